@@ -1,0 +1,54 @@
+"""Everything random. A seed must give the same numbers on every machine and in every release."""
+
+import hashlib
+import json
+import math
+
+import numpy as np
+
+from attnviz.core.arrays import Array, frozen
+from attnviz.core.heads import Head, attention
+
+DECIMALS = 2  # drawn tables are rounded, so that what is shown is what is computed with
+SPREAD_BATCHES, SPREAD_BATCH = 20, 1000
+
+
+def _stream(seed: int, *name: str) -> np.random.RandomState:
+    """A stream of its own for each name. NumPy keeps RandomState stable, but not Generator."""
+    digest = hashlib.sha256(json.dumps([seed, *name]).encode()).digest()
+    return np.random.RandomState(np.frombuffer(digest, dtype="<u4"))
+
+
+def _rounded(values: Array) -> Array:
+    return frozen(values.round(DECIMALS) + 0.0)  # adding 0 turns −0 into 0
+
+
+def draw_embedding(seed: int, section: str, word: str, d_model: int) -> Array:
+    """A word's row, from N(0, 1): [d_model]."""
+    return _rounded(_stream(seed, section, "embedding", word).standard_normal(d_model))
+
+
+def draw_matrix(seed: int, section: str, name: str, shape: tuple[int, int]) -> Array:
+    """A projection, with variance 1 / d_model: [d_model, width]."""
+    entries = _stream(seed, section, "matrix", name).standard_normal(shape)
+    return _rounded(entries / math.sqrt(shape[0]))
+
+
+def draw_shuffle(seed: int, n: int) -> list[int]:
+    """An order of 0 … n − 1 that is one cycle, so that nothing stays in place when n > 1."""
+    cycle = _stream(seed, "shuffle").permutation(n)
+    return [int(index) for index in np.roll(cycle, 1)[np.argsort(cycle)]]
+
+
+def sample_spread(seed: int, d_k: int) -> tuple[Array, Array]:
+    """Dot products of independent vectors with N(0, 1) entries: as they are, and over √d_k."""
+    stream = _stream(seed, "spread", str(d_k))
+    pairs = (stream.standard_normal((2, SPREAD_BATCH, d_k)) for _ in range(SPREAD_BATCHES))
+    products = np.concatenate([np.vecdot(q, k) for q, k in pairs])
+    return frozen(products), frozen(products / math.sqrt(d_k))
+
+
+def sample_head(seed: int, d_k: int, keys: int) -> Head:
+    """One query against some keys, all with N(0, 1) entries."""
+    rows = _stream(seed, "row", str(d_k)).standard_normal((1 + 2 * keys, d_k))
+    return attention(rows[0], rows[1 : 1 + keys], rows[1 + keys :])

@@ -1,0 +1,20 @@
+"""The two ways a command fails without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(Exception):
+    """The user gave something that cannot be used. The message says what would be right."""
+
+
+class RenderError(Exception):
+    """The input was good, but the output could not be made."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    """Say that `name` is no `kind`, with the nearest right one and then all of them."""
+    choices = list(known)
+    nearest = get_close_matches(name.lower(), choices, n=1)
+    guess = f" Did you mean “{nearest[0]}”?" if nearest else ""
+    return f"unknown {kind} “{name}”.{guess} Choose from: {', '.join(choices)}."
