@@ -1,0 +1,10 @@
+"""The lesson file: loading it, resolving it, and tracing attention through it."""
+
+from attnviz.errors import InputError
+from attnviz.lesson.capture import Capture
+from attnviz.lesson.load import load_lesson
+from attnviz.lesson.model import Lesson
+from attnviz.lesson.overrides import Overrides
+from attnviz.lesson.trace import Run
+
+__all__ = ["Capture", "InputError", "Lesson", "Overrides", "Run", "load_lesson"]

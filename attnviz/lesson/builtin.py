@@ -1,0 +1,39 @@
+"""What ships in config/: lessons, chapters, themes and the script."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+CONFIG = Path(str(files("attnviz.config")))
+DEFAULT_LESSON = "attention"
+
+
+def read_config(name: str) -> dict[str, Any]:
+    return tomllib.loads((CONFIG / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def builtin_lessons() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((CONFIG / "lessons").glob("*.toml"))}
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """Enough to list a chapter and key its cache without importing it."""
+
+    name: str
+    scene: str  # module:Class
+    reads: list[str]  # parts of the lesson; the scene is handed these and no others
+
+
+@cache
+def chapters() -> dict[str, Chapter]:
+    return {name: Chapter(name, **entry) for name, entry in read_config("chapters").items()}
+
+
+@cache
+def themes() -> dict[str, dict[str, str]]:
+    """Each theme's colours, by role."""
+    return read_config("themes")

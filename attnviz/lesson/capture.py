@@ -1,0 +1,135 @@
+"""A capture file: one trained head's queries, keys and values for one sentence."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator, TypeAdapter, ValidationError
+
+from attnviz.core import Head, attention
+from attnviz.errors import InputError
+from attnviz.lesson.fields import (
+    MAX_ENTRY,
+    MAX_TOKENS,
+    Flag,
+    Text,
+    Token,
+    between,
+    explain,
+    number,
+    whole,
+)
+from attnviz.lesson.source import read_text
+from attnviz.lesson.words import locate, matches
+
+FORMAT = 1
+MAX_CAPTURE_BYTES = 5_000_000
+CONTINUED = "…"  # a token that holds only further bytes of the character before it
+
+Index = Annotated[int, whole(0)]
+Rows = list[list[Annotated[float, number(-MAX_ENTRY, MAX_ENTRY)]]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Capture:
+    format: Annotated[int, whole(1)]
+    model: Text
+    revision: Text | None
+    sentence: Text
+    layer: Index
+    head: Index
+    layers: Index
+    heads: Index
+    causal: Flag
+    tokens: Annotated[list[Token], BeforeValidator(between(1, MAX_TOKENS, "tokens"))]
+    special: tuple[Index, ...] = ()  # tokens that the model adds, such as [CLS]
+    continues: tuple[Index, ...] = ()  # tokens that are later pieces of a word
+    follow: Index
+    expect: Index | None = None
+    q: Rows
+    k: Rows
+    v: Rows
+
+    def attend(self) -> Head:
+        return attention(self.q, self.k, self.v, causal=self.causal)
+
+    @property
+    def words(self) -> "Words":
+        return Words(self.tokens, self.continues)
+
+    def to_json(self) -> str:
+        """One key a line, so that the description can be read above the numbers."""
+        lines = (
+            f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}"
+            for key, value in asdict(self).items()
+        )
+        return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+@dataclass(frozen=True)
+class Words:
+    """A model's tokens, seen as the words that they are pieces of."""
+
+    tokens: list[str]
+    continues: tuple[int, ...]
+
+    def pieces(self, index: int) -> range:
+        """All the tokens of the word that this token belongs to."""
+        start, stop = index, index + 1
+        while start in self.continues:
+            start -= 1
+        while stop in self.continues:
+            stop += 1
+        return range(start, stop)
+
+    def spelling(self, index: int) -> str:
+        first, *rest = (self.tokens[piece] for piece in self.pieces(index))
+        return first + "".join(piece for piece in rest if piece != CONTINUED)
+
+    def starts(self) -> list[int]:
+        return [index for index in range(len(self.tokens)) if index not in self.continues]
+
+    def locate(self, wanted: str | int, key: str) -> int:
+        """A whole word's last piece, which is the first to have read it all; or any one token."""
+        starts = self.starts()
+        if isinstance(wanted, str) and (found := matches(wanted, [*map(self.spelling, starts)])):
+            return self.pieces(starts[found[0]])[-1]
+        return locate(wanted, self.tokens, key)
+
+
+def read_capture(path: Path) -> Capture:
+    text = read_text(path, MAX_CAPTURE_BYTES)
+    try:
+        table = json.loads(text)
+        found = table.get("format") if isinstance(table, dict) else None
+        if isinstance(found, int) and found > FORMAT:
+            raise InputError(
+                f"this capture is format {found}, and this attnviz reads format {FORMAT}. "
+                "Upgrade attnviz."
+            )
+        capture = TypeAdapter(Capture).validate_python(table)
+        _check_consistent(capture)
+    except (ValueError, RecursionError) as error:
+        cause = explain(error) if isinstance(error, ValidationError) else error
+        raise InputError(
+            f"the capture is damaged ({str(cause).rstrip('.')}). "
+            "Make it again with `attnviz capture`."
+        ) from error
+    return capture
+
+
+def _check_consistent(capture: Capture) -> None:
+    count = len(capture.tokens)
+    for name, rows, like in (
+        ("q", capture.q, capture.q),
+        ("k", capture.k, capture.q),
+        ("v", capture.v, capture.v),
+    ):
+        if len(rows) != count or any(not row or len(row) != len(like[0]) for row in rows):
+            raise ValueError(f"{name} needs {count} rows of one width, a row for each token")
+    indexes = [capture.follow, capture.expect or 0, *capture.special, *capture.continues]
+    if max(indexes) >= count or 0 in capture.continues:
+        raise ValueError(f"an index points outside its {count} tokens")
+    if capture.layer >= capture.layers or capture.head >= capture.heads:
+        raise ValueError("its layer or head is not one that the model has")

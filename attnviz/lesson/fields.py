@@ -1,0 +1,151 @@
+"""The kinds of value in a lesson file. Each says what is wrong in the lesson's own terms."""
+
+import json
+import math
+import unicodedata
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any
+
+from pydantic import BaseModel, PlainValidator, ValidationError, model_validator
+
+from attnviz.errors import InputError, unknown
+
+MAX_TOKENS = 24
+MAX_WIDTH = 64
+MAX_ENTRY = 1e6
+MINUS_HINT = "“−” (U+2212) is a typographic minus: type “-” instead."
+
+
+class Section(BaseModel):
+    """A table that refuses keys it does not know."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, table: Any) -> Any:
+        for key in table if isinstance(table, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(unknown("key", key, cls.model_fields))
+        return table
+
+
+def explain(error: ValidationError) -> InputError:
+    """The first fault, as its dotted key (lists counted from 1) and what is wrong with it."""
+    fault = error.errors()[0]
+    key = ".".join(str(part + 1) if isinstance(part, int) else part for part in fault["loc"])
+    needs = {"model_type": "a table", "dict_type": "a table", "list_type": "a list in [brackets]"}
+    if fault["type"] in needs:
+        problem = _needs(needs[fault["type"]], fault["input"]).args[0]
+    elif fault["type"] == "missing":
+        problem = "this is missing."
+    else:
+        problem = fault["msg"].removeprefix("Value error, ")
+    return InputError(f"{key}: {problem}" if key else problem)
+
+
+def _needs(what: str, found: Any) -> ValueError:
+    shown = json.dumps(found, ensure_ascii=False, default=str)
+    hint = f" {MINUS_HINT}" if "−" in shown else ""
+    return ValueError(f"needs {what}, not {shown[:60]}{'…' * (len(shown) > 60)}.{hint}")
+
+
+def _in_range(value: Any, low: float, high: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise _needs("a number", value)
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError(f"needs a finite number, not {value}.")
+    if not low <= value <= high:
+        raise _needs(f"a number from {low:,.10g} to {high:,.10g}", value)
+    return float(value)
+
+
+def number(low: float, high: float) -> PlainValidator:
+    return PlainValidator(lambda value: _in_range(value, low, high))
+
+
+def whole(low: int, high: float = math.inf) -> PlainValidator:
+    def check(value: Any) -> int:
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if type(value) is not int or not low <= value <= high:
+            span = f"from {low} to {high}" if high < math.inf else f"of {low} or more"
+            raise _needs(f"a whole number {span}", value)
+        return value
+
+    return PlainValidator(check)
+
+
+def one_of(kind: str, known: Callable[[], Iterable[str]]) -> PlainValidator:
+    def check(value: Any) -> str:
+        name = _text(value).strip().lower()
+        if name not in known():
+            raise ValueError(unknown(kind, value, known()))
+        return name
+
+    return PlainValidator(check)
+
+
+def between(low: int, high: int, things: str) -> Callable[[Any], Any]:
+    """Check a list's length before its items are looked at."""
+
+    def check(items: Any) -> Any:
+        if isinstance(items, list) and not low <= len(items) <= high:
+            wanted = f"{low} to {high}" if low < high else f"exactly {low}"
+            raise ValueError(f"has {len(items)} {things}, and needs {wanted}.")
+        return items
+
+    return check
+
+
+def sentence(limit: int) -> PlainValidator:
+    def check(value: Any) -> list[str]:
+        tokens = value.split() if isinstance(value, str) else value
+        if not isinstance(tokens, list):
+            raise _needs("a sentence in quotes, or a list of tokens", value)
+        if not tokens:
+            raise ValueError("the sentence is empty. It needs at least one word.")
+        if len(tokens) > limit:
+            raise ValueError(f"the sentence has {len(tokens)} tokens. The limit is {limit}.")
+        return [_token(token) for token in tokens]
+
+    return PlainValidator(check)
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise _needs("text in quotes", value)
+    return value
+
+
+def _token(value: Any) -> str:
+    kinds = {unicodedata.category(character) for character in _text(value)}
+    if kinds & {"Cc", "Cs", "Zl", "Zp"} or kinds <= {"Cf", "Zs"}:
+        raise ValueError(f"the token {value!a} is invisible or holds a control character.")
+    return str(value)
+
+
+def _flag(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise _needs("true or false, without quotes", value)
+    return value
+
+
+def _word_or_position(value: Any) -> str | int:
+    if type(value) not in (str, int):
+        raise _needs("a word in quotes, or a position counted from 1", value)
+    return value if isinstance(value, int) else str(value)
+
+
+def _vector(value: Any) -> list[float]:
+    if not isinstance(value, list) or not value:
+        raise _needs("a list of numbers, such as [0.5, -1]", value)
+    for entry in between(1, MAX_WIDTH, "numbers")(value):
+        _in_range(entry, -MAX_ENTRY, MAX_ENTRY)
+    return value  # integers are left as typed: a row of them may betray decimal commas
+
+
+Text = Annotated[str, PlainValidator(_text)]
+Token = Annotated[str, PlainValidator(_token)]
+Flag = Annotated[bool, PlainValidator(_flag)]
+WordOrPosition = Annotated[str | int, PlainValidator(_word_or_position)]
+Vector = Annotated[list[float], PlainValidator(_vector)]
+Width = Annotated[int, whole(1, MAX_WIDTH)]

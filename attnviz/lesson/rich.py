@@ -1,0 +1,63 @@
+"""Styled text as plain data: spans that know their colour's role and, if numbers, their value."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeAlias
+
+from attnviz.lesson.figures import Figure
+
+Level = Literal["base", "sub", "super"]
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    role: str | None = None  # a colour of the theme; None takes that of the line
+    bold: bool = False
+    level: Level = "base"
+    value: float | None = None
+    token: bool = False  # the lecturer's own word, which may be cut short where nothing else fits
+
+
+Rich: TypeAlias = tuple[Span, ...]
+Content: TypeAlias = "str | int | Figure | Span | Iterable[Content]"
+
+
+def rich(*parts: Content, **style: Any) -> Rich:
+    """Flatten anything printable into spans. A span that has a role keeps it."""
+    spans: list[Span] = []
+    for part in parts:
+        if isinstance(part, Span):
+            spans.append(part)
+        elif isinstance(part, Figure):
+            spans.append(Span(part.text, value=part.value))
+        elif isinstance(part, str | int):
+            spans.append(Span(str(part)))
+        else:
+            spans.extend(rich(*part))
+    return tuple(
+        replace(span, **style | ({"role": span.role} if span.role else {})) if style else span
+        for span in spans
+        if span.text
+    )
+
+
+def token(text: str, role: str | None = None, *, bold: bool = False) -> Span:
+    return Span(text, role, bold, token=True)
+
+
+def joined(separator: Content, parts: Iterable[Content]) -> Rich:
+    return rich([(separator if index else "", part) for index, part in enumerate(parts)])
+
+
+def plain(spans: Rich) -> str:
+    """The text without its styling, for subtitles and JSON: W_Q, Kᵀ, e^score."""
+    text, level = "", "base"
+    for span in spans:
+        if span.level == "super" and span.text == "T":
+            text += "ᵀ"
+        else:
+            mark = {"base": "", "sub": "_", "super": "^"}[span.level]
+            text += mark * (span.level != level) + span.text
+        level = span.level
+    return text

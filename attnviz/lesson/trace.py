@@ -1,0 +1,88 @@
+"""Every intermediate array of a lesson, computed by the core."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from attnviz import core
+from attnviz.core import Array, Head, Projections
+from attnviz.core.arrays import frozen
+from attnviz.lesson.model import Example, Lesson, Passage
+
+FORMAT = 1
+HEAD_STEPS = ("q", "k", "v", "scores", "scaled", "weights", "output")
+
+
+@dataclass(frozen=True)
+class Run:
+    """Attention on one sentence, from the embedding table to each head's output."""
+
+    passage: Passage
+    embedded: Array  # [n, d_model]
+    positions: Array | None  # [n, d_model]
+    x: Array  # [n, d_model]
+    projections: list[Projections]
+    heads: list[Head]
+
+    @property
+    def tokens(self) -> list[str]:
+        return self.passage.tokens
+
+    @property
+    def follow(self) -> int:
+        return self.passage.follow
+
+    @property
+    def head(self) -> Head:
+        return self.heads[0]
+
+    def but(self, **settings: Any) -> "Run":
+        """The same sentence with other settings, as in `run.but(causal=True)`."""
+        return trace_passage(replace(self.passage, **settings))
+
+    def reordered(self, order: list[int]) -> "Run":
+        """The same words, with the one at `order[i]` moved to place i."""
+        return self.but(
+            tokens=[self.tokens[index] for index in order],
+            entries=[self.passage.entries[index] for index in order],
+            ids=[self.passage.ids[index] for index in order],
+            follow=order.index(self.follow),
+        )
+
+
+def trace_passage(passage: Passage) -> Run:
+    embedded = core.embed(passage.entries, passage.embeddings)
+    positions = None if passage.positions == "none" else core.sinusoidal_positions(*embedded.shape)
+    x = embedded if positions is None else frozen(embedded + positions)
+    projections = [
+        Projections(**{key: frozen(rows) for key, rows in head.items()}) for head in passage.heads
+    ]
+    heads = [
+        core.self_attention(x, matrices, causal=passage.causal, sharpness=passage.sharpness)
+        for matrices in projections
+    ]
+    return Run(passage, embedded, positions, x, projections, heads)
+
+
+def trace_example(example: Example) -> Head:
+    return core.attention(example.query, example.keys, example.values)
+
+
+def trace_json(lesson: Lesson) -> dict[str, Any]:
+    """What `attnviz trace --json` prints."""
+
+    def head_json(head: Head) -> dict[str, Any]:
+        return {step: np.asarray(getattr(head, step)).tolist() for step in HEAD_STEPS}
+
+    def run_json(passage: Passage) -> dict[str, Any]:
+        run = trace_passage(passage)
+        heads = [head_json(head) for head in run.heads]
+        return {"tokens": run.tokens, "follow": run.follow, "x": run.x.tolist(), "heads": heads}
+
+    return {
+        "format": FORMAT,
+        "walkthrough": run_json(lesson.walkthrough),
+        "contexts": [run_json(passage) for passage in lesson.contexts],
+        "example": head_json(trace_example(lesson.example)),
+    }

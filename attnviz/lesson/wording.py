@@ -1,0 +1,67 @@
+"""Turning an entry of the script into styled text.
+
+An entry is text with `$placeholders` and `{role:marked}` stretches. In a marked stretch `_` and `^`
+lower or raise the word, placeholder or (bracketed group) that follows. An entry may instead be a
+table of such texts, keyed by facts: the first that holds is used, or else `otherwise`.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from string import Template
+from typing import Any
+
+from attnviz.lesson.rich import Content, Level, Rich, rich
+
+OTHERWISE = "otherwise"
+STYLES: dict[str, dict[str, Any]] = {
+    "math": {},
+    "bold": {"bold": True},
+    **{role: {"role": role} for role in ("muted", "focus", "query", "key", "value", "weight")},
+}
+
+_MARKED = re.compile(rf"\{{({'|'.join(STYLES)}):((?:\$\{{\w+\}}|[^{{}}])*)\}}")
+_SHIFTED = re.compile(r"([_^])(?:\(([^()]*)\)|(\$\w+|[^\W_]+))|\$\w+")
+
+
+class Wording:
+    """Entries from the nearest table that has them, filled with the values given."""
+
+    def __init__(self, entries: Mapping[str, Any], values: Mapping[str, Content]) -> None:
+        self._entries = entries
+        self._values = values
+
+    def __call__(self, name: str) -> Rich:
+        entry = self._entries[name]
+        if isinstance(entry, dict):
+            fact = next((fact for fact in entry if fact != OTHERWISE and self._values[fact]), None)
+            entry = entry[fact or OTHERWISE]
+        return rich(self._marked(entry))
+
+    def _marked(self, text: str) -> Iterator[Content]:
+        parts = _MARKED.split(text)
+        yield self._filled(parts[0])
+        for style, inside, after in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+            yield rich(self._shifted(inside), **STYLES[style])
+            yield self._filled(after)
+
+    def _shifted(self, text: str) -> Iterator[Content]:
+        done = 0
+        for match in _SHIFTED.finditer(text):
+            if match[1]:  # otherwise it is a placeholder, whose underscores lower nothing
+                level: Level = "sub" if match[1] == "_" else "super"
+                yield self._filled(text[done : match.start()])
+                yield rich(self._filled(match[2] or match[3] or ""), level=level)
+                done = match.end()
+        yield self._filled(text[done:])
+
+    def _filled(self, text: str) -> Iterator[Content]:
+        done = 0
+        for match in Template.pattern.finditer(text):
+            name = match["named"] or match["braced"]
+            yield text[done : match.start()]
+            if name is None:
+                yield "$"
+            else:  # a value, or else a phrase that the script keeps as an entry of its own
+                yield self._values[name] if name in self._values else self(name)
+            done = match.end()
+        yield text[done:]

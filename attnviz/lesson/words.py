@@ -1,0 +1,60 @@
+"""Matching words whatever their case, Unicode form or trailing punctuation."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+
+from attnviz.errors import InputError
+
+
+def _composed(word: str) -> str:
+    return unicodedata.normalize("NFC", word)
+
+
+def _folded(word: str) -> str:
+    return _composed(_composed(word).casefold()).replace("’", "'").strip()
+
+
+def plain_form(word: str) -> str:
+    """What all spellings of a word have in common. It also keys the word's seeded draw."""
+    stem = folded = _folded(word)
+    while stem and unicodedata.category(stem[-1]).startswith("P"):
+        stem = stem[:-1]
+    return stem or folded
+
+
+_CLOSEST_FIRST: tuple[Callable[[str], str], ...] = (str, _composed, _folded, plain_form)
+
+
+def matches(word: str, among: Sequence[str]) -> list[int]:
+    """The indexes of the closest spellings of `word`, so that an exact match wins."""
+    for form in _CLOSEST_FIRST:
+        wanted = form(word)
+        if found := [index for index, other in enumerate(among) if form(other) == wanted]:
+            return found
+    return []
+
+
+def entry_for(word: str, table: Sequence[str], key: str) -> str | None:
+    """The one entry of a table that a word uses, if any."""
+    found = [table[index] for index in matches(word, table)]
+    if len(found) > 1:
+        raise InputError(
+            f"{key}: “{word}” could be “{found[0]}” or “{found[1]}”. "
+            "Keep one of them, or spell one exactly as the sentence does."
+        )
+    return found[0] if found else None
+
+
+def locate(wanted: str | int, tokens: Sequence[str], key: str) -> int:
+    """The index of a word's first occurrence, or of a position counted from 1."""
+    if isinstance(wanted, str):
+        if found := matches(wanted, tokens):
+            return found[0]
+        if not wanted.isdecimal():
+            raise InputError(
+                f"{key}: “{wanted}” is not in the sentence “{' '.join(tokens)}”. "
+                f"Give one of its words, or a position from 1 to {len(tokens)}."
+            )
+    if not 1 <= int(wanted) <= len(tokens):
+        raise InputError(f"{key}: there is no position {wanted}. Give 1 to {len(tokens)}.")
+    return int(wanted) - 1

@@ -1,0 +1,1 @@
+"""The built-in lessons, the chapter list, the script and the themes."""
