@@ -1,0 +1,77 @@
+"""What scenes are made of: LessonScene, the regions of the frame, and the shared widgets."""
+
+from attnviz.lesson import facts, verdicts
+from attnviz.lesson.figures import Notation
+from attnviz.lesson.rich import Content, Rich, rich, token
+from attnviz.stage import arithmetic, palette, shapes
+from attnviz.stage.bars import Bars, Chart, Share
+from attnviz.stage.box import LINE, MAIN, PX, STAGE, Box, Drawable
+from attnviz.stage.cards import Card, Quiz
+from attnviz.stage.gauges import Histogram, NumberLine, Slider
+from attnviz.stage.grid import Grid
+from attnviz.stage.layout import lay_out, solo
+from attnviz.stage.motion import Step
+from attnviz.stage.plane import Plane
+from attnviz.stage.product import Product
+from attnviz.stage.run_tables import (
+    ExampleTables,
+    HeadTables,
+    RunTables,
+    name_of,
+    sentence_of,
+    subscripted,
+)
+from attnviz.stage.scene import LessonScene
+from attnviz.stage.sentence import TokenRow, Words
+from attnviz.stage.shapes import dim
+from attnviz.stage.swatch import Swatch
+from attnviz.stage.tables import Axis, Table
+from attnviz.stage.text import Text, write
+
+__all__ = [
+    "LINE",
+    "MAIN",
+    "PX",
+    "STAGE",
+    "Axis",
+    "Bars",
+    "Box",
+    "Card",
+    "Chart",
+    "Content",
+    "Drawable",
+    "ExampleTables",
+    "Grid",
+    "HeadTables",
+    "Histogram",
+    "LessonScene",
+    "Notation",
+    "NumberLine",
+    "Plane",
+    "Product",
+    "Quiz",
+    "Rich",
+    "RunTables",
+    "Share",
+    "Slider",
+    "Step",
+    "Swatch",
+    "Table",
+    "Text",
+    "TokenRow",
+    "Words",
+    "arithmetic",
+    "dim",
+    "facts",
+    "lay_out",
+    "name_of",
+    "palette",
+    "rich",
+    "sentence_of",
+    "shapes",
+    "solo",
+    "subscripted",
+    "token",
+    "verdicts",
+    "write",
+]

@@ -1,0 +1,148 @@
+"""Checking a settled frame: is everything legible, in its place, and the number it claims to be?"""
+
+import math
+import unicodedata
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from itertools import combinations
+
+import cairo
+import numpy as np
+from manim import Mobject, VMobject
+
+from attnviz.core import Array
+from attnviz.lesson.figures import MINUS, Figure
+from attnviz.stage.box import PX, SAFE, Box, leaves
+from attnviz.stage.palette import colour, contrast
+from attnviz.stage.text import Glyphs, Source
+from attnviz.stage.typeset import undrawable
+
+MIN_SIZE = 20  # pixels at 1080p
+MIN_CONTRAST = 4.5
+MIN_DIMMED_CONTRAST = 3.0
+_SLACK = 1.5 * PX  # ink may overhang its box by a little
+
+
+def texts_on(mobjects: Iterable[Mobject]) -> list[str]:
+    return [source.string for source in _by_source(_visible(mobjects))]
+
+
+def audit(mobjects: Iterable[Mobject]) -> list[str]:
+    """One sentence for each fault, naming the text that has it."""
+    visible = _visible(mobjects)
+    boxes = {leaf: Box.around([leaf]) for leaf in visible}
+    texts = _by_source(visible)
+    fills = [
+        leaf
+        for leaf in visible
+        if isinstance(leaf, VMobject)
+        and not isinstance(leaf, Glyphs)
+        and leaf.get_fill_rgbas()[0, 3]
+    ]
+    faults = [
+        f"a figure ({type(leaf).__name__}) is outside the safe area"
+        for leaf in visible
+        if not isinstance(leaf, Glyphs) and not SAFE.holds(boxes[leaf])
+    ]
+    for source, pieces in texts.items():
+        problems = [*_placement(source, Box.around(pieces)), *_missing_characters(source)]
+        for piece in pieces:
+            behind = [fill for fill in fills if boxes[fill].overlaps(boxes[piece])]
+            problems += [*_drawing(piece), *_contrast(piece, boxes[piece], behind)]
+        faults += [f"“{source.string}” {problem}" for problem in problems]
+    faults += _collisions(texts, boxes)
+    return list(dict.fromkeys(faults))
+
+
+def _visible(mobjects: Iterable[Mobject]) -> list[Mobject]:
+    def seen(leaf: Mobject) -> bool:
+        if not isinstance(leaf, VMobject):
+            return True
+        stroked = leaf.get_stroke_width() > 0 and leaf.get_stroke_rgbas()[0, 3] > 0
+        return bool(stroked or leaf.get_fill_rgbas()[0, 3] > 0)
+
+    return sorted(filter(seen, dict.fromkeys(leaves(mobjects))), key=lambda leaf: leaf.z_index)
+
+
+def _by_source(visible: list[Mobject]) -> dict[Source, list[Glyphs]]:
+    texts: dict[Source, list[Glyphs]] = {}
+    for leaf in visible:
+        if isinstance(leaf, Glyphs):
+            texts.setdefault(leaf.source, []).append(leaf)
+    return texts
+
+
+def _placement(source: Source, box: Box) -> Iterator[str]:
+    if not SAFE.holds(box):
+        yield "is outside the safe area"
+    if source.cell and not source.cell.inset(-2 * _SLACK).holds(box):
+        yield "spills from its cell"
+
+
+def _missing_characters(source: Source) -> Iterator[str]:
+    for character in undrawable(source.string) if source.lacks_glyph else ():
+        name = unicodedata.name(character, "unnamed")
+        yield (
+            f"has “{character}” (U+{ord(character):04X}, {name}), which no installed font can draw. "
+            "Install an outline font that has it, such as one of the Noto family"
+        )
+
+
+def _drawing(piece: Glyphs) -> Iterator[str]:
+    size = float(np.ptp(piece.points[:, 1]) / np.ptp(piece.outline[:, 1]))
+    if size / PX < MIN_SIZE - 0.01:
+        yield f"is {size / PX:.0f} px high, under {MIN_SIZE}"
+    if piece.span.value is None:
+        return
+    as_typeset = piece.points.shape == piece.outline.shape and np.allclose(
+        piece.points - piece.points[0], (piece.outline - piece.outline[0]) * size, atol=PX / 10
+    )
+    if not (as_typeset and _rounds_to(piece.span.value, piece.span.text)):
+        yield f"is not drawn as its value, {piece.span.value:.6g}"
+
+
+def _rounds_to(value: float, text: str) -> bool:
+    printed = Figure(value, text).printed
+    if not (math.isfinite(value) and printed.is_finite()):
+        return float(printed) == value
+    half_unit = Decimal(5).scaleb(int(printed.as_tuple().exponent) - 1)
+    signed_zero = printed == 0 and text.startswith(MINUS)
+    return abs(Decimal(repr(value)) - printed) <= half_unit and not signed_zero
+
+
+def _contrast(piece: Glyphs, box: Box, behind: list[VMobject]) -> Iterator[str]:
+    needed = MIN_DIMMED_CONTRAST if piece.dimmed else MIN_CONTRAST
+    ratios = []
+    for x in np.linspace(box.left, box.right, 5)[1:-1] if behind else [box.x]:
+        backdrop = colour("background")
+        for fill in behind:
+            if _covers(fill, x, box.y):
+                backdrop = _over(fill, backdrop)
+        ratios.append(contrast(_over(piece, backdrop), backdrop))
+    if min(ratios) < needed:
+        yield f"has a contrast of {min(ratios):.2f}:1, under {needed:g}:1"
+
+
+def _over(leaf: VMobject, backdrop: Array) -> Array:
+    rgba = leaf.get_fill_rgbas()[0]
+    return np.asarray(backdrop + (rgba[:3] - backdrop) * rgba[3])
+
+
+def _covers(leaf: VMobject, x: float, y: float) -> bool:
+    context = cairo.Context(cairo.ImageSurface(cairo.FORMAT_A8, 0, 0))
+    end = None
+    for x0, y0, *rest in (leaf.points[:, :2] / PX).reshape(-1, 8).tolist():
+        if end is None or math.dist(end, (x0, y0)) > 1e-3:
+            context.move_to(x0, y0)
+        context.curve_to(*rest)
+        end = rest[-2:]
+    return context.in_fill(x / PX, y / PX)
+
+
+def _collisions(texts: dict[Source, list[Glyphs]], boxes: dict[Mobject, Box]) -> Iterator[str]:
+    wholes = {source: Box.around(pieces) for source, pieces in texts.items()}
+    for one, other in combinations(texts, 2):
+        if wholes[one].overlaps(wholes[other]) and any(
+            boxes[a].overlaps(boxes[b]) for a in texts[one] for b in texts[other]
+        ):
+            yield f"“{one.string}” lies over “{other.string}”"

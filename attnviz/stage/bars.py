@@ -1,0 +1,159 @@
+"""Rows of bars, and the one bar of length 1 that weights join into."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from attnviz.core import Array
+from attnviz.lesson.figures import Figure, Notation
+from attnviz.lesson.rich import Rich
+from attnviz.stage.box import PX, Box, Drawable
+from attnviz.stage.grid import ellipsis
+from attnviz.stage.motion import Step
+from attnviz.stage.palette import heat, ink_on, tint
+from attnviz.stage.shapes import Shape, line, tile
+from attnviz.stage.tables import Axis, shown
+from attnviz.stage.text import SMALLEST, Text, ems, write
+
+HEADING = 64 * PX
+ROW_HEIGHTS = (38 * PX, 130 * PX)  # the least and the most
+
+
+class Chart:
+    """Labelled rows, across which one or more panels of bars stand side by side."""
+
+    def __init__(self, box: Box, axis: Axis, panels: int = 1) -> None:
+        self.slots = axis.slots(int((box.height - HEADING) / ROW_HEIGHTS[0]))
+        self.rows = shown(self.slots)
+        self.pitch = min(ROW_HEIGHTS[1], (box.height - HEADING) / len(self.slots))
+        self.box = box = box.shrunk_to(height=HEADING + self.pitch * len(self.slots))
+        self.size = float(np.clip(self.pitch / PX * 0.46, SMALLEST + 1, 44))
+        widest = max(ems(axis.label(i), bold=True) for i in self.rows) * self.size * PX
+        label_width = min(widest + PX, box.width * 0.24)
+        self.labels = {
+            i: Text(
+                axis.label(i),
+                size=self.size,
+                role="focus" if i == axis.followed else "muted",
+                bold=i == axis.followed,
+                width=label_width,
+            ).put(box.left + label_width, self.y(i), "right")
+            for i in self.rows
+        }
+        self._ellipses = [
+            ellipsis(
+                Box.at(box.left + label_width - 0.2, self._slot_y(n), 0, 0), self.size, down=True
+            )
+            for n, index in enumerate(self.slots)
+            if index is None
+        ]
+        self.panels = box._replace(left=box.left + label_width + 0.3).columns(*[1] * panels)
+
+    def __iter__(self) -> Iterator[Drawable]:
+        return iter([self.labels.values(), self._ellipses])
+
+    def y(self, index: int) -> float:
+        return self._slot_y(self.slots.index(index))
+
+    def _slot_y(self, slot: int) -> float:
+        return self.box.top - HEADING - (slot + 0.5) * self.pitch
+
+
+class Bars:
+    """One panel of a chart. `reach` holds other values that its scale must have room for."""
+
+    def __init__(
+        self,
+        chart: Chart,
+        panel: int,
+        values: Array,
+        heading: Rich,
+        notation: Notation,
+        *,
+        weights: bool = False,
+        reach: Sequence[float] | Array = (),
+    ) -> None:
+        box = chart.panels[panel]
+        self.figures: list[Figure] = [notation(value) for value in values]
+        extent = np.array([0.0, *([1.0] if weights else values), *reach])
+        extent = extent[np.isfinite(extent)]
+        low, high = extent.min(), extent.max()
+        widest = max(ems(notation(value)) for value in (low, high, *values))
+        # Weights keep their room as they change, so that their scale stands still in a sweep.
+        widest = max(widest, ems(Notation(notation.decimals)(0))) * chart.size * PX
+        size = max(SMALLEST, chart.size * min(1.0, box.width * 0.55 / widest))
+        room = box.width - widest * size / chart.size - 16 * PX
+        scale = room / ((high - low) or 1)
+        self.zero = box.left - low * scale
+        self.bars: dict[int, Shape] = {}
+        self.numbers: dict[int, Text] = {}
+        for i in chart.rows:
+            tip = self.zero + (values[i] * scale if np.isfinite(values[i]) else 0)
+            left, right = sorted((self.zero, tip))
+            half = chart.pitch * 0.33
+            bar = Box(left, chart.y(i) - half, right, chart.y(i) + half)
+            self.bars[i] = tile(bar, "weight" if weights else tint("muted", 0.62), radius=5)
+            self.numbers[i] = Text(self.figures[i], size=size).put(right + 14 * PX, bar.y, "left")
+        top = box.top - HEADING
+        self.axis = line((self.zero, top), (self.zero, box.bottom), "faint")
+        self.heading = write(
+            box._replace(bottom=top + 8 * PX),
+            heading,
+            size=min(36, chart.size + 4),
+            bold=True,
+            align="left",
+        )
+
+    def __iter__(self) -> Iterator[Drawable]:
+        return iter(self.parts.values())
+
+    @property
+    def parts(self) -> dict[Hashable, Drawable]:
+        parts: dict[Hashable, Drawable] = {
+            "axis": self.axis,
+            self.heading.source.string: self.heading,
+        }
+        parts |= {("bar", i): bar for i, bar in self.bars.items()}
+        return parts | {("number", i): number for i, number in self.numbers.items()}
+
+    def grow(self, step: Step) -> None:
+        step.show(self.axis, self.heading)
+        for i, bar in self.bars.items():
+            step.grow(bar, np.array([self.zero, 0, 0]), axes=(1, 0))
+            step.show(self.numbers[i])
+            step.then()
+
+    def come_from(self, step: Step, source: "Bars") -> None:
+        """Each bar is made out of a copy of the bar before it."""
+        step.show(self.axis, self.heading)
+        for i, bar in self.bars.items():
+            step.fly(source.bars[i], bar)
+            step.fly(source.numbers[i], self.numbers[i])
+            step.then()
+
+
+class Share:
+    """Weights laid end to end. A piece shows its name and number where they fit."""
+
+    def __init__(self, box: Box, weights: Array, names: Sequence[Rich], notation: Notation) -> None:
+        edges = box.left + np.concatenate([[0], np.cumsum(weights)]) * box.width
+        size = min(40, box.height / PX * 0.46)
+        self.pieces: dict[int, Shape] = {}
+        self.texts: dict[int, Text] = {}
+        for i, weight in enumerate(weights):
+            piece = box._replace(left=edges[i], right=edges[i + 1])
+            piece = piece.inset(min(2.5 * PX, piece.width / 4), 0)
+            self.pieces[i] = tile(piece, fill := heat(weight))
+            figure = notation(weight)
+            plain_name = [replace(span, role=None) for span in names[i]]
+            for content, scale in (([plain_name, "  ", figure], 1), ([figure], 1), ([figure], 0.7)):
+                trial = max(SMALLEST, size * scale)
+                if (ems(content, bold=True) + 0.5) * trial * PX < piece.width:
+                    self.texts[i] = Text(content, size=trial, role=ink_on(fill), bold=True).put_in(
+                        piece
+                    )
+                    break
+
+    def __iter__(self) -> Iterator[Drawable]:
+        return iter([self.pieces.values(), self.texts.values()])

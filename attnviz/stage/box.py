@@ -1,0 +1,117 @@
+"""Rectangles to lay things out in, and the regions of the frame. Lengths are Manim's units."""
+
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from manim import Mobject
+
+from attnviz.core import Array
+
+PX = 8 / 1080  # one pixel at 1080p
+
+Drawable: TypeAlias = "Mobject | Iterable[Drawable] | None"
+
+
+def leaves(*things: Drawable) -> Iterator[Mobject]:
+    """Everything with an outline of its own, in any nesting of mobjects, widgets and lists."""
+    for thing in things:
+        if isinstance(thing, Mobject):
+            if len(thing.points):
+                yield thing
+            yield from leaves(*thing.submobjects)
+        elif thing is not None:
+            yield from leaves(*thing)
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @classmethod
+    def at(cls, x: float, y: float, width: float, height: float) -> "Box":
+        return cls(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+
+    @classmethod
+    def around(cls, *things: Drawable) -> "Box":
+        points = np.vstack([leaf.points for leaf in leaves(*things)])
+        return cls(*points.min(axis=0)[:2].tolist(), *points.max(axis=0)[:2].tolist())
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def y(self) -> float:
+        return (self.bottom + self.top) / 2
+
+    @property
+    def centre(self) -> Array:
+        return np.array([self.x, self.y, 0.0])
+
+    def inset(self, x: float, y: float | None = None) -> "Box":
+        y = x if y is None else y
+        return Box(self.left + x, self.bottom + y, self.right - x, self.top - y)
+
+    def shrunk_to(self, width: float = np.inf, height: float = np.inf) -> "Box":
+        return Box.at(self.x, self.y, min(self.width, width), min(self.height, height))
+
+    def columns(self, *shares: float, gap: float = 0.4) -> list["Box"]:
+        """Split left to right, in proportion to the shares."""
+        return [
+            self._replace(left=self.left + start, right=self.left + stop)
+            for start, stop in _split(self.width, shares, gap)
+        ]
+
+    def rows(self, *shares: float, gap: float = 0.2) -> list["Box"]:
+        """Split top to bottom, in proportion to the shares."""
+        return [
+            self._replace(top=self.top - start, bottom=self.top - stop)
+            for start, stop in _split(self.height, shares, gap)
+        ]
+
+    def overlaps(self, other: "Box") -> bool:
+        return (
+            self.left < other.right
+            and other.left < self.right
+            and self.bottom < other.top
+            and other.bottom < self.top
+        )
+
+    def holds(self, other: "Box") -> bool:
+        return (
+            self.left <= other.left
+            and other.right <= self.right
+            and self.bottom <= other.bottom
+            and other.top <= self.top
+        )
+
+
+def _split(length: float, shares: tuple[float, ...], gap: float) -> list[tuple[float, float]]:
+    unit = (length - gap * (len(shares) - 1)) / sum(shares)
+    starts = accumulate((share * unit + gap for share in shares), initial=0.0)
+    return [(start, start + share * unit) for start, share in zip(starts, shares, strict=False)]
+
+
+def _band(top: int, bottom: int, margin: int = 80) -> Box:
+    """A region of the frame, given in pixels from the top at 1080p."""
+    return Box((margin - 960) * PX, (540 - bottom) * PX, (960 - margin) * PX, (540 - top) * PX)
+
+
+SAFE = _band(32, 1048, margin=56)
+HEADER = _band(48, 116)
+STAGE = _band(156, 916)  # MAIN and LINE together
+MAIN = _band(156, 826)
+LINE = _band(846, 922)  # a line of arithmetic, or a formula
+CAPTION = _band(942, 1042)

@@ -1,0 +1,158 @@
+"""Fitting an arrangement of tables into a box: as large as fits, then eliding, never tiny.
+
+Everything is measured in ems, so that one measurement serves every size.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from attnviz.lesson.rich import Rich
+from attnviz.stage.box import PX, Box
+from attnviz.stage.grid import LABEL, LABEL_GAP, LABEL_LINE, TITLE, TITLE_LINE, Grid, Metrics
+from attnviz.stage.tables import Axis, Table, shown
+from attnviz.stage.text import SMALLEST, Text, ems
+
+Item = Table | Rich | str | None  # text is an operator, or a space if it is blank
+
+SMALLEST_CELL_TEXT = 23
+CELL_PADDING = 0.75
+NARROWEST_CELL = 2.6
+WIDEST_COLUMN_LABEL = 5.2
+WIDEST_ROW_LABEL = 12.0
+ROW_HEIGHTS = (1.6, 2.15)  # the least and the most
+MOST_SLOTS = 20  # no more rows or columns than this ever fit
+GAP = 0.55
+OPERATOR = 0.9
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The grids of an arrangement, in reading order, and its operators."""
+
+    grids: list[Grid]
+    signs: list[Text]
+
+
+def lay_out(box: Box, *rows: Sequence[Item], largest: float = 46) -> Sheet:
+    """Place rows of tables and operators so that they line up as one figure."""
+    plan = _Plan(rows, widest_label=min(WIDEST_ROW_LABEL, box.width / 4 / (SMALLEST * PX)))
+    em = SMALLEST_CELL_TEXT * PX
+    while plan.width() * em > box.width and plan.elide(across=True):
+        pass
+    while plan.height(ROW_HEIGHTS[0]) * em > box.height and plan.elide(across=False):
+        pass
+    fitting = min(box.width / plan.width(), box.height / plan.height(ROW_HEIGHTS[0] + 0.15)) / PX
+    size = max(SMALLEST_CELL_TEXT, min(largest, int(fitting)))
+    spare = box.height / (size * PX) - plan.height(0)
+    row_height = spare / (plan.height(1) - plan.height(0))
+    return plan.build(box, size, min(ROW_HEIGHTS[1], max(ROW_HEIGHTS[0], row_height)))
+
+
+def solo(box: Box, table: Table, largest: float = 46) -> Grid:
+    return lay_out(box, [table], largest=largest).grids[0]
+
+
+class _Plan:
+    def __init__(self, rows: Sequence[Sequence[Item]], widest_label: float) -> None:
+        self.rows = rows
+        self.columns = list(zip(*rows, strict=True))
+        self.tables = [item for row in rows for item in row if isinstance(item, Table)]
+        self.widest_label = widest_label
+        axes = [axis for table in self.tables for axis in (table.rows, table.columns)]
+        self.slots = {axis: axis.slots(MOST_SLOTS) for axis in axes}
+        self._figure_width = cache(self._measure_figures)
+
+    def elide(self, *, across: bool) -> bool:
+        """Show less of the longest axis that runs this way. False if none can be shortened."""
+        axes = dict.fromkeys(table.columns if across else table.rows for table in self.tables)
+        for axis in sorted(axes, key=lambda axis: -len(self.slots[axis])):
+            fewer = axis.slots(len(self.slots[axis]) - 1)
+            if len(fewer) < len(self.slots[axis]):
+                self.slots[axis] = fewer
+                return True
+        return False
+
+    def _shown(self, axis: Axis) -> list[int]:
+        return shown(self.slots[axis])
+
+    def _measure_figures(self, table: Table) -> float:
+        """Over all that might be shown, so that eliding does not change the cells' width."""
+        rows, columns = (shown(axis.slots(MOST_SLOTS)) for axis in (table.rows, table.columns))
+        return max(map(ems, table.figures(rows, columns).values()))
+
+    def _cell_width(self, axis: Axis) -> float:
+        sharing = [table for table in self.tables if table.columns is axis]
+        width = max(NARROWEST_CELL, *(self._figure_width(t) + CELL_PADDING for t in sharing))
+        if axis.labels and any(table.column_labels for table in sharing):
+            words = max(ems(axis.labels[j], bold=True) for j in self._shown(axis)) * LABEL + 0.35
+            width = max(width, min(words, WIDEST_COLUMN_LABEL))
+        return width
+
+    def _label_lines(self, table: Table) -> int:
+        """Positions go above their words where the two do not fit side by side."""
+        axis = table.columns
+        if not (table.column_labels and axis.labels):
+            return 0
+        widest = max(ems(axis.label(j), bold=True) for j in self._shown(axis)) * LABEL
+        return 2 if axis.numbered and widest + 0.3 > self._cell_width(axis) else 1
+
+    def _label_width(self, item: Item) -> float:
+        if not (isinstance(item, Table) and item.row_labels and item.rows.labels):
+            return 0.0
+        widest = max(ems(item.rows.label(i), bold=True) for i in self._shown(item.rows))
+        return min(widest * LABEL, self.widest_label) + LABEL_GAP
+
+    def _body_width(self, item: Item) -> float:
+        if not isinstance(item, Table):
+            return max(OPERATOR, ems(item) * TITLE) if item else 0.0
+        cells = len(self.slots[item.columns]) * self._cell_width(item.columns)
+        return max(cells, ems(item.title) * TITLE)
+
+    def _extents(self, row: Sequence[Item], row_height: float) -> tuple[float, float, float]:
+        """What a row needs above its cells, for them, and below them."""
+        tables = [item for item in row if isinstance(item, Table)]
+        above = LABEL_LINE * max(map(self._label_lines, tables))
+        above += TITLE_LINE * any(table.name and not table.title_below for table in tables)
+        below = TITLE_LINE * any(table.name and table.title_below for table in tables)
+        return above, row_height * max(len(self.slots[table.rows]) for table in tables), below
+
+    def _spans(self) -> list[tuple[float, float]]:
+        return [
+            (max(map(self._label_width, column)), max(map(self._body_width, column)))
+            for column in self.columns
+        ]
+
+    def width(self) -> float:
+        return sum(map(sum, self._spans())) + GAP * (len(self.columns) - 1) + 0.3
+
+    def height(self, row_height: float) -> float:
+        rows = sum(sum(self._extents(row, row_height)) for row in self.rows)
+        return rows + GAP * (len(self.rows) - 1) + 0.2
+
+    def build(self, box: Box, size: float, row_height: float) -> Sheet:
+        em = size * PX
+        sheet = Sheet([], [])
+        top = box.y + (self.height(row_height) - 0.2) * em / 2
+        for row in self.rows:
+            above, body, below = self._extents(row, row_height)
+            left = box.x - (self.width() - 0.3) * em / 2
+            y = top - (above + body / 2) * em
+            for item, (labels, width) in zip(row, self._spans(), strict=True):
+                x = left + (labels + width / 2) * em
+                if isinstance(item, Table):
+                    metrics = Metrics(
+                        size=size,
+                        cell_width=self._cell_width(item.columns) * em,
+                        cell_height=row_height * em,
+                        rows=self.slots[item.rows],
+                        columns=self.slots[item.columns],
+                        label_width=(labels - LABEL_GAP) * em,
+                        label_lines=self._label_lines(item),
+                    )
+                    sheet.grids.append(Grid(item, x, y, metrics))
+                elif item:
+                    sheet.signs.append(Text(item, size=size * TITLE, role="muted").put(x, y))
+                left += (labels + width + GAP) * em
+            top -= (above + body + below + GAP) * em
+        return sheet

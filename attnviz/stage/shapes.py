@@ -1,0 +1,177 @@
+"""Plain shapes, coloured by role and stacked in fixed layers."""
+
+import itertools
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+from manim import CapStyleType, LineJointType, VMobject
+from numpy.typing import ArrayLike
+
+from attnviz.core import Array
+from attnviz.stage.box import PX, Box, Drawable, leaves
+from attnviz.stage.palette import colour, tint
+
+Paint = str | Array  # a role, or red, green and blue
+STROKE_PER_PX = PX * 100
+_QUARTER_CIRCLE = 0.5523  # how far along each tangent the handles of a quarter circle lie
+
+
+class Layer(IntEnum):
+    PANEL = 0
+    CELL = 1
+    LINE = 2
+    MARK = 3
+    TEXT = 4
+
+
+class Shape(VMobject):
+    """An outline that remembers its own colours, so that it can be dimmed and come back."""
+
+    def __init__(
+        self,
+        points: Array,
+        *,
+        fill: Paint | None = None,
+        stroke: Paint | None = None,
+        width: float = 2,
+        opacity: float = 1.0,
+        layer: Layer = Layer.LINE,
+    ) -> None:
+        super().__init__(
+            z_index=int(layer), joint_type=LineJointType.ROUND, cap_style=CapStyleType.ROUND
+        )
+        self.points = points
+        self.stroke_width = 0 if stroke is None else width * STROKE_PER_PX
+        self.own_stroke = _rgba(stroke, 1.0)
+        self.paint(fill, opacity)
+
+    def init_colors(self, propagate_colors: bool = True) -> "Shape":
+        # Manim's own version parses colours, which costs more than all the rest of a table cell.
+        self.background_stroke_rgbas = np.zeros((1, 4))
+        return self
+
+    def paint(self, fill: Paint | None, opacity: float = 1.0) -> None:
+        self.own_fill = _rgba(fill, opacity)
+        self.set_dimmed(False)
+
+    def set_dimmed(self, dimmed: bool) -> None:
+        self.dimmed = dimmed
+        self.fill_rgbas, self.stroke_rgbas = self.own_fill.copy(), self.own_stroke.copy()
+        if dimmed:
+            for rgbas in (self.fill_rgbas, self.stroke_rgbas):
+                rgbas[0, :3] = self._dimmed(rgbas[0, :3])
+
+    def _dimmed(self, rgb: Array) -> Array:
+        behind = tint("panel", 0.7)
+        return behind + (rgb - behind) * (0.1 if self.z_index <= Layer.CELL else 0.35)
+
+
+def dim(*things: Drawable, dimmed: bool = True) -> None:
+    """Push what does not matter now into the background, or bring it back."""
+    for leaf in leaves(*things):
+        if isinstance(leaf, Shape):
+            leaf.set_dimmed(dimmed)
+
+
+def _rgba(paint: Paint | None, opacity: float) -> Array:
+    if paint is None:
+        return np.zeros((1, 4))
+    return np.array([[*(colour(paint) if isinstance(paint, str) else paint), opacity]])
+
+
+def _straight(starts: ArrayLike, ends: ArrayLike) -> Array:
+    """Segments as Bézier points."""
+    start, end = (np.asarray(points, dtype=float)[:, None, :2] for points in (starts, ends))
+    flat = (start + (end - start) * np.linspace(0, 1, 4)[:, None]).reshape(-1, 2)
+    return np.column_stack([flat, np.zeros(len(flat))])
+
+
+def polygon_points(corners: ArrayLike) -> Array:
+    return _straight(corners, np.roll(np.asarray(corners), -1, axis=0))
+
+
+def rounded_points(box: Box, radius: float) -> Array:
+    r = max(0.0, min(radius, box.width / 2, box.height / 2))
+    inner = box.inset(r)
+    corners = [
+        (inner.right, inner.top),
+        (inner.left, inner.top),
+        inner[:2],
+        (inner.right, inner.bottom),
+    ]
+    arc = r * np.array([1, 1 + _QUARTER_CIRCLE * 1j, _QUARTER_CIRCLE + 1j, 1j])
+    arcs = np.array([complex(*corner) + arc * 1j**turn for turn, corner in enumerate(corners)])
+    start, end = arcs[:, -1:], np.roll(arcs[:, :1], -1, axis=0)
+    points = np.hstack([arcs, start + (end - start) * np.arange(4) / 3]).ravel()
+    return np.column_stack([points.real, points.imag, np.zeros(len(points))])
+
+
+def tile(box: Box, fill: Paint, layer: Layer = Layer.CELL, radius: float = 7) -> Shape:
+    return Shape(rounded_points(box, radius * PX), fill=fill, layer=layer)
+
+
+def panel(box: Box) -> Shape:
+    return tile(box, "panel", Layer.PANEL, radius=14)
+
+
+def outline(box: Box, role: str = "focus", width: float = 4) -> Shape:
+    return Shape(rounded_points(box, 10 * PX), stroke=role, width=width, layer=Layer.MARK)
+
+
+def disc(point: Array, role: Paint, radius: float = 9) -> Shape:
+    return tile(
+        Box.at(point[0], point[1], 2 * radius * PX, 2 * radius * PX), role, Layer.MARK, radius
+    )
+
+
+def line(start: ArrayLike, end: ArrayLike, role: Paint = "muted", width: float = 2) -> Shape:
+    return segments([start], [end], role, width)
+
+
+def segments(
+    starts: Sequence[ArrayLike],
+    ends: Sequence[ArrayLike],
+    role: Paint,
+    width: float = 2,
+    layer: Layer = Layer.LINE,
+) -> Shape:
+    points = _straight(np.array(starts), np.array(ends))
+    return Shape(points, stroke=role, width=width, layer=layer)
+
+
+def dashed(corners: Sequence[Array], role: Paint = "muted") -> Shape:
+    """A dashed line through the corners."""
+    starts, ends = [], []
+    for start, end in itertools.pairwise(corners):
+        dashes = max(1, round(float(np.linalg.norm(end - start)) / (20 * PX)))
+        stops = np.linspace(start, end, 2 * dashes)
+        starts += list(stops[::2])
+        ends += list(stops[1::2])
+    return segments(starts, ends, role)
+
+
+def arrow(start: Array, end: Array, role: Paint, width: float = 6) -> Shape:
+    """One filled outline, so that it fades evenly. With no length to speak of, it is a dot."""
+    run = complex(*(end - start)[:2])
+    length = abs(run)
+    if length < 4 * PX:
+        return disc(end, role, radius=width)
+    head = min((10 + 2.6 * width) * PX, 0.6 * length)
+    neck, shaft, barb = length - head, min(width * PX / 2, head / 4), 0.45 * head
+    side = np.array([shaft * 1j, neck + shaft * 1j, neck + barb * 1j])
+    corners = complex(*start[:2]) + np.array([*side, length, *side.conj()[::-1]]) * run / length
+    return Shape(polygon_points(np.column_stack([corners.real, corners.imag])), fill=role)
+
+
+def arc(start: Array, end: Array, height: float, role: Paint, width: float) -> Shape:
+    """An arch from one word to another."""
+    rise = np.array([0, height * 4 / 3, 0])
+    lean = (end - start) * 0.12
+    points = np.array([start, start + rise + lean, end + rise - lean, end])
+    return Shape(points, stroke=role, width=width)
+
+
+def apex(arch: Shape) -> float:
+    """The height of the top of an `arc`."""
+    return float(arch.points[:, 1] @ (1, 3, 3, 1) / 8)

@@ -1,0 +1,168 @@
+"""Text on the stage. Sizes are in pixels at 1080p."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import numpy as np
+from manim import VGroup
+
+from attnviz.core import Array
+from attnviz.lesson.rich import Content, Rich, Span, plain, rich
+from attnviz.stage.box import PX, Box
+from attnviz.stage.palette import colour
+from attnviz.stage.shapes import Layer, Paint, Shape
+from attnviz.stage.typeset import CAP_HEIGHT, LINE_PITCH, Setting, typeset
+
+SMALLEST = 22  # text shrinks no further to fit; it is cut short or elided instead
+
+Align = Literal["left", "center", "right"]
+
+
+@dataclass(eq=False)
+class Source:
+    """What the pieces of one Text have in common, for the audit and the list of a slide's texts."""
+
+    string: str
+    lacks_glyph: bool
+    cell: Box | None = None  # the room that it was given
+
+
+class Glyphs(Shape):
+    """One span of a Text. A number knows the value that it shows."""
+
+    def __init__(self, span: Span, outline: Array, source: Source, fill: Paint) -> None:
+        super().__init__(outline, fill=span.role or fill, layer=Layer.TEXT)
+        self.span = span
+        self.outline = outline  # in ems, as it was typeset
+        self.source = source
+
+    def _dimmed(self, rgb: Array) -> Array:
+        return colour("faint")
+
+
+class Text(VGroup):
+    """Words, numbers or a formula, drawn exactly as given.
+
+    With a `width` it is made to fit: by shrinking, by wrapping onto `lines` lines, and at the last
+    by cutting the lecturer's longest words short.
+    """
+
+    def __init__(
+        self,
+        *content: Content,
+        size: float = 30,
+        role: Paint = "ink",
+        bold: bool = False,
+        width: float | None = None,
+        lines: int = 1,
+        align: Align = "center",
+    ) -> None:
+        super().__init__()
+        spans = rich(*content, **({"bold": True} if bold else {}))
+        setting = typeset(spans)
+        if width is not None:
+            spans, setting, size = _fit(spans, size, width, lines, align)
+        self.size = size
+        self.alignment = align
+        self.advance = setting.width * size * PX
+        self.line_height = (CAP_HEIGHT + LINE_PITCH * (setting.lines - 1)) * size * PX
+        self.source = Source(plain(spans), setting.lacks_glyph)
+        self.pieces = [
+            Glyphs(span, outline, self.source, role)
+            for span, outline in zip(spans, setting.outlines, strict=True)
+            if len(outline)
+        ]
+        self.submobjects = list(self.pieces)
+        self.put(0, 0)
+
+    def init_colors(self, propagate_colors: bool = True) -> Self:
+        self.fill_rgbas, self.stroke_rgbas, self.background_stroke_rgbas = np.zeros((3, 1, 4))
+        return self
+
+    @property
+    def numbers(self) -> list[Glyphs]:
+        return [piece for piece in self.pieces if piece.span.value is not None]
+
+    def put(self, x: float, y: float, align: Align | None = None) -> Self:
+        """Place by the capitals' middle and not by the ink, so that baselines line up."""
+        left = x - self.advance * {"left": 0, "center": 0.5, "right": 1}[align or self.alignment]
+        baseline = y + self.line_height / 2 - CAP_HEIGHT * self.size * PX
+        for piece in self.pieces:
+            piece.points = piece.outline * (self.size * PX) + (left, baseline, 0)
+        return self
+
+    def put_in(self, box: Box) -> Self:
+        """Place in a box, which the audit then holds it to."""
+        self.source.cell = box
+        return self.put(
+            {"left": box.left, "center": box.x, "right": box.right}[self.alignment], box.y
+        )
+
+    def paint(self, fill: Paint) -> None:
+        for piece in self.pieces:
+            piece.paint(fill)
+
+
+def write(
+    box: Box,
+    *content: Content,
+    size: float = 30,
+    role: Paint = "ink",
+    bold: bool = False,
+    lines: int = 1,
+    align: Align = "center",
+) -> Text:
+    """Text that is fitted to a box's width and placed in it."""
+    text = Text(
+        *content, size=size, role=role, bold=bold, width=box.width, lines=lines, align=align
+    )
+    return text.put_in(box)
+
+
+def ems(*content: Content, bold: bool = False) -> float:
+    """How wide the content is on one line, in ems."""
+    return typeset(rich(*content, **({"bold": True} if bold else {}))).width
+
+
+def _fit(
+    spans: Rich, size: float, width: float, lines: int, align: Align
+) -> tuple[Rich, Setting, float]:
+    smallest = min(size, SMALLEST)
+    while True:
+        for trial in [*np.arange(size, smallest, -2).tolist(), smallest]:
+            if setting := _within(spans, width / (trial * PX) + 1e-6, lines, align):
+                return spans, setting, trial
+        shorter = _cut_longest_token(spans)
+        if shorter == spans:
+            return spans, typeset(spans), smallest  # the audit will report it
+        spans = shorter
+
+
+def _within(spans: Rich, room: float, lines: int, align: Align) -> Setting | None:
+    natural = typeset(spans)
+    if natural.width <= room:
+        return natural
+    if lines == 1 or natural.width > room * lines:
+        return None
+    # Narrow measures are tried first, since they give lines of even length.
+    even = natural.width / np.ceil(natural.width / room)
+    for wrap in (min(room, even * 1.08), min(room, even * 1.25), room):
+        setting = typeset(spans, round(wrap - 0.005, 2), align)
+        ink = np.vstack(setting.outlines)[:, 0]
+        most = lines if wrap == room else np.ceil(natural.width / room)
+        if setting.lines <= most and ink.min() > -0.1 and ink.max() < wrap + 0.1:
+            return setting
+    return None
+
+
+def _cut_longest_token(spans: Rich) -> Rich:
+    longest = max((len(span.text) for span in spans if span.token), default=0)
+    keep = min(longest - 2, int(longest * 0.85))
+    if keep < 1:
+        return spans
+    return tuple(
+        replace(span, text=span.text[:keep] + "…")
+        if span.token and len(span.text) > keep + 1
+        else span
+        for span in spans
+    )

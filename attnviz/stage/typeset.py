@@ -1,0 +1,144 @@
+"""Styled text to outlines, through Typst. Lengths are in ems, from the start of the baseline."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from xml.etree import ElementTree
+
+import numpy as np
+import svgelements
+import typst
+
+from attnviz.core import Array
+from attnviz.lesson.fonts import FAMILY, fonts
+from attnviz.lesson.rich import Rich, Span
+
+EM = 14  # points; at larger sizes Typst picks Inter's tighter cut, which is meant for posters
+CAP_HEIGHT = 0.727
+LINE_PITCH = 1.3
+_SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
+_UNASSIGNED = "\u0378"
+_PREAMBLE = f"""
+#set page(width: auto, height: auto, margin: 0pt, fill: none)
+#set text(font: "{FAMILY}", size: {EM}pt, weight: 500, dir: ltr, overhang: false, ligatures: false,
+  features: (calt: 0), top-edge: {CAP_HEIGHT}em, bottom-edge: "baseline")
+#set par(leading: {LINE_PITCH - CAP_HEIGHT}em, linebreaks: "simple")
+#set sub(typographic: false, size: 0.72em, baseline: 0.2em)
+#set super(typographic: false, size: 0.72em, baseline: -0.4em)
+"""
+
+
+@dataclass(frozen=True)
+class Setting:
+    outlines: tuple[Array, ...]  # for each span, its Bézier points: [4 × curves, 3]
+    width: float
+    lines: int
+    lacks_glyph: bool
+
+
+@cache
+def _compiler() -> typst.Compiler:
+    return typst.Compiler(font_paths=fonts())
+
+
+def typeset(spans: Rich, wrap: float | None = None, align: str = "left") -> Setting:
+    """Set spans on one line or, with `wrap`, on as many lines of that width as they need."""
+    if len(spans) == 1 and spans[0].value is not None and spans[0].level == "base":
+        return _assemble_number(spans[0].text, spans[0].bold)
+    # Colours and values do not change the outlines, so they stay out of the cache's key.
+    shapes = (replace(s, role=None, value=None if s.value is None else 0.0) for s in spans)
+    return _compile(tuple(shapes), wrap, align)
+
+
+def undrawable(text: str) -> list[str]:
+    """The characters that no installed font has an outline for."""
+    return [
+        char for char in dict.fromkeys(text) if _compile((Span(char),), None, "left").lacks_glyph
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _assemble_number(text: str, bold: bool) -> Setting:
+    outlines, width = [], 0.0
+    for character in text:
+        glyph = _compile((Span(character, bold=bold, value=0.0),), None, "left")
+        outlines.append(glyph.outlines[0] + (width, 0, 0))
+        width += glyph.width
+    return Setting((np.vstack(outlines),), width, 1, lacks_glyph=False)
+
+
+@lru_cache(maxsize=256)
+def _compile(spans: Rich, wrap: float | None, align: str) -> Setting:
+    body = "".join(_markup(index, span) for index, span in enumerate(spans))
+    if wrap is not None:
+        body = f"#block(width: {wrap}em, align({align})[{body}])"
+    page = _page(body)
+    symbols = {f"#{symbol.get('id')}": symbol for symbol in page.iter(f"{_SVG}symbol")}
+    pieces: list[list[Array]] = [[np.zeros((0, 3))] for _ in spans]
+    lacks_glyph = False
+    for use, matrix in _placed_glyphs(page, np.eye(3)):
+        path = symbols[use.attrib[_LINK]].find(f"{_SVG}path")
+        if path is None or "fill" not in use.attrib:  # a picture, as colour emoji are
+            lacks_glyph = True
+            continue
+        lacks_glyph |= use.attrib[_LINK] in _missing_glyph_marks()
+        points = _outline(path.attrib["d"]) @ matrix.T * (1 / EM, -1 / EM, 0) + (0, CAP_HEIGHT, 0)
+        pieces[int(use.attrib["fill"][1:], 16)].append(points)
+    _, _, width, height = (float(length) / EM for length in page.attrib["viewBox"].split())
+    lines = 1 + max(0, round((height - CAP_HEIGHT) / LINE_PITCH))
+    return Setting(tuple(map(np.vstack, pieces)), width if spans else 0.0, lines, lacks_glyph)
+
+
+def _page(body: str) -> ElementTree.Element:
+    svg = _compiler().compile(input=(_PREAMBLE + body).encode(), format="svg")
+    assert isinstance(svg, bytes)
+    return ElementTree.fromstring(svg)
+
+
+def _markup(index: int, span: Span) -> str:
+    """A span as a Typst string, never as markup. Its fill colour carries its index back to us."""
+    text = re.sub(r"\s", " ", span.text)
+    if span.token and not text.isascii():
+        text = f"\u2068{text}\u2069"  # a right-to-left word must not reorder its neighbours
+    string = text.replace("\\", "\\\\").replace('"', '\\"')
+    options = ", weight: 700" * span.bold + ', number-width: "tabular"' * (span.value is not None)
+    content = f'text(fill: rgb("#{index:06x}"){options}, "{string}")'
+    return f"#{content}" if span.level == "base" else f"#{span.level}({content})"
+
+
+def _placed_glyphs(
+    element: ElementTree.Element, outer: Array
+) -> Iterator[tuple[ElementTree.Element, Array]]:
+    for child in element:
+        if child.tag == f"{_SVG}g":
+            m = svgelements.Matrix(child.get("transform", ""))
+            yield from _placed_glyphs(child, outer @ [[m.a, m.c, m.e], [m.b, m.d, m.f], [0, 0, 1]])
+        elif child.tag == f"{_SVG}use":
+            x, y = (float(child.get(name, 0)) for name in "xy")
+            yield child, outer @ [[1, 0, x], [0, 1, y], [0, 0, 1]]
+
+
+@cache
+def _missing_glyph_marks() -> set[str]:
+    """Typst draws a box for a missing character and says nothing, so we learn what the box is."""
+    page = _page(_markup(0, Span(_UNASSIGNED)) + _markup(1, Span(_UNASSIGNED, bold=True)))
+    return {use.attrib[_LINK] for use in page.iter(f"{_SVG}use")}
+
+
+@cache
+def _outline(path: str) -> Array:
+    """An SVG path as cubic Bézier points (x, y, 1)."""
+    points = []
+    for segment in svgelements.Path(path):
+        if isinstance(segment, svgelements.Move):
+            continue
+        start, end = complex(*segment.start), complex(*segment.end)
+        if isinstance(segment, svgelements.CubicBezier):
+            handles = [complex(*segment.control1), complex(*segment.control2)]
+        else:
+            curved = isinstance(segment, svgelements.QuadraticBezier)
+            control = complex(*segment.control) if curved else (start + end) / 2
+            handles = [(start + 2 * control) / 3, (end + 2 * control) / 3]
+        points += [start, *handles, end]
+    return np.array([(point.real, point.imag, 1.0) for point in points]).reshape(-1, 3)

@@ -1,0 +1,1 @@
+"""The chapters, one Manim scene a file."""

@@ -1,0 +1,115 @@
+"""A second head reads the same input through its own matrices."""
+
+from attnviz.core import concatenate
+from attnviz.stage import (
+    MAIN,
+    STAGE,
+    Axis,
+    Bars,
+    Chart,
+    Grid,
+    LessonScene,
+    Notation,
+    RunTables,
+    Table,
+    facts,
+    lay_out,
+    name_of,
+    shapes,
+    solo,
+    write,
+)
+
+
+class Heads(LessonScene):
+    def construct(self) -> None:
+        self.run = self.contexts[0]
+        self.tables = [RunTables(self.label, self.run, head=head) for head in (0, 1)]
+        self.input, both = STAGE.columns(1, 3.3)
+        self.lanes = both.rows(1, 1, gap=0.25)
+        self.second_head()
+        self.own_weights()
+        self.own_outputs()
+        self.side_by_side()
+
+    def second_head(self) -> None:
+        x = solo(self.input, self.tables[0].x, largest=36)
+        self.open_on(x, x.outline(self.run.follow))
+        self.beat("second")
+        self.matrices, self.bodies = [], []
+        for number, (t, lane) in enumerate(zip(self.tables, self.lanes, strict=True), 1):
+            name, body = lane.inset(0.25, 0.15).columns(1, 6.5, gap=0.2)
+            grids = lay_out(body, [t.w_q, " ", t.w_k, " ", t.w_v], largest=40).grids
+            with self.step(1.0) as step:
+                step.show(
+                    shapes.outline(lane, "rule", 2),
+                    write(
+                        name, self.label("head", number=number), size=36, bold=True, align="left"
+                    ),
+                )
+                step.then()
+                step.show(grids)
+            self.linger(1.0)
+            self.matrices.append(grids)
+            self.bodies.append(body.columns(2, 1))
+
+    def own_weights(self) -> None:
+        follow = self.run.follow
+        rows = [t.head.weights[follow] for t in self.tables]
+        one, other = (facts.leaders(row) for row in rows)
+        self.beat(
+            "weights",
+            alike=not facts.compare(*rows, decimals=range(3, 4)).differing,
+            disagree=len(one) == len(other) == 1 and one != other,
+            one=name_of(self.run, one[0]),
+            other=name_of(self.run, other[0]),
+        )
+        self.bars = []
+        for t, row, grids, (box, _) in zip(
+            self.tables, rows, self.matrices, self.bodies, strict=True
+        ):
+            chart = Chart(box, t.words)
+            bars = Bars(chart, 0, row, self.label("heading_weight"), Notation(3), weights=True)
+            with self.step(0.7) as step:
+                step.hide(grids)
+                step.show(chart)
+            with self.step(1.2) as step:
+                bars.grow(step)
+            self.bars.append(bars)
+
+    def own_outputs(self) -> None:
+        follow = self.run.follow
+        outputs = [t.head.output[follow] for t in self.tables]
+        self.beat("outputs", alike=not facts.compare(*outputs, decimals=range(2, 3)).differing)
+        self.outputs: list[Grid] = []
+        for t, output, bars, (_, box) in zip(
+            self.tables, outputs, self.bars, self.bodies, strict=True
+        ):
+            table = Table(
+                output[None], Axis(1), t.d_v, self.label("name_output"), "focus", show_shape=False
+            )
+            self.outputs.append(grid := solo(box, table))
+            with self.step(1.4) as step:
+                step.show(grid.frame)
+                for number in grid.row(0):
+                    step.fly(bars.numbers.values(), number)
+
+    def side_by_side(self) -> None:
+        run, d_v = self.run, self.run.head.d_v
+        self.beat("join", count=len(run.heads))
+        labels = [self.label("head", number=1 + j // d_v) for j in range(len(run.heads) * d_v)]
+        columns = Axis(len(labels), labels, keep=[0, d_v])
+        table = Table(
+            concatenate(run.heads), self.tables[0].words, columns, self.label("name_joined")
+        )
+        joined = solo(MAIN, table, largest=56)
+        joined.light(lambda i, j: i == run.follow)
+        with self.step(1.8) as step:
+            step.clear()
+            for j in joined.columns:
+                source = self.outputs[j // d_v].numbers.get((0, j % d_v)) if j < 2 * d_v else None
+                step.move(source, joined.numbers[run.follow, j])
+            step.show(joined.frame, joined.outline(run.follow))
+        with self.step() as step:
+            step.show(joined)
+        self.conclude(self.label("formula"))
