@@ -1,0 +1,6 @@
+"""`python -m attnviz`."""
+
+from attnviz.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="attnviz")

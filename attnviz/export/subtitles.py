@@ -1,0 +1,69 @@
+"""The narration as SubRip cues of at most two 42-character lines."""
+
+import math
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+
+import srt
+
+from attnviz.lesson.brief import Beat
+
+LINE_LENGTH = 42
+_GLUE = "\ue000"  # stands for a space that should not end a line
+_WORD_JOINER = "\u2060"
+
+
+def subtitles(beats: Iterable[Beat]) -> str:
+    return str(srt.compose(cue for beat in beats for cue in _cues(beat)))
+
+
+def _cues(beat: Beat) -> Iterator[srt.Subtitle]:
+    """A beat's time is shared among its cues by their lengths."""
+    texts = [text for group in _sentence_groups(_as_text(beat.narration)) for text in _split(group)]
+    start, total = beat.start, sum(map(len, texts))
+    for text in texts:
+        end = start + (beat.end - beat.start) * len(text) / total
+        times = (timedelta(milliseconds=round(moment * 1000)) for moment in (start, end))
+        yield srt.Subtitle(None, *times, text.replace(_GLUE, " "))
+        start = end
+
+
+def _as_text(narration: str) -> str:
+    """SubRip has no escapes, and players swallow <tags> and {\\codes} and obey \\N.
+
+    An invisible word joiner after the opening character keeps them as they were typed.
+    """
+    guarded = re.sub(
+        r"<(?=/?\w[^<>]*>)|\{(?=\\|\w:)|\\(?=[Nnh])", rf"\g<0>{_WORD_JOINER}", narration
+    )
+    return re.sub(r"(?<=\d,) (?=−?\d)", _GLUE, " ".join(guarded.split()))
+
+
+def _sentence_groups(text: str) -> list[str]:
+    """Whole sentences, joined where they fit in one cue."""
+    groups: list[str] = []
+    for sentence in re.split(r"(?<=[.?!]) ", text):
+        if groups and len(_wrap(f"{groups[-1]} {sentence}", LINE_LENGTH)) <= 2:
+            groups[-1] += f" {sentence}"
+        else:
+            groups.append(sentence)
+    return groups
+
+
+def _split(text: str) -> list[str]:
+    """As few cues as will hold the text, with lines as even as they can be."""
+    fewest = len(_wrap(text, LINE_LENGTH))
+    count = fewest if fewest < 2 else 2 * math.ceil(fewest / 2)
+    narrowest = min(LINE_LENGTH, max(map(len, text.split()), default=1))
+    lines = next(
+        lines
+        for width in range(narrowest, LINE_LENGTH + 1)
+        if len(lines := _wrap(text, width)) <= count
+    )
+    return ["\n".join(lines[first : first + 2]) for first in range(0, len(lines), 2)]
+
+
+def _wrap(text: str, width: int) -> list[str]:
+    return textwrap.wrap(text, width, break_on_hyphens=False)

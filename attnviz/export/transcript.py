@@ -1,0 +1,23 @@
+"""The narration as a Markdown page, chapter by chapter."""
+
+import re
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+
+from attnviz.lesson.brief import Beat
+
+
+def transcript(title: str, chapter_titles: Mapping[str, str], beats: Iterable[Beat]) -> str:
+    blocks = [f"# {_as_text(title)}"]
+    for scene, chapter in groupby(beats, key=lambda beat: beat.scene):
+        blocks.append(f"## {_as_text(chapter_titles[scene])}")
+        blocks += [f"**{clock(beat.start)}** {_as_text(beat.narration)}" for beat in chapter]
+    return "\n\n".join(blocks) + "\n"
+
+
+def clock(seconds: float) -> str:
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
+
+
+def _as_text(text: str) -> str:
+    return re.sub(r"[\\`*_<\[$~&]|#+$", r"\\\g<0>", " ".join(text.split()))

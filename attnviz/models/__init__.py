@@ -1,0 +1,1 @@
+"""Captures of trained heads. Only `huggingface` needs the optional extra `models`."""
