@@ -3,113 +3,29 @@
 import json
 import statistics
 import time
+from collections import Counter
 from collections.abc import Callable
-from functools import wraps
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from attnviz.errors import InputError, RenderError
-from attnviz.render.quality import QUALITIES
+from attnviz.choices import FORMATS, MOST_VARIANTS
+from attnviz.cli_options import (
+    Source,
+    draws,
+    notify,
+    output_option,
+    reporting,
+    scene_option,
+    takes_lesson,
+    workers_option,
+)
+from attnviz.errors import InputError
 
 if TYPE_CHECKING:
-    from attnviz.lesson.model import Loaded
-
-Command = Callable[..., None]
-Loader = Callable[[], "Loaded"]
-
-
-class BadInput(click.ClickException):
-    exit_code = 2
-
-
-def reporting(command: Command) -> Command:
-    """Turn the failures that we expect into a message and an exit status."""
-
-    @wraps(command)
-    def run(*args: Any, **kwargs: Any) -> None:
-        try:
-            command(*args, **kwargs)
-        except InputError as error:
-            raise BadInput(str(error)) from error
-        except BrokenPipeError:
-            raise  # click ends quietly, as it should under `| head`
-        except (RenderError, OSError) as error:
-            raise click.ClickException(str(error)) from error
-
-    return run
-
-
-def notify(notice: str) -> None:
-    click.echo(notice, err=True)
-
-
-def takes_lesson(command: Command) -> Command:
-    """Add LESSON and its overrides. The command gets `source`, and a function that loads it."""
-
-    @click.argument("source", metavar="[LESSON]", default="attention")
-    @click.option("--seed", type=int, metavar="N", help="Draws every table that is not given.")
-    @click.option("--sentence", metavar="TEXT", help="The walkthrough's sentence.")
-    @click.option(
-        "--follow", metavar="WORD", help="The walkthrough's followed word, or its position."
-    )
-    @click.option("--theme", metavar="dark|light", help="The colours.")
-    @click.option(
-        "--set",
-        "settings",
-        multiple=True,
-        metavar="KEY=VALUE",
-        help="Change any key of the lesson, as in walkthrough.causal=true. Repeatable.",
-    )
-    @wraps(command)
-    def run(source: str, **options: Any) -> None:
-        changes = {
-            key: options.pop(key) for key in ("seed", "sentence", "follow", "theme", "settings")
-        }
-
-        def load_lesson() -> "Loaded":
-            from attnviz.lesson.load import load
-            from attnviz.lesson.overrides import Overrides
-
-            loaded = load(source, Overrides(**changes))
-            for notice in loaded.notices:
-                notify(notice)
-            return loaded
-
-        reporting(command)(source, load_lesson, **options)
-
-    return run
-
-
-scene_option = click.option(
-    "--scene", "scenes", multiple=True, metavar="NAME", help="Only this chapter. Repeatable."
-)
-workers_option = click.option(
-    "-j",
-    "--jobs",
-    "workers",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="Worker processes. [default: one a core]",
-)
-
-
-def makes_output(command: Command) -> Command:
-    for option in (
-        click.option("--force", is_flag=True, help="Draw everything again, ignoring the cache."),
-        click.option("--watch", is_flag=True, help="Run again whenever the lesson is saved."),
-        workers_option,
-        click.option(
-            "-q", "--quality", type=click.Choice(list(QUALITIES)), default="high", show_default=True
-        ),
-        click.option(
-            "-o", "--output", type=Path, metavar="DIR", help="[default: renders/<lesson's name>]"
-        ),
-        scene_option,
-    ):
-        command = option(command)
-    return command
+    from attnviz.render import Result
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -123,76 +39,108 @@ def main() -> None:
 
 @main.command()
 @takes_lesson
-@makes_output
-def render(source: str, load: Loader, **options: Any) -> None:
+@draws
+@click.option("--voice", is_flag=True, help="Speak the narration. Needs the extra “voice”.")
+def render(source: Source, voice: bool, **options: Any) -> None:
     """Render the lecture video, with subtitles."""
-    _produce("video", source, load, **options)
+    from attnviz.render import render_video
+
+    _produce(partial(render_video, voice=voice), source, **options)
 
 
 @main.command()
 @takes_lesson
-@makes_output
+@draws
 @click.option(
-    "--format", type=click.Choice(["png"]), multiple=True, expose_value=False, help="[default: png]"
+    "--format",
+    "formats",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    multiple=True,
+    default=["png"],
+    help="Repeatable. [default: png]",
 )
-def slides(source: str, load: Loader, **options: Any) -> None:
-    """Draw a slide for each beat, and a contact sheet."""
-    _produce("slides", source, load, **options)
+@click.option("--still", is_flag=True, help="Pictures only in pptx and html, with no animation.")
+def slides(source: Source, formats: list[str], still: bool, **options: Any) -> None:
+    """Make a slide of each beat: as images, a PDF or a deck."""
+    from attnviz.render import render_slides
+
+    _produce(partial(render_slides, formats=formats, still=still), source, **options)
 
 
 def _produce(
-    what: str, source: str, load: Loader, output: Path | None, watch: bool, **options: Any
+    make: Callable[..., "Result"], source: Source, output: Path | None, watch: bool, **options: Any
 ) -> None:
-    from attnviz.export.transcript import clock
-    from attnviz.lesson.load import find_lesson
-    from attnviz.render import watch as watching
+    from attnviz import watch as watching
+    from attnviz.render import Options
 
-    files = [find_lesson(source)]
+    folder, inputs = output or source.default_output, list[Path]()
 
     def once() -> None:
-        started, loaded = time.monotonic(), load()
-        from attnviz.render.pipeline import Options, render_slides, render_video
-
-        files.extend(path for path in loaded.files if path not in files)
-        folder = output or Path("renders", loaded.name)
-        produce = render_video if what == "video" else render_slides
-        result = produce(loaded.lesson, folder, Options(notify=notify, **options))
+        started = time.monotonic()
+        result = make(source.load(), folder, Options(notify=notify, **options))
+        inputs.extend(result.inputs)
         if result.reused:
             notify(f"Reused from the cache: {', '.join(result.reused)}.")
         if options["scenes"]:
             notify("With --scene, the files for the whole lesson are left as they were.")
-        whole = [name for name in result.files if "/" not in name]
-        count = len(result.files) - len(whole)
-        parts = f"{count} {'chapter video' if what == 'video' else 'slide'}{'s' * (count != 1)}"
-        length = f" ({clock(result.beats[-1].end)} long)" * (what == "video")
-        took = time.monotonic() - started
-        click.echo(f"Wrote {', '.join([*whole, parts])}{length} to {folder} in {took:.1f} s.")
+        _report(result.files, folder, started)
 
-    def once_surviving_mistakes() -> None:
+    def once_surviving_mistakes() -> list[Path]:
         try:
             reporting(once)()
         except click.ClickException as error:
             error.show()
-        notify(f"Watching {files[0]}. Ctrl-C stops.")
+        notify(f"Watching {source.name}. Ctrl-C stops.")
+        return inputs
 
     if watch:
-        watching.watch(files, once_surviving_mistakes)
+        watching.watch(source.files, once_surviving_mistakes)
     once()
+
+
+def _report(files: list[str], folder: Path, started: float) -> None:
+    counts = Counter(name.partition("/")[0] for name in files if "/" in name)
+    parts = [name for name in files if "/" not in name]
+    parts += [f"{name}/ ({_counted(count, 'file')})" for name, count in counts.items()]
+    took = time.monotonic() - started
+    click.echo(f"Wrote {', '.join(parts) or 'nothing'} to {folder} in {took:.1f} s.")
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'s' * (count != 1)}"
+
+
+@main.command()
+@takes_lesson
+@output_option
+@click.option(
+    "--variants",
+    type=click.IntRange(1, MOST_VARIANTS),
+    default=1,
+    help="How many different sheets.",
+)
+def worksheet(source: Source, output: Path | None, variants: int) -> None:
+    """Write sheets to work by hand, and their answers."""
+    from attnviz.render.worksheet import render_worksheets
+
+    started, folder = time.monotonic(), output or source.default_output
+    _report(render_worksheets(source.load(), folder, variants, notify), folder, started)
 
 
 @main.command()
 @takes_lesson
 @scene_option
 @workers_option
-def check(source: str, load: Loader, **options: Any) -> None:
+def check(source: Source, **options: Any) -> None:
     """Audit every slide's layout, contrast and numbers."""
-    lesson = load().lesson
-    from attnviz.render.pipeline import Options, check_lesson
+    lesson = source.load()
+    from attnviz.render import Options, check_lesson
+    from attnviz.render.playing import faults_of
 
     beats = check_lesson(lesson, Options(**options)).beats
-    faults = [f"{beat.scene}.{beat.name}: {fault}." for beat in beats for fault in beat.faults]
-    count = f"{len(faults) or 'No'} fault{'s' * (len(faults) != 1)}"
-    click.echo("\n".join([*faults, f"{count} in {len(beats)} beats."]))
+    faults = faults_of(beats)
+    found = _counted(len(faults), "fault") if faults else "No faults"
+    click.echo("\n".join([*faults, f"{found} in {_counted(len(beats), 'beat')}."]))
     if faults:
         raise SystemExit(1)
 
@@ -200,12 +148,12 @@ def check(source: str, load: Loader, **options: Any) -> None:
 @main.command()
 @takes_lesson
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, at full precision.")
-def trace(source: str, load: Loader, as_json: bool) -> None:
+def trace(source: Source, as_json: bool) -> None:
     """Print every number of the lesson."""
     from attnviz.export.trace_tables import trace_tables
     from attnviz.lesson.trace import trace_json
 
-    lesson = load().lesson
+    lesson = source.load()
     click.echo(
         json.dumps(trace_json(lesson), ensure_ascii=False) if as_json else trace_tables(lesson)
     )
@@ -213,14 +161,15 @@ def trace(source: str, load: Loader, as_json: bool) -> None:
 
 @main.command()
 @takes_lesson
-def script(source: str, load: Loader) -> None:
+def script(source: Source) -> None:
     """Print the wording, ready to edit in a lesson file."""
     import tomli_w
 
-    from attnviz.lesson.script import COMMON, scene_script
+    from attnviz.lesson.script import SECTIONS, chapter_script, section_script
 
-    lesson = load().lesson
-    wording = {scene: scene_script(scene, lesson.script) for scene in [COMMON, *lesson.scenes]}
+    lesson = source.load()
+    wording = {chapter.name: chapter_script(chapter, lesson.script) for chapter in lesson.chapters}
+    wording |= {section: section_script(section, lesson.script) for section in SECTIONS}
     click.echo(tomli_w.dumps({"script": wording}), nl=False)
 
 

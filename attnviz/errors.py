@@ -1,5 +1,6 @@
 """The two ways a command fails without a traceback."""
 
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -18,3 +19,10 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     nearest = get_close_matches(name.lower(), choices, n=1)
     guess = f" Did you mean “{nearest[0]}”?" if nearest else ""
     return f"unknown {kind} “{name}”.{guess} Choose from: {', '.join(choices)}."
+
+
+def needs_extra(what: str, extra: str) -> InputError:
+    return InputError(
+        f"{what} needs the optional extra “{extra}”. Install it with: "
+        f"{sys.executable} -m pip install 'attnviz[{extra}]'"
+    )

@@ -1,18 +1,20 @@
 """One word in two sentences: the same start, and outputs that its neighbours pull apart."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from attnviz.core import Array
 from attnviz.stage import (
     STAGE,
     Axis,
     Box,
     Content,
     Drawable,
-    Grid,
     LessonScene,
     Notation,
     Plane,
-    Quiz,
+    Rich,
     RunTables,
     Step,
     Table,
@@ -36,42 +38,97 @@ class Side:
 
     def __init__(self, scene: LessonScene, index: int, box: Box) -> None:
         self.scene, self.run = scene, scene.contexts[index]
-        self.name = scene.label(SIDES[index])
-        self.tables = RunTables(
-            scene.label, self.run, numbered=len(set(self.run.tokens)) < len(self.run.tokens)
-        )
+        self.name, self.follow = scene.label(SIDES[index]), self.run.follow
+        repeats = len(set(self.run.tokens)) < len(self.run.tokens)
+        self.tables = RunTables(scene.label, self.run, numbered=repeats)
         self.top, self.middle, self.foot = box.rows(1, 5.6, 1.7, gap=0.12)
-        self.heading = self.heading_in(self.top)
+        self.heading = self.heading_in(self.top, lines=2)
+        self.foot_texts: list[Text] = []
 
-    def heading_in(self, box: Box) -> Text:
-        return write(
-            box,
-            rich(self.name, "   ", role="muted"),
-            sentence_of(self.run),
-            size=42,
-            bold=True,
-            lines=2,
-        )
+    def heading_in(self, box: Box, lines: int) -> Text:
+        name = rich(self.name, "   ", role="muted")
+        return write(box, name, sentence_of(self.run), size=42, bold=True, lines=lines)
 
-    def vector(
-        self, name: Content, values: np.ndarray, notation: Notation, role: str
-    ) -> list[Text]:
+    def show_table(self, step: Step, table: Table) -> None:
+        self.grid = solo(self.middle, table, largest=44)
+        step.show(self.grid, self.grid.outline(self.follow))
+
+    def set_foot(
+        self, step: Step, name: Content, figures: Rich, source: Sequence[Drawable] = ()
+    ) -> None:
         above, below = self.foot.rows(1, 1.5, gap=0)
-        figures = arithmetic.vector([*map(notation, values)], room=3)
-        return [
-            write(above, name, size=30, role="muted"),
-            write(below, figures, size=56, role=role, bold=True),
-        ]
+        step.hide(self.foot_texts)
+        note = write(above, name, size=30, role="muted")
+        numbers = write(below, figures, size=56, bold=True)
+        for origin, number in zip(source, numbers.numbers, strict=False):
+            step.fly(origin, number)
+        step.then()
+        step.show(note, numbers)
+        self.foot_texts = [note, numbers]
 
-    def show_table(self, step: Step, table: Table) -> Grid:
-        grid = solo(self.middle, table, largest=38)
-        step.show(grid, grid.outline(self.run.follow))
-        return grid
+    def read_off_row(self, step: Step, name: str, figures: Rich) -> None:
+        self.grid.light_row(self.follow)
+        self.set_foot(step, self.scene.label(name), figures, self.grid.row(self.follow))
+
+    def spread_out(self, step: Step, band: Box) -> None:
+        """Q, K and V, in a band across the stage."""
+        margin, self.band = band.columns(1, 3.3, gap=0.2)
+        self.band_heading = self.heading_in(margin, lines=5)
+        t = self.tables
+        self.q, self.k, self.v = lay_out(self.band, [t.q, " ", t.k.bare, " ", t.v.bare]).grids
+        for grid in (self.q, self.k, self.v):
+            grid.light_row(self.follow)
+        self.ring = self.q.outline(self.follow, through=self.v)
+        step.move(self.heading, self.band_heading)
+        step.carry(self.grid, self.v)
+        step.show(self.q, self.k, self.ring)
+
+    def score(self) -> None:
+        t = self.tables
+        sheet = lay_out(self.band, [t.q, t.k.bare, "→", t.scaled.bare.but(decimals=3)])
+        q, k, self.grid = sheet.grids
+        q.light_row(self.follow)
+        k.light(lambda i, j: True)
+        self.grid.light_row(self.follow)
+        with self.scene.step() as step:
+            step.hide(self.v)
+            step.carry(self.q, q)
+            step.carry(self.k, k)
+            step.move(self.ring, q.outline(self.follow, through=self.grid))
+            step.show(sheet.signs, self.grid.frame)
+        with self.scene.step(1.8) as step:
+            for j in self.grid.columns:
+                step.fly(k.row(j), self.grid.numbers[self.follow, j])
+                step.then()
+            step.show(self.grid)
+
+    def draw_back(self, step: Step) -> None:
+        """Back to the column, with only the followed row's scores under the empty weights."""
+        t, scaled = self.tables, self.grid
+        name = Axis(1, [self.scene.label("scaled_row")])
+        row = Table(t.head.scaled[[self.follow]], name, t.words, decimals=3, column_labels=False)
+        self.grid, self.row = lay_out(self.middle, [t.weights.but(decimals=3)], [row]).grids
+        self.row.quieten()
+        self.grid.light(empty=lambda i, j: True)
+        step.move(self.band_heading, self.heading)
+        for j in self.row.columns:
+            step.move(scaled.numbers.get((self.follow, j)), self.row.numbers[0, j])
+        step.show(self.row.frame, self.grid.frame, self.grid.outline(self.follow))
+
+    def weigh(self, step: Step) -> None:
+        self.grid.light()
+        step.fly(self.row.row(0), self.grid.row(self.follow))
+        step.then()
+        step.show(self.grid)
+
+
+def written(values: Array, notation: Notation, role: str) -> Rich:
+    return arithmetic.vector([*map(notation, values)], role, room=3)
 
 
 class Contexts(LessonScene):
     def construct(self) -> None:
-        left, self.centre, right = STAGE.columns(1, 1.05, 1)
+        left, self.centre, right = STAGE.columns(1, 1, 1, gap=0.35)
         self.sides = [Side(self, 0, left), Side(self, 1, right)]
         self.runs = self.contexts
         self.starts = [run.x[run.follow] for run in self.runs]
@@ -80,13 +137,13 @@ class Contexts(LessonScene):
         self.comparison = facts.compare(*self.outputs)
         self.plane = self.value_plane() if len(self.outputs[0]) == 2 else None
         self.same_token()
-        self.quiz()
+        self.will_they_differ()
         self.alone()
         self.queries_keys_values()
         self.scores()
         self.weights()
         self.pull_apart()
-        self.beat("caution", **facts.origin(len(self.runs[0].passage.drawn_matrices[0]), 3))
+        self.caution()
 
     def clear_all_but_headings(self, step: Step) -> None:
         step.clear()
@@ -97,7 +154,8 @@ class Contexts(LessonScene):
         entries = {run.passage.entries[run.follow] for run in self.runs}
         self.beat("token", same_start=self.same_start, moved=len(entries) == 1)
         with self.step() as step:
-            grids = [side.show_table(step, side.tables.x) for side in self.sides]
+            for side in self.sides:
+                side.show_table(step, side.tables.x)
         ids = {run.passage.ids[run.follow] for run in self.runs}
         card = self.centre.shrunk_to(height=2.6)
         word, number = card.inset(0.25).rows(1.6, 1, gap=0)
@@ -112,35 +170,23 @@ class Contexts(LessonScene):
         with self.step() as step:
             step.show(self.card)
         notation = Notation.of(self.starts)
-        self.feet = [
-            side.vector(self.label("starts"), start, notation, "ink")
-            for side, start in zip(self.sides, self.starts, strict=True)
-        ]
         with self.step(1.4) as step:
-            for side, grid, foot in zip(self.sides, grids, self.feet, strict=True):
-                grid.light_row(side.run.follow)
-                step.fly(grid.row(side.run.follow), foot[1])
-                step.show(foot[0])
+            for side, start in zip(self.sides, self.starts, strict=True):
+                side.read_off_row(step, "starts", written(start, notation, "ink"))
 
-    def output_vectors(self) -> list[list[Text]]:
-        return [
-            side.vector(self.label("output_of"), output, self.comparison.notation, "focus")
-            for side, output in zip(self.sides, self.outputs, strict=True)
-        ]
+    def show_output(self, step: Step, side: Side, output: Array) -> None:
+        figures = written(output, self.comparison.notation, "focus")
+        side.set_foot(step, self.label("output_of"), figures)
 
-    def quiz(self) -> None:
+    def will_they_differ(self) -> None:
         width, differing = len(self.outputs[0]), len(self.comparison.differing)
         widths = {"one_wide": width == 1, "two_wide": width == 2}
         self.beat("quiz", **widths)
         choices = ("all", "none") if width == 1 else ("all", "some", "none")
         answer = {width: "all", 0: "none"}.get(differing, "some")
-        quiz = Quiz(
-            self.centre, self.label("question"), [*map(self.label, choices)], choices.index(answer)
-        )
-        with self.step(1.6) as step:
+        with self.step(0.4) as step:
             step.hide(self.card)
-            quiz.ask(step)
-        self.time_to_think(Quiz.SECONDS_TO_THINK)
+        quiz = self.quiz(self.centre, choices, answer)
 
         self.beat(
             "answer",
@@ -153,8 +199,8 @@ class Contexts(LessonScene):
             **widths,
         )
         with self.step(1.2) as step:
-            step.hide(self.feet)
-            step.show(self.output_vectors())
+            for side, output in zip(self.sides, self.outputs, strict=True):
+                self.show_output(step, side, output)
         with self.step() as step:
             quiz.reveal(step)
 
@@ -175,9 +221,7 @@ class Contexts(LessonScene):
             plane.label(output, side.name, role="focus", size=30, bold=True)
             for side, output in zip(self.sides, self.outputs, strict=True)
         ]
-        labels = [
-            plane.label(value, token(key[0]), role="value", size=28) for key, value in words.items()
-        ]
+        labels = [plane.label(value, token(key[0]), role="value") for key, value in words.items()]
         self.points: Drawable = [dots, labels]
         return plane
 
@@ -195,95 +239,45 @@ class Contexts(LessonScene):
         self.beat("alone", same_value=facts.same(*values), own=own)
         with self.step() as step:
             self.clear_all_but_headings(step)
-            grids = [side.show_table(step, side.tables.v) for side in self.sides]
+            for side in self.sides:
+                side.show_table(step, side.tables.v)
             step.show(self.centrepiece())
         with self.step(1.4) as step:
-            for side, grid, value in zip(self.sides, grids, values, strict=True):
-                name, vector = side.vector(self.label("alone_output"), value, notation, "focus")
-                grid.light_row(side.run.follow)
-                step.fly(grid.row(side.run.follow), vector)
-                step.show(name)
+            for side, value in zip(self.sides, values, strict=True):
+                side.read_off_row(step, "alone_output", written(value, notation, "focus"))
             step.show(self.own_value_marks())
-        self.grids = grids
 
     def centrepiece(self) -> Drawable:
         return [self.plane, self.points] if self.plane else self.card
 
     def queries_keys_values(self) -> None:
         self.beat("tables", same_start=self.same_start)
-        self.halves = [
-            half._replace(top=self.sides[0].middle.top) for half in STAGE.columns(1, 1, gap=0.5)
-        ]
-        self.wide_headings = [
-            side.heading_in(side.top._replace(left=half.left, right=half.right))
-            for side, half in zip(self.sides, self.halves, strict=True)
-        ]
-        self.projected = []
         with self.step(1.4) as step:
             step.clear()
-            for side, half, heading, old in zip(
-                self.sides, self.halves, self.wide_headings, self.grids, strict=True
-            ):
-                t = side.tables
-                q, k, v = grids = lay_out(half.rows(1, 1)[0], [t.q, t.k.bare, t.v.bare]).grids
-                for grid in grids:
-                    grid.light_row(side.run.follow)
-                step.move(side.heading, heading)
-                step.carry(old, v)
-                step.show(q, k, q.outline(side.run.follow, through=v))
-                self.projected.append(grids)
+            for side, band in zip(self.sides, STAGE.rows(1, 1, gap=0.35), strict=True):
+                side.spread_out(step, band)
 
     def scores(self) -> None:
         rows = [run.head.scaled[run.follow] for run in self.runs]
         self.beat("scores", alike=len(rows[0]) == len(rows[1]) and facts.same(*rows))
-        self.scaled = []
-        for side, half, (_, k, v) in zip(self.sides, self.halves, self.projected, strict=True):
-            follow = side.run.follow
-            scaled = solo(half.rows(1, 1)[1], side.tables.scaled.but(decimals=3))
-            scaled.light_row(follow)
-            with self.step(0.6) as step:
-                v.quieten()
-                k.light(lambda i, j: True)
-                step.show(scaled.frame, scaled.outline(follow))
-            with self.step(1.6) as step:
-                for j in scaled.columns:
-                    step.fly(k.row(j) if j in k.rows else None, scaled.numbers[follow, j])
-                    step.then()
-                step.show(scaled)
-            self.scaled.append(scaled)
+        for side in self.sides:
+            side.score()
 
     def weights(self) -> None:
         one, other = (Notation(3)(run.head.weights[run.follow, run.follow]) for run in self.runs)
         self.beat("weights", masked=self.runs[0].passage.causal, one=one, other=other)
-        sheets = []
         with self.step(1.2) as step:
             step.clear()
-            for side, heading, old in zip(self.sides, self.wide_headings, self.scaled, strict=True):
-                t, follow = side.tables, side.run.follow
-                row = Table(
-                    t.head.scaled[[follow]],
-                    Axis(1, [self.label("scaled_row")]),
-                    t.words,
-                    decimals=3,
-                    column_labels=False,
-                )
-                weights, scaled = lay_out(
-                    side.middle, [t.weights.but(decimals=3)], [row], largest=38
-                ).grids
-                scaled.quieten()
-                weights.light(empty=lambda i, j: True)
-                step.move(heading, side.heading)
-                for j in scaled.columns:
-                    step.move(old.numbers.get((follow, j)), scaled.numbers[0, j])
-                step.show(scaled.frame, weights.frame, weights.outline(follow))
-                sheets.append((weights, scaled, follow))
+            for side in self.sides:
+                side.draw_back(step)
             step.show(self.centrepiece())
         with self.step(1.8) as step:
-            for weights, scaled, follow in sheets:
-                weights.light()
-                step.fly(scaled.row(0), weights.row(follow))
-            step.then()
-            step.show([weights for weights, _, _ in sheets])
+            for side in self.sides:
+                side.weigh(step)
+        with self.step(1.0) as step:
+            for side, kept in zip(self.sides, (one, other), strict=True):
+                own = side.grid.numbers[side.follow, side.follow]
+                side.set_foot(step, self.label("keeps"), rich(kept, role="weight"), [own])
 
     def pull_apart(self) -> None:
         self.beat(
@@ -293,7 +287,7 @@ class Contexts(LessonScene):
             same_start=self.same_start,
             start=arithmetic.vector([*map(Notation.of(self.starts), self.starts[0])]),
         )
-        for index, (run, vector) in enumerate(zip(self.runs, self.output_vectors(), strict=True)):
+        for index, run in enumerate(self.runs):
             with self.step(1.8) as step:
                 if self.plane:
                     step.fly(self.own_value_marks()[index], self.ends[index])
@@ -304,4 +298,12 @@ class Contexts(LessonScene):
                     ):
                         step.fly(slack, pull)
             with self.step() as step:
-                step.show(vector, self.plane and self.end_labels[index])
+                self.show_output(step, self.sides[index], self.outputs[index])
+                step.show(self.plane and self.end_labels[index])
+
+    def caution(self) -> None:
+        self.beat("caution", **facts.origin(len(self.runs[0].passage.drawn_matrices[0]), 3))
+        t = self.sides[0].tables
+        with self.step(1.4) as step:
+            step.hide(self.centrepiece(), self.plane and [self.pulls, self.ends, self.end_labels])
+            step.show(lay_out(self.centre, [t.w_q], [t.w_k], [t.w_v], largest=40).grids)

@@ -1,5 +1,7 @@
 """A second head reads the same input through its own matrices."""
 
+import numpy as np
+
 from attnviz.core import concatenate
 from attnviz.stage import (
     MAIN,
@@ -25,7 +27,7 @@ class Heads(LessonScene):
     def construct(self) -> None:
         self.run = self.contexts[0]
         self.tables = [RunTables(self.label, self.run, head=head) for head in (0, 1)]
-        self.input, both = STAGE.columns(1, 3.3)
+        self.input, both = STAGE.columns(1, 3, gap=0.7)
         self.lanes = both.rows(1, 1, gap=0.25)
         self.second_head()
         self.own_weights()
@@ -33,12 +35,16 @@ class Heads(LessonScene):
         self.side_by_side()
 
     def second_head(self) -> None:
-        x = solo(self.input, self.tables[0].x, largest=36)
+        x = solo(self.input, self.tables[0].x, largest=40)
         self.open_on(x, x.outline(self.run.follow))
         self.beat("second")
         self.matrices, self.bodies = [], []
         for number, (t, lane) in enumerate(zip(self.tables, self.lanes, strict=True), 1):
-            name, body = lane.inset(0.25, 0.15).columns(1, 6.5, gap=0.2)
+            name, body = lane.inset(0.2, 0.12).rows(1, 5.2, gap=0)
+            start, end = (
+                x.box.centre + (x.box.width / 2 + 0.15, 0, 0),
+                (lane.left - 0.08, lane.y, 0),
+            )
             grids = lay_out(body, [t.w_q, " ", t.w_k, " ", t.w_v], largest=40).grids
             with self.step(1.0) as step:
                 step.show(
@@ -47,11 +53,12 @@ class Heads(LessonScene):
                         name, self.label("head", number=number), size=36, bold=True, align="left"
                     ),
                 )
+                step.grow(shapes.arrow(start, np.array(end), "faint", 4), start)
                 step.then()
                 step.show(grids)
             self.linger(1.0)
             self.matrices.append(grids)
-            self.bodies.append(body.columns(2, 1))
+            self.bodies.append(body.columns(2.1, 1, 1.1, gap=0.25))
 
     def own_weights(self) -> None:
         follow = self.run.follow
@@ -59,31 +66,33 @@ class Heads(LessonScene):
         one, other = (facts.leaders(row) for row in rows)
         self.beat(
             "weights",
-            alike=not facts.compare(*rows, decimals=range(3, 4)).differing,
+            alike=not facts.compare(rows[0], rows[1], range(3, 4)).differing,
             disagree=len(one) == len(other) == 1 and one != other,
             one=name_of(self.run, one[0]),
             other=name_of(self.run, other[0]),
         )
-        self.bars = []
-        for t, row, grids, (box, _) in zip(
+        self.values: list[Grid] = []
+        for t, row, grids, (box, middle, _) in zip(
             self.tables, rows, self.matrices, self.bodies, strict=True
         ):
             chart = Chart(box, t.words)
             bars = Bars(chart, 0, row, self.label("heading_weight"), Notation(3), weights=True)
+            values = solo(middle, t.v.bare, largest=34)
+            values.quieten()
             with self.step(0.7) as step:
                 step.hide(grids)
-                step.show(chart)
+                step.show(chart, values)
             with self.step(1.2) as step:
                 bars.grow(step)
-            self.bars.append(bars)
+            self.values.append(values)
 
     def own_outputs(self) -> None:
         follow = self.run.follow
         outputs = [t.head.output[follow] for t in self.tables]
-        self.beat("outputs", alike=not facts.compare(*outputs, decimals=range(2, 3)).differing)
+        self.beat("outputs", alike=not facts.compare(outputs[0], outputs[1], range(2, 3)).differing)
         self.outputs: list[Grid] = []
-        for t, output, bars, (_, box) in zip(
-            self.tables, outputs, self.bars, self.bodies, strict=True
+        for t, output, values, (_, _, box) in zip(
+            self.tables, outputs, self.values, self.bodies, strict=True
         ):
             table = Table(
                 output[None], Axis(1), t.d_v, self.label("name_output"), "focus", show_shape=False
@@ -91,8 +100,9 @@ class Heads(LessonScene):
             self.outputs.append(grid := solo(box, table))
             with self.step(1.4) as step:
                 step.show(grid.frame)
-                for number in grid.row(0):
-                    step.fly(bars.numbers.values(), number)
+                values.light()
+                for j in grid.columns:
+                    step.fly(values.column(j) if j in values.columns else None, grid.numbers[0, j])
 
     def side_by_side(self) -> None:
         run, d_v = self.run, self.run.head.d_v

@@ -3,7 +3,6 @@
 from attnviz.stage import (
     MAIN,
     LessonScene,
-    Quiz,
     RunTables,
     arithmetic,
     lay_out,
@@ -32,7 +31,7 @@ class Mask(LessonScene):
         self.show_the_mask()
         self.add_the_mask()
         self.one_row()
-        self.quiz()
+        self.which_row_is_whole()
         self.last_row_stays()
         self.lift_the_mask()
 
@@ -65,50 +64,47 @@ class Mask(LessonScene):
 
     def add_the_mask(self) -> None:
         self.beat("add", single=self.single)
-        table = self.masked_scores.but(name=self.label("name_masked"))
-        sheet = lay_out(MAIN, [table, "→", self.open.weights.bare])
-        self.masked, self.weights = sheet.grids
-        self.masked.light(later)
-        with self.step(2.0) as step:
+        self.masked = solo(MAIN, self.masked_scores.but(name=self.label("name_masked")))
+        self.masked.light(None if self.single else later)
+        with self.step(2.4) as step:
             step.clear()
             step.carry(self.scaled, self.masked)
             for place, number in self.masked.numbers.items():
                 if later(*place):
                     step.move(self.mask.numbers.get(place), number)
-        self.weights.light(empty=lambda i, j: True)
         with self.step() as step:
-            step.show(sheet.signs, self.weights.frame)
+            step.show(self.masked, self.masked.staircase())
 
     def one_row(self) -> None:
         row, last = self.row, self.row == len(self.run.tokens) - 1
         self.beat("row", row=name_of(self.run, row), last=last)
-        with self.step() as step:
-            self.masked.light_row(row)
-            self.weights.light(empty=lambda i, j: i != row)
-            step.show(self.weights.row(row))
+        sheet = lay_out(MAIN, [self.masked.table, "→", self.open.weights.bare])
+        masked, self.weights = sheet.grids
+        masked.light_row(row)
+        self.weights.light(empty=lambda i, j: i != row)
+        ring = masked.outline(row, self.weights, "focus" if row == self.run.follow else "ink")
+        with self.step(1.2) as step:
+            step.clear()
+            step.carry(self.masked, masked)
+            step.show(sheet.signs, self.weights.frame, self.weights.row(row), ring)
         self.linger(2.0)
         after = self.weights.holding(self.masked_weights)
         after.light(empty=lambda i, j: i != row)
         with self.step(1.8) as step:
             step.carry(self.weights, after)
         self.weights = after
-        self.work_out(*arithmetic.row_sum(after, row), seconds=2.2)
+        self.work_out(arithmetic.row_sum(after.table.row(row)), after.addends(row), seconds=2.2)
 
-    def quiz(self) -> None:
+    def which_row_is_whole(self) -> None:
         self.beat("quiz", single=self.single)
         main, side = MAIN.columns(1.35, 1, gap=0.6)
         choices = ("first", "none") if self.single else ("last", "first", "none")
-        quiz = Quiz(
-            side, self.label("question"), [*map(self.label, choices)], choices.index("first")
-        )
         weights = solo(main, self.masked_weights)
         weights.light(empty=lambda i, j: i != self.row)
         with self.step(1.2) as step:
             step.clear()
             step.carry(self.weights, weights)
-        with self.step(1.4) as step:
-            quiz.ask(step)
-        self.time_to_think(Quiz.SECONDS_TO_THINK)
+        quiz = self.quiz(side, choices, answer="first")
 
         self.beat("answer")
         with self.step(1.8) as step:

@@ -11,16 +11,20 @@ from attnviz.stage import (
     LessonScene,
     Plane,
     Product,
+    Rich,
     RunTables,
+    Share,
     Table,
     arithmetic,
     dim,
     lay_out,
+    rich,
     solo,
     subscripted,
 )
 
 ALL_BUT_WHOLE = 0.9995
+FEW = 3  # so few values leave room for the bar of weights, and for numbers on the plane
 
 
 class Blend:
@@ -30,7 +34,13 @@ class Blend:
         self.scene, self.head, self.keys = scene, t.head, keys
         self.pieces, self.output = t.head.pieces(query), t.head.output[query]
         flat = t.head.d_v == 2
-        main, side = MAIN.columns(1.3, 1) if flat else (MAIN, MAIN)
+        self.few = len(self.pieces) <= FEW
+        main, side = MAIN.columns(1.1 if self.few else 1.25, 1) if flat else (MAIN, MAIN)
+        self.share = None
+        if self.few:
+            above, main = main.rows(1, 5.6, gap=0.3)
+            names = keys.labels
+            self.share = Share(above, t.head.weights[query], names, t.weights.notation)
         self.plane = Plane(side, t.head.v, scene.label("plane_values")) if flat else None
         decimals = min(3, t.v.decimals)
         one = Axis(1)
@@ -51,40 +61,57 @@ class Blend:
             )
         ]
         total = Table(self.output[None], one, t.d_v, role="focus", decimals=decimals)
-        name = scene.label("name_output")
+        name = rich(scene.label("name_output"), role="focus", bold=True)
         sheet = lay_out(
             main,
             [tables[0], "×", tables[1], "=", tables[2]],
             [None, None, name, "=", total],
-            largest=42,
+            largest=48,
         )
         self.weight_grid, self.value_grid, self.piece_grid, self.total_grid = sheet.grids
         self.signs = sheet.signs
         self.arrows: dict[int, Drawable] = {}
+        self.chain: list[Drawable] = []
+        self.chain_labels: list[Drawable] = []
 
     def set_out(self) -> None:
         with self.scene.step() as step:
             step.clear()
-            step.show(
-                self.weight_grid, self.value_grid, self.piece_grid.frame, self.signs[:2], self.plane
-            )
+            step.show(self.weight_grid, self.value_grid, self.piece_grid.frame, self.signs[:2])
+            step.show(self.share, self.plane)
         if plane := self.plane:
-            values, rows = self.head.v, self.value_grid.rows
-            self.arrows = {j: plane.arrow(values[j], "value", 5) for j in rows}
-            tips = np.cumsum(self.pieces, axis=0)
-            # All that will be drawn later is made now, so that the labels keep clear of it.
-            self.chain = [
-                plane.arrow(tip, "value", 7, tail=tip - piece)
-                for tip, piece in zip(tips, self.pieces, strict=True)
-            ]
-            self.result, self.hull = plane.arrow(self.output, "focus", 7), plane.hull(values)
-            self.result_label = plane.label(
-                self.output, self.scene.label("name_output"), role="focus", size=30, bold=True
-            )
+            labels = self.mark_the_plane(plane)
             with self.scene.step() as step:
                 step.grow(self.arrows.values(), plane.origin)
                 step.then()
-                step.show([plane.label(values[j], self.keys.label(j), role="value") for j in rows])
+                step.show(labels)
+
+    def mark_the_plane(self, plane: Plane) -> Drawable:
+        """All that will be drawn later is made now, so that the labels keep clear of it."""
+        values, rows = self.head.v, self.value_grid.rows
+        tips = np.cumsum(self.pieces, axis=0)
+        self.arrows = {j: plane.arrow(values[j], "value", 5) for j in rows}
+        self.chain = [
+            plane.arrow(tip, "value", 8, tail=tip - piece)
+            for tip, piece in zip(tips, self.pieces, strict=True)
+        ]
+        self.result, self.hull = plane.arrow(self.output, "focus", 8), plane.hull(values)
+        name = self.written_output() if self.few else self.scene.label("name_output")
+        self.result_label = plane.label(self.output, name, role="focus", size=34, bold=True)
+        if not self.few:
+            return [plane.label(values[j], self.keys.label(j), role="value") for j in rows]
+        for j in rows:
+            weight = rich(self.weight_grid.table.row(j), role="weight")
+            middle = tips[j] - self.pieces[j] / 2
+            self.chain_labels.append(plane.label(middle, weight, " ", self.keys.label(j)))
+        written = {j: arithmetic.vector(self.value_grid.table.row(j)) for j in rows}
+        return [
+            plane.label(values[j], self.keys.label(j), " = ", written[j], role="value")
+            for j in rows
+        ]
+
+    def written_output(self) -> Rich:
+        return arithmetic.vector(self.total_grid.table.row(0), "focus")
 
     def shrink(self, slowly: int) -> None:
         """Work the first `slowly` rows on the line, and the rest quickly."""
@@ -105,7 +132,7 @@ class Blend:
                 ):
                     step.fly(source, target)
                 if self.plane:
-                    self.shrunk[j] = self.plane.arrow(self.pieces[j], "value", 7)
+                    self.shrunk[j] = self.plane.arrow(self.pieces[j], "value", 8)
                     step.fly(self.arrows[j], self.shrunk[j])
                     dim(self.arrows[j])
         with self.scene.step(0.3):
@@ -120,7 +147,7 @@ class Blend:
         total = self.total_grid
         with self.scene.step(0.5) as step:
             total.light_row(0)
-            step.show(total.frame, self.signs[2:])
+            step.show(total.frame, self.signs[2:], self.chain_labels)
         figures = self.piece_grid.table.column(0)
         operands = [self.piece_grid.numbers.get((j, 0)) for j in arithmetic.addends(len(figures))]
         line = arithmetic.sum_of(figures, total.table.row(0)[0], "value")
@@ -139,6 +166,9 @@ class Blend:
             self.piece_grid.quieten()
             if self.plane:
                 step.show(self.hull)
+            if not self.few:  # a long chain of short pieces would now be clutter
+                step.hide(self.chain)
+                dim(self.arrows.values(), dimmed=False)
 
 
 class Mixing(LessonScene):
@@ -184,6 +214,7 @@ class Mixing(LessonScene):
         blend.add_up()
         self.beat("hull", drawn=bool(blend.plane))
         blend.enclose()
+        self.conclude(self.label("output_of"), "  =  ", blend.written_output())
 
     def all_rows(self) -> None:
         t, follow = self.tables, self.run.follow

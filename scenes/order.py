@@ -17,13 +17,17 @@ from attnviz.stage import (
     write,
 )
 
-SHUFFLE_SEED = 0
+SHUFFLES = 8  # are tried, since one may only swap two copies of a word
 
 
 class Order(LessonScene):
     def construct(self) -> None:
         self.run = self.walkthrough.but(causal=False, positions="none")
-        self.order = draw_shuffle(SHUFFLE_SEED, len(self.run.tokens))
+        words = self.run.passage.entries
+        self.order = max(
+            (draw_shuffle(seed, len(words)) for seed in range(SHUFFLES)),
+            key=lambda order: sum(words[i] != word for i, word in zip(order, words, strict=True)),
+        )
         self.halves = MAIN.columns(1, 1, gap=0.35)
         self.no_positions()
         self.shuffle()
@@ -46,8 +50,13 @@ class Order(LessonScene):
 
     def no_positions(self) -> None:
         self.heading, self.left = self.figure(MAIN, self.run, "original")
-        self.open_on(self.heading, self.left)
+        _, before = self.figure(MAIN, self.walkthrough, "original")
+        self.open_on(self.heading, before)
         self.beat("plain")
+        self.linger(1.5)
+        with self.step(2.0) as step:
+            for old, new in zip(before, self.left, strict=True):
+                step.carry(old, new)
 
     def shuffle(self) -> None:
         self.beat("shuffle", single=len(self.order) == 1)

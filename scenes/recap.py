@@ -1,16 +1,30 @@
 """The whole path on one frame, the formula, two questions, and the sources."""
 
+from itertools import product
+
+import numpy as np
+
 from attnviz.stage import (
     MAIN,
     Card,
     LessonScene,
-    Quiz,
     RunTables,
     Swatch,
+    Text,
     dim,
     facts,
     shapes,
     write,
+)
+
+PATH = ("x", "q", "k", "v", "scores", "masked", "weights", "output")
+# From which matrices to which, the label that says how, and the matrix that it stands under.
+STAGES = (
+    (["x"], ["q", "k", "v"], "project", "x"),
+    (["q", "k"], ["scores"], "score", "scores"),
+    (["scores"], ["masked"], "scale", "masked"),
+    (["masked"], ["weights"], "softmax", "weights"),
+    (["weights", "v"], ["output"], "mix", "output"),
 )
 
 
@@ -21,75 +35,58 @@ class Recap(LessonScene):
         self.tables = RunTables(self.label, self.run)
         self.walk_the_path()
         self.fold_into_the_formula()
-        self.quiz("built", ("ids", "queries", "values"), answer="values", matter="v")
-        self.quiz("looked", ("query", "key", "value"), answer="query", matter="kv")
+        self.ask("built", ("ids", "queries", "values"), answer="values", matter="v")
+        self.ask("looked", ("query", "key", "value"), answer="query", matter="kv")
         self.cite_the_sources()
 
     def walk_the_path(self) -> None:
-        t = self.tables
-        x, projected, scores, scaled, weights, output = MAIN.columns(
-            1, 0.8, 1.15, 1.15, 1.15, 0.9, gap=0.85
-        )
+        x, projected, *middle, output = MAIN.columns(1, 0.8, 1.2, 1.2, 1.2, 0.9, gap=0.75)
         q, k, v = projected.rows(1, 1, 1, gap=0.15)
-        upper = {"top": q.top, "bottom": k.bottom}
-        boxes = {
-            "x": x,
-            "q": q,
-            "k": k,
-            "v": v,
-            "scores": scores._replace(**upper),
-            "masked": scaled._replace(**upper),
-            "weights": weights._replace(**upper),
-            "output": output._replace(bottom=v.bottom, top=k.top),
+        upper = [box._replace(bottom=k.bottom + 0.3) for box in middle]
+        boxes = [x, q, k, v, *upper, output._replace(top=k.top - 0.2)]
+        self.swatches = s = {
+            name: Swatch(box, getattr(self.tables, name))
+            for name, box in zip(PATH, boxes, strict=True)
         }
-        self.swatches = s = {name: Swatch(box, getattr(t, name)) for name, box in boxes.items()}
         self.open_on(s["x"])
-        self.beat("path")
-        for sources, targets in (
-            (["x"], ["q", "k", "v"]),
-            (["q", "k"], ["scores"]),
-            (["scores"], ["masked"]),
-            (["masked"], ["weights"]),
-            (["weights", "v"], ["output"]),
-        ):
-            with self.step(1.4) as step:
-                for source in sources:
-                    for target in targets:
-                        start, end = s[source].port(1), s[target].port(-1)
-                        step.grow(shapes.arrow(start, end, "faint", 3), start)
+        self.beat("path", masked=self.run.passage.causal)
+        for sources, targets, how, under in STAGES:
+            box = s[under].box
+            note = Text(self.label(how), size=32, width=2.3).put(box.x, box.bottom - 0.3)
+            with self.step(1.5) as step:
+                for source, target in product(sources, targets):
+                    start, end = s[source].port(1), s[target].port(-1)
+                    if source == "v":  # level, under all the rest
+                        end = np.array([end[0], start[1], 0])
+                    step.grow(shapes.arrow(start, end, "faint", 3), start)
                 step.then()
-                step.show([s[target] for target in targets])
+                step.show([s[target] for target in targets], note)
 
     def fold_into_the_formula(self) -> None:
         self.beat("fold", masked=self.run.passage.causal, **self.sharpening)
         with self.step(2.4) as step:
-            line = self.new_line(step, self.label("formula"))
+            line = self.new_line(step, self.label("formula"), size=52)
             for piece in line.pieces:
                 source = {"query": "q", "key": "k", "value": "v"}.get(piece.span.role or "")
                 step.fly(self.swatches[source].name if source else None, piece)
                 step.then()
 
-    def quiz(self, name: str, choices: tuple[str, ...], answer: str, matter: str) -> None:
+    def ask(self, name: str, choices: tuple[str, ...], answer: str, matter: str) -> None:
         """`matter` names the matrices that the answer leaves lit."""
         self.beat(f"{name}_quiz", **self.sharpening)
         figure, side = MAIN.columns(1.15, 1, gap=0.7)
-        boxes = figure.shrunk_to(height=4.2).columns(1, 1, 1, gap=0.5)
+        boxes = figure.shrunk_to(height=4.4).columns(1, 1, 1, gap=0.5)
         trio = {
-            key: Swatch(box, getattr(self.tables, key))
+            key: Swatch(box, getattr(self.tables, key), size=40)
             for key, box in zip("qkv", boxes, strict=True)
         }
-        quiz = Quiz(
-            side, self.label("question"), [*map(self.label, choices)], choices.index(answer)
-        )
         with self.step(1.2) as step:
             step.clear()
             step.show(self.line)
             for key, swatch in trio.items():
                 step.move(self.swatches[key], swatch)
         self.swatches = trio
-        with self.step(1.4) as step:
-            quiz.ask(step)
-        self.time_to_think(Quiz.SECONDS_TO_THINK)
+        quiz = self.quiz(side, choices, answer)
 
         self.beat(f"{name}_answer")
         with self.step() as step:

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from attnviz.core import sample_spread
+from attnviz.core import Array, sample_spread
 from attnviz.stage import (
     MAIN,
     STAGE,
     Bars,
+    Box,
     Chart,
     Drawable,
     ExampleTables,
@@ -18,14 +19,17 @@ from attnviz.stage import (
     Notation,
     NumberLine,
     RunTables,
+    Step,
     arithmetic,
     facts,
     lay_out,
+    shapes,
     solo,
     write,
 )
 
-WIDTHS = (2, 64, 512)
+SHADES = {2: "faint", 64: "muted", 512: "ink"}  # the widths that are sampled
+WIDTHS = list(SHADES)
 REACH = 3.6  # standard deviations on either side of 0
 
 
@@ -41,6 +45,7 @@ class Scaling(LessonScene):
         self.lay_them_together()
         self.scale_the_matrix()
         self.rankings_stay()
+        self.formula()
 
     def ask(self) -> None:
         scores = solo(MAIN, self.tables.scores)
@@ -71,81 +76,68 @@ class Scaling(LessonScene):
 
     def wider_spreads_further(self) -> None:
         self.beat("spread", count=len(self.samples[WIDTHS[0]][0]))
-        self.legend, self.plot = STAGE.columns(1, 4.2)
-        *self.lanes, self.foot = self.plot.rows(1, 1, 1, 0.5, gap=0.12)
+        legend, plot = STAGE.columns(1, 4.2)
+        *lanes, self.foot = plot.rows(1, 1, 1, 0.5, gap=0.12)
+        self.lanes = dict(zip(WIDTHS, lanes, strict=True))
+        self.legends = {
+            d_k: legend._replace(top=lane.top, bottom=lane.bottom).rows(0.5, 1.3, 1, 1, gap=0)
+            for d_k, lane in self.lanes.items()
+        }
         self.ruler = NumberLine(self.foot, REACH * math.sqrt(WIDTHS[-1]), self.label("axis"))
         with self.step() as step:
             step.clear()
             step.show(self.ruler)
-        self.histograms: list[Histogram] = []
+        self.histograms: dict[int, Histogram] = {}
         self.notes: list[Drawable] = []
-        for lane, d_k in zip(self.lanes, WIDTHS, strict=True):
-            products, _ = self.samples[d_k]
-            histogram = Histogram(lane, self.ruler, products, REACH * math.sqrt(d_k))
-            name, spread, root = (
-                lane._replace(left=self.legend.left, right=self.legend.right)
-                .inset(0, 0.12)
-                .rows(1.3, 1, 1, gap=0)
-            )
-            self.notes.append(
-                [
-                    write(
-                        spread,
-                        self.label("measured", spread=Notation()(products.std())),
-                        size=32,
-                        align="left",
-                    ),
-                    write(
-                        root,
-                        self.label("root", d_k=d_k, root=Notation()(math.sqrt(d_k))),
-                        size=28,
-                        role="muted",
-                        align="left",
-                    ),
-                ]
-            )
+        for d_k, lane in self.lanes.items():
+            products, root = self.samples[d_k][0], math.sqrt(d_k)
+            key, name, _, below = self.legends[d_k]
+            expected = arithmetic.square_root(d_k, Notation(short=True)(root))
+            notes = [
+                self.measured(d_k, products),
+                write(below, expected, size=30, role="muted", align="left"),
+            ]
+            self.histograms[d_k] = Histogram(lane, self.ruler, products, REACH * root, SHADES[d_k])
             with self.step(1.8) as step:
+                step.show(shapes.line((key.left, key.y), (key.left + 0.7, key.y), SHADES[d_k], 6))
                 step.show(
-                    write(name, self.label("width", d_k=d_k), size=38, bold=True, align="left")
+                    write(name, self.label("width", d_k=d_k), size=40, bold=True, align="left")
                 )
-                step.grow(histogram, np.array([lane.x, 0, 0]), axes=(1, 0))
+                step.grow(self.histograms[d_k], lane.centre, axes=(1, 0))
                 step.then()
-                step.show(self.notes[-1])
-            self.histograms.append(histogram)
+                step.show(notes)
+            self.notes += notes
             self.linger(1.0)
+
+    def measured(self, d_k: int, samples: Array) -> Drawable:
+        label = self.label("measured", spread=Notation()(samples.std()))
+        return write(self.legends[d_k][2], label, size=32, align="left")
+
+    def redraw_divided(self, step: Step, lanes: dict[int, Box]) -> None:
+        for d_k, lane in lanes.items():
+            divided = Histogram(lane, self.ruler, self.samples[d_k][1], REACH, SHADES[d_k])
+            step.move(self.histograms[d_k], divided)
+            self.histograms[d_k] = divided
 
     def divide_the_samples(self) -> None:
         self.beat("divide")
-        zoomed = NumberLine(self.foot, REACH, self.label("axis"))
-        for ruler in (self.ruler, zoomed):
-            with self.step(1.8) as step:
-                step.hide(self.ruler, self.notes)
-                step.show(ruler)
-                for index, d_k in enumerate(WIDTHS):
-                    scaled = self.samples[d_k][1]
-                    divided = Histogram(self.lanes[index], ruler, scaled, REACH)
-                    step.move(self.histograms[index], divided)
-                    self.histograms[index] = divided
-            self.linger()
-        self.ruler = zoomed
+        with self.step(1.8) as step:
+            step.hide(self.notes)
+            self.redraw_divided(step, self.lanes)
+        self.linger()
+        with self.step(1.8) as step:
+            step.hide(self.ruler)
+            self.ruler = NumberLine(self.foot, REACH, self.label("axis"))
+            step.show(self.ruler)
+            self.redraw_divided(step, self.lanes)
         with self.step() as step:
-            for lane, d_k in zip(self.lanes, WIDTHS, strict=True):
-                _, spread, _ = (
-                    lane._replace(left=self.legend.left, right=self.legend.right)
-                    .inset(0, 0.12)
-                    .rows(1.3, 1, 1, gap=0)
-                )
-                figure = Notation()(self.samples[d_k][1].std())
-                step.show(
-                    write(spread, self.label("measured", spread=figure), size=32, align="left")
-                )
+            step.show([self.measured(d_k, self.samples[d_k][1]) for d_k in WIDTHS])
 
     def lay_them_together(self) -> None:
-        self.beat("coincide")
-        whole = self.lanes[0]._replace(bottom=self.lanes[-1].bottom)
-        with self.step(1.8) as step:
-            for histogram, d_k in zip(self.histograms, WIDTHS, strict=True):
-                step.move(histogram, Histogram(whole, self.ruler, self.samples[d_k][1], REACH))
+        self.beat("coincide", narrowest=WIDTHS[0])
+        whole = self.lanes[WIDTHS[0]]._replace(bottom=self.lanes[WIDTHS[-1]].bottom)
+        with self.step(2.2) as step:
+            self.redraw_divided(step, dict.fromkeys(WIDTHS, whole))
 
     def scale_the_matrix(self) -> None:
         t, follow, d_k = self.tables, self.run.follow, self.run.head.d_k
@@ -174,22 +166,29 @@ class Scaling(LessonScene):
                     grid.light_row(row)
                 for place in ((row, j) for j in scores.columns if (row, j) != first):
                     step.fly(scores.numbers[place], self.scaled.numbers[place])
-        with self.step(0.5):
+        with self.step(0.5) as step:
             for grid in sheet.grids:
-                self.light_leaders(grid)
-
-    def light_leaders(self, grid: Grid) -> None:
-        leaders = [facts.leaders(row) for row in grid.table.values]
-        grid.light(lambda i, j: j in leaders[i])
+                grid.light()
+            step.show(scores.outline(follow, through=self.scaled))
+        self.grids = sheet.grids
 
     def rankings_stay(self) -> None:
-        sharpness = self.run.passage.sharpness
-        self.beat("ranking", flat=sharpness == 0, **facts.sharpening(sharpness))
-        self.linger(2.0)
+        self.beat("ranking", flat=self.run.passage.sharpness == 0)
+        for grid in self.grids:
+            with self.step(1.2) as step:
+                self.new_line(step)
+                light_leaders(grid)
+
+    def formula(self) -> None:
+        self.beat("formula", **facts.sharpening(self.run.passage.sharpness))
         scaled = solo(MAIN, self.tables.scaled)
-        self.light_leaders(scaled)
         with self.step(1.2) as step:
             step.clear()
             step.carry(self.scaled, scaled)
             step.show(scaled.outline(self.run.follow))
         self.conclude(self.label("formula"))
+
+
+def light_leaders(grid: Grid) -> None:
+    leaders = [facts.leaders(row) for row in grid.table.values]
+    grid.light(lambda i, j: j in leaders[i])

@@ -1,8 +1,10 @@
 """The dot product measures agreement, and every query meets every key: S = QKᵀ."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from attnviz.core import Array, attention
+from attnviz.core import Head, attention
 from attnviz.stage import (
     LINE,
     MAIN,
@@ -31,6 +33,13 @@ from attnviz.stage import (
 )
 
 STOPS = {"along": 25, "across": 90, "against": 155}  # degrees from the query
+QUERY, KEY_LENGTH = (2.0, 0.0), 1.5
+
+
+def swung(degrees: float) -> Head:
+    turn = np.radians(degrees)
+    key = (KEY_LENGTH * np.array([np.cos(turn), np.sin(turn)])).round(12)  # cos 90° is then 0
+    return attention(QUERY, key, key)
 
 
 class Scores(LessonScene):
@@ -63,60 +72,47 @@ class Scores(LessonScene):
 
     def swing_a_key(self) -> None:
         self.beat("agreement")
-        query = np.array([2.0, 0.0])
-
-        def key_at(degrees: float) -> Array:
-            return 1.5 * np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]).round(
-                12
-            )
-
-        def score(key: Array) -> float:
-            return float(attention(query, key, key).scores[0, 0])
-
         left, right = MAIN.columns(1.25, 1)
-        keys = [key_at(degrees) for degrees in STOPS.values()]
-        plane, notation = (
-            Plane(left, [query, *keys, (-1.5, 0)], self.label("plane_keys")),
-            Notation(),
-        )
+        heads = [swung(degrees) for degrees in STOPS.values()]
+        keys = [head.k[0] for head in heads]
+        self.plane = plane = Plane(left, np.array([QUERY, *keys]), self.label("plane_keys"))
         chart = Chart(right, Axis(len(STOPS), [self.label(name) for name in STOPS]))
-        bars = Bars(chart, 0, np.array([*map(score, keys)]), self.label("heading"), notation)
-
-        def swung(degrees: float) -> Drawable:
-            key = key_at(degrees)
-            operands = ([*map(notation, vector)] for vector in (query, key))
-            line = arithmetic.dot_product(
-                *operands, roles=("query", "key"), result=notation(score(key))
-            )
-            name = rich(rich("q", role="query"), " · ", rich("k", role="key"), "  =  ")
-            return [
-                shapes.arrow(plane.origin, plane.at(key), "key"),
-                write(LINE, name, line, size=40),
-            ]
-
-        query_arrow = plane.arrow(query, "query", 8)
-        traces = [plane.arrow(key, "key", 5) for key in keys]
+        scores = np.array([head.scores[0, 0] for head in heads])
+        bars = Bars(chart, 0, scores, self.label("heading"), Notation())
+        query, traces = plane.arrow(QUERY, "query", 9), [plane.arrow(key, "key") for key in keys]
         dim(traces)
         with self.step() as step:
             step.clear()
-            step.show(plane, query_arrow, plane.label(query, "q", role="query", size=36, bold=True))
-            step.show(live := swung(0), bars.axis, bars.heading)
-        angle = 0
-        for i, (name, stop) in enumerate(STOPS.items()):
-            live, angle = self.sweep(live, swung, (angle, stop), 1.0 if i == 0 else 1.8), stop
+            step.show(plane, query, plane.label(QUERY, "q", role="query", size=40, bold=True))
+            step.show(live := self.key_at(0), bars.axis, bars.heading)
+        for i, (name, span) in enumerate(zip(STOPS, pairwise([0, *STOPS.values()]), strict=True)):
+            live = self.sweep(live, self.key_at, span, 1.2 if i == 0 else 2.0)
             with self.step(0.7) as step:
-                step.show(traces[i], plane.label(keys[i], self.label(name), role="key", size=30))
+                step.show(traces[i], plane.label(keys[i], self.label(name), role="key", size=32))
                 step.show(chart.labels[i], bars.numbers[i])
                 step.grow(bars.bars[i], np.array([bars.zero, 0, 0]), axes=(1, 0))
-            self.linger(0.6)
+            self.linger(0.8)
 
-    def set_out(self, t: HeadTables, query: int, name: Rich) -> tuple[Product, dict[int, Drawable]]:
+    def key_at(self, degrees: float) -> Drawable:
+        head, notation = swung(degrees), Notation()
+        query, key = ([*map(notation, rows[0])] for rows in (head.q, head.k))
+        line = arithmetic.dot_product(query, key, ("query", "key"), notation(head.scores[0, 0]))
+        name = rich(rich("q", role="query"), " · ", rich("k", role="key"), "  =  ")
+        tip = self.plane.at(head.k[0])
+        return [
+            shapes.arrow(self.plane.origin, tip, "key", 8, shapes.Layer.MARK),
+            write(LINE, name, line, size=42),
+        ]
+
+    def set_out(
+        self, t: HeadTables, query: int, name: Rich, key_width: float
+    ) -> tuple[Product, dict[int, Drawable]]:
         """Q beside the empty scores and Kᵀ above them; and, if they are two wide, their arrows."""
         flat = t.head.d_k == 2
         side, main = MAIN.columns(1, 1.75) if flat else (MAIN, MAIN)
         scores = t.scores.bare.but(title_below=True, column_labels=False)
         keys, queries, result = lay_out(
-            main, [None, t.k_transposed], [t.q.but(title_below=True), scores]
+            main, [None, t.k_transposed], [t.q.but(title_below=True), scores], largest=58
         ).grids
         plane = (
             Plane(side, [t.head.q[query], *t.head.k], self.label("plane_keys")) if flat else None
@@ -126,11 +122,11 @@ class Scores(LessonScene):
             step.show(plane, keys, queries, result.frame)
         marks: dict[int, Drawable] = {}
         if plane:
-            arrows = {j: plane.arrow(t.head.k[j], "key", 5) for j in keys.columns}
+            arrows = {j: plane.arrow(t.head.k[j], "key", key_width) for j in keys.columns}
             with self.step(1.0) as step:
                 step.grow([arrows.values(), plane.arrow(t.head.q[query], "query", 7)], plane.origin)
                 step.then()
-                step.show(plane.label(t.head.q[query], name, size=32, bold=True))
+                step.show(plane.label(t.head.q[query], name, size=36, bold=True))
                 for j, arrow in arrows.items():
                     marks[j] = [arrow, plane.label(t.head.k[j], t.k.rows.label(j), role="key")]
                 step.show(marks.values())
@@ -141,7 +137,8 @@ class Scores(LessonScene):
         row = self.example.scores[0]
         best = facts.leaders(row)[0]
         self.beat("example", best=best + 1, top=t.scores.row(0)[best], **facts.contest(row, own=0))
-        product, _ = self.set_out(t, 0, rich("q", role="query"))
+        # Its keys are wider than its query, so that one that lies under the query still shows.
+        product, _ = self.set_out(t, 0, rich("q", role="query"), key_width=14)
         for turn, j in enumerate(product.result.columns):
             name = rich(rich("q", role="query"), " · ", subscripted("k", j + 1, "key"), "  =  ")
             if turn < 2:
@@ -156,7 +153,7 @@ class Scores(LessonScene):
         follow, other = self.run.follow, self.winners[0]
         self.beat("cell", other=name_of(self.run, other, "key"))
         query = subscripted("q", self.word, "query")
-        self.product, self.arrows = self.set_out(self.tables, follow, query)
+        self.product, self.arrows = self.set_out(self.tables, follow, query, key_width=6)
         with self.step(0.5) as step:
             step.show(self.product.left.outline(follow, through=self.product.result))
             self.single_out([other])
@@ -183,6 +180,8 @@ class Scores(LessonScene):
             self.single_out(self.winners)
             product.right.light(lambda i, j: j in self.winners)
             product.result.light(lambda i, j: i == follow and j in self.winners)
+            for number in product.result.row(follow):
+                number.paint("ink")
 
     def all_rows(self) -> None:
         self.beat("matrix")

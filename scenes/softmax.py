@@ -10,6 +10,7 @@ from attnviz.stage import (
     STAGE,
     Axis,
     Bars,
+    Box,
     Chart,
     ExampleTables,
     LessonScene,
@@ -20,42 +21,48 @@ from attnviz.stage import (
     facts,
     lay_out,
     name_of,
-    palette,
     solo,
     subscripted,
     write,
 )
 
 PLAIN_RANGE = (-2.0, 6.0)  # if the largest score is outside it, e^score is awkward to read
-WIDE_D_K, WIDE_KEYS = 512, 6
+WIDE_D_K, WIDE_KEYS = 512, 4
 NEARLY_ALL = 0.98
 
 
 class Working:
-    """One row's softmax as three panels of bars, over the bar that its weights join into."""
+    """One row's softmax as panels of bars, over the bar that they join into."""
 
     def __init__(self, scene: LessonScene, axis: Axis, row: Array, notation: Notation) -> None:
-        self.scene, self.row, self.notation = scene, row, notation
-        above, below = MAIN.rows(5.2, 1, gap=0.3)
-        self.chart = Chart(above, axis, panels=3)
+        self.scene, self.axis, self.row, self.notation = scene, axis, row, notation
+        self.above, below = MAIN.rows(5.2, 1, gap=0.3)
         self.extreme = not PLAIN_RANGE[0] <= row.max() <= PLAIN_RANGE[1]
-        steps = softmax_steps(row, row.max() if self.extreme else 0.0)
+        self.steps = steps = softmax_steps(row, row.max() if self.extreme else 0.0)
         self.total = notation(steps.total)
-        self.scores = self.score_bars(row, "heading_scaled")
-        self.exponentials = self.exponential_bars(steps.exponentials, lowered=self.extreme)
-        heading = scene.label("heading_weight")
-        self.weights = Bars(self.chart, 2, steps.weights, heading, notation, weights=True)
+        self.sum = Share(below, steps.weights, axis.labels, notation, steps.exponentials)
         self.share = Share(below, steps.weights, axis.labels, notation)
 
-    def score_bars(self, scores: Array, heading: str, reach: Array | None = None) -> Bars:
+    def set_out(self, box: Box, panels: int) -> None:
+        self.chart = Chart(box, self.axis, panels)
+        self.scores = self.score_bars(self.row, "heading_scaled", reach=self.row)
+        self.exponentials = self.exponential_bars(self.steps.exponentials, lowered=self.extreme)
+
+    def make_room(self, panels: int) -> None:
+        chart, scores, exponentials = self.chart, self.scores, self.exponentials
+        self.set_out(self.above, panels)
+        with self.scene.step() as step:
+            step.carry(chart, self.chart)
+            step.carry(scores, self.scores)
+            step.carry(exponentials, self.exponentials)
+
+    def score_bars(self, scores: Array, heading: str, reach: Array) -> Bars:
         notation = Notation.of(scores, self.notation.decimals, short=self.notation.short)
-        reach = self.row if reach is None else reach
         return Bars(self.chart, 0, scores, self.scene.label(heading), notation, reach=reach)
 
     def exponential_bars(self, values: Array, *, lowered: bool) -> Bars:
         heading = self.scene.label("lowered_exponential" if lowered else "exponential")
-        reach = [1.0] if self.extreme else softmax_steps(self.row).exponentials
-        return Bars(self.chart, 1, values, heading, self.notation, reach=reach)
+        return Bars(self.chart, 1, values, heading, self.notation, reach=self.steps.exponentials)
 
     def exponentiate(self, seconds: float) -> None:
         with self.scene.step() as step:
@@ -69,18 +76,25 @@ class Working:
 
     def add_up(self, seconds: float) -> None:
         bars = self.exponentials
+        with self.scene.step(seconds * 0.5) as step:
+            for j, piece in self.sum.pieces.items():
+                step.fly(bars.bars.get(j), piece)
+        with self.scene.step(0.3) as step:
+            step.show(self.sum)
         line = arithmetic.sum_of(bars.figures, self.total)
-        operands = [bars.numbers.get(j) for j in arithmetic.addends(len(bars.figures))]
-        self.scene.work_out([self.scene.label("sum"), line], operands, seconds=seconds)
+        operands = [self.sum.texts.get(j) for j in arithmetic.addends(len(bars.figures))]
+        self.scene.work_out([self.scene.label("sum"), line], operands, seconds=seconds * 0.7)
+
+    def weigh(self) -> Bars:
+        heading = self.scene.label("heading_weight")
+        self.weights = Bars(self.chart, 2, self.steps.weights, heading, self.notation, weights=True)
+        return self.weights
 
     def divide(self, seconds: float) -> None:
         with self.scene.step(seconds) as step:
             self.weights.come_from(step, self.exponentials)
         with self.scene.step(seconds) as step:
-            for j, piece in self.share.pieces.items():
-                step.fly(self.weights.bars.get(j), piece)
-        with self.scene.step(0.4) as step:
-            step.show(self.share)
+            step.carry(self.sum, self.share)
 
 
 class Softmax(LessonScene):
@@ -108,17 +122,23 @@ class Softmax(LessonScene):
         keys = ExampleTables(self.label, self.example).keys
         self.working = Working(self, keys, self.example.scaled[0], Notation(4, short=True))
         self.beat("exponentiate", extreme=self.working.extreme)
+        self.working.set_out(MAIN, panels=2)
         self.working.exponentiate(seconds=1.8)
+        j = facts.leaders(self.working.row)[0]
+        power = self.working.notation(self.working.steps.scores[j])
+        self.conclude(arithmetic.exponential(power, self.working.exponentials.figures[j]))
 
     def add_up(self) -> None:
         self.beat("add", total=self.working.total)
-        self.working.add_up(seconds=2.4)
+        self.working.make_room(panels=2)
+        self.working.add_up(seconds=3.0)
 
     def divide(self) -> None:
         self.beat("divide")
         working = self.working
+        working.make_room(panels=3)
         j = facts.leaders(working.row)[0]
-        exponential, weight = working.exponentials.figures[j], working.weights.figures[j]
+        exponential, weight = working.exponentials.figures[j], working.weigh().figures[j]
         line = arithmetic.quotient(exponential, working.total, weight, role="weight")
         self.work_out(line, [working.exponentials.numbers.get(j)], seconds=2.0)
         working.divide(seconds=1.4)
@@ -154,12 +174,14 @@ class Softmax(LessonScene):
             **facts.contest(head.masked[follow], follow),
         )
         self.working = Working(self, self.tables.words, head.masked[follow], Notation())
+        self.working.set_out(self.working.above, panels=3)
+        self.working.weigh()
         self.working.exponentiate(seconds=1.2)
         self.working.add_up(seconds=2.0)
         self.working.divide(seconds=1.1)
 
     def all_rows(self) -> None:
-        self.beat("matrix", dark=palette.is_dark())
+        self.beat("matrix", dark=self.is_dark)
         follow, t = self.run.follow, self.tables
         sheet = lay_out(MAIN, [t.masked, "→", t.weights.bare])
         scaled, weights = sheet.grids
@@ -180,19 +202,26 @@ class Softmax(LessonScene):
                     step.fly(scaled.numbers[row, j], weights.numbers[row, j])
         with self.step(0.4):
             scaled.quieten()
-        self.work_out(*arithmetic.row_sum(weights, follow), seconds=2.0)
+        line = arithmetic.row_sum(weights.table.row(follow))
+        self.work_out(line, weights.addends(follow), seconds=2.0)
 
     def why_we_scaled(self) -> None:
         head = sample_head(self.seed, WIDE_D_K, WIDE_KEYS)
         rows = {"unscaled": head.scores[0], "scaled": head.scaled[0]}
         top = softmax(head.scores[0]).max()
         self.beat(
-            "saturation", d_k=WIDE_D_K, top=Notation()(top), saturated=bool(top >= NEARLY_ALL)
+            "saturation",
+            d_k=WIDE_D_K,
+            top=Notation(3)(top),
+            tamed=Notation(3)(head.weights.max()),
+            saturated=bool(top >= NEARLY_ALL),
         )
         keys = Axis(WIDE_KEYS, [subscripted("k", j + 1, "key") for j in range(WIDE_KEYS)])
         with self.step(0.5) as step:
             step.clear()
-        for (name, row), box in zip(rows.items(), STAGE.rows(1, 1, gap=0.35), strict=True):
+        for (name, row), box in zip(
+            rows.items(), STAGE.inset(0, 0.1).rows(1, 1, gap=0.35), strict=True
+        ):
             side, main = box.columns(1, 5.5, gap=0.2)
             chart, weights = Chart(main, keys, panels=3), softmax(row)
             panels = [

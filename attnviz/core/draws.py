@@ -34,6 +34,11 @@ def draw_matrix(seed: int, section: str, name: str, shape: tuple[int, int]) -> A
     return _rounded(entries / math.sqrt(shape[0]))
 
 
+def draw_integers(seed: int, name: str, shape: tuple[int, ...], low: int, high: int) -> Array:
+    """Whole numbers from low to high, both included."""
+    return frozen(_stream(seed, "integers", name).randint(low, high + 1, shape, dtype=np.int64))
+
+
 def draw_shuffle(seed: int, n: int) -> list[int]:
     """An order of 0 … n − 1 that is one cycle, so that nothing stays in place when n > 1."""
     cycle = _stream(seed, "shuffle").permutation(n)

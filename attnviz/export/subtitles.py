@@ -1,33 +1,43 @@
-"""The narration as SubRip cues of at most two 42-character lines."""
+"""The narration as cues of at most two 42-character lines."""
 
 import math
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import timedelta
 
 import srt
 
-from attnviz.lesson.brief import Beat
+from attnviz.lesson.beat import Line, sentences
 
 LINE_LENGTH = 42
 _GLUE = "\ue000"  # stands for a space that should not end a line
 _WORD_JOINER = "\u2060"
 
 
-def subtitles(beats: Iterable[Beat]) -> str:
-    return str(srt.compose(cue for beat in beats for cue in _cues(beat)))
+def subrip(lines: Iterable[Line]) -> str:
+    def clock(seconds: float) -> timedelta:
+        return timedelta(milliseconds=round(seconds * 1000))
+
+    numbered = (srt.Subtitle(None, clock(c.start), clock(c.end), c.text) for c in _cues(lines))
+    return str(srt.compose(numbered))
 
 
-def _cues(beat: Beat) -> Iterator[srt.Subtitle]:
-    """A beat's time is shared among its cues by their lengths."""
-    texts = [text for group in _sentence_groups(_as_text(beat.narration)) for text in _split(group)]
-    start, total = beat.start, sum(map(len, texts))
-    for text in texts:
-        end = start + (beat.end - beat.start) * len(text) / total
-        times = (timedelta(milliseconds=round(moment * 1000)) for moment in (start, end))
-        yield srt.Subtitle(None, *times, text.replace(_GLUE, " "))
-        start = end
+def plain_cues(lines: Iterable[Line]) -> list[Line]:
+    """The same cues for a track that has no markup to guard against."""
+    return [replace(cue, text=cue.text.replace(_WORD_JOINER, "")) for cue in _cues(lines)]
+
+
+def _cues(lines: Iterable[Line]) -> Iterator[Line]:
+    """A line's time is shared among its cues by their lengths."""
+    for line in lines:
+        texts = [text for group in _sentence_groups(_as_text(line.text)) for text in _split(group)]
+        start, total = line.start, sum(map(len, texts))
+        for text in texts:
+            end = start + (line.end - line.start) * len(text) / total
+            yield Line(text.replace(_GLUE, " "), start, end)
+            start = end
 
 
 def _as_text(narration: str) -> str:
@@ -44,7 +54,7 @@ def _as_text(narration: str) -> str:
 def _sentence_groups(text: str) -> list[str]:
     """Whole sentences, joined where they fit in one cue."""
     groups: list[str] = []
-    for sentence in re.split(r"(?<=[.?!]) ", text):
+    for sentence in sentences(text):
         if groups and len(_wrap(f"{groups[-1]} {sentence}", LINE_LENGTH)) <= 2:
             groups[-1] += f" {sentence}"
         else:

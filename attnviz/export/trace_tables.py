@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from attnviz.core import Array, Head
-from attnviz.lesson.figures import Notation
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.trace import HEAD_STEPS, trace_example, trace_passage
+from attnviz.notation.figures import Notation
 
 
 def trace_tables(lesson: Lesson) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 
-from attnviz.lesson.brief import Beat
+from attnviz.lesson.beat import Beat
 
 
 def transcript(title: str, chapter_titles: Mapping[str, str], beats: Iterable[Beat]) -> str:

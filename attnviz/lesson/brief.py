@@ -1,30 +1,36 @@
-"""What a scene is handed, and what it hands back."""
+"""What a scene is handed: all that it can know of the lesson, and so all that keys its cache."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from attnviz.lesson.builtin import Chapter, chapters, themes
+from attnviz.lesson.builtin import Chapter
 from attnviz.lesson.model import Lesson
-from attnviz.lesson.rich import plain
-from attnviz.lesson.script import COMMON, scene_script
+from attnviz.lesson.script import COMMON, chapter_script, section_script
+from attnviz.lesson.theme import Theme
 from attnviz.lesson.wording import Wording
+
+
+class Timing(NamedTuple):
+    """How a beat fits the speech that goes with it."""
+
+    stretch: float  # its motion takes this many times as long as it would
+    seconds: float  # it lasts at least this long
 
 
 @dataclass(frozen=True)
 class Brief:
-    """All that a scene can know of the lesson. Its cache key is a hash of this."""
-
     chapter: Chapter
     place: int  # from 1
     route: dict[str, Any]  # the short name of every chapter of the lesson, in order
-    colours: dict[str, str]
+    theme: Theme
     pace: float
     wording: dict[str, Any]
     parts: dict[str, Any]  # the parts of the lesson that the chapter reads
+    timings: tuple[Timing, ...] = ()  # for each beat; with none, beats last as long as reading
 
     @property
     def title(self) -> str:
-        return plain(Wording(self.wording, {})("title"))
+        return Wording(self.wording, {}).text("title")
 
     @property
     def stem(self) -> str:
@@ -32,28 +38,18 @@ class Brief:
 
 
 def brief_for(lesson: Lesson, name: str) -> Brief:
-    chapter = chapters()[name]
+    place = lesson.scenes.index(name)
+    chapter = lesson.chapters[place]
+    scripts = {each.name: chapter_script(each, lesson.script) for each in lesson.chapters}
+    parts = {part: getattr(lesson, part) for part in chapter.reads if part != "titles"}
+    if "titles" in chapter.reads:
+        parts["titles"] = {scene: script["title"] for scene, script in scripts.items()}
     return Brief(
         chapter=chapter,
-        place=lesson.scenes.index(name) + 1,
-        route={scene: scene_script(scene, lesson.script)["short"] for scene in lesson.scenes},
-        colours=themes()[lesson.theme],
+        place=place + 1,
+        route={scene: script["short"] for scene, script in scripts.items()},
+        theme=lesson.theme,
         pace=lesson.pace,
-        wording=scene_script(COMMON, lesson.script) | scene_script(name, lesson.script),
-        parts={part: getattr(lesson, part) for part in chapter.reads},
+        wording=section_script(COMMON, lesson.script) | scripts[name],
+        parts=parts,
     )
-
-
-@dataclass(frozen=True)
-class Beat:
-    """One step of a scene, as it was played. Every output is derived from these."""
-
-    scene: str
-    name: str
-    caption: str
-    narration: str
-    start: float  # seconds
-    end: float
-    skip: bool  # it has no slide
-    texts: list[str]  # every string on its settled frame
-    faults: list[str]  # what the audit found there

@@ -24,8 +24,9 @@ class Chapter:
     """Enough to list a chapter and key its cache without importing it."""
 
     name: str
-    scene: str  # module:Class
+    scene: str  # module:Class, or for a lecturer's own scene just the class
     reads: list[str]  # parts of the lesson; the scene is handed these and no others
+    file: str | None = None  # where a lecturer's own scene is
 
 
 @cache

@@ -28,6 +28,7 @@ MAX_CAPTURE_BYTES = 5_000_000
 CONTINUED = "…"  # a token that holds only further bytes of the character before it
 
 Index = Annotated[int, whole(0)]
+Count = Annotated[int, whole(1, 256)]
 Rows = list[list[Annotated[float, number(-MAX_ENTRY, MAX_ENTRY)]]]
 
 
@@ -39,8 +40,8 @@ class Capture:
     sentence: Text
     layer: Index
     head: Index
-    layers: Index
-    heads: Index
+    layers: Count
+    heads: Count
     causal: Flag
     tokens: Annotated[list[Token], BeforeValidator(between(1, MAX_TOKENS, "tokens"))]
     special: tuple[Index, ...] = ()  # tokens that the model adds, such as [CLS]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attnviz.core import Array
-from attnviz.lesson.figures import Figure, Notation
+from attnviz.notation.figures import Figure, Notation
 
 _ROUNDING_NOISE = 1e-9
 
@@ -32,7 +32,12 @@ def contest(row: Array, own: int) -> dict[str, bool]:
 
 def is_level(row: Array) -> bool:
     """Whether all the scores that the mask leaves are equal."""
-    return len(leaders(row)) == np.isfinite(row).sum()
+    return len(leaders(row)) == int(np.isfinite(row).sum())
+
+
+def has_one_key(row: Array) -> bool:
+    """Whether the mask leaves a single score, whose weight is then exactly 1."""
+    return int(np.isfinite(row).sum()) == 1
 
 
 def mostly(weight: float) -> bool:
@@ -68,7 +73,7 @@ class Comparison:
 
 
 def compare(one: Array, other: Array, decimals: range = range(2, 5)) -> Comparison:
-    unequal = [i for i in range(len(one)) if not same(one[i], other[i])] * (not same(one, other))
+    unequal = [] if same(one, other) else [i for i in range(len(one)) if not same(one[i], other[i])]
     for places in decimals:
         notation = Notation.of([one, other], places)
         differing = [i for i in unequal if notation(one[i]).text != notation(other[i]).text]

@@ -2,8 +2,9 @@
 
 import json
 import math
+import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from typing import Annotated, Any
 
 from pydantic import BaseModel, PlainValidator, ValidationError, model_validator
@@ -13,6 +14,7 @@ from attnviz.errors import InputError, unknown
 MAX_TOKENS = 24
 MAX_WIDTH = 64
 MAX_ENTRY = 1e6
+MAX_TEXT = 1000
 MINUS_HINT = "“−” (U+2212) is a typographic minus: type “-” instead."
 
 
@@ -40,6 +42,13 @@ def explain(error: ValidationError) -> InputError:
     else:
         problem = fault["msg"].removeprefix("Value error, ")
     return InputError(f"{key}: {problem}" if key else problem)
+
+
+def check_text(key: str, value: Any) -> None:
+    try:
+        _text(value)
+    except ValueError as error:
+        raise InputError(f"{key}: {error}") from error
 
 
 def _needs(what: str, found: Any) -> ValueError:
@@ -74,14 +83,15 @@ def whole(low: int, high: float = math.inf) -> PlainValidator:
     return PlainValidator(check)
 
 
-def one_of(kind: str, known: Callable[[], Iterable[str]]) -> PlainValidator:
-    def check(value: Any) -> str:
-        name = _text(value).strip().lower()
-        if name not in known():
-            raise ValueError(unknown(kind, value, known()))
-        return name
+def choice(kind: str, value: Any, known: Collection[str]) -> str:
+    name = _text(value).strip().lower()
+    if name not in known:
+        raise ValueError(unknown(kind, value, known))
+    return name
 
-    return PlainValidator(check)
+
+def one_of(kind: str, known: Collection[str]) -> PlainValidator:
+    return PlainValidator(lambda value: choice(kind, value, known))
 
 
 def between(low: int, high: int, things: str) -> Callable[[Any], Any]:
@@ -113,6 +123,10 @@ def sentence(limit: int) -> PlainValidator:
 def _text(value: Any) -> str:
     if not isinstance(value, str):
         raise _needs("text in quotes", value)
+    if len(value) > MAX_TEXT:
+        raise ValueError(f"has {len(value)} characters. The limit is {MAX_TEXT}.")
+    if control := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", value):
+        raise ValueError(f"holds the control character {control[0]!a}. Is a backslash to blame?")
     return value
 
 
@@ -121,6 +135,13 @@ def _token(value: Any) -> str:
     if kinds & {"Cc", "Cs", "Zl", "Zp"} or kinds <= {"Cf", "Zs"}:
         raise ValueError(f"the token {value!a} is invisible or holds a control character.")
     return str(value)
+
+
+def _colour(value: Any) -> str:
+    code = re.fullmatch(r"#?((?:[0-9a-f]{3}){1,2})", _text(value).strip().lower())
+    if not code:
+        raise _needs('a colour such as "#1259c3"', value)
+    return "#" + (code[1] if len(code[1]) == 6 else "".join(digit * 2 for digit in code[1]))
 
 
 def _flag(value: Any) -> bool:
@@ -145,6 +166,7 @@ def _vector(value: Any) -> list[float]:
 
 Text = Annotated[str, PlainValidator(_text)]
 Token = Annotated[str, PlainValidator(_token)]
+Colour = Annotated[str, PlainValidator(_colour)]
 Flag = Annotated[bool, PlainValidator(_flag)]
 WordOrPosition = Annotated[str | int, PlainValidator(_word_or_position)]
 Vector = Annotated[list[float], PlainValidator(_vector)]

@@ -1,4 +1,4 @@
-"""The fonts that text can use: Inter, then whatever is installed, for the scripts Inter lacks."""
+"""The fonts that text can use: the theme's, then Inter, then any installed one that has a glyph."""
 
 from functools import cache
 from pathlib import Path
@@ -6,13 +6,13 @@ from pathlib import Path
 import fontpkg
 import typst
 
-FAMILY = "Inter"
+from attnviz.lesson.theme import DEFAULT_FONT
 
 
-def font_file() -> Path:
-    return Path(fontpkg.path(FAMILY))
+def default_font_file() -> Path:
+    return Path(fontpkg.path(DEFAULT_FONT))
 
 
 @cache
-def fonts() -> typst.Fonts:
-    return typst.Fonts(font_paths=[str(font_file().parent)])
+def fonts(folder: str | None) -> typst.Fonts:
+    return typst.Fonts(font_paths=[str(default_font_file().parent), *([folder] if folder else [])])

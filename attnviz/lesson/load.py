@@ -9,19 +9,21 @@ from pydantic import ValidationError
 from attnviz.errors import InputError
 from attnviz.lesson.builtin import CONFIG, DEFAULT_LESSON, builtin_lessons
 from attnviz.lesson.fields import explain
-from attnviz.lesson.model import Example, Lesson, Loaded, Passage
+from attnviz.lesson.look import resolve_theme
+from attnviz.lesson.model import Example, Lesson, Passage
 from attnviz.lesson.overrides import Overrides, apply_overrides
 from attnviz.lesson.passages import resolve_contexts, resolve_walkthrough
 from attnviz.lesson.pronoun import resolve_pronoun
+from attnviz.lesson.route import resolve_route
 from attnviz.lesson.schema import LessonFile
-from attnviz.lesson.script import check_script
+from attnviz.lesson.script_check import check_script
 from attnviz.lesson.shapes import check_example
 from attnviz.lesson.source import read_lesson_file
 
 
 def load_lesson(source: str | Path = DEFAULT_LESSON, overrides: Overrides | None = None) -> Lesson:
     """The lesson at a path or with a built-in name. Raises InputError if it cannot be used."""
-    return load(source, overrides or Overrides()).lesson
+    return load(source, overrides or Overrides())[0]
 
 
 def find_lesson(source: str | Path) -> Path:
@@ -36,19 +38,31 @@ def find_lesson(source: str | Path) -> Path:
     return path
 
 
-def load(source: str | Path, overrides: Overrides) -> Loaded:
+def load(source: str | Path, overrides: Overrides) -> tuple[Lesson, list[str]]:
+    """The lesson, and what its lecturer should know about it."""
     path = find_lesson(source)
     try:
         own = read_lesson_file(path)
         file = _validate(own, overrides)
-        captures = [path.parent / name for name in file.pronoun.captures]
-        lesson = _resolve(file, captures)
+        lesson = _resolve(file, path.parent)
     except InputError as error:
         raise InputError(f"{source}: {error}") from error
     notices = list(_drawn_notices(lesson, hint=overrides.seed is not None))
     if not path.is_relative_to(CONFIG):
         notices += [f"{source}: {warning}" for warning in _unused_embeddings(own, lesson)]
-    return Loaded(lesson, path.stem, [path, *captures], notices)
+    return lesson, notices
+
+
+def named_files(source: str | Path, overrides: Overrides) -> list[Path]:
+    """The lesson file and the files that it names, whether or not they can be used."""
+    try:
+        path = find_lesson(source)
+        file = _validate(read_lesson_file(path), overrides)
+    except InputError:
+        return [Path(source)]
+    scenes = [entry.rpartition(":")[0] for entry in file.scenes]
+    names = [*file.pronoun.captures, *scenes, file.voice, file.theme.font_folder]
+    return [path, *(path.parent / name for name in names if name)]
 
 
 def _validate(own: dict[str, Any], overrides: Overrides) -> LessonFile:
@@ -71,15 +85,19 @@ def _validate(own: dict[str, Any], overrides: Overrides) -> LessonFile:
         raise explain(error) from error
 
 
-def _resolve(file: LessonFile, captures: list[Path]) -> Lesson:
+def _resolve(file: LessonFile, beside: Path) -> Lesson:
+    """Paths in the file are relative to the folder `beside`."""
+    route = resolve_route(file.scenes, beside)
+    captures = [beside / name for name in file.pronoun.captures]
     check_example(file.example)
-    check_script(file.script)
+    check_script(file.script, [chapter.name for chapter in route if chapter.file])
     return Lesson(
         title=file.title,
         seed=file.seed,
-        theme=file.theme,
+        theme=resolve_theme(file.theme, beside),
+        voice=str((beside / file.voice).resolve()) if file.voice.endswith(".onnx") else file.voice,
         pace=file.pace,
-        scenes=file.scenes,
+        chapters=route,
         walkthrough=resolve_walkthrough(file.walkthrough, file.seed),
         example=Example(file.example.query, file.example.keys, file.example.values),
         contexts=resolve_contexts(file.contexts, file.seed),

@@ -1,10 +1,11 @@
 """A resolved lesson: nothing is missing, every table is filled, and all of it is plain data."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
+from attnviz.lesson.builtin import Chapter
 from attnviz.lesson.capture import Capture
 from attnviz.lesson.script import Script
+from attnviz.lesson.theme import Theme
 
 Rows = list[list[float]]
 
@@ -43,21 +44,16 @@ class Pronoun:
 class Lesson:
     title: str
     seed: int
-    theme: str
+    theme: Theme
+    voice: str  # a Piper voice's name, or the path of its .onnx file
     pace: float
-    scenes: list[str]
+    chapters: list[Chapter]
     walkthrough: Passage
     example: Example
     contexts: list[Passage]
     pronoun: Pronoun
     script: Script  # the lecturer's changes to the built-in wording
 
-
-@dataclass(frozen=True)
-class Loaded:
-    """A lesson, where it came from, and what its lecturer should know about it."""
-
-    lesson: Lesson
-    name: str
-    files: list[Path]  # the lesson file, then those it names
-    notices: list[str]
+    @property
+    def scenes(self) -> list[str]:
+        return [chapter.name for chapter in self.chapters]

@@ -25,7 +25,10 @@ def apply_overrides(table: dict[str, Any], overrides: Overrides) -> None:
         key, equals, value = setting.partition("=")
         if not equals:
             raise InputError(f"--set {setting}: needs KEY=VALUE, as in walkthrough.causal=true.")
-        _assign(table, _split_key(key), _parse_value(value))
+        path = _split_key(key)
+        if path[0] == "theme" and isinstance(table.get("theme"), str):
+            table["theme"] = {"base": table["theme"]}  # so that one colour can be set
+        _assign(table, path, _parse_value(value))
     if overrides.sentence is not None:
         _change_sentence(table, overrides.sentence)
     for path, flag in (

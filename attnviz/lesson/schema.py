@@ -9,6 +9,7 @@ from attnviz.lesson.fields import (
     MAX_ENTRY,
     MAX_TOKENS,
     MAX_WIDTH,
+    Colour,
     Flag,
     Section,
     Text,
@@ -16,21 +17,24 @@ from attnviz.lesson.fields import (
     Width,
     WordOrPosition,
     between,
+    choice,
     number,
     one_of,
     sentence,
     whole,
 )
+from attnviz.lesson.theme import DEFAULT_FONT
 
 FORMAT = 1
 MAX_CONTEXT_TOKENS = 12
 MAX_HEADS = 8
 MAX_EXAMPLE_KEYS = 8
 MAX_CAPTURES = 3
+DEFAULT_VOICE = "en_US-ljspeech-medium"
 
 Matrix = Annotated[list[Vector], BeforeValidator(between(1, MAX_WIDTH, "rows"))]
 ExampleRows = Annotated[list[Vector], BeforeValidator(between(1, MAX_EXAMPLE_KEYS, "rows"))]
-Positions = Annotated[str, one_of("kind of positions", lambda: ("sinusoidal", "none"))]
+Positions = Annotated[str, one_of("kind of positions", ("sinusoidal", "none"))]
 
 
 class HeadSection(Section):
@@ -92,15 +96,31 @@ class PronounSection(Section):
     ) = None
 
 
+class ThemeSection(Section):
+    base: Annotated[str, one_of("theme", themes())] = "dark"
+    font: Text = DEFAULT_FONT
+    font_folder: Text | None = None
+    background: Colour | None = None
+    panel: Colour | None = None
+    rule: Colour | None = None
+    faint: Colour | None = None
+    muted: Colour | None = None
+    ink: Colour | None = None
+    focus: Colour | None = None
+    weight: Colour | None = None
+    query: Colour | None = None
+    key: Colour | None = None
+    value: Colour | None = None
+
+
 class LessonFile(Section):
     format: Annotated[int, whole(1)] = FORMAT
     title: Text
     seed: Annotated[int, whole(0)]
-    theme: Annotated[str, one_of("theme", themes)] = "dark"
+    theme: ThemeSection = ThemeSection()
+    voice: Text = DEFAULT_VOICE
     pace: Annotated[float, number(0.25, 4)] = 1.0
-    scenes: list[Annotated[str, one_of("scene", chapters)]] = Field(
-        default_factory=lambda: list(chapters())
-    )
+    scenes: list[Text] = Field(default_factory=lambda: list(chapters()))
     walkthrough: WalkthroughSection
     example: ExampleSection
     contexts: ContextsSection
@@ -119,12 +139,7 @@ class LessonFile(Section):
             )
         return table
 
-    @field_validator("scenes")
+    @field_validator("theme", mode="before")
     @classmethod
-    def _each_once(cls, names: list[str]) -> list[str]:
-        if not names:
-            raise ValueError("names no scene. Leave the key out to have them all.")
-        for name in names:
-            if names.count(name) > 1:
-                raise ValueError(f"names “{name}” twice. Each scene can be played once.")
-        return names
+    def _name_or_table(cls, theme: Any) -> Any:
+        return theme if isinstance(theme, dict) else {"base": choice("theme", theme, themes())}

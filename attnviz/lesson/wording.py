@@ -10,7 +10,8 @@ from collections.abc import Iterator, Mapping
 from string import Template
 from typing import Any
 
-from attnviz.lesson.rich import Content, Level, Rich, rich
+from attnviz.errors import InputError, unknown
+from attnviz.notation.rich import Content, Level, Rich, plain, rich
 
 OTHERWISE = "otherwise"
 STYLES: dict[str, dict[str, Any]] = {
@@ -31,11 +32,22 @@ class Wording:
         self._values = values
 
     def __call__(self, name: str) -> Rich:
+        if name not in self._entries:
+            known = [*self._values, *self._entries]
+            raise InputError(f"script: {unknown('placeholder or label', name, known)}")
         entry = self._entries[name]
         if isinstance(entry, dict):
-            fact = next((fact for fact in entry if fact != OTHERWISE and self._values[fact]), None)
-            entry = entry[fact or OTHERWISE]
+            facts = (fact for fact in entry if fact != OTHERWISE)
+            entry = entry[next(filter(self._holds, facts), OTHERWISE)]
         return rich(self._marked(entry))
+
+    def text(self, name: str) -> str:
+        return plain(self(name))
+
+    def _holds(self, fact: str) -> bool:
+        if fact not in self._values:
+            raise InputError(f"script: {unknown('outcome', fact, [*self._values, OTHERWISE])}")
+        return bool(self._values[fact])
 
     def _marked(self, text: str) -> Iterator[Content]:
         parts = _MARKED.split(text)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from attnviz.core.arrays import frozen
-from attnviz.errors import InputError
+from attnviz.errors import InputError, needs_extra
 from attnviz.lesson.fields import MAX_TOKENS
 from attnviz.models.reading import Layer, Reading, not_plain, readable_words
 
@@ -13,10 +13,7 @@ try:
     import torch
     import transformers
 except ImportError as error:
-    raise InputError(
-        "Running a model needs the optional extra “models”. "
-        "In the attnviz folder, run: .venv/bin/pip install -e '.[models]'"
-    ) from error
+    raise needs_extra("Running a model", "models") from error
 
 RECORDER = "attnviz-recorder"
 
@@ -52,7 +49,7 @@ def _identity(name: str) -> tuple[str, str | None]:
     """A local model goes by its folder's name. The hub's cache files a model under its commit."""
     if Path(name).is_dir():
         return Path(name).resolve().name, None
-    config = transformers.utils.cached_file(name, "config.json", local_files_only=True)
+    config = transformers.utils.hub.cached_file(name, "config.json", local_files_only=True)
     return name, Path(str(config)).parent.name
 
 

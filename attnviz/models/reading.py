@@ -62,7 +62,7 @@ class Reading:
         )
 
     def ranking(self, follow: str, to: str) -> list[tuple[int, int, float]]:
-        """(layer, head, the weight that one word gives all the pieces of another), largest first."""
+        """(layer, head, the weight that one word gives all of another's pieces), largest first."""
         query = self.words.locate(follow, "--follow")
         keys = self.words.pieces(self.words.locate(to, "--to"))
         found = [

@@ -31,14 +31,14 @@ class TileCamera(Camera):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self._shape = (-(-self.pixel_height // TILE), -(-self.pixel_width // TILE))
-        self._drawn: dict[Mobject, _Drawn] = {}
+        self._drawn: dict[VMobject, _Drawn] = {}
         self._view: tuple[Any, ...] | None = None
 
     def refresh(self, mobjects: Iterable[Mobject]) -> Tiles:
         """Bring the picture up to date. Returns, for each row of tiles, whether it changed."""
         members = self.get_mobjects_to_display(mobjects)
-        vectors = [m for m in members if isinstance(m, VMobject) and not m.get_background_image()]
-        if len(vectors) < len(members):  # images and point clouds take no notice of a clip
+        vectors = vectors_only(members)
+        if vectors is None:  # images and point clouds take no notice of a clip
             self._drawn, self._view = {}, None
             self.reset().capture_mobjects(members, include_submobjects=False)
             return np.ones(self._shape[0], dtype=bool)
@@ -59,9 +59,9 @@ class TileCamera(Camera):
             path = old.path if old and old.points == points else None
             self._drawn[member] = new = _Drawn(points, style, self._tiles_of(member), path)
             changed[new.tiles] = True
-        for member, old in before.items():
-            if self._drawn.get(member) is not old:
-                changed[old.tiles] = True
+        for member, last in before.items():
+            if self._drawn.get(member) is not last:
+                changed[last.tiles] = True
         old_order = (member for member in before if member in self._drawn)
         new_order = (member for member in self._drawn if member in before)
         for was, now in zip(old_order, new_order, strict=True):
@@ -113,6 +113,12 @@ class TileCamera(Camera):
             if drawn:
                 drawn.path = ctx.copy_path()
         return self
+
+
+def vectors_only(members: list[Mobject]) -> list[VMobject] | None:
+    """The members, unless one of them is drawn as pixels."""
+    vectors = [m for m in members if isinstance(m, VMobject) and not m.get_background_image()]
+    return vectors if len(vectors) == len(members) else None
 
 
 def _style(member: VMobject) -> tuple[Any, ...]:

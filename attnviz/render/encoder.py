@@ -18,8 +18,8 @@ from av.video.reformatter import (
 )
 from numpy.typing import NDArray
 
+from attnviz.choices import Quality
 from attnviz.render.camera import TILE, Tiles
-from attnviz.render.quality import Quality
 
 X264 = {
     "preset": "veryfast",
@@ -110,6 +110,6 @@ class Clip:
 
 def _planes(frame: av.VideoFrame) -> list[NDArray[np.uint8]]:
     return [
-        np.frombuffer(plane, np.uint8).reshape(plane.height, plane.line_size)[:, : plane.width]
+        np.asarray(plane, np.uint8).reshape(plane.height, plane.line_size)[:, : plane.width]
         for plane in frame.planes
     ]

@@ -1,17 +1,18 @@
 """One chapter's work, and the files that it leaves in its folder."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from attnviz.lesson.brief import Beat, Brief
-from attnviz.render.quality import Quality
+from pydantic import TypeAdapter
+
+from attnviz.choices import Quality
+from attnviz.lesson.beat import Beat
+from attnviz.lesson.brief import Brief
+from attnviz.stamps import Stamps
 
 CLIP = "clip.mp4"
-BEATS = "beats.json"
-
-Medium = Literal["video", "png", "audit"]
+Medium = Literal["video", "png", "svg", "audit"]
 
 
 @dataclass(frozen=True)
@@ -22,21 +23,32 @@ class Job:
 
 
 @dataclass(frozen=True)
+class Record:
+    beats: list[Beat]
+    inputs: Stamps  # the files that a lecturer's own scene read
+
+    def write(self, folder: Path) -> None:
+        (folder / "record.json").write_bytes(_RECORD.dump_json(self))
+
+    @staticmethod
+    def read(folder: Path) -> "Record":
+        return _RECORD.validate_json((folder / "record.json").read_bytes())
+
+
+_RECORD = TypeAdapter(Record)
+
+
+@dataclass(frozen=True)
 class Played:
     brief: Brief
     folder: Path
-    beats: list[Beat]
+    record: Record
     reused: bool
 
-    @classmethod
-    def read(cls, job: Job, folder: Path, *, reused: bool) -> "Played":
-        beats = json.loads((folder / BEATS).read_text(encoding="utf-8"))
-        return cls(job.brief, folder, [Beat(**beat) for beat in beats], reused)
+    @property
+    def name(self) -> str:
+        return self.brief.chapter.name
 
 
-def write_beats(folder: Path, beats: list[Beat]) -> None:
-    (folder / BEATS).write_text(json.dumps([asdict(beat) for beat in beats]), encoding="utf-8")
-
-
-def still_name(number: int, beat: str) -> str:
-    return f"{number:02}-{beat}.png"
+def still_name(number: int, beat: str, medium: str) -> str:
+    return f"{number:02}-{beat}.{medium}"

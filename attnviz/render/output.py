@@ -10,28 +10,27 @@ from filelock import FileLock, Timeout
 
 from attnviz.errors import InputError
 
-Ledger = dict[str, list[str | None]]  # path: [the command that wrote it, its chapter if it has one]
+Ledger = dict[str, list[str | None]]  # path: [its kind, its chapter if it has one]
 
 
 class Output:
     """Files are made in `scratch`, and moved into place together at the end."""
 
-    def __init__(self, folder: Path, kind: str) -> None:
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.scratch = folder / ".attnviz" / "scratch"
-        self._kind = kind
         self._ledger = folder / ".attnviz" / "written.json"
         self._staged: Ledger = {}
 
-    def stage(self, name: str, chapter: str | None = None) -> Path:
+    def stage(self, name: str, kind: str, chapter: str | None = None) -> Path:
         """Where to write the file that will become `name`."""
-        self._staged[name] = [self._kind, chapter]
+        self._staged[name] = [kind, chapter]
         path = self.scratch / "staged" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
 
-    def publish(self, only: Collection[str]) -> list[str]:
-        """Move the files in, and remove those of earlier runs: of `only` these chapters, or all."""
+    def publish(self, kinds: Collection[str], only: Collection[str] = ()) -> list[str]:
+        """Move the files in. Earlier files of these kinds go: `only` these chapters', or all."""
         written = self._read_ledger()
         for name in self._staged:
             if name not in written and (self.folder / name).exists():
@@ -42,12 +41,12 @@ class Output:
         stale = [
             name
             for name, (kind, chapter) in written.items()
-            if kind == self._kind and name not in self._staged and (not only or chapter in only)
+            if kind in kinds and name not in self._staged and (not only or chapter in only)
         ]
         # Recorded first, so that a run that is killed half way leaves nothing unaccounted for.
         self._write_ledger(written := written | self._staged)
         for name in self._staged:
-            (self.folder / name).parent.mkdir(exist_ok=True)
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
         for name in self._staged:
             (self.scratch / "staged" / name).replace(self.folder / name)
         for name in stale:
@@ -69,9 +68,9 @@ class Output:
 
 
 @contextmanager
-def open_output(folder: Path, kind: str, notify: Callable[[str], None]) -> Iterator[Output]:
+def open_output(folder: Path, notify: Callable[[str], None]) -> Iterator[Output]:
     """Hold the folder for one run. A second run waits its turn."""
-    output = Output(folder.absolute(), kind)
+    output = Output(folder.absolute())
     try:
         output.scratch.parent.mkdir(parents=True, exist_ok=True)
     except (NotADirectoryError, FileExistsError, PermissionError) as error:

@@ -1,39 +1,51 @@
 """Playing one chapter in this process."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
 
-from attnviz.lesson.brief import Beat
+from attnviz.errors import InputError
 from attnviz.render.encoder import Clip
-from attnviz.render.job import CLIP, Job, still_name
+from attnviz.render.job import CLIP, Job, Record, still_name
+from attnviz.render.own_scene import own_scene
 from attnviz.render.renderer import FastRenderer, manim_settings
+from attnviz.render.vector import write_svg
 from attnviz.stage import LessonScene
+from attnviz.stamps import Stamps
 
 
-def play(job: Job, folder: Path, on_beat: Callable[[], None] = lambda: None) -> list[Beat]:
-    """Write the chapter's clip or stills into the folder, and return its beats."""
-    with (
-        TemporaryDirectory(dir=folder) as scratch,
-        manim_settings(job.quality, Path(scratch)),
-        Clip(folder / CLIP, job.quality) if job.medium == "video" else nullcontext() as clip,
-    ):
+def play(job: Job, folder: Path, on_beat: Callable[[], None] = lambda: None) -> Record:
+    """Write the chapter's clip or stills into the folder, which must be an absolute path."""
+    chapter = job.brief.chapter
+    inputs: Stamps = {}
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(TemporaryDirectory(dir=folder)))
+        stack.enter_context(manim_settings(job.quality, scratch))
+        filming = job.medium == "video"
+        clip = stack.enter_context(Clip(folder / CLIP, job.quality)) if filming else None
         renderer = FastRenderer(clip)
 
         def on_settled(scene: LessonScene, beat: str) -> None:
+            still = folder / still_name(len(scene.beats), beat, job.medium)
             if clip:
                 clip.cut()
-            if job.medium == "png":
-                renderer.draw(scene)
-                picture = renderer.camera.get_image().convert("RGB")
-                picture.save(folder / still_name(len(scene.beats), beat), compress_level=3)
+            elif job.medium == "png":
+                renderer.picture(scene).save(still, compress_level=3)
+            elif job.medium == "svg":
+                write_svg(scene, renderer, still)
             on_beat()
 
-        scene_class: type[LessonScene] = resolve_name(job.brief.chapter.scene)
+        scene_class: type[LessonScene] = (
+            stack.enter_context(own_scene(Path(chapter.file), chapter.scene, scratch, inputs))
+            if chapter.file
+            else resolve_name(chapter.scene)
+        )
         scene = scene_class(renderer=renderer, brief=job.brief, on_settled=on_settled)
         scene.setup()
         scene.construct()
         scene.tear_down()
-    return scene.beats
+    if not scene.beats:
+        raise InputError("it has no beats. Start each step with self.beat(name).")
+    return Record(scene.beats, inputs)

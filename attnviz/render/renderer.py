@@ -9,9 +9,10 @@ import numpy as np
 from manim import Camera, Scene, tempconfig
 from manim.renderer.cairo_renderer import CairoRenderer
 from numpy.typing import NDArray
+from PIL.Image import Image
 
+from attnviz.choices import Quality
 from attnviz.render.camera import TILE, TileCamera, Tiles
-from attnviz.render.quality import Quality
 
 Pixels = NDArray[np.uint8]  # [height, width, RGBA]
 
@@ -76,9 +77,13 @@ class FastRenderer(CairoRenderer):
         self.update_frame(scene)
         return np.ones(self.camera.pixel_height // TILE, dtype=bool)
 
+    def picture(self, scene: Scene) -> Image:
+        self.draw(scene)
+        return self.camera.get_image().convert("RGB")
+
     def _shoot(self, scene: Scene, frames: int) -> None:
         if self.film:
             changed = self.draw(scene)
-            self.film.write(self.camera.pixel_array, changed, frames)
+            self.film.write(np.asarray(self.camera.pixel_array, np.uint8), changed, frames)
         self._frames += frames
         self.time = self._frames / self.camera.frame_rate

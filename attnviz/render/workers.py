@@ -14,9 +14,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from attnviz.errors import RenderError
+from attnviz.errors import InputError, RenderError
 from attnviz.lesson.script import is_beat
-from attnviz.render.job import Job, write_beats
+from attnviz.render.job import Job
 
 _beats_done: "Synchronized[int]"
 
@@ -75,9 +75,11 @@ def _play(job: Job, folder: Path) -> Path:
     from attnviz.render.play import play  # Manim takes over a second to import
 
     try:
-        write_beats(folder, play(job, folder, _count_beat))
+        play(job, folder, _count_beat).write(folder)
+    except InputError as error:
+        raise InputError(f"{job.brief.chapter.name}: {error}") from None
     except OSError as error:
         raise RenderError(f"{job.brief.chapter.name} could not be written: {error}") from None
-    except Exception:
+    except (Exception, SystemExit):
         raise RenderError(f"{job.brief.chapter.name} failed:\n{traceback.format_exc()}") from None
     return folder

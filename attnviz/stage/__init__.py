@@ -1,19 +1,7 @@
 """What scenes are made of: LessonScene, the regions of the frame, and the shared widgets."""
 
 from attnviz.lesson import facts, verdicts
-from attnviz.lesson.figures import Notation
-from attnviz.lesson.rich import Content, Rich, rich, token
-from attnviz.stage import arithmetic, palette, shapes
-from attnviz.stage.bars import Bars, Chart, Share
-from attnviz.stage.box import LINE, MAIN, PX, STAGE, Box, Drawable
-from attnviz.stage.cards import Card, Quiz
-from attnviz.stage.gauges import Histogram, NumberLine, Slider
-from attnviz.stage.grid import Grid
-from attnviz.stage.layout import lay_out, solo
-from attnviz.stage.motion import Step
-from attnviz.stage.plane import Plane
-from attnviz.stage.product import Product
-from attnviz.stage.run_tables import (
+from attnviz.lesson.run_tables import (
     ExampleTables,
     HeadTables,
     RunTables,
@@ -21,11 +9,25 @@ from attnviz.stage.run_tables import (
     sentence_of,
     subscripted,
 )
+from attnviz.notation import arithmetic
+from attnviz.notation.figures import Notation
+from attnviz.notation.rich import Content, Rich, rich, token
+from attnviz.notation.tables import Axis, Table
+from attnviz.stage import shapes
+from attnviz.stage.bars import Bars, Chart, Share
+from attnviz.stage.box import LINE, MAIN, PX, STAGE, Box, Drawable
+from attnviz.stage.cards import Card
+from attnviz.stage.gauges import Histogram, NumberLine, Slider
+from attnviz.stage.grid import Grid
+from attnviz.stage.layout import lay_out, solo
+from attnviz.stage.motion import Step
+from attnviz.stage.plane import Plane
+from attnviz.stage.product import Product
+from attnviz.stage.reading import Reading
 from attnviz.stage.scene import LessonScene
 from attnviz.stage.sentence import TokenRow, Words
 from attnviz.stage.shapes import dim
 from attnviz.stage.swatch import Swatch
-from attnviz.stage.tables import Axis, Table
 from attnviz.stage.text import Text, write
 
 __all__ = [
@@ -49,7 +51,7 @@ __all__ = [
     "NumberLine",
     "Plane",
     "Product",
-    "Quiz",
+    "Reading",
     "Rich",
     "RunTables",
     "Share",
@@ -65,7 +67,6 @@ __all__ = [
     "facts",
     "lay_out",
     "name_of",
-    "palette",
     "rich",
     "sentence_of",
     "shapes",

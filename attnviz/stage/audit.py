@@ -11,9 +11,11 @@ import numpy as np
 from manim import Mobject, VMobject
 
 from attnviz.core import Array
-from attnviz.lesson.figures import MINUS, Figure
+from attnviz.lesson.beat import Writing
+from attnviz.lesson.theme import contrast
+from attnviz.notation.figures import MINUS, Figure
 from attnviz.stage.box import PX, SAFE, Box, leaves
-from attnviz.stage.palette import colour, contrast
+from attnviz.stage.palette import colour
 from attnviz.stage.text import Glyphs, Source
 from attnviz.stage.typeset import undrawable
 
@@ -23,8 +25,11 @@ MIN_DIMMED_CONTRAST = 3.0
 _SLACK = 1.5 * PX  # ink may overhang its box by a little
 
 
-def texts_on(mobjects: Iterable[Mobject]) -> list[str]:
-    return [source.string for source in _by_source(_visible(mobjects))]
+def writing_on(mobjects: Iterable[Mobject]) -> list[Writing]:
+    return [
+        Writing(source.string, Box.around(pieces).area, round(pieces[0].size / PX, 1))
+        for source, pieces in _by_source(_visible(mobjects)).items()
+    ]
 
 
 def audit(mobjects: Iterable[Mobject]) -> list[str]:
@@ -83,13 +88,13 @@ def _missing_characters(source: Source) -> Iterator[str]:
     for character in undrawable(source.string) if source.lacks_glyph else ():
         name = unicodedata.name(character, "unnamed")
         yield (
-            f"has “{character}” (U+{ord(character):04X}, {name}), which no installed font can draw. "
-            "Install an outline font that has it, such as one of the Noto family"
+            f"has “{character}” (U+{ord(character):04X}, {name}), which no installed font can "
+            "draw. Install an outline font that has it, such as one of the Noto family"
         )
 
 
 def _drawing(piece: Glyphs) -> Iterator[str]:
-    size = float(np.ptp(piece.points[:, 1]) / np.ptp(piece.outline[:, 1]))
+    size = piece.size
     if size / PX < MIN_SIZE - 0.01:
         yield f"is {size / PX:.0f} px high, under {MIN_SIZE}"
     if piece.span.value is None:

@@ -6,18 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.lesson.figures import Figure, Notation
-from attnviz.lesson.rich import Rich
+from attnviz.lesson.theme import ink_on
+from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.rich import Content, Rich, rich
+from attnviz.notation.tables import Axis, shown
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.grid import ellipsis
 from attnviz.stage.motion import Step
-from attnviz.stage.palette import heat, ink_on, tint
-from attnviz.stage.shapes import Shape, line, tile
-from attnviz.stage.tables import Axis, shown
+from attnviz.stage.palette import colour, heat, tint
+from attnviz.stage.shapes import Layer, Shape, line, rounded_points, tile
 from attnviz.stage.text import SMALLEST, Text, ems, write
 
-HEADING = 64 * PX
-ROW_HEIGHTS = (38 * PX, 130 * PX)  # the least and the most
+HEADING = 68 * PX
+ROW_HEIGHTS = (38 * PX, 200 * PX)  # the least and the most
 
 
 class Chart:
@@ -28,7 +29,7 @@ class Chart:
         self.rows = shown(self.slots)
         self.pitch = min(ROW_HEIGHTS[1], (box.height - HEADING) / len(self.slots))
         self.box = box = box.shrunk_to(height=HEADING + self.pitch * len(self.slots))
-        self.size = float(np.clip(self.pitch / PX * 0.46, SMALLEST + 1, 44))
+        self.size = float(np.clip(self.pitch / PX * 0.46, SMALLEST + 1, 46))
         widest = max(ems(axis.label(i), bold=True) for i in self.rows) * self.size * PX
         label_width = min(widest + PX, box.width * 0.24)
         self.labels = {
@@ -51,7 +52,12 @@ class Chart:
         self.panels = box._replace(left=box.left + label_width + 0.3).columns(*[1] * panels)
 
     def __iter__(self) -> Iterator[Drawable]:
-        return iter([self.labels.values(), self._ellipses])
+        return iter(self.parts.values())
+
+    @property
+    def parts(self) -> dict[Hashable, Drawable]:
+        parts: dict[Hashable, Drawable] = {("label", i): each for i, each in self.labels.items()}
+        return parts | {("ellipses", id(self)): self._ellipses}
 
     def y(self, index: int) -> float:
         return self._slot_y(self.slots.index(index))
@@ -93,14 +99,14 @@ class Bars:
             left, right = sorted((self.zero, tip))
             half = chart.pitch * 0.33
             bar = Box(left, chart.y(i) - half, right, chart.y(i) + half)
-            self.bars[i] = tile(bar, "weight" if weights else tint("muted", 0.62), radius=5)
+            self.bars[i] = tile(bar, "weight" if weights else "faint", radius=5)
             self.numbers[i] = Text(self.figures[i], size=size).put(right + 14 * PX, bar.y, "left")
         top = box.top - HEADING
         self.axis = line((self.zero, top), (self.zero, box.bottom), "faint")
         self.heading = write(
             box._replace(bottom=top + 8 * PX),
             heading,
-            size=min(36, chart.size + 4),
+            size=min(40, chart.size + 4),
             bold=True,
             align="left",
         )
@@ -134,26 +140,48 @@ class Bars:
 
 
 class Share:
-    """Weights laid end to end. A piece shows its name and number where they fit."""
+    """Weights laid end to end. A piece shows its name and number where they fit.
 
-    def __init__(self, box: Box, weights: Array, names: Sequence[Rich], notation: Notation) -> None:
+    With `amounts`, it is the plain bar of the numbers that the weights are shares of.
+    """
+
+    def __init__(
+        self,
+        box: Box,
+        weights: Array,
+        names: Sequence[Rich],
+        notation: Notation,
+        amounts: Array | None = None,
+    ) -> None:
         edges = box.left + np.concatenate([[0], np.cumsum(weights)]) * box.width
-        size = min(40, box.height / PX * 0.46)
         self.pieces: dict[int, Shape] = {}
         self.texts: dict[int, Text] = {}
         for i, weight in enumerate(weights):
             piece = box._replace(left=edges[i], right=edges[i + 1])
-            piece = piece.inset(min(2.5 * PX, piece.width / 4), 0)
-            self.pieces[i] = tile(piece, fill := heat(weight))
-            figure = notation(weight)
-            plain_name = [replace(span, role=None) for span in names[i]]
-            for content, scale in (([plain_name, "  ", figure], 1), ([figure], 1), ([figure], 0.7)):
-                trial = max(SMALLEST, size * scale)
-                if (ems(content, bold=True) + 0.5) * trial * PX < piece.width:
-                    self.texts[i] = Text(content, size=trial, role=ink_on(fill), bold=True).put_in(
-                        piece
-                    )
-                    break
+            piece = piece.inset(min(3 * PX, piece.width / 4), 0)
+            fill = heat(weight) if amounts is None else colour("rule")
+            edge = tint("weight", 0.55) if amounts is None else colour("faint")
+            self.pieces[i] = Shape(
+                rounded_points(piece, 7 * PX), fill=fill, stroke=edge, width=1.5, layer=Layer.CELL
+            )
+            figure = notation(weight if amounts is None else amounts[i])
+            if text := _fitting(piece, [replace(span, role=None) for span in names[i]], figure):
+                text.paint(ink_on(fill))
+                self.texts[i] = text
 
     def __iter__(self) -> Iterator[Drawable]:
-        return iter([self.pieces.values(), self.texts.values()])
+        return iter(self.parts.values())
+
+    @property
+    def parts(self) -> dict[Hashable, Drawable]:
+        parts: dict[Hashable, Drawable] = {("piece", i): each for i, each in self.pieces.items()}
+        return parts | {("text", i): text for i, text in self.texts.items()}
+
+
+def _fitting(box: Box, name: Content, figure: Figure) -> Text | None:
+    largest = min(40, box.height / PX * 0.46)
+    for content, scale in ((rich(name, "  ", figure), 1), (rich(figure), 1), (rich(figure), 0.7)):
+        size = max(SMALLEST, largest * scale)
+        if (ems(content, bold=True) + 0.5) * size * PX < box.width:
+            return Text(content, size=size, bold=True).put_in(box)
+    return None

@@ -8,6 +8,7 @@ import numpy as np
 from manim import Mobject
 
 from attnviz.core import Array
+from attnviz.lesson.beat import Area
 
 PX = 8 / 1080  # one pixel at 1080p
 
@@ -59,6 +60,11 @@ class Box(NamedTuple):
     @property
     def centre(self) -> Array:
         return np.array([self.x, self.y, 0.0])
+
+    @property
+    def area(self) -> Area:
+        pixels = (960 + self.left / PX, 540 - self.top / PX, self.width / PX, self.height / PX)
+        return Area(*(round(length, 1) for length in pixels))
 
     def inset(self, x: float, y: float | None = None) -> "Box":
         y = x if y is None else y

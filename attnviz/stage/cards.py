@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from attnviz.lesson.rich import Content, Rich
+from attnviz.notation.rich import Content, Rich
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.motion import Step
-from attnviz.stage.palette import tint
 from attnviz.stage.shapes import dim, outline, panel, tile
 from attnviz.stage.text import Text, write
 
@@ -40,9 +39,7 @@ class Card:
 
 
 class Quiz:
-    """A question with lettered choices. It takes two beats: `ask`, then `reveal`."""
-
-    SECONDS_TO_THINK = 4
+    """A question with lettered choices. `LessonScene.quiz` asks it, and the next beat reveals."""
 
     def __init__(self, box: Box, question: Rich, choices: Sequence[Rich], answer: int) -> None:
         box = box.shrunk_to(height=1.5 + 0.92 * len(choices))
@@ -80,5 +77,5 @@ class Quiz:
 
     def reveal(self, step: Step) -> None:
         dim([choice for index, choice in enumerate(self.choices) if index != self.answer])
-        self.tiles[self.answer].paint(tint("ink", 0.12))
+        self.tiles[self.answer].paint("rule")
         step.show(self.mark)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.lesson.figures import Notation
-from attnviz.lesson.rich import Rich
+from attnviz.notation.figures import Notation
+from attnviz.notation.rich import Rich
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.shapes import Shape, disc, line, polygon_points, segments
 from attnviz.stage.text import Text, write
@@ -53,13 +53,15 @@ class NumberLine:
 class Histogram(Shape):
     """The share of the samples in each of some equal bins from −reach to reach."""
 
-    def __init__(self, box: Box, ruler: NumberLine, samples: Array, reach: float) -> None:
+    def __init__(
+        self, box: Box, ruler: NumberLine, samples: Array, reach: float, role: str
+    ) -> None:
         counts, edges = np.histogram(samples, BINS, (-reach, reach))
         heights = box.bottom + counts / len(samples) / TALLEST_SHARE * box.height
         xs = np.repeat([ruler.x(edge) for edge in edges], 2)
         ys = [box.bottom, *np.repeat(heights, 2), box.bottom]
         corners = polygon_points(np.column_stack([xs, ys]))
-        super().__init__(corners, fill="muted", opacity=0.3, stroke="muted", width=2)
+        super().__init__(corners, fill="faint", opacity=0.22, stroke=role, width=3.5)
 
 
 class Slider:

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 
-from attnviz.lesson.rich import Content
+from attnviz.lesson.theme import ink_on
+from attnviz.notation.arithmetic import addends
+from attnviz.notation.rich import Content
+from attnviz.notation.tables import Axis, Slots, Table, shown
 from attnviz.stage.box import PX, Box, Drawable
-from attnviz.stage.palette import colour, heat, ink_on, tint
+from attnviz.stage.palette import heat, tint
 from attnviz.stage.shapes import Layer, Shape, dim, outline, segments, tile
-from attnviz.stage.tables import Axis, Slots, Table, shown
 from attnviz.stage.text import SMALLEST, Text
 
 # In ems of the numbers.
@@ -26,6 +28,7 @@ class Metrics:
     columns: Slots
     label_width: float
     label_lines: int
+    title_lines: int  # of labels under the title: its own, or those of a neighbour as tall
 
 
 class Grid:
@@ -56,7 +59,7 @@ class Grid:
     @property
     def frame(self) -> Drawable:
         """Everything but the numbers."""
-        labels = [self.row_labels.values(), self.column_labels.values()]
+        labels: Drawable = [self.row_labels.values(), self.column_labels.values()]
         return [self.cells.values(), labels, self.title, self.ellipses]
 
     @property
@@ -71,6 +74,10 @@ class Grid:
     def row(self, i: int) -> list[Text]:
         return [self.numbers[i, j] for j in self.columns]
 
+    def addends(self, i: int) -> list[Text | None]:
+        """A row's numbers, in the order in which a line of arithmetic adds them up."""
+        return [self.numbers.get((i, j)) for j in addends(self.table.columns.length)]
+
     def column(self, j: int) -> list[Text]:
         return [self.numbers[i, j] for i in self.rows]
 
@@ -82,11 +89,11 @@ class Grid:
         swapped = self.table.but(values=table.values, blocked=table.blocked)
         return Grid(swapped, self.box.x, self.box.y, self.metrics)
 
-    def staircase(self) -> Shape:
+    def staircase(self) -> Drawable:
         """The edge between the diagonal and the cells above it."""
         steps = [self._slot_box(slot, slot) for slot in range(len(self.metrics.rows))]
         corners = [(step.right, y) for step in steps for y in (step.top, step.bottom)]
-        return segments(corners[:-1], corners[1:], "ink", 4, Layer.MARK)
+        return segments(corners[:-2], corners[1:-1], "ink", 4, Layer.MARK) if steps[1:] else None
 
     def cell_box(self, i: int, j: int) -> Box:
         slot = self._slot_box(self.metrics.rows.index(i), self.metrics.columns.index(j))
@@ -112,16 +119,17 @@ class Grid:
             number, role = self.numbers[place], self.table.role
             on = lit is not None and lit(*place)
             if self.table.is_blocked(*place) or (empty and empty(*place)):
-                cell.paint(tint("ink", 0.16) if on else "panel")
+                cell.paint("rule" if on else "panel")
                 number.paint("ink" if on else "muted")
             elif role == "weight":
                 cell.paint(fill := heat(self.table.values[place]))
                 number.paint(ink_on(fill))
                 dim(cell, number, dimmed=lit is not None and not on)
+            elif role in ("ink", "focus"):
+                cell.paint("rule" if on and role == "ink" else "panel")
+                number.paint(role if on or lit is None else "muted")
             else:
-                plain = role == "ink"
-                resting = colour("panel") if plain else tint(role, 0.11)
-                cell.paint(tint(role, 0.16 if plain else 0.32) if on else resting)
+                cell.paint(tint(role, 0.32 if on else 0.11))
                 number.paint("ink" if on or lit is None else "muted")
 
     def light_row(self, row: int) -> None:
@@ -182,7 +190,7 @@ class Grid:
         if table.title_below:
             return title.put(self.box.x, self.box.bottom - 1.1 * self.em)
         return title.put(
-            self.box.x, self.box.top + (self.metrics.label_lines * LABEL_LINE + 1.05) * self.em
+            self.box.x, self.box.top + (self.metrics.title_lines * LABEL_LINE + 1.05) * self.em
         )
 
     def _ellipses(self) -> Iterator[Drawable]:

@@ -1,6 +1,6 @@
 """The title of a chapter, and the strip that shows where in the lesson it is."""
 
-from attnviz.lesson.rich import Rich
+from attnviz.notation.rich import Rich
 from attnviz.stage.box import HEADER, PX, Box, Drawable
 from attnviz.stage.shapes import tile
 from attnviz.stage.text import Text, ems, write

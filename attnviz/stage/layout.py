@@ -7,20 +7,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from attnviz.lesson.rich import Rich
+from attnviz.notation.rich import Rich
+from attnviz.notation.tables import Axis, Table, shown
 from attnviz.stage.box import PX, Box
 from attnviz.stage.grid import LABEL, LABEL_GAP, LABEL_LINE, TITLE, TITLE_LINE, Grid, Metrics
-from attnviz.stage.tables import Axis, Table, shown
 from attnviz.stage.text import SMALLEST, Text, ems
 
 Item = Table | Rich | str | None  # text is an operator, or a space if it is blank
 
 SMALLEST_CELL_TEXT = 23
-CELL_PADDING = 0.75
+CELL_PADDINGS = (0.75, 1.0, 1.25, 1.5)  # the widest that there is room for is used
 NARROWEST_CELL = 2.6
 WIDEST_COLUMN_LABEL = 5.2
 WIDEST_ROW_LABEL = 12.0
-ROW_HEIGHTS = (1.6, 2.15)  # the least and the most
+ROW_HEIGHTS = (1.6, 2.45)  # the least and the most
 MOST_SLOTS = 20  # no more rows or columns than this ever fit
 GAP = 0.55
 OPERATOR = 0.9
@@ -44,6 +44,10 @@ def lay_out(box: Box, *rows: Sequence[Item], largest: float = 46) -> Sheet:
         pass
     fitting = min(box.width / plan.width(), box.height / plan.height(ROW_HEIGHTS[0] + 0.15)) / PX
     size = max(SMALLEST_CELL_TEXT, min(largest, int(fitting)))
+    for padding in reversed(CELL_PADDINGS):
+        plan.padding = padding
+        if plan.width() * size * PX <= box.width:
+            break
     spare = box.height / (size * PX) - plan.height(0)
     row_height = spare / (plan.height(1) - plan.height(0))
     return plan.build(box, size, min(ROW_HEIGHTS[1], max(ROW_HEIGHTS[0], row_height)))
@@ -59,6 +63,7 @@ class _Plan:
         self.columns = list(zip(*rows, strict=True))
         self.tables = [item for row in rows for item in row if isinstance(item, Table)]
         self.widest_label = widest_label
+        self.padding = CELL_PADDINGS[0]
         axes = [axis for table in self.tables for axis in (table.rows, table.columns)]
         self.slots = {axis: axis.slots(MOST_SLOTS) for axis in axes}
         self._figure_width = cache(self._measure_figures)
@@ -83,7 +88,7 @@ class _Plan:
 
     def _cell_width(self, axis: Axis) -> float:
         sharing = [table for table in self.tables if table.columns is axis]
-        width = max(NARROWEST_CELL, *(self._figure_width(t) + CELL_PADDING for t in sharing))
+        width = max(NARROWEST_CELL, *(self._figure_width(t) + self.padding for t in sharing))
         if axis.labels and any(table.column_labels for table in sharing):
             words = max(ems(axis.labels[j], bold=True) for j in self._shown(axis)) * LABEL + 0.35
             width = max(width, min(words, WIDEST_COLUMN_LABEL))
@@ -149,6 +154,11 @@ class _Plan:
                         columns=self.slots[item.columns],
                         label_width=(labels - LABEL_GAP) * em,
                         label_lines=self._label_lines(item),
+                        title_lines=max(
+                            self._label_lines(other)
+                            for other in row
+                            if isinstance(other, Table) and other.rows is item.rows
+                        ),
                     )
                     sheet.grids.append(Grid(item, x, y, metrics))
                 elif item:

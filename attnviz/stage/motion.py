@@ -12,6 +12,7 @@ from manim import Animation, Group, Mobject, Scene, VMobject, partial_bezier_poi
 
 from attnviz.core import Array
 from attnviz.stage.box import Box, Drawable, leaves
+from attnviz.stage.text import Glyphs
 
 HANDOVER = 0.35  # the part of a step in which the old fades out before the new fades in
 
@@ -47,7 +48,7 @@ class Pose(NamedTuple):
         )
 
     def equals(self, other: "Pose") -> bool:
-        return all(map(np.array_equal, self, other))
+        return self.width == other.width and all(map(np.array_equal, self[:3], other[:3]))
 
 
 @dataclass
@@ -114,13 +115,14 @@ class Sweep(Light):
     def __init__(
         self, draw: Callable[[float], Drawable], start: float, stop: float, seconds: float
     ) -> None:
-        super().__init__(Group(), seconds)
+        self.figure = Group()
+        super().__init__(self.figure, seconds)
         self.draw = draw
         self.span = start, stop
 
     def interpolate(self, alpha: float) -> None:
         value = float(np.interp(ease(alpha), (0, 1), self.span))
-        self.mobject.submobjects = list(leaves(self.draw(value)))
+        self.figure.submobjects = list(leaves(self.draw(value)))
 
 
 class Widget(Protocol):
@@ -257,7 +259,7 @@ def _alike(sources: list[VMobject], targets: list[VMobject]) -> bool:
 
     def kinds(group: list[VMobject]) -> list[tuple[int, str]]:
         return [
-            (len(leaf.points), leaf.span.text if hasattr(leaf, "span") else "") for leaf in group
+            (len(leaf.points), leaf.span.text if isinstance(leaf, Glyphs) else "") for leaf in group
         ]
 
     return kinds(sources) == kinds(targets)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial import ConvexHull
 
 from attnviz.core import Array, Head
-from attnviz.lesson.rich import Content, Rich
+from attnviz.notation.rich import Content, Rich
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.gauges import round_step
 from attnviz.stage.palette import tint
@@ -28,8 +28,9 @@ from attnviz.stage.shapes import (
 from attnviz.stage.text import Text
 
 ORIGIN = (0.0, 0.0)
-MARGIN = (84 * PX, 70 * PX)  # room for labels beyond the outermost points
+MARGIN = (84 * PX, 78 * PX)  # room for labels beyond the outermost points
 LABEL_DISTANCES = np.array([12, 24, 42, 70, 110, 160]) * PX
+ON_AXIS = 35  # a label would sooner stand this many pixels further off than across an axis
 LEADER_FROM = 40 * PX  # a label this far from its point is joined to it by a line
 
 
@@ -44,7 +45,7 @@ class Plane:
         self._scale = 1 / (((high - low) / (room.width, room.height)).max() or 1 / room.height)
         self._middle = (low + high) / 2
         self._ink: list[Array] = [np.zeros((0, 2))]  # points along everything drawn so far
-        heading = Text(title, size=26, bold=True, align="left", width=box.width - 0.4)
+        heading = Text(title, size=28, bold=True, align="left", width=box.width - 0.4)
         heading.put(box.left + 0.18, box.top - 0.25)
         self._taken = [Box.around(heading).inset(-4 * PX)] if heading.pieces else []
         self._backdrop = [panel(box), *self._rules(), heading]
@@ -53,7 +54,8 @@ class Plane:
         return iter(self._backdrop)
 
     def at(self, point: ArrayLike) -> Array:
-        return self.box.centre + np.append((np.asarray(point) - self._middle) * self._scale, 0)
+        offset = (np.asarray(point) - self._middle) * self._scale
+        return np.array([self.box.x + offset[0], self.box.y + offset[1], 0.0])
 
     @property
     def origin(self) -> Array:
@@ -73,7 +75,7 @@ class Plane:
             if weight:
                 self._occupy(self.at(value), tip)
                 lines.append(
-                    line(self.at(value), tip, tint("weight", 0.6, "panel"), 1 + 11 * weight)
+                    line(self.at(value), tip, tint("weight", 0.7, "panel"), 1.5 + 14 * weight)
                 )
         return lines
 
@@ -101,7 +103,7 @@ class Plane:
         point: ArrayLike,
         *content: Content,
         role: Paint = "muted",
-        size: float = 26,
+        size: float = 30,
         bold: bool = False,
     ) -> Drawable:
         """Text at the clearest spot near a point. In a crowd with no spot left, there is none."""
@@ -112,6 +114,7 @@ class Plane:
         width, height = ink.width + 12 * PX, ink.height + 12 * PX
         drawn = np.vstack(self._ink)
         outwards = math.atan2(*(anchor - self.origin)[1::-1])
+        x, y, _ = self.origin
         best: tuple[float, float, Box] | None = None
         for distance in LABEL_DISTANCES:
             for angle in np.arange(16) * math.pi / 8:
@@ -120,6 +123,7 @@ class Plane:
                     continue
                 crossed = (np.abs(drawn - spot.centre[:2]) < (width / 2, height / 2)).all(axis=1)
                 cost = distance / PX + 9 * (1 - math.cos(angle - outwards))
+                cost += ON_AXIS * (spot.left < x < spot.right or spot.bottom < y < spot.top)
                 if not crossed.any() and (best is None or cost < best[0]):
                     best = cost, distance, spot
         if best is None:

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from attnviz.lesson.rich import Content
-from attnviz.stage.arithmetic import dot_product, terms
+from attnviz.notation.arithmetic import dot_product, terms
+from attnviz.notation.rich import Content
+from attnviz.notation.tables import shown
 from attnviz.stage.box import Drawable
 from attnviz.stage.grid import Grid
 from attnviz.stage.scene import LessonScene
-from attnviz.stage.tables import shown
 
 
 @dataclass(frozen=True)

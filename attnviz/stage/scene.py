@@ -1,7 +1,7 @@
 """LessonScene: a Manim scene that is told in beats."""
 
 from collections import ChainMap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -9,29 +9,34 @@ from typing import Any
 from manim import Scene
 
 from attnviz.core import Head
+from attnviz.errors import InputError
 from attnviz.lesson import model
-from attnviz.lesson.brief import Beat, Brief, brief_for
-from attnviz.lesson.builtin import chapters
+from attnviz.lesson.beat import Beat, Choice
+from attnviz.lesson.brief import Brief, brief_for
 from attnviz.lesson.load import load_lesson
-from attnviz.lesson.rich import Content, Rich, Span, plain, rich, token
+from attnviz.lesson.script import is_beat
 from attnviz.lesson.trace import Run, trace_example, trace_passage
 from attnviz.lesson.wording import Wording
-from attnviz.stage.audit import audit, texts_on
-from attnviz.stage.box import CAPTION, LINE, Drawable, leaves
+from attnviz.notation.rich import Content, Rich, Span, plain, rich, token
+from attnviz.stage.audit import audit, writing_on
+from attnviz.stage.box import CAPTION, LINE, Box, Drawable, leaves
+from attnviz.stage.cards import Quiz
 from attnviz.stage.header import header
 from attnviz.stage.motion import Step, Sweep
-from attnviz.stage.palette import COLOURS
+from attnviz.stage.palette import THEME
 from attnviz.stage.text import Text, write
 
 CHARACTERS_PER_SECOND = 15  # an unhurried speaker, and a rate at which subtitles can be read
 SHORTEST_HOLD = 1.5  # seconds
+SHORTEST_SPOKEN_HOLD = 1.0
 SHORTEST_BEAT = 5.0
+TIME_TO_THINK = 4.0
 
 
 class LessonScene(Scene):
     """A chapter. Its `construct` calls `beat` to start each step of the story.
 
-    Without a brief, as under the `manim` command, it plays the built-in lesson.
+    Without a brief, as under the `manim` command, a built-in chapter plays the built-in lesson.
     """
 
     def __init__(
@@ -42,22 +47,24 @@ class LessonScene(Scene):
         **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
-        self.brief = brief or brief_for(load_lesson(), self._builtin_name())
+        self._brief = brief or self._builtin_brief()
         self.beats: list[Beat] = []
+        self.line: Text | None = None
         self._on_settled = on_settled
         self._beat: str | None = None
-        self._beat_start = 0.0
         self._values: dict[str, Content] = {}
+        self._choices: list[Choice] = []
         self._header: Drawable = None
         self._caption: Text | None = None
-        self.line: Text | None = None
-        self._pause = 0.0
-        COLOURS.set(self.brief.colours)
-        self.camera.background_color = self.brief.colours["background"]  # type: ignore[union-attr,assignment]
+        THEME.set(self._brief.theme)
+        self.camera.background_color = self._brief.theme.colours["background"]  # type: ignore[union-attr]
 
-    def _builtin_name(self) -> str:
-        names = {chapter.scene.split(":")[1]: name for name, chapter in chapters().items()}
-        return names[type(self).__name__]
+    def _builtin_brief(self) -> Brief:
+        lesson, name = load_lesson(), type(self).__name__
+        for chapter in lesson.chapters:
+            if chapter.scene.endswith(f":{name}"):
+                return brief_for(lesson, chapter.name)
+        raise InputError(f"{name} needs a lesson. Name it in one's `scenes`, and run attnviz.")
 
     # The lesson's numbers.
 
@@ -82,40 +89,51 @@ class LessonScene(Scene):
         return int(self._part("seed"))
 
     @property
+    def is_dark(self) -> bool:
+        return self._brief.theme.is_dark
+
+    @property
     def lesson_title(self) -> str:
         return str(self._part("title"))
 
     def _part(self, name: str) -> Any:
-        if name not in self.brief.parts:
-            raise LookupError(f"add “{name}” to what the chapter {self.brief.chapter.name} reads")
-        return self.brief.parts[name]
+        if name not in self._brief.parts:
+            raise LookupError(f"add “{name}” to what the chapter {self._brief.chapter.name} reads")
+        return self._brief.parts[name]
 
     # Its words.
 
     @cached_property
     def word(self) -> Span:
         """The followed word, which every beat offers as $word."""
-        if "pronoun" in self.brief.parts:
+        if "walkthrough" in self._brief.parts:
+            run = self.walkthrough
+        elif "contexts" in self._brief.parts:
+            run = self.contexts[0]
+        else:
             capture = self.pronoun.captures[0]
             return token(capture.words.spelling(capture.follow), "focus")
-        run = self.contexts[0] if "contexts" in self.brief.parts else self.walkthrough
         return token(run.tokens[run.follow], "focus")
 
     def label(self, name: str, /, **values: Content) -> Rich:
         """An entry of the script: the current beat's, or the scene's, or a common one."""
-        beat = self.brief.wording[self._beat] if self._beat else {}
-        entries = ChainMap(beat, self.brief.wording)
+        beat = self._brief.wording[self._beat] if self._beat else {}
+        entries = ChainMap(beat, self._brief.wording)
         return Wording(entries, {"word": self.word} | self._values | values)(name)
 
     @property
-    def route(self) -> list[Rich]:
-        """The short name of each chapter of the lesson."""
-        return [Wording(self.brief.route, {})(name) for name in self.brief.route]
+    def titles_ahead(self) -> dict[int, Rich]:
+        """The titles of the chapters that follow this one, by their places in the lesson."""
+        titles = self._part("titles")
+        places = list(enumerate(titles, 1))[self._brief.place :]
+        return {place: Wording(titles, {})(name) for place, name in places}
 
     # Beats.
 
     def setup(self) -> None:
-        self._header = header(self.label("title"), self.route, self.brief.place - 1)
+        route = self._brief.route
+        names = [Wording(route, {})(name) for name in route]
+        self._header = header(self.label("title"), names, self._brief.place - 1)
         self.open_on(self._header)
 
     def open_on(self, *things: Drawable) -> None:
@@ -125,15 +143,28 @@ class LessonScene(Scene):
     def beat(self, name: str, /, **values: Content) -> None:
         """End the last beat and start this one. `values` fill and choose its wording."""
         self._settle()
-        self._beat, self._values, self._beat_start = name, values, self.time
+        if not name.replace("-", "_").isidentifier():  # it becomes part of a file's name
+            raise InputError(f"the beat “{name}” needs a name of letters, digits, _ and -.")
+        if not is_beat(self._brief.wording.get(name)):
+            table = f"[script.{self._brief.chapter.name}.{name}]"
+            raise InputError(f"the beat “{name}” has no caption. Give it one under {table}.")
+        self._beat, self._values = name, values
         with self.step(0.5) as step:
             step.hide(self._caption)
             self._caption = write(CAPTION, self.label("caption"), size=37, lines=2)
             step.show(self._caption)
 
-    def time_to_think(self, seconds: float) -> None:
-        """Hold this beat for longer than its words need."""
-        self._pause = seconds
+    def quiz(self, box: Box, choices: Sequence[str], answer: str) -> Quiz:
+        """Put this beat's `question` with some of its labels as choices, and give time to think."""
+        labels = [self.label(choice) for choice in choices]
+        quiz = Quiz(box, self.label("question"), labels, choices.index(answer))
+        with self.step(1.5) as step:
+            quiz.ask(step)
+        self._choices = [
+            Choice(plain(label), Box.around(tile).area, right=choice == answer)
+            for choice, label, tile in zip(choices, labels, quiz.tiles, strict=True)
+        ]
+        return quiz
 
     def tear_down(self) -> None:
         self._settle()
@@ -143,25 +174,39 @@ class LessonScene(Scene):
             return
         self.update_mobjects(0)
         caption, narration = (plain(self.label(part)) for part in ("caption", "narration"))
-        reading = max(len(caption), len(narration)) / CHARACTERS_PER_SECOND + 0.5
-        played = (self.time - self._beat_start) * self.brief.pace
-        hold = max(SHORTEST_HOLD, max(reading, SHORTEST_BEAT) - played) + self._pause
-        self.wait(hold / self.brief.pace, frozen_frame=True)
+        start, settled = self.beats[-1].end if self.beats else 0.0, self.time
+        self.wait(self._hold(settled - start, max(caption, narration, key=len)), frozen_frame=True)
         self.beats.append(
             Beat(
-                scene=self.brief.chapter.name,
+                scene=self._brief.chapter.name,
                 name=self._beat,
                 caption=caption,
                 narration=narration,
-                start=self._beat_start,
+                start=start,
+                settled=settled,
                 end=self.time,
-                skip=self.brief.wording[self._beat].get("skip", False),
-                texts=texts_on(self.mobjects),
+                skip=self._brief.wording[self._beat].get("skip", False),
+                writing=writing_on(self.mobjects),
+                choices=self._choices,
                 faults=audit(self.mobjects),
             )
         )
         self._on_settled(self, self._beat)
-        self._beat, self._pause = None, 0.0
+        self._beat, self._choices = None, []
+
+    def _hold(self, played: float, words: str) -> float:
+        """What is left of the time that the beat's words need, heard or read."""
+        pace, timings = self._brief.pace, self._brief.timings
+        if timings:
+            needed, least = timings[len(self.beats)].seconds, SHORTEST_SPOKEN_HOLD
+        else:
+            reading = len(words) / CHARACTERS_PER_SECOND + 0.5
+            needed, least = max(reading, SHORTEST_BEAT) / pace, SHORTEST_HOLD
+        return max(least / pace, needed - played) + bool(self._choices) * TIME_TO_THINK / pace
+
+    def _paced(self, seconds: float) -> float:
+        timings = self._brief.timings
+        return seconds / self._brief.pace * (timings[len(self.beats)].stretch if timings else 1)
 
     # Motion.
 
@@ -170,10 +215,10 @@ class LessonScene(Scene):
         """Animate whatever the block does to the stage."""
         step = Step(self, [self._header, self._caption])
         yield step
-        self.play(step.animation(seconds / self.brief.pace))
+        self.play(step.animation(self._paced(seconds)))
 
     def linger(self, seconds: float = 0.6) -> None:
-        self.wait(seconds / self.brief.pace, frozen_frame=True)
+        self.wait(self._paced(seconds), frozen_frame=True)
 
     def sweep(
         self,
@@ -183,31 +228,31 @@ class LessonScene(Scene):
         seconds: float,
     ) -> Drawable:
         """Replace `old` by `draw(value)` on every frame, as the value runs through `span`."""
-        sweep = Sweep(draw, *span, seconds / self.brief.pace)
+        sweep = Sweep(draw, *span, self._paced(seconds))
         self.remove(*leaves(old))
-        self.add(sweep.mobject)
+        self.add(sweep.figure)
         self.play(sweep)
-        self.remove(sweep.mobject)
-        self.open_on(last := sweep.mobject.submobjects)
+        self.remove(sweep.figure)
+        self.open_on(last := sweep.figure.submobjects)
         return last
 
-    def new_line(self, step: Step, *content: Content) -> Text:
+    def new_line(self, step: Step, *content: Content, size: float = 42) -> Text:
         """Clear the line under the figures, and set its next text without yet showing it."""
         step.hide(self.line)
-        self.line = write(LINE, rich(*content), size=40)
+        self.line = write(LINE, rich(*content), size=size)
         return self.line
 
     def conclude(self, *content: Content) -> None:
         """Write a formula on the line under the figures, piece by piece."""
         with self.step(1.2) as step:
-            for piece in self.new_line(step, *content).pieces:
+            for piece in self.new_line(step, *content, size=48).pieces:
                 step.show(piece)
                 step.then()
 
     def work_out(
         self,
         content: Content,
-        operands: list[Drawable],
+        operands: Sequence[Drawable],
         answer: Drawable = None,
         seconds: float = 3.0,
     ) -> None:

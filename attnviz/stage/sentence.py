@@ -1,15 +1,15 @@
-"""A sentence on the stage: as running words, as tokens in chips, or as one row to draw arcs over."""
+"""A sentence on the stage: as running words, as tokens in chips, or as a row to draw arcs over."""
 
 from collections.abc import Collection, Hashable, Iterator, Sequence
 
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.lesson.rich import token
+from attnviz.notation.rich import token
+from attnviz.notation.tables import Axis, shown
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.grid import ellipsis
 from attnviz.stage.shapes import Paint, Shape, arc, dim, outline, tile
-from attnviz.stage.tables import Axis, shown
 from attnviz.stage.text import SMALLEST, Text, ems
 
 CHIP_PADDING, CHIP_HEIGHT, CHIP_GAP = 0.7, 1.8, 0.22  # ems

@@ -151,7 +151,9 @@ def dashed(corners: Sequence[Array], role: Paint = "muted") -> Shape:
     return segments(starts, ends, role)
 
 
-def arrow(start: Array, end: Array, role: Paint, width: float = 6) -> Shape:
+def arrow(
+    start: Array, end: Array, role: Paint, width: float = 6, layer: Layer = Layer.LINE
+) -> Shape:
     """One filled outline, so that it fades evenly. With no length to speak of, it is a dot."""
     run = complex(*(end - start)[:2])
     length = abs(run)
@@ -161,7 +163,8 @@ def arrow(start: Array, end: Array, role: Paint, width: float = 6) -> Shape:
     neck, shaft, barb = length - head, min(width * PX / 2, head / 4), 0.45 * head
     side = np.array([shaft * 1j, neck + shaft * 1j, neck + barb * 1j])
     corners = complex(*start[:2]) + np.array([*side, length, *side.conj()[::-1]]) * run / length
-    return Shape(polygon_points(np.column_stack([corners.real, corners.imag])), fill=role)
+    points = polygon_points(np.column_stack([corners.real, corners.imag]))
+    return Shape(points, fill=role, layer=layer)
 
 
 def arc(start: Array, end: Array, height: float, role: Paint, width: float) -> Shape:
@@ -170,8 +173,3 @@ def arc(start: Array, end: Array, height: float, role: Paint, width: float) -> S
     lean = (end - start) * 0.12
     points = np.array([start, start + rise + lean, end + rise - lean, end])
     return Shape(points, stroke=role, width=width)
-
-
-def apex(arch: Shape) -> float:
-    """The height of the top of an `arc`."""
-    return float(arch.points[:, 1] @ (1, 3, 3, 1) / 8)

@@ -5,41 +5,44 @@ from collections.abc import Iterator
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.palette import heat, tint
-from attnviz.stage.shapes import tile
-from attnviz.stage.tables import Table
+from attnviz.stage.shapes import Shape, tile
 from attnviz.stage.text import Text
 
-HEADING = 42 * PX
-LARGEST_PATCH = 70 * PX
+LARGEST_PATCH = 76 * PX
 MOST_PATCHES = 24  # each way; a wider matrix shows its first columns
 
 
-class Swatch:
-    """Weights are on their fixed scale. Other entries run from the matrix's least to its largest."""
+def patches(box: Box, values: Array, role: str) -> list[Shape]:
+    """Weights are on their fixed scale. Other entries run from their least to their largest."""
+    rows, columns = values.shape
+    finite = values[np.isfinite(values)]
+    strengths = np.interp(values, (finite.min(), finite.max()), (0.14, 0.8))
+    return [
+        tile(
+            cell.inset(min(cell.width, cell.height) / 14),
+            heat(values[i, j]) if role == "weight" else tint(role, strengths[i, j]),
+            radius=4,
+        )
+        for i, row in enumerate(box.rows(*[1] * rows, gap=0))
+        for j, cell in enumerate(row.columns(*[1] * columns, gap=0))
+    ]
 
-    def __init__(self, box: Box, table: Table) -> None:
+
+class Swatch:
+    def __init__(self, box: Box, table: Table, size: float = 28) -> None:
         values = table.values[:MOST_PATCHES, :MOST_PATCHES]
         rows, columns = values.shape
-        height = min(LARGEST_PATCH, (box.height - HEADING) / rows)
+        heading = 1.5 * size * PX
+        height = min(LARGEST_PATCH, (box.height - heading) / rows)
         width = min(LARGEST_PATCH, box.width / columns, 1.6 * height)
         height = min(height, max(width, 1.2 / rows))
-        self.box = Box.at(box.x, box.y - HEADING / 2, columns * width, rows * height)
-        finite = values[np.isfinite(values)]
-        strengths = np.interp(values, (finite.min(), finite.max()), (0.14, 0.8))
-        role = "muted" if table.role == "ink" else table.role
-        self.patches = [
-            tile(
-                cell.inset(min(width, height) / 14),
-                heat(values[i, j]) if role == "weight" else tint(role, strengths[i, j]),
-                radius=4,
-            )
-            for i, row in enumerate(self.box.rows(*[1] * rows, gap=0))
-            for j, cell in enumerate(row.columns(*[1] * columns, gap=0))
-        ]
-        self.name = Text(table.title, size=28, role=table.role, width=box.width + 0.75)
-        self.name.put(box.x, self.box.top + HEADING * 0.58)
+        self.box = Box.at(box.x, box.y - heading / 2, columns * width, rows * height)
+        self.patches = patches(self.box, values, "muted" if table.role == "ink" else table.role)
+        self.name = Text(table.title, size=size, role=table.role, width=box.width + 0.45)
+        self.name.put(box.x, self.box.top + heading * 0.58)
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter([self.patches, self.name])

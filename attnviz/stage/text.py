@@ -7,7 +7,7 @@ import numpy as np
 from manim import VGroup
 
 from attnviz.core import Array
-from attnviz.lesson.rich import Content, Rich, Span, plain, rich
+from attnviz.notation.rich import Content, Rich, Span, plain, rich
 from attnviz.stage.box import PX, Box
 from attnviz.stage.palette import colour
 from attnviz.stage.shapes import Layer, Paint, Shape
@@ -35,6 +35,11 @@ class Glyphs(Shape):
         self.span = span
         self.outline = outline  # in ems, as it was typeset
         self.source = source
+
+    @property
+    def size(self) -> float:
+        """One em as it is now drawn, whatever has scaled it since it was typeset."""
+        return float(np.ptp(self.points[:, 1]) / np.ptp(self.outline[:, 1]))
 
     def _dimmed(self, rgb: Array) -> Array:
         return colour("faint")

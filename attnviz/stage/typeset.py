@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,8 +12,10 @@ import svgelements
 import typst
 
 from attnviz.core import Array
-from attnviz.lesson.fonts import FAMILY, fonts
-from attnviz.lesson.rich import Rich, Span
+from attnviz.lesson.fonts import fonts
+from attnviz.lesson.theme import DEFAULT_FONT
+from attnviz.notation.rich import Rich, Span
+from attnviz.stage.palette import THEME
 
 EM = 14  # points; at larger sizes Typst picks Inter's tighter cut, which is meant for posters
 CAP_HEIGHT = 0.727
@@ -21,7 +24,7 @@ _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}hre
 _UNASSIGNED = "\u0378"
 _PREAMBLE = f"""
 #set page(width: auto, height: auto, margin: 0pt, fill: none)
-#set text(font: "{FAMILY}", size: {EM}pt, weight: 500, dir: ltr, overhang: false, ligatures: false,
+#set text(size: {EM}pt, weight: 500, dir: ltr, overhang: false, ligatures: false,
   features: (calt: 0), top-edge: {CAP_HEIGHT}em, bottom-edge: "baseline")
 #set par(leading: {LINE_PITCH - CAP_HEIGHT}em, linebreaks: "simple")
 #set sub(typographic: false, size: 0.72em, baseline: 0.2em)
@@ -37,43 +40,51 @@ class Setting:
     lacks_glyph: bool
 
 
+class _Font(NamedTuple):
+    family: str
+    folder: str | None
+
+
+def _font() -> _Font:
+    theme = THEME.get()
+    return _Font(theme.font, theme.font_folder)
+
+
 @cache
-def _compiler() -> typst.Compiler:
-    return typst.Compiler(font_paths=fonts())
+def _compiler(font: _Font) -> typst.Compiler:
+    return typst.Compiler(font_paths=fonts(font.folder))
 
 
 def typeset(spans: Rich, wrap: float | None = None, align: str = "left") -> Setting:
     """Set spans on one line or, with `wrap`, on as many lines of that width as they need."""
     if len(spans) == 1 and spans[0].value is not None and spans[0].level == "base":
-        return _assemble_number(spans[0].text, spans[0].bold)
+        return _assemble_number(_font(), spans[0].text, spans[0].bold)
     # Colours and values do not change the outlines, so they stay out of the cache's key.
     shapes = (replace(s, role=None, value=None if s.value is None else 0.0) for s in spans)
-    return _compile(tuple(shapes), wrap, align)
+    return _compile(_font(), tuple(shapes), wrap, align)
 
 
 def undrawable(text: str) -> list[str]:
     """The characters that no installed font has an outline for."""
-    return [
-        char for char in dict.fromkeys(text) if _compile((Span(char),), None, "left").lacks_glyph
-    ]
+    return [char for char in dict.fromkeys(text) if typeset((Span(char),)).lacks_glyph]
 
 
 @lru_cache(maxsize=4096)
-def _assemble_number(text: str, bold: bool) -> Setting:
+def _assemble_number(font: _Font, text: str, bold: bool) -> Setting:
     outlines, width = [], 0.0
     for character in text:
-        glyph = _compile((Span(character, bold=bold, value=0.0),), None, "left")
+        glyph = _compile(font, (Span(character, bold=bold, value=0.0),), None, "left")
         outlines.append(glyph.outlines[0] + (width, 0, 0))
         width += glyph.width
     return Setting((np.vstack(outlines),), width, 1, lacks_glyph=False)
 
 
 @lru_cache(maxsize=256)
-def _compile(spans: Rich, wrap: float | None, align: str) -> Setting:
+def _compile(font: _Font, spans: Rich, wrap: float | None, align: str) -> Setting:
     body = "".join(_markup(index, span) for index, span in enumerate(spans))
     if wrap is not None:
         body = f"#block(width: {wrap}em, align({align})[{body}])"
-    page = _page(body)
+    page = _page(font, body)
     symbols = {f"#{symbol.get('id')}": symbol for symbol in page.iter(f"{_SVG}symbol")}
     pieces: list[list[Array]] = [[np.zeros((0, 3))] for _ in spans]
     lacks_glyph = False
@@ -82,7 +93,7 @@ def _compile(spans: Rich, wrap: float | None, align: str) -> Setting:
         if path is None or "fill" not in use.attrib:  # a picture, as colour emoji are
             lacks_glyph = True
             continue
-        lacks_glyph |= use.attrib[_LINK] in _missing_glyph_marks()
+        lacks_glyph |= use.attrib[_LINK] in _missing_glyph_marks(font)
         points = _outline(path.attrib["d"]) @ matrix.T * (1 / EM, -1 / EM, 0) + (0, CAP_HEIGHT, 0)
         pieces[int(use.attrib["fill"][1:], 16)].append(points)
     _, _, width, height = (float(length) / EM for length in page.attrib["viewBox"].split())
@@ -90,8 +101,9 @@ def _compile(spans: Rich, wrap: float | None, align: str) -> Setting:
     return Setting(tuple(map(np.vstack, pieces)), width if spans else 0.0, lines, lacks_glyph)
 
 
-def _page(body: str) -> ElementTree.Element:
-    svg = _compiler().compile(input=(_PREAMBLE + body).encode(), format="svg")
+def _page(font: _Font, body: str) -> ElementTree.Element:
+    families = f"#set text(font: ({_string(font.family)}, {_string(DEFAULT_FONT)}))"
+    svg = _compiler(font).compile(input=(families + _PREAMBLE + body).encode(), format="svg")
     assert isinstance(svg, bytes)
     return ElementTree.fromstring(svg)
 
@@ -101,10 +113,13 @@ def _markup(index: int, span: Span) -> str:
     text = re.sub(r"\s", " ", span.text)
     if span.token and not text.isascii():
         text = f"\u2068{text}\u2069"  # a right-to-left word must not reorder its neighbours
-    string = text.replace("\\", "\\\\").replace('"', '\\"')
     options = ", weight: 700" * span.bold + ', number-width: "tabular"' * (span.value is not None)
-    content = f'text(fill: rgb("#{index:06x}"){options}, "{string}")'
+    content = f'text(fill: rgb("#{index:06x}"){options}, {_string(text)})'
     return f"#{content}" if span.level == "base" else f"#{span.level}({content})"
+
+
+def _string(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def _placed_glyphs(
@@ -120,9 +135,9 @@ def _placed_glyphs(
 
 
 @cache
-def _missing_glyph_marks() -> set[str]:
+def _missing_glyph_marks(font: _Font) -> set[str]:
     """Typst draws a box for a missing character and says nothing, so we learn what the box is."""
-    page = _page(_markup(0, Span(_UNASSIGNED)) + _markup(1, Span(_UNASSIGNED, bold=True)))
+    page = _page(font, _markup(0, Span(_UNASSIGNED)) + _markup(1, Span(_UNASSIGNED, bold=True)))
     return {use.attrib[_LINK] for use in page.iter(f"{_SVG}use")}
 
 

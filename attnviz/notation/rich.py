@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
-from attnviz.lesson.figures import Figure
+from attnviz.notation.figures import Figure
 
 Level = Literal["base", "sub", "super"]
 
@@ -35,10 +35,11 @@ def rich(*parts: Content, **style: Any) -> Rich:
             spans.append(Span(str(part)))
         else:
             spans.extend(rich(*part))
+    styled = (replace(span, **style) if style else span for span in spans)
     return tuple(
-        replace(span, **style | ({"role": span.role} if span.role else {})) if style else span
-        for span in spans
-        if span.text
+        replace(new, role=old.role) if old.role else new
+        for old, new in zip(spans, styled, strict=True)
+        if old.text
     )
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.lesson.figures import Figure, Notation
-from attnviz.lesson.rich import Rich, rich, token
+from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.rich import Rich, rich, token
 
 Slots = list[int | None]  # the indexes that are shown, with None where some are elided
 
@@ -42,7 +42,7 @@ class Axis:
         return rich(f"{index + 1} " * self.numbered, self.labels[index])
 
     def slots(self, room: int) -> Slots:
-        """As many indexes as fit in `room` slots: those to keep, the two ends, then the earliest."""
+        """As many indexes as fit in `room` slots: those to keep, both ends, then the earliest."""
         if self.length <= room:
             return list(range(self.length))
         chosen = set(self.keep) or {0}

@@ -1,4 +1,4 @@
-"""The sizes and frame rates on offer."""
+"""What is on offer. It is apart from the renderer so that `--help` need not import that."""
 
 from typing import NamedTuple
 
@@ -15,3 +15,5 @@ QUALITIES = {
     "high": Quality(1920, 1080, 30),
     "4k": Quality(3840, 2160, 60),
 }
+FORMATS = ("png", "svg", "pdf", "pptx", "html")
+MOST_VARIANTS = 500  # of a worksheet

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from attnviz.core import Array, Head, causal_mask
 from attnviz.lesson.facts import leaders
-from attnviz.lesson.rich import Rich, Span, joined, rich, token
 from attnviz.lesson.trace import Run
-from attnviz.stage.tables import Axis, Table
+from attnviz.notation.rich import Rich, Span, joined, rich, token
+from attnviz.notation.tables import Axis, Table
 
 Names = Callable[[str], Rich]
 

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from attnviz.lesson.figures import MINUS, Figure, Notation, dot, sign_between, total
-from attnviz.lesson.rich import Content, Rich, joined, rich
-from attnviz.stage.box import Drawable
-from attnviz.stage.grid import Grid
-from attnviz.stage.tables import Axis, Slots, shown
+from attnviz.notation.figures import MINUS, Figure, Notation, dot, sign_between, total
+from attnviz.notation.rich import Content, Rich, joined, rich
+from attnviz.notation.tables import Axis, Slots, shown
 
 MOST_TERMS = 4
 MOST_ADDENDS = 8
@@ -33,17 +31,21 @@ def vector(figures: Sequence[Figure], role: str | None = None, room: int = MOST_
     return rich("[", joined(", ", entries), "]", role=role)
 
 
-def dot_product(
-    left: Sequence[Figure], right: Sequence[Figure], roles: tuple[str, str], result: Figure
-) -> Rich:
-    """a × b + c × d = result"""
+def products(left: Sequence[Figure], right: Sequence[Figure], roles: tuple[str, str]) -> Rich:
+    """a × b + c × d"""
 
     def product(i: int) -> Content:
         first = operand(left[i], roles[0]) if i else rich(left[i], role=roles[0])
         return first, " × ", operand(right[i], roles[1])
 
-    products = ("⋯" if i is None else product(i) for i in terms(len(left)))
-    return rich(joined("  +  ", products), equals(dot(left, right), result))
+    return joined("  +  ", ("⋯" if i is None else product(i) for i in terms(len(left))))
+
+
+def dot_product(
+    left: Sequence[Figure], right: Sequence[Figure], roles: tuple[str, str], result: Figure
+) -> Rich:
+    """a × b + c × d = result"""
+    return rich(products(left, right, roles), equals(dot(left, right), result))
 
 
 def addends(length: int) -> list[int]:
@@ -60,12 +62,10 @@ def sum_of(figures: Sequence[Figure], result: Figure, role: str | None = None) -
     return rich(joined(" + ", parts), equals(total(figures), result))
 
 
-def row_sum(weights: Grid, row: int) -> tuple[Rich, list[Drawable]]:
-    """A row of weights added up, and the cells that its numbers come from."""
-    figures = weights.table.row(row)
-    whole = Notation(short=True)(round(sum(figure.value for figure in figures), 9))
-    cells: list[Drawable] = [weights.numbers.get((row, j)) for j in addends(len(figures))]
-    return sum_of(figures, whole, "weight"), cells
+def row_sum(weights: Sequence[Figure]) -> Rich:
+    """a + b + c = 1"""
+    whole = Notation(short=True)(round(sum(figure.value for figure in weights), 9))
+    return sum_of(weights, whole, "weight")
 
 
 def quotient(
@@ -80,10 +80,29 @@ def quotient(
     return rich(top, (" × ", factor) if factor else "", " ÷ ", bottom, equals(worked, result, role))
 
 
+def exponential(power: Figure, result: Figure) -> Rich:
+    """e^power = result"""
+    return rich("e", rich(power, level="super"), equals(power.printed.exp(), result))
+
+
+def square_root(square: int, result: Figure) -> Rich:
+    """√square = result"""
+    return rich(f"√{square} {sign_between(Decimal(square).sqrt(), result)} ", result)
+
+
 def scaled_vector(weight: Figure, value: Sequence[Figure], piece: Sequence[Figure]) -> Rich:
     """w × [a, b] = [wa, wb]"""
-    signs = {sign_between(weight.printed * a.printed, b) for a, b in zip(value, piece, strict=True)}
-    sign = "=" if signs == {"="} else "≈"
-    return rich(
-        rich(weight, role="weight"), " × ", vector(value, "value"), f"  {sign}  ", vector(piece)
-    )
+    sign = _sign_of_all([weight.printed * entry.printed for entry in value], piece)
+    return rich(rich(weight, role="weight"), " × ", vector(value, "value"), sign, vector(piece))
+
+
+def vector_sum(
+    vectors: Sequence[Sequence[Figure]], result: Sequence[Figure], role: str | None = None
+) -> Rich:
+    """[a, b] + [c, d] = [a + c, b + d]"""
+    sign = _sign_of_all([total(column) for column in zip(*vectors, strict=True)], result)
+    return rich(joined(" + ", map(vector, vectors)), sign, vector(result, role))
+
+
+def _sign_of_all(worked: Sequence[Decimal], results: Sequence[Figure]) -> str:
+    return "  =  " if set(map(sign_between, worked, results)) == {"="} else "  ≈  "

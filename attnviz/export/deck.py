@@ -1,0 +1,68 @@
+"""The slides as a folder of web pages that work from the disk, with the lab."""
+
+import html
+import json
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from attnviz.export.lab import lab_data
+from attnviz.export.slide import Slide
+from attnviz.lesson.fonts import default_font_file
+from attnviz.lesson.model import Lesson
+from attnviz.lesson.script import COMMON, section_script
+from attnviz.lesson.wording import Wording
+
+WEB = files("attnviz.export") / "web"
+
+
+def write_deck(lesson: Lesson, slides: Sequence[Slide], place: Callable[[str], Path]) -> None:
+    """`place` says where to write the file of each name."""
+    entries = section_script(COMMON, lesson.script) | section_script("deck", lesson.script)
+    wording = Wording(entries, {"word": "", "number": ""})
+    labels = {name: wording.text(name) for name in entries}
+    texts = {source.name: source.read_text(encoding="utf-8") for source in WEB.iterdir()}
+    escaped = {name: html.escape(text) for name, text in (labels | {"title": lesson.title}).items()}
+    for page in ("index.html", "lab.html"):
+        texts[page] = Template(texts[page]).substitute(escaped)
+    # Pages on file:// cannot fetch JSON, so the data are scripts.
+    texts["slides-data.js"] = _script("DECK", {"labels": labels, "slides": [*map(_entry, slides)]})
+    texts["lab-data.js"] = _script("LAB", {"labels": labels} | lab_data(lesson, entries))
+    texts["theme.css"] = _theme(lesson)
+    for name, text in texts.items():
+        place(name).write_text(text, encoding="utf-8")
+    for slide in slides:
+        for source in filter(None, (slide.picture(), slide.clip)):
+            shutil.copyfile(source, place(f"media/{source.name}"))
+    shutil.copyfile(default_font_file(), place("Inter.ttf"))
+    shutil.copyfile(default_font_file().parents[1] / "LICENSE", place("Inter-licence.txt"))
+
+
+def _entry(slide: Slide) -> dict[str, Any]:
+    beat = slide.beat
+    return {
+        "id": f"{beat.scene}-{beat.name}",
+        "scene": beat.scene,
+        "chapter": slide.chapter,
+        "description": slide.description,
+        "notes": beat.narration,
+        "picture": f"media/{slide.picture().name}",
+        "clip": slide.clip and f"media/{slide.clip.name}",
+        "choices": [asdict(choice) for choice in beat.choices],
+    }
+
+
+def _script(name: str, data: dict[str, Any]) -> str:
+    return f"const {name} = {json.dumps(data, separators=(',', ':'))};\n"
+
+
+def _theme(lesson: Lesson) -> str:
+    theme = lesson.theme
+    rules = [f"--{role}: {code}" for role, code in theme.colours.items()]
+    rules.append(f"--font: {json.dumps(theme.font, ensure_ascii=False)}")
+    rules.append(f"color-scheme: {'dark' if theme.is_dark else 'light'}")
+    return ":root {\n" + "".join(f"  {rule};\n" for rule in rules) + "}\n"

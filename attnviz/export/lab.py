@@ -1,0 +1,85 @@
+"""Every state of the lab, worked out by the core and printed here, so the page only looks up."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attnviz.lesson import facts
+from attnviz.lesson.model import Lesson
+from attnviz.lesson.run_tables import RunTables
+from attnviz.lesson.theme import Theme, hex_code, ink_on
+from attnviz.lesson.trace import Run, trace_passage
+from attnviz.lesson.wording import Wording
+from attnviz.notation.figures import Notation
+from attnviz.notation.tables import Table
+
+SHARPNESSES = [tenths / 10 for tenths in range(21)]
+DECIMALS = 3
+GIVEN = ("x", "w_q", "w_k", "w_v", "q", "k", "v", "scores")  # whatever the mask and sharpness
+Json = dict[str, Any]
+
+
+def lab_data(lesson: Lesson, entries: Mapping[str, Any]) -> Json:
+    walkthrough = trace_passage(lesson.walkthrough)
+    contexts = [trace_passage(passage) for passage in lesson.contexts]
+    own = contexts[0].passage.sharpness
+    sharpnesses = sorted({*SHARPNESSES, own})
+    lab = _Lab(lesson.theme, Wording(entries, {}))
+    return {
+        "heads": [Wording(entries, {"number": number}).text("head") for number in (1, 2)],
+        "sharpnesses": [Notation.of(value, 4, short=True)(value).text for value in sharpnesses],
+        "sharpness": sharpnesses.index(own),
+        "contexts": [lab.sentence(run, 2, sharpnesses) for run in contexts],
+        "walkthrough": lab.sentence(walkthrough, 1, [walkthrough.passage.sharpness]),
+    }
+
+
+class _Lab:
+    def __init__(self, theme: Theme, names: Wording) -> None:
+        self.theme, self.names = theme, names
+
+    def sentence(self, run: Run, heads: int, sharpnesses: list[float]) -> Json:
+        """`states` is indexed by the mask (0 or 1), then by the sharpness."""
+        tables = [RunTables(self.names, run, head=head) for head in range(heads)]
+        return {
+            "tokens": run.tokens,
+            "follow": run.follow,
+            "mask": int(run.passage.causal),
+            "heads": [{name: self.table(getattr(t, name), t) for name in GIVEN} for t in tables],
+            "states": [
+                [self.state(run.but(causal=mask, sharpness=each), heads) for each in sharpnesses]
+                for mask in (False, True)
+            ],
+        }
+
+    def state(self, run: Run, heads: int) -> Json:
+        tables = [RunTables(self.names, run, head=head) for head in range(heads)]
+        favourites = [[set(facts.leaders(row)) for row in t.head.masked] for t in tables]
+        return {
+            "heads": [
+                {
+                    "scaled": self.table(t.masked, t),
+                    "weights": self.table(t.weights, t),
+                    "output": self.table(t.output, t),
+                }
+                for t in tables
+            ],
+            # For each row, whether following it meets a challenge.
+            "whole": [facts.has_one_key(row) for row in run.head.masked],
+            "disagree": [not set.intersection(*each) for each in zip(*favourites, strict=True)],
+        }
+
+    def table(self, table: Table, among: RunTables) -> Json:
+        table = table.but(decimals=DECIMALS)
+        printed: Json = {
+            "name": [[span.text, span.level] for span in table.name],
+            "role": table.role,
+            "wordRows": table.rows is among.words,
+            "wordColumns": table.columns is among.words,
+            "rows": [[figure.text for figure in table.row(i)] for i in range(table.rows.length)],
+        }
+        if table.role == "weight":
+            fills = [[self.theme.heat(weight) for weight in row] for row in table.values]
+            printed["colours"] = [
+                [[hex_code(f), hex_code(ink_on(f))] for f in row] for row in fills
+            ]
+        return printed

@@ -1,0 +1,110 @@
+"""Joining clips into a video with chapters, subtitles and sound, and cutting them, as they are."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import accumulate, islice
+from pathlib import Path
+from typing import Any
+
+import av
+from av.container import OutputContainer
+from av.stream import Stream
+
+from attnviz.export.soundtrack import soundtrack
+from attnviz.export.subtitles import plain_cues
+from attnviz.lesson.beat import Line
+
+FAST_START = {"movflags": "+faststart"}
+MILLISECOND = Fraction(1, 1000)
+# The mov_text encoder will not open without an ASS header to take its style from.
+_SUBTITLE_STYLE = b"[Script Info]\nScriptType: v4.00+\n"
+
+Timed = tuple[float, av.Packet[Any]]
+
+
+def join(
+    clips: Sequence[tuple[Path, str]],
+    target: Path,
+    title: str,
+    fps: int,
+    lines: Sequence[Line],
+    sounds: Sequence[tuple[float, Path]],
+) -> None:
+    """`clips` holds each chapter's file and title. They share one encoder's settings."""
+    paths = [path for path, _ in clips]
+    edges = list(accumulate(map(_frame_count, paths), initial=0))
+    with av.open(target, "w", options=FAST_START) as video:
+        video.metadata["title"] = title
+        tracks = [_pictures(_stream_like(paths[0], video), paths, fps)]
+        if sounds:
+            tracks.append(soundtrack(video, sounds, edges[-1] / fps))
+        if cues := plain_cues(lines):
+            subtitles = video.add_stream("mov_text")
+            subtitles.codec_context.subtitle_header = _SUBTITLE_STYLE
+            subtitles.time_base = MILLISECOND
+            tracks.append(_subtitles(subtitles, cues))
+        video.set_chapters(
+            [
+                {
+                    "id": number,
+                    "start": edges[number],
+                    "end": edges[number + 1],
+                    "time_base": Fraction(1, fps),
+                    "metadata": {"title": name},
+                }
+                for number, (_, name) in enumerate(clips)
+            ]
+        )
+        for _, packet in heapq.merge(*tracks, key=lambda timed: timed[0]):
+            video.mux_one(packet)
+
+
+def cut(clip: Path, target: Path, frames: range, fps: int) -> None:
+    """The first of the frames must be a keyframe, as each beat's is."""
+    with av.open(target, "w", options=FAST_START) as part:
+        for _, packet in _pictures(_stream_like(clip, part), [clip], fps, frames):
+            part.mux_one(packet)
+
+
+def _frame_count(path: Path) -> int:
+    with av.open(path) as clip:
+        return clip.streams.video[0].frames
+
+
+def _stream_like(path: Path, container: OutputContainer) -> Stream:
+    with av.open(path) as clip:
+        return container.add_stream_from_template(clip.streams.video[0])
+
+
+def _packets(paths: Sequence[Path]) -> Iterator[av.Packet[Any]]:
+    for path in paths:
+        with av.open(path) as clip:
+            yield from (packet for packet in clip.demux(video=0) if packet.size)
+
+
+def _pictures(
+    stream: Stream, paths: Sequence[Path], fps: int, frames: range | None = None
+) -> Iterator[Timed]:
+    packets, frame = _packets(paths), Fraction(1, fps)
+    for number, packet in enumerate(
+        islice(packets, frames.start, frames.stop) if frames else packets
+    ):
+        yield number / fps, _placed(packet, stream, frame, number, 1)
+
+
+def _subtitles(stream: Stream, cues: Sequence[Line]) -> Iterator[Timed]:
+    for cue in cues:
+        text = cue.text.encode()
+        start, end = round(cue.start * 1000), round(cue.end * 1000)
+        packet = av.Packet(len(text).to_bytes(2) + text)
+        yield cue.start, _placed(packet, stream, MILLISECOND, start, end - start)
+
+
+def _placed(
+    packet: av.Packet[Any], stream: Stream, unit: Fraction, start: int, length: int
+) -> av.Packet[Any]:
+    packet.stream, packet.time_base = stream, unit
+    packet.pts = packet.dts = start
+    packet.duration = length
+    return packet

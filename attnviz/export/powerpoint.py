@@ -1,0 +1,63 @@
+"""The slides as a PowerPoint file, in which each plays its animation and then stays."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from pptx import Presentation
+from pptx.dml.color import RGBColor
+from pptx.util import Emu
+
+from attnviz.export.slide import Slide
+from attnviz.lesson.model import Lesson
+
+WIDTH, HEIGHT = Emu(12_192_000), Emu(6_858_000)
+TITLE_ONLY = 5  # the layout's place in python-pptx's template
+LONGEST_PROPERTY = 255
+
+
+def write_powerpoint(lesson: Lesson, slides: Sequence[Slide], target: Path) -> None:
+    deck = _widescreen()
+    properties = deck.core_properties
+    properties.title = lesson.title[:LONGEST_PROPERTY]
+    properties.author = properties.last_modified_by = properties.comments = ""
+    background = deck.slide_master.background.fill
+    background.solid()
+    background.fore_color.rgb = RGBColor.from_string(lesson.theme.colours["background"][1:])
+    for _, chapter in groupby(slides, key=lambda slide: slide.beat.scene):
+        for number, slide in enumerate(chapter, 1):
+            page = deck.slides.add_slide(deck.slide_layouts[TITLE_ONLY])
+            # The picture covers it, but outlines, navigation and screen readers use it.
+            page.shapes.title.text = f"{slide.chapter} ({number})"
+            page.notes_slide.notes_text_frame.text = slide.beat.narration
+            shape = _add_figure(page, slide)
+            shape.element.xpath(".//p:cNvPr")[0].set("descr", slide.description)
+    deck.save(str(target))
+
+
+def _widescreen() -> Any:
+    """The template is 4:3, so its placeholders are widened with it."""
+    deck: Any = Presentation()
+    placed = [
+        (shape, shape.left, shape.top, shape.width, shape.height)
+        for layout in (deck.slide_master, *deck.slide_layouts)
+        for shape in layout.placeholders
+    ]
+    wider = WIDTH / deck.slide_width
+    for shape, left, top, width, height in placed:
+        shape.left, shape.width = round(left * wider), round(width * wider)
+        shape.top, shape.height = top, height
+    deck.slide_width, deck.slide_height = WIDTH, HEIGHT
+    del deck.element.sldSz.attrib["type"]
+    return deck
+
+
+def _add_figure(page: Any, slide: Slide) -> Any:
+    picture, whole = str(slide.picture()), (0, 0, WIDTH, HEIGHT)
+    if not slide.clip:
+        return page.shapes.add_picture(picture, *whole)
+    movie = page.shapes.add_movie(str(slide.clip), *whole, picture, "video/mp4")
+    (start,) = page.element.xpath(".//p:video//p:stCondLst/p:cond")
+    start.set("delay", "0")  # as written, it waits for a click
+    return movie

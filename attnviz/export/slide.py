@@ -1,0 +1,26 @@
+"""One slide, as each kind of deck is handed it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from attnviz.lesson.beat import Beat
+
+
+@dataclass(frozen=True)
+class Slide:
+    beat: Beat
+    chapter: str  # its title
+    files: dict[str, Path]  # by suffix: whichever of png, svg and mp4 were drawn
+
+    def picture(self, suffix: str = "png") -> Path:
+        return self.files[suffix]
+
+    @property
+    def clip(self) -> Path | None:
+        return self.files.get("mp4")
+
+    @property
+    def description(self) -> str:
+        """For someone who cannot see it."""
+        choices = "; ".join(choice.text for choice in self.beat.choices)
+        return " ".join(filter(None, [f"{self.chapter}.", self.beat.caption, choices]))

@@ -1,0 +1,30 @@
+// A page a slide. The drawing has its letters as outlines, so unseen text is laid over them.
+#let data = json(bytes(sys.inputs.data))
+#let px = 0.5pt
+
+#set document(title: data.title, date: none)
+#set page(width: 1920 * px, height: 1080 * px, margin: 0pt)
+#set text(font: data.fonts, weight: 500, ligatures: false, features: (calt: 0))
+#set text(fill: rgb(0, 0, 0, 0), top-edge: "cap-height", bottom-edge: "baseline")
+#set par(leading: 0.573em)
+#show heading: none
+
+#let unseen(writing) = context {
+  let (left, top, width, height) = writing.area.map(length => length * px)
+  let words = text(size: writing.size * px, writing.text)
+  let natural = measure(words).width
+  let wraps = height > 1.7 * writing.size * px
+  place(dx: left, dy: top, if wraps {
+    block(width: width * 1.03, align(center, words))
+  } else if natural > 0pt {
+    scale(x: width / natural * 100%, origin: start, box(width: natural + 1pt, words))
+  })
+}
+
+#for slide in data.pages {
+  page({
+    if slide.bookmark != none { heading(slide.bookmark) }
+    place(image(slide.picture, width: 100%, height: 100%, alt: slide.description))
+    slide.writing.map(unseen).join()
+  })
+}

@@ -1,0 +1,52 @@
+"""A lesson's colours and font, and the arithmetic of contrast."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from attnviz.core import Array
+
+DEFAULT_FONT = "Inter"
+BLACK, WHITE = np.zeros(3), np.ones(3)
+
+
+@dataclass(frozen=True)
+class Theme:
+    colours: dict[str, str]  # role: #rrggbb
+    font: str = DEFAULT_FONT
+    font_folder: str | None = None
+
+    def colour(self, role: str) -> Array:
+        """Red, green and blue, from 0 to 1."""
+        return np.array(list(bytes.fromhex(self.colours[role][1:])), dtype=np.float64) / 255
+
+    def tint(self, role: str, strength: float, base: str = "background") -> Array:
+        behind = self.colour(base)
+        return behind + (self.colour(role) - behind) * strength
+
+    def heat(self, weight: float) -> Array:
+        return self.tint("weight", weight, base="panel")
+
+    @property
+    def is_dark(self) -> bool:
+        return luminance(self.colour("background")) < luminance(self.colour("ink"))
+
+
+def hex_code(rgb: Array) -> str:
+    return "#" + bytes(round(part * 255) for part in rgb).hex()
+
+
+def luminance(rgb: Array) -> float:
+    linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    return float(linear @ (0.2126, 0.7152, 0.0722))
+
+
+def contrast(one: Array, other: Array) -> float:
+    """The WCAG ratio, from 1 to 21."""
+    darker, lighter = sorted((luminance(one), luminance(other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def ink_on(fill: Array) -> Array:
+    """On a continuous scale, only pure black or white always reaches 4.5:1."""
+    return max((BLACK, WHITE), key=lambda ink: contrast(ink, fill))

@@ -1,0 +1,30 @@
+"""How a lesson is to be rendered, and what came of it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from attnviz.choices import QUALITIES
+from attnviz.errors import InputError, unknown
+from attnviz.lesson.beat import Beat
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    scenes: Sequence[str] = ()  # only these chapters; by default the whole lesson
+    quality: str = "high"
+    workers: int | None = None  # by default, one a core
+    force: bool = False  # draw everything again, whatever the cache holds
+    notify: Callable[[str], None] = lambda notice: None
+
+    def __post_init__(self) -> None:
+        if self.quality not in QUALITIES:
+            raise InputError(unknown("quality", self.quality, QUALITIES))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    beats: list[Beat]
+    files: list[str]  # what was written, relative to the output folder
+    reused: list[str]  # chapters that came wholly from the cache
+    inputs: list[Path]  # files that a lecturer's own scenes read

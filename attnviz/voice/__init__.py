@@ -1,0 +1,1 @@
+"""Speaking the narration. Only `speaker` needs the optional extra `voice`."""
