@@ -42,12 +42,12 @@ class Side:
         repeats = len(set(self.run.tokens)) < len(self.run.tokens)
         self.tables = RunTables(scene.label, self.run, numbered=repeats)
         self.top, self.middle, self.foot = box.rows(1, 5.6, 1.7, gap=0.12)
-        self.heading = self.heading_in(self.top, lines=2)
+        self.heading = self.heading_in(self.top, size=42, lines=2)
         self.foot_texts: list[Text] = []
 
-    def heading_in(self, box: Box, lines: int) -> Text:
+    def heading_in(self, box: Box, size: int, lines: int) -> Text:
         name = rich(self.name, "   ", role="muted")
-        return write(box, name, sentence_of(self.run), size=42, bold=True, lines=lines)
+        return write(box, name, sentence_of(self.run), size=size, bold=True, lines=lines)
 
     def show_table(self, step: Step, table: Table) -> None:
         self.grid = solo(self.middle, table, largest=44)
@@ -73,7 +73,7 @@ class Side:
     def spread_out(self, step: Step, band: Box) -> None:
         """Q, K and V, in a band across the stage."""
         margin, self.band = band.columns(1, 3.3, gap=0.2)
-        self.band_heading = self.heading_in(margin, lines=5)
+        self.band_heading = self.heading_in(margin, size=36, lines=5)
         t = self.tables
         self.q, self.k, self.v = lay_out(self.band, [t.q, " ", t.k.bare, " ", t.v.bare]).grids
         for grid in (self.q, self.k, self.v):

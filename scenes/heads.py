@@ -97,7 +97,7 @@ class Heads(LessonScene):
             table = Table(
                 output[None], Axis(1), t.d_v, self.label("name_output"), "focus", show_shape=False
             )
-            self.outputs.append(grid := solo(box, table))
+            self.outputs.append(grid := solo(box, table, largest=36))
             with self.step(1.4) as step:
                 step.show(grid.frame)
                 values.light()

@@ -100,10 +100,10 @@ class Blend:
         self.result_label = plane.label(self.output, name, role="focus", size=34, bold=True)
         if not self.few:
             return [plane.label(values[j], self.keys.label(j), role="value") for j in rows]
-        for j in rows:
+        for j in reversed(rows):  # later pieces are more hemmed in
             weight = rich(self.weight_grid.table.row(j), role="weight")
-            middle = tips[j] - self.pieces[j] / 2
-            self.chain_labels.append(plane.label(middle, weight, " ", self.keys.label(j)))
+            middle = tips[j] - 0.58 * self.pieces[j]
+            self.chain_labels.append(plane.label(middle, weight, " ", self.keys.label(j), size=28))
         written = {j: arithmetic.vector(self.value_grid.table.row(j)) for j in rows}
         return [
             plane.label(values[j], self.keys.label(j), " = ", written[j], role="value")

@@ -79,7 +79,7 @@ class Pronoun(LessonScene):
         reading = self.reading
         self.open_on(reading.row, self.source)
         self.beat("scores", d_k=len(self.capture.k[0]), shown=reading.entries)
-        heading, band = reading.sky.rows(1, 5.5, gap=0.05)
+        heading, band = reading.sky.rows(1, 5.5, gap=0.15)
         query, keys = reading.vectors(band)
         names = [
             write(reading.beside(heading), self.label("query"), size=30, bold=True),

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, islice
 from pathlib import Path
-from typing import Any
 
 import av
 from av.container import OutputContainer
 from av.stream import Stream
 
-from attnviz.export.soundtrack import soundtrack
+from attnviz.export.soundtrack import Packet, Timed, soundtrack
 from attnviz.export.subtitles import plain_cues
 from attnviz.lesson.beat import Line
 
@@ -19,8 +18,6 @@ FAST_START = {"movflags": "+faststart"}
 MILLISECOND = Fraction(1, 1000)
 # The mov_text encoder will not open without an ASS header to take its style from.
 _SUBTITLE_STYLE = b"[Script Info]\nScriptType: v4.00+\n"
-
-Timed = tuple[float, av.Packet[Any]]
 
 
 def join(
@@ -77,7 +74,7 @@ def _stream_like(path: Path, container: OutputContainer) -> Stream:
         return container.add_stream_from_template(clip.streams.video[0])
 
 
-def _packets(paths: Sequence[Path]) -> Iterator[av.Packet[Any]]:
+def _packets(paths: Sequence[Path]) -> Iterator[Packet]:
     for path in paths:
         with av.open(path) as clip:
             yield from (packet for packet in clip.demux(video=0) if packet.size)
@@ -101,9 +98,7 @@ def _subtitles(stream: Stream, cues: Sequence[Line]) -> Iterator[Timed]:
         yield cue.start, _placed(packet, stream, MILLISECOND, start, end - start)
 
 
-def _placed(
-    packet: av.Packet[Any], stream: Stream, unit: Fraction, start: int, length: int
-) -> av.Packet[Any]:
+def _placed(packet: Packet, stream: Stream, unit: Fraction, start: int, length: int) -> Packet:
     packet.stream, packet.time_base = stream, unit
     packet.pts = packet.dts = start
     packet.duration = length

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import av
 import numpy as np
@@ -12,15 +12,18 @@ from numpy.typing import NDArray
 RATE = 44_100
 BIT_RATE = 72_000
 
+Packet: TypeAlias = "av.Packet[Any]"
+Timed: TypeAlias = tuple[float, Packet]  # with its time, by which tracks are interleaved
+
 
 def soundtrack(
     container: OutputContainer, sounds: Sequence[tuple[float, Path]], seconds: float
-) -> Iterator[tuple[float, av.Packet[Any]]]:
+) -> Iterator[Timed]:
     """Add the track to the container now, and give its packets as they are asked for."""
     stream = container.add_stream("aac", RATE, {"aac_coder": "fast"}, layout="mono")
     stream.bit_rate = BIT_RATE
 
-    def packets() -> Iterator[tuple[float, av.Packet[Any]]]:
+    def packets() -> Iterator[Timed]:
         done = 0
         for samples in _stretches(sounds, seconds):
             frame = av.AudioFrame.from_ndarray(samples[None], "fltp", "mono")

@@ -50,7 +50,10 @@ class FastRenderer(CairoRenderer):
 
     def play(self, scene: Scene, *args: Any, **kwargs: Any) -> None:
         scene.compile_animation_data(*args, **kwargs)
-        scene.begin_animations()
+        # As Scene.begin_animations does, but for its sorting of the moving from the still.
+        for animation in scene.animations or ():
+            animation._setup_scene(scene)
+            animation.begin()
         frames = max(1, round(scene.duration * self.camera.frame_rate))
         if scene.is_current_animation_frozen_frame():
             self._shoot(scene, frames)
@@ -67,7 +70,6 @@ class FastRenderer(CairoRenderer):
             animation.finish()
             animation.clean_up_from_scene(scene)
         scene.update_mobjects(0)
-        scene.moving_mobjects = []
         self.num_plays += 1
 
     def draw(self, scene: Scene) -> Tiles:

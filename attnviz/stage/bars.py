@@ -161,6 +161,8 @@ class Share:
             piece = piece.inset(min(3 * PX, piece.width / 4), 0)
             fill = heat(weight) if amounts is None else colour("rule")
             edge = tint("weight", 0.55) if amounts is None else colour("faint")
+            if piece.width < 4 * PX:  # an edge would make it look larger than it is
+                edge = fill
             self.pieces[i] = Shape(
                 rounded_points(piece, 7 * PX), fill=fill, stroke=edge, width=1.5, layer=Layer.CELL
             )

@@ -77,5 +77,4 @@ class Quiz:
 
     def reveal(self, step: Step) -> None:
         dim([choice for index, choice in enumerate(self.choices) if index != self.answer])
-        self.tiles[self.answer].paint("rule")
         step.show(self.mark)

@@ -48,7 +48,12 @@ class Pose(NamedTuple):
         )
 
     def equals(self, other: "Pose") -> bool:
-        return self.width == other.width and all(map(np.array_equal, self[:3], other[:3]))
+        return (
+            self.fill.tobytes() == other.fill.tobytes()
+            and self.points.tobytes() == other.points.tobytes()
+            and self.stroke.tobytes() == other.stroke.tobytes()
+            and self.width == other.width
+        )
 
 
 @dataclass
@@ -104,7 +109,8 @@ class Morph(Light):
             track.seek(alpha)
 
     def clean_up_from_scene(self, scene: Scene) -> None:
-        scene.remove(*self.leaving)
+        if self.leaving:
+            scene.remove(*self.leaving)
         for leaf, pose in self.leaving.items():
             pose.apply(leaf)
 
@@ -221,8 +227,10 @@ class Step:
         self._turn += 1
 
     def animation(self, seconds: float) -> Morph:
-        self._scene.remove(*self._replaced)
-        self._scene.add(*self._entering)
+        if self._replaced:
+            self._scene.remove(*self._replaced)
+        if self._entering:
+            self._scene.add(*self._entering)
         gone = {*self._replaced, *self._entering}
         leaving = {leaf: Pose.of(leaf) for leaf in self._leaving if leaf not in gone}
         tracks = []

@@ -30,8 +30,8 @@ from attnviz.stage.text import Text
 ORIGIN = (0.0, 0.0)
 MARGIN = (84 * PX, 78 * PX)  # room for labels beyond the outermost points
 LABEL_DISTANCES = np.array([12, 24, 42, 70, 110, 160]) * PX
-ON_AXIS = 35  # a label would sooner stand this many pixels further off than across an axis
-LEADER_FROM = 40 * PX  # a label this far from its point is joined to it by a line
+ON_AXIS = 22  # a label would sooner stand this many pixels further off than across an axis
+LEADER_FROM = 30 * PX  # a label this far from its point is joined to it by a line
 
 
 class Plane:
@@ -65,7 +65,9 @@ class Plane:
         self, tip: ArrayLike, role: Paint, width: float = 6, tail: ArrayLike = ORIGIN
     ) -> Shape:
         self._occupy(self.at(tail), self.at(tip))
-        return arrow(self.at(tail), self.at(tip), role, width)
+        shape = arrow(self.at(tail), self.at(tip), role, width)
+        self._ink.append(shape.points[:, :2])
+        return shape
 
     def pulls(self, head: Head, query: int, end: Array | None = None) -> list[Shape]:
         """A line from each value to the query's output, or to `end`, as thick as its weight."""

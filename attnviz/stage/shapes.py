@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 from enum import IntEnum
+from typing import Any, Self
 
 import numpy as np
 from manim import CapStyleType, LineJointType, VMobject
@@ -50,6 +51,10 @@ class Shape(VMobject):
         # Manim's own version parses colours, which costs more than all the rest of a table cell.
         self.background_stroke_rgbas = np.zeros((1, 4))
         return self
+
+    def set_color(self, color: Any, family: bool = True) -> Self:
+        # Manim calls this while a mobject is being made, before there is anything to colour.
+        return super().set_color(color, family) if "own_fill" in vars(self) else self
 
     def paint(self, fill: Paint | None, opacity: float = 1.0) -> None:
         self.own_fill = _rgba(fill, opacity)

@@ -11,10 +11,11 @@ from attnviz.notation.rich import Content, Rich, Span, plain, rich
 from attnviz.stage.box import PX, Box
 from attnviz.stage.palette import colour
 from attnviz.stage.shapes import Layer, Paint, Shape
-from attnviz.stage.typeset import CAP_HEIGHT, LINE_PITCH, Setting, typeset
+from attnviz.stage.typeset import CAP_HEIGHT, LINE_PITCH, Setting, typeset, width_of
 
 SMALLEST = 22  # text shrinks no further to fit; it is cut short or elided instead
 
+LINE_INK = 1.2  # ems that one line needs, centred on its capitals, with its descenders
 Align = Literal["left", "center", "right"]
 
 
@@ -59,14 +60,16 @@ class Text(VGroup):
         role: Paint = "ink",
         bold: bool = False,
         width: float | None = None,
+        height: float = np.inf,
         lines: int = 1,
         align: Align = "center",
     ) -> None:
         super().__init__()
-        spans = rich(*content, **({"bold": True} if bold else {}))
-        setting = typeset(spans)
-        if width is not None:
-            spans, setting, size = _fit(spans, size, width, lines, align)
+        spans = _spans(content, bold)
+        if width is None:
+            setting = typeset(spans)
+        else:
+            spans, setting, size = _fit(spans, size, (width, height), lines, align)
         self.size = size
         self.alignment = align
         self.advance = setting.width * size * PX
@@ -117,25 +120,38 @@ def write(
     lines: int = 1,
     align: Align = "center",
 ) -> Text:
-    """Text that is fitted to a box's width and placed in it."""
+    """Text that is fitted to a box and placed in it."""
     text = Text(
-        *content, size=size, role=role, bold=bold, width=box.width, lines=lines, align=align
+        *content,
+        size=size,
+        role=role,
+        bold=bold,
+        width=box.width,
+        height=box.height,
+        lines=lines,
+        align=align,
     )
     return text.put_in(box)
 
 
 def ems(*content: Content, bold: bool = False) -> float:
     """How wide the content is on one line, in ems."""
-    return typeset(rich(*content, **({"bold": True} if bold else {}))).width
+    return width_of(_spans(content, bold))
+
+
+def _spans(content: Content, bold: bool) -> Rich:
+    return rich(content, bold=True) if bold else rich(content)
 
 
 def _fit(
-    spans: Rich, size: float, width: float, lines: int, align: Align
+    spans: Rich, size: float, room: tuple[float, float], lines: int, align: Align
 ) -> tuple[Rich, Setting, float]:
     smallest = min(size, SMALLEST)
     while True:
         for trial in [*np.arange(size, smallest, -2).tolist(), smallest]:
-            if setting := _within(spans, width / (trial * PX) + 1e-6, lines, align):
+            width, height = (length / (trial * PX) for length in room)
+            most = int(np.clip(1 + (height - LINE_INK) / LINE_PITCH, 1, lines))
+            if setting := _within(spans, width + 1e-6, most, align):
                 return spans, setting, trial
         shorter = _cut_longest_token(spans)
         if shorter == spans:
@@ -144,17 +160,17 @@ def _fit(
 
 
 def _within(spans: Rich, room: float, lines: int, align: Align) -> Setting | None:
-    natural = typeset(spans)
-    if natural.width <= room:
-        return natural
-    if lines == 1 or natural.width > room * lines:
+    natural = width_of(spans)
+    if natural <= room:
+        return typeset(spans)
+    if lines == 1 or natural > room * lines:
         return None
     # Narrow measures are tried first, since they give lines of even length.
-    even = natural.width / np.ceil(natural.width / room)
+    even = natural / np.ceil(natural / room)
     for wrap in (min(room, even * 1.08), min(room, even * 1.25), room):
         setting = typeset(spans, round(wrap - 0.005, 2), align)
         ink = np.vstack(setting.outlines)[:, 0]
-        most = lines if wrap == room else np.ceil(natural.width / room)
+        most = lines if wrap == room else np.ceil(natural / room)
         if setting.lines <= most and ink.min() > -0.1 and ink.max() < wrap + 0.1:
             return setting
     return None

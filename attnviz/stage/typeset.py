@@ -64,6 +64,16 @@ def typeset(spans: Rich, wrap: float | None = None, align: str = "left") -> Sett
     return _compile(_font(), tuple(shapes), wrap, align)
 
 
+def width_of(spans: Rich) -> float:
+    return _width(_font(), spans)
+
+
+@lru_cache(maxsize=8192)
+def _width(font: _Font, spans: Rich) -> float:
+    """Laying out asks for many more widths than it draws, and these are light to keep."""
+    return typeset(spans).width
+
+
 def undrawable(text: str) -> list[str]:
     """The characters that no installed font has an outline for."""
     return [char for char in dict.fromkeys(text) if typeset((Span(char),)).lacks_glyph]
