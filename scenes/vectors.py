@@ -6,6 +6,7 @@ from attnviz.stage import (
     MAIN,
     STAGE,
     Axis,
+    Box,
     Content,
     Grid,
     LessonScene,
@@ -87,12 +88,13 @@ class Vectors(LessonScene):
         self.beat("repeats", **self.repetition)
         places = [i for i in self.copies or [self.run.follow] if i in self.embedded.rows]
         entry = self.entry[places[0]]
+        labels = Box.around(self.embedded.row_labels.values())
         start = np.array([self.table.box.right + 0.1, self.table.row_y(entry), 0])
         with self.step(1.2) as step:
             self.table.light_row(entry)
             self.embedded.light(lambda i, j: i in places)
             for i in places:
-                end = self.embedded.row_labels[i].get_left() - (0.15, 0, 0)
+                end = np.array([labels.left - 0.15, self.embedded.row_y(i), 0])
                 step.grow(shapes.arrow(start, end, "muted", 4), start)
 
     def show_positions(self, positions: np.ndarray) -> tuple[Grid, Grid, Grid]:

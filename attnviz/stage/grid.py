@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from attnviz.lesson.theme import ink_on
 from attnviz.notation.arithmetic import addends
@@ -16,6 +17,7 @@ from attnviz.stage.text import SMALLEST, Text
 LABEL, LABEL_GAP, LABEL_LINE = 0.93, 0.6, 1.4
 TITLE, TITLE_LINE = 1.08, 1.85
 
+ELLIPSIS = 1.5  # the width of the gap that stands for elided columns
 Place = tuple[int, int]
 
 
@@ -39,9 +41,9 @@ class Grid:
         self.metrics = metrics
         self.em = metrics.size * PX
         self.rows, self.columns = shown(metrics.rows), shown(metrics.columns)
-        self.box = Box.at(
-            x, y, len(metrics.columns) * metrics.cell_width, len(metrics.rows) * metrics.cell_height
-        )
+        widths = (ELLIPSIS * self.em if j is None else metrics.cell_width for j in metrics.columns)
+        self._edges = list(accumulate(widths, initial=0.0))
+        self.box = Box.at(x, y, self._edges[-1], len(metrics.rows) * metrics.cell_height)
         figures = table.figures(self.rows, self.columns)
         self.cells = {place: tile(self.cell_box(*place), "panel") for place in figures}
         self.numbers = {place: Text(figure, size=metrics.size) for place, figure in figures.items()}
@@ -142,9 +144,9 @@ class Grid:
         self.light(lambda i, j: False)
 
     def _slot_box(self, row: int, column: int) -> Box:
-        width, height = self.metrics.cell_width, self.metrics.cell_height
-        x, y = self.box.left + (column + 0.5) * width, self.box.top - (row + 0.5) * height
-        return Box.at(x, y, width, height)
+        left, right = (self.box.left + edge for edge in self._edges[column : column + 2])
+        top = self.box.top - row * self.metrics.cell_height
+        return Box(left, top - self.metrics.cell_height, right, top)
 
     def _place_numbers(self) -> None:
         """Decimal points line up. Numbers of mixed kinds, such as 0 and −∞, are centred."""

@@ -10,7 +10,16 @@ from functools import cache
 from attnviz.notation.rich import Rich
 from attnviz.notation.tables import Axis, Table, shown
 from attnviz.stage.box import PX, Box
-from attnviz.stage.grid import LABEL, LABEL_GAP, LABEL_LINE, TITLE, TITLE_LINE, Grid, Metrics
+from attnviz.stage.grid import (
+    ELLIPSIS,
+    LABEL,
+    LABEL_GAP,
+    LABEL_LINE,
+    TITLE,
+    TITLE_LINE,
+    Grid,
+    Metrics,
+)
 from attnviz.stage.text import SMALLEST, Text, ems
 
 Item = Table | Rich | str | None  # text is an operator, or a space if it is blank
@@ -38,7 +47,7 @@ def lay_out(box: Box, *rows: Sequence[Item], largest: float = 46) -> Sheet:
     """Place rows of tables and operators so that they line up as one figure."""
     plan = _Plan(rows, widest_label=min(WIDEST_ROW_LABEL, box.width / 4 / (SMALLEST * PX)))
     em = SMALLEST_CELL_TEXT * PX
-    while plan.width() * em > box.width and plan.elide(across=True):
+    while plan.width() * em > box.width and (plan.elide(across=True) or plan.cut_labels()):
         pass
     while plan.height(ROW_HEIGHTS[0]) * em > box.height and plan.elide(across=False):
         pass
@@ -78,6 +87,11 @@ class _Plan:
                 return True
         return False
 
+    def cut_labels(self) -> bool:
+        """Give long row labels less room. False if they have only the least."""
+        self.widest_label, before = max(NARROWEST_CELL, self.widest_label - 1), self.widest_label
+        return self.widest_label < before
+
     def _shown(self, axis: Axis) -> list[int]:
         return shown(self.slots[axis])
 
@@ -111,7 +125,8 @@ class _Plan:
     def _body_width(self, item: Item) -> float:
         if not isinstance(item, Table):
             return max(OPERATOR, ems(item) * TITLE) if item else 0.0
-        cells = len(self.slots[item.columns]) * self._cell_width(item.columns)
+        width = self._cell_width(item.columns)
+        cells = sum(ELLIPSIS if j is None else width for j in self.slots[item.columns])
         return max(cells, ems(item.title) * TITLE)
 
     def _extents(self, row: Sequence[Item], row_height: float) -> tuple[float, float, float]:

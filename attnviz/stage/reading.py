@@ -14,11 +14,11 @@ from attnviz.stage.palette import heat, tint
 from attnviz.stage.sentence import TokenRow
 from attnviz.stage.shapes import tile
 from attnviz.stage.swatch import patches
-from attnviz.stage.text import Text, write
+from attnviz.stage.text import Text, ems, write
 
 WEIGHT = Notation(3)
 FAINTEST_ARC = 0.002
-NUMBER_SIZE, NARROWEST_TOKEN = 26, 88
+NUMBER_SIZE = 26
 MOST_ENTRIES = 16  # of each key that are shown as patches
 
 
@@ -31,7 +31,10 @@ class Reading:
         self.sky, line, above, below, foot = box.rows(3.7, 1, 0.8, 0.95, 1.2, gap=0.1)
         self.margin, line = line.columns(1, 15, gap=0.1)
         axis = Axis.of_words(capture.tokens, follow, keep, numbered=False)
-        self.row = row = TokenRow(line, axis, special=capture.special, narrowest=NARROWEST_TOKEN)
+        notation = Notation.of(head.scaled[follow])
+        widest = max(ems(figure) for figure in (WEIGHT(0), *map(notation, head.masked[follow])))
+        narrowest = (widest + 0.45) * NUMBER_SIZE
+        self.row = row = TokenRow(line, axis, special=capture.special, narrowest=narrowest)
         self._head, self._follow = head, follow
         self.entries = min(MOST_ENTRIES, head.d_k)
         self._names = [
@@ -41,7 +44,6 @@ class Reading:
         self._scores: dict[int, Text] = {}
         self._cells: dict[int, Drawable] = {}
         self._numbers: dict[int, Text] = {}
-        notation = Notation.of(head.scaled[follow])
         for i, place in row.boxes.items():
             score, fill = head.masked[follow, i], heat(weights[i])
             blocked = np.isinf(score)

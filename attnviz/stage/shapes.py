@@ -26,7 +26,21 @@ class Layer(IntEnum):
     TEXT = 4
 
 
-class Shape(VMobject):
+class Uncoloured(VMobject):
+    """Starts out transparent. Manim's own start parses colours, at half the cost of a table."""
+
+    color = property(VMobject.get_color, lambda self, colour: self._recolour(colour))
+
+    def init_colors(self, propagate_colors: bool = True) -> Self:
+        self.fill_rgbas, self.stroke_rgbas, self.background_stroke_rgbas = np.zeros((3, 1, 4))
+        return self
+
+    def _recolour(self, colour: Any) -> None:
+        if "fill_rgbas" in vars(self):  # Manim first sets a colour before there is any to change
+            self.set_color(colour)
+
+
+class Shape(Uncoloured):
     """An outline that remembers its own colours, so that it can be dimmed and come back."""
 
     def __init__(
@@ -46,15 +60,6 @@ class Shape(VMobject):
         self.stroke_width = 0 if stroke is None else width * STROKE_PER_PX
         self.own_stroke = _rgba(stroke, 1.0)
         self.paint(fill, opacity)
-
-    def init_colors(self, propagate_colors: bool = True) -> "Shape":
-        # Manim's own version parses colours, which costs more than all the rest of a table cell.
-        self.background_stroke_rgbas = np.zeros((1, 4))
-        return self
-
-    def set_color(self, color: Any, family: bool = True) -> Self:
-        # Manim calls this while a mobject is being made, before there is anything to colour.
-        return super().set_color(color, family) if "own_fill" in vars(self) else self
 
     def paint(self, fill: Paint | None, opacity: float = 1.0) -> None:
         self.own_fill = _rgba(fill, opacity)

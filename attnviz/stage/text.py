@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 import numpy as np
-from manim import VGroup
 
 from attnviz.core import Array
 from attnviz.notation.rich import Content, Rich, Span, plain, rich
 from attnviz.stage.box import PX, Box
 from attnviz.stage.palette import colour
-from attnviz.stage.shapes import Layer, Paint, Shape
+from attnviz.stage.shapes import Layer, Paint, Shape, Uncoloured
 from attnviz.stage.typeset import CAP_HEIGHT, LINE_PITCH, Setting, typeset, width_of
 
 SMALLEST = 22  # text shrinks no further to fit; it is cut short or elided instead
@@ -46,7 +45,7 @@ class Glyphs(Shape):
         return colour("faint")
 
 
-class Text(VGroup):
+class Text(Uncoloured):
     """Words, numbers or a formula, drawn exactly as given.
 
     With a `width` it is made to fit: by shrinking, by wrapping onto `lines` lines, and at the last
@@ -82,10 +81,6 @@ class Text(VGroup):
         ]
         self.submobjects = list(self.pieces)
         self.put(0, 0)
-
-    def init_colors(self, propagate_colors: bool = True) -> Self:
-        self.fill_rgbas, self.stroke_rgbas, self.background_stroke_rgbas = np.zeros((3, 1, 4))
-        return self
 
     @property
     def numbers(self) -> list[Glyphs]:
