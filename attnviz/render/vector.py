@@ -5,19 +5,24 @@ from typing import Any
 
 import cairo
 import numpy as np
-from manim import Camera, Scene, VMobject
+from manim import Camera, Mobject, Scene, VMobject
 
 from attnviz.render.camera import vectors_only
 from attnviz.render.renderer import FastRenderer
 
 WIDTH, HEIGHT = 1920, 1080
+FINEST = 1 / 8  # pixels
 
 
-class _TrueColourCamera(Camera):
-    """Manim swaps red and blue, to suit the byte order of Cairo's pixels."""
-
+class _VectorPen(Camera):
     def set_cairo_context_color(self, ctx: Any, rgbas: Any, vmobject: VMobject) -> Any:
+        """Manim swaps red and blue, to suit the byte order of Cairo's pixels."""
         return super().set_cairo_context_color(ctx, np.asarray(rgbas)[:, [2, 1, 0, 3]], vmobject)
+
+    def transform_points_pre_display(self, mobject: Mobject, points: Any) -> Any:
+        """Digits finer than can be seen would be half of the file."""
+        grid = FINEST * self.frame_height / HEIGHT
+        return (super().transform_points_pre_display(mobject, points) / grid).round() * grid
 
 
 def write_svg(scene: Scene, renderer: FastRenderer, path: Path) -> None:
@@ -34,7 +39,7 @@ def write_svg(scene: Scene, renderer: FastRenderer, path: Path) -> None:
         context.paint()
         context.translate(WIDTH / 2, HEIGHT / 2)
         context.scale(WIDTH / camera.frame_width, -HEIGHT / camera.frame_height)
-        pen = _TrueColourCamera(pixel_width=16, pixel_height=9)
+        pen = _VectorPen(pixel_width=16, pixel_height=9)
         for member in vectors:
             pen.set_cairo_context_path(context, member)
             pen.apply_stroke(context, member, background=True)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-from manim import Scene
+from manim import ManimColor, Scene
 
 from attnviz.core import Head
 from attnviz.errors import InputError
@@ -57,7 +57,8 @@ class LessonScene(Scene):
         self._header: Drawable = None
         self._caption: Text | None = None
         THEME.set(self._brief.theme)
-        self.camera.background_color = self._brief.theme.colours["background"]  # type: ignore[union-attr]
+        background = ManimColor(self._brief.theme.colours["background"])
+        self.camera.background_color = background  # type: ignore[union-attr]
 
     def _builtin_brief(self) -> Brief:
         lesson, name = load_lesson(), type(self).__name__

@@ -1,0 +1,89 @@
+"""Bad input: exit status 2, and a message with the file, the key, the fault and the remedy."""
+
+import json
+
+import pytest
+
+from attnviz.lesson.builtin import CONFIG
+
+W = "[walkthrough]\n"
+HEAD = "[[walkthrough.heads]]\n"
+
+BAD_LESSONS = {
+    "unknown key": (W + 'sentance = "a"', ["walkthrough", "“sentance”", "mean “sentence”"]),
+    "ragged": (HEAD + "w_q = [[1.0, 2], [3.0]]", ["heads.1.w_q", "ragged", "2, 1"]),
+    "transposed": (
+        W + "d_model = 3\n" + HEAD + "w_q = [[1, 2, 3], [4, 5, 6]]",
+        ["is 2 × 3, and needs 3 × 2", "transposed"],
+    ),
+    "decimal commas": (W + "embeddings = { cat = [0,5, 1,5], the = [0.5, 1] }", ["decimal commas"]),
+    "nan": (W + "embeddings = { cat = [nan] }", ["embeddings.cat", "finite"]),
+    "inf": (W + "sharpness = inf", ["sharpness", "finite"]),
+    "absent word": (W + 'follow = "dog"', ["walkthrough.follow", "“dog” is not in the sentence"]),
+    "position 0": (W + "follow = 0", ["Give 1 to 6"]),
+    "empty sentence": (W + 'sentence = " "', ["walkthrough.sentence", "empty"]),
+    "unknown scene": ('scenes = ["sofmax"]', ["mean “softmax”"]),
+    "scene twice": ('scenes = ["qkv", "qkv"]', ["twice"]),
+    "pasted minus": (W + "embeddings = { cat = [−1] }", ["line 2", "U+2212"]),
+    "curly quotes": ("title = “Mine”", ["line 1", "straight quotes"]),
+    "too many tokens": (W + f'sentence = "{"a " * 25}"', ["25 tokens", "limit is 24"]),
+    "long context": (f'[contexts]\nsentences = ["{"a " * 13}", "a"]', ["sentences.1", "is 12"]),
+    "too wide": (W + "d_k = 65", ["d_k", "1 to 64"]),
+    "too many heads": (HEAD * 9, ["9 heads"]),
+    "too large": (W + "embeddings = { cat = [2e6] }", ["1,000,000"]),
+    "huge file": ("#" * 1_000_001, ["1 MB"]),
+    "newer format": ("format = 2\nnovelty = 1", ["format 2", "Upgrade"]),
+    "part of an example": ("[example]\nquery = [1]", ["lacks keys and values"]),
+    "nothing shared": ('[contexts]\nsentences = ["a b", "c d"]', ["word in common"]),
+    "ambiguous word": (W + "embeddings = { CAT = [1], Cat = [2] }", ["“CAT” or “Cat”"]),
+    "utf-16": ("seed = 1".encode("utf-16"), ["UTF-8"]),
+    "quoted flag": (W + 'causal = "yes"', ["true or false"]),
+    "unknown beat": ('[script.softmax.exponent]\ncaption = ""', ["“exponent”", "exponentiate"]),
+    "unknown placeholder": ('[script.softmax.add]\ncaption = "$sum"', ["$sum", "$total, $word"]),
+    "unknown outcome": ('[script.scores.row]\ncaption.draw = ""', ["“draw”", "tie"]),
+    "bad colour": ('[theme]\nink = "navy"', ["theme.ink", "#1259c3"]),
+    "missing font": ('[theme]\nfont = "Intre Sans"', ["theme.font", "font_folder"]),
+    "missing capture": ('[pronoun]\ncaptures = ["x.json"]', ["pronoun.captures.1", "x.json"]),
+    "missing scene file": ('scenes = ["mine.py:Mine"]', ["no file", "mine.py"]),
+}
+
+
+@pytest.mark.parametrize(("content", "phrases"), BAD_LESSONS.values(), ids=BAD_LESSONS)
+def test_a_bad_lesson(attnviz, write, tmp_path, content, phrases):
+    message = attnviz("slides", write(content), status=2).stderr
+    assert [phrase for phrase in ["lesson.toml", *phrases] if phrase not in message] == []
+    assert "pydantic" not in message
+    assert not (tmp_path / "renders").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "phrase"),
+    [
+        (["nothing.toml"], "attention, seeded"),
+        (["--set", "seed"], "KEY=VALUE"),
+        (["--set", "seed.x=1"], "single value"),
+        (["--set", "contexts.heads.0.w_q=1"], "counted 1 to 8"),
+        (["--theme", "ligth"], "mean “light”"),
+        (["--scene", "sofmax"], "mean “softmax”"),
+        (["--scene", "qkv", "--set", 'scenes=["mask"]'], "leaves out “qkv”"),
+    ],
+)
+def test_a_bad_flag(attnviz, arguments, phrase):
+    assert phrase in attnviz("render", *arguments, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("damage", "phrase"),
+    [
+        (lambda table: json.dumps(table)[:500], "damaged"),
+        (lambda table: json.dumps(table | {"k": table["k"][1:]}), "a row for each token"),
+        (lambda table: json.dumps(table | {"follow": 99}), "points outside"),
+        (lambda table: json.dumps([table]), "damaged"),
+        (lambda table: json.dumps(table | {"format": 2}), "Upgrade"),
+    ],
+)
+def test_a_damaged_capture(attnviz, write, damage, phrase):
+    write(damage(json.loads((CONFIG / "captures/gpt2-tired.json").read_bytes())), "mine.json")
+    message = attnviz("trace", write('[pronoun]\ncaptures = ["mine.json"]'), status=2).stderr
+    assert "mine.json" in message
+    assert phrase in message

@@ -1,0 +1,122 @@
+"""Random valid lessons, spread over the whole range that the lesson file allows."""
+
+import json
+import random
+
+import tomli_w
+
+PLAIN = ["the", "a", "cat", "dog", "sat", "ran", "on", "under", "river", "orange", "it", "quickly"]
+AWKWARD = ["#901", "$x$", "<pad>", "a//b", "->", "{x}", '"', "\\", "office", "café", "Привет", "I"]
+LONG = ["internationalisation", "Donaudampfschifffahrtsgesellschaft", "W" * 40, "x" * 200]
+
+
+def write_random_lesson(seed, folder):
+    rng = random.Random(seed)
+    shared = _word(rng)
+    sentences = [_words(rng, 12) for _ in range(2)]
+    for sentence in sentences:
+        sentence[rng.randrange(len(sentence))] = shared
+    sentence = _words(rng, 24)
+    lesson = {
+        "title": " ".join(rng.choices(PLAIN + AWKWARD, k=rng.randint(1, 14))),
+        "seed": seed,
+        "theme": ("dark", "light")[seed % 2],
+        "walkthrough": _section(rng, sentence)
+        | {"sentence": sentence, "follow": rng.randint(1, len(sentence))},
+        "example": _example(rng),
+        "contexts": _section(rng, sentences[0] + sentences[1])
+        | {"sentences": sentences, "follow": shared, "ids": {shared: rng.randrange(10**9)}},
+        "pronoun": {"captures": [_capture(rng, folder, n) for n in range(rng.randint(1, 3))]},
+    }
+    path = folder / "lesson.toml"
+    path.write_text(tomli_w.dumps(lesson), encoding="utf-8")
+    return path
+
+
+def _size(rng, most):
+    """The ends of a range are where layouts break, so they come up often."""
+    return min(most, rng.choice([1, 2, 2, 3, most, rng.randint(1, most), rng.randint(1, 8)]))
+
+
+def _word(rng):
+    return rng.choice(rng.choices([PLAIN, AWKWARD, LONG], [12, 3, 1])[0])
+
+
+def _words(rng, most):
+    count = rng.choice([_size(rng, most), rng.randint(1, most)])
+    if rng.random() < 0.08:
+        return rng.choices(rng.choice([LONG, PLAIN[:1]]), k=count)
+    return [_word(rng) for _ in range(count)]
+
+
+def _matrix(rng, rows, columns):
+    scale = rng.choice([1, 1, 1, 1e-6, 1e-3, 30, 1e3, 1e6])
+    entry = rng.choices(
+        [
+            lambda: rng.uniform(-1, 1) * scale,
+            lambda: rng.randint(-1, 1),
+            lambda: rng.choice([-1, 1]) * 10 ** rng.uniform(-6, 6),
+            lambda: 0,
+            lambda: scale,
+        ],
+        [10, 3, 2, 1, 1],
+    )[0]
+    return [[entry() for _ in range(columns)] for _ in range(rows)]
+
+
+def _section(rng, words):
+    d_model, d_k, d_v = (rng.choice([2, _size(rng, 64)]) for _ in range(3))
+    vocabulary = list(dict.fromkeys(words))[: rng.choice([0, 2, 24, 24])]
+    widths = {"w_q": d_k, "w_k": d_k, "w_v": d_v}
+    return {
+        "d_model": d_model,
+        "d_k": d_k,
+        "d_v": d_v,
+        "positions": rng.choice(["sinusoidal", "none"]),
+        "causal": rng.random() < 0.5,
+        "sharpness": rng.choice([1, 1, 1, 0, 0.37, 2, 1e-6, 1e6]),
+        "embeddings": dict(zip(vocabulary, _matrix(rng, len(vocabulary), d_model), strict=True)),
+        "heads": [
+            {
+                name: _matrix(rng, d_model, width)
+                for name, width in widths.items()
+                if rng.random() < 0.4
+            }
+            for _ in range(_size(rng, 8))
+        ],
+    }
+
+
+def _example(rng):
+    keys, d_k, d_v = _size(rng, 8), rng.choice([2, _size(rng, 64)]), rng.choice([2, _size(rng, 64)])
+    return {
+        "query": _matrix(rng, 1, d_k)[0],
+        "keys": _matrix(rng, keys, d_k),
+        "values": _matrix(rng, keys, d_v),
+    }
+
+
+def _capture(rng, folder, number):
+    tokens = _words(rng, 24)
+    count, width = len(tokens), _size(rng, 64)
+    layers, heads = _size(rng, 48), _size(rng, 32)
+    capture = {
+        "format": 1,
+        "model": f"authored/{_word(rng)}",
+        "revision": None,
+        "sentence": " ".join(tokens)[:1000],
+        "layer": rng.randrange(layers),
+        "head": rng.randrange(heads),
+        "layers": layers,
+        "heads": heads,
+        "causal": rng.random() < 0.5,
+        "tokens": tokens,
+        "special": [0] if count > 2 and rng.random() < 0.4 else [],
+        "continues": [i for i in range(2, count) if rng.random() < 0.15],
+        "follow": rng.randrange(count),
+        "expect": rng.choice([None, rng.randrange(count)]),
+        **{name: _matrix(rng, count, width) for name in "qkv"},
+    }
+    name = f"capture-{number}.json"
+    (folder / name).write_text(json.dumps(capture), encoding="utf-8")
+    return name
