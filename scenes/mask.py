@@ -27,6 +27,7 @@ class Mask(LessonScene):
         closed = self.run.but(causal=True).head
         self.masked_scores = self.open.scaled.but(values=closed.masked, blocked=closed.masked)
         self.masked_weights = self.open.weights.but(values=closed.weights, blocked=closed.masked)
+        self.without = self.open.weights.but(name=self.label("without"))
         self.words_read_ahead()
         self.show_the_mask()
         self.add_the_mask()
@@ -78,7 +79,7 @@ class Mask(LessonScene):
     def one_row(self) -> None:
         row, last = self.row, self.row == len(self.run.tokens) - 1
         self.beat("row", row=name_of(self.run, row), last=last)
-        sheet = lay_out(MAIN, [self.masked.table, "→", self.open.weights.bare])
+        sheet = lay_out(MAIN, [self.masked.table, "→", self.without.bare])
         masked, self.weights = sheet.grids
         masked.light_row(row)
         self.weights.light(empty=lambda i, j: i != row)
@@ -119,8 +120,8 @@ class Mask(LessonScene):
 
     def last_row_stays(self) -> None:
         self.beat("last")
-        without = self.open.weights.but(name=self.label("without"))
-        sheet = lay_out(MAIN, [without, " ", self.masked_weights.bare.but(name=self.label("with"))])
+        masked = self.masked_weights.bare.but(name=self.label("with"))
+        sheet = lay_out(MAIN, [self.without, " ", masked])
         before, after = sheet.grids
         with self.step(1.2) as step:
             step.clear()

@@ -35,6 +35,7 @@ class Blend:
         self.pieces, self.output = t.head.pieces(query), t.head.output[query]
         flat = t.head.d_v == 2
         self.few = len(self.pieces) <= FEW
+        self.thickness = 8 if self.few else 4  # of the pieces, which are short if they are many
         main, side = MAIN.columns(1.1 if self.few else 1.25, 1) if flat else (MAIN, MAIN)
         self.share = None
         if self.few:
@@ -92,7 +93,7 @@ class Blend:
         tips = np.cumsum(self.pieces, axis=0)
         self.arrows = {j: plane.arrow(values[j], "value", 5) for j in rows}
         self.chain = [
-            plane.arrow(tip, "value", 8, tail=tip - piece)
+            plane.arrow(tip, "value", self.thickness, tail=tip - piece)
             for tip, piece in zip(tips, self.pieces, strict=True)
         ]
         self.result, self.hull = plane.arrow(self.output, "focus", 8), plane.hull(values)
@@ -132,7 +133,7 @@ class Blend:
                 ):
                     step.fly(source, target)
                 if self.plane:
-                    self.shrunk[j] = self.plane.arrow(self.pieces[j], "value", 8)
+                    self.shrunk[j] = self.plane.arrow(self.pieces[j], "value", self.thickness)
                     step.fly(self.arrows[j], self.shrunk[j])
                     dim(self.arrows[j])
         with self.scene.step(0.3):

@@ -62,10 +62,10 @@ class Scaling(LessonScene):
         after = Bars(
             chart, 1, self.example.scaled[0], self.label("divided"), t.scaled.notation, reach=scores
         )
-        with self.step() as step:
+        with self.step(0.3) as step:
             step.clear()
-            step.show(chart)
         with self.step() as step:
+            step.show(chart)
             before.grow(step)
         j = int(np.abs(scores).argmax())
         self.work_out(

@@ -52,6 +52,7 @@ class Working:
         chart, scores, exponentials = self.chart, self.scores, self.exponentials
         self.set_out(self.above, panels)
         with self.scene.step() as step:
+            self.scene.new_line(step)
             step.carry(chart, self.chart)
             step.carry(scores, self.scores)
             step.carry(exponentials, self.exponentials)
@@ -65,10 +66,10 @@ class Working:
         return Bars(self.chart, 1, values, heading, self.notation, reach=self.steps.exponentials)
 
     def exponentiate(self, seconds: float) -> None:
-        with self.scene.step() as step:
+        with self.scene.step(0.3) as step:
             step.clear()
-            step.show(self.chart)
         with self.scene.step(seconds * 0.6) as step:
+            step.show(self.chart)
             self.scores.grow(step)
         self.scene.linger(seconds * 0.4)
         with self.scene.step(seconds) as step:
@@ -76,9 +77,10 @@ class Working:
 
     def add_up(self, seconds: float) -> None:
         bars = self.exponentials
-        with self.scene.step(seconds * 0.5) as step:
+        with self.scene.step(seconds * 0.7) as step:
             for j, piece in self.sum.pieces.items():
                 step.fly(bars.bars.get(j), piece)
+                step.then()
         with self.scene.step(0.3) as step:
             step.show(self.sum)
         line = arithmetic.sum_of(bars.figures, self.total)
@@ -112,11 +114,14 @@ class Softmax(LessonScene):
         self.formula()
 
     def ask(self) -> None:
-        scaled = solo(MAIN, self.tables.scaled)
-        self.open_on(scaled, scaled.outline(self.run.follow))
+        scaled, follow = solo(MAIN, self.tables.scaled), self.run.follow
+        self.open_on(scaled, scaled.outline(follow))
         self.beat("question")
         with self.step():
-            scaled.light_row(self.run.follow)
+            scaled.light_row(follow)
+        self.linger(1.0)
+        total = scaled.table.notation(scaled.table.values[follow].sum())
+        self.work_out(arithmetic.sum_of(scaled.table.row(follow), total), scaled.addends(follow))
 
     def exponentiate(self) -> None:
         keys = ExampleTables(self.label, self.example).keys
@@ -217,7 +222,7 @@ class Softmax(LessonScene):
             saturated=bool(top >= NEARLY_ALL),
         )
         keys = Axis(WIDE_KEYS, [subscripted("k", j + 1, "key") for j in range(WIDE_KEYS)])
-        with self.step(0.5) as step:
+        with self.step(0.3) as step:
             step.clear()
         for (name, row), box in zip(
             rows.items(), STAGE.inset(0, 0.1).rows(1, 1, gap=0.35), strict=True

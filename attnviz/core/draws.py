@@ -8,9 +8,11 @@ import numpy as np
 
 from attnviz.core.arrays import Array, frozen
 from attnviz.core.heads import Head, attention
+from attnviz.core.weights import softmax
 
 DECIMALS = 2  # drawn tables are rounded, so that what is shown is what is computed with
 SPREAD_BATCHES, SPREAD_BATCH = 20, 1000
+SAMPLED_HEADS = 9
 
 
 def _stream(seed: int, *name: str) -> np.random.RandomState:
@@ -54,6 +56,10 @@ def sample_spread(seed: int, d_k: int) -> tuple[Array, Array]:
 
 
 def sample_head(seed: int, d_k: int, keys: int) -> Head:
-    """One query against some keys, all with N(0, 1) entries."""
-    rows = _stream(seed, "row", str(d_k)).standard_normal((1 + 2 * keys, d_k))
-    return attention(rows[0], rows[1 : 1 + keys], rows[1 + keys :])
+    """One query against some keys, all with N(0, 1) entries.
+
+    It is a typical one: of several, that with the median largest weight before scaling.
+    """
+    draws = _stream(seed, "row", str(d_k)).standard_normal((SAMPLED_HEADS, 3, keys, d_k))
+    heads = (attention(q[0], k, v) for q, k, v in draws)
+    return sorted(heads, key=lambda head: softmax(head.scores).max())[SAMPLED_HEADS // 2]

@@ -66,7 +66,9 @@ class Grid:
 
     @property
     def parts(self) -> dict[Hashable, Drawable]:
-        parts: dict[Hashable, Drawable] = {("title", self.title.source.string): self.title}
+        parts: dict[Hashable, Drawable] = {
+            (self.title.source.string, self.table.title_below): self.title
+        }
         parts |= {("cell", *place): cell for place, cell in self.cells.items()}
         parts |= {("number", *place): number for place, number in self.numbers.items()}
         parts |= {("row", i): label for i, label in self.row_labels.items()}
@@ -87,8 +89,8 @@ class Grid:
         return self._slot_box(self.metrics.rows.index(i), 0).y
 
     def holding(self, table: Table) -> "Grid":
-        """A grid just like this one, with another table's numbers, which must be no wider."""
-        swapped = self.table.but(values=table.values, blocked=table.blocked)
+        """The same grid with another table's name and numbers, which must be no wider."""
+        swapped = self.table.but(name=table.name, values=table.values, blocked=table.blocked)
         return Grid(swapped, self.box.x, self.box.y, self.metrics)
 
     def staircase(self) -> Drawable:

@@ -3,132 +3,19 @@
 So a beat's settled frame never depends on its animation having been played.
 """
 
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
 from typing import NamedTuple, Protocol
 
-import numpy as np
-from manim import Animation, Group, Mobject, Scene, VMobject, partial_bezier_points
+from manim import Scene, VMobject
 
 from attnviz.core import Array
+from attnviz.stage.animations import Morph, Pose, Track
 from attnviz.stage.box import Box, Drawable, leaves
 from attnviz.stage.text import Glyphs
 
 HANDOVER = 0.35  # the part of a step in which the old fades out before the new fades in
-
-
-def ease(t: float) -> float:
-    t = min(1.0, max(0.0, t))
-    return t * t * t * (t * (6 * t - 15) + 10)
-
-
-class Pose(NamedTuple):
-    points: Array
-    fill: Array
-    stroke: Array
-    width: float
-
-    @classmethod
-    def of(cls, leaf: VMobject) -> "Pose":
-        fill, stroke = leaf.get_fill_rgbas(), leaf.get_stroke_rgbas()
-        return cls(leaf.points.copy(), fill.copy(), stroke.copy(), leaf.stroke_width)
-
-    def apply(self, leaf: VMobject) -> None:
-        leaf.points, leaf.fill_rgbas, leaf.stroke_rgbas, leaf.stroke_width = self
-
-    def faded(self) -> "Pose":
-        return self._replace(fill=self.fill * (1, 1, 1, 0), stroke=self.stroke * (1, 1, 1, 0))
-
-    def towards(self, other: "Pose", t: float) -> "Pose":
-        return Pose(
-            self.points + (other.points - self.points) * t,
-            self.fill + (other.fill - self.fill) * t,
-            self.stroke + (other.stroke - self.stroke) * t,
-            self.width + (other.width - self.width) * t,
-        )
-
-    def equals(self, other: "Pose") -> bool:
-        return (
-            self.fill.tobytes() == other.fill.tobytes()
-            and self.points.tobytes() == other.points.tobytes()
-            and self.stroke.tobytes() == other.stroke.tobytes()
-            and self.width == other.width
-        )
-
-
-@dataclass
-class Track:
-    leaf: VMobject
-    start: Pose
-    end: Pose
-    begins: float = 0.0
-    ends: float = 1.0
-    waits_unseen: bool = False  # a travelling copy is not there until it sets off
-    traced: bool = False  # a curve is drawn along its length
-    shown: float | None = None
-
-    def seek(self, alpha: float) -> None:
-        t = ease((alpha - self.begins) / (self.ends - self.begins))
-        if t != self.shown:
-            self.shown = t
-            pose = self.end if t == 1 else self.start.towards(self.end, t)
-            if self.traced and t < 1:
-                pose = pose._replace(points=partial_bezier_points(pose.points, 0, t))
-            (pose.faded() if t == 0 and self.waits_unseen else pose).apply(self.leaf)
-
-
-class Light(Animation):
-    """An animation that keeps its own state, and so skips Manim's deep copies."""
-
-    def __init__(self, mobject: Mobject, seconds: float) -> None:
-        super().__init__(mobject, run_time=seconds, introducer=True)
-
-    def _setup_scene(self, scene: Scene) -> None:
-        """Whoever made it has already put its mobjects on the stage, in their order."""
-
-    def begin(self) -> None:
-        pass
-
-    def update_mobjects(self, dt: float) -> None:
-        pass
-
-    def finish(self) -> None:
-        self.interpolate(1)
-
-
-class Morph(Light):
-    def __init__(self, tracks: list[Track], leaving: dict[VMobject, Pose], seconds: float) -> None:
-        moving = Group()
-        moving.submobjects = [track.leaf for track in tracks]
-        super().__init__(moving, seconds)
-        self.tracks = tracks
-        self.leaving = leaving
-
-    def interpolate(self, alpha: float) -> None:
-        for track in self.tracks:
-            track.seek(alpha)
-
-    def clean_up_from_scene(self, scene: Scene) -> None:
-        if self.leaving:
-            scene.remove(*self.leaving)
-        for leaf, pose in self.leaving.items():
-            pose.apply(leaf)
-
-
-class Sweep(Light):
-    """Draws a figure afresh on every frame, for a value that runs from one number to another."""
-
-    def __init__(
-        self, draw: Callable[[float], Drawable], start: float, stop: float, seconds: float
-    ) -> None:
-        self.figure = Group()
-        super().__init__(self.figure, seconds)
-        self.draw = draw
-        self.span = start, stop
-
-    def interpolate(self, alpha: float) -> None:
-        value = float(np.interp(ease(alpha), (0, 1), self.span))
-        self.figure.submobjects = list(leaves(self.draw(value)))
+# Text that turns into other text does so half way, since two at once cannot be read.
+THROUGHOUT, FIRST_HALF, SECOND_HALF = (0.0, 1.0), (0.0, 0.5), (0.5, 1.0)
 
 
 class Widget(Protocol):
@@ -141,6 +28,8 @@ class Entrance(NamedTuple):
     turn: int
     travels: bool
     traced: bool = False
+    recolours: tuple[float, float] = THROUGHOUT
+    lifted: bool = False
 
 
 class Step:
@@ -186,32 +75,36 @@ class Step:
 
     def fly(self, source: Drawable, target: Drawable) -> None:
         """A copy of the source travels and becomes the target."""
-        sources, targets = _vectors([source]), _vectors([target])
-        if not (sources and targets):
-            return self.show(target)
-        if _alike(sources, targets):
-            starts = [self._before.get(leaf) or Pose.of(leaf) for leaf in sources]
-        else:
-            starts = _laid_over(targets, Box.around(sources))
-        for leaf, start in zip(targets, starts, strict=True):
-            self._entering[leaf] = Entrance(start, self._turn, True)
-        return None
+        self._travel(_vectors([source]), _vectors([target]), copy=True)
 
     def move(self, source: Drawable, target: Drawable) -> None:
         """The source itself travels and becomes the target."""
         sources, targets = _vectors([source]), _vectors([target])
-        self.fly(sources, targets)
+        self._travel(sources, targets, copy=False)
         if _alike(sources, targets):
             self._replaced += sources
-        elif targets:
-            self.merge(sources, targets)
+        elif targets and (seen := [leaf for leaf in sources if leaf in self._before]):
+            self._leaving.update(zip(seen, _laid_over(seen, Box.around(targets)), strict=True))
         else:
             self.hide(sources)
 
-    def merge(self, source: Drawable, target: Drawable) -> None:
-        """The source travels to the target and fades into it."""
-        if sources := [leaf for leaf in _vectors([source]) if leaf in self._before]:
-            self._leaving.update(zip(sources, _laid_over(sources, Box.around(target)), strict=True))
+    def _travel(self, sources: list[VMobject], targets: list[VMobject], *, copy: bool) -> None:
+        if not (sources and targets):
+            self.show(targets)
+            return
+        if alike := _alike(sources, targets):
+            earlier = {} if copy else self._before
+            starts = [earlier.get(leaf) or Pose.of(leaf) for leaf in sources]
+        else:
+            starts = _laid_over(targets, Box.around(sources))
+        for leaf, start in zip(targets, starts, strict=True):
+            self._entering[leaf] = Entrance(
+                start,
+                self._turn,
+                travels=True,
+                recolours=THROUGHOUT if alike else SECOND_HALF,
+                lifted=copy and isinstance(leaf, Glyphs),
+            )
 
     def carry(self, old: Widget, new: Widget) -> None:
         """Move a widget to a new layout, part by part. A part not yet shown stays unshown."""
@@ -233,28 +126,34 @@ class Step:
             self._scene.add(*self._entering)
         gone = {*self._replaced, *self._entering}
         leaving = {leaf: Pose.of(leaf) for leaf in self._leaving if leaf not in gone}
+        # What a copy is taken from lights up as the copy sets off, and not as it arrives.
+        copying = any(entrance.lifted for entrance in self._entering.values())
         tracks = []
         for leaf, before in self._before.items():
             if leaf in leaving:
                 destination = self._leaving[leaf]
-                ends = 1.0 if destination else HANDOVER
-                tracks.append(Track(leaf, before, destination or before.faded(), ends=ends))
+                tracks.append(
+                    Track(leaf, before, destination, recolours=FIRST_HALF)
+                    if destination
+                    else Track(leaf, before, before.faded(), ends=HANDOVER)
+                )
             elif leaf not in gone and not before.equals(after := Pose.of(leaf)):
-                tracks.append(Track(leaf, before, after))
+                tracks.append(Track(leaf, before, after, ends=HANDOVER if copying else 1.0))
         return Morph(tracks + self._entrances(after_exits=bool(leaving)), leaving, seconds)
 
     def _entrances(self, *, after_exits: bool) -> list[Track]:
         turns = sorted({entrance.turn for entrance in self._entering.values()})
         length = max(0.35, 1 / (1 + 0.6 * max(0, len(turns) - 1)))
         tracks = []
-        for leaf, (start, turn, travels, traced) in self._entering.items():
+        for leaf, (start, turn, travels, traced, recolours, lifted) in self._entering.items():
             begins = (1 - length) * turns.index(turn) / max(1, len(turns) - 1)
             ends = begins + length
             if not travels and (after_exits or self._replaced):
                 wait = 0.6 if self._replaced else HANDOVER  # until the place is free
                 begins, ends = (wait + (1 - wait) * moment for moment in (begins, ends))
             unseen = begins > 0 and not self._replaced
-            tracks.append(Track(leaf, start, Pose.of(leaf), begins, min(ends, 1.0), unseen, traced))
+            manner = unseen, traced, recolours, lifted
+            tracks.append(Track(leaf, start, Pose.of(leaf), begins, min(ends, 1.0), *manner))
         return tracks
 
 

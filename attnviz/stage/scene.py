@@ -18,11 +18,12 @@ from attnviz.lesson.script import is_beat
 from attnviz.lesson.trace import Run, trace_example, trace_passage
 from attnviz.lesson.wording import Wording
 from attnviz.notation.rich import Content, Rich, Span, plain, rich, token
+from attnviz.stage.animations import Sweep
 from attnviz.stage.audit import audit, writing_on
 from attnviz.stage.box import CAPTION, LINE, Box, Drawable, leaves
 from attnviz.stage.cards import Quiz
 from attnviz.stage.header import header
-from attnviz.stage.motion import Step, Sweep
+from attnviz.stage.motion import Step
 from attnviz.stage.palette import THEME
 from attnviz.stage.text import Text, write
 

@@ -28,7 +28,11 @@ def test_a_section_that_is_given_takes_no_table_from_the_built_in_one(write):
     lesson = load_lesson(write("[walkthrough]\n[contexts]\n"))
     walkthrough, context = lesson.walkthrough, lesson.contexts[0]
     assert walkthrough.drawn_words == ["the", "cat", "sat", "on", "mat"]
-    assert (walkthrough.follow, walkthrough.positions, walkthrough.causal) == (5, "sinusoidal", False)
+    assert (walkthrough.follow, walkthrough.positions, walkthrough.causal) == (
+        5,
+        "sinusoidal",
+        False,
+    )
     assert [len(walkthrough.embeddings["cat"]), len(walkthrough.heads)] == [4, 1]
     assert (context.follow, context.positions, context.causal) == (2, "none", True)
     assert [len(context.embeddings["eat"]), len(context.heads), context.ids] == [2, 2, [None] * 3]
@@ -43,7 +47,10 @@ def test_sizes_come_from_the_tables_and_d_v_from_d_k(write):
 
 def test_on_attention_the_seed_changes_only_w_k_and_w_v():
     one, (other, notices) = load_lesson(), load("attention", Overrides(seed=5))
-    assert (one.contexts, one.walkthrough.embeddings) == (other.contexts, other.walkthrough.embeddings)
+    assert (one.contexts, one.walkthrough.embeddings) == (
+        other.contexts,
+        other.walkthrough.embeddings,
+    )
     first, second = one.walkthrough.heads[0], other.walkthrough.heads[0]
     assert [name for name in first if first[name] != second[name]] == ["w_k", "w_v"]
     assert "walkthrough (W_K, W_V)" in notices[0]
@@ -52,7 +59,9 @@ def test_on_attention_the_seed_changes_only_w_k_and_w_v():
 
 def test_on_seeded_the_seed_changes_every_table():
     one, other = (changed("seeded", seed=seed) for seed in (1, 2))
-    for a, b in zip([one.walkthrough, *one.contexts], [other.walkthrough, *other.contexts], strict=True):
+    for a, b in zip(
+        [one.walkthrough, *one.contexts], [other.walkthrough, *other.contexts], strict=True
+    ):
         assert all(a.embeddings[word] != b.embeddings[word] for word in a.embeddings)
         assert all(x[name] != y[name] for x, y in zip(a.heads, b.heads, strict=True) for name in x)
 

@@ -5,7 +5,7 @@
 #set document(title: data.title, date: none)
 #set page(paper: "a4", margin: (x: 18mm, y: 14mm))
 #set text(font: data.fonts, size: 9.5pt, fill: colour("ink"), ligatures: false, features: (calt: 0))
-#set sub(typographic: false, size: 0.75em)
+#set sub(typographic: false, size: 0.75em, baseline: 0.2em)
 #set super(typographic: false, size: 0.75em)
 #show heading: set text(size: 17pt)
 
@@ -26,7 +26,7 @@
 )
 
 #let work(lines) = grid(
-  columns: (auto, 1fr), column-gutter: 4mm, inset: (y: 1.65mm), align: (right, left),
+  columns: (auto, 1fr), column-gutter: 4mm, inset: (y: 1.85mm), align: (right, left),
   ..for (asked, working) in lines {
     let blank = grid.cell(stroke: (bottom: 0.5pt + colour("rule")), [])
     (styled(asked), if working == none { blank } else { styled(working) })
