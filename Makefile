@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: lesson setup test lint test-models captures stress bench gallery
+.PHONY: lesson setup test lint test-browser test-voice test-models test-wheel stress bench gallery captures
 
 lesson: setup ## the built-in lesson's video and slides, in renders/attention
 	$(BIN)/attnviz render
@@ -12,25 +13,47 @@ setup: .venv/installed
 .venv/installed: pyproject.toml
 	sh tools/system-packages.sh $(PYTHON)
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(PIP) --editable '.[dev]'
 	touch $@
 
 test: setup
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadfile
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# On Linux, PyPI's torch brings gigabytes of CUDA. A CPU build that is installed first is kept.
+test-browser: setup ## the deck and the lab, in Chromium
+	command -v chromium >/dev/null || sh tools/apt-install.sh chromium
+	$(PIP) 'playwright>=1.50'
+	$(BIN)/pytest -q -m browser
+
+test-voice: setup ## speak with the real voice; downloads it
+	$(PIP) --editable '.[voice]'
+	$(BIN)/pytest -q -m voice
+
+# On Linux, PyPI's torch brings gigabytes of CUDA. To avoid that, name an index of CPU builds:
+# TORCH_FLAGS='--index-url https://download.pytorch.org/whl/cpu'
 .venv/models-installed: .venv/installed
-	$(BIN)/python -m pip install --quiet 'torch==2.13.0' $(TORCH_FLAGS)
-	$(BIN)/python -m pip install --quiet --editable '.[models]'
+	$(PIP) 'torch==2.13.0' $(TORCH_FLAGS)
+	$(PIP) --editable '.[models]'
 	touch $@
 
 test-models: .venv/models-installed ## capture from real models; downloads them
 	$(BIN)/pytest -q -m models
+
+test-wheel: setup ## build a wheel, and use it from a clean environment
+	$(BIN)/pytest -q -m wheel
+
+stress: setup ## audit 200 random lessons
+	$(BIN)/pytest -q -n auto -m '' tests/scenes/test_random_lessons.py
+
+bench: setup ## the figures of docs/performance.md
+	$(BIN)/python -m tools.bench
+
+gallery: setup ## the README's pictures
+	$(BIN)/python -m tools.gallery
 
 SENTENCE := The animal didn't cross the street because it was too
 

@@ -40,7 +40,7 @@ class Side:
         self.scene, self.run = scene, scene.contexts[index]
         self.name, self.follow = scene.label(SIDES[index]), self.run.follow
         repeats = len(set(self.run.tokens)) < len(self.run.tokens)
-        self.tables = RunTables(scene.label, self.run, numbered=repeats)
+        self.tables = RunTables(scene.label, self.run, keep=[self.follow], numbered=repeats)
         self.top, self.middle, self.foot = box.rows(1, 5.6, 1.7, gap=0.12)
         self.heading = self.heading_in(self.top, size=42, lines=2)
         self.foot_texts: list[Text] = []

@@ -72,34 +72,30 @@ class Heads(LessonScene):
             other=name_of(self.run, other[0]),
         )
         self.values: list[Grid] = []
-        for t, row, grids, (box, middle, _) in zip(
+        self.outputs: list[Grid] = []
+        for t, row, grids, (box, middle, end) in zip(
             self.tables, rows, self.matrices, self.bodies, strict=True
         ):
             chart = Chart(box, t.words)
             bars = Bars(chart, 0, row, self.label("heading_weight"), Notation(3), weights=True)
             values = solo(middle, t.v.bare, largest=34)
             values.quieten()
+            own = t.output.but(values=t.head.output[[follow]], rows=Axis(1), show_shape=False)
+            output = solo(end, own.but(role="focus"), largest=36)
             with self.step(0.7) as step:
                 step.hide(grids)
-                step.show(chart, values)
+                step.show(chart, values, output.frame)
             with self.step(1.2) as step:
                 bars.grow(step)
             self.values.append(values)
+            self.outputs.append(output)
 
     def own_outputs(self) -> None:
         follow = self.run.follow
         outputs = [t.head.output[follow] for t in self.tables]
         self.beat("outputs", alike=not facts.compare(outputs[0], outputs[1], range(2, 3)).differing)
-        self.outputs: list[Grid] = []
-        for t, output, values, (_, _, box) in zip(
-            self.tables, outputs, self.values, self.bodies, strict=True
-        ):
-            table = Table(
-                output[None], Axis(1), t.d_v, self.label("name_output"), "focus", show_shape=False
-            )
-            self.outputs.append(grid := solo(box, table, largest=36))
-            with self.step(1.4) as step:
-                step.show(grid.frame)
+        for values, grid in zip(self.values, self.outputs, strict=True):
+            with self.step(1.8) as step:
                 values.light()
                 for j in grid.columns:
                     step.fly(values.column(j) if j in values.columns else None, grid.numbers[0, j])

@@ -27,6 +27,7 @@ from attnviz.stage import (
 )
 
 PLAIN_RANGE = (-2.0, 6.0)  # if the largest score is outside it, e^score is awkward to read
+MOST_SHRINKING = 3
 WIDE_D_K, WIDE_KEYS = 512, 4
 NEARLY_ALL = 0.98
 
@@ -59,7 +60,11 @@ class Working:
 
     def score_bars(self, scores: Array, heading: str, reach: Array) -> Bars:
         notation = Notation.of(scores, self.notation.decimals, short=self.notation.short)
-        return Bars(self.chart, 0, scores, self.scene.label(heading), notation, reach=reach)
+        # Room for the longest exponential puts both panels on one scale, where they are near it.
+        low, high = (pick(reach[np.isfinite(reach)], initial=0) for pick in (np.min, np.max))
+        longest = min(self.steps.exponentials.max(), MOST_SHRINKING * (high - low))
+        room = [low, high, low + longest]
+        return Bars(self.chart, 0, scores, self.scene.label(heading), notation, reach=room)
 
     def exponential_bars(self, values: Array, *, lowered: bool) -> Bars:
         heading = self.scene.label("lowered_exponential" if lowered else "exponential")

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from attnviz.cli import main
+from attnviz.render.workers import _play
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -39,7 +40,18 @@ def write(tmp_path):
 
 
 @pytest.fixture
-def attnviz(tmp_path, monkeypatch):
+def no_workers(monkeypatch):
+    """Play chapters in this process, and so import Manim only once."""
+
+    def play_all(work, workers):
+        return (_play(job, folder) for folder, job in work.items())
+
+    monkeypatch.setattr("attnviz.render.playing.play_all", play_all)
+    monkeypatch.setattr("attnviz.render.workers._count_beat", lambda: None)
+
+
+@pytest.fixture
+def attnviz(tmp_path, monkeypatch, no_workers):
     """Run a command from an empty folder, and hold it to an exit status."""
     monkeypatch.chdir(tmp_path)
 

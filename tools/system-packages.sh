@@ -29,7 +29,4 @@ TEXT
     exit 1
 fi
 
-echo "Installing system packages with apt:$missing" >&2
-[ "$(id -u)" -eq 0 ] && as_root="" || as_root="sudo"
-$as_root apt-get update -qq
-$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+sh "$(dirname "$0")/apt-install.sh" $missing

@@ -1,7 +1,7 @@
 """Worksheets and their answers: the same page, with the working left blank or filled in."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -18,13 +18,14 @@ from attnviz.notation.figures import Figure, Notation
 from attnviz.notation.rich import Content, rich, token
 
 NOTATION = Notation(3, short=True)
+LONGEST_WORD = 20  # characters; more would leave no room for the working
 Json = dict[str, Any]
 Line = tuple[Content, Content]  # what is asked for, and its working
 
 
 def write_worksheets(lesson: Lesson, runs: Sequence[Run], target: Path, *, answers: bool) -> None:
     entries = section_script(COMMON, lesson.script) | section_script("worksheet", lesson.script)
-    word = token(runs[0].tokens[runs[0].follow], "focus")
+    word = _word(runs[0], runs[0].follow)
     labels = [
         Wording(entries, {"word": word, "number": number, "d_k": run.head.d_k})
         for number, run in enumerate(runs, 1)
@@ -60,13 +61,13 @@ def _sheet(run: Run, label: Wording, answers: bool) -> Json:
                     [_spans(asked), _spans(work) if answers else None] for asked, work in lines
                 ],
             }
-            for name, lines in _steps(run, label)
+            for name, lines in _steps(run, label).items()
         ],
         "note": label.text("rounding") if answers else None,
     }
 
 
-def _steps(run: Run, label: Wording) -> Iterator[tuple[str, list[Line]]]:
+def _steps(run: Run, label: Wording) -> dict[str, list[Line]]:
     head, follow, words = run.head, run.follow, _words(run)
     w_q, w_k, w_v = run.projections[0]
     steps = softmax_steps(head.scaled[follow])
@@ -80,62 +81,43 @@ def _steps(run: Run, label: Wording) -> Iterator[tuple[str, list[Line]]]:
         name = rich(role[0], role=role, bold=True), "  ", words[i]
         return name, ("[", sums[0], ",   ", sums[1], "]  =  ", arithmetic.vector(entries, role))
 
-    def each(working: list[Any]) -> list[Line]:
+    def each(working: Iterable[Content]) -> list[Line]:
         return list(zip(words, working, strict=True))
 
     places, query = range(len(words)), _figures(head.q[follow])
-    yield "query", [projected(follow, w_q, head.q, "query")]
-    yield (
-        "keys",
-        [
+    keys, values, pieces = ([*map(_figures, m)] for m in (head.k, head.v, head.pieces(follow)))
+    output = arithmetic.vector_sum(pieces, _figures(head.output[follow]), "focus")
+    roles = ("query", "key")
+    return {
+        "query": [projected(follow, w_q, head.q, "query")],
+        "keys": [
             *(projected(i, w_k, head.k, "key") for i in places),
             *(projected(i, w_v, head.v, "value") for i in places),
         ],
-    )
-    yield (
-        "scores",
-        each(
-            [
-                arithmetic.dot_product(query, _figures(head.k[j]), ("query", "key"), scores[j])
-                for j in places
-            ]
-        ),
-    )
-    yield "scale", each([arithmetic.quotient(scores[j], root, scaled[j]) for j in places])
-    yield (
-        "exponentiate",
-        [
-            *each([arithmetic.exponential(scaled[j], powers[j]) for j in places]),
+        "scores": each(arithmetic.dot_product(query, keys[j], roles, scores[j]) for j in places),
+        "scale": each(arithmetic.quotient(scores[j], root, scaled[j]) for j in places),
+        "exponentiate": [
+            *each(map(arithmetic.exponential, scaled, powers)),
             (label("total"), arithmetic.sum_of(powers, total)),
         ],
-    )
-    yield (
-        "divide",
-        each([arithmetic.quotient(powers[j], total, weights[j], role="weight") for j in places]),
-    )
-    pieces = [_figures(piece) for piece in head.pieces(follow)]
-    yield (
-        "mix",
-        [
-            *each(
-                [
-                    arithmetic.scaled_vector(weights[j], _figures(head.v[j]), pieces[j])
-                    for j in places
-                ]
-            ),
-            (
-                label("name_output"),
-                arithmetic.vector_sum(pieces, _figures(head.output[follow]), "focus"),
-            ),
+        "divide": each(
+            arithmetic.quotient(powers[j], total, weights[j], role="weight") for j in places
+        ),
+        "mix": [
+            *each(map(arithmetic.scaled_vector, weights, values, pieces)),
+            (label("name_output"), output),
         ],
-    )
+    }
 
 
 def _words(run: Run) -> list[Content]:
-    return [
-        (f"{i + 1} ", token(word, "focus" if i == run.follow else None))
-        for i, word in enumerate(run.tokens)
-    ]
+    return [(f"{i + 1} ", _word(run, i)) for i in range(len(run.tokens))]
+
+
+def _word(run: Run, index: int) -> Content:
+    word = run.tokens[index]
+    cut = word if len(word) <= LONGEST_WORD else f"{word[:LONGEST_WORD]}…"
+    return token(cut, "focus" if index == run.follow else None)
 
 
 def _figures(row: Array) -> list[Figure]:

@@ -1,6 +1,5 @@
 """The fonts that text can use: the theme's, then Inter, then any installed one that has a glyph."""
 
-from functools import cache
 from pathlib import Path
 
 import fontpkg
@@ -13,6 +12,5 @@ def default_font_file() -> Path:
     return Path(fontpkg.path(DEFAULT_FONT))
 
 
-@cache
 def fonts(folder: str | None) -> typst.Fonts:
     return typst.Fonts(font_paths=[str(default_font_file().parent), *([folder] if folder else [])])

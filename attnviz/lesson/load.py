@@ -20,6 +20,8 @@ from attnviz.lesson.script_check import check_script
 from attnviz.lesson.shapes import check_example
 from attnviz.lesson.source import read_lesson_file
 
+_TEXTS = {"walkthrough": "sentence", "contexts": "sentences", "pronoun": "captures"}
+
 
 def load_lesson(source: str | Path = DEFAULT_LESSON, overrides: Overrides | None = None) -> Lesson:
     """The lesson at a path or with a built-in name. Raises InputError if it cannot be used."""
@@ -70,19 +72,19 @@ def _validate(own: dict[str, Any], overrides: Overrides) -> LessonFile:
     default = read_lesson_file(default_path)
     pronoun = default["pronoun"]
     pronoun["captures"] = [str(default_path.parent / name) for name in pronoun["captures"]]
-    table = default | own
-    for name, key in (
-        ("walkthrough", "sentence"),
-        ("contexts", "sentences"),
-        ("pronoun", "captures"),
-    ):
-        if isinstance(table[name], dict):
-            table[name] = {key: default[name][key]} | table[name]
-    apply_overrides(table, overrides)
+    texts = {name: {key: default[name][key]} for name, key in _TEXTS.items()}
+    table = _with_texts(default | own, texts)
+    apply_overrides(table, overrides)  # which may replace a whole section
     try:
-        return LessonFile.model_validate(table)
+        return LessonFile.model_validate(_with_texts(table, texts))
     except ValidationError as error:
         raise explain(error) from error
+
+
+def _with_texts(table: dict[str, Any], texts: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """A section that gives no text of its own has the built-in one."""
+    sections = (name for name in texts if isinstance(table[name], dict))
+    return table | {name: texts[name] | table[name] for name in sections}
 
 
 def _resolve(file: LessonFile, beside: Path) -> Lesson:

@@ -26,7 +26,6 @@ def _family(wanted: str, folder: str | None) -> str:
         return wanted
     from attnviz.lesson.fonts import fonts  # listing the fonts takes a moment
 
-    fonts.cache_clear()  # under --watch, a font may have been added since
     families = {family.casefold(): family for family in fonts(folder).families()}
     if found := families.get(wanted.strip().casefold()):
         return found

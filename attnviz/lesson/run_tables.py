@@ -1,6 +1,7 @@
 """The matrices of one run, each under the name and colour that it has in every chapter."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from attnviz.core import Array, Head, causal_mask
 from attnviz.lesson.facts import leaders
@@ -55,7 +56,7 @@ class HeadTables:
 
 
 class RunTables(HeadTables):
-    """However much is elided, the followed word stays, and so does the word it weighs most."""
+    """However much is elided, the followed word stays, with `keep` or else its favourite."""
 
     def __init__(
         self,
@@ -67,7 +68,8 @@ class RunTables(HeadTables):
         numbered: bool = True,
     ) -> None:
         self.favourite = leaders(run.heads[head].masked[run.follow])[0]
-        self.words = Axis.of_words(run.tokens, run.follow, keep or [self.favourite], numbered)
+        words = Axis.of_words(run.tokens, run.follow, keep or [self.favourite], numbered)
+        self.words = replace(words, prefer=[self.favourite])
         super().__init__(names, run.heads[head], self.words, self.words)
         self.d_model = Axis(run.x.shape[1])
         self.x = Table(run.x, self.words, self.d_model, names("name_x"))

@@ -26,6 +26,7 @@ class Axis:
     keep: Sequence[int] = ()  # never elided
     followed: int | None = None
     numbered: bool = False  # labels are words, and come with their positions
+    prefer: Sequence[int] = ()  # elided last
 
     @classmethod
     def of_words(
@@ -42,11 +43,11 @@ class Axis:
         return rich(f"{index + 1} " * self.numbered, self.labels[index])
 
     def slots(self, room: int) -> Slots:
-        """As many indexes as fit in `room` slots: those to keep, both ends, then the earliest."""
+        """As many indexes as fit in `room` slots: kept, preferred, both ends, then the earliest."""
         if self.length <= room:
             return list(range(self.length))
         chosen = set(self.keep) or {0}
-        for index in [0, self.length - 1, *range(self.length)]:
+        for index in [*self.prefer, 0, self.length - 1, *range(self.length)]:
             if len(self._with_gaps(chosen | {index})) <= room:
                 chosen.add(index)
         return self._with_gaps(chosen)

@@ -57,7 +57,7 @@ class FastRenderer(CairoRenderer):
         frames = max(1, round(scene.duration * self.camera.frame_rate))
         if scene.is_current_animation_frozen_frame():
             self._shoot(scene, frames)
-        elif self.film or scene.stop_condition:
+        elif self.film is not None or scene.stop_condition:
             for frame in range(frames):
                 scene.update_to_time(frame / self.camera.frame_rate)
                 self._shoot(scene, 1)
@@ -84,7 +84,7 @@ class FastRenderer(CairoRenderer):
         return self.camera.get_image().convert("RGB")
 
     def _shoot(self, scene: Scene, frames: int) -> None:
-        if self.film:
+        if self.film is not None:
             changed = self.draw(scene)
             self.film.write(np.asarray(self.camera.pixel_array, np.uint8), changed, frames)
         self._frames += frames

@@ -30,7 +30,7 @@ from attnviz.stage.text import Text
 ORIGIN = (0.0, 0.0)
 MARGIN = (84 * PX, 78 * PX)  # room for labels beyond the outermost points
 LABEL_DISTANCES = np.array([12, 24, 42, 70, 110, 160]) * PX
-ON_AXIS = 22  # a label would sooner stand this many pixels further off than across an axis
+ON_AXIS = 45  # a label would sooner stand this many pixels further off than across an axis
 LEADER_FROM = 30 * PX  # a label this far from its point is joined to it by a line
 
 

@@ -68,7 +68,7 @@ function draw() {
   byId("sharpness").ariaValueText = byId("dial").textContent = sharpnesses[state.sharpness];
   byId("share").textContent = labels.share;
   byId("steps").replaceChildren(...choices("step", STEPS.map((step) => step.name)));
-  byId("figure").replaceChildren(...(state.view ? [walk()] : contexts.map(side)));
+  byId("figure").replaceChildren(...(state.view ? [walk()] : contexts.map(context)));
   byId("challenges").replaceChildren(...Object.keys(CHALLENGES).map(challenge));
 }
 
@@ -87,7 +87,7 @@ function panel(name, sentence, setting, ...content) {
   return section;
 }
 
-function side(sentence, index) {
+function context(sentence, index) {
   const follow = state[FOLLOWS[index]];
   const heads = current(sentence).heads.slice(0, 1 + state.heads).map((varying, head) => {
     const tables = { ...sentence.heads[head], ...varying };

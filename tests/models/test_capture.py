@@ -1,0 +1,82 @@
+"""Real models. With ALL_MODELS=1, all five that have reference weights."""
+
+import json
+import os
+
+import numpy as np
+import pytest
+
+from attnviz.lesson.capture import read_capture
+from tests.lessons import ROOT, beats_in
+
+pytestmark = pytest.mark.models
+GPT, BERT = "distilbert/distilgpt2", "distilbert/distilbert-base-uncased"
+CASES = [
+    case
+    for case in json.loads((ROOT / "tests/reference/models.json").read_bytes())["cases"]
+    if case["model"] in (GPT, BERT) or os.environ.get("ALL_MODELS")
+]
+
+
+@pytest.fixture
+def capture(attnviz):
+    def capture(model, sentence, follow, *more, layer=0, head=0, **expect):
+        place = ["--layer", layer, "--head", head, "--follow", follow]
+        return attnviz("capture", model, sentence, *place, *more, "-o", "mine.json", **expect)
+
+    return capture
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['model']} {case['sentence'][-9:]}")
+def test_the_reference_weights(capture, tmp_path, case):
+    for head in case["heads"]:
+        capture(case["model"], case["sentence"], 1, layer=head["layer"], head=head["head"])
+        saved = read_capture(tmp_path / "mine.json")
+        assert saved.causal == case["causal"]
+        assert saved.attend().weights == pytest.approx(np.array(head["weights"]), abs=1e-4)
+
+
+@pytest.mark.parametrize("model", [GPT, BERT])
+def test_an_own_sentence_goes_through_to_slides(attnviz, capture, write, tmp_path, model):
+    capture(model, "The café overcharged us, so it closed", "it", "--expect", "overcharged")
+    saved = read_capture(tmp_path / "mine.json")
+    assert "".join(t for i, t in enumerate(saved.tokens) if i not in saved.special) == (
+        "Thecaféoverchargedus,soitclosed"
+    )
+    assert saved.words.spelling(saved.expect) == "overcharged"
+    lesson = write('scenes = ["hook", "pronoun"]\n[pronoun]\ncaptures = ["mine.json"]')
+    assert "warning" not in attnviz("slides", lesson, "-q", "low", "-o", "out").stderr
+    assert "café" in beats_in(tmp_path / "out/slides.json")[0]["texts"]
+
+
+def test_heads_ranks_them_all_and_gives_the_median(attnviz):
+    case = next(case for case in CASES if case["model"] == GPT)
+    said = attnviz("heads", GPT, case["sentence"], "--follow", "it", "--to", "animal").stdout
+    _, first, *rest, last = said.splitlines()
+    assert first.split() == ["1", "2", "3", f"{case['heads'][0]['weights'][8][1]:.3f}"]
+    assert len(rest) == 71
+    assert last.startswith("The median of all 72 heads is 0.0")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "place", "phrase"),
+    [
+        ((GPT, "a cat", "cat"), {"layer": 6}, "layers 0 to 5"),
+        ((GPT, "a cat", "cat"), {"head": -1}, "heads 0 to 11"),
+        ((GPT, "a cat", "dog"), {}, "“dog” is not in the sentence"),
+        ((GPT, "a " * 25, "a"), {}, "25 tokens"),
+        (("./no/such/folder", "a cat", "cat"), {}, "could not be loaded"),
+        (("google-t5/t5-small", "a cat sat", "cat"), {}, "not plain scaled dot-product"),
+    ],
+)
+def test_a_refusal(capture, tmp_path, arguments, place, phrase):
+    assert phrase in capture(*arguments, **place, status=2).stderr
+    assert not (tmp_path / "mine.json").exists()
+
+
+def test_a_models_own_code_is_never_run(capture, write, tmp_path):
+    kinds = {"AutoConfig": "own.Config", "AutoModel": "own.Model"}
+    write(json.dumps({"model_type": "authored", "auto_map": kinds}), "config.json")
+    write(f"open({str(tmp_path / 'ran')!r}, 'w')", "own.py")
+    capture(tmp_path, "a cat", "cat", status=2)
+    assert not (tmp_path / "ran").exists()

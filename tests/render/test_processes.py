@@ -1,0 +1,114 @@
+"""The real command in a process of its own: interrupted, killed, run twice at once, watching."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from tests.lessons import OWN, SHORT, beats_in, contents, own_scene
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+STALLING = "import time\nopen('started', 'w').close()\ntime.sleep(600)"
+
+
+@pytest.fixture
+def start(tmp_path):
+    started = []
+
+    def start(*arguments, **options):
+        command = [sys.executable, "-m", "attnviz", *arguments, "lesson.toml", "-q", "low"]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        started.append(psutil.Popen(command, cwd=tmp_path, process_group=0, **pipes, **options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        if process.poll() is None:
+            process.kill()
+        process.wait()
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.parametrize(
+    "stop",
+    [
+        lambda run: os.killpg(run.pid, signal.SIGINT),
+        lambda run: run.kill(),
+        lambda run: max(run.children(), key=lambda child: child.memory_info().rss).kill(),
+    ],
+    ids=["ctrl-c", "kill", "a worker is killed"],
+)
+def test_a_stopped_run_loses_nothing_and_leaves_no_worker(attnviz, start, write, tmp_path, stop):
+    write(own_scene(""), "mine.py")
+    attnviz("render", write(OWN), "-q", "low")
+    before = contents(tmp_path / "renders")
+    write(own_scene(STALLING), "mine.py")
+    run = start("render")
+    until((tmp_path / "started").exists)
+    children = run.children(recursive=True)
+    stop(run)
+    assert "Traceback" not in run.communicate(timeout=60)[0]
+    assert run.returncode != 0
+    until(lambda: all(map(has_ended, children)))
+    assert contents(tmp_path / "renders") == before
+    write(own_scene("self.linger(1)"), "mine.py")
+    attnviz("render", "lesson.toml", "-q", "low")
+    assert contents(tmp_path / "renders") != before
+
+
+def test_a_disk_that_fills_up(attnviz, start, write, tmp_path):
+    import resource
+
+    attnviz("render", write(SHORT), "-q", "low", "--scene", "heads")
+    before = contents(tmp_path / "renders")
+    run = start(
+        *("render", "--scene", "heads", "--theme", "light"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)),
+    )
+    said = run.communicate()[0]
+    assert (run.returncode, "could not be written" in said, "Traceback" in said) == (1, True, False)
+    assert contents(tmp_path / "renders") == before
+
+
+def test_two_runs_at_once_give_the_same_bytes_as_one(attnviz, start, write, tmp_path):
+    attnviz("slides", write(SHORT), "-q", "low", "-o", "alone")
+    runs = [start("slides", "--force", "-j", "1", "-o", "both") for _ in range(2)]
+    assert [run.wait() for run in runs] == [0, 0]
+    assert contents(tmp_path / "both") == contents(tmp_path / "alone")
+
+
+def test_watching_survives_a_mistake_and_follows_named_files(start, write, tmp_path):
+    def next_round():
+        said = ""
+        while "Watching" not in said:
+            line = run.stdout.readline()
+            assert line, said
+            said += line
+        return said
+
+    write(own_scene(""), "mine.py")
+    write(OWN + "oops")
+    run = start("slides", "--watch")
+    assert "not valid TOML" in next_round()
+    write(OWN)
+    assert "Wrote" in next_round()
+    write(own_scene("self.open_on(Text('saved'))"), "mine.py")
+    assert "Wrote" in next_round()
+    assert "saved" in beats_in(tmp_path / "renders/lesson/slides.json")[0]["texts"]

@@ -1,0 +1,103 @@
+"""What is drawn on the built-in lesson's slides."""
+
+import re
+
+import numpy as np
+import pytest
+
+from attnviz.lesson import load_lesson
+from attnviz.lesson.builtin import chapters
+from attnviz.lesson.script import builtin_script, is_beat
+from attnviz.render.playing import faults_of
+from tests.playing import played
+
+AWKWARD = ["#901", "$x$", "<pad>", "a//b", "->", "{x}", '"', "\\", "office", "café", "Привет"]
+
+
+def numbers_on(scene, beat, *settings):
+    text = " ".join(played(scene, *settings)[beat].texts).replace("−", "-")
+    return {float(number) for number in re.findall(r"-?\d+(?:\.\d+)?", text)}
+
+
+def flat(*tables):
+    return {float(entry) for table in tables for entry in np.ravel(table)}
+
+
+@pytest.mark.parametrize("theme", [(), ("theme=light",)], ids=["dark", "light"])
+def test_the_lesson_plays_its_whole_script_in_10_to_15_minutes_with_no_fault(theme):
+    minutes = 0
+    for scene in chapters():
+        beats = played(scene, *theme)
+        assert list(beats) == [name for name, it in builtin_script(scene).items() if is_beat(it)]
+        assert faults_of(beats.values()) == []
+        for beat in beats.values():
+            assert beat.caption in beat.texts
+            assert max(5, len(beat.narration) / 16) - 0.1 <= beat.end - beat.start <= 15
+            minutes += (beat.end - beat.start) / 60
+    assert 10 <= minutes <= 15
+
+
+def test_the_walkthroughs_figures(figures):
+    given, expected = figures["walkthrough"].values()
+    assert flat(*given["embeddings"].values()) <= numbers_on("vectors", "lookup")
+    assert flat(expected["x"]) <= numbers_on("vectors", "input")
+    assert flat(given["w_q"]) <= numbers_on("qkv", "query")
+
+
+@pytest.mark.parametrize(
+    ("scene", "beat", "names"),
+    [
+        ("scores", "example", ["scores"]),
+        ("scaling", "example", ["sqrt_d_k", "scaled"]),
+        ("softmax", "add", ["exponentials", "total"]),
+        ("softmax", "divide", ["weights"]),
+        ("mixing", "add", ["weights", "output"]),
+    ],
+)
+def test_the_examples_figures(figures, scene, beat, names):
+    expected = figures["example"]["expected"]
+    assert flat(*(expected[name] for name in names)) <= numbers_on(scene, beat)
+
+
+def test_the_contexts_figures(figures):
+    assert {"token #901", "[−0.68, 0.44]"} <= set(played("contexts")["token"].texts)
+    for side in figures["contexts"]["expected"]:
+        assert flat(side["q"], side["k"], side["v"]) <= numbers_on("contexts", "tables")
+        assert flat(side["followed_scaled"]) <= numbers_on("contexts", "scores")
+        assert flat(side["weights"], side["followed_output"]) <= numbers_on("contexts", "outputs")
+    assert "from 0.54 to 0.72" in played("sharpness")["sharper"].caption
+
+
+@pytest.mark.parametrize(
+    ("beat", "weights"),
+    [("weights", {0.846, 0.004}), ("second", {0.284, 0.067, 0.261}), ("third", {0.012, 0.590})],
+)
+def test_the_trained_heads_figures(beat, weights):
+    assert weights <= numbers_on("pronoun", beat)
+
+
+def test_another_seed_draws_its_own_keys():
+    w_k = load_lesson().walkthrough.heads[0]["w_k"]
+    assert flat(w_k) <= numbers_on("qkv", "key")
+    assert not flat(w_k) <= numbers_on("qkv", "key", "seed=3")
+
+
+def test_another_table_gives_its_own_output():
+    numbers = numbers_on("mixing", "add", "example.values=[[20, 0], [0, 3]]")
+    assert {13.395, 0.991} <= numbers
+    assert 6.698 not in numbers
+
+
+def test_tokens_appear_as_typed():
+    beats = played(
+        "vectors", f"walkthrough.sentence=' {' '.join(AWKWARD)}'", "walkthrough.follow=2"
+    )
+    assert set(AWKWARD) <= set(beats["tokens"].texts)
+    assert "follow $x$." in beats["input"].caption
+    assert faults_of(beats.values()) == []
+
+
+def test_a_long_sentence_is_elided_around_the_followed_word():
+    sentence = " ".join(f"w{n}" for n in range(1, 25))
+    beat = played("vectors", f"walkthrough.sentence={sentence}", "walkthrough.follow=17")["input"]
+    assert {"17 w17", "1 w1", "24 w24", "⋮", "X  24 × 4"} <= set(beat.texts)

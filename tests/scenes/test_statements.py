@@ -1,0 +1,128 @@
+"""Each outcome of each statement that depends on the numbers."""
+
+import json
+
+import pytest
+
+from attnviz.lesson import load_lesson
+from attnviz.lesson.builtin import CONFIG
+from tests.playing import beats_of, played
+
+
+def pair(one, other, more=""):
+    """The sentence "a b", following a. Each word's query, key and value are its one number."""
+    return (
+        'walkthrough={sentence="a b", follow="a", positions="none", '
+        f"embeddings={{a=[{one}], b=[{other}]}}, "
+        f"heads=[{{w_q=[[1]], w_k=[[1]], w_v=[[1]]}}]{more}}}",
+    )
+
+
+BUILT_IN = ()
+OTHER_WINS, ITSELF, TIE = pair(1, 2), pair(2, 1), pair(1, 1)
+SINGLE = ('walkthrough={sentence="hi"}',)
+CAUSAL = pair(1, 2, ", causal=true")
+SHARPENED, FLATTENED = pair(1, 2, ", sharpness=3"), pair(1, 2, ", sharpness=0")
+MOVED = ('contexts.sentences=["an orange", "paint it orange"]', "contexts.positions=sinusoidal")
+FIRST = ('contexts.sentences=["orange eat", "orange paint"]',)
+ONE_COORDINATE = ("contexts.heads.1.w_v=[[1, 0], [0.5, 0]]",)
+TWINS = ('contexts.sentences=["an orange", "an orange"]',)
+TWIN_HEADS = ("contexts.heads=[" + "{w_q=[[1],[0]], w_k=[[1],[0]], w_v=[[1],[0]]}," * 2 + "]",)
+
+STATEMENTS = [
+    ("vectors.tokens", SINGLE, "just one"),
+    ("vectors.repeats", BUILT_IN, "Every “the” pulls the same row"),
+    ("vectors.repeats", TIE, "a would pull this same row"),
+    ("vectors.positions", BUILT_IN, "each place gets a signal"),
+    ("vectors.positions", TIE, "adds no position signal"),
+    ("vectors.add", BUILT_IN, "copies of “the” differ"),
+    ("vectors.add", SINGLE, "which word, and where"),
+    ("vectors.input", BUILT_IN, "made up"),
+    ("vectors.input", SINGLE, "drawn at random"),
+    ("vectors.input", ("walkthrough.sentence=my cat",), "partly given"),
+    ("qkv.roles", BUILT_IN, "partly given"),
+    ("qkv.roles", TIE, "were given"),
+    ("qkv.roles", SINGLE, "drawn at random"),
+    ("qkv.separate", BUILT_IN, "W_Q and W_K differ"),
+    ("qkv.separate", TIE, "W_Q and W_K are equal"),
+    ("scores.row", OTHER_WINS, "key of b scores highest, with 2.00"),
+    ("scores.row", ITSELF, "own key scores highest, with 4.00"),
+    ("scores.row", TIE, "a tie for the top score, 1.00"),
+    ("scores.row", SINGLE, "only its own key"),
+    ("scaling.matrix", BUILT_IN, "divided by √2"),
+    ("scaling.matrix", TIE, "stay as they are"),
+    ("scaling.matrix", SHARPENED, "2.00 × 3 ÷ 1  =  6.00"),
+    ("scaling.ranking", BUILT_IN, "No row's ranking changes"),
+    ("scaling.ranking", FLATTENED, "all keys now tie"),
+    ("softmax.row", BUILT_IN, "gives its largest weight to on: 0.40"),
+    ("softmax.row", OTHER_WINS, "attends mostly to b: 0.73"),
+    ("softmax.row", ITSELF, "attends mostly to itself: 0.88"),
+    ("softmax.row", TIE, "0.50, is a tie"),
+    ("softmax.row", CAUSAL, "mostly to itself: 1.00"),
+    ("softmax.formula", CAUSAL, "√d_k + M)"),
+    ("softmax.matrix", BUILT_IN, "Brighter means more"),
+    ("softmax.matrix", (*TIE, "theme=light"), "Darker means more"),
+    ("softmax.exponentiate", (*TIE, "example.query=[5000, 0]"), "less the largest"),
+    ("softmax.saturation", BUILT_IN, "takes nearly all"),
+    ("mixing.between", BUILT_IN, "lies between them"),
+    ("mixing.between", (*TIE, "example.query=[5000, 0]"), "all but the whole say"),
+    ("mixing.hull", CAUSAL, "output of a  =  [1.00]"),
+    ("mask.add", CAUSAL, "above the diagonal become −∞"),
+    ("mask.add", SINGLE, "changes nothing"),
+    ("mask.lift", CAUSAL, "0.73"),
+    ("contexts.token", BUILT_IN, "starts from the same vector"),
+    ("contexts.token", MOVED, "different places, so its starts differ"),
+    ("contexts.answer", BUILT_IN, "differ in both coordinates"),
+    ("contexts.answer", ONE_COORDINATE, "differ in 1 of 2 coordinates"),
+    ("contexts.answer", FIRST, "a first word sees only itself"),
+    ("contexts.answer", TWINS, "They are the same. "),
+    ("contexts.outputs", TWINS, "end at the same point"),
+    ("contexts.caution", BUILT_IN, "were authored"),
+    ("contexts.caution", ("contexts={}",), "drawn at random"),
+    ("sharpness.sharper", BUILT_IN, "rises from 0.54 to 0.72"),
+    ("sharpness.sharper", ("contexts.heads.1.w_q=[[-1, -0.5], [0.5, -1]]",), "falls from 0.17"),
+    ("sharpness.sharper", FIRST, "nothing moves"),
+    ("heads.weights", BUILT_IN, "head 1 favours orange and head 2 favours eat"),
+    ("heads.weights", TWIN_HEADS, "the same weights"),
+    ("heads.outputs", TWIN_HEADS, "come out alike"),
+    ("order.shuffle", SINGLE, "nothing to shuffle"),
+    ("order.positions", BUILT_IN, "different outputs"),
+    ("order.positions", SINGLE, "still prints the same"),
+    ("pronoun.weights", BUILT_IN, "it finds animal"),
+    ("pronoun.blind", BUILT_IN, "the same for wide, and be wrong"),
+    ("pronoun.caution", BUILT_IN, "one of 144"),
+]
+
+
+@pytest.mark.parametrize(
+    ("where", "settings", "phrase"), STATEMENTS, ids=[f"{s[0]}: {s[2]}" for s in STATEMENTS]
+)
+def test_a_statement(where, settings, phrase):
+    scene, name = where.split(".")
+    beat = played(scene, *settings)[name]
+    assert [text for text in beat.texts if phrase in text], beat.texts
+    assert beat.faults == []
+
+
+@pytest.mark.parametrize(
+    ("settings", "right"),
+    [(BUILT_IN, "in both coordinates"), (ONE_COORDINATE, "in one"), (FIRST, "not at all")],
+)
+def test_the_quizs_answer(settings, right):
+    choices = played("contexts", *settings)["quiz"].choices
+    assert [choice.text for choice in choices if choice.right] == [right]
+
+
+@pytest.mark.parametrize(
+    ("expect", "phrase"),
+    [(6, "does not find street, which gets 0.004"), (None, "largest weight, 0.846, to animal")],
+)
+def test_a_lecturers_own_capture(write, expect, phrase):
+    capture = json.loads((CONFIG / "captures/gpt2-tired.json").read_bytes())
+    write(json.dumps(capture | {"expect": expect}), "mine.json")
+    lesson = load_lesson(write('[pronoun]\ncaptures = ["mine.json"]'))
+    beats = beats_of(lesson, "pronoun")
+    assert phrase in beats["weights"].caption
+    assert "any ending" in beats["blind"].caption
+    assert "second" not in beats
+    assert "to The or to animal?" in beats_of(lesson, "hook")["question"].caption
