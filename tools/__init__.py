@@ -1,0 +1,1 @@
+"""For developers: the benchmark, the gallery, and setting a machine up."""
