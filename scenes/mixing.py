@@ -104,7 +104,7 @@ class Blend:
         for j in reversed(rows):  # later pieces are more hemmed in
             weight = rich(self.weight_grid.table.row(j), role="weight")
             middle = tips[j] - 0.58 * self.pieces[j]
-            self.chain_labels.append(plane.label(middle, weight, " ", self.keys.label(j), size=28))
+            self.chain_labels.append(plane.label(middle, weight, " ", self.keys.labels[j], size=28))
         written = {j: arithmetic.vector(self.value_grid.table.row(j)) for j in rows}
         return [
             plane.label(values[j], self.keys.label(j), " = ", written[j], role="value")

@@ -22,7 +22,7 @@ def resolve_walkthrough(section: WalkthroughSection, seed: int) -> Passage:
     tokens = section.sentence
     wanted = len(tokens) if section.follow is None else section.follow
     follow = locate(wanted, tokens, "walkthrough.follow")
-    return _passage(section, "walkthrough", tokens, follow, seed)
+    return _passage(section, "walkthrough", tokens, follow, seed, vocabulary=tokens)
 
 
 def resolve_contexts(section: ContextsSection, seed: int) -> list[Passage]:
@@ -41,20 +41,29 @@ def resolve_contexts(section: ContextsSection, seed: int) -> list[Passage]:
             "other. Follow a word that both have."
         )
     return [
-        _passage(section, "contexts", tokens, follow, seed)
+        _passage(section, "contexts", tokens, follow, seed, vocabulary=first + second)
         for tokens, follow in zip(section.sentences, follows, strict=True)
     ]
 
 
 def _passage(
-    section: AttentionSection, name: str, tokens: list[str], follow: int, seed: int
+    section: AttentionSection,
+    name: str,
+    tokens: list[str],
+    follow: int,
+    seed: int,
+    vocabulary: list[str],
 ) -> Passage:
+    """A drawn embedding goes by the word's first spelling in the `vocabulary`."""
+    spellings = {plain_form(word): word for word in reversed(vocabulary)}
     d_model, d_k, d_v = section_sizes(section, name, DEFAULT_D_MODEL[name])
     given = [entry_for(word, list(section.embeddings), f"{name}.embeddings") for word in tokens]
-    entries = [entry or plain_form(word) for entry, word in zip(given, tokens, strict=True)]
+    entries = [
+        entry or spellings[plain_form(word)] for entry, word in zip(given, tokens, strict=True)
+    ]
     drawn_words = [entry for entry in dict.fromkeys(entries) if entry not in section.embeddings]
     table = section.embeddings | {
-        word: draw_embedding(seed, name, word, d_model).tolist() for word in drawn_words
+        word: draw_embedding(seed, name, plain_form(word), d_model).tolist() for word in drawn_words
     }
     ids = [entry_for(word, list(section.ids), f"{name}.ids") for word in tokens]
     heads = section.heads + [HeadSection()] * (FEWEST_HEADS[name] - len(section.heads))

@@ -27,11 +27,14 @@ class Words:
         while True:  # shrink, and at the smallest size cut the longest words short
             widths = [min(width, widest, box.width / (largest * PX)) for width in natural]
             lines = _wrap(widths, gap, box.width / (largest * PX))
-            if len(lines) * pitch * largest * PX <= box.height or widest < 3:
+            if len(lines) * pitch * largest * PX <= box.height:
                 break
-            largest, widest = (
-                (largest - 2, widest) if largest > SMALLEST + 2 else (largest, widest * 0.8)
-            )
+            if largest > SMALLEST + 2:
+                largest -= 2
+            elif widest > 3:
+                widest *= 0.8
+            else:
+                break  # the audit will report it
         em = largest * PX
         self.words: list[Text] = []
         self.chips: list[Shape] = []

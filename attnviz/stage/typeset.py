@@ -29,6 +29,9 @@ _PREAMBLE = f"""
 #set par(leading: {LINE_PITCH - CAP_HEIGHT}em, linebreaks: "simple")
 #set sub(typographic: false, size: 0.72em, baseline: 0.2em)
 #set super(typographic: false, size: 0.72em, baseline: -0.4em)
+// Inter has neither of these, and which font stood in for it would depend on the machine.
+#show "⋯": "···"
+#show "⋮": box(rotate(90deg, "···"))
 """
 
 

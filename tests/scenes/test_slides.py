@@ -93,6 +93,7 @@ def test_tokens_appear_as_typed():
         "vectors", f"walkthrough.sentence=' {' '.join(AWKWARD)}'", "walkthrough.follow=2"
     )
     assert set(AWKWARD) <= set(beats["tokens"].texts)
+    assert set(AWKWARD) <= set(beats["lookup"].texts)
     assert "follow $x$." in beats["input"].caption
     assert faults_of(beats.values()) == []
 

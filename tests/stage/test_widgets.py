@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from attnviz.stage import MAIN, PX, Axis, Box, Plane, Table, Text, rich, solo, token, write
+from attnviz.stage import MAIN, PX, Axis, Box, Plane, Table, Text, Words, rich, solo, token, write
 from attnviz.stage.audit import audit
 from attnviz.stage.box import leaves
 from attnviz.stage.text import ems
@@ -40,3 +40,9 @@ def test_a_plane_fits_its_points_and_keeps_labels_apart(scale):
     assert all(labels)
     assert MAIN.inset(-PX).holds(Box.around(arrows, labels))
     assert audit(leaves(plane, arrows, labels)) == []
+
+
+@pytest.mark.parametrize("word", ["a", "W" * 40])
+def test_the_most_tokens_fit_a_low_box(word):
+    box = MAIN.shrunk_to(height=2)
+    assert box.holds(Box.around(Words(box, [word] * 24, chips=True)))
