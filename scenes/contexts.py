@@ -134,6 +134,8 @@ class Contexts(LessonScene):
         self.starts = [run.x[run.follow] for run in self.runs]
         self.outputs = [run.head.output[run.follow] for run in self.runs]
         self.same_start = facts.same(*self.starts)
+        seen = (run.x[np.isfinite(run.head.masked[run.follow])] for run in self.runs)
+        self.same_view = self.same_start and facts.same_rows(*seen)
         self.comparison = facts.compare(*self.outputs)
         self.plane = self.value_plane() if len(self.outputs[0]) == 2 else None
         self.same_token()
@@ -193,6 +195,7 @@ class Contexts(LessonScene):
             everywhere=answer == "all",
             somewhere=answer == "some",
             blind=all(run.passage.causal and run.follow == 0 for run in self.runs),
+            same_view=self.same_view,
             differing=differing,
             width=width,
             exact=self.comparison.exact,
@@ -259,7 +262,13 @@ class Contexts(LessonScene):
 
     def scores(self) -> None:
         rows = [run.head.scaled[run.follow] for run in self.runs]
-        self.beat("scores", alike=len(rows[0]) == len(rows[1]) and facts.same(*rows))
+        self.beat(
+            "scores",
+            alike=len(rows[0]) == len(rows[1]) and facts.same(*rows),
+            same_view=self.same_view,
+            other_keys=self.same_start and not facts.same_rows(*(run.head.k for run in self.runs)),
+            **facts.sharpening(self.runs[0].passage.sharpness),
+        )
         for side in self.sides:
             side.score()
 

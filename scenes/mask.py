@@ -78,7 +78,8 @@ class Mask(LessonScene):
 
     def one_row(self) -> None:
         row, last = self.row, self.row == len(self.run.tokens) - 1
-        self.beat("row", row=name_of(self.run, row), last=last)
+        lost = self.open.weights.notation(self.open.head.weights[row, row + 1 :].sum())
+        self.beat("row", row=name_of(self.run, row), last=last, slight=not lost.printed)
         sheet = lay_out(MAIN, [self.masked.table, "→", self.without.bare])
         masked, self.weights = sheet.grids
         masked.light_row(row)

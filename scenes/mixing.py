@@ -23,7 +23,7 @@ from attnviz.stage import (
     subscripted,
 )
 
-ALL_BUT_WHOLE = 0.9995
+NEGLIGIBLE = 0.0005
 FEW = 3  # so few values leave room for the bar of weights, and for numbers on the plane
 
 
@@ -201,8 +201,12 @@ class Mixing(LessonScene):
         blend.shrink(slowly=2)
         self.beat("add", drawn=bool(blend.plane))
         blend.add_up()
+        weights = self.example.weights
         self.beat(
-            "between", single=count == 1, dominated=bool(self.example.weights.max() > ALL_BUT_WHOLE)
+            "between",
+            single=count == 1,
+            dominated=bool(weights.max() > 1 - NEGLIGIBLE),
+            uneven=bool(weights.min() < NEGLIGIBLE),
         )
         blend.enclose()
         self.conclude(self.label("formula"))

@@ -54,7 +54,7 @@ class Sharpness(LessonScene):
                 for word, value in zip(run.tokens, values, strict=True)
             ]
             self.open_on(plane, dots, labels)
-        self.beat("dial", sentence=sentence_of(run))
+        self.beat("dial", sentence=sentence_of(run), **facts.sharpening(run.passage.sharpness))
         self.live = self.drawn_at(self.setting)
         with self.step(1.0) as step:
             step.show(self.slider, self.chart, self.live)

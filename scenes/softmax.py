@@ -180,6 +180,7 @@ class Softmax(LessonScene):
             best=name_of(self.run, best),
             top=self.tables.weights.row(follow)[best],
             mostly=facts.mostly(head.weights[follow, best]),
+            blind=facts.has_one_key(head.masked[follow]),
             masked=bool(np.isinf(head.masked[follow]).any()),
             **facts.contest(head.masked[follow], follow),
         )

@@ -17,6 +17,11 @@ def same(one: ArrayLike, other: ArrayLike) -> bool:
     return bool(np.abs(a - b).max() <= _ROUNDING_NOISE * max(np.abs(a).max(), np.abs(b).max()))
 
 
+def same_rows(one: Array, other: Array) -> bool:
+    """Whether two matrices hold the same rows, in any order."""
+    return len(one) == len(other) and same(sorted(one.tolist()), sorted(other.tolist()))
+
+
 def leaders(row: Array) -> list[int]:
     """The indexes of a row's largest entry: more than one if they tie."""
     return [

@@ -7,15 +7,15 @@ import unicodedata
 from collections.abc import Callable, Collection
 from typing import Annotated, Any
 
-from pydantic import BaseModel, PlainValidator, ValidationError, model_validator
+from pydantic import BaseModel, PlainValidator, ValidationError, ValidationInfo, model_validator
 
 from attnviz.errors import InputError, unknown
+from attnviz.lesson.hints import hint_for
 
 MAX_TOKENS = 24
 MAX_WIDTH = 64
 MAX_ENTRY = 1e6
 MAX_TEXT = 1000
-MINUS_HINT = "“−” (U+2212) is a typographic minus: type “-” instead."
 
 
 class Section(BaseModel):
@@ -23,9 +23,12 @@ class Section(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _known_keys(cls, table: Any) -> Any:
+    def _known_keys(cls, table: Any, info: ValidationInfo) -> Any:
+        """The context holds the keys of the whole file."""
         for key in table if isinstance(table, dict) else ():
             if key not in cls.model_fields:
+                if key in (info.context or ()):
+                    raise ValueError(f"“{key}” belongs at the top, above the first [section].")
                 raise ValueError(unknown("key", key, cls.model_fields))
         return table
 
@@ -35,7 +38,9 @@ def explain(error: ValidationError) -> InputError:
     fault = error.errors()[0]
     key = ".".join(str(part + 1) if isinstance(part, int) else part for part in fault["loc"])
     needs = {"model_type": "a table", "dict_type": "a table", "list_type": "a list in [brackets]"}
-    if fault["type"] in needs:
+    if key.endswith(".heads") and isinstance(fault["input"], dict):
+        problem = f"each head needs double brackets: [[{key}]]."
+    elif fault["type"] in needs:
         problem = _needs(needs[fault["type"]], fault["input"]).args[0]
     elif fault["type"] == "missing":
         problem = "this is missing."
@@ -53,8 +58,10 @@ def check_text(key: str, value: Any) -> None:
 
 def _needs(what: str, found: Any) -> ValueError:
     shown = json.dumps(found, ensure_ascii=False, default=str)
-    hint = f" {MINUS_HINT}" if "−" in shown else ""
-    return ValueError(f"needs {what}, not {shown[:60]}{'…' * (len(shown) > 60)}.{hint}")
+    # Text where something else is needed is often a value of --set that was not valid TOML.
+    hint = hint_for(f"= {found}") if isinstance(found, str) else ""
+    message = f"needs {what}, not {shown[:60]}{'…' * (len(shown) > 60)}. {hint}"
+    return ValueError(message.strip())
 
 
 def _in_range(value: Any, low: float, high: float) -> float:
@@ -146,7 +153,7 @@ def _colour(value: Any) -> str:
 
 def _flag(value: Any) -> bool:
     if not isinstance(value, bool):
-        raise _needs("true or false, without quotes", value)
+        raise _needs("true or false", value)
     return value
 
 

@@ -1,6 +1,5 @@
 """From a path or a built-in name to a resolved lesson."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,8 @@ from attnviz.errors import InputError
 from attnviz.lesson.builtin import CONFIG, DEFAULT_LESSON, builtin_lessons
 from attnviz.lesson.fields import explain
 from attnviz.lesson.look import resolve_theme
-from attnviz.lesson.model import Example, Lesson, Passage
+from attnviz.lesson.model import Example, Lesson
+from attnviz.lesson.notices import drawn_notices, unused_embeddings
 from attnviz.lesson.overrides import Overrides, apply_overrides
 from attnviz.lesson.passages import resolve_contexts, resolve_walkthrough
 from attnviz.lesson.pronoun import resolve_pronoun
@@ -20,6 +20,7 @@ from attnviz.lesson.script_check import check_script
 from attnviz.lesson.shapes import check_example
 from attnviz.lesson.source import read_lesson_file
 
+_DEFAULT = builtin_lessons()[DEFAULT_LESSON]
 _TEXTS = {"walkthrough": "sentence", "contexts": "sentences", "pronoun": "captures"}
 
 
@@ -44,39 +45,51 @@ def load(source: str | Path, overrides: Overrides) -> tuple[Lesson, list[str]]:
     """The lesson, and what its lecturer should know about it."""
     path = find_lesson(source)
     try:
-        own = read_lesson_file(path)
+        own, beside = _read(path)
+        inherited = {
+            name: set(_read(_DEFAULT)[0][name]["embeddings"])
+            for name in ("walkthrough", "contexts")
+            if name not in own or path == _DEFAULT
+        }
         file = _validate(own, overrides)
-        lesson = _resolve(file, path.parent)
+        lesson = _resolve(file, beside)
     except InputError as error:
         raise InputError(f"{source}: {error}") from error
-    notices = list(_drawn_notices(lesson, hint=overrides.seed is not None))
-    if not path.is_relative_to(CONFIG):
-        notices += [f"{source}: {warning}" for warning in _unused_embeddings(own, lesson)]
-    return lesson, notices
+    notices = list(drawn_notices(lesson, hint=overrides.seed is not None))
+    unused = unused_embeddings(file, lesson, inherited)
+    return lesson, notices + [f"{source}: {warning}" for warning in unused]
 
 
 def named_files(source: str | Path, overrides: Overrides) -> list[Path]:
     """The lesson file and the files that it names, whether or not they can be used."""
     try:
         path = find_lesson(source)
-        file = _validate(read_lesson_file(path), overrides)
+        own, beside = _read(path)
+        file = _validate(own, overrides)
     except InputError:
         return [Path(source)]
     scenes = [entry.rpartition(":")[0] for entry in file.scenes]
     names = [*file.pronoun.captures, *scenes, file.voice, file.theme.font_folder]
-    return [path, *(path.parent / name for name in names if name)]
+    return [path, *(beside / name for name in names if name)]
+
+
+def _read(path: Path) -> tuple[dict[str, Any], Path]:
+    """A lesson's table, and where its paths start: for a built-in one, in the current folder."""
+    table = read_lesson_file(path)
+    if not path.is_relative_to(CONFIG):
+        return table, path.parent
+    if pronoun := table.get("pronoun"):
+        pronoun["captures"] = [str(path.parent / name) for name in pronoun["captures"]]
+    return table, Path()
 
 
 def _validate(own: dict[str, Any], overrides: Overrides) -> LessonFile:
-    default_path = builtin_lessons()[DEFAULT_LESSON]
-    default = read_lesson_file(default_path)
-    pronoun = default["pronoun"]
-    pronoun["captures"] = [str(default_path.parent / name) for name in pronoun["captures"]]
+    default, _ = _read(_DEFAULT)
     texts = {name: {key: default[name][key]} for name, key in _TEXTS.items()}
     table = _with_texts(default | own, texts)
     apply_overrides(table, overrides)  # which may replace a whole section
     try:
-        return LessonFile.model_validate(_with_texts(table, texts))
+        return LessonFile.model_validate(_with_texts(table, texts), context=LessonFile.model_fields)
     except ValidationError as error:
         raise explain(error) from error
 
@@ -106,38 +119,3 @@ def _resolve(file: LessonFile, beside: Path) -> Lesson:
         pronoun=resolve_pronoun(captures, file.pronoun.candidates),
         script=file.script,
     )
-
-
-def _sections(lesson: Lesson) -> dict[str, list[Passage]]:
-    return {"walkthrough": [lesson.walkthrough], "contexts": lesson.contexts}
-
-
-def _drawn_notices(lesson: Lesson, *, hint: bool) -> Iterator[str]:
-    drawn, any_given = [], False
-    for name, passages in _sections(lesson).items():
-        words = dict.fromkeys(word for passage in passages for word in passage.drawn_words)
-        heads = passages[0].drawn_matrices
-        tables = [f"embeddings of {', '.join(words)}"] if words else []
-        for number, keys in enumerate(heads, 1):
-            if keys:
-                owner = f" of head {number}" if len(heads) > 1 else ""
-                tables.append(", ".join(key.upper() for key in keys) + owner)
-        drawn += [f"{name} ({'; '.join(tables)})"] if tables else []
-        any_given |= any(len(keys) < 3 for keys in heads)
-        any_given |= any(set(passage.entries) - set(words) for passage in passages)
-    if drawn or hint:
-        rest = " The other tables are given; in the lesson “seeded” the seed draws them all."
-        yield (
-            f"Drawn from seed {lesson.seed}: {' and '.join(drawn) or 'no table'}."
-            + rest * any_given
-        )
-
-
-def _unused_embeddings(own: dict[str, Any], lesson: Lesson) -> Iterator[str]:
-    for name, passages in _sections(lesson).items():
-        used = {entry for passage in passages for entry in passage.entries}
-        section = own.get(name)
-        given = section.get("embeddings") if isinstance(section, dict) else None
-        if isinstance(given, dict) and (unused := [word for word in given if word not in used]):
-            words = ", ".join(f"“{word}”" for word in unused[:10]) + ", …" * (len(unused) > 10)
-            yield f"warning: {name}.embeddings: no word of the lesson uses {words}."

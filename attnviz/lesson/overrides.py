@@ -73,6 +73,8 @@ def _assign(table: dict[str, Any], path: list[str], value: Any) -> None:
             slot = int(part) - 1
             holder.extend({} for _ in range(len(holder), slot + 1))
         elif isinstance(holder, dict):
+            if part.startswith("w_") and part not in holder and depth < len(path) - 1:
+                raise InputError(f"{above}.{part}: is drawn from the seed, so set it whole.")
             holder.setdefault(
                 part, [] if depth == 1 and path[0] != "script" and part == "heads" else {}
             )

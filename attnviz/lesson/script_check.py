@@ -8,7 +8,7 @@ from attnviz.errors import InputError, unknown
 from attnviz.lesson.builtin import chapters
 from attnviz.lesson.fields import check_text
 from attnviz.lesson.script import SECTIONS, Script, builtin_script, is_beat
-from attnviz.lesson.wording import OTHERWISE
+from attnviz.lesson.wording import OTHERWISE, STYLES, stray_mark
 
 
 def check_script(changes: Script, own_chapters: Collection[str]) -> None:
@@ -24,17 +24,18 @@ def check_script(changes: Script, own_chapters: Collection[str]) -> None:
             elif name not in builtin:
                 raise InputError(f"script.{section}: {unknown('beat or label', name, builtin)}")
             elif is_beat(builtin[name]):
-                _check_beat(key, change, builtin[name])
+                _check_beat(key, change, builtin[name], builtin)
             else:
                 _check_entry(key, change, builtin[name], set())
 
 
-def _check_beat(key: str, changes: Any, builtin: dict[str, Any]) -> None:
+def _check_beat(key: str, changes: Any, builtin: dict[str, Any], scene: dict[str, Any]) -> None:
     if not isinstance(changes, dict):
         raise InputError(f'{key}: is a beat, so it needs a table, as in {key}.caption = "…".')
     spoken = _placeholders([builtin["caption"], builtin["narration"]])
-    phrases = spoken & set(builtin)
-    values = (spoken | _placeholders(builtin[name] for name in phrases) | {"word"}) - phrases
+    labels = {name: entry for name, entry in (scene | builtin).items() if not is_beat(entry)}
+    phrases = spoken & set(labels)
+    values = (spoken | _placeholders(labels[name] for name in phrases) | {"word"}) - phrases
     for name, change in changes.items():
         if name == "skip":
             _check_skip(key, change)
@@ -58,7 +59,7 @@ def _check_entry(key: str, change: Any, builtin: Any, offered: set[str]) -> None
                 raise InputError(f"{key}: {unknown('outcome', outcome, builtin)}")
             _check_entry(f"{key}.{outcome}", text, builtin[OTHERWISE], offered)
         return
-    check_text(key, change)
+    _check_wording(key, change)
     if strange := sorted(_placeholders([change]) - offered):
         choices = [f"${name}" for name in sorted(offered)] or ["none here"]
         problem = unknown("placeholder", f"${strange[0]}", choices)
@@ -76,9 +77,20 @@ def _check_own(key: str, entry: Any, *, is_label: bool) -> None:
             needs = "" if is_label else "a caption, if it is a beat, or else "
             raise InputError(f"{key}: needs {needs}the outcome “{OTHERWISE}”.")
         for outcome, text in entry.items():
-            check_text(f"{key}.{outcome}", text)
+            _check_wording(f"{key}.{outcome}", text)
     else:
-        check_text(key, entry)
+        _check_wording(key, entry)
+
+
+def _check_wording(key: str, text: Any) -> None:
+    check_text(key, text)
+    if style := stray_mark(text):
+        problem = (
+            f"“{{{style}:” needs its closing brace, with no other mark inside."
+            if style in STYLES
+            else f"{unknown('style', style, STYLES)} For a plain brace, put a space after it."
+        )
+        raise InputError(f"{key}: {problem}")
 
 
 def _placeholders(entries: Iterable[Any]) -> set[str]:

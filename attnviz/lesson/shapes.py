@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from attnviz.errors import InputError
+from attnviz.lesson.hints import COMMA_HINT
 from attnviz.lesson.schema import AttentionSection, ExampleSection
 
 Row = Sequence[float]
 Rows = Sequence[Row]
 
 DEFAULT_D_K = 2
-COMMA_HINT = "If those are decimal commas, write points: 0.5, not 0,5."
 
 
 class Size(NamedTuple):

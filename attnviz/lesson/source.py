@@ -6,26 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from attnviz.errors import InputError
-from attnviz.lesson.fields import MINUS_HINT
-from attnviz.lesson.shapes import COMMA_HINT
+from attnviz.lesson.hints import hint_for
 
 MAX_LESSON_BYTES = 1_000_000
-
-# What to say when the line that TOML stopped at matches. The first match is used.
-_HINTS = {
-    "−": MINUS_HINT,
-    r"[\[,=]\s*[–—]\s*\d": "That dash is not a minus: type “-” instead.",
-    r"[=\[,]\s*[“”„‘’]": 'Type straight quotes ("), not curly ones.',
-    "[\xa0\u202f\u200b]": "The line holds a non-breaking or invisible space: retype it.",
-    r"(^|[{,])\s*[^\s\"'=,{]*[^\sA-Za-z0-9_.\"'=,{-][^\s\"=,{]*\s*=": (
-        'A key with accents or symbols needs quotes, as in "café" = [1, 0].'
-    ),
-    r"\d,\d": COMMA_HINT,
-    r"[\[,=\s-]\.\d": "A number needs a digit before its point: 0.5, not .5.",
-    r"=\s*(True|False|TRUE|FALSE)\b": "Write true and false in lower case.",
-    r'".*\\': "Between double quotes a backslash is written twice. Or use 'single quotes'.",
-    r"=\s*[^\W\d]": 'Text needs quotes, as in follow = "cat".',
-}
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -50,8 +33,9 @@ def read_lesson_file(path: Path) -> dict[str, Any]:
         if not place:
             raise InputError(f"this is not valid TOML: {error}.") from error
         line = text.split("\n")[int(place[1]) - 1].rstrip("\r")
-        hint = next(
-            (hint for pattern, hint in _HINTS.items() if re.search(pattern, line[:500])), ""
+        unquoted = 'Text needs quotes, as in follow = "cat".' * bool(
+            re.search(r"=\s*[^\W\d]", line)
         )
+        hint = hint_for(line) or unquoted
         message = f"line {place[1]} is not valid TOML: {error}.\n    {line.strip()[:120]}\n{hint}"
         raise InputError(message.strip()) from error

@@ -24,6 +24,12 @@ _MARKED = re.compile(rf"\{{({'|'.join(STYLES)}):((?:\$\{{\w+\}}|[^{{}}])*)\}}")
 _SHIFTED = re.compile(r"([_^])(?:\(([^()]*)\)|(\$\w+|[^\W_]+))|\$\w+")
 
 
+def stray_mark(text: str) -> str | None:
+    """The style of something that was meant as a mark, but would be shown as it is typed."""
+    found = re.search(r"\{([A-Za-z]{3,}):", _MARKED.sub("", text))
+    return found[1] if found else None
+
+
 class Wording:
     """Entries from the nearest table that has them, filled with the values given."""
 

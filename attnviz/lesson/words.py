@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 
 from attnviz.errors import InputError
 
+_SIGNS = "#%‰&*@/\\_§"  # punctuation to Unicode, but C# is not C
+
 
 def _composed(word: str) -> str:
     return unicodedata.normalize("NFC", word)
@@ -17,7 +19,7 @@ def _folded(word: str) -> str:
 def plain_form(word: str) -> str:
     """What all spellings of a word have in common. It also keys the word's seeded draw."""
     stem = folded = _folded(word)
-    while stem and unicodedata.category(stem[-1]).startswith("P"):
+    while stem and unicodedata.category(stem[-1]).startswith("P") and stem[-1] not in _SIGNS:
         stem = stem[:-1]
     return stem or folded
 

@@ -1,5 +1,6 @@
 """From a lesson to its slides, in any of the formats."""
 
+import json
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -40,7 +41,12 @@ def render_slides(
         if name not in FORMATS:
             raise InputError(unknown("format", name, FORMATS))
     briefs = briefs_for(lesson, options)
-    formats = [name for name in formats if name in IMAGES or not options.scenes]
+    if options.scenes and (whole := [name for name in formats if name not in IMAGES]):
+        options.notify(
+            f"No {' or '.join(whole)} is made with --scene, since it holds the whole lesson. "
+            f"For a shorter one, use --set 'scenes={json.dumps(list(options.scenes))}'."
+        )
+        formats = [name for name in formats if name in IMAGES]
     media = dict.fromkeys(m for name in formats for m in _MEDIA[name] if m in IMAGES or not still)
     with open_output(Path(folder), options.notify) as output:
         played = play_chapters(briefs, list(media), output.scratch, options)

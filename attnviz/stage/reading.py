@@ -29,12 +29,14 @@ class Reading:
         head, follow = capture.attend(), capture.follow
         weights = head.weights[follow]
         self.sky, line, above, below, foot = box.rows(3.7, 1, 0.8, 0.95, 1.2, gap=0.1)
-        self.margin, line = line.columns(1, 15, gap=0.1)
+        margin, line = line.columns(1, 15, gap=0.1)
         axis = Axis.of_words(capture.tokens, follow, keep, numbered=False)
         notation = Notation.of(head.scaled[follow])
         widest = max(ems(figure) for figure in (WEIGHT(0), *map(notation, head.masked[follow])))
         narrowest = (widest + 0.45) * NUMBER_SIZE
         self.row = row = TokenRow(line, axis, special=capture.special, narrowest=narrowest)
+        spare = Box.around(row).left - line.left  # the margin keeps close to a short sentence
+        self.margin = margin._replace(left=margin.left + spare, right=margin.right + spare)
         self._head, self._follow = head, follow
         self.entries = min(MOST_ENTRIES, head.d_k)
         self._names = [

@@ -7,6 +7,7 @@ import pytest
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.load import load
 from attnviz.lesson.trace import trace_json
+from tests.lessons import ROOT
 
 CLEAN = """\
 [walkthrough]
@@ -131,3 +132,18 @@ def test_named_flags_come_after_set():
 def test_a_theme_table_is_laid_over_its_base(write):
     theme = load_lesson(write('[theme]\nbase = "light"\nfocus = "#A0F"')).theme
     assert theme.colours == changed(theme="light").theme.colours | {"focus": "#aa00ff"}
+
+
+def test_an_embedding_that_is_set_and_not_used_draws_a_warning():
+    _, notices = load("attention", Overrides(settings=["walkthrough.embeddings.dgo=[1, 0, 0, 0]"]))
+    assert notices[-1].endswith("no word of the lesson uses “dgo”.")
+
+
+def test_a_sign_is_part_of_its_word():
+    assert list(changed(sentence="C# C 5% 5, 5").walkthrough.embeddings) == ["C#", "C", "5%", "5,"]
+
+
+def test_paths_that_are_set_on_a_built_in_lesson_start_in_the_current_folder(monkeypatch):
+    monkeypatch.chdir(ROOT / "tests/formats/1")
+    lesson = changed("attention", 'pronoun={captures=["capture.json"]}')
+    assert lesson.pronoun.captures[0].model == "authored"

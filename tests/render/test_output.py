@@ -40,6 +40,11 @@ def test_with_scene_only_that_chapter_is_replaced(slides, tmp_path):
     }
 
 
+def test_with_scene_a_whole_deck_is_not_made_and_it_says_so(slides, tmp_path):
+    assert "No pdf is made with --scene" in slides("--scene", "heads", "--format", "pdf").stderr
+    assert contents(tmp_path / "out") == {}
+
+
 @pytest.mark.parametrize(
     ("body", "status", "phrase"),
     [

@@ -6,6 +6,7 @@ import pytest
 
 from attnviz.lesson import load_lesson
 from attnviz.lesson.builtin import CONFIG
+from tests.lessons import ROOT
 from tests.playing import beats_of, played
 
 
@@ -26,6 +27,9 @@ SHARPENED, FLATTENED = pair(1, 2, ", sharpness=3"), pair(1, 2, ", sharpness=0")
 MOVED = ('contexts.sentences=["an orange", "paint it orange"]', "contexts.positions=sinusoidal")
 FIRST = ('contexts.sentences=["orange eat", "orange paint"]',)
 ONE_COORDINATE = ("contexts.heads.1.w_v=[[1, 0], [0.5, 0]]",)
+HIDDEN = ('contexts.sentences=["an orange fell", "an orange rolled"]',)
+REORDERED = ('contexts.sentences=["eat orange it", "it orange eat"]', "contexts.causal=false")
+UNEVEN = (*TIE, "example={query=[4], keys=[[3], [3], [-3]], values=[[1], [2], [3]]}")
 TWINS = ('contexts.sentences=["an orange", "an orange"]',)
 TWIN_HEADS = ("contexts.heads=[" + "{w_q=[[1],[0]], w_k=[[1],[0]], w_v=[[1],[0]]}," * 2 + "]",)
 
@@ -58,7 +62,7 @@ STATEMENTS = [
     ("softmax.row", OTHER_WINS, "attends mostly to b: 0.73"),
     ("softmax.row", ITSELF, "attends mostly to itself: 0.88"),
     ("softmax.row", TIE, "0.50, is a tie"),
-    ("softmax.row", CAUSAL, "mostly to itself: 1.00"),
+    ("softmax.row", CAUSAL, "sees only itself"),
     ("softmax.formula", CAUSAL, "√d_k + M)"),
     ("softmax.matrix", BUILT_IN, "Brighter means more"),
     ("softmax.matrix", (*TIE, "theme=light"), "Darker means more"),
@@ -66,6 +70,10 @@ STATEMENTS = [
     ("softmax.saturation", BUILT_IN, "takes nearly all"),
     ("mixing.between", BUILT_IN, "lies between them"),
     ("mixing.between", (*TIE, "example.query=[5000, 0]"), "all but the whole say"),
+    ("mixing.between", UNEVEN, "not every one has a say"),
+    ("mask.row", BUILT_IN, "grows to sum to 1"),
+    ("mask.row", ("walkthrough.sharpness=100", "walkthrough.follow=5"), "almost none to lose"),
+    ("mask.row", CAUSAL, "b has no later word"),
     ("mixing.hull", CAUSAL, "output of a  =  [1.00]"),
     ("mask.add", CAUSAL, "above the diagonal become −∞"),
     ("mask.add", SINGLE, "changes nothing"),
@@ -75,7 +83,16 @@ STATEMENTS = [
     ("contexts.answer", BUILT_IN, "differ in both coordinates"),
     ("contexts.answer", ONE_COORDINATE, "differ in 1 of 2 coordinates"),
     ("contexts.answer", FIRST, "a first word sees only itself"),
-    ("contexts.answer", TWINS, "They are the same. "),
+    ("contexts.answer", ("contexts.heads.1.w_v=[[0, 0], [0, 0]]",), "They are the same. "),
+    ("contexts.answer", HIDDEN, "sees the same vectors in both"),
+    ("contexts.answer", REORDERED, "sees the same vectors in both"),
+    ("contexts.scores", BUILT_IN, "meets different keys"),
+    ("contexts.scores", TWINS, "gets the same scaled scores"),
+    ("contexts.scores", HIDDEN, "can see are the same in both"),
+    ("contexts.scores", REORDERED, "can see are the same in both"),
+    ("contexts.scores", MOVED, "Place by place"),
+    ("contexts.scores", ("contexts.sharpness=3",), "sharpness, × 3"),
+    ("sharpness.dial", ("contexts.sharpness=3",), "had it at 3"),
     ("contexts.outputs", TWINS, "end at the same point"),
     ("contexts.caution", BUILT_IN, "were authored"),
     ("contexts.caution", ("contexts={}",), "drawn at random"),
@@ -86,7 +103,7 @@ STATEMENTS = [
     ("heads.weights", TWIN_HEADS, "the same weights"),
     ("heads.outputs", TWIN_HEADS, "come out alike"),
     ("order.shuffle", SINGLE, "nothing to shuffle"),
-    ("order.positions", BUILT_IN, "different outputs"),
+    ("order.positions", BUILT_IN, "shuffle changes the output"),
     ("order.positions", SINGLE, "still prints the same"),
     ("pronoun.weights", BUILT_IN, "it finds animal"),
     ("pronoun.blind", BUILT_IN, "the same for wide, and be wrong"),
@@ -115,7 +132,7 @@ def test_the_quizs_answer(settings, right):
 
 @pytest.mark.parametrize(
     ("expect", "phrase"),
-    [(6, "does not find street, which gets 0.004"), (None, "largest weight, 0.846, to animal")],
+    [(6, "does not find street, which gets 0.004"), (None, "weighs most is animal, with 0.846")],
 )
 def test_a_lecturers_own_capture(write, expect, phrase):
     capture = json.loads((CONFIG / "captures/gpt2-tired.json").read_bytes())
@@ -126,3 +143,12 @@ def test_a_lecturers_own_capture(write, expect, phrase):
     assert "any ending" in beats["blind"].caption
     assert "second" not in beats
     assert "to The or to animal?" in beats_of(lesson, "hook")["question"].caption
+
+
+def test_a_marker_that_outweighs_every_word_is_named(write):
+    capture = json.loads((ROOT / "tests/formats/1/capture.json").read_bytes())
+    write(json.dumps(capture | {"expect": None, "k": [[5], [2], [0], [0], [0]]}), "mine.json")
+    beat = beats_of(load_lesson(write('[pronoun]\ncaptures = ["mine.json"]')), "pronoun")["weights"]
+    assert (
+        "word that it weighs most is dog, with 0.047. The marker [CLS] takes 0.935" in beat.caption
+    )
