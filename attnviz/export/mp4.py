@@ -1,13 +1,14 @@
 """Joining clips into a video with chapters, subtitles and sound, and cutting them, as they are."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from fractions import Fraction
 from itertools import accumulate, islice
 from pathlib import Path
 
 import av
-from av.container import OutputContainer
+from av.container import InputContainer
 from av.stream import Stream
 
 from attnviz.export.soundtrack import Packet, Timed, soundtrack
@@ -29,11 +30,12 @@ def join(
     sounds: Sequence[tuple[float, Path]],
 ) -> None:
     """`clips` holds each chapter's file and title. They share one encoder's settings."""
-    paths = [path for path, _ in clips]
-    edges = list(accumulate(map(_frame_count, paths), initial=0))
-    with av.open(target, "w", options=FAST_START) as video:
+    with ExitStack() as stack:
+        parts = [stack.enter_context(av.open(path)).streams.video[0] for path, _ in clips]
+        edges = list(accumulate((part.frames for part in parts), initial=0))
+        video = stack.enter_context(av.open(target, "w", options=FAST_START))
         video.metadata["title"] = title
-        tracks = [_pictures(_stream_like(paths[0], video), paths, fps)]
+        tracks = [_pictures(video.add_stream_from_template(parts[0]), _packets(parts), fps)]
         if sounds:
             tracks.append(soundtrack(video, sounds, edges[-1] / fps))
         if cues := plain_cues(lines):
@@ -59,34 +61,22 @@ def join(
 
 def cut(clip: Path, target: Path, frames: range, fps: int) -> None:
     """The first of the frames must be a keyframe, as each beat's is."""
-    with av.open(target, "w", options=FAST_START) as part:
-        for _, packet in _pictures(_stream_like(clip, part), [clip], fps, frames):
+    with av.open(clip) as whole, av.open(target, "w", options=FAST_START) as part:
+        stream = part.add_stream_from_template(whole.streams.video[0])
+        wanted = islice(_packets(whole.streams.video), frames.start, frames.stop)
+        for _, packet in _pictures(stream, wanted, fps):
             part.mux_one(packet)
 
 
-def _frame_count(path: Path) -> int:
-    with av.open(path) as clip:
-        return clip.streams.video[0].frames
+def _packets(sources: Iterable[Stream]) -> Iterator[Packet]:
+    for source in sources:
+        assert isinstance(source.container, InputContainer)
+        yield from (packet for packet in source.container.demux(source) if packet.size)
 
 
-def _stream_like(path: Path, container: OutputContainer) -> Stream:
-    with av.open(path) as clip:
-        return container.add_stream_from_template(clip.streams.video[0])
-
-
-def _packets(paths: Sequence[Path]) -> Iterator[Packet]:
-    for path in paths:
-        with av.open(path) as clip:
-            yield from (packet for packet in clip.demux(video=0) if packet.size)
-
-
-def _pictures(
-    stream: Stream, paths: Sequence[Path], fps: int, frames: range | None = None
-) -> Iterator[Timed]:
-    packets, frame = _packets(paths), Fraction(1, fps)
-    for number, packet in enumerate(
-        islice(packets, frames.start, frames.stop) if frames else packets
-    ):
+def _pictures(stream: Stream, packets: Iterable[Packet], fps: int) -> Iterator[Timed]:
+    frame = Fraction(1, fps)
+    for number, packet in enumerate(packets):
         yield number / fps, _placed(packet, stream, frame, number, 1)
 
 

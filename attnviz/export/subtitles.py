@@ -66,7 +66,7 @@ def _split(text: str) -> list[str]:
     """As few cues as will hold the text, with lines as even as they can be."""
     fewest = len(_wrap(text, LINE_LENGTH))
     count = fewest if fewest < 2 else 2 * math.ceil(fewest / 2)
-    narrowest = min(LINE_LENGTH, max(map(len, text.split()), default=1))
+    narrowest = min(LINE_LENGTH, max(len(text) // count, *map(len, text.split())))
     lines = next(
         lines
         for width in range(narrowest, LINE_LENGTH + 1)

@@ -99,6 +99,9 @@ class Words:
         return locate(wanted, self.tokens, key)
 
 
+_CAPTURE = TypeAdapter(Capture)
+
+
 def read_capture(path: Path) -> Capture:
     text = read_text(path, MAX_CAPTURE_BYTES)
     try:
@@ -109,7 +112,7 @@ def read_capture(path: Path) -> Capture:
                 f"this capture is format {found}, and this attnviz reads format {FORMAT}. "
                 "Upgrade attnviz."
             )
-        capture = TypeAdapter(Capture).validate_python(table)
+        capture = _CAPTURE.validate_python(table)
         _check_consistent(capture)
     except (ValueError, RecursionError) as error:
         cause = explain(error) if isinstance(error, ValidationError) else error
