@@ -33,8 +33,8 @@ test-voice: setup ## speak with the real voice; downloads it
 	$(PIP) --editable '.[voice]'
 	$(BIN)/pytest -q -m voice
 
-# On Linux, PyPI's torch brings gigabytes of CUDA. To avoid that, name an index of CPU builds:
-# TORCH_FLAGS='--index-url https://download.pytorch.org/whl/cpu'
+# On Linux, PyPI's torch brings gigabytes of CUDA. To avoid that, give the --index-url of
+# PyTorch's CPU builds in TORCH_FLAGS.
 .venv/models-installed: .venv/installed
 	$(PIP) 'torch==2.13.0' $(TORCH_FLAGS)
 	$(PIP) --editable '.[models]'

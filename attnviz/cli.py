@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from attnviz.builtin import CONFIG, chapters, read_config
 from attnviz.choices import FORMATS, MOST_VARIANTS
 from attnviz.cli_options import (
     Source,
@@ -133,11 +134,10 @@ def worksheet(source: Source, output: Path | None, variants: int) -> None:
 @workers_option
 def check(source: Source, **options: Any) -> None:
     """Audit every slide's layout, contrast and numbers."""
-    lesson = source.load()
     from attnviz.render import Options, check_lesson
     from attnviz.render.playing import faults_of
 
-    beats = check_lesson(lesson, Options(**options)).beats
+    beats = check_lesson(source.load(), Options(**options)).beats
     faults = faults_of(beats)
     found = _counted(len(faults), "fault") if faults else "No faults"
     click.echo("\n".join([*faults, f"{found} in {_counted(len(beats), 'beat')}."]))
@@ -176,8 +176,6 @@ def script(source: Source) -> None:
 @main.command()
 def scenes() -> None:
     """List the chapters."""
-    from attnviz.lesson.builtin import chapters, read_config
-
     for name in chapters():
         click.echo(f"{name:<11}{read_config(f'script/{name}')['title']}")
 
@@ -187,8 +185,6 @@ def scenes() -> None:
 @reporting
 def init(file: Path) -> None:
     """Write a commented lesson to edit."""
-    from attnviz.lesson.builtin import CONFIG
-
     _write_new(file, (CONFIG / "template.toml").read_text(encoding="utf-8"))
     click.echo(f"Wrote {file}. Edit it, then run: attnviz slides {file}")
 

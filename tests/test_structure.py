@@ -12,7 +12,7 @@ from tests.lessons import ROOT, beats_in, code_blocks
 PUBLIC = ["attnviz", "attnviz.core", "attnviz.lesson", "attnviz.stage", "attnviz.render"]
 # Each may import from earlier layers, and not from its own layer's other members.
 LAYERS = [
-    {"core", "errors", "choices", "stamps", "cache"},
+    {"core", "errors", "choices", "stamps", "cache", "builtin"},
     {"notation", "watch"},
     {"lesson"},
     {"stage", "export", "voice", "models"},

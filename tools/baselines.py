@@ -12,8 +12,8 @@ import numpy as np
 from av.video.reformatter import ColorRange, Colorspace
 from manim import Camera, Scene
 
+from attnviz.builtin import chapters
 from attnviz.choices import QUALITIES
-from attnviz.lesson.builtin import chapters
 from attnviz.render.camera import Tiles
 from attnviz.render.encoder import X264
 from attnviz.render.renderer import FastRenderer, Pixels, manim_settings

@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import NamedTuple
 
-from attnviz.lesson.builtin import chapters
+from attnviz.builtin import chapters
 from attnviz.render.workers import available_cores
 from tools.baselines import compare_with_baselines
 
@@ -34,6 +34,7 @@ class Cost(NamedTuple):
 def run(folder: Path, module: str, *arguments: str | Path) -> Cost:
     """The folder holds the run's output and its cache."""
     environment = os.environ | {"XDG_CACHE_HOME": str(folder)}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     environment.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
     command, started = [sys.executable, "-m", module, *arguments], time.perf_counter()
     with (folder / "log").open("w") as log:

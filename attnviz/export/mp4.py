@@ -2,10 +2,10 @@
 
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
 from fractions import Fraction
-from itertools import accumulate, islice
+from itertools import accumulate, chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import av
 from av.container import InputContainer
@@ -21,21 +21,26 @@ MILLISECOND = Fraction(1, 1000)
 _SUBTITLE_STYLE = b"[Script Info]\nScriptType: v4.00+\n"
 
 
+class Part(NamedTuple):
+    clip: Path
+    title: str
+    seconds: float
+
+
 def join(
-    clips: Sequence[tuple[Path, str]],
+    parts: Sequence[Part],
     target: Path,
     title: str,
     fps: int,
     lines: Sequence[Line],
     sounds: Sequence[tuple[float, Path]],
 ) -> None:
-    """`clips` holds each chapter's file and title. They share one encoder's settings."""
-    with ExitStack() as stack:
-        parts = [stack.enter_context(av.open(path)).streams.video[0] for path, _ in clips]
-        edges = list(accumulate((part.frames for part in parts), initial=0))
-        video = stack.enter_context(av.open(target, "w", options=FAST_START))
+    """The parts must share one encoder's settings."""
+    edges = list(accumulate((round(part.seconds * fps) for part in parts), initial=0))
+    with av.open(parts[0].clip) as first, av.open(target, "w", options=FAST_START) as video:
         video.metadata["title"] = title
-        tracks = [_pictures(video.add_stream_from_template(parts[0]), _packets(parts), fps)]
+        stream = video.add_stream_from_template(first.streams.video[0])
+        tracks = [_pictures(stream, chain(_packets(first), _packets_of(parts[1:])), fps)]
         if sounds:
             tracks.append(soundtrack(video, sounds, edges[-1] / fps))
         if cues := plain_cues(lines):
@@ -50,9 +55,9 @@ def join(
                     "start": edges[number],
                     "end": edges[number + 1],
                     "time_base": Fraction(1, fps),
-                    "metadata": {"title": name},
+                    "metadata": {"title": part.title},
                 }
-                for number, (_, name) in enumerate(clips)
+                for number, part in enumerate(parts)
             ]
         )
         for _, packet in heapq.merge(*tracks, key=lambda timed: timed[0]):
@@ -63,15 +68,19 @@ def cut(clip: Path, target: Path, frames: range, fps: int) -> None:
     """The first of the frames must be a keyframe, as each beat's is."""
     with av.open(clip) as whole, av.open(target, "w", options=FAST_START) as part:
         stream = part.add_stream_from_template(whole.streams.video[0])
-        wanted = islice(_packets(whole.streams.video), frames.start, frames.stop)
+        wanted = islice(_packets(whole), frames.start, frames.stop)
         for _, packet in _pictures(stream, wanted, fps):
             part.mux_one(packet)
 
 
-def _packets(sources: Iterable[Stream]) -> Iterator[Packet]:
-    for source in sources:
-        assert isinstance(source.container, InputContainer)
-        yield from (packet for packet in source.container.demux(source) if packet.size)
+def _packets(clip: InputContainer) -> Iterator[Packet]:
+    return (packet for packet in clip.demux(video=0) if packet.size)
+
+
+def _packets_of(parts: Iterable[Part]) -> Iterator[Packet]:
+    for part in parts:
+        with av.open(part.clip) as clip:
+            yield from _packets(clip)
 
 
 def _pictures(stream: Stream, packets: Iterable[Packet], fps: int) -> Iterator[Timed]:

@@ -6,9 +6,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from attnviz.builtin import themes
 from attnviz.core import Array, softmax_steps
 from attnviz.export.documents import compile_pdf
-from attnviz.lesson.builtin import themes
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.script import COMMON, section_script
 from attnviz.lesson.trace import Run

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from attnviz.lesson.builtin import Chapter
+from attnviz.builtin import Chapter
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.script import COMMON, chapter_script, section_script
 from attnviz.lesson.theme import Theme

@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from attnviz.builtin import CONFIG, DEFAULT_LESSON, builtin_lessons
 from attnviz.errors import InputError
-from attnviz.lesson.builtin import CONFIG, DEFAULT_LESSON, builtin_lessons
 from attnviz.lesson.fields import explain
 from attnviz.lesson.look import resolve_theme
 from attnviz.lesson.model import Example, Lesson

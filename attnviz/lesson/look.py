@@ -3,8 +3,8 @@
 from difflib import get_close_matches
 from pathlib import Path
 
+from attnviz.builtin import themes
 from attnviz.errors import InputError
-from attnviz.lesson.builtin import themes
 from attnviz.lesson.schema import ThemeSection
 from attnviz.lesson.theme import DEFAULT_FONT, Theme
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from attnviz.lesson.builtin import Chapter
+from attnviz.builtin import Chapter
 from attnviz.lesson.capture import Capture
 from attnviz.lesson.script import Script
 from attnviz.lesson.theme import Theme

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from attnviz.builtin import Chapter, chapters
 from attnviz.errors import InputError, unknown
-from attnviz.lesson.builtin import Chapter, chapters
 from attnviz.lesson.script import SECTIONS
 
 EVERY_PART = ["title", "seed", "walkthrough", "example", "contexts", "pronoun"]

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from attnviz.lesson.builtin import chapters, themes
+from attnviz.builtin import chapters, themes
 from attnviz.lesson.fields import (
     MAX_ENTRY,
     MAX_TOKENS,

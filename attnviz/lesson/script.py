@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from attnviz.lesson.builtin import Chapter, read_config
+from attnviz.builtin import Chapter, read_config
 
 Script = dict[str, dict[str, Any]]
 COMMON = "common"  # the names of matrices, and other labels that several scenes use

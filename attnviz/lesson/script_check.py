@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 from string import Template
 from typing import Any
 
+from attnviz.builtin import chapters
 from attnviz.errors import InputError, unknown
-from attnviz.lesson.builtin import chapters
 from attnviz.lesson.fields import check_text
 from attnviz.lesson.script import SECTIONS, Script, builtin_script, is_beat
 from attnviz.lesson.wording import OTHERWISE, STYLES, stray_mark

@@ -7,11 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from attnviz import cache
+from attnviz.builtin import chapters
 from attnviz.choices import QUALITIES
 from attnviz.errors import InputError, unknown
 from attnviz.lesson.beat import Beat
 from attnviz.lesson.brief import Brief, brief_for
-from attnviz.lesson.builtin import chapters
 from attnviz.lesson.model import Lesson
 from attnviz.render.fingerprint import fingerprint
 from attnviz.render.job import Job, Medium, Played, Record

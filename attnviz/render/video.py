@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from attnviz.choices import QUALITIES
-from attnviz.export.mp4 import join
+from attnviz.export.mp4 import Part, join
 from attnviz.export.subtitles import subrip
 from attnviz.export.transcript import transcript
 from attnviz.lesson.beat import Line
@@ -46,7 +46,7 @@ def render_video(
 
         def write_video(parts: Sequence[Played], target: Path, title: str) -> list[Line]:
             lines, sounds = _narration(parts, speeches)
-            clips = [(chapter.folder / CLIP, chapter.brief.title) for chapter in parts]
+            clips = [Part(p.folder / CLIP, p.brief.title, p.record.beats[-1].end) for p in parts]
             join(clips, target, title, fps, lines, sounds)
             return lines
 

@@ -1,5 +1,6 @@
 """Playing chapters in worker processes, which never outlive the command."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -82,4 +83,5 @@ def _play(job: Job, folder: Path) -> Path:
         raise RenderError(f"{job.brief.chapter.name} could not be written: {error}") from None
     except (Exception, SystemExit):
         raise RenderError(f"{job.brief.chapter.name} failed:\n{traceback.format_exc()}") from None
+    gc.collect()  # a scene is full of cycles, and would weigh on the next one
     return folder

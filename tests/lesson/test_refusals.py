@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from attnviz.lesson.builtin import CONFIG
+from attnviz.builtin import CONFIG
 
 W = "[walkthrough]\n"
 HEAD = "[[walkthrough.heads]]\n"

@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pytest
 
+from attnviz.builtin import chapters
 from attnviz.lesson import load_lesson
-from attnviz.lesson.builtin import chapters
 from attnviz.lesson.script import builtin_script, is_beat
 from attnviz.render.playing import faults_of
 from tests.playing import played

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from attnviz.builtin import CONFIG
 from attnviz.lesson import load_lesson
-from attnviz.lesson.builtin import CONFIG
 from tests.lessons import ROOT
 from tests.playing import beats_of, played
 
