@@ -34,10 +34,22 @@ class Heads(LessonScene):
         self.own_outputs()
         self.side_by_side()
 
+    def as_sharpness_ended(self) -> tuple[Chart, Bars]:
+        main = MAIN.columns(1.6, 1)[0] if self.run.head.d_v == 2 else MAIN
+        chart = Chart(main.rows(1.5, 4.4, 0.9)[1], self.tables[0].words, panels=2)
+        row = self.run.head.weights[self.run.follow]
+        return chart, Bars(chart, 1, row, self.label("heading_weight"), Notation(), weights=True)
+
     def second_head(self) -> None:
-        x = solo(self.input, self.tables[0].x, largest=40)
-        self.open_on(x, x.outline(self.run.follow))
+        chart, bars = self.as_sharpness_ended()
+        self.open_on(chart, bars)
         self.beat("second")
+        x = solo(self.input, self.tables[0].x, largest=40)
+        with self.step(1.0) as step:
+            step.clear()
+            for i, label in x.row_labels.items():
+                step.move(chart.labels.get(i), label)
+            step.show(x, x.outline(self.run.follow))
         self.matrices, self.bodies = [], []
         for number, (t, lane) in enumerate(zip(self.tables, self.lanes, strict=True), 1):
             name, body = lane.inset(0.2, 0.12).rows(1, 5.2, gap=0)
