@@ -18,6 +18,10 @@ class Overrides:
     follow: str | int | None = None
     theme: str | None = None
 
+    def __post_init__(self) -> None:
+        if isinstance(self.settings, str):
+            raise TypeError(f"settings needs a list, such as [{self.settings!r}].")
+
 
 def apply_overrides(table: dict[str, Any], overrides: Overrides) -> None:
     """Change a lesson's raw table in place: first `--set`, then the named flags."""

@@ -18,6 +18,8 @@ class Options:
     notify: Callable[[str], None] = lambda notice: None
 
     def __post_init__(self) -> None:
+        if isinstance(self.scenes, str):
+            raise TypeError(f"scenes needs a list of names, such as [{self.scenes!r}].")
         if self.quality not in QUALITIES:
             raise InputError(unknown("quality", self.quality, QUALITIES))
 

@@ -5,6 +5,8 @@ import json
 import pytest
 
 from attnviz.builtin import CONFIG
+from attnviz.lesson import Overrides
+from attnviz.render import Options
 
 W = "[walkthrough]\n"
 HEAD = "[[walkthrough.heads]]\n"
@@ -95,3 +97,9 @@ def test_a_damaged_capture(attnviz, write, damage, phrase):
     message = attnviz("trace", write('[pronoun]\ncaptures = ["mine.json"]'), status=2).stderr
     assert "mine.json" in message
     assert phrase in message
+
+
+@pytest.mark.parametrize(("kind", "name"), [(Options, "scenes"), (Overrides, "settings")])
+def test_one_string_is_not_taken_for_a_list_of_letters(kind, name):
+    with pytest.raises(TypeError, match=rf"{name} needs a list.*\['mask'\]"):
+        kind(**{name: "mask"})
