@@ -60,7 +60,8 @@ def test_a_stopped_run_loses_nothing_and_leaves_no_worker(attnviz, start, write,
     attnviz("render", write(OWN), "-q", "low")
     before = contents(tmp_path / "renders")
     write(own_scene(STALLING), "mine.py")
-    run = start("render")
+    # A shell's background job ignores Ctrl-C, and its children would inherit that.
+    run = start("render", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     until((tmp_path / "started").exists)
     children = run.children(recursive=True)
     stop(run)
