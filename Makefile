@@ -23,6 +23,7 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 test-browser: setup ## the deck and the lab, in Chromium
 	command -v chromium >/dev/null || sh tools/apt-install.sh chromium

@@ -4,11 +4,11 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from attnviz.choices import QUALITIES
+from attnviz.film.choices import QUALITIES
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.brief import brief_for
+from attnviz.render.engine.play import play
 from attnviz.render.job import Job
-from attnviz.render.play import play
 
 
 def beats_of(lesson, scene):

@@ -1,4 +1,4 @@
-"""Imports point one way, and what the manual says of the Python names is so."""
+"""Scenes use only public names, and what the manual says of those is so."""
 
 import ast
 import doctest
@@ -10,17 +10,6 @@ from attnviz.core import heads
 from tests.lessons import ROOT, beats_in, code_blocks
 
 PUBLIC = ["attnviz", "attnviz.core", "attnviz.lesson", "attnviz.stage", "attnviz.render"]
-# Each may import from earlier layers, and not from its own layer's other members.
-LAYERS = [
-    {"core", "errors", "choices", "stamps", "cache", "builtin"},
-    {"notation", "watch"},
-    {"lesson"},
-    {"stage", "export", "voice", "models"},
-    {"render"},
-    {"cli_options"},
-    {"cli"},
-    {"__init__", "__main__"},
-]
 
 
 def imports(path):
@@ -29,27 +18,6 @@ def imports(path):
         if isinstance(node, ast.Import | ast.ImportFrom):
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
             yield from (prefix + alias.name for alias in node.names)
-
-
-def modules():
-    for path in (ROOT / "attnviz").rglob("*.py"):
-        yield path.relative_to(ROOT / "attnviz").parts[0].removesuffix(".py"), path
-
-
-def test_imports_point_towards_the_core():
-    level = {name: number for number, layer in enumerate(LAYERS) for name in layer}
-    for part, path in modules():
-        used = {name.split(".")[1] for name in imports(path) if name.startswith("attnviz.")}
-        assert all(level[other] < level[part] for other in used - {part}), path
-
-
-@pytest.mark.parametrize(
-    ("library", "parts"),
-    [("manim", {"stage", "render"}), ("transformers", {"models"}), ("piper", {"voice"})],
-)
-def test_a_heavy_library_stays_in_its_place(library, parts):
-    users = {part for part, path in modules() for n in imports(path) if n.split(".")[0] == library}
-    assert users == parts
 
 
 def test_scenes_use_only_public_names():

@@ -13,10 +13,10 @@ from av.video.reformatter import ColorRange, Colorspace
 from manim import Camera, Scene
 
 from attnviz.builtin import chapters
-from attnviz.choices import QUALITIES
-from attnviz.render.camera import Tiles
+from attnviz.film.choices import QUALITIES
 from attnviz.render.encoder import X264
-from attnviz.render.renderer import FastRenderer, Pixels, manim_settings
+from attnviz.render.engine.camera import Tiles
+from attnviz.render.engine.renderer import FastRenderer, Pixels, manim_settings
 from attnviz.stage.palette import THEME
 
 HIGH = QUALITIES["high"]

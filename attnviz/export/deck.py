@@ -14,8 +14,8 @@ from attnviz.export.lab import lab_data
 from attnviz.export.slide import Slide
 from attnviz.lesson.fonts import default_font_file
 from attnviz.lesson.model import Lesson
-from attnviz.lesson.script import COMMON, section_script
-from attnviz.lesson.wording import Wording
+from attnviz.script.entries import COMMON, section_script
+from attnviz.script.wording import Wording
 
 WEB = files("attnviz.export") / "web"
 

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from attnviz.lesson import facts
 from attnviz.lesson.model import Lesson
-from attnviz.lesson.run_tables import RunTables
+from attnviz.lesson.tables import RunTables
 from attnviz.lesson.theme import Theme, hex_code, ink_on
 from attnviz.lesson.trace import Run, trace_passage
-from attnviz.lesson.wording import Wording
 from attnviz.notation.figures import Notation
 from attnviz.notation.tables import Table
+from attnviz.script import facts
+from attnviz.script.wording import Wording
 
 SHARPNESSES = [tenths / 10 for tenths in range(21)]
 DECIMALS = 3

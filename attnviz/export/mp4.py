@@ -13,7 +13,7 @@ from av.stream import Stream
 
 from attnviz.export.soundtrack import Packet, Timed, soundtrack
 from attnviz.export.subtitles import plain_cues
-from attnviz.lesson.beat import Line
+from attnviz.film.beat import Line
 
 FAST_START = {"movflags": "+faststart"}
 MILLISECOND = Fraction(1, 1000)

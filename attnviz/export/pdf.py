@@ -7,7 +7,7 @@ from pathlib import Path
 
 from attnviz.export.documents import compile_pdf
 from attnviz.export.slide import Slide
-from attnviz.lesson.beat import Writing
+from attnviz.film.beat import Writing
 from attnviz.lesson.model import Lesson
 
 SAME_LINE = 16  # pixels

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from attnviz.lesson.beat import Beat
+from attnviz.film.beat import Beat
 
 
 @dataclass(frozen=True)

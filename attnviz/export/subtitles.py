@@ -9,7 +9,7 @@ from datetime import timedelta
 
 import srt
 
-from attnviz.lesson.beat import Line, sentences
+from attnviz.film.beat import Line, sentences
 
 LINE_LENGTH = 42
 _GLUE = "\ue000"  # stands for a space that should not end a line

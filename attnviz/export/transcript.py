@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 
-from attnviz.lesson.beat import Beat
+from attnviz.film.beat import Beat
 
 
 def transcript(title: str, chapter_titles: Mapping[str, str], beats: Iterable[Beat]) -> str:

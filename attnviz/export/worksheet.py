@@ -10,12 +10,12 @@ from attnviz.builtin import themes
 from attnviz.core import Array, softmax_steps
 from attnviz.export.documents import compile_pdf
 from attnviz.lesson.model import Lesson
-from attnviz.lesson.script import COMMON, section_script
 from attnviz.lesson.trace import Run
-from attnviz.lesson.wording import Wording
 from attnviz.notation import arithmetic
 from attnviz.notation.figures import Figure, Notation
 from attnviz.notation.rich import Content, rich, token
+from attnviz.script.entries import COMMON, section_script
+from attnviz.script.wording import Wording
 
 NOTATION = Notation(3, short=True)
 LONGEST_WORD = 20  # characters; more would leave no room for the working

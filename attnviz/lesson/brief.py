@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from attnviz.builtin import Chapter
 from attnviz.lesson.model import Lesson
-from attnviz.lesson.script import COMMON, chapter_script, section_script
 from attnviz.lesson.theme import Theme
-from attnviz.lesson.wording import Wording
+from attnviz.script.entries import COMMON, chapter_script, section_script
+from attnviz.script.wording import Wording
 
 
 class Timing(NamedTuple):

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
 from attnviz.core import Head, attention
 from attnviz.errors import InputError
-from attnviz.lesson.fields import (
+from attnviz.lesson.file.fields import (
     MAX_ENTRY,
     MAX_TOKENS,
     Flag,
@@ -20,7 +20,7 @@ from attnviz.lesson.fields import (
     number,
     whole,
 )
-from attnviz.lesson.source import read_text
+from attnviz.lesson.file.source import read_text
 from attnviz.lesson.words import locate, matches
 
 FORMAT = 1

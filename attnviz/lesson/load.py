@@ -7,18 +7,18 @@ from pydantic import ValidationError
 
 from attnviz.builtin import CONFIG, DEFAULT_LESSON, builtin_lessons
 from attnviz.errors import InputError
-from attnviz.lesson.fields import explain
-from attnviz.lesson.look import resolve_theme
+from attnviz.lesson.file.fields import explain
+from attnviz.lesson.file.overrides import Overrides, apply_overrides
+from attnviz.lesson.file.schema import LessonFile
+from attnviz.lesson.file.script import check_script
+from attnviz.lesson.file.source import read_lesson_file
 from attnviz.lesson.model import Example, Lesson
 from attnviz.lesson.notices import drawn_notices, unused_embeddings
-from attnviz.lesson.overrides import Overrides, apply_overrides
-from attnviz.lesson.passages import resolve_contexts, resolve_walkthrough
-from attnviz.lesson.pronoun import resolve_pronoun
-from attnviz.lesson.route import resolve_route
-from attnviz.lesson.schema import LessonFile
-from attnviz.lesson.script_check import check_script
-from attnviz.lesson.shapes import check_example
-from attnviz.lesson.source import read_lesson_file
+from attnviz.lesson.sections.passages import resolve_contexts, resolve_walkthrough
+from attnviz.lesson.sections.pronoun import resolve_pronoun
+from attnviz.lesson.sections.route import resolve_route
+from attnviz.lesson.sections.sizes import check_example
+from attnviz.lesson.sections.theme import resolve_theme
 
 _DEFAULT = builtin_lessons()[DEFAULT_LESSON]
 _TEXTS = {"walkthrough": "sentence", "contexts": "sentences", "pronoun": "captures"}

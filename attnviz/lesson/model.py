@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from attnviz.builtin import Chapter
 from attnviz.lesson.capture import Capture
-from attnviz.lesson.script import Script
 from attnviz.lesson.theme import Theme
+from attnviz.script.entries import Script
 
 Rows = list[list[float]]
 

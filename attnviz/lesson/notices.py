@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+from attnviz.lesson.file.schema import LessonFile
 from attnviz.lesson.model import Lesson, Passage
-from attnviz.lesson.schema import LessonFile
 
 
 def _sections(lesson: Lesson) -> dict[str, list[Passage]]:

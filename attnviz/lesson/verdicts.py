@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from attnviz.lesson.capture import Capture
-from attnviz.lesson.facts import leaders
 from attnviz.lesson.words import plain_form
+from attnviz.script.facts import leaders
 
 NOTABLE = 0.1  # a special token with this much weight is worth a mention
 

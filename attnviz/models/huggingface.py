@@ -6,7 +6,7 @@ from typing import Any
 
 from attnviz.core.arrays import frozen
 from attnviz.errors import InputError, needs_extra
-from attnviz.lesson.fields import MAX_TOKENS
+from attnviz.lesson.file.fields import MAX_TOKENS
 from attnviz.models.reading import Layer, Reading, not_plain, readable_words
 
 try:

@@ -1,7 +1,7 @@
 """Playing a lesson's scenes into videos and slides. Only the worker processes import Manim."""
 
 from attnviz.errors import RenderError
-from attnviz.lesson.beat import Beat
+from attnviz.film.beat import Beat
 from attnviz.render.options import Options, Result
 from attnviz.render.playing import check_lesson
 from attnviz.render.slides import render_slides

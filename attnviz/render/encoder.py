@@ -18,8 +18,8 @@ from av.video.reformatter import (
 )
 from numpy.typing import NDArray
 
-from attnviz.choices import Quality
-from attnviz.render.camera import TILE, Tiles
+from attnviz.film.choices import Quality
+from attnviz.render.engine.camera import TILE, Tiles
 
 X264 = {
     "preset": "veryfast",

@@ -10,7 +10,7 @@ import cairo
 
 from attnviz.lesson.fonts import fonts
 from attnviz.lesson.theme import Theme
-from attnviz.stamps import stamps
+from attnviz.store.stamps import stamps
 
 _DRAWING_LIBRARIES = "attnviz av fontpkg-inter manim numpy pillow pycairo scipy svgelements typst"
 

@@ -6,10 +6,10 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
-from attnviz.choices import Quality
-from attnviz.lesson.beat import Beat
+from attnviz.film.beat import Beat
+from attnviz.film.choices import Quality
 from attnviz.lesson.brief import Brief
-from attnviz.stamps import Stamps
+from attnviz.store.stamps import Stamps
 
 CLIP = "clip.mp4"
 Medium = Literal["video", "png", "svg", "audit"]

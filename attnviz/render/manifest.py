@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from attnviz.lesson.beat import Beat
+from attnviz.film.beat import Beat
 from attnviz.lesson.model import Lesson
 from attnviz.render.fingerprint import versions
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from attnviz.choices import QUALITIES
 from attnviz.errors import InputError, unknown
-from attnviz.lesson.beat import Beat
+from attnviz.film.beat import Beat
+from attnviz.film.choices import QUALITIES
 
 
 @dataclass(frozen=True, kw_only=True)

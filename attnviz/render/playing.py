@@ -6,18 +6,18 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from attnviz import cache
 from attnviz.builtin import chapters
-from attnviz.choices import QUALITIES
 from attnviz.errors import InputError, unknown
-from attnviz.lesson.beat import Beat
+from attnviz.film.beat import Beat
+from attnviz.film.choices import QUALITIES
 from attnviz.lesson.brief import Brief, brief_for
 from attnviz.lesson.model import Lesson
 from attnviz.render.fingerprint import fingerprint
 from attnviz.render.job import Job, Medium, Played, Record
 from attnviz.render.options import Options, Result
 from attnviz.render.workers import available_cores, play_all
-from attnviz.stamps import stamps
+from attnviz.store import cache
+from attnviz.store.stamps import stamps
 
 
 def check_lesson(lesson: Lesson, options: Options | None = None) -> Result:

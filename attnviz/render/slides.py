@@ -5,16 +5,16 @@ import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from attnviz.choices import FORMATS, QUALITIES
 from attnviz.errors import InputError, unknown
 from attnviz.export.mp4 import cut
 from attnviz.export.slide import Slide
+from attnviz.film.choices import FORMATS, QUALITIES
 from attnviz.lesson.model import Lesson
 from attnviz.render.job import CLIP, Medium, Played, still_name
 from attnviz.render.manifest import entry, manifest
 from attnviz.render.options import Options, Result
-from attnviz.render.output import Output, open_output
 from attnviz.render.playing import briefs_for, play_chapters, result_of
+from attnviz.store.output import Output, open_output
 
 IMAGES: tuple[Medium, ...] = ("png", "svg")
 HELD_FRAMES = 3  # a slide's clip runs this far into the hold, so that it ends on the still

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from attnviz.choices import QUALITIES
 from attnviz.export.mp4 import Part, join
 from attnviz.export.subtitles import subrip
 from attnviz.export.transcript import transcript
-from attnviz.lesson.beat import Line
+from attnviz.film.beat import Line
+from attnviz.film.choices import QUALITIES
 from attnviz.lesson.model import Lesson
 from attnviz.render.job import CLIP, Played
 from attnviz.render.manifest import entry, manifest
 from attnviz.render.options import Options, Result
-from attnviz.render.output import open_output
 from attnviz.render.playing import briefs_for, end_to_end, play_chapters, result_of
+from attnviz.store.output import open_output
 from attnviz.voice.speaker import Speaker
 from attnviz.voice.timing import Speech, fit_speech
 

@@ -16,8 +16,8 @@ from pathlib import Path
 from tqdm import tqdm
 
 from attnviz.errors import InputError, RenderError
-from attnviz.lesson.script import is_beat
 from attnviz.render.job import Job
+from attnviz.script.entries import is_beat
 
 _beats_done: "Synchronized[int]"
 
@@ -73,7 +73,7 @@ def _count_beat() -> None:
 
 
 def _play(job: Job, folder: Path) -> Path:
-    from attnviz.render.play import play  # Manim takes over a second to import
+    from attnviz.render.engine.play import play  # Manim takes over a second to import
 
     try:
         play(job, folder, _count_beat).write(folder)

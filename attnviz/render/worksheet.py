@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from attnviz.export.exercise import exercises
 from attnviz.export.worksheet import write_worksheets
-from attnviz.lesson.exercise import exercises
 from attnviz.lesson.model import Lesson
-from attnviz.render.output import open_output
+from attnviz.store.output import open_output
 
 
 def render_worksheets(

@@ -11,13 +11,13 @@ import numpy as np
 from manim import Mobject, VMobject
 
 from attnviz.core import Array
-from attnviz.lesson.beat import Writing
+from attnviz.film.beat import Writing
 from attnviz.lesson.theme import contrast
 from attnviz.notation.figures import MINUS, Figure
 from attnviz.stage.box import PX, SAFE, Box, leaves
 from attnviz.stage.palette import colour
-from attnviz.stage.text import Glyphs, Source
-from attnviz.stage.typeset import undrawable
+from attnviz.stage.text.text import Glyphs, Source
+from attnviz.stage.text.typeset import undrawable
 
 MIN_SIZE = 20  # pixels at 1080p
 MIN_CONTRAST = 4.5

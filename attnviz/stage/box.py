@@ -8,7 +8,7 @@ import numpy as np
 from manim import Mobject
 
 from attnviz.core import Array
-from attnviz.lesson.beat import Area
+from attnviz.film.beat import Area
 
 PX = 8 / 1080  # one pixel at 1080p
 

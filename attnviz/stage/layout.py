@@ -10,7 +10,8 @@ from functools import cache
 from attnviz.notation.rich import Rich
 from attnviz.notation.tables import Axis, Table, shown
 from attnviz.stage.box import PX, Box
-from attnviz.stage.grid import (
+from attnviz.stage.text.text import SMALLEST, Text, ems
+from attnviz.stage.widgets.grid import (
     ELLIPSIS,
     LABEL,
     LABEL_GAP,
@@ -20,7 +21,6 @@ from attnviz.stage.grid import (
     Grid,
     Metrics,
 )
-from attnviz.stage.text import SMALLEST, Text, ems
 
 Item = Table | Rich | str | None  # text is an operator, or a space if it is blank
 

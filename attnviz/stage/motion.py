@@ -11,7 +11,7 @@ from manim import Scene, VMobject
 from attnviz.core import Array
 from attnviz.stage.animations import Morph, Pose, Track
 from attnviz.stage.box import Box, Drawable, leaves
-from attnviz.stage.text import Glyphs
+from attnviz.stage.text.text import Glyphs
 
 HANDOVER = 0.35  # the part of a step in which the old fades out before the new fades in
 # Text that turns into other text does so half way, since two at once cannot be read.

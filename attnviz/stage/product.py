@@ -6,8 +6,8 @@ from attnviz.notation.arithmetic import dot_product, terms
 from attnviz.notation.rich import Content
 from attnviz.notation.tables import shown
 from attnviz.stage.box import Drawable
-from attnviz.stage.grid import Grid
 from attnviz.stage.scene import LessonScene
+from attnviz.stage.widgets.grid import Grid
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from attnviz import cache
 from attnviz.core import Array
 from attnviz.errors import InputError, needs_extra
-from attnviz.lesson.beat import Beat, sentences
+from attnviz.film.beat import Beat, sentences
 from attnviz.lesson.model import Lesson
-from attnviz.lesson.script import section_script
-from attnviz.lesson.wording import Wording
-from attnviz.stamps import stamps
+from attnviz.script.entries import section_script
+from attnviz.script.wording import Wording
+from attnviz.store import cache
+from attnviz.store.stamps import stamps
 from attnviz.voice.spoken import spoken
 
 HUB_REPOSITORY = "rhasspy/piper-voices"

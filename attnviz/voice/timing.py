@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from attnviz.lesson.beat import Beat, Line, sentences
+from attnviz.film.beat import Beat, Line, sentences
 from attnviz.lesson.brief import Timing
 from attnviz.voice.speaker import Sound
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from attnviz.export.subtitles import plain_cues, subrip
 from attnviz.export.transcript import transcript
-from attnviz.lesson.beat import Line
+from attnviz.film.beat import Line
 
 
 @given(st.lists(st.text("ab,.?é", min_size=1, max_size=60), min_size=1, max_size=40))

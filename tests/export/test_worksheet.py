@@ -1,8 +1,8 @@
 import pypdfium2 as pdfium
 import pytest
 
+from attnviz.export.exercise import exercises
 from attnviz.lesson import load_lesson
-from attnviz.lesson.exercise import exercises
 
 
 def pages(path):

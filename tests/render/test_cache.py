@@ -4,10 +4,10 @@ import os
 
 import pytest
 
-from attnviz import cache
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.fonts import default_font_file
 from attnviz.render import Options, fingerprint, render_slides, render_video
+from attnviz.store import cache
 from tests.lessons import OWN, SHORT, contents, own_scene
 
 pytestmark = pytest.mark.usefixtures("no_workers")

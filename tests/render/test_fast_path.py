@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from attnviz.scenes.heads import Heads
 
-from attnviz.choices import QUALITIES
+from attnviz.film.choices import QUALITIES
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.brief import brief_for
-from attnviz.render.camera import TILE
-from attnviz.render.renderer import FastRenderer, manim_settings
+from attnviz.render.engine.camera import TILE
+from attnviz.render.engine.renderer import FastRenderer, manim_settings
 
 
 class Reel(list):

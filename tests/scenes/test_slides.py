@@ -7,8 +7,8 @@ import pytest
 
 from attnviz.builtin import chapters
 from attnviz.lesson import load_lesson
-from attnviz.lesson.script import builtin_script, is_beat
 from attnviz.render.playing import faults_of
+from attnviz.script.entries import builtin_script, is_beat
 from tests.playing import played
 
 AWKWARD = ["#901", "$x$", "<pad>", "a//b", "->", "{x}", '"', "\\", "office", "café", "Привет"]

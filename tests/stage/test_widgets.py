@@ -4,7 +4,7 @@ import pytest
 from attnviz.stage import MAIN, PX, Axis, Box, Plane, Table, Text, Words, rich, solo, token, write
 from attnviz.stage.audit import audit
 from attnviz.stage.box import leaves
-from attnviz.stage.text import ems
+from attnviz.stage.text.text import ems
 
 
 @pytest.mark.parametrize("word", ["#901", "$x$", "<pad>", "a//b", "->", '"\\', "office", "*a*"])

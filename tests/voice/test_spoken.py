@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from attnviz.lesson.script import builtin_script
+from attnviz.script.entries import builtin_script
 from attnviz.voice.speaker import HIGHEST_PEAK, LOUDNESS, levelled
 from attnviz.voice.spoken import spoken
 

@@ -1,0 +1,240 @@
+"""The command line. It parses and reports; heavy modules are imported by the command using them."""
+
+import json
+import statistics
+import time
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from attnviz.builtin import CONFIG, chapters, read_config
+from attnviz.cli.options import (
+    Source,
+    draws,
+    notify,
+    output_option,
+    reporting,
+    scene_option,
+    takes_lesson,
+    workers_option,
+)
+from attnviz.errors import InputError
+from attnviz.film.choices import FORMATS, MOST_VARIANTS
+
+if TYPE_CHECKING:
+    from attnviz.render import Result
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="attnviz")
+def main() -> None:
+    """An animated lecture and slides on transformer self-attention, from one lesson file.
+
+    LESSON is a path or a built-in name: attention (the default) or seeded.
+    """
+
+
+@main.command()
+@takes_lesson
+@draws
+@click.option("--voice", is_flag=True, help="Speak the narration. Needs the extra “voice”.")
+def render(source: Source, voice: bool, **options: Any) -> None:
+    """Render the lecture video, with subtitles."""
+    from attnviz.render import render_video
+
+    _produce(partial(render_video, voice=voice), source, **options)
+
+
+@main.command()
+@takes_lesson
+@draws
+@click.option(
+    "--format",
+    "formats",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    multiple=True,
+    default=["png"],
+    help="Repeatable. [default: png]",
+)
+@click.option("--still", is_flag=True, help="Pictures only in pptx and html, with no animation.")
+def slides(source: Source, formats: list[str], still: bool, **options: Any) -> None:
+    """Make a slide of each beat: as images, a PDF or a deck."""
+    from attnviz.render import render_slides
+
+    _produce(partial(render_slides, formats=formats, still=still), source, **options)
+
+
+def _produce(
+    make: Callable[..., "Result"], source: Source, output: Path | None, watch: bool, **options: Any
+) -> None:
+    from attnviz.cli import watch as watching
+    from attnviz.render import Options
+
+    folder, inputs = output or source.default_output, list[Path]()
+
+    def once() -> None:
+        started = time.monotonic()
+        result = make(source.load(), folder, Options(notify=notify, **options))
+        inputs.extend(result.inputs)
+        if result.reused:
+            notify(f"Reused from the cache: {', '.join(result.reused)}.")
+        if options["scenes"]:
+            notify("With --scene, the files for the whole lesson are left as they were.")
+        _report(result.files, folder, started)
+
+    def once_surviving_mistakes() -> list[Path]:
+        try:
+            reporting(once)()
+        except click.ClickException as error:
+            error.show()
+        notify(f"Watching {source.name}. Ctrl-C stops.")
+        return inputs
+
+    if watch:
+        watching.watch(source.files, once_surviving_mistakes)
+    once()
+
+
+def _report(files: list[str], folder: Path, started: float) -> None:
+    counts = Counter(name.partition("/")[0] for name in files if "/" in name)
+    parts = [name for name in files if "/" not in name]
+    parts += [f"{name}/ ({_counted(count, 'file')})" for name, count in counts.items()]
+    took = time.monotonic() - started
+    click.echo(f"Wrote {', '.join(parts) or 'nothing'} to {folder} in {took:.1f} s.")
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'s' * (count != 1)}"
+
+
+@main.command()
+@takes_lesson
+@output_option
+@click.option(
+    "--variants",
+    type=click.IntRange(1, MOST_VARIANTS),
+    default=1,
+    help="How many different sheets.",
+)
+def worksheet(source: Source, output: Path | None, variants: int) -> None:
+    """Write sheets to work by hand, and their answers."""
+    from attnviz.render.worksheet import render_worksheets
+
+    started, folder = time.monotonic(), output or source.default_output
+    _report(render_worksheets(source.load(), folder, variants, notify), folder, started)
+
+
+@main.command()
+@takes_lesson
+@scene_option
+@workers_option
+def check(source: Source, **options: Any) -> None:
+    """Audit every slide's layout, contrast and numbers."""
+    from attnviz.render import Options, check_lesson
+    from attnviz.render.playing import faults_of
+
+    beats = check_lesson(source.load(), Options(**options)).beats
+    faults = faults_of(beats)
+    found = _counted(len(faults), "fault") if faults else "No faults"
+    click.echo("\n".join([*faults, f"{found} in {_counted(len(beats), 'beat')}."]))
+    if faults:
+        raise SystemExit(1)
+
+
+@main.command()
+@takes_lesson
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, at full precision.")
+def trace(source: Source, as_json: bool) -> None:
+    """Print every number of the lesson."""
+    from attnviz.export.trace_tables import trace_tables
+    from attnviz.lesson.trace import trace_json
+
+    lesson = source.load()
+    click.echo(
+        json.dumps(trace_json(lesson), ensure_ascii=False) if as_json else trace_tables(lesson)
+    )
+
+
+@main.command()
+@takes_lesson
+def script(source: Source) -> None:
+    """Print the wording, ready to edit in a lesson file."""
+    import tomli_w
+
+    from attnviz.script.entries import SECTIONS, chapter_script, section_script
+
+    lesson = source.load()
+    wording = {chapter.name: chapter_script(chapter, lesson.script) for chapter in lesson.chapters}
+    wording |= {section: section_script(section, lesson.script) for section in SECTIONS}
+    click.echo(tomli_w.dumps({"script": wording}), nl=False)
+
+
+@main.command()
+def scenes() -> None:
+    """List the chapters."""
+    for name in chapters():
+        click.echo(f"{name:<11}{read_config(f'script/{name}')['title']}")
+
+
+@main.command()
+@click.argument("file", type=Path)
+@reporting
+def init(file: Path) -> None:
+    """Write a commented lesson to edit."""
+    _write_new(file, (CONFIG / "template.toml").read_text(encoding="utf-8"))
+    click.echo(f"Wrote {file}. Edit it, then run: attnviz slides {file}")
+
+
+def _write_new(file: Path, text: str) -> None:
+    if file.exists():
+        raise InputError(f"{file} exists already, and is left as it is. Choose another name.")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with file.open("x", encoding="utf-8") as new:
+        new.write(text)
+
+
+follow_option = click.option("--follow", required=True, metavar="WORD", help="Whose query it is.")
+
+
+@main.command()
+@click.argument("model")
+@click.argument("sentence")
+@click.option("--layer", type=int, required=True, help="Counted from 0.")
+@click.option("--head", type=int, required=True, help="Counted from 0.")
+@follow_option
+@click.option("--expect", metavar="WORD", help="The word that it ought to find.")
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True)
+@reporting
+def capture(model: str, sentence: str, output: Path, **choice: Any) -> None:
+    """Save one head of a Hugging Face model, for [pronoun]."""
+    from attnviz.models.huggingface import read_sentence
+
+    captured = read_sentence(model, sentence).capture(**choice)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with click.open_file(output, "w", encoding="utf-8", atomic=True) as file:
+        file.write(captured.to_json())
+    click.echo(
+        f"Wrote layer {captured.layer}, head {captured.head} of {captured.model} to {output}."
+    )
+
+
+@main.command()
+@click.argument("model")
+@click.argument("sentence")
+@follow_option
+@click.option("--to", required=True, metavar="WORD", help="The word that is weighed.")
+@reporting
+def heads(model: str, sentence: str, follow: str, to: str) -> None:
+    """Rank a model's heads by the weight one word gives another."""
+    from attnviz.models.huggingface import read_sentence
+
+    ranking = read_sentence(model, sentence).ranking(follow, to)
+    click.echo("rank  layer  head  weight")
+    for rank, (layer, head, weight) in enumerate(ranking, 1):
+        click.echo(f"{rank:4}  {layer:5}  {head:4}  {weight:6.3f}")
+    median = statistics.median(weight for _, _, weight in ranking)
+    click.echo(f"The median of all {len(ranking)} heads is {median:.3f}.")

@@ -1,0 +1,129 @@
+"""What the commands share: LESSON with its overrides, the common options, and exit statuses."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from attnviz.errors import InputError, RenderError
+from attnviz.film.choices import QUALITIES
+
+if TYPE_CHECKING:
+    from attnviz.lesson import Lesson
+
+Command = Callable[..., None]
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+def reporting(command: Command) -> Command:
+    """Turn the failures that we expect into a message and an exit status."""
+
+    @wraps(command)
+    def run(*args: Any, **kwargs: Any) -> None:
+        try:
+            command(*args, **kwargs)
+        except InputError as error:
+            raise BadInput(str(error)) from error
+        except BrokenPipeError:
+            raise  # click ends quietly, as it should under `| head`
+        except (RenderError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+    return run
+
+
+def notify(notice: str) -> None:
+    click.echo(notice, err=True)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A lesson as the command line gives it. Under --watch it is loaded many times."""
+
+    name: str
+    changes: dict[str, Any]
+
+    def load(self) -> "Lesson":
+        from attnviz.lesson.file.overrides import Overrides
+        from attnviz.lesson.load import load
+
+        lesson, notices = load(self.name, Overrides(**self.changes))
+        for notice in notices:
+            notify(notice)
+        return lesson
+
+    def files(self) -> list[Path]:
+        from attnviz.lesson.file.overrides import Overrides
+        from attnviz.lesson.load import named_files
+
+        return named_files(self.name, Overrides(**self.changes))
+
+    @property
+    def default_output(self) -> Path:
+        return Path("renders", Path(self.name).stem)
+
+
+def takes_lesson(command: Command) -> Command:
+    """Add LESSON and its overrides. The command gets them as a Source."""
+
+    @click.argument("source", metavar="[LESSON]", default="attention")
+    @click.option("--seed", type=int, metavar="N", help="Draws every table that is not given.")
+    @click.option("--sentence", metavar="TEXT", help="The walkthrough's sentence.")
+    @click.option(
+        "--follow", metavar="WORD", help="The walkthrough's followed word, or its position."
+    )
+    @click.option("--theme", metavar="dark|light", help="The colours.")
+    @click.option(
+        "--set",
+        "settings",
+        multiple=True,
+        metavar="KEY=VALUE",
+        help="Change any key of the lesson, as in walkthrough.causal=true. Repeatable.",
+    )
+    @wraps(command)
+    def run(source: str, **options: Any) -> None:
+        changes = {
+            key: options.pop(key) for key in ("seed", "sentence", "follow", "theme", "settings")
+        }
+
+        reporting(command)(Source(source, changes), **options)
+
+    return run
+
+
+scene_option = click.option(
+    "--scene", "scenes", multiple=True, metavar="NAME", help="Only this chapter. Repeatable."
+)
+workers_option = click.option(
+    "-j",
+    "--jobs",
+    "workers",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Worker processes. [default: one a core]",
+)
+output_option = click.option(
+    "-o", "--output", type=Path, metavar="DIR", help="[default: renders/<lesson's name>]"
+)
+
+
+def draws(command: Command) -> Command:
+    """Add the options of the commands that draw."""
+    for option in (
+        click.option("--force", is_flag=True, help="Draw everything again, ignoring the cache."),
+        click.option("--watch", is_flag=True, help="Run again whenever the lesson is saved."),
+        workers_option,
+        click.option(
+            "-q", "--quality", type=click.Choice(list(QUALITIES)), default="high", show_default=True
+        ),
+        output_option,
+        scene_option,
+    ):
+        command = option(command)
+    return command

@@ -1,0 +1,1 @@
+"""A lesson file as it is written: reading it, its schema, and overrides."""

@@ -1,0 +1,180 @@
+"""The kinds of value in a lesson file. Each says what is wrong in the lesson's own terms."""
+
+import json
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Collection
+from typing import Annotated, Any
+
+from pydantic import BaseModel, PlainValidator, ValidationError, ValidationInfo, model_validator
+
+from attnviz.errors import InputError, unknown
+from attnviz.lesson.file.hints import hint_for
+
+MAX_TOKENS = 24
+MAX_WIDTH = 64
+MAX_ENTRY = 1e6
+MAX_TEXT = 1000
+
+
+class Section(BaseModel):
+    """A table that refuses keys it does not know."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, table: Any, info: ValidationInfo) -> Any:
+        """The context holds the keys of the whole file."""
+        for key in table if isinstance(table, dict) else ():
+            if key not in cls.model_fields:
+                if key in (info.context or ()):
+                    raise ValueError(f"“{key}” belongs at the top, above the first [section].")
+                raise ValueError(unknown("key", key, cls.model_fields))
+        return table
+
+
+def explain(error: ValidationError) -> InputError:
+    """The first fault, as its dotted key (lists counted from 1) and what is wrong with it."""
+    fault = error.errors()[0]
+    key = ".".join(str(part + 1) if isinstance(part, int) else part for part in fault["loc"])
+    needs = {"model_type": "a table", "dict_type": "a table", "list_type": "a list in [brackets]"}
+    if key.endswith(".heads") and isinstance(fault["input"], dict):
+        problem = f"each head needs double brackets: [[{key}]]."
+    elif fault["type"] in needs:
+        problem = _needs(needs[fault["type"]], fault["input"]).args[0]
+    elif fault["type"] == "missing":
+        problem = "this is missing."
+    else:
+        problem = fault["msg"].removeprefix("Value error, ")
+    return InputError(f"{key}: {problem}" if key else problem)
+
+
+def check_text(key: str, value: Any) -> None:
+    try:
+        _text(value)
+    except ValueError as error:
+        raise InputError(f"{key}: {error}") from error
+
+
+def _needs(what: str, found: Any) -> ValueError:
+    shown = json.dumps(found, ensure_ascii=False, default=str)
+    # Text where something else is needed is often a value of --set that was not valid TOML.
+    hint = hint_for(f"= {found}") if isinstance(found, str) else ""
+    message = f"needs {what}, not {shown[:60]}{'…' * (len(shown) > 60)}. {hint}"
+    return ValueError(message.strip())
+
+
+def _in_range(value: Any, low: float, high: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise _needs("a number", value)
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError(f"needs a finite number, not {value}.")
+    if not low <= value <= high:
+        raise _needs(f"a number from {low:,.10g} to {high:,.10g}", value)
+    return float(value)
+
+
+def number(low: float, high: float) -> PlainValidator:
+    return PlainValidator(lambda value: _in_range(value, low, high))
+
+
+def whole(low: int, high: float = math.inf) -> PlainValidator:
+    def check(value: Any) -> int:
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if type(value) is not int or not low <= value <= high:
+            span = f"from {low} to {high}" if high < math.inf else f"of {low} or more"
+            raise _needs(f"a whole number {span}", value)
+        return value
+
+    return PlainValidator(check)
+
+
+def choice(kind: str, value: Any, known: Collection[str]) -> str:
+    name = _text(value).strip().lower()
+    if name not in known:
+        raise ValueError(unknown(kind, value, known))
+    return name
+
+
+def one_of(kind: str, known: Collection[str]) -> PlainValidator:
+    return PlainValidator(lambda value: choice(kind, value, known))
+
+
+def between(low: int, high: int, things: str) -> Callable[[Any], Any]:
+    """Check a list's length before its items are looked at."""
+
+    def check(items: Any) -> Any:
+        if isinstance(items, list) and not low <= len(items) <= high:
+            wanted = f"{low} to {high}" if low < high else f"exactly {low}"
+            raise ValueError(f"has {len(items)} {things}, and needs {wanted}.")
+        return items
+
+    return check
+
+
+def sentence(limit: int) -> PlainValidator:
+    def check(value: Any) -> list[str]:
+        tokens = value.split() if isinstance(value, str) else value
+        if not isinstance(tokens, list):
+            raise _needs("a sentence in quotes, or a list of tokens", value)
+        if not tokens:
+            raise ValueError("the sentence is empty. It needs at least one word.")
+        if len(tokens) > limit:
+            raise ValueError(f"the sentence has {len(tokens)} tokens. The limit is {limit}.")
+        return [_token(token) for token in tokens]
+
+    return PlainValidator(check)
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise _needs("text in quotes", value)
+    if len(value) > MAX_TEXT:
+        raise ValueError(f"has {len(value)} characters. The limit is {MAX_TEXT}.")
+    if control := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", value):
+        raise ValueError(f"holds the control character {control[0]!a}. Is a backslash to blame?")
+    return value
+
+
+def _token(value: Any) -> str:
+    kinds = {unicodedata.category(character) for character in _text(value)}
+    if kinds & {"Cc", "Cs", "Zl", "Zp"} or kinds <= {"Cf", "Zs"}:
+        raise ValueError(f"the token {value!a} is invisible or holds a control character.")
+    return str(value)
+
+
+def _colour(value: Any) -> str:
+    code = re.fullmatch(r"#?((?:[0-9a-f]{3}){1,2})", _text(value).strip().lower())
+    if not code:
+        raise _needs('a colour such as "#1259c3"', value)
+    return "#" + (code[1] if len(code[1]) == 6 else "".join(digit * 2 for digit in code[1]))
+
+
+def _flag(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise _needs("true or false", value)
+    return value
+
+
+def _word_or_position(value: Any) -> str | int:
+    if type(value) not in (str, int):
+        raise _needs("a word in quotes, or a position counted from 1", value)
+    return value if isinstance(value, int) else str(value)
+
+
+def _vector(value: Any) -> list[float]:
+    if not isinstance(value, list) or not value:
+        raise _needs("a list of numbers, such as [0.5, -1]", value)
+    for entry in between(1, MAX_WIDTH, "numbers")(value):
+        _in_range(entry, -MAX_ENTRY, MAX_ENTRY)
+    return value  # integers are left as typed: a row of them may betray decimal commas
+
+
+Text = Annotated[str, PlainValidator(_text)]
+Token = Annotated[str, PlainValidator(_token)]
+Colour = Annotated[str, PlainValidator(_colour)]
+Flag = Annotated[bool, PlainValidator(_flag)]
+WordOrPosition = Annotated[str | int, PlainValidator(_word_or_position)]
+Vector = Annotated[list[float], PlainValidator(_vector)]
+Width = Annotated[int, whole(1, MAX_WIDTH)]

@@ -1,0 +1,1 @@
+"""Resolving each section of a lesson file into the plain data that chapters read."""

@@ -1,0 +1,98 @@
+"""The matrices of one run, each under the name and colour that it has in every chapter."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from attnviz.core import Array, Head, causal_mask
+from attnviz.lesson.trace import Run
+from attnviz.notation.rich import Rich, Span, joined, rich, token
+from attnviz.notation.tables import Axis, Table
+from attnviz.script.facts import leaders
+
+Names = Callable[[str], Rich]
+
+LONGEST_QUOTE = 12  # words
+
+
+def name_of(run: Run, index: int, role: str | None = None) -> Span | Rich:
+    """A word as prose refers to it: with its position, if the sentence has it twice."""
+    word = token(run.tokens[index], "focus" if index == run.follow else role, bold=role is None)
+    entries = run.passage.entries
+    return rich(word, f" ({index + 1})") if entries.count(entries[index]) > 1 else word
+
+
+def sentence_of(run: Run) -> Rich:
+    """The sentence with its followed word in colour. A long one is cut to the words around that."""
+    slots = Axis(len(run.tokens), keep=[run.follow]).slots(LONGEST_QUOTE)
+    return joined(
+        " ",
+        (
+            "…" if i is None else token(run.tokens[i], "focus" if i == run.follow else None)
+            for i in slots
+        ),
+    )
+
+
+class HeadTables:
+    def __init__(
+        self, names: Names, head: Head, queries: Axis, keys: Axis, **style: bool | int
+    ) -> None:
+        self.head = head
+        self.d_k, self.d_v = Axis(head.d_k), Axis(head.d_v)
+
+        def table(name: str, values: Array, rows: Axis, columns: Axis, role: str = "ink") -> Table:
+            return Table(values, rows, columns, names(name), role).but(**style)
+
+        self.q = table("name_q", head.q, queries, self.d_k, "query")
+        self.k = table("name_k", head.k, keys, self.d_k, "key")
+        self.k_transposed = table("name_k_transposed", head.k.T, self.d_k, keys, "key")
+        self.v = table("name_v", head.v, keys, self.d_v, "value")
+        self.scores = table("name_scores", head.scores, queries, keys)
+        self.scaled = table("name_scaled", head.scaled, queries, keys)
+        self.masked = self.scaled.but(values=head.masked, blocked=head.masked)
+        self.weights = table("name_weights", head.weights, queries, keys, "weight")
+        self.weights = self.weights.but(blocked=head.masked)
+        self.output = table("name_output", head.output, queries, self.d_v)
+
+
+class RunTables(HeadTables):
+    """However much is elided, the followed word stays, with `keep` or else its favourite."""
+
+    def __init__(
+        self,
+        names: Names,
+        run: Run,
+        *,
+        head: int = 0,
+        keep: Sequence[int] = (),
+        numbered: bool = True,
+    ) -> None:
+        self.favourite = leaders(run.heads[head].masked[run.follow])[0]
+        words = Axis.of_words(run.tokens, run.follow, keep or [self.favourite], numbered)
+        self.words = replace(words, prefer=[self.favourite])
+        super().__init__(names, run.heads[head], self.words, self.words)
+        self.d_model = Axis(run.x.shape[1])
+        self.x = Table(run.x, self.words, self.d_model, names("name_x"))
+        w_q, w_k, w_v = run.projections[head]
+        self.w_q = Table(w_q, self.d_model, self.d_k, names("name_w_q"), "query")
+        self.w_k = Table(w_k, self.d_model, self.d_k, names("name_w_k"), "key")
+        self.w_v = Table(w_v, self.d_model, self.d_v, names("name_w_v"), "value")
+        mask = causal_mask(len(run.x), len(run.x))
+        self.mask = Table(
+            mask, self.words, self.words, names("name_mask"), short=True, blocked=mask
+        )
+
+
+class ExampleTables(HeadTables):
+    """The small example: one query, numbered keys, and numbers no longer than they need be."""
+
+    def __init__(self, names: Names, head: Head) -> None:
+        count = len(head.k)
+        self.keys = Axis(count, [subscripted("k", j + 1, "key") for j in range(count)])
+        query = Axis(1, [rich("q", role="query")])
+        super().__init__(names, head, query, self.keys, short=True, decimals=4)
+
+
+def subscripted(symbol: str, index: int | Span, role: str) -> Rich:
+    lowered = token(index.text) if isinstance(index, Span) else index
+    return rich(symbol, rich(lowered, level="sub"), role=role)

@@ -1,0 +1,1 @@
+"""Running scenes. This package alone touches Manim's internals."""

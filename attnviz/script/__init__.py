@@ -1,0 +1,1 @@
+"""Wording: entries, placeholders, outcomes, and the facts that choose them."""

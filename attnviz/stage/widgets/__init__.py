@@ -1,0 +1,1 @@
+"""The figures that chapters are made of."""

@@ -1,0 +1,208 @@
+"""A table on the stage: cells, numbers, labels and a title, each of which can be shown alone."""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+from attnviz.lesson.theme import ink_on
+from attnviz.notation.arithmetic import addends
+from attnviz.notation.rich import Content
+from attnviz.notation.tables import Axis, Slots, Table, shown
+from attnviz.stage.box import PX, Box, Drawable
+from attnviz.stage.palette import heat, tint
+from attnviz.stage.shapes import Layer, Shape, dim, outline, segments, tile
+from attnviz.stage.text.text import SMALLEST, Text
+
+# In ems of the numbers.
+LABEL, LABEL_GAP, LABEL_LINE = 0.93, 0.6, 1.4
+TITLE, TITLE_LINE = 1.08, 1.85
+
+ELLIPSIS = 1.5  # the width of the gap that stands for elided columns
+Place = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Metrics:
+    size: float  # of the numbers, in pixels
+    cell_width: float
+    cell_height: float
+    rows: Slots
+    columns: Slots
+    label_width: float
+    label_lines: int
+    title_lines: int  # of labels under the title: its own, or those of a neighbour as tall
+
+
+class Grid:
+    """Made by `lay_out`. Cells and numbers are keyed by (row, column); elided ones are absent."""
+
+    def __init__(self, table: Table, x: float, y: float, metrics: Metrics) -> None:
+        self.table = table
+        self.metrics = metrics
+        self.em = metrics.size * PX
+        self.rows, self.columns = shown(metrics.rows), shown(metrics.columns)
+        widths = (ELLIPSIS * self.em if j is None else metrics.cell_width for j in metrics.columns)
+        self._edges = list(accumulate(widths, initial=0.0))
+        self.box = Box.at(x, y, self._edges[-1], len(metrics.rows) * metrics.cell_height)
+        figures = table.figures(self.rows, self.columns)
+        self.cells = {place: tile(self.cell_box(*place), "panel") for place in figures}
+        self.numbers = {place: Text(figure, size=metrics.size) for place, figure in figures.items()}
+        self._place_numbers()
+        self.row_labels = {i: self._row_label(i) for i in self.rows if self._has_row_labels}
+        self.column_labels = {j: self._column_label(j) for j in self.columns if metrics.label_lines}
+        self.title = self._title()
+        self.ellipses = list(self._ellipses())
+        self.light()
+
+    def __iter__(self) -> Iterator[Drawable]:
+        yield self.frame
+        yield self.numbers.values()
+
+    @property
+    def frame(self) -> Drawable:
+        """Everything but the numbers."""
+        labels: Drawable = [self.row_labels.values(), self.column_labels.values()]
+        return [self.cells.values(), labels, self.title, self.ellipses]
+
+    @property
+    def parts(self) -> dict[Hashable, Drawable]:
+        parts: dict[Hashable, Drawable] = {
+            (self.title.source.string, self.table.title_below): self.title
+        }
+        parts |= {("cell", *place): cell for place, cell in self.cells.items()}
+        parts |= {("number", *place): number for place, number in self.numbers.items()}
+        parts |= {("row", i): label for i, label in self.row_labels.items()}
+        parts |= {("column", j): label for j, label in self.column_labels.items()}
+        return parts | {("ellipses", id(self)): self.ellipses}
+
+    def row(self, i: int) -> list[Text]:
+        return [self.numbers[i, j] for j in self.columns]
+
+    def addends(self, i: int) -> list[Text | None]:
+        """A row's numbers, in the order in which a line of arithmetic adds them up."""
+        return [self.numbers.get((i, j)) for j in addends(self.table.columns.length)]
+
+    def column(self, j: int) -> list[Text]:
+        return [self.numbers[i, j] for i in self.rows]
+
+    def row_y(self, i: int) -> float:
+        return self._slot_box(self.metrics.rows.index(i), 0).y
+
+    def holding(self, table: Table) -> "Grid":
+        """The same grid with another table's name and numbers, which must be no wider."""
+        swapped = self.table.but(name=table.name, values=table.values, blocked=table.blocked)
+        return Grid(swapped, self.box.x, self.box.y, self.metrics)
+
+    def staircase(self) -> Drawable:
+        """The edge between the diagonal and the cells above it."""
+        steps = [self._slot_box(slot, slot) for slot in range(len(self.metrics.rows))]
+        corners = [(step.right, y) for step in steps for y in (step.top, step.bottom)]
+        return segments(corners[:-2], corners[1:-1], "ink", 4, Layer.MARK) if steps[1:] else None
+
+    def cell_box(self, i: int, j: int) -> Box:
+        slot = self._slot_box(self.metrics.rows.index(i), self.metrics.columns.index(j))
+        return slot.inset(self.em * 0.09)
+
+    def outline(self, i: int, through: "Grid | None" = None, role: str = "focus") -> Shape:
+        """A ring round one row, which may run on through a grid to the right."""
+        row = self._slot_box(self.metrics.rows.index(i), 0)
+        ring = row._replace(right=(through or self).box.right)
+        return outline(ring.inset(-self.em * 0.08, -PX), role)
+
+    def light(
+        self,
+        lit: Callable[[int, int], bool] | None = None,
+        *,
+        empty: Callable[[int, int], bool] | None = None,
+    ) -> None:
+        """Light some cells and quieten the rest; with no test, return all to normal.
+
+        An `empty` cell has no number yet, so it does not give its weight away by its colour.
+        """
+        for place, cell in self.cells.items():
+            number, role = self.numbers[place], self.table.role
+            on = lit is not None and lit(*place)
+            if self.table.is_blocked(*place) or (empty and empty(*place)):
+                cell.paint("rule" if on else "panel")
+                number.paint("ink" if on else "muted")
+            elif role == "weight":
+                cell.paint(fill := heat(self.table.values[place]))
+                number.paint(ink_on(fill))
+                dim(cell, number, dimmed=lit is not None and not on)
+            elif role in ("ink", "focus"):
+                cell.paint("rule" if on and role == "ink" else "panel")
+                number.paint(role if on or lit is None else "muted")
+            else:
+                cell.paint(tint(role, 0.32 if on else 0.11))
+                number.paint("ink" if on or lit is None else "muted")
+
+    def light_row(self, row: int) -> None:
+        self.light(lambda i, j: i == row)
+
+    def light_column(self, column: int) -> None:
+        self.light(lambda i, j: j == column)
+
+    def quieten(self) -> None:
+        self.light(lambda i, j: False)
+
+    def _slot_box(self, row: int, column: int) -> Box:
+        left, right = (self.box.left + edge for edge in self._edges[column : column + 2])
+        top = self.box.top - row * self.metrics.cell_height
+        return Box(left, top - self.metrics.cell_height, right, top)
+
+    def _place_numbers(self) -> None:
+        """Decimal points line up. Numbers of mixed kinds, such as 0 and −∞, are centred."""
+        widest = max(number.advance for number in self.numbers.values())
+        for place, number in self.numbers.items():
+            cell = self.cell_box(*place)
+            number.put_in(cell)
+            if "." in number.source.string and not self.table.short:
+                number.put(cell.x + widest / 2, cell.y, "right")
+
+    @property
+    def _has_row_labels(self) -> bool:
+        return self.table.row_labels and bool(self.table.rows.labels)
+
+    def _label(self, content: Content, axis: Axis, index: int, width: float, focus: bool) -> Text:
+        followed = focus and index == axis.followed
+        size = max(SMALLEST - 1, self.metrics.size * LABEL)
+        role = "focus" if followed else "muted"
+        return Text(content, size=size, role=role, bold=followed, width=width)
+
+    def _row_label(self, i: int) -> Text:
+        axis = self.table.rows
+        label = self._label(axis.label(i), axis, i, self.metrics.label_width + PX, focus=True)
+        return label.put(self.box.left - LABEL_GAP * self.em, self.row_y(i), "right")
+
+    def _column_label(self, j: int) -> list[Text]:
+        axis = self.table.columns
+        x = self._slot_box(0, self.metrics.columns.index(j)).x
+        lines: list[Content] = (
+            [axis.label(j)] if self.metrics.label_lines == 1 else [axis.labels[j], j + 1]
+        )
+        width = self.metrics.cell_width - 0.25 * self.em
+        return [
+            self._label(content, axis, j, width, focus=False).put(
+                x, self.box.top + (0.8 + line * (LABEL_LINE - 0.15)) * self.em
+            )
+            for line, content in enumerate(lines)
+        ]
+
+    def _title(self) -> Text:
+        table = self.table
+        title = Text(table.title, size=self.metrics.size * TITLE, role=table.role)
+        if table.title_below:
+            return title.put(self.box.x, self.box.bottom - 1.1 * self.em)
+        return title.put(
+            self.box.x, self.box.top + (self.metrics.title_lines * LABEL_LINE + 1.05) * self.em
+        )
+
+    def _ellipses(self) -> Iterator[Drawable]:
+        for row, i in enumerate(self.metrics.rows):
+            for column, j in enumerate(self.metrics.columns):
+                if (i is None) != (j is None):
+                    yield ellipsis(self._slot_box(row, column), self.metrics.size, down=i is None)
+
+
+def ellipsis(box: Box, size: float, *, down: bool = False) -> Drawable:
+    return Text("⋮" if down else "⋯", size=size, role="muted").put(box.x, box.y)

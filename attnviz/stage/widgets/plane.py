@@ -1,0 +1,168 @@
+"""A plane that fits its data, for vectors that are two wide. Its labels avoid each other."""
+
+import itertools
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial import ConvexHull
+
+from attnviz.core import Array, Head
+from attnviz.notation.rich import Content, Rich
+from attnviz.stage.box import PX, Box, Drawable
+from attnviz.stage.palette import tint
+from attnviz.stage.shapes import (
+    Layer,
+    Paint,
+    Shape,
+    arrow,
+    dashed,
+    disc,
+    line,
+    panel,
+    polygon_points,
+    segments,
+)
+from attnviz.stage.text.text import Text
+from attnviz.stage.widgets.gauges import round_step
+
+ORIGIN = (0.0, 0.0)
+MARGIN = (84 * PX, 78 * PX)  # room for labels beyond the outermost points
+LABEL_DISTANCES = np.array([12, 24, 42, 70, 110, 160]) * PX
+ON_AXIS = 45  # a label would sooner stand this many pixels further off than across an axis
+LEADER_FROM = 30 * PX  # a label this far from its point is joined to it by a line
+
+
+class Plane:
+    """Both axes have one scale, so that angles are true. Draw the marks first, then label them."""
+
+    def __init__(self, box: Box, points: ArrayLike, title: Rich = ()) -> None:
+        self.box = box
+        data = np.vstack([np.asarray(points), ORIGIN])
+        low, high = data.min(axis=0), data.max(axis=0)
+        room = box.inset(*MARGIN)
+        self._scale = 1 / (((high - low) / (room.width, room.height)).max() or 1 / room.height)
+        self._middle = (low + high) / 2
+        self._ink: list[Array] = [np.zeros((0, 2))]  # points along everything drawn so far
+        heading = Text(title, size=28, bold=True, align="left", width=box.width - 0.4)
+        heading.put(box.left + 0.18, box.top - 0.25)
+        self._taken = [Box.around(heading).inset(-4 * PX)] if heading.pieces else []
+        self._backdrop = [panel(box), *self._rules(), heading]
+
+    def __iter__(self) -> Iterator[Drawable]:
+        return iter(self._backdrop)
+
+    def at(self, point: ArrayLike) -> Array:
+        offset = (np.asarray(point) - self._middle) * self._scale
+        return np.array([self.box.x + offset[0], self.box.y + offset[1], 0.0])
+
+    @property
+    def origin(self) -> Array:
+        return self.at(ORIGIN)
+
+    def arrow(
+        self, tip: ArrayLike, role: Paint, width: float = 6, tail: ArrayLike = ORIGIN
+    ) -> Shape:
+        self._occupy(self.at(tail), self.at(tip))
+        shape = arrow(self.at(tail), self.at(tip), role, width)
+        self._ink.append(shape.points[:, :2])
+        return shape
+
+    def pulls(self, head: Head, query: int, end: Array | None = None) -> list[Shape]:
+        """A line from each value to the query's output, or to `end`, as thick as its weight."""
+        tip = self.at(head.output[query] if end is None else end)
+        lines = []
+        for value, weight in zip(head.v, head.weights[query], strict=True):
+            if weight:
+                self._occupy(self.at(value), tip)
+                lines.append(
+                    line(self.at(value), tip, tint("weight", 0.7, "panel"), 1.5 + 14 * weight)
+                )
+        return lines
+
+    def dot(self, point: ArrayLike, role: Paint, radius: float = 9) -> Shape:
+        x, y, _ = self.at(point)
+        self._taken.append(Box.at(x, y, 2 * radius * PX, 2 * radius * PX))
+        return disc(self.at(point), role, radius)
+
+    def hull(self, points: Array) -> Drawable:
+        """The region that weighted averages of the points can reach."""
+        spots = np.array([self.at(point) for point in points])
+        if len(spots) > 2:
+            # Joggled, so that points on one line or one spot are no special case.
+            corners = np.vstack([spots, spots[0] + np.eye(3)[:2] * PX / 100])[:, :2]
+            order = ConvexHull(corners, qhull_options="QJ").vertices
+            spots = np.column_stack([corners[order], np.zeros(len(order))])
+        ring = [*spots, spots[0]] if len(spots) != 2 else list(spots)
+        for start, end in itertools.pairwise(ring):
+            self._occupy(start, end)
+        region = Shape(polygon_points(spots), fill="value", opacity=0.07, layer=Layer.CELL)
+        return [region, dashed(ring)]
+
+    def label(
+        self,
+        point: ArrayLike,
+        *content: Content,
+        role: Paint = "muted",
+        size: float = 30,
+        bold: bool = False,
+    ) -> Drawable:
+        """Text at the clearest spot near a point. In a crowd with no spot left, there is none."""
+        text = Text(*content, size=size, role=role, bold=bold, width=self.box.width * 0.6)
+        if not text.pieces:
+            return None
+        anchor, ink = self.at(point), Box.around(text)
+        width, height = ink.width + 12 * PX, ink.height + 12 * PX
+        drawn = np.vstack(self._ink)
+        outwards = math.atan2(*(anchor - self.origin)[1::-1])
+        x, y, _ = self.origin
+        best: tuple[float, float, Box] | None = None
+        for distance in LABEL_DISTANCES:
+            for angle in np.arange(16) * math.pi / 8:
+                spot = _beside(anchor, angle, distance, width, height)
+                if not self.box.inset(4 * PX).holds(spot) or any(map(spot.overlaps, self._taken)):
+                    continue
+                crossed = (np.abs(drawn - spot.centre[:2]) < (width / 2, height / 2)).all(axis=1)
+                cost = distance / PX + 9 * (1 - math.cos(angle - outwards))
+                cost += ON_AXIS * (spot.left < x < spot.right or spot.bottom < y < spot.top)
+                if not crossed.any() and (best is None or cost < best[0]):
+                    best = cost, distance, spot
+        if best is None:
+            return None
+        _, distance, spot = best
+        self._taken.append(spot)
+        text.put(spot.x - ink.x, spot.y - ink.y)
+        nearest = np.clip(anchor, (spot.left, spot.bottom, 0), (spot.right, spot.top, 0))
+        return [text, line(anchor, nearest, "faint", 1.2) if distance > LEADER_FROM else None]
+
+    def _occupy(self, start: Array, end: Array) -> None:
+        steps = 2 + int(np.linalg.norm(end - start) / (5 * PX))
+        self._ink.append(np.linspace(start[:2], end[:2], steps))
+
+    def _rules(self) -> list[Shape]:
+        """Grid lines at a round step, then the two axes."""
+        step = round_step(0.8 / self._scale) * self._scale
+        box, (x, y, _) = self.box, self.origin
+        inner = box.inset(12 * PX)
+        xs = np.arange(x - (x - inner.left) // step * step, inner.right, step).tolist()
+        ys = np.arange(y - (y - inner.bottom) // step * step, inner.top, step).tolist()
+
+        def rules(across: list[float], down: list[float], role: Paint, width: float) -> Shape:
+            starts = [(at, box.bottom) for at in across] + [(box.left, at) for at in down]
+            ends = [(at, box.top) for at in across] + [(box.right, at) for at in down]
+            return segments(starts, ends, role, width, Layer.CELL)
+
+        return [
+            rules(xs, ys, tint("rule", 0.55, "panel"), 1.5),
+            rules([x], [y], tint("faint", 0.7, "panel"), 1.5),
+        ]
+
+
+def _beside(anchor: Array, angle: float, distance: float, width: float, height: float) -> Box:
+    """A box in that direction, whose nearest edge is about that far from the anchor."""
+    dx, dy = math.cos(angle), math.sin(angle)
+    edge = max(abs(dx), abs(dy))
+    x = anchor[0] + dx * distance + dx / edge * width / 2
+    y = anchor[1] + dy * distance + dy / edge * height / 2
+    return Box.at(x, y, width, height)

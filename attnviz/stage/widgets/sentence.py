@@ -1,0 +1,140 @@
+"""A sentence on the stage: as running words, as tokens in chips, or as a row to draw arcs over."""
+
+from collections.abc import Collection, Hashable, Iterator, Sequence
+
+import numpy as np
+
+from attnviz.core import Array
+from attnviz.notation.rich import token
+from attnviz.notation.tables import Axis, shown
+from attnviz.stage.box import PX, Box, Drawable
+from attnviz.stage.shapes import Paint, Shape, arc, dim, outline, tile
+from attnviz.stage.text.text import SMALLEST, Text, ems
+from attnviz.stage.widgets.grid import ellipsis
+
+CHIP_PADDING, CHIP_HEIGHT, CHIP_GAP = 0.7, 1.8, 0.22  # ems
+
+
+class Words:
+    """Tokens that wrap onto as many lines as they need: in chips with positions, or as prose."""
+
+    def __init__(
+        self, box: Box, tokens: Sequence[str], *, chips: bool, largest: float = 72
+    ) -> None:
+        padding, gap, pitch = (CHIP_PADDING + 0.3, 0.35, 2.9) if chips else (0.0, 0.28, 1.4)
+        natural = [ems(token(word)) + padding for word in tokens]
+        widest = max(natural)
+        while True:  # shrink, and at the smallest size cut the longest words short
+            widths = [min(width, widest, box.width / (largest * PX)) for width in natural]
+            lines = _wrap(widths, gap, box.width / (largest * PX))
+            if len(lines) * pitch * largest * PX <= box.height:
+                break
+            if largest > SMALLEST + 2:
+                largest -= 2
+            elif widest > 3:
+                widest *= 0.8
+            else:
+                break  # the audit will report it
+        em = largest * PX
+        self.words: list[Text] = []
+        self.chips: list[Shape] = []
+        self.positions: list[Text] = []
+        for number, members in enumerate(lines):
+            y = box.y + ((len(lines) - 1) / 2 - number) * pitch * em + 0.4 * em * chips
+            left = box.x - (sum(widths[i] + gap for i in members) - gap) * em / 2
+            for i in members:
+                place = Box.at(left + widths[i] * em / 2, y, widths[i] * em, CHIP_HEIGHT * em)
+                word = Text(token(tokens[i]), size=largest, width=place.width - padding * em + PX)
+                self.words.append(word.put(place.x, y))
+                if chips:
+                    self.chips.append(tile(place, "panel", radius=12))
+                    position = Text(i + 1, size=max(SMALLEST, largest * 0.5), role="muted")
+                    self.positions.append(position.put(place.x, place.bottom - 0.55 * em))
+                left = place.right + gap * em
+
+    def __iter__(self) -> Iterator[Drawable]:
+        return iter([self.chips, self.words, self.positions])
+
+
+def _wrap(widths: list[float], gap: float, room: float) -> list[list[int]]:
+    lines: list[list[int]] = [[]]
+    for index, width in enumerate(widths):
+        if lines[-1] and sum(widths[i] + gap for i in lines[-1]) + width > room:
+            lines.append([])
+        lines[-1].append(index)
+    return lines
+
+
+class TokenRow:
+    """Tokens on one line, each at least `narrowest` pixels wide. Special tokens are dimmed."""
+
+    WIDEST = 7.0  # ems
+
+    def __init__(
+        self,
+        box: Box,
+        axis: Axis,
+        *,
+        special: Collection[int] = (),
+        narrowest: float = 0,
+        largest: float = 48,
+    ) -> None:
+        natural = [min(ems(label) + CHIP_PADDING, self.WIDEST) for label in axis.labels]
+
+        def widths(size: float) -> list[float]:
+            return [
+                size * PX if i is None else max(natural[i] * size, narrowest) * PX for i in slots
+            ]
+
+        def length(size: float) -> float:
+            return sum(widths(size)) + CHIP_GAP * size * PX * (len(slots) - 1)
+
+        for room in range(axis.length, 0, -1):
+            slots = axis.slots(room)
+            if length(SMALLEST + 2) <= box.width:
+                break
+        size = next(
+            (s for s in range(int(largest), SMALLEST + 2, -1) if length(s) <= box.width),
+            SMALLEST + 2,
+        )
+        self.shown = shown(slots)
+        self.boxes: dict[int, Box] = {}
+        self.chips: dict[int, Shape] = {}
+        self.words: dict[int, Text] = {}
+        self.marks: list[Drawable] = []
+        left = box.x - length(size) / 2
+        for i, width in zip(slots, widths(size), strict=True):
+            place = Box.at(left + width / 2, box.y, width, CHIP_HEIGHT * size * PX)
+            left = place.right + CHIP_GAP * size * PX
+            if i is None:
+                self.marks.append(ellipsis(place, size))
+                continue
+            role = "focus" if i == axis.followed else "ink"
+            word = Text(axis.labels[i], size=size, role=role, width=width - 0.3 * size * PX)
+            self.boxes[i], self.chips[i], self.words[i] = (
+                place,
+                tile(place, "panel"),
+                word.put(place.x, place.y),
+            )
+            dim(word, dimmed=i in special and i != axis.followed)
+        self.ring = None if axis.followed is None else outline(self.boxes[axis.followed])
+
+    def __iter__(self) -> Iterator[Drawable]:
+        return iter([self.chips.values(), self.words.values(), self.marks, self.ring])
+
+    @property
+    def parts(self) -> dict[Hashable, Drawable]:
+        parts: dict[Hashable, Drawable] = {"ring": self.ring, ("marks", id(self)): self.marks}
+        parts |= {("chip", i): chip for i, chip in self.chips.items()}
+        return parts | {("word", i): word for i, word in self.words.items()}
+
+    def top(self, index: int) -> Array:
+        return np.array([self.boxes[index].x, self.boxes[index].top + 10 * PX, 0])
+
+    def arc(self, start: int, end: int, ceiling: float, role: Paint, width: float) -> Shape:
+        """An arch that is higher the further it goes, and stays under the ceiling."""
+        one, other = self.top(start), self.top(end)
+        furthest = max(abs(box.x - one[0]) for box in self.boxes.values()) or 1
+        height = (ceiling - one[1]) * (0.16 + 0.84 * abs(other[0] - one[0]) / furthest)
+        loop = np.array([18 * PX, 0, 0]) * (start == end)
+        return arc(one - loop, other + loop, height, role, width)

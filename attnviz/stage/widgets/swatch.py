@@ -1,0 +1,52 @@
+"""A matrix at a glance: its name, its shape, and a patch of colour for each entry."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from attnviz.core import Array
+from attnviz.notation.tables import Table
+from attnviz.stage.box import PX, Box, Drawable
+from attnviz.stage.palette import heat, tint
+from attnviz.stage.shapes import Shape, tile
+from attnviz.stage.text.text import Text
+
+LARGEST_PATCH = 76 * PX
+MOST_PATCHES = 24  # each way; a wider matrix shows its first columns
+
+
+def patches(box: Box, values: Array, role: str) -> list[Shape]:
+    """Weights are on their fixed scale. Other entries run from their least to their largest."""
+    rows, columns = values.shape
+    finite = values[np.isfinite(values)]
+    strengths = np.interp(values, (finite.min(), finite.max()), (0.14, 0.8))
+    return [
+        tile(
+            cell.inset(min(cell.width, cell.height) / 14),
+            heat(values[i, j]) if role == "weight" else tint(role, strengths[i, j]),
+            radius=4,
+        )
+        for i, row in enumerate(box.rows(*[1] * rows, gap=0))
+        for j, cell in enumerate(row.columns(*[1] * columns, gap=0))
+    ]
+
+
+class Swatch:
+    def __init__(self, box: Box, table: Table, size: float = 28) -> None:
+        values = table.values[:MOST_PATCHES, :MOST_PATCHES]
+        rows, columns = values.shape
+        heading = 1.5 * size * PX
+        height = min(LARGEST_PATCH, (box.height - heading) / rows)
+        width = min(LARGEST_PATCH, box.width / columns, 1.6 * height)
+        height = min(height, max(width, 1.2 / rows))
+        self.box = Box.at(box.x, box.y - heading / 2, columns * width, rows * height)
+        self.patches = patches(self.box, values, "muted" if table.role == "ink" else table.role)
+        self.name = Text(table.title, size=size, role=table.role, width=box.width + 0.45)
+        self.name.put(box.x, self.box.top + heading * 0.58)
+
+    def __iter__(self) -> Iterator[Drawable]:
+        return iter([self.patches, self.name])
+
+    def port(self, side: int) -> Array:
+        """Where an arrow meets it: on the left for −1, on the right for 1."""
+        return self.box.centre + (side * (self.box.width / 2 + 12 * PX), 0, 0)
