@@ -6,6 +6,7 @@ from typing import Any
 
 from attnviz.errors import InputError
 from attnviz.film.beat import Beat, Choice
+from attnviz.film.reading import reading_seconds
 from attnviz.notation.rich import Content, plain, rich
 from attnviz.script.entries import is_beat
 from attnviz.script.wording import Wording
@@ -18,7 +19,6 @@ from attnviz.stage.text.text import Text, write
 from attnviz.stage.widgets.cards import Quiz
 from attnviz.stage.widgets.header import header
 
-CHARACTERS_PER_SECOND = 15  # an unhurried speaker, and a rate at which subtitles can be read
 SHORTEST_HOLD = 1.5  # seconds
 SHORTEST_SPOKEN_HOLD = 1.0
 SHORTEST_BEAT = 5.0
@@ -92,7 +92,10 @@ class LessonScene(BriefedScene):
         self.update_mobjects(0)
         caption, narration = (plain(self.label(part)) for part in ("caption", "narration"))
         start, settled = self.beats[-1].end if self.beats else 0.0, self.time
-        self.wait(self._hold(settled - start, max(caption, narration, key=len)), frozen_frame=True)
+        self.wait(
+            self._hold(settled - start, max(caption, narration, key=reading_seconds)),
+            frozen_frame=True,
+        )
         self.beats.append(
             Beat(
                 scene=self._brief.chapter.name,
@@ -117,7 +120,7 @@ class LessonScene(BriefedScene):
         if timings:
             needed, least = timings[len(self.beats)].seconds, SHORTEST_SPOKEN_HOLD
         else:
-            reading = len(words) / CHARACTERS_PER_SECOND + 0.5
+            reading = reading_seconds(words) + 0.5
             needed, least = max(reading, SHORTEST_BEAT) / pace, SHORTEST_HOLD
         return max(least / pace, needed - played) + bool(self._choices) * TIME_TO_THINK / pace
 

@@ -1,0 +1,16 @@
+"""How long words take to read, in any script."""
+
+import regex
+
+LETTERS_PER_SECOND = 15  # an unhurried speaker, and a rate at which subtitles can be read
+
+# How many letters' time one character takes, where it is a whole word or a whole syllable.
+_DENSE = {
+    regex.compile(r"\p{Han}"): 3,
+    regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Hangul}\p{Yi}\p{Ethiopic}]"): 2,
+}
+
+
+def reading_seconds(text: str) -> float:
+    extra = sum((letters - 1) * len(script.findall(text)) for script, letters in _DENSE.items())
+    return (len(text) + extra) / LETTERS_PER_SECOND
