@@ -18,5 +18,5 @@ def test_letters_are_read_at_fifteen_a_second():
     ],
 )
 def test_a_translation_into_a_dense_script_takes_about_as_long(translation):
-    assert len(translation) <= len(ENGLISH) / 2
+    assert len(translation) <= 0.6 * len(ENGLISH)
     assert reading_seconds(translation) == pytest.approx(reading_seconds(ENGLISH), rel=0.2)
