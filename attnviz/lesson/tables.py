@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from attnviz.core import Array, Head, causal_mask
 from attnviz.lesson.trace import Run
+from attnviz.notation.direction import quoted
 from attnviz.notation.rich import Rich, Span, joined, rich, token
 from attnviz.notation.tables import Axis, Table
 from attnviz.script.facts import leaders
@@ -24,13 +25,11 @@ def name_of(run: Run, index: int, role: str | None = None) -> Span | Rich:
 def sentence_of(run: Run) -> Rich:
     """The sentence with its followed word in colour. A long one is cut to the words around that."""
     slots = Axis(len(run.tokens), keep=[run.follow]).slots(LONGEST_QUOTE)
-    return joined(
-        " ",
-        (
-            "…" if i is None else token(run.tokens[i], "focus" if i == run.follow else None)
-            for i in slots
-        ),
+    words = (
+        "…" if i is None else token(run.tokens[i], "focus" if i == run.follow else None)
+        for i in slots
     )
+    return quoted(joined(" ", words))
 
 
 class HeadTables:

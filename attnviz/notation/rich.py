@@ -17,6 +17,7 @@ class Span:
     level: Level = "base"
     value: float | None = None
     token: bool = False  # the lecturer's own word, which may be cut short where nothing else fits
+    quote: Literal["ltr", "rtl"] | None = None  # the direction of the sentence that it is part of
 
 
 Rich: TypeAlias = tuple[Span, ...]

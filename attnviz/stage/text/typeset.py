@@ -14,6 +14,7 @@ import typst
 from attnviz.core import Array
 from attnviz.lesson.fonts import fonts
 from attnviz.lesson.theme import DEFAULT_FONT
+from attnviz.notation.direction import isolated, runs_right_to_left
 from attnviz.notation.rich import Rich, Span
 from attnviz.stage.palette import THEME
 
@@ -24,7 +25,7 @@ _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}hre
 _UNASSIGNED = "\u0378"
 _PREAMBLE = f"""
 #set page(width: auto, height: auto, margin: 0pt, fill: none)
-#set text(size: {EM}pt, weight: 500, dir: ltr, overhang: false, ligatures: false,
+#set text(size: {EM}pt, weight: 500, overhang: false, ligatures: false,
   features: (calt: 0), top-edge: {CAP_HEIGHT}em, bottom-edge: "baseline")
 #set par(leading: {LINE_PITCH - CAP_HEIGHT}em, linebreaks: "simple")
 #set sub(typographic: false, size: 0.72em, baseline: 0.2em)
@@ -46,6 +47,13 @@ class Setting:
 class _Font(NamedTuple):
     family: str
     folder: str | None
+
+
+class _Glyph(NamedTuple):
+    name: str
+    span: int
+    path: str
+    matrix: Array
 
 
 def _font() -> _Font:
@@ -94,21 +102,20 @@ def _assemble_number(font: _Font, text: str, bold: bool) -> Setting:
 
 @lru_cache(maxsize=256)
 def _compile(font: _Font, spans: Rich, wrap: float | None, align: str) -> Setting:
-    body = "".join(_markup(index, span) for index, span in enumerate(spans))
+    body = "".join(_markup(index, span) for index, span in enumerate(isolated(spans)))
     if wrap is not None:
         body = f"#block(width: {wrap}em, align({align})[{body}])"
+    body = f"#set text(dir: {'rtl' if runs_right_to_left(spans) else 'ltr'});{body}"
     page = _page(font, body)
-    symbols = {f"#{symbol.get('id')}": symbol for symbol in page.iter(f"{_SVG}symbol")}
+    if _has_pictures(page):
+        characters = dict.fromkeys("".join(span.text for span in spans))
+        page = _page(font, "".join(_in_outline(font, char) for char in characters) + body)
     pieces: list[list[Array]] = [[np.zeros((0, 3))] for _ in spans]
-    lacks_glyph = False
-    for use, matrix in _placed_glyphs(page, np.eye(3)):
-        path = symbols[use.attrib[_LINK]].find(f"{_SVG}path")
-        if path is None or "fill" not in use.attrib:  # a picture, as colour emoji are
-            lacks_glyph = True
-            continue
-        lacks_glyph |= use.attrib[_LINK] in _missing_glyph_marks(font)
-        points = _outline(path.attrib["d"]) @ matrix.T * (1 / EM, -1 / EM, 0) + (0, CAP_HEIGHT, 0)
-        pieces[int(use.attrib["fill"][1:], 16)].append(points)
+    lacks_glyph = _has_pictures(page)
+    for glyph in _glyphs(page):
+        lacks_glyph |= glyph.name in _missing_glyph_marks(font)
+        points = _outline(glyph.path) @ glyph.matrix.T
+        pieces[glyph.span].append(points * (1 / EM, -1 / EM, 0) + (0, CAP_HEIGHT, 0))
     _, _, width, height = (float(length) / EM for length in page.attrib["viewBox"].split())
     lines = 1 + max(0, round((height - CAP_HEIGHT) / LINE_PITCH))
     return Setting(tuple(map(np.vstack, pieces)), width if spans else 0.0, lines, lacks_glyph)
@@ -124,8 +131,6 @@ def _page(font: _Font, body: str) -> ElementTree.Element:
 def _markup(index: int, span: Span) -> str:
     """A span as a Typst string, never as markup. Its fill colour carries its index back to us."""
     text = re.sub(r"\s", " ", span.text)
-    if span.token and not text.isascii():
-        text = f"\u2068{text}\u2069"  # a right-to-left word must not reorder its neighbours
     options = ", weight: 700" * span.bold + ', number-width: "tabular"' * (span.value is not None)
     content = f'text(fill: rgb("#{index:06x}"){options}, {_string(text)})'
     return f"#{content}" if span.level == "base" else f"#{span.level}({content})"
@@ -133,6 +138,38 @@ def _markup(index: int, span: Span) -> str:
 
 def _string(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _glyphs(page: ElementTree.Element) -> Iterator[_Glyph]:
+    """Those that are outlines."""
+    symbols = {f"#{symbol.get('id')}": symbol for symbol in page.iter(f"{_SVG}symbol")}
+    for use, matrix in _placed_glyphs(page, np.eye(3)):
+        path = symbols[use.attrib[_LINK]].find(f"{_SVG}path")
+        if path is not None and "fill" in use.attrib:
+            yield _Glyph(
+                use.attrib[_LINK], int(use.attrib["fill"][1:], 16), path.attrib["d"], matrix
+            )
+
+
+def _has_pictures(page: ElementTree.Element) -> bool:
+    """Colour emoji are pictures: they take no fill, and have no outline for us to draw."""
+    return any("fill" not in use.attrib for use in page.iter(f"{_SVG}use"))
+
+
+@cache
+def _in_outline(font: _Font, character: str) -> str:
+    """A rule that takes a pictured character from an outline font, or else marks it as missing."""
+    if not _has_pictures(_page(font, _markup(0, Span(character)))):
+        return ""
+    families = sorted(fonts(font.folder).families(), key=lambda name: ("Emoji" not in name, name))
+    trials = (_only(name) + _markup(i, Span(character)) for i, name in enumerate(families))
+    drawn = _glyphs(_page(font, "".join(trials)))
+    found = (families[g.span] for g in drawn if g.name not in _missing_glyph_marks(font))
+    return f"#show {_string(character)}: it => [{_only(next(found, DEFAULT_FONT))}#it];"
+
+
+def _only(family: str) -> str:
+    return f"#set text(font: ({_string(DEFAULT_FONT)}, {_string(family)}), fallback: false);"
 
 
 def _placed_glyphs(
@@ -150,8 +187,8 @@ def _placed_glyphs(
 @cache
 def _missing_glyph_marks(font: _Font) -> set[str]:
     """Typst draws a box for a missing character and says nothing, so we learn what the box is."""
-    page = _page(font, _markup(0, Span(_UNASSIGNED)) + _markup(1, Span(_UNASSIGNED, bold=True)))
-    return {use.attrib[_LINK] for use in page.iter(f"{_SVG}use")}
+    boxes = _markup(0, Span(_UNASSIGNED)) + _markup(1, Span(_UNASSIGNED, bold=True))
+    return {glyph.name for glyph in _glyphs(_page(font, boxes + _only(DEFAULT_FONT) + boxes))}
 
 
 @cache

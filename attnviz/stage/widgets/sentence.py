@@ -1,11 +1,12 @@
 """A sentence on the stage: as running words, as tokens in chips, or as a row to draw arcs over."""
 
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.notation.rich import token
+from attnviz.notation.direction import is_right_to_left
+from attnviz.notation.rich import plain, token
 from attnviz.notation.tables import Axis, shown
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.shapes import Paint, Shape, arc, dim, outline, tile
@@ -36,24 +37,31 @@ class Words:
             else:
                 break  # the audit will report it
         em = largest * PX
+        way = _way(tokens)
         self.words: list[Text] = []
         self.chips: list[Shape] = []
         self.positions: list[Text] = []
         for number, members in enumerate(lines):
             y = box.y + ((len(lines) - 1) / 2 - number) * pitch * em + 0.4 * em * chips
-            left = box.x - (sum(widths[i] + gap for i in members) - gap) * em / 2
+            start = -(sum(widths[i] + gap for i in members) - gap) / 2
             for i in members:
-                place = Box.at(left + widths[i] * em / 2, y, widths[i] * em, CHIP_HEIGHT * em)
+                x = box.x + way * (start + widths[i] / 2) * em
+                place = Box.at(x, y, widths[i] * em, CHIP_HEIGHT * em)
                 word = Text(token(tokens[i]), size=largest, width=place.width - padding * em + PX)
                 self.words.append(word.put(place.x, y))
                 if chips:
                     self.chips.append(tile(place, "panel", radius=12))
                     position = Text(i + 1, size=max(SMALLEST, largest * 0.5), role="muted")
                     self.positions.append(position.put(place.x, place.bottom - 0.55 * em))
-                left = place.right + gap * em
+                start += widths[i] + gap
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter([self.chips, self.words, self.positions])
+
+
+def _way(words: Iterable[str]) -> int:
+    """The sign of the step from each word to the next."""
+    return -1 if is_right_to_left(" ".join(words)) else 1
 
 
 def _wrap(widths: list[float], gap: float, room: float) -> list[list[int]]:
@@ -102,10 +110,11 @@ class TokenRow:
         self.chips: dict[int, Shape] = {}
         self.words: dict[int, Text] = {}
         self.marks: list[Drawable] = []
-        left = box.x - length(size) / 2
+        way = _way(plain(label) for i, label in enumerate(axis.labels) if i not in special)
+        start = -length(size) / 2
         for i, width in zip(slots, widths(size), strict=True):
-            place = Box.at(left + width / 2, box.y, width, CHIP_HEIGHT * size * PX)
-            left = place.right + CHIP_GAP * size * PX
+            place = Box.at(box.x + way * (start + width / 2), box.y, width, CHIP_HEIGHT * size * PX)
+            start += width + CHIP_GAP * size * PX
             if i is None:
                 self.marks.append(ellipsis(place, size))
                 continue
