@@ -20,11 +20,10 @@ class Hook(LessonScene):
         """Whole words, without the model's own markers."""
         capture = self.pronoun.captures[0]
         words = capture.words
-        starts = [i for i in words.starts() if i not in capture.special or i == capture.follow]
+        named = (capture.follow, *self.pronoun.candidates)
+        starts = [i for i in words.starts() if i not in capture.special or i in named]
         self.followed, *self.candidates = (
-            starts.index(start)
-            for index in (capture.follow, *self.pronoun.candidates)
-            if (start := words.pieces(index)[0]) in starts
+            starts.index(start) for index in named if (start := words.pieces(index)[0]) in starts
         )
         self.words = [words.spelling(start) for start in starts]
         self.axis = Axis.of_words(self.words, self.followed, self.candidates, numbered=False)

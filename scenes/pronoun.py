@@ -7,18 +7,16 @@ from attnviz.stage import (
     Box,
     Content,
     LessonScene,
-    Notation,
     Reading,
     Text,
     dim,
-    facts,
     shapes,
     token,
     verdicts,
     write,
 )
 
-WEIGHT = Notation(3)
+WEIGHT = verdicts.WEIGHT
 
 
 def name(capture: Capture, index: int | None) -> Content:
@@ -41,7 +39,8 @@ def findings(capture: Capture) -> dict[str, Content]:
         "expected": name(capture, capture.expect),
         "target": name(capture, verdict.target),
         "weight": WEIGHT(verdict.weights[verdict.target]),
-        "mostly": facts.mostly(verdict.weights[verdict.target]),
+        "mostly": verdict.mostly,
+        "parked": verdict.parked,
         "special": verdict.marker is not None,
         "marker": name(capture, verdict.marker),
         "marker_weight": "" if verdict.marker is None else WEIGHT(verdict.weights[verdict.marker]),

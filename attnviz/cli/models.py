@@ -2,13 +2,19 @@
 
 import statistics
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from attnviz.cli.options import reporting
+from attnviz.cli.options import notify, reporting
+
+if TYPE_CHECKING:
+    from attnviz.models.reading import Reading
 
 follow_option = click.option("--follow", required=True, metavar="WORD", help="Whose query it is.")
+file_option = click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True
+)
 
 
 @click.command()
@@ -18,16 +24,12 @@ follow_option = click.option("--follow", required=True, metavar="WORD", help="Wh
 @click.option("--head", type=int, required=True, help="Counted from 0.")
 @follow_option
 @click.option("--expect", metavar="WORD", help="The word that it ought to find.")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True)
+@file_option
 @reporting
 def capture(model: str, sentence: str, output: Path, **choice: Any) -> None:
     """Save one head of a Hugging Face model, for [pronoun]."""
-    from attnviz.models.huggingface import read_sentence
-
-    captured = read_sentence(model, sentence).capture(**choice)
-    output.parent.mkdir(parents=True, exist_ok=True)
-    with click.open_file(output, "w", encoding="utf-8", atomic=True) as file:
-        file.write(captured.to_json())
+    captured = _read(model, sentence).capture(**choice)
+    _write(output, captured.to_json())
     click.echo(
         f"Wrote layer {captured.layer}, head {captured.head} of {captured.model} to {output}."
     )
@@ -41,14 +43,27 @@ def capture(model: str, sentence: str, output: Path, **choice: Any) -> None:
 @reporting
 def heads(model: str, sentence: str, follow: str, to: str) -> None:
     """Rank a model's heads by the weight one word gives another."""
-    from attnviz.models.huggingface import read_sentence
-
-    ranking = read_sentence(model, sentence).ranking(follow, to)
+    ranking = _read(model, sentence).ranking(follow, to)
     click.echo("rank  layer  head  weight")
     for rank, (layer, head, weight) in enumerate(ranking, 1):
         click.echo(f"{rank:4}  {layer:5}  {head:4}  {weight:6.3f}")
     median = statistics.median(weight for _, _, weight in ranking)
     click.echo(f"The median of all {len(ranking)} heads is {median:.3f}.")
+
+
+def _read(model: str, sentence: str) -> "Reading":
+    from attnviz.models.huggingface import Model
+
+    reading = Model(model).read(sentence)
+    for word in dict.fromkeys(map(reading.text.words.spelling, reading.text.unknown)):
+        notify(f"warning: {model} does not know “{word}”, and reads it as its unknown token.")
+    return reading
+
+
+def _write(output: Path, text: str) -> None:
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with click.open_file(output, "w", encoding="utf-8", atomic=True) as file:
+        file.write(text)
 
 
 COMMANDS = [capture, heads]

@@ -1,14 +1,12 @@
 """A capture file: one trained head's queries, keys and values for one sentence."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BeforeValidator, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BeforeValidator, FailFast, TypeAdapter
 
 from attnviz.core import Head, attention
-from attnviz.errors import InputError
 from attnviz.lesson.file.fields import (
     MAX_ENTRY,
     MAX_TOKENS,
@@ -16,20 +14,22 @@ from attnviz.lesson.file.fields import (
     Text,
     Token,
     between,
-    explain,
     number,
     whole,
 )
-from attnviz.lesson.file.source import read_text
+from attnviz.lesson.file.records import read_record, record_json
 from attnviz.lesson.words import locate, matches
 
-FORMAT = 1
 MAX_CAPTURE_BYTES = 5_000_000
 CONTINUED = "…"  # a token that holds only further bytes of the character before it
 
 Index = Annotated[int, whole(0)]
 Count = Annotated[int, whole(1, 256)]
-Rows = list[list[Annotated[float, number(-MAX_ENTRY, MAX_ENTRY)]]]
+Indexes = Annotated[
+    tuple[Index, ...], FailFast(), AfterValidator(lambda all_: tuple(sorted({*all_})))
+]
+Row = Annotated[list[Annotated[float, number(-MAX_ENTRY, MAX_ENTRY)]], FailFast()]
+Rows = Annotated[list[Row], FailFast(), BeforeValidator(between(1, MAX_TOKENS, "rows"))]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,8 +44,8 @@ class Capture:
     heads: Count
     causal: Flag
     tokens: Annotated[list[Token], BeforeValidator(between(1, MAX_TOKENS, "tokens"))]
-    special: tuple[Index, ...] = ()  # tokens that the model adds, such as [CLS]
-    continues: tuple[Index, ...] = ()  # tokens that are later pieces of a word
+    special: Indexes = ()  # markers, such as [CLS]
+    continues: Indexes = ()  # tokens that are later pieces of a word
     follow: Index
     expect: Index | None = None
     q: Rows
@@ -60,12 +60,7 @@ class Capture:
         return Words(self.tokens, self.continues)
 
     def to_json(self) -> str:
-        """One key a line, so that the description can be read above the numbers."""
-        lines = (
-            f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}"
-            for key, value in asdict(self).items()
-        )
-        return "{\n" + ",\n".join(lines) + "\n}\n"
+        return record_json(self)
 
 
 @dataclass(frozen=True)
@@ -103,27 +98,11 @@ _CAPTURE = TypeAdapter(Capture)
 
 
 def read_capture(path: Path) -> Capture:
-    text = read_text(path, MAX_CAPTURE_BYTES)
-    try:
-        table = json.loads(text)
-        found = table.get("format") if isinstance(table, dict) else None
-        if isinstance(found, int) and found > FORMAT:
-            raise InputError(
-                f"this capture is format {found}, and this attnviz reads format {FORMAT}. "
-                "Upgrade attnviz."
-            )
-        capture = _CAPTURE.validate_python(table)
-        _check_consistent(capture)
-    except (ValueError, RecursionError) as error:
-        cause = explain(error) if isinstance(error, ValidationError) else error
-        raise InputError(
-            f"the capture is damaged ({str(cause).rstrip('.')}). "
-            "Make it again with `attnviz capture`."
-        ) from error
-    return capture
+    return read_record(path, _validate, kind="capture", command="capture", limit=MAX_CAPTURE_BYTES)
 
 
-def _check_consistent(capture: Capture) -> None:
+def _validate(table: Any) -> Capture:
+    capture = _CAPTURE.validate_python(table)
     count = len(capture.tokens)
     for name, rows, like in (
         ("q", capture.q, capture.q),
@@ -137,3 +116,4 @@ def _check_consistent(capture: Capture) -> None:
         raise ValueError(f"an index points outside its {count} tokens")
     if capture.layer >= capture.layers or capture.head >= capture.heads:
         raise ValueError("its layer or head is not one that the model has")
+    return capture

@@ -15,7 +15,7 @@ from attnviz.lesson.file.source import read_lesson_file
 from attnviz.lesson.model import Example, Lesson
 from attnviz.lesson.notices import drawn_notices, unused_embeddings
 from attnviz.lesson.sections.passages import resolve_contexts, resolve_walkthrough
-from attnviz.lesson.sections.pronoun import resolve_pronoun
+from attnviz.lesson.sections.pronoun import candidate_notices, resolve_pronoun
 from attnviz.lesson.sections.route import resolve_route
 from attnviz.lesson.sections.sizes import check_example
 from attnviz.lesson.sections.theme import resolve_theme
@@ -56,6 +56,8 @@ def load(source: str | Path, overrides: Overrides) -> tuple[Lesson, list[str]]:
     except InputError as error:
         raise InputError(f"{source}: {error}") from error
     notices = list(drawn_notices(lesson, hint=overrides.seed is not None))
+    if "hook" in lesson.scenes:
+        notices += candidate_notices(lesson.pronoun, guessed=file.pronoun.candidates is None)
     unused = unused_embeddings(file, lesson, inherited)
     return lesson, notices + [f"{source}: {warning}" for warning in unused]
 

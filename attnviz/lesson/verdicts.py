@@ -1,15 +1,15 @@
-"""What can truly be said about a trained head."""
+"""What can truly be said about a trained head. All is decided from the weights as printed."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-
-import numpy as np
+from decimal import Decimal
 
 from attnviz.lesson.capture import Capture
 from attnviz.lesson.words import plain_form
-from attnviz.script.facts import leaders
+from attnviz.notation.figures import Notation
 
-NOTABLE = 0.1  # a special token with this much weight is worth a mention
+WEIGHT = Notation(3)
+NOTABLE = Decimal("0.1")  # a special token with this much weight is worth a mention
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Verdict:
     target: int  # the expected word, or else the best
     found: bool
     marker: int | None  # a special token that takes notable weight
+    mostly: bool  # the target has more than half of the weight
+    parked: bool  # the best is the first token, where heads often leave the weight they do not need
 
 
 def word_weights(capture: Capture) -> dict[int, float]:
@@ -31,25 +33,35 @@ def word_weights(capture: Capture) -> dict[int, float]:
     return {pieces[-1]: float(row[pieces].sum()) for pieces in words}
 
 
+def expected_word(capture: Capture) -> int | None:
+    return None if capture.expect is None else capture.words.pieces(capture.expect)[-1]
+
+
 def verdict(capture: Capture) -> Verdict:
-    weights = word_weights(capture)
-    words = _own_words(capture) or list(weights)
-    winners = [words[place] for place in leaders(np.array([weights[word] for word in words]))]
-    expected = None if capture.expect is None else capture.words.pieces(capture.expect)[-1]
-    markers = [word for word in weights if word not in words and weights[word] >= NOTABLE]
+    weights, expected = word_weights(capture), expected_word(capture)
+    printed = {word: WEIGHT(weight).printed for word, weight in weights.items()}
+    own = _own_words(capture) or list(weights)
+    words = [word for word in weights if word in own or word == expected]
+    top = max(printed[word] for word in words)
+    winners = [word for word in words if printed[word] == top]
+    target = winners[0] if expected is None else expected
+    markers = [word for word in weights if word not in words and printed[word] >= NOTABLE]
+    first = capture.words.pieces(0)
     return Verdict(
         weights=weights,
         best=winners[0],
         tie=len(winners) > 1,
-        target=winners[0] if expected is None else expected,
+        target=target,
         found=winners == [expected],
         marker=max(markers, key=weights.__getitem__, default=None),
+        mostly=printed[target] > Decimal("0.5"),
+        parked=winners == [first[-1]] and capture.follow not in first,
     )
 
 
 def unread_ending(capture: Capture) -> int | None:
     """The sentence's last word, if the mask hides it from the followed one."""
-    ending = _spoken_words(capture)[-1:]
+    ending = spoken_words(capture)[-1:]
     hidden = capture.causal and ending and capture.words.pieces(ending[0])[0] > capture.follow
     return ending[0] if hidden else None
 
@@ -60,9 +72,9 @@ def misleading_ending(capture: Capture, others: Iterable[Capture]) -> str:
     def spelt(of: Capture, words: Iterable[int]) -> list[str]:
         return [plain_form(of.words.spelling(word)) for word in words]
 
-    *opening, ending = spelt(capture, _spoken_words(capture))
+    *opening, ending = spelt(capture, spoken_words(capture))
     for other in others:
-        words = _spoken_words(other)
+        words = spoken_words(other)
         if (
             other.expect is not None
             and spelt(other, words[:-1]) == opening
@@ -79,8 +91,8 @@ def _own_words(capture: Capture) -> list[int]:
     return [words.pieces(start)[-1] for start in words.starts() if start not in capture.special]
 
 
-def _spoken_words(capture: Capture) -> list[int]:
-    """Without punctuation."""
+def spoken_words(capture: Capture) -> list[int]:
+    """The sentence's own words, without punctuation."""
     return [
         word for word in _own_words(capture) if any(map(str.isalnum, capture.words.spelling(word)))
     ]

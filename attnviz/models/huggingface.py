@@ -1,13 +1,17 @@
 """Running a Hugging Face model on a sentence. The only module that imports transformers."""
 
+import math
 import unicodedata
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from attnviz.core import Array
 from attnviz.core.arrays import frozen
 from attnviz.errors import InputError, needs_extra
-from attnviz.lesson.file.fields import MAX_TOKENS
-from attnviz.models.reading import Layer, Reading, not_plain, readable_words
+from attnviz.lesson.file.fields import MAX_TOKENS, check_text
+from attnviz.models.reading import Layer, Reading, not_plain
+from attnviz.models.tokens import Tokenised, readable_words
 
 try:
     import torch
@@ -18,76 +22,162 @@ except ImportError as error:
 RECORDER = "attnviz-recorder"
 
 
-def read_sentence(name: str, sentence: str) -> Reading:
-    """Run the model twice: once for its own weights, and once to record each layer's Q, K and V."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    sentence = unicodedata.normalize("NFC", " ".join(sentence.split()))
-    if not sentence:
-        raise InputError("The sentence is empty. It needs at least one word.")
-    tokenizer = _load(transformers.AutoTokenizer, name)
-    encoded = tokenizer(sentence, return_offsets_mapping=True, return_special_tokens_mask=True)
-    ids = encoded["input_ids"]
-    if len(ids) > MAX_TOKENS:
-        raise InputError(
-            f"{name} splits the sentence into {len(ids)} tokens. The limit is {MAX_TOKENS}."
-        )
-    if not ids or "offset_mapping" not in encoded:
-        raise InputError(f"{name}: its tokenizer cannot say where each token is in the sentence.")
-    special = tuple(index for index, added in enumerate(encoded["special_tokens_mask"]) if added)
-    spans = [
-        tokenizer.convert_ids_to_tokens(ids[index]) if index in special else span
-        for index, span in enumerate(encoded["offset_mapping"])
-    ]
-    model = _load(transformers.AutoModel, name, dtype=torch.float32, attn_implementation="eager")
-    layers = _record(model.get_encoder() if model.config.is_encoder_decoder else model, ids, name)
-    label, revision = _identity(name)
-    return Reading(label, revision, sentence, readable_words(sentence, spans), special, layers)
+class Model:
+    """Its weights are loaded when first needed, so that a faulty sentence is refused sooner."""
 
-
-def _identity(name: str) -> tuple[str, str | None]:
-    """A local model goes by its folder's name. The hub's cache files a model under its commit."""
-    if Path(name).is_dir():
-        return Path(name).resolve().name, None
-    config = transformers.utils.hub.cached_file(name, "config.json", local_files_only=True)
-    return name, Path(str(config)).parent.name
-
-
-def _load(kind: Any, name: str, **options: Any) -> Any:
-    try:
-        return kind.from_pretrained(name, trust_remote_code=False, **options)
-    except (OSError, ValueError) as error:
-        if "trust_remote_code" in str(error):
+    def __init__(self, name: str) -> None:
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        self._name = name
+        self._load(transformers.AutoConfig, "model")
+        folder = Path(transformers.utils.hub.cached_file(name, "config.json") or name).parent
+        # A local model goes by its folder's name. The hub's cache files a model under its commit.
+        local = Path(name).is_dir()
+        self.label, self.revision = (folder.resolve().name, None) if local else (name, folder.name)
+        self._tokenizer = self._load(transformers.AutoTokenizer, "model's tokenizer")
+        files = {"tokenizer.json", *self._tokenizer.vocab_files_names.values()}
+        if not any((folder / file).is_file() for file in files):
             raise InputError(
-                f"{name}: needs its own code to run, which attnviz never does."
-            ) from None
-        raise InputError(
-            f"{name}: this model could not be loaded. Check its name or folder, and that the "
-            f"network is up if it has yet to be downloaded.\n({str(error).splitlines()[0]})"
-        ) from error
+                f"{name}: it has no tokenizer, so it would know no word. "
+                "Save one beside it, with tokenizer.save_pretrained(folder)."
+            )
 
+    def tokenise(self, sentence: str) -> Tokenised:
+        sentence = unicodedata.normalize("NFC", " ".join(sentence.split()))
+        check_text("The sentence", sentence)
+        if not sentence:
+            raise InputError("The sentence is empty. It needs at least one word.")
+        tokenizer = self._tokenizer
+        encoded = tokenizer(sentence, return_offsets_mapping=True, return_special_tokens_mask=True)
+        ids, spans = encoded["input_ids"], encoded.get("offset_mapping")
+        if not spans:
+            raise InputError(
+                f"{self._name}: its tokenizer cannot say where each token is in the sentence."
+            )
+        markers = {
+            token.content for token in tokenizer.added_tokens_decoder.values() if token.special
+        }
+        special = {
+            index: name
+            for index, name in enumerate(tokenizer.convert_ids_to_tokens(ids))
+            if encoded["special_tokens_mask"][index]
+            or (name in markers and name == sentence[slice(*spans[index])].strip())
+        }
+        words = readable_words(sentence, [special.get(*token) for token in enumerate(spans)])
+        unknown = [i for i, id_ in enumerate(ids) if id_ == tokenizer.unk_token_id]
+        unknown = [index for index in unknown if index not in special]
+        return Tokenised(sentence, ids, spans, words, tuple(special), tuple(unknown))
 
-def _record(model: Any, ids: list[int], name: str) -> list[Layer]:
-    recorded = []
+    def spell(self, token_id: int) -> str:
+        return str(self._tokenizer.decode([token_id])).strip()
 
-    def recorder(_: Any, q: Any, k: Any, v: Any, mask: Any, **options: Any) -> tuple[Any, None]:
-        group = q.shape[1] // k.shape[1]  # with grouped keys, query head h uses key head h // group
-        k, v = (rows.repeat_interleave(group, dim=1) for rows in (k, v))
-        recorded.append((q, k, v))
-        mixed = torch.nn.functional.scaled_dot_product_attention(
-            q, k, v, attn_mask=mask, scale=options.get("scaling")
+    def embeddings(self) -> Array:
+        """[vocabulary, d_model]"""
+        return frozen(self._network.get_input_embeddings().weight.detach().numpy())
+
+    def states(self, ids: list[int]) -> Array:
+        """[layers + 1, n, d_model]: the embedding layer's output, and then each layer's."""
+        states = self._run(ids, output_hidden_states=True).hidden_states
+        if len({state.shape for state in states}) > 1:  # the last may have been projected
+            raise InputError(f"{self._name}: its layers' vectors are not all of one shape.")
+        return frozen(torch.cat(states).numpy())
+
+    def read(self, sentence: str) -> Reading:
+        """Run twice: once for the model's own weights, and once to record each Q, K and V."""
+        text = self.tokenise(sentence)
+        if len(text.ids) > MAX_TOKENS:
+            raise InputError(
+                f"{self._name} splits the sentence into {len(text.ids)} tokens. "
+                f"The limit is {MAX_TOKENS}."
+            )
+        own = self._run(text.ids, output_attentions=True).get("attentions")
+        if not own:
+            raise InputError(f"{self._name}: this model has no attention heads to read.")
+        recorded = self._record(text.ids)
+        if len(recorded) != len(own):
+            raise not_plain(self._name, "it does not expose its queries, keys and values")
+        layers = [
+            Layer(*(frozen(batch[0].numpy()) for batch in (*parts, weights)))
+            for parts, weights in zip(recorded, own, strict=True)
+        ]
+        return Reading(self.label, self.revision, text, layers)
+
+    def _record(self, ids: list[int]) -> list[tuple[Any, Any, Any]]:
+        recorded = []
+
+        def recorder(_: Any, q: Any, k: Any, v: Any, mask: Any, **options: Any) -> tuple[Any, None]:
+            group = q.shape[1] // k.shape[1]  # with grouped keys, head h uses key head h // group
+            k, v = (rows.repeat_interleave(group, dim=1) for rows in (k, v))
+            if scaling := options.get("scaling"):
+                # We divide by √d_k. OPT has done so to its queries already, and passes 1.
+                q = q * (scaling * math.sqrt(q.shape[-1]))
+            recorded.append((q, k, v))
+            mixed = torch.nn.functional.scaled_dot_product_attention(q, k, v, attn_mask=mask)
+            return mixed.transpose(1, 2).contiguous(), None
+
+        transformers.AttentionInterface.register(RECORDER, recorder)
+        eager_mask = transformers.masking_utils.eager_mask
+        transformers.AttentionMaskInterface.register(RECORDER, eager_mask)
+        self._network.set_attn_implementation(RECORDER)
+        self._run(ids)
+        self._network.set_attn_implementation("eager")
+        return recorded
+
+    @cached_property
+    def _network(self) -> Any:
+        network, report = self._load(
+            transformers.AutoModel,
+            "model's weights",
+            dtype=torch.float32,
+            attn_implementation="eager",
+            output_loading_info=True,
         )
-        return mixed.transpose(1, 2).contiguous(), None
+        # Missing weights were drawn at random. As NaN, those that matter show in the output,
+        # and those that do not, such as a pooler's, are no reason to refuse.
+        self._missing = sorted(report["missing_keys"])
+        for key, weight in network.state_dict().items():
+            if key in report["missing_keys"] and weight.is_floating_point():
+                weight.fill_(math.nan)
+        return network.get_encoder() if network.config.is_encoder_decoder else network
 
-    transformers.AttentionInterface.register(RECORDER, recorder)
-    transformers.AttentionMaskInterface.register(RECORDER, transformers.masking_utils.eager_mask)
-    with torch.no_grad():
-        own = model(torch.tensor([ids]), output_attentions=True).attentions or ()
-        model.set_attn_implementation(RECORDER)
-        model(torch.tensor([ids]))
-    if not recorded or len(recorded) != len(own):
-        raise not_plain(name, "it does not expose its queries, keys and values")
-    return [
-        Layer(*(frozen(batch[0].numpy()) for batch in (*parts, weights)))
-        for parts, weights in zip(recorded, own, strict=True)
-    ]
+    def _run(self, ids: list[int], **options: bool) -> Any:
+        network = self._network
+        try:
+            with torch.no_grad():
+                output = network(input_ids=torch.tensor([ids]), **options)
+            finite = output.last_hidden_state.isfinite().all()
+        except Exception as error:  # each architecture fails in a way of its own
+            raise InputError(
+                f"{self._name}: this {network.config.model_type} model cannot be run on a sentence "
+                f"alone. attnviz reads text models, such as GPT-2, BERT and Llama.{_cause(error)}"
+            ) from error
+        if not finite and self._missing:
+            raise InputError(
+                f"{self._name}: its files lack {len(self._missing)} of its weights, such as "
+                f"{self._missing[0]}. Those would be random, and not trained."
+            )
+        if not finite:
+            raise InputError(f"{self._name}: its weights give numbers that are not finite.")
+        return output
+
+    def _load(self, kind: Any, what: str, **options: Any) -> Any:
+        try:
+            return kind.from_pretrained(self._name, trust_remote_code=False, **options)
+        except Exception as error:  # the readers of its many formats share no narrower base
+            if "trust_remote_code" in str(error):
+                raise InputError(
+                    f"{self._name}: needs its own code to run, which attnviz never does."
+                ) from None
+            advice = (
+                "Check that its files are all there, and whole."
+                if Path(self._name).is_dir()
+                else "Check its name, and that the network is up if it has yet to be downloaded."
+            )
+            raise InputError(
+                f"{self._name}: this {what} could not be loaded. {advice}{_cause(error)}"
+            ) from error
+
+
+def _cause(error: Exception) -> str:
+    first_line = str(error).strip().partition("\n")[0]
+    return f"\n({first_line[:300] or type(error).__name__})"

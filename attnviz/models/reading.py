@@ -1,14 +1,14 @@
 """What a trained model did with one sentence, and the captures that can be cut from it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from attnviz.core import Array, attention
 from attnviz.errors import InputError
-from attnviz.lesson.capture import CONTINUED, FORMAT, Capture, Words
+from attnviz.lesson.capture import Capture
+from attnviz.lesson.file.records import FORMAT
+from attnviz.models.tokens import Tokenised
 
 TOLERANCE = 1e-4
 DECIMALS = 6  # about all that float32 holds
@@ -26,9 +26,7 @@ class Layer:
 class Reading:
     model: str
     revision: str | None
-    sentence: str
-    words: Words
-    special: tuple[int, ...]
+    text: Tokenised
     layers: list[Layer]
 
     @property
@@ -41,21 +39,22 @@ class Reading:
         _check_range("head", head, len(found.q), self.model)
         q, k, v = (rows[head].round(DECIMALS) for rows in (found.q, found.k, found.v))
         self._checked_weights(q, k, v, found.weights[head])
+        words = self.text.naming(follow, expect).words
         return Capture(
             format=FORMAT,
             model=self.model,
             revision=self.revision,
-            sentence=self.sentence,
+            sentence=self.text.sentence,
             layer=layer,
             head=head,
             layers=len(self.layers),
             heads=len(found.q),
             causal=self.causal,
-            tokens=self.words.tokens,
-            special=self.special,
-            continues=self.words.continues,
-            follow=self.words.locate(follow, "--follow"),
-            expect=None if expect is None else self.words.locate(expect, "--expect"),
+            tokens=words.tokens,
+            special=self.text.special,
+            continues=words.continues,
+            follow=words.locate(follow, "--follow"),
+            expect=None if expect is None else words.locate(expect, "--expect"),
             q=q.tolist(),
             k=k.tolist(),
             v=v.tolist(),
@@ -63,8 +62,9 @@ class Reading:
 
     def ranking(self, follow: str, to: str) -> list[tuple[int, int, float]]:
         """(layer, head, the weight that one word gives all of another's pieces), largest first."""
-        query = self.words.locate(follow, "--follow")
-        keys = self.words.pieces(self.words.locate(to, "--to"))
+        words = self.text.naming(follow, to).words
+        query = words.locate(follow, "--follow")
+        keys = words.pieces(words.locate(to, "--to"))
         found = [
             (number, head, float(self._checked_weights(*parts)[query, keys].sum()))
             for number, layer in enumerate(self.layers)
@@ -90,34 +90,3 @@ def not_plain(model: str, reason: str) -> InputError:
 def _check_range(what: str, index: int, count: int, model: str) -> None:
     if not 0 <= index < count:
         raise InputError(f"--{what} {index}: {model} has {what}s 0 to {count - 1}.")
-
-
-def readable_words(sentence: str, spans: Sequence[tuple[int, int] | str]) -> Words:
-    """Each token as the stretch of the sentence it covers, or as its name if it is special.
-
-    Raw tokens are spelt for the tokenizer (Ġ, ##, Ã©). The sentence itself never is.
-    """
-    tokens = [
-        span if isinstance(span, str) else sentence[slice(*span)].strip() or "␣" for span in spans
-    ]
-    continues = []
-    for index, (before, span) in enumerate(pairwise(spans), 1):
-        if isinstance(before, str) or isinstance(span, str):
-            continue
-        if span[0] < before[1] and tokens[index - 1] != "␣":
-            # A character that takes several tokens is shown once, with the first of them.
-            tokens[index] = sentence[before[1] : span[1]] or CONTINUED
-            continues.append(index)
-        elif _inside_word(sentence, span[0]):
-            continues.append(index)
-    return Words(tokens, tuple(continues))
-
-
-def _inside_word(sentence: str, place: int) -> bool:
-    """Whether letters run on through this place. An apostrophe between letters joins them."""
-    before, after = sentence[:place], sentence[place:]
-    if before.endswith(("'", "’")):
-        before = before[:-1]
-    elif after.startswith(("'", "’")):
-        after = after[1:]
-    return before[-1:].isalnum() and after[:1].isalnum()

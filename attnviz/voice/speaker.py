@@ -44,6 +44,14 @@ class Speaker:
             self._voice = piper.PiperVoice.load(model)
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise InputError(f"voice: {model} is not a usable Piper voice ({error}).") from error
+        try:
+            self._voice.phonemize("a")
+        except ImportError as error:
+            raise InputError(
+                f"voice: {model} reads {self._voice.config.phoneme_type.value} phonemes, for which "
+                f"Piper needs the package “{error.name}”. Install Piper's extra for that language, "
+                "such as piper-tts[zh], or choose another voice."
+            ) from error
         # With no noise, a sentence sounds the same every time.
         self._settings = piper.SynthesisConfig(
             length_scale=self._voice.config.length_scale / lesson.pace,
@@ -103,18 +111,27 @@ def _find_voice(voice: str) -> Path:
         )
     locale, language, speaker, quality = name.groups()
     model = f"{language}/{locale}/{speaker}/{quality}/{voice}.onnx"
-    _download(f"{model}.json", voice)
-    return _download(model, voice)
+    return _on_disk(model) or _download(model, voice)
 
 
-def _download(file: str, voice: str) -> Path:
-    """Once it is on the disk, the network is not asked again."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+def _on_disk(model: str) -> Path | None:
+    """From any revision that has both files, so that the network is not asked again."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+    from huggingface_hub.file_download import repo_folder_name
 
-    if isinstance(known := try_to_load_from_cache(HUB_REPOSITORY, file), str):
-        return Path(known)
+    repository = Path(HF_HUB_CACHE, repo_folder_name(repo_id=HUB_REPOSITORY, repo_type="model"))
+    copies = sorted(repository.glob(f"snapshots/*/{model}"))
+    return next(
+        (copy for copy in copies if copy.is_file() and Path(f"{copy}.json").is_file()), None
+    )
+
+
+def _download(model: str, voice: str) -> Path:
+    from huggingface_hub import hf_hub_download
+
     try:
-        return Path(hf_hub_download(HUB_REPOSITORY, file))
+        hf_hub_download(HUB_REPOSITORY, f"{model}.json")
+        return Path(hf_hub_download(HUB_REPOSITORY, model))
     except Exception as error:  # the hub's client passes on its HTTP library's errors too
         raise InputError(
             f"voice: “{voice}” could not be downloaded from {HUB_REPOSITORY} on the Hugging Face "

@@ -90,6 +90,9 @@ def test_a_bad_flag(attnviz, arguments, phrase):
         (lambda table: json.dumps(table | {"follow": 99}), "points outside"),
         (lambda table: json.dumps([table]), "damaged"),
         (lambda table: json.dumps(table | {"format": 2}), "Upgrade"),
+        (lambda table: "[" * 100_000, "nested too deeply"),
+        (lambda table: '{"format": ' + "9" * 5000 + "}", "a number of 5,000 digits"),
+        (lambda table: json.dumps(table | {"q": [[10**90]]}), "q.1.1: needs a number from"),
     ],
 )
 def test_a_damaged_capture(attnviz, write, damage, phrase):

@@ -18,15 +18,6 @@ CASES = [
 ]
 
 
-@pytest.fixture
-def capture(attnviz):
-    def capture(model, sentence, follow, *more, layer=0, head=0, **expect):
-        place = ["--layer", layer, "--head", head, "--follow", follow]
-        return attnviz("capture", model, sentence, *place, *more, "-o", "mine.json", **expect)
-
-    return capture
-
-
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['model']} {case['sentence'][-9:]}")
 def test_the_reference_weights(capture, tmp_path, case):
     for head in case["heads"]:
@@ -47,6 +38,16 @@ def test_an_own_sentence_goes_through_to_slides(attnviz, capture, write, tmp_pat
     lesson = write('scenes = ["hook", "pronoun"]\n[pronoun]\ncaptures = ["mine.json"]')
     assert "warning" not in attnviz("slides", lesson, "-q", "low", "-o", "out").stderr
     assert "café" in beats_in(tmp_path / "out/slides.json")[0]["texts"]
+
+
+@pytest.mark.parametrize("model", [GPT, BERT])
+@pytest.mark.parametrize(
+    ("sentence", "follow", "expect"), [("小猫追它", "它", "小猫"), ("बिल्ली वह", "वह", "बिल्ली")]
+)
+def test_words_in_other_scripts(capture, tmp_path, model, sentence, follow, expect):
+    capture(model, sentence, follow, "--expect", expect)
+    saved = read_capture(tmp_path / "mine.json")
+    assert [*map(saved.words.spelling, (saved.follow, saved.expect))] == [follow, expect]
 
 
 def test_heads_ranks_them_all_and_gives_the_median(attnviz):

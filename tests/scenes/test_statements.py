@@ -142,7 +142,10 @@ def test_a_lecturers_own_capture(write, expect, phrase):
     assert phrase in beats["weights"].caption
     assert "any ending" in beats["blind"].caption
     assert "second" not in beats
-    assert "to The or to animal?" in beats_of(lesson, "hook")["question"].caption
+    assert (
+        "Does “it” point to “animal” or to “street”?"
+        in beats_of(lesson, "hook")["question"].caption
+    )
 
 
 def test_a_marker_that_outweighs_every_word_is_named(write):

@@ -1,12 +1,13 @@
 """Resolving [pronoun]: its captures, and the two words that the opening question offers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from attnviz.errors import InputError
-from attnviz.lesson.capture import Capture, read_capture
+from attnviz.lesson.candidates import guess_candidates
+from attnviz.lesson.capture import read_capture
 from attnviz.lesson.model import Pronoun
-from attnviz.lesson.verdicts import word_weights
+from attnviz.lesson.verdicts import expected_word
 
 
 def resolve_pronoun(paths: Sequence[Path], candidates: Sequence[str | int] | None) -> Pronoun:
@@ -18,7 +19,7 @@ def resolve_pronoun(paths: Sequence[Path], candidates: Sequence[str | int] | Non
             raise InputError(f"pronoun.captures.{number}: {path}: {error}") from error
     first = captures[0]
     if candidates is None:
-        return Pronoun(captures, sorted(_other_words_by_weight(first)[:2]))
+        return Pronoun(captures, guess_candidates(first))
     indexes = [first.words.locate(word, "pronoun.candidates") for word in candidates]
     if len({first.words.pieces(index) for index in [*indexes, first.follow]}) < 3:
         raise InputError(
@@ -28,7 +29,18 @@ def resolve_pronoun(paths: Sequence[Path], candidates: Sequence[str | int] | Non
     return Pronoun(captures, indexes)
 
 
-def _other_words_by_weight(capture: Capture) -> list[int]:
-    weights = word_weights(capture)
-    barred = {*capture.special, *capture.words.pieces(capture.follow)}
-    return sorted((word for word in weights if word not in barred), key=lambda word: -weights[word])
+def candidate_notices(pronoun: Pronoun, *, guessed: bool) -> Iterator[str]:
+    first = pronoun.captures[0]
+    words, expected = first.words, expected_word(first)
+    offered = [words.pieces(index)[-1] for index in pronoun.candidates]
+    if guessed:
+        names = " and ".join(f"“{words.spelling(word)}”" for word in offered) or "no word"
+        yield (
+            f"The opening question offers {names} for “{words.spelling(first.follow)}”, which is "
+            'a guess. To choose, put candidates = ["one", "other"] under [pronoun].'
+        )
+    elif expected is not None and expected not in offered:
+        yield (
+            f"warning: pronoun.candidates leaves out “{words.spelling(expected)}”, "
+            "which the first capture expects."
+        )

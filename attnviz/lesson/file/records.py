@@ -1,0 +1,59 @@
+"""The JSON files that attnviz writes about a model, and that a lesson names."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from attnviz.errors import InputError
+from attnviz.lesson.file.fields import explain
+from attnviz.lesson.file.source import read_text
+
+FORMAT = 1
+MOST_DIGITS = 100
+
+Record = TypeVar("Record")
+
+
+def record_json(record: Any) -> str:
+    """One key a line, so that the description can be read above the numbers."""
+    lines = (
+        f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}"
+        for key, value in asdict(record).items()
+    )
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def read_record(
+    path: Path, validate: Callable[[Any], Record], *, kind: str, command: str, limit: int
+) -> Record:
+    """`validate` raises ValueError. Its lists need FailFast, or each bad item costs a report."""
+    text = read_text(path, limit)
+    try:
+        table = json.loads(text, parse_int=_integer)
+        if not isinstance(table, dict):
+            raise ValueError("it is not a JSON object")
+        if isinstance(found := table.get("format"), int) and found > FORMAT:
+            raise InputError(
+                f"this {kind} is format {found}, and this attnviz reads format {FORMAT}. "
+                "Upgrade attnviz."
+            )
+        return validate(table)
+    except ValidationError as error:
+        cause = str(explain(error))
+    except ValueError as error:
+        cause = str(error)
+    except RecursionError:
+        cause = "its brackets are nested too deeply"
+    raise InputError(
+        f"the {kind} is damaged ({cause.rstrip('.')}). Make it again with `attnviz {command}`."
+    )
+
+
+def _integer(digits: str) -> int:
+    if len(digits) > MOST_DIGITS:
+        raise ValueError(f"it holds a number of {len(digits):,} digits")
+    return int(digits)
