@@ -56,6 +56,7 @@ class Beat:
     writing: list[Writing]  # on its settled frame
     choices: list[Choice]  # if it asks a question
     faults: list[str]  # what the audit found
+    question: str = ""  # to which `choices` are the answers
 
     @property
     def texts(self) -> list[str]:

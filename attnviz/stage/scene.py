@@ -108,6 +108,7 @@ class LessonScene(BriefedScene):
                 skip=self._brief.wording[self._beat].get("skip", False),
                 writing=writing_on(self.mobjects),
                 choices=self._choices,
+                question=plain(self.label("question")) if self._choices else "",
                 faults=audit(self.mobjects),
             )
         )
