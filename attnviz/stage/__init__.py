@@ -17,10 +17,10 @@ from attnviz.script import facts
 from attnviz.stage import shapes
 from attnviz.stage.box import LINE, MAIN, PX, STAGE, Box, Drawable
 from attnviz.stage.layout import lay_out, solo
-from attnviz.stage.motion import Step
 from attnviz.stage.product import Product
 from attnviz.stage.scene import LessonScene
 from attnviz.stage.shapes import dim
+from attnviz.stage.step import Step
 from attnviz.stage.text.text import Text, write
 from attnviz.stage.widgets.bars import Bars, Chart, Share
 from attnviz.stage.widgets.cards import Card

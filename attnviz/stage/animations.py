@@ -1,88 +1,17 @@
-"""The two animations behind all motion: gliding between poses, and redrawing for a value."""
+"""The two Manim animations behind all motion: playing a move, and redrawing for a value."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from copy import copy
+from functools import cached_property
 
 import numpy as np
-from manim import Animation, Group, Mobject, Scene, VMobject, partial_bezier_points
+from manim import Animation, Group, Mobject, Scene, VMobject
 
-from attnviz.core import Array
+from attnviz.film import motion
+from attnviz.film.changes import Change
+from attnviz.film.tracks import Track, ease
 from attnviz.stage.box import Drawable, leaves
-from attnviz.stage.palette import colour
-from attnviz.stage.shapes import STROKE_PER_PX
-
-HALO = 20 * STROKE_PER_PX
-
-
-def ease(t: float) -> float:
-    t = min(1.0, max(0.0, t))
-    return t * t * t * (t * (6 * t - 15) + 10)
-
-
-class Pose(NamedTuple):
-    points: Array
-    fill: Array
-    stroke: Array
-    width: float
-
-    @classmethod
-    def of(cls, leaf: VMobject) -> "Pose":
-        fill, stroke = leaf.get_fill_rgbas(), leaf.get_stroke_rgbas()
-        return cls(leaf.points.copy(), fill.copy(), stroke.copy(), leaf.stroke_width)
-
-    def apply(self, leaf: VMobject) -> None:
-        leaf.points, leaf.fill_rgbas, leaf.stroke_rgbas, leaf.stroke_width = self
-
-    def faded(self) -> "Pose":
-        return self._replace(fill=self.fill * (1, 1, 1, 0), stroke=self.stroke * (1, 1, 1, 0))
-
-    def towards(self, other: "Pose", t: float, recoloured: float) -> "Pose":
-        return Pose(
-            self.points + (other.points - self.points) * t,
-            self.fill + (other.fill - self.fill) * recoloured,
-            self.stroke + (other.stroke - self.stroke) * recoloured,
-            self.width + (other.width - self.width) * t,
-        )
-
-    def equals(self, other: "Pose") -> bool:
-        return (
-            self.fill.tobytes() == other.fill.tobytes()
-            and self.points.tobytes() == other.points.tobytes()
-            and self.stroke.tobytes() == other.stroke.tobytes()
-            and self.width == other.width
-        )
-
-
-@dataclass
-class Track:
-    leaf: VMobject
-    start: Pose
-    end: Pose
-    begins: float = 0.0
-    ends: float = 1.0
-    waits_unseen: bool = False  # a travelling copy is not there until it sets off
-    traced: bool = False  # a curve is drawn along its length
-    recolours: tuple[float, float] = (0.0, 1.0)  # the part of its way in which its colour changes
-    lifted: bool = False  # on its way it has a halo, so that it can be read over other text
-    shown: float | None = None
-
-    def seek(self, alpha: float) -> None:
-        t = ease((alpha - self.begins) / (self.ends - self.begins))
-        if t != self.shown:
-            self.shown = t
-            recoloured = float(np.interp(t, self.recolours, (0, 1)))
-            pose = self.end if t == 1 else self.start.towards(self.end, t, recoloured)
-            if self.traced and t < 1:
-                pose = pose._replace(points=partial_bezier_points(pose.points, 0, t))
-            (pose.faded() if t == 0 and self.waits_unseen else pose).apply(self.leaf)
-            if self.lifted:
-                self._halo(min(1.0, 15 * t, 15 * (1 - t)))
-
-    def _halo(self, strength: float) -> None:
-        opacity = self.leaf.fill_rgbas[0, 3] * strength
-        self.leaf.background_stroke_rgbas = np.array([[*colour("panel"), opacity]])
-        self.leaf.background_stroke_width = HALO if opacity else 0
+from attnviz.stage.shapes import Uncoloured
 
 
 class Light(Animation):
@@ -91,7 +20,7 @@ class Light(Animation):
     def __init__(self, mobject: Mobject, seconds: float) -> None:
         super().__init__(mobject, run_time=seconds, introducer=True)
 
-    def _setup_scene(self, scene: Scene) -> None:
+    def _setup_scene(self, scene: Scene | None) -> None:
         """Whoever made it has already put its mobjects on the stage, in their order."""
 
     def begin(self) -> None:
@@ -105,22 +34,45 @@ class Light(Animation):
 
 
 class Morph(Light):
-    def __init__(self, tracks: list[Track], leaving: dict[VMobject, Pose], seconds: float) -> None:
-        moving = Group()
-        moving.submobjects = [track.leaf for track in tracks]
-        super().__init__(moving, seconds)
-        self.tracks = tracks
-        self.leaving = leaving
+    """The scene already holds what the move ends on. While it plays, stand-ins take their place.
+
+    A renderer that can draw `changes` itself need not play it at all.
+    """
+
+    def __init__(self, changes: list[Change], cast: list[VMobject], seconds: float) -> None:
+        super().__init__(Group(), seconds)
+        self.changes = changes
+        self._cast = cast
+        self._points: list[np.ndarray] = []
+
+    @cached_property
+    def _stand_ins(self) -> dict[Track, VMobject]:
+        model = Uncoloured()
+        return {track: copy(model) for track in motion.tracks(self.changes)}
+
+    def _setup_scene(self, scene: Scene | None) -> None:
+        assert scene is not None
+        self.mobject.submobjects = list(self._stand_ins.values())
+        scene.add(self.mobject)
+        self._points = [leaf.points for leaf in self._cast]
+        for leaf in self._cast:
+            leaf.points = leaf.points[:0]
+        self.interpolate(0)
 
     def interpolate(self, alpha: float) -> None:
-        for track in self.tracks:
-            track.seek(alpha)
+        for track, leaf in self._stand_ins.items():
+            mark = track.at(alpha)
+            leaf.points = track.end.points[:0] if mark is None else mark.points
+            if mark is not None:
+                leaf.fill_rgbas, leaf.stroke_rgbas = mark.fill, mark.stroke
+                leaf.stroke_width, leaf.z_index = mark.width, mark.layer
+                leaf.joint_type = type(leaf.joint_type)(mark.joint)
+                leaf.cap_style = type(leaf.cap_style)(mark.cap)
 
     def clean_up_from_scene(self, scene: Scene) -> None:
-        if self.leaving:
-            scene.remove(*self.leaving)
-        for leaf, pose in self.leaving.items():
-            pose.apply(leaf)
+        scene.remove(self.mobject)
+        for leaf, points in zip(self._cast, self._points, strict=True):
+            leaf.points = points
 
 
 class Sweep(Light):
@@ -135,5 +87,5 @@ class Sweep(Light):
         self.span = start, stop
 
     def interpolate(self, alpha: float) -> None:
-        value = float(np.interp(ease(alpha), (0, 1), self.span))
+        value = float(np.interp(ease(min(1.0, alpha)), (0, 1), self.span))
         self.figure.submobjects = list(leaves(self.draw(value)))

@@ -6,6 +6,7 @@ from typing import Any
 
 from attnviz.errors import InputError
 from attnviz.film.beat import Beat, Choice
+from attnviz.film.marks import PROMPT
 from attnviz.film.reading import reading_seconds
 from attnviz.notation.rich import Content, plain, rich
 from attnviz.script.entries import is_beat
@@ -14,7 +15,8 @@ from attnviz.stage.animations import Sweep
 from attnviz.stage.audit import audit, writing_on
 from attnviz.stage.box import CAPTION, LINE, Box, Drawable, leaves
 from attnviz.stage.briefed import BriefedScene
-from attnviz.stage.motion import Step
+from attnviz.stage.marks import tag
+from attnviz.stage.step import Step
 from attnviz.stage.text.text import Text, write
 from attnviz.stage.widgets.cards import Quiz
 from attnviz.stage.widgets.header import header
@@ -44,6 +46,8 @@ class LessonScene(BriefedScene):
         self._choices: list[Choice] = []
         self._header: Drawable = None
         self._caption: Text | None = None
+        self._next_caption: Text | None = None  # it comes on with the beat's first step
+        self._has_played = False
 
     # Beats.
 
@@ -66,10 +70,8 @@ class LessonScene(BriefedScene):
             table = f"[script.{self._brief.chapter.name}.{name}]"
             raise InputError(f"the beat “{name}” has no caption. Give it one under {table}.")
         self._beat, self._values = name, values
-        with self.step(0.5) as step:
-            step.hide(self._caption)
-            self._caption = write(CAPTION, self.label("caption"), size=37, lines=2)
-            step.show(self._caption)
+        self._next_caption = write(CAPTION, self.label("caption"), size=37, lines=2)
+        tag(self._next_caption, entrance=PROMPT)
 
     def quiz(self, box: Box, choices: Sequence[str], answer: str) -> Quiz:
         """Put this beat's `question` with some of its labels as choices, and give time to think."""
@@ -89,6 +91,7 @@ class LessonScene(BriefedScene):
     def _settle(self) -> None:
         if self._beat is None:
             return
+        self._show_caption()
         self.update_mobjects(0)
         caption, narration = (plain(self.label(part)) for part in ("caption", "narration"))
         start, settled = self.beats[-1].end if self.beats else 0.0, self.time
@@ -134,9 +137,26 @@ class LessonScene(BriefedScene):
     @contextmanager
     def step(self, seconds: float = 0.8) -> Iterator[Step]:
         """Animate whatever the block does to the stage."""
+        opening = not self._has_played and {*leaves(self.mobjects)} <= {*leaves(self._header)}
         step = Step(self, [self._header, self._caption])
+        if self._next_caption is not None:
+            step.hide(self._caption)
+            step.show(self._next_caption)
+            self._caption, self._next_caption = self._next_caption, None
         yield step
-        self.play(step.animation(self._paced(seconds)))
+        animations = step.finish(self._paced(seconds))
+        if not opening:  # the way to a chapter's first picture depends on what came before it
+            self.play(*animations)
+
+    def play(self, *args: Any, **kwargs: Any) -> None:
+        self._show_caption()
+        self._has_played = True
+        super().play(*args, **kwargs)
+
+    def _show_caption(self) -> None:
+        if self._next_caption is not None:
+            with self.step(0.8):
+                pass
 
     def linger(self, seconds: float = 0.6) -> None:
         self.wait(self._paced(seconds), frozen_frame=True)
@@ -149,6 +169,7 @@ class LessonScene(BriefedScene):
         seconds: float,
     ) -> Drawable:
         """Replace `old` by `draw(value)` on every frame, as the value runs through `span`."""
+        self._show_caption()
         sweep = Sweep(draw, *span, self._paced(seconds))
         self.remove(*leaves(old))
         self.add(sweep.figure)

@@ -32,7 +32,7 @@ class Glyphs(Shape):
 
     def __init__(self, span: Span, outline: Array, source: Source, fill: Paint) -> None:
         super().__init__(outline, fill=span.role or fill, layer=Layer.TEXT)
-        self.span = span
+        self.span, self.text = span, span.text
         self.outline = outline  # in ems, as it was typeset
         self.source = source
 

@@ -11,9 +11,9 @@ from attnviz.notation.figures import Figure, Notation
 from attnviz.notation.rich import Content, Rich, rich
 from attnviz.notation.tables import Axis, shown
 from attnviz.stage.box import PX, Box, Drawable
-from attnviz.stage.motion import Step
 from attnviz.stage.palette import colour, heat, tint
 from attnviz.stage.shapes import Layer, Shape, line, rounded_points, tile
+from attnviz.stage.step import Step
 from attnviz.stage.text.text import SMALLEST, Text, ems, write
 from attnviz.stage.widgets.grid import ellipsis
 

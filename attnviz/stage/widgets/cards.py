@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from attnviz.notation.rich import Content, Rich
 from attnviz.stage.box import PX, Box, Drawable
-from attnviz.stage.motion import Step
 from attnviz.stage.shapes import dim, outline, panel, tile
+from attnviz.stage.step import Step
 from attnviz.stage.text.text import Text, write
 
 PADDING = 30 * PX

@@ -1,7 +1,9 @@
 """The title of a chapter, and the strip that shows where in the lesson it is."""
 
+from attnviz.film.marks import PROMPT
 from attnviz.notation.rich import Rich
 from attnviz.stage.box import HEADER, PX, Box, Drawable
+from attnviz.stage.marks import tag
 from attnviz.stage.shapes import tile
 from attnviz.stage.text.text import Text, ems, write
 
@@ -12,7 +14,7 @@ GAP = 12 * PX
 def header(title: Rich, names: list[Rich], current: int) -> Drawable:
     title_box, strip_box = HEADER.columns(1, 1, gap=0.3)
     heading = write(title_box, title, size=50, bold=True, align="left")
-    return [heading, _strip(strip_box, names, current)]
+    return tag([heading, _strip(strip_box, names, current)], entrance=PROMPT)
 
 
 def _strip(box: Box, names: list[Rich], current: int) -> Drawable:
@@ -28,7 +30,8 @@ def _strip(box: Box, names: list[Rich], current: int) -> Drawable:
     for index, width in enumerate(widths):
         here = index == current
         bar = Box.at(left + width / 2, box.y - 20 * PX, width, 5 * PX)
-        parts.append(tile(bar, "ink" if here else "faint" if index < current else "rule"))
+        role = "ink" if here else "faint" if index < current else "rule"
+        parts.append(tag(tile(bar, role), key=("chapter", index)))
         if index in named:
             name = Text(names[index], size=NAME_SIZE, role="ink" if here else "muted", bold=here)
             parts.append(name.put(bar.x, box.y + 4 * PX))

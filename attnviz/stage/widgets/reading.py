@@ -8,9 +8,9 @@ from attnviz.notation.figures import Notation
 from attnviz.notation.rich import Rich, rich, token
 from attnviz.notation.tables import Axis
 from attnviz.stage.box import PX, Box, Drawable
-from attnviz.stage.motion import Step
 from attnviz.stage.palette import heat, tint
 from attnviz.stage.shapes import tile
+from attnviz.stage.step import Step
 from attnviz.stage.text.text import Text, ems, write
 from attnviz.stage.widgets.bars import Share
 from attnviz.stage.widgets.sentence import TokenRow

@@ -1,0 +1,69 @@
+"""A picture as plain data: outlines that know what they stand for. Lengths are Manim's units."""
+
+import struct
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from attnviz.core import Array
+
+# What a thing is made from: the first of these groups of keys that is on the stage.
+Sources: TypeAlias = tuple[tuple[Hashable, ...], ...]
+
+
+class Entrance(NamedTuple):
+    """How a thing appears when there is nothing for it to come from."""
+
+    manner: Literal["fade", "prompt", "trace", "grow"] = "fade"  # "prompt" fades before all else
+    origin: tuple[float, float] = (0.0, 0.0)  # what it grows out of
+    axes: tuple[int, int] = (1, 1)  # in which directions it grows
+
+
+FADE, PROMPT, TRACE = Entrance(), Entrance("prompt"), Entrance("trace")
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    points: Array  # cubic Bézier curves: [4 × curves, 3]
+    fill: Array  # [1, RGBA]; more rows make a gradient
+    stroke: Array
+    width: float  # of the stroke, in hundredths of a unit
+    layer: float = 0
+    joint: int = 0  # Manim's LineJointType and CapStyleType
+    cap: int = 0
+    text: str = ""  # what it says, if it is text
+    key: Hashable = None  # marks with the same key are the same thing, wherever they are
+    sources: Sources = ()
+    entrance: Entrance = FADE
+    turn: int = 0  # a later turn sets off later
+
+    @cached_property
+    def look(self) -> bytes:
+        """All that decides its pixels."""
+        sizes = (len(self.points), len(self.fill), len(self.stroke))
+        style = struct.pack("2d5i", self.width, self.layer, self.joint, self.cap, *sizes)
+        return style + self.fill.tobytes() + self.stroke.tobytes() + self.points.tobytes()
+
+    @cached_property
+    def box(self) -> Array:
+        """Left, bottom, right and top."""
+        x, y = self.points[:, 0], self.points[:, 1]
+        return np.array([x.min(), y.min(), x.max(), y.max()])
+
+    def but(self, **changes: Any) -> "Mark":
+        return replace(self, **changes)
+
+    def faded(self, strength: float = 0.0) -> "Mark":
+        thinner = (1, 1, 1, strength)
+        return self.but(fill=self.fill * thinner, stroke=self.stroke * thinner)
+
+
+Picture: TypeAlias = list[Mark]  # from the back to the front
+
+
+def centre(marks: Sequence[Mark]) -> Array:
+    boxes = np.array([mark.box for mark in marks])
+    return np.array([*(boxes[:, :2].min(axis=0) + boxes[:, 2:].max(axis=0)) / 2, 0.0])

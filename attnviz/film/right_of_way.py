@@ -1,0 +1,107 @@
+"""Nothing that travels is drawn across text: the text in its way fades until it has passed."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from attnviz.core import Array
+from attnviz.film.tracks import Track, ease
+
+MOMENTS = np.linspace(0, 1, 41)
+AUDITED = np.linspace(0.04, 0.96, 13)
+GRAZE = np.array([1, 1, -1, -1]) * 0.01  # boxes that overlap by about a pixel do not touch
+LEGIBLE = 0.25  # the opacity at which text competes with other text
+Flags = NDArray[np.bool_]
+
+
+def give_way(tracks: Sequence[Track]) -> None:
+    """Copies go first, then whatever has furthest to go."""
+    concerned = [track for track in tracks if track.end.text or _is_travelling_tile(track)]
+    if not any(track.distance or track.enters for track in concerned):
+        return
+    concerned.sort(key=lambda t: (not (t.enters and t.distance), -t.distance, t.enters))
+    progress = np.array([_progress(track) for track in concerned])
+    first, last = (np.array([getattr(t, end).box for t in concerned]) for end in ("start", "end"))
+    boxes = first[:, None] + (last - first)[:, None] * progress[..., None] + GRAZE
+    reach = np.hstack([boxes[..., :2].min(axis=1), boxes[..., 2:].max(axis=1)])
+    seen = np.array([_seen(*each) for each in zip(concerned, progress, strict=True)])
+    near = np.tril(_overlap(reach[:, None], reach), k=-1)
+    near &= ~_touch_at_rest(concerned, first + GRAZE, last + GRAZE)
+    tiles = np.array([not track.end.text for track in concerned])
+    for index in np.flatnonzero(near.any(axis=1) & ~tiles).tolist():
+        track = concerned[index]
+        others = near[index] & ~(tiles & bool(track.distance))
+        crossed = (_meet(boxes[index], boxes[others]) & seen[others]).any(axis=0) & seen[index]
+        if crossed.any():
+            since, until = np.flatnonzero(crossed)[[0, -1]]
+            # What fades in place comes or goes once, and does not flicker.
+            since = -1 if track.enters and not track.distance else since
+            until = len(MOMENTS) if track.leaves else until + 1
+            track.gives_way = (since / (len(MOMENTS) - 1), until / (len(MOMENTS) - 1))
+            seen[index, max(0, since) : until] = False
+
+
+def crossings(tracks: Sequence[Track]) -> list[str]:
+    """The audit of a move: text that is drawn over other text in any of some of its frames."""
+    texts = [track for track in tracks if track.end.text]
+    if not any(track.distance or track.enters for track in texts):
+        return []
+    first, last = (np.array([getattr(t, end).box for t in texts]) for end in ("start", "end"))
+    apart = np.tril(~_touch_at_rest(texts, first + GRAZE, last + GRAZE), k=-1)
+    found = set()
+    for moment in AUDITED.tolist():
+        marks = [track.at(moment) for track in texts]
+        seen = np.array([mark is not None and mark.fill[0, 3] > LEGIBLE for mark in marks])
+        boxes = np.array([mark.box if mark else np.zeros(4) for mark in marks]) + 2 * GRAZE
+        crossed = _overlap(boxes[:, None], boxes) & apart & seen & seen[:, None]
+        found |= {(texts[i].end.text, texts[j].end.text) for i, j in np.argwhere(crossed).tolist()}
+    return [f"“{one}” crosses “{other}” on its way" for one, other in sorted(found)]
+
+
+def _is_travelling_tile(track: Track) -> bool:
+    """A filled shape that keeps close to its box, unlike an arrow."""
+    if not (track.distance and track.end.fill[0, 3] and track.end.entrance.manner != "trace"):
+        return False
+    x, y = track.end.points[::4, :2].T
+    left, bottom, right, top = track.end.box
+    return bool(abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) > (right - left) * (top - bottom))
+
+
+def _progress(track: Track) -> Array:
+    begins, ends = track.window
+    return ease(np.clip((MOMENTS - begins) / (ends - begins), 0, 1))
+
+
+def _seen(track: Track, progress: Array) -> Flags:
+    """For each stretch between two moments."""
+    opacity = np.interp(progress, track.recolours, (track.start.fill[0, 3], track.end.fill[0, 3]))
+    there = (MOMENTS[1:] > track.window[0]) | (not track.enters)
+    return np.asarray(there & (np.maximum(opacity[:-1], opacity[1:]) > LEGIBLE * 0.8))
+
+
+def _gaps(one: Array, other: Array) -> Flags:
+    """On which of the four sides the boxes are clear of each other."""
+    return np.concatenate([one[..., :2] >= other[..., 2:], other[..., :2] >= one[..., 2:]], axis=-1)
+
+
+def _overlap(one: Array, other: Array) -> Flags:
+    return np.asarray(~_gaps(one, other).any(axis=-1))
+
+
+def _meet(way: Array, others: Array) -> Flags:
+    """Two boxes miss each other in a stretch if they are clear on one side at both its ends."""
+    clear = _gaps(way, others)
+    return np.asarray(~(clear[:, :-1] & clear[:, 1:]).any(axis=-1))
+
+
+def _touch_at_rest(tracks: Sequence[Track], first: Array, last: Array) -> Flags:
+    """Such as a letter and its subscript, or a number and its cell. They may travel together."""
+    before = np.array([not track.enters or not track.end.text for track in tracks])
+    after = np.array([not track.leaves for track in tracks])
+    copied = np.array([track.enters and track.start.fill[0, 3] > 0 for track in tracks])
+    at_first = _overlap(first[:, None], first)
+    return np.asarray(
+        at_first & ((before & before[:, None]) | (copied & copied[:, None]))
+        | _overlap(last[:, None], last) & after & after[:, None]
+    )

@@ -1,0 +1,94 @@
+"""One mark's way through one move, whose time runs from 0 to 1."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from attnviz.core import Array
+from attnviz.film.marks import Mark
+
+T = TypeVar("T", float, Array)
+Window = tuple[float, float]
+THROUGHOUT: Window = (0.0, 1.0)
+GHOST = 0.1  # what is left to see of text that has given way
+RAMP = 0.12  # how long it takes to give way, and to come back
+
+
+def ease(t: T) -> T:
+    return t * t * t * (t * (6 * t - 15) + 10)
+
+
+def share(moment: float, window: Window) -> float:
+    """How much of the window has gone by."""
+    return min(1.0, max(0.0, (moment - window[0]) / (window[1] - window[0])))
+
+
+@dataclass(eq=False)
+class Track:
+    start: Mark
+    end: Mark  # with as many points
+    window: Window = THROUGHOUT
+    recolours: Window = THROUGHOUT  # the part of its way in which its colour changes
+    enters: bool = False  # it is not there until it sets off
+    leaves: bool = False
+    traced: bool = False  # a curve is drawn along its length
+    gives_way: Window | None = None  # when something else needs its place
+    _last: tuple[tuple[float, float], Mark] | None = field(default=None, repr=False)
+
+    @cached_property
+    def distance(self) -> float:
+        return 0.0 if self.start is self.end else float(np.abs(self.end.box - self.start.box).max())
+
+    def at(self, moment: float) -> Mark | None:
+        """While it is at rest, this is the very same mark each time."""
+        t = 1.0 if self.start is self.end else ease(share(moment, self.window))
+        strength = self._strength(moment)
+        if (self.enters and moment <= self.window[0]) or (self.leaves and t == 1) or not strength:
+            return None
+        if t in (0, 1) and strength == 1 and not (self.traced and t == 0):
+            return self.end if t else self.start
+        if self._last is None or self._last[0] != (t, strength):
+            self._last = (t, strength), self._between(t, strength)
+        return self._last[1]
+
+    def _strength(self, moment: float) -> float:
+        if self.gives_way is None:
+            return 1.0
+        first, last = self.gives_way
+        # The ramps are squeezed into the move, so that it starts and ends on its pictures.
+        going = 1.0 if first < 0 else share(moment, (max(0, first - RAMP), max(first, 0.01)))
+        back = 0.0 if last > 1 else share(moment, (min(last, 0.99), min(1, last + RAMP)))
+        least = 0.0 if first < 0 or last > 1 else GHOST
+        hidden = min(going, 1 - back)
+        return 1 - hidden * (1 - least)
+
+    def _between(self, t: float, strength: float) -> Mark:
+        start, end, recoloured = self.start, self.end, share(t, self.recolours)
+        points = end.points
+        if start.points is not points:
+            points = start.points + (points - start.points) * t
+        thinner = (1, 1, 1, strength)
+        return Mark(
+            _opening(points, t) if self.traced else points,
+            (start.fill + (end.fill - start.fill) * recoloured) * thinner,
+            (start.stroke + (end.stroke - start.stroke) * recoloured) * thinner,
+            start.width + (end.width - start.width) * t,
+            end.layer,
+            end.joint,
+            end.cap,
+            end.text,
+        )
+
+
+def _opening(points: Array, part: float) -> Array:
+    """The first part of a path, with its last curve cut by de Casteljau's rule."""
+    curves = len(points) // 4
+    whole = min(int(part * curves), curves - 1)
+    t, handles = part * curves - whole, points[4 * whole : 4 * whole + 4]
+    cut = []
+    for _ in range(4):
+        cut.append(handles[0])
+        handles = handles[:-1] + (handles[1:] - handles[:-1]) * t
+    return np.vstack([points[: 4 * whole], *cut])

@@ -1,0 +1,137 @@
+"""Motion from a before and an after. A step changes the stage, and the difference is animated.
+
+So a beat's settled frame never depends on its animation having been played.
+"""
+
+from collections.abc import Hashable, Mapping
+from typing import Protocol
+
+from manim import Animation, FadeIn, FadeOut, Mobject, Scene, VMobject
+
+from attnviz.core import Array
+from attnviz.film.changes import Change, between
+from attnviz.film.marks import TRACE, Entrance, Mark
+from attnviz.stage.animations import Morph
+from attnviz.stage.box import Drawable, leaves
+from attnviz.stage.marks import mark_of, vectors
+
+
+class Widget(Protocol):
+    @property
+    def parts(self) -> Mapping[Hashable, Drawable]: ...
+
+
+class InTurn(list[Drawable]):
+    """Things that arrive one after another."""
+
+
+class Step:
+    """Changes to the stage that happen together. What is moved or recoloured meanwhile glides."""
+
+    def __init__(self, scene: Scene, furniture: Drawable = None) -> None:
+        self._scene = scene
+        self._furniture = furniture
+        self._were = dict.fromkeys(leaves(scene.mobjects))
+        self._before = {leaf: mark_of(leaf) for leaf in vectors(self._were)}
+        self._entering: dict[Mobject, int] = {}  # with their turns
+        self._leaving: dict[Mobject, None] = {}
+        self._entrances: dict[VMobject, Entrance] = {}
+        self._journeys: list[tuple[tuple[Mark, ...], list[VMobject], bool]] = []
+        self._turn = 0
+
+    def show(self, *things: Drawable) -> None:
+        """Bring on whatever is not on the stage already."""
+        for thing in things:
+            if isinstance(thing, Mobject):
+                for leaf in leaves(thing):
+                    self._leaving.pop(leaf, None)
+                    if leaf not in self._were:
+                        self._entering.setdefault(leaf, self._turn)
+            elif isinstance(thing, InTurn):
+                for each in thing:
+                    self.show(each)
+                    self.then()
+            elif thing is not None:
+                self.show(*thing)
+
+    def hide(self, *things: Drawable) -> None:
+        self._leaving |= {leaf: None for leaf in leaves(things) if leaf in self._were}
+
+    def clear(self) -> None:
+        """Take off all but the header and caption. What is shown afterwards stays."""
+        furniture = set(leaves(self._furniture))
+        self._leaving |= {leaf: None for leaf in self._were if leaf not in furniture}
+
+    def grow(self, thing: Drawable, origin: Array, *, axes: tuple[int, int] = (1, 1)) -> None:
+        """Grow out of a point: in both directions, or in those that `axes` marks."""
+        self._enter(thing, Entrance("grow", (float(origin[0]), float(origin[1])), axes))
+
+    def draw(self, arcs: Drawable) -> None:
+        """Trace curves from their start to their end."""
+        self._enter(arcs, TRACE)
+
+    def fly(self, source: Drawable, target: Drawable) -> None:
+        """A copy of the source travels and becomes the target."""
+        self._travel(tuple(map(mark_of, vectors(source))), target, copy=True)
+
+    def move(self, source: Drawable, target: Drawable) -> None:
+        """The source itself travels and becomes the target."""
+        self.hide(source)
+        seen = tuple(self._before[leaf] for leaf in vectors(source) if leaf in self._before)
+        self._travel(seen, target, copy=False)
+
+    def carry(self, old: Widget, new: Widget) -> None:
+        """Move a widget to a new layout, part by part. A part not yet shown stays unshown."""
+        olds, news = old.parts, new.parts
+        self.hide(olds.values())
+        for key, part in news.items():
+            if key not in olds:
+                self.show(part)
+            elif any(leaf in self._were for leaf in leaves(olds[key])):
+                self.move(olds[key], part)
+
+    def then(self) -> None:
+        """What enters after this starts a little later than what came before."""
+        self._turn += 1
+
+    def _enter(self, thing: Drawable, entrance: Entrance) -> None:
+        self.show(thing)
+        self._entrances |= dict.fromkeys(vectors(thing), entrance)
+
+    def _travel(self, source: tuple[Mark, ...], target: Drawable, *, copy: bool) -> None:
+        self.show(target)
+        if source and (arriving := [leaf for leaf in vectors(target) if leaf in self._entering]):
+            self._journeys.append((source, arriving, copy))
+
+    def finish(self, seconds: float) -> list[Animation]:
+        """Put the stage as the step leaves it, and give the animations that lead there."""
+        self._scene.remove(*self._leaving)
+        self._scene.add(*self._entering)
+        after = {leaf: self._mark(leaf) for leaf in vectors(self._scene.mobjects)}
+        # What an updater moves goes on moving, by itself.
+        live = {
+            leaf
+            for top in self._scene.mobjects
+            if top.get_family_updaters()
+            for leaf in vectors(top)
+            if leaf in self._before
+        }
+        after = {leaf: mark for leaf, mark in after.items() if leaf not in live}
+        before = {leaf: mark for leaf, mark in self._before.items() if leaf not in live}
+        known = [Change((before[leaf],), (after[leaf],)) for leaf in after if leaf in before]
+        for source, target, copy in self._journeys:
+            known.append(Change(source, tuple(after[leaf] for leaf in target), copy))
+        changes = between([*before.values()], [*after.values()], known)
+        fades = [
+            fade(image, run_time=seconds)
+            for fade, things in ((FadeOut, self._leaving), (FadeIn, self._entering))
+            for image in things
+            if not isinstance(image, VMobject)
+        ]
+        return [Morph(changes, list(after), seconds), *fades]
+
+    def _mark(self, leaf: VMobject) -> Mark:
+        mark, turn = mark_of(leaf), self._entering.get(leaf, 0)
+        if leaf in self._entrances:
+            return mark.but(turn=turn, entrance=self._entrances[leaf], key=None, sources=())
+        return mark.but(turn=turn) if turn else mark
