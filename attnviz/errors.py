@@ -1,15 +1,19 @@
 """The two ways a command fails without a traceback."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
-class InputError(Exception):
+class Failure(Exception):
+    inputs: Sequence[str] = ()  # files that a lecturer's own scene had read when it failed
+
+
+class InputError(Failure):
     """The user gave something that cannot be used. The message says what would be right."""
 
 
-class RenderError(Exception):
+class RenderError(Failure):
     """The input was good, but the output could not be made."""
 
 

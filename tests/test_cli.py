@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import tomllib
@@ -89,3 +90,9 @@ def test_quick_commands_import_nothing_heavy(command):
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "click" in imported
     assert not imported & {"manim", "av", "scipy", "typst"}
+
+
+def test_output_is_utf_8_where_the_system_prefers_another_encoding():
+    command = [sys.executable, "-m", "attnviz", "trace", "--json", "--sentence", "猫 √ é"]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert json.loads(printed.decode())["walkthrough"]["tokens"] == ["猫", "√", "é"]

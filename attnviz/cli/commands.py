@@ -13,6 +13,7 @@ import click
 from attnviz.builtin import CONFIG, chapters, read_config
 from attnviz.cli import models
 from attnviz.cli.options import (
+    Commands,
     Source,
     draws,
     notify,
@@ -29,7 +30,9 @@ if TYPE_CHECKING:
     from attnviz.render import Result
 
 
-@click.group(commands=models.COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Commands, commands=models.COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="attnviz")
 def main() -> None:
     """An animated lecture and slides on transformer self-attention, from one lesson file.
@@ -83,7 +86,7 @@ def _produce(
         if result.reused:
             notify(f"Reused from the cache: {', '.join(result.reused)}.")
         if options["scenes"]:
-            notify("With --scene, the files for the whole lesson are left as they were.")
+            notify("With --scene, the files for the whole lesson are not made again.")
         _report(result.files, folder, started)
 
     def once_surviving_mistakes() -> list[Path]:
@@ -91,6 +94,7 @@ def _produce(
             reporting(once)()
         except click.ClickException as error:
             error.show()
+            inputs.extend(map(Path, getattr(error.__cause__, "inputs", ())))
         notify(f"Watching {source.name}. Ctrl-C stops.")
         return inputs
 

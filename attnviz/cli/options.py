@@ -1,8 +1,10 @@
 """What the commands share: LESSON with its overrides, the common options, and exit statuses."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
+from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +17,16 @@ if TYPE_CHECKING:
     from attnviz.lesson import Lesson
 
 Command = Callable[..., None]
+
+
+class Commands(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        """Files and pipes get UTF-8, as JSON and TOML need. A console shows what it can."""
+        if isinstance(stream := sys.stdout, TextIOWrapper):
+            stream.reconfigure(
+                encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
+        return super().main(*args, **kwargs)
 
 
 class BadInput(click.ClickException):
@@ -117,7 +129,11 @@ def draws(command: Command) -> Command:
     """Add the options of the commands that draw."""
     for option in (
         click.option("--force", is_flag=True, help="Draw everything again, ignoring the cache."),
-        click.option("--watch", is_flag=True, help="Run again whenever the lesson is saved."),
+        click.option(
+            "--watch",
+            is_flag=True,
+            help="Run again whenever the lesson or a file it uses is saved.",
+        ),
         workers_option,
         click.option(
             "-q", "--quality", type=click.Choice(list(QUALITIES)), default="high", show_default=True

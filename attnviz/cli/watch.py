@@ -1,23 +1,67 @@
-"""Running again whenever a lesson's files are saved."""
+"""Running again whenever something that a lesson is made from is saved."""
 
+import os
+import sys
 import time
 from collections.abc import Callable, Iterable
+from importlib.resources import files
 from pathlib import Path
 from typing import NoReturn
 
-from attnviz.store.stamps import stamps
+import watchfiles
 
-POLL_SECONDS = 0.2
+from attnviz.lesson.fonts import fonts
+from attnviz.store.stamps import Stamps, listing, stamps
+
+QUIET_MILLISECONDS = 150  # for an editor to finish writing
+RECHECK_MILLISECONDS = 1000  # for a save that came before the watcher was listening
 
 
 def watch(named: Callable[[], Iterable[Path]], run: Callable[[], Iterable[Path]]) -> NoReturn:
     """`run` returns any further files that it read. A save while it is running is not missed."""
-    files: set[Path] = set()
-    while True:
-        files.update(named())
-        seen = stamps(files)
-        files.update(run())
-        seen = stamps(files) | seen
-        while stamps(files) == seen:
-            time.sleep(POLL_SECONDS)
-        time.sleep(POLL_SECONDS)  # let the editor finish writing
+    program = stamps(_program())
+    inputs: set[Path] = set()
+    while stamps(program) == program:
+        seen = stamps([*inputs, *_whole(named()), *_fonts()])
+        started = time.time_ns()
+        inputs = set(run())
+        learnt = stamps(path for path in inputs if str(path) not in seen)
+        if not any(stamp and stamp[1] > started for stamp in learnt.values()):
+            _wait_for_change(program | seen | learnt)
+    # Modules that are imported already would not follow their files, so the command starts anew.
+    os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
+
+
+def _program() -> list[Path]:
+    """attnviz's own code, scenes, wording and templates."""
+    roots = (Path(str(files(name))) for name in ("attnviz", "attnviz.scenes", "attnviz.config"))
+    found = (path for root in roots for path in root.rglob("*"))
+    return [path for path in found if "__pycache__" not in path.parts]
+
+
+def _whole(paths: Iterable[Path]) -> list[Path]:
+    """The files, and the folders with all that is in them."""
+    found = [each for path in paths for each in (path, *path.rglob("*"))]
+    return [*found, *(listing(path) for path in found if path.is_dir())]
+
+
+def _fonts() -> set[Path]:
+    installed = {Path(font.path) for font in fonts(None).fonts() if font.path}
+    return installed | {listing(path.parent) for path in installed}
+
+
+def _wait_for_change(seen: Stamps) -> None:
+    """The watcher only wakes us. The stamps tell a save from anything else in these folders."""
+    places = {place for path in seen for place in (Path(path).absolute(), os.path.realpath(path))}
+    folders = {next(filter(os.path.isdir, Path(place).parents), Path(place)) for place in places}
+    for _ in watchfiles.watch(
+        *folders,
+        watch_filter=None,
+        recursive=False,
+        step=QUIET_MILLISECONDS,
+        rust_timeout=RECHECK_MILLISECONDS,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    ):
+        if stamps(seen) != seen:
+            return

@@ -1,14 +1,14 @@
 """From a lesson to its slides, in any of the formats."""
 
-import json
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from attnviz.errors import InputError, unknown
 from attnviz.export.mp4 import cut
 from attnviz.export.slide import Slide
 from attnviz.film.choices import FORMATS, QUALITIES
+from attnviz.lesson.brief import Brief
 from attnviz.lesson.model import Lesson
 from attnviz.render.job import CLIP, Medium, Played, still_name
 from attnviz.render.manifest import entry, manifest
@@ -41,12 +41,6 @@ def render_slides(
         if name not in FORMATS:
             raise InputError(unknown("format", name, FORMATS))
     briefs = briefs_for(lesson, options)
-    if options.scenes and (whole := [name for name in formats if name not in IMAGES]):
-        options.notify(
-            f"No {' or '.join(whole)} is made with --scene, since it holds the whole lesson. "
-            f"For a shorter one, use --set 'scenes={json.dumps(list(options.scenes))}'."
-        )
-        formats = [name for name in formats if name in IMAGES]
     media = dict.fromkeys(m for name in formats for m in _MEDIA[name] if m in IMAGES or not still)
     with open_output(Path(folder), options.notify) as output:
         played = play_chapters(briefs, list(media), output.scratch, options)
@@ -58,9 +52,14 @@ def render_slides(
                 source = slide.picture(medium)
                 target = output.stage(f"slides/{source.name}", medium, slide.beat.scene)
                 shutil.copyfile(source, target)
-        if not options.scenes:
+        if options.scenes:
+            kinds = [*(name for name in formats if name in IMAGES), *map(_of_chapter, formats)]
+            for brief in briefs:
+                _write_chapter(lesson, brief, slides, formats, output)
+        else:
+            kinds = list(formats)
             _write_whole(lesson, slides, formats, output)
-        return result_of(played, output.publish(formats, options.scenes))
+        return result_of(played, output.publish(kinds, options.scenes, index="slides.json"))
 
 
 def _slides(played: dict[Medium, list[Played]], fps: int) -> Iterator[Slide]:
@@ -84,7 +83,7 @@ def _slides(played: dict[Medium, list[Played]], fps: int) -> Iterator[Slide]:
 def _write_whole(
     lesson: Lesson, slides: list[Slide], formats: Sequence[str], output: Output
 ) -> None:
-    """The files that hold every slide. Each writer's library is imported only if it is needed."""
+    """The files that hold every slide."""
     if listed := next((medium for medium in IMAGES if medium in formats), None):
         entries = [
             entry(slide.beat, file=f"slides/{slide.picture(listed).name}", texts=slide.beat.texts)
@@ -95,15 +94,43 @@ def _write_whole(
         from attnviz.export.contact_sheet import write_contact_sheet
 
         write_contact_sheet(lesson, slides, output.stage("contact-sheet.png", "png"))
+    _write_decks(lesson, slides, formats, output.stage, "slides", "deck")
+
+
+def _write_chapter(
+    lesson: Lesson, brief: Brief, slides: list[Slide], formats: Sequence[str], output: Output
+) -> None:
+    """A chapter's own decks, beside its video. They and the whole lesson's leave each other be."""
+
+    def stage(name: str, kind: str) -> Path:
+        return output.stage(f"chapters/{name}", _of_chapter(kind), brief.chapter.name)
+
+    if own := [slide for slide in slides if slide.beat.scene == brief.chapter.name]:
+        _write_decks(lesson, own, formats, stage, brief.stem, brief.stem)
+
+
+def _of_chapter(kind: str) -> str:
+    return f"chapter {kind}"
+
+
+def _write_decks(
+    lesson: Lesson,
+    slides: list[Slide],
+    formats: Sequence[str],
+    stage: Callable[[str, str], Path],
+    stem: str,
+    site: str,
+) -> None:
+    """Each writer's library is imported only if it is needed."""
     if "pdf" in formats:
         from attnviz.export.pdf import write_pdf
 
-        write_pdf(lesson, slides, output.stage("slides.pdf", "pdf"))
+        write_pdf(lesson, slides, stage(f"{stem}.pdf", "pdf"))
     if "pptx" in formats:
         from attnviz.export.powerpoint import write_powerpoint
 
-        write_powerpoint(lesson, slides, output.stage("slides.pptx", "pptx"))
+        write_powerpoint(lesson, slides, stage(f"{stem}.pptx", "pptx"))
     if "html" in formats:
         from attnviz.export.deck import write_deck
 
-        write_deck(lesson, slides, lambda name: output.stage(f"deck/{name}", "html"))
+        write_deck(lesson, slides, lambda name: stage(f"{site}/{name}", "html"))

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from attnviz.errors import InputError, RenderError
+from attnviz.errors import Failure, InputError, RenderError
 from attnviz.render.job import Job
 from attnviz.script.entries import is_beat
 
@@ -77,11 +77,17 @@ def _play(job: Job, folder: Path) -> Path:
 
     try:
         play(job, folder, _count_beat).write(folder)
-    except InputError as error:
-        raise InputError(f"{job.brief.chapter.name}: {error}") from None
-    except OSError as error:
-        raise RenderError(f"{job.brief.chapter.name} could not be written: {error}") from None
-    except (Exception, SystemExit):
-        raise RenderError(f"{job.brief.chapter.name} failed:\n{traceback.format_exc()}") from None
+    except (Exception, SystemExit) as error:
+        failure = _failure(job.brief.chapter.name, error)
+        failure.inputs = getattr(error, "inputs", ())
+        raise failure from None
     gc.collect()  # a scene is full of cycles, and would weigh on the next one
     return folder
+
+
+def _failure(chapter: str, error: BaseException) -> Failure:
+    if isinstance(error, InputError):
+        return InputError(f"{chapter}: {error}")
+    if isinstance(error, OSError) and not isinstance(error, FileNotFoundError):
+        return RenderError(f"{chapter} could not be written: {error}")
+    return RenderError(f"{chapter} failed:\n{traceback.format_exc()}")

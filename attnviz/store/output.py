@@ -76,7 +76,9 @@ class Output:
 
     def _refuse_what_is_in_the_way(self, written: Ledger) -> None:
         for name in self._staged:
-            places = [parent for parent in Path(name).parents if not (self.folder / parent).is_dir()]
+            places = [
+                parent for parent in Path(name).parents if not (self.folder / parent).is_dir()
+            ]
             for place in places if name in written else [*places, Path(name)]:
                 if os.path.lexists(self.folder / place):
                     raise InputError(

@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 
 
-
 class Swap:
     """Old files are set aside in `aside`, under a journal, until the last new one is in place."""
 

@@ -1,6 +1,8 @@
 """Nothing is lost, and nothing old is passed off as new."""
 
 import pytest
+from pptx import Presentation
+from pypdfium2 import PdfDocument
 
 from tests.lessons import OWN, SHORT, beats_in, contents, own_scene
 
@@ -33,16 +35,31 @@ def test_a_file_in_the_way_is_never_replaced(slides, tmp_path):
 def test_with_scene_only_that_chapter_is_replaced(slides, tmp_path):
     slides()
     before = contents(tmp_path / "out")
-    assert "left as they were" in slides("--scene", "heads", "--theme", "light").stderr
+    assert "not made again" in slides("--scene", "heads", "--theme", "light").stderr
     after = contents(tmp_path / "out")
     assert {name for name in before if after[name] != before[name]} == {
         name for name in before if "02-heads" in name
     }
 
 
-def test_with_scene_a_whole_deck_is_not_made_and_it_says_so(slides, tmp_path):
-    assert "No pdf is made with --scene" in slides("--scene", "heads", "--format", "pdf").stderr
-    assert contents(tmp_path / "out") == {}
+def test_with_scene_the_list_of_slides_never_names_a_file_that_is_gone(slides, tmp_path):
+    slides()
+    said = slides("--scene", "heads", "--set", 'scenes=["heads"]').stderr
+    assert "slides.json listed files that are gone" in said
+    assert "slides.json" not in contents(tmp_path / "out")
+
+
+def test_with_scene_the_chapter_gets_decks_of_its_own(slides, tmp_path):
+    decks = ("--still", "--format", "pdf", "--format", "pptx", "--format", "html")
+    slides(*decks)
+    whole = contents(tmp_path / "out")
+    slides(*decks, "--scene", "heads")
+    assert whole.items() < contents(tmp_path / "out").items()
+    slides(*decks)
+    chapters = tmp_path / "out/chapters"
+    assert len(Presentation(chapters / "02-heads.pptx").slides) == 4
+    assert len(PdfDocument(chapters / "02-heads.pdf")) == 4
+    assert len(list(chapters.glob("02-heads/media/*"))) == 4
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import time
 import psutil
 import pytest
 
+from attnviz.lesson.fonts import default_font_file
 from tests.lessons import OWN, SHORT, beats_in, contents, own_scene
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
@@ -95,21 +96,38 @@ def test_two_runs_at_once_give_the_same_bytes_as_one(attnviz, start, write, tmp_
     assert contents(tmp_path / "both") == contents(tmp_path / "alone")
 
 
-def test_watching_survives_a_mistake_and_follows_named_files(start, write, tmp_path):
-    def next_round():
-        said = ""
-        while "Watching" not in said:
-            line = run.stdout.readline()
-            assert line, said
-            said += line
-        return said
+def next_round(run):
+    said = ""
+    while "Watching" not in said:
+        line = run.stdout.readline()
+        assert line, said
+        said += line
+    return said
 
+
+def test_watching_follows_a_helper_that_never_ran_and_a_replaced_font(start, write, tmp_path):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "fonts").mkdir()
+    font = write(default_font_file().read_bytes(), "fonts/mine.ttf")
+    write("WORD = oops", "lib/helper.py")
+    write(own_scene("from lib.helper import WORD\nself.open_on(Text(WORD))"), "mine.py")
+    write(OWN + '[theme]\nfont_folder = "fonts"')
+    run = start("slides", "--watch")
+    assert "NameError" in next_round(run)
+    write("WORD = 'mended'", "lib/helper.py")
+    assert "Wrote" in next_round(run)
+    assert "mended" in beats_in(tmp_path / "renders/lesson/slides.json")[0]["texts"]
+    font.write_bytes(font.read_bytes() + bytes(4))
+    assert "Wrote" in next_round(run)
+
+
+def test_watching_survives_a_mistake_and_follows_named_files(start, write, tmp_path):
     write(own_scene(""), "mine.py")
     write(OWN + "oops")
     run = start("slides", "--watch")
-    assert "not valid TOML" in next_round()
+    assert "not valid TOML" in next_round(run)
     write(OWN)
-    assert "Wrote" in next_round()
+    assert "Wrote" in next_round(run)
     write(own_scene("self.open_on(Text('saved'))"), "mine.py")
-    assert "Wrote" in next_round()
+    assert "Wrote" in next_round(run)
     assert "saved" in beats_in(tmp_path / "renders/lesson/slides.json")[0]["texts"]

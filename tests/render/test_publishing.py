@@ -36,7 +36,9 @@ def before_each_move(monkeypatch, act):
 @pytest.mark.parametrize(
     ("fault", "raised"), [(PermissionError, RenderError), (KeyboardInterrupt, KeyboardInterrupt)]
 )
-def test_a_move_that_fails_leaves_the_folder_as_it_was(tmp_path, monkeypatch, failing, fault, raised):
+def test_a_move_that_fails_leaves_the_folder_as_it_was(
+    tmp_path, monkeypatch, failing, fault, raised
+):
     def fail(move):
         if move == failing:
             raise fault
@@ -116,5 +118,3 @@ def test_a_loop_of_links_is_no_output_folder(tmp_path):
     (tmp_path / "loop").symlink_to("loop")
     with pytest.raises(InputError, match=r"cannot be the output folder: .*symbolic links"):
         reopen(tmp_path / "loop")
-
-

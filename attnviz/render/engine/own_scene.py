@@ -1,22 +1,30 @@
-"""Running a lecturer's own scene file, and noting every file that it reads for the cache."""
+"""Running a lecturer's own scene file."""
 
-import os
 import runpy
 import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
-from typing import Any
 
 from attnviz.errors import InputError, unknown
 from attnviz.stage import LessonScene
-from attnviz.store.stamps import Stamps, stamps
+from attnviz.store.inputs import is_installed, noting_inputs
+from attnviz.store.stamps import Stamps
 
 
 @contextmanager
 def own_scene(file: Path, name: str, scratch: Path, inputs: Stamps) -> Iterator[type[LessonScene]]:
-    """While the class is in use, imports and relative paths start from its file's folder."""
-    with chdir(file.parent), _fresh_imports(file.parent, scratch), _noting_reads(inputs, scratch):
+    """While the class is in use, imports and relative paths start from its file's folder.
+
+    `inputs` gains every file that the scene depends on.
+    """
+    folder = file.parent
+    with (
+        _failing_with(inputs),
+        chdir(folder),
+        _fresh_imports(folder, scratch),
+        noting_inputs(inputs, folder, scratch),
+    ):
         found = runpy.run_path(str(file))
         scenes = {
             key: value
@@ -28,9 +36,14 @@ def own_scene(file: Path, name: str, scratch: Path, inputs: Stamps) -> Iterator[
         yield scenes[name]
 
 
-def _is_installed(path: Path) -> bool:
-    roots = (sys.prefix, sys.base_prefix, Path(__file__).parents[2])
-    return any(path.is_relative_to(root) for root in roots)
+@contextmanager
+def _failing_with(inputs: Stamps) -> Iterator[None]:
+    """So that --watch knows which files might be mended."""
+    try:
+        yield
+    except BaseException as error:
+        vars(error)["inputs"] = list(inputs)
+        raise
 
 
 @contextmanager
@@ -43,25 +56,9 @@ def _fresh_imports(folder: Path, scratch: Path) -> Iterator[None]:
         yield
     finally:
         sys.path.remove(str(folder))
+        sys.path_importer_cache.pop(str(folder), None)
         sys.pycache_prefix = prefix
         for name in set(sys.modules) - modules:
             source = getattr(sys.modules[name], "__file__", None)
-            if source and not _is_installed(Path(source)):
+            if source and not is_installed(Path(source)):
                 del sys.modules[name]
-
-
-@contextmanager
-def _noting_reads(inputs: Stamps, scratch: Path) -> Iterator[None]:
-    listening = True
-
-    def hook(event: str, arguments: tuple[Any, ...]) -> None:
-        if listening and event == "open" and isinstance(arguments[0], str | os.PathLike):
-            path, writes = Path(arguments[0]).absolute(), arguments[2] & (os.O_WRONLY | os.O_RDWR)
-            if not (writes or _is_installed(path) or path.is_relative_to(scratch)):
-                inputs.update(stamps([path]) | inputs)
-
-    sys.addaudithook(hook)  # a hook cannot be removed, only silenced
-    try:
-        yield
-    finally:
-        listening = False

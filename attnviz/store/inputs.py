@@ -1,0 +1,92 @@
+"""Noting what a lecturer's code learns from the disk: files read, listed, tested for, imported."""
+
+import os
+import sys
+import sysconfig
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+from unittest.mock import patch
+
+from platformdirs import user_cache_path
+
+from attnviz.store.output import OURS
+from attnviz.store.stamps import Stamps, listing, stamps
+
+# Not sys.prefix: a virtual environment may be the very folder that holds the lesson.
+_LIBRARIES = (sysconfig.get_path("stdlib"), Path(__file__).parents[1])
+_PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
+# These raise no audit event. On Windows, those of os.path do not go through os.stat.
+_TESTS = ("os.stat", "os.lstat", "os.access", "os.path.exists", "os.path.isfile", "os.path.isdir")
+
+
+def is_installed(path: Path) -> bool:
+    return bool(_PACKAGE_FOLDERS & {*path.parts}) or any(map(path.is_relative_to, _LIBRARIES))
+
+
+@contextmanager
+def noting_inputs(inputs: Stamps, home: Path, scratch: Path) -> Iterator[None]:
+    """Modules are looked for in `home`. The work that is going on around `scratch` is no input."""
+    listener = _Listener(inputs, home, ignored=[scratch.parent, user_cache_path("attnviz")])
+    sys.addaudithook(listener.hear)  # a hook cannot be removed, only silenced
+    with ExitStack() as stack:
+        stack.callback(setattr, listener, "listening", False)
+        sys.meta_path.insert(0, listener)
+        stack.callback(sys.meta_path.remove, listener)
+        for name in _TESTS:
+            stack.enter_context(patch(name, listener.overhearing(resolve_name(name))))
+        yield
+
+
+class _Listener:
+    def __init__(self, inputs: Stamps, home: Path, ignored: list[Path]) -> None:
+        self.listening = True
+        self._inputs = inputs
+        self._home = home
+        self._ignored = ignored
+        self._seen: set[Path] = set()
+
+    def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if not self.listening:
+            return
+        if event == "open" and (path := _path(arguments[0])):
+            if arguments[2] & os.O_TRUNC:  # what the scene makes itself is no input
+                self._seen.add(path)
+            elif not arguments[2] & os.O_WRONLY:
+                self._note(path)
+        elif event in ("os.listdir", "os.scandir") and (path := _path(arguments[0] or ".")):
+            # An import lists whole folders, but depends only on the names that find_spec notes.
+            caller = sys._getframe(1).f_globals.get("__name__", "")
+            if "importlib" not in caller:
+                self._note(listing(path))
+
+    def find_spec(self, name: str, folders: Sequence[str] | None, target: object = None) -> None:
+        """Finds nothing, and notes where a module would be, in case one appears there."""
+        for folder in folders or [self._home]:
+            module = Path(folder, name.rpartition(".")[2]).absolute()
+            self._note(module)
+            self._note(module.with_name(f"{module.name}.py"))
+
+    def overhearing(self, test: Callable[..., Any]) -> Callable[..., Any]:
+        def overheard(path: Any, *arguments: Any, **options: Any) -> Any:
+            if self.listening and (tested := _path(path)):
+                self._note(tested)
+            return test(path, *arguments, **options)
+
+        return overheard
+
+    def _note(self, path: Path) -> None:
+        if path in self._seen:
+            return
+        self._seen.add(path)  # first, since stamping it is overheard too
+        ours = OURS in path.parts or any(map(path.is_relative_to, self._ignored))
+        if not (ours or is_installed(path)):
+            self._inputs.update(stamps([path]))
+
+
+def _path(argument: object) -> Path | None:
+    """None for a file descriptor."""
+    named = isinstance(argument, str | bytes | os.PathLike)
+    return Path(os.fsdecode(argument)).absolute() if named else None
