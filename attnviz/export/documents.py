@@ -1,8 +1,9 @@
 """Compiling the Typst templates. The lesson reaches them as JSON, so its text is never markup."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib.resources import files
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +14,37 @@ from attnviz.lesson.theme import DEFAULT_FONT, Theme
 
 
 def compile_pdf(
-    template: str, data: Mapping[str, Any], theme: Theme, target: Path, root: Path | None = None
+    template: str,
+    parts: Iterable[Mapping[str, Any]],
+    theme: Theme,
+    target: Path,
+    root: Path | None = None,
 ) -> None:
-    """Pictures that the data names are found under `root`."""
+    """The template is filled with each part in turn, since Typst holds a whole one in memory.
+
+    Pictures that the data names are found under `root`.
+    """
     source = (files("attnviz.export") / "templates" / template).read_bytes()
-    inputs = {"data": json.dumps({"fonts": [theme.font, DEFAULT_FONT], **data})}
-    compiler = typst.Compiler(
-        root=root or target.parent, font_paths=fonts(theme.font_folder), sys_inputs=inputs
-    )
-    document = compiler.compile(input=source, format="pdf")
-    assert isinstance(document, bytes)
-    target.write_bytes(document)
+    compiler = typst.Compiler(root=root or target.parent, font_paths=fonts(theme.font_folder))
+
+    def compiled(data: Mapping[str, Any]) -> bytes:
+        inputs = {"data": json.dumps({"fonts": [theme.font, DEFAULT_FONT], **data})}
+        document = compiler.compile(input=source, format="pdf", sys_inputs=inputs)
+        assert isinstance(document, bytes)
+        return document
+
+    first, *rest = map(compiled, parts)
+    if rest:
+        _join([first, *rest], target)
+    else:
+        target.write_bytes(first)
+
+
+def _join(documents: list[bytes], target: Path) -> None:
+    from pypdf import PdfReader, PdfWriter
+
+    whole = PdfWriter()
+    for document in documents:
+        whole.append(part := PdfReader(BytesIO(document)))
+    whole.metadata = part.metadata
+    whole.write(target)

@@ -7,6 +7,9 @@ from typing import Any
 
 from pptx import Presentation
 from pptx.dml.color import RGBColor
+from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
 from pptx.util import Emu
 
 from attnviz.export.slide import Slide
@@ -33,6 +36,7 @@ def write_powerpoint(lesson: Lesson, slides: Sequence[Slide], target: Path) -> N
             page.notes_slide.notes_text_frame.text = slide.beat.narration
             shape = _add_figure(page, slide)
             shape.element.xpath(".//p:cNvPr")[0].set("descr", slide.description)
+    _list_notes_master(deck)
     deck.save(str(target))
 
 
@@ -51,6 +55,14 @@ def _widescreen() -> Any:
     deck.slide_width, deck.slide_height = WIDTH, HEIGHT
     del deck.element.sldSz.attrib["type"]
     return deck
+
+
+def _list_notes_master(deck: Any) -> None:
+    """python-pptx leaves this list out, and without it Keynote will not open a deck with notes."""
+    link = deck.part.relate_to(deck.notes_master.part, RELATIONSHIP_TYPE.NOTES_MASTER)
+    master = f'<p:notesMasterId r:id="{link}"/>'
+    masters = f"<p:notesMasterIdLst {nsdecls('p', 'r')}>{master}</p:notesMasterIdLst>"
+    deck.element.sldMasterIdLst.addnext(parse_xml(masters))
 
 
 def _add_figure(page: Any, slide: Slide) -> Any:

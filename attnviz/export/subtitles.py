@@ -1,62 +1,67 @@
-"""The narration as cues of at most two 42-character lines."""
+"""The narration as cues of at most two lines, each as wide as 42 letters or 21 Chinese ones."""
 
 import math
-import re
-import textwrap
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from datetime import timedelta
 
+import regex
 import srt
 
 from attnviz.film.beat import Line, sentences
+from attnviz.film.reading import reading_seconds
 
 LINE_LENGTH = 42
 _GLUE = "\ue000"  # stands for a space that should not end a line
 _WORD_JOINER = "\u2060"
+_WIDE = regex.compile(r"[\p{East_Asian_Width=W}\p{East_Asian_Width=F}]")
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}，。、？！：；]"
+# After a space, or beside a character of a script that has none, unless punctuation forbids it.
+_BREAK = regex.compile(
+    rf"(?<= )|(?<![\p{{Ps}}\p{{Pi}}])(?:(?<={_UNSPACED})|(?={_UNSPACED}))"
+    r"(?![ \p{Pe}\p{Pf}\p{Po}\p{Lm}\p{M}])"
+)
 
 
 def subrip(lines: Iterable[Line]) -> str:
     def clock(seconds: float) -> timedelta:
         return timedelta(milliseconds=round(seconds * 1000))
 
-    numbered = (srt.Subtitle(None, clock(c.start), clock(c.end), c.text) for c in _cues(lines))
+    cues = plain_cues(lines)
+    numbered = (srt.Subtitle(None, clock(c.start), clock(c.end), _as_text(c.text)) for c in cues)
     return str(srt.compose(numbered))
 
 
 def plain_cues(lines: Iterable[Line]) -> list[Line]:
-    """The same cues for a track that has no markup to guard against."""
-    return [replace(cue, text=cue.text.replace(_WORD_JOINER, "")) for cue in _cues(lines)]
+    """For a track that has no markup to guard against."""
+    return [cue for line in lines for cue in _cues(line)]
 
 
-def _cues(lines: Iterable[Line]) -> Iterator[Line]:
-    """A line's time is shared among its cues by their lengths."""
-    for line in lines:
-        texts = [text for group in _sentence_groups(_as_text(line.text)) for text in _split(group)]
-        start, total = line.start, sum(map(len, texts))
-        for text in texts:
-            end = start + (line.end - line.start) * len(text) / total
-            yield Line(text.replace(_GLUE, " "), start, end)
-            start = end
+def _cues(line: Line) -> Iterator[Line]:
+    """A line's time is shared among its cues by how long each takes to read."""
+    glued = regex.sub(r"(?<=\d,) (?=−?\d)", _GLUE, " ".join(line.text.split()))
+    texts = [text for group in _sentence_groups(glued) for text in _split(group)]
+    start, total = line.start, sum(map(reading_seconds, texts))
+    for text in texts:
+        end = start + (line.end - line.start) * reading_seconds(text) / total
+        yield Line(text.replace(_GLUE, " "), start, end)
+        start = end
 
 
-def _as_text(narration: str) -> str:
-    """SubRip has no escapes, and players swallow <tags> and {\\codes} and obey \\N.
+def _as_text(cue: str) -> str:
+    """SubRip has no escapes. Players swallow <anything> and {\\codes}, and obey \\N and -->.
 
-    An invisible word joiner after the opening character keeps them as they were typed.
+    An invisible word joiner inside each of these keeps it as it was typed.
     """
-    guarded = re.sub(
-        r"<(?=/?\w[^<>]*>)|\{(?=\\|\w:)|\\(?=[Nnh])", rf"\g<0>{_WORD_JOINER}", narration
-    )
-    return re.sub(r"(?<=\d,) (?=−?\d)", _GLUE, " ".join(guarded.split()))
+    return regex.sub(r"<(?=[^>]*>)|\{(?=\\|\w:)|\\(?=[Nnh])|--(?=>)", rf"\g<0>{_WORD_JOINER}", cue)
 
 
 def _sentence_groups(text: str) -> list[str]:
     """Whole sentences, joined where they fit in one cue."""
     groups: list[str] = []
-    for sentence in sentences(text):
-        if groups and len(_wrap(f"{groups[-1]} {sentence}", LINE_LENGTH)) <= 2:
-            groups[-1] += f" {sentence}"
+    for sentence in map(str.strip, sentences(text)):
+        space = "" if groups and _WIDE.match(groups[-1][-1]) else " "
+        if groups and len(_wrap(groups[-1] + space + sentence, LINE_LENGTH)) <= 2:
+            groups[-1] += space + sentence
         else:
             groups.append(sentence)
     return groups
@@ -66,7 +71,7 @@ def _split(text: str) -> list[str]:
     """As few cues as will hold the text, with lines as even as they can be."""
     fewest = len(_wrap(text, LINE_LENGTH))
     count = fewest if fewest < 2 else 2 * math.ceil(fewest / 2)
-    narrowest = min(LINE_LENGTH, max(len(text) // count, *map(len, text.split())))
+    narrowest = min(LINE_LENGTH, max(_width(text) // count, *map(_width, _BREAK.split(text))))
     lines = next(
         lines
         for width in range(narrowest, LINE_LENGTH + 1)
@@ -76,4 +81,14 @@ def _split(text: str) -> list[str]:
 
 
 def _wrap(text: str, width: int) -> list[str]:
-    return textwrap.wrap(text, width, break_on_hyphens=False)
+    lines = [""]
+    for word in _BREAK.split(text):
+        for piece in [word] if _width(word) <= width else regex.findall(r"\X", word):
+            if lines[-1] and _width(lines[-1] + piece) > width:
+                lines.append("")
+            lines[-1] += piece
+    return [line.strip() for line in lines if line.strip()]
+
+
+def _width(text: str) -> int:
+    return len(text.rstrip()) + len(_WIDE.findall(text))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from attnviz.export.documents import compile_pdf
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.trace import Run
 from attnviz.notation import arithmetic
+from attnviz.notation.direction import isolated
 from attnviz.notation.figures import Figure, Notation
 from attnviz.notation.rich import Content, rich, token
 from attnviz.script.entries import COMMON, section_script
@@ -19,6 +21,7 @@ from attnviz.script.wording import Wording
 
 NOTATION = Notation(3, short=True)
 LONGEST_WORD = 20  # characters; more would leave no room for the working
+SHEETS_AT_ONCE = 5
 Json = dict[str, Any]
 Line = tuple[Content, Content]  # what is asked for, and its working
 
@@ -34,9 +37,10 @@ def write_worksheets(lesson: Lesson, runs: Sequence[Run], target: Path, *, answe
         "title": labels[0].text("answers" if answers else "title"),
         "lesson": lesson.title,
         "colours": themes()["light"],  # paper is white, whatever the lesson's theme
-        "sheets": [_sheet(run, label, answers) for run, label in zip(runs, labels, strict=True)],
     }
-    compile_pdf("worksheet.typ", data, lesson.theme, target)
+    sheets = (_sheet(run, label, answers) for run, label in zip(runs, labels, strict=True))
+    parts = (data | {"sheets": [*islice(sheets, SHEETS_AT_ONCE)]} for _ in runs[::SHEETS_AT_ONCE])
+    compile_pdf("worksheet.typ", parts, lesson.theme, target)
 
 
 def _sheet(run: Run, label: Wording, answers: bool) -> Json:
@@ -125,4 +129,4 @@ def _figures(row: Array) -> list[Figure]:
 
 
 def _spans(content: Content) -> list[Json]:
-    return [asdict(span) for span in rich(content)]
+    return [asdict(span) for span in isolated(rich(content))]

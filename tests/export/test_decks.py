@@ -54,6 +54,14 @@ def test_an_own_scenes_image_reaches_the_pdf(attnviz, write, tmp_path):
     assert_looks_like(pdfium.PdfDocument(tmp_path / "out/slides.pdf")[0], picture)
 
 
+def test_powerpoint_lists_its_notes_master(decks):
+    deck = Presentation(decks / "slides.pptx")
+    order = [element.tag.partition("}")[2] for element in deck.element]
+    assert order[:3] == ["sldMasterIdLst", "notesMasterIdLst", "sldIdLst"]
+    (link,) = deck.element.xpath("p:notesMasterIdLst/p:notesMasterId/@r:id")
+    assert deck.part.related_part(link) is deck.notes_master.part
+
+
 def test_powerpoint(decks):
     deck = Presentation(decks / "slides.pptx")
     assert deck.slide_width / deck.slide_height == pytest.approx(16 / 9)

@@ -1,5 +1,7 @@
 from itertools import pairwise
 
+import av
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -21,6 +23,25 @@ def test_a_token_is_not_taken_for_a_tag():
     text = subrip([Line("<pad> and {\\b1}", 0, 1)])
     assert "<pad>" not in text
     assert "<pad> and {\\b1}" in text.replace("\u2060", "")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a < b and c > d", "<pad> <> <3 b>", "{\\an8} \\N", "0:00:01,000 --> 0:00:02,000"],
+)
+def test_a_player_shows_a_cue_as_it_was_typed(write, text):
+    with av.open(write(subrip([Line(text, 0, 1)]), "lesson.srt")) as file:
+        (cue,) = (cue for packet in file.demux() if packet.size for cue in packet.decode())
+    assert cue.ass.decode().split(",", 8)[-1].replace("\u2060", "") == text
+
+
+def test_chinese_lines_are_half_as_long_and_never_open_on_punctuation():
+    text = "每个词都是一串数字，注意力（attention）把这些数字串混合起来。好。" * 3
+    cues = plain_cues([Line(text, 0, 20)])
+    lines = [line for cue in cues for line in cue.text.split("\n")]
+    assert "".join(lines) == text
+    assert all(len(line.encode("gbk")) <= 42 and line[0] not in "，。）" for line in lines)
+    assert sum("attention" in line for line in lines) == 3
 
 
 def test_a_title_is_not_taken_for_markdown():

@@ -9,7 +9,8 @@ def pages(path):
     return [page.get_textpage().get_text_range() for page in pdfium.PdfDocument(path)]
 
 
-def test_each_variant_is_a_page_with_its_own_answers(attnviz, tmp_path):
+def test_each_variant_is_a_page_with_its_own_answers(attnviz, tmp_path, monkeypatch):
+    monkeypatch.setattr("attnviz.export.worksheet.SHEETS_AT_ONCE", 2)
     attnviz("worksheet", "--variants", 3, "-o", "out")
     lesson = load_lesson()
     sheets, answers = (pages(tmp_path / "out" / name) for name in ("worksheet.pdf", "answers.pdf"))
