@@ -7,7 +7,6 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from attnviz.cli import main
-from attnviz.render.workers import _play
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -43,11 +42,10 @@ def write(tmp_path):
 def no_workers(monkeypatch):
     """Play chapters in this process, and so import Manim only once."""
 
-    def play_all(work, workers):
-        return (_play(job, folder) for folder, job in work.items())
+    def run(self, tasks):
+        return ((name, task()) for name, task in tasks.items())
 
-    monkeypatch.setattr("attnviz.render.playing.play_all", play_all)
-    monkeypatch.setattr("attnviz.render.workers._count_beat", lambda: None)
+    monkeypatch.setattr("attnviz.render.workers.Workers.run", run)
 
 
 @pytest.fixture

@@ -5,17 +5,27 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from attnviz.film.choices import QUALITIES
+from attnviz.film.timeline import reading, timeline
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.brief import brief_for
 from attnviz.render.engine.play import play
 from attnviz.render.job import Job
+from attnviz.render.orders import Orders
+from attnviz.render.plan import joined
+from attnviz.store.shelf import Shelf
+
+QUALITY = QUALITIES["low"]
 
 
-def beats_of(lesson, scene):
-    """A chapter's beats, by name."""
+def beats_of(lesson, scene, after=None):
+    """A chapter's beats, by name. It opens from an empty stage, or from the chapter `after`."""
     with TemporaryDirectory() as folder:
-        record = play(Job(brief_for(lesson, scene), "audit", QUALITIES["low"]), Path(folder))
-    return {beat.name: beat for beat in record.beats}
+        orders = Orders(Shelf(Path(folder)), QUALITY)
+        job = Job(brief_for(lesson, scene), ("audit",), QUALITY)
+        last = after and play(Job(brief_for(lesson, after), (), QUALITY), orders, Path(folder))
+        takes = joined(play(job, orders, Path(folder)), last, job, orders)
+    timed = timeline(takes, reading, lesson.pace, QUALITY.fps)
+    return {each.beat.name: each.beat for each in timed}
 
 
 @cache

@@ -139,7 +139,7 @@ def worksheet(source: Source, output: Path | None, variants: int) -> None:
 def check(source: Source, **options: Any) -> None:
     """Audit every slide's layout, contrast and numbers."""
     from attnviz.render import Options, check_lesson
-    from attnviz.render.playing import faults_of
+    from attnviz.render.run import faults_of
 
     beats = check_lesson(source.load(), Options(**options)).beats
     faults = faults_of(beats)
@@ -147,6 +147,20 @@ def check(source: Source, **options: Any) -> None:
     click.echo("\n".join([*faults, f"{found} in {_counted(len(beats), 'beat')}."]))
     if faults:
         raise SystemExit(1)
+
+
+@main.command()
+@takes_lesson
+@workers_option
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def plan(source: Source, workers: int | None, as_json: bool) -> None:
+    """Print the time of each chapter and beat, without drawing."""
+    from attnviz.export.running_order import running_order, running_order_json
+    from attnviz.render import Options
+    from attnviz.render.run import plan_lesson
+
+    beats = plan_lesson(source.load(), Options(workers=workers)).beats
+    click.echo(running_order_json(beats) if as_json else running_order(beats))
 
 
 @main.command()

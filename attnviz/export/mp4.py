@@ -1,19 +1,20 @@
-"""Joining clips into a video with chapters, subtitles and sound, and cutting them, as they are."""
+"""Encoded frames, as they are, into a video with chapters, subtitles and sound."""
 
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import accumulate, chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import av
-from av.container import InputContainer
 from av.stream import Stream
 
-from attnviz.export.soundtrack import Packet, Timed, soundtrack
+from attnviz.export import h264
+from attnviz.export.soundtrack import Due, Packet, soundtrack
 from attnviz.export.subtitles import plain_cues
 from attnviz.film.beat import Line
+from attnviz.film.choices import Quality
+from attnviz.film.timeline import Noise
 
 FAST_START = {"movflags": "+faststart"}
 MILLISECOND = Fraction(1, 1000)
@@ -21,75 +22,58 @@ MILLISECOND = Fraction(1, 1000)
 _SUBTITLE_STYLE = b"[Script Info]\nScriptType: v4.00+\n"
 
 
-class Part(NamedTuple):
-    clip: Path
+class Trimmings(NamedTuple):
     title: str
-    seconds: float
+    chapters: Sequence[Line]  # each one's title and time
+    subtitles: Sequence[Line]
+    noises: Sequence[Noise]
 
 
-def join(
-    parts: Sequence[Part],
-    target: Path,
-    title: str,
-    fps: int,
-    lines: Sequence[Line],
-    sounds: Sequence[tuple[float, Path]],
+def write_mp4(
+    frames: Iterable[h264.Frame], quality: Quality, target: Path, trimmings: Trimmings | None = None
 ) -> None:
-    """The parts must share one encoder's settings."""
-    edges = list(accumulate((round(part.seconds * fps) for part in parts), initial=0))
-    with av.open(parts[0].clip) as first, av.open(target, "w", options=FAST_START) as video:
-        video.metadata["title"] = title
-        stream = video.add_stream_from_template(first.streams.video[0])
-        tracks = [_pictures(stream, chain(_packets(first), _packets_of(parts[1:])), fps)]
-        if sounds:
-            tracks.append(soundtrack(video, sounds, edges[-1] / fps))
-        if cues := plain_cues(lines):
-            subtitles = video.add_stream("mov_text")
-            subtitles.codec_context.subtitle_header = _SUBTITLE_STYLE
-            subtitles.time_base = MILLISECOND
-            tracks.append(_subtitles(subtitles, cues))
-        video.set_chapters(
-            [
-                {
-                    "id": number,
-                    "start": edges[number],
-                    "end": edges[number + 1],
-                    "time_base": Fraction(1, fps),
-                    "metadata": {"title": part.title},
-                }
-                for number, part in enumerate(parts)
-            ]
-        )
-        for _, packet in heapq.merge(*tracks, key=lambda timed: timed[0]):
+    """The first frame must be a keyframe."""
+    title, chapters, subtitles, noises = trimmings or ("", (), (), ())
+    with av.open(target, "w", options=FAST_START) as video:
+        stream = video.add_stream("libx264", rate=quality.fps)
+        h264.set_up(stream.codec_context, *quality)  # it encodes nothing, but writes the header
+        tracks = [_pictures(stream, frames, quality.fps)]
+        if noises:
+            tracks.append(soundtrack(video, noises, chapters[-1].end))
+        if cues := plain_cues(subtitles):
+            texts = video.add_stream("mov_text")
+            texts.codec_context.subtitle_header = _SUBTITLE_STYLE
+            texts.time_base = MILLISECOND
+            tracks.append(_subtitles(texts, cues))
+        if trimmings:
+            video.metadata["title"] = title
+            video.set_chapters(
+                [
+                    {
+                        "id": number,
+                        "start": round(chapter.start * quality.fps),
+                        "end": round(chapter.end * quality.fps),
+                        "time_base": Fraction(1, quality.fps),
+                        "metadata": {"title": chapter.text},
+                    }
+                    for number, chapter in enumerate(chapters)
+                ]
+            )
+        for _, packet in heapq.merge(*tracks, key=lambda due: due[0]):
             video.mux_one(packet)
+    if cues:
+        _switch_off(target, track=len(tracks) - 1)
 
 
-def cut(clip: Path, target: Path, frames: range, fps: int) -> None:
-    """The first of the frames must be a keyframe, as each beat's is."""
-    with av.open(clip) as whole, av.open(target, "w", options=FAST_START) as part:
-        stream = part.add_stream_from_template(whole.streams.video[0])
-        wanted = islice(_packets(whole), frames.start, frames.stop)
-        for _, packet in _pictures(stream, wanted, fps):
-            part.mux_one(packet)
+def _pictures(stream: Stream, frames: Iterable[h264.Frame], fps: int) -> Iterator[Due]:
+    unit = Fraction(1, fps)
+    for number, (data, keyframe) in enumerate(h264.numbered(frames)):
+        packet = _placed(av.Packet(data), stream, unit, number, 1)
+        packet.is_keyframe = keyframe
+        yield number / fps, packet
 
 
-def _packets(clip: InputContainer) -> Iterator[Packet]:
-    return (packet for packet in clip.demux(video=0) if packet.size)
-
-
-def _packets_of(parts: Iterable[Part]) -> Iterator[Packet]:
-    for part in parts:
-        with av.open(part.clip) as clip:
-            yield from _packets(clip)
-
-
-def _pictures(stream: Stream, packets: Iterable[Packet], fps: int) -> Iterator[Timed]:
-    frame = Fraction(1, fps)
-    for number, packet in enumerate(packets):
-        yield number / fps, _placed(packet, stream, frame, number, 1)
-
-
-def _subtitles(stream: Stream, cues: Sequence[Line]) -> Iterator[Timed]:
+def _subtitles(stream: Stream, cues: Sequence[Line]) -> Iterator[Due]:
     for cue in cues:
         text = cue.text.encode()
         start, end = round(cue.start * 1000), round(cue.end * 1000)
@@ -102,3 +86,23 @@ def _placed(packet: Packet, stream: Stream, unit: Fraction, start: int, length: 
     packet.pts = packet.dts = start
     packet.duration = length
     return packet
+
+
+def _switch_off(video: Path, track: int) -> None:
+    """FFmpeg always enables a file's only subtitles, which players would print on the caption."""
+    with video.open("r+b") as file:
+        for kind, skipped in ((b"moov", 0), (b"trak", track), (b"tkhd", 0)):
+            _enter(file, kind, skipped)
+        flags = int.from_bytes(file.read(4))
+        file.seek(-4, 1)
+        file.write((flags & ~1).to_bytes(4))
+
+
+def _enter(file: BinaryIO, kind: bytes, skipped: int) -> None:
+    """Go to the inside of the next box of this kind, after so many others of it."""
+    while header := file.read(8):
+        skipped -= header[4:] == kind
+        if skipped < 0:
+            return
+        file.seek(int.from_bytes(header[:4]) - 8, 1)
+    raise OSError(f"{file.name} was cut short")

@@ -1,20 +1,13 @@
 """What a scene is handed: all that it can know of the lesson, and so all that keys its cache."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from attnviz.builtin import Chapter
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.theme import Theme
 from attnviz.script.entries import COMMON, chapter_script, section_script
 from attnviz.script.wording import Wording
-
-
-class Timing(NamedTuple):
-    """How a beat fits the speech that goes with it."""
-
-    stretch: float  # its motion takes this many times as long as it would
-    seconds: float  # it lasts at least this long
 
 
 @dataclass(frozen=True)
@@ -26,7 +19,6 @@ class Brief:
     pace: float
     wording: dict[str, Any]
     parts: dict[str, Any]  # the parts of the lesson that the chapter reads
-    timings: tuple[Timing, ...] = ()  # for each beat; with none, beats last as long as reading
 
     @property
     def title(self) -> str:

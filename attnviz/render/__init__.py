@@ -3,7 +3,7 @@
 from attnviz.errors import RenderError
 from attnviz.film.beat import Beat
 from attnviz.render.options import Options, Result
-from attnviz.render.playing import check_lesson
+from attnviz.render.run import check_lesson
 from attnviz.render.slides import render_slides
 from attnviz.render.video import render_video
 

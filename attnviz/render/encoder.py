@@ -1,115 +1,140 @@
-"""One chapter's H.264 clip: constant frame rate, BT.709, and next to no work for a held frame."""
+"""A drawing becomes a segment: H.264 frames, painted and encoded only where they change."""
 
-from collections import deque
-from fractions import Fraction
-from pathlib import Path
-from typing import Self
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 
 import av
 import numpy as np
-from av.video.frame import PictureType
-from av.video.reformatter import (
-    ColorPrimaries,
-    ColorRange,
-    Colorspace,
-    ColorTrc,
-    Interpolation,
-    VideoReformatter,
-)
+from av.video.reformatter import ColorRange, Colorspace, Interpolation
 from numpy.typing import NDArray
+from PIL.Image import Image
 
+from attnviz.export import h264
+from attnviz.export.h264 import BLOCK, MARGIN, Frame, blocks
+from attnviz.film.canvas import Canvas
 from attnviz.film.choices import Quality
-from attnviz.render.engine.camera import TILE, Tiles
+from attnviz.film.drawings import Drawing
+from attnviz.film.stamps import Colour, Rectangle, differences, stamped
 
-X264 = {
-    "preset": "veryfast",
-    "tune": "zerolatency",  # no B-frames or look-ahead: each frame's packet comes straight back
-    "qp": "18",  # a fixed quantiser needs no rate analysis, which is half of x264's work here
-    "threads": "1",
-    "forced-idr": "1",
-    "x264-params": "keyint=infinite:scenecut=0:ref=1:weightp=0",
-}
-CYCLE = 16  # x264 numbers its frames modulo this
-LONG_HOLD = 1.0  # seconds
+Blocks = NDArray[np.bool_]  # for each block of the frame, whether it has changed
+_CHROMA = 0x00FF00FF  # the two channels of a pixel that hold it
+NEAR = 3  # blocks; changes that are no farther apart are painted in one go
 
 
-class Clip:
-    """A film that encodes as it goes. Use it as a context manager."""
-
-    def __init__(self, path: Path, quality: Quality) -> None:
-        self._container = av.open(path, "w", options={"movflags": "+faststart"})
-        self._stream = self._container.add_stream("libx264", rate=quality.fps, options=X264)
-        codec = self._stream.codec_context
-        codec.width, codec.height, codec.pix_fmt = quality.width, quality.height, "yuv420p"
-        codec.colorspace, codec.color_range = Colorspace.ITU709, ColorRange.MPEG
-        codec.color_primaries, codec.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
-        self._fps = quality.fps
-        self._frame = av.VideoFrame(quality.width, quality.height, "yuv420p")
-        self._planes = _planes(self._frame)
-        self._converter = VideoReformatter()
-        self._encoded = self._written = 0
-        self._cut = True
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._container.close()
-
-    def cut(self) -> None:
-        """Make the next frame a keyframe, so that the clip can be cut there."""
-        self._cut = True
-
-    def write(self, pixels: NDArray[np.uint8], changed: Tiles, frames: int) -> None:
-        self._convert(pixels, changed)
-        # A long hold starts on a keyframe too, which wipes any trace of the fades before it.
-        self._cut |= frames >= LONG_HOLD * self._fps
-        recent: deque[bytes] = deque(maxlen=CYCLE)
-        while frames:
-            packet = self._encode()
-            settled = len(recent) == CYCLE and packet == recent[0]
-            recent.append(packet)
-            frames -= 1
-            if settled:
-                # The encoder now says only "no change", and its packets repeat. Whole cycles of
-                # them can be written again without its knowing.
-                cycles, frames = divmod(frames, CYCLE)
-                for repeat in list(recent) * cycles:
-                    self._mux(repeat, keyframe=False)
-
-    def _convert(self, pixels: NDArray[np.uint8], changed: Tiles) -> None:
-        for row in np.flatnonzero(changed).tolist():
-            band = self._converter.reformat(
-                av.VideoFrame.from_numpy_buffer(pixels[row * TILE : (row + 1) * TILE], "rgba"),
-                format="yuv420p",
-                dst_colorspace=Colorspace.ITU709,
-                dst_color_range=ColorRange.MPEG,
-                interpolation=Interpolation.AREA,  # reads nothing beyond the band
-                threads=1,
-            )
-            for plane, part in zip(self._planes, _planes(band), strict=True):
-                plane[row * len(part) : (row + 1) * len(part)] = part
-
-    def _encode(self) -> bytes:
-        self._frame.pts = self._encoded
-        self._frame.pict_type = PictureType.I if self._cut else PictureType.NONE
-        (packet,) = self._stream.encode(self._frame)
-        self._encoded += 1
-        self._cut = False
-        self._mux(data := bytes(packet), keyframe=packet.is_keyframe)
-        return data
-
-    def _mux(self, data: bytes, *, keyframe: bool) -> None:
-        packet = av.Packet(data)
-        packet.stream, packet.time_base = self._stream, Fraction(1, self._fps)
-        packet.pts = packet.dts = self._written
-        packet.duration, packet.is_keyframe = 1, keyframe
-        self._container.mux(packet)
-        self._written += 1
+def encode(drawing: Drawing, quality: Quality, background: Colour) -> list[Frame]:
+    keyframe = drawing.before is None
+    pictures = list(stamped(chain([drawing.before or []], drawing.pictures()), quality))
+    changes = [_blocks_in(differences(*pair), quality) for pair in pairwise(pictures)]
+    canvas = Canvas(quality, background, _luma_and_chroma)
+    bands = _bands(np.any([changed.any(axis=1) for changed in changes], axis=0), quality)
+    frames = []
+    for stamps, changed in zip(pictures[1:], changes, strict=True):
+        frame = []
+        for band in bands:
+            if keyframe or changed[band.rows].any():
+                areas = list(_areas(changed, band.rows, quality)) if band.begun else [band.area]
+                canvas.paint(stamps, areas)
+                band.take(canvas.pixels, areas)
+                frame.append(band.encode(keyframe=keyframe))
+            else:
+                frame.append(band.unchanged)
+        frames.append(frame)
+        keyframe = False
+    return frames
 
 
-def _planes(frame: av.VideoFrame) -> list[NDArray[np.uint8]]:
-    return [
-        np.asarray(plane, np.uint8).reshape(plane.height, plane.line_size)[:, : plane.width]
-        for plane in frame.planes
-    ]
+class Footage:
+    """Frames that Manim's camera took, encoded whole as they come."""
+
+    def __init__(self, quality: Quality) -> None:
+        self._band = _Band(slice(0, blocks(quality.height)), quality)
+        self.frames: list[Frame] = []
+
+    def add(self, image: Image) -> None:
+        self._band.picture = av.VideoFrame.from_ndarray(np.asarray(image), "rgb24").reformat(
+            format="nv12",
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=ColorRange.MPEG,
+            interpolation=Interpolation.AREA,
+            threads=1,
+        )
+        self.frames.append([self._band.encode(keyframe=not self.frames)])
+
+
+class _Band:
+    """Some rows of blocks, with an encoder of their own from the time that they first change."""
+
+    def __init__(self, rows: slice, quality: Quality) -> None:
+        top, bottom = rows.start * BLOCK, min(rows.stop * BLOCK, quality.height)
+        self.rows, self.area = rows, Rectangle(0, top, quality.width, bottom)
+        self.picture = av.VideoFrame(quality.width, bottom - top, "nv12")
+        self.begun = 0  # frames
+        across = blocks(quality.width)
+        self._first = rows.start * across
+        self.unchanged = h264.unchanged(self._first, (rows.stop - rows.start) * across)
+        self._codec = av.CodecContext.create("libx264", "w")
+        h264.set_up(self._codec, quality.width, bottom - top, quality.fps)
+
+    def take(self, pixels: NDArray[np.uint32], areas: Iterable[Rectangle]) -> None:
+        luma, chroma = (
+            np.frombuffer(plane, kind).reshape(plane.height, -1)
+            for plane, kind in zip(self.picture.planes, ("u1", "<u2"), strict=True)
+        )
+        for left, top, right, bottom in areas:
+            for first in range(top, bottom, 4 * BLOCK):  # a strip stays in the processor's cache
+                strip = pixels[first : min(bottom, first + 4 * BLOCK), left:right]
+                row = first - self.area.top
+                luma[row : row + len(strip), left:right] = strip >> 8
+                both = strip & _CHROMA
+                both = both[::2] + both[1::2]
+                both = (both[:, ::2] + both[:, 1::2] + 0x00020002) >> 2 & _CHROMA
+                chroma[row // 2 : row // 2 + len(both), left // 2 : right // 2] = both | both >> 8
+
+    def encode(self, *, keyframe: bool) -> bytes:
+        self.picture.pts = self.begun
+        self.begun += 1
+        (packet,) = self._codec.encode(self.picture)
+        return h264.placed(bytes(packet), self._first, keyframe=keyframe)
+
+
+def _luma_and_chroma(red: float, green: float, blue: float) -> Colour:
+    """BT.709's Cr, Y and Cb. They blend as red, green and blue do, so Cairo can paint in them."""
+    luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue
+    return (
+        (128 + 224 * (red - luma) / 1.5748) / 255,
+        (16 + 219 * luma) / 255,
+        (128 + 224 * (blue - luma) / 1.8556) / 255,
+    )
+
+
+def _blocks_in(areas: Iterable[Rectangle], quality: Quality) -> Blocks:
+    changed = np.zeros((blocks(quality.height), blocks(quality.width)), dtype=bool)
+    for left, top, right, bottom in areas:
+        changed[top // BLOCK : -(-bottom // BLOCK), left // BLOCK : -(-right // BLOCK)] = True
+    return changed
+
+
+def _bands(moving: Blocks, quality: Quality) -> list[_Band]:
+    """The frame, cut where its rows start or stop being near any that move."""
+    near = np.convolve(moving, np.ones(2 * MARGIN + 1), "same") > 0
+    edges = [0, *(np.flatnonzero(np.diff(near)) + 1).tolist(), len(near)]
+    return [_Band(slice(*rows), quality) for rows in pairwise(edges)]
+
+
+def _areas(changed: Blocks, rows: slice, quality: Quality) -> Iterator[Rectangle]:
+    """A few rectangles that cover the changed blocks of these rows."""
+    for top, bottom in _runs(changed[rows].any(axis=1), rows.start):
+        for left, right in _runs(changed[top:bottom].any(axis=0), 0):
+            for first, last in _runs(changed[top:bottom, left:right].any(axis=1), top):
+                edges = min(right * BLOCK, quality.width), min(last * BLOCK, quality.height)
+                yield Rectangle(left * BLOCK, first * BLOCK, *edges)
+
+
+def _runs(flags: Blocks, offset: int) -> list[list[int]]:
+    runs: list[list[int]] = []
+    for place in (flags.nonzero()[0] + offset).tolist():
+        if runs and place - runs[-1][1] < NEAR:
+            runs[-1][1] = place + 1
+        else:
+            runs.append([place, place + 1])
+    return runs

@@ -1,7 +1,9 @@
-"""All that can change a picture, beyond what a job itself holds."""
+"""All that can change a chapter's plan or a drawing's pixels, beyond what they hold themselves."""
 
 import hashlib
 import sys
+from collections.abc import Iterable
+from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -10,9 +12,17 @@ import cairo
 
 from attnviz.lesson.fonts import fonts
 from attnviz.lesson.theme import Theme
+from attnviz.store.cache import key_of
 from attnviz.store.stamps import stamps
 
 _DRAWING_LIBRARIES = "attnviz av fontpkg-inter manim numpy pillow pycairo scipy svgelements typst"
+_PAINTING = (
+    "film/*.py",
+    "export/h264.py",
+    "render/encoder.py",
+    "render/orders.py",
+    "render/engine/vector.py",
+)
 
 
 def versions() -> dict[str, str]:
@@ -25,7 +35,20 @@ def source_files() -> list[Path]:
     return [path for root in roots for path in sorted(root.rglob("*.py"))]
 
 
-def fingerprint(theme: Theme) -> object:
-    sources = [hashlib.sha256(path.read_bytes()).hexdigest() for path in source_files()]
+def planner(theme: Theme) -> str:
+    """If this changes, chapters are played again, but only what then looks different is drawn."""
     font_files = sorted({font.path for font in fonts(theme.font_folder).fonts() if font.path})
-    return [versions(), sources, stamps(font_files)]
+    return key_of(versions(), _digests(source_files()), stamps(font_files))
+
+
+@cache
+def painter() -> str:
+    """If this changes, everything is drawn again."""
+    root = Path(str(files("attnviz")))
+    return key_of(
+        versions(), _digests(p for pattern in _PAINTING for p in sorted(root.glob(pattern)))
+    )
+
+
+def _digests(paths: Iterable[Path]) -> list[str]:
+    return [hashlib.sha256(path.read_bytes()).hexdigest() for path in paths]

@@ -1,54 +1,46 @@
-"""One chapter's work, and the files that it leaves in its folder."""
+"""One chapter's planning: what is asked for, and what comes back."""
 
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from pydantic import TypeAdapter
-
-from attnviz.film.beat import Beat
 from attnviz.film.choices import Quality
+from attnviz.film.marks import Picture
+from attnviz.film.stamps import Colour
+from attnviz.film.timeline import Take
 from attnviz.lesson.brief import Brief
 from attnviz.store.stamps import Stamps
 
-CLIP = "clip.mp4"
-Medium = Literal["video", "png", "svg", "audit"]
+Medium = Literal["video", "png", "svg", "audit"]  # "audit" looks at the motion, and draws nothing
 
 
 @dataclass(frozen=True)
 class Job:
     brief: Brief
-    medium: Medium
+    media: tuple[Medium, ...]
     quality: Quality
 
 
-@dataclass(frozen=True)
+class View(NamedTuple):
+    """A frame that is nothing but marks."""
+
+    picture: Picture
+    background: Colour
+
+
+@dataclass
 class Record:
-    beats: list[Beat]
-    inputs: Stamps  # the files that a lecturer's own scene read
+    """What a chapter does, with the key of each thing that is to be drawn for it."""
 
-    def write(self, folder: Path) -> None:
-        (folder / "record.json").write_bytes(_RECORD.dump_json(self))
-
-    @staticmethod
-    def read(folder: Path) -> "Record":
-        return _RECORD.validate_json((folder / "record.json").read_bytes())
-
-
-_RECORD = TypeAdapter(Record)
-
-
-@dataclass(frozen=True)
-class Played:
-    brief: Brief
-    folder: Path
-    record: Record
-    reused: bool
+    takes: list[Take] = field(default_factory=list)
+    stills: list[dict[Medium, str]] = field(default_factory=list)  # for each take
+    opening: View | None = None  # its first picture, if that is plain
+    opening_segment: str | None = None  # and if it is not
+    closing: View | None = None
+    inputs: Stamps = field(default_factory=dict)  # the files that a lecturer's own scene read
 
     @property
-    def name(self) -> str:
-        return self.brief.chapter.name
-
-
-def still_name(number: int, beat: str, medium: str) -> str:
-    return f"{number:02}-{beat}.{medium}"
+    def keys(self) -> set[str]:
+        segments = [shot.segment for take in self.takes for shot in take.shots]
+        rests = [take.rest for take in self.takes]
+        stills = [key for each in self.stills for key in each.values()]
+        return {key for key in (*segments, *rests, *stills, self.opening_segment) if key}

@@ -5,16 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from attnviz.errors import InputError, unknown
-from attnviz.export.mp4 import cut
+from attnviz.export.mp4 import write_mp4
 from attnviz.export.slide import Slide
-from attnviz.film.choices import FORMATS, QUALITIES
+from attnviz.film.choices import FORMATS, QUALITIES, Quality
+from attnviz.film.timeline import Shot
 from attnviz.lesson.brief import Brief
 from attnviz.lesson.model import Lesson
-from attnviz.render.job import CLIP, Medium, Played, still_name
+from attnviz.render.job import Medium
 from attnviz.render.manifest import entry, manifest
 from attnviz.render.options import Options, Result
-from attnviz.render.playing import briefs_for, play_chapters, result_of
+from attnviz.render.orders import frames_of
+from attnviz.render.run import Played, chosen, produce, result_of, timed
 from attnviz.store.output import Output, open_output
+from attnviz.store.shelf import Shelf
 
 IMAGES: tuple[Medium, ...] = ("png", "svg")
 HELD_FRAMES = 3  # a slide's clip runs this far into the hold, so that it ends on the still
@@ -40,12 +43,12 @@ def render_slides(
     for name in formats:
         if name not in FORMATS:
             raise InputError(unknown("format", name, FORMATS))
-    briefs = briefs_for(lesson, options)
-    media = dict.fromkeys(m for name in formats for m in _MEDIA[name] if m in IMAGES or not still)
+    names, quality = chosen(lesson, options), QUALITIES[options.quality]
+    media = {m for name in formats for m in _MEDIA[name] if m in IMAGES or not still}
     with open_output(Path(folder), options.notify) as output:
-        played = play_chapters(briefs, list(media), output.scratch, options)
-        slides = list(_slides(played, QUALITIES[options.quality].fps))
-        if played and not slides and not options.scenes:
+        played, shelf = produce(lesson, names, tuple(sorted(media)), output.scratch, options)
+        slides = [slide for chapter in played for slide in _slides(chapter, shelf, quality)]
+        if not slides and not options.scenes:
             raise InputError("script: every beat has `skip`, so there is no slide to make.")
         for medium in IMAGES:
             for slide in slides if medium in formats else ():
@@ -54,30 +57,29 @@ def render_slides(
                 shutil.copyfile(source, target)
         if options.scenes:
             kinds = [*(name for name in formats if name in IMAGES), *map(_of_chapter, formats)]
-            for brief in briefs:
-                _write_chapter(lesson, brief, slides, formats, output)
+            for chapter in played:
+                _write_chapter(lesson, chapter.brief, slides, formats, output)
         else:
             kinds = list(formats)
             _write_whole(lesson, slides, formats, output)
-        return result_of(played, output.publish(kinds, options.scenes, index="slides.json"))
+        files = output.publish(kinds, options.scenes, index="slides.json")
+        return result_of(played, timed(played, options), files)
 
 
-def _slides(played: dict[Medium, list[Played]], fps: int) -> Iterator[Slide]:
-    for parts in zip(*played.values(), strict=True):
-        folders = {medium: part.folder for medium, part in zip(played, parts, strict=True)}
-        brief = parts[0].brief
-        for number, beat in enumerate(parts[0].record.beats, 1):
-            if beat.skip:
-                continue
-            files: dict[str, Path] = {}
-            for medium in folders.keys() & IMAGES:
-                still = folders[medium] / still_name(number, beat.name, medium)
-                files[medium] = still.rename(still.with_name(f"{brief.stem}-{still.name}"))
-            if "video" in folders:
-                files["mp4"] = files["png"].with_suffix(".mp4")
-                frames = range(round(beat.start * fps), round(beat.settled * fps) + HELD_FRAMES)
-                cut(folders["video"] / CLIP, files["mp4"], frames, fps)
-            yield Slide(beat, brief.title, files)
+def _slides(chapter: Played, shelf: Shelf, quality: Quality) -> Iterator[Slide]:
+    for number, (take, stills) in enumerate(zip(chapter.takes, chapter.stills, strict=True), 1):
+        if take.beat.skip:
+            continue
+        stem = f"{chapter.brief.stem}-{number:02}-{take.beat.name}"
+        files: dict[str, Path] = {
+            medium: shutil.copyfile(shelf.path(key), shelf.path(f"{stem}.{medium}"))
+            for medium, key in stills.items()
+        }
+        if take.rest:  # with no waits for cues, since the presenter does the talking
+            shots = [*take.shots, Shot(1, take.rest), Shot(HELD_FRAMES - 1)]
+            files["mp4"] = shelf.path(f"{stem}.mp4")
+            write_mp4(frames_of(shots, shelf, quality), quality, files["mp4"])
+        yield Slide(take.beat, chapter.brief.title, files)
 
 
 def _write_whole(

@@ -1,24 +1,24 @@
 """From a lesson to its video, subtitles and transcript."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 
-from attnviz.export.mp4 import Part, join
+from attnviz.export.mp4 import Trimmings, write_mp4
 from attnviz.export.subtitles import subrip
 from attnviz.export.transcript import transcript
 from attnviz.film.beat import Line
 from attnviz.film.choices import QUALITIES
+from attnviz.film.timeline import Timed, reading
 from attnviz.lesson.model import Lesson
-from attnviz.render.job import CLIP, Played
 from attnviz.render.manifest import entry, manifest
 from attnviz.render.options import Options, Result
-from attnviz.render.playing import briefs_for, end_to_end, play_chapters, result_of
+from attnviz.render.orders import frames_of
+from attnviz.render.run import chosen, produce, result_of, timed
 from attnviz.store.output import open_output
 from attnviz.voice.speaker import Speaker
-from attnviz.voice.timing import Speech, fit_speech
-
-Speeches = dict[str, list[Speech]]  # for each chapter, that of each beat
+from attnviz.voice.timing import speaking
 
 
 def render_video(
@@ -26,58 +26,41 @@ def render_video(
 ) -> Result:
     """Write lesson.mp4 and the files that go with it into the folder."""
     options = options or Options()
-    briefs, fps = briefs_for(lesson, options), QUALITIES[options.quality].fps
+    names, quality = chosen(lesson, options), QUALITIES[options.quality]
     speaker = Speaker(lesson) if voice else None
     with open_output(Path(folder), options.notify) as output:
-        speeches: Speeches = {}
-        if speaker:
-            # What is said depends on the numbers, so the chapters are first played unseen.
-            rehearsal = play_chapters(briefs, ["audit"], output.scratch, options)["audit"]
-            said = speaker.say(end_to_end(rehearsal), output.scratch / "speech", options.notify)
-            speeches = {
-                chapter.name: [fit_speech(beat, said, lesson.pace) for beat in chapter.record.beats]
-                for chapter in rehearsal
-            }
-            briefs = [
-                replace(brief, timings=tuple(each.timing for each in speeches[brief.chapter.name]))
-                for brief in briefs
-            ]
-        played = play_chapters(briefs, ["video"], output.scratch, options)
+        played, shelf = produce(lesson, names, ("video",), output.scratch, options)
+        titles = {chapter.name: chapter.brief.title for chapter in played}
+        beats = [take.beat for chapter in played for take in chapter.takes]
+        said = speaker.say(beats, output.scratch / "speech", options.notify) if speaker else None
+        narrate = reading if said is None else partial(speaking, said)
 
-        def write_video(parts: Sequence[Played], target: Path, title: str) -> list[Line]:
-            lines, sounds = _narration(parts, speeches)
-            clips = [Part(p.folder / CLIP, p.brief.title, p.record.beats[-1].end) for p in parts]
-            join(clips, target, title, fps, lines, sounds)
-            return lines
+        def write_video(part: Sequence[Timed], target: Path, title: str) -> None:
+            frames = frames_of([shot for each in part for shot in each.shots], shelf, quality)
+            write_mp4(frames, quality, target, _trimmings(part, title, titles))
 
-        for chapter in played["video"]:
+        for chapter in played:
             target = output.stage(f"chapters/{chapter.brief.stem}.mp4", "video", chapter.name)
-            write_video([chapter], target, chapter.brief.title)
+            write_video(timed([chapter], options, narrate), target, chapter.brief.title)
+        whole = timed(played, options, narrate)
         if not options.scenes:
-            lines = write_video(played["video"], output.stage("lesson.mp4", "video"), lesson.title)
-            beats = end_to_end(played["video"])
-            titles = {brief.chapter.name: brief.title for brief in briefs}
+            write_video(whole, output.stage("lesson.mp4", "video"), lesson.title)
+            beats = [each.beat for each in whole]
             entries = [entry(beat, start=beat.start, end=beat.end) for beat in beats]
             for name, text in (
-                ("lesson.srt", subrip(lines)),
+                ("lesson.srt", subrip(line for each in whole for line in each.subtitles)),
                 ("transcript.md", transcript(lesson.title, titles, beats)),
                 ("video.json", manifest(lesson, entries)),
             ):
                 output.stage(name, "video").write_text(text, encoding="utf-8")
-        return result_of(played, output.publish(["video"], options.scenes))
+        return result_of(played, whole, output.publish(["video"], options.scenes))
 
 
-def _narration(
-    parts: Sequence[Played], speeches: Speeches
-) -> tuple[list[Line], list[tuple[float, Path]]]:
-    """What is said when, and each sentence's sound. Unspoken, a beat's words last as it does."""
-    beats = end_to_end(parts)
-    if not speeches:
-        return [Line(beat.narration, beat.start, beat.end) for beat in beats], []
-    spoken = (speech for chapter in parts for speech in speeches[chapter.name])
-    lines, sounds = [], []
-    for beat, speech in zip(beats, spoken, strict=True):
-        for line, sound in speech.lines:
-            lines.append(Line(line.text, beat.start + line.start, beat.start + line.end))
-            sounds.append((lines[-1].start, sound))
-    return lines, sounds
+def _trimmings(part: Sequence[Timed], title: str, titles: dict[str, str]) -> Trimmings:
+    scenes = ([*run] for _, run in groupby((each.beat for each in part), lambda beat: beat.scene))
+    return Trimmings(
+        title,
+        chapters=[Line(titles[run[0].scene], run[0].start, run[-1].end) for run in scenes],
+        subtitles=[line for each in part for line in each.subtitles],
+        noises=[noise for each in part for noise in each.noises],
+    )

@@ -1,62 +1,102 @@
-"""Playing chapters in worker processes, which never outlive the command."""
+"""Worker processes, which never outlive the command."""
 
-import gc
 import multiprocessing
 import os
 import signal
 import threading
-import traceback
-from collections.abc import Generator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, ProcessPoolExecutor, wait
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from importlib import import_module
 from multiprocessing.connection import Connection
-from multiprocessing.sharedctypes import Synchronized
-from pathlib import Path
+from typing import TypeVar
 
-from tqdm import tqdm
+from attnviz.errors import RenderError
 
-from attnviz.errors import Failure, InputError, RenderError
-from attnviz.render.job import Job
-from attnviz.script.entries import is_beat
+Name = TypeVar("Name")
+Outcome = TypeVar("Outcome")
 
-_beats_done: "Synchronized[int]"
+_kept: ContextVar[dict[object, "Workers"] | None] = ContextVar("kept", default=None)
 
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def play_all(work: dict[Path, Job], workers: int) -> Generator[Path, None, None]:
-    """Play each job into its folder, longest first. Yields the folders as they are finished."""
-    if not work:
-        return
-    context = multiprocessing.get_context("spawn")
-    lifeline, held_end = context.Pipe(duplex=False)
-    done = context.Value("i", 0)
-    pool = ProcessPoolExecutor(min(workers, len(work)), context, _start, (lifeline, done))
-    total = sum(map(_expected_beats, work.values()))
+class Workers:
+    """A process is started only when there is a task for it, or when it is to be `warm`."""
+
+    def __init__(self, count: int, *, warm: bool = False) -> None:
+        context = multiprocessing.get_context("spawn")
+        lifeline, self._held_end = context.Pipe(duplex=False)
+        self._pool = ProcessPoolExecutor(count, context, _start, (lifeline, warm))
+        with _holding_ctrl_c():
+            for _ in range(count * warm):
+                self._pool.submit(int)
+
+    def run(self, tasks: Mapping[Name, Callable[[], Outcome]]) -> Iterator[tuple[Name, Outcome]]:
+        """Start the tasks in their order, and give each outcome as it comes."""
+        try:
+            with _holding_ctrl_c():
+                names = {self._pool.submit(task): name for name, task in tasks.items()}
+            for future in as_completed(names):
+                yield names[future], future.result()
+        except BrokenExecutor as error:
+            raise RenderError(
+                "a worker process was killed. If memory ran out, try -j 1."
+            ) from error
+
+    def close(self) -> None:
+        self._held_end.close()
+        self._pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def hired(count: int | None, installation: object) -> Iterator[Workers]:
+    """Workers that are kept warm serve again, unless the fonts or libraries have changed."""
+    kept, count = _kept.get(), count or available_cores()
+    workers = kept.pop((count, installation), None) if kept else None
+    while kept:
+        kept.popitem()[1].close()
+    workers = workers or Workers(count, warm=kept is not None)
     try:
-        with tqdm(total=total, unit="beat", leave=False, disable=None) as bar:
-            order = sorted(work, key=lambda folder: -_expected_beats(work[folder]))
-            pending = {pool.submit(_play, work[folder], folder) for folder in order}
-            while pending:
-                finished, pending = wait(pending, timeout=0.2, return_when=FIRST_COMPLETED)
-                bar.update(done.get_obj().value - bar.n)
-                yield from (future.result() for future in finished)
-    except BrokenExecutor as error:
-        raise RenderError("a worker process was killed. If memory ran out, try -j 1.") from error
+        yield workers
+    except BaseException:
+        workers.close()  # they may be in the middle of something
+        raise
+    if kept is None:
+        workers.close()
+    else:
+        kept[count, installation] = workers
+
+
+@contextmanager
+def keeping_warm() -> Iterator[None]:
+    """Meanwhile, workers stay from one run to the next, with Manim imported."""
+    token = _kept.set(kept := dict[object, Workers]())
+    try:
+        yield
     finally:
-        held_end.close()
-        pool.shutdown(cancel_futures=True)
+        _kept.reset(token)
+        for workers in kept.values():
+            workers.close()
 
 
-def _expected_beats(job: Job) -> int:
-    return sum(map(is_beat, job.brief.wording.values()))
+@contextmanager
+def _holding_ctrl_c() -> Iterator[None]:
+    """A process that starts meanwhile never sees Ctrl-C, even before it can choose to ignore it."""
+    if not hasattr(signal, "pthread_sigmask"):  # Windows
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start(lifeline: Connection, done: "Synchronized[int]") -> None:
-    global _beats_done
-    _beats_done = done
+def _start(lifeline: Connection, warm: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
 
     def end_with_parent() -> None:
@@ -65,29 +105,5 @@ def _start(lifeline: Connection, done: "Synchronized[int]") -> None:
         os._exit(1)
 
     threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-def _count_beat() -> None:
-    with _beats_done.get_lock():
-        _beats_done.value += 1
-
-
-def _play(job: Job, folder: Path) -> Path:
-    from attnviz.render.engine.play import play  # Manim takes over a second to import
-
-    try:
-        play(job, folder, _count_beat).write(folder)
-    except (Exception, SystemExit) as error:
-        failure = _failure(job.brief.chapter.name, error)
-        failure.inputs = getattr(error, "inputs", ())
-        raise failure from None
-    gc.collect()  # a scene is full of cycles, and would weigh on the next one
-    return folder
-
-
-def _failure(chapter: str, error: BaseException) -> Failure:
-    if isinstance(error, InputError):
-        return InputError(f"{chapter}: {error}")
-    if isinstance(error, OSError) and not isinstance(error, FileNotFoundError):
-        return RenderError(f"{chapter} could not be written: {error}")
-    return RenderError(f"{chapter} failed:\n{traceback.format_exc()}")
+    if warm:
+        import_module("attnviz.render.engine.play")

@@ -85,9 +85,16 @@ class BriefedScene(Scene):
 
     def label(self, name: str, /, **values: Content) -> Rich:
         """An entry of the script: the current beat's, or the scene's, or a common one."""
+        return self._wording({}, values)(name)
+
+    def _cue_words(self, name: str) -> str:
+        cues = self._brief.wording[self._beat or ""].get("cues", {})
+        return self._wording({"cues": cues.get(name, "")}, {}).text("cues")
+
+    def _wording(self, entries: dict[str, Any], values: dict[str, Content]) -> Wording:
         beat = self._brief.wording[self._beat] if self._beat else {}
-        entries = ChainMap(beat, self._brief.wording)
-        return Wording(entries, {"word": self.word} | self._values | values)(name)
+        known = ChainMap(entries, beat, self._brief.wording)
+        return Wording(known, {"word": self.word} | self._values | values)
 
     @property
     def titles_ahead(self) -> dict[int, Rich]:

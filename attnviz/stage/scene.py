@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import replace
+from typing import Any, Protocol, Self
 
 from attnviz.errors import InputError
 from attnviz.film.beat import Beat, Choice
 from attnviz.film.marks import PROMPT
-from attnviz.film.reading import reading_seconds
+from attnviz.film.timeline import Cue, hold, reading
 from attnviz.notation.rich import Content, plain, rich
 from attnviz.script.entries import is_beat
 from attnviz.script.wording import Wording
@@ -21,10 +22,13 @@ from attnviz.stage.text.text import Text, write
 from attnviz.stage.widgets.cards import Quiz
 from attnviz.stage.widgets.header import header
 
-SHORTEST_HOLD = 1.5  # seconds
-SHORTEST_SPOKEN_HOLD = 1.0
-SHORTEST_BEAT = 5.0
-TIME_TO_THINK = 4.0
+
+class Timekeeper(Protocol):
+    """Takes note of a scene's cues and beats, and leaves its waiting until the video is made."""
+
+    def note(self, event: Cue) -> None: ...
+
+    def settle(self, scene: Any, beat: Beat) -> None: ...
 
 
 class LessonScene(BriefedScene):
@@ -36,13 +40,13 @@ class LessonScene(BriefedScene):
     def __init__(
         self,
         *args: Any,
-        on_settled: Callable[["LessonScene", str], None] = lambda scene, beat: None,
+        timekeeper: Timekeeper | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
         self.beats: list[Beat] = []
         self.line: Text | None = None
-        self._on_settled = on_settled
+        self._timekeeper = timekeeper
         self._choices: list[Choice] = []
         self._header: Drawable = None
         self._caption: Text | None = None
@@ -94,43 +98,39 @@ class LessonScene(BriefedScene):
         self._show_caption()
         self.update_mobjects(0)
         caption, narration = (plain(self.label(part)) for part in ("caption", "narration"))
-        start, settled = self.beats[-1].end if self.beats else 0.0, self.time
-        self.wait(
-            self._hold(settled - start, max(caption, narration, key=reading_seconds)),
-            frozen_frame=True,
+        beat = Beat(
+            scene=self._brief.chapter.name,
+            name=self._beat,
+            caption=caption,
+            narration=narration,
+            start=self.beats[-1].end if self.beats else 0.0,
+            settled=self.time,
+            end=self.time,
+            skip=self._brief.wording[self._beat].get("skip", False),
+            writing=writing_on(self.mobjects),
+            choices=self._choices,
+            question=plain(self.label("question")) if self._choices else "",
+            faults=audit(self.mobjects),
         )
-        self.beats.append(
-            Beat(
-                scene=self._brief.chapter.name,
-                name=self._beat,
-                caption=caption,
-                narration=narration,
-                start=start,
-                settled=settled,
-                end=self.time,
-                skip=self._brief.wording[self._beat].get("skip", False),
-                writing=writing_on(self.mobjects),
-                choices=self._choices,
-                question=plain(self.label("question")) if self._choices else "",
-                faults=audit(self.mobjects),
-            )
-        )
-        self._on_settled(self, self._beat)
+        if self._timekeeper:
+            self._timekeeper.settle(self, beat)
+        else:  # under the `manim` command, all of a beat's waiting is at its end
+            pace, played = self._brief.pace, beat.settled - beat.start
+            self.wait(hold(beat, reading(beat, pace), played, pace), frozen_frame=True)
+        self.beats.append(replace(beat, end=self.time))
         self._beat, self._choices = None, []
 
-    def _hold(self, played: float, words: str) -> float:
-        """What is left of the time that the beat's words need, heard or read."""
-        pace, timings = self._brief.pace, self._brief.timings
-        if timings:
-            needed, least = timings[len(self.beats)].seconds, SHORTEST_SPOKEN_HOLD
-        else:
-            reading = reading_seconds(words) + 0.5
-            needed, least = max(reading, SHORTEST_BEAT) / pace, SHORTEST_HOLD
-        return max(least / pace, needed - played) + bool(self._choices) * TIME_TO_THINK / pace
+    def cue(self, name: str) -> Self:
+        """What follows waits until the narration reaches the words of this name in `cues`."""
+        if self._beat is None:
+            raise InputError(f"the cue “{name}” needs to be in a beat.")
+        self._show_caption()
+        if self._timekeeper:
+            self._timekeeper.note(Cue(self._cue_words(name)))
+        return self
 
     def _paced(self, seconds: float) -> float:
-        timings = self._brief.timings
-        return seconds / self._brief.pace * (timings[len(self.beats)].stretch if timings else 1)
+        return seconds / self._brief.pace
 
     # Motion.
 

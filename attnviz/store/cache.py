@@ -1,74 +1,84 @@
-"""Folders of finished work, kept by key in the user's cache folder.
+"""Finished work, kept by key in the user's cache folder.
 
-An entry is one zip file: it appears whole, and its checksums show any damage.
+An entry is one file. It appears whole, and starts with a checksum that shows any later damage.
 """
 
 import hashlib
 import json
 import os
-import shutil
+import pickle
+import zlib
 from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
-from zipfile import ZipFile
 
 from platformdirs import user_cache_path
 
 MAX_BYTES = 1_000_000_000
 
 
+def key_of(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
 def _folder() -> Path:
     return user_cache_path("attnviz")
 
 
-def _entry(key: object) -> Path:
-    return _folder() / f"{hashlib.sha256(json.dumps(key).encode()).hexdigest()}.zip"
+def get(key: str) -> bytes | None:
+    try:
+        entry = (_folder() / key).read_bytes()
+    except OSError:
+        return None
+    with suppress(OSError):
+        os.utime(_folder() / key)
+    data = entry[4:]
+    return data if entry[:4] == _checksum(key, data) else None
 
 
-def _index(archive: ZipFile) -> bytes:
-    """Kept as the archive's comment, since no checksum covers the list of its members."""
-    return hashlib.sha256(json.dumps(archive.namelist()).encode()).hexdigest().encode()
+def put(key: str, data: bytes) -> None:
+    """A cache that is full or cannot be written costs time later, and is no reason to fail now."""
+    with suppress(OSError):
+        _folder().mkdir(parents=True, exist_ok=True)
+        write_whole(_folder() / key, _checksum(key, data) + data)
 
 
 def fetch(key: object, folder: Path) -> bool:
-    """Make the folder anew, holding the entry's files if they are here and whole."""
-    shutil.rmtree(folder, ignore_errors=True)
-    try:
-        with ZipFile(_entry(key)) as archive:
-            if whole := archive.comment == _index(archive):
-                archive.extractall(folder)
-        os.utime(_entry(key))
-    except Exception:  # absent, or damaged in any of the many ways that zipfile reports
-        shutil.rmtree(folder, ignore_errors=True)
-        whole = False
+    """Make the folder, holding the files that were stored under the key if they are whole."""
     folder.mkdir(parents=True, exist_ok=True)
-    return whole
+    data = get(key_of(key))
+    for name, content in pickle.loads(data).items() if data else ():
+        (folder / name).write_bytes(content)
+    return data is not None
 
 
 def store(key: object, folder: Path) -> None:
-    """A cache that is full or cannot be written costs time later, and is no reason to fail now."""
-    draft = _folder() / f"{uuid4().hex}.part"
-    with suppress(OSError):
-        _folder().mkdir(parents=True, exist_ok=True)
-        try:
-            with ZipFile(draft, "w") as archive:
-                for path in sorted(folder.iterdir()):
-                    archive.write(path, path.name)
-                archive.comment = _index(archive)
-            draft.replace(_entry(key))
-        finally:
-            draft.unlink(missing_ok=True)
-        _trim()
+    put(key_of(key), pickle.dumps({path.name: path.read_bytes() for path in folder.iterdir()}))
 
 
-def _trim() -> None:
+def trim() -> None:
     """Drop what was used longest ago, until the rest is within the limit."""
-    stats: dict[Path, os.stat_result] = {}
-    for path in _folder().iterdir():
-        with suppress(FileNotFoundError):  # another run may be trimming too
-            stats[path] = path.stat()
+    stats: dict[str, os.stat_result] = {}
+    with suppress(OSError), os.scandir(_folder()) as entries:
+        for entry in entries:
+            with suppress(FileNotFoundError):  # another run may be trimming too
+                stats[entry.name] = entry.stat()
     room = MAX_BYTES
-    for path in sorted(stats, key=lambda path: -stats[path].st_mtime_ns):
-        room -= stats[path].st_size
+    for name in sorted(stats, key=lambda name: -stats[name].st_mtime_ns):
+        room -= stats[name].st_size
         if room < 0:
-            path.unlink(missing_ok=True)
+            with suppress(OSError):
+                (_folder() / name).unlink()
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    draft = path.with_name(f"{uuid4().hex}.part")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _checksum(key: str, data: bytes) -> bytes:
+    return zlib.crc32(data, zlib.crc32(key.encode())).to_bytes(4)

@@ -1,34 +1,33 @@
-"""Fitting a beat's motion and its speech to each other."""
+"""A beat's spoken sentences in time."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from pathlib import Path
+
+import numpy as np
 
 from attnviz.film.beat import Beat, Line, sentences
-from attnviz.lesson.brief import Timing
+from attnviz.film.timeline import Narration
 from attnviz.voice.speaker import Sound
 
 LEAD, GAP, TAIL = 0.35, 0.35, 0.65  # seconds before, between and after the sentences
-MOVING_SHARE = 0.85  # of the speech, during which something should be moving
-STRETCHES = (0.75, 1.6)  # beyond these, motion looks hurried or sluggish
+SHORTEST_HOLD = 1.0
 
 
-@dataclass(frozen=True)
-class Speech:
-    timing: Timing
-    lines: list[tuple[Line, Path]]  # timed from the start of the beat
+def speaking(sounds: Mapping[str, Sound], beat: Beat, pace: float) -> Narration:
+    spoken, moments = [], [(0, 0.0)]
+    start, end = LEAD / pace, 0.0
+    for text in filter(sounds.__contains__, sentences(beat.narration)):
+        place, end = _place_of(text, beat.narration, moments[-1][0]), start + sounds[text].seconds
+        spoken.append((Line(text, start, end), sounds[text].file))
+        moments += [(place, start), (place + len(text), end)]
+        start = end + GAP / pace
+    places, times = zip(*moments, strict=True)
+    return Narration(
+        reaches=lambda place: float(np.interp(place, places, times)),
+        seconds=end + TAIL / pace,
+        shortest_hold=SHORTEST_HOLD / pace,
+        spoken=spoken,
+    )
 
 
-def fit_speech(beat: Beat, sounds: Mapping[str, Sound], pace: float) -> Speech:
-    """Motion stretches to span the speech. If it is still the longer, the pauses grow."""
-    said = [(text, sounds[text]) for text in sentences(beat.narration) if text in sounds]
-    talk = sum(sound.seconds + GAP / pace for _, sound in said)
-    motion = beat.settled - beat.start
-    stretch = min(max(MOVING_SHARE * talk / motion, STRETCHES[0]), STRETCHES[1]) if said else 1.0
-    spare = max(0.0, motion * stretch - talk) / (len(said) + 1)
-    lines, start, end = [], LEAD / pace + spare / 2, 0.0
-    for text, sound in said:
-        end = start + sound.seconds
-        lines.append((Line(text, start, end), sound.file))
-        start = end + GAP / pace + spare
-    return Speech(Timing(stretch, end + TAIL / pace), lines)
+def _place_of(sentence: str, narration: str, after: int) -> int:
+    return " ".join(narration.split()).index(sentence, after)

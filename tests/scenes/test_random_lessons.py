@@ -1,7 +1,7 @@
 import pytest
 
 from attnviz.lesson import load_lesson
-from attnviz.render.playing import faults_of
+from attnviz.render.run import faults_of
 from tests.playing import beats_of
 from tests.random_lessons import write_random_lesson
 

@@ -7,7 +7,7 @@ import pytest
 
 from attnviz.builtin import chapters
 from attnviz.lesson import load_lesson
-from attnviz.render.playing import faults_of
+from attnviz.render.run import faults_of
 from attnviz.script.entries import builtin_script, is_beat
 from tests.playing import played
 

@@ -1,25 +1,20 @@
-"""Manim's renderer without its hashing and its file for each play. Time is in whole frames."""
+"""Manim's renderer, made to tell a recorder what a scene does. Time is in whole frames."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
-import numpy as np
 from manim import Camera, Scene, tempconfig
 from manim.renderer.cairo_renderer import CairoRenderer
-from numpy.typing import NDArray
-from PIL.Image import Image
+from manim.utils.sounds import get_full_sound_file_path
 
+from attnviz.film.beat import Line
 from attnviz.film.choices import Quality
-from attnviz.render.engine.camera import TILE, TileCamera, Tiles
-
-Pixels = NDArray[np.uint8]  # [height, width, RGBA]
-
-
-class Film(Protocol):
-    def write(self, pixels: Pixels, changed: Tiles, frames: int) -> None:
-        """Take a picture that lasts `frames` frames, and which rows of tiles are new in it."""
+from attnviz.film.timeline import Noise, frames_in
+from attnviz.render.engine.camera import view_of
+from attnviz.render.engine.recorder import Recorder
+from attnviz.stage.animations import Morph
 
 
 @contextmanager
@@ -36,56 +31,97 @@ def manim_settings(quality: Quality, scratch: Path) -> Iterator[None]:
         yield
 
 
-class FastRenderer(CairoRenderer):
-    """Hands each frame to a film. With no film, animations are skipped and nothing is drawn."""
+class Renderer(CairoRenderer):
+    """It neither hashes animations nor writes a file for each, and plays only those it must."""
 
-    def __init__(self, film: Film | None = None) -> None:
-        super().__init__(camera_class=TileCamera, skip_animations=film is None)
-        self.film = film
+    def __init__(self, recorder: Recorder) -> None:
+        super().__init__()
+        self._recorder = recorder
         self._frames = 0
 
     def init_scene(self, scene: Scene, *_: Any, **__: Any) -> None:
         if scene.camera_class is not Camera:  # a moving camera, say
             self.camera = scene.camera_class()
+        self.file_writer = _FileWriter(self, self._recorder)
 
     def play(self, scene: Scene, *args: Any, **kwargs: Any) -> None:
+        morph = next((each for each in args if isinstance(each, Morph)), None)
+        frames = frames_in(morph.run_time, self._fps) if morph else 0
+        self._recorder.open_before(scene, morph)
+        if not (morph and args == (morph,) and not kwargs and self._move(scene, morph, frames)):
+            frames = self._animate(scene, *args, **kwargs)
+        self._frames += frames
+        self.time = self._frames / self._fps
+        self.num_plays += 1
+
+    @property
+    def _fps(self) -> int:
+        return round(self.camera.frame_rate)
+
+    def _move(self, scene: Scene, morph: Morph, frames: int) -> bool:
+        live = scene.updaters or any(each.get_family_updaters() for each in scene.mobjects)
+        return not live and self._recorder.move(scene, morph.changes, frames)
+
+    def _animate(self, scene: Scene, *args: Any, **kwargs: Any) -> int:
         scene.compile_animation_data(*args, **kwargs)
         # As Scene.begin_animations does, but for its sorting of the moving from the still.
         for animation in scene.animations or ():
             animation._setup_scene(scene)
             animation.begin()
-        frames = max(1, round(scene.duration * self.camera.frame_rate))
+        if self._recorder.is_opening:
+            scene.update_to_time(0)
+            self._recorder.open(scene, view_of(scene))
+        frames = frames_in(scene.duration, self._fps)
         if scene.is_current_animation_frozen_frame():
-            self._shoot(scene, frames)
-        elif self.film is not None or scene.stop_condition:
-            for frame in range(frames):
-                scene.update_to_time(frame / self.camera.frame_rate)
-                self._shoot(scene, 1)
-                if scene.stop_condition and scene.stop_condition():
-                    break
+            self._recorder.hold(scene, frames)
         else:
-            scene.update_to_time(scene.duration)
-            self._shoot(scene, frames)
+            frames = self._recorder.watch(scene, self._moments(scene, frames))
         for animation in scene.animations or ():
             animation.finish()
             animation.clean_up_from_scene(scene)
         scene.update_mobjects(0)
-        self.num_plays += 1
+        return frames
 
-    def draw(self, scene: Scene) -> Tiles:
-        """Bring the camera's pixels up to date, and say which rows of tiles changed."""
-        if isinstance(self.camera, TileCamera):
-            return self.camera.refresh([*scene.mobjects, *scene.foreground_mobjects])
-        self.update_frame(scene)
-        return np.ones(self.camera.pixel_height // TILE, dtype=bool)
+    def _moments(self, scene: Scene, frames: int) -> Iterator[int]:
+        """Bring the scene to each frame in turn, and say how many frames that stands for."""
+        start = self.time
+        if not (self._recorder.is_filming or scene.stop_condition or _runs_on_time(scene)):
+            scene.update_to_time(scene.duration)
+            yield frames
+            return
+        for frame in range(1, frames + 1):  # as in a move, the last one shows where it ends
+            self.time = start + frame / self._fps
+            scene.update_to_time(scene.duration * frame / frames)
+            yield 1
+            if scene.stop_condition and scene.stop_condition():
+                return
 
-    def picture(self, scene: Scene) -> Image:
-        self.draw(scene)
-        return self.camera.get_image().convert("RGB")
 
-    def _shoot(self, scene: Scene, frames: int) -> None:
-        if self.film is not None:
-            changed = self.draw(scene)
-            self.film.write(np.asarray(self.camera.pixel_array, np.uint8), changed, frames)
-        self._frames += frames
-        self.time = self._frames / self.camera.frame_rate
+def _runs_on_time(scene: Scene) -> bool:
+    """Then where it ends up depends on every frame, and a slide must show what the video does."""
+    members = scene.get_mobject_family_members()
+    return bool(scene.updaters) or any(each.has_time_based_updater() for each in members)
+
+
+class _FileWriter:
+    """What Manim's `add_sound`, `add_subcaption` and `next_section` ask of its own."""
+
+    def __init__(self, renderer: Renderer, recorder: Recorder) -> None:
+        self._renderer, self._recorder = renderer, recorder
+        self.subcaptions = self
+
+    def __len__(self) -> int:
+        return 0
+
+    def append(self, subtitle: Any) -> None:
+        now = self._renderer.time
+        start, end = (moment.total_seconds() - now for moment in (subtitle.start, subtitle.end))
+        self._recorder.note(Line(subtitle.content, start, end))
+
+    def add_sound(self, name: str, time: float, gain: float | None, **_: Any) -> None:
+        file = get_full_sound_file_path(name, Path.cwd()).absolute()
+        file.open("rb").close()  # so that it counts among what the scene reads
+        self._recorder.note(Noise(file, time - self._renderer.time, gain or 0.0))
+
+    def next_section(self, *_: Any) -> None:
+        """The beats are the sections."""

@@ -1,14 +1,13 @@
 """A settled frame as SVG, drawn by the same camera as the pictures."""
 
-from pathlib import Path
+from io import BytesIO
 from typing import Any
 
 import cairo
 import numpy as np
 from manim import Camera, Mobject, Scene, VMobject
 
-from attnviz.render.engine.camera import vectors_only
-from attnviz.render.engine.renderer import FastRenderer
+from attnviz.render.engine.camera import camera_of, is_fixed, photograph
 
 WIDTH, HEIGHT = 1920, 1080
 FINEST = 1 / 8  # pixels
@@ -25,32 +24,37 @@ class _VectorPen(Camera):
         return (super().transform_points_pre_display(mobject, points) / grid).round() * grid
 
 
-def write_svg(scene: Scene, renderer: FastRenderer, path: Path) -> None:
-    camera = renderer.camera
+def svg_of(scene: Scene) -> bytes:
+    camera = camera_of(scene)
     members = camera.get_mobjects_to_display([*scene.mobjects, *scene.foreground_mobjects])
-    with path.open("wb") as file, cairo.SVGSurface(file, WIDTH, HEIGHT) as surface:
+    vectors = [m for m in members if isinstance(m, VMobject) and not m.get_background_image()]
+    # In memory, since Cairo says nothing of a write that fails as it finishes a file.
+    with cairo.SVGSurface(file := BytesIO(), WIDTH, HEIGHT) as surface:
         surface.set_document_unit(cairo.SVGUnit.PX)
-        context = cairo.Context(surface)
-        vectors = vectors_only(members)
-        if vectors is None or scene.camera_class is not Camera:
-            _paint_picture(context, scene, renderer)
-            return
-        context.set_source_rgb(*camera.background_color.to_rgb())
-        context.paint()
-        context.translate(WIDTH / 2, HEIGHT / 2)
-        context.scale(WIDTH / camera.frame_width, -HEIGHT / camera.frame_height)
-        pen = _VectorPen(pixel_width=16, pixel_height=9)
-        for member in vectors:
-            pen.set_cairo_context_path(context, member)
-            pen.apply_stroke(context, member, background=True)
-            if member.get_fill_rgbas()[:, 3].any():
-                pen.apply_fill(context, member)
-            pen.apply_stroke(context, member)
+        if is_fixed(camera) and len(vectors) == len(members):
+            _paint_vectors(cairo.Context(surface), camera, vectors)
+        else:
+            _paint_picture(cairo.Context(surface), scene)
+    return file.getvalue()
 
 
-def _paint_picture(context: Any, scene: Scene, renderer: FastRenderer) -> None:
+def _paint_vectors(context: Any, camera: Camera, vectors: list[VMobject]) -> None:
+    context.set_source_rgb(*camera.background_color.to_rgb())
+    context.paint()
+    context.translate(WIDTH / 2, HEIGHT / 2)
+    context.scale(WIDTH / camera.frame_width, -WIDTH / camera.frame_width)
+    pen = _VectorPen(pixel_width=16, pixel_height=9)
+    for member in vectors:
+        pen.set_cairo_context_path(context, member)
+        pen.apply_stroke(context, member, background=True)
+        if member.get_fill_rgbas()[:, 3].any():
+            pen.apply_fill(context, member)
+        pen.apply_stroke(context, member)
+
+
+def _paint_picture(context: Any, scene: Scene) -> None:
     """A frame with an image or another camera goes in whole, as pixels."""
-    picture = renderer.picture(scene)
+    picture = photograph(scene)
     pixels = memoryview(bytearray(picture.tobytes("raw", "BGRX")))
     context.scale(WIDTH / picture.width, HEIGHT / picture.height)
     context.set_source_surface(

@@ -1,0 +1,33 @@
+"""When each chapter and beat starts, and how long it lasts."""
+
+import json
+from collections.abc import Sequence
+from itertools import groupby
+
+from attnviz.film.beat import Beat
+
+FORMAT = 1
+
+
+def running_order(beats: Sequence[Beat]) -> str:
+    lines = [f"{'start':>7}{'length':>9}"]
+    for scene, run in groupby(beats, lambda beat: beat.scene):
+        own = list(run)
+        lines.append(_line(own[0].start, own[-1].end, scene))
+        lines += [_line(beat.start, beat.end, f"  {beat.name}") for beat in own]
+    return "\n".join([*lines, f"{_clock(beats[-1].end):>7} in all"])
+
+
+def running_order_json(beats: Sequence[Beat]) -> str:
+    keys = ("scene", "name", "start", "end")
+    entries = [{key: getattr(beat, key) for key in keys} for beat in beats]
+    return json.dumps({"format": FORMAT, "beats": entries}, ensure_ascii=False)
+
+
+def _line(start: float, end: float, name: str) -> str:
+    return f"{_clock(start):>7}{end - start:7.1f} s  {name}"
+
+
+def _clock(seconds: float) -> str:
+    minutes, tenths = divmod(round(seconds * 10), 600)
+    return f"{minutes}:{tenths / 10:04.1f}"

@@ -1,0 +1,118 @@
+"""Painting stamps with Cairo, as Manim's camera would, but only where it is asked."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+
+import cairo
+import numpy as np
+from PIL import Image
+
+from attnviz.film.choices import Quality
+from attnviz.film.marks import Picture
+from attnviz.film.stamps import SUBPIXELS, Colour, Rectangle, Stamp, stamped
+
+# By the values of Manim's LineJointType and CapStyleType.
+_JOINTS = (cairo.LineJoin.MITER, cairo.LineJoin.ROUND, cairo.LineJoin.BEVEL, cairo.LineJoin.MITER)
+_CAPS = (cairo.LineCap.BUTT, cairo.LineCap.ROUND, cairo.LineCap.BUTT, cairo.LineCap.SQUARE)
+LARGEST_STENCIL = 250_000  # pixels
+
+Ink = Callable[[float, float, float], Colour]
+
+
+class Canvas:
+    """`ink` turns red, green and blue into what the three channels are to hold."""
+
+    def __init__(self, quality: Quality, background: Colour, ink: Ink = lambda *rgb: rgb) -> None:
+        self.pixels = np.empty((quality.height, quality.width), np.uint32)
+        surface = cairo.ImageSurface.create_for_data(
+            self.pixels.data, cairo.FORMAT_ARGB32, quality.width, quality.height
+        )
+        self._pen = cairo.Context(surface)
+        self._ink = ink
+        self._background = ink(*background)
+
+    def paint(self, stamps: Sequence[Stamp], areas: Iterable[Rectangle]) -> None:
+        """Paint each area afresh, from the background up."""
+        pen = self._pen
+        for left, top, right, bottom in areas:
+            pen.reset_clip()
+            pen.rectangle(left, top, right - left, bottom - top)
+            pen.clip()
+            pen.set_source_rgb(*self._background)
+            pen.paint()
+            for stamp in stamps:
+                reach = stamp.reach
+                if reach[1] < bottom and top < reach[3] and reach[0] < right and left < reach[2]:
+                    self._press(stamp)
+
+    def _press(self, stamp: Stamp) -> None:
+        pen = self._pen
+        self._dip(stamp.fill)
+        if stamp.is_text and not stamp.width:
+            (x, across), (y, down) = divmod(stamp.x, SUBPIXELS), divmod(stamp.y, SUBPIXELS)
+            if stencil := _stencil(stamp.shape, across, down):
+                pen.mask_surface(stencil, x, y)
+                return
+        pen.translate(stamp.x / SUBPIXELS, stamp.y / SUBPIXELS)
+        pen.append_path(_outline(stamp.shape)[0])
+        pen.identity_matrix()
+        if stamp.fill[3] > 0:
+            pen.fill_preserve()
+        if stamp.width:
+            self._dip(stamp.stroke)
+            pen.set_line_width(stamp.width)
+            pen.set_line_join(_JOINTS[stamp.joint])
+            pen.set_line_cap(_CAPS[stamp.cap])
+            pen.stroke()
+        pen.new_path()
+
+    def _dip(self, colour: Colour) -> None:
+        red, green, blue, opacity = colour
+        first, second, third = self._ink(red, green, blue)
+        self._pen.set_source_rgba(first, second, third, opacity)
+
+
+def image_of(picture: Picture, quality: Quality, background: Colour) -> Image.Image:
+    canvas, size = Canvas(quality, background), (quality.width, quality.height)
+    canvas.paint(next(stamped([picture], quality)), [Rectangle(0, 0, *size)])
+    return Image.frombytes("RGB", size, canvas.pixels.astype("<u4", copy=False).data, "raw", "BGRX")
+
+
+@lru_cache(maxsize=512)
+def _stencil(shape: bytes, across: int, down: int) -> cairo.ImageSurface | None:
+    """Text is slow to fill, and most of it only fades or lies under something that moves."""
+    path, (left, top, right, bottom) = _outline(shape)
+    width, height = right - left + 2, bottom - top + 2
+    if width * height > LARGEST_STENCIL:
+        return None
+    stencil = cairo.ImageSurface(cairo.FORMAT_A8, width, height)
+    stencil.set_device_offset(-left, -top)
+    pen = cairo.Context(stencil)
+    pen.translate(across / SUBPIXELS, down / SUBPIXELS)
+    pen.append_path(path)
+    pen.fill()
+    return stencil
+
+
+@lru_cache(maxsize=1024)
+def _outline(shape: bytes) -> tuple[cairo.Path, Rectangle]:
+    points = np.frombuffer(shape, np.int32).reshape(2, -1) / SUBPIXELS
+    pen = cairo.Context(cairo.ImageSurface(cairo.FORMAT_A8, 0, 0))
+    start = end = None
+    for x0, y0, x1, y1, x2, y2, x3, y3 in (
+        points.T[: points.shape[1] // 4 * 4].reshape(-1, 8).tolist()
+    ):
+        if (x0, y0) != end:
+            if start and start == end:
+                pen.close_path()
+            pen.move_to(*(start := (x0, y0)))
+        # Manim has only curves, and Cairo is much quicker with what it knows to be straight.
+        if x0 == x1 == x2 == x3 or y0 == y1 == y2 == y3:
+            pen.line_to(x3, y3)
+        else:
+            pen.curve_to(x1, y1, x2, y2, x3, y3)
+        end = (x3, y3)
+    if start == end:
+        pen.close_path()
+    left, top, right, bottom = (int(edge // 1) for edge in pen.path_extents())
+    return pen.copy_path(), Rectangle(left, top, right, bottom)

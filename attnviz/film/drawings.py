@@ -1,0 +1,56 @@
+"""Stretches of motion as plain data, which any process can paint.
+
+Each has the picture `before` it, so that only what differs from that need be painted. With none,
+it is painted whole, and a video can start with it.
+"""
+
+import hashlib
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from attnviz.film.changes import Change, digest
+from attnviz.film.marks import Picture
+from attnviz.film.motion import tracks
+
+
+class Move(NamedTuple):
+    """Its last frame is the picture at which it arrives."""
+
+    before: Picture | None
+    changes: list[Change]
+    frames: int
+
+    def pictures(self) -> Iterator[Picture]:
+        moving = tracks(self.changes)
+        for frame in range(1, self.frames + 1):
+            yield [mark for track in moving if (mark := track.at(frame / self.frames))]
+
+    def digest(self) -> str:
+        return f"{_digest([self.before or []])} {digest(self.changes)} {self.frames}"
+
+
+class Flipbook(NamedTuple):
+    before: Picture | None
+    pages: list[Picture]
+
+    @property
+    def frames(self) -> int:
+        return len(self.pages)
+
+    def pictures(self) -> Iterator[Picture]:
+        return iter(self.pages)
+
+    def digest(self) -> str:
+        return _digest([self.before or [], *self.pages])
+
+
+Drawing: TypeAlias = Move | Flipbook
+
+
+def _digest(pictures: list[Picture]) -> str:
+    marks = {mark for picture in pictures for mark in picture}
+    looks = {mark: hashlib.sha256(mark.look).digest() + bytes([not mark.text]) for mark in marks}
+    total = hashlib.sha256()
+    for picture in pictures:
+        total.update(len(picture).to_bytes(4) + b"".join(looks[mark] for mark in picture))
+    return total.hexdigest()

@@ -1,0 +1,144 @@
+"""Turning what a scene does into takes, and into orders for what has to be drawn."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+
+from manim import Scene
+
+from attnviz.film.beat import Beat, Line
+from attnviz.film.changes import Change
+from attnviz.film.drawings import Flipbook, Move
+from attnviz.film.marks import Mark, Picture
+from attnviz.film.motion import crossings, tracks
+from attnviz.film.timeline import Cue, Noise, Shot, Take
+from attnviz.render.encoder import Footage
+from attnviz.render.engine.camera import photograph, view_of
+from attnviz.render.engine.vector import svg_of
+from attnviz.render.job import Job, Medium, Record, View
+from attnviz.render.orders import BATCH, Order, Orders, png, segment
+from attnviz.stage.animations import Morph
+
+
+class Recorder:
+    def __init__(self, job: Job, orders: Orders) -> None:
+        self.record = Record()
+        self.is_filming = "video" in job.media
+        self.is_opening = True  # until the chapter's first picture is known
+        self._job, self._orders = job, orders
+        self._events: list[Shot | Cue | Noise | Line] = []
+        self._faults: list[str] = []
+        self._shown: View | None = None  # what the next frame can build on
+
+    def note(self, event: Shot | Cue | Noise | Line) -> None:
+        self._events.append(event)
+
+    def open(self, scene: Scene, view: View | None) -> None:
+        self.is_opening = False
+        self.record.opening = self._shown = view
+        if self.is_filming and not view:
+            self.record.opening_segment = self._keyframe(scene, view)
+
+    def open_before(self, scene: Scene, morph: Morph | None) -> None:
+        """When a move is played, the scene already holds what it ends on."""
+        if morph and self.is_opening and (view := view_of(scene)):
+            olds = [mark for change in morph.changes if not change.copy for mark in change.old]
+            if all(map(_is_flat, olds)):
+                self.open(scene, view._replace(picture=sorted(olds, key=lambda mark: mark.layer)))
+
+    def move(self, scene: Scene, changes: list[Change], frames: int) -> bool:
+        """Take a move without its being played, if its marks tell the whole of it."""
+        if self.is_opening:
+            return False
+        if "audit" in self._job.media:
+            self._faults += crossings(tracks(changes))
+        if not self.is_filming:
+            self.note(Shot(frames))
+            return True
+        view = view_of(scene)
+        if not (view and all(_is_flat(mark) for change in changes for mark in change.old)):
+            return False
+        self._film(Move(self._before(view), changes, frames), view)
+        return True
+
+    def hold(self, scene: Scene, frames: int) -> None:
+        view = view_of(scene) if self.is_filming else None
+        if self.is_filming and not (view and self._shown and _same(view, self._shown)):
+            self.note(Shot(1, self._keyframe(scene, view)))
+            self._shown, frames = view, frames - 1
+        self.note(Shot(frames))
+
+    def watch(self, scene: Scene, moments: Iterator[int]) -> int:
+        """Take whatever the scene shows at each moment. Returns how many frames that made."""
+        if not self.is_filming:
+            self.note(Shot(frames := sum(moments)))
+            return frames
+        done = len(self._events)
+        views = (view_of(scene) for _ in moments)
+        for background, run in groupby(views, lambda view: view and view.background):
+            (self._flip if background else partial(self._shoot, scene))(run)
+        return sum(event.frames for event in self._events[done:] if isinstance(event, Shot))
+
+    def settle(self, scene: Scene, beat: Beat) -> None:
+        view = view_of(scene)
+        if self.is_opening:
+            self.open(scene, view)
+        rest = self._keyframe(scene, view) if self.is_filming else None
+        beat = replace(beat, faults=[*beat.faults, *dict.fromkeys(self._faults)])
+        self.record.takes.append(Take(beat, self._events, rest))
+        images = [medium for medium in self._job.media if medium in ("png", "svg")]
+        self.record.stills.append({medium: self._still(scene, view, medium) for medium in images})
+        self.record.closing = view
+        # Each beat starts on a keyframe, so that it can stand alone.
+        self._events, self._faults, self._shown = [], [], None
+
+    def _before(self, view: View) -> Picture | None:
+        shown = self._shown
+        return shown.picture if shown and shown.background == view.background else None
+
+    def _film(self, drawing: Move | Flipbook, last: View) -> None:
+        self.note(Shot(drawing.frames, self._orders.place(Order(drawing, last.background))))
+        self._shown = last
+
+    def _flip(self, views: Iterator[View | None]) -> None:
+        """A figure that is drawn afresh for each frame is mostly as it was, and is kept once."""
+        known: dict[tuple[bytes, str], Mark] = {}
+        pages: list[Picture] = []
+        for view in filter(None, views):
+            if len(pages) == BATCH:
+                self._film(Flipbook(self._before(view), pages), view._replace(picture=pages[-1]))
+                known, pages = {}, []
+            pages.append([known.setdefault((mark.look, mark.text), mark) for mark in view.picture])
+        self._film(Flipbook(self._before(view), pages), view._replace(picture=pages[-1]))
+
+    def _shoot(self, scene: Scene, moments: Iterator[object]) -> None:
+        footage = Footage(self._job.quality)
+        for _ in moments:
+            footage.add(photograph(scene))
+        self.note(Shot(len(footage.frames), self._orders.shelve(segment(footage.frames))))
+        self._shown = None
+
+    def _keyframe(self, scene: Scene, view: View | None) -> str:
+        if view:
+            return self._orders.place(Order(Flipbook(None, [view.picture]), view.background))
+        footage = Footage(self._job.quality)
+        footage.add(photograph(scene))
+        return self._orders.shelve(segment(footage.frames))
+
+    def _still(self, scene: Scene, view: View | None, medium: Medium) -> str:
+        if not view:
+            return self._orders.shelve(svg_of(scene) if medium == "svg" else png(photograph(scene)))
+        order = Order(Flipbook(None, [view.picture]), view.background, medium)
+        if medium == "svg":
+            return self._orders.fill(order, lambda: svg_of(scene))
+        return self._orders.place(order)
+
+
+def _is_flat(mark: Mark) -> bool:
+    return len(mark.fill) == len(mark.stroke) == 1
+
+
+def _same(one: View, other: View) -> bool:
+    looks = ([mark.look for mark in view.picture] for view in (one, other))
+    return one.background == other.background and next(looks) == next(looks)

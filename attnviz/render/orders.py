@@ -1,0 +1,119 @@
+"""Drawings that the cache lacks: set aside while planning, and then drawn by any worker."""
+
+import hashlib
+import pickle
+from collections.abc import Callable, Iterator
+from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
+from uuid import uuid4
+
+from PIL.Image import Image
+
+from attnviz.export.h264 import Frame, unchanged_frame
+from attnviz.film.canvas import image_of
+from attnviz.film.choices import Quality
+from attnviz.film.drawings import Drawing
+from attnviz.film.stamps import Colour
+from attnviz.film.timeline import Shot
+from attnviz.render.encoder import encode
+from attnviz.render.fingerprint import painter
+from attnviz.render.job import Medium
+from attnviz.store.cache import key_of
+from attnviz.store.shelf import Shelf
+
+BATCH = 48  # frames: few enough to share one beat among workers, and enough to share their marks
+STILL = 12  # a PNG takes as long as this many frames
+
+
+class Order(NamedTuple):
+    drawing: Drawing
+    background: Colour
+    medium: Medium = "video"
+
+
+class Batch(NamedTuple):
+    file: Path
+    frames: int
+
+
+class Orders:
+    def __init__(self, shelf: Shelf, quality: Quality) -> None:
+        self._shelf, self._quality = shelf, quality
+        self._waiting: dict[str, Order] = {}
+        self._batches: list[Batch] = []
+        self.missed: set[str] = set()  # the keys of all that the cache lacked
+
+    def place(self, order: Order) -> str:
+        """The key under which it will be on the shelf."""
+        key = self._key(order)
+        if self._lacks(key):
+            self._waiting[key] = order
+            if self._load() >= BATCH:
+                self._set_aside()
+        return key
+
+    def fill(self, order: Order, make: Callable[[], bytes]) -> str:
+        """The same, for what only the scene can draw."""
+        key = self._key(order)
+        if self._lacks(key):
+            self._shelf.keep(key, make())
+        return key
+
+    def shelve(self, data: bytes) -> str:
+        """What is drawn already, since there was no telling what it would look like."""
+        key = hashlib.sha256(data).hexdigest()
+        if self._lacks(key):
+            self._shelf.keep(key, data)
+        return key
+
+    def batches(self) -> list[Batch]:
+        self._set_aside()
+        return self._batches
+
+    def _key(self, order: Order) -> str:
+        drawing, background, medium = order
+        whole = drawing.before is None
+        return key_of(painter(), self._quality, medium, background, whole, drawing.digest())
+
+    def _lacks(self, key: str) -> bool:
+        lacking = key not in self.missed and not self._shelf.has(key)
+        if lacking:
+            self.missed.add(key)
+        return lacking
+
+    def _load(self) -> int:
+        orders = self._waiting.values()
+        return sum(it.drawing.frames if it.medium == "video" else STILL for it in orders)
+
+    def _set_aside(self) -> None:
+        if self._waiting:
+            self._batches.append(Batch(self._shelf.path(f"{uuid4().hex}.batch"), self._load()))
+            with self._batches[-1].file.open("wb") as file:
+                pickle.dump(self._waiting, file, pickle.HIGHEST_PROTOCOL)
+            self._waiting = {}
+
+
+def draw(batch: Batch, shelf: Shelf, quality: Quality) -> None:
+    orders: dict[str, Order] = pickle.loads(batch.file.read_bytes())
+    batch.file.unlink()
+    for key, (drawing, background, medium) in orders.items():
+        if medium == "video":
+            shelf.keep(key, segment(encode(drawing, quality, background)))
+        else:
+            shelf.keep(key, png(image_of(next(drawing.pictures()), quality, background)))
+
+
+def segment(frames: list[Frame]) -> bytes:
+    return pickle.dumps(frames)
+
+
+def frames_of(shots: list[Shot], shelf: Shelf, quality: Quality) -> Iterator[Frame]:
+    held = unchanged_frame(quality.width, quality.height)
+    for count, key in shots:
+        yield from pickle.loads(shelf.path(key).read_bytes()) if key else [held] * count
+
+
+def png(image: Image) -> bytes:
+    image.save(file := BytesIO(), "png", compress_level=3)
+    return file.getvalue()

@@ -1,0 +1,98 @@
+"""The first part of a run: learning what each chapter does, and what must be drawn for it."""
+
+import gc
+import pickle
+import traceback
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+
+from tqdm import tqdm
+
+from attnviz.errors import Failure, InputError, RenderError
+from attnviz.film.changes import between
+from attnviz.film.drawings import Move
+from attnviz.film.motion import crossings, tracks
+from attnviz.film.timeline import JOIN, Shot, Take, frames_in
+from attnviz.render.job import Job, Record, View
+from attnviz.render.orders import Batch, Order, Orders
+from attnviz.render.workers import Workers
+from attnviz.script.entries import is_beat
+from attnviz.store import cache
+from attnviz.store.shelf import Shelf
+from attnviz.store.stamps import stamps
+
+
+@dataclass
+class Plan:
+    job: Job
+    record: Record
+    batches: list[Batch] = field(default_factory=list)  # still to be drawn
+    reused: bool = True  # the cache had every drawing
+
+    @property
+    def name(self) -> str:
+        return self.job.brief.chapter.name
+
+
+def plans(jobs: Sequence[Job], installation: str, shelf: Shelf, workers: Workers) -> list[Plan]:
+    """A chapter is played only if the cache lacks its record, or anything that its record names."""
+    keys = [cache.key_of(installation, asdict(job)) for job in jobs]
+    found = {n: _recalled(job, keys[n], shelf) for n, job in enumerate(jobs)}
+    longest_first = sorted(found, key=lambda n: -sum(map(is_beat, jobs[n].brief.wording.values())))
+    tasks = {n: partial(_played, jobs[n], keys[n], shelf) for n in longest_first if not found[n]}
+    if tasks:
+        bar = {"desc": "Planning", "unit": "chapter", "leave": False, "disable": None}
+        found.update(tqdm(workers.run(tasks), total=len(tasks), **bar))
+    return [plan for plan in found.values() if plan]
+
+
+def joined(record: Record, last: Record | None, job: Job, orders: Orders) -> list[Take]:
+    """The chapter's takes, the first of which starts with the way from the `last` chapter's end."""
+    (beat, events, rest), *later = record.takes
+    frames = frames_in(JOIN / job.brief.pace, job.quality.fps)
+    shots = [Shot(1, record.opening_segment), Shot(frames - 1)]
+    if (view := record.opening) and {"video", "audit"} & {*job.media}:
+        start = last.closing if last else View([], view.background)
+        if not start or start.background != view.background:
+            start = view  # a cut
+        changes = between(start.picture, view.picture)
+        if "audit" in job.media:
+            beat = replace(beat, faults=[*crossings(tracks(changes)), *beat.faults])
+        if "video" in job.media:
+            shots = [
+                Shot(frames, orders.place(Order(Move(None, changes, frames), view.background)))
+            ]
+    return [Take(beat, [*shots, *events], rest), *later]
+
+
+def _recalled(job: Job, key: str, shelf: Shelf) -> Plan | None:
+    if shelf.force or (data := cache.get(key)) is None:
+        return None
+    record: Record = pickle.loads(data)
+    fresh = stamps(record.inputs) == record.inputs and all(map(shelf.has, record.keys))
+    return Plan(job, record) if fresh else None
+
+
+def _played(job: Job, key: str, shelf: Shelf) -> Plan:
+    from attnviz.render.engine.play import play  # Manim takes over a second to import
+
+    orders = Orders(shelf, job.quality)
+    try:
+        record = play(job, orders, shelf.folder)
+        plan = Plan(job, record, orders.batches(), reused=not orders.missed)
+        cache.put(key, pickle.dumps(record))
+    except (Exception, SystemExit) as error:
+        failure = _failure(job.brief.chapter.name, error)
+        failure.inputs = getattr(error, "inputs", ())
+        raise failure from None
+    gc.collect()  # a scene is full of cycles, and would weigh on the next one
+    return plan
+
+
+def _failure(chapter: str, error: BaseException) -> Failure:
+    if isinstance(error, InputError):
+        return InputError(f"{chapter}: {error}")
+    if isinstance(error, OSError) and not isinstance(error, FileNotFoundError):
+        return RenderError(f"{chapter} could not be written: {error}")
+    return RenderError(f"{chapter} failed:\n{traceback.format_exc()}")
