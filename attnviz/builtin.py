@@ -1,7 +1,7 @@
 """What ships in config/: lessons, chapters, themes and the script."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -9,6 +9,13 @@ from typing import Any
 
 CONFIG = Path(str(files("attnviz.config")))
 DEFAULT_LESSON = "attention"
+# What the first release had. A file that names neither `scenes` nor `base` plays these chapters,
+# and an own scene cannot take the table of one of these sections.
+RELEASED_CHAPTERS = (
+    *("hook", "vectors", "qkv", "scores", "scaling", "softmax", "mixing"),
+    *("mask", "contexts", "sharpness", "heads", "order", "pronoun", "recap"),
+)
+RELEASED_SECTIONS = ("walkthrough", "example", "contexts", "pronoun")
 
 
 def read_config(name: str) -> dict[str, Any]:
@@ -27,6 +34,8 @@ class Chapter:
     scene: str  # module:Class, or for a lecturer's own scene just the class
     reads: list[str]  # parts of the lesson; the scene is handed these and no others
     file: str | None = None  # where a lecturer's own scene is
+    wording: dict[str, Any] = field(default_factory=dict)  # an own scene's default wording
+    roles: dict[str, dict[str, str]] = field(default_factory=dict)  # its colours, dark and light
 
 
 @cache

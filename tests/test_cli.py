@@ -39,7 +39,7 @@ def test_scenes_and_version(attnviz):
 
 def test_init_writes_a_lesson_and_never_overwrites(attnviz, tmp_path):
     attnviz("init", "new/mine.toml")
-    assert load_lesson("new/mine.toml").seed == 1
+    assert load_lesson("new/mine.toml") == load_lesson()
     (tmp_path / "new/mine.toml").write_text("mine")
     attnviz("init", "new/mine.toml", status=2)
     assert (tmp_path / "new/mine.toml").read_text() == "mine"
@@ -47,7 +47,7 @@ def test_init_writes_a_lesson_and_never_overwrites(attnviz, tmp_path):
 
 def test_the_script_goes_back_into_a_lesson_unchanged(attnviz, write):
     script = attnviz("script").stdout
-    own, builtin = load_lesson(write(script)), load_lesson()
+    own, builtin = load_lesson(write(f'base = "attention"\n{script}')), load_lesson()
     assert "$total" in tomllib.loads(script)["script"]["softmax"]["add"]["narration"]
     assert all(brief_for(own, name) == brief_for(builtin, name) for name in builtin.scenes)
 

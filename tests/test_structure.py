@@ -41,9 +41,7 @@ def test_the_examples_in_docstrings_and_on_the_python_page():
 
 
 def test_the_guides_chapter(attnviz, write, tmp_path):
-    (scene,), (lesson,) = (
-        code_blocks("docs/writing-a-scene.md", kind) for kind in ("python", "toml")
-    )
+    scene, lesson = (code_blocks("docs/writing-a-scene.md", kind)[0] for kind in ("python", "toml"))
     write(scene, "residual.py")
     result = attnviz("slides", write(lesson), "-q", "low")
     assert len(scene.splitlines()) < 50

@@ -2,9 +2,19 @@
 
 from attnviz.errors import InputError
 from attnviz.lesson.capture import Capture
+from attnviz.lesson.file.fields import Matrix, Section
 from attnviz.lesson.file.overrides import Overrides
 from attnviz.lesson.load import load_lesson
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.trace import Run
 
-__all__ = ["Capture", "InputError", "Lesson", "Overrides", "Run", "load_lesson"]
+__all__ = [
+    "Capture",
+    "InputError",
+    "Lesson",
+    "Matrix",
+    "Overrides",
+    "Run",
+    "Section",
+    "load_lesson",
+]

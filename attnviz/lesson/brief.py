@@ -1,12 +1,13 @@
 """What a scene is handed: all that it can know of the lesson, and so all that keys its cache."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from attnviz.builtin import Chapter
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.theme import Theme
-from attnviz.script.entries import COMMON, chapter_script, section_script
+from attnviz.script.entries import COMMON, HEADINGS, chapter_script, section_script
+from attnviz.script.outcomes import chosen, references
 from attnviz.script.wording import Wording
 
 
@@ -19,10 +20,16 @@ class Brief:
     pace: float
     wording: dict[str, Any]
     parts: dict[str, Any]  # the parts of the lesson that the chapter reads
+    absent: tuple[str, ...] = ()  # chapters that the wording may refer to, and that are not played
+    settings: dict[str, Any] = field(default_factory=dict)  # an own scene's table, as it is given
 
     @property
     def title(self) -> str:
         return Wording(self.wording, {}).text("title")
+
+    @property
+    def references(self) -> dict[str, bool]:
+        return references(list(self.route), self.chapter.name, self.absent)
 
     @property
     def stem(self) -> str:
@@ -32,16 +39,24 @@ class Brief:
 def brief_for(lesson: Lesson, name: str) -> Brief:
     place = lesson.scenes.index(name)
     chapter = lesson.chapters[place]
-    scripts = {each.name: chapter_script(each, lesson.script) for each in lesson.chapters}
-    parts = {part: getattr(lesson, part) for part in chapter.reads if part != "titles"}
-    if "titles" in chapter.reads:
-        parts["titles"] = {scene: script["title"] for scene, script in scripts.items()}
+    scripts = {each.name: _script(each, lesson) for each in lesson.chapters}
+    titles = {scene: script["title"] for scene, script in scripts.items()}
+    parts = lesson.sections | {"title": lesson.title, "seed": lesson.seed, "titles": titles}
     return Brief(
         chapter=chapter,
         place=place + 1,
         route={scene: script["short"] for scene, script in scripts.items()},
-        theme=lesson.theme,
+        theme=replace(lesson.theme, colours=lesson.theme.colours | lesson.colours.get(name, {})),
         pace=lesson.pace,
         wording=section_script(COMMON, lesson.script) | scripts[name],
-        parts=parts,
+        parts={part: parts[part] for part in chapter.reads},
+        absent=tuple(lesson.absent),
+        settings=lesson.settings.get(name, {}),
     )
+
+
+def _script(chapter: Chapter, lesson: Lesson) -> dict[str, Any]:
+    """Its title and short name are settled here, as others show them too."""
+    script = chapter_script(chapter, lesson.script)
+    holds = references(lesson.scenes, chapter.name, lesson.absent)
+    return script | {name: chosen(script[name], holds) for name in HEADINGS}

@@ -1,27 +1,26 @@
 """From a path or a built-in name to a resolved lesson."""
 
+from collections.abc import Collection
+from contextlib import suppress
+from copy import deepcopy
+from functools import reduce
 from pathlib import Path
-from typing import Any
 
-from pydantic import ValidationError
-
-from attnviz.builtin import CONFIG, DEFAULT_LESSON, builtin_lessons
+from attnviz.builtin import DEFAULT_LESSON, RELEASED_SECTIONS, chapters
 from attnviz.errors import InputError
-from attnviz.lesson.file.fields import explain
-from attnviz.lesson.file.overrides import Overrides, apply_overrides
-from attnviz.lesson.file.schema import LessonFile
+from attnviz.lesson import bases
+from attnviz.lesson.bases import Table
+from attnviz.lesson.file.fields import check_keys, validated
+from attnviz.lesson.file.origins import Files, Origins, absolute, placed
+from attnviz.lesson.file.overrides import Overrides, apply_overrides, parsed_settings
+from attnviz.lesson.file.schema import LessonFile, OwnTable, check_format
 from attnviz.lesson.file.script import check_script
-from attnviz.lesson.file.source import read_lesson_file
-from attnviz.lesson.model import Example, Lesson
-from attnviz.lesson.notices import drawn_notices, unused_embeddings
-from attnviz.lesson.sections.passages import resolve_contexts, resolve_walkthrough
-from attnviz.lesson.sections.pronoun import candidate_notices, resolve_pronoun
-from attnviz.lesson.sections.route import resolve_route
-from attnviz.lesson.sections.sizes import check_example
-from attnviz.lesson.sections.theme import resolve_theme
-
-_DEFAULT = builtin_lessons()[DEFAULT_LESSON]
-_TEXTS = {"walkthrough": "sentence", "contexts": "sentences", "pronoun": "captures"}
+from attnviz.lesson.model import Lesson
+from attnviz.lesson.notices import drawn_notices, narration_notices
+from attnviz.lesson.resolve.route import own_scenes, resolve_route, roles_of
+from attnviz.lesson.resolve.section import Resolving
+from attnviz.lesson.resolve.theme import resolve_theme
+from attnviz.lesson.sections import sections
 
 
 def load_lesson(source: str | Path = DEFAULT_LESSON, overrides: Overrides | None = None) -> Lesson:
@@ -29,95 +28,123 @@ def load_lesson(source: str | Path = DEFAULT_LESSON, overrides: Overrides | None
     return load(source, overrides or Overrides())[0]
 
 
-def find_lesson(source: str | Path) -> Path:
-    path = Path(source)
-    if not path.is_file() and str(source) in builtin_lessons():
-        return builtin_lessons()[str(source)]
-    if not path.exists():
-        raise InputError(
-            f"{source}: there is no such file. "
-            f"The built-in lessons are: {', '.join(builtin_lessons())}."
-        )
-    return path
-
-
 def load(source: str | Path, overrides: Overrides) -> tuple[Lesson, list[str]]:
     """The lesson, and what its lecturer should know about it."""
-    path = find_lesson(source)
-    try:
-        own, beside = _read(path)
-        inherited = {
-            name: set(_read(_DEFAULT)[0][name]["embeddings"])
-            for name in ("walkthrough", "contexts")
-            if name not in own or path == _DEFAULT
-        }
-        file = _validate(own, overrides)
-        lesson = _resolve(file, beside)
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from error
-    notices = list(drawn_notices(lesson, hint=overrides.seed is not None))
-    if "hook" in lesson.scenes:
-        notices += candidate_notices(lesson.pronoun, guessed=file.pronoun.candidates is None)
-    unused = unused_embeddings(file, lesson, inherited)
-    return lesson, notices + [f"{source}: {warning}" for warning in unused]
+    return _load(source, overrides, Files())
 
 
 def named_files(source: str | Path, overrides: Overrides) -> list[Path]:
-    """The lesson file and the files that it names, whether or not they can be used."""
+    """The lesson file and the files that it names, as far as its first fault."""
+    files = Files()
+    with suppress(InputError):
+        _load(source, overrides, files)
+    return files.named or [Path(source)]
+
+
+def _load(source: str | Path, overrides: Overrides, files: Files) -> tuple[Lesson, list[str]]:
     try:
-        path = find_lesson(source)
-        own, beside = _read(path)
-        file = _validate(own, overrides)
-    except InputError:
-        return [Path(source)]
-    scenes = [entry.rpartition(":")[0] for entry in file.scenes]
-    names = [*file.pronoun.captures, *scenes, file.voice, file.theme.font_folder]
-    return [path, *(beside / name for name in names if name)]
+        table, origins, left_out = _read(bases.find_lesson(source), overrides, files)
+        lesson, resolved = _resolve(table, origins, left_out, files)
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from error
+    notices = [notice for section in resolved for notice in section.notices]
+    notices += narration_notices(lesson)
+    if not any(origins.tables):
+        notices.append("the file has no keys, so this is the built-in lesson. Was it saved?")
+    drawn = drawn_notices(resolved, lesson.seed, hint=overrides.seed is not None)
+    return lesson, [*drawn, *(f"{source}: {notice}" for notice in notices)]
 
 
-def _read(path: Path) -> tuple[dict[str, Any], Path]:
-    """A lesson's table, and where its paths start: for a built-in one, in the current folder."""
-    table = read_lesson_file(path)
-    if not path.is_relative_to(CONFIG):
-        return table, path.parent
-    if pronoun := table.get("pronoun"):
-        pronoun["captures"] = [str(path.parent / name) for name in pronoun["captures"]]
-    return table, Path()
-
-
-def _validate(own: dict[str, Any], overrides: Overrides) -> LessonFile:
-    default, _ = _read(_DEFAULT)
-    texts = {name: {key: default[name][key]} for name, key in _TEXTS.items()}
-    table = _with_texts(default | own, texts)
+def _read(path: Path, overrides: Overrides, files: Files) -> tuple[Table, Origins, Table]:
+    """The whole lesson as one table, where its values are from, and the own scenes left out."""
+    files.named.append(path)
+    own, is_builtin = bases.read_lesson(path), bases.is_builtin(path)
+    files.beside = Path() if is_builtin else path.parent
+    settings = parsed_settings(overrides)
+    top = {key[0]: value for key, value in settings if len(key) == 1}
+    base = top.get("base", own.get("base"))
+    tables = [placed(own, path.parent) if is_builtin else own, *bases.read_bases(base, path, files)]
+    origins = Origins(deepcopy(tables), [key for key, _ in settings], is_builtin)
+    played, left_out = _set_apart_own_scenes(tables, top)
+    inherited = {key: each for key, each in bases.defaults().items() if not _is_own(key, played)}
+    table = _with_subjects(inherited | reduce(bases.merged, reversed(tables)), played)
     apply_overrides(table, overrides)  # which may replace a whole section
-    try:
-        return LessonFile.model_validate(_with_texts(table, texts), context=LessonFile.model_fields)
-    except ValidationError as error:
-        raise explain(error) from error
+    return _with_subjects(table, played), origins, left_out
 
 
-def _with_texts(table: dict[str, Any], texts: dict[str, dict[str, Any]]) -> dict[str, Any]:
+def _is_own(key: str, scenes: Collection[str]) -> bool:
+    """Whether a table is an own scene's. It wins over a section that was added later."""
+    return key in scenes and key not in (*LessonFile.model_fields, *RELEASED_SECTIONS)
+
+
+def _set_apart_own_scenes(tables: list[Table], top: Table) -> tuple[Table, Table]:
+    """The entries of the own scenes that are played, and of those that a file has and are not.
+
+    What a file says of one that is left out is dropped. So is what a base says of a built-in
+    chapter or section, once an own scene has taken its name.
+    """
+    lists = [table.get("scenes") for table in (top, *tables)]
+    played, *owned = (own_scenes(next(filter(None, lists[at:]), [])) for at in range(len(lists)))
+    for age, (table, own) in enumerate(zip(tables, owned, strict=True)):
+        taken = (played.keys() - own.keys()) & {*chapters(), *sections()} if age else set()
+        for name in taken | (own.keys() - played.keys()):
+            if isinstance(table.get("script"), dict):
+                table["script"].pop(name, None)
+            if _is_own(name, [*own, *played]):
+                table.pop(name, None)
+    return played, {name: own[name] for own in owned for name in own if name not in played}
+
+
+def _with_subjects(table: Table, own: Collection[str]) -> Table:
     """A section that gives no text of its own has the built-in one."""
-    sections = (name for name in texts if isinstance(table[name], dict))
-    return table | {name: texts[name] | table[name] for name in sections}
+    builtin = bases.defaults()
+    for name, schema in sections().items():
+        if schema.subject and not _is_own(name, own) and isinstance(table[name], dict):
+            table[name].setdefault(schema.subject, builtin[name][schema.subject])
+    return table
 
 
-def _resolve(file: LessonFile, beside: Path) -> Lesson:
-    """Paths in the file are relative to the folder `beside`."""
-    route = resolve_route(file.scenes, beside)
-    captures = [beside / name for name in file.pronoun.captures]
-    check_example(file.example)
-    check_script(file.script, [chapter.name for chapter in route if chapter.file])
-    return Lesson(
-        title=file.title,
+def _resolve(
+    table: Table, origins: Origins, left_out: Table, files: Files
+) -> tuple[Lesson, list[Resolving]]:
+    """The lesson, and how each of the sections that matter to it was resolved."""
+    check_format(table)
+    top = {key: table[key] for key in LessonFile.model_fields if key in table}
+    keys = dict.fromkeys([*LessonFile.model_fields, *sections()])
+    file = validated(LessonFile, top, "", keys)
+    route = resolve_route(file.scenes, files)
+    scenes = [chapter.name for chapter in route]
+    own = [chapter.name for chapter in route if chapter.file and _is_own(chapter.name, scenes)]
+    check_keys(table, [*keys, *own])
+    absent = [name for name in (*chapters(), *left_out) if name not in scenes]
+    check_script(file.script, route, absent)
+    theme, colours = resolve_theme(file.theme, route, roles_of(left_out.values(), files), files)
+
+    read = {part for chapter in route if not chapter.file for part in chapter.reads}
+    parts, resolved = {}, []
+    for name, builtin in bases.defaults().items():
+        if name in sections():
+            resolving = Resolving(name, file.seed, scenes, files, origins)
+            given = builtin if name in own else table[name]
+            parts[name] = validated(sections()[name], given, name, keys).resolve(resolving)
+            if name in (*read, *RELEASED_SECTIONS) or (
+                name not in own and origins.is_written(name)
+            ):
+                resolved.append(resolving)
+    is_file = file.voice.endswith(".onnx")
+    lesson = Lesson(
+        title=str(file.title),
         seed=file.seed,
-        theme=resolve_theme(file.theme, beside),
-        voice=str((beside / file.voice).resolve()) if file.voice.endswith(".onnx") else file.voice,
+        theme=theme,
+        voice=str(absolute(files.find(file.voice)) if is_file else file.voice),
         pace=file.pace,
         chapters=route,
-        walkthrough=resolve_walkthrough(file.walkthrough, file.seed),
-        example=Example(file.example.query, file.example.keys, file.example.values),
-        contexts=resolve_contexts(file.contexts, file.seed),
-        pronoun=resolve_pronoun(captures, file.pronoun.candidates),
+        absent=absent,
+        sections=parts,
         script=file.script,
+        colours=colours,
+        settings={
+            name: validated(OwnTable, table[name], name).root for name in own if name in table
+        },
     )
+    return lesson, resolved

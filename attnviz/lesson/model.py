@@ -1,6 +1,7 @@
 """A resolved lesson: nothing is missing, every table is filled, and all of it is plain data."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
+from typing import Any, cast
 
 from attnviz.builtin import Chapter
 from attnviz.lesson.capture import Capture
@@ -25,6 +26,8 @@ class Passage:
     sharpness: float
     drawn_words: list[str]  # entries that came from the seed
     drawn_matrices: list[list[str]]  # for each head, the matrices that did
+    features: list[str] = field(default_factory=list)  # the embeddings' columns, if they have names
+    axes: list[str] = field(default_factory=list)  # likewise those of q and k
 
 
 @dataclass(frozen=True)
@@ -48,12 +51,35 @@ class Lesson:
     voice: str  # a Piper voice's name, or the path of its .onnx file
     pace: float
     chapters: list[Chapter]
-    walkthrough: Passage
-    example: Example
-    contexts: list[Passage]
-    pronoun: Pronoun
-    script: Script  # the lecturer's changes to the built-in wording
+    absent: list[str]  # the built-in chapters and own scenes that it leaves out
+    sections: dict[str, Any]  # each as its module in `sections` resolves it
+    script: Script  # the lecturer's changes to the default wording
+    colours: dict[str, dict[str, str]]  # for a chapter with roles of its own, their codes
+    settings: dict[str, dict[str, Any]]  # for an own scene, its table, to validate when played
 
     @property
     def scenes(self) -> list[str]:
         return [chapter.name for chapter in self.chapters]
+
+    @property
+    def walkthrough(self) -> Passage:
+        return cast(Passage, self.sections["walkthrough"])
+
+    @property
+    def example(self) -> Example:
+        return cast(Example, self.sections["example"])
+
+    @property
+    def contexts(self) -> list[Passage]:
+        return cast(list[Passage], self.sections["contexts"])
+
+    @property
+    def pronoun(self) -> Pronoun:
+        return cast(Pronoun, self.sections["pronoun"])
+
+    def as_table(self) -> dict[str, Any]:
+        """The lesson as the manifests hold it, with each section under its own name."""
+        table: dict[str, Any] = {"scenes": self.scenes} | asdict(self)
+        del table["chapters"], table["absent"]
+        parts: dict[str, Any] = table.pop("sections")
+        return table | parts

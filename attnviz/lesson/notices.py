@@ -1,42 +1,38 @@
 """What a lecturer should know about a lesson that is valid."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 
-from attnviz.lesson.file.schema import LessonFile
-from attnviz.lesson.model import Lesson, Passage
+from attnviz.lesson.model import Lesson
+from attnviz.lesson.resolve.section import Resolving
+from attnviz.script.entries import chapter_script, default_script, is_beat
+
+MOST_LISTED = 10
 
 
-def _sections(lesson: Lesson) -> dict[str, list[Passage]]:
-    return {"walkthrough": [lesson.walkthrough], "contexts": lesson.contexts}
+def listed(things: Sequence[str]) -> str:
+    return ", ".join(things[:MOST_LISTED]) + ", …" * (len(things) > MOST_LISTED)
 
 
-def drawn_notices(lesson: Lesson, *, hint: bool) -> Iterator[str]:
-    drawn, any_given = [], False
-    for name, passages in _sections(lesson).items():
-        words = dict.fromkeys(word for passage in passages for word in passage.drawn_words)
-        heads = passages[0].drawn_matrices
-        tables = [f"embeddings of {', '.join(words)}"] if words else []
-        for number, keys in enumerate(heads, 1):
-            if keys:
-                owner = f" of head {number}" if len(heads) > 1 else ""
-                tables.append(", ".join(key.upper() for key in keys) + owner)
-        drawn += [f"{name} ({'; '.join(tables)})"] if tables else []
-        any_given |= any(len(keys) < 3 for keys in heads)
-        any_given |= any(set(passage.entries) - set(words) for passage in passages)
+def drawn_notices(sections: Sequence[Resolving], seed: int, *, hint: bool) -> Iterator[str]:
+    drawn = [f"{each.name} ({'; '.join(each.drawn)})" for each in sections if each.drawn]
     if drawn or hint:
         rest = " The rest are given, here or by the built-in lesson; “seeded” draws them all."
+        any_given = any(section.given for section in sections)
+        yield f"Drawn from seed {seed}: {' and '.join(drawn) or 'no table'}." + rest * any_given
+
+
+def narration_notices(lesson: Lesson) -> Iterator[str]:
+    """A reworded caption may no longer agree with what is spoken over it."""
+    left = []
+    for chapter in lesson.chapters:
+        script = chapter_script(chapter, lesson.script)
+        for name, old in default_script(chapter).items():
+            new = script[name]
+            is_left = is_beat(old) and new["narration"] == old.get("narration")
+            if is_left and new["caption"] != old["caption"]:
+                left.append(f"script.{chapter.name}.{name}")
+    if left:
         yield (
-            f"Drawn from seed {lesson.seed}: {' and '.join(drawn) or 'no table'}."
-            + rest * any_given
+            f"the caption is reworded and the narration is not, in {listed(left)}. "
+            "The voice, subtitles and notes keep the old words until you give `narration` too."
         )
-
-
-def unused_embeddings(
-    file: LessonFile, lesson: Lesson, inherited: Mapping[str, set[str]]
-) -> Iterator[str]:
-    """Those `inherited` from the built-in lesson are not the lecturer's concern."""
-    for name, passages in _sections(lesson).items():
-        excused = inherited.get(name, set()).union(*(passage.entries for passage in passages))
-        if unused := [word for word in getattr(file, name).embeddings if word not in excused]:
-            words = ", ".join(f"“{word}”" for word in unused[:10]) + ", …" * (len(unused) > 10)
-            yield f"warning: {name}.embeddings: no word of the lesson uses {words}."

@@ -1,5 +1,6 @@
 """Matching words whatever their case, Unicode form or trailing punctuation."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
@@ -25,6 +26,13 @@ def plain_form(word: str) -> str:
 
 
 _CLOSEST_FIRST: tuple[Callable[[str], str], ...] = (str, _composed, _folded, plain_form)
+
+
+def is_unspaced(word: str) -> bool:
+    """Whether this is likely several words of a script that is written without spaces."""
+    scripts = "CJK UNIFIED|HIRAGANA|KATAKANA|THAI|LAO|KHMER|MYANMAR"
+    letters = (unicodedata.name(each, "") for each in word if each.isalpha())
+    return sum(bool(re.match(scripts, name)) for name in letters) > 2
 
 
 def matches(word: str, among: Sequence[str]) -> list[int]:

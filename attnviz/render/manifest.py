@@ -1,7 +1,6 @@
 """video.json and slides.json: the beats, and the lesson and versions that made them."""
 
 import json
-from dataclasses import asdict
 from typing import Any
 
 from attnviz.film.beat import Beat
@@ -16,7 +15,6 @@ def entry(beat: Beat, **more: Any) -> dict[str, Any]:
 
 
 def manifest(lesson: Lesson, beats: list[dict[str, Any]]) -> str:
-    resolved = {"scenes": lesson.scenes} | asdict(lesson)
-    del resolved["chapters"]
+    resolved = lesson.as_table()
     table = {"format": FORMAT, "versions": versions(), "beats": beats, "lesson": resolved}
     return json.dumps(table, ensure_ascii=False, indent=1) + "\n"

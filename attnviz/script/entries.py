@@ -1,46 +1,116 @@
-"""The script: the built-in wording of each scene, and a lecturer's changes to it."""
+"""The script: the default wording of each scene, and a lecturer's changes to it."""
 
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from attnviz.builtin import Chapter, read_config
+from attnviz.builtin import Chapter, chapters, read_config
+from attnviz.script.outcomes import OTHERWISE, reworded
 
 Script = dict[str, dict[str, Any]]
 COMMON = "common"  # the names of matrices, and other labels that several scenes use
 SECTIONS = (COMMON, "speech", "deck", "worksheet")  # the parts of the script that are no scene's
+HEADINGS = ("title", "short")  # other chapters show these, so they have no chapter's own colours
+COLOURS = "colours"  # in a chapter's own file of wording: its colour roles
+CUES = "cues"  # in a beat: for each named moment, the word of the narration that it starts on
 
 
 @cache
 def builtin_script(section: str) -> dict[str, Any]:
-    return read_config(f"script/{section}")
+    return {key: each for key, each in read_config(f"script/{section}").items() if key != COLOURS}
+
+
+@cache
+def builtin_roles(chapter: str) -> dict[str, dict[str, str]]:
+    return dict(read_config(f"script/{chapter}").get(COLOURS, {}))
 
 
 def is_beat(entry: Any) -> bool:
     return isinstance(entry, dict) and "caption" in entry
 
 
+def is_cues(name: str, entry: Any) -> bool:
+    """An own scene's beat may have a label of the same name."""
+    return name == CUES and isinstance(entry, dict) and OTHERWISE not in entry
+
+
+def cues_of(beat: Mapping[str, Any]) -> dict[str, str]:
+    return dict(beat[CUES]) if is_cues(CUES, beat.get(CUES)) else {}
+
+
 def section_script(section: str, changes: Script) -> dict[str, Any]:
     """Built-in labels and beats, with the lecturer's changes laid over them."""
-    return _overlay(builtin_script(section), changes.get(section, {}))
+    return _overlay(section, builtin_script(section), changes.get(section, {}))
+
+
+def default_script(chapter: Chapter) -> dict[str, Any]:
+    """An own scene takes nothing from a built-in chapter of its name."""
+    if chapter.file is None:
+        return builtin_script(chapter.name)
+    return {"title": chapter.scene, "short": chapter.name} | chapter.wording
 
 
 def chapter_script(chapter: Chapter, changes: Script) -> dict[str, Any]:
-    """A lecturer's own chapter has all its wording in the lesson file."""
-    if chapter.file is None:
-        return section_script(chapter.name, changes)
-    own = {
-        name: entry | {"narration": entry.get("narration", entry["caption"])}
-        if is_beat(entry)
-        else entry
-        for name, entry in changes.get(chapter.name, {}).items()
+    """A beat with no narration says its caption."""
+    script, changed = default_script(chapter), changes.get(chapter.name, {})
+    if chapter.file and not chapter.wording:  # it is all in the lesson file
+        return narrated(script | changed)
+    return narrated(_overlay("" if chapter.file else chapter.name, script, changed))
+
+
+def narrated(script: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        name: entry | {"narration": _spoken(entry)} if is_beat(entry) else entry
+        for name, entry in script.items()
     }
-    return {"title": chapter.scene, "short": chapter.name} | own
 
 
-def _overlay(base: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+def _spoken(beat: Mapping[str, Any]) -> Any:
+    return beat.get("narration", beat.get("caption"))
+
+
+def _overlay(key: str, base: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     merged = dict(base)
-    for key, change in changes.items():
-        both_tables = isinstance(change, dict) and isinstance(base.get(key), dict)
-        merged[key] = _overlay(base[key], change) if both_tables else change
+    for name, change in changes.items():
+        old, inner = base.get(name), f"{key}.{name}"
+        if old is None or not isinstance(change, dict):
+            merged[name] = change
+        elif is_beat(old):
+            merged[name] = _recued(old, change, _overlay(inner, old, change))
+        elif is_cues(name, old):
+            merged[name] = old | change
+        else:
+            merged[name] = reworded(inner, old, change)
     return merged
+
+
+def _recued(old: dict[str, Any], change: dict[str, Any], beat: dict[str, Any]) -> dict[str, Any]:
+    """Cues are words of one narration, and do not outlive it."""
+    if _spoken(beat) == _spoken(old) or not cues_of(old):
+        return beat
+    return beat | {CUES: change[CUES]} if CUES in change else _without(CUES, beat)
+
+
+def _without(key: str, table: dict[str, Any]) -> dict[str, Any]:
+    return {name: entry for name, entry in table.items() if name != key}
+
+
+def merge_changes(base: Any, changes: Any, default: Any = None) -> Any:
+    """A lesson's changes to the script over those of its base. Neither is checked yet."""
+    if default is None:
+        default = {
+            name: builtin_script(name) for name in (*chapters(), *SECTIONS) if name in changes
+        }
+    if not isinstance(changes, dict):
+        return changes
+    known = default if isinstance(default, dict) else {}
+    if isinstance(base, str):  # it stood for every outcome
+        base = dict.fromkeys([*known, OTHERWISE], base)
+    if not isinstance(base, dict):
+        return changes
+    if changes.get("narration", base.get("narration")) != base.get("narration") and cues_of(base):
+        base = _without(CUES, base)
+    return base | {
+        name: merge_changes(base.get(name), change, known.get(name, ""))
+        for name, change in changes.items()
+    }

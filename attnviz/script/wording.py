@@ -6,60 +6,70 @@ table of such texts, keyed by facts: the first that holds is used, or else `othe
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from string import Template
 from typing import Any
 
 from attnviz.errors import InputError, unknown
 from attnviz.notation.rich import Content, Level, Rich, plain, rich
+from attnviz.script.outcomes import chosen
 
-OTHERWISE = "otherwise"
 STYLES: dict[str, dict[str, Any]] = {
     "math": {},
     "bold": {"bold": True},
     **{role: {"role": role} for role in ("muted", "focus", "query", "key", "value", "weight")},
 }
 
-_MARKED = re.compile(rf"\{{({'|'.join(STYLES)}):((?:\$\{{\w+\}}|[^{{}}])*)\}}")
 _SHIFTED = re.compile(r"([_^])(?:\(([^()]*)\)|(\$\w+|[^\W_]+))|\$\w+")
 
 
-def stray_mark(text: str) -> str | None:
+def _marks(roles: Collection[str]) -> re.Pattern[str]:
+    return re.compile(rf"\{{({'|'.join([*STYLES, *roles])}):((?:\$\{{\w+\}}|[^{{}}])*)\}}")
+
+
+def stray_mark(text: str, roles: Collection[str] = ()) -> str | None:
     """The style of something that was meant as a mark, but would be shown as it is typed."""
-    found = re.search(r"\{([A-Za-z]{3,}):", _MARKED.sub("", text))
+    styles = "|".join([*roles, "[A-Za-z]{3,}"])
+    found = re.search(rf"\{{({styles}):", _marks(roles).sub("", text))
     return found[1] if found else None
 
 
 class Wording:
-    """Entries from the nearest table that has them, filled with the values given."""
+    """Entries from the nearest table that has them, filled with the values given.
 
-    def __init__(self, entries: Mapping[str, Any], values: Mapping[str, Content]) -> None:
+    A chapter may have colour `roles` of its own, and `references` to others as further outcomes.
+    """
+
+    def __init__(
+        self,
+        entries: Mapping[str, Any],
+        values: Mapping[str, Content],
+        *,
+        roles: Collection[str] = (),
+        references: Mapping[str, bool] | None = None,
+    ) -> None:
         self._entries = entries
         self._values = values
+        self._marks = _marks(roles)
+        self._facts = {**(references or {}), **values}
 
     def __call__(self, name: str) -> Rich:
         if name not in self._entries:
             known = [*self._values, *self._entries]
             raise InputError(f"script: {unknown('placeholder or label', name, known)}")
-        entry = self._entries[name]
-        if isinstance(entry, dict):
-            facts = (fact for fact in entry if fact != OTHERWISE)
-            entry = entry[next(filter(self._holds, facts), OTHERWISE)]
-        return rich(self._marked(entry))
+        return self.filled(chosen(self._entries[name], self._facts))
+
+    def filled(self, text: str) -> Rich:
+        return rich(self._marked(text))
 
     def text(self, name: str) -> str:
         return plain(self(name))
 
-    def _holds(self, fact: str) -> bool:
-        if fact not in self._values:
-            raise InputError(f"script: {unknown('outcome', fact, [*self._values, OTHERWISE])}")
-        return bool(self._values[fact])
-
     def _marked(self, text: str) -> Iterator[Content]:
-        parts = _MARKED.split(text)
+        parts = self._marks.split(text)
         yield self._filled(parts[0])
         for style, inside, after in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-            yield rich(self._shifted(inside), **STYLES[style])
+            yield rich(self._shifted(inside), **STYLES.get(style, {"role": style}))
             yield self._filled(after)
 
     def _shifted(self, text: str) -> Iterator[Content]:

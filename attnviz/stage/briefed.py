@@ -2,17 +2,24 @@
 
 from collections import ChainMap
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from manim import ManimColor, Scene
 
-from attnviz.core import Head
+from attnviz.builtin import DEFAULT_LESSON, builtin_lessons
+from attnviz.core import Array, Head
+from attnviz.core.arrays import frozen
 from attnviz.errors import InputError
 from attnviz.lesson import model
 from attnviz.lesson.brief import Brief, brief_for
+from attnviz.lesson.file.fields import Section, validated
+from attnviz.lesson.file.schema import LessonFile
 from attnviz.lesson.load import load_lesson
-from attnviz.lesson.trace import Run, trace_example, trace_passage
-from attnviz.notation.rich import Content, Rich, Span, token
+from attnviz.lesson.resolve.section import Resolving
+from attnviz.lesson.sections import sections
+from attnviz.lesson.trace import Run
+from attnviz.notation.rich import Content, Rich, Span, plain, token
+from attnviz.script.entries import cues_of
 from attnviz.script.wording import Wording
 from attnviz.stage.palette import THEME
 
@@ -23,34 +30,68 @@ class BriefedScene(Scene):
         self._brief = brief or self._builtin_brief()
         self._beat: str | None = None
         self._values: dict[str, Content] = {}
+        self._traced: dict[str, Any] = {}
+        self._settings = self._validated_settings()
         THEME.set(self._brief.theme)
         background = ManimColor(self._brief.theme.colours["background"])
         self.camera.background_color = background  # type: ignore[union-attr]
 
     def _builtin_brief(self) -> Brief:
-        lesson, name = load_lesson(), type(self).__name__
-        for chapter in lesson.chapters:
-            if chapter.scene.endswith(f":{name}"):
-                return brief_for(lesson, chapter.name)
+        name = type(self).__name__
+        for lesson in map(load_lesson, [DEFAULT_LESSON, *builtin_lessons()]):
+            for chapter in lesson.chapters:
+                if chapter.scene.endswith(f":{name}"):
+                    return brief_for(lesson, chapter.name)
         raise InputError(f"{name} needs a lesson. Name it in one's `scenes`, and run attnviz.")
 
     # The lesson's numbers.
 
+    def section(self, name: str) -> Any:
+        """A section of the lesson, as its module in `lesson/sections` traces it."""
+        return self._section(name)
+
+    def _section(self, name: str) -> Any:  # an own scene may have a `section` of its own
+        if name not in self._traced:
+            resolved = self._part(name)
+            self._traced[name] = sections()[name].trace(resolved)
+        return self._traced[name]
+
     @cached_property
     def walkthrough(self) -> Run:
-        return trace_passage(self._part("walkthrough"))
+        return cast(Run, self._section("walkthrough"))
 
     @cached_property
     def contexts(self) -> list[Run]:
-        return [trace_passage(passage) for passage in self._part("contexts")]
+        return cast(list[Run], self._section("contexts"))
 
     @cached_property
     def example(self) -> Head:
-        return trace_example(self._part("example"))
+        return cast(Head, self._section("example"))
 
     @property
     def pronoun(self) -> model.Pronoun:
-        return self._part("pronoun")  # type: ignore[no-any-return]
+        return cast(model.Pronoun, self._section("pronoun"))
+
+    @cached_property
+    def settings(self) -> Any:
+        """The lesson's table of this scene's name, as an instance of its `Settings`."""
+        return self._settings
+
+    def matrix(self, key: str, shape: tuple[int, int]) -> Array:
+        """The matrix that the settings give, or else one drawn from the seed."""
+        lesson = Resolving(self._brief.chapter.name, self.seed)
+        return frozen(lesson.matrix(key, getattr(self._settings, key, None), shape))
+
+    def _validated_settings(self) -> Section:
+        schema, name = getattr(self, "Settings", None), self._brief.chapter.name
+        if isinstance(schema, type) and issubclass(schema, Section):
+            return validated(schema, self._brief.settings, name, LessonFile.model_fields)
+        if self._brief.settings:
+            raise InputError(
+                f"the lesson has a table [{name}], but {type(self).__name__} declares no keys. "
+                "Give it a `class Settings(Section)`."
+            )
+        return Section()
 
     @property
     def seed(self) -> int:
@@ -74,27 +115,33 @@ class BriefedScene(Scene):
     @cached_property
     def word(self) -> Span:
         """The followed word, which every beat offers as $word."""
-        if "walkthrough" in self._brief.parts:
-            run = self.walkthrough
-        elif "contexts" in self._brief.parts:
-            run = self.contexts[0]
-        else:
-            capture = self.pronoun.captures[0]
-            return token(capture.words.spelling(capture.follow), "focus")
-        return token(run.tokens[run.follow], "focus")
+        for name in sorted(self._brief.parts, key=lambda name: name != "walkthrough"):
+            part = self._brief.parts[name]
+            passage = part[0] if isinstance(part, list) else part
+            if isinstance(passage, model.Passage):
+                return token(passage.tokens[passage.follow], "focus")
+        if "pronoun" not in self._brief.parts:
+            return token("", "focus")  # the chapter follows no word
+        capture = self.pronoun.captures[0]
+        return token(capture.words.spelling(capture.follow), "focus")
 
     def label(self, name: str, /, **values: Content) -> Rich:
         """An entry of the script: the current beat's, or the scene's, or a common one."""
-        return self._wording({}, values)(name)
+        return self._wording(values)(name)
 
     def _cue_words(self, name: str) -> str:
-        cues = self._brief.wording[self._beat or ""].get("cues", {})
-        return self._wording({"cues": cues.get(name, "")}, {}).text("cues")
+        """The words of the beat's narration on which a named moment starts, if it has any."""
+        cues = cues_of(self._brief.wording[self._beat or ""])
+        return plain(self._wording({}).filled(cues.get(name, "")))
 
-    def _wording(self, entries: dict[str, Any], values: dict[str, Content]) -> Wording:
-        beat = self._brief.wording[self._beat] if self._beat else {}
-        known = ChainMap(entries, beat, self._brief.wording)
-        return Wording(known, {"word": self.word} | self._values | values)
+    def _wording(self, values: dict[str, Content]) -> Wording:
+        brief = self._brief
+        return Wording(
+            ChainMap(brief.wording[self._beat] if self._beat else {}, brief.wording),
+            {"word": self.word} | self._values | values,
+            roles=brief.chapter.roles,
+            references=brief.references,
+        )
 
     @property
     def titles_ahead(self) -> dict[int, Rich]:

@@ -21,8 +21,10 @@ def changed(source="attention", *settings, **flags):
     return load_lesson(source, Overrides(settings=settings, **flags))
 
 
-def test_an_empty_file_is_the_built_in_lesson(write):
-    assert load_lesson(write("")) == load_lesson()
+def test_an_empty_file_has_the_built_in_numbers_and_says_so(write):
+    lesson, notices = load(write("# to do\n"), Overrides())
+    assert lesson.sections == load_lesson().sections
+    assert "has no keys" in notices[-1]
 
 
 def test_a_section_that_is_given_takes_no_table_from_the_built_in_one(write):

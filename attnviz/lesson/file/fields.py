@@ -5,43 +5,95 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Collection
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, PlainValidator, ValidationError, ValidationInfo, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    PlainValidator,
+    StrictBool,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 
 from attnviz.errors import InputError, unknown
 from attnviz.lesson.file.hints import hint_for
 
 MAX_TOKENS = 24
 MAX_WIDTH = 64
+MAX_HEADS = 8
 MAX_ENTRY = 1e6
 MAX_TEXT = 1000
 
+# What a value needs to be, for each of pydantic's faults.
+_NEEDS = {
+    "model_type": "a table",
+    "dict_type": "a table",
+    "list_type": "a list in [brackets]",
+    "bool_type": "true or false",
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "finite_number": "a finite number",
+    "string_type": "text in quotes",
+    "literal_error": "{expected}",
+    "greater_than": "a number above {gt}",
+    "greater_than_equal": "a number of {ge} or more",
+    "less_than": "a number below {lt}",
+    "less_than_equal": "a number of {le} or less",
+    "too_short": "a list of {min_length} or more",
+    "too_long": "a list of {max_length} or fewer",
+    "invalid-json-value": "text, a number, true or false, a list or a table",
+}
 
-class Section(BaseModel):
-    """A table that refuses keys it does not know."""
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Section(BaseModel, strict=True, allow_inf_nan=False):
+    """A table of a lesson file. It refuses keys that it does not know, and converts nothing."""
 
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, table: Any, info: ValidationInfo) -> Any:
-        """The context holds the keys of the whole file."""
-        for key in table if isinstance(table, dict) else ():
-            if key not in cls.model_fields:
-                if key in (info.context or ()):
-                    raise ValueError(f"“{key}” belongs at the top, above the first [section].")
-                raise ValueError(unknown("key", key, cls.model_fields))
+        """The context holds the keys at the top of the file."""
+        if isinstance(table, dict) and (problem := _stray(table, cls.model_fields, info.context)):
+            raise ValueError(problem)
         return table
 
 
-def explain(error: ValidationError) -> InputError:
+def _stray(table: Collection[str], known: Collection[str], top: Collection[str] | None) -> str:
+    for key in table:
+        if key not in known:
+            if key in (top or ()):
+                return f"“{key}” belongs at the top, above the first [section]."
+            return unknown("key", key, known or ["none here"])
+    return ""
+
+
+def check_keys(
+    table: Collection[str], known: Collection[str], key: str = "", top: Collection[str] = ()
+) -> None:
+    if problem := _stray(table, known, top):
+        raise InputError(f"{key}: {problem}" if key else problem)
+
+
+def validated(schema: type[Model], table: Any, key: str, top: Collection[str] = ()) -> Model:
+    try:
+        return schema.model_validate(table, context=top)
+    except ValidationError as error:
+        raise explain(error, key) from error
+
+
+def explain(error: ValidationError, under: str = "") -> InputError:
     """The first fault, as its dotted key (lists counted from 1) and what is wrong with it."""
     fault = error.errors()[0]
-    key = ".".join(str(part + 1) if isinstance(part, int) else part for part in fault["loc"])
-    needs = {"model_type": "a table", "dict_type": "a table", "list_type": "a list in [brackets]"}
+    parts = (str(part + 1) if isinstance(part, int) else part for part in (under, *fault["loc"]))
+    key = ".".join(part for part in parts if part not in ("", "[key]"))
     if key.endswith(".heads") and isinstance(fault["input"], dict):
         problem = f"each head needs double brackets: [[{key}]]."
-    elif fault["type"] in needs:
-        problem = _needs(needs[fault["type"]], fault["input"]).args[0]
+    elif fault["type"] in _NEEDS:
+        needed = _NEEDS[fault["type"]].format(**fault.get("ctx", {}))
+        problem = _needs(needed, fault["input"]).args[0]
     elif fault["type"] == "missing":
         problem = "this is missing."
     else:
@@ -151,16 +203,10 @@ def _colour(value: Any) -> str:
     return "#" + (code[1] if len(code[1]) == 6 else "".join(digit * 2 for digit in code[1]))
 
 
-def _flag(value: Any) -> bool:
-    if not isinstance(value, bool):
-        raise _needs("true or false", value)
-    return value
-
-
 def _word_or_position(value: Any) -> str | int:
-    if type(value) not in (str, int):
+    if isinstance(value, bool) or not isinstance(value, str | int):
         raise _needs("a word in quotes, or a position counted from 1", value)
-    return value if isinstance(value, int) else str(value)
+    return value if isinstance(value, int) else str(_text(value))
 
 
 def _vector(value: Any) -> list[float]:
@@ -174,7 +220,8 @@ def _vector(value: Any) -> list[float]:
 Text = Annotated[str, PlainValidator(_text)]
 Token = Annotated[str, PlainValidator(_token)]
 Colour = Annotated[str, PlainValidator(_colour)]
-Flag = Annotated[bool, PlainValidator(_flag)]
+Flag = StrictBool
 WordOrPosition = Annotated[str | int, PlainValidator(_word_or_position)]
 Vector = Annotated[list[float], PlainValidator(_vector)]
+Matrix = Annotated[list[Vector], BeforeValidator(between(1, MAX_WIDTH, "rows"))]
 Width = Annotated[int, whole(1, MAX_WIDTH)]

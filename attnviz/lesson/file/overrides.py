@@ -1,12 +1,13 @@
 """Changes to a lesson that are given on the command line."""
 
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from tomllib import TOMLDecodeError
 from typing import Any
 
 from attnviz.errors import InputError
-from attnviz.lesson.file.schema import MAX_HEADS
+from attnviz.lesson.file.fields import MAX_HEADS, MAX_TEXT
+from attnviz.lesson.file.source import MAX_DEPTH, parse_toml
 from attnviz.lesson.words import matches
 
 
@@ -23,18 +24,32 @@ class Overrides:
             raise TypeError(f"settings needs a list, such as [{self.settings!r}].")
 
 
-def apply_overrides(table: dict[str, Any], overrides: Overrides) -> None:
-    """Change a lesson's raw table in place: first `--set`, then the named flags."""
+def parsed_settings(overrides: Overrides) -> list[tuple[list[str], Any]]:
+    """Each `--set`, as the parts of its key and its value."""
+    parsed = []
     for setting in overrides.settings:
         key, equals, value = setting.partition("=")
-        if not equals:
-            raise InputError(f"--set {setting}: needs KEY=VALUE, as in walkthrough.causal=true.")
-        path = _split_key(key)
+        try:
+            if not equals:
+                raise InputError("needs KEY=VALUE, as in walkthrough.causal=true.")
+            if len(key) > MAX_TEXT or len(path := _split_key(key)) > MAX_DEPTH:
+                raise InputError("the key is longer than any that a lesson has.")
+            parsed.append((path, _parse_value(value)))
+        except InputError as error:
+            raise InputError(f"--set {key[:60]}{'…' * (len(key) > 60)}: {error}") from error
+    return parsed
+
+
+def apply_overrides(table: dict[str, Any], overrides: Overrides) -> None:
+    """Change a lesson's raw table in place: first `--set`, then the named flags."""
+    for path, value in parsed_settings(overrides):
         if path[0] == "theme" and isinstance(table.get("theme"), str):
             table["theme"] = {"base": table["theme"]}  # so that one colour can be set
-        _assign(table, path, _parse_value(value))
-    if overrides.sentence is not None:
-        _change_sentence(table, overrides.sentence)
+        _assign(table, path, value)
+    section = table["walkthrough"]
+    if overrides.sentence is not None and isinstance(section, dict):  # or validation will say so
+        kept = followed_in(section, section.get("sentence"), [overrides.sentence])
+        table["walkthrough"] = kept | {"sentence": overrides.sentence}
     for path, flag in (
         (["seed"], overrides.seed),
         (["theme"], overrides.theme),
@@ -46,16 +61,16 @@ def apply_overrides(table: dict[str, Any], overrides: Overrides) -> None:
 
 def _parse_value(text: str) -> Any:
     try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except (ValueError, RecursionError):
+        return parse_toml(f"value = {text}")["value"]
+    except TOMLDecodeError:
         return text
 
 
 def _split_key(key: str) -> list[str]:
     """Parts are split at dots. One that holds a dot itself goes in quotes, as in TOML."""
     try:
-        nested: Any = tomllib.loads(f"{key} = 0")
-    except ValueError:
+        nested: Any = parse_toml(f"{key} = 0")
+    except TOMLDecodeError:
         return key.strip().split(".")
     parts = []
     while isinstance(nested, dict) and nested:
@@ -89,15 +104,18 @@ def _assign(table: dict[str, Any], path: list[str], value: Any) -> None:
         holder = holder[slot]
 
 
-def _change_sentence(table: dict[str, Any], sentence: str) -> None:
-    """Keep the followed word if the new sentence has it. Otherwise the last is followed."""
-    section = table["walkthrough"]
-    if not isinstance(section, dict):
-        return  # validation will say so
-    follow, old = section.pop("follow", None), section.get("sentence")
-    tokens = old.split() if isinstance(old, str) else old
-    if isinstance(tokens, list) and tokens and not isinstance(follow, str):
+def followed_in(section: dict[str, Any], old: Any, sentences: list[Any]) -> dict[str, Any]:
+    """A raw section that keeps its followed word only if the new sentences all have it."""
+    section = dict(section)
+    follow, tokens = section.pop("follow", None), _tokens(old)
+    if not isinstance(follow, str):
         follow = dict(enumerate(tokens, 1)).get(follow if isinstance(follow, int) else len(tokens))
-    if isinstance(follow, str) and matches(follow, sentence.split()):
+    if follow is not None and all(matches(follow, _tokens(each)) for each in sentences):
         section["follow"] = follow
-    section["sentence"] = sentence
+    return section
+
+
+def _tokens(sentence: Any) -> list[str]:
+    if isinstance(sentence, list):
+        return [str(token) for token in sentence]
+    return sentence.split() if isinstance(sentence, str) else []

@@ -1,49 +1,88 @@
-"""Refusing any scene, beat, label, outcome or placeholder that the script does not have."""
+"""Refusing any scene, beat, label, outcome, cue or placeholder that the script does not have."""
 
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from string import Template
 from typing import Any
 
-from attnviz.builtin import chapters
+from attnviz.builtin import Chapter, chapters
 from attnviz.errors import InputError, unknown
 from attnviz.lesson.file.fields import check_text
-from attnviz.script.entries import SECTIONS, Script, builtin_script, is_beat
-from attnviz.script.wording import OTHERWISE, STYLES, stray_mark
+from attnviz.script import entries
+from attnviz.script.entries import CUES, HEADINGS, SECTIONS, Script, is_beat
+from attnviz.script.outcomes import OTHERWISE, is_reference, references
+from attnviz.script.wording import STYLES, stray_mark
 
 
-def check_script(changes: Script, own_chapters: Collection[str]) -> None:
-    sections = [*chapters(), *own_chapters, *SECTIONS]
+@dataclass(frozen=True)
+class Scope:
+    """What one chapter's wording may use, beyond what its default wording does."""
+
+    roles: Collection[str] = ()
+    references: Collection[str] = ()
+
+    def of(self, name: str) -> "Scope":
+        return Scope((), self.references) if name in HEADINGS else self
+
+
+def check_script(changes: Script, route: Sequence[Chapter], absent: Collection[str] = ()) -> None:
+    """Wording may refer to the `absent` chapters too."""
+    known = chapters() | {chapter.name: chapter for chapter in route}
     for section, table in changes.items():
-        if section not in sections:
-            raise InputError(f"script: {unknown('scene', section, sections)}")
-        builtin = None if section in own_chapters else builtin_script(section)
-        for name, change in table.items():
-            key = f"script.{section}.{name}"
-            if builtin is None:
-                _check_own(key, change, is_label=name in ("title", "short"))
-            elif name not in builtin:
-                raise InputError(f"script.{section}: {unknown('beat or label', name, builtin)}")
-            elif is_beat(builtin[name]):
-                _check_beat(key, change, builtin[name], builtin)
-            else:
-                _check_entry(key, change, builtin[name], set())
+        key = f"script.{section}"
+        if section in SECTIONS:
+            _check_changes(key, table, entries.builtin_script(section), Scope())
+            continue
+        if section not in known:
+            raise InputError(f"script: {unknown('scene', section, [*known, *SECTIONS])}")
+        chapter = known[section]
+        roles = chapter.roles if chapter.file else entries.builtin_roles(section)
+        if chapter.file and not chapter.wording:
+            check_own_script(f"{key}.", table, roles)
+            continue
+        scope = Scope(roles, references([section], section, [*known, *absent]))
+        _check_changes(key, table, entries.narrated(entries.default_script(chapter)), scope)
+        check_cues(f"{key}.", entries.chapter_script(chapter, changes))
 
 
-def _check_beat(key: str, changes: Any, builtin: dict[str, Any], scene: dict[str, Any]) -> None:
+def _check_changes(key: str, table: dict[str, Any], default: dict[str, Any], scope: Scope) -> None:
+    for name, change in table.items():
+        if name not in default:
+            raise InputError(f"{key}: {unknown('beat or label', name, default)}")
+        if is_beat(default[name]):
+            _check_beat(f"{key}.{name}", change, default[name], default, scope)
+        else:
+            _check_entry(f"{key}.{name}", change, default[name], set(), scope.of(name))
+
+
+def _check_beat(
+    key: str, changes: Any, default: dict[str, Any], scene: dict[str, Any], scope: Scope
+) -> None:
     if not isinstance(changes, dict):
         raise InputError(f'{key}: is a beat, so it needs a table, as in {key}.caption = "…".')
-    spoken = _placeholders([builtin["caption"], builtin["narration"]])
-    labels = {name: entry for name, entry in (scene | builtin).items() if not is_beat(entry)}
+    spoken = _placeholders([default["caption"], default["narration"]])
+    labels = _labels(scene, default)
     phrases = spoken & set(labels)
     values = (spoken | _placeholders(labels[name] for name in phrases) | {"word"}) - phrases
     for name, change in changes.items():
         if name == "skip":
             _check_skip(key, change)
-        elif name in builtin:
+        elif name == CUES and name not in labels:
+            _check_cue_names(f"{key}.{name}", change, entries.cues_of(default))
+        elif name in default:
             offered = values if name in phrases else values | phrases
-            _check_entry(f"{key}.{name}", change, builtin[name], offered)
+            _check_entry(f"{key}.{name}", change, default[name], offered, scope)
         else:
-            raise InputError(f"{key}: {unknown('key', name, [*builtin, 'skip'])}")
+            raise InputError(f"{key}: {unknown('key', name, [*default, 'skip'])}")
+
+
+def _labels(scene: dict[str, Any], beat: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: entry
+        for name, entry in (scene | beat).items()
+        if not (is_beat(entry) or entries.is_cues(name, entry) or isinstance(entry, bool))
+    }
 
 
 def _check_skip(key: str, skip: Any) -> None:
@@ -51,51 +90,95 @@ def _check_skip(key: str, skip: Any) -> None:
         raise InputError(f"{key}.skip: needs true or false, without quotes.")
 
 
-def _check_entry(key: str, change: Any, builtin: Any, offered: set[str]) -> None:
-    offered = offered | _placeholders([builtin])
-    if isinstance(change, dict) and isinstance(builtin, dict):
-        for outcome, text in change.items():
-            if outcome not in builtin:
-                raise InputError(f"{key}: {unknown('outcome', outcome, builtin)}")
-            _check_entry(f"{key}.{outcome}", text, builtin[OTHERWISE], offered)
-        return
-    _check_wording(key, change)
-    if strange := sorted(_placeholders([change]) - offered):
-        choices = [f"${name}" for name in sorted(offered)] or ["none here"]
-        problem = unknown("placeholder", f"${strange[0]}", choices)
-        raise InputError(f"{key}: {problem} For a dollar sign, write $$.")
+def _check_cue_names(key: str, cues: Any, known: Collection[str]) -> None:
+    if not isinstance(cues, dict):
+        raise InputError(f'{key}: needs a table, as in {key}.name = "a word of the narration".')
+    for name, word in cues.items():
+        if name not in known:
+            raise InputError(f"{key}: {unknown('cue', name, known or ['none here'])}")
+        check_text(f"{key}.{name}", word)
 
 
-def _check_own(key: str, entry: Any, *, is_label: bool) -> None:
+def check_cues(prefix: str, script: dict[str, Any]) -> None:
+    """Each cue is in some outcome of its beat's narration, or of a phrase that this uses."""
+    for name, beat in script.items():
+        if not (is_beat(beat) and entries.cues_of(beat)):
+            continue
+        labels, narration = _labels(script, beat), beat["narration"]
+        phrases = [labels[each] for each in _placeholders([narration]) if each in labels]
+        spoken = "\n".join(_texts([narration, *phrases]))
+        for cue, word in entries.cues_of(beat).items():
+            if not (word.strip() and re.search(_whole(word), spoken, re.IGNORECASE)):
+                raise InputError(
+                    f"{prefix}{name}.{CUES}.{cue}: the narration does not have “{word}”. "
+                    "Give a word of it, spelt as it is there."
+                )
+
+
+def _whole(word: str) -> str:
+    """Not part of a longer word. Scripts with no spaces have no such bounds."""
+    return rf"(?<![A-Za-z]){re.escape(word.strip())}(?![A-Za-z])"
+
+
+def _check_entry(key: str, change: Any, default: Any, offered: set[str], scope: Scope) -> None:
+    offered = offered | _placeholders([default])
+    outcomes = list(default) if isinstance(default, dict) else [OTHERWISE]
+    for outcome, text in change.items() if isinstance(change, dict) else [("", change)]:
+        if isinstance(change, dict) and outcome not in (*outcomes, *scope.references):
+            choices = scope.references if is_reference(outcome) else ()
+            raise InputError(f"{key}: {unknown('outcome', outcome, choices or outcomes)}")
+        inner = f"{key}.{outcome}" if outcome else key
+        _check_wording(inner, text, scope)
+        if strange := sorted(_placeholders([text]) - offered):
+            choices = [f"${name}" for name in sorted(offered)] or ["none here"]
+            problem = unknown("placeholder", f"${strange[0]}", choices)
+            raise InputError(f"{inner}: {problem} For a dollar sign, write $$.")
+
+
+def check_own_script(prefix: str, script: dict[str, Any], roles: Collection[str]) -> None:
     """Only the form: which placeholders an own scene fills is known once it plays."""
-    if is_beat(entry) and not is_label:
-        _check_skip(key, entry.get("skip", False))
-        for name in entry.keys() - {"skip"}:
-            _check_own(f"{key}.{name}", entry[name], is_label=True)
-    elif isinstance(entry, dict):
-        if OTHERWISE not in entry:
-            needs = "" if is_label else "a caption, if it is a beat, or else "
-            raise InputError(f"{key}: needs {needs}the outcome “{OTHERWISE}”.")
-        for outcome, text in entry.items():
-            _check_wording(f"{key}.{outcome}", text)
-    else:
-        _check_wording(key, entry)
+    for name, entry in script.items():
+        key, scope = prefix + name, Scope(roles).of(name)
+        if not is_beat(entry) or name in HEADINGS:
+            _check_own_label(key, entry, scope, may_be_beat=name not in HEADINGS)
+            continue
+        for part, text in entry.items():
+            if part == "skip":
+                _check_skip(key, text)
+            elif entries.is_cues(part, text):
+                _check_cue_names(f"{key}.{part}", text, text)
+            else:
+                _check_own_label(f"{key}.{part}", text, scope)
+    check_cues(prefix, entries.narrated(script))
 
 
-def _check_wording(key: str, text: Any) -> None:
+def _check_own_label(key: str, entry: Any, scope: Scope, *, may_be_beat: bool = False) -> None:
+    if not isinstance(entry, dict):
+        _check_wording(key, entry, scope)
+        return
+    if OTHERWISE not in entry:
+        needs = "a caption, if it is a beat, or else " * may_be_beat
+        raise InputError(f"{key}: needs {needs}the outcome “{OTHERWISE}”.")
+    for outcome, text in entry.items():
+        _check_wording(f"{key}.{outcome}", text, scope)
+
+
+def _check_wording(key: str, text: Any, scope: Scope) -> None:
     check_text(key, text)
-    if style := stray_mark(text):
+    if style := stray_mark(text, scope.roles):
+        styles = [*STYLES, *scope.roles]
         problem = (
             f"“{{{style}:” needs its closing brace, with no other mark inside."
-            if style in STYLES
-            else f"{unknown('style', style, STYLES)} For a plain brace, put a space after it."
+            if style in styles
+            else f"{unknown('style', style, styles)} For a plain brace, put a space after it."
         )
         raise InputError(f"{key}: {problem}")
 
 
-def _placeholders(entries: Iterable[Any]) -> set[str]:
-    found: set[str] = set()
-    for entry in entries:
-        for text in entry.values() if isinstance(entry, dict) else [entry]:
-            found.update(Template(text).get_identifiers())
-    return found
+def _texts(wordings: Iterable[Any]) -> list[str]:
+    tables = (entry if isinstance(entry, dict) else {OTHERWISE: entry} for entry in wordings)
+    return [text for table in tables for text in table.values()]
+
+
+def _placeholders(wordings: Iterable[Any]) -> set[str]:
+    return {name for text in _texts(wordings) for name in Template(text).get_identifiers()}

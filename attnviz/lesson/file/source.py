@@ -2,6 +2,8 @@
 
 import re
 import tomllib
+from collections.abc import Callable
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,47 @@ from attnviz.errors import InputError
 from attnviz.lesson.file.hints import hint_for
 
 MAX_LESSON_BYTES = 1_000_000
+MAX_DEPTH = 32  # of brackets, and of the parts of a key
+
+# A string or a comment. One that is never closed matches too, so nothing is scanned twice.
+_QUOTED = re.compile(
+    r'"""(?:\\.|[^\\"]|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']|'(?!''))*+'{0,5}"
+    r'|"(?:\\.|[^\\"\n])*+"?'
+    r"|'[^'\n]*+'?"
+    r"|#[^\n]*+",
+    re.DOTALL,
+)
+# Python neither reads nor prints a whole number of more than 4,300 digits.
+_ENDLESS_NUMBER = re.compile(r"(?<![\w.])(?:0[xob]\w{3500,}+|[\d_]{4301,}+)(?![\w.])")
+
+
+def check_exists(
+    path: Path, missing: str, *, key: str = "", test: Callable[[Path], bool] = Path.exists
+) -> None:
+    """Say why a path cannot be used: it may also be a loop of links, or too long."""
+    try:
+        path.stat()
+        problem = "" if test(path) else missing
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        problem = missing
+    except OSError as error:
+        problem = f"{path} " * bool(key) + f"cannot be read: {error.strerror}."
+    if problem:
+        raise InputError(f"{key}: {problem}" if key else problem)
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Refuse first what would take the parser gigabytes, or overflow its stack."""
+    bare = _QUOTED.sub("", text)
+    if any(part.count(".") >= MAX_DEPTH for part in re.split(r"[\n=,]", bare)):
+        raise InputError(f"a key has more than {MAX_DEPTH} dotted parts.")
+    depths = accumulate(1 if bracket in "[{" else -1 for bracket in re.findall(r"[][{}]", bare))
+    if max(depths, default=0) > MAX_DEPTH:
+        raise InputError(f"brackets are nested more than {MAX_DEPTH} deep.")
+    if _ENDLESS_NUMBER.search(bare):
+        raise InputError("a whole number has thousands of digits, which is too many to use.")
+    return tomllib.loads(text)
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -25,14 +68,14 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def read_lesson_file(path: Path) -> dict[str, Any]:
-    text = read_text(path, MAX_LESSON_BYTES)
+    text = re.sub(r"\r\n?", "\n", read_text(path, MAX_LESSON_BYTES))
     try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+        return parse_toml(text)
+    except ValueError as error:
         place = re.search(r"at line (\d+)", str(error))
         if not place:
             raise InputError(f"this is not valid TOML: {error}.") from error
-        line = text.split("\n")[int(place[1]) - 1].rstrip("\r")
+        line = text.split("\n")[int(place[1]) - 1]
         unquoted = 'Text needs quotes, as in follow = "cat".' * bool(
             re.search(r"=\s*[^\W\d]", line)
         )

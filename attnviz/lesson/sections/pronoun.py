@@ -1,13 +1,43 @@
-"""Resolving [pronoun]: its captures, and the two words that the opening question offers."""
+"""[pronoun]: its captures, and the two words that the opening question offers."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
 
 from attnviz.errors import InputError
 from attnviz.lesson.candidates import guess_candidates
 from attnviz.lesson.capture import read_capture
+from attnviz.lesson.file.fields import Text, WordOrPosition, between
 from attnviz.lesson.model import Pronoun
+from attnviz.lesson.resolve.section import LessonSection, Resolving
 from attnviz.lesson.verdicts import expected_word
+
+MAX_CAPTURES = 3
+Candidates = Annotated[list[WordOrPosition], BeforeValidator(between(2, 2, "candidates"))]
+
+
+class PronounSection(LessonSection):
+    subject = "captures"
+
+    captures: Annotated[list[Text], BeforeValidator(between(1, MAX_CAPTURES, "captures"))]
+    candidates: Candidates | None = None
+
+    def resolve(self, lesson: Resolving) -> Pronoun:
+        paths = [lesson.files.find(name) for name in self.captures]
+        pronoun = resolve_pronoun(paths, self.candidates)
+        if "hook" in lesson.scenes:
+            lesson.notices.extend(candidate_notices(pronoun, guessed=self.candidates is None))
+        return pronoun
+
+    @classmethod
+    def inheritable(cls, base: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
+        """Candidates are words of one capture's sentence."""
+        return {} if "captures" in table else base
+
+
+SECTION = PronounSection
 
 
 def resolve_pronoun(paths: Sequence[Path], candidates: Sequence[str | int] | None) -> Pronoun:

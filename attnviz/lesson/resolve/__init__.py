@@ -1,0 +1,1 @@
+"""Turning what a lesson file gives into the plain data that chapters read."""

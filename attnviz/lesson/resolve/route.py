@@ -1,0 +1,77 @@
+"""Resolving `scenes`: built-in chapters by name, and a lecturer's own as file.py:Class."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from attnviz.builtin import Chapter, chapters
+from attnviz.errors import InputError, unknown
+from attnviz.lesson.file.fields import validated
+from attnviz.lesson.file.origins import Files, absolute
+from attnviz.lesson.file.schema import Roles
+from attnviz.lesson.file.script import check_own_script
+from attnviz.lesson.file.source import check_exists, read_lesson_file
+from attnviz.lesson.sections import sections
+from attnviz.script.entries import COLOURS, SECTIONS, builtin_roles
+
+
+def resolve_route(entries: Sequence[str], files: Files) -> list[Chapter]:
+    if not entries:
+        raise InputError("scenes: names no scene. Leave the key out for the usual ones.")
+    route: dict[str, Chapter] = {}
+    for entry in entries:
+        chapter = _own(entry, files) if ".py" in entry else _builtin(entry.strip())
+        if chapter.name in route:
+            raise InputError(f"scenes: names “{chapter.name}” twice. Each can be played once.")
+        route[chapter.name] = chapter
+    return list(route.values())
+
+
+def own_scenes(entries: Any) -> dict[str, str]:
+    """The entries of a `scenes` that is not yet validated, by the names of their own scenes."""
+    texts = [each for each in entries if isinstance(each, str)] if type(entries) is list else []
+    return {_name(entry): entry for entry in texts if ".py:" in entry}
+
+
+def roles_of(entries: Iterable[str], files: Files) -> list[str]:
+    """The colour roles of own scenes that are not played, and so need not be in order."""
+    roles: list[str] = []
+    for entry in entries:
+        with suppress(InputError):
+            roles += _own(entry, files).roles
+    return roles
+
+
+def _name(entry: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", entry.strip().rpartition(":")[2]).lower()
+
+
+def _builtin(entry: str) -> Chapter:
+    if entry.lower() not in chapters():
+        raise InputError(f"scenes: {unknown('scene', entry, chapters())}")
+    return replace(chapters()[entry.lower()], roles=builtin_roles(entry.lower()))
+
+
+def _own(entry: str, files: Files) -> Chapter:
+    file, _, scene = entry.strip().rpartition(":")
+    if not (file.endswith(".py") and scene.isidentifier()):
+        raise InputError(f'scenes: “{entry}” needs a file and a class, as in "mine.py:Residual".')
+    path, name = absolute(files.find(entry, file)), _name(entry)
+    check_exists(path, f"there is no file {path}.", key="scenes", test=Path.is_file)
+    if name in SECTIONS:
+        raise InputError(f"scenes: “{name}” names a part of the script. Rename the class {scene}.")
+    chapter = Chapter(name, scene, ["title", "seed", *sections()], str(path))
+    script = path.with_name(f"{name}.script.toml")
+    files.named.append(script)
+    if not (script.exists() or script.is_symlink()):
+        return chapter
+    try:
+        wording = read_lesson_file(script)
+        roles = validated(Roles, wording.pop(COLOURS, {}), COLOURS).model_dump()
+        check_own_script("", wording, list(roles))
+    except InputError as error:
+        raise InputError(f"{script}: {error}") from error
+    return replace(chapter, wording=wording, roles=roles)

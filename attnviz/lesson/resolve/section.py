@@ -1,0 +1,58 @@
+"""What a [section] does, and what it is given to do it with."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from attnviz.core import draw_matrix
+from attnviz.lesson.file.fields import Section
+from attnviz.lesson.file.origins import Files, Origins
+from attnviz.lesson.model import Rows
+from attnviz.lesson.resolve.shapes import Size, check_matrix
+
+
+@dataclass(frozen=True)
+class Resolving:
+    """One section's view of the lesson that is being loaded."""
+
+    name: str
+    seed: int
+    scenes: Sequence[str] = ()
+    files: Files = field(default_factory=Files)  # `files.find(text)` is a path that it names
+    origins: Origins = field(default_factory=Origins)
+    drawn: list[str] = field(default_factory=list)  # tables, as the seed's notice names them
+    given: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)  # anything else that the lecturer should know
+
+    def matrix(self, key: str, rows: Rows | None, shape: tuple[int, int]) -> Rows:
+        """The matrix that is given, held to its shape, or else one drawn from the seed."""
+        fits = rows is not None and [len(row) for row in rows] == [shape[1]] * shape[0]
+        if rows is None or (not fits and self.origins.age(self.name, key)):
+            self.drawn.append(key.upper())
+            drawn: Rows = draw_matrix(self.seed, self.name, key, shape).tolist()
+            return drawn
+        dotted = f"{self.name}.{key}"
+        check_matrix(dotted, rows, Size(shape[0], dotted), Size(shape[1], dotted), "rows × columns")
+        self.given.append(key.upper())
+        return [[float(entry) for entry in row] for row in rows]
+
+
+class LessonSection(Section):
+    """The schema of a built-in section."""
+
+    subject: ClassVar[str | None] = None  # the key that is the built-in lesson's, if left out
+
+    @abstractmethod
+    def resolve(self, lesson: Resolving) -> Any:
+        """Plain data (dataclasses, lists, numbers, text), for the cache's key and the manifests."""
+
+    @staticmethod
+    def trace(resolved: Any) -> Any:
+        """What a scene gets. Anything slow belongs here, as every command resolves."""
+        return resolved
+
+    @classmethod
+    def inheritable(cls, base: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
+        """What of a base's table still applies under this one. Neither is validated yet."""
+        return base
