@@ -65,3 +65,6 @@ captures: .venv/models-installed ## remake the built-in lesson's captures
 		--layer 6 --head 10 --follow it --expect animal -o config/captures/bert-tired.json
 	$(BIN)/attnviz capture google-bert/bert-base-uncased "$(SENTENCE) wide." \
 		--layer 6 --head 10 --follow it --expect street -o config/captures/bert-wide.json
+	$(BIN)/attnviz senses google-bert/bert-base-uncased "eat an orange." "paint it orange." \
+		--follow orange --sense fruit=apple,banana,pear,lemon,peach,grape \
+		--sense colour=red,blue,green,yellow,purple,brown -o config/captures/orange.json

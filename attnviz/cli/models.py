@@ -1,6 +1,7 @@
 """The commands that run a Hugging Face model."""
 
 import statistics
+import unicodedata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -51,6 +52,39 @@ def heads(model: str, sentence: str, follow: str, to: str) -> None:
     click.echo(f"The median of all {len(ranking)} heads is {median:.3f}.")
 
 
+@click.command()
+@click.argument("model")
+@click.argument("sentences", nargs=2, metavar="SENTENCE SENTENCE")
+@click.option("--follow", required=True, metavar="WORD", help="The word that both sentences hold.")
+@click.option(
+    "--sense",
+    "typed",
+    multiple=True,
+    metavar="NAME=WORD,WORD,…",
+    help="A meaning, and words that have it. Give two, in the order of the sentences.",
+)
+@file_option
+@reporting
+def senses(model: str, sentences: list[str], follow: str, typed: list[str], output: Path) -> None:
+    """Trace a word between two meanings, for [senses]."""
+    from attnviz.models.request import parse_senses
+
+    follow = unicodedata.normalize("NFC", follow.strip())
+    wanted = parse_senses(typed, follow)
+    from attnviz.models.huggingface import Model
+    from attnviz.models.senses import cautions, measure_senses
+
+    measured = measure_senses(Model(model), sentences, follow, wanted)
+    _write(output, measured.to_json())
+    for caution in cautions(measured):
+        notify(f"warning: {caution}")
+    first, second = wanted
+    click.echo(f"With {first} at +1 and {second} at -1, “{follow}” goes")
+    for sentence, track in zip(measured.sentences, measured.positions, strict=True):
+        click.echo(f"  from {track[0]:+.2f} to {track[-1]:+.2f} in “{sentence}”")
+    click.echo(f"Wrote {measured.layers} layers of {measured.model} to {output}.")
+
+
 def _read(model: str, sentence: str) -> "Reading":
     from attnviz.models.huggingface import Model
 
@@ -66,4 +100,4 @@ def _write(output: Path, text: str) -> None:
         file.write(text)
 
 
-COMMANDS = [capture, heads]
+COMMANDS = [capture, heads, senses]

@@ -1,1 +1,1 @@
-"""Captures of trained heads. Only `huggingface` needs the optional extra `models`."""
+"""Reading trained models. Only `huggingface` and `senses` need the optional extra `models`."""

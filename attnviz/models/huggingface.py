@@ -33,7 +33,8 @@ class Model:
         folder = Path(transformers.utils.hub.cached_file(name, "config.json") or name).parent
         # A local model goes by its folder's name. The hub's cache files a model under its commit.
         local = Path(name).is_dir()
-        self.label, self.revision = (folder.resolve().name, None) if local else (name, folder.name)
+        self.label = folder.resolve().name if local else name
+        self.revision = None if local else folder.name
         self._tokenizer = self._load(transformers.AutoTokenizer, "model's tokenizer")
         files = {"tokenizer.json", *self._tokenizer.vocab_files_names.values()}
         if not any((folder / file).is_file() for file in files):
@@ -71,9 +72,11 @@ class Model:
     def spell(self, token_id: int) -> str:
         return str(self._tokenizer.decode([token_id])).strip()
 
-    def embeddings(self) -> Array:
-        """[vocabulary, d_model]"""
-        return frozen(self._network.get_input_embeddings().weight.detach().numpy())
+    def cosines(self, ids: list[int]) -> Array:
+        """Of each row of the embedding table with the mean of these tokens' rows."""
+        table = self._network.get_input_embeddings().weight.detach()
+        row = table[ids].mean(dim=0)
+        return frozen((table @ row / (table.norm(dim=1) * row.norm())).nan_to_num().numpy())
 
     def states(self, ids: list[int]) -> Array:
         """[layers + 1, n, d_model]: the embedding layer's output, and then each layer's."""
