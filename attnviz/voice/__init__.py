@@ -1,1 +1,1 @@
-"""Speaking the narration. Only `speaker` needs the optional extra `voice`."""
+"""Speaking the narration. Only `synthesis` needs the optional extra `voice`."""

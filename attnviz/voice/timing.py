@@ -6,7 +6,7 @@ import numpy as np
 
 from attnviz.film.beat import Beat, Line, sentences
 from attnviz.film.timeline import Narration
-from attnviz.voice.speaker import Sound
+from attnviz.voice.sound import Sound
 
 LEAD, GAP, TAIL = 0.35, 0.35, 0.65  # seconds before, between and after the sentences
 SHORTEST_HOLD = 1.0

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from attnviz.script.entries import builtin_script
-from attnviz.voice.speaker import HIGHEST_PEAK, LOUDNESS, levelled
+from attnviz.voice.sound import HIGHEST_PEAK, LOUDNESS, levelled
 from attnviz.voice.spoken import spoken
 
 
