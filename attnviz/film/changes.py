@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attnviz.film.marks import Mark, Picture
+from attnviz.film.marks import FADE, Mark, Picture
 
 
 class Change(NamedTuple):
@@ -32,8 +32,11 @@ def between(before: Picture, after: Picture, known: Iterable[Change] = ()) -> li
     spent: set[Mark] = set()
     for mark in entering:
         sources = _sources_of(mark, on_stage)
-        changes.append(Change(sources, (mark,), copy=not set(sources) <= set(leaving)))
-        spent.update(() if changes[-1].copy else sources)
+        copy = not set(sources) <= set(leaving)
+        if copy and not mark.text and mark.entrance == FADE:
+            sources, copy = (), False  # a mere backdrop takes another's place, but is never a copy
+        changes.append(Change(sources, (mark,), copy))
+        spent.update(() if copy else sources)
     changes += [Change((mark,), ()) for mark in leaving if mark not in spent]
     order = {mark: place for place, mark in enumerate([*before, *after])}
     return sorted(changes, key=lambda change: order[(change.new or change.old)[0]])

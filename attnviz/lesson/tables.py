@@ -1,13 +1,19 @@
 """The matrices of one run, each under the name and colour that it has in every chapter."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from attnviz.core import Array, Head, causal_mask
 from attnviz.lesson.trace import Run
+from attnviz.notation import arithmetic
+from attnviz.notation.axes import Axis
 from attnviz.notation.direction import quoted
+from attnviz.notation.figures import Figure, Notation
 from attnviz.notation.rich import Rich, Span, joined, rich, token
-from attnviz.notation.tables import Axis, Table
+from attnviz.notation.tables import Table
 from attnviz.script.facts import leaders
 
 Names = Callable[[str], Rich]
@@ -33,6 +39,10 @@ def sentence_of(run: Run) -> Rich:
 
 
 class HeadTables:
+    """Each table knows the tables that it is made from."""
+
+    sharpness = 1.0
+
     def __init__(
         self, names: Names, head: Head, queries: Axis, keys: Axis, **style: bool | int
     ) -> None:
@@ -44,14 +54,24 @@ class HeadTables:
 
         self.q = table("name_q", head.q, queries, self.d_k, "query")
         self.k = table("name_k", head.k, keys, self.d_k, "key")
-        self.k_transposed = table("name_k_transposed", head.k.T, self.d_k, keys, "key")
+        self.k_transposed = self.k.transposed.named(names("name_k_transposed"), shape=True)
         self.v = table("name_v", head.v, keys, self.d_v, "value")
-        self.scores = table("name_scores", head.scores, queries, keys)
-        self.scaled = table("name_scaled", head.scaled, queries, keys)
-        self.masked = self.scaled.but(values=head.masked, blocked=head.masked)
-        self.weights = table("name_weights", head.weights, queries, keys, "weight")
-        self.weights = self.weights.but(blocked=head.masked)
-        self.output = table("name_output", head.output, queries, self.d_v)
+        scores = table("name_scores", head.scores, queries, keys)
+        self.scores = scores.product_of(self.q, self.k_transposed)
+        scaled = table("name_scaled", head.scaled, queries, keys)
+        self.scaled = scaled.made_from(self.scores, line=self._divided)
+        self.masked = self.scaled
+        if np.isinf(head.masked).any():
+            self.masked = scaled.but(values=head.masked, blocked=head.masked).made_from(scaled)
+        weights = table("name_weights", head.weights, queries, keys, "weight")
+        self.weights = weights.but(blocked=head.masked).made_from(self.masked)
+        output = table("name_output", head.output, queries, self.d_v)
+        self.output = output.product_of(self.weights, self.v)
+
+    def _divided(self, score: Figure, result: Figure) -> Rich:
+        root, sharpness = Notation(4, short=True)(math.sqrt(self.head.d_k)), self.sharpness
+        factor = None if sharpness == 1 else Notation.of(sharpness, 4, short=True)(sharpness)
+        return arithmetic.quotient(score, root, result, factor)
 
 
 class RunTables(HeadTables):
@@ -70,12 +90,16 @@ class RunTables(HeadTables):
         words = Axis.of_words(run.tokens, run.follow, keep or [self.favourite], numbered)
         self.words = replace(words, prefer=[self.favourite])
         super().__init__(names, run.heads[head], self.words, self.words)
+        self.sharpness = run.passage.sharpness
         self.d_model = Axis(run.x.shape[1])
         self.x = Table(run.x, self.words, self.d_model, names("name_x"))
         w_q, w_k, w_v = run.projections[head]
         self.w_q = Table(w_q, self.d_model, self.d_k, names("name_w_q"), "query")
         self.w_k = Table(w_k, self.d_model, self.d_k, names("name_w_k"), "key")
         self.w_v = Table(w_v, self.d_model, self.d_v, names("name_w_v"), "value")
+        self.q = self.q.product_of(self.x, self.w_q)
+        self.k = self.k.product_of(self.x, self.w_k)
+        self.v = self.v.product_of(self.x, self.w_v)
         mask = causal_mask(len(run.x), len(run.x))
         self.mask = Table(
             mask, self.words, self.words, names("name_mask"), short=True, blocked=mask

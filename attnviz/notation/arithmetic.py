@@ -1,14 +1,63 @@
-"""Lines of arithmetic that can be redone on paper. They say ≈ exactly when it would not check."""
+"""Lines of arithmetic that can be redone on paper.
 
-from collections.abc import Sequence
+Each computes its own result, and raises if the figure that it is to land in holds another. It says
+≈ exactly when the printed operands would not check, so ≈ covers rounding and nothing more.
+"""
+
+import math
+import operator
+import sys
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 
+from attnviz.notation.axes import Axis, Slots, shown
 from attnviz.notation.figures import MINUS, Figure, Notation, dot, sign_between, total
 from attnviz.notation.rich import Content, Rich, joined, rich
-from attnviz.notation.tables import Axis, Slots, shown
 
 MOST_TERMS = 4
 MOST_ADDENDS = 8
+NOISE = 1e-9  # of floating point, relative to the largest term
+
+
+class WrongResult(ValueError):
+    """The operands of a line do not give the number that it was to end in."""
+
+
+def _result(
+    compute: Callable[..., float], operands: Sequence[Figure], given: Figure | None
+) -> Figure:
+    """A figure with an address is exact. Any other may have been typed in, already rounded."""
+    values = [figure.value for figure in operands]
+    exact = compute(*values)
+    if given is None:
+        decimals = max(len(figure.text.partition(".")[2]) for figure in operands)
+        return Notation.of(exact, max(2, decimals), short=not decimals)(exact)
+
+    def moved_by(index: int, change: float) -> float:
+        return abs(compute(*values[:index], values[index] + change, *values[index + 1 :]) - exact)
+
+    def slack(figure: Figure) -> float:
+        typed = not figure.address and figure.value == float(figure.printed) and "." in figure.text
+        return NOISE * abs(figure.value) + typed * float(figure.half_unit)
+
+    if (
+        exact != given.value
+        and not abs(exact - given.value)
+        <= slack(given)
+        + sum(
+            moved_by(index, slack(it))
+            for index, it in enumerate(operands)
+            if math.isfinite(it.value)
+        )
+        + sys.float_info.min
+    ):
+        listed = ", ".join(figure.text for figure in operands)
+        raise WrongResult(f"{listed} give {exact:.6g}, and the line would end in {given.text}.")
+    return given
+
+
+def _sum(*values: float) -> float:
+    return sum(values)
 
 
 def operand(figure: Figure, role: str | None = None) -> Rich:
@@ -42,9 +91,16 @@ def products(left: Sequence[Figure], right: Sequence[Figure], roles: tuple[str, 
 
 
 def dot_product(
-    left: Sequence[Figure], right: Sequence[Figure], roles: tuple[str, str], result: Figure
+    left: Sequence[Figure],
+    right: Sequence[Figure],
+    roles: tuple[str, str],
+    result: Figure | None = None,
 ) -> Rich:
     """a × b + c × d = result"""
+    count = len(left)
+    result = _result(
+        lambda *both: sum(map(operator.mul, both[:count], both[count:])), [*left, *right], result
+    )
     return rich(products(left, right, roles), equals(dot(left, right), result))
 
 
@@ -53,45 +109,53 @@ def addends(length: int) -> list[int]:
     return shown(terms(length, MOST_ADDENDS))
 
 
-def sum_of(figures: Sequence[Figure], result: Figure, role: str | None = None) -> Rich:
+def sum_of(
+    figures: Sequence[Figure], result: Figure | None = None, role: str | None = None
+) -> Rich:
     """a + b + c = result"""
     parts = (
         "⋯" if i is None else operand(figures[i], role) if i else rich(figures[i], role=role)
         for i in terms(len(figures), MOST_ADDENDS)
     )
-    return rich(joined(" + ", parts), equals(total(figures), result))
+    return rich(joined(" + ", parts), equals(total(figures), _result(_sum, figures, result)))
 
 
 def row_sum(weights: Sequence[Figure]) -> Rich:
     """a + b + c = 1"""
-    whole = Notation(short=True)(round(sum(figure.value for figure in weights), 9))
+    whole = Notation(short=True)(round(sum(figure.value for figure in weights), 12))
     return sum_of(weights, whole, "weight")
 
 
 def quotient(
     top: Figure,
     bottom: Figure,
-    result: Figure,
+    result: Figure | None = None,
     factor: Figure | None = None,
     role: str | None = None,
 ) -> Rich:
     """top ÷ bottom = result, or top × factor ÷ bottom = result"""
+    operands = [top, bottom, factor] if factor else [top, bottom]
+    result = _result(lambda a, b, c=1: a * c / b, operands, result)
     worked = top.printed * (factor.printed if factor else 1) / bottom.printed
     return rich(top, (" × ", factor) if factor else "", " ÷ ", bottom, equals(worked, result, role))
 
 
-def exponential(power: Figure, result: Figure) -> Rich:
+def exponential(power: Figure, result: Figure | None = None) -> Rich:
     """e^power = result"""
+    result = _result(math.exp, [power], result)
     return rich("e", rich(power, level="super"), equals(power.printed.exp(), result))
 
 
-def square_root(square: int, result: Figure) -> Rich:
+def square_root(square: int, result: Figure | None = None) -> Rich:
     """√square = result"""
+    result = _result(math.sqrt, [Notation(short=True)(square)], result)
     return rich(f"√{square} {sign_between(Decimal(square).sqrt(), result)} ", result)
 
 
 def scaled_vector(weight: Figure, value: Sequence[Figure], piece: Sequence[Figure]) -> Rich:
     """w × [a, b] = [wa, wb]"""
+    for entry, product in zip(value, piece, strict=True):
+        _result(operator.mul, [weight, entry], product)
     sign = _sign_of_all([weight.printed * entry.printed for entry in value], piece)
     return rich(rich(weight, role="weight"), " × ", vector(value, "value"), sign, vector(piece))
 
@@ -100,7 +164,10 @@ def vector_sum(
     vectors: Sequence[Sequence[Figure]], result: Sequence[Figure], role: str | None = None
 ) -> Rich:
     """[a, b] + [c, d] = [a + c, b + d]"""
-    sign = _sign_of_all([total(column) for column in zip(*vectors, strict=True)], result)
+    columns = list(zip(*vectors, strict=True))
+    for column, entry in zip(columns, result, strict=True):
+        _result(_sum, column, entry)
+    sign = _sign_of_all([total(column) for column in columns], result)
     return rich(joined(" + ", map(vector, vectors)), sign, vector(result, role))
 
 

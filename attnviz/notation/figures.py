@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,16 +13,40 @@ MINUS = "−"
 _PAPER = Context(prec=400, rounding=ROUND_HALF_UP)  # enough digits for any float
 
 
+class Address(NamedTuple):
+    """Where a number is in the matrix that the core computed."""
+
+    matrix: str
+    row: int
+    column: int
+
+
 @dataclass(frozen=True)
 class Figure:
     """A number as it is printed, with the value that it stands for."""
 
     value: float
     text: str
+    address: Address | None = field(default=None, compare=False)
 
     @property
     def printed(self) -> Decimal:
         return Decimal(self.text.replace(MINUS, "-").replace("∞", "Infinity"))
+
+    @property
+    def half_unit(self) -> Decimal:
+        """How far rounding to its last digit can have moved it."""
+        exponent = self.printed.as_tuple().exponent
+        return Decimal(5).scaleb(exponent - 1) if isinstance(exponent, int) else Decimal(0)
+
+    @property
+    def is_rounded_value(self) -> bool:
+        """Whether the text is the value, rounded."""
+        printed = self.printed
+        if not (math.isfinite(self.value) and printed.is_finite()):
+            return float(printed) == self.value
+        signed_zero = printed == 0 and self.text.startswith(MINUS)
+        return abs(Decimal(repr(self.value)) - printed) <= self.half_unit and not signed_zero
 
 
 @dataclass(frozen=True)
@@ -38,9 +63,9 @@ class Notation:
         largest = sizes[np.isfinite(sizes)].max(initial=0)
         return cls(decimals, short, tiny=bool(0 < largest < 5 * 10.0**-decimals))
 
-    def __call__(self, value: float) -> Figure:
+    def __call__(self, value: float, address: Address | None = None) -> Figure:
         value = float(value)
-        return Figure(value, self._text(value).replace("-", MINUS))
+        return Figure(value, self._text(value).replace("-", MINUS), address)
 
     def _text(self, value: float) -> str:
         if math.isinf(value):

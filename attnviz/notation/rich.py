@@ -1,7 +1,7 @@
 """Styled text as plain data: spans that know their colour's role and, if numbers, their value."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 from attnviz.notation.figures import Figure
@@ -18,6 +18,7 @@ class Span:
     value: float | None = None
     token: bool = False  # the lecturer's own word, which may be cut short where nothing else fits
     quote: Literal["ltr", "rtl"] | None = None  # the direction of the sentence that it is part of
+    key: Hashable = field(default=None, compare=False)  # a number's address, or a word's identity
 
 
 Rich: TypeAlias = tuple[Span, ...]
@@ -31,7 +32,7 @@ def rich(*parts: Content, **style: Any) -> Rich:
         if isinstance(part, Span):
             spans.append(part)
         elif isinstance(part, Figure):
-            spans.append(Span(part.text, value=part.value))
+            spans.append(Span(part.text, value=part.value, key=part.address))
         elif isinstance(part, str | int):
             spans.append(Span(str(part)))
         else:
@@ -46,6 +47,20 @@ def rich(*parts: Content, **style: Any) -> Rich:
 
 def token(text: str, role: str | None = None, *, bold: bool = False) -> Span:
     return Span(text, role, bold, token=True)
+
+
+def words(sentence: Iterable[str]) -> list[Span]:
+    """Tokens that are known wherever they are drawn: the second “the” is the second “the”."""
+    spans: list[Span] = []
+    for word in sentence:
+        earlier = sum(span.text == word for span in spans)
+        spans.append(Span(word, token=True, key=("word", word, earlier)))
+    return spans
+
+
+def symbol_key(text: str, level: Level, role: str | None) -> Hashable:
+    """What a symbol in a formula shares with the name of its table, such as “weights A”."""
+    return "symbol", text.strip().rpartition(" ")[2], level, role or "ink"
 
 
 def joined(separator: Content, parts: Iterable[Content]) -> Rich:

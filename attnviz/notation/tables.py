@@ -1,65 +1,44 @@
-"""What a table holds, before it has a place or a size."""
+"""What a table holds and how it is to be seen, before it has a place or a size."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from attnviz.core import Array
-from attnviz.notation.figures import Figure, Notation
-from attnviz.notation.rich import Rich, rich, token
+from attnviz.core.arrays import frozen
+from attnviz.notation import arithmetic
+from attnviz.notation.axes import Axis
+from attnviz.notation.figures import Address, Figure, Notation
+from attnviz.notation.rich import Content, Rich, rich, symbol_key
 
-Slots = list[int | None]  # the indexes that are shown, with None where some are elided
+Cells: TypeAlias = NDArray[np.bool_]
+Indexes: TypeAlias = int | Sequence[int] | None  # None is all of them
+CellTest: TypeAlias = Callable[[int, int], bool]
 
 
-def shown(slots: Slots) -> list[int]:
-    return [index for index in slots if index is not None]
+class Working(NamedTuple):
+    """How one cell is made."""
+
+    operands: list[Address]
+    carried: list[Address]  # those of them that are seen to travel into it
+    line: Callable[[Figure], Rich] | None  # its arithmetic, given its own figure
 
 
-@dataclass(frozen=True, eq=False)
-class Axis:
-    """The rows or the columns of tables. Tables that share an axis show the same part of it."""
+class Origin(NamedTuple):
+    """The matrix as the core computed it. However a table is cut or turned, it points back here."""
 
-    length: int
-    labels: Sequence[Rich] = ()
-    keep: Sequence[int] = ()  # never elided
-    followed: int | None = None
-    numbered: bool = False  # labels are words, and come with their positions
-    prefer: Sequence[int] = ()  # elided last
+    name: str
+    values: Array
 
-    @classmethod
-    def of_words(
-        cls,
-        words: Sequence[str],
-        followed: int | None,
-        keep: Sequence[int] = (),
-        numbered: bool = True,
-    ) -> "Axis":
-        kept = [*([] if followed is None else [followed]), *keep]
-        return cls(len(words), [rich(token(word)) for word in words], kept, followed, numbered)
 
-    def label(self, index: int) -> Rich:
-        return rich(f"{index + 1} " * self.numbered, self.labels[index])
-
-    def slots(self, room: int) -> Slots:
-        """As many indexes as fit in `room` slots: kept, preferred, both ends, then the earliest."""
-        if self.length <= room:
-            return list(range(self.length))
-        chosen = set(self.keep) or {0}
-        for index in [*self.prefer, 0, self.length - 1, *range(self.length)]:
-            if len(self._with_gaps(chosen | {index})) <= room:
-                chosen.add(index)
-        return self._with_gaps(chosen)
-
-    def _with_gaps(self, chosen: set[int]) -> Slots:
-        slots: Slots = []
-        for index in range(self.length):
-            if index in chosen:
-                slots.append(index)
-            elif not slots or slots[-1] is not None:
-                slots.append(None)
-        return slots
+class Recipe(NamedTuple):
+    working: Callable[[int, int], Working]
+    places: NDArray[np.intp]  # for each cell, the row and column to ask `working` for
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +57,35 @@ class Table:
     title_below: bool = False
     show_shape: bool = True
     blocked: Array | None = field(default=None, repr=False)  # −∞ where the mask applies
+    ring: int | None = field(default=None, kw_only=True)  # a row
+    lit_cells: Cells | None = field(default=None, repr=False, kw_only=True)
+    empty_cells: Cells | None = field(default=None, repr=False, kw_only=True)
+    recipe: Recipe | None = field(default=None, repr=False, kw_only=True)
+    _origin: Origin | None = field(default=None, repr=False, kw_only=True)
+    _places: NDArray[np.intp] | None = field(default=None, repr=False, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if self._origin is None:
+            values = frozen(self.values)
+            digest = hashlib.sha256(values.tobytes()).hexdigest()[:12]
+            object.__setattr__(self, "_origin", Origin(f"{self.role} {digest}", values))
+            object.__setattr__(self, "_places", _all_places(values))
+
+    @classmethod
+    def of(
+        cls, values: ArrayLike, labels: Axis | None = None, name: Content = "", **style: Any
+    ) -> "Table":
+        """A matrix, or a vector as one column, with no more labels than those of its rows."""
+        rows = frozen(values).reshape(len(np.asarray(values)), -1)
+        return cls(rows, labels or Axis(len(rows)), Axis(rows.shape[1]), rich(name), **style)
 
     def but(self, **changes: Any) -> "Table":
-        return replace(self, **changes)
+        """With other `values` it is another matrix, and has addresses of its own."""
+        afresh = ("_origin", "recipe", "lit_cells", "empty_cells") * ("values" in changes)
+        forgotten: dict[str, Any] = dict.fromkeys(afresh)
+        return replace(self, **forgotten | changes)
+
+    # How it is to be seen.
 
     @property
     def bare(self) -> "Table":
@@ -88,27 +93,165 @@ class Table:
         return self.but(row_labels=False)
 
     @property
+    def empty(self) -> "Table":
+        return self.filled([])
+
+    @property
+    def quiet(self) -> "Table":
+        return self.lit([])
+
+    def named(self, *name: Content, shape: bool = False) -> "Table":
+        return self.but(name=rich(name), show_shape=shape)
+
+    def lit(self, rows: Indexes | CellTest = None, columns: Indexes = None) -> "Table":
+        """With these cells lit, and the others quiet."""
+        return self.but(lit_cells=self._cells(rows, columns))
+
+    def filled(self, rows: Indexes | CellTest = None, columns: Indexes = None) -> "Table":
+        """With numbers in these cells only."""
+        return self.but(empty_cells=~self._cells(rows, columns))
+
+    def ringed(self, row: int | None = None) -> "Table":
+        """With a ring round a row: by default the followed one."""
+        return self.but(ring=self.rows.followed if row is None else row)
+
+    def _cells(self, rows: Indexes | CellTest, columns: Indexes) -> Cells:
+        if callable(rows):
+            return np.array([rows(i, j) for i, j in np.ndindex(self.values.shape)], bool).reshape(
+                self.values.shape
+            )
+        cells = np.zeros(self.values.shape, bool)
+        cells[np.ix_(_listed(rows, self.rows), _listed(columns, self.columns))] = True
+        return cells
+
+    # Views, whose numbers keep their addresses.
+
+    @property
+    def transposed(self) -> "Table":
+        return self._view(lambda cells: cells.swapaxes(0, 1), self.columns, self.rows)
+
+    def take(self, rows: Indexes = None, columns: Indexes = None) -> "Table":
+        """Some rows and columns, or all of them in another order."""
+        down, across = _listed(rows, self.rows), _listed(columns, self.columns)
+        return self._view(
+            lambda cells: cells[np.ix_(down, across)],
+            self.rows if rows is None else self.rows.take(down),
+            self.columns if columns is None else self.columns.take(across),
+        )
+
+    def across(self, row: int) -> "Table":
+        """One row, stood on end, as bars and dots show it."""
+        return self.take(row).transposed.but(columns=Axis(1), show_shape=False)
+
+    def _view(self, pick: Callable[[Any], Any], rows: Axis, columns: Axis) -> "Table":
+        names = ("values", "blocked", "lit_cells", "empty_cells", "_places")
+        picked = {name: pick(it) for name in names if (it := getattr(self, name)) is not None}
+        recipe = self.recipe and self.recipe._replace(places=pick(self.recipe.places))
+        return replace(self, rows=rows, columns=columns, ring=None, recipe=recipe, **picked)
+
+    # How its numbers are made.
+
+    def made_from(self, *tables: "Table", line: Callable[..., Rich] | None = None) -> "Table":
+        """Entry by entry, from the last table. `line` is given their figures, then the result.
+
+        A table with one row or column serves for all of them.
+        """
+
+        def working(i: int, j: int) -> Working:
+            places = [(t, i % t.rows.length, j % t.columns.length) for t in tables]
+            addresses = [table.address(*place) for table, *place in places]
+
+            def worked(result: Figure) -> Rich:
+                assert line
+                return line(*(table.figure(*place) for table, *place in places), result)
+
+            return Working(addresses, addresses[-1:], worked if line else None)
+
+        return self.but(recipe=Recipe(working, _all_places(self.values)))
+
+    def sum_of(self, *tables: "Table") -> "Table":
+        return self.made_from(*tables, line=lambda *it: arithmetic.sum_of(it[:-1], it[-1]))
+
+    def product_of(self, left: "Table", right: "Table") -> "Table":
+        def working(i: int, j: int) -> Working:
+            row = [left.address(i, term) for term in range(left.columns.length)]
+            column = [right.address(term, j) for term in range(right.rows.length)]
+            roles = left.role, right.role
+            return Working(
+                row + column,
+                column,
+                lambda result: arithmetic.dot_product(left.row(i), right.column(j), roles, result),
+            )
+
+        return self.but(recipe=Recipe(working, _all_places(self.values)))
+
+    def __add__(self, other: "Table") -> "Table":
+        total = Table(self.values + other.values, self.rows, self.columns, decimals=self.decimals)
+        return total.sum_of(self, other)
+
+    def __matmul__(self, other: "Table") -> "Table":
+        product = Table(self.values @ other.values, self.rows, other.columns, role=other.role)
+        return product.product_of(self, other)
+
+    def working(self, i: int, j: int) -> Working:
+        if self.recipe is None:
+            return Working([], [], None)
+        return self.recipe.working(*self.recipe.places[i, j].tolist())
+
+    def worked(self, i: int, j: int = 0) -> Rich:
+        """The line of arithmetic that gives a cell."""
+        if (line := self.working(i, j).line) is None:
+            raise ValueError("This table has no arithmetic. Make it with +, @ or made_from.")
+        return line(self.figure(i, j))
+
+    # Its numbers.
+
+    @property
+    def origin(self) -> Origin:
+        assert self._origin
+        return self._origin
+
+    def address(self, i: int, j: int) -> Address:
+        assert self._places is not None
+        return Address(self.origin.name, *self._places[i, j].tolist())
+
+    @cached_property
     def notation(self) -> Notation:
-        return Notation.of(self.values, self.decimals, short=self.short)
+        """Any part of a matrix is printed as the whole is."""
+        return Notation.of(self.origin.values, self.decimals, short=self.short)
 
     @property
     def title(self) -> Rich:
+        name = (
+            replace(it, key=symbol_key(it.text, it.level, it.role or self.role)) for it in self.name
+        )
         shape = f"  {self.rows.length} × {self.columns.length}" * self.show_shape
-        return self.name and rich(rich(self.name, bold=True), rich(shape, role="muted"))
+        muted = rich(shape, role="muted", key=("shape", self.origin.name))
+        return self.name and rich(rich(name, bold=True), muted)
 
     def is_blocked(self, row: int, column: int) -> bool:
         return self.blocked is not None and bool(np.isinf(self.blocked[row, column]))
 
+    def is_empty(self, row: int, column: int) -> bool:
+        return self.empty_cells is not None and bool(self.empty_cells[row, column])
+
+    def figure(self, i: int, j: int = 0) -> Figure:
+        notation = Notation(short=True) if self.is_blocked(i, j) else self.notation
+        return notation(self.values[i, j], self.address(i, j))
+
     def figures(self, rows: Sequence[int], columns: Sequence[int]) -> dict[tuple[int, int], Figure]:
-        notation, exact = self.notation, Notation(short=True)
-        return {
-            (i, j): (exact if self.is_blocked(i, j) else notation)(self.values[i, j])
-            for i in rows
-            for j in columns
-        }
+        return {(i, j): self.figure(i, j) for i in rows for j in columns}
 
     def row(self, index: int) -> list[Figure]:
-        return list(self.figures([index], range(self.columns.length)).values())
+        return [self.figure(index, j) for j in range(self.columns.length)]
 
-    def column(self, index: int) -> list[Figure]:
-        return list(self.figures(range(self.rows.length), [index]).values())
+    def column(self, index: int = 0) -> list[Figure]:
+        return [self.figure(i, index) for i in range(self.rows.length)]
+
+
+def _listed(indexes: Indexes, axis: Axis) -> list[int]:
+    return [*range(axis.length)] if indexes is None else np.ravel(indexes).astype(int).tolist()
+
+
+def _all_places(values: Array) -> NDArray[np.intp]:
+    return np.moveaxis(np.indices(values.shape), 0, -1)

@@ -10,28 +10,35 @@ from attnviz.lesson.tables import (
     subscripted,
 )
 from attnviz.notation import arithmetic
+from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Notation
 from attnviz.notation.rich import Content, Rich, rich, token
-from attnviz.notation.tables import Axis, Table
+from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.stage import shapes
-from attnviz.stage.box import LINE, MAIN, PX, STAGE, Box, Drawable
+from attnviz.stage.box import ABOVE, BELOW, LINE, MAIN, PX, STAGE, Box, Drawable
 from attnviz.stage.layout import lay_out, solo
-from attnviz.stage.product import Product
-from attnviz.stage.scene import LessonScene
+from attnviz.stage.lesson_scene import LessonScene
+from attnviz.stage.marks import keyed
+from attnviz.stage.measures import Gap, Size, Stroke, Tempo
 from attnviz.stage.shapes import dim
-from attnviz.stage.step import Step
+from attnviz.stage.step import InTurn, Step
+from attnviz.stage.text.formula import Formula
 from attnviz.stage.text.text import Text, write
-from attnviz.stage.widgets.bars import Bars, Chart, Share
+from attnviz.stage.widgets.bars import Bars, Chart, Dots
 from attnviz.stage.widgets.cards import Card
 from attnviz.stage.widgets.gauges import Histogram, NumberLine, Slider
 from attnviz.stage.widgets.grid import Grid
 from attnviz.stage.widgets.plane import Plane
 from attnviz.stage.widgets.reading import Reading
 from attnviz.stage.widgets.sentence import TokenRow, Words
+from attnviz.stage.widgets.share import Share
 from attnviz.stage.widgets.swatch import Swatch
+from attnviz.stage.working import Product
 
 __all__ = [
+    "ABOVE",
+    "BELOW",
     "LINE",
     "MAIN",
     "PX",
@@ -42,11 +49,15 @@ __all__ = [
     "Card",
     "Chart",
     "Content",
+    "Dots",
     "Drawable",
     "ExampleTables",
+    "Formula",
+    "Gap",
     "Grid",
     "HeadTables",
     "Histogram",
+    "InTurn",
     "LessonScene",
     "Notation",
     "NumberLine",
@@ -56,16 +67,20 @@ __all__ = [
     "Rich",
     "RunTables",
     "Share",
+    "Size",
     "Slider",
     "Step",
+    "Stroke",
     "Swatch",
     "Table",
+    "Tempo",
     "Text",
     "TokenRow",
     "Words",
     "arithmetic",
     "dim",
     "facts",
+    "keyed",
     "lay_out",
     "name_of",
     "rich",

@@ -40,7 +40,8 @@ class Morph(Light):
     """
 
     def __init__(self, changes: list[Change], cast: list[VMobject], seconds: float) -> None:
-        super().__init__(Group(), seconds)
+        self._troupe = Group()
+        super().__init__(self._troupe, seconds)
         self.changes = changes
         self._cast = cast
         self._points: list[np.ndarray] = []
@@ -52,8 +53,8 @@ class Morph(Light):
 
     def _setup_scene(self, scene: Scene | None) -> None:
         assert scene is not None
-        self.mobject.submobjects = list(self._stand_ins.values())
-        scene.add(self.mobject)
+        self._troupe.submobjects = list(self._stand_ins.values())
+        scene.add(self._troupe)
         self._points = [leaf.points for leaf in self._cast]
         for leaf in self._cast:
             leaf.points = leaf.points[:0]
@@ -70,7 +71,7 @@ class Morph(Light):
                 leaf.cap_style = type(leaf.cap_style)(mark.cap)
 
     def clean_up_from_scene(self, scene: Scene) -> None:
-        scene.remove(self.mobject)
+        scene.remove(self._troupe)
         for leaf, points in zip(self._cast, self._points, strict=True):
             leaf.points = points
 

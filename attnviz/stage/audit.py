@@ -3,7 +3,6 @@
 import math
 import unicodedata
 from collections.abc import Iterable, Iterator
-from decimal import Decimal
 from itertools import combinations
 
 import cairo
@@ -13,8 +12,9 @@ from manim import Mobject, VMobject
 from attnviz.core import Array
 from attnviz.film.beat import Writing
 from attnviz.lesson.theme import contrast
-from attnviz.notation.figures import MINUS, Figure
+from attnviz.notation.figures import Figure
 from attnviz.stage.box import PX, SAFE, Box, leaves
+from attnviz.stage.claims import false_claims
 from attnviz.stage.palette import colour
 from attnviz.stage.text.text import Glyphs, Source
 from attnviz.stage.text.typeset import undrawable
@@ -55,7 +55,7 @@ def audit(mobjects: Iterable[Mobject]) -> list[str]:
             behind = [fill for fill in fills if boxes[fill].overlaps(boxes[piece])]
             problems += [*_drawing(piece), *_contrast(piece, boxes[piece], behind)]
         faults += [f"“{source.string}” {problem}" for problem in problems]
-    faults += _collisions(texts, boxes)
+    faults += [*_collisions(texts, boxes), *false_claims(boxes)]
     return list(dict.fromkeys(faults))
 
 
@@ -102,17 +102,8 @@ def _drawing(piece: Glyphs) -> Iterator[str]:
     as_typeset = piece.points.shape == piece.outline.shape and np.allclose(
         piece.points - piece.points[0], (piece.outline - piece.outline[0]) * size, atol=PX / 10
     )
-    if not (as_typeset and _rounds_to(piece.span.value, piece.span.text)):
+    if not (as_typeset and Figure(piece.span.value, piece.span.text).is_rounded_value):
         yield f"is not drawn as its value, {piece.span.value:.6g}"
-
-
-def _rounds_to(value: float, text: str) -> bool:
-    printed = Figure(value, text).printed
-    if not (math.isfinite(value) and printed.is_finite()):
-        return float(printed) == value
-    half_unit = Decimal(5).scaleb(int(printed.as_tuple().exponent) - 1)
-    signed_zero = printed == 0 and text.startswith(MINUS)
-    return abs(Decimal(repr(value)) - printed) <= half_unit and not signed_zero
 
 
 def _contrast(piece: Glyphs, box: Box, behind: list[VMobject]) -> Iterator[str]:

@@ -120,4 +120,6 @@ HEADER = _band(48, 116)
 STAGE = _band(156, 916)  # MAIN and LINE together
 MAIN = _band(156, 826)
 LINE = _band(846, 922)  # a line of arithmetic, or a formula
+ABOVE = _band(156, 770)  # MAIN, where there is a typeset formula
+BELOW = _band(790, 928)  # and the formula
 CAPTION = _band(942, 1042)

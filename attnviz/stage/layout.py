@@ -3,13 +3,14 @@
 Everything is measured in ems, so that one measurement serves every size.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from attnviz.notation.axes import Axis, shown
 from attnviz.notation.rich import Rich
-from attnviz.notation.tables import Axis, Table, shown
-from attnviz.stage.box import PX, Box
+from attnviz.notation.tables import Table
+from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.text.text import SMALLEST, Text, ems
 from attnviz.stage.widgets.grid import (
     ELLIPSIS,
@@ -41,6 +42,9 @@ class Sheet:
 
     grids: list[Grid]
     signs: list[Text]
+
+    def __iter__(self) -> Iterator[Drawable]:
+        return iter([self.grids, self.signs])
 
 
 def lay_out(box: Box, *rows: Sequence[Item], largest: float = 46) -> Sheet:

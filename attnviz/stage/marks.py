@@ -1,12 +1,13 @@
 """Manim's mobjects as marks, which are plain data."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any, TypeVar
 
 import numpy as np
 from manim import Mobject, VMobject
 
-from attnviz.film.marks import FADE, Mark, Picture
+from attnviz.core import Array
+from attnviz.film.marks import FADE, Entrance, Mark, Picture
 from attnviz.stage.box import Drawable, leaves
 
 Thing = TypeVar("Thing", bound=Drawable)
@@ -39,6 +40,21 @@ def tag(thing: Thing, **staging: Any) -> Thing:
     for leaf in leaves(thing):
         vars(leaf).update(staging)
     return thing
+
+
+def keyed(thing: Thing, *key: Hashable, made_from: Hashable = None) -> Thing:
+    """Name a thing, so that it travels to wherever a thing of that name is next shown.
+
+    If there was none, it comes out of the thing whose key is `made_from`.
+    """
+    source = made_from if isinstance(made_from, tuple) else (made_from,)
+    for part, leaf in enumerate(leaves(thing)):
+        vars(leaf).update(key=(*key, part), sources=(((*source, part),), ((*source, 0),)))
+    return thing
+
+
+def growing(origin: Array) -> Entrance:
+    return Entrance("grow", (float(origin[0]), float(origin[1])))
 
 
 def vectors(*things: Drawable) -> list[VMobject]:

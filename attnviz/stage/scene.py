@@ -1,25 +1,25 @@
-"""LessonScene: a Manim scene that is told in beats."""
+"""A Manim scene that is told in beats, and moves in steps."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Protocol, Self
 
+from manim import VMobject
+
 from attnviz.errors import InputError
 from attnviz.film.beat import Beat, Choice
-from attnviz.film.marks import PROMPT
+from attnviz.film.marks import PROMPT, Mark
 from attnviz.film.timeline import Cue, hold, reading
-from attnviz.notation.rich import Content, plain, rich
+from attnviz.notation.rich import Content, plain
 from attnviz.script.entries import is_beat
 from attnviz.script.wording import Wording
-from attnviz.stage.animations import Sweep
 from attnviz.stage.audit import audit, writing_on
-from attnviz.stage.box import CAPTION, LINE, Box, Drawable, leaves
+from attnviz.stage.box import CAPTION, Drawable, leaves
 from attnviz.stage.briefed import BriefedScene
-from attnviz.stage.marks import tag
+from attnviz.stage.marks import mark_of, tag, vectors
 from attnviz.stage.step import Step
 from attnviz.stage.text.text import Text, write
-from attnviz.stage.widgets.cards import Quiz
 from attnviz.stage.widgets.header import header
 
 
@@ -31,12 +31,7 @@ class Timekeeper(Protocol):
     def settle(self, scene: Any, beat: Beat) -> None: ...
 
 
-class LessonScene(BriefedScene):
-    """A chapter. Its `construct` calls `beat` to start each step of the story.
-
-    Without a brief, as under the `manim` command, a built-in chapter plays the built-in lesson.
-    """
-
+class BeatScene(BriefedScene):
     def __init__(
         self,
         *args: Any,
@@ -45,13 +40,13 @@ class LessonScene(BriefedScene):
     ) -> None:
         super().__init__(*args, **kwargs)
         self.beats: list[Beat] = []
-        self.line: Text | None = None
         self._timekeeper = timekeeper
         self._choices: list[Choice] = []
         self._header: Drawable = None
         self._caption: Text | None = None
         self._next_caption: Text | None = None  # it comes on with the beat's first step
         self._has_played = False
+        self._drawn: dict[VMobject, Mark] = {}
 
     # Beats.
 
@@ -65,7 +60,7 @@ class LessonScene(BriefedScene):
         """Put things on the stage at once, as a chapter does with what the last one ended on."""
         self.add(*leaves(*things))
 
-    def beat(self, name: str, /, **values: Content) -> None:
+    def beat(self, name: str, /, **values: Content) -> Self:
         """End the last beat and start this one. `values` fill and choose its wording."""
         self._settle()
         if not name.replace("-", "_").isidentifier():  # it becomes part of a file's name
@@ -75,19 +70,8 @@ class LessonScene(BriefedScene):
             raise InputError(f"the beat “{name}” has no caption. Give it one under {table}.")
         self._beat, self._values = name, values
         self._next_caption = write(CAPTION, self.label("caption"), size=37, lines=2)
-        tag(self._next_caption, entrance=PROMPT)
-
-    def quiz(self, box: Box, choices: Sequence[str], answer: str) -> Quiz:
-        """Put this beat's `question` with some of its labels as choices, and give time to think."""
-        labels = [self.label(choice) for choice in choices]
-        quiz = Quiz(box, self.label("question"), labels, choices.index(answer))
-        with self.step(1.5) as step:
-            quiz.ask(step)
-        self._choices = [
-            Choice(plain(label), Box.around(tile).area, right=choice == answer)
-            for choice, label, tile in zip(choices, labels, quiz.tiles, strict=True)
-        ]
-        return quiz
+        tag(self._next_caption, entrance=PROMPT, key=None, sources=())
+        return self
 
     def tear_down(self) -> None:
         self._settle()
@@ -138,7 +122,7 @@ class LessonScene(BriefedScene):
     def step(self, seconds: float = 0.8) -> Iterator[Step]:
         """Animate whatever the block does to the stage."""
         opening = not self._has_played and {*leaves(self.mobjects)} <= {*leaves(self._header)}
-        step = Step(self, [self._header, self._caption])
+        step = Step(self, [self._header, self._caption], self._drawn)
         if self._next_caption is not None:
             step.hide(self._caption)
             step.show(self._next_caption)
@@ -147,11 +131,18 @@ class LessonScene(BriefedScene):
         animations = step.finish(self._paced(seconds))
         if not opening:  # the way to a chapter's first picture depends on what came before it
             self.play(*animations)
+        else:
+            self._remember()
 
     def play(self, *args: Any, **kwargs: Any) -> None:
         self._show_caption()
         self._has_played = True
         super().play(*args, **kwargs)
+        self._remember()
+
+    def _remember(self) -> None:
+        """So that what is changed before the next step begins is still seen to change."""
+        self._drawn = {leaf: mark_of(leaf) for leaf in vectors(self.mobjects)}
 
     def _show_caption(self) -> None:
         if self._next_caption is not None:
@@ -160,58 +151,3 @@ class LessonScene(BriefedScene):
 
     def linger(self, seconds: float = 0.6) -> None:
         self.wait(self._paced(seconds), frozen_frame=True)
-
-    def sweep(
-        self,
-        old: Drawable,
-        draw: Callable[[float], Drawable],
-        span: tuple[float, float],
-        seconds: float,
-    ) -> Drawable:
-        """Replace `old` by `draw(value)` on every frame, as the value runs through `span`."""
-        self._show_caption()
-        sweep = Sweep(draw, *span, self._paced(seconds))
-        self.remove(*leaves(old))
-        self.add(sweep.figure)
-        self.play(sweep)
-        self.remove(sweep.figure)
-        self.open_on(last := sweep.figure.submobjects)
-        return last
-
-    def new_line(self, step: Step, *content: Content, size: float = 42) -> Text:
-        """Clear the line under the figures, and set its next text without yet showing it."""
-        step.hide(self.line)
-        self.line = write(LINE, rich(*content), size=size)
-        return self.line
-
-    def conclude(self, *content: Content) -> None:
-        """Write a formula on the line under the figures, piece by piece."""
-        with self.step(1.2) as step:
-            for piece in self.new_line(step, *content, size=48).pieces:
-                step.show(piece)
-                step.then()
-
-    def work_out(
-        self,
-        content: Content,
-        operands: Sequence[Drawable],
-        answer: Drawable = None,
-        seconds: float = 3.0,
-    ) -> None:
-        """Make a result out of its operands.
-
-        Copies of them travel to the first numbers of a line of arithmetic. Its last number, the
-        result, then appears and travels to `answer`.
-        """
-        with self.step(seconds * 0.55) as step:
-            line = self.new_line(step, content)
-            *numbers, result = line.numbers
-            step.show([piece for piece in line.pieces if piece not in line.numbers])
-            for index, number in enumerate(numbers):
-                step.fly(operands[index] if index < len(operands) else None, number)
-                step.then()
-        with self.step(seconds * 0.17) as step:
-            step.show(result)
-        if answer is not None:
-            with self.step(seconds * 0.28) as step:
-                step.fly(result, answer)

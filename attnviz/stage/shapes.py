@@ -10,7 +10,9 @@ from manim import CapStyleType, LineJointType, VMobject
 from numpy.typing import ArrayLike
 
 from attnviz.core import Array
+from attnviz.film.marks import TRACE
 from attnviz.stage.box import PX, Box, Drawable, leaves
+from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import colour, tint
 
 Paint = str | Array  # a role, or red, green and blue
@@ -77,11 +79,13 @@ class Shape(Uncoloured):
         return behind + (rgb - behind) * (0.1 if self.z_index <= Layer.CELL else 0.35)
 
 
-def dim(*things: Drawable, dimmed: bool = True) -> None:
+def dim(*things: Drawable, dimmed: bool = True) -> Drawable:
     """Push what does not matter now into the background, or bring it back."""
-    for leaf in leaves(*things):
+    found = list(leaves(*things))
+    for leaf in found:
         if isinstance(leaf, Shape):
             leaf.set_dimmed(dimmed)
+    return found
 
 
 def _rgba(paint: Paint | None, opacity: float) -> Array:
@@ -168,13 +172,13 @@ def arrow(
     run = complex(*(end - start)[:2])
     length = abs(run)
     if length < 4 * PX:
-        return disc(end, role, radius=width)
+        return tag(disc(end, role, radius=width), entrance=growing(start))
     head = min((10 + 2.6 * width) * PX, 0.6 * length)
     neck, shaft, barb = length - head, min(width * PX / 2, head / 4), 0.45 * head
     side = np.array([shaft * 1j, neck + shaft * 1j, neck + barb * 1j])
     corners = complex(*start[:2]) + np.array([*side, length, *side.conj()[::-1]]) * run / length
     points = polygon_points(np.column_stack([corners.real, corners.imag]))
-    return Shape(points, fill=role, layer=layer)
+    return tag(Shape(points, fill=role, layer=layer), entrance=growing(start))
 
 
 def arc(start: Array, end: Array, height: float, role: Paint, width: float) -> Shape:
@@ -182,4 +186,10 @@ def arc(start: Array, end: Array, height: float, role: Paint, width: float) -> S
     rise = np.array([0, height * 4 / 3, 0])
     lean = (end - start) * 0.12
     points = np.array([start, start + rise + lean, end + rise - lean, end])
-    return Shape(points, stroke=role, width=width)
+    return tag(Shape(points, stroke=role, width=width), entrance=TRACE)
+
+
+def curve(points: ArrayLike, role: Paint, width: float = 4) -> Shape:
+    """A line through many points, which is drawn along its length."""
+    along = np.asarray(points)
+    return tag(Shape(_straight(along[:-1], along[1:]), stroke=role, width=width), entrance=TRACE)

@@ -13,7 +13,7 @@ from attnviz.film.changes import Change, between
 from attnviz.film.marks import TRACE, Entrance, Mark
 from attnviz.stage.animations import Morph
 from attnviz.stage.box import Drawable, leaves
-from attnviz.stage.marks import mark_of, vectors
+from attnviz.stage.marks import growing, mark_of, vectors
 
 
 class Widget(Protocol):
@@ -28,11 +28,11 @@ class InTurn(list[Drawable]):
 class Step:
     """Changes to the stage that happen together. What is moved or recoloured meanwhile glides."""
 
-    def __init__(self, scene: Scene, furniture: Drawable = None) -> None:
+    def __init__(self, scene: Scene, furniture: Drawable, drawn: Mapping[VMobject, Mark]) -> None:
         self._scene = scene
         self._furniture = furniture
         self._were = dict.fromkeys(leaves(scene.mobjects))
-        self._before = {leaf: mark_of(leaf) for leaf in vectors(self._were)}
+        self._before = {leaf: drawn.get(leaf) or mark_of(leaf) for leaf in vectors(self._were)}
         self._entering: dict[Mobject, int] = {}  # with their turns
         self._leaving: dict[Mobject, None] = {}
         self._entrances: dict[VMobject, Entrance] = {}
@@ -64,7 +64,7 @@ class Step:
 
     def grow(self, thing: Drawable, origin: Array, *, axes: tuple[int, int] = (1, 1)) -> None:
         """Grow out of a point: in both directions, or in those that `axes` marks."""
-        self._enter(thing, Entrance("grow", (float(origin[0]), float(origin[1])), axes))
+        self._enter(thing, growing(origin)._replace(axes=axes))
 
     def draw(self, arcs: Drawable) -> None:
         """Trace curves from their start to their end."""

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from attnviz.notation import arithmetic
+from attnviz.notation.axes import Axis, shown
 from attnviz.notation.figures import Notation
 from attnviz.notation.rich import plain
-from attnviz.notation.tables import Axis, shown
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from attnviz.lesson.tables import sentence_of
+from attnviz.notation.axes import Axis
 from attnviz.notation.direction import is_right_to_left
 from attnviz.notation.figures import Notation
 from attnviz.notation.rich import token
-from attnviz.notation.tables import Axis
 from attnviz.stage import Box, Text, TokenRow, Words
 from attnviz.stage.audit import audit
 

@@ -32,7 +32,9 @@ class Glyphs(Shape):
 
     def __init__(self, span: Span, outline: Array, source: Source, fill: Paint) -> None:
         super().__init__(outline, fill=span.role or fill, layer=Layer.TEXT)
-        self.span, self.text = span, span.text
+        self.span, self.text, self.key = span, span.text, span.key
+        if span.key and span.value is not None:  # a number comes from wherever it already is
+            self.sources = ((span.key,),)
         self.outline = outline  # in ems, as it was typeset
         self.source = source
 

@@ -21,6 +21,7 @@ from attnviz.stage.palette import THEME
 EM = 14  # points; at larger sizes Typst picks Inter's tighter cut, which is meant for posters
 CAP_HEIGHT = 0.727
 LINE_PITCH = 1.3
+MATHEMATICS_FONT = "New Computer Modern Math"  # comes with Typst
 _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
 _UNASSIGNED = "\u0378"
 _PREAMBLE = f"""
@@ -110,7 +111,23 @@ def _compile(font: _Font, spans: Rich, wrap: float | None, align: str) -> Settin
     if _has_pictures(page):
         characters = dict.fromkeys("".join(span.text for span in spans))
         page = _page(font, "".join(_in_outline(font, char) for char in characters) + body)
-    pieces: list[list[Array]] = [[np.zeros((0, 3))] for _ in spans]
+    return _setting(font, page, len(spans))
+
+
+def typeset_mathematics(source: str, pieces: int) -> Setting:
+    """`source` fills each of its pieces with the colour that is its index."""
+    return _compile_mathematics(_font(), source, pieces)
+
+
+@lru_cache(maxsize=64)
+def _compile_mathematics(font: _Font, source: str, pieces: int) -> Setting:
+    families = ", ".join(map(quoted, (MATHEMATICS_FONT, font.family, DEFAULT_FONT)))
+    rule = f"#show math.equation: set text(font: ({families}), weight: 450);"
+    return _setting(font, _page(font, f"{rule}$ {source} $"), pieces)
+
+
+def _setting(font: _Font, page: ElementTree.Element, count: int) -> Setting:
+    pieces: list[list[Array]] = [[np.zeros((0, 3))] for _ in range(count)]
     lacks_glyph = _has_pictures(page)
     for glyph in _glyphs(page):
         lacks_glyph |= glyph.name in _missing_glyph_marks(font)
@@ -118,11 +135,11 @@ def _compile(font: _Font, spans: Rich, wrap: float | None, align: str) -> Settin
         pieces[glyph.span].append(points * (1 / EM, -1 / EM, 0) + (0, CAP_HEIGHT, 0))
     _, _, width, height = (float(length) / EM for length in page.attrib["viewBox"].split())
     lines = 1 + max(0, round((height - CAP_HEIGHT) / LINE_PITCH))
-    return Setting(tuple(map(np.vstack, pieces)), width if spans else 0.0, lines, lacks_glyph)
+    return Setting(tuple(map(np.vstack, pieces)), width if count else 0.0, lines, lacks_glyph)
 
 
 def _page(font: _Font, body: str) -> ElementTree.Element:
-    families = f"#set text(font: ({_string(font.family)}, {_string(DEFAULT_FONT)}))"
+    families = f"#set text(font: ({quoted(font.family)}, {quoted(DEFAULT_FONT)}))"
     svg = _compiler(font).compile(input=(families + _PREAMBLE + body).encode(), format="svg")
     assert isinstance(svg, bytes)
     return ElementTree.fromstring(svg)
@@ -132,23 +149,33 @@ def _markup(index: int, span: Span) -> str:
     """A span as a Typst string, never as markup. Its fill colour carries its index back to us."""
     text = re.sub(r"\s", " ", span.text)
     options = ", weight: 700" * span.bold + ', number-width: "tabular"' * (span.value is not None)
-    content = f'text(fill: rgb("#{index:06x}"){options}, {_string(text)})'
+    content = f'text(fill: rgb("#{index:06x}"){options}, {quoted(text)})'
     return f"#{content}" if span.level == "base" else f"#{span.level}({content})"
 
 
-def _string(text: str) -> str:
+def quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def _glyphs(page: ElementTree.Element) -> Iterator[_Glyph]:
-    """Those that are outlines."""
+    """Those that are outlines, and the bars of fractions and roots."""
     symbols = {f"#{symbol.get('id')}": symbol for symbol in page.iter(f"{_SVG}symbol")}
     for use, matrix in _placed_glyphs(page, np.eye(3)):
+        if use.tag == f"{_SVG}path":
+            yield _Glyph("", int(use.attrib["stroke"][1:], 16), _bar(use), matrix)
+            continue
         path = symbols[use.attrib[_LINK]].find(f"{_SVG}path")
         if path is not None and "fill" in use.attrib:
             yield _Glyph(
                 use.attrib[_LINK], int(use.attrib["fill"][1:], 16), path.attrib["d"], matrix
             )
+
+
+def _bar(line: ElementTree.Element) -> str:
+    """A level line as an outline, so that it is as thick at any size."""
+    left, y, right, _ = svgelements.Path(line.attrib["d"]).bbox()
+    half = float(line.attrib["stroke-width"]) / 2
+    return f"M {left} {y - half} V {y + half} H {right} V {y - half} Z"
 
 
 def _has_pictures(page: ElementTree.Element) -> bool:
@@ -165,20 +192,23 @@ def _in_outline(font: _Font, character: str) -> str:
     trials = (_only(name) + _markup(i, Span(character)) for i, name in enumerate(families))
     drawn = _glyphs(_page(font, "".join(trials)))
     found = (families[g.span] for g in drawn if g.name not in _missing_glyph_marks(font))
-    return f"#show {_string(character)}: it => [{_only(next(found, DEFAULT_FONT))}#it];"
+    return f"#show {quoted(character)}: it => [{_only(next(found, DEFAULT_FONT))}#it];"
 
 
 def _only(family: str) -> str:
-    return f"#set text(font: ({_string(DEFAULT_FONT)}, {_string(family)}), fallback: false);"
+    return f"#set text(font: ({quoted(DEFAULT_FONT)}, {quoted(family)}), fallback: false);"
 
 
 def _placed_glyphs(
     element: ElementTree.Element, outer: Array
 ) -> Iterator[tuple[ElementTree.Element, Array]]:
     for child in element:
-        if child.tag == f"{_SVG}g":
+        if child.tag in (f"{_SVG}g", f"{_SVG}path"):
             m = svgelements.Matrix(child.get("transform", ""))
-            yield from _placed_glyphs(child, outer @ [[m.a, m.c, m.e], [m.b, m.d, m.f], [0, 0, 1]])
+            inner = outer @ [[m.a, m.c, m.e], [m.b, m.d, m.f], [0, 0, 1]]
+            yield from (
+                [(child, inner)] if "stroke" in child.attrib else _placed_glyphs(child, inner)
+            )
         elif child.tag == f"{_SVG}use":
             x, y = (float(child.get(name, 0)) for name in "xy")
             yield child, outer @ [[1, 0, x], [0, 1, y], [0, 0, 1]]
@@ -188,6 +218,7 @@ def _placed_glyphs(
 def _missing_glyph_marks(font: _Font) -> set[str]:
     """Typst draws a box for a missing character and says nothing, so we learn what the box is."""
     boxes = _markup(0, Span(_UNASSIGNED)) + _markup(1, Span(_UNASSIGNED, bold=True))
+    boxes += f"$ {quoted(_UNASSIGNED)} $"
     return {glyph.name for glyph in _glyphs(_page(font, boxes + _only(DEFAULT_FONT) + boxes))}
 
 

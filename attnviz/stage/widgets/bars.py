@@ -1,21 +1,22 @@
-"""Rows of bars, and the one bar of length 1 that weights join into."""
+"""Labelled rows, with a bar or a dot in each."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.lesson.theme import ink_on
-from attnviz.notation.figures import Figure, Notation
-from attnviz.notation.rich import Content, Rich, rich
-from attnviz.notation.tables import Axis, shown
+from attnviz.film.marks import Entrance
+from attnviz.notation.axes import Axis, shown
+from attnviz.notation.figures import Notation
+from attnviz.notation.rich import Rich
+from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
-from attnviz.stage.palette import colour, heat, tint
-from attnviz.stage.shapes import Layer, Shape, line, rounded_points, tile
+from attnviz.stage.claims import Covers, Holds, Names, Place, Spans, claim
+from attnviz.stage.marks import growing, tag
+from attnviz.stage.shapes import Shape, dim, disc, line, tile
 from attnviz.stage.step import Step
 from attnviz.stage.text.text import SMALLEST, Text, ems, write
-from attnviz.stage.widgets.grid import ellipsis
+from attnviz.stage.widgets.grid import ellipsis, tag_entry
 
 HEADING = 68 * PX
 ROW_HEIGHTS = (38 * PX, 200 * PX)  # the least and the most
@@ -42,6 +43,9 @@ class Chart:
             ).put(box.left + label_width, self.y(i), "right")
             for i in self.rows
         }
+        for i, label in self.labels.items():
+            claim(label, Place(self, row=i), Names(axis, i))
+        self.bars: list[Bars] = []  # those that `of` drew
         self._ellipses = [
             ellipsis(
                 Box.at(box.left + label_width - 0.2, self._slot_y(n), 0, 0), self.size, down=True
@@ -51,8 +55,16 @@ class Chart:
         ]
         self.panels = box._replace(left=box.left + label_width + 0.3).columns(*[1] * panels)
 
+    @classmethod
+    def of(cls, box: Box, *columns: Table | None, reach: Sequence[float] | Array = ()) -> "Chart":
+        """A panel for each table of one column, under its name. None keeps a panel free."""
+        tables = {panel: table for panel, table in enumerate(columns) if table}
+        chart = cls(box, next(iter(tables.values())).rows, len(columns))
+        chart.bars = [Bars.of(chart, panel, table, reach) for panel, table in tables.items()]
+        return chart
+
     def __iter__(self) -> Iterator[Drawable]:
-        return iter(self.parts.values())
+        return iter([*self.parts.values(), *self.bars])
 
     @property
     def parts(self) -> dict[Hashable, Drawable]:
@@ -73,7 +85,7 @@ class Bars:
         self,
         chart: Chart,
         panel: int,
-        values: Array,
+        values: Array | Table,
         heading: Rich,
         notation: Notation,
         *,
@@ -81,7 +93,9 @@ class Bars:
         reach: Sequence[float] | Array = (),
     ) -> None:
         box = chart.panels[panel]
-        self.figures: list[Figure] = [notation(value) for value in values]
+        table = values if isinstance(values, Table) else Table.of(values)
+        values = table.values[:, 0]
+        self.figures = [notation(value, table.address(i, 0)) for i, value in enumerate(values)]
         extent = np.array([0.0, *([1.0] if weights else values), *reach])
         extent = extent[np.isfinite(extent)]
         low, high = extent.min(), extent.max()
@@ -92,6 +106,9 @@ class Bars:
         room = box.width - widest * size / chart.size - 16 * PX
         scale = room / ((high - low) or 1)
         self.zero = box.left - low * scale
+        top = box.top - HEADING
+        self.axis = line((self.zero, top), (self.zero, box.bottom), "faint")
+        role = "weight" if weights else "faint" if table.role == "ink" else table.role
         self.bars: dict[int, Shape] = {}
         self.numbers: dict[int, Text] = {}
         for i in chart.rows:
@@ -99,10 +116,11 @@ class Bars:
             left, right = sorted((self.zero, tip))
             half = chart.pitch * 0.33
             bar = Box(left, chart.y(i) - half, right, chart.y(i) + half)
-            self.bars[i] = tile(bar, "weight" if weights else "faint", radius=5)
+            self.bars[i] = tile(bar, role, radius=5)
             self.numbers[i] = Text(self.figures[i], size=size).put(right + 14 * PX, bar.y, "left")
-        top = box.top - HEADING
-        self.axis = line((self.zero, top), (self.zero, box.bottom), "faint")
+            tag(self.bars[i], entrance=Entrance("grow", (float(self.zero), 0.0), (1, 0)))
+            claim(self.bars[i], Place(chart, row=i), Spans(table, i, self.axis, scale))
+            _enter_row(chart, table, i, self.bars[i], self.numbers[i])
         self.heading = write(
             box._replace(bottom=top + 8 * PX),
             heading,
@@ -110,6 +128,15 @@ class Bars:
             bold=True,
             align="left",
         )
+
+    @classmethod
+    def of(
+        cls, chart: Chart, panel: int, table: Table, reach: Sequence[float] | Array = ()
+    ) -> "Bars":
+        """Weights are on their fixed scale, whatever the reach."""
+        weights = table.role == "weight"
+        room = () if weights else reach
+        return cls(chart, panel, table, table.name, table.notation, weights=weights, reach=room)
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter(self.parts.values())
@@ -139,51 +166,31 @@ class Bars:
             step.then()
 
 
-class Share:
-    """Weights laid end to end. A piece shows its name and number where they fit.
+class Dots:
+    """One panel of a chart, for a column of weights: a dot's area is its weight."""
 
-    With `amounts`, it is the plain bar of the numbers that the weights are shares of.
-    """
-
-    def __init__(
-        self,
-        box: Box,
-        weights: Array,
-        names: Sequence[Rich],
-        notation: Notation,
-        amounts: Array | None = None,
-    ) -> None:
-        edges = box.left + np.concatenate([[0], np.cumsum(weights)]) * box.width
-        self.pieces: dict[int, Shape] = {}
-        self.texts: dict[int, Text] = {}
-        for i, weight in enumerate(weights):
-            piece = box._replace(left=edges[i], right=edges[i + 1])
-            piece = piece.inset(min(3 * PX, piece.width / 4), 0)
-            fill = heat(weight) if amounts is None else colour("rule")
-            edge = tint("weight", 0.55) if amounts is None else colour("faint")
-            if piece.width < 4 * PX:  # an edge would make it look larger than it is
-                edge = fill
-            self.pieces[i] = Shape(
-                rounded_points(piece, 7 * PX), fill=fill, stroke=edge, width=1.5, layer=Layer.CELL
-            )
-            figure = notation(weight if amounts is None else amounts[i])
-            if text := _fitting(piece, [replace(span, role=None) for span in names[i]], figure):
-                text.paint(ink_on(fill))
-                self.texts[i] = text
+    def __init__(self, chart: Chart, panel: int, table: Table) -> None:
+        box = chart.panels[panel]
+        full = min(0.7 * chart.pitch, box.width / 4)  # weights add up to 1, so no two dots touch
+        x = box.left + full
+        self.dots: dict[int, Shape] = {}
+        self.numbers: dict[int, Text] = {}
+        for i in chart.rows:
+            middle = np.array([x, chart.y(i), 0])
+            self.dots[i] = disc(middle, "weight", full * np.sqrt(table.values[i, 0]) / PX)
+            number = Text(table.figure(i), size=chart.size, role="weight")
+            self.numbers[i] = number.put(x + full + 14 * PX, chart.y(i), "left")
+            tag(self.dots[i], entrance=growing(middle))
+            claim(self.dots[i], Place(chart, row=i), Covers(table, i, full))
+            _enter_row(chart, table, i, self.dots[i], number)
+        top = box._replace(bottom=box.top - HEADING + 8 * PX)
+        self.heading = write(top, table.name, size=min(40, chart.size + 4), bold=True, align="left")
 
     def __iter__(self) -> Iterator[Drawable]:
-        return iter(self.parts.values())
-
-    @property
-    def parts(self) -> dict[Hashable, Drawable]:
-        parts: dict[Hashable, Drawable] = {("piece", i): each for i, each in self.pieces.items()}
-        return parts | {("text", i): text for i, text in self.texts.items()}
+        return iter([self.heading, self.dots.values(), self.numbers.values()])
 
 
-def _fitting(box: Box, name: Content, figure: Figure) -> Text | None:
-    largest = min(40, box.height / PX * 0.46)
-    for content, scale in ((rich(name, "  ", figure), 1), (rich(figure), 1), (rich(figure), 0.7)):
-        size = max(SMALLEST, largest * scale)
-        if (ems(content, bold=True) + 0.5) * size * PX < box.width:
-            return Text(content, size=size, bold=True).put_in(box)
-    return None
+def _enter_row(chart: Chart, table: Table, i: int, shape: Shape, number: Text) -> None:
+    tag_entry(table, (i, 0), shape, number)
+    claim(number, Place(chart, row=i), Holds(table, i, 0))
+    dim(shape, number, dimmed=table.lit_cells is not None and not table.lit_cells[i, 0])

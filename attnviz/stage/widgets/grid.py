@@ -4,11 +4,15 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
+from attnviz.film.marks import TRACE
 from attnviz.lesson.theme import ink_on
 from attnviz.notation.arithmetic import addends
+from attnviz.notation.axes import Axis, Slots, shown
 from attnviz.notation.rich import Content
-from attnviz.notation.tables import Axis, Slots, Table, shown
+from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
+from attnviz.stage.claims import Holds, Names, Place, claim
+from attnviz.stage.marks import tag
 from attnviz.stage.palette import heat, tint
 from attnviz.stage.shapes import Layer, Shape, dim, outline, segments, tile
 from attnviz.stage.text.text import SMALLEST, Text
@@ -18,7 +22,7 @@ LABEL, LABEL_GAP, LABEL_LINE = 0.93, 0.6, 1.4
 TITLE, TITLE_LINE = 1.08, 1.85
 
 ELLIPSIS = 1.5  # the width of the gap that stands for elided columns
-Place = tuple[int, int]
+Cell = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -52,11 +56,34 @@ class Grid:
         self.column_labels = {j: self._column_label(j) for j in self.columns if metrics.label_lines}
         self.title = self._title()
         self.ellipses = list(self._ellipses())
-        self.light()
+        for (i, j), cell in self.cells.items():
+            claim(self.numbers[i, j], Place(self, i, j), Holds(table, i, j))
+            claim(cell, Place(self, i, j))
+        for i, label in self.row_labels.items():
+            claim(label, Place(self, row=i), Names(table.rows, i))
+        for j, (label, *_) in self.column_labels.items():
+            claim(label, Place(self, column=j), Names(table.columns, j))
+        self.ring: Shape | None = None
+        self.restyle(table)
+
+    def restyle(self, table: Table) -> None:
+        """Take on another look of the same table: what is lit, filled and ringed."""
+        for place, cell in self.cells.items():
+            tag_entry(table, place, cell, self.numbers[place])
+        self.table, self.ring = table, None
+        if table.ring is not None and table.ring in self.rows:
+            role = "focus" if table.ring == table.rows.followed else "ink"
+            self.ring = self.outline(table.ring, role=role)
+        self.relight(table)
+
+    def relight(self, table: Table) -> None:
+        self.table, lit = table, table.lit_cells
+        self.light(None if lit is None else lambda i, j: bool(lit[i, j]))
 
     def __iter__(self) -> Iterator[Drawable]:
         yield self.frame
-        yield self.numbers.values()
+        yield [number for place, number in self.numbers.items() if not self.table.is_empty(*place)]
+        yield self.ring
 
     @property
     def frame(self) -> Drawable:
@@ -97,7 +124,10 @@ class Grid:
         """The edge between the diagonal and the cells above it."""
         steps = [self._slot_box(slot, slot) for slot in range(len(self.metrics.rows))]
         corners = [(step.right, y) for step in steps for y in (step.top, step.bottom)]
-        return segments(corners[:-2], corners[1:-1], "ink", 4, Layer.MARK) if steps[1:] else None
+        if not steps[1:]:
+            return None
+        edge = segments(corners[:-2], corners[1:-1], "ink", 4, Layer.MARK)
+        return tag(edge, key="staircase", entrance=TRACE)
 
     def cell_box(self, i: int, j: int) -> Box:
         slot = self._slot_box(self.metrics.rows.index(i), self.metrics.columns.index(j))
@@ -107,7 +137,7 @@ class Grid:
         """A ring round one row, which may run on through a grid to the right."""
         row = self._slot_box(self.metrics.rows.index(i), 0)
         ring = row._replace(right=(through or self).box.right)
-        return outline(ring.inset(-self.em * 0.08, -PX), role)
+        return tag(outline(ring.inset(-self.em * 0.08, -PX), role), key="ring")
 
     def light(
         self,
@@ -122,7 +152,7 @@ class Grid:
         for place, cell in self.cells.items():
             number, role = self.numbers[place], self.table.role
             on = lit is not None and lit(*place)
-            if self.table.is_blocked(*place) or (empty and empty(*place)):
+            if self.table.is_blocked(*place) or (empty or self.table.is_empty)(*place):
                 cell.paint("rule" if on else "panel")
                 number.paint("ink" if on else "muted")
             elif role == "weight":
@@ -178,7 +208,7 @@ class Grid:
         axis = self.table.columns
         x = self._slot_box(0, self.metrics.columns.index(j)).x
         lines: list[Content] = (
-            [axis.label(j)] if self.metrics.label_lines == 1 else [axis.labels[j], j + 1]
+            [axis.label(j)] if self.metrics.label_lines == 1 else [axis.name(j), axis.position(j)]
         )
         width = self.metrics.cell_width - 0.25 * self.em
         return [
@@ -202,6 +232,14 @@ class Grid:
             for column, j in enumerate(self.metrics.columns):
                 if (i is None) != (j is None):
                     yield ellipsis(self._slot_box(row, column), self.metrics.size, down=i is None)
+
+
+def tag_entry(table: Table, place: Cell, shape: Drawable, number: Drawable) -> None:
+    """A cell, a bar and a dot for one address are one thing. So is its number, wherever it is."""
+    address, carried = table.address(*place), tuple(table.working(*place).carried)
+    tag(number, sources=((address,), carried))
+    shapes = [("shape", each) for each in (address, *carried)]
+    tag(shape, key=shapes[0], sources=tuple((key,) for key in shapes[: 1 + (len(carried) == 1)]))
 
 
 def ellipsis(box: Box, size: float, *, down: bool = False) -> Drawable:

@@ -2,7 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +11,10 @@ from scipy.spatial import ConvexHull
 
 from attnviz.core import Array, Head
 from attnviz.notation.rich import Content, Rich
+from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
+from attnviz.stage.claims import Reaches, claim, core_row
+from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
 from attnviz.stage.shapes import (
     Layer,
@@ -24,7 +28,7 @@ from attnviz.stage.shapes import (
     polygon_points,
     segments,
 )
-from attnviz.stage.text.text import Text
+from attnviz.stage.text.text import Align, Text
 from attnviz.stage.widgets.gauges import round_step
 
 ORIGIN = (0.0, 0.0)
@@ -37,7 +41,9 @@ LEADER_FROM = 30 * PX  # a label this far from its point is joined to it by a li
 class Plane:
     """Both axes have one scale, so that angles are true. Draw the marks first, then label them."""
 
-    def __init__(self, box: Box, points: ArrayLike, title: Rich = ()) -> None:
+    def __init__(
+        self, box: Box, points: ArrayLike, title: Rich = (), *, axes: Sequence[Content] = ()
+    ) -> None:
         self.box = box
         data = np.vstack([np.asarray(points), ORIGIN])
         low, high = data.min(axis=0), data.max(axis=0)
@@ -48,7 +54,14 @@ class Plane:
         heading = Text(title, size=28, bold=True, align="left", width=box.width - 0.4)
         heading.put(box.left + 0.18, box.top - 0.25)
         self._taken = [Box.around(heading).inset(-4 * PX)] if heading.pieces else []
-        self._backdrop = [panel(box), *self._rules(), heading]
+        rules, self._axes = self._rules()
+        self._backdrop: list[Drawable] = [
+            tag(panel(box), key="plane"),
+            rules,
+            tag(self._axes, key="axes"),
+            heading,
+        ]
+        self._backdrop += self._axis_names(axes)
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter(self._backdrop)
@@ -67,7 +80,32 @@ class Plane:
         self._occupy(self.at(tail), self.at(tip))
         shape = arrow(self.at(tail), self.at(tip), role, width)
         self._ink.append(shape.points[:, :2])
-        return shape
+        return claim(shape, Reaches(self._axes, self._scale, np.asarray(tip), np.asarray(tail)))
+
+    def vector(
+        self,
+        table: Table,
+        row: int,
+        width: float = 6,
+        *,
+        tail: ArrayLike = ORIGIN,
+        role: Paint = "",
+    ) -> Shape:
+        """A row of a table as an arrow, which travels when it is next drawn anywhere."""
+        paint = table.role if isinstance(role, str) and not role else role
+        shape = self.arrow(core_row(table, row) + np.asarray(tail), paint, width, tail)
+        return _tag_row(shape, "arrow", table, row)
+
+    def point(self, table: Table, row: int, radius: float = 9, *, role: str = "") -> Shape:
+        """A row of a table as a dot."""
+        return _tag_row(
+            self.dot(core_row(table, row), role or table.role, radius), "dot", table, row
+        )
+
+    def name(self, table: Table, row: int, *content: Content, **style: Any) -> Drawable:
+        """A label at a row's point: by default the row's own."""
+        style = {"role": table.role} | style
+        return self.label(core_row(table, row), content or table.rows.label(row), **style)
 
     def pulls(self, head: Head, query: int, end: Array | None = None) -> list[Shape]:
         """A line from each value to the query's output, or to `end`, as thick as its weight."""
@@ -84,7 +122,8 @@ class Plane:
     def dot(self, point: ArrayLike, role: Paint, radius: float = 9) -> Shape:
         x, y, _ = self.at(point)
         self._taken.append(Box.at(x, y, 2 * radius * PX, 2 * radius * PX))
-        return disc(self.at(point), role, radius)
+        shape = tag(disc(self.at(point), role, radius), entrance=growing(self.at(point)))
+        return claim(shape, Reaches(self._axes, self._scale, np.asarray(point), None))
 
     def hull(self, points: Array) -> Drawable:
         """The region that weighted averages of the points can reach."""
@@ -140,6 +179,23 @@ class Plane:
         steps = 2 + int(np.linalg.norm(end - start) / (5 * PX))
         self._ink.append(np.linspace(start[:2], end[:2], steps))
 
+    def _axis_names(self, names: Sequence[Content]) -> list[Text]:
+        """At the far end of each axis, on the side that has room."""
+        x, y, _ = self.origin
+        inner = self.box.inset(14 * PX)
+        top = inner.top - (58 if self._taken else 14) * PX  # under the heading, if there is one
+        side: Align = "left" if x < self.box.x else "right"
+        places: list[tuple[float, float, Align]] = [
+            (inner.right, y - 28 * PX, "right"),
+            (x + (14 if side == "left" else -14) * PX, top, side),
+        ]
+        texts = [
+            Text(name, size=30, role="muted", width=self.box.width * 0.4).put(*place)
+            for name, place in zip(names, places, strict=False)
+        ]
+        self._taken += [Box.around(text).inset(-4 * PX) for text in texts if text.pieces]
+        return texts
+
     def _rules(self) -> list[Shape]:
         """Grid lines at a round step, then the two axes."""
         step = round_step(0.8 / self._scale) * self._scale
@@ -157,6 +213,13 @@ class Plane:
             rules(xs, ys, tint("rule", 0.55, "panel"), 1.5),
             rules([x], [y], tint("faint", 0.7, "panel"), 1.5),
         ]
+
+
+def _tag_row(shape: Shape, kind: str, table: Table, row: int) -> Shape:
+    """It comes from the row that it is made from, if that is drawn in the same way."""
+    carried = table.working(row, 0).carried
+    sources = (((kind, carried[0]),),) if len(carried) == 1 else ()
+    return tag(shape, key=(kind, table.address(row, 0)), sources=sources)
 
 
 def _beside(anchor: Array, angle: float, distance: float, width: float, height: float) -> Box:

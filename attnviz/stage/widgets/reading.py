@@ -4,16 +4,16 @@ import numpy as np
 
 from attnviz.lesson.capture import Capture
 from attnviz.lesson.theme import ink_on
+from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Notation
 from attnviz.notation.rich import Rich, rich, token
-from attnviz.notation.tables import Axis
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.palette import heat, tint
 from attnviz.stage.shapes import tile
 from attnviz.stage.step import Step
 from attnviz.stage.text.text import Text, ems, write
-from attnviz.stage.widgets.bars import Share
 from attnviz.stage.widgets.sentence import TokenRow
+from attnviz.stage.widgets.share import Share
 from attnviz.stage.widgets.swatch import patches
 
 WEIGHT = Notation(3)

@@ -5,10 +5,11 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.notation.axes import Axis, shown
 from attnviz.notation.direction import is_right_to_left
-from attnviz.notation.rich import plain, token
-from attnviz.notation.tables import Axis, shown
+from attnviz.notation.rich import plain, rich, token, words
 from attnviz.stage.box import PX, Box, Drawable
+from attnviz.stage.marks import tag
 from attnviz.stage.shapes import Paint, Shape, arc, dim, outline, tile
 from attnviz.stage.text.text import SMALLEST, Text, ems
 from attnviz.stage.widgets.grid import ellipsis
@@ -37,7 +38,7 @@ class Words:
             else:
                 break  # the audit will report it
         em = largest * PX
-        way = _way(tokens)
+        way, spans = _way(tokens), words(tokens)
         self.words: list[Text] = []
         self.chips: list[Shape] = []
         self.positions: list[Text] = []
@@ -47,11 +48,17 @@ class Words:
             for i in members:
                 x = box.x + way * (start + widths[i] / 2) * em
                 place = Box.at(x, y, widths[i] * em, CHIP_HEIGHT * em)
-                word = Text(token(tokens[i]), size=largest, width=place.width - padding * em + PX)
+                word = Text(spans[i], size=largest, width=place.width - padding * em + PX)
                 self.words.append(word.put(place.x, y))
                 if chips:
-                    self.chips.append(tile(place, "panel", radius=12))
-                    position = Text(i + 1, size=max(SMALLEST, largest * 0.5), role="muted")
+                    self.chips.append(
+                        tag(tile(place, "panel", radius=12), key=("chip", spans[i].key))
+                    )
+                    position = Text(
+                        rich(i + 1, key=("position", i)),
+                        size=max(SMALLEST, largest * 0.5),
+                        role="muted",
+                    )
                     self.positions.append(position.put(place.x, place.bottom - 0.55 * em))
                 start += widths[i] + gap
 
@@ -119,14 +126,16 @@ class TokenRow:
                 self.marks.append(ellipsis(place, size))
                 continue
             role = "focus" if i == axis.followed else "ink"
-            word = Text(axis.labels[i], size=size, role=role, width=width - 0.3 * size * PX)
+            word = Text(axis.name(i), size=size, role=role, width=width - 0.3 * size * PX)
             self.boxes[i], self.chips[i], self.words[i] = (
                 place,
-                tile(place, "panel"),
+                tag(tile(place, "panel"), key=("chip", axis.name(i)[0].key)),
                 word.put(place.x, place.y),
             )
             dim(word, dimmed=i in special and i != axis.followed)
-        self.ring = None if axis.followed is None else outline(self.boxes[axis.followed])
+        self.ring = (
+            None if axis.followed is None else tag(outline(self.boxes[axis.followed]), key="ring")
+        )
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter([self.chips.values(), self.words.values(), self.marks, self.ring])
@@ -146,4 +155,6 @@ class TokenRow:
         furthest = max(abs(box.x - one[0]) for box in self.boxes.values()) or 1
         height = (ceiling - one[1]) * (0.16 + 0.84 * abs(other[0] - one[0]) / furthest)
         loop = np.array([18 * PX, 0, 0]) * (start == end)
-        return arc(one - loop, other + loop, height, role, width)
+        ends = (self.words[i].pieces[:1] for i in (start, end))
+        key = ("arc", *(piece.key for pieces in ends for piece in pieces))
+        return tag(arc(one - loop, other + loop, height, role, width), key=key)

@@ -10,6 +10,7 @@ from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.palette import heat, tint
 from attnviz.stage.shapes import Shape, tile
 from attnviz.stage.text.text import Text
+from attnviz.stage.widgets.grid import tag_entry
 
 LARGEST_PATCH = 76 * PX
 MOST_PATCHES = 24  # each way; a wider matrix shows its first columns
@@ -41,6 +42,8 @@ class Swatch:
         height = min(height, max(width, 1.2 / rows))
         self.box = Box.at(box.x, box.y - heading / 2, columns * width, rows * height)
         self.patches = patches(self.box, values, "muted" if table.role == "ink" else table.role)
+        for place, patch in zip(np.ndindex(rows, columns), self.patches, strict=True):
+            tag_entry(table, (place[0], place[1]), patch, None)
         self.name = Text(table.title, size=size, role=table.role, width=box.width + 0.45)
         self.name.put(box.x, self.box.top + heading * 0.58)
 

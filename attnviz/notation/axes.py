@@ -1,0 +1,82 @@
+"""The rows or columns of tables: their labels, and which are shown where not all fit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from attnviz.notation.rich import Rich, plain, rich, words
+
+Slots = list[int | None]  # the indexes that are shown, with None where some are elided
+
+
+def shown(slots: Slots) -> list[int]:
+    return [index for index in slots if index is not None]
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """The rows or the columns of tables. Tables that share an axis show the same part of it."""
+
+    length: int
+    labels: Sequence[Rich] = ()
+    keep: Sequence[int] = ()  # never elided
+    followed: int | None = None
+    numbered: bool = False  # labels are words, and come with their positions
+    prefer: Sequence[int] = ()  # elided last
+
+    @classmethod
+    def of_words(
+        cls,
+        sentence: Sequence[str],
+        followed: int | None,
+        keep: Sequence[int] = (),
+        numbered: bool = True,
+    ) -> "Axis":
+        kept = [*([] if followed is None else [followed]), *keep]
+        return cls(
+            len(sentence), [rich(word) for word in words(sentence)], kept, followed, numbered
+        )
+
+    def label(self, index: int) -> Rich:
+        return rich(self.position(index, " ") * self.numbered, self.name(index))
+
+    def name(self, index: int) -> Rich:
+        """The label without its position."""
+        label = self.labels[index]
+        return tuple(
+            replace(span, key=span.key or ("label", plain(label), part))
+            for part, span in enumerate(label)
+        )
+
+    def position(self, index: int, after: str = "") -> Rich:
+        return rich(f"{index + 1}{after}", key=("position", index))
+
+    def take(self, indexes: Sequence[int]) -> "Axis":
+        """Some of it, or all of it in another order."""
+        places = {index: place for place, index in enumerate(indexes)}
+        return Axis(
+            len(indexes),
+            [self.name(index) for index in indexes if self.labels],
+            [places[index] for index in self.keep if index in places],
+            None if self.followed is None else places.get(self.followed),
+            self.numbered and len(indexes) == self.length,
+            [places[index] for index in self.prefer if index in places],
+        )
+
+    def slots(self, room: int) -> Slots:
+        """As many indexes as fit in `room` slots: kept, preferred, both ends, then the earliest."""
+        if self.length <= room:
+            return list(range(self.length))
+        chosen = set(self.keep) or {0}
+        for index in [*self.prefer, 0, self.length - 1, *range(self.length)]:
+            if len(self._with_gaps(chosen | {index})) <= room:
+                chosen.add(index)
+        return self._with_gaps(chosen)
+
+    def _with_gaps(self, chosen: set[int]) -> Slots:
+        slots: Slots = []
+        for index in range(self.length):
+            if index in chosen:
+                slots.append(index)
+            elif not slots or slots[-1] is not None:
+                slots.append(None)
+        return slots

@@ -1,0 +1,122 @@
+"""A line of text read as mathematics, so that it is written, searched and spoken as it is typed.
+
+`a / b` is a fraction of the terms on either side, `√` takes what follows, `Σ` is a sum, brackets
+grow with what they hold, and `[a, b; c, d]` is a matrix. Three spaces or more part two formulas.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Literal, TypeAlias
+
+from attnviz.notation.rich import Rich, Span
+
+RELATIONS = "=≈≠<>≤≥→←:"
+SIGNS = "+−"
+CLOSING = {"(": ")", "[": "]"}
+DEEPEST = 12  # brackets within brackets; any deeper are left as they are
+_ATOM = re.compile(r"\d+(?:\.\d+)?|[A-Z](?=[A-Z]{0,2}\b)|[^\W\dΣ][^\W\d]*| {3,}|\S")
+
+
+@dataclass(frozen=True)
+class Group:
+    """`span` stands for the ink that is its own: a bar, a radical or a pair of brackets."""
+
+    kind: Literal["fraction", "root", "brackets", "matrix", "sub", "super"]
+    span: Span
+    parts: list["Row"]  # for a matrix, its entries, row by row
+    width: int = 1  # of a matrix
+
+
+Node: TypeAlias = Span | Group
+Row: TypeAlias = list[Node]
+
+
+def parse(line: Rich) -> Row:
+    return _row(list(_atoms(line)))
+
+
+def _atoms(line: Rich) -> Iterator[Span]:
+    for span in line:
+        if span.token or span.value is not None:
+            yield span
+        else:
+            yield from (replace(span, text=text, key=None) for text in _ATOM.findall(span.text))
+
+
+def _is(node: Node, texts: str) -> bool:
+    plain = isinstance(node, Span) and not node.token and node.value is None
+    return isinstance(node, Span) and plain and len(node.text) == 1 and node.text in texts
+
+
+def _row(atoms: list[Span]) -> Row:
+    """Each bracket is read when it closes. One that never does is just a character."""
+    nodes: Row = []
+    opened: list[int] = []
+    for level, members in groupby(atoms, lambda atom: atom.level):
+        if level != "base":
+            script = _row([replace(atom, level="base") for atom in members])
+            nodes.append(Group(level, Span(""), [nodes[-1:], script]))
+            if opened[-1:] == [len(nodes) - 2]:
+                nodes[-1].parts[0].clear()  # type: ignore[union-attr]
+            else:
+                del nodes[-2:-1]
+            continue
+        for atom in members:
+            start = nodes[opened[-1]] if opened else None
+            if isinstance(start, Span) and _is(atom, CLOSING[start.text]):
+                place = opened.pop()
+                nodes[place:] = [_bracketed(start, nodes[place + 1 :])]
+                continue
+            if _is(atom, "([") and len(opened) < DEEPEST:
+                opened.append(len(nodes))
+            nodes.append(atom)
+    return _terms(nodes)
+
+
+def _bracketed(opening: Span, inside: Row) -> Group:
+    rows = [_split(row, ",") for row in _split(inside, ";")]
+    if opening.text == "[" and len(rows) > 1 and len({len(row) for row in rows}) == 1:
+        return Group("matrix", opening, [_terms(it) for row in rows for it in row], len(rows[0]))
+    return Group("brackets", opening, [_terms(inside)])
+
+
+def _split(nodes: Row, at: str) -> list[Row]:
+    parts: list[Row] = [[]]
+    for node in nodes:
+        if _is(node, at):
+            parts.append([])
+        else:
+            parts[-1].append(node)
+    return parts
+
+
+def _terms(nodes: Row) -> Row:
+    def parts_terms(node: Node) -> bool:
+        return _is(node, RELATIONS + SIGNS + ",") or (
+            isinstance(node, Span) and node.text.isspace()
+        )
+
+    row: Row = []
+    for between, members in groupby(nodes, parts_terms):
+        stretch = list(members)
+        row += stretch if between else _term(stretch)
+    return row
+
+
+def _term(nodes: Row) -> Row:
+    for place in reversed(range(len(nodes) - 1)):
+        if isinstance(sign := nodes[place], Span) and _is(sign, "√"):
+            nodes[place : place + 2] = [Group("root", sign, [_bare(nodes[place + 1 : place + 2])])]
+    for place, bar in enumerate(nodes[1:-1], 1):
+        if isinstance(bar, Span) and _is(bar, "/"):
+            return [Group("fraction", bar, [_bare(nodes[:place]), _bare(nodes[place + 1 :])])]
+    return nodes
+
+
+def _bare(row: Row) -> Row:
+    """A bar or a radical does the work of round brackets."""
+    first = row[0]
+    grouped = isinstance(first, Group) and first.kind == "brackets" and first.span.text == "("
+    return first.parts[0] if isinstance(first, Group) and grouped and len(row) == 1 else row

@@ -1,0 +1,174 @@
+"""What a drawn thing says about the numbers. The audit holds each claim to the core.
+
+Claims are checked from the outlines as they are drawn, and never by asking the widget again.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from manim import Mobject
+
+from attnviz.core import Array
+from attnviz.notation.axes import Axis
+from attnviz.notation.figures import Figure
+from attnviz.notation.rich import plain
+from attnviz.notation.tables import Table
+from attnviz.stage.box import PX, Box, leaves
+from attnviz.stage.marks import Thing
+from attnviz.stage.text.text import Glyphs
+
+TOLERANCE = 1.5 * PX
+
+
+class Claim(Protocol):
+    def fault(self, leaf: Mobject, box: Box) -> str | None: ...
+
+
+def claim(thing: Thing, *claims: Claim) -> Thing:
+    for leaf in leaves(thing):
+        vars(leaf)["claims"] = (*claims_of(leaf), *claims)
+    return thing
+
+
+def claims_of(leaf: Mobject) -> tuple[Claim, ...]:
+    return vars(leaf).get("claims", ())  # type: ignore[no-any-return]
+
+
+def core_value(table: Table, i: int, j: int = 0) -> float:
+    _, row, column = table.address(i, j)
+    return float(table.origin.values[row, column])
+
+
+def core_row(table: Table, i: int) -> Array:
+    return np.array([core_value(table, i, j) for j in range(table.columns.length)])
+
+
+class Place(NamedTuple):
+    """It stands in this row or column of a figure, which is checked against the others there."""
+
+    figure: object
+    row: int | None = None
+    column: int | None = None
+
+    def fault(self, leaf: Mobject, box: Box) -> None:
+        return None
+
+    def __deepcopy__(self, memo: object) -> "Place":
+        return self._replace(figure=id(memo))  # Manim's copy of a figure is another figure
+
+
+class Holds(NamedTuple):
+    table: Table
+    row: int
+    column: int
+
+    def fault(self, leaf: Mobject, box: Box) -> str | None:
+        value = core_value(*self)
+        if not isinstance(leaf, Glyphs) or Figure(value, leaf.text).is_rounded_value:
+            return None
+        place = f"row {self.row + 1}, column {self.column + 1}"
+        return f"“{leaf.text}” is drawn in {place}, which holds {value:.6g}"
+
+
+class Names(NamedTuple):
+    axis: Axis
+    at: int
+
+    def fault(self, leaf: Mobject, box: Box) -> str | None:
+        drawn = leaf.source.string if isinstance(leaf, Glyphs) else ""
+        names = plain(self.axis.label(self.at)), plain(self.axis.labels[self.at])
+        start, cut, _ = drawn.partition("…")
+        if any(name.startswith(start) if cut else name == drawn for name in names):
+            return None
+        return f"“{drawn}” labels the place of “{names[0]}”"
+
+
+class Spans(NamedTuple):
+    """A bar, from the axis."""
+
+    table: Table
+    row: int
+    axis: Mobject
+    scale: float
+
+    def fault(self, leaf: Mobject, box: Box) -> str | None:
+        value, zero = core_value(self.table, self.row), self.axis.points[0, 0]
+        ends = sorted((zero, zero + (value * self.scale if math.isfinite(value) else 0)))
+        right = np.abs(np.subtract(ends, (box.left, box.right))).max() <= TOLERANCE
+        return None if right else f"the bar of {value:.6g} has the wrong length"
+
+
+class Takes(NamedTuple):
+    """A piece of a bar that is `whole` long, less a gap."""
+
+    table: Table
+    row: int
+    whole: float
+    gap: float
+
+    def fault(self, leaf: Mobject, box: Box) -> str | None:
+        value = core_value(self.table, self.row)
+        right = -TOLERANCE <= value * self.whole - box.width <= self.gap + TOLERANCE
+        return None if right else f"the share of {value:.6g} has the wrong length"
+
+
+class Covers(NamedTuple):
+    """A dot whose radius would be `full` for a value of 1."""
+
+    table: Table
+    row: int
+    full: float
+
+    def fault(self, leaf: Mobject, box: Box) -> str | None:
+        value = core_value(self.table, self.row)
+        right = abs(box.width / 2 - self.full * math.sqrt(value)) <= TOLERANCE
+        return None if right else f"the dot of {value:.6g} has the wrong area"
+
+
+class Reaches(NamedTuple):
+    """An arrow from `tail` to `tip`, or with no tail a dot, measured from the axes as drawn."""
+
+    axes: Mobject  # the upright one, then the level one
+    scale: float
+    tip: Array
+    tail: Array | None
+
+    def fault(self, leaf: Mobject, box: Box) -> str | None:
+        origin = np.array([self.axes.points[0, 0], self.axes.points[-1, 1]])
+        tip = origin + self.tip * self.scale
+        ends = [(box.centre[:2], tip)]
+        if self.tail is not None and math.dist(self.tip, self.tail) * self.scale >= 4 * PX:
+            corners = leaf.points[::4, :2]
+            drawn_tail = (corners[0] + corners[-1]) / 2
+            drawn_tip = corners[np.linalg.norm(corners - drawn_tail, axis=1).argmax()]
+            ends = [(drawn_tip, tip), (drawn_tail, origin + self.tail * self.scale)]
+        if all(math.dist(*pair) <= TOLERANCE for pair in ends):
+            return None
+        kind = "dot" if self.tail is None else "arrow"
+        return f"the {kind} for [{self.tip[0]:.6g}, {self.tip[1]:.6g}] is at the wrong point"
+
+
+def false_claims(boxes: Mapping[Mobject, Box]) -> Iterator[str]:
+    lines: dict[tuple[int, str], dict[int, list[Box]]] = defaultdict(lambda: defaultdict(list))
+    for leaf, box in boxes.items():
+        for each in claims_of(leaf):
+            if fault := each.fault(leaf, box):
+                yield fault
+            if isinstance(each, Place):
+                for way, index in (("row", each.row), ("column", each.column)):
+                    if index is not None:
+                        lines[id(each.figure), way][index].append(box)
+    for (_, way), members in lines.items():
+        yield from _out_of_order(way, members)
+
+
+def _out_of_order(way: str, members: Mapping[int, list[Box]]) -> Iterator[str]:
+    """All that is in one row lies above all that is in the next, and so with columns."""
+    places = {i: [box.x if way == "column" else -box.y for box in members[i]] for i in members}
+    for one, other in pairwise(sorted(places)):
+        if max(places[one]) > min(places[other]) + PX / 100:
+            yield f"what belongs in {way} {one + 1} is drawn in or past {way} {other + 1}"

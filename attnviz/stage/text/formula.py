@@ -1,0 +1,104 @@
+"""Typeset mathematics. Each symbol is a piece of its own, in its role's colour, and can travel."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from attnviz.notation.formula import CLOSING, RELATIONS, Group, Node, Row, parse
+from attnviz.notation.rich import Content, Level, Span, plain, rich, symbol_key
+from attnviz.stage.box import PX, Box
+from attnviz.stage.marks import tag
+from attnviz.stage.shapes import Uncoloured
+from attnviz.stage.text.text import Glyphs, Source
+from attnviz.stage.text.typeset import quoted, typeset_mathematics
+
+_CLASSES = (
+    dict.fromkeys(RELATIONS, "relation") | dict.fromkeys("+−×·÷", "vary") | {",": "punctuation"}
+)
+
+
+class Formula(Uncoloured):
+    """As large as fits the box, up to `size`. A symbol arrives from the table that it names."""
+
+    def __init__(self, box: Box, *content: Content, size: float = 60) -> None:
+        super().__init__()
+        line, source = rich(content), _Source()
+        setting = typeset_mathematics(source.row(parse(line), "base"), len(source.spans))
+        self.source = Source(plain(line), setting.lacks_glyph, box)
+        self.pieces = [
+            Glyphs(span, outline, self.source, "ink")
+            for span, outline in zip(source.spans, setting.outlines, strict=True)
+            if len(outline)
+        ]
+        self.submobjects = list(self.pieces)
+        if self.pieces:
+            ink = Box.around(self.pieces)
+            em = min(size * PX, box.width / ink.width, box.height / ink.height)
+            for piece in self.pieces:
+                piece.points = (piece.outline - ink.centre) * em + box.centre
+                tag(piece, sources=((piece.key,),))
+
+
+class _Source:
+    """Typst's source for a formula. The lecturer's text is only ever inside strings."""
+
+    def __init__(self) -> None:
+        self.spans: list[Span] = []
+
+    def row(self, row: Row, level: Level) -> str:
+        parts = []
+        for before, node in zip([None, *row], row, strict=False):
+            if before and _is_spaced(before, node):
+                parts.append("space")
+            parts.append(
+                self.group(node, level) if isinstance(node, Group) else self.atom(node, level)
+            )
+        return " ".join(parts) or '""'
+
+    def atom(self, span: Span, level: Level) -> str:
+        text, own = re.sub(r"\s", " ", span.text), span.token or span.value is not None
+        if text.isspace():
+            return "wide"
+        body, kind = quoted(text), None if own else _CLASSES.get(text)
+        if text == "Σ" and not own:
+            return f'class("large", limits({self.inked(span, "sum")}))'
+        if not own and text.isalpha():
+            body = f"italic({body})" if len(text) == 1 else body
+            span = replace(span, key=symbol_key(text, level, span.role))
+        return f'class("{kind or "normal"}", {self.inked(span, body)})'
+
+    def group(self, group: Group, level: Level) -> str:
+        if group.kind in ("sub", "super"):
+            base, script = group.parts
+            scripts = {"b" if group.kind == "sub" else "t": self.row(script, group.kind)}
+            if base and isinstance(inner := base[0], Group) and inner.kind == "sub" != group.kind:
+                base, scripts["b"] = inner.parts[0], self.row(inner.parts[1], "sub")
+            attached = ", ".join(f"{place}: {source}" for place, source in scripts.items())
+            return f"attach({self.row(base, level)}, {attached})"
+        parts = [self.row(part, level) for part in group.parts]
+        if group.kind == "matrix":
+            rows = np.reshape(parts, (-1, group.width))
+            body = f'mat(delim: "[", {"; ".join(", ".join(row) for row in rows)})'
+        elif group.kind == "brackets":
+            body = f"lr(\\{group.span.text} {parts[0]} \\{CLOSING[group.span.text]})"
+        else:
+            body = f"{'frac' if group.kind == 'fraction' else 'sqrt'}({', '.join(parts)})"
+        return self.inked(group.span, body)
+
+    def inked(self, span: Span, body: str) -> str:
+        """Its fill colour carries its index back to us."""
+        self.spans.append(replace(span, key=span.key or ("sign", span.text)))
+        return f'text(fill: #rgb("#{len(self.spans) - 1:06x}"), {body})'
+
+
+def _base(node: Node) -> Node:
+    scripted = isinstance(node, Group) and node.kind in ("sub", "super") and node.parts[0]
+    return _base(node.parts[0][0]) if isinstance(node, Group) and scripted else node
+
+
+def _is_spaced(*neighbours: Node) -> bool:
+    """A word needs a space between it and a letter or number, which do without among themselves."""
+    spans = [span for span in map(_base, neighbours) if isinstance(span, Span)]
+    terms = [span for span in spans if span.token or span.text[-1].isalnum()]
+    return len(terms) == 2 and any(it.token or it.text[1:].isalpha() for it in terms)

@@ -1,0 +1,86 @@
+"""The one bar of length 1 that weights join into."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from attnviz.core import Array
+from attnviz.film.marks import Entrance
+from attnviz.lesson.theme import ink_on
+from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.rich import Content, Rich, rich
+from attnviz.notation.tables import Table
+from attnviz.stage.box import PX, Box, Drawable
+from attnviz.stage.claims import Holds, Place, Takes, claim
+from attnviz.stage.marks import tag
+from attnviz.stage.palette import colour, heat, tint
+from attnviz.stage.shapes import Layer, Shape, rounded_points
+from attnviz.stage.text.text import SMALLEST, Text, ems
+from attnviz.stage.widgets.grid import tag_entry
+
+GAP = 3 * PX  # at each end of a piece
+
+
+class Share:
+    """Weights laid end to end. A piece shows its name and number where they fit.
+
+    With `amounts`, it is the plain bar of the numbers that the weights are shares of.
+    """
+
+    def __init__(
+        self,
+        box: Box,
+        weights: Array | Table,
+        names: Sequence[Rich],
+        notation: Notation,
+        amounts: Array | Table | None = None,
+    ) -> None:
+        shares, shown = (
+            it if isinstance(it, Table) else Table.of(it)
+            for it in (weights, weights if amounts is None else amounts)
+        )
+        edges = box.left + np.concatenate([[0], np.cumsum(shares.values)]) * box.width
+        self.pieces: dict[int, Shape] = {}
+        self.texts: dict[int, Text] = {}
+        for i, weight in enumerate(shares.values[:, 0]):
+            piece = box._replace(left=edges[i], right=edges[i + 1])
+            piece = piece.inset(min(GAP, piece.width / 4), 0)
+            fill = heat(weight) if amounts is None else colour("rule")
+            edge = tint("weight", 0.55) if amounts is None else colour("faint")
+            if piece.width < 4 * PX:  # an edge would make it look larger than it is
+                edge = fill
+            self.pieces[i] = Shape(
+                rounded_points(piece, 7 * PX), fill=fill, stroke=edge, width=1.5, layer=Layer.CELL
+            )
+            figure = notation(shown.values[i, 0], shown.address(i, 0))
+            name = [replace(span, role=None, key=None) for span in names[i]]
+            if text := _fitting(piece, name, figure):
+                text.paint(ink_on(fill))
+                self.texts[i] = text
+                claim(text.numbers[-1], Holds(shown, i, 0))
+            tag_entry(shown, (i, 0), self.pieces[i], None)
+            tag(self.pieces[i], entrance=Entrance("grow", (float(piece.left), 0.0), (1, 0)))
+            claim(self.pieces[i], Place(self, column=i), Takes(shares, i, box.width, 2 * GAP))
+
+    @classmethod
+    def of(cls, box: Box, weights: Table, amounts: Table | None = None) -> "Share":
+        """From tables of one column."""
+        return cls(box, weights, weights.rows.labels, (amounts or weights).notation, amounts)
+
+    def __iter__(self) -> Iterator[Drawable]:
+        return iter(self.parts.values())
+
+    @property
+    def parts(self) -> dict[Hashable, Drawable]:
+        parts: dict[Hashable, Drawable] = {("piece", i): each for i, each in self.pieces.items()}
+        return parts | {("text", i): text for i, text in self.texts.items()}
+
+
+def _fitting(box: Box, name: Content, figure: Figure) -> Text | None:
+    largest = min(40, box.height / PX * 0.46)
+    for content, scale in ((rich(name, "  ", figure), 1), (rich(figure), 1), (rich(figure), 0.7)):
+        size = max(SMALLEST, largest * scale)
+        if (ems(content, bold=True) + 0.5) * size * PX < box.width:
+            return Text(content, size=size, bold=True).put_in(box)
+    return None
