@@ -1,6 +1,8 @@
 """Nothing that travels is drawn across text: the text in its way fades until it has passed."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,11 +23,12 @@ def give_way(tracks: Sequence[Track]) -> None:
     if not any(track.distance or track.enters for track in concerned):
         return
     concerned.sort(key=lambda t: (not (t.enters and t.distance), -t.distance, t.enters))
-    progress = np.array([_progress(track) for track in concerned])
+    begins, ends = np.array([track.window for track in concerned]).T[..., None]
+    progress = ease(np.clip((MOMENTS - begins) / (ends - begins), 0, 1))
     first, last = (np.array([getattr(t, end).box for t in concerned]) for end in ("start", "end"))
     boxes = first[:, None] + (last - first)[:, None] * progress[..., None] + GRAZE
     reach = np.hstack([boxes[..., :2].min(axis=1), boxes[..., 2:].max(axis=1)])
-    seen = np.array([_seen(*each) for each in zip(concerned, progress, strict=True)])
+    seen = _seen(concerned, progress, begins)
     near = np.tril(_overlap(reach[:, None], reach), k=-1)
     near &= ~_touch_at_rest(concerned, first + GRAZE, last + GRAZE)
     tiles = np.array([not track.end.text for track in concerned])
@@ -49,8 +52,12 @@ def crossings(tracks: Sequence[Track]) -> list[str]:
         return []
     first, last = (np.array([getattr(t, end).box for t in texts]) for end in ("start", "end"))
     apart = np.tril(~_touch_at_rest(texts, first + GRAZE, last + GRAZE), k=-1)
+    reach = np.hstack([np.minimum(first, last)[:, :2], np.maximum(first, last)[:, 2:]])
+    apart &= _overlap(reach[:, None], reach)
+    near = np.flatnonzero(apart.any(axis=0) | apart.any(axis=1))
+    texts, apart = [texts[index] for index in near], apart[np.ix_(near, near)]
     found = set()
-    for moment in AUDITED.tolist():
+    for moment in AUDITED.tolist() if texts else ():
         marks = [track.at(moment) for track in texts]
         seen = np.array([mark is not None and mark.fill[0, 3] > LEGIBLE for mark in marks])
         boxes = np.array([mark.box if mark else np.zeros(4) for mark in marks]) + 2 * GRAZE
@@ -68,31 +75,29 @@ def _is_travelling_tile(track: Track) -> bool:
     return bool(abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) > (right - left) * (top - bottom))
 
 
-def _progress(track: Track) -> Array:
-    begins, ends = track.window
-    return ease(np.clip((MOMENTS - begins) / (ends - begins), 0, 1))
+def _seen(tracks: Sequence[Track], progress: Array, begins: Array) -> Flags:
+    """For each track, and each stretch between two moments."""
+    looks = [(*it.recolours, it.start.fill[0, 3], it.end.fill[0, 3], it.enters) for it in tracks]
+    since, until, first, last, enters = np.array(looks).T[..., None]
+    opacity = first + (last - first) * np.clip((progress - since) / (until - since), 0, 1)
+    there = (MOMENTS[1:] > begins) | (enters == 0)
+    return np.asarray(there & (np.maximum(opacity[:, :-1], opacity[:, 1:]) > LEGIBLE * 0.8))
 
 
-def _seen(track: Track, progress: Array) -> Flags:
-    """For each stretch between two moments."""
-    opacity = np.interp(progress, track.recolours, (track.start.fill[0, 3], track.end.fill[0, 3]))
-    there = (MOMENTS[1:] > track.window[0]) | (not track.enters)
-    return np.asarray(there & (np.maximum(opacity[:-1], opacity[1:]) > LEGIBLE * 0.8))
-
-
-def _gaps(one: Array, other: Array) -> Flags:
-    """On which of the four sides the boxes are clear of each other."""
-    return np.concatenate([one[..., :2] >= other[..., 2:], other[..., :2] >= one[..., 2:]], axis=-1)
+def _clear(one: Array, other: Array) -> list[Flags]:
+    """For each of the four sides, whether the boxes are clear of each other there."""
+    return [
+        a[..., way] >= b[..., way + 2] for a, b in ((one, other), (other, one)) for way in (0, 1)
+    ]
 
 
 def _overlap(one: Array, other: Array) -> Flags:
-    return np.asarray(~_gaps(one, other).any(axis=-1))
+    return ~reduce(or_, _clear(one, other))
 
 
 def _meet(way: Array, others: Array) -> Flags:
     """Two boxes miss each other in a stretch if they are clear on one side at both its ends."""
-    clear = _gaps(way, others)
-    return np.asarray(~(clear[:, :-1] & clear[:, 1:]).any(axis=-1))
+    return ~reduce(or_, (side[:, :-1] & side[:, 1:] for side in _clear(way, others)))
 
 
 def _touch_at_rest(tracks: Sequence[Track], first: Array, last: Array) -> Flags:

@@ -1,0 +1,100 @@
+"""What becomes of things between two pictures, and how they get there."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from attnviz.film import motion
+from attnviz.film.changes import between, digest
+from attnviz.film.marks import TRACE, Entrance, Mark
+from attnviz.film.motion import crossings, tracks
+from attnviz.stage import Box, shapes
+
+WHITE, NONE = np.ones((1, 4)), np.zeros((1, 4))
+
+
+def mark(x, y=0, text="", **staging):
+    points = shapes.rounded_points(Box.at(x, y, 0.6, 0.3), 0)
+    return Mark(points, WHITE, NONE, 0, text=text, **staging)
+
+
+def frame(before, after, moment):
+    marks = (track.at(moment) for track in tracks(between(before, after)))
+    return [each for each in marks if each and each.fill[0, 3] > 0]
+
+
+def xs(marks):
+    return sorted(round(each.box[::2].mean(), 6) for each in marks)
+
+
+def test_what_has_the_same_key_travels():
+    assert xs(frame([mark(0, key="a")], [mark(4, key="a")], 0.5)) == [2]
+
+
+def test_what_has_another_key_fades_in_its_place():
+    seen = {
+        x for t in np.linspace(0, 1, 9) for x in xs(frame([mark(0, key=1)], [mark(4, key=2)], t))
+    }
+    assert seen == {0, 4}
+
+
+def test_of_several_with_one_key_the_nearest_pair_up():
+    before, after = ([mark(x, key="a") for x in pair] for pair in ((-5, 5), (4, -4)))
+    assert xs(frame(before, after, 0.5)) == [-4.5, 4.5]
+
+
+@pytest.mark.parametrize(("stays", "half_way"), [(True, [0, 2]), (False, [2])])
+def test_a_thing_comes_from_its_source_or_from_a_copy_of_it(stays, half_way):
+    source = mark(0, text="7", key="a")
+    made = mark(4, text="7", sources=(("absent",), ("a",)))
+    assert xs(frame([source], [source] * stays + [made], 0.5)) == half_way
+
+
+def test_a_bar_grows_from_its_axis_and_a_curve_is_traced():
+    (bar,) = frame([], [mark(0.3, entrance=Entrance("grow", (0, 0), (1, 0)))], 0.5)
+    assert bar.box == pytest.approx([0, -0.15, 0.3, 0.15])
+    line = Mark(np.linspace((0, 0, 0), (3, 0, 0), 4), WHITE, WHITE, 1, entrance=TRACE)
+    assert frame([], [line], 0.5)[0].box[2] == pytest.approx(1.5)
+
+
+def test_a_later_turn_sets_off_later():
+    assert xs(frame([], [mark(0), mark(2, turn=1)], 0.3)) == [0]
+
+
+def test_a_stage_that_changes_wholly_is_never_empty():
+    before, after = ([mark(x, y, text="w") for x in range(-5, 6)] for y in (0, 1))
+    for moment in np.linspace(0, 1, 21):
+        assert max(each.fill[0, 3] for each in frame(before, after, moment)) > 0.9
+
+
+def test_a_move_is_known_by_its_frames_and_not_by_its_keys():
+    def move(key, x):
+        return digest(between([mark(0, key=key)], [mark(x, key=key)]))
+
+    assert move("a", 1) == move("b", 1) != move("a", 2)
+
+
+def test_the_audit_sees_a_crossing_that_is_not_given_way_to(monkeypatch):
+    still = mark(0, text="still")
+    changes = between([mark(-2, text="go", key=1), still], [mark(2, text="go", key=1), still])
+    assert crossings(tracks(changes)) == []
+    monkeypatch.setattr(motion, "give_way", lambda tracks: None)
+    assert crossings(tracks(changes)) == ["“still” crosses “go” on its way"]
+
+
+SPOTS = st.tuples(st.integers(-3, 3), st.integers(-2, 2))
+ABOUT = st.tuples(st.sampled_from("ab"), st.integers(0, 6), st.integers(0, 6), st.integers(0, 2))
+PICTURES = st.dictionaries(SPOTS, ABOUT, max_size=14).map(
+    lambda things: [
+        mark(x * 0.7, y * 0.4, text, key=key, sources=((source,),), turn=turn)
+        for (x, y), (text, key, source, turn) in things.items()
+    ]
+)
+
+
+@given(PICTURES, PICTURES)
+def test_any_move_joins_its_two_pictures_and_crosses_no_text(before, after):
+    assert crossings(tracks(between(before, after))) == []
+    for moment, picture in ((0, before), (1, after)):
+        assert {it.look for it in frame(before, after, moment)} == {it.look for it in picture}

@@ -1,0 +1,142 @@
+"""A wrong number cannot be drawn: each fault is planted, and the audit or the line refuses it."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from attnviz.lesson import load_lesson
+from attnviz.lesson.trace import trace_passage
+from attnviz.notation.arithmetic import WrongResult
+from attnviz.notation.rich import plain
+from attnviz.stage import (
+    MAIN,
+    Chart,
+    Dots,
+    Grid,
+    Notation,
+    Plane,
+    RunTables,
+    Share,
+    Table,
+    arithmetic,
+    rich,
+    solo,
+)
+from attnviz.stage.audit import audit
+from attnviz.stage.box import leaves
+
+t = RunTables(rich, trace_passage(load_lesson().walkthrough))
+n = Notation()
+
+
+def faults(*things):
+    return " ".join(audit(leaves(*things)))
+
+
+def swap(one, other):
+    way = other.get_center() - one.get_center()
+    one.shift(way), other.shift(-way)
+
+
+@pytest.mark.parametrize(
+    "table", [t.weights, t.k.transposed, t.weights.across(1), t.x.take([3, 1, 2], [2, 0])]
+)
+def test_a_sound_table_has_no_fault(table):
+    assert faults(solo(MAIN, table)) == ""
+
+
+def test_rows_drawn_backwards(monkeypatch):
+    box = Grid._slot_box
+    monkeypatch.setattr(
+        Grid, "_slot_box", lambda grid, i, j: box(grid, i, len(grid.columns) - 1 - j)
+    )
+    assert "belongs in column 1 is drawn in or past column 2" in faults(solo(MAIN, t.x))
+
+
+def test_a_row_filled_backwards(monkeypatch):
+    figure = Table.figure
+    monkeypatch.setattr(Table, "figure", lambda table, i, j: figure(table, i, -1 - j if i else j))
+    assert "“1.73” is drawn in row 2, column 1, which holds 1.13" in faults(solo(MAIN, t.x))
+
+
+def test_a_transposed_grid():
+    assert "which holds" in faults(solo(MAIN, replace(t.weights, values=t.weights.values.T)))
+
+
+def test_two_numbers_in_each_others_cells():
+    grid = solo(MAIN, t.weights)
+    swap(grid.numbers[0, 1], grid.numbers[1, 0])
+    assert "belongs in row 1" in faults(grid)
+
+
+def test_labels_in_each_others_places():
+    grid = solo(MAIN, t.x)
+    swap(grid.row_labels[1], grid.row_labels[2])
+    assert "belongs in row 2" in faults(grid)
+
+
+def test_labels_with_each_others_words(monkeypatch):
+    label = Grid._row_label
+    monkeypatch.setattr(Grid, "_row_label", lambda grid, i: label(grid, {1: 2, 2: 1}.get(i, i)))
+    assert "“3 sat” labels the place of “2 cat”" in faults(solo(MAIN, t.x))
+
+
+@pytest.mark.parametrize("column", [t.weights.across(1), t.scores.across(1)])
+def test_a_bar_of_the_wrong_length(column):
+    chart = Chart.of(MAIN, column)
+    assert faults(chart) == ""
+    chart.bars[0].bars[3].stretch(0.9, 0)
+    assert "has the wrong length" in faults(chart)
+
+
+def test_a_share_of_the_wrong_length():
+    share = Share.of(MAIN.shrunk_to(height=1), t.weights.across(1))
+    assert faults(share) == ""
+    share.pieces[3].stretch(0.9, 0)
+    assert "the share of 0.398" in faults(share)
+
+
+def test_a_dot_of_the_wrong_area():
+    dots = Dots(Chart(MAIN, t.words), 0, t.weights.across(1))
+    assert faults(dots) == ""
+    dots.dots[3].scale(0.9)
+    assert "has the wrong area" in faults(dots)
+
+
+@pytest.mark.parametrize("draw", [Plane.vector, Plane.point])
+def test_an_arrow_or_a_dot_at_the_wrong_point(draw, monkeypatch):
+    plane = Plane(MAIN, t.k.values)
+    assert faults(plane, draw(plane, t.k, 1)) == ""
+    at = Plane.at
+    monkeypatch.setattr(Plane, "at", lambda plane, point: at(plane, np.asarray(point)[::-1] / 2))
+    assert "is at the wrong point" in faults(plane, draw(plane, t.k, 1))
+
+
+WRONG = {
+    "a sum": lambda: arithmetic.sum_of([n(1), n(2)], n(99)),
+    "another word's key": lambda: arithmetic.dot_product(
+        t.q.row(1), t.k.row(2), ("query", "key"), t.scores.figure(1, 3)
+    ),
+    "a table of other numbers": lambda: t.scores.product_of(t.k, t.q.transposed).worked(1, 3),
+    "by less than is printed": lambda: arithmetic.sum_of(
+        Table.of([1, 2]).column(), Table.of([3.001]).figure(0)
+    ),
+    "a quotient": lambda: arithmetic.quotient(n(1), n(2), n(2)),
+    "a power": lambda: arithmetic.exponential(n(1), n(2.8)),
+    "a root": lambda: arithmetic.square_root(2, n(1.43)),
+    "a scaled vector": lambda: arithmetic.scaled_vector(n(0.5), [n(2), n(4)], [n(1), n(4)]),
+    "a sum of vectors": lambda: arithmetic.vector_sum([[n(1)], [n(2)]], [n(4)]),
+}
+
+
+@pytest.mark.parametrize("line", WRONG.values(), ids=WRONG)
+def test_a_wrong_operand_or_result(line):
+    with pytest.raises(WrongResult):
+        line()
+
+
+def test_a_line_computes_its_result_and_allows_for_rounding():
+    assert plain(arithmetic.sum_of([n(1), n(2.5)])) == "1.00 + 2.50  =  3.50"
+    assert plain(arithmetic.sum_of([n(0.33)] * 3, n(1))) == "0.33 + 0.33 + 0.33  ≈  1.00"
+    assert plain((t.x + t.x).worked(1, 0)) == "1.13 + 1.13  =  2.26"
