@@ -44,7 +44,7 @@ def test_the_guides_chapter(attnviz, write, tmp_path):
     scene, lesson = (code_blocks("docs/writing-a-scene.md", kind)[0] for kind in ("python", "toml"))
     write(scene, "residual.py")
     result = attnviz("slides", write(lesson), "-q", "low")
-    assert len(scene.splitlines()) < 50
+    assert len(scene.splitlines()) < 15
     assert "warning" not in result.stderr
     last = beats_in(tmp_path / "renders/lesson/slides.json")[-1]
     assert last["file"] == "slides/02-residual-03-onward.png"

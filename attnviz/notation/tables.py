@@ -222,11 +222,13 @@ class Table:
 
     @property
     def title(self) -> Rich:
+        """One that changes sides does not travel, since its way would lie through the table."""
         name = (
-            replace(it, key=symbol_key(it.text, it.level, it.role or self.role)) for it in self.name
+            replace(it, key=(symbol_key(it.text, it.level, it.role or self.role), self.title_below))
+            for it in self.name
         )
         shape = f"  {self.rows.length} × {self.columns.length}" * self.show_shape
-        muted = rich(shape, role="muted", key=("shape", self.origin.name))
+        muted = rich(shape, role="muted", key=("shape", self.origin.name, self.title_below))
         return self.name and rich(rich(name, bold=True), muted)
 
     def is_blocked(self, row: int, column: int) -> bool:

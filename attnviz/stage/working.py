@@ -97,10 +97,12 @@ def fill(
             _light(scene, cells)
             for grid, places in cells.items():
                 _put(step, grid, places)
-    if turns and row is None:
+    if turns:
         with scene.step(Tempo.QUICK):
-            for grid in grids_on(scene):
+            for grid in grids_on(scene) if row is None else ():
                 grid.relight(grid.table.but(lit_cells=None))
+            if row is not None:
+                _light(scene, {grid: [(row, j) for j in grid.columns] for grid in grids})
 
 
 def _light(scene: "LessonScene", cells: dict[Grid, list[Cell]]) -> None:

@@ -37,7 +37,7 @@ class Formula(Uncoloured):
             em = min(size * PX, box.width / ink.width, box.height / ink.height)
             for piece in self.pieces:
                 piece.points = (piece.outline - ink.centre) * em + box.centre
-                tag(piece, sources=((piece.key,),))
+                tag(piece, sources=(((piece.key, False),), ((piece.key, True),)))
 
 
 class _Source:
@@ -54,7 +54,7 @@ class _Source:
             parts.append(
                 self.group(node, level) if isinstance(node, Group) else self.atom(node, level)
             )
-        return " ".join(parts) or '""'
+        return "/**/".join(parts) or '""'  # Typst would keep a space beside a word
 
     def atom(self, span: Span, level: Level) -> str:
         text, own = re.sub(r"\s", " ", span.text), span.token or span.value is not None
