@@ -25,9 +25,12 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-test-browser: setup ## the deck and the lab, in Chromium
-	command -v chromium >/dev/null || sh tools/apt-install.sh chromium
-	$(PIP) 'playwright>=1.50'
+# WebKit needs a display and GStreamer's H.264 decoder, whose libavcodec also serves Firefox.
+BROWSERS := chromium-driver firefox-esr webkit2gtk-driver xvfb gstreamer1.0-libav
+
+test-browser: setup ## the deck and the lab, in Debian's Chromium, Firefox and WebKit
+	dpkg -s $(BROWSERS) >/dev/null 2>&1 || sh tools/apt-install.sh $(BROWSERS)
+	$(PIP) 'selenium>=4.30' 'marionette-driver>=3.7'
 	$(BIN)/pytest -q -m browser
 
 test-voice: setup ## speak with the real voice; downloads it

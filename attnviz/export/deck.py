@@ -3,7 +3,7 @@
 import html
 import json
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from importlib.resources import files
 from pathlib import Path
@@ -12,25 +12,29 @@ from typing import Any
 
 from attnviz.export.lab import lab_data
 from attnviz.export.slide import Slide
+from attnviz.export.spans import spans_json
 from attnviz.lesson.fonts import default_font_file
 from attnviz.lesson.model import Lesson
 from attnviz.script.entries import COMMON, section_script
 from attnviz.script.wording import Wording
 
 WEB = files("attnviz.export") / "web"
+LANGUAGE = "en"  # of the built-in wording
 
 
 def write_deck(lesson: Lesson, slides: Sequence[Slide], place: Callable[[str], Path]) -> None:
     """`place` says where to write the file of each name."""
     entries = section_script(COMMON, lesson.script) | section_script("deck", lesson.script)
-    wording = Wording(entries, {"word": "", "number": ""})
+    wording = Wording(entries, {"word": "", "number": "", "keys": ""})
     labels = {name: wording.text(name) for name in entries}
     texts = {source.name: source.read_text(encoding="utf-8") for source in WEB.iterdir()}
-    escaped = {name: html.escape(text) for name, text in (labels | {"title": lesson.title}).items()}
+    fields = labels | {"title": lesson.title, "language": LANGUAGE}
+    escaped = {name: html.escape(text) for name, text in fields.items()}
     for page in ("index.html", "lab.html"):
         texts[page] = Template(texts[page]).substitute(escaped)
     # Pages on file:// cannot fetch JSON, so the data are scripts.
-    texts["slides-data.js"] = _script("DECK", {"labels": labels, "slides": [*map(_entry, slides)]})
+    pages = [_entry(slide, entries) for slide in slides]
+    texts["slides-data.js"] = _script("DECK", {"labels": labels, "slides": pages})
     texts["lab-data.js"] = _script("LAB", {"labels": labels} | lab_data(lesson, entries))
     texts["theme.css"] = _theme(lesson)
     for name, text in texts.items():
@@ -42,16 +46,21 @@ def write_deck(lesson: Lesson, slides: Sequence[Slide], place: Callable[[str], P
     shutil.copyfile(default_font_file().parents[1] / "LICENSE", place("Inter-licence.txt"))
 
 
-def _entry(slide: Slide) -> dict[str, Any]:
+def _entry(slide: Slide, entries: Mapping[str, Any]) -> dict[str, Any]:
     beat = slide.beat
+    # F is for full screen, so six choices are answered by number.
+    keys = ", ".join("ABCDE"[: len(beat.choices)] if len(beat.choices) < 6 else "123456")
     return {
         "id": f"{beat.scene}-{beat.name}",
         "scene": beat.scene,
         "chapter": slide.chapter,
         "description": slide.description,
+        "caption": spans_json(beat.styled_caption),
         "notes": beat.narration,
         "picture": f"media/{slide.picture().name}",
         "clip": slide.clip and f"media/{slide.clip.name}",
+        "question": beat.question,
+        "prompt": Wording(entries, {"keys": keys}).text("press_one") if keys else "",
         "choices": [asdict(choice) for choice in beat.choices],
     }
 

@@ -1,13 +1,15 @@
 """Every state of the lab, worked out by the core and printed here, so the page only looks up."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any
 
+from attnviz.export.spans import spans_json
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.tables import RunTables
 from attnviz.lesson.theme import Theme, hex_code, ink_on
 from attnviz.lesson.trace import Run, trace_passage
-from attnviz.notation.figures import Notation
+from attnviz.notation.figures import Figure, Notation, total
 from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.script.wording import Wording
@@ -23,10 +25,10 @@ def lab_data(lesson: Lesson, entries: Mapping[str, Any]) -> Json:
     contexts = [trace_passage(passage) for passage in lesson.contexts]
     own = contexts[0].passage.sharpness
     sharpnesses = sorted({*SHARPNESSES, own})
-    lab = _Lab(lesson.theme, Wording(entries, {}))
+    lab = _Lab(lesson.theme, entries)
     return {
         "heads": [Wording(entries, {"number": number}).text("head") for number in (1, 2)],
-        "sharpnesses": [Notation.of(value, 4, short=True)(value).text for value in sharpnesses],
+        "sharpnesses": [asdict(Notation.of(value, 4, short=True)(value)) for value in sharpnesses],
         "sharpness": sharpnesses.index(own),
         "contexts": [lab.sentence(run, 2, sharpnesses) for run in contexts],
         "walkthrough": lab.sentence(walkthrough, 1, [walkthrough.passage.sharpness]),
@@ -34,8 +36,8 @@ def lab_data(lesson: Lesson, entries: Mapping[str, Any]) -> Json:
 
 
 class _Lab:
-    def __init__(self, theme: Theme, names: Wording) -> None:
-        self.theme, self.names = theme, names
+    def __init__(self, theme: Theme, entries: Mapping[str, Any]) -> None:
+        self.theme, self.entries, self.names = theme, entries, Wording(entries, {})
 
     def sentence(self, run: Run, heads: int, sharpnesses: list[float]) -> Json:
         """`states` is indexed by the mask (0 or 1), then by the sharpness."""
@@ -53,7 +55,7 @@ class _Lab:
 
     def state(self, run: Run, heads: int) -> Json:
         tables = [RunTables(self.names, run, head=head) for head in range(heads)]
-        favourites = [[set(facts.leaders(row)) for row in t.head.masked] for t in tables]
+        favourites = [[_favourites(row) for row in _printed(t.weights)] for t in tables]
         return {
             "heads": [
                 {
@@ -69,17 +71,38 @@ class _Lab:
         }
 
     def table(self, table: Table, among: RunTables) -> Json:
-        table = table.but(decimals=DECIMALS)
+        rows = _printed(table)
         printed: Json = {
-            "name": [[span.text, span.level] for span in table.name],
+            "name": spans_json(table.name),
             "role": table.role,
             "wordRows": table.rows is among.words,
             "wordColumns": table.columns is among.words,
-            "rows": [[figure.text for figure in table.row(i)] for i in range(table.rows.length)],
+            "rows": [[figure.text for figure in row] for row in rows],
         }
         if table.role == "weight":
             fills = [[self.theme.heat(weight) for weight in row] for row in table.values]
             printed["colours"] = [
                 [[hex_code(f), hex_code(ink_on(f))] for f in row] for row in fills
             ]
+            printed["rounding"] = [self.rounding(row) for row in rows]
         return printed
+
+    def rounding(self, weights: list[Figure]) -> str:
+        """What has to be said of a row that does not add up to 1 as it is printed."""
+        added = total(weights)
+        return (
+            ""
+            if added == 1
+            else Wording(self.entries, {"number": f"{added:f}"}).text("rounded_row")
+        )
+
+
+def _printed(table: Table) -> list[list[Figure]]:
+    table = table.but(decimals=DECIMALS)
+    return [table.row(i) for i in range(table.rows.length)]
+
+
+def _favourites(weights: list[Figure]) -> set[int]:
+    """As printed, since that is all that a student can go by."""
+    largest = max(weight.printed for weight in weights)
+    return {index for index, weight in enumerate(weights) if weight.printed == largest}

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from attnviz.notation.rich import Rich
+
 
 class Area(NamedTuple):
     """In pixels from the top left of a 1920 × 1080 frame."""
@@ -57,6 +59,7 @@ class Beat:
     choices: list[Choice]  # if it asks a question
     faults: list[str]  # what the audit found
     question: str = ""  # to which `choices` are the answers
+    styled_caption: Rich = ()  # with its colours and subscripts
 
     @property
     def texts(self) -> list[str]:

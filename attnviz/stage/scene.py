@@ -86,6 +86,7 @@ class BeatScene(BriefedScene):
             scene=self._brief.chapter.name,
             name=self._beat,
             caption=caption,
+            styled_caption=self.label("caption"),
             narration=narration,
             start=self.beats[-1].end if self.beats else 0.0,
             settled=self.time,

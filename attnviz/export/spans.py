@@ -1,0 +1,10 @@
+"""Styled text, as the deck's pages are handed it."""
+
+from typing import Any
+
+from attnviz.notation.rich import Rich
+
+
+def spans_json(spans: Rich) -> list[dict[str, Any]]:
+    """What `styled` in web/common.js draws."""
+    return [{"text": s.text, "level": s.level, "role": s.role, "bold": s.bold} for s in spans]
