@@ -18,7 +18,7 @@ def speaking(sounds: Mapping[str, Sound], beat: Beat, pace: float) -> Narration:
     for text in filter(sounds.__contains__, sentences(beat.narration)):
         place, end = _place_of(text, beat.narration, moments[-1][0]), start + sounds[text].seconds
         spoken.append((Line(text, start, end), sounds[text].file))
-        moments += [(place, start), (place + len(text), end)]
+        moments += [(place + offset, start + time) for offset, time in sounds[text].marks]
         start = end + GAP / pace
     places, times = zip(*moments, strict=True)
     return Narration(

@@ -9,6 +9,8 @@ from scipy.spatial.distance import pdist
 
 from attnviz.builtin import CONFIG
 from attnviz.errors import InputError
+from attnviz.lesson import Overrides, load_lesson
+from attnviz.lesson.load import named_files
 from attnviz.lesson.senses import read_senses
 from attnviz.models.axis import agreement, along, plane
 from tests.lessons import ROOT
@@ -46,6 +48,20 @@ def test_the_built_in_file_gives_the_reference_figures():
 def test_facts_follow_the_positions_as_printed(one, other, facts):
     senses = replace(ORANGE, positions=[one, other], points={}, same_vector=False)
     assert holding(senses) == set(facts.split())
+
+
+@pytest.mark.parametrize("text", ["seed = 1", "[senses]", 'base = "seeded"'])
+def test_a_lesson_has_the_built_in_file_by_default(write, text):
+    assert load_lesson(write(text)).sections["senses"] == ORANGE
+
+
+def test_a_lessons_own_file_is_watched_and_read(write, tmp_path):
+    lesson = write('[senses]\nfile = "mine.json"')
+    assert tmp_path / "mine.json" in named_files(lesson, Overrides())
+    with pytest.raises(InputError, match=r"senses\.file: .*mine\.json"):
+        load_lesson(lesson)
+    write(replace(ORANGE, model="authored").to_json(), "mine.json")
+    assert load_lesson(lesson).sections["senses"].model == "authored"
 
 
 def test_a_file_with_only_the_required_keys_opens(write):

@@ -10,6 +10,7 @@ from attnviz.errors import InputError
 from attnviz.lesson import load_lesson
 from attnviz.voice.sound import Sound, word_marks
 from attnviz.voice.speaker import Speaker
+from attnviz.voice.timing import LEAD, speaking
 
 SAID = {"−5": "minus five", "—": ""}
 
@@ -33,6 +34,12 @@ def test_words_that_are_fused_spelt_out_or_silent(text, phonemes, times):
 def test_within_a_word_time_goes_by_proportion():
     sound = Sound(None, 3, [(0, 0), (4, 1), (8, 3)])
     assert [sound.time_at(offset) for offset in (0, 2, 4, 6, 99)] == [0, 0.5, 1, 2, 3]
+
+
+def test_a_beats_narration_reaches_a_word_when_its_sound_does():
+    sounds = {"Go on.": Sound(None, 3, [(0, 0), (3, 2.5), (6, 3)])}
+    narration = speaking(sounds, SimpleNamespace(narration="Go on."), pace=1)
+    assert narration.reaches(3) == pytest.approx(LEAD + 2.5)
 
 
 def say(folder, text, lesson=None):
