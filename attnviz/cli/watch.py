@@ -11,14 +11,24 @@ from typing import NoReturn
 import watchfiles
 
 from attnviz.lesson.fonts import fonts
+from attnviz.render.workers import keeping_warm
 from attnviz.store.stamps import Stamps, listing, stamps
+
+Files = Callable[[], Iterable[Path]]
 
 QUIET_MILLISECONDS = 150  # for an editor to finish writing
 RECHECK_MILLISECONDS = 1000  # for a save that came before the watcher was listening
 
 
-def watch(named: Callable[[], Iterable[Path]], run: Callable[[], Iterable[Path]]) -> NoReturn:
+def watch(named: Files, run: Files) -> NoReturn:
     """`run` returns any further files that it read. A save while it is running is not missed."""
+    with keeping_warm():
+        _until_attnviz_changes(named, run)
+    # Modules that are imported already would not follow their files, so the command starts anew.
+    os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
+
+
+def _until_attnviz_changes(named: Files, run: Files) -> None:
     program = stamps(_program())
     inputs: set[Path] = set()
     while stamps(program) == program:
@@ -28,8 +38,6 @@ def watch(named: Callable[[], Iterable[Path]], run: Callable[[], Iterable[Path]]
         learnt = stamps(path for path in inputs if str(path) not in seen)
         if not any(stamp and stamp[1] > started for stamp in learnt.values()):
             _wait_for_change(program | seen | learnt)
-    # Modules that are imported already would not follow their files, so the command starts anew.
-    os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
 
 def _program() -> list[Path]:

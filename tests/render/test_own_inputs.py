@@ -56,6 +56,14 @@ def test_in_a_folder_that_is_the_virtual_environment(play, write, tmp_path, monk
         assert word in play().beats[0].texts
 
 
+def test_a_helper_in_a_plain_folder_is_imported_afresh(play, write, tmp_path):
+    (tmp_path / "parts").mkdir()
+    write(own_scene("from parts import helper\nself.open_on(Text(helper.WORD))"), "mine.py")
+    for word in ("one", "three"):
+        write(f"WORD = {word!r}", "parts/helper.py")
+        assert word in play().beats[0].texts
+
+
 def test_watching_starts_anew_when_attnviz_itself_changes(write, monkeypatch):
     names = {path.name for path in watch._program()}
     assert {"softmax.py", "softmax.toml", "worksheet.typ"} <= names

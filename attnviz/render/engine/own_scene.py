@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
+from types import ModuleType
 
 from attnviz.errors import InputError, unknown
 from attnviz.stage import LessonScene
@@ -58,7 +59,12 @@ def _fresh_imports(folder: Path, scratch: Path) -> Iterator[None]:
         sys.path.remove(str(folder))
         sys.path_importer_cache.pop(str(folder), None)
         sys.pycache_prefix = prefix
-        for name in set(sys.modules) - modules:
-            source = getattr(sys.modules[name], "__file__", None)
-            if source and not is_installed(Path(source)):
-                del sys.modules[name]
+        for name in [name for name in set(sys.modules) - modules if _is_own(sys.modules[name])]:
+            del sys.modules[name]
+
+
+def _is_own(module: ModuleType) -> bool:
+    """A package with no __init__.py has only folders, and would keep hold of its modules."""
+    file = getattr(module, "__file__", None)
+    places = [file] if file else getattr(module, "__dict__", {}).get("__path__", [])
+    return not all(is_installed(Path(place)) for place in places)
