@@ -7,6 +7,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from attnviz.errors import InputError
+
 CONFIG = Path(str(files("attnviz.config")))
 DEFAULT_LESSON = "attention"
 # What the first release had. A file that names neither `scenes` nor `base` plays these chapters,
@@ -19,7 +21,11 @@ RELEASED_SECTIONS = ("walkthrough", "example", "contexts", "pronoun")
 
 
 def read_config(name: str) -> dict[str, Any]:
-    return tomllib.loads((CONFIG / f"{name}.toml").read_text(encoding="utf-8"))
+    path = CONFIG / f"{name}.toml"
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8"))
+    except tomllib.TOMLDecodeError as error:  # a slip in editing it must not end --watch
+        raise InputError(f"{path}: not valid TOML: {error}.") from error
 
 
 def builtin_lessons() -> dict[str, Path]:

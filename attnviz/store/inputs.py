@@ -16,7 +16,7 @@ from attnviz.store.output import OURS
 from attnviz.store.stamps import Stamps, listing, stamps
 
 # Not sys.prefix: a virtual environment may be the very folder that holds the lesson.
-_LIBRARIES = (sysconfig.get_path("stdlib"), Path(__file__).parents[1])
+_LIBRARIES = (Path(sysconfig.get_path("stdlib")), Path(__file__).parents[1])
 _PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
 # These raise no audit event. On Windows, those of os.path do not go through os.stat.
 _TESTS = ("os.stat", "os.lstat", "os.access", "os.path.exists", "os.path.isfile", "os.path.isdir")
@@ -64,7 +64,7 @@ class _Listener:
 
     def find_spec(self, name: str, folders: Sequence[str] | None, target: object = None) -> None:
         """Finds nothing, and notes where a module would be, in case one appears there."""
-        for folder in folders or [self._home]:
+        for folder in folders or [str(self._home)]:
             module = Path(folder, name.rpartition(".")[2]).absolute()
             self._note(module)
             self._note(module.with_name(f"{module.name}.py"))
@@ -88,5 +88,6 @@ class _Listener:
 
 def _path(argument: object) -> Path | None:
     """None for a file descriptor."""
-    named = isinstance(argument, str | bytes | os.PathLike)
-    return Path(os.fsdecode(argument)).absolute() if named else None
+    if isinstance(argument, str | bytes | os.PathLike):
+        return Path(os.fsdecode(argument)).absolute()
+    return None
