@@ -44,10 +44,16 @@ class HeadTables:
     sharpness = 1.0
 
     def __init__(
-        self, names: Names, head: Head, queries: Axis, keys: Axis, **style: bool | int
+        self,
+        names: Names,
+        head: Head,
+        queries: Axis,
+        keys: Axis,
+        axes: Sequence[str] = (),
+        **style: bool | int,
     ) -> None:
         self.head = head
-        self.d_k, self.d_v = Axis(head.d_k), Axis(head.d_v)
+        self.d_k, self.d_v = _named(head.d_k, axes), Axis(head.d_v)
 
         def table(name: str, values: Array, rows: Axis, columns: Axis, role: str = "ink") -> Table:
             return Table(values, rows, columns, names(name), role).but(**style)
@@ -89,9 +95,9 @@ class RunTables(HeadTables):
         self.favourite = leaders(run.heads[head].masked[run.follow])[0]
         words = Axis.of_words(run.tokens, run.follow, keep or [self.favourite], numbered)
         self.words = replace(words, prefer=[self.favourite])
-        super().__init__(names, run.heads[head], self.words, self.words)
+        super().__init__(names, run.heads[head], self.words, self.words, run.passage.axes)
         self.sharpness = run.passage.sharpness
-        self.d_model = Axis(run.x.shape[1])
+        self.d_model = _named(run.x.shape[1], run.passage.features)
         self.x = Table(run.x, self.words, self.d_model, names("name_x"))
         w_q, w_k, w_v = run.projections[head]
         self.w_q = Table(w_q, self.d_model, self.d_k, names("name_w_q"), "query")
@@ -114,6 +120,10 @@ class ExampleTables(HeadTables):
         self.keys = Axis(count, [subscripted("k", j + 1, "key") for j in range(count)])
         query = Axis(1, [rich("q", role="query")])
         super().__init__(names, head, query, self.keys, short=True, decimals=4)
+
+
+def _named(length: int, names: Sequence[str]) -> Axis:
+    return Axis(length, [rich(token(name)) for name in names])
 
 
 def subscripted(symbol: str, index: int | Span, role: str) -> Rich:
