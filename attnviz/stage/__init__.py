@@ -31,6 +31,7 @@ from attnviz.stage.widgets.gauges import Histogram, NumberLine, Slider
 from attnviz.stage.widgets.grid import Grid
 from attnviz.stage.widgets.plane import Plane
 from attnviz.stage.widgets.reading import Reading
+from attnviz.stage.widgets.route import Route
 from attnviz.stage.widgets.sentence import TokenRow, Words
 from attnviz.stage.widgets.share import Share
 from attnviz.stage.widgets.swatch import Swatch
@@ -65,6 +66,7 @@ __all__ = [
     "Product",
     "Reading",
     "Rich",
+    "Route",
     "RunTables",
     "Share",
     "Size",
