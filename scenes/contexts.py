@@ -261,12 +261,13 @@ class Contexts(LessonScene):
                 side.spread_out(step, band)
 
     def scores(self) -> None:
-        rows = [run.head.scaled[run.follow] for run in self.runs]
+        rows = [side.tables.scaled.but(decimals=3).row(side.follow) for side in self.sides]
+        keys = [np.unique(run.head.k, axis=0) for run in self.runs]
         self.beat(
             "scores",
-            alike=len(rows[0]) == len(rows[1]) and facts.same(*rows),
             same_view=self.same_view,
-            other_keys=self.same_start and not facts.same_rows(*(run.head.k for run in self.runs)),
+            other_keys=self.same_start and not facts.same_rows(*keys),
+            **facts.agreement(*rows),
             **facts.sharpening(self.runs[0].passage.sharpness),
         )
         for side in self.sides:

@@ -75,7 +75,7 @@ class Heads(LessonScene):
     def own_weights(self) -> None:
         follow = self.run.follow
         rows = [t.head.weights[follow] for t in self.tables]
-        one, other = (facts.leaders(row) for row in rows)
+        one, other = (facts.leaders(row, Notation(3)) for row in rows)
         self.beat(
             "weights",
             alike=not facts.compare(rows[0], rows[1], range(3, 4)).differing,

@@ -190,5 +190,6 @@ class Scaling(LessonScene):
 
 
 def light_leaders(grid: Grid) -> None:
-    leaders = [facts.leaders(row) for row in grid.table.values]
+    # With every digit, since scaling can bring two scores within rounding of each other.
+    leaders = [facts.leaders(row, Notation.of(row, 12)) for row in grid.table.values]
     grid.light(lambda i, j: j in leaders[i])

@@ -136,7 +136,12 @@ class Scores(LessonScene):
         t = ExampleTables(self.label, self.example)
         row = self.example.scores[0]
         best = facts.leaders(row)[0]
-        self.beat("example", best=best + 1, top=t.scores.row(0)[best], **facts.contest(row, own=0))
+        self.beat(
+            "example",
+            best=best + 1,
+            top=t.scores.row(0)[best],
+            **facts.contest(row, 0, t.scores.notation),
+        )
         # Its keys are wider than its query, so that one that lies under the query still shows.
         product, _ = self.set_out(t, 0, rich("q", role="query"), key_width=14)
         for turn, j in enumerate(product.result.columns):
@@ -168,7 +173,12 @@ class Scores(LessonScene):
         follow, product = self.run.follow, self.product
         best, row = self.winners[0], self.run.head.scores[follow]
         top = self.tables.scores.row(follow)[best]
-        self.beat("row", best=name_of(self.run, best, "key"), top=top, **facts.contest(row, follow))
+        self.beat(
+            "row",
+            best=name_of(self.run, best, "key"),
+            top=top,
+            **facts.contest(row, follow, self.tables.scores.notation),
+        )
         with self.step(0.3) as step:
             self.new_line(step)
         for j in (j for j in product.result.columns if j != best):

@@ -182,7 +182,7 @@ class Softmax(LessonScene):
             mostly=facts.mostly(head.weights[follow, best]),
             blind=facts.has_one_key(head.masked[follow]),
             masked=bool(np.isinf(head.masked[follow]).any()),
-            **facts.contest(head.masked[follow], follow),
+            **facts.contest(head.weights[follow], follow),
         )
         self.working = Working(self, self.tables.words, head.masked[follow], Notation())
         self.working.set_out(self.working.above, panels=3)

@@ -1,5 +1,10 @@
-"""What can truly be said about the numbers. Each fact picks a wording in the script."""
+"""What can truly be said about the numbers. Each fact picks a wording in the script.
 
+What a viewer can check is decided from the figures as printed: with two decimals, unless the
+`notation` that prints them is given. `same` and `is_level`, which give causes, are exact.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,22 +27,33 @@ def same_rows(one: Array, other: Array) -> bool:
     return len(one) == len(other) and same(sorted(one.tolist()), sorted(other.tolist()))
 
 
-def leaders(row: Array) -> list[int]:
-    """The indexes of a row's largest entry: more than one if they tie."""
-    return [
-        index for index, entry in enumerate(row) if np.isfinite(entry) and same(entry, row.max())
-    ]
+def leaders(row: Array, notation: Notation | None = None) -> list[int]:
+    """The indexes that print as a row's largest entry does. The truly largest come first."""
+    notation, top = notation or Notation.of(row), row.max()
+    finite = [index for index, entry in enumerate(row) if np.isfinite(entry)]
+    largest = [index for index in finite if same(row[index], top)]
+    alike = (index for index in finite if notation(row[index]).printed == notation(top).printed)
+    return largest + [index for index in alike if index not in largest]
 
 
-def contest(row: Array, own: int) -> dict[str, bool]:
+def contest(row: Array, own: int, notation: Notation | None = None) -> dict[str, bool]:
     """How a row of scores or weights comes out for the word at `own`."""
-    winners = leaders(row)
+    winners = leaders(row, notation)
     return {"single": len(row) == 1, "tie": len(winners) > 1, "itself": winners == [own]}
+
+
+def agreement(one: Sequence[Figure], other: Sequence[Figure]) -> dict[str, bool]:
+    """Whether two rows hold the same figures, and whether they do as far as the shorter goes."""
+    first, second = ([figure.printed for figure in row] for row in (one, other))
+    return {
+        "alike": first == second or len({*first, *second}) == 1,
+        "agree": all(a == b for a, b in zip(first, second, strict=False)),
+    }
 
 
 def is_level(row: Array) -> bool:
     """Whether all the scores that the mask leaves are equal."""
-    return len(leaders(row)) == int(np.isfinite(row).sum())
+    return same(row[np.isfinite(row)], row.max())
 
 
 def has_one_key(row: Array) -> bool:
@@ -45,8 +61,8 @@ def has_one_key(row: Array) -> bool:
     return int(np.isfinite(row).sum()) == 1
 
 
-def mostly(weight: float) -> bool:
-    return bool(weight > 0.5) and not same(weight, 0.5)
+def mostly(weight: float, notation: Notation | None = None) -> bool:
+    return (notation or Notation())(weight).printed > 0.5
 
 
 def origin(drawn: int, count: int) -> dict[str, bool]:

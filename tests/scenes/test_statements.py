@@ -32,6 +32,11 @@ REORDERED = ('contexts.sentences=["eat orange it", "it orange eat"]', "contexts.
 UNEVEN = (*TIE, "example={query=[4], keys=[[3], [3], [-3]], values=[[1], [2], [3]]}")
 TWINS = ('contexts.sentences=["an orange", "an orange"]',)
 TWIN_HEADS = ("contexts.heads=[" + "{w_q=[[1],[0]], w_k=[[1],[0]], w_v=[[1],[0]]}," * 2 + "]",)
+NEAR_TIE = pair(1, 1.0000002)
+FLAT = ('contexts={sentences=["the river bank", "a big money bank"], sharpness=0}',)
+GO = ('contexts={sentences=["go go go", "go go"], causal=false}',)
+LONGER = ('contexts={sentences=["an orange", "an orange orange"], causal=false}',)
+MORE_COPIES = ('contexts={sentences=["an orange", "orange an an"], causal=false}',)
 
 STATEMENTS = [
     ("vectors.tokens", SINGLE, "just one"),
@@ -52,6 +57,7 @@ STATEMENTS = [
     ("scores.row", OTHER_WINS, "key of b scores highest, with 2.00"),
     ("scores.row", ITSELF, "own key scores highest, with 4.00"),
     ("scores.row", TIE, "a tie for the top score, 1.00"),
+    ("scores.row", NEAR_TIE, "a tie for the top score, 1.00"),
     ("scores.row", SINGLE, "only its own key"),
     ("scaling.matrix", BUILT_IN, "divided by √2"),
     ("scaling.matrix", TIE, "stay as they are"),
@@ -62,6 +68,9 @@ STATEMENTS = [
     ("softmax.row", OTHER_WINS, "attends mostly to b: 0.73"),
     ("softmax.row", ITSELF, "attends mostly to itself: 0.88"),
     ("softmax.row", TIE, "0.50, is a tie"),
+    ("softmax.row", NEAR_TIE, "0.50, is a tie"),
+    ("softmax.row", pair(1, 1.012), "0.50, is a tie"),
+    ("softmax.row", pair(100, 100.0004), "attends mostly to b: 0.51"),
     ("softmax.row", CAUSAL, "sees only itself"),
     ("softmax.formula", CAUSAL, "√d_k + M)"),
     ("softmax.matrix", BUILT_IN, "Brighter means more"),
@@ -90,6 +99,10 @@ STATEMENTS = [
     ("contexts.scores", TWINS, "gets the same scaled scores"),
     ("contexts.scores", HIDDEN, "can see are the same in both"),
     ("contexts.scores", REORDERED, "can see are the same in both"),
+    ("contexts.scores", FLAT, "gets the same scaled scores"),
+    ("contexts.scores", GO, "gets the same scaled scores"),
+    ("contexts.scores", LONGER, "agree, as far as the shorter sentence goes"),
+    ("contexts.scores", MORE_COPIES, "Place by place"),
     ("contexts.scores", MOVED, "Place by place"),
     ("contexts.scores", ("contexts.sharpness=3",), "sharpness, × 3"),
     ("sharpness.dial", ("contexts.sharpness=3",), "had it at 3"),
