@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class Failure(Exception):
@@ -22,7 +23,20 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     choices = list(known)
     nearest = get_close_matches(name.lower(), choices, n=1)
     guess = f" Did you mean “{nearest[0]}”?" if nearest else ""
-    return f"unknown {kind} “{name}”.{guess} Choose from: {', '.join(choices)}."
+    shown = name[:60] + "…" * (len(name) > 60)
+    return f"unknown {kind} “{shown}”.{guess} Choose from: {', '.join(choices)}."
+
+
+def reachable(path: Path, key: str = "") -> Path:
+    """Refuse a path at which nothing could be, such as a loop of links. It need not exist."""
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        pass
+    except OSError as error:
+        where = f"{key}: {path}" if key else path
+        raise InputError(f"{where} cannot be used: {error.strerror}.") from error
+    return path
 
 
 def needs_extra(what: str, extra: str) -> InputError:

@@ -23,7 +23,7 @@ from attnviz.cli.options import (
     takes_lesson,
     workers_option,
 )
-from attnviz.errors import InputError
+from attnviz.errors import InputError, reachable
 from attnviz.film.choices import FORMATS, MOST_VARIANTS
 
 if TYPE_CHECKING:
@@ -208,7 +208,7 @@ def init(file: Path) -> None:
 
 
 def _write_new(file: Path, text: str) -> None:
-    if file.exists():
+    if reachable(file).exists() or file.is_symlink():
         raise InputError(f"{file} exists already, and is left as it is. Choose another name.")
     file.parent.mkdir(parents=True, exist_ok=True)
     with file.open("x", encoding="utf-8") as new:

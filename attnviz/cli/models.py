@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from attnviz.cli.options import notify, reporting
+from attnviz.errors import reachable
 
 if TYPE_CHECKING:
     from attnviz.models.reading import Reading
@@ -95,7 +96,7 @@ def _read(model: str, sentence: str) -> "Reading":
 
 
 def _write(output: Path, text: str) -> None:
-    output.parent.mkdir(parents=True, exist_ok=True)
+    reachable(output).parent.mkdir(parents=True, exist_ok=True)
     with click.open_file(output, "w", encoding="utf-8", atomic=True) as file:
         file.write(text)
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from attnviz.builtin import CONFIG, DEFAULT_LESSON, builtin_lessons
-from attnviz.errors import InputError
+from attnviz.errors import InputError, reachable
 from attnviz.lesson.file.fields import check_text
 from attnviz.lesson.file.origins import Files, absolute, placed
 from attnviz.lesson.file.schema import check_format
-from attnviz.lesson.file.source import check_exists, read_lesson_file
+from attnviz.lesson.file.source import read_lesson_file
 from attnviz.lesson.sections import sections
 from attnviz.script.entries import merge_changes
 
@@ -21,11 +21,13 @@ MAX_BASES = 8
 
 
 def find_lesson(source: str | Path, beside: Path = Path()) -> Path:
-    path = beside / source
+    path = reachable(beside / source)
     if str(source) in builtin_lessons() and not path.is_file():
         return builtin_lessons()[str(source)]
-    others = f"The built-in lessons are: {', '.join(builtin_lessons())}."
-    check_exists(path, f"there is no such file. {others}")
+    if not path.exists():
+        raise InputError(
+            f"there is no such file. The built-in lessons are: {', '.join(builtin_lessons())}."
+        )
     return path
 
 

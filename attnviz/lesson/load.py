@@ -7,7 +7,7 @@ from functools import reduce
 from pathlib import Path
 
 from attnviz.builtin import DEFAULT_LESSON, RELEASED_SECTIONS, chapters
-from attnviz.errors import InputError
+from attnviz.errors import InputError, reachable
 from attnviz.lesson import bases
 from attnviz.lesson.bases import Table
 from attnviz.lesson.file.fields import check_keys, validated
@@ -132,11 +132,12 @@ def _resolve(
             ):
                 resolved.append(resolving)
     is_file = file.voice.endswith(".onnx")
+    voice = absolute(reachable(files.find(file.voice), "voice")) if is_file else file.voice
     lesson = Lesson(
         title=str(file.title),
         seed=file.seed,
         theme=theme,
-        voice=str(absolute(files.find(file.voice)) if is_file else file.voice),
+        voice=str(voice),
         pace=file.pace,
         chapters=route,
         absent=absent,

@@ -8,7 +8,7 @@ from typing import Any
 
 from attnviz.core import Array
 from attnviz.core.arrays import frozen
-from attnviz.errors import InputError, needs_extra
+from attnviz.errors import InputError, needs_extra, reachable
 from attnviz.lesson.file.fields import MAX_TOKENS, check_text
 from attnviz.models.reading import Layer, Reading, not_plain
 from attnviz.models.tokens import Tokenised, readable_words
@@ -29,6 +29,7 @@ class Model:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self._name = name
+        reachable(Path(name))
         self._load(transformers.AutoConfig, "model")
         folder = Path(transformers.utils.hub.cached_file(name, "config.json") or name).parent
         # A local model goes by its folder's name. The hub's cache files a model under its commit.

@@ -1,11 +1,12 @@
 """Bad input: exit status 2, and a message with the file, the key, the fault and the remedy."""
 
 import json
+import re
 
 import pytest
 
 from attnviz.builtin import CONFIG
-from attnviz.lesson import Overrides
+from attnviz.lesson import InputError, Overrides, load_lesson
 from attnviz.render import Options
 
 W = "[walkthrough]\n"
@@ -106,3 +107,65 @@ def test_a_damaged_capture(attnviz, write, damage, phrase):
 def test_one_string_is_not_taken_for_a_list_of_letters(kind, name):
     with pytest.raises(TypeError, match=rf"{name} needs a list.*\['mask'\]"):
         kind(**{name: "mask"})
+
+
+LONG_KEY, LONG_NUMBER = ".".join(["a"] * 10_000), "9" * 5000
+ENDLESS = {
+    "key": (f"{LONG_KEY} = 1", "key"),
+    "quoted key": (".".join(['"a"'] * 10_000) + " = 1", "key"),
+    "inline key": (f"title = {{ {LONG_KEY} = 1 }}", "dotted parts"),
+    "lists": ("title = " + "[" * 5000 + "]" * 5000, "nested more than 32"),
+    "tables": ("title = " + "{a=" * 200 + "1" + "}" * 200, "nested more than 32"),
+    "integer": (f"seed = {LONG_NUMBER}", "thousands of digits"),
+    "hexadecimal": (f"seed = 0x{LONG_NUMBER}", "thousands of digits"),
+    "position": (f'walkthrough.follow = "{LONG_NUMBER}"', "limit is 1000"),
+    "index": (f"contexts.heads.{LONG_NUMBER}.w_q = 1", "contexts.heads"),
+}
+
+
+@pytest.mark.parametrize(("line", "phrase"), ENDLESS.values(), ids=ENDLESS)
+def test_endless_input_is_refused_in_a_few_words(attnviz, write, line, phrase):
+    for arguments in ([write(line)], ["--set", line]):
+        message = attnviz("trace", *arguments, status=2).stderr
+        assert re.search(phrase, message)
+        assert len(message) < 400
+
+
+def test_dots_and_brackets_in_text_and_comments_are_not_counted(write):
+    noise = "[." * 100
+    for quote in ('"', "'", '"""', "'''"):
+        lesson = load_lesson(write(f"# it's {noise}\ntitle = {quote}{noise}{quote} # {noise}"))
+        assert lesson.title == noise
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["trace", "loop"],
+        ["trace", "--set", "base=loop"],
+        ["trace", "--set", "theme.font_folder=loop"],
+        ["trace", "--set", "voice=loop/my.onnx"],
+        ["trace", "--set", 'scenes=["loop/mine.py:Mine"]'],
+        ["trace", "--set", 'pronoun.captures=["loop"]'],
+        ["init", "loop"],
+        ["init", "loop/mine.toml"],
+    ],
+    ids=" ".join,
+)
+def test_a_loop_of_links(attnviz, tmp_path, arguments):
+    (tmp_path / "loop").symlink_to("loop")
+    assert "symbolic links" in attnviz(*arguments, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        (W + 'd_model = 3\nfeatures = ["a", "b"]', "features: has 2 names, and needs 3"),
+        (W + 'axes = ["a"]\n' + HEAD + "w_q = [[1, 2]]", "axes: has 1 names, and needs 2"),
+        ("[purpose]\nd_model = 3\nd_v = 2", "d_v: needs to be d_model"),
+        ("[[purpose.heads]]\nw_v = [[1.0], [2.0]]", "needs 2 × 2 .d_model × d_model"),
+    ],
+)
+def test_names_and_values_of_the_wrong_width(write, text, phrase):
+    with pytest.raises(InputError, match=phrase):
+        load_lesson(write(text))

@@ -80,6 +80,7 @@ def test_adding_a_word_changes_no_other_number():
     [
         "\ufeff" + CLEAN,
         CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
         CLEAN.replace("le café", "Le Café"),
         CLEAN.replace("le café", unicodedata.normalize("NFD", "le café")),
         CLEAN.replace("le café", " le  café"),
@@ -149,3 +150,20 @@ def test_paths_that_are_set_on_a_built_in_lesson_start_in_the_current_folder(mon
     monkeypatch.chdir(ROOT / "tests/formats/1")
     lesson = changed("attention", 'pronoun={captures=["capture.json"]}')
     assert lesson.pronoun.captures[0].model == "authored"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_told"),
+    [
+        ("小猫追着球跑", True),
+        ("猫が好きです", True),
+        ("แมวนอนบนพรม", True),
+        ("小猫 追着 球 跑", False),
+        ("コンピューター が 好き", False),
+        ("小猫", False),
+        ("antidisestablishmentarianism", False),
+    ],
+)
+def test_a_sentence_with_no_spaces_draws_a_notice(sentence, is_told):
+    _, notices = load("attention", Overrides(sentence=sentence))
+    assert any("Put a space between its words" in notice for notice in notices) == is_told

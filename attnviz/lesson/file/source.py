@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from collections.abc import Callable
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -24,21 +23,6 @@ _QUOTED = re.compile(
 )
 # Python neither reads nor prints a whole number of more than 4,300 digits.
 _ENDLESS_NUMBER = re.compile(r"(?<![\w.])(?:0[xob]\w{3500,}+|[\d_]{4301,}+)(?![\w.])")
-
-
-def check_exists(
-    path: Path, missing: str, *, key: str = "", test: Callable[[Path], bool] = Path.exists
-) -> None:
-    """Say why a path cannot be used: it may also be a loop of links, or too long."""
-    try:
-        path.stat()
-        problem = "" if test(path) else missing
-    except (FileNotFoundError, NotADirectoryError, ValueError):
-        problem = missing
-    except OSError as error:
-        problem = f"{path} " * bool(key) + f"cannot be read: {error.strerror}."
-    if problem:
-        raise InputError(f"{key}: {problem}" if key else problem)
 
 
 def parse_toml(text: str) -> dict[str, Any]:

@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from attnviz.builtin import Chapter, chapters
-from attnviz.errors import InputError, unknown
+from attnviz.errors import InputError, reachable, unknown
 from attnviz.lesson.file.fields import validated
 from attnviz.lesson.file.origins import Files, absolute
 from attnviz.lesson.file.schema import Roles
 from attnviz.lesson.file.script import check_own_script
-from attnviz.lesson.file.source import check_exists, read_lesson_file
+from attnviz.lesson.file.source import read_lesson_file
 from attnviz.lesson.sections import sections
 from attnviz.script.entries import COLOURS, SECTIONS, builtin_roles
 
@@ -59,14 +58,15 @@ def _own(entry: str, files: Files) -> Chapter:
     file, _, scene = entry.strip().rpartition(":")
     if not (file.endswith(".py") and scene.isidentifier()):
         raise InputError(f'scenes: “{entry}” needs a file and a class, as in "mine.py:Residual".')
-    path, name = absolute(files.find(entry, file)), _name(entry)
-    check_exists(path, f"there is no file {path}.", key="scenes", test=Path.is_file)
+    path, name = absolute(reachable(files.find(entry, file), "scenes")), _name(entry)
+    if not path.is_file():
+        raise InputError(f"scenes: there is no file {path}.")
     if name in SECTIONS:
         raise InputError(f"scenes: “{name}” names a part of the script. Rename the class {scene}.")
     chapter = Chapter(name, scene, ["title", "seed", *sections()], str(path))
     script = path.with_name(f"{name}.script.toml")
     files.named.append(script)
-    if not (script.exists() or script.is_symlink()):
+    if not reachable(script).exists():
         return chapter
     try:
         wording = read_lesson_file(script)

@@ -2,16 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
-from pathlib import Path
 
 from pydantic import RootModel
 
 from attnviz.builtin import Chapter, chapters, themes
-from attnviz.errors import InputError
+from attnviz.errors import InputError, reachable
 from attnviz.lesson.file.fields import Colour, check_keys, validated
 from attnviz.lesson.file.origins import Files, absolute
 from attnviz.lesson.file.schema import LessonFile, ThemeSection
-from attnviz.lesson.file.source import check_exists
 from attnviz.lesson.theme import DEFAULT_FONT, Theme
 from attnviz.script.entries import builtin_roles
 
@@ -31,8 +29,9 @@ def resolve_theme(
     given = validated(RootModel[dict[str, Colour]], given, "theme").root
     folder = None
     if section.font_folder is not None:
-        path = absolute(files.find(section.font_folder))
-        check_exists(path, f"there is no folder {path}.", key="theme.font_folder", test=Path.is_dir)
+        path = absolute(reachable(files.find(section.font_folder), "theme.font_folder"))
+        if not path.is_dir():
+            raise InputError(f"theme.font_folder: there is no folder {path}.")
         folder = str(path)
     colours = {role: given.get(role, code) for role, code in base.items()}
     theme = Theme(colours, _family(str(section.font), folder), folder)
