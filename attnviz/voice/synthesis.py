@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,12 +53,14 @@ class Synthesiser:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = CORES - self.at_once + 1  # it counts one calling thread
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.enable_cpu_mem_arena = False
+        options.enable_mem_pattern = False  # no two sentences have one shape
         # Optimising the graph takes longer than loading it, and makes it no quicker.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        with self._usable():
+        # Through a file: given bytes, onnxruntime holds further copies of the network.
+        with TemporaryDirectory() as folder, self._usable():
+            _add_alignments(self._model, patched := Path(folder, "voice.onnx"))
             self._voice.session = onnxruntime.InferenceSession(
-                _with_alignments(self._model), options, providers=["CPUExecutionProvider"]
+                patched, options, providers=["CPUExecutionProvider"]
             )
         try:
             yield
@@ -93,11 +96,11 @@ class Synthesiser:
             ) from error
 
 
-def _with_alignments(model: Path) -> bytes:
+def _add_alignments(model: Path, patched: Path) -> None:
     network = onnx.load(model)
     with suppress(ValueError):  # it gives them already, or cannot
         add_alignment_output(network)
-    return bytes(network.SerializeToString())
+    onnx.save(network, patched)
 
 
 def _lengths(chunk: Any) -> list[tuple[str, float]]:
