@@ -24,7 +24,8 @@ class Sound(NamedTuple):
 
     def time_at(self, offset: int) -> float:
         """When the voice reaches this character. Within a word, by proportion."""
-        return float(np.interp(offset, *zip(*self.marks, strict=True)))
+        offsets, times = zip(*self.marks, strict=True)
+        return float(np.interp(offset, offsets, times))
 
 
 def word_marks(
@@ -43,7 +44,8 @@ def word_marks(
     blocks = SequenceMatcher(None, alone, phonemes, autojunk=False).get_matching_blocks()
     same = {a + step: b + step for a, b, size in blocks for step in range(size)}
     same |= {0: 0, len(alone): len(phonemes)}
-    places = np.interp([*starts.values(), len(alone)], *zip(*sorted(same.items()), strict=True))
+    in_alone, in_whole = zip(*sorted(same.items()), strict=True)
+    places = np.interp([*starts.values(), len(alone)], in_alone, in_whole)
     seconds = np.interp(places, np.arange(len(times)), times)
     return list(zip([*starts, len(text)], seconds.tolist(), strict=True))
 
