@@ -31,7 +31,7 @@ BROWSERS := chromium-driver firefox-esr webkit2gtk-driver xvfb gstreamer1.0-liba
 test-browser: setup ## the deck and the lab, in Debian's Chromium, Firefox and WebKit
 	dpkg -s $(BROWSERS) >/dev/null 2>&1 || sh tools/apt-install.sh $(BROWSERS)
 	$(PIP) 'selenium>=4.30' 'marionette-driver>=3.7'
-	$(BIN)/pytest -q -m browser
+	$(BIN)/pytest -q -m browser -n 3 --dist loadgroup
 
 test-voice: setup ## speak with the real voice; downloads it
 	$(PIP) --editable '.[voice]'

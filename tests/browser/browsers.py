@@ -128,8 +128,9 @@ def chromium(folder):
 
     options = webdriver.ChromeOptions()
     # Root can have no sandbox, and a GPU in software is slower than none.
-    for flag in ("--headless", "--no-sandbox", "--disable-gpu", "--window-size=1280,860"):
+    for flag in ("--headless", "--no-sandbox", "--disable-gpu", "--window-size=1000,740"):
         options.add_argument(flag)
+    options.add_argument("--disable-features=BackForwardCache")  # it takes a process a page
     service = webdriver.ChromeService(program("chromedriver"))
     with webdriver.Chrome(options, service) as driver:
         yield Chromium(driver)
@@ -144,7 +145,7 @@ def firefox(folder):
     client = Marionette(bin=program("firefox-esr"), app="fxdesktop", port=0, headless=True, **files)
     try:
         client.start_session()
-        client.set_window_rect(width=1280, height=760)
+        client.set_window_rect(width=1000, height=680)
         yield Firefox(client)
     finally:
         client.cleanup()
@@ -159,7 +160,7 @@ def webkit(folder):
             program("WebKitWebDriver"), env=os.environ | {"DISPLAY": name}
         )
         with webdriver.WebKitGTK(service=service) as driver:
-            driver.set_window_size(1280, 760)
+            driver.set_window_size(1000, 680)
             yield Selenium(driver)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import tomli_w
+from filelock import FileLock
 
 from attnviz.lesson import load_lesson
 from attnviz.render import Options, render_slides
@@ -60,22 +61,31 @@ def lesson_file(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def deck(lesson_file, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("slides")
+def deck(lesson_file, tmp_path_factory, worker_id):
+    """The first worker to ask builds it for all."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own if worker_id == "master" else own.parent) / "browser"
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "deck").exists():
+            build(lesson_file, folder)
+    return folder / "deck"
+
+
+def build(lesson_file, folder):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_CACHE_HOME", str(lesson_file.parent))
         render_slides(load_lesson(lesson_file), folder, Options(quality="low"), formats=["html"])
     probe = Path(__file__).with_name("probe.js").read_bytes()
     for first_script in (folder / "deck").glob("*-data.js"):
         first_script.write_bytes(probe + first_script.read_bytes())
-    return folder / "deck"
 
 
 def pytest_generate_tests(metafunc):
     """A test runs in every browser, unless it needs Chromium to pass for something else."""
     names = ["chromium"] if "emulator" in metafunc.fixturenames else list(BROWSERS)
     if "page" in metafunc.fixturenames:
-        metafunc.parametrize("browser", names, indirect=True, scope="session")
+        each = [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in names]
+        metafunc.parametrize("browser", each, indirect=True, scope="session")
 
 
 @pytest.fixture(scope="session")

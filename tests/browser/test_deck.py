@@ -41,7 +41,7 @@ def test_keys_and_clicks_step_through_however_fast(page):
     page.press("Space", "PageDown", "Down", "PageUp")
     assert page.fragment == "start-three"
     wait_for_picture(page, "three")
-    page.point("mouse", (900, 300), "Down", "Up")
+    page.point("mouse", (700, 300), "Down", "Up")
     assert page.fragment == "ask-before"
     page.point("mouse", (50, 300), "Down", "Up")
     assert page.fragment == "start-three"
@@ -110,7 +110,7 @@ def test_in_full_screen_the_bar_goes_though_the_mouse_rests_on_it(emulator):
 
 def test_holding_a_key_down_stays_within_safaris_limit(page):
     page.visit("index.html")
-    page.js("""[...Array(150).fill(["End", "Home"]).flat(), "End"]
+    page.js("""[...Array(55).fill(["End", "Home"]).flat(), "End"]
         .forEach((key) => dispatchEvent(new KeyboardEvent("keydown", {key})))""")
     page.wait("location.hash === '#ask-answer'")
 

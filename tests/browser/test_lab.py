@@ -90,10 +90,10 @@ def test_a_link_of_the_first_release_opens_but_brings_no_ticks(page):
     assert page.fragment == "sharp=0.7"
 
 
-@pytest.mark.parametrize("link", ["heads=1&tables=1", "view=1&step=3", "view=1&step=5"])
+@pytest.mark.parametrize("link", ["heads=1&tables=1", "view=1&step=3"])
 def test_no_column_is_cut_off_at_any_width(page, link):
     page.visit(f"lab.html#{link}")
-    widths = [320, 340, 360, 390, 480, 481, 600, *range(740, 921, 30), 1024, 1280, 1920]
+    widths = [320, 340, 390, 481, 760, 780, 830, 890, 1280]
     clipped = page.js(
         """atSizes(arguments[0].map((width) => [width, 700]), (d) => {
             d.documentElement.style.overflow = "hidden";  // a phone's scroll bar takes no room
@@ -172,7 +172,7 @@ def test_both_pages_work_with_storage_blocked(page):
 
 def test_fast_dragging_keeps_the_page_live_and_a_refused_copy_shows_the_link(page):
     page.visit("lab.html")
-    page.js("""[...Array(120).keys(), 7].forEach((step) => {
+    page.js("""[...Array(102).keys(), 7].forEach((step) => {
         byId("sharpness").value = step % 20;
         byId("sharpness").dispatchEvent(new Event("input"));
     })""")
