@@ -74,6 +74,11 @@ class HeadTables:
         output = table("name_output", head.output, queries, self.d_v)
         self.output = output.product_of(self.weights, self.v)
 
+    def pieces(self, query: int) -> Table:
+        """Each value shrunk by its weight. The rows add up to that query's output."""
+        pieces = self.v.but(values=self.head.pieces(query), short=False)
+        return pieces.made_from(self.weights.across(query), self.v)
+
     def _divided(self, score: Figure, result: Figure) -> Rich:
         root, sharpness = Notation(4, short=True)(math.sqrt(self.head.d_k)), self.sharpness
         factor = None if sharpness == 1 else Notation.of(sharpness, 4, short=True)(sharpness)

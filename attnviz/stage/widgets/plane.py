@@ -96,6 +96,11 @@ class Plane:
         shape = self.arrow(core_row(table, row) + np.asarray(tail), paint, width, tail)
         return _tag_row(shape, "arrow", table, row)
 
+    def chain(self, table: Table, width: float = 6, *, role: Paint = "") -> list[Shape]:
+        """All the rows as arrows, laid tip to tail."""
+        tails = np.cumsum(table.values, axis=0) - table.values
+        return [self.vector(table, i, width, tail=tail, role=role) for i, tail in enumerate(tails)]
+
     def point(self, table: Table, row: int, radius: float = 9, *, role: str = "") -> Shape:
         """A row of a table as a dot."""
         return _tag_row(
