@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from attnviz.core import Array
 from attnviz.film.choices import Quality
 from attnviz.film.marks import Mark, Picture
 
@@ -13,6 +14,7 @@ FRAME_WIDTH = 128 / 9  # Manim's units
 SUBPIXELS = 256  # as fine as Cairo tells places apart
 MITRE_LIMIT = 10  # Cairo's: a sharp corner reaches at most this many half widths out
 ROUND_JOINT = 1
+FAINTEST = 1 / 512  # an opacity that changes no pixel
 FARTHEST = 1000  # units; Cairo's coordinates would overflow not far beyond
 
 Colour = tuple[float, ...]  # RGB or RGBA, from 0 to 1
@@ -27,9 +29,16 @@ class Rectangle(NamedTuple):
     bottom: int
 
 
-class Stamp(NamedTuple):
+class Outline(NamedTuple):
     shape: bytes  # its points less its first, so that what only travels keeps its shape
-    x: int  # its first point. All are in subpixels
+    x: int  # its first point. These and the shape are in subpixels
+    y: int
+    box: list[int]
+
+
+class Stamp(NamedTuple):
+    shape: bytes
+    x: int
     y: int
     fill: Colour
     stroke: Colour
@@ -41,41 +50,54 @@ class Stamp(NamedTuple):
 
 
 def stamped(pictures: Iterable[Picture], quality: Quality) -> Iterator[list[Stamp]]:
-    """What can be seen of each picture. A mark that stays is worked out once."""
-    scale = np.array([[1.0], [-1.0]]) * quality.width / FRAME_WIDTH * SUBPIXELS
+    """What can be seen of each picture. What stays, or only changes colour, is worked out once."""
     known: dict[Mark, Stamp | None] = {}
+    outlines: dict[int, tuple[Array, Outline]] = {}  # holding the points keeps their id theirs
     for picture in pictures:
-        known = {
-            mark: known[mark] if mark in known else _stamp(mark, scale, quality) for mark in picture
-        }
-        yield [stamp for mark in picture if (stamp := known[mark])]
+        new = [mark for mark in picture if mark not in known and len(mark.points) >= 4]
+        points = {id(mark.points): mark.points for mark in new}
+        moved = {key: each for key, each in points.items() if key not in outlines}
+        found = zip(moved.values(), _outlines([*moved.values()], quality), strict=True)
+        outlines = {key: outlines[key] for key in points if key in outlines}
+        outlines.update(zip(moved, found, strict=True))
+        known.update((mark, _stamp(mark, outlines[id(mark.points)][1], quality)) for mark in new)
+        known = dict(zip(picture, stamps := [*map(known.get, picture)], strict=True))
+        yield [*filter(None, stamps)]
 
 
-def _stamp(mark: Mark, scale: np.ndarray, quality: Quality) -> Stamp | None:
-    fill, stroke = tuple(mark.fill[0].tolist()), tuple(mark.stroke[0].tolist())
-    width = mark.width / 100 * quality.width / FRAME_WIDTH if stroke[3] > 0 else 0.0
-    if len(mark.points) < 4 or not (fill[3] > 0 or width > 0):
-        return None
-    points = mark.points[:, :2].T.copy()  # numpy is far quicker along rows than down columns
+def _outlines(paths: list[Array], quality: Quality) -> Iterator[Outline]:
+    """All in one array, since on so few points numpy's time goes on being called."""
+    if not paths:
+        return
+    lengths = [len(path) for path in paths]
+    starts = np.cumsum([0, *lengths[:-1]])
+    points = np.concatenate(paths)[:, :2].T.copy()
     if not np.abs(points).max() < FARTHEST:
         points = np.nan_to_num(points).clip(-FARTHEST, FARTHEST)
-    points *= scale
-    x, y = points[:, 0].tolist()
-    points -= ((x,), (y,))
-    shape = np.rint(points).astype(np.int32)
-    x, y = round(x + quality.width * SUBPIXELS / 2), round(y + quality.height * SUBPIXELS / 2)
-    (left, top), (right, bottom) = shape.min(axis=1).tolist(), shape.max(axis=1).tolist()
-    margin = 1 + int(width * (0.75 if mark.joint == ROUND_JOINT else MITRE_LIMIT / 2))
-    reach = Rectangle(
-        max(0, (x + left) // SUBPIXELS - margin),
-        max(0, (y + top) // SUBPIXELS - margin),
-        min(quality.width, (x + right) // SUBPIXELS + margin + 1),
-        min(quality.height, (y + bottom) // SUBPIXELS + margin + 1),
-    )
-    if reach.left >= reach.right or reach.top >= reach.bottom:
+    points *= np.array([[1], [-1]]) * quality.width / FRAME_WIDTH * SUBPIXELS
+    firsts = points[:, starts]
+    shapes = np.rint(points - firsts.repeat(lengths, axis=1)).astype(np.int32)
+    places = np.rint(firsts).astype(int) + np.array(quality[:2])[:, None] * SUBPIXELS // 2
+    corners = (extreme.reduceat(shapes, starts, 1) + places for extreme in (np.minimum, np.maximum))
+    boxes = (np.vstack([*corners]) // SUBPIXELS).T.tolist()
+    for start, length, (x, y), box in zip(starts, lengths, places.T.tolist(), boxes, strict=True):
+        yield Outline(shapes[:, start : start + length].tobytes(), x, y, box)
+
+
+def _stamp(mark: Mark, outline: Outline, quality: Quality) -> Stamp | None:
+    shape, x, y, (left, top, right, bottom) = outline
+    fill, stroke, width, margin = tuple(mark.fill.tolist()[0]), (), 0.0, 0
+    if mark.width > 0 and mark.stroke[0, 3] > FAINTEST:
+        stroke, width = tuple(mark.stroke.tolist()[0]), mark.width * quality.width / FRAME_WIDTH / 100
+        margin = 1 + int(width * (0.75 if mark.joint == ROUND_JOINT else MITRE_LIMIT / 2))
+    elif not fill[3] > FAINTEST:
         return None
-    style = (fill, stroke if width else (), width, mark.joint, mark.cap, bool(mark.text))
-    return Stamp(shape.tobytes(), x, y, *style, reach)
+    left, top = max(0, left - margin), max(0, top - margin)
+    right, bottom = min(quality.width, right + margin + 1), min(quality.height, bottom + margin + 1)
+    if left >= right or top >= bottom:
+        return None
+    reach = Rectangle(left, top, right, bottom)
+    return Stamp(shape, x, y, fill, stroke, width, mark.joint, mark.cap, bool(mark.text), reach)
 
 
 def differences(before: list[Stamp], after: list[Stamp]) -> list[Rectangle]:

@@ -43,6 +43,8 @@ class Track:
 
     def at(self, moment: float) -> Mark | None:
         """While it is at rest, this is the very same mark each time."""
+        if self.start is self.end and not (self.gives_way or self.enters or self.leaves):
+            return self.end
         t = 1.0 if self.start is self.end else ease(share(moment, self.window))
         strength = self._strength(moment)
         if (self.enters and moment <= self.window[0]) or (self.leaves and t == 1) or not strength:
@@ -64,16 +66,24 @@ class Track:
         hidden = min(going, 1 - back)
         return 1 - hidden * (1 - least)
 
+    @cached_property
+    def _differences(self) -> tuple[Array | None, Array, Array]:
+        """How far its points go, if at all; its first fill and stroke; and how they change."""
+        way = self.end.points - self.start.points
+        first, last = (np.concatenate([mark.fill, mark.stroke]) for mark in (self.start, self.end))
+        return way if way.any() else None, first, last - first
+
     def _between(self, t: float, strength: float) -> Mark:
-        start, end, recoloured = self.start, self.end, share(t, self.recolours)
-        points = end.points
-        if start.points is not points:
-            points = start.points + (points - start.points) * t
-        thinner = (1, 1, 1, strength)
+        start, end = self.start, self.end
+        way, paints, repainting = self._differences
+        points = end.points if way is None else start.points + way * t
+        paints = paints + repainting * share(t, self.recolours)
+        if strength != 1:
+            paints[:, 3] *= strength
         return Mark(
             _opening(points, t) if self.traced else points,
-            (start.fill + (end.fill - start.fill) * recoloured) * thinner,
-            (start.stroke + (end.stroke - start.stroke) * recoloured) * thinner,
+            paints[: len(end.fill)],
+            paints[len(end.fill) :],
             start.width + (end.width - start.width) * t,
             end.layer,
             end.joint,

@@ -18,6 +18,7 @@ from attnviz.film.stamps import Colour, Rectangle, differences, stamped
 
 Blocks = NDArray[np.bool_]  # for each block of the frame, whether it has changed
 _CHROMA = 0x00FF00FF  # the two channels of a pixel that hold it
+STRIP = 50_000  # pixels; so many stay in the processor's cache
 NEAR = 3  # blocks; changes that are no farther apart are painted in one go
 
 
@@ -81,13 +82,15 @@ class _Band:
             for plane, kind in zip(self.picture.planes, ("u1", "<u2"), strict=True)
         )
         for left, top, right, bottom in areas:
-            for first in range(top, bottom, 4 * BLOCK):  # a strip stays in the processor's cache
-                strip = pixels[first : min(bottom, first + 4 * BLOCK), left:right]
+            for first in range(top, bottom, step := max(2, STRIP // (right - left) // 2 * 2)):
+                strip = pixels[first : min(bottom, first + step), left:right].copy()
                 row = first - self.area.top
                 luma[row : row + len(strip), left:right] = strip >> 8
-                both = strip & _CHROMA
-                both = both[::2] + both[1::2]
-                both = (both[:, ::2] + both[:, 1::2] + 0x00020002) >> 2 & _CHROMA
+                pairs = strip.view(np.uint64)
+                pairs &= _CHROMA << 32 | _CHROMA
+                pairs = pairs[::2] + pairs[1::2]
+                pairs += pairs >> 32
+                both = (pairs.astype(np.uint32) + 0x00020002) >> 2 & _CHROMA
                 chroma[row // 2 : row // 2 + len(both), left // 2 : right // 2] = both | both >> 8
 
     def encode(self, *, keyframe: bool) -> bytes:
