@@ -9,6 +9,7 @@ from attnviz.film.timeline import reading, timeline
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.brief import brief_for
 from attnviz.render.engine.play import play
+from attnviz.render.engine.recorder import Recorder
 from attnviz.render.job import Job
 from attnviz.render.orders import Orders
 from attnviz.render.plan import joined
@@ -22,8 +23,10 @@ def beats_of(lesson, scene, after=None):
     with TemporaryDirectory() as folder:
         orders = Orders(Shelf(Path(folder)), QUALITY)
         job = Job(brief_for(lesson, scene), ("audit",), QUALITY)
-        last = after and play(Job(brief_for(lesson, after), (), QUALITY), orders, Path(folder))
-        takes = joined(play(job, orders, Path(folder)), last, job, orders)
+        last = after and play(
+            Recorder(Job(brief_for(lesson, after), (), QUALITY), orders), Path(folder)
+        )
+        takes = joined(play(Recorder(job, orders), Path(folder)), last, job, orders)
     timed = timeline(takes, reading, lesson.pace, QUALITY.fps)
     return {each.beat.name: each.beat for each in timed}
 

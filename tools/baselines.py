@@ -1,71 +1,94 @@
-"""What a chapter's video is measured against: x264 alone, and a lossless redraw of whole frames."""
+"""What a chapter's video is held against: Manim's own camera, playing every animation itself."""
 
-import time
 from collections.abc import Iterator
-from fractions import Fraction
 from pathlib import Path
-from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import av
 import numpy as np
-from av.video.reformatter import ColorRange, Colorspace
-from manim import Camera, Scene
+from manim import Scene
 
-from attnviz.builtin import chapters
-from attnviz.film.choices import QUALITIES
-from attnviz.render.encoder import X264
-from attnviz.render.engine.camera import Tiles
-from attnviz.render.engine.renderer import FastRenderer, Pixels, manim_settings
-from attnviz.stage.palette import THEME
+from attnviz.film.beat import Beat
+from attnviz.film.changes import Change
+from attnviz.film.choices import Quality
+from attnviz.film.timeline import Timed, reading, timeline
+from attnviz.lesson.brief import Brief
+from attnviz.render.engine.camera import photograph
+from attnviz.render.engine.play import play
+from attnviz.render.engine.recorder import Recorder
+from attnviz.render.job import Job
+from attnviz.render.orders import Orders
+from attnviz.render.plan import joined
+from attnviz.store.shelf import Shelf
 
-HIGH = QUALITIES["high"]
-EVERY = 7  # frames
 LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32) * 219 / 255  # BT.709, from 16 to 235
+PATCH = 6  # pixels on a side
 
 
-class Comparison:
-    """A film that gives every frame to x264, and holds a decoded video against whole redraws."""
-
-    scene: Scene
-
-    def __init__(self, decoded: Iterator[av.VideoFrame]) -> None:
-        self.decoded = enumerate(decoded)
-        self.x264_seconds = 0.0
-        self.ratios: list[float] = []
-        self.codec = codec = av.CodecContext.create("libx264", "w")
-        assert isinstance(codec, av.VideoCodecContext)
-        codec.width, codec.height, codec.pix_fmt = HIGH.width, HIGH.height, "yuv420p"
-        codec.time_base, codec.options = Fraction(1, HIGH.fps), dict(X264)
-
-    def write(self, pixels: Pixels, changed: Tiles, frames: int) -> None:
-        frame = av.VideoFrame.from_numpy_buffer(pixels, "rgba").reformat(
-            format="yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
-        )
-        truth = None
-        for _ in range(frames):
-            frame.pts, decoded = next(self.decoded)
-            started = time.thread_time()
-            self.codec.encode(frame)
-            self.x264_seconds += time.thread_time() - started
-            if frame.pts % EVERY == 0:
-                truth = self._redrawn_luma() if truth is None else truth
-                error = np.mean((decoded.to_ndarray()[: HIGH.height] - truth) ** 2)
-                self.ratios.append(float(10 * np.log10(255**2 / error)))
-
-    def _redrawn_luma(self) -> np.ndarray:
-        camera = Camera(background_color=THEME.get().colours["background"])
-        camera.capture_mobjects(self.scene.mobjects)
-        return np.asarray(16 + camera.pixel_array[..., :3] @ LUMA)
+class Likeness(NamedTuple):
+    psnr: float  # of the luma, in decibels
+    worst_patch: float  # the largest mean error in any small square, of 255
 
 
-def compare_with_baselines(video: Path) -> tuple[float, list[float]]:
-    """x264's CPU seconds for a built-in chapter's frames, and the video's luma PSNR on some."""
-    scene_class = resolve_name(chapters()[video.stem.partition("-")[2]].scene)
-    with av.open(video) as file, TemporaryDirectory() as media, manim_settings(HIGH, Path(media)):
-        film = Comparison(file.decode(video=0))
-        film.scene = scene_class(renderer=FastRenderer(film))
-        film.scene.setup()
-        film.scene.construct()
-        film.scene.tear_down()
-    return film.x264_seconds, film.ratios
+class _Comparison(Recorder):
+    """Has every animation played, and compares what the camera then sees with the video."""
+
+    def __init__(
+        self, job: Job, orders: Orders, video: Iterator[av.VideoFrame], every: int
+    ) -> None:
+        super().__init__(job, orders)
+        self.is_filming, self.is_opening = True, False
+        self.found: list[Likeness] = []
+        self.played: Iterator[int] = iter(())  # the video's number for each frame of the scene's
+        self.last: Iterator[int] = iter(())  # and for each beat's last
+        self._video, self._every = enumerate(video), every
+
+    def move(self, scene: Scene, changes: list[Change], frames: int) -> bool:
+        return False
+
+    def hold(self, scene: Scene, frames: int) -> None:
+        self._compare(scene, [next(self.played) for _ in range(frames)][-1])
+
+    def watch(self, scene: Scene, moments: Iterator[int]) -> int:
+        frames = 0
+        for _ in moments:
+            frames += 1
+            if (number := next(self.played)) % self._every == 0:
+                self._compare(scene, number)
+        return frames
+
+    def settle(self, scene: Scene, beat: Beat) -> None:
+        self._compare(scene, next(self.last))
+
+    def _compare(self, scene: Scene, number: int) -> None:
+        frame = next(frame for place, frame in self._video if place == number)
+        truth = 16 + np.asarray(photograph(scene)) @ LUMA
+        error = frame.to_ndarray()[: frame.height] - truth
+        down, across = frame.height // PATCH, frame.width // PATCH
+        patches = np.abs(error[: down * PATCH, : across * PATCH]).reshape(down, PATCH, -1, PATCH)
+        psnr = 10 * np.log10(255**2 / np.mean(error**2))
+        self.found.append(Likeness(float(psnr), float(patches.mean(axis=(1, 3)).max())))
+
+
+def likenesses(brief: Brief, video: Path, quality: Quality, every: int = 1) -> list[Likeness]:
+    """For every so many moving frames of a chapter's silent video, and for each hold."""
+    job = Job(brief, (), quality)
+    with TemporaryDirectory() as folder, av.open(video) as file:
+        orders = Orders(Shelf(Path(folder)), quality)
+        record = play(Recorder(job, orders), Path(folder))
+        beats = timeline(joined(record, None, job, orders), reading, brief.pace, quality.fps)
+        comparison = _Comparison(job, orders, file.decode(video=0), every)
+        comparison.played = _numbers(beats, {id(it) for take in record.takes for it in take.shots})
+        comparison.last = (round(each.beat.end * quality.fps) - 1 for each in beats)
+        play(comparison, Path(folder))
+    return comparison.found
+
+
+def _numbers(beats: list[Timed], played: set[int]) -> Iterator[int]:
+    """Joins, waits and holds are the timeline's, and no part of what the scene played."""
+    first = 0
+    for shot in (shot for each in beats for shot in each.shots):
+        if id(shot) in played:
+            yield from range(first, first + shot.frames)
+        first += shot.frames

@@ -23,6 +23,7 @@ from attnviz.film.timeline import Timed, reading, timeline
 from attnviz.lesson import Lesson
 from attnviz.lesson.brief import brief_for
 from attnviz.render.engine.play import play
+from attnviz.render.engine.recorder import Recorder
 from attnviz.render.job import Job, Record
 from attnviz.render.options import Options
 from attnviz.render.orders import Order, Orders
@@ -103,9 +104,10 @@ def planned(
 ) -> tuple[Record, list[Timed]]:
     place = lesson.scenes.index(name)
     if place and not last:
-        last = play(Job(brief_for(lesson, lesson.scenes[place - 1]), (), QUALITY), orders, scratch)
+        before = Job(brief_for(lesson, lesson.scenes[place - 1]), (), QUALITY)
+        last = play(Recorder(before, orders), scratch)
     job = Job(brief_for(lesson, name), ("video",), QUALITY)
-    takes = joined(record := play(job, orders, scratch), last, job, orders)
+    takes = joined(record := play(Recorder(job, orders), scratch), last, job, orders)
     return record, timeline(takes, reading, lesson.pace, QUALITY.fps)
 
 

@@ -20,7 +20,7 @@ MARGIN = 2  # still rows of blocks at a band's edges, so that no motion is sough
 X264 = {
     "preset": "ultrafast",  # no arithmetic coding or deblocking, which would tie slices together
     "tune": "zerolatency",  # no B-frames or look-ahead: each frame's packet comes straight back
-    "qp": "18",
+    "qp": "24",
     "threads": "1",
     "x264-params": f"keyint=infinite:mvrange={MARGIN * BLOCK}",
 }

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import cairo
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from attnviz.film.choices import Quality
@@ -16,6 +17,7 @@ _JOINTS = (cairo.LineJoin.MITER, cairo.LineJoin.ROUND, cairo.LineJoin.BEVEL, cai
 _CAPS = (cairo.LineCap.BUTT, cairo.LineCap.ROUND, cairo.LineCap.BUTT, cairo.LineCap.SQUARE)
 LARGEST_STENCIL = 250_000  # pixels
 
+Pixels = NDArray[np.uint32]  # each is opacity, red, green and blue, from its highest byte
 Ink = Callable[[float, float, float], Colour]
 
 
@@ -23,11 +25,12 @@ class Canvas:
     """`ink` turns red, green and blue into what the three channels are to hold."""
 
     def __init__(self, quality: Quality, background: Colour, ink: Ink = lambda *rgb: rgb) -> None:
-        self.pixels = np.empty((quality.height, quality.width), np.uint32)
-        surface = cairo.ImageSurface.create_for_data(
-            self.pixels.data, cairo.FORMAT_ARGB32, quality.width, quality.height
-        )
-        self._pen = cairo.Context(surface)
+        self.pixels, self._pen = _surface(quality.width, quality.height)
+        self._half, self._halver = _surface(quality.width // 2, quality.height // 2)
+        self._halver.scale(0.5, 0.5)
+        self._halver.set_operator(cairo.Operator.SOURCE)
+        self._halver.set_source_surface(self._pen.get_target())
+        self._halver.get_source().set_filter(cairo.Filter.BILINEAR)
         self._ink = ink
         self._background = ink(*background)
 
@@ -44,6 +47,13 @@ class Canvas:
                 reach = stamp.reach
                 if reach[1] < bottom and top < reach[3] and reach[0] < right and left < reach[2]:
                     self._press(stamp)
+
+    def halved(self, area: Rectangle) -> Pixels:
+        """The mean of each square of four pixels, in an area whose edges are even."""
+        left, top, right, bottom = area
+        self._halver.rectangle(left, top, right - left, bottom - top)
+        self._halver.fill()
+        return self._half[top // 2 : bottom // 2, left // 2 : right // 2]
 
     def _press(self, stamp: Stamp) -> None:
         pen = self._pen
@@ -76,6 +86,12 @@ def image_of(picture: Picture, quality: Quality, background: Colour) -> Image.Im
     canvas, size = Canvas(quality, background), (quality.width, quality.height)
     canvas.paint(next(stamped([picture], quality)), [Rectangle(0, 0, *size)])
     return Image.frombytes("RGB", size, canvas.pixels.astype("<u4", copy=False).data, "raw", "BGRX")
+
+
+def _surface(width: int, height: int) -> tuple[Pixels, "cairo.Context[cairo.ImageSurface]"]:
+    pixels = np.empty((height, width), np.uint32)
+    surface = cairo.ImageSurface.create_for_data(pixels.data, cairo.FORMAT_ARGB32, width, height)
+    return pixels, cairo.Context(surface)
 
 
 @lru_cache(maxsize=512)

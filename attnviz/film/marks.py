@@ -53,6 +53,10 @@ class Mark:
         x, y = self.points[:, 0], self.points[:, 1]
         return np.array([x.min(), y.min(), x.max(), y.max()])
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without its `look`, which would double its size."""
+        return Mark, tuple(getattr(self, name) for name in self.__dataclass_fields__)
+
     def but(self, **changes: Any) -> "Mark":
         return replace(self, **changes)
 

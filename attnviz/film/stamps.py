@@ -88,7 +88,10 @@ def _stamp(mark: Mark, outline: Outline, quality: Quality) -> Stamp | None:
     shape, x, y, (left, top, right, bottom) = outline
     fill, stroke, width, margin = tuple(mark.fill.tolist()[0]), (), 0.0, 0
     if mark.width > 0 and mark.stroke[0, 3] > FAINTEST:
-        stroke, width = tuple(mark.stroke.tolist()[0]), mark.width * quality.width / FRAME_WIDTH / 100
+        stroke, width = (
+            tuple(mark.stroke.tolist()[0]),
+            mark.width * quality.width / FRAME_WIDTH / 100,
+        )
         margin = 1 + int(width * (0.75 if mark.joint == ROUND_JOINT else MITRE_LIMIT / 2))
     elif not fill[3] > FAINTEST:
         return None

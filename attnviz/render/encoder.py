@@ -17,8 +17,6 @@ from attnviz.film.drawings import Drawing
 from attnviz.film.stamps import Colour, Rectangle, differences, stamped
 
 Blocks = NDArray[np.bool_]  # for each block of the frame, whether it has changed
-_CHROMA = 0x00FF00FF  # the two channels of a pixel that hold it
-STRIP = 50_000  # pixels; so many stay in the processor's cache
 NEAR = 3  # blocks; changes that are no farther apart are painted in one go
 
 
@@ -26,7 +24,7 @@ def encode(drawing: Drawing, quality: Quality, background: Colour) -> list[Frame
     keyframe = drawing.before is None
     pictures = list(stamped(chain([drawing.before or []], drawing.pictures()), quality))
     changes = [_blocks_in(differences(*pair), quality) for pair in pairwise(pictures)]
-    canvas = Canvas(quality, background, _luma_and_chroma)
+    canvas = Canvas(quality, background, _chroma_and_luma)
     bands = _bands(np.any([changed.any(axis=1) for changed in changes], axis=0), quality)
     frames = []
     for stamps, changed in zip(pictures[1:], changes, strict=True):
@@ -35,7 +33,7 @@ def encode(drawing: Drawing, quality: Quality, background: Colour) -> list[Frame
             if keyframe or changed[band.rows].any():
                 areas = list(_areas(changed, band.rows, quality)) if band.begun else [band.area]
                 canvas.paint(stamps, areas)
-                band.take(canvas.pixels, areas)
+                band.take(canvas, areas)
                 frame.append(band.encode(keyframe=keyframe))
             else:
                 frame.append(band.unchanged)
@@ -76,22 +74,17 @@ class _Band:
         self._codec = av.CodecContext.create("libx264", "w")
         h264.set_up(self._codec, quality.width, bottom - top, quality.fps)
 
-    def take(self, pixels: NDArray[np.uint32], areas: Iterable[Rectangle]) -> None:
+    def take(self, canvas: Canvas, areas: Iterable[Rectangle]) -> None:
         luma, chroma = (
             np.frombuffer(plane, kind).reshape(plane.height, -1)
             for plane, kind in zip(self.picture.planes, ("u1", "<u2"), strict=True)
         )
-        for left, top, right, bottom in areas:
-            for first in range(top, bottom, step := max(2, STRIP // (right - left) // 2 * 2)):
-                strip = pixels[first : min(bottom, first + step), left:right].copy()
-                row = first - self.area.top
-                luma[row : row + len(strip), left:right] = strip >> 8
-                pairs = strip.view(np.uint64)
-                pairs &= _CHROMA << 32 | _CHROMA
-                pairs = pairs[::2] + pairs[1::2]
-                pairs += pairs >> 32
-                both = (pairs.astype(np.uint32) + 0x00020002) >> 2 & _CHROMA
-                chroma[row // 2 : row // 2 + len(both), left // 2 : right // 2] = both | both >> 8
+        for area in areas:
+            left, top, right, bottom = area
+            first, last = top - self.area.top, bottom - self.area.top
+            # A plane keeps as many of a pixel's lowest bytes as it has room for.
+            luma[first:last, left:right] = canvas.pixels[top:bottom, left:right]
+            chroma[first // 2 : last // 2, left // 2 : right // 2] = canvas.halved(area) >> 8
 
     def encode(self, *, keyframe: bool) -> bytes:
         self.picture.pts = self.begun
@@ -100,13 +93,13 @@ class _Band:
         return h264.placed(bytes(packet), self._first, keyframe=keyframe)
 
 
-def _luma_and_chroma(red: float, green: float, blue: float) -> Colour:
-    """BT.709's Cr, Y and Cb. They blend as red, green and blue do, so Cairo can paint in them."""
+def _chroma_and_luma(red: float, green: float, blue: float) -> Colour:
+    """BT.709's Cr, Cb and Y. They blend as red, green and blue do, so Cairo can paint in them."""
     luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue
     return (
         (128 + 224 * (red - luma) / 1.5748) / 255,
-        (16 + 219 * luma) / 255,
         (128 + 224 * (blue - luma) / 1.8556) / 255,
+        (16 + 219 * luma) / 255,
     )
 
 

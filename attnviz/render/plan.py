@@ -76,10 +76,12 @@ def _recalled(job: Job, key: str, shelf: Shelf) -> Plan | None:
 
 def _played(job: Job, key: str, shelf: Shelf) -> Plan:
     from attnviz.render.engine.play import play  # Manim takes over a second to import
+    from attnviz.render.engine.recorder import Recorder
 
+    gc.freeze()  # so that collections do not go through all of Manim
     orders = Orders(shelf, job.quality)
     try:
-        record = play(job, orders, shelf.folder)
+        record = play(Recorder(job, orders), shelf.folder)
         plan = Plan(job, record, orders.batches(), reused=not orders.missed)
         cache.put(key, pickle.dumps(record))
     except (Exception, SystemExit) as error:

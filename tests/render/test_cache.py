@@ -1,12 +1,13 @@
 """After each kind of change, only what uses it is redrawn, and the result equals a clean render."""
 
 import os
+import random
 
 import pytest
 
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.fonts import default_font_file
-from attnviz.render import Options, fingerprint, render_slides, render_video
+from attnviz.render import Options, fingerprint, orders, render_slides, render_video
 from attnviz.store import cache
 from tests.lessons import OWN, SHORT, contents, own_scene
 
@@ -22,14 +23,23 @@ def run(write, tmp_path):
     return run
 
 
+@pytest.fixture
+def drawn(monkeypatch):
+    """The frames of each segment that has been encoded since this was last cleared."""
+    found, encode = [], orders.encode
+    monkeypatch.setattr(
+        orders, "encode", lambda it, *how: found.append(it.frames) or encode(it, *how)
+    )
+    return found
+
+
 @pytest.mark.parametrize(
     ("setting", "reused"),
     [
-        ("title=Another", ["order", "heads"]),
         ("contexts.embeddings.eat=[2, 0]", ["order"]),
         ("script.heads.join.caption=Joined.", ["order"]),
         ("seed=1", ["heads"]),
-        ("script.common.name_output=out", []),
+        ("script.heads.join.narration=Joined.", ["order", "heads"]),
         ("script.heads.short=many", []),
         ('scenes=["heads", "order"]', []),
         ("theme.focus=#ffff00", []),
@@ -42,32 +52,106 @@ def test_a_change_to_the_lesson(run, tmp_path, setting, reused):
     assert contents(tmp_path / "out") == contents(tmp_path / "clean")
 
 
-def test_video_is_reused_and_follows_the_pace(run, tmp_path):
+def test_only_what_looks_different_is_drawn_again(run, tmp_path, drawn):
     video = {"render": render_video, "scenes": ["heads"]}
     run(**video)
-    first = contents(tmp_path / "out")
+    first, whole = contents(tmp_path / "out"), sum(drawn)
+    drawn.clear()
     assert run(**video).reused == ["heads"]
     assert contents(tmp_path / "out") == first
-    assert run("pace=3.5", **video).reused == []
-    assert contents(tmp_path / "out") != first
+    longer = run("script.heads.join.narration=" + "many more words " * 40, **video)
+    assert longer.beats[-1].end - longer.beats[-1].start > 10
+    assert drawn == []
+    run("script.heads.join.caption=Joined.", **video)
+    assert 0 < sum(drawn) < whole / 2
 
 
 def test_a_change_to_the_installation(run, write, monkeypatch, tmp_path):
-    write(own_scene(""), "mine.py")
+    """The chapter is played again, and drawn again only if the painting may have changed."""
+    played = tmp_path / "played"
+    write(own_scene(f"open({str(played)!r}, 'w').close()"), "mine.py")
     source, fonts = write("1", "source.py"), tmp_path / "fonts"
     fonts.mkdir()
     monkeypatch.setattr(fingerprint, "source_files", lambda: [source])
+    monkeypatch.setattr(orders, "painter", fingerprint.painter.__wrapped__)
 
-    def reused(**options):
-        return run("theme.font_folder=fonts", text=OWN, **options).reused == ["mine"]
+    def work(**options):
+        played.unlink(missing_ok=True)
+        reused = run("theme.font_folder=fonts", text=OWN, **options).reused
+        return "drawn" if not reused else "played" if played.exists() else "none"
 
-    assert [reused(), reused(), reused(quality="medium")] == [False, True, False]
+    assert [work(), work(), work(quality="medium")] == ["drawn", "none", "drawn"]
     source.write_text("2")
-    assert not reused()
-    monkeypatch.setattr(fingerprint, "version", lambda name: "99")
-    assert not reused()
+    assert work() == "played"
     (fonts / "new.ttf").write_bytes(default_font_file().read_bytes())
-    assert [reused(), reused()] == [False, True]
+    assert [work(), work()] == ["played", "none"]
+    monkeypatch.setattr(fingerprint, "version", lambda name: "99")
+    assert work() == "drawn"
+
+
+EDITED = """import helper, manim
+self.show(self.tables.x)
+self.cue("go")
+with self.step(float(open("seconds.txt").read())) as step:
+    step.show(Text(helper.WORD, {word!r}).put(5, 2))
+self.play(manim.FadeIn(manim.Dot((-6, {place}, 0))), run_time=0.2)
+self.beat("more").show(self.tables.weights)"""
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_after_any_edits_a_cached_run_is_a_forced_run(run, write, tmp_path, seed):
+    """The same bytes, and so the same frames. Each kind of edit is made once, in a random order."""
+    order = random.Random(0)
+    chance, settings = random.Random(seed), {"script.mine.more.caption": "More."}
+
+    def word():
+        return "".join(chance.choices("abcdef", k=4))
+
+    def scene():
+        body = EDITED.format(word=word(), place=chance.uniform(-2, 2))
+        write(
+            own_scene("self.tables = RunTables(self.label, self.walkthrough)\n" + body), "mine.py"
+        )
+
+    def setting(key, value):
+        return lambda: settings.update({key: value})
+
+    files = [
+        scene,
+        lambda: write(f"WORD = {word()!r}", "helper.py"),
+        lambda: write(str(chance.uniform(0.5, 3)), "seconds.txt"),
+    ]
+    edits = [
+        *files,
+        setting("seed", chance.randrange(99)),
+        setting("walkthrough.sentence", f"{word()} {word()}"),
+        setting("script.mine.only.caption", word()),
+        setting("script.mine.only.narration", f"{word()} " * 30),
+        setting("script.other.only.caption", word()),
+        setting(f"theme.{chance.choice(['background', 'panel'])}", "#202428"),
+        setting("theme.font", "DejaVu Sans Mono"),
+        setting("scenes", '["other.py:Other", "mine.py:Mine"]'),
+        setting("pace", chance.uniform(3, 3.9)),
+    ]
+    other = own_scene("self.show(RunTables(self.label, self.walkthrough).q)")
+    write(other.replace("Mine", "Other"), "other.py")
+    text = OWN.replace('"mine.py:Mine"', '"mine.py:Mine", "other.py:Other"')
+    text += '[script.other]\nonly.caption = "Other."\n[walkthrough]\nsentence = "a cat"'
+
+    def made(**options):
+        changes = [f"{key}={value}" for key, value in settings.items()]
+        run(*changes, text=text, render=render_video, **options)
+        return contents(tmp_path / options.get("to", "out"))
+
+    for edit in files:
+        edit()
+    last = made()
+    for edit in order.sample(edits, len(edits))[seed::2]:
+        edit()
+        now = made()
+        assert now == made(to="forced", force=True)
+        assert now != last
+        last = now
 
 
 def test_an_own_scene_follows_its_source_and_what_that_reads(run, write):
@@ -89,22 +173,30 @@ def test_an_own_scene_follows_its_source_and_what_that_reads(run, write):
 @pytest.mark.parametrize(
     "damage", [lambda data: data[:-50], lambda data: data[:999] + b"\0\1\2" + data[1002:]]
 )
-def test_a_damaged_entry_is_redrawn(run, tmp_path, cache_folder, damage):
-    run(scenes=["heads"])
-    before, (entry,) = contents(tmp_path / "out"), cache_folder.iterdir()
-    entry.write_bytes(damage(entry.read_bytes()))
-    assert run(scenes=["heads"]).reused == []
-    assert contents(tmp_path / "out") == before
+def test_a_damaged_entry_is_made_again(run, write, tmp_path, cache_folder, damage):
+    write(own_scene("self.show(Text('one'))\nself.show(Text('two'))"), "mine.py")
+    run(text=OWN, render=render_video)
+    before = contents(tmp_path / "out")
+    for entry in list(cache_folder.iterdir()):
+        whole = entry.read_bytes()
+        entry.write_bytes(damage(whole))
+        run(text=OWN, render=render_video)
+        assert contents(tmp_path / "out") == before
+        assert cache.get(entry.name)
 
 
-def test_the_cache_drops_what_was_used_longest_ago(monkeypatch, tmp_path, cache_folder):
+def test_the_cache_drops_what_was_used_longest_ago(monkeypatch, cache_folder):
     monkeypatch.setattr(cache, "MAX_BYTES", 2500)
-    (work := tmp_path / "work").mkdir()
-    (work / "file").write_bytes(bytes(1000))
     for key in "ab":
-        cache.store(key, work)
-    for entry in cache_folder.iterdir():
-        os.utime(entry, (0, 0))
-    cache.fetch("a", tmp_path / "got")
-    cache.store("c", work)
-    assert [cache.fetch(key, tmp_path / "got") for key in "abc"] == [True, False, True]
+        cache.put(key, bytes(1000))
+        os.utime(cache_folder / key, (0, 0))
+    cache.get("a")
+    cache.put("c", bytes(1000))
+    cache.trim()
+    assert [bool(cache.get(key)) for key in "abc"] == [True, False, True]
+
+
+def test_a_cache_that_cannot_be_written_is_no_failure(run, write, cache_folder):
+    cache_folder.write_text("in the way")
+    write(own_scene(""), "mine.py")
+    assert "lesson.mp4" in run(text=OWN, render=render_video).files

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -75,18 +76,40 @@ def test_a_stopped_run_loses_nothing_and_leaves_no_worker(attnviz, start, write,
     assert contents(tmp_path / "renders") != before
 
 
-def test_a_disk_that_fills_up(attnviz, start, write, tmp_path):
+def test_ctrl_c_while_a_worker_starts(start, write):
+    def importing():
+        workers = [child for child in run.children() if "spawn_main" in " ".join(child.cmdline())]
+        return any("numpy" in part.path for child in workers for part in child.memory_maps())
+
+    write(own_scene(STALLING), "mine.py")
+    write(OWN)
+    run = start("render", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    until(importing)
+    for child in run.children():  # a worker that saw it would die, and take the run with it
+        child.send_signal(signal.SIGINT)
+    until(lambda: run.poll() is not None or (Path(run.cwd()) / "started").exists())
+    os.killpg(run.pid, signal.SIGINT)
+    assert run.communicate(timeout=60)[0].split()[-1] == "Aborted!"
+
+
+@pytest.mark.parametrize("command", [["render"], ["slides", "--format", "svg"]], ids=["mp4", "svg"])
+def test_a_disk_that_fills_up(attnviz, start, write, tmp_path, command):
+    """Nothing that was cut short is published, then or later."""
     import resource
 
-    attnviz("render", write(SHORT), "-q", "low", "--scene", "heads")
+    write(own_scene("self.show(RunTables(self.label, self.walkthrough).weights)"), "mine.py")
+    attnviz(*command, write(OWN), "-q", "low")
     before = contents(tmp_path / "renders")
     run = start(
-        *("render", "--scene", "heads", "--theme", "light"),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)),
+        *(*command, "--theme", "light"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000)),
     )
     said = run.communicate()[0]
     assert (run.returncode, "could not be written" in said, "Traceback" in said) == (1, True, False)
     assert contents(tmp_path / "renders") == before
+    for folder, more in (("cached", []), ("forced", ["--force"])):
+        attnviz(*command, "lesson.toml", "-q", "low", "--theme", "light", "-o", folder, *more)
+    assert contents(tmp_path / "cached") == contents(tmp_path / "forced")
 
 
 def test_two_runs_at_once_give_the_same_bytes_as_one(attnviz, start, write, tmp_path):
@@ -128,6 +151,9 @@ def test_watching_survives_a_mistake_and_follows_named_files(start, write, tmp_p
     assert "not valid TOML" in next_round(run)
     write(OWN)
     assert "Wrote" in next_round(run)
+    workers = run.children()
     write(own_scene("self.open_on(Text('saved'))"), "mine.py")
     assert "Wrote" in next_round(run)
+    assert len(workers) > 1
+    assert run.children() == workers
     assert "saved" in beats_in(tmp_path / "renders/lesson/slides.json")[0]["texts"]

@@ -7,6 +7,7 @@ import av
 import numpy as np
 import pytest
 import srt
+from av.stream import Disposition
 from av.video.reformatter import Colorspace
 from PIL import Image
 
@@ -38,7 +39,7 @@ def test_the_file_is_as_players_want_it(made):
             854,
             480,
         )
-        assert (codec.colorspace, codec.color_primaries, codec.color_trc) == (1, 1, 1)  # BT.709
+        assert (codec.colorspace, codec.color_primaries, codec.color_trc) == (1, 1, 13)  # sRGB
         assert stream.average_rate == FPS
         marks = [(c["metadata"]["title"], c["start"] * c["time_base"]) for c in video.chapters()]
     second = next(beat for beat in beats_in(made / "video.json") if beat["scene"] == "heads")
@@ -72,6 +73,8 @@ def test_the_subtitles_carry_the_narration_in_the_file_and_in_the_track(made):
         track = [
             (p.pts * p.time_base, bytes(p)[2:]) for p in video.demux(subtitles=0) if p.size > 2
         ]
+        assert not video.streams.subtitles[0].disposition & Disposition.default
+        assert video.streams.video[0].disposition & Disposition.default
     assert [text.decode() for _, text in track] == [cue.content for cue in cues]
     assert float(track[-1][0]) == pytest.approx(cues[-1].start.total_seconds())
     assert "## Several heads" in (made / "transcript.md").read_text("utf-8")

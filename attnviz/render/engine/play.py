@@ -9,14 +9,13 @@ from attnviz.errors import InputError
 from attnviz.render.engine.own_scene import own_scene
 from attnviz.render.engine.recorder import Recorder
 from attnviz.render.engine.renderer import Renderer, manim_settings
-from attnviz.render.job import Job, Record
-from attnviz.render.orders import Orders
+from attnviz.render.job import Record
 from attnviz.stage import LessonScene
 
 
-def play(job: Job, orders: Orders, folder: Path) -> Record:
+def play(recorder: Recorder, folder: Path) -> Record:
     """`folder` is for whatever Manim writes, and must be an absolute path."""
-    chapter, recorder = job.brief.chapter, Recorder(job, orders)
+    job, chapter = recorder.job, recorder.job.brief.chapter
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory(dir=folder)))
         stack.enter_context(manim_settings(job.quality, scratch))
@@ -30,6 +29,6 @@ def play(job: Job, orders: Orders, folder: Path) -> Record:
         scene.setup()
         scene.construct()
         scene.tear_down()
-    if not recorder.record.takes:
+    if not scene.beats:
         raise InputError("it has no beats. Start each step with self.beat(name).")
     return recorder.record

@@ -26,7 +26,7 @@ class Recorder:
         self.record = Record()
         self.is_filming = "video" in job.media
         self.is_opening = True  # until the chapter's first picture is known
-        self._job, self._orders = job, orders
+        self.job, self._orders = job, orders
         self._events: list[Shot | Cue | Noise | Line] = []
         self._faults: list[str] = []
         self._shown: View | None = None  # what the next frame can build on
@@ -51,7 +51,7 @@ class Recorder:
         """Take a move without its being played, if its marks tell the whole of it."""
         if self.is_opening:
             return False
-        if "audit" in self._job.media:
+        if "audit" in self.job.media:
             self._faults += crossings(tracks(changes))
         if not self.is_filming:
             self.note(Shot(frames))
@@ -87,7 +87,7 @@ class Recorder:
         rest = self._keyframe(scene, view) if self.is_filming else None
         beat = replace(beat, faults=[*beat.faults, *dict.fromkeys(self._faults)])
         self.record.takes.append(Take(beat, self._events, rest))
-        images = [medium for medium in self._job.media if medium in ("png", "svg")]
+        images = [medium for medium in self.job.media if medium in ("png", "svg")]
         self.record.stills.append({medium: self._still(scene, view, medium) for medium in images})
         self.record.closing = view
         # Each beat starts on a keyframe, so that it can stand alone.
@@ -113,7 +113,7 @@ class Recorder:
         self._film(Flipbook(self._before(view), pages), view._replace(picture=pages[-1]))
 
     def _shoot(self, scene: Scene, moments: Iterator[object]) -> None:
-        footage = Footage(self._job.quality)
+        footage = Footage(self.job.quality)
         for _ in moments:
             footage.add(photograph(scene))
         self.note(Shot(len(footage.frames), self._orders.shelve(segment(footage.frames))))
@@ -122,7 +122,7 @@ class Recorder:
     def _keyframe(self, scene: Scene, view: View | None) -> str:
         if view:
             return self._orders.place(Order(Flipbook(None, [view.picture]), view.background))
-        footage = Footage(self._job.quality)
+        footage = Footage(self.job.quality)
         footage.add(photograph(scene))
         return self._orders.shelve(segment(footage.frames))
 

@@ -1,0 +1,75 @@
+"""Cues, holds and what is timed from within a beat."""
+
+from pathlib import Path
+
+import pytest
+
+from attnviz.film.beat import Beat, Line
+from attnviz.film.timeline import Cue, Noise, Shot, Take, reading, timeline
+from attnviz.voice.sound import Sound
+from attnviz.voice.timing import LEAD, speaking
+
+FPS = 15  # and so a frame for each letter that is read
+WORDS = "A catalogue lists the cat. Then the dog meets the cat, and they all go home for the day."
+
+
+def timed(*events, narration=WORDS, narrate=reading, pace=1):
+    beat = Beat("scene", "beat", "Caption.", narration, 0, 0, 0, False, [], [], [])
+    return timeline([Take(beat, list(events), "rest")] * 2, narrate, pace, FPS)
+
+
+def starts(*events, **how):
+    """The frame at which each segment starts."""
+    found, frame = {}, 0
+    for frames, segment in timed(*events, **how)[0].shots:
+        found[segment], frame = frame, frame + frames
+    return [found[key] for key in "ab" if key in found]
+
+
+def test_a_step_starts_on_its_word():
+    assert starts(Cue("cat"), Shot(3, "a")) == [WORDS.index("cat.")]
+    assert starts(Cue("then  THE"), Shot(3, "a")) == [WORDS.index("Then")]
+    assert starts(Cue("dog"), Shot(3, "a"), pace=2) == [WORDS.index("dog") // 2]
+    assert starts(Cue("猫"), Shot(3, "a"), narration="那只小猫睡了") == [9]
+
+
+def test_a_word_that_is_said_twice_is_taken_after_the_cue_before():
+    found = starts(Cue("dog"), Shot(3, "a"), Cue("cat"), Shot(3, "b"))
+    assert found == [WORDS.index("dog"), WORDS.index("cat,")]
+
+
+def test_a_late_cue_waits_for_the_motion_before_it():
+    assert starts(Shot(70, "a"), Cue("dog"), Shot(3, "b")) == [0, 70]
+
+
+@pytest.mark.parametrize("absent", ["horse", ""])
+def test_one_absent_word_spreads_all_the_cues(absent):
+    found = starts(Cue("dog"), Shot(3, "a"), Cue(absent), Shot(3, "b"))
+    assert found == [round(len(WORDS) / 3), round(len(WORDS) * 2 / 3)]
+
+
+def test_a_voice_moves_the_cues_and_leaves_the_motion_as_it_was():
+    sounds = {"One two.": Sound(Path("one.wav"), 9.0, [(0, 0.0), (4, 7.0), (8, 9.0)])}
+    how = {"narration": "One two.", "narrate": lambda *given: speaking(sounds, *given)}
+    assert starts(Cue("two"), Shot(3, "a"), **how) == [round((LEAD + 7) * FPS)]
+    first, second = timed(Cue("two"), Shot(3, "a"), **how)
+    assert Shot(3, "a") in first.shots
+    assert first.beat.end == pytest.approx(10, abs=1 / FPS)
+    assert second.noises == [Noise(Path("one.wav"), first.beat.end + LEAD)]
+
+
+def test_a_beat_lasts_as_its_words_need_and_always_rests():
+    assert timed(Shot(3, "a"))[0].beat.end == pytest.approx(len(WORDS) / 15 + 0.5, abs=1 / FPS)
+    first, second = timed(Shot(300, "a"))
+    assert (first.beat.settled, second.beat.start) == (20, pytest.approx(21.5, abs=1 / FPS))
+    assert sum(shot.frames for shot in first.shots) == round(first.beat.end * FPS)
+
+
+def test_a_scenes_own_sounds_and_subtitles_move_with_the_cue_before_them():
+    events = Cue("dog"), Shot(15, "a"), Line("one", -1, 5), Noise(Path("x"), 0), Line("two", 0, 99)
+    first, at = timed(*events)[0], WORDS.index("dog") / FPS
+    assert first.noises[0].start == pytest.approx(at + 1)
+    assert [(line.text, line.start, line.end) for line in first.subtitles] == [
+        ("one", pytest.approx(at), pytest.approx(at + 1)),
+        ("two", pytest.approx(at + 1), first.beat.end),
+    ]
