@@ -1,319 +1,335 @@
 """One word in two sentences: the same start, and outputs that its neighbours pull apart."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import cached_property, partial
 
 import numpy as np
 
 from attnviz.core import Array
 from attnviz.stage import (
     STAGE,
-    Axis,
     Box,
+    Chart,
     Content,
+    Dots,
     Drawable,
+    Gap,
+    InTurn,
     LessonScene,
     Notation,
     Plane,
-    Rich,
     RunTables,
-    Step,
+    Size,
+    Stroke,
     Table,
-    Text,
+    Tempo,
     arithmetic,
     facts,
+    keyed,
     lay_out,
     rich,
     sentence_of,
     shapes,
     solo,
-    token,
     write,
 )
 
-SIDES = ("first", "second")
+LEFT, CENTRE, RIGHT = STAGE.columns(3, 4, 3, gap=Gap.NORMAL)
+QUIZ = CENTRE.inset(0.9, 0)
+DECIMALS = 3  # of scores and weights
+Sided = Callable[["Side"], Drawable]
 
 
 class Side:
-    """One sentence's column: its words on top, a table in the middle, and a vector at the foot."""
+    """One sentence's column: its words on top, a figure in the middle, and a vector at the foot."""
 
-    def __init__(self, scene: LessonScene, index: int, box: Box) -> None:
-        self.scene, self.run = scene, scene.contexts[index]
-        self.name, self.follow = scene.label(SIDES[index]), self.run.follow
+    def __init__(self, scene: LessonScene, index: int) -> None:
+        self.run, self.name = scene.contexts[index], scene.label(("first", "second")[index])
+        self.follow = follow = self.run.follow
         repeats = len(set(self.run.tokens)) < len(self.run.tokens)
-        self.tables = RunTables(scene.label, self.run, keep=[self.follow], numbered=repeats)
-        self.top, self.middle, self.foot = box.rows(1, 5.6, 1.7, gap=0.12)
-        self.heading = self.heading_in(self.top, size=42, lines=2)
-        self.foot_texts: list[Text] = []
+        self.t = t = RunTables(scene.label, self.run, keep=[follow], numbered=repeats)
+        self.top, self.middle, self.bottom = (LEFT, RIGHT)[index].rows(2, 9, 3, gap=Gap.TIGHT)
+        self.scores = t.scaled.but(decimals=DECIMALS).across(follow)
+        self.weights = t.weights.but(decimals=DECIMALS)
+        self.shares = self.weights.across(follow).named(scene.label("heading_weight"))
+        self.seen = [i for i in range(t.words.length) if not self.shares.is_blocked(i, 0)]
 
-    def heading_in(self, box: Box, size: int, lines: int) -> Text:
-        name = rich(self.name, "   ", role="muted")
-        return write(box, name, sentence_of(self.run), size=size, bold=True, lines=lines)
+    def heading(self, box: Box | None = None, lines: int = 2, size: float = Size.LARGE) -> Drawable:
+        words = rich(self.name, "   ", role="muted"), sentence_of(self.run)
+        return keyed(write(box or self.top, words, size=size, bold=True, lines=lines), self.name)
 
-    def show_table(self, step: Step, table: Table) -> None:
-        self.grid = solo(self.middle, table, largest=44)
-        step.show(self.grid, self.grid.outline(self.follow))
+    def foot(self, name: Content, table: Table, role: str, notation: Notation) -> Drawable:
+        """The followed word's row of a table."""
+        figures = [notation(it.value, it.address) for it in table.row(self.follow)]
+        above, below = self.bottom.rows(2, 3, gap=0)
+        value = (
+            arithmetic.vector(figures, role, room=3) if figures[1:] else rich(figures, role=role)
+        )
+        return [
+            write(above, name, size=Size.NOTE, role="muted"),
+            write(below, value, size=Size.HUGE, bold=True),
+        ]
 
-    def set_foot(
-        self, step: Step, name: Content, figures: Rich, source: Sequence[Drawable] = ()
-    ) -> None:
-        above, below = self.foot.rows(1, 1.5, gap=0)
-        step.hide(self.foot_texts)
-        note = write(above, name, size=30, role="muted")
-        numbers = write(below, figures, size=56, bold=True)
-        for origin, number in zip(source, numbers.numbers, strict=False):
-            step.fly(origin, number)
-        step.then()
-        step.show(note, numbers)
-        self.foot_texts = [note, numbers]
+    def mixture(self) -> Drawable:
+        shares = self.shares.but(decimals=2)
+        box = self.middle._replace(
+            left=min(self.middle.left, QUIZ.right + Gap.NORMAL),
+            right=max(self.middle.right, QUIZ.left - Gap.NORMAL),
+        )
+        return lay_out(box, [shares, "×", self.t.v.bare.but(show_shape=False)])
 
-    def read_off_row(self, step: Step, name: str, figures: Rich) -> None:
-        self.grid.light_row(self.follow)
-        self.set_foot(step, self.scene.label(name), figures, self.grid.row(self.follow))
-
-    def spread_out(self, step: Step, band: Box) -> None:
-        """Q, K and V, in a band across the stage."""
-        margin, self.band = band.columns(1, 3.3, gap=0.2)
-        self.band_heading = self.heading_in(margin, size=36, lines=5)
-        t = self.tables
-        self.q, self.k, self.v = lay_out(self.band, [t.q, " ", t.k.bare, " ", t.v.bare]).grids
-        for grid in (self.q, self.k, self.v):
-            grid.light_row(self.follow)
-        self.ring = self.q.outline(self.follow, through=self.v)
-        step.move(self.heading, self.band_heading)
-        step.carry(self.grid, self.v)
-        step.show(self.q, self.k, self.ring)
-
-    def score(self) -> None:
-        t = self.tables
-        sheet = lay_out(self.band, [t.q, t.k.bare, "→", t.scaled.bare.but(decimals=3)])
-        q, k, self.grid = sheet.grids
-        q.light_row(self.follow)
-        k.light(lambda i, j: True)
-        self.grid.light_row(self.follow)
-        with self.scene.step() as step:
-            step.hide(self.v)
-            step.carry(self.q, q)
-            step.carry(self.k, k)
-            step.move(self.ring, q.outline(self.follow, through=self.grid))
-            step.show(sheet.signs, self.grid.frame)
-        with self.scene.step(1.8) as step:
-            for j in self.grid.columns:
-                step.fly(k.row(j), self.grid.numbers[self.follow, j])
-                step.then()
-            step.show(self.grid)
-
-    def draw_back(self, step: Step) -> None:
-        """Back to the column, with only the followed row's scores under the empty weights."""
-        t, scaled = self.tables, self.grid
-        name = Axis(1, [self.scene.label("scaled_row")])
-        row = Table(t.head.scaled[[self.follow]], name, t.words, decimals=3, column_labels=False)
-        self.grid, self.row = lay_out(self.middle, [t.weights.but(decimals=3)], [row]).grids
-        self.row.quieten()
-        self.grid.light(empty=lambda i, j: True)
-        step.move(self.band_heading, self.heading)
-        for j in self.row.columns:
-            step.move(scaled.numbers.get((self.follow, j)), self.row.numbers[0, j])
-        step.show(self.row.frame, self.grid.frame, self.grid.outline(self.follow))
-
-    def weigh(self, step: Step) -> None:
-        self.grid.light()
-        step.fly(self.row.row(0), self.grid.row(self.follow))
-        step.then()
-        step.show(self.grid)
-
-
-def written(values: Array, notation: Notation, role: str) -> Rich:
-    return arithmetic.vector([*map(notation, values)], role, room=3)
+    def dots(self) -> Drawable:
+        return [chart := Chart(self.middle, self.t.words), Dots(chart, 0, self.shares)]
 
 
 class Contexts(LessonScene):
+    @cached_property
+    def sides(self) -> list[Side]:
+        return [Side(self, 0), Side(self, 1)]
+
+    def both(self, draw: Sided) -> list[Drawable]:
+        return [draw(side) for side in self.sides]
+
+    def rows(self, step: str) -> list[Array]:
+        """The followed word's row of x, or of one step of the head, in each sentence."""
+        return [getattr(side.t, step).values[side.follow] for side in self.sides]
+
+    @cached_property
+    def outcome(self) -> dict[str, Content]:
+        same_start, comparison = facts.same(*self.rows("x")), facts.compare(*self.rows("output"))
+        width, differing = self.contexts[0].head.d_v, len(comparison.differing)
+        seen = (side.run.x[side.seen] for side in self.sides)
+        return {
+            "same_start": same_start,
+            "same_view": same_start and facts.same_rows(*seen),
+            "masked": self.contexts[0].passage.causal,
+            "blind": all(run.passage.causal and run.follow == 0 for run in self.contexts),
+            "everywhere": differing == width,
+            "somewhere": 0 < differing < width,
+            "together": differing == 0,
+            "exact": comparison.exact,
+            "differing": differing,
+            "width": width,
+            "one_wide": width == 1,
+            "two_wide": width == 2,
+        }
+
     def construct(self) -> None:
-        left, self.centre, right = STAGE.columns(1, 1, 1, gap=0.35)
-        self.sides = [Side(self, 0, left), Side(self, 1, right)]
-        self.runs = self.contexts
-        self.starts = [run.x[run.follow] for run in self.runs]
-        self.outputs = [run.head.output[run.follow] for run in self.runs]
-        self.same_start = facts.same(*self.starts)
-        seen = (run.x[np.isfinite(run.head.masked[run.follow])] for run in self.runs)
-        self.same_view = self.same_start and facts.same_rows(*seen)
-        self.comparison = facts.compare(*self.outputs)
-        self.plane = self.value_plane() if len(self.outputs[0]) == 2 else None
+        self.two_meanings()
         self.same_token()
-        self.will_they_differ()
-        self.alone()
         self.queries_keys_values()
+        self.alone()
         self.scores()
         self.weights()
+        self.will_they_differ()
         self.pull_apart()
         self.caution()
 
-    def clear_all_but_headings(self, step: Step) -> None:
-        step.clear()
-        step.show([side.heading for side in self.sides])
+    def two_meanings(self) -> None:
+        senses = self.section("senses")
+        named = senses.is_about([run.tokens for run in self.contexts], self.word.text)
+        one, other = senses.senses if named else ("", "")
+        self.beat("meanings", named=named, one=one, other=other)
+        halves = [box.rows(1, 1) for box in STAGE.inset(0, 1).columns(1, 1, gap=Gap.WIDE)]
+        headings = [
+            side.heading(top, size=Size.HUGE)
+            for side, (top, _) in zip(self.sides, halves, strict=True)
+        ]
+        self.show(headings)
+        for cue, sense, (_, box) in zip(("one", "other"), (one, other), halves, strict=True):
+            start, words = box.centre + (0, box.height * 0.7, 0), box.shrunk_to(height=1.2)
+            self.cue(cue).also(
+                InTurn(
+                    [
+                        shapes.arrow(start, words.centre + (0, words.height / 2, 0), "faint"),
+                        write(words, sense or "?", size=Size.TITLE, bold=True),
+                    ]
+                )
+            )
 
     def same_token(self) -> None:
-        self.open_on([side.heading for side in self.sides])
-        entries = {run.passage.entries[run.follow] for run in self.runs}
-        self.beat("token", same_start=self.same_start, moved=len(entries) == 1)
-        with self.step() as step:
-            for side in self.sides:
-                side.show_table(step, side.tables.x)
-        ids = {run.passage.ids[run.follow] for run in self.runs}
-        card = self.centre.shrunk_to(height=2.6)
-        word, number = card.inset(0.25).rows(1.6, 1, gap=0)
-        self.card = [
-            shapes.panel(card),
-            write(
-                word if len(ids - {None}) == 1 else card.inset(0.25), self.word, size=84, bold=True
-            ),
+        ids = {run.passage.ids[run.follow] for run in self.contexts}
+        entries = {run.passage.entries[run.follow] for run in self.contexts}
+        self.beat("token", moved=len(entries) == 1, **self.outcome)
+        card = CENTRE.shrunk_to(height=STAGE.height / 2)
+        word, number = card.inset(Gap.NORMAL).rows(2, 1, gap=0)
+        known = self.label("id", id=[*ids]) if len(ids) == 1 and None not in ids else ""
+        name = [
+            write(word, self.word, size=Size.TITLE, bold=True),
+            write(number, known, size=Size.LARGE, role="muted"),
         ]
-        if len(ids) == 1 and (token_id := ids.pop()) is not None:
-            self.card.append(write(number, self.label("id", id=token_id), size=42, role="muted"))
-        with self.step() as step:
-            step.show(self.card)
-        notation = Notation.of(self.starts)
-        with self.step(1.4) as step:
-            for side, start in zip(self.sides, self.starts, strict=True):
-                side.read_off_row(step, "starts", written(start, notation, "ink"))
-
-    def show_output(self, step: Step, side: Side, output: Array) -> None:
-        figures = written(output, self.comparison.notation, "focus")
-        side.set_foot(step, self.label("output_of"), figures)
-
-    def will_they_differ(self) -> None:
-        width, differing = len(self.outputs[0]), len(self.comparison.differing)
-        widths = {"one_wide": width == 1, "two_wide": width == 2}
-        self.beat("quiz", **widths)
-        choices = ("all", "none") if width == 1 else ("all", "some", "none")
-        answer = {width: "all", 0: "none"}.get(differing, "some")
-        with self.step(0.4) as step:
-            step.hide(self.card)
-        quiz = self.quiz(self.centre, choices, answer)
-
-        self.beat(
-            "answer",
-            everywhere=answer == "all",
-            somewhere=answer == "some",
-            blind=all(run.passage.causal and run.follow == 0 for run in self.runs),
-            same_view=self.same_view,
-            differing=differing,
-            width=width,
-            exact=self.comparison.exact,
-            **widths,
+        self.show(self.both(Side.heading), shapes.panel(card), name)
+        self.cue("token").also(
+            InTurn(self.both(lambda side: solo(side.middle, side.t.x.ringed()))), tempo=Tempo.SLOW
         )
-        with self.step(1.2) as step:
-            for side, output in zip(self.sides, self.outputs, strict=True):
-                self.show_output(step, side, output)
-        with self.step() as step:
-            quiz.reveal(step)
-
-    def value_plane(self) -> Plane:
-        """The plane, with all its marks made at once so that the labels keep clear of them all."""
-        plane = Plane(
-            self.centre, np.vstack([run.head.v for run in self.runs]), self.label("plane_values")
-        )
-        words = {
-            (word, *value): value
-            for run in self.runs
-            for word, value in zip(run.tokens, run.head.v, strict=True)
-        }
-        self.pulls = [plane.pulls(run.head, run.follow) for run in self.runs]
-        self.ends = [plane.dot(output, "focus", 14) for output in self.outputs]
-        dots = [plane.dot(value, "value") for value in words.values()]
-        self.end_labels = [
-            plane.label(output, side.name, role="focus", size=30, bold=True)
-            for side, output in zip(self.sides, self.outputs, strict=True)
-        ]
-        labels = [plane.label(value, token(key[0]), role="value") for key, value in words.items()]
-        self.points: Drawable = [dots, labels]
-        return plane
-
-    def own_value_marks(self) -> list[Drawable]:
-        plane = self.plane
-        return [
-            plane and shapes.disc(plane.at(run.head.v[run.follow]), "focus", 14)
-            for run in self.runs
-        ]
-
-    def alone(self) -> None:
-        values = [run.head.v[run.follow] for run in self.runs]
-        notation = Notation.of(values)
-        own = arithmetic.vector([*map(notation, values[0])], "value")
-        self.beat("alone", same_value=facts.same(*values), own=own)
-        with self.step() as step:
-            self.clear_all_but_headings(step)
-            for side in self.sides:
-                side.show_table(step, side.tables.v)
-            step.show(self.centrepiece())
-        with self.step(1.4) as step:
-            for side, value in zip(self.sides, values, strict=True):
-                side.read_off_row(step, "alone_output", written(value, notation, "focus"))
-            step.show(self.own_value_marks())
-
-    def centrepiece(self) -> Drawable:
-        return [self.plane, self.points] if self.plane else self.card
+        notation = Notation.of(self.rows("x"))
+        starts = self.both(lambda side: side.foot(self.label("starts"), side.t.x, "ink", notation))
+        self.cue("start").also(starts, tempo=Tempo.SLOW)
 
     def queries_keys_values(self) -> None:
-        self.beat("tables", same_start=self.same_start)
-        with self.step(1.4) as step:
-            step.clear()
-            for side, band in zip(self.sides, STAGE.rows(1, 1, gap=0.35), strict=True):
-                side.spread_out(step, band)
+        self.beat("tables", **self.outcome)
+        figures = []
+        for side, band in zip(self.sides, STAGE.rows(1, 1, gap=Gap.NORMAL), strict=True):
+            margin, box = band.columns(3, 10)
+            sheet = lay_out(box, [side.t.q, " ", side.t.k.bare, " ", side.t.v.bare])
+            figures.append([side.heading(margin, lines=5, size=Size.BODY), sheet])
+        self.show(figures, tempo=Tempo.SLOW)
+        tables = [(table, side) for side in self.sides for table in (side.t.q, side.t.k, side.t.v)]
+        self.cue("own").also(*(table.lit(side.follow).ringed() for table, side in tables))
+        self.cue("others").also(
+            *(table.lit(lambda i, j, own=side.follow: i != own).ringed() for table, side in tables)
+        )
+
+    def alone(self) -> None:
+        notation = Notation.of(values := self.rows("v"))
+        own = arithmetic.vector([*map(notation, values[0])], "value")
+        self.beat("alone", same_value=facts.same(*values), own=own)
+        backdrop, _, _ = self.value_plane()
+        self.show(
+            self.both(Side.heading),
+            self.both(lambda it: solo(it.middle, it.t.v.ringed())),
+            backdrop,
+            tempo=Tempo.SLOW,
+        )
+        name = self.label("alone_output")
+        self.cue("output").also(
+            self.both(lambda side: side.foot(name, side.t.v, "focus", notation)),
+            self.both(partial(self.pulled, way=0)),
+            tempo=Tempo.SLOW,
+        )
 
     def scores(self) -> None:
-        rows = [side.tables.scaled.but(decimals=3).row(side.follow) for side in self.sides]
-        keys = [np.unique(run.head.k, axis=0) for run in self.runs]
+        keys = [np.unique(run.head.k, axis=0) for run in self.contexts]
         self.beat(
             "scores",
-            same_view=self.same_view,
-            other_keys=self.same_start and not facts.same_rows(*keys),
-            **facts.agreement(*rows),
-            **facts.sharpening(self.runs[0].passage.sharpness),
+            other_keys=bool(self.outcome["same_start"]) and not facts.same_rows(*keys),
+            **facts.agreement(*(side.scores.column() for side in self.sides)),
+            **facts.sharpening(self.contexts[0].passage.sharpness),
+            **self.outcome,
         )
-        for side in self.sides:
-            side.score()
+        backdrop, arrows = self.key_plane()
+        self.show(self.both(Side.heading), backdrop)
+        reach = np.vstack([side.scores.values for side in self.sides]).ravel()
+        for cue, side, own in zip(("one", "other"), self.sides, arrows, strict=True):
+            scores = side.scores.named(self.label("heading_scaled"))
+            self.cue(cue).also(own).also(Chart.of(side.middle, scores, reach=reach))
 
     def weights(self) -> None:
-        one, other = (Notation(3)(run.head.weights[run.follow, run.follow]) for run in self.runs)
-        self.beat("weights", masked=self.runs[0].passage.causal, one=one, other=other)
-        with self.step(1.2) as step:
-            step.clear()
-            for side in self.sides:
-                side.draw_back(step)
-            step.show(self.centrepiece())
-        with self.step(1.8) as step:
-            for side in self.sides:
-                side.weigh(step)
-        with self.step(1.0) as step:
-            for side, kept in zip(self.sides, (one, other), strict=True):
-                own = side.grid.numbers[side.follow, side.follow]
-                side.set_foot(step, self.label("keeps"), rich(kept, role="weight"), [own])
+        one, other = (side.shares.figure(side.follow) for side in self.sides)
+        self.beat("weights", one=one, other=other, **self.outcome)
+        grids = self.both(lambda side: solo(side.middle, side.weights.filled(side.follow).ringed()))
+        self.show(self.both(Side.heading), self.key_plane(), grids, tempo=Tempo.SLOW)
+        self.fill(*(side.weights for side in self.sides), tempo=Tempo.SLOW)
+        name = self.label("keeps")
+        self.cue("keeps").also(
+            self.both(
+                lambda it: it.foot(
+                    name, it.weights.take(columns=it.follow), "weight", it.weights.notation
+                )
+            )
+        )
+
+    def outputs(self, side: Side) -> Drawable:
+        notation = facts.compare(*self.rows("output")).notation
+        return side.foot(self.label("output_of"), side.t.output, "focus", notation)
+
+    def will_they_differ(self) -> None:
+        outcome = self.outcome
+        self.beat("quiz", **outcome).show(
+            self.both(Side.heading), self.both(Side.mixture), tempo=Tempo.SLOW
+        )
+        answer = "all" if outcome["everywhere"] else "some" if outcome["somewhere"] else "none"
+        self.quiz(QUIZ, ("all", "none") if outcome["one_wide"] else ("all", "some", "none"), answer)
+        self.beat("answer", **outcome).also(
+            InTurn(self.both(self.outputs)), tempo=Tempo.SLOW
+        ).reveal()
 
     def pull_apart(self) -> None:
-        self.beat(
-            "outputs",
-            together=not self.comparison.differing,
-            exact=self.comparison.exact,
-            same_start=self.same_start,
-            start=arithmetic.vector([*map(Notation.of(self.starts), self.starts[0])]),
+        start = arithmetic.vector([*map(Notation.of(self.rows("x")), self.rows("x")[0])])
+        self.beat("outputs", start=start, **self.outcome)
+        backdrop, plane, names = self.value_plane()
+        slack = self.both(partial(self.pulled, way=0))
+        self.show(
+            self.both(Side.heading),
+            self.both(Side.dots),
+            backdrop,
+            slack,
+            None if plane else self.both(self.outputs),
         )
-        for index, run in enumerate(self.runs):
-            with self.step(1.8) as step:
-                if self.plane:
-                    step.fly(self.own_value_marks()[index], self.ends[index])
-                    for pull, slack in zip(
-                        self.pulls[index],
-                        self.plane.pulls(run.head, run.follow, run.head.v[run.follow]),
-                        strict=True,
-                    ):
-                        step.fly(slack, pull)
-            with self.step() as step:
-                self.show_output(step, self.sides[index], self.outputs[index])
-                step.show(self.plane and self.end_labels[index])
+        for cue, side, name in zip(("one", "other"), self.sides, names, strict=False):
+            self.cue(cue).vary(partial(self.pulled, side), 0, 1, tempo=Tempo.SLOW)
+            self.also(name, self.outputs(side))
 
     def caution(self) -> None:
-        self.beat("caution", **facts.origin(len(self.runs[0].passage.drawn_matrices[0]), 3))
-        t = self.sides[0].tables
-        with self.step(1.4) as step:
-            step.hide(self.centrepiece(), self.plane and [self.pulls, self.ends, self.end_labels])
-            step.show(lay_out(self.centre, [t.w_q], [t.w_k], [t.w_v], largest=40).grids)
+        self.beat("caution", **facts.origin(len(self.contexts[0].passage.drawn_matrices[0]), 3))
+        t = self.sides[0].t
+        frame = self.sides[0].middle._replace(right=STAGE.right).inset(1.5, Gap.NORMAL)
+        title, body = frame.inset(Gap.NORMAL, Gap.TIGHT).rows(1, 4, gap=0)
+        matrices = lay_out(body, [t.w_q, " ", t.w_k, " ", t.w_v])
+        self.show(
+            self.both(Side.heading),
+            self.both(self.outputs),
+            InTurn(matrices.grids),
+            tempo=Tempo.SLOW,
+        )
+        stamp = write(title, self.label("stamp"), size=Size.LARGE, bold=True)
+        self.cue("untrained").also(shapes.outline(frame, "faint", Stroke.THIN), stamp)
+
+    # The plane between the sentences, where the vectors are two wide.
+
+    def key_plane(self) -> tuple[Drawable, list[Drawable]]:
+        """The plane with the queries; and each sentence's keys."""
+        if self.sides[0].t.head.d_k != 2:
+            return None, [None, None]
+        points = np.vstack([*self.rows("q"), *(run.head.k for run in self.contexts)])
+        plane = Plane(CENTRE, points, self.label("plane_keys"), axes=self.contexts[0].passage.axes)
+        asking = self.sides[:1] if self.outcome["same_start"] else self.sides
+        queries = [plane.vector(side.t.q, side.follow, Stroke.BOLD) for side in asking]
+        keys = [[plane.vector(side.t.k, i) for i in side.seen] for side in self.sides]
+        names = [
+            plane.name(side.t.q, side.follow, self.label("query"), bold=True) for side in asking
+        ]
+        return [plane, queries, names], [*zip(keys, self.word_labels(plane, "k"), strict=True)]
+
+    def value_plane(self) -> tuple[Drawable, Plane | None, list[Drawable]]:
+        """The plane with the values; the plane alone; and the outputs' names."""
+        if self.sides[0].t.head.d_v != 2:
+            return None, None, []
+        values = np.vstack([run.head.v for run in self.contexts])
+        plane = Plane(CENTRE, values, self.label("plane_values"))
+        dots = [plane.point(side.t.v, i) for side in self.sides for i in side.seen]
+        for side in self.sides:  # so that the labels keep clear of them
+            plane.pulls(side.t.head, side.follow)
+            plane.point(side.t.output, side.follow, Stroke.HEAVY)
+        names = [
+            plane.name(it.t.output, it.follow, it.name, role="focus", bold=True)
+            for it in self.sides
+        ]
+        return [plane, dots, self.word_labels(plane, "v")], plane, names
+
+    def word_labels(self, plane: Plane, step: str) -> list[Drawable]:
+        """A word that both sentences put at one point is named once."""
+        named: set[tuple[object, ...]] = set()
+        labels: list[list[Drawable]] = [[], []]
+        for side, own in zip(self.sides, labels, strict=True):
+            table = getattr(side.t, step)
+            for i in side.seen:
+                if (spot := (side.run.tokens[i], *table.values[i])) not in named:
+                    named.add(spot)
+                    own.append(plane.name(table, i, table.rows.name(i)))
+        return [*labels]
+
+    @cached_property
+    def plane(self) -> Plane | None:
+        return self.value_plane()[1]
+
+    def pulled(self, side: Side, way: float) -> Drawable:
+        """The output, this much of the way from the word's own value."""
+        if not self.plane:
+            return None
+        head, follow = side.t.head, side.follow
+        end = head.v[follow] + way * (head.output[follow] - head.v[follow])
+        return [
+            self.plane.pulls(head, follow, end) if way else None,
+            self.plane.dot(end, "focus", Stroke.HEAVY),
+        ]

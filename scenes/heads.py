@@ -1,133 +1,130 @@
-"""A second head reads the same input through its own matrices."""
+"""One head asks one question, so several read the same input through matrices of their own."""
 
-import numpy as np
+from functools import cached_property
 
-from attnviz.core import concatenate
 from attnviz.stage import (
-    MAIN,
+    ABOVE,
+    BELOW,
     STAGE,
-    Axis,
-    Bars,
-    Chart,
-    Grid,
+    Box,
+    Drawable,
+    Formula,
+    Gap,
+    Gaze,
+    InTurn,
     LessonScene,
-    Notation,
     RunTables,
+    Size,
+    Stroke,
     Table,
+    Tempo,
     facts,
+    keyed,
     lay_out,
     name_of,
     shapes,
-    solo,
     write,
 )
 
+LANES = STAGE.rows(1, 1)
+HEADS = (0, 1)
+
 
 class Heads(LessonScene):
+    @cached_property
+    def tables(self) -> list[RunTables]:
+        return [
+            RunTables(self.label, self.contexts[0], head=head, numbered=False) for head in HEADS
+        ]
+
     def construct(self) -> None:
-        self.run = self.contexts[0]
-        self.tables = [RunTables(self.label, self.run, head=head) for head in (0, 1)]
-        self.input, both = STAGE.columns(1, 3, gap=0.7)
-        self.lanes = both.rows(1, 1, gap=0.25)
-        self.second_head()
-        self.own_weights()
-        self.own_outputs()
-        self.side_by_side()
+        run = self.contexts[0]
+        shares, outputs = ([of(head) for head in HEADS] for of in (self.shares, self.output))
 
-    def as_sharpness_ended(self) -> tuple[Chart, Bars]:
-        main = MAIN.columns(1.6, 1)[0] if self.run.head.d_v == 2 else MAIN
-        chart = Chart(main.rows(1.5, 4.4, 0.9)[1], self.tables[0].words, panels=2)
-        row = self.run.head.weights[self.run.follow]
-        return chart, Bars(chart, 1, row, self.label("heading_weight"), Notation(), weights=True)
+        self.beat("why")
+        first = Gaze(STAGE.inset(0, Gap.WIDE), run.follow, shares[0])
+        self.show(first.sentence).cue("looks").also(
+            InTurn(first.arcs.values()), first.numbers, tempo=Tempo.SLOW
+        )
 
-    def second_head(self) -> None:
-        chart, bars = self.as_sharpness_ended()
-        self.open_on(chart, bars)
-        self.beat("second")
-        x = solo(self.input, self.tables[0].x, largest=40)
-        with self.step(1.0) as step:
-            step.clear()
-            for i, label in x.row_labels.items():
-                step.move(chart.labels.get(i), label)
-            step.show(x, x.outline(self.run.follow))
-        self.matrices, self.bodies = [], []
-        for number, (t, lane) in enumerate(zip(self.tables, self.lanes, strict=True), 1):
-            name, body = lane.inset(0.2, 0.12).rows(1, 5.2, gap=0)
-            start, end = (
-                x.box.centre + (x.box.width / 2 + 0.15, 0, 0),
-                (lane.left - 0.08, lane.y, 0),
-            )
-            grids = lay_out(body, [t.w_q, " ", t.w_k, " ", t.w_v], largest=40).grids
-            with self.step(1.0) as step:
-                step.show(
-                    shapes.outline(lane, "rule", 2),
-                    write(
-                        name, self.label("head", number=number), size=36, bold=True, align="left"
-                    ),
-                )
-                step.grow(shapes.arrow(start, np.array(end), "faint", 4), start)
-                step.then()
-                step.show(grids)
-            self.linger(1.0)
-            self.matrices.append(grids)
-            self.bodies.append(body.columns(2.1, 1, 1.1, gap=0.25))
+        self.beat("second").show(self.lane(0), self.gaze(0), self.matrices(0), tempo=Tempo.SLOW)
+        self.cue("second").also(self.lane(1), self.gaze(1).sentence)
+        self.cue("own").also(InTurn(self.matrices(1)), tempo=Tempo.SLOW)
 
-    def own_weights(self) -> None:
-        follow = self.run.follow
-        rows = [t.head.weights[follow] for t in self.tables]
-        one, other = (facts.leaders(row, Notation(3)) for row in rows)
+        one, other = (facts.leaders(it.values[:, 0], it.notation) for it in shares)
         self.beat(
             "weights",
-            alike=not facts.compare(rows[0], rows[1], range(3, 4)).differing,
+            alike=facts.agreement(*(it.column() for it in shares))["agree"],
             disagree=len(one) == len(other) == 1 and one != other,
-            one=name_of(self.run, one[0]),
-            other=name_of(self.run, other[0]),
+            one=name_of(run, one[0]),
+            other=name_of(run, other[0]),
         )
-        self.values: list[Grid] = []
-        self.outputs: list[Grid] = []
-        for t, row, grids, (box, middle, end) in zip(
-            self.tables, rows, self.matrices, self.bodies, strict=True
-        ):
-            chart = Chart(box, t.words)
-            bars = Bars(chart, 0, row, self.label("heading_weight"), Notation(3), weights=True)
-            values = solo(middle, t.v.bare, largest=34)
-            values.quieten()
-            own = t.output.but(values=t.head.output[[follow]], rows=Axis(1), show_shape=False)
-            output = solo(end, own.but(role="focus"), largest=36)
-            with self.step(0.7) as step:
-                step.hide(grids)
-                step.show(chart, values, output.frame)
-            with self.step(1.2) as step:
-                bars.grow(step)
-            self.values.append(values)
-            self.outputs.append(output)
+        figure = [[self.lane(head), self.matrices(head)] for head in HEADS]
+        self.show(figure, [self.gaze(head) for head in HEADS], tempo=Tempo.SLOW)
+        for cue, head, best in zip(("one", "other"), HEADS, (one, other), strict=True):
+            chips = self.gaze(head).row.boxes
+            self.cue(cue).also(
+                [
+                    shapes.outline(chips[i].inset(-Gap.TIGHT / 2), "weight")
+                    for i in best
+                    if i in chips
+                ]
+            )
 
-    def own_outputs(self) -> None:
-        follow = self.run.follow
-        outputs = [t.head.output[follow] for t in self.tables]
-        self.beat("outputs", alike=not facts.compare(outputs[0], outputs[1], range(2, 3)).differing)
-        for values, grid in zip(self.values, self.outputs, strict=True):
-            with self.step(1.8) as step:
-                values.light()
-                for j in grid.columns:
-                    step.fly(values.column(j) if j in values.columns else None, grid.numbers[0, j])
+        alike = not facts.compare(*(it.values[0] for it in outputs), range(2, 3)).differing
+        self.beat("outputs", alike=alike)
+        self.show([[self.lane(head), self.gaze(head), self.mixing(head)] for head in HEADS])
+        for table in outputs:
+            self.fill(table, row=0)
 
-    def side_by_side(self) -> None:
-        run, d_v = self.run, self.run.head.d_v
-        self.beat("join", count=len(run.heads))
-        labels = [self.label("head", number=1 + j // d_v) for j in range(len(run.heads) * d_v)]
-        columns = Axis(len(labels), labels, keep=[0, d_v])
-        table = Table(
-            concatenate(run.heads), self.tables[0].words, columns, self.label("name_joined")
+        self.join(outputs)
+
+    def join(self, outputs: list[Table]) -> None:
+        count = len(self.contexts[0].heads)
+        self.beat("join", count=count)
+        top, middle, _, bottom = ABOVE.rows(1, 3, 1, 1.4, gap=0)
+        named = [it.named(self.label("head", number=n)) for n, it in enumerate(outputs, 1)]
+        sheet = lay_out(middle, [*named, *["⋯"] * (count > len(HEADS))], largest=Size.HUGE)
+        name = write(top, self.label("name_joined"), size=Size.LARGE, bold=True)
+        self.show(sheet, name, tempo=Tempo.SLOW)
+        whole = Box.around(sheet).inset(-Gap.NORMAL / 2)
+        tail, tip = (
+            whole.centre - (0, whole.height / 2, 0),
+            bottom.centre + (0, bottom.height / 2, 0),
         )
-        joined = solo(MAIN, table, largest=56)
-        joined.light(lambda i, j: i == run.follow)
-        with self.step(1.8) as step:
-            step.clear()
-            for j in joined.columns:
-                source = self.outputs[j // d_v].numbers.get((0, j % d_v)) if j < 2 * d_v else None
-                step.move(source, joined.numbers[run.follow, j])
-            step.show(joined.frame, joined.outline(run.follow))
-        with self.step() as step:
-            step.show(joined)
-        self.conclude(self.label("formula"))
+        self.also(shapes.outline(whole, "faint", Stroke.THIN))
+        result = write(bottom, self.label("mixed"), size=Size.LARGE)
+        self.cue("mix").also(InTurn([shapes.arrow(tail, tip, "faint"), result]))
+        self.cue("many").also(Formula(BELOW, self.label("formula")), tempo=Tempo.SLOW)
+
+    def shares(self, head: int) -> Table:
+        weights = self.tables[head].weights.but(decimals=3)
+        return weights.across(self.contexts[0].follow).named(self.label("heading_weight"))
+
+    def output(self, head: int) -> Table:
+        row = self.tables[head].output.take(self.contexts[0].follow)
+        return row.bare.but(role="focus", show_shape=False)
+
+    # A lane for each head: its name, then what it has or makes, then where it looks.
+
+    def lane(self, head: int) -> Drawable:
+        title = LANES[head].inset(Gap.NORMAL, Gap.TIGHT).rows(1, 5, gap=0)[0]
+        name = write(
+            title, self.label("head", number=head + 1), size=Size.BODY, bold=True, align="left"
+        )
+        return keyed([shapes.outline(LANES[head], "rule", Stroke.THIN), name], "lane", head)
+
+    def gaze(self, head: int) -> Gaze:
+        box = LANES[head].inset(Gap.TIGHT).columns(1, 1)[1]
+        return Gaze(box, self.contexts[0].follow, self.shares(head))
+
+    def workings(self, head: int) -> Box:
+        return LANES[head].inset(Gap.TIGHT).columns(1, 1)[0].rows(1, 5, gap=0)[1]
+
+    def matrices(self, head: int) -> list[Drawable]:
+        t = self.tables[head]
+        return [*lay_out(self.workings(head), [t.w_q, t.w_k, t.w_v], largest=Size.BODY).grids]
+
+    def mixing(self, head: int) -> Drawable:
+        row = [self.tables[head].v.but(show_shape=False), "→", self.output(head).empty]
+        return lay_out(self.workings(head), row, largest=Size.BODY)

@@ -33,7 +33,7 @@ def between(before: Picture, after: Picture, known: Iterable[Change] = ()) -> li
     for mark in entering:
         sources = _sources_of(mark, on_stage)
         copy = not set(sources) <= set(leaving)
-        if copy and not mark.text and mark.entrance == FADE:
+        if copy and not mark.text and mark.entrance == FADE and mark.fill[0, 3]:
             sources, copy = (), False  # a mere backdrop takes another's place, but is never a copy
         changes.append(Change(sources, (mark,), copy))
         spent.update(() if copy else sources)

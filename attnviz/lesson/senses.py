@@ -13,6 +13,7 @@ from pydantic import BeforeValidator, FailFast, TypeAdapter
 
 from attnviz.lesson.file.fields import MAX_ENTRY, Flag, Text, Token, between, number, whole
 from attnviz.lesson.file.records import read_record, record_json
+from attnviz.lesson.words import plain_form
 from attnviz.notation.figures import Notation
 
 MAX_SENSES_BYTES = 1_000_000
@@ -91,6 +92,13 @@ class Senses:
         """The sense that more than half of the neighbours lean to."""
         half = len(self.neighbours) / 2
         return next((sense for sense in self.senses if len(self.leaning(sense)) > half), None)
+
+    def is_about(self, sentences: list[list[str]], word: str) -> bool:
+        """Whether it measured this word in these sentences, so that its senses are theirs."""
+        own = [sentence.split() for sentence in self.sentences]
+        one, other = ([[*map(plain_form, it)] for it in pair] for pair in (own, sentences))
+        same = one == other and plain_form(word) == plain_form(self.follow)
+        return same and self.facts()["in_order"]
 
     def facts(self) -> dict[str, bool]:
         """Outcomes for the script. The first sentence is taken to mean the first sense."""

@@ -86,6 +86,32 @@ def misleading_ending(capture: Capture, others: Iterable[Capture]) -> str:
     return ""
 
 
+def swapped_token(old: Capture, new: Capture) -> int | None:
+    """The one token in which the sentences differ, if one head reads both for the same word."""
+    old_place, new_place = (
+        (it.model, it.layer, it.head, it.follow, len(it.tokens), len(it.q[0])) for it in (old, new)
+    )
+    differing = [
+        i for i, pair in enumerate(zip(old.tokens, new.tokens, strict=False)) if pair[0] != pair[1]
+    ]
+    return differing[0] if old_place == new_place and len(differing) == 1 else None
+
+
+def was_carried(old: Capture, new: Capture, swapped: int, rivals: list[int]) -> bool:
+    """Whether the swap changed the winner by way of other tokens: the query, and both rivals' keys.
+
+    Only earlier layers can have done that.
+    """
+    tokens = {*rivals, new.follow, swapped}
+    return (
+        len(tokens) == 4
+        and new.layer > 0
+        and all(len(new.words.pieces(index)) == 1 for index in rivals)
+        and old.q[new.follow] != new.q[new.follow]
+        and all(old.k[index] != new.k[index] for index in rivals)
+    )
+
+
 def _own_words(capture: Capture) -> list[int]:
     words = capture.words
     return [words.pieces(start)[-1] for start in words.starts() if start not in capture.special]

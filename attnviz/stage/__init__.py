@@ -28,6 +28,7 @@ from attnviz.stage.text.text import Text, write
 from attnviz.stage.widgets.bars import Bars, Chart, Dots
 from attnviz.stage.widgets.cards import Card
 from attnviz.stage.widgets.gauges import Histogram, NumberLine, Slider
+from attnviz.stage.widgets.gaze import Gaze
 from attnviz.stage.widgets.grid import Grid
 from attnviz.stage.widgets.plane import Plane
 from attnviz.stage.widgets.reading import Reading
@@ -55,6 +56,7 @@ __all__ = [
     "ExampleTables",
     "Formula",
     "Gap",
+    "Gaze",
     "Grid",
     "HeadTables",
     "Histogram",

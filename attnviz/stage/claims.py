@@ -102,6 +102,20 @@ class Spans(NamedTuple):
         return None if right else f"the bar of {value:.6g} has the wrong length"
 
 
+class Stands(NamedTuple):
+    """A dot, above or below a level axis."""
+
+    table: Table
+    row: int
+    axis: Mobject
+    scale: float
+
+    def fault(self, leaf: Mobject, box: Box) -> str | None:
+        value = core_value(self.table, self.row)
+        right = abs(box.y - self.axis.points[0, 1] - value * self.scale) <= TOLERANCE
+        return None if right else f"the dot of {value:.6g} is at the wrong height"
+
+
 class Takes(NamedTuple):
     """A piece of a bar that is `whole` long, less a gap."""
 

@@ -64,7 +64,8 @@ def test_the_contexts_figures(figures):
     for side in figures["contexts"]["expected"]:
         assert flat(side["q"], side["k"], side["v"]) <= numbers_on("contexts", "tables")
         assert flat(side["followed_scaled"]) <= numbers_on("contexts", "scores")
-        assert flat(side["weights"], side["followed_output"]) <= numbers_on("contexts", "outputs")
+        assert flat(side["weights"]) <= numbers_on("contexts", "weights")
+        assert flat(side["followed_output"]) <= numbers_on("contexts", "outputs")
     assert "from 0.54 to 0.72" in played("sharpness")["sharper"].caption
 
 

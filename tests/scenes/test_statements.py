@@ -92,7 +92,7 @@ STATEMENTS = [
     ("contexts.answer", BUILT_IN, "differ in both coordinates"),
     ("contexts.answer", ONE_COORDINATE, "differ in 1 of 2 coordinates"),
     ("contexts.answer", FIRST, "a first word sees only itself"),
-    ("contexts.answer", ("contexts.heads.1.w_v=[[0, 0], [0, 0]]",), "They are the same. "),
+    ("contexts.answer", ("contexts.heads.1.w_v=[[0, 0], [0, 0]]",), "They are the same."),
     ("contexts.answer", HIDDEN, "sees the same vectors in both"),
     ("contexts.answer", REORDERED, "sees the same vectors in both"),
     ("contexts.scores", BUILT_IN, "meets different keys"),
@@ -120,6 +120,11 @@ STATEMENTS = [
     ("order.positions", SINGLE, "still prints the same"),
     ("pronoun.weights", BUILT_IN, "it finds animal"),
     ("pronoun.blind", BUILT_IN, "the same for wide, and be wrong"),
+    ("pronoun.markers", BUILT_IN, "markers such as [SEP]"),
+    ("pronoun.third", BUILT_IN, "Change tired to wide: it finds street"),
+    ("pronoun.carried", BUILT_IN, "The keys alone would flip it"),
+    ("contexts.meanings", BUILT_IN, "means “fruit” in one sentence and “colour”"),
+    ("contexts.meanings", TWINS, "another meaning in each"),
     ("pronoun.caution", BUILT_IN, "one of 144"),
 ]
 
