@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import Holds, claim
@@ -15,6 +17,8 @@ from attnviz.stage.widgets.sentence import TokenRow
 
 NAMES = 170 * PX  # the margin that holds the tables' names
 WIDEST_CHIP = 210  # pixels; a short sentence is spread out, so that its arcs can be told apart
+FILLED = 0.88  # the part of the line that chips take, the rest being gaps
+HIGHEST_ARC = 390 * PX
 CHIPS, NUMBERS = 104 * PX, 68 * PX  # the heights of their bands
 
 
@@ -25,9 +29,10 @@ class Gaze:
         weights, words = tables[-1], tables[-1].rows
         heights = [CHIPS, *[NUMBERS] * len(tables)]
         self.sky, line, *bands = box.rows(box.height - sum(heights), *heights, gap=0)
-        line = line._replace(left=line.left + NAMES)
+        spare = line.width - NAMES - words.length * WIDEST_CHIP * PX / FILLED
+        line = line._replace(left=line.left + NAMES, right=line.right - np.clip(spare, 0, NAMES))
         widest = max(ems(figure) for table in tables for figure in table.column()) + 0.3
-        spread = min(WIDEST_CHIP, 0.88 * line.width / PX / words.length)
+        spread = min(WIDEST_CHIP, FILLED * line.width / PX / words.length)
         self.row = row = TokenRow(line, words, narrowest=max(spread, widest * (SMALLEST + 2)))
         size = min(Size.LARGE, min(chip.width for chip in row.boxes.values()) / PX / widest)
         ring = outline(row.boxes[reader], "focus" if reader == words.followed else "ink")
@@ -52,7 +57,8 @@ class Gaze:
 
     def _arc(self, reader: int, word: int, weight: float) -> Shape:
         paint = tint("weight", min(1, 0.45 + 1.5 * weight))
-        return self.row.arc(reader, word, self.sky.top - 16 * PX, paint, 1.5 + 28 * weight)
+        ceiling = min(self.sky.top - 16 * PX, self.sky.bottom + HIGHEST_ARC)
+        return self.row.arc(reader, word, ceiling, paint, 1.5 + 28 * weight)
 
     def _number(self, table: Table, i: int, band: Box, size: float) -> Text:
         quiet = table.lit_cells is not None and not table.lit_cells[i, 0]
