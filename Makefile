@@ -53,8 +53,8 @@ test-wheel: setup ## build a wheel, and use it from a clean environment
 stress: setup ## audit 200 random lessons
 	$(BIN)/pytest -q -n auto -m '' tests/scenes/test_random_lessons.py
 
-bench: setup ## the figures of docs/performance.md
-	$(BIN)/python -m tools.bench
+bench: setup ## the figures of docs/performance.md; BENCH=--ours leaves out the release's
+	$(BIN)/python -m tools.bench $(BENCH)
 
 gallery: setup ## the README's pictures
 	$(BIN)/python -m tools.gallery

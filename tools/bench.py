@@ -1,125 +1,148 @@
 """Measures the figures of docs/performance.md. Run it on a machine that is doing nothing else."""
 
 import json
-import os
 import platform
+import shutil
 import statistics
-import subprocess
-import sys
 import time
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
 
-from attnviz.builtin import chapters
+import click
+
+from attnviz.film.choices import QUALITIES
+from attnviz.lesson import load_lesson
+from attnviz.lesson.brief import brief_for
+from attnviz.lesson.fonts import default_font_file
 from attnviz.render.workers import available_cores
-from tools.baselines import compare_with_baselines
+from tools.runs import Cost, Desk, unpack
 
-SAMPLE = ("vectors", "mixing", "sharpness")  # for what would take an hour on the whole lesson
-ONLY_SAMPLE = [f"--scene={name}" for name in SAMPLE]
-SCENES = Path(__file__).parents[1] / "scenes"
+RELEASE = "31bf759"
+RELEASED = "hook vectors qkv scores scaling softmax mixing mask contexts sharpness heads order"
+RELEASED_CHAPTERS = [*RELEASED.split(), "pronoun", "recap"]
+SAMPLE = ["vectors", "heads"]  # for what would take too long on a whole lesson
+BUSIEST = "scores"
+CAPTION = 'script.mask.last.caption = "The last word alone is unchanged."'
+
 Row = tuple[str, str]
+Desks = Callable[[str], Desk]
 
 
-class Cost(NamedTuple):
-    wall: float
-    cpu: float
-    megabytes: float  # the peak of the largest process
-    said: str
+def lesson_of(chapters: Sequence[str]) -> str:
+    return f"scenes = {json.dumps(chapters)}"
 
 
-def run(folder: Path, module: str, *arguments: str | Path) -> Cost:
-    """The folder holds the run's output and its cache."""
-    environment = os.environ | {"XDG_CACHE_HOME": str(folder)}
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
-    environment.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
-    command, started = [sys.executable, "-m", module, *arguments], time.perf_counter()
-    with (folder / "log").open("w") as log:
-        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-    wall, said = time.perf_counter() - started, (folder / "log").read_text()
-    if status:
-        raise SystemExit(said)
-    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6, said)
+def real_time(desk: Desk, cost: Cost) -> str:
+    speed = desk.seconds / cost.wall
+    return (
+        f"{speed:.1f}× real time ({cost.wall:.0f} s for {desk.seconds:.0f} s; CPU {cost.cpu:.0f} s)"
+    )
 
 
-def median_wall(folder: Path, *arguments: str) -> str:
-    return f"{statistics.median(run(folder, 'attnviz', *arguments).wall for _ in range(5)):.2f} s"
+def size(desk: Desk) -> str:
+    megabytes = (desk.output / "lesson.mp4").stat().st_size / 1e6
+    return f"{megabytes / (desk.seconds / 60):.1f} MB a minute"
 
 
-def length(folder: Path) -> float:
-    manifest = json.loads((folder / "renders/attention/video.json").read_bytes())
-    return float(manifest["beats"][-1]["end"])
+def redrawing(cost: Cost, chapters: Sequence[str]) -> str:
+    reused = cost.said.partition("Reused from the cache: ")[2].partition(".\n")[0].split(", ")
+    redrawn = ", ".join(name for name in chapters if name not in reused) or "nothing"
+    return f"{cost.wall:.1f} s on {cost.cpu / cost.wall:.1f} cores; redraws {redrawn}"
 
 
-def real_time(folder: Path, cost: Cost) -> str:
-    seconds = length(folder)
-    return f"{seconds / cost.wall:.1f}× real time ({cost.wall:.0f} s for {seconds:.0f} s)"
+def median_wall(run: Callable[[], Cost]) -> str:
+    return f"{statistics.median(run().wall for _ in range(3)):.2f} s"
 
 
-def at_high(folder: Path) -> Iterator[Row]:
-    cost, output = run(folder, "attnviz", "render"), folder / "renders/attention"
-    yield "render", real_time(folder, cost)
-    yield "peak memory", f"{cost.megabytes:.0f} MB"
-    rate = (output / "lesson.mp4").stat().st_size / 1e6 / (length(folder) / 60)
-    yield "size", f"{rate:.1f} MB a minute"
-    yield "render again", median_wall(folder, "render")
-    with ProcessPoolExecutor(available_cores()) as pool:
-        found = list(pool.map(compare_with_baselines, sorted(output.glob("chapters/*.mp4"))))
-    x264, ratios = sum(cpu for cpu, _ in found), [each for _, psnr in found for each in psnr]
-    yield "CPU against x264", f"{cost.cpu / x264:.2f}× ({cost.cpu:.0f} s against {x264:.0f} s)"
-    yield "luma PSNR", f"{min(ratios):.1f} dB at worst, of {len(ratios)} frames"
-    for change in ("contexts.embeddings.eat=[0.9, 0]", "script.mask.last.caption=Unchanged."):
-        cost = run(folder, "attnviz", "render", "--set", change)
-        reused = cost.said.partition("Reused from the cache:")[2].partition("\n")[0]
-        redrawn = ", ".join(name for name in chapters() if name not in reused)
-        yield f"after {change}", f"{cost.wall:.0f} s, redrawing {redrawn}"
+def video(desks: Desks, *, released: bool) -> Iterator[Row]:
+    desk = desks(lesson_of(RELEASED_CHAPTERS))
+    yield "render", real_time(desk, cost := desk.run("render"))
+    yield "size, peak memory", f"{size(desk)}, {cost.megabytes:.0f} MB"
+    yield "render again", median_wall(partial(desk.run, "render"))
+    desk.add(CAPTION)
+    yield "a caption edited", redrawing(desk.run("render"), RELEASED_CHAPTERS)
+    if released:  # it redraws a chapter for each of the next two, and everything for the third
+        return
+    desk.add('script.mask.last.narration = "The last word already sees all of the others."')
+    yield "narration edited", redrawing(desk.run("render"), RELEASED_CHAPTERS)
+    desk.add('script.mask.title = "Hiding what comes next"')
+    yield "a whole chapter changed", redrawing(desk.run("render"), RELEASED_CHAPTERS)
+    (desk.folder / "fonts").mkdir()
+    shutil.copyfile(default_font_file(), desk.folder / "fonts/another.ttf")
+    yield "a font installed", redrawing(desk.run("render"), RELEASED_CHAPTERS)
 
 
-def against_manim(folder: Path) -> Iterator[Row]:
-    size = ("--resolution", "1920,1080", "--fps", "30")
-    classes = {name: chapters()[name].scene.partition(":")[2] for name in SAMPLE}
-    plain = sum(run(folder, "manim", *size, SCENES / f"{n}.py", c).wall for n, c in classes.items())
-    for workers in (available_cores(), 1):
-        ours = run(folder, "attnviz", "render", "--force", f"-j{workers}", *ONLY_SAMPLE).wall
-        yield (
-            f"against manim, -j {workers}",
-            f"{plain / ours:.1f}× ({ours:.0f} s against {plain:.0f} s)",
-        )
+def slides(desks: Desks, *, released: bool) -> Iterator[Row]:
+    first, edited = desks(lesson_of(RELEASED_CHAPTERS)).watch("slides", CAPTION)
+    yield "slides", f"{first:.1f} s"
+    yield "a caption edited, slides --watch", f"{edited:.2f} s"
 
 
-def at_low(folder: Path) -> Iterator[Row]:
-    yield "render -q low", real_time(folder, run(folder, "attnviz", "render", "-q", "low"))
-
-
-def memory(folder: Path) -> Iterator[Row]:
-    cost = run(folder, "attnviz", "render", "-q", "4k", *ONLY_SAMPLE)
-    yield "peak memory at 4k", f"{cost.megabytes:.0f} MB"
-    for pace in (2, 0.5):
-        cost = run(folder, "attnviz", "render", "--scene=mixing", f"--set=pace={pace}")
-        yield f"peak memory of mixing at pace {pace}", f"{cost.megabytes:.0f} MB"
-
-
-def the_rest(folder: Path) -> Iterator[Row]:
-    yield "slides", f"{run(folder, 'attnviz', 'slides').wall:.1f} s"
-    cost = run(folder, "attnviz", "slides", "--format", "pdf")
-    size = (folder / "renders/attention/slides.pdf").stat().st_size / 1e6
-    yield "slides --format pdf", f"{cost.wall:.1f} s, {size:.1f} MB"
-    for command in ("--help", "scenes", "trace"):
-        yield command, median_wall(folder, command)
+def voice(desks: Desks, *, released: bool) -> Iterator[Row]:
     if find_spec("piper"):
-        yield "render --voice", real_time(folder, run(folder, "attnviz", "render", "--voice"))
+        desk = desks(lesson_of(SAMPLE))
+        yield "render --voice, of the sample", real_time(desk, desk.run("render", "--voice"))
 
 
-def main() -> None:
+def lecture(desks: Desks) -> Iterator[Row]:
+    desk = desks('base = "attention"')
+    yield "plan", f"{desk.run('plan').wall:.1f} s; again, {desk.run('plan').wall:.1f} s"
+    yield "render", real_time(desk, cost := desk.run("render"))
+    yield "size, peak memory", f"{size(desk)}, {cost.megabytes:.0f} MB"
+    from tools.baselines import likenesses  # it imports Manim, which would weigh on what is forked
+
+    brief = brief_for(load_lesson(desk.lesson), BUSIEST)
+    found = likenesses(brief, desk.output / f"chapters/{brief.stem}.mp4", QUALITIES["high"], 15)
+    worst = min(each.psnr for each in found)
+    yield f"luma PSNR in {BUSIEST}", f"{worst:.1f} dB at worst, of {len(found)} frames"
+
+
+def the_rest(desks: Desks) -> Iterator[Row]:
+    desk = desks(lesson_of(RELEASED_CHAPTERS))
+    cost = desk.run("slides", "--format", "pdf")
+    megabytes = (desk.output / "slides.pdf").stat().st_size / 1e6
+    yield "slides --format pdf", f"{cost.wall:.1f} s, {megabytes:.1f} MB"
+    for command in ("--help", "scenes", "trace"):
+        yield command, median_wall(partial(desk.run_bare, command))
+    desk = desks(lesson_of(SAMPLE))
+    yield "render -q low, of the sample", real_time(desk, desk.run("render", "-q", "low"))
+    desk = desks(lesson_of(["heads"]))
+    peaks = (desk.run("render", f"--set=pace={pace}").megabytes for pace in (2, 0.5))
+    yield "peak memory at pace 2, and 0.5", ", ".join(f"{peak:.0f} MB" for peak in peaks)
+    yield "peak memory at 4k", f"{desk.run('render', '-q', '4k', '--set=pace=4').megabytes:.0f} MB"
+
+
+def report(whose: str, rows: Iterator[Row]) -> None:
+    for what, figure in rows:
+        print(f"{whose:<9}{what:<36}{figure}", flush=True)
+
+
+COMPARED = {part.__name__: part for part in (video, slides, voice)}
+OURS = {part.__name__: part for part in (the_rest, lecture)}
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice([*COMPARED, *OURS]))
+@click.option("--ours", is_flag=True, help=f"Leave out the rows of {RELEASE}.")
+def main(parts: Sequence[str], ours: bool) -> None:
     print(f"{available_cores()} cores, {platform.machine()}, Python {platform.python_version()}")
-    with TemporaryDirectory() as scratch:
-        for part in (at_high, against_manim, at_low, memory, the_rest):
-            for what, figure in part(Path(mkdtemp(dir=scratch))):
-                print(f"{what:<44}{figure}", flush=True)
+    started = time.perf_counter()
+    with TemporaryDirectory() as folder:
+        now = partial(Desk.fresh, Path(folder), None)
+        then = None if ours else partial(Desk.fresh, Path(folder), unpack(RELEASE, Path(folder)))
+        for desks in filter(None, (now, then)):
+            desks(lesson_of(["order"])).run("check")  # so that its bytecode is written
+        for name in parts or [*COMPARED, *OURS]:
+            if name in OURS:
+                report("lecture" if name == "lecture" else "now", OURS[name](now))
+                continue
+            report("now", COMPARED[name](now, released=False))
+            if then:
+                report(RELEASE, COMPARED[name](then, released=True))
+    print(f"Measured in {(time.perf_counter() - started) / 60:.1f} minutes.")
 
 
 if __name__ == "__main__":

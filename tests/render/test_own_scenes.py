@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 import srt
 
+from attnviz.lesson import load_lesson
+from attnviz.render import Options, render_slides, render_video
 from tests.lessons import OWN, beats_in, own_scene
 
 BODY = """import manim as m
@@ -61,3 +63,15 @@ def test_plan_gives_the_times_of_the_video(attnviz, lesson, tmp_path):
         "beats": beats,
     }
     assert f"0:00.0{beats[0]['end']:7.1f} s    only" in attnviz("plan", lesson, *both).stdout
+
+
+def test_a_slide_shows_where_an_updater_ends_up_in_the_video(write, tmp_path, no_workers):
+    body = """self.add(text := Text("x").put(1, 0))
+text.add_updater(lambda it, dt: it.shift((it.get_x() * dt, 0, 0)))
+self.wait(1)"""
+    write(own_scene(body), "mine.py")
+    lesson, low = load_lesson(write(OWN)), Options(quality="low")
+    (slide,), (film,) = (
+        make(lesson, tmp_path, low).beats for make in (render_slides, render_video)
+    )
+    assert slide.writing == film.writing

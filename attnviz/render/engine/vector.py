@@ -1,5 +1,6 @@
 """A settled frame as SVG, drawn by the same camera as the pictures."""
 
+import re
 from io import BytesIO
 from typing import Any
 
@@ -35,7 +36,8 @@ def svg_of(scene: Scene) -> bytes:
             _paint_vectors(cairo.Context(surface), camera, vectors)
         else:
             _paint_picture(cairo.Context(surface), scene)
-    return file.getvalue()
+    # Cairo names the surface by how many the process has made, which would vary between runs.
+    return re.sub(rb' id="surface\d+"', b"", file.getvalue(), count=1)
 
 
 def _paint_vectors(context: Any, camera: Camera, vectors: list[VMobject]) -> None:
