@@ -1,109 +1,193 @@
-"""The whole path on one frame, the formula, two questions, and the sources."""
+"""The whole path on one frame, the formula, two questions, the opening one, and the sources."""
 
+from functools import cached_property
 from itertools import product
 
 import numpy as np
 
+from attnviz.core import Array
 from attnviz.stage import (
+    ABOVE,
+    BELOW,
+    LINE,
     MAIN,
+    STAGE,
+    Box,
     Card,
+    Content,
+    Drawable,
+    Flow,
+    Formula,
+    Gap,
+    InTurn,
     LessonScene,
+    Opening,
+    Route,
     RunTables,
+    Size,
+    Stroke,
     Swatch,
+    Table,
+    Tempo,
     Text,
+    TokenRow,
     dim,
     facts,
     shapes,
+    token,
     write,
 )
 
 PATH = ("x", "q", "k", "v", "scores", "masked", "weights", "output")
-# From which matrices to which, the label that says how, and the matrix that it stands under.
+# From which matrices to which, the label that says how, and its stop on the route.
 STAGES = (
-    (["x"], ["q", "k", "v"], "project", "x"),
+    (["x"], ["q", "k", "v"], "project", "qkv"),
     (["q", "k"], ["scores"], "score", "scores"),
-    (["scores"], ["masked"], "scale", "masked"),
-    (["masked"], ["weights"], "softmax", "weights"),
-    (["weights", "v"], ["output"], "mix", "output"),
+    (["scores"], ["masked"], "scale", "scores"),
+    (["masked"], ["weights"], "softmax", "softmax"),
+    (["weights", "v"], ["output"], "mix", "mixing"),
 )
+ROLES = ("query", "key", "value")
+FIGURE, SIDE = ABOVE.columns(1.15, 1, gap=Gap.WIDE)
 
 
 class Recap(LessonScene):
     def construct(self) -> None:
-        self.run = self.walkthrough
-        self.sharpening = facts.sharpening(self.run.passage.sharpness)
-        self.tables = RunTables(self.label, self.run)
         self.walk_the_path()
-        self.fold_into_the_formula()
-        self.ask("built", ("ids", "queries", "values"), answer="values", matter="v")
-        self.ask("looked", ("query", "key", "value"), answer="query", matter="kv")
+        self.beat("fold", **self.values)
+        self.show(self.path(ABOVE)).also(self.formula(BELOW), tempo=Tempo.LONG)
+        self.ask_what_is_built()
+        self.ask_who_looks()
+        self.answer_the_opening()
         self.cite_the_sources()
 
+    @cached_property
+    def tables(self) -> RunTables:
+        return RunTables(self.label, self.walkthrough)
+
+    @cached_property
+    def values(self) -> dict[str, Content]:
+        passage = self.walkthrough.passage
+        return {"masked": passage.causal, **facts.sharpening(passage.sharpness)}
+
     def walk_the_path(self) -> None:
-        x, projected, *middle, output = MAIN.columns(1, 0.8, 1.2, 1.2, 1.2, 0.9, gap=0.75)
-        q, k, v = projected.rows(1, 1, 1, gap=0.15)
-        upper = [box._replace(bottom=k.bottom + 0.3) for box in middle]
-        boxes = [x, q, k, v, *upper, output._replace(top=k.top - 0.2)]
-        self.swatches = s = {
-            name: Swatch(box, getattr(self.tables, name))
-            for name, box in zip(PATH, boxes, strict=True)
-        }
-        self.open_on(s["x"])
-        self.beat("path", masked=self.run.passage.causal)
-        for sources, targets, how, under in STAGES:
-            box = s[under].box
-            note = Text(self.label(how), size=32, width=2.3).put(box.x, box.bottom - 0.3)
-            with self.step(1.5) as step:
-                for source, target in product(sources, targets):
-                    start, end = s[source].port(1), s[target].port(-1)
-                    if source == "v":  # level, under all the rest
-                        end = np.array([end[0], start[1], 0])
-                    step.grow(shapes.arrow(start, end, "faint", 3), start)
-                step.then()
-                step.show([s[target] for target in targets], note)
+        self.beat("path", **self.values)
+        start, *stages = self.path(MAIN._replace(bottom=MAIN.bottom + Gap.TIGHT))
+        self.show(start, Route(LINE, self.label, "vectors"))
+        for done, (*_, how, stop) in enumerate(STAGES, 1):
+            route = Route(LINE, self.label, stop)
+            self.cue(how).show(start, stages[:done], route)
+        self.cue("add").show(start, stages, Route(LINE, self.label, "update"))
+        self.show(start, stages, Route(LINE, self.label))
 
-    def fold_into_the_formula(self) -> None:
-        self.beat("fold", masked=self.run.passage.causal, **self.sharpening)
-        with self.step(2.4) as step:
-            line = self.new_line(step, self.label("formula"), size=52)
-            for piece in line.pieces:
-                source = {"query": "q", "key": "k", "value": "v"}.get(piece.span.role or "")
-                step.fly(self.swatches[source].name if source else None, piece)
-                step.then()
+    def ask_what_is_built(self) -> None:
+        self.beat("built_quiz", **self.values)
+        *boxes, end = FIGURE.columns(1, 1, 1, 1, gap=Gap.NORMAL)
+        q, k, v = (self.swatch(name, box) for name, box in zip("qkv", boxes, strict=True))
+        self.show(q, k, v, self.formula(BELOW))
+        self.quiz(SIDE, ("ids", "queries", "values"), "values")
 
-    def ask(self, name: str, choices: tuple[str, ...], answer: str, matter: str) -> None:
-        """`matter` names the matrices that the answer leaves lit."""
-        self.beat(f"{name}_quiz", **self.sharpening)
-        figure, side = MAIN.columns(1.15, 1, gap=0.7)
-        boxes = figure.shrunk_to(height=4.4).columns(1, 1, 1, gap=0.5)
-        trio = {
-            key: Swatch(box, getattr(self.tables, key), size=40)
-            for key, box in zip("qkv", boxes, strict=True)
-        }
-        with self.step(1.2) as step:
-            step.clear()
-            step.show(self.line)
-            for key, swatch in trio.items():
-                step.move(self.swatches[key], swatch)
-        self.swatches = trio
-        quiz = self.quiz(side, choices, answer)
+        self.beat("built_answer", **self.values)
+        output = self.swatch("output", end)
+        self.reveal().also(InTurn([link(v.port(1), output.port(-1), "value"), output]))
+        self.cue("only").also(dim(q, k))
 
-        self.beat(f"{name}_answer")
-        with self.step() as step:
-            quiz.reveal(step)
-            dim([swatch for key, swatch in trio.items() if key not in matter])
+    def ask_who_looks(self) -> None:
+        self.beat("looked_quiz", **self.values)
+        (looker, mine), (other, theirs) = (
+            self.word_card(box, self.label(name))
+            for name, box in zip(("looker", "other"), FIGURE.columns(1, 1, gap=1.3), strict=True)
+        )
+        self.show(looker.values(), other.values(), self.formula(BELOW), tempo=Tempo.SLOW)
+        self.quiz(SIDE, ROLES, "query")
+
+        self.beat("looked_answer", **self.values)
+        dim(other["query"], looker["key"], looker["value"])
+        self.reveal()
+        match = link(edge(mine["query"], 1), edge(theirs["key"], -1), "query")
+        parcel = link(edge(theirs["value"], -1), edge(mine["word"], 1), "value")
+        self.cue("key").also(match, tempo=Tempo.SLOW).cue("value").also(parcel, tempo=Tempo.SLOW)
+
+    def answer_the_opening(self) -> None:
+        opening = Opening.of(self.pronoun)
+        top, sky, ground, foot = STAGE.rows(0.56, 3.4, 0.9, 0.5, gap=Gap.TIGHT)
+        row = TokenRow(ground, opening.axis(), largest=Size.HUGE)
+        answer = [] if opening.answer is None else [opening.answer]
+        self.beat(
+            "opening",
+            asked=token(opening.words[opening.follow], "focus"),
+            found=bool(answer),
+            answer=[token(opening.words[i], bold=True) for i in answer],
+            model=token(self.pronoun.captures[0].model.rpartition("/")[2]),
+        )
+        flow = Flow(row, opening.follow, Table.of(opening.weights), sky.top)
+        source = write(foot, self.label("source"), size=Size.NOTE, role="muted")
+        self.show(row, Route(top, self.label, "qkv"), tempo=Tempo.SLOW).cue("asks")
+        self.show(row, flow.arcs, source, Route(top, self.label, "softmax"), tempo=Tempo.SLOW)
+        rings = [shapes.outline(row.boxes[i], "weight") for i in answer if i in row.boxes]
+        self.also(rings, flow.parcels(0)).vary(flow.parcels, 0, 1)
+        self.show(row, flow.arcs, flow.parcels(1), source, rings, Route(top, self.label, "update"))
 
     def cite_the_sources(self) -> None:
-        self.beat("sources", **self.sharpening)
-        above, below = MAIN.rows(1, 1.25, gap=0.3)
-        with self.step(1.4) as step:
-            step.clear()
-            step.move(self.line, write(above, self.label("formula"), size=76))
-            for name, box in zip(("mechanism", "caution"), below.columns(1, 1), strict=True):
-                step.show(
-                    Card(
-                        box,
-                        *(self.label(name + part) for part in ("_title", "_authors", "")),
-                        size=38,
-                    )
-                )
+        self.beat("sources", **self.values)
+        above, middle, below = STAGE.rows(2, 1.2, 1.7, gap=Gap.NORMAL)
+        self.show(Route(above, self.label), self.formula(middle), tempo=Tempo.SLOW)
+        for name, box in zip(("mechanism", "caution"), below.columns(1, 1), strict=True):
+            texts = (self.label(name + part) for part in ("_title", "_authors", ""))
+            self.cue(name).also(Card(box, *texts, size=Size.BODY))
+
+    def formula(self, box: Box) -> Formula:
+        return Formula(box, self.label("formula"))
+
+    def swatch(self, name: str, box: Box) -> Swatch:
+        return Swatch(box, getattr(self.tables, name))
+
+    def path(self, box: Box) -> list[Drawable]:
+        """The input, and then what each stage adds to the picture."""
+        x, projected, *middle, output = box.columns(1, 0.8, 1.2, 1.2, 1.2, 0.9, gap=Gap.WIDE)
+        q, k, v = projected.rows(1, 1, 1, gap=Gap.TIGHT)
+        upper = [each._replace(bottom=k.bottom + Gap.NORMAL) for each in middle]
+        last = output._replace(top=k.top, bottom=box.bottom)
+        boxes = [x.shrunk_to(height=box.height * 0.7), q, k, v, *upper, last]
+        swatches = dict(zip(PATH, map(self.swatch, PATH, boxes), strict=True))
+        parts: list[Drawable] = [swatches["x"]]
+        for sources, targets, how, _ in STAGES:
+            arrows = []
+            for source, target in product(sources, targets):
+                start, end = swatches[source].port(1), swatches[target].port(-1)
+                if source == "v":  # level, under all the rest
+                    end = np.array([end[0], start[1], 0])
+                arrows.append(link(start, end, "faint"))
+            under = swatches["x" if how == "project" else targets[0]].box
+            note = Text(
+                self.wording_of_path[how], size=Size.BODY, width=upper[0].width + Gap.NORMAL
+            )
+            if how == "mix":
+                note.put(middle[-1].x, swatches["v"].box.y + Gap.NORMAL)
+            else:
+                note.put(under.x, under.bottom - Gap.NORMAL)
+            parts.append([arrows, [swatches[target] for target in targets], note])
+        return parts
+
+    @cached_property
+    def wording_of_path(self) -> dict[str, Content]:
+        """These labels belong to the beat `path`, and stay on the picture after it."""
+        return {how: self.label(how) for _, _, how, _ in STAGES}
+
+    def word_card(self, box: Box, name: Content) -> tuple[dict[str, Drawable], dict[str, Box]]:
+        """A word under its three vectors, and where each of the four is."""
+        rows = box.inset(0, Gap.NORMAL).rows(1, 1, 1, 1)
+        boxes = dict(zip((*ROLES, "word"), rows, strict=True))
+        parts: dict[str, Drawable] = {"word": write(rows[-1], name, size=Size.LARGE, bold=True)}
+        for role in ROLES:
+            text = write(boxes[role], self.label(f"name_{role}"), size=Size.LARGE, role=role)
+            parts[role] = [shapes.panel(boxes[role]), text]
+        return parts, boxes
+
+
+def link(start: Array, end: Array, role: str) -> Drawable:
+    return shapes.arrow(start, end, role, Stroke.THIN if role == "faint" else Stroke.NORMAL)
+
+
+def edge(box: Box, side: int) -> Array:
+    return box.centre + (side * (box.width / 2 + Gap.TIGHT), 0, 0)

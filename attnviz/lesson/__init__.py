@@ -6,6 +6,7 @@ from attnviz.lesson.file.fields import Matrix, Section
 from attnviz.lesson.file.overrides import Overrides
 from attnviz.lesson.load import load_lesson
 from attnviz.lesson.model import Lesson
+from attnviz.lesson.senses import Senses
 from attnviz.lesson.trace import Run
 
 __all__ = [
@@ -16,5 +17,6 @@ __all__ = [
     "Overrides",
     "Run",
     "Section",
+    "Senses",
     "load_lesson",
 ]

@@ -40,8 +40,7 @@ def brief_for(lesson: Lesson, name: str) -> Brief:
     place = lesson.scenes.index(name)
     chapter = lesson.chapters[place]
     scripts = {each.name: _script(each, lesson) for each in lesson.chapters}
-    titles = {scene: script["title"] for scene, script in scripts.items()}
-    parts = lesson.sections | {"title": lesson.title, "seed": lesson.seed, "titles": titles}
+    parts = lesson.sections | {"title": lesson.title, "seed": lesson.seed}
     return Brief(
         chapter=chapter,
         place=place + 1,

@@ -139,6 +139,13 @@ class Table:
             self.columns if columns is None else self.columns.take(across),
         )
 
+    @property
+    def flat(self) -> "Table":
+        """Its first two columns, as a plane shows it. A single column gets zeros beside it."""
+        if self.columns.length > 1:
+            return self.take(columns=[0, 1])
+        return self.but(values=np.pad(self.values, ((0, 0), (0, 1))), columns=Axis(2))
+
     def across(self, row: int) -> "Table":
         """One row, stood on end, as bars and dots show it."""
         return self.take(row).transposed.but(columns=Axis(1), show_shape=False)

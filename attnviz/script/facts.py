@@ -36,6 +36,12 @@ def leaders(row: Array, notation: Notation | None = None) -> list[int]:
     return largest + [index for index in alike if index not in largest]
 
 
+def chief(vector: Array, notation: Notation | None = None) -> int | None:
+    """The axis that a vector lies most along, if it points that way and no other ties with it."""
+    first, *ties = leaders(np.abs(vector), notation)
+    return first if vector[first] > 0 and not ties else None
+
+
 def contest(row: Array, own: int, notation: Notation | None = None) -> dict[str, bool]:
     """How a row of scores or weights comes out for the word at `own`."""
     winners = leaders(row, notation)

@@ -1,6 +1,7 @@
 """What scenes are made of: LessonScene, the regions of the frame, and the shared widgets."""
 
 from attnviz.lesson import verdicts
+from attnviz.lesson.opening import Opening
 from attnviz.lesson.tables import (
     ExampleTables,
     HeadTables,
@@ -27,6 +28,7 @@ from attnviz.stage.text.formula import Formula
 from attnviz.stage.text.text import Text, write
 from attnviz.stage.widgets.bars import Bars, Chart, Dots
 from attnviz.stage.widgets.cards import Card
+from attnviz.stage.widgets.flow import Flow
 from attnviz.stage.widgets.gauges import Histogram, NumberLine, Slider
 from attnviz.stage.widgets.gaze import Gaze
 from attnviz.stage.widgets.grid import Grid
@@ -54,6 +56,7 @@ __all__ = [
     "Dots",
     "Drawable",
     "ExampleTables",
+    "Flow",
     "Formula",
     "Gap",
     "Gaze",
@@ -64,6 +67,7 @@ __all__ = [
     "LessonScene",
     "Notation",
     "NumberLine",
+    "Opening",
     "Plane",
     "Product",
     "Reading",

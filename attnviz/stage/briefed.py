@@ -144,8 +144,7 @@ class BriefedScene(Scene):
         )
 
     @property
-    def titles_ahead(self) -> dict[int, Rich]:
-        """The titles of the chapters that follow this one, by their places in the lesson."""
-        titles = self._part("titles")
-        places = list(enumerate(titles, 1))[self._brief.place :]
-        return {place: Wording(titles, {})(name) for place, name in places}
+    def chapters_ahead(self) -> dict[str, Rich]:
+        """The short name of each chapter that the lesson plays after this one."""
+        route = self._brief.route
+        return {name: Wording(route, {})(name) for name in list(route)[self._brief.place :]}

@@ -1,6 +1,7 @@
 """Labelled rows, with a bar or a dot in each."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,16 +24,23 @@ ROW_HEIGHTS = (38 * PX, 200 * PX)  # the least and the most
 
 
 class Chart:
-    """Labelled rows, across which one or more panels of bars stand side by side."""
+    """Labelled rows, across which one or more panels of bars stand side by side.
 
-    def __init__(self, box: Box, axis: Axis, panels: int = 1) -> None:
+    With a `size`, labels are that large if the rows allow, and may take more of the width.
+    """
+
+    def __init__(self, box: Box, axis: Axis, panels: int = 1, *, size: float = 0) -> None:
+        if not axis.labels:
+            axis = replace(axis, labels=[axis.position(i) for i in range(axis.length)])
         self.slots = axis.slots(int((box.height - HEADING) / ROW_HEIGHTS[0]))
         self.rows = shown(self.slots)
         self.pitch = min(ROW_HEIGHTS[1], (box.height - HEADING) / len(self.slots))
         self.box = box = box.shrunk_to(height=HEADING + self.pitch * len(self.slots))
-        self.size = float(np.clip(self.pitch / PX * 0.46, SMALLEST + 1, 46))
+        self.size = float(
+            np.clip(self.pitch / PX * (0.6 if size else 0.46), SMALLEST + 1, size or 46)
+        )
         widest = max(ems(axis.label(i), bold=True) for i in self.rows) * self.size * PX
-        label_width = min(widest + PX, box.width * 0.24)
+        label_width = min(widest + PX, box.width * (0.4 if size else 0.24))
         self.labels = {
             i: Text(
                 axis.label(i),

@@ -12,7 +12,7 @@ from scipy.spatial import ConvexHull
 from attnviz.core import Array, Head
 from attnviz.notation.rich import Content, Rich
 from attnviz.notation.tables import Table
-from attnviz.stage.box import PX, Box, Drawable
+from attnviz.stage.box import PX, Box, Drawable, leaves
 from attnviz.stage.claims import Reaches, claim, core_row
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
@@ -151,12 +151,15 @@ class Plane:
         role: Paint = "muted",
         size: float = 30,
         bold: bool = False,
+        note: Content = "",
     ) -> Drawable:
-        """Text at the clearest spot near a point. In a crowd with no spot left, there is none."""
+        """Text, over any `note`, at the clearest spot near a point. A crowd may leave none."""
         text = Text(*content, size=size, role=role, bold=bold, width=self.box.width * 0.6)
+        under = Text(note, size=size * 0.75, role="muted", width=self.box.width * 0.6)
+        drop = 1.2 * size * PX
         if not text.pieces:
             return None
-        anchor, ink = self.at(point), Box.around(text)
+        anchor, ink = self.at(point), Box.around(text, under.put(0, -drop))
         width, height = ink.width + 12 * PX, ink.height + 12 * PX
         drawn = np.vstack(self._ink)
         outwards = math.atan2(*(anchor - self.origin)[1::-1])
@@ -177,8 +180,16 @@ class Plane:
         _, distance, spot = best
         self._taken.append(spot)
         text.put(spot.x - ink.x, spot.y - ink.y)
+        under.put(spot.x - ink.x, spot.y - ink.y - drop)
         nearest = np.clip(anchor, (spot.left, spot.bottom, 0), (spot.right, spot.top, 0))
-        return [text, line(anchor, nearest, "faint", 1.2) if distance > LEADER_FROM else None]
+        leader = line(anchor, nearest, "faint", 1.2) if distance > LEADER_FROM else None
+        return [text, under, leader]
+
+    def reserve(self, *lines: Drawable) -> None:
+        """Keep later labels clear of straight lines that the plane did not draw."""
+        for leaf in leaves(lines):
+            for start, *_, end in leaf.points.reshape(-1, 4, 3):
+                self._occupy(start, end)
 
     def _occupy(self, start: Array, end: Array) -> None:
         steps = 2 + int(np.linalg.norm(end - start) / (5 * PX))

@@ -1,0 +1,67 @@
+"""The question that a lesson opens and closes on: the first capture, in whole words."""
+
+from dataclasses import dataclass
+
+from attnviz.lesson.capture import Capture
+from attnviz.lesson.model import Pronoun
+from attnviz.lesson.verdicts import spoken_words, verdict
+from attnviz.lesson.words import plain_form
+from attnviz.notation.axes import Axis
+
+
+@dataclass(frozen=True)
+class Opening:
+    """All indexes are into `words`, which leaves out the model's own markers."""
+
+    words: list[str]
+    follow: int
+    candidates: list[int]
+    weights: list[float]  # that the captured head gives each word
+    answer: int | None  # the expected word, if nothing else has as much weight
+    # The last word that goes with each candidate, if other captures give both a different one.
+    endings: dict[int, str]
+    stem: list[str]  # what comes before an ending; with none, all the words
+
+    @classmethod
+    def of(cls, pronoun: Pronoun) -> "Opening":
+        capture = pronoun.captures[0]
+        pieces, found = capture.words.pieces, verdict(capture)
+        named = [pieces(index)[0] for index in (capture.follow, *pronoun.candidates)]
+        starts = [i for i in capture.words.starts() if i not in capture.special or i in named]
+        words = [capture.words.spelling(start) for start in starts]
+        follow, *candidates = map(starts.index, named)
+        weights = [found.weights[pieces(start)[-1]] for start in starts]
+        best = pieces(found.best)[0]
+        won = found.found and best in starts and found.best == _heaviest(found.weights)
+        last = max((starts.index(pieces(i)[0]) for i in spoken_words(capture)), default=0)
+        known = _endings(pronoun.captures)
+        endings = {i: known[name] for i in candidates if (name := plain_form(words[i])) in known}
+        if len(set(map(plain_form, endings.values()))) < 2 or last <= max(follow, *candidates):
+            endings, last = {}, len(words)
+        answer = starts.index(best) if won else None
+        return cls(words, follow, candidates, weights, answer, endings, words[:last])
+
+    def axis(self, words: list[str] | None = None) -> Axis:
+        """For these words, or for others that begin as they do. The last is never elided."""
+        words = words or self.words
+        keep = [*self.candidates, len(words) - 1]
+        return Axis.of_words(words, self.follow, keep, numbered=False)
+
+
+def _heaviest(weights: dict[int, float]) -> int:
+    return max(weights, key=weights.__getitem__)
+
+
+def _endings(captures: list[Capture]) -> dict[str, str]:
+    """By the word that each expects: the last words of those that differ from the first there."""
+
+    def start_of(capture: Capture) -> list[str]:
+        indexes = [capture.follow, *spoken_words(capture)[:-1]]
+        return [plain_form(capture.words.spelling(index)) for index in indexes]
+
+    return {
+        plain_form(each.words.spelling(each.expect)): each.words.spelling(ending)
+        for each in reversed(captures)
+        if each.expect is not None and start_of(each) == start_of(captures[0])
+        for ending in spoken_words(each)[-1:]
+    }

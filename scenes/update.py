@@ -1,0 +1,172 @@
+"""Where a head's output goes: it is added to the word's own vector, which so moves."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from attnviz.lesson import Run
+from attnviz.stage import (
+    MAIN,
+    STAGE,
+    Axis,
+    Bars,
+    Box,
+    Chart,
+    Content,
+    Drawable,
+    Flow,
+    Formula,
+    Gap,
+    InTurn,
+    LessonScene,
+    Plane,
+    Route,
+    RunTables,
+    Size,
+    Stroke,
+    Table,
+    Tempo,
+    TokenRow,
+    dim,
+    facts,
+    keyed,
+    shapes,
+    write,
+)
+
+WORD_RADIUS = 15
+MOST_NAMED = 4  # of the other words, on the plane
+HEADROOM = 1.1  # keeps the points clear of the plane's title
+LAYERS = 3  # that are sketched
+
+
+class Update(LessonScene):
+    def construct(self) -> None:
+        self.return_to_the_sentence()
+        self.add_the_output()
+        self.move_the_word()
+        self.stack_the_layers()
+
+    @cached_property
+    def run(self) -> Run:
+        run: Run = self.section("purpose")
+        return run
+
+    @cached_property
+    def tables(self) -> RunTables:
+        return RunTables(self.label, self.run, numbered=False)
+
+    @cached_property
+    def total(self) -> Table:
+        return self.tables.x + self.tables.output
+
+    @cached_property
+    def most_changed(self) -> int:
+        return int(np.abs(self.run.head.output[self.run.follow]).argmax())
+
+    def column(self, table: Table, name: str, role: str = "focus") -> Table:
+        """The followed word's row, for a chart of its features."""
+        features = replace(self.tables.d_model, keep=[self.most_changed])
+        return table.across(self.run.follow).but(rows=features, role=role).named(self.label(name))
+
+    def return_to_the_sentence(self) -> None:
+        top, sky, ground = STAGE.rows(2.3, 2.2, 0.9)
+        row, follow = TokenRow(ground, self.tables.words, largest=Size.HUGE), self.run.follow
+        flow = Flow(row, follow, self.tables.weights.across(follow), sky.top)
+        self.beat("where").show(Route(top, self.label, "mixing"), row)
+        self.also(flow.arcs, flow.parcels(0)).vary(flow.parcels, 0, 1)
+        self.cue("where").show(Route(top, self.label, "update"), row, flow.arcs, flow.parcels(1))
+
+    def add_the_output(self) -> None:
+        t = self.tables
+        columns = [
+            self.column(t.x, "own"),
+            self.column(t.output, "plus", "ink"),
+            self.column(self.total, "equals"),
+        ]
+        chart = Chart.of(MAIN, *columns, reach=np.ravel([it.values for it in columns]))
+        own, output, total = chart.bars
+        self.beat("add").show(chart.parts.values(), own).also(output, tempo=Tempo.SLOW)
+        self.cue("added").work(self.total.worked(self.run.follow, self.most_changed))
+        self.also(total, tempo=Tempo.SLOW)
+
+    def move_the_word(self) -> None:
+        t, follow = self.tables, self.run.follow
+        figure, side = STAGE.columns(7.6, 5, gap=Gap.NORMAL)
+        bars, foot = side.rows(4, 1)
+        x, output, total = t.x.flat, t.output.flat, self.total.flat
+        title = self.label("plane", wide=t.d_model.length > 2, width=t.d_model.length)
+        plane = Plane(
+            figure,
+            HEADROOM * np.vstack([x.values, total.values[follow]]),
+            title,
+            axes=t.d_model.labels[:2],
+        )
+        step = plane.vector(output, follow, Stroke.BOLD, tail=x.values[follow])
+        others = [i for i in np.argsort(-np.abs(x.values).sum(axis=1)).tolist() if i != follow]
+        dots = [plane.point(x, i, role="muted") for i in others]
+        start = keyed(plane.point(x, follow, WORD_RADIUS, role="focus"), "followed")
+        end = keyed(plane.point(total, follow, WORD_RADIUS, role="focus"), "followed")
+        style = {"role": "focus", "size": Size.LARGE, "bold": True}
+        before = plane.name(x, follow, **style)
+        after = plane.name(total, follow, self.label("new"), **style)
+        names = [plane.name(x, i, role="muted", size=Size.BODY) for i in others[:MOST_NAMED]]
+
+        self.beat("move", **self.reading())
+        column = self.column(self.total, "new")
+        chart = Chart(bars, column.rows, size=Size.BODY)
+        self.show(
+            plane, dots, names, start, before, chart, Bars.of(chart, 0, column), tempo=Tempo.SLOW
+        )
+        self.also(step, tempo=Tempo.SLOW)
+        trace = plane.point(x, follow, role="faint")
+        self.also(end, trace, dim(before), without=start, tempo=Tempo.SLOW).also(after)
+        self.cue("every").also(Formula(foot, self.label("formula")))
+
+    def reading(self) -> dict[str, Content]:
+        """What the word's largest number is called, before and after, as they are printed."""
+        t, follow = self.tables, self.run.follow
+        old, new = (facts.chief(it.values[follow], it.notation) for it in (t.x, self.total))
+        feature = t.d_model.labels[new] if t.d_model.labels and new is not None else ()
+        return {
+            "unmoved": not any(it.printed for it in t.output.row(follow)),
+            "reads": bool(feature) and new != old,
+            "feature": feature,
+        }
+
+    def stack_the_layers(self) -> None:
+        top, *floors, ground = STAGE.rows(1.1, *[0.9] * LAYERS, 0.9, gap=Gap.NORMAL)
+        margin, line = ground.columns(1.5, 11, gap=Gap.TIGHT)
+        last = len(self.run.tokens) - 1
+        row = TokenRow(line, Axis.of_words(self.run.tokens, self.run.follow, [last], False))
+        self.beat("layers").show(row)
+        for number, floor in enumerate(reversed(floors)):
+            place = floor._replace(right=margin.right)
+            name = write(place, self.label("layer", number=number + 1), size=Size.BODY)
+            self.also(shapes.panel(floor), name, self.risen(row, floor, number), tempo=Tempo.SLOW)
+        x = row.boxes[last].x
+        guess = write(top._replace(bottom=top.y), self.label("next"), size=Size.LARGE, bold=True)
+        half = guess.advance / 2
+        guess.put(float(np.clip(x, top.left + half, top.right - half)), top.top - top.height / 4)
+        way = np.array([[x, floors[0].bottom + Gap.TIGHT, 0], [x, top.y - Gap.TIGHT, 0]])
+        self.cue("next").also(InTurn([shapes.arrow(*way, "ink"), guess]), tempo=Tempo.SLOW)
+
+    def risen(self, row: TokenRow, floor: Box, number: int) -> Drawable:
+        """Each word's vector, carried up into a layer, where it reads from the others."""
+        spots = {i: np.array([box.x, floor.bottom + Gap.TIGHT, 0]) for i, box in row.boxes.items()}
+        follow, parts = self.run.follow, list[Drawable]()
+        for i, spot in spots.items():
+            below = spot - (0, (floor.height if number else Gap.TIGHT) + Gap.NORMAL, 0)
+            dot = shapes.disc(spot, "focus" if i == follow else "muted")
+            parts += [shapes.curve([below, spot], "faint", Stroke.THIN), dot]
+        height = floor.height - 2 * Gap.TIGHT
+        span = max(abs(spot[0] - spots[follow][0]) for spot in spots.values()) or 1
+        arcs = [
+            shapes.arc(
+                spot, spots[follow], height * abs(spot[0] - spots[follow][0]) / span, "weight", 2
+            )
+            for i, spot in spots.items()
+            if i != follow and not (self.run.passage.causal and i > follow)
+        ]
+        return InTurn([parts, arcs])
