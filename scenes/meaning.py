@@ -171,11 +171,12 @@ class Meaning(LessonScene):
             self.also(InTurn([self.sentence(number), line]), tempo=Tempo.SLOW)
         self.cue("worse").also(worse := self.aside("worse"))
 
-        self.beat("job", **self.values).also(self.aside("aim"), without=worse)
+        self.beat("job", **self.values).also(without=worse)
         for number, cue in enumerate(("first", "second")):
             goal = keyed(goals[number], "goal", number, made_from="start")
             self.cue(cue)
             self.also(arrows[number], goal, after[number], without=before[number], tempo=Tempo.LONG)
+        self.also(self.aside("aim"))
 
     def aside(self, name: str) -> Drawable:
         return write(BETWEEN, self.label(name), size=Size.BODY, role="muted", lines=3)
