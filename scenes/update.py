@@ -130,7 +130,7 @@ class Update(LessonScene):
         old, new = (facts.chief(it.values[follow], it.notation) for it in (t.x, self.total))
         feature = t.d_model.labels[new] if t.d_model.labels and new is not None else ()
         return {
-            "unmoved": not any(it.printed for it in t.output.row(follow)),
+            "unmoved": facts.agreement(t.x.row(follow), self.total.row(follow))["agree"],
             "reads": bool(feature) and new != old,
             "feature": feature,
         }

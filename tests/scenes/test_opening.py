@@ -1,0 +1,28 @@
+"""The question that `hook` asks and `recap` answers, in lessons that play other things."""
+
+import json
+
+from attnviz.builtin import CONFIG
+from attnviz.lesson import load_lesson
+from tests.playing import beats_of, played
+
+TIRED = json.loads((CONFIG / "captures/gpt2-tired.json").read_bytes())
+
+
+def test_the_built_in_question_has_two_endings_and_an_answer():
+    assert "“tired” fits “animal”, and “wide” fits “street”" in played("hook")["predict"].caption
+    assert "We will build it" in played("hook")["route"].caption
+    assert "“animal” wins" in played("recap")["opening"].caption
+
+
+def test_nothing_is_promised_or_recalled_that_the_lesson_does_not_have(write):
+    write(json.dumps(TIRED | {"expect": 6}), "mine.json")
+    text = 'scenes = ["hook", "heads", "recap"]\npronoun.captures = ["mine.json"]'
+    lesson = load_lesson(write(text))
+    hook, recap = beats_of(lesson, "hook"), beats_of(lesson, "recap")
+    assert "fits" not in hook["predict"].caption
+    assert "We will build it" not in hook["route"].caption
+    assert "heads" in hook["route"].texts
+    assert "softmax" not in hook["route"].texts
+    assert "wins" not in recap["opening"].caption
+    assert not any("M" in text for text in recap["fold"].texts)

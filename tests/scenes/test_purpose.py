@@ -1,0 +1,67 @@
+"""What `purpose` and `update` say of a head, for each way that it can come out."""
+
+import pytest
+
+from attnviz.lesson import load_lesson
+from attnviz.render.run import faults_of
+from tests.playing import beats_of, played
+
+# "it" is [0, 1], so its query is the second row of W_Q. Each key is the word's own vector.
+SMALL = """
+scenes = ["purpose", "update"]
+[purpose]
+sentence = "dog it"
+positions = "none"
+embeddings = {{ dog = [2, 0], it = [0, 1] }}
+heads = [{{ w_q = [[0, 0], {query}], w_k = [[1, 0], [0, 1]], w_v = {w_v} }}]
+{more}
+"""
+NAMED = 'features = ["furry", "vague"]\naxes = ["furry", "vague"]'
+
+
+def small(write, scene, query="[3, 0]", w_v="[[1, 0], [0, 0]]", more=NAMED):
+    beats = beats_of(load_lesson(write(SMALL.format(query=query, w_v=w_v, more=more))), scene)
+    assert faults_of(beats.values()) == []
+    return beats
+
+
+def test_it_finds_the_animal_and_the_swung_query_finds_the_street():
+    beats = played("purpose")
+    assert "“Who here is alive?”" in beats["query"].texts
+    assert {"“I am alive”", "“I am a place”"} <= set(beats["keys"].texts)
+    assert "“animal” wins, with 0.78" in beats["match"].caption
+    assert "Swing the query to “a place”. Now “street” wins" in beats["swing"].caption
+    assert "reads as “alive”" in played("update")["move"].caption
+
+
+def test_a_question_that_points_away_from_an_axis_does_not_take_its_name(write):
+    beats = small(write, "purpose", query="[-3, 1]")
+    assert "furry" not in beats["query"].caption
+    assert "“it” wins" in beats["match"].caption
+    assert "“it” still wins" in beats["swing"].caption
+
+
+def test_a_query_of_zero_has_no_winner_and_is_not_swung(write):
+    beats = small(write, "purpose", query="[0, 0]", more="")
+    assert "no one word leads" in beats["match"].caption
+    assert "a blend" in beats["values"].caption
+    assert "swing" not in beats
+
+
+def test_a_plane_says_when_it_shows_only_part_of_a_vector(write):
+    lesson = load_lesson(write('scenes = ["purpose"]\n[purpose]\nsentence = "a cat"\nd_k = 3'))
+    beats = beats_of(lesson, "purpose")
+    assert "the first 2 of 3 numbers" in beats["match"].texts
+    assert "All are drawn at random" in beats["words"].caption
+
+
+@pytest.mark.parametrize(
+    ("w_v", "phrase"),
+    [
+        ("[[1, 0], [0, 0]]", "now reads as “furry”"),
+        ("[[0.1, 0], [0, 0]]", "depends on the sentence"),
+        ("[[0.001, 0], [0, 0]]", "stays put"),
+    ],
+)
+def test_the_word_reads_as_a_feature_only_if_that_becomes_its_largest(write, w_v, phrase):
+    assert phrase in small(write, "update", w_v=w_v)["move"].caption
