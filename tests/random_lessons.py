@@ -5,6 +5,8 @@ import random
 
 import tomli_w
 
+from attnviz.builtin import chapters
+
 PLAIN = ["the", "a", "cat", "dog", "sat", "ran", "on", "under", "river", "orange", "it", "quickly"]
 AWKWARD = ["#901", "$x$", "<pad>", "a//b", "->", "{x}", '"', "\\", "office", "café", "Привет", "I"]
 LONG = ["internationalisation", "Donaudampfschifffahrtsgesellschaft", "W" * 40, "x" * 200]
@@ -29,6 +31,7 @@ def write_random_lesson(seed, folder):
         "pronoun": {"captures": [_capture(rng, folder, n) for n in range(rng.randint(1, 3))]},
     }
     path = folder / "lesson.toml"
+    lesson |= {"purpose": _purpose(rng), "scenes": list(chapters())}
     path.write_text(tomli_w.dumps(lesson), encoding="utf-8")
     return path
 
@@ -85,6 +88,16 @@ def _section(rng, words):
             for _ in range(_size(rng, 8))
         ],
     }
+
+
+def _purpose(rng):
+    sentence = _words(rng, 24)
+    section = _section(rng, sentence) | {"sentence": sentence}
+    width = section["d_v"] = section["d_model"]
+    section["heads"] = [section["heads"][0] | {"w_v": _matrix(rng, width, width)}]
+    for key, size in (("features", width), ("axes", section["d_k"])):
+        section[key] = [_word(rng) for _ in range(size * rng.randint(0, 1))]
+    return section | {"follow": rng.randint(1, len(sentence))}
 
 
 def _example(rng):
