@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -58,11 +58,14 @@ class Mark:
         return Mark, tuple(getattr(self, name) for name in self.__dataclass_fields__)
 
     def but(self, **changes: Any) -> "Mark":
-        return replace(self, **changes)
+        fields = {name: getattr(self, name) for name in self.__match_args__}
+        return Mark(**fields | changes)
 
     def faded(self, strength: float = 0.0) -> "Mark":
         thinner = (1, 1, 1, strength)
-        return self.but(fill=self.fill * thinner, stroke=self.stroke * thinner)
+        faded = self.but(fill=self.fill * thinner, stroke=self.stroke * thinner)
+        vars(faded)["box"] = self.box
+        return faded
 
 
 Picture: TypeAlias = list[Mark]  # from the back to the front

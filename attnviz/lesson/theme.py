@@ -1,10 +1,12 @@
 """A lesson's colours and font, and the arithmetic of contrast."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.core.arrays import frozen
 
 DEFAULT_FONT = "Inter"
 BLACK, WHITE = np.zeros(3), np.ones(3)
@@ -18,7 +20,7 @@ class Theme:
 
     def colour(self, role: str) -> Array:
         """Red, green and blue, from 0 to 1."""
-        return np.array(list(bytes.fromhex(self.colours[role][1:])), dtype=np.float64) / 255
+        return _rgb(self.colours[role])
 
     def tint(self, role: str, strength: float, base: str = "background") -> Array:
         behind = self.colour(base)
@@ -32,13 +34,21 @@ class Theme:
         return luminance(self.colour("background")) < luminance(self.colour("ink"))
 
 
+@cache
+def _rgb(code: str) -> Array:
+    return frozen([part / 255 for part in bytes.fromhex(code[1:])])
+
+
 def hex_code(rgb: Array) -> str:
     return "#" + bytes(round(part * 255) for part in rgb).hex()
 
 
 def luminance(rgb: Array) -> float:
-    linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
-    return float(linear @ (0.2126, 0.7152, 0.0722))
+    red, green, blue = (
+        part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4
+        for part in rgb.tolist()
+    )
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
 
 
 def contrast(one: Array, other: Array) -> float:

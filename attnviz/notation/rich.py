@@ -37,7 +37,9 @@ def rich(*parts: Content, **style: Any) -> Rich:
             spans.append(Span(str(part)))
         else:
             spans.extend(rich(*part))
-    styled = (replace(span, **style) if style else span for span in spans)
+    if not style:
+        return tuple(span for span in spans if span.text)
+    styled = (replace(span, **style) for span in spans)
     return tuple(
         replace(new, role=old.role) if old.role else new
         for old, new in zip(spans, styled, strict=True)

@@ -2,7 +2,8 @@
 
 import math
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, reduce
 from itertools import combinations
 
 import cairo
@@ -11,10 +12,12 @@ from manim import Mobject, VMobject
 
 from attnviz.core import Array
 from attnviz.film.beat import Writing
+from attnviz.film.marks import Mark
 from attnviz.lesson.theme import contrast
 from attnviz.notation.figures import Figure
 from attnviz.stage.box import PX, SAFE, Box, leaves
 from attnviz.stage.claims import false_claims
+from attnviz.stage.marks import mark_of
 from attnviz.stage.palette import colour
 from attnviz.stage.text.text import Glyphs, Source
 from attnviz.stage.text.typeset import undrawable
@@ -27,7 +30,7 @@ _SLACK = 1.5 * PX  # ink may overhang its box by a little
 
 def writing_on(mobjects: Iterable[Mobject]) -> list[Writing]:
     return [
-        Writing(source.string, Box.around(pieces).area, round(pieces[0].size / PX, 1))
+        Writing(source.string, _around(pieces).area, round(pieces[0].size / PX, 1))
         for source, pieces in _by_source(_visible(mobjects)).items()
     ]
 
@@ -35,7 +38,7 @@ def writing_on(mobjects: Iterable[Mobject]) -> list[Writing]:
 def audit(mobjects: Iterable[Mobject]) -> list[str]:
     """One sentence for each fault, naming the text that has it."""
     visible = _visible(mobjects)
-    boxes = {leaf: Box.around([leaf]) for leaf in visible}
+    boxes = {leaf: _around([leaf]) for leaf in visible}
     texts = _by_source(visible)
     fills = [
         leaf
@@ -50,13 +53,21 @@ def audit(mobjects: Iterable[Mobject]) -> list[str]:
         if not isinstance(leaf, Glyphs) and not SAFE.holds(boxes[leaf])
     ]
     for source, pieces in texts.items():
-        problems = [*_placement(source, Box.around(pieces)), *_missing_characters(source)]
+        problems = [*_placement(source, _around(pieces)), *_missing_characters(source)]
         for piece in pieces:
             behind = [fill for fill in fills if boxes[fill].overlaps(boxes[piece])]
             problems += [*_drawing(piece), *_contrast(piece, boxes[piece], behind)]
         faults += [f"“{source.string}” {problem}" for problem in problems]
     faults += [*_collisions(texts, boxes), *false_claims(boxes)]
     return list(dict.fromkeys(faults))
+
+
+def _around(group: Sequence[Mobject]) -> Box:
+    """Marks remember their boxes from beat to beat."""
+    if not isinstance(group[0], VMobject):
+        return Box.around(group)
+    left, bottom, right, top = zip(*(mark_of(leaf).box.tolist() for leaf in group), strict=True)  # type: ignore[arg-type]
+    return Box(min(left), min(bottom), max(right), max(top))
 
 
 def _visible(mobjects: Iterable[Mobject]) -> list[Mobject]:
@@ -99,8 +110,9 @@ def _drawing(piece: Glyphs) -> Iterator[str]:
         yield f"is {size / PX:.0f} px high, under {MIN_SIZE}"
     if piece.span.value is None:
         return
-    as_typeset = piece.points.shape == piece.outline.shape and np.allclose(
-        piece.points - piece.points[0], (piece.outline - piece.outline[0]) * size, atol=PX / 10
+    as_typeset = piece.points.shape == piece.outline.shape and (
+        np.abs(piece.points - piece.points[0] - (piece.outline - piece.outline[0]) * size).max()
+        <= PX / 10
     )
     if not (as_typeset and Figure(piece.span.value, piece.span.text).is_rounded_value):
         yield f"is not drawn as its value, {piece.span.value:.6g}"
@@ -108,35 +120,37 @@ def _drawing(piece: Glyphs) -> Iterator[str]:
 
 def _contrast(piece: Glyphs, box: Box, behind: list[VMobject]) -> Iterator[str]:
     needed = MIN_DIMMED_CONTRAST if piece.dimmed else MIN_CONTRAST
-    ratios = []
-    for x in np.linspace(box.left, box.right, 5)[1:-1] if behind else [box.x]:
-        backdrop = colour("background")
-        for fill in behind:
-            if _covers(fill, x, box.y):
-                backdrop = _over(fill, backdrop)
-        ratios.append(contrast(_over(piece, backdrop), backdrop))
-    if min(ratios) < needed:
-        yield f"has a contrast of {min(ratios):.2f}:1, under {needed:g}:1"
+    spots = (box.left + box.width * share for share in (0.25, 0.5, 0.75))
+    stacks = {tuple(fill for fill in behind if _covers(fill, x, box.y)) for x in spots}
+    backdrops = (reduce(_over, stack, colour("background")) for stack in stacks)
+    least = min(contrast(_over(backdrop, piece), backdrop) for backdrop in backdrops)
+    if least < needed:
+        yield f"has a contrast of {least:.2f}:1, under {needed:g}:1"
 
 
-def _over(leaf: VMobject, backdrop: Array) -> Array:
+def _over(backdrop: Array, leaf: VMobject) -> Array:
     rgba = leaf.get_fill_rgbas()[0]
     return np.asarray(backdrop + (rgba[:3] - backdrop) * rgba[3])
 
 
 def _covers(leaf: VMobject, x: float, y: float) -> bool:
+    return bool(_path(mark_of(leaf)).in_fill(x / PX, y / PX))
+
+
+@lru_cache(maxsize=16)
+def _path(mark: Mark) -> "cairo.Context[cairo.ImageSurface]":
     context = cairo.Context(cairo.ImageSurface(cairo.FORMAT_A8, 0, 0))
     end = None
-    for x0, y0, *rest in (leaf.points[:, :2] / PX).reshape(-1, 8).tolist():
+    for x0, y0, *rest in (mark.points[:, :2] / PX).reshape(-1, 8).tolist():
         if end is None or math.dist(end, (x0, y0)) > 1e-3:
             context.move_to(x0, y0)
         context.curve_to(*rest)
         end = rest[-2:]
-    return context.in_fill(x / PX, y / PX)
+    return context
 
 
 def _collisions(texts: dict[Source, list[Glyphs]], boxes: dict[Mobject, Box]) -> Iterator[str]:
-    wholes = {source: Box.around(pieces) for source, pieces in texts.items()}
+    wholes = {source: _around(pieces) for source, pieces in texts.items()}
     for one, other in combinations(texts, 2):
         if wholes[one].overlaps(wholes[other]) and any(
             boxes[a].overlaps(boxes[b]) for a in texts[one] for b in texts[other]

@@ -38,8 +38,8 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, *things: Drawable) -> "Box":
-        points = np.vstack([leaf.points for leaf in leaves(*things)])
-        return cls(*points.min(axis=0)[:2].tolist(), *points.max(axis=0)[:2].tolist())
+        x, y, _ = np.concatenate([leaf.points for leaf in leaves(*things)]).T.copy()
+        return cls(float(x.min()), float(y.min()), float(x.max()), float(y.max()))
 
     @property
     def width(self) -> float:

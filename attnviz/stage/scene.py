@@ -26,6 +26,8 @@ from attnviz.stage.widgets.header import header
 class Timekeeper(Protocol):
     """Takes note of a scene's cues and beats, and leaves its waiting until the video is made."""
 
+    wants_faults: bool
+
     def note(self, event: Cue) -> None: ...
 
     def settle(self, scene: Any, beat: Beat) -> None: ...
@@ -82,6 +84,7 @@ class BeatScene(BriefedScene):
         self._show_caption()
         self.update_mobjects(0)
         caption, narration = (plain(self.label(part)) for part in ("caption", "narration"))
+        keeper = self._timekeeper
         beat = Beat(
             scene=self._brief.chapter.name,
             name=self._beat,
@@ -95,10 +98,10 @@ class BeatScene(BriefedScene):
             writing=writing_on(self.mobjects),
             choices=self._choices,
             question=plain(self.label("question")) if self._choices else "",
-            faults=audit(self.mobjects),
+            faults=audit(self.mobjects) if not keeper or keeper.wants_faults else [],
         )
-        if self._timekeeper:
-            self._timekeeper.settle(self, beat)
+        if keeper:
+            keeper.settle(self, beat)
         else:  # under the `manim` command, all of a beat's waiting is at its end
             pace, played = self._brief.pace, beat.settled - beat.start
             self.wait(hold(beat, reading(beat, pace), played, pace), frozen_frame=True)

@@ -105,20 +105,24 @@ def polygon_points(corners: ArrayLike) -> Array:
     return _straight(corners, np.roll(np.asarray(corners), -1, axis=0))
 
 
-def rounded_points(box: Box, radius: float) -> Array:
-    r = max(0.0, min(radius, box.width / 2, box.height / 2))
-    inner = box.inset(r)
-    corners = [
-        (inner.right, inner.top),
-        (inner.left, inner.top),
-        inner[:2],
-        (inner.right, inner.bottom),
-    ]
-    arc = r * np.array([1, 1 + _QUARTER_CIRCLE * 1j, _QUARTER_CIRCLE + 1j, 1j])
-    arcs = np.array([complex(*corner) + arc * 1j**turn for turn, corner in enumerate(corners)])
+def _rounded(width: float, height: float, radius: float) -> Array:
+    """Round an inner rectangle that has its lower left corner at the origin."""
+    corners = [complex(width, height), complex(0, height), 0, width]
+    arc = radius * np.array([1, 1 + _QUARTER_CIRCLE * 1j, _QUARTER_CIRCLE + 1j, 1j])
+    arcs = np.array([corner + arc * 1j**turn for turn, corner in enumerate(corners)])
     start, end = arcs[:, -1:], np.roll(arcs[:, :1], -1, axis=0)
     points = np.hstack([arcs, start + (end - start) * np.arange(4) / 3]).ravel()
     return np.column_stack([points.real, points.imag, np.zeros(len(points))])
+
+
+# The outline is linear in all three measures, and a table has dozens of cells.
+_WIDE, _HIGH, _ROUND = (_rounded(*unit) for unit in np.eye(3).tolist())
+
+
+def rounded_points(box: Box, radius: float) -> Array:
+    r = max(0.0, min(radius, box.width / 2, box.height / 2))
+    inner = box.inset(r)
+    return _WIDE * inner.width + _HIGH * inner.height + _ROUND * r + (*inner[:2], 0)
 
 
 def tile(box: Box, fill: Paint, layer: Layer = Layer.CELL, radius: float = 7) -> Shape:

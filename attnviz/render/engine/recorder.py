@@ -24,6 +24,7 @@ from attnviz.stage.animations import Morph
 class Recorder:
     def __init__(self, job: Job, orders: Orders) -> None:
         self.record = Record()
+        self.wants_faults = bool(job.media)  # a mere plan needs only the times
         self.is_filming = "video" in job.media
         self.is_opening = True  # until the chapter's first picture is known
         self.job, self._orders = job, orders
