@@ -137,7 +137,9 @@ class Grid:
         """A ring round one row, which may run on through a grid to the right."""
         row = self._slot_box(self.metrics.rows.index(i), 0)
         ring = row._replace(right=(through or self).box.right)
-        return tag(outline(ring.inset(-self.em * 0.08, -PX), role), key="ring")
+        return tag(
+            outline(ring.inset(-self.em * 0.08, -PX), role), key=("ring", self.table.origin.name)
+        )
 
     def light(
         self,
