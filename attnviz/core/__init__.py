@@ -6,7 +6,7 @@ Vectors are rows, so Q = X @ W_Q. Rows of a score or weight matrix are queries; 
 from attnviz.core.arrays import Array
 from attnviz.core.draws import draw_embedding, draw_matrix, draw_shuffle, sample_head, sample_spread
 from attnviz.core.heads import Head, Projections, attention, concatenate, self_attention
-from attnviz.core.inputs import embed, sinusoidal_positions
+from attnviz.core.inputs import embed, position_waves, sinusoidal_positions, wave_slowness
 from attnviz.core.weights import SoftmaxSteps, causal_mask, slope, softmax, softmax_steps
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "draw_matrix",
     "draw_shuffle",
     "embed",
+    "position_waves",
     "sample_head",
     "sample_spread",
     "self_attention",
@@ -28,4 +29,5 @@ __all__ = [
     "slope",
     "softmax",
     "softmax_steps",
+    "wave_slowness",
 ]

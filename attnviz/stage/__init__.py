@@ -38,6 +38,7 @@ from attnviz.stage.widgets.route import Route
 from attnviz.stage.widgets.sentence import TokenRow, Words
 from attnviz.stage.widgets.share import Share
 from attnviz.stage.widgets.swatch import Swatch
+from attnviz.stage.widgets.waves import Waves
 from attnviz.stage.working import Product
 
 __all__ = [
@@ -84,6 +85,7 @@ __all__ = [
     "Tempo",
     "Text",
     "TokenRow",
+    "Waves",
     "Words",
     "arithmetic",
     "dim",

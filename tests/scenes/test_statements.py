@@ -42,7 +42,7 @@ STATEMENTS = [
     ("vectors.tokens", SINGLE, "just one"),
     ("vectors.repeats", BUILT_IN, "Every “the” pulls the same row"),
     ("vectors.repeats", TIE, "a would pull this same row"),
-    ("vectors.positions", BUILT_IN, "each place gets a signal"),
+    ("vectors.positions", BUILT_IN, "Read the waves at each word"),
     ("vectors.positions", TIE, "adds no position signal"),
     ("vectors.add", BUILT_IN, "copies of “the” differ"),
     ("vectors.add", SINGLE, "which word, and where"),

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from attnviz.core import sinusoidal_positions
 from attnviz.lesson import load_lesson
 from attnviz.lesson.trace import trace_passage
 from attnviz.notation.arithmetic import WrongResult
@@ -19,6 +20,7 @@ from attnviz.stage import (
     RunTables,
     Share,
     Table,
+    Waves,
     arithmetic,
     rich,
     solo,
@@ -88,6 +90,14 @@ def test_a_bar_of_the_wrong_length(column):
     assert faults(chart) == ""
     chart.bars[0].bars[3].stretch(0.9, 0)
     assert "has the wrong length" in faults(chart)
+
+
+def test_a_wave_read_off_at_the_wrong_height():
+    signal = t.x.but(values=sinusoidal_positions(6, 4))
+    reading = list(leaves(Waves(MAIN, signal, {0: (), 3: ()}, (), range(6)).reading(2)))
+    assert faults(reading) == ""
+    reading[-1].shift((0, -0.1, 0))
+    assert "is at the wrong height" in faults(reading)
 
 
 def test_a_share_of_the_wrong_length():

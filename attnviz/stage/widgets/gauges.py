@@ -6,9 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.film.marks import Entrance
 from attnviz.notation.figures import Notation
 from attnviz.notation.rich import Rich
 from attnviz.stage.box import PX, Box, Drawable
+from attnviz.stage.marks import tag
 from attnviz.stage.shapes import Shape, disc, line, polygon_points, segments
 from attnviz.stage.text.text import Text, write
 
@@ -62,6 +64,7 @@ class Histogram(Shape):
         ys = [box.bottom, *np.repeat(heights, 2), box.bottom]
         corners = polygon_points(np.column_stack([xs, ys]))
         super().__init__(corners, fill="faint", opacity=0.22, stroke=role, width=3.5)
+        tag(self, entrance=Entrance("grow", (ruler.x(0), 0.0), (1, 0)))
 
 
 class Slider:
