@@ -32,6 +32,7 @@ class Head:
     masked: Array  # [m, n]  scaled + M; the same as scaled unless causal
     weights: Array  # [m, n]
     output: Array  # [m, d_v]
+    scale: bool = True  # without it, nothing is divided by √d_k
 
     @property
     def d_k(self) -> int:
@@ -47,7 +48,13 @@ class Head:
 
 
 def attention(
-    q: ArrayLike, k: ArrayLike, v: ArrayLike, *, causal: bool = False, sharpness: float = 1.0
+    q: ArrayLike,
+    k: ArrayLike,
+    v: ArrayLike,
+    *,
+    causal: bool = False,
+    sharpness: float = 1.0,
+    scale: bool = True,
 ) -> Head:
     """softmax(QKᵀ × sharpness / √d_k + M) V. A single query may be given as a vector.
 
@@ -61,19 +68,24 @@ def attention(
             f"not {list(q.shape)}, {list(k.shape)} and {list(v.shape)}"
         )
     scores = q @ k.T
-    scaled = scores * sharpness / math.sqrt(k.shape[1])
+    scaled = scores * sharpness / (math.sqrt(k.shape[1]) if scale else 1)
     masked = scaled + causal_mask(*scaled.shape) if causal else scaled
     weights = softmax(masked)
-    steps = (scores, scaled, masked, weights, weights @ v)
-    return Head(q, k, v, *map(frozen, steps))
+    scores, scaled, masked, weights = map(frozen, (scores, scaled, masked, weights))
+    return Head(q, k, v, scores, scaled, masked, weights, frozen(weights @ v), scale)
 
 
 def self_attention(
-    x: Array, projections: Projections, *, causal: bool = False, sharpness: float = 1.0
+    x: Array,
+    projections: Projections,
+    *,
+    causal: bool = False,
+    sharpness: float = 1.0,
+    scale: bool = True,
 ) -> Head:
     """One head, whose queries, keys and values all come from the rows of x: [n, d_model]."""
     w_q, w_k, w_v = projections
-    return attention(x @ w_q, x @ w_k, x @ w_v, causal=causal, sharpness=sharpness)
+    return attention(x @ w_q, x @ w_k, x @ w_v, causal=causal, sharpness=sharpness, scale=scale)
 
 
 def concatenate(heads: Sequence[Head]) -> Array:

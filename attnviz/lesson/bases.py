@@ -10,7 +10,7 @@ from typing import Any
 from attnviz.builtin import CONFIG, DEFAULT_LESSON, builtin_lessons
 from attnviz.errors import InputError, reachable
 from attnviz.lesson.file.fields import check_text
-from attnviz.lesson.file.origins import Files, absolute, placed
+from attnviz.lesson.file.origins import Amended, Files, absolute, placed
 from attnviz.lesson.file.schema import check_format
 from attnviz.lesson.file.source import read_lesson_file
 from attnviz.lesson.sections import sections
@@ -41,8 +41,8 @@ def read_lesson(path: Path) -> Table:
     return table
 
 
-def read_bases(base: Any, of: Path, files: Files) -> Iterator[Table]:
-    """The table of a lesson's base, then that of the base's base, and so on."""
+def read_bases(base: Any, of: Path, files: Files) -> Iterator[tuple[Path, Table]]:
+    """The file and table of a lesson's base, then of the base's base, and so on."""
     seen, beside = [absolute(of)], files.beside
     while base is not None:
         check_text("base", base)
@@ -58,7 +58,7 @@ def read_bases(base: Any, of: Path, files: Files) -> Iterator[Table]:
             raise InputError(f"base: {base}: {error}") from error
         seen.append(absolute(path))
         base, beside = table.pop("base", None), path.parent
-        yield placed(table, beside)
+        yield path, placed(table, beside)
 
 
 def merged(base: Table, table: Table) -> Table:
@@ -76,6 +76,8 @@ def merged(base: Table, table: Table) -> Table:
 
 
 def _merged(old: Any, new: Any, key: str = "") -> Any:
+    if key == "embeddings" and isinstance(new, dict) and isinstance(old, str | Amended):
+        return Amended(new, old) if isinstance(old, str) else Amended(old | new, old.under)
     if _both(dict, old, new):
         return old | {name: _merged(old.get(name), each, name) for name, each in new.items()}
     if key == "heads" and _both(list, old, new) and all(type(head) is dict for head in old + new):

@@ -15,6 +15,7 @@ from attnviz.lesson.file.origins import Files, Origins, absolute, placed
 from attnviz.lesson.file.overrides import Overrides, apply_overrides, parsed_settings
 from attnviz.lesson.file.schema import LessonFile, OwnTable, check_format
 from attnviz.lesson.file.script import check_script
+from attnviz.lesson.file.sheets import anchored
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.notices import drawn_notices, narration_notices
 from attnviz.lesson.resolve.route import own_scenes, resolve_route, roles_of
@@ -44,9 +45,12 @@ def named_files(source: str | Path, overrides: Overrides) -> list[Path]:
 def _load(source: str | Path, overrides: Overrides, files: Files) -> tuple[Lesson, list[str]]:
     try:
         table, origins, left_out = _read(bases.find_lesson(source), overrides, files)
-        lesson, resolved = _resolve(table, origins, left_out, files)
     except InputError as error:
         raise InputError(f"{source}: {error}") from error
+    try:
+        lesson, resolved = _resolve(table, origins, left_out, files)
+    except InputError as error:
+        raise InputError(f"{source}: {origins.blamed(str(error))}") from error
     notices = [notice for section in resolved for notice in section.notices]
     notices += narration_notices(lesson)
     if not any(origins.tables):
@@ -63,8 +67,9 @@ def _read(path: Path, overrides: Overrides, files: Files) -> tuple[Table, Origin
     settings = parsed_settings(overrides)
     top = {key[0]: value for key, value in settings if len(key) == 1}
     base = top.get("base", own.get("base"))
-    tables = [placed(own, path.parent) if is_builtin else own, *bases.read_bases(base, path, files)]
-    origins = Origins(deepcopy(tables), [key for key, _ in settings], is_builtin)
+    older = dict(bases.read_bases(base, path, files))
+    tables = [placed(own, path.parent) if is_builtin else own, *older.values()]
+    origins = Origins(deepcopy(tables), [key for key, _ in settings], is_builtin, list(older))
     played, left_out = _set_apart_own_scenes(tables, top)
     inherited = {key: each for key, each in bases.defaults().items() if not _is_own(key, played)}
     table = _with_subjects(inherited | reduce(bases.merged, reversed(tables)), played)
@@ -122,11 +127,12 @@ def _resolve(
 
     read = {part for chapter in route if not chapter.file for part in chapter.reads}
     parts, resolved = {}, []
+    scale = not isinstance(it := table["walkthrough"], dict) or it.get("scale") is not False
     for name, builtin in bases.defaults().items():
         if name in sections():
-            resolving = Resolving(name, file.seed, scenes, files, origins)
+            resolving = Resolving(name, file.seed, scenes, files, origins, scale=scale)
             given = builtin if name in own else table[name]
-            parts[name] = validated(sections()[name], given, name, keys).resolve(resolving)
+            parts[name] = validated(sections()[name], given, name, keys, files).resolve(resolving)
             if name in (*read, *RELEASED_SECTIONS) or (
                 name not in own and origins.is_written(name)
             ):
@@ -145,7 +151,9 @@ def _resolve(
         script=file.script,
         colours=colours,
         settings={
-            name: validated(OwnTable, table[name], name).root for name in own if name in table
+            name: validated(OwnTable, anchored(table[name], files), name).root
+            for name in own
+            if name in table
         },
     )
     return lesson, resolved

@@ -28,6 +28,7 @@ class Passage:
     drawn_matrices: list[list[str]]  # for each head, the matrices that did
     features: list[str] = field(default_factory=list)  # the embeddings' columns, if they have names
     axes: list[str] = field(default_factory=list)  # likewise those of q and k
+    scale: bool = True  # whether the scores are divided by √d_k
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Example:
     query: list[float]
     keys: Rows
     values: Rows
+    scale: bool = True
 
 
 @dataclass(frozen=True)

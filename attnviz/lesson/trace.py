@@ -59,14 +59,16 @@ def trace_passage(passage: Passage) -> Run:
         Projections(**{key: frozen(rows) for key, rows in head.items()}) for head in passage.heads
     ]
     heads = [
-        core.self_attention(x, matrices, causal=passage.causal, sharpness=passage.sharpness)
+        core.self_attention(
+            x, matrices, causal=passage.causal, sharpness=passage.sharpness, scale=passage.scale
+        )
         for matrices in projections
     ]
     return Run(passage, embedded, positions, x, projections, heads)
 
 
 def trace_example(example: Example) -> Head:
-    return core.attention(example.query, example.keys, example.values)
+    return core.attention(example.query, example.keys, example.values, scale=example.scale)
 
 
 def trace_json(lesson: Lesson) -> dict[str, Any]:

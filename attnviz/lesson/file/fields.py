@@ -5,7 +5,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Collection
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -19,6 +19,8 @@ from pydantic import (
 
 from attnviz.errors import InputError, unknown
 from attnviz.lesson.file.hints import hint_for
+from attnviz.lesson.file.origins import Files
+from attnviz.lesson.file.sheets import Sheet, read_sheet
 
 MAX_TOKENS = 24
 MAX_WIDTH = 64
@@ -49,22 +51,27 @@ _NEEDS = {
 Model = TypeVar("Model", bound=BaseModel)
 
 
+class Context(NamedTuple):
+    top: Collection[str]  # the keys at the top of the file
+    files: Files
+
+
 class Section(BaseModel, strict=True, allow_inf_nan=False):
     """A table of a lesson file. It refuses keys that it does not know, and converts nothing."""
 
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, table: Any, info: ValidationInfo) -> Any:
-        """The context holds the keys at the top of the file."""
-        if isinstance(table, dict) and (problem := _stray(table, cls.model_fields, info.context)):
+        top = info.context.top if info.context else ()
+        if isinstance(table, dict) and (problem := _stray(table, cls.model_fields, top)):
             raise ValueError(problem)
         return table
 
 
-def _stray(table: Collection[str], known: Collection[str], top: Collection[str] | None) -> str:
+def _stray(table: Collection[str], known: Collection[str], top: Collection[str]) -> str:
     for key in table:
         if key not in known:
-            if key in (top or ()):
+            if key in top:
                 return f"“{key}” belongs at the top, above the first [section]."
             return unknown("key", key, known or ["none here"])
     return ""
@@ -77,9 +84,11 @@ def check_keys(
         raise InputError(f"{key}: {problem}" if key else problem)
 
 
-def validated(schema: type[Model], table: Any, key: str, top: Collection[str] = ()) -> Model:
+def validated(
+    schema: type[Model], table: Any, key: str, top: Collection[str] = (), files: Files | None = None
+) -> Model:
     try:
-        return schema.model_validate(table, context=top)
+        return schema.model_validate(table, context=Context(top, files or Files()))
     except ValidationError as error:
         raise explain(error, key) from error
 
@@ -217,11 +226,34 @@ def _vector(value: Any) -> list[float]:
     return value  # integers are left as typed: a row of them may betray decimal commas
 
 
+def sheet(text: str, info: ValidationInfo) -> Sheet:
+    return read_sheet(text, info.context.files if info.context else Files())
+
+
+def _rows(value: Any, info: ValidationInfo) -> Any:
+    return sheet(value, info).rows if isinstance(value, str) else value
+
+
+def _row(value: Any, info: ValidationInfo) -> Any:
+    """A table of one row, or of one column."""
+    if not isinstance(value, str):
+        return value
+    rows = sheet(value, info).rows
+    if len(rows) > 1 and any(len(row) != 1 for row in rows):
+        raise ValueError(f"has {len(rows)} rows, and needs one.")
+    return [entry for row in rows for entry in row]
+
+
+def matrix(most_rows: int) -> BeforeValidator:
+    """Rows as they are typed, or from a file, or pasted."""
+    return BeforeValidator(lambda value, info: between(1, most_rows, "rows")(_rows(value, info)))
+
+
 Text = Annotated[str, PlainValidator(_text)]
 Token = Annotated[str, PlainValidator(_token)]
 Colour = Annotated[str, PlainValidator(_colour)]
 Flag = StrictBool
 WordOrPosition = Annotated[str | int, PlainValidator(_word_or_position)]
-Vector = Annotated[list[float], PlainValidator(_vector)]
-Matrix = Annotated[list[Vector], BeforeValidator(between(1, MAX_WIDTH, "rows"))]
+Vector = Annotated[list[float], PlainValidator(_vector), BeforeValidator(_row)]
+Matrix = Annotated[list[Vector], matrix(MAX_WIDTH)]
 Width = Annotated[int, whole(1, MAX_WIDTH)]

@@ -1,10 +1,13 @@
 """Where a value came from, once a lesson file is merged with its bases."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from attnviz.builtin import CONFIG
 
 
 class Placed(str):
@@ -22,6 +25,14 @@ def placed(value: Any, folder: Path) -> Any:
         value = Placed(value)
         value.folder = folder
     return value
+
+
+class Amended(dict[str, Any]):
+    """Rows that a lesson gives by name, over a table that its base gives as a file or as text."""
+
+    def __init__(self, rows: dict[str, Any], under: str) -> None:
+        super().__init__(rows)
+        self.under = under
 
 
 @dataclass
@@ -50,6 +61,7 @@ class Origins:
     tables: Sequence[dict[str, Any]] = ()  # the lesson's own, then its base's, and so on
     settings: Sequence[Sequence[str]] = ()  # the keys of --set
     is_builtin: bool = False
+    bases: Sequence[Path] = ()  # the file of each table after the first
 
     def age(self, *key: str) -> int:
         """How many bases back the value was given."""
@@ -61,12 +73,30 @@ class Origins:
         own = () if self.is_builtin else self.tables[:1]
         return self._is_set(key) or any(_has(table, key) for table in own)
 
+    def is_given(self, *key: str) -> bool:
+        """Whether the lecturer gave the value, here or in a base."""
+        older = zip(self.bases, self.tables[1:], strict=True)
+        own = (table for path, table in older if not path.is_relative_to(CONFIG))
+        return self.is_written(*key) or any(_has(table, key) for table in own)
+
+    def blamed(self, message: str) -> str:
+        """A message that starts with a key, now under the name of the base that gave the key."""
+        found = re.match(r"(?:(\S+): )?(?:unknown [\w ]+ “(.*?)”)?", message)
+        assert found
+        key = found[1].split(".") if found[1] else []
+        is_stray = found[2] and any(_has(it, [*key, found[2]]) for it in self.tables)
+        age = self.age(*key, found[2]) if is_stray else self.age(*key)
+        is_ours = not age or self.bases[age - 1].is_relative_to(CONFIG)
+        return message if is_ours else f"base: {self.bases[age - 1]}: {message}"
+
     def _is_set(self, key: Sequence[str]) -> bool:
         return any(list(key[: len(each)]) == list(each[: len(key)]) for each in self.settings)
 
 
 def _has(holder: Any, key: Sequence[str]) -> bool:
-    for part in key:
+    for before, part in zip(("", *key), key, strict=False):
+        if before == "embeddings" and isinstance(holder, str | list):
+            return True  # a file, or rows with no words, may hold any word
         if isinstance(holder, list):
             holder = {str(number): each for number, each in enumerate(holder, 1)}
         if not isinstance(holder, dict) or part not in holder:

@@ -38,17 +38,22 @@ def parse_toml(text: str) -> dict[str, Any]:
     return tomllib.loads(text)
 
 
-def read_text(path: Path, limit: int) -> str:
+def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)
-        if len(content) > limit:
-            raise InputError(f"the file is larger than the limit of {limit // 1_000_000} MB.")
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError("the file is not UTF-8 text. Save it with the encoding UTF-8.") from error
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}.") from error
+    if len(content) > limit:
+        raise InputError(f"the file is larger than the limit of {limit // 1_000_000} MB.")
+    return content
+
+
+def read_text(path: Path, limit: int) -> str:
+    try:
+        return read_bytes(path, limit).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError("the file is not UTF-8 text. Save it with the encoding UTF-8.") from error
 
 
 def read_lesson_file(path: Path) -> dict[str, Any]:

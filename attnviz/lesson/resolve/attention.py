@@ -11,7 +11,6 @@ from attnviz.lesson.file.fields import (
     Matrix,
     Section,
     Token,
-    Vector,
     Width,
     WordOrPosition,
     between,
@@ -19,6 +18,7 @@ from attnviz.lesson.file.fields import (
     one_of,
     whole,
 )
+from attnviz.lesson.resolve.embeddings import Embeddings
 from attnviz.lesson.resolve.section import LessonSection
 
 Positions = Annotated[str, one_of("kind of positions", ("sinusoidal", "none"))]
@@ -39,13 +39,14 @@ class AttentionSection(LessonSection):
     follow: WordOrPosition | None = None
     positions: Positions = "sinusoidal"
     causal: bool = False
+    scale: bool | None = None
     sharpness: Annotated[float, number(0, MAX_ENTRY)] = 1.0
     d_model: Width | None = None
     d_k: Width | None = None
     d_v: Width | None = None
     features: Names = Field(default_factory=list)
     axes: Names = Field(default_factory=list)
-    embeddings: dict[str, Vector] = Field(default_factory=dict)
+    embeddings: Embeddings = Field(default_factory=dict)
     ids: dict[str, Annotated[int, whole(0, 10**9)]] = Field(default_factory=dict)
     heads: Annotated[list[HeadSection], BeforeValidator(between(0, MAX_HEADS, "heads"))] = Field(
         default_factory=list

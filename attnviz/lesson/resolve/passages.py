@@ -1,11 +1,13 @@
 """Filling a section's gaps: a table that is given is used, and one left out is drawn."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from attnviz.core import draw_embedding, draw_matrix
 from attnviz.lesson.model import Passage
 from attnviz.lesson.notices import listed
 from attnviz.lesson.resolve.attention import AttentionSection, HeadSection
+from attnviz.lesson.resolve.embeddings import by_word
 from attnviz.lesson.resolve.fitting import fitted
 from attnviz.lesson.resolve.section import Resolving
 from attnviz.lesson.resolve.sizes import section_sizes
@@ -16,13 +18,18 @@ def resolve_passages(
     section: AttentionSection, lesson: Resolving, sentences: list[list[str]], follows: list[int]
 ) -> list[Passage]:
     """Sentences that share one table of embeddings and one set of heads."""
-    section = fitted(section, lesson)
     vocabulary = [word for tokens in sentences for word in tokens]
+    settled = {
+        "embeddings": by_word(section.embeddings, vocabulary, lesson),
+        "scale": lesson.scale if section.scale is None else section.scale,
+    }
+    section = fitted(section.model_copy(update=settled), lesson)
     passages = [
         _passage(section, lesson.name, tokens, follow, lesson.seed, vocabulary)
         for tokens, follow in zip(sentences, follows, strict=True)
     ]
     _note_draws(passages, lesson)
+    _note_positions(section, lesson)
     _note_unused(section, passages, lesson)
     for tokens in sentences:
         if len(tokens) == 1 and is_unspaced(tokens[0]):
@@ -57,6 +64,17 @@ def _note_unused(section: AttentionSection, passages: list[Passage], lesson: Res
     if unused:
         lesson.notices.append(
             f"warning: {lesson.name}.embeddings: no word of the lesson uses {listed(unused)}."
+        )
+
+
+def _note_positions(section: AttentionSection, lesson: Resolving) -> None:
+    """Added to a lecturer's own numbers, they are why the results differ from the notebook's."""
+    given = partial(lesson.origins.is_given, lesson.name)
+    is_own = any(given("embeddings", word) for word in section.embeddings)
+    if is_own and section.positions == "sinusoidal" and not given("positions"):
+        lesson.notices.append(
+            f"{lesson.name}: sinusoidal positions are added to your embeddings. To use them as "
+            'they are, set positions = "none". With positions = "sinusoidal", this notice goes.'
         )
 
 
@@ -104,6 +122,7 @@ def _passage(
         drawn_matrices=[[key for key, rows in head if rows is None] for head in heads],
         features=section.features,
         axes=section.axes,
+        scale=bool(section.scale),
     )
 
 

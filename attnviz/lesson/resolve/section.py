@@ -21,6 +21,7 @@ class Resolving:
     scenes: Sequence[str] = ()
     files: Files = field(default_factory=Files)  # `files.find(text)` is a path that it names
     origins: Origins = field(default_factory=Origins)
+    scale: bool = True  # the walkthrough's, which holds where a section does not give its own
     drawn: list[str] = field(default_factory=list)  # tables, as the seed's notice names them
     given: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # anything else that the lecturer should know

@@ -55,4 +55,5 @@ def check_matrix(key: str, rows: Rows, height: Size, width: Size, names: str) ->
     if (len(rows), lengths[0]) != (height.value, width.value):
         if (lengths[0], len(rows)) == (height.value, width.value):
             hint = " It looks transposed: swap its rows and columns."
+            hint += " nn.Linear stores it that way, so give weight.T." * (".w_" in key)
         raise InputError(f"{key}: is {len(rows)} × {lengths[0]}, and needs {needed}.{hint}")

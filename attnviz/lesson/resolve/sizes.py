@@ -27,11 +27,14 @@ def section_sizes(section: AttentionSection, name: str) -> Sizes:
     }
     is_square = section.value_width == "d_model"
     stated = "d_v" if is_square and not section.d_model else "d_model"
+    # Matrices that are as wide as the words, and not as tall, are the wrong way round.
+    words = {len(row) for row in vectors.values()}
+    upright = {key: rows for key, rows in matrices.items() if words != {len(rows[0])}}
     d_model = vote(
         getattr(section, stated),
         f"{name}.{stated}",
         [Size(len(row), key, row) for key, row in vectors.items()]
-        + [Size(len(rows), key) for key, rows in matrices.items()],
+        + [Size(len(rows), key) for key, rows in upright.items()],
         len(section.features) or section.default_d_model,
     )
 

@@ -2,29 +2,34 @@
 
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import model_validator
 
+from attnviz.builtin import DEFAULT_LESSON, read_config
 from attnviz.core import Head
-from attnviz.lesson.file.fields import Vector, between
+from attnviz.lesson.file.fields import Vector, matrix
 from attnviz.lesson.model import Example
 from attnviz.lesson.resolve.section import LessonSection, Resolving
 from attnviz.lesson.resolve.shapes import Size, check_matrix, vote
 from attnviz.lesson.trace import trace_example
 
 MAX_KEYS = 8
-ExampleRows = Annotated[list[Vector], BeforeValidator(between(1, MAX_KEYS, "rows"))]
+TABLES = ("query", "keys", "values")
+ExampleRows = Annotated[list[Vector], matrix(MAX_KEYS)]
 
 
 class ExampleSection(LessonSection):
     query: Vector
     keys: ExampleRows
     values: ExampleRows
+    scale: bool | None = None
 
     @model_validator(mode="before")
     @classmethod
     def _whole(cls, table: Any) -> Any:
-        if isinstance(table, dict) and set(table) < set(cls.model_fields):
-            missing = " and ".join(key for key in cls.model_fields if key not in table)
+        if isinstance(table, dict) and set(table) == {"scale"}:
+            return read_config(f"lessons/{DEFAULT_LESSON}")["example"] | table
+        if isinstance(table, dict) and set(table) - {"scale"} < set(TABLES):
+            missing = " and ".join(key for key in TABLES if key not in table)
             raise ValueError(f"lacks {missing}. Give query, keys and values, or no [example].")
         return table
 
@@ -34,7 +39,8 @@ class ExampleSection(LessonSection):
         d_v = vote(None, "", (Size(len(row), "example.values", row) for row in self.values), 1)
         check_matrix("example.keys", self.keys, count, d_k, "keys × d_k")
         check_matrix("example.values", self.values, count, d_v, "keys × d_v")
-        return Example(self.query, self.keys, self.values)
+        scale = lesson.scale if self.scale is None else self.scale
+        return Example(self.query, self.keys, self.values, scale)
 
     @staticmethod
     def trace(resolved: Example) -> Head:
