@@ -141,7 +141,10 @@ def check(source: Source, **options: Any) -> None:
     from attnviz.render import Options, check_lesson
     from attnviz.render.run import faults_of
 
-    beats = check_lesson(source.load(), Options(**options)).beats
+    lesson = source.load()
+    beats = check_lesson(lesson, Options(**options)).beats
+    if lesson.in_english:
+        notify("\n  ".join([f"Still in English ({len(lesson.in_english)}):", *lesson.in_english]))
     faults = faults_of(beats)
     found = _counted(len(faults), "fault") if faults else "No faults"
     click.echo("\n".join([*faults, f"{found} in {_counted(len(beats), 'beat')}."]))

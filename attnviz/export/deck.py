@@ -19,16 +19,21 @@ from attnviz.script.entries import COMMON, section_script
 from attnviz.script.wording import Wording
 
 WEB = files("attnviz.export") / "web"
-LANGUAGE = "en"  # of the built-in wording
 
 
 def write_deck(lesson: Lesson, slides: Sequence[Slide], place: Callable[[str], Path]) -> None:
     """`place` says where to write the file of each name."""
+    with lesson.conventions.in_force():
+        _write_deck(lesson, slides, place)
+
+
+def _write_deck(lesson: Lesson, slides: Sequence[Slide], place: Callable[[str], Path]) -> None:
     entries = section_script(COMMON, lesson.script) | section_script("deck", lesson.script)
     wording = Wording(entries, {"word": "", "number": "", "keys": ""})
     labels = {name: wording.text(name) for name in entries}
     texts = {source.name: source.read_text(encoding="utf-8") for source in WEB.iterdir()}
-    fields = labels | {"title": lesson.title, "language": LANGUAGE}
+    fields = labels | {"title": lesson.title, "language": lesson.conventions.language}
+    fields["direction"] = "rtl" if lesson.conventions.right_to_left else "ltr"
     escaped = {name: html.escape(text) for name, text in fields.items()}
     for page in ("index.html", "lab.html"):
         texts[page] = Template(texts[page]).substitute(escaped)

@@ -10,13 +10,14 @@ from typing import Any
 import typst
 
 from attnviz.lesson.fonts import fonts
-from attnviz.lesson.theme import DEFAULT_FONT, Theme
+from attnviz.lesson.model import Lesson
+from attnviz.lesson.theme import DEFAULT_FONT
 
 
 def compile_pdf(
     template: str,
     parts: Iterable[Mapping[str, Any]],
-    theme: Theme,
+    lesson: Lesson,
     target: Path,
     root: Path | None = None,
 ) -> None:
@@ -24,11 +25,14 @@ def compile_pdf(
 
     Pictures that the data names are found under `root`.
     """
+    theme, language = lesson.theme, lesson.conventions.typst_language
     source = (files("attnviz.export") / "templates" / template).read_bytes()
     compiler = typst.Compiler(root=root or target.parent, font_paths=fonts(theme.font_folder))
 
     def compiled(data: Mapping[str, Any]) -> bytes:
-        inputs = {"data": json.dumps({"fonts": [theme.font, DEFAULT_FONT], **data})}
+        inputs = {
+            "data": json.dumps({"fonts": [theme.font, DEFAULT_FONT], "language": language, **data})
+        }
         document = compiler.compile(input=source, format="pdf", sys_inputs=inputs)
         assert isinstance(document, bytes)
         return document
@@ -42,9 +46,11 @@ def compile_pdf(
 
 def _join(documents: list[bytes], target: Path) -> None:
     from pypdf import PdfReader, PdfWriter
+    from pypdf.generic import NameObject
 
     whole = PdfWriter()
     for document in documents:
         whole.append(part := PdfReader(BytesIO(document)))
     whole.metadata = part.metadata
+    whole.root_object[NameObject("/Lang")] = part.root_object["/Lang"]
     whole.write(target)

@@ -45,6 +45,7 @@ def _draw(walkthrough: Passage, seed: int, attempt: int) -> Run:
         positions="none",
         causal=False,
         sharpness=1.0,
+        scale=walkthrough.scale,
         drawn_words=places,
         drawn_matrices=[["w_q", "w_k", "w_v"]],
     )

@@ -9,6 +9,7 @@ from attnviz.lesson.model import Lesson
 from attnviz.lesson.tables import RunTables
 from attnviz.lesson.theme import Theme, hex_code, ink_on
 from attnviz.lesson.trace import Run, trace_passage
+from attnviz.notation.conventions import conventions
 from attnviz.notation.figures import Figure, Notation, total
 from attnviz.notation.tables import Table
 from attnviz.script import facts
@@ -29,6 +30,7 @@ def lab_data(lesson: Lesson, entries: Mapping[str, Any]) -> Json:
     return {
         "heads": [Wording(entries, {"number": number}).text("head") for number in (1, 2)],
         "sharpnesses": [asdict(Notation.of(value, 4, short=True)(value)) for value in sharpnesses],
+        "separator": lesson.conventions.separator,
         "sharpness": sharpnesses.index(own),
         "contexts": [lab.sentence(run, 2, sharpnesses) for run in contexts],
         "walkthrough": lab.sentence(walkthrough, 1, [walkthrough.passage.sharpness]),
@@ -45,6 +47,7 @@ class _Lab:
         return {
             "tokens": run.tokens,
             "follow": run.follow,
+            "scale": run.passage.scale,
             "mask": int(run.passage.causal),
             "heads": [{name: self.table(getattr(t, name), t) for name in GIVEN} for t in tables],
             "states": [
@@ -59,7 +62,7 @@ class _Lab:
         return {
             "heads": [
                 {
-                    "scaled": self.table(t.masked, t),
+                    "scaled": self.table(t.masked, t) | {"same": t.masked is t.scores},
                     "weights": self.table(t.weights, t),
                     "output": self.table(t.output, t),
                 }
@@ -93,7 +96,9 @@ class _Lab:
         return (
             ""
             if added == 1
-            else Wording(self.entries, {"number": f"{added:f}"}).text("rounded_row")
+            else Wording(
+                self.entries, {"number": f"{added:f}".replace(".", conventions().decimal_mark)}
+            ).text("rounded_row")
         )
 
 

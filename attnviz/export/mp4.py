@@ -8,6 +8,7 @@ from typing import BinaryIO, NamedTuple
 
 import av
 from av.stream import Stream
+from langcodes import Language
 
 from attnviz.export import h264
 from attnviz.export.soundtrack import Due, Packet, soundtrack
@@ -27,13 +28,14 @@ class Trimmings(NamedTuple):
     chapters: Sequence[Line]  # each one's title and time
     subtitles: Sequence[Line]
     noises: Sequence[Noise]
+    language: str = "und"
 
 
 def write_mp4(
     frames: Iterable[h264.Frame], quality: Quality, target: Path, trimmings: Trimmings | None = None
 ) -> None:
     """The first frame must be a keyframe."""
-    title, chapters, subtitles, noises = trimmings or ("", (), (), ())
+    title, chapters, subtitles, noises, language = trimmings or Trimmings("", (), (), ())
     with av.open(target, "w", options=FAST_START) as video:
         stream = video.add_stream("libx264", rate=quality.fps)
         h264.set_up(stream.codec_context, *quality)  # it encodes nothing, but writes the header
@@ -47,6 +49,8 @@ def write_mp4(
             tracks.append(_subtitles(texts, cues))
         if trimmings:
             video.metadata["title"] = title
+            for track in video.streams:
+                track.metadata["language"] = Language.get(language).to_alpha3()
             video.set_chapters(
                 [
                     {

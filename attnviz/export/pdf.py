@@ -25,7 +25,7 @@ def write_pdf(lesson: Lesson, slides: Sequence[Slide], target: Path) -> None:
         }
         for slide in slides
     ]
-    compile_pdf("slides.typ", [{"title": lesson.title, "pages": pages}], lesson.theme, target, root)
+    compile_pdf("slides.typ", [{"title": lesson.title, "pages": pages}], lesson, target, root)
 
 
 def _reading_order(writing: Writing) -> tuple[float, float]:

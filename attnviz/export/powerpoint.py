@@ -14,6 +14,7 @@ from pptx.util import Emu
 
 from attnviz.export.slide import Slide
 from attnviz.lesson.model import Lesson
+from attnviz.notation.conventions import Conventions
 
 WIDTH, HEIGHT = Emu(12_192_000), Emu(6_858_000)
 TITLE_ONLY = 5  # the layout's place in python-pptx's template
@@ -25,6 +26,7 @@ def write_powerpoint(lesson: Lesson, slides: Sequence[Slide], target: Path) -> N
     properties = deck.core_properties
     properties.title = lesson.title[:LONGEST_PROPERTY]
     properties.author = properties.last_modified_by = properties.comments = ""
+    properties.language = lesson.conventions.language
     background = deck.slide_master.background.fill
     background.solid()
     background.fore_color.rgb = RGBColor.from_string(lesson.theme.colours["background"][1:])
@@ -36,8 +38,19 @@ def write_powerpoint(lesson: Lesson, slides: Sequence[Slide], target: Path) -> N
             page.notes_slide.notes_text_frame.text = slide.beat.narration
             shape = _add_figure(page, slide)
             shape.element.xpath(".//p:cNvPr")[0].set("descr", slide.description)
+            for frame in (page.shapes.title.text_frame, page.notes_slide.notes_text_frame):
+                _tag_language(frame, lesson.conventions)
     _list_notes_master(deck)
     deck.save(str(target))
+
+
+def _tag_language(frame: Any, conventions: Conventions) -> None:
+    """For the spelling checker and for screen readers."""
+    for paragraph in frame.paragraphs:
+        if conventions.right_to_left:
+            paragraph._p.get_or_add_pPr().set("rtl", "1")
+        for run in paragraph.runs:
+            run._r.get_or_add_rPr().set("lang", conventions.language)
 
 
 def _widescreen() -> Any:

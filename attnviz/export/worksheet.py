@@ -13,8 +13,10 @@ from attnviz.export.documents import compile_pdf
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.trace import Run
 from attnviz.notation import arithmetic
+from attnviz.notation.conventions import conventions
 from attnviz.notation.direction import isolated
 from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.latex import read_latex
 from attnviz.notation.rich import Content, rich, token
 from attnviz.script.entries import COMMON, section_script
 from attnviz.script.wording import Wording
@@ -27,10 +29,18 @@ Line = tuple[Content, Content]  # what is asked for, and its working
 
 
 def write_worksheets(lesson: Lesson, runs: Sequence[Run], target: Path, *, answers: bool) -> None:
+    with lesson.conventions.in_force():
+        _write(lesson, runs, target, answers)
+
+
+def _write(lesson: Lesson, runs: Sequence[Run], target: Path, answers: bool) -> None:
     entries = section_script(COMMON, lesson.script) | section_script("worksheet", lesson.script)
     word = _word(runs[0], runs[0].follow)
+    decimals = lesson.conventions.decimals or NOTATION.decimals
     labels = [
-        Wording(entries, {"word": word, "number": number, "d_k": run.head.d_k})
+        Wording(
+            entries, {"word": word, "number": number, "d_k": run.head.d_k, "decimals": decimals}
+        )
         for number, run in enumerate(runs, 1)
     ]
     data = {
@@ -40,7 +50,7 @@ def write_worksheets(lesson: Lesson, runs: Sequence[Run], target: Path, *, answe
     }
     sheets = (_sheet(run, label, answers) for run, label in zip(runs, labels, strict=True))
     parts = (data | {"sheets": [*islice(sheets, SHEETS_AT_ONCE)]} for _ in runs[::SHEETS_AT_ONCE])
-    compile_pdf("worksheet.typ", parts, lesson.theme, target)
+    compile_pdf("worksheet.typ", parts, lesson, target)
 
 
 def _sheet(run: Run, label: Wording, answers: bool) -> Json:
@@ -66,6 +76,7 @@ def _sheet(run: Run, label: Wording, answers: bool) -> Json:
                 ],
             }
             for name, lines in _steps(run, label).items()
+            if run.head.scale or name != "scale"
         ],
         "note": label.text("rounding") if answers else None,
     }
@@ -82,8 +93,15 @@ def _steps(run: Run, label: Wording) -> dict[str, list[Line]]:
     def projected(i: int, matrix: Array, result: Array, role: str) -> Line:
         x, columns, entries = _figures(run.x[i]), map(_figures, matrix.T), _figures(result[i])
         sums = [arithmetic.products(x, column, ("ink", role)) for column in columns]
-        name = rich(role[0], role=role, bold=True), "  ", words[i]
-        return name, ("[", sums[0], ",   ", sums[1], "]  =  ", arithmetic.vector(entries, role))
+        name = rich(label(f"symbol_{role[0]}"), bold=True), "  ", words[i]
+        return name, (
+            "[",
+            sums[0],
+            f"{conventions().separator}  ",
+            sums[1],
+            "]  =  ",
+            arithmetic.vector(entries, role),
+        )
 
     def each(working: Iterable[Content]) -> list[Line]:
         return list(zip(words, working, strict=True))
@@ -129,4 +147,7 @@ def _figures(row: Array) -> list[Figure]:
 
 
 def _spans(content: Content) -> list[Json]:
-    return [asdict(span) for span in isolated(rich(content))]
+    return [
+        asdict(span) | {"typst": span.latex and read_latex(span.latex).typst}
+        for span in isolated(rich(content))
+    ]

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from contextlib import suppress
 from copy import deepcopy
+from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from attnviz.builtin import DEFAULT_LESSON, RELEASED_SECTIONS, chapters
 from attnviz.errors import InputError, reachable
 from attnviz.lesson import bases
 from attnviz.lesson.bases import Table
+from attnviz.lesson.file.conventions import conventions_of
 from attnviz.lesson.file.fields import check_keys, validated
 from attnviz.lesson.file.origins import Files, Origins, absolute, placed
 from attnviz.lesson.file.overrides import Overrides, apply_overrides, parsed_settings
@@ -18,10 +20,12 @@ from attnviz.lesson.file.script import check_script
 from attnviz.lesson.file.sheets import anchored
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.notices import drawn_notices, narration_notices
+from attnviz.lesson.proofreading import latex_notices, still_in_english
 from attnviz.lesson.resolve.route import own_scenes, resolve_route, roles_of
 from attnviz.lesson.resolve.section import Resolving
 from attnviz.lesson.resolve.theme import resolve_theme
 from attnviz.lesson.sections import sections
+from attnviz.script.symbols import renamed_script
 
 
 def load_lesson(source: str | Path = DEFAULT_LESSON, overrides: Overrides | None = None) -> Lesson:
@@ -48,11 +52,21 @@ def _load(source: str | Path, overrides: Overrides, files: Files) -> tuple[Lesso
     except InputError as error:
         raise InputError(f"{source}: {error}") from error
     try:
-        lesson, resolved = _resolve(table, origins, left_out, files)
+        lesson, resolved, symbols = _resolve(table, origins, left_out, files)
     except InputError as error:
         raise InputError(f"{source}: {origins.blamed(str(error))}") from error
     notices = [notice for section in resolved for notice in section.notices]
     notices += narration_notices(lesson)
+    for key in ("script", "slides"):
+        notices += latex_notices(table.get(key), key)
+    for chapter in lesson.chapters:
+        notices += latex_notices(chapter.file and chapter.wording, chapter.name)
+    if lesson.conventions.language.partition("-")[0] != "en":
+        title = ["title"] * (lesson.title == bases.defaults()["title"])
+        lesson = replace(
+            lesson, in_english=title + still_in_english(lesson.script, lesson.chapters)
+        )
+    lesson = replace(lesson, script=renamed_script(lesson.script, lesson.chapters, symbols))
     if not any(origins.tables):
         notices.append("the file has no keys, so this is the built-in lesson. Was it saved?")
     drawn = drawn_notices(resolved, lesson.seed, hint=overrides.seed is not None)
@@ -111,8 +125,8 @@ def _with_subjects(table: Table, own: Collection[str]) -> Table:
 
 def _resolve(
     table: Table, origins: Origins, left_out: Table, files: Files
-) -> tuple[Lesson, list[Resolving]]:
-    """The lesson, and how each of the sections that matter to it was resolved."""
+) -> tuple[Lesson, list[Resolving], dict[str, str]]:
+    """The lesson, how each of the sections that matter to it was resolved, and its symbols."""
     check_format(table)
     top = {key: table[key] for key in LessonFile.model_fields if key in table}
     keys = dict.fromkeys([*LessonFile.model_fields, *sections()])
@@ -150,10 +164,11 @@ def _resolve(
         sections=parts,
         script=file.script,
         colours=colours,
+        conventions=conventions_of(file.language, file.decimals, scale=scale),
         settings={
             name: validated(OwnTable, anchored(table[name], files), name).root
             for name in own
             if name in table
         },
     )
-    return lesson, resolved
+    return lesson, resolved, file.notation

@@ -6,6 +6,7 @@ from typing import Any, cast
 from attnviz.builtin import Chapter
 from attnviz.lesson.capture import Capture
 from attnviz.lesson.theme import Theme
+from attnviz.notation.conventions import Conventions
 from attnviz.script.entries import Script
 
 Rows = list[list[float]]
@@ -58,6 +59,8 @@ class Lesson:
     script: Script  # the lecturer's changes to the default wording
     colours: dict[str, dict[str, str]]  # for a chapter with roles of its own, their codes
     settings: dict[str, dict[str, Any]]  # for an own scene, its table, to validate when played
+    conventions: Conventions = field(default_factory=Conventions)
+    in_english: list[str] = field(default_factory=list)  # keys, if its language is another
 
     @property
     def scenes(self) -> list[str]:
@@ -82,6 +85,6 @@ class Lesson:
     def as_table(self) -> dict[str, Any]:
         """The lesson as the manifests hold it, with each section under its own name."""
         table: dict[str, Any] = {"scenes": self.scenes} | asdict(self)
-        del table["chapters"], table["absent"]
+        del table["chapters"], table["absent"], table["in_english"]
         parts: dict[str, Any] = table.pop("sections")
         return table | parts

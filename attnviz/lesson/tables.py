@@ -12,7 +12,7 @@ from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
 from attnviz.notation.direction import quoted
 from attnviz.notation.figures import Figure, Notation
-from attnviz.notation.rich import Rich, Span, joined, rich, token
+from attnviz.notation.rich import Content, Rich, Span, joined, rich, token
 from attnviz.notation.tables import Table
 from attnviz.script.facts import leaders
 
@@ -64,8 +64,11 @@ class HeadTables:
         self.v = table("name_v", head.v, keys, self.d_v, "value")
         scores = table("name_scores", head.scores, queries, keys)
         self.scores = scores.product_of(self.q, self.k_transposed)
-        scaled = table("name_scaled", head.scaled, queries, keys)
+        name = "name_scaled" if head.scale else "name_sharpened"
+        scaled = table(name, head.scaled, queries, keys)
         self.scaled = scaled.made_from(self.scores, line=self._divided)
+        if not head.scale and np.array_equal(head.scaled, head.scores):
+            self.scaled = scaled = self.scores
         self.masked = self.scaled
         if np.isinf(head.masked).any():
             self.masked = scaled.but(values=head.masked, blocked=head.masked).made_from(scaled)
@@ -82,6 +85,8 @@ class HeadTables:
     def _divided(self, score: Figure, result: Figure) -> Rich:
         root, sharpness = Notation(4, short=True)(math.sqrt(self.head.d_k)), self.sharpness
         factor = None if sharpness == 1 else Notation.of(sharpness, 4, short=True)(sharpness)
+        if not self.head.scale and factor:
+            return arithmetic.dot_product([score], [factor], ("ink", "ink"), result)
         return arithmetic.quotient(score, root, result, factor)
 
 
@@ -122,8 +127,10 @@ class ExampleTables(HeadTables):
 
     def __init__(self, names: Names, head: Head) -> None:
         count = len(head.k)
-        self.keys = Axis(count, [subscripted("k", j + 1, "key") for j in range(count)])
-        query = Axis(1, [rich("q", role="query")])
+        self.keys = Axis(
+            count, [subscripted(names("symbol_k"), j + 1, "key") for j in range(count)]
+        )
+        query = Axis(1, [rich(names("symbol_q"), role="query")])
         super().__init__(names, head, query, self.keys, short=True, decimals=4)
 
 
@@ -131,6 +138,6 @@ def _named(length: int, names: Sequence[str]) -> Axis:
     return Axis(length, [rich(token(name)) for name in names])
 
 
-def subscripted(symbol: str, index: int | Span, role: str) -> Rich:
+def subscripted(symbol: Content, index: int | Span, role: str) -> Rich:
     lowered = token(index.text) if isinstance(index, Span) else index
     return rich(symbol, rich(lowered, level="sub"), role=role)

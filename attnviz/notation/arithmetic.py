@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 from attnviz.notation.axes import Axis, Slots, shown
+from attnviz.notation.conventions import conventions
 from attnviz.notation.figures import MINUS, Figure, Notation, dot, sign_between, total
 from attnviz.notation.rich import Content, Rich, joined, rich
 
@@ -30,14 +31,14 @@ def _result(
     values = [figure.value for figure in operands]
     exact = compute(*values)
     if given is None:
-        decimals = max(len(figure.text.partition(".")[2]) for figure in operands)
+        decimals = max(figure.decimals for figure in operands)
         return Notation.of(exact, max(2, decimals), short=not decimals)(exact)
 
     def moved_by(index: int, change: float) -> float:
         return abs(compute(*values[:index], values[index] + change, *values[index + 1 :]) - exact)
 
     def slack(figure: Figure) -> float:
-        typed = not figure.address and figure.value == float(figure.printed) and "." in figure.text
+        typed = not figure.address and figure.value == float(figure.printed) and figure.decimals > 0
         return NOISE * abs(figure.value) + typed * float(figure.half_unit)
 
     if (
@@ -77,7 +78,7 @@ def terms(length: int, room: int = MOST_TERMS) -> Slots:
 
 def vector(figures: Sequence[Figure], role: str | None = None, room: int = MOST_TERMS) -> Rich:
     entries = ("⋯" if i is None else figures[i] for i in terms(len(figures), room))
-    return rich("[", joined(", ", entries), "]", role=role)
+    return rich("[", joined(conventions().separator, entries), "]", role=role)
 
 
 def products(left: Sequence[Figure], right: Sequence[Figure], roles: tuple[str, str]) -> Rich:

@@ -6,6 +6,7 @@ from itertools import groupby
 
 import regex
 
+from attnviz.notation.conventions import conventions
 from attnviz.notation.rich import Content, Rich, Span, plain, rich
 
 _LEFT_TO_RIGHT, _RIGHT_TO_LEFT, _ITS_OWN_WAY, _END = "\u2066", "\u2067", "\u2068", "\u2069"
@@ -26,8 +27,14 @@ def quoted(*sentence: Content) -> Rich:
 
 
 def runs_right_to_left(line: Rich) -> bool:
-    """A line runs the way of its own words, and not of those that it names or quotes."""
-    return is_right_to_left("".join(span.text for span in line if not (span.token or span.quote)))
+    """A line runs the way of its own words, and not of those that it names or quotes.
+
+    In a right-to-left language, one such word is enough: the line may well start with a symbol.
+    """
+    own = "".join(span.text for span in line if not (span.token or span.quote))
+    return is_right_to_left(own) or bool(
+        conventions().right_to_left and _BACKWARDS_PROSE.search(own)
+    )
 
 
 def isolated(line: Rich) -> Rich:

@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from attnviz.notation.conventions import conventions
+
 MINUS = "−"
 _PAPER = Context(prec=400, rounding=ROUND_HALF_UP)  # enough digits for any float
 
@@ -31,7 +33,12 @@ class Figure:
 
     @property
     def printed(self) -> Decimal:
-        return Decimal(self.text.replace(MINUS, "-").replace("∞", "Infinity"))
+        return Decimal(self.text.replace(MINUS, "-").replace(",", ".").replace("∞", "Infinity"))
+
+    @property
+    def decimals(self) -> int:
+        """How many characters follow the decimal mark."""
+        return len(self.text.replace(",", ".").partition(".")[2])
 
     @property
     def half_unit(self) -> Decimal:
@@ -51,7 +58,10 @@ class Figure:
 
 @dataclass(frozen=True)
 class Notation:
-    """One way to print the numbers of a table or a line."""
+    """One way to print the numbers of a table or a line.
+
+    Two to four `decimals` are a chapter's choice, and give way to the lesson's if it has any.
+    """
 
     decimals: int = 2
     short: bool = False  # drop trailing zeros, so that 1.00 is 1
@@ -61,32 +71,37 @@ class Notation:
     def of(cls, values: ArrayLike, decimals: int = 2, *, short: bool = False) -> "Notation":
         sizes = np.abs(np.asarray(values, dtype=float))
         largest = sizes[np.isfinite(sizes)].max(initial=0)
-        return cls(decimals, short, tiny=bool(0 < largest < 5 * 10.0**-decimals))
+        return cls(decimals, short, tiny=bool(0 < largest < 5 * 10.0 ** -max(2, _places(decimals))))
 
     def __call__(self, value: float, address: Address | None = None) -> Figure:
         value = float(value)
-        return Figure(value, self._text(value).replace("-", MINUS), address)
+        text = self._text(value, _places(self.decimals)).replace(".", conventions().decimal_mark)
+        return Figure(value, text.replace("-", MINUS), address)
 
-    def _text(self, value: float) -> str:
+    def _text(self, value: float, places: int) -> str:
         if math.isinf(value):
             return "-∞" if value < 0 else "∞"
         exact = Decimal(repr(value))
         if value and (self.tiny or abs(value) >= 99_999.5):
-            rounded = Context(prec=max(2, self.decimals), rounding=ROUND_HALF_UP).plus(exact)
-            return f"{rounded:.{max(1, self.decimals - 1)}e}".replace("+", "")
+            rounded = Context(prec=max(2, places), rounding=ROUND_HALF_UP).plus(exact)
+            return f"{rounded:.{max(1, places - 1)}e}".replace("+", "")
         # From 100 up, each further digit before the point costs a decimal.
-        decimals = 0 if self.tiny else max(0, self.decimals - max(0, exact.adjusted() - 1))
+        decimals = 0 if self.tiny else max(0, places - max(0, exact.adjusted() - 1))
         rounded = _PAPER.quantize(exact, Decimal(1).scaleb(-decimals))
         if self.short and rounded == exact:
             rounded = rounded.normalize()
         return f"{rounded:zf}"
 
 
+def _places(decimals: int) -> int:
+    return (2 <= decimals <= 4 and conventions().decimals) or decimals
+
+
 def sign_between(worked: Decimal, result: Figure) -> str:
     """“=” if what the printed operands give rounds to the printed result, and “≈” if not."""
     printed = result.printed
     # A short figure such as 1 claims to be exact, not merely right to the nearest unit.
-    exact = "." not in result.text and abs(printed) < 1000
+    exact = not result.decimals and abs(printed) < 1000
     return "=" if (worked if exact else _PAPER.quantize(worked, printed)) == printed else "≈"
 
 

@@ -39,14 +39,14 @@ def parse(line: Rich) -> Row:
 
 def _atoms(line: Rich) -> Iterator[Span]:
     for span in line:
-        if span.token or span.value is not None:
+        if span.token or span.latex or span.value is not None:
             yield span
         else:
             yield from (replace(span, text=text, key=None) for text in _ATOM.findall(span.text))
 
 
 def _is(node: Node, texts: str) -> bool:
-    plain = isinstance(node, Span) and not node.token and node.value is None
+    plain = isinstance(node, Span) and not (node.token or node.latex) and node.value is None
     return isinstance(node, Span) and plain and len(node.text) == 1 and node.text in texts
 
 

@@ -15,7 +15,9 @@ from attnviz.lesson.theme import Theme
 from attnviz.store.cache import key_of
 from attnviz.store.stamps import stamps
 
-_DRAWING_LIBRARIES = "attnviz av fontpkg-inter manim numpy pillow pycairo scipy svgelements typst"
+_DRAWING_LIBRARIES = (
+    "attnviz av fontpkg-inter latex2mathml manim numpy pillow pycairo scipy svgelements typst"
+)
 _PAINTING = (
     "film/*.py",
     "export/h264.py",

@@ -37,7 +37,12 @@ def render_video(
 
         def write_video(part: Sequence[Timed], target: Path, title: str) -> None:
             frames = frames_of([shot for each in part for shot in each.shots], shelf, quality)
-            write_mp4(frames, quality, target, _trimmings(part, title, titles))
+            write_mp4(
+                frames,
+                quality,
+                target,
+                _trimmings(part, title, titles)._replace(language=lesson.conventions.language),
+            )
 
         for chapter in played:
             target = output.stage(f"chapters/{chapter.brief.stem}.mp4", "video", chapter.name)

@@ -40,7 +40,7 @@ def cues_of(beat: Mapping[str, Any]) -> dict[str, str]:
 
 def section_script(section: str, changes: Script) -> dict[str, Any]:
     """Built-in labels and beats, with the lecturer's changes laid over them."""
-    return _overlay(section, builtin_script(section), changes.get(section, {}))
+    return overlay(section, builtin_script(section), changes.get(section, {}))
 
 
 def default_script(chapter: Chapter) -> dict[str, Any]:
@@ -55,7 +55,7 @@ def chapter_script(chapter: Chapter, changes: Script) -> dict[str, Any]:
     script, changed = default_script(chapter), changes.get(chapter.name, {})
     if chapter.file and not chapter.wording:  # it is all in the lesson file
         return narrated(script | changed)
-    return narrated(_overlay("" if chapter.file else chapter.name, script, changed))
+    return narrated(overlay("" if chapter.file else chapter.name, script, changed))
 
 
 def narrated(script: Mapping[str, Any]) -> dict[str, Any]:
@@ -69,14 +69,14 @@ def _spoken(beat: Mapping[str, Any]) -> Any:
     return beat.get("narration", beat.get("caption"))
 
 
-def _overlay(key: str, base: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+def overlay(key: str, base: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     merged = dict(base)
     for name, change in changes.items():
         old, inner = base.get(name), f"{key}.{name}"
         if old is None or not isinstance(change, dict):
             merged[name] = change
         elif is_beat(old):
-            merged[name] = _recued(old, change, _overlay(inner, old, change))
+            merged[name] = _recued(old, change, overlay(inner, old, change))
         elif is_cues(name, old):
             merged[name] = old | change
         else:

@@ -6,14 +6,17 @@ from typing import Any
 
 from attnviz.builtin import read_config
 from attnviz.errors import InputError, unknown
+from attnviz.notation.conventions import conventions
 
 OTHERWISE = "otherwise"
+UNSCALED = "unscaled"  # an outcome of any entry: the scores are not divided by √d_k
 
 
 def chosen(entry: Any, facts: Mapping[str, Any]) -> str:
     """The text of the first outcome that holds."""
     if not isinstance(entry, dict):
         return str(entry)
+    facts = {UNSCALED: conventions().unscaled, **facts}
     for outcome in entry:
         if outcome not in (*facts, OTHERWISE):
             alike = [fact for fact in facts if is_reference(fact) == is_reference(outcome)]
@@ -40,7 +43,7 @@ def is_reference(outcome: str) -> bool:
 def reworded(key: str, entry: Any, changes: Mapping[str, Any]) -> dict[str, Any]:
     """An entry with some outcomes reworded. No outcome that was added later hides one of those."""
     old = entry if isinstance(entry, dict) else {OTHERWISE: entry}
-    released = _released().get(key, old)
+    released = {*_released().get(key, old)} - {UNSCALED}
     names = [name for name in changes if name not in old]  # they come first
     names += [name for name in old if name != OTHERWISE]
     later = [name for name in names if name not in released and name not in changes]

@@ -1,16 +1,18 @@
-"""Turning an entry of the script into styled text.
+r"""Turning an entry of the script into styled text.
 
-An entry is text with `$placeholders` and `{role:marked}` stretches. In a marked stretch `_` and `^`
-lower or raise the word, placeholder or (bracketed group) that follows. An entry may instead be a
-table of such texts, keyed by facts: the first that holds is used, or else `otherwise`.
+An entry is text with `$placeholders`, `{role:marked}` stretches and \(LaTeX\). In a marked stretch
+`_` and `^` lower or raise the word, placeholder or (bracketed group) that follows. An entry may
+instead be a table of such texts, keyed by facts: the first that holds is used, or else `otherwise`.
 """
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from copy import copy
 from string import Template
 from typing import Any
 
 from attnviz.errors import InputError, unknown
+from attnviz.notation.latex import LATEX, latex_span
 from attnviz.notation.rich import Content, Level, Rich, plain, rich
 from attnviz.script.outcomes import chosen
 
@@ -30,7 +32,7 @@ def _marks(roles: Collection[str]) -> re.Pattern[str]:
 def stray_mark(text: str, roles: Collection[str] = ()) -> str | None:
     """The style of something that was meant as a mark, but would be shown as it is typed."""
     styles = "|".join([*roles, "[A-Za-z]{3,}"])
-    found = re.search(rf"\{{({styles}):", _marks(roles).sub("", text))
+    found = re.search(rf"\{{({styles}):", _marks(roles).sub("", LATEX.sub("", text)))
     return found[1] if found else None
 
 
@@ -60,7 +62,17 @@ class Wording:
         return self.filled(chosen(self._entries[name], self._facts))
 
     def filled(self, text: str) -> Rich:
-        return rich(self._marked(text))
+        formulas: dict[str, Content] = {}
+
+        def set_aside(found: re.Match[str]) -> str:
+            """As a placeholder, so that its braces and underscores are not taken for ours."""
+            name = f"LaTeX{len(self._values) + len(formulas)}"
+            formulas[name] = latex_span(plain(rich(self._filled(found[1]))))
+            return f"${{{name}}}"
+
+        text, wording = LATEX.sub(set_aside, text), copy(self)
+        wording._values = {**self._values, **formulas}
+        return rich(wording._marked(text))
 
     def text(self, name: str) -> str:
         return plain(self(name))

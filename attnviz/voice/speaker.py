@@ -4,6 +4,7 @@ import json
 import wave
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -31,7 +32,8 @@ class Speaker:
 
         model = find_voice(lesson.voice)
         self._voice = Synthesiser(model, lesson.pace)
-        self._words = Wording(section_script("speech", lesson.script), {}).text
+        words = Wording(section_script("speech", lesson.script), {}).text
+        self._spoken = partial(spoken, say=words, mark=lesson.conventions.decimal_mark)
         code = [file.read_text("utf-8") for file in SOURCES]
         self._setup = [stamps([model, f"{model}.json"]), lesson.pace, version("piper-tts"), code]
 
@@ -48,7 +50,7 @@ class Speaker:
         return {text: sound for text, home in homes.items() if (sound := _read(home)).seconds}
 
     def _key(self, text: str) -> object:
-        return [self._setup, text, spoken(text, self._words)]
+        return [self._setup, text, self._spoken(text)]
 
     def _make_all(self, homes: Mapping[str, Path]) -> None:
         with self._voice.loaded(), ThreadPoolExecutor(self._voice.at_once) as pool:
@@ -63,14 +65,14 @@ class Speaker:
 
     def _make(self, text: str, home: Path) -> str:
         voice = self._voice
-        samples, phonemes, starts = voice.utter(spoken(text, self._words))
+        samples, phonemes, starts = voice.utter(self._spoken(text))
         speech = levelled(samples)
         with wave.open(str(home / SAMPLES), "wb") as sound:
             sound.setparams((1, 2, voice.rate, 0, "NONE", ""))
             sound.writeframes((speech * 32767).astype("<i2").tobytes())
         times = (starts - audible(samples).start).clip(0, len(speech)) / voice.rate
         marks = word_marks(
-            text, lambda word: voice.pronounce(spoken(f" {word} ", self._words)), phonemes, times
+            text, lambda word: voice.pronounce(self._spoken(f" {word} ")), phonemes, times
         )
         (home / MARKS).write_text(json.dumps(marks), "utf-8")
         return text

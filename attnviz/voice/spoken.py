@@ -24,8 +24,11 @@ _SYMBOLS = {
 _LETTER_A = r"(?<=[\w,] )A\b(?!['’-])|\bA\b(?= (?:is|has|holds|times|and)\b|(?! [\w“]|['’-]))"
 
 
-def spoken(text: str, say: Callable[[str], str]) -> str:
-    """`say` gives the word for each name in the script's `speech` section."""
+def spoken(text: str, say: Callable[[str], str], mark: str = ".") -> str:
+    """`say` gives the word for each name in the script's `speech` section.
+
+    `mark` is the decimal mark.
+    """
 
     def words(*names: str) -> Callable[[re.Match[str]], str]:
         return lambda _: f" {' '.join(map(say, names))} "
@@ -34,8 +37,9 @@ def spoken(text: str, say: Callable[[str], str]) -> str:
     text = re.sub(r"(?<=\d)e(?=[−-]?\d)", words("power_of_ten"), text)
     text = re.sub(r"(?<![\w-])-(?=[\d∞])", "−", text)
     text = re.sub(r"#(?=\d)", words("number"), text)
-    text = re.sub(r"(?<=\d)\.(\d+)", lambda m: f" {say('point')} {' '.join(m[1])}", text)
+    text = re.sub(rf"(?<=\d)[.{mark}](\d+)", lambda m: f" {say('point')} {' '.join(m[1])}", text)
     text = re.sub(r"\b[QKVW]{2,3}(?=ᵀ|\b)", lambda letters: " ".join(letters[0]), text)
+    text = re.sub(r"\^(?=[QKVO]\b)", " ", text)  # W^Q is a name, and no power
     for symbol, name in _SYMBOLS.items():
         text = text.replace(symbol, f" {say(name)} ")
     # Piper takes what is in double square brackets for phonemes, so none may be left.

@@ -6,6 +6,7 @@
 #set page(width: 1920 * px, height: 1080 * px, margin: 0pt)
 #set text(font: data.fonts, weight: 500, ligatures: false, features: (calt: 0))
 #set text(fill: rgb(0, 0, 0, 0), top-edge: "cap-height", bottom-edge: "baseline")
+#set text(..data.language, dir: ltr) // each text is placed from the left
 #set par(leading: 0.573em)
 #show heading: none
 

@@ -5,6 +5,7 @@
 #set document(title: data.title, date: none)
 #set page(paper: "a4", margin: (x: 18mm, y: 14mm))
 #set text(font: data.fonts, size: 9.5pt, fill: colour("ink"), ligatures: false, features: (calt: 0))
+#set text(..data.language)
 #set sub(typographic: false, size: 0.75em, baseline: 0.2em)
 #set super(typographic: false, size: 0.75em)
 #show heading: set text(size: 17pt)
@@ -12,9 +13,13 @@
 #let styled(spans) = for span in spans {
   set text(weight: if span.bold { 700 } else { 400 })
   set text(fill: colour(span.role)) if span.role != none
-  (base: it => it, sub: sub, super: super).at(span.level)(span.text)
+  (base: it => it, sub: sub, super: super).at(span.level)(
+    // The source is ours, made from the LaTeX with each character escaped.
+    if span.typst == "" { span.text } else { eval(span.typst, mode: "math") },
+  )
 }
 
+#show table: set text(dir: ltr)
 #let matrix(given, labels) = grid(
   columns: 2, column-gutter: 2mm, row-gutter: 2mm,
   [], align(center, styled(given.name)),
@@ -26,10 +31,10 @@
 )
 
 #let work(lines) = grid(
-  columns: (auto, 1fr), column-gutter: 4mm, inset: (y: 1.85mm), align: (right, left),
+  columns: (auto, 1fr), column-gutter: 4mm, inset: (y: 1.85mm), align: (end, start),
   ..for (asked, working) in lines {
     let blank = grid.cell(stroke: (bottom: 0.5pt + colour("rule")), [])
-    (styled(asked), if working == none { blank } else { styled(working) })
+    (styled(asked), if working == none { blank } else { text(dir: ltr, styled(working)) })
   },
 )
 

@@ -6,7 +6,7 @@ const STEPS = [
   { name: labels.name_x, note: labels.step_x, tables: ["x"] },
   { name: `${labels.name_q} ${labels.name_k} ${labels.name_v}`, note: labels.step_qkv, tables: ["q", "k", "v"] },
   { name: labels.name_scores, note: labels.step_scores, tables: ["scores"] },
-  { name: labels.name_scaled, note: labels.step_scaled, tables: ["scaled"] },
+  { name: walkthrough.scale ? labels.name_scaled : labels.name_mask, note: labels.step_scaled, tables: ["scaled"] },
   { name: labels.name_weights, note: labels.step_weights, tables: ["weights"] },
   { name: labels.name_output, note: labels.step_output, tables: ["weights", "v", "output"] },
 ];

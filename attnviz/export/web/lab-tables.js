@@ -2,11 +2,11 @@
 
 /** The followed word's scores and weights, over its output. */
 function summary(id, tables, tokens, follow) {
-  const rows = ["scores", "scaled", "weights"].map((name) =>
+  const rows = ["scores", "scaled", "weights"].filter((name) => !tables[name].same).map((name) =>
     element("tr", { data: { table: name } },
       element("th", { scope: "row", className: "name" }, styled(tables[name].name)), cells(tables[name], follow)),
   );
-  const output = element("span", { dir: "ltr", data: { table: "output" } }, `[${tables.output.rows[follow].join(", ")}]`);
+  const output = element("span", { dir: "ltr", data: { table: "output" } }, `[${tables.output.rows[follow].join(LAB.separator)}]`);
   return element("div", { className: "summary" },
     scrolling(`${id}-summary`, element("table", {}, heading(tokens), rows)),
     element("p", { className: "result" }, element("small", {}, labels.output_of, word(tokens[follow])), output),
@@ -15,7 +15,7 @@ function summary(id, tables, tokens, follow) {
 }
 
 function matrices(id, tables, names, tokens, follow) {
-  const drawn = names.map((name) => {
+  const drawn = names.filter((name) => names.length === 1 || !tables[name].same).map((name) => {
     const table = tables[name];
     const shape = element("small", {}, `${table.rows.length} × ${table.rows[0].length}`);
     const rows = table.rows.map((_, i) =>

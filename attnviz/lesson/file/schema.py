@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, Field, JsonValue, RootModel, fie
 
 from attnviz.builtin import RELEASED_CHAPTERS, themes
 from attnviz.errors import InputError
+from attnviz.lesson.file.conventions import Language, Symbols
 from attnviz.lesson.file.fields import Colour, Section, Text, choice, number, one_of, whole
 from attnviz.lesson.theme import DEFAULT_FONT
 
@@ -47,6 +48,9 @@ class LessonFile(Section):
     theme: ThemeSection = ThemeSection()
     voice: Text = DEFAULT_VOICE
     pace: Annotated[float, number(0.25, 4)] = 1.0
+    language: Language | None = None
+    decimals: Annotated[int, whole(1, 6)] | None = None
+    notation: Symbols = Field(default_factory=dict)
     scenes: list[Text] = Field(default_factory=lambda: list(RELEASED_CHAPTERS))
     script: dict[str, dict[str, Any]] = Field(default_factory=dict)
 

@@ -11,7 +11,7 @@ from attnviz.errors import InputError, unknown
 from attnviz.lesson.file.fields import check_text
 from attnviz.script import entries
 from attnviz.script.entries import CUES, HEADINGS, SECTIONS, Script, is_beat
-from attnviz.script.outcomes import OTHERWISE, is_reference, references
+from attnviz.script.outcomes import OTHERWISE, UNSCALED, is_reference, references
 from attnviz.script.wording import STYLES, stray_mark
 
 
@@ -124,7 +124,7 @@ def _check_entry(key: str, change: Any, default: Any, offered: set[str], scope: 
     offered = offered | _placeholders([default])
     outcomes = list(default) if isinstance(default, dict) else [OTHERWISE]
     for outcome, text in change.items() if isinstance(change, dict) else [("", change)]:
-        if isinstance(change, dict) and outcome not in (*outcomes, *scope.references):
+        if isinstance(change, dict) and outcome not in (*outcomes, UNSCALED, *scope.references):
             choices = scope.references if is_reference(outcome) else ()
             raise InputError(f"{key}: {unknown('outcome', outcome, choices or outcomes)}")
         inner = f"{key}.{outcome}" if outcome else key

@@ -19,6 +19,7 @@ def play(recorder: Recorder, folder: Path) -> Record:
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory(dir=folder)))
         stack.enter_context(manim_settings(job.quality, scratch))
+        stack.enter_context(job.brief.conventions.in_force())
         inputs = recorder.record.inputs
         scene_class: type[LessonScene] = (
             stack.enter_context(own_scene(Path(chapter.file), chapter.scene, scratch, inputs))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from attnviz.notation.formula import CLOSING, RELATIONS, Group, Node, Row, parse
+from attnviz.notation.latex import read_latex
 from attnviz.notation.rich import Content, Level, Span, plain, rich, symbol_key
 from attnviz.stage.box import PX, Box
 from attnviz.stage.marks import tag
@@ -57,6 +58,8 @@ class _Source:
         return "/**/".join(parts) or '""'  # Typst would keep a space beside a word
 
     def atom(self, span: Span, level: Level) -> str:
+        if span.latex:
+            return self.inked(span, read_latex(span.latex).typst)
         text, own = re.sub(r"\s", " ", span.text), span.token or span.value is not None
         if text.isspace():
             return "wide"

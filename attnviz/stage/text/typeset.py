@@ -14,7 +14,9 @@ import typst
 from attnviz.core import Array
 from attnviz.lesson.fonts import fonts
 from attnviz.lesson.theme import DEFAULT_FONT
+from attnviz.notation.conventions import conventions
 from attnviz.notation.direction import isolated, runs_right_to_left
+from attnviz.notation.latex import read_latex
 from attnviz.notation.rich import Rich, Span
 from attnviz.stage.palette import THEME
 
@@ -31,6 +33,12 @@ _PREAMBLE = f"""
 #set par(leading: {LINE_PITCH - CAP_HEIGHT}em, linebreaks: "simple")
 #set sub(typographic: false, size: 0.72em, baseline: 0.2em)
 #set super(typographic: false, size: 0.72em, baseline: -0.4em)
+// With this much leading to spare, a tall formula moves no baseline.
+#let inline(formula) = box({{
+  set par(leading: 9em)
+  show math.equation: set text(size: 1.1em, weight: 450, top-edge: {CAP_HEIGHT / 1.1}em)
+  formula
+}})
 // Inter has neither of these, and which font stood in for it would depend on the machine.
 #show "⋯": "···"
 #show "⋮": box(rotate(90deg, "···"))
@@ -48,6 +56,8 @@ class Setting:
 class _Font(NamedTuple):
     family: str
     folder: str | None
+    language: str
+    right_to_left: bool  # part of the caches' keys, as it decides which way a line runs
 
 
 class _Glyph(NamedTuple):
@@ -58,8 +68,8 @@ class _Glyph(NamedTuple):
 
 
 def _font() -> _Font:
-    theme = THEME.get()
-    return _Font(theme.font, theme.font_folder)
+    theme, language = THEME.get(), conventions().language.partition("-")[0]
+    return _Font(theme.font, theme.font_folder, language, conventions().right_to_left)
 
 
 @cache
@@ -140,6 +150,7 @@ def _setting(font: _Font, page: ElementTree.Element, count: int) -> Setting:
 
 def _page(font: _Font, body: str) -> ElementTree.Element:
     families = f"#set text(font: ({quoted(font.family)}, {quoted(DEFAULT_FONT)}))"
+    families += f"\n#set text(lang: {quoted(font.language)}, dir: ltr)"
     svg = _compiler(font).compile(input=(families + _PREAMBLE + body).encode(), format="svg")
     assert isinstance(svg, bytes)
     return ElementTree.fromstring(svg)
@@ -149,7 +160,8 @@ def _markup(index: int, span: Span) -> str:
     """A span as a Typst string, never as markup. Its fill colour carries its index back to us."""
     text = re.sub(r"\s", " ", span.text)
     options = ", weight: 700" * span.bold + ', number-width: "tabular"' * (span.value is not None)
-    content = f'text(fill: rgb("#{index:06x}"){options}, {quoted(text)})'
+    body = f"inline(${read_latex(span.latex).typst}$)" if span.latex else quoted(text)
+    content = f'text(fill: rgb("#{index:06x}"){options}, {body})'
     return f"#{content}" if span.level == "base" else f"#{span.level}({content})"
 
 

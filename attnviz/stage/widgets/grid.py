@@ -8,6 +8,7 @@ from attnviz.film.marks import TRACE
 from attnviz.lesson.theme import ink_on
 from attnviz.notation.arithmetic import addends
 from attnviz.notation.axes import Axis, Slots, shown
+from attnviz.notation.conventions import conventions
 from attnviz.notation.rich import Content
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
@@ -188,7 +189,7 @@ class Grid:
         for place, number in self.numbers.items():
             cell = self.cell_box(*place)
             number.put_in(cell)
-            if "." in number.source.string and not self.table.short:
+            if conventions().decimal_mark in number.source.string and not self.table.short:
                 number.put(cell.x + widest / 2, cell.y, "right")
 
     @property

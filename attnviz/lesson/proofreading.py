@@ -1,0 +1,51 @@
+"""What in a lesson's wording is still in English, and what LaTeX in it cannot be read."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from attnviz.builtin import Chapter
+from attnviz.notation.latex import LATEX, Unreadable, read_latex
+from attnviz.script import entries
+from attnviz.script.entries import CUES, SECTIONS, Script
+
+_NOT_PROSE = re.compile(r"\$\{?\w+|\{\w+:|\w*_\w+|\b(?:softmax|sin|cos|exp)\b", re.IGNORECASE)
+
+
+def texts_in(entry: Any, key: str) -> Iterator[tuple[str, str]]:
+    """Each text in a table, with its dotted key."""
+    if isinstance(entry, str):
+        yield key, entry
+    elif isinstance(entry, dict | list):
+        for name, each in entry.items() if isinstance(entry, dict) else enumerate(entry, 1):
+            if name != CUES:
+                yield from texts_in(each, f"{key}.{name}")
+
+
+def latex_notices(table: Any, key: str) -> Iterator[str]:
+    for inner, text in texts_in(table, key):
+        for found in LATEX.finditer(text):
+            try:
+                read_latex(re.sub(r"\$\{\w+\}|\$\w+", "1", found[1]))
+            except Unreadable as error:
+                yield f"warning: {inner}: {found[0]} is printed as it is typed, since {error}."
+        if r"\(" in LATEX.sub("", text):
+            yield rf"warning: {inner}: a \( has no \), so what follows is printed as it is typed."
+
+
+def still_in_english(changes: Script, route: Iterable[Chapter]) -> list[str]:
+    """The keys that have built-in words. One word that is given may be the same in both."""
+    scripts = {
+        chapter.name: entries.chapter_script(chapter, changes)
+        for chapter in route
+        if chapter.file is None
+    }
+    scripts |= {name: entries.section_script(name, changes) for name in SECTIONS}
+    given, left = dict(texts_in(changes, "script")), []
+    for name, script in scripts.items():
+        builtin = {text for _, text in texts_in(entries.builtin_script(name), name)}
+        for key, text in texts_in(script, f"script.{name}"):
+            words = re.findall("[A-Za-z]{2,}", _NOT_PROSE.sub("", text))
+            if text in builtin and len(words) > (key in given):
+                left.append(key)
+    return left
