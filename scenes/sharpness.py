@@ -1,10 +1,16 @@
 """A dial that multiplies the scores, with everything recomputed by the core on every frame."""
 
+import math
+
 from attnviz.stage import (
     ABOVE,
+    BELOW,
+    MAIN,
     Bars,
     Chart,
     Drawable,
+    Formula,
+    Gaze,
     LessonScene,
     Notation,
     Plane,
@@ -12,6 +18,7 @@ from attnviz.stage import (
     Size,
     Slider,
     Stroke,
+    Tempo,
     arithmetic,
     facts,
     sentence_of,
@@ -19,6 +26,7 @@ from attnviz.stage import (
 )
 
 FLAT, PLAIN, SHARP = 0.0, 1.0, 2.0
+RULE, WORKING = BELOW.columns(1, 1)
 
 
 class Dial:
@@ -27,13 +35,14 @@ class Dial:
     def __init__(self, scene: LessonScene) -> None:
         self.scene, self.run = scene, scene.contexts[0]
         t = self.tables(SHARP)
-        self.widest = t.scaled.across(self.run.follow)
+        self.widest = t.head.scaled[self.run.follow]
+        self.notation = Notation.of(self.widest)
         main, side = ABOVE.columns(1.6, 1) if t.head.d_v == 2 else (ABOVE, None)
         top, middle, self.foot = main.rows(1.5, 4.4, 0.9)
         self.slider = Slider(top, scene.label("dial_name"), (FLAT, SHARP))
         self.chart = Chart(middle, t.words, panels=2)
         self.plane = side and Plane(side, t.head.v, scene.label("plane_values"))
-        self.backdrop = [self.slider, self.chart, self.plane and self.values(self.plane)]
+        self.backdrop: Drawable = [self.slider, self.chart, self.plane and self.values(self.plane)]
 
     def tables(self, sharpness: float) -> RunTables:
         return RunTables(self.scene.label, self.run.but(sharpness=sharpness))
@@ -47,19 +56,17 @@ class Dial:
 
     def at(self, sharpness: float) -> Drawable:
         t, follow, label = self.tables(sharpness), self.run.follow, self.scene.label
-        scores, notation = t.masked.across(follow), Notation.of(self.widest.values)
+        scores, heading = t.masked.across(follow), label("heading_scaled")
+        scaled = Bars(self.chart, 0, scores, heading, self.notation, reach=self.widest)
+        root = Notation(4, short=True)(math.sqrt(t.head.d_k))
+        score, factor = t.scores.figure(follow, follow), Notation()(sharpness)
+        line = arithmetic.quotient(score, root, scaled.figures[follow], factor)
         output = arithmetic.vector([*map(t.v.notation, t.head.output[follow])], "focus")
         return [
             self.slider.knob(sharpness),
-            Bars(
-                self.chart,
-                0,
-                scores,
-                label("heading_scaled"),
-                notation,
-                reach=self.widest.values[:, 0],
-            ),
+            scaled,
             Bars.of(self.chart, 1, t.weights.across(follow).named(label("heading_weight"))),
+            write(WORKING, self.scene.word, ":   ", line, size=Size.LARGE),
             write(self.foot, label("output_of"), "   ", output, size=Size.BODY, align="left"),
             self.plane and self.plane.pulls(t.head, follow),
             self.plane and self.plane.point(t.output, follow, Stroke.HEAVY, role="focus"),
@@ -69,10 +76,14 @@ class Dial:
 class Sharpness(LessonScene):
     def construct(self) -> None:
         run, dial = self.contexts[0], Dial(self)
-        self.beat("dial", sentence=sentence_of(run), **facts.sharpening(run.passage.sharpness))
-        self.show(dial.backdrop, dial.at(PLAIN), formula=self.label("formula"))
-
         plain, sharp = dial.tables(PLAIN), dial.tables(SHARP)
+
+        self.beat("dial", sentence=sentence_of(run), **facts.sharpening(run.passage.sharpness))
+        weights = plain.weights.across(run.follow).named(self.label("heading_weight"))
+        self.show(Gaze(MAIN, run.follow, weights))
+        self.cue("dial").show(dial.backdrop, dial.at(PLAIN), tempo=Tempo.SLOW)
+        self.also(Formula(RULE, self.label("formula"), size=Size.LARGE))
+
         before, after = (t.weights.figure(run.follow, run.follow) for t in (plain, sharp))
         self.beat(
             "sharper",

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from attnviz.core import Array, sample_head, slope, softmax, softmax_steps
+from attnviz.core import Array, lead, sample_head, slope, softmax, softmax_steps
 from attnviz.stage import (
     MAIN,
     STAGE,
@@ -15,73 +15,131 @@ from attnviz.stage import (
     Drawable,
     ExampleTables,
     Gap,
+    Graph,
+    HeadTables,
+    InTurn,
     LessonScene,
     Notation,
     Rich,
     RunTables,
     Share,
     Size,
+    Stroke,
     Table,
     Tempo,
+    Text,
     arithmetic,
     facts,
     name_of,
+    shapes,
     subscripted,
     write,
 )
 
 PLAIN_RANGE = (-2.0, 6.0)  # if the largest score is outside it, e^score is awkward to read
+LEAST_CURVE = (-2.0, 1.0)  # so much of e^score is drawn, whatever the scores
+SAMPLES = 80  # along a curve
 MOST_SHRINKING = 3  # of the scores' bars, to put them on the scale of the exponentials
 WIDE_D_K, WIDE_KEYS = 512, 4
 NEARLY_ALL = 0.98
+FINE = Notation(3)
+NUDGE = 1.0  # added to a score
+LEAST_LEAD = 6.0  # either way: by then the weight's curve is flat
+TANGENT = 0.8  # half of its length on the stage
 PANELS, BAR = MAIN.rows(5.2, 1, gap=Gap.NORMAL)
 
 
 class Steps:
     """One row's softmax as columns of numbers. `slid` lowers the scores until the largest is 0."""
 
-    def __init__(
-        self, scene: LessonScene, scores: Table, weights: Table, slid: bool = False
-    ) -> None:
-        row = scores.values[:, 0]
+    def __init__(self, scene: LessonScene, t: HeadTables, query: int, slid: bool = False) -> None:
+        scores, row = t.masked.across(query), t.head.masked[query]
         self.extreme = not PLAIN_RANGE[0] <= row.max() <= PLAIN_RANGE[1]
         lowered = slid or self.extreme
         steps = softmax_steps(row, row.max() if lowered else 0.0)
-        self.best = facts.leaders(row)[0]
-        self.powers = scores.but(values=steps.scores[:, None]).made_from(scores)
-        self.scores = scores.named(scene.label("heading_scaled"))
-        if slid:
-            self.scores = self.powers.named(scene.label("lowered"))
-        exponentials = scores.but(values=steps.exponentials[:, None]).made_from(self.scores)
-        heading = scene.label("lowered_exponential" if lowered else "exponential")
-        self.exponentials = exponentials.named(heading)
-        self.weights = weights.named(scene.label("heading_weight")).made_from(exponentials)
-        self.total = exponentials.notation(steps.total)
+        self.best = int(row.argmax())
+        powers = scores.but(values=steps.scores[:, None]).made_from(scores)
+        self.powers = powers.named(scene.label("lowered" if lowered else "heading_scaled"))
+        self.scores = self.powers if slid else scores.named(scene.label("heading_scaled"))
+        raised = scores.but(values=steps.exponentials[:, None]).made_from(self.scores)
+        self.raised = raised.named(scene.label("lowered_exponential" if lowered else "exponential"))
+        weights = t.weights.across(query).made_from(raised)
+        self.weights = weights.named(scene.label("heading_weight"))
+        self.total = raised.notation(steps.total)
+        amounts = Share.of(BAR, self.weights, self.raised)
+        self.amounts = InTurn([piece, amounts.texts.get(j)] for j, piece in amounts.pieces.items())
+        self.shares = Share.of(BAR, self.weights)
 
     def chart(self, box: Box, done: int, panels: int = 3, like: "Steps | None" = None) -> Chart:
         """The first `done` columns as bars, on scales with room for those of `like`."""
         chart, like = Chart(box, self.scores.rows, panels), like or self
-        scores, longest = like.scores.values[:, 0], like.exponentials.values.max()
+        scores, longest = like.scores.values[:, 0], like.raised.values.max()
         room = min(longest, MOST_SHRINKING * np.abs(scores[np.isfinite(scores)]).max())
-        columns = [
-            (self.scores, [*scores, room]),
-            (self.exponentials, [longest]),
-            (self.weights, []),
-        ]
+        columns = [(self.scores, [*scores, room]), (self.raised, [longest]), (self.weights, [])]
         chart.bars = [Bars.of(chart, panel, *it) for panel, it in enumerate(columns[:done])]
         return chart
 
     def power(self) -> Rich:
-        return arithmetic.exponential(
-            *(it.figure(self.best) for it in (self.powers, self.exponentials))
-        )
+        return arithmetic.exponential(self.powers.figure(self.best), self.raised.figure(self.best))
 
     def sum(self) -> Rich:
-        return arithmetic.sum_of(self.exponentials.column(), self.total)
+        return arithmetic.sum_of(self.raised.column(), self.total)
 
     def quotient(self) -> Rich:
-        top, weight = (it.figure(self.best) for it in (self.exponentials, self.weights))
+        top, weight = self.raised.figure(self.best), self.weights.figure(self.best)
         return arithmetic.quotient(top, self.total, weight, role="weight")
+
+
+class Saturation:
+    """A typical row of a wide head, beside the curve that the weight of its top score lies on."""
+
+    def __init__(self, scene: LessonScene) -> None:
+        head = sample_head(scene.seed, WIDE_D_K, WIDE_KEYS)
+        self.label, self.scaled, self.unscaled = scene.label, head.scaled[0], head.scores[0]
+        self.best = int(self.scaled.argmax())
+        left, right = STAGE.columns(1, 1.15)
+        self.top, body, self.foot = left.rows(1, 5, 1)
+        keys = Axis(WIDE_KEYS, [subscripted("k", j + 1, "key") for j in range(WIDE_KEYS)])
+        self.chart = Chart(body, keys, panels=2)
+        furthest = max(LEAST_LEAD, lead(self.unscaled, self.best)) + LEAST_LEAD / 2
+        leads = np.linspace(-LEAST_LEAD, furthest, SAMPLES)
+        weights = softmax(np.column_stack([leads, 0 * leads]))[:, 0]
+        names = [scene.label(name, key=keys.labels[self.best]) for name in ("lead", "top_weight")]
+        self.graph = Graph(right, leads, [1], names)
+        self.curve = self.graph.curve(leads, weights, "weight")
+        self.backdrop: Drawable = [self.chart, self.graph]
+
+    def title(self, name: str) -> Text:
+        return write(self.top, self.label(name), size=Size.LARGE, bold=True)
+
+    def start(self) -> Drawable:
+        """A mark that stays where the scaled row lies."""
+        place = lead(self.scaled, self.best), softmax(self.scaled)[self.best]
+        x, y, _ = self.graph.at(*place) + (Gap.NORMAL, -Gap.TIGHT, 0)
+        note = Text(self.label("scaled"), size=Size.NOTE, width=self.graph.area.right - x)
+        return [self.graph.dot(*place, "muted"), note.put(x, y, "left")]
+
+    def nudged(self, nudge: float) -> Drawable:
+        return self.at(self.scaled + nudge * (np.arange(WIDE_KEYS) == self.best))
+
+    def stretched(self, part: float) -> Drawable:
+        row = self.scaled + part * (self.unscaled - self.scaled)
+        rise = FINE(slope(softmax(row))[self.best])
+        return [self.at(row), write(self.foot, self.label("slope"), "  =  ", rise, size=Size.LARGE)]
+
+    def at(self, row: Array) -> Drawable:
+        keys, weights = Axis(WIDE_KEYS), softmax(row)
+        scores = Table.of(row, keys, self.label("heading_score"))
+        shares = Table.of(weights, keys, self.label("heading_weight"), role="weight", decimals=3)
+        x, y, rise = lead(row, self.best), weights[self.best], slope(weights)[self.best]
+        point, along = self.graph.at(x, y), self.graph.at(x + 1, y + rise) - self.graph.at(x, y)
+        along *= TANGENT / np.linalg.norm(along)
+        return [
+            Bars.of(self.chart, 0, scores, reach=[*self.unscaled, self.scaled.max() + NUDGE]),
+            Bars.of(self.chart, 1, shares),
+            shapes.line(point - along, point + along, "ink", Stroke.NORMAL),
+            self.graph.dot(x, y, "ink"),
+        ]
 
 
 class Softmax(LessonScene):
@@ -91,88 +149,118 @@ class Softmax(LessonScene):
 
     def construct(self) -> None:
         t, run = self.tables, self.walkthrough
-        self.beat("question").show(t.scaled.ringed()).also(t.scaled.lit(run.follow).ringed())
-        self.work(arithmetic.sum_of(t.scaled.row(run.follow)))
-
+        self.why_not_divide()
+        self.why_exponentiate()
         self.small_example()
         self.followed_row()
 
         self.beat("matrix", dark=self.is_dark)
         self.show(t.masked.ringed(), "→", t.weights.bare.filled(run.follow).ringed())
-        self.fill(t.weights).work(arithmetic.row_sum(t.weights.row(run.follow)), tempo=Tempo.STEADY)
+        self.fill(t.weights, tempo=Tempo.SLOW)
+        self.cue("sums").work(arithmetic.row_sum(t.weights.row(run.follow)), tempo=Tempo.STEADY)
 
-        self.saturation()
+        self.why_scale()
 
         self.beat("formula", masked=run.passage.causal, **facts.sharpening(run.passage.sharpness))
-        self.show(t.weights.ringed(), formula=self.label("formula"))
+        self.show(t.masked.ringed(), "→", t.weights.bare.ringed())
+        self.show(t.weights.ringed(), formula=self.label("formula"), tempo=Tempo.SLOW)
+
+    def why_not_divide(self) -> None:
+        t, follow = self.tables, self.walkthrough.follow
+        scores = t.scaled.across(follow).named(self.label("heading_scaled"))
+        total = scores.notation(scores.values.sum())
+        self.beat("question").show(t.scaled.ringed())
+        self.cue("any").show(
+            Chart.of(MAIN.shrunk_to(width=MAIN.width * 2 / 3), scores), tempo=Tempo.SLOW
+        )
+        self.cue("add").work(self.label("sum"), arithmetic.sum_of(scores.column(), total))
+
+        if not total.printed:
+            self.beat("naive", zero=True, negative=False)
+            return
+        shares = scores.but(values=scores.values / total.value).made_from(scores)
+        worst = int(shares.values.argmin())
+        self.beat("naive", zero=False, negative=shares.figure(worst).printed < 0)
+        shares = shares.named(self.label("heading"))
+        self.show(Chart.of(MAIN, scores, shares), tempo=Tempo.SLOW)
+        self.cue("fails").show(
+            Chart.of(MAIN, scores.lit(worst), shares.lit(worst)), tempo=Tempo.QUICK
+        )
+        self.work(arithmetic.quotient(scores.figure(worst), total, shares.figure(worst)))
+
+    def why_exponentiate(self) -> None:
+        run = self.walkthrough.but(causal=False)
+        steps = Steps(self, RunTables(self.label, run), run.follow)
+        left, right = STAGE.columns(1.3, 1)
+        span = [*LEAST_CURVE, *steps.powers.values[:, 0]]
+        # It bends only near its top, however far down the scores reach.
+        xs = max(span) - (max(span) - min(span)) * np.linspace(1, 0, SAMPLES) ** 3
+        ys = softmax_steps(xs).exponentials
+        graph = Graph(right, xs, ys, [steps.powers.name, steps.raised.name])
+        chart = steps.chart(left, 2, panels=2)
+        low, high = (
+            InTurn(graph.point(steps.powers, heights, j, "ink") for j in chart.rows)
+            for heights in (None, steps.raised)
+        )
+        self.beat("curve", extreme=steps.extreme).show(steps.chart(left, 1, panels=2), graph)
+        self.also(low).cue("curve").also(graph.curve(xs, ys, "muted"))
+        self.also(high, chart.bars[-1], without=low, tempo=Tempo.SLOW)
 
     def small_example(self) -> None:
         t = ExampleTables(self.label, self.example)
-        steps, slid = (
-            Steps(self, t.scaled.across(0), t.weights.across(0), it) for it in (False, True)
-        )
-        amounts, shares = (
-            Share.of(BAR, steps.weights, steps.exponentials),
-            Share.of(BAR, steps.weights),
-        )
+        steps, slid = Steps(self, t, 0), Steps(self, t, 0, slid=True)
 
         self.beat("exponentiate", extreme=steps.extreme).show(steps.chart(MAIN, 1, panels=2))
-        self.show(steps.chart(MAIN, 2, panels=2), tempo=Tempo.SLOW).work(
-            steps.power(), tempo=Tempo.STEADY
+        self.cue("raise").also(steps.chart(MAIN, 2, panels=2).bars[-1], tempo=Tempo.SLOW)
+        self.work(steps.power(), tempo=Tempo.STEADY)
+
+        self.beat("add", total=steps.total).show(
+            steps.chart(PANELS, 2, panels=2), tempo=Tempo.QUICK
         )
+        self.also(steps.amounts, tempo=Tempo.SLOW)
+        self.work(self.label("sum"), steps.sum(), tempo=Tempo.STEADY)
 
-        self.beat("add", total=steps.total).show(steps.chart(PANELS, 2))
-        self.also(amounts).work(self.label("sum"), steps.sum())
-
-        self.beat("divide").work(steps.quotient(), tempo=Tempo.STEADY)
-        self.also(steps.chart(PANELS, 3).bars[-1]).also(shares, without=amounts)
+        self.beat("divide").show(steps.chart(PANELS, 2), steps.amounts, tempo=Tempo.QUICK)
+        self.work(steps.quotient(), tempo=Tempo.STEADY)
+        self.also(steps.chart(PANELS, 3).bars[-1])
+        self.cue("bar").also(steps.shares, without=steps.amounts)
 
         self.beat("shift", level=bool(t.head.scaled.max() == 0))
-        self.show(slid.chart(PANELS, 3, like=steps), shares, tempo=Tempo.SLOW).work(slid.quotient())
+        self.cue("slide").show(slid.chart(PANELS, 3, like=steps), steps.shares, tempo=Tempo.SLOW)
+        self.work(slid.quotient())
 
     def followed_row(self) -> None:
         t, run = self.tables, self.walkthrough
-        row, best = t.head.masked[run.follow], t.favourite
-        steps = Steps(self, t.masked.across(run.follow), t.weights.across(run.follow))
+        row, steps = t.head.masked[run.follow], Steps(self, t, run.follow)
         self.beat(
             "row",
-            best=name_of(run, best),
-            top=steps.weights.figure(best),
-            mostly=facts.mostly(t.head.weights[run.follow, best]),
+            best=name_of(run, t.favourite),
+            top=steps.weights.figure(t.favourite),
+            mostly=facts.mostly(t.head.weights[run.follow, t.favourite]),
             blind=facts.has_one_key(row),
             masked=bool(np.isinf(row).any()),
             **facts.contest(t.head.weights[run.follow], run.follow),
         )
-        self.show(steps.chart(PANELS, 1)).show(steps.chart(PANELS, 2))
-        amounts = Share.of(BAR, steps.weights, steps.exponentials)
-        self.also(amounts).work(self.label("sum"), steps.sum(), tempo=Tempo.STEADY)
-        self.also(steps.chart(PANELS, 3).bars[-1], Share.of(BAR, steps.weights), without=amounts)
+        chart = steps.chart(PANELS, 3)
+        self.show(steps.chart(PANELS, 1)).also(chart.bars[1]).also(steps.amounts)
+        self.work(self.label("sum"), steps.sum(), tempo=Tempo.STEADY)
+        self.also(chart.bars[2], steps.shares, without=steps.amounts)
 
-    def saturation(self) -> None:
-        head, fine = sample_head(self.seed, WIDE_D_K, WIDE_KEYS), Notation(3)
-        top = softmax(head.scores[0]).max()
+    def why_scale(self) -> None:
+        self.beat("nudge", d_k=WIDE_D_K)
+        wide = Saturation(self)
+        self.show(wide.backdrop, wide.title("heading"), wide.nudged(0)).also(wide.curve)
+        self.cue("nudge").vary(wide.nudged, 0, NUDGE, Tempo.SLOW).vary(
+            wide.nudged, NUDGE, 0, Tempo.STEADY
+        )
+
+        top, tamed = (softmax(row).max() for row in (wide.unscaled, wide.scaled))
         self.beat(
             "saturation",
             d_k=WIDE_D_K,
-            top=fine(top),
-            tamed=fine(head.weights.max()),
+            top=FINE(top),
+            tamed=FINE(tamed),
             saturated=bool(top >= NEARLY_ALL),
         )
-        keys = Axis(WIDE_KEYS, [subscripted("k", j + 1, "key") for j in range(WIDE_KEYS)])
-
-        def figure(name: str, row: Array, box: Box) -> Drawable:
-            side, main = box.columns(1, 5.5)
-            scores = Table.of(row, keys, self.label("heading_score"))
-            weights = Table.of(
-                softmax(row), keys, self.label("heading_weight"), role="weight", decimals=3
-            )
-            slopes = Table.of(
-                slope(softmax(row)), keys, self.label("slope"), role="weight", decimals=3
-            )
-            heading = write(side, self.label(name), size=Size.BODY, bold=True, lines=2)
-            return [heading, Chart.of(main, scores, weights, slopes, reach=head.scores[0])]
-
-        upper, lower = STAGE.rows(1, 1, gap=Gap.NORMAL)
-        self.show(figure("unscaled", head.scores[0], upper)).also(
-            figure("scaled", head.scaled[0], lower)
-        )
+        self.show(wide.backdrop, wide.curve, wide.start(), wide.stretched(0))
+        self.vary(wide.stretched, 0, 1).also(wide.title("unscaled"), tempo=Tempo.QUICK)

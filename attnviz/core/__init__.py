@@ -7,7 +7,7 @@ from attnviz.core.arrays import Array
 from attnviz.core.draws import draw_embedding, draw_matrix, draw_shuffle, sample_head, sample_spread
 from attnviz.core.heads import Head, Projections, attention, concatenate, self_attention
 from attnviz.core.inputs import embed, position_waves, sinusoidal_positions, wave_slowness
-from attnviz.core.weights import SoftmaxSteps, causal_mask, slope, softmax, softmax_steps
+from attnviz.core.weights import SoftmaxSteps, causal_mask, lead, slope, softmax, softmax_steps
 
 __all__ = [
     "Array",
@@ -21,6 +21,7 @@ __all__ = [
     "draw_matrix",
     "draw_shuffle",
     "embed",
+    "lead",
     "position_waves",
     "sample_head",
     "sample_spread",

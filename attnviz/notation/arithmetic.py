@@ -138,7 +138,8 @@ def quotient(
     operands = [top, bottom, factor] if factor else [top, bottom]
     result = _result(lambda a, b, c=1: a * c / b, operands, result)
     worked = top.printed * (factor.printed if factor else 1) / bottom.printed
-    return rich(top, (" × ", factor) if factor else "", " ÷ ", bottom, equals(worked, result, role))
+    times = (" × ", factor) if factor else ""
+    return rich(top, times, " ÷ ", operand(bottom), equals(worked, result, role))
 
 
 def exponential(power: Figure, result: Figure | None = None) -> Rich:

@@ -31,6 +31,7 @@ from attnviz.stage.widgets.cards import Card
 from attnviz.stage.widgets.flow import Flow
 from attnviz.stage.widgets.gauges import Histogram, NumberLine, Slider
 from attnviz.stage.widgets.gaze import Gaze
+from attnviz.stage.widgets.graph import Graph
 from attnviz.stage.widgets.grid import Grid
 from attnviz.stage.widgets.plane import Plane
 from attnviz.stage.widgets.reading import Reading
@@ -61,6 +62,7 @@ __all__ = [
     "Formula",
     "Gap",
     "Gaze",
+    "Graph",
     "Grid",
     "HeadTables",
     "Histogram",

@@ -147,7 +147,7 @@ class Reaches(NamedTuple):
     """An arrow from `tail` to `tip`, or with no tail a dot, measured from the axes as drawn."""
 
     axes: Mobject  # the upright one, then the level one
-    scale: float
+    scale: float | Array  # or one for each axis
     tip: Array
     tail: Array | None
 
@@ -155,7 +155,7 @@ class Reaches(NamedTuple):
         origin = np.array([self.axes.points[0, 0], self.axes.points[-1, 1]])
         tip = origin + self.tip * self.scale
         ends = [(box.centre[:2], tip)]
-        if self.tail is not None and math.dist(self.tip, self.tail) * self.scale >= 4 * PX:
+        if self.tail is not None and math.hypot(*(self.tip - self.tail) * self.scale) >= 4 * PX:
             corners = leaf.points[::4, :2]
             drawn_tail = (corners[0] + corners[-1]) / 2
             drawn_tip = corners[np.linalg.norm(corners - drawn_tail, axis=1).argmax()]

@@ -72,7 +72,7 @@ STATEMENTS = [
     ("softmax.row", pair(1, 1.012), "0.50, is a tie"),
     ("softmax.row", pair(100, 100.0004), "attends mostly to b: 0.51"),
     ("softmax.row", CAUSAL, "sees only itself"),
-    ("softmax.formula", CAUSAL, "√d_k + M)"),
+    ("softmax.formula", CAUSAL, "√d_k + mask)"),
     ("softmax.matrix", BUILT_IN, "Brighter means more"),
     ("softmax.matrix", (*TIE, "theme=light"), "Darker means more"),
     ("softmax.exponentiate", (*TIE, "example.query=[5000, 0]"), "less the largest"),

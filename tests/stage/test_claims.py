@@ -14,6 +14,8 @@ from attnviz.stage import (
     MAIN,
     Chart,
     Dots,
+    Gaze,
+    Graph,
     Grid,
     Notation,
     Plane,
@@ -121,6 +123,20 @@ def test_an_arrow_or_a_dot_at_the_wrong_point(draw, monkeypatch):
     at = Plane.at
     monkeypatch.setattr(Plane, "at", lambda plane, point: at(plane, np.asarray(point)[::-1] / 2))
     assert "is at the wrong point" in faults(plane, draw(plane, t.k, 1))
+
+
+def test_a_point_off_its_place_on_a_graph():
+    scores, weights = t.scaled.across(1), t.weights.across(1)
+    graph = Graph(MAIN, scores.values, weights.values, ["score", "weight"])
+    point = graph.point(scores, weights, 3, "ink")
+    assert faults(graph, point) == ""
+    assert "is at the wrong point" in faults(graph, point.shift((0, 0.1, 0)))
+
+
+def test_a_wrong_number_under_a_word():
+    weights = t.weights.across(1)
+    assert faults(Gaze(MAIN, 1, weights)) == ""
+    assert "which holds" in faults(Gaze(MAIN, 1, replace(weights, values=weights.values[::-1])))
 
 
 WRONG = {

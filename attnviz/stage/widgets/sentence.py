@@ -154,7 +154,7 @@ class TokenRow:
         one, other = self.top(start), self.top(end)
         furthest = max(abs(box.x - one[0]) for box in self.boxes.values()) or 1
         height = (ceiling - one[1]) * (0.16 + 0.84 * abs(other[0] - one[0]) / furthest)
-        loop = np.array([18 * PX, 0, 0]) * (start == end)
+        loop = np.array([max(18 * PX, self.boxes[start].width / 5), 0, 0]) * (start == end)
         ends = (self.words[i].pieces[:1] for i in (start, end))
         key = ("arc", *(piece.key for pieces in ends for piece in pieces))
         return tag(arc(one - loop, other + loop, height, role, width), key=key)
