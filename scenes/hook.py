@@ -81,8 +81,14 @@ class Hook(LessonScene):
         meanings = [token(opening.words[i], bold=True) for i in opening.endings]
         endings = [token(ending, bold=True) for ending in opening.endings.values()]
 
-        values = {"one": meanings[:1], "other": meanings[1:], "endings": bool(endings)}
-        self.beat("predict", **values, ending=endings[:1], other_ending=endings[1:])
+        self.beat(
+            "predict",
+            endings=bool(endings),
+            one=meanings[:1],
+            other=meanings[1:],
+            ending=endings[:1],
+            other_ending=endings[1:],
+        )
         self.show(row, shapes.panel(machine), name)
         self.also(InTurn([*inputs, guess, shapes.outline(blank, "ink")]), tempo=Tempo.SLOW)
         dim([row.words[i] for i in row.shown[:-1] if i not in (*opening.endings, opening.follow)])
@@ -141,6 +147,6 @@ def elbow(start: Box, end: Box) -> list[Drawable]:
     corner = np.array([start.x, end.y, 0])
     tip = np.array([np.clip(start.x, end.left, end.right), end.y, 0])
     return [
-        shapes.curve([(start.x, start.bottom, 0), corner], "muted", Stroke.NORMAL),
+        shapes.curve([(start.x, start.bottom), (start.x, end.y)], "muted", Stroke.NORMAL),
         shapes.arrow(corner, tip, "muted", Stroke.NORMAL),
     ]

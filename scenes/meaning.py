@@ -128,7 +128,7 @@ class Meaning(LessonScene):
         senses = self.senses
         near, (first, second) = list(senses.neighbours), senses.senses
         usual, rarer = (second, first) if senses.favoured == second else (first, second)
-        named = [["“", token(word), "”"] for word in senses.leaning(rarer)[:MOST_NAMED]]
+        named = [rich("“", token(word), "”") for word in senses.leaning(rarer)[:MOST_NAMED]]
         self.beat(
             "neighbours",
             **self.values,
@@ -192,16 +192,16 @@ class Meaning(LessonScene):
     @cached_property
     def poles(self) -> list[Drawable]:
         """Each sense's name beside the map, with an arrow that points its way."""
-        middle = np.array([GUTTER.x, self.map.plane.origin[1], 0])
-        poles: list[Drawable] = []
-        for sense, (_, way) in zip(self.senses.senses, POLES, strict=True):
-            up, y = np.array([0, way, 0]), self.map.plane.at((0, way))[1]
-            tip = np.array([GUTTER.x, y, 0]) - Gap.NORMAL * up
-            name = write(
-                Box.at(GUTTER.x, y, GUTTER.width, 1), token(sense), size=Size.LARGE, bold=True
+        top, between, bottom = GUTTER.rows(1, 4, 1, gap=0)
+        return [
+            [
+                shapes.arrow(between.centre, np.array([box.x, end, 0]), "faint", Stroke.THIN),
+                write(box, token(sense), size=Size.LARGE, bold=True),
+            ]
+            for sense, box, end in zip(
+                self.senses.senses, (top, bottom), (between.top, between.bottom), strict=True
             )
-            poles.append([shapes.arrow(middle + Gap.TIGHT * up, tip, "faint", Stroke.THIN), name])
-        return poles
+        ]
 
     def sentence(self, number: int) -> Drawable:
         text, box = self.senses.sentences[number], CARDS[number]

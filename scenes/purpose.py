@@ -35,7 +35,7 @@ from attnviz.stage import (
 )
 
 FIGURE, SIDE = STAGE.columns(8.6, 3.6, gap=Gap.WIDE)
-MOST_KEYS = 4  # that are named on the plane
+MOST_KEYS = 5  # that are named on the plane
 ROLES = ("query", "key", "value")
 
 
@@ -44,7 +44,7 @@ class Purpose(LessonScene):
         self.meet_the_words()
         self.ask_and_match()
         self.deliver()
-        if not facts.same(self.swung(1).q, self.run.head.q):
+        if not facts.same(self.swung(1).weights, self.run.head.weights):
             self.swing()
         self.name_the_head()
 
@@ -74,13 +74,14 @@ class Purpose(LessonScene):
         return attention(q, head.k, head.v, causal=passage.causal, sharpness=sharpness)
 
     def outcome(self, head: Head) -> dict[str, Content]:
-        weights = self.shares(head)
-        winners = facts.leaders(weights.values[:, 0], weights.notation)
+        weights, first = self.shares(head), self.shares(self.run.head)
+        winners, before = (facts.leaders(it.values[:, 0], it.notation) for it in (weights, first))
         top = weights.figure(winners[0])
         return {
             "alone": facts.has_one_key(head.masked[self.run.follow]),
+            "numb": not self.run.passage.sharpness,
             "tie": len(winners) > 1,
-            "kept": winners == self.rivals[:1],
+            "kept": winners == before,
             "mostly": facts.mostly(top.value),
             "masked": self.run.passage.causal,
             "winner": name_of(self.run, winners[0]),
