@@ -75,9 +75,10 @@ class QKV(LessonScene):
         self.beat(role)
         plane = self.plane(result, self.label("heading"))
         self.show(sheet, plane or self.card(SIDE, role))
-        if earlier and role == "query":  # the very first is worked slowly
-            self.derive(made, 0, earlier[0])
-        if earlier[role == "query" :]:
+        slowly = earlier[:1] if role == "query" else []
+        for j in slowly:
+            self.derive(made, 0, j)
+        if earlier != slowly:
             self.also(matrix.lit(None, earlier), row.lit(), made.filled(0, earlier))
         self.derive(made, 0, last, tempo=Tempo.STEADY)
         if plane:
