@@ -49,7 +49,7 @@ def digest(changes: Sequence[Change]) -> str:
         manner = [(mark.text, mark.entrance, mark.turn) for mark in (*old, *new)]
         total.update(repr((len(old), copy, manner)).encode())
         for mark in (*old, *new):
-            total.update(mark.look)
+            total.update(mark.signature)
     return total.hexdigest()
 
 

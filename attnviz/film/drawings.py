@@ -48,9 +48,8 @@ Drawing: TypeAlias = Move | Flipbook
 
 
 def _digest(pictures: list[Picture]) -> str:
-    marks = {mark for picture in pictures for mark in picture}
-    looks = {mark: hashlib.sha256(mark.look).digest() + bytes([not mark.text]) for mark in marks}
     total = hashlib.sha256()
     for picture in pictures:
-        total.update(len(picture).to_bytes(4) + b"".join(looks[mark] for mark in picture))
+        looks = (mark.signature + (b"t" if mark.text else b"-") for mark in picture)
+        total.update(len(picture).to_bytes(4) + b"".join(looks))
     return total.hexdigest()

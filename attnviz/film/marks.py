@@ -1,5 +1,6 @@
 """A picture as plain data: outlines that know what they stand for. Lengths are Manim's units."""
 
+import hashlib
 import struct
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -46,6 +47,11 @@ class Mark:
         sizes = (len(self.points), len(self.fill), len(self.stroke))
         style = struct.pack("2d5i", self.width, self.layer, self.joint, self.cap, *sizes)
         return style + self.fill.tobytes() + self.stroke.tobytes() + self.points.tobytes()
+
+    @cached_property
+    def signature(self) -> bytes:
+        """A hash of its look, for keys. Most marks stay for many moves."""
+        return hashlib.sha256(self.look).digest()
 
     @cached_property
     def box(self) -> Array:

@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 import av
 import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, Interpolation
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from PIL.Image import Image
 
 from attnviz.export import h264
@@ -17,6 +17,7 @@ from attnviz.film.drawings import Drawing
 from attnviz.film.stamps import Colour, Rectangle, differences, stamped
 
 Blocks = NDArray[np.bool_]  # for each block of the frame, whether it has changed
+MOST_SLICES = 32  # in a frame; some hardware decoders take no more
 NEAR = 3  # blocks; changes that are no farther apart are painted in one go
 
 
@@ -76,7 +77,7 @@ class _Band:
 
     def take(self, canvas: Canvas, areas: Iterable[Rectangle]) -> None:
         luma, chroma = (
-            np.frombuffer(plane, kind).reshape(plane.height, -1)
+            np.asarray(plane).view(kind).reshape(plane.height, -1)
             for plane, kind in zip(self.picture.planes, ("u1", "<u2"), strict=True)
         )
         for area in areas:
@@ -112,7 +113,8 @@ def _blocks_in(areas: Iterable[Rectangle], quality: Quality) -> Blocks:
 
 def _bands(moving: Blocks, quality: Quality) -> list[_Band]:
     """The frame, cut where its rows start or stop being near any that move."""
-    near = np.convolve(moving, np.ones(2 * MARGIN + 1), "same") > 0
+    reach = max(MARGIN, len(moving) // MOST_SLICES)
+    near = np.convolve(moving, np.ones(2 * reach + 1), "same") > 0
     edges = [0, *(np.flatnonzero(np.diff(near)) + 1).tolist(), len(near)]
     return [_Band(slice(*rows), quality) for rows in pairwise(edges)]
 
@@ -126,9 +128,9 @@ def _areas(changed: Blocks, rows: slice, quality: Quality) -> Iterator[Rectangle
                 yield Rectangle(left * BLOCK, first * BLOCK, *edges)
 
 
-def _runs(flags: Blocks, offset: int) -> list[list[int]]:
+def _runs(flags: ArrayLike, offset: int) -> list[list[int]]:
     runs: list[list[int]] = []
-    for place in (flags.nonzero()[0] + offset).tolist():
+    for place in (np.flatnonzero(flags) + offset).tolist():
         if runs and place - runs[-1][1] < NEAR:
             runs[-1][1] = place + 1
         else:

@@ -3,9 +3,10 @@
 import gc
 import pickle
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
+from itertools import chain
 
 from tqdm import tqdm
 
@@ -37,14 +38,20 @@ class Plan:
 
 def plans(jobs: Sequence[Job], installation: str, shelf: Shelf, workers: Workers) -> list[Plan]:
     """A chapter is played only if the cache lacks its record, or anything that its record names."""
-    keys = [cache.key_of(installation, asdict(job)) for job in jobs]
-    found = {n: _recalled(job, keys[n], shelf) for n, job in enumerate(jobs)}
-    longest_first = sorted(found, key=lambda n: -sum(map(is_beat, jobs[n].brief.wording.values())))
-    tasks = {n: partial(_played, jobs[n], keys[n], shelf) for n in longest_first if not found[n]}
-    if tasks:
+
+    def start(numbers: list[int]) -> Iterator[tuple[int, Plan]]:
+        numbers = sorted(numbers, key=lambda n: -sum(map(is_beat, jobs[n].brief.wording.values())))
+        return workers.run({n: partial(_played, jobs[n], installation, shelf) for n in numbers})
+
+    saved = [None if shelf.force else cache.get(_key(job, installation)) for job in jobs]
+    new = start([n for n, data in enumerate(saved) if not data])  # while the rest are fetched
+    records = {n: pickle.loads(data) for n, data in enumerate(saved) if data}
+    found = {n: Plan(jobs[n], it) for n, it in records.items() if _holds(it, jobs[n], shelf)}
+    played = chain(new, start([n for n in records if n not in found]))
+    if len(found) < len(jobs):
         bar = {"desc": "Planning", "unit": "chapter", "leave": False, "disable": None}
-        found.update(tqdm(workers.run(tasks), total=len(tasks), **bar))
-    return [plan for plan in found.values() if plan]
+        found.update(tqdm(played, total=len(jobs) - len(found), **bar))
+    return [found[n] for n in range(len(jobs))]
 
 
 def joined(record: Record, last: Record | None, job: Job, orders: Orders) -> list[Take]:
@@ -66,15 +73,16 @@ def joined(record: Record, last: Record | None, job: Job, orders: Orders) -> lis
     return [Take(beat, [*shots, *events], rest), *later]
 
 
-def _recalled(job: Job, key: str, shelf: Shelf) -> Plan | None:
-    if shelf.force or (data := cache.get(key)) is None:
-        return None
-    record: Record = pickle.loads(data)
-    fresh = stamps(record.inputs) == record.inputs and all(map(shelf.has, record.keys))
-    return Plan(job, record) if fresh else None
+def _key(job: Job, installation: str) -> str:
+    return cache.key_of(installation, asdict(job))
 
 
-def _played(job: Job, key: str, shelf: Shelf) -> Plan:
+def _holds(record: Record, job: Job, shelf: Shelf) -> bool:
+    fresh = stamps(record.inputs) == record.inputs
+    return fresh and (not job.media or all(map(shelf.has, record.keys)))
+
+
+def _played(job: Job, installation: str, shelf: Shelf) -> Plan:
     from attnviz.render.engine.play import play  # Manim takes over a second to import
     from attnviz.render.engine.recorder import Recorder
 
@@ -83,7 +91,9 @@ def _played(job: Job, key: str, shelf: Shelf) -> Plan:
     try:
         record = play(Recorder(job, orders), shelf.folder)
         plan = Plan(job, record, orders.batches(), reused=not orders.missed)
-        cache.put(key, pickle.dumps(record))
+        data = pickle.dumps(record)
+        for media in {job.media, ()}:  # any record tells a chapter's times and its last picture
+            cache.put(_key(replace(job, media=media), installation), data)
     except (Exception, SystemExit) as error:
         failure = _failure(job.brief.chapter.name, error)
         failure.inputs = getattr(error, "inputs", ())

@@ -36,16 +36,15 @@ class Workers:
                 self._pool.submit(int)
 
     def run(self, tasks: Mapping[Name, Callable[[], Outcome]]) -> Iterator[tuple[Name, Outcome]]:
-        """Start the tasks in their order, and give each outcome as it comes."""
-        try:
-            with _holding_ctrl_c():
-                names = {self._pool.submit(task): name for name, task in tasks.items()}
-            for future in as_completed(names):
-                yield names[future], future.result()
-        except BrokenExecutor as error:
-            raise RenderError(
-                "a worker process was killed. If memory ran out, try -j 1."
-            ) from error
+        """Start the tasks now, in their order, and give each outcome as it comes."""
+        with _naming_a_death(), _holding_ctrl_c():
+            names = {self._pool.submit(task): name for name, task in tasks.items()}
+
+        def outcomes() -> Iterator[tuple[Name, Outcome]]:
+            with _naming_a_death():
+                yield from ((names[future], future.result()) for future in as_completed(names))
+
+        return outcomes()
 
     def close(self) -> None:
         self._held_end.close()
@@ -81,6 +80,14 @@ def keeping_warm() -> Iterator[None]:
         _kept.reset(token)
         for workers in kept.values():
             workers.close()
+
+
+@contextmanager
+def _naming_a_death() -> Iterator[None]:
+    try:
+        yield
+    except BrokenExecutor as error:
+        raise RenderError("a worker process was killed. If memory ran out, try -j 1.") from error
 
 
 @contextmanager

@@ -28,18 +28,21 @@ class Layer(IntEnum):
     TEXT = 4
 
 
-class Uncoloured(VMobject):
-    """Starts out transparent. Manim's own start parses colours, at half the cost of a table."""
+_THIRDS = np.linspace(0, 1, 4)[:, None]
+_BLANK = vars(VMobject())
 
-    color = property(VMobject.get_color, lambda self, colour: self._recolour(colour))
+
+class Uncoloured(VMobject):
+    """Starts as a transparent copy of a blank. Manim's own start is half the cost of a table."""
+
+    def __init__(self, **settings: Any) -> None:
+        own = {"name": type(self).__name__, "submobjects": [], "updaters": []}
+        vars(self).update(_BLANK, points=np.zeros((0, 3)), **own, **settings)
+        self.init_colors()
 
     def init_colors(self, propagate_colors: bool = True) -> Self:
         self.fill_rgbas, self.stroke_rgbas, self.background_stroke_rgbas = np.zeros((3, 1, 4))
         return self
-
-    def _recolour(self, colour: Any) -> None:
-        if "fill_rgbas" in vars(self):  # Manim first sets a colour before there is any to change
-            self.set_color(colour)
 
 
 class Shape(Uncoloured):
@@ -97,7 +100,7 @@ def _rgba(paint: Paint | None, opacity: float) -> Array:
 def _straight(starts: ArrayLike, ends: ArrayLike) -> Array:
     """Segments as Bézier points."""
     start, end = (np.asarray(points, dtype=float)[:, None, :2] for points in (starts, ends))
-    flat = (start + (end - start) * np.linspace(0, 1, 4)[:, None]).reshape(-1, 2)
+    flat = (start + (end - start) * _THIRDS).reshape(-1, 2)
     return np.column_stack([flat, np.zeros(len(flat))])
 
 

@@ -8,6 +8,7 @@ import pytest
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.fonts import default_font_file
 from attnviz.render import Options, fingerprint, orders, render_slides, render_video
+from attnviz.render.run import plan_lesson
 from attnviz.store import cache
 from tests.lessons import OWN, SHORT, contents, own_scene
 
@@ -175,13 +176,14 @@ def test_an_own_scene_follows_its_source_and_what_that_reads(run, write):
 )
 def test_a_damaged_entry_is_made_again(run, write, tmp_path, cache_folder, damage):
     write(own_scene("self.show(Text('one'))\nself.show(Text('two'))"), "mine.py")
-    run(text=OWN, render=render_video)
+    beats = run(text=OWN, render=render_video).beats
     before = contents(tmp_path / "out")
     for entry in list(cache_folder.iterdir()):
         whole = entry.read_bytes()
         entry.write_bytes(damage(whole))
         run(text=OWN, render=render_video)
         assert contents(tmp_path / "out") == before
+        assert run(text=OWN, render=lambda it, _, how: plan_lesson(it, how)).beats == beats
         assert cache.get(entry.name)
 
 

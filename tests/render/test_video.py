@@ -65,6 +65,14 @@ def test_each_beat_starts_on_a_keyframe_and_ends_on_its_slide(made):
         assert np.abs(np.subtract(shown.getpixel((3, 3)), still.getpixel((3, 3)))).max() <= 3
 
 
+def test_a_chapter_grows_out_of_the_last_picture_before_it(made):
+    second = next(beat for beat in beats_in(made / "video.json") if beat["scene"] == "heads")
+    frames = [frame.to_ndarray()[:480] for frame in frames_of(made / "lesson.mp4")]
+    last, first, arrived = (frames[round(second["start"] * FPS) + n] for n in (-1, 0, 17))
+    assert psnr(last, first) > psnr(last, arrived) + 10
+    assert frames[0].std() < frames[17].std() / 4  # and the first chapter out of nothing
+
+
 def test_the_subtitles_carry_the_narration_in_the_file_and_in_the_track(made):
     cues = list(srt.parse((made / "lesson.srt").read_text("utf-8")))
     narration = " ".join(beat["narration"] for beat in beats_in(made / "video.json"))
