@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: lesson setup test lint test-browser test-voice test-models test-wheel stress bench gallery captures
+.PHONY: lesson setup test lint test-browser test-voice test-models test-wheel stress bench gallery manual captures
 
 lesson: setup ## the built-in lesson's video and slides, in renders/attention
 	$(BIN)/attnviz render
@@ -58,6 +58,9 @@ bench: setup ## the figures of docs/performance.md; BENCH=--ours leaves out the 
 
 gallery: setup ## the README's pictures
 	$(BIN)/python -m tools.gallery
+
+manual: setup ## docs/reference.md, and the pictures of docs/widgets.md
+	$(BIN)/python -m tools.manual
 
 SENTENCE := The animal didn't cross the street because it was too
 

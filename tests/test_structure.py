@@ -6,8 +6,11 @@ from importlib import import_module
 
 import pytest
 
+from attnviz import stage
 from attnviz.core import heads
 from tests.lessons import ROOT, beats_in, code_blocks
+from tests.playing import beats_of
+from tools import manual
 
 PUBLIC = ["attnviz", "attnviz.core", "attnviz.lesson", "attnviz.stage", "attnviz.render"]
 
@@ -26,10 +29,23 @@ def test_scenes_use_only_public_names():
         assert {name for name in imports(path) if name.startswith("attnviz")} <= public, path
 
 
-@pytest.mark.parametrize("module", PUBLIC)
+def test_the_reference_is_that_of_the_source():
+    assert (ROOT / "docs/reference.md").read_text("utf-8") == manual.reference(), "Run make manual."
+
+
+def test_every_widget_has_an_example_that_runs_and_its_picture(tmp_path):
+    page = (ROOT / "docs/widgets.md").read_text("utf-8")
+    classes = (it for it in vars(stage).values() if isinstance(it, type))
+    assert [it for it in classes if ".widgets." in it.__module__ and it.__name__ not in page] == []
+    beats = beats_of(manual.lesson_of_examples(tmp_path), "examples")
+    assert {name: beat.faults for name, beat in beats.items()} == {
+        picture.stem: [] for picture in manual.PICTURES.iterdir()
+    }
+
+
+@pytest.mark.parametrize("module", sorted({*PUBLIC} - {"attnviz.stage"}))
 def test_every_public_name_is_documented(module):
-    page = "writing-a-scene" if module == "attnviz.stage" else "python"
-    text = (ROOT / f"docs/{page}.md").read_text("utf-8")
+    text = (ROOT / "docs/python.md").read_text("utf-8")
     names = import_module(module).__all__
     assert [name for name in names if f"`{name}`" not in text and f"`{name}(" not in text] == []
 
