@@ -11,6 +11,7 @@ from attnviz.errors import InputError
 
 CONFIG = Path(str(files("attnviz.config")))
 DEFAULT_LESSON = "attention"
+TITLE_SLIDE = "title"  # the chapter that `author`, `course` or `logo` puts first
 # What the first release had. A file that names neither `scenes` nor `base` plays these chapters,
 # and an own scene cannot take the table of one of these sections.
 RELEASED_CHAPTERS = (
@@ -40,8 +41,13 @@ class Chapter:
     scene: str  # module:Class, or for a lecturer's own scene just the class
     reads: list[str]  # parts of the lesson; the scene is handed these and no others
     file: str | None = None  # where a lecturer's own scene is
-    wording: dict[str, Any] = field(default_factory=dict)  # an own scene's default wording
+    wording: dict[str, Any] = field(default_factory=dict)  # an own scene's or slide's default
     roles: dict[str, dict[str, str]] = field(default_factory=dict)  # its colours, dark and light
+
+    @property
+    def is_own(self) -> bool:
+        """A lecturer's scene or slide."""
+        return bool(self.file or self.wording)
 
 
 @cache

@@ -34,6 +34,7 @@ def _write_deck(lesson: Lesson, slides: Sequence[Slide], place: Callable[[str], 
     texts = {source.name: source.read_text(encoding="utf-8") for source in WEB.iterdir()}
     fields = labels | {"title": lesson.title, "language": lesson.conventions.language}
     fields["direction"] = "rtl" if lesson.conventions.right_to_left else "ltr"
+    fields |= {"author": lesson.author, "course": lesson.course}
     escaped = {name: html.escape(text) for name, text in fields.items()}
     for page in ("index.html", "lab.html"):
         texts[page] = Template(texts[page]).substitute(escaped)

@@ -26,13 +26,12 @@ def compile_pdf(
     Pictures that the data names are found under `root`.
     """
     theme, language = lesson.theme, lesson.conventions.typst_language
+    about = {"author": lesson.author, "course": lesson.course, "language": language}
     source = (files("attnviz.export") / "templates" / template).read_bytes()
     compiler = typst.Compiler(root=root or target.parent, font_paths=fonts(theme.font_folder))
 
     def compiled(data: Mapping[str, Any]) -> bytes:
-        inputs = {
-            "data": json.dumps({"fonts": [theme.font, DEFAULT_FONT], "language": language, **data})
-        }
+        inputs = {"data": json.dumps({"fonts": [theme.font, DEFAULT_FONT], **about, **data})}
         document = compiler.compile(input=source, format="pdf", sys_inputs=inputs)
         assert isinstance(document, bytes)
         return document

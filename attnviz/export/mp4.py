@@ -1,7 +1,7 @@
 """Encoded frames, as they are, into a video with chapters, subtitles and sound."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -24,7 +24,7 @@ _SUBTITLE_STYLE = b"[Script Info]\nScriptType: v4.00+\n"
 
 
 class Trimmings(NamedTuple):
-    title: str
+    tags: Mapping[str, str]
     chapters: Sequence[Line]  # each one's title and time
     subtitles: Sequence[Line]
     noises: Sequence[Noise]
@@ -35,7 +35,7 @@ def write_mp4(
     frames: Iterable[h264.Frame], quality: Quality, target: Path, trimmings: Trimmings | None = None
 ) -> None:
     """The first frame must be a keyframe."""
-    title, chapters, subtitles, noises, language = trimmings or Trimmings("", (), (), ())
+    tags, chapters, subtitles, noises, language = trimmings or Trimmings({}, (), (), ())
     with av.open(target, "w", options=FAST_START) as video:
         stream = video.add_stream("libx264", rate=quality.fps)
         h264.set_up(stream.codec_context, *quality)  # it encodes nothing, but writes the header
@@ -48,7 +48,7 @@ def write_mp4(
             texts.time_base = MILLISECOND
             tracks.append(_subtitles(texts, cues))
         if trimmings:
-            video.metadata["title"] = title
+            video.metadata.update(tags)
             for track in video.streams:
                 track.metadata["language"] = Language.get(language).to_alpha3()
             video.set_chapters(

@@ -25,7 +25,8 @@ def write_powerpoint(lesson: Lesson, slides: Sequence[Slide], target: Path) -> N
     deck = _widescreen()
     properties = deck.core_properties
     properties.title = lesson.title[:LONGEST_PROPERTY]
-    properties.author = properties.last_modified_by = properties.comments = ""
+    properties.author = properties.last_modified_by = lesson.author[:LONGEST_PROPERTY]
+    properties.subject, properties.comments = lesson.course[:LONGEST_PROPERTY], ""
     properties.language = lesson.conventions.language
     background = deck.slide_master.background.fill
     background.solid()

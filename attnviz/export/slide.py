@@ -23,4 +23,5 @@ class Slide:
     def description(self) -> str:
         """For someone who cannot see it."""
         choices = "; ".join(choice.text for choice in self.beat.choices)
-        return " ".join(filter(None, [f"{self.chapter}.", self.beat.caption, choices]))
+        parts = [f"{self.chapter}.", self.beat.caption, self.beat.alt, choices]
+        return " ".join(filter(None, parts))

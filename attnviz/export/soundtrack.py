@@ -1,6 +1,8 @@
 """Sounds, each at its time, as one AAC track."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import av
@@ -13,6 +15,7 @@ from attnviz.film.timeline import Noise
 
 RATE = 44_100
 BIT_RATE = 72_000
+KNEE, CEILING = 0.85, 0.95  # of full scale
 
 Packet: TypeAlias = "av.Packet[Any]"
 Due: TypeAlias = tuple[float, Packet]  # with its time, by which tracks are interleaved
@@ -29,7 +32,7 @@ def soundtrack(
     def packets() -> Iterator[Due]:
         done = 0
         for samples in _mixed(noises, round(seconds * RATE)):
-            frame = av.AudioFrame.from_ndarray(samples.clip(-1, 1)[None], "fltp", "mono")
+            frame = av.AudioFrame.from_ndarray(_limited(samples)[None], "fltp", "mono")
             frame.sample_rate, frame.pts = RATE, done
             done += len(samples)
             yield from (((packet.pts or 0) / RATE, packet) for packet in stream.encode(frame))
@@ -53,14 +56,29 @@ def _mixed(noises: Sequence[Noise], length: int) -> Iterator[Samples]:
         yield mix
 
 
+def _limited(samples: Samples) -> Samples:
+    """Peaks are rounded off, not clipped: a quiet recording may have to be turned up a long way."""
+    over, room = (np.abs(samples) - KNEE).clip(0), CEILING - KNEE
+    return np.asarray(samples - np.sign(samples) * (over - room * np.tanh(over / room)), np.float32)
+
+
 def _read(noise: Noise) -> Samples:
-    resampler = av.AudioResampler("fltp", "mono", RATE)
+    return samples_of(noise.file) * np.float32(10 ** (noise.gain / 20))
+
+
+def samples_of(path: Path, longest: float = np.inf) -> Samples:
+    """A file's sound in one channel at the track's rate, unless it is over so many seconds."""
+    resampler, parts, length = av.AudioResampler("fltp", "mono", RATE), [], 0
     try:
-        with av.open(noise.file) as file:
-            frames = [
-                out for frame in (*file.decode(audio=0), None) for out in resampler.resample(frame)
-            ]
-    except (av.FFmpegError, IndexError) as error:
-        raise InputError(f"{noise.file} has no sound that can be read.") from error
-    samples = np.concatenate([[], *(frame.to_ndarray()[0] for frame in frames)], dtype=np.float32)
-    return samples * np.float32(10 ** (noise.gain / 20))
+        with av.open(path, metadata_errors="ignore") as file:
+            for frame in chain(file.decode(audio=0), [None]):
+                for out in resampler.resample(frame):
+                    parts.append(out.to_ndarray()[0])
+                    length += out.samples
+                if length > longest * RATE:
+                    raise InputError(f"{path} is longer than the limit of {longest:g} seconds.")
+    except (av.FFmpegError, IndexError, ValueError) as error:
+        raise InputError(
+            f"{path} has no sound that can be read. It needs to be a whole WAV, MP3 or M4A file."
+        ) from error
+    return np.nan_to_num(np.concatenate([[], *parts], dtype=np.float32), posinf=0, neginf=0)

@@ -5,10 +5,13 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 
 from attnviz.film.beat import Beat
+from attnviz.lesson.model import Lesson
 
 
-def transcript(title: str, chapter_titles: Mapping[str, str], beats: Iterable[Beat]) -> str:
-    blocks = [f"# {_as_text(title)}"]
+def transcript(lesson: Lesson, chapter_titles: Mapping[str, str], beats: Iterable[Beat]) -> str:
+    blocks = [f"# {_as_text(lesson.title)}"]
+    if credits := " · ".join(filter(str.strip, (lesson.author, lesson.course))):
+        blocks.append(f"*{_as_text(credits)}*")
     for scene, chapter in groupby(beats, key=lambda beat: beat.scene):
         blocks.append(f"## {_as_text(chapter_titles[scene])}")
         blocks += [f"**{clock(beat.start)}** {_as_text(beat.narration)}" for beat in chapter]

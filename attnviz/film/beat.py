@@ -60,6 +60,7 @@ class Beat:
     faults: list[str]  # what the audit found
     question: str = ""  # to which `choices` are the answers
     styled_caption: Rich = ()  # with its colours and subscripts
+    alt: str = ""  # what a slide shows, for someone who cannot see it
 
     @property
     def texts(self) -> list[str]:

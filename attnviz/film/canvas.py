@@ -1,6 +1,6 @@
 """Painting stamps with Cairo, as Manim's camera would, but only where it is asked."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import cairo
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from attnviz.film.choices import Quality
+from attnviz.film.images import Ink, paint_image
 from attnviz.film.marks import Picture
 from attnviz.film.stamps import SUBPIXELS, Colour, Rectangle, Stamp, stamped
 
@@ -18,7 +19,6 @@ _CAPS = (cairo.LineCap.BUTT, cairo.LineCap.ROUND, cairo.LineCap.BUTT, cairo.Line
 LARGEST_STENCIL = 250_000  # pixels
 
 Pixels = NDArray[np.uint32]  # each is opacity, red, green and blue, from its highest byte
-Ink = Callable[[float, float, float], Colour]
 
 
 class Canvas:
@@ -66,7 +66,9 @@ class Canvas:
         pen.translate(stamp.x / SUBPIXELS, stamp.y / SUBPIXELS)
         pen.append_path(_outline(stamp.shape)[0])
         pen.identity_matrix()
-        if stamp.fill[3] > 0:
+        if stamp.image:
+            paint_image(pen, stamp.image, stamp.fill[3], self._ink)
+        elif stamp.fill[3] > 0:
             pen.fill_preserve()
         if stamp.width:
             self._dip(stamp.stroke)

@@ -40,13 +40,15 @@ class Mark:
     sources: Sources = ()
     entrance: Entrance = FADE
     turn: int = 0  # a later turn sets off later
+    image: bytes = b""  # a PNG, which a rectangle is painted with in place of its fill
 
     @cached_property
     def look(self) -> bytes:
         """All that decides its pixels."""
         sizes = (len(self.points), len(self.fill), len(self.stroke))
         style = struct.pack("2d5i", self.width, self.layer, self.joint, self.cap, *sizes)
-        return style + self.fill.tobytes() + self.stroke.tobytes() + self.points.tobytes()
+        drawn = self.fill.tobytes() + self.stroke.tobytes() + self.points.tobytes()
+        return style + drawn + self.image
 
     @cached_property
     def signature(self) -> bytes:

@@ -120,6 +120,6 @@ def _alike(old: Sequence[Mark], new: Sequence[Mark]) -> bool:
     """Whether one can glide into the other point by point, which different words cannot."""
 
     def kinds(marks: Sequence[Mark]) -> list[tuple[object, ...]]:
-        return [(len(m.points), len(m.fill), len(m.stroke), m.text) for m in marks]
+        return [(len(m.points), len(m.fill), len(m.stroke), m.text, m.image) for m in marks]
 
     return kinds(old) == kinds(new)

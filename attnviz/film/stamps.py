@@ -47,6 +47,7 @@ class Stamp(NamedTuple):
     cap: int
     is_text: bool
     reach: Rectangle
+    image: bytes
 
 
 def stamped(pictures: Iterable[Picture], quality: Quality) -> Iterator[list[Stamp]]:
@@ -100,7 +101,9 @@ def _stamp(mark: Mark, outline: Outline, quality: Quality) -> Stamp | None:
     if left >= right or top >= bottom:
         return None
     reach = Rectangle(left, top, right, bottom)
-    return Stamp(shape, x, y, fill, stroke, width, mark.joint, mark.cap, bool(mark.text), reach)
+    return Stamp(
+        shape, x, y, fill, stroke, width, mark.joint, mark.cap, bool(mark.text), reach, mark.image
+    )
 
 
 def differences(before: list[Stamp], after: list[Stamp]) -> list[Rectangle]:

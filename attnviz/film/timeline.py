@@ -50,7 +50,8 @@ class Narration(NamedTuple):
     reaches: Callable[[int], float]  # when it gets to each character, spaces being single
     seconds: float  # how long it needs
     shortest_hold: float
-    spoken: Sequence[tuple[Line, Path]] = ()
+    lines: Sequence[Line] = ()  # if it is heard
+    noises: Sequence[Noise] = ()
 
 
 Narrator: TypeAlias = Callable[[Beat, float], Narration]  # at a pace
@@ -109,8 +110,8 @@ def _timed(take: Take, narration: Narration, first: int, pace: float, fps: int) 
             frame += event.frames
     held = frames_in(hold(take.beat, narration, (frame - first) / fps, pace), fps)
     beat = replace(take.beat, start=start, settled=frame / fps, end=(frame + held) / fps)
-    said = [Line(it.text, start + it.start, start + it.end) for it, _ in narration.spoken]
-    noises += [Noise(file, start + line.start) for line, file in narration.spoken]
+    said = [Line(it.text, start + it.start, start + it.end) for it in narration.lines]
+    noises += [noise._replace(start=start + noise.start) for noise in narration.noises]
     lines = _in_turn(subcaptions, beat) or said or [Line(beat.narration, beat.start, beat.end)]
     return Timed(beat, [*shots, Shot(1, take.rest), Shot(held - 1)], lines, noises)
 

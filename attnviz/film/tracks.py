@@ -89,6 +89,7 @@ class Track:
             end.joint,
             end.cap,
             end.text,
+            image=end.image,
         )
 
 

@@ -1,5 +1,6 @@
 """What a scene is handed: all that it can know of the lesson, and so all that keys its cache."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,8 +9,25 @@ from attnviz.lesson.model import Lesson
 from attnviz.lesson.theme import Theme
 from attnviz.notation.conventions import Conventions
 from attnviz.script.entries import COMMON, HEADINGS, chapter_script, section_script
-from attnviz.script.outcomes import UNSCALED, chosen, references
+from attnviz.script.outcomes import UNSCALED, beat_name, chosen, names_of, references
 from attnviz.script.wording import Wording
+
+
+@dataclass(frozen=True)
+class Running:
+    """What is played, in order, and what is not."""
+
+    beats: dict[str, list[str]]
+    absent: list[str]
+
+    def references(self, chapter: str, begun: Sequence[str] = ()) -> dict[str, bool]:
+        """Within a chapter, only its scene knows the order of the beats."""
+        chapters, place = list(self.beats.items()), list(self.beats).index(chapter)
+        own = {beat: beat_name(chapter, beat) for beat in self.beats[chapter]}
+        past = [own.pop(beat) for beat in dict.fromkeys(begun) if beat in own]
+        earlier, later = (names_of(dict(it)) for it in (chapters[:place], chapters[place + 1 :]))
+        now = [chapter, *past[-1:]]
+        return references([*earlier, *past[:-1]], now, [*own.values(), *later], self.absent)
 
 
 @dataclass(frozen=True)
@@ -21,7 +39,8 @@ class Brief:
     pace: float
     wording: dict[str, Any]
     parts: dict[str, Any]  # the parts of the lesson that the chapter reads
-    absent: tuple[str, ...] = ()  # chapters that the wording may refer to, and that are not played
+    running: Running
+    dropped: tuple[str, ...] = ()  # beats that it plays unseen, for those that build on them
     settings: dict[str, Any] = field(default_factory=dict)  # an own scene's table, as it is given
     conventions: Conventions = field(default_factory=Conventions)
 
@@ -29,9 +48,9 @@ class Brief:
     def title(self) -> str:
         return Wording(self.wording, {}).text("title")
 
-    @property
-    def references(self) -> dict[str, bool]:
-        return references(list(self.route), self.chapter.name, self.absent)
+    def references(self, begun: Sequence[str] = ()) -> dict[str, bool]:
+        """Once these beats of the chapter have begun."""
+        return self.running.references(self.chapter.name, begun)
 
     @property
     def stem(self) -> str:
@@ -43,6 +62,8 @@ def brief_for(lesson: Lesson, name: str) -> Brief:
     chapter = lesson.chapters[place]
     scripts = {each.name: _script(each, lesson) for each in lesson.chapters}
     parts = lesson.sections | {"title": lesson.title, "seed": lesson.seed}
+    parts["credits"] = {"author": lesson.author, "course": lesson.course}
+    parts["picture"] = lesson.pictures.get(name)
     return Brief(
         chapter=chapter,
         place=place + 1,
@@ -52,7 +73,8 @@ def brief_for(lesson: Lesson, name: str) -> Brief:
         wording=section_script(COMMON, lesson.script) | scripts[name],
         parts={part: parts[part] for part in chapter.reads},
         conventions=_conventions(chapter, lesson),
-        absent=tuple(lesson.absent),
+        running=Running(lesson.beats, lesson.absent),
+        dropped=tuple(lesson.dropped.get(name, ())),
         settings=lesson.settings.get(name, {}),
     )
 
@@ -69,6 +91,6 @@ def _conventions(chapter: Chapter, lesson: Lesson) -> Conventions:
 def _script(chapter: Chapter, lesson: Lesson) -> dict[str, Any]:
     """Its title and short name are settled here, as others show them too."""
     script = chapter_script(chapter, lesson.script)
-    holds = references(lesson.scenes, chapter.name, lesson.absent)
+    holds = Running(lesson.beats, lesson.absent).references(chapter.name)
     holds[UNSCALED] = _conventions(chapter, lesson).unscaled
     return script | {name: chosen(script[name], holds) for name in HEADINGS}

@@ -16,13 +16,15 @@ from attnviz.lesson.file.fields import check_keys, validated
 from attnviz.lesson.file.origins import Files, Origins, absolute, placed
 from attnviz.lesson.file.overrides import Overrides, apply_overrides, parsed_settings
 from attnviz.lesson.file.schema import LessonFile, OwnTable, check_format
-from attnviz.lesson.file.script import check_script
 from attnviz.lesson.file.sheets import anchored
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.notices import drawn_notices, narration_notices
 from attnviz.lesson.proofreading import latex_notices, still_in_english
-from attnviz.lesson.resolve.route import own_scenes, resolve_route, roles_of
+from attnviz.lesson.resolve.order import resolve_order
+from attnviz.lesson.resolve.recordings import resolve_recordings
+from attnviz.lesson.resolve.route import own_scenes, roles_of
 from attnviz.lesson.resolve.section import Resolving
+from attnviz.lesson.resolve.slides import resolve_pictures, slide_notices
 from attnviz.lesson.resolve.theme import resolve_theme
 from attnviz.lesson.sections import sections
 from attnviz.script.symbols import renamed_script
@@ -56,7 +58,7 @@ def _load(source: str | Path, overrides: Overrides, files: Files) -> tuple[Lesso
     except InputError as error:
         raise InputError(f"{source}: {origins.blamed(str(error))}") from error
     notices = [notice for section in resolved for notice in section.notices]
-    notices += narration_notices(lesson)
+    notices += [*narration_notices(lesson), *slide_notices(table, lesson, origins)]
     for key in ("script", "slides"):
         notices += latex_notices(table.get(key), key)
     for chapter in lesson.chapters:
@@ -131,13 +133,12 @@ def _resolve(
     top = {key: table[key] for key in LessonFile.model_fields if key in table}
     keys = dict.fromkeys([*LessonFile.model_fields, *sections()])
     file = validated(LessonFile, top, "", keys)
-    route = resolve_route(file.scenes, files)
-    scenes = [chapter.name for chapter in route]
-    own = [chapter.name for chapter in route if chapter.file and _is_own(chapter.name, scenes)]
+    order = resolve_order(file, left_out, files)
+    route, scenes = order.chapters, list(order.beats)
+    own = [name for name in order.own_scenes if _is_own(name, order.own_scenes)]
     check_keys(table, [*keys, *own])
-    absent = [name for name in (*chapters(), *left_out) if name not in scenes]
-    check_script(file.script, route, absent)
-    theme, colours = resolve_theme(file.theme, route, roles_of(left_out.values(), files), files)
+    roles = [*order.roles, *roles_of(left_out.values(), files)]
+    theme, colours = resolve_theme(file.theme, route, roles, files)
 
     read = {part for chapter in route if not chapter.file for part in chapter.reads}
     parts, resolved = {}, []
@@ -155,14 +156,20 @@ def _resolve(
     voice = absolute(reachable(files.find(file.voice), "voice")) if is_file else file.voice
     lesson = Lesson(
         title=str(file.title),
+        author=str(file.author),
+        course=str(file.course),
         seed=file.seed,
         theme=theme,
         voice=str(voice),
         pace=file.pace,
         chapters=route,
-        absent=absent,
+        beats=order.beats,
+        dropped=order.dropped,
+        absent=order.absent,
+        pictures=resolve_pictures(file, route, files),
+        recordings=resolve_recordings(file.script, route, order.dropped, files),
         sections=parts,
-        script=file.script,
+        script=order.script,
         colours=colours,
         conventions=conventions_of(file.language, file.decimals, scale=scale),
         settings={

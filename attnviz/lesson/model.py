@@ -47,14 +47,26 @@ class Pronoun:
 
 
 @dataclass(frozen=True)
+class Picture:
+    path: str
+    digest: str  # of what the file holds
+
+
+@dataclass(frozen=True)
 class Lesson:
     title: str
+    author: str
+    course: str
     seed: int
     theme: Theme
     voice: str  # a Piper voice's name, or the path of its .onnx file
     pace: float
     chapters: list[Chapter]
-    absent: list[str]  # the built-in chapters and own scenes that it leaves out
+    beats: dict[str, list[str]]  # for each of these chapters, those that it keeps
+    dropped: dict[str, list[str]]  # and any that it loses
+    absent: list[str]  # the chapters and beats that are not played, as references name them
+    pictures: dict[str, Picture]  # by the slide that shows each
+    recordings: dict[str, dict[str, str]]  # files, by chapter and beat
     sections: dict[str, Any]  # each as its module in `sections` resolves it
     script: Script  # the lecturer's changes to the default wording
     colours: dict[str, dict[str, str]]  # for a chapter with roles of its own, their codes
@@ -85,6 +97,6 @@ class Lesson:
     def as_table(self) -> dict[str, Any]:
         """The lesson as the manifests hold it, with each section under its own name."""
         table: dict[str, Any] = {"scenes": self.scenes} | asdict(self)
-        del table["chapters"], table["absent"], table["in_english"]
+        del table["chapters"], table["beats"], table["absent"], table["in_english"]
         parts: dict[str, Any] = table.pop("sections")
         return table | parts

@@ -20,6 +20,7 @@ from attnviz.render.job import Job, Medium
 from attnviz.render.options import Options, Result
 from attnviz.render.orders import Batch, Orders, draw
 from attnviz.render.plan import Plan, joined, plans
+from attnviz.render.recordings import narrator, read_recordings
 from attnviz.render.workers import Workers, hired
 from attnviz.store import cache
 from attnviz.store.shelf import Shelf
@@ -48,15 +49,16 @@ def check_lesson(lesson: Lesson, options: Options | None = None) -> Result:
 
 
 def plan_lesson(lesson: Lesson, options: Options) -> Result:
-    """The beats, with the times that a silent video would give them."""
+    """The beats, with the times that a video with no --voice would give them."""
     return _unseen(lesson, (), options)
 
 
 def _unseen(lesson: Lesson, media: tuple[Medium, ...], options: Options) -> Result:
     names = chosen(lesson, options)
+    narrate = narrator(read_recordings(lesson, names))
     with TemporaryDirectory() as scratch:
         played, _ = produce(lesson, names, media, Path(scratch), options)
-    return result_of(played, timed(played, options), [])
+    return result_of(played, timed(played, options, narrate), [])
 
 
 def chosen(lesson: Lesson, options: Options) -> list[str]:

@@ -12,6 +12,7 @@ COMMON = "common"  # the names of matrices, and other labels that several scenes
 SECTIONS = (COMMON, "speech", "deck", "worksheet")  # the parts of the script that are no scene's
 HEADINGS = ("title", "short")  # other chapters show these, so they have no chapter's own colours
 COLOURS = "colours"  # in a chapter's own file of wording: its colour roles
+AUDIO = "audio"  # in a beat: the file of its recording
 CUES = "cues"  # in a beat: for each named moment, the word of the narration that it starts on
 
 
@@ -45,9 +46,16 @@ def section_script(section: str, changes: Script) -> dict[str, Any]:
 
 def default_script(chapter: Chapter) -> dict[str, Any]:
     """An own scene takes nothing from a built-in chapter of its name."""
-    if chapter.file is None:
+    if not chapter.is_own:
         return builtin_script(chapter.name)
     return {"title": chapter.scene, "short": chapter.name} | chapter.wording
+
+
+def beats_of(chapter: Chapter, changes: Script) -> list[str]:
+    """Those that it has wording for. The `changes` need not have been checked."""
+    is_in_lesson = chapter.file and not chapter.wording
+    script = changes.get(chapter.name, {}) if is_in_lesson else default_script(chapter)
+    return [name for name, entry in script.items() if is_beat(entry)]
 
 
 def chapter_script(chapter: Chapter, changes: Script) -> dict[str, Any]:
@@ -55,7 +63,7 @@ def chapter_script(chapter: Chapter, changes: Script) -> dict[str, Any]:
     script, changed = default_script(chapter), changes.get(chapter.name, {})
     if chapter.file and not chapter.wording:  # it is all in the lesson file
         return narrated(script | changed)
-    return narrated(overlay("" if chapter.file else chapter.name, script, changed))
+    return narrated(overlay("" if chapter.is_own else chapter.name, script, changed))
 
 
 def narrated(script: Mapping[str, Any]) -> dict[str, Any]:

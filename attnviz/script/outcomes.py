@@ -1,6 +1,7 @@
 """Outcomes: the wordings of one entry, of which the facts choose the first that holds."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
@@ -10,6 +11,7 @@ from attnviz.notation.conventions import conventions
 
 OTHERWISE = "otherwise"
 UNSCALED = "unscaled"  # an outcome of any entry: the scores are not divided by √d_k
+RELATIONS = ("after", "before", "without")
 
 
 def chosen(entry: Any, facts: Mapping[str, Any]) -> str:
@@ -19,25 +21,40 @@ def chosen(entry: Any, facts: Mapping[str, Any]) -> str:
     facts = {UNSCALED: conventions().unscaled, **facts}
     for outcome in entry:
         if outcome not in (*facts, OTHERWISE):
-            alike = [fact for fact in facts if is_reference(fact) == is_reference(outcome)]
-            raise InputError(f"script: {unknown('outcome', outcome, [*alike, OTHERWISE])}")
+            raise InputError(f"script: {unknown_outcome(outcome, facts)}")
         if outcome != OTHERWISE and facts[outcome]:
             return str(entry[outcome])
     return str(entry[OTHERWISE])
 
 
-def references(route: Sequence[str], playing: str, others: Collection[str]) -> dict[str, bool]:
-    """The outcomes that any chapter's wording may have: what is played before it, and after."""
-    place = route.index(playing)
-    return {
-        f"{relation}_{name}": name in chapters
-        for relation, chapters in (("after", route[:place]), ("before", route[place + 1 :]))
-        for name in dict.fromkeys([*route, *others])
-    }
+def references(
+    earlier: Iterable[str], now: Iterable[str], later: Iterable[str], absent: Iterable[str]
+) -> dict[str, bool]:
+    """The outcomes that any chapter's wording may have: what is played before, after, or never."""
+    places = {"without": absent, "": now, "after": earlier, "before": later}
+    held = {name: relation for relation, names in places.items() for name in names}
+    return {f"{each}_{name}": each == held[name] for each in RELATIONS for name in held}
+
+
+def names_of(beats: Mapping[str, Iterable[str]]) -> list[str]:
+    """What references call these chapters, and their beats."""
+    return [*beats, *(beat_name(chapter, beat) for chapter in beats for beat in beats[chapter])]
+
+
+def beat_name(chapter: str, beat: str) -> str:
+    return f"{chapter}_{beat}"
 
 
 def is_reference(outcome: str) -> bool:
-    return outcome.startswith(("after_", "before_"))
+    return outcome.startswith(tuple(f"{relation}_" for relation in RELATIONS))
+
+
+def unknown_outcome(outcome: str, known: Iterable[str]) -> str:
+    """There are too many references to list."""
+    alike = [name for name in known if is_reference(name) == is_reference(outcome)]
+    if is_reference(outcome):
+        alike = get_close_matches(outcome, alike, n=6, cutoff=0)
+    return unknown("outcome", outcome, dict.fromkeys([*alike, OTHERWISE]))
 
 
 def reworded(key: str, entry: Any, changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -30,6 +30,7 @@ class BriefedScene(Scene):
         self._brief = brief or self._builtin_brief()
         self._beat: str | None = None
         self._values: dict[str, Content] = {}
+        self._references = self._brief.references()
         self._traced: dict[str, Any] = {}
         self._settings = self._validated_settings()
         THEME.set(self._brief.theme)
@@ -140,7 +141,7 @@ class BriefedScene(Scene):
             ChainMap(brief.wording[self._beat] if self._beat else {}, brief.wording),
             {"word": self.word} | self._values | values,
             roles=brief.chapter.roles,
-            references=brief.references,
+            references=self._references,
         )
 
     @property

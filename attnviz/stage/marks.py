@@ -27,6 +27,7 @@ def mark_of(leaf: VMobject) -> Mark:
         about.get("sources", ()),
         about.get("entrance", FADE),
         about.get("turn", 0),
+        about.get("image", b""),
     )
     state = (*(array.tobytes() for array in drawn), rest, id(leaf))
     if about.get("_state") != state:

@@ -5,19 +5,19 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Protocol, Self
 
-from manim import VMobject
+from manim import Animation, VMobject
 
 from attnviz.errors import InputError
 from attnviz.film.beat import Beat, Choice
-from attnviz.film.marks import PROMPT, Mark
-from attnviz.film.timeline import Cue, hold, reading
+from attnviz.film.marks import PROMPT, Mark, Picture
+from attnviz.film.timeline import JOIN, Cue, hold, reading
 from attnviz.notation.rich import Content, plain
 from attnviz.script.entries import is_beat
 from attnviz.script.wording import Wording
 from attnviz.stage.audit import audit, writing_on
 from attnviz.stage.box import CAPTION, Drawable, leaves
 from attnviz.stage.briefed import BriefedScene
-from attnviz.stage.marks import mark_of, tag, vectors
+from attnviz.stage.marks import mark_of, picture_of, tag, vectors
 from attnviz.stage.step import Step
 from attnviz.stage.text.text import Text, write
 from attnviz.stage.widgets.header import header
@@ -49,6 +49,9 @@ class BeatScene(BriefedScene):
         self._next_caption: Text | None = None  # it comes on with the beat's first step
         self._has_played = False
         self._drawn: dict[VMobject, Mark] = {}
+        self._begun: list[str] = []
+        self._asked_in: str | None = None  # the last beat, if it was a quiz
+        self._last_seen: Picture | None = None  # from a dropped beat until the next step is seen
 
     # Beats.
 
@@ -70,10 +73,28 @@ class BeatScene(BriefedScene):
         if not is_beat(self._brief.wording.get(name)):
             table = f"[script.{self._brief.chapter.name}.{name}]"
             raise InputError(f"the beat “{name}” has no caption. Give it one under {table}.")
+        self._check_answer(name)
         self._beat, self._values = name, values
+        self._begun.append(name)
+        self._references = self._brief.references(self._begun)
+        if self._is_dropped and self._last_seen is None:
+            self._last_seen = picture_of(self.mobjects)
         self._next_caption = write(CAPTION, self.label("caption"), size=37, lines=2)
         tag(self._next_caption, entrance=PROMPT, key=None, sources=())
         return self
+
+    @property
+    def _is_dropped(self) -> bool:
+        """A dropped beat changes the stage as ever, but takes no time and is never seen."""
+        return self._beat in self._brief.dropped
+
+    def _check_answer(self, answer: str) -> None:
+        question, dropped, chapter = self._asked_in, self._brief.dropped, self._brief.chapter.name
+        if question and (question in dropped) != (answer in dropped):
+            raise InputError(
+                f'drop: "{chapter}.{question}" asks a question and "{chapter}.{answer}" answers '
+                "it. Drop both, or neither."
+            )
 
     def tear_down(self) -> None:
         self._settle()
@@ -83,22 +104,29 @@ class BeatScene(BriefedScene):
             return
         self._show_caption()
         self.update_mobjects(0)
+        self._asked_in = self._beat if self._choices else None
+        if not self._is_dropped:
+            self._keep_beat(self._beat)
+        self._beat, self._choices = None, []
+
+    def _keep_beat(self, name: str) -> None:
         caption, narration = (plain(self.label(part)) for part in ("caption", "narration"))
         keeper = self._timekeeper
         beat = Beat(
             scene=self._brief.chapter.name,
-            name=self._beat,
+            name=name,
             caption=caption,
             styled_caption=self.label("caption"),
             narration=narration,
             start=self.beats[-1].end if self.beats else 0.0,
             settled=self.time,
             end=self.time,
-            skip=self._brief.wording[self._beat].get("skip", False),
+            skip=self._brief.wording[name].get("skip", False),
             writing=writing_on(self.mobjects),
             choices=self._choices,
             question=plain(self.label("question")) if self._choices else "",
             faults=audit(self.mobjects) if not keeper or keeper.wants_faults else [],
+            alt=self._alt_text(),
         )
         if keeper:
             keeper.settle(self, beat)
@@ -106,12 +134,17 @@ class BeatScene(BriefedScene):
             pace, played = self._brief.pace, beat.settled - beat.start
             self.wait(hold(beat, reading(beat, pace), played, pace), frozen_frame=True)
         self.beats.append(replace(beat, end=self.time))
-        self._beat, self._choices = None, []
+
+    def _alt_text(self) -> str:
+        """What the beat shows that its caption does not say, for someone who cannot see it."""
+        return ""
 
     def cue(self, name: str) -> Self:
         """What follows waits until the narration reaches the words of this name in `cues`."""
         if self._beat is None:
             raise InputError(f"the cue “{name}” needs to be in a beat.")
+        if self._last_seen is not None:  # to wait now would be to look at what is dropped
+            return self
         self._show_caption()
         if self._timekeeper:
             self._timekeeper.note(Cue(self._cue_words(name)))
@@ -132,17 +165,42 @@ class BeatScene(BriefedScene):
             step.show(self._next_caption)
             self._caption, self._next_caption = self._next_caption, None
         yield step
-        animations = step.finish(self._paced(seconds))
-        if not opening:  # the way to a chapter's first picture depends on what came before it
-            self.play(*animations)
-        else:
+        since = None if self._is_dropped else self._last_seen
+        if since is not None:
+            opening, seconds, self._last_seen = not self._has_played, max(seconds, JOIN), None
+        animations = step.finish(self._paced(seconds), since)
+        # The way to a chapter's first picture depends on what came before it.
+        if opening or self._is_dropped:
             self._remember()
+        else:
+            self.play(*animations)
 
     def play(self, *args: Any, **kwargs: Any) -> None:
         self._show_caption()
-        self._has_played = True
-        super().play(*args, **kwargs)
+        if self._is_dropped:
+            self._play_unseen(self.compile_animations(*args, **kwargs))
+        else:
+            self._has_played = True
+            super().play(*args, **kwargs)
         self._remember()
+
+    def _play_unseen(self, animations: list[Animation]) -> None:
+        self.add_mobjects_from_animations(animations)
+        for animation in animations:
+            animation._setup_scene(self)
+            animation.begin()
+        for animation in animations:
+            animation.finish()
+            animation.clean_up_from_scene(self)
+        self.update_mobjects(0)
+
+    def add_sound(self, *args: Any, **kwargs: Any) -> None:
+        if not self._is_dropped:
+            super().add_sound(*args, **kwargs)
+
+    def add_subcaption(self, *args: Any, **kwargs: Any) -> None:
+        if not self._is_dropped:
+            super().add_subcaption(*args, **kwargs)
 
     def _remember(self) -> None:
         """So that what is changed before the next step begins is still seen to change."""

@@ -10,7 +10,7 @@ from manim import Animation, FadeIn, FadeOut, Mobject, Scene, VMobject
 
 from attnviz.core import Array
 from attnviz.film.changes import Change, between
-from attnviz.film.marks import TRACE, Entrance, Mark
+from attnviz.film.marks import TRACE, Entrance, Mark, Picture
 from attnviz.stage.animations import Morph
 from attnviz.stage.box import Drawable, leaves
 from attnviz.stage.marks import growing, mark_of, vectors
@@ -103,8 +103,11 @@ class Step:
         if source and (arriving := [leaf for leaf in vectors(target) if leaf in self._entering]):
             self._journeys.append((source, arriving, copy))
 
-    def finish(self, seconds: float) -> list[Animation]:
-        """Put the stage as the step leaves it, and give the animations that lead there."""
+    def finish(self, seconds: float, since: Picture | None = None) -> list[Animation]:
+        """Put the stage as the step leaves it, and give the animations that lead there.
+
+        They start from what the step found, or straight from an earlier picture.
+        """
         self._scene.remove(*self._leaving)
         self._scene.add(*self._entering)
         after = {leaf: self._mark(leaf) for leaf in vectors(self._scene.mobjects)}
@@ -121,7 +124,8 @@ class Step:
         known = [Change((before[leaf],), (after[leaf],)) for leaf in after if leaf in before]
         for source, target, copy in self._journeys:
             known.append(Change(source, tuple(after[leaf] for leaf in target), copy))
-        changes = between([*before.values()], [*after.values()], known)
+        start, known = ([*before.values()], known) if since is None else (since, [])
+        changes = between(start, [*after.values()], known)
         fades = [
             fade(image, run_time=seconds)
             for fade, things in ((FadeOut, self._leaving), (FadeIn, self._entering))

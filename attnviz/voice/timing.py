@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from attnviz.film.beat import Beat, Line, sentences
-from attnviz.film.timeline import Narration
+from attnviz.film.timeline import Narration, Noise
 from attnviz.voice.sound import Sound
 
 LEAD, GAP, TAIL = 0.35, 0.35, 0.65  # seconds before, between and after the sentences
@@ -13,11 +13,11 @@ SHORTEST_HOLD = 1.0
 
 
 def speaking(sounds: Mapping[str, Sound], beat: Beat, pace: float) -> Narration:
-    spoken, moments = [], [(0, 0.0)]
+    lines, moments = [], [(0, 0.0)]
     start, end = LEAD / pace, 0.0
     for text in filter(sounds.__contains__, sentences(beat.narration)):
         place, end = _place_of(text, beat.narration, moments[-1][0]), start + sounds[text].seconds
-        spoken.append((Line(text, start, end), sounds[text].file))
+        lines.append(Line(text, start, end))
         moments += [(place + offset, start + time) for offset, time in sounds[text].marks]
         start = end + GAP / pace
     places, times = zip(*moments, strict=True)
@@ -25,7 +25,8 @@ def speaking(sounds: Mapping[str, Sound], beat: Beat, pace: float) -> Narration:
         reaches=lambda place: float(np.interp(place, places, times)),
         seconds=end + TAIL / pace,
         shortest_hold=SHORTEST_HOLD / pace,
-        spoken=spoken,
+        lines=lines,
+        noises=[Noise(sounds[line.text].file, line.start) for line in lines],
     )
 
 

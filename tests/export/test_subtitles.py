@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import av
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from attnviz.export.subtitles import plain_cues, subrip
 from attnviz.export.transcript import transcript
 from attnviz.film.beat import Line
+from attnviz.lesson import load_lesson
 
 
 @given(st.lists(st.text("ab,.?é", min_size=1, max_size=60), min_size=1, max_size=40))
@@ -45,4 +47,5 @@ def test_chinese_lines_are_half_as_long_and_never_open_on_punctuation():
 
 
 def test_a_title_is_not_taken_for_markdown():
-    assert transcript("<b> *x* $y$", {}, []) == "# \\<b> \\*x\\* \\$y\\$\n"
+    lesson = replace(load_lesson(), title="<b> *x* $y$", author="A_B")
+    assert transcript(lesson, {}, []) == "# \\<b> \\*x\\* \\$y\\$\n\n*A\\_B*\n"

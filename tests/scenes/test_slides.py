@@ -5,7 +5,6 @@ import re
 import numpy as np
 import pytest
 
-from attnviz.builtin import chapters
 from attnviz.lesson import load_lesson
 from attnviz.render.run import faults_of
 from attnviz.script.entries import builtin_script, is_beat
@@ -26,7 +25,7 @@ def flat(*tables):
 @pytest.mark.parametrize("theme", [(), ("theme=light",)], ids=["dark", "light"])
 def test_the_lesson_plays_its_whole_script_in_10_to_15_minutes_with_no_fault(theme):
     minutes = 0
-    for scene in chapters():
+    for scene in load_lesson().scenes:
         beats = played(scene, *theme)
         assert list(beats) == [name for name, it in builtin_script(scene).items() if is_beat(it)]
         assert faults_of(beats.values()) == []

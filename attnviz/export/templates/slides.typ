@@ -2,7 +2,7 @@
 #let data = json(bytes(sys.inputs.data))
 #let px = 0.5pt
 
-#set document(title: data.title, date: none)
+#set document(title: data.title, author: data.author, description: data.course, date: none)
 #set page(width: 1920 * px, height: 1080 * px, margin: 0pt)
 #set text(font: data.fonts, weight: 500, ligatures: false, features: (calt: 0))
 #set text(fill: rgb(0, 0, 0, 0), top-edge: "cap-height", bottom-edge: "baseline")

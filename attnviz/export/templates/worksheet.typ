@@ -2,7 +2,7 @@
 #let data = json(bytes(sys.inputs.data))
 #let colour(role) = rgb(data.colours.at(role))
 
-#set document(title: data.title, date: none)
+#set document(title: data.title, author: data.author, description: data.course, date: none)
 #set page(paper: "a4", margin: (x: 18mm, y: 14mm))
 #set text(font: data.fonts, size: 9.5pt, fill: colour("ink"), ligatures: false, features: (calt: 0))
 #set text(..data.language)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from attnviz.builtin import CONFIG
+from attnviz.errors import InputError, reachable
 
 
 class Placed(str):
@@ -47,6 +48,12 @@ class Files:
         folder = text.folder if isinstance(text, Placed) else self.beside
         self.named.append(folder / str(text if part is None else part))
         return self.named[-1]
+
+    def existing(self, text: str, key: str) -> Path:
+        path = absolute(reachable(self.find(text), key))
+        if not path.is_file():
+            raise InputError(f"{key}: there is no file {path}.")
+        return path
 
 
 def absolute(path: Path) -> Path:

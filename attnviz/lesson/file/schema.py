@@ -12,6 +12,7 @@ from attnviz.lesson.file.fields import Colour, Section, Text, choice, number, on
 from attnviz.lesson.theme import DEFAULT_FONT
 
 FORMAT = 1
+MAX_BULLETS = 10
 DEFAULT_VOICE = "en_US-ljspeech-medium"
 
 
@@ -40,10 +41,25 @@ Roles = RootModel[dict[Annotated[str, AfterValidator(_role)], Shades]]
 OwnTable = RootModel[dict[str, JsonValue]]  # its scene validates it further
 
 
+class SlideSection(Section):
+    title: Text
+    short: Text = ""
+    bullets: Annotated[list[Text], Field(max_length=MAX_BULLETS)] = Field(default_factory=list)
+    image: Text = ""
+    alt: Text = ""
+    formula: Text = ""
+    caption: Text = ""
+    narration: Text | None = None
+    audio: Text = ""
+
+
 class LessonFile(Section):
     format: Annotated[int, whole(1)] = FORMAT
     base: Text | None = None
     title: Text
+    author: Text = ""
+    course: Text = ""
+    logo: Text = ""
     seed: Annotated[int, whole(0)]
     theme: ThemeSection = ThemeSection()
     voice: Text = DEFAULT_VOICE
@@ -52,6 +68,8 @@ class LessonFile(Section):
     decimals: Annotated[int, whole(1, 6)] | None = None
     notation: Symbols = Field(default_factory=dict)
     scenes: list[Text] = Field(default_factory=lambda: list(RELEASED_CHAPTERS))
+    drop: list[Text] = Field(default_factory=list)
+    slides: dict[str, SlideSection] = Field(default_factory=dict)
     script: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
     @field_validator("theme", mode="before")

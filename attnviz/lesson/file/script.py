@@ -1,17 +1,17 @@
 """Refusing any scene, beat, label, outcome, cue or placeholder that the script does not have."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from string import Template
 from typing import Any
 
-from attnviz.builtin import Chapter, chapters
+from attnviz.builtin import Chapter
 from attnviz.errors import InputError, unknown
 from attnviz.lesson.file.fields import check_text
 from attnviz.script import entries
-from attnviz.script.entries import CUES, HEADINGS, SECTIONS, Script, is_beat
-from attnviz.script.outcomes import OTHERWISE, UNSCALED, is_reference, references
+from attnviz.script.entries import AUDIO, CUES, HEADINGS, SECTIONS, Script, is_beat
+from attnviz.script.outcomes import OTHERWISE, UNSCALED, references, unknown_outcome
 from attnviz.script.wording import STYLES, stray_mark
 
 
@@ -26,9 +26,9 @@ class Scope:
         return Scope((), self.references) if name in HEADINGS else self
 
 
-def check_script(changes: Script, route: Sequence[Chapter], absent: Collection[str] = ()) -> None:
-    """Wording may refer to the `absent` chapters too."""
-    known = chapters() | {chapter.name: chapter for chapter in route}
+def check_script(changes: Script, known: Mapping[str, Chapter], names: Iterable[str]) -> None:
+    """Wording may refer to any of the `names` of chapters and beats, played or not."""
+    outcomes = references((), (), (), names)
     for section, table in changes.items():
         key = f"script.{section}"
         if section in SECTIONS:
@@ -37,11 +37,11 @@ def check_script(changes: Script, route: Sequence[Chapter], absent: Collection[s
         if section not in known:
             raise InputError(f"script: {unknown('scene', section, [*known, *SECTIONS])}")
         chapter = known[section]
-        roles = chapter.roles if chapter.file else entries.builtin_roles(section)
+        roles = chapter.roles if chapter.is_own else entries.builtin_roles(section)
         if chapter.file and not chapter.wording:
             check_own_script(f"{key}.", table, roles)
             continue
-        scope = Scope(roles, references([section], section, [*known, *absent]))
+        scope = Scope(roles, outcomes)
         _check_changes(key, table, entries.narrated(entries.default_script(chapter)), scope)
         check_cues(f"{key}.", entries.chapter_script(chapter, changes))
 
@@ -74,7 +74,7 @@ def _check_beat(
             offered = values if name in phrases else values | phrases
             _check_entry(f"{key}.{name}", change, default[name], offered, scope)
         else:
-            raise InputError(f"{key}: {unknown('key', name, [*default, 'skip'])}")
+            raise InputError(f"{key}: {unknown('key', name, [*default, 'skip', AUDIO])}")
 
 
 def _labels(scene: dict[str, Any], beat: dict[str, Any]) -> dict[str, Any]:
@@ -125,8 +125,7 @@ def _check_entry(key: str, change: Any, default: Any, offered: set[str], scope: 
     outcomes = list(default) if isinstance(default, dict) else [OTHERWISE]
     for outcome, text in change.items() if isinstance(change, dict) else [("", change)]:
         if isinstance(change, dict) and outcome not in (*outcomes, UNSCALED, *scope.references):
-            choices = scope.references if is_reference(outcome) else ()
-            raise InputError(f"{key}: {unknown('outcome', outcome, choices or outcomes)}")
+            raise InputError(f"{key}: {unknown_outcome(outcome, [*outcomes, *scope.references])}")
         inner = f"{key}.{outcome}" if outcome else key
         _check_wording(inner, text, scope)
         if strange := sorted(_placeholders([text]) - offered):

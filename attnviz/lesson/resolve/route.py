@@ -1,31 +1,33 @@
-"""Resolving `scenes`: built-in chapters by name, and a lecturer's own as file.py:Class."""
+"""Resolving `scenes`: built-in chapters and slides by name, and own scenes as file.py:Class."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from attnviz.builtin import Chapter, chapters
+from attnviz.builtin import TITLE_SLIDE, Chapter, chapters
 from attnviz.errors import InputError, reachable, unknown
 from attnviz.lesson.file.fields import validated
-from attnviz.lesson.file.origins import Files, absolute
-from attnviz.lesson.file.schema import Roles
+from attnviz.lesson.file.origins import Files, absolute, placed
+from attnviz.lesson.file.schema import LessonFile, Roles
 from attnviz.lesson.file.script import check_own_script
 from attnviz.lesson.file.source import read_lesson_file
 from attnviz.lesson.sections import sections
 from attnviz.script.entries import COLOURS, SECTIONS, builtin_roles
 
 
-def resolve_route(entries: Sequence[str], files: Files) -> list[Chapter]:
-    if not entries:
+def resolve_route(file: LessonFile, slides: Mapping[str, Chapter], files: Files) -> list[Chapter]:
+    if not file.scenes:
         raise InputError("scenes: names no scene. Leave the key out for the usual ones.")
     route: dict[str, Chapter] = {}
-    for entry in entries:
-        chapter = _own(entry, files) if ".py" in entry else _builtin(entry.strip())
+    for entry in file.scenes:
+        chapter = _own(entry, files) if ".py" in entry else _named(entry.strip(), slides)
         if chapter.name in route:
             raise InputError(f"scenes: names “{chapter.name}” twice. Each can be played once.")
         route[chapter.name] = chapter
+    if (file.author or file.course or file.logo) and TITLE_SLIDE not in (*route, *slides):
+        return [chapters()[TITLE_SLIDE], *route.values()]
     return list(route.values())
 
 
@@ -48,9 +50,11 @@ def _name(entry: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", entry.strip().rpartition(":")[2]).lower()
 
 
-def _builtin(entry: str) -> Chapter:
+def _named(entry: str, slides: Mapping[str, Chapter]) -> Chapter:
+    if entry in slides:
+        return slides[entry]
     if entry.lower() not in chapters():
-        raise InputError(f"scenes: {unknown('scene', entry, chapters())}")
+        raise InputError(f"scenes: {unknown('scene', entry, [*chapters(), *slides])}")
     return replace(chapters()[entry.lower()], roles=builtin_roles(entry.lower()))
 
 
@@ -74,4 +78,4 @@ def _own(entry: str, files: Files) -> Chapter:
         check_own_script("", wording, list(roles))
     except InputError as error:
         raise InputError(f"{script}: {error}") from error
-    return replace(chapter, wording=wording, roles=roles)
+    return replace(chapter, wording=placed(wording, script.parent), roles=roles)

@@ -30,6 +30,8 @@ def play(recorder: Recorder, folder: Path) -> Record:
         scene.setup()
         scene.construct()
         scene.tear_down()
+    if job.brief.dropped and not scene.beats:
+        raise InputError(f'drop: no beat is left for this lesson. Drop "{chapter.name}" whole.')
     if not scene.beats:
         raise InputError("it has no beats. Start each step with self.beat(name).")
     return recorder.record

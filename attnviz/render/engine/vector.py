@@ -48,10 +48,26 @@ def _paint_vectors(context: Any, camera: Camera, vectors: list[VMobject]) -> Non
     pen = _VectorPen(pixel_width=16, pixel_height=9)
     for member in vectors:
         pen.set_cairo_context_path(context, member)
+        if png := vars(member).get("image"):
+            _paint_image(context, png)
+            continue
         pen.apply_stroke(context, member, background=True)
         if member.get_fill_rgbas()[:, 3].any():
             pen.apply_fill(context, member)
         pen.apply_stroke(context, member)
+
+
+def _paint_image(context: Any, png: bytes) -> None:
+    """Over the path, which is a rectangle."""
+    image = cairo.ImageSurface.create_from_png(BytesIO(png))
+    left, bottom, right, top = context.path_extents()
+    context.new_path()
+    context.save()
+    context.translate(left, top)
+    context.scale((right - left) / image.get_width(), (bottom - top) / image.get_height())
+    context.set_source_surface(image)
+    context.paint()
+    context.restore()
 
 
 def _paint_picture(context: Any, scene: Scene) -> None:

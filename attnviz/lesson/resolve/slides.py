@@ -1,0 +1,97 @@
+"""Resolving [slides.NAME]: each is a chapter of one beat, whose default wording is its table."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from string import Template
+from typing import Any
+
+from attnviz.builtin import TITLE_SLIDE, Chapter
+from attnviz.errors import InputError, unknown
+from attnviz.lesson.file.origins import Files, Origins
+from attnviz.lesson.file.schema import LessonFile, SlideSection
+from attnviz.lesson.file.script import check_own_script
+from attnviz.lesson.model import Lesson, Picture
+from attnviz.script.entries import AUDIO, SECTIONS
+
+SCENE, BEAT = "attnviz.stage.slides:Slide", "slide"
+MAX_PICTURE_BYTES = 20_000_000
+
+
+def slide_chapters(slides: Mapping[str, SlideSection]) -> dict[str, Chapter]:
+    return {name: _chapter(name, slide) for name, slide in slides.items()}
+
+
+def _chapter(name: str, slide: SlideSection) -> Chapter:
+    key = f"slides.{name}"
+    if not re.fullmatch(r"[\w-]{1,40}", name):  # it becomes part of a file's name
+        raise InputError(f"slides: “{name}” needs a name of up to 40 letters, digits, _ and -.")
+    if name in SECTIONS:
+        raise InputError(f"slides: “{name}” names a part of the script. Give it another name.")
+    _check_wording(key, slide)
+    bullets = {f"bullet_{number}": text for number, text in enumerate(slide.bullets, 1)}
+    said = _as_prose([*slide.bullets, slide.caption]) or slide.title
+    beat = bullets | {
+        "caption": slide.caption,
+        "narration": said if slide.narration is None else slide.narration,
+        "formula": slide.formula,
+        "alt": slide.alt,
+    }
+    if slide.audio:
+        beat[AUDIO] = slide.audio
+    wording = {"title": slide.title, "short": slide.short or name.replace("_", " "), BEAT: beat}
+    return Chapter(name, SCENE, ["walkthrough", "picture"], wording=wording)
+
+
+def _check_wording(key: str, slide: SlideSection) -> None:
+    texts = slide.model_dump(exclude={"bullets", "image", "audio"}, exclude_none=True)
+    texts |= {f"bullets.{number}": text for number, text in enumerate(slide.bullets, 1)}
+    check_own_script(f"{key}.", texts, ())
+    for part, text in texts.items():
+        offered = [] if part in ("title", "short") else ["$word"]
+        for name in (f"${name}" for name in Template(text).get_identifiers()):
+            if name not in offered:
+                raise InputError(
+                    f"{key}.{part}: {unknown('placeholder', name, offered or ['none here'])} "
+                    r"For a dollar sign, write $$. Mathematics goes between \( and \)."
+                )
+
+
+def _as_prose(texts: Sequence[str]) -> str:
+    parts = filter(None, map(str.strip, texts))
+    return " ".join(part if part[-1] in ".?!:;,…。？！" else f"{part}." for part in parts)
+
+
+def resolve_pictures(
+    file: LessonFile, route: Sequence[Chapter], files: Files
+) -> dict[str, Picture]:
+    """By the chapter that shows each."""
+    played = {chapter.name: chapter for chapter in route if not chapter.file}
+    named = {TITLE_SLIDE: ("logo", file.logo)}
+    named |= {name: (f"slides.{name}.image", slide.image) for name, slide in file.slides.items()}
+    return {
+        name: _picture(key, text, files)
+        for name, (key, text) in named.items()
+        if text and name in played
+    }
+
+
+def _picture(key: str, text: str, files: Files) -> Picture:
+    path = files.existing(text, key)
+    if path.stat().st_size > MAX_PICTURE_BYTES:
+        limit = MAX_PICTURE_BYTES // 1_000_000
+        raise InputError(f"{key}: {path} is larger than the limit of {limit} MB.")
+    try:
+        return Picture(str(path), hashlib.sha256(path.read_bytes()).hexdigest())
+    except OSError as error:
+        raise InputError(f"{key}: {path} cannot be read: {error.strerror}.") from error
+
+
+def slide_notices(table: Mapping[str, Any], lesson: Lesson, origins: Origins) -> Iterator[str]:
+    """A base may have slides to spare."""
+    for name, slide in table.get("slides", {}).items():
+        if name in lesson.pictures and not slide.get("alt"):
+            yield f"slides.{name} has no `alt`, which tells a screen reader what its image shows."
+        is_placed = name in (*map(str.strip, table.get("scenes", ())), *lesson.scenes)
+        if origins.is_written("slides", name) and not is_placed:
+            yield f'slides.{name} is not shown. Put "{name}" in `scenes`, where it should come.'

@@ -1,0 +1,101 @@
+"""The chapters that need no Python: a lecturer's own slides, and the title slide."""
+
+from functools import cached_property
+
+import regex
+
+from attnviz.notation.rich import Content, plain
+from attnviz.stage.box import CAPTION, PX, STAGE, Box, Drawable
+from attnviz.stage.lesson_scene import LessonScene
+from attnviz.stage.marks import keyed
+from attnviz.stage.measures import Gap, Size
+from attnviz.stage.shapes import panel, tile
+from attnviz.stage.step import InTurn
+from attnviz.stage.text.formula import Formula
+from attnviz.stage.text.text import write
+from attnviz.stage.widgets.bullets import bullets
+from attnviz.stage.widgets.picture import picture
+
+WHOLE = STAGE._replace(bottom=CAPTION.y)  # where there is no caption
+FORMULA_HEIGHT = 230 * PX  # of its panel, where it shares the stage
+RULE = Box.at(0, 0, 350 * PX, 9 * PX)
+RULE_COLOURS = ("query", "key", "value", "weight")
+
+
+class Slide(LessonScene):
+    """Bullets stand beside a picture, and a formula lies under both."""
+
+    def setup(self) -> None:
+        if not self.is_divider:
+            super().setup()
+
+    @cached_property
+    def points(self) -> list[str]:
+        return [name for name in self._brief.wording["slide"] if name.startswith("bullet_")]
+
+    @cached_property
+    def is_divider(self) -> bool:
+        """With only a title, it opens a part of the lecture."""
+        return not (self.points or self._part("picture") or self._brief.wording["slide"]["formula"])
+
+    def construct(self) -> None:
+        self.beat("slide")
+        if self.is_divider:
+            _, heading, _ = WHOLE.rows(1, 2, 1.5)
+            self.show(_heading(heading, self.label("title")))
+            return
+        image, formula = self._part("picture"), self.label("formula")
+        stage = STAGE if self.label("caption") else WHOLE
+        figures: list[Drawable] = []
+        if formula and (self.points or image):
+            foot = stage._replace(top=stage.bottom + FORMULA_HEIGHT)
+            stage = stage._replace(bottom=foot.top + Gap.NORMAL)
+            figures += [panel(foot), Formula(foot.inset(Gap.WIDE, Gap.TIGHT), formula)]
+        elif formula:
+            figures.append(Formula(stage.inset(Gap.WIDE), formula, size=Size.TITLE))
+        words, frame = stage.columns(1, 1, gap=Gap.WIDE) if self.points and image else [stage] * 2
+        points = bullets(words, [self.label(name) for name in self.points])
+        self.show(figures, picture(frame, image) if image else None, points[:1])
+        for name, point in zip(self.points[1:], points[1:], strict=True):
+            self.cue(name).also(point)
+
+    def _cue_words(self, name: str) -> str:
+        """A bullet arrives as the narration says it, if it does."""
+        return regex.sub(r"^\W+|\W+$", "", plain(self.label(name)))
+
+    def _alt_text(self) -> str:
+        texts = (plain(self.label(name)) for name in (*self.points, "formula", "alt"))
+        return "; ".join(filter(None, texts))
+
+
+class Title(LessonScene):
+    def setup(self) -> None:
+        """It has no header."""
+
+    def construct(self) -> None:
+        credits, logo = self._part("credits"), self._part("picture")
+        course, author = credits["course"], credits["author"]
+        both = bool(course and author)
+        self.beat("slide", lesson=self.lesson_title, course=course, author=author, both=both)
+        above, below = (1.9, 0.1) if logo else (0.7, 1.3)
+        crest, heading, *lines, _ = WHOLE.rows(above, 3.4, 0.9, 0.9, below, gap=Gap.TIGHT)
+        crest = crest.shrunk_to(WHOLE.width / 2)
+        self.show(picture(crest, logo) if logo else None, _heading(heading, self.lesson_title))
+        styles = [(author, Size.LARGE, "ink"), (course, Size.BODY, "muted")]
+        given = zip(lines, (style for style in styles if style[0]), strict=False)
+        self.also(
+            InTurn(
+                write(box, text, size=size, role=role, lines=2) for box, (text, size, role) in given
+            )
+        )
+
+    def _alt_text(self) -> str:
+        return plain(self.label("narration"))
+
+
+def _heading(box: Box, title: Content) -> Drawable:
+    """Over a rule in the colours that the lecture is told in."""
+    words, under = box.rows(4, 1, gap=0)
+    bars = under.shrunk_to(RULE.width, RULE.height).columns(1, 1, 1, 1, gap=Gap.TIGHT)
+    rule = keyed([tile(bar, role) for bar, role in zip(bars, RULE_COLOURS, strict=True)], "rule")
+    return [write(words, title, size=Size.TITLE, bold=True, lines=2), rule]
