@@ -167,7 +167,8 @@ class BeatScene(BriefedScene):
         yield step
         since = None if self._is_dropped else self._last_seen
         if since is not None:
-            opening, seconds, self._last_seen = not self._has_played, max(seconds, JOIN), None
+            opening = not (self.beats or self._has_played)
+            seconds, self._last_seen = max(seconds, JOIN), None
         animations = step.finish(self._paced(seconds), since)
         # The way to a chapter's first picture depends on what came before it.
         if opening or self._is_dropped:

@@ -38,14 +38,14 @@ def test_every_output_has_the_picture_and_the_credits(attnviz, write, tmp_path):
     lesson, out = write(credits + PICTURE.format("flag.png")), tmp_path / "out"
     formats = [f"--format={name}" for name in ("png", "pdf", "pptx", "html")]
     assert "warning" not in attnviz("slides", lesson, "-q", "low", "-o", out, *formats).stderr
-    attnviz("render", lesson, "-q", "low", "-o", out)
+    attnviz("render", lesson, "-q", "low", "-o", out, "--set", "pace=1.5")
     title, slide = beats_in(out / "slides.json")
     assert {MARKUP, "Nets $5"} <= set(title["texts"])
 
     pdf, frames = pypdfium2.PdfDocument(out / "slides.pdf"), list(frames_of(out / "lesson.mp4"))
     for image in (Image.open(out / slide["file"]), pdf[1].render().to_pil(), frames[-1].to_image()):
         assert [*at(image, 0.5, 0.3), *at(image, 0.5, 0.8)] == pytest.approx(RED + BLUE, abs=6)
-    reds = {at(frame.to_image(), 0.75, 0.2)[0] for frame in frames}
+    reds = {at(frame.to_image(), 0.75, 0.2)[0] for frame in frames[-60:]}
     assert any(50 < red < 190 for red in reds)  # it fades in
 
     deck = Presentation(out / "slides.pptx")
