@@ -59,10 +59,9 @@ def _load(source: str | Path, overrides: Overrides, files: Files) -> tuple[Lesso
         raise InputError(f"{source}: {origins.blamed(str(error))}") from error
     notices = [notice for section in resolved for notice in section.notices]
     notices += [*narration_notices(lesson), *slide_notices(table, lesson, origins)]
-    for key in ("script", "slides"):
-        notices += latex_notices(table.get(key), key)
+    notices += latex_notices(table.get("script"), "script")
     for chapter in lesson.chapters:
-        notices += latex_notices(chapter.file and chapter.wording, chapter.name)
+        notices += latex_notices(chapter.wording, chapter.name)
     if lesson.conventions.language.partition("-")[0] != "en":
         title = ["title"] * (lesson.title == bases.defaults()["title"])
         lesson = replace(

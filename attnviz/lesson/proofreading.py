@@ -38,7 +38,7 @@ def still_in_english(changes: Script, route: Iterable[Chapter]) -> list[str]:
     scripts = {
         chapter.name: entries.chapter_script(chapter, changes)
         for chapter in route
-        if chapter.file is None
+        if not chapter.is_own
     }
     scripts |= {name: entries.section_script(name, changes) for name in SECTIONS}
     given, left = dict(texts_in(changes, "script")), []

@@ -1,7 +1,7 @@
 """A lesson's own symbols, put in place of the built-in ones throughout the wording."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -23,7 +23,7 @@ _SYMBOL = re.compile(
 )
 
 
-def renamed_script(changes: Script, route: Iterable[Chapter], given: Mapping[str, str]) -> Script:
+def renamed_script(changes: Script, route: Sequence[Chapter], given: Mapping[str, str]) -> Script:
     """The changes to the script, with those that it takes to give the symbols their new names.
 
     In a lecturer's wording only marked symbols are renamed, and none that is itself a new name.
@@ -39,10 +39,12 @@ def renamed_script(changes: Script, route: Iterable[Chapter], given: Mapping[str
         named = {"name_output": f"{defaults[COMMON]['name_output']} {{math:{given['output']}}}"}
         changes = changes | {COMMON: named | changes.get(COMMON, {})}
     script: Script = _renamed(changes, theirs, bare=False)
+    slides = [chapter.name for chapter in route if chapter.is_own and not chapter.file]
     for chapter in route:
         defaults[chapter.name] = entries.default_script(chapter)
     for name, default in defaults.items():
-        if (new := _renamed(default, ours, bare=True)) != default:
+        new = _renamed(default, theirs if name in slides else ours, bare=name not in slides)
+        if new != default:
             own = script.get(name, {})
             whole = entries.overlay(name, new, own)
             script[name] = {

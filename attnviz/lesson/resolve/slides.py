@@ -34,7 +34,7 @@ def _chapter(name: str, slide: SlideSection) -> Chapter:
     beat = bullets | {
         "caption": slide.caption,
         "narration": said if slide.narration is None else slide.narration,
-        "formula": slide.formula,
+        "formula": _as_mathematics(slide.formula),
         "alt": slide.alt,
     }
     if slide.audio:
@@ -55,6 +55,13 @@ def _check_wording(key: str, slide: SlideSection) -> None:
                     f"{key}.{part}: {unknown('placeholder', name, offered or ['none here'])} "
                     r"For a dollar sign, write $$. Mathematics goes between \( and \)."
                 )
+
+
+def _as_mathematics(formula: str) -> str:
+    """A formula needs no marks around it, whether it is LaTeX or plain."""
+    if not formula.strip() or re.search(r"\\\(|\{[a-z]{3,}:", formula):
+        return formula.strip()
+    return rf"\({formula}\)" if re.search(r"[\\{}]", formula) else f"{{math:{formula}}}"
 
 
 def _as_prose(texts: Sequence[str]) -> str:
