@@ -149,8 +149,8 @@ class Update(LessonScene):
         guess = write(top._replace(bottom=top.y), self.label("next"), size=Size.LARGE, bold=True)
         half = guess.advance / 2
         guess.put(float(np.clip(x, top.left + half, top.right - half)), top.top - top.height / 4)
-        way = np.array([[x, floors[0].bottom + Gap.TIGHT, 0], [x, top.y - Gap.TIGHT, 0]])
-        self.cue("next").also(InTurn([shapes.arrow(*way, "ink"), guess]), tempo=Tempo.SLOW)
+        tail, tip = (np.array([x, y, 0]) for y in (floors[0].bottom + Gap.TIGHT, top.y - Gap.TIGHT))
+        self.cue("next").also(InTurn([shapes.arrow(tail, tip, "ink"), guess]), tempo=Tempo.SLOW)
 
     def risen(self, row: TokenRow, floor: Box, number: int) -> Drawable:
         """Each word's vector, carried up into a layer, where it reads from the others."""

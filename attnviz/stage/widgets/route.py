@@ -68,7 +68,7 @@ class Route:
         places = row.columns(*[1] * len(self.STOPS), gap=Gap.NORMAL if upright else 2 * Gap.TIGHT)
         self.boxes = dict(zip(self.STOPS, places, strict=True))
         self.stops: dict[str, Drawable] = {}  # each with the arrow that leads to it
-        for before, stop in pairwise([None, *self.STOPS]):
+        for before, stop in pairwise(["", *self.STOPS]):
             place = self.boxes[stop]
             inner = place.inset(Gap.TIGHT)
             picture, name = inner.rows(3, 1, gap=0) if upright else inner.columns(1, 3, gap=0.1)
@@ -87,7 +87,7 @@ def _picture(box: Box, stop: str) -> Drawable:
     half = min(box.width, box.height) / 2
 
     def at(spot: Spot) -> Array:
-        return box.centre + half * np.array([*spot, 0])
+        return np.array([box.x + half * spot[0], box.y + half * spot[1], 0])
 
     width = min(Stroke.NORMAL, half / PX / 12)
     return [
