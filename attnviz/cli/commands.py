@@ -142,7 +142,7 @@ def check(source: Source, **options: Any) -> None:
     from attnviz.render.run import faults_of
 
     lesson = source.load()
-    beats = check_lesson(lesson, Options(**options)).beats
+    beats = check_lesson(lesson, Options(notify=notify, **options)).beats
     if lesson.in_english:
         notify("\n  ".join([f"Still in English ({len(lesson.in_english)}):", *lesson.in_english]))
     faults = faults_of(beats)

@@ -83,8 +83,9 @@ def _conventions(chapter: Chapter, lesson: Lesson) -> Conventions:
     """A chapter is as unscaled as the walkthrough, unless it works on another section alone."""
     for name in () if "walkthrough" in chapter.reads else chapter.reads:
         part = lesson.sections.get(name)
-        if hasattr(run := part[0] if isinstance(part, list) else part, "scale"):
-            return replace(lesson.conventions, unscaled=not run.scale)
+        scale = getattr(part[0] if isinstance(part, list) else part, "scale", None)
+        if scale is not None:
+            return replace(lesson.conventions, unscaled=not scale)
     return lesson.conventions
 
 

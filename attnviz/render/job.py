@@ -37,6 +37,7 @@ class Record:
     opening_segment: str | None = None  # and if it is not
     closing: View | None = None
     inputs: Stamps = field(default_factory=dict)  # the files that a lecturer's own scene read
+    drawn: list[str] = field(default_factory=list)  # the matrices that it drew from the seed
 
     @property
     def keys(self) -> set[str]:

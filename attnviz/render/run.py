@@ -92,6 +92,9 @@ def produce(
     with hired(options.workers, installation) as workers:
         planned = {plan.name: plan for plan in plans(jobs, installation, shelf, workers)}
         played = [_join(planned[name], planned.get(before.get(name, "")), shelf) for name in names]
+        for name in names:
+            if drawn := planned[name].record.drawn:
+                options.notify(f"Drawn from seed {lesson.seed}: {name} ({', '.join(drawn)}).")
         if {*media} - {"audit"}:
             for fault in faults_of(take.beat for chapter in played for take in chapter.takes):
                 options.notify(f"warning: {fault}")

@@ -33,6 +33,7 @@ class BriefedScene(Scene):
         self._references = self._brief.references()
         self._traced: dict[str, Any] = {}
         self._settings = self._validated_settings()
+        self.drawn_matrices: list[str] = []  # for the notice
         THEME.set(self._brief.theme)
         background = ManimColor(self._brief.theme.colours["background"])
         self.camera.background_color = background  # type: ignore[union-attr]
@@ -80,7 +81,7 @@ class BriefedScene(Scene):
 
     def matrix(self, key: str, shape: tuple[int, int]) -> Array:
         """The matrix that the settings give, or else one drawn from the seed."""
-        lesson = Resolving(self._brief.chapter.name, self.seed)
+        lesson = Resolving(self._brief.chapter.name, self.seed, drawn=self.drawn_matrices)
         return frozen(lesson.matrix(key, getattr(self._settings, key, None), shape))
 
     def _validated_settings(self) -> Section:

@@ -34,4 +34,5 @@ def play(recorder: Recorder, folder: Path) -> Record:
         raise InputError(f'drop: no beat is left for this lesson. Drop "{chapter.name}" whole.')
     if not scene.beats:
         raise InputError("it has no beats. Start each step with self.beat(name).")
+    recorder.record.drawn = list(dict.fromkeys(scene.drawn_matrices))
     return recorder.record
