@@ -125,7 +125,9 @@ def write_pictures(scratch: Path) -> None:
         (slide,) = scratch.glob(f"slides/*-{name}.png")
         size = (round(width * SCALE), round(height * SCALE))
         figure = Image.open(slide).resize(size, box=(left, top, left + width, top + height))
-        figure.quantize(method=Image.Quantize.FASTOCTREE).save(PICTURES / f"{name}.png", optimize=True)
+        figure.quantize(method=Image.Quantize.FASTOCTREE).save(
+            PICTURES / f"{name}.png", optimize=True
+        )
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ _LEFT_ALONE = rf"{LATEX.pattern}|\$\{{?\w+\}}?"
 _MARK = r"(\{\w+:(?:\$\{\w+\}|\\\(.+?\\\)|[^{}])*+\})"
 _SYMBOL = re.compile(
     rf"{_LEFT_ALONE}|(?:^|(?<=[.:?!“])|(?<=[.:?!] ))A(?= [a-z{{$“])|_\([^()]*\)"  # “A word…”
-    r"|(?<![\w^'’-])(?P<symbol>W_[QKV]|d_k|d_model|[QKV]{1,3}|[XSMAqkv]|output(?= +=))(?![^\W_])"
+    r"|(?<![\w^'’-])(?P<symbol>W_[QKV]|d_k|d_model|[QKV]{1,3}|[XSMAqkv]|d(?!_)|output(?= +=))(?![^\W_])"
 )
 
 
@@ -34,6 +34,8 @@ def renamed_script(changes: Script, route: Sequence[Chapter], given: Mapping[str
     # One row of Q is q.
     ours |= {old.lower(): it.lower() for old, it in ours.items() if old in "QKV" and len(it) == 1}
     theirs = {old: new for old, new in ours.items() if old not in ours.values()}
+    if "d_model" in ours or "d" in ours.values():  # the formula of the positions calls it d
+        ours["d"] = ours.get("d_model", "d_model")
     defaults = {name: entries.builtin_script(name) for name in SECTIONS if name != "speech"}
     if "output" in given:
         named = {"name_output": f"{defaults[COMMON]['name_output']} {{math:{given['output']}}}"}
@@ -62,7 +64,7 @@ def _renamed(entry: Any, names: Mapping[str, str], *, bare: bool) -> Any:
 
     def replaced(is_marked: bool, match: re.Match[str]) -> str:
         old = match["symbol"]
-        if not old or not (is_marked or (bare and old not in "qkv")):
+        if not old or not (is_marked or (bare and old not in "qkvd")):
             return match[0]
         new = "".join(names.get(it, it) for it in (old if old.strip("QKV") == "" else [old]))
         return new if is_marked or new == old or len(new) == 1 else f"{{math:{new}}}"

@@ -5,6 +5,7 @@ from pypdf import PdfReader
 from tests.lessons import OWN, own_scene
 
 SCENE = own_scene("self.show(Table.of(self.matrix('w', (1, 2)) + self.matrix('given', (1, 2))))")
+SCENE = f"from attnviz.lesson import Matrix, Section\n{SCENE}"
 SCENE += "    class Settings(Section):\n        given: Matrix\n"
 
 
