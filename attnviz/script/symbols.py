@@ -19,7 +19,8 @@ _LEFT_ALONE = rf"{LATEX.pattern}|\$\{{?\w+\}}?"
 _MARK = r"(\{\w+:(?:\$\{\w+\}|\\\(.+?\\\)|[^{}])*+\})"
 _SYMBOL = re.compile(
     rf"{_LEFT_ALONE}|(?:^|(?<=[.:?!“])|(?<=[.:?!] ))A(?= [a-z{{$“])|_\([^()]*\)"  # “A word…”
-    r"|(?<![\w^'’-])(?P<symbol>W_[QKV]|d_k|d_model|[QKV]{1,3}|[XSMAqkv]|d(?!_)|output(?= +=))(?![^\W_])"
+    r"|(?<![\w^'’-])"
+    r"(?P<symbol>W_[QKV]|d_k|d_model|[QKV]{1,3}|[XSMAqkv]|d(?!_)|output(?= +=))(?![^\W_])"
 )
 
 
