@@ -25,6 +25,7 @@ from attnviz.stage import (
     facts,
     keyed,
     lay_out,
+    rich,
     shapes,
     solo,
     subscripted,
@@ -109,7 +110,7 @@ class QKV(LessonScene):
         else:
             self.show(t.w_q, " ", t.w_k)
         q, k = (
-            [self.name_of_row(it), " = ", arithmetic.vector(it.row(follow), it.role)]
+            rich(self.name_of_row(it), " = ", arithmetic.vector(it.row(follow), it.role))
             for it in (t.q, t.k)
         )
         self.conclude(q, " " * 10, k)
