@@ -30,6 +30,8 @@ def write_random_lesson(seed, folder):
         | {"sentences": sentences, "follow": shared, "ids": {shared: rng.randrange(10**9)}},
         "pronoun": {"captures": [_capture(rng, folder, n) for n in range(rng.randint(1, 3))]},
     }
+    lesson["senses"] = {"file": _senses(rng, folder)}
+    lesson["training"] = _training(rng)
     path = folder / "lesson.toml"
     lesson |= {"purpose": _purpose(rng), "scenes": list(chapters())}
     path.write_text(tomli_w.dumps(lesson), encoding="utf-8")
@@ -133,3 +135,41 @@ def _capture(rng, folder, number):
     name = f"capture-{number}.json"
     (folder / name).write_text(json.dumps(capture), encoding="utf-8")
     return name
+
+
+def _senses(rng, folder):
+    follow, layers = _word(rng), _size(rng, 48)
+    sentences = [_words(rng, 12) for _ in range(2)]
+    for sentence in sentences:
+        sentence[rng.randrange(len(sentence))] = follow
+    senses = {
+        "format": 1,
+        "model": f"authored/{_word(rng)}",
+        "revision": None,
+        "sentences": [" ".join(sentence)[:1000] for sentence in sentences],
+        "follow": follow,
+        "senses": {name: _words(rng, 24) for name in rng.sample(PLAIN + AWKWARD + LONG, 2)},
+        "neighbours": {word: rng.uniform(-1, 1) for word in _words(rng, 24)},
+        "positions": _matrix(rng, 2, layers + 1),
+        "agreement": rng.choice([1, 1, 1, 0.5]),
+    }
+    (folder / "senses.json").write_text(json.dumps(senses), encoding="utf-8")
+    return "senses.json"
+
+
+def _training(rng):
+    words = rng.sample(PLAIN + AWKWARD[:3] + LONG, 16)
+    askers, filler, new = words[: _size(rng, 3)], words[12:15], words[15]
+    meanings = {asker: words[3 + 3 * n :][: _size(rng, 3)] for n, asker in enumerate(askers)}
+
+    def sentence(*more):
+        pairs = [word for asker in askers for word in (asker, rng.choice(meanings[asker]))]
+        tokens = [*pairs, *more, *rng.choices(filler, k=_size(rng, 6) - 1)]
+        return rng.sample(tokens, len(tokens))
+
+    return {
+        "sentences": [sentence() for _ in range(_size(rng, 32))],
+        "stands_for": meanings,
+        "unseen": sentence(new),
+        "steps": rng.choice([1, 2, 30, 200, 1000]),
+    }

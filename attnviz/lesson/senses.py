@@ -4,6 +4,7 @@ Every position is on one axis, with the first sense at +1 and the second at −1
 from the positions as `POSITION` prints them.
 """
 
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
@@ -60,6 +61,17 @@ class Senses:
     @property
     def layers(self) -> int:
         return len(self.positions[0]) - 1
+
+    def quoted(self, index: int) -> tuple[list[str], int | None]:
+        """A sentence's words without its full stop, and which of them is followed, if any is."""
+        sentence = self.sentences[index]
+        found = re.search(rf"(?<!\w){re.escape(self.follow)}(?!\w)", sentence, re.IGNORECASE)
+        place = self.places[index] if self.places else found and found.span()
+        if not place:
+            return sentence.split() or [sentence], None
+        start, stop = place
+        before, after = sentence[:start].split(), sentence[stop:].removesuffix(".").split()
+        return [*before, sentence[start:stop], *after], len(before)
 
     def side(self, position: float) -> str | None:
         """The sense that a position is nearer to, unless it prints as the middle."""
