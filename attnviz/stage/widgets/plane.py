@@ -166,6 +166,8 @@ class Plane:
         x, y, _ = self.origin
         best: tuple[float, float, Box] | None = None
         for distance in LABEL_DISTANCES:
+            if best and best[0] <= distance / PX:
+                break  # no spot further off can cost less
             for angle in np.arange(16) * math.pi / 8:
                 spot = _beside(anchor, angle, distance, width, height)
                 if not self.box.inset(4 * PX).holds(spot) or any(map(spot.overlaps, self._taken)):
