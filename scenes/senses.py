@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
+from attnviz.lesson import Senses as Measured
 from attnviz.stage import (
     PX,
     STAGE,
@@ -73,8 +73,9 @@ class Senses(LessonScene):
         self.beat("layers", **self.values).also(slabs, tempo=Tempo.LONG)
 
     @cached_property
-    def data(self) -> Any:
-        return self.section("senses")
+    def data(self) -> Measured:
+        senses: Measured = self.section("senses")
+        return senses
 
     @cached_property
     def values(self) -> dict[str, Content]:

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, TypeAlias
 
 import numpy as np
 
+from attnviz.lesson import Asked
+from attnviz.lesson import Training as Trained
 from attnviz.stage import (
     STAGE,
     Axis,
@@ -31,8 +32,6 @@ from attnviz.stage import (
     token,
     write,
 )
-
-Asked: TypeAlias = Any  # a word of a sentence, and the word that it stands for
 
 DESK, PLANE = STAGE.columns(4, 3)
 SKY, SENTENCE, SHARES, BELOW = DESK.rows(1.6, 0.7, 0.6, 4.4, gap=0)
@@ -59,7 +58,7 @@ class Training(LessonScene):
 
     def set_the_task(self) -> None:
         first, asked, answers = self.first, InTurn(), InTurn()
-        examples = _first_of_each(self.course.examples, "answer")
+        examples = _first_of_each(self.training.course.examples, "answer")
         for each, box in zip(examples, DESK.rows(*[1] * MOST_EXAMPLES), strict=False):
             left, right = box.columns(3, 1)
             answer = self.label("answer", **self.about(each, 0))
@@ -77,7 +76,7 @@ class Training(LessonScene):
         self.cue("loss").also(self.loss(0))
 
     def descend(self) -> None:
-        first, last, row = self.first, self.course.steps, self.sentence(self.first)
+        first, last, row = self.first, self.last, self.sentence(self.first)
         begins, ends = (math.ceil(self.training.step_at(share)) for share in SWING)
 
         def at(step: float) -> Drawable:
@@ -90,7 +89,7 @@ class Training(LessonScene):
         self.vary(at, begins, ends).vary(at, ends, last, Tempo.STEADY)
 
     def see_where_it_looks(self) -> None:
-        first, *others = _first_of_each(self.course.examples, "asker")
+        first, *others = _first_of_each(self.training.course.examples, "asker")
         self.beat("found", **self.facts).show(self.trained(first))
         if others:
             self.cue("next")
@@ -98,7 +97,7 @@ class Training(LessonScene):
             self.show(self.trained(each), tempo=Tempo.SLOW)
 
     def try_the_unseen(self) -> None:
-        last, unseen = self.course.steps, self.course.unseen
+        last, unseen = self.last, self.training.course.unseen
         # The beat speaks of the word that it ends on, which is a miss if there is one.
         spoken_of = min(unseen, key=lambda each: self.training.attempt(each, last).facts["right"])
         others = [each for each in unseen if each is not spoken_of]
@@ -110,7 +109,7 @@ class Training(LessonScene):
         self.show(self.trained(spoken_of), tempo=Tempo.SLOW)
 
     def read_what_it_wrote(self) -> None:
-        last = self.course.steps
+        last = self.last
         tables = [table.empty for table in self.drawn_tables(last)]
         self.beat("learnt").show(lay_out(DESK, tables), self.arrows(last, self.answers))
         self.fill(*tables)
@@ -118,16 +117,22 @@ class Training(LessonScene):
     # The numbers.
 
     @cached_property
-    def training(self) -> Any:
-        return self.section("training")
+    def training(self) -> Trained:
+        training: Trained = self.section("training")
+        return training
 
     @cached_property
-    def course(self) -> Any:
-        return self.training.course
+    def last(self) -> int:
+        """The number of the last step."""
+        return self.training.course.steps
+
+    @cached_property
+    def all_asked(self) -> list[Asked]:
+        return self.training.course.examples + self.training.course.unseen
 
     @cached_property
     def first(self) -> Asked:
-        return self.course.examples[0]
+        return self.training.course.examples[0]
 
     @cached_property
     def facts(self) -> dict[str, Content]:
@@ -135,16 +140,16 @@ class Training(LessonScene):
 
     @cached_property
     def vocabulary(self) -> Axis:
-        words = [rich(token(word)) for word in self.course.vocabulary]
+        words = [rich(token(word)) for word in self.training.course.vocabulary]
         return Axis(len(words), words, prefer=[*self.askers, *self.answers])
 
     @cached_property
     def askers(self) -> list[int]:
-        return sorted({each.question.asker for each in self.course.examples + self.course.unseen})
+        return sorted({each.question.asker for each in self.all_asked})
 
     @cached_property
     def answers(self) -> list[int]:
-        return sorted({each.question.answer for each in self.course.examples + self.course.unseen})
+        return sorted({each.question.answer for each in self.all_asked})
 
     def about(self, asked: Asked, step: float) -> dict[str, Content]:
         attempt = self.training.attempt(asked, step)
@@ -152,7 +157,7 @@ class Training(LessonScene):
             attempt.facts,
             word=token(asked.tokens[asked.follow], "focus"),
             meant=token(asked.tokens[asked.meant], bold=True),
-            guessed=token(self.course.vocabulary[attempt.guess], bold=True),
+            guessed=token(self.training.course.vocabulary[attempt.guess], bold=True),
             share=Notation()(attempt.weights[asked.meant]),
             chance=Notation()(attempt.chances[asked.question.answer]),
         )
@@ -209,7 +214,7 @@ class Training(LessonScene):
 
     def guess(self, asked: Asked, step: float) -> Drawable:
         """The chances of the words that are ever an answer, and of the final guess."""
-        lit = [asked.question.answer, self.training.attempt(asked, self.course.steps).guess]
+        lit = [asked.question.answer, self.training.attempt(asked, self.last).guess]
         words = Axis(self.vocabulary.length, self.vocabulary.labels, keep=lit)
         name = self.label("guess_name", word=token(asked.tokens[asked.follow], "focus"))
         chances = Table.of(self.training.attempt(asked, step).chances, words, name)
@@ -226,14 +231,14 @@ class Training(LessonScene):
         losses, whole = self.training.losses, round(step)
         count = self.label("step_name", step=whole)
         name = self.label("loss_name", loss=Notation()(losses[whole]))
-        graph = Graph(LOSS, [self.course.steps], losses, (count, name))
+        graph = Graph(LOSS, [self.last], losses, (count, name))
         steps = np.append(np.arange(step), step)
         heights = np.interp(steps, range(len(losses)), losses)
         curve = graph.curve(steps, heights, "ink") if step else None
         return [graph, curve, graph.dot(step, heights[-1], "ink")]
 
     def trained(self, asked: Asked) -> Drawable:
-        last, row = self.course.steps, self.sentence(asked)
+        last, row = self.last, self.sentence(asked)
         seen = [row, self.attention(row, asked, last), self.guess(asked, last)]
         return [seen, self.arrows(last, self.answers), self.loss(last)]
 

@@ -8,8 +8,10 @@ from attnviz.lesson.load import load_lesson
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.senses import Senses
 from attnviz.lesson.trace import Run
+from attnviz.lesson.training import Asked, Training
 
 __all__ = [
+    "Asked",
     "Capture",
     "InputError",
     "Lesson",
@@ -18,5 +20,6 @@ __all__ = [
     "Run",
     "Section",
     "Senses",
+    "Training",
     "load_lesson",
 ]
