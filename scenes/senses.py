@@ -46,10 +46,10 @@ class Senses(LessonScene):
         self.credit_whole_layers()
 
     def meet_the_model(self) -> None:
-        left, right = STAGE.columns(3, 2, gap=Gap.WIDE)
-        heading, tower = right.rows(1, 7)
+        left, right = STAGE.columns(2, 3, gap=Gap.WIDE)
+        heading, tower = left.rows(1, 7)
         name = write(heading, self.values["model"], size=Size.LARGE, bold=True)
-        self.beat("model", **self.values).show(self.sentences(left), name)
+        self.beat("model", **self.values).show(self.sentences(right), name)
         self.cue("stack").also(InTurn(self.tower(tower)), tempo=Tempo.SLOW)
 
     def make_the_ruler(self) -> None:
@@ -68,7 +68,7 @@ class Senses(LessonScene):
         self.vary(self.climbed, 0, self.data.layers, Tempo.LONG + Tempo.STEADY)
 
     def credit_whole_layers(self) -> None:
-        across = self.graph.area.inset(-Gap.NORMAL, 0)
+        across = self.graph.area
         slabs = InTurn(self.slab(across, below, "rule") for below in range(self.data.layers))
         self.beat("layers", **self.values).also(slabs, tempo=Tempo.LONG)
 
@@ -102,9 +102,13 @@ class Senses(LessonScene):
 
     def words(self, sentence: int, stand_in: str = "") -> Axis:
         tokens, follow = self.data.quoted(sentence)
-        if stand_in and follow is not None:
-            tokens[follow] = stand_in
-        return Axis.of_words(tokens, follow, numbered=False)
+        if follow is None:
+            return Axis.of_words(tokens, None, numbered=False)
+        labels = list(Axis.of_words(tokens, follow).labels)
+        # A stand-in travels on to its end of the ruler. The word itself keeps to its own sentence.
+        own = rich(token(tokens[follow]), key=("followed", sentence))
+        labels[follow] = Axis.of_words([stand_in], None).name(0) if stand_in else own
+        return Axis(len(labels), labels, [follow], follow)
 
     def sentences(self, box: Box, stand_in: str = "") -> Drawable:
         rows = enumerate(box.shrunk_to(height=STAGE.height / 2).rows(1, 1))
@@ -141,7 +145,7 @@ class Senses(LessonScene):
             listed = _listed(Axis.of_words(words, None, numbered=False), " · ")
             headings.append(Text(name, size=Size.LARGE, width=_half(names)))
             references.append(Text(listed, size=Size.NOTE, role="muted", width=_half(lists)))
-        bands = (Box.at(x, area.y, POLE_WIDTH, area.height) for x in xs)
+        bands = (Box.at(x, area.y, POLE_WIDTH, area.height - 2 * SLAB_GAP) for x in xs)
         poles = [shapes.tile(band, "panel", shapes.Layer.LINE) for band in bands]
         ends = zip(poles, _parted(names, headings, xs), _parted(lists, references, xs), strict=True)
         floor = shapes.curve([(area.left, area.bottom), (area.right, area.bottom)], "faint")

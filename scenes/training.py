@@ -53,7 +53,7 @@ class Training(LessonScene):
 
     def start_at_random(self) -> None:
         self.beat("random").show(lay_out(STAGE, self.tables(0)))
-        self.cue("rows").show(lay_out(DESK, self.drawn_tables(0)), tempo=Tempo.SLOW)
+        self.cue("rows").show(_side_by_side(self.drawn_tables(0)), tempo=Tempo.SLOW)
         self.cue("arrows").also(self.arrows(0, self.answers), tempo=Tempo.SLOW)
 
     def set_the_task(self) -> None:
@@ -83,7 +83,7 @@ class Training(LessonScene):
             seen = [self.attention(row, first, step), self.guess(first, step)]
             return [seen, self.arrows(step), self.loss(step)]
 
-        self.beat("step").cue("nudge").vary(at, 0, begins)
+        self.beat("step").vary(at, 0, begins)
         before, after = map(Notation(), self.training.losses[[0, -1]])
         self.beat("descend", before=before, after=after, **self.facts)
         self.vary(at, begins, ends).vary(at, ends, last, Tempo.STEADY)
@@ -111,7 +111,7 @@ class Training(LessonScene):
     def read_what_it_wrote(self) -> None:
         last = self.last
         tables = [table.empty for table in self.drawn_tables(last)]
-        self.beat("learnt").show(lay_out(DESK, tables), self.arrows(last, self.answers))
+        self.beat("learnt").show(_side_by_side(tables), self.arrows(last, self.answers))
         self.fill(*tables)
 
     # The numbers.
@@ -241,6 +241,10 @@ class Training(LessonScene):
         last, row = self.last, self.sentence(asked)
         seen = [row, self.attention(row, asked, last), self.guess(asked, last)]
         return [seen, self.arrows(last, self.answers), self.loss(last)]
+
+
+def _side_by_side(tables: Sequence[Table]) -> Drawable:
+    return [lay_out(box, [table]) for box, table in zip(DESK.columns(1, 1), tables, strict=True)]
 
 
 def _first_of_each(examples: Sequence[Asked], part: str) -> list[Asked]:
