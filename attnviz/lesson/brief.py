@@ -64,15 +64,16 @@ def brief_for(lesson: Lesson, name: str) -> Brief:
     parts = lesson.sections | {"title": lesson.title, "seed": lesson.seed}
     parts["credits"] = {"author": lesson.author, "course": lesson.course}
     parts["picture"] = lesson.pictures.get(name)
+    common = section_script(COMMON, lesson.script)
     return Brief(
         chapter=chapter,
         place=place + 1,
         route={scene: script["short"] for scene, script in scripts.items()},
         theme=replace(lesson.theme, colours=lesson.theme.colours | lesson.colours.get(name, {})),
         pace=lesson.pace,
-        wording=section_script(COMMON, lesson.script) | scripts[name],
+        wording=common | scripts[name],
         parts={part: parts[part] for part in chapter.reads},
-        conventions=_conventions(chapter, lesson),
+        conventions=replace(_conventions(chapter, lesson), by=Wording(common, {}).text("by")),
         running=Running(lesson.beats, lesson.absent),
         dropped=tuple(lesson.dropped.get(name, ())),
         settings=lesson.settings.get(name, {}),

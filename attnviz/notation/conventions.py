@@ -13,6 +13,7 @@ class Conventions:
     decimal_mark: str = "."
     right_to_left: bool = False
     unscaled: bool = False  # the scores are not divided by √d_k
+    by: str = "by"  # between the sizes in a shape, since × means a product
 
     @property
     def separator(self) -> str:

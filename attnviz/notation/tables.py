@@ -13,6 +13,7 @@ from attnviz.core import Array
 from attnviz.core.arrays import frozen
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
+from attnviz.notation.conventions import conventions
 from attnviz.notation.figures import Address, Figure, Notation
 from attnviz.notation.rich import Content, Rich, rich, symbol_key
 
@@ -234,7 +235,7 @@ class Table:
             replace(it, key=(symbol_key(it.text, it.level, it.role or self.role), self.title_below))
             for it in self.name
         )
-        shape = f"  {self.rows.length} × {self.columns.length}" * self.show_shape
+        shape = f"  {self.rows.length} {conventions().by} {self.columns.length}" * self.show_shape
         muted = rich(shape, role="muted", key=("shape", self.origin.name, self.title_below))
         return self.name and rich(rich(name, bold=True), muted)
 

@@ -12,7 +12,7 @@ from pkgutil import resolve_name
 import numpy as np
 import pytest
 
-from attnviz.lesson import load_lesson
+from attnviz.lesson import Overrides, load_lesson
 from tests.playing import beats_of
 
 RELEASE = Path(__file__).parent / "31bf759"
@@ -22,7 +22,8 @@ NAMES = (RELEASE / "names.txt").read_text("utf-8").splitlines()
 
 @pytest.mark.parametrize("scene", SLIDES)
 def test_its_scene_files_run_unchanged_as_own_scenes(scene):
-    beats = beats_of(load_lesson(RELEASE / f"{scene}.toml"), scene)
+    as_it_wrote_shapes = Overrides(settings=["script.common.by=×"])
+    beats = beats_of(load_lesson(RELEASE / f"{scene}.toml", as_it_wrote_shapes), scene)
     assert list(beats) == list(SLIDES[scene])
     for name, beat in beats.items():
         shown = {"caption": beat.caption, "narration": beat.narration, "texts": sorted(beat.texts)}

@@ -101,4 +101,4 @@ def test_tokens_appear_as_typed():
 def test_a_long_sentence_is_elided_around_the_followed_word():
     sentence = " ".join(f"w{n}" for n in range(1, 25))
     beat = played("vectors", f"walkthrough.sentence={sentence}", "walkthrough.follow=17")["input"]
-    assert {"17 w17", "1 w1", "24 w24", "⋮", "X  24 × 4"} <= set(beat.texts)
+    assert {"17 w17", "1 w1", "24 w24", "⋮", "X  24 by 4"} <= set(beat.texts)

@@ -14,7 +14,7 @@ from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import Covers, Holds, Names, Place, Spans, claim
 from attnviz.stage.marks import growing, tag
-from attnviz.stage.shapes import Shape, dim, disc, line, tile
+from attnviz.stage.shapes import Layer, Shape, dim, disc, line, tile
 from attnviz.stage.step import Step
 from attnviz.stage.text.text import SMALLEST, Text, ems, write
 from attnviz.stage.widgets.grid import ellipsis, tag_entry
@@ -124,7 +124,7 @@ class Bars:
             left, right = sorted((self.zero, tip))
             half = chart.pitch * 0.33
             bar = Box(left, chart.y(i) - half, right, chart.y(i) + half)
-            self.bars[i] = tile(bar, role, radius=5)
+            self.bars[i] = tile(bar, role, Layer.LINE, radius=5)
             self.numbers[i] = Text(self.figures[i], size=size).put(right + 14 * PX, bar.y, "left")
             tag(self.bars[i], entrance=Entrance("grow", (float(self.zero), 0.0), (1, 0)))
             claim(self.bars[i], Place(chart, row=i), Spans(table, i, self.axis, scale))
