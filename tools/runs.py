@@ -96,7 +96,8 @@ class Desk:
 
     @contextmanager
     def _started(self, *arguments: str) -> Iterator["subprocess.Popen[str]"]:
-        homes = {"XDG_CACHE_HOME": str(self.folder), "XDG_DATA_HOME": str(self.folder)}
+        # The cache is a folder named attnviz, which in this one would pass for the package.
+        homes = {"XDG_CACHE_HOME": str(self.folder / "cache"), "XDG_DATA_HOME": str(self.folder)}
         environment = os.environ | homes | {"PYTHONPATH": str(self.packages or "")}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
         environment.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
