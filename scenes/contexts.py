@@ -90,9 +90,10 @@ class Contexts(LessonScene):
     def both(self, draw: Sided) -> list[Drawable]:
         return [draw(side) for side in self.sides]
 
-    def rows(self, step: str) -> list[Array]:
+    def rows(self, step: str) -> tuple[Array, Array]:
         """The followed word's row of x, or of one step of the head, in each sentence."""
-        return [getattr(side.t, step).values[side.follow] for side in self.sides]
+        one, other = (getattr(side.t, step).values[side.follow] for side in self.sides)
+        return one, other
 
     @cached_property
     def outcome(self) -> dict[str, Content]:
@@ -153,7 +154,7 @@ class Contexts(LessonScene):
         self.beat("token", moved=len(entries) == 1, **self.outcome)
         card = CENTRE.shrunk_to(height=STAGE.height / 2)
         word, number = card.inset(Gap.NORMAL).rows(2, 1, gap=0)
-        known = self.label("id", id=[*ids]) if len(ids) == 1 and None not in ids else ""
+        known = self.label("id", id=ids.pop() or 0) if len(ids) == 1 and None not in ids else ""
         name = [
             write(word, self.word, size=Size.TITLE, bold=True),
             write(number, known, size=Size.LARGE, role="muted"),
@@ -174,10 +175,10 @@ class Contexts(LessonScene):
             sheet = lay_out(box, [side.t.q, " ", side.t.k.bare, " ", side.t.v.bare])
             figures.append([side.heading(margin, lines=5, size=Size.BODY), sheet])
         self.show(figures, tempo=Tempo.SLOW)
-        tables = [(table, side) for side in self.sides for table in (side.t.q, side.t.k, side.t.v)]
-        self.cue("own").also(*(table.lit(side.follow).ringed() for table, side in tables))
+        tables = [it.ringed() for side in self.sides for it in (side.t.q, side.t.k, side.t.v)]
+        self.cue("own").also(*(table.lit(table.ring) for table in tables))
         self.cue("others").also(
-            *(table.lit(lambda i, j, own=side.follow: i != own).ringed() for table, side in tables)
+            *(it.lit([i for i in range(it.rows.length) if i != it.ring]) for it in tables)
         )
 
     def alone(self) -> None:

@@ -71,7 +71,7 @@ class Heads(LessonScene):
                 ]
             )
 
-        alike = not facts.compare(*(it.values[0] for it in outputs), range(2, 3)).differing
+        alike = not facts.compare(outputs[0].values[0], outputs[1].values[0], range(2, 3)).differing
         self.beat("outputs", alike=alike)
         self.show([[self.lane(head), self.gaze(head), self.mixing(head)] for head in HEADS])
         for table in outputs:
@@ -126,5 +126,5 @@ class Heads(LessonScene):
         return [*lay_out(self.workings(head), [t.w_q, t.w_k, t.w_v], largest=Size.BODY).grids]
 
     def mixing(self, head: int) -> Drawable:
-        row = [self.tables[head].v.but(show_shape=False), "→", self.output(head).empty]
-        return lay_out(self.workings(head), row, largest=Size.BODY)
+        values, output = self.tables[head].v.but(show_shape=False), self.output(head).empty
+        return lay_out(self.workings(head), [values, "→", output], largest=Size.BODY)

@@ -247,7 +247,8 @@ class Pronoun(LessonScene):
             if shown
         ]
         self.show(self.source(new), reading.row, ring(reading, [swapped]))
-        self.cue("carried").also(InTurn(arcs), tempo=Tempo.SLOW)
+        note = write(reading.sky.rows(1, 4)[0], self.label("earlier"), role="muted", align="left")
+        self.cue("carried").also(note, InTurn(arcs), tempo=Tempo.SLOW)
         below = BODY._replace(top=Box.around(reading.row).bottom - Gap.TIGHT)
         tables = [
             Table.of(row, words, self.label(it), role="weight", decimals=3).take(rivals)

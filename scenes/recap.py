@@ -71,7 +71,7 @@ class Recap(LessonScene):
         return {"masked": passage.causal, **facts.sharpening(passage.sharpness)}
 
     def walk_the_path(self) -> None:
-        self.beat("path", **self.values)
+        self.beat("path", fits=self.tables.head.d_v == self.tables.d_model.length, **self.values)
         start, *stages = self.path(MAIN._replace(bottom=MAIN.bottom + Gap.TIGHT))
         self.show(start, Route(LINE, self.label, "vectors"))
         for done, (*_, how, stop) in enumerate(STAGES, 1):
@@ -109,7 +109,7 @@ class Recap(LessonScene):
         self.cue("key").also(match, tempo=Tempo.SLOW).cue("value").also(parcel, tempo=Tempo.SLOW)
 
     def answer_the_opening(self) -> None:
-        opening = Opening.of(self.pronoun)
+        opening = Opening.answered(self.pronoun)
         top, sky, ground, foot = STAGE.rows(0.56, 3.4, 0.9, 0.5, gap=Gap.TIGHT)
         row = TokenRow(ground, opening.axis(), largest=Size.HUGE)
         answer = [] if opening.answer is None else [opening.answer]
@@ -118,7 +118,7 @@ class Recap(LessonScene):
             asked=token(opening.words[opening.follow], "focus"),
             found=bool(answer),
             answer=[token(opening.words[i], bold=True) for i in answer],
-            model=token(self.pronoun.captures[0].model.rpartition("/")[2]),
+            model=token(opening.model.rpartition("/")[2]),
         )
         flow = Flow(row, opening.follow, Table.of(opening.weights), sky.top)
         source = write(foot, self.label("source"), size=Size.NOTE, role="muted")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from attnviz.lesson.capture import Capture
 from attnviz.lesson.model import Pronoun
-from attnviz.lesson.verdicts import spoken_words, verdict
+from attnviz.lesson.verdicts import spoken_words, unread_ending, verdict
 from attnviz.lesson.words import plain_form
 from attnviz.notation.axes import Axis
 
@@ -21,6 +21,7 @@ class Opening:
     # The last word that goes with each candidate, if other captures give both a different one.
     endings: dict[int, str]
     stem: list[str]  # what comes before an ending; with none, all the words
+    model: str
 
     @classmethod
     def of(cls, pronoun: Pronoun) -> "Opening":
@@ -36,10 +37,19 @@ class Opening:
         last = max((starts.index(pieces(i)[0]) for i in spoken_words(capture)), default=0)
         known = _endings(pronoun.captures)
         endings = {i: known[name] for i in candidates if (name := plain_form(words[i])) in known}
-        if len(set(map(plain_form, endings.values()))) < 2 or last <= max(follow, *candidates):
+        if len(set(map(plain_form, endings.values()))) < 2 or last <= max([follow, *candidates]):
             endings, last = {}, len(words)
         answer = starts.index(best) if won else None
-        return cls(words, follow, candidates, weights, answer, endings, words[:last])
+        return cls(words, follow, candidates, weights, answer, endings, words[:last], capture.model)
+
+    @classmethod
+    def answered(cls, pronoun: Pronoun) -> "Opening":
+        """By a head that has read the whole sentence, if one was captured on it."""
+        first = pronoun.captures[0]
+        informed = (
+            it for it in pronoun.captures if _asks(it) == _asks(first) and unread_ending(it) is None
+        )
+        return cls.of(Pronoun([next(informed, first)], []))
 
     def axis(self, words: list[str] | None = None) -> Axis:
         """For these words, or for others that begin as they do. The last is never elided."""
@@ -48,20 +58,21 @@ class Opening:
         return Axis.of_words(words, self.follow, keep, numbered=False)
 
 
+def _asks(capture: Capture) -> list[str]:
+    """The followed word, and then the sentence."""
+    indexes = [capture.follow, *spoken_words(capture)]
+    return [plain_form(capture.words.spelling(index)) for index in indexes]
+
+
 def _heaviest(weights: dict[int, float]) -> int:
     return max(weights, key=weights.__getitem__)
 
 
 def _endings(captures: list[Capture]) -> dict[str, str]:
     """By the word that each expects: the last words of those that differ from the first there."""
-
-    def start_of(capture: Capture) -> list[str]:
-        indexes = [capture.follow, *spoken_words(capture)[:-1]]
-        return [plain_form(capture.words.spelling(index)) for index in indexes]
-
     return {
         plain_form(each.words.spelling(each.expect)): each.words.spelling(ending)
         for each in reversed(captures)
-        if each.expect is not None and start_of(each) == start_of(captures[0])
+        if each.expect is not None and _asks(each)[:-1] == _asks(captures[0])[:-1]
         for ending in spoken_words(each)[-1:]
     }

@@ -198,7 +198,9 @@ class Table:
         return total.sum_of(self, other)
 
     def __matmul__(self, other: "Table") -> "Table":
-        product = Table(self.values @ other.values, self.rows, other.columns, role=other.role)
+        product = Table(
+            self.values @ other.values, self.rows, other.columns, decimals=self.decimals
+        )
         return product.product_of(self, other)
 
     def working(self, i: int, j: int) -> Working:

@@ -122,7 +122,7 @@ STATEMENTS = [
     ("pronoun.blind", BUILT_IN, "the same for wide, and be wrong"),
     ("pronoun.markers", BUILT_IN, "markers such as [SEP]"),
     ("pronoun.third", BUILT_IN, "Change tired to wide: it finds street"),
-    ("pronoun.carried", BUILT_IN, "The keys alone would flip it"),
+    ("pronoun.carried", BUILT_IN, "the keys alone flip it"),
     ("contexts.meanings", BUILT_IN, "means “fruit” in one sentence and “colour”"),
     ("contexts.meanings", TWINS, "another meaning in each"),
     ("pronoun.caution", BUILT_IN, "one of 144"),
