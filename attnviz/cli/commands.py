@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 def main() -> None:
     """An animated lecture and slides on transformer self-attention, from one lesson file.
 
-    LESSON is a path or a built-in name: attention (the default) or seeded.
+    LESSON is a path or a built-in name: attention (the default), short or seeded.
     """
 
 

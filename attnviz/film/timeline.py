@@ -65,7 +65,7 @@ class Timed(NamedTuple):
 
 
 def reading(beat: Beat, pace: float) -> Narration:
-    longer = max(map(reading_seconds, (beat.caption, beat.narration)))
+    longer = max(map(reading_seconds, (beat.caption, beat.narration, beat.alt)))
     text = " ".join(beat.narration.split())
     return Narration(
         reaches=lambda place: reading_seconds(text[:place]) / pace,

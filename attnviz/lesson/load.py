@@ -61,12 +61,11 @@ def _load(source: str | Path, overrides: Overrides, files: Files) -> tuple[Lesso
     notices += [*narration_notices(lesson), *slide_notices(table, lesson, origins)]
     notices += latex_notices(table.get("script"), "script")
     for chapter in lesson.chapters:
-        notices += latex_notices(chapter.wording, chapter.name)
+        notices += latex_notices(chapter.file and chapter.wording, chapter.name)
     if lesson.conventions.language.partition("-")[0] != "en":
         title = ["title"] * (lesson.title == bases.defaults()["title"])
-        lesson = replace(
-            lesson, in_english=title + still_in_english(lesson.script, lesson.chapters)
-        )
+        left = still_in_english(lesson.script, lesson.chapters, lesson.dropped)
+        lesson = replace(lesson, in_english=title + left)
     lesson = replace(lesson, script=renamed_script(lesson.script, lesson.chapters, symbols))
     if not any(origins.tables):
         notices.append("the file has no keys, so this is the built-in lesson. Was it saved?")

@@ -1,7 +1,7 @@
 """What in a lesson's wording is still in English, and what LaTeX in it cannot be read."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from attnviz.builtin import Chapter
@@ -33,7 +33,9 @@ def latex_notices(table: Any, key: str) -> Iterator[str]:
             yield rf"warning: {inner}: a \( has no \), so what follows is printed as it is typed."
 
 
-def still_in_english(changes: Script, route: Iterable[Chapter]) -> list[str]:
+def still_in_english(
+    changes: Script, route: Iterable[Chapter], dropped: Mapping[str, list[str]]
+) -> list[str]:
     """The keys that have built-in words. One word that is given may be the same in both."""
     scripts = {
         chapter.name: entries.chapter_script(chapter, changes)
@@ -44,7 +46,8 @@ def still_in_english(changes: Script, route: Iterable[Chapter]) -> list[str]:
     given, left = dict(texts_in(changes, "script")), []
     for name, script in scripts.items():
         builtin = {text for _, text in texts_in(entries.builtin_script(name), name)}
-        for key, text in texts_in(script, f"script.{name}"):
+        kept = {key: entry for key, entry in script.items() if key not in dropped.get(name, ())}
+        for key, text in texts_in(kept, f"script.{name}"):
             words = re.findall("[A-Za-z]{2,}", _NOT_PROSE.sub("", text))
             if text in builtin and len(words) > (key in given):
                 left.append(key)

@@ -113,3 +113,8 @@ def test_a_chapter_leaves_by_name_or_with_its_last_beat(write):
 def test_mistakes(write, text, message):
     with pytest.raises(InputError, match=message):
         load_lesson(write(text))
+
+
+def test_a_dropped_beat_needs_no_translation(write):
+    left = load_lesson(write('language = "de"\ndrop = ["softmax.shift"]')).in_english
+    assert {key.split(".")[2] for key in left if "softmax." in key} & {"shift", "add"} == {"add"}

@@ -125,3 +125,14 @@ def test_mistakes(attnviz, write, text, message):
 
 def test_a_slide_that_is_not_placed_gets_a_notice(attnviz, write):
     assert 'Put "it" in `scenes`' in attnviz("trace", write('slides.it.title = "T"')).stderr
+
+
+def test_only_marked_symbols_are_renamed_and_a_formula_needs_no_marks(write):
+    slide = '[slides.it]\ntitle = "T"\nbullets = ["Plan A", "{weight:A}"]\nformula = "A = d_k"'
+    lesson = load_lesson(write(f'scenes = ["it"]\nnotation.weights = "α"\n{slide}'))
+    assert {"Plan A", "α", "α = d_k"} <= set(beats_of(lesson, "it")["slide"].texts)
+
+
+def test_latex_that_cannot_be_read_is_pointed_at_once(attnviz, write):
+    lesson = write("scenes = ['it']\n[slides.it]\ntitle = 'T'\nformula = '\\foo{x}'")
+    assert attnviz("trace", lesson).stderr.count("slides.it.formula") == 1

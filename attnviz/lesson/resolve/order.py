@@ -33,14 +33,15 @@ def resolve_order(file: LessonFile, left_out: Collection[str], files: Files) -> 
     route = resolve_route(file, slides, files)
     known = chapters() | slides | {chapter.name: chapter for chapter in route}
     beats = {name: beats_of(chapter, file.script) for name, chapter in known.items()}
-    # A built-in chapter's wording may name the beats of one whose name the lecturer has taken.
+    # Wording, and a base's `drop`, may name the beats of a chapter whose name the lecturer took.
     builtin = {name: beats_of(chapter, {}) for name, chapter in chapters().items()}
     names = [*names_of(beats), *names_of(builtin), *left_out]
     check_script(script := without_recordings(file.script, known), known, names)
 
     gone = [name for name in left_out if name not in known]
-    entries = [entry for entry in file.drop if entry.strip().partition(".")[0] not in gone]
-    played, dropped = resolve_cuts(entries, route, beats)
+    taken = [f"{it}.{beat}" for it in builtin for beat in builtin[it] if beat not in beats[it]]
+    cuts = [it for it in file.drop if it not in taken and it.partition(".")[0] not in gone]
+    played, dropped = resolve_cuts(cuts, route, beats)
     kept = {
         name: [beat for beat in beats[name] if beat not in dropped.get(name, ())]
         for name in (chapter.name for chapter in played)

@@ -12,6 +12,7 @@ from attnviz.lesson.file.origins import Files, Origins
 from attnviz.lesson.file.schema import LessonFile, SlideSection
 from attnviz.lesson.file.script import check_own_script
 from attnviz.lesson.model import Lesson, Picture
+from attnviz.lesson.proofreading import latex_notices
 from attnviz.script.entries import AUDIO, SECTIONS
 
 SCENE, BEAT = "attnviz.stage.slides:Slide", "slide"
@@ -29,7 +30,7 @@ def _chapter(name: str, slide: SlideSection) -> Chapter:
     if name in SECTIONS:
         raise InputError(f"slides: “{name}” names a part of the script. Give it another name.")
     _check_wording(key, slide)
-    bullets = {f"bullet_{number}": text for number, text in enumerate(slide.bullets, 1)}
+    bullets = {f"bullet_{n}": text for n, text in enumerate(slide.bullets, 1) if text.strip()}
     said = _as_prose([*slide.bullets, slide.caption]) or slide.title
     beat = bullets | {
         "caption": slide.caption,
@@ -97,6 +98,8 @@ def _picture(key: str, text: str, files: Files) -> Picture:
 def slide_notices(table: Mapping[str, Any], lesson: Lesson, origins: Origins) -> Iterator[str]:
     """A base may have slides to spare."""
     for name, slide in table.get("slides", {}).items():
+        formula = {"formula": _as_mathematics(slide.get("formula", ""))}
+        yield from latex_notices(slide | formula, f"slides.{name}")
         if name in lesson.pictures and not slide.get("alt"):
             yield f"slides.{name} has no `alt`, which tells a screen reader what its image shows."
         is_placed = name in (*map(str.strip, table.get("scenes", ())), *lesson.scenes)

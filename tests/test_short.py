@@ -1,0 +1,33 @@
+"""The ten-minute cut, as the manual's recipe builds on it."""
+
+import re
+
+from attnviz.lesson import load_lesson
+from attnviz.render import check_lesson
+from tests.lessons import code_blocks
+
+# What only the beats and chapters that it leaves out explain.
+UNEXPLAINED = r"\b(waves?|masks?|masked|nudg\w+|sharpness|two questions|spread of)\b"
+
+
+def test_the_ten_minute_cut_with_a_title_slide_and_the_courses_notation(write, no_workers):
+    recipe = next(it for it in code_blocks("docs/recipes.md", "toml") if '"short"' in it)
+    assert len(recipe.splitlines()) < 40
+    lesson = load_lesson(write(recipe))
+    assert lesson.scenes == ["title", "today", *load_lesson("short").scenes]
+    beats = check_lesson(lesson).beats
+    assert [fault for beat in beats for fault in beat.faults] == []
+    assert "Ada Okafor" in beats[0].texts
+    assert 9 * 60 <= beats[-1].end - beats[2].start <= 10.5 * 60
+    words = "\n".join(text for beat in beats for text in (beat.narration, *beat.texts))
+    assert re.findall(UNEXPLAINED, words, re.IGNORECASE) == []
+    assert ("weights α" in words, "d_k" in words, "W_Q" in words) == (True, False, False)
+
+
+def test_the_examples_of_slides_cuts_and_recordings_load(write, tmp_path):
+    (tmp_path / "takes").mkdir()
+    write("", "takes/add.m4a")
+    blocks = code_blocks("docs/your-lecture.md", "toml")
+    title, slides, cuts, _, recorded = (load_lesson(write(block)) for block in blocks)
+    assert (title.scenes[0], slides.scenes[0]) == ("title", "welcome")
+    assert (cuts.dropped["softmax"], list(recorded.recordings)) == (["shift"], ["softmax"])
