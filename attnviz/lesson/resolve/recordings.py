@@ -1,7 +1,7 @@
 """Resolving each beat's `audio`. It is no wording, so a new recording redraws nothing."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 from attnviz.builtin import Chapter
 from attnviz.lesson.file.fields import check_text
@@ -36,7 +36,7 @@ def resolve_recordings(
     return found
 
 
-def _has_recording(chapter: Chapter, beat: Any) -> bool:
+def _has_recording(chapter: Chapter, beat: Any) -> TypeGuard[dict[str, Any]]:
     """An own scene's beat may have a label of the same name."""
     if not (isinstance(beat, dict) and AUDIO in beat):
         return False
