@@ -31,9 +31,8 @@ def test_trace_as_tables_keeps_notices_apart(attnviz):
 
 
 def test_scenes_and_version(attnviz):
-    assert [
-        line.split()[0] for line in attnviz("scenes").stdout.splitlines()
-    ] == load_lesson().scenes
+    listed = [line.split()[0] for line in attnviz("scenes").stdout.splitlines()]
+    assert listed == ["title", *load_lesson().scenes]
     assert version("attnviz") in attnviz("--version").stdout
 
 

@@ -8,6 +8,7 @@ import pytest
 from attnviz.errors import InputError
 from attnviz.lesson import load_lesson
 from tests.lessons import beats_in, frames_of
+from tests.playing import played
 
 # A square that steps to the right, a beat at a time. In `two` it is joined by a red one.
 SCENE = """
@@ -118,3 +119,9 @@ def test_mistakes(write, text, message):
 def test_a_dropped_beat_needs_no_translation(write):
     left = load_lesson(write('language = "de"\ndrop = ["softmax.shift"]')).in_english
     assert {key.split(".")[2] for key in left if "softmax." in key} & {"shift", "add"} == {"add"}
+
+
+def test_built_in_wording_goes_back_only_from_an_example_that_was_played():
+    assert played("scores")["transpose"].narration.startswith("Back in the sentence")
+    cut = played("scores", 'drop=["scores.example"]')["transpose"]
+    assert (cut.caption[:15], cut.narration[:15]) == ("In the sentence",) * 2

@@ -107,6 +107,7 @@ def check_cues(prefix: str, script: dict[str, Any]) -> None:
         labels, narration = _labels(script, beat), beat["narration"]
         phrases = [labels[each] for each in _placeholders([narration]) if each in labels]
         spoken = "\n".join(_texts([narration, *phrases]))
+        spoken += "\n" + re.sub(r"\{\w+:|\}", "", spoken)  # a cue may run across a mark
         for cue, word in entries.cues_of(beat).items():
             if not (word.strip() and re.search(_whole(word), spoken, re.IGNORECASE)):
                 raise InputError(
