@@ -144,7 +144,9 @@ class Mixing(LessonScene):
 
     def small_example(self) -> None:
         count, weights = len(self.example.v), self.example.weights
-        names = Axis(count, [subscripted("v", j + 1, "value") for j in range(count)])
+        names = Axis(
+            count, [subscripted(self.label("symbol_v"), j + 1, "value") for j in range(count)]
+        )
         blend = Blend(self, ExampleTables(self.label, self.example), 0, names)
         left, side = ABOVE.columns(1.1, 1)
         bar, body = (left if blend.flat else ABOVE).rows(1, 5.6, gap=Gap.NORMAL)

@@ -71,7 +71,9 @@ class Purpose(LessonScene):
         q = head.q.copy()
         q[passage.follow] = turned(q[passage.follow], turn)
         sharpness = passage.sharpness * strength
-        return attention(q, head.k, head.v, causal=passage.causal, sharpness=sharpness)
+        return attention(
+            q, head.k, head.v, causal=passage.causal, sharpness=sharpness, scale=head.scale
+        )
 
     def outcome(self, head: Head) -> dict[str, Content]:
         weights, first = self.shares(head), self.shares(self.run.head)

@@ -126,7 +126,7 @@ class QKV(LessonScene):
         return Card(box, *texts, role=role, size=Size.BODY)
 
     def name_of_row(self, table: Table) -> Rich:
-        return subscripted(table.role[0], self.word, table.role)
+        return subscripted(self.label(f"symbol_{table.role[0]}"), self.word, table.role)
 
     def plane(self, table: Table, title: Rich) -> Plane | None:
         """For a table that is two wide. The followed word's arrows all have one scale on it."""

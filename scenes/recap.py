@@ -38,7 +38,6 @@ from attnviz.stage import (
     write,
 )
 
-PATH = ("x", "q", "k", "v", "scores", "masked", "weights", "output")
 # From which matrices to which, the label that says how, and its stop on the route.
 STAGES = (
     (["x"], ["q", "k", "v"], "project", "qkv"),
@@ -70,11 +69,19 @@ class Recap(LessonScene):
         passage = self.walkthrough.passage
         return {"masked": passage.causal, **facts.sharpening(passage.sharpness)}
 
+    @cached_property
+    def stages(self) -> list[tuple[list[str], list[str], str, str]]:
+        """With no scaling, mask or sharpness, the scores go straight to the softmax."""
+        if self.tables.masked is not self.tables.scores:
+            return list(STAGES)
+        project, score, _, softmax, mix = STAGES
+        return [project, score, (["scores"], *softmax[1:]), mix]
+
     def walk_the_path(self) -> None:
         self.beat("path", fits=self.tables.head.d_v == self.tables.d_model.length, **self.values)
         start, *stages = self.path(MAIN._replace(bottom=MAIN.bottom + Gap.TIGHT))
         self.show(start, Route(LINE, self.label, "vectors"))
-        for done, (*_, how, stop) in enumerate(STAGES, 1):
+        for done, (*_, how, stop) in enumerate(self.stages, 1):
             route = Route(LINE, self.label, stop)
             self.cue(how).show(start, stages[:done], route)
         self.cue("add").show(start, stages, Route(LINE, self.label, "update"))
@@ -144,14 +151,16 @@ class Recap(LessonScene):
 
     def path(self, box: Box) -> list[Drawable]:
         """The input, and then what each stage adds to the picture."""
-        x, projected, *middle, output = box.columns(1, 0.8, 1.2, 1.2, 1.2, 0.9, gap=Gap.WIDE)
+        names = ["x", *(name for _, targets, *_ in self.stages for name in targets)]
+        shares = [1, 0.8, *[1.2] * (len(self.stages) - 2), 0.9]
+        x, projected, *middle, output = box.columns(*shares, gap=Gap.WIDE)
         q, k, v = projected.rows(1, 1, 1, gap=Gap.TIGHT)
         upper = [each._replace(bottom=k.bottom + Gap.NORMAL) for each in middle]
         last = output._replace(top=k.top, bottom=box.bottom)
         boxes = [x.shrunk_to(height=box.height * 0.7), q, k, v, *upper, last]
-        swatches = dict(zip(PATH, map(self.swatch, PATH, boxes), strict=True))
+        swatches = dict(zip(names, map(self.swatch, names, boxes), strict=True))
         parts: list[Drawable] = [swatches["x"]]
-        for sources, targets, how, _ in STAGES:
+        for sources, targets, how, _ in self.stages:
             arrows = []
             for source, target in product(sources, targets):
                 start, end = swatches[source].port(1), swatches[target].port(-1)

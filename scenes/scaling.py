@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from attnviz.core import Array, Head, sample_head, sample_spread, softmax
+from attnviz.core import Array, Head, attention, sample_head, sample_spread, softmax
 from attnviz.stage import (
     MAIN,
     STAGE,
@@ -48,7 +48,7 @@ LEGEND, PLOT = STAGE.columns(1, 4)
 
 class Scaling(LessonScene):
     def construct(self) -> None:
-        t = RunTables(self.label, self.walkthrough)
+        t = RunTables(self.label, self.walkthrough.but(scale=True))  # whatever the lesson does
         self.beat("question", d_k=t.head.d_k).show(t.scores.ringed())
         self.show(t.k.lit(self.walkthrough.follow), " ", t.scores.bare, tempo=Tempo.SLOW)
         self.cue("divide")
@@ -95,7 +95,8 @@ class Scaling(LessonScene):
         self.cue("divide").show([*self.contests(divided=True)], tempo=Tempo.LONG)
 
     def small_example(self) -> None:
-        t, d_k = ExampleTables(self.label, self.example), self.example.d_k
+        given, d_k = self.example, self.example.d_k
+        t = ExampleTables(self.label, attention(given.q, given.k, given.v))
         root, row = Notation(4, short=True)(math.sqrt(d_k)), t.head.scores[0]
         self.beat("example", d_k=d_k, root=root, unit=d_k == 1)
         left, right = MAIN.columns(1, 2, gap=Gap.WIDE)
@@ -142,12 +143,12 @@ class Scaling(LessonScene):
     def sampled_row(self, d_k: int, *, divided: bool) -> tuple[Table, Table]:
         """Its scores, and the shares that they lead to."""
         head = self.heads[d_k]
-        keys = Axis(KEYS, [subscripted("k", j + 1, "key") for j in range(KEYS)])
+        keys = Axis(KEYS, [subscripted(self.label("symbol_k"), j + 1, "key") for j in range(KEYS)])
         scores = Table.of(head.scores[0], keys, self.label("heading_score"))
         shares = Table.of(softmax(head.scores[0]), keys, role="weight")
         if not divided:
             return scores, shares
-        scaled = Table.of(head.scaled[0], keys, self.label("heading_scaled"))
+        scaled = Table.of(head.scaled[0], keys, self.label("heading_scaled", unscaled=False))
         weights = Table.of(head.weights[0], keys, role="weight")
         return scaled.made_from(scores), weights.made_from(shares)
 

@@ -43,7 +43,6 @@ from attnviz.stage import (
 
 STOPS = {"along": 25, "across": 90, "against": 155}  # degrees from the query
 QUERY, KEY_LENGTH = (2.0, 0.0), 1.5
-Q, K = rich("q", role="query"), rich("k", role="key")
 SIDE, FIGURE = MAIN.columns(4, 7)
 WIDE_KEY = 22  # pixels, so that a key that lies under the query still shows
 MOST_TURNS = 6  # rows or keys that are taken one at a time
@@ -92,7 +91,12 @@ class Scores(LessonScene):
             now = self.swung(degrees)
             key = now.head.k[0]
             drop = shapes.dashed([plane.at(key), plane.at(key * (1, 0))])
-            line = write(LINE, dotted(Q, K), now.scores.worked(0), size=Size.LARGE)
+            line = write(
+                LINE,
+                dotted(self.label("symbol_q"), self.label("symbol_k")),
+                now.scores.worked(0),
+                size=Size.LARGE,
+            )
             return [drop, plane.vector(now.k, 0, Stroke.BOLD).set_z_index(shapes.Layer.MARK), line]
 
         self.show(plane, query, key_at(0), bars.axis, bars.heading)
@@ -106,7 +110,8 @@ class Scores(LessonScene):
         keys = KEY_LENGTH * np.column_stack([np.cos(turns), np.sin(turns)])
         keys = keys.round(12)  # cos 90° is then 0
         names = Axis(len(keys), [self.label(name) for name in STOPS])
-        return HeadTables(self.label, attention(QUERY, keys, keys), Axis(1, [Q]), names)
+        query = Axis(1, [self.label("symbol_q")])
+        return HeadTables(self.label, attention(QUERY, keys, keys), query, names)
 
     def small_example(self) -> None:
         t, row = ExampleTables(self.label, self.example), self.example.scores[0]
@@ -121,7 +126,12 @@ class Scores(LessonScene):
         self.show(vectors, tempo=Tempo.SLOW).also(chart.labels.values(), bars.axis, bars.heading)
         self.cue("multiply")
         for j, box in zip(chart.rows, lines, strict=False):
-            line = write(box, dotted(Q, t.keys.label(j)), t.scores.worked(0, j), size=Size.LARGE)
+            line = write(
+                box,
+                dotted(self.label("symbol_q"), t.keys.label(j)),
+                t.scores.worked(0, j),
+                size=Size.LARGE,
+            )
             self.also(InTurn(line.pieces), tempo=Tempo.SLOW)
             self.also(bars.bars[j], bars.numbers[j], tempo=Tempo.QUICK)
         if len(row) > len(lines):
@@ -150,8 +160,8 @@ class Scores(LessonScene):
     def one_row(self) -> None:
         run, t, best = self.walkthrough, self.tables, self.winners[0]
         follow, other = run.follow, name_of(run, best, "key")
-        query = subscripted("q", self.word, "query")
-        key = subscripted("k", t.words.labels[best][0], "key")
+        query = subscripted(self.label("symbol_q"), self.word, "query")
+        key = subscripted(self.label("symbol_k"), t.words.labels[best][0], "key")
         self.beat("cell", other=other).show(self.product(t.scores.empty, follow, [best]))
         self.derive(t.scores, follow, best, name=dotted(query, key))
 
@@ -201,7 +211,7 @@ class Scores(LessonScene):
         )
         arrows = {j: plane.vector(t.k, j) for j in keys}
         arrow = keyed(plane.vector(t.q, query, Stroke.BOLD), "query arrow")
-        name = subscripted("q", t.words.labels[query][0], "query")
+        name = subscripted(self.label("symbol_q"), t.words.labels[query][0], "query")
         asks = [arrow, plane.name(t.q, query, name, size=Size.BODY, bold=True)]
         answer = [
             dim(arrows[j], plane.name(t.k, j), dimmed=lit is not None and j not in lit)

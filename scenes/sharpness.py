@@ -1,7 +1,5 @@
 """A dial that multiplies the scores, with everything recomputed by the core on every frame."""
 
-import math
-
 from attnviz.stage import (
     ABOVE,
     BELOW,
@@ -58,9 +56,8 @@ class Dial:
         t, follow, label = self.tables(sharpness), self.run.follow, self.scene.label
         scores, heading = t.masked.across(follow), label("heading_scaled")
         scaled = Bars(self.chart, 0, scores, heading, self.notation, reach=self.widest)
-        root = Notation(4, short=True)(math.sqrt(t.head.d_k))
         score, factor = t.scores.figure(follow, follow), Notation()(sharpness)
-        line = arithmetic.quotient(score, root, scaled.figures[follow], factor)
+        line = t.scaling(score, scaled.figures[follow], factor)
         output = arithmetic.vector([*map(t.v.notation, t.head.output[follow])], "focus")
         return [
             self.slider.knob(sharpness),

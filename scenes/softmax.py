@@ -59,8 +59,9 @@ class Steps:
         steps = softmax_steps(row, row.max() if lowered else 0.0)
         self.best = int(row.argmax())
         powers = scores.but(values=steps.scores[:, None]).made_from(scores)
-        self.powers = powers.named(scene.label("lowered" if lowered else "heading_scaled"))
-        self.scores = self.powers if slid else scores.named(scene.label("heading_scaled"))
+        heading = scene.label("heading_scaled", unscaled=not t.head.scale)
+        self.powers = powers.named(scene.label("lowered") if lowered else heading)
+        self.scores = self.powers if slid else scores.named(heading)
         raised = scores.but(values=steps.exponentials[:, None]).made_from(self.scores)
         self.raised = raised.named(scene.label("lowered_exponential" if lowered else "exponential"))
         weights = t.weights.across(query).made_from(raised)
@@ -99,7 +100,10 @@ class Saturation:
         self.best = int(self.scaled.argmax())
         left, right = STAGE.columns(1, 1.15)
         self.top, body, self.foot = left.rows(1, 5, 1)
-        keys = Axis(WIDE_KEYS, [subscripted("k", j + 1, "key") for j in range(WIDE_KEYS)])
+        keys = Axis(
+            WIDE_KEYS,
+            [subscripted(scene.label("symbol_k"), j + 1, "key") for j in range(WIDE_KEYS)],
+        )
         self.chart = Chart(body, keys, panels=2)
         furthest = max(LEAST_LEAD, lead(self.unscaled, self.best)) + LEAST_LEAD / 2
         leads = np.linspace(-LEAST_LEAD, furthest, SAMPLES)
@@ -159,7 +163,8 @@ class Softmax(LessonScene):
         self.fill(t.weights, tempo=Tempo.SLOW)
         self.cue("sums").work(arithmetic.row_sum(t.weights.row(run.follow)), tempo=Tempo.STEADY)
 
-        self.why_scale()
+        if run.passage.scale:
+            self.why_scale()
 
         self.beat("formula", masked=run.passage.causal, **facts.sharpening(run.passage.sharpness))
         self.show(t.masked.ringed(), "→", t.weights.bare.ringed())
@@ -202,7 +207,8 @@ class Softmax(LessonScene):
             InTurn(graph.point(steps.powers, heights, j, "ink") for j in chart.rows)
             for heights in (None, steps.raised)
         )
-        self.beat("curve", extreme=steps.extreme).show(steps.chart(left, 1, panels=2), graph)
+        self.beat("curve", extreme=steps.extreme, e=Notation()(np.e))
+        self.show(steps.chart(left, 1, panels=2), graph)
         self.also(low).cue("curve").also(graph.curve(xs, ys, "muted"))
         self.also(high, chart.bars[-1], without=low, tempo=Tempo.SLOW)
 

@@ -38,7 +38,7 @@ def plain_cues(lines: Iterable[Line]) -> list[Line]:
 
 def _cues(line: Line) -> Iterator[Line]:
     """A line's time is shared among its cues by how long each takes to read."""
-    glued = regex.sub(r"(?<=\d,) (?=−?\d)", _GLUE, " ".join(line.text.split()))
+    glued = regex.sub(r"(?<=\d[,;]) (?=−?\d)", _GLUE, " ".join(line.text.split()))
     texts = [text for group in _sentence_groups(glued) for text in _split(group)]
     start, total = line.start, sum(map(reading_seconds, texts))
     for text in texts:

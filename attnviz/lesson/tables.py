@@ -66,12 +66,14 @@ class HeadTables:
         self.scores = scores.product_of(self.q, self.k_transposed)
         name = "name_scaled" if head.scale else "name_sharpened"
         scaled = table(name, head.scaled, queries, keys)
-        self.scaled = scaled.made_from(self.scores, line=self._divided)
+        self.scaled = scaled.made_from(self.scores, line=self.scaling)
         if not head.scale and np.array_equal(head.scaled, head.scores):
             self.scaled = scaled = self.scores
         self.masked = self.scaled
         if np.isinf(head.masked).any():
             self.masked = scaled.but(values=head.masked, blocked=head.masked).made_from(scaled)
+            if not head.scale:
+                self.masked = self.masked.but(name=names("name_masked_scores"))
         weights = table("name_weights", head.weights, queries, keys, "weight")
         self.weights = weights.but(blocked=head.masked).made_from(self.masked)
         output = table("name_output", head.output, queries, self.d_v)
@@ -82,9 +84,11 @@ class HeadTables:
         pieces = self.v.but(values=self.head.pieces(query), short=False)
         return pieces.made_from(self.weights.across(query), self.v)
 
-    def _divided(self, score: Figure, result: Figure) -> Rich:
+    def scaling(self, score: Figure, result: Figure, factor: Figure | None = None) -> Rich:
+        """From a score to what the softmax is given. `factor` is the sharpness, as it is shown."""
         root, sharpness = Notation(4, short=True)(math.sqrt(self.head.d_k)), self.sharpness
-        factor = None if sharpness == 1 else Notation.of(sharpness, 4, short=True)(sharpness)
+        if factor is None and sharpness != 1:
+            factor = Notation.of(sharpness, 4, short=True)(sharpness)
         if not self.head.scale and factor:
             return arithmetic.dot_product([score], [factor], ("ink", "ink"), result)
         return arithmetic.quotient(score, root, result, factor)

@@ -63,6 +63,9 @@ def _renamed(entry: Any, names: Mapping[str, str], *, bare: bool) -> Any:
     if not isinstance(entry, str):
         return entry
 
+    if "output" in names:  # as the subject of a formula, in a colour
+        entry = re.sub(r"(?<=:)output(?=\} +=)", lambda _: names["output"], entry)
+
     def replaced(is_marked: bool, match: re.Match[str]) -> str:
         old = match["symbol"]
         if not old or not (is_marked or (bare and old not in "qkvd")):
