@@ -7,7 +7,7 @@ from attnviz.render import check_lesson
 from tests.lessons import code_blocks
 
 # What only the beats and chapters that it leaves out explain.
-UNEXPLAINED = r"\b(waves?|masks?|masked|nudg\w+|sharpness|two questions|spread of)\b"
+UNEXPLAINED = r"\b(waves?|masks?|masked|nudg\w+|sharpness|two questions|spread of|ids)\b"
 
 
 def test_the_ten_minute_cut_with_a_title_slide_and_the_courses_notation(write, no_workers):

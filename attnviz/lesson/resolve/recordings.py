@@ -15,7 +15,7 @@ def without_recordings(changes: Script, known: Mapping[str, Chapter]) -> Script:
     script = {section: dict(table) for section, table in changes.items()}
     for name in script.keys() & known.keys():
         for beat in beats_of(known[name], changes):
-            if _has_recording(known[name], table := script[name].get(beat)):
+            if _has_recording(table := script[name].get(beat), known[name]):
                 script[name][beat] = {key: table[key] for key in table if key != AUDIO}
     return script
 
@@ -29,14 +29,14 @@ def resolve_recordings(
         name, default = chapter.name, default_script(chapter)
         for beat in beats_of(chapter, changes):
             tables = (changes.get(name, {}).get(beat), default.get(beat))
-            given = next((it[AUDIO] for it in tables if _has_recording(chapter, it)), "")
+            given = next((it[AUDIO] for it in tables if _has_recording(it, chapter)), "")
             check_text(key := f"script.{name}.{beat}.{AUDIO}", given)
             if given and beat not in dropped.get(name, ()):
                 found.setdefault(name, {})[beat] = str(files.existing(given, key))
     return found
 
 
-def _has_recording(chapter: Chapter, beat: Any) -> TypeGuard[dict[str, Any]]:
+def _has_recording(beat: Any, chapter: Chapter) -> TypeGuard[dict[str, Any]]:
     """An own scene's beat may have a label of the same name."""
     if not (isinstance(beat, dict) and AUDIO in beat):
         return False
