@@ -81,7 +81,7 @@ class Heads(LessonScene):
 
     def join(self, outputs: list[Table]) -> None:
         count = len(self.contexts[0].heads)
-        self.beat("join", count=count)
+        self.beat("join", count=count, pair=count == len(HEADS))
         top, middle, _, bottom = ABOVE.rows(1, 3, 1, 1.4, gap=0)
         named = [it.named(self.label("head", number=n)) for n, it in enumerate(outputs, 1)]
         sheet = lay_out(middle, [*named, *["⋯"] * (count > len(HEADS))], largest=Size.HUGE)

@@ -174,7 +174,8 @@ class Training(LessonScene):
     def drawn_tables(self, step: float) -> list[Table]:
         """The rows that are drawn as arrows."""
         w_q, w_k, _ = self.tables(step)
-        return [w_q.take(self.askers), w_k]
+        asking = w_q.take(self.askers).named(self.label("some_rows", table=w_q.name))
+        return [asking, w_k]
 
     # The figures.
 

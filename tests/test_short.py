@@ -17,7 +17,7 @@ def test_the_ten_minute_cut_with_a_title_slide_and_the_courses_notation(write, n
     assert lesson.scenes == ["title", "today", *load_lesson("short").scenes]
     beats = check_lesson(lesson).beats
     assert [fault for beat in beats for fault in beat.faults] == []
-    assert "Ada Okafor" in beats[0].texts
+    assert "Your Name" in beats[0].texts
     assert 9 * 60 <= beats[-1].end - beats[2].start <= 10.5 * 60
     words = "\n".join(text for beat in beats for text in (beat.narration, *beat.texts))
     assert re.findall(UNEXPLAINED, words, re.IGNORECASE) == []

@@ -12,25 +12,27 @@ from attnviz.render import Options, render_slides, render_video
 
 GALLERY = Path(__file__).parents[1] / "renders" / "gallery"
 SLIDES = [
+    ("purpose", "match", "dark"),
     ("softmax", "row", "dark"),
+    ("senses", "drift", "light"),
+    ("training", "descend", "light"),
     ("mixing", "between", "dark"),
-    ("contexts", "outputs", "light"),
-    ("pronoun", "share", "light"),
+    ("pronoun", "third", "dark"),
 ]
-PREVIEW_SCENE, PREVIEW_BEATS = "scores", ("cell", "row", "matrix")
+PREVIEW_SCENE, PREVIEW_BEATS = "purpose", ("swing",)
 SIZE = (960, 540)
 FRAME_STEP = 2
 
 
 def write_preview(scratch: Path) -> None:
-    result = render_video(load_lesson(), scratch, Options(scenes=[PREVIEW_SCENE]))
+    result = render_video(load_lesson(), scratch, Options(scenes=[PREVIEW_SCENE], quality="medium"))
     beats = [beat for beat in result.beats if beat.name in PREVIEW_BEATS]
     with av.open(scratch / result.files[0]) as video:
         milliseconds = 1000 * FRAME_STEP / float(video.streams.video[0].average_rate or 1)
         first, *rest = (
             frame.to_image(src_colorspace=Colorspace.ITU709).resize(SIZE, Image.Resampling.BOX)
             for number, frame in enumerate(video.decode(video=0))
-            if number % FRAME_STEP == 0 and beats[0].start + 2.5 <= frame.time < beats[-1].end
+            if number % FRAME_STEP == 0 and beats[0].start + 1 <= frame.time < beats[-1].end
         )
     options = {"duration": round(milliseconds), "loop": 0, "quality": 80, "minimize_size": True}
     first.save(GALLERY / "preview.webp", save_all=True, append_images=rest, **options)

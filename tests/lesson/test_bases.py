@@ -130,3 +130,12 @@ def test_a_bad_base(write, other, phrase):
     write(other, "other.toml")
     with pytest.raises(InputError, match=phrase):
         load_lesson(write('format = 1\nbase = "other.toml"'))
+
+
+def test_names_of_dimensions_do_not_outlive_the_embeddings_that_they_describe(write):
+    def names(more):
+        lesson = load_lesson(write(f'base = "attention"\n[purpose]\nsentence = "a dog"\n{more}'))
+        return list(lesson.sections["purpose"].axes)
+
+    assert names("") == []
+    assert names("embeddings.dog = [2, 0, 1, 0]") == ["alive", "a place"]

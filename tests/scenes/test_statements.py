@@ -49,7 +49,7 @@ STATEMENTS = [
     ("vectors.input", BUILT_IN, "made up"),
     ("vectors.input", SINGLE, "drawn at random"),
     ("vectors.input", ("walkthrough.sentence=my cat",), "partly given"),
-    ("qkv.roles", BUILT_IN, "partly given"),
+    ("qkv.roles", BUILT_IN, "partly made up"),
     ("qkv.roles", TIE, "were given"),
     ("qkv.roles", SINGLE, "drawn at random"),
     ("qkv.separate", BUILT_IN, "W_Q and W_K differ"),
@@ -122,9 +122,9 @@ STATEMENTS = [
     ("pronoun.blind", BUILT_IN, "the same for wide, and be wrong"),
     ("pronoun.markers", BUILT_IN, "markers such as [SEP]"),
     ("pronoun.third", BUILT_IN, "Change tired to wide: it finds street"),
-    ("pronoun.carried", BUILT_IN, "the keys alone flip it"),
+    ("pronoun.carried", BUILT_IN, "new keys alone would change the winner"),
     ("contexts.meanings", BUILT_IN, "means “fruit” in one sentence and “colour”"),
-    ("contexts.meanings", TWINS, "another meaning in each"),
+    ("contexts.meanings", TWINS, "stands in two sentences"),
     ("pronoun.caution", BUILT_IN, "one of 144"),
 ]
 

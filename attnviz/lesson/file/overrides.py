@@ -60,6 +60,8 @@ def apply_overrides(table: dict[str, Any], overrides: Overrides) -> None:
 
 
 def _parse_value(text: str) -> Any:
+    if text[:1].isalpha() and " " in text.strip():  # prose, however many full stops it has
+        return text
     try:
         return parse_toml(f"value = {text}")["value"]
     except TOMLDecodeError:
