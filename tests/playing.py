@@ -18,20 +18,22 @@ from attnviz.store.shelf import Shelf
 QUALITY = QUALITIES["low"]
 
 
-def beats_of(lesson, scene, after=None):
+def beats_of(lesson, scene, after=None, *, motion=True):
     """A chapter's beats, by name. It opens from an empty stage, or from the chapter `after`."""
     with TemporaryDirectory() as folder:
         orders = Orders(Shelf(Path(folder)), QUALITY)
-        job = Job(brief_for(lesson, scene), ("audit",), QUALITY)
+        job = Job(brief_for(lesson, scene), ("audit",) * motion, QUALITY)
+        recorder = Recorder(job, orders)
+        recorder.wants_faults = True
         last = after and play(
             Recorder(Job(brief_for(lesson, after), (), QUALITY), orders), Path(folder)
         )
-        takes = joined(play(Recorder(job, orders), Path(folder)), last, job, orders)
+        takes = joined(play(recorder, Path(folder)), last, job, orders)
     timed = timeline(takes, reading, lesson.pace, QUALITY.fps)
     return {each.beat.name: each.beat for each in timed}
 
 
 @cache
 def played(scene, *settings):
-    """The same, for the built-in lesson with some `--set`s."""
-    return beats_of(load_lesson("attention", Overrides(settings=settings)), scene)
+    """The same, for the built-in lesson with some `--set`s. Only its settled frames are audited."""
+    return beats_of(load_lesson("attention", Overrides(settings=settings)), scene, motion=False)

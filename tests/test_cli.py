@@ -52,7 +52,7 @@ def test_the_script_goes_back_into_a_lesson_unchanged(attnviz, write):
 
 
 def test_check_passes_a_sound_lesson_and_writes_nothing(attnviz, write, tmp_path):
-    assert attnviz("check", write(SHORT)).stdout == "No faults in 8 beats.\n"
+    assert attnviz("check", write(SHORT)).stdout == "No faults in 9 beats.\n"
     assert [path.name for path in tmp_path.iterdir()] == ["lesson.toml"]
 
 
@@ -66,7 +66,7 @@ def test_a_fault_fails_check_and_is_a_warning_elsewhere(attnviz, write):
 
 def test_check_holds_an_own_theme_to_the_contrast(attnviz, write):
     result = attnviz("check", write(SHORT), "--set", "theme.focus=#333333", status=1)
-    assert "“2 cat” has a contrast of" in result.stdout
+    assert "order.plain: “cat” has a contrast of" in result.stdout
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import sys
 import sysconfig
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -30,14 +31,28 @@ def is_installed(path: Path) -> bool:
 def noting_inputs(inputs: Stamps, home: Path, scratch: Path) -> Iterator[None]:
     """Modules are looked for in `home`. The work that is going on around `scratch` is no input."""
     listener = _Listener(inputs, home, ignored=[scratch.parent, user_cache_path("attnviz")])
-    sys.addaudithook(listener.hear)  # a hook cannot be removed, only silenced
     with ExitStack() as stack:
+        _hooked().append(listener)
+        stack.callback(_hooked().remove, listener)
         stack.callback(setattr, listener, "listening", False)
         sys.meta_path.insert(0, listener)
         stack.callback(sys.meta_path.remove, listener)
         for name in _TESTS:
             stack.enter_context(patch(name, listener.overhearing(resolve_name(name))))
         yield
+
+
+@cache
+def _hooked() -> list["_Listener"]:
+    """Who is listening. A hook cannot be removed and slows the process, so there is only one."""
+    listeners: list[_Listener] = []
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        for listener in listeners:
+            listener.hear(event, arguments)
+
+    sys.addaudithook(hook)
+    return listeners
 
 
 class _Listener:
@@ -49,8 +64,6 @@ class _Listener:
         self._seen: set[Path] = set()
 
     def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if not self.listening:
-            return
         if event == "open" and (path := _path(arguments[0])):
             if arguments[2] & os.O_TRUNC:  # what the scene makes itself is no input
                 self._seen.add(path)
@@ -58,7 +71,7 @@ class _Listener:
                 self._note(path)
         elif event in ("os.listdir", "os.scandir") and (path := _path(arguments[0] or ".")):
             # An import lists whole folders, but depends only on the names that find_spec notes.
-            caller = sys._getframe(1).f_globals.get("__name__", "")
+            caller = sys._getframe(2).f_globals.get("__name__", "")
             if "importlib" not in caller:
                 self._note(listing(path))
 

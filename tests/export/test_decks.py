@@ -29,7 +29,7 @@ def test_the_pdf_has_a_title_bookmarks_and_text(decks):
     pdf = pdfium.PdfDocument(decks / "slides.pdf")
     marks = [(mark.get_title(), mark.get_dest().get_index()) for mark in pdf.get_toc()]
     assert pdf.get_metadata_value("Title") == MARKUP
-    assert marks == [(MARKUP, 0), ("The causal mask", 4)]
+    assert marks == [(MARKUP, 0), ("The causal mask", 5)]
     for page, beat in zip(pdf, beats_in(decks / "slides.json"), strict=True):
         text = "".join(page.get_textpage().get_text_range().split())
         assert [each for each in beat["texts"] if "".join(each.split()) not in text] == []
@@ -84,5 +84,5 @@ def test_still_decks_hold_pictures_only(attnviz, write, tmp_path):
     formats = ["--format", "pptx", "--format", "html"]
     attnviz("slides", write(SHORT), "-q", "low", "--still", *formats, "-o", "out")
     slides = Presentation(tmp_path / "out/slides.pptx").slides
-    assert [slide.shapes[-1].shape_type for slide in slides] == [MSO_SHAPE_TYPE.PICTURE] * 8
+    assert [slide.shapes[-1].shape_type for slide in slides] == [MSO_SHAPE_TYPE.PICTURE] * 9
     assert not [name for name in contents(tmp_path / "out") if name.endswith(".mp4")]

@@ -40,14 +40,14 @@ def numbers(beat):
 def test_the_guides_chapter_draws_its_matrix_from_the_seed(gate):
     lesson = gate(from_guide("toml", "gate.gain"))
     beat = beats_of(lesson, "gate")["matrix"]
-    drawn = 2 * draw_matrix(lesson.seed, "gate", "w_g", (2, 3))
+    drawn = 2 * draw_matrix(lesson.seed, "gate", "w_g", (4, 3))
     assert set(drawn.round(2).flat) <= set(numbers(beat))
     assert beat.caption == beat.narration == "W_G decides how much gets through."
     assert (brief_for(lesson, "gate").title, beat.faults) == ("Our gate", [])
 
 
 def test_a_matrix_that_is_given_is_used(gate):
-    lesson = gate(GATE, "gate.w_g=[[11, 12, 13], [14, 15, 16]]")
+    lesson = gate(GATE, "gate.w_g=[[11, 12, 13], [14, 15, 16], [0, 0, 0], [0, 0, 0]]")
     assert {11, 12, 13, 14, 15, 16} <= set(numbers(beats_of(lesson, "gate")["matrix"]))
 
 
@@ -71,8 +71,8 @@ def test_its_role_follows_the_theme_and_is_its_alone(gate, text, code):
         ("gate.seed = 2", "“seed” belongs at the top"),
         ("gate = 2", "gate: needs a table"),
         (
-            "gate.w_g = [[1.0, 2], [3, 4], [5, 6]]",
-            "gate.w_g: is 3 × 2, and needs 2 × 3.*transposed",
+            "gate.w_g = [[1.0, 2, 3, 4], [3, 4, 5, 6], [5, 6, 7, 8]]",
+            "gate.w_g: is 3 × 4, and needs 4 × 3.*transposed",
         ),
         ("gaet.gain = 2", "unknown key “gaet”. Did you mean “gate”"),
         ('theme.gaet = "#fff"', "theme: unknown key “gaet”. Did you mean “gate”"),

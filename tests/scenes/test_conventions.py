@@ -10,7 +10,7 @@ from tests.playing import played
 
 NEW = dict(zip(SYMBOLS, "ΞΦΨΩΓΔΘΛΠαζκδ", strict=True))
 SETTINGS = (
-    *("walkthrough.scale=false", "decimals=4", "language=de"),
+    *("walkthrough.scale=false", "decimals=4", "language=de", "theme=light"),
     *(f"notation.{name}={symbol}" for name, symbol in NEW.items()),
 )
 OLD_SYMBOL = (

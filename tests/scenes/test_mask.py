@@ -9,7 +9,7 @@ SHARP = ("walkthrough.sharpness=100", "walkthrough.follow=5")
 @pytest.mark.parametrize(
     ("settings", "cheat", "zero"),
     [
-        (BUILT_IN, "cat gives about 0.68", "still get about 0.72"),
+        (BUILT_IN, "it gives about 0.68", "still get about 0.72"),
         (SHARP, "here it hardly looks", "another score is far higher"),
         (CAUSAL, "b has no later word", "would still earn weight"),
     ],

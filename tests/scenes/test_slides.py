@@ -8,7 +8,7 @@ import pytest
 from attnviz.lesson import load_lesson
 from attnviz.render.run import faults_of
 from attnviz.script.entries import builtin_script, is_beat
-from tests.playing import played
+from tests.playing import beats_of, played
 
 AWKWARD = ["#901", "$x$", "<pad>", "a//b", "->", "{x}", '"', "\\", "office", "café", "Привет"]
 
@@ -22,11 +22,11 @@ def flat(*tables):
     return {float(entry) for table in tables for entry in np.ravel(table)}
 
 
-@pytest.mark.parametrize("theme", [(), ("theme=light",)], ids=["dark", "light"])
-def test_the_lesson_plays_its_whole_script_in_15_to_19_minutes_with_no_fault(theme):
-    minutes = 0
-    for scene in load_lesson().scenes:
-        beats = played(scene, *theme)
+def test_the_lesson_plays_its_whole_script_in_15_to_19_minutes_with_no_fault():
+    """test_conventions.py plays it all in the light theme."""
+    minutes, lesson = 0, load_lesson()
+    for scene in lesson.scenes:
+        beats = beats_of(lesson, scene)
         assert {*beats} == {name for name, it in builtin_script(scene).items() if is_beat(it)}
         assert faults_of(beats.values()) == []
         for beat in beats.values():

@@ -35,7 +35,7 @@ def test_references_follow_the_lesson():
 def test_the_point_ends_on_the_flat_part():
     beats = played("softmax")
     assert "0.398" in beats["nudge"].texts
-    assert {"1.000", "slope w(1 − w)  =  0.000"} <= set(beats["saturation"].texts)
+    assert {"1.000", "slope of the curve  =  0.000"} <= set(beats["saturation"].texts)
 
 
 def test_a_weight_lies_on_the_curve_of_its_lead():
