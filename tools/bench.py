@@ -5,6 +5,7 @@ import platform
 import shutil
 import statistics
 import time
+import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from importlib.util import find_spec
@@ -12,13 +13,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
+import tomli_w
 
 from attnviz.film.choices import QUALITIES
 from attnviz.lesson import load_lesson
 from attnviz.lesson.brief import brief_for
 from attnviz.lesson.fonts import default_font_file
 from attnviz.render.workers import available_cores
-from tools.runs import Cost, Desk, unpack
+from tools.runs import ROOT, Cost, Desk, unpack
 
 RELEASE = "31bf759"
 RELEASED = "hook vectors qkv scores scaling softmax mixing mask contexts sharpness heads order"
@@ -75,6 +77,17 @@ def video(desks: Desks, *, released: bool) -> Iterator[Row]:
     yield "a font installed", redrawing(desk.run("render"), RELEASED_CHAPTERS)
 
 
+def same_scenes(desks: Desks, *, released: bool) -> Iterator[Row]:
+    """Today's chapters move far more than the release's did, so both also play two of those."""
+    files = [ROOT / "tests/release" / RELEASE / name for name in ("softmax.toml", "contexts.toml")]
+    one, other = (tomllib.loads(file.read_text(encoding="utf-8")) for file in files)
+    both = {"scenes": one["scenes"] + other["scenes"], "script": one["script"] | other["script"]}
+    desk = desks(tomli_w.dumps(both))
+    for file in files:
+        shutil.copy(file.with_suffix(".py"), desk.folder)
+    yield "render, of the same scene files", real_time(desk, desk.run("render"))
+
+
 def slides(desks: Desks, *, released: bool) -> Iterator[Row]:
     first, edited = desks(lesson_of(RELEASED_CHAPTERS)).watch("slides", CAPTION)
     yield "slides", f"{first:.1f} s"
@@ -120,7 +133,7 @@ def report(whose: str, rows: Iterator[Row]) -> None:
         print(f"{whose:<9}{what:<36}{figure}", flush=True)
 
 
-COMPARED = {part.__name__: part for part in (video, slides, voice)}
+COMPARED = {part.__name__: part for part in (video, same_scenes, slides, voice)}
 OURS = {part.__name__: part for part in (the_rest, lecture)}
 
 
