@@ -17,7 +17,7 @@ setup: .venv/installed
 	touch $@
 
 test: setup
-	$(BIN)/pytest -q -n auto --dist loadfile
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check .

@@ -35,6 +35,7 @@ from attnviz.stage import (
     facts,
     shapes,
     token,
+    verdicts,
     write,
 )
 
@@ -124,6 +125,7 @@ class Recap(LessonScene):
             "opening",
             asked=token(opening.words[opening.follow], "focus"),
             found=bool(answer),
+            top=[verdicts.WEIGHT(opening.weights[i]) for i in answer],
             answer=[token(opening.words[i], bold=True) for i in answer],
             model=token(opening.model.rpartition("/")[2]),
         )

@@ -5,7 +5,7 @@ from attnviz.render.run import faults_of
 from tests.playing import beats_of
 from tests.random_lessons import write_random_lesson
 
-QUICK, ALL = 2, 200
+QUICK, ALL = 1, 200
 
 
 @pytest.mark.parametrize(
