@@ -8,7 +8,9 @@ import pytest
 
 from attnviz.lesson import load_lesson
 from attnviz.lesson.trace import trace_json
+from attnviz.render.run import faults_of
 from tests.lessons import ROOT, code_blocks
+from tests.playing import beats_of
 
 FIRST = ROOT / "tests/formats/1"
 
@@ -32,3 +34,10 @@ def test_a_format_1_script_keeps_every_name():
 @pytest.mark.parametrize("example", code_blocks("docs/lesson-file.md", "toml"))
 def test_an_example_in_the_manual(write, example):
     assert load_lesson(write(example)) != load_lesson()
+
+
+@pytest.mark.stress
+def test_a_format_1_script_still_plays():
+    lesson = load_lesson(FIRST / "script.toml")
+    for scene in lesson.scenes:
+        assert faults_of(beats_of(lesson, scene, motion=False).values()) == []

@@ -61,7 +61,7 @@ def test_with_scene_the_chapter_gets_decks_of_its_own(slides, tmp_path):
     chapters = tmp_path / "out/chapters"
     assert len(Presentation(chapters / "02-heads.pptx").slides) == 5
     assert len(PdfDocument(chapters / "02-heads.pdf")) == 5
-    assert len(list(chapters.glob("02-heads/media/*"))) == 4
+    assert len(list(chapters.glob("02-heads/media/*"))) == 5
 
 
 @pytest.mark.parametrize(

@@ -186,7 +186,8 @@ class Dots:
         for i in chart.rows:
             middle = np.array([x, chart.y(i), 0])
             self.dots[i] = disc(middle, "weight", full * np.sqrt(table.values[i, 0]) / PX)
-            number = Text(table.figure(i), size=chart.size, role="weight")
+            room = box.right - (x + full + 14 * PX)
+            number = Text(table.figure(i), size=chart.size, role="weight", width=room)
             self.numbers[i] = number.put(x + full + 14 * PX, chart.y(i), "left")
             tag(self.dots[i], entrance=growing(middle))
             claim(self.dots[i], Place(chart, row=i), Covers(table, i, full))
