@@ -56,7 +56,9 @@ def test_only_an_edited_sentence_is_synthesised_again(attnviz, write, tmp_path):
     said, second = render()
     assert "Synthesised 0 of" in said
     assert np.array_equal(first, second)
-    edit = "script.heads.second.narration=So beside the first head we set a second. Here is another."
+    edit = (
+        "script.heads.second.narration=So beside the first head we set a second. Here is another."
+    )
     assert "Synthesised 1 of" in render("--set", edit)[0]
 
 
