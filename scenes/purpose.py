@@ -184,7 +184,7 @@ class Purpose(LessonScene):
         left, middle, right = STAGE.columns(2.6, 2.8, 5, gap=2 * Gap.WIDE)
         heading, body = middle.rows(1, 8, gap=0)
         vector = t.x.take(self.run.follow).named(self.label("vector")).but(role="focus")
-        source = Swatch(left, vector, Size.BODY)
+        source = Swatch(left.inset(Gap.TIGHT, 0), vector, Size.BODY)
         lanes = body.inset(Gap.TIGHT).rows(1, 1, 1)
         self.beat("head").show(source)
         for role, matrix, lane in zip(ROLES, (t.w_q, t.w_k, t.w_v), lanes, strict=True):

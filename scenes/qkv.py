@@ -63,7 +63,8 @@ class QKV(LessonScene):
         for (matrix, _), lane in zip(self.products, right.rows(1, 1, 1), strict=True):
             middle, end = lane.columns(1, 3)
             swatch = Swatch(middle, matrix)
-            arrow = shapes.arrow(start, swatch.port(-1), matrix.role, Stroke.NORMAL)
+            tip = np.array([Box.around(swatch).left - Gap.TIGHT, swatch.box.y, 0])
+            arrow = shapes.arrow(start, tip, matrix.role, Stroke.NORMAL)
             self.cue(matrix.role).also(InTurn([arrow, swatch, self.card(end, matrix.role)]))
 
     def one_word(self, matrix: Table, result: Table) -> None:
@@ -83,7 +84,7 @@ class QKV(LessonScene):
             self.also(matrix.lit(None, earlier), row.lit(), made.filled(0, earlier))
         self.derive(made, 0, last, tempo=Tempo.STEADY)
         if plane:
-            self.cue("arrow").also(made, self.arrow(plane, result))
+            self.cue("arrow").also(made, self.arrows(plane, result))
 
     def every_word(self) -> None:
         t = self.tables
@@ -106,7 +107,7 @@ class QKV(LessonScene):
         self.beat("separate", same=facts.same(t.w_q.values, t.w_k.values))
         if plane := self.plane(t.q, self.label("plane")):
             self.show(lay_out(FIGURE, [t.w_q, " ", t.w_k]), plane)
-            self.also(InTurn(self.arrow(plane, it) for it in (t.q, t.k)))
+            self.also(self.arrows(plane, t.q, t.k))
         else:
             self.show(t.w_q, " ", t.w_k)
         q, k = (
@@ -136,10 +137,12 @@ class QKV(LessonScene):
         tips = np.array([row for row in rows if len(row) == 2])
         return Plane(SIDE, tips, title, axes=table.columns.labels)
 
-    def arrow(self, plane: Plane, table: Table) -> Drawable:
-        follow, name = self.walkthrough.follow, self.name_of_row(table)
-        arrow = plane.vector(table, follow, Stroke.BOLD)
-        return [arrow, plane.name(table, follow, name, size=Size.LARGE)]
+    def arrows(self, plane: Plane, *tables: Table) -> InTurn:
+        """All are drawn before any is named, so that the names keep clear of them."""
+        follow = self.walkthrough.follow
+        arrows = [plane.vector(it, follow, Stroke.BOLD) for it in tables]
+        names = [plane.name(it, follow, self.name_of_row(it), size=Size.LARGE) for it in tables]
+        return InTurn(zip(arrows, names, strict=True))
 
     def points(self, box: Box, table: Table) -> tuple[Plane, Drawable, Drawable]:
         """Each word by its first two numbers. The points of X are where the others set off from."""

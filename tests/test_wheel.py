@@ -44,8 +44,8 @@ def test_it_works_from_any_folder_and_writes_only_output_and_cache(tmp_path):
         bare = {"HOME": str(home), "TMPDIR": str(home), "PATH": os.defpath}
         subprocess.run([environment / "bin/attnviz", *command], cwd=work, env=bare, check=True)
     made = work / "renders/attention"
-    assert len({beat["scene"] for beat in beats_in(made / "slides.json")}) == 14
-    assert {"chapters/11-heads.mp4", "slides.pdf", "deck/lab.html", "answers.pdf"} <= {
+    assert len({beat["scene"] for beat in beats_in(made / "slides.json")}) == 19
+    assert {"chapters/15-heads.mp4", "slides.pdf", "deck/lab.html", "answers.pdf"} <= {
         *contents(made)
     }
     assert list(work.iterdir()) == [work / "renders"]
