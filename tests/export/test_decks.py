@@ -1,8 +1,10 @@
 import io
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pypdfium2 as pdfium
 import pytest
+import typst
 from av.video.reformatter import Colorspace
 from PIL import Image, ImageFilter
 from pptx import Presentation
@@ -35,11 +37,14 @@ def test_the_pdf_has_a_title_bookmarks_and_text(decks):
         assert [each for each in beat["texts"] if "".join(each.split()) not in text] == []
 
 
-def test_each_picture_has_an_svg_of_paths(decks):
+def test_each_picture_has_an_svg_of_paths_that_looks_like_it(decks):
     for beat in beats_in(decks / "slides.json"):
-        drawing = ElementTree.parse((decks / beat["file"]).with_suffix(".svg"))
-        assert len(drawing.findall(".//{*}path")) > 20
+        svg = Path(beat["file"]).with_suffix(".svg")
+        drawing = ElementTree.parse(decks / svg)
         assert drawing.find(".//{*}image") is None
+        page = f'#set page(width: 960pt, height: 540pt, margin: 0pt)\n#image("{svg.as_posix()}")'
+        pdf = pdfium.PdfDocument(typst.compile(page.encode(), root=decks))
+        assert_looks_like(pdf[0], decks / beat["file"])
 
 
 def test_an_own_scenes_image_reaches_the_pdf(attnviz, write, tmp_path):
