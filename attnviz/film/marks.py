@@ -58,8 +58,8 @@ class Mark:
     @cached_property
     def box(self) -> Array:
         """Left, bottom, right and top."""
-        x, y = self.points[:, 0], self.points[:, 1]
-        return np.array([x.min(), y.min(), x.max(), y.max()])
+        flat = self.points.T[:2].copy()  # numpy is quickest along rows
+        return np.concatenate([np.minimum.reduce(flat, 1), np.maximum.reduce(flat, 1)])
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without its `look`, which would double its size."""
