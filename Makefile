@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: lesson setup test lint test-browser test-voice test-models test-wheel stress bench gallery manual captures
+.PHONY: lesson setup test lint test-slow test-browser test-voice test-models test-wheel stress bench gallery manual captures
 
 lesson: setup ## the built-in lesson's video and slides, in renders/attention
 	$(BIN)/attnviz render
@@ -24,6 +24,9 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+test-slow: setup ## whole lectures, a few random lessons, and runs that are stopped or watched
+	$(BIN)/pytest -q -n auto --dist worksteal -m slow
 
 # WebKit needs a display and GStreamer's H.264 decoder, whose libavcodec also serves Firefox.
 BROWSERS := chromium-driver firefox-esr webkit2gtk-driver xvfb gstreamer1.0-libav

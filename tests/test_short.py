@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from attnviz.lesson import load_lesson
 from attnviz.render import check_lesson
 from tests.lessons import code_blocks
@@ -10,6 +12,7 @@ from tests.lessons import code_blocks
 UNEXPLAINED = r"\b(waves?|masks?|masked|nudg\w+|sharpness|two questions|spread of|ids)\b"
 
 
+@pytest.mark.slow
 def test_the_ten_minute_cut_with_a_title_slide_and_the_courses_notation(write, no_workers):
     recipe = next(it for it in code_blocks("docs/recipes.md", "toml") if '"short"' in it)
     assert len(recipe.splitlines()) < 40

@@ -13,7 +13,7 @@ import pytest
 from attnviz.lesson.fonts import default_font_file
 from tests.lessons import OWN, SHORT, beats_in, contents, own_scene
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="POSIX signals")]
 STALLING = "import time\nopen('started', 'w').close()\ntime.sleep(600)"
 
 

@@ -22,6 +22,7 @@ def flat(*tables):
     return {float(entry) for table in tables for entry in np.ravel(table)}
 
 
+@pytest.mark.slow
 def test_the_lesson_plays_its_whole_script_in_15_to_19_minutes_with_no_fault():
     """test_conventions.py plays it all in the light theme."""
     minutes, lesson = 0, load_lesson()
