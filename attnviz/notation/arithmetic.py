@@ -13,7 +13,7 @@ from decimal import Decimal
 from attnviz.notation.axes import Axis, Slots, shown
 from attnviz.notation.conventions import conventions
 from attnviz.notation.figures import MINUS, Figure, Notation, dot, sign_between, total
-from attnviz.notation.rich import Content, Rich, joined, rich
+from attnviz.notation.rich import Content, Rich, joined, plain, rich
 
 MOST_TERMS = 4
 MOST_ADDENDS = 8
@@ -105,6 +105,24 @@ def dot_product(
     return rich(products(left, right, roles), equals(dot(left, right), result))
 
 
+def biased_product(
+    left: Sequence[Figure],
+    right: Sequence[Figure],
+    roles: tuple[str, str],
+    bias: Figure,
+    result: Figure | None = None,
+) -> Rich:
+    """a × b + c × d + bias = result"""
+    length = len(left)
+    result = _result(
+        lambda extra, *both: sum(map(operator.mul, both[:length], both[length:])) + extra,
+        [bias, *left, *right],
+        result,
+    )
+    worked = dot(left, right) + bias.printed
+    return rich(products(left, right, roles), "  +  ", operand(bias), equals(worked, result))
+
+
 def addends(length: int) -> list[int]:
     """Which of so many numbers `sum_of` writes out."""
     return shown(terms(length, MOST_ADDENDS))
@@ -125,6 +143,53 @@ def row_sum(weights: Sequence[Figure]) -> Rich:
     """a + b + c = 1"""
     whole = Notation(short=True)(round(sum(figure.value for figure in weights), 12))
     return sum_of(weights, whole, "weight")
+
+
+def difference(one: Figure, other: Figure, result: Figure | None = None) -> Rich:
+    """one − other = result"""
+    result = _result(operator.sub, [one, other], result)
+    return rich(one, f" {MINUS} ", operand(other), equals(one.printed - other.printed, result))
+
+
+def mean_of(figures: Sequence[Figure], result: Figure | None = None) -> Rich:
+    """(a + b + c) ÷ 3 = result"""
+    length = len(figures)
+    result = _result(lambda *values: sum(values) / length, figures, result)
+    parts = (
+        "⋯" if i is None else operand(figures[i]) if i else figures[i]
+        for i in terms(length, MOST_TERMS + 2)
+    )
+    return rich("(", joined(" + ", parts), f") ÷ {length}", equals(total(figures) / length, result))
+
+
+def root_mean_square(figures: Sequence[Figure], result: Figure, epsilon: float = 0) -> Rich:
+    """√((a² + b²) ÷ 2) = result. `epsilon` is added under the root, and written if it tells."""
+    length = len(figures)
+    _result(lambda *it: math.sqrt(sum(v * v for v in it) / length + epsilon), figures, result)
+    squares = (
+        "⋯" if i is None else (operand(figures[i]), rich(2, level="super"))
+        for i in terms(length, MOST_TERMS + 2)
+    )
+    mean, extra = dot(figures, figures) / length, Decimal(repr(epsilon))
+    without = math.sqrt(max(result.value**2 - epsilon, 0))
+    tells = result.value - without > result.half_unit
+    written = f" + {extra:f}".replace(".", conventions().decimal_mark) * tells
+    ending = equals((mean + extra * tells).sqrt(), result)
+    return rich("√((", joined(" + ", squares), f") ÷ {length}{written})", ending)
+
+
+def count(number: int) -> Rich:
+    """A whole number in full, with its thousands marked off: 50,257."""
+    mark = "," if conventions().decimal_mark == "." else "\N{NO-BREAK SPACE}"
+    return rich(f"{number:,}".replace(",", mark))
+
+
+def tally(factors: Sequence[Sequence[int]], result: int) -> Rich:
+    """a × b + c = result, in whole numbers."""
+    line = joined("  +  ", (joined(" × ", map(count, term)) for term in factors))
+    if (exact := sum(map(math.prod, factors))) != result:
+        raise WrongResult(f"{plain(line)} gives {exact}, and the line would end in {result}.")
+    return rich(line, "  =  ", count(result))
 
 
 def quotient(

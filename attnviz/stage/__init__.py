@@ -28,11 +28,13 @@ from attnviz.stage.text.formula import Formula
 from attnviz.stage.text.text import Text, write
 from attnviz.stage.widgets.bars import Bars, Chart, Dots
 from attnviz.stage.widgets.cards import Card
+from attnviz.stage.widgets.columns import Columns
 from attnviz.stage.widgets.flow import Flow
 from attnviz.stage.widgets.gauges import Histogram, NumberLine, Slider
 from attnviz.stage.widgets.gaze import Gaze
 from attnviz.stage.widgets.graph import Graph
 from attnviz.stage.widgets.grid import Grid
+from attnviz.stage.widgets.network import Network
 from attnviz.stage.widgets.plane import Plane
 from attnviz.stage.widgets.reading import Reading
 from attnviz.stage.widgets.route import Route
@@ -54,6 +56,7 @@ __all__ = [
     "Box",
     "Card",
     "Chart",
+    "Columns",
     "Content",
     "Dots",
     "Drawable",
@@ -68,6 +71,7 @@ __all__ = [
     "Histogram",
     "InTurn",
     "LessonScene",
+    "Network",
     "Notation",
     "NumberLine",
     "Opening",

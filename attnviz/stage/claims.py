@@ -102,6 +102,21 @@ class Spans(NamedTuple):
         return None if right else f"the bar of {value:.6g} has the wrong length"
 
 
+class Rises(NamedTuple):
+    """An upright bar, from a level axis."""
+
+    table: Table
+    row: int
+    axis: Mobject
+    scale: float
+
+    def fault(self, leaf: Mobject, box: Box) -> str | None:
+        value, zero = core_value(self.table, self.row), self.axis.points[0, 1]
+        ends = sorted((zero, zero + value * self.scale))
+        right = np.abs(np.subtract(ends, (box.bottom, box.top))).max() <= TOLERANCE
+        return None if right else f"the bar of {value:.6g} has the wrong height"
+
+
 class Stands(NamedTuple):
     """A dot, above or below a level axis."""
 

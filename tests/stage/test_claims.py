@@ -13,10 +13,12 @@ from attnviz.notation.rich import plain
 from attnviz.stage import (
     MAIN,
     Chart,
+    Columns,
     Dots,
     Gaze,
     Graph,
     Grid,
+    Network,
     Notation,
     Plane,
     RunTables,
@@ -92,6 +94,26 @@ def test_a_bar_of_the_wrong_length(column):
     assert faults(chart) == ""
     chart.bars[0].bars[3].stretch(0.9, 0)
     assert "has the wrong length" in faults(chart)
+
+
+def test_an_upright_bar_or_a_level_of_the_wrong_height():
+    columns = Columns(MAIN, t.x.across(1))
+    level = columns.level(Table.of([0.5]))
+    assert faults(columns, level) == ""
+    assert "is at the wrong height" in faults(columns, level.shift((0, 0.1, 0)))
+    columns.bars[0].stretch(0.9, 1)
+    assert "the bar of 1.13147 has the wrong height" in faults(columns)
+
+
+def test_a_network_with_a_wrong_unit_or_a_wrong_weight():
+    def drawn(q, w_q):
+        net = Network(MAIN, [t.x.across(1), q], [w_q])
+        return faults(net, net.weights(0, end=1))
+
+    q = t.q.across(1)
+    assert drawn(q, t.w_q) == ""
+    assert "which holds" in drawn(replace(q, values=q.values[::-1]), t.w_q)
+    assert "which holds" in drawn(q, replace(t.w_q, values=t.w_q.values[::-1]))
 
 
 def test_a_wave_read_off_at_the_wrong_height():
