@@ -20,6 +20,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "math": {},
     "bold": {"bold": True},
     **{role: {"role": role} for role in ("muted", "focus", "query", "key", "value", "weight")},
+    **{role: {"role": role} for role in ("attended", "mlp")},
 }
 
 _SHIFTED = re.compile(r"([_^])(?:\(([^()]*)\)|(\$\w+|[^\W_]+))|\$\w+")

@@ -27,6 +27,7 @@ from attnviz.stage.step import InTurn, Step
 from attnviz.stage.text.formula import Formula
 from attnviz.stage.text.text import Text, write
 from attnviz.stage.widgets.bars import Bars, Chart, Dots
+from attnviz.stage.widgets.block_map import BlockMap
 from attnviz.stage.widgets.cards import Card
 from attnviz.stage.widgets.columns import Columns
 from attnviz.stage.widgets.flow import Flow
@@ -53,6 +54,7 @@ __all__ = [
     "STAGE",
     "Axis",
     "Bars",
+    "BlockMap",
     "Box",
     "Card",
     "Chart",

@@ -1,0 +1,268 @@
+"""The map of a block: a stream for each word, which attention and the MLP read and add to."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from attnviz.core import Array
+from attnviz.notation.axes import Axis
+from attnviz.notation.rich import Rich
+from attnviz.notation.tables import Table
+from attnviz.stage.box import PX, Box, Drawable
+from attnviz.stage.claims import Spans, claim
+from attnviz.stage.marks import keyed, tag
+from attnviz.stage.measures import Size, Stroke
+from attnviz.stage.palette import tint
+from attnviz.stage.shapes import (
+    Layer,
+    Paint,
+    Shape,
+    arrow,
+    curve,
+    dim,
+    outline,
+    rounded_points,
+    segments,
+    tile,
+)
+from attnviz.stage.text.text import Text
+from attnviz.stage.widgets.grid import ellipsis
+
+# The stops along a stream. A vector is drawn at a rest, and a branch runs from fork to add.
+ORDER = {
+    "pre": "word, rest 0, fork 1, norm 1, attention, projection, add 1, rest 1, "
+    "fork 2, norm 2, mlp, add 2, rest 2, norm 3, tip, next",
+    "post": "word, rest 0, fork 1, attention, projection, add 1, norm 1, rest 1, "
+    "fork 2, mlp, add 2, norm 2, rest 2, tip, next",
+}
+# Each kind of stop has a share of the length: in the large map, and in the rail.
+SHARES = {
+    **{"word": (140, 54), "rest": (92, 0), "fork": (16, 6), "norm": (84, 36)},
+    **{"attention": (250, 50), "projection": (72, 38), "add": (50, 36), "mlp": (120, 50)},
+    **{"tip": (4, 4), "next": (176, 50)},
+}
+BRANCHES = {"attention": ("fork 1", "add 1"), "mlp": ("fork 2", "add 2")}
+ROLES = {"attention": "attended", "projection": "attended", "mlp": "mlp"}
+PITCHES = (104 * PX, 190 * PX)  # from one word's stream to the next: the least and the most
+HEADING, CORNER, SIGN = 60 * PX, 14 * PX, 17 * PX
+MOST_BARS = 8
+
+
+class Lane(NamedTuple):
+    """Where a word's stream and its branches are, across the map, and how thick a part is."""
+
+    stream: float
+    branch: float
+    thickness: float
+
+
+class BlockMap:
+    """A wide box holds every word's stream, and a tall one the followed word's alone: the rail.
+
+    `names` is `self.label`, and `norm` is "pre" or "post". `lit` is one of `PARTS`, to be ringed.
+    Its layers are `words`, `streams`, `parts["attention"]`, `parts["mlp"]`, `fittings`, `ending`.
+    """
+
+    PARTS = ("attention", "projection", "add", "norm", "mlp", "block", "next")
+
+    def __init__(
+        self, box: Box, names: Callable[[str], Rich], words: Axis, norm: str, lit: str = ""
+    ) -> None:
+        if lit and lit not in self.PARTS:
+            raise ValueError(f"The map has no part “{lit}”. It has {', '.join(self.PARTS)}.")
+        self.box, self._names, self._lit = box, names, lit
+        self._wide = box.width > box.height
+        self._follow = words.length - 1 if words.followed is None else words.followed
+        self._stops = self._spaced(ORDER[norm].split(", "))
+        self._lanes, gaps = self._laned(words)
+        self.shown = list(self._lanes)
+        self.words = [[self._word(words, i) for i in self.shown], gaps]
+        self.streams = [self._stream(i) for i in self.shown]
+        self.parts = {part: self._part(part) for part in BRANCHES}
+        self.fittings = {
+            stop: [self._tile(stop, i) for i in self.shown if stop != "norm 3" or i == self._follow]
+            for stop in self._stops
+            if _kind(stop) in ("norm", "projection")
+        }
+        self.ending = [self._tip(), self._tile("next", self._follow)]
+        self.rings = [keyed(outline(it, "ink", 3), "map ring") for it in self._ringed()]
+
+    def __iter__(self) -> Iterator[Drawable]:
+        layers = [self.parts.values(), self.fittings.values(), self.ending, self.rings]
+        return iter([self.words, self.streams, *layers])
+
+    def place(self, stop: str, i: int | None = None) -> Box:
+        """Where a stop, such as "mlp" or "rest 1", is for a word: by default the followed one."""
+        lane, span = self._lanes[self._follow if i is None else i], self._stops[stop]
+        if _kind(stop) in ("add", "fork"):
+            x, y, _ = self._spot(span, lane.stream)
+            return Box.at(x, y, 2 * SIGN, 2 * SIGN)
+        if self._wide:
+            tall = {"rest": 1.9, "word": 1.25, "next": 1.25}.get(_kind(stop), 1)
+            y = lane.branch if self._is_on_branch(stop) else lane.stream
+            return Box.at(span.x, y, span.width, tall * lane.thickness)
+        if self._is_on_branch(stop):
+            return Box.at(
+                lane.branch, span.y, lane.thickness * (1 if stop in BRANCHES else 0.6), span.height
+            )
+        return (
+            span if stop in ("word", "next") else Box.at(lane.stream, span.y, 84 * PX, span.height)
+        )
+
+    def way(self, part: str, start: int, end: int) -> Array:
+        """The points from one stream into a part, through it, and on to a stream's plus sign."""
+        one, other, span = self._lanes[start], self._lanes[end], self._stops[part]
+        inlet, outlet = (
+            (self._spot(span._replace(right=span.left), one.branch), (span.right, other.branch, 0))
+            if self._wide
+            else ((one.branch, span.top, 0), (other.branch, span.bottom, 0))
+        )
+        fork, add = (self._stops[stop] for stop in BRANCHES[part])
+        out = _bend(self._spot(fork, one.stream), self._spot(fork, one.branch), np.array(inlet))
+        back = _bend(np.array(outlet), self._spot(add, other.branch), self._spot(add, other.stream))
+        ease = (1 - np.cos(np.linspace(0, np.pi, 17))) / 2
+        through = np.column_stack([np.linspace(0, 1, 17), ease, ease])[1:-1]
+        return np.vstack([out, out[-1] + (back[0] - out[-1]) * through, back])
+
+    def vector(self, table: Table, i: int, rest: int, reach: float) -> Drawable:
+        """A word's first numbers as small bars, at rest 0, 1 or 2. It travels along its stream."""
+        card = self.place(f"rest {rest}", i)
+        inner, role = card.inset(7 * PX), "focus" if i == self._follow else "muted"
+        axis = segments([(card.x, inner.top)], [(card.x, inner.bottom)], "faint", 1, Layer.TEXT)
+        column, scale = table.across(i), inner.width / 2 / (reach or 1)
+        bars = []
+        for j, slot in enumerate(inner.rows(*[1] * min(MOST_BARS, column.rows.length), gap=2 * PX)):
+            left, right = sorted((card.x, card.x + column.values[j, 0] * scale))
+            bar = tile(slot._replace(left=left, right=right), role, Layer.TEXT, radius=2)
+            bars.append(claim(bar, Spans(column, j, axis, scale)))
+        back = _framed(card, "panel", "focus" if i == self._follow else "faint")
+        key = ("map vector", i)
+        return keyed([back, axis, bars], *key, rest, made_from=(*key, rest - 1))
+
+    def _spaced(self, order: list[str]) -> dict[str, Box]:
+        shares = {stop: share for stop in order if (share := SHARES[_kind(stop)][not self._wide])}
+        split = self.box.columns if self._wide else self.box.rows
+        gap = self.box.width / 88 if self._wide else self.box.height / 46
+        return dict(zip(shares, split(*shares.values(), gap=gap), strict=True))
+
+    def _laned(self, words: Axis) -> tuple[dict[int, Lane], Drawable]:
+        box = self.box
+        if not self._wide:
+            thickness = box.width - 72 * PX
+            return {
+                self._follow: Lane(box.left + 42 * PX, box.right - thickness / 2, thickness)
+            }, []
+        room = box._replace(top=box.top - HEADING * (words.length > 1))
+        slots = words.slots(int(room.height / PITCHES[0]))
+        shares = [0.3 if i is None else 1 for i in slots]
+        rows = room.shrunk_to(height=PITCHES[1] * sum(shares)).rows(*shares, gap=0)
+        lanes, gaps = {}, []
+        for i, row in zip(slots, rows, strict=True):
+            if i is None:
+                spot = Box.at(self._stops["word"].x, row.bottom, 0, 0)
+                gaps.append(ellipsis(spot, Size.LARGE, down=True))
+            else:
+                stream, branch = (row.bottom + share * row.height for share in (0.3, 0.74))
+                lanes[i] = Lane(stream, branch, min(0.38 * row.height, 60 * PX))
+        return lanes, gaps
+
+    def _spot(self, span: Box, across: float) -> Array:
+        return np.array([span.x, across, 0] if self._wide else [across, span.y, 0])
+
+    def _is_on_branch(self, stop: str) -> bool:
+        at = list(self._stops).index
+        return any(at(fork) < at(stop) < at(add) for fork, add in BRANCHES.values())
+
+    def _word(self, words: Axis, i: int) -> Drawable:
+        """It has the keys that a TokenRow gives it, but in the rail, which no word leaves."""
+        chip, name = self.place("word", i), words.name(i)
+        role = "focus" if i == self._follow else "ink"
+        word = Text(name, size=Size.BODY + 4 * self._wide, role=role, width=chip.width - 12 * PX)
+        back = tag(tile(chip, "panel", Layer.MARK), key=("chip", name[0].key))
+        figure = [back, word.put(chip.x, chip.y)]
+        return figure if self._wide else keyed(figure, "map word")
+
+    def _stream(self, i: int) -> Drawable:
+        followed = i == self._follow
+        stops = ("word", "tip" if followed else "rest 2")
+        ends = [self._spot(self._stops[stop], self._lanes[i].stream) for stop in stops]
+        return keyed(curve(ends, "focus" if followed else "faint", Stroke.NORMAL), "map stream", i)
+
+    def _tip(self) -> Drawable:
+        end, across = self.place("next"), self._lanes[self._follow].stream
+        tip = np.array([end.left, across, 0] if self._wide else [across, end.top, 0])
+        back = np.array([-1, 0, 0] if self._wide else [0, 1, 0]) * 36 * PX
+        return keyed(arrow(tip + back, tip, "focus", Stroke.NORMAL), "map tip")
+
+    def _part(self, part: str) -> list[Drawable]:
+        """Attention is one band across all the streams, where the MLP has a tile on each."""
+        wires = [self._wires(part, i) for i in self.shown]
+        if part != "attention" or len(self.shown) == 1:
+            return [[self._tile(part, i) for i in self.shown], wires]
+        first, last = (self.place(part, i) for i in (self.shown[0], self.shown[-1]))
+        band = first._replace(top=first.top + HEADING, bottom=last.bottom - 8 * PX)
+        back = _framed(band, tint("attended", 0.12), "attended", Layer.CELL)
+        name = Text(self._names("map_attention"), size=40, bold=True, width=band.width - 12 * PX)
+        name.put(band.x, band.top - 0.6 * HEADING).paint("attended")
+        key = (part, self._follow)
+        return [[keyed(back, "map", *key), keyed(name, "map name", *key)], wires]
+
+    def _tile(self, stop: str, i: int) -> Drawable:
+        box, kind = self.place(stop, i), _kind(stop)
+        large, role = kind in (*BRANCHES, "next"), ROLES.get(kind, "ink")
+        fill = tint(role, 0.12) if kind in BRANCHES else "panel"
+        back = _framed(box, fill, ROLES.get(kind, "muted"))
+        size = (Size.BODY if self._wide else Size.NOTE) - 5 * (not large)
+        words = self._names(f"map_{kind}")
+        name = Text(words, size=size, role=role, bold=large, width=box.width - 10 * PX)
+        if self._is_quiet(kind):
+            dim(back)
+            name.paint("muted")  # the map must still be read
+        return [keyed(back, "map", stop, i), keyed(name.put(box.x, box.y), "map name", stop, i)]
+
+    def _wires(self, part: str, i: int) -> Drawable:
+        """Out of the stream, through the part, and back to the plus sign."""
+        way, sign = self.way(part, i, i), self.place(BRANCHES[part][1], i)
+        role: Paint = ROLES[part] if i == self._follow else tint(ROLES[part], 0.45)
+        towards = (way[-1] - way[-2]) / np.linalg.norm(way[-1] - way[-2])
+        tip = way[-1] - towards * SIGN
+        head = arrow(tip - towards * 24 * PX, tip, role, Stroke.THIN)
+        wire = curve([*way[:-1], tip - towards * 8 * PX], role, Stroke.THIN)
+        arms = np.diag([0.55 * SIGN, 0.55 * SIGN, 0])[:2]
+        plus = segments([*sign.centre - arms], [*sign.centre + arms], "ink", 3, Layer.TEXT)
+        ring = _framed(sign, "panel", role, radius=SIGN)
+        return keyed([wire, head, ring, plus], "map wires", part, i)
+
+    def _is_quiet(self, kind: str) -> bool:
+        return kind == "next" if self._lit == "block" else self._lit not in ("", kind)
+
+    def _ringed(self) -> list[Box]:
+        if self._lit != "block":
+            return [self.place(it).inset(-5 * PX) for it in self._stops if _kind(it) == self._lit]
+        first, last = (
+            self._stops[stop]
+            for stop in ("fork 1", "add 2" if "norm 3" in self._stops else "norm 2")
+        )
+        whole = Box(first.left, last.bottom, last.right, first.top)
+        return [whole.inset(-7 * PX)]
+
+
+def _kind(stop: str) -> str:
+    return stop.partition(" ")[0]
+
+
+def _framed(
+    box: Box, fill: Paint, edge: Paint, layer: Layer = Layer.MARK, radius: float = 9 * PX
+) -> Shape:
+    return Shape(rounded_points(box, radius), fill=fill, stroke=edge, layer=layer)
+
+
+def _bend(start: Array, corner: Array, end: Array) -> Array:
+    """Two straight stretches, with a round corner."""
+    before, after = (
+        corner + (to - corner) * min(0.9, CORNER / float(np.linalg.norm(to - corner)))
+        for to in (start, end)
+    )
+    t = np.linspace(0, 1, 6)[:, None]
+    return np.vstack([start, (1 - t) ** 2 * before + 2 * t * (1 - t) * corner + t**2 * after, end])

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from attnviz.stage import MAIN, PX, STAGE, Axis, BlockMap, Box, Table, rich
+from attnviz.stage.audit import audit
+from attnviz.stage.box import leaves
+
+RAIL = MAIN._replace(right=MAIN.left + 216 * PX)
+
+
+def drawn(box, norm="pre", lit="", words=("a", "cat"), follow=1):
+    return BlockMap(box, lambda name: rich(name[4:7]), Axis.of_words(words, follow), norm, lit)
+
+
+@pytest.mark.parametrize("box", [STAGE, RAIL])
+@pytest.mark.parametrize(("norm", "on_the_stream"), [("pre", False), ("post", True)])
+def test_a_norm_is_on_the_branch_before_and_on_the_stream_after(box, norm, on_the_stream):
+    chart = drawn(box, norm)
+    stream = Box.around(chart.streams[-1]).inset(-PX)
+    assert {chart.place(it).overlaps(stream) for it in ("norm 1", "norm 2")} == {on_the_stream}
+    assert not any(chart.place(part).overlaps(stream) for part in chart.parts)
+    assert ("norm 3" in chart.fittings) != on_the_stream
+
+
+@pytest.mark.parametrize("lit", BlockMap.PARTS)
+def test_each_part_can_be_lit_and_the_rest_still_read(lit):
+    rail = drawn(RAIL, lit=lit)
+    assert len(rail.rings) == {"add": 2, "norm": 3}.get(lit, 1)
+    assert audit(leaves(rail)) == []
+
+
+def test_a_part_that_it_lacks_is_refused():
+    with pytest.raises(ValueError, match="no part “residual”"):
+        drawn(RAIL, lit="residual")
+
+
+def test_a_long_sentence_keeps_the_followed_stream_and_its_bars_are_audited():
+    chart = drawn(STAGE, words=["W" * 40] * 24, follow=13)
+    vector = list(leaves(chart.vector(Table.of(np.ones((24, 64))), 13, 1, reach=1)))
+    assert 13 in chart.shown
+    assert audit([*leaves(chart), *vector]) == []
+    vector[-1].stretch(0.5, 0)
+    assert audit(vector) == ["the bar of 1 has the wrong length"]
