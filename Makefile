@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: lesson setup test lint test-slow test-browser test-voice test-models test-wheel stress bench gallery manual captures
+.PHONY: lesson setup test lint test-slow test-browser test-voice test-models test-wheel stress bench gallery manual captures train
 
 lesson: setup ## the built-in lesson's video and slides, in renders/attention
 	$(BIN)/attnviz render
@@ -64,6 +64,9 @@ gallery: setup ## the README's pictures
 
 manual: setup ## docs/reference.md, and the pictures of docs/widgets.md
 	$(BIN)/python -m tools.manual
+
+train: .venv/models-installed ## train the [block] of the lesson `transformer` again
+	$(BIN)/python -m tools.train
 
 SENTENCE := The animal didn't cross the street because it was too
 

@@ -11,6 +11,7 @@ from attnviz.errors import InputError
 
 CONFIG = Path(str(files("attnviz.config")))
 DEFAULT_LESSON = "attention"
+BLOCK_LESSON = "transformer"
 TITLE_SLIDE = "title"  # the chapter that `author`, `course` or `logo` puts first
 # What the first release had. A file that names neither `scenes` nor `base` plays these chapters,
 # and an own scene cannot take the table of one of these sections.

@@ -88,6 +88,14 @@ def self_attention(
     return attention(x @ w_q, x @ w_k, x @ w_v, causal=causal, sharpness=sharpness, scale=scale)
 
 
+def cross_attention(
+    x: Array, source: Array, projections: Projections, *, sharpness: float = 1.0, scale: bool = True
+) -> Head:
+    """One head, with queries from the rows of x, and keys and values from those of the source."""
+    w_q, w_k, w_v = projections
+    return attention(x @ w_q, source @ w_k, source @ w_v, sharpness=sharpness, scale=scale)
+
+
 def concatenate(heads: Sequence[Head]) -> Array:
     """The heads' outputs side by side: [n, heads × d_v]."""
     return frozen(np.hstack([head.output for head in heads]))

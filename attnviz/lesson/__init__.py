@@ -1,7 +1,9 @@
 """The lesson file: loading it, resolving it, and tracing attention through it."""
 
 from attnviz.errors import InputError
+from attnviz.lesson.block import Block
 from attnviz.lesson.capture import Capture
+from attnviz.lesson.cross import Cross
 from attnviz.lesson.file.fields import Matrix, Section
 from attnviz.lesson.file.overrides import Overrides
 from attnviz.lesson.load import load_lesson
@@ -12,7 +14,9 @@ from attnviz.lesson.training import Asked, Training
 
 __all__ = [
     "Asked",
+    "Block",
     "Capture",
+    "Cross",
     "InputError",
     "Lesson",
     "Matrix",

@@ -1,6 +1,6 @@
 """A capture file: one trained head's queries, keys and values for one sentence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,6 +21,7 @@ from attnviz.lesson.file.records import read_record, record_json
 from attnviz.lesson.words import locate, matches
 
 MAX_CAPTURE_BYTES = 5_000_000
+NEXT_WORDS = 10
 CONTINUED = "…"  # a token that holds only further bytes of the character before it
 
 Index = Annotated[int, whole(0)]
@@ -30,6 +31,12 @@ Indexes = Annotated[
 ]
 Row = Annotated[list[Annotated[float, number(-MAX_ENTRY, MAX_ENTRY)]], FailFast()]
 Rows = Annotated[list[Row], FailFast(), BeforeValidator(between(1, MAX_TOKENS, "rows"))]
+
+
+@dataclass(frozen=True)
+class NextWord:
+    token: Token
+    probability: Annotated[float, number(0, 1)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +55,9 @@ class Capture:
     continues: Indexes = ()  # tokens that are later pieces of a word
     follow: Index
     expect: Index | None = None
+    next: Annotated[list[NextWord], BeforeValidator(between(0, NEXT_WORDS, "words"))] = field(
+        default_factory=list
+    )  # a causal model's likeliest words after the last token, likeliest first
     q: Rows
     k: Rows
     v: Rows

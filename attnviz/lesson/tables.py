@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from attnviz.core import Array, Head, causal_mask
+from attnviz.core import Array, Head, Projections, causal_mask
 from attnviz.lesson.trace import Run
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
@@ -52,8 +52,8 @@ class HeadTables:
         axes: Sequence[str] = (),
         **style: bool | int,
     ) -> None:
-        self.head = head
-        self.d_k, self.d_v = _named(head.d_k, axes), Axis(head.d_v)
+        self.head, self._names = head, names
+        self.d_k, self.d_v = named_axis(head.d_k, axes), Axis(head.d_v)
 
         def table(name: str, values: Array, rows: Axis, columns: Axis, role: str = "ink") -> Table:
             return Table(values, rows, columns, names(name), role).but(**style)
@@ -78,6 +78,16 @@ class HeadTables:
         self.weights = weights.but(blocked=head.masked).made_from(self.masked)
         output = table("name_output", head.output, queries, self.d_v)
         self.output = output.product_of(self.weights, self.v)
+
+    def _project(self, asking: Table, answering: Table, projections: Projections) -> None:
+        """Gain w_q, w_k and w_v, and make q, k and v their products with these rows."""
+        (w_q, w_k, w_v), d_model, names = projections, asking.columns, self._names
+        self.w_q = Table(w_q, d_model, self.d_k, names("name_w_q"), "query")
+        self.w_k = Table(w_k, d_model, self.d_k, names("name_w_k"), "key")
+        self.w_v = Table(w_v, d_model, self.d_v, names("name_w_v"), "value")
+        self.q = self.q.product_of(asking, self.w_q)
+        self.k = self.k.product_of(answering, self.w_k)
+        self.v = self.v.product_of(answering, self.w_v)
 
     def pieces(self, query: int) -> Table:
         """Each value shrunk by its weight. The rows add up to that query's output."""
@@ -111,15 +121,9 @@ class RunTables(HeadTables):
         self.words = replace(words, prefer=[self.favourite])
         super().__init__(names, run.heads[head], self.words, self.words, run.passage.axes)
         self.sharpness = run.passage.sharpness
-        self.d_model = _named(run.x.shape[1], run.passage.features)
+        self.d_model = named_axis(run.x.shape[1], run.passage.features)
         self.x = Table(run.x, self.words, self.d_model, names("name_x"))
-        w_q, w_k, w_v = run.projections[head]
-        self.w_q = Table(w_q, self.d_model, self.d_k, names("name_w_q"), "query")
-        self.w_k = Table(w_k, self.d_model, self.d_k, names("name_w_k"), "key")
-        self.w_v = Table(w_v, self.d_model, self.d_v, names("name_w_v"), "value")
-        self.q = self.q.product_of(self.x, self.w_q)
-        self.k = self.k.product_of(self.x, self.w_k)
-        self.v = self.v.product_of(self.x, self.w_v)
+        self._project(self.x, self.x, run.projections[head])
         mask = causal_mask(len(run.x), len(run.x))
         self.mask = Table(
             mask, self.words, self.words, names("name_mask"), short=True, blocked=mask
@@ -138,7 +142,7 @@ class ExampleTables(HeadTables):
         super().__init__(names, head, query, self.keys, short=True, decimals=4)
 
 
-def _named(length: int, names: Sequence[str]) -> Axis:
+def named_axis(length: int, names: Sequence[str]) -> Axis:
     return Axis(length, [rich(token(name)) for name in names])
 
 

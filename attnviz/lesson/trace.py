@@ -51,13 +51,24 @@ class Run:
         )
 
 
-def trace_passage(passage: Passage) -> Run:
+def inputs_of(passage: Passage) -> tuple[Array, Array | None, Array]:
+    """The embeddings, any positions that are added to them, and x."""
     embedded = core.embed(passage.entries, passage.embeddings)
-    positions = None if passage.positions == "none" else core.sinusoidal_positions(*embedded.shape)
-    x = embedded if positions is None else frozen(embedded + positions)
-    projections = [
+    if passage.positions != "sinusoidal":
+        return embedded, None, embedded
+    positions = core.sinusoidal_positions(*embedded.shape)
+    return embedded, positions, frozen(embedded + positions)
+
+
+def projections_of(passage: Passage) -> list[Projections]:
+    return [
         Projections(**{key: frozen(rows) for key, rows in head.items()}) for head in passage.heads
     ]
+
+
+def trace_passage(passage: Passage) -> Run:
+    embedded, positions, x = inputs_of(passage)
+    projections = projections_of(passage)
     heads = [
         core.self_attention(
             x, matrices, causal=passage.causal, sharpness=passage.sharpness, scale=passage.scale

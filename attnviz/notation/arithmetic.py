@@ -9,6 +9,7 @@ import operator
 import sys
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from typing import Any
 
 from attnviz.notation.axes import Axis, Slots, shown
 from attnviz.notation.conventions import conventions
@@ -96,13 +97,17 @@ def dot_product(
     right: Sequence[Figure],
     roles: tuple[str, str],
     result: Figure | None = None,
+    bias: Figure | None = None,
 ) -> Rich:
-    """a × b + c × d = result"""
-    count = len(left)
+    """a × b + c × d = result, or a × b + c × d + bias = result"""
+    count, more = len(left), [bias] if bias else []
     result = _result(
-        lambda *both: sum(map(operator.mul, both[:count], both[count:])), [*left, *right], result
+        lambda *it: sum(map(operator.mul, it[:count], it[count:])) + sum(it[2 * count :]),
+        [*left, *right, *more],
+        result,
     )
-    return rich(products(left, right, roles), equals(dot(left, right), result))
+    added = [("  +  ", operand(each, roles[1])) for each in more]
+    return rich(products(left, right, roles), added, equals(dot(left, right) + total(more), result))
 
 
 def biased_product(
@@ -132,11 +137,31 @@ def sum_of(
     figures: Sequence[Figure], result: Figure | None = None, role: str | None = None
 ) -> Rich:
     """a + b + c = result"""
+    return rich(_added(figures, role), equals(total(figures), _result(_sum, figures, result)))
+
+
+def _added(figures: Sequence[Figure], role: str | None = None) -> Rich:
     parts = (
         "⋯" if i is None else operand(figures[i], role) if i else rich(figures[i], role=role)
         for i in terms(len(figures), MOST_ADDENDS)
     )
-    return rich(joined(" + ", parts), equals(total(figures), _result(_sum, figures, result)))
+    return joined(" + ", parts)
+
+
+def mean(figures: Sequence[Figure], result: Figure | None = None) -> Rich:
+    """(a + b + c) ÷ 3 = result"""
+    count = len(figures)
+    result = _result(lambda *values: sum(values) / count, figures, result)
+    return rich("(", _added(figures), f") ÷ {count}", equals(total(figures) / count, result))
+
+
+def applied(
+    name: Content, function: Callable[[float], Any], entry: Figure, result: Figure | None = None
+) -> Rich:
+    """name(a) = result"""
+    result = _result(lambda value: float(function(value)), [entry], result)
+    worked = Decimal(repr(float(function(float(entry.printed)))))
+    return rich(name, "(", entry, ")", equals(worked, result))
 
 
 def row_sum(weights: Sequence[Figure]) -> Rich:

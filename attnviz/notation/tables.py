@@ -175,22 +175,47 @@ class Table:
 
             return Working(addresses, addresses[-1:], worked if line else None)
 
-        return self.but(recipe=Recipe(working, _all_places(self.values)))
+        return self._made(working)
 
     def sum_of(self, *tables: "Table") -> "Table":
         return self.made_from(*tables, line=lambda *it: arithmetic.sum_of(it[:-1], it[-1]))
 
-    def product_of(self, left: "Table", right: "Table") -> "Table":
+    def product_of(self, left: "Table", right: "Table", bias: "Table | None" = None) -> "Table":
+        """A `bias` is one row, which is added to every row. One of zeros goes unwritten."""
+        biases = [bias] if bias is not None and bias.values.any() else []
+
         def working(i: int, j: int) -> Working:
             row = [left.address(i, term) for term in range(left.columns.length)]
             column = [right.address(term, j) for term in range(right.rows.length)]
             roles = left.role, right.role
-            return Working(
-                row + column,
-                column,
-                lambda result: arithmetic.dot_product(left.row(i), right.column(j), roles, result),
-            )
 
+            def line(result: Figure) -> Rich:
+                plus = (each.figure(0, j) for each in biases)
+                return arithmetic.dot_product(left.row(i), right.column(j), roles, result, *plus)
+
+            return Working(row + column + [each.address(0, j) for each in biases], column, line)
+
+        return self._made(working)
+
+    def mean_of(self, table: "Table") -> "Table":
+        """Of each of its rows."""
+
+        def working(i: int, _: int) -> Working:
+            row = [table.address(i, j) for j in range(table.columns.length)]
+            return Working(row, row, lambda result: arithmetic.mean(table.row(i), result))
+
+        return self._made(working)
+
+    def side_by_side_of(self, *tables: "Table") -> "Table":
+        columns = [(table, j) for table in tables for j in range(table.columns.length)]
+
+        def working(i: int, j: int) -> Working:
+            table, column = columns[j]
+            return Working([table.address(i, column)], [table.address(i, column)], None)
+
+        return self._made(working)
+
+    def _made(self, working: Callable[[int, int], Working]) -> "Table":
         return self.but(recipe=Recipe(working, _all_places(self.values)))
 
     def __add__(self, other: "Table") -> "Table":

@@ -1,6 +1,7 @@
 """What scenes are made of: LessonScene, the regions of the frame, and the shared widgets."""
 
 from attnviz.lesson import verdicts
+from attnviz.lesson.block_tables import BlockTables, CrossTables, NormTables
 from attnviz.lesson.opening import Opening
 from attnviz.lesson.tables import (
     ExampleTables,
@@ -55,11 +56,13 @@ __all__ = [
     "Axis",
     "Bars",
     "BlockMap",
+    "BlockTables",
     "Box",
     "Card",
     "Chart",
     "Columns",
     "Content",
+    "CrossTables",
     "Dots",
     "Drawable",
     "ExampleTables",
@@ -74,6 +77,7 @@ __all__ = [
     "InTurn",
     "LessonScene",
     "Network",
+    "NormTables",
     "Notation",
     "NumberLine",
     "Opening",

@@ -218,10 +218,10 @@ def _word_or_position(value: Any) -> str | int:
     return value if isinstance(value, int) else str(_text(value))
 
 
-def _vector(value: Any) -> list[float]:
+def _vector(value: Any, longest: int) -> list[float]:
     if not isinstance(value, list) or not value:
         raise _needs("a list of numbers, such as [0.5, -1]", value)
-    for entry in between(1, MAX_WIDTH, "numbers")(value):
+    for entry in between(1, longest, "numbers")(value):
         _in_range(entry, -MAX_ENTRY, MAX_ENTRY)
     return value  # integers are left as typed: a row of them may betray decimal commas
 
@@ -244,6 +244,10 @@ def _row(value: Any, info: ValidationInfo) -> Any:
     return [entry for row in rows for entry in row]
 
 
+def vector(longest: int) -> tuple[PlainValidator, BeforeValidator]:
+    return PlainValidator(lambda value: _vector(value, longest)), BeforeValidator(_row)
+
+
 def matrix(most_rows: int) -> BeforeValidator:
     """Rows as they are typed, or from a file, or pasted."""
     return BeforeValidator(lambda value, info: between(1, most_rows, "rows")(_rows(value, info)))
@@ -254,6 +258,6 @@ Token = Annotated[str, PlainValidator(_token)]
 Colour = Annotated[str, PlainValidator(_colour)]
 Flag = StrictBool
 WordOrPosition = Annotated[str | int, PlainValidator(_word_or_position)]
-Vector = Annotated[list[float], PlainValidator(_vector), BeforeValidator(_row)]
+Vector = Annotated[list[float], *vector(MAX_WIDTH)]
 Matrix = Annotated[list[Vector], matrix(MAX_WIDTH)]
 Width = Annotated[int, whole(1, MAX_WIDTH)]

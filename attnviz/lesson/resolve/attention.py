@@ -1,5 +1,6 @@
 """The keys of any section that runs attention on a sentence."""
 
+from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
 from pydantic import BeforeValidator, Field
@@ -21,6 +22,7 @@ from attnviz.lesson.file.fields import (
 from attnviz.lesson.resolve.embeddings import Embeddings
 from attnviz.lesson.resolve.section import LessonSection
 
+Claims = list[tuple[str, int]]  # the sizes that a value says there are, by name
 Positions = Annotated[str, one_of("kind of positions", ("sinusoidal", "none"))]
 Names = Annotated[list[Token], BeforeValidator(between(0, MAX_WIDTH, "names"))]
 
@@ -35,6 +37,7 @@ class AttentionSection(LessonSection):
     default_d_model: ClassVar[int] = 4
     fewest_heads: ClassVar[int] = 1
     value_width: ClassVar[str] = "d_v"  # the size that W_V's width is
+    has_vocabulary: ClassVar[bool] = False  # so words outside the sentence are of use
 
     follow: WordOrPosition | None = None
     positions: Positions = "sinusoidal"
@@ -51,3 +54,7 @@ class AttentionSection(LessonSection):
     heads: Annotated[list[HeadSection], BeforeValidator(between(0, MAX_HEADS, "heads"))] = Field(
         default_factory=list
     )
+
+    def other_sizes(self) -> Iterable[tuple[str, Claims]]:
+        """Any further keys that are given, with the sizes that they imply."""
+        return ()

@@ -1,16 +1,17 @@
 """Dropping the inherited tables that no longer fit, so that they are drawn afresh."""
 
 from collections.abc import Iterator
+from typing import TypeVar
 
-from attnviz.lesson.resolve.attention import AttentionSection, HeadSection
+from attnviz.lesson.resolve.attention import AttentionSection, Claims, HeadSection
 from attnviz.lesson.resolve.section import Resolving
 from attnviz.lesson.words import plain_form
 
 Key = tuple[str, ...]
-Claims = list[tuple[str, int]]  # the sizes that a value says there are, by name
+Kind = TypeVar("Kind", bound=AttentionSection)
 
 
-def fitted(section: AttentionSection, lesson: Resolving) -> AttentionSection:
+def fitted(section: Kind, lesson: Resolving) -> Kind:
     """A value gives way to a newer one that says another size, or that is for the same word."""
     claims = dict(_claims(section))
     ages = {key: lesson.origins.age(lesson.name, *key) for key in claims}
@@ -47,6 +48,8 @@ def _claims(section: AttentionSection) -> Iterator[tuple[Key, Claims]]:
     for key, size in (("features", "d_model"), ("axes", "d_k")):
         if names := getattr(section, key):
             yield (key,), [(size, len(names))]
+    for key, claims in section.other_sizes():
+        yield (key,), claims
     for word, row in section.embeddings.items():
         yield ("embeddings", word), [("d_model", len(row))]
     for number, head in enumerate(section.heads, 1):

@@ -8,7 +8,7 @@ from attnviz.lesson.model import Passage
 from attnviz.lesson.notices import listed
 from attnviz.lesson.resolve.attention import AttentionSection, HeadSection
 from attnviz.lesson.resolve.embeddings import by_word
-from attnviz.lesson.resolve.fitting import fitted
+from attnviz.lesson.resolve.fitting import Kind, fitted
 from attnviz.lesson.resolve.section import Resolving
 from attnviz.lesson.resolve.sizes import section_sizes
 from attnviz.lesson.words import entry_for, is_unspaced, plain_form
@@ -19,18 +19,15 @@ def resolve_passages(
 ) -> list[Passage]:
     """Sentences that share one table of embeddings and one set of heads."""
     vocabulary = [word for tokens in sentences for word in tokens]
-    settled = {
-        "embeddings": by_word(section.embeddings, vocabulary, lesson),
-        "scale": lesson.scale if section.scale is None else section.scale,
-    }
-    section = fitted(section.model_copy(update=settled), lesson)
+    section = settled(section, lesson, vocabulary)
     passages = [
         _passage(section, lesson.name, tokens, follow, lesson.seed, vocabulary)
         for tokens, follow in zip(sentences, follows, strict=True)
     ]
     _note_draws(passages, lesson)
     _note_positions(section, lesson)
-    _note_unused(section, passages, lesson)
+    if not section.has_vocabulary:
+        _note_unused(section, passages, lesson)
     for tokens in sentences:
         if len(tokens) == 1 and is_unspaced(tokens[0]):
             lesson.notices.append(
@@ -38,6 +35,15 @@ def resolve_passages(
                 "Put a space between its words, or give a list of tokens."
             )
     return passages
+
+
+def settled(section: Kind, lesson: Resolving, tokens: Sequence[str]) -> Kind:
+    """With its embeddings under their words, and without what it inherits that no longer fits."""
+    changes = {
+        "embeddings": by_word(section.embeddings, tokens, lesson),
+        "scale": lesson.scale if section.scale is None else section.scale,
+    }
+    return fitted(section.model_copy(update=changes), lesson)
 
 
 def _note_draws(passages: list[Passage], lesson: Resolving) -> None:

@@ -30,12 +30,13 @@ def section_sizes(section: AttentionSection, name: str) -> Sizes:
     # Matrices that are as wide as the words, and not as tall, are the wrong way round.
     words = {len(row) for row in vectors.values()}
     upright = {key: rows for key, rows in matrices.items() if words != {len(rows[0])}}
+    others = (it for _, claims in section.other_sizes() for size, it in claims if size == "d_model")
     d_model = vote(
         getattr(section, stated),
         f"{name}.{stated}",
         [Size(len(row), key, row) for key, row in vectors.items()]
         + [Size(len(rows), key) for key, rows in upright.items()],
-        len(section.features) or section.default_d_model,
+        len(section.features) or next(others, section.default_d_model),
     )
 
     def widths(*suffixes: str) -> Iterable[Size]:

@@ -1,0 +1,88 @@
+"""The parts of a transformer that work on each row alone."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from attnviz.core.arrays import Array, frozen
+from attnviz.core.inputs import wave_slowness
+
+EPSILON = 1e-5
+
+
+class NormSteps(NamedTuple):
+    """A layer norm as it is worked on paper."""
+
+    rows: Array  # [n, d]  what it reads
+    mean: Array  # [n, 1]
+    centred: Array  # [n, d]
+    spread: Array  # [n, 1]  √(variance + ε)
+    normed: Array  # [n, d]  what it gives
+
+
+def norm_steps(x: ArrayLike) -> NormSteps:
+    rows = frozen(x)
+    mean = rows.mean(axis=-1, keepdims=True)
+    centred = rows - mean
+    spread = np.sqrt((centred**2).mean(axis=-1, keepdims=True) + EPSILON)
+    return NormSteps(rows, *map(frozen, (mean, centred, spread, centred / spread)))
+
+
+def layer_norm(x: ArrayLike) -> Array:
+    """Each row less its mean, over its spread. The gain is 1 and the bias 0."""
+    return norm_steps(x).normed
+
+
+def gelu(x: ArrayLike) -> Array:
+    """x Φ(x), exactly, where Φ is the normal distribution's cumulative function."""
+    x = frozen(x)
+    return frozen(x * np.vectorize(math.erfc)(-x / math.sqrt(2)) / 2 + 0.0)
+
+
+def relu(x: ArrayLike) -> Array:
+    """max(x, 0)"""
+    return frozen(np.maximum(x, 0))
+
+
+ACTIVATIONS = {"gelu": gelu, "relu": relu}
+
+
+class MLP(NamedTuple):
+    w_up: Array  # [d_model, d_ff]
+    b_up: Array  # [d_ff]
+    w_down: Array  # [d_ff, d_model]
+    b_down: Array  # [d_model]
+    activation: str = "gelu"
+
+
+class MLPSteps(NamedTuple):
+    preactivation: Array  # [n, d_ff]
+    hidden: Array  # [n, d_ff]
+    added: Array  # [n, d_model]
+
+
+def feed_forward(x: Array, mlp: MLP) -> MLPSteps:
+    """Up, bend, down."""
+    preactivation = frozen(x @ mlp.w_up + mlp.b_up)
+    hidden = ACTIVATIONS[mlp.activation](preactivation)
+    return MLPSteps(preactivation, hidden, frozen(hidden @ mlp.w_down + mlp.b_down))
+
+
+def rotary_angles(places: ArrayLike, width: int) -> Array:
+    """In radians, place / 10000^(2i/width) for pair i: [places, width // 2]."""
+    return frozen(np.atleast_1d(places)[:, None] / wave_slowness(width)[1::2])
+
+
+def rotate(rows: ArrayLike, places: ArrayLike) -> Array:
+    """Turn columns (0, 1), (2, 3)… of each row by its place, which counts from 0: [n, width].
+
+    A place need not be whole. An odd last column stays as it is.
+    """
+    turned = np.array(rows, dtype=np.float64, ndmin=2)
+    angles = rotary_angles(places, turned.shape[1])
+    across, up = turned[:, :-1:2], turned[:, 1::2]
+    cos, sin = np.cos(angles), np.sin(angles)
+    across[:], up[:] = across * cos - up * sin, across * sin + up * cos
+    return frozen(turned)

@@ -1,0 +1,127 @@
+"""A sentence's way through one transformer block, to the next word."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from attnviz import core
+from attnviz.core import Array
+from attnviz.core.arrays import frozen
+from attnviz.core.layers import MLP
+from attnviz.core.transformer import BlockSteps, Generated, Transformer, generate, logits, run_block
+from attnviz.lesson.capture import Capture
+from attnviz.lesson.model import Passage, Rows
+from attnviz.lesson.trace import Run, inputs_of, projections_of
+from attnviz.script import facts
+
+
+@dataclass(frozen=True, kw_only=True)
+class BlockPassage(Passage):
+    """Its `embeddings` are the whole vocabulary, in order."""
+
+    norm: str
+    activation: str
+    w_o: Rows
+    w_up: Rows
+    b_up: list[float]
+    w_down: Rows
+    b_down: list[float]
+    drawn_tables: list[str]  # those of w_o, w_up and w_down that came from the seed
+    trained: bool  # the built-in model, unchanged, on the start of a sentence it was trained on
+    capture: Capture | None
+
+
+@dataclass(frozen=True)
+class Block(Run, BlockSteps):
+    """A Run with the rest of its block. Under "rope", its heads' q and k are the turned ones."""
+
+    passage: BlockPassage
+    model: Transformer
+
+    @property
+    def vocabulary(self) -> list[str]:
+        return list(self.passage.embeddings)
+
+    @property
+    def origin(self) -> dict[str, bool]:
+        """Facts for the wording. If none holds, the numbers are just those of the lesson."""
+        it = self.passage
+        drawn = sum(map(len, [it.drawn_words, *it.drawn_matrices, it.drawn_tables]))
+        count = len(it.embeddings) + 3 * len(it.heads) + 3
+        return {"trained": it.trained} | facts.origin(drawn, count)
+
+    @cached_property
+    def logits(self) -> Array:
+        """[n, vocabulary]"""
+        return logits(self.model, self.output)
+
+    @cached_property
+    def probabilities(self) -> Array:
+        """[n, vocabulary]"""
+        return core.softmax(self.logits)
+
+    @property
+    def next_word(self) -> int:
+        """The likeliest word after the last, as its place in the vocabulary."""
+        return int(self.logits[-1].argmax())
+
+    def guess(self, stream: Array) -> Array:
+        """The probabilities that any row or rows would give, were the model to stop there."""
+        return core.softmax(logits(self.model, stream))
+
+    def piece(self, head: int) -> Array:
+        """One head's output through its own rows of W_O. The pieces add up to `attended`."""
+        return frozen(self.heads[head].output @ np.vsplit(self.model.w_o, len(self.heads))[head])
+
+    @property
+    def sizes(self) -> core.ModelSizes:
+        d_model, d_ff = self.model.mlp.w_up.shape
+        heads = len(self.heads)
+        sizes = len(self.vocabulary), d_model, heads, self.head.d_k, self.head.d_v, d_ff
+        return core.ModelSizes(*sizes)
+
+    def but(self, **settings: Any) -> "Block":
+        """The same with other settings, as in `block.but(positions="rope")`."""
+        passage = replace(self.passage, **settings)
+        is_same = replace(passage, follow=self.follow) == self.passage
+        return trace_block(replace(passage, trained=passage.trained and is_same))
+
+    def extended(self) -> "Block":
+        """With the likeliest word appended, and followed."""
+        it, word = self.passage, self.vocabulary[self.next_word]
+        longer = {"tokens": [*it.tokens, word], "entries": [*it.entries, word]}
+        changes: dict[str, Any] = longer | {"ids": [*it.ids, None], "follow": len(it.tokens)}
+        return trace_block(replace(it, **changes))
+
+    def generated(self, count: int, *, cache: bool) -> list[Generated]:
+        """So many more words, each with its `logits` and the `steps` that were computed for it."""
+        prompt = [self.vocabulary.index(entry) for entry in self.passage.entries]
+        return list(islice(generate(self.model, prompt, cache=cache), count))
+
+
+def trace_block(passage: BlockPassage) -> Block:
+    w_up, b_up = frozen(passage.w_up), frozen(passage.b_up)
+    w_down, b_down = frozen(passage.w_down), frozen(passage.b_down)
+    model = Transformer(
+        embeddings=frozen(list(passage.embeddings.values())),
+        heads=projections_of(passage),
+        w_o=frozen(passage.w_o),
+        mlp=MLP(w_up, b_up, w_down, b_down, passage.activation),
+        norm=passage.norm,
+        positions=passage.positions,
+        causal=passage.causal,
+        sharpness=passage.sharpness,
+        scale=passage.scale,
+    )
+    embedded, positions, x = inputs_of(passage)
+    return Block(
+        passage=passage,
+        embedded=embedded,
+        positions=positions,
+        projections=list(model.heads),
+        model=model,
+        **vars(run_block(model, x)),
+    )

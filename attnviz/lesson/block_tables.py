@@ -1,0 +1,176 @@
+"""The matrices of a block and of cross-attention, each under its one name and colour."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from attnviz import core
+from attnviz.core import Array
+from attnviz.lesson.block import Block
+from attnviz.lesson.cross import Cross
+from attnviz.lesson.tables import HeadTables, Names, named_axis
+from attnviz.notation import arithmetic
+from attnviz.notation.axes import Axis
+from attnviz.notation.figures import Figure
+from attnviz.notation.rich import Content, Rich, rich
+from attnviz.notation.tables import Table
+from attnviz.script.facts import leaders
+
+
+class NormTables:
+    """A layer norm of `rows`, step by step. `mean` and `spread` have one column."""
+
+    def __init__(self, names: Names, rows: Table, name: Content = "") -> None:
+        steps, one = core.norm_steps(rows.values), Axis(1)
+
+        def table(values: Array, columns: Axis, name: Content, role: str = "ink") -> Table:
+            return Table(values, rows.rows, columns, rich(name), role)
+
+        self.rows = rows
+        self.mean = table(steps.mean, one, names("name_mean")).mean_of(rows)
+        centred = table(steps.centred, rows.columns, names("name_centred"), rows.role)
+        self.centred = centred.made_from(self.mean, rows, line=_less_mean)
+        spread = table(steps.spread, one, names("name_spread"))
+        # No spread may print as 0, as it is divided by.
+        self.spread = spread.but(decimals=2 if steps.spread.min() > 0.1 else 4)
+        normed = table(steps.normed, rows.columns, name or names("name_normed"), rows.role)
+        self.normed = normed.made_from(self.spread, self.centred, line=_over_spread)
+
+
+def _less_mean(mean: Figure, entry: Figure, result: Figure) -> Rich:
+    return arithmetic.difference(entry, mean, result)
+
+
+def _over_spread(spread: Figure, entry: Figure, result: Figure) -> Rich:
+    return arithmetic.quotient(entry, spread, result)
+
+
+class _Head(HeadTables):
+    def __init__(self, names: Names, block: Block, number: int, rows: Table) -> None:
+        super().__init__(names, block.heads[number], rows.rows, rows.rows, block.passage.axes)
+        self.sharpness = block.passage.sharpness
+        turned = self.q, self.k
+        self._project(rows, rows, block.projections[number])
+        if block.passage.positions == "rope":  # then q and k are more than a product
+            self.q, self.k = turned
+
+
+class BlockTables:
+    """Each table knows the tables that it is made from.
+
+    In order: x, attention_input, heads, joined, w_o, attended, first_sum, middle, mlp_input, w_up,
+    b_up, preactivation, hidden, w_down, b_down, added, second_sum, output, final, embeddings,
+    logits, probabilities. `norms` has the steps of each layer norm, in the order that they run.
+    However much is elided, the followed word and the likeliest word after it stay.
+    """
+
+    def __init__(self, names: Names, block: Block, *, keep: Sequence[int] = ()) -> None:
+        self._names, self._block, self._is_pre = names, block, block.passage.norm == "pre"
+        favourites = [leaders(head.masked[block.follow])[0] for head in block.heads]
+        self.words = replace(Axis.of_words(block.tokens, block.follow, keep), prefer=favourites)
+        likeliest = np.argsort(-block.logits[block.follow], kind="stable").tolist()
+        vocabulary = Axis.of_words(block.vocabulary, None, likeliest[:1], numbered=False)
+        self.vocabulary = replace(vocabulary, prefer=likeliest)
+        self.d_model = named_axis(block.x.shape[1], block.passage.features)
+        strongest = np.argsort(-np.abs(block.hidden[block.follow]), kind="stable").tolist()
+        self.d_ff = Axis(len(strongest), keep=strongest[:1], prefer=strongest)
+        self.norms: list[NormTables] = []
+        self.x = self._rows("name_x", block.x)
+        self._attention()
+        self._mlp()
+        self._prediction()
+
+    def piece(self, head: int) -> Table:
+        """One head's output times its own rows of W_O. The pieces add up to `attended`."""
+        piece = self._rows("name_piece", self._block.piece(head), "attended")
+        return piece.product_of(self.heads[head].output, self.w_o_of(head))
+
+    def w_o_of(self, head: int) -> Table:
+        """The rows of W_O that one head's output meets."""
+        d_v = self._block.head.d_v
+        return self.w_o.take(range(head * d_v, (head + 1) * d_v))
+
+    def guess(self, stream: Table) -> Table:
+        """The probabilities that these rows would give, were the model to stop there."""
+        chances = self._block.guess(stream.values)
+        return Table(chances, stream.rows, self.vocabulary, self._names("name_guess"), "weight")
+
+    def _attention(self) -> None:
+        block, names = self._block, self._names
+        self.attention_input = self._norm(self.x, "name_normed", self._is_pre)
+        self.heads = [
+            _Head(names, block, at, self.attention_input) for at in range(len(block.heads))
+        ]
+        width = Axis(block.joined.shape[1])
+        joined = Table(block.joined, self.words, width, names("name_joined"))
+        self.joined = joined.side_by_side_of(*(head.output for head in self.heads))
+        self.w_o = Table(block.model.w_o, width, self.d_model, names("name_w_o"), "attended")
+        attended = self._rows("name_attended", block.attended, "attended")
+        self.attended = attended.product_of(self.joined, self.w_o)
+        self.first_sum, self.middle = self._add(self.x, self.attended, "name_middle")
+
+    def _mlp(self) -> None:
+        block, names, mlp, one = self._block, self._names, self._block.model.mlp, Axis(1)
+        self.mlp_input = self._norm(self.middle, "name_normed", self._is_pre)
+        self.w_up = Table(mlp.w_up, self.d_model, self.d_ff, names("name_w_up"), "mlp")
+        self.b_up = Table(mlp.b_up[None], one, self.d_ff, names("name_b_up"), "mlp")
+        raised = Table(block.preactivation, self.words, self.d_ff, names("name_preactivation"))
+        self.preactivation = raised.product_of(self.mlp_input, self.w_up, self.b_up)
+        hidden = Table(block.hidden, self.words, self.d_ff, names("name_hidden"))
+        self.hidden = hidden.made_from(self.preactivation, line=self._bent)
+        self.w_down = Table(mlp.w_down, self.d_ff, self.d_model, names("name_w_down"), "mlp")
+        self.b_down = Table(mlp.b_down[None], one, self.d_model, names("name_b_down"), "mlp")
+        added = self._rows("name_added", block.added, "mlp")
+        self.added = added.product_of(self.hidden, self.w_down, self.b_down)
+        self.second_sum, self.output = self._add(self.middle, self.added, "name_block_output")
+
+    def _bent(self, entry: Figure, result: Figure) -> Rich:
+        activation = self._block.passage.activation
+        bend = core.ACTIVATIONS[activation]
+        return arithmetic.applied(self._names(f"name_{activation}"), bend, entry, result)
+
+    def _prediction(self) -> None:
+        block, names = self._block, self._names
+        self.final = self._norm(self.output, "name_normed", self._is_pre)
+        self.embeddings = Table(
+            block.model.embeddings, self.vocabulary, self.d_model, names("name_embeddings")
+        )
+        name = names("name_embeddings_transposed")
+        self.embeddings_transposed = self.embeddings.transposed.named(name, shape=True)
+        logits = Table(block.logits, self.words, self.vocabulary, names("name_logits"))
+        self.logits = logits.product_of(self.final, self.embeddings_transposed)
+        chances = self.guess(self.output).but(name=names("name_probabilities"))
+        self.probabilities = chances.made_from(self.logits)
+
+    def _rows(self, name: str, values: Array, role: str = "ink") -> Table:
+        return Table(values, self.words, self.d_model, self._names(name), role)
+
+    def _add(self, stream: Table, change: Table, name: str) -> tuple[Table, Table]:
+        """The sum, and the stream that goes on: under "post", its norm."""
+        total = stream.values + change.values
+        table = self._rows(name if self._is_pre else "name_sum", total)
+        table = table.sum_of(stream, change)
+        return table, self._norm(table, name, not self._is_pre)
+
+    def _norm(self, rows: Table, name: str, applies: bool) -> Table:
+        if not applies:
+            return rows
+        self.norms.append(NormTables(self._names, rows, self._names(name)))
+        return self.norms[-1].normed
+
+
+class CrossTables(HeadTables):
+    """The first head. Its queries come from `x`, and its keys and values from `source_x`."""
+
+    def __init__(self, names: Names, cross: Cross) -> None:
+        self.favourite = leaders(cross.head.masked[cross.follow])[0]
+        self.words = Axis.of_words(cross.tokens, cross.follow, numbered=False)
+        source = cross.source.tokens
+        self.source_words = Axis.of_words(source, None, [self.favourite], numbered=False)
+        super().__init__(names, cross.head, self.words, self.source_words, cross.passage.axes)
+        self.sharpness = cross.passage.sharpness
+        self.d_model = named_axis(cross.x.shape[1], cross.passage.features)
+        self.x = Table(cross.x, self.words, self.d_model, names("name_x"))
+        self.source_x = Table(cross.source_x, self.source_words, self.d_model, names("name_source"))
+        self._project(self.x, self.source_x, cross.projections[0])

@@ -1,0 +1,35 @@
+"""Cross-attention: the words of one sentence ask, and those of another answer."""
+
+from dataclasses import dataclass
+
+from attnviz import core
+from attnviz.core import Array
+from attnviz.lesson.model import Passage
+from attnviz.lesson.trace import Run, inputs_of, projections_of
+from attnviz.script import facts
+
+
+@dataclass(frozen=True)
+class Cross(Run):
+    """A Run of the sentence that asks. Its heads' keys and values are those of the source."""
+
+    source: Passage
+    source_x: Array  # [source's n, d_model]
+
+    @property
+    def origin(self) -> dict[str, bool]:
+        """Facts for the wording: whether all, or only some, of the numbers are drawn."""
+        it = self.passage
+        drawn = len({*it.drawn_words, *self.source.drawn_words}) + len(it.drawn_matrices[0])
+        return facts.origin(drawn, len({*it.entries, *self.source.entries}) + 3)
+
+
+def trace_cross(asking: Passage, source: Passage) -> Cross:
+    embedded, positions, x = inputs_of(asking)
+    *_, source_x = inputs_of(source)
+    projections = projections_of(asking)
+    heads = [
+        core.cross_attention(x, source_x, each, sharpness=asking.sharpness, scale=asking.scale)
+        for each in projections
+    ]
+    return Cross(asking, embedded, positions, x, projections, heads, source, source_x)

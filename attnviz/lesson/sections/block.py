@@ -1,0 +1,176 @@
+"""[block]: a transformer of one block, and the sentence whose next word it predicts."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from typing import Annotated, Any
+
+from attnviz.builtin import BLOCK_LESSON, read_config
+from attnviz.core.layers import ACTIVATIONS
+from attnviz.errors import InputError
+from attnviz.lesson.block import Block, BlockPassage, trace_block
+from attnviz.lesson.capture import Capture, read_capture
+from attnviz.lesson.file.fields import MAX_HEADS, MAX_WIDTH, Text, matrix, one_of, vector, whole
+from attnviz.lesson.model import Passage, Rows
+from attnviz.lesson.resolve.attention import Claims, HeadSection
+from attnviz.lesson.resolve.passages import resolve_passages, settled
+from attnviz.lesson.resolve.section import Resolving
+from attnviz.lesson.resolve.sentence import SentenceSection
+from attnviz.lesson.resolve.shapes import Size, check_matrix, check_row, vote
+from attnviz.lesson.resolve.sizes import section_sizes
+
+MAX_D_FF = 4 * MAX_WIDTH
+MAX_VOCABULARY = 1000
+MATRICES = ("w_o", "w_up", "w_down")
+Row = Annotated[list[float], *vector(MAX_D_FF)]
+Matrix = Annotated[list[Row], matrix(MAX_HEADS * MAX_WIDTH)]
+
+
+class BlockSection(SentenceSection):
+    has_vocabulary = True
+
+    positions: Annotated[str, one_of("kind of positions", ("sinusoidal", "rope", "none"))] = (
+        "sinusoidal"
+    )
+    causal: bool = True
+    norm: Annotated[str, one_of("place for the norm", ("pre", "post"))] = "pre"
+    activation: Annotated[str, one_of("activation", ACTIVATIONS)] = "gelu"
+    d_ff: Annotated[int, whole(1, MAX_D_FF)] | None = None
+    w_o: Matrix | None = None
+    w_up: Matrix | None = None
+    b_up: Row | None = None
+    w_down: Matrix | None = None
+    b_down: Row | None = None
+    capture: Text = ""
+
+    def resolve(self, lesson: Resolving) -> BlockPassage:
+        section = settled(self, lesson, self.sentence)._with_heads()
+        (passage,) = resolve_passages(section, lesson, [self.sentence], [self.followed(lesson)])
+        vocabulary = {word: [*map(float, row)] for word, row in section.embeddings.items()}
+        vocabulary |= passage.embeddings
+        if len(vocabulary) > MAX_VOCABULARY:
+            raise InputError(
+                f"block.embeddings: the vocabulary has {len(vocabulary)} words. "
+                f"The limit is {MAX_VOCABULARY}."
+            )
+        block = BlockPassage(
+            **vars(replace(passage, embeddings=vocabulary)),
+            **section._tables(passage, lesson),
+            norm=self.norm,
+            activation=self.activation,
+            trained=False,
+            capture=self._capture(lesson),
+        )
+        return replace(block, trained=_is_trained(block))
+
+    @staticmethod
+    def trace(resolved: BlockPassage) -> Block:
+        return trace_block(resolved)
+
+    @classmethod
+    def inheritable(cls, base: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
+        """With no `follow`, it is the last word of whichever sentence."""
+        return super().inheritable(base, table) if "follow" in base else base
+
+    def other_sizes(self) -> Iterator[tuple[str, Claims]]:
+        if self.d_ff:
+            yield "d_ff", [("d_ff", self.d_ff)]
+        if self.w_up:
+            yield "w_up", [("d_model", len(self.w_up)), ("d_ff", len(self.w_up[0]))]
+        if self.w_down:
+            yield "w_down", [("d_ff", len(self.w_down)), ("d_model", len(self.w_down[0]))]
+        if self.w_o:
+            yield "w_o", [("d_model", len(self.w_o[0]))]
+        if self.b_up:
+            yield "b_up", [("d_ff", len(self.b_up))]
+        if self.b_down:
+            yield "b_down", [("d_model", len(self.b_down))]
+
+    def _with_heads(self) -> "BlockSection":
+        """At least two, unless W_O has just the rows for the one that is given."""
+        d_v = section_sizes(self, "block").d_v
+        if len(self.heads) == 1 and self.w_o and len(self.w_o) == d_v:
+            return self
+        heads = self.heads + [HeadSection()] * (2 - len(self.heads))
+        return self.model_copy(update={"heads": heads})
+
+    def _tables(self, passage: Passage, lesson: Resolving) -> dict[str, Any]:
+        """W_O and the MLP: each held to its shape, or else drawn."""
+        w_v, heads = passage.heads[0]["w_v"], len(passage.heads)
+        d_model = Size(len(w_v), "the embeddings")
+        joined = Size(heads * len(w_v[0]), f"{heads} heads with a d_v of {len(w_v[0])}")
+        d_ff = self._d_ff(d_model.value, lesson)
+        shapes = {
+            "w_o": (joined, d_model, "(heads × d_v) × d_model"),
+            "w_up": (d_model, d_ff, "d_model × d_ff"),
+            "w_down": (d_ff, d_model, "d_ff × d_model"),
+        }
+        tables: dict[str, Any] = {}
+        for key, (height, width, names) in shapes.items():
+            rows: Rows | None = getattr(self, key)
+            if rows and not lesson.origins.age("block", key):
+                check_matrix(f"block.{key}", rows, height, width, names)
+            tables[key] = lesson.matrix(key, rows, (height.value, width.value))
+        for key, width, name in (("b_up", d_ff, "d_ff"), ("b_down", d_model, "d_model")):
+            row = self._bias(key, lesson) or [0] * width.value
+            check_row(f"block.{key}", row, width, name)
+            tables[key] = [*map(float, row)]
+        return tables | {"drawn_tables": [key for key in MATRICES if key.upper() in lesson.drawn]}
+
+    def _bias(self, key: str, lesson: Resolving) -> list[float] | None:
+        """An inherited one goes when its matrix does."""
+        is_orphan = not getattr(self, f"w{key[1:]}") and lesson.origins.age("block", key)
+        return None if is_orphan else getattr(self, key)
+
+    def _d_ff(self, d_model: int, lesson: Resolving) -> Size:
+        """Of a matrix's two sizes it is the one that is not d_model, even if it is transposed."""
+        sizes = []
+        if self.w_up:
+            rows, columns = len(self.w_up), len(self.w_up[0])
+            sizes.append(Size(rows if columns == d_model else columns, "block.w_up"))
+        if self.w_down:
+            rows, columns = len(self.w_down), len(self.w_down[0])
+            sizes.append(Size(columns if rows == d_model else rows, "block.w_down"))
+        if b_up := self._bias("b_up", lesson):
+            sizes.append(Size(len(b_up), "block.b_up"))
+        d_ff = vote(self.d_ff, "block.d_ff", sizes, 2 * d_model)
+        if d_ff.value > MAX_D_FF:
+            raise InputError(
+                f"{d_ff.source}: gives a d_ff of {d_ff.value}. The limit is {MAX_D_FF}."
+            )
+        return d_ff
+
+    def _capture(self, lesson: Resolving) -> Capture | None:
+        if not self.capture:
+            return None
+        path = lesson.files.find(self.capture)
+        try:
+            capture = read_capture(path)
+            if not capture.next:
+                raise InputError(
+                    "it has no next words. Make it with `attnviz capture`, from a model that "
+                    "predicts them, such as GPT-2."
+                )
+        except InputError as error:
+            raise InputError(f"block.capture: {path}: {error}") from error
+        return capture
+
+
+def _is_trained(block: BlockPassage) -> bool:
+    """Whether it is just the model that `make train` wrote, on words that it was trained on."""
+    ours, sentences = _trained_model()
+    theirs = {key: getattr(block, key) for key in ours}
+    is_seen = any(words[: len(block.entries)] == block.entries for words in sentences)
+    return theirs == ours and not any(block.b_down) and is_seen
+
+
+@cache
+def _trained_model() -> tuple[dict[str, Any], list[list[str]]]:
+    table = read_config(f"lessons/{BLOCK_LESSON}")["block"]
+    settings = ("positions", "causal", "sharpness", "norm", "activation")
+    model = {key: table[key] for key in ("embeddings", "heads", "b_up", *MATRICES)}
+    model |= {key: BlockSection.model_fields[key].default for key in settings} | {"scale": True}
+    return model, [text.split()[:-1] for text in read_config("corpus")["sentences"]]
+
+
+SECTION = BlockSection
