@@ -18,6 +18,7 @@ from attnviz.notation.rich import Content, Rich, rich, token
 from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.stage import shapes
+from attnviz.stage.block_scene import BlockScene
 from attnviz.stage.box import ABOVE, BELOW, LINE, MAIN, PX, STAGE, Box, Drawable
 from attnviz.stage.layout import lay_out, solo
 from attnviz.stage.lesson_scene import LessonScene
@@ -43,6 +44,7 @@ from attnviz.stage.widgets.route import Route
 from attnviz.stage.widgets.sentence import TokenRow, Words
 from attnviz.stage.widgets.share import Share
 from attnviz.stage.widgets.swatch import Swatch
+from attnviz.stage.widgets.vector_card import VectorCard
 from attnviz.stage.widgets.waves import Waves
 from attnviz.stage.working import Product
 
@@ -56,6 +58,7 @@ __all__ = [
     "Axis",
     "Bars",
     "BlockMap",
+    "BlockScene",
     "BlockTables",
     "Box",
     "Card",
@@ -97,6 +100,7 @@ __all__ = [
     "Tempo",
     "Text",
     "TokenRow",
+    "VectorCard",
     "Waves",
     "Words",
     "arithmetic",

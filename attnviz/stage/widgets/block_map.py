@@ -10,7 +10,6 @@ from attnviz.notation.axes import Axis
 from attnviz.notation.rich import Rich
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
-from attnviz.stage.claims import Spans, claim
 from attnviz.stage.marks import keyed, tag
 from attnviz.stage.measures import Size, Stroke
 from attnviz.stage.palette import tint
@@ -28,6 +27,7 @@ from attnviz.stage.shapes import (
 )
 from attnviz.stage.text.text import Text
 from attnviz.stage.widgets.grid import ellipsis
+from attnviz.stage.widgets.vector_card import VectorCard
 
 # The stops along a stream. A vector is drawn at a rest, and a branch runs from fork to add.
 ORDER = {
@@ -35,6 +35,7 @@ ORDER = {
     "fork 2, norm 2, mlp, add 2, rest 2, norm 3, tip, next",
     "post": "word, rest 0, fork 1, attention, projection, add 1, norm 1, rest 1, "
     "fork 2, mlp, add 2, norm 2, rest 2, tip, next",
+    "none": "word, fork 1, attention, add 1, fork 2, mlp, add 2, tip, next",
 }
 # Each kind of stop has a share of the length: in the large map, and in the rail.
 SHARES = {
@@ -46,7 +47,6 @@ BRANCHES = {"attention": ("fork 1", "add 1"), "mlp": ("fork 2", "add 2")}
 ROLES = {"attention": "attended", "projection": "attended", "mlp": "mlp"}
 PITCHES = (104 * PX, 190 * PX)  # from one word's stream to the next: the least and the most
 HEADING, CORNER, SIGN = 60 * PX, 14 * PX, 17 * PX
-MOST_BARS = 8
 
 
 class Lane(NamedTuple):
@@ -60,7 +60,8 @@ class Lane(NamedTuple):
 class BlockMap:
     """A wide box holds every word's stream, and a tall one the followed word's alone: the rail.
 
-    `names` is `self.label`, and `norm` is "pre" or "post". `lit` is one of `PARTS`, to be ringed.
+    `names` is `self.label`. `norm` is "pre", "post", or "none" for a sketch with no fittings and
+    no room for vectors. `lit` is one of `PARTS`, to be ringed.
     Its layers are `words`, `streams`, `parts["attention"]`, `parts["mlp"]`, `fittings`, `ending`.
     """
 
@@ -99,7 +100,7 @@ class BlockMap:
             x, y, _ = self._spot(span, lane.stream)
             return Box.at(x, y, 2 * SIGN, 2 * SIGN)
         if self._wide:
-            tall = {"rest": 1.9, "word": 1.25, "next": 1.25}.get(_kind(stop), 1)
+            tall = {"rest": 1.75, "word": 1.25, "next": 1.25}.get(_kind(stop), 1)
             y = lane.branch if self._is_on_branch(stop) else lane.stream
             return Box.at(span.x, y, span.width, tall * lane.thickness)
         if self._is_on_branch(stop):
@@ -125,20 +126,10 @@ class BlockMap:
         through = np.column_stack([np.linspace(0, 1, 17), ease, ease])[1:-1]
         return np.vstack([out, out[-1] + (back[0] - out[-1]) * through, back])
 
-    def vector(self, table: Table, i: int, rest: int, reach: float) -> Drawable:
-        """A word's first numbers as small bars, at rest 0, 1 or 2. It travels along its stream."""
-        card = self.place(f"rest {rest}", i)
-        inner, role = card.inset(7 * PX), "focus" if i == self._follow else "muted"
-        axis = segments([(card.x, inner.top)], [(card.x, inner.bottom)], "faint", 1, Layer.TEXT)
-        column, scale = table.across(i), inner.width / 2 / (reach or 1)
-        bars = []
-        for j, slot in enumerate(inner.rows(*[1] * min(MOST_BARS, column.rows.length), gap=2 * PX)):
-            left, right = sorted((card.x, card.x + column.values[j, 0] * scale))
-            bar = tile(slot._replace(left=left, right=right), role, Layer.TEXT, radius=2)
-            bars.append(claim(bar, Spans(column, j, axis, scale)))
-        back = _framed(card, "panel", "focus" if i == self._follow else "faint")
-        key = ("map vector", i)
-        return keyed([back, axis, bars], *key, rest, made_from=(*key, rest - 1))
+    def vector(self, table: Table, i: int, rest: int, reach: float) -> VectorCard:
+        """A word's row, on its stream: at rest 0 before both parts, 1 between them or 2 after."""
+        column = table.across(i).but(role="focus" if i == self._follow else "ink")
+        return VectorCard(self.place(f"rest {rest}", i), column, reach)
 
     def _spaced(self, order: list[str]) -> dict[str, Box]:
         shares = {stop: share for stop in order if (share := SHARES[_kind(stop)][not self._wide])}
@@ -185,8 +176,8 @@ class BlockMap:
 
     def _stream(self, i: int) -> Drawable:
         followed = i == self._follow
-        stops = ("word", "tip" if followed else "rest 2")
-        ends = [self._spot(self._stops[stop], self._lanes[i].stream) for stop in stops]
+        last = "rest 2" if "rest 2" in self._stops and not followed else "tip"
+        ends = [self._spot(self._stops[stop], self._lanes[i].stream) for stop in ("word", last)]
         return keyed(curve(ends, "focus" if followed else "faint", Stroke.NORMAL), "map stream", i)
 
     def _tip(self) -> Drawable:

@@ -1,0 +1,98 @@
+"""BlockScene: a chapter on the lesson's [block], with the map of it at the side."""
+
+from functools import cached_property
+from itertools import accumulate
+from typing import Self
+
+import numpy as np
+
+from attnviz.lesson.block import Block
+from attnviz.lesson.block_tables import BlockTables
+from attnviz.notation.rich import Content, plain, token
+from attnviz.notation.tables import Table
+from attnviz.script import facts
+from attnviz.stage.box import ABOVE, BELOW, MAIN, PX, STAGE, Drawable
+from attnviz.stage.layout import lay_out
+from attnviz.stage.lesson_scene import LessonScene
+from attnviz.stage.measures import Tempo
+from attnviz.stage.text.formula import Formula
+from attnviz.stage.widgets.block_map import BlockMap
+
+RAIL = MAIN._replace(right=MAIN.left + 216 * PX)  # it ends above LINE, which stays whole
+GUESSES = 5  # words
+
+
+class BlockScene(LessonScene):
+    """A chapter with the block's map as a rail, and `self.STAGE` and the like left beside it."""
+
+    part = ""  # which of BlockMap.PARTS is lit; it may change between beats
+    STAGE, MAIN, ABOVE, BELOW = (
+        box._replace(left=RAIL.right + 56 * PX) for box in (STAGE, MAIN, ABOVE, BELOW)
+    )
+
+    @cached_property
+    def block(self) -> Block:
+        block: Block = self.section("block")
+        return block
+
+    @cached_property
+    def tables(self) -> BlockTables:
+        return BlockTables(self.label, self.block)
+
+    @cached_property
+    def guesses(self) -> list[Table]:
+        """The followed word's guess before both parts, between them and after, as three columns.
+
+        They hold the words that end likeliest, and whichever led earlier.
+        """
+        t = self.tables
+        wholes = [t.guess(it).across(self.block.follow) for it in (t.x, t.middle, t.output)]
+        order = np.argsort(-wholes[-1].values[:, 0], kind="stable").tolist()
+        leaders = [int(it.values.argmax()) for it in wholes]
+        kept = list(dict.fromkeys([*leaders, *order]))[:GUESSES]
+        first, *later = (it.take(sorted(kept, key=order.index)) for it in wholes)
+        return list(accumulate(later, lambda last, it: it.made_from(last), initial=first))
+
+    def gain(self, before: int, after: int) -> dict[str, Content]:
+        """For the wording: how the word that ends likeliest fares between two of the `guesses`."""
+        old, new = (self.guesses[stage].figure(0) for stage in (before, after))
+        last, origin = self.guesses[-1], self.block.origin
+        return {
+            "random": origin["drawn"] or origin["mixed"],
+            "tie": len(facts.leaders(last.values[:, 0], last.notation)) > 1,
+            "rises": new.printed > old.printed,
+            "falls": new.printed < old.printed,
+            "best": token(plain(last.rows.labels[0]), bold=True),
+            "before": old,
+            "after": new,
+        }
+
+    @property
+    def rail(self) -> BlockMap:
+        if self.part not in self._rails:
+            words, norm = self.tables.words, self.block.model.norm
+            self._rails[self.part] = BlockMap(RAIL, self.label, words, norm, self.part)
+        return self._rails[self.part]
+
+    @cached_property
+    def _rails(self) -> dict[str, BlockMap]:
+        return {}
+
+    def show(
+        self,
+        *things: "Drawable | Table | str",
+        formula: Content = "",
+        tempo: float = Tempo.STEADY,
+        rail: bool = True,
+    ) -> Self:
+        """These, beside the rail. Without the `rail` they have the whole stage."""
+        if not rail:
+            return super().show(*things, formula=formula, tempo=tempo)
+        row = [thing for thing in things if isinstance(thing, Table | str)]
+        return super().show(
+            self.rail,
+            lay_out(self.ABOVE if formula else self.MAIN, row) if row else None,
+            [thing for thing in things if not isinstance(thing, Table | str)],
+            Formula(self.BELOW, formula) if formula else None,
+            tempo=tempo,
+        )
