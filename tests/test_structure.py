@@ -13,6 +13,7 @@ from tests.playing import beats_of
 from tools import manual
 
 PUBLIC = ["attnviz", "attnviz.core", "attnviz.lesson", "attnviz.stage", "attnviz.render"]
+PUBLIC += ["attnviz.notebook"]
 
 
 def imports(path):

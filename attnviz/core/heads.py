@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from attnviz.core.arrays import Array, frozen
+from attnviz.core.arrays import Array, frozen, untracked
+from attnviz.core.showing import heat_map
 from attnviz.core.weights import causal_mask, softmax
 
 
@@ -33,6 +34,7 @@ class Head:
     weights: Array  # [m, n]
     output: Array  # [m, d_v]
     scale: bool = True  # without it, nothing is divided by √d_k
+    _words: tuple[Sequence[str], Sequence[str]] = ((), ())  # of the queries, and of the keys
 
     @property
     def d_k(self) -> int:
@@ -45,6 +47,22 @@ class Head:
     def pieces(self, query: int) -> Array:
         """Each value shrunk by its weight: [n, d_v]. The rows add up to that query's output."""
         return frozen(self.weights[query, :, None] * self.v)
+
+    def labelled(self, words: str | Sequence[str], keys: str | Sequence[str] = ()) -> "Head":
+        """The same head, with words on its heat map. The `keys` may have others."""
+        rows, columns = (
+            tuple(each.split() if isinstance(each, str) else map(str, each))
+            for each in (words, keys if len(keys) else words)
+        )
+        if (len(rows), len(columns)) != self.weights.shape:
+            raise ValueError(
+                f"{len(self.q)} queries and {len(self.k)} keys need a word each, "
+                f"not {len(rows)} and {len(columns)}"
+            )
+        return replace(self, _words=(rows, columns))
+
+    def _repr_html_(self) -> str:
+        return heat_map(self.weights, self.masked, *self._words)
 
 
 def attention(
@@ -61,7 +79,7 @@ def attention(
     >>> attention([1, 0], [[1, 0], [0, 1]], [[10, 0], [0, 6]]).output.round(3)
     array([[6.698, 1.981]])
     """
-    q, k, v = (frozen(np.atleast_2d(rows)) for rows in (q, k, v))
+    q, k, v = (np.atleast_2d(untracked(rows)) for rows in (q, k, v))
     if max(q.ndim, k.ndim, v.ndim) > 2 or q.shape[1] != k.shape[1] or len(k) != len(v):
         raise ValueError(
             "q, k and v must be [m, d_k], [n, d_k] and [n, d_v], "

@@ -63,7 +63,7 @@ class Capture:
     v: Rows
 
     def attend(self) -> Head:
-        return attention(self.q, self.k, self.v, causal=self.causal)
+        return attention(self.q, self.k, self.v, causal=self.causal).labelled(self.tokens)
 
     @property
     def words(self) -> "Words":

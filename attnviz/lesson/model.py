@@ -94,6 +94,15 @@ class Lesson:
     def pronoun(self) -> Pronoun:
         return cast(Pronoun, self.sections["pronoun"])
 
+    def _repr_html_(self) -> str:
+        from attnviz.lesson.outline import outline  # which imports this module
+
+        return outline(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """IPython saves this beside the outline, and would otherwise print every table."""
+        printer.text(f"<Lesson {self.title!r}: {', '.join(self.scenes)}>")
+
     def as_table(self) -> dict[str, Any]:
         """The lesson as the manifests hold it, with each section under its own name."""
         table: dict[str, Any] = {"scenes": self.scenes} | asdict(self)

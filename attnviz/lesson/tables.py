@@ -24,8 +24,8 @@ LONGEST_QUOTE = 12  # words
 def name_of(run: Run, index: int, role: str | None = None) -> Span | Rich:
     """A word as prose refers to it: with its position, if the sentence has it twice."""
     word = token(run.tokens[index], "focus" if index == run.follow else role, bold=role is None)
-    entries = run.passage.entries
-    return rich(word, f" ({index + 1})") if entries.count(entries[index]) > 1 else word
+    is_repeated = any(each.count(each[index]) > 1 for each in (run.passage.entries, run.tokens))
+    return rich(word, f" ({index + 1})") if is_repeated else word
 
 
 def sentence_of(run: Run) -> Rich:

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from attnviz.errors import InputError, unknown
 from attnviz.film.beat import Beat
 from attnviz.film.choices import QUALITIES
+from attnviz.render.showing import result_html
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,3 +32,11 @@ class Result:
     files: list[str]  # what was written, relative to the output folder
     reused: list[str]  # chapters that came wholly from the cache
     inputs: list[Path]  # files that a lecturer's own scenes read
+    folder: Path | None = None  # where the files are, if any were to be written
+
+    def _repr_html_(self) -> str:
+        return result_html(self.folder, self.files, self.beats)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """IPython saves this beside the video, and would otherwise print every beat."""
+        printer.text(f"<Result: {len(self.beats)} beats, {len(self.files)} files>")

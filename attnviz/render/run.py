@@ -139,10 +139,13 @@ def timed(
     return timeline(takes, narrate, pace, QUALITIES[options.quality].fps)
 
 
-def result_of(played: Sequence[Played], beats: Sequence[Timed], files: list[str]) -> Result:
+def result_of(
+    played: Sequence[Played], beats: Sequence[Timed], files: list[str], folder: Path | None = None
+) -> Result:
     return Result(
         beats=[each.beat for each in beats],
         files=files,
+        folder=folder,
         reused=[chapter.name for chapter in played if chapter.reused],
         inputs=[Path(path) for chapter in played for path in chapter.inputs],
     )

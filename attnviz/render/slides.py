@@ -63,7 +63,7 @@ def render_slides(
             kinds = list(formats)
             _write_whole(lesson, slides, formats, output)
         files = output.publish(kinds, options.scenes, index="slides.json")
-        return result_of(played, timed(played, options), files)
+        return result_of(played, timed(played, options), files, output.folder)
 
 
 def _slides(chapter: Played, shelf: Shelf, quality: Quality) -> Iterator[Slide]:

@@ -60,7 +60,7 @@ def render_video(
                 ("video.json", manifest(lesson, entries)),
             ):
                 output.stage(name, "video").write_text(text, encoding="utf-8")
-        return result_of(played, whole, output.publish(["video"], options.scenes))
+        return result_of(played, whole, output.publish(["video"], options.scenes), output.folder)
 
 
 def _trimmings(part: Sequence[Timed], tags: dict[str, str], titles: dict[str, str]) -> Trimmings:
