@@ -70,9 +70,11 @@ train: .venv/models-installed ## train the [block] of the lesson `transformer` a
 
 SENTENCE := The animal didn't cross the street because it was too
 
-captures: .venv/models-installed ## remake the built-in lesson's captures
+captures: .venv/models-installed ## remake the built-in lessons' captures
 	$(BIN)/attnviz capture openai-community/gpt2 "$(SENTENCE) tired" \
 		--layer 4 --head 3 --follow it --expect animal -o config/captures/gpt2-tired.json
+	$(BIN)/attnviz capture openai-community/gpt2 "$(SENTENCE)" \
+		--layer 4 --head 3 --follow it --expect animal -o config/captures/gpt2-next.json
 	$(BIN)/attnviz capture google-bert/bert-base-uncased "$(SENTENCE) tired." \
 		--layer 6 --head 10 --follow it --expect animal -o config/captures/bert-tired.json
 	$(BIN)/attnviz capture google-bert/bert-base-uncased "$(SENTENCE) wide." \

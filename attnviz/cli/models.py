@@ -2,6 +2,7 @@
 
 import statistics
 import unicodedata
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from attnviz.cli.options import notify, reporting
 from attnviz.errors import reachable
 
 if TYPE_CHECKING:
+    from attnviz.models.huggingface import Model
     from attnviz.models.reading import Reading
 
 follow_option = click.option("--follow", required=True, metavar="WORD", help="Whose query it is.")
@@ -29,8 +31,11 @@ file_option = click.option(
 @file_option
 @reporting
 def capture(model: str, sentence: str, output: Path, **choice: Any) -> None:
-    """Save one head of a Hugging Face model, for [pronoun]."""
-    captured = _read(model, sentence).capture(**choice)
+    """Save one head of a Hugging Face model, for [pronoun] or [block]."""
+    network, reading = _read(model, sentence)
+    captured = reading.capture(**choice)
+    if captured.causal:
+        captured = replace(captured, next=network.next_words(reading.text.ids))
     _write(output, captured.to_json())
     click.echo(
         f"Wrote layer {captured.layer}, head {captured.head} of {captured.model} to {output}."
@@ -45,7 +50,8 @@ def capture(model: str, sentence: str, output: Path, **choice: Any) -> None:
 @reporting
 def heads(model: str, sentence: str, follow: str, to: str) -> None:
     """Rank a model's heads by the weight one word gives another."""
-    ranking = _read(model, sentence).ranking(follow, to)
+    _, reading = _read(model, sentence)
+    ranking = reading.ranking(follow, to)
     click.echo("rank  layer  head  weight")
     for rank, (layer, head, weight) in enumerate(ranking, 1):
         click.echo(f"{rank:4}  {layer:5}  {head:4}  {weight:6.3f}")
@@ -86,13 +92,14 @@ def senses(model: str, sentences: list[str], follow: str, typed: list[str], outp
     click.echo(f"Wrote {measured.layers} layers of {measured.model} to {output}.")
 
 
-def _read(model: str, sentence: str) -> "Reading":
+def _read(model: str, sentence: str) -> tuple["Model", "Reading"]:
     from attnviz.models.huggingface import Model
 
-    reading = Model(model).read(sentence)
+    network = Model(model)
+    reading = network.read(sentence)
     for word in dict.fromkeys(map(reading.text.words.spelling, reading.text.unknown)):
         notify(f"warning: {model} does not know “{word}”, and reads it as its unknown token.")
-    return reading
+    return network, reading
 
 
 def _write(output: Path, text: str) -> None:

@@ -9,9 +9,10 @@ from typing import Any
 from attnviz.core import Array
 from attnviz.core.arrays import frozen
 from attnviz.errors import InputError, needs_extra, reachable
+from attnviz.lesson.capture import NEXT_WORDS, NextWord
 from attnviz.lesson.file.fields import MAX_TOKENS, check_text
-from attnviz.models.reading import Layer, Reading, not_plain
-from attnviz.models.tokens import Tokenised, readable_words
+from attnviz.models.reading import DECIMALS, Layer, Reading, not_plain
+from attnviz.models.tokens import Tokenised, readable_addition, readable_words
 
 try:
     import torch
@@ -30,7 +31,7 @@ class Model:
         transformers.logging.disable_progress_bar()
         self._name = name
         reachable(Path(name))
-        self._load(transformers.AutoConfig, "model")
+        self._config = self._load(transformers.AutoConfig, "model")
         folder = Path(transformers.utils.hub.cached_file(name, "config.json") or name).parent
         # A local model goes by its folder's name. The hub's cache files a model under its commit.
         local = Path(name).is_dir()
@@ -106,6 +107,22 @@ class Model:
         ]
         return Reading(self.label, self.revision, text, layers)
 
+    def next_words(self, ids: list[int]) -> list[NextWord]:
+        """The likeliest after these tokens. None, if its files have no layer that predicts them."""
+        if type(self._config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
+            return []
+        vars(self).pop("_network", None)  # so that the weights are not in memory twice
+        network, report = self._weights(transformers.AutoModelForCausalLM)
+        if report["missing_keys"]:
+            return []
+        with torch.no_grad():
+            chances = network(input_ids=torch.tensor([ids])).logits[0, -1].softmax(dim=0)
+        likeliest, decode = chances.topk(min(NEXT_WORDS, len(chances))), self._tokenizer.decode
+        return [
+            NextWord(readable_addition(decode(ids), decode([*ids, id_])), round(chance, DECIMALS))
+            for chance, id_ in zip(*(each.tolist() for each in likeliest), strict=True)
+        ]
+
     def _record(self, ids: list[int]) -> list[tuple[Any, Any, Any]]:
         recorded = []
 
@@ -129,13 +146,7 @@ class Model:
 
     @cached_property
     def _network(self) -> Any:
-        network, report = self._load(
-            transformers.AutoModel,
-            "model's weights",
-            dtype=torch.float32,
-            attn_implementation="eager",
-            output_loading_info=True,
-        )
+        network, report = self._weights(transformers.AutoModel)
         # Missing weights were drawn at random. As NaN, those that matter show in the output,
         # and those that do not, such as a pooler's, are no reason to refuse.
         self._missing = sorted(report["missing_keys"])
@@ -143,6 +154,10 @@ class Model:
             if key in report["missing_keys"] and weight.is_floating_point():
                 weight.fill_(math.nan)
         return network.get_encoder() if network.config.is_encoder_decoder else network
+
+    def _weights(self, kind: Any) -> Any:
+        options = {"attn_implementation": "eager", "output_loading_info": True}
+        return self._load(kind, "model's weights", dtype=torch.float32, **options)
 
     def _run(self, ids: list[int], **options: bool) -> Any:
         network = self._network

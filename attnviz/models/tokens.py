@@ -74,6 +74,13 @@ def readable_words(sentence: str, spans: Sequence[Span | str]) -> Words:
     return Words(tokens, tuple(continues))
 
 
+def readable_addition(before: str, after: str) -> str:
+    """What one more token adds to a text. One that goes on with its last word starts with “…”."""
+    text = regex.sub(r"[\p{C}\s]+", " ", after[len(before) :]).strip()
+    goes_on = len(before) not in _word_breaks(after)
+    return CONTINUED * goes_on + text if text else SPACE
+
+
 def _word_breaks(sentence: str) -> set[int]:
     """By Unicode's rules (UAX 29). A script without spaces may break after any character."""
     breaks = regex.finditer(r"\b|$", sentence, regex.WORD)
