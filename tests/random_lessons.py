@@ -3,6 +3,7 @@
 import json
 import random
 
+import numpy as np
 import tomli_w
 
 from attnviz.builtin import chapters
@@ -34,6 +35,7 @@ def write_random_lesson(seed, folder):
     lesson["training"] = _training(rng)
     path = folder / "lesson.toml"
     lesson |= {"purpose": _purpose(rng), "scenes": list(chapters())}
+    lesson |= {"block": _block(rng, folder), "cross": _cross(rng)}
     path.write_text(tomli_w.dumps(lesson), encoding="utf-8")
     return path
 
@@ -102,6 +104,62 @@ def _purpose(rng):
     return section | {"follow": rng.randint(1, len(sentence))}
 
 
+def _block(rng, folder):
+    sentence = _words(rng, 24)
+    section = _section(rng, sentence) | {"sentence": sentence}
+    d_model, d_ff = section["d_model"], rng.choice([8, _size(rng, 256)])
+    others = [f"{_word(rng)}{n}" for n in range(rng.choice([0, 0, 3, 12, _size(rng, 976)]))]
+    del others[10_000 // d_model :]  # a lesson file has a limit too
+    section["embeddings"] |= zip(others, _matrix(rng, len(others), d_model), strict=True)
+    heads = len(section["heads"])
+    tables = {
+        "w_o": _matrix(rng, heads * section["d_v"], d_model),
+        "w_up": _matrix(rng, d_model, d_ff),
+        "b_up": _matrix(rng, 1, d_ff)[0],
+        "w_down": _matrix(rng, d_ff, d_model),
+        "b_down": _matrix(rng, 1, d_model)[0],
+        "follow": rng.randint(1, len(sentence)),
+        "capture": _capture(rng, folder, "next", next=_next_words(rng)),
+        "features": [_word(rng) for _ in range(d_model)],
+    }
+    for key in ("w_o", "w_up", "w_down"):
+        if np.size(tables[key]) > 1000:
+            np.save(folder / key, tables[key])
+            tables[key] = f"{key}.npy"
+    return (
+        section
+        | {key: table for key, table in tables.items() if rng.random() < 0.5}
+        | {
+            "d_ff": d_ff,
+            "positions": rng.choice(["sinusoidal", "rope", "none"]),
+            "causal": rng.random() < 0.8,
+            "scale": rng.random() < 0.8,
+            "norm": rng.choice(["pre", "post"]),
+            "activation": rng.choice(["gelu", "relu"]),
+        }
+    )
+
+
+def _next_words(rng):
+    """Two tokens may be spelt alike."""
+    shares = [rng.random() ** rng.choice([0, 1, 30]) for _ in range(_size(rng, 10))]
+    total = sum(shares) * rng.choice([1, 2, 1000])
+    chances = sorted((share / total for share in shares), reverse=True)
+    return [{"token": _word(rng), "probability": chance} for chance in chances]
+
+
+def _cross(rng):
+    sentence, source = _words(rng, 24), _words(rng, 24)
+    section = _section(rng, sentence + source) | {"causal": False, "scale": rng.random() < 0.8}
+    for key, size in (("features", section["d_model"]), ("axes", section["d_k"])):
+        section[key] = [_word(rng) for _ in range(size * rng.randint(0, 1))]
+    return section | {
+        "sentence": sentence,
+        "source": source,
+        "follow": rng.randint(1, len(sentence)),
+    }
+
+
 def _example(rng):
     keys, d_k, d_v = _size(rng, 8), rng.choice([2, _size(rng, 64)]), rng.choice([2, _size(rng, 64)])
     return {
@@ -111,7 +169,7 @@ def _example(rng):
     }
 
 
-def _capture(rng, folder, number):
+def _capture(rng, folder, number, **more):
     tokens = _words(rng, 24)
     count, width = len(tokens), _size(rng, 64)
     layers, heads = _size(rng, 48), _size(rng, 32)
@@ -131,6 +189,7 @@ def _capture(rng, folder, number):
         "follow": rng.randrange(count),
         "expect": rng.choice([None, rng.randrange(count)]),
         **{name: _matrix(rng, count, width) for name in "qkv"},
+        **more,
     }
     name = f"capture-{number}.json"
     (folder / name).write_text(json.dumps(capture), encoding="utf-8")

@@ -7,6 +7,7 @@ import numpy as np
 
 from attnviz import core
 from attnviz.core import Array
+from attnviz.core.layers import EPSILON
 from attnviz.lesson.block import Block
 from attnviz.lesson.cross import Cross
 from attnviz.lesson.tables import HeadTables, Names, named_axis
@@ -28,14 +29,18 @@ class NormTables:
             return Table(values, rows.rows, columns, rich(name), role)
 
         self.rows = rows
-        self.mean = table(steps.mean, one, names("name_mean")).mean_of(rows)
+        self.mean = table(steps.mean, one, names("name_mean")).of_each_row(rows, arithmetic.mean_of)
         centred = table(steps.centred, rows.columns, names("name_centred"), rows.role)
         self.centred = centred.made_from(self.mean, rows, line=_less_mean)
-        spread = table(steps.spread, one, names("name_spread"))
+        spread = table(steps.spread, one, names("name_spread")).of_each_row(self.centred, _spread)
         # No spread may print as 0, as it is divided by.
         self.spread = spread.but(decimals=2 if steps.spread.min() > 0.1 else 4)
         normed = table(steps.normed, rows.columns, name or names("name_normed"), rows.role)
         self.normed = normed.made_from(self.spread, self.centred, line=_over_spread)
+
+
+def _spread(centred: Sequence[Figure], result: Figure) -> Rich:
+    return arithmetic.root_mean_square(centred, result, EPSILON)
 
 
 def _less_mean(mean: Figure, entry: Figure, result: Figure) -> Rich:

@@ -140,19 +140,12 @@ def sum_of(
     return rich(_added(figures, role), equals(total(figures), _result(_sum, figures, result)))
 
 
-def _added(figures: Sequence[Figure], role: str | None = None) -> Rich:
+def _added(figures: Sequence[Figure], role: str | None = None, room: int = MOST_ADDENDS) -> Rich:
     parts = (
         "⋯" if i is None else operand(figures[i], role) if i else rich(figures[i], role=role)
-        for i in terms(len(figures), MOST_ADDENDS)
+        for i in terms(len(figures), room)
     )
     return joined(" + ", parts)
-
-
-def mean(figures: Sequence[Figure], result: Figure | None = None) -> Rich:
-    """(a + b + c) ÷ 3 = result"""
-    count = len(figures)
-    result = _result(lambda *values: sum(values) / count, figures, result)
-    return rich("(", _added(figures), f") ÷ {count}", equals(total(figures) / count, result))
 
 
 def applied(
@@ -180,11 +173,8 @@ def mean_of(figures: Sequence[Figure], result: Figure | None = None) -> Rich:
     """(a + b + c) ÷ 3 = result"""
     length = len(figures)
     result = _result(lambda *values: sum(values) / length, figures, result)
-    parts = (
-        "⋯" if i is None else operand(figures[i]) if i else figures[i]
-        for i in terms(length, MOST_TERMS + 2)
-    )
-    return rich("(", joined(" + ", parts), f") ÷ {length}", equals(total(figures) / length, result))
+    added = _added(figures, room=MOST_TERMS + 2)
+    return rich("(", added, f") ÷ {length}", equals(total(figures) / length, result))
 
 
 def root_mean_square(figures: Sequence[Figure], result: Figure, epsilon: float = 0) -> Rich:

@@ -197,12 +197,12 @@ class Table:
 
         return self._made(working)
 
-    def mean_of(self, table: "Table") -> "Table":
-        """Of each of its rows."""
+    def of_each_row(self, table: "Table", line: Callable[[list[Figure], Figure], Rich]) -> "Table":
+        """One number from each row. `line` is given the row's figures, then the result."""
 
         def working(i: int, _: int) -> Working:
             row = [table.address(i, j) for j in range(table.columns.length)]
-            return Working(row, row, lambda result: arithmetic.mean(table.row(i), result))
+            return Working(row, row, lambda result: line(table.row(i), result))
 
         return self._made(working)
 
