@@ -123,8 +123,9 @@ class Mask(LessonScene):
             return None
         span = Box.around(chips)
         rule = shapes.curve([(span.left, LINE.top), (span.right, LINE.top)], "ink", Stroke.THIN)
-        note = Text(self.label("ahead"), size=Size.BODY, width=2 * (STAGE.right - abs(span.x)))
-        return [rule, note.put(span.x, LINE.y)]
+        note = Text(self.label("ahead"), size=Size.BODY, width=STAGE.width)
+        farthest = STAGE.right - note.advance / 2
+        return [rule, note.put(float(np.clip(span.x, -farthest, farthest)), LINE.y)]
 
     def why_not_zero(self, free: RunTables) -> None:
         row, scores = self.row, free.scaled.across(self.row).named(self.label("heading_score"))
