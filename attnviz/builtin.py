@@ -1,6 +1,7 @@
 """What ships in config/: lessons, chapters, themes and the script."""
 
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
@@ -49,6 +50,18 @@ class Chapter:
     def is_own(self) -> bool:
         """A lecturer's scene or slide."""
         return bool(self.file or self.wording)
+
+
+def parts_read(route: Iterable[Chapter]) -> set[str]:
+    """An own scene is left out of account: it is handed them all, and may use none."""
+    return {part for chapter in route if not chapter.file for part in chapter.reads}
+
+
+def parts_in_play(route: Iterable[Chapter]) -> set[str]:
+    """Those that are reported on. The released ones are, unless the lesson is the second alone."""
+    read = parts_read(route)
+    is_apart = read & {"block", "cross"} and read.isdisjoint(RELEASED_SECTIONS)
+    return read if is_apart else read | {*RELEASED_SECTIONS}
 
 
 @cache

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 def main() -> None:
     """An animated lecture and slides on transformer self-attention, from one lesson file.
 
-    LESSON is a path or a built-in name: attention (the default), short or seeded.
+    LESSON is a path or a built-in name: attention (the default), short, seeded or transformer.
     """
 
 
@@ -171,8 +171,8 @@ def plan(source: Source, workers: int | None, as_json: bool) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, at full precision.")
 def trace(source: Source, as_json: bool) -> None:
     """Print every number of the lesson."""
+    from attnviz.export.trace_json import trace_json
     from attnviz.export.trace_tables import trace_tables
-    from attnviz.lesson.trace import trace_json
 
     lesson = source.load()
     click.echo(

@@ -86,10 +86,10 @@ def takes_lesson(command: Command) -> Command:
 
     @click.argument("source", metavar="[LESSON]", default="attention")
     @click.option("--seed", type=int, metavar="N", help="Draws every table that is not given.")
-    @click.option("--sentence", metavar="TEXT", help="The walkthrough's sentence.")
     @click.option(
-        "--follow", metavar="WORD", help="The walkthrough's followed word, or its position."
+        "--sentence", metavar="TEXT", help="The walkthrough's sentence, or else the block's."
     )
+    @click.option("--follow", metavar="WORD", help="Its followed word, or that word's position.")
     @click.option("--theme", metavar="dark|light", help="The colours.")
     @click.option(
         "--set",

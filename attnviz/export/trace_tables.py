@@ -2,30 +2,58 @@
 
 from collections.abc import Iterator, Sequence
 
+from attnviz.builtin import parts_in_play
 from attnviz.core import Array, Head
+from attnviz.export.trace_json import HEAD_STEPS
+from attnviz.lesson.block import Block, trace_block
+from attnviz.lesson.cross import Cross, trace_cross
 from attnviz.lesson.model import Lesson
-from attnviz.lesson.trace import HEAD_STEPS, trace_example, trace_passage
+from attnviz.lesson.trace import Run, trace_example, trace_passage
 from attnviz.notation.figures import Notation
 
 
 def trace_tables(lesson: Lesson) -> str:
-    return "\n\n".join(_blocks(lesson))
+    return "\n\n".join(_sections(lesson))
 
 
-def _blocks(lesson: Lesson) -> Iterator[str]:
-    names = ("walkthrough", "contexts 1", "contexts 2")
-    for name, passage in zip(names, (lesson.walkthrough, *lesson.contexts), strict=True):
-        run = trace_passage(passage)
-        words = [
-            f"{'>' if i == run.follow else ' '} {i + 1} {word}" for i, word in enumerate(run.tokens)
-        ]
-        yield f"== {name}: {' '.join(run.tokens)}"
-        yield _table("x", run.x, words)
-        for number, head in enumerate(run.heads, 1):
-            yield from _head(head, words, words, f"head {number}: " * (len(run.heads) > 1))
-    example = trace_example(lesson.example)
-    yield "== example"
-    yield from _head(example, ["  q"], [f"  {j + 1}" for j in range(len(example.k))], "")
+def _sections(lesson: Lesson) -> Iterator[str]:
+    in_play = parts_in_play(lesson.chapters)
+    if "walkthrough" in in_play:
+        yield from _run("walkthrough", trace_passage(lesson.walkthrough))
+        for number, passage in enumerate(lesson.contexts, 1):
+            yield from _run(f"contexts {number}", trace_passage(passage))
+        example = trace_example(lesson.example)
+        yield "== example"
+        yield from _head(example, ["  q"], [f"  {j + 1}" for j in range(len(example.k))], "")
+    if "block" in in_play:
+        yield from _block(trace_block(lesson.sections["block"]))
+    if "cross" in in_play:
+        yield from _run("cross", trace_cross(*lesson.sections["cross"]))
+
+
+def _run(name: str, run: Run) -> Iterator[str]:
+    words = keys = _labels(run.tokens, run.follow)
+    yield f"== {name}: {' '.join(run.tokens)}"
+    yield _table("x", run.x, words)
+    if isinstance(run, Cross):
+        yield _table("source x", run.source_x, keys := _labels(run.source.tokens))
+    for number, head in enumerate(run.heads, 1):
+        yield from _head(head, words, keys, f"head {number}: " * (len(run.heads) > 1))
+
+
+def _block(block: Block) -> Iterator[str]:
+    yield from _run("block", block)
+    words = _labels(block.tokens, block.follow)
+    for step in ("attended", "middle", "hidden", "output"):
+        yield _table(step, getattr(block, step), words)
+    for step in ("logits", "probabilities"):
+        yield _table(step, getattr(block, step), words, block.vocabulary)
+    word, chance = block.vocabulary[block.next_word], block.probabilities[-1].max()
+    yield f"next word: {word} ({chance:.4f})"
+
+
+def _labels(tokens: Sequence[str], follow: int | None = None) -> list[str]:
+    return [f"{'>' if i == follow else ' '} {i + 1} {word}" for i, word in enumerate(tokens)]
 
 
 def _head(head: Head, queries: Sequence[str], keys: Sequence[str], prefix: str) -> Iterator[str]:
@@ -33,10 +61,12 @@ def _head(head: Head, queries: Sequence[str], keys: Sequence[str], prefix: str) 
         yield _table(prefix + step, getattr(head, step), keys if step in ("k", "v") else queries)
 
 
-def _table(name: str, values: Array, labels: Sequence[str]) -> str:
+def _table(name: str, values: Array, labels: Sequence[str], heading: Sequence[str] = ()) -> str:
     notation = Notation.of(values, decimals=4)
     # An ASCII minus, so that the numbers can be pasted into a lesson file or a program.
     rows = [[notation(value).text.replace("−", "-") for value in row] for row in values]
+    if heading:
+        rows, labels = [list(heading), *rows], ["", *labels]
     cell, margin = max(len(text) for row in rows for text in row), max(map(len, labels))
     lines = (
         "  ".join([label.ljust(margin), *(text.rjust(cell) for text in row)])

@@ -1,6 +1,7 @@
 """Cross-attention: the words of one sentence ask, and those of another answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from attnviz import core
 from attnviz.core import Array
@@ -22,6 +23,11 @@ class Cross(Run):
         it = self.passage
         drawn = len({*it.drawn_words, *self.source.drawn_words}) + len(it.drawn_matrices[0])
         return facts.origin(drawn, len({*it.entries, *self.source.entries}) + 3)
+
+    def but(self, **settings: Any) -> "Cross":
+        """The same sentences with other settings, as in `cross.but(sharpness=2)`."""
+        shared = {key: settings[key] for key in settings.keys() & {"positions", "embeddings"}}
+        return trace_cross(replace(self.passage, **settings), replace(self.source, **shared))
 
 
 def trace_cross(asking: Passage, source: Passage) -> Cross:

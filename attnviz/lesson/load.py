@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
-from attnviz.builtin import DEFAULT_LESSON, RELEASED_SECTIONS, chapters
+from attnviz.builtin import DEFAULT_LESSON, RELEASED_SECTIONS, chapters, parts_in_play
 from attnviz.errors import InputError, reachable
 from attnviz.lesson import bases
 from attnviz.lesson.bases import Table
@@ -138,7 +138,7 @@ def _resolve(
     roles = [*order.roles, *roles_of(left_out.values(), files)]
     theme, colours = resolve_theme(file.theme, route, roles, files)
 
-    read = {part for chapter in route if not chapter.file for part in chapter.reads}
+    in_play = parts_in_play(route)
     parts, resolved = {}, []
     scale = not isinstance(it := table["walkthrough"], dict) or it.get("scale") is not False
     for name, builtin in bases.defaults().items():
@@ -146,9 +146,7 @@ def _resolve(
             resolving = Resolving(name, file.seed, scenes, files, origins, scale=scale)
             given = builtin if name in own else table[name]
             parts[name] = validated(sections()[name], given, name, keys, files).resolve(resolving)
-            if name in (*read, *RELEASED_SECTIONS) or (
-                name not in own and origins.is_written(name)
-            ):
+            if name in in_play or (name not in own and origins.is_written(name)):
                 resolved.append(resolving)
     is_file = file.voice.endswith(".onnx")
     voice = absolute(reachable(files.find(file.voice), "voice")) if is_file else file.voice

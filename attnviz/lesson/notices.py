@@ -16,7 +16,10 @@ def listed(things: Sequence[str]) -> str:
 def drawn_notices(sections: Sequence[Resolving], seed: int, *, hint: bool) -> Iterator[str]:
     drawn = [f"{each.name} ({'; '.join(each.drawn)})" for each in sections if each.drawn]
     if drawn or hint:
-        rest = " The rest are given, here or by the built-in lesson; “seeded” draws them all."
+        rest = " The rest are given, here or by the built-in lesson"
+        rest += (
+            "; “seeded” draws them all." if "walkthrough" in {it.name for it in sections} else "."
+        )
         any_given = any(section.given for section in sections)
         yield f"Drawn from seed {seed}: {' and '.join(drawn) or 'no table'}." + rest * any_given
 

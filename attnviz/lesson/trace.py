@@ -3,15 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from attnviz import core
 from attnviz.core import Array, Head, Projections
 from attnviz.core.arrays import frozen
-from attnviz.lesson.model import Example, Lesson, Passage
-
-FORMAT = 1
-HEAD_STEPS = ("q", "k", "v", "scores", "scaled", "weights", "output")
+from attnviz.lesson.model import Example, Passage
 
 
 @dataclass(frozen=True)
@@ -80,22 +75,3 @@ def trace_passage(passage: Passage) -> Run:
 
 def trace_example(example: Example) -> Head:
     return core.attention(example.query, example.keys, example.values, scale=example.scale)
-
-
-def trace_json(lesson: Lesson) -> dict[str, Any]:
-    """What `attnviz trace --json` prints."""
-
-    def head_json(head: Head) -> dict[str, Any]:
-        return {step: np.asarray(getattr(head, step)).tolist() for step in HEAD_STEPS}
-
-    def run_json(passage: Passage) -> dict[str, Any]:
-        run = trace_passage(passage)
-        heads = [head_json(head) for head in run.heads]
-        return {"tokens": run.tokens, "follow": run.follow, "x": run.x.tolist(), "heads": heads}
-
-    return {
-        "format": FORMAT,
-        "walkthrough": run_json(lesson.walkthrough),
-        "contexts": [run_json(passage) for passage in lesson.contexts],
-        "example": head_json(trace_example(lesson.example)),
-    }

@@ -6,8 +6,8 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
+from attnviz.export.trace_json import trace_json
 from attnviz.lesson import Overrides, load_lesson
-from attnviz.lesson.trace import trace_json
 
 pytestmark = pytest.mark.browser
 ROUNDING = 0.0005 + 1e-12  # the lab prints three decimals

@@ -6,8 +6,8 @@ import tomllib
 import numpy as np
 import pytest
 
+from attnviz.export.trace_json import trace_json
 from attnviz.lesson import load_lesson
-from attnviz.lesson.trace import trace_json
 from attnviz.render.run import faults_of
 from tests.lessons import ROOT, code_blocks
 from tests.playing import beats_of

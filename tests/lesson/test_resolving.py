@@ -4,9 +4,9 @@ import unicodedata
 
 import pytest
 
+from attnviz.export.trace_json import trace_json
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.load import load
-from attnviz.lesson.trace import trace_json
 from tests.lessons import ROOT
 
 CLEAN = """\

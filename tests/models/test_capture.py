@@ -81,3 +81,16 @@ def test_a_models_own_code_is_never_run(capture, write, tmp_path):
     write(f"open({str(tmp_path / 'ran')!r}, 'w')", "own.py")
     capture(tmp_path, "a cat", "cat", status=2)
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_causal_models_next_words_are_its_own(capture, tmp_path):
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    capture(GPT, "She was born in San Franc", "She")
+    ids = AutoTokenizer.from_pretrained(GPT)("She was born in San Franc", return_tensors="pt")
+    chances = AutoModelForCausalLM.from_pretrained(GPT)(**ids).logits[0, -1].softmax(0)
+    words = read_capture(tmp_path / "mine.json").next
+    assert [it.probability for it in words] == pytest.approx(chances.topk(10)[0].tolist(), abs=1e-5)
+    assert words[0].token.startswith("…")  # it goes on with the last word
+    capture(BERT, "a cat", "cat")
+    assert read_capture(tmp_path / "mine.json").next == []

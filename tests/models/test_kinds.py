@@ -13,6 +13,7 @@ SPEECH = {f"{side}coder_attention_heads": 2 for side in ("en", "de")}
 KINDS = {
     "bert": TOWER,
     "opt": SIZES | {"ffn_dim": 8, "init_std": 0.3},
+    "llama": TOWER | {"tie_word_embeddings": False},
     "mamba": {"hidden_size": 16, "num_hidden_layers": 2, "vocab_size": 8},
     "clip": {"text_config": TOWER, "vision_config": TOWER},
     "whisper": SPEECH | {"d_model": 16, "encoder_layers": 1, "decoder_layers": 1},
@@ -47,6 +48,12 @@ def test_opt_which_scales_its_own_queries_is_read(saved, capture, tmp_path):
     ours = read_capture(tmp_path / "mine.json").attend().weights
     assert ours == pytest.approx(own.detach().numpy(), abs=1e-4)
     assert np.ptp(ours[-1]) > 0.1
+
+
+def test_next_words_are_never_made_up_by_a_layer_that_was_not_saved(saved, capture, tmp_path):
+    for kind, count in (("opt", len(VOCABULARY)), ("llama", 0)):
+        capture(saved(kind)[0], "a cat sat", "sat")
+        assert len(read_capture(tmp_path / "mine.json").next) == count
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from tomllib import TOMLDecodeError
 from typing import Any
 
+from attnviz.builtin import chapters, parts_read
 from attnviz.errors import InputError
 from attnviz.lesson.file.fields import MAX_HEADS, MAX_TEXT
 from attnviz.lesson.file.source import MAX_DEPTH, parse_toml
@@ -46,17 +47,28 @@ def apply_overrides(table: dict[str, Any], overrides: Overrides) -> None:
         if path[0] == "theme" and isinstance(table.get("theme"), str):
             table["theme"] = {"base": table["theme"]}  # so that one colour can be set
         _assign(table, path, value)
-    section = table["walkthrough"]
+    name = _main_section(table)
+    section = table.get(name)
     if overrides.sentence is not None and isinstance(section, dict):  # or validation will say so
-        kept = followed_in(section, section.get("sentence"), [overrides.sentence])
-        table["walkthrough"] = kept | {"sentence": overrides.sentence}
+        if name != "block" or "follow" in section:  # a block follows the last word of any sentence
+            section = followed_in(section, section.get("sentence"), [overrides.sentence])
+        table[name] = section | {"sentence": overrides.sentence}
     for path, flag in (
         (["seed"], overrides.seed),
         (["theme"], overrides.theme),
-        (["walkthrough", "follow"], overrides.follow),
+        ([name, "follow"], overrides.follow),
     ):
         if flag is not None:
             _assign(table, path, flag)
+
+
+def _main_section(table: dict[str, Any]) -> str:
+    """Whose sentence `--sentence` and `--follow` are about. Nothing is validated yet."""
+    scenes, slides = table.get("scenes"), table.get("slides")
+    entries = [str(each).strip() for each in scenes] if isinstance(scenes, list) else []
+    names = {it.lower() for it in entries if not (isinstance(slides, dict) and it in slides)}
+    read = parts_read(chapters()[name] for name in names & chapters().keys())
+    return next((name for name in ("walkthrough", "block", "cross") if name in read), "walkthrough")
 
 
 def _parse_value(text: str) -> Any:

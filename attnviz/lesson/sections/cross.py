@@ -1,5 +1,6 @@
 """[cross]: `sentence` asks and `source` answers, through one table of embeddings."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import model_validator
@@ -28,19 +29,16 @@ class CrossSection(SentenceSection):
         if self.causal:
             raise InputError("cross.causal: every word may read the whole source. Leave it out.")
         sentences = [self.sentence, self.source]
-        return resolve_passages(self, lesson, sentences, [self.followed(lesson), 0])
+        passages = resolve_passages(self, lesson, sentences, [self.followed(lesson), 0])
+        is_drawn = any(passage.drawn_words for passage in passages)
+        if is_drawn and not lesson.origins.is_given("cross", "features"):
+            # Our names, such as “an animal”, would be false of the drawn embeddings.
+            return [replace(passage, features=[]) for passage in passages]
+        return passages
 
     @staticmethod
     def trace(resolved: list[Passage]) -> Cross:
         return trace_cross(*resolved)
 
-    @classmethod
-    def inheritable(cls, base: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
-        """A name such as “an animal” would be false of the embeddings that new words draw."""
-        changed = any(table.get(key, base.get(key)) != base.get(key) for key in SENTENCES)
-        names = ("features", "axes") if changed and "embeddings" not in table else ()
-        return {key: it for key, it in super().inheritable(base, table).items() if key not in names}
 
-
-SENTENCES = ("sentence", "source")
 SECTION = CrossSection
