@@ -234,12 +234,17 @@ def square_root(square: int, result: Figure | None = None) -> Rich:
     return rich(f"√{square} {sign_between(Decimal(square).sqrt(), result)} ", result)
 
 
-def scaled_vector(weight: Figure, value: Sequence[Figure], piece: Sequence[Figure]) -> Rich:
+def scaled_vector(
+    weight: Figure,
+    value: Sequence[Figure],
+    piece: Sequence[Figure],
+    roles: tuple[str, str] = ("weight", "value"),
+) -> Rich:
     """w × [a, b] = [wa, wb]"""
     for entry, product in zip(value, piece, strict=True):
         _result(operator.mul, [weight, entry], product)
     sign = _sign_of_all([weight.printed * entry.printed for entry in value], piece)
-    return rich(rich(weight, role="weight"), " × ", vector(value, "value"), sign, vector(piece))
+    return rich(rich(weight, role=roles[0]), " × ", vector(value, roles[1]), sign, vector(piece))
 
 
 def vector_sum(

@@ -86,6 +86,11 @@ class Table:
         forgotten: dict[str, Any] = dict.fromkeys(afresh)
         return replace(self, **forgotten | changes)
 
+    def towards(self, other: "Table", share: float) -> "Table":
+        """Part of the way to another, for a sweep. At 0 it is this table, and at 1 the other."""
+        blend = self.but(values=self.values + share * (other.values - self.values))
+        return {0.0: self, 1.0: other}.get(share, blend)
+
     # How it is to be seen.
 
     @property

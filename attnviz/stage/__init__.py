@@ -2,6 +2,7 @@
 
 from attnviz.lesson import verdicts
 from attnviz.lesson.block_tables import BlockTables, CrossTables, NormTables
+from attnviz.lesson.mlp_tables import MlpTables
 from attnviz.lesson.opening import Opening
 from attnviz.lesson.tables import (
     ExampleTables,
@@ -28,6 +29,7 @@ from attnviz.stage.shapes import dim
 from attnviz.stage.step import InTurn, Step
 from attnviz.stage.text.formula import Formula
 from attnviz.stage.text.text import Text, write
+from attnviz.stage.widgets.areas import Areas
 from attnviz.stage.widgets.bars import Bars, Chart, Dots
 from attnviz.stage.widgets.block_map import BlockMap
 from attnviz.stage.widgets.cards import Card
@@ -55,6 +57,7 @@ __all__ = [
     "MAIN",
     "PX",
     "STAGE",
+    "Areas",
     "Axis",
     "Bars",
     "BlockMap",
@@ -79,6 +82,7 @@ __all__ = [
     "Histogram",
     "InTurn",
     "LessonScene",
+    "MlpTables",
     "Network",
     "NormTables",
     "Notation",

@@ -158,6 +158,19 @@ class Covers(NamedTuple):
         return None if right else f"the dot of {value:.6g} has the wrong area"
 
 
+class Fills(NamedTuple):
+    """A rectangle, in which a square of side `cell` stands for 1."""
+
+    table: Table
+    row: int
+    cell: float
+
+    def fault(self, leaf: Mobject, box: Box) -> str | None:
+        value = core_value(self.table, self.row)
+        right = math.isclose(box.width * box.height, value * self.cell**2, rel_tol=1e-3)
+        return None if right else f"the rectangle of {value:.9g} has the wrong area"
+
+
 class Reaches(NamedTuple):
     """An arrow from `tail` to `tip`, or with no tail a dot, measured from the axes as drawn."""
 

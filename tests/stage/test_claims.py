@@ -12,6 +12,7 @@ from attnviz.notation.arithmetic import WrongResult
 from attnviz.notation.rich import plain
 from attnviz.stage import (
     MAIN,
+    Areas,
     Chart,
     Columns,
     Dots,
@@ -114,6 +115,13 @@ def test_a_network_with_a_wrong_unit_or_a_wrong_weight():
     assert drawn(q, t.w_q) == ""
     assert "which holds" in drawn(replace(q, values=q.values[::-1]), t.w_q)
     assert "which holds" in drawn(q, replace(t.w_q, values=t.w_q.values[::-1]))
+
+
+def test_a_count_of_the_wrong_area():
+    areas = Areas(MAIN, Table.of([124_439_808, 1536]), ["key", "value"], 768)
+    assert faults(areas) == ""
+    areas.tiles[1].stretch(0.9, 1)
+    assert "the rectangle of 1536 has the wrong area" in faults(areas)
 
 
 def test_a_wave_read_off_at_the_wrong_height():

@@ -1,0 +1,40 @@
+"""The followed word's way through the MLP, and what one hidden unit does for its guess."""
+
+from dataclasses import replace
+
+from attnviz.core import Array, layer_norm
+from attnviz.lesson.block import Block
+from attnviz.lesson.block_tables import BlockTables
+from attnviz.notation.tables import Table
+
+
+class MlpTables:
+    """`input`, `scores`, `activations`, `added` and `answer` are tables of one column.
+
+    `firing` are the units whose activations print above zero. `unit` is the one of them that does
+    most for the final guess, or else the nearest to firing. `answer` is what it adds.
+    """
+
+    def __init__(self, block: Block, tables: BlockTables) -> None:
+        self._block, self._tables, follow = block, tables, block.follow
+        self.firing = [i for i, it in enumerate(tables.hidden.row(follow)) if it.printed > 0]
+        answers = block.hidden[follow, :, None] * block.model.mlp.w_down
+        helps = self._chances(answers)[:, block.logits[follow].argmax()]
+        nearest = int(block.preactivation[follow].argmax())
+        self.unit = unit = max(self.firing, key=lambda i: helps[i], default=nearest)
+        units = replace(tables.d_ff, keep=[unit])
+        self.input = tables.mlp_input.across(follow).but(role="focus")
+        self.scores = tables.preactivation.across(follow).but(rows=units, ring=unit)
+        self.activations = tables.hidden.across(follow).but(rows=units, ring=unit, role="mlp")
+        self.added = tables.added.across(follow)
+        self.answer = tables.w_down.across(unit).but(values=answers[unit, :, None])
+
+    def guess(self, added: Table) -> Table:
+        """Every word's chance, as a column, were the MLP to add just this."""
+        t, chances = self._tables, self._chances(added.values.T)
+        return t.guess(t.middle.take(self._block.follow)).but(values=chances).across(0)
+
+    def _chances(self, added: Array) -> Array:
+        block = self._block
+        stream = block.middle[block.follow] + added
+        return block.guess(layer_norm(stream) if block.model.norm == "post" else stream)

@@ -1,0 +1,231 @@
+"""The MLP: up, bend, down. A hidden unit asks a question, and adds its answer if it fires."""
+
+from functools import cached_property
+
+import numpy as np
+
+from attnviz.core import ACTIVATIONS, Array
+from attnviz.stage import (
+    LINE,
+    Bars,
+    BlockScene,
+    Box,
+    Chart,
+    Columns,
+    Content,
+    Drawable,
+    Flow,
+    Formula,
+    Gap,
+    Graph,
+    InTurn,
+    MlpTables,
+    Network,
+    Size,
+    Table,
+    Tempo,
+    TokenRow,
+    arithmetic,
+    facts,
+    keyed,
+    name_of,
+    rich,
+    shapes,
+    write,
+)
+
+KNEE = np.linspace(-2, 2, 17)  # where the bend is to be seen
+
+
+class Mlp(BlockScene):
+    part = "mlp"
+
+    def construct(self) -> None:
+        self.say_what_is_missing()
+        self.go_up()
+        self.bend()
+        self.go_down()
+        self.take_the_bend_away()
+        self.ask_every_word()
+        self.add_the_answers()
+
+    @cached_property
+    def mlp(self) -> MlpTables:
+        return MlpTables(self.block, self.tables)
+
+    @cached_property
+    def layers(self) -> list[Table]:
+        names = "input", "scores", "activations", "added"
+        return [getattr(self.mlp, name).named(self.label(name)) for name in names]
+
+    @cached_property
+    def values(self) -> dict[str, Content]:
+        return {
+            "unit": self.mlp.unit + 1,
+            "width": self.tables.d_model.length,
+            "units": self.tables.d_ff.length,
+            "firing": len(self.mlp.firing),
+            "silent": not self.mlp.firing,
+            "lone": len(self.mlp.firing) == 1,
+            "single": len(self.block.tokens) == 1,
+            "relu": self.block.model.mlp.activation == "relu",
+            "random": self.gain(1, 2)["random"],
+        }
+
+    def guess(self, added: Table) -> Table:
+        """Of the words that every chapter shows."""
+        shown = self.guesses[1]
+        words = [shown.address(i, 0).column for i in range(shown.rows.length)]
+        return self.mlp.guess(added).take(words)
+
+    def effect(self) -> dict[str, Content]:
+        """Which of those words gains the most from the one unit's answer."""
+        old, new = self.guesses[1], self.guess(self.mlp.answer)
+        word = int((new.values - old.values).argmax())
+        before, after = old.figure(word), new.figure(word)
+        gainer = rich(old.rows.name(word), bold=True, key=None)
+        return {
+            "rises": after.printed > before.printed,
+            "gainer": gainer,
+            "before": before,
+            "after": after,
+        }
+
+    def bent(self, scores: Array) -> Array:
+        return ACTIVATIONS[self.block.model.mlp.activation](scores)
+
+    def network(self, *layers: Table) -> Network:
+        return Network(self.MAIN, layers, [self.tables.w_up, None, self.tables.w_down])
+
+    def bends(self, net: Network, straight: float = 0) -> Drawable:
+        """A small copy of the curve for each unit."""
+        ys = (1 - straight) * self.bent(KNEE) + straight * KNEE
+        curve = np.column_stack([KNEE, ys - (ys.max() + ys.min()) / 2]) / np.ptp(KNEE)
+        return [
+            shapes.curve(curve * box.height * (1.2, 0.9) + (net.gaps[1].x, box.y), "ink")
+            for box in net.boxes[1].values()
+        ]
+
+    # The beats.
+
+    def say_what_is_missing(self) -> None:
+        t, follow = self.tables, self.block.follow
+        left, right = self.STAGE.columns(3, 2, gap=Gap.WIDE)
+        sky, ground, foot = left.rows(2.6, 1, 1.6)
+        row = TokenRow(ground, t.words, largest=Size.HUGE)
+        weights = np.mean([head.weights[follow] for head in self.block.heads], axis=0)
+        flow = Flow(row, follow, Table.of(weights, t.words, role="weight"), sky.top)
+        self.beat("why", **self.values).show(row, flow.arcs, flow.parcels(0))
+        self.vary(flow.parcels, 0, 1, Tempo.SLOW)
+        self.also(Chart.of(right, self.guesses[1]), tempo=Tempo.SLOW)
+        rule = write(foot.inset(Gap.TIGHT), self.label("rule"), size=Size.LARGE, lines=2)
+        self.cue("rule").also(shapes.panel(foot), InTurn(rule.pieces), tempo=Tempo.SLOW)
+
+    def go_up(self) -> None:
+        (x, z, _, _), unit = self.layers, self.mlp.unit
+        empty, one, whole = (
+            Network(self.MAIN.inset(Gap.WIDE, 0), [x, scores], [self.tables.w_up])
+            for scores in (z.empty, z.filled(unit), z)
+        )
+        self.beat("up", **self.values, biased=bool(self.block.model.mlp.b_up.any()))
+        self.show(empty.layers[0]).also(InTurn([empty.links, empty.layers[1]]), tempo=Tempo.SLOW)
+        asked = [empty.wires(0, "mlp", end=unit), empty.weights(0, end=unit)]
+        self.cue("question").also(InTurn(asked)).work(z.worked(unit)).show(one, asked, self.line)
+        self.cue("every").show(whole, asked, self.line, tempo=Tempo.SLOW)
+
+    def bend(self) -> None:
+        _, z, h, _ = self.layers
+        blank, net = (Network(self.STAGE, [z, it], [None]) for it in (h.empty, h))
+        scores = [*z.values[[*net.boxes[0]], 0], *KNEE]
+        xs = np.union1d(np.linspace(min(scores), max(scores), 80), scores)
+        box = net.gaps[0].inset(Gap.NORMAL, 0)._replace(top=self.STAGE.top)
+        self.beat("bend", **self.values)
+        graph = Graph(box, xs, self.bent(xs), [self.label("across"), self.label("curve")])
+        roles = {i: "mlp" if i in self.mlp.firing else "muted" for i in net.boxes[0]}
+        waiting, risen = ([graph.point(z, up, i, roles[i]) for i in roles] for up in (None, h))
+        self.show(blank, graph).also(graph.curve(xs, self.bent(xs), "ink"))
+        self.cue("scores").also(InTurn(waiting), tempo=Tempo.SLOW)
+        self.cue("fires").also(risen, without=waiting).also(net, without=blank, tempo=Tempo.SLOW)
+
+    def go_down(self) -> None:
+        (x, z, h, y), unit = self.layers, self.mlp.unit
+        blank, net = self.network(x, z, h, y.empty), self.network(x, z, h, y)
+        self.beat("down", **self.values, biased=bool(self.block.model.mlp.b_down.any()))
+        self.show(blank, self.bends(net), tempo=Tempo.SLOW)
+        self.also(InTurn([net.wires(2, "mlp", start=unit), net.weights(2, start=unit)]))
+        row, answer = self.tables.w_down.row(unit), self.mlp.answer.column()
+        self.cue("times").work(
+            arithmetic.scaled_vector(h.figure(unit), row, answer, ("ink", "mlp"))
+        )
+        others = [net.wires(2, "mlp", start=i) for i in self.mlp.firing if i != unit]
+        self.cue("sum").also(InTurn(others), net, without=blank, tempo=Tempo.SLOW)
+
+    def take_the_bend_away(self) -> None:
+        (x, z, h, y), t = self.layers, self.tables
+        unbent = h.but(values=z.values)
+        linear = y.but(values=t.w_down.values.T @ z.values + t.b_down.values.T)
+        product = (t.w_up @ t.w_down).but(role="mlp").named(self.label("product"))
+
+        def straightened(share: float) -> Drawable:
+            net = self.network(x, z, h.towards(unbent, share), y.towards(linear, share))
+            return [net, self.bends(net, share)]
+
+        self.beat("straight", **self.values).show(straightened(0), tempo=Tempo.QUICK)
+        self.vary(straightened, 0, 1, Tempo.SLOW)
+        left, sign, right = self.MAIN.columns(6.3, 0.5, 4.3, gap=0)
+        two = Network(left, [x, z.but(ring=None), linear], [t.w_up, t.w_down])
+        one = Network(right, [x, linear], [product])
+        equals = write(sign._replace(top=two.gaps[0].top), "=", size=Size.HUGE)
+        self.cue("two").show(two, tempo=Tempo.SLOW)
+        self.cue("one").also(InTurn([equals, one.layers[0], one.links, one.layers[1]]))
+        foot = LINE._replace(left=left.left).inset(0, -Gap.TIGHT / 2)
+        self.also(Formula(foot, self.label("formula"), size=Size.LARGE))
+
+    def ask_every_word(self) -> None:
+        unit, follow = self.mlp.unit, self.block.follow
+        fired = self.tables.hidden.take(columns=unit).but(role="mlp")
+        first, *ties = facts.leaders(fired.values[:, 0], fired.notation)
+        outcome = {"mute": fired.figure(first).printed <= 0, "tie": bool(ties)}
+        self.beat("alone", **self.values, **outcome, most=name_of(self.block, first))
+        chart = Chart(self.STAGE, fired.rows, 2, size=Size.HUGE)
+        bars, lane = Bars.of(chart, 1, fired.named(self.label("fires"))), chart.panels[0]
+
+        def copy(i: int) -> Drawable:
+            box = Box.at(lane.x, chart.y(i), lane.width / 2, min(0.8 * chart.pitch, 1))
+            ways = (lane.left, box.left), (box.right, lane.right)
+            ends = np.array([[(x, box.y, 0) for x in way] for way in ways])
+            arrows = [shapes.arrow(start, end, "muted") for start, end in ends]
+            name = write(box, self.label("same"), size=Size.BODY, role="mlp")
+            return keyed([shapes.outline(box, "mlp"), name, arrows], i, made_from=follow)
+
+        self.show(chart, copy(follow))
+        self.also(InTurn(copy(i) for i in chart.rows if i != follow), tempo=Tempo.SLOW)
+        self.cue("fires").also(bars.axis, bars.heading, tempo=Tempo.QUICK)
+        self.also(InTurn([bars.bars[i], bars.numbers[i]] for i in chart.rows), tempo=Tempo.SLOW)
+
+    def add_the_answers(self) -> None:
+        mlp, follow = self.mlp, self.block.follow
+        stream = self.tables.middle.across(follow).but(role="focus").named(self.label("stream"))
+        answer = mlp.answer.named(self.label("its_answer", **self.values))
+        nothing, added = answer.but(values=0 * answer.values), self.layers[-1]
+        reach = [
+            start + it.values for start in (0, stream.values) for it in (nothing, answer, added)
+        ]
+        left, middle, right = self.ABOVE.columns(1, 1, 1.15, gap=Gap.NORMAL)
+        chart = Chart(right, self.guesses[1].rows, size=Size.LARGE)
+        before = Bars.of(chart, 0, self.guesses[1]).bars.values()
+        ghosts = [shapes.outline(Box.around(bar), "ink", 2) for bar in before]
+
+        def adding(change: Table) -> Drawable:
+            total = stream.but(values=stream.values + change.values)
+            bars = [Columns(left, change, reach), Columns(middle, total, reach)]
+            return [bars, Bars.of(chart, 0, self.guess(change))]
+
+        self.beat("answer", **self.values, **self.effect()).show(chart, adding(nothing), ghosts)
+        self.cue("add").vary(lambda share: adding(nothing.towards(answer, share)), 0, 1)
+
+        self.beat("gain", **self.values | self.gain(1, 2))
+        answer = answer.named(added.name)
+        self.show(chart, adding(answer), ghosts, tempo=Tempo.QUICK)
+        self.vary(lambda share: adding(answer.towards(added, share)), 0, 1)
+        self.cue("formula").also(Formula(self.BELOW, self.label("formula")), tempo=Tempo.SLOW)
