@@ -78,6 +78,9 @@ class Side:
         )
         return lay_out(box, [shares, "×", self.t.v.bare.but(show_shape=False)])
 
+    def own(self, table: Table) -> Drawable:
+        return solo(self.middle, table.ringed())
+
     def dots(self) -> Drawable:
         return [chart := Chart(self.middle, self.t.words), Dots(chart, 0, self.shares)]
 
@@ -89,6 +92,10 @@ class Contexts(LessonScene):
 
     def both(self, draw: Sided) -> list[Drawable]:
         return [draw(side) for side in self.sides]
+
+    def between(self, draw: Sided, *things: Drawable) -> None:
+        """Show each sentence over a figure of its own, and these things."""
+        self.show(self.both(Side.heading), self.both(draw), *things)
 
     def rows(self, step: str) -> tuple[Array, Array]:
         """The followed word's row of x, or of one step of the head, in each sentence."""
@@ -129,24 +136,16 @@ class Contexts(LessonScene):
     def two_meanings(self) -> None:
         senses = self.section("senses")
         named = senses.is_about([run.tokens for run in self.contexts], self.word.text)
-        one, other = senses.senses if named else ("", "")
+        one, other = meanings = senses.senses if named else ("", "")
+        halves = [box.rows(2, 1, 2) for box in STAGE.inset(0, 1).columns(1, 1, gap=Gap.WIDE)]
         self.beat("meanings", named=named, one=one, other=other)
-        halves = [box.rows(1, 1) for box in STAGE.inset(0, 1).columns(1, 1, gap=Gap.WIDE)]
-        headings = [
-            side.heading(top, size=Size.HUGE)
-            for side, (top, _) in zip(self.sides, halves, strict=True)
-        ]
-        self.show(headings)
-        for cue, sense, (_, box) in zip(("one", "other"), (one, other), halves, strict=True):
-            start, words = box.centre + (0, box.height * 0.7, 0), box.shrunk_to(height=1.2)
-            self.cue(cue).also(
-                InTurn(
-                    [
-                        shapes.arrow(start, words.centre + (0, words.height / 2, 0), "faint"),
-                        write(words, sense or "?", size=Size.TITLE, bold=True),
-                    ]
-                )
-            )
+        self.show(
+            [it.heading(box[0], size=Size.HUGE) for it, box in zip(self.sides, halves, strict=True)]
+        )
+        for cue, sense, (top, _, box) in zip(("one", "other"), meanings, halves, strict=True):
+            tail, tip = (np.array([box.x, y, 0]) for y in (top.bottom, box.top))
+            name = write(box, sense or "?", size=Size.TITLE, bold=True)
+            self.cue(cue).also(InTurn([shapes.arrow(tail, tip, "faint"), name]))
 
     def same_token(self) -> None:
         ids = {run.passage.ids[run.follow] for run in self.contexts}
@@ -159,10 +158,7 @@ class Contexts(LessonScene):
             write(word, self.word, size=Size.TITLE, bold=True),
             write(number, known, size=Size.LARGE, role="muted"),
         ]
-        self.show(self.both(Side.heading), shapes.panel(card), name)
-        self.cue("token").also(
-            InTurn(self.both(lambda side: solo(side.middle, side.t.x.ringed()))), tempo=Tempo.SLOW
-        )
+        self.between(lambda it: it.own(it.t.x), shapes.panel(card), name)
         notation = Notation.of(self.rows("x"))
         starts = self.both(lambda side: side.foot(self.label("starts"), side.t.x, "ink", notation))
         self.cue("start").also(starts, tempo=Tempo.SLOW)
@@ -174,9 +170,8 @@ class Contexts(LessonScene):
             margin, box = band.columns(3, 10)
             sheet = lay_out(box, [side.t.q, " ", side.t.k.bare, " ", side.t.v.bare])
             figures.append([side.heading(margin, lines=5, size=Size.BODY), sheet])
-        self.show(figures, tempo=Tempo.SLOW)
         tables = [it.ringed() for side in self.sides for it in (side.t.q, side.t.k, side.t.v)]
-        self.cue("own").also(*(table.lit(table.ring) for table in tables))
+        self.show(figures).also(*(table.lit(table.ring) for table in tables))
         self.cue("others").also(
             *(it.lit([i for i in range(it.rows.length) if i != it.ring]) for it in tables)
         )
@@ -185,19 +180,10 @@ class Contexts(LessonScene):
         notation = Notation.of(values := self.rows("v"))
         own = arithmetic.vector([*map(notation, values[0])], "value")
         self.beat("alone", same_value=facts.same(*values), own=own)
-        backdrop, _, _ = self.value_plane()
-        self.show(
-            self.both(Side.heading),
-            self.both(lambda it: solo(it.middle, it.t.v.ringed())),
-            backdrop,
-            tempo=Tempo.SLOW,
-        )
+        self.between(lambda it: it.own(it.t.v), self.values[1])
         name = self.label("alone_output")
-        self.cue("output").also(
-            self.both(lambda side: side.foot(name, side.t.v, "focus", notation)),
-            self.both(partial(self.pulled, way=0)),
-            tempo=Tempo.SLOW,
-        )
+        outputs = self.both(lambda side: side.foot(name, side.t.v, "focus", notation))
+        self.cue("output").also(outputs, self.both(partial(self.pulled, way=0)), tempo=Tempo.SLOW)
 
     def scores(self) -> None:
         keys = [np.unique(run.head.k, axis=0) for run in self.contexts]
@@ -208,27 +194,20 @@ class Contexts(LessonScene):
             **facts.sharpening(self.contexts[0].passage.sharpness),
             **self.outcome,
         )
-        backdrop, arrows = self.key_plane()
-        self.show(self.both(Side.heading), backdrop)
         reach = np.vstack([side.scores.values for side in self.sides]).ravel()
-        for cue, side, own in zip(("one", "other"), self.sides, arrows, strict=True):
+        self.show(self.both(Side.heading), self.keys)
+        for cue, side in zip(("one", "other"), self.sides, strict=True):
             scores = side.scores.named(self.label("heading_scaled"))
-            self.cue(cue).also(own).also(Chart.of(side.middle, scores, reach=reach))
+            self.cue(cue).also(Chart.of(side.middle, scores, reach=reach))
 
     def weights(self) -> None:
         one, other = (side.shares.figure(side.follow) for side in self.sides)
         self.beat("weights", one=one, other=other, **self.outcome)
-        grids = self.both(lambda side: solo(side.middle, side.weights.filled(side.follow).ringed()))
-        self.show(self.both(Side.heading), self.key_plane(), grids, tempo=Tempo.SLOW)
-        self.fill(*(side.weights for side in self.sides), tempo=Tempo.SLOW)
+        self.between(lambda it: it.own(it.weights.filled(it.follow)), self.keys)
+        self.fill(*(side.weights for side in self.sides), tempo=Tempo.STEADY)
+        kept = [(it, it.weights.take(columns=it.follow)) for it in self.sides]
         name = self.label("keeps")
-        self.cue("keeps").also(
-            self.both(
-                lambda it: it.foot(
-                    name, it.weights.take(columns=it.follow), "weight", it.weights.notation
-                )
-            )
-        )
+        self.cue("keeps").also([it.foot(name, own, "weight", own.notation) for it, own in kept])
 
     def outputs(self, side: Side) -> Drawable:
         notation = facts.compare(*self.rows("output")).notation
@@ -236,30 +215,20 @@ class Contexts(LessonScene):
 
     def will_they_differ(self) -> None:
         outcome = self.outcome
-        self.beat("quiz", **outcome).show(
-            self.both(Side.heading), self.both(Side.mixture), tempo=Tempo.SLOW
-        )
+        self.beat("quiz", **outcome).between(Side.mixture)
         answer = "all" if outcome["everywhere"] else "some" if outcome["somewhere"] else "none"
         self.quiz(QUIZ, ("all", "none") if outcome["one_wide"] else ("all", "some", "none"), answer)
-        self.beat("answer", **outcome).also(
-            InTurn(self.both(self.outputs)), tempo=Tempo.SLOW
-        ).reveal()
+        self.beat("answer", **outcome).also(InTurn(self.both(self.outputs))).reveal()
 
     def pull_apart(self) -> None:
         start = arithmetic.vector([*map(Notation.of(self.rows("x")), self.rows("x")[0])])
         self.beat("outputs", start=start, **self.outcome)
-        backdrop, plane, names = self.value_plane()
-        slack = self.both(partial(self.pulled, way=0))
-        self.show(
-            self.both(Side.heading),
-            self.both(Side.dots),
-            backdrop,
-            slack,
-            None if plane else self.both(self.outputs),
-        )
+        plane, backdrop, names = self.values
+        slack = self.both(partial(self.pulled, way=0)) if plane else self.both(self.outputs)
+        self.between(Side.dots, backdrop, slack)
         for cue, side, name in zip(("one", "other"), self.sides, names, strict=False):
             self.cue(cue).vary(partial(self.pulled, side), 0, 1, tempo=Tempo.SLOW)
-            self.also(name, self.outputs(side))
+            self.also(name, self.outputs(side), tempo=Tempo.QUICK)
 
     def caution(self) -> None:
         self.beat("caution", **facts.origin(len(self.contexts[0].passage.drawn_matrices[0]), 3))
@@ -267,70 +236,56 @@ class Contexts(LessonScene):
         frame = self.sides[0].middle._replace(right=STAGE.right).inset(1.5, Gap.NORMAL)
         title, body = frame.inset(Gap.NORMAL, Gap.TIGHT).rows(1, 4, gap=0)
         matrices = lay_out(body, [t.w_q, " ", t.w_k, " ", t.w_v])
-        self.show(
-            self.both(Side.heading),
-            self.both(self.outputs),
-            InTurn(matrices.grids),
-            tempo=Tempo.SLOW,
-        )
+        self.between(self.outputs, matrices)
         stamp = write(title, self.label("stamp"), size=Size.LARGE, bold=True)
-        self.cue("untrained").also(shapes.outline(frame, "faint", Stroke.THIN), stamp)
+        self.cue("untrained").also(
+            shapes.outline(frame, "faint", Stroke.THIN), stamp, tempo=Tempo.SLOW
+        )
 
     # The plane between the sentences, where the vectors are two wide.
 
-    def key_plane(self) -> tuple[Drawable, list[Drawable]]:
-        """The plane with the queries; and each sentence's keys."""
+    @cached_property
+    def keys(self) -> Drawable:
         if self.sides[0].t.head.d_k != 2:
-            return None, [None, None]
+            return None
         points = np.vstack([*self.rows("q"), *(run.head.k for run in self.contexts)])
         plane = Plane(CENTRE, points, self.label("plane_keys"), axes=self.contexts[0].passage.axes)
         asking = self.sides[:1] if self.outcome["same_start"] else self.sides
-        queries = [plane.vector(side.t.q, side.follow, Stroke.BOLD) for side in asking]
-        keys = [[plane.vector(side.t.k, i) for i in side.seen] for side in self.sides]
-        names = [
-            plane.name(side.t.q, side.follow, self.label("query"), bold=True) for side in asking
+        return [
+            plane,
+            [plane.vector(it.t.q, it.follow, Stroke.BOLD) for it in asking],
+            [plane.vector(*row) for row in self.seen("k")],
+            [plane.name(it.t.q, it.follow, self.label("query"), bold=True) for it in asking],
+            [plane.name(k, i, k.rows.name(i)) for k, i in self.seen("k")],
         ]
-        return [plane, queries, names], [*zip(keys, self.word_labels(plane, "k"), strict=True)]
 
-    def value_plane(self) -> tuple[Drawable, Plane | None, list[Drawable]]:
-        """The plane with the values; the plane alone; and the outputs' names."""
+    @cached_property
+    def values(self) -> tuple[Plane | None, Drawable, list[Drawable]]:
+        """The plane alone; the plane with the values; and the outputs' names."""
         if self.sides[0].t.head.d_v != 2:
             return None, None, []
         values = np.vstack([run.head.v for run in self.contexts])
         plane = Plane(CENTRE, values, self.label("plane_values"))
-        dots = [plane.point(side.t.v, i) for side in self.sides for i in side.seen]
+        dots = [plane.point(*row) for row in self.seen("v")]
         for side in self.sides:  # so that the labels keep clear of them
             plane.pulls(side.t.head, side.follow)
             plane.point(side.t.output, side.follow, Stroke.HEAVY)
-        names = [
-            plane.name(it.t.output, it.follow, it.name, role="focus", bold=True)
-            for it in self.sides
-        ]
-        return [plane, dots, self.word_labels(plane, "v")], plane, names
+        names = self.both(
+            lambda it: plane.name(it.t.output, it.follow, it.name, role="focus", bold=True)
+        )
+        words = [plane.name(v, i, v.rows.name(i)) for v, i in self.seen("v")]
+        return plane, [plane, dots, words], names
 
-    def word_labels(self, plane: Plane, step: str) -> list[Drawable]:
-        """A word that both sentences put at one point is named once."""
-        named: set[tuple[object, ...]] = set()
-        labels: list[list[Drawable]] = [[], []]
-        for side, own in zip(self.sides, labels, strict=True):
-            table = getattr(side.t, step)
-            for i in side.seen:
-                if (spot := (side.run.tokens[i], *table.values[i])) not in named:
-                    named.add(spot)
-                    own.append(plane.name(table, i, table.rows.name(i)))
-        return [*labels]
-
-    @cached_property
-    def plane(self) -> Plane | None:
-        return self.value_plane()[1]
+    def seen(self, step: str) -> list[tuple[Table, int]]:
+        """The rows that the word can see. One that both sentences share counts once."""
+        rows = ((it, getattr(it.t, step), i) for it in self.sides for i in it.seen)
+        return [*{(it.run.tokens[i], *t.values[i]): (t, i) for it, t, i in rows}.values()]
 
     def pulled(self, side: Side, way: float) -> Drawable:
         """The output, this much of the way from the word's own value."""
-        if not self.plane:
+        if not (plane := self.values[0]):
             return None
         head, follow = side.t.head, side.follow
         end = head.v[follow] + way * (head.output[follow] - head.v[follow])
-        return [
-            self.plane.pulls(head, follow, end) if way else None,
-            self.plane.dot(end, "focus", Stroke.HEAVY),
-        ]
+        pulls = plane.pulls(head, follow, end) if way else None
+        return [pulls, plane.dot(end, "focus", Stroke.HEAVY)]

@@ -2,10 +2,14 @@
 
 from functools import cached_property
 
+import numpy as np
+
+from attnviz.core import concatenate, draw_matrix
 from attnviz.stage import (
     ABOVE,
     BELOW,
     STAGE,
+    Axis,
     Box,
     Drawable,
     Formula,
@@ -23,6 +27,7 @@ from attnviz.stage import (
     lay_out,
     name_of,
     shapes,
+    solo,
     write,
 )
 
@@ -42,10 +47,9 @@ class Heads(LessonScene):
         shares, outputs = ([of(head) for head in HEADS] for of in (self.shares, self.output))
 
         self.beat("why")
-        first = Gaze(STAGE.inset(0, Gap.WIDE), run.follow, shares[0])
-        self.show(first.sentence).cue("looks").also(
-            InTurn(first.arcs.values()), first.numbers, tempo=Tempo.SLOW
-        )
+        first = Gaze(STAGE.inset(0, Gap.NORMAL), run.follow, shares[0])
+        self.show(first.sentence, first.numbers)
+        self.also(InTurn(first.arcs.values()), tempo=Tempo.LONG)
 
         self.beat("second").show(self.lane(0), self.gaze(0), self.matrices(0), tempo=Tempo.SLOW)
         self.cue("second").also(self.lane(1), self.gaze(1).sentence)
@@ -62,14 +66,7 @@ class Heads(LessonScene):
         figure = [[self.lane(head), self.matrices(head)] for head in HEADS]
         self.show(figure, [self.gaze(head) for head in HEADS], tempo=Tempo.SLOW)
         for cue, head, best in zip(("one", "other"), HEADS, (one, other), strict=True):
-            chips = self.gaze(head).row.boxes
-            self.cue(cue).also(
-                [
-                    shapes.outline(chips[i].inset(-Gap.TIGHT / 2), "weight")
-                    for i in best
-                    if i in chips
-                ]
-            )
+            self.cue(cue).also(self.gaze(head).rings(best))
 
         alike = not facts.compare(outputs[0].values[0], outputs[1].values[0], range(2, 3)).differing
         self.beat("outputs", alike=alike)
@@ -80,22 +77,36 @@ class Heads(LessonScene):
         self.join(outputs)
 
     def join(self, outputs: list[Table]) -> None:
-        count = len(self.contexts[0].heads)
-        self.beat("join", count=count, pair=count == len(HEADS))
-        top, middle, _, bottom = ABOVE.rows(1, 3, 1, 1.4, gap=0)
-        named = [it.named(self.label("head", number=n)) for n, it in enumerate(outputs, 1)]
-        sheet = lay_out(middle, [*named, *["⋯"] * (count > len(HEADS))], largest=Size.HUGE)
-        name = write(top, self.label("name_joined"), size=Size.LARGE, bold=True)
-        self.show(sheet, name, tempo=Tempo.SLOW)
-        whole = Box.around(sheet).inset(-Gap.NORMAL / 2)
-        tail, tip = (
-            whole.centre - (0, whole.height / 2, 0),
-            bottom.centre + (0, bottom.height / 2, 0),
+        run = self.contexts[0]
+        count, row = len(run.heads), concatenate(run.heads)[[run.follow]]
+        one, wide, own = Axis(1), Axis(row.shape[1]), self.tables[0].x.take(run.follow).bare
+        joined = Table(row, one, wide, role="focus", show_shape=False)
+        widths = {"joined": wide.length, "own": own.columns.length}
+        self.beat(
+            "join",
+            count=count,
+            pair=count == len(HEADS),
+            fits=len({*widths.values()}) == 1,
+            **widths,
         )
-        self.also(shapes.outline(whole, "faint", Stroke.THIN))
-        result = write(bottom, self.label("mixed"), size=Size.LARGE)
-        self.cue("mix").also(InTurn([shapes.arrow(tail, tip, "faint"), result]))
-        self.cue("many").also(Formula(BELOW, self.label("formula")), tempo=Tempo.SLOW)
+        formula, joined = self.label("formula"), joined.named(self.label("name_joined"))
+        upper, between, lower = STAGE.rows(4, 1, 4, gap=0)
+        columns = np.arange(wide.length).reshape(count, -1).tolist()
+        named = [
+            joined.take(columns=columns[n]).made_from(it).named(self.label("head", number=n + 1))
+            for n, it in enumerate(outputs)
+        ]
+        parts = lay_out(upper, [*named, *["⋯"] * (count > len(HEADS))], largest=Size.HUGE)
+        word = solo(lower, own.named(self.label("vector")), Size.HUGE)
+        plus = write(between, "+", size=Size.HUGE, role="muted")
+        self.show(parts, tempo=Tempo.SLOW).cue("word").also(InTurn([plus, word]), tempo=Tempo.SLOW)
+
+        values = draw_matrix(self.seed, "heads", "w_o", (wide.length, own.columns.length))
+        w_o = Table(values, wide, own.columns, self.label("name_w_o"))
+        self.beat("mix", **widths)
+        result = (joined @ w_o).named(self.label("mixed")).but(role="focus")
+        self.show(lay_out(ABOVE, [joined, "×", w_o, "=", result.empty], largest=Size.HUGE))
+        self.fill(result, row=0, tempo=Tempo.SLOW).also(w_o, Formula(BELOW, formula))
 
     def shares(self, head: int) -> Table:
         weights = self.tables[head].weights.but(decimals=3)

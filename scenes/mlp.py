@@ -14,9 +14,9 @@ from attnviz.stage import (
     Columns,
     Content,
     Drawable,
-    Flow,
     Formula,
     Gap,
+    Gaze,
     Graph,
     InTurn,
     MlpTables,
@@ -24,7 +24,6 @@ from attnviz.stage import (
     Size,
     Table,
     Tempo,
-    TokenRow,
     arithmetic,
     facts,
     keyed,
@@ -111,12 +110,11 @@ class Mlp(BlockScene):
     def say_what_is_missing(self) -> None:
         t, follow = self.tables, self.block.follow
         left, right = self.STAGE.columns(3, 2, gap=Gap.WIDE)
-        sky, ground, foot = left.rows(2.6, 1, 1.6)
-        row = TokenRow(ground, t.words, largest=Size.HUGE)
+        above, foot = left.rows(3.8, 1.4)
         weights = np.mean([head.weights[follow] for head in self.block.heads], axis=0)
-        flow = Flow(row, follow, Table.of(weights, t.words, role="weight"), sky.top)
-        self.beat("why", **self.values).show(row, flow.arcs, flow.parcels(0))
-        self.vary(flow.parcels, 0, 1, Tempo.SLOW)
+        gaze = Gaze(above, follow, Table.of(weights, t.words, role="weight"))
+        self.beat("why", **self.values).show(gaze.sentence, gaze.arcs.values(), gaze.parcels(0))
+        self.vary(gaze.parcels, 0, 1, Tempo.SLOW)
         self.also(Chart.of(right, self.guesses[1]), tempo=Tempo.SLOW)
         rule = write(foot.inset(Gap.TIGHT), self.label("rule"), size=Size.LARGE, lines=2)
         self.cue("rule").also(shapes.panel(foot), InTurn(rule.pieces), tempo=Tempo.SLOW)

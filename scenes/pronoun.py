@@ -2,23 +2,28 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from attnviz.core import attention
 from attnviz.lesson import Capture
 from attnviz.stage import (
     STAGE,
     Axis,
     Box,
+    Card,
     Chart,
     Content,
     Drawable,
     Gap,
     InTurn,
     LessonScene,
+    Notation,
     Reading,
     Size,
     Stroke,
     Table,
     Tempo,
+    facts,
     keyed,
     shapes,
     token,
@@ -27,11 +32,8 @@ from attnviz.stage import (
 )
 
 TOP, BODY = STAGE.rows(1, 10, gap=Gap.TIGHT)
-ROW = 0.95  # about the height of a row of numbers
-
-
-def name(capture: Capture, index: int | None) -> Content:
-    return "" if index is None else token(capture.words.spelling(index), bold=True)
+BAR, ROW = 0.74, 0.5  # about the heights of the bar and of a row of numbers
+name, findings = verdicts.spelt, verdicts.findings
 
 
 def model_name(capture: Capture) -> Content:
@@ -40,36 +42,6 @@ def model_name(capture: Capture) -> Content:
 
 def identity(capture: Capture) -> tuple[str, int, int]:
     return capture.model, capture.layer, capture.head
-
-
-def findings(capture: Capture) -> dict[str, Content]:
-    verdict = verdicts.verdict(capture)
-    weight = {word: verdicts.WEIGHT(each) for word, each in verdict.weights.items()}
-    return {
-        "followed": token(capture.words.spelling(capture.follow), "focus"),
-        "found": verdict.found,
-        "missed": capture.expect is not None and not verdict.found and not verdict.tie,
-        "tie": verdict.tie,
-        "best": name(capture, verdict.best),
-        "top": weight[verdict.best],
-        "expected": name(capture, capture.expect),
-        "target": name(capture, verdict.target),
-        "weight": weight[verdict.target],
-        "mostly": verdict.mostly,
-        "parked": verdict.parked,
-        "special": verdict.marker is not None,
-        "marker": name(capture, verdict.marker),
-        "marker_weight": "" if verdict.marker is None else weight[verdict.marker],
-    }
-
-
-def ring(reading: Reading, tokens: list[int]) -> Drawable:
-    boxes = reading.row.boxes
-    return InTurn(
-        keyed(shapes.outline(boxes[i], "ink", Stroke.THIN), "token", i)
-        for i in tokens
-        if i in boxes
-    )
 
 
 def point_out(reading: Reading, capture: Capture, word: int) -> Drawable:
@@ -110,45 +82,40 @@ class Pronoun(LessonScene):
 
     def whole(self, capture: Capture) -> Drawable:
         it = self.reading(capture)
-        return [self.source(capture), it.row, [*it.scores], [*it.weights], it.arcs, it.share]
+        return [self.source(capture), it, it.share]
 
     def score_the_keys(self, capture: Capture) -> None:
-        reading = self.reading(capture, lower=2 * ROW)
+        reading = self.reading(capture, lower=BAR + 2 * ROW)
         self.beat("scores", d_k=len(capture.k[0]), shown=reading.entries)
-        self.show(self.source(capture), reading.row).also(ring(reading, self.pronoun.candidates))
         heading, band = reading.sky.rows(1, 6, gap=Gap.TIGHT)
+        right = heading._replace(left=reading.margin.right + Gap.NORMAL)
         query, keys = reading.vectors(band)
         names = [
             write(reading.beside(heading), self.label("query"), bold=True),
-            write(heading._replace(left=reading.margin.right + Gap.NORMAL), self.label("keys")),
+            write(right, self.label("keys")),
         ]
-        self.cue("vectors").also(names, InTurn([query, *keys.values()]), tempo=Tempo.SLOW)
-        self.cue("score").also(without=[names, query, keys.values()], tempo=Tempo.QUICK)
-        heights = reading.heights(reading.sky.inset(0, Gap.NORMAL), verdicts.verdict(capture).best)
-        self.also(InTurn(zip(heights, reading.scores, strict=True)), tempo=Tempo.LONG)
+        fixed, best = [self.source(capture), reading.sentence], verdicts.verdict(capture).best
+        self.show(fixed, names, query, keys.values()).also(reading.rings(self.pronoun.candidates))
+        heights = reading.heights(band._replace(bottom=band.bottom + Gap.NORMAL), best)
+        low, high = (np.array([reading.margin.x, y, 0]) for y in (band.bottom, band.top))
+        title = write(heading, self.label("heights"), size=Size.BODY, align="left")
+        hidden = self.curtain(capture, reading, band.top)
+        self.cue("score").show(fixed, title, shapes.arrow(low, high, "faint", Stroke.THIN), hidden)
+        self.also(heights, tempo=Tempo.LONG)
+        self.cue("best").also(reading.rings([best]))
 
     def weigh(self, capture: Capture) -> None:
-        reading = self.reading(capture, lower=ROW)
-        self.beat("weights", **findings(capture))
-        self.show(
-            self.source(capture), reading.row, reading.scores, reading.weights, tempo=Tempo.SLOW
-        )
-        self.cue("best").also(InTurn(reading.arcs), tempo=Tempo.LONG)
+        reading, source = self.reading(capture, lower=BAR), self.source(capture)
+        scores, weights = reading.numbers
+        self.beat("weights", **findings(capture)).show(source, reading.sentence, [*scores])
+        self.also(weights, InTurn(reading.arcs.values()), tempo=Tempo.LONG)
+        target = verdicts.verdict(capture).target
+        self.cue("best").also(reading.rings([target]))
 
         reading = self.reading(capture)
-        self.beat("share", **findings(capture))
-        self.show(
-            self.source(capture),
-            reading.row,
-            [*reading.scores],
-            [*reading.weights],
-            reading.arcs,
-            ring(reading, [verdicts.verdict(capture).target]),
-        )
+        self.beat("share", **findings(capture)).show(source, reading, reading.rings([target]))
         self.also(InTurn(reading.share.pieces.values()), tempo=Tempo.SLOW)
-        self.cue("target").also(
-            reading.share, point_out(reading, capture, verdicts.verdict(capture).target)
-        )
+        self.cue("target").also(reading.share, point_out(reading, capture, target))
 
     def markers(self, capture: Capture) -> None:
         """Said once, of the first capture that gives a marker notable weight."""
@@ -156,15 +123,9 @@ class Pronoun(LessonScene):
         if capture is next(marked, None):
             reading, verdict = self.reading(capture), verdicts.verdict(capture)
             self.beat("markers", **findings(capture))
-            self.show(
-                self.whole(capture),
-                ring(reading, [*capture.special, verdict.best]),
-                tempo=Tempo.SLOW,
-            )
-            self.cue("parks").also(
-                point_out(reading, capture, verdict.marker or 0), tempo=Tempo.SLOW
-            )
-            self.cue("share").also(point_out(reading, capture, verdict.best), tempo=Tempo.SLOW)
+            self.show(self.whole(capture), reading.rings([*capture.special, verdict.best]))
+            for cue, word in (("parks", verdict.marker or 0), ("share", verdict.best)):
+                self.cue(cue).also(point_out(reading, capture, word), tempo=Tempo.SLOW)
 
     def has_not_read_the_ending(self, capture: Capture, others: list[Capture]) -> None:
         if (ending := verdicts.unread_ending(capture)) is None:
@@ -176,25 +137,22 @@ class Pronoun(LessonScene):
             misled=bool(alternative),
             alternative=token(alternative, bold=True),
         )
-        self.show(self.whole(capture), self.curtain(capture), tempo=Tempo.SLOW)
+        reading = self.reading(capture)
+        self.show(self.whole(capture), self.curtain(capture, reading), tempo=Tempo.SLOW)
         if alternative and len(capture.words.pieces(ending)) == 1:
             # Under the mask, nothing that is drawn depends on a later token.
             tokens = [alternative if i == ending else word for i, word in enumerate(capture.tokens)]
-            other = replace(capture, tokens=tokens)
-            self.cue("ending").also(ring(self.reading(capture), [ending]))
-            self.show(
-                self.whole(other),
-                self.curtain(other),
-                ring(self.reading(other), [ending]),
-                tempo=Tempo.SLOW,
-            )
+            self.cue("ending").also(reading.rings([ending]))
+            reading = self.reading(other := replace(capture, tokens=tokens))
+            hidden = self.curtain(other, reading), reading.rings([ending])
+            self.show(self.whole(other), hidden, tempo=Tempo.SLOW)
 
-    def curtain(self, capture: Capture) -> Drawable:
-        reading = self.reading(capture)
+    def curtain(self, capture: Capture, reading: Reading, top: float | None = None) -> Drawable:
+        """Over the tokens that the mask hides."""
         unread = [chip for i, chip in reading.row.chips.items() if i > capture.follow]
-        if not unread:
+        if not (unread and capture.causal):
             return None
-        span = Box.around(unread).inset(-Gap.TIGHT / 3)._replace(top=reading.sky.top)
+        span = Box.around(unread).inset(-Gap.TIGHT / 3)._replace(top=top or reading.sky.top)
         note = span._replace(bottom=reading.sky.bottom).inset(Gap.TIGHT / 2)
         words = write(note, self.label("unread"), size=Size.LARGE, role="muted", lines=3)
         fits = note.holds(Box.around(words))
@@ -216,12 +174,12 @@ class Pronoun(LessonScene):
         )
         reading = self.reading(capture)
         if swapped is None:
-            self.show(self.source(capture), reading.row).also(reading.scores, tempo=Tempo.SLOW)
-            self.also(reading.weights, reading.arcs, tempo=Tempo.SLOW).also(reading.share)
+            self.show(self.source(capture), reading.sentence, reading.numbers, tempo=Tempo.SLOW)
+            self.also(InTurn(reading.arcs.values()), tempo=Tempo.SLOW).also(reading.share)
         else:
-            self.show(self.whole(old), ring(self.reading(old), [swapped]))
-            self.cue("swap").show(self.whole(capture), ring(reading, [swapped]), tempo=Tempo.LONG)
-        self.cue("best").also(ring(reading, [verdicts.verdict(capture).best]))
+            self.show(self.whole(old), self.reading(old).rings([swapped]))
+            self.cue("swap").show(self.whole(capture), reading.rings([swapped]), tempo=Tempo.LONG)
+        self.cue("best").also(reading.rings([verdicts.verdict(capture).best]))
 
     def what_changed(self, old: Capture, new: Capture) -> None:
         """Why one word at the end moves the weights of the others."""
@@ -230,33 +188,43 @@ class Pronoun(LessonScene):
         if swapped is None or not verdicts.was_carried(old, new, swapped, rivals):
             return
         words = Axis.of_words(new.tokens, None, numbered=False)
-        was, now = name(old, swapped), name(new, swapped)
+        swap = {"was": name(old, swapped), "now": name(new, swapped)}
+        self.beat("carried", layers=new.layer, one_layer=new.layer == 1, **swap)
+        self.carry(old, new, swapped, sorted([*rivals, new.follow]))
+
         heads = {"before": (old, old), "keys_only": (old, new), "after": (new, new)}
-        rows = {
-            it: attention(q.q, k.k, k.v, causal=new.causal).weights[new.follow]
-            for it, (q, k) in heads.items()
-        }
-        one, other = (verdicts.WEIGHT(rows["keys_only"][i]).printed for i in rivals)
-        self.beat("carried", was=was, now=now, enough=other > one, **findings(new))
-        reading = self.reading(new)
-        receivers = [i for i in dict.fromkeys([*rivals, new.follow]) if i in reading.row.boxes]
-        shown = swapped in reading.row.boxes
-        arcs = [
-            reading.row.arc(swapped, i, reading.sky.top, "muted", Stroke.NORMAL)
-            for i in receivers
-            if shown
-        ]
-        self.show(self.source(new), reading.row, ring(reading, [swapped]))
-        note = write(reading.sky.rows(1, 4)[0], self.label("earlier"), role="muted", align="left")
-        self.cue("carried").also(note, InTurn(arcs), tempo=Tempo.SLOW)
-        below = BODY._replace(top=Box.around(reading.row).bottom - Gap.TIGHT)
-        tables = [
-            Table.of(row, words, self.label(it), role="weight", decimals=3).take(rivals)
-            for it, row in rows.items()
-        ]
-        chart = Chart.of(below, *tables)
-        self.cue("both").also(chart.labels.values(), InTurn(chart.bars[::2]), tempo=Tempo.SLOW)
-        self.cue("keys").also(chart, tempo=Tempo.SLOW)
+        rows = [attention(q.q, k.k, k.v, causal=new.causal).weights for q, k in heads.values()]
+        one, other = (verdicts.WEIGHT(rows[1][new.follow, i]).printed for i in rivals)
+        self.beat("causes", enough=other > one, **swap, **findings(new))
+        shares = [Table.of(it[new.follow], words, role="weight", decimals=3) for it in rows]
+        shares = [it.named(self.label(head)) for it, head in zip(shares, heads, strict=True)]
+        pairs = (it.take(rivals) for it in shares)
+        chart = Chart.of(
+            BODY, *(it.lit(facts.leaders(it.values[:, 0], it.notation)) for it in pairs)
+        )
+        self.show(self.source(new), chart.labels.values(), chart.bars[0])
+        for cue, bars in zip(("keys", "both"), chart.bars[1:], strict=True):
+            self.cue(cue).also(bars, tempo=Tempo.SLOW)
+
+    def carry(self, old: Capture, new: Capture, swapped: int, receivers: list[int]) -> None:
+        """From the swapped token, up through the earlier layers, to the vectors that it changed."""
+        reading = self.reading(new, lower=BAR + 2 * ROW)
+        cards, _, layers, _ = reading.sky.rows(1.7, 0.8, 1.1, 0.5, gap=0)
+        x = reading.row.boxes[swapped].x if swapped in reading.row.boxes else layers.x
+        start, hub = (np.array([x, y, 0]) for y in (reading.sky.bottom, layers.top))
+        side = layers._replace(right=x) if x > layers.x else layers._replace(left=x)
+        note = write(side.inset(Gap.NORMAL, 0), self.label("earlier"), size=Size.LARGE)
+        self.show(self.source(new), reading.sentence, shapes.panel(layers), note)
+        self.also(reading.rings([swapped]), shapes.curve([start, hub], "ink", Stroke.NORMAL))
+        self.cue("carried")
+        for i, box in zip(receivers, cards.columns(1, 1, 1), strict=True):
+            role = "query" if i == new.follow else "key"
+            was, now = (np.array((it.q if role == "query" else it.k)[i]) for it in (old, new))
+            part = np.linalg.norm(now - was) / (np.linalg.norm(was) or np.linalg.norm(now))
+            moved = self.label("moved", percent=Notation(0)(100 * part))
+            card = Card(box, self.label(role, of=name(new, i)), moved, role=role, size=Size.BODY)
+            arrow = shapes.arrow(hub, np.array([box.x, box.bottom, 0]), role, Stroke.NORMAL)
+            self.also(InTurn([arrow, card]))
 
     def heads_are_picked(self) -> None:
         self.beat("caution")

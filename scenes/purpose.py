@@ -13,8 +13,8 @@ from attnviz.stage import (
     Content,
     Dots,
     Drawable,
-    Flow,
     Gap,
+    Gaze,
     InTurn,
     LessonScene,
     Plane,
@@ -108,12 +108,8 @@ class Purpose(LessonScene):
         above, below = STAGE.rows(1, 3.4, gap=Gap.NORMAL)
         row = TokenRow(above, t.words, largest=Size.HUGE)
         cast = sorted({*self.rivals, passage.follow})
-        columns = [
-            t.x.across(i)
-            .named(name_of(self.run, i))
-            .but(role="focus" if i == passage.follow else "ink")
-            for i in cast
-        ]
+        roles = {i: "focus" if i == passage.follow else "ink" for i in cast}
+        columns = [t.x.across(i).named(name_of(self.run, i)).but(role=roles[i]) for i in cast]
         chart = Chart.of(below, *columns, reach=t.x.values[cast].ravel())
         drawn = len(passage.drawn_words) + len(passage.drawn_matrices[0])
         origin = facts.origin(drawn, len(passage.embeddings) + len(ROLES))
@@ -132,9 +128,10 @@ class Purpose(LessonScene):
 
         first, last = (self.sense(run.head.k[i]) for i in (self.rivals[0], self.rivals[-1]))
         names = [name_of(run, i) for i in self.rivals]
+        named = bool(first["named"] and last["named"]) and len(names) > 1
         self.beat(
             "keys",
-            named=bool(first["named"] and last["named"]) and len(names) > 1,
+            named=named,
             one=names[0],
             other=names[-1],
             axis=first["axis"],
@@ -151,20 +148,18 @@ class Purpose(LessonScene):
 
     def deliver(self) -> None:
         t, follow = self.tables, self.run.follow
-        sky, ground, below = STAGE.rows(1.7, 0.75, 2.9)
-        row = TokenRow(ground, t.words, largest=Size.HUGE)
-        flow = Flow(row, follow, self.shares(self.run.head), sky.top)
+        above, below = STAGE.rows(2.75, 2.7, gap=Gap.TIGHT)
+        gaze = Gaze(above, follow, self.shares(self.run.head).named())
         v, output = (table.but(columns=t.d_model, role="value") for table in (t.v, t.output))
-        sent = [
-            v.across(i).named(self.label("parcel", of=name_of(self.run, i))) for i in self.rivals
-        ]
+        names = {i: self.label("parcel", of=name_of(self.run, i)) for i in self.rivals}
+        sent = [v.across(i).named(name) for i, name in names.items()]
         received = output.across(follow).named(self.label("received")).but(role="ink")
         reach = [*v.values[self.rivals].ravel(), *received.values[:, 0]]
         chart = Chart.of(below, *sent, received, reach=reach)
 
-        self.beat("values", **self.outcome(self.run.head)).show(row, chart.parts.values())
+        self.beat("values", **self.outcome(self.run.head)).show(gaze.sentence, chart.parts.values())
         self.also(InTurn(chart.bars[:-1]), tempo=Tempo.SLOW)
-        self.cue("hands").also(flow.arcs, flow.parcels(0)).vary(flow.parcels, 0, 1)
+        self.cue("hands").also(gaze, gaze.parcels(0)).vary(gaze.parcels, 0, 1)
         self.also(chart.bars[-1], tempo=Tempo.SLOW)
 
     def swing(self) -> None:
@@ -216,42 +211,38 @@ class Purpose(LessonScene):
     def compass(self) -> "Compass":
         run, heads = self.run, [self.swung(turn) for turn in np.linspace(0, 1, 7)]
         title = self.label("plane", wide=run.head.d_k > 2, width=run.head.d_k)
-        compass = Compass(self.tables, self.rivals, heads, title)
-        compass.name(
-            self.label("query_of"),
-            [self.label("question", **self.sense(it.q[run.follow])) for it in heads[::6]],
-            [self.label("answer", **self.sense(run.head.k[i])) for i in self.rivals],
-        )
-        return compass
+        questions = [self.label("question", **self.sense(it.q[run.follow])) for it in heads[::6]]
+        answers = {i: self.label("answer", **self.sense(run.head.k[i])) for i in self.rivals}
+        return Compass(self.tables, heads, title, self.label("query_of"), questions, answers)
 
 
 class Compass:
-    """The keys on a plane, with room for the query in each of `heads`. `rivals` stand out."""
+    """The keys on a plane, with room for the query in each of `heads`. Rivals have `answers`."""
 
-    def __init__(self, t: RunTables, rivals: list[int], heads: list[Head], title: Rich) -> None:
-        self.t, self.k, self.rivals, self.follow = t, t.k.flat, rivals, t.words.keep[0]
-        self.tips = [t.q.but(values=head.q).flat.values[self.follow] for head in heads]
+    def __init__(
+        self,
+        t: RunTables,
+        heads: list[Head],
+        title: Rich,
+        asker: Rich,
+        questions: list[Rich],
+        answers: dict[int, Rich],
+    ) -> None:
+        k, self.t, self.rivals, self.follow = t.k.flat, t, [*answers], t.words.keep[0]
+        tips = [t.q.but(values=head.q).flat.values[self.follow] for head in heads]
         feet = [foot for head in heads for foot in self.feet(head).values()]
-        self.plane = Plane(
-            FIGURE, [*self.k.values, *self.tips, *feet], title, axes=t.d_k.labels[:2]
-        )
-        for head in (heads[0], heads[-1]):
-            self.plane.reserve(self.query(head), self.shadows(head))
-        self.keys: list[list[Drawable]] = [
-            [self.plane.vector(self.k, i, Stroke.BOLD)] for i in rivals
+        self.plane = plane = Plane(FIGURE, [*k.values, *tips, *feet], title, axes=t.d_k.labels[:2])
+        plane.reserve([[self.query(head), self.shadows(head)] for head in (heads[0], heads[-1])])
+        lengths = np.linalg.norm(k.values, axis=1)
+        others = [i for i in np.argsort(-lengths).tolist() if i not in answers and lengths[i]]
+        arrows = {i: plane.vector(k, i, Stroke.BOLD) for i in answers}
+        self.minor_keys = [dim(plane.vector(k, i)) for i in others]
+        self.keys: list[Drawable] = [
+            [arrows[i], plane.name(k, i, size=Size.LARGE, note=answers[i])] for i in answers
         ]
-        lengths = np.linalg.norm(self.k.values, axis=1)
-        self.others = [i for i in np.argsort(-lengths).tolist() if i not in rivals and lengths[i]]
-        self.minor_keys = [dim(self.plane.vector(self.k, i)) for i in self.others]
-        self.questions: list[Drawable] = []
-
-    def name(self, query: Rich, questions: list[Rich], answers: list[Rich]) -> None:
-        plane, k = self.plane, self.k
-        for key, i, answer in zip(self.keys, self.rivals, answers, strict=True):
-            key.append(plane.name(k, i, size=Size.LARGE, note=answer))
-        for tip, question in zip((self.tips[0], self.tips[-1]), questions, strict=True):
-            self.questions.append(plane.label(tip, query, size=Size.LARGE, note=question))
-        named = self.others[: MOST_KEYS - len(self.rivals)]
+        ends = zip((tips[0], tips[-1]), questions, strict=True)
+        self.questions = [plane.label(tip, asker, size=Size.LARGE, note=it) for tip, it in ends]
+        named = others[: MOST_KEYS - len(answers)]
         self.minor_keys += [plane.name(k, i, role="muted", size=Size.NOTE) for i in named]
 
     def query(self, head: Head) -> Drawable:

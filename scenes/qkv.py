@@ -73,10 +73,10 @@ class QKV(LessonScene):
         made = result.take(follow).bare.but(rows=row.rows, title_below=True)
         made = made.named(self.name_of_row(result))
         sheet = lay_out(FIGURE, [None, matrix], [row, made.empty], largest=Size.HUGE)
-        *earlier, last = sheet.grids[-1].columns
         self.beat(role)
         plane = self.plane(result, self.label("heading"))
         self.show(sheet, plane or self.card(SIDE, role))
+        *earlier, last = sheet.grids[-1].columns
         slowly = earlier[:1] if role == "query" else []
         for j in slowly:
             self.derive(made, 0, j)
@@ -100,7 +100,7 @@ class QKV(LessonScene):
         for (matrix, result), (above, below) in zip(self.products, lanes, strict=True):
             plane, dots, names = self.points(below, result)
             self.also(solo(above, matrix), plane, tempo=Tempo.QUICK)
-            self.also(dots).also(names, tempo=Tempo.QUICK)
+            self.also(InTurn([dots, names]))
 
     def question_and_label(self) -> None:
         t, follow = self.tables, self.walkthrough.follow

@@ -16,9 +16,9 @@ from attnviz.stage import (
     Card,
     Content,
     Drawable,
-    Flow,
     Formula,
     Gap,
+    Gaze,
     InTurn,
     LessonScene,
     Opening,
@@ -30,7 +30,6 @@ from attnviz.stage import (
     Table,
     Tempo,
     Text,
-    TokenRow,
     dim,
     facts,
     shapes,
@@ -55,7 +54,7 @@ class Recap(LessonScene):
     def construct(self) -> None:
         self.walk_the_path()
         self.beat("fold", **self.values)
-        self.show(self.path(ABOVE)).also(self.formula(BELOW), tempo=Tempo.LONG)
+        self.show(self.path(ABOVE)[:-1]).also(self.formula(BELOW), tempo=Tempo.LONG)
         self.ask_what_is_built()
         self.ask_who_looks()
         self.answer_the_opening()
@@ -80,13 +79,13 @@ class Recap(LessonScene):
 
     def walk_the_path(self) -> None:
         self.beat("path", fits=self.tables.head.d_v == self.tables.d_model.length, **self.values)
-        start, *stages = self.path(MAIN._replace(bottom=MAIN.bottom + Gap.TIGHT))
+        start, *stages, added = self.path(MAIN._replace(bottom=MAIN.bottom + Gap.TIGHT))
         self.show(start, Route(LINE, self.label, "vectors"))
         for done, (*_, how, stop) in enumerate(self.stages, 1):
             route = Route(LINE, self.label, stop)
             self.cue(how).show(start, stages[:done], route)
-        self.cue("add").show(start, stages, Route(LINE, self.label, "update"))
-        self.show(start, stages, Route(LINE, self.label))
+        self.cue("add").show(start, stages, added, Route(LINE, self.label, "update"))
+        self.show(start, stages, added, Route(LINE, self.label))
 
     def ask_what_is_built(self) -> None:
         self.beat("built_quiz", **self.values)
@@ -118,24 +117,29 @@ class Recap(LessonScene):
 
     def answer_the_opening(self) -> None:
         opening = Opening.answered(self.pronoun)
-        top, sky, ground, foot = STAGE.rows(0.56, 3.4, 0.9, 0.5, gap=Gap.TIGHT)
-        row = TokenRow(ground, opening.axis(), largest=Size.HUGE)
+        top, middle, foot = STAGE.rows(0.56, 4.3, 0.5, gap=Gap.TIGHT)
+        weights = Table.of(opening.weights, opening.axis(), role="weight", decimals=3)
+        gaze, rest = (
+            Gaze(middle, opening.follow, weights),
+            verdicts.WEIGHT(1 - weights.values.sum()),
+        )
         answer = [] if opening.answer is None else [opening.answer]
         self.beat(
             "opening",
             asked=token(opening.words[opening.follow], "focus"),
             found=bool(answer),
+            parked=rest.printed > 0,
+            rest=rest,
             top=[verdicts.WEIGHT(opening.weights[i]) for i in answer],
             answer=[token(opening.words[i], bold=True) for i in answer],
             model=token(opening.model.rpartition("/")[2]),
         )
-        flow = Flow(row, opening.follow, Table.of(opening.weights), sky.top)
         source = write(foot, self.label("source"), size=Size.NOTE, role="muted")
-        self.show(row, Route(top, self.label, "qkv"), tempo=Tempo.SLOW).cue("asks")
-        self.show(row, flow.arcs, source, Route(top, self.label, "softmax"), tempo=Tempo.SLOW)
-        rings = [shapes.outline(row.boxes[i], "weight") for i in answer if i in row.boxes]
-        self.also(rings, flow.parcels(0)).vary(flow.parcels, 0, 1)
-        self.show(row, flow.arcs, flow.parcels(1), source, rings, Route(top, self.label, "update"))
+        rings = gaze.rings(answer)
+        self.show(gaze.sentence, Route(top, self.label, "qkv")).cue("asks")
+        self.show(gaze, source, Route(top, self.label, "softmax"), tempo=Tempo.SLOW)
+        self.also(rings, gaze.parcels(0)).vary(gaze.parcels, 0, 1)
+        self.show(gaze, gaze.parcels(1), source, rings, Route(top, self.label, "update"))
 
     def cite_the_sources(self) -> None:
         self.beat("sources", **self.values)
@@ -154,11 +158,11 @@ class Recap(LessonScene):
     def path(self, box: Box) -> list[Drawable]:
         """The input, and then what each stage adds to the picture."""
         names = ["x", *(name for _, targets, *_ in self.stages for name in targets)]
-        shares = [1, 0.8, *[1.2] * (len(self.stages) - 2), 0.9]
+        shares = [1, 0.8, *[1.2] * (len(self.stages) - 2), 1.25]
         x, projected, *middle, output = box.columns(*shares, gap=Gap.WIDE)
         q, k, v = projected.rows(1, 1, 1, gap=Gap.TIGHT)
         upper = [each._replace(bottom=k.bottom + Gap.NORMAL) for each in middle]
-        last = output._replace(top=k.top, bottom=box.bottom)
+        new, _, last = output.rows(4, 2, 4, gap=0)
         boxes = [x.shrunk_to(height=box.height * 0.7), q, k, v, *upper, last]
         swatches = dict(zip(names, map(self.swatch, names, boxes), strict=True))
         parts: list[Drawable] = [swatches["x"]]
@@ -178,12 +182,21 @@ class Recap(LessonScene):
             else:
                 note.put(under.x, under.bottom - Gap.NORMAL)
             parts.append([arrows, [swatches[target] for target in targets], note])
-        return parts
+        return [*parts, self.added(swatches["output"], new)]
+
+    def added(self, output: Swatch, box: Box) -> Drawable:
+        """The next X is only a shape, since the walkthrough has no W_O."""
+        x = self.tables.x
+        new = Swatch(box, x.but(values=0 * x.values, name=self.wording_of_path["new"]))
+        low, high = Box.around(output).top + Gap.TIGHT, new.box.bottom - Gap.TIGHT
+        start, end = (np.array([box.x, y, 0]) for y in (low, high))
+        beside = Box(start[0] + Gap.TIGHT, low, box.right + Gap.TIGHT, high)
+        return [link(start, end, "faint"), write(beside, self.wording_of_path["add"], lines=2), new]
 
     @cached_property
     def wording_of_path(self) -> dict[str, Content]:
         """These labels belong to the beat `path`, and stay on the picture after it."""
-        return {how: self.label(how) for _, _, how, _ in STAGES}
+        return {name: self.label(name) for name in (*(it[2] for it in STAGES), "add", "new")}
 
     def word_card(self, box: Box, name: Content) -> tuple[dict[str, Drawable], dict[str, Box]]:
         """A word under its three vectors, and where each of the four is."""

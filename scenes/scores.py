@@ -123,7 +123,7 @@ class Scores(LessonScene):
         chart = Chart.of(right, t.scores.across(0).named(self.label("heading_score")))
         (bars,) = chart.bars
         vectors = self.example_vectors(left, t)
-        self.show(vectors, tempo=Tempo.SLOW).also(chart.labels.values(), bars.axis, bars.heading)
+        self.show(vectors, chart.labels.values(), bars.axis, bars.heading)
         self.cue("multiply")
         for j, box in zip(chart.rows, lines, strict=False):
             line = write(
@@ -132,7 +132,7 @@ class Scores(LessonScene):
                 t.scores.worked(0, j),
                 size=Size.LARGE,
             )
-            self.also(InTurn(line.pieces), tempo=Tempo.SLOW)
+            self.also(InTurn(line.pieces), tempo=Tempo.STEADY if j else Tempo.SLOW)
             self.also(bars.bars[j], bars.numbers[j], tempo=Tempo.QUICK)
         if len(row) > len(lines):
             self.also(chart)

@@ -78,7 +78,7 @@ class Sharpness(LessonScene):
         self.beat("dial", sentence=sentence_of(run), **facts.sharpening(run.passage.sharpness))
         weights = plain.weights.across(run.follow).named(self.label("heading_weight"))
         self.show(Gaze(MAIN, run.follow, weights))
-        self.cue("dial").show(dial.backdrop, dial.at(PLAIN), tempo=Tempo.SLOW)
+        self.cue("dial").show(dial.backdrop, dial.at(PLAIN))
         self.also(Formula(RULE, self.label("formula"), size=Size.LARGE))
 
         before, after = (t.weights.figure(run.follow, run.follow) for t in (plain, sharp))
@@ -91,6 +91,6 @@ class Sharpness(LessonScene):
             rises=after.printed > before.printed,
             falls=after.printed < before.printed,
         )
-        self.vary(dial.at, PLAIN, SHARP)
+        self.vary(dial.at, PLAIN, SHARP, Tempo.SLOW)
         self.beat("flatter").vary(dial.at, SHARP, FLAT)
-        self.beat("reset").vary(dial.at, FLAT, PLAIN)
+        self.beat("reset").vary(dial.at, FLAT, PLAIN, Tempo.SLOW)

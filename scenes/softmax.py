@@ -3,8 +3,9 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from attnviz.core import Array, lead, sample_head, slope, softmax, softmax_steps
+from attnviz.core import Array, sample_head, slope, softmax, softmax_steps
 from attnviz.stage import (
     MAIN,
     STAGE,
@@ -44,8 +45,7 @@ WIDE_D_K, WIDE_KEYS = 512, 4
 NEARLY_ALL = 0.98
 FINE = Notation(3)
 NUDGE = 1.0  # added to a score
-LEAST_LEAD = 6.0  # either way: by then the weight's curve is flat
-TANGENT = 0.8  # half of its length on the stage
+LEAST_LEAD = 5.0  # either way: by then the weight's curve is flat
 PANELS, BAR = MAIN.rows(5.2, 1, gap=Gap.NORMAL)
 
 
@@ -91,58 +91,67 @@ class Steps:
         return arithmetic.quotient(top, self.total, weight, role="weight")
 
 
+def on_panel(text: Text) -> Drawable:
+    """So that a line passes behind it."""
+    return [shapes.tile(Box.around(text).inset(-Gap.TIGHT), "panel", shapes.Layer.MARK), text]
+
+
 class Saturation:
     """A typical row of a wide head, beside the curve that the weight of its top score lies on."""
 
     def __init__(self, scene: LessonScene) -> None:
         head = sample_head(scene.seed, WIDE_D_K, WIDE_KEYS)
         self.label, self.scaled, self.unscaled = scene.label, head.scaled[0], head.scores[0]
-        self.best = int(self.scaled.argmax())
+        self.second, self.best = self.scaled.argsort()[-2:].tolist()
         left, right = STAGE.columns(1, 1.15)
         self.top, body, self.foot = left.rows(1, 5, 1)
-        keys = Axis(
-            WIDE_KEYS,
-            [subscripted(scene.label("symbol_k"), j + 1, "key") for j in range(WIDE_KEYS)],
-        )
+        symbol = scene.label("symbol_k")
+        keys = Axis(WIDE_KEYS, [subscripted(symbol, j + 1, "key") for j in range(WIDE_KEYS)])
         self.chart = Chart(body, keys, panels=2)
-        furthest = max(LEAST_LEAD, lead(self.unscaled, self.best)) + LEAST_LEAD / 2
-        leads = np.linspace(-LEAST_LEAD, furthest, SAMPLES)
-        weights = softmax(np.column_stack([leads, 0 * leads]))[:, 0]
-        names = [scene.label(name, key=keys.labels[self.best]) for name in ("lead", "top_weight")]
-        self.graph = Graph(right, leads, [1], names)
-        self.curve = self.graph.curve(leads, weights, "weight")
+        self.leads = np.linspace(-LEAST_LEAD, self.lead(self.unscaled) + LEAST_LEAD, SAMPLES)
+        self.key, rival = keys.labels[self.best], keys.labels[self.second]
+        names = [scene.label(name, key=self.key, rival=rival) for name in ("lead", "top_weight")]
+        self.graph = Graph(right, self.leads, [1], names)
+        self.notes = self.graph.area._replace(left=self.graph.at(2 * NUDGE, 0)[0]).rows(1, 1, 1)[1:]
         self.backdrop: Drawable = [self.chart, self.graph]
+
+    def lead(self, row: Array) -> float:
+        return float(row[self.best] - row[self.second])
+
+    def raised(self, row: Array, by: ArrayLike) -> Array:
+        return np.asarray(row + np.multiply.outer(by, np.arange(WIDE_KEYS) == self.best))
 
     def title(self, name: str) -> Text:
         return write(self.top, self.label(name), size=Size.LARGE, bold=True)
 
-    def start(self) -> Drawable:
-        """A mark that stays where the scaled row lies."""
-        place = lead(self.scaled, self.best), softmax(self.scaled)[self.best]
-        x, y, _ = self.graph.at(*place) + (Gap.NORMAL, -Gap.TIGHT, 0)
-        note = Text(self.label("scaled"), size=Size.NOTE, width=self.graph.area.right - x)
-        return [self.graph.dot(*place, "muted"), note.put(x, y, "left")]
+    def nudge(self, row: Array) -> Drawable:
+        """A step along, the rise that comes of it, and that in figures."""
+        x, (low, high) = self.lead(row), softmax(self.raised(row, [0, NUDGE]))[:, self.best]
+        corners = [*map(self.graph.at, (x, x + NUDGE, x + NUDGE), (low, low, high))]
+        effect = self.label("effect", before=FINE(low), after=FINE(high))
+        step = shapes.curve(corners, "ink", Stroke.NORMAL)
+        note = on_panel(write(self.notes[1], effect, size=Size.BODY, lines=3))
+        return InTurn([step, self.graph.dot(x + NUDGE, high, "weight"), note])
 
-    def nudged(self, nudge: float) -> Drawable:
-        return self.at(self.scaled + nudge * (np.arange(WIDE_KEYS) == self.best))
+    def slope(self) -> Drawable:
+        rise = FINE(slope(softmax(self.unscaled))[self.best])
+        return on_panel(write(self.notes[0], self.label("slope"), "  =  ", rise, size=Size.BODY))
 
     def stretched(self, part: float) -> Drawable:
+        """From the scaled row at 0 to the unscaled one at 1."""
         row = self.scaled + part * (self.unscaled - self.scaled)
-        rise = FINE(slope(softmax(row))[self.best])
-        return [self.at(row), write(self.foot, self.label("slope"), "  =  ", rise, size=Size.LARGE)]
-
-    def at(self, row: Array) -> Drawable:
-        keys, weights = Axis(WIDE_KEYS), softmax(row)
-        scores = Table.of(row, keys, self.label("heading_score"))
+        keys, weights, x = Axis(WIDE_KEYS), softmax(row), self.lead(row)
+        scores = Table.of(row, keys, self.label("heading_score")).lit([self.best, self.second])
         shares = Table.of(weights, keys, self.label("heading_weight"), role="weight", decimals=3)
-        x, y, rise = lead(row, self.best), weights[self.best], slope(weights)[self.best]
-        point, along = self.graph.at(x, y), self.graph.at(x + 1, y + rise) - self.graph.at(x, y)
-        along *= TANGENT / np.linalg.norm(along)
+        heights = softmax(self.raised(row, self.leads - x))[:, self.best]
+        ahead = self.label("ahead", key=self.key, by=Notation(1)(x))
         return [
-            Bars.of(self.chart, 0, scores, reach=[*self.unscaled, self.scaled.max() + NUDGE]),
-            Bars.of(self.chart, 1, shares),
-            shapes.line(point - along, point + along, "ink", Stroke.NORMAL),
-            self.graph.dot(x, y, "ink"),
+            Bars.of(self.chart, 0, scores, reach=self.unscaled),
+            Bars.of(self.chart, 1, shares.lit(self.best)),
+            write(self.foot, ahead, size=Size.LARGE),
+            self.graph.curve(self.leads, heights, "weight"),
+            shapes.dashed([self.graph.at(x, 0), self.graph.at(x, weights[self.best])]),
+            self.graph.dot(x, weights[self.best], "ink"),
         ]
 
 
@@ -255,10 +264,8 @@ class Softmax(LessonScene):
     def why_scale(self) -> None:
         self.beat("nudge", d_k=WIDE_D_K)
         wide = Saturation(self)
-        self.show(wide.backdrop, wide.title("heading"), wide.nudged(0)).also(wide.curve)
-        self.cue("nudge").vary(wide.nudged, 0, NUDGE, Tempo.SLOW).vary(
-            wide.nudged, NUDGE, 0, Tempo.STEADY
-        )
+        self.show(wide.backdrop, wide.title("heading"), wide.stretched(0), tempo=Tempo.SLOW)
+        self.cue("nudge").also(wide.nudge(wide.scaled), tempo=Tempo.LONG)
 
         top, tamed = (softmax(row).max() for row in (wide.unscaled, wide.scaled))
         self.beat(
@@ -268,5 +275,8 @@ class Softmax(LessonScene):
             tamed=FINE(tamed),
             saturated=bool(top >= NEARLY_ALL),
         )
-        self.show(wide.backdrop, wide.curve, wide.start(), wide.stretched(0))
-        self.vary(wide.stretched, 0, 1).also(wide.title("unscaled"), tempo=Tempo.QUICK)
+        self.show(
+            wide.backdrop, start := wide.title("scaled"), wide.stretched(0), tempo=Tempo.QUICK
+        )
+        self.also(without=start, tempo=Tempo.QUICK).vary(wide.stretched, 0, 1, Tempo.SLOW)
+        self.also(wide.title("unscaled"), wide.nudge(wide.unscaled), wide.slope(), tempo=Tempo.SLOW)

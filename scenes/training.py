@@ -1,8 +1,8 @@
 """Where the matrices come from: a tiny head starts at random, and learns by gradient descent."""
 
-import math
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,9 +11,11 @@ from attnviz.lesson import Training as Trained
 from attnviz.stage import (
     STAGE,
     Axis,
+    Box,
     Chart,
     Content,
     Drawable,
+    Gaze,
     Graph,
     InTurn,
     LessonScene,
@@ -23,77 +25,92 @@ from attnviz.stage import (
     Stroke,
     Table,
     Tempo,
-    Text,
-    TokenRow,
     dim,
     keyed,
     lay_out,
     rich,
+    solo,
     token,
     write,
 )
 
-DESK, PLANE = STAGE.columns(4, 3)
-SKY, SENTENCE, SHARES, BELOW = DESK.rows(1.6, 0.7, 0.6, 4.4, gap=0)
+DESK, PLANE = STAGE.columns(3, 2)
+SENTENCE, BELOW = DESK.rows(2.3, 3.1)
 GUESS, LOSS = BELOW.columns(1, 1.4)
-SWING = (0.1, 0.9)  # between these shares of their way, the arrows are seen to swing
-MOST_EXAMPLES = 6
-FAINTEST_ARC = 0.005
+SWING = np.linspace(0.1, 0.9, 6)  # the shares of their way at which the arrows are seen to swing
+MOST_EXAMPLES, MOST_VECTORS = 4, 6
 
 
 class Training(LessonScene):
     def construct(self) -> None:
-        self.start_at_random()
         self.set_the_task()
+        self.start_at_random()
         self.mark_the_guess()
         self.descend()
         self.see_where_it_looks()
         self.try_the_unseen()
         self.read_what_it_wrote()
 
-    def start_at_random(self) -> None:
-        self.beat("random").show(lay_out(STAGE, self.tables(0)))
-        self.cue("rows").show(_side_by_side(self.drawn_tables(0)), tempo=Tempo.SLOW)
-        self.cue("arrows").also(self.arrows(0, self.answers), tempo=Tempo.SLOW)
-
     def set_the_task(self) -> None:
-        first, asked, answers = self.first, InTurn(), InTurn()
-        examples = _first_of_each(self.training.course.examples, "answer")
-        for each, box in zip(examples, DESK.rows(*[1] * MOST_EXAMPLES), strict=False):
+        asked, answers = list[Drawable](), InTurn()
+        examples = _first_of_each(self.training.course.examples, "answer")[:MOST_EXAMPLES]
+        self.beat("task", **self.about(self.first, 0))
+        for each, box in zip(examples, STAGE.rows(*[1] * len(examples)), strict=True):
             left, right = box.columns(3, 1)
             answer = self.label("answer", **self.about(each, 0))
-            asked.append(write(left, _quoted(each, each is first), size=Size.BODY, align="left"))
-            answers.append(write(right, answer, size=Size.BODY, align="left"))
-        self.beat("task", **self.about(first, 0))
-        self.show(asked, self.arrows(0, self.answers), tempo=Tempo.SLOW)
-        self.cue("answers").also(answers, tempo=Tempo.SLOW)
+            asked.append(write(left, _quoted(each), size=Size.HUGE, align="left"))
+            answers.append(write(right, answer, size=Size.HUGE, align="left"))
+        self.show(asked).cue("answers").also(answers, tempo=Tempo.LONG)
+
+    def start_at_random(self) -> None:
+        words, asker = self.vocabulary, self.first.question.asker
+        slots = Table(np.eye(words.length), words, words, self.label("name_slots"), short=True)
+        slots = slots.but(show_shape=False).lit(lambda i, j: i == j)
+        shown = slots.take(self.cast[:MOST_VECTORS])
+        self.beat("inputs", count=words.length).show(solo(STAGE, shown.empty))
+        self.cue("one").fill(shown).also(shown)
+
+        self.beat("random", **self.about(self.first, 0))
+        vector = slots.across(asker).take(self.cast).named(self.label("vector"))
+        w_q, w_k, _ = (it.take(self.cast) for it in self.tables(0))
+        row = self.cast.index(asker)
+        self.show(lay_out(DESK, [vector, " ", w_q.bare, " ", w_k.bare]), self.arrows(0)[0])
+        self.cue("row").also(*(it.lit(row).ringed(row) for it in (vector, w_q, w_k)))
+        self.cue("arrows").also(self.arrows(0, self.answers)[1:], tempo=Tempo.SLOW)
 
     def mark_the_guess(self) -> None:
-        first, row = self.first, self.sentence(self.first)
-        self.beat("loss", **self.about(first, 0))
-        self.show(row, self.arrows(0)).also(self.attention(row, first, 0))
-        self.cue("guess").also(self.guess(first, 0))
-        self.cue("loss").also(self.loss(0))
+        first, (above, below) = self.first, STAGE.rows(2.4, 3.2)
+        self.beat("guess", **self.about(first, 0))
+        attempt = self.training.attempt(first, 0)
+        rows = [attempt.head.v[first.meant], attempt.head.output[first.follow], attempt.chances]
+        names = Axis(len(rows), [self.label(name) for name in ("value", "output", "chances")])
+        table = Table(np.array(rows), names, self.vocabulary)
+        self.show(self.gaze(first, 0, above), solo(below, table.filled(0).lit(0)))
+        self.cue("output").also(table.filled([0, 1]).lit(1), tempo=Tempo.SLOW)
+        self.cue("softmax").also(table.lit(2), tempo=Tempo.SLOW)
+
+        self.beat("loss", **self.about(first, 0)).show(self.state(first, 0), tempo=Tempo.SLOW)
+        self.cue("loss").also(self.loss([0]), tempo=Tempo.SLOW)
 
     def descend(self) -> None:
-        first, last, row = self.first, self.last, self.sentence(self.first)
-        begins, ends = (math.ceil(self.training.step_at(share)) for share in SWING)
-
-        def at(step: float) -> Drawable:
-            seen = [self.attention(row, first, step), self.guess(first, step)]
-            return [seen, self.arrows(step), self.loss(step)]
-
-        self.beat("step").vary(at, 0, begins)
+        """In hops, which the stage glides between: a figure for every frame would cost far more."""
+        stops, early = self.stops, self.stops.index(self.swing[0])
         before, after = map(Notation(), self.training.losses[[0, -1]])
+
+        def hop(to: int, tempo: float) -> None:
+            self.show(self.state(self.first, stops[to]), self.loss(stops[: to + 1]), tempo=tempo)
+
+        self.beat("step")
+        for to in range(1, early + 1):
+            hop(to, Tempo.STEADY)
         self.beat("descend", before=before, after=after, **self.facts)
-        self.vary(at, begins, ends).vary(at, ends, last, Tempo.STEADY)
+        for to in range(early + 1, len(stops)):
+            hop(to, Tempo.QUICK)
+        self.show(self.trained(self.first))
 
     def see_where_it_looks(self) -> None:
-        first, *others = _first_of_each(self.training.course.examples, "asker")
-        self.beat("found", **self.facts).show(self.trained(first))
-        if others:
-            self.cue("next")
-        for each in others:
+        self.beat("found", **self.facts).cue("next")
+        for each in _first_of_each(self.training.course.examples, "asker")[1:]:
             self.show(self.trained(each), tempo=Tempo.SLOW)
 
     def try_the_unseen(self) -> None:
@@ -109,10 +126,9 @@ class Training(LessonScene):
         self.show(self.trained(spoken_of), tempo=Tempo.SLOW)
 
     def read_what_it_wrote(self) -> None:
-        last = self.last
-        tables = [table.empty for table in self.drawn_tables(last)]
-        self.beat("learnt").show(_side_by_side(tables), self.arrows(last, self.answers))
-        self.fill(*tables)
+        w_q, w_k, _ = (it.take(self.cast) for it in self.tables(self.last))
+        sheet = lay_out(DESK, [w_q.empty, " ", w_k.bare.empty])
+        self.beat("learnt").show(sheet, self.arrows(self.last, self.answers)).fill(w_q, w_k)
 
     # The numbers.
 
@@ -125,6 +141,15 @@ class Training(LessonScene):
     def last(self) -> int:
         """The number of the last step."""
         return self.training.course.steps
+
+    @cached_property
+    def swing(self) -> list[int]:
+        return [max(1, round(self.training.step_at(share))) for share in SWING]
+
+    @cached_property
+    def stops(self) -> list[int]:
+        """The steps that are shown: a few before the arrows swing, and more while they do."""
+        return sorted({*(self.swing[0] * n // 3 for n in range(3)), *self.swing, self.last})
 
     @cached_property
     def all_asked(self) -> list[Asked]:
@@ -151,7 +176,12 @@ class Training(LessonScene):
     def answers(self) -> list[int]:
         return sorted({each.question.answer for each in self.all_asked})
 
-    def about(self, asked: Asked, step: float) -> dict[str, Content]:
+    @cached_property
+    def cast(self) -> list[int]:
+        """The words whose rows are shown."""
+        return [*dict.fromkeys([*self.askers, *self.answers])]
+
+    def about(self, asked: Asked, step: int) -> dict[str, Content]:
         attempt = self.training.attempt(asked, step)
         return dict(
             attempt.facts,
@@ -162,7 +192,7 @@ class Training(LessonScene):
             chance=Notation()(attempt.chances[asked.question.answer]),
         )
 
-    def tables(self, step: float) -> list[Table]:
+    def tables(self, step: int) -> list[Table]:
         names = {"query": "name_w_q", "key": "name_w_k", "value": "name_w_v"}
         return [
             Table.of(matrix, self.vocabulary, self.label(name), role=role, show_shape=False)
@@ -171,15 +201,9 @@ class Training(LessonScene):
             )
         ]
 
-    def drawn_tables(self, step: float) -> list[Table]:
-        """The rows that are drawn as arrows."""
-        w_q, w_k, _ = self.tables(step)
-        asking = w_q.take(self.askers).named(self.label("some_rows", table=w_q.name))
-        return [asking, w_k]
-
     # The figures.
 
-    def arrows(self, step: float, named: Sequence[int] = ()) -> Drawable:
+    def arrows(self, step: int, named: Sequence[int] = ()) -> list[Drawable]:
         """The askers' queries and every key, in a view that zooms to hold them."""
         w_q, w_k, _ = self.tables(step)
         tips = np.vstack([w_q.values[self.askers], w_k.values])
@@ -189,31 +213,19 @@ class Training(LessonScene):
         named = named or [i for i in self.answers if i in self.first.words]
         return [
             plane,
-            dim([plane.vector(w_k, i, Stroke.THIN) for i in others]),
-            [plane.vector(w_q, i, Stroke.BOLD) for i in self.askers],
-            [plane.vector(w_k, i) for i in self.answers],
+            dim([keyed(plane.vector(w_k, i, Stroke.THIN), "key", i) for i in others]),
+            [keyed(plane.vector(w_q, i, Stroke.BOLD), "query", i) for i in self.askers],
+            [keyed(plane.vector(w_k, i), "key", i) for i in self.answers],
             [plane.name(w_q, i, size=Size.BODY, bold=True) for i in self.askers],
             [plane.name(w_k, i) for i in named],
         ]
 
-    def sentence(self, asked: Asked) -> TokenRow:
+    def gaze(self, asked: Asked, step: int, box: Box = SENTENCE) -> Gaze:
         words = Axis.of_words(asked.tokens, asked.follow, [asked.meant], numbered=False)
-        return TokenRow(SENTENCE, words, largest=Size.BODY)
+        weights = Table.of(self.training.attempt(asked, step).weights, words, role="weight")
+        return Gaze(box, asked.follow, weights)
 
-    def attention(self, row: TokenRow, asked: Asked, step: float) -> Drawable:
-        """An arc for each weight, and the figure under the word that is meant."""
-        weights = Table.of(self.training.attempt(asked, step).weights, role="weight")
-        arcs = [
-            row.arc(asked.follow, i, SKY.top, "weight", 1 + Stroke.HEAVY * weight)
-            for i in row.shown
-            if (weight := weights.values[i, 0]) >= FAINTEST_ARC
-        ]
-        name = self.label("share_name", share=weights.figure(asked.meant))
-        share = Text(name, size=Size.NOTE, role="weight", bold=True)
-        x = max(row.boxes[asked.meant].x, SHARES.left + share.advance / 2)
-        return [arcs, share.put(x, SHARES.y)]
-
-    def guess(self, asked: Asked, step: float) -> Drawable:
+    def guess(self, asked: Asked, step: int) -> Drawable:
         """The chances of the words that are ever an answer, and of the final guess."""
         lit = [asked.question.answer, self.training.attempt(asked, self.last).guess]
         words = Axis(self.vocabulary.length, self.vocabulary.labels, keep=lit)
@@ -227,25 +239,21 @@ class Training(LessonScene):
             keyed(bar, "chance", rows[row])
         return chart
 
-    def loss(self, step: float) -> Drawable:
-        """The loss against the steps so far."""
-        losses, whole = self.training.losses, round(step)
-        count = self.label("step_name", step=whole)
-        name = self.label("loss_name", loss=Notation()(losses[whole]))
+    def loss(self, stops: Sequence[int]) -> Drawable:
+        """The loss against the steps, with a piece of the curve from each stop to the next."""
+        losses, step = self.training.losses, stops[-1]
+        count = self.label("step_name", step=step)
+        name = self.label("loss_name", loss=Notation()(losses[step]))
         graph = Graph(LOSS, [self.last], losses, (count, name))
-        steps = np.append(np.arange(step), step)
-        heights = np.interp(steps, range(len(losses)), losses)
-        curve = graph.curve(steps, heights, "ink") if step else None
-        return [graph, curve, graph.dot(step, heights[-1], "ink")]
+        spans = (np.arange(start, end + 1) for start, end in pairwise(stops))
+        pieces = [graph.curve(steps.astype(float), losses[steps], "ink") for steps in spans]
+        return [graph, pieces, keyed(graph.dot(step, losses[step], "ink"), "loss")]
+
+    def state(self, asked: Asked, step: int, named: Sequence[int] = ()) -> Drawable:
+        return [self.gaze(asked, step), self.guess(asked, step), self.arrows(step, named)]
 
     def trained(self, asked: Asked) -> Drawable:
-        last, row = self.last, self.sentence(asked)
-        seen = [row, self.attention(row, asked, last), self.guess(asked, last)]
-        return [seen, self.arrows(last, self.answers), self.loss(last)]
-
-
-def _side_by_side(tables: Sequence[Table]) -> Drawable:
-    return [lay_out(box, [table]) for box, table in zip(DESK.columns(1, 1), tables, strict=True)]
+        return [self.state(asked, self.last, self.answers), self.loss(self.stops)]
 
 
 def _first_of_each(examples: Sequence[Asked], part: str) -> list[Asked]:
@@ -256,10 +264,8 @@ def _first_of_each(examples: Sequence[Asked], part: str) -> list[Asked]:
     return [*firsts.values()]
 
 
-def _quoted(asked: Asked, travels: bool) -> Content:
-    words = Axis.of_words(asked.tokens, asked.follow)
-    spans = [words.name(i) if travels else token(word) for i, word in enumerate(asked.tokens)]
+def _quoted(asked: Asked) -> Content:
     return [
-        (" " * bool(i), rich(span, role="focus" if i == asked.follow else "muted"))
-        for i, span in enumerate(spans)
+        (" " * bool(i), token(word, "focus" if i == asked.follow else "muted"))
+        for i, word in enumerate(asked.tokens)
     ]

@@ -7,6 +7,8 @@ import numpy as np
 
 from attnviz.lesson import Run
 from attnviz.stage import (
+    ABOVE,
+    BELOW,
     MAIN,
     STAGE,
     Axis,
@@ -15,9 +17,9 @@ from attnviz.stage import (
     Chart,
     Content,
     Drawable,
-    Flow,
     Formula,
     Gap,
+    Gaze,
     InTurn,
     LessonScene,
     Plane,
@@ -27,6 +29,7 @@ from attnviz.stage import (
     Stroke,
     Table,
     Tempo,
+    Text,
     TokenRow,
     dim,
     facts,
@@ -38,6 +41,8 @@ from attnviz.stage import (
 WORD_RADIUS = 15
 MOST_NAMED = 4  # of the other words, on the plane
 HEADROOM = 1.1  # keeps the points clear of the plane's title
+WIDE, NARROW, CELL = 4, 2, 0.8  # the numbers in a sketched vector, and the side of each
+LABEL = 0.6  # the height of its name
 LAYERS = 3  # that are sketched
 
 
@@ -46,6 +51,7 @@ class Update(LessonScene):
         self.return_to_the_sentence()
         self.add_the_output()
         self.move_the_word()
+        self.widen_a_narrow_output()
         self.stack_the_layers()
 
     @cached_property
@@ -71,12 +77,11 @@ class Update(LessonScene):
         return table.across(self.run.follow).but(rows=features, role=role).named(self.label(name))
 
     def return_to_the_sentence(self) -> None:
-        top, sky, ground = STAGE.rows(2.3, 2.2, 0.9)
-        row, follow = TokenRow(ground, self.tables.words, largest=Size.HUGE), self.run.follow
-        flow = Flow(row, follow, self.tables.weights.across(follow), sky.top)
-        self.beat("where").show(Route(top, self.label, "mixing"), row)
-        self.also(flow.arcs, flow.parcels(0)).vary(flow.parcels, 0, 1)
-        self.cue("where").show(Route(top, self.label, "update"), row, flow.arcs, flow.parcels(1))
+        top, below = STAGE.rows(2.1, 3.4)
+        gaze = Gaze(below, self.run.follow, self.tables.weights.across(self.run.follow).named())
+        self.beat("where").show(Route(top, self.label, "mixing"), gaze)
+        self.also(gaze.parcels(0), tempo=Tempo.QUICK).vary(gaze.parcels, 0, 1)
+        self.cue("where").show(Route(top, self.label, "update"), gaze, gaze.parcels(1))
 
     def add_the_output(self) -> None:
         t = self.tables
@@ -135,6 +140,42 @@ class Update(LessonScene):
             "feature": feature,
         }
 
+    def widen_a_narrow_output(self) -> None:
+        """Only shapes are drawn, since this head's own output fits as it is."""
+        upper, between, lower = ABOVE.rows(1.5, 0.7, 2.4, gap=0)
+        first, times, second, equals, last = lower.columns(2.4, 0.8, 3.4, 0.8, 3.4, gap=0)
+        self.beat("widen")
+
+        def addition(column: Box) -> Drawable:
+            word = self.blank(upper._replace(left=column.left, right=column.right), "vector", WIDE)
+            return [word, keyed(sign("+", column.x, between.y), "plus")]
+
+        lacking = Box.at(second.x, second.y, WIDE * CELL, CELL).columns(
+            NARROW, WIDE - NARROW, gap=0
+        )
+        self.show(addition(second), self.blank(lacking[0], "narrow", NARROW))
+        self.also(sign("?", lacking[1].x, lower.y - LABEL / 2))
+        product = [
+            self.blank(first, "narrow", NARROW),
+            self.blank(second, "name_w_o", WIDE, NARROW),
+        ]
+        signs = [
+            sign(text, box.x, lower.y - LABEL / 2) for text, box in (("×", times), ("=", equals))
+        ]
+        self.cue("matrix").show(addition(last), product, signs)
+        self.also(self.blank(last, "widened", WIDE)).also(Formula(BELOW, self.label("formula")))
+
+    def blank(self, around: Box, name: str, columns: int, rows: int = 1) -> Drawable:
+        """A matrix with a name, and no numbers."""
+        box = Box.at(around.x, around.y - LABEL / 2, columns * CELL, rows * CELL)
+        lines = box.rows(*[1] * rows, gap=Gap.TIGHT)
+        cells = (cell for line in lines for cell in line.columns(*[1] * columns, gap=Gap.TIGHT))
+        role = "focus" if name == "vector" else "faint"
+        title = Text(self.label(name), size=Size.LARGE, bold=True, width=WIDE * CELL)
+        return keyed(
+            [title.put(box.x, box.top + LABEL / 2), [shapes.tile(it, role) for it in cells]], name
+        )
+
     def stack_the_layers(self) -> None:
         top, *floors, ground = STAGE.rows(1.1, *[0.9] * LAYERS, 0.9, gap=Gap.NORMAL)
         margin, line = ground.columns(1.5, 11, gap=Gap.TIGHT)
@@ -170,3 +211,7 @@ class Update(LessonScene):
             if i != follow and not (self.run.passage.causal and i > follow)
         ]
         return InTurn([parts, arcs])
+
+
+def sign(text: str, x: float, y: float) -> Text:
+    return Text(text, size=Size.HUGE, role="muted").put(x, y)

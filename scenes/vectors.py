@@ -1,13 +1,13 @@
 """Words become tokens, tokens become rows, and positions are added: X."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from attnviz.core import wave_slowness
 from attnviz.stage import (
-    ABOVE,
     STAGE,
     Axis,
     Box,
@@ -29,8 +29,8 @@ from attnviz.stage import (
     Words,
     facts,
     lay_out,
+    rich,
     shapes,
-    solo,
     token,
 )
 
@@ -97,7 +97,7 @@ class Vectors(LessonScene):
         embedded = embedded.made_from(table.take(entries))
 
         source, empty = lay_out(STAGE, [table, ROOM_FOR_ARROWS, embedded.empty]).grids
-        self.beat("lookup").show(empty).also(source, tempo=Tempo.QUICK)
+        self.beat("lookup").show(source, empty)
         self.cue("copy").fill(embedded)
 
         entry = entries[self.copies[0]]
@@ -134,14 +134,17 @@ class Vectors(LessonScene):
         if curves[2:]:
             self.cue("slow").also(curves[2:], tempo=Tempo.SLOW)
 
-        self.beat("positions", added=True)
+        self.beat("read")
         self.vary(lambda zoom: waves.curves(far * (count / far) ** zoom), 0, 1, Tempo.SLOW)
-        left, right = ABOVE.columns(5, 3)
-        near = Waves(left, heights, names, self.label("place"), places)
-        table = solo(right, signal.empty.ringed())
-        self.show(near, near.curves(), table, formula=self.label("formula"))
-        self.cue("read").also(InTurn(map(near.reading, places)))
-        self.also(signal.filled(run.follow).ringed()).fill(signal)
+        self.cue("read").also(InTurn(map(waves.reading, places)), tempo=Tempo.SLOW)
+
+        self.beat("positions", added=True, width=t.d_model.length)
+        labels = [rich(t.words.name(i), self.label("at", t=i)) for i in range(t.words.length)]
+        table = signal.but(rows=replace(t.words, labels=labels, numbered=False))
+        if len(names) == t.d_model.length:
+            table = table.but(columns=replace(t.d_model, labels=[*names.values()]))
+        self.show(table.filled(run.follow).ringed(), formula=self.label("formula"))
+        self.fill(table)
         return signal
 
     def add_positions(self, embedded: Table, signal: Table) -> None:

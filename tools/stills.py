@@ -3,7 +3,9 @@
     python -m tools.stills [LESSON] [--scene NAME]... [--strips DIR]
 
 It works from the plan alone, and encodes nothing. The stage is the frame between the title and the
-caption. With --strips, each chapter gets a PNG with a row of frames for each stretch of motion.
+caption. A dip is a move in which it has less than half the ink of the emptier of its ends, and a
+cut is one in which most of it changes at once. With --strips, each chapter gets a PNG with a row of
+frames for each stretch of motion.
 """
 
 from collections.abc import Sequence
@@ -12,13 +14,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
+import numpy as np
 from PIL import Image, ImageDraw
 
 from attnviz.cli.options import Source, scene_option, takes_lesson
+from attnviz.core import Array
 from attnviz.film.canvas import image_of
 from attnviz.film.choices import QUALITIES, Quality
 from attnviz.film.marks import Picture
-from attnviz.film.stamps import differences, stamped
+from attnviz.film.stamps import Colour, differences, stamped
 from attnviz.film.timeline import Timed, reading, timeline
 from attnviz.lesson import Lesson
 from attnviz.lesson.brief import brief_for
@@ -37,6 +41,7 @@ MOMENTS = (0.25, 0.5, 0.75, 1.0)
 THUMBNAIL = Quality(480, 270, QUALITY.fps)
 ROWS = 7  # on one PNG, so that it can be looked at whole
 GAP = 4
+GLIMPSE, GLIMPSES = Quality(192, 108, QUALITY.fps), 8  # how a move is looked at for dips and cuts
 
 
 class Collected(Orders):
@@ -51,26 +56,53 @@ class Collected(Orders):
         return key
 
 
-def moving_frames(beat: Timed, orders: Collected, shown: Picture) -> tuple[list[bool], Picture]:
-    """For each frame, whether the stage differs from the frame before; and the last picture."""
-    scale = QUALITY.height / 1080
-    top, bottom = STAGE.area.top * scale, (STAGE.area.top + STAGE.area.height) * scale
-    moving: list[bool] = []
+def stage_rows(quality: Quality) -> tuple[float, float]:
+    scale = quality.height / 1080
+    return STAGE.area.top * scale, (STAGE.area.top + STAGE.area.height) * scale
+
+
+def ink(picture: Picture, background: Colour) -> Array:
+    """How far each pixel of the stage is from the background."""
+    top, bottom = map(round, stage_rows(GLIMPSE))
+    drawn, blank = (np.asarray(image_of(it, GLIMPSE, background), float) for it in (picture, []))
+    return np.asarray(np.abs(drawn - blank)[top:bottom].max(axis=2))
+
+
+def jolts(pictures: Sequence[Picture], background: Colour) -> list[str]:
+    """The dip and the cut of a move, if it has them. It starts from the first picture."""
+    later = np.unique(np.linspace(1, len(pictures) - 1, GLIMPSES).round().astype(int))
+    before, first, *_ = inks = [ink(pictures[frame], background) for frame in (0, *later)]
+    amounts, found = [each.sum() for each in inks], []
+    if min(amounts) < (emptier := min(amounts[0], amounts[-1])) / 2:
+        found.append(f"dips to {min(amounts) / emptier:.0%}")
+    if np.abs(first - before).sum() > np.maximum(first, before).sum() / 2 and before.any():
+        found.append("cuts")
+    return found
+
+
+def watch(beat: Timed, orders: Collected, shown: Picture) -> tuple[list[bool], list[str], Picture]:
+    """For each frame, whether the stage differs from the one before; jolts; the last picture."""
+    top, bottom = stage_rows(QUALITY)
+    moving, found = list[bool](), list[str]()
     for frames, key in beat.shots:
         if key not in orders.all:  # a hold, or what only Manim's camera can draw
             moving += [key is not None and frames > 1] * frames
             continue
-        pictures = [shown, *orders.all[key].drawing.pictures()]
+        drawing, background, _ = orders.all[key]
+        pictures = [shown, *drawing.pictures()]
         for pair in pairwise(stamped(pictures, QUALITY)):
             moving.append(any(top < it.bottom and it.top < bottom for it in differences(*pair)))
+        if any(moving[-frames:]):
+            found += jolts(pictures, background)
         shown = pictures[-1]
-    return moving, shown
+    return moving, found, shown
 
 
-def summary(name: str, moving: Sequence[bool]) -> str:
+def summary(name: str, moving: Sequence[bool], *notes: str) -> str:
     longest = max((len([*run]) for moves, run in groupby(moving) if not moves), default=0)
     seconds, still = len(moving) / QUALITY.fps, 1 - sum(moving) / len(moving)
-    return f"{name:<28}{seconds:7.1f} s{still:7.0%}{longest / QUALITY.fps:8.1f} s"
+    figures = f"{name:<28}{seconds:7.1f} s{still:7.0%}{longest / QUALITY.fps:8.1f} s"
+    return "   ".join([figures, *notes])
 
 
 def write_strips(beats: Sequence[Timed], orders: Collected, stem: Path) -> None:
@@ -101,14 +133,16 @@ def write_strips(beats: Sequence[Timed], orders: Collected, stem: Path) -> None:
 
 def planned(
     lesson: Lesson, name: str, last: Record | None, orders: Collected, scratch: Path
-) -> tuple[Record, list[Timed]]:
+) -> tuple[Record, list[Timed], Picture]:
+    """A chapter, and the picture that it starts from."""
     place = lesson.scenes.index(name)
     if place and not last:
         before = Job(brief_for(lesson, lesson.scenes[place - 1]), (), QUALITY)
         last = play(Recorder(before, orders), scratch)
     job = Job(brief_for(lesson, name), ("video",), QUALITY)
     takes = joined(record := play(Recorder(job, orders), scratch), last, job, orders)
-    return record, timeline(takes, reading, lesson.pace, QUALITY.fps)
+    shown = last.closing.picture if last and last.closing else Picture()
+    return record, timeline(takes, reading, lesson.pace, QUALITY.fps), shown
 
 
 @click.command(help=__doc__)
@@ -117,22 +151,26 @@ def planned(
 @click.option("--strips", type=Path, metavar="DIR", help="Write frames of the motion here.")
 def main(source: Source, scenes: Sequence[str], strips: Path | None) -> None:
     lesson, whole, records = source.load(), list[bool](), dict[int, Record]()
+    jolted = list[str]()
     click.echo(f"{'':<28}{'length':>9}{'still':>7}{'longest':>10}")
     for name in chosen(lesson, Options(scenes=scenes)):
         place = lesson.scenes.index(name)
         with TemporaryDirectory() as scratch:
             orders = Collected(Path(scratch))
-            record, beats = planned(lesson, name, records.get(place - 1), orders, Path(scratch))
-        records, shown, start = {place: record}, Picture(), len(whole)
+            last = records.get(place - 1)
+            record, beats, shown = planned(lesson, name, last, orders, Path(scratch))
+        records, start = {place: record}, len(whole)
         for each in beats:
-            moving, shown = moving_frames(each, orders, shown)
-            click.echo(summary(f"  {name}.{each.beat.name}", moving))
+            moving, found, shown = watch(each, orders, shown)
+            click.echo(summary(f"  {name}.{each.beat.name}", moving, *found))
+            jolted += found
             whole += moving
         click.echo(summary(name, whole[start:]))
         if strips:
             strips.mkdir(parents=True, exist_ok=True)
             write_strips(beats, orders, strips / name)
-    click.echo(summary("in all", whole))
+    cuts = jolted.count("cuts")
+    click.echo(summary("in all", whole, f"dips: {len(jolted) - cuts}", f"cuts: {cuts}"))
 
 
 if __name__ == "__main__":

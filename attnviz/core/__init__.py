@@ -17,7 +17,7 @@ from attnviz.core.heads import (
 from attnviz.core.inputs import embed, position_waves, sinusoidal_positions, wave_slowness
 from attnviz.core.layers import ACTIVATIONS, layer_norm, norm_steps, rotary_angles, rotate
 from attnviz.core.transformer import tempered
-from attnviz.core.weights import SoftmaxSteps, causal_mask, lead, slope, softmax, softmax_steps
+from attnviz.core.weights import SoftmaxSteps, causal_mask, slope, softmax, softmax_steps
 
 __all__ = [
     "ACTIVATIONS",
@@ -36,7 +36,6 @@ __all__ = [
     "draw_shuffle",
     "embed",
     "layer_norm",
-    "lead",
     "norm_steps",
     "position_waves",
     "rotary_angles",

@@ -41,8 +41,3 @@ def softmax_steps(row: Array, shift: float = 0.0) -> SoftmaxSteps:
 def slope(weights: Array) -> Array:
     """How fast each weight moves with its own score: w(1 − w)."""
     return frozen(weights * (1 - weights))
-
-
-def lead(scores: Array, index: int) -> float:
-    """How far one score is ahead of the others together. Its weight is softmax([lead, 0])[0]."""
-    return float(scores[index] - np.logaddexp.reduce(np.delete(scores, index)))

@@ -69,7 +69,7 @@ class Attempt:
 
 
 class Training:
-    """A step may be a fraction, for smooth motion: that is a point on the way to the next."""
+    """A step may be a fraction: that is a point on the way to the next."""
 
     def __init__(self, course: Course) -> None:
         self.course = course

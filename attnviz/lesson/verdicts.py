@@ -7,6 +7,7 @@ from decimal import Decimal
 from attnviz.lesson.capture import Capture
 from attnviz.lesson.words import plain_form
 from attnviz.notation.figures import Notation
+from attnviz.notation.rich import Content, token
 
 WEIGHT = Notation(3)
 NOTABLE = Decimal("0.1")  # a special token with this much weight is worth a mention
@@ -59,6 +60,33 @@ def verdict(capture: Capture) -> Verdict:
     )
 
 
+def spelt(capture: Capture, word: int | None) -> Content:
+    """A word as prose refers to it."""
+    return "" if word is None else token(capture.words.spelling(word), bold=True)
+
+
+def findings(capture: Capture) -> dict[str, Content]:
+    """The verdict, as a beat's placeholders and outcomes."""
+    found = verdict(capture)
+    weight = {word: WEIGHT(each) for word, each in found.weights.items()}
+    return {
+        "followed": token(capture.words.spelling(capture.follow), "focus"),
+        "found": found.found,
+        "missed": capture.expect is not None and not found.found and not found.tie,
+        "tie": found.tie,
+        "best": spelt(capture, found.best),
+        "top": weight[found.best],
+        "expected": spelt(capture, capture.expect),
+        "target": spelt(capture, found.target),
+        "weight": weight[found.target],
+        "mostly": found.mostly,
+        "parked": found.parked,
+        "special": found.marker is not None,
+        "marker": spelt(capture, found.marker),
+        "marker_weight": "" if found.marker is None else weight[found.marker],
+    }
+
+
 def unread_ending(capture: Capture) -> int | None:
     """The sentence's last word, if the mask hides it from the followed one."""
     ending = spoken_words(capture)[-1:]
@@ -69,18 +97,18 @@ def unread_ending(capture: Capture) -> int | None:
 def misleading_ending(capture: Capture, others: Iterable[Capture]) -> str:
     """Another capture's last word, if its sentence differs only there and means another word."""
 
-    def spelt(of: Capture, words: Iterable[int]) -> list[str]:
+    def forms(of: Capture, words: Iterable[int]) -> list[str]:
         return [plain_form(of.words.spelling(word)) for word in words]
 
-    *opening, ending = spelt(capture, spoken_words(capture))
+    *opening, ending = forms(capture, spoken_words(capture))
     for other in others:
         words = spoken_words(other)
         if (
             other.expect is not None
-            and spelt(other, words[:-1]) == opening
-            and spelt(other, words[-1:]) != [ending]
-            and spelt(other, [other.follow]) == spelt(capture, [capture.follow])
-            and spelt(other, [other.expect]) != spelt(capture, [verdict(capture).best])
+            and forms(other, words[:-1]) == opening
+            and forms(other, words[-1:]) != [ending]
+            and forms(other, [other.follow]) == forms(capture, [capture.follow])
+            and forms(other, [other.expect]) != forms(capture, [verdict(capture).best])
         ):
             return other.words.spelling(words[-1])
     return ""

@@ -34,7 +34,6 @@ from attnviz.stage.widgets.bars import Bars, Chart, Dots
 from attnviz.stage.widgets.block_map import BlockMap
 from attnviz.stage.widgets.cards import Card
 from attnviz.stage.widgets.columns import Columns
-from attnviz.stage.widgets.flow import Flow
 from attnviz.stage.widgets.gauges import Histogram, NumberLine, Slider
 from attnviz.stage.widgets.gaze import Gaze
 from attnviz.stage.widgets.graph import Graph
@@ -72,7 +71,6 @@ __all__ = [
     "Dots",
     "Drawable",
     "ExampleTables",
-    "Flow",
     "Formula",
     "Gap",
     "Gaze",

@@ -19,6 +19,7 @@ from attnviz.notation.rich import plain
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, leaves
 from attnviz.stage.marks import Thing
+from attnviz.stage.shapes import STROKE_PER_PX
 from attnviz.stage.text.text import Glyphs
 
 TOLERANCE = 1.5 * PX
@@ -169,6 +170,20 @@ class Fills(NamedTuple):
         value = core_value(self.table, self.row)
         right = math.isclose(box.width * box.height, value * self.cell**2, rel_tol=1e-3)
         return None if right else f"the rectangle of {value:.9g} has the wrong area"
+
+
+class Weighs(NamedTuple):
+    """An arc that is `thinnest` pixels thick for a weight of 0, and `full` thicker for 1."""
+
+    table: Table
+    row: int
+    thinnest: float
+    full: float
+
+    def fault(self, leaf: Mobject, box: Box) -> str | None:
+        value = core_value(self.table, self.row)
+        drawn = (leaf.get_stroke_width() / STROKE_PER_PX - self.thinnest) / self.full
+        return None if abs(drawn - value) < 1e-3 else f"the arc of {value:.6g} has the wrong width"
 
 
 class Reaches(NamedTuple):

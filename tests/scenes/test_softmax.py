@@ -1,7 +1,5 @@
-import numpy as np
 import pytest
 
-from attnviz.core import lead, softmax
 from tests.playing import played
 from tests.scenes.test_statements import BUILT_IN, CAUSAL, OTHER_WINS, pair
 
@@ -34,10 +32,7 @@ def test_references_follow_the_lesson():
 
 def test_the_point_ends_on_the_flat_part():
     beats = played("softmax")
-    assert "0.398" in beats["nudge"].texts
-    assert {"1.000", "slope of the curve  =  0.000"} <= set(beats["saturation"].texts)
-
-
-def test_a_weight_lies_on_the_curve_of_its_lead():
-    for row in np.random.RandomState(0).normal(0, 20, (20, 4)):
-        assert softmax([lead(row, 2), 0])[0] == pytest.approx(softmax(row)[2])
+    assert {"k_4 leads by 0.6", "0.398"} <= set(beats["nudge"].texts)
+    assert "from 0.398 to 0.643" in " ".join(beats["nudge"].texts)
+    assert {"k_4 leads by 12.7", "slope of the curve  =  0.000"} <= set(beats["saturation"].texts)
+    assert "from 1.000 to 1.000" in " ".join(beats["saturation"].texts)

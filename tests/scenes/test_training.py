@@ -8,8 +8,8 @@ def texts(beat):
 
 def test_the_built_in_head_learns_where_to_look():
     beats = played("training")
-    assert {"loss  2.64", "step 0", "attention 0.10"} <= texts(beats["loss"])
-    assert {"loss  0.03", "step 200", "attention 0.99"} <= texts(beats["descend"])
+    assert {"loss  2.64", "step 0", "0.10"} <= texts(beats["loss"])
+    assert {"loss  0.03", "step 200", "0.99"} <= texts(beats["descend"])
     assert "swing into line, and the loss falls from 2.64 to 0.03" in beats["descend"].caption
     assert "has found its key" in beats["found"].caption
     assert "it gives fox a share of 0.99, and the guess is right" in beats["unseen"].caption
@@ -32,4 +32,4 @@ def test_a_miss_is_the_word_that_is_spoken_of():
     )
     assert "there gives Oslo" in beats["unseen"].caption
     assert "the guess, Rome, is wrong" in beats["unseen"].caption
-    assert "guess for there" in texts(beats["unseen"])
+    assert "chances for there" in texts(beats["unseen"])

@@ -23,8 +23,9 @@ def test_slow_waves_are_named_only_where_there_are_some():
 
 
 def test_the_waves_are_read_off_for_the_followed_word():
-    texts = played("vectors")["positions"].texts
-    assert [texts.count(number) for number in ("0.84", "0.54", "0.91")] == [2, 2, 1]
+    for beat, counts in (("read", [1, 1, 0]), ("positions", [1, 1, 1])):
+        texts = played("vectors")[beat].texts
+        assert [texts.count(number) for number in ("0.84", "0.54", "0.91")] == counts
 
 
 @pytest.mark.parametrize("places", [range(6), range(11, 18)])

@@ -169,6 +169,12 @@ def test_a_wrong_number_under_a_word():
     assert "which holds" in faults(Gaze(MAIN, 1, replace(weights, values=weights.values[::-1])))
 
 
+def test_an_arc_of_the_wrong_width():
+    gaze = Gaze(MAIN, 1, t.weights.across(1))
+    gaze.arcs[3].stroke_width = gaze.arcs[1].stroke_width
+    assert faults(gaze).startswith("the arc of 0.398")
+
+
 WRONG = {
     "a sum": lambda: arithmetic.sum_of([n(1), n(2)], n(99)),
     "another word's key": lambda: arithmetic.dot_product(

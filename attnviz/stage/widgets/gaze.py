@@ -1,67 +1,114 @@
 """Where one word looks: arcs over its sentence, and the numbers behind them underneath."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 
+from attnviz.lesson.theme import ink_on
+from attnviz.notation.axes import Axis
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
-from attnviz.stage.claims import Holds, claim
-from attnviz.stage.marks import tag
-from attnviz.stage.measures import Size
-from attnviz.stage.palette import tint
-from attnviz.stage.shapes import Shape, outline
+from attnviz.stage.claims import Covers, Holds, Weighs, claim
+from attnviz.stage.marks import keyed, tag
+from attnviz.stage.measures import Size, Stroke
+from attnviz.stage.palette import heat, tint
+from attnviz.stage.shapes import Layer, Shape, dim, outline, tile
+from attnviz.stage.step import InTurn
 from attnviz.stage.text.text import SMALLEST, Text, ems, write
 from attnviz.stage.widgets.grid import tag_entry
-from attnviz.stage.widgets.sentence import TokenRow
+from attnviz.stage.widgets.sentence import CHIP_PADDING, TokenRow
 
-NAMES = 170 * PX  # the margin that holds the tables' names
 WIDEST_CHIP = 210  # pixels; a short sentence is spread out, so that its arcs can be told apart
-FILLED = 0.88  # the part of the line that chips take, the rest being gaps
+LEAST_WORD = 38  # pixels; chips are widened only while words can be this large
+FILLED = 0.92  # the part of the line that chips take, the rest being gaps
 HIGHEST_ARC = 390 * PX
-CHIPS, NUMBERS = 104 * PX, 68 * PX  # the heights of their bands
+THINNEST_ARC, FULL_ARC = 1.5, 28  # pixels: with no weight, and what all of it adds
+CHIPS, NUMBERS = 100 * PX, 68 * PX  # the heights of their bands
+PARCEL = 70 * PX  # the side of one that has all the weight
 
 
 class Gaze:
-    """Each table is one column, with a row for each word. The last holds the reader's weights."""
+    """Each table is one column, with a row for each word. The last holds the reader's weights.
 
-    def __init__(self, box: Box, reader: int, *tables: Table) -> None:
-        weights, words = tables[-1], tables[-1].rows
+    Its parts are `sentence`, `arcs`, and `numbers` for each table. Their names have a margin that
+    is `margin` pixels wide, and `special` words are dimmed.
+    """
+
+    def __init__(
+        self,
+        box: Box,
+        reader: int,
+        *tables: Table,
+        special: Collection[int] = (),
+        margin: float = 170,
+    ) -> None:
+        self._weights = weights = tables[-1]
+        words, margin = weights.rows, margin * PX * any(table.name for table in tables)
         heights = [CHIPS, *[NUMBERS] * len(tables)]
         self.sky, line, *bands = box.rows(box.height - sum(heights), *heights, gap=0)
-        spare = line.width - NAMES - words.length * WIDEST_CHIP * PX / FILLED
-        line = line._replace(left=line.left + NAMES, right=line.right - np.clip(spare, 0, NAMES))
-        widest = max(ems(figure) for table in tables for figure in table.column()) + 0.3
-        spread = min(WIDEST_CHIP, FILLED * line.width / PX / words.length)
-        self.row = row = TokenRow(line, words, narrowest=max(spread, widest * (SMALLEST + 2)))
+        spare = line.width - margin - words.length * WIDEST_CHIP * PX / FILLED
+        line = line._replace(left=line.left + margin, right=line.right - np.clip(spare, 0, margin))
+        widest = max(ems(figure) for table in tables for figure in table.column()) + 0.4
+        narrowest = max(_even_width(words, line.width), widest * (SMALLEST + 2))
+        self.row = row = TokenRow(line, words, special=special, narrowest=narrowest)
         size = min(Size.LARGE, min(chip.width for chip in row.boxes.values()) / PX / widest)
         ring = outline(row.boxes[reader], "focus" if reader == words.followed else "ink")
         self.sentence: Drawable = [
             [row.chips.values(), row.words.values(), row.marks],
             tag(ring, key="ring"),
         ]
-        self.arcs = {
-            i: self._arc(reader, i, weights.values[i, 0])
-            for i in row.shown
-            if weights.figure(i).printed
-        }
-        self.numbers: list[Drawable] = []
+        lightest_first = sorted(row.shown, key=lambda i: weights.values[i, 0])
+        self.arcs = {i: self._arc(reader, i) for i in lightest_first if weights.figure(i).printed}
         edge = Box.around(row).left
-        for table, band in zip(tables, bands, strict=True):
-            margin = band._replace(left=edge - NAMES, right=edge - 20 * PX)
-            name = write(margin, table.name, size=Size.NOTE, role="muted", lines=2, align="right")
-            self.numbers += [name, [self._number(table, i, band, size) for i in row.shown]]
+        self.margin = box._replace(left=edge - margin, right=edge - 16 * PX)
+        self.numbers = [self._numbers(*each, size) for each in zip(tables, bands, strict=True)]
 
     def __iter__(self) -> Iterator[Drawable]:
-        return iter([self.sentence, self.arcs.values(), self.numbers])
+        return iter([self.sentence, self.arcs.values(), *map(list, self.numbers)])
 
-    def _arc(self, reader: int, word: int, weight: float) -> Shape:
+    def rings(self, words: Iterable[int]) -> InTurn:
+        """Round those of these words that are shown."""
+        boxes = self.row.boxes
+        return InTurn(
+            keyed(outline(boxes[i], "ink", Stroke.THIN), "token", i) for i in words if i in boxes
+        )
+
+    def parcels(self, way: float) -> Drawable:
+        """From 0 at their words to 1 at the reader. A parcel's area is its weight."""
+        tiles = []
+        for i, arc in self.arcs.items():
+            x, y, _ = arc.point_from_proportion(1 - way)
+            side = PARCEL * np.sqrt(self._weights.values[i, 0])
+            parcel = tile(Box.at(x, y + side / 2, side, side), "value", Layer.MARK)
+            tiles.append(claim(parcel, Covers(self._weights, i, PARCEL / 2)))
+        return tiles
+
+    def _arc(self, reader: int, word: int) -> Shape:
+        weight = self._weights.values[word, 0]
         paint = tint("weight", min(1, 0.45 + 1.5 * weight))
         ceiling = min(self.sky.top - 16 * PX, self.sky.bottom + HIGHEST_ARC)
-        return self.row.arc(reader, word, ceiling, paint, 1.5 + 28 * weight)
+        arc = self.row.arc(reader, word, ceiling, paint, THINNEST_ARC + FULL_ARC * weight)
+        return claim(arc, Weighs(self._weights, word, THINNEST_ARC, FULL_ARC))
 
-    def _number(self, table: Table, i: int, band: Box, size: float) -> Text:
-        quiet = table.lit_cells is not None and not table.lit_cells[i, 0]
-        number = Text(table.figure(i), size=size, role="muted" if quiet else table.role)
-        tag_entry(table, (i, 0), None, number.put(self.row.boxes[i].x, band.y))
-        return claim(number, Holds(table, i, 0))
+    def _numbers(self, table: Table, band: Box, size: float) -> InTurn:
+        margin = band._replace(left=self.margin.left, right=self.margin.right)
+        name = table.name and write(margin, table.name, size=Size.NOTE, role="muted", lines=2)
+        parts = InTurn([name or None])
+        for i, chip in self.row.boxes.items():
+            box = band._replace(left=chip.left, right=chip.right).inset(0, 2 * PX)
+            fill = heat(table.values[i, 0]) if table.role == "weight" else None
+            cell = None if fill is None else tile(box, fill)
+            ink = "muted" if table.is_blocked(i, 0) else "ink" if fill is None else ink_on(fill)
+            number = Text(table.figure(i), size=size, role=ink).put(box.x, box.y)
+            tag_entry(table, (i, 0), None, claim(number, Holds(table, i, 0)))
+            dim(cell, number, dimmed=table.lit_cells is not None and not table.lit_cells[i, 0])
+            parts.append([tag(cell, key=("under", table.rows.name(i)[0].key)), number])
+        return parts
+
+
+def _even_width(words: Axis, room: float) -> float:
+    """The most that short words' chips can be widened to, while the words stay large."""
+    natural = np.array([ems(label) + CHIP_PADDING for label in words.labels]) * LEAST_WORD
+    widths = np.arange(WIDEST_CHIP + 1)
+    lengths = np.maximum(natural, widths[:, None]).sum(axis=1) * PX
+    return float(widths[lengths <= FILLED * room].max(initial=0))

@@ -64,7 +64,7 @@ class Waves:
             for t in range(math.ceil(first / step) * step, math.ceil(along[-1]), step)
         ]
         ys = {j: lane.y + self._swing * waves[:, j] for j, lane in self._lanes.items()}
-        return [ticks, *(keyed(curve(np.c_[xs, ys[j]], "muted", 3), "wave", j) for j in ys)]
+        return [ticks, *(keyed(curve(np.c_[xs, ys[j]], "muted", 4), "wave", j) for j in ys)]
 
     def reading(self, i: int) -> Drawable:
         """A word over its place, and a dot where each wave passes it. The followed has numbers."""
@@ -80,7 +80,7 @@ class Waves:
             claim(dot, Place(self, j, i), Stands(table.take(i, j), 0, self._axes[j], self._swing))
             marks += [line((strip.x, lane.y), spot[:2], role, Stroke.THIN), dot]
             if followed:  # across the axis from its dot, where the wave is not
-                number = Text(table.figure(i, j), size=Size.NOTE, bold=True)
+                number = Text(table.figure(i, j), size=Size.BODY, role=role, bold=True)
                 number.put(strip.x, lane.y - math.copysign(lane.height / 4, height))
                 marks.append(claim(number, Place(self, j, i), Holds(table, i, j)))
             else:
