@@ -18,7 +18,7 @@ from attnviz.lesson.file.overrides import Overrides, apply_overrides, parsed_set
 from attnviz.lesson.file.schema import LessonFile, OwnTable, check_format
 from attnviz.lesson.file.sheets import anchored
 from attnviz.lesson.model import Lesson
-from attnviz.lesson.notices import drawn_notices, narration_notices
+from attnviz.lesson.notices import drawn_notices, narration_notices, unread_notices
 from attnviz.lesson.proofreading import latex_notices, still_in_english
 from attnviz.lesson.resolve.order import resolve_order
 from attnviz.lesson.resolve.recordings import resolve_recordings
@@ -58,6 +58,7 @@ def _load(source: str | Path, overrides: Overrides, files: Files) -> tuple[Lesso
     except InputError as error:
         raise InputError(f"{source}: {origins.blamed(str(error))}") from error
     notices = [notice for section in resolved for notice in section.notices]
+    notices += unread_notices(lesson.chapters, filter(origins.is_written, sections()))
     notices += [*narration_notices(lesson), *slide_notices(table, lesson, origins)]
     notices += latex_notices(table.get("script"), "script")
     for chapter in lesson.chapters:

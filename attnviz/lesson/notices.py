@@ -1,7 +1,8 @@
 """What a lecturer should know about a lesson that is valid."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from attnviz.builtin import RELEASED_SECTIONS, Chapter, chapters, parts_read
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.resolve.section import Resolving
 from attnviz.script.entries import chapter_script, default_script, is_beat
@@ -22,6 +23,19 @@ def drawn_notices(sections: Sequence[Resolving], seed: int, *, hint: bool) -> It
         )
         any_given = any(section.given for section in sections)
         yield f"Drawn from seed {seed}: {' and '.join(drawn) or 'no table'}." + rest * any_given
+
+
+def unread_notices(route: Sequence[Chapter], given: Iterable[str]) -> Iterator[str]:
+    """Of the sections that are given, those that change nothing. An own scene may read any."""
+    if any(chapter.file for chapter in route):
+        return
+    for name in given:
+        readers = [chapter.name for chapter in chapters().values() if name in chapter.reads]
+        if readers and name not in {*parts_read(route), *RELEASED_SECTIONS}:
+            yield (
+                f"warning: no chapter of this lesson reads [{name}]. Choose a `base` or `scenes` "
+                f"with one that does: {listed(readers)}."
+            )
 
 
 def narration_notices(lesson: Lesson) -> Iterator[str]:

@@ -13,14 +13,16 @@ from attnviz.script.entries import COMMON, CUES, SECTIONS, Script
 SYMBOLS = {
     **{"x": "X", "q": "Q", "k": "K", "v": "V", "w_q": "W_Q", "w_k": "W_K", "w_v": "W_V"},
     **{"scores": "S", "mask": "M", "weights": "A", "output": "output"},
-    **{"d_k": "d_k", "d_model": "d_model"},
+    **{"d_k": "d_k", "d_model": "d_model", "embeddings": "E", "w_o": "W_O"},
+    **{"w_up": "W_(up)", "b_up": "b_(up)", "w_down": "W_(down)", "b_down": "b_(down)"},
 }
-_LEFT_ALONE = rf"{LATEX.pattern}|\$\{{?\w+\}}?"
+_LEFT_ALONE = rf"{LATEX.pattern}|\$\{{?\w+\}}?|KV cache"
 _MARK = r"(\{\w+:(?:\$\{\w+\}|\\\(.+?\\\)|[^{}])*+\})"
 _SYMBOL = re.compile(
     rf"{_LEFT_ALONE}|(?:^|(?<=[.:?!“])|(?<=[.:?!] ))A(?= [a-z{{$“])|_\([^()]*\)"  # “A word…”
     r"|(?<![\w^'’-])"
-    r"(?P<symbol>W_[QKV]|d_k|d_model|[QKV]{1,3}|[XSMAqkv]|d(?!_)|output(?= +=))(?![^\W_])"
+    r"(?P<symbol>W_[QKVO]|[Wb]_\((?:up|down)\)|d_k|d_model|[QKV]{1,3}|[XSMAEqkv]|d(?!_)"
+    r"|output(?= +=))(?![^\W_])"
 )
 
 

@@ -20,6 +20,7 @@ _SYMBOLS = {
     "Σ": "sum",
     "⋯": "more",
 }
+_NAMES = r"\b(?:ReLU|RoPE|[Nn]um[Pp]y)\b"  # said as words, which their spelling hides
 # An A that opens a sentence is the article, unless a verb or no plain word follows it.
 _LETTER_A = r"(?<=[\w,] )A\b(?!['’-])|\bA\b(?= (?:is|has|holds|times|and)\b|(?! [\w“]|['’-]))"
 
@@ -34,12 +35,13 @@ def spoken(text: str, say: Callable[[str], str], mark: str = ".") -> str:
         return lambda _: f" {' '.join(map(say, names))} "
 
     text = re.sub(_LETTER_A, words("letter_a"), text)
+    text = re.sub(_NAMES, lambda name: say(name[0].lower()), text)
     text = re.sub(r"(?<=\d)e(?=[−-]?\d)", words("power_of_ten"), text)
     text = re.sub(r"(?<![\w-])-(?=[\d∞])", "−", text)
     text = re.sub(r"#(?=\d)", words("number"), text)
     text = re.sub(rf"(?<=\d)[.{mark}](\d+)", lambda m: f" {say('point')} {' '.join(m[1])}", text)
     text = re.sub(r"\b[QKVW]{2,3}(?=ᵀ|\b)", lambda letters: " ".join(letters[0]), text)
-    text = re.sub(r"\^(?=[QKVO]\b)", " ", text)  # W^Q is a name, and no power
+    text = re.sub(r"\^(?=[QKVO]\b)|(?<=\bW)\^", " ", text)  # W^Q is a name, and no power
     for symbol, name in _SYMBOLS.items():
         text = text.replace(symbol, f" {say(name)} ")
     # Piper takes what is in double square brackets for phonemes, so none may be left.

@@ -8,6 +8,7 @@ from attnviz.lesson import InputError, Overrides, load_lesson
 from attnviz.lesson.block import trace_block
 from attnviz.lesson.block_tables import BlockTables, CrossTables
 from attnviz.lesson.cross import trace_cross
+from attnviz.lesson.load import load
 from attnviz.notation.rich import rich
 from attnviz.notation.tables import Table
 
@@ -97,6 +98,8 @@ def test_the_defaults_of_a_section_with_only_a_sentence(write):
         (BASE + "heads = [{}, {}, {}]", (12, 4, 3, 2, 2, 8), ["w_o"]),
         (f"[block]\nw_up = {ones(3, 256)}", (4, 3, 2, 2, 2, 256), ["w_o", "w_down"]),
         (f"[block]\nheads = [{{}}]\nw_o = {ones(2, 4)}", (4, 4, 1, 2, 2, 8), ["w_up", "w_down"]),
+        (BASE + f"heads = [{{}}]\nw_o = {ones(2, 4)}", (12, 4, 1, 2, 2, 8), []),
+        (BASE + f"heads = [{{}}]\nw_o = {ones(4, 4)}", (12, 4, 2, 2, 2, 8), []),
         ("[block]\nheads = [{}]\nd_model = 64", (4, 64, 2, 2, 2, 128), ["w_o", "w_up", "w_down"]),
     ],
 )
@@ -130,6 +133,26 @@ def test_the_sizes_follow_what_is_given(write, text, sizes, drawn):
 def test_a_refusal(setting, phrase):
     with pytest.raises(InputError, match=phrase):
         block_of("transformer", setting)
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        (f"w_up = {ones(4, 8)}", "b_up: the base's is added to your w_up"),
+        (f"w_up = {ones(4, 8)}\nb_up = {[0] * 8}", None),
+        (f"w_up = {ones(4, 5)}", None),
+        (f"w_up = {ones(16, 4)}", "w_up: it makes d_model 16 and d_ff only 4"),
+        (f"w_down = {ones(4, 16)}", "w_down: it makes d_model 16 and d_ff only 4"),
+        (f"w_up = {ones(4, 2)}", None),
+        ('sentence = "a"\nembeddings.a = [1, 2, 3, 4]', "embeddings: the base's the, cat, sat"),
+        ('sentence = "the a"\nembeddings.a = [1, 2, 3, 4]', None),
+        ('sentence = "a"\nembeddings = "a 1 2 3 4"', None),
+    ],
+    ids=lambda value: value and value[:24],
+)
+def test_a_warning_says_why_the_numbers_may_not_be_the_lecturers(write, text, phrase):
+    notices = load(write(BASE + text), Overrides())[1]
+    assert [phrase in it for it in notices if "warning: block." in it] == [True] * bool(phrase)
 
 
 def test_the_vocabulary_has_a_limit(write):

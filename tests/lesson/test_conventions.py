@@ -57,6 +57,16 @@ def test_a_lecturers_wording_is_renamed_in_marks_only_and_keeps_the_new_names():
     assert (wording["name_scores"], wording["name_weights"]) == ("scores A", "weights α")
 
 
+def test_the_blocks_symbols_are_renamed_and_the_kv_cache_is_not():
+    lesson = lesson_with(
+        'notation={w_up="W_1", b_down="c", w_o="W^O", embeddings="U", k="Λ"}',
+        'script.qkv.title="{mlp:W_(up) W_(down) b_(down)}, {math:W_O E^T K}, {bold:KV cache}"',
+    )
+    wording = brief_for(lesson, "qkv").wording
+    assert wording["title"] == "{mlp:W_1 W_(down) c}, {math:W^O U^T Λ}, {bold:KV cache}"
+    assert (wording["name_w_up"], wording["name_embeddings"]) == ("{math:W_1}", "embeddings U")
+
+
 def test_a_notice_points_at_latex_that_cannot_be_read():
     settings = [r"script.qkv.title='\(\text{see: x}\), \(\sqr{2}\)'"]
     (notice,) = (it for it in load("attention", Overrides(settings=settings))[1] if "warn" in it)

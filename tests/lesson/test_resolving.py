@@ -167,3 +167,13 @@ def test_paths_that_are_set_on_a_built_in_lesson_start_in_the_current_folder(mon
 def test_a_sentence_with_no_spaces_draws_a_notice(sentence, is_told):
     _, notices = load("attention", Overrides(sentence=sentence))
     assert any("Put a space between its words" in notice for notice in notices) == is_told
+
+
+@pytest.mark.parametrize(
+    ("top", "is_unread"),
+    [("", True), ('base = "attention"', False), ('scenes = ["mine.py:A"]', False)],
+)
+def test_a_section_that_no_chapter_reads_draws_a_warning(write, top, is_unread):
+    write("", "mine.py")
+    notices = "".join(load(write(f"{top}\n[purpose]\nsharpness = 2"), Overrides())[1])
+    assert ("reads [purpose]" in notices) == ("does: purpose, update" in notices) == is_unread

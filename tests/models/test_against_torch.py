@@ -7,6 +7,10 @@ import pytest
 
 from attnviz import core
 from attnviz.core.transformer import inputs, logits, run_block
+from attnviz.lesson import Overrides
+from attnviz.lesson.block import trace_block
+from attnviz.lesson.load import load
+from tests.lessons import code_blocks
 from tests.random_models import D_FF, D_K, D_MODEL, HEADS, random_model
 
 pytestmark = pytest.mark.models
@@ -54,6 +58,20 @@ def test_the_block_and_its_logits(torch, norm, activation, causal):
     theirs = torch.nn.functional.linear(final, torch.tensor(model.embeddings))
     assert_close(logits(model, steps.output), theirs)
     assert_close(core.tempered(theirs.numpy(), 2.5), (theirs / 2.5).softmax(-1))
+
+
+def test_the_manuals_recipe_brings_a_block_whole(torch, write, tmp_path, monkeypatch):
+    code, lesson = (
+        next(it for it in code_blocks("docs/recipes.md", kind) if "block.npz" in it)
+        for kind in ("python", "toml")
+    )
+    monkeypatch.chdir(tmp_path)
+    torch.manual_seed(0)
+    exec(code, theirs := {})
+    lesson, notices = load(write(lesson), Overrides())
+    block = trace_block(lesson.sections["block"])
+    assert (block.vocabulary, notices) == (theirs["words"], [])
+    assert block.logits == pytest.approx(theirs["logits"].numpy(), abs=1e-5)  # single precision
 
 
 def test_cross_attention(torch):

@@ -8,7 +8,7 @@ from attnviz.lesson import load_lesson
 from attnviz.script.symbols import SYMBOLS
 from tests.playing import played
 
-NEW = dict(zip(SYMBOLS, "ΞΦΨΩΓΔΘΛΠαζκδ", strict=True))
+NEW = dict(zip(SYMBOLS, "ΞΦΨΩΓΔΘΛΠαζκδЖЦЩбЮд", strict=True))
 SETTINGS = (
     *("walkthrough.scale=false", "decimals=4", "language=de", "theme=light"),
     *(f"notation.{name}={symbol}" for name, symbol in NEW.items()),

@@ -20,6 +20,8 @@ from attnviz.voice.spoken import spoken
             "A word. The weights, A, sum. A is square.",
             "A word. The weights, eigh, sum. eigh is square.",
         ),
+        ("ReLU's curve, RoPE and numpy", "relloo's curve, rope and numpie"),
+        ("W_up, W^O, W^1 and the KV cache", "W up, W O, W 1 and the K V cache"),
         ("[[phonemes]]", "phonemes"),
     ],
 )

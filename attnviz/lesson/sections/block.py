@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Annotated, Any
 
 from attnviz.builtin import BLOCK_LESSON, read_config
@@ -11,7 +11,9 @@ from attnviz.errors import InputError
 from attnviz.lesson.block import Block, BlockPassage, trace_block
 from attnviz.lesson.capture import Capture, read_capture
 from attnviz.lesson.file.fields import MAX_HEADS, MAX_WIDTH, Text, matrix, one_of, vector, whole
+from attnviz.lesson.file.origins import Origins
 from attnviz.lesson.model import Passage, Rows
+from attnviz.lesson.notices import listed
 from attnviz.lesson.resolve.attention import Claims, HeadSection
 from attnviz.lesson.resolve.passages import resolve_passages, settled
 from attnviz.lesson.resolve.section import Resolving
@@ -44,7 +46,7 @@ class BlockSection(SentenceSection):
     capture: Text = ""
 
     def resolve(self, lesson: Resolving) -> BlockPassage:
-        section = settled(self, lesson, self.sentence)._with_heads()
+        section = settled(self, lesson, self.sentence)._with_heads(lesson)
         (passage,) = resolve_passages(section, lesson, [self.sentence], [self.followed(lesson)])
         vocabulary = {word: [*map(float, row)] for word, row in section.embeddings.items()}
         vocabulary |= passage.embeddings
@@ -61,6 +63,7 @@ class BlockSection(SentenceSection):
             trained=False,
             capture=self._capture(lesson),
         )
+        lesson.notices.extend(f"warning: block.{it}" for it in _surprises(block, lesson.origins))
         return replace(block, trained=_is_trained(block))
 
     @staticmethod
@@ -86,12 +89,12 @@ class BlockSection(SentenceSection):
         if self.b_down:
             yield "b_down", [("d_model", len(self.b_down))]
 
-    def _with_heads(self) -> "BlockSection":
-        """At least two, unless W_O has just the rows for the one that is given."""
-        d_v = section_sizes(self, "block").d_v
-        if len(self.heads) == 1 and self.w_o and len(self.w_o) == d_v:
-            return self
-        heads = self.heads + [HeadSection()] * (2 - len(self.heads))
+    def _with_heads(self, lesson: Resolving) -> "BlockSection":
+        """At least two, unless W_O has just the rows for those that are given with it."""
+        age, d_v = partial(lesson.origins.age, "block"), section_sizes(self, "block").d_v
+        heads = [it for at, it in enumerate(self.heads, 1) if age("heads", str(at)) <= age("w_o")]
+        if not (self.w_o and len(self.w_o) == len(heads) * d_v):
+            heads = self.heads + [HeadSection()] * (2 - len(self.heads))
         return self.model_copy(update={"heads": heads})
 
     def _tables(self, passage: Passage, lesson: Resolving) -> dict[str, Any]:
@@ -154,6 +157,27 @@ class BlockSection(SentenceSection):
         except InputError as error:
             raise InputError(f"block.capture: {path}: {error}") from error
         return capture
+
+
+def _surprises(block: BlockPassage, origins: Origins) -> Iterator[str]:
+    """Why a valid block may give other numbers than the lecturer's own code does."""
+    age, is_given = partial(origins.age, "block"), partial(origins.is_given, "block")
+    d_model, d_ff = len(block.w_up), len(block.w_down)
+    for key, bias in (("up", block.b_up), ("down", block.b_down)):
+        if any(bias) and age(f"b_{key}") > age(f"w_{key}"):
+            yield f"b_{key}: the base's is added to your w_{key}. For no bias, give zeros."
+    own = [key for key in ("w_up", "w_down") if is_given(key)]
+    if own and d_ff < d_model and len(block.drawn_words) == len(block.embeddings):
+        yield (
+            f"{own[0]}: it makes d_model {d_model} and d_ff only {d_ff}, so it may be transposed. "
+            "nn.Linear stores it that way, so give weight.T."
+        )
+    left = [it for it in block.embeddings if age("embeddings", it) > age("embeddings")]
+    if left and set(left).isdisjoint(block.entries) and not block.drawn_words:
+        yield (
+            f"embeddings: the base's {listed(left)} can be predicted too. To have only your words, "
+            "give the table as a file or as text."
+        )
 
 
 def _is_trained(block: BlockPassage) -> bool:
