@@ -34,6 +34,6 @@ def beats_of(lesson, scene, after=None, *, motion=True):
 
 
 @cache
-def played(scene, *settings):
-    """The same, for the built-in lesson with some `--set`s. Only its settled frames are audited."""
-    return beats_of(load_lesson("attention", Overrides(settings=settings)), scene, motion=False)
+def played(scene, *settings, lesson="attention"):
+    """The same, for a built-in lesson with some `--set`s. Only its settled frames are audited."""
+    return beats_of(load_lesson(lesson, Overrides(settings=settings)), scene, motion=False)

@@ -36,6 +36,7 @@ def spoken(text: str, say: Callable[[str], str], mark: str = ".") -> str:
 
     text = re.sub(_LETTER_A, words("letter_a"), text)
     text = re.sub(_NAMES, lambda name: say(name[0].lower()), text)
+    text = re.sub(r"(?<=\d)\N{NO-BREAK SPACE}(?=\d{3}\b)", "", text)  # 524 800 is one number
     text = re.sub(r"(?<=\d)e(?=[−-]?\d)", words("power_of_ten"), text)
     text = re.sub(r"(?<![\w-])-(?=[\d∞])", "−", text)
     text = re.sub(r"#(?=\d)", words("number"), text)

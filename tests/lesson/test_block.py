@@ -1,5 +1,7 @@
 """[block] and [cross]: what is given is used, a misfit is refused, and the origin is told truly."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -42,7 +44,7 @@ def test_the_built_in_model_needs_both_its_parts_to_say_mat():
 @pytest.mark.parametrize("sentence", read_config("corpus")["sentences"])
 def test_it_finishes_each_sentence_that_it_was_trained_on(sentence):
     words = sentence.split()
-    block = block_of("transformer", f"block.sentence={' '.join(words[:5])}")
+    block = block_of(sentence=" ".join(words[:5]))
     assert (block.follow, origin_of(block)) == (4, ["trained"])
     assert [block.vocabulary[it.word] for it in block.generated(3, cache=True)] == words[5:]
     assert block.extended().extended().tokens == words[:7]
@@ -163,6 +165,43 @@ def test_the_vocabulary_has_a_limit(write):
     assert len(block_of(lesson(999)).vocabulary) == 1000
     with pytest.raises(InputError, match=r"has 1001 words\. The limit is 1000"):
         block_of(lesson(1000))
+
+
+def test_a_new_sentence_is_followed_at_its_end_unless_a_word_was_chosen(write):
+    assert block_of(write(BASE + 'sentence = "the dog sat in the"')).follow == 4
+    assert block_of(sentence="the dog sat in the").follow == 4
+    assert block_of(write(BASE + 'follow = "cat"'), sentence="the cat slept").follow == 1
+    assert block_of(follow="sat").follow == 2
+
+
+@pytest.mark.parametrize(
+    ("scenes", "changed"),
+    [(["qkv", "norm"], "walkthrough"), (["cross", "norm"], "block"), (["cross"], "cross")],
+)
+def test_a_sentence_on_the_command_line_is_for_one_section_that_is_read(scenes, changed):
+    flags = Overrides(settings=[f"scenes={scenes}"], sentence="a b")
+    parts = load_lesson("transformer", flags).sections
+    passages = {name: parts[name] for name in ("walkthrough", "block")} | {
+        "cross": parts["cross"][0]
+    }
+    assert [name for name, it in passages.items() if it.tokens == ["a", "b"]] == [changed]
+
+
+def test_trace_has_the_block_and_the_cross_only_if_a_chapter_reads_them(attnviz):
+    trace = json.loads(attnviz("trace", "transformer", "--json").stdout)
+    block = {key: np.array(value) for key, value in trace["block"].items()}
+    assert block["middle"] == pytest.approx(block["x"] + block["attended"])
+    assert (block["hidden"].shape, block["output"].shape) == ((5, 8), (5, 4))
+    assert block["logits"].shape == block["probabilities"].shape == (5, 12)
+    assert block["vocabulary"][block["probabilities"][-1].argmax()] == "mat"
+    assert np.shape(trace["cross"]["heads"][0]["weights"]) == (3, 4)
+    assert trace["cross"]["source"]["tokens"] == ["the", "black", "cat", "sleeps"]
+    assert not {"block", "cross"} & json.loads(attnviz("trace", "--json").stdout).keys()
+
+    said = attnviz("trace", "transformer")
+    assert f"next word: mat ({block['probabilities'][-1].max():.4f})" in said.stdout
+    assert "== cross: le chat noir" in said.stdout
+    assert "walkthrough" not in said.stdout + said.stderr
 
 
 def test_the_built_in_capture_has_gpt2s_next_words():

@@ -1,4 +1,4 @@
-"""The whole built-in lesson, played once with every convention changed."""
+"""Both built-in lectures, played once with every convention changed."""
 
 import re
 
@@ -14,17 +14,25 @@ SETTINGS = (
     *(f"notation.{name}={symbol}" for name, symbol in NEW.items()),
 )
 OLD_SYMBOL = (
-    r"(?<![\w'’.-])(?:W_[QKV]|d_k|d_model|[QKV]+|[XSMqkv]|output(?= +=)|A(?! [a-z“]))(?![^\W_ᵀ])"
+    r"(?<![\w'’.-])(?:W_[QKVO]|[Wb][_ ](?:up|down)|d_k|d_model|[QKV]+(?! cache)|[XSMEqkv]"
+    r"|output(?= +=)|A(?! [a-z“]))(?![^\W_ᵀ])"
 )
 SCALING = r"(?i)\b(?:un)?scal(?:ed|ing)\b|^scale|[,.] scale\b|√|\broot\b"
 DECIMAL_POINT = r"\d\.\d"
 
 
-@pytest.mark.parametrize("scene", load_lesson().scenes)
-def test_a_chapter_keeps_to_the_lessons_conventions(scene):
-    beats = played(scene, *SETTINGS).values()
+@pytest.mark.parametrize(
+    ("lesson", "scene"),
+    [
+        pytest.param(lesson, scene, marks=marks)
+        for lesson, marks in (("attention", ()), ("transformer", pytest.mark.slow))
+        for scene in load_lesson(lesson).scenes
+    ],
+)
+def test_a_chapter_keeps_to_the_lessons_conventions(lesson, scene):
+    beats = played(scene, *SETTINGS, lesson=lesson).values()
     texts = {text for beat in beats for text in (beat.caption, beat.narration, *beat.texts)}
-    strays = [OLD_SYMBOL, DECIMAL_POINT] + [SCALING] * (scene != "scaling")
+    strays = [OLD_SYMBOL, DECIMAL_POINT] + [SCALING] * (scene not in ("scaling", "norm"))
     assert [text for text in texts - {"scale"} if any(re.search(it, text) for it in strays)] == []
     assert [f"{beat.name}: {fault}" for beat in beats for fault in beat.faults] == []
 

@@ -22,6 +22,7 @@ from attnviz.voice.spoken import spoken
         ),
         ("ReLU's curve, RoPE and numpy", "relloo's curve, rope and numpie"),
         ("W_up, W^O, W^1 and the KV cache", "W up, W O, W 1 and the K V cache"),
+        ("1\xa0024\xa0000, or 1,024", "1024000, or 1,024"),
         ("[[phonemes]]", "phonemes"),
     ],
 )
