@@ -1,5 +1,6 @@
 """The MLP: up, bend, down. A hidden unit asks a question, and adds its answer if it fires."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from attnviz.core import ACTIVATIONS, Array
 from attnviz.stage import (
     LINE,
+    MAIN,
     Bars,
     BlockScene,
     Box,
@@ -33,6 +35,7 @@ from attnviz.stage import (
     write,
 )
 
+WIRES, NOTE = BlockScene.MAIN.columns(9, 2, gap=0)
 KNEE = np.linspace(-2, 2, 17)  # where the bend is to be seen
 
 
@@ -105,6 +108,20 @@ class Mlp(BlockScene):
             for box in net.boxes[1].values()
         ]
 
+    def note(self, unit: Box, lane: Box, more: Content) -> Drawable:
+        """Names the unit that we follow, in a lane beside it."""
+        name, under = Box.at(lane.x, unit.y, lane.width, 1).rows(1, 1, gap=0)
+        return [
+            write(name, self.label("unit_name"), size=Size.LARGE, bold=True),
+            write(under, more, size=Size.BODY),
+        ]
+
+    def legend(self, box: Box, name: str, role: str) -> Drawable:
+        dot, words = box.columns(1, 9, gap=0)
+        text = write(words, self.label(name), size=Size.LARGE, role=role, align="left")
+        back = shapes.tile(box, "panel", shapes.Layer.LINE)  # an axis may run here
+        return [back, shapes.disc(dot.centre, role, 12), text]
+
     # The beats.
 
     def say_what_is_missing(self) -> None:
@@ -116,18 +133,32 @@ class Mlp(BlockScene):
         self.beat("why", **self.values).show(gaze.sentence, gaze.arcs.values(), gaze.parcels(0))
         self.vary(gaze.parcels, 0, 1, Tempo.SLOW)
         self.also(Chart.of(right, self.guesses[1]), tempo=Tempo.SLOW)
-        rule = write(foot.inset(Gap.TIGHT), self.label("rule"), size=Size.LARGE, lines=2)
-        self.cue("rule").also(shapes.panel(foot), InTurn(rule.pieces), tempo=Tempo.SLOW)
+        top, body = foot.inset(Gap.TIGHT).rows(1, 1.6, gap=0)
+        kind = write(top, self.label("kind"), size=Size.BODY, role="muted")
+        rule = write(body, self.label("rule", **self.example(weights)), size=Size.LARGE)
+        self.cue("rule").also(shapes.panel(foot), InTurn([kind, *rule.pieces]), tempo=Tempo.SLOW)
+
+    def example(self, weights: Array) -> dict[str, Content]:
+        """The two words that attention read most, and the word that they should lead to."""
+        read = [self.block.tokens[i] for i in sorted(np.argsort(-weights)[:2])]
+        return {
+            "known": self.block.origin["trained"] and len(set(read)) == 2,
+            "one": read[0],
+            "other": read[-1],
+            "best": self.gain(1, 2)["best"],
+        }
 
     def go_up(self) -> None:
         (x, z, _, _), unit = self.layers, self.mlp.unit
         empty, one, whole = (
-            Network(self.MAIN.inset(Gap.WIDE, 0), [x, scores], [self.tables.w_up])
+            Network(WIRES, [x, scores], [self.tables.w_up])
             for scores in (z.empty, z.filled(unit), z)
         )
         self.beat("up", **self.values, biased=bool(self.block.model.mlp.b_up.any()))
         self.show(empty.layers[0]).also(InTurn([empty.links, empty.layers[1]]), tempo=Tempo.SLOW)
-        asked = [empty.wires(0, "mlp", end=unit), empty.weights(0, end=unit)]
+        bias = self.label("own_bias", bias=self.tables.b_up.figure(0, unit))
+        note = self.note(empty.boxes[1][unit], NOTE, bias)
+        asked = [note, empty.wires(0, "mlp", end=unit), empty.weights(0, end=unit)]
         self.cue("question").also(InTurn(asked)).work(z.worked(unit)).show(one, asked, self.line)
         self.cue("every").show(whole, asked, self.line, tempo=Tempo.SLOW)
 
@@ -142,41 +173,48 @@ class Mlp(BlockScene):
         roles = {i: "mlp" if i in self.mlp.firing else "muted" for i in net.boxes[0]}
         waiting, risen = ([graph.point(z, up, i, roles[i]) for i in roles] for up in (None, h))
         self.show(blank, graph).also(graph.curve(xs, self.bent(xs), "ink"))
-        self.cue("scores").also(InTurn(waiting), tempo=Tempo.SLOW)
-        self.cue("fires").also(risen, without=waiting).also(net, without=blank, tempo=Tempo.SLOW)
+        corner = Box(graph.area.left + Gap.TIGHT, graph.area.y + 1, graph.area.x, graph.area.top)
+        yes, no = map(self.legend, corner.rows(1, 1, gap=0), ("yes", "no"), ("mlp", "muted"))
+        self.cue("scores").also(InTurn(waiting), no, tempo=Tempo.SLOW)
+        self.cue("fires").also(risen, yes, without=waiting).also(
+            net, without=blank, tempo=Tempo.SLOW
+        )
 
     def go_down(self) -> None:
-        (x, z, h, y), unit = self.layers, self.mlp.unit
-        blank, net = self.network(x, z, h, y.empty), self.network(x, z, h, y)
+        (_, _, h, y), unit = self.layers, self.mlp.unit
+        lane, box = self.MAIN.columns(NOTE.width, WIRES.width, gap=0)
+        blank, net = (Network(box, [h, it], [self.tables.w_down]) for it in (y.empty, y))
         self.beat("down", **self.values, biased=bool(self.block.model.mlp.b_down.any()))
-        self.show(blank, self.bends(net), tempo=Tempo.SLOW)
-        self.also(InTurn([net.wires(2, "mlp", start=unit), net.weights(2, start=unit)]))
+        self.show(blank, tempo=Tempo.SLOW)
+        note = self.note(net.boxes[0][unit], lane, self.label("state"))
+        self.also(InTurn([note, net.wires(0, "mlp", start=unit), net.weights(0, start=unit)]))
         row, answer = self.tables.w_down.row(unit), self.mlp.answer.column()
         self.cue("times").work(
             arithmetic.scaled_vector(h.figure(unit), row, answer, ("ink", "mlp"))
         )
-        others = [net.wires(2, "mlp", start=i) for i in self.mlp.firing if i != unit]
+        others = [net.wires(0, "muted", start=i) for i in self.mlp.firing if i != unit]
         self.cue("sum").also(InTurn(others), net, without=blank, tempo=Tempo.SLOW)
 
     def take_the_bend_away(self) -> None:
         (x, z, h, y), t = self.layers, self.tables
-        unbent = h.but(values=z.values)
+        unbent, y = h.but(values=z.values), y.named(self.label("out"))
         linear = y.but(values=t.w_down.values.T @ z.values + t.b_down.values.T)
+        x = x.named(self.label("in"))
         product = (t.w_up @ t.w_down).but(role="mlp").named(self.label("product"))
 
         def straightened(share: float) -> Drawable:
             net = self.network(x, z, h.towards(unbent, share), y.towards(linear, share))
             return [net, self.bends(net, share)]
 
-        self.beat("straight", **self.values).show(straightened(0), tempo=Tempo.QUICK)
-        self.vary(straightened, 0, 1, Tempo.SLOW)
-        left, sign, right = self.MAIN.columns(6.3, 0.5, 4.3, gap=0)
+        self.beat("straight", **self.values).show(straightened(0))
+        self.cue("straighten").vary(straightened, 0, 1, Tempo.SLOW)
+        left, sign, right = MAIN.columns(7.5, 0.6, 5, gap=0)
         two = Network(left, [x, z.but(ring=None), linear], [t.w_up, t.w_down])
         one = Network(right, [x, linear], [product])
         equals = write(sign._replace(top=two.gaps[0].top), "=", size=Size.HUGE)
-        self.cue("two").show(two, tempo=Tempo.SLOW)
+        self.cue("two").show(two, rail=False)
         self.cue("one").also(InTurn([equals, one.layers[0], one.links, one.layers[1]]))
-        foot = LINE._replace(left=left.left).inset(0, -Gap.TIGHT / 2)
+        foot = LINE.inset(0, -Gap.TIGHT / 2)
         self.also(Formula(foot, self.label("formula"), size=Size.LARGE))
 
     def ask_every_word(self) -> None:
@@ -202,28 +240,24 @@ class Mlp(BlockScene):
         self.also(InTurn([bars.bars[i], bars.numbers[i]] for i in chart.rows), tempo=Tempo.SLOW)
 
     def add_the_answers(self) -> None:
-        mlp, follow = self.mlp, self.block.follow
-        stream = self.tables.middle.across(follow).but(role="focus").named(self.label("stream"))
-        answer = mlp.answer.named(self.label("its_answer", **self.values))
+        answer = self.mlp.answer.named(self.label("its_answer", **self.values))
         nothing, added = answer.but(values=0 * answer.values), self.layers[-1]
-        reach = [
-            start + it.values for start in (0, stream.values) for it in (nothing, answer, added)
-        ]
-        left, middle, right = self.ABOVE.columns(1, 1, 1.15, gap=Gap.NORMAL)
-        chart = Chart(right, self.guesses[1].rows, size=Size.LARGE)
-        before = Bars.of(chart, 0, self.guesses[1]).bars.values()
-        ghosts = [shapes.outline(Box.around(bar), "ink", 2) for bar in before]
 
-        def adding(change: Table) -> Drawable:
-            total = stream.but(values=stream.values + change.values)
-            bars = [Columns(left, change, reach), Columns(middle, total, reach)]
-            return [bars, Bars.of(chart, 0, self.guess(change))]
+        def adding(box: Box, start: Table, end: Table) -> Callable[[float], Drawable]:
+            left, right = box.columns(2, 3.4, gap=Gap.WIDE)
+            chart = Chart(right, self.guesses[1].rows, 2, size=Size.LARGE)
+            before = Bars.of(chart, 0, self.guesses[1].named(self.label("without")))
 
-        self.beat("answer", **self.values, **self.effect()).show(chart, adding(nothing), ghosts)
-        self.cue("add").vary(lambda share: adding(nothing.towards(answer, share)), 0, 1)
+            def draw(share: float) -> Drawable:
+                change = start.towards(end, share).named(end.name)
+                after = Bars.of(chart, 1, self.guess(change).named(self.label("with")))
+                return [chart, before, Columns(left, change, [answer.values, added.values]), after]
 
-        self.beat("gain", **self.values | self.gain(1, 2))
-        answer = answer.named(added.name)
-        self.show(chart, adding(answer), ghosts, tempo=Tempo.QUICK)
-        self.vary(lambda share: adding(answer.towards(added, share)), 0, 1)
+            return draw
+
+        one, every = adding(self.STAGE, nothing, answer), adding(self.ABOVE, answer, added)
+        self.beat("answer", **self.values, **self.effect()).show(one(0), tempo=Tempo.SLOW)
+        self.cue("add").vary(one, 0, 1)
+        self.beat("gain", **self.values | self.gain(1, 2)).show(every(0), tempo=Tempo.QUICK)
+        self.vary(every, 0, 1)
         self.cue("formula").also(Formula(self.BELOW, self.label("formula")), tempo=Tempo.SLOW)

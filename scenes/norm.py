@@ -7,21 +7,18 @@ from numpy.typing import ArrayLike
 
 from attnviz.core import Array, layer_norm, self_attention
 from attnviz.stage import (
-    ABOVE,
-    BELOW,
-    Bars,
+    STAGE,
     BlockMap,
     BlockScene,
     Box,
-    Chart,
     Columns,
     Drawable,
     Formula,
     Gap,
-    InTurn,
     NormTables,
+    Notation,
+    Share,
     Size,
-    Slider,
     Stroke,
     Table,
     Tempo,
@@ -31,10 +28,9 @@ from attnviz.stage import (
 )
 
 ADDITIONS = 6  # that are supposed
-LEAST, MOST = 0.25, 4.0  # by which the streams are multiplied
+LEAST, MOST = 0.25, 2.0  # by which the streams are multiplied
 GROWN = 1.5  # times the largest number
 SHIFTED = 0.1  # of the largest weight
-DIAL, FIGURE = BlockScene.STAGE.rows(0.85, 4.6)
 LEFT, RIGHT = BlockScene.MAIN.columns(1, 1)
 
 
@@ -91,42 +87,48 @@ class Norm(BlockScene):
         start = t.x.across(follow).but(role="focus").named(self.label("stream"))
         change = t.attended.across(follow)
         once, last = (start.values + count * change.values for count in (1, ADDITIONS))
-        reach = [start.values, change.values, last]
-        left, right = FIGURE.columns(3, 2)
-        slider = Slider(DIAL, self.label("additions"), (0, ADDITIONS))
+        reach = [start.values, ADDITIONS * change.values, last]
+        left, plus, middle, equals, right = self.STAGE.columns(7.5, 1, 7.5, 1, 7.5, gap=0)
+        signs = [write(box, sign, size=Size.HUGE) for box, sign in ((plus, "+"), (equals, "="))]
 
         def grown(count: float) -> Drawable:
-            stream = start.but(values=start.values + count * change.values)
-            return [slider.knob(count), columns(left, stream, reach, "stream")]
+            times = self.label("additions", count=Notation(1, short=True)(round(count, 1)))
+            added = change.but(values=count * change.values).named(times)
+            total = start.but(values=start.values + added.values).named(self.label("grown"))
+            return [Columns(middle, added, reach), columns(right, total, reach, "large")]
 
         self.beat("grow", grows=np.abs(last).max() > GROWN * np.abs(once).max(), count=ADDITIONS)
-        self.show(slider, Columns(right, change, reach), grown(0)).vary(grown, 0, 1, Tempo.SLOW)
+        self.show(columns(left, start, reach, "stream"), signs, grown(1), tempo=Tempo.SLOW)
         self.cue("again").vary(grown, 1, ADDITIONS)
 
     def read_it_at_any_size(self) -> None:
         small, large = (self.top(factor * self.streams).figure(0) for factor in (LEAST, MOST))
         self.beat("harm", moves=large.value - small.value > SHIFTED, small=small, large=large)
-        self.turn_up(*FIGURE.columns(3, 2))
+        self.show(self.reading(0, 1), self.reading(1, 1))
+        self.cue("smaller").vary(lambda factor: self.reading(0, factor), 1, LEAST, Tempo.SLOW)
+        self.cue("larger").vary(lambda factor: self.reading(1, factor), 1, MOST)
 
-    def turn_up(self, left: Box, right: Box, between: Box | None = None) -> None:
-        """All the streams grow together. With a box `between`, the head reads their norms."""
-        stream, normed = self.steps.rows.across(0), self.steps.normed.across(0)
-        slider = Slider(DIAL, self.label("factor"), (0, MOST))
-        chart = Chart(right, self.tables.words, size=Size.LARGE)
-        reach = [MOST * stream.values, normed.values]
+    def reading(self, side: int, factor: float, normed: float = 0) -> Drawable:
+        """On one side, the streams times a factor, over the weights that a head gives them.
 
-        def scaled(factor: float) -> Drawable:
-            read = layer_norm(factor * self.streams) if between else factor * self.streams
-            row = normed.but(values=read[self.block.follow, :, None])
-            return [
-                slider.knob(factor),
-                columns(left, stream.but(values=factor * stream.values), reach, "stream"),
-                between and columns(between, row, reach, "normed"),
-                Bars.of(chart, 0, self.weights(read, self.head)),
-            ]
-
-        self.show(slider, chart, scaled(1)).cue("smaller").vary(scaled, 1, LEAST, Tempo.SLOW)
-        self.cue("larger").vary(scaled, LEAST, MOST)
+        They are `normed` from 0, not at all, to 1. An outline stays where each bar was.
+        """
+        top, heading, foot = self.STAGE.columns(1, 1)[side].rows(4.2, 0.6, 0.62, gap=Gap.TIGHT / 2)
+        stream, raw = self.steps.rows.across(0), factor * self.streams
+        read = (1 - normed) * raw + normed * layer_norm(raw)
+        reach = [MOST * stream.values, self.steps.normed.values.T]
+        name = self.label(
+            "scaled", factor=Notation(short=True)(round(factor, 2)), normed=normed > 0
+        )
+        was, now = (stream.but(values=it[self.block.follow, :, None]) for it in (raw, read))
+        bars = columns(top, now.named(name), reach, ("stream", "large")[side])
+        weights = self.weights(read, self.head)
+        return [
+            bars,
+            bars.outlines(was) if normed else None,
+            write(heading, weights.name, size=Size.BODY, bold=True),
+            keyed(Share.of(foot, weights), "share", side),
+        ]
 
     def centre(self) -> None:
         mean = self.steps.mean
@@ -165,17 +167,19 @@ class Norm(BlockScene):
     def rescale(self) -> None:
         centred, normed = self.steps.centred.across(0), self.steps.normed.across(0)
         spread, one = self.steps.spread, Table.of([normed.values.std()])
-        self.beat("rescale", flat=self.is_flat, faint=self.is_faint, spread=spread.figure(0))
-        reach = [*centred.values, *normed.values, *spread.values, *-spread.values, *one.values]
-        reach, name = [*reach, *-one.values], self.label("over")
-        before = columns(LEFT, centred, reach, "centred")
+        self.beat("rescale", flat=self.is_flat, faint=one.figure(0).printed != 1)
+        reach = [*centred.values, *normed.values, *spread.values, *-spread.values]
+        reach += [*one.values, *-one.values]
+        before = centred.named(self.label("before", spread=spread.figure(0)))
+        left = columns(LEFT, before, reach, "centred")
 
         def divided(share: float) -> Drawable:
-            table = centred.towards(normed, share).named(name)
+            now = spread.towards(one, share)
+            table = centred.towards(normed, share).named(self.label("after", spread=now.figure(0)))
             bars = columns(RIGHT, table, reach, "normed", made_from="centred")
-            return [bars, bars.band(spread.towards(one, share))]
+            return [bars, bars.band(now)]
 
-        self.show(before).also(before.band(spread)).also(divided(0))
+        self.show(left).also(left.band(spread)).also(divided(0))
         self.cue("divide").vary(divided, 0, 1, Tempo.SLOW)
         self.work(normed.worked(int(np.abs(normed.values).argmax())))
 
@@ -184,26 +188,41 @@ class Norm(BlockScene):
         """All its numbers are the same."""
         return not np.ptp(self.steps.rows.values)
 
-    @cached_property
-    def is_faint(self) -> bool:
-        """So small that ε shows in the norm of the smallest stream."""
-        small, large = (layer_norm(it * self.steps.rows.values) for it in (LEAST, MOST))
-        return bool(np.abs(small - large).max() >= 0.005)
-
     def read_it_at_one_size(self) -> None:
-        small, large = (layer_norm(factor * self.streams) for factor in (LEAST, MOST))
-        self.beat("cure", faint=np.abs(small - large).max() >= 0.005)
-        left, between, right = FIGURE.columns(1, 1, 1, gap=Gap.NORMAL)
-        self.turn_up(left, right, between)
+        def seen(factor: float) -> list[str]:
+            read = layer_norm(factor * self.streams)
+            numbers = [*read[self.block.follow], *self.weights(read, self.head).values[:, 0]]
+            return [Notation()(number).text for number in numbers]
+
+        def both(normed: float) -> Drawable:
+            return [self.reading(0, LEAST, normed), self.reading(1, MOST, normed)]
+
+        self.beat("cure", faint=seen(LEAST) != seen(MOST)).show(both(0), tempo=Tempo.SLOW)
+        self.cue("norm").vary(both, 0, 1)
 
     def find_it_on_the_map(self) -> None:
-        norm, words = self.block.model.norm, self.tables.words.take([self.block.follow])
-        chart = BlockMap(ABOVE, self.label, words, norm, "norm")
-        self.beat("where", post=norm == "post").show(chart, rail=False, tempo=Tempo.SLOW)
-        ways = {"attention": "attended", "mlp": "mlp"}
-        curves = [shapes.curve(chart.way(it, 0, 0), ways[it], Stroke.BOLD) for it in ways]
-        self.cue("path").also(InTurn(curves), tempo=Tempo.LONG)
-        self.also(Formula(BELOW, self.label("formula")), tempo=Tempo.SLOW)
+        """Our way comes out of the rail, and the other is drawn beneath it."""
+        ours, word = self.block.model.norm, self.tables.words.take([self.block.follow])
+        *rows, foot = STAGE.rows(2.2, 2.2, 1.1, gap=Gap.TIGHT)
+
+        def way(box: Box, norm: str) -> Drawable:
+            top, body = box.inset(Gap.NORMAL / 2, Gap.TIGHT).rows(1, 2.4, gap=0)
+            (left, right), facts = (
+                top.columns(1.2, 1),
+                {"post": norm == "post", "ours": norm == ours},
+            )
+            chart = BlockMap(body, self.label, word, norm, "norm")
+            return [
+                shapes.outline(box, "ink" if norm == ours else "rule", Stroke.THIN),
+                write(left, self.label("way", **facts), size=Size.LARGE, bold=True, align="left"),
+                chart if norm == ours else keyed(chart, "other way"),
+                Formula(right, self.label("update", **facts), size=Size.LARGE),
+            ]
+
+        self.beat("where", post=ours == "post")
+        self.show(way(rows[0], ours), rail=False, tempo=Tempo.SLOW)
+        self.also(Formula(foot, self.label("formula"), size=Size.LARGE), tempo=Tempo.SLOW)
+        self.cue("other").also(way(rows[1], "pre" if ours == "post" else "post"), tempo=Tempo.SLOW)
 
 
 def columns(

@@ -9,6 +9,7 @@ import numpy as np
 
 from attnviz.core import GPT2, ModelSizes
 from attnviz.stage import (
+    LINE,
     MAIN,
     STAGE,
     Areas,
@@ -38,11 +39,12 @@ SKETCHED = 3  # blocks
 MATRICES = {"w_q": "query", "w_k": "key", "w_v": "value", "w_o": "attended"}
 MATRICES |= {"w_up": "mlp", "w_down": "mlp"}
 PARTS = {"map_attention": "attended", "map_mlp": "mlp"}
-WHOLE = {"blocks": "ink", "embeddings": "focus", "positions": "ink", "last_norm": "muted"}
+WHOLE = {"blocks": "ink", "tokens_table": "focus", "positions": "ink", "last_norm": "muted"}
 REAL = GPT2.parameters
 TOTALS = [GPT2.blocks * REAL.block, REAL.embeddings, REAL.positions, REAL.last_norm]
 _, BAND, SUMS, FOOT = MAIN.rows(0.45, 1.5, 1.3, 1.5, gap=Gap.TIGHT)
-PICTURE, LEDGER = MAIN.columns(6.9, 5.6, gap=Gap.WIDE)
+PICTURE, LEDGER = MAIN.columns(5.9, 6.4, gap=Gap.WIDE)
+HEADINGS, PICTURE = PICTURE.rows(1, 4.4, gap=Gap.TIGHT)
 NARROWEST_NAMED = 0.9
 
 
@@ -76,10 +78,10 @@ class Stack(BlockScene):
             return shapes.arrow(tip - (Gap.WIDE - Gap.TIGHT, 0, 0), tip, "muted")
 
         def block(number: int, place: Box) -> Drawable:
-            box = Box.at(place.x, x.box.y, place.width, 3.2)
-            name, *floors = box.inset(Gap.TIGHT).rows(1, 1, 1)
+            box = Box.at(place.x, x.box.y, place.width, 4.4)
+            name, *floors = box.inset(Gap.TIGHT).rows(1, 2, 2)
             parts = [
-                [shapes.outline(floor, role), write(floor, self.label(part), size=Size.BODY)]
+                [shapes.outline(floor, role), write(floor, self.label(part), size=Size.NOTE)]
                 for floor, (part, role) in zip(floors, PARTS.items(), strict=True)
             ]
             return InTurn([arrow(place), self.floor(number, box, name), *parts])
@@ -94,7 +96,7 @@ class Stack(BlockScene):
         weights = np.mean([head.weights[follow] for head in run.heads], axis=0)
         found, *ties = facts.leaders(weights)
         top, *floors = self.STAGE.rows(0.42, *[1] * SKETCHED)
-        _, lanes, _ = top.columns(1.7, 5, 4.4, gap=Gap.TIGHT)
+        _, lanes, _ = top.columns(1.7, 5.4, 4, gap=Gap.TIGHT)
         row = TokenRow(lanes, Axis.of_words(run.tokens, follow, [found], numbered=False))
         streams = [
             shapes.curve([(box.x, box.bottom), (box.x, floors[-1].bottom)], "faint", Stroke.THIN)
@@ -128,19 +130,21 @@ class Stack(BlockScene):
         sizes = self.block.sizes
         count, (room, side) = sizes.parameters, FOOT.columns(1, 1)
         largest = strip(BAND, sizes).cell
-        words = Areas(room, Table.of([count.embeddings]), ["focus"], sizes.d_model, largest)
+        table = Table.of([count.embeddings])
+        words = Areas(room, table, ["focus"], sizes.d_model, largest)
         block = strip(BAND, sizes, words.cell)
         self.beat("ours", ruled=bool(block.rules), total=arithmetic.count(count.total))
         self.show(InTurn(block.tiles), self.names(block), rail=False, tempo=Tempo.SLOW)
         self.also(block.rules).cue("count")
         sums = self.sums(sizes)
         self.also(InTurn(sums), tempo=Tempo.SLOW)
-        sums.append(self.sum(side, "embeddings", "focus", (sizes.vocabulary, sizes.d_model)))
+        side = side._replace(left=words.box.right + Gap.NORMAL)
+        sums.append(self.sum(side, "table", "focus", (sizes.vocabulary, sizes.d_model)))
         self.also(InTurn([words, sums[-1]])).add_up(sums, count.total)
         return block
 
     def count_a_real_block(self, ours: Areas) -> None:
-        block, (room, side) = strip(BAND, GPT2), FOOT.columns(1, 1)
+        block, (room, side) = strip(BAND, GPT2), FOOT.inset(Gap.NORMAL, 0).columns(1, 1)
         speck = strip(room, self.block.sizes, block.cell, key="speck")
         widths = {"width": GPT2.d_model, "ours": self.block.sizes.d_model}
         self.beat("wider", **widths, about=round(REAL.block / 1e6))
@@ -149,6 +153,7 @@ class Stack(BlockScene):
             step.move(ours.tiles, speck.tiles)
             step.show(InTurn(block.tiles), self.names(block))
         ring = shapes.outline(speck.box.inset(-Gap.NORMAL), "ink", Stroke.THIN)
+        side = side._replace(left=speck.box.right + Gap.WIDE)
         self.also(ring, write(side, self.label("speck"), size=Size.LARGE, align="left"))
         sums = self.sums(GPT2)
         self.cue("count").also(InTurn(sums), tempo=Tempo.SLOW).add_up(sums, REAL.block)
@@ -164,6 +169,7 @@ class Stack(BlockScene):
         self.cue("embeddings").also(self.model.tiles[1], sums[1])
         self.also(self.model.tiles[2:], InTurn(sums[2:]))
         self.cue("total").add_up(sums, REAL.total)
+        self.also(InTurn(self.shares))
 
     def say_what_ours_lacks(self) -> None:
         it, (tower, embeddings, positions, _) = self.block.passage, self.model.boxes
@@ -186,6 +192,9 @@ class Stack(BlockScene):
             "text": self.model.box,
         } | ({"settings": tower} if listed else {})
         lines: list[Drawable] = []
+        foot = LINE._replace(right=PICTURE.right)
+        title = write(foot, self.label("real", total=arithmetic.count(REAL.total)), size=Size.LARGE)
+        picture: Drawable = [self.tower, self.model.tiles[1:], self.shares, title]
         column = LEDGER._replace(bottom=STAGE.bottom).rows(*[1] * len(places), gap=0)
         for box, (name, place) in zip(column, places.items(), strict=True):
             lines.append(
@@ -194,7 +203,7 @@ class Stack(BlockScene):
             ring = keyed(shapes.outline(place.inset(-Gap.TIGHT / 2), "ink", Stroke.NORMAL), "lack")
             if name != "settings":
                 self.cue(name)
-            self.show(self.tower, self.model.tiles[1:], lines, ring, rail=False, tempo=Tempo.SLOW)
+            self.show(picture, lines, ring, rail=False, tempo=Tempo.SLOW)
 
     # The figures.
 
@@ -206,6 +215,25 @@ class Stack(BlockScene):
     def tower(self) -> list[Areas]:
         floors = self.model.boxes[0].rows(*[1] * GPT2.blocks, gap=0)
         return [strip(floor, GPT2, key=number) for number, floor in enumerate(floors)]
+
+    @cached_property
+    def shares(self) -> list[Drawable]:
+        """Over the model, how much of it each of its three large parts is."""
+        first = self.tower[0].boxes
+        parts = {
+            ("map_attention", "attended"): (first[0], first[3], GPT2.blocks * REAL.attention),
+            ("map_mlp", "mlp"): (first[4], first[5], GPT2.blocks * REAL.mlp),
+            ("embeddings", "focus"): (self.model.boxes[1], self.model.boxes[1], REAL.embeddings),
+        }
+        shares: list[Drawable] = []
+        for (name, role), (start, end, count) in parts.items():
+            top, foot = HEADINGS._replace(left=start.left, right=end.right).rows(1, 1, gap=0)
+            share = self.label("share", share=round(100 * count / REAL.total))
+            shares += [
+                write(top, self.label(name), size=Size.BODY, role=role, bold=True),
+                write(foot, share, size=Size.LARGE, bold=True),
+            ]
+        return shares
 
     def floor(self, number: int, box: Box, name: Box) -> Drawable:
         title = write(name, self.label("block", number=number), size=Size.LARGE, bold=True)
@@ -222,12 +250,12 @@ class Stack(BlockScene):
     def sums(self, sizes: ModelSizes) -> list[Sum]:
         d, keys, values = sizes.d_model, sizes.heads * sizes.d_k, sizes.heads * sizes.d_v
         attention = [(4, d, keys)] if keys == values else [(2, d, keys), (2, d, values)]
-        rows = (parts_of(sizes)[-1] - sizes.d_ff) // d  # of biases and gains, each d_model wide
+        rows = (sizes.block_parts[-1] - sizes.d_ff) // d  # of biases and gains, each d_model wide
         rest = (sizes.d_ff,), (rows, d) if rows > 1 else (d,)
-        left, middle, right = SUMS.columns(1, 1, 1)
+        left, middle, right = SUMS.columns(1, 1.05, 1)
         return [
-            self.sum(left, "map_attention", "attended", *attention),
-            self.sum(middle, "map_mlp", "mlp", (2, d, sizes.d_ff)),
+            self.sum(left, "attention", "attended", *attention),
+            self.sum(middle, "mlp", "mlp", (2, d, sizes.d_ff)),
             self.sum(right, "gains" if sizes.biased else "biases", "muted", *rest),
         ]
 
@@ -244,20 +272,14 @@ class Stack(BlockScene):
             for each, piece in zip(sums, pieces[::2], strict=True):
                 step.fly(each.texts[-1].pieces[-1], piece)
                 step.then()
-        self.also(equals, result, tempo=Tempo.QUICK)
-
-
-def parts_of(sizes: ModelSizes) -> list[int]:
-    """One block's parameters: those of each of MATRICES, then all its biases and gains."""
-    widths = sizes.heads * sizes.d_k, sizes.heads * sizes.d_v, sizes.d_ff
-    matrices = [sizes.d_model * width for width in widths for _ in range(2)]
-    return [*matrices, sizes.parameters.block - sum(matrices)]
+        ring = shapes.outline(Box.around(result).inset(-0.08, -Gap.TIGHT), "ink", Stroke.THIN)
+        self.also(equals, result, ring, tempo=Tempo.QUICK)
 
 
 def strip(box: Box, sizes: ModelSizes, largest: float = np.inf, key: object = 0) -> Areas:
     """Every matrix of a block has d_model for one side, so they line up."""
     roles = [*MATRICES.values(), "muted"]
-    areas = Areas(box, Table.of(parts_of(sizes)), roles, sizes.d_model, largest)
+    areas = Areas(box, Table.of(sizes.block_parts), roles, sizes.d_model, largest)
     keyed(areas.tiles, "strip", key, made_from=("strip", 0))
     return areas
 

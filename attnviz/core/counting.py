@@ -47,6 +47,13 @@ class ModelSizes(NamedTuple):
             self.vocabulary * d, self.places * d, attention, mlp, 2 * norm, norm, self.blocks
         )
 
+    @property
+    def block_parts(self) -> list[int]:
+        """One block's parameters: of W_Q, W_K, W_V, W_O, W_up and W_down, then all the rest."""
+        widths = self.heads * self.d_k, self.heads * self.d_v, self.d_ff
+        matrices = [self.d_model * width for width in widths for _ in range(2)]
+        return [*matrices, self.parameters.block - sum(matrices)]
+
     def cached(self, tokens: int) -> int:
         """The numbers in the keys and values of so many tokens."""
         return tokens * self.blocks * self.heads * (self.d_k + self.d_v)

@@ -17,7 +17,8 @@ ROOMY = 8 * PX  # a smaller square is not ruled off, and a smaller rectangle has
 class Areas:
     """A rectangle for each count of a table of one column, side by side and `height` squares high.
 
-    `cell` is the side of the square for 1: as large as fits the box, up to `largest`.
+    `cell` is the side of the square for 1: as large as fits the box, up to `largest`. They start at
+    the box's left.
     """
 
     def __init__(
@@ -25,7 +26,8 @@ class Areas:
     ) -> None:
         edges = np.cumsum([0, *counts.values[:, 0]]) / height
         self.cell = cell = float(min(largest, box.height / height, box.width / edges[-1]))
-        self.box = whole = Box.at(box.x, box.y, edges[-1] * cell, height * cell)
+        width = edges[-1] * cell
+        self.box = whole = Box.at(box.left + width / 2, box.y, width, height * cell)
         xs = (whole.left + edges * cell).tolist()
         self.boxes = [whole._replace(left=xs[i], right=xs[i + 1]) for i in range(len(roles))]
         self.tiles: list[Shape] = []

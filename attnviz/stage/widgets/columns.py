@@ -74,6 +74,14 @@ class Columns:
     def y(self, value: float) -> float:
         return float(self._zero + value * self._scale)
 
+    def outlines(self, table: Table) -> list[Shape]:
+        """Where the bars would reach with these numbers, behind them."""
+        ends = {i: sorted((self.y(0), self.y(core_value(table, i)))) for i in self.bars}
+        boxes = [Box.around(self.bars[i])._replace(bottom=a, top=b) for i, (a, b) in ends.items()]
+        return [
+            Shape(rounded_points(box, 5 * PX), stroke="muted", layer=Layer.CELL) for box in boxes
+        ]
+
     def level(self, table: Table, role: str = "ink") -> Shape:
         """A table of one number, as a line across the bars."""
         y = self.y(core_value(table, 0))

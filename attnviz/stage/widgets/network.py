@@ -57,7 +57,8 @@ class Network:
         self, link: int, role: Paint, start: int | None = None, end: int | None = None
     ) -> list[Shape]:
         """Those of a link that `start` or `end` at one unit, or all, drawn over the plain ones."""
-        return [self._wire(link, *pair, role, 1.5) for pair in self._pairs(link, start, end)]
+        wires = [self._wire(link, *pair, role, 1.5) for pair in self._pairs(link, start, end)]
+        return tag(wires, z_index=Layer.LINE + 0.5)
 
     def weights(self, link: int, start: int | None = None, end: int | None = None) -> Drawable:
         """The numbers on the wires that `start` or `end` at one unit."""
