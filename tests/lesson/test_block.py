@@ -123,6 +123,8 @@ def test_the_sizes_follow_what_is_given(write, text, sizes, drawn):
         ("block.b_down=[1, 2]", "block.b_down: has 2 numbers, and needs 4"),
         ("block.d_ff=257", "block.d_ff: needs a whole number from 1 to 256"),
         (f"block={{ w_down = {ones(257, 4)} }}", "block.w_down: .* 257. The limit is 256"),
+        ('block.embeddings={ "" = [1, 2, 3, 4] }', "block.embeddings: the token '' is invisible"),
+        ('block={ w_up = "n/a,1,2\\n3,4,5" }', "block.w_up: row 1 has “n/a” where a number"),
         ("block.norm=both", "block.norm: .*pre"),
         ("block.activation=tanh", "block.activation: .*gelu"),
         (f"block.capture={CONFIG / 'captures/bert-wide.json'}", "block.capture: .*no next words"),

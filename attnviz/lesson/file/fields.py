@@ -183,7 +183,7 @@ def sentence(limit: int) -> PlainValidator:
             raise ValueError("the sentence is empty. It needs at least one word.")
         if len(tokens) > limit:
             raise ValueError(f"the sentence has {len(tokens)} tokens. The limit is {limit}.")
-        return [_token(token) for token in tokens]
+        return [checked_token(token) for token in tokens]
 
     return PlainValidator(check)
 
@@ -198,7 +198,7 @@ def _text(value: Any) -> str:
     return value
 
 
-def _token(value: Any) -> str:
+def checked_token(value: Any) -> str:
     kinds = {unicodedata.category(character) for character in _text(value)}
     if kinds & {"Cc", "Cs", "Zl", "Zp"} or kinds <= {"Cf", "Zs"}:
         raise ValueError(f"the token {value!a} is invisible or holds a control character.")
@@ -231,14 +231,14 @@ def sheet(text: str, info: ValidationInfo) -> Sheet:
 
 
 def _rows(value: Any, info: ValidationInfo) -> Any:
-    return sheet(value, info).rows if isinstance(value, str) else value
+    return sheet(value, info).matrix() if isinstance(value, str) else value
 
 
 def _row(value: Any, info: ValidationInfo) -> Any:
     """A table of one row, or of one column."""
     if not isinstance(value, str):
         return value
-    rows = sheet(value, info).rows
+    rows = sheet(value, info).matrix()
     if len(rows) > 1 and any(len(row) != 1 for row in rows):
         raise ValueError(f"has {len(rows)} rows, and needs one.")
     return [entry for row in rows for entry in row]
@@ -254,7 +254,7 @@ def matrix(most_rows: int) -> BeforeValidator:
 
 
 Text = Annotated[str, PlainValidator(_text)]
-Token = Annotated[str, PlainValidator(_token)]
+Token = Annotated[str, PlainValidator(checked_token)]
 Colour = Annotated[str, PlainValidator(_colour)]
 Flag = StrictBool
 WordOrPosition = Annotated[str | int, PlainValidator(_word_or_position)]

@@ -35,6 +35,13 @@ class Sheet(NamedTuple):
     rows: list[list[float]]
     words: list[str]  # one for each row, if the rows start with words
 
+    def matrix(self) -> list[list[float]]:
+        """Where the words can only be names of rows, a number among them betrays a spoilt cell."""
+        if any(map(_is_number, self.words)):
+            for place, word in enumerate(self.words, 1):
+                _number(word, f"row {place}")
+        return self.rows
+
 
 def read_sheet(text: str, files: Files) -> Sheet:
     """`text` is a file's name, or else the table itself."""

@@ -5,12 +5,23 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Annotated, Any
 
+from pydantic import field_validator
+
 from attnviz.builtin import BLOCK_LESSON, read_config
 from attnviz.core.layers import ACTIVATIONS
 from attnviz.errors import InputError
 from attnviz.lesson.block import Block, BlockPassage, trace_block
 from attnviz.lesson.capture import Capture, read_capture
-from attnviz.lesson.file.fields import MAX_HEADS, MAX_WIDTH, Text, matrix, one_of, vector, whole
+from attnviz.lesson.file.fields import (
+    MAX_HEADS,
+    MAX_WIDTH,
+    Text,
+    checked_token,
+    matrix,
+    one_of,
+    vector,
+    whole,
+)
 from attnviz.lesson.file.origins import Origins
 from attnviz.lesson.model import Passage, Rows
 from attnviz.lesson.notices import listed
@@ -44,6 +55,14 @@ class BlockSection(SentenceSection):
     w_down: Matrix | None = None
     b_down: Row | None = None
     capture: Text = ""
+
+    @field_validator("embeddings")
+    @classmethod
+    def _can_be_shown(cls, embeddings: dict[str, list[float]]) -> dict[str, list[float]]:
+        """Any of the words may be predicted, though no sentence has it."""
+        for word in embeddings:
+            checked_token(word)
+        return embeddings
 
     def resolve(self, lesson: Resolving) -> BlockPassage:
         section = settled(self, lesson, self.sentence)._with_heads(lesson)
