@@ -2,17 +2,14 @@
 
 from functools import cached_property
 
-import numpy as np
-
-from attnviz.core import Array
 from attnviz.lesson import Cross as CrossRun
 from attnviz.stage import (
     ABOVE,
     BELOW,
     MAIN,
-    PX,
     STAGE,
     Box,
+    Bridge,
     CrossTables,
     Drawable,
     Formula,
@@ -27,13 +24,11 @@ from attnviz.stage import (
     lay_out,
     name_of,
     rich,
-    shapes,
     solo,
     write,
 )
 
-BADGE = 58 * PX  # the side of the tile that stands for a query, a key or a value
-PARCEL = 90 * PX  # and of a parcel that has all the weight
+SET_OFF, UNDER_WAY = 0.15, 0.55  # how far along its link a parcel is first and last seen
 
 
 class Cross(LessonScene):
@@ -51,138 +46,87 @@ class Cross(LessonScene):
     def tables(self) -> CrossTables:
         return CrossTables(self.label, self.run)
 
+    def beside(self, margin: Box, row: TokenRow, name: str) -> Drawable:
+        chips = Box.around(row.chips.values())
+        box = Box.at(margin.x, chips.y, margin.width, 1)
+        return write(box, self.label(name), size=Size.LARGE, role="muted", lines=2)
+
     def split_the_roles(self) -> None:
         t, follow = self.tables, self.run.follow
-        margin, figure = STAGE.columns(1.7, 10.5)
-        over, body = figure.rows(0.7, 5, gap=0)
-        bridge = Bridge(self, body)
-        names = [
-            write(
-                margin.shrunk_to(height=1.2)._replace(bottom=y - 0.6, top=y + 0.6),
-                self.label(name),
-                size=Size.BODY,
-                role="muted",
-                lines=2,
-            )
-            for name, y in (
-                ("written", bridge.asking.boxes[follow].y),
-                ("source", bridge.source.boxes[t.favourite].y),
-            )
-        ]
+        margin, figure = STAGE.columns(2.2, 10.5, gap=Gap.NORMAL)
+        over, body = figure.rows(0.55, 5, gap=0)
+        bare, bridge = Bridge(body, t.weights), Bridge(body, t.weights, badged=True)
+        names = [self.beside(margin, bare.asking, "written")]
+        names += [self.beside(margin, bare.source, "source")]
         inward = InTurn(
-            bridge.asking.arc(follow, i, body.y, "weight", Stroke.NORMAL)
-            for i in bridge.asking.shown
+            bare.asking.arc(follow, i, body.y, "faint", Stroke.NORMAL)
+            for i in bare.asking.shown
             if i <= follow
         )
-        self.beat("why").show(bridge.asking, names[0]).also(inward, tempo=Tempo.SLOW)
-        self.cue("source").also(
-            InTurn([names[1], *bridge.source.chips.values()]), bridge.source, tempo=Tempo.SLOW
-        )
-        self.also(bridge.links(follow, even=True), without=inward, tempo=Tempo.SLOW)
+        self.beat("why").show(bare.asking, names[0]).also(inward, tempo=Tempo.SLOW)
+        self.cue("source").also(names[1], bare.source)
+        self.also(bare.links(follow, weighted=False), without=inward, tempo=Tempo.SLOW)
 
-        self.beat("roles").show(bridge.asking, bridge.source, names)
-        self.cue("queries").also(bridge.queries, tempo=Tempo.SLOW)
-        self.cue("keys").also(bridge.keys, tempo=Tempo.SLOW).also(bridge.values, tempo=Tempo.SLOW)
+        queries, keys, values = (
+            InTurn(bridge.badges(role, self.label(f"symbol_{role[0]}")).values())
+            for role in ("query", "key", "value")
+        )
+        links = bridge.links(follow, weighted=False)
+        self.beat("roles").show(bridge.asking, bridge.source, names, links)
+        self.cue("queries").also(queries, tempo=Tempo.SLOW)
+        self.cue("keys").also(keys, tempo=Tempo.SLOW).also(values, tempo=Tempo.SLOW)
 
         weights = t.weights.across(follow)
         leaders = facts.leaders(weights.values[:, 0], weights.notation)
-        best = rich(t.source_words.name(leaders[0]), bold=True)
+        best = rich(t.source_words.name(t.favourite), bold=True)
         outcome = {"alone": t.source_words.length == 1, "tie": len(leaders) > 1, **self.run.origin}
-        self.beat("read", best=best, top=weights.figure(leaders[0]), **outcome)
-        numbers = [
-            write(
-                over._replace(left=chip.left, right=chip.right),
-                weights.figure(j),
-                size=Size.LARGE,
-                role="weight",
-            )
-            for j, chip in bridge.source.boxes.items()
-        ]
-        heading = write(
-            over._replace(left=margin.left, right=margin.right),
-            self.label("heading_weight"),
-            size=Size.BODY,
-        )
-        self.also(bridge.links(follow), tempo=Tempo.SLOW).also(heading, InTurn(numbers))
-        self.cue("values").also(bridge.parcels(0)).vary(bridge.parcels, 0, 1)
+        corner = over._replace(left=margin.left, right=margin.right)
+        heading = write(corner, self.label("heading_weight"), size=Size.LARGE)
+        self.beat("read", best=best, top=weights.figure(t.favourite), **outcome)
+        self.also(bridge.links(follow), without=links).also(heading, bridge.numbers(follow, over))
+        self.cue("values").also(bridge.parcels(follow, SET_OFF))
+        self.vary(lambda way: bridge.parcels(follow, way), SET_OFF, UNDER_WAY)
 
     def score_the_rectangle(self) -> None:
         t, follow = self.tables, self.run.follow
         rows, columns = t.scores.values.shape
         scores = t.scores.bare.but(column_labels=False, title_below=True)
-        self.beat("rectangle", square=rows == columns, rows=rows, columns=columns)
-        self.show(
-            lay_out(MAIN, [None, t.k_transposed], [t.q.but(title_below=True), scores.empty]),
-            tempo=Tempo.SLOW,
+        sheet = lay_out(
+            MAIN, [None, t.k_transposed], [t.q.but(title_below=True), scores.empty], largest=54
         )
-        self.derive(scores, follow, t.favourite).cue("rest").fill(scores, tempo=Tempo.SLOW)
+        self.beat("rectangle", square=rows == columns, rows=rows, columns=columns)
+        self.show(sheet, tempo=Tempo.SLOW).derive(scores, follow, t.favourite)
+        self.cue("rest").also(scores, tempo=Tempo.SLOW)
 
     def leave_it_unmasked(self) -> None:
         t, follow = self.tables, self.run.follow
-        left, right = ABOVE.columns(1, 1, gap=Gap.WIDE)
-        weights = t.weights
-        ahead = (
-            facts.leaders(weights.values[follow], weights.notation) == [t.favourite]
-            and t.favourite > follow
-        )
+        left, right = ABOVE.columns(1.15, 1, gap=Gap.NORMAL)
+        margin, left = left.columns(1, 11, gap=Gap.TIGHT)
+        leaders = facts.leaders(t.weights.values[follow], t.weights.notation)
         self.beat(
             "unmasked",
-            reads_ahead=ahead,
+            reads_ahead=leaders == [t.favourite] and t.favourite > follow,
             reader=name_of(self.run, follow),
+            best=rich(t.source_words.name(t.favourite), bold=True),
             asker=follow + 1,
             asked=t.favourite + 1,
         )
-        grid, bridge = solo(right, weights), Bridge(self, left, badges=False)
-        self.show(grid, bridge.asking, bridge.source, tempo=Tempo.SLOW)
-        self.also(InTurn(bridge.links(i) for i in bridge.asking.shown), tempo=Tempo.SLOW)
-        self.cue("ahead").also(weights.lit(lambda i, j: j > i), tempo=Tempo.SLOW)
-        self.beat("rule").also(weights, Formula(BELOW, self.label("formula")), tempo=Tempo.SLOW)
+        bridge, later = Bridge(left, t.weights), t.weights.lit(lambda i, j: j > i)
+        readers = bridge.asking.shown
+        self.show(solo(right, t.weights), bridge.asking, bridge.source, tempo=Tempo.SLOW)
+        links = InTurn(map(bridge.links, readers))
+        self.also(links, tempo=Tempo.SLOW)
+        note = write(BELOW._replace(left=right.left), self.label("lit"), size=Size.BODY)
+        if t.source_words.length > 1:
+            self.cue("ahead").also(later, note, tempo=Tempo.SLOW)
 
+        def parcels(way: float) -> Drawable:
+            return [bridge.parcels(i, way) for i in readers]
 
-class Bridge:
-    """The source above the sentence that asks, with room between them for what it reads."""
-
-    def __init__(self, scene: Cross, box: Box, *, badges: bool = True) -> None:
-        self.t = t = scene.tables
-        top, _, ground = box.rows(1, 3.6, 1)
-        pitch = min(260, 0.88 * box.width / PX / max(t.scores.values.shape))
-        self.source, self.asking = (
-            TokenRow(line, words, narrowest=max(pitch, 130 * badges), largest=Size.HUGE)
-            for line, words in ((top, t.source_words), (ground, t.words))
-        )
-        depth = Gap.TIGHT + BADGE * badges
-        self.outlets = {
-            j: np.array([it.x, it.bottom - depth, 0]) for j, it in self.source.boxes.items()
-        }
-        self.inlets = {
-            i: np.array([it.x, it.top + depth, 0]) for i, it in self.asking.boxes.items()
-        }
-
-        def badge(spot: Array, role: str, x: float, y: float) -> Drawable:
-            tile = Box.at(spot[0] + x * BADGE, spot[1] + y * BADGE, BADGE, BADGE)
-            letter = write(tile, scene.label(f"symbol_{role[0]}"), size=Size.LARGE, bold=True)
-            return [shapes.outline(tile, role, Stroke.THIN), letter]
-
-        self.queries = InTurn(badge(it, "query", 0, -0.5) for it in self.inlets.values())
-        self.keys = InTurn(badge(it, "key", -0.56, 0.5) for it in self.outlets.values())
-        self.values = InTurn(badge(it, "value", 0.56, 0.5) for it in self.outlets.values())
-
-    def links(self, i: int, *, even: bool = False) -> Drawable:
-        """From a word that asks to each word of the source, as thick as its weight."""
-        return InTurn(
-            shapes.curve(
-                [self.inlets[i], outlet],
-                "faint" if even else "weight",
-                Stroke.THIN if even else 1 + 20 * self.t.weights.values[i, j],
-            )
-            for j, outlet in self.outlets.items()
-        )
-
-    def parcels(self, way: float) -> Drawable:
-        """The values on their way to the followed word. A parcel's area is its weight."""
-        follow, tiles = self.t.words.keep[0], []
-        for j, outlet in self.outlets.items():
-            side = PARCEL * np.sqrt(self.t.weights.values[follow, j])
-            x, y, _ = outlet + (self.inlets[follow] - outlet) * np.interp(way, (0, 1), (0.15, 0.85))
-            tiles.append(shapes.tile(Box.at(x, y, side, side), "value", shapes.Layer.MARK))
-        return tiles
+        self.beat("rule")
+        names = [self.beside(margin, bridge.asking, "x"), self.beside(margin, bridge.source, "y")]
+        self.also(t.weights, names, without=note)
+        rule = Formula(BELOW, self.label("formula"))
+        self.also(rule, tempo=Tempo.SLOW)
+        self.cue("gains").also(parcels(SET_OFF)).vary(parcels, SET_OFF, 1)
+        self.show(bridge.asking, bridge.source, links, names, solo(right, t.weights), rule)

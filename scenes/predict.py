@@ -8,8 +8,6 @@ import numpy as np
 from attnviz.core import Array, tempered
 from attnviz.lesson import Block
 from attnviz.stage import (
-    ABOVE,
-    BELOW,
     STAGE,
     Axis,
     Bars,
@@ -17,6 +15,7 @@ from attnviz.stage import (
     BlockTables,
     Box,
     Chart,
+    Columns,
     Content,
     Dots,
     Drawable,
@@ -27,10 +26,11 @@ from attnviz.stage import (
     Size,
     Slider,
     Stroke,
-    Swatch,
     Table,
     Tempo,
     TokenRow,
+    VectorCard,
+    dim,
     facts,
     rich,
     sentence_of,
@@ -39,11 +39,11 @@ from attnviz.stage import (
     write,
 )
 
-SHOWN = 6  # of the likeliest words, in a chart
-PLOTTED = 14  # and on the plane
-SHADOWS = 3
+SHOWN = 5  # of the likeliest words, in a chart
+PLOTTED, SHADOWS = 14, 3  # on the plane, and with a line to the arrow
+REAL = 6  # of a real model's words
 COLD, PLAIN, HOT = 0.5, 1.0, 4.0
-DRAWS = (5, 4)  # rows and columns
+PICKS = (5, 4)  # rows and columns
 TOP, REST = BlockScene.STAGE.rows(1, 5.4)
 
 
@@ -68,7 +68,7 @@ class Predict(BlockScene):
 
     @cached_property
     def ranking(self) -> list[int]:
-        return [*map(int, np.argsort(-self.block.logits[-1], kind="stable"))]
+        return list(self.tables.vocabulary.prefer)
 
     @cached_property
     def logits(self) -> Table:
@@ -79,221 +79,206 @@ class Predict(BlockScene):
         values = tempered((block or self.block).logits[-1, self.ranking], temperature)
         return Table.of(values, self.logits.rows, self.label("probability"), role="weight")
 
-    def best(self, table: Table) -> Table:
-        return table.take(range(min(SHOWN, table.rows.length)))
-
-    def rest(self, box: Box, chances: Table) -> Drawable:
+    def rest(self, box: Box, chances: Table, *also: int) -> Drawable:
         """What the words that a chart leaves out have between them."""
-        count, share = len(self.ranking) - SHOWN, Table.of([chances.values[SHOWN:].sum()])
-        words = self.label(
-            "rest", one=count == 1, count=count, share=chances.notation(share.values[0, 0])
-        )
-        return write(box, words, size=Size.BODY, role="muted") if count > 0 else None
+        others = np.delete(chances.values[:, 0], best(chances, *also))
+        share = chances.notation(others.sum())
+        words = self.label("rest", one=len(others) == 1, count=len(others), share=share)
+        return write(box, words, size=Size.BODY, role="muted") if len(others) else None
 
     # The beats.
 
-    def sentence(self, ending: Content) -> TokenRow:
+    def sentence(self, box: Box, ending: Content = "") -> TokenRow:
         words = self.tables.words
-        longer = replace(words, length=words.length + 1, labels=[*words.labels, rich(ending)])
-        return TokenRow(TOP, replace(longer, keep=[*words.keep, words.length]), largest=Size.HUGE)
+        labels = [*words.labels, *([rich(ending)] if ending else [])]
+        longer = replace(words, length=len(labels), labels=labels)
+        return TokenRow(box, longer, narrowest=130, largest=Size.HUGE)
 
     def take_the_last_vector(self) -> None:
         t, last, is_pre = self.tables, self.block.follow, self.block.model.norm == "pre"
-        row = self.sentence(self.label("blank"))
-        vectors = {
-            i: Swatch(
-                REST._replace(left=chip.left, right=chip.right),
-                t.output.across(i).named("").but(role="focus" if i == last else "ink"),
-            )
-            for i, chip in row.boxes.items()
-            if i <= last
-        }
+        left, way, right = self.STAGE.columns(6.2, 1.1, 3.6, gap=Gap.TIGHT)
+        line, shelf = left.shrunk_to(height=4).rows(1, 3)
+        row, cards = self.sentence(line), {}
+        for i, chip in row.boxes.items():
+            column = t.output.across(i).but(role="focus" if i == last else "ink")
+            place = shelf._replace(left=chip.left, right=chip.right)
+            cards[i] = VectorCard(place, column, np.abs(t.output.values).max())
         self.beat("last", single=last == 0, pre=is_pre).show(row)
-        self.also(InTurn(vectors.values()), tempo=Tempo.SLOW)
-        columns = [t.output.across(last).named(self.label("output"))] * is_pre
-        columns += [t.final.across(last).named(self.label("normed" if is_pre else "final"))]
-        columns = [column.but(role="focus") for column in columns]
-        chart = Chart.of(REST, *columns, reach=np.ravel([it.values for it in columns]))
-        self.cue("last").show(row, chart.parts.values(), chart.bars[0], tempo=Tempo.SLOW)
-        self.cue("norm").also(chart, tempo=Tempo.SLOW)
+        self.also(InTurn(cards.values()), tempo=Tempo.SLOW)
+        with self.cue("last").step(Tempo.STEADY):
+            dim([[cards[i], row.words[i]] for i in row.shown if i != last])
+        final = t.final.across(last).named(self.label("final")).but(role="focus")
+        ends = (np.array([x, shelf.y, 0]) for x in (way.left, way.right))
+        name = write(way._replace(bottom=shelf.y, top=shelf.y + 1), self.label("through"), size=34)
+        self.cue("norm").also(shapes.arrow(next(ends), next(ends), "focus", Stroke.BOLD), name)
+        self.also(Columns(right.shrunk_to(height=4.6), final), tempo=Tempo.SLOW)
 
     def match_every_word(self) -> None:
         t, last = self.tables, self.block.follow
         final = t.final.take(last).named(self.label("final")).but(role="focus")
         seen = side_view(final.values[0], t.embeddings.values[self.ranking[:PLOTTED]])
         words = Table.of(seen[1:], self.logits.rows.take(range(len(seen) - 1)))
-        title = self.label("plane", wide=t.d_model.length > 2, width=t.d_model.length)
-        plane = Plane(self.STAGE, seen, title)
+        plane = Plane(self.STAGE, seen, self.label("plane"))
         arrow = plane.vector(Table.of(seen[:1], role="focus"), 0, Stroke.HEAVY)
-        rows = range(words.rows.length)
-        dots = [plane.point(words, i, role="ink" if i < SHADOWS else "muted") for i in rows]
-        shadows = [
-            [
-                shapes.dashed([plane.at(spot), plane.at((spot[0], 0))]),
-                plane.dot((spot[0], 0), "focus"),
-            ]
-            for spot in words.values[:SHADOWS]
-        ]
-        plane.reserve([line for line, _ in shadows])
-        name = plane.label(seen[0], self.label("final"), size=Size.LARGE, bold=True)
-        styles = [{"role": "ink", "size": Size.LARGE}] * SHADOWS + [
-            {"role": "muted", "size": Size.BODY}
-        ] * PLOTTED
-        points = [[dots[i], plane.name(words, i, **styles[i])] for i in rows]
-        self.beat("match").show(plane, tempo=Tempo.STEADY)
-        self.also(InTurn(points[::-1]), tempo=Tempo.SLOW)
-        self.cue("arrow").also(arrow, name).also(InTurn(shadows[::-1]), tempo=Tempo.SLOW)
+        roles = ["ink" if i < SHADOWS else "muted" for i in range(words.rows.length)]
+        dots = [plane.point(words, i, 12, role=role) for i, role in enumerate(roles)]
+        drops = [shapes.dashed([plane.at(it), plane.at((it[0], 0))]) for it in seen[1:][:SHADOWS]]
+        feet = [plane.dot((across, 0), "focus") for across in words.values[:SHADOWS, 0]]
+        plane.reserve(drops)
+        name = plane.label(seen[0], self.label("final"), size=Size.HUGE, bold=True)
+        names = [plane.name(words, i, role=it, size=Size.LARGE) for i, it in enumerate(roles)]
+        self.beat("match").show(plane)
+        self.also(InTurn([*zip(dots, names, strict=True)][::-1]), tempo=Tempo.SLOW)
+        self.cue("arrow").also(arrow, name)
+        self.also(InTurn([*zip(drops, feet, strict=True)][::-1]), tempo=Tempo.SLOW)
 
-        logits, known = self.best(self.logits), len(self.ranking)
-        embeddings = self.best(t.embeddings.take(self.ranking)).but(
+        logits, known = shortlist(self.logits).bare, len(self.ranking)
+        embeddings = shortlist(t.embeddings.take(self.ranking)).but(
             rows=logits.rows, show_shape=False
         )
+        h = final.transposed.bare.but(column_labels=False)
         self.beat("logits", all=known <= SHOWN, known=known, count=SHOWN)
-        self.show(embeddings, "·", final.transposed.bare, "=", logits.bare.empty, tempo=Tempo.SLOW)
-        self.derive(logits, 0).cue("rest").fill(logits, tempo=Tempo.SLOW)
+        self.show(embeddings.ringed(0), "·", h, "=", logits.empty, tempo=Tempo.SLOW)
+        self.derive(logits, 0).cue("rest").also(logits)
 
     def share_out(self) -> None:
         chances = self.chances()
         leaders = facts.leaders(chances.values[:, 0], chances.notation)
         figure, foot = REST.rows(8, 1, gap=0)
-        chart = Chart.of(figure, self.best(self.logits), self.best(chances))
-        best = rich(chances.rows.name(0), bold=True)
+        chart = Chart.of(figure, shortlist(self.logits), shortlist(chances))
+        word = rich(chances.rows.name(0), bold=True)
         outcome = {"only": len(self.ranking) == 1, "tie": len(leaders) > 1, **self.block.origin}
-        row, filled = self.sentence(self.label("blank")), self.sentence(rich(best, key="guess"))
-        self.beat("softmax", best=best, top=chances.figure(0), **outcome)
+        row = self.sentence(TOP, self.label("blank"))
+        filled = self.sentence(TOP, rich(word, key="guess", role="weight"))
+        self.beat("softmax", best=word, top=chances.figure(0), **outcome)
         self.show(row, chart.parts.values(), chart.bars[0])
         with self.step(Tempo.SLOW) as step:
             chart.bars[1].come_from(step, chart.bars[0])
             step.show(self.rest(foot, chances))
-        with self.cue("best").step(Tempo.SLOW) as step:
+        with self.cue("best").step(Tempo.STEADY) as step:
             step.hide(row)
             step.show(filled)
             step.fly(chart.labels[0], filled.words[self.block.follow + 1])
 
     def sweep_the_temperature(self) -> None:
-        main, side = ABOVE.columns(7.6, 5, gap=Gap.WIDE)
-        top, figure = main.rows(1.3, 4.6)
-        foot = BELOW._replace(right=main.right)
-        slider = Slider(top, self.label("temperature"), (0, HOT))
-        logits = self.best(self.logits)
-        chart, heading = Chart(figure, logits.rows, panels=2), self.label("divided")
-        over, urn = side.rows(1, 6)
-        places = [
-            box
-            for row in urn.rows(*[1] * DRAWS[0], gap=Gap.TIGHT)
-            for box in row.columns(*[1] * DRAWS[1], gap=Gap.TIGHT)
-        ]
-        name = write(over, self.label("draws", count=len(places)), size=Size.LARGE, bold=True)
+        main, side = STAGE.columns(7.6, 5, gap=Gap.WIDE)
+        top, figure, foot = main.rows(1, 4.3, 0.5, gap=Gap.TIGHT)
+        over, urn, under = side.rows(0.7, 3.9, 1.2, gap=Gap.TIGHT)
+        slider, logits = Slider(top, self.label("temperature_t"), (0, HOT)), shortlist(self.logits)
+        chart = Chart(figure, logits.rows, panels=2)
+        rows = urn.rows(*[1] * PICKS[0], gap=Gap.TIGHT)
+        places = [box for row in rows for box in row.columns(*[1] * PICKS[1], gap=Gap.TIGHT)]
+        name = write(over, self.label("picks", count=len(places)), size=Size.LARGE, bold=True)
 
-        def bars(temperature: float) -> Drawable:
+        def bars(temperature: float, heading: str = "divided") -> Drawable:
+            divided = logits.but(values=logits.values / temperature).named(self.label(heading))
             chances = self.chances(temperature)
-            return [Bars.of(chart, 1, self.best(chances)), self.rest(foot, chances)]
+            gaps = Bars.of(chart, 0, divided, logits.values[:, 0] / COLD)
+            return [gaps, Bars.of(chart, 1, shortlist(chances)), self.rest(foot, chances)]
 
-        def draws(temperature: float) -> InTurn:
+        def picks(temperature: float) -> InTurn:
             """Evenly spread over the probabilities, so each word comes as often as it should."""
             edges = np.cumsum(self.chances(temperature).values)
-            drawn = np.searchsorted(edges, (np.arange(len(places)) + 0.5) / len(places))
-            return InTurn(map(self.ticket, places, drawn.tolist()))
+            ranks = np.searchsorted(edges, (np.arange(len(places)) + 0.5) / len(places))
+            return InTurn(map(self.ticket, places, ranks.tolist()))
 
         def at(temperature: float) -> Drawable:
-            divided = logits.but(values=logits.values / temperature).named(heading)
-            gaps = Bars.of(chart, 0, divided, logits.values[:, 0] / COLD)
-            return [slider.knob(temperature), gaps, bars(temperature), draws(temperature)]
+            return [slider.knob(temperature), bars(temperature), picks(temperature)]
 
-        undivided = Bars.of(chart, 0, logits, logits.values[:, 0] / COLD)
-        self.beat("draw").show(chart, undivided, bars(PLAIN), rail=False, tempo=Tempo.SLOW)
-        self.cue("draws").also(name, draws(PLAIN), tempo=Tempo.LONG)
-
+        row = self.sentence(top, self.label("blank"))
+        self.beat("pick").show(row, chart, bars(PLAIN, "logit"), rail=False, tempo=Tempo.SLOW)
+        self.cue("picks").also(name, picks(PLAIN), tempo=Tempo.LONG)
         level = facts.is_level(self.logits.values[:, 0])
-        rule = Formula(BELOW._replace(left=side.left), self.label("formula"))
-        self.beat("cold", level=level)
-        self.show(chart, name, InTurn([[slider, at(PLAIN)], rule]), rail=False, tempo=Tempo.SLOW)
+        self.beat("cold", level=level).show(chart, name, slider, at(PLAIN), rail=False)
+        self.also(Formula(under, self.label("formula")), tempo=Tempo.SLOW)
         self.cue("down").vary(at, PLAIN, COLD)
-        self.beat("hot", level=level).vary(at, COLD, HOT, 1.5 * Tempo.LONG)
+        self.beat("hot", level=level).vary(at, COLD, HOT, 1.25 * Tempo.LONG)
 
     def ticket(self, box: Box, rank: int) -> Drawable:
         name = [replace(span, key=None) for span in self.logits.rows.name(rank)]
-        word = write(
-            box.inset(Gap.TIGHT / 2),
-            name,
-            size=Size.LARGE,
-            role="ink" if rank else "weight",
-            bold=not rank,
-        )
-        return [shapes.tile(box, "rule" if rank else "panel"), word]
+        role, back = ("ink", "rule") if rank else ("weight", "panel")
+        word = write(box.inset(Gap.TIGHT / 2), name, size=Size.LARGE, role=role, bold=not rank)
+        return [shapes.tile(box, back), word]
 
     def tell_it_from_sharpness(self) -> None:
         own = self.block.passage.sharpness
-        (left_top, left), (right_top, right) = (
-            half.rows(1.3, 5.4) for half in STAGE.columns(1, 1, gap=Gap.WIDE)
-        )
+        other = 0 if own else 1
+        before, after = self.chances(), self.chances(PLAIN, self.block.but(sharpness=other))
+        old, new = (facts.leaders(it.values[:, 0], it.notation) for it in (before, after))
+        halves = (it.rows(1, 4.3, 0.5, gap=Gap.TIGHT) for it in STAGE.columns(1, 1, gap=Gap.WIDE))
+        (left_top, left, _), (right_top, right, foot) = halves
         sharpness = Slider(left_top, self.label("sharpness"), (0, max(2, own)))
         temperature = Slider(right_top, self.label("temperature"), (0, HOT))
         read = Chart(left, replace(self.tables.words, numbered=False))
-        written = Chart(right, self.best(self.logits).rows)
+        written = Chart(right, shortlist(before, new[0]).rows)
 
         def at(heat: float, dial: float) -> Drawable:
             block = self.block.but(sharpness=dial)
             weights = BlockTables(self.label, block).heads[0].weights.across(block.follow)
+            chances = self.chances(heat, block).named(self.label("written"))
             return [
                 [sharpness.knob(dial), Dots(read, 0, weights.named(self.label("read")))],
-                temperature.knob(heat),
-                Bars.of(
-                    written, 0, self.best(self.chances(heat, block)).named(self.label("written"))
-                ),
+                [temperature.knob(heat), Bars.of(written, 0, shortlist(chances, new[0]))],
+                self.rest(foot, chances, new[0]),
             ]
 
-        self.beat("apart").show(sharpness, temperature, read, written, at(HOT, own), rail=False)
-        self.vary(lambda heat: at(heat, own), HOT, PLAIN)
-        self.cue("sharpness").vary(lambda dial: at(PLAIN, dial), own, 0 if own else 1)
+        word = rich(after.rows.name(new[0]), bold=True)
+        self.beat("apart", flips=len(new) == 1 and new[0] not in old, other=other, best=word)
+        self.show(sharpness, temperature, read, written, at(HOT, own), rail=False)
+        self.vary(lambda heat: at(heat, own), HOT, PLAIN, Tempo.SLOW)
+        self.cue("sharpness").vary(lambda dial: at(PLAIN, dial), own, other)
 
     def ask_a_real_model(self) -> None:
-        capture, chances = self.block.passage.capture, self.chances()
-        left, right = STAGE.columns(1, 1.25, gap=Gap.WIDE) if capture else (STAGE, STAGE)
-        ours = self.forecast(
-            left, sentence_of(self.block), self.best(chances).named(self.label("ours"))
-        )
+        capture, chances = self.block.passage.capture, self.chances().named(self.label("ours"))
+        left, right = STAGE.columns(1, 1, gap=Gap.WIDE) if capture else (STAGE, STAGE)
+        ours = self.forecast(left, sentence_of(self.block), shortlist(chances))
         if not capture:
-            self.beat("real", unrecorded=True).show(
-                ours, self.rest(left.rows(9, 1)[1], chances), rail=False, tempo=Tempo.SLOW
-            )
+            self.beat("real", unrecorded=True).show(InTurn(ours), rail=False, tempo=Tempo.LONG)
             return
-        words = Axis.of_words([it.token for it in capture.next], None, numbered=False)
-        shares = [it.probability for it in capture.next]
-        real = Table.of(shares, words, token(capture.model), role="weight", decimals=3)
-        top = real.figure(0)
-        self.beat(
-            "real",
-            unrecorded=False,
-            tie=len(facts.leaders(real.values[:, 0], real.notation)) > 1,
-            mostly=facts.mostly(top.value, real.notation),
-            model=token(capture.model),
-            best=rich(words.name(0), bold=True),
-            top=top,
+        words = Axis.of_words([it.token for it in capture.next[:REAL]], None, numbered=False)
+        shares, model = (
+            [it.probability for it in capture.next[:REAL]],
+            token(capture.model.split("/")[-1]),
         )
-        theirs = self.forecast(right, token(capture.sentence), real)
-        others = self.label("others", share=real.notation(max(0, 1 - sum(shares))))
-        self.show(
-            ours, self.rest(left.rows(9, 1)[1], chances), theirs[0], rail=False, tempo=Tempo.SLOW
-        )
+        real = Table.of(shares, words, model, role="weight")
+        theirs, top = self.forecast(right, token(capture.sentence), real), real.figure(0)
+        outcome = {"tie": len(facts.leaders(real.values[:, 0], real.notation)) > 1}
+        outcome |= {"unrecorded": False, "mostly": facts.mostly(top.value, real.notation)}
+        self.beat("real", model=model, best=rich(words.name(0), bold=True), top=top, **outcome)
+        self.show(ours, theirs[0], rail=False, tempo=Tempo.SLOW)
         self.cue("real").also(InTurn(theirs[1:]), tempo=Tempo.LONG)
-        self.also(write(right.rows(9, 1)[1], others, size=Size.BODY, role="muted"))
 
     def forecast(self, box: Box, sentence: Content, chances: Table) -> list[Drawable]:
-        """A sentence, and then each word that may follow it."""
-        top, figure, _ = box.rows(1.5, 7.7, 0.8, gap=0)
-        chart = Chart(figure, chances.rows, size=Size.LARGE)
-        bars = Bars.of(chart, 0, chances)
+        """A sentence, each word that may follow it, and what is left for all other words."""
+        top, figure = box.rows(1, 4.6, gap=Gap.TIGHT)
+        labels = [*chances.rows.labels, self.label("others")]
+        shares = [*chances.values[:, 0], max(0, 1 - chances.values.sum())]
+        whole = Table.of(shares, Axis(len(labels), labels), chances.name, role="weight")
+        chart = Chart(figure, whole.rows, size=Size.LARGE)
+        panel = chart.panels[0]  # one width, and so one scale, whatever the labels
+        chart.panels[0] = panel._replace(right=panel.left + 0.6 * box.width - Gap.NORMAL)
+        bars = Bars.of(chart, 0, whole)
+        bars.bars[len(labels) - 1].paint("faint")
         opening = write(top, sentence, " …", size=Size.LARGE, lines=2)
         rows = [[chart.labels[i], bars.bars[i], bars.numbers[i]] for i in chart.rows]
         return [[opening, bars.heading, bars.axis], *rows]
+
+
+def best(ranked: Table, *also: int) -> list[int]:
+    return sorted({*range(min(SHOWN, ranked.rows.length)), *also})
+
+
+def shortlist(ranked: Table, *also: int) -> Table:
+    return ranked.take(best(ranked, *also))
 
 
 def side_view(vector: Array, others: Array) -> Array:
     """The vector, then the others: across, their reach along it; up, where they differ most."""
     rows = np.vstack([vector, others])
     along = vector / (np.linalg.norm(vector) or 1)
-    aside = rows - np.outer(rows @ along, along)
-    up = np.linalg.svd(aside - aside.mean(axis=0), full_matrices=False).Vh[0]
-    heights = aside @ up
-    return np.column_stack([rows @ along, heights * np.sign(heights[np.abs(heights).argmax()])])
+    reach = rows @ along
+    aside = rows - np.outer(reach, along)
+    heights = aside @ np.linalg.svd(aside - aside.mean(axis=0), full_matrices=False).Vh[0]
+    farthest = heights[np.abs(heights).argmax()]
+    flattening = min(1, np.ptp([0, *reach]) / 4.2 / (abs(farthest) or 1))  # to fill a wide box
+    return np.column_stack([reach, heights * np.sign(farthest) * flattening])

@@ -1,23 +1,25 @@
 """Rotary positions: a place is a turn of the query and the key, so a score knows only the gap."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from attnviz.core import GPT2, Array, attention, layer_norm, position_waves, rotary_angles, rotate
+from attnviz.lesson import Block
 from attnviz.stage import (
     PX,
+    STAGE,
     Axis,
-    BlockScene,
     Box,
     Content,
+    Dial,
     Drawable,
     Formula,
     Gap,
     Graph,
     HeadTables,
     InTurn,
+    LessonScene,
     Plane,
     Size,
     Stroke,
@@ -25,25 +27,26 @@ from attnviz.stage import (
     Tempo,
     Text,
     TokenRow,
+    Track,
     keyed,
     rich,
     shapes,
+    token,
     write,
 )
 
-SLIDE = 4  # places
+GAP, SLIDE = 3, 4  # places: between the two words if there is room, and that both are moved
+WIDEN = 2  # places that the gap grows by
 LAP = 6  # the places in which the quickest pair comes nearly full circle
 PAIRS = (0, 3, 7, 11)  # of a real head's, those that get a dial
-SAMPLES = 49  # along a line of scores
-FIGURES, FOOT = BlockScene.STAGE.rows(5.4, 2)
-PLANE, GRAPH = FIGURES.columns(4.3, 6.4, gap=Gap.NORMAL)
-CHIP = 150 * PX  # the width of a word on the ruler
+STARTS = np.linspace(0, SLIDE, 33)  # along a line of scores
+PLANE, SIDE = STAGE.columns(5.3, 7.4, gap=Gap.NORMAL)
+GRAPH, FOOT = SIDE.rows(3.9, 1.5)
+_, EARLIER, LATEST = GRAPH.rows(1, 6.5)[0].inset(Gap.TIGHT, 0).columns(0.75, 2.2, 2, gap=Gap.TIGHT)
 ROLES = ("query", "key")
 
 
-class Rope(BlockScene):
-    part = "attention"
-
+class Rope(LessonScene):
     def construct(self) -> None:
         self.slide_the_sentence()
         self.compare_waves_with_turns()
@@ -52,10 +55,19 @@ class Rope(BlockScene):
     # The numbers: the last word's query and an earlier word's key, in the first head.
 
     @cached_property
+    def block(self) -> Block:
+        block: Block = self.section("block")
+        return block
+
+    @cached_property
     def places(self) -> Array:
-        """Of the word that asks, and of the earlier one that it heeds most."""
-        earlier = self.block.head.weights[-1, :-1]
-        return np.array([len(earlier), earlier.argmax() if len(earlier) else 0])
+        last = len(self.block.tokens) - 1
+        return np.array([last, max(0, last - GAP)])
+
+    @cached_property
+    def names(self) -> list[Content]:
+        words = [self.block.tokens[place] for place in self.places.tolist()]
+        return [rich(token(word), role=role) for word, role in zip(words, ROLES, strict=True)]
 
     def vectors(self, waves: Array | float = 0) -> Array:
         block = self.block
@@ -68,226 +80,165 @@ class Rope(BlockScene):
         return HeadTables(self.label, attention(q, k, [0]), Axis(1), Axis(1))
 
     def waved(self, start: float) -> HeadTables:
-        waves = position_waves(self.places + start, self.tables.d_model.length)
+        waves = position_waves(self.places + start, self.block.x.shape[1])
         return self.matched(*self.vectors(waves))
 
     def turned(self, places: Array) -> HeadTables:
         return self.matched(*rotate(self.vectors(), places))
 
+    def apart(self, places: Array) -> Content:
+        return self.label("apart", gap=round(places[0] - places[1]))
+
     # The beats.
 
     def slide_the_sentence(self) -> None:
         asker, asked = self.places.tolist()
-        names = {"asker": self.named(0), "asked": self.named(1), "gap": asker - asked}
-        upper, lower = self.STAGE.rows(1, 1, gap=Gap.NORMAL)
+        upper, lower = STAGE.rows(1, 1, gap=Gap.NORMAL)
         first, gap = self.sentence(upper, 0)
-        self.beat("why", single=asker == 0, **names).show(first).also(gap)
-        self.cue("slide").also(self.sentence(lower, 0)[0])
         second, same_gap = self.sentence(lower, SLIDE)
+        names = dict(zip(("asker", "asked"), self.names, strict=True))
+        self.beat("why", single=asker == 0, gap=asker - asked, **names).show(first).also(gap)
+        self.also(self.sentence(lower, 0)[0]).cue("slide")
         self.show(first, gap, second, tempo=Tempo.SLOW)
         self.cue("still").also(same_gap, tempo=Tempo.SLOW)
 
+    def sentence(self, box: Box, start: int) -> tuple[Drawable, Drawable]:
+        """The words with so many others in front, over their places; and the gap that matters."""
+        over, sky, ground, under = box.rows(0.6, 0.7, 1, 0.5, gap=0)
+        words, filler = Axis.of_words(self.block.tokens, None).labels, self.label("filler")
+        labels = [*[filler] * start, *words, *[filler] * (SLIDE - start)]
+        asker, asked = ends = (self.places + start).tolist()
+        axis, pitch = Axis(len(labels), labels, keep=ends), box.width / PX / len(labels)
+        row = TokenRow(ground, axis, narrowest=0.9 * pitch, largest=Size.HUGE)
+        for end, role in zip(ends, ROLES, strict=True):
+            row.words[end].paint(role)
+        numbers = [
+            Text(i + 1, size=Size.BODY, role="ink" if i in ends else "muted").put(chip.x, under.y)
+            for i, chip in row.boxes.items()
+        ]
+        loop = np.array([Gap.TIGHT, 0, 0]) * (asker == asked)
+        arc = shapes.arc(
+            row.top(asker) + loop,
+            row.top(asked) - loop,
+            sky.height - Gap.TIGHT,
+            "ink",
+            Stroke.NORMAL,
+        )
+        name = Text(self.apart(self.places), size=Size.LARGE, bold=True)
+        x = np.clip(Box.around(arc).x, box.left + name.width / 2, box.right - name.width / 2)
+        chips = [[row.chips[i], row.words[i]] for i in row.shown if i <= asker]
+        return [chips, row.marks, numbers], InTurn([arc, name.put(x, over.y)])
+
     def compare_waves_with_turns(self) -> None:
-        places, wider = self.places, self.places + (1, 0)
-        ruler = Ruler(self, FOOT, wider[0] + SLIDE + 1)
-        starts = np.linspace(0, SLIDE, SAMPLES)
-        waved = [self.waved(start) for start in starts]
-        drift = np.array([t.scores.values[0, 0] for t in waved])
-        widening = [self.turned(places + (more, 0)) for more in np.linspace(0, 1, 9)]
-        levels = [t.scores.values[0, 0] for t in widening]
-        graph = Graph(GRAPH, starts, [*drift, *levels], [self.label("moved"), self.label("score")])
+        places, wider, d_k = self.places, self.places + (WIDEN, 0), self.block.head.d_k
+        track = Track(FOOT, self.names, wider[0] + SLIDE + 1, self.label("place"))
+        waved = [self.waved(start) for start in STARTS]
+        widening = [self.turned(places + (more, 0)) for more in np.linspace(0, WIDEN, 9)]
+        drift, levels = ([t.scores.values[0, 0] for t in each] for each in (waved, widening))
+        graph = Graph(GRAPH, STARTS, [*drift, *levels], [self.label("moved"), self.label("score")])
         arrows = np.vstack([it.flat.values for t in (*waved, widening[0]) for it in (t.q, t.k)])
-        radius, d_k = np.linalg.norm(arrows, axis=1).max(), self.block.head.d_k
+        radius = np.linalg.norm(arrows, axis=1).max()
         title = self.label("plane", narrow=d_k < 2, wide=d_k > 2, width=d_k)
         plane = Plane(PLANE, [(radius, radius), (-radius, -radius)], title)
-        _, *readouts = GRAPH.rows(1, 6.5)[0].inset(Gap.TIGHT, 0).columns(1, 2, 2, gap=Gap.TIGHT)
+        orbits = [
+            shapes.orbit(plane.origin, plane.at(it.flat.values[0]))
+            for it in (widening[0].q, widening[0].k)
+        ]
 
-        def reading(t: HeadTables, name: str, box: Box, role: str) -> Drawable:
-            words = self.label(name, figure=t.scores.figure(0))
-            return write(box, words, size=Size.BODY, role=role, bold=True, align="left")
+        waves = self.label("by_waves", first=waved[0].scores.figure(0))
+        turns = self.label("by_turns", first=widening[0].scores.figure(0))
 
-        def scored(t: HeadTables, start: float, role: str) -> Drawable:
+        def record(t: HeadTables, name: Content, xs: Array, ys: Array, *, old: bool) -> Drawable:
+            """A line of scores on the graph, and above it the latest of them."""
+            box, role = (EARLIER, "muted") if old else (LATEST, "ink")
+            words = rich(name, " ", t.scores.figure(0))
+            reading = write(box, words, size=Size.BODY, role=role, bold=True, align="left")
+            return [graph.curve(xs, ys, role), reading]
+
+        def scored(t: HeadTables, at: Array, start: float) -> Drawable:
             q, k = (it.flat for it in (t.q, t.k))
-            turns = np.angle([complex(*it.values[0]) for it in (k, q)])
+            angles = np.unwrap(np.angle([complex(*it.values[0]) for it in (k, q)]))
             return [
-                wedge(plane.origin, PLANE.height / 7, *np.unwrap(turns)),
+                shapes.wedge(plane.origin, PLANE.height / 9, *angles),
                 keyed([plane.vector(it, 0, Stroke.BOLD) for it in (q, k)], "arrows"),
-                keyed(graph.dot(start, t.scores.values[0, 0], role), "score"),
+                keyed(graph.dot(start, t.scores.values[0, 0], "ink"), "score"),
+                track.at(at, self.apart(at)),
             ]
 
         def by_waves(start: float) -> Drawable:
-            t, so_far = self.waved(start), np.linspace(0, start, SAMPLES)
-            trail = graph.curve(so_far, np.interp(so_far, starts, drift), "muted")
-            record = [trail, reading(t, "by_waves", readouts[0], "muted")]
-            return [record, scored(t, start, "muted"), ruler.at(places + start)]
+            t, xs = self.waved(start), STARTS * start / SLIDE
+            trail = record(t, waves, xs, np.interp(xs, STARTS, drift), old=True)
+            return [trail, scored(t, places + start, start)]
 
-        def by_turns(at: Array, start: float, since: float) -> Drawable:
+        def by_turns(at: Array, start: float, since: float = 0, name: Content = "") -> Drawable:
             t = self.turned(at)
-            trail = graph.curve(np.array([since, start]), np.full(2, t.scores.values[0, 0]), "ink")
-            record = [trail, reading(t, "by_turns", readouts[1], "ink")]
-            return [record, scored(t, start, "ink"), ruler.at(at)]
-
-        printed = {t.scores.figure(0).printed for t in waved}
-        self.beat("waves", drifts=len(printed) > 1)
-        self.show(plane, graph, ruler, by_waves(0), tempo=Tempo.SLOW)
-        self.cue("slide").vary(by_waves, 0, SLIDE)
+            xs, ys = np.array([since, start]), np.full(2, t.scores.values[0, 0])
+            return [
+                record(t, name or rich(self.apart(at), ":"), xs, ys, old=False),
+                scored(t, at, start),
+            ]
 
         def walking(way: float) -> Drawable:
             """Both set off from the first place, and each stops at its own."""
-            return by_turns(np.minimum(places, way * places[0]), 0, 0)
+            return by_turns(np.minimum(places, way * places[0]), 0, name=self.label("turns"))
 
-        past = [
-            graph.curve(starts, drift, "muted"),
-            reading(waved[-1], "by_waves", readouts[0], "muted"),
-        ]
-        self.beat("turn", degrees=self.degrees(2).figure(0))
-        self.show(plane, graph, ruler, past, walking(0), tempo=Tempo.SLOW)
+        def sliding(by: float) -> Drawable:
+            return by_turns(places + by, by, name=turns)
+
+        def parting(by: float) -> Drawable:
+            return by_turns(places + SLIDE + (by, 0), SLIDE, SLIDE)
+
+        self.beat("waves", drifts=len({t.scores.figure(0).printed for t in waved}) > 1)
+        self.show(plane, graph, track, by_waves(0), tempo=Tempo.SLOW)
+        self.cue("slide").vary(by_waves, 0, SLIDE, 1.25 * Tempo.LONG)
+
+        past = record(waved[-1], waves, STARTS, np.array(drift), old=True)
+        self.beat("turn", degrees=degrees(2).figure(0), wide=d_k > 2)
+        self.show(plane, orbits, graph, track, past, walking(0), tempo=Tempo.SLOW)
         self.cue("turn").vary(walking, 0, 1)
+        self.beat("slide").show(plane, orbits, graph, track, past, sliding(0), tempo=Tempo.QUICK)
+        self.vary(sliding, 0, SLIDE, 1.25 * Tempo.LONG)
 
-        self.beat("slide").vary(lambda by: by_turns(places + by, by, 0), 0, SLIDE, 1.5 * Tempo.LONG)
-
-        before, after = (t.scores.figure(0).printed for t in widening[::8])
-        kept = graph.curve(starts[[0, -1]], np.full(2, levels[0]), "ink")
+        before, after = (t.scores.figure(0).printed for t in (widening[0], widening[-1]))
+        level = np.full_like(STARTS, levels[0])
+        past = record(widening[0], rich(self.apart(places), ":"), STARTS, level, old=True)
         self.beat("widen", changes=before != after)
-        self.show(plane, graph, ruler, past, kept, by_turns(places + SLIDE, SLIDE, SLIDE))
-        self.vary(lambda by: by_turns(places + SLIDE + (by, 0), SLIDE, SLIDE), 0, 1, Tempo.SLOW)
+        self.show(plane, orbits, graph, track, past, parting(0)).vary(parting, 0, WIDEN, Tempo.SLOW)
         self.cue("back").vary(lambda by: by_turns(wider + by, by, SLIDE), SLIDE, 0)
 
     def turn_every_pair(self) -> None:
-        top, middle, foot = self.STAGE.rows(4.1, 2, 1.1)
-        ruler, speeds = Ruler(self, middle, LAP + SLIDE + 1), self.degrees(GPT2.d_k)
+        top, middle, foot = STAGE.rows(4.2, 1.75, 1.1)
+        track = Track(middle, self.names, LAP + SLIDE + 1, self.label("place"))
+        speeds = degrees(GPT2.d_k)
         dials = {
-            pair: Dial(box, self.label("pair", number=pair + 1), self.speed(speeds, pair))
+            pair: Dial(
+                box,
+                self.label("pair", number=pair + 1),
+                self.label("speed", degrees=speeds.figure(pair)),
+            )
             for pair, box in zip(PAIRS, top.columns(*[1] * len(PAIRS)), strict=True)
         }
 
-        def hands(places: Array, count: int = len(PAIRS)) -> Drawable:
+        def hands(gap: float, start: float = 0, count: int = len(PAIRS)) -> Drawable:
+            places = np.array([start + gap, start])
             angles = rotary_angles(places, GPT2.d_k)
-            return [ruler.at(places), [dials[it].at(angles[:, it]) for it in PAIRS[:count]]]
+            turns = [dials[it].at(angles[:, it]) for it in PAIRS[:count]]
+            return [track.at(places, self.apart(places)), turns]
 
-        self.beat("hands", width=GPT2.d_k).show(ruler, dials[0], hands(np.zeros(2), 1))
-        self.vary(lambda gap: hands(np.array([gap, 0]), 1), 0, LAP, Tempo.SLOW)
-        self.cue("slower").show(ruler, InTurn(dials.values()), hands(np.zeros(2)))
-        self.vary(lambda gap: hands(np.array([gap, 0])), 0, LAP)
+        some = self.label("some", shown=len(PAIRS), pairs=GPT2.d_k // 2, width=GPT2.d_k)
+        note = write(foot, some, size=Size.BODY, role="muted")
+        self.beat("hands", lap=LAP).show(track, dials[0], hands(0, count=1))
+        self.vary(lambda gap: hands(gap, count=1), 0, LAP, Tempo.SLOW)
+        self.cue("slower").show(track, InTurn(dials.values()), hands(0), note).vary(hands, 0, LAP)
 
-        rule, legend = foot.columns(2, 1)
         self.beat("rule", rotary=self.block.model.positions == "rope")
-        note = write(legend, self.label("legend"), size=Size.BODY, role="muted")
-        self.also(InTurn([Formula(rule, self.label("formula")), note]), tempo=Tempo.SLOW)
-        self.vary(lambda by: hands(np.array([LAP, 0]) + by), 0, SLIDE)
-
-    # The figures.
-
-    def named(self, which: int) -> Content:
-        return rich(self.tables.words.name(self.places[which]), role=ROLES[which])
-
-    def degrees(self, width: int) -> Table:
-        """How far each pair turns for one place."""
-        return Table.of(np.degrees(rotary_angles(1, width)[0]), decimals=0)
-
-    def speed(self, degrees: Table, pair: int) -> Content:
-        return self.label("speed", degrees=degrees.figure(pair))
-
-    def sentence(self, box: Box, start: int) -> tuple[Drawable, Drawable]:
-        """The words with so many others in front, over their places; and the gap that matters."""
-        sky, ground, under = box.rows(2, 1, 0.7, gap=0)
-        labels, filler = self.tables.words.labels, self.label("filler")
-        labels = [*[filler] * start, *labels, *[filler] * (SLIDE - start)]
-        ends = (self.places + start).tolist()
-        axis = Axis(len(labels), labels, keep=ends)
-        row = TokenRow(ground, axis, narrowest=0.9 * box.width / PX / len(labels))
-        for end, role in zip(ends, ROLES, strict=True):
-            row.words[end].paint(role)
-        used = [i for i in row.shown if i <= ends[0]]
-        numbers = [
-            Text(i + 1, size=Size.BODY, role="ink" if i in ends else "muted", bold=i in ends).put(
-                row.boxes[i].x, under.y
-            )
-            for i in row.shown
-        ]
-        arc = keyed(row.arc(ends[0], ends[1], sky.y, "ink", Stroke.NORMAL), "gap", start)
-        name = Text(self.label("apart", gap=ends[0] - ends[1]), size=Size.LARGE, bold=True)
-        name.put(Box.around(arc).x, sky.y + Gap.NORMAL)
-        words = [[row.chips[i], row.words[i]] for i in used]
-        return [words, row.marks, numbers], InTurn([arc, name])
+        rule, legend = foot.columns(1.2, 1)
+        legend_text = write(legend, self.label("legend"), size=Size.BODY, role="muted", lines=2)
+        formula = InTurn([Formula(rule, self.label("formula")), legend_text])
+        self.also(formula, without=note, tempo=Tempo.SLOW)
+        self.vary(lambda start: hands(LAP, start), 0, SLIDE)
 
 
-class Ruler:
-    """Numbered places, with a lane for the word that asks and one for the word that is asked."""
-
-    def __init__(self, scene: Rope, box: Box, places: int) -> None:
-        self.scene = scene
-        margin, track = box.columns(1.3, 9.5, gap=Gap.TIGHT)
-        *self.lanes, foot = track.rows(1.3, 1.3, 1, gap=4 * PX)
-        self.xs = np.linspace(track.left + CHIP / 2, track.right - CHIP / 2, places)
-        self.margin = margin._replace(bottom=foot.top)
-        self.parts: Drawable = [
-            write(margin._replace(top=foot.top), scene.label("place"), role="muted", align="left"),
-            [
-                Text(i + 1, size=Size.NOTE, role="muted").put(x, foot.y)
-                for i, x in enumerate(self.xs)
-            ],
-            shapes.segments(
-                [(x, foot.top) for x in self.xs], [(x, box.top) for x in self.xs], "rule"
-            ),
-        ]
-
-    def __iter__(self) -> Iterator[Drawable]:
-        return iter([self.parts])
-
-    def at(self, places: Array) -> Drawable:
-        gap = self.scene.label("apart", gap=round(places[0] - places[1]))
-        parts: list[Drawable] = [write(self.margin, gap, size=38, bold=True, align="left")]
-        for which, lane in enumerate(self.lanes):
-            x = float(np.interp(places[which], range(len(self.xs)), self.xs))
-            chip = Box.at(x, lane.y, CHIP, lane.height)
-            way = shapes.line(
-                (self.xs[0], lane.y),
-                (max(self.xs[0], chip.left), lane.y),
-                ROLES[which],
-                Stroke.NORMAL,
-            )
-            back = [
-                way,
-                shapes.tile(chip, "panel", shapes.Layer.MARK),
-                shapes.outline(chip, ROLES[which], Stroke.THIN),
-            ]
-            word = write(chip.inset(6 * PX, 0), self.scene.named(which), size=Size.BODY, bold=True)
-            parts += [keyed(back, "lane", which), word]
-        return parts
-
-
-class Dial:
-    """The turns of one pair of numbers: the query's and the key's, as the hands of a clock."""
-
-    def __init__(self, box: Box, name: Content, speed: Content) -> None:
-        top, face, foot = box.rows(1, 5.5, 1, gap=0)
-        self.centre, self.radius = face.centre, 0.47 * min(face.width, face.height)
-        self.parts: Drawable = [
-            shapes.tile(Box.at(face.x, face.y, *[2 * self.radius] * 2), "panel", radius=np.inf),
-            write(top, name, size=Size.BODY, bold=True),
-            write(foot, speed, size=Size.BODY, role="muted"),
-        ]
-
-    def __iter__(self) -> Iterator[Drawable]:
-        return iter([self.parts])
-
-    def at(self, angles: Array) -> Drawable:
-        tips = around(self.centre, self.radius * np.array([[0.95], [0.75]]), angles)
-        hands = [
-            shapes.arrow(self.centre, it, role, Stroke.BOLD)
-            for it, role in zip(tips, ROLES, strict=True)
-        ]
-        return [wedge(self.centre, self.radius / 2, *angles), hands]
-
-
-def around(centre: Array, radius: float | Array, angles: Array) -> Array:
-    return np.array(centre + radius * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles]))
-
-
-def wedge(centre: Array, radius: float, start: float, stop: float) -> Drawable:
-    """The angle between two arrows."""
-    corners = shapes.polygon_points([centre, *around(centre, radius, np.linspace(start, stop, 32))])
-    return shapes.Shape(
-        corners, fill="faint", stroke="muted", opacity=0.35, layer=shapes.Layer.CELL
-    )
+def degrees(width: int) -> Table:
+    """How far each pair turns for one place."""
+    return Table.of(np.degrees(rotary_angles(1, width)[0]), decimals=0)

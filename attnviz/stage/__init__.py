@@ -32,6 +32,7 @@ from attnviz.stage.text.text import Text, write
 from attnviz.stage.widgets.areas import Areas
 from attnviz.stage.widgets.bars import Bars, Chart, Dots
 from attnviz.stage.widgets.block_map import BlockMap
+from attnviz.stage.widgets.bridge import Bridge
 from attnviz.stage.widgets.cards import Card
 from attnviz.stage.widgets.columns import Columns
 from attnviz.stage.widgets.gauges import Histogram, NumberLine, Slider
@@ -39,11 +40,13 @@ from attnviz.stage.widgets.gaze import Gaze
 from attnviz.stage.widgets.graph import Graph
 from attnviz.stage.widgets.grid import Grid
 from attnviz.stage.widgets.network import Network
+from attnviz.stage.widgets.places import Dial, Track
 from attnviz.stage.widgets.plane import Plane
 from attnviz.stage.widgets.reading import Reading
 from attnviz.stage.widgets.route import Route
 from attnviz.stage.widgets.sentence import TokenRow, Words
 from attnviz.stage.widgets.share import Share
+from attnviz.stage.widgets.staircase import Staircase
 from attnviz.stage.widgets.swatch import Swatch
 from attnviz.stage.widgets.vector_card import VectorCard
 from attnviz.stage.widgets.waves import Waves
@@ -63,11 +66,13 @@ __all__ = [
     "BlockScene",
     "BlockTables",
     "Box",
+    "Bridge",
     "Card",
     "Chart",
     "Columns",
     "Content",
     "CrossTables",
+    "Dial",
     "Dots",
     "Drawable",
     "ExampleTables",
@@ -95,6 +100,7 @@ __all__ = [
     "Share",
     "Size",
     "Slider",
+    "Staircase",
     "Step",
     "Stroke",
     "Swatch",
@@ -102,6 +108,7 @@ __all__ = [
     "Tempo",
     "Text",
     "TokenRow",
+    "Track",
     "VectorCard",
     "Waves",
     "Words",

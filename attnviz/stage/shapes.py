@@ -200,3 +200,18 @@ def curve(points: ArrayLike, role: Paint, width: float = 4) -> Shape:
     """A line through many points, which is drawn along its length."""
     along = np.asarray(points)
     return tag(Shape(_straight(along[:-1], along[1:]), stroke=role, width=width), entrance=TRACE)
+
+
+def wedge(centre: Array, radius: float, start: float, stop: float) -> Shape:
+    """The angle between two directions, which are in radians."""
+    angles = np.linspace(start, stop, 32)
+    rim = centre[:2] + radius * np.column_stack([np.cos(angles), np.sin(angles)])
+    corners = polygon_points([centre[:2], *rim])
+    return Shape(corners, fill="faint", stroke="muted", opacity=0.35, layer=Layer.CELL)
+
+
+def orbit(centre: Array, point: Array) -> Shape:
+    """The circle that a point keeps to as it turns."""
+    radius = float(np.linalg.norm(point - centre))
+    box = Box.at(centre[0], centre[1], 2 * radius, 2 * radius)
+    return tag(Shape(rounded_points(box, radius), stroke="faint", layer=Layer.CELL), entrance=TRACE)

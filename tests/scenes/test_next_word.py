@@ -1,0 +1,101 @@
+"""What `predict`, `generate`, `rope` and `cross` say, for each way that the numbers can fall."""
+
+from functools import cache
+
+import pytest
+
+from attnviz.lesson import load_lesson
+from attnviz.render.run import faults_of
+from tests.playing import beats_of
+
+ONE_WORD = '[block]\nsentence = "echo"\nd_model = 2\nd_k = 1\nnorm = "post"\npositions = "rope"'
+TWINS = '[block]\nsentence = "a b"\nembeddings = { a = [1, 0, 2], b = [1, 0, 2] }'
+UNMASKED = '[block]\nsentence = "we all write"\ncausal = false\nd_k = 4'
+
+
+@cache
+def built_in(scene):
+    return beats_of(load_lesson("transformer"), scene, motion=False)
+
+
+@pytest.fixture
+def own(write):
+    def play(scene, tables):
+        lesson = load_lesson(write(f'scenes = ["{scene}"]\n{tables}'))
+        beats = beats_of(lesson, scene, motion=False)
+        assert faults_of(beats.values()) == []
+        return beats
+
+    return play
+
+
+def test_the_trained_model_says_mat_and_heat_spreads_its_picks():
+    beats = built_in("predict")
+    assert "“mat” leads, with 0.90. That is the model's answer." in beats["softmax"].caption
+    cold, plain, hot = (beats[it].texts.count("mat") for it in ("cold", "pick", "hot"))
+    assert cold > plain > hot
+    assert "At 0, “rug” leads" in beats["apart"].caption
+    assert "gpt2 leaves much open: its favourite, “scared”, gets only 0.15" in beats["real"].caption
+
+
+def test_a_prediction_from_drawn_numbers_is_said_to_mean_nothing(own):
+    assert "this prediction means nothing" in own("predict", UNMASKED)["softmax"].caption
+    assert "the words mean nothing" in own("generate", ONE_WORD)["again"].caption
+
+
+def test_words_with_one_embedding_tie_at_any_temperature(own):
+    beats = own("predict", TWINS)
+    assert "ties for first, at 0.50" in beats["softmax"].caption
+    assert "there are none" in beats["cold"].caption
+    assert "leads" not in beats["apart"].caption
+
+
+def test_a_model_of_one_word_with_its_norm_after(own):
+    beats = own("predict", ONE_WORD)
+    assert beats["last"].caption.endswith("vector is used. Call it h.")
+    assert "the only word that the model knows" in beats["softmax"].caption
+
+
+def test_the_sentence_is_finished_and_its_cost_counted():
+    beats = built_in("generate")
+    assert {"mat", "and", "slept"} <= set(beats["again"].texts)
+    assert "unmasked" not in beats
+    assert {f"{21 + 28 + 36} scores", f"{6 + 7 + 8} scores"} <= set(beats["cost"].texts)
+    assert {"524,800 scores", "1,024 scores"} <= set(beats["long"].texts)
+    assert "38 MB" in beats["size"].texts
+
+
+def test_without_a_mask_the_old_rows_change_until_one_is_put_on(own):
+    beats = own("generate", UNMASKED)
+    assert "their rows change" in beats["unmasked"].caption
+    assert "a model that writes has a mask" in beats["same"].caption
+
+
+def test_a_score_drifts_with_waves_and_holds_with_turns():
+    beats = built_in("rope")
+    readings = dict(it.split(": ") for it in beats["slide"].texts if "→" in it)
+    waves, turns = (readings[it].split(" → ") for it in ("waves", "turns"))
+    assert (waves[0] == waves[1], turns[0] == turns[1]) == (False, True)
+    assert "their score drifts" in beats["waves"].caption
+    assert "our model does not" in beats["rule"].caption
+
+
+def test_a_query_of_zero_neither_drifts_nor_shows_the_gap(own):
+    beats = own("rope", f"{ONE_WORD}\nheads = [{{ w_q = [[0], [0]] }}]")
+    assert "happens to hold" in beats["waves"].caption
+    assert "does not show it" in beats["widen"].caption
+    assert "Our model uses them" in beats["rule"].caption
+
+
+def test_a_word_reads_its_translation_further_along_the_source():
+    beats = built_in("cross")
+    assert "“chat” reads “cat” most: 0.84" in beats["read"].caption
+    assert "3 by 4" in beats["rectangle"].caption
+    assert "is word 2, and reads word 3" in beats["unmasked"].caption
+
+
+def test_sentences_of_one_word_each_make_no_rectangle(own):
+    beats = own("cross", '[cross]\nsentence = "oui"\nsource = "yes"')
+    assert "gets it all" in beats["read"].caption
+    assert "equally long here" in beats["rectangle"].caption
+    assert "Any word may read any" in beats["unmasked"].caption
