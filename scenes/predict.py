@@ -73,7 +73,9 @@ class Predict(BlockScene):
     @cached_property
     def logits(self) -> Table:
         logits = self.tables.logits.across(self.block.follow).take(self.ranking)
-        return logits.named(self.label("logit"))
+        # Keys of their own, so that they do not travel to the same words in the sentence.
+        labels = [rich(it, key=("known", i)) for i, it in enumerate(logits.rows.labels)]
+        return logits.but(rows=replace(logits.rows, labels=labels)).named(self.label("logit"))
 
     def chances(self, temperature: float = PLAIN, block: Block | None = None) -> Table:
         values = tempered((block or self.block).logits[-1, self.ranking], temperature)
@@ -127,10 +129,9 @@ class Predict(BlockScene):
         plane.reserve(drops)
         name = plane.label(seen[0], self.label("final"), size=Size.HUGE, bold=True)
         names = [plane.name(words, i, role=it, size=Size.LARGE) for i, it in enumerate(roles)]
-        self.beat("match").show(plane)
-        self.also(InTurn([*zip(dots, names, strict=True)][::-1]), tempo=Tempo.SLOW)
-        self.cue("arrow").also(arrow, name)
-        self.also(InTurn([*zip(drops, feet, strict=True)][::-1]), tempo=Tempo.SLOW)
+        self.beat("match").show(plane, arrow, name)
+        self.also(InTurn([*zip(dots, names, strict=True)][::-1]), tempo=Tempo.LONG)
+        self.cue("along").also(InTurn([*zip(drops, feet, strict=True)][::-1]), tempo=Tempo.SLOW)
 
         logits, known = shortlist(self.logits).bare, len(self.ranking)
         embeddings = shortlist(t.embeddings.take(self.ranking)).but(

@@ -180,6 +180,7 @@ class Dots:
     def __init__(self, chart: Chart, panel: int, table: Table) -> None:
         box = chart.panels[panel]
         full = min(0.7 * chart.pitch, box.width / 4)  # weights add up to 1, so no two dots touch
+        full = min(full, chart.pitch / 2 + 16 * PX)  # nor does the first reach the heading
         x = box.left + full
         self.dots: dict[int, Shape] = {}
         self.numbers: dict[int, Text] = {}

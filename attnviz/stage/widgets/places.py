@@ -13,7 +13,7 @@ from attnviz.stage.shapes import Layer, arrow, disc, line, outline, segments, ti
 from attnviz.stage.text.text import Text, write
 
 ROLES = ("query", "key")
-CHIP = 140 * PX  # the width of a word
+CHIP, NUMBER = 140 * PX, 44 * PX  # the widths of a word, and of a place's number
 
 
 class Track:
@@ -21,14 +21,14 @@ class Track:
 
     def __init__(self, box: Box, words: Sequence[Content], places: int, name: Content) -> None:
         self._words = words
-        self.margin, track = box.columns(170 * PX, box.width - 170 * PX, gap=0)
+        margin, track = box.columns(170 * PX, box.width - 170 * PX, gap=0)
         *self._lanes, foot = track.rows(1.3, 1.3, 1, gap=6 * PX)
         self._xs = xs = np.linspace(track.left + CHIP / 2, track.right - CHIP / 2, places)
-        corner = self.margin._replace(top=foot.top)
-        self.margin = self.margin._replace(bottom=foot.top)
+        corner, self._margin = margin._replace(top=foot.top), margin._replace(bottom=foot.top)
+        numbered = range(0, places, int(np.ceil(NUMBER * places / np.ptp(xs))))
         self._parts: Drawable = [
             write(corner, name, size=Size.NOTE, role="muted", align="left"),
-            [Text(i + 1, size=Size.NOTE, role="muted").put(x, foot.y) for i, x in enumerate(xs)],
+            [Text(i + 1, size=Size.NOTE, role="muted").put(xs[i], foot.y) for i in numbered],
             segments([(x, foot.top) for x in xs], [(x, box.top) for x in xs], "rule"),
         ]
 
@@ -37,7 +37,7 @@ class Track:
 
     def at(self, places: Array, note: Content = "") -> Drawable:
         """The two words. Places count from 0, and need not be whole."""
-        parts: list[Drawable] = [write(self.margin, note, size=40, bold=True, align="left")]
+        parts: list[Drawable] = [write(self._margin, note, size=40, bold=True, align="left")]
         for place, word, lane, role in zip(places, self._words, self._lanes, ROLES, strict=True):
             x = float(np.interp(place, range(len(self._xs)), self._xs))
             chip, start = Box.at(x, lane.y, CHIP, lane.height), self._xs[0]
