@@ -44,10 +44,11 @@ def test_init_writes_a_lesson_and_never_overwrites(attnviz, tmp_path):
     assert (tmp_path / "new/mine.toml").read_text() == "mine"
 
 
-def test_the_script_goes_back_into_a_lesson_unchanged(attnviz, write):
-    script = attnviz("script").stdout
-    own, builtin = load_lesson(write(f'base = "attention"\n{script}')), load_lesson()
-    assert "$total" in tomllib.loads(script)["script"]["softmax"]["add"]["narration"]
+@pytest.mark.parametrize(("base", "scene"), [("attention", "softmax"), ("transformer", "stack")])
+def test_the_script_goes_back_into_a_lesson_unchanged(attnviz, write, base, scene):
+    script = attnviz("script", base).stdout
+    own, builtin = load_lesson(write(f'base = "{base}"\n{script}')), load_lesson(base)
+    assert "$total" in str(tomllib.loads(script)["script"][scene])
     assert all(brief_for(own, name) == brief_for(builtin, name) for name in builtin.scenes)
 
 

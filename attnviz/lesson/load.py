@@ -1,6 +1,6 @@
 """From a path or a built-in name to a resolved lesson."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
@@ -58,7 +58,7 @@ def _load(source: str | Path, overrides: Overrides, files: Files) -> tuple[Lesso
     except InputError as error:
         raise InputError(f"{source}: {origins.blamed(str(error))}") from error
     notices = [notice for section in resolved for notice in section.notices]
-    notices += unread_notices(lesson.chapters, filter(origins.is_written, sections()))
+    notices += unread_notices(lesson.chapters, _written_sections(origins))
     notices += [*narration_notices(lesson), *slide_notices(table, lesson, origins)]
     notices += latex_notices(table.get("script"), "script")
     for chapter in lesson.chapters:
@@ -72,6 +72,13 @@ def _load(source: str | Path, overrides: Overrides, files: Files) -> tuple[Lesso
         notices.append("the file has no keys, so this is the built-in lesson. Was it saved?")
     drawn = drawn_notices(resolved, lesson.seed, hint=overrides.seed is not None)
     return lesson, [*drawn, *(f"{source}: {notice}" for notice in notices)]
+
+
+def _written_sections(origins: Origins) -> Iterator[str]:
+    """The walkthrough's `scale` does not count, since the other sections take it too."""
+    for name, schema in sections().items():
+        if any(origins.is_written(name, key) for key in schema.model_fields if key != "scale"):
+            yield name
 
 
 def _read(path: Path, overrides: Overrides, files: Files) -> tuple[Table, Origins, Table]:

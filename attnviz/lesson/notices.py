@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from attnviz.builtin import RELEASED_SECTIONS, Chapter, chapters, parts_read
+from attnviz.builtin import Chapter, chapters, parts_in_play
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.resolve.section import Resolving
 from attnviz.script.entries import chapter_script, default_script, is_beat
@@ -31,7 +31,7 @@ def unread_notices(route: Sequence[Chapter], given: Iterable[str]) -> Iterator[s
         return
     for name in given:
         readers = [chapter.name for chapter in chapters().values() if name in chapter.reads]
-        if readers and name not in {*parts_read(route), *RELEASED_SECTIONS}:
+        if readers and name not in parts_in_play(route):
             yield (
                 f"warning: no chapter of this lesson reads [{name}]. Choose a `base` or `scenes` "
                 f"with one that does: {listed(readers)}."

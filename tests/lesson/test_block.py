@@ -159,6 +159,12 @@ def test_a_warning_says_why_the_numbers_may_not_be_the_lecturers(write, text, ph
     assert [phrase in it for it in notices if "warning: block." in it] == [True] * bool(phrase)
 
 
+@pytest.mark.parametrize(("key", "is_unread"), [("causal", True), ("scale", False)])
+def test_only_the_walkthroughs_scale_matters_to_the_second_lecture(key, is_unread):
+    notices = load("transformer", Overrides(settings=[f"walkthrough.{key}=false"]))[1]
+    assert any("no chapter of this lesson reads [walkthrough]" in it for it in notices) == is_unread
+
+
 def test_the_vocabulary_has_a_limit(write):
     def lesson(words):
         write("".join(f"w{n},{n},1\n" for n in range(words)), "words.csv")

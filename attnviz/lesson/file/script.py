@@ -109,7 +109,9 @@ def check_cues(prefix: str, script: dict[str, Any]) -> None:
         spoken = "\n".join(_texts([narration, *phrases]))
         spoken += "\n" + re.sub(r"\{\w+:|\}", "", spoken)  # a cue may run across a mark
         for cue, word in entries.cues_of(beat).items():
-            if not (word.strip() and re.search(_whole(word), spoken, re.IGNORECASE)):
+            # A cue may be a label, so as to have a word for each outcome of the narration.
+            words = _texts([word, *(labels[it] for it in _placeholders([word]) if it in labels)])
+            if not any(it.strip() and re.search(_whole(it), spoken, re.IGNORECASE) for it in words):
                 raise InputError(
                     f"{prefix}{name}.{CUES}.{cue}: the narration does not have “{word}”. "
                     "Give a word of it, spelt as it is there."
