@@ -32,7 +32,7 @@ def test_trace_as_tables_keeps_notices_apart(attnviz):
 
 def test_scenes_and_version(attnviz):
     listed = [line.split()[0] for line in attnviz("scenes").stdout.splitlines()]
-    assert listed == ["title", *load_lesson().scenes]
+    assert listed == ["title", *load_lesson().scenes, *load_lesson("transformer").scenes]
     assert version("attnviz") in attnviz("--version").stdout
 
 
