@@ -12,7 +12,7 @@ import watchfiles
 
 from attnviz.lesson.fonts import fonts
 from attnviz.render.workers import keeping_warm
-from attnviz.store.stamps import Stamps, listing, stamps
+from attnviz.store.stamps import Stamps, listing, stamps, with_contents
 
 Files = Callable[[], Iterable[Path]]
 
@@ -32,7 +32,7 @@ def _until_attnviz_changes(named: Files, run: Files) -> None:
     program = stamps(_program())
     inputs: set[Path] = set()
     while stamps(program) == program:
-        seen = stamps([*inputs, *_whole(named()), *_fonts()])
+        seen = stamps([*inputs, *with_contents(named()), *_fonts()])
         started = time.time_ns()
         inputs = set(run())
         learnt = stamps(path for path in inputs if str(path) not in seen)
@@ -45,12 +45,6 @@ def _program() -> list[Path]:
     roots = (Path(str(files(name))) for name in ("attnviz", "attnviz.scenes", "attnviz.config"))
     found = (path for root in roots for path in root.rglob("*"))
     return [path for path in found if "__pycache__" not in path.parts]
-
-
-def _whole(paths: Iterable[Path]) -> list[Path]:
-    """The files, and the folders with all that is in them."""
-    found = [each for path in paths for each in (path, *path.rglob("*"))]
-    return [*found, *(listing(path) for path in found if path.is_dir())]
 
 
 def _fonts() -> set[Path]:

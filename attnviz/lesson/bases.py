@@ -12,7 +12,7 @@ from attnviz.errors import InputError, reachable
 from attnviz.lesson.file.fields import check_text
 from attnviz.lesson.file.origins import Amended, Files, absolute, placed
 from attnviz.lesson.file.schema import check_format
-from attnviz.lesson.file.source import read_lesson_file
+from attnviz.lesson.file.source import parse_lesson, read_lesson_file
 from attnviz.lesson.sections import sections
 from attnviz.script.entries import merge_changes
 
@@ -35,8 +35,9 @@ def is_builtin(path: Path) -> bool:
     return path.is_relative_to(CONFIG)
 
 
-def read_lesson(path: Path) -> Table:
-    table = read_lesson_file(path)
+def read_lesson(path: Path, text: str | None = None) -> Table:
+    """`text` stands in for what the file holds."""
+    table = read_lesson_file(path) if text is None else parse_lesson(text)
     check_format(table)
     return table
 
@@ -46,7 +47,7 @@ def read_bases(base: Any, of: Path, files: Files) -> Iterator[tuple[Path, Table]
     seen, beside = [absolute(of)], files.beside
     while base is not None:
         check_text("base", base)
-        files.named.append(beside / base)
+        files.note(beside / base)
         try:
             path = find_lesson(base, beside)
             if absolute(path) in seen:

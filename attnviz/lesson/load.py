@@ -6,6 +6,7 @@ from copy import deepcopy
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
+from typing import NamedTuple
 
 from attnviz.builtin import DEFAULT_LESSON, RELEASED_SECTIONS, chapters, parts_in_play
 from attnviz.errors import InputError, reachable
@@ -30,6 +31,13 @@ from attnviz.lesson.sections import sections
 from attnviz.script.symbols import renamed_script
 
 
+class Loaded(NamedTuple):
+    lesson: Lesson
+    notices: list[str]
+    table: Table  # as it is written, merged with its bases
+    origins: Origins
+
+
 def load_lesson(source: str | Path = DEFAULT_LESSON, overrides: Overrides | None = None) -> Lesson:
     """The lesson at a path or with a built-in name. Raises InputError if it cannot be used."""
     return load(source, overrides or Overrides())[0]
@@ -37,7 +45,12 @@ def load_lesson(source: str | Path = DEFAULT_LESSON, overrides: Overrides | None
 
 def load(source: str | Path, overrides: Overrides) -> tuple[Lesson, list[str]]:
     """The lesson, and what its lecturer should know about it."""
-    return _load(source, overrides, Files())
+    return _load(source, overrides, Files())[:2]
+
+
+def load_draft(path: Path, text: str, files: Files) -> Loaded:
+    """The lesson as it would be if its file held this text."""
+    return _load(path, Overrides(), files, text)
 
 
 def named_files(source: str | Path, overrides: Overrides) -> list[Path]:
@@ -48,9 +61,11 @@ def named_files(source: str | Path, overrides: Overrides) -> list[Path]:
     return files.named or [Path(source)]
 
 
-def _load(source: str | Path, overrides: Overrides, files: Files) -> tuple[Lesson, list[str]]:
+def _load(
+    source: str | Path, overrides: Overrides, files: Files, text: str | None = None
+) -> Loaded:
     try:
-        table, origins, left_out = _read(bases.find_lesson(source), overrides, files)
+        table, origins, left_out = _read(bases.find_lesson(source), overrides, files, text)
     except InputError as error:
         raise InputError(f"{source}: {error}") from error
     try:
@@ -71,7 +86,7 @@ def _load(source: str | Path, overrides: Overrides, files: Files) -> tuple[Lesso
     if not any(origins.tables):
         notices.append("the file has no keys, so this is the built-in lesson. Was it saved?")
     drawn = drawn_notices(resolved, lesson.seed, hint=overrides.seed is not None)
-    return lesson, [*drawn, *(f"{source}: {notice}" for notice in notices)]
+    return Loaded(lesson, [*drawn, *(f"{source}: {it}" for it in notices)], table, origins)
 
 
 def _written_sections(origins: Origins) -> Iterator[str]:
@@ -81,10 +96,12 @@ def _written_sections(origins: Origins) -> Iterator[str]:
             yield name
 
 
-def _read(path: Path, overrides: Overrides, files: Files) -> tuple[Table, Origins, Table]:
+def _read(
+    path: Path, overrides: Overrides, files: Files, text: str | None
+) -> tuple[Table, Origins, Table]:
     """The whole lesson as one table, where its values are from, and the own scenes left out."""
-    files.named.append(path)
-    own, is_builtin = bases.read_lesson(path), bases.is_builtin(path)
+    files.note(path)
+    own, is_builtin = bases.read_lesson(path, text), bases.is_builtin(path)
     files.beside = Path() if is_builtin else path.parent
     settings = parsed_settings(overrides)
     top = {key[0]: value for key, value in settings if len(key) == 1}

@@ -27,6 +27,13 @@ class View(NamedTuple):
     background: Colour
 
 
+class Said(NamedTuple):
+    """How a beat's wording came out."""
+
+    outcomes: dict[str, str]  # for each entry that has several, the one that holds
+    values: dict[str, str]  # of its placeholders
+
+
 @dataclass
 class Record:
     """What a chapter does, with the key of each thing that is to be drawn for it."""

@@ -95,14 +95,14 @@ def _played(job: Job, installation: str, shelf: Shelf) -> Plan:
         for media in {job.media, ()}:  # any record tells a chapter's times and its last picture
             cache.put(_key(replace(job, media=media), installation), data)
     except (Exception, SystemExit) as error:
-        failure = _failure(job.brief.chapter.name, error)
+        failure = failure_of(job.brief.chapter.name, error)
         failure.inputs = getattr(error, "inputs", ())
         raise failure from None
     gc.collect()  # a scene is full of cycles, and would weigh on the next one
     return plan
 
 
-def _failure(chapter: str, error: BaseException) -> Failure:
+def failure_of(chapter: str, error: BaseException) -> Failure:
     if isinstance(error, InputError):
         return InputError(f"{chapter}: {error}")
     if isinstance(error, OSError) and not isinstance(error, FileNotFoundError):

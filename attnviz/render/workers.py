@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, as_completed
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from importlib import import_module
@@ -37,14 +37,17 @@ class Workers:
 
     def run(self, tasks: Mapping[Name, Callable[[], Outcome]]) -> Iterator[tuple[Name, Outcome]]:
         """Start the tasks now, in their order, and give each outcome as it comes."""
-        with _naming_a_death(), _holding_ctrl_c():
-            names = {self._pool.submit(task): name for name, task in tasks.items()}
+        names = {self.start(task): name for name, task in tasks.items()}
 
         def outcomes() -> Iterator[tuple[Name, Outcome]]:
-            with _naming_a_death():
+            with naming_a_death():
                 yield from ((names[future], future.result()) for future in as_completed(names))
 
         return outcomes()
+
+    def start(self, task: Callable[[], Outcome]) -> Future[Outcome]:
+        with naming_a_death(), _holding_ctrl_c():
+            return self._pool.submit(task)
 
     def close(self) -> None:
         self._held_end.close()
@@ -83,7 +86,7 @@ def keeping_warm() -> Iterator[None]:
 
 
 @contextmanager
-def _naming_a_death() -> Iterator[None]:
+def naming_a_death() -> Iterator[None]:
     try:
         yield
     except BrokenExecutor as error:

@@ -16,15 +16,17 @@ RELATIONS = ("after", "before", "without")
 
 def chosen(entry: Any, facts: Mapping[str, Any]) -> str:
     """The text of the first outcome that holds."""
-    if not isinstance(entry, dict):
-        return str(entry)
+    return str(entry[holding(entry, facts)] if isinstance(entry, dict) else entry)
+
+
+def holding(entry: Mapping[str, Any], facts: Mapping[str, Any]) -> str:
     facts = {UNSCALED: conventions().unscaled, **facts}
     for outcome in entry:
         if outcome not in (*facts, OTHERWISE):
             raise InputError(f"script: {unknown_outcome(outcome, facts)}")
         if outcome != OTHERWISE and facts[outcome]:
-            return str(entry[outcome])
-    return str(entry[OTHERWISE])
+            return outcome
+    return OTHERWISE
 
 
 def references(

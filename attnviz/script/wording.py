@@ -14,7 +14,7 @@ from typing import Any
 from attnviz.errors import InputError, unknown
 from attnviz.notation.latex import LATEX, latex_span
 from attnviz.notation.rich import Content, Level, Rich, plain, rich
-from attnviz.script.outcomes import chosen
+from attnviz.script.outcomes import chosen, holding
 
 STYLES: dict[str, dict[str, Any]] = {
     "math": {},
@@ -61,6 +61,10 @@ class Wording:
             known = [*self._values, *self._entries]
             raise InputError(f"script: {unknown('placeholder or label', name, known)}")
         return self.filled(chosen(self._entries[name], self._facts))
+
+    def outcome(self, name: str) -> str:
+        """The one that holds, of an entry that has several."""
+        return holding(self._entries[name], self._facts)
 
     def filled(self, text: str) -> Rich:
         formulas: dict[str, Content] = {}

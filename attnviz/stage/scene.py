@@ -28,6 +28,8 @@ class Timekeeper(Protocol):
 
     wants_faults: bool
 
+    def begin(self, beat: str) -> None: ...
+
     def note(self, event: Cue) -> None: ...
 
     def settle(self, scene: Any, beat: Beat) -> None: ...
@@ -76,6 +78,8 @@ class BeatScene(BriefedScene):
         self._check_answer(name)
         self._beat, self._values = name, values
         self._begun.append(name)
+        if self._timekeeper:
+            self._timekeeper.begin(name)
         self._references = self._brief.references(self._begun)
         if self._is_dropped and self._last_seen is None:
             self._last_seen = picture_of(self.mobjects)

@@ -18,6 +18,12 @@ def listing(folder: Path) -> Path:
     return folder / _EVERYTHING
 
 
+def with_contents(paths: Iterable[Path]) -> list[Path]:
+    """The files, and the folders with all that is in them."""
+    found = [each for path in paths for each in (path, *path.rglob("*"))]
+    return [*found, *(listing(path) for path in found if path.is_dir())]
+
+
 def _stamp(path: Path) -> tuple[int, int] | None:
     try:
         if path.name == _EVERYTHING:

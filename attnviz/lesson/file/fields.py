@@ -158,8 +158,18 @@ def choice(kind: str, value: Any, known: Collection[str]) -> str:
     return name
 
 
+class Choices:
+    """A check that can be asked what it accepts."""
+
+    def __init__(self, kind: str, known: Collection[str]) -> None:
+        self.kind, self.known = kind, known
+
+    def __call__(self, value: Any) -> str:
+        return choice(self.kind, value, self.known)
+
+
 def one_of(kind: str, known: Collection[str]) -> PlainValidator:
-    return PlainValidator(lambda value: choice(kind, value, known))
+    return PlainValidator(Choices(kind, known))
 
 
 def between(low: int, high: int, things: str) -> Callable[[Any], Any]:

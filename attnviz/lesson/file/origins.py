@@ -46,8 +46,12 @@ class Files:
     def find(self, text: str, part: str | None = None) -> Path:
         """The path that a value of the lesson is, or that a `part` of it is."""
         folder = text.folder if isinstance(text, Placed) else self.beside
-        self.named.append(folder / str(text if part is None else part))
-        return self.named[-1]
+        return self.note(folder / str(text if part is None else part))
+
+    def note(self, path: Path) -> Path:
+        """Every file passes through here before it is read."""
+        self.named.append(path)
+        return path
 
     def existing(self, text: str, key: str) -> Path:
         path = absolute(reachable(self.find(text), key))

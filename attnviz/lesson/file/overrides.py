@@ -35,7 +35,7 @@ def parsed_settings(overrides: Overrides) -> list[tuple[list[str], Any]]:
                 raise InputError("needs KEY=VALUE, as in walkthrough.causal=true.")
             if len(key) > MAX_TEXT or len(path := _split_key(key)) > MAX_DEPTH:
                 raise InputError("the key is longer than any that a lesson has.")
-            parsed.append((path, _parse_value(value)))
+            parsed.append((path, parse_value(value)))
         except InputError as error:
             raise InputError(f"--set {key[:60]}{'…' * (len(key) > 60)}: {error}") from error
     return parsed
@@ -71,7 +71,7 @@ def _main_section(table: dict[str, Any]) -> str:
     return next((name for name in ("walkthrough", "block", "cross") if name in read), "walkthrough")
 
 
-def _parse_value(text: str) -> Any:
+def parse_value(text: str) -> Any:
     if text[:1].isalpha() and " " in text.strip():  # prose, however many full stops it has
         return text
     try:

@@ -61,20 +61,25 @@ def _check_beat(
 ) -> None:
     if not isinstance(changes, dict):
         raise InputError(f'{key}: is a beat, so it needs a table, as in {key}.caption = "…".')
-    spoken = _placeholders([default["caption"], default["narration"]])
     labels = _labels(scene, default)
-    phrases = spoken & set(labels)
-    values = (spoken | _placeholders(labels[name] for name in phrases) | {"word"}) - phrases
     for name, change in changes.items():
         if name == "skip":
             _check_skip(key, change)
         elif name == CUES and name not in labels:
             _check_cue_names(f"{key}.{name}", change, entries.cues_of(default))
         elif name in default:
-            offered = values if name in phrases else values | phrases
+            offered = placeholders_for(name, default, scene)
             _check_entry(f"{key}.{name}", change, default[name], offered, scope)
         else:
             raise InputError(f"{key}: {unknown('key', name, [*default, 'skip', AUDIO])}")
+
+
+def placeholders_for(name: str, beat: dict[str, Any], scene: dict[str, Any]) -> set[str]:
+    """Those that an entry of a beat may use, going by the default wording."""
+    spoken, labels = _placeholders([beat["caption"], beat["narration"]]), _labels(scene, beat)
+    phrases = spoken & set(labels)
+    values = (spoken | _placeholders(labels[each] for each in phrases) | {"word"}) - phrases
+    return (values if name in phrases else values | phrases) | _placeholders([beat[name]])
 
 
 def _labels(scene: dict[str, Any], beat: dict[str, Any]) -> dict[str, Any]:

@@ -48,14 +48,14 @@ def read_sheet(text: str, files: Files) -> Sheet:
     if not (file := _FILE.fullmatch(text.strip())):
         if re.fullmatch(r"[^\n\[]+\.[a-z]{2,}\w*", text.strip(), re.I):
             raise ValueError(f"{text[:60]}: a table's file needs to be .csv, .tsv, .npy or .npz.")
-        return _from_text(text)
+        return read_pasted(text)
     path = files.find(text, file["path"])
     try:
         if file["kind"].lower() in ("npy", "npz"):
             return _from_array(_load(path, file["name"]))
         if file["name"]:
             raise ValueError("only an .npz file holds tables by name.")
-        return _from_text(read_text(path, MAX_TABLE_BYTES))
+        return read_pasted(read_text(path, MAX_TABLE_BYTES))
     except (InputError, ValueError) as error:
         raise ValueError(f"{file['path']}: {error}") from error
 
@@ -103,7 +103,7 @@ def _from_array(array: np.ndarray) -> Sheet:
     return Sheet((rows.astype(str) if array.dtype.kind == "f" else rows).astype(float).tolist(), [])
 
 
-def _from_text(text: str) -> Sheet:
+def read_pasted(text: str) -> Sheet:
     if printed := _PRINTED.fullmatch(text.strip()):
         return Sheet(_printed_rows(printed["rows"]), [])
     if re.match(r"\s*(?:[\w.]+\()?\[[\s\[]*[-−\d.]", text):

@@ -13,7 +13,7 @@ MAX_LESSON_BYTES = 1_000_000
 MAX_DEPTH = 32  # of brackets, and of the parts of a key
 
 # A string or a comment. One that is never closed matches too, so nothing is scanned twice.
-_QUOTED = re.compile(
+QUOTED = re.compile(
     r'"""(?:\\.|[^\\"]|"(?!""))*+"{0,5}'
     r"|'''(?:[^']|'(?!''))*+'{0,5}"
     r'|"(?:\\.|[^\\"\n])*+"?'
@@ -27,7 +27,7 @@ _ENDLESS_NUMBER = re.compile(r"(?<![\w.])(?:0[xob]\w{3500,}+|[\d_]{4301,}+)(?![\
 
 def parse_toml(text: str) -> dict[str, Any]:
     """Refuse first what would take the parser gigabytes, or overflow its stack."""
-    bare = _QUOTED.sub("", text)
+    bare = QUOTED.sub("", text)
     if any(part.count(".") >= MAX_DEPTH for part in re.split(r"[\n=,]", bare)):
         raise InputError(f"a key has more than {MAX_DEPTH} dotted parts.")
     depths = accumulate(1 if bracket in "[{" else -1 for bracket in re.findall(r"[][{}]", bare))
@@ -57,7 +57,11 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def read_lesson_file(path: Path) -> dict[str, Any]:
-    text = re.sub(r"\r\n?", "\n", read_text(path, MAX_LESSON_BYTES))
+    return parse_lesson(read_text(path, MAX_LESSON_BYTES))
+
+
+def parse_lesson(text: str) -> dict[str, Any]:
+    text = re.sub(r"\r\n?", "\n", text)
     try:
         return parse_toml(text)
     except ValueError as error:

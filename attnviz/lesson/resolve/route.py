@@ -68,8 +68,7 @@ def _own(entry: str, files: Files) -> Chapter:
     if name in SECTIONS:
         raise InputError(f"scenes: “{name}” names a part of the script. Rename the class {scene}.")
     chapter = Chapter(name, scene, ["title", "seed", *sections()], str(path))
-    script = path.with_name(f"{name}.script.toml")
-    files.named.append(script)
+    script = files.note(path.with_name(f"{name}.script.toml"))
     if not reachable(script).exists():
         return chapter
     try:

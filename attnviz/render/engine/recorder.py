@@ -32,6 +32,9 @@ class Recorder:
         self._faults: list[str] = []
         self._shown: View | None = None  # what the next frame can build on
 
+    def begin(self, beat: str) -> None:
+        """All beats are recorded alike."""
+
     def note(self, event: Shot | Cue | Noise | Line) -> None:
         self._events.append(event)
 

@@ -1,0 +1,135 @@
+"""The fields of a [section], worked out from its schema."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, is_dataclass
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+import tomlkit
+from pydantic import BaseModel, PlainValidator
+from pydantic.fields import FieldInfo
+
+from attnviz.editor.tables import Key, dotted, get, portable
+from attnviz.lesson.file.fields import Choices
+from attnviz.lesson.load import Loaded
+
+Shown = dict[str, Any]  # a field as the page gets it: `kind` names its widget in web/fields.js
+_TABLES = (list[float], list[list[float]], dict[str, list[float]])
+
+
+@dataclass(frozen=True)
+class Form:
+    loaded: Loaded
+    folder: Path = field(default_factory=Path)
+
+    def field(self, key: Key, kind: str, value: Any, **more: Any) -> Shown:
+        """`own` says that the file itself gives it, and so can take it back."""
+        own = get(self.loaded.origins.tables[0], key) is not None
+        about = {"id": dotted(key), "key": key, "label": key[-1], "own": own}
+        return about | {"kind": kind, "value": value} | more
+
+    def written(self, key: Key) -> Any:
+        return portable(get(self.loaded.table, key), self.folder)
+
+    def fields(self, schema: type[BaseModel], under: Key) -> Iterator[Shown]:
+        for name, info in schema.model_fields.items():
+            yield from self.of(info, (*under, name))
+
+    def of(self, info: FieldInfo, key: Key) -> Iterator[Shown]:
+        kind, checks = _unwrapped(info.rebuild_annotation())
+        written, resolved = self.written(key), numbers_at(self.loaded, key)
+        default = None if info.is_required() else info.get_default(call_default_factory=True)
+        value = next((it for it in (written, resolved, default) if it is not None), None)
+        inner = get_args(kind)[0] if get_origin(kind) is list else None
+        if isinstance(inner, type) and issubclass(inner, BaseModel):
+            for place in range(count := len(resolved or written or ())):
+                owner = f" of {str(key[-1]).removesuffix('s')} {place + 1}" * (count > 1)
+                fields = self.fields(inner, (*key, place))
+                yield from (each | {"label": each["label"] + owner} for each in fields)
+        elif kind in _TABLES and resolved:
+            yield self._grid(key, written, resolved)
+        elif choices := _choices(kind, checks):
+            yield self.field(key, "choice", value, choices=choices)
+        elif kind is bool:
+            yield self.field(key, "flag", bool(value))
+        elif key[-1] == "follow" and (tokens := self._tokens(key)):
+            yield self.field(key, "word", resolved, choices=tokens)
+        elif kind is str or (kind == list[str] and any(type(it) is PlainValidator for it in checks)):
+            yield self.field(key, "text", _line(default if written is None else written))
+        elif inner in (str, list[str], str | int):
+            yield self.field(key, "lines", [*map(_line, written or ())])
+        else:
+            yield self.typed(key, hint=_toml(default) if default else "")
+
+    def typed(self, key: Key, hint: str = "") -> Shown:
+        return self.field(key, "typed", _toml(self.written(key)), hint=hint)
+
+    def _tokens(self, key: Key) -> Any:
+        return numbers_at(self.loaded, (*key[:-1], "tokens"))
+
+    def _grid(self, key: Key, written: Any, resolved: Any) -> Shown:
+        words = list(resolved) if isinstance(resolved, dict) else []
+        rows = list(resolved.values()) if words else resolved
+        if words and isinstance(written, dict | None):
+            drawn = [row != (written or {}).get(word) for word, row in resolved.items()]
+        else:
+            is_given = isinstance(written, str) or bool(words) or written == resolved
+            drawn = [not is_given] * len(rows)
+        rows = rows if isinstance(rows[0], list) else [rows]
+        file = written if isinstance(written, str) and "\n" not in written else ""
+        cells = [[f"{entry:.15g}" for entry in row] for row in rows]
+        return self.field(key, "grid", cells, words=words, drawn=drawn[: len(rows)], file=file)
+
+
+def numbers_at(loaded: Loaded, key: Key) -> Any:
+    """What a key came to once its section was resolved, however deep the section keeps it."""
+    if len(key) < 2:
+        return None
+    found = list(_attributes(loaded.lesson.sections.get(str(key[0])), str(key[1])))
+    if found and all(isinstance(each, dict) for each in found):  # each sentence has its own words
+        found = [{word: row for each in found for word, row in each.items()}]
+    return get(next(iter(found), None), key[2:])
+
+
+def _attributes(holder: Any, name: str) -> Iterator[Any]:
+    if isinstance(holder, list):
+        for each in filter(is_dataclass, holder):
+            yield from _attributes(each, name)
+    elif is_dataclass(holder):
+        parts = vars(holder)
+        if name in parts:
+            yield parts[name]
+        else:
+            yield from (it for each in parts.values() for it in _attributes(each, name))
+
+
+def _unwrapped(annotation: Any) -> tuple[Any, list[Any]]:
+    """The bare type, without None, and the checks on the whole of it."""
+    origin, parts = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        kind, checks = _unwrapped(parts[0])
+        return kind, [*checks, *parts[1:]]
+    if origin in (Union, UnionType) and len(parts) == 2 and NoneType in parts:
+        return _unwrapped(next(part for part in parts if part is not NoneType))
+    if origin in (list, dict):
+        return origin[tuple(_unwrapped(part)[0] for part in parts)], []
+    return annotation, []
+
+
+def _choices(kind: Any, checks: list[Any]) -> list[str]:
+    if get_origin(kind) is Literal:
+        return list(get_args(kind))
+    functions = (getattr(check, "func", None) for check in checks)
+    return [name for each in functions if isinstance(each, Choices) for name in each.known]
+
+
+def _line(value: Any) -> str:
+    return " ".join(value) if isinstance(value, list) else "" if value is None else str(value)
+
+
+def _toml(value: Any) -> str:
+    if value is None:
+        return ""
+    (holder := tomlkit.inline_table())["value"] = value
+    return holder.item("value").as_string()

@@ -1,0 +1,92 @@
+"""The running order as the page shows it: chapters and beats, with those that are dropped."""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import Any
+
+from attnviz.builtin import RELEASED_CHAPTERS, TITLE_SLIDE, chapters
+from attnviz.editor.fields import Form
+from attnviz.editor.studio import Reel
+from attnviz.film.beat import Beat
+from attnviz.lesson.resolve.route import own_scenes
+from attnviz.script.entries import builtin_script, is_beat
+from attnviz.script.outcomes import OTHERWISE
+
+Entry = dict[str, Any]
+
+
+def outline(form: Form, reels: Mapping[str, Reel]) -> Entry:
+    lesson, slides = form.loaded.lesson, form.loaded.table.get("slides", {})
+    entries = form.written(("scenes",)) or [*RELEASED_CHAPTERS]
+    names = [_name(entry, slides) for entry in entries]
+    drop = [entry.strip() for entry in form.written(("drop",)) or ()]
+    if TITLE_SLIDE in (*lesson.scenes, *drop) and TITLE_SLIDE not in names:
+        entries, names = [TITLE_SLIDE, *entries], [TITLE_SLIDE, *names]
+
+    def title(name: str) -> str:
+        if name in reels:
+            return reels[name].brief.title
+        given = slides.get(name) or (builtin_script(name) if name in chapters() else {})
+        text = given.get("title", name)
+        return str(text[OTHERWISE] if isinstance(text, dict) else text)
+
+    listed = [
+        {"name": name, "entry": entry, "title": title(name), "dropped": name not in lesson.scenes}
+        | {"deletable": name in form.loaded.origins.tables[0].get("slides", {})}
+        | _progress(reels.get(name))
+        for name, entry in zip(names, entries, strict=True)
+    ]
+    spare = [name for name in dict.fromkeys([*chapters(), *slides]) if name not in names]
+    return {"chapters": listed, "drop": drop, "spare": {name: title(name) for name in spare}}
+
+
+def beat_names(reel: Reel) -> list[str]:
+    """In the order of play, once that is known. Some are not played with these numbers."""
+    worded = [name for name, entry in reel.brief.wording.items() if is_beat(entry)]
+    names = [name for name in reel.seconds if name in worded] or [*worded]
+    for last, name in pairwise(["", *worded]):
+        if name not in names and (name in reel.brief.dropped or not reel.is_fresh()):
+            names.insert(names.index(last) + 1 if last in names else len(names) * bool(last), name)
+    return names
+
+
+def marked_faults(beat: Beat) -> list[Entry]:
+    """A fault quotes the texts that have it, and the beat knows where those are."""
+    return [
+        {"text": fault, "areas": [it.area for it in beat.writing if f"“{it.text}”" in fault]}
+        for fault in beat.faults
+    ]
+
+
+def _name(entry: str, slides: Mapping[str, Any]) -> str:
+    name = entry.strip()
+    return next(iter(own_scenes([entry])), name if name in slides else name.lower())
+
+
+def _progress(reel: Reel | None) -> Entry:
+    if not reel:
+        return {"beats": [], "busy": False, "problem": ""}
+    return {"beats": [*_beats(reel)], "busy": not reel.is_fresh(), "problem": reel.problem}
+
+
+def _beats(reel: Reel) -> Iterator[Entry]:
+    names, dropped = beat_names(reel), reel.brief.dropped
+    partners = {}
+    for question, answer in pairwise(names):  # a quiz and its answer are dropped together
+        if question in dropped:
+            is_quiz = answer in dropped and "question" in reel.brief.wording[question]
+        else:
+            is_quiz = question in reel.stills and bool(reel.stills[question].take.beat.choices)
+        partners |= {question: answer, answer: question} if is_quiz else {}
+    for name in names:
+        still = reel.stills.get(name)
+        yield {
+            "name": name,
+            "dropped": name in dropped,
+            "partner": partners.get(name),
+            "seconds": 0 if name in dropped else reel.seconds.get(name),
+            "picture": still and still.key,
+            "caption": still.take.beat.caption if still else "",
+            "faults": marked_faults(still.take.beat) if still and name not in dropped else [],
+            "busy": not (reel.is_fresh(name) or name in dropped),
+        }

@@ -1,0 +1,117 @@
+"""What a beat depends on, in groups of fields: its numbers, its words, and the whole lesson."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from attnviz.builtin import TITLE_SLIDE, Chapter, builtin_lessons, themes
+from attnviz.editor.fields import Form, Shown
+from attnviz.editor.tables import Key, get
+from attnviz.lesson.file.schema import LessonFile, SlideSection
+from attnviz.lesson.file.script import placeholders_for
+from attnviz.lesson.sections import sections
+from attnviz.render.job import Said
+from attnviz.script import entries
+from attnviz.script.outcomes import OTHERWISE, RELATIONS, UNSCALED
+from attnviz.script.symbols import SYMBOLS
+
+Group = dict[str, Any]
+_AT_THE_TOP = {"title": ["title"], "credits": ["author", "course"]}  # for what a chapter `reads`
+_SHOWN_ELSEWHERE = "format base seed theme notation scenes drop slides script".split()
+_SPOKEN = ("caption", "narration")
+_FIRST = ("text", "word", "lines", "grid")  # kinds of field; the settings follow
+
+
+def numbers(form: Form, chapter: Chapter) -> list[Group]:
+    """An own scene is handed every section, and a slide only for its $word, so theirs are shut."""
+    name, groups = chapter.name, []
+    top = [key for part in chapter.reads for key in _AT_THE_TOP.get(part, ())]
+    top += ["logo"] * (name == TITLE_SLIDE and not chapter.is_own)
+    if fields := [it for key in top for it in form.of(LessonFile.model_fields[key], (key,))]:
+        groups.append(_group("", fields))
+    if own := form.loaded.lesson.settings.get(name):
+        groups.append(_group(f"[{name}]", [form.typed((name, key)) for key in own]))
+    read = [part for part in chapter.reads if part in sections() and not (own and part == name)]
+    for part in sorted(read, key=lambda part: part != "walkthrough"):
+        fields = sorted(form.fields(sections()[part], (part,)), key=_rank)
+        groups.append(_group(f"[{part}]", fields, is_open=not chapter.is_own))
+    has_tables = any(it["kind"] == "grid" for group in groups for it in group["fields"])
+    if has_tables or "seed" in chapter.reads or "training" in chapter.reads:
+        groups.insert(0, _group("seed", [form.typed(("seed",)) | {"kind": "seed"}], named=False))
+    return groups
+
+
+def words(form: Form, chapter: Chapter, beat: str, said: Said) -> list[Group]:
+    if chapter.is_own and not chapter.file:
+        return [_group("", [*form.fields(SlideSection, ("slides", chapter.name))])]
+    script = entries.chapter_script(chapter, form.loaded.table.get("script", {}))
+    default = entries.narrated(entries.default_script(chapter))
+    key: Key = ("script", chapter.name, beat)
+    outcomes = [UNSCALED, *(f"{it}_{name}" for it in RELATIONS for name in form.loaded.lesson.scenes)]
+
+    def wording(name: str) -> Shown:
+        is_checked = name in default.get(beat, ())
+        names = placeholders_for(name, default[beat], default) if is_checked else said.values
+        offered = {it: said.values.get(it, "") for it in sorted(names)}
+        shown = _wording(form, (*key, name), script[beat][name], said.outcomes.get(name))
+        return shown | {"placeholders": offered, "further": outcomes}
+
+    texts = [name for name, entry in script[beat].items() if _is_text(name, entry)]
+    cues = entries.cues_of(script[beat])
+    more = [wording(name) for name in texts if name not in _SPOKEN]
+    more += [form.field((*key, "cues", it), "text", cues[it], label=f"cues.{it}") for it in cues]
+    more.append(form.field((*key, entries.AUDIO), "text", form.written((*key, entries.AUDIO)) or ""))
+    more.append(form.field((*key, "skip"), "flag", script[beat].get("skip", False)))
+    labels = [
+        _wording(form, (*key[:-1], name), entry, None)
+        for name, entry in script.items()
+        if _is_text(name, entry)
+    ]
+    return [
+        _group("", [*map(wording, _SPOKEN)]),
+        _group("More of this beat", more, is_open=False),
+        _group("The chapter's title and labels", labels, is_open=False),
+    ]
+
+
+def whole_lesson(form: Form) -> list[Group]:
+    theme, base = form.loaded.lesson.theme, form.loaded.origins.tables[0].get("base")
+    is_table = isinstance(form.loaded.table.get("theme"), dict)
+    key: Key = ("theme", "base") if is_table else ("theme",)
+    looks = form.field(key, "choice", form.written(key) or "dark", choices=[*themes()], label="theme")
+    bases = [*dict.fromkeys(filter(None, [*builtin_lessons(), base]))]
+    top = [name for name in LessonFile.model_fields if name not in _SHOWN_ELSEWHERE]
+    fields = [it for name in top for it in form.of(LessonFile.model_fields[name], (name,))]
+    colours = [form.field(("theme", role), "colour", code) for role, code in theme.colours.items()]
+    return [
+        _group("", [looks, *fields, form.field(("base",), "choice", base, choices=bases)]),
+        _group("[theme]", [form.field(("theme", "font"), "text", theme.font), *colours], False),
+        _group("[notation]", [*_symbols(form)], False),
+    ]
+
+
+def _symbols(form: Form) -> Iterator[Shown]:
+    for name in SYMBOLS:
+        yield form.field(("notation", name), "text", form.written(("notation", name)) or "")
+
+
+def _wording(form: Form, key: Key, entry: Any, holds: str | None) -> Shown:
+    """Each outcome is a key of its own, unless there is just the one text."""
+    own = get(form.loaded.origins.tables[0], key)
+    texts = entry if isinstance(entry, dict) else {OTHERWISE: entry}
+    reworded = [*own] if isinstance(own, dict) else [OTHERWISE] * (own is not None)
+    is_plain = not isinstance(entry, dict)
+    return form.field(key, "wording", texts, holds=holds, plain=is_plain, reworded=reworded)
+
+
+def _is_text(name: str, entry: Any) -> bool:
+    is_other = entries.is_beat(entry) or entries.is_cues(name, entry) or name == entries.AUDIO
+    return isinstance(entry, str | dict) and not is_other
+
+
+def _rank(field: Shown) -> int:
+    is_name = field["label"] in ("features", "axes")
+    return _FIRST.index(kind) if (kind := field["kind"]) in _FIRST and not is_name else len(_FIRST)
+
+
+def _group(title: str, fields: list[Shown], is_open: bool = True, named: bool = True) -> Group:
+    return {"id": title, "title": title * named, "fields": fields, "open": is_open}

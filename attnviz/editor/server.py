@@ -1,0 +1,67 @@
+"""Starting the editor, and ending it with nothing left behind."""
+
+import asyncio
+import signal
+import socket
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from attnviz.editor.crew import Crew
+from attnviz.editor.exports import Program
+from attnviz.errors import InputError
+
+HOST = "127.0.0.1"
+
+
+def listening(port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        reason = str(error.strerror).partition(" (")[0]
+        raise InputError(f"--port {port}: {reason}. Leave it out for a free one.") from error
+
+
+def serve(
+    lesson: Path, output: Path, program: Program, door: socket.socket, ready: Callable[[str], None]
+) -> None:
+    """Until Ctrl-C. `ready` is given the page's address."""
+
+    async def until_stopped() -> None:
+        async with serving(lesson, output, program, door) as address:
+            ready(address)
+            await asyncio.Event().wait()
+
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    with suppress(KeyboardInterrupt):
+        asyncio.run(until_stopped())
+
+
+@asynccontextmanager
+async def serving(
+    lesson: Path, output: Path, program: Program, door: socket.socket
+) -> AsyncIterator[str]:
+    async with AsyncExitStack() as stack:
+        scratch = TemporaryDirectory(prefix="attnviz-", ignore_cleanup_errors=True)
+        crew = Crew(Path(stack.enter_context(scratch)))
+        stack.callback(crew.stop)
+        # The workers are importing Manim meanwhile.
+        from aiohttp import web
+
+        from attnviz.editor.guard import new_token
+        from attnviz.editor.routes import application
+        from attnviz.editor.session import Session
+
+        session, token = Session(lesson, output, program, crew), new_token()
+        host, port = door.getsockname()
+        runner = web.AppRunner(application(session, token, port), shutdown_timeout=0.1)
+        await runner.setup()
+        stack.push_async_callback(runner.cleanup)
+        stack.callback(session.close)
+        following = (await stack.enter_async_context(asyncio.TaskGroup())).create_task(
+            session.follow_the_files()
+        )
+        stack.callback(following.cancel)
+        await web.SockSite(runner, door).start()
+        yield f"http://{host}:{port}/{token}/"

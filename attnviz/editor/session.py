@@ -1,0 +1,145 @@
+"""One run of the editor: its file, pictures and exports, and the state that the page shows."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from attnviz.editor import heads, panels
+from attnviz.editor.changes import Change, draft_of
+from attnviz.editor.crew import Crew, Worker
+from attnviz.editor.document import Direction, Document, Draft
+from attnviz.editor.exports import Exports, Program
+from attnviz.editor.fields import Form
+from attnviz.editor.outline import beat_names, outline
+from attnviz.editor.studio import Studio
+from attnviz.editor.tables import get
+from attnviz.errors import InputError
+from attnviz.lesson.sections.pronoun import MAX_CAPTURES
+from attnviz.render.job import Said
+
+LOOK_EVERY = 0.1  # seconds. A save counts once it is the same twice, as an editor may take a moment
+CAPTURES = ("pronoun", "captures")
+
+
+class Session:
+    def __init__(self, lesson: Path, output: Path, program: Program, crew: Crew) -> None:
+        self.version = 0
+        self.document = Document(lesson)
+        self.studio = Studio(crew, self._announce)
+        self.exports = Exports(program, lesson, output, crew.scratch / "log", self._announce)
+        self._crew, self._model = crew, Worker()
+        self._news, self._turn = asyncio.Event(), asyncio.Lock()
+
+    async def follow_the_files(self) -> None:
+        async with self._turn:
+            await self._show()
+        last = self.document.stamps()
+        while True:
+            await asyncio.sleep(LOOK_EVERY)
+            last, before = self.document.stamps(), last
+            async with self._turn:
+                if last == before and (self.document.refresh() or self.studio.has_stale_inputs()):
+                    await self._show()
+
+    async def wait_for_news(self, version: int, seconds: float) -> None:
+        if version == self.version:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._news.wait(), seconds)
+
+    def close(self) -> None:
+        self.exports.cancel()
+        self.studio.stop()
+        self._model.stop()
+        self._announce()
+
+    def look(self, chapter: str, beat: str) -> None:
+        self.studio.look(chapter, beat)
+        self._announce()
+
+    async def edit(self, changes: Sequence[Change], epoch: int) -> None:
+        await self._commit(partial(draft_of, self.document, changes, epoch))
+
+    async def step(self, direction: Direction) -> None:
+        await self._commit(partial(self.document.draft_step, direction))
+
+    async def read_heads(self, model: str, sentence: str) -> dict[str, Any]:
+        return await self._model.run(partial(heads.weights, model, sentence))
+
+    async def capture(self, model: str, layer: int, head: int, keep: bool, **more: Any) -> str:
+        """It comes first, as the opening question is about the first capture's sentence."""
+        text = await self._model.run(partial(heads.capture, model, layer=layer, head=head, **more))
+        file = heads.save(text, self.document.path.parent, model, layer, head)
+
+        def draft() -> Draft:
+            earlier = get(self.document.table, CAPTURES) if keep else None
+            change = Change(key=CAPTURES, value=[file.name, *(earlier or ())][:MAX_CAPTURES])
+            return draft_of(self.document, [change], self.document.epoch)
+
+        try:
+            await self._commit(draft)
+        except InputError:
+            file.unlink()
+            raise
+        return file.name
+
+    async def _commit(self, make: Callable[[], Draft]) -> None:
+        async with self._turn:
+            try:
+                if self.document.refresh():
+                    await self._show()
+                draft = make()
+                assert self.document.loaded
+                await self.studio.try_out(self.document.loaded.lesson, draft.loaded.lesson)
+                self.document.save(draft)
+                await self._show()
+            finally:
+                self._announce()
+
+    async def _show(self) -> None:
+        if loaded := self.document.loaded:
+            if not self.studio.focus[0]:
+                first = loaded.lesson.scenes[0]
+                self.studio.focus = (first, next(iter(loaded.lesson.beats[first]), ""))
+            await self.studio.show(loaded.lesson)
+        self._announce()
+
+    def _announce(self) -> None:
+        chapter, beat = self.studio.focus
+        if (reel := self.studio.reels.get(chapter)) and beat not in (names := beat_names(reel)):
+            self.studio.look(chapter, next(iter(names), ""))
+        self.version += 1
+        self._news.set()
+        self._news = asyncio.Event()
+
+    def state(self) -> dict[str, Any]:
+        document, (chapter, beat) = self.document, self.studio.focus
+        state = {
+            "version": self.version,
+            "epoch": document.epoch,
+            "file": str(document.path),
+            "problem": document.problem,
+            "caution": document.caution,
+            "undo": bool(document.history["undo"]),
+            "redo": bool(document.history["redo"]),
+            "export": self.exports.report,
+        }
+        if not (loaded := document.loaded):
+            return state
+        form, lesson = Form(loaded, document.path.parent), loaded.lesson
+        groups = {"numbers": [], "words": [], "lesson": panels.whole_lesson(form)}
+        reel = self.studio.reels.get(chapter)
+        if reel and beat and chapter in lesson.scenes:
+            said = reel.stills[beat].said if beat in reel.stills else Said({}, {})
+            groups["numbers"] = panels.numbers(form, reel.brief.chapter)
+            groups["words"] = panels.words(form, reel.brief.chapter, beat, said)
+        return state | outline(form, self.studio.reels) | {
+            "title": lesson.title,
+            "theme": "dark" if lesson.theme.is_dark else "light",
+            "notices": [notice.removeprefix(f"{document.path}: ") for notice in loaded.notices],
+            "focus": {"chapter": chapter, "beat": beat},
+            "clip": self.studio.clip and self.studio.clip.name,
+            "groups": groups,
+        }

@@ -1,0 +1,76 @@
+"""A recorder that spends nothing on the beats before one, and stops the scene after it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from string import Template
+from typing import Any
+
+from manim import Scene
+
+from attnviz.errors import InputError
+from attnviz.film.beat import Beat, Line
+from attnviz.film.timeline import Cue, Noise, Shot
+from attnviz.notation.rich import plain
+from attnviz.render.engine.recorder import Recorder
+from attnviz.render.job import Job, Said
+from attnviz.render.orders import Orders
+from attnviz.script.outcomes import OTHERWISE
+from attnviz.script.wording import Wording
+
+
+class Enough(BaseException):
+    """No failure, so no scene's `except Exception` should catch it."""
+
+
+class Spotlight(Recorder):
+    """With no `beat`, it takes them all. `pause` is called often, and may raise to end the work."""
+
+    def __init__(self, job: Job, orders: Orders, beat: str, pause: Callable[[], None]) -> None:
+        super().__init__(job, orders)
+        self.said: list[Said] = []
+        self.opens_chapter = True  # whether the first take is of the chapter's first beat
+        self.wants_faults = "png" in job.media
+        self._beat, self._pause, self._is_lit = beat, pause, True
+
+    def begin(self, beat: str) -> None:
+        self._is_lit = self._beat in ("", beat)
+        self.is_filming = self._is_lit and "video" in self.job.media
+        self.wants_faults = self._is_lit and "png" in self.job.media
+
+    def note(self, event: Shot | Cue | Noise | Line) -> None:
+        self._pause()
+        super().note(event)
+
+    def watch(self, scene: Scene, moments: Iterator[int]) -> int:
+        def paused() -> Iterator[int]:
+            for moment in moments:
+                self._pause()
+                yield moment
+
+        return super().watch(scene, paused())
+
+    def settle(self, scene: Any, beat: Beat) -> None:
+        if not self._is_lit:
+            self._events, self._shown = [], None
+            self.is_opening = self.opens_chapter = False
+            return
+        super().settle(scene, beat)
+        self.said.append(_said(scene._wording({}), self.job.brief.wording[beat.name]))
+        self._pause()
+        if self._beat:
+            raise Enough
+
+
+def _said(wording: Wording, entries: dict[str, Any]) -> Said:
+    """A label may need values that its scene gives only when it draws it. Those are left out."""
+    said, names = Said({}, {}), {"word"}
+    for name, entry in entries.items():
+        has_outcomes = isinstance(entry, dict) and OTHERWISE in entry
+        for text in entry.values() if has_outcomes else [entry]:
+            names.update(Template(str(text)).get_identifiers())
+        with suppress(InputError):
+            said.outcomes.update({name: wording.outcome(name)} if has_outcomes else {})
+    for name in names:
+        with suppress(InputError):
+            said.values[name] = plain(wording.filled(f"${name}"))
+    return said
