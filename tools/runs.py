@@ -70,7 +70,7 @@ class Desk:
 
     def run_bare(self, *arguments: str) -> Cost:
         started = time.perf_counter()
-        with self._started(*arguments) as process:
+        with self.started(*arguments) as process:
             said = "".join(process.stdout or ())
             _, status, usage = os.wait4(process.pid, 0)
         if status:
@@ -81,7 +81,7 @@ class Desk:
     def watch(self, command: str, line: str) -> tuple[float, float]:
         """The seconds to the end of a first round, and from the saving of a line to the next."""
         started = time.perf_counter()
-        with self._started(command, self.lesson.name, "--watch") as process:
+        with self.started(command, self.lesson.name, "--watch") as process:
 
             def round_ends() -> float:
                 if not any("Wrote" in said for said in process.stdout or ()):
@@ -95,7 +95,7 @@ class Desk:
             return first, round_ends() - saved
 
     @contextmanager
-    def _started(self, *arguments: str) -> Iterator["subprocess.Popen[str]"]:
+    def started(self, *arguments: str) -> Iterator["subprocess.Popen[str]"]:
         # The cache is a folder named attnviz, which in this one would pass for the package.
         homes = {"XDG_CACHE_HOME": str(self.folder / "cache"), "XDG_DATA_HOME": str(self.folder)}
         environment = os.environ | homes | {"PYTHONPATH": str(self.packages or "")}

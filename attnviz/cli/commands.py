@@ -12,6 +12,7 @@ import click
 
 from attnviz.builtin import CONFIG, chapters, read_config
 from attnviz.cli import models
+from attnviz.cli.edit import edit
 from attnviz.cli.options import (
     Commands,
     Source,
@@ -31,7 +32,9 @@ if TYPE_CHECKING:
 
 
 @click.group(
-    cls=Commands, commands=models.COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=Commands,
+    commands=[*models.COMMANDS, edit],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="attnviz")
 def main() -> None:

@@ -115,7 +115,9 @@ class Document:
             if step.old == self._text:
                 return self._draft(step.new)._replace(direction=direction)
             since = Step(step.old, self._text).changes
-            if taken := [dotted(it) for it in step.changes if any(overlap(it, key) for key in since)]:
+            if taken := [
+                dotted(it) for it in step.changes if any(overlap(it, key) for key in since)
+            ]:
                 raise Conflict(f"{listed(taken)} was changed in the file since.")
             return self.draft(_with(self.table, step.changes))._replace(direction=direction)
         except InputError as error:
@@ -140,7 +142,9 @@ class Document:
 
     def _draft(self, text: str) -> Draft:
         if len(text.encode(errors="replace")) > MAX_LESSON_BYTES:
-            raise InputError(f"the file would be over {MAX_LESSON_BYTES // 1_000_000} MB, the limit.")
+            raise InputError(
+                f"the file would be over {MAX_LESSON_BYTES // 1_000_000} MB, the limit."
+            )
         return Draft(Step(self._text, text), *self._fence.load(text))
 
     def _follow(self, named: list[Path], seen: Stamps) -> None:
@@ -199,6 +203,8 @@ def _plain(content: bytes) -> str:
 
 
 def _with(table: Table, changes: dict[Key, Any]) -> Table:
-    for key in sorted(changes, key=lambda key: changes[key] is not None):  # a text may become a table
+    for key in sorted(
+        changes, key=lambda key: changes[key] is not None
+    ):  # a text may become a table
         put(table, key, changes[key])
     return table

@@ -69,7 +69,7 @@ class Exports:
             flag = max(params[name].opts, key=len)
             if options[name]["kind"] == "flag":
                 arguments += [flag] * bool(value)
-            elif name != "output":
+            elif name != "output" and value is not None:
                 arguments += [f"{flag}={each}" for each in _checked(options[name], value)]
         arguments = [command, *arguments, f"--output={output}", "--", str(self._lesson)]
         self._update("running", step="Starting")
@@ -82,15 +82,21 @@ class Exports:
     async def _export(self, arguments: list[str]) -> None:
         self._log.write_bytes(b"")
         before, worker = self._stamps(), Worker()
-        work = asyncio.create_task(worker.run(partial(_logged, self._program.run, arguments, self._log)))
+        work = asyncio.create_task(
+            worker.run(partial(_logged, self._program.run, arguments, self._log))
+        )
         try:
             while not (await asyncio.wait([work], timeout=LOOK_EVERY))[0]:
-                step, percent = ("Working", "") if not (bars := _BAR.findall(self._said())) else bars[-1]
+                step, percent = (
+                    ("Working", "") if not (bars := _BAR.findall(self._said())) else bars[-1]
+                )
                 self._update("running", step=step or "Working", percent=percent)
             work.result()
             files = [name for name, stamp in self._stamps().items() if before.get(name) != stamp]
             self._written |= {*files}
-            self._update("done", said=_BAR.sub(_after_bar, self._said()).strip(), files=sorted(files))
+            self._update(
+                "done", said=_BAR.sub(_after_bar, self._said()).strip(), files=sorted(files)
+            )
         except Failure as error:
             self._update("failed", said=str(error))
         finally:
@@ -101,7 +107,9 @@ class Exports:
         return self._log.read_bytes().decode(errors="replace")
 
     def _stamps(self) -> Stamps:
-        files = (path for path in self.folder.rglob("*") if path.is_file() and not path.is_symlink())
+        files = (
+            path for path in self.folder.rglob("*") if path.is_file() and not path.is_symlink()
+        )
         found = stamps(path for path in files if OURS not in path.parts)
         return {Path(path).relative_to(self.folder).as_posix(): it for path, it in found.items()}
 
@@ -125,8 +133,13 @@ def _options(params: Mapping[str | None, click.Parameter]) -> Iterator[dict[str,
             yield about | {"kind": kind, "value": default, "choices": [*param.type.choices]}
         elif isinstance(param.type, click.IntRange):
             yield about | {"kind": "count", "value": default, "most": param.type.max}
-        elif name == "output" and (endings := re.findall(r"\.(\w+)", param.metavar or "")):
-            yield about | {"label": "format", "kind": "one", "value": endings[0], "choices": endings}
+        elif name == "output" and (endings := re.findall(r" \.(\w+)", param.help or "")):
+            yield about | {
+                "label": "format",
+                "kind": "one",
+                "value": endings[0],
+                "choices": endings,
+            }
 
 
 def _scopes(params: Mapping[str | None, click.Parameter]) -> list[str]:

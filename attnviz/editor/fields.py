@@ -55,7 +55,9 @@ class Form:
             yield self.field(key, "flag", bool(value))
         elif key[-1] == "follow" and (tokens := self._tokens(key)):
             yield self.field(key, "word", resolved, choices=tokens)
-        elif kind is str or (kind == list[str] and any(type(it) is PlainValidator for it in checks)):
+        elif kind is str or (
+            kind == list[str] and any(type(it) is PlainValidator for it in checks)
+        ):
             yield self.field(key, "text", _line(default if written is None else written))
         elif inner in (str, list[str], str | int):
             yield self.field(key, "lines", [*map(_line, written or ())])

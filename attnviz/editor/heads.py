@@ -40,7 +40,9 @@ def weights(model: str, sentence: str) -> dict[str, Any]:
     }
 
 
-def capture(model: str, sentence: str, layer: int, head: int, follow: int, expect: int | None) -> str:
+def capture(
+    model: str, sentence: str, layer: int, head: int, follow: int, expect: int | None
+) -> str:
     """`follow` and `expect` count words from 0, so that either may be a word's second occurrence."""
     reading = _reading(model, sentence)
     words = reading.text.words

@@ -9,7 +9,7 @@ from attnviz.editor.fields import Form
 from attnviz.editor.studio import Reel
 from attnviz.film.beat import Beat
 from attnviz.lesson.resolve.route import own_scenes
-from attnviz.script.entries import builtin_script, is_beat
+from attnviz.script.entries import SECTIONS, builtin_script, is_beat
 from attnviz.script.outcomes import OTHERWISE
 
 Entry = dict[str, Any]
@@ -37,7 +37,8 @@ def outline(form: Form, reels: Mapping[str, Reel]) -> Entry:
         for name, entry in zip(names, entries, strict=True)
     ]
     spare = [name for name in dict.fromkeys([*chapters(), *slides]) if name not in names]
-    return {"chapters": listed, "drop": drop, "spare": {name: title(name) for name in spare}}
+    offered = {"spare": {name: title(name) for name in spare}, "reserved": SECTIONS}
+    return {"chapters": listed, "drop": drop} | offered
 
 
 def beat_names(reel: Reel) -> list[str]:

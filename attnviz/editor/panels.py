@@ -16,7 +16,17 @@ from attnviz.script.symbols import SYMBOLS
 
 Group = dict[str, Any]
 _AT_THE_TOP = {"title": ["title"], "credits": ["author", "course"]}  # for what a chapter `reads`
-_SHOWN_ELSEWHERE = "format base seed theme notation scenes drop slides script".split()
+_SHOWN_ELSEWHERE = (
+    "format",
+    "base",
+    "seed",
+    "theme",
+    "notation",
+    "scenes",
+    "drop",
+    "slides",
+    "script",
+)
 _SPOKEN = ("caption", "narration")
 _FIRST = ("text", "word", "lines", "grid")  # kinds of field; the settings follow
 
@@ -46,7 +56,10 @@ def words(form: Form, chapter: Chapter, beat: str, said: Said) -> list[Group]:
     script = entries.chapter_script(chapter, form.loaded.table.get("script", {}))
     default = entries.narrated(entries.default_script(chapter))
     key: Key = ("script", chapter.name, beat)
-    outcomes = [UNSCALED, *(f"{it}_{name}" for it in RELATIONS for name in form.loaded.lesson.scenes)]
+    outcomes = [
+        UNSCALED,
+        *(f"{it}_{name}" for it in RELATIONS for name in form.loaded.lesson.scenes),
+    ]
 
     def wording(name: str) -> Shown:
         is_checked = name in default.get(beat, ())
@@ -59,7 +72,9 @@ def words(form: Form, chapter: Chapter, beat: str, said: Said) -> list[Group]:
     cues = entries.cues_of(script[beat])
     more = [wording(name) for name in texts if name not in _SPOKEN]
     more += [form.field((*key, "cues", it), "text", cues[it], label=f"cues.{it}") for it in cues]
-    more.append(form.field((*key, entries.AUDIO), "text", form.written((*key, entries.AUDIO)) or ""))
+    more.append(
+        form.field((*key, entries.AUDIO), "text", form.written((*key, entries.AUDIO)) or "")
+    )
     more.append(form.field((*key, "skip"), "flag", script[beat].get("skip", False)))
     labels = [
         _wording(form, (*key[:-1], name), entry, None)
@@ -77,7 +92,9 @@ def whole_lesson(form: Form) -> list[Group]:
     theme, base = form.loaded.lesson.theme, form.loaded.origins.tables[0].get("base")
     is_table = isinstance(form.loaded.table.get("theme"), dict)
     key: Key = ("theme", "base") if is_table else ("theme",)
-    looks = form.field(key, "choice", form.written(key) or "dark", choices=[*themes()], label="theme")
+    looks = form.field(
+        key, "choice", form.written(key) or "dark", choices=[*themes()], label="theme"
+    )
     bases = [*dict.fromkeys(filter(None, [*builtin_lessons(), base]))]
     top = [name for name in LessonFile.model_fields if name not in _SHOWN_ELSEWHERE]
     fields = [it for name in top for it in form.of(LessonFile.model_fields[name], (name,))]

@@ -106,7 +106,9 @@ def _tidied(old: str, new: str) -> str:
                 if (place := next(moved, None)) is not None and not after[place][1]:
                     after[place] = (f"{after[place][0]} ", note)
                 else:
-                    rescued.setdefault(first, []).append((code[: -len(code.lstrip()) or None], note))
+                    rescued.setdefault(first, []).append(
+                        (code[: -len(code.lstrip()) or None], note)
+                    )
     lines: list[Line] = []
     for number, line in enumerate([*after, ("", "")]):
         lines += rescued.get(number, ())

@@ -21,6 +21,7 @@ from attnviz.lesson.fonts import default_font_file
 
 LONGEST_WAIT = 20  # seconds, for news
 PAGE = {path.name: path for path in Path(str(files("attnviz.editor") / "web")).iterdir()}
+PAGE["common.css"] = Path(str(files("attnviz.export") / "web" / "common.css"))
 _FOREVER = {"Cache-Control": "private, max-age=3600, immutable"}  # its name is its content's hash
 _TYPES = {".js": "text/javascript", ".css": "text/css"}  # Windows' registry may say otherwise
 

@@ -135,11 +135,15 @@ class Session:
             said = reel.stills[beat].said if beat in reel.stills else Said({}, {})
             groups["numbers"] = panels.numbers(form, reel.brief.chapter)
             groups["words"] = panels.words(form, reel.brief.chapter, beat, said)
-        return state | outline(form, self.studio.reels) | {
-            "title": lesson.title,
-            "theme": "dark" if lesson.theme.is_dark else "light",
-            "notices": [notice.removeprefix(f"{document.path}: ") for notice in loaded.notices],
-            "focus": {"chapter": chapter, "beat": beat},
-            "clip": self.studio.clip and self.studio.clip.name,
-            "groups": groups,
-        }
+        return (
+            state
+            | outline(form, self.studio.reels)
+            | {
+                "title": lesson.title,
+                "theme": "dark" if lesson.theme.is_dark else "light",
+                "notices": [notice.removeprefix(f"{document.path}: ") for notice in loaded.notices],
+                "focus": {"chapter": chapter, "beat": beat},
+                "clip": self.studio.clip and self.studio.clip.name,
+                "groups": groups,
+            }
+        )

@@ -87,13 +87,15 @@ class Studio:
         return any(stamps(reel.inputs) != reel.inputs for reel in self.reels.values())
 
     async def try_out(self, old: Lesson, new: Lesson) -> None:
-        """Raise what only playing can find: half of a quiz, a broken picture, an own scene's key."""
+        """Raise what only playing can find, such as half of a quiz or a broken picture."""
         read_recordings(new, new.scenes)
         self._is_trying = True
         try:
-            for name in _doubtful(old, new, self.focus[0]):
+            for name in _doubtful(old, new):
                 self._schedule()
-                await self._crew.run(partial(preview.stills, brief_for(new, name), "", self._installation))
+                await self._crew.run(
+                    partial(preview.stills, brief_for(new, name), "", self._installation)
+                )
         except RenderError:
             return  # the input is not to blame, and the chapter will show it
         finally:
@@ -109,7 +111,11 @@ class Studio:
         folder = lesson.theme.font_folder
         fonts = lesson.theme.font, stamps(with_contents([Path(folder)] if folder else []))
         if fonts != self._fonts:
-            before, self._fonts, self._installation = self._installation, fonts, planner(lesson.theme)
+            before, self._fonts, self._installation = (
+                self._installation,
+                fonts,
+                planner(lesson.theme),
+            )
             if before not in ("", self._installation):
                 self.stop()
                 self._crew.stop()
@@ -173,7 +179,9 @@ class Studio:
             reel.seconds = {it.beat.name: it.beat.end - it.beat.start for it in timed}
 
     async def _film(self, want: Want) -> None:
-        self._keep_clip(want, await self._crew.run(partial(preview.clip, want.reel.brief, want.beat)))
+        self._keep_clip(
+            want, await self._crew.run(partial(preview.clip, want.reel.brief, want.beat))
+        )
 
     def _keep_clip(self, want: Want, video: bytes) -> None:
         if self._clip and self._clip[1]:
@@ -184,12 +192,14 @@ class Studio:
             file.write_bytes(video)
 
 
-def _doubtful(old: Lesson, new: Lesson, visible: str) -> Iterator[str]:
+def _doubtful(old: Lesson, new: Lesson) -> Iterator[str]:
     for chapter in new.chapters:
         name = chapter.name
         is_cut = name in new.dropped and new.dropped[name] != old.dropped.get(name)
         is_pictured = name in new.pictures and new.pictures[name] != old.pictures.get(name)
         is_reworded = new.script.get(name) != old.script.get(name)
         is_reset = new.settings.get(name) != old.settings.get(name)
-        if name in old.scenes and (is_cut or is_pictured or (chapter.file and (is_reworded or is_reset))):
+        if name in old.scenes and (
+            is_cut or is_pictured or (chapter.file and (is_reworded or is_reset))
+        ):
             yield name

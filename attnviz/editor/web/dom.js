@@ -1,0 +1,86 @@
+// The page is a function of its state. `h` describes an element, and `patch` makes the document
+// agree, keeping the elements that stay, and so the focus. Strings become text, never markup.
+
+/** `key` follows an element as it moves. `after` is given the element each time it is patched. */
+export function h(selector, { key, after, ...properties } = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const flags = Object.keys(properties.is ?? {}).filter((name) => properties.is[name]);
+  delete properties.is;
+  properties.className = [...classes, ...flags].join(" ");
+  return { tag, key: key ?? properties.id, after, properties, children };
+}
+
+export function patch(parent, ...children) {
+  const old = new Map([...parent.childNodes].map((node) => [node.place, node]));
+  const counts = {};
+  const placed = children.flat(Infinity).filter(Boolean).map((child) => {
+    const kind = child.tag ? `${child.tag} ${child.key ?? child.properties.className}` : "text";
+    const place = `${kind} ${(counts[kind] = (counts[kind] ?? 0) + 1)}`;
+    const node = old.get(place) ?? (child.tag ? document.createElement(child.tag) : new Text());
+    old.delete(place);
+    return [Object.assign(node, { place }), child];
+  });
+  old.forEach((node) => node.remove());
+  placed.forEach(([node, child], index) => {
+    if (parent.childNodes[index] !== node) parent.insertBefore(node, parent.childNodes[index] ?? null);
+    if (child.tag) update(node, child);
+    else if (node.data !== child) node.data = child;
+  });
+}
+
+function update(node, { properties, children, after }) {
+  patch(node, children); // a <select> needs its options before its value
+  for (const [name, value] of Object.entries(properties)) {
+    const held = name === "value" || name === "checked" ? node : node.given; // the user sets those
+    if (held?.[name] === value) continue;
+    if (name.startsWith("--")) node.style.setProperty(name, value);
+    else if (!name.includes("-")) node[name] = value;
+    else if (value === undefined) node.removeAttribute(name);
+    else node.setAttribute(name, value);
+  }
+  node.given = properties;
+  after?.(node);
+}
+
+/** A key handler from a table such as {"Alt+ArrowUp": act}. An act that gives false declines. */
+export const keys = (table) => (event) => {
+  const held = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", event.shiftKey && "Shift"];
+  const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
+  const act = table[[...held.filter(Boolean), key].join("+")];
+  if (act && !event.defaultPrevented && !event.isComposing && act(event) !== false) event.preventDefault();
+};
+
+/** A group of buttons is one stop for Tab, and the arrow keys move within it. */
+export function roving(selector, columns = 0) {
+  const move = (step) => ({ currentTarget, target }) => {
+    const all = [...currentTarget.querySelectorAll(selector)];
+    if (!step || !all.includes(target)) return false;
+    all[all.indexOf(target) + step]?.focus();
+  };
+  return keys({ ArrowLeft: move(-1), ArrowRight: move(1), ArrowUp: move(-columns), ArrowDown: move(columns) });
+}
+
+/** One of a few, as a row of buttons. */
+export function pills(label, names, chosen, choose) {
+  const pill = (name, index) =>
+    h("button", {
+      type: "button",
+      value: name,
+      tabIndex: index === Math.max(chosen, 0) ? 0 : -1,
+      "aria-pressed": index === chosen,
+      onclick: () => choose(index),
+    }, name);
+  return h("div.pills", { role: "group", "aria-label": label, onkeydown: roving("button") }, names.map(pill));
+}
+
+export const icon = (glyph, label, properties) =>
+  h("button.icon", { type: "button", title: label, "aria-label": label, ...properties }, glyph);
+
+export const problem = (text, id) => text && h("p.problem", { role: "alert", id: id ?? "", key: "problem" }, text);
+
+export const dialog = (id, title, ...content) =>
+  h("dialog", { id, "aria-label": title },
+    h("header", {}, h("h2", {}, title), icon("×", "Close (Esc)", { onclick: () => byId(id).close() })),
+    content);
+
+export const byId = (id) => document.getElementById(id);

@@ -1,0 +1,155 @@
+// What the visible beat depends on. The server lists the fields; here is a widget for each kind.
+import { byId, h, icon, keys, pills, problem } from "./dom.js";
+import { control, discard, drafts, save, set, shown, type } from "./drafts.js";
+import { grid, gridNote } from "./grid.js";
+import { redraw, state } from "./link.js";
+
+const TABS = { numbers: "Numbers", words: "Words", lesson: "Lesson" };
+const ROLES = { w_q: "query", query: "query", w_k: "key", keys: "key", w_v: "value", values: "value" };
+const SEEDS = 1_000_000;
+const chosenOutcomes = new Map(); // by the field's id
+let tab = "numbers";
+
+export function showTab(name) {
+  tab = name;
+  redraw();
+}
+
+export function inspector() {
+  const names = Object.keys(TABS);
+  const groups = state.groups[tab];
+  return h("aside", { id: "inspector", "aria-label": "What this beat depends on" },
+    pills("Fields", Object.values(TABS), names.indexOf(tab), (index) => showTab(names[index])),
+    h("div.groups", { key: tab, tabIndex: -1 },
+      groups.length ? groups.map(group) : h("p.quiet", {}, `There are no ${tab} to change here.`),
+      tab === "lesson" && state.notices.map((notice) => h("p.quiet", {}, notice))));
+}
+
+function group({ id, title, fields, open }) {
+  const rows = fields.map((field) => (field.kind === "wording" ? wording(field) : row(field, WIDGETS[field.kind](field))));
+  return title ? h("details", { key: id, open }, h("summary", {}, title), rows) : h("section", { key: id }, rows);
+}
+
+function row(field, widget, note = field.kind === "grid" && gridNote(field)) {
+  const reset = () => (byId(field.id)?.focus(), set(field, undefined, {}));
+  return h(`div.field.${field.kind}`, {
+    key: field.place ?? field.id,
+    "--role": `var(--${ROLES[field.key.at(-1)] ?? "ink"})`,
+    onkeydown: keys({ Escape: () => discard(field) }),
+  },
+    h("div.label", {},
+      h("label", { htmlFor: field.id }, field.label),
+      h("small", {}, note),
+      field.own && icon("↺", `Take ${field.id} out of the file`, { onclick: reset })),
+    widget,
+    problem(drafts.get(field.id)?.error, `${field.id}-problem`));
+}
+
+/** `meaning` turns what is typed into a change. Nothing at all takes the key out of the file. */
+function box(field, meaning, { tag = "input", enter = "Enter", ...more } = {}) {
+  return h(tag, {
+    ...control(field),
+    id: field.id,
+    value: shown(field) ?? "",
+    placeholder: field.hint ?? "",
+    autocomplete: "off",
+    spellcheck: field.kind === "wording",
+    dir: "auto",
+    oninput: ({ target: { value } }) => type(field, value, value.trim() ? meaning(value) : {}),
+    onkeydown: keys({ [enter]: () => save(field, true) }),
+    ...more,
+  });
+}
+
+const prose = (field) => box(field, (value) => ({ value }), { tag: "textarea", rows: 1 });
+const typed = (field) => box(field, (text) => ({ typed: text }));
+
+function lines(field) {
+  const meaning = (text) => ({ value: text.split("\n").filter((line) => line.trim()) });
+  const joined = { ...field, value: field.value.join("\n"), hint: "one a line" };
+  return box(joined, meaning, { tag: "textarea", enter: "Ctrl+Enter", rows: 1 });
+}
+
+/** A word is written by name, unless only its position tells it from another. */
+function word(field) {
+  const choose = (index) => {
+    const name = field.choices[index];
+    const isPlain = /\p{L}/u.test(name) && field.choices.filter((it) => it.toLowerCase() === name.toLowerCase()).length === 1;
+    set(field, index, { value: isPlain ? name : index + 1 });
+  };
+  return pills(field.id, field.choices, shown(field), choose);
+}
+
+function seed(field) {
+  const another = () => {
+    const value = Math.floor(Math.random() * SEEDS);
+    set(field, String(value), { value });
+  };
+  return h("div.pair", {}, typed(field), h("button", { id: "another", onclick: another }, "Another"));
+}
+
+const picker = (field, tag, read, properties, ...children) =>
+  h(tag, {
+    ...control(field),
+    id: field.id,
+    onchange: ({ target }) => set(field, target[read], { value: target[read] }),
+    ...properties,
+    [read]: shown(field) ?? "",
+  }, children);
+
+const option = (value, text = value) => h("option", { value }, text);
+
+const WIDGETS = {
+  text: prose,
+  typed,
+  lines,
+  word,
+  seed,
+  grid,
+  flag: (field) => picker(field, "input", "checked", { type: "checkbox" }),
+  choice: (field) => picker(field, "select", "value", {}, field.choices.map((it) => option(it))),
+  colour: (field) =>
+    picker(field, "input", "value", {
+      type: "color",
+      oninput: ({ target: { value } }) => type(field, value, { value }),
+    }),
+};
+
+/** One outcome of an entry is shown at a time: at first, the one that is on the slide. */
+function wording(entry) {
+  const outcome = chosenOutcomes.get(entry.id) ?? entry.holds ?? "otherwise";
+  const isWhole = entry.plain && outcome === "otherwise";
+  const field = {
+    ...entry,
+    place: entry.id,
+    id: isWhole ? entry.id : `${entry.id}.${outcome}`,
+    key: isWhole ? entry.key : [...entry.key, outcome],
+    value: entry.value[outcome] ?? "",
+    own: entry.reworded.includes(outcome),
+  };
+  const named = (name) => (entry.plain ? "always" : name === entry.holds ? `${name} (as now)` : name);
+  const further = (entry.further ?? []).filter((name) => !(name in entry.value));
+  const outcomes = (further.length > 0 || !entry.plain) && h("select", {
+    value: outcome,
+    "aria-label": `The outcome that ${entry.label} is worded for`,
+    onchange: ({ target }) => (chosenOutcomes.set(entry.id, target.value), redraw()),
+  },
+    Object.keys(entry.value).map((name) => option(name, named(name))),
+    h("optgroup", { label: "Word another outcome" }, further.map((name) => option(name))));
+  return row(field, [prose(field), placeholders(field)], outcomes);
+}
+
+function placeholders(field) {
+  const insert = (name) => {
+    const box = byId(field.id);
+    const isJoined = /\w/.test(box.value[box.selectionEnd] ?? "");
+    box.focus();
+    box.setRangeText(isJoined ? `\${${name}}` : `$${name}`, box.selectionStart, box.selectionEnd, "end");
+    box.dispatchEvent(new Event("input"));
+  };
+  const offered = Object.entries(field.placeholders ?? {});
+  const chip = ([name, value]) =>
+    h("button", { title: value, onmousedown: (event) => event.preventDefault(), onclick: () => insert(name) },
+      h("b", {}, `$${name}`), value && h("span", {}, value));
+  return h("div.placeholders", { role: "group", "aria-label": "Placeholders" }, offered.map(chip));
+}
