@@ -20,6 +20,7 @@ from attnviz.lesson import load_lesson
 from attnviz.lesson.brief import brief_for
 from attnviz.lesson.fonts import default_font_file
 from attnviz.render.workers import available_cores
+from tools.bench_editor import editor, editor_memory
 from tools.runs import ROOT, Cost, Desk, unpack
 
 RELEASE = "31bf759"
@@ -134,7 +135,7 @@ def report(whose: str, rows: Iterator[Row]) -> None:
 
 
 COMPARED = {part.__name__: part for part in (video, same_scenes, slides, voice)}
-OURS = {part.__name__: part for part in (the_rest, lecture)}
+OURS = {part.__name__: part for part in (the_rest, lecture, editor, editor_memory)}
 
 
 @click.command(help=__doc__)

@@ -3,12 +3,16 @@
 import threading
 import webbrowser
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from attnviz.builtin import CONFIG, DEFAULT_LESSON, builtin_lessons
 from attnviz.cli.options import Source, notify, reporting
 from attnviz.errors import InputError, reachable
+
+if TYPE_CHECKING:
+    from attnviz.editor.exports import Program
 
 
 @click.command()
@@ -20,8 +24,6 @@ from attnviz.errors import InputError, reachable
 @reporting
 def edit(source: str, port: int, no_open: bool) -> None:
     """Change the lesson in a local page that shows its slides."""
-    from attnviz.cli import main
-    from attnviz.editor.exports import Program
     from attnviz.editor.server import listening, serve
 
     def ready(address: str) -> None:
@@ -33,7 +35,7 @@ def edit(source: str, port: int, no_open: bool) -> None:
     with listening(port) as door:
         lesson = own_file(source)
         output = Source(str(lesson), {}).default_output
-        serve(lesson, output, Program(main.commands, run_command), door, ready)
+        serve(lesson, output, program(), door, ready)
 
 
 def own_file(source: str) -> Path:
@@ -54,6 +56,14 @@ def own_file(source: str) -> Path:
         new.write(f'format = 1\nbase = "{base}"\n')
     notify(f"Started {path} from the built-in lesson “{base}”.")
     return path
+
+
+def program() -> "Program":
+    """The page exports by running the other commands."""
+    from attnviz.cli import main
+    from attnviz.editor.exports import Program
+
+    return Program(main.commands, run_command)
 
 
 def run_command(arguments: list[str]) -> None:

@@ -28,7 +28,7 @@ class Change(BaseModel, extra="forbid"):
     key: Annotated[tuple[Part, ...], Field(min_length=1, max_length=8)]
     value: JsonValue = None
     typed: str | None = None  # as after --set
-    cells: list[list[str]] | None = None  # of a grid
+    cells: Annotated[list[list[str]], Field(min_length=1)] | None = None  # of a grid
     words: list[str] = Field(default_factory=list)  # of its rows
 
 

@@ -61,7 +61,7 @@ class Exports:
         options = {option["name"]: option for option in _options(params)}
         arguments = [f"--scene={chapter}"] * bool(chapter) + [f"--beat={beat}"] * bool(beat)
         if "output" in options:  # it writes one file, whose ending says of what kind
-            (ending,) = _checked(options["output"], chosen.get("output"))
+            (ending,) = _checked(options["output"], str(chosen.get("output")))
             output = _unused(self.folder / "clips" / f"{chapter}-{beat}".rstrip("-"), ending)
         for name, value in chosen.items():
             if name not in options:
@@ -149,7 +149,7 @@ def _scopes(params: Mapping[str | None, click.Parameter]) -> list[str]:
 
 
 def _checked(option: Mapping[str, Any], value: Any) -> list[str]:
-    values = [str(each) for each in (value if option["kind"] == "several" else [value])]
+    values = [str(each) for each in (value if isinstance(value, list) else [value])]
     for each in values if "choices" in option else ():
         if each not in option["choices"]:
             raise InputError(unknown(option["label"], each, option["choices"]))

@@ -31,7 +31,7 @@ def weights(model: str, sentence: str) -> dict[str, Any]:
     words, starts = reading.text.words, reading.text.words.starts()
     lasts = [words.pieces(start)[-1] for start in starts]
     every = np.array([layer.weights for layer in reading.layers])[:, :, lasts]
-    # Heads that have nothing to say put their weight on a marker, or on a causal model's first word.
+    # A head with nothing to say puts its weight on a marker, or on a causal model's first word.
     sinks = [n for n, at in enumerate(starts) if at in reading.text.special or reading.causal > at]
     return {
         "words": [words.spelling(start) for start in starts],
@@ -43,7 +43,7 @@ def weights(model: str, sentence: str) -> dict[str, Any]:
 def capture(
     model: str, sentence: str, layer: int, head: int, follow: int, expect: int | None
 ) -> str:
-    """`follow` and `expect` count words from 0, so that either may be a word's second occurrence."""
+    """`follow` and `expect` count words from 0, as a word may come twice."""
     reading = _reading(model, sentence)
     words = reading.text.words
     lasts = [words.pieces(start)[-1] for start in words.starts()]

@@ -34,12 +34,22 @@ def rewritten(text: str, table: Table) -> str:
 def _update_table(holder: Any, old: Table, new: Table, is_inline: bool) -> None:
     is_inline = is_inline or isinstance(holder, InlineTable)
     for key, value in new.items():
-        if key in old:
+        if value == {} != old.get(key, {}) and not _is_written(holder[key]):
+            del holder[key]
+            holder[key] = _item(value, is_inline)
+        elif key in old:
             _update(holder, key, old[key], value, is_inline)
         else:
             holder[key] = _item(value, is_inline)
     for key in old.keys() - new.keys():
         del holder[key]
+
+
+def _is_written(table: Any) -> bool:
+    """One that is only implied, by [it.part] or it.key, would vanish once it was empty."""
+    return isinstance(table, InlineTable) or (
+        isinstance(table, tomlkit.items.Table) and not table.is_super_table()
+    )
 
 
 def _update(holder: Any, key: str | int, old: Any, new: Any, is_inline: bool) -> None:

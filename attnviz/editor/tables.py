@@ -51,7 +51,9 @@ def _remove(table: Table, key: Key) -> None:
         if isinstance(key[-2:][0], int):  # a head stays, for the sake of the others' places
             key, holder = key[:-1], get(table, key[:-2])
         # An empty section is not the same as none.
-        if holder in ({}, [{}]) and len(key) > (1 if key[0] in (*_SHORTHAND, "notation") else 2):
+        if holder in ({}, [{}]) and len(key) > (
+            1 if key[0] in (*_SHORTHAND, "notation", "slides") else 2
+        ):
             _remove(table, key[:-1])
 
 

@@ -55,12 +55,17 @@ class Wording:
         self._values = values
         self._marks = _marks(roles)
         self._facts = {**(references or {}), **values}
+        self._within: tuple[str, ...] = ()  # the entries that are being filled
 
     def __call__(self, name: str) -> Rich:
         if name not in self._entries:
             known = [*self._values, *self._entries]
             raise InputError(f"script: {unknown('placeholder or label', name, known)}")
-        return self.filled(chosen(self._entries[name], self._facts))
+        if name in self._within:
+            raise InputError(f"script: “{name}” has ${name} in it, which has no value here.")
+        inner = copy(self)
+        inner._within += (name,)
+        return inner.filled(chosen(self._entries[name], self._facts))
 
     def outcome(self, name: str) -> str:
         """The one that holds, of an entry that has several."""

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 KEYS = {
     "Tab": "\ue004", "Enter": "\ue006", "Space": " ", "PageUp": "\ue00e", "PageDown": "\ue00f",
     "End": "\ue010", "Home": "\ue011", "Left": "\ue012", "Up": "\ue013", "Right": "\ue014",
-    "Down": "\ue015",
+    "Down": "\ue015", "Escape": "\ue00c", "Delete": "\ue017", "Ctrl": "\ue009", "Alt": "\ue00a",
 }  # fmt: skip
 PATIENCE = 20  # seconds
 
@@ -43,6 +43,12 @@ class Page:
     def press(self, *names):
         keys = [KEYS.get(name, name) for name in names]
         steps = [{"type": move, "value": key} for key in keys for move in ("keyDown", "keyUp")]
+        self.perform([{"type": "key", "id": "keys", "actions": steps}])
+
+    def chord(self, *names):
+        keys = [KEYS.get(name, name) for name in names]
+        steps = [{"type": "keyDown", "value": key} for key in keys]
+        steps += [{"type": "keyUp", "value": key} for key in reversed(keys)]
         self.perform([{"type": "key", "id": "keys", "actions": steps}])
 
     def focus(self, selector):
@@ -90,6 +96,10 @@ class Chromium(Selenium):
         size = {"width": width, "height": height, "deviceScaleFactor": 1}
         self.devtools("Emulation.setDeviceMetricsOverride", mobile=True, **size)
         self.devtools("Emulation.setTouchEmulationEnabled", enabled=True)
+
+    def resize(self, width, height, scale=1):
+        size = {"width": width, "height": height, "deviceScaleFactor": scale}
+        self.devtools("Emulation.setDeviceMetricsOverride", mobile=False, **size)
 
     def prefer(self, name, value):
         self.devtools("Emulation.setEmulatedMedia", features=[{"name": name, "value": value}])

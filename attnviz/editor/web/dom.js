@@ -1,20 +1,18 @@
 // The page is a function of its state. `h` describes an element, and `patch` makes the document
 // agree, keeping the elements that stay, and so the focus. Strings become text, never markup.
 
-/** `key` follows an element as it moves. `after` is given the element each time it is patched. */
-export function h(selector, { key, after, ...properties } = {}, ...children) {
+/** `key` follows an element about, `is` has classes that come and go, and `after` gets the element. */
+export function h(selector, { key, is = {}, after, ...properties } = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
-  const flags = Object.keys(properties.is ?? {}).filter((name) => properties.is[name]);
-  delete properties.is;
-  properties.className = [...classes, ...flags].join(" ");
-  return { tag, key: key ?? properties.id, after, properties, children };
+  properties.className = [...classes, ...Object.keys(is).filter((name) => is[name])].join(" ");
+  return { tag, kind: `${selector} ${key ?? properties.id}`, after, properties, children };
 }
 
 export function patch(parent, ...children) {
   const old = new Map([...parent.childNodes].map((node) => [node.place, node]));
   const counts = {};
   const placed = children.flat(Infinity).filter(Boolean).map((child) => {
-    const kind = child.tag ? `${child.tag} ${child.key ?? child.properties.className}` : "text";
+    const kind = child.kind ?? "text";
     const place = `${kind} ${(counts[kind] = (counts[kind] ?? 0) + 1)}`;
     const node = old.get(place) ?? (child.tag ? document.createElement(child.tag) : new Text());
     old.delete(place);

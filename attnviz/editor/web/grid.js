@@ -11,6 +11,7 @@ export function grid(field) {
       ...control(field),
       id: row || column ? `${field.id}-${row}-${column}` : field.id,
       value: text,
+      "aria-invalid": Boolean(drafts.get(field.id)?.error) && text !== field.value[row]?.[column],
       tabIndex: row || column ? -1 : 0,
       autocomplete: "off",
       "aria-label": `${field.label}, ${words[row] ?? `row ${row + 1}`}, column ${column + 1}`,
@@ -31,7 +32,7 @@ export function grid(field) {
 
 export function gridNote({ file, drawn }) {
   if (file) return `from ${file}; an edit copies it in`;
-  return drawn.every(Boolean) ? "drawn from the seed" : drawn.some(Boolean) && "faint rows are drawn";
+  return drawn.every(Boolean) ? "drawn from the seed" : drawn.some(Boolean) && "dashed rows are drawn";
 }
 
 function moves(field, row, column) {

@@ -12,11 +12,11 @@ function bar() {
   const opener = (id, text, is) => h("button", { id: `open-${id}`, is, onclick: () => byId(id).showModal() }, text);
   const { state: exported, percent } = state.export;
   const refused = [...drafts].filter(([, draft]) => draft.error).map(([id]) => id);
-  const saved = refused.length ? `not saved: ${refused.join(", ")}` : drafts.size ? "Enter saves" : "saved";
+  const saved = refused.length ? `not saved: ${refused.join(", ")}` : drafts.size ? "Enter saves" : state.problem ? "has a fault" : "saved";
   return h("header", { id: "bar" },
     h("h1", { dir: "auto" }, state.title),
     h("span", { id: "time", title: "The running time, without a voice" }, clock(state.chapters)),
-    h("span", { id: "file" }, `${state.file} · `, h("span", { id: "saved", is: { refused: refused.length } }, saved)),
+    h("span", { id: "file" }, `${state.file} · `, h("span", { id: "saved", is: { refused: refused.length || state.problem } }, saved)),
     icon("↩", "Undo (Ctrl+Z)", { id: "undo", "aria-disabled": !state.undo, onclick: () => step("undo") }),
     icon("↪", "Redo (Ctrl+Shift+Z)", { id: "redo", "aria-disabled": !state.redo, onclick: () => step("redo") }),
     opener("heads", "Heads…"),

@@ -1,0 +1,174 @@
+"""The lesson file is the only state, and the page and a text editor share it."""
+
+import os
+import socket
+import stat
+from pathlib import Path
+
+import pytest
+
+from attnviz.builtin import CONFIG
+from attnviz.editor.changes import Change, draft_of
+from attnviz.editor.document import Conflict, Document
+from attnviz.lesson import load_lesson
+
+LESSON = """\
+# Mine.
+scenes = ["vectors"]
+seed = 1 # lucky
+pace = 1
+
+[walkthrough]
+sentence = "a cat sat"
+follow = "cat"
+"""
+
+
+@pytest.fixture
+def file(write):
+    return write(LESSON)
+
+
+@pytest.fixture
+def editor(start, file):
+    return start(file)
+
+
+def save_elsewhere(editor, file, text):
+    before = editor.get()
+    file.write_text(text)
+    return editor.until(
+        lambda it: (it["epoch"], it["problem"]) != (before["epoch"], before["problem"])
+    )
+
+
+def value_of(state, name):
+    groups = (group for tab in state["groups"].values() for group in tab)
+    return next(it["value"] for group in groups for it in group["fields"] if it["id"] == name)
+
+
+def test_a_change_is_saved_undone_and_redone(editor, file):
+    assert "error" not in editor.set("seed", 2)
+    assert file.read_text() == (new := LESSON.replace("seed = 1", "seed = 2"))
+    assert editor.post("step", direction="undo")["state"]["undo"] is False
+    assert file.read_text() == LESSON
+    editor.post("step", direction="redo")
+    assert file.read_text() == new
+
+
+def test_bad_input_gets_the_command_lines_message_and_changes_nothing(editor, file, attnviz):
+    answer = editor.set("pace", 9)
+    assert (file.read_text(), answer["state"]["undo"]) == (LESSON, False)
+    file.write_text(LESSON.replace("pace = 1", "pace = 9"))
+    assert attnviz("trace", file, status=2).stderr == f"Error: {answer['error']}\n"
+
+
+def test_a_save_from_elsewhere_appears_and_outlasts_a_change_and_its_undo(editor, file):
+    epoch = editor.set("seed", 2)["state"]["epoch"]
+    theirs = file.read_text().replace("pace = 1", "pace = 2 # theirs")
+    assert value_of(save_elsewhere(editor, file, theirs), "pace") == "2"
+    editor.post("edit", changes=[{"key": ["seed"], "value": 3}], epoch=epoch)
+    assert file.read_text() == theirs.replace("seed = 2", "seed = 3")
+    for _ in range(2):
+        editor.post("step", direction="undo")
+    assert file.read_text() == theirs.replace("seed = 2", "seed = 1")
+
+
+def test_the_page_does_not_overwrite_a_value_that_it_has_not_seen(editor, file):
+    epoch = editor.get()["epoch"]
+    file.write_text(theirs := LESSON.replace("seed = 1", "seed = 50"))
+    answer = editor.post("edit", changes=[{"key": ["seed"], "value": 2}], epoch=epoch)
+    assert "seed was changed in the file meanwhile" in answer["error"]
+    assert (file.read_text(), value_of(answer["state"], "seed")) == (theirs, "50")
+
+
+def test_undo_does_not_overwrite_it_either(editor, file):
+    editor.set("seed", 2)
+    file.write_text(theirs := LESSON.replace("seed = 1", "seed = 50"))
+    assert "seed was changed in the file since" in editor.post("step", direction="undo")["error"]
+    assert file.read_text() == theirs
+
+
+def test_a_save_while_a_change_is_checked_wins(file):
+    document = Document(file)
+    draft = draft_of(document, [Change(key=("seed",), value=2)], document.epoch)
+    file.write_text(theirs := LESSON + "causal = true\n")
+    with pytest.raises(Conflict):
+        document.save(draft)
+    assert file.read_text() == theirs
+
+
+def test_an_old_buffer_that_takes_a_change_back_is_noticed(editor, file):
+    editor.set("seed", 2)
+    state = save_elsewhere(editor, file, theirs := LESSON + "causal = true\n")
+    assert "took back seed" in state["caution"]
+    editor.post("step", direction="redo")
+    assert file.read_text() == theirs.replace("seed = 1", "seed = 2")
+
+
+@pytest.mark.parametrize("broken", [LESSON + "causal = ", LESSON + "casual = true"])
+def test_a_broken_file_is_reported_and_left_alone(editor, file, broken):
+    state = save_elsewhere(editor, file, broken)
+    assert (str(file) in state["problem"], value_of(state, "seed")) == (True, "1")
+    assert "Mend the file" in editor.set("seed", 2)["error"]
+    assert file.read_text() == broken
+    assert save_elsewhere(editor, file, LESSON)["problem"] == ""
+
+
+def test_a_save_that_fails_leaves_the_file_whole(editor, file, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    assert "could not be saved: No space left" in editor.set("seed", 2)["error"]
+    assert ([*file.parent.iterdir()], file.read_text()) == ([file], LESSON)
+
+
+def test_a_link_a_mode_and_notepads_habits_are_kept(start, write, tmp_path):
+    content = ("\ufeff" + LESSON.replace("\n", "\r\n")).encode()
+    (real := write(content, "real.toml")).chmod(0o640)
+    (link := tmp_path / "link.toml").symlink_to(real)
+    start(link).set("seed", 2)
+    assert real.read_bytes() == content.replace(b"seed = 1", b"seed = 2")
+    assert (link.is_symlink(), stat.S_IMODE(real.stat().st_mode)) == (True, 0o640)
+
+
+def test_a_new_sentence_keeps_the_followed_word_only_if_it_has_it(editor, file):
+    for sentence, follow in [("the old cat ran", 2), ("dogs bark", 1)]:
+        state = editor.set("walkthrough.sentence", sentence)["state"]
+        assert value_of(state, "walkthrough.follow") == follow
+    assert "follow" not in file.read_text()
+
+
+def test_a_paste_from_a_spreadsheet_becomes_the_table(editor, file):
+    key = ["walkthrough", "embeddings"]
+    text = "a\t1\t0,5\r\ncat\t-2\t0,25\r\nsat\t3\t4\r\n"
+    pasted = editor.post("paste", key=key, text=text)["result"]
+    state = editor.post("edit", changes=[{"key": key} | pasted], epoch=10)["state"]
+    assert value_of(state, "walkthrough.embeddings") == [["1", "0.5"], ["-2", "0.25"], ["3", "4"]]
+    assert "cat = [-2, 0.25]" in file.read_text()
+
+
+@pytest.mark.parametrize(
+    ("given", "made", "base"),
+    [
+        ("short", "my-short.toml", "short"),
+        (CONFIG / "lessons/seeded.toml", "my-seeded.toml", "seeded"),
+        ("new/week6.toml", "new/week6.toml", "attention"),
+    ],
+)
+def test_a_built_in_lesson_or_a_new_name_starts_a_file(attnviz, monkeypatch, given, made, base):
+    opened = []
+    monkeypatch.setattr("attnviz.editor.server.serve", lambda lesson, *_: opened.append(lesson))
+    attnviz("edit", given)
+    assert load_lesson(made).scenes == load_lesson(base).scenes
+    Path(made).write_text("seed = 5")
+    attnviz("edit", given)
+    assert (opened, Path(made).read_text()) == ([Path(made)] * 2, "seed = 5")
+
+
+def test_a_mistyped_name_or_a_taken_port_starts_none(attnviz, tmp_path):
+    assert "ends in .toml" in attnviz("edit", "shrot", status=2).stderr
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "--port" in attnviz("edit", "--port", taken.getsockname()[1], status=2).stderr
+    assert [*tmp_path.iterdir()] == []
