@@ -35,7 +35,7 @@ class Exports:
         self.report: dict[str, Any] = {"state": "idle"}
         self._program, self._lesson, self._log, self._changed = program, lesson, log, changed
         self._commands = {
-            name: {param.name: param for param in command.params}
+            name: {str(param.name): param for param in command.params}
             for name, command in program.commands.items()
             if {"source", "output"} <= {param.name for param in command.params}
         }
@@ -119,7 +119,7 @@ class Exports:
             self._changed()
 
 
-def _options(params: Mapping[str | None, click.Parameter]) -> Iterator[dict[str, Any]]:
+def _options(params: Mapping[str, click.Parameter]) -> Iterator[dict[str, Any]]:
     """None takes free text, so the page cannot name a file or reach --set."""
     for name, param in params.items():
         if not isinstance(param, click.Option) or name in _NOT_OFFERED:
@@ -142,7 +142,7 @@ def _options(params: Mapping[str | None, click.Parameter]) -> Iterator[dict[str,
             }
 
 
-def _scopes(params: Mapping[str | None, click.Parameter]) -> list[str]:
+def _scopes(params: Mapping[str, click.Parameter]) -> list[str]:
     flags = {flag: param for param in params.values() for flag in param.opts}
     scopes = [] if "--scene" in flags and flags["--scene"].required else ["lesson"]
     return scopes + ["chapter"] * ("--scene" in flags) + ["beat"] * ("--beat" in flags)

@@ -133,5 +133,5 @@ def _line(value: Any) -> str:
 def _toml(value: Any) -> str:
     if value is None:
         return ""
-    (holder := tomlkit.inline_table())["value"] = value
-    return holder.item("value").as_string()
+    (holder := tomlkit.array()).append(value)  # in which a table is written inline
+    return holder.as_string()[1:-1]

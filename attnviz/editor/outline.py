@@ -72,7 +72,7 @@ def _progress(reel: Reel | None) -> Entry:
 
 def _beats(reel: Reel) -> Iterator[Entry]:
     names, dropped = beat_names(reel), reel.brief.dropped
-    partners = {}
+    partners: dict[str, str] = {}
     for question, answer in pairwise(names):  # a quiz and its answer are dropped together
         if question in dropped:
             is_quiz = answer in dropped and "question" in reel.brief.wording[question]
