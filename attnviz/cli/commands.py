@@ -12,6 +12,7 @@ import click
 
 from attnviz.builtin import CONFIG, chapters, read_config
 from attnviz.cli import models
+from attnviz.cli.clip import clip
 from attnviz.cli.edit import edit
 from attnviz.cli.options import (
     Commands,
@@ -67,11 +68,15 @@ def render(source: Source, voice: bool, **options: Any) -> None:
     help="Repeatable. [default: png]",
 )
 @click.option("--still", is_flag=True, help="Pictures only in pptx and html, with no animation.")
-def slides(source: Source, formats: list[str], still: bool, **options: Any) -> None:
-    """Make a slide of each beat: as images, a PDF or a deck."""
+@click.option("--bare", is_flag=True, help="Each figure alone: cropped, on a clear background.")
+def slides(source: Source, formats: list[str], still: bool, bare: bool, **options: Any) -> None:
+    """Make a slide of each beat: as images, a PDF, a deck or Markdown."""
     from attnviz.render import render_slides
 
-    _produce(partial(render_slides, formats=formats, still=still), source, **options)
+    _produce(partial(render_slides, formats=formats, still=still, bare=bare), source, **options)
+
+
+main.add_command(clip)
 
 
 def _produce(

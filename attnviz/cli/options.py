@@ -120,6 +120,9 @@ workers_option = click.option(
     metavar="N",
     help="Worker processes. [default: one a core]",
 )
+force_option = click.option(
+    "--force", is_flag=True, help="Draw everything again, ignoring the cache."
+)
 output_option = click.option(
     "-o", "--output", type=Path, metavar="DIR", help="[default: renders/<lesson's name>]"
 )
@@ -128,7 +131,7 @@ output_option = click.option(
 def draws(command: Command) -> Command:
     """Add the options of the commands that draw."""
     for option in (
-        click.option("--force", is_flag=True, help="Draw everything again, ignoring the cache."),
+        force_option,
         click.option(
             "--watch",
             is_flag=True,

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import PIL
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from attnviz.export.slide import Slide
 from attnviz.lesson.fonts import default_font_file
@@ -37,7 +37,8 @@ def write_contact_sheet(lesson: Lesson, slides: Sequence[Slide], target: Path) -
 def _kept_row(paths: list[Path], width: int, colours: Mapping[str, str]) -> bytes:
     files = (*paths, Path(__file__))
     contents = [(path.name, hashlib.sha256(path.read_bytes()).hexdigest()) for path in files]
-    key = cache.key_of(contents, width, colours["rule"], colours["ink"], PIL.__version__)
+    paints = [colours[role] for role in ("background", "rule", "ink")]
+    key = cache.key_of(contents, width, paints, PIL.__version__)
     if (piece := cache.get(key)) is None:
         cache.put(key, piece := _piece(_row(paths, width, colours)))
     return piece
@@ -49,10 +50,17 @@ def _row(paths: list[Path], width: int, colours: Mapping[str, str]) -> Image.Ima
     for column, path in enumerate(paths):
         left = GAP + column * (WIDTH + GAP)
         with Image.open(path) as slide:
-            small = slide.resize((WIDTH, HEIGHT), Image.Resampling.BOX, reducing_gap=1)
+            small = _thumbnail(slide, colours["background"])
         row.paste(small, (left, GAP))
         pen.text((left, GAP + HEIGHT + 6), path.stem, fill=colours["ink"], font=font)
     return row
+
+
+def _thumbnail(slide: Image.Image, background: str) -> Image.Image:
+    if slide.mode == "RGB":
+        return slide.resize((WIDTH, HEIGHT), Image.Resampling.BOX, reducing_gap=1)
+    figure = ImageOps.pad(slide, (WIDTH, HEIGHT), Image.Resampling.BOX)  # it is bare
+    return Image.alpha_composite(Image.new("RGBA", figure.size, background), figure)
 
 
 def _piece(image: Image.Image) -> bytes:

@@ -36,6 +36,10 @@ _PREDICTED, _INTRA = 0, 2
 def set_up(codec: av.VideoCodecContext, width: int, height: int, fps: int) -> None:
     codec.width, codec.height, codec.pix_fmt = width, height, "nv12"
     codec.time_base, codec.framerate, codec.options = Fraction(1, fps), Fraction(fps), dict(X264)
+    tag_colours(codec)
+
+
+def tag_colours(codec: av.VideoCodecContext) -> None:
     codec.colorspace, codec.color_range = Colorspace.ITU709, ColorRange.MPEG
     codec.color_primaries, codec.color_trc = ColorPrimaries.BT709, ColorTrc.IEC61966_2_1
 

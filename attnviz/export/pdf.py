@@ -19,6 +19,7 @@ def write_pdf(lesson: Lesson, slides: Sequence[Slide], target: Path) -> None:
     pages = [
         {
             "picture": "/" + slide.picture("svg").relative_to(root).as_posix(),
+            "area": slide.beat.area,
             "description": slide.description,
             "bookmark": slide.chapter if slide is openers[slide.beat.scene] else None,
             "writing": [asdict(each) for each in sorted(slide.beat.writing, key=_reading_order)],

@@ -1,6 +1,7 @@
 """One slide, as each kind of deck is handed it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from attnviz.film.beat import Beat
@@ -11,6 +12,7 @@ class Slide:
     beat: Beat
     chapter: str  # its title
     files: dict[str, Path]  # by suffix: whichever of png, svg and mp4 were drawn
+    colours: Mapping[str, str] = field(default_factory=dict)  # by role, with its chapter's own
 
     def picture(self, suffix: str = "png") -> Path:
         return self.files[suffix]

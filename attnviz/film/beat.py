@@ -1,8 +1,8 @@
 """What a scene hands back. Every output is derived from beats."""
 
 import re
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from attnviz.notation.rich import Rich
 
@@ -14,6 +14,27 @@ class Area(NamedTuple):
     top: float
     width: float
     height: float
+
+
+FRAME = Area(0, 0, 1920, 1080)
+RULE_COLOURS = ("query", "key", "value", "weight")  # under the title of a cover or a divider
+
+
+class Block(NamedTuple):
+    """Paragraphs, and the size at which they fit their room."""
+
+    paragraphs: tuple[Rich, ...] = ()
+    size: float = 0.0
+    room: Area = FRAME
+
+
+class Prose(NamedTuple):
+    """The words around a figure. A bare picture leaves them out, and a deck sets them as text."""
+
+    kind: Literal["figure", "bullets", "divider", "cover"] = "figure"
+    title: Block = Block()
+    body: Block = Block()  # the bullets, or a cover's credits
+    caption: Block = Block()
 
 
 @dataclass(frozen=True)
@@ -61,6 +82,8 @@ class Beat:
     question: str = ""  # to which `choices` are the answers
     styled_caption: Rich = ()  # with its colours and subscripts
     alt: str = ""  # what a slide shows, for someone who cannot see it
+    prose: Prose = field(default_factory=Prose)
+    area: Area | None = FRAME  # what its stills show of the frame. If bare, it may be nothing
 
     @property
     def texts(self) -> list[str]:

@@ -11,7 +11,7 @@ from PIL import Image
 from attnviz.film.choices import Quality
 from attnviz.film.images import Ink, paint_image
 from attnviz.film.marks import Picture
-from attnviz.film.stamps import SUBPIXELS, Colour, Rectangle, Stamp, stamped
+from attnviz.film.stamps import CLEAR, SUBPIXELS, Colour, Rectangle, Stamp, stamped
 
 # By the values of Manim's LineJointType and CapStyleType.
 _JOINTS = (cairo.LineJoin.MITER, cairo.LineJoin.ROUND, cairo.LineJoin.BEVEL, cairo.LineJoin.MITER)
@@ -32,7 +32,7 @@ class Canvas:
         self._halver.set_source_surface(self._pen.get_target())
         self._halver.get_source().set_filter(cairo.Filter.BILINEAR)
         self._ink = ink
-        self._background = ink(*background)
+        self._background = (*ink(*background[:3]), *background[3:])
 
     def paint(self, stamps: Sequence[Stamp], areas: Iterable[Rectangle]) -> None:
         """Paint each area afresh, from the background up."""
@@ -41,8 +41,10 @@ class Canvas:
             pen.reset_clip()
             pen.rectangle(left, top, right - left, bottom - top)
             pen.clip()
-            pen.set_source_rgb(*self._background)
+            pen.set_operator(cairo.Operator.SOURCE)
+            pen.set_source_rgba(*self._background)
             pen.paint()
+            pen.set_operator(cairo.Operator.OVER)
             for stamp in stamps:
                 reach = stamp.reach
                 if reach[1] < bottom and top < reach[3] and reach[0] < right and left < reach[2]:
@@ -85,9 +87,11 @@ class Canvas:
 
 
 def image_of(picture: Picture, quality: Quality, background: Colour) -> Image.Image:
+    """Against a CLEAR background, it has an alpha channel."""
     canvas, size = Canvas(quality, background), (quality.width, quality.height)
     canvas.paint(next(stamped([picture], quality)), [Rectangle(0, 0, *size)])
-    return Image.frombytes("RGB", size, canvas.pixels.astype("<u4", copy=False).data, "raw", "BGRX")
+    mode, order = ("RGBA", "BGRa") if background == CLEAR else ("RGB", "BGRX")
+    return Image.frombytes(mode, size, canvas.pixels.astype("<u4", copy=False).data, "raw", order)
 
 
 def _surface(width: int, height: int) -> tuple[Pixels, "cairo.Context[cairo.ImageSurface]"]:

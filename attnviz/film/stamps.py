@@ -18,6 +18,7 @@ FAINTEST = 1 / 512  # an opacity that changes no pixel
 FARTHEST = 1000  # units; Cairo's coordinates would overflow not far beyond
 
 Colour = tuple[float, ...]  # RGB or RGBA, from 0 to 1
+CLEAR: Colour = (0.0, 0.0, 0.0, 0.0)
 
 
 class Rectangle(NamedTuple):

@@ -43,6 +43,7 @@ class Brief:
     dropped: tuple[str, ...] = ()  # beats that it plays unseen, for those that build on them
     settings: dict[str, Any] = field(default_factory=dict)  # an own scene's table, as it is given
     conventions: Conventions = field(default_factory=Conventions)
+    bare: bool = False  # its prose stays off the stage, which so holds the figure alone
 
     @property
     def title(self) -> str:
@@ -57,7 +58,7 @@ class Brief:
         return f"{self.place:02}-{self.chapter.name}"
 
 
-def brief_for(lesson: Lesson, name: str) -> Brief:
+def brief_for(lesson: Lesson, name: str, *, bare: bool = False) -> Brief:
     place = lesson.scenes.index(name)
     chapter = lesson.chapters[place]
     scripts = {each.name: _script(each, lesson) for each in lesson.chapters}
@@ -77,6 +78,7 @@ def brief_for(lesson: Lesson, name: str) -> Brief:
         running=Running(lesson.beats, lesson.absent),
         dropped=tuple(lesson.dropped.get(name, ())),
         settings=lesson.settings.get(name, {}),
+        bare=bare,
     )
 
 

@@ -14,7 +14,7 @@ from attnviz.export.h264 import BLOCK, MARGIN, Frame, blocks
 from attnviz.film.canvas import Canvas
 from attnviz.film.choices import Quality
 from attnviz.film.drawings import Drawing
-from attnviz.film.stamps import Colour, Rectangle, differences, stamped
+from attnviz.film.stamps import Colour, Rectangle, Stamp, differences, stamped
 
 Blocks = NDArray[np.bool_]  # for each block of the frame, whether it has changed
 MOST_SLICES = 32  # in a frame; some hardware decoders take no more
@@ -41,6 +41,11 @@ def encode(drawing: Drawing, quality: Quality, background: Colour) -> list[Frame
         frames.append(frame)
         keyframe = False
     return frames
+
+
+def changed_areas(before: list[Stamp], after: list[Stamp], quality: Quality) -> list[Rectangle]:
+    changed = _blocks_in(differences(before, after), quality)
+    return list(_areas(changed, slice(0, len(changed)), quality))
 
 
 class Footage:

@@ -25,6 +25,7 @@ _PAINTING = (
     "render/orders.py",
     "render/engine/vector.py",
 )
+_CUTTING = ("export/animation.py", "export/poster.py", "render/cuts.py", "render/projector.py")
 
 
 def versions() -> dict[str, str]:
@@ -50,6 +51,12 @@ def painter() -> str:
     return key_of(
         versions(), _digests(p for pattern in _PAINTING for p in sorted(root.glob(pattern)))
     )
+
+
+@cache
+def cutter() -> str:
+    """If this changes, clips and posters are made again."""
+    return key_of(painter(), _digests(Path(str(files("attnviz"))) / name for name in _CUTTING))
 
 
 def _digests(paths: Iterable[Path]) -> list[str]:

@@ -10,7 +10,9 @@ from attnviz.film.timeline import Take
 from attnviz.lesson.brief import Brief
 from attnviz.store.stamps import Stamps
 
-Medium = Literal["video", "png", "svg", "audit"]  # "audit" looks at the motion, and draws nothing
+# "audit" looks at the motion, and draws nothing. "reel" keeps it as marks, for clips to be cut
+# from, and "rest" does that for the settled pictures alone.
+Medium = Literal["video", "png", "svg", "audit", "reel", "rest"]
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,15 @@ class Job:
     brief: Brief
     media: tuple[Medium, ...]
     quality: Quality
+
+    @property
+    def is_filmed(self) -> bool:
+        return "video" in self.media or "reel" in self.media
+
+    @property
+    def stock(self) -> Medium:
+        """What its shots are kept as."""
+        return "video" if "video" in self.media else "reel"
 
 
 class View(NamedTuple):

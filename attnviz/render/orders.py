@@ -2,6 +2,7 @@
 
 import hashlib
 import pickle
+import zlib
 from collections.abc import Callable, Iterator
 from io import BytesIO
 from pathlib import Path
@@ -11,9 +12,11 @@ from uuid import uuid4
 from PIL.Image import Image
 
 from attnviz.export.h264 import Frame, unchanged_frame
+from attnviz.film.beat import FRAME, Area
 from attnviz.film.canvas import image_of
 from attnviz.film.choices import Quality
 from attnviz.film.drawings import Drawing
+from attnviz.film.extent import pixels_of
 from attnviz.film.stamps import Colour
 from attnviz.film.timeline import Shot
 from attnviz.render.encoder import encode
@@ -30,6 +33,7 @@ class Order(NamedTuple):
     drawing: Drawing
     background: Colour
     medium: Medium = "video"
+    area: Area = FRAME  # of a still
 
 
 class Batch(NamedTuple):
@@ -46,6 +50,9 @@ class Orders:
 
     def place(self, order: Order) -> str:
         """The key under which it will be on the shelf."""
+        if order.medium == "reel":
+            order = order._replace(drawing=order.drawing._replace(before=None))
+            return self.fill(order, lambda: zlib.compress(pickle.dumps(order), 1))
         key = self._key(order)
         if self._lacks(key):
             self._waiting[key] = order
@@ -72,9 +79,9 @@ class Orders:
         return self._batches
 
     def _key(self, order: Order) -> str:
-        drawing, background, medium = order
+        drawing, *manner = order
         whole = drawing.before is None
-        return key_of(painter(), self._quality, medium, background, whole, drawing.digest())
+        return key_of(painter(), self._quality, manner, whole, drawing.digest())
 
     def _lacks(self, key: str) -> bool:
         lacking = key not in self.missed and not self._shelf.has(key)
@@ -97,11 +104,17 @@ class Orders:
 def draw(batch: Batch, shelf: Shelf, quality: Quality) -> None:
     orders: dict[str, Order] = pickle.loads(batch.file.read_bytes())
     batch.file.unlink()
-    for key, (drawing, background, medium) in orders.items():
+    for key, (drawing, background, medium, area) in orders.items():
         if medium == "video":
             shelf.keep(key, segment(encode(drawing, quality, background)))
         else:
-            shelf.keep(key, png(image_of(next(drawing.pictures()), quality, background)))
+            image = image_of(next(drawing.pictures()), quality, background)
+            shelf.keep(key, png(image.crop(pixels_of(area, quality))))
+
+
+def unreeled(key: str, shelf: Shelf) -> Order:
+    order: Order = pickle.loads(zlib.decompress(shelf.path(key).read_bytes()))
+    return order
 
 
 def segment(frames: list[Frame]) -> bytes:

@@ -59,17 +59,16 @@ def joined(record: Record, last: Record | None, job: Job, orders: Orders) -> lis
     (beat, events, rest), *later = record.takes
     frames = frames_in(JOIN / job.brief.pace, job.quality.fps)
     shots = [Shot(1, record.opening_segment), Shot(frames - 1)]
-    if (view := record.opening) and {"video", "audit"} & {*job.media}:
+    if (view := record.opening) and (job.is_filmed or "audit" in job.media):
         start = last.closing if last else View([], view.background)
         if not start or start.background != view.background:
             start = view  # a cut
         changes = between(start.picture, view.picture)
         if "audit" in job.media:
             beat = replace(beat, faults=[*crossings(tracks(changes)), *beat.faults])
-        if "video" in job.media:
-            shots = [
-                Shot(frames, orders.place(Order(Move(None, changes, frames), view.background)))
-            ]
+        if job.is_filmed:
+            order = Order(Move(None, changes, frames), view.background, job.stock)
+            shots = [Shot(frames, orders.place(order))]
     return [Take(beat, [*shots, *events], rest), *later]
 
 

@@ -74,18 +74,25 @@ def chosen(lesson: Lesson, options: Options) -> list[str]:
 
 
 def produce(
-    lesson: Lesson, names: Sequence[str], media: tuple[Medium, ...], scratch: Path, options: Options
+    lesson: Lesson,
+    names: Sequence[str],
+    media: tuple[Medium, ...],
+    scratch: Path,
+    options: Options,
+    *,
+    bare: bool = False,
+    alone: bool = False,
 ) -> tuple[list[Played], Shelf]:
-    """Plan these chapters, and draw whatever the cache lacks."""
+    """Plan these chapters, and draw whatever the cache lacks. `alone`, each opens from nothing."""
     quality, installation = QUALITIES[options.quality], planner(lesson.theme)
     shelf = Shelf(scratch / "shelf", options.force)
-    shelf.folder.mkdir()
+    shelf.folder.mkdir(exist_ok=True)
     # A chapter's motion starts from where the one before it ends, even if that is not wanted.
-    moving = {"video", "audit"} & {*media}
+    moving = {"video", "reel", "audit"} & {*media} and not alone
     before = dict(zip(lesson.scenes[1:], lesson.scenes, strict=False)) if moving else {}
     needed = {*names, *map(before.get, names)}
     jobs = [
-        Job(brief_for(lesson, name), media if name in names else (), quality)
+        Job(brief_for(lesson, name, bare=bare), media if name in names else (), quality)
         for name in lesson.scenes
         if name in needed
     ]

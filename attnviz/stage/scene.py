@@ -8,7 +8,7 @@ from typing import Any, Protocol, Self
 from manim import Animation, VMobject
 
 from attnviz.errors import InputError
-from attnviz.film.beat import Beat, Choice
+from attnviz.film.beat import Beat, Block, Choice, Prose
 from attnviz.film.marks import PROMPT, Mark, Picture
 from attnviz.film.timeline import JOIN, Cue, hold, reading
 from attnviz.notation.rich import Content, plain
@@ -46,6 +46,7 @@ class BeatScene(BriefedScene):
         self.beats: list[Beat] = []
         self._timekeeper = timekeeper
         self._choices: list[Choice] = []
+        self._prose = Prose()
         self._header: Drawable = None
         self._caption: Text | None = None
         self._next_caption: Text | None = None  # it comes on with the beat's first step
@@ -60,8 +61,13 @@ class BeatScene(BriefedScene):
     def setup(self) -> None:
         route = self._brief.route
         names = [Wording(route, {})(name) for name in route]
-        self._header = header(self.label("title"), names, self._brief.place - 1)
+        title, strip = header(self.label("title"), names, self._brief.place - 1)
+        self._prose = Prose(title=Block((self.label("title"),), title.size))
+        self._header = self._unless_bare([title, strip])
         self.open_on(self._header)
+
+    def _unless_bare(self, prose: Drawable) -> Drawable:
+        return None if self._brief.bare else prose
 
     def open_on(self, *things: Drawable) -> None:
         """Put things on the stage at once, as a chapter does with what the last one ended on."""
@@ -83,7 +89,9 @@ class BeatScene(BriefedScene):
         self._references = self._brief.references(self._begun)
         if self._is_dropped and self._last_seen is None:
             self._last_seen = picture_of(self.mobjects)
-        self._next_caption = write(CAPTION, self.label("caption"), size=37, lines=2)
+        caption = write(CAPTION, words := self.label("caption"), size=37, lines=2)
+        self._prose = self._prose._replace(caption=Block((words,) if words else (), caption.size))
+        self._next_caption = Text() if self._brief.bare else caption
         tag(self._next_caption, entrance=PROMPT, key=None, sources=())
         return self
 
@@ -131,6 +139,7 @@ class BeatScene(BriefedScene):
             question=plain(self.label("question")) if self._choices else "",
             faults=audit(self.mobjects) if not keeper or keeper.wants_faults else [],
             alt=self._alt_text(),
+            prose=self._prose,
         )
         if keeper:
             keeper.settle(self, beat)

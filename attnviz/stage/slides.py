@@ -4,7 +4,8 @@ from functools import cached_property
 
 import regex
 
-from attnviz.notation.rich import Content, plain
+from attnviz.film.beat import RULE_COLOURS, Block, Prose
+from attnviz.notation.rich import Rich, plain, rich
 from attnviz.stage.box import CAPTION, PX, STAGE, Box, Drawable
 from attnviz.stage.lesson_scene import LessonScene
 from attnviz.stage.marks import keyed
@@ -19,7 +20,6 @@ from attnviz.stage.widgets.picture import picture
 WHOLE = STAGE._replace(bottom=CAPTION.y)  # where there is no caption
 FORMULA_HEIGHT = 230 * PX  # of its panel, where it shares the stage
 RULE = Box.at(0, 0, 350 * PX, 9 * PX)
-RULE_COLOURS = ("query", "key", "value", "weight")
 
 
 class Slide(LessonScene):
@@ -42,7 +42,9 @@ class Slide(LessonScene):
         self.beat("slide")
         if self.is_divider:
             _, heading, _ = WHOLE.rows(1, 2, 1.5)
-            self.show(_heading(heading, self.label("title")))
+            title, drawn = _heading(heading, self.label("title"))
+            self._prose = self._prose._replace(kind="divider", title=title)
+            self.show(self._unless_bare(drawn))
             return
         image, formula = self._part("picture"), self.label("formula")
         stage = STAGE if self.label("caption") else WHOLE
@@ -54,17 +56,21 @@ class Slide(LessonScene):
         elif formula:
             figures.append(Formula(stage.inset(Gap.WIDE), formula, size=Size.TITLE))
         words, frame = stage.columns(1, 1, gap=Gap.WIDE) if self.points and image else [stage] * 2
-        points = bullets(words, [self.label(name) for name in self.points])
-        self.show(figures, picture(frame, image) if image else None, points[:1])
+        texts = tuple(map(self.label, self.points))
+        if points := bullets(words, texts):
+            body = Block(texts, points[0][1].size, words.area)
+            self._prose = self._prose._replace(kind="bullets", body=body)
+        self.show(figures, picture(frame, image) if image else None, self._unless_bare(points[:1]))
         for name, point in zip(self.points[1:], points[1:], strict=True):
-            self.cue(name).also(point)
+            self.cue(name).also(self._unless_bare(point))
 
     def _cue_words(self, name: str) -> str:
         """A bullet arrives as the narration says it, if it does."""
         return regex.sub(r"^\W+|\W+$", "", plain(self.label(name)))
 
     def _alt_text(self) -> str:
-        texts = (plain(self.label(name)) for name in (*self.points, "formula", "alt"))
+        drawn = () if self._brief.bare else self.points
+        texts = (plain(self.label(name)) for name in (*drawn, "formula", "alt"))
         return "; ".join(filter(None, texts))
 
 
@@ -80,22 +86,27 @@ class Title(LessonScene):
         above, below = (1.9, 0.1) if logo else (0.7, 1.3)
         crest, heading, *lines, _ = WHOLE.rows(above, 3.4, 0.9, 0.9, below, gap=Gap.TIGHT)
         crest = crest.shrunk_to(WHOLE.width / 2)
-        self.show(picture(crest, logo) if logo else None, _heading(heading, self.lesson_title))
+        title, drawn = _heading(heading, rich(self.lesson_title))
+        self.show(picture(crest, logo) if logo else None, self._unless_bare(drawn))
         styles = [(author, Size.LARGE, "ink"), (course, Size.BODY, "muted")]
-        given = zip(lines, (style for style in styles if style[0]), strict=False)
-        self.also(
-            InTurn(
-                write(box, text, size=size, role=role, lines=2) for box, (text, size, role) in given
-            )
+        given = [(rich(text, role=role), size) for text, size, role in styles if text]
+        written = InTurn(
+            write(box, text, size=size, lines=2)
+            for box, (text, size) in zip(lines, given, strict=False)
         )
+        self.also(self._unless_bare(written))
+        room = lines[0]._replace(bottom=lines[1].bottom).area
+        body = Block(tuple(text for text, _ in given), Size.LARGE.value, room)
+        self._prose = Prose("cover", title, body, self._prose.caption)
 
     def _alt_text(self) -> str:
         return plain(self.label("narration"))
 
 
-def _heading(box: Box, title: Content) -> Drawable:
+def _heading(box: Box, title: Rich) -> tuple[Block, Drawable]:
     """Over a rule in the colours that the lecture is told in."""
     words, under = box.rows(4, 1, gap=0)
     bars = under.shrunk_to(RULE.width, RULE.height).columns(1, 1, 1, 1, gap=Gap.TIGHT)
     rule = keyed([tile(bar, role) for bar, role in zip(bars, RULE_COLOURS, strict=True)], "rule")
-    return [write(words, title, size=Size.TITLE, bold=True, lines=2), rule]
+    text = write(words, title, size=Size.TITLE, bold=True, lines=2)
+    return Block((title,), float(text.size), words.area), [text, rule]

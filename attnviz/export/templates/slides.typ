@@ -3,7 +3,7 @@
 #let px = 0.5pt
 
 #set document(title: data.title, author: data.author, description: data.course, date: none)
-#set page(width: 1920 * px, height: 1080 * px, margin: 0pt)
+#set page(margin: 0pt, fill: none)
 #set text(font: data.fonts, weight: 500, ligatures: false, features: (calt: 0))
 #set text(fill: rgb(0, 0, 0, 0), top-edge: "cap-height", bottom-edge: "baseline")
 #set text(..data.language, dir: ltr) // each text is placed from the left
@@ -23,9 +23,10 @@
 }
 
 #for slide in data.pages {
-  page({
+  let (left, top, width, height) = slide.area.map(length => length * px)
+  page(width: width, height: height, {
     if slide.bookmark != none { heading(slide.bookmark) }
     place(image(slide.picture, width: 100%, height: 100%, alt: slide.description))
-    slide.writing.map(unseen).join()
+    place(dx: -left, dy: -top, box(width: 1920 * px, slide.writing.map(unseen).join()))
   })
 }

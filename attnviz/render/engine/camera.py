@@ -2,14 +2,15 @@
 
 import math
 
-from manim import Camera, PMobject, Scene, VMobject
+from manim import Camera, PMobject, Rectangle, Scene, VMobject
 from manim.mobject.types.image_mobject import AbstractImageMobject
-from PIL.Image import Image
+from PIL.Image import Image, frombytes
 
-from attnviz.film.stamps import FRAME_WIDTH
+from attnviz.film.stamps import FRAME_WIDTH, Colour
 from attnviz.render.job import View
+from attnviz.render.orders import png
 from attnviz.stage.box import leaves
-from attnviz.stage.marks import is_plain, picture_of
+from attnviz.stage.marks import is_plain, mark_of, picture_of
 
 _DRAWN = (VMobject, PMobject, AbstractImageMobject)  # a ValueTracker, say, is not
 
@@ -34,9 +35,37 @@ def view_of(scene: Scene) -> View | None:
     drawn = (leaf for leaf in leaves(scene.mobjects) if isinstance(leaf, _DRAWN))
     if not (is_fixed(camera) and all(map(is_plain, drawn))):
         return None
-    return View(picture_of(scene.mobjects), tuple(camera.background_color.to_rgb().tolist()))
+    return View(picture_of(scene.mobjects), _background(camera))
 
 
 def photograph(scene: Scene) -> Image:
     scene.renderer.update_frame(scene)
     return camera_of(scene).get_image().convert("RGB")
+
+
+def cut_out(scene: Scene) -> Image:
+    """A photograph on a clear background."""
+    camera = camera_of(scene)
+    opacity, camera.background_opacity = camera.background_opacity, 0.0
+    camera.background[:] *= bool(camera.background_image)  # Cairo takes no opacity for no colour
+    scene.renderer.update_frame(scene)
+    image = camera.get_image()
+    image = frombytes("RGBa", image.size, image.tobytes()).convert("RGBA")
+    camera.background_opacity = opacity
+    return image
+
+
+def snapshot(scene: Scene, *, bare: bool) -> View:
+    """What marks cannot tell, as one mark that is painted with its photograph."""
+    image, picture = cut_out(scene) if bare else photograph(scene), []
+    if box := image.getbbox() if bare else (0, 0, *image.size):
+        left, top, right, bottom = box
+        pixel = FRAME_WIDTH / image.width
+        mount = Rectangle(width=right - left, height=bottom - top, fill_opacity=1, stroke_width=0)
+        mount.shift(((left + right - image.width) / 2, (image.height - top - bottom) / 2, 0))
+        picture = [mark_of(mount).but(points=mount.points * pixel, image=png(image.crop(box)))]
+    return View(picture, _background(camera_of(scene)))
+
+
+def _background(camera: Camera) -> Colour:
+    return tuple(camera.background_color.to_rgb().tolist())

@@ -7,14 +7,16 @@ from itertools import groupby
 
 from manim import Scene
 
-from attnviz.film.beat import Beat, Line
+from attnviz.film.beat import FRAME, Area, Beat, Line
 from attnviz.film.changes import Change
 from attnviz.film.drawings import Flipbook, Move
+from attnviz.film.extent import extent
 from attnviz.film.marks import Mark, Picture
 from attnviz.film.motion import crossings, tracks
+from attnviz.film.stamps import CLEAR
 from attnviz.film.timeline import Cue, Noise, Shot, Take
 from attnviz.render.encoder import Footage
-from attnviz.render.engine.camera import photograph, view_of
+from attnviz.render.engine.camera import photograph, snapshot, view_of
 from attnviz.render.engine.vector import svg_of
 from attnviz.render.job import Job, Medium, Record, View
 from attnviz.render.orders import BATCH, Order, Orders, png, segment
@@ -25,7 +27,7 @@ class Recorder:
     def __init__(self, job: Job, orders: Orders) -> None:
         self.record = Record()
         self.wants_faults = bool(job.media)  # a mere plan needs only the times
-        self.is_filming = "video" in job.media
+        self.is_filming = job.is_filmed
         self.is_opening = True  # until the chapter's first picture is known
         self.job, self._orders = job, orders
         self._events: list[Shot | Cue | Noise | Line] = []
@@ -79,7 +81,7 @@ class Recorder:
             self.note(Shot(frames := sum(moments)))
             return frames
         done = len(self._events)
-        views = (view_of(scene) for _ in moments)
+        views = (self._filmable(scene, view_of(scene)) for _ in moments)
         for background, run in groupby(views, lambda view: view and view.background):
             (self._flip if background else partial(self._shoot, scene))(run)
         return sum(event.frames for event in self._events[done:] if isinstance(event, Shot))
@@ -88,21 +90,35 @@ class Recorder:
         view = view_of(scene)
         if self.is_opening:
             self.open(scene, view)
-        rest = self._keyframe(scene, view) if self.is_filming else None
-        beat = replace(beat, faults=[*beat.faults, *dict.fromkeys(self._faults)])
+        rest = self._keyframe(scene, view) if self.is_filming or "rest" in self.job.media else None
+        still = view
+        area: Area | None = FRAME
+        if self.job.brief.bare:
+            still = (view or snapshot(scene, bare=True))._replace(background=CLEAR)
+            area = extent(still.picture)
+        beat = replace(beat, faults=[*beat.faults, *dict.fromkeys(self._faults)], area=area)
         self.record.takes.append(Take(beat, self._events, rest))
         images = [medium for medium in self.job.media if medium in ("png", "svg")]
-        self.record.stills.append({medium: self._still(scene, view, medium) for medium in images})
+        self.record.stills.append(
+            {it: self._still(scene, still, it, area) for it in images if area}
+        )
         self.record.closing = view
         # Each beat starts on a keyframe, so that it can stand alone.
         self._events, self._faults, self._shown = [], [], None
+
+    def _filmable(self, scene: Scene, view: View | None) -> View | None:
+        """A reel holds nothing but marks."""
+        if view or self.job.stock == "video":
+            return view
+        return snapshot(scene, bare=self.job.brief.bare)
 
     def _before(self, view: View) -> Picture | None:
         shown = self._shown
         return shown.picture if shown and shown.background == view.background else None
 
     def _film(self, drawing: Move | Flipbook, last: View) -> None:
-        self.note(Shot(drawing.frames, self._orders.place(Order(drawing, last.background))))
+        order = Order(drawing, last.background, self.job.stock)
+        self.note(Shot(drawing.frames, self._orders.place(order)))
         self._shown = last
 
     def _flip(self, views: Iterator[View | None]) -> None:
@@ -124,19 +140,19 @@ class Recorder:
         self._shown = None
 
     def _keyframe(self, scene: Scene, view: View | None) -> str:
-        if view:
-            return self._orders.place(Order(Flipbook(None, [view.picture]), view.background))
+        if view := self._filmable(scene, view):
+            drawing = Flipbook(None, [view.picture])
+            return self._orders.place(Order(drawing, view.background, self.job.stock))
         footage = Footage(self.job.quality)
         footage.add(photograph(scene))
         return self._orders.shelve(segment(footage.frames))
 
-    def _still(self, scene: Scene, view: View | None, medium: Medium) -> str:
+    def _still(self, scene: Scene, view: View | None, medium: Medium, area: Area) -> str:
+        svg = partial(svg_of, scene, area, bare=self.job.brief.bare)
         if not view:
-            return self._orders.shelve(svg_of(scene) if medium == "svg" else png(photograph(scene)))
-        order = Order(Flipbook(None, [view.picture]), view.background, medium)
-        if medium == "svg":
-            return self._orders.fill(order, lambda: svg_of(scene))
-        return self._orders.place(order)
+            return self._orders.shelve(svg() if medium == "svg" else png(photograph(scene)))
+        order = Order(Flipbook(None, [view.picture]), view.background, medium, area)
+        return self._orders.fill(order, svg) if medium == "svg" else self._orders.place(order)
 
 
 def _is_flat(mark: Mark) -> bool:

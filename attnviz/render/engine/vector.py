@@ -7,8 +7,10 @@ from typing import Any
 import cairo
 import numpy as np
 from manim import Camera, Mobject, Scene, VMobject
+from PIL.Image import Image
 
-from attnviz.render.engine.camera import camera_of, is_fixed, photograph
+from attnviz.film.beat import Area
+from attnviz.render.engine.camera import camera_of, cut_out, is_fixed, photograph
 
 WIDTH, HEIGHT = 1920, 1080
 FINEST = 1 / 8  # pixels
@@ -25,24 +27,27 @@ class _VectorPen(Camera):
         return (super().transform_points_pre_display(mobject, points) / grid).round() * grid
 
 
-def svg_of(scene: Scene) -> bytes:
+def svg_of(scene: Scene, area: Area, *, bare: bool) -> bytes:
     camera = camera_of(scene)
     members = camera.get_mobjects_to_display([*scene.mobjects, *scene.foreground_mobjects])
     vectors = [m for m in members if isinstance(m, VMobject) and not m.get_background_image()]
     # In memory, since Cairo says nothing of a write that fails as it finishes a file.
-    with cairo.SVGSurface(file := BytesIO(), WIDTH, HEIGHT) as surface:
+    with cairo.SVGSurface(file := BytesIO(), area.width, area.height) as surface:
         surface.set_document_unit(cairo.SVGUnit.PX)
+        context = cairo.Context(surface)
+        context.translate(-area.left, -area.top)
         if is_fixed(camera) and len(vectors) == len(members):
-            _paint_vectors(cairo.Context(surface), camera, vectors)
+            if not bare:
+                context.set_source_rgb(*camera.background_color.to_rgb())
+                context.paint()
+            _paint_vectors(context, camera, vectors)
         else:
-            _paint_picture(cairo.Context(surface), scene)
+            _paint_picture(context, cut_out(scene) if bare else photograph(scene))
     # Cairo names the surface by how many the process has made, which would vary between runs.
     return re.sub(rb' id="surface\d+"', b"", file.getvalue(), count=1)
 
 
 def _paint_vectors(context: Any, camera: Camera, vectors: list[VMobject]) -> None:
-    context.set_source_rgb(*camera.background_color.to_rgb())
-    context.paint()
     context.translate(WIDTH / 2, HEIGHT / 2)
     context.scale(WIDTH / camera.frame_width, -WIDTH / camera.frame_width)
     pen = _VectorPen(pixel_width=16, pixel_height=9)
@@ -70,12 +75,11 @@ def _paint_image(context: Any, png: bytes) -> None:
     context.restore()
 
 
-def _paint_picture(context: Any, scene: Scene) -> None:
+def _paint_picture(context: Any, picture: Image) -> None:
     """A frame with an image or another camera goes in whole, as pixels."""
-    picture = photograph(scene)
-    pixels = memoryview(bytearray(picture.tobytes("raw", "BGRX")))
+    pixels = memoryview(bytearray(picture.convert("RGBA").tobytes("raw", "BGRa")))
     context.scale(WIDTH / picture.width, HEIGHT / picture.height)
     context.set_source_surface(
-        cairo.ImageSurface.create_for_data(pixels, cairo.FORMAT_RGB24, *picture.size)
+        cairo.ImageSurface.create_for_data(pixels, cairo.FORMAT_ARGB32, *picture.size)
     )
     context.paint()

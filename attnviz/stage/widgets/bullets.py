@@ -16,7 +16,7 @@ INDENT, LEAST_GAP, WIDEST_GAP = 1.0, 0.95, 1.5  # ems
 MOST_LINES = 12
 
 
-def bullets(box: Box, points: Sequence[Rich]) -> list[Drawable]:
+def bullets(box: Box, points: Sequence[Rich]) -> list[tuple[Drawable, Text]]:
     """As one block in the middle of the box. Each is a dot and its text."""
     if not points:
         return []
@@ -34,13 +34,13 @@ def bullets(box: Box, points: Sequence[Rich]) -> list[Drawable]:
     wide = min(box.width, INDENT * em + max(text.advance for text in texts))
     block = Box.at(box.x, box.y, wide, sum(heights) + gap * (len(texts) - 1))
     edge, inwards = (block.left, em) if align == "left" else (block.right, -em)
-    placed: list[Drawable] = []
+    placed: list[tuple[Drawable, Text]] = []
     top = block.top
     for text, height in zip(texts, heights, strict=True):
         y = top - height / 2
         first_line = y + (text.line_height - CAP_HEIGHT * em) / 2
         dot = disc(np.array([edge + 0.2 * inwards, first_line, 0]), "muted", 0.15 * size)
-        placed.append([dot, text.put_in(box).put(edge + INDENT * inwards, y)])
+        placed.append((dot, text.put_in(box).put(edge + INDENT * inwards, y)))
         top -= height + gap
     return placed
 

@@ -11,10 +11,10 @@ NAME_SIZE = 24
 GAP = 12 * PX
 
 
-def header(title: Rich, names: list[Rich], current: int) -> Drawable:
+def header(title: Rich, names: list[Rich], current: int) -> tuple[Text, Drawable]:
     title_box, strip_box = HEADER.columns(1, 1, gap=0.3)
     heading = write(title_box, title, size=50, bold=True, align="left")
-    return tag([heading, _strip(strip_box, names, current)], entrance=PROMPT)
+    return tag((heading, _strip(strip_box, names, current)), entrance=PROMPT)
 
 
 def _strip(box: Box, names: list[Rich], current: int) -> Drawable:
