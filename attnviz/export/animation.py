@@ -2,57 +2,42 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import chain, islice
 from math import ceil
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import av
 from av.filter import Graph
 from av.filter.context import FilterContext
-from av.video.reformatter import ColorRange, Colorspace, Interpolation
 
 from attnviz.export.h264 import tag_colours
 from attnviz.export.mp4 import FAST_START
-from attnviz.film.canvas import Pixels
 
-SHARP_FRAMES = 3  # a player stays on the last frame, so these get far more bits than the motion
+SHARP_FRAMES = 3  # at the end of a deck's clip, in which the encoder catches up with the picture
 FASTEST_GIF = 50  # frames a second; browsers slow down any that is faster
+PixelFormat = Literal["nv12", "bgra"]
 
 
 class Frames(NamedTuple):
-    play: Callable[[], Iterable[Pixels]]  # from the start, each time
+    play: Callable[[PixelFormat], Iterable[av.VideoFrame]]  # from the start, each time
     length: int
     fps: int
 
 
-def write_deck_clip(frames: Frames, target: Path) -> None:
-    """A hundred of these must go in one e-mail."""
-    ending = f"{max(0, frames.length - SHARP_FRAMES)},{frames.length}"
-    _write_h264(frames, target, 30, f"psy=0:me=umh:merange=32:ref=3:zones={ending},b=5")
+def write_h264(frames: Frames, target: Path, *, crf: int, ending: int = 1) -> None:
+    """High profile in 4:2:0 at a steady rate, which is what PowerPoint and Keynote ask for.
 
-
-def write_lone_mp4(frames: Frames, target: Path) -> None:
-    _write_h264(frames, target, 20, "psy=0:ref=3")
-
-
-def _write_h264(frames: Frames, target: Path, crf: int, tuning: str) -> None:
-    """High profile in 4:2:0 at a steady rate, which is what PowerPoint and Keynote ask for."""
-
-    def converted(frame: av.VideoFrame) -> av.VideoFrame:
-        return frame.reformat(
-            format="yuv420p",
-            dst_colorspace=Colorspace.ITU709,
-            dst_color_range=ColorRange.MPEG,
-            interpolation=Interpolation.AREA | Interpolation.ACCURATE_RND,
-            threads=1,
-        )
-
-    options = {"preset": "medium", "tune": "animation", "crf": str(crf), "x264-params": tuning}
+    Its last frames get `ending` times the usual bits.
+    """
+    zone = f"{max(0, frames.length - SHARP_FRAMES)},{frames.length},b={ending}"
+    options = {"preset": "veryfast", "tune": "animation", "crf": str(crf), "threads": "1"}
+    options["x264-params"] = f"psy=0:ref=2:zones={zone}"
     with av.open(target, "w", "mp4", FAST_START) as file:
-        stream = file.add_stream("libx264", frames.fps, options | {"threads": "1"})
+        stream = file.add_stream("libx264", frames.fps, options)
         tag_colours(stream.codec_context)
-        _encode(_pictures(frames, converted), stream)
+        _encode(_pictures(frames, "nv12"), stream)
 
 
 def write_webp(frames: Frames, target: Path) -> None:
@@ -102,17 +87,19 @@ def _source(graph: Graph, like: av.VideoFrame) -> FilterContext:
     return graph.add_buffer(**size, format=like.format, time_base=like.time_base)
 
 
-WRITERS = {"deck": write_deck_clip, "mp4": write_lone_mp4, "gif": write_gif, "webp": write_webp}
+WRITERS: dict[str, Callable[[Frames, Path], None]] = {
+    # Over a hundred of these must go in one e-mail. PowerPoint stays on a clip's last frame,
+    # where the web page puts a picture in its place.
+    "pptx": partial(write_h264, crf=31, ending=5),
+    "html": partial(write_h264, crf=32, ending=2),
+    "mp4": partial(write_h264, crf=20),
+    "gif": write_gif,
+    "webp": write_webp,
+}
 
 
-def _pictures(
-    frames: Frames, convert: Callable[[av.VideoFrame], av.VideoFrame] = lambda frame: frame
-) -> Iterator[av.VideoFrame]:
-    last = None
-    for number, pixels in enumerate(frames.play()):
-        if pixels is not last:
-            channels = (last := pixels).view("u1").reshape(*pixels.shape, 4)
-            picture = convert(av.VideoFrame.from_ndarray(channels, "bgra"))
+def _pictures(frames: Frames, pixels: PixelFormat = "bgra") -> Iterator[av.VideoFrame]:
+    for number, picture in enumerate(frames.play(pixels)):
         picture.pts, picture.time_base = number, Fraction(1, frames.fps)
         yield picture
 

@@ -39,6 +39,13 @@ def around(areas: Iterable[Area | None]) -> Area | None:
     return Area(min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops))
 
 
+def at_least(area: Area, side: float) -> Area:
+    """Grown to the right and downwards, or the other way at the frame's edge."""
+    width, height = max(area.width, side), max(area.height, side)
+    left, top = min(area.left, FRAME.width - width), min(area.top, FRAME.height - height)
+    return Area(left, top, width, height)
+
+
 def pixels_of(area: Area, quality: Quality) -> Rectangle:
     """Out to even numbers, since video keeps one colour for each square of four pixels."""
     pairs = quality.width / FRAME.width / 2

@@ -13,7 +13,7 @@ from attnviz.export.animation import SHARP_FRAMES, WRITERS, Frames
 from attnviz.export.poster import poster
 from attnviz.film.beat import FRAME, Area
 from attnviz.film.choices import QUALITIES, Quality
-from attnviz.film.extent import area_of, pixels_of
+from attnviz.film.extent import area_of, at_least, pixels_of
 from attnviz.film.timeline import Shot, Take
 from attnviz.lesson.model import Lesson
 from attnviz.render.fingerprint import cutter, planner
@@ -23,11 +23,14 @@ from attnviz.render.workers import hired
 from attnviz.store import cache
 from attnviz.store.shelf import Shelf
 
+DECKS = ("pptx", "html")  # their clips have a poster, and start and end with their motion
+SMALLEST_CLIP = 64  # pixels each way, since some decoders refuse a tiny video
+
 
 class Cut(NamedTuple):
     shots: list[Shot]
     cropped: bool  # to all that is ever seen
-    form: str = "deck"  # one of WRITERS. A deck's has a poster, and starts and ends with its motion
+    form: str  # one of WRITERS
 
 
 class Print(NamedTuple):
@@ -60,16 +63,17 @@ def prints(lesson: Lesson, cuts: Sequence[Cut], shelf: Shelf, options: Options) 
 def _keep(key: str, cut: Cut, shelf: Shelf, quality: Quality) -> None:
     projector, made = Projector(cut.shots, shelf, quality), Print()
     if area := projector.extent if cut.cropped else FRAME:
+        area = at_least(area, SMALLEST_CLIP * FRAME.width / quality.width)
         made = Print(area_of(pixels_of(area, quality), quality))
         start, stop = 0, sum(shot.frames for shot in cut.shots)
-        if cut.form == "deck":
-            (last,) = Projector(cut.shots[-2:-1], shelf, quality).frames(area)
-            image = Image.frombytes("RGB", last.shape[::-1], last.tobytes(), "raw", "BGRX")
-            made = made._replace(poster=poster(image))
+        if is_slide := cut.form in DECKS:
+            (last,) = Projector(cut.shots[-2:-1], shelf, quality).frames(area, "bgra")
+            made = made._replace(poster=poster(Image.fromarray(last.to_ndarray()[..., 2::-1])))
             if changes := projector.changes:
                 start, stop = changes[0] - 1, min(stop, changes[-1] + SHARP_FRAMES)
-        if projector.changes or cut.form != "deck":
-            frames = Frames(partial(projector.frames, area, start, stop), stop - start, quality.fps)
-            WRITERS[cut.form](frames, file := shelf.path(f"{key}.clip"))
+        if projector.changes or not is_slide:
+            play = partial(projector.frames, area, start=start, stop=stop)
+            file = shelf.path(f"{key}.clip")
+            WRITERS[cut.form](Frames(play, stop - start, quality.fps), file)
             made = made._replace(clip=file.read_bytes())
     shelf.keep(key, pickle.dumps(made))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
+from typing import Any
 
 import av
 import numpy as np
@@ -25,7 +26,7 @@ def encode(drawing: Drawing, quality: Quality, background: Colour) -> list[Frame
     keyframe = drawing.before is None
     pictures = list(stamped(chain([drawing.before or []], drawing.pictures()), quality))
     changes = [_blocks_in(differences(*pair), quality) for pair in pairwise(pictures)]
-    canvas = Canvas(quality, background, _chroma_and_luma)
+    canvas = Canvas(quality, background, chroma_and_luma)
     bands = _bands(np.any([changed.any(axis=1) for changed in changes], axis=0), quality)
     frames = []
     for stamps, changed in zip(pictures[1:], changes, strict=True):
@@ -81,16 +82,7 @@ class _Band:
         h264.set_up(self._codec, quality.width, bottom - top, quality.fps)
 
     def take(self, canvas: Canvas, areas: Iterable[Rectangle]) -> None:
-        luma, chroma = (
-            np.asarray(plane).view(kind).reshape(plane.height, -1)
-            for plane, kind in zip(self.picture.planes, ("u1", "<u2"), strict=True)
-        )
-        for area in areas:
-            left, top, right, bottom = area
-            first, last = top - self.area.top, bottom - self.area.top
-            # A plane keeps as many of a pixel's lowest bytes as it has room for.
-            luma[first:last, left:right] = canvas.pixels[top:bottom, left:right]
-            chroma[first // 2 : last // 2, left // 2 : right // 2] = canvas.halved(area) >> 8
+        copy_areas(canvas, areas, self.picture, self.area.top)
 
     def encode(self, *, keyframe: bool) -> bytes:
         self.picture.pts = self.begun
@@ -99,7 +91,28 @@ class _Band:
         return h264.placed(bytes(packet), self._first, keyframe=keyframe)
 
 
-def _chroma_and_luma(red: float, green: float, blue: float) -> Colour:
+def planes_of(picture: av.VideoFrame) -> list[NDArray[Any]]:
+    """Of NV12: the luma, and a pair of chroma bytes for each square of four pixels."""
+    return [
+        np.asarray(plane).view(kind).reshape(plane.height, -1)
+        for plane, kind in zip(picture.planes, ("u1", "<u2"), strict=True)
+    ]
+
+
+def copy_areas(
+    canvas: Canvas, areas: Iterable[Rectangle], picture: av.VideoFrame, from_row: int = 0
+) -> None:
+    """From a canvas that is painted in `chroma_and_luma`."""
+    luma, chroma = planes_of(picture)
+    for area in areas:
+        left, top, right, bottom = area
+        first, last = top - from_row, bottom - from_row
+        # A plane keeps as many of a pixel's lowest bytes as it has room for.
+        luma[first:last, left:right] = canvas.pixels[top:bottom, left:right]
+        chroma[first // 2 : last // 2, left // 2 : right // 2] = canvas.halved(area) >> 8
+
+
+def chroma_and_luma(red: float, green: float, blue: float) -> Colour:
     """BT.709's Cr, Cb and Y. They blend as red, green and blue do, so Cairo can paint in them."""
     luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue
     return (

@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, tee
 
+import av
+
+from attnviz.export.animation import PixelFormat
 from attnviz.film.beat import FRAME, Area
-from attnviz.film.canvas import Canvas, Pixels
+from attnviz.film.canvas import Canvas
 from attnviz.film.choices import Quality
 from attnviz.film.extent import around, extent, pixels_of
 from attnviz.film.marks import Picture
-from attnviz.film.stamps import Stamp, differences, stamped
+from attnviz.film.stamps import Rectangle, Stamp, differences, stamped
 from attnviz.film.timeline import Shot
-from attnviz.render.encoder import changed_areas
+from attnviz.render.encoder import changed_areas, chroma_and_luma, copy_areas, planes_of
 from attnviz.render.job import View
 from attnviz.render.orders import unreeled
 from attnviz.store.shelf import Shelf
@@ -31,20 +34,26 @@ class Projector:
                 self.changes.append(number)
             last, shown = view.picture, stamps
 
-    def frames(self, area: Area, start: int = 0, stop: int | None = None) -> Iterator[Pixels]:
-        """While nothing changes, it gives the very same array."""
-        quality, whole = self._quality, pixels_of(FRAME, self._quality)
-        left, top, right, bottom = pixels_of(area, quality)
+    def frames(
+        self, area: Area, pixels: PixelFormat, start: int = 0, stop: int | None = None
+    ) -> Iterator[av.VideoFrame]:
+        """While nothing changes, it gives the very same frame."""
+        quality, crop = self._quality, pixels_of(area, self._quality)
+        whole = av.VideoFrame(quality.width, quality.height, "nv12")
+        inks = [chroma_and_luma] if pixels == "nv12" else []  # which spares converting each frame
         background, shown = None, list[Stamp]()
         for view, stamps in islice(self._stamped(), start, stop):
             if view.background != background:
-                canvas, areas = Canvas(quality, background := view.background), [whole]
+                canvas = Canvas(quality, background := view.background, *inks)
+                areas = [pixels_of(FRAME, quality)]
             else:
                 areas = changed_areas(shown, stamps, quality)
             if areas:
                 canvas.paint(shown := stamps, areas)
-                pixels = canvas.pixels[top:bottom, left:right].astype("<u4")
-            yield pixels
+                if pixels == "nv12":
+                    copy_areas(canvas, areas, whole)
+                frame = _part_of_nv12(whole, crop) if pixels == "nv12" else _part_of(canvas, crop)
+            yield frame
 
     def _stamped(self) -> Iterator[tuple[View, list[Stamp]]]:
         views, same = tee(self._views())
@@ -59,3 +68,16 @@ class Projector:
             order = unreeled(key, self._shelf)
             for picture in order.drawing.pictures():
                 yield (view := View(picture, order.background))
+
+
+def _part_of(canvas: Canvas, crop: Rectangle) -> av.VideoFrame:
+    pixels = canvas.pixels[crop.top : crop.bottom, crop.left : crop.right].astype("<u4")
+    return av.VideoFrame.from_ndarray(pixels.view("u1").reshape(*pixels.shape, 4), "bgra")
+
+
+def _part_of_nv12(whole: av.VideoFrame, crop: Rectangle) -> av.VideoFrame:
+    part = av.VideoFrame(crop.right - crop.left, crop.bottom - crop.top, "nv12")
+    for source, target, step in zip(planes_of(whole), planes_of(part), (1, 2), strict=True):
+        left, top, right, bottom = (edge // step for edge in crop)
+        target[:, : right - left] = source[top:bottom, left:right]
+    return part

@@ -13,7 +13,7 @@ from attnviz.film.choices import FORMATS
 from attnviz.film.timeline import Take
 from attnviz.lesson.brief import Brief
 from attnviz.lesson.model import Lesson
-from attnviz.render.cuts import Cut, prints, shots_of
+from attnviz.render.cuts import DECKS, Cut, prints, shots_of
 from attnviz.render.job import Medium
 from attnviz.render.manifest import entry, manifest
 from attnviz.render.options import Options, Result
@@ -62,7 +62,7 @@ def render_slides(
     for name in formats:
         if name not in FORMATS:
             raise InputError(unknown("format", name, FORMATS))
-    if bare and (decks := [name for name in ("pptx", "html") if name in formats]):
+    if bare and (decks := [name for name in DECKS if name in formats]):
         options.notify(f"--bare changes nothing in {' or '.join(decks)}.")
     names = chosen(lesson, options)
     needs = {name: it for name, it in _needs(still=still, bare=bare).items() if name in formats}
@@ -138,7 +138,8 @@ def _posters(
     for _, _, take, _ in shown:
         # A clip would lie under words that are there from the start.
         moves = need.medium == "reel" and not (need.bare and take.beat.prose.kind != "figure")
-        cuts.append(Cut(shots_of(take if moves else take._replace(events=[])), need.bare))
+        shots = shots_of(take if moves else take._replace(events=[]))
+        cuts.append(Cut(shots, need.bare, "pptx" if need.bare else "html"))
     for (brief, stem, take, _), made in zip(
         shown, prints(lesson, cuts, shelf, options), strict=True
     ):
