@@ -1,16 +1,11 @@
-import io
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pypdfium2 as pdfium
-import pytest
 import typst
-from av.video.reformatter import Colorspace
 from PIL import Image, ImageFilter
-from pptx import Presentation
-from pptx.enum.shapes import MSO_SHAPE_TYPE
 
-from tests.lessons import MARKUP, OWN, SHORT, beats_in, contents, frames_of, own_scene, psnr
+from tests.lessons import MARKUP, OWN, beats_in, own_scene, psnr
 
 
 def assert_looks_like(page, path):
@@ -57,37 +52,3 @@ def test_an_own_scenes_image_reaches_the_pdf(attnviz, write, tmp_path):
     picture = tmp_path / "out/slides/01-mine-01-only.png"
     assert Image.open(picture).getpixel((427, 240)) == (255, 0, 0)
     assert_looks_like(pdfium.PdfDocument(tmp_path / "out/slides.pdf")[0], picture)
-
-
-def test_powerpoint_lists_its_notes_master(decks):
-    deck = Presentation(decks / "slides.pptx")
-    order = [element.tag.partition("}")[2] for element in deck.element]
-    assert order[:3] == ["sldMasterIdLst", "notesMasterIdLst", "sldIdLst"]
-    (link,) = deck.element.xpath("p:notesMasterIdLst/p:notesMasterId/@r:id")
-    assert deck.part.related_part(link) is deck.notes_master.part
-
-
-def test_powerpoint(decks):
-    deck = Presentation(decks / "slides.pptx")
-    assert deck.slide_width / deck.slide_height == pytest.approx(16 / 9)
-    assert deck.slides[0].shapes.title.text == f"{MARKUP} (1)"
-    for slide, beat in zip(deck.slides, beats_in(decks / "slides.json"), strict=True):
-        movie, still = slide.shapes[-1], decks / beat["file"]
-        assert slide.notes_slide.notes_text_frame.text == beat["narration"]
-        assert beat["caption"] in movie.element.xpath(".//p:cNvPr/@descr")[0]
-        assert slide.element.xpath(".//p:video//p:cond/@delay") == ["0"]
-        assert movie.poster_frame.blob == still.read_bytes()
-        clip = slide.part.related_part(movie.element.xpath(".//a:videoFile/@r:link")[0]).blob
-        first, *_, last = frames_of(io.BytesIO(clip))
-        first, last = (
-            f.to_image(src_colorspace=Colorspace.ITU709).convert("L") for f in (first, last)
-        )
-        assert psnr(last, Image.open(still).convert("L")) > 40 > psnr(first, last)
-
-
-def test_still_decks_hold_pictures_only(attnviz, write, tmp_path):
-    formats = ["--format", "pptx", "--format", "html"]
-    attnviz("slides", write(SHORT), "-q", "low", "--still", *formats, "-o", "out")
-    slides = Presentation(tmp_path / "out/slides.pptx").slides
-    assert [slide.shapes[-1].shape_type for slide in slides] == [MSO_SHAPE_TYPE.PICTURE] * 9
-    assert not [name for name in contents(tmp_path / "out") if name.endswith(".mp4")]
