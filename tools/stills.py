@@ -88,7 +88,7 @@ def watch(beat: Timed, orders: Collected, shown: Picture) -> tuple[list[bool], l
         if key not in orders.all:  # a hold, or what only Manim's camera can draw
             moving += [key is not None and frames > 1] * frames
             continue
-        drawing, background, _ = orders.all[key]
+        drawing, background, *_ = orders.all[key]
         pictures = [shown, *drawing.pictures()]
         for pair in pairwise(stamped(pictures, QUALITY)):
             moving.append(any(top < it.bottom and it.top < bottom for it in differences(*pair)))
@@ -118,7 +118,7 @@ def write_strips(beats: Sequence[Timed], orders: Collected, stem: Path) -> None:
     for page, first in enumerate(range(0, len(rows), ROWS), 1):
         own = rows[first : first + ROWS]
         sheet = Image.new("RGB", (len(MOMENTS) * width, len(own) * height), "grey")
-        for row, (name, (drawing, background, _)) in enumerate(own):
+        for row, (name, (drawing, background, *_)) in enumerate(own):
             pictures = list(drawing.pictures())
             for column, moment in enumerate(MOMENTS):
                 picture = pictures[max(0, round(moment * len(pictures)) - 1)]

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 import av
+from av.container import OutputContainer
 from av.filter import Graph
 from av.filter.context import FilterContext
 
@@ -37,21 +38,21 @@ def write_h264(frames: Frames, target: Path, *, crf: int, ending: int = 1) -> No
     with av.open(target, "w", "mp4", FAST_START) as file:
         stream = file.add_stream("libx264", frames.fps, options)
         tag_colours(stream.codec_context)
-        _encode(_pictures(frames, "nv12"), stream)
+        _encode(_pictures(frames, "nv12"), stream, file)
 
 
 def write_webp(frames: Frames, target: Path) -> None:
     with av.open(target, "w", "webp", {"loop": "0"}) as file:
         stream = file.add_stream("libwebp_anim", frames.fps, {"lossless": "1", "quality": "25"})
         assert isinstance(stream, av.VideoStream)
-        _encode(_pictures(frames), stream)
+        _encode(_pictures(frames), stream, file)
 
 
 def write_gif(frames: Frames, target: Path) -> None:
     with av.open(target, "w", "gif", {"loop": "0"}) as file:
         stream = file.add_stream("gif", frames.fps)
         assert isinstance(stream, av.VideoStream)
-        _encode(_indexed(frames), stream)
+        _encode(_indexed(frames), stream, file)
 
 
 def _indexed(frames: Frames) -> Iterator[av.VideoFrame]:
@@ -83,8 +84,9 @@ def _palette(frames: Frames) -> av.VideoFrame:
 
 
 def _source(graph: Graph, like: av.VideoFrame) -> FilterContext:
-    size = {"width": like.width, "height": like.height}
-    return graph.add_buffer(**size, format=like.format, time_base=like.time_base)
+    return graph.add_buffer(
+        width=like.width, height=like.height, format=like.format, time_base=like.time_base
+    )
 
 
 WRITERS: dict[str, Callable[[Frames, Path], None]] = {
@@ -104,8 +106,10 @@ def _pictures(frames: Frames, pixels: PixelFormat = "bgra") -> Iterator[av.Video
         yield picture
 
 
-def _encode(pictures: Iterator[av.VideoFrame], stream: av.VideoStream) -> None:
+def _encode(
+    pictures: Iterator[av.VideoFrame], stream: av.VideoStream, file: OutputContainer
+) -> None:
     first = next(pictures)
     stream.width, stream.height, stream.pix_fmt = first.width, first.height, first.format.name
     for picture in chain([first], pictures, [None]):
-        stream.container.mux(stream.encode(picture))
+        file.mux(stream.encode(picture))

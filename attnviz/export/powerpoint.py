@@ -55,7 +55,7 @@ def _add_prose(page: Any, slide: Slide) -> None:
     prose = slide.beat.prose
     for part, slot in LAYOUTS[prose.kind].slots.items():
         block: Block = getattr(prose, part)
-        shape = page.placeholders[slot.index]
+        shape = page.placeholders[slot.idx]
         if not any(block.paragraphs):
             shape.element.getparent().remove(shape.element)
             continue
@@ -94,7 +94,7 @@ def _write(
 
 def _add_number(page: Any) -> None:
     """A layout's number shows only on the slides that have a copy of it."""
-    if number := page.slide_layout.placeholders.get(idx=NUMBER.index):
+    if number := page.slide_layout.placeholders.get(idx=NUMBER.idx):
         copy = deepcopy(number.element)
         copy.xpath(".//p:cNvPr")[0].set("id", str(page.shapes._next_shape_id))
         for inherited in copy.xpath("p:spPr/* | .//a:lstStyle/*"):

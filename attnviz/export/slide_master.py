@@ -23,7 +23,7 @@ class Slot(NamedTuple):
 
     name: str
     type: str
-    index: int
+    idx: int
     room: Area
     size: float
     align: str = "ctr"
@@ -68,7 +68,7 @@ def themed_deck(theme: Theme, proses: Iterable[Prose]) -> tuple[Any, dict[str, A
     _drop(deck.part.package, RELATIONSHIP_TYPE.THUMBNAIL)
     _drop(deck.part, RELATIONSHIP_TYPE.PRINTER_SETTINGS)
     _apply(theme, deck.slide_master)
-    _furnish(deck.slide_master, [TITLE, BODY, NUMBER._replace(index=4)])
+    _furnish(deck.slide_master, [TITLE, BODY, NUMBER._replace(idx=4)])
     for spare in list(deck.slide_layouts)[len(LAYOUTS) :]:
         deck.slide_layouts.remove(spare)
     pages = dict(zip(LAYOUTS, deck.slide_layouts, strict=True))
@@ -142,7 +142,7 @@ def _placeholder(number: int, slot: Slot) -> Any:
           <p:nvSpPr>
             <p:cNvPr id="{number}" name="{slot.name}"/>
             <p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr>
-            <p:nvPr><p:ph type="{slot.type}" idx="{slot.index}"/></p:nvPr>
+            <p:nvPr><p:ph type="{slot.type}" idx="{slot.idx}"/></p:nvPr>
           </p:nvSpPr>
           <p:spPr>{_rectangle(slot.room)}</p:spPr>
           <p:txBody>

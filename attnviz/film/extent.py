@@ -12,7 +12,7 @@ from attnviz.film.stamps import FAINTEST, FRAME_WIDTH, Rectangle
 
 MARGIN = 12  # pixels at 1080p
 _T = np.linspace(0, 1, 9)[:, None]
-_ALONG = [1, 3, 3, 1] * _T ** np.arange(4) * (1 - _T) ** np.arange(3, -1, -1)  # a Bézier curve
+_ALONG = _T ** np.arange(4) * (1 - _T) ** np.arange(3, -1, -1) * [1, 3, 3, 1]  # a Bézier curve
 
 
 def extent(marks: Iterable[Mark]) -> Area | None:

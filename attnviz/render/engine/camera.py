@@ -47,7 +47,8 @@ def cut_out(scene: Scene) -> Image:
     """A photograph on a clear background."""
     camera = camera_of(scene)
     opacity, camera.background_opacity = camera.background_opacity, 0.0
-    camera.background[:] *= bool(camera.background_image)  # Cairo takes no opacity for no colour
+    if camera.background is not None and not camera.background_image:
+        camera.background[:] = 0  # Cairo's colours are multiplied by their opacity
     scene.renderer.update_frame(scene)
     image = camera.get_image()
     image = frombytes("RGBa", image.size, image.tobytes()).convert("RGBA")
