@@ -31,6 +31,7 @@ class BlockPassage(Passage):
     b_down: list[float]
     drawn_tables: list[str]  # those of w_o, w_up and w_down that came from the seed
     trained: bool  # the built-in model, unchanged, on the start of a sentence it was trained on
+    corpus: list[list[str]]  # the sentences that it was trained on, if it is `trained`
     capture: Capture | None
 
 

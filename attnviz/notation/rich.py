@@ -19,6 +19,7 @@ class Span:
     token: bool = False  # the lecturer's own word, which may be cut short where nothing else fits
     quote: Literal["ltr", "rtl"] | None = None  # the direction of the sentence that it is part of
     latex: str = ""  # what is typeset, where `text` is the same on one line
+    code: bool = field(default=False, kw_only=True)  # set in a font of one width
     key: Hashable = field(default=None, compare=False)  # a number's address, or a word's identity
 
 

@@ -80,10 +80,13 @@ class BlockSection(SentenceSection):
             norm=self.norm,
             activation=self.activation,
             trained=False,
+            corpus=[],
             capture=self._capture(lesson),
         )
         lesson.notices.extend(f"warning: block.{it}" for it in _surprises(block, lesson.origins))
-        return replace(block, trained=_is_trained(block))
+        if not _is_trained(block):
+            return block
+        return replace(block, trained=True, corpus=_trained_model()[1])
 
     @staticmethod
     def trace(resolved: BlockPassage) -> Block:
@@ -203,7 +206,7 @@ def _is_trained(block: BlockPassage) -> bool:
     """Whether it is just the model that `make train` wrote, on words that it was trained on."""
     ours, sentences = _trained_model()
     theirs = {key: getattr(block, key) for key in ours}
-    is_seen = any(words[: len(block.entries)] == block.entries for words in sentences)
+    is_seen = any(words[:-1][: len(block.entries)] == block.entries for words in sentences)
     return theirs == ours and not any(block.b_down) and is_seen
 
 
@@ -213,7 +216,7 @@ def _trained_model() -> tuple[dict[str, Any], list[list[str]]]:
     settings = ("positions", "causal", "sharpness", "norm", "activation")
     model = {key: table[key] for key in ("embeddings", "heads", "b_up", *MATRICES)}
     model |= {key: BlockSection.model_fields[key].default for key in settings} | {"scale": True}
-    return model, [text.split()[:-1] for text in read_config("corpus")["sentences"]]
+    return model, [text.split() for text in read_config("corpus")["sentences"]]
 
 
 SECTION = BlockSection

@@ -24,6 +24,7 @@ EM = 14  # points; at larger sizes Typst picks Inter's tighter cut, which is mea
 CAP_HEIGHT = 0.727
 LINE_PITCH = 1.3
 MATHEMATICS_FONT = "New Computer Modern Math"  # comes with Typst
+CODE_FONT = "DejaVu Sans Mono"  # and so does this
 _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
 _UNASSIGNED = "\u0378"
 _PREAMBLE = f"""
@@ -160,6 +161,7 @@ def _markup(index: int, span: Span) -> str:
     """A span as a Typst string, never as markup. Its fill colour carries its index back to us."""
     text = re.sub(r"\s", " ", span.text)
     options = ", weight: 700" * span.bold + ', number-width: "tabular"' * (span.value is not None)
+    options += f", font: {quoted(CODE_FONT)}" * span.code
     body = f"inline(${read_latex(span.latex).typst}$)" if span.latex else quoted(text)
     content = f'text(fill: rgb("#{index:06x}"){options}, {body})'
     return f"#{content}" if span.level == "base" else f"#{span.level}({content})"
