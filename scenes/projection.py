@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
 from attnviz.stage import (
     PX,
-    Axis,
     BlockScene,
     Box,
     Chart,
@@ -15,19 +15,16 @@ from attnviz.stage import (
     Drawable,
     Flow,
     Gap,
-    Grid,
     HeadTables,
     InTurn,
+    Network,
     Size,
-    Stroke,
     Table,
     Tempo,
     Text,
     TokenRow,
     VectorCard,
-    dim,
     facts,
-    keyed,
     lay_out,
     shapes,
     token,
@@ -35,8 +32,7 @@ from attnviz.stage import (
 )
 
 MOST_HEADS = 2  # whose weights are drawn
-SPACE = " " * 22  # for the wires
-MOST_NUMBERED = 6  # wires into one number, each with its entry of W_O on it
+HEAD_NAME = 170 * PX
 
 
 class Projection(BlockScene):
@@ -45,6 +41,7 @@ class Projection(BlockScene):
     def construct(self) -> None:
         self.recall_the_heads()
         self.part = "projection"
+        self.try_them_as_they_are()
         self.wire_them_to_the_stream()
         self.multiply()
         if len(self.block.heads) > 1:
@@ -82,8 +79,9 @@ class Projection(BlockScene):
         self.beat("heads", **self.values, **self.favourites(heads)).show(rows)
         for flow in flows:
             self.also(flow.arcs, tempo=Tempo.SLOW)
-        self.cue("brings").also(parcels(0), tempo=Tempo.QUICK).vary(parcels, 0, 1, Tempo.SLOW)
-        self.also(InTurn(cards))
+        self.cue("brings").also(start := parcels(0), tempo=Tempo.QUICK)
+        arrived = self.sweep(start, parcels, (0, 1), Tempo.SLOW)
+        self.also(cards, without=arrived)
 
     def favourites(self, heads: list[HeadTables]) -> dict[str, Content]:
         """Whether each of two heads gives its largest weight to a different word."""
@@ -92,49 +90,60 @@ class Projection(BlockScene):
         names = [token(word, bold=True) for word in words]
         return {"differ": len(set(words)) == 2, "one": names[:1], "other": names[1:]}
 
-    def wire_them_to_the_stream(self) -> None:
-        t, follow, d_v = self.tables, self.block.follow, self.block.head.d_v
-        count = t.joined.columns.length
-        owners = Axis(count, [self.head_name(i // d_v) for i in range(count)])
-        self.beat("pasted", **self.values)
-        joined = t.joined.across(follow).but(rows=owners, role="value").named(self.label("outputs"))
-        change = t.attended.across(follow).named(self.label("change"))
-        source, target = lay_out(self.MAIN, [joined, SPACE, change.bare.empty]).grids
-        ends = [(i, j) for i in source.rows for j in target.rows]
-        self.show(source, target, tempo=Tempo.SLOW)
-        straight = [wire(source, target, i, j, "muted", Stroke.NORMAL) for i, j in ends if i == j]
-        pasted = []
+    @cached_property
+    def change(self) -> Table:
+        return self.tables.attended.across(self.block.follow).named(self.label("change"))
+
+    def network(self, target: Table, link: Table | None) -> Network:
+        joined = self.tables.joined.across(self.block.follow).but(role="value")
+        room = self.MAIN._replace(left=self.MAIN.left + HEAD_NAME)
+        return Network(room, [joined.named(self.label("outputs")), target], [link])
+
+    def bands(self, net: Network) -> dict[int, Box]:
+        """Across the network, the rows that each head's numbers stand in."""
+        d_v, bands = self.block.head.d_v, {}
+        for number, rows in groupby(net.boxes[0], lambda i: i // d_v):
+            units = [net.boxes[0][i] for i in rows]
+            top, bottom = units[0].top + 4 * PX, units[-1].bottom - 4 * PX
+            bands[number] = self.MAIN._replace(top=top, bottom=bottom)
+        return bands
+
+    def owners(self, net: Network) -> Drawable:
+        return [
+            write(Box.at(band.left + HEAD_NAME / 2, band.y, HEAD_NAME - Gap.NORMAL, 0.5), name)
+            for number, band in self.bands(net).items()
+            for name in [self.head_name(number)]
+        ]
+
+    def try_them_as_they_are(self) -> None:
+        net = self.network(self.change.empty, None)
+        self.beat("pasted", **self.values).show(net, self.owners(net), tempo=Tempo.SLOW)
+        gap, (sources, targets) = net.gaps[0], net.boxes
+        ways = [
+            shapes.arrow(*np.array([(x, unit.y, 0) for x in (gap.left, gap.right)]), "muted")
+            for i, unit in sources.items()
+            if i in targets and targets[i].y == unit.y and not self.values["misfit"]
+        ]
+        doubt = Text("?", size=Size.HUGE, bold=True).put(gap.x, gap.top + Gap.NORMAL)
+        self.cue("pasted").also(InTurn([doubt, *ways]), tempo=Tempo.SLOW)
         if not self.values["misfit"]:
-            copy = target.table.but(values=joined.values).made_from(joined)
-            pasted = [*Grid(copy, target.box.x, target.box.y, target.metrics).numbers.values()]
-        middle = (source.box.right + target.box.left) / 2, source.box.top + Gap.NORMAL
-        doubt = Text("?", size=Size.HUGE, bold=True).put(*middle)
-        self.cue("pasted").also(InTurn([doubt, *straight]), tempo=Tempo.SLOW)
-        self.cue("only").also(InTurn(pasted), tempo=Tempo.SLOW)
+            joined = self.tables.joined.across(self.block.follow)
+            copy = self.change.but(values=joined.values, role="value").made_from(joined)
+            lanes = InTurn(shapes.outline(it, "value", 2) for it in self.bands(net).values())
+            pasted = self.network(copy.named(self.label("places")), None).layers[1]
+            self.cue("only").also(pasted, lanes, without=net.layers[1], tempo=Tempo.SLOW)
 
-        self.beat("wired", **self.values)
-        strengths = np.abs(t.w_o.values) / (np.abs(t.w_o.values).max() or 1)
-        wires = {
-            (i, j): wire(source, target, i, j, "attended", 1.5 + Stroke.BOLD * strengths[i, j])
-            for i, j in ends
-        }
-        fans = InTurn([wires[i, j] for j in target.rows] for i in source.rows)
-        name = Text(t.w_o.name, size=Size.HUGE, role="attended", bold=True)
-        name.put(*middle)
-        self.also(name, fans, without=[doubt, straight, pasted], tempo=Tempo.LONG)
-        first = target.rows[0]
-        others = [each for (_, j), each in wires.items() if j != first]
-        entries = [self.entry(source, target, i, first) for i in source.rows]
-        self.cue("each").also(dim(others), entries if len(entries) <= MOST_NUMBERED else None)
-        self.derive(change, first)
-
-    def entry(self, source: Grid, target: Grid, i: int, j: int) -> Drawable:
-        """A number of W_O, on its wire."""
-        start, end = wire_ends(source, target, i, j)
-        x, y, _ = start + 0.2 * (end - start)
-        number = Text(self.tables.w_o.figure(i, j), size=Size.BODY, role="attended").put(x, y)
-        back = Box.around(number).inset(-8 * PX)
-        return [shapes.tile(back, "background", shapes.Layer.MARK), number]
+    def wire_them_to_the_stream(self) -> None:
+        t = self.tables
+        net = self.network(self.change.empty, t.w_o)
+        self.beat("wired", **self.values).show(net, self.owners(net), tempo=Tempo.SLOW)
+        spread = InTurn(net.wires(0, "value", start=min(net.boxes[0])))
+        self.cue("every").also(spread, tempo=Tempo.SLOW)
+        first = min(net.boxes[1])
+        gathered = [net.wires(0, "attended", end=first), net.weights(0, end=first)]
+        self.cue("each").also(gathered, without=spread)
+        self.work(t.attended.worked(self.block.follow, first))
+        self.also(self.network(self.change.filled(first), None).layers[1], without=net.layers[1])
 
     def row(self, table: Table) -> Table:
         return table.take(self.block.follow).bare.but(show_shape=False)
@@ -175,12 +184,3 @@ class Projection(BlockScene):
         chart = Chart.of(self.MAIN, *columns, reach=np.ravel([it.values for it in columns]))
         self.show(chart.parts.values(), chart.bars[:2], tempo=Tempo.SLOW)
         self.work(total.worked(0, largest)).also(chart.bars[2], tempo=Tempo.SLOW)
-
-
-def wire_ends(source: Grid, target: Grid, i: int, j: int) -> np.ndarray:
-    start, end = source.box.right + Gap.TIGHT, target.box.left - Gap.TIGHT
-    return np.array([(start, source.row_y(i), 0), (end, target.row_y(j), 0)])
-
-
-def wire(source: Grid, target: Grid, i: int, j: int, role: str, width: float) -> Drawable:
-    return keyed(shapes.curve(wire_ends(source, target, i, j), role, width), "wire", i, j)

@@ -1,0 +1,75 @@
+"""What `block`, `projection` and `residual` say, for each way that the numbers can come out."""
+
+import pytest
+
+from attnviz.lesson import load_lesson
+from attnviz.render.run import faults_of
+from tests.playing import beats_of, played
+
+# One head that weighs the words alike, and an MLP that adds nothing.
+SMALL = """
+scenes = ["block", "projection", "residual"]
+[block]
+sentence = "a b"
+positions = "none"
+embeddings = {{ a = [1, 0, -1], b = [-1, 1, 0] }}
+heads = [{{ w_q = [[0], [0], [0]], w_k = [[0], [0], [0]], w_v = [[1], [0], [0]] }}]
+w_o = {w_o}
+w_up = [[0], [0], [0]]
+w_down = [[0, 0, 0]]
+norm = "post"
+"""
+
+
+def built_in(scene, *settings):
+    beats = played(scene, *settings, lesson="transformer")
+    assert faults_of(beats.values()) == []
+    return beats
+
+
+def own(write, text, scene):
+    beats = beats_of(load_lesson(write(text)), scene, motion=False)
+    assert faults_of(beats.values()) == []
+    return beats
+
+
+def test_one_earlier_word_changes_the_answer_but_not_the_last_vector():
+    beats = built_in("block")
+    assert "With “dog” for “cat”, this model answers “rug”, not “mat”" in beats["alone"].caption
+    assert beats["alone"].texts.count("−3.18") == 2
+    assert "the dog sat in the bed and slept" in beats["numbers"].texts
+
+
+def test_a_changed_model_is_not_called_trained():
+    numbers = built_in("block", "block.activation=relu", "block.follow=1")["numbers"]
+    assert "given with this lesson" in numbers.caption
+    assert not [text for text in numbers.texts if "slept" in text]
+
+
+def test_one_drawn_word_meets_no_other_and_its_guess_means_nothing(write):
+    beats = own(write, 'scenes = ["block"]\n[block]\nsentence = "hello"', "block")
+    assert "With one word" in beats["attention"].caption
+    assert "guesses mean nothing" in beats["numbers"].caption
+
+
+def test_each_head_finds_its_own_word_and_their_pieces_add_up():
+    beats = built_in("projection")
+    assert "head 1 looks most at “on”, and head 2 at “cat”" in beats["heads"].caption
+    assert {"2.55", "0.64", "3.19"} <= set(beats["sum"].texts)
+
+
+def test_one_narrow_head_does_not_fit_the_stream_and_has_no_pieces(write):
+    beats = own(write, SMALL.format(w_o="[[1, 0, 0]]"), "projection")
+    assert "it is 1 wide, and the stream is 3 wide" in beats["pasted"].caption
+    assert "pieces" not in beats
+
+
+def test_each_part_raises_the_chance_of_mat():
+    beats = built_in("residual")
+    assert "“mat” rises from 0.00 to 0.48" in beats["attention"].caption
+    assert "“mat” rises from 0.48 to 0.90" in beats["mlp"].caption
+
+
+@pytest.mark.parametrize(("w_o", "phrase"), [("[[0, 0, 0]]", "stays at")])
+def test_the_guess_is_said_to_move_as_it_does(write, w_o, phrase):
+    assert phrase in own(write, SMALL.format(w_o=w_o), "residual")["attention"].caption
