@@ -109,7 +109,7 @@ class Block(BlockScene):
         corner = np.array([blank.x, body.y, 0])
         last = cards[self.block.follow].box
         side = np.clip(blank.x, last.left - Gap.TIGHT, last.right + Gap.TIGHT)
-        way = shapes.curve([(side, body.y, 0), corner], "focus", Stroke.NORMAL)
+        way = shapes.curve(np.array([(side, body.y, 0), corner]), "focus", Stroke.NORMAL)
         tip = shapes.arrow(corner, np.array([blank.x, blank.bottom - Gap.TIGHT, 0]), "focus")
         self.cue("last").also(InTurn([way, tip, shapes.outline(blank, "ink")]), tempo=Tempo.SLOW)
 
@@ -131,7 +131,7 @@ class Block(BlockScene):
             row = self.sentence(line)
             cards = self.cards(row, body, self.tables.x)
             self.beat("alone", swapped=False, **self.values).show(row, cards.values(), rail=False)
-            earlier = [[row.words[i], cards[i]] for i in row.shown[:-2]]
+            earlier: Drawable = [[row.words[i], cards[i]] for i in row.shown[:-2]]
             self.cue("same").also(dim(earlier), tempo=Tempo.SLOW)
             return
         ((changed, rival),) = self.rivals
@@ -154,7 +154,7 @@ class Block(BlockScene):
         pair = Box.around(ours[follow], theirs[follow]).inset(-Gap.TIGHT / 2)
         note = Box.at(row.boxes[blank].x, pair.y, CHIP * PX, pair.height)
         same = write(note, self.label("same"), size=Size.LARGE, role="focus", lines=3)
-        earlier = [[ours[i], theirs[i]] for i in row.shown[:-2]]
+        earlier = [cards[i] for cards in (ours, theirs) for i in row.shown[:-2]]
         self.cue("same").also(dim(earlier), shapes.outline(pair), same, tempo=Tempo.SLOW)
 
     @cached_property
@@ -169,11 +169,18 @@ class Block(BlockScene):
         table = (t.x, t.middle.made_from(t.x), t.output.made_from(t.middle))[rest]
         return [self.map.vector(table, i, rest, self.reach) for i in self.map.shown]
 
+    @cached_property
+    def edited(self) -> Drawable:
+        """The vectors at the far end, come straight from the start."""
+        output = self.tables.output.made_from(self.tables.x)
+        return [self.map.vector(output, i, 2, self.reach) for i in self.map.shown]
+
     def draw_the_streams(self) -> None:
         chart = self.map
         self.beat("streams", **self.values)
         self.show(chart.words, self.vectors(0), tempo=Tempo.SLOW, rail=False)
-        self.also(InTurn(chart.streams), tempo=Tempo.SLOW).cue("end").also(InTurn(chart.ending))
+        self.also(chart.streams).cue("edited").also(self.edited, tempo=Tempo.SLOW)
+        self.cue("end").also(InTurn(chart.ending))
 
     @cached_property
     def legend(self) -> Drawable:
@@ -183,16 +190,13 @@ class Block(BlockScene):
 
     def add_attention(self) -> None:
         chart, follow = self.map, self.block.follow
-        weights = np.mean([head.weights[follow] for head in self.block.heads], axis=0)
-        read = [i for i in chart.shown if weights[i]]
-        ways = [chart.way("attention", i, follow) for i in read]
-        arcs = [
-            shapes.curve(way, "attended", 1.5 + Stroke.HEAVY * weights[i])
-            for i, way in zip(read, ways, strict=True)
-        ]
-        self.beat("attention", **self.values).also(chart.parts["attention"], tempo=Tempo.SLOW)
-        self.cue("reads").also(InTurn([*arcs, self.legend]), tempo=Tempo.SLOW)
-        self.deliver(ways, PARCEL * np.sqrt(weights[read]), "attended", 1)
+        weights = self.tables.mean_weights.across(follow)
+        arcs = chart.reading(weights)
+        ways = [chart.way("attention", i, follow) for i in arcs]
+        self.beat("attention", **self.values)
+        self.also(chart.parts["attention"], without=self.edited, tempo=Tempo.SLOW)
+        self.cue("reads").also(InTurn([*arcs.values(), self.legend]), tempo=Tempo.SLOW)
+        self.deliver(ways, PARCEL * np.sqrt(weights.values[list(arcs), 0]), "attended", 1)
 
     def add_the_mlp(self) -> None:
         chart = self.map
@@ -210,9 +214,11 @@ class Block(BlockScene):
 
     def name_the_block(self) -> None:
         chart = self.map
-        self.beat("fittings").also(InTurn(chart.fittings.values()), tempo=Tempo.SLOW)
+        fittings = dict(chart.fittings)
+        self.beat("fittings").also(InTurn(fittings.pop("projection")), tempo=Tempo.SLOW)
+        self.cue("norms").also(InTurn(fittings.values()), tempo=Tempo.SLOW)
         whole = STAGE._replace(left=chart.place("fork 1").left, right=chart.place("rest 2").left)
-        ring = shapes.outline(whole.inset(6 * PX, -8 * PX), "ink", Stroke.THIN)
+        ring = shapes.outline(whole.inset(-4 * PX, -14 * PX), "ink", Stroke.THIN)
         corner = Box.at(chart.place("mlp").x, STAGE.top - 26 * PX, 3, 0.5)
         name = write(corner, self.label("name"), size=Size.LARGE, bold=True)
         self.cue("block").also(ring, name, tempo=Tempo.SLOW)

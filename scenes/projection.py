@@ -1,5 +1,6 @@
 """W_O: from the heads' outputs, side by side, to one change of the stream."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
@@ -13,8 +14,8 @@ from attnviz.stage import (
     Chart,
     Content,
     Drawable,
-    Flow,
     Gap,
+    Gaze,
     HeadTables,
     InTurn,
     Network,
@@ -22,7 +23,6 @@ from attnviz.stage import (
     Table,
     Tempo,
     Text,
-    TokenRow,
     VectorCard,
     facts,
     lay_out,
@@ -61,29 +61,32 @@ class Projection(BlockScene):
         words = replace(self.tables.words, numbered=False)
         reach = float(np.abs(self.block.joined[follow]).max())
         room = self.STAGE.shrunk_to(height=4 * len(heads))
-        rows, flows, cards = [], [], []
-        for number, band in enumerate(room.rows(*[1] * len(heads), gap=Gap.NORMAL)):
-            figure, side = band.columns(3, 1, gap=Gap.WIDE)
-            name, card = side.rows(1, 3.4, gap=Gap.TIGHT)
-            row = TokenRow(figure.rows(3, 1)[1], words, narrowest=190)
+        gazes: list[Gaze] = []
+        names: list[Drawable] = []
+        cards: list[Drawable] = []
+        for number, band in enumerate(room.rows(*[1] * len(heads), gap=Gap.TIGHT)):
+            figure, side = band.columns(3.4, 1, gap=Gap.WIDE)
+            name, card = side.rows(1, 3.4, gap=0)
+            weights = heads[number].weights.across(follow).but(rows=words).named("")
             output = heads[number].output.across(follow).but(role="value")
-            rows.append([row, write(name, self.head_name(number), size=Size.LARGE, bold=True)])
-            flows.append(Flow(row, follow, heads[number].weights.across(follow), band.top))
-            tail, tip = (np.array([x, row.boxes[follow].y, 0]) for x in (figure.right, card.left))
-            arrow = shapes.arrow(tail, tip - (Gap.TIGHT, 0, 0), "value")
+            gazes.append(gaze := Gaze(figure, follow, weights))
+            names.append(write(name, self.head_name(number), size=Size.LARGE, bold=True))
+            y = gaze.row.boxes[follow].y
+            arrow = level_arrow(figure.right, card.left - Gap.TIGHT, y, "value")
             cards.append([arrow, VectorCard(card, output, reach)])
 
         def parcels(way: float) -> Drawable:
-            return [flow.parcels(way) for flow in flows]
+            return [gaze.parcels(way) for gaze in gazes]
 
-        self.beat("heads", **self.values, **self.favourites(heads)).show(rows)
-        for flow in flows:
-            self.also(flow.arcs, tempo=Tempo.SLOW)
+        self.beat("heads", **self.values, **self.favourites(heads))
+        self.show(names, [gaze.sentence for gaze in gazes])
+        for gaze in gazes:
+            self.also(gaze.arcs.values(), gaze.numbers[0], tempo=Tempo.SLOW)
         self.cue("brings").also(start := parcels(0), tempo=Tempo.QUICK)
         arrived = self.sweep(start, parcels, (0, 1), Tempo.SLOW)
         self.also(cards, without=arrived)
 
-    def favourites(self, heads: list[HeadTables]) -> dict[str, Content]:
+    def favourites(self, heads: Sequence[HeadTables]) -> dict[str, Content]:
         """Whether each of two heads gives its largest weight to a different word."""
         tops = [facts.leaders(head.weights.values[self.block.follow]) for head in heads]
         words = [self.block.tokens[top[0]] for top in tops if len(top) == 1]
@@ -104,23 +107,26 @@ class Projection(BlockScene):
         d_v, bands = self.block.head.d_v, {}
         for number, rows in groupby(net.boxes[0], lambda i: i // d_v):
             units = [net.boxes[0][i] for i in rows]
-            top, bottom = units[0].top + 4 * PX, units[-1].bottom - 4 * PX
+            top, bottom = units[0].top + 5 * PX, units[-1].bottom - 5 * PX
             bands[number] = self.MAIN._replace(top=top, bottom=bottom)
         return bands
 
     def owners(self, net: Network) -> Drawable:
-        return [
-            write(Box.at(band.left + HEAD_NAME / 2, band.y, HEAD_NAME - Gap.NORMAL, 0.5), name)
-            for number, band in self.bands(net).items()
-            for name in [self.head_name(number)]
-        ]
+        """Each head's name, and a bracket round its numbers."""
+        x = min(unit.left for unit in net.boxes[0].values()) - Gap.TIGHT
+        marks: list[Drawable] = []
+        for number, band in self.bands(net).items():
+            place = Box.at((band.left + x) / 2, band.y, x - band.left - Gap.NORMAL, 0.45)
+            name = write(place, self.head_name(number), size=Size.LARGE, bold=True)
+            marks.append([name, shapes.curve([(x, band.top, 0), (x, band.bottom, 0)], "value")])
+        return marks
 
     def try_them_as_they_are(self) -> None:
         net = self.network(self.change.empty, None)
         self.beat("pasted", **self.values).show(net, self.owners(net), tempo=Tempo.SLOW)
         gap, (sources, targets) = net.gaps[0], net.boxes
         ways = [
-            shapes.arrow(*np.array([(x, unit.y, 0) for x in (gap.left, gap.right)]), "muted")
+            level_arrow(gap.left, gap.right, unit.y, "muted")
             for i, unit in sources.items()
             if i in targets and targets[i].y == unit.y and not self.values["misfit"]
         ]
@@ -129,7 +135,7 @@ class Projection(BlockScene):
         if not self.values["misfit"]:
             joined = self.tables.joined.across(self.block.follow)
             copy = self.change.but(values=joined.values, role="value").made_from(joined)
-            lanes = InTurn(shapes.outline(it, "value", 2) for it in self.bands(net).values())
+            lanes = InTurn(shapes.panel(it.inset(0, -2 * PX)) for it in self.bands(net).values())
             pasted = self.network(copy.named(self.label("places")), None).layers[1]
             self.cue("only").also(pasted, lanes, without=net.layers[1], tempo=Tempo.SLOW)
 
@@ -164,7 +170,8 @@ class Projection(BlockScene):
     def cut_into_pieces(self) -> None:
         t, d_v = self.tables, self.block.head.d_v
         self.beat("pieces", **self.values)
-        lines, pieces = [], []
+        lines: list[list[Table | str]] = []
+        pieces = []
         for name, span in (("first", range(d_v)), ("rest", range(d_v, t.w_o.rows.length))):
             output = self.row(t.joined).take(columns=span).but(role="value").named(self.label(name))
             rows = t.w_o.take(span).bare.named(self.label(f"{name}_rows"))
@@ -184,3 +191,7 @@ class Projection(BlockScene):
         chart = Chart.of(self.MAIN, *columns, reach=np.ravel([it.values for it in columns]))
         self.show(chart.parts.values(), chart.bars[:2], tempo=Tempo.SLOW)
         self.work(total.worked(0, largest)).also(chart.bars[2], tempo=Tempo.SLOW)
+
+
+def level_arrow(left: float, right: float, y: float, role: str) -> Drawable:
+    return shapes.arrow(np.array([left, y, 0]), np.array([right, y, 0]), role)

@@ -21,13 +21,14 @@ from attnviz.stage import (
     Stroke,
     Table,
     Tempo,
+    facts,
     keyed,
     shapes,
     token,
     write,
 )
 
-WORD_RADIUS = 13
+WORD_RADIUS = 11
 MOST_WORDS = 6  # on a plane
 HEADROOM = 1.1  # keeps the points clear of the plane's title
 
@@ -52,7 +53,7 @@ class Residual(BlockScene):
         arrows = np.array([it.x, it.attended, it.added])[:, it.follow]
 
         def openness(pair: tuple[int, ...]) -> float:
-            return min(abs(np.linalg.det(two)) for two in combinations(arrows[:, pair], 2))
+            return float(min(abs(np.linalg.det(two)) for two in combinations(arrows[:, pair], 2)))
 
         return max(combinations(range(it.x.shape[1]), 2), key=openness, default=(0,))
 
@@ -102,13 +103,14 @@ class Residual(BlockScene):
         (one, one_names), (two, two_names) = replaced(1), added(1)
         self.beat("replace", **self.values)
         self.show(left(), right(), headings, own, other, tempo=Tempo.SLOW)
-        self.cue("replace").also(one, one_names, without=own, tempo=Tempo.LONG)
-        plane = right()
-        traces = [plane.dot(x[i], "faint", 6) for i in self.words]
-        self.cue("add").also(traces, two, two_names, without=other, tempo=Tempo.SLOW)
+        legend = write(dial, self.label("legend"), role="muted")
+        traces = [[plane().dot(x[i], "faint", 7) for i in self.words] for plane in (left, right)]
+        self.cue("replace").also(traces[0], legend, one, one_names, without=own, tempo=Tempo.LONG)
+        self.cue("add").also(traces[1], two, two_names, without=other, tempo=Tempo.SLOW)
 
         self.beat("silent", **self.values)
-        self.also(slider, slider.knob(1), without=[one_names, two_names]).vary(both, 1, 0)
+        self.also(slider, slider.knob(1), without=[one_names, two_names, legend])
+        self.vary(both, 1, 0)
         plane = left()
         lost = plane.dot((0, 0), "ink", WORD_RADIUS)
         note = plane.label((0, 0), self.label("lost"), role="ink", size=Size.LARGE)
@@ -126,7 +128,7 @@ class Residual(BlockScene):
             for i in self.words
             if changes[i].any()
         ]
-        dots = [keyed(plane.dot(tips[i], roles[i]), key, "dot", i) for i in self.words]
+        dots = [keyed(plane.dot(tips[i], roles[i], WORD_RADIUS), key, "dot", i) for i in self.words]
         names = InTurn(
             keyed(
                 plane.label(tips[i], token(self.block.tokens[i]), role=roles[i], size=Size.BODY),
@@ -139,7 +141,7 @@ class Residual(BlockScene):
 
     def lay_them_tip_to_tail(self) -> None:
         t, follow = self.tables, self.block.follow
-        figure, side = self.STAGE.columns(1.15, 1, gap=Gap.NORMAL)
+        figure, side = self.STAGE.columns(1, 1.08, gap=Gap.NORMAL)
         room, foot = side.rows(4.6, 1)
         rests = [self.flat(it) for it in (t.x, t.middle, t.output)]
         changes = [self.flat(it) for it in (t.attended, t.added)]
@@ -164,7 +166,10 @@ class Residual(BlockScene):
         bars = [Bars.of(chart, 0, guess) for guess in self.guesses]
 
         counts = {"shown": len(chart.rows), "known": t.vocabulary.length}
-        self.beat("guess", some=len(chart.rows) < t.vocabulary.length, **counts, **self.values)
+        best, *ties = facts.leaders(t.guess(t.x).values[follow])
+        itself = not ties and self.block.vocabulary[best] == self.block.passage.entries[follow]
+        some = len(chart.rows) < t.vocabulary.length
+        self.beat("guess", itself=itself, some=some, **counts, **self.values)
         self.show(plane, tempo=Tempo.SLOW).also(streams[0], name)
         self.cue("guess").also(chart, tempo=Tempo.SLOW).also(bars[0], tempo=Tempo.SLOW)
         for n, beat in enumerate(("attention", "mlp")):

@@ -1,7 +1,9 @@
 """The block on one frame, as formulas and as code; two questions, the opening one, and sources."""
 
+import keyword
 import re
 from functools import cached_property
+from unicodedata import normalize
 
 from attnviz.stage import (
     PX,
@@ -10,7 +12,6 @@ from attnviz.stage import (
     BlockMap,
     BlockScene,
     Box,
-    Card,
     Chart,
     Content,
     Drawable,
@@ -31,16 +32,13 @@ from attnviz.stage import (
 
 # The three things that happen to the stream, each with its part of the map and its colour.
 STEPS = {"attention": "attended", "mlp": "mlp", "next": "weight"}
-SOURCES = ("design", "stream", "memory", "norm")
+SOURCES = ("design", "stream", "norm", "memory", "gpt2", "rope")
 FIGURE, SIDE = STAGE.columns(1.75, 1, gap=Gap.NORMAL)
-NAMES = {  # in the code, by their colours
-    "focus": "x",
-    "query": "q W_Q",
-    "key": "k W_K",
-    "value": "v W_V",
-    "weight": "a p",
-    "attended": "W_O",
-    "mlp": "W_up b_up W_down b_down",
+SYMBOLS = {  # in the code, by their keys in a lesson's [notation], with their colours
+    **{"x": "focus", "weights": "weight", "w_o": "attended"},
+    **{"q": "query", "k": "key", "v": "value", "w_q": "query", "w_k": "key", "w_v": "value"},
+    **dict.fromkeys(("w_up", "b_up", "w_down", "b_down"), "mlp"),
+    **dict.fromkeys(("embeddings", "mask", "d_k"), "ink"),
 }
 
 
@@ -103,34 +101,53 @@ class Review(BlockScene):
         """The block as this lesson sets it up: each step's lines, by the names of their notes."""
         it = self.block.passage
         pre, row = it.norm == "pre", f"x[{-1 if self.values['last'] else it.follow}]"
-        read = "n" if pre else "x"
-        q, k, v = (f"{read} @ W_{name}" for name in "QKV")
+        read = "N" if pre else "x"
+        q, k, v = (f"{read} @ w_{name}" for name in "qkv")
         if it.positions == "rope":
             q, k = f"rotate({q})", f"rotate({k})"
         scores = "q @ k.mT" + f" * {it.sharpness:.15g}" * (it.sharpness != 1)
-        scores += " / np.sqrt(d_k)" * it.scale + " + M" * it.causal
+        scores += " / np.sqrt(d_k)" * it.scale + " + mask" * it.causal
         attention = {
             "project": f"q, k, v = {q}, {k}, {v}",
-            "weigh": f"a = softmax({scores})",
-            "mix": "x = x + np.hstack(a @ v) @ W_O",
+            "weigh": f"weights = softmax({scores})",
+            "mix": "x = x + np.hstack(weights @ v) @ w_o",
         }
         mlp = {
-            "up": f"u = {it.activation}({read} @ W_up + b_up)",
-            "down": "x = x + u @ W_down + b_down",
+            "up": f"H = {it.activation}({read} @ w_up + b_up)",
+            "down": "x = x + H @ w_down + b_down",
         }
         norm, final = {"norm": f"{read} = norm(x)"}, f"norm({row})" if pre else row
+        places = " + positions" * (it.positions == "sinusoidal")
         return {
-            "words": {"embed": "x = E[words]" + " + P" * (it.positions == "sinusoidal")},
+            "words": {"embed": f"x = embeddings[words]{places}"},
             "attention": norm | attention if pre else attention | norm,
             "mlp": norm | mlp if pre else mlp | norm,
-            "next": {"match": f"logits = {final} @ E.T", "share": "p = softmax(logits)"},
+            "next": {
+                "match": f"logits = {final} @ embeddings.T",
+                "share": "chances = softmax(logits)",
+            },
         }
+
+    @cached_property
+    def variables(self) -> dict[str, str]:
+        """The lesson's own symbols, unless Python could not read them or tell them apart."""
+        names = {key: "_".join(it.text for it in self.label(f"name_{key}")) for key in SYMBOLS}
+        code = " ".join(line for step in self.code.values() for line in step.values())
+        taken = {*re.findall(r"\w+", code), *keyword.kwlist} - SYMBOLS.keys()
+        usable = {normalize("NFKC", it) for it in names.values() if it.isidentifier()} - taken
+        return names if len(usable) == len(names) else {}
+
+    def coloured(self, line: str) -> Content:
+        return [
+            rich(self.variables.get(part, part), role=SYMBOLS.get(part), code=True)
+            for part in re.split(r"(\w+)", line)
+        ]
 
     def write_the_code(self) -> None:
         self.beat("code", **self.values)
         listing, notes = self.STAGE.inset(Gap.NORMAL, 0).columns(2.4, 1, gap=Gap.NORMAL)
         lines = [line for step in self.code.values() for line in step.values()]
-        size = write(listing, coloured(max(lines, key=len)), size=Size.BODY + 4).size
+        size = min(write(listing, self.coloured(line), size=Size.BODY + 4).size for line in lines)
         panels = self.STAGE.rows(*map(len, self.code.values()), gap=Gap.TIGHT)
         shown: list[Drawable] = []
         for (step, code), panel in zip(self.code.items(), panels, strict=True):
@@ -138,7 +155,7 @@ class Review(BlockScene):
             for (note, line), row in zip(
                 code.items(), panel.rows(*[1] * len(code), gap=0), strict=True
             ):
-                text = Text(coloured(line), size=size, align="left").put(listing.left, row.y)
+                text = Text(self.coloured(line), size=size, align="left").put(listing.left, row.y)
                 place = notes._replace(top=row.top, bottom=row.bottom)
                 role = STEPS.get(step, "focus")
                 group.append(
@@ -153,28 +170,32 @@ class Review(BlockScene):
     def sketch(self) -> BlockMap:
         return BlockMap(FIGURE, self.label, self.tables.words, "none")
 
-    def path(self, chart: BlockMap, part: str) -> Drawable:
-        """All that reaches the next word: along the followed stream, and through one part."""
-        follow, start = self.block.follow, chart.place("word")
-        ends = [(start.right, start.y), (chart.place("add 2").right, start.y)]
-        branch = shapes.curve(chart.way(part, follow, follow), STEPS[part], Stroke.BOLD)
-        return [shapes.curve(ends, "focus", Stroke.HEAVY), branch]
+    def reading(self, chart: BlockMap) -> Drawable:
+        return list(chart.reading(self.tables.mean_weights.across(self.block.follow)).values())
+
+    def through(self, chart: BlockMap) -> Drawable:
+        """The followed stream, from end to end."""
+        start, end = chart.place("word"), chart.place("add 2")
+        return shapes.curve([(start.right, start.y), (end.right, start.y)], "focus", Stroke.HEAVY)
 
     def ask_about_attention(self) -> None:
         chart = self.sketch()
-        self.beat("alone_quiz", **self.values).show(chart, tempo=Tempo.SLOW, rail=False)
-        self.also(without=chart.parts["attention"], tempo=Tempo.SLOW)
+        reading = self.reading(chart)
+        self.beat("alone_quiz", **self.values).show(chart, reading, tempo=Tempo.SLOW, rail=False)
+        self.also(without=[chart.parts["attention"], reading], tempo=Tempo.SLOW)
         self.quiz(SIDE, ("every", "itself", "none"), "itself")
 
         self.beat("alone_answer", **self.values)
-        self.reveal().also(self.path(chart, "mlp"), tempo=Tempo.SLOW)
-        others = [n for n, i in enumerate(chart.shown) if i != self.block.follow]
-        dim([[layer[n] for n in others] for layer in (chart.streams, *chart.parts["mlp"])])
-        self.also(tempo=Tempo.STEADY)
+        follow = self.block.follow
+        branch = shapes.curve(chart.way("mlp", follow, follow), "mlp", Stroke.BOLD)
+        self.reveal().also(self.through(chart), branch, tempo=Tempo.SLOW)
+        layers = zip(chart.shown, chart.streams, *chart.parts["mlp"], strict=True)
+        self.also(dim([lane for i, *lane in layers if i != follow]))
 
     def ask_about_adding(self) -> None:
         chart = self.sketch()
-        self.beat("zero_quiz", **self.values).show(chart, tempo=Tempo.SLOW, rail=False)
+        self.beat("zero_quiz", **self.values)
+        self.show(chart, self.reading(chart), tempo=Tempo.SLOW, rail=False)
         x = chart.place("add 2").right + 12 * PX
         zeros = [
             Text("0", size=Size.LARGE, role="mlp").put(x, chart.place("mlp", i).y)
@@ -183,8 +204,9 @@ class Review(BlockScene):
         self.also(InTurn(zeros), tempo=Tempo.SLOW)
         self.quiz(SIDE, ("zeros", "result", "both"), "both")
 
-        self.beat("zero_answer", **self.values).reveal().also(dim(chart.parts["mlp"]))
-        self.cue("passes").also(self.path(chart, "attention"), tempo=Tempo.SLOW)
+        self.beat("zero_answer", **self.values).reveal()
+        self.also(dim(chart.parts["mlp"]), tempo=Tempo.SLOW)
+        self.cue("passes").also(self.through(chart), tempo=Tempo.SLOW)
 
     def answer_the_opening(self) -> None:
         top, body = STAGE.rows(1, 4.2, gap=Gap.NORMAL)
@@ -212,14 +234,15 @@ class Review(BlockScene):
                 step.show(shapes.outline(blank, "weight"))
 
     def cite_the_sources(self) -> None:
-        top, *shelves = STAGE.rows(1, 1.25, 1.25, gap=Gap.TIGHT * 2)
-        boxes = [box for shelf in shelves for box in shelf.columns(1, 1, gap=Gap.TIGHT * 2)]
+        top, body = STAGE.rows(1, 2.5, gap=Gap.NORMAL)
         self.beat("sources").show(self.followed_stream(top), tempo=Tempo.SLOW, rail=False)
-        for name, box in zip(SOURCES, boxes, strict=True):
-            texts = (self.label(name + part) for part in ("_authors", "_title", ""))
-            self.cue(name).also(Card(box, *texts, size=Size.NOTE + 2))
-
-
-def coloured(line: str) -> Content:
-    roles = {name: role for role, names in NAMES.items() for name in names.split()}
-    return [rich(part, role=roles.get(part), code=True) for part in re.split(r"(\w+)", line)]
+        shelves = InTurn()
+        for name, line in zip(SOURCES, body.rows(*[1] * len(SOURCES), gap=8 * PX), strict=True):
+            topic, title, authors = line.inset(Gap.NORMAL, 0).columns(1, 3.5, 1.15, gap=Gap.NORMAL)
+            texts = [
+                write(topic, self.label(name), bold=True, align="left"),
+                write(title, self.label(f"{name}_title"), size=Size.NOTE + 2, align="left"),
+                write(authors, self.label(f"{name}_authors"), size=Size.NOTE, role="muted"),
+            ]
+            shelves.append([shapes.panel(line), texts])
+        self.also(shelves, tempo=Tempo.LONG)

@@ -96,6 +96,12 @@ class BlockTables:
         d_v = self._block.head.d_v
         return self.w_o.take(range(head * d_v, (head + 1) * d_v))
 
+    @property
+    def mean_weights(self) -> Table:
+        """The heads' weights, averaged."""
+        weights = [head.weights for head in self.heads]
+        return weights[0].but(values=np.mean([it.values for it in weights], axis=0))
+
     def guess(self, stream: Table) -> Table:
         """The probabilities that these rows would give, were the model to stop there."""
         chances = self._block.guess(stream.values)

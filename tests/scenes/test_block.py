@@ -17,7 +17,6 @@ heads = [{{ w_q = [[0], [0], [0]], w_k = [[0], [0], [0]], w_v = [[1], [0], [0]] 
 w_o = {w_o}
 w_up = [[0], [0], [0]]
 w_down = [[0, 0, 0]]
-norm = "post"
 """
 
 
@@ -70,6 +69,13 @@ def test_each_part_raises_the_chance_of_mat():
     assert "“mat” rises from 0.48 to 0.90" in beats["mlp"].caption
 
 
-@pytest.mark.parametrize(("w_o", "phrase"), [("[[0, 0, 0]]", "stays at")])
-def test_the_guess_is_said_to_move_as_it_does(write, w_o, phrase):
-    assert phrase in own(write, SMALL.format(w_o=w_o), "residual")["attention"].caption
+def test_the_guess_is_said_to_fall_or_stay_when_it_does(write):
+    beats = own(write, SMALL.format(w_o="[[0, 0, 0]]"), "residual")
+    assert "“b” stays at" in beats["attention"].caption
+    beats = own(
+        write,
+        SMALL.format(w_o="[[0, 0, 9]]").replace("[1], [0], [0]", "[0], [0], [-1]"),
+        "residual",
+    )
+    print(beats["attention"].caption)
+    assert "“b” falls from" in beats["attention"].caption

@@ -25,7 +25,7 @@ def names_in_the_code(block):
     return {
         "words": [block.vocabulary.index(entry) for entry in block.passage.entries],
         "E": model.embeddings,
-        "P": core.sinusoidal_positions(count, block.x.shape[1]),
+        "positions": core.sinusoidal_positions(count, block.x.shape[1]),
         "M": core.causal_mask(count),
         "d_k": block.head.d_k,
         **{"W_Q": w_q, "W_K": w_k, "W_V": w_v, "W_O": model.w_o},
@@ -44,9 +44,20 @@ def test_the_ten_lines_on_the_slide_give_the_cores_numbers(settings):
     names = names_in_the_code(block)
     exec("\n".join(lines), names)
     assert len(lines) == 10
-    np.testing.assert_allclose(names["x"], block.output, atol=1e-12)
-    np.testing.assert_allclose(names["p"], block.probabilities[block.follow], atol=1e-12)
+    np.testing.assert_allclose(names["X"], block.output, atol=1e-12)
+    np.testing.assert_allclose(names["chances"], block.probabilities[block.follow], atol=1e-12)
     assert faults_of(beats.values()) == []
+
+
+@pytest.mark.parametrize(
+    ("symbol", "line"),
+    [("α", "X = X + np.hstack(α @ V) @ W_O"), ("H", "x = x + np.hstack(weights @ v) @ w_o")],
+)
+@pytest.mark.slow
+def test_the_code_uses_the_lessons_symbols_unless_one_is_taken(symbol, line):
+    assert (
+        line in played("review", f"notation.weights={symbol}", lesson="transformer")["code"].texts
+    )
 
 
 def right_answer(quiz):

@@ -10,6 +10,7 @@ from attnviz.notation.axes import Axis
 from attnviz.notation.rich import Rich
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
+from attnviz.stage.claims import Weighs, claim
 from attnviz.stage.marks import keyed, tag
 from attnviz.stage.measures import Size, Stroke
 from attnviz.stage.palette import tint
@@ -47,6 +48,7 @@ BRANCHES = {"attention": ("fork 1", "add 1"), "mlp": ("fork 2", "add 2")}
 ROLES = {"attention": "attended", "projection": "attended", "mlp": "mlp"}
 PITCHES = (104 * PX, 190 * PX)  # from one word's stream to the next: the least and the most
 HEADING, CORNER, SIGN = 60 * PX, 14 * PX, 17 * PX
+THINNEST = 1.5  # pixels, for a way with no weight
 
 
 class Lane(NamedTuple):
@@ -126,6 +128,16 @@ class BlockMap:
         through = np.column_stack([np.linspace(0, 1, 17), ease, ease])[1:-1]
         return np.vstack([out, out[-1] + (back[0] - out[-1]) * through, back])
 
+    def reading(self, weights: Table) -> dict[int, Shape]:
+        """The way from each word that the followed one reads, as thick as a column's weight."""
+        ways = {}
+        for i in self.shown:
+            if weight := weights.values[i, 0]:
+                way = self.way("attention", i, self._follow)
+                line = curve(way, "attended", THINNEST + Stroke.HEAVY * weight)
+                ways[i] = claim(line, Weighs(weights, i, THINNEST, Stroke.HEAVY))
+        return ways
+
     def vector(self, table: Table, i: int, rest: int, reach: float) -> VectorCard:
         """A word's row, on its stream: at rest 0 before both parts, 1 between them or 2 after."""
         column = table.across(i).but(role="focus" if i == self._follow else "ink")
@@ -186,7 +198,7 @@ class BlockMap:
         back = np.array([-1, 0, 0] if self._wide else [0, 1, 0]) * 36 * PX
         return keyed(arrow(tip + back, tip, "focus", Stroke.NORMAL), "map tip")
 
-    def _part(self, part: str) -> list[Drawable]:
+    def _part(self, part: str) -> list[list[Drawable]]:
         """Attention is one band across all the streams, where the MLP has a tile on each."""
         wires = [self._wires(part, i) for i in self.shown]
         if part != "attention" or len(self.shown) == 1:
