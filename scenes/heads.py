@@ -11,6 +11,7 @@ from attnviz.stage import (
     STAGE,
     Axis,
     Box,
+    Card,
     Drawable,
     Formula,
     Gap,
@@ -47,9 +48,13 @@ class Heads(LessonScene):
         shares, outputs = ([of(head) for head in HEADS] for of in (self.shares, self.output))
 
         self.beat("why")
-        first = Gaze(STAGE.inset(0, Gap.NORMAL), run.follow, shares[0])
+        figure, side = STAGE.inset(0, Gap.NORMAL).columns(3, 1, gap=Gap.WIDE)
+        first = Gaze(figure, run.follow, shares[0])
         self.show(first.sentence, first.numbers)
-        self.also(InTurn(first.arcs.values()), tempo=Tempo.LONG)
+        self.also(InTurn(first.arcs.values()), tempo=Tempo.SLOW)
+        questions = zip(side.rows(1, 1, 1, gap=Gap.NORMAL), ("who", "what", "where"), strict=True)
+        cards = InTurn(Card(box, self.label(name), role="query") for box, name in questions)
+        self.cue("several").also(cards, tempo=Tempo.SLOW)
 
         self.beat("second").show(self.lane(0), self.gaze(0), self.matrices(0), tempo=Tempo.SLOW)
         self.cue("second").also(self.lane(1), self.gaze(1).sentence)
@@ -63,8 +68,8 @@ class Heads(LessonScene):
             one=name_of(run, one[0]),
             other=name_of(run, other[0]),
         )
-        figure = [[self.lane(head), self.matrices(head)] for head in HEADS]
-        self.show(figure, [self.gaze(head) for head in HEADS], tempo=Tempo.SLOW)
+        lanes = [[self.lane(head), self.matrices(head)] for head in HEADS]
+        self.show(lanes, [self.gaze(head) for head in HEADS], tempo=Tempo.SLOW)
         for cue, head, best in zip(("one", "other"), HEADS, (one, other), strict=True):
             self.cue(cue).also(self.gaze(head).rings(best))
 
@@ -97,7 +102,7 @@ class Heads(LessonScene):
             for n, it in enumerate(outputs)
         ]
         parts = lay_out(upper, [*named, *["⋯"] * (count > len(HEADS))], largest=Size.HUGE)
-        word = solo(lower, own.named(self.label("vector")), Size.HUGE)
+        word = solo(lower, own := own.named(self.label("vector")), Size.HUGE)
         plus = write(between, "+", size=Size.HUGE, role="muted")
         self.show(parts, tempo=Tempo.SLOW).cue("word").also(InTurn([plus, word]), tempo=Tempo.SLOW)
 
@@ -105,7 +110,8 @@ class Heads(LessonScene):
         w_o = Table(values, wide, own.columns, self.label("name_w_o"))
         self.beat("mix", **widths)
         result = (joined @ w_o).named(self.label("mixed")).but(role="focus")
-        self.show(lay_out(ABOVE, [joined, "×", w_o, "=", result.empty], largest=Size.HUGE))
+        product, addition = [joined, "×", w_o, "=", result.empty], [None, None, None, "+", own]
+        self.show(lay_out(ABOVE, product, addition, largest=Size.HUGE), tempo=Tempo.SLOW)
         self.fill(result, row=0, tempo=Tempo.SLOW).also(w_o, Formula(BELOW, formula))
 
     def shares(self, head: int) -> Table:

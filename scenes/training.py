@@ -79,15 +79,22 @@ class Training(LessonScene):
         self.cue("arrows").also(self.arrows(0, self.answers)[1:], tempo=Tempo.SLOW)
 
     def mark_the_guess(self) -> None:
-        first, (above, below) = self.first, STAGE.rows(2.4, 3.2)
-        self.beat("guess", **self.about(first, 0))
-        attempt = self.training.attempt(first, 0)
-        rows = [attempt.head.v[first.meant], attempt.head.output[first.follow], attempt.chances]
-        names = Axis(len(rows), [self.label(name) for name in ("value", "output", "chances")])
-        table = Table(np.array(rows), names, self.vocabulary)
-        self.show(self.gaze(first, 0, above), solo(below, table.filled(0).lit(0)))
-        self.cue("output").also(table.filled([0, 1]).lit(1), tempo=Tempo.SLOW)
-        self.cue("softmax").also(table.lit(2), tempo=Tempo.SLOW)
+        first, (above, below) = self.first, STAGE.rows(2.3, 3.1)
+        head, chances = self.training.attempt(first, 0).head, self.chances(first, 0)
+        self.beat(
+            "guess", some=chances.rows.length < self.vocabulary.length, **self.about(first, 0)
+        )
+        value, output = (
+            Table.of(row, self.vocabulary, self.label(name), role=role).take(self.slots(first))
+            for row, name, role in (
+                (head.v[first.meant], "value", "value"),
+                (head.output[first.follow], "output", "focus"),
+            )
+        )
+        gaze, chart = self.gaze(first, 0, above), Chart.of(below, value, output, chances)
+        self.show(gaze, chart.labels.values(), chart.bars[0], tempo=Tempo.SLOW)
+        self.cue("output").also(chart.bars[1], tempo=Tempo.SLOW)
+        self.cue("softmax").also(chart.bars[2], tempo=Tempo.SLOW)
 
         self.beat("loss", **self.about(first, 0)).show(self.state(first, 0), tempo=Tempo.SLOW)
         self.cue("loss").also(self.loss([0]), tempo=Tempo.SLOW)
@@ -129,6 +136,8 @@ class Training(LessonScene):
         w_q, w_k, _ = (it.take(self.cast) for it in self.tables(self.last))
         sheet = lay_out(DESK, [w_q.empty, " ", w_k.bare.empty])
         self.beat("learnt").show(sheet, self.arrows(self.last, self.answers)).fill(w_q, w_k)
+        asking = range(len(self.askers))
+        self.also(w_q.lit(asking), w_k.lit([self.cast.index(i) for i in self.answers]))
 
     # The numbers.
 
@@ -225,14 +234,19 @@ class Training(LessonScene):
         weights = Table.of(self.training.attempt(asked, step).weights, words, role="weight")
         return Gaze(box, asked.follow, weights)
 
-    def guess(self, asked: Asked, step: int) -> Drawable:
-        """The chances of the words that are ever an answer, and of the final guess."""
+    def slots(self, asked: Asked) -> list[int]:
+        """The words that are ever an answer, and the final guess."""
+        return sorted({*self.answers, self.training.attempt(asked, self.last).guess})
+
+    def chances(self, asked: Asked, step: int) -> Table:
         lit = [asked.question.answer, self.training.attempt(asked, self.last).guess]
         words = Axis(self.vocabulary.length, self.vocabulary.labels, keep=lit)
         name = self.label("guess_name", word=token(asked.tokens[asked.follow], "focus"))
         chances = Table.of(self.training.attempt(asked, step).chances, words, name)
-        rows = sorted({*self.answers, *lit})
-        chart = Chart.of(GUESS, chances.lit(lit).take(rows), reach=[1])
+        return chances.lit(lit).take(self.slots(asked))
+
+    def guess(self, asked: Asked, step: int) -> Drawable:
+        rows, chart = self.slots(asked), Chart.of(GUESS, self.chances(asked, step), reach=[1])
         for row, label in chart.labels.items():
             keyed(label, "guess", rows[row])
         for row, bar in chart.bars[0].bars.items():

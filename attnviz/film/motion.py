@@ -14,8 +14,8 @@ __all__ = ["crossings", "tracks"]
 # Text that turns into other text does so half way, since two at once cannot be read.
 FIRST_HALF, SECOND_HALF = (0.0, 0.55), (0.45, 1.0)
 PROMPTLY = {"out": (0.0, 0.2), "in": (0.2, 0.45)}
-HANDOVER = 0.25  # the part of a move in which one thing fades out to make room
-WIPE = 0.45  # and the part in which the handover crosses the stage, which so is never empty
+HANDOVER = 0.2  # the part of a move in which one thing fades out to make room
+WIPE = 0.62  # and the part in which the handover crosses the stage, which so is never empty
 SHORTEST_TURN = 0.35
 
 

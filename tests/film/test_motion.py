@@ -66,6 +66,7 @@ def test_a_stage_that_changes_wholly_is_never_empty():
     before, after = ([mark(x, y, text="w") for x in range(-5, 6)] for y in (0, 1))
     for moment in np.linspace(0, 1, 21):
         assert max(each.fill[0, 3] for each in frame(before, after, moment)) > 0.9
+        assert sum(each.fill[0, 3] for each in frame(before, after, moment)) > 0.6 * len(before)
 
 
 def test_a_move_is_known_by_its_frames_and_not_by_its_keys():
