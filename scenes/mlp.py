@@ -1,6 +1,5 @@
 """The MLP: up, bend, down. A hidden unit asks a question, and adds its answer if it fires."""
 
-from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -172,7 +171,7 @@ class Mlp(BlockScene):
         graph = Graph(box, xs, self.bent(xs), [self.label("across"), self.label("curve")])
         roles = {i: "mlp" if i in self.mlp.firing else "muted" for i in net.boxes[0]}
         waiting, risen = ([graph.point(z, up, i, roles[i]) for i in roles] for up in (None, h))
-        self.show(blank, graph).also(graph.curve(xs, self.bent(xs), "ink"))
+        self.show(blank, graph, graph.curve(xs, self.bent(xs), "ink"), tempo=Tempo.SLOW)
         corner = Box(graph.area.left + Gap.TIGHT, graph.area.y + 1, graph.area.x, graph.area.top)
         yes, no = map(self.legend, corner.rows(1, 1, gap=0), ("yes", "no"), ("mlp", "muted"))
         self.cue("scores").also(InTurn(waiting), no, tempo=Tempo.SLOW)
@@ -241,23 +240,26 @@ class Mlp(BlockScene):
 
     def add_the_answers(self) -> None:
         answer = self.mlp.answer.named(self.label("its_answer", **self.values))
-        nothing, added = answer.but(values=0 * answer.values), self.layers[-1]
+        nothing, whole = answer.but(values=0 * answer.values), self.layers[-1]
 
-        def adding(box: Box, start: Table, end: Table) -> Callable[[float], Drawable]:
+        def compared(box: Box, change: Table, added: Table) -> list[Drawable]:
+            """A change, then the guess without and with as much as is `added`."""
             left, right = box.columns(2, 3.4, gap=Gap.WIDE)
             chart = Chart(right, self.guesses[1].rows, 2, size=Size.LARGE)
             before = Bars.of(chart, 0, self.guesses[1].named(self.label("without")))
+            after = Bars.of(chart, 1, self.guess(added).named(self.label("with")))
+            return [Columns(left, change, [answer.values, whole.values]), chart, before, after]
 
-            def draw(share: float) -> Drawable:
-                change = start.towards(end, share).named(end.name)
-                after = Bars.of(chart, 1, self.guess(change).named(self.label("with")))
-                return [chart, before, Columns(left, change, [answer.values, added.values]), after]
+        def one(share: float) -> list[Drawable]:
+            return compared(self.STAGE, answer, nothing.towards(answer, share))
 
-            return draw
+        def every(share: float) -> Drawable:
+            change = answer.towards(whole, share).named(whole.name)
+            return compared(self.ABOVE, change, change)
 
-        one, every = adding(self.STAGE, nothing, answer), adding(self.ABOVE, answer, added)
-        self.beat("answer", **self.values, **self.effect()).show(one(0), tempo=Tempo.SLOW)
-        self.cue("add").vary(one, 0, 1)
+        self.beat("answer", **self.values, **self.effect())
+        *rest, after = one(0)
+        self.show(rest).also(after).cue("add").vary(one, 0, 1)
         self.beat("gain", **self.values | self.gain(1, 2)).show(every(0), tempo=Tempo.QUICK)
         self.vary(every, 0, 1)
         self.cue("formula").also(Formula(self.BELOW, self.label("formula")), tempo=Tempo.SLOW)

@@ -1,6 +1,6 @@
 """Layer norm: why a stream is brought to one size before it is read, and how."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -91,24 +91,26 @@ class Norm(BlockScene):
         left, plus, middle, equals, right = self.STAGE.columns(7.5, 1, 7.5, 1, 7.5, gap=0)
         signs = [write(box, sign, size=Size.HUGE) for box, sign in ((plus, "+"), (equals, "="))]
 
-        def grown(count: float) -> Drawable:
+        def grown(count: float) -> list[Columns]:
             times = self.label("additions", count=Notation(1, short=True)(round(count, 1)))
             added = change.but(values=count * change.values).named(times)
             total = start.but(values=start.values + added.values).named(self.label("grown"))
             return [Columns(middle, added, reach), columns(right, total, reach, "large")]
 
         self.beat("grow", grows=np.abs(last).max() > GROWN * np.abs(once).max(), count=ADDITIONS)
-        self.show(columns(left, start, reach, "stream"), signs, grown(1), tempo=Tempo.SLOW)
+        added, total = grown(1)
+        self.show(columns(left, start, reach, "stream")).also(signs[0], added)
+        self.also(signs[1], total)
         self.cue("again").vary(grown, 1, ADDITIONS)
 
     def read_it_at_any_size(self) -> None:
         small, large = (self.top(factor * self.streams).figure(0) for factor in (LEAST, MOST))
         self.beat("harm", moves=large.value - small.value > SHIFTED, small=small, large=large)
-        self.show(self.reading(0, 1), self.reading(1, 1))
-        self.cue("smaller").vary(lambda factor: self.reading(0, factor), 1, LEAST, Tempo.SLOW)
-        self.cue("larger").vary(lambda factor: self.reading(1, factor), 1, MOST)
+        left, right = partial(self.reading, 0, "stream"), partial(self.reading, 1, "large")
+        self.show(left(1), right(1)).cue("smaller").vary(left, 1, LEAST, Tempo.SLOW)
+        self.cue("larger").vary(right, 1, MOST)
 
-    def reading(self, side: int, factor: float, normed: float = 0) -> Drawable:
+    def reading(self, side: int, key: str, factor: float, normed: float = 0) -> Drawable:
         """On one side, the streams times a factor, over the weights that a head gives them.
 
         They are `normed` from 0, not at all, to 1. An outline stays where each bar was.
@@ -121,7 +123,7 @@ class Norm(BlockScene):
             "scaled", factor=Notation(short=True)(round(factor, 2)), normed=normed > 0
         )
         was, now = (stream.but(values=it[self.block.follow, :, None]) for it in (raw, read))
-        bars = columns(top, now.named(name), reach, ("stream", "large")[side])
+        bars = columns(top, now.named(name), reach, key)
         weights = self.weights(read, self.head)
         return [
             bars,
@@ -195,7 +197,10 @@ class Norm(BlockScene):
             return [Notation()(number).text for number in numbers]
 
         def both(normed: float) -> Drawable:
-            return [self.reading(0, LEAST, normed), self.reading(1, MOST, normed)]
+            return [
+                self.reading(0, "centred", LEAST, normed),
+                self.reading(1, "normed", MOST, normed),
+            ]
 
         self.beat("cure", faint=seen(LEAST) != seen(MOST)).show(both(0), tempo=Tempo.SLOW)
         self.cue("norm").vary(both, 0, 1)

@@ -130,8 +130,7 @@ class Stack(BlockScene):
         sizes = self.block.sizes
         count, (room, side) = sizes.parameters, FOOT.columns(1, 1)
         largest = strip(BAND, sizes).cell
-        table = Table.of([count.embeddings])
-        words = Areas(room, table, ["focus"], sizes.d_model, largest)
+        words = Areas(room, Table.of([count.embeddings]), ["focus"], sizes.d_model, largest)
         block = strip(BAND, sizes, words.cell)
         self.beat("ours", ruled=bool(block.rules), total=arithmetic.count(count.total))
         self.show(InTurn(block.tiles), self.names(block), rail=False, tempo=Tempo.SLOW)
@@ -148,12 +147,13 @@ class Stack(BlockScene):
         speck = strip(room, self.block.sizes, block.cell, key="speck")
         widths = {"width": GPT2.d_model, "ours": self.block.sizes.d_model}
         self.beat("wider", **widths, about=round(REAL.block / 1e6))
-        with self.step(Tempo.LONG) as step:
-            step.clear()
-            step.move(ours.tiles, speck.tiles)
-            step.show(InTurn(block.tiles), self.names(block))
         ring = shapes.outline(speck.box.inset(-Gap.NORMAL), "ink", Stroke.THIN)
         side = side._replace(left=speck.box.right + Gap.WIDE)
+        self.show(ours.tiles, self.names(ours), rail=False, tempo=Tempo.QUICK)
+        with self.step(Tempo.SLOW) as step:
+            step.clear()
+            step.move(ours.tiles, speck.tiles)
+            step.show(block.tiles, self.names(block))
         self.also(ring, write(side, self.label("speck"), size=Size.LARGE, align="left"))
         sums = self.sums(GPT2)
         self.cue("count").also(InTurn(sums), tempo=Tempo.SLOW).add_up(sums, REAL.block)
