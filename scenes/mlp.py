@@ -171,7 +171,7 @@ class Mlp(BlockScene):
         graph = Graph(box, xs, self.bent(xs), [self.label("across"), self.label("curve")])
         roles = {i: "mlp" if i in self.mlp.firing else "muted" for i in net.boxes[0]}
         waiting, risen = ([graph.point(z, up, i, roles[i]) for i in roles] for up in (None, h))
-        self.show(blank, graph, graph.curve(xs, self.bent(xs), "ink"), tempo=Tempo.SLOW)
+        self.show(blank).also(graph, graph.curve(xs, self.bent(xs), "ink"))
         corner = Box(graph.area.left + Gap.TIGHT, graph.area.y + 1, graph.area.x, graph.area.top)
         yes, no = map(self.legend, corner.rows(1, 1, gap=0), ("yes", "no"), ("mlp", "muted"))
         self.cue("scores").also(InTurn(waiting), no, tempo=Tempo.SLOW)

@@ -1,0 +1,132 @@
+"""What `norm`, `mlp` and `stack` say, for each way that a block can come out."""
+
+from functools import cache
+
+import pytest
+
+from attnviz.lesson import load_lesson
+from attnviz.render.run import faults_of
+from tests.playing import beats_of
+
+# Attention adds nothing, so the MLP reads each word's own vector: for "b", normed, [−1, 1].
+SMALL = {
+    "sentence": '"a b"',
+    "positions": '"none"',
+    "activation": '"relu"',
+    "embeddings": "{ a = [1, 0], b = [0, 1] }",
+    "heads": "[{ w_q = [[0], [0]], w_k = [[0], [0]], w_v = [[0], [0]] }]",
+    "w_o": "[[0, 0]]",
+    "w_up": "[[1, 0], [0, 1]]",
+    "w_down": "[[0, 0], [3, 0]]",
+}
+
+
+@cache
+def trained(scene):
+    beats = beats_of(load_lesson("transformer"), scene, motion=False)
+    assert faults_of(beats.values()) == []
+    return beats
+
+
+@pytest.fixture
+def small(write):
+    def play(scene, **changes):
+        keys = "".join(f"{key} = {value}\n" for key, value in (SMALL | changes).items())
+        lesson = load_lesson(write(f'scenes = ["{scene}"]\n[block]\n{keys}'))
+        beats = beats_of(lesson, scene, motion=False)
+        assert faults_of(beats.values()) == []
+        return beats
+
+    return play
+
+
+def test_size_changes_the_weights_until_the_streams_are_normed():
+    beats = trained("norm")
+    assert "0.23 on the left and 1.00 on the right" in beats["harm"].caption
+    assert {"−0.64", "−5.10"} <= set(beats["harm"].texts)
+    assert {"centred: spread 1.48", "divided: spread 1.00"} <= set(beats["rescale"].texts)
+    assert "become the same" in beats["cure"].caption
+    assert "−1.63" in beats["cure"].texts
+    assert not {"−0.64", "−5.10"} & set(beats["cure"].texts)
+    assert "norm before: ours, and GPT-2" in beats["where"].texts
+
+
+@pytest.mark.slow
+def test_equal_numbers_are_not_said_to_get_a_spread_of_one(small):
+    beats = small("norm", embeddings="{ a = [1, 0], b = [0, 0] }", norm='"post"')
+    assert "would not make it much larger" in beats["grow"].caption
+    assert "changes little: from 0.50 to 0.50" in beats["harm"].caption
+    assert "0.00 already" in beats["centre"].caption
+    assert "zeros stay zeros" in beats["rescale"].caption
+    assert "norm after: ours, and the first transformer" in beats["where"].texts
+
+
+@pytest.mark.slow
+def test_close_numbers_show_the_safety_margin(small):
+    beats = small("norm", embeddings="{ a = [1, 0], b = [0, 0.01] }")
+    assert "divided: spread 0.85" in beats["rescale"].texts
+    assert "safety margin" in beats["rescale"].caption
+    assert "safety margin" in beats["cure"].caption
+
+
+def test_the_trained_mlp_settles_on_mat():
+    beats = trained("mlp")
+    assert "if “cat” and “on”, then “mat”" in beats["why"].texts
+    assert "3 of the 8 do" in beats["bend"].caption
+    assert "“mat” gains most: 0.48 to 0.70" in beats["answer"].caption
+    assert beats["gain"].caption.endswith("raised “mat”, the best guess, from 0.48 to 0.90.")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("changes", "phrases"),
+    [
+        (
+            {},
+            {
+                "bend": "set to zero. One above zero gets through: the unit fires. Here just one",
+                "alone": "Unit 2 fires hardest for “b”",
+                "answer": "“a” gains most: 0.12 to 0.88.",
+            },
+        ),
+        (
+            {"b_up": "[-5, -5]"},
+            {
+                "up": "the bias",
+                "bend": "none does",
+                "alone": "fires for no word",
+                "answer": "no unit fires for “b”",
+                "gain": "“b” leads, and the MLP has left it at 0.88",
+            },
+        ),
+        (
+            {"sentence": '"b b"', "w_down": "[[0, 0], [0, 0]]"},
+            {"alone": "as hard for one word as for another", "answer": "raises none"},
+        ),
+        ({"sentence": '"c"'}, {"gain": "that means nothing"}),
+    ],
+)
+def test_the_mlps_outcomes(small, changes, phrases):
+    beats = small("mlp", **changes)
+    assert "if this and that, then something new" in beats["why"].texts
+    for beat, phrase in phrases.items():
+        assert phrase in beats[beat].caption
+
+
+def test_both_models_are_counted():
+    beats, model = trained("stack"), load_lesson("transformer").sections["block"]
+    tables = [model.w_o, model.w_up, model.w_down, [model.b_up, model.b_down]]
+    tables += [model.embeddings.values(), *(it for head in model.heads for it in head.values())]
+    assert f"Ours has {sum(len(row) for it in tables for row in it)}." in beats["ours"].caption
+    assert "124,439,808 parameters" in beats["whole"].caption
+    assert {"23%", "46%", "31%"} <= set(beats["whole"].texts)
+    assert "other settings" not in beats["lacks"].texts
+
+
+@pytest.mark.slow
+def test_a_block_that_is_unlike_gpt_2s_says_how(small):
+    beats = small("stack", norm='"post"', causal="false")
+    assert "Ours has 24." in beats["ours"].caption
+    assert "norms before each part, GELU, a mask" in beats["lacks"].texts
+    assert "ours has no positions" in beats["lacks"].texts
+    assert "the one that you have just seen" not in beats["lacks"].caption
