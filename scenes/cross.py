@@ -63,9 +63,10 @@ class Cross(LessonScene):
             for i in bare.asking.shown
             if i <= follow
         )
-        self.beat("why").show(bare.asking, names[0]).also(inward, tempo=Tempo.SLOW)
-        self.cue("source").also(names[1], bare.source)
-        self.also(bare.links(follow, weighted=False), without=inward, tempo=Tempo.SLOW)
+        self.beat("why").show(bare.asking, bare.source, names).also(inward, tempo=Tempo.SLOW)
+        self.cue("source").also(
+            bare.links(follow, weighted=False), without=inward, tempo=Tempo.LONG
+        )
 
         queries, keys, values = (
             InTurn(bridge.badges(role, self.label(f"symbol_{role[0]}")).values())
@@ -95,8 +96,9 @@ class Cross(LessonScene):
             MAIN, [None, t.k_transposed], [t.q.but(title_below=True), scores.empty], largest=54
         )
         self.beat("rectangle", square=rows == columns, rows=rows, columns=columns)
-        self.show(sheet, tempo=Tempo.SLOW).derive(scores, follow, t.favourite)
-        self.cue("rest").also(scores, tempo=Tempo.SLOW)
+        self.show(sheet, tempo=Tempo.SLOW).fill(scores, tempo=Tempo.SLOW).cue("one")
+        self.also(scores.lit(follow, t.favourite), tempo=Tempo.QUICK)
+        self.work(scores.worked(follow, t.favourite))
 
     def leave_it_unmasked(self) -> None:
         t, follow = self.tables, self.run.follow

@@ -110,8 +110,11 @@ class Generate(LessonScene):
         name = rich(self.words(self.rounds[1]).name(newest), role="focus")
         self.beat("square", newest=name)
         before, after = self.squares(causal=causal)
-        self.show(lay_out(STAGE, [before, " ", after.empty]), tempo=Tempo.SLOW).cue("fill")
-        self.also(after, tempo=Tempo.LONG)
+        sheet = lay_out(STAGE, [before, " ", after.empty])
+        self.show(sheet, tempo=Tempo.SLOW).cue("fill")
+        for row in (rows := sheet.grids[1].rows):
+            so_far = after.filled(lambda i, j, row=row: i <= row and not after.is_empty(i, j))
+            self.also(so_far, tempo=Tempo.LONG / len(rows))
         if not causal:
             pairs = ((before.row(i)[:newest], after.row(i)[:newest]) for i in range(newest))
             changed = not all(facts.agreement(*it)["agree"] for it in pairs)
@@ -170,7 +173,7 @@ class Generate(LessonScene):
             return [names[0], keyed(shapes.outline(row.boxes[new]), "newest"), arcs]
 
         first, *later = (block.follow for block in self.rounds[1:])
-        self.beat("cache").show(said(row, first)).also(reading(first), tempo=Tempo.SLOW)
+        self.beat("cache").show(said(row, first), reading(first), tempo=Tempo.SLOW)
         self.cue("needs").also(stored(first), tempo=Tempo.SLOW)
         self.cue("keep").also(cache(first - 1), tempo=Tempo.SLOW)
         self.beat("row")
@@ -189,11 +192,11 @@ class Generate(LessonScene):
                 size = square.height * n / lengths[-1]
                 box = square._replace(right=square.left + size, top=square.bottom + size)
                 tally = self.label("round", words=n, count=scores(n, cached=cached))
-                stairs = Staircase(box, n, "rule" if cached else "weight")
+                stairs = keyed(Staircase(box, n, "rule" if cached else "weight"), n, cached)
                 figures.append([stairs, write(foot, tally, size=Size.BODY, align="left")])
             figures.append(self.bill(side, lengths, cached=cached))
             shown.append(figures)
-            self.cue("with" if cached else "without").show(shown, tempo=Tempo.LONG)
+            self.cue("with" if cached else "without").show(shown, tempo=1.5 * Tempo.SLOW)
 
         square, side = STAGE.inset(Gap.WIDE, 0).columns(STAGE.height, 5.3, gap=Gap.WIDE)
         heading, dear, cheap = side.rows(1, 1.3, 1.3)
@@ -202,7 +205,7 @@ class Generate(LessonScene):
             n = round(np.exp(log))
             length = self.label("length", count=count(n))
             return [
-                Staircase(square, n, "weight"),
+                keyed(Staircase(square, n, "weight"), n, False),
                 write(heading, length, size=Size.HUGE, bold=True, align="left"),
                 [self.bill(dear, [n], cached=False), self.bill(cheap, [n], cached=True)],
             ]
@@ -242,9 +245,9 @@ class Generate(LessonScene):
         self.beat("size")
         name = write(top, self.label("real", **sizes), size=Size.BODY, bold=True)
         self.show(name, InTurn(shapes.tile(it, "rule", shapes.Layer.PANEL, 2) for it in heads))
-        line = self.label("each", count=count(GPT2.cached(1)), **sizes)
-        self.cue("real").also(InTurn([write(each, line, size=Size.LARGE, lines=2), at(1)]))
-        self.cue("fill").vary(at, 1, GPT2.places)
+        line, few = self.label("each", count=count(GPT2.cached(1)), **sizes), GPT2.places / 32
+        self.cue("real").also(InTurn([write(each, line, size=Size.LARGE, lines=2), at(few)]))
+        self.cue("fill").vary(at, few, GPT2.places)
         size = Table.of([LLAMA_2.cached(LLAMA_2.places) * BYTES / 1e9], decimals=1).figure(0)
         line = self.label("larger", tokens=count(LLAMA_2.places), size=size)
         self.also(write(larger, line, size=Size.LARGE, role="muted", lines=2))

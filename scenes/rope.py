@@ -20,6 +20,7 @@ from attnviz.stage import (
     HeadTables,
     InTurn,
     LessonScene,
+    Notation,
     Plane,
     Size,
     Stroke,
@@ -87,7 +88,7 @@ class Rope(LessonScene):
         return self.matched(*rotate(self.vectors(), places))
 
     def apart(self, places: Array) -> Content:
-        return self.label("apart", gap=round(places[0] - places[1]))
+        return self.label("apart", gap=Notation(1, short=True)(round(places[0] - places[1], 1)))
 
     # The beats.
 
@@ -97,8 +98,8 @@ class Rope(LessonScene):
         first, gap = self.sentence(upper, 0)
         second, same_gap = self.sentence(lower, SLIDE)
         names = dict(zip(("asker", "asked"), self.names, strict=True))
-        self.beat("why", single=asker == 0, gap=asker - asked, **names).show(first).also(gap)
-        self.also(self.sentence(lower, 0)[0]).cue("slide")
+        self.beat("why", single=asker == 0, gap=asker - asked, **names)
+        self.show(first, gap, self.sentence(lower, 0)[0], tempo=Tempo.SLOW).cue("slide")
         self.show(first, gap, second, tempo=Tempo.SLOW)
         self.cue("still").also(same_gap, tempo=Tempo.SLOW)
 

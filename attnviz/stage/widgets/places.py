@@ -13,6 +13,7 @@ from attnviz.stage.shapes import Layer, arrow, disc, line, outline, segments, ti
 from attnviz.stage.text.text import Text, write
 
 ROLES = ("query", "key")
+MARGIN = 190 * PX
 CHIP, NUMBER = 140 * PX, 44 * PX  # the widths of a word, and of a place's number
 
 
@@ -21,7 +22,7 @@ class Track:
 
     def __init__(self, box: Box, words: Sequence[Content], places: int, name: Content) -> None:
         self._words = words
-        margin, track = box.columns(170 * PX, box.width - 170 * PX, gap=0)
+        margin, track = box.columns(MARGIN, box.width - MARGIN, gap=0)
         *self._lanes, foot = track.rows(1.3, 1.3, 1, gap=6 * PX)
         self._xs = xs = np.linspace(track.left + CHIP / 2, track.right - CHIP / 2, places)
         corner, self._margin = margin._replace(top=foot.top), margin._replace(bottom=foot.top)
@@ -47,7 +48,7 @@ class Track:
                 outline(chip, role, Stroke.THIN),
             ]
             name = write(chip.inset(6 * PX, 0), word, size=Size.BODY, role=role, bold=True)
-            parts += [keyed(back, "lane", role), name]
+            parts += [keyed([back, name], "lane", role)]
         return parts
 
 
