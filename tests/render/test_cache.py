@@ -39,7 +39,8 @@ def drawn(monkeypatch):
     [
         ("contexts.embeddings.eat=[2, 0]", ["order"]),
         ("script.heads.join.caption=Joined.", ["order"]),
-        ("seed=1", ["heads"]),
+        ("walkthrough.follow=cat", ["heads"]),
+        ("seed=1", []),
         ("script.heads.join.narration=Joined.", ["order", "heads"]),
         ("script.heads.short=many", []),
         ('scenes=["heads", "order"]', []),

@@ -23,9 +23,12 @@ def flat(*tables):
 
 
 @pytest.mark.slow
-def test_the_lesson_plays_its_whole_script_in_15_to_19_minutes_with_no_fault():
+@pytest.mark.parametrize(
+    ("name", "least", "most"), [("attention", 15, 19), ("transformer", 10, 14)]
+)
+def test_a_lecture_plays_its_whole_script_in_its_time_with_no_fault(name, least, most):
     """test_conventions.py plays it all in the light theme."""
-    minutes, lesson = 0, load_lesson()
+    minutes, lesson = 0, load_lesson(name)
     for scene in lesson.scenes:
         beats = beats_of(lesson, scene)
         assert {*beats} == {name for name, it in builtin_script(scene).items() if is_beat(it)}
@@ -34,7 +37,7 @@ def test_the_lesson_plays_its_whole_script_in_15_to_19_minutes_with_no_fault():
             assert beat.caption in beat.texts
             assert max(5, len(beat.narration) / 16) - 0.1 <= beat.end - beat.start <= 15
             minutes += (beat.end - beat.start) / 60
-    assert 15 <= minutes <= 19
+    assert least <= minutes <= most
 
 
 def test_the_walkthroughs_figures(figures):
