@@ -5,8 +5,8 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from attnviz import lesson
 from attnviz.core import Array
+from attnviz.lesson import Block as BlockRun
 from attnviz.stage import (
     PX,
     STAGE,
@@ -56,7 +56,7 @@ class Block(BlockScene):
         return float(max(np.abs([run.x, run.middle, run.output]).max() for run in runs))
 
     @cached_property
-    def rivals(self) -> list[tuple[int, lesson.Block]]:
+    def rivals(self) -> list[tuple[int, BlockRun]]:
         """The sentence with one earlier word changed so that another word comes next, if any does.
 
         The new word is the model's own second thought for that place, so that it reads naturally.
@@ -253,7 +253,7 @@ class Block(BlockScene):
         ]
 
 
-def answer_of(block: lesson.Block) -> str:
+def answer_of(block: BlockRun) -> str:
     """The likeliest word after the followed one, unless several tie."""
     best, *ties = facts.leaders(block.probabilities[block.follow])
     return "" if ties else block.vocabulary[best]

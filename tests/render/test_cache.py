@@ -39,7 +39,7 @@ def drawn(monkeypatch):
     [
         ("contexts.embeddings.eat=[2, 0]", ["order"]),
         ("script.heads.join.caption=Joined.", ["order"]),
-        ("walkthrough.follow=cat", ["heads"]),
+        ("walkthrough.follow=a", ["heads"]),
         ("seed=1", []),
         ("script.heads.join.narration=Joined.", ["order", "heads"]),
         ("script.heads.short=many", []),
@@ -61,10 +61,10 @@ def test_only_what_looks_different_is_drawn_again(run, tmp_path, drawn):
     drawn.clear()
     assert run(**video).reused == ["heads"]
     assert contents(tmp_path / "out") == first
-    longer = run("script.heads.join.narration=" + "many more words " * 40, **video)
+    longer = run("script.heads.mix.narration=" + "many more words " * 40, **video)
     assert longer.beats[-1].end - longer.beats[-1].start > 10
     assert drawn == []
-    run("script.heads.join.caption=Joined.", **video)
+    run("script.heads.mix.caption=Mixed.", **video)
     assert 0 < sum(drawn) < whole / 2
 
 

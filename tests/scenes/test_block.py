@@ -1,7 +1,5 @@
 """What `block`, `projection` and `residual` say, for each way that the numbers can come out."""
 
-import pytest
-
 from attnviz.lesson import load_lesson
 from attnviz.render.run import faults_of
 from tests.playing import beats_of, played

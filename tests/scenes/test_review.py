@@ -26,7 +26,7 @@ def names_in_the_code(block):
         "words": [block.vocabulary.index(entry) for entry in block.passage.entries],
         "E": model.embeddings,
         "positions": core.sinusoidal_positions(count, block.x.shape[1]),
-        "M": core.causal_mask(count),
+        "M": core.causal_mask(count, count),
         "d_k": block.head.d_k,
         **{"W_Q": w_q, "W_K": w_k, "W_V": w_v, "W_O": model.w_o},
         **{"W_up": model.mlp.w_up, "b_up": model.mlp.b_up},
