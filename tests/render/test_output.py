@@ -62,7 +62,7 @@ def test_with_scene_the_chapter_gets_decks_of_its_own(slides, tmp_path):
     chapters = tmp_path / "out/chapters"
     assert len(Presentation(chapters / "02-heads.pptx").slides) == 6
     assert len(PdfDocument(chapters / "02-heads.pdf")) == 6
-    assert len(list(chapters.glob("02-heads/media/*"))) == 5
+    assert len(list(chapters.glob("02-heads/media/*"))) == 6
 
 
 @pytest.mark.parametrize(
