@@ -26,7 +26,7 @@ from attnviz.cli.options import (
     workers_option,
 )
 from attnviz.errors import InputError, reachable
-from attnviz.film.choices import FORMATS, MOST_VARIANTS
+from attnviz.film.choices import FORMATS, MOST_VARIANTS, WORKSHEET_FORMATS
 
 if TYPE_CHECKING:
     from attnviz.render import Result
@@ -132,12 +132,20 @@ def _counted(count: int, thing: str) -> str:
     default=1,
     help="How many different sheets.",
 )
-def worksheet(source: Source, output: Path | None, variants: int) -> None:
-    """Write sheets to work by hand, and their answers."""
+@click.option(
+    "--format",
+    "formats",
+    type=click.Choice(WORKSHEET_FORMATS, case_sensitive=False),
+    multiple=True,
+    default=["pdf"],
+    help="Repeatable. [default: pdf]",
+)
+def worksheet(source: Source, output: Path | None, variants: int, formats: list[str]) -> None:
+    """Write exercises and their answers: to print, or for Moodle or Canvas."""
     from attnviz.render.worksheet import render_worksheets
 
     started, folder = time.monotonic(), output or source.default_output
-    _report(render_worksheets(source.load(), folder, variants, notify), folder, started)
+    _report(render_worksheets(source.load(), folder, variants, formats, notify), folder, started)
 
 
 @main.command()

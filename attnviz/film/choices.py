@@ -16,4 +16,5 @@ QUALITIES = {
     "4k": Quality(3840, 2160, 60),
 }
 FORMATS = ("png", "svg", "pdf", "pptx", "html", "md")
+WORKSHEET_FORMATS = ("pdf", "moodle", "qti")
 MOST_VARIANTS = 500  # of a worksheet

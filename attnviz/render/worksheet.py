@@ -1,19 +1,63 @@
-"""From a lesson to its worksheets and their answers."""
+"""From a lesson to its worksheets and their answers, and to questions for a learning platform."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from itertools import zip_longest
 from pathlib import Path
 
-from attnviz.export.exercise import exercises
+from attnviz.export.exercises.course import course_of
+from attnviz.export.moodle import write_moodle
+from attnviz.export.qti import write_qti
+from attnviz.export.question_bank import Bank, Quiz, pools_of
 from attnviz.export.worksheet import write_worksheets
 from attnviz.lesson.model import Lesson
+from attnviz.notation.rich import plain
+from attnviz.render.options import Options
+from attnviz.render.run import produce
+from attnviz.script.entries import chapter_script, is_beat
 from attnviz.store.output import open_output
+
+BANKS = {"moodle": ("worksheet.xml", write_moodle), "qti": ("worksheet-qti.zip", write_qti)}
 
 
 def render_worksheets(
-    lesson: Lesson, folder: Path, variants: int, notify: Callable[[str], None]
+    lesson: Lesson,
+    folder: Path,
+    variants: int,
+    formats: Collection[str],
+    notify: Callable[[str], None],
 ) -> list[str]:
-    sheets = exercises(lesson.walkthrough, lesson.seed, variants)
     with open_output(folder, notify) as output:
-        for name, answers in (("worksheet.pdf", False), ("answers.pdf", True)):
-            write_worksheets(lesson, sheets, output.stage(name, "worksheet"), answers=answers)
-        return output.publish(["worksheet"])
+        banks = [name for name in BANKS if name in formats]
+        quizzes = [*_quizzes(lesson, output.scratch, notify)] if banks else []
+        with lesson.conventions.in_force():
+            course = course_of(lesson, variants, notify)
+            if "pdf" in formats:
+                for name, answers in (("worksheet.pdf", False), ("answers.pdf", True)):
+                    target = output.stage(name, "worksheet")
+                    write_worksheets(lesson, course, target, answers=answers)
+            pools = pools_of(course) if banks else []
+            bank = Bank(lesson.title, pools, quizzes, plain(course.heads[0].label("quizzes")))
+            for kind in banks:
+                name, write = BANKS[kind]
+                write(bank, output.stage(name, kind))
+        return output.publish(["worksheet" if name == "pdf" else name for name in formats])
+
+
+def _quizzes(lesson: Lesson, scratch: Path, notify: Callable[[str], None]) -> Iterator[Quiz]:
+    """Which choice is right can depend on the numbers, so the chapters that ask are played."""
+    names = []
+    for chapter in lesson.chapters:
+        script = chapter_script(chapter, lesson.script)
+        tables = [script, *(script.get(beat, {}) for beat in lesson.beats[chapter.name])]
+        if any("question" in table and not is_beat(table["question"]) for table in tables):
+            names.append(chapter.name)
+    if not names:
+        return
+    options = Options(quality="medium", notify=notify)
+    chapters, shelf = produce(lesson, names, ("png",), scratch, options)
+    for played in chapters:
+        beats = [take.beat for take in played.takes]
+        for beat, answer, stills in zip_longest(beats, beats[1:], played.stills):
+            if beat.choices:
+                slide = shelf.path(stills["png"]).read_bytes() if "png" in stills else None
+                yield Quiz(played.brief.title, beat, answer, slide)

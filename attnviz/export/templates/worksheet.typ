@@ -1,4 +1,4 @@
-// A page a sheet. A line whose working is `none` is left for the student to fill in.
+// Each sheet starts a page. A line whose working is `none` is left for the student to fill in.
 #let data = json(bytes(sys.inputs.data))
 #let colour(role) = rgb(data.colours.at(role))
 
@@ -20,44 +20,65 @@
 }
 
 #show table: set text(dir: ltr)
-#let matrix(given, labels) = grid(
-  columns: 2, column-gutter: 2mm, row-gutter: 2mm,
-  [], align(center, styled(given.name)),
-  grid(rows: 6.5mm, align: right + horizon, ..labels.map(label => box(clip: true, outset: 1mm, styled(label)))),
-  table(
-    columns: (9mm,) * given.rows.first().len(), rows: 6.5mm, align: center + horizon,
-    stroke: 0.6pt + colour("rule"), fill: colour("panel"), ..given.rows.flatten(),
-  ),
-)
+#let matrix(given) = context {
+  let widest = calc.max(..given.rows.flatten().map(cell => measure(cell).width))
+  let word(spans) = box(clip: true, outset: 1mm, styled(spans))
+  box(baseline: 100%, inset: (x: 3mm), grid(
+    columns: 2, column-gutter: 2mm, row-gutter: 2mm,
+    [], align(center, box(height: 0.75em, styled(given.name))),
+    grid(rows: 6.5mm, align: right + horizon, ..given.words.map(word)),
+    table(
+      columns: (calc.max(9mm, widest + 3mm),) * given.rows.first().len(), rows: 6.5mm, inset: 0pt,
+      align: center + horizon, stroke: 0.6pt + colour("rule"), fill: colour("panel"),
+      ..given.rows.flatten(),
+    ),
+  ))
+}
 
-#let work(lines) = grid(
-  columns: (auto, 1fr), column-gutter: 4mm, inset: (y: 1.85mm), align: (end, start),
-  ..for (asked, working) in lines {
+#let work(step) = grid(
+  columns: (auto, 1fr) * step.columns, column-gutter: 4mm, inset: (y: 1.85mm), align: (end, start),
+  ..for (asked, working) in step.lines {
     let blank = grid.cell(stroke: (bottom: 0.5pt + colour("rule")), [])
     (styled(asked), if working == none { blank } else { text(dir: ltr, styled(working)) })
   },
 )
 
-#for sheet in data.sheets {
-  pagebreak(weak: true)
-  grid(
-    columns: (1fr, auto), align: bottom,
-    heading(outlined: false, data.title), text(size: 13pt, weight: 700, sheet.number),
-  )
-  grid(
-    columns: (1fr, auto), align: bottom, text(fill: colour("muted"), data.lesson),
-    if sheet.student != none [#sheet.student #box(width: 60mm, stroke: (bottom: 0.5pt))],
-  )
-  par(styled(sheet.task))
-  align(center, grid(
-    columns: 4, column-gutter: 8mm,
-    ..sheet.given.enumerate().map(((i, given)) => matrix(given, if i == 0 { sheet.words } else { () })),
-  ))
-  for (number, step) in sheet.steps.enumerate(start: 1) {
+#let exercise(it) = {
+  block(breakable: false, sticky: true, width: 100%, {
+    if it.title != none { block(below: 2.5mm, text(size: 12pt, styled(it.title))) }
+    par(styled(it.task))
+    align(center, par(leading: 3mm, it.given.map(matrix).join(h(2mm, weak: true))))
+  })
+  for (number, step) in it.steps.enumerate(start: 1) {
     block(breakable: false, above: 4mm, {
       block(below: 1.6mm)[#text(weight: 700, str(number)) #h(2mm) #styled(step.task)]
-      pad(left: 6mm, work(step.lines))
+      pad(left: 6mm, work(step))
     })
   }
-  if sheet.note != none { text(size: 8pt, fill: colour("muted"), sheet.note) }
+}
+
+// The working stays on the page of its tables, if any page could hold both.
+#let kept-together(body) = context {
+  let is-long = measure(body, width: 174mm).height > 240mm
+  block(breakable: is-long, above: 7mm, width: 100%, body)
+}
+
+#for sheet in data.sheets {
+  let aside = text.with(size: 8pt, fill: colour("muted"))
+  let is-further = sheet.preface != none
+  set page(footer: if is-further { align(end, aside(sheet.name)) })
+  pagebreak(weak: true)
+  block(sticky: true, {
+    grid(
+      columns: (1fr, auto), align: bottom,
+      heading(outlined: false, data.title), text(size: 13pt, weight: 700, sheet.name),
+    )
+    grid(
+      columns: (1fr, auto), align: bottom, text(fill: colour("muted"), data.lesson),
+      if data.student != none [#data.student #box(width: 60mm, stroke: (bottom: 0.5pt))],
+    )
+    if is-further { par(styled(sheet.preface)) }
+  })
+  for it in sheet.exercises { if is-further { kept-together(exercise(it)) } else { exercise(it) } }
+  if data.note != none { aside(data.note) }
 }

@@ -1,4 +1,7 @@
-"""Exercises to work by hand: a few of the walkthrough's words, with small whole numbers."""
+"""The head that opens each sheet: a few of the walkthrough's words, with small whole numbers.
+
+A seed must give the same heads in every release, since their sheets are in students' hands.
+"""
 
 from collections.abc import Iterator
 from itertools import count, islice
@@ -14,7 +17,7 @@ ENTRIES = (-1, 2)
 LARGEST_SCORE = 3  # so that no weight rounds away to nothing
 
 
-def exercises(walkthrough: Passage, seed: int, variants: int) -> list[Run]:
+def small_heads(walkthrough: Passage, seed: int, variants: int) -> list[Run]:
     """All different. Sheet 3 is the same however many sheets are asked for."""
     return list(islice(_distinct(walkthrough, seed), variants))
 

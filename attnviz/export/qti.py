@@ -1,0 +1,104 @@
+"""A QTI 1.2 package, with the question types that Canvas writes in its own."""
+
+from hashlib import sha256
+from html import escape
+from pathlib import Path
+from xml.etree.ElementTree import Element
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from attnviz.export.question_bank import Bank, Numeric, Quiz, child, document
+
+QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
+PACKAGING = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
+ASSESSMENT = "assessment.xml"
+RESPONSE, FEEDBACK = "response1", "general_fb"
+
+
+def write_qti(bank: Bank, target: Path) -> None:
+    """One assessment, which takes one question from each pool, and then the quizzes."""
+    # A platform replaces what has a known identifier, so other questions need another.
+    ident = "attnviz_" + sha256(repr((bank.title, bank.pools)).encode()).hexdigest()[:16]
+    root = Element("questestinterop", xmlns=QTI)
+    assessment = child(root, "assessment", ident=ident, title=bank.title)
+    whole = child(assessment, "section", ident="root_section")
+    for number, pool in enumerate(bank.pools, 1):
+        section = child(whole, "section", ident=f"{ident}_{number}", title=pool.name)
+        selection = child(section, "selection_ordering/selection")
+        child(selection, "selection_number", 1)
+        child(selection, "selection_extension/points_per_item", 1)
+        for variant, question in enumerate(pool.questions, 1):
+            _numerical(section, f"{ident}_{number}_{variant}", question)
+    for number, quiz in enumerate(bank.quizzes, 1):
+        _multiple_choice(whole, f"{ident}_quiz_{number}", quiz)
+    slides = {f"images/{quiz.file}": quiz.slide for quiz in bank.quizzes if quiz.slide}
+    files = {"imsmanifest.xml": _manifest(ident, [*slides]), ASSESSMENT: document(root), **slides}
+    with ZipFile(target, "w") as package:
+        for name, content in files.items():
+            entry = ZipInfo(name)  # with no date, so the same lesson gives the same bytes
+            entry.external_attr = 0o644 << 16
+            package.writestr(entry, content, ZIP_DEFLATED)
+
+
+def _manifest(ident: str, pictures: list[str]) -> bytes:
+    root = Element("manifest", xmlns=PACKAGING, identifier=f"{ident}_manifest")
+    metadata = child(root, "metadata")
+    child(metadata, "schema", "IMS Content")
+    child(metadata, "schemaversion", "1.1.3")
+    child(root, "organizations")
+    resources = child(root, "resources")
+    listed = [(ident, "imsqti_xmlv1p2", ASSESSMENT)]
+    listed += [(f"{ident}_image_{i}", "webcontent", name) for i, name in enumerate(pictures, 1)]
+    for identifier, kind, name in listed:
+        resource = child(resources, "resource", identifier=identifier, type=kind, href=name)
+        child(resource, "file", href=name)
+    return document(root)
+
+
+def _numerical(section: Element, ident: str, it: Numeric) -> None:
+    shown, right = _item(section, ident, "numerical_question", it.name, it.text, it.feedback)
+    response = child(shown, "response_str", ident=RESPONSE, rcardinality="Single")
+    child(child(response, "render_fib", fibtype="Decimal"), "response_label", ident="answer1")
+    either = child(right, "or")
+    child(either, "varequal", it.answer, respident=RESPONSE)
+    between = child(either, "and")
+    child(between, "vargte", it.answer - it.tolerance, respident=RESPONSE)
+    child(between, "varlte", it.answer + it.tolerance, respident=RESPONSE)
+
+
+def _multiple_choice(section: Element, ident: str, quiz: Quiz) -> None:
+    text = quiz.text(f"%24IMS-CC-FILEBASE%24/images/{quiz.file}")
+    shown, right = _item(section, ident, "multiple_choice_question", quiz.name, text, quiz.feedback)
+    response = child(shown, "response_lid", ident=RESPONSE, rcardinality="Single")
+    choices = child(response, "render_choice", shuffle="No")  # the slide has lettered them
+    for number, choice in enumerate(quiz.beat.choices, 1):
+        _html(child(choices, "response_label", ident=f"{ident}_{number}"), escape(choice.text))
+        if choice.right:
+            child(right, "varequal", f"{ident}_{number}", respident=RESPONSE)
+
+
+def _item(
+    section: Element, ident: str, kind: str, name: str, text: str, feedback: str
+) -> tuple[Element, Element]:
+    """Where its response goes, and where the condition for a right one does."""
+    item = child(section, "item", ident=ident, title=name[:250])
+    metadata = child(item, "itemmetadata/qtimetadata")
+    for label, entry in {"question_type": kind, "points_possible": 1}.items():
+        field = child(metadata, "qtimetadatafield")
+        child(field, "fieldlabel", label)
+        child(field, "fieldentry", entry)
+    _html(shown := child(item, "presentation"), text)
+    marking = child(item, "resprocessing")
+    limits = {"minvalue": "0", "maxvalue": "100"}
+    child(marking, "outcomes/decvar", varname="SCORE", vartype="Decimal", **limits)
+    always = child(marking, "respcondition", **{"continue": "Yes"})
+    child(always, "conditionvar/other")
+    child(always, "displayfeedback", feedbacktype="Response", linkrefid=FEEDBACK)
+    scored = child(marking, "respcondition", **{"continue": "No"})
+    right = child(scored, "conditionvar")
+    child(scored, "setvar", 100, action="Set", varname="SCORE")
+    _html(child(child(item, "itemfeedback", ident=FEEDBACK), "flow_mat"), feedback)
+    return shown, right
+
+
+def _html(parent: Element, html: str) -> None:
+    child(parent, "material/mattext", html, texttype="text/html")
