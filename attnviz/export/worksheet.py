@@ -1,5 +1,6 @@
 """Worksheets and their answers: the same pages, with the working left blank or filled in."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -15,7 +16,7 @@ from attnviz.notation.latex import read_latex
 from attnviz.notation.rich import Content, Rich, plain, rich
 
 SHEETS_AT_ONCE = 5
-HALF_A_LINE = 48  # characters
+ROOM = {2: 50, 3: 36}  # characters, in each of so many columns
 Json = dict[str, Any]
 
 
@@ -65,11 +66,12 @@ def _sheet(
     }
 
 
-def _step(step: Step, answers: bool, may_pair: bool) -> Json:
-    is_short = all(len(plain(rich(line))) <= HALF_A_LINE for line in step.lines)
+def _step(step: Step, answers: bool, in_columns: bool) -> Json:
+    longest, count = max(len(plain(rich(line))) for line in step.lines), len(step.lines)
+    fitting = [columns for columns, room in ROOM.items() if in_columns and longest <= room]
     return {
         "task": _spans(step.task),
-        "columns": 2 if may_pair and is_short and len(step.lines) > 1 else 1,
+        "columns": min([1, *fitting], key=lambda columns: math.ceil(count / columns)),
         "lines": [[_spans(asked), _spans(work) if answers else None] for asked, work in step.lines],
     }
 

@@ -105,7 +105,8 @@ def cross(sheet: Exercise, run: Cross) -> None:
 def from_query(sheet: Exercise, rules: Rules, q: Array, k: Array, v: Array | None = None) -> None:
     """With no values, it ends at the weights."""
     words = _numbered_words(sheet, len(k))
-    sheet.values["word"] = words[(rules.seen or 0) - 1]
+    if rules.seen:
+        sheet.values["word"] = words[rules.seen - 1]
     query, keys = sheet.give("symbol_q", q, "query"), sheet.give("name_k", k, "key", words)
     values = None if v is None else sheet.give("name_v", v, "value", words)
     _attend(sheet, query, keys, values, words, rules, {})

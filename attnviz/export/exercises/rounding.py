@@ -57,7 +57,8 @@ class Worked:
         return Worked(-self.value, self.error)
 
     def __add__(self, other: "Worked") -> "Worked":
-        return Worked(self.value + other.value, self.error + other.error)
+        value = np.round(self.value + other.value, 12)  # so that 1.2 − 1 is 0.2
+        return Worked(np.asarray(value), self.error + other.error)
 
     def __mul__(self, other: "Worked") -> "Worked":
         error = self._size * other.error + other._size * self.error + self.error * other.error

@@ -36,7 +36,8 @@
 }
 
 #let work(step) = grid(
-  columns: (auto, 1fr) * step.columns, column-gutter: 4mm, inset: (y: 1.85mm), align: (end, start),
+  columns: (auto, 1fr) * step.columns, column-gutter: if step.columns == 3 { 2mm } else { 4mm },
+  inset: (y: 1.85mm), align: (end, start),
   ..for (asked, working) in step.lines {
     let blank = grid.cell(stroke: (bottom: 0.5pt + colour("rule")), [])
     (styled(asked), if working == none { blank } else { text(dir: ltr, styled(working)) })
@@ -60,7 +61,7 @@
 // The working stays on the page of its tables, if any page could hold both.
 #let kept-together(body) = context {
   let is-long = measure(body, width: 174mm).height > 240mm
-  block(breakable: is-long, above: 7mm, width: 100%, body)
+  block(breakable: is-long, above: 6mm, width: 100%, body)
 }
 
 #for sheet in data.sheets {

@@ -1,0 +1,102 @@
+"""Each numeric question is answered from its text alone, and marked as its file says."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from lxml import etree
+
+from attnviz.builtin import Chapter
+from attnviz.export.exercises.course import course_of
+from attnviz.export.moodle import write_moodle
+from attnviz.export.question_bank import Bank, pools_of
+from attnviz.lesson import Overrides, load_lesson
+from attnviz.script.entries import builtin_script
+from tests.export.student import Student
+from tests.random_lessons import write_random_lesson
+
+WORDING = builtin_script("worksheet")
+SLIPS = [name.removeprefix("slip_") for name in WORDING if name.startswith("slip_")]
+TOPICS = [name.removesuffix("_task") for name in WORDING if name.endswith("_task")]
+LESSONS = {
+    "usual": [],
+    "coarse": ["decimals=1", "walkthrough.causal=true", "block.norm='post'", "language='de'"],
+    "other": ["decimals=2", "walkthrough.scale=false", "block.activation='relu'"],
+    "fine": ["decimals=6", "walkthrough.sharpness=12.5", "walkthrough.follow=4"],
+}
+
+
+def questions_of(lesson, variants, folder):
+    """As if the lesson had every chapter."""
+    lesson = replace(lesson, chapters=[Chapter(name, "", ["walkthrough"]) for name in TOPICS])
+    with lesson.conventions.in_force():
+        pools = pools_of(course_of(lesson, variants, lambda notice: None))
+    write_moodle(Bank("", pools, [], ""), folder / "bank.xml")
+    return etree.parse(folder / "bank.xml").findall("question[@type='numerical']")
+
+
+def attempt(question, **manner):
+    """The student, and the first answer of the question that matches theirs."""
+    student = Student(question.findtext("questiontext/text"), **manner)
+    given = student.answer(question.findtext("name/text"))
+    for answer in question.iter("answer"):
+        if abs(given - float(answer.findtext("text"))) <= float(answer.findtext("tolerance")):
+            return student, answer
+    return student, None
+
+
+def is_right(question, **manner):
+    _, answer = attempt(question, **manner)
+    return answer is not None and answer.get("fraction") == "100"
+
+
+def hold_to_honest_rounding(question, tries):
+    name, chance = question.findtext("name/text"), random.Random(0)
+    exact = Student(question.findtext("questiontext/text"))
+    key = float(question.findtext("answer/text"))
+    assert abs(exact.answer(name) - key) <= 0.5 * 10**-exact.decimals + 1e-9, name
+    assert float(question.findtext("answer/tolerance")) <= 0.025 * max(1, abs(key)), name
+    for rounds in (lambda: True, *[lambda: chance.random() < 0.7] * tries):
+        for shifts in (False, True):
+            assert is_right(question, rounds=rounds, shifts=shifts), name
+
+
+def hold_to_mistakes(question, made):
+    """A mistake may go unseen only in numbers that were not chosen to show it."""
+    name = question.findtext("name/text")
+    is_chosen = not name.startswith(("One head", "The lecture's"))
+    for slip in SLIPS:
+        student, answer = attempt(question, slip=slip, rounds=lambda: True)
+        if student.slipped:
+            passes = answer is not None and answer.get("fraction") == "100"
+            made[slip, passes] += 1
+            assert not (passes and is_chosen), (name, slip)
+            if is_chosen:
+                assert attempt(question, slip=slip)[1].findtext("feedback/text"), (name, slip)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+@pytest.mark.parametrize(
+    ("seed", "variants"), [(1, 2), pytest.param(2, 25, marks=pytest.mark.slow)]
+)
+def test_honest_rounding_passes_and_the_usual_mistakes_fail(name, seed, variants, tmp_path):
+    lesson = load_lesson("attention", Overrides(seed=seed, settings=LESSONS[name]))
+    made = Counter()
+    for question in questions_of(lesson, variants, tmp_path):
+        hold_to_honest_rounding(question, tries=2)
+        hold_to_mistakes(question, made)
+    inapplicable = {"bypassed" if name == "coarse" else "unnormed"}
+    inapplicable |= {"unscaled", "no_root"} if name == "other" else set()
+    assert {slip for slip in SLIPS if not made[slip, False]} <= inapplicable
+
+
+@pytest.mark.slow
+def test_the_questions_of_random_lessons(tmp_path):
+    own = 0
+    for seed in range(25):
+        for question in questions_of(load_lesson(write_random_lesson(seed, tmp_path)), 1, tmp_path):
+            if question.findtext("name/text").startswith("The lecture's"):
+                hold_to_honest_rounding(question, tries=2)
+                own += 1
+    assert own > 50
