@@ -1,4 +1,4 @@
-"""A QTI 1.2 package, with the question types that Canvas writes in its own."""
+"""A QTI 1.2 package, laid out as Canvas lays out its own."""
 
 from hashlib import sha256
 from html import escape
@@ -10,7 +10,8 @@ from attnviz.export.question_bank import Bank, Numeric, Quiz, child, document
 
 QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 PACKAGING = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
-ASSESSMENT = "assessment.xml"
+CANVAS = "http://canvas.instructure.com/xsd/cccv1p0"
+SETTINGS = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
 RESPONSE, FEEDBACK = "response1", "general_fb"
 
 
@@ -30,8 +31,10 @@ def write_qti(bank: Bank, target: Path) -> None:
             _numerical(section, f"{ident}_{number}_{variant}", question)
     for number, quiz in enumerate(bank.quizzes, 1):
         _multiple_choice(whole, f"{ident}_quiz_{number}", quiz)
-    slides = {f"images/{quiz.file}": quiz.slide for quiz in bank.quizzes if quiz.slide}
-    files = {"imsmanifest.xml": _manifest(ident, [*slides]), ASSESSMENT: document(root), **slides}
+    questions, settings = f"{ident}/{ident}.xml", f"{ident}/assessment_meta.xml"
+    files = {questions: document(root), settings: _settings(ident, bank)}
+    files |= {f"images/{quiz.file}": quiz.slide for quiz in bank.quizzes if quiz.slide}
+    files["imsmanifest.xml"] = _manifest(ident, *files)
     with ZipFile(target, "w") as package:
         for name, content in files.items():
             entry = ZipInfo(name)  # with no date, so the same lesson gives the same bytes
@@ -39,18 +42,28 @@ def write_qti(bank: Bank, target: Path) -> None:
             package.writestr(entry, content, ZIP_DEFLATED)
 
 
-def _manifest(ident: str, pictures: list[str]) -> bytes:
+def _settings(ident: str, bank: Bank) -> bytes:
+    root = Element("quiz", xmlns=CANVAS, identifier=ident)
+    child(root, "title", bank.title)
+    child(root, "shuffle_answers", "false")
+    child(root, "quiz_type", "assignment")
+    child(root, "points_possible", len(bank.pools) + len(bank.quizzes))
+    return document(root)
+
+
+def _manifest(ident: str, questions: str, settings: str, *pictures: str) -> bytes:
     root = Element("manifest", xmlns=PACKAGING, identifier=f"{ident}_manifest")
     metadata = child(root, "metadata")
     child(metadata, "schema", "IMS Content")
     child(metadata, "schemaversion", "1.1.3")
     child(root, "organizations")
     resources = child(root, "resources")
-    listed = [(ident, "imsqti_xmlv1p2", ASSESSMENT)]
+    listed = [(ident, "imsqti_xmlv1p2", questions), (f"{ident}_settings", SETTINGS, settings)]
     listed += [(f"{ident}_image_{i}", "webcontent", name) for i, name in enumerate(pictures, 1)]
     for identifier, kind, name in listed:
         resource = child(resources, "resource", identifier=identifier, type=kind, href=name)
         child(resource, "file", href=name)
+    child(resources[0], "dependency", identifierref=f"{ident}_settings")
     return document(root)
 
 
@@ -71,7 +84,8 @@ def _multiple_choice(section: Element, ident: str, quiz: Quiz) -> None:
     response = child(shown, "response_lid", ident=RESPONSE, rcardinality="Single")
     choices = child(response, "render_choice", shuffle="No")  # the slide has lettered them
     for number, choice in enumerate(quiz.beat.choices, 1):
-        _html(child(choices, "response_label", ident=f"{ident}_{number}"), escape(choice.text))
+        label = child(choices, "response_label", ident=f"{ident}_{number}")
+        _html(label, f"<p>{escape(choice.text)}</p>")
         if choice.right:
             child(right, "varequal", f"{ident}_{number}", respident=RESPONSE)
 

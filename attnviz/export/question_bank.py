@@ -6,6 +6,7 @@ from decimal import Decimal
 from html import escape
 from itertools import groupby
 from typing import NamedTuple
+from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from attnviz.builtin import themes
@@ -52,7 +53,9 @@ class Quiz:
 
     @property
     def file(self) -> str:
-        return f"{self.beat.scene}-{self.beat.name}.png".encode("punycode").decode().rstrip("-")
+        """In plain ASCII, whatever an own scene calls its beat."""
+        stem = quote(f"{self.beat.scene}-{self.beat.name}", safe="")
+        return f"{stem.replace('%', '_')}.png"
 
     @property
     def feedback(self) -> str:
@@ -63,6 +66,13 @@ class Quiz:
         alt = escape(f"{self.beat.caption} {self.beat.alt}".strip())
         picture = f'<p><img src="{escape(source)}" alt="{alt}" width="640" height="360"></p>'
         return _block(picture * bool(self.slide) + f"<p>{escape(self.beat.question)}</p>")
+
+
+class Bank(NamedTuple):
+    title: str
+    pools: Sequence[Pool]
+    quizzes: Sequence[Quiz]
+    quizzes_name: str
 
 
 def pools_of(course: Course) -> list[Pool]:
@@ -149,7 +159,7 @@ def html_of(content: Content) -> str:
     return "".join(parts)
 
 
-def child(parent: Element, path: str, text: object = None, **attributes: str) -> Element:
+def child(parent: Element, path: str, text: object = None, /, **attributes: str) -> Element:
     """New elements, each inside the one before. The last has the text and the attributes."""
     for tag in path.split("/"):
         parent = SubElement(parent, tag)
@@ -162,10 +172,3 @@ def child(parent: Element, path: str, text: object = None, **attributes: str) ->
 def document(root: Element) -> bytes:
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'.encode()
-
-
-class Bank(NamedTuple):
-    title: str
-    pools: Sequence[Pool]
-    quizzes: Sequence[Quiz]
-    quizzes_name: str

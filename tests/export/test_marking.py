@@ -100,3 +100,17 @@ def test_the_questions_of_random_lessons(tmp_path):
                 hold_to_honest_rounding(question, tries=2)
                 own += 1
     assert own > 50
+
+
+def test_a_variant_keeps_its_numbers(tmp_path):
+    """However many variants follow it, and however many decimals the lesson has."""
+
+    def first(variants, *settings):
+        lesson = load_lesson("attention", Overrides(settings=settings))
+        return {
+            name: Student(question.findtext("questiontext/text")).tables
+            for question in questions_of(lesson, variants, tmp_path)
+            if (name := question.findtext("name/text")).endswith("Sheet 1")
+        }
+
+    assert first(1) == first(2, "decimals=1") != first(1, "seed=5")

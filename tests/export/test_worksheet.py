@@ -1,8 +1,16 @@
+import json
+import re
+
+import numpy as np
 import pypdfium2 as pdfium
 import pytest
 
-from attnviz.export.exercise import exercises
+from attnviz.export.exercises.small_heads import small_heads
 from attnviz.lesson import load_lesson
+from attnviz.lesson.block import trace_block
+from attnviz.lesson.trace import trace_passage
+from tests.lessons import ROOT
+from tests.random_lessons import write_random_lesson
 
 
 def pages(path):
@@ -14,8 +22,10 @@ def test_each_variant_is_a_page_with_its_own_answers(attnviz, tmp_path, monkeypa
     attnviz("worksheet", "--variants", 3, "-o", "out")
     lesson = load_lesson()
     sheets, answers = (pages(tmp_path / "out" / name) for name in ("worksheet.pdf", "answers.pdf"))
-    runs = exercises(lesson.walkthrough, lesson.seed, 3)
-    for number, (sheet, answer, run) in enumerate(zip(sheets, answers, runs, strict=True), 1):
+    runs = small_heads(lesson.walkthrough, lesson.seed, 3)
+    for number, (sheet, answer, run) in enumerate(
+        zip(sheets[:3], answers[:3], runs, strict=True), 1
+    ):
         assert f"Sheet {number}" in sheet
         assert f"Sheet {number}" in answer
         for weight in run.head.weights[run.follow]:
@@ -25,16 +35,116 @@ def test_each_variant_is_a_page_with_its_own_answers(attnviz, tmp_path, monkeypa
 
 def test_variants_differ_and_use_small_whole_numbers():
     lesson = load_lesson()
-    runs = exercises(lesson.walkthrough, 1, 40)
+    runs = small_heads(lesson.walkthrough, 1, 40)
     given = {(*run.x.flat, *(n for w in run.projections[0] for n in w.flat)) for run in runs}
     assert len(given) == 40
     assert {number for sheet in given for number in sheet} == {-1, 0, 1, 2}
-    assert runs[0].passage == exercises(lesson.walkthrough, 1, 1)[0].passage
-    assert runs[0].passage != exercises(lesson.walkthrough, 2, 1)[0].passage
+    assert runs[0].passage == small_heads(lesson.walkthrough, 1, 1)[0].passage
+    assert runs[0].passage != small_heads(lesson.walkthrough, 2, 1)[0].passage
 
 
 @pytest.mark.parametrize("sentence", ["#901 $x$ <pad>", "alone", "a " + "W" * 200])
 def test_any_sentence_fits_the_page_as_typed(attnviz, tmp_path, sentence):
     attnviz("worksheet", "--sentence", sentence, "-o", "out")
-    (answers,) = pages(tmp_path / "out/answers.pdf")
+    answers, after, *_ = pages(tmp_path / "out/answers.pdf")
+    assert "Sheet 1, continued" in after
     assert all(word[:12] in answers for word in sentence.split())
+
+
+def made(attnviz, lesson, *options):
+    """What the command says, and the text of all its answers."""
+    result = attnviz("worksheet", lesson, "-o", "out", *options)
+    return result.stderr, " ".join(" ".join(pages("out/answers.pdf")).replace("−", "-").split())
+
+
+def test_a_seed_gives_the_first_pages_that_it_gave_in_the_release(attnviz, write):
+    released = json.loads((ROOT / "tests/reference/worksheet.json").read_bytes())
+    lesson = write("seed = 7\nwalkthrough.causal = true")
+    attnviz("worksheet", lesson, "--variants", 3, "-o", "out")
+    now = ["".join(page.split()) for page in pages("out/answers.pdf")[:3]]
+    assert now == ["".join(page.replace("three dec", "3 dec").split()) for page in released]
+
+
+def test_the_lessons_own_matrices_and_conventions(attnviz, write):
+    lesson = write("""
+        scenes = ["qkv"]
+        decimals = 4
+        notation = { w_q = "U", k = "Z" }
+        [walkthrough]
+        sentence = "a b c"
+        follow = "b"
+        positions = "none"
+        causal = true
+        scale = false
+        embeddings = { a = [1, 0], b = [0.5, 1], c = [1, 1] }
+        heads = [{ w_q = [[0.125], [0.75]], w_k = [[1.5], [-0.25]], w_v = [[3], [7]] }]
+    """)
+    _, text = made(attnviz, lesson)
+    own, head = (
+        text.partition("The lecture's numbers")[2],
+        trace_passage(load_lesson(lesson).walkthrough).head,
+    )
+    assert "0.5 × 0.125 + 1 × 0.75 = 0.8125" in own
+    for number in (*head.weights[1, :2], *head.output[1]):
+        assert f"{number:.4f}" in own
+    assert "3 c -∞" in own
+    assert "of b by U to" in own
+    assert "z entry 1" in own
+    assert "The causal mask" in text
+    assert "√" not in text
+
+
+@pytest.mark.parametrize("norm", ["pre", "post"])
+def test_the_blocks_exercises_end_in_the_lectures_numbers(attnviz, write, norm):
+    chapters = ["projection", "residual", "norm", "mlp", "predict"]
+    lesson = write(f"scenes = {chapters}\ndecimals = 6\nblock.norm = '{norm}'")
+    _, text = made(attnviz, lesson)
+    it = trace_block(load_lesson(lesson).sections["block"])
+    likeliest = np.sort(it.probabilities[-1])[-4:]
+    ends = [
+        it.attended,
+        it.added,
+        *([it.output, it.attention_input] if norm == "pre" else [it.middle]),
+    ]
+    printed = [*map(float, re.findall(r"[=≈] (-?[\d.]+)", text.partition("lecture's numbers")[2]))]
+    for number in (
+        *(entry for end in ends for entry in end[it.follow]),
+        *likeliest / sum(likeliest),
+    ):
+        assert pytest.approx(number, abs=3e-5) in printed
+    assert "One word through the head" not in text
+
+
+def test_only_the_lessons_chapters_have_exercises(attnviz, write):
+    lesson = 'scenes = ["vectors", "rope", "mask"]\nwalkthrough.positions = "none"\n'
+    _, text = made(attnviz, write(f'{lesson}slides.mask.title = "Mine"'))
+    assert "Rotary positions" in text
+    assert "causal mask" not in text
+    assert "word's place" not in text
+
+
+@pytest.mark.parametrize(
+    ("setting", "reason"),
+    [
+        ("d_model = 9", "a table has more than 8 columns"),
+        ("embeddings.cat = [250, 0, 0, 1]", "a table has a number of 100 or more"),
+        ("sharpness = 1000", "the sharpness is 100 or more"),
+    ],
+)
+def test_numbers_that_cannot_be_worked_by_hand_are_named(attnviz, write, setting, reason):
+    said, text = made(attnviz, write(f'scenes = ["qkv"]\nwalkthrough.{setting}'))
+    assert f"is not set on this lesson's own numbers: {reason}." in said
+    assert "lecture's numbers" not in text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(6))
+def test_a_random_lesson_stays_on_its_pages(attnviz, tmp_path, seed):
+    lesson = write_random_lesson(seed, tmp_path)
+    attnviz("worksheet", lesson, "--set", f"decimals={seed + 1}", "-o", "out")
+    for page in pdfium.PdfDocument(tmp_path / "out/answers.pdf"):
+        text = page.get_textpage()
+        boxes = [text.get_rect(index) for index in range(text.count_rects())]
+        assert min(box[0] for box in boxes) > 40
+        assert max(box[2] for box in boxes) < page.get_width() - 40
+        assert min(box[1] for box in boxes) > 15
