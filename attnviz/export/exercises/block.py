@@ -62,7 +62,7 @@ def mlp(sheet: Exercise, x: Array, layer: MLP) -> None:
     sheet.values["gelu"] = is_gelu = layer.activation == "gelu"
     row = sheet.give("name_vector", x)
     names = ("w_up", "b_up", "w_down", "b_down")
-    w_up, b_up, w_down, b_down = tables = [
+    w_up, b_up, w_down, b_down = [
         sheet.give(f"name_{name}", getattr(layer, name), "mlp") for name in names
     ]
     before, working = steps.times(row, w_up, ("ink", "mlp"), b_up)
@@ -76,7 +76,7 @@ def mlp(sheet: Exercise, x: Array, layer: MLP) -> None:
     sheet.step("mlp_bend", sheet.numbered(bent))
     result, working = steps.times(hidden, w_down, ("ink", "mlp"), b_down)
     sheet.step("mlp_down", sheet.numbered(working))
-    shown = layer._replace(**{name: it.value for name, it in zip(names, tables, strict=True)})
+    shown = MLP(w_up.value, b_up.value, w_down.value, b_down.value, layer.activation)
     others = {
         "unbiased": shown._replace(b_up=0 * shown.b_up, b_down=0 * shown.b_down),
         "other_bend": shown._replace(activation="relu" if is_gelu else "gelu"),
