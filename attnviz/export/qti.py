@@ -18,7 +18,8 @@ RESPONSE, FEEDBACK = "response1", "general_fb"
 def write_qti(bank: Bank, target: Path) -> None:
     """One assessment, which takes one question from each pool, and then the quizzes."""
     # A platform replaces what has a known identifier, so other questions need another.
-    ident = "attnviz_" + sha256(repr((bank.title, bank.pools)).encode()).hexdigest()[:16]
+    content = bank.title, bank.pools, [(quiz.name, quiz.beat.choices) for quiz in bank.quizzes]
+    ident = "attnviz_" + sha256(repr(content).encode()).hexdigest()[:16]
     root = Element("questestinterop", xmlns=QTI)
     assessment = child(root, "assessment", ident=ident, title=bank.title)
     whole = child(assessment, "section", ident="root_section")
@@ -36,10 +37,10 @@ def write_qti(bank: Bank, target: Path) -> None:
     files |= {f"images/{quiz.file}": quiz.slide for quiz in bank.quizzes if quiz.slide}
     files["imsmanifest.xml"] = _manifest(ident, *files)
     with ZipFile(target, "w") as package:
-        for name, content in files.items():
+        for name, data in files.items():
             entry = ZipInfo(name)  # with no date, so the same lesson gives the same bytes
             entry.external_attr = 0o644 << 16
-            package.writestr(entry, content, ZIP_DEFLATED)
+            package.writestr(entry, data, ZIP_DEFLATED)
 
 
 def _settings(ident: str, bank: Bank) -> bytes:

@@ -1,6 +1,5 @@
 """Worksheets and their answers: the same pages, with the working left blank or filled in."""
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -16,7 +15,6 @@ from attnviz.notation.latex import read_latex
 from attnviz.notation.rich import Content, Rich, plain, rich
 
 SHEETS_AT_ONCE = 5
-ROOM = {2: 50, 3: 36}  # characters, in each of so many columns
 Json = dict[str, Any]
 
 
@@ -28,26 +26,25 @@ def write_worksheets(lesson: Lesson, course: Course, target: Path, *, answers: b
         "lesson": lesson.title,
         "colours": themes()["light"],  # paper is white, whatever the lesson's theme
         "student": None if answers else plain(label("student")),
+        "blank": not answers,
         "note": plain(label("rounding")) if answers else None,
     }
 
     def sheets() -> Iterator[Json]:
         for number, head in enumerate(course.heads, 1):
-            yield _sheet(label("sheet", number=number), None, [head], answers)
+            yield _sheet(label("sheet", number=number), None, [head])
         for number, drawn in enumerate(course.drawn, 1):
             if drawn:
-                yield _sheet(label("continued", number=number), label("drawn"), drawn, answers)
+                yield _sheet(label("continued", number=number), label("drawn"), drawn)
         if course.own:
-            yield _sheet(label("own_sheet"), label("from_lecture"), course.own, answers)
+            yield _sheet(label("own_sheet"), label("from_lecture"), course.own)
 
     pending = sheets()
     parts = iter(lambda: [*islice(pending, SHEETS_AT_ONCE)], [])
     compile_pdf("worksheet.typ", (data | {"sheets": part} for part in parts), lesson, target)
 
 
-def _sheet(
-    name: Content, preface: Rich | None, exercises: Sequence[Exercise], answers: bool
-) -> Json:
+def _sheet(name: Content, preface: Rich | None, exercises: Sequence[Exercise]) -> Json:
     return {
         "name": plain(rich(name)),
         "preface": preface and _spans(preface),
@@ -59,21 +56,15 @@ def _sheet(
                     {"name": _spans(it.name), "words": [*map(_spans, it.words)], "rows": it.rows}
                     for it in exercise.given
                 ],
-                "steps": [_step(step, answers, bool(preface)) for step in exercise.steps],
+                "steps": [*map(_step, exercise.steps)],
             }
             for exercise in exercises
         ],
     }
 
 
-def _step(step: Step, answers: bool, in_columns: bool) -> Json:
-    longest, count = max(len(plain(rich(line))) for line in step.lines), len(step.lines)
-    fitting = [columns for columns, room in ROOM.items() if in_columns and longest <= room]
-    return {
-        "task": _spans(step.task),
-        "columns": min([1, *fitting], key=lambda columns: math.ceil(count / columns)),
-        "lines": [[_spans(asked), _spans(work) if answers else None] for asked, work in step.lines],
-    }
+def _step(step: Step) -> Json:
+    return {"task": _spans(step.task), "lines": [[*map(_spans, line)] for line in step.lines]}
 
 
 def _spans(content: Content) -> list[Json]:

@@ -1,4 +1,4 @@
-"""The files for Moodle and Canvas, read back with another XML parser than wrote them."""
+"""The files for Moodle and Canvas, read back by other parsers than wrote them."""
 
 import operator
 import re
@@ -10,7 +10,9 @@ from zipfile import ZipFile
 import lxml.html
 import pytest
 from lxml import etree
+from moodle_xml_parser.parser import parse_file
 from PIL import Image
+from pyslet.qtiv1.xml import QTIDocument
 
 from tests.lessons import MARKUP, OWN, contents, own_scene
 
@@ -104,6 +106,34 @@ def test_a_quiz_is_multiple_choice_and_text_stays_text(attnviz, write, tmp_path)
     assert marks == [("<i>no", 0), ("&amp; yes", 100)]
     source = lxml.html.fromstring(item.findtext(".//{*}mattext")).find(".//img").get("src")
     assert package.read(source.removeprefix("%24IMS-CC-FILEBASE%24/")) == slide
+
+
+@pytest.mark.filterwarnings("ignore:pyslet:DeprecationWarning")
+def test_other_projects_readers_find_the_questions_and_their_answers(attnviz, write, tmp_path):
+    write(own_scene(QUIZ), "mine.py")
+    attnviz("worksheet", write(ASKING), "--variants", 2, *BOTH)
+    (quiz,) = parse_file(tmp_path / "out/worksheet.xml")["multichoice"]
+    assert (quiz.single, quiz.shuffle_answers) == (True, False)
+    assert [(it.answer, it.score_fraction) for it in quiz.options] == [
+        ("<i>no", 0),
+        ("&amp; yes", 100),
+    ]
+
+    source = etree.tostring(assessment(ZipFile(tmp_path / "out/worksheet-qti.zip")))
+    (document := QTIDocument()).read(src=BytesIO(source))
+    (whole,) = document.root.Assessment.SectionMixin
+    *pools, asked = whole.SectionItemMixin
+
+    def right(item):
+        (marking,) = item.ResProcessing
+        (test,) = marking.ConditionMixin[-1].ConditionVar.ExtendableExpressionMixin
+        return test
+
+    assert right(asked).get_value() == f"{asked.ident}_2"
+    moodle = etree.parse(tmp_path / "out/worksheet.xml")
+    answers = moodle.xpath("*[@type='numerical']/answer[@fraction='100']/text/text()")
+    items = [item for pool in pools for item in pool.SectionItemMixin]
+    assert [right(item).ExpressionMixin[0].get_value() for item in items] == answers != []
 
 
 def test_a_run_leaves_the_other_formats_be_and_repeats_itself(attnviz, write, tmp_path):

@@ -115,6 +115,23 @@ def test_the_blocks_exercises_end_in_the_lectures_numbers(attnviz, write, norm):
     assert "One word through the head" not in text
 
 
+def test_lines_stand_side_by_side_only_where_they_fit(attnviz, write):
+    lesson = write("""
+        scenes = ["qkv"]
+        [walkthrough]
+        sentence = "WWWWWWW WWWWWWM"
+        follow = 1
+        positions = "none"
+        embeddings = { WWWWWWW = [0.444], WWWWWWM = [0.888] }
+        heads = [{ w_q = [[0.999, 0.777]], w_k = [[0.666, 0.555]], w_v = [[1]] }]
+    """)
+    attnviz("worksheet", lesson, "-o", "out")
+    lines = [" ".join(line.split()) for line in pages("out/answers.pdf")[-1].splitlines()]
+    scores = [line for line in lines if re.search(r"0\.444 × 0\.(296|591)", line)]
+    assert [bool(re.search(r"[=≈] [\d.]+$", line)) for line in scores] == [True, True]
+    assert any(line.count("÷") == 2 for line in lines)
+
+
 def test_only_the_lessons_chapters_have_exercises(attnviz, write):
     lesson = 'scenes = ["vectors", "rope", "mask"]\nwalkthrough.positions = "none"\n'
     _, text = made(attnviz, write(f'{lesson}slides.mask.title = "Mine"'))

@@ -1,4 +1,4 @@
-// Each sheet starts a page. A line whose working is `none` is left for the student to fill in.
+// Each sheet starts a page. On a blank one the working is only measured, to leave room for it.
 #let data = json(bytes(sys.inputs.data))
 #let colour(role) = rgb(data.colours.at(role))
 
@@ -35,14 +35,21 @@
   ))
 }
 
-#let work(step) = grid(
-  columns: (auto, 1fr) * step.columns, column-gutter: if step.columns == 3 { 2mm } else { 4mm },
-  inset: (y: 1.85mm), align: (end, start),
-  ..for (asked, working) in step.lines {
-    let blank = grid.cell(stroke: (bottom: 0.5pt + colour("rule")), [])
-    (styled(asked), if working == none { blank } else { text(dir: ltr, styled(working)) })
-  },
-)
+// Short lines stand side by side, in as few rows as leave each of them unbroken.
+#let work(step, most-columns) = layout(page => {
+  let (gap, between) = (4mm, 7mm)
+  let lines = step.lines.map(((asked, it)) => (styled(asked), text(dir: ltr, styled(it))))
+  let widest(side) = calc.max(..lines.map(line => measure(line.at(side)).width))
+  let needed = widest(0) + gap + widest(1) + between
+  let fitting = calc.clamp(calc.floor((page.width + between) / needed), 1, most-columns)
+  let count = calc.ceil(lines.len() / calc.ceil(lines.len() / fitting))
+  let rule = grid.cell(stroke: (bottom: 0.5pt + colour("rule")), [])
+  grid(
+    columns: (auto, 1fr) * count, column-gutter: (gap, between) * count,
+    inset: (y: 1.85mm), align: (end, start),
+    ..for (asked, working) in lines { (asked, if data.blank { rule } else { working }) },
+  )
+})
 
 #let exercise(it) = {
   block(breakable: false, sticky: true, width: 100%, {
@@ -53,7 +60,7 @@
   for (number, step) in it.steps.enumerate(start: 1) {
     block(breakable: false, above: 4mm, {
       block(below: 1.6mm)[#text(weight: 700, str(number)) #h(2mm) #styled(step.task)]
-      pad(left: 6mm, work(step))
+      pad(left: 6mm, work(step, if it.title == none { 1 } else { 3 }))
     })
   }
 }
