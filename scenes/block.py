@@ -218,17 +218,22 @@ class Block(BlockScene):
         self.beat("fittings").also(InTurn(fittings.pop("projection")), tempo=Tempo.SLOW)
         self.cue("norms").also(InTurn(fittings.values()), tempo=Tempo.SLOW)
         whole = STAGE._replace(left=chart.place("fork 1").left, right=chart.place("rest 2").left)
-        ring = shapes.outline(whole.inset(-4 * PX, -14 * PX), "ink", Stroke.THIN)
+        ring = shapes.outline(
+            whole._replace(right=whole.right - 6 * PX).inset(0, -14 * PX), "ink", Stroke.THIN
+        )
         corner = Box.at(chart.place("mlp").x, STAGE.top - 26 * PX, 3, 0.5)
         name = write(corner, self.label("name"), size=Size.LARGE, bold=True)
         self.cue("block").also(ring, name, tempo=Tempo.SLOW)
 
     def say_where_the_numbers_come_from(self) -> None:
         t, corpus = self.tables, self.block.passage.corpus
-        tables = [t.embeddings, t.heads[0].w_q, t.heads[0].w_k, t.heads[0].w_v]
+        tables = [t.embeddings]
+        for each in zip(*((head.w_q, head.w_k, head.w_v) for head in t.heads), strict=True):
+            values = np.hstack([it.values for it in each])  # every head's, side by side
+            tables.append(Table.of(values, t.d_model, each[0].name, role=each[0].role))
         tables += [t.w_o, t.w_up, t.w_down]
         above, below = self.STAGE.rows(1, 1, gap=Gap.NORMAL) if corpus else (STAGE, self.STAGE)
-        boxes = below.inset(Gap.TIGHT, 0).columns(1.6, 0.8, 0.8, 0.8, 1.1, 1.6, 1.1, gap=Gap.NORMAL)
+        boxes = below.inset(Gap.TIGHT, 0).columns(1.6, 1, 1, 1, 1, 1.7, 1, gap=Gap.NORMAL)
         swatches = [
             Swatch(box, table.but(show_shape=False), Size.BODY)
             for box, table in zip(boxes, tables, strict=True)

@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+import numpy as np
+
 from attnviz.lesson import Cross as CrossRun
 from attnviz.stage import (
     ABOVE,
@@ -24,11 +26,16 @@ from attnviz.stage import (
     lay_out,
     name_of,
     rich,
+    shapes,
     solo,
+    token,
     write,
 )
 
 SET_OFF, UNDER_WAY = 0.15, 0.55  # how far along its link a parcel is first and last seen
+ENCODER = {"own": "attended", "map_mlp": "mlp"}
+DECODER = {"own": "attended", "crossing": "query", "map_mlp": "mlp", "map_next": "ink"}
+QUOTED = 6  # words
 
 
 class Cross(LessonScene):
@@ -36,6 +43,7 @@ class Cross(LessonScene):
         self.split_the_roles()
         self.score_the_rectangle()
         self.leave_it_unmasked()
+        self.place_it_in_a_translator()
 
     @cached_property
     def run(self) -> CrossRun:
@@ -113,22 +121,56 @@ class Cross(LessonScene):
             asker=follow + 1,
             asked=t.favourite + 1,
         )
-        bridge, later = Bridge(left, t.weights), t.weights.lit(lambda i, j: j > i)
+        bridge, grid = Bridge(left, t.weights), solo(right, t.weights.made_from(t.scores))
         readers = bridge.asking.shown
-        self.show(solo(right, t.weights), bridge.asking, bridge.source, tempo=Tempo.SLOW)
+        self.show(grid, bridge.asking, bridge.source, tempo=Tempo.SLOW)
         links = InTurn(map(bridge.links, readers))
         self.also(links, tempo=Tempo.SLOW)
-        note = write(BELOW._replace(left=right.left), self.label("lit"), size=Size.BODY)
-        if t.source_words.length > 1:
-            self.cue("ahead").also(later, note, tempo=Tempo.SLOW)
+        hidden = [grid.cell_box(i, j) for i in grid.rows for j in grid.columns if j > i]
+        legend = write(BELOW._replace(left=right.left), self.label("ringed"), size=Size.BODY)
+        note: Drawable = [InTurn(shapes.outline(box, "ink", Stroke.THIN) for box in hidden), legend]
+        if hidden:
+            self.cue("ahead").also(note, tempo=Tempo.SLOW)
 
         def parcels(way: float) -> Drawable:
             return [bridge.parcels(i, way) for i in readers]
 
         self.beat("rule")
         names = [self.beside(margin, bridge.asking, "x"), self.beside(margin, bridge.source, "y")]
-        self.also(t.weights, names, without=note)
+        self.also(names, without=note if hidden else None)
         rule = Formula(BELOW, self.label("formula"))
         self.also(rule, tempo=Tempo.SLOW)
         self.cue("gains").also(parcels(SET_OFF)).vary(parcels, SET_OFF, 1)
         self.show(bridge.asking, bridge.source, links, names, solo(right, t.weights), rule)
+
+    def place_it_in_a_translator(self) -> None:
+        upper, way, lower = STAGE.inset(0, Gap.TIGHT).rows(2, 1.2, 2, gap=0)
+        self.beat("where")
+        encoder, last = self.lane(upper, "encoder", self.run.source.tokens, ENCODER)
+        decoder, crossing = self.lane(lower, "decoder", self.run.tokens, DECODER)
+        tail, tip = (np.array([last.x, y, 0]) for y in (last.bottom, crossing.top))
+        down = shapes.arrow(tail, tip, "key", Stroke.BOLD)
+        beside = way._replace(left=last.x + Gap.NORMAL)
+        handed = write(beside, self.label("handed"), size=Size.LARGE, align="left")
+        self.show(decoder, tempo=Tempo.LONG)
+        self.cue("encoder").also(encoder, tempo=Tempo.SLOW)
+        self.cue("handed").also(InTurn([down, handed]), tempo=Tempo.SLOW)
+
+    def lane(
+        self, box: Box, name: str, words: list[str], parts: dict[str, str]
+    ) -> tuple[InTurn, Box]:
+        """A sentence on its way through the parts of a block, and where the second part is."""
+        top, body = box.inset(Gap.NORMAL, Gap.TIGHT).rows(1, 2.2, gap=0)
+        start, *places = body.inset(0, Gap.TIGHT).columns(1.5, 1.2, 1.2, 0.8, 1, gap=Gap.WIDE)
+        quote = token(" ".join(words[:QUOTED]) + " …" * (len(words) > QUOTED))
+        heading = write(top, self.label(name), size=Size.LARGE, bold=True, align="left")
+        panel = shapes.panel(box._replace(right=places[len(parts) - 1].right + Gap.NORMAL))
+        lane = InTurn([[panel, heading, write(start, quote, size=Size.LARGE, lines=2)]])
+        for (part, role), place in zip(parts.items(), places, strict=False):
+            tip = np.array([place.left, place.y, 0])
+            arrow = shapes.arrow(tip - (Gap.WIDE, 0, 0), tip, "muted")
+            text = write(
+                place.inset(Gap.TIGHT), self.label(part), size=Size.LARGE, role=role, lines=2
+            )
+            lane.append([arrow, shapes.outline(place, role), text])
+        return lane, places[1]

@@ -113,8 +113,7 @@ class Generate(LessonScene):
         sheet = lay_out(STAGE, [before, " ", after.empty])
         self.show(sheet, tempo=Tempo.SLOW).cue("fill")
         for row in (rows := sheet.grids[1].rows):
-            so_far = after.filled(lambda i, j, row=row: i <= row and not after.is_empty(i, j))
-            self.also(so_far, tempo=Tempo.LONG / len(rows))
+            self.also(down_to(after, row), tempo=Tempo.LONG / len(rows))
         if not causal:
             pairs = ((before.row(i)[:newest], after.row(i)[:newest]) for i in range(newest))
             changed = not all(facts.agreement(*it)["agree"] for it in pairs)
@@ -244,13 +243,17 @@ class Generate(LessonScene):
 
         self.beat("size")
         name = write(top, self.label("real", **sizes), size=Size.BODY, bold=True)
-        self.show(name, InTurn(shapes.tile(it, "rule", shapes.Layer.PANEL, 2) for it in heads))
+        self.show(name, [shapes.tile(it, "rule", shapes.Layer.PANEL, 2) for it in heads])
         line, few = self.label("each", count=count(GPT2.cached(1)), **sizes), GPT2.places / 32
         self.cue("real").also(InTurn([write(each, line, size=Size.LARGE, lines=2), at(few)]))
         self.cue("fill").vary(at, few, GPT2.places)
         size = Table.of([LLAMA_2.cached(LLAMA_2.places) * BYTES / 1e9], decimals=1).figure(0)
         line = self.label("larger", tokens=count(LLAMA_2.places), size=size)
         self.also(write(larger, line, size=Size.LARGE, role="muted", lines=2))
+
+
+def down_to(table: Table, row: int) -> Table:
+    return table.filled(lambda i, j: i <= row and not table.is_empty(i, j))
 
 
 def scores(words: int, *, cached: bool) -> int:

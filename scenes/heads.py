@@ -110,8 +110,10 @@ class Heads(LessonScene):
         w_o = Table(values, wide, own.columns, self.label("name_w_o"))
         self.beat("mix", **widths)
         result = (joined @ w_o).named(self.label("mixed")).but(role="focus")
-        product, addition = [joined, "×", w_o, "=", result.empty], [None, None, None, "+", own]
-        self.show(lay_out(ABOVE, product, addition, largest=Size.HUGE), tempo=Tempo.SLOW)
+        sheet = lay_out(
+            ABOVE, [joined, "×", w_o, "=", result.empty], [*[None] * 3, "+", own], largest=Size.HUGE
+        )
+        self.show(sheet, tempo=Tempo.SLOW)
         self.fill(result, row=0, tempo=Tempo.SLOW).also(w_o, Formula(BELOW, formula))
 
     def shares(self, head: int) -> Table:

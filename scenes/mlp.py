@@ -8,6 +8,7 @@ from attnviz.core import ACTIVATIONS, Array
 from attnviz.stage import (
     LINE,
     MAIN,
+    Axis,
     Bars,
     BlockScene,
     Box,
@@ -28,13 +29,14 @@ from attnviz.stage import (
     arithmetic,
     facts,
     keyed,
-    name_of,
     rich,
     shapes,
+    token,
     write,
 )
 
 WIRES, NOTE = BlockScene.MAIN.columns(9, 2, gap=0)
+CLEAR_GAIN = 0.1  # in a word's chance
 KNEE = np.linspace(-2, 2, 17)  # where the bend is to be seen
 
 
@@ -48,6 +50,7 @@ class Mlp(BlockScene):
         self.go_down()
         self.take_the_bend_away()
         self.ask_every_word()
+        self.try_other_sentences()
         self.add_the_answers()
 
     @cached_property
@@ -80,14 +83,17 @@ class Mlp(BlockScene):
         return self.mlp.guess(added).take(words)
 
     def effect(self) -> dict[str, Content]:
-        """Which of those words gains the most from the one unit's answer."""
+        """Which of those words gain the most from the one unit's answer."""
         old, new = self.guesses[1], self.guess(self.mlp.answer)
-        word = int((new.values - old.values).argmax())
-        before, after = old.figure(word), new.figure(word)
-        gainer = rich(old.rows.name(word), bold=True, key=None)
+        gains = (new.values - old.values)[:, 0]
+        order = np.argsort(-gains, kind="stable").tolist()
+        first, second = order[0], order[:2][-1]
+        before, after = old.figure(first), new.figure(first)
         return {
             "rises": after.printed > before.printed,
-            "gainer": gainer,
+            "two": first != second and gains[second] > CLEAR_GAIN,
+            "gainer": rich(old.rows.name(first), bold=True, key=None),
+            "second": rich(old.rows.name(second), bold=True, key=None),
             "before": before,
             "after": after,
         }
@@ -129,15 +135,16 @@ class Mlp(BlockScene):
         above, foot = left.rows(3.8, 1.4)
         weights = np.mean([head.weights[follow] for head in self.block.heads], axis=0)
         gaze = Gaze(above, follow, Table.of(weights, t.words, role="weight"))
-        self.beat("why", **self.values).show(gaze.sentence, gaze.arcs.values(), gaze.parcels(0))
-        self.vary(gaze.parcels, 0, 1, Tempo.SLOW)
-        self.also(Chart.of(right, self.guesses[1]), tempo=Tempo.SLOW)
+        parcels = gaze.parcels(0)
+        self.beat("why", **self.values).show(gaze.sentence, gaze.arcs.values(), parcels)
+        arrived = self.sweep(parcels, gaze.parcels, (0, 1), Tempo.SLOW)
+        self.also(Chart.of(right, self.guesses[1]), without=arrived, tempo=Tempo.SLOW)
         top, body = foot.inset(Gap.TIGHT).rows(1, 1.6, gap=0)
         kind = write(top, self.label("kind"), size=Size.BODY, role="muted")
-        rule = write(body, self.label("rule", **self.example(weights)), size=Size.LARGE)
+        rule = write(body, self.label("rule", **self.rule(weights)), size=Size.LARGE)
         self.cue("rule").also(shapes.panel(foot), InTurn([kind, *rule.pieces]), tempo=Tempo.SLOW)
 
-    def example(self, weights: Array) -> dict[str, Content]:
+    def rule(self, weights: Array) -> dict[str, Content]:
         """The two words that attention read most, and the word that they should lead to."""
         read = [self.block.tokens[i] for i in sorted(np.argsort(-weights)[:2])]
         return {
@@ -181,6 +188,7 @@ class Mlp(BlockScene):
 
     def go_down(self) -> None:
         (_, _, h, y), unit = self.layers, self.mlp.unit
+        y = y.named(self.label("total"))
         lane, box = self.MAIN.columns(NOTE.width, WIRES.width, gap=0)
         blank, net = (Network(box, [h, it], [self.tables.w_down]) for it in (y.empty, y))
         self.beat("down", **self.values, biased=bool(self.block.model.mlp.b_down.any()))
@@ -188,9 +196,8 @@ class Mlp(BlockScene):
         note = self.note(net.boxes[0][unit], lane, self.label("state"))
         self.also(InTurn([note, net.wires(0, "mlp", start=unit), net.weights(0, start=unit)]))
         row, answer = self.tables.w_down.row(unit), self.mlp.answer.column()
-        self.cue("times").work(
-            arithmetic.scaled_vector(h.figure(unit), row, answer, ("ink", "mlp"))
-        )
+        line = arithmetic.scaled_vector(h.figure(unit), row, answer, ("ink", "mlp"))
+        self.cue("times").work(self.label("its_answer"), "  =  ", line)
         others = [net.wires(0, "muted", start=i) for i in self.mlp.firing if i != unit]
         self.cue("sum").also(InTurn(others), net, without=blank, tempo=Tempo.SLOW)
 
@@ -220,8 +227,9 @@ class Mlp(BlockScene):
         unit, follow = self.mlp.unit, self.block.follow
         fired = self.tables.hidden.take(columns=unit).but(role="mlp")
         first, *ties = facts.leaders(fired.values[:, 0], fired.notation)
-        outcome = {"mute": fired.figure(first).printed <= 0, "tie": bool(ties)}
-        self.beat("alone", **self.values, **outcome, most=name_of(self.block, first))
+        level = len(ties) + 1 == fired.rows.length
+        outcome = {"mute": fired.figure(first).printed <= 0, "level": level}
+        self.beat("alone", **self.values, **outcome)
         chart = Chart(self.STAGE, fired.rows, 2, size=Size.HUGE)
         bars, lane = Bars.of(chart, 1, fired.named(self.label("fires"))), chart.panels[0]
 
@@ -237,6 +245,32 @@ class Mlp(BlockScene):
         self.also(InTurn(copy(i) for i in chart.rows if i != follow), tempo=Tempo.SLOW)
         self.cue("fires").also(bars.axis, bars.heading, tempo=Tempo.QUICK)
         self.also(InTurn([bars.bars[i], bars.numbers[i]] for i in chart.rows), tempo=Tempo.SLOW)
+
+    def try_other_sentences(self) -> None:
+        """What the unit asks shows in which training sentences make it fire."""
+        trials = self.mlp.trials
+        if len(trials) < 2 or not self.mlp.firing:
+            return
+        sentences, fired = np.array([*trials]), np.array([*trials.values()])
+        liked = [
+            max(dict.fromkeys(words), key=lambda word: fired[words == word].mean())
+            for words in sentences.T
+            if len(set(words)) > 1
+        ]
+        names = [
+            [rich(" " * bool(i), token(it, "mlp" if it in liked else "ink")) for i, it in words]
+            for words in map(enumerate, sentences.tolist())
+        ]
+        rows = Axis(len(names), [rich(it) for it in names], followed=None)
+        table = Table.of(fired, rows, self.label("fires", **self.values), role="mlp")
+        chart = Chart(self.STAGE, rows, size=Size.HUGE)
+        bars = Bars.of(chart, 0, table)
+        one, other = (token(str(it), "mlp", bold=True) for it in (liked[0], liked[-1]))
+        self.beat("question", **self.values, two=len(liked) > 1, one=one, other=other)
+        self.show(bars.axis, bars.heading, InTurn(chart.labels.values()), tempo=Tempo.SLOW)
+        self.cue("fires").also(
+            InTurn([bars.bars[i], bars.numbers[i]] for i in chart.rows), tempo=Tempo.LONG
+        )
 
     def add_the_answers(self) -> None:
         answer = self.mlp.answer.named(self.label("its_answer", **self.values))

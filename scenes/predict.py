@@ -85,7 +85,8 @@ class Predict(BlockScene):
         """What the words that a chart leaves out have between them."""
         others = np.delete(chances.values[:, 0], best(chances, *also))
         share = chances.notation(others.sum())
-        words = self.label("rest", one=len(others) == 1, count=len(others), share=share)
+        outcome = {"one": len(others) == 1, "slight": not share.printed}
+        words = self.label("rest", count=len(others), share=share, **outcome)
         return write(box, words, size=Size.BODY, role="muted") if len(others) else None
 
     # The beats.
@@ -178,9 +179,11 @@ class Predict(BlockScene):
             return [gaps, Bars.of(chart, 1, shortlist(chances)), self.rest(foot, chances)]
 
         def picks(temperature: float) -> InTurn:
-            """Evenly spread over the probabilities, so each word comes as often as it should."""
-            edges = np.cumsum(self.chances(temperature).values)
-            ranks = np.searchsorted(edges, (np.arange(len(places)) + 0.5) / len(places))
+            """Shared out by largest remainders, so a likelier word never comes less often."""
+            due = len(places) * self.chances(temperature).values - np.arange(len(places))
+            ranks = np.sort(
+                np.argsort(-due, axis=None, kind="stable")[: len(places)] // len(places)
+            )
             return InTurn(map(self.ticket, places, ranks.tolist()))
 
         def at(temperature: float) -> Drawable:
@@ -211,7 +214,8 @@ class Predict(BlockScene):
         sharpness = Slider(left_top, self.label("sharpness"), (0, max(2, own)))
         temperature = Slider(right_top, self.label("temperature"), (0, HOT))
         read = Chart(left, replace(self.tables.words, numbered=False))
-        written = Chart(right, shortlist(before, new[0]).rows)
+        risers = np.argsort(-after.values[:, 0], kind="stable")[:2].tolist()
+        written = Chart(right, shortlist(before, *risers).rows)
 
         def at(heat: float, dial: float) -> Drawable:
             block = self.block.but(sharpness=dial)
@@ -219,12 +223,13 @@ class Predict(BlockScene):
             chances = self.chances(heat, block).named(self.label("written"))
             return [
                 [sharpness.knob(dial), Dots(read, 0, weights.named(self.label("read")))],
-                [temperature.knob(heat), Bars.of(written, 0, shortlist(chances, new[0]))],
-                self.rest(foot, chances, new[0]),
+                [temperature.knob(heat), Bars.of(written, 0, shortlist(chances, *risers))],
+                self.rest(foot, chances, *risers),
             ]
 
         word = rich(after.rows.name(new[0]), bold=True)
-        self.beat("apart", flips=len(new) == 1 and new[0] not in old, other=other, best=word)
+        flips = len(new) == 1 and new[0] not in old
+        self.beat("apart", flips=flips, even=not other, other=other, best=word)
         self.show(sharpness, temperature, read, written, at(HOT, own), rail=False)
         self.vary(lambda heat: at(heat, own), HOT, PLAIN, Tempo.SLOW)
         self.cue("sharpness").vary(lambda dial: at(PLAIN, dial), own, other)

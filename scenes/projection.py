@@ -162,7 +162,7 @@ class Projection(BlockScene):
         joined = joined.named(self.label("outputs"))
         sheet = lay_out(
             self.STAGE,
-            [joined, "×", t.w_o.bare],
+            [joined, "×", t.w_o.bare.lit(columns=0)],
             [None, "=", attended.filled(0, 0).but(title_below=True)],
         )
         self.show(sheet, tempo=Tempo.SLOW).cue("rest").fill(attended, row=0)

@@ -79,6 +79,7 @@ class Residual(BlockScene):
         return [i for i in self.tables.words.slots(MOST_WORDS) if i is not None]
 
     def compare_with_replacing(self) -> None:
+        follow = self.block.follow
         head, body, dial = self.STAGE.rows(0.55, 5.4, 0.9, gap=Gap.TIGHT)
         x, change = (self.flat(it).values for it in (self.tables.x, self.tables.attended))
         points = np.vstack([it[self.words] for it in (x, change, x + change)])
@@ -90,54 +91,65 @@ class Residual(BlockScene):
         ]
         slider = Slider(dial.inset(Gap.WIDE, 0), self.label("dial"), (0, 1))
 
-        def replaced(strength: float) -> tuple[Drawable, Drawable]:
-            return self.moved(left(), 0 * x, strength * change, "replaced", named=strength == 1)
-
-        def added(strength: float) -> tuple[Drawable, Drawable]:
-            return self.moved(right(), x, strength * change, "added", named=strength in (0, 1))
+        def alone(plane: Plane, tails: Array, key: str, note: str) -> Drawable:
+            start = plane.dot(x[follow], "faint", WORD_RADIUS)
+            moved = self.moved(plane, [follow], tails, change, key)
+            remark = plane.label(x[follow], self.label(note), size=Size.BODY)
+            return [start, moved, self.names(plane, [follow], tails + change, key), remark]
 
         def both(strength: float) -> Drawable:
-            return [replaced(strength)[0], added(strength)[0], slider.knob(strength)]
+            return [
+                self.moved(left(), self.words, 0 * x, strength * change, "replaced"),
+                self.moved(right(), self.words, x, strength * change, "added"),
+                slider.knob(strength),
+            ]
 
-        own, other = self.moved(left(), x, 0 * x, "replaced", named=True), added(0)
-        (one, one_names), (two, two_names) = replaced(1), added(1)
+        def at_rest(plane: Plane, words: list[int], key: str) -> Drawable:
+            return [self.moved(plane, words, x, 0 * x, key), self.names(plane, words, x, key)]
+
+        own, other = at_rest(left(), [follow], "replaced"), at_rest(right(), [follow], "added")
         self.beat("replace", **self.values)
         self.show(left(), right(), headings, own, other, tempo=Tempo.SLOW)
-        legend = write(dial, self.label("legend"), role="muted")
-        traces = [[plane().dot(x[i], "faint", 7) for i in self.words] for plane in (left, right)]
-        self.cue("replace").also(traces[0], legend, one, one_names, without=own, tempo=Tempo.LONG)
-        self.cue("add").also(traces[1], two, two_names, without=other, tempo=Tempo.SLOW)
+        legend = write(dial, self.label("legend"), size=Size.LARGE)
+        replaced = alone(left(), 0 * x, "replaced", "forgotten")
+        self.cue("replace").also(legend, replaced, without=own, tempo=Tempo.LONG)
+        self.cue("add").also(
+            alone(right(), x, "added", "built_on"), without=other, tempo=Tempo.SLOW
+        )
 
         self.beat("silent", **self.values)
-        self.also(slider, slider.knob(1), without=[one_names, two_names, legend])
-        self.vary(both, 1, 0)
+        self.show(left(), right(), headings, slider, both(1), tempo=Tempo.SLOW).vary(both, 1, 0)
         plane = left()
         lost = plane.dot((0, 0), "ink", WORD_RADIUS)
         note = plane.label((0, 0), self.label("lost"), role="ink", size=Size.LARGE)
         self.cue("lost").also(lost, note)
-        self.cue("kept").also(added(0)[1], tempo=Tempo.SLOW)
+        self.moved(
+            plane := right(), self.words, x, 0 * x, "added"
+        )  # for the names to keep clear of
+        self.cue("kept").also(self.names(plane, self.words, x, "added"), tempo=Tempo.SLOW)
+
+    def role(self, word: int) -> str:
+        return "focus" if word == self.block.follow else "ink"
 
     def moved(
-        self, plane: Plane, tails: Array, changes: Array, key: str, *, named: bool
-    ) -> tuple[Drawable, Drawable]:
-        """Each word as a dot at the tip of an arrow, and the dots' names."""
-        tips = tails + changes
-        roles = {i: "focus" if i == self.block.follow else "ink" for i in self.words}
+        self, plane: Plane, words: list[int], tails: Array, changes: Array, key: str
+    ) -> Drawable:
+        """Each word as a dot at the tip of an arrow."""
+        tips, width = tails + changes, Stroke.BOLD if len(words) == 1 else Stroke.THIN + 1
         arrows = [
-            plane.arrow(tips[i], "attended", Stroke.THIN + 1, tails[i])
-            for i in self.words
+            keyed(plane.arrow(tips[i], "attended", width, tails[i]), key, "arrow", i)
+            for i in words
             if changes[i].any()
         ]
-        dots = [keyed(plane.dot(tips[i], roles[i], WORD_RADIUS), key, "dot", i) for i in self.words]
-        names = InTurn(
-            keyed(
-                plane.label(tips[i], token(self.block.tokens[i]), role=roles[i], size=Size.BODY),
-                key,
-                i,
-            )
-            for i in self.words * named
+        dots = [keyed(plane.dot(tips[i], self.role(i), WORD_RADIUS), key, "dot", i) for i in words]
+        return [arrows, dots]
+
+    def names(self, plane: Plane, words: list[int], tips: Array, key: str) -> InTurn:
+        labels = (
+            plane.label(tips[i], token(self.block.tokens[i]), role=self.role(i), size=Size.LARGE)
+            for i in words
         )
-        return [arrows, dots], names
+        return InTurn(keyed(label, key, i) for i, label in zip(words, labels, strict=True))
 
     def lay_them_tip_to_tail(self) -> None:
         t, follow = self.tables, self.block.follow

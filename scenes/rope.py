@@ -53,7 +53,7 @@ class Rope(LessonScene):
         self.compare_waves_with_turns()
         self.turn_every_pair()
 
-    # The numbers: the last word's query and an earlier word's key, in the first head.
+    # The numbers: the last word's query and an earlier word's key.
 
     @cached_property
     def block(self) -> Block:
@@ -70,22 +70,41 @@ class Rope(LessonScene):
         words = [self.block.tokens[place] for place in self.places.tolist()]
         return [rich(token(word), role=role) for word, role in zip(words, ROLES, strict=True)]
 
+    @cached_property
+    def head(self) -> int:
+        """The one that gives the pair the most weight."""
+        return int(np.argmax([head.weights[*self.places] for head in self.block.heads]))
+
     def vectors(self, waves: Array | float = 0) -> Array:
         block = self.block
         x = block.embedded[self.places.tolist()] + waves
         asker, asked = layer_norm(x) if block.model.norm == "pre" else x
-        both = np.array([asker @ block.projections[0].w_q, asked @ block.projections[0].w_k])
+        w_q, w_k, _ = block.projections[self.head]
+        both = np.array([asker @ w_q, asked @ w_k])
         return np.pad(both, [(0, 0), (0, int(block.head.d_k == 1))])  # it takes two numbers to turn
 
     def matched(self, q: Array, k: Array) -> HeadTables:
         return HeadTables(self.label, attention(q, k, [0]), Axis(1), Axis(1))
 
+    def waves(self, start: float) -> Array:
+        return position_waves(self.places + start, self.block.x.shape[1])
+
     def waved(self, start: float) -> HeadTables:
-        waves = position_waves(self.places + start, self.block.x.shape[1])
-        return self.matched(*self.vectors(waves))
+        return self.matched(*self.vectors(self.waves(start)))
+
+    @cached_property
+    def unturned(self) -> Array:
+        """Unless our model has turns, those of one that would end at the arrows that waves gave."""
+        if self.is_rotary:
+            return self.vectors()
+        return rotate(self.vectors(self.waves(0)), -self.places)
+
+    @property
+    def is_rotary(self) -> bool:
+        return self.block.model.positions == "rope"
 
     def turned(self, places: Array) -> HeadTables:
-        return self.matched(*rotate(self.vectors(), places))
+        return self.matched(*rotate(self.unturned, places))
 
     def apart(self, places: Array) -> Content:
         return self.label("apart", gap=Notation(1, short=True)(round(places[0] - places[1], 1)))
@@ -139,7 +158,7 @@ class Rope(LessonScene):
         graph = Graph(GRAPH, STARTS, [*drift, *levels], [self.label("moved"), self.label("score")])
         arrows = np.vstack([it.flat.values for t in (*waved, widening[0]) for it in (t.q, t.k)])
         radius = np.linalg.norm(arrows, axis=1).max()
-        title = self.label("plane", narrow=d_k < 2, wide=d_k > 2, width=d_k)
+        title = self.label("plane", narrow=d_k < 2, wide=d_k > 2, width=d_k, head=self.head + 1)
         plane = Plane(PLANE, [(radius, radius), (-radius, -radius)], title)
         orbits = [
             shapes.orbit(plane.origin, plane.at(it.flat.values[0]))
@@ -194,7 +213,7 @@ class Rope(LessonScene):
         self.cue("slide").vary(by_waves, 0, SLIDE, 1.25 * Tempo.LONG)
 
         past = record(waved[-1], waves, STARTS, np.array(drift), old=True)
-        self.beat("turn", degrees=degrees(2).figure(0), wide=d_k > 2)
+        self.beat("turn", degrees=degrees(2).figure(0), wide=d_k > 2, rotary=self.is_rotary)
         self.show(plane, orbits, graph, track, past, walking(0), tempo=Tempo.SLOW)
         self.cue("turn").vary(walking, 0, 1)
         self.beat("slide").show(plane, orbits, graph, track, past, sliding(0), tempo=Tempo.QUICK)
@@ -232,7 +251,7 @@ class Rope(LessonScene):
         self.vary(lambda gap: hands(gap, count=1), 0, LAP, Tempo.SLOW)
         self.cue("slower").show(track, InTurn(dials.values()), hands(0), note).vary(hands, 0, LAP)
 
-        self.beat("rule", rotary=self.block.model.positions == "rope")
+        self.beat("rule", rotary=self.is_rotary)
         rule, legend = foot.columns(1.2, 1)
         legend_text = write(legend, self.label("legend"), size=Size.BODY, role="muted", lines=2)
         formula = InTurn([Formula(rule, self.label("formula")), legend_text])

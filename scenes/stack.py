@@ -28,7 +28,6 @@ from attnviz.stage import (
     Text,
     TokenRow,
     arithmetic,
-    facts,
     keyed,
     name_of,
     shapes,
@@ -93,16 +92,20 @@ class Stack(BlockScene):
 
     def ask_follow_up_questions(self) -> None:
         run, follow = self.block, self.block.follow
-        weights = np.mean([head.weights[follow] for head in run.heads], axis=0)
-        found, *ties = facts.leaders(weights)
+        weights = np.mean([head.weights for head in run.heads], axis=0)
+        earlier = np.tril(weights, -1)[:follow]  # the strongest of these is the first of two hops
+        via, found = (
+            map(int, np.unravel_index(earlier.argmax(), earlier.shape)) if follow else (0, 0)
+        )
+        hops = via != found
         top, *floors = self.STAGE.rows(0.42, *[1] * SKETCHED)
         _, lanes, _ = top.columns(1.7, 5.4, 4, gap=Gap.TIGHT)
-        row = TokenRow(lanes, Axis.of_words(run.tokens, follow, [found], numbered=False))
+        row = TokenRow(lanes, Axis.of_words(run.tokens, follow, [via, found], numbered=False))
         streams = [
             shapes.curve([(box.x, box.bottom), (box.x, floors[-1].bottom)], "faint", Stroke.THIN)
             for box in row.boxes.values()
         ]
-        self.beat("why", finds=not ties and found != follow, found=name_of(run, found))
+        self.beat("why", hops=hops, via=name_of(run, via), found=name_of(run, found))
         panels = [
             self.floor(number, floor, floor._replace(right=lanes.left).inset(Gap.TIGHT))
             for number, floor in enumerate(floors, 1)
@@ -112,14 +115,19 @@ class Stack(BlockScene):
         for number, floor in enumerate(floors, 1):
             spot = np.array([x, floor.bottom + 2 * Gap.TIGHT, 0])
             stream = shapes.curve([(x, above), spot[:2].tolist()], "focus", number * Stroke.NORMAL)
-            widths = 1 + Stroke.HEAVY * weights if number == 1 else [Stroke.THIN] * len(weights)
-            reads = [
-                shapes.curve([(box.x, floor.top - Gap.TIGHT), (x, spot[1])], "attended", widths[i])
+            reads: list[Drawable] = [
+                shapes.curve([(box.x, floor.top - Gap.TIGHT), (x, spot[1])], "faint", Stroke.THIN)
                 for i, box in row.boxes.items()
                 if i != follow and not (run.passage.causal and i > follow)
             ]
+            if hops and number < SKETCHED:
+                start, end = (row.boxes[i].x for i in (found, via, follow)[number - 1 : number + 1])
+                way = [(start, floors[0].top - Gap.TIGHT if number == 1 else above)]
+                way += [(start, floor.top - Gap.TIGHT)] * (number > 1) + [(end, spot[1])]
+                reads.append(shapes.curve(way, "attended", Stroke.HEAVY))
+                reads.append(shapes.disc(np.array([end, spot[1], 0]), "attended", 12))
             side = floor._replace(left=lanes.right).inset(Gap.TIGHT)
-            asks = write(side, self.label(f"asks_{number}"), size=Size.LARGE, role="query", lines=2)
+            asks = write(side, self.label(f"asks_{number}"), size=Size.LARGE, lines=2)
             if number == 2:
                 self.cue("next")
             arrival = shapes.disc(spot, "focus", 9 + 5 * number)

@@ -29,6 +29,14 @@ class MlpTables:
         self.added = tables.added.across(follow)
         self.answer = tables.w_down.across(unit).but(values=answers[unit, :, None])
 
+    @property
+    def trials(self) -> dict[tuple[str, ...], float]:
+        """How hard `unit` fires at the followed place of each training sentence."""
+        block = self._block
+        starts = (words[: block.follow + 1] for words in block.passage.corpus)
+        runs = (block.but(tokens=start, entries=start) for start in starts)
+        return {tuple(run.tokens): float(run.hidden[-1, self.unit]) for run in runs}
+
     def guess(self, added: Table) -> Table:
         """Every word's chance, as a column, were the MLP to add just this."""
         t, chances = self._tables, self._chances(added.values.T)

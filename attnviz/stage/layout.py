@@ -76,6 +76,7 @@ class _Plan:
         self.columns = list(zip(*rows, strict=True))
         self.tables = [item for row in rows for item in row if isinstance(item, Table)]
         self.widest_label = widest_label
+        self.widest_title = max(ems(table.title) for table in self.tables) * TITLE
         self.padding = CELL_PADDINGS[0]
         axes = [axis for table in self.tables for axis in (table.rows, table.columns)]
         self.slots = {axis: axis.slots(MOST_SLOTS) for axis in axes}
@@ -92,9 +93,14 @@ class _Plan:
         return False
 
     def cut_labels(self) -> bool:
-        """Give long row labels less room. False if they have only the least."""
-        self.widest_label, before = max(NARROWEST_CELL, self.widest_label - 1), self.widest_label
-        return self.widest_label < before
+        """Give long row labels less room, and then titles. False if all have only the least."""
+        if self.widest_label > NARROWEST_CELL:
+            self.widest_label = max(NARROWEST_CELL, self.widest_label - 1)
+        elif self.widest_title > WIDEST_ROW_LABEL:
+            self.widest_title -= 1
+        else:
+            return False
+        return True
 
     def _shown(self, axis: Axis) -> list[int]:
         return shown(self.slots[axis])
@@ -131,7 +137,7 @@ class _Plan:
             return max(OPERATOR, ems(item) * TITLE) if item else 0.0
         width = self._cell_width(item.columns)
         cells = sum(ELLIPSIS if j is None else width for j in self.slots[item.columns])
-        return max(cells, ems(item.title) * TITLE)
+        return max(cells, min(ems(item.title) * TITLE, self.widest_title))
 
     def _extents(self, row: Sequence[Item], row_height: float) -> tuple[float, float, float]:
         """What a row needs above its cells, for them, and below them."""
@@ -172,6 +178,7 @@ class _Plan:
                         rows=self.slots[item.rows],
                         columns=self.slots[item.columns],
                         label_width=(labels - LABEL_GAP) * em,
+                        title_width=width * em + PX,
                         label_lines=self._label_lines(item),
                         title_lines=max(
                             self._label_lines(other)

@@ -34,7 +34,7 @@ def test_the_trained_model_says_mat_and_heat_spreads_its_picks():
     assert "“mat” leads, with 0.90. That is the model's answer." in beats["softmax"].caption
     cold, plain, hot = (beats[it].texts.count("mat") for it in ("cold", "pick", "hot"))
     assert cold > plain > hot
-    assert "At 0, “rug” leads" in beats["apart"].caption
+    assert "read alike, and “rug” leads" in beats["apart"].caption
     assert "gpt2 leaves much open: its favourite, “scared”, gets only 0.15" in beats["real"].caption
 
 
@@ -76,6 +76,7 @@ def test_a_score_drifts_with_waves_and_holds_with_turns():
     readings = dict(it.split(": ") for it in beats["slide"].texts if "→" in it)
     waves, turns = (readings[it].split(" → ") for it in ("waves", "turns"))
     assert (waves[0] == waves[1], turns[0] == turns[1]) == (False, True)
+    assert turns[0] == waves[0]
     assert "their score drifts" in beats["waves"].caption
     assert "our model does not" in beats["rule"].caption
 

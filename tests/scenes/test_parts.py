@@ -73,7 +73,9 @@ def test_the_trained_mlp_settles_on_mat():
     beats = trained("mlp")
     assert "if “cat” and “on”, then “mat”" in beats["why"].texts
     assert "3 of the 8 do" in beats["bend"].caption
-    assert "“mat” gains most: 0.48 to 0.70" in beats["answer"].caption
+    assert "has taken in “dog” or “on”" in beats["question"].caption
+    assert {"the dog sat on the", "1.42", "0.38"} <= set(beats["question"].texts)
+    assert "“mat”, which goes from 0.48 to 0.70, and for “rug”." in beats["answer"].caption
     assert beats["gain"].caption.endswith("raised “mat”, the best guess, from 0.48 to 0.90.")
 
 
@@ -85,8 +87,8 @@ def test_the_trained_mlp_settles_on_mat():
             {},
             {
                 "bend": "set to zero. One above zero gets through: the unit fires. Here just one",
-                "alone": "Unit 2 fires hardest for “b”",
-                "answer": "“a” gains most: 0.12 to 0.88.",
+                "alone": "Unit 2 fires as each stream's contents decide",
+                "answer": "“a”, which goes from 0.12 to 0.88.",
             },
         ),
         (
@@ -109,6 +111,7 @@ def test_the_trained_mlp_settles_on_mat():
 def test_the_mlps_outcomes(small, changes, phrases):
     beats = small("mlp", **changes)
     assert "if this and that, then something new" in beats["why"].texts
+    assert "question" not in beats
     for beat, phrase in phrases.items():
         assert phrase in beats[beat].caption
 
@@ -118,6 +121,7 @@ def test_both_models_are_counted():
     tables = [model.w_o, model.w_up, model.w_down, [model.b_up, model.b_down]]
     tables += [model.embeddings.values(), *(it for head in model.heads for it in head.values())]
     assert f"Ours has {sum(len(row) for it in tables for row in it)}." in beats["ours"].caption
+    assert "one hop: “on” takes in “cat”" in beats["why"].texts
     assert "124,439,808 parameters" in beats["whole"].caption
     assert {"23%", "46%", "31%"} <= set(beats["whole"].texts)
     assert "other settings" not in beats["lacks"].texts

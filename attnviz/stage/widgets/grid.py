@@ -34,6 +34,7 @@ class Metrics:
     rows: Slots
     columns: Slots
     label_width: float
+    title_width: float
     label_lines: int
     title_lines: int  # of labels under the title: its own, or those of a neighbour as tall
 
@@ -223,7 +224,8 @@ class Grid:
 
     def _title(self) -> Text:
         table = self.table
-        title = Text(table.title, size=self.metrics.size * TITLE, role=table.role)
+        size, width = self.metrics.size * TITLE, self.metrics.title_width
+        title = Text(table.title, size=size, role=table.role, width=width)
         if table.title_below:
             return title.put(self.box.x, self.box.bottom - 1.1 * self.em)
         return title.put(

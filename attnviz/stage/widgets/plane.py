@@ -27,6 +27,7 @@ from attnviz.stage.shapes import (
     panel,
     polygon_points,
     segments,
+    tile,
 )
 from attnviz.stage.text.text import Align, Text
 from attnviz.stage.widgets.gauges import round_step
@@ -59,6 +60,7 @@ class Plane:
             tag(panel(box), key="plane"),
             rules,
             tag(self._axes, key="axes"),
+            [tile(box, "panel") for box in self._taken],  # no axis runs through the heading
             heading,
         ]
         self._backdrop += self._axis_names(axes)
