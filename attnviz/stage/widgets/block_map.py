@@ -92,8 +92,8 @@ class BlockMap:
         self.rings = [keyed(outline(it, "ink", 3), "map ring") for it in self._ringed()]
 
     def __iter__(self) -> Iterator[Drawable]:
-        layers = [self.parts.values(), self.fittings.values(), self.ending, self.rings]
-        return iter([self.words, self.streams, *layers])
+        parts, fittings = list(self.parts.values()), list(self.fittings.values())
+        return iter([self.words, self.streams, parts, fittings, self.ending, self.rings])
 
     def place(self, stop: str, i: int | None = None) -> Box:
         """Where a stop, such as "mlp" or "rest 1", is for a word: by default the followed one."""
