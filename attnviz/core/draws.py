@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -47,6 +48,7 @@ def draw_shuffle(seed: int, n: int) -> list[int]:
     return [int(index) for index in np.roll(cycle, 1)[np.argsort(cycle)]]
 
 
+@lru_cache(maxsize=8)  # the editor plays a chapter again for each change
 def sample_spread(seed: int, d_k: int) -> tuple[Array, Array]:
     """Dot products of independent vectors with N(0, 1) entries: as they are, and over √d_k."""
     stream = _stream(seed, "spread", str(d_k))

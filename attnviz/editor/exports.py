@@ -99,6 +99,9 @@ class Exports:
             )
         except Failure as error:
             self._update("failed", said=str(error))
+        except Exception as error:  # a bug. The page would otherwise wait for ever
+            self._update("failed", said=f"{type(error).__name__}: {error}")
+            raise
         finally:
             work.cancel()
             worker.stop()

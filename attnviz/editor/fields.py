@@ -11,11 +11,21 @@ from pydantic import BaseModel, PlainValidator
 from pydantic.fields import FieldInfo
 
 from attnviz.editor.tables import Key, dotted, get, portable
+from attnviz.lesson.bases import is_builtin
 from attnviz.lesson.file.fields import Choices
 from attnviz.lesson.load import Loaded
 
 Shown = dict[str, Any]  # a field as the page gets it: `kind` names its widget in web/fields.js
 _TABLES = (list[float], list[list[float]], dict[str, list[float]])
+_HINTS = dict.fromkeys(("d_model", "d_k", "d_v", "d_ff"), "as the tables have it") | {
+    "audio": "a recording's file",
+    "decimals": "each chapter's own",
+    "formula": "LaTeX",
+    "ids": "{ cat = 12 }",
+    "image": "a PNG, JPEG or SVG file",
+    "language": "en",
+    "logo": "a PNG, JPEG or SVG file",
+}  # for a field that is empty
 
 
 @dataclass(frozen=True)
@@ -27,7 +37,10 @@ class Form:
         """`own` says that the file itself gives it, and so can take it back."""
         own = get(self.loaded.origins.tables[0], key) is not None
         about = {"id": dotted(key), "key": key, "label": key[-1], "own": own}
-        return about | {"kind": kind, "value": value} | more
+        shown = about | {"kind": kind, "value": value, "hint": _HINTS.get(str(key[-1]), "")}
+        if kind in ("text", "lines") and not own and (names := _builtin_files(value)):
+            shown |= {"value": type(value)(), "hint": f"built in: {', '.join(names)}"}
+        return shown | more
 
     def written(self, key: Key) -> Any:
         return portable(get(self.loaded.table, key), self.folder)
@@ -62,10 +75,10 @@ class Form:
         elif inner in (str, list[str], str | int):
             yield self.field(key, "lines", [*map(_line, written or ())])
         else:
-            yield self.typed(key, hint=_toml(default) if default else "")
+            yield self.typed(key) | ({"hint": _toml(default)} if default else {})
 
-    def typed(self, key: Key, hint: str = "") -> Shown:
-        return self.field(key, "typed", _toml(self.written(key)), hint=hint)
+    def typed(self, key: Key) -> Shown:
+        return self.field(key, "typed", _toml(self.written(key)))
 
     def _tokens(self, key: Key) -> Any:
         return numbers_at(self.loaded, (*key[:-1], "tokens"))
@@ -80,7 +93,7 @@ class Form:
             drawn = [not is_given] * len(rows)
         rows = rows if isinstance(rows[0], list) else [rows]
         file = written if isinstance(written, str) and "\n" not in written else ""
-        cells = [[f"{entry:.15g}" for entry in row] for row in rows]
+        cells = _aligned(rows)
         return self.field(key, "grid", cells, words=words, drawn=drawn[: len(rows)], file=file)
 
 
@@ -124,6 +137,20 @@ def _choices(kind: Any, checks: list[Any]) -> list[str]:
         return list(get_args(kind))
     functions = (getattr(check, "func", None) for check in checks)
     return [name for each in functions if isinstance(each, Choices) for name in each.known]
+
+
+def _aligned(rows: list[list[float]]) -> list[list[str]]:
+    """With as many decimals each, if a few will do. No digit is ever left out."""
+    for style in (".0f", ".1f", ".2f", ".3f"):
+        if all(float(format(entry, style)) == entry for row in rows for entry in row):
+            return [[format(entry, style) for entry in row] for row in rows]
+    return [[str(entry).removesuffix(".0") for entry in row] for row in rows]
+
+
+def _builtin_files(value: Any) -> list[str]:
+    """Their paths lead into the installation, and say nothing to a lecturer."""
+    paths = [Path(it) for it in (value if isinstance(value, list) else [value]) if it]
+    return [path.name for path in paths] if all(map(is_builtin, paths)) else []
 
 
 def _line(value: Any) -> str:

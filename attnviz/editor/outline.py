@@ -15,13 +15,17 @@ from attnviz.script.outcomes import OTHERWISE
 Entry = dict[str, Any]
 
 
+def running_order(form: Form) -> dict[str, str]:
+    """Each chapter's name, and its entry as `scenes` has it. Those that are dropped count too."""
+    slides, entries = form.loaded.table.get("slides", {}), form.written(("scenes",))
+    order = {_name(entry, slides): entry for entry in entries or RELEASED_CHAPTERS}
+    has_title = TITLE_SLIDE in (*form.loaded.lesson.scenes, *_dropped(form))
+    return {TITLE_SLIDE: TITLE_SLIDE} | order if has_title and TITLE_SLIDE not in order else order
+
+
 def outline(form: Form, reels: Mapping[str, Reel]) -> Entry:
     lesson, slides = form.loaded.lesson, form.loaded.table.get("slides", {})
-    entries = form.written(("scenes",)) or [*RELEASED_CHAPTERS]
-    names = [_name(entry, slides) for entry in entries]
-    drop = [entry.strip() for entry in form.written(("drop",)) or ()]
-    if TITLE_SLIDE in (*lesson.scenes, *drop) and TITLE_SLIDE not in names:
-        entries, names = [TITLE_SLIDE, *entries], [TITLE_SLIDE, *names]
+    order = running_order(form)
 
     def title(name: str) -> str:
         if name in reels:
@@ -34,11 +38,11 @@ def outline(form: Form, reels: Mapping[str, Reel]) -> Entry:
         {"name": name, "entry": entry, "title": title(name), "dropped": name not in lesson.scenes}
         | {"deletable": name in form.loaded.origins.tables[0].get("slides", {})}
         | _progress(reels.get(name))
-        for name, entry in zip(names, entries, strict=True)
+        for name, entry in order.items()
     ]
-    spare = [name for name in dict.fromkeys([*chapters(), *slides]) if name not in names]
+    spare = [name for name in dict.fromkeys([*chapters(), *slides]) if name not in order]
     offered = {"spare": {name: title(name) for name in spare}, "reserved": SECTIONS}
-    return {"chapters": listed, "drop": drop} | offered
+    return {"chapters": listed, "drop": _dropped(form)} | offered
 
 
 def beat_names(reel: Reel) -> list[str]:
@@ -57,6 +61,10 @@ def marked_faults(beat: Beat) -> list[Entry]:
         {"text": fault, "areas": [it.area for it in beat.writing if f"“{it.text}”" in fault]}
         for fault in beat.faults
     ]
+
+
+def _dropped(form: Form) -> list[str]:
+    return [entry.strip() for entry in form.written(("drop",)) or ()]
 
 
 def _name(entry: str, slides: Mapping[str, Any]) -> str:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from attnviz.editor.crew import Crew, Worker
 from attnviz.editor.document import Direction, Document, Draft
 from attnviz.editor.exports import Exports, Program
 from attnviz.editor.fields import Form
-from attnviz.editor.outline import beat_names, outline
+from attnviz.editor.outline import beat_names, outline, running_order
 from attnviz.editor.studio import Studio
 from attnviz.editor.tables import get
 from attnviz.errors import InputError
@@ -22,6 +23,7 @@ from attnviz.render.job import Said
 
 LOOK_EVERY = 0.1  # seconds. A save counts once it is the same twice, as an editor may take a moment
 CAPTURES = ("pronoun", "captures")
+SHOWS_CAPTURES = "pronoun"  # the chapter
 
 
 class Session:
@@ -31,6 +33,7 @@ class Session:
         self.studio = Studio(crew, self._announce)
         self.exports = Exports(program, lesson, output, crew.scratch / "log", self._announce)
         self._crew, self._model = crew, Worker()
+        self._order: dict[str, str] = {}
         self._news, self._turn = asyncio.Event(), asyncio.Lock()
 
     async def follow_the_files(self) -> None:
@@ -75,14 +78,19 @@ class Session:
 
         def draft() -> Draft:
             earlier = get(self.document.table, CAPTURES) if keep else None
-            change = Change(key=CAPTURES, value=[file.name, *(earlier or ())][:MAX_CAPTURES])
-            return draft_of(self.document, [change], self.document.epoch)
+            changes = [Change(key=CAPTURES, value=[file.name, *(earlier or ())][:MAX_CAPTURES])]
+            if SHOWS_CAPTURES not in self._order:
+                changes.append(
+                    Change(key=("scenes",), value=[*self._order.values(), SHOWS_CAPTURES])
+                )
+            return draft_of(self.document, changes, self.document.epoch)
 
         try:
             await self._commit(draft)
         except InputError:
             file.unlink()
             raise
+        self.look(SHOWS_CAPTURES, "")
         return file.name
 
     async def _commit(self, make: Callable[[], Draft]) -> None:
@@ -100,11 +108,18 @@ class Session:
 
     async def _show(self) -> None:
         if loaded := self.document.loaded:
-            if not self.studio.focus[0]:
-                first = loaded.lesson.scenes[0]
-                self.studio.focus = (first, next(iter(loaded.lesson.beats[first]), ""))
+            before, self._order = self._order, running_order(self._form())
+            if (chapter := self.studio.focus[0]) not in self._order:  # go to the one before it
+                earlier = [*takewhile(lambda name: name != chapter, before)]
+                names = (name for name in reversed(earlier) if name in loaded.lesson.scenes)
+                chapter = next(names, loaded.lesson.scenes[0])
+                self.studio.focus = (chapter, next(iter(loaded.lesson.beats[chapter]), ""))
             await self.studio.show(loaded.lesson)
         self._announce()
+
+    def _form(self) -> Form:
+        assert self.document.loaded
+        return Form(self.document.loaded, self.document.path.parent)
 
     def _announce(self) -> None:
         chapter, beat = self.studio.focus
@@ -128,7 +143,7 @@ class Session:
         }
         if not (loaded := document.loaded):
             return state
-        form, lesson = Form(loaded, document.path.parent), loaded.lesson
+        form, lesson = self._form(), loaded.lesson
         groups = {"numbers": [], "words": [], "lesson": panels.whole_lesson(form)}
         reel = self.studio.reels.get(chapter)
         if reel and beat and chapter in lesson.scenes:

@@ -145,7 +145,8 @@ def test_a_paste_from_a_spreadsheet_becomes_the_table(editor, file):
     text = "a\t1\t0,5\r\ncat\t-2\t0,25\r\nsat\t3\t4\r\n"
     pasted = editor.post("paste", key=key, text=text)["result"]
     state = editor.post("edit", changes=[{"key": key} | pasted], epoch=10)["state"]
-    assert value_of(state, "walkthrough.embeddings") == [["1", "0.5"], ["-2", "0.25"], ["3", "4"]]
+    shown = [["1.00", "0.50"], ["-2.00", "0.25"], ["3.00", "4.00"]]
+    assert value_of(state, "walkthrough.embeddings") == shown
     assert "cat = [-2, 0.25]" in file.read_text()
 
 

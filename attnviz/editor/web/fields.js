@@ -66,7 +66,7 @@ const typed = (field) => box(field, (text) => ({ typed: text }));
 
 function lines(field) {
   const meaning = (text) => ({ value: text.split("\n").filter((line) => line.trim()) });
-  const joined = { ...field, value: field.value.join("\n"), hint: "one a line" };
+  const joined = { ...field, value: field.value.join("\n"), hint: field.hint || "one a line" };
   return box(joined, meaning, { tag: "textarea", enter: "Ctrl+Enter", rows: 1 });
 }
 
@@ -127,7 +127,8 @@ function wording(entry) {
     value: entry.value[outcome] ?? "",
     own: entry.reworded.includes(outcome),
   };
-  const named = (name) => (entry.plain ? "always" : name === entry.holds ? `${name} (as now)` : name);
+  const when = (name) => (name === "otherwise" ? name : `if ${name}`);
+  const named = (name) => (entry.plain ? "always" : name === entry.holds ? `${when(name)} (as now)` : when(name));
   const further = (entry.further ?? []).filter((name) => !(name in entry.value));
   const outcomes = (further.length > 0 || !entry.plain) && h("select", {
     value: outcome,
@@ -135,7 +136,7 @@ function wording(entry) {
     onchange: ({ target }) => (chosenOutcomes.set(entry.id, target.value), redraw()),
   },
     Object.keys(entry.value).map((name) => option(name, named(name))),
-    h("optgroup", { label: "Word another outcome" }, further.map((name) => option(name))));
+    h("optgroup", { label: "Word another outcome" }, further.map((name) => option(name, when(name)))));
   return row(field, [prose(field), placeholders(field)], outcomes);
 }
 

@@ -16,6 +16,11 @@ export function grid(field) {
       autocomplete: "off",
       "aria-label": `${field.label}, ${words[row] ?? `row ${row + 1}`}, column ${column + 1}`,
       onfocus: ({ target }) => target.select(),
+      after: (input) => {
+        const isReformatted = input.last !== text && !drafts.has(field.id); // as 2.5 becomes 2.50
+        if (isReformatted && input === document.activeElement) input.select();
+        input.last = text;
+      },
       oninput: ({ target }) => {
         const next = overlaid(cells, [[target.value]], row, column);
         type(field, next, { cells: next, words });

@@ -1,6 +1,7 @@
 // The head browser: every head of a trained model as a heat map, ranked by what a word attends to.
 import { byId, dialog, h, pills, problem, roving } from "./dom.js";
-import { ask, command, look, offers, redraw, state } from "./link.js";
+import { ask, offers, redraw, state } from "./link.js";
+import { reveal } from "./outline.js";
 
 const RANKED = 8;
 const ANY = -1;
@@ -36,7 +37,7 @@ async function capture(layer, head) {
   const request = { model, sentence, layer, head, follow, expect: target === ANY ? null : target, keep };
   if (!(await busy("Capturing…", "capture", request))) return;
   byId("heads").close();
-  if (state.chapters.some((it) => it.name === "pronoun")) command(() => look("pronoun"));
+  reveal();
 }
 
 /** With no target, by the most that any other word gets. A head at rest looks at a sink. */

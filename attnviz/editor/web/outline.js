@@ -24,8 +24,12 @@ function go(find) {
     const target = find();
     if (target) await look(...target);
     (list && byId(list.id)?.querySelector("[aria-current=true]"))?.focus();
-    for (const it of document.querySelectorAll("[aria-current=true]")) it.scrollIntoView({ block: "nearest" });
+    reveal();
   });
+}
+
+export function reveal() {
+  for (const it of document.querySelectorAll("[aria-current=true]")) it.scrollIntoView({ block: "nearest" });
 }
 
 export const stepBeat = (by) =>
