@@ -75,7 +75,8 @@ def words(form: Form, chapter: Chapter, beat: str, said: Said) -> list[Group]:
     more.append(
         form.field((*key, entries.AUDIO), "text", form.written((*key, entries.AUDIO)) or "")
     )
-    more.append(form.field((*key, "skip"), "flag", script[beat].get("skip", False)))
+    is_skipped = script[beat].get("skip", False)
+    more.append(form.field((*key, "skip"), "flag", is_skipped, label="skip in slides"))
     labels = [
         _wording(form, (*key[:-1], name), entry, None)
         for name, entry in script.items()

@@ -2,6 +2,7 @@
 
 import time
 import tomllib
+from importlib.util import find_spec
 
 import pytest
 
@@ -243,3 +244,33 @@ def test_an_export_is_cancelled_and_another_is_fetched(tab, editor, desk):
     shows(tab, "#report a", ".pdf")
     (link,) = tab.all("#report a", "it.getAttribute('href')")
     assert editor.request(link) == (200, (desk.output / link.removeprefix("output/")).read_bytes())
+
+
+@pytest.mark.models
+@pytest.mark.skipif(
+    not (find_spec("torch") and find_spec("selenium")), reason="needs models and a browser"
+)
+def test_heads_are_ranked_and_captured_as_by_the_commands(tab, desk, saved, attnviz, tmp_path):
+    model, sentence = "distilbert/distilgpt2", "The dog didn't stop until it got tired"
+    tab.click("#open-heads")
+    retype(tab, "model", model)
+    retype(tab, "sentence", "word " * 30, "Enter")
+    shows(tab, "#heads .problem", "The limit is 24")
+    retype(tab, "sentence", sentence, "Enter")
+    shows(tab, "#atlas", "layer 5")
+    assert len(tab.all("#atlas canvas")) == 6 * 12
+    tab.click("[aria-label=Follow] [value=it]", "[aria-label=To] [value=dog]")
+    ranked = tab.all("#ranking button", "[it.value, Number(it.querySelector('b').textContent)]")
+    printed = attnviz("heads", model, sentence, "--follow", "it", "--to", "dog").stdout
+    rows = [line.split()[1:] for line in printed.splitlines()[1:4]]
+    assert ranked[:3] == [[f"{a}.{b}", pytest.approx(float(c), abs=0.006)] for a, b, c in rows]
+    tab_to(tab, "#ranking button")
+    tab.press("Enter")
+    layer, head, _ = rows[0]
+    saved("pronoun.captures", [name := f"distilgpt2-layer{layer}-head{head}.json"])
+    saved("scenes", ["softmax", "mixing", "pronoun"])
+    place = ["--layer", layer, "--head", head, "--follow", "it", "--expect", "dog"]
+    attnviz("capture", model, sentence, *place, "-o", "theirs.json")
+    assert (desk.folder / name).read_text("utf-8") == (tmp_path / "theirs.json").read_text("utf-8")
+    shows(tab, "#where", "pronoun")
+    tab.wait(PICTURE)

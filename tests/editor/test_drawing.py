@@ -81,6 +81,36 @@ def test_outdated_work_is_dropped_and_a_broken_scene_keeps_its_picture(desk):
         editor.until(lambda it: is_idle(it) and not it["chapters"][0]["problem"])
 
 
+def test_every_format_is_exported_and_served(desk):
+    desk = desk(OWN)
+    (desk.folder / "mine.py").write_text(own_scene(""))
+    with editing(desk) as editor:
+        offered = {it["name"]: it for it in editor.get("offers")["exports"]}
+
+        def export(command, **options):
+            scope = offered[command]["scopes"][-1 if command == "clip" else 0]
+            answer = editor.post("export", command=command, options=options, scope=scope)
+            state = editor.until(lambda it: it["export"]["state"] != "running", answer["state"])
+            assert state["export"]["state"] == "done", answer.get("error") or state["export"]
+            for name in (files := state["export"]["files"]):
+                assert editor.request(f"output/{name}") == (200, (desk.output / name).read_bytes())
+            return {*files}
+
+        def formats(command):
+            return next(it for it in offered[command]["options"] if it["label"] == "format")
+
+        assert "lesson.mp4" in export("render", quality="low")
+        every = {formats("slides")["name"]: formats("slides")["choices"]}
+        decks = export("slides", quality="low", **every)
+        assert {"slides.pdf", "slides.pptx", "slides.md", "deck/index.html"} < decks
+        assert export("slides", quality="low", **every) == decks  # though nothing has changed
+        banks = export("worksheet", formats=formats("worksheet")["choices"], variants=2)
+        assert {"worksheet.pdf", "worksheet.xml", "worksheet-qti.zip"} < banks
+        assert formats("clip")["choices"] == ["gif", "webp", "mp4"]
+        clips = [export("clip", output="gif", bare=True, quality=None) for _ in range(2)]
+        assert clips == [{"clips/mine-one.gif"}, {"clips/mine-one-2.gif"}]
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "kill"])
 def test_no_worker_outlives_it_even_in_an_export(desk, stop, tmp_path, monkeypatch):
     desk = desk(OWN)

@@ -150,6 +150,20 @@ def test_a_paste_from_a_spreadsheet_becomes_the_table(editor, file):
     assert "cat = [-2, 0.25]" in file.read_text()
 
 
+def test_when_the_visible_chapter_goes_the_one_before_is_shown(editor):
+    editor.set("scenes", ["vectors", "qkv", "mask", "order"])
+    editor.post("look", chapter="mask", beat="")
+    assert editor.set("drop", ["mask"])["state"]["focus"]["chapter"] == "mask"
+    editor.set("drop", None)
+    assert editor.set("scenes", ["vectors", "qkv", "order"])["state"]["focus"]["chapter"] == "qkv"
+
+
+def test_a_grid_shows_every_digit(editor):
+    editor.set("walkthrough.heads", [{"w_q": [[0.1 + 0.2, 1], [1e-9, 2], [0, 3], [0, 4]]}])
+    shown = value_of(editor.get(), "walkthrough.heads.1.w_q")
+    assert shown[:2] == [["0.30000000000000004", "1"], ["1e-09", "2"]]
+
+
 @pytest.mark.parametrize(
     ("given", "made", "base"),
     [

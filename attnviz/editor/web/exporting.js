@@ -26,7 +26,7 @@ export function exporting() {
       options.map((option) => setting(option, chosen.options)),
       scopes.join() !== "lesson" && setting(scope, chosen),
       h("div.pair", {},
-        h("button", { id: "start", is: { primary: !isRunning } }, isRunning ? "Cancel" : "Export"),
+        h("button", { id: "start", autofocus: true, is: { primary: !isRunning } }, isRunning ? "Cancel" : "Export"),
         isRunning && progress(state.export))),
     problem(refusal),
     report(state.export));

@@ -1,7 +1,6 @@
 // The head browser: every head of a trained model as a heat map, ranked by what a word attends to.
 import { byId, dialog, h, pills, problem, roving } from "./dom.js";
 import { ask, offers, redraw, state } from "./link.js";
-import { reveal } from "./outline.js";
 
 const RANKED = 8;
 const ANY = -1;
@@ -35,9 +34,7 @@ async function capture(layer, head) {
   if (follow === ANY) return ((refusal = "Choose the word to follow first."), redraw());
   const { model, sentence } = reading;
   const request = { model, sentence, layer, head, follow, expect: target === ANY ? null : target, keep };
-  if (!(await busy("Capturing…", "capture", request))) return;
-  byId("heads").close();
-  reveal();
+  if (await busy("Capturing…", "capture", request)) byId("heads").close();
 }
 
 /** With no target, by the most that any other word gets. A head at rest looks at a sink. */
@@ -108,13 +105,13 @@ function browser() {
       choose((it) => (target = it < reading.words.length ? it : ANY)))),
     h("div.browser", {}, atlas(ranked, shown), closeUp(shown),
       h("div", {}, h("p.quiet", {}, hint), h("ol", { id: "ranking" }, ranked.map(entry)),
-        h("label.tick", {}, h("input", { type: "checkbox", checked: keep, onchange: (event) => void (keep = event.target.checked) }), "Keep the heads that I captured before"))),
+        h("label.tick", {}, h("input", { type: "checkbox", checked: keep, onchange: (event) => void (keep = event.target.checked) }), "Keep my earlier captures"))),
   ];
 }
 
 export function heads() {
   if (offers.no_heads) return dialog("heads", "Heads of a trained model", h("p.quiet", {}, offers.no_heads));
-  const box = (name) => h("input", { id: name, required: true, spellcheck: false, value: asked[name], placeholder: name, "aria-label": name, oninput: (event) => void (asked[name] = event.target.value) });
+  const box = (name) => h("input", { id: name, required: true, autofocus: name === "sentence", spellcheck: false, value: asked[name], placeholder: name, "aria-label": name, oninput: (event) => void (asked[name] = event.target.value) });
   return dialog("heads", "Heads of a trained model",
     h("form.pair", { onsubmit: read }, box("model"), box("sentence"), h("button.primary", { id: "read" }, "Read")),
     doing && h("p.quiet", { role: "status" }, doing),

@@ -1,7 +1,7 @@
 // The server's state, and the requests that change it. The page itself keeps nothing of the lesson.
 export let state = null;
 export let offers = { exports: [] };
-export const trouble = { refusal: "", isCutOff: false };
+export const trouble = { refusal: "", isCutOff: false, heeded: null }; // the epoch whose caution was dismissed
 const RETRY = 2000; // milliseconds
 const STOPPED = "The editor has stopped. Run attnviz edit again, and open the address that it prints.";
 

@@ -4,6 +4,7 @@ import { showTab } from "./fields.js";
 import { command, edit, inTurn, look, redraw, state } from "./link.js";
 
 let dragged = null; // a chapter's name
+let revealed = "";
 let refusal = ""; // of what was to be added
 
 export const visibleChapter = () => state.chapters.find((it) => it.name === state.focus.chapter);
@@ -24,11 +25,14 @@ function go(find) {
     const target = find();
     if (target) await look(...target);
     (list && byId(list.id)?.querySelector("[aria-current=true]"))?.focus();
-    reveal();
   });
 }
 
+/** Only when the place is a new one, so that the lists can be scrolled. */
 export function reveal() {
+  const here = `${place()} ${state.focus.chapter}.${state.focus.beat}`;
+  if (here === revealed) return;
+  revealed = here;
   for (const it of document.querySelectorAll("[aria-current=true]")) it.scrollIntoView({ block: "nearest" });
 }
 
@@ -106,7 +110,7 @@ export function chapters() {
     "Alt+ArrowDown": () => nudge(1),
     Delete: toggleChapter,
   });
-  const add = () => ((refusal = ""), redraw(), byId("adding").showModal(), byId("new-title").focus());
+  const add = () => ((refusal = ""), redraw(), byId("adding").showModal());
   return h("nav", { "aria-label": "Chapters" },
     h("ol", { id: "chapters", onkeydown }, state.chapters.map(chapterButton)),
     h("footer", {},
@@ -157,7 +161,7 @@ export function adding() {
     h("button", { key: name, value: name, onclick: () => add(name) }, title, h("small", {}, name)));
   return dialog("adding", "Add after this chapter",
     h("form.pair", { onsubmit: addSlide },
-      h("input", { id: "new-title", required: true, autocomplete: "off", placeholder: "The title of a slide of your own", "aria-label": "Title" }),
+      h("input", { id: "new-title", required: true, autofocus: true, autocomplete: "off", placeholder: "The title of a slide of your own", "aria-label": "Title" }),
       h("button.primary", {}, "Add slide")),
     problem(refusal),
     h("div.spare", {}, spare));

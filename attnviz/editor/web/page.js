@@ -5,7 +5,7 @@ import { exporting } from "./exporting.js";
 import { inspector } from "./fields.js";
 import { heads } from "./heads.js";
 import { connect, redraw, state, step, trouble } from "./link.js";
-import { adding, chapters, clock, stepBeat } from "./outline.js";
+import { adding, chapters, clock, reveal, stepBeat } from "./outline.js";
 import { play, stage } from "./stage.js";
 
 function bar() {
@@ -24,10 +24,14 @@ function bar() {
 }
 
 function alerts() {
-  const dismiss = icon("×", "Dismiss", { onclick: () => ((trouble.refusal = ""), redraw()) });
+  const dismiss = (change) => icon("×", "Dismiss", { onclick: () => (Object.assign(trouble, change), redraw()) });
+  const caution = trouble.heeded !== state.epoch && state.caution;
   const alert = (text, ...more) => text && h("p.problem", {}, h("span", {}, text), more);
   return h("div", { id: "alerts", role: "alert" },
-    alert(trouble.isCutOff), alert(state.problem), alert(state.caution), alert(trouble.refusal, dismiss));
+    alert(trouble.isCutOff),
+    alert(state.problem),
+    alert(caution, dismiss({ heeded: state.epoch })),
+    alert(trouble.refusal, dismiss({ refusal: "" })));
 }
 
 function draw() {
@@ -35,6 +39,7 @@ function draw() {
   document.documentElement.dataset.theme = state.theme ?? "dark";
   if (!state.chapters) return patch(document.body, alerts()); // the file has never been valid
   patch(document.body, bar(), alerts(), chapters(), stage(), inspector(), adding(), heads(), exporting());
+  reveal();
 }
 
 const outsideFields = (act) => ({ target }) => !target.matches("input, textarea, select") && void act();
