@@ -60,6 +60,8 @@ bench: setup ## the figures of docs/performance.md; BENCH=--ours leaves out the 
 	$(BIN)/python -m tools.bench $(BENCH)
 
 gallery: setup ## the README's pictures
+	dpkg -s chromium-driver >/dev/null 2>&1 || sh tools/apt-install.sh chromium-driver
+	$(PIP) 'selenium>=4.30'
 	$(BIN)/python -m tools.gallery
 
 manual: setup ## docs/reference.md, and the pictures of docs/widgets.md

@@ -1,14 +1,20 @@
 """Remakes the README's pictures from the built-in lesson."""
 
+import io
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import av
 from av.video.reformatter import Colorspace
 from PIL import Image
+from selenium import webdriver
+from selenium.webdriver.support.wait import WebDriverWait
 
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.render import Options, render_slides, render_video
+from tools.editing import editing, is_idle
+from tools.runs import Desk
 
 GALLERY = Path(__file__).parents[1] / "renders" / "gallery"
 SLIDES = [
@@ -22,6 +28,8 @@ SLIDES = [
 PREVIEW_SCENE, PREVIEW_BEATS = "purpose", ("swing",)
 SIZE = (960, 540)
 FRAME_STEP = 2
+IS_LOADED = """return document.images.length && document.fonts.status === "loaded"
+    && [...document.images].every((it) => it.complete)"""
 
 
 def write_preview(scratch: Path) -> None:
@@ -49,8 +57,24 @@ def write_slides(scratch: Path) -> None:
         )
 
 
+def write_editor(scratch: Path) -> None:
+    desk, options = Desk.fresh(scratch, None, 'base = "attention"'), webdriver.ChromeOptions()
+    for flag in ("--headless", "--no-sandbox", "--disable-gpu"):
+        options.add_argument(flag)
+    service = webdriver.ChromeService(shutil.which("chromedriver"))
+    with editing(desk) as editor, webdriver.Chrome(options, service) as browser:
+        editor.until(is_idle, editor.post("look", chapter="scores", beat="cell")["state"])
+        size = {"width": 1280, "height": 720, "deviceScaleFactor": 1, "mobile": False}
+        browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+        browser.get(editor.address)
+        WebDriverWait(browser, 60).until(lambda it: it.execute_script(IS_LOADED))
+        shot = Image.open(io.BytesIO(browser.get_screenshot_as_png()))
+    shot.save(GALLERY / "editor.png", optimize=True)
+
+
 if __name__ == "__main__":
     GALLERY.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as folder:
         write_preview(Path(folder))
         write_slides(Path(folder))
+        write_editor(Path(folder))

@@ -3,6 +3,7 @@
 import io
 import json
 import signal
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import av
@@ -91,7 +92,7 @@ def test_every_format_is_exported_and_served(desk):
             scope = offered[command]["scopes"][-1 if command == "clip" else 0]
             answer = editor.post("export", command=command, options=options, scope=scope)
             state = editor.until(lambda it: it["export"]["state"] != "running", answer["state"])
-            assert state["export"]["state"] == "done", answer.get("error") or state["export"]
+            assert (answer.get("error"), state["export"]["state"]) == (None, "done"), state
             for name in (files := state["export"]["files"]):
                 assert editor.request(f"output/{name}") == (200, (desk.output / name).read_bytes())
             return {*files}
@@ -107,8 +108,8 @@ def test_every_format_is_exported_and_served(desk):
         banks = export("worksheet", formats=formats("worksheet")["choices"], variants=2)
         assert {"worksheet.pdf", "worksheet.xml", "worksheet-qti.zip"} < banks
         assert formats("clip")["choices"] == ["gif", "webp", "mp4"]
-        clips = [export("clip", output="gif", bare=True, quality=None) for _ in range(2)]
-        assert clips == [{"clips/mine-one.gif"}, {"clips/mine-one-2.gif"}]
+        clips = [export("clip", output="gif", bare=False, quality=None) for _ in range(2)]
+        assert clips == [{"clips/mine-only.gif"}, {"clips/mine-only-2.gif"}]
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "kill"])
@@ -129,6 +130,15 @@ def test_no_worker_outlives_it_even_in_an_export(desk, stop, tmp_path, monkeypat
         family[0].send_signal(stop)
         until(lambda: all(map(has_ended, family)))
     assert stop == signal.SIGKILL or [*scratch.glob("attnviz-*")] == []
+
+
+def values_of(loaded):
+    """A table that was drawn is given once it is saved, so that is left out."""
+
+    def values(pairs):
+        return {name: value for name, value in pairs if name != "drawn_matrices"}
+
+    return asdict(replace(loaded.lesson, script={}), dict_factory=values)["sections"]
 
 
 @pytest.mark.parametrize("base", builtin_lessons())
@@ -153,5 +163,5 @@ def test_every_table_and_setting_can_be_saved_as_it_is_shown(base, write):
         }.get(kind, {"value": value})
         fresh = Document(write(f'base = "{base}"', "fresh.toml"))
         draft = draft_of(fresh, [Change(key=field["key"], **given)], fresh.epoch)
-        assert draft.loaded.lesson.sections == document.loaded.lesson.sections, name
+        assert values_of(draft.loaded) == values_of(document.loaded), name
     assert {"grid", "text", "word", "flag", "choice"} <= {it["kind"] for it in shown.values()}
