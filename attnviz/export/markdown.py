@@ -1,5 +1,6 @@
 """The slides in Pandoc's Markdown, from which it and Quarto make Beamer and reveal.js decks."""
 
+import json
 import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -7,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from urllib.parse import quote
 
-from attnviz.export.markdown_header import front_matter
+from attnviz.export.markdown_look import beamer_preamble, reveal_style
 from attnviz.export.slide import Slide
 from attnviz.film.beat import FRAME, Area
 from attnviz.lesson.model import Lesson
@@ -16,6 +17,21 @@ from attnviz.notation.rich import Rich, rich
 
 # What fits between a heading and two lines of caption, in both kinds of deck, in a frame's pixels.
 ROOM = FRAME._replace(width=2000, height=780)
+# reveal.js would centre a slide before its figure has loaded. Quarto reads `format`, and drops
+# the raw block that pandoc needs.
+_SETTINGS = r"""width: 1600
+height: 900
+center: false
+css: {stem}/reveal.css
+aspectratio: 169
+header-includes: |
+  ```{{=latex}}
+  \input{{{stem}/beamer.tex}}
+  ```
+format:
+  revealjs: default
+  beamer:
+    include-in-header: {stem}/beamer.tex"""
 _MARKUP = re.compile(r"""[\\`*_{}\[\]<>#$~^&@|"]|(?<=-)-|(?<=\.)\.|!$""")
 _OPENS_A_BLOCK = re.compile(r"^(\w+(?=[.)](?: |$))|(?=[-+:=%.(]))")
 _LEAVES_MATHEMATICS = re.compile(r"[$%#`]|\^\^|\\(text|[hm]box|operatorname)\w*\s*\{[^}]*\\")
@@ -34,12 +50,23 @@ def write_markdown(
         if link:
             shutil.copyfile(slide.picture(), place(link))
         blocks += _slide(slide, link)
-    body = "\n\n".join(blocks)
+    text = "\n\n".join([_front_matter(lesson, stem), *blocks]) + "\n"
+    for name, content in (
+        (f"{stem}.md", text),
+        (f"{stem}/beamer.tex", beamer_preamble(lesson.theme, text)),
+        (f"{stem}/reveal.css", reveal_style(lesson.theme)),
+    ):
+        place(name).write_text(content, encoding="utf-8")
+
+
+def _front_matter(lesson: Lesson, stem: str) -> str:
     about = {"title": lesson.title, "subtitle": lesson.course, "author": lesson.author}
-    header = front_matter(
-        lesson, {name: styled(rich(it)) for name, it in about.items() if it}, body
-    )
-    place(f"{stem}.md").write_text(f"{header}\n\n{body}\n", encoding="utf-8")
+    fields = {name: styled(rich(it)) for name, it in about.items() if it}
+    fields["lang"] = lesson.conventions.language
+    if lesson.conventions.right_to_left:
+        fields["dir"] = "rtl"
+    lines = [f"{name}: {json.dumps(it, ensure_ascii=False)}" for name, it in fields.items()]
+    return "\n".join(["---", *lines, _SETTINGS.format(stem=stem), "---"])
 
 
 def _slide(slide: Slide, link: str) -> Iterator[str]:

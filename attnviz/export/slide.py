@@ -25,5 +25,5 @@ class Slide:
     def description(self) -> str:
         """For someone who cannot see it."""
         choices = "; ".join(choice.text for choice in self.beat.choices)
-        parts = [f"{self.chapter}.", self.beat.caption, self.beat.alt, choices]
+        parts = [f"{self.chapter}.", self.beat.caption, self.beat.alt, self.beat.question, choices]
         return " ".join(filter(None, parts))

@@ -64,6 +64,8 @@ def render_slides(
             raise InputError(unknown("format", name, FORMATS))
     if bare and (decks := [name for name in DECKS if name in formats]):
         options.notify(f"--bare changes nothing in {' or '.join(decks)}.")
+    if bare and lesson.theme.is_dark and {*IMAGES, "pdf"} & {*formats}:
+        options.notify("These figures need a dark ground. For white slides, add --theme light.")
     names = chosen(lesson, options)
     needs = {name: it for name, it in _needs(still=still, bare=bare).items() if name in formats}
     with open_output(Path(folder), options.notify) as output:

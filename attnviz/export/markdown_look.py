@@ -1,0 +1,28 @@
+"""What gives Beamer and reveal.js the lesson's look, so that its figures blend in."""
+
+from attnviz.export.tex_signs import declarations
+from attnviz.lesson.theme import Theme
+
+
+def beamer_preamble(theme: Theme, text: str) -> str:
+    background, ink = (theme.colours[role][1:].upper() for role in ("background", "ink"))
+    lines = [
+        rf"\definecolor{{background}}{{HTML}}{{{background}}}",
+        rf"\definecolor{{ink}}{{HTML}}{{{ink}}}",
+        r"\setbeamercolor{normal text}{fg=ink, bg=background}",
+        r"\setbeamercolor{structure}{fg=ink}",
+        r"\AtBeginEnvironment{beamer@frameslide}{\centering}",
+        *declarations(text),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def reveal_style(theme: Theme) -> str:
+    return f"""\
+body.reveal-viewport {{ background: {theme.colours["background"]} }}
+.reveal .slides, .reveal .slides :is(h1, h2) {{ color: {theme.colours["ink"]} }}
+.reveal .slides :is(h1, h2) {{ font-size: 56px; text-transform: none }}
+.reveal .slides :is(h2, p) {{ text-align: center }}
+.reveal .slides p {{ font-size: 34px }}
+#title-slide:not(.center) {{ margin-top: 300px }}
+"""
