@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: lesson setup test lint test-slow test-browser test-voice test-models test-wheel stress bench gallery manual captures train
+.PHONY: lesson setup test lint test-slow test-browser test-office test-voice test-models test-wheel stress bench gallery manual captures train
 
 lesson: setup ## the built-in lesson's video and slides, in renders/attention
 	$(BIN)/attnviz render
@@ -35,6 +35,12 @@ test-browser: setup ## the deck and the lab, in Debian's Chromium, Firefox and W
 	dpkg -s $(BROWSERS) >/dev/null 2>&1 || sh tools/apt-install.sh $(BROWSERS)
 	$(PIP) 'selenium>=4.30' 'marionette-driver>=3.7'
 	$(BIN)/pytest -q -m browser -n 3 --dist loadgroup
+
+OFFICE := pandoc texlive-latex-recommended texlive-pictures texlive-luatex lmodern libreoffice-impress
+
+test-office: setup ## the Markdown in pandoc and LaTeX, and the PowerPoint file in LibreOffice
+	dpkg -s $(OFFICE) >/dev/null 2>&1 || sh tools/apt-install.sh $(OFFICE)
+	$(BIN)/pytest -q -m office
 
 test-voice: setup ## speak with the real voice; downloads it
 	$(PIP) --editable '.[voice]'

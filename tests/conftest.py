@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from attnviz.cli import main
+from tests.lessons import in_this_process
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -41,11 +42,7 @@ def write(tmp_path):
 @pytest.fixture
 def no_workers(monkeypatch):
     """Play chapters in this process, and so import Manim only once."""
-
-    def run(self, tasks):
-        return ((name, task()) for name, task in tasks.items())
-
-    monkeypatch.setattr("attnviz.render.workers.Workers.run", run)
+    monkeypatch.setattr("attnviz.render.workers.Workers.run", in_this_process)
 
 
 @pytest.fixture

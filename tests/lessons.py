@@ -46,3 +46,8 @@ def frames_of(video):
 def psnr(one, other):
     error = np.mean((np.asarray(one, float) - np.asarray(other, float)) ** 2)
     return 10 * np.log10(255**2 / max(error, 1e-9))
+
+
+def in_this_process(_workers, tasks):
+    """In place of `Workers.run`."""
+    return ((name, task()) for name, task in tasks.items())

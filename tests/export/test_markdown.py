@@ -1,0 +1,138 @@
+"""slides.md, as the real pandoc reads it."""
+
+import json
+import re
+import subprocess
+
+import lxml.html
+import pypdfium2 as pdfium
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from attnviz.export.markdown import styled
+from attnviz.lesson import load_lesson
+from attnviz.notation.latex import latex_span
+from attnviz.notation.rich import Span, rich
+from tests.lessons import MARKUP, OWN, beats_in, contents, own_scene
+
+SIGNS = [*'\\`*_{}[]()<>#$~^&@|"!+-=:;%./ \n', "a", "I", "1", "    ", "---", ":::", "&amp;"]
+SIGNS += ["<b>", "{{< env A >}}", "\\input{a}", "[^1]", "(@)", "Table:"]
+TEXTS = st.lists(st.sampled_from(SIGNS), min_size=1, max_size=5).map("".join)
+SPANS = st.builds(
+    Span,
+    TEXTS,
+    role=st.sampled_from([None, "key"]),
+    bold=st.booleans(),
+    level=st.sampled_from(["base", "base", "sub", "super"]),
+)
+LINES = st.lists(SPANS, min_size=1, max_size=3).map(rich).filter(lambda line: styled(line))
+
+
+def pandoc(*arguments, **options):
+    done = subprocess.run(["pandoc", *arguments], capture_output=True, encoding="utf-8", **options)
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+def blocks_of(markdown):
+    return json.loads(pandoc("-t", "json", input=markdown))["blocks"]
+
+
+def words_of(inlines):
+    """It fails on any markup but styling."""
+    for node in inlines:
+        assert node["t"] in ("Str", "Space", "Strong", "Subscript", "Superscript", "Span"), node
+        if node["t"] == "Str":
+            yield node["c"]
+        elif node["t"] != "Space":
+            yield from words_of(node["c"][1] if node["t"] == "Span" else node["c"])
+
+
+def test_every_link_is_to_a_file_that_was_written(pieces):
+    text = (pieces / "slides.md").read_text("utf-8")
+    linked = set(re.findall(r"slides/[\w/.-]+", text))
+    assert len(linked) == 6
+    assert linked == {
+        name for name in contents(pieces) if re.match(r"slides/(figures/|\D+$)", name)
+    }
+
+
+def test_a_chapter_gets_markdown_of_its_own_with_bare_figures(attnviz, write, tmp_path):
+    write(own_scene("self.show(self.walkthrough.weights[0])"), "mine.py")
+    attnviz("slides", write(OWN), "--scene=mine", "--format=md", "--bare", "-q", "low", "-o", "out")
+    text = (tmp_path / "out/chapters/01-mine.md").read_text("utf-8")
+    (link,) = re.findall(r"\]\((.*?)\)", text)
+    assert Image.open(tmp_path / "out/chapters" / link).getpixel((0, 0)) == (0, 0, 0, 0)
+
+
+@pytest.mark.office
+def test_reveal_js_has_a_slide_for_each_beat(pieces):
+    page = lxml.html.fromstring(pandoc("slides.md", "-s", "-t", "revealjs", "--mathml", cwd=pieces))
+    cover, *slides = page.iter("section")
+    _, *beats = beats_in(pieces / "slides.json")
+
+    def said(element, path):
+        return [" ".join(each.text_content().split()) for each in element.xpath(path)]
+
+    assert said(cover, "*") == [MARKUP, "Your Name"]
+    assert [slide.get("id") for slide in slides] == [f"{it['scene']}-{it['name']}" for it in beats]
+    points, _, flag, table, same, _ = slides
+    assert [*said(points, "h2"), *said(points, "ul/li")[:2]] == [MARKUP, MARKUP, "A query of WQ"]
+    assert points.xpath("ul/li[3]//msqrt")
+    assert flag.xpath(".//img/@alt") == [f"Flag. {MARKUP}"]
+    assert said(table, "aside[@class='notes']") == said(same, "p[2]") == [MARKUP]
+    colour = load_lesson(pieces / "lesson.toml").theme.colours["weight"]
+    assert said(table, f"p/span[@style='color:{colour}']") == ["weights"]
+    assert not page.xpath("//b | //em | //figcaption | //section//script")
+
+
+@pytest.mark.office
+@pytest.mark.parametrize("engine", ["pdflatex", "lualatex"])
+def test_beamer_has_a_page_for_each_beat(pieces, tmp_path, engine):
+    """pandoc would warn of a sign that the font lacks."""
+    target = tmp_path / "slides.pdf"
+    pandoc("slides.md", "-t", "beamer", f"--pdf-engine={engine}", "-o", target, cwd=pieces)
+    pages = list(pdfium.PdfDocument(target))
+    texts = ["".join(page.get_textpage().get_text_range().split()) for page in pages]
+    assert len(pages) == len(beats_in(pieces / "slides.json"))
+    assert [text.count(MARKUP.replace(" ", "")) for text in texts] == [1, 2, 0, 0, 0, 1, 0]
+    assert "≈−∞" in texts[4]
+    (figure,) = pages[4].get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])
+    left, bottom, right, top = figure.get_bounds()
+    assert left == pytest.approx(pages[4].get_width() - right, abs=5)
+    assert 0 < bottom < top < pages[4].get_height()
+    ground = Image.open(pieces / "slides/05-mine-01-table.png").getpixel((0, 0))
+    assert pages[4].render().to_pil().getpixel((2, 100))[:3] == pytest.approx(ground, abs=1)
+
+
+@pytest.mark.office
+@settings(max_examples=15)
+@given(st.lists(LINES, min_size=100, max_size=100))
+def test_users_text_stays_text(lines):
+    texts = [styled(line, {"key": "#00ff00"}) for line in lines]
+    blocks = blocks_of("".join(f"## {text} {{#a}}\n\n{text}\n\n- {text}\n\n" for text in texts))
+    assert [block["t"] for block in blocks] == ["Header", "Para", "BulletList"] * len(lines)
+    for place, line in enumerate(lines):
+        heading, paragraph, points = (block["c"] for block in blocks[3 * place : 3 * place + 3])
+        for inlines in (heading[2], paragraph, points[0][0]["c"]):
+            read, typed = "".join(words_of(inlines)), "".join(span.text for span in line)
+            assert "".join(read.split()) == "".join(typed.split()), texts[place]
+
+
+@pytest.mark.office
+@pytest.mark.parametrize(
+    ("latex", "is_mathematics"),
+    [
+        (r" \frac{a}{b} ", True),
+        (r"\input{a}", False),
+        (r"\text{\input{a}}", False),
+        (r"\text{a$ <b> $}", False),
+        (r"\text{^^5cinput}", False),
+    ],
+)
+def test_only_mathematics_reaches_latex(latex, is_mathematics):
+    (paragraph,) = blocks_of(styled(rich(latex_span(latex), "2")))
+    kinds = {node["t"] for node in paragraph["c"]}
+    assert "Math" in kinds if is_mathematics else kinds <= {"Str", "Space"}
