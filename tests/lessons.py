@@ -21,6 +21,7 @@ def own_scene(body):
     )
 
 
+WEIGHTS = "self.show(RunTables(self.label, self.walkthrough).weights)"
 OWN = 'scenes = ["mine.py:Mine"]\npace = 4\n[script.mine]\nonly.caption = "Mine."\n'
 
 

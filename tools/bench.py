@@ -114,6 +114,19 @@ def lecture(desks: Desks) -> Iterator[Row]:
     yield f"luma PSNR in {BUSIEST}", f"{worst:.1f} dB at worst, of {len(found)} frames"
 
 
+def decks(desks: Desks) -> Iterator[Row]:
+    desk = desks('base = "attention"')
+    for options, name in {
+        "--format pptx": "slides.pptx",
+        "--format pptx --still": "slides.pptx",
+        "--format html": "deck",
+    }.items():
+        desk.run("slides", *options.split())
+        files = [desk.output / name, *(desk.output / name).rglob("*")]
+        megabytes = sum(file.stat().st_size for file in files if file.is_file()) / 1e6
+        yield f"slides {options}", f"{megabytes:.1f} MB"
+
+
 def the_rest(desks: Desks) -> Iterator[Row]:
     desk = desks(lesson_of(RELEASED_CHAPTERS))
     cost = desk.run("slides", "--format", "pdf")
@@ -135,7 +148,7 @@ def report(whose: str, rows: Iterator[Row]) -> None:
 
 
 COMPARED = {part.__name__: part for part in (video, same_scenes, slides, voice)}
-OURS = {part.__name__: part for part in (the_rest, lecture, editor, editor_memory)}
+OURS = {part.__name__: part for part in (the_rest, lecture, decks, editor, editor_memory)}
 
 
 @click.command(help=__doc__)

@@ -104,7 +104,10 @@ def styled(line: Rich, colours: Mapping[str, str] | None = None) -> str:
     for (bold, ink), spans in groupby(line, lambda span: (span.bold, inks.get(span.role or ""))):
         text = "".join(_runs(tuple(spans)))
         text = _between("**", text, "**") if bold else text
-        parts.append(_between("[", text, f']{{style="color:{ink}"}}') if ink else text)
+        if ink:  # the empty span keeps a raised word from being read as a footnote
+            opening = "[[]{}" if text.lstrip().startswith("^") else "["
+            text = _between(opening, text, f']{{style="color:{ink}"}}')
+        parts.append(text)
     return _OPENS_A_BLOCK.sub(r"\1\\", " ".join("".join(parts).split()))
 
 

@@ -32,10 +32,10 @@ from attnviz.stage import *
 
 class Mine(LessonScene):
     def construct(self):
-        weights = self.walkthrough.weights
-        self.beat("table").show(weights)
+        t = RunTables(self.label, self.walkthrough)
+        self.beat("table").show(t.weights)
         self.beat("same")
-        self.beat("pair").show(self.walkthrough.scaled, weights)
+        self.beat("pair").show(t.scaled, t.weights)
 """
 
 

@@ -7,10 +7,10 @@ import pypdfium2 as pdfium
 import pytest
 from PIL import Image, ImageFilter
 
-from tests.lessons import OWN, beats_in, contents, own_scene, psnr
+from tests.lessons import OWN, WEIGHTS, beats_in, contents, own_scene, psnr
 
 FIGURES = {
-    "marks": "self.show(self.walkthrough.weights[0])",
+    "marks": WEIGHTS,
     "photograph": "import manim, numpy\n"
     "self.add(manim.ImageMobject(numpy.full((4, 4, 3), 200, 'u1')).set(height=2).shift((3, 1, 0)))",
 }

@@ -7,9 +7,9 @@ from av.video.reformatter import Colorspace
 from PIL import Image, ImageSequence
 from scipy import ndimage
 
-from tests.lessons import OWN, frames_of, own_scene, psnr
+from tests.lessons import OWN, WEIGHTS, frames_of, own_scene, psnr
 
-TWO_BEATS = "self.show(self.walkthrough.weights[0])\nself.beat('next').show(self.walkthrough.q[0])"
+TWO_BEATS = f"{WEIGHTS}\nself.beat('next').show(RunTables(self.label, self.walkthrough).q)"
 
 
 @pytest.fixture

@@ -1,33 +1,29 @@
 """slides.md, as the real pandoc reads it."""
 
 import json
+import random
 import re
 import subprocess
 
 import lxml.html
 import pypdfium2 as pdfium
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from PIL import Image
 
 from attnviz.export.markdown import styled
 from attnviz.lesson import load_lesson
 from attnviz.notation.latex import latex_span
 from attnviz.notation.rich import Span, rich
-from tests.lessons import MARKUP, OWN, beats_in, contents, own_scene
+from tests.lessons import MARKUP, OWN, WEIGHTS, beats_in, contents, own_scene
 
 SIGNS = [*'\\`*_{}[]()<>#$~^&@|"!+-=:;%./ \n', "a", "I", "1", "    ", "---", ":::", "&amp;"]
 SIGNS += ["<b>", "{{< env A >}}", "\\input{a}", "[^1]", "(@)", "Table:"]
-TEXTS = st.lists(st.sampled_from(SIGNS), min_size=1, max_size=5).map("".join)
-SPANS = st.builds(
-    Span,
-    TEXTS,
-    role=st.sampled_from([None, "key"]),
-    bold=st.booleans(),
-    level=st.sampled_from(["base", "base", "sub", "super"]),
-)
-LINES = st.lists(SPANS, min_size=1, max_size=3).map(rich).filter(lambda line: styled(line))
+
+
+def random_span(draw):
+    text = "".join(draw.choices(SIGNS, k=draw.randint(1, 5)))
+    role, level = draw.choice([None, "key"]), draw.choice(["base", "base", "sub", "super"])
+    return Span(text, role=role, bold=draw.random() < 0.5, level=level)
 
 
 def pandoc(*arguments, **options):
@@ -60,7 +56,7 @@ def test_every_link_is_to_a_file_that_was_written(pieces):
 
 
 def test_a_chapter_gets_markdown_of_its_own_with_bare_figures(attnviz, write, tmp_path):
-    write(own_scene("self.show(self.walkthrough.weights[0])"), "mine.py")
+    write(own_scene(WEIGHTS), "mine.py")
     attnviz("slides", write(OWN), "--scene=mine", "--format=md", "--bare", "-q", "low", "-o", "out")
     text = (tmp_path / "out/chapters/01-mine.md").read_text("utf-8")
     (link,) = re.findall(r"\]\((.*?)\)", text)
@@ -108,11 +104,14 @@ def test_beamer_has_a_page_for_each_beat(pieces, tmp_path, engine):
 
 
 @pytest.mark.office
-@settings(max_examples=15)
-@given(st.lists(LINES, min_size=100, max_size=100))
-def test_users_text_stays_text(lines):
+def test_users_text_stays_text():
+    """All in one document, since pandoc is slow to start."""
+    draw = random.Random(0)
+    lines = [rich(random_span(draw) for _ in range(draw.randint(1, 3))) for _ in range(600)]
+    lines = list(filter(styled, lines))
     texts = [styled(line, {"key": "#00ff00"}) for line in lines]
-    blocks = blocks_of("".join(f"## {text} {{#a}}\n\n{text}\n\n- {text}\n\n" for text in texts))
+    slides = (f"## {it} {{#a{number}}}\n\n{it}\n\n- {it}\n\n" for number, it in enumerate(texts))
+    blocks = blocks_of("".join(slides))
     assert [block["t"] for block in blocks] == ["Header", "Para", "BulletList"] * len(lines)
     for place, line in enumerate(lines):
         heading, paragraph, points = (block["c"] for block in blocks[3 * place : 3 * place + 3])
