@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from urllib.parse import quote
 
-from attnviz.export.markdown_look import beamer_preamble, reveal_style
+from attnviz.export.markdown_look import BEAMER_COLOURS, beamer_preamble, reveal_style
 from attnviz.export.slide import Slide
 from attnviz.film.beat import FRAME, Area
 from attnviz.lesson.model import Lesson
@@ -31,7 +31,9 @@ header-includes: |
 format:
   revealjs: default
   beamer:
-    include-in-header: {stem}/beamer.tex"""
+    include-in-header: {stem}/beamer.tex
+    filters:
+      - {stem}/colours.lua"""
 _MARKUP = re.compile(r"""[\\`*_{}\[\]<>#$~^&@|"]|(?<=-)-|(?<=\.)\.|!$""")
 _OPENS_A_BLOCK = re.compile(r"^(\w+(?=[.)](?: |$))|(?=[-+:=%.(]))")
 _LEAVES_MATHEMATICS = re.compile(r"[$%#`]|\^\^|\\(text|[hm]box|operatorname)\w*\s*\{[^}]*\\")
@@ -54,6 +56,7 @@ def write_markdown(
     for name, content in (
         (f"{stem}.md", text),
         (f"{stem}/beamer.tex", beamer_preamble(lesson.theme, text)),
+        (f"{stem}/colours.lua", BEAMER_COLOURS),
         (f"{stem}/reveal.css", reveal_style(lesson.theme)),
     ):
         place(name).write_text(content, encoding="utf-8")

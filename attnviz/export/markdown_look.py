@@ -3,6 +3,16 @@
 from attnviz.export.tex_signs import declarations
 from attnviz.lesson.theme import Theme
 
+# A filter, since pandoc's LaTeX writer drops a span's style.
+BEAMER_COLOURS = r"""function Span(span)
+  local code = (span.attributes.style or ""):match("^color:#(%x+)$")
+  if code and FORMAT == "beamer" then
+    local opening = "\\textcolor[HTML]{" .. code:upper() .. "}{"
+    return { pandoc.RawInline("latex", opening), span, pandoc.RawInline("latex", "}") }
+  end
+end
+"""
+
 
 def beamer_preamble(theme: Theme, text: str) -> str:
     background, ink = (theme.colours[role][1:].upper() for role in ("background", "ink"))

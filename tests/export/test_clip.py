@@ -30,6 +30,7 @@ def played(path):
     return frames, sum(frame.info["duration"] for frame in frames) / 1000
 
 
+@pytest.mark.slow
 def test_each_format_plays_as_long_and_ends_on_the_slide(attnviz, lesson, tmp_path):
     attnviz("slides", lesson, "-q", "low", "-o", "out")
     first, last = (Image.open(it) for it in sorted((tmp_path / "out/slides").iterdir()))
@@ -70,11 +71,10 @@ def test_a_mistake_is_named_and_loses_nothing(attnviz, write, tmp_path, argument
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("scene", "beat"), [("mask", "future")])
-def test_the_gif_of_a_busy_beat_is_small_and_not_banded(attnviz, tmp_path, scene, beat):
+def test_the_gif_of_a_busy_beat_is_small_and_not_banded(attnviz, tmp_path):
     """Its WebP is lossless. A band would be a flat fill in the wrong colour, in any frame."""
     for name in ("a.gif", "a.webp"):
-        attnviz("clip", "--scene", scene, "--beat", beat, "-q", "low", "-o", name)
+        attnviz("clip", "--scene=mixing", "--beat=matrix", "-q", "low", "-o", name)
     assert (tmp_path / "a.gif").stat().st_size < 3e6
     for gif, true in zip(*(steady(tmp_path / name) for name in ("a.gif", "a.webp")), strict=True):
         spread = ndimage.morphological_gradient(true, size=(5, 5, 1)).max(axis=2)

@@ -6,9 +6,10 @@ import re
 import subprocess
 
 import lxml.html
+import numpy as np
 import pypdfium2 as pdfium
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 
 from attnviz.export.markdown import styled
 from attnviz.lesson import load_lesson
@@ -49,7 +50,7 @@ def words_of(inlines):
 def test_every_link_is_to_a_file_that_was_written(pieces):
     text = (pieces / "slides.md").read_text("utf-8")
     linked = set(re.findall(r"slides/[\w/.-]+", text))
-    assert len(linked) == 6
+    assert len(linked) == 7
     assert linked == {
         name for name in contents(pieces) if re.match(r"slides/(figures/|\D+$)", name)
     }
@@ -89,7 +90,8 @@ def test_reveal_js_has_a_slide_for_each_beat(pieces):
 def test_beamer_has_a_page_for_each_beat(pieces, tmp_path, engine):
     """pandoc would warn of a sign that the font lacks."""
     target = tmp_path / "slides.pdf"
-    pandoc("slides.md", "-t", "beamer", f"--pdf-engine={engine}", "-o", target, cwd=pieces)
+    beamer = ["-t", "beamer", "-L", "slides/colours.lua", f"--pdf-engine={engine}"]
+    pandoc("slides.md", *beamer, "-o", target, cwd=pieces)
     pages = list(pdfium.PdfDocument(target))
     texts = ["".join(page.get_textpage().get_text_range().split()) for page in pages]
     assert len(pages) == len(beats_in(pieces / "slides.json"))
@@ -101,6 +103,9 @@ def test_beamer_has_a_page_for_each_beat(pieces, tmp_path, engine):
     assert 0 < bottom < top < pages[4].get_height()
     ground = Image.open(pieces / "slides/05-mine-01-table.png").getpixel((0, 0))
     assert pages[4].render().to_pil().getpixel((2, 100))[:3] == pytest.approx(ground, abs=1)
+    caption = pages[4].render(scale=5, crop=(0, 0, 0, pages[4].get_height() - bottom)).to_pil()
+    colour = load_lesson(pieces / "lesson.toml").theme.colours["weight"]
+    assert np.abs(np.asarray(caption, int) - ImageColor.getrgb(colour)).max(axis=2).min() <= 1
 
 
 @pytest.mark.office
