@@ -22,6 +22,7 @@ from attnviz.stage import (
     Formula,
     Gap,
     InTurn,
+    Notation,
     Plane,
     Size,
     Slider,
@@ -229,7 +230,8 @@ class Predict(BlockScene):
 
         word = rich(after.rows.name(new[0]), bold=True)
         flips = len(new) == 1 and new[0] not in old
-        self.beat("apart", flips=flips, even=not other, other=other, best=word)
+        so_far = Notation(short=True)(own)
+        self.beat("apart", flips=flips, even=not other, own=so_far, other=other, best=word)
         self.show(sharpness, temperature, read, written, at(HOT, own), rail=False)
         self.vary(lambda heat: at(heat, own), HOT, PLAIN, Tempo.SLOW)
         self.cue("sharpness").vary(lambda dial: at(PLAIN, dial), own, other)

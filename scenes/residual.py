@@ -177,11 +177,10 @@ class Residual(BlockScene):
         chart = Chart(room, self.guesses[0].rows, size=Size.LARGE)
         bars = [Bars.of(chart, 0, guess) for guess in self.guesses]
 
-        counts = {"shown": len(chart.rows), "known": t.vocabulary.length}
         best, *ties = facts.leaders(t.guess(t.x).values[follow])
         itself = not ties and self.block.vocabulary[best] == self.block.passage.entries[follow]
         some = len(chart.rows) < t.vocabulary.length
-        self.beat("guess", itself=itself, some=some, **counts, **self.values)
+        self.beat("guess", itself=itself, some=some, shown=len(chart.rows), **self.values)
         self.show(plane, tempo=Tempo.SLOW).also(streams[0], name)
         self.cue("guess").also(chart, tempo=Tempo.SLOW).also(bars[0], tempo=Tempo.SLOW)
         for n, beat in enumerate(("attention", "mlp")):

@@ -215,7 +215,8 @@ class Rope(LessonScene):
         past = record(waved[-1], waves, STARTS, np.array(drift), old=True)
         self.beat("turn", degrees=degrees(2).figure(0), wide=d_k > 2, rotary=self.is_rotary)
         self.show(plane, orbits, graph, track, past, walking(0), tempo=Tempo.SLOW)
-        self.cue("turn").vary(walking, 0, 1)
+        before_turning = [plane.arrow(it[:2], "faint", Stroke.NORMAL) for it in self.unturned]
+        self.also(before_turning, tempo=Tempo.QUICK).cue("turn").vary(walking, 0, 1)
         self.beat("slide").show(plane, orbits, graph, track, past, sliding(0), tempo=Tempo.QUICK)
         self.vary(sliding, 0, SLIDE, 1.25 * Tempo.LONG)
 

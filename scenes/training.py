@@ -84,8 +84,9 @@ class Training(LessonScene):
         self.beat(
             "guess", some=chances.rows.length < self.vocabulary.length, **self.about(first, 0)
         )
+        words = self.vocabulary
         value, output = (
-            Table.of(row, self.vocabulary, self.label(name), role=role).take(self.slots(first))
+            Table.of(row, words, self.label(name), role=role, decimals=3).take(self.slots(first))
             for row, name, role in (
                 (head.v[first.meant], "value", "value"),
                 (head.output[first.follow], "output", "focus"),

@@ -208,7 +208,7 @@ class Update(LessonScene):
                 spot, spots[follow], height * abs(spot[0] - spots[follow][0]) / span, "weight", 2
             )
             for i, spot in spots.items()
-            if i != follow and not (self.run.passage.causal and i > follow)
+            if i < follow  # a model that predicts reads no later word
         ]
         return InTurn([parts, arcs])
 

@@ -17,11 +17,12 @@ from attnviz.core.layers import MLP
 from attnviz.core.transformer import Transformer, inputs, logits, run_block
 
 D_MODEL, HEADS, D_K, D_FF = 4, 2, 2, 8
-SEED, STARTS, STEPS, RATE = 0, 128, 900, 0.05
+SEED, STARTS, STEPS, RATE = 0, 768, 900, 0.05
 EMPHASIS = [1, 1, 1, 1, 4, 1, 1]  # on each place's next word; the fifth is the hard one
 EARLY = 0.1  # the guess after attention is marked too, so that it is worth reading
 # What keeps it readable: sharp heads, small entries, few hidden units on, nothing past LARGE.
 FOCUS, DECAY, SPARSITY, RESTRAINT = 0.3, 0.02, 0.02, 0.5
+APART = 0.15  # and a unit that fires for one sentence's hard word is silent elsewhere
 LARGE = 3  # entries beyond this are hard to draw and to work with by hand
 MARK = "# Everything below is written by `make train`.\n"
 
@@ -62,8 +63,12 @@ def loss(p: Tensors, progress: float) -> torch.Tensor:
         return -(right * torch.tensor(EMPHASIS * len(WORDS))).sum()
 
     shown = (*p.values(), x, q, k, v, middle, hidden, output)
+    firing = hidden.relu().unflatten(1, (len(WORDS), n))
+    hard = firing[:, :, PROMPT - 1]
+    elsewhere = hard.sum(1, keepdim=True) - hard + firing[:, :, : PROMPT - 1].mean(2)
     untidiness = (
         SPARSITY * hidden.abs().sum()
+        + APART * (hard * elsewhere).sum()
         - FOCUS * weights[:, :, :, PROMPT - 1].square().sum()
         + DECAY * sum(p[name].square().sum() for name in p if name != "embeddings")
         + RESTRAINT * sum((each.abs() - LARGE).relu().square().sum() for each in shown)
@@ -100,8 +105,9 @@ def model_of(p: dict[str, core.Array]) -> Transformer:
 def merit(p: dict[str, core.Array]) -> float:
     """How clearly one head looks at the animal and the other at "on", if all else is in order."""
     model = model_of(p)
-    for words in WORDS:
-        guesses = logits(model, run_block(model, inputs(model, words[:-1])).output).argmax(axis=1)
+    runs = [run_block(model, inputs(model, words[:-1])) for words in WORDS]
+    for words, run in zip(WORDS, runs, strict=True):
+        guesses = logits(model, run.output).argmax(axis=1)
         if list(guesses[PROMPT - 1 :]) != list(words[PROMPT:]):
             return 0
     steps = run_block(model, inputs(model, WORDS[0, :PROMPT].tolist()))
@@ -110,9 +116,11 @@ def merit(p: dict[str, core.Array]) -> float:
         for stream in (steps.x, steps.middle, steps.output)
     )
     each_part_helps = before + 0.15 < between < after - 0.2 and 0.8 < after < 0.95
-    few_units_fire = 1 <= (steps.hidden[-1] > 0.3).sum() <= 2 and steps.hidden[-1].max() > 1
+    rule = steps.hidden[-1].argmax()
+    elsewhere = [*steps.hidden[:-1, rule], *(run.hidden[PROMPT - 1, rule] for run in runs[1:])]
+    one_unit_is_the_rule = steps.hidden[-1, rule] > 0.9 and max(elsewhere) < 0.1
     animal, place = np.array([head.weights[-1, [1, 3]] for head in steps.heads]).T
-    return float(each_part_helps * few_units_fire * np.minimum(animal, place[::-1]).max())
+    return float(each_part_helps * one_unit_is_the_rule * np.minimum(animal, place[::-1]).max())
 
 
 def as_toml(p: dict[str, core.Array]) -> str:
