@@ -226,10 +226,10 @@ class Mlp(BlockScene):
     def ask_every_word(self) -> None:
         unit, follow = self.mlp.unit, self.block.follow
         fired = self.tables.hidden.take(columns=unit).but(role="mlp")
-        level = len(facts.leaders(fired.values[:, 0], fired.notation)) == fired.rows.length
-        firing = firing_rows(fired)
-        outcome = {"mute": not firing, "level": level, "one_word": len(firing) == 1}
-        self.beat("alone", **self.values, **outcome)
+        first, *ties = facts.leaders(fired.values[:, 0], fired.notation)
+        level = len(ties) + 1 == fired.rows.length
+        outcome = {"mute": fired.figure(first).printed <= 0, "level": level, "tie": bool(ties)}
+        self.beat("alone", **self.values, **outcome, keenest=first + 1)
         chart = Chart(self.STAGE, fired.rows, 2, size=Size.HUGE)
         bars, lane = Bars.of(chart, 1, fired.named(self.label("fires"))), chart.panels[0]
 
@@ -266,7 +266,7 @@ class Mlp(BlockScene):
         chart = Chart(self.STAGE, rows, size=Size.HUGE)
         bars = Bars.of(chart, 0, table)
         one, other = (token(str(it), "mlp", bold=True) for it in (liked[0], liked[-1]))
-        only = [sentences[i] for i in firing_rows(table)]
+        only = sentences[[it.printed > 0 for it in table.column()]]
         rule = len(liked) == 2 and len(only) == 1 and set(liked) <= set(only[0])
         self.beat("question", **self.values, rule=rule, two=len(liked) > 1, one=one, other=other)
         self.show(bars.axis, bars.heading, InTurn(chart.labels.values()), tempo=Tempo.SLOW)
@@ -299,7 +299,3 @@ class Mlp(BlockScene):
         self.beat("gain", **self.values | self.gain(1, 2)).show(every(0), tempo=Tempo.QUICK)
         self.vary(every, 0, 1)
         self.cue("formula").also(Formula(self.BELOW, self.label("formula")), tempo=Tempo.SLOW)
-
-
-def firing_rows(fired: Table) -> list[int]:
-    return [i for i, it in enumerate(fired.column()) if it.printed > 0]

@@ -29,12 +29,12 @@ from attnviz.stage import (
     TokenRow,
     arithmetic,
     keyed,
-    name_of,
     shapes,
     write,
 )
 
 SKETCHED = 3  # blocks
+HOPS = (1, 2, 3)  # the words of the sketch by which a fact travels
 MATRICES = {"w_q": "query", "w_k": "key", "w_v": "value", "w_o": "attended"}
 MATRICES |= {"w_up": "mlp", "w_down": "mlp"}
 PARTS = {"map_attention": "attended", "map_mlp": "mlp"}
@@ -91,21 +91,17 @@ class Stack(BlockScene):
             self.also(block(number, place), tempo=Tempo.SLOW)
 
     def ask_follow_up_questions(self) -> None:
-        run, follow = self.block, self.block.follow
-        weights = np.mean([head.weights for head in run.heads], axis=0)
-        earlier = np.tril(weights, -1)[:follow]  # the strongest of these is the first of two hops
-        via, found = (
-            map(int, np.unravel_index(earlier.argmax(), earlier.shape)) if follow else (0, 0)
-        )
-        hops = via != found
+        """A sketch, on a sentence of its own: our model's sentences need no second step."""
+        self.beat("why")
+        follow = HOPS[-1]
+        words = [self.label(f"word_{i + 1}") for i in range(follow + 1)]
         top, *floors = self.STAGE.rows(0.42, *[1] * SKETCHED)
-        _, lanes, _ = top.columns(1.7, 5.4, 4, gap=Gap.TIGHT)
-        row = TokenRow(lanes, Axis.of_words(run.tokens, follow, [via, found], numbered=False))
+        _, lanes, _ = top.columns(1.5, 6, 3.6, gap=Gap.TIGHT)
+        row = TokenRow(lanes, Axis(len(words), words, HOPS, follow))
         streams = [
             shapes.curve([(box.x, box.bottom), (box.x, floors[-1].bottom)], "faint", Stroke.THIN)
             for box in row.boxes.values()
         ]
-        self.beat("why", hops=hops, via=name_of(run, via), found=name_of(run, found))
         panels = [
             self.floor(number, floor, floor._replace(right=lanes.left).inset(Gap.TIGHT))
             for number, floor in enumerate(floors, 1)
@@ -118,10 +114,10 @@ class Stack(BlockScene):
             reads: list[Drawable] = [
                 shapes.curve([(box.x, floor.top - Gap.TIGHT), (x, spot[1])], "faint", Stroke.THIN)
                 for i, box in row.boxes.items()
-                if i != follow and not (run.passage.causal and i > follow)
+                if i != follow
             ]
-            if hops and number < SKETCHED:
-                start, end = (row.boxes[i].x for i in (found, via, follow)[number - 1 : number + 1])
+            if number < SKETCHED:
+                start, end = (row.boxes[i].x for i in HOPS[number - 1 : number + 1])
                 way = [(start, floors[0].top - Gap.TIGHT if number == 1 else above)]
                 way += [(start, floor.top - Gap.TIGHT)] * (number > 1) + [(end, spot[1])]
                 reads.append(shapes.curve(way, "attended", Stroke.HEAVY))

@@ -17,12 +17,12 @@ from attnviz.core.layers import MLP
 from attnviz.core.transformer import Transformer, inputs, logits, run_block
 
 D_MODEL, HEADS, D_K, D_FF = 4, 2, 2, 8
-SEED, STARTS, STEPS, RATE = 0, 768, 900, 0.05
+SEED, STARTS, STEPS, RATE = 0, 128, 900, 0.05
 EMPHASIS = [1, 1, 1, 1, 4, 1, 1]  # on each place's next word; the fifth is the hard one
 EARLY = 0.1  # the guess after attention is marked too, so that it is worth reading
 # What keeps it readable: sharp heads, small entries, few hidden units on, nothing past LARGE.
 FOCUS, DECAY, SPARSITY, RESTRAINT = 0.3, 0.02, 0.02, 0.5
-APART = 0.15  # and a unit that fires for one sentence's hard word is silent elsewhere
+APART = 0.3  # and a unit that fires for one sentence's hard word is silent elsewhere
 LARGE = 3  # entries beyond this are hard to draw and to work with by hand
 MARK = "# Everything below is written by `make train`.\n"
 
@@ -111,14 +111,15 @@ def merit(p: dict[str, core.Array]) -> float:
         if list(guesses[PROMPT - 1 :]) != list(words[PROMPT:]):
             return 0
     steps = run_block(model, inputs(model, WORDS[0, :PROMPT].tolist()))
-    before, between, after = (
+    rule = steps.hidden[-1].argmax()
+    answered = steps.middle + steps.hidden[:, rule, None] * p["w_down"][rule]
+    before, between, by_rule, after = (
         core.softmax(logits(model, stream))[-1, WORDS[0, PROMPT]]
-        for stream in (steps.x, steps.middle, steps.output)
+        for stream in (steps.x, steps.middle, answered, steps.output)
     )
     each_part_helps = before + 0.15 < between < after - 0.2 and 0.8 < after < 0.95
-    rule = steps.hidden[-1].argmax()
     elsewhere = [*steps.hidden[:-1, rule], *(run.hidden[PROMPT - 1, rule] for run in runs[1:])]
-    one_unit_is_the_rule = steps.hidden[-1, rule] > 0.9 and max(elsewhere) < 0.1
+    one_unit_is_the_rule = by_rule > between + 0.2 and max(elsewhere) < 0.1
     animal, place = np.array([head.weights[-1, [1, 3]] for head in steps.heads]).T
     return float(each_part_helps * one_unit_is_the_rule * np.minimum(animal, place[::-1]).max())
 

@@ -33,10 +33,8 @@ def origin_of(block):
 def test_the_built_in_model_needs_both_its_parts_to_say_mat():
     block = block_of()
     mat = block.vocabulary.index("mat")
-    before, between, after = (
-        block.guess(it)[-1, mat] for it in (block.x, block.middle, block.output)
-    )
-    assert before < 0.05 and 0.3 < between < 0.6 and 0.8 < after < 0.95
+    chances = [block.guess(it)[-1, mat] for it in (block.x, block.middle, block.output)]
+    assert chances == pytest.approx([0.07, 0.56, 0.93], abs=0.005)
     assert {block.tokens[head.weights[-1].argmax()] for head in block.heads} == {"cat", "on"}
     assert (block.follow, origin_of(block)) == (4, ["trained"])
 
@@ -218,9 +216,10 @@ def test_the_built_in_capture_has_gpt2s_next_words():
     assert len(likeliest) == 10
 
 
-def test_each_french_word_finds_its_own_and_drawn_words_lose_our_names():
+def test_each_french_word_finds_the_next_and_drawn_words_lose_our_names():
     cross = trace_cross(*load_lesson("transformer").sections["cross"])
-    assert [cross.source.tokens[j] for j in cross.head.weights.argmax(1)] == ["the", "cat", "black"]
+    read = [cross.source.tokens[j] for j in cross.head.weights.argmax(1)]
+    assert read == ["cat", "black", "sleeps"]
     assert cross.but(sharpness=0).head.weights == pytest.approx(np.full((3, 4), 1 / 4))
     other = load_lesson("transformer", Overrides(settings=["cross.source=a dog"]))
     assert cross.passage.features and not other.sections["cross"][0].features

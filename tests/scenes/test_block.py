@@ -33,7 +33,7 @@ def own(write, text, scene):
 def test_one_earlier_word_changes_the_answer_but_not_the_last_vector():
     beats = built_in("block")
     assert "With “dog” for “cat”, this model answers “rug”, not “mat”" in beats["alone"].caption
-    assert beats["alone"].texts.count("−3.18") == 2
+    assert beats["alone"].texts.count("−1.55") == 2
     assert "the dog sat in the bed and slept" in beats["numbers"].texts
 
 
@@ -51,8 +51,8 @@ def test_one_drawn_word_meets_no_other_and_its_guess_means_nothing(write):
 
 def test_each_head_finds_its_own_word_and_their_pieces_add_up():
     beats = built_in("projection")
-    assert "head 1 looks most at “on”, and head 2 at “cat”" in beats["heads"].caption
-    assert {"2.55", "0.64", "3.19"} <= set(beats["sum"].texts)
+    assert "head 1 looks most at “cat”, and head 2 at “on”" in beats["heads"].caption
+    assert {"0.36", "1.86", "2.22"} <= set(beats["sum"].texts)
 
 
 def test_one_narrow_head_does_not_fit_the_stream_and_has_no_pieces(write):
@@ -63,8 +63,8 @@ def test_one_narrow_head_does_not_fit_the_stream_and_has_no_pieces(write):
 
 def test_each_part_raises_the_chance_of_mat():
     beats = built_in("residual")
-    assert "“mat” rises from 0.00 to 0.48" in beats["attention"].caption
-    assert "“mat” rises from 0.48 to 0.90" in beats["mlp"].caption
+    assert "“mat” rises from 0.07 to 0.56" in beats["attention"].caption
+    assert "“mat” rises from 0.56 to 0.93" in beats["mlp"].caption
 
 
 def test_the_guess_is_said_to_fall_or_stay_when_it_does(write):

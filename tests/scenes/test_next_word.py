@@ -31,11 +31,11 @@ def own(write):
 
 def test_the_trained_model_says_mat_and_heat_spreads_its_picks():
     beats = built_in("predict")
-    assert "“mat” leads, with 0.90. That is the model's answer." in beats["softmax"].caption
+    assert "“mat” leads, with 0.93. That is the model's answer." in beats["softmax"].caption
     cold, plain, hot = (beats[it].texts.count("mat") for it in ("cold", "pick", "hot"))
     assert cold > plain > hot
-    assert "read alike, and “rug” leads" in beats["apart"].caption
-    assert "gpt2 leaves much open: its favourite, “scared”, gets only 0.15" in beats["real"].caption
+    assert "read alike, and the guess becomes “the”" in beats["apart"].caption
+    assert "It leaves much open: its favourite, “scared”, gets only 0.15" in beats["real"].caption
 
 
 def test_a_prediction_from_drawn_numbers_is_said_to_mean_nothing(own):
@@ -47,7 +47,7 @@ def test_words_with_one_embedding_tie_at_any_temperature(own):
     beats = own("predict", TWINS)
     assert "ties for first, at 0.50" in beats["softmax"].caption
     assert "there are none" in beats["cold"].caption
-    assert "leads" not in beats["apart"].caption
+    assert "becomes" not in beats["apart"].caption
 
 
 def test_a_model_of_one_word_with_its_norm_after(own):
@@ -74,10 +74,10 @@ def test_without_a_mask_the_old_rows_change_until_one_is_put_on(own):
 def test_a_score_drifts_with_waves_and_holds_with_turns():
     beats = built_in("rope")
     readings = dict(it.split(": ") for it in beats["slide"].texts if "→" in it)
-    waves, turns = (readings[it].split(" → ") for it in ("waves", "turns"))
+    waves, turns = (readings[it].split(" → ") for it in ("adding", "turning"))
     assert (waves[0] == waves[1], turns[0] == turns[1]) == (False, True)
     assert turns[0] == waves[0]
-    assert "their score drifts" in beats["waves"].caption
+    assert "it drifts" in beats["waves"].caption
     assert "our model does not" in beats["rule"].caption
 
 
@@ -88,11 +88,11 @@ def test_a_query_of_zero_neither_drifts_nor_shows_the_gap(own):
     assert "Our model uses them" in beats["rule"].caption
 
 
-def test_a_word_reads_its_translation_further_along_the_source():
+def test_the_last_word_reads_what_is_to_be_translated_next():
     beats = built_in("cross")
-    assert "“chat” reads “cat” most: 0.84" in beats["read"].caption
+    assert "“noir” reads “sleeps” most: 0.90" in beats["read"].caption
     assert "3 by 4" in beats["rectangle"].caption
-    assert "is word 2, and reads word 3" in beats["unmasked"].caption
+    assert "is word 3, and reads word 4" in beats["unmasked"].caption
 
 
 def test_sentences_of_one_word_each_make_no_rectangle(own):

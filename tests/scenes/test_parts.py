@@ -42,12 +42,12 @@ def small(write):
 
 def test_size_changes_the_weights_until_the_streams_are_normed():
     beats = trained("norm")
-    assert "0.23 on the left and 1.00 on the right" in beats["harm"].caption
-    assert {"−0.64", "−5.10"} <= set(beats["harm"].texts)
-    assert {"centred: spread 1.48", "divided: spread 1.00"} <= set(beats["rescale"].texts)
+    assert "goes from 0.23 to 0.89" in beats["harm"].caption
+    assert {"−0.59", "−4.75"} <= set(beats["harm"].texts)
+    assert {"centred: spread 1.66", "divided: spread 1.00"} <= set(beats["rescale"].texts)
     assert "become the same" in beats["cure"].caption
-    assert "−1.63" in beats["cure"].texts
-    assert not {"−0.64", "−5.10"} & set(beats["cure"].texts)
+    assert "−1.29" in beats["cure"].texts
+    assert not {"−0.59", "−4.75"} & set(beats["cure"].texts)
     assert "norm before: ours, and GPT-2" in beats["where"].texts
 
 
@@ -72,11 +72,17 @@ def test_close_numbers_show_the_safety_margin(small):
 def test_the_trained_mlp_settles_on_mat():
     beats = trained("mlp")
     assert "if “cat” and “on”, then “mat”" in beats["why"].texts
-    assert "3 of the 8 do" in beats["bend"].caption
-    assert "has taken in “dog” or “on”" in beats["question"].caption
-    assert {"the dog sat on the", "1.42", "0.38"} <= set(beats["question"].texts)
-    assert "“mat”, which goes from 0.48 to 0.70, and for “rug”." in beats["answer"].caption
-    assert beats["gain"].caption.endswith("raised “mat”, the best guess, from 0.48 to 0.90.")
+    assert "just one does" in beats["bend"].caption
+    assert "only after “cat” and “on” together" in beats["question"].caption
+    assert {"the dog sat on the", "0.66", "−0.09"} <= set(beats["question"].texts)
+    assert "“mat”, which goes from 0.56 to 0.89." in beats["answer"].caption
+    assert "raised “mat”, the best guess, from 0.56 to 0.93." in beats["gain"].caption
+
+
+@pytest.mark.slow
+def test_a_unit_that_fires_for_several_sentences_is_not_called_a_rule():
+    question = played("mlp", "block.follow=2", lesson="transformer")["question"]
+    assert "It fires harder if the stream has taken in" in question.caption
 
 
 @pytest.mark.slow
@@ -87,7 +93,7 @@ def test_the_trained_mlp_settles_on_mat():
             {},
             {
                 "bend": "set to zero. One above zero gets through: the unit fires. Here just one",
-                "alone": "Unit 2 fires as each stream's contents decide",
+                "alone": "Unit 2 fires hardest for word 2",
                 "answer": "“a”, which goes from 0.12 to 0.88.",
             },
         ),
@@ -121,7 +127,6 @@ def test_both_models_are_counted():
     tables = [model.w_o, model.w_up, model.w_down, [model.b_up, model.b_down]]
     tables += [model.embeddings.values(), *(it for head in model.heads for it in head.values())]
     assert f"Ours has {sum(len(row) for it in tables for row in it)}." in beats["ours"].caption
-    assert "one hop: “on” takes in “cat”" in beats["why"].texts
     assert "124,439,808 parameters" in beats["whole"].caption
     assert {"23%", "46%", "31%"} <= set(beats["whole"].texts)
     assert "other settings" not in beats["lacks"].texts

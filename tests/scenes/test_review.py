@@ -83,5 +83,5 @@ def test_an_mlp_of_zeros_lets_the_word_and_attentions_result_through():
 
 def test_the_opening_question_gets_its_answer():
     opening = played("review", lesson="transformer")["opening"]
-    assert "“mat”, with 0.90" in opening.caption
+    assert "“mat”, with 0.93" in opening.caption
     assert "?" not in opening.texts
