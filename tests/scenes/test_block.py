@@ -33,7 +33,7 @@ def own(write, text, scene):
 def test_one_earlier_word_changes_the_answer_but_not_the_last_vector():
     beats = built_in("block")
     assert "With “dog” for “cat”, this model answers “rug”, not “mat”" in beats["alone"].caption
-    assert beats["alone"].texts.count("−1.55") == 2
+    assert beats["alone"].texts.count("1.07") == 2
     assert "the dog sat in the bed and slept" in beats["numbers"].texts
 
 

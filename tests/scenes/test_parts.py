@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from attnviz.lesson import load_lesson
+from attnviz.lesson import Overrides, load_lesson
 from attnviz.render.run import faults_of
 from tests.playing import beats_of
 
@@ -22,8 +22,9 @@ SMALL = {
 
 
 @cache
-def trained(scene):
-    beats = beats_of(load_lesson("transformer"), scene, motion=False)
+def trained(scene, *settings):
+    lesson = load_lesson("transformer", Overrides(settings=settings))
+    beats = beats_of(lesson, scene, motion=False)
     assert faults_of(beats.values()) == []
     return beats
 
@@ -81,7 +82,7 @@ def test_the_trained_mlp_settles_on_mat():
 
 @pytest.mark.slow
 def test_a_unit_that_fires_for_several_sentences_is_not_called_a_rule():
-    question = played("mlp", "block.follow=2", lesson="transformer")["question"]
+    question = trained("mlp", "block.follow=2")["question"]
     assert "It fires harder if the stream has taken in" in question.caption
 
 
