@@ -248,25 +248,19 @@ class Mlp(BlockScene):
 
     def try_other_sentences(self) -> None:
         """What the unit asks shows in which training sentences make it fire."""
-        trials = self.mlp.trials
-        if len(trials) < 2 or not self.mlp.firing:
+        trials, liked = self.mlp.trials, self.mlp.liked
+        if not liked or not self.mlp.firing:
             return
-        sentences, fired = np.array([*trials]), np.array([*trials.values()])
-        liked = [
-            max(dict.fromkeys(words), key=lambda word: fired[words == word].mean())
-            for words in sentences.T
-            if len(set(words)) > 1
-        ]
         names = [
             [rich(" " * bool(i), token(it, "mlp" if it in liked else "ink")) for i, it in words]
-            for words in map(enumerate, sentences.tolist())
+            for words in map(enumerate, trials)
         ]
         rows = Axis(len(names), [rich(it) for it in names], followed=None)
-        table = Table.of(fired, rows, self.label("fires", **self.values), role="mlp")
+        table = Table.of([*trials.values()], rows, self.label("fires", **self.values), role="mlp")
         chart = Chart(self.STAGE, rows, size=Size.HUGE)
         bars = Bars.of(chart, 0, table)
-        one, other = (token(str(it), "mlp", bold=True) for it in (liked[0], liked[-1]))
-        only = sentences[[it.printed > 0 for it in table.column()]]
+        one, other = (token(it, "mlp", bold=True) for it in (liked[0], liked[-1]))
+        only = [words for words, it in zip(trials, table.column(), strict=True) if it.printed > 0]
         rule = len(liked) == 2 and len(only) == 1 and set(liked) <= set(only[0])
         self.beat("question", **self.values, rule=rule, two=len(liked) > 1, one=one, other=other)
         self.show(bars.axis, bars.heading, InTurn(chart.labels.values()), tempo=Tempo.SLOW)

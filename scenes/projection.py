@@ -158,7 +158,7 @@ class Projection(BlockScene):
         t = self.tables
         joined, attended = self.row(t.joined).but(role="value"), self.row(t.attended)
         attended = attended.named(self.label("change"))
-        self.beat("product", **self.values)
+        self.beat("product", **self.values).also(without=self.line, tempo=Tempo.QUICK)
         joined = joined.named(self.label("outputs"))
         sheet = lay_out(
             self.STAGE,

@@ -1,11 +1,16 @@
 """The followed word's way through the MLP, and what one hidden unit does for its guess."""
 
 from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
 
 from attnviz.core import Array, layer_norm
 from attnviz.lesson.block import Block
 from attnviz.lesson.block_tables import BlockTables
 from attnviz.notation.tables import Table
+
+CLEARLY_HARDER = 0.02
 
 
 class MlpTables:
@@ -29,13 +34,25 @@ class MlpTables:
         self.added = tables.added.across(follow)
         self.answer = tables.w_down.across(unit).but(values=answers[unit, :, None])
 
-    @property
+    @cached_property
     def trials(self) -> dict[tuple[str, ...], float]:
         """How hard `unit` fires at the followed place of each training sentence."""
         block = self._block
         starts = (words[: block.follow + 1] for words in block.passage.corpus)
         runs = (block.but(tokens=start, entries=start) for start in starts)
         return {tuple(run.tokens): float(run.hidden[-1, self.unit]) for run in runs}
+
+    @property
+    def liked(self) -> list[str]:
+        """The words of the `trials` that `unit` fires harder with than without."""
+        fired = np.array([*self.trials.values()])
+        return [
+            word
+            for words in np.array([*self.trials]).T
+            for word in dict.fromkeys(words.tolist())
+            if (words != word).any()
+            and fired[words == word].mean() > fired[words != word].mean() + CLEARLY_HARDER
+        ]
 
     def guess(self, added: Table) -> Table:
         """Every word's chance, as a column, were the MLP to add just this."""

@@ -82,8 +82,9 @@ def test_the_trained_mlp_settles_on_mat():
 
 @pytest.mark.slow
 def test_a_unit_that_fires_for_several_sentences_is_not_called_a_rule():
-    question = trained("mlp", "block.follow=2")["question"]
-    assert "It fires harder if the stream has taken in" in question.caption
+    question = trained("mlp", "block.follow=4")["question"]
+    assert [*question.texts[-4:]] == ["0.48", "0.48", "0.44", "0.44"]
+    assert question.caption.endswith("It fires harder if the stream has taken in “on”.")
 
 
 @pytest.mark.slow
