@@ -55,7 +55,7 @@ class _Timing:
         if mark.entrance.manner == "prompt":
             return PROMPTLY["out"]
         if self._wiped is None:
-            return 0.0, 0.4 if self._turns else 1.0
+            return 0.0, 0.7 if self._turns else 1.0
         return self._wave(mark), self._wave(mark) + HANDOVER
 
     def entry(self, mark: Mark) -> Window:
@@ -65,9 +65,9 @@ class _Timing:
         if self._wiped is None:
             free = 0.5 * self._carrying
             return free + (1 - free) * begins, free + (1 - free) * ends
-        free = self._wave(mark) + 0.8 * HANDOVER
+        free = self._wave(mark) + 0.3 * HANDOVER  # text still waits its turn, in `give_way`
         if len(self._turns) == 1 and mark.entrance.manner == "fade":
-            return free, free + 1 - WIPE - 0.8 * HANDOVER
+            return free, free + HANDOVER
         return free + (1 - free) * begins, free + (1 - free) * ends
 
     def _wave(self, mark: Mark) -> float:
