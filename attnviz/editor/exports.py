@@ -133,7 +133,8 @@ def _options(params: Mapping[str, click.Parameter]) -> Iterator[dict[str, Any]]:
             yield about | {"kind": "flag", "value": False}
         elif isinstance(param.type, click.Choice):
             kind = "several" if param.multiple else "one"
-            yield about | {"kind": kind, "value": default, "choices": [*param.type.choices]}
+            choices = [None] * (default is None) + [*param.type.choices]  # None leaves it out
+            yield about | {"kind": kind, "value": default, "choices": choices}
         elif isinstance(param.type, click.IntRange):
             yield about | {"kind": "count", "value": default, "most": param.type.max}
         elif name == "output" and (endings := re.findall(r" \.(\w+)", param.help or "")):
@@ -148,14 +149,14 @@ def _options(params: Mapping[str, click.Parameter]) -> Iterator[dict[str, Any]]:
 def _scopes(params: Mapping[str, click.Parameter]) -> list[str]:
     flags = {flag: param for param in params.values() for flag in param.opts}
     scopes = [] if "--scene" in flags and flags["--scene"].required else ["lesson"]
-    return scopes + ["chapter"] * ("--scene" in flags) + ["beat"] * ("--beat" in flags)
+    return scopes + ["beat"] * ("--beat" in flags) + ["chapter"] * ("--scene" in flags)
 
 
 def _checked(option: Mapping[str, Any], value: Any) -> list[str]:
     values = [str(each) for each in (value if isinstance(value, list) else [value])]
     for each in values if "choices" in option else ():
         if each not in option["choices"]:
-            raise InputError(unknown(option["label"], each, option["choices"]))
+            raise InputError(unknown(option["label"], each, [*filter(None, option["choices"])]))
     return values
 
 

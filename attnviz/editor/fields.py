@@ -90,7 +90,7 @@ class Form:
             drawn = [row != (written or {}).get(word) for word, row in resolved.items()]
         else:
             is_given = isinstance(written, str) or bool(words) or written == resolved
-            drawn = [not is_given] * len(rows)
+            drawn = [not is_given and any(rows)] * len(rows)  # a bias that is left out is zero
         rows = rows if isinstance(rows[0], list) else [rows]
         file = written if isinstance(written, str) and "\n" not in written else ""
         cells = _aligned(rows)

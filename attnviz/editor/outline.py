@@ -50,7 +50,8 @@ def beat_names(reel: Reel) -> list[str]:
     worded = [name for name, entry in reel.brief.wording.items() if is_beat(entry)]
     names = [name for name in reel.seconds if name in worded] or [*worded]
     for last, name in pairwise(["", *worded]):
-        if name not in names and (name in reel.brief.dropped or not reel.is_fresh()):
+        is_expected = not (reel.is_fresh() or name in reel.unplayed)
+        if name not in names and (name in reel.brief.dropped or is_expected):
             names.insert(names.index(last) + 1 if last in names else len(names) * bool(last), name)
     return names
 

@@ -28,7 +28,7 @@ _SHOWN_ELSEWHERE = (
     "script",
 )
 _SPOKEN = ("caption", "narration")
-_FIRST = ("text", "word", "lines", "grid")  # kinds of field; the settings follow
+_FIRST = ("sentence", "sentences", "source", "follow")  # keys of a section; the rest are settings
 
 
 def numbers(form: Form, chapter: Chapter) -> list[Group]:
@@ -42,11 +42,14 @@ def numbers(form: Form, chapter: Chapter) -> list[Group]:
         groups.append(_group(f"[{name}]", [form.typed((name, key)) for key in own]))
     read = [part for part in chapter.reads if part in sections() and not (own and part == name)]
     for part in sorted(read, key=lambda part: part != "walkthrough"):
-        fields = sorted(form.fields(sections()[part], (part,)), key=_rank)
+        fields = _arranged([*form.fields(sections()[part], (part,))])
         groups.append(_group(f"[{part}]", fields, is_open=not chapter.is_own))
-    has_tables = any(it["kind"] == "grid" for group in groups for it in group["fields"])
-    if has_tables or "seed" in chapter.reads or "training" in chapter.reads:
-        groups.insert(0, _group("seed", [form.typed(("seed",)) | {"kind": "seed"}], named=False))
+    tables = [it for group in groups for it in group["fields"] if it["kind"] == "grid"]
+    draws = "seed" in chapter.reads or "training" in chapter.reads
+    if tables or draws:
+        is_idle = not (draws or any(any(it["drawn"]) for it in tables))
+        seed = form.typed(("seed",)) | {"kind": "seed", "idle": is_idle}
+        groups.insert(0, _group("seed", [seed], named=False))
     return groups
 
 
@@ -126,9 +129,13 @@ def _is_text(name: str, entry: Any) -> bool:
     return isinstance(entry, str | dict) and not is_other
 
 
-def _rank(field: Shown) -> int:
-    is_name = field["label"] in ("features", "axes")
-    return _FIRST.index(kind) if (kind := field["kind"]) in _FIRST and not is_name else len(_FIRST)
+def _arranged(fields: list[Shown]) -> list[Shown]:
+    """The tables are long, so the settings come before them, folded away."""
+    first = [it for name in _FIRST for it in fields if it["label"] == name]
+    tables = [it for it in fields if it["kind"] == "grid"]
+    settings = [it for it in fields if it not in first + tables]
+    settings.sort(key=lambda it: it["kind"] not in ("choice", "flag"))
+    return first + [it | {"folded": bool(tables)} for it in settings] + tables
 
 
 def _group(title: str, fields: list[Shown], is_open: bool = True, named: bool = True) -> Group:

@@ -31,6 +31,7 @@ class Reel:
     recordings: Recordings
     stills: dict[str, preview.Still] = field(default_factory=dict)
     seconds: dict[str, float] = field(default_factory=dict)  # for each beat that is played
+    unplayed: set[str] = field(default_factory=set)  # beats that these numbers do not call for
     done: set[str] = field(default_factory=set)  # beats; and "", the whole of it
     inputs: Stamps = field(default_factory=dict)
     problem: str = ""
@@ -130,7 +131,7 @@ class Studio:
             is_same = (old.brief, old.recordings) == (new.brief, new.recordings)
             if is_same and stamps(old.inputs) == old.inputs and not (old.problem or new.problem):
                 return old
-            new.stills, new.seconds = dict(old.stills), old.seconds
+            new.stills, new.seconds, new.unplayed = dict(old.stills), old.seconds, old.unplayed
         self.reels[name] = new
         return new
 
@@ -177,6 +178,7 @@ class Studio:
             takes = [still.take for still in found.beats.values()]
             timed = timeline(takes, narrator(reel.recordings), reel.brief.pace, preview.STILL.fps)
             reel.seconds = {it.beat.name: it.beat.end - it.beat.start for it in timed}
+            reel.unplayed = {*reel.brief.wording} - {*reel.seconds, *reel.brief.dropped}
 
     async def _film(self, want: Want) -> None:
         self._keep_clip(

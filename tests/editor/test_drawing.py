@@ -89,7 +89,7 @@ def test_every_format_is_exported_and_served(desk):
         offered = {it["name"]: it for it in editor.get("offers")["exports"]}
 
         def export(command, **options):
-            scope = offered[command]["scopes"][-1 if command == "clip" else 0]
+            scope = offered[command]["scopes"][0]
             answer = editor.post("export", command=command, options=options, scope=scope)
             state = editor.until(lambda it: it["export"]["state"] != "running", answer["state"])
             assert (answer.get("error"), state["export"]["state"]) == (None, "done"), state

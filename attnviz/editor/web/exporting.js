@@ -38,7 +38,7 @@ function setting({ name, label, help, kind, choices: names, most }, values) {
     h("label.tick", {}, h("input", { type: "checkbox", name, value, checked, onchange: ({ target }) => change(target.checked) }), text);
   const among = (it) => (isOn) => put(names.filter((each) => (each === it ? isOn : values[name].includes(each))));
   const widgets = {
-    one: () => pills(label, names, names.indexOf(values[name]), (index) => put(names[index])),
+    one: () => pills(label, names.map((it) => it ?? "auto"), names.indexOf(values[name]), (index) => put(names[index])),
     several: () => h("div.ticks", {}, names.map((it) => tick(it, values[name].includes(it), among(it), it))),
     flag: () => tick(help, values[name], put, "on"),
     count: () => h("input", { type: "number", name, min: 1, max: most, required: true, value: String(values[name]), "aria-label": label, oninput: ({ target }) => put(target.value) }),
@@ -49,10 +49,10 @@ function setting({ name, label, help, kind, choices: names, most }, values) {
 const progress = ({ step, percent }) =>
   h("label.progress", {}, `${step}${percent ? ` ${percent}%` : "…"}`, h("progress", { max: 100, value: Number(percent ?? 0) }));
 
-/** A folder of slides is not listed. The report says where it is. */
+/** Of many files, the slides' pictures and a deck's parts are not listed. The report says where they are. */
 function report({ state: outcome, said, files = [] }) {
   if (outcome === "failed") return problem(said);
-  const few = files.length > MOST_LINKS ? files.filter((it) => !it.includes("/") || it.endsWith("/index.html")) : files;
+  const few = files.length > MOST_LINKS ? files.filter((it) => /^(chapters\/)?[^/]+(\/index\.html)?$/.test(it)) : [...files];
   const link = (file) => h("a.button", { href: `output/${file.split("/").map(encodeURIComponent).join("/")}`, target: "_blank" }, file);
-  return h("div", { id: "report", role: "status" }, said && h("p.quiet", {}, said), h("div.ticks", {}, few.slice(0, MOST_LINKS).map(link)));
+  return h("div", { id: "report", role: "status" }, said && h("p.quiet", {}, said), h("div.ticks", {}, few.sort((one, other) => one.includes("/") - other.includes("/")).slice(0, MOST_LINKS).map(link)));
 }

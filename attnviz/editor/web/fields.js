@@ -9,6 +9,7 @@ const ROLES = { w_q: "query", query: "query", w_k: "key", keys: "key", w_v: "val
 const SEEDS = 1_000_000;
 const chosenOutcomes = new Map(); // by the field's id
 let tab = "numbers";
+let heeded = null; // notices
 
 export function showTab(name) {
   tab = name;
@@ -22,11 +23,25 @@ export function inspector() {
     pills("Fields", Object.values(TABS), names.indexOf(tab), (index) => showTab(names[index])),
     h("div.groups", { key: tab, tabIndex: -1 },
       groups.length ? groups.map(group) : h("p.quiet", {}, `There are no ${tab} to change here.`),
-      tab === "lesson" && state.notices.map((notice) => h("p.quiet", {}, notice))));
+      tab === "lesson" && state.notices.map((notice) => h("p.quiet", {}, notice))),
+    news());
+}
+
+/** The notices that changes have brought since the page was opened. */
+function news() {
+  heeded ??= state.notices;
+  const fresh = state.notices.filter((notice) => !heeded.includes(notice));
+  const dismiss = () => ((heeded = state.notices), redraw());
+  return h("div", { id: "news", role: "status" },
+    fresh.length > 0 && [h("div", {}, fresh.map((notice) => h("p.quiet", {}, notice))), icon("×", "Dismiss", { onclick: dismiss })]);
 }
 
 function group({ id, title, fields, open }) {
-  const rows = fields.map((field) => (field.kind === "wording" ? wording(field) : row(field, WIDGETS[field.kind](field))));
+  const drawn = (field) => (field.kind === "wording" ? wording(field) : row(field, WIDGETS[field.kind](field)));
+  const folded = fields.filter((field) => field.folded);
+  const fold = () => h("details.fold", {},
+    h("summary", {}, "settings", h("small", {}, folded.map((field) => field.label).join(", "))), folded.map(drawn));
+  const rows = fields.map((field) => (field.folded ? field === folded[0] && fold() : drawn(field)));
   return title ? h("details", { key: id, open }, h("summary", {}, title), rows) : h("section", { key: id }, rows);
 }
 
@@ -85,7 +100,10 @@ function seed(field) {
     const value = Math.floor(Math.random() * SEEDS);
     set(field, String(value), { value });
   };
-  return h("div.pair", {}, typed(field), h("button", { id: "another", onclick: another }, "Another"));
+  return [
+    h("div.pair", {}, typed(field), h("button", { id: "another", onclick: another }, "Another")),
+    field.idle && h("p.quiet", {}, "It draws none of these tables: all are given."),
+  ];
 }
 
 const picker = (field, tag, read, properties, ...children) =>

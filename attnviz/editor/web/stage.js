@@ -21,6 +21,9 @@ function stop() {
 const mark = (area) => h("span.mark", Object.fromEntries(
   ["--left", "--top", "--width", "--height"].map((name, index) => [name, `${(100 * area[index]) / FRAME[index % 2]}%`])));
 
+/** A long text would bury what is wrong with it, and it is outlined on the slide. */
+const abridged = (fault) => fault.replace(/(“[^”]{50})[^”]{10,}”/gu, "$1…”");
+
 function slide(chapter, beat) {
   const isDropped = chapter?.dropped || beat?.dropped;
   const isLive = playing && state.clip;
@@ -45,6 +48,6 @@ export function stage() {
       h("button", { id: "drop-beat", disabled: !beat, onclick: toggleBeat }, beat?.dropped ? "Restore beat" : "Drop beat")),
     h("div.below", { tabIndex: -1 },
       problem(chapter?.problem),
-      beat?.faults.length > 0 && h("ul", { id: "faults", "aria-label": "Faults" }, beat.faults.map(({ text }) => h("li.problem", {}, text))),
+      beat?.faults.length > 0 && h("ul", { id: "faults", "aria-label": "Faults" }, beat.faults.map(({ text }) => h("li.problem", {}, abridged(text)))),
       beats()));
 }
