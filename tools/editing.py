@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
@@ -21,6 +21,7 @@ PATIENCE = 180  # seconds
 class Editor:
     address: str
     pid: int
+    said: Iterable[str] = ()  # the lines that it prints after its address, until it ends
 
     def request(
         self, path: str, body: bytes | None = None, **headers: str | None
@@ -67,7 +68,7 @@ def editing(desk: Desk) -> Iterator[Editor]:
         assert process.stdout
         if not (address := process.stdout.readline().strip()).startswith("http"):
             raise SystemExit(address + process.stdout.read())
-        yield Editor(address, process.pid)
+        yield Editor(address, process.pid, process.stdout)
 
 
 def visible(state: State) -> State:

@@ -18,6 +18,7 @@ from attnviz.lesson.load import Loaded
 Shown = dict[str, Any]  # a field as the page gets it: `kind` names its widget in web/fields.js
 _TABLES = (list[float], list[list[float]], dict[str, list[float]])
 _HINTS = dict.fromkeys(("d_model", "d_k", "d_v", "d_ff"), "as the tables have it") | {
+    "alt": "what the image shows",
     "audio": "a recording's file",
     "decimals": "each chapter's own",
     "formula": "LaTeX",
@@ -25,6 +26,7 @@ _HINTS = dict.fromkeys(("d_model", "d_k", "d_v", "d_ff"), "as the tables have it
     "image": "a PNG, JPEG or SVG file",
     "language": "en",
     "logo": "a PNG, JPEG or SVG file",
+    "short": "its name in the strip of chapters",
 }  # for a field that is empty
 
 

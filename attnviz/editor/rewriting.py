@@ -123,6 +123,8 @@ def _tidied(old: str, new: str) -> str:
     for number, line in enumerate([*after, ("", "")]):
         lines += rescued.get(number, ())
         is_new = number in added and not line[0].startswith(" ")
+        if is_new and not any(line) and number + 1 not in added and lines and not lines[-1][0]:
+            continue  # a gap that would part a header from the comment above it
         if is_new and line[0].startswith("[") and lines and any(lines[-1]):
             lines.append(("", ""))
         is_key = is_new and re.fullmatch(r"[^\[].* = .*[^\[]", line[0])

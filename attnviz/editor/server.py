@@ -1,6 +1,7 @@
 """Starting the editor, and ending it with nothing left behind."""
 
 import asyncio
+import os
 import signal
 import socket
 from collections.abc import AsyncIterator, Callable
@@ -13,6 +14,8 @@ from attnviz.editor.exports import Program
 from attnviz.errors import InputError
 
 HOST = "127.0.0.1"
+# A worker that is ended leaves its semaphores to Python's tracker, which frees them, and complains.
+_QUIET_TRACKER = "ignore:resource_tracker:UserWarning"
 
 
 def listening(port: int) -> socket.socket:
@@ -33,6 +36,7 @@ def serve(
             ready(address)
             await asyncio.Event().wait()
 
+    os.environ["PYTHONWARNINGS"] = f"{_QUIET_TRACKER},{os.environ.get('PYTHONWARNINGS', '')}"
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with suppress(KeyboardInterrupt):
         asyncio.run(until_stopped())

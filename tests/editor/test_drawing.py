@@ -129,6 +129,7 @@ def test_no_worker_outlives_it_even_in_an_export(desk, stop, tmp_path, monkeypat
         family = editor.processes()
         family[0].send_signal(stop)
         until(lambda: all(map(has_ended, family)))
+        assert [*editor.said] == ["Editing lesson.toml. Ctrl-C stops.\n"]
     assert stop == signal.SIGKILL or [*scratch.glob("attnviz-*")] == []
 
 

@@ -60,6 +60,11 @@ def test_nothing_else_moves(key, value, old, new):
     assert changed(TEXT, (key, value)) == TEXT.replace(old, new)
 
 
+def test_a_header_stays_under_its_comment():
+    text = "seed = 1\n\n# The sentence.\n[walkthrough]\ncausal = true\n"
+    assert changed(text, (("pace",), 2)) == text.replace("1\n", "1\npace = 2\n")
+
+
 def test_a_comment_moves_with_its_chapter():
     new = changed(TEXT, (("scenes",), ["mask", "vectors", "qkv"]))
     assert '    "mask", # the hard one\n    "vectors", # short\n    "qkv",\n]' in new

@@ -17,6 +17,8 @@ export function save(field, insists = false) {
   const draft = drafts.get(field.id);
   if (!draft?.change || (draft.isSent && !insists)) return;
   draft.isSent = true;
+  if (insists) draft.error = "";
+  redraw();
   inTurn(async () => {
     const { error } = await edit([draft.change], draft.epoch);
     const latest = drafts.get(field.id);

@@ -12,7 +12,8 @@ function bar() {
   const opener = (id, text, is) => h("button", { id: `open-${id}`, is, onclick: () => byId(id).showModal() }, text);
   const { state: exported, percent } = state.export;
   const refused = [...drafts].filter(([, draft]) => draft.error).map(([id]) => id);
-  const saved = refused.length ? `not saved: ${refused.join(", ")}` : drafts.size ? "Enter saves" : state.problem ? "has a fault" : "saved";
+  const unsaved = [...drafts.values()].every((it) => it.isSent) ? "saving…" : "Enter saves";
+  const saved = refused.length ? `not saved: ${refused.join(", ")}` : drafts.size ? unsaved : state.problem ? "has a fault" : "saved";
   return h("header", { id: "bar" },
     h("h1", { dir: "auto" }, state.title),
     h("span", { id: "time", title: "The running time, without a voice" }, clock(state.chapters)),
