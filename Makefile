@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: lesson setup test lint test-slow test-browser test-office test-voice test-models test-wheel stress bench gallery manual captures train
+.PHONY: lesson setup chromium test lint test-slow test-browser test-office test-voice test-models test-wheel stress bench gallery manual captures train
 
 lesson: setup ## the built-in lesson's video and slides, in renders/attention
 	$(BIN)/attnviz render
@@ -28,13 +28,17 @@ lint: setup
 test-slow: setup ## whole lectures, a few random lessons, and runs that are stopped or watched
 	$(BIN)/pytest -q -n auto --dist worksteal -m slow
 
-# WebKit needs a display and GStreamer's H.264 decoder, whose libavcodec also serves Firefox.
-BROWSERS := chromium-driver firefox-esr webkit2gtk-driver xvfb gstreamer1.0-libav
+chromium: setup
+	dpkg -s chromium-driver >/dev/null 2>&1 || sh tools/apt-install.sh chromium-driver
+	$(PIP) 'selenium>=4.30'
 
-test-browser: setup ## the deck and the lab, in Debian's Chromium, Firefox and WebKit
+# WebKit needs a display and GStreamer's H.264 decoder, whose libavcodec also serves Firefox.
+BROWSERS := firefox-esr webkit2gtk-driver xvfb gstreamer1.0-libav
+
+test-browser: chromium ## the deck and the lab in Debian's Chromium, Firefox and WebKit; the editor
 	dpkg -s $(BROWSERS) >/dev/null 2>&1 || sh tools/apt-install.sh $(BROWSERS)
-	$(PIP) 'selenium>=4.30' 'marionette-driver>=3.7'
-	$(BIN)/pytest -q -m browser -n 3 --dist loadgroup
+	$(PIP) 'marionette-driver>=3.7'
+	$(BIN)/pytest -q -m 'browser and not models' -n 3 --dist loadgroup
 
 OFFICE := pandoc texlive-latex-recommended texlive-pictures texlive-luatex lmodern libreoffice-impress
 
@@ -53,7 +57,7 @@ test-voice: setup ## speak with the real voice; downloads it
 	$(PIP) --editable '.[models]'
 	touch $@
 
-test-models: .venv/models-installed ## capture from real models; downloads them
+test-models: .venv/models-installed chromium ## capture from real models; downloads them
 	$(BIN)/pytest -q -m models
 
 test-wheel: setup ## build a wheel, and use it from a clean environment
@@ -65,9 +69,7 @@ stress: setup ## audit 200 random lessons
 bench: setup ## the figures of docs/performance.md; BENCH=--ours leaves out the release's
 	$(BIN)/python -m tools.bench $(BENCH)
 
-gallery: setup ## the README's pictures
-	dpkg -s chromium-driver >/dev/null 2>&1 || sh tools/apt-install.sh chromium-driver
-	$(PIP) 'selenium>=4.30'
+gallery: chromium ## the README's pictures
 	$(BIN)/python -m tools.gallery
 
 manual: setup ## docs/reference.md, and the pictures of docs/widgets.md

@@ -2,7 +2,6 @@
 
 import time
 import tomllib
-from importlib.util import find_spec
 
 import pytest
 
@@ -142,6 +141,18 @@ def test_the_sentence_its_word_and_another_seed(tab, desk, saved):
     tab.wait("document.querySelector('#slide[aria-busy=false] img')?.alt.includes('time')")
 
 
+def test_a_setting_is_reached_by_keyboard_and_its_notice_appears(tab, saved):
+    assert tab.text("#news") == ""
+    tab_to(tab, ".fold summary")
+    tab.press("Enter")
+    tab_to(tab, field("walkthrough.d_k"))
+    tab.press("3", "Enter")
+    saved("walkthrough.d_k", 3)
+    shows(tab, "#news", "W_Q")  # which no longer fits, and is drawn afresh
+    tab.click("#news button")
+    assert tab.text("#news") == ""
+
+
 def test_a_paste_is_a_whole_table_or_goes_in_at_the_cursor(tab, saved):
     tab.focus(field("walkthrough.heads.1.w_k"))
     paste(tab, "1\t2\r\n3\t4\r\n5\t6\r\n7\t-0,5\r\n")
@@ -240,16 +251,14 @@ def test_an_export_is_cancelled_and_another_is_fetched(tab, editor, desk):
     shows(tab, "#report", "Cancelled")
     assert not (desk.output / "lesson.mp4").exists()
     tab.click("#exporting [value=slides]")
-    tab.click(*(f"#exporting [value={it}]" for it in ("png", "pdf", "low", "chapter")), "#start")
-    shows(tab, "#report a", ".pdf")
-    (link,) = tab.all("#report a", "it.getAttribute('href')")
+    tab.click(*(f"#exporting [value={it}]" for it in ("svg", "pdf", "low", "chapter")), "#start")
+    shows(tab, "#report", "Wrote")
+    (link,) = tab.all("#report a", "it.getAttribute('href')")  # and none for each picture
+    assert link.endswith("softmax.pdf")
     assert editor.request(link) == (200, (desk.output / link.removeprefix("output/")).read_bytes())
 
 
 @pytest.mark.models
-@pytest.mark.skipif(
-    not (find_spec("torch") and find_spec("selenium")), reason="needs models and a browser"
-)
 def test_heads_are_ranked_and_captured_as_by_the_commands(tab, desk, saved, attnviz, tmp_path):
     model, sentence = "distilbert/distilgpt2", "The dog didn't stop until it got tired"
     tab.click("#open-heads")

@@ -64,6 +64,16 @@ def test_stills_and_times_are_those_of_the_commands(desk, attnviz):
     assert seconds == pytest.approx([it["end"] - it["start"] for it in planned], abs=0.002)
 
 
+def test_the_running_time_stays_known_while_an_edit_is_drawn(desk):
+    unplayed = '\n[script.mine.never]\ncaption = "Not with these numbers."\n'
+    desk = desk(OWN + unplayed)
+    (desk.folder / "mine.py").write_text(own_scene(""))
+    with editing(desk) as editor:
+        editor.until(is_idle)
+        (chapter,) = editor.set("pace", 2)["state"]["chapters"]
+    assert (chapter["busy"], [it["name"] for it in chapter["beats"]]) == (True, ["only"])
+
+
 def test_outdated_work_is_dropped_and_a_broken_scene_keeps_its_picture(desk):
     desk = desk(OWN)
     (scene := desk.folder / "mine.py").write_text(own_scene(NOTING))

@@ -42,9 +42,13 @@ def save_elsewhere(editor, file, text):
     )
 
 
-def value_of(state, name):
+def field_of(state, name):
     groups = (group for tab in state["groups"].values() for group in tab)
-    return next(it["value"] for group in groups for it in group["fields"] if it["id"] == name)
+    return next(it for group in groups for it in group["fields"] if it["id"] == name)
+
+
+def value_of(state, name):
+    return field_of(state, name)["value"]
 
 
 def test_a_change_is_saved_undone_and_redone(editor, file):
@@ -156,6 +160,15 @@ def test_when_the_visible_chapter_goes_the_one_before_is_shown(editor):
     assert editor.set("drop", ["mask"])["state"]["focus"]["chapter"] == "mask"
     editor.set("drop", None)
     assert editor.set("scenes", ["vectors", "qkv", "order"])["state"]["focus"]["chapter"] == "qkv"
+
+
+def test_only_what_the_seed_draws_is_said_to_be_drawn(start):
+    editor = start('base = "transformer"\nscenes = ["mlp"]')
+    assert field_of(editor.until(lambda it: it["groups"]["numbers"]), "seed")["idle"]
+    state = editor.set("block.d_ff", 3)["state"]
+    drawn = {name: {*field_of(state, f"block.{name}")["drawn"]} for name in ("w_o", "w_up", "b_up")}
+    assert drawn == {"w_o": {False}, "w_up": {True}, "b_up": {False}}
+    assert not field_of(state, "seed")["idle"]
 
 
 def test_a_grid_shows_every_digit(editor):
