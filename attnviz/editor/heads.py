@@ -51,7 +51,8 @@ def capture(
         raise InputError(f"The sentence has only {len(lasts)} words.")
     captured = reading.capture(layer, head, words.spelling(lasts[follow]))
     expected = None if expect is None else lasts[expect]
-    return replace(captured, follow=lasts[follow], expect=expected).to_json()
+    likeliest = _model(model).next_words(reading.text.ids) if captured.causal else []
+    return replace(captured, follow=lasts[follow], expect=expected, next=likeliest).to_json()
 
 
 def save(text: str, folder: Path, model: str, layer: int, head: int) -> Path:

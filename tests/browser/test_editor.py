@@ -280,6 +280,6 @@ def test_heads_are_ranked_and_captured_as_by_the_commands(tab, desk, saved, attn
     saved("scenes", ["softmax", "mixing", "pronoun"])
     place = ["--layer", layer, "--head", head, "--follow", "it", "--expect", "dog"]
     attnviz("capture", model, sentence, *place, "-o", "theirs.json")
-    assert (desk.folder / name).read_text("utf-8") == (tmp_path / "theirs.json").read_text("utf-8")
+    assert (desk.folder / name).read_bytes() == (tmp_path / "theirs.json").read_bytes()
     shows(tab, "#where", "pronoun")
     tab.wait(PICTURE)
