@@ -125,6 +125,8 @@ def decks(desks: Desks) -> Iterator[Row]:
         files = [desk.output / name, *(desk.output / name).rglob("*")]
         megabytes = sum(file.stat().st_size for file in files if file.is_file()) / 1e6
         yield f"slides {options}", f"{megabytes:.1f} MB"
+    desk.run("clip", "--scene=mixing", "--beat=matrix", "-o", "beat.gif")
+    yield "a GIF of mixing.matrix", f"{(desk.folder / 'beat.gif').stat().st_size / 1e6:.1f} MB"
 
 
 def the_rest(desks: Desks) -> Iterator[Row]:
