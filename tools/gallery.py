@@ -1,4 +1,4 @@
-"""Remakes the README's pictures from the built-in lesson."""
+"""Remakes the README's pictures from the built-in lessons."""
 
 import io
 import shutil
@@ -18,12 +18,14 @@ from tools.runs import Desk
 
 GALLERY = Path(__file__).parents[1] / "renders" / "gallery"
 SLIDES = [
-    ("purpose", "match", "dark"),
-    ("softmax", "row", "dark"),
-    ("senses", "drift", "light"),
-    ("training", "descend", "light"),
-    ("mixing", "between", "dark"),
-    ("pronoun", "third", "dark"),
+    ("attention", "purpose", "match", "dark"),
+    ("attention", "softmax", "row", "dark"),
+    ("attention", "senses", "drift", "light"),
+    ("attention", "training", "descend", "light"),
+    ("attention", "mixing", "between", "dark"),
+    ("attention", "pronoun", "third", "dark"),
+    ("transformer", "block", "fittings", "dark"),
+    ("transformer", "mlp", "up", "dark"),
 ]
 PREVIEW_SCENE, PREVIEW_BEATS = "purpose", ("swing",)
 SIZE = (960, 540)
@@ -47,10 +49,8 @@ def write_preview(scratch: Path) -> None:
 
 
 def write_slides(scratch: Path) -> None:
-    for scene, beat, theme in SLIDES:
-        render_slides(
-            load_lesson("attention", Overrides(theme=theme)), scratch, Options(scenes=[scene])
-        )
+    for lesson, scene, beat, theme in SLIDES:
+        render_slides(load_lesson(lesson, Overrides(theme=theme)), scratch, Options(scenes=[scene]))
         (slide,) = scratch.glob(f"slides/*-{scene}-*-{beat}.png")
         Image.open(slide).resize(SIZE, Image.Resampling.BOX).save(
             GALLERY / f"{scene}.png", optimize=True
