@@ -37,6 +37,7 @@ def serve(
             await asyncio.Event().wait()
 
     os.environ["PYTHONWARNINGS"] = f"{_QUIET_TRACKER},{os.environ.get('PYTHONWARNINGS', '')}"
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts without it
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with suppress(KeyboardInterrupt):
         asyncio.run(until_stopped())

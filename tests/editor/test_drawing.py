@@ -122,15 +122,16 @@ def test_every_format_is_exported_and_served(desk):
         assert clips == [{"clips/mine-only.gif"}, {"clips/mine-only-2.gif"}]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "kill"])
+@pytest.mark.parametrize(
+    "stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=["ctrl-c", "term", "kill"]
+)
 def test_no_worker_outlives_it_even_in_an_export(desk, stop, tmp_path, monkeypatch):
     desk = desk(OWN)
     stalling = "import os, time\nopen(f'{os.getpid()}.pid', 'w').close()\ntime.sleep(600)"
     (desk.folder / "mine.py").write_text(own_scene(stalling))
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setenv("TMPDIR", str(scratch))
-    # A shell's background job ignores Ctrl-C, and its children would inherit that.
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)  # as in a shell's background job
     with editing(desk) as editor:
         signal.signal(signal.SIGINT, before)
         editor.post("export", command="render", options={"quality": "low"}, scope="lesson")
