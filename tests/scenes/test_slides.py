@@ -11,6 +11,7 @@ from attnviz.script.entries import builtin_script, is_beat
 from tests.playing import beats_of, played
 
 AWKWARD = ["#901", "$x$", "<pad>", "a//b", "->", "{x}", '"', "\\", "office", "café", "Привет"]
+ONLY_ON_OTHER_NUMBERS = {"generate": {"unmasked"}}  # test_next_word.py plays it
 
 
 def numbers_on(scene, beat, *settings):
@@ -31,7 +32,8 @@ def test_a_lecture_plays_its_whole_script_in_its_time_with_no_fault(name, least,
     minutes, lesson = 0, load_lesson(name)
     for scene in lesson.scenes:
         beats = beats_of(lesson, scene)
-        assert {*beats} == {name for name, it in builtin_script(scene).items() if is_beat(it)}
+        scripted = {name for name, it in builtin_script(scene).items() if is_beat(it)}
+        assert {*beats} == scripted - ONLY_ON_OTHER_NUMBERS.get(scene, set())
         assert faults_of(beats.values()) == []
         for beat in beats.values():
             assert beat.caption in beat.texts
