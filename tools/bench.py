@@ -101,17 +101,24 @@ def voice(desks: Desks, *, released: bool) -> Iterator[Row]:
         yield "render --voice, of the sample", real_time(desk, desk.run("render", "--voice"))
 
 
-def lecture(desks: Desks) -> Iterator[Row]:
-    desk = desks('base = "attention"')
+def planned_and_rendered(desk: Desk) -> Iterator[Row]:
     yield "plan", f"{desk.run('plan').wall:.1f} s; again, {desk.run('plan').wall:.1f} s"
     yield "render", real_time(desk, cost := desk.run("render"))
     yield "size, peak memory", f"{size(desk)}, {cost.megabytes:.0f} MB"
+
+
+def lecture(desks: Desks) -> Iterator[Row]:
+    yield from planned_and_rendered(desk := desks('base = "attention"'))
     from tools.baselines import likenesses  # it imports Manim, which would weigh on what is forked
 
     brief = brief_for(load_lesson(desk.lesson), BUSIEST)
     found = likenesses(brief, desk.output / f"chapters/{brief.stem}.mp4", QUALITIES["high"], 15)
     worst = min(each.psnr for each in found)
     yield f"luma PSNR in {BUSIEST}", f"{worst:.1f} dB at worst, of {len(found)} frames"
+
+
+def second_lecture(desks: Desks) -> Iterator[Row]:
+    yield from planned_and_rendered(desks('base = "transformer"'))
 
 
 def decks(desks: Desks) -> Iterator[Row]:
@@ -146,11 +153,14 @@ def the_rest(desks: Desks) -> Iterator[Row]:
 
 def report(whose: str, rows: Iterator[Row]) -> None:
     for what, figure in rows:
-        print(f"{whose:<9}{what:<36}{figure}", flush=True)
+        print(f"{whose:<16}{what:<36}{figure}", flush=True)
 
 
 COMPARED = {part.__name__: part for part in (video, same_scenes, slides, voice)}
-OURS = {part.__name__: part for part in (the_rest, lecture, decks, editor, editor_memory)}
+OURS = {
+    part.__name__: part
+    for part in (the_rest, second_lecture, lecture, decks, editor, editor_memory)
+}
 
 
 @click.command(help=__doc__)
@@ -166,7 +176,7 @@ def main(parts: Sequence[str], ours: bool) -> None:
             desks(lesson_of(["order"])).run("check")  # so that its bytecode is written
         for name in parts or [*COMPARED, *OURS]:
             if name in OURS:
-                report("lecture" if name == "lecture" else "now", OURS[name](now))
+                report(name, OURS[name](now))
                 continue
             report("now", COMPARED[name](now, released=False))
             if then:
