@@ -213,4 +213,4 @@ class Meaning(LessonScene):
 def lead(card: Box, point: Array) -> Drawable:
     """From a sentence to where its word is. It follows the word when that moves."""
     line = shapes.curve([np.array([card.left, card.y, 0]), point], "muted", Stroke.THIN)
-    return keyed(line, "lead", card)
+    return keyed(line, "lead", card.y)

@@ -42,7 +42,8 @@ def write(tmp_path):
 @pytest.fixture
 def no_workers(monkeypatch):
     """Play chapters in this process, and so import Manim only once."""
-    monkeypatch.setattr("attnviz.render.workers.Workers.run", in_this_process)
+    monkeypatch.setattr("attnviz.workers.Workers.run", in_this_process)
+    monkeypatch.setattr("attnviz.workers.Workers.start", lambda *_: None)
 
 
 @pytest.fixture

@@ -112,12 +112,22 @@ def takes_lesson(command: Command) -> Command:
 scene_option = click.option(
     "--scene", "scenes", multiple=True, metavar="NAME", help="Only this chapter. Repeatable."
 )
+
+
+def _start_workers(context: click.Context, _: click.Parameter, count: int | None) -> int | None:
+    from attnviz.workers import keeping_warm
+
+    context.with_resource(keeping_warm(count))
+    return count
+
+
 workers_option = click.option(
     "-j",
     "--jobs",
     "workers",
     type=click.IntRange(min=1),
     metavar="N",
+    callback=_start_workers,
     help="Worker processes. [default: one a core]",
 )
 force_option = click.option(

@@ -8,10 +8,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NoReturn
 
+import click
 import watchfiles
 
 from attnviz.lesson.fonts import fonts
-from attnviz.render.workers import keeping_warm
 from attnviz.store.stamps import Stamps, listing, stamps, with_contents
 
 Files = Callable[[], Iterable[Path]]
@@ -22,8 +22,8 @@ RECHECK_MILLISECONDS = 1000  # for a save that came before the watcher was liste
 
 def watch(named: Files, run: Files) -> NoReturn:
     """`run` returns any further files that it read. A save while it is running is not missed."""
-    with keeping_warm():
-        _until_attnviz_changes(named, run)
+    _until_attnviz_changes(named, run)
+    click.get_current_context().close()  # and with it the workers
     # Modules that are imported already would not follow their files, so the command starts anew.
     os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 

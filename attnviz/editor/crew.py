@@ -11,7 +11,7 @@ from tempfile import mkdtemp
 from typing import Any, TypeVar
 
 from attnviz.render.preview import TICKET, Outdated
-from attnviz.render.workers import Workers, available_cores, naming_a_death
+from attnviz.workers import Workers, available_cores, naming_a_death
 
 MOST_WORKERS = 4
 PATIENCE = 10  # seconds, for work that is called off to notice. An own scene may never do so

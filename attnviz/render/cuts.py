@@ -19,9 +19,9 @@ from attnviz.lesson.model import Lesson
 from attnviz.render.fingerprint import cutter, planner
 from attnviz.render.options import Options
 from attnviz.render.projector import Projector
-from attnviz.render.workers import hired
 from attnviz.store import cache
 from attnviz.store.shelf import Shelf
+from attnviz.workers import hired
 
 DECKS = ("pptx", "html")  # their clips have a poster, and start and end with their motion
 SMALLEST_CLIP = 64  # pixels each way, since some decoders refuse a tiny video

@@ -17,11 +17,11 @@ from attnviz.film.motion import crossings, tracks
 from attnviz.film.timeline import JOIN, Shot, Take, frames_in
 from attnviz.render.job import Job, Record, View
 from attnviz.render.orders import Batch, Order, Orders
-from attnviz.render.workers import Workers
 from attnviz.script.entries import is_beat
 from attnviz.store import cache
 from attnviz.store.shelf import Shelf
 from attnviz.store.stamps import stamps
+from attnviz.workers import Workers
 
 
 @dataclass

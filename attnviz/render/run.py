@@ -21,9 +21,9 @@ from attnviz.render.options import Options, Result
 from attnviz.render.orders import Batch, Orders, draw
 from attnviz.render.plan import Plan, joined, plans
 from attnviz.render.recordings import narrator, read_recordings
-from attnviz.render.workers import Workers, hired
 from attnviz.store import cache
 from attnviz.store.shelf import Shelf
+from attnviz.workers import Workers, hired
 
 _BAR = "{desc}: {percentage:3.0f}%|{bar}| {n:.0f}/{total:.0f} s of video, {remaining} left"
 

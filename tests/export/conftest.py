@@ -68,7 +68,7 @@ def pieces(tmp_path_factory):
     (folder / "lesson.toml").write_text(tomli_w.dumps(lesson), encoding="utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(folder))
-        patch.setattr("attnviz.render.workers.Workers.run", in_this_process)
+        patch.setattr("attnviz.workers.Workers.run", in_this_process)
         loaded, formats = load_lesson(folder / "lesson.toml"), ["png", "pptx", "md"]
         render_slides(loaded, folder, Options(quality="low"), formats=formats)
     return folder

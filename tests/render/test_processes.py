@@ -157,3 +157,12 @@ def test_watching_survives_a_mistake_and_follows_named_files(start, write, tmp_p
     assert len(workers) > 1
     assert run.children() == workers
     assert "saved" in beats_in(tmp_path / "renders/lesson/slides.json")[0]["texts"]
+
+
+@pytest.mark.parametrize("lesson", ["attention", "transformer"])
+def test_only_the_workers_import_manim(lesson):
+    """It would come in with a plan that held any class of the stage's, and cost a second."""
+    planning = f"attnviz.cli.main(['plan', '{lesson}'], standalone_mode=False)"
+    program = f"import sys, attnviz.cli; {planning}; print('manim' in sys.modules)"
+    said = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert said.split()[-1] == "False"

@@ -25,15 +25,14 @@ def available_cores() -> int:
 
 
 class Workers:
-    """A process is started only when there is a task for it, or when it is to be `warm`."""
+    """Each starts when there is a task for it. If `warm`, one starts now, and all import Manim."""
 
     def __init__(self, count: int, *, warm: bool = False) -> None:
         context = multiprocessing.get_context("spawn")
         lifeline, self._held_end = context.Pipe(duplex=False)
         self._pool = ProcessPoolExecutor(count, context, _start, (lifeline, warm))
-        with _holding_ctrl_c():
-            for _ in range(count * warm):
-                self._pool.submit(int)
+        if warm:
+            self.start(int)
 
     def run(self, tasks: Mapping[Name, Callable[[], Outcome]]) -> Iterator[tuple[Name, Outcome]]:
         """Start the tasks now, in their order, and give each outcome as it comes."""
@@ -58,7 +57,7 @@ class Workers:
 def hired(count: int | None, installation: object) -> Iterator[Workers]:
     """Workers that are kept warm serve again, unless the fonts or libraries have changed."""
     kept, count = _kept.get(), count or available_cores()
-    workers = kept.pop((count, installation), None) if kept else None
+    workers = kept and (kept.pop((count, installation), None) or kept.pop((count, None), None))
     while kept:
         kept.popitem()[1].close()
     workers = workers or Workers(count, warm=kept is not None)
@@ -74,9 +73,11 @@ def hired(count: int | None, installation: object) -> Iterator[Workers]:
 
 
 @contextmanager
-def keeping_warm() -> Iterator[None]:
-    """Meanwhile, workers stay from one run to the next, with Manim imported."""
-    token = _kept.set(kept := dict[object, Workers]())
+def keeping_warm(count: int | None) -> Iterator[None]:
+    """Workers import Manim while the caller reads its lesson, and stay from one run to the next."""
+    count = count or available_cores()
+    kept: dict[object, Workers] = {(count, None): Workers(count, warm=True)}
+    token = _kept.set(kept)
     try:
         yield
     finally:
