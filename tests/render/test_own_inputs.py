@@ -3,6 +3,7 @@
 import os
 import sys
 
+import click
 import pytest
 
 from attnviz.cli import watch
@@ -69,11 +70,13 @@ def test_watching_starts_anew_when_attnviz_itself_changes(write, monkeypatch):
     assert {"softmax.py", "softmax.toml", "worksheet.typ"} <= names
     wording = write("old", "softmax.toml")
     monkeypatch.setattr(watch, "_program", lambda: [wording])
-    monkeypatch.setattr(os, "execv", lambda program, arguments: sys.exit(program))
+    command, closed = click.Context(click.Command("slides")), []
+    command.call_on_close(lambda: closed.append("workers"))
+    monkeypatch.setattr(os, "execv", lambda program, arguments: sys.exit(f"{closed} {program}"))
 
     def run():
         wording.write_text("reworded")
         return []
 
-    with pytest.raises(SystemExit, match="python"):
+    with command, pytest.raises(SystemExit, match=r"workers.*python"):
         watch.watch(list, run)
