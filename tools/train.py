@@ -63,7 +63,7 @@ def loss(p: Tensors, progress: float) -> torch.Tensor:
         return -(right * torch.tensor(EMPHASIS * len(WORDS))).sum()
 
     shown = (*p.values(), x, q, k, v, middle, hidden, output)
-    firing = hidden.relu().unflatten(1, (len(WORDS), n))
+    firing = torch.unflatten(hidden.relu(), 1, (len(WORDS), n))
     hard = firing[:, :, PROMPT - 1]
     elsewhere = hard.sum(1, keepdim=True) - hard + firing[:, :, : PROMPT - 1].mean(2)
     untidiness = (
@@ -73,7 +73,8 @@ def loss(p: Tensors, progress: float) -> torch.Tensor:
         + DECAY * sum(p[name].square().sum() for name in p if name != "embeddings")
         + RESTRAINT * sum((each.abs() - LARGE).relu().square().sum() for each in shown)
     )
-    return surprise(output) + EARLY * surprise(middle) + progress * untidiness
+    loss: torch.Tensor = surprise(output) + EARLY * surprise(middle) + progress * untidiness
+    return loss
 
 
 def train() -> list[dict[str, core.Array]]:

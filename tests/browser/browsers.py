@@ -152,7 +152,8 @@ def firefox(folder):
     from marionette_driver.marionette import Marionette
 
     files = {"workspace": str(folder), "gecko_log": str(folder / "gecko.log")}
-    client = Marionette(bin=program("firefox-esr"), app="fxdesktop", port=0, headless=True, **files)
+    # On its usual port. Another browser's connection can take a "free" one while Firefox starts.
+    client = Marionette(bin=program("firefox-esr"), app="fxdesktop", headless=True, **files)
     try:
         client.start_session()
         client.set_window_rect(width=1000, height=680)
