@@ -42,6 +42,15 @@ def test_a_plane_fits_its_points_and_keeps_labels_apart(scale):
     assert audit(leaves(plane, arrows, labels)) == []
 
 
+@pytest.mark.parametrize("title", ["", "a heading"])
+@pytest.mark.parametrize("rise", [-1, 1])
+def test_no_axis_name_lies_on_the_level_axis(title, rise):
+    plane = Plane(MAIN, [[0.1, rise]], rich(title), axes=["across", "up"])
+    names = [it for it in plane if isinstance(it, Text) and it.source.string in ("across", "up")]
+    boxes = [Box.around(name) for name in names]
+    assert [box.bottom < plane.origin[1] < box.top for box in boxes] == [False, False]
+
+
 @pytest.mark.parametrize("word", ["a", "W" * 40])
 def test_the_most_tokens_fit_a_low_box(word):
     box = MAIN.shrunk_to(height=2)

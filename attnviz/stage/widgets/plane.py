@@ -34,6 +34,7 @@ from attnviz.stage.widgets.gauges import round_step
 
 ORIGIN = (0.0, 0.0)
 MARGIN = (84 * PX, 78 * PX)  # room for labels beyond the outermost points
+HEADING = 44 * PX
 LABEL_DISTANCES = np.array([12, 24, 42, 70, 110, 160]) * PX
 ON_AXIS = 45  # a label would sooner stand this many pixels further off than across an axis
 LEADER_FROM = 30 * PX  # a label this far from its point is joined to it by a line
@@ -48,11 +49,14 @@ class Plane:
         self.box = box
         data = np.vstack([np.asarray(points), ORIGIN])
         low, high = data.min(axis=0), data.max(axis=0)
+        heading = Text(title, size=28, bold=True, align="left", width=box.width - 0.4)
         room = box.inset(*MARGIN)
+        if heading.pieces and any(axes):  # the upright axis's name is under it, clear of the other
+            room = room._replace(top=room.top - HEADING)
+        self._centre = room.centre
         self._scale = 1 / (((high - low) / (room.width, room.height)).max() or 1 / room.height)
         self._middle = (low + high) / 2
         self._ink: list[Array] = [np.zeros((0, 2))]  # points along everything drawn so far
-        heading = Text(title, size=28, bold=True, align="left", width=box.width - 0.4)
         heading.put(box.left + 0.18, box.top - 0.25)
         self._taken = [Box.around(heading).inset(-4 * PX)] if heading.pieces else []
         rules, self._axes = self._rules()
@@ -70,7 +74,7 @@ class Plane:
 
     def at(self, point: ArrayLike) -> Array:
         offset = (np.asarray(point) - self._middle) * self._scale
-        return np.array([self.box.x + offset[0], self.box.y + offset[1], 0.0])
+        return np.array([*(self._centre[:2] + offset), 0.0])
 
     @property
     def origin(self) -> Array:
@@ -203,7 +207,7 @@ class Plane:
         """At the far end of each axis, on the side that has room."""
         x, y, _ = self.origin
         inner = self.box.inset(14 * PX)
-        top = inner.top - (58 if self._taken else 14) * PX  # under the heading, if there is one
+        top = inner.top - 14 * PX - HEADING * bool(self._taken)
         side: Align = "left" if x < self.box.x else "right"
         places: list[tuple[float, float, Align]] = [
             (inner.right, y - 28 * PX, "right"),
