@@ -104,8 +104,8 @@ class Residual(BlockScene):
                 slider.knob(strength),
             ]
 
-        def at_rest(plane: Plane, words: list[int], key: str) -> Drawable:
-            return [self.moved(plane, words, x, 0 * x, key), self.names(plane, words, x, key)]
+        def at_rest(plane: Plane, words: list[int], key: str) -> tuple[Drawable, Drawable]:
+            return self.moved(plane, words, x, 0 * x, key), self.names(plane, words, x, key)
 
         own, other = at_rest(left(), [follow], "replaced"), at_rest(right(), [follow], "added")
         self.beat("replace", **self.values)
@@ -123,10 +123,8 @@ class Residual(BlockScene):
         lost = plane.dot((0, 0), "ink", WORD_RADIUS)
         note = plane.label((0, 0), self.label("lost"), role="ink", size=Size.LARGE)
         self.cue("lost").also(lost, note)
-        self.moved(
-            plane := right(), self.words, x, 0 * x, "added"
-        )  # for the names to keep clear of
-        self.cue("kept").also(self.names(plane, self.words, x, "added"), tempo=Tempo.SLOW)
+        _, names = at_rest(right(), self.words, "added")
+        self.cue("kept").also(names, tempo=Tempo.SLOW)
 
     def role(self, word: int) -> str:
         return "focus" if word == self.block.follow else "ink"
