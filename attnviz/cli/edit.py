@@ -32,10 +32,10 @@ def edit(source: str, port: int, no_open: bool) -> None:
         if not no_open:  # some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    with listening(port) as door:
+    with listening(port) as listener:
         lesson = own_file(source)
         output = Source(str(lesson), {}).default_output
-        serve(lesson, output, program(), door, ready)
+        serve(lesson, output, program(), listener, ready)
 
 
 def own_file(source: str) -> Path:

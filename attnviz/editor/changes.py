@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, JsonValue, StrictInt, StrictStr
 
 from attnviz.editor.document import Document, Draft
 from attnviz.editor.fields import numbers_at
-from attnviz.editor.tables import Key, dotted, get, portable, put
+from attnviz.editor.keys import Key, dotted, get, portable, put
 from attnviz.errors import InputError
 from attnviz.lesson.bases import Table, defaults
 from attnviz.lesson.file.fields import MAX_HEADS

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from uuid import uuid4
 
-from attnviz.editor.fence import Fence
+from attnviz.editor.allowed_files import AllowedFiles
+from attnviz.editor.keys import Key, differences, dotted, overlap, put
 from attnviz.editor.rewriting import rewritten
-from attnviz.editor.tables import Key, differences, dotted, overlap, put
 from attnviz.errors import InputError
 from attnviz.lesson.bases import Table
 from attnviz.lesson.file.origins import Files, absolute
@@ -64,7 +64,7 @@ class Document:
             "redo": deque(maxlen=MOST_STEPS),
         }
         self._text = ""  # of that last valid lesson
-        self._fence = Fence(path)
+        self._allowed = AllowedFiles(path)
         self._changed: dict[Key, int] = {}  # from elsewhere, and in which epoch
         self._named = [path]
         self._seen: Stamps = {}
@@ -90,7 +90,7 @@ class Document:
         else:
             self._note_changes(text)
             self._text, self.loaded, self.problem = text, loaded, ""
-            self._fence = Fence.around(self.path, loaded, files.named)
+            self._allowed = AllowedFiles.of(self.path, loaded, files.named)
         self._follow(files.named or [self.path], seen)
         return True
 
@@ -145,7 +145,7 @@ class Document:
             raise InputError(
                 f"the file would be over {MAX_LESSON_BYTES // 1_000_000} MB, the limit."
             )
-        return Draft(Step(self._text, text), *self._fence.load(text))
+        return Draft(Step(self._text, text), *self._allowed.load(text))
 
     def _follow(self, named: list[Path], seen: Stamps) -> None:
         """`seen` is from before the files were read, so that a save in between is not missed."""

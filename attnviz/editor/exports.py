@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from attnviz.editor.crew import Worker
+from attnviz.editor.pool import Worker
 from attnviz.errors import Failure, InputError, unknown
 from attnviz.store.output import OURS
 from attnviz.store.stamps import Stamps, stamps

@@ -10,7 +10,7 @@ import tomlkit
 from pydantic import BaseModel, PlainValidator
 from pydantic.fields import FieldInfo
 
-from attnviz.editor.tables import Key, dotted, get, portable
+from attnviz.editor.keys import Key, dotted, get, portable
 from attnviz.lesson.bases import is_builtin
 from attnviz.lesson.file.fields import Choices
 from attnviz.lesson.load import Loaded

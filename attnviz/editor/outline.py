@@ -6,7 +6,7 @@ from typing import Any
 
 from attnviz.builtin import RELEASED_CHAPTERS, TITLE_SLIDE, chapters
 from attnviz.editor.fields import Form
-from attnviz.editor.studio import Reel
+from attnviz.editor.previews import ChapterPreview
 from attnviz.film.beat import Beat
 from attnviz.lesson.resolve.route import own_scenes
 from attnviz.script.entries import SECTIONS, builtin_script, is_beat
@@ -23,13 +23,13 @@ def running_order(form: Form) -> dict[str, str]:
     return {TITLE_SLIDE: TITLE_SLIDE} | order if has_title and TITLE_SLIDE not in order else order
 
 
-def outline(form: Form, reels: Mapping[str, Reel]) -> Entry:
+def outline(form: Form, previews: Mapping[str, ChapterPreview]) -> Entry:
     lesson, slides = form.loaded.lesson, form.loaded.table.get("slides", {})
     order = running_order(form)
 
     def title(name: str) -> str:
-        if name in reels:
-            return reels[name].brief.title
+        if name in previews:
+            return previews[name].brief.title
         given = slides.get(name) or (builtin_script(name) if name in chapters() else {})
         text = given.get("title", name)
         return str(text[OTHERWISE] if isinstance(text, dict) else text)
@@ -37,7 +37,7 @@ def outline(form: Form, reels: Mapping[str, Reel]) -> Entry:
     listed = [
         {"name": name, "entry": entry, "title": title(name), "dropped": name not in lesson.scenes}
         | {"deletable": name in form.loaded.origins.tables[0].get("slides", {})}
-        | _progress(reels.get(name))
+        | _progress(previews.get(name))
         for name, entry in order.items()
     ]
     spare = [name for name in dict.fromkeys([*chapters(), *slides]) if name not in order]
@@ -45,13 +45,13 @@ def outline(form: Form, reels: Mapping[str, Reel]) -> Entry:
     return {"chapters": listed, "drop": _dropped(form)} | offered
 
 
-def beat_names(reel: Reel) -> list[str]:
+def beat_names(rendered: ChapterPreview) -> list[str]:
     """In the order of play, once that is known. Some are not played with these numbers."""
-    worded = [name for name, entry in reel.brief.wording.items() if is_beat(entry)]
-    names = [name for name in reel.seconds if name in worded] or [*worded]
+    worded = [name for name, entry in rendered.brief.wording.items() if is_beat(entry)]
+    names = [name for name in rendered.seconds if name in worded] or [*worded]
     for last, name in pairwise(["", *worded]):
-        is_expected = not (reel.is_fresh() or name in reel.unplayed)
-        if name not in names and (name in reel.brief.dropped or is_expected):
+        is_expected = not (rendered.is_fresh() or name in rendered.unplayed)
+        if name not in names and (name in rendered.brief.dropped or is_expected):
             names.insert(names.index(last) + 1 if last in names else len(names) * bool(last), name)
     return names
 
@@ -73,30 +73,36 @@ def _name(entry: str, slides: Mapping[str, Any]) -> str:
     return next(iter(own_scenes([entry])), name if name in slides else name.lower())
 
 
-def _progress(reel: Reel | None) -> Entry:
-    if not reel:
+def _progress(rendered: ChapterPreview | None) -> Entry:
+    if not rendered:
         return {"beats": [], "busy": False, "problem": ""}
-    return {"beats": [*_beats(reel)], "busy": not reel.is_fresh(), "problem": reel.problem}
+    return {
+        "beats": [*_beats(rendered)],
+        "busy": not rendered.is_fresh(),
+        "problem": rendered.problem,
+    }
 
 
-def _beats(reel: Reel) -> Iterator[Entry]:
-    names, dropped = beat_names(reel), reel.brief.dropped
+def _beats(rendered: ChapterPreview) -> Iterator[Entry]:
+    names, dropped = beat_names(rendered), rendered.brief.dropped
     partners: dict[str, str] = {}
     for question, answer in pairwise(names):  # a quiz and its answer are dropped together
         if question in dropped:
-            is_quiz = answer in dropped and "question" in reel.brief.wording[question]
+            is_quiz = answer in dropped and "question" in rendered.brief.wording[question]
         else:
-            is_quiz = question in reel.stills and bool(reel.stills[question].take.beat.choices)
+            is_quiz = question in rendered.stills and bool(
+                rendered.stills[question].take.beat.choices
+            )
         partners |= {question: answer, answer: question} if is_quiz else {}
     for name in names:
-        still = reel.stills.get(name)
+        still = rendered.stills.get(name)
         yield {
             "name": name,
             "dropped": name in dropped,
             "partner": partners.get(name),
-            "seconds": 0 if name in dropped else reel.seconds.get(name),
+            "seconds": 0 if name in dropped else rendered.seconds.get(name),
             "picture": still and still.key,
             "caption": still.take.beat.caption if still else "",
             "faults": marked_faults(still.take.beat) if still and name not in dropped else [],
-            "busy": not (reel.is_fresh(name) or name in dropped),
+            "busy": not (rendered.is_fresh(name) or name in dropped),
         }

@@ -5,7 +5,7 @@ from typing import Any
 
 from attnviz.builtin import TITLE_SLIDE, Chapter, builtin_lessons, themes
 from attnviz.editor.fields import Form, Shown
-from attnviz.editor.tables import Key, get
+from attnviz.editor.keys import Key, get
 from attnviz.lesson.file.schema import LessonFile, SlideSection
 from attnviz.lesson.file.script import placeholders_for
 from attnviz.lesson.sections import sections

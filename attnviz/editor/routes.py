@@ -13,7 +13,7 @@ from attnviz.builtin import themes
 from attnviz.editor import heads
 from attnviz.editor.changes import Change, Part, pasted
 from attnviz.editor.document import Conflict
-from attnviz.editor.guard import MAX_REQUEST_BYTES, add_headers, guard
+from attnviz.editor.request_checks import MAX_REQUEST_BYTES, add_headers, own_page_only
 from attnviz.editor.session import Session
 from attnviz.errors import Failure, InputError, unknown
 from attnviz.lesson.file.fields import Text, explain
@@ -91,12 +91,12 @@ class Routes:
         return web.json_response({"exports": exports, "no_heads": heads.obstacle()})
 
     async def picture(self, request: web.Request) -> web.Response:
-        if not (png := self._session.studio.picture(request.match_info["key"])):
+        if not (png := self._session.previews.picture(request.match_info["key"])):
             raise web.HTTPNotFound
         return web.Response(body=png, content_type="image/png", headers=_FOREVER)
 
     async def clip(self, request: web.Request) -> web.StreamResponse:
-        clip = self._session.studio.clip
+        clip = self._session.previews.clip
         return _file(clip if clip and clip.name == request.match_info["name"] else None)
 
     async def output(self, request: web.Request) -> web.StreamResponse:
@@ -116,8 +116,8 @@ class Routes:
         return {"cells": [[*map(str, row)] for row in rows], "words": words}
 
     async def export(self, asked: Export) -> None:
-        chapter, beat = self._session.studio.focus
-        if asked.scope != "lesson" and chapter not in (played := self._session.studio.reels):
+        chapter, beat = self._session.previews.focus
+        if asked.scope != "lesson" and chapter not in (played := self._session.previews.chapters):
             raise InputError(unknown("scene", chapter, played))
         part = chapter * (asked.scope != "lesson"), beat * (asked.scope == "beat")
         self._session.exports.start(asked.command, asked.options, *part)
@@ -162,7 +162,9 @@ def application(session: Session, token: str, port: int) -> web.Application:
         "output/{name:.+}": routes.output,
         "{name:[^/]*}": routes.page,
     }
-    app = web.Application(middlewares=[guard(token, port)], client_max_size=MAX_REQUEST_BYTES)
+    app = web.Application(
+        middlewares=[own_page_only(token, port)], client_max_size=MAX_REQUEST_BYTES
+    )
     app.on_response_prepare.append(add_headers)
     app.add_routes(
         [

@@ -9,8 +9,8 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from attnviz.editor.crew import Crew
 from attnviz.editor.exports import Program
+from attnviz.editor.pool import WorkerPool
 from attnviz.errors import InputError
 
 HOST = "127.0.0.1"
@@ -27,12 +27,16 @@ def listening(port: int) -> socket.socket:
 
 
 def serve(
-    lesson: Path, output: Path, program: Program, door: socket.socket, ready: Callable[[str], None]
+    lesson: Path,
+    output: Path,
+    program: Program,
+    listener: socket.socket,
+    ready: Callable[[str], None],
 ) -> None:
     """Until Ctrl-C. `ready` is given the page's address."""
 
     async def until_stopped() -> None:
-        async with serving(lesson, output, program, door) as address:
+        async with serving(lesson, output, program, listener) as address:
             ready(address)
             await asyncio.Event().wait()
 
@@ -45,21 +49,21 @@ def serve(
 
 @asynccontextmanager
 async def serving(
-    lesson: Path, output: Path, program: Program, door: socket.socket
+    lesson: Path, output: Path, program: Program, listener: socket.socket
 ) -> AsyncIterator[str]:
     async with AsyncExitStack() as stack:
         scratch = TemporaryDirectory(prefix="attnviz-", ignore_cleanup_errors=True)
-        crew = Crew(Path(stack.enter_context(scratch)))
-        stack.callback(crew.stop)
+        pool = WorkerPool(Path(stack.enter_context(scratch)))
+        stack.callback(pool.stop)
         # The workers are importing Manim meanwhile.
         from aiohttp import web
 
-        from attnviz.editor.guard import new_token
+        from attnviz.editor.request_checks import new_token
         from attnviz.editor.routes import application
         from attnviz.editor.session import Session
 
-        session, token = Session(lesson, output, program, crew), new_token()
-        host, port = door.getsockname()
+        session, token = Session(lesson, output, program, pool), new_token()
+        host, port = listener.getsockname()
         runner = web.AppRunner(application(session, token, port), shutdown_timeout=0.1)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
@@ -68,5 +72,5 @@ async def serving(
             session.follow_the_files()
         )
         stack.callback(following.cancel)
-        await web.SockSite(runner, door).start()
+        await web.SockSite(runner, listener).start()
         yield f"http://{host}:{port}/{token}/"

@@ -10,13 +10,13 @@ from typing import Any
 
 from attnviz.editor import heads, panels
 from attnviz.editor.changes import Change, draft_of
-from attnviz.editor.crew import Crew, Worker
 from attnviz.editor.document import Direction, Document, Draft
 from attnviz.editor.exports import Exports, Program
 from attnviz.editor.fields import Form
+from attnviz.editor.keys import get
 from attnviz.editor.outline import beat_names, outline, running_order
-from attnviz.editor.studio import Studio
-from attnviz.editor.tables import get
+from attnviz.editor.pool import Worker, WorkerPool
+from attnviz.editor.previews import Previews
 from attnviz.errors import InputError
 from attnviz.lesson.sections.pronoun import MAX_CAPTURES
 from attnviz.render.job import Said
@@ -27,12 +27,12 @@ SHOWS_CAPTURES = "pronoun"  # the chapter
 
 
 class Session:
-    def __init__(self, lesson: Path, output: Path, program: Program, crew: Crew) -> None:
+    def __init__(self, lesson: Path, output: Path, program: Program, pool: WorkerPool) -> None:
         self.version = 0
         self.document = Document(lesson)
-        self.studio = Studio(crew, self._announce)
-        self.exports = Exports(program, lesson, output, crew.scratch / "log", self._announce)
-        self._crew, self._model = crew, Worker()
+        self.previews = Previews(pool, self._announce)
+        self.exports = Exports(program, lesson, output, pool.scratch / "log", self._announce)
+        self._pool, self._model = pool, Worker()
         self._order: dict[str, str] = {}
         self._news, self._turn = asyncio.Event(), asyncio.Lock()
 
@@ -44,7 +44,7 @@ class Session:
             await asyncio.sleep(LOOK_EVERY)
             last, before = self.document.stamps(), last
             async with self._turn:
-                if last == before and (self.document.refresh() or self.studio.has_stale_inputs()):
+                if last == before and (self.document.refresh() or self.previews.has_stale_inputs()):
                     await self._show()
 
     async def wait_for_news(self, version: int, seconds: float) -> None:
@@ -54,12 +54,12 @@ class Session:
 
     def close(self) -> None:
         self.exports.cancel()
-        self.studio.stop()
+        self.previews.stop()
         self._model.stop()
         self._announce()
 
     def look(self, chapter: str, beat: str) -> None:
-        self.studio.look(chapter, beat)
+        self.previews.look(chapter, beat)
         self._announce()
 
     async def edit(self, changes: Sequence[Change], epoch: int) -> None:
@@ -100,7 +100,7 @@ class Session:
                     await self._show()
                 draft = make()
                 assert self.document.loaded
-                await self.studio.try_out(self.document.loaded.lesson, draft.loaded.lesson)
+                await self.previews.try_out(self.document.loaded.lesson, draft.loaded.lesson)
                 self.document.save(draft)
                 await self._show()
             finally:
@@ -109,12 +109,12 @@ class Session:
     async def _show(self) -> None:
         if loaded := self.document.loaded:
             before, self._order = self._order, running_order(self._form())
-            if (chapter := self.studio.focus[0]) not in self._order:  # go to the one before it
+            if (chapter := self.previews.focus[0]) not in self._order:  # go to the one before it
                 earlier = [*takewhile(lambda name: name != chapter, before)]
                 names = (name for name in reversed(earlier) if name in loaded.lesson.scenes)
                 chapter = next(names, loaded.lesson.scenes[0])
-                self.studio.focus = (chapter, next(iter(loaded.lesson.beats[chapter]), ""))
-            await self.studio.show(loaded.lesson)
+                self.previews.focus = (chapter, next(iter(loaded.lesson.beats[chapter]), ""))
+            await self.previews.show(loaded.lesson)
         self._announce()
 
     def _form(self) -> Form:
@@ -122,15 +122,17 @@ class Session:
         return Form(self.document.loaded, self.document.path.parent)
 
     def _announce(self) -> None:
-        chapter, beat = self.studio.focus
-        if (reel := self.studio.reels.get(chapter)) and beat not in (names := beat_names(reel)):
-            self.studio.look(chapter, next(iter(names), ""))
+        chapter, beat = self.previews.focus
+        if (rendered := self.previews.chapters.get(chapter)) and beat not in (
+            names := beat_names(rendered)
+        ):
+            self.previews.look(chapter, next(iter(names), ""))
         self.version += 1
         self._news.set()
         self._news = asyncio.Event()
 
     def state(self) -> dict[str, Any]:
-        document, (chapter, beat) = self.document, self.studio.focus
+        document, (chapter, beat) = self.document, self.previews.focus
         state = {
             "version": self.version,
             "epoch": document.epoch,
@@ -145,20 +147,20 @@ class Session:
             return state
         form, lesson = self._form(), loaded.lesson
         groups = {"numbers": [], "words": [], "lesson": panels.whole_lesson(form)}
-        reel = self.studio.reels.get(chapter)
-        if reel and beat and chapter in lesson.scenes:
-            said = reel.stills[beat].said if beat in reel.stills else Said({}, {})
-            groups["numbers"] = panels.numbers(form, reel.brief.chapter)
-            groups["words"] = panels.words(form, reel.brief.chapter, beat, said)
+        rendered = self.previews.chapters.get(chapter)
+        if rendered and beat and chapter in lesson.scenes:
+            said = rendered.stills[beat].said if beat in rendered.stills else Said({}, {})
+            groups["numbers"] = panels.numbers(form, rendered.brief.chapter)
+            groups["words"] = panels.words(form, rendered.brief.chapter, beat, said)
         return (
             state
-            | outline(form, self.studio.reels)
+            | outline(form, self.previews.chapters)
             | {
                 "title": lesson.title,
                 "theme": "dark" if lesson.theme.is_dark else "light",
                 "notices": [notice.removeprefix(f"{document.path}: ") for notice in loaded.notices],
                 "focus": {"chapter": chapter, "beat": beat},
-                "clip": self.studio.clip and self.studio.clip.name,
+                "clip": self.previews.clip and self.previews.clip.name,
                 "groups": groups,
             }
         )

@@ -20,8 +20,8 @@ def served(lesson):
 
     async def serve():
         stop = asyncio.Event()
-        with listening(0) as door:
-            async with serving(lesson, Path("renders"), program(), door) as address:
+        with listening(0) as listener:
+            async with serving(lesson, Path("renders"), program(), listener) as address:
                 started.set_result((address, asyncio.get_running_loop(), stop))
                 await stop.wait()
 
@@ -39,7 +39,7 @@ def served(lesson):
 def start(write, tmp_path, monkeypatch):
     """It takes the text of lesson.toml, or a file."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("attnviz.editor.crew.MOST_WORKERS", 0)
-    monkeypatch.setattr("attnviz.editor.studio.planner", lambda theme: "no installation")
+    monkeypatch.setattr("attnviz.editor.pool.MOST_WORKERS", 0)
+    monkeypatch.setattr("attnviz.editor.previews.planner", lambda theme: "no installation")
     with ExitStack() as stack:
         yield lambda it: stack.enter_context(served(it if isinstance(it, Path) else write(it)))

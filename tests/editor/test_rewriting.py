@@ -8,8 +8,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from attnviz.builtin import CONFIG
+from attnviz.editor.keys import put
 from attnviz.editor.rewriting import rewritten
-from attnviz.editor.tables import put
 
 TEXT = """\
 # Week 6

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
-from attnviz.editor.guard import MAX_REQUEST_BYTES
+from attnviz.editor.request_checks import MAX_REQUEST_BYTES
 from tests.lessons import OWN, own_scene
 
 LESSON = 'scenes = ["vectors"]\nseed = 1\n'
@@ -26,8 +26,8 @@ def editor(start, file):
 
 def test_it_listens_on_the_loopback_address_alone(editor):
     port = urlsplit(editor.address).port
-    doors = (it.laddr for it in psutil.Process().net_connections() if it.status == "LISTEN")
-    assert [door.ip for door in doors if door.port == port] == ["127.0.0.1"]
+    listeners = (it.laddr for it in psutil.Process().net_connections() if it.status == "LISTEN")
+    assert [listener.ip for listener in listeners if listener.port == port] == ["127.0.0.1"]
 
 
 def test_every_request_needs_this_runs_token(editor, start, file):

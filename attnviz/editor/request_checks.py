@@ -1,4 +1,4 @@
-"""Who may talk to the editor: its own page, at the address that was printed, and nobody else."""
+"""Refuses every request that does not come from the editor's own page."""
 
 import secrets
 
@@ -18,11 +18,15 @@ HEADERS = {
 
 
 def new_token() -> str:
-    """It is in the path and not in a cookie, which every other local server would be sent."""
+    """Make the secret that every path starts with.
+
+    It is not kept in a cookie, because a browser would send that to every other local server too.
+    """
     return secrets.token_hex(16)
 
 
-def guard(token: str, port: int) -> Middleware:
+def own_page_only(token: str, port: int) -> Middleware:
+    """A middleware that checks each request's Host, token and Origin."""
     endings = [f":{port}", *[""] * (port == 80)]
     hosts = [name + ending for name in ("127.0.0.1", "localhost") for ending in endings]
 
@@ -34,7 +38,7 @@ def guard(token: str, port: int) -> Middleware:
             raise web.HTTPForbidden(text=f"The editor answers only to {hosts[0]}.")
         if not secrets.compare_digest(given.encode(errors="replace"), token.encode()):
             raise web.HTTPForbidden(text="Open the whole address that `attnviz edit` printed.")
-        # A browser gives no Origin when it only reads from its own.
+        # A browser sends no Origin when a page only reads from its own server.
         if request.headers.get("Origin", own if request.method in ("GET", "HEAD") else "") != own:
             raise web.HTTPForbidden(text="The editor answers only to its own page.")
         return await handler(request)

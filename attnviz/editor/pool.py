@@ -1,4 +1,4 @@
-"""Worker processes, as a server needs them: awaited, and called off."""
+"""Worker processes whose tasks the server can await and cancel."""
 
 import asyncio
 import shutil
@@ -14,13 +14,15 @@ from attnviz.render.preview import TICKET, Outdated
 from attnviz.workers import Workers, available_cores, naming_a_death
 
 MOST_WORKERS = 4
-PATIENCE = 10  # seconds, for work that is called off to notice. An own scene may never do so
+# The seconds that a cancelled task has to stop before its process is ended. A lecturer's own scene
+# may never stop by itself.
+PATIENCE = 10
 
 Outcome = TypeVar("Outcome")
 
 
 class Worker:
-    """One process. To cancel its task is to end it, and the next task starts another."""
+    """Runs tasks in one process. Cancelling a task ends it, and the next task starts another."""
 
     def __init__(self, *, warm: bool = False) -> None:
         self._workers = Workers(1, warm=True) if warm else None
@@ -41,8 +43,11 @@ class Worker:
         self._workers = None
 
 
-class Crew:
-    """Warm workers. A task that is cancelled is asked to stop, so that its worker stays warm."""
+class WorkerPool:
+    """Shares drawing tasks among workers that have already imported Manim.
+
+    That import takes seconds, so a cancelled task is asked to stop, and its process is kept.
+    """
 
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
@@ -54,7 +59,10 @@ class Crew:
             self._idle.put_nowait(worker)
 
     async def run(self, task: Callable[[Path], Outcome]) -> Outcome:
-        """The task is given a folder of its own, with its ticket in it."""
+        """Run a task in the next idle worker, and hand it an empty folder to work in.
+
+        The folder holds a marker file. Deleting that file is how the task is asked to stop.
+        """
         worker, folder = await self._idle.get(), Path(mkdtemp(dir=self.scratch))
         (folder / TICKET).touch()
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from attnviz.builtin import CONFIG, builtin_lessons
-from attnviz.editor.tables import leaves
+from attnviz.editor.keys import leaves
 from attnviz.errors import InputError
 from attnviz.lesson.file.origins import Files, absolute
 from attnviz.lesson.file.source import parse_lesson
@@ -13,15 +13,19 @@ from attnviz.lesson.load import Loaded, load_draft
 
 
 @dataclass(frozen=True)
-class Fence:
-    """Around what the lecturer named in a text editor, and the data in the lesson's folder."""
+class AllowedFiles:
+    """The files that the lecturer named in a text editor, and the data in the lesson's folder.
+
+    The page may name no others, so that it can neither run new Python nor read private files.
+    """
 
     lesson: Path
     scripts: frozenset[Path] = frozenset()
     files: frozenset[Path] = frozenset()
 
     @classmethod
-    def around(cls, lesson: Path, loaded: Loaded, named: list[Path]) -> "Fence":
+    def of(cls, lesson: Path, loaded: Loaded, named: list[Path]) -> "AllowedFiles":
+        """The files that are allowed once this lesson has been read from disk."""
         # The picture or the recording of something that is dropped is named, but not looked for.
         idle = Files(lesson.parent)
         for key, value in leaves(loaded.table):
@@ -31,10 +35,10 @@ class Fence:
         return cls(lesson, scripts, frozenset(map(absolute, [*named, *idle.named])))
 
     def load(self, text: str) -> tuple[Loaded, list[Path]]:
-        """A file outside the fence is refused before it is read."""
-        files, base = _Fenced(fence=self), str(parse_lesson(text).get("base", ".toml"))
+        """Load a draft, and list its files. One that is not allowed is refused unread."""
+        files, base = _CheckedFiles(allowed=self), str(parse_lesson(text).get("base", ".toml"))
         if not (base in builtin_lessons() or base.endswith(".toml")):
-            self._know(self.lesson.parent / base)  # a message might quote a line of it
+            self._check_named(self.lesson.parent / base)  # a message might quote a line of it
         loaded = load_draft(self.lesson, text, files)
         for path in files.named:  # the loader passes over the faults of a scene that is not played
             self.check(path)
@@ -48,19 +52,19 @@ class Fence:
         elif not real.is_relative_to(absolute(CONFIG)):
             parts = real.relative_to(home).parts if real.is_relative_to(home) else ("..",)
             if any(part.startswith(".") for part in parts):
-                self._know(path)
+                self._check_named(path)
 
-    def _know(self, path: Path) -> None:
+    def _check_named(self, path: Path) -> None:
         if "\0" in str(path) or absolute(path) not in self.files:
             _refuse(f"{path} is not among the lesson's own files")
 
 
 @dataclass
-class _Fenced(Files):
-    fence: Fence = field(kw_only=True)
+class _CheckedFiles(Files):
+    allowed: AllowedFiles = field(kw_only=True)
 
     def note(self, path: Path) -> Path:
-        self.fence.check(super().note(path))
+        self.allowed.check(super().note(path))
         return path
 
 
