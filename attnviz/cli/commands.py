@@ -26,7 +26,8 @@ from attnviz.cli.options import (
     workers_option,
 )
 from attnviz.errors import InputError, reachable
-from attnviz.film.choices import FORMATS, MOST_VARIANTS, WORKSHEET_FORMATS
+from attnviz.export.formats import EXPORTERS
+from attnviz.film.choices import MOST_VARIANTS, WORKSHEET_FORMATS
 
 if TYPE_CHECKING:
     from attnviz.render import Result
@@ -62,7 +63,7 @@ def render(source: Source, voice: bool, **options: Any) -> None:
 @click.option(
     "--format",
     "formats",
-    type=click.Choice(FORMATS, case_sensitive=False),
+    type=click.Choice(list(EXPORTERS), case_sensitive=False),
     multiple=True,
     default=["png"],
     help="Repeatable. [default: png]",

@@ -15,6 +15,5 @@ QUALITIES = {
     "high": Quality(1920, 1080, 30),
     "4k": Quality(3840, 2160, 60),
 }
-FORMATS = ("png", "svg", "pdf", "pptx", "html", "md")
 WORKSHEET_FORMATS = ("pdf", "moodle", "qti")
 MOST_VARIANTS = 500  # of a worksheet

@@ -1,19 +1,19 @@
-"""From a lesson to its slides, in any of the formats."""
+"""From a lesson to its slides: draw what the formats need, and hand that to their exporters."""
 
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import mkdtemp
 
 from attnviz.errors import InputError, unknown
+from attnviz.export.formats import EXPORTERS, Artwork, Exporter, Request
 from attnviz.export.slide import Slide
-from attnviz.film.choices import FORMATS
 from attnviz.film.timeline import Take
 from attnviz.lesson.brief import Brief
 from attnviz.lesson.model import Lesson
-from attnviz.render.cuts import DECKS, Cut, prints, shots_of
+from attnviz.render.cuts import Cut, prints, shots_of
 from attnviz.render.job import Medium
 from attnviz.render.manifest import entry, manifest
 from attnviz.render.options import Options, Result
@@ -21,27 +21,9 @@ from attnviz.render.run import Played, chosen, produce, result_of, timed
 from attnviz.store.output import Output, open_output
 from attnviz.store.shelf import Shelf
 
-IMAGES: tuple[Medium, ...] = ("png", "svg")
-Slides = Mapping[str, list[Slide]]  # by format
-
-
-class Need(NamedTuple):
-    """What a format is made from."""
-
-    medium: Medium
-    bare: bool
-
-
-def _needs(*, still: bool, bare: bool) -> dict[str, Need]:
-    motion: Medium = "rest" if still else "reel"
-    return {
-        "png": Need("png", bare),
-        "svg": Need("svg", bare),
-        "pdf": Need("svg", bare),
-        "pptx": Need(motion, bare=True),
-        "html": Need(motion, bare=False),
-        "md": Need("png" if bare else "rest", bare=True),
-    }
+INDEX = "slides.json"
+IMAGES = ("png", "svg")  # the formats with a file for each slide. The index lists the first one
+_MEDIA: dict[str, Medium] = {"png": "png", "svg": "svg", "poster": "rest", "clip": "reel"}
 
 
 def render_slides(
@@ -60,59 +42,120 @@ def render_slides(
     options = options or Options()
     options = replace(options, notify=cache(options.notify))  # a chapter may be played twice
     for name in formats:
-        if name not in FORMATS:
-            raise InputError(unknown("format", name, FORMATS))
-    if bare and (decks := [name for name in DECKS if name in formats]):
-        options.notify(f"--bare changes nothing in {' or '.join(decks)}.")
-    if bare and lesson.theme.is_dark and {*IMAGES, "pdf"} & {*formats}:
-        options.notify("These figures need a dark ground. For white slides, add --theme light.")
-    names = chosen(lesson, options)
-    needs = {name: it for name, it in _needs(still=still, bare=bare).items() if name in formats}
+        if name not in EXPORTERS:
+            raise InputError(unknown("format", name, EXPORTERS))
+    exporters = {name: exporter for name, exporter in EXPORTERS.items() if name in formats}
+    if bare:
+        _explain_bare(lesson, exporters, options)
+    names, request = chosen(lesson, options), Request(still, bare)
     with open_output(Path(folder), options.notify) as output:
-        played, slides = _drawn(lesson, names, needs, output.scratch, options)
-        for medium in IMAGES:
-            for slide in slides.get(medium, ()):
-                source = slide.picture(medium)
-                target = output.stage(f"slides/{source.name}", medium, slide.beat.scene)
-                shutil.copyfile(source, target)
-        if options.scenes:
-            kinds = [*(name for name in formats if name in IMAGES), *map(_of_chapter, formats)]
-            for chapter in played:
-                _write_chapter(lesson, chapter.brief, slides, output)
-        else:
-            kinds = list(formats)
-            _write_whole(lesson, slides, output)
-        files = output.publish(kinds, options.scenes, index="slides.json")
+        played, slides = _drawn(lesson, names, exporters, request, output.scratch, options)
+        for name, exporter in exporters.items():
+            styled = exporter.restyle(lesson) if exporter.restyle else lesson
+            for brief in [it.brief for it in played] if options.scenes else [None]:
+                own = [
+                    it for it in slides[name] if not brief or it.beat.scene == brief.chapter.name
+                ]
+                if own:
+                    exporter.write(styled, own, _Destination(output, name, brief))
+        if not options.scenes:
+            _write_index(lesson, slides, output)
+        kinds = [*formats, *map(_of_chapter, formats if options.scenes else ())]
+        files = output.publish(kinds, options.scenes, index=INDEX)
         return result_of(played, timed(played, options), files, output.folder)
 
 
+def _explain_bare(lesson: Lesson, exporters: Mapping[str, Exporter], options: Options) -> None:
+    if unchanged := [name for name, exporter in exporters.items() if not exporter.follows_bare]:
+        options.notify(f"--bare changes nothing in {' or '.join(unchanged)}.")
+    if lesson.theme.is_dark and any(exporter.pictures_only for exporter in exporters.values()):
+        options.notify("These figures need a dark ground. For white slides, add --theme light.")
+
+
+@dataclass(frozen=True)
+class _Destination:
+    """One format's place in the output folder, for the whole lesson or for one chapter."""
+
+    output: Output
+    format: str
+    brief: Brief | None
+
+    @property
+    def chapter(self) -> str | None:
+        return self.brief.stem if self.brief else None
+
+    def path(self, name: str) -> Path:
+        if not self.brief:
+            return self.output.stage(name, self.format)
+        kind = _of_chapter(self.format)
+        return self.output.stage(f"chapters/{name}", kind, self.brief.chapter.name)
+
+    def slide_path(self, slide: Slide, suffix: str) -> Path:
+        return self.output.stage(_file_of(slide, suffix), self.format, slide.beat.scene)
+
+
+def _of_chapter(kind: str) -> str:
+    """A chapter's decks are a kind of their own, so that the whole lesson's do not replace them."""
+    return f"chapter {kind}"
+
+
+def _file_of(slide: Slide, suffix: str) -> str:
+    return f"slides/{slide.picture(suffix).name}"
+
+
+def _write_index(lesson: Lesson, slides: Mapping[str, list[Slide]], output: Output) -> None:
+    if listed := next((name for name in IMAGES if name in slides), None):
+        entries = [
+            entry(slide.beat, file=_file_of(slide, listed), texts=slide.beat.texts)
+            for slide in slides[listed]
+        ]
+        output.stage(INDEX, listed).write_text(manifest(lesson, entries), encoding="utf-8")
+
+
 def _drawn(
-    lesson: Lesson, names: list[str], needs: Mapping[str, Need], scratch: Path, options: Options
-) -> tuple[list[Played], Slides]:
-    """The chapters are played once for bare pictures and once for whole ones, as is needed."""
-    found: dict[Need, list[Slide]] = {}
+    lesson: Lesson,
+    names: list[str],
+    exporters: Mapping[str, Exporter],
+    request: Request,
+    scratch: Path,
+    options: Options,
+) -> tuple[list[Played], dict[str, list[Slide]]]:
+    """Draw each format's slides. Formats with the same look share one playing of the chapters."""
+    needs = {name: exporter.artwork(request) for name, exporter in exporters.items()}
+    looks = {name: (exporters[name].restyle, need.bare) for name, need in needs.items()}
+    slides: dict[str, list[Slide]] = {}
     redrawn: set[str] = set()
-    for bare in sorted({need.bare for need in needs.values()} or [False], reverse=True):
-        media = tuple(sorted({need.medium for need in needs.values() if need.bare == bare}))
-        played, shelf = produce(lesson, names, media, scratch, options, bare=bare)
+    # The lesson as it was given comes last, since the result reports its beats.
+    order = sorted(dict.fromkeys(looks.values()), key=lambda it: (not it[0], not it[1]))
+    for restyle, bare in order or [(None, False)]:
+        styled = restyle(lesson) if restyle else lesson
+        own = {name: need for name, need in needs.items() if looks[name] == (restyle, bare)}
+        media = tuple(sorted({_MEDIA[need.kind] for need in own.values()}))
+        played, shelf = produce(styled, names, media, scratch, options, bare=bare)
         redrawn |= {chapter.name for chapter in played if not chapter.reused}
         if not options.scenes and not any(_shown(played)):
             raise InputError("script: every beat has `skip`, so there is no slide to make.")
-        for need in (Need(medium, bare) for medium in media):
-            (folder := scratch / "-".join(map(str, need))).mkdir()
-            if need.medium in IMAGES:
-                found[need] = list(_stills(played, need.medium, shelf, folder))
+        for need in dict.fromkeys(own.values()):
+            folder = Path(mkdtemp(dir=scratch))
+            if need.kind in IMAGES:
+                drawn = list(_stills(played, _MEDIA[need.kind], shelf, folder))
             else:
-                found[need] = list(_posters(lesson, played, need, shelf, folder, options))
-    slides = {name: found[need] for name, need in needs.items()}
-    for name in slides.keys() & {*IMAGES, "pdf"}:
-        words = [f"{it.beat.scene}.{it.beat.name}" for it in slides[name] if not it.files]
-        slides[name] = [slide for slide in slides[name] if slide.files]
-        if not slides[name] and words:
-            raise InputError("--bare leaves nothing of these slides, which show only words.")
-        if words:
-            options.notify(f"Left out, as --bare leaves nothing of them: {', '.join(words)}.")
+                drawn = list(_posters(styled, played, need, shelf, folder, options))
+            slides |= {name: drawn for name in own if own[name] == need}
+    for name, exporter in exporters.items():
+        if exporter.pictures_only:
+            slides[name] = _with_pictures(slides[name], options)
     return [replace(it, reused=it.name not in redrawn) for it in played], slides
+
+
+def _with_pictures(slides: list[Slide], options: Options) -> list[Slide]:
+    """Leave out the slides that show only words, of which --bare leaves nothing."""
+    empty = [f"{slide.beat.scene}.{slide.beat.name}" for slide in slides if not slide.files]
+    if empty and len(empty) == len(slides):
+        raise InputError("--bare leaves nothing of these slides, which show only words.")
+    if empty:
+        options.notify(f"Left out, as --bare leaves nothing of them: {', '.join(empty)}.")
+    return [slide for slide in slides if slide.files]
 
 
 def _shown(played: Sequence[Played]) -> Iterator[tuple[Brief, str, Take, dict[Medium, str]]]:
@@ -133,13 +176,18 @@ def _stills(played: list[Played], medium: Medium, shelf: Shelf, folder: Path) ->
 
 
 def _posters(
-    lesson: Lesson, played: list[Played], need: Need, shelf: Shelf, folder: Path, options: Options
+    lesson: Lesson,
+    played: list[Played],
+    need: Artwork,
+    shelf: Shelf,
+    folder: Path,
+    options: Options,
 ) -> Iterator[Slide]:
     shown = list(_shown(played))
     cuts = []
     for _, _, take, _ in shown:
         # A clip would lie under words that are there from the start.
-        moves = need.medium == "reel" and not (need.bare and take.beat.prose.kind != "figure")
+        moves = need.kind == "clip" and not (need.bare and take.beat.prose.kind != "figure")
         shots = shots_of(take if moves else take._replace(events=[]))
         cuts.append(Cut(shots, need.bare, "pptx" if need.bare else "html"))
     for (brief, stem, take, _), made in zip(
@@ -151,58 +199,3 @@ def _posters(
                 files[suffix] = folder / f"{stem}.{suffix}"
                 files[suffix].write_bytes(data)
         yield Slide(replace(take.beat, area=made.area), brief.title, files, brief.theme.colours)
-
-
-def _write_whole(lesson: Lesson, slides: Slides, output: Output) -> None:
-    """The files that hold every slide."""
-    if listed := next((medium for medium in IMAGES if medium in slides), None):
-        entries = [
-            entry(slide.beat, file=f"slides/{slide.picture(listed).name}", texts=slide.beat.texts)
-            for slide in slides[listed]
-        ]
-        output.stage("slides.json", listed).write_text(manifest(lesson, entries), encoding="utf-8")
-    if "png" in slides:
-        from attnviz.export.contact_sheet import write_contact_sheet
-
-        write_contact_sheet(lesson, slides["png"], output.stage("contact-sheet.png", "png"))
-    _write_decks(lesson, slides, output.stage, "slides", "deck")
-
-
-def _write_chapter(lesson: Lesson, brief: Brief, slides: Slides, output: Output) -> None:
-    """A chapter's own decks, beside its video. They and the whole lesson's leave each other be."""
-
-    def stage(name: str, kind: str) -> Path:
-        return output.stage(f"chapters/{name}", _of_chapter(kind), brief.chapter.name)
-
-    own = {
-        name: its
-        for name, every in slides.items()
-        if (its := [slide for slide in every if slide.beat.scene == brief.chapter.name])
-    }
-    _write_decks(lesson, own, stage, brief.stem, brief.stem)
-
-
-def _of_chapter(kind: str) -> str:
-    return f"chapter {kind}"
-
-
-def _write_decks(
-    lesson: Lesson, slides: Slides, stage: Callable[[str, str], Path], stem: str, site: str
-) -> None:
-    """Each writer's library is imported only if it is needed."""
-    if "pdf" in slides:
-        from attnviz.export.pdf import write_pdf
-
-        write_pdf(lesson, slides["pdf"], stage(f"{stem}.pdf", "pdf"))
-    if "pptx" in slides:
-        from attnviz.export.powerpoint import write_powerpoint
-
-        write_powerpoint(lesson, slides["pptx"], stage(f"{stem}.pptx", "pptx"))
-    if "html" in slides:
-        from attnviz.export.deck import write_deck
-
-        write_deck(lesson, slides["html"], lambda name: stage(f"{site}/{name}", "html"))
-    if "md" in slides:
-        from attnviz.export.markdown import write_markdown
-
-        write_markdown(lesson, slides["md"], stem, lambda name: stage(name, "md"))
