@@ -5,16 +5,16 @@ from html import escape
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from attnviz.export.question_bank import Bank, Numeric, Quiz, child, document
+from attnviz.export.question_bank import PRACTICE_POINTS, Bank, Numeric, Quiz, child, document
 
 
 def write_moodle(bank: Bank, target: Path) -> None:
-    """A category for each pool, from which a quiz can take a random question."""
+    """Write a category for each pool, from which a quiz can take a random question."""
     root = Element("quiz")
     for pool in bank.pools:
         _category(root, bank.title, pool.name)
         for question in pool.questions:
-            _numerical(root, question)
+            _numerical(root, question, pool.points)
     if bank.quizzes:
         _category(root, bank.title, bank.quizzes_name)
     for quiz in bank.quizzes:
@@ -33,12 +33,14 @@ def _name(text: str) -> str:
     return text.replace("<", "‹").replace(">", "›")[:250]
 
 
-def _question(root: Element, kind: str, name: str, text: str, feedback: str) -> Element:
+def _question(
+    root: Element, kind: str, name: str, text: str, feedback: str, points: int
+) -> Element:
     question = child(root, "question", type=kind)
     child(question, "name/text", _name(name))
     _html(question, "questiontext", text)
     _html(question, "generalfeedback", feedback)
-    child(question, "defaultgrade", 1)
+    child(question, "defaultgrade", points)
     return question
 
 
@@ -46,8 +48,8 @@ def _html(parent: Element, tag: str, html: str, **attributes: str) -> None:
     child(child(parent, tag, format="html", **attributes), "text", html)
 
 
-def _numerical(root: Element, it: Numeric) -> None:
-    question = _question(root, "numerical", it.name, it.text, it.feedback)
+def _numerical(root: Element, it: Numeric, points: int) -> None:
+    question = _question(root, "numerical", it.name, it.text, it.feedback, points)
     for place, (number, feedback) in enumerate([(it.answer, ""), *it.slips]):
         answer = child(question, "answer", fraction="0" if place else "100")
         child(answer, "text", number)
@@ -57,7 +59,7 @@ def _numerical(root: Element, it: Numeric) -> None:
 
 def _multichoice(root: Element, quiz: Quiz) -> None:
     text = quiz.text(f"@@PLUGINFILE@@/{quiz.file}")
-    question = _question(root, "multichoice", quiz.name, text, quiz.feedback)
+    question = _question(root, "multichoice", quiz.name, text, quiz.feedback, PRACTICE_POINTS)
     if quiz.slide:
         (holder,), content = question.iter("questiontext"), b64encode(quiz.slide).decode()
         child(holder, "file", content, name=quiz.file, path="/", encoding="base64")

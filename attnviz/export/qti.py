@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from attnviz.export.question_bank import Bank, Numeric, Quiz, child, document
+from attnviz.export.question_bank import PRACTICE_POINTS, Bank, Numeric, Quiz, child, document
 
 QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 PACKAGING = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
@@ -16,7 +16,7 @@ RESPONSE, FEEDBACK = "response1", "general_fb"
 
 
 def write_qti(bank: Bank, target: Path) -> None:
-    """One assessment, which takes one question from each pool, and then the quizzes."""
+    """Write one assessment, which takes a question from each pool and then asks the quizzes."""
     # A platform replaces what has a known identifier, so other questions need another.
     content = bank.title, bank.pools, [(quiz.name, quiz.beat.choices) for quiz in bank.quizzes]
     ident = "attnviz_" + sha256(repr(content).encode()).hexdigest()[:16]
@@ -27,9 +27,9 @@ def write_qti(bank: Bank, target: Path) -> None:
         section = child(whole, "section", ident=f"{ident}_{number}", title=pool.name)
         selection = child(section, "selection_ordering/selection")
         child(selection, "selection_number", 1)
-        child(selection, "selection_extension/points_per_item", 1)
+        child(selection, "selection_extension/points_per_item", pool.points)
         for variant, question in enumerate(pool.questions, 1):
-            _numerical(section, f"{ident}_{number}_{variant}", question)
+            _numerical(section, f"{ident}_{number}_{variant}", question, pool.points)
     for number, quiz in enumerate(bank.quizzes, 1):
         _multiple_choice(whole, f"{ident}_quiz_{number}", quiz)
     questions, settings = f"{ident}/{ident}.xml", f"{ident}/assessment_meta.xml"
@@ -48,7 +48,7 @@ def _settings(ident: str, bank: Bank) -> bytes:
     child(root, "title", bank.title)
     child(root, "shuffle_answers", "false")
     child(root, "quiz_type", "assignment")
-    child(root, "points_possible", len(bank.pools) + len(bank.quizzes))
+    child(root, "points_possible", sum(pool.points for pool in bank.pools))
     return document(root)
 
 
@@ -68,8 +68,9 @@ def _manifest(ident: str, questions: str, settings: str, *pictures: str) -> byte
     return document(root)
 
 
-def _numerical(section: Element, ident: str, it: Numeric) -> None:
-    shown, right = _item(section, ident, "numerical_question", it.name, it.text, it.feedback)
+def _numerical(section: Element, ident: str, it: Numeric, points: int) -> None:
+    item = _item(section, ident, it.name, "numerical_question", points)
+    shown, right = _content(item, it.text, it.feedback)
     response = child(shown, "response_str", ident=RESPONSE, rcardinality="Single")
     child(child(response, "render_fib", fibtype="Decimal"), "response_label", ident="answer1")
     either = child(right, "or")
@@ -81,7 +82,8 @@ def _numerical(section: Element, ident: str, it: Numeric) -> None:
 
 def _multiple_choice(section: Element, ident: str, quiz: Quiz) -> None:
     text = quiz.text(f"%24IMS-CC-FILEBASE%24/images/{quiz.file}")
-    shown, right = _item(section, ident, "multiple_choice_question", quiz.name, text, quiz.feedback)
+    item = _item(section, ident, quiz.name, "multiple_choice_question", PRACTICE_POINTS)
+    shown, right = _content(item, text, quiz.feedback)
     response = child(shown, "response_lid", ident=RESPONSE, rcardinality="Single")
     choices = child(response, "render_choice", shuffle="No")  # the slide has lettered them
     for number, choice in enumerate(quiz.beat.choices, 1):
@@ -91,16 +93,18 @@ def _multiple_choice(section: Element, ident: str, quiz: Quiz) -> None:
             child(right, "varequal", f"{ident}_{number}", respident=RESPONSE)
 
 
-def _item(
-    section: Element, ident: str, kind: str, name: str, text: str, feedback: str
-) -> tuple[Element, Element]:
-    """Where its response goes, and where the condition for a right one does."""
+def _item(section: Element, ident: str, name: str, kind: str, points: int) -> Element:
     item = child(section, "item", ident=ident, title=name[:250])
     metadata = child(item, "itemmetadata/qtimetadata")
-    for label, entry in {"question_type": kind, "points_possible": 1}.items():
+    for label, entry in {"question_type": kind, "points_possible": points}.items():
         field = child(metadata, "qtimetadatafield")
         child(field, "fieldlabel", label)
         child(field, "fieldentry", entry)
+    return item
+
+
+def _content(item: Element, text: str, feedback: str) -> tuple[Element, Element]:
+    """Fill an item in. Returns the elements that are to hold its response and its right answer."""
     _html(shown := child(item, "presentation"), text)
     marking = child(item, "resprocessing")
     limits = {"minvalue": "0", "maxvalue": "100"}

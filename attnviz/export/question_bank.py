@@ -19,6 +19,7 @@ from attnviz.notation.latex import on_one_line
 from attnviz.notation.rich import Content, plain, rich
 
 _TAGS = {"sub": "sub", "super": "sup"}
+PRACTICE_POINTS = 0  # for a question whose answer is on the lecture's slides
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Pool(NamedTuple):
 
     name: str
     questions: list[Numeric]
+    points: int = 1
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Quiz:
 
     @property
     def file(self) -> str:
-        """In plain ASCII, whatever an own scene calls its beat."""
+        """The slide's file name, which is plain ASCII whatever an own scene calls its beat."""
         stem = quote(f"{self.beat.scene}-{self.beat.name}", safe="")
         return f"{stem.replace('%', '_')}.png"
 
@@ -62,7 +64,7 @@ class Quiz:
         return _block(html_of(self.answer.styled_caption)) if self.answer else ""
 
     def text(self, source: str) -> str:
-        """With its slide found at `source`."""
+        """Give the question as HTML, under its slide, whose address is `source`."""
         alt = escape(f"{self.beat.caption} {self.beat.alt}".strip())
         picture = f'<p><img src="{escape(source)}" alt="{alt}" width="640" height="360"></p>'
         return _block(picture * bool(self.slide) + f"<p>{escape(self.beat.question)}</p>")
@@ -76,6 +78,7 @@ class Bank(NamedTuple):
 
 
 def pools_of(course: Course) -> list[Pool]:
+    """Make a pool of questions for each result that an exercise marks."""
     label, pools = course.heads[0].label, []
     series = [(course.heads, ""), *((it, "") for it in zip(*course.drawn, strict=True))]
     series += [([exercise], f"{plain(label('own_sheet'))}: ") for exercise in course.own]
@@ -92,7 +95,7 @@ def pools_of(course: Course) -> list[Pool]:
                 )
                 for number, exercise in enumerate(exercises, 1)
             ]
-            pools.append(Pool(name, questions))
+            pools.append(Pool(name, questions, PRACTICE_POINTS if prefix else 1))
     return pools
 
 
@@ -160,7 +163,7 @@ def html_of(content: Content) -> str:
 
 
 def child(parent: Element, path: str, text: object = None, /, **attributes: str) -> Element:
-    """New elements, each inside the one before. The last has the text and the attributes."""
+    """Add nested elements along `path`, and return the last, which has the text and attributes."""
     for tag in path.split("/"):
         parent = SubElement(parent, tag)
     parent.attrib |= attributes

@@ -14,12 +14,12 @@ from attnviz.notation.direction import isolated
 from attnviz.notation.latex import read_latex
 from attnviz.notation.rich import Content, Rich, plain, rich
 
-SHEETS_AT_ONCE = 5
+BOOKLETS_AT_ONCE = 3  # a booklet is the pages of one student, or the pages that all share
 Json = dict[str, Any]
 
 
 def write_worksheets(lesson: Lesson, course: Course, target: Path, *, answers: bool) -> None:
-    """Page N is the head of variant N. The further exercises follow all of those."""
+    """Write each student's pages together, and after them the pages that everyone shares."""
     label = course.heads[0].label
     data = {
         "title": plain(label("answers" if answers else "title")),
@@ -30,18 +30,17 @@ def write_worksheets(lesson: Lesson, course: Course, target: Path, *, answers: b
         "note": plain(label("rounding")) if answers else None,
     }
 
-    def sheets() -> Iterator[Json]:
-        for number, head in enumerate(course.heads, 1):
-            yield _sheet(label("sheet", number=number), None, [head])
-        for number, drawn in enumerate(course.drawn, 1):
-            if drawn:
-                yield _sheet(label("continued", number=number), label("drawn"), drawn)
+    def booklets() -> Iterator[list[Json]]:
+        for number, (head, drawn) in enumerate(zip(course.heads, course.drawn, strict=True), 1):
+            first = _sheet(label("sheet", number=number), None, [head])
+            further = _sheet(label("continued", number=number), label("drawn"), drawn)
+            yield [first, further] if drawn else [first]
         if course.own:
-            yield _sheet(label("own_sheet"), label("from_lecture"), course.own)
+            yield [_sheet(label("own_sheet"), label("from_lecture"), course.own)]
 
-    pending = sheets()
-    parts = iter(lambda: [*islice(pending, SHEETS_AT_ONCE)], [])
-    compile_pdf("worksheet.typ", (data | {"sheets": part} for part in parts), lesson, target)
+    pending = booklets()
+    parts = iter(lambda: [*islice(pending, BOOKLETS_AT_ONCE)], [])
+    compile_pdf("worksheet.typ", (data | {"booklets": part} for part in parts), lesson, target)
 
 
 def _sheet(name: Content, preface: Rich | None, exercises: Sequence[Exercise]) -> Json:

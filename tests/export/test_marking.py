@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from dataclasses import replace
+from itertools import permutations
 
 import pytest
 from lxml import etree
@@ -19,27 +20,32 @@ from tests.random_lessons import write_random_lesson
 WORDING = builtin_script("worksheet")
 SLIPS = [name.removeprefix("slip_") for name in WORDING if name.startswith("slip_")]
 TOPICS = [name.removesuffix("_task") for name in WORDING if name.endswith("_task")]
+AS_TYPED, IN_CANVAS = 12, 4  # the decimals to which a platform rounds an answer before marking it
 LESSONS = {
     "usual": [],
     "coarse": ["decimals=1", "walkthrough.causal=true", "block.norm='post'", "language='de'"],
     "other": ["decimals=2", "walkthrough.scale=false", "block.activation='relu'"],
+    "five": ["decimals=5"],
     "fine": ["decimals=6", "walkthrough.sharpness=12.5", "walkthrough.follow=4"],
 }
 
 
-def questions_of(lesson, variants, folder):
-    """As if the lesson had every chapter."""
-    lesson = replace(lesson, chapters=[Chapter(name, "", ["walkthrough"]) for name in TOPICS])
+def pools_for(lesson, variants, topics=TOPICS):
+    """The questions that the lesson would get if it had these chapters."""
+    lesson = replace(lesson, chapters=[Chapter(name, "", ["walkthrough"]) for name in topics])
     with lesson.conventions.in_force():
-        pools = pools_of(course_of(lesson, variants, lambda notice: None))
-    write_moodle(Bank("", pools, [], ""), folder / "bank.xml")
+        return pools_of(course_of(lesson, variants, lambda notice: None))
+
+
+def questions_of(lesson, variants, folder, topics=TOPICS):
+    write_moodle(Bank("", pools_for(lesson, variants, topics), [], ""), folder / "bank.xml")
     return etree.parse(folder / "bank.xml").findall("question[@type='numerical']")
 
 
-def attempt(question, **manner):
+def attempt(question, typed=AS_TYPED, **manner):
     """The student, and the first answer of the question that matches theirs."""
     student = Student(question.findtext("questiontext/text"), **manner)
-    given = student.answer(question.findtext("name/text"))
+    given = round(student.answer(question.findtext("name/text")), typed)
     for answer in question.iter("answer"):
         if abs(given - float(answer.findtext("text"))) <= float(answer.findtext("tolerance")):
             return student, answer
@@ -59,13 +65,14 @@ def hold_to_honest_rounding(question, tries):
     assert float(question.findtext("answer/tolerance")) <= 0.025 * max(1, abs(key)), name
     for rounds in (lambda: True, *[lambda: chance.random() < 0.7] * tries):
         for shifts in (False, True):
-            assert is_right(question, rounds=rounds, shifts=shifts), name
+            for typed in (AS_TYPED, IN_CANVAS):
+                assert is_right(question, rounds=rounds, shifts=shifts, typed=typed), name
 
 
 def hold_to_mistakes(question, made):
     """A mistake may go unseen only in numbers that were not chosen to show it."""
     name = question.findtext("name/text")
-    is_chosen = not name.startswith(("One head", "The lecture's"))
+    is_chosen = not name.startswith("The lecture's")
     for slip in SLIPS:
         student, answer = attempt(question, slip=slip, rounds=lambda: True)
         if student.slipped:
@@ -100,6 +107,24 @@ def test_the_questions_of_random_lessons(tmp_path):
                 hold_to_honest_rounding(question, tries=2)
                 own += 1
     assert own > 50
+
+
+def test_no_first_page_of_a_class_lets_a_mistake_pass(tmp_path):
+    made = Counter()
+    for question in questions_of(load_lesson("attention"), 30, tmp_path, ["qkv"]):
+        if question.findtext("name/text").startswith("One head"):
+            hold_to_mistakes(question, made)
+    assert (made["swapped", False], made["swapped", True]) == (60, 0)
+
+
+@pytest.mark.parametrize("settings", [[], ["decimals=1", "walkthrough.sentence='alone'"]])
+def test_no_students_answer_passes_for_another_in_the_class(settings):
+    lesson = load_lesson("seeded", Overrides(settings=[*settings, "walkthrough.follow=1"]))
+    pools = [pool for pool in pools_for(lesson, 30, ["residual"]) if pool.points]
+    assert [len(pool.questions) for pool in pools] == [30] * 3
+    for pool in pools:
+        for mine, other in permutations(pool.questions, 2):
+            assert abs(mine.answer - other.answer) > mine.tolerance, (mine.name, other.name)
 
 
 def test_a_variant_keeps_its_numbers(tmp_path):

@@ -82,6 +82,20 @@ def test_both_files_mark_alike_and_offer_one_variant_of_each(attnviz, write, tmp
         assert f"{abs(right)}" in text_of(question.findtext("generalfeedback/text"))
 
 
+def test_questions_whose_answers_are_on_the_slides_carry_no_points(attnviz, write, tmp_path):
+    write(own_scene(QUIZ), "mine.py")
+    attnviz("worksheet", write(ASKING), "--variants", 2, *BOTH)
+    # Two variants of the head's two questions, two on the lecture's numbers, and the quiz.
+    points = ["1"] * 4 + ["0"] * 3
+    assert etree.parse(tmp_path / "out/worksheet.xml").xpath("//defaultgrade/text()") == points
+    qti = assessment(package := ZipFile(tmp_path / "out/worksheet-qti.zip"))
+    labels = (it for it in qti.iterfind(".//{*}fieldlabel") if it.text == "points_possible")
+    assert [label.getnext().text for label in labels] == points
+    assert [it.text for it in qti.iterfind(".//{*}points_per_item")] == ["1", "1", "0", "0"]
+    settings = etree.fromstring(package.read(f"{qti[0].get('ident')}/assessment_meta.xml"))
+    assert settings.findtext("{*}points_possible") == "2"
+
+
 def test_a_quiz_is_multiple_choice_and_text_stays_text(attnviz, write, tmp_path):
     write(own_scene(QUIZ), "mine.py")
     attnviz("worksheet", write(ASKING), *BOTH)

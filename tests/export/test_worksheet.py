@@ -5,7 +5,10 @@ import numpy as np
 import pypdfium2 as pdfium
 import pytest
 
-from attnviz.export.exercises.small_heads import small_heads
+from attnviz import core
+from attnviz.errors import InputError
+from attnviz.export.exercises.course import course_of
+from attnviz.export.exercises.variants import Stage
 from attnviz.lesson import load_lesson
 from attnviz.lesson.block import trace_block
 from attnviz.lesson.trace import trace_passage
@@ -17,30 +20,54 @@ def pages(path):
     return [page.get_textpage().get_text_range() for page in pdfium.PdfDocument(path)]
 
 
-def test_each_variant_is_a_page_with_its_own_answers(attnviz, tmp_path, monkeypatch):
-    monkeypatch.setattr("attnviz.export.worksheet.SHEETS_AT_ONCE", 2)
-    attnviz("worksheet", "--variants", 3, "-o", "out")
-    lesson = load_lesson()
-    sheets, answers = (pages(tmp_path / "out" / name) for name in ("worksheet.pdf", "answers.pdf"))
-    runs = small_heads(lesson.walkthrough, lesson.seed, 3)
-    for number, (sheet, answer, run) in enumerate(
-        zip(sheets[:3], answers[:3], runs, strict=True), 1
-    ):
+def first_pages(path):
+    return [page for page in pages(path) if "Work the word" in page and "Each row of X" in page]
+
+
+def heads_of(lesson, variants):
+    """For each variant, the X, W_Q, W_K and W_V that its first page prints."""
+    heads = course_of(lesson, variants, print).heads
+    return [
+        [np.char.replace(given.rows, "−", "-").astype(float) for given in head.given]
+        for head in heads
+    ]
+
+
+def test_each_variant_has_its_own_answers(attnviz, write, tmp_path, monkeypatch):
+    monkeypatch.setattr("attnviz.export.worksheet.BOOKLETS_AT_ONCE", 2)
+    path = write('scenes = ["qkv"]\nwalkthrough = { sentence = "a b c", follow = "b" }')
+    attnviz("worksheet", path, "--variants", 3, "-o", "out")
+    sheets, answers = (first_pages(f"out/{name}.pdf") for name in ("worksheet", "answers"))
+    variants = zip(sheets, answers, heads_of(load_lesson(path), 3), strict=True)
+    for number, (sheet, answer, (x, *matrices)) in enumerate(variants, 1):
         assert f"Sheet {number}" in sheet
         assert f"Sheet {number}" in answer
-        for weight in run.head.weights[run.follow]:
+        for weight in core.attention(*(x @ matrix for matrix in matrices)).weights[1]:
             assert f"{weight:.3f}" in answer
             assert f"{weight:.3f}" not in sheet
 
 
-def test_variants_differ_and_use_small_whole_numbers():
-    lesson = load_lesson()
-    runs = small_heads(lesson.walkthrough, 1, 40)
-    given = {(*run.x.flat, *(n for w in run.projections[0] for n in w.flat)) for run in runs}
-    assert len(given) == 40
-    assert {number for sheet in given for number in sheet} == {-1, 0, 1, 2}
-    assert runs[0].passage == small_heads(lesson.walkthrough, 1, 1)[0].passage
-    assert runs[0].passage != small_heads(lesson.walkthrough, 2, 1)[0].passage
+@pytest.mark.parametrize("name", ["worksheet", "answers"])
+def test_a_students_pages_are_together_and_counted(attnviz, write, name):
+    attnviz("worksheet", write('scenes = ["qkv", "rope"]'), "--variants", 4, "-o", "out")
+    students, shared = (every := pages(f"out/{name}.pdf"))[:8], every[8]
+    footers = [re.search(r"Sheet (\d) · (\d) / 2", page).groups() for page in students]
+    assert footers == [(sheet, page) for sheet in "1234" for page in "12"]
+    assert "Sheet 1, continued" in students[1]
+    assert "The lecture's numbers" in shared
+
+
+def test_a_class_gets_small_whole_numbers_that_depend_on_the_seed(write):
+    first, second = (load_lesson(write(f'scenes = ["qkv"]\nseed = {seed}')) for seed in (1, 2))
+    heads = heads_of(first, 20)
+    assert {number for head in heads for table in head for number in table.flat} == {-1, 0, 1, 2}
+    assert str(heads[0]) != str(heads_of(second, 1)[0])
+
+
+def test_running_out_of_variants_is_an_error_that_says_how_many_there_are(write, monkeypatch):
+    monkeypatch.setattr("attnviz.export.exercises.variants.STAGES", [Stage()])
+    with pytest.raises(InputError, match=r"“The residual stream” has only \d+ different answers"):
+        course_of(load_lesson(write('scenes = ["residual"]')), 18, print)
 
 
 @pytest.mark.parametrize("sentence", ["#901 $x$ <pad>", "alone", "a " + "W" * 200])
@@ -61,7 +88,8 @@ def test_a_seed_gives_the_first_pages_that_it_gave_in_the_release(attnviz, write
     released = json.loads((ROOT / "tests/reference/worksheet.json").read_bytes())
     lesson = write("seed = 7\nwalkthrough.causal = true")
     attnviz("worksheet", lesson, "--variants", 3, "-o", "out")
-    now = ["".join(page.split()) for page in pages("out/answers.pdf")[:3]]
+    footless = (re.sub(r"Sheet \d · .*", "", page) for page in first_pages("out/answers.pdf"))
+    now = ["".join(page.split()) for page in footless]
     assert now == ["".join(page.replace("three dec", "3 dec").split()) for page in released]
 
 

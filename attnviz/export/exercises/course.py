@@ -1,98 +1,73 @@
-"""Which exercises a lesson gets, and the numbers that each is set on."""
+"""Chooses the exercises that a lesson gets, and sets each on drawn numbers or on its own."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from itertools import count, islice
-from typing import Any
+from itertools import islice
 
 import numpy as np
 
 from attnviz.builtin import parts_in_play
-from attnviz.core import Array, layer_norm
-from attnviz.core.draws import draw_integers
-from attnviz.core.layers import MLP
+from attnviz.core import layer_norm
 from attnviz.export.exercises import attention, block
-from attnviz.export.exercises.attention import Rules
-from attnviz.export.exercises.exercise import NOTATION, Exercise, NotByHand, decimals
-from attnviz.export.exercises.small_heads import small_heads
+from attnviz.export.exercises.exercise import Exercise, NotByHand, decimals
+from attnviz.export.exercises.recipes import recipes_for
+from attnviz.export.exercises.variants import Fill, variants_of
 from attnviz.lesson.block import trace_block
 from attnviz.lesson.cross import trace_cross
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.trace import trace_passage
-from attnviz.notation.conventions import Conventions
 from attnviz.notation.rich import plain
 from attnviz.script.entries import COMMON, section_script
 
-CANDIDATES = 4  # next words, in an exercise
-SHARES = (0.5, 0.3, 0.2)
-Fill = Callable[[Exercise], None]
+CANDIDATES = 4  # how many next words an exercise offers
 
 
 @dataclass(frozen=True)
 class Course:
-    heads: list[Exercise]  # one for each variant
-    drawn: list[list[Exercise]]  # for each variant, one for each of these chapters
+    """All of a lesson's exercises."""
+
+    heads: list[Exercise]  # the opening exercise of each variant
+    drawn: list[list[Exercise]]  # for each variant, an exercise for each chapter that has one
     own: list[Exercise]  # on the lesson's own numbers, and so the same for everyone
 
 
 def course_of(lesson: Lesson, variants: int, notify: Callable[[str], None]) -> Course:
-    """Call it with the lesson's conventions in force. Variant 3 is the same however many follow."""
+    """Set the exercises for so many students. Call it with the lesson's conventions in force."""
     entries = section_script(COMMON, lesson.script) | section_script("worksheet", lesson.script)
+    topics, recipes = _topics(lesson), recipes_for(lesson)
 
-    def made(name: str, fill: Fill, **values: Any) -> Exercise:
-        fill(sheet := Exercise(name, entries, values))
-        return sheet
+    def blank(name: str, *, own: bool = False) -> Exercise:
+        return Exercise(name, entries, {"own": own})
 
-    def varied(name: str, recipe: Callable[["Draw"], Fill]) -> Iterator[Exercise]:
-        seen = set()
-        for attempt in count():
-            fill = recipe(Draw(lesson.seed, f"{name}.{attempt}"))
-            try:
-                with Conventions().in_force():  # so that `decimals` changes nobody's numbers
-                    trial = made(name, fill, own=False)
-            except NotByHand:
-                continue
-            numbers = repr([[given.rows for given in trial.given], trial.values])
-            if numbers not in seen and _shows_every_mistake(trial):
-                seen.add(numbers)
-                yield made(name, fill, own=False)
-
-    topics, own = _topics(lesson), []
+    own = []
     for name, fill in _own_numbers(lesson).items():
         if name in topics:
+            exercise = blank(name, own=True)
             try:
-                own.append(_markable(made(name, fill, own=True)))
+                fill(exercise)
+                own.append(_markable(exercise))
             except NotByHand as reason:
-                title = plain(Exercise(name, entries).title)
+                title = plain(exercise.title)
                 notify(f"“{title}” is not set on this lesson's own numbers: {reason}.")
-    runs, recipes = small_heads(lesson.walkthrough, lesson.seed, variants), _recipes(lesson)
-    series = [
-        [*islice(varied(name, recipes[name]), variants)] for name in topics if name in recipes
-    ]
-    return Course(
-        heads=[made("head", partial(attention.whole_head, run=run)) for run in runs],
-        drawn=[[each[variant] for each in series] for variant in range(variants)],
-        own=own,
-    )
+
+    def drawn(name: str, *kept: int) -> list[Exercise]:
+        every = variants_of(partial(blank, name), recipes[name], lesson.seed, kept)
+        return list(islice(every, variants))
+
+    # The head has the most steps for rounding to add up in, so it may need a fourth decimal.
+    heads, further = drawn("head", 3, 4), [drawn(name, 3) for name in topics if name in recipes]
+    return Course(heads, [[each[variant] for each in further] for variant in range(variants)], own)
 
 
 def _topics(lesson: Lesson) -> list[str]:
-    """An exercise has the name of its chapter."""
+    """List the chapters that may have an exercise, which takes its chapter's name."""
     names = [chapter.name for chapter in lesson.chapters if not chapter.is_own]
     if "vectors" in names and lesson.walkthrough.positions == "none":
         names.remove("vectors")
     if "walkthrough" in parts_in_play(lesson.chapters):
         names = ["walkthrough", *names, *["mask"] * lesson.walkthrough.causal]
     return list(dict.fromkeys(names))
-
-
-def _shows_every_mistake(sheet: Exercise) -> bool:
-    keys = ((marked.key(NOTATION.decimals), marked.mistakes) for marked in sheet.marked)
-    return all(
-        key.is_tight and key.decimals == NOTATION.decimals and len(key.refused) == len(mistakes)
-        for key, mistakes in keys
-    )
 
 
 def _markable(sheet: Exercise) -> Exercise:
@@ -102,7 +77,10 @@ def _markable(sheet: Exercise) -> Exercise:
 
 
 def _own_numbers(lesson: Lesson) -> dict[str, Fill]:
-    """Of the word that the lesson follows, but the next word is that after the last."""
+    """Give the exercises on the lesson's own numbers.
+
+    They work on the followed word, except for `predict`, which needs the last word.
+    """
     it = trace_block(lesson.sections["block"])
     row, is_pre = it.follow, it.passage.norm == "pre"
     likeliest = np.sort(np.argsort(-it.logits[-1], kind="stable")[:CANDIDATES])
@@ -129,70 +107,4 @@ def _own_numbers(lesson: Lesson) -> dict[str, Fill]:
             vocabulary=[it.vocabulary[word] for word in likeliest],
         ),
         "cross": partial(attention.cross, run=trace_cross(*lesson.sections["cross"])),
-    }
-
-
-@dataclass
-class Draw:
-    """Small whole numbers, and others at each call."""
-
-    seed: int
-    name: str
-    calls: int = 0
-
-    def __call__(self, *shape: int, low: int = -1, high: int = 2) -> Array:
-        self.calls += 1
-        return draw_integers(self.seed, f"{self.name}.{self.calls}", shape, low, high)
-
-    def number(self, low: int, high: int) -> int:
-        return int(self(1, low=low, high=high)[0])
-
-
-def _recipes(lesson: Lesson) -> dict[str, Callable[[Draw], Fill]]:
-    scale, settings = lesson.walkthrough.scale, lesson.sections["block"]
-    words = list(settings.embeddings)[:3]
-    words = words if len(words) == 3 else ["a", "b", "c"]
-
-    def mlp(draw: Draw) -> Fill:
-        up, down = (draw(2, 3, high=1), draw(3, high=1)), (draw(3, 2), draw(2))
-        return partial(block.mlp, x=draw(2, high=1), layer=MLP(*up, *down, settings.activation))
-
-    return {
-        "vectors": lambda draw: partial(
-            attention.positions, embedding=draw(4), place=draw.number(1, 9)
-        ),
-        "update": lambda draw: partial(
-            attention.update, x=draw(2), weights=np.roll(SHARES, draw.number(0, 2)), v=draw(3, 2)
-        ),
-        "mask": lambda draw: partial(
-            attention.from_query, rules=Rules(scale, seen=3), q=draw(2), k=draw(4, 2)
-        ),
-        "sharpness": lambda draw: partial(
-            attention.from_query, rules=Rules(scale, draw.number(2, 3)), q=draw(2), k=draw(3, 2)
-        ),
-        "projection": lambda draw: partial(block.projection, outputs=draw(2, 2), w_o=draw(4, 4)),
-        "residual": lambda draw: partial(
-            block.residual, x=draw(4, high=3), attended=draw(4), added=draw(4), norm=settings.norm
-        ),
-        "norm": lambda draw: partial(block.norm, x=draw(4, low=-3, high=6)),
-        "mlp": mlp,
-        "predict": lambda draw: partial(
-            block.predict, x=draw(2), embeddings=draw(3, 2), vocabulary=words
-        ),
-        "generate": lambda draw: partial(
-            block.generate,
-            logits=draw(3, low=-3, high=6) / 2,
-            vocabulary=words,
-            temperature=(0.5, 2)[draw.number(0, 1)],
-        ),
-        "rope": lambda draw: partial(
-            block.rope, q=draw(2), k=draw(2), places=(draw.number(3, 6), draw.number(1, 2))
-        ),
-        "cross": lambda draw: partial(
-            attention.from_query,
-            rules=Rules(lesson.sections["cross"][0].scale),
-            q=draw(2),
-            k=draw(3, 2),
-            v=draw(3, 2),
-        ),
     }

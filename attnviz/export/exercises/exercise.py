@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attnviz.core import Array
-from attnviz.export.exercises.marking import Key, best_key
+from attnviz.export.exercises.marking import Key, best_key, key_for
 from attnviz.export.exercises.rounding import Worked
 from attnviz.notation.conventions import conventions
 from attnviz.notation.figures import Figure, Notation
@@ -24,7 +24,7 @@ Line = tuple[Content, Content]  # what is asked for, and its working
 
 
 class NotByHand(Exception):
-    """Says what in a lesson's own numbers rules out working them on paper."""
+    """These numbers do not suit an exercise on paper. The message says why."""
 
 
 class Given(NamedTuple):
@@ -45,14 +45,20 @@ class Marked(NamedTuple):
     result: Worked
     words: Sequence[Content]  # for each of them, unless they go by number
     mistakes: Mapping[str, Array]  # what each of the usual ones would give
+    chosen: Key | None = None  # if the numbers were drawn: the key that they were drawn to suit
 
     def key(self, decimals: int) -> Key:
-        return best_key(self.result, self.mistakes, decimals)
+        """Say what to ask for and how to mark it, in a lesson that prints so many decimals."""
+        if self.chosen is None:
+            return best_key(self.result, self.mistakes, decimals)
+        # Fewer decimals than it was drawn for would let mistakes and others' answers pass.
+        decimals = max(decimals, self.chosen.decimals)
+        return key_for(self.result, self.mistakes, self.chosen.place, decimals)
 
 
 @dataclass
 class Exercise:
-    """Its wording is `NAME_title` and `NAME_task`."""
+    """One exercise. Its title and task are the labels `NAME_title` and `NAME_task`."""
 
     name: str
     entries: Mapping[str, Any]
@@ -79,7 +85,10 @@ class Exercise:
         words: Sequence[Content] = (),
         without: int | None = None,
     ) -> Worked:
-        """Print a row or a table, `without` one row. The working is on just what is printed."""
+        """Print a row or a table, with question marks in the row `without`.
+
+        It returns the numbers as they are printed, since those are all that a student has.
+        """
         rows = np.atleast_2d(np.asarray(table))
         if rows.shape[1] > MOST_COLUMNS:
             raise NotByHand(f"a table has more than {MOST_COLUMNS} columns")
@@ -107,7 +116,10 @@ class Exercise:
         mistakes: Mapping[str, Array],
         words: Sequence[Content] = (),
     ) -> None:
-        """The wording is `ask_NAME`, and `slip_NAME` for each mistake."""
+        """Make a result the subject of a numeric question.
+
+        The question is the label `ask_NAME`, and the hint for a mistake is `slip_MISTAKE`.
+        """
         self.marked.append(Marked(name, result, words, mistakes))
 
 

@@ -1,4 +1,4 @@
-"""Which number of a result to ask for, and how near to it an answer must be."""
+"""Chooses which number of a result a question asks for, and how close an answer must be."""
 
 from collections.abc import Mapping
 from decimal import ROUND_CEILING, ROUND_HALF_UP, Decimal
@@ -10,35 +10,45 @@ import numpy as np
 from attnviz.core import Array
 from attnviz.export.exercises.rounding import HALF_UNIT, Worked
 
-MOST_ADDED = 4  # decimals. A lesson with fewer is asked for up to so many, where that marks better
-WIDEST = 0.025  # tolerance, of an answer up to 1 in size, so that a guess is unlikely to pass
-APART = 3  # tolerances, since a mistaken answer is rounded too
+# A question may ask for more decimals than the lesson prints, up to this many, to mark better.
+MOST_DECIMALS_ADDED = 4
+# Canvas rounds what a student types to four decimals before it marks it.
+CANVAS_UNIT = Decimal("0.0001")
+# The widest tolerance for an answer of up to 1, so that a guess is unlikely to pass.
+WIDEST_TOLERANCE = 0.025
+# A mistaken answer is rounded too, so it must be this many tolerances away to be sure to fail.
+MISTAKE_DISTANCE = 3
 
 
 class Key(NamedTuple):
-    place: int  # in the result
-    decimals: int  # that the student is to keep
+    """How one numeric question is marked."""
+
+    place: int  # which entry of the result is asked for
+    decimals: int  # how many the student is told to keep
     answer: Decimal
     tolerance: Decimal
     refused: dict[str, Decimal]  # what each mistake gives, if that is clearly another number
 
     @property
     def is_tight(self) -> bool:
-        return float(self.tolerance) <= WIDEST * max(1, abs(float(self.answer)))
+        """Whether the tolerance is narrow enough that a guess is unlikely to pass."""
+        return float(self.tolerance) <= WIDEST_TOLERANCE * max(1, abs(float(self.answer)))
 
 
-def best_key(result: Worked, mistakes: Mapping[str, Array], fewest: int) -> Key:
-    """That which shows up the most mistakes, with the fewest decimals, and is hardest to guess."""
-    choices = product(range(fewest, max(fewest, MOST_ADDED) + 1), range(len(result)))
-    keys = (_key(result, mistakes, place, decimals) for decimals, place in choices)
-    return max(keys, key=_merit)
+def best_key(result: Worked, mistakes: Mapping[str, Array], fewest_decimals: int) -> Key:
+    """Choose the entry and the number of decimals that mark this result best."""
+    decimals = range(fewest_decimals, max(fewest_decimals, MOST_DECIMALS_ADDED) + 1)
+    choices = product(decimals, range(len(result)))
+    return max((key_for(result, mistakes, place, kept) for kept, place in choices), key=merit)
 
 
-def _merit(key: Key) -> tuple[bool, int, int, Decimal]:
+def merit(key: Key) -> tuple[bool, int, int, Decimal]:
+    """Rank a key: it should be tight, refuse most mistakes, be short, and be hard to guess."""
     return key.is_tight, len(key.refused), -key.decimals, abs(key.answer) / key.tolerance
 
 
-def _key(result: Worked, mistakes: Mapping[str, Array], place: int, decimals: int) -> Key:
+def key_for(result: Worked, mistakes: Mapping[str, Array], place: int, decimals: int) -> Key:
+    """Make the key for one entry, with a tolerance that lets all honest rounding pass."""
     exact, unit = float(result.value[place]), Decimal(1).scaleb(-decimals)
 
     def rounded(value: float) -> Decimal:
@@ -46,10 +56,12 @@ def _key(result: Worked, mistakes: Mapping[str, Array], place: int, decimals: in
 
     answer = rounded(exact)
     reach = result.error[place, decimals - 1] + HALF_UNIT[decimals - 1] + abs(exact - float(answer))
-    tolerance = Decimal(reach + 1e-12).quantize(unit / 10, ROUND_CEILING)
+    if unit < CANVAS_UNIT:
+        reach += float(CANVAS_UNIT)  # half for rounding the student's answer, and half for ours
+    tolerance = Decimal(reach + 1e-12).quantize(max(unit / 10, CANVAS_UNIT), ROUND_CEILING)
     refused = {
         name: rounded(wrong[place])
         for name, wrong in mistakes.items()
-        if APART * float(tolerance) < np.abs(wrong[place] - exact) < 1e12
+        if MISTAKE_DISTANCE * float(tolerance) < np.abs(wrong[place] - exact) < 1e12
     }
     return Key(place, decimals, answer, tolerance, refused)

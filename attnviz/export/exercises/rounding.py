@@ -13,6 +13,12 @@ HALF_UNIT = 0.5 * 10.0**-DECIMALS
 HOPELESS = 50.0  # errors are capped here, so that they stay finite
 
 
+def _tidy(values: ArrayLike, size: ArrayLike) -> Array:
+    """Remove the floating-point noise of terms of this size, so that 1.2 − 1 is printed as 0.2."""
+    value = np.asarray(values, dtype=float)
+    return np.where(np.abs(value.round(9) - value) <= 1e-14 * np.abs(size), value.round(9), value)
+
+
 @dataclass(frozen=True)
 class Worked:
     """Exact numbers, and a bound on their error if every product, quotient and function is rounded.
@@ -30,8 +36,8 @@ class Worked:
 
     @classmethod
     def rounded(cls, values: ArrayLike, error: ArrayLike = 0.0) -> "Worked":
-        """As it is written down. What is exact and short enough loses nothing by that."""
-        value = np.asarray(values, dtype=float)
+        """Give a result as it is written down, which rounds it unless it is exact and short."""
+        value = _tidy(values, values)
         digits = value[..., None] * 10.0**DECIMALS
         is_exact = np.equal(error, 0) & (np.abs(digits - digits.round()) < 1e-6)
         return cls(value, np.minimum(np.add(error, HALF_UNIT * ~is_exact), HOPELESS))
@@ -57,8 +63,8 @@ class Worked:
         return Worked(-self.value, self.error)
 
     def __add__(self, other: "Worked") -> "Worked":
-        value = np.round(self.value + other.value, 12)  # so that 1.2 − 1 is 0.2
-        return Worked(np.asarray(value), self.error + other.error)
+        value = _tidy(self.value + other.value, np.abs(self.value) + np.abs(other.value))
+        return Worked(value, self.error + other.error)
 
     def __mul__(self, other: "Worked") -> "Worked":
         error = self._size * other.error + other._size * self.error + self.error * other.error
@@ -79,13 +85,14 @@ class Worked:
 
     def sum(self) -> "Worked":
         """Along the first axis."""
-        return Worked(self.value.sum(axis=0), self.error.sum(axis=0))
+        value = _tidy(self.value.sum(axis=0), np.abs(self.value).sum(axis=0))
+        return Worked(value, self.error.sum(axis=0))
 
     def loosened(self, error: ArrayLike) -> "Worked":
         return Worked(self.value, np.add(self.error, error))
 
     def through(self, function: Callable[[Array], Array]) -> "Worked":
-        """For a function that is nowhere steeper than 1."""
+        """Apply a function. It must be nowhere steeper than 1, or the bound would not hold."""
         return Worked.rounded(function(self.value), self.error)
 
     def sqrt(self) -> "Worked":
@@ -94,7 +101,7 @@ class Worked:
         return Worked.rounded(np.sqrt(self.value), error)
 
     def exp(self) -> "Worked":
-        """For a softmax, in which a student may first subtract the largest entry."""
+        """Raise e to each entry, allowing for a student who first subtracts the largest."""
         powers = np.exp(self.value)
         rounding = HALF_UNIT * max(1, powers.max())
         return Worked(powers, powers[..., None] * np.expm1(self.error) + rounding)

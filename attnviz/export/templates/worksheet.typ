@@ -19,10 +19,17 @@
   )
 }
 
+// A very long word is squeezed, so that the tables stay side by side. It needs a context.
+#let narrowed(body, most) = {
+  let width = measure(body).width
+  let squeeze = scale.with(x: most / calc.max(width, most) * 100%, reflow: true)
+  if width <= most { body } else { squeeze(box(width: width + 1pt, body)) }
+}
+
 #show table: set text(dir: ltr)
 #let matrix(given) = context {
   let widest = calc.max(..given.rows.flatten().map(cell => measure(cell).width))
-  let word(spans) = box(clip: true, outset: 1mm, styled(spans))
+  let word(spans) = box(clip: true, outset: 1mm, narrowed(styled(spans), 45mm))
   box(baseline: 100%, inset: (x: 3mm), grid(
     columns: 2, column-gutter: 2mm, row-gutter: 2mm,
     [], align(center, box(height: 0.75em, styled(given.name))),
@@ -71,11 +78,10 @@
   block(breakable: is-long, above: 6mm, width: 100%, body)
 }
 
-#for sheet in data.sheets {
-  let aside = text.with(size: 8pt, fill: colour("muted"))
+#let aside = text.with(size: 8pt, fill: colour("muted"))
+
+#let sheet-pages(sheet) = {
   let is-further = sheet.preface != none
-  set page(footer: if is-further { align(end, aside(sheet.name)) })
-  pagebreak(weak: true)
   block(sticky: true, {
     grid(
       columns: (1fr, auto), align: bottom,
@@ -88,5 +94,18 @@
     if is-further { par(styled(sheet.preface)) }
   })
   for it in sheet.exercises { if is-further { kept-together(exercise(it)) } else { exercise(it) } }
-  if data.note != none { aside(data.note) }
+}
+
+// A booklet is one student's pages. Its footer names it and counts them, as in "Sheet 3 · 2 / 4".
+#for (index, booklet) in data.booklets.enumerate() {
+  let (first, last) = (label("first-" + str(index)), label("last-" + str(index)))
+  set page(footer: context {
+    let count(place) = place.page() - locate(first).page() + 1
+    let (number, total) = (count(here()), count(locate(last)))
+    let pages = box(text(dir: ltr)[#number / #total])
+    aside(grid(columns: (1fr, auto), gutter: 4mm, data.note, [#booklet.first().name · #pages]))
+  })
+  [#metadata(none)#first]
+  booklet.map(sheet-pages).join(pagebreak())
+  [#metadata(none)#last]
 }
