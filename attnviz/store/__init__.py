@@ -1,1 +1,1 @@
-"""What is kept on the disk: the cache, and the output folder."""
+"""What attnviz keeps on the disk: the cache, and the output folder."""

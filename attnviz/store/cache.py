@@ -10,9 +10,10 @@ import pickle
 import zlib
 from contextlib import suppress
 from pathlib import Path
-from uuid import uuid4
 
 from platformdirs import user_cache_path
+
+from attnviz.store.files import write_whole
 
 MAX_BYTES = 1_000_000_000
 
@@ -69,15 +70,6 @@ def trim() -> None:
         if room < 0:
             with suppress(OSError):
                 (_folder() / name).unlink()
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    draft = path.with_name(f"{uuid4().hex}.part")
-    try:
-        draft.write_bytes(data)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _checksum(key: str, data: bytes) -> bytes:

@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 from platformdirs import user_cache_path
 
-from attnviz.store.output import OURS
+from attnviz.store.ledger import OURS
 from attnviz.store.stamps import Stamps, listing, stamps
 
 # Not sys.prefix: a virtual environment may be the very folder that holds the lesson.

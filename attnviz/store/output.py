@@ -1,115 +1,190 @@
-"""The output folder. Files appear together, and only files that attnviz wrote are ever replaced."""
+"""The output folder. A run's files appear together, and nothing that the user made is lost."""
 
-import json
+import errno
 import os
 import shutil
-from collections.abc import Callable, Collection, Iterator
+import unicodedata
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from pydantic import TypeAdapter
 
 from attnviz.errors import InputError, RenderError
-from attnviz.store.swap import Swap
+from attnviz.store.files import checksum, unused_path
+from attnviz.store.ledger import OURS, Entry, Ledger, read_ledger, saved_after_ledger
+from attnviz.store.transaction import Transaction
 
-OURS = ".attnviz"
-LEDGER = f"{OURS}/written.json"
-Ledger = dict[str, tuple[str, str | None]]  # path: its kind, and its chapter if it has one
+__all__ = ["OURS", "Output", "open_output"]
+
+EARLIER_OUTPUT = "earlier-output"  # the folder for old files that may or may not have been edited
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Output:
-    """Files are made in `scratch`, and moved into place together at the end."""
+    """Files are made in `scratch`, and are moved into the folder together by `publish`."""
 
     def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
         self.folder = folder
         self.scratch = folder / OURS / "scratch"
+        self.writing = folder  # the file that is being made, for the message if the disk fills up
         self._notify = notify
-        self._swap = Swap(folder, folder / OURS / "replaced")
-        self._staged: Ledger = {}
+        self._transaction = Transaction(folder, folder / OURS / "replaced")
+        self._staged: dict[str, Entry] = {}
 
     def stage(self, name: str, kind: str, chapter: str | None = None) -> Path:
-        """Where to write the file that will become `name`."""
-        self._staged[name] = (kind, chapter)
-        path = self.scratch / "staged" / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        return path
+        """Give the path at which to write the file that will be published as `name`."""
+        self._staged[name] = Entry(kind, chapter)
+        return self._draft(name)
 
     def publish(
         self, kinds: Collection[str], only: Collection[str] = (), index: str | None = None
     ) -> list[str]:
-        """Move the files in. Earlier files of these kinds go: `only` these chapters', or all.
+        """Move the staged files into the folder, and return their names.
 
-        `index` names a file that lists the others of its kind, and so cannot outlive any of them.
+        Earlier files of these `kinds` are removed: all of them, or `only` those of some chapters.
+        `index` names a file that lists the others of its kind, and so is removed if any of them is.
+        A file that may hold the user's work is first copied to another name.
         """
-        written = self._read_ledger()
-        self._refuse_what_is_in_the_way(written)
-        stale = {
-            name: kind
-            for name, (kind, chapter) in written.items()
-            if kind in kinds and name not in self._staged and (not only or chapter in only)
-        }
-        orphaned = only and index in written and written[index][0] in stale.values()
-        outgoing = [*stale, index] if orphaned and index else [*stale]
-        kept = {name: entry for name, entry in written.items() if name not in outgoing}
-        incoming = {name: self.scratch / "staged" / name for name in self._staged}
-        try:
-            self._swap.run(incoming | {LEDGER: self._draft(kept | self._staged)}, outgoing)
-        except OSError as error:
-            raise RenderError(
-                f"{self.folder} is left as it was, since a file could not be replaced: {error}. "
-                "If another program has it open, close it there."
-            ) from error
-        finally:
-            self.recover()
-        if orphaned:
-            self._notify(f"{index} listed files that are gone, and is removed with them.")
+        ledger = read_ledger(self.folder)
+        replaced = self._replaced_files(ledger)
+        self._refuse_what_is_in_the_way(replaced.values())
+        stale = [
+            name
+            for name, (kind, chapter) in ledger.entries.items()
+            if name not in self._staged
+            and (name in replaced or (kind in kinds and (not only or chapter in only)))
+        ]
+        notices = []
+        stale_kinds = {ledger.entries[name].kind for name in stale}
+        if only and index in ledger.entries and ledger.entries[index].kind in stale_kinds:
+            stale.append(index)
+            notices.append(f"{index} listed files that are gone, and is removed with them.")
+
+        checksums = {name: checksum(self._staged_path(name)) for name in self._staged}
+        successors = dict.fromkeys(stale) | {old: checksums[new] for old, new in replaced.items()}
+        copies = self._plan_copies(successors, ledger, notices)
+        for name, copy in copies.items():
+            shutil.copy2(self.folder / name, self._draft(copy))
+        entries = {name: entry for name, entry in ledger.entries.items() if name not in successors}
+        records = dict(Ledger(entries | self._staged, ledger.checksums | checksums).as_files())
+        for name, text in records.items():
+            self._draft(name).write_text(text, encoding="utf-8")
+
+        self._commit([*copies.values(), *self._staged, *records], stale)
+        for notice in notices:
+            self._notify(notice)
         return list(self._staged)
 
     def recover(self) -> None:
-        """Take back a publish that was not finished, and see that the ledger can be read."""
-        taken = self._swap.undo()
-        written = self._read_ledger()
-        if taken:
-            ours = {name: entry for name, entry in written.items() if name not in taken}
-            self._draft(ours).replace(self.folder / LEDGER)
+        """Undo a `publish` that did not finish, and make sure that the ledger can be read."""
 
-    def _refuse_what_is_in_the_way(self, written: Ledger) -> None:
+        def move_away(name: str) -> None:
+            copy = self._name_for_edited(name)
+            (self.folder / name).replace(self.folder / copy)
+            self._notify(self._edited_notice(name, copy))
+
+        self._transaction.roll_back(move_away)
+        read_ledger(self.folder)
+
+    def _staged_path(self, name: str) -> Path:
+        return self.scratch / "staged" / name
+
+    def _draft(self, name: str) -> Path:
+        self.writing = self.folder / name
+        path = self._staged_path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+    def _replaced_files(self, ledger: Ledger) -> dict[str, str]:
+        """For each file in the ledger whose place a staged file takes, the name of that one.
+
+        The names differ if a slide was renamed from Intro to intro, on a disk that ignores case.
+        """
+        staged = {_folded(name): name for name in self._staged}
+        replaced = {}
+        for old in ledger.entries:
+            new = staged.get(_folded(old))
+            if (
+                new
+                and (self.folder / new).exists()
+                and (self.folder / new).samefile(self.folder / old)
+            ):
+                replaced[old] = new
+        return replaced
+
+    def _refuse_what_is_in_the_way(self, replacing: Collection[str]) -> None:
+        """Raise if a staged file needs a place that holds something attnviz did not write."""
         for name in self._staged:
             places = [
                 parent for parent in Path(name).parents if not (self.folder / parent).is_dir()
             ]
-            for place in places if name in written else [*places, Path(name)]:
+            for place in places if name in replacing else [*places, Path(name)]:
                 if os.path.lexists(self.folder / place):
                     raise InputError(
                         f"{self.folder / place} is in the way, and attnviz did not write it. "
                         "Move it, or choose another folder with -o."
                     )
 
-    def _read_ledger(self) -> Ledger:
-        """The files that attnviz wrote and that are still here."""
-        try:
-            ledger = TypeAdapter(Ledger).validate_json((self.folder / LEDGER).read_bytes())
-            if any(Path(name).anchor or ".." in Path(name).parts for name in ledger):
-                raise ValueError("it names a file outside the folder")
-            return {name: entry for name, entry in ledger.items() if (self.folder / name).is_file()}
-        except FileNotFoundError:
-            return {}
-        except (ValueError, OSError) as error:
-            raise InputError(
-                f"{self.folder / LEDGER} is damaged, so attnviz cannot tell its own files from "
-                "yours. Delete it along with the earlier output, or choose another folder with -o."
-            ) from error
+    def _plan_copies(
+        self, successors: Mapping[str, str | None], ledger: Ledger, notices: list[str]
+    ) -> dict[str, str]:
+        """Choose a new name for each old file that may hold the user's work, and add notices of it.
 
-    def _draft(self, ledger: Ledger) -> Path:
-        draft = self.scratch / Path(LEDGER).name
-        draft.write_text(json.dumps(ledger, indent=0), encoding="utf-8")
-        return draft
+        `successors` has each file that is about to go, with the checksum of any that replaces it.
+        """
+        at_risk = [
+            name
+            for name, successor in successors.items()
+            if checksum(self.folder / name) not in (successor, ledger.checksums.get(name))
+        ]
+        certain = {*ledger.checksums, *saved_after_ledger(self.folder, ledger)}
+        copies = {name: self._name_for_edited(name) for name in at_risk if name in certain}
+        notices += [self._edited_notice(name, copy) for name, copy in copies.items()]
+        if doubtful := [name for name in at_risk if name not in certain]:
+            kept = unused_path(self.folder / EARLIER_OUTPUT)
+            copies |= {name: f"{kept.name}/{name}" for name in doubtful}
+            tops = dict.fromkeys("".join(name.partition("/")[:2]) for name in doubtful)
+            notices.append(
+                f"An earlier release of attnviz wrote {', '.join(tops)} and left no way to tell "
+                f"whether you changed them, so the old files are kept in {kept}. "
+                "Delete that folder if you changed nothing."
+            )
+        return copies
+
+    def _name_for_edited(self, name: str) -> str:
+        path = self.folder / name
+        copy = unused_path(path.with_stem(f"{path.stem}.edited"))
+        return copy.relative_to(self.folder).as_posix()
+
+    def _edited_notice(self, name: str, copy: str) -> str:
+        return (
+            f"{name} was changed after attnviz wrote it. "
+            f"Your version is kept as {self.folder / copy}."
+        )
+
+    def _commit(self, incoming: Collection[str], outgoing: Collection[str]) -> None:
+        try:
+            self._transaction.commit({name: self._staged_path(name) for name in incoming}, outgoing)
+        except OSError as error:
+            if error.errno in NO_ROOM:
+                raise
+            raise RenderError(
+                f"{self.folder} is left as it was, since a file could not be replaced: {error}. "
+                "If another program has it open, close it there."
+            ) from error
+        finally:
+            self.recover()
+
+
+def _folded(name: str) -> str:
+    """The name as a disk that ignores case and Unicode form compares it."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 @contextmanager
 def open_output(folder: Path, notify: Callable[[str], None]) -> Iterator[Output]:
-    """Hold the folder for one run. A second run waits its turn."""
+    """Hold the folder for one run. A second run on the same folder waits for the first."""
     output = Output(folder.absolute(), notify)
     lock = FileLock(output.scratch.with_name("lock"))
     with ExitStack() as stack:
@@ -125,4 +200,12 @@ def open_output(folder: Path, notify: Callable[[str], None]) -> Iterator[Output]
         output.scratch.mkdir(exist_ok=True)
         stack.callback(shutil.rmtree, output.scratch, ignore_errors=True)
         output.recover()
-        yield output
+        try:
+            yield output
+        except OSError as error:
+            if error.errno not in NO_ROOM:
+                raise
+            raise RenderError(
+                f"{output.writing} could not be written: {os.strerror(error.errno)}. "
+                "The folder is left as it was. Make room, or choose another disk with -o."
+            ) from error

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from attnviz.store import cache
+from attnviz.store.files import write_whole
 
 
 @dataclass(frozen=True)
@@ -14,11 +15,11 @@ class Shelf:
     def has(self, key: str) -> bool:
         """Whether it is here, once it has been fetched if need be."""
         if not (self.force or self.path(key).exists()) and (data := cache.get(key)) is not None:
-            cache.write_whole(self.path(key), data)
+            write_whole(self.path(key), data)
         return self.path(key).exists()
 
     def keep(self, key: str, data: bytes) -> None:
-        cache.write_whole(self.path(key), data)
+        write_whole(self.path(key), data)
         cache.put(key, data)
 
     def path(self, key: str) -> Path:
