@@ -14,7 +14,7 @@ from attnviz.film.reading import reading_seconds
 from attnviz.film.timeline import Narration, Narrator, Noise, reading
 from attnviz.lesson.model import Lesson
 from attnviz.store import cache
-from attnviz.store.stamps import stamps
+from attnviz.store.files import checksum
 from attnviz.voice.sound import LOUDNESS
 
 LONGEST = 600  # seconds
@@ -47,7 +47,11 @@ def read_recordings(lesson: Lesson, scenes: Sequence[str]) -> Recordings:
 
 
 def _recording(file: Path) -> Recording:
-    key = cache.key_of("recording", stamps([file, __file__]))
+    """Its measurements are cached by what the file holds, so a new take is never missed."""
+    try:
+        key = cache.key_of("recording", checksum(file), checksum(Path(__file__)))
+    except OSError as error:
+        raise InputError(f"{file} cannot be read: {error.strerror}.") from error
     if (data := cache.get(key)) is None:
         cache.put(key, data := json.dumps(_measured(file)).encode())
     return Recording(file, *json.loads(data))

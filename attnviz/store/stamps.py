@@ -5,26 +5,33 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
-Stamps = dict[str, tuple[int, int] | None]  # path: its size and time, if it exists
+# A file's size, the time of its last save, its number on the disk, and the time of its last change
+# of any kind. A copy can keep the first two, as `cp -p` and unzip do, but not the others.
+Stamp = tuple[int, ...]
+Stamps = dict[str, Stamp | None]  # by path, with None for a file that does not exist
 _EVERYTHING = "*"
 
 
 def stamps(paths: Iterable[Path | str]) -> Stamps:
-    """A folder's stamp says only that it is there. What it holds is stamped as `listing(it)`."""
+    """A stamp for each path, which differs once the file has been changed or replaced.
+
+    A folder's stamp says only that it exists. To see files come and go, stamp its `listing`.
+    """
     return {str(path): _stamp(Path(path)) for path in paths}
 
 
 def listing(folder: Path) -> Path:
+    """A path that stands for the names in the folder."""
     return folder / _EVERYTHING
 
 
 def with_contents(paths: Iterable[Path]) -> list[Path]:
-    """The files, and the folders with all that is in them."""
+    """The paths, together with everything inside those that are folders."""
     found = [each for path in paths for each in (path, *path.rglob("*"))]
     return [*found, *(listing(path) for path in found if path.is_dir())]
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
+def _stamp(path: Path) -> Stamp | None:
     try:
         if path.name == _EVERYTHING:
             names = sorted(entry.name for entry in path.parent.iterdir())
@@ -32,4 +39,6 @@ def _stamp(path: Path) -> tuple[int, int] | None:
         status = path.stat()
     except (OSError, ValueError):
         return None
-    return (0, 0) if stat.S_ISDIR(status.st_mode) else (status.st_size, status.st_mtime_ns)
+    if stat.S_ISDIR(status.st_mode):
+        return 0, 0
+    return status.st_size, status.st_mtime_ns, status.st_ino, status.st_ctime_ns
