@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, as_completed
@@ -17,6 +18,8 @@ from attnviz.errors import RenderError
 Name = TypeVar("Name")
 Outcome = TypeVar("Outcome")
 
+MOST_ON_WINDOWS = 61  # Python refuses a larger pool of processes there
+
 _kept: ContextVar[dict[object, "Workers"] | None] = ContextVar("kept", default=None)
 
 
@@ -28,6 +31,8 @@ class Workers:
     """Each starts when there is a task for it. If `warm`, one starts now, and all import Manim."""
 
     def __init__(self, count: int, *, warm: bool = False) -> None:
+        if sys.platform == "win32":
+            count = min(count, MOST_ON_WINDOWS)
         context = multiprocessing.get_context("spawn")
         lifeline, self._held_end = context.Pipe(duplex=False)
         self._pool = ProcessPoolExecutor(count, context, _start, (lifeline, warm))

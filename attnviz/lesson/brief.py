@@ -1,4 +1,7 @@
-"""What a scene is handed: all that it can know of the lesson, and so all that keys its cache."""
+"""A scene's brief: the parts of the lesson that the scene is given.
+
+A scene can read nothing else of the lesson, so its brief is a complete key for its cached plan.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -15,13 +18,16 @@ from attnviz.script.wording import Wording
 
 @dataclass(frozen=True)
 class Running:
-    """What is played, in order, and what is not."""
+    """The chapters and beats that are played, in order, and the names of those that are not."""
 
     beats: dict[str, list[str]]
     absent: list[str]
 
     def references(self, chapter: str, begun: Sequence[str] = ()) -> dict[str, bool]:
-        """Within a chapter, only its scene knows the order of the beats."""
+        """Whether each outcome such as `after_scaling` holds, at a point in the chapter.
+
+        Only the scene knows the order of its own beats, so it says which of them have `begun`.
+        """
         chapters, place = list(self.beats.items()), list(self.beats).index(chapter)
         own = {beat: beat_name(chapter, beat) for beat in self.beats[chapter]}
         past = [own.pop(beat) for beat in dict.fromkeys(begun) if beat in own]
@@ -50,7 +56,7 @@ class Brief:
         return Wording(self.wording, {}).text("title")
 
     def references(self, begun: Sequence[str] = ()) -> dict[str, bool]:
-        """Once these beats of the chapter have begun."""
+        """Whether each outcome such as `after_scaling` holds, once these beats have begun."""
         return self.running.references(self.chapter.name, begun)
 
     @property
@@ -61,7 +67,8 @@ class Brief:
 def brief_for(lesson: Lesson, name: str, *, bare: bool = False) -> Brief:
     place = lesson.scenes.index(name)
     chapter = lesson.chapters[place]
-    scripts = {each.name: _script(each, lesson) for each in lesson.chapters}
+    script = chapter_script(chapter, lesson.script)
+    script |= {heading: _heading(heading, chapter, lesson) for heading in HEADINGS}
     parts = lesson.sections | {"title": lesson.title, "seed": lesson.seed}
     parts["credits"] = {"author": lesson.author, "course": lesson.course}
     parts["picture"] = lesson.pictures.get(name)
@@ -69,10 +76,10 @@ def brief_for(lesson: Lesson, name: str, *, bare: bool = False) -> Brief:
     return Brief(
         chapter=chapter,
         place=place + 1,
-        route={scene: script["short"] for scene, script in scripts.items()},
+        route={each.name: _heading("short", each, lesson) for each in lesson.chapters},
         theme=replace(lesson.theme, colours=lesson.theme.colours | lesson.colours.get(name, {})),
         pace=lesson.pace,
-        wording=common | scripts[name],
+        wording=common | script,
         parts={part: parts[part] for part in chapter.reads},
         conventions=replace(_conventions(chapter, lesson), by=Wording(common, {}).text("by")),
         running=Running(lesson.beats, lesson.absent),
@@ -83,7 +90,7 @@ def brief_for(lesson: Lesson, name: str, *, bare: bool = False) -> Brief:
 
 
 def _conventions(chapter: Chapter, lesson: Lesson) -> Conventions:
-    """A chapter is as unscaled as the walkthrough, unless it works on another section alone."""
+    """The lesson's conventions, with `unscaled` taken from the section that the chapter shows."""
     for name in () if "walkthrough" in chapter.reads else chapter.reads:
         part = lesson.sections.get(name)
         scale = getattr(part[0] if isinstance(part, list) else part, "scale", None)
@@ -92,9 +99,15 @@ def _conventions(chapter: Chapter, lesson: Lesson) -> Conventions:
     return lesson.conventions
 
 
-def _script(chapter: Chapter, lesson: Lesson) -> dict[str, Any]:
-    """Its title and short name are settled here, as others show them too."""
-    script = chapter_script(chapter, lesson.script)
+def _heading(name: str, chapter: Chapter, lesson: Lesson) -> str:
+    """The chapter's "title" or its "short" name, with any outcome chosen.
+
+    Every brief needs the short name of every chapter. Working out the references takes a pass over
+    the whole lesson, so it is done only for a heading that has outcomes.
+    """
+    entry = chapter_script(chapter, lesson.script)[name]
+    if isinstance(entry, str):
+        return entry
     holds = Running(lesson.beats, lesson.absent).references(chapter.name)
     holds[UNSCALED] = _conventions(chapter, lesson).unscaled
-    return script | {name: chosen(script[name], holds) for name in HEADINGS}
+    return chosen(entry, holds)
