@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from attnviz.cli.options import Source, force_option, notify, takes_lesson, workers_option
-from attnviz.errors import InputError, reachable
+from attnviz.cli.targets import CLIPS, Target
+from attnviz.errors import InputError
 from attnviz.film.choices import QUALITIES
 
 USUAL_QUALITY = {"gif": "low", "webp": "medium", "mp4": "high"}
@@ -46,15 +47,11 @@ def clip(
     started, form = time.monotonic(), output.suffix[1:].lower()
     if form not in USUAL_QUALITY:
         raise InputError(f"-o: {output} needs to end in .gif, .webp or .mp4.")
+    target = Target(output, CLIPS[form])
     from attnviz.render import Options
     from attnviz.render.clip import render_clip
-    from attnviz.store.cache import write_whole
 
     lesson, quality = source.load(), quality or USUAL_QUALITY[form]
     options = Options(scenes=[scene], quality=quality, workers=workers, force=force, notify=notify)
-    try:
-        reachable(output, "-o").parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"-o: {output} cannot be written: {error.strerror}.") from error
-    write_whole(output, data := render_clip(lesson, beats, form, options, bare=bare))
+    target.write(data := render_clip(lesson, beats, form, options, bare=bare))
     click.echo(f"Wrote {output} ({len(data) / 1e6:.1f} MB) in {time.monotonic() - started:.1f} s.")

@@ -20,6 +20,7 @@ from attnviz.cli.options import (
     draws,
     notify,
     output_option,
+    print_result,
     reporting,
     scene_option,
     takes_lesson,
@@ -28,6 +29,7 @@ from attnviz.cli.options import (
 from attnviz.errors import InputError, reachable
 from attnviz.export.formats import EXPORTERS
 from attnviz.film.choices import MOST_VARIANTS, WORKSHEET_FORMATS
+from attnviz.store.files import write_whole
 
 if TYPE_CHECKING:
     from attnviz.render import Result
@@ -155,13 +157,14 @@ def worksheet(source: Source, output: Path | None, variants: int, formats: list[
 @workers_option
 def check(source: Source, **options: Any) -> None:
     """Audit every slide's layout, contrast and numbers."""
+    from attnviz.lesson.translation import translation_notices
     from attnviz.render import Options, check_lesson
     from attnviz.render.run import faults_of
 
     lesson = source.load()
     beats = check_lesson(lesson, Options(notify=notify, **options)).beats
-    if lesson.in_english:
-        notify("\n  ".join([f"Still in English ({len(lesson.in_english)}):", *lesson.in_english]))
+    for notice in translation_notices(lesson, beats):
+        notify(notice)
     faults = faults_of(beats)
     found = _counted(len(faults), "fault") if faults else "No faults"
     click.echo("\n".join([*faults, f"{found} in {_counted(len(beats), 'beat')}."]))
@@ -180,7 +183,7 @@ def plan(source: Source, workers: int | None, as_json: bool) -> None:
     from attnviz.render.run import plan_lesson
 
     beats = plan_lesson(source.load(), Options(workers=workers)).beats
-    click.echo(running_order_json(beats) if as_json else running_order(beats))
+    print_result(running_order_json(beats) if as_json else running_order(beats))
 
 
 @main.command()
@@ -192,7 +195,7 @@ def trace(source: Source, as_json: bool) -> None:
     from attnviz.export.trace_tables import trace_tables
 
     lesson = source.load()
-    click.echo(
+    print_result(
         json.dumps(trace_json(lesson), ensure_ascii=False) if as_json else trace_tables(lesson)
     )
 
@@ -208,7 +211,7 @@ def script(source: Source) -> None:
     lesson = source.load()
     wording = {chapter.name: chapter_script(chapter, lesson.script) for chapter in lesson.chapters}
     wording |= {section: section_script(section, lesson.script) for section in SECTIONS}
-    click.echo(tomli_w.dumps({"script": wording}), nl=False)
+    print_result(tomli_w.dumps({"script": wording}), newline=False)
 
 
 @main.command()
@@ -231,5 +234,4 @@ def _write_new(file: Path, text: str) -> None:
     if reachable(file).exists() or file.is_symlink():
         raise InputError(f"{file} exists already, and is left as it is. Choose another name.")
     file.parent.mkdir(parents=True, exist_ok=True)
-    with file.open("x", encoding="utf-8") as new:
-        new.write(text)
+    write_whole(file, text.encode())

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from attnviz.cli.options import notify, reporting
-from attnviz.errors import reachable
+from attnviz.cli.targets import CAPTURE, SENSES, Target
 
 if TYPE_CHECKING:
     from attnviz.models.huggingface import Model
@@ -32,11 +32,12 @@ file_option = click.option(
 @reporting
 def capture(model: str, sentence: str, output: Path, **choice: Any) -> None:
     """Save one head of a Hugging Face model, for [pronoun] or [block]."""
+    target = Target(output, CAPTURE)
     network, reading = _read(model, sentence)
     captured = reading.capture(**choice)
     if captured.causal:
         captured = replace(captured, next=network.next_words(reading.text.ids))
-    _write(output, captured.to_json())
+    target.write(captured.to_json().encode())
     click.echo(
         f"Wrote layer {captured.layer}, head {captured.head} of {captured.model} to {output}."
     )
@@ -78,11 +79,12 @@ def senses(model: str, sentences: list[str], follow: str, typed: list[str], outp
 
     follow = unicodedata.normalize("NFC", follow.strip())
     wanted = parse_senses(typed, follow)
+    target = Target(output, SENSES)
     from attnviz.models.huggingface import Model
     from attnviz.models.senses import cautions, measure_senses
 
     measured = measure_senses(Model(model), sentences, follow, wanted)
-    _write(output, measured.to_json())
+    target.write(measured.to_json().encode())
     for caution in cautions(measured):
         notify(f"warning: {caution}")
     first, second = wanted
@@ -100,12 +102,6 @@ def _read(model: str, sentence: str) -> tuple["Model", "Reading"]:
     for word in dict.fromkeys(map(reading.text.words.spelling, reading.text.unknown)):
         notify(f"warning: {model} does not know “{word}”, and reads it as its unknown token.")
     return network, reading
-
-
-def _write(output: Path, text: str) -> None:
-    reachable(output).parent.mkdir(parents=True, exist_ok=True)
-    with click.open_file(output, "w", encoding="utf-8", atomic=True) as file:
-        file.write(text)
 
 
 COMMANDS = [capture, heads, senses]

@@ -12,6 +12,7 @@ import click
 
 from attnviz.errors import InputError, RenderError
 from attnviz.film.choices import QUALITIES
+from attnviz.store.files import naming_failures
 
 if TYPE_CHECKING:
     from attnviz.lesson import Lesson
@@ -44,10 +45,19 @@ def reporting(command: Command) -> Command:
             raise BadInput(str(error)) from error
         except BrokenPipeError:
             raise  # click ends quietly, as it should under `| head`
-        except (RenderError, OSError) as error:
+        except RenderError as error:
             raise click.ClickException(str(error)) from error
+        except OSError as error:
+            message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+            raise click.ClickException(message) from error
 
     return run
+
+
+def print_result(text: str, *, newline: bool = True) -> None:
+    """Print a long result, which is often sent to a file and so may fill the disk."""
+    with naming_failures("standard output"):
+        click.echo(text, nl=newline)
 
 
 def notify(notice: str) -> None:

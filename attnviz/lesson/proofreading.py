@@ -33,10 +33,18 @@ def latex_notices(table: Any, key: str) -> Iterator[str]:
             yield rf"warning: {inner}: a \( has no \), so what follows is printed as it is typed."
 
 
+def english_words(text: str) -> list[str]:
+    """The words that a translator would change, which leaves out symbols and placeholders."""
+    return re.findall("[A-Za-z]{2,}", _NOT_PROSE.sub("", text))
+
+
 def still_in_english(
     changes: Script, route: Iterable[Chapter], dropped: Mapping[str, list[str]]
 ) -> list[str]:
-    """The keys that have built-in words. One word that is given may be the same in both."""
+    """The keys whose text is still the built-in one.
+
+    A single word that the lesson gives itself is let pass, since both languages may spell it alike.
+    """
     scripts = {
         chapter.name: entries.chapter_script(chapter, changes)
         for chapter in route
@@ -48,7 +56,6 @@ def still_in_english(
         builtin = {text for _, text in texts_in(entries.builtin_script(name), name)}
         kept = {key: entry for key, entry in script.items() if key not in dropped.get(name, ())}
         for key, text in texts_in(kept, f"script.{name}"):
-            words = re.findall("[A-Za-z]{2,}", _NOT_PROSE.sub("", text))
-            if text in builtin and len(words) > (key in given):
+            if text in builtin and len(english_words(text)) > (key in given):
                 left.append(key)
     return left

@@ -65,9 +65,9 @@ def test_each_format_plays_as_long_and_ends_on_the_slide(attnviz, lesson, tmp_pa
     ],
 )
 def test_a_mistake_is_named_and_loses_nothing(attnviz, write, tmp_path, arguments, message):
-    earlier = write("earlier", "a.gif")
+    earlier = write("GIF89a, earlier", "a.gif")
     assert message in attnviz("clip", *arguments.split(), status=2).stderr
-    assert (list(tmp_path.iterdir()), earlier.read_text()) == ([earlier], "earlier")
+    assert (list(tmp_path.iterdir()), earlier.read_text()) == ([earlier], "GIF89a, earlier")
 
 
 @pytest.mark.slow
