@@ -1,4 +1,4 @@
-"""What a lecturer should know about a lesson that is valid."""
+"""Notices about a lesson that is valid, but may not do what its lecturer expects."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -15,6 +15,7 @@ def listed(things: Sequence[str]) -> str:
 
 
 def drawn_notices(sections: Sequence[Resolving], seed: int, *, hint: bool) -> Iterator[str]:
+    """Say which tables were drawn from the seed. With `hint`, say so even if none was."""
     drawn = [f"{each.name} ({'; '.join(each.drawn)})" for each in sections if each.drawn]
     if drawn or hint:
         rest = " The rest are given, here or by the built-in lesson"
@@ -26,7 +27,10 @@ def drawn_notices(sections: Sequence[Resolving], seed: int, *, hint: bool) -> It
 
 
 def unread_notices(route: Sequence[Chapter], given: Iterable[str]) -> Iterator[str]:
-    """Of the sections that are given, those that change nothing. An own scene may read any."""
+    """Warn of each section that the lesson gives but none of its chapters reads.
+
+    A scene of the lecturer's own may read any section, so with one of those there is no warning.
+    """
     if any(chapter.file for chapter in route):
         return
     for name in given:
@@ -39,7 +43,7 @@ def unread_notices(route: Sequence[Chapter], given: Iterable[str]) -> Iterator[s
 
 
 def narration_notices(lesson: Lesson) -> Iterator[str]:
-    """A reworded caption may no longer agree with what is spoken over it."""
+    """Name the beats whose caption is reworded and whose narration is not, as they may disagree."""
     left = []
     for chapter in lesson.chapters:
         script = chapter_script(chapter, lesson.script)

@@ -1,6 +1,6 @@
-"""Finished work, kept by key in the user's cache folder.
+"""The cache: finished work, kept by key in the user's cache folder so that later runs can reuse it.
 
-An entry is one file. It appears whole, and starts with a checksum that shows any later damage.
+Each entry is one file. It starts with a checksum, so that a damaged entry counts as missing.
 """
 
 import hashlib
@@ -27,6 +27,7 @@ def _folder() -> Path:
 
 
 def get(key: str) -> bytes | None:
+    """The entry's data, or None if it is missing or damaged. This marks it as recently used."""
     try:
         entry = (_folder() / key).read_bytes()
     except OSError:
@@ -38,14 +39,14 @@ def get(key: str) -> bytes | None:
 
 
 def put(key: str, data: bytes) -> None:
-    """A cache that is full or cannot be written costs time later, and is no reason to fail now."""
+    """Store the data if possible. A cache that cannot be written only makes later runs slower."""
     with suppress(OSError):
         _folder().mkdir(parents=True, exist_ok=True)
         write_whole(_folder() / key, _checksum(key, data) + data)
 
 
 def fetch(key: object, folder: Path) -> bool:
-    """Make the folder, holding the files that were stored under the key if they are whole."""
+    """Make the folder and fill it with the files stored under the key. False if there are none."""
     folder.mkdir(parents=True, exist_ok=True)
     data = get(key_of(key))
     for name, content in pickle.loads(data).items() if data else ():
@@ -54,11 +55,12 @@ def fetch(key: object, folder: Path) -> bool:
 
 
 def store(key: object, folder: Path) -> None:
+    """Store all the files of the folder as one entry."""
     put(key_of(key), pickle.dumps({path.name: path.read_bytes() for path in folder.iterdir()}))
 
 
 def trim() -> None:
-    """Drop what was used longest ago, until the rest is within the limit."""
+    """Delete the entries that were used longest ago, until the cache is within its limit."""
     stats: dict[str, os.stat_result] = {}
     with suppress(OSError), os.scandir(_folder()) as entries:
         for entry in entries:

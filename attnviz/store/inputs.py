@@ -1,4 +1,7 @@
-"""Noting what a lecturer's code learns from the disk: files read, listed, tested for, imported."""
+"""Recording the files that a lecturer's own scene reads, lists, tests for or imports.
+
+When one of them changes, the scene's cached plan is out of date, and it is played again.
+"""
 
 import os
 import sys
@@ -29,7 +32,11 @@ def is_installed(path: Path) -> bool:
 
 @contextmanager
 def noting_inputs(inputs: Stamps, home: Path, scratch: Path) -> Iterator[None]:
-    """Modules are looked for in `home`. The work that is going on around `scratch` is no input."""
+    """Add to `inputs` a stamp of every file that the block depends on.
+
+    `home` is the folder in which the scene's imports are looked for. The run's own working files,
+    which are in and beside `scratch`, are not counted.
+    """
     listener = _Listener(inputs, home, ignored=[scratch.parent, user_cache_path("attnviz")])
     with ExitStack() as stack:
         _hooked().append(listener)
@@ -44,7 +51,10 @@ def noting_inputs(inputs: Stamps, home: Path, scratch: Path) -> Iterator[None]:
 
 @cache
 def _hooked() -> list["_Listener"]:
-    """Who is listening. A hook cannot be removed and slows the process, so there is only one."""
+    """The list of active listeners, which all share one audit hook.
+
+    Python cannot remove an audit hook, and each one slows the process down.
+    """
     listeners: list[_Listener] = []
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
@@ -76,7 +86,10 @@ class _Listener:
                 self._note(listing(path))
 
     def find_spec(self, name: str, folders: Sequence[str] | None, target: object = None) -> None:
-        """Finds nothing, and notes where a module would be, in case one appears there."""
+        """Note each place where the module could be, in case it appears there later.
+
+        Python calls this for every import. Returning None lets the import go on as usual.
+        """
         for folder in folders or [str(self._home)]:
             module = Path(folder, name.rpartition(".")[2]).absolute()
             self._note(module)
@@ -100,7 +113,7 @@ class _Listener:
 
 
 def _path(argument: object) -> Path | None:
-    """None for a file descriptor."""
+    """The argument of a file operation as an absolute path, or None for a file descriptor."""
     if isinstance(argument, str | bytes | os.PathLike):
         return Path(os.fsdecode(argument)).absolute()
     return None
