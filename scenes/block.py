@@ -41,6 +41,7 @@ PARCEL = 26  # the radius of one that has all the weight
 
 class Block(BlockScene):
     def construct(self) -> None:
+        self.word = token(self.block.tokens[self.block.follow], "focus")
         self.ask()
         self.show_the_vectors()
         self.change_an_earlier_word()
@@ -49,6 +50,12 @@ class Block(BlockScene):
         self.add_the_mlp()
         self.name_the_block()
         self.say_where_the_numbers_come_from()
+
+    @cached_property
+    def block(self) -> BlockRun:
+        """The sentence is shown up to the followed word, so the guess may depend on no more."""
+        block: BlockRun = self.section("block")
+        return block.predicting()
 
     @cached_property
     def reach(self) -> float:

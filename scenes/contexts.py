@@ -202,7 +202,8 @@ class Contexts(LessonScene):
 
     def weights(self) -> None:
         one, other = (side.shares.figure(side.follow) for side in self.sides)
-        self.beat("weights", one=one, other=other, **self.outcome)
+        keeps_all = one.printed == other.printed == 1
+        self.beat("weights", one=one, other=other, keeps_all=keeps_all, **self.outcome)
         self.between(lambda it: it.own(it.weights.filled(it.follow)), self.keys)
         self.fill(*(side.weights for side in self.sides), tempo=Tempo.STEADY)
         kept = [(it, it.weights.take(columns=it.follow)) for it in self.sides]

@@ -63,6 +63,7 @@ class Heads(LessonScene):
         one, other = (facts.leaders(it.values[:, 0], it.notation) for it in shares)
         self.beat(
             "weights",
+            alone=facts.has_one_key(run.head.masked[run.follow]),
             alike=facts.agreement(*(it.column() for it in shares))["agree"],
             disagree=len(one) == len(other) == 1 and one != other,
             one=name_of(run, one[0]),

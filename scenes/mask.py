@@ -95,7 +95,7 @@ class Mask(LessonScene):
         self.cue("lift").show(lifted, formula=self.label("formula"), tempo=Tempo.SLOW)
 
     def gaze(self, box: Box, row: int, scores: Table, weights: Table) -> Gaze:
-        names = self.label("heading_score"), self.label("heading_weight")
+        names = self.label("heading_scaled"), self.label("heading_weight")
         return Gaze(
             box, row, scores.across(row).named(names[0]), weights.across(row).named(names[1])
         )
@@ -128,7 +128,7 @@ class Mask(LessonScene):
         return [rule, note.put(float(np.clip(span.x, -farthest, farthest)), LINE.y)]
 
     def why_not_zero(self, free: RunTables) -> None:
-        row, scores = self.row, free.scaled.across(self.row).named(self.label("heading_score"))
+        row, scores = self.row, free.scaled.across(self.row).named(self.label("heading_scaled"))
         ahead = np.arange(free.words.length)[:, None] > row
         weights = free.weights.across(row).named(self.label("heading_weight"))
 

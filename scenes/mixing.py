@@ -29,6 +29,7 @@ from attnviz.stage import (
     Tempo,
     arithmetic,
     dim,
+    facts,
     lay_out,
     rich,
     solo,
@@ -118,6 +119,11 @@ class Mixing(LessonScene):
     def blend(self) -> Blend:
         return Blend(self, self.tables, self.walkthrough.follow, self.tables.words)
 
+    @property
+    def is_alone(self) -> bool:
+        """Whether the followed word can see only itself."""
+        return facts.has_one_key(self.walkthrough.head.masked[self.walkthrough.follow])
+
     def construct(self) -> None:
         t, follow = self.tables, self.walkthrough.follow
         self.beat("question").show(t.weights.ringed())
@@ -128,7 +134,7 @@ class Mixing(LessonScene):
         self.followed_word()
         self.hull()
 
-        self.beat("matrix", n=t.words.length, d_v=t.head.d_v)
+        self.beat("matrix", n=t.words.length, single=t.words.length == 1, d_v=t.head.d_v)
         product = (t.weights.ringed(), "×", t.v.bare, "=")
         self.show(*product, t.output.bare.filled(follow).ringed()).fill(t.output, tempo=Tempo.SLOW)
         self.show(*product, t.output.bare.ringed(), formula=self.label("formula"))
@@ -198,9 +204,11 @@ class Mixing(LessonScene):
         self.show(blend.sheet(left), values)
         self.shrink(blend, wide)
 
-        self.beat("word")
+        self.beat("word", alone=self.is_alone)
         if not blend.flat:
-            self.derive(blend.total, 0).also(blend.total)
+            if len(self.walkthrough.tokens) > 1:  # one piece leaves nothing to add up
+                self.derive(blend.total, 0)
+            self.also(blend.total)
             return
         reach = np.vstack([blend.pieces.values, np.cumsum(blend.pieces.values, axis=0)])
         close = Arrows(Plane(side, reach, self.label("plane_pieces")), blend)
@@ -230,7 +238,7 @@ class Mixing(LessonScene):
                 plane and plane.point(output, 0, Stroke.HEAVY, role="focus"),
             ]
 
-        self.beat("hull", drawn=blend.flat)
+        self.beat("hull", drawn=blend.flat, alone=self.is_alone)
         if plane:
             marks = [plane.hull(values.values), [plane.point(values, j) for j in blend.rows]]
             self.show(chart, plane, marks, pulled(0), [plane.name(values, j) for j in blend.rows])

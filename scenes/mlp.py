@@ -98,6 +98,13 @@ class Mlp(BlockScene):
             "after": after,
         }
 
+    def without_firing(self) -> dict[str, Content]:
+        """Why the MLP still adds something, if none of its units fires."""
+        silent = not self.mlp.firing
+        leaks = any(activation.printed for activation in self.mlp.activations.column())
+        biased = bool(self.block.model.mlp.b_down.any())
+        return {"leaks": silent and leaks, "bias_only": silent and biased and not leaks}
+
     def bent(self, scores: Array) -> Array:
         return ACTIVATIONS[self.block.model.mlp.activation](scores)
 
@@ -229,7 +236,8 @@ class Mlp(BlockScene):
         first, *ties = facts.leaders(fired.values[:, 0], fired.notation)
         level = len(ties) + 1 == fired.rows.length
         outcome = {"mute": fired.figure(first).printed <= 0, "level": level, "tie": bool(ties)}
-        self.beat("alone", **self.values, **outcome, keenest=first + 1)
+        word = token(self.block.tokens[first], bold=True)
+        self.beat("alone", **self.values, **outcome, keenest=first + 1, keenest_word=word)
         chart = Chart(self.STAGE, fired.rows, 2, size=Size.HUGE)
         bars, lane = Bars.of(chart, 1, fired.named(self.label("fires"))), chart.panels[0]
 
@@ -287,9 +295,11 @@ class Mlp(BlockScene):
             change = answer.towards(whole, share).named(whole.name)
             return compared(self.ABOVE, change, change)
 
-        self.beat("answer", **self.values, **self.effect())
+        activation = self.mlp.activations.figure(self.mlp.unit)
+        self.beat("answer", activation=activation, **self.values, **self.effect())
         *rest, after = one(0)
         self.show(rest).also(after).cue("add").vary(one, 0, 1)
-        self.beat("gain", **self.values | self.gain(1, 2)).show(every(0), tempo=Tempo.QUICK)
+        self.beat("gain", **self.values | self.gain(1, 2) | self.without_firing())
+        self.show(every(0), tempo=Tempo.QUICK)
         self.vary(every, 0, 1)
         self.cue("formula").also(Formula(self.BELOW, self.label("formula")), tempo=Tempo.SLOW)

@@ -33,15 +33,11 @@ from attnviz.stage import (
 
 TOP, BODY = STAGE.rows(1, 10, gap=Gap.TIGHT)
 BAR, ROW = 0.74, 0.5  # about the heights of the bar and of a row of numbers
-name, findings = verdicts.spelt, verdicts.findings
+name, findings, identity = verdicts.spelt, verdicts.findings, verdicts.identity
 
 
 def model_name(capture: Capture) -> Content:
     return token(capture.model.split("/")[-1])
-
-
-def identity(capture: Capture) -> tuple[str, int, int]:
-    return capture.model, capture.layer, capture.head
 
 
 def point_out(reading: Reading, capture: Capture, word: int) -> Drawable:
@@ -69,12 +65,8 @@ class Pronoun(LessonScene):
         """`lower` gives the picture the room of rows that are not there yet."""
         verdict = verdicts.verdict(capture)
         names = [self.label("scaled_row"), self.label("weight_row")]
-        return Reading(
-            BODY._replace(bottom=BODY.bottom - lower),
-            capture,
-            [verdict.best, verdict.target],
-            names,
-        )
+        keep = [verdict.best, verdict.target, *self.pronoun.candidates_in(capture)]
+        return Reading(BODY._replace(bottom=BODY.bottom - lower), capture, keep, names)
 
     def source(self, capture: Capture) -> Drawable:
         about = {"layer": capture.layer, "head": capture.head, "causal": capture.causal}
@@ -135,6 +127,7 @@ class Pronoun(LessonScene):
             "blind",
             ending=name(capture, ending),
             misled=bool(alternative),
+            already_wrong=bool(alternative and findings(capture)["missed"]),
             alternative=token(alternative, bold=True),
         )
         reading = self.reading(capture)
@@ -161,16 +154,19 @@ class Pronoun(LessonScene):
         )
 
     def another_capture(self, beat: str, old: Capture, capture: Capture) -> None:
-        reworded = identity(capture) == identity(old) and capture.sentence != old.sentence
+        same_head = identity(capture) == identity(old)
         swapped = verdicts.swapped_token(old, capture)
         self.beat(
             beat,
             ahead=old.causal and not capture.causal,
-            reworded=reworded,
+            reworded=same_head and capture.sentence != old.sentence,
+            other_word=same_head and capture.follow != old.follow,
+            again=same_head,
+            earlier_head=identity(capture) == identity(self.pronoun.captures[0]),
             swapped=swapped is not None,
             was=name(old, swapped),
             now=name(capture, swapped),
-            **findings(capture),
+            **findings(capture, old),
         )
         reading = self.reading(capture)
         if swapped is None:

@@ -92,10 +92,10 @@ class Purpose(LessonScene):
         }
 
     def sense(self, vector: Array) -> dict[str, Content]:
-        """The name of the axis that a query or key lies most along, if it has one."""
+        """Which named axis a query or key lies most along. A vector of zeros has no direction."""
         names, chief = self.tables.d_k.labels, facts.chief(vector)
         axis = names[chief] if names and chief is not None else ()
-        return {"named": bool(axis), "axis": axis}
+        return {"zero": not vector.any(), "named": bool(axis), "axis": axis}
 
     def shares(self, head: Head) -> Table:
         weights = self.tables.weights.but(values=head.weights, blocked=head.masked)

@@ -128,6 +128,7 @@ class Recap(LessonScene):
             "opening",
             asked=token(opening.words[opening.follow], "focus"),
             found=bool(answer),
+            **Opening.doubts(self.pronoun),
             parked=rest.printed > 0,
             rest=rest,
             top=[verdicts.WEIGHT(opening.weights[i]) for i in answer],

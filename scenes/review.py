@@ -5,6 +5,7 @@ import re
 from functools import cached_property
 from unicodedata import normalize
 
+from attnviz.lesson import Block
 from attnviz.stage import (
     PX,
     STAGE,
@@ -27,6 +28,7 @@ from attnviz.stage import (
     dim,
     rich,
     shapes,
+    token,
     write,
 )
 
@@ -44,12 +46,19 @@ SYMBOLS = {  # in the code, by their keys in a lesson's [notation], with their c
 
 class Review(BlockScene):
     def construct(self) -> None:
+        self.word = token(self.block.tokens[self.block.follow], "focus")
         self.write_the_formulas()
         self.write_the_code()
         self.ask_about_attention()
         self.ask_about_adding()
         self.answer_the_opening()
         self.cite_the_sources()
+
+    @cached_property
+    def block(self) -> Block:
+        """The sentence is shown up to the followed word, so the guess may depend on no more."""
+        block: Block = self.section("block")
+        return block.predicting()
 
     @cached_property
     def values(self) -> dict[str, Content]:

@@ -122,7 +122,9 @@ class Scaling(LessonScene):
         self.fill(t.scaled, tempo=Tempo.SLOW)
         self.work(t.scaled.worked(run.follow, t.favourite), tempo=Tempo.STEADY)
 
-        self.beat("ranking", flat=sharpness == 0)
+        scores = run.head.scores[run.follow]
+        tie = sum(facts.same(score, scores.max()) for score in scores) > 1
+        self.beat("ranking", flat=sharpness == 0, tie=tie)
         rows = [table.across(run.follow) for table in (t.scores, t.scaled)]
         reach = np.concatenate([row.values[:, 0] for row in rows])
         self.show(Chart.of(STAGE, *rows, reach=reach), tempo=Tempo.SLOW)

@@ -162,7 +162,8 @@ class Scores(LessonScene):
         follow, other = run.follow, name_of(run, best, "key")
         query = subscripted(self.label("symbol_q"), self.word, "query")
         key = subscripted(self.label("symbol_k"), t.words.labels[best][0], "key")
-        self.beat("cell", other=other).show(self.product(t.scores.empty, follow, [best]))
+        self.beat("cell", other=other, itself=best == follow)
+        self.show(self.product(t.scores.empty, follow, [best]))
         self.derive(t.scores, follow, best, name=dotted(query, key))
 
         contest = facts.contest(run.head.scores[follow], follow, t.scores.notation)

@@ -75,7 +75,9 @@ class Sharpness(LessonScene):
         run, dial = self.contexts[0], Dial(self)
         plain, sharp = dial.tables(PLAIN), dial.tables(SHARP)
 
-        self.beat("dial", sentence=sentence_of(run), **facts.sharpening(run.passage.sharpness))
+        alone = facts.has_one_key(plain.head.masked[run.follow])
+        sharpening = facts.sharpening(run.passage.sharpness)
+        self.beat("dial", sentence=sentence_of(run), alone=alone, **sharpening)
         weights = plain.weights.across(run.follow).named(self.label("heading_weight"))
         self.show(Gaze(MAIN, run.follow, weights))
         self.cue("dial").show(dial.backdrop, dial.at(PLAIN))
@@ -92,5 +94,5 @@ class Sharpness(LessonScene):
             falls=after.printed < before.printed,
         )
         self.vary(dial.at, PLAIN, SHARP, Tempo.SLOW)
-        self.beat("flatter").vary(dial.at, SHARP, FLAT)
+        self.beat("flatter", alone=alone).vary(dial.at, SHARP, FLAT)
         self.beat("reset").vary(dial.at, FLAT, PLAIN, Tempo.SLOW)

@@ -182,7 +182,7 @@ class Softmax(LessonScene):
     def why_not_divide(self) -> None:
         t, follow = self.tables, self.walkthrough.follow
         scores = t.scaled.across(follow).named(self.label("heading_scaled"))
-        total = scores.notation(scores.values.sum())
+        total = scores.notation(arithmetic.noiseless_sum(scores.values[:, 0]))
         self.beat("question").show(t.scaled.ringed())
         self.cue("any").show(
             Chart.of(MAIN.shrunk_to(width=MAIN.width * 2 / 3), scores), tempo=Tempo.SLOW

@@ -138,7 +138,9 @@ class Vectors(LessonScene):
         self.vary(lambda zoom: waves.curves(far * (count / far) ** zoom), 0, 1, Tempo.SLOW)
         self.cue("read").also(InTurn(map(waves.reading, places)), tempo=Tempo.SLOW)
 
-        self.beat("positions", added=True, width=t.d_model.length)
+        width = t.d_model.length
+        columns = {"one_column": width == 1, "one_pair": width == 2, "odd": width % 2 == 1}
+        self.beat("positions", added=True, width=width, **columns)
         labels = [rich(t.words.name(i), self.label("at", t=i)) for i in range(t.words.length)]
         table = signal.but(rows=replace(t.words, labels=labels, numbered=False))
         if len(names) == t.d_model.length:

@@ -17,8 +17,9 @@ def write_random_lesson(seed, folder):
     rng = random.Random(seed)
     shared = _word(rng)
     sentences = [_words(rng, 12) for _ in range(2)]
+    comes_first = rng.random() < 0.2  # under the mask, it then sees only itself
     for sentence in sentences:
-        sentence[rng.randrange(len(sentence))] = shared
+        sentence[0 if comes_first else rng.randrange(len(sentence))] = shared
     sentence = _words(rng, 24)
     lesson = {
         "title": " ".join(rng.choices(PLAIN + AWKWARD, k=rng.randint(1, 14))),
@@ -65,10 +66,14 @@ def _matrix(rng, rows, columns):
             lambda: rng.choice([-1, 1]) * 10 ** rng.uniform(-6, 6),
             lambda: 0,
             lambda: scale,
+            lambda: rng.choice([-1e6, 1e6, 1e-9]),  # the huge ones cancel, and swallow the rest
         ],
-        [10, 3, 2, 1, 1],
+        [10, 3, 2, 1, 1, 1],
     )[0]
-    return [[entry() for _ in range(columns)] for _ in range(rows)]
+    matrix = [[entry() for _ in range(columns)] for _ in range(rows)]
+    if matrix and rng.random() < 0.15:  # a zero vector among others
+        matrix[rng.randrange(rows)] = [0] * columns
+    return matrix
 
 
 def _section(rng, words):

@@ -90,6 +90,13 @@ class Block(Run, BlockSteps):
         is_same = replace(passage, follow=self.follow) == self.passage
         return trace_block(replace(passage, trained=passage.trained and is_same))
 
+    def predicting(self) -> "Block":
+        """The same block, following a word whose guess is a true prediction of the next one.
+
+        Without the mask every word reads those after it, so only the last one has to predict.
+        """
+        return self if self.passage.causal else self.but(follow=len(self.tokens) - 1)
+
     def extended(self) -> "Block":
         """With the likeliest word appended, and followed."""
         it, word = self.passage, self.vocabulary[self.next_word]

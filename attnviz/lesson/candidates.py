@@ -1,9 +1,12 @@
 """Guessing the two words that the opening question offers, when the lesson names none."""
 
+from dataclasses import replace
+
 from attnviz.builtin import read_config
 from attnviz.lesson.capture import Capture
+from attnviz.lesson.model import Passage, Pronoun
 from attnviz.lesson.verdicts import expected_word, spoken_words, word_weights
-from attnviz.lesson.words import plain_form
+from attnviz.lesson.words import matches, plain_form
 
 
 def guess_candidates(capture: Capture) -> list[int]:
@@ -39,3 +42,10 @@ def _nouns(capture: Capture) -> dict[int, int]:
 
 def _form(capture: Capture, word: int) -> str:
     return plain_form(capture.words.spelling(word))
+
+
+def with_candidates_notable(passage: Passage, pronoun: Pronoun) -> Passage:
+    """Mark the words that the opening question offers, so that a large table keeps them in view."""
+    names = map(pronoun.captures[0].words.spelling, pronoun.candidates)
+    found = [passage.tokens[index] for name in names for index in matches(name, passage.tokens)]
+    return replace(passage, notable=[*passage.notable, *found])

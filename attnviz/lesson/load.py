@@ -12,6 +12,7 @@ from attnviz.builtin import DEFAULT_LESSON, RELEASED_SECTIONS, chapters, parts_i
 from attnviz.errors import InputError, reachable
 from attnviz.lesson import bases
 from attnviz.lesson.bases import Table
+from attnviz.lesson.candidates import with_candidates_notable
 from attnviz.lesson.file.conventions import conventions_of
 from attnviz.lesson.file.fields import check_keys, validated
 from attnviz.lesson.file.origins import Files, Origins, absolute, placed
@@ -173,6 +174,10 @@ def _resolve(
             parts[name] = validated(sections()[name], given, name, keys, files).resolve(resolving)
             if name in in_play or (name not in own and origins.is_written(name)):
                 resolved.append(resolving)
+    parts["walkthrough"], *parts["contexts"] = (
+        with_candidates_notable(passage, parts["pronoun"])
+        for passage in (parts["walkthrough"], *parts["contexts"])
+    )
     is_file = file.voice.endswith(".onnx")
     voice = absolute(reachable(files.find(file.voice), "voice")) if is_file else file.voice
     lesson = Lesson(

@@ -6,6 +6,7 @@ from typing import Any, cast
 from attnviz.builtin import Chapter
 from attnviz.lesson.capture import Capture
 from attnviz.lesson.theme import Theme
+from attnviz.lesson.words import matches
 from attnviz.notation.conventions import Conventions
 from attnviz.script.entries import Script
 
@@ -30,6 +31,7 @@ class Passage:
     features: list[str] = field(default_factory=list)  # the embeddings' columns, if they have names
     axes: list[str] = field(default_factory=list)  # likewise those of q and k
     scale: bool = True  # whether the scores are divided by √d_k
+    notable: list[str] = field(default_factory=list)  # tokens that a large table elides last
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,16 @@ class Example:
 class Pronoun:
     captures: list[Capture]
     candidates: list[int]  # indexes into the first capture's tokens
+
+    def candidates_in(self, capture: Capture) -> list[int]:
+        """Where the candidates are among this capture's tokens, if its sentence has them."""
+        first, words = self.captures[0], capture.words
+        if capture.tokens == first.tokens:
+            return self.candidates
+        starts = words.starts()
+        spellings = [words.spelling(start) for start in starts]
+        found = (matches(first.words.spelling(index), spellings) for index in self.candidates)
+        return [words.pieces(starts[places[0]])[-1] for places in found if places]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,14 @@ from dataclasses import dataclass
 
 from attnviz.lesson.capture import Capture
 from attnviz.lesson.model import Pronoun
-from attnviz.lesson.verdicts import spoken_words, unread_ending, verdict
+from attnviz.lesson.verdicts import (
+    identity,
+    misleading_ending,
+    picks_the_same,
+    spoken_words,
+    unread_ending,
+    verdict,
+)
 from attnviz.lesson.words import plain_form
 from attnviz.notation.axes import Axis
 
@@ -45,17 +52,46 @@ class Opening:
     @classmethod
     def answered(cls, pronoun: Pronoun) -> "Opening":
         """By a head that has read the whole sentence, if one was captured on it."""
-        first = pronoun.captures[0]
-        informed = (
-            it for it in pronoun.captures if _asks(it) == _asks(first) and unread_ending(it) is None
-        )
-        return cls.of(Pronoun([next(informed, first)], []))
+        capture = _answering(pronoun)
+        return cls.of(Pronoun([capture], pronoun.candidates_in(capture)))
+
+    @staticmethod
+    def doubts(pronoun: Pronoun) -> dict[str, bool]:
+        """The reasons why the head in `answered` cannot be said to have found the answer."""
+        capture = _answering(pronoun)
+        found, others = verdict(capture), [it for it in pronoun.captures if it is not capture]
+        misses = [
+            other
+            for other in others
+            if identity(other) == identity(capture)
+            and other.expect is not None
+            and not verdict(other).found
+        ]
+        return {
+            "missed": capture.expect is not None and not found.found,
+            "unmoved": any(picks_the_same(capture, other) for other in others),
+            "unreliable": found.found and bool(misses),
+            "unread": found.found and _is_decided_later(capture, others),
+        }
 
     def axis(self, words: list[str] | None = None) -> Axis:
         """For these words, or for others that begin as they do. The last is never elided."""
         words = words or self.words
         keep = [*self.candidates, len(words) - 1]
         return Axis.of_words(words, self.follow, keep, numbered=False)
+
+
+def _is_decided_later(capture: Capture, others: list[Capture]) -> bool:
+    """Whether another capture shows that the answer depends on a word that the mask hides."""
+    return unread_ending(capture) is not None and bool(misleading_ending(capture, others))
+
+
+def _answering(pronoun: Pronoun) -> Capture:
+    first = pronoun.captures[0]
+    informed = (
+        it for it in pronoun.captures if _asks(it) == _asks(first) and unread_ending(it) is None
+    )
+    return next(informed, first)
 
 
 def _asks(capture: Capture) -> list[str]:

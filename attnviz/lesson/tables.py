@@ -118,7 +118,8 @@ class RunTables(HeadTables):
     ) -> None:
         self.favourite = leaders(run.heads[head].masked[run.follow])[0]
         words = Axis.of_words(run.tokens, run.follow, keep or [self.favourite], numbered)
-        self.words = replace(words, prefer=[self.favourite])
+        notable = [run.tokens.index(word) for word in run.passage.notable if word in run.tokens]
+        self.words = replace(words, prefer=[*notable, self.favourite])
         super().__init__(names, run.heads[head], self.words, self.words, run.passage.axes)
         self.sharpness = run.passage.sharpness
         self.d_model = named_axis(run.x.shape[1], run.passage.features)

@@ -1,4 +1,4 @@
-"""What can truly be said about a trained head. All is decided from the weights as printed."""
+"""What can truly be said about a trained head, judging by its weights as they are printed."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -65,14 +65,15 @@ def spelt(capture: Capture, word: int | None) -> Content:
     return "" if word is None else token(capture.words.spelling(word), bold=True)
 
 
-def findings(capture: Capture) -> dict[str, Content]:
-    """The verdict, as a beat's placeholders and outcomes."""
+def findings(capture: Capture, earlier: Capture | None = None) -> dict[str, Content]:
+    """The verdict, as a beat's placeholders and outcomes, compared with an `earlier` capture's."""
     found = verdict(capture)
     weight = {word: WEIGHT(each) for word, each in found.weights.items()}
     return {
         "followed": token(capture.words.spelling(capture.follow), "focus"),
         "found": found.found,
         "missed": capture.expect is not None and not found.found and not found.tie,
+        "unmoved": earlier is not None and picks_the_same(earlier, capture),
         "tie": found.tie,
         "best": spelt(capture, found.best),
         "top": weight[found.best],
@@ -87,6 +88,29 @@ def findings(capture: Capture) -> dict[str, Content]:
     }
 
 
+def identity(capture: Capture) -> tuple[str, int, int]:
+    """Which head of which model was captured."""
+    return capture.model, capture.layer, capture.head
+
+
+def _form(capture: Capture, index: int) -> str:
+    return plain_form(capture.words.spelling(index))
+
+
+def picks_the_same(old: Capture, new: Capture) -> bool:
+    """Whether one head picks the same word in two sentences that call for different words."""
+    if old.expect is None or new.expect is None or identity(old) != identity(new):
+        return False
+    before, after = verdict(old), verdict(new)
+    return (
+        old.sentence != new.sentence
+        and not (before.tie or after.tie or after.found)
+        and _form(old, old.follow) == _form(new, new.follow)
+        and _form(old, old.expect) != _form(new, new.expect)
+        and _form(old, before.best) == _form(new, after.best)
+    )
+
+
 def unread_ending(capture: Capture) -> int | None:
     """The sentence's last word, if the mask hides it from the followed one."""
     ending = spoken_words(capture)[-1:]
@@ -98,7 +122,7 @@ def misleading_ending(capture: Capture, others: Iterable[Capture]) -> str:
     """Another capture's last word, if its sentence differs only there and means another word."""
 
     def forms(of: Capture, words: Iterable[int]) -> list[str]:
-        return [plain_form(of.words.spelling(word)) for word in words]
+        return [_form(of, word) for word in words]
 
     *opening, ending = forms(capture, spoken_words(capture))
     for other in others:

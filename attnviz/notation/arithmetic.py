@@ -7,7 +7,7 @@ Each computes its own result, and raises if the figure that it is to land in hol
 import math
 import operator
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -19,6 +19,7 @@ from attnviz.notation.rich import Content, Rich, joined, plain, rich
 MOST_TERMS = 4
 MOST_ADDENDS = 8
 NOISE = 1e-9  # of floating point, relative to the largest term
+CANCELLED = 1e-14  # a sum this much smaller than its largest term has no true digit left
 
 
 class WrongResult(ValueError):
@@ -59,7 +60,20 @@ def _result(
 
 
 def _sum(*values: float) -> float:
-    return sum(values)
+    return noiseless_sum(values)
+
+
+def noiseless_sum(values: Iterable[float]) -> float:
+    """Add numbers up, without the floating-point noise that is left when large ones cancel.
+
+    The largest are added first, so that a small number is not swallowed by two that cancel later.
+    """
+    result = largest = 0.0
+    for value in sorted(values, key=abs, reverse=True):
+        result, largest = result + value, largest or abs(value)
+        if math.isfinite(result) and abs(result) <= CANCELLED * largest:
+            result = largest = 0.0
+    return result
 
 
 def operand(figure: Figure, role: str | None = None) -> Rich:
@@ -136,8 +150,11 @@ def addends(length: int) -> list[int]:
 def sum_of(
     figures: Sequence[Figure], result: Figure | None = None, role: str | None = None
 ) -> Rich:
-    """a + b + c = result"""
-    return rich(_added(figures, role), equals(total(figures), _result(_sum, figures, result)))
+    """a + b + c = result. A lone number is not written twice, as if it were an equation."""
+    result = _result(_sum, figures, result)
+    if [figure.text for figure in figures] == [result.text]:
+        return rich(result)
+    return rich(_added(figures, role), equals(total(figures), result))
 
 
 def _added(figures: Sequence[Figure], role: str | None = None, room: int = MOST_ADDENDS) -> Rich:

@@ -10,8 +10,8 @@ SHARP = ("walkthrough.sharpness=100", "walkthrough.follow=5")
     ("settings", "cheat", "zero"),
     [
         (BUILT_IN, "it gives about 0.68", "still get about 0.72"),
-        (SHARP, "here it hardly looks", "another score is far higher"),
-        (CAUSAL, "b has no later word", "would still earn weight"),
+        (SHARP, "on later words rounds to 0.00", "even if here it rounds to 0.00"),
+        (CAUSAL, "“b” has no later word", "would still earn weight"),
     ],
 )
 def test_what_later_words_get_with_no_mask_and_with_a_score_of_0(settings, cheat, zero):

@@ -43,7 +43,7 @@ def test_a_question_that_points_away_from_an_axis_does_not_take_its_name(write):
 
 def test_a_query_of_zero_has_no_winner_and_is_not_swung(write):
     beats = small(write, "purpose", query="[0, 0]", more="")
-    assert "no one word leads" in beats["match"].caption
+    assert "favours no word" in beats["match"].caption
     assert "a blend" in beats["values"].caption
     assert "swing" not in beats
 

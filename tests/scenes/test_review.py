@@ -36,8 +36,12 @@ def names_in_the_code(block):
     }
 
 
-@pytest.mark.parametrize("settings", [(), OTHERWISE], ids=["built-in", "otherwise"])
-def test_the_ten_lines_on_the_slide_give_the_cores_numbers(settings):
+@pytest.mark.parametrize(
+    ("settings", "row"),
+    [(("block.follow=2",), 1), (OTHERWISE, -1)],  # without the mask, only the last word predicts
+    ids=["masked", "otherwise"],
+)
+def test_the_ten_lines_on_the_slide_give_the_cores_numbers(settings, row):
     beats, block = played("review", *settings, lesson="transformer"), block_of(*settings)
     written = sorted(beats["code"].writing, key=lambda it: it.area.top)
     lines = [it.text for it in written if " = " in it.text]
@@ -45,7 +49,7 @@ def test_the_ten_lines_on_the_slide_give_the_cores_numbers(settings):
     exec("\n".join(lines), names)
     assert len(lines) == 10
     np.testing.assert_allclose(names["X"], block.output, atol=1e-12)
-    np.testing.assert_allclose(names["chances"], block.probabilities[block.follow], atol=1e-12)
+    np.testing.assert_allclose(names["chances"], block.probabilities[row], atol=1e-12)
     assert faults_of(beats.values()) == []
 
 

@@ -16,7 +16,7 @@ def test_one_start_and_two_ends():
     assert "the very same vector" in beats["start"].caption
     assert {"eat an orange   −0.23", "paint it orange   −0.23"} <= {*texts(beats["start"])}
     assert {"eat an orange   0.21", "paint it orange   −0.91"} <= {*texts(beats["drift"])}
-    assert "One ends on the fruit side" in beats["drift"].caption
+    assert "One ends on the “fruit” side" in beats["drift"].caption
     assert faults_of(beats.values()) == []
 
 

@@ -41,7 +41,7 @@ MORE_COPIES = ('contexts={sentences=["an orange", "orange an an"], causal=false}
 STATEMENTS = [
     ("vectors.tokens", SINGLE, "just one"),
     ("vectors.repeats", BUILT_IN, "Every “the” pulls the same row"),
-    ("vectors.repeats", TIE, "a would pull this same row"),
+    ("vectors.repeats", TIE, "“a” would pull this same row"),
     ("vectors.positions", BUILT_IN, "Its d = 4 columns come in pairs"),
     ("vectors.positions", TIE, "adds no position signal"),
     ("vectors.add", BUILT_IN, "copies of “the” differ"),
@@ -54,7 +54,7 @@ STATEMENTS = [
     ("qkv.roles", SINGLE, "drawn at random"),
     ("qkv.separate", BUILT_IN, "W_Q and W_K differ"),
     ("qkv.separate", TIE, "W_Q and W_K are equal"),
-    ("scores.row", OTHER_WINS, "key of b scores highest, with 2.00"),
+    ("scores.row", OTHER_WINS, "key of “b” scores highest, with 2.00"),
     ("scores.row", ITSELF, "own key scores highest, with 4.00"),
     ("scores.row", TIE, "a tie for the top score, 1.00"),
     ("scores.row", NEAR_TIE, "a tie for the top score, 1.00"),
@@ -64,13 +64,13 @@ STATEMENTS = [
     ("scaling.matrix", SHARPENED, "2.00 × 3 ÷ 1  =  6.00"),
     ("scaling.ranking", BUILT_IN, "No row's ranking changes"),
     ("scaling.ranking", FLATTENED, "all keys now tie"),
-    ("softmax.row", BUILT_IN, "gives its largest weight to on: 0.40"),
-    ("softmax.row", OTHER_WINS, "attends mostly to b: 0.73"),
+    ("softmax.row", BUILT_IN, "gives its largest weight to “on”: 0.40"),
+    ("softmax.row", OTHER_WINS, "attends mostly to “b”: 0.73"),
     ("softmax.row", ITSELF, "attends mostly to itself: 0.88"),
     ("softmax.row", TIE, "0.50, is a tie"),
     ("softmax.row", NEAR_TIE, "0.50, is a tie"),
     ("softmax.row", pair(1, 1.012), "0.50, is a tie"),
-    ("softmax.row", pair(100, 100.0004), "attends mostly to b: 0.51"),
+    ("softmax.row", pair(100, 100.0004), "attends mostly to “b”: 0.51"),
     ("softmax.row", CAUSAL, "sees only itself"),
     ("softmax.formula", CAUSAL, "√d_k + mask)"),
     ("softmax.matrix", BUILT_IN, "Brighter means more"),
@@ -82,7 +82,7 @@ STATEMENTS = [
     ("mixing.between", UNEVEN, "not every one has a say"),
     ("mask.row", BUILT_IN, "grows to sum to 1"),
     ("mask.row", ("walkthrough.sharpness=100", "walkthrough.follow=5"), "almost none to lose"),
-    ("mask.row", CAUSAL, "b has no later word"),
+    ("mask.row", CAUSAL, "“b” has no later word"),
     ("mixing.hull", CAUSAL, "output of a  =  [1.00]"),
     ("mask.add", CAUSAL, "above the diagonal become −∞"),
     ("mask.add", SINGLE, "changes nothing"),
@@ -112,17 +112,17 @@ STATEMENTS = [
     ("sharpness.sharper", BUILT_IN, "rises from 0.54 to 0.72"),
     ("sharpness.sharper", ("contexts.heads.1.w_q=[[-1, -0.5], [0.5, -1]]",), "falls from 0.17"),
     ("sharpness.sharper", FIRST, "nothing moves"),
-    ("heads.weights", BUILT_IN, "head 1 favours orange and head 2 favours eat"),
+    ("heads.weights", BUILT_IN, "head 1 favours “orange” and head 2 favours “eat”"),
     ("heads.weights", TWIN_HEADS, "the same weights"),
     ("heads.outputs", TWIN_HEADS, "come out alike"),
     ("order.shuffle", SINGLE, "nothing to shuffle"),
     ("order.positions", BUILT_IN, "shuffle changes the output"),
     ("order.positions", SINGLE, "still prints the same"),
-    ("pronoun.weights", BUILT_IN, "it finds animal"),
-    ("pronoun.blind", BUILT_IN, "the same for wide, and be wrong"),
-    ("pronoun.markers", BUILT_IN, "markers such as [SEP]"),
-    ("pronoun.third", BUILT_IN, "Change tired to wide: it finds street"),
-    ("pronoun.carried", BUILT_IN, "had already mixed wide into them"),
+    ("pronoun.weights", BUILT_IN, "“it” finds “animal”"),
+    ("pronoun.blind", BUILT_IN, "the same for “wide”, and be wrong"),
+    ("pronoun.markers", BUILT_IN, "markers such as “[SEP]”"),
+    ("pronoun.third", BUILT_IN, "Change “tired” to “wide”: “it” finds “street”"),
+    ("pronoun.carried", BUILT_IN, "had already mixed “wide” into them"),
     ("pronoun.causes", BUILT_IN, "new keys alone would change the winner"),
     ("contexts.meanings", BUILT_IN, "means “fruit” in one sentence and “colour”"),
     ("contexts.meanings", TWINS, "stands in two sentences"),
@@ -151,7 +151,10 @@ def test_the_quizs_answer(settings, right):
 
 @pytest.mark.parametrize(
     ("expect", "phrase"),
-    [(6, "does not find street, which gets 0.004"), (None, "weighs most is animal, with 0.846")],
+    [
+        (6, "does not find “street”, which gets 0.004"),
+        (None, "weighs most is “animal”, with 0.846"),
+    ],
 )
 def test_a_lecturers_own_capture(write, expect, phrase):
     capture = json.loads((CONFIG / "captures/gpt2-tired.json").read_bytes())
@@ -172,5 +175,6 @@ def test_a_marker_that_outweighs_every_word_is_named(write):
     write(json.dumps(capture | {"expect": None, "k": [[5], [2], [0], [0], [0]]}), "mine.json")
     beat = beats_of(load_lesson(write('[pronoun]\ncaptures = ["mine.json"]')), "pronoun")["weights"]
     assert (
-        "word that it weighs most is dog, with 0.047. The marker [CLS] takes 0.935" in beat.caption
+        "word that “it” weighs most is “dog”, with 0.047. The marker “[CLS]” takes 0.935"
+        in beat.caption
     )

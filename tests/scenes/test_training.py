@@ -12,7 +12,7 @@ def test_the_built_in_head_learns_where_to_look():
     assert {"loss  0.03", "step 200", "0.99"} <= texts(beats["descend"])
     assert "swing into line, and the loss falls from 2.64 to 0.03" in beats["descend"].caption
     assert "has found its key" in beats["found"].caption
-    assert "it gives fox a share of 0.99, and the guess is right" in beats["unseen"].caption
+    assert "“it” gives “fox” a share of 0.99, and the guess is right" in beats["unseen"].caption
     assert faults_of(beats.values()) == []
 
 
@@ -30,6 +30,6 @@ def test_a_miss_is_the_word_that_is_spoken_of():
         'training.stands_for={she=["Ana"], there=["Rome", "Oslo"]}',
         'training.unseen="Ana sang there in Oslo she said"',
     )
-    assert "there gives Oslo" in beats["unseen"].caption
-    assert "the guess, Rome, is wrong" in beats["unseen"].caption
+    assert "“there” gives “Oslo”" in beats["unseen"].caption
+    assert "the guess, “Rome”, is wrong" in beats["unseen"].caption
     assert "chances for there" in texts(beats["unseen"])

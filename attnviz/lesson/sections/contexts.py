@@ -1,5 +1,7 @@
 """[contexts]: two sentences that share a word."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
@@ -44,7 +46,20 @@ class ContextsSection(AttentionSection):
                 f"contexts.follow: position {wanted} is “{one}” in one sentence and “{other}” in "
                 "the other. Follow a word that both have."
             )
-        return resolve_passages(self, lesson, self.sentences, follows)
+        section = self.model_copy(update={"ids": self._ids(lesson)})
+        passages = resolve_passages(section, lesson, self.sentences, follows)
+        # The chapter is about how the sentences differ, so a large table keeps that in view.
+        return [
+            replace(passage, notable=[it for it in passage.tokens if not matches(it, rival)][:1])
+            for passage, rival in zip(passages, (second, first), strict=True)
+        ]
+
+    def _ids(self, lesson: Resolving) -> dict[str, int]:
+        """The built-in token ids are made up, so they are not shown for a lecturer's sentences."""
+        is_given = partial(lesson.origins.is_given, lesson.name)
+        if not is_given("sentences"):
+            return self.ids
+        return {word: number for word, number in self.ids.items() if is_given("ids", word)}
 
     @staticmethod
     def trace(resolved: list[Passage]) -> list[Run]:
