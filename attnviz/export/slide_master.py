@@ -37,6 +37,7 @@ class Layout(NamedTuple):
 
 
 TITLE = Slot("Title", "title", 0, Area(80, 40, 1640, 84), 50, "l")
+QUIET_TITLE = Slot("Title", "title", 0, Area(60, 30, 1660, 54), 28, "l")  # over a figure
 BODY = Slot("Bullets", "body", 1, Area(80, 156, 1760, 760), 48, "l", is_list=True)
 CAPTION = Slot("Caption", "body", 13, Area(80, 936, 1760, 112), 37)
 NUMBER = Slot("Slide number", "sldNum", 12, Area(1740, 40, 100, 84), 24, "r")
@@ -52,7 +53,7 @@ LAYOUTS = {
         "Title and Content", "obj", {"title": TITLE, "body": BODY, "caption": CAPTION}
     ),
     "divider": Layout("Section Header", "secHead", {"title": HEADING, "caption": CAPTION}),
-    "figure": Layout("Figure and Caption", "titleOnly", {"title": TITLE, "caption": CAPTION}),
+    "figure": Layout("Figure and Caption", "titleOnly", {"title": QUIET_TITLE, "caption": CAPTION}),
 }
 
 
@@ -74,7 +75,7 @@ def themed_deck(theme: Theme, proses: Iterable[Prose]) -> tuple[Any, dict[str, A
     pages = dict(zip(LAYOUTS, deck.slide_layouts, strict=True))
     rooms: dict[str, Area] = {prose.kind: prose.title.room for prose in proses}
     for kind, (name, usual, slots) in LAYOUTS.items():
-        page, has_header = pages[kind], slots["title"] is TITLE
+        page, has_header = pages[kind], slots["title"] in (TITLE, QUIET_TITLE)
         page.name = name
         page.element.set("type", usual)
         if has_header:

@@ -5,12 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from attnviz.core import Array, layer_norm
+from attnviz.core import ACTIVATIONS, Array, layer_norm
 from attnviz.lesson.block import Block
 from attnviz.lesson.block_tables import BlockTables
+from attnviz.notation.axes import Axis
+from attnviz.notation.rich import joined, token
 from attnviz.notation.tables import Table
 
 CLEARLY_HARDER = 0.02
+KNEE = np.linspace(-2, 2, 17)  # the scores over which an activation function bends
 
 
 class MlpTables:
@@ -53,6 +56,38 @@ class MlpTables:
             if (words != word).any()
             and fired[words == word].mean() > fired[words != word].mean() + CLEARLY_HARDER
         ]
+
+    @property
+    def fired(self) -> Table:
+        """How hard `unit` fires for each word of the sentence."""
+        return self._tables.hidden.take(columns=self.unit).but(role="mlp")
+
+    @property
+    def fired_in_trials(self) -> Table:
+        """The `trials` as a column. Each is labelled by its words, with the `liked` in colour."""
+        liked = self.liked
+        labels = [
+            joined(" ", (token(word, "mlp" if word in liked else "ink") for word in words))
+            for words in self.trials
+        ]
+        return Table.of([*self.trials.values()], Axis(len(labels), labels), role="mlp")
+
+    def bend(self, straight: float = 0, *, whole: bool = True) -> tuple[Table, Table]:
+        """Scores, and what the activation function makes of them, for drawing its curve.
+
+        At a `straight` of 1 it changes nothing. Unless `whole`, only the bend itself is covered.
+        """
+        scores = np.append(KNEE, self.scores.values) if whole else KNEE
+        xs = np.union1d(np.linspace(scores.min(), scores.max(), 80), scores) if whole else KNEE
+        bent = ACTIVATIONS[self._block.model.mlp.activation](xs)
+        return Table.of(xs), Table.of(bent).towards(Table.of(xs), straight)
+
+    @cached_property
+    def unbent(self) -> tuple[Table, Table]:
+        """The `activations` and what is `added`, were there no activation function."""
+        t = self._tables
+        added = (self.scores.transposed @ t.w_down + t.b_down).across(0).but(role="mlp")
+        return self.activations.but(values=self.scores.values), added
 
     def guess(self, added: Table) -> Table:
         """Every word's chance, as a column, were the MLP to add just this."""

@@ -227,6 +227,14 @@ class Table:
         total = Table(self.values + other.values, self.rows, self.columns, decimals=self.decimals)
         return total.sum_of(self, other)
 
+    def __sub__(self, other: "Table") -> "Table":
+        rest = Table(self.values - other.values, self.rows, self.columns, decimals=self.decimals)
+        return rest.made_from(self, other, line=arithmetic.difference)
+
+    def __mul__(self, factor: float) -> "Table":
+        """Every entry times one number. It keeps this table's name and look."""
+        return self.but(values=self.values * factor).made_from(self)
+
     def __matmul__(self, other: "Table") -> "Table":
         product = Table(
             self.values @ other.values, self.rows, other.columns, decimals=self.decimals
@@ -237,6 +245,15 @@ class Table:
         if self.recipe is None:
             return Working([], [], None)
         return self.recipe.working(*self.recipe.places[i, j].tolist())
+
+    def is_as_worked(self, i: int, j: int) -> bool:
+        """Whether a cell holds what its arithmetic gives. One with no arithmetic does."""
+        if (line := self.working(i, j).line) is not None:
+            try:
+                line(self.figure(i, j))
+            except arithmetic.WrongResult:
+                return False
+        return True
 
     def worked(self, i: int, j: int = 0) -> Rich:
         """The line of arithmetic that gives a cell."""
@@ -276,6 +293,11 @@ class Table:
 
     def is_empty(self, row: int, column: int) -> bool:
         return self.empty_cells is not None and bool(self.empty_cells[row, column])
+
+    @property
+    def longest_rows(self) -> list[int]:
+        """The rows' indexes, from the row that reaches furthest from zero to the nearest."""
+        return [int(i) for i in np.argsort(-np.linalg.norm(self.values, axis=1), kind="stable")]
 
     def figure(self, i: int, j: int = 0) -> Figure:
         notation = Notation(short=True) if self.is_blocked(i, j) else self.notation

@@ -18,7 +18,7 @@ from attnviz.notation.figures import Notation
 from attnviz.notation.rich import Content, Rich, rich, token
 from attnviz.notation.tables import Table
 from attnviz.script import facts
-from attnviz.stage import shapes
+from attnviz.stage import figures, shapes
 from attnviz.stage.block_scene import BlockScene
 from attnviz.stage.box import ABOVE, BELOW, LINE, MAIN, PX, STAGE, Box, Drawable
 from attnviz.stage.layout import lay_out, solo
@@ -50,7 +50,6 @@ from attnviz.stage.widgets.staircase import Staircase
 from attnviz.stage.widgets.swatch import Swatch
 from attnviz.stage.widgets.vector_card import VectorCard
 from attnviz.stage.widgets.waves import Waves
-from attnviz.stage.working import Product
 
 __all__ = [
     "ABOVE",
@@ -92,7 +91,6 @@ __all__ = [
     "NumberLine",
     "Opening",
     "Plane",
-    "Product",
     "Reading",
     "Rich",
     "Route",
@@ -115,6 +113,7 @@ __all__ = [
     "arithmetic",
     "dim",
     "facts",
+    "figures",
     "keyed",
     "lay_out",
     "name_of",

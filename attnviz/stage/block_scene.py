@@ -8,14 +8,13 @@ import numpy as np
 
 from attnviz.lesson.block import Block
 from attnviz.lesson.block_tables import BlockTables
-from attnviz.notation.rich import Content, plain, token
+from attnviz.notation.rich import Content, Span, plain, token
 from attnviz.notation.tables import Table
 from attnviz.script import facts
-from attnviz.stage.box import ABOVE, BELOW, MAIN, PX, STAGE, Drawable
-from attnviz.stage.layout import lay_out
+from attnviz.stage.box import ABOVE, BELOW, MAIN, PX, STAGE
+from attnviz.stage.figures.base import Shown
 from attnviz.stage.lesson_scene import LessonScene
 from attnviz.stage.measures import Tempo
-from attnviz.stage.text.formula import Formula
 from attnviz.stage.widgets.block_map import BlockMap
 
 RAIL = MAIN._replace(right=MAIN.left + 216 * PX)  # it ends above LINE, which stays whole
@@ -53,6 +52,15 @@ class BlockScene(LessonScene):
         first, *later = (it.take(sorted(kept, key=order.index)) for it in wholes)
         return list(accumulate(later, lambda last, it: it.made_from(last), initial=first))
 
+    def guess_with(self, chances: Table) -> Table:
+        """Cut a column of every word's chance down to the words that the `guesses` hold."""
+        shown = self.guesses[1]
+        return chances.take([shown.address(i, 0).column for i in range(shown.rows.length)])
+
+    def guessed_word(self, row: int) -> Span:
+        """The word in a row of the `guesses`, as the wording quotes it."""
+        return token(plain(self.guesses[0].rows.labels[row]), bold=True)
+
     def gain(self, before: int, after: int) -> dict[str, Content]:
         """For the wording: how the word that ends likeliest fares between two of the `guesses`."""
         old, new = (self.guesses[stage].figure(0) for stage in (before, after))
@@ -62,7 +70,7 @@ class BlockScene(LessonScene):
             "tie": len(facts.leaders(last.values[:, 0], last.notation)) > 1,
             "rises": new.printed > old.printed,
             "falls": new.printed < old.printed,
-            "best": token(plain(last.rows.labels[0]), bold=True),
+            "best": self.guessed_word(0),
             "before": old,
             "after": new,
         }
@@ -80,19 +88,14 @@ class BlockScene(LessonScene):
 
     def show(
         self,
-        *things: "Drawable | Table | str",
+        *things: Shown,
         formula: Content = "",
-        tempo: float = Tempo.STEADY,
+        line: bool = False,
+        tempo: float = Tempo.SLOW,
         rail: bool = True,
     ) -> Self:
-        """These, beside the rail. Without the `rail` they have the whole stage."""
+        """Show these things beside the map. With `rail=False` they have the whole stage."""
         if not rail:
-            return super().show(*things, formula=formula, tempo=tempo)
-        row = [thing for thing in things if isinstance(thing, Table | str)]
-        return super().show(
-            self.rail,
-            lay_out(self.ABOVE if formula else self.MAIN, row) if row else None,
-            [thing for thing in things if not isinstance(thing, Table | str)],
-            Formula(self.BELOW, formula) if formula else None,
-            tempo=tempo,
-        )
+            return super().show(*things, formula=formula, line=line, tempo=tempo)
+        regions = self.STAGE, self.MAIN, self.ABOVE, self.BELOW
+        return self._show(regions, [self.rail, things], formula, line, tempo)

@@ -116,10 +116,10 @@ def _band(top: int, bottom: int, margin: int = 80) -> Box:
 
 
 SAFE = _band(32, 1048, margin=56)
-HEADER = _band(48, 116)
-STAGE = _band(156, 916)  # MAIN and LINE together
-MAIN = _band(156, 826)
-LINE = _band(846, 922)  # a line of arithmetic, or a formula
-ABOVE = _band(156, 770)  # MAIN, where there is a typeset formula
-BELOW = _band(790, 928)  # and the formula
+HEADER = _band(36, 78, margin=60)  # the chapter's title
+STAGE = _band(100, 908)  # MAIN and LINE together
+MAIN = _band(100, 826)
+LINE = _band(842, 918)  # a line of arithmetic, or a formula
+ABOVE = _band(100, 764)  # MAIN, where there is a typeset formula
+BELOW = _band(782, 914)  # and the formula
 CAPTION = _band(942, 1042)

@@ -6,6 +6,7 @@ Claims are checked from the outlines as they are drawn, and never by asking the 
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
@@ -63,16 +64,25 @@ class Place(NamedTuple):
 
 
 class Holds(NamedTuple):
+    """A printed number. It is that cell's, and the cell is what its arithmetic gives."""
+
     table: Table
     row: int
     column: int
 
     def fault(self, leaf: Mobject, box: Box) -> str | None:
         value = core_value(*self)
-        if not isinstance(leaf, Glyphs) or Figure(value, leaf.text).is_rounded_value:
+        if not isinstance(leaf, Glyphs):
             return None
         place = f"row {self.row + 1}, column {self.column + 1}"
-        return f"“{leaf.text}” is drawn in {place}, which holds {value:.6g}"
+        if not Figure(value, leaf.text).is_rounded_value:
+            return f"“{leaf.text}” is drawn in {place}, which holds {value:.6g}"
+        if not _is_as_worked(*self):
+            return f"“{leaf.text}”, in {place}, is not what the numbers that it is made from give"
+        return None
+
+
+_is_as_worked = lru_cache(maxsize=1024)(Table.is_as_worked)  # a table stays for many beats
 
 
 class Names(NamedTuple):

@@ -25,14 +25,14 @@ from attnviz.stage.widgets.grid import (
 
 Item = Table | Rich | str | None  # text is an operator, or a space if it is blank
 
-SMALLEST_CELL_TEXT = 23
+SMALLEST_CELL_TEXT, LARGEST_CELL_TEXT = 23, 52
 CELL_PADDINGS = (0.75, 1.0, 1.25, 1.5)  # the widest that there is room for is used
 NARROWEST_CELL = 2.6
 WIDEST_COLUMN_LABEL = 5.2
 WIDEST_ROW_LABEL = 12.0
-ROW_HEIGHTS = (1.6, 2.45)  # the least and the most
+ROW_HEIGHTS = (1.6, 2.1)  # the least and the most
 MOST_SLOTS = 20  # no more rows or columns than this ever fit
-GAP = 0.55
+GAP = 0.7
 OPERATOR = 0.9
 
 
@@ -47,9 +47,16 @@ class Sheet:
         return iter([self.grids, self.signs])
 
 
-def lay_out(box: Box, *rows: Sequence[Item], largest: float = 46) -> Sheet:
+def room_for(box: Box, *rows: Sequence[Item], largest: float) -> tuple[float, float]:
+    """The width and height that `lay_out` would take at its largest, given all the room."""
+    plan = _Plan(rows, box)
+    plan.padding = CELL_PADDINGS[-1]
+    return plan.width() * largest * PX + PX, plan.height(ROW_HEIGHTS[1]) * largest * PX + PX
+
+
+def lay_out(box: Box, *rows: Sequence[Item], largest: float = LARGEST_CELL_TEXT) -> Sheet:
     """Place rows of tables and operators so that they line up as one figure."""
-    plan = _Plan(rows, widest_label=min(WIDEST_ROW_LABEL, box.width / 4 / (SMALLEST * PX)))
+    plan = _Plan(rows, box)
     em = SMALLEST_CELL_TEXT * PX
     while plan.width() * em > box.width and (plan.elide(across=True) or plan.cut_labels()):
         pass
@@ -66,16 +73,17 @@ def lay_out(box: Box, *rows: Sequence[Item], largest: float = 46) -> Sheet:
     return plan.build(box, size, min(ROW_HEIGHTS[1], max(ROW_HEIGHTS[0], row_height)))
 
 
-def solo(box: Box, table: Table, largest: float = 46) -> Grid:
+def solo(box: Box, table: Table, largest: float = LARGEST_CELL_TEXT) -> Grid:
+    """Place one table in a box."""
     return lay_out(box, [table], largest=largest).grids[0]
 
 
 class _Plan:
-    def __init__(self, rows: Sequence[Sequence[Item]], widest_label: float) -> None:
+    def __init__(self, rows: Sequence[Sequence[Item]], box: Box) -> None:
         self.rows = rows
         self.columns = list(zip(*rows, strict=True))
         self.tables = [item for row in rows for item in row if isinstance(item, Table)]
-        self.widest_label = widest_label
+        self.widest_label = min(WIDEST_ROW_LABEL, box.width / 4 / (SMALLEST * PX))
         self.widest_title = max(ems(table.title) for table in self.tables) * TITLE
         self.padding = CELL_PADDINGS[0]
         axes = [axis for table in self.tables for axis in (table.rows, table.columns)]

@@ -7,8 +7,8 @@ class Tempo(float, Enum):
     """Seconds."""
 
     QUICK = 0.6  # a change of emphasis, or one more of a kind
-    STEADY = 1.2  # things arrive, or move to a new place
-    SLOW = 2.2  # something is seen for the first time
+    STEADY = 1.2  # something that the student has seen before arrives or moves
+    SLOW = 2.2  # something is seen for the first time, which is what the verbs assume
     LONG = 4.0  # a value is swept
 
 

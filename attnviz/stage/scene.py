@@ -13,14 +13,13 @@ from attnviz.film.marks import PROMPT, Mark, Picture
 from attnviz.film.timeline import JOIN, Cue, hold, reading
 from attnviz.notation.rich import Content, plain
 from attnviz.script.entries import is_beat
-from attnviz.script.wording import Wording
 from attnviz.stage.audit import audit, writing_on
-from attnviz.stage.box import CAPTION, Drawable, leaves
+from attnviz.stage.box import CAPTION, HEADER, Drawable, leaves
 from attnviz.stage.briefed import BriefedScene
 from attnviz.stage.marks import mark_of, picture_of, tag, vectors
+from attnviz.stage.measures import Size
 from attnviz.stage.step import Step
 from attnviz.stage.text.text import Text, write
-from attnviz.stage.widgets.header import header
 
 
 class Timekeeper(Protocol):
@@ -59,12 +58,14 @@ class BeatScene(BriefedScene):
     # Beats.
 
     def setup(self) -> None:
-        route = self._brief.route
-        names = [Wording(route, {})(name) for name in route]
-        title, strip = header(self.label("title"), names, self._brief.place - 1)
+        title = tag(self._title(), entrance=PROMPT)
         self._prose = Prose(title=Block((self.label("title"),), title.size))
-        self._header = self._unless_bare([title, strip])
+        self._header = self._unless_bare(title)
         self.open_on(self._header)
+
+    def _title(self) -> Text:
+        """A chapter's title is small and quiet, so that the picture has the frame."""
+        return write(HEADER, self.label("title"), size=Size.NOTE, role="muted", align="left")
 
     def _unless_bare(self, prose: Drawable) -> Drawable:
         return None if self._brief.bare else prose
@@ -224,6 +225,3 @@ class BeatScene(BriefedScene):
         if self._next_caption is not None:
             with self.step(0.8):
                 pass
-
-    def linger(self, seconds: float = 0.6) -> None:
-        self.wait(self._paced(seconds), frozen_frame=True)

@@ -13,10 +13,11 @@ from attnviz.core import Array
 from attnviz.film.marks import TRACE
 from attnviz.stage.box import PX, Box, Drawable, leaves
 from attnviz.stage.marks import growing, tag
-from attnviz.stage.palette import colour, tint
+from attnviz.stage.palette import colour
 
 Paint = str | Array  # a role, or red, green and blue
 STROKE_PER_PX = PX * 100
+GLOW_REACH, GLOW_DISCS = 3.8, 12  # how many of a dot's radii its halo reaches, and in what steps
 _QUARTER_CIRCLE = 0.5523  # how far along each tangent the handles of a quarter circle lie
 
 
@@ -78,7 +79,7 @@ class Shape(Uncoloured):
                 rgbas[0, :3] = self._dimmed(rgbas[0, :3])
 
     def _dimmed(self, rgb: Array) -> Array:
-        behind = tint("panel", 0.7)
+        behind = colour("background")
         return behind + (rgb - behind) * (0.1 if self.z_index <= Layer.CELL else 0.35)
 
 
@@ -146,6 +147,19 @@ def disc(point: Array, role: Paint, radius: float = 9) -> Shape:
     )
 
 
+def glow(dot: Shape, role: Paint) -> list[Shape]:
+    """A soft halo behind a dot, made of faint discs. It comes, goes and travels with the dot."""
+    box, halo = Box.around(dot), []
+    for step, spread in enumerate(np.geomspace(1.25, GLOW_REACH, GLOW_DISCS)):
+        wider = box.inset(box.width / 2 * (1 - spread))
+        points, strength = rounded_points(wider, wider.width), 0.075 * (1 - step / GLOW_DISCS)
+        ring = Shape(points, fill=role, opacity=strength, layer=Layer.CELL)
+        halo.append(
+            tag(ring, key=("glow", vars(dot).get("key"), step), entrance=growing(box.centre))
+        )
+    return halo
+
+
 def line(start: ArrayLike, end: ArrayLike, role: Paint = "muted", width: float = 2) -> Shape:
     return segments([start], [end], role, width)
 
@@ -192,7 +206,9 @@ def arc(start: Array, end: Array, height: float, role: Paint, width: float) -> S
     """An arch from one word to another."""
     rise = np.array([0, height * 4 / 3, 0])
     lean = (end - start) * 0.12
-    points = np.array([start, start + rise + lean, end + rise - lean, end])
+    up, down = start + (rise + lean) / 2, end + (rise - lean) / 2
+    apex, level = (start + end) / 2 + rise * 0.75, (end - start - lean) / 4
+    points = np.array([start, up, apex - level, apex, apex, apex + level, down, end])
     return tag(Shape(points, stroke=role, width=width), entrance=TRACE)
 
 

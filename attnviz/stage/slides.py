@@ -9,16 +9,18 @@ from attnviz.notation.rich import Rich, plain, rich
 from attnviz.stage.box import CAPTION, PX, STAGE, Box, Drawable
 from attnviz.stage.lesson_scene import LessonScene
 from attnviz.stage.marks import keyed
-from attnviz.stage.measures import Gap, Size
-from attnviz.stage.shapes import panel, tile
+from attnviz.stage.measures import Gap, Size, Tempo
+from attnviz.stage.shapes import tile
 from attnviz.stage.step import InTurn
 from attnviz.stage.text.formula import Formula
-from attnviz.stage.text.text import write
+from attnviz.stage.text.text import Text, write
 from attnviz.stage.widgets.bullets import bullets
 from attnviz.stage.widgets.picture import picture
 
-WHOLE = STAGE._replace(bottom=CAPTION.y)  # where there is no caption
-FORMULA_HEIGHT = 230 * PX  # of its panel, where it shares the stage
+HEADING = STAGE._replace(top=STAGE.top + 52 * PX, bottom=STAGE.top - 16 * PX)
+BODY = STAGE._replace(top=HEADING.bottom - 40 * PX)
+WHOLE = BODY._replace(bottom=CAPTION.y)  # where there is no caption
+FORMULA_HEIGHT = 230 * PX  # where it shares the stage
 RULE = Box.at(0, 0, 350 * PX, 9 * PX)
 
 
@@ -28,6 +30,10 @@ class Slide(LessonScene):
     def setup(self) -> None:
         if not self.is_divider:
             super().setup()
+
+    def _title(self) -> Text:
+        """Unlike a chapter's, a slide's title is its headline."""
+        return write(HEADING, self.label("title"), size=50, bold=True, align="left")
 
     @cached_property
     def points(self) -> list[str]:
@@ -47,12 +53,12 @@ class Slide(LessonScene):
             self.show(self._unless_bare(drawn))
             return
         image, formula = self._part("picture"), self.label("formula")
-        stage = STAGE if self.label("caption") else WHOLE
+        stage = BODY if self.label("caption") else WHOLE
         figures: list[Drawable] = []
         if formula and (self.points or image):
             foot = stage._replace(top=stage.bottom + FORMULA_HEIGHT)
             stage = stage._replace(bottom=foot.top + Gap.NORMAL)
-            figures += [panel(foot), Formula(foot.inset(Gap.WIDE, Gap.TIGHT), formula)]
+            figures.append(Formula(foot.inset(Gap.WIDE, Gap.TIGHT), formula))
         elif formula:
             figures.append(Formula(stage.inset(Gap.WIDE), formula, size=Size.TITLE))
         words, frame = stage.columns(1, 1, gap=Gap.WIDE) if self.points and image else [stage] * 2
@@ -62,7 +68,7 @@ class Slide(LessonScene):
             self._prose = self._prose._replace(kind="bullets", body=body)
         self.show(figures, picture(frame, image) if image else None, self._unless_bare(points[:1]))
         for name, point in zip(self.points[1:], points[1:], strict=True):
-            self.cue(name).also(self._unless_bare(point))
+            self.cue(name).also(self._unless_bare(point), tempo=Tempo.STEADY)
 
     def _cue_words(self, name: str) -> str:
         """A bullet arrives as the narration says it, if it does."""
@@ -94,7 +100,7 @@ class Title(LessonScene):
             write(box, text, size=size, lines=2)
             for box, (text, size) in zip(lines, given, strict=False)
         )
-        self.also(self._unless_bare(written))
+        self.also(self._unless_bare(written), tempo=Tempo.STEADY)
         room = lines[0]._replace(bottom=lines[1].bottom).area
         body = Block(tuple(text for text, _ in given), Size.LARGE.value, room)
         self._prose = Prose("cover", title, body, self._prose.caption)

@@ -3,22 +3,15 @@
 So a beat's settled frame never depends on its animation having been played.
 """
 
-from collections.abc import Hashable, Mapping
-from typing import Protocol
+from collections.abc import Mapping
 
 from manim import Animation, FadeIn, FadeOut, Mobject, Scene, VMobject
 
-from attnviz.core import Array
 from attnviz.film.changes import Change, between
-from attnviz.film.marks import TRACE, Entrance, Mark, Picture
+from attnviz.film.marks import Mark, Picture
 from attnviz.stage.animations import Morph
 from attnviz.stage.box import Drawable, leaves
-from attnviz.stage.marks import growing, mark_of, vectors
-
-
-class Widget(Protocol):
-    @property
-    def parts(self) -> Mapping[Hashable, Drawable]: ...
+from attnviz.stage.marks import mark_of, vectors
 
 
 class InTurn(list[Drawable]):
@@ -35,7 +28,6 @@ class Step:
         self._before = {leaf: drawn.get(leaf) or mark_of(leaf) for leaf in vectors(self._were)}
         self._entering: dict[Mobject, int] = {}  # with their turns
         self._leaving: dict[Mobject, None] = {}
-        self._entrances: dict[VMobject, Entrance] = {}
         self._journeys: list[tuple[tuple[Mark, ...], list[VMobject], bool]] = []
         self._turn = 0
 
@@ -62,14 +54,6 @@ class Step:
         furniture = set(leaves(self._furniture))
         self._leaving |= {leaf: None for leaf in self._were if leaf not in furniture}
 
-    def grow(self, thing: Drawable, origin: Array, *, axes: tuple[int, int] = (1, 1)) -> None:
-        """Grow out of a point: in both directions, or in those that `axes` marks."""
-        self._enter(thing, growing(origin)._replace(axes=axes))
-
-    def draw(self, arcs: Drawable) -> None:
-        """Trace curves from their start to their end."""
-        self._enter(arcs, TRACE)
-
     def fly(self, source: Drawable, target: Drawable) -> None:
         """A copy of the source travels and becomes the target."""
         self._travel(tuple(map(mark_of, vectors(source))), target, copy=True)
@@ -80,23 +64,9 @@ class Step:
         seen = tuple(self._before[leaf] for leaf in vectors(source) if leaf in self._before)
         self._travel(seen, target, copy=False)
 
-    def carry(self, old: Widget, new: Widget) -> None:
-        """Move a widget to a new layout, part by part. A part not yet shown stays unshown."""
-        olds, news = old.parts, new.parts
-        self.hide(olds.values())
-        for key, part in news.items():
-            if key not in olds:
-                self.show(part)
-            elif any(leaf in self._were for leaf in leaves(olds[key])):
-                self.move(olds[key], part)
-
     def then(self) -> None:
         """What enters after this starts a little later than what came before."""
         self._turn += 1
-
-    def _enter(self, thing: Drawable, entrance: Entrance) -> None:
-        self.show(thing)
-        self._entrances |= dict.fromkeys(vectors(thing), entrance)
 
     def _travel(self, source: tuple[Mark, ...], target: Drawable, *, copy: bool) -> None:
         self.show(target)
@@ -136,6 +106,4 @@ class Step:
 
     def _mark(self, leaf: VMobject) -> Mark:
         mark, turn = mark_of(leaf), self._entering.get(leaf, 0)
-        if leaf in self._entrances:
-            return mark.but(turn=turn, entrance=self._entrances[leaf], key=None, sources=())
         return mark.but(turn=turn) if turn else mark

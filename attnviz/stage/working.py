@@ -1,33 +1,43 @@
-"""The choreography of arithmetic: a result is made on the stage out of its operands."""
+"""Animating arithmetic, so that a result is seen to be made out of its operands."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from contextlib import AbstractContextManager
+from typing import Protocol
 
 import numpy as np
+from manim import Mobject
 
 from attnviz.notation.rich import Content, Rich, rich
 from attnviz.notation.tables import Table
 from attnviz.stage.box import Drawable, leaves
 from attnviz.stage.claims import Place, claims_of
 from attnviz.stage.measures import Tempo
-from attnviz.stage.step import Step
+from attnviz.stage.step import InTurn, Step
+from attnviz.stage.text.text import Text
 from attnviz.stage.widgets.grid import Cell, Grid
-
-if TYPE_CHECKING:
-    from attnviz.stage.lesson_scene import LessonScene
 
 SPAN = 1.5  # a line takes this many of its tempo: operands, result, and the way to its cell
 LONGEST_TURN = 0.9  # seconds for one row or cell of a fill
 
 
-def grids_on(scene: "LessonScene") -> list[Grid]:
+class WorkingScene(Protocol):
+    """What this module needs of a scene."""
+
+    mobjects: list[Mobject]
+    line: Text | None
+
+    def step(self, seconds: float = ...) -> AbstractContextManager[Step]: ...
+
+    def new_line(self, step: Step, *content: Content) -> Text: ...
+
+
+def grids_on(scene: WorkingScene) -> list[Grid]:
     claims = (claim for leaf in leaves(scene.mobjects) for claim in claims_of(leaf))
     figures = dict.fromkeys(claim.figure for claim in claims if isinstance(claim, Place))
     return [figure for figure in figures if isinstance(figure, Grid)]
 
 
-def grid_of(scene: "LessonScene", table: Table) -> Grid:
+def grid_of(scene: WorkingScene, table: Table) -> Grid:
     """Where two tables hold the same numbers, it is the one with the same name."""
 
     def identity(of: Table) -> object:
@@ -47,40 +57,32 @@ def restyle(step: Step, grid: Grid, table: Table) -> None:
     step.show(grid)
 
 
-def work_out(
-    scene: "LessonScene",
-    content: Rich,
-    operands: Sequence[Drawable] = (),
-    answer: Drawable = None,
-    *,
-    seconds: float,
-) -> None:
-    """Operands come from their addresses, unless `operands` says where they are."""
+def write_out(scene: WorkingScene, content: Rich, seconds: float) -> None:
+    """Write a line of arithmetic. Its operands travel from wherever they are, and then its result
+    appears. The old line goes first, so that halves of two lines never stand together."""
+    if any(leaf in scene.mobjects for leaf in leaves(scene.line)):
+        with scene.step(Tempo.QUICK / 2) as step:
+            step.hide(scene.line)
     with scene.step(seconds * 0.55) as step:
         line = scene.new_line(step, content)
         signs = [i for i, piece in enumerate(line.pieces) if piece.text.strip() in ("=", "≈")]
         result = line.pieces[signs[-1] :] if signs else line.numbers[-1:]
         numbers = [number for number in line.numbers if number not in result]
         step.show([piece for piece in line.pieces if piece not in [*numbers, *result]])
-        for index, number in enumerate(numbers):
-            step.fly(operands[index] if index < len(operands) else None, number)
-            step.then()
+        step.show(InTurn(numbers))
     with scene.step(seconds * 0.17) as step:
         step.show(result)
-    if answer is not None:
-        with scene.step(seconds * 0.28) as step:
-            step.fly(line.numbers[-1], answer)
 
 
-def derive(scene: "LessonScene", grid: Grid, i: int, j: int, name: Content, seconds: float) -> None:
+def derive(scene: WorkingScene, grid: Grid, i: int, j: int, name: Content, seconds: float) -> None:
     _light(scene, {grid: [(i, j)]})
-    work_out(scene, rich(name, grid.table.worked(i, j)), seconds=seconds)
+    write_out(scene, rich(name, grid.table.worked(i, j)), seconds)
     with scene.step(seconds * 0.28) as step:
         _put(step, grid, [(i, j)])
 
 
 def fill(
-    scene: "LessonScene",
+    scene: WorkingScene,
     grids: Sequence[Grid],
     row: int | None,
     seconds: float,
@@ -105,7 +107,7 @@ def fill(
                 _light(scene, {grid: [(row, j) for j in grid.columns] for grid in grids})
 
 
-def _light(scene: "LessonScene", cells: dict[Grid, list[Cell]]) -> None:
+def _light(scene: WorkingScene, cells: dict[Grid, list[Cell]]) -> None:
     """The cells that are being made, and whatever they are made from."""
     operands = {
         address
@@ -129,36 +131,3 @@ def _mask(table: Table, places: Sequence[Cell]) -> np.ndarray:
     mask = np.zeros(table.values.shape, bool)
     mask[tuple(np.transpose(places))] = True
     return mask
-
-
-@dataclass(frozen=True)
-class Product:
-    """left × right = result, for grids whose tables do not say so themselves."""
-
-    scene: "LessonScene"
-    left: Grid
-    right: Grid
-    result: Grid
-
-    def __post_init__(self) -> None:
-        self.result.restyle(self.result.table.product_of(self.left.table, self.right.table))
-
-    def light(self, i: int, j: int) -> None:
-        _light(self.scene, {self.result: [(i, j)]})
-
-    def unlight(self) -> None:
-        for grid in (self.left, self.right, self.result):
-            grid.light()
-
-    def work_cell(self, i: int, j: int, name: Content = "", seconds: float = 3.0) -> None:
-        derive(self.scene, self.result, i, j, name, seconds)
-
-    def fill_cell(self, i: int, j: int, seconds: float = 0.5) -> None:
-        with self.scene.step(seconds) as step:
-            self.light(i, j)
-            _put(step, self.result, [(i, j)])
-
-    def fill_rows(self, skip: int, seconds: float = 3.0) -> None:
-        """Every row but one."""
-        self.result.table = self.result.table.filled(skip)
-        fill(self.scene, [self.result], None, seconds)

@@ -35,7 +35,7 @@ def test_it_is_the_slides_figure_and_nothing_else(attnviz, write, tmp_path, kind
     left, top, right, bottom = figure.getchannel("A").getbbox()
     assert all(3 <= gap <= 9 for gap in (left, top, figure.width - right, figure.height - bottom))
     ground = whole.getpixel((0, 0))
-    stage = whole.crop((0, 62, whole.width, 412))  # between the title and the caption
+    stage = whole.crop((0, 40, whole.width, 412))  # between the title and the caption
     rows, columns = np.nonzero((np.asarray(stage) != ground).any(axis=2))
     x, y = columns.min() - left, rows.min() - top
     there = stage.crop((x, y, x + figure.width, y + figure.height)).convert("RGBA")

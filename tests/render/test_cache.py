@@ -42,8 +42,8 @@ def drawn(monkeypatch):
         ("walkthrough.follow=a", ["heads"]),
         ("seed=1", []),
         ("script.heads.join.narration=Joined.", ["order", "heads"]),
-        ("script.heads.short=many", []),
-        ('scenes=["heads", "order"]', []),
+        ("script.heads.short=many", ["order", "heads"]),
+        ('scenes=["heads", "order"]', ["heads", "order"]),
         ("theme.focus=#ffff00", []),
     ],
 )

@@ -71,7 +71,7 @@ def test_a_stopped_run_loses_nothing_and_leaves_no_worker(attnviz, start, write,
     assert run.returncode != 0
     until(lambda: all(map(has_ended, children)))
     assert contents(tmp_path / "renders") == before
-    write(own_scene("self.linger(1)"), "mine.py")
+    write(own_scene("self.wait(1)"), "mine.py")
     attnviz("render", "lesson.toml", "-q", "low")
     assert contents(tmp_path / "renders") != before
 

@@ -45,7 +45,7 @@ class Chart:
             i: Text(
                 axis.label(i),
                 size=self.size,
-                role="focus" if i == axis.followed else "muted",
+                role="focus" if i == axis.followed else "ink",
                 bold=i == axis.followed,
                 width=label_width,
             ).put(box.left + label_width, self.y(i), "right")
@@ -116,7 +116,7 @@ class Bars:
         self.zero = box.left - low * scale
         top = box.top - HEADING
         self.axis = line((self.zero, top), (self.zero, box.bottom), "faint")
-        role = "weight" if weights else "faint" if table.role == "ink" else table.role
+        role = "weight" if weights else "muted" if table.role == "ink" else table.role
         self.bars: dict[int, Shape] = {}
         self.numbers: dict[int, Text] = {}
         for i in chart.rows:
@@ -157,13 +157,6 @@ class Bars:
         }
         parts |= {("bar", i): bar for i, bar in self.bars.items()}
         return parts | {("number", i): number for i, number in self.numbers.items()}
-
-    def grow(self, step: Step) -> None:
-        step.show(self.axis, self.heading)
-        for i, bar in self.bars.items():
-            step.grow(bar, np.array([self.zero, 0, 0]), axes=(1, 0))
-            step.show(self.numbers[i])
-            step.then()
 
     def come_from(self, step: Step, source: "Bars") -> None:
         """Each bar is made out of a copy of the bar before it."""

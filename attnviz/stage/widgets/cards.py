@@ -1,10 +1,10 @@
-"""Words on panels: a card with a heading, and the quiz."""
+"""Blocks of words: a heading over paragraphs, and the quiz."""
 
 from collections.abc import Iterator, Sequence
 
 from attnviz.notation.rich import Content, Rich
 from attnviz.stage.box import PX, Box, Drawable
-from attnviz.stage.shapes import dim, outline, panel, tile
+from attnviz.stage.shapes import dim, outline, tile
 from attnviz.stage.step import Step
 from attnviz.stage.text.text import Text, write
 
@@ -12,18 +12,17 @@ PADDING = 30 * PX
 
 
 class Card:
-    """A heading over paragraphs, centred in height on a panel."""
+    """A heading over paragraphs, centred in height."""
 
     def __init__(
         self, box: Box, heading: Content, *paragraphs: Content, role: str = "ink", size: float = 30
     ) -> None:
         inner = box.inset(PADDING)
-        self.panel = panel(box)
         self.heading = Text(
             heading, size=size * 1.25, role=role, bold=True, width=inner.width, align="left"
         )
         self.paragraphs = [
-            Text(paragraph, size=size, role="muted", width=inner.width, lines=4, align="left")
+            Text(paragraph, size=size, width=inner.width, lines=4, align="left")
             for paragraph in paragraphs
         ]
         texts, gap = [self.heading, *self.paragraphs], size * 0.85 * PX
@@ -35,16 +34,16 @@ class Card:
             top -= text.line_height + gap
 
     def __iter__(self) -> Iterator[Drawable]:
-        return iter([self.panel, self.heading, self.paragraphs])
+        return iter([self.heading, self.paragraphs])
 
 
 class Quiz:
     """A question with lettered choices. `LessonScene.quiz` asks it, and the next beat reveals."""
 
     def __init__(self, box: Box, question: Rich, choices: Sequence[Rich], answer: int) -> None:
-        box = box.shrunk_to(height=1.5 + 0.92 * len(choices))
+        box = box.shrunk_to(height=1.8 + 1.0 * len(choices))
         top, *rows = box.rows(1.8, *[1] * len(choices), gap=0.16)
-        self.question = write(top, question, size=38, bold=True, lines=3, align="left")
+        self.question = write(top, question, size=44, bold=True, lines=3, align="left")
         self.tiles = [tile(row, "panel", radius=12) for row in rows]
         self.choices = [
             [
@@ -52,7 +51,7 @@ class Quiz:
                 write(
                     row._replace(left=row.left + 0.72, right=row.right - 0.6),
                     choice,
-                    size=32,
+                    size=38,
                     lines=2,
                     align="left",
                 ),

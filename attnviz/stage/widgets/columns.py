@@ -12,7 +12,7 @@ from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import Holds, Place, Rises, Stands, claim, core_value
 from attnviz.stage.marks import tag
 from attnviz.stage.measures import Size, Stroke
-from attnviz.stage.shapes import Layer, Shape, line, panel, rounded_points, segments, tile
+from attnviz.stage.shapes import Layer, Shape, line, rounded_points, segments, tile
 from attnviz.stage.text.text import SMALLEST, Text, ems, write
 from attnviz.stage.widgets.grid import ellipsis, tag_entry
 
@@ -47,7 +47,6 @@ class Columns:
         self.axis.z_index = Layer.MARK
         top = inner._replace(bottom=plot.top + PADDING / 2)
         self.frame: list[Drawable] = [
-            panel(box),
             self.axis,
             write(top, table.name, size=40, role=table.role, bold=True),
         ]
@@ -58,7 +57,7 @@ class Columns:
             x, height = cells[slots.index(i)].x, table.values[i, 0] * self._scale
             half = (abs(height) if squares else min(0.66 * pitch, WIDEST_BAR)) / 2
             bottom, tip = sorted((self._zero, self._zero + height))
-            role = "faint" if table.role == "ink" else table.role
+            role = "muted" if table.role == "ink" else table.role
             self.bars[i] = bar = tile(Box(x - half, bottom, x + half, tip), role, Layer.LINE, 5)
             self.numbers[i] = number = Text(table.figure(i), size=size).put(x, foot)
             tag_entry(table, (i, 0), bar, number)

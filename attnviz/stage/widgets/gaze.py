@@ -21,7 +21,7 @@ from attnviz.stage.widgets.sentence import CHIP_PADDING, TokenRow
 WIDEST_CHIP = 210  # pixels; a short sentence is spread out, so that its arcs can be told apart
 LEAST_WORD = 38  # pixels; chips are widened only while words can be this large
 FILLED = 0.92  # the part of the line that chips take, the rest being gaps
-HIGHEST_ARC = 390 * PX
+HIGHEST_ARC = 430 * PX
 THINNEST_ARC, FULL_ARC = 1.5, 28  # pixels: with no weight, and what all of it adds
 CHIPS, NUMBERS = 100 * PX, 68 * PX  # the heights of their bands
 PARCEL = 70 * PX  # the side of one that has all the weight
@@ -31,7 +31,7 @@ class Gaze:
     """Each table is one column, with a row for each word. The last holds the reader's weights.
 
     Its parts are `sentence`, `arcs`, and `numbers` for each table. Their names have a margin that
-    is `margin` pixels wide, and `special` words are dimmed.
+    is `margin` pixels wide, and `special` words are dimmed. Without `digits`, no table is printed.
     """
 
     def __init__(
@@ -41,25 +41,24 @@ class Gaze:
         *tables: Table,
         special: Collection[int] = (),
         margin: float = 170,
+        digits: bool = True,
     ) -> None:
         self._weights = weights = tables[-1]
+        tables = tables if digits else ()
         words, margin = weights.rows, margin * PX * any(table.name for table in tables)
         heights = [CHIPS, *[NUMBERS] * len(tables)]
         self.sky, line, *bands = box.rows(box.height - sum(heights), *heights, gap=0)
         spare = line.width - margin - words.length * WIDEST_CHIP * PX / FILLED
         line = line._replace(left=line.left + margin, right=line.right - np.clip(spare, 0, margin))
-        widest = max(ems(figure) for table in tables for figure in table.column()) + 0.4
+        widest = max((ems(it) for table in tables for it in table.column()), default=0) + 0.4
         narrowest = max(_even_width(words, line.width), widest * (SMALLEST + 2))
-        self.row = row = TokenRow(line, words, special=special, narrowest=narrowest)
+        self.row = row = TokenRow(line, words, special=special, narrowest=narrowest, largest=56)
         size = min(Size.LARGE, min(chip.width for chip in row.boxes.values()) / PX / widest)
-        ring = outline(row.boxes[reader], "focus" if reader == words.followed else "ink")
-        self.sentence: Drawable = [
-            [row.chips.values(), row.words.values(), row.marks],
-            tag(ring, key="ring"),
-        ]
+        ring = None if reader == words.followed else outline(row.boxes[reader], "ink")
+        self.sentence: Drawable = [row, tag(ring, key="ring")]
         lightest_first = sorted(row.shown, key=lambda i: weights.values[i, 0])
         self.arcs = {i: self._arc(reader, i) for i in lightest_first if weights.figure(i).printed}
-        edge = Box.around(row).left
+        edge = min(place.left for place in row.boxes.values())
         self.margin = box._replace(left=edge - margin, right=edge - 16 * PX)
         self.numbers = [self._numbers(*each, size) for each in zip(tables, bands, strict=True)]
 

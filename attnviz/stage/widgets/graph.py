@@ -13,7 +13,8 @@ from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import Reaches, claim, core_value
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.measures import Size, Stroke
-from attnviz.stage.shapes import Layer, Shape, curve, disc, panel, segments
+from attnviz.stage.palette import tint
+from attnviz.stage.shapes import Layer, Shape, curve, disc, segments
 from attnviz.stage.text.text import Text, write
 from attnviz.stage.widgets.gauges import round_step
 
@@ -40,13 +41,12 @@ class Graph:
         self._origin = (area.left, area.bottom) - low * self._scale
         x, y = self._origin
         ends = [(x, area.bottom), (area.left, y)], [(x, area.top), (area.right, y)]
-        self._axes = segments(*ends, "faint", layer=Layer.CELL)
+        self._axes = segments(*ends, tint("faint", 0.8), 3, Layer.CELL)
         foot = area._replace(bottom=box.bottom + NAME / 6, top=box.bottom + NAME)
         head = box.inset(MARGIN / 4, 0)._replace(bottom=box.top - NAME, top=box.top - NAME / 6)
         self._parts: list[Drawable] = [
-            tag(panel(box), key="plane"),
             self._axes,
-            write(foot, names[0], size=Size.NOTE, role="muted"),
+            write(foot, names[0], size=Size.BODY, role="muted"),
             write(head, names[1], size=Size.BODY, bold=True, align="left"),
             [
                 tick.put(self.at(value, 0)[0], area.bottom - TICKS * 0.7)

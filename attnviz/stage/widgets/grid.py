@@ -1,12 +1,11 @@
 """A table on the stage: cells, numbers, labels and a title, each of which can be shown alone."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
 from attnviz.film.marks import TRACE
 from attnviz.lesson.theme import ink_on
-from attnviz.notation.arithmetic import addends
 from attnviz.notation.axes import Axis, Slots, shown
 from attnviz.notation.conventions import conventions
 from attnviz.notation.rich import Content
@@ -22,6 +21,7 @@ from attnviz.stage.text.text import SMALLEST, Text
 LABEL, LABEL_GAP, LABEL_LINE = 0.93, 0.6, 1.4
 TITLE, TITLE_LINE = 1.08, 1.85
 
+BRACKET = 0.32  # how far a bracket's tips turn in
 ELLIPSIS = 1.5  # the width of the gap that stands for elided columns
 Cell = tuple[int, int]
 
@@ -58,6 +58,7 @@ class Grid:
         self.column_labels = {j: self._column_label(j) for j in self.columns if metrics.label_lines}
         self.title = self._title()
         self.ellipses = list(self._ellipses())
+        self.brackets = [] if table.role == "weight" else [*map(self._bracket, (-1, 1))]
         for (i, j), cell in self.cells.items():
             claim(self.numbers[i, j], Place(self, i, j), Holds(table, i, j))
             claim(cell, Place(self, i, j))
@@ -75,12 +76,29 @@ class Grid:
         self.table, self.ring = table, None
         if table.ring is not None and table.ring in self.rows:
             role = "focus" if table.ring == table.rows.followed else "ink"
-            self.ring = self.outline(table.ring, role=role)
+            self.ring = self._ring_round(table.ring, role)
         self.relight(table)
 
     def relight(self, table: Table) -> None:
-        self.table, lit = table, table.lit_cells
-        self.light(None if lit is None else lambda i, j: bool(lit[i, j]))
+        """Colour the cells as `table` asks: lit ones stand out, and the rest are then quiet.
+
+        An empty cell has no number yet, so it does not give its weight away by its colour.
+        """
+        self.table, lit, role = table, table.lit_cells, table.role
+        for place, cell in self.cells.items():
+            number = self.numbers[place]
+            on, off = (lit is not None and bool(lit[place]) == state for state in (True, False))
+            if table.is_blocked(*place) or table.is_empty(*place):
+                cell.paint("rule" if on else "panel")
+                number.paint("ink" if on else "muted")
+            elif role == "weight":
+                cell.paint(fill := heat(table.values[place]))
+                number.paint(ink_on(fill))
+                dim(cell, number, dimmed=off)
+            else:
+                is_plain = role in ("ink", "focus")
+                cell.paint(tint("rule", 0.7) if is_plain else tint(role, 0.28), opacity=float(on))
+                number.paint("muted" if off else "ink" if on and not is_plain else role)
 
     def __iter__(self) -> Iterator[Drawable]:
         yield self.frame
@@ -91,36 +109,10 @@ class Grid:
     def frame(self) -> Drawable:
         """Everything but the numbers."""
         labels: Drawable = [self.row_labels.values(), self.column_labels.values()]
-        return [self.cells.values(), labels, self.title, self.ellipses]
-
-    @property
-    def parts(self) -> dict[Hashable, Drawable]:
-        parts: dict[Hashable, Drawable] = {
-            (self.title.source.string, self.table.title_below): self.title
-        }
-        parts |= {("cell", *place): cell for place, cell in self.cells.items()}
-        parts |= {("number", *place): number for place, number in self.numbers.items()}
-        parts |= {("row", i): label for i, label in self.row_labels.items()}
-        parts |= {("column", j): label for j, label in self.column_labels.items()}
-        return parts | {("ellipses", id(self)): self.ellipses}
-
-    def row(self, i: int) -> list[Text]:
-        return [self.numbers[i, j] for j in self.columns]
-
-    def addends(self, i: int) -> list[Text | None]:
-        """A row's numbers, in the order in which a line of arithmetic adds them up."""
-        return [self.numbers.get((i, j)) for j in addends(self.table.columns.length)]
-
-    def column(self, j: int) -> list[Text]:
-        return [self.numbers[i, j] for i in self.rows]
+        return [self.cells.values(), labels, self.title, self.ellipses, self.brackets]
 
     def row_y(self, i: int) -> float:
         return self._slot_box(self.metrics.rows.index(i), 0).y
-
-    def holding(self, table: Table) -> "Grid":
-        """The same grid with another table's name and numbers, which must be no wider."""
-        swapped = self.table.but(name=table.name, values=table.values, blocked=table.blocked)
-        return Grid(swapped, self.box.x, self.box.y, self.metrics)
 
     def staircase(self) -> Drawable:
         """The edge between the diagonal and the cells above it."""
@@ -133,51 +125,14 @@ class Grid:
 
     def cell_box(self, i: int, j: int) -> Box:
         slot = self._slot_box(self.metrics.rows.index(i), self.metrics.columns.index(j))
-        return slot.inset(self.em * 0.09)
+        return slot.inset(self.em * 0.11)
 
-    def outline(self, i: int, through: "Grid | None" = None, role: str = "focus") -> Shape:
-        """A ring round one row, which may run on through a grid to the right."""
+    def _ring_round(self, i: int, role: str) -> Shape:
         row = self._slot_box(self.metrics.rows.index(i), 0)
-        ring = row._replace(right=(through or self).box.right)
+        ring = row._replace(right=self.box.right)
         return tag(
-            outline(ring.inset(-self.em * 0.08, -PX), role), key=("ring", self.table.origin.name)
+            outline(ring.inset(-self.em * 0.2, -PX), role), key=("ring", self.table.origin.name)
         )
-
-    def light(
-        self,
-        lit: Callable[[int, int], bool] | None = None,
-        *,
-        empty: Callable[[int, int], bool] | None = None,
-    ) -> None:
-        """Light some cells and quieten the rest; with no test, return all to normal.
-
-        An `empty` cell has no number yet, so it does not give its weight away by its colour.
-        """
-        for place, cell in self.cells.items():
-            number, role = self.numbers[place], self.table.role
-            on = lit is not None and lit(*place)
-            if self.table.is_blocked(*place) or (empty or self.table.is_empty)(*place):
-                cell.paint("rule" if on else "panel")
-                number.paint("ink" if on else "muted")
-            elif role == "weight":
-                cell.paint(fill := heat(self.table.values[place]))
-                number.paint(ink_on(fill))
-                dim(cell, number, dimmed=lit is not None and not on)
-            elif role in ("ink", "focus"):
-                cell.paint("rule" if on and role == "ink" else "panel")
-                number.paint(role if on or lit is None else "muted")
-            else:
-                cell.paint(tint(role, 0.32 if on else 0.11))
-                number.paint("ink" if on or lit is None else "muted")
-
-    def light_row(self, row: int) -> None:
-        self.light(lambda i, j: i == row)
-
-    def light_column(self, column: int) -> None:
-        self.light(lambda i, j: j == column)
-
-    def quieten(self) -> None:
-        self.light(lambda i, j: False)
 
     def _slot_box(self, row: int, column: int) -> Box:
         left, right = (self.box.left + edge for edge in self._edges[column : column + 2])
@@ -200,7 +155,7 @@ class Grid:
     def _label(self, content: Content, axis: Axis, index: int, width: float, focus: bool) -> Text:
         followed = focus and index == axis.followed
         size = max(SMALLEST - 1, self.metrics.size * LABEL)
-        role = "focus" if followed else "muted"
+        role = "focus" if followed else "ink"
         return Text(content, size=size, role=role, bold=followed, width=width)
 
     def _row_label(self, i: int) -> Text:
@@ -221,6 +176,15 @@ class Grid:
             )
             for line, content in enumerate(lines)
         ]
+
+    def _bracket(self, side: int) -> Shape:
+        """The bracket on the left, for −1, or on the right, for 1."""
+        x, role = self.box.x + side * self.box.width / 2, self.table.role
+        tips = x - side * BRACKET * self.em
+        top, bottom = self.box.top, self.box.bottom
+        corners = [(tips, top), (x, top), (x, bottom), (tips, bottom)]
+        bracket = segments(corners[:-1], corners[1:], "muted" if role == "ink" else role, 3)
+        return tag(bracket, key=("bracket", self.table.origin.name, side))
 
     def _title(self) -> Text:
         table = self.table

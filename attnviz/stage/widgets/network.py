@@ -34,11 +34,17 @@ class Network:
     def __init__(self, box: Box, layers: Sequence[Table], links: Sequence[Table | None]) -> None:
         self._links, body = links, box._replace(top=box.top - HEADING)
         span = box.inset((NAME_WIDTH - UNIT_WIDTH) / 2 + UNIT_WIDTH, 0)
-        self.gaps = span._replace(top=body.top).columns(
-            *(WIRED if link else 1 for link in links), gap=UNIT_WIDTH
+        self.gaps = (
+            span._replace(top=body.top).columns(
+                *(WIRED if link else 1 for link in links), gap=UNIT_WIDTH
+            )
+            if links
+            else []
         )
-        xs = [span.left - UNIT_WIDTH / 2, *(gap.right + UNIT_WIDTH / 2 for gap in self.gaps)]
+        first = span.left - UNIT_WIDTH / 2 if links else box.x
+        xs = [first, *(gap.right + UNIT_WIDTH / 2 for gap in self.gaps)]
         self.boxes: list[dict[int, Box]] = []
+        self.units: list[dict[int, Drawable]] = []
         self.layers: list[Drawable] = []
         for x, table in zip(xs, layers, strict=True):
             slots, places = _places(body._replace(left=x, right=x), table.rows)
@@ -46,8 +52,11 @@ class Network:
             top = Box.at(x, box.top - HEADING / 2, NAME_WIDTH, HEADING)
             name = write(top, table.name, size=Size.BODY, role=table.role, bold=True, lines=2)
             gaps = [places[n] for n, i in enumerate(slots) if i is None]
-            units = [_unit(table, i, place, slots) for i, place in self.boxes[-1].items()]
-            self.layers.append([name, units, [ellipsis(it, Size.BODY, down=True) for it in gaps]])
+            units = {i: _unit(table, i, place, slots) for i, place in self.boxes[-1].items()}
+            self.units.append(units)
+            self.layers.append(
+                [name, units.values(), [ellipsis(it, Size.BODY, down=True) for it in gaps]]
+            )
         self.links = [self._link(n, box.top) if link else None for n, link in enumerate(links)]
 
     def __iter__(self) -> Iterator[Drawable]:

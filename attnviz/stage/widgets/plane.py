@@ -24,7 +24,6 @@ from attnviz.stage.shapes import (
     dashed,
     disc,
     line,
-    panel,
     polygon_points,
     segments,
     tile,
@@ -33,10 +32,11 @@ from attnviz.stage.text.text import Align, Text
 from attnviz.stage.widgets.gauges import round_step
 
 ORIGIN = (0.0, 0.0)
-MARGIN = (84 * PX, 78 * PX)  # room for labels beyond the outermost points
+MARGIN = (96 * PX, 78 * PX)  # room for labels beyond the outermost points
 HEADING = 44 * PX
 LABEL_DISTANCES = np.array([12, 24, 42, 70, 110, 160]) * PX
 ON_AXIS = 45  # a label would sooner stand this many pixels further off than across an axis
+ROOMY = 90 * PX  # a note this far from everything else is clear of it
 LEADER_FROM = 30 * PX  # a label this far from its point is joined to it by a line
 
 
@@ -49,7 +49,7 @@ class Plane:
         self.box = box
         data = np.vstack([np.asarray(points), ORIGIN])
         low, high = data.min(axis=0), data.max(axis=0)
-        heading = Text(title, size=28, bold=True, align="left", width=box.width - 0.4)
+        heading = Text(title, size=30, role="muted", align="left", width=box.width - 0.4)
         room = box.inset(*MARGIN)
         if heading.pieces and any(axes):  # the upright axis's name is under it, clear of the other
             room = room._replace(top=room.top - HEADING)
@@ -61,10 +61,9 @@ class Plane:
         self._taken = [Box.around(heading).inset(-4 * PX)] if heading.pieces else []
         rules, self._axes = self._rules()
         self._backdrop: list[Drawable] = [
-            tag(panel(box), key="plane"),
-            rules,
+            tag(rules, key="plane"),
             tag(self._axes, key="axes"),
-            [tile(box, "panel") for box in self._taken],  # no axis runs through the heading
+            [tile(box, "background") for box in self._taken],  # no axis runs through the heading
             heading,
         ]
         self._backdrop += self._axis_names(axes)
@@ -125,9 +124,7 @@ class Plane:
         for value, weight in zip(head.v, head.weights[query], strict=True):
             if weight:
                 self._occupy(self.at(value), tip)
-                lines.append(
-                    line(self.at(value), tip, tint("weight", 0.7, "panel"), 1.5 + 14 * weight)
-                )
+                lines.append(line(self.at(value), tip, tint("weight", 0.7), 1.5 + 14 * weight))
         return lines
 
     def dot(self, point: ArrayLike, role: Paint, radius: float = 9) -> Shape:
@@ -193,6 +190,19 @@ class Plane:
         leader = line(anchor, nearest, "faint", 1.2) if distance > LEADER_FROM else None
         return [text, under, leader]
 
+    def emptiest(self, width: float, height: float) -> Box:
+        """Claim a box of this size, as far as it can be from all that is drawn."""
+        room = self.box.inset(width / 2 + MARGIN[0], height / 2 + MARGIN[1] / 2)
+        xs, ys = np.linspace(room.left, room.right, 15), np.linspace(room.top, room.bottom, 9)
+        spots = np.array(list(itertools.product(xs, ys)))
+        corners = [(x, y) for box in self._taken for x in box[::2] for y in box[1::2]]
+        drawn = np.vstack([*self._ink, *corners, self.origin[:2]])
+        apart = (np.abs(spots[:, None] - drawn) - (width / 2, height / 2)).max(axis=2).min(axis=1)
+        off_axes = (np.abs(spots - self.origin[:2]) - (width / 2, height / 2)).min(axis=1) > 0
+        x, y = spots[np.argmax(np.minimum(apart, ROOMY) + ROOMY / 4 * off_axes + apart / 100)]
+        self._taken.append(Box.at(x, y, width, height))
+        return self._taken[-1]
+
     def reserve(self, *lines: Drawable) -> None:
         """Keep later labels clear of straight lines that the plane did not draw."""
         for leaf in leaves(lines):
@@ -210,11 +220,11 @@ class Plane:
         top = inner.top - 14 * PX - HEADING * bool(self._taken)
         side: Align = "left" if x < self.box.x else "right"
         places: list[tuple[float, float, Align]] = [
-            (inner.right, y - 28 * PX, "right"),
+            (inner.right, y - 32 * PX, "right"),
             (x + (14 if side == "left" else -14) * PX, top, side),
         ]
         texts = [
-            Text(name, size=30, role="muted", width=self.box.width * 0.4).put(*place)
+            Text(name, size=34, role="muted", width=self.box.width * 0.4).put(*place)
             for name, place in zip(names, places, strict=False)
         ]
         self._taken += [Box.around(text).inset(-4 * PX) for text in texts if text.pieces]
@@ -222,7 +232,7 @@ class Plane:
 
     def _rules(self) -> list[Shape]:
         """Grid lines at a round step, then the two axes."""
-        step = round_step(0.8 / self._scale) * self._scale
+        step = round_step(0.9 / self._scale) * self._scale
         box, (x, y, _) = self.box, self.origin
         inner = box.inset(12 * PX)
         xs = np.arange(x - (x - inner.left) // step * step, inner.right, step).tolist()
@@ -234,8 +244,8 @@ class Plane:
             return segments(starts, ends, role, width, Layer.CELL)
 
         return [
-            rules(xs, ys, tint("rule", 0.55, "panel"), 1.5),
-            rules([x], [y], tint("faint", 0.7, "panel"), 1.5),
+            rules(xs, ys, tint("rule", 0.45), 1.5),
+            rules([x], [y], tint("faint", 0.8), 3),
         ]
 
 

@@ -11,7 +11,7 @@ from attnviz.stage.claims import Holds, Stands, claim
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.measures import Size, Stroke
 from attnviz.stage.shapes import disc, line
-from attnviz.stage.step import InTurn, Step
+from attnviz.stage.step import InTurn
 from attnviz.stage.text.text import Text
 from attnviz.stage.widgets.gaze import Gaze
 from attnviz.stage.widgets.grid import tag_entry
@@ -76,12 +76,3 @@ class Reading(Gaze):
             tag_entry(scores, (i, 0), None, claim(number, Holds(scores, i, 0)))
             parts.append([tag([stem, dot], entrance=growing(foot)), number])
         return parts
-
-    def score(self, step: Step) -> None:
-        step.show(self.numbers[0])
-
-    def weigh(self, step: Step) -> None:
-        step.show(self.numbers[1], self.arcs.values())
-
-    def join(self, step: Step) -> None:
-        step.show(self.share)

@@ -1,6 +1,6 @@
 """A sentence on the stage: as running words, as tokens in chips, or as a row to draw arcs over."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -81,7 +81,10 @@ def _wrap(widths: list[float], gap: float, room: float) -> list[list[int]]:
 
 
 class TokenRow:
-    """Tokens on one line, each at least `narrowest` pixels wide. Special tokens are dimmed."""
+    """Words on one line, each in a place at least `narrowest` pixels wide.
+
+    `special` tokens are dimmed. Without `spaced`, the words run on as they do in prose.
+    """
 
     WIDEST = 7.0  # ems
 
@@ -93,8 +96,10 @@ class TokenRow:
         special: Collection[int] = (),
         narrowest: float = 0,
         largest: float = 48,
+        spaced: bool = True,
     ) -> None:
-        natural = [min(ems(label) + CHIP_PADDING, self.WIDEST) for label in axis.labels]
+        padding, gap = (CHIP_PADDING, CHIP_GAP) if spaced else (0.3, 0.0)
+        natural = [min(ems(label) + padding, self.WIDEST) for label in axis.labels]
 
         def widths(size: float) -> list[float]:
             return [
@@ -102,7 +107,7 @@ class TokenRow:
             ]
 
         def length(size: float) -> float:
-            return sum(widths(size)) + CHIP_GAP * size * PX * (len(slots) - 1)
+            return sum(widths(size)) + gap * size * PX * (len(slots) - 1)
 
         for room in range(axis.length, 0, -1):
             slots = axis.slots(room)
@@ -121,12 +126,12 @@ class TokenRow:
         start = -length(size) / 2
         for i, width in zip(slots, widths(size), strict=True):
             place = Box.at(box.x + way * (start + width / 2), box.y, width, CHIP_HEIGHT * size * PX)
-            start += width + CHIP_GAP * size * PX
+            start += width + gap * size * PX
             if i is None:
                 self.marks.append(ellipsis(place, size))
                 continue
             role = "focus" if i == axis.followed else "ink"
-            word = Text(axis.name(i), size=size, role=role, width=width - 0.3 * size * PX)
+            word = Text(axis.name(i), size=size, role=role, width=width - 0.29 * size * PX)
             self.boxes[i], self.chips[i], self.words[i] = (
                 place,
                 tag(tile(place, "panel"), key=("chip", axis.name(i)[0].key)),
@@ -138,13 +143,7 @@ class TokenRow:
         )
 
     def __iter__(self) -> Iterator[Drawable]:
-        return iter([self.chips.values(), self.words.values(), self.marks, self.ring])
-
-    @property
-    def parts(self) -> dict[Hashable, Drawable]:
-        parts: dict[Hashable, Drawable] = {"ring": self.ring, ("marks", id(self)): self.marks}
-        parts |= {("chip", i): chip for i, chip in self.chips.items()}
-        return parts | {("word", i): word for i, word in self.words.items()}
+        return iter([self.words.values(), self.marks])
 
     def top(self, index: int) -> Array:
         return np.array([self.boxes[index].x, self.boxes[index].top + 10 * PX, 0])

@@ -1,6 +1,6 @@
 """The one bar of length 1 that weights join into."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -69,12 +69,7 @@ class Share:
         return cls(box, weights, weights.rows.labels, (amounts or weights).notation, amounts)
 
     def __iter__(self) -> Iterator[Drawable]:
-        return iter(self.parts.values())
-
-    @property
-    def parts(self) -> dict[Hashable, Drawable]:
-        parts: dict[Hashable, Drawable] = {("piece", i): each for i, each in self.pieces.items()}
-        return parts | {("text", i): text for i, text in self.texts.items()}
+        return iter([self.pieces.values(), self.texts.values()])
 
 
 def _fitting(box: Box, name: Content, figure: Figure) -> Text | None:

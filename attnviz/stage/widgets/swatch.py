@@ -13,6 +13,7 @@ from attnviz.stage.text.text import Text
 from attnviz.stage.widgets.grid import tag_entry
 
 LARGEST_PATCH = 76 * PX
+HEADING = 1.5  # ems, for the name
 MOST_PATCHES = 24  # each way; a wider matrix shows its first columns
 
 
@@ -36,7 +37,7 @@ class Swatch:
     def __init__(self, box: Box, table: Table, size: float = 28) -> None:
         values = table.values[:MOST_PATCHES, :MOST_PATCHES]
         rows, columns = values.shape
-        heading = 1.5 * size * PX
+        heading = HEADING * size * PX
         height = min(LARGEST_PATCH, (box.height - heading) / rows)
         width = min(LARGEST_PATCH, box.width / columns, 1.6 * height)
         height = min(height, max(width, 1.2 / rows))
