@@ -95,7 +95,7 @@ def test_a_unit_that_fires_for_several_sentences_is_not_called_a_rule():
             {},
             {
                 "bend": "set to zero. One above zero gets through: the unit fires. Here just one",
-                "alone": "Unit 2 fires hardest for word 2",
+                "alone": "Unit 2 fires hardest for “b”",
                 "answer": "“a”, which goes from 0.12 to 0.88.",
             },
         ),
