@@ -1,217 +1,131 @@
 """Where a head's output goes: it is added to the word's own vector, which so moves."""
 
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from attnviz.lesson import Run
 from attnviz.stage import (
-    ABOVE,
-    BELOW,
-    MAIN,
-    STAGE,
-    Axis,
-    Bars,
     Box,
-    Chart,
     Content,
     Drawable,
-    Formula,
-    Gap,
-    Gaze,
-    InTurn,
     LessonScene,
-    Plane,
-    Route,
     RunTables,
-    Size,
-    Stroke,
-    Table,
-    Tempo,
-    Text,
     TokenRow,
-    dim,
     facts,
     keyed,
     shapes,
-    write,
 )
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Rows
 
-WORD_RADIUS = 15
-MOST_NAMED = 4  # of the other words, on the plane
-HEADROOM = 1.1  # keeps the points clear of the plane's title
-WIDE, NARROW, CELL = 4, 2, 0.8  # the numbers in a sketched vector, and the side of each
-LABEL = 0.6  # the height of its name
-LAYERS = 3  # that are sketched
+WIDE, NARROW, CELL = 4, 2, 0.8  # how many numbers the sketched vectors have, and the side of each
+LAYERS = 3  # how many are sketched
 
 
 class Update(LessonScene):
     def construct(self) -> None:
-        self.return_to_the_sentence()
-        self.add_the_output()
+        self.run = self.section("purpose")
+        self.t = RunTables(self.label, self.run, numbered=False)
+        self.total = self.t.x + self.t.output
+        self.gather_the_message()
+        self.add_it_on()
         self.move_the_word()
         self.widen_a_narrow_output()
         self.stack_the_layers()
 
-    @cached_property
-    def run(self) -> Run:
-        run: Run = self.section("purpose")
-        return run
+    def gather_the_message(self) -> None:
+        gaze = fig.Gaze(self.run.follow, self.t.weights.across(self.run.follow), digits=False)
+        self.beat("where").show(gaze, gaze.parcels(0)).vary(gaze.parcels, 0, 1)
 
-    @cached_property
-    def tables(self) -> RunTables:
-        return RunTables(self.label, self.run, numbered=False)
-
-    @cached_property
-    def total(self) -> Table:
-        return self.tables.x + self.tables.output
-
-    @cached_property
-    def most_changed(self) -> int:
-        return int(np.abs(self.run.head.output[self.run.follow]).argmax())
-
-    def column(self, table: Table, name: str, role: str = "focus") -> Table:
-        """The followed word's row, for a chart of its features."""
-        features = replace(self.tables.d_model, keep=[self.most_changed])
-        return table.across(self.run.follow).but(rows=features, role=role).named(self.label(name))
-
-    def return_to_the_sentence(self) -> None:
-        top, below = STAGE.rows(2.1, 3.4)
-        gaze = Gaze(below, self.run.follow, self.tables.weights.across(self.run.follow).named())
-        self.beat("where").show(Route(top, self.label, "mixing"), gaze)
-        self.also(gaze.parcels(0), tempo=Tempo.QUICK).vary(gaze.parcels, 0, 1)
-        self.cue("where").show(Route(top, self.label, "update"), gaze, gaze.parcels(1))
-
-    def add_the_output(self) -> None:
-        t = self.tables
-        columns = [
-            self.column(t.x, "own"),
-            self.column(t.output, "plus", "ink"),
-            self.column(self.total, "equals"),
-        ]
-        chart = Chart.of(MAIN, *columns, reach=np.ravel([it.values for it in columns]))
-        own, output, total = chart.bars
-        self.beat("add").show(chart.parts.values(), own).also(output, tempo=Tempo.SLOW)
-        self.cue("added").work(self.total.worked(self.run.follow, self.most_changed))
-        self.also(total, tempo=Tempo.SLOW)
+    def add_it_on(self) -> None:
+        t, follow = self.t, self.run.follow
+        most_changed = t.output.across(follow).longest_rows[0]
+        rows = replace(t.d_model, keep=[most_changed])
+        own = t.x.across(follow).but(rows=rows, role="focus").named(self.label("own"))
+        message = t.output.across(follow).but(rows=rows, role="value").named(self.label("plus"))
+        total = self.total.across(follow).but(rows=rows, role="focus").named(self.label("equals"))
+        chart = fig.Chart(own, message, total, one_scale=True)
+        self.beat("add").show(chart, Later(chart.panel(message), chart.panel(total)), line=True)
+        self.also(chart.panel(message))
+        self.cue("added").work(self.total.worked(follow, most_changed)).also(chart.panel(total))
 
     def move_the_word(self) -> None:
-        t, follow = self.tables, self.run.follow
-        figure, side = STAGE.columns(7.6, 5, gap=Gap.NORMAL)
-        bars, foot = side.rows(4, 1)
-        x, output, total = t.x.flat, t.output.flat, self.total.flat
+        t, follow = self.t, self.run.follow
+        self.beat("move", **self.what_the_move_shows())
         title = self.label("plane", wide=t.d_model.length > 2, width=t.d_model.length)
-        plane = Plane(
-            figure,
-            HEADROOM * np.vstack([x.values, total.values[follow]]),
-            title,
-            axes=t.d_model.labels[:2],
-        )
-        step = plane.vector(output, follow, Stroke.BOLD, tail=x.values[follow])
-        others = [i for i in np.argsort(-np.abs(x.values).sum(axis=1)).tolist() if i != follow]
-        dots = [plane.point(x, i, role="muted") for i in others]
-        start = keyed(plane.point(x, follow, WORD_RADIUS, role="focus"), "followed")
-        end = keyed(plane.point(total, follow, WORD_RADIUS, role="focus"), "followed")
-        style = {"role": "focus", "size": Size.LARGE, "bold": True}
-        before = plane.name(x, follow, **style)
-        after = plane.name(total, follow, self.label("new"), **style)
-        names = [plane.name(x, i, role="muted", size=Size.BODY) for i in others[:MOST_NAMED]]
+        plane = fig.Plane(t.d_model.labels, title=title)
+        others = [i for i in t.x.flat.longest_rows if i != follow]
+        words = [plane.word(t.x, i) for i in others[:2]]
+        words += [Dimmed(plane.word(t.x, i, minor=True)) for i in others[2:4]]
+        before, after = (plane.word(it, follow, role="focus") for it in (t.x, self.total))
+        trace = Dimmed(plane.point(t.x, follow, role="focus"))
+        step = plane.vector(t.output, follow, tail=t.x, role="value")
+        message = [step, plane.name_along(step, self.label("gathered"), role="value")]
+        formula = plane.note(fig.Formula(self.label("formula")))
+        picture = Column(fig.Sentence(t.words, lit=others[:2]), plane)
+        self.show(picture, Later(formula, after, message, trace), before, words)
+        self.also(message).cue("moves").also(after, trace, without=before)
+        self.cue("every").also(formula)
 
-        self.beat("move", **self.reading())
-        column = self.column(self.total, "new")
-        chart = Chart(bars, column.rows, size=Size.BODY)
-        self.show(
-            plane, dots, names, start, before, chart, Bars.of(chart, 0, column), tempo=Tempo.SLOW
-        )
-        self.also(step, tempo=Tempo.SLOW)
-        trace = plane.point(x, follow, role="faint")
-        self.also(end, trace, dim(before), without=start, tempo=Tempo.SLOW).also(after)
-        self.cue("every").also(Formula(foot, self.label("formula")))
-
-    def reading(self) -> dict[str, Content]:
-        """What the word's largest number is called, before and after, as they are printed."""
-        t, follow = self.tables, self.run.follow
+    def what_the_move_shows(self) -> dict[str, Content]:
+        """Whether the word moves at all, and whether its largest number is now another one."""
+        t, follow = self.t, self.run.follow
         old, new = (facts.chief(it.values[follow], it.notation) for it in (t.x, self.total))
         feature = t.d_model.labels[new] if t.d_model.labels and new is not None else ()
-        return {
-            "unmoved": facts.agreement(t.x.row(follow), self.total.row(follow))["agree"],
-            "reads": bool(feature) and new != old,
-            "feature": feature,
-        }
+        unmoved = facts.agreement(t.x.row(follow), self.total.row(follow))["agree"]
+        return {"unmoved": unmoved, "reads": bool(feature) and new != old, "feature": feature}
 
     def widen_a_narrow_output(self) -> None:
         """Only shapes are drawn, since this head's own output fits as it is."""
-        upper, between, lower = ABOVE.rows(1.5, 0.7, 2.4, gap=0)
-        first, times, second, equals, last = lower.columns(2.4, 0.8, 3.4, 0.8, 3.4, gap=0)
         self.beat("widen")
-
-        def addition(column: Box) -> Drawable:
-            word = self.blank(upper._replace(left=column.left, right=column.right), "vector", WIDE)
-            return [word, keyed(sign("+", column.x, between.y), "plus")]
-
-        lacking = Box.at(second.x, second.y, WIDE * CELL, CELL).columns(
-            NARROW, WIDE - NARROW, gap=0
-        )
-        self.show(addition(second), self.blank(lacking[0], "narrow", NARROW))
-        self.also(sign("?", lacking[1].x, lower.y - LABEL / 2))
-        product = [
-            self.blank(first, "narrow", NARROW),
-            self.blank(second, "name_w_o", WIDE, NARROW),
-        ]
-        signs = [
-            sign(text, box.x, lower.y - LABEL / 2) for text, box in (("×", times), ("=", equals))
-        ]
-        self.cue("matrix").show(addition(last), product, signs)
-        self.also(self.blank(last, "widened", WIDE)).also(Formula(BELOW, self.label("formula")))
-
-    def blank(self, around: Box, name: str, columns: int, rows: int = 1) -> Drawable:
-        """A matrix with a name, and no numbers."""
-        box = Box.at(around.x, around.y - LABEL / 2, columns * CELL, rows * CELL)
-        lines = box.rows(*[1] * rows, gap=Gap.TIGHT)
-        cells = (cell for line in lines for cell in line.columns(*[1] * columns, gap=Gap.TIGHT))
-        role = "focus" if name == "vector" else "faint"
-        title = Text(self.label(name), size=Size.LARGE, bold=True, width=WIDE * CELL)
-        return keyed(
-            [title.put(box.x, box.top + LABEL / 2), [shapes.tile(it, role) for it in cells]], name
-        )
+        word = Blank(self.label("vector"), WIDE, role="focus")
+        narrow = Blank(self.label("narrow"), NARROW, role="value")
+        matrix = Blank(self.label("name_w_o"), WIDE, NARROW)
+        widened = Blank(self.label("widened"), WIDE, role="value")
+        self.show(Column(word, "+", narrow))
+        above = ([None, None, None, None, thing] for thing in (word, "+"))
+        product = Rows(*above, [narrow, "×", matrix, "=", Later(widened)])
+        self.cue("matrix").show(product, formula=self.label("formula")).also(widened)
 
     def stack_the_layers(self) -> None:
-        top, *floors, ground = STAGE.rows(1.1, *[0.9] * LAYERS, 0.9, gap=Gap.NORMAL)
-        margin, line = ground.columns(1.5, 11, gap=Gap.TIGHT)
-        last = len(self.run.tokens) - 1
-        row = TokenRow(line, Axis.of_words(self.run.tokens, self.run.follow, [last], False))
-        self.beat("layers").show(row)
-        for number, floor in enumerate(reversed(floors)):
-            place = floor._replace(right=margin.right)
-            name = write(place, self.label("layer", number=number + 1), size=Size.BODY)
-            self.also(shapes.panel(floor), name, self.risen(row, floor, number), tempo=Tempo.SLOW)
-        x = row.boxes[last].x
-        guess = write(top._replace(bottom=top.y), self.label("next"), size=Size.LARGE, bold=True)
-        half = guess.advance / 2
-        guess.put(float(np.clip(x, top.left + half, top.right - half)), top.top - top.height / 4)
-        tail, tip = (np.array([x, y, 0]) for y in (floors[0].bottom + Gap.TIGHT, top.y - Gap.TIGHT))
-        self.cue("next").also(InTurn([shapes.arrow(tail, tip, "ink"), guess]), tempo=Tempo.SLOW)
+        self.beat("layers")
+        words = replace(self.t.words, keep=[self.run.follow, self.t.words.length - 1])
+        sentence, floors = fig.Sentence(words, spaced=True), [fig.Space() for _ in range(LAYERS)]
+        names = [fig.Text(self.label("layer", number=n + 1), role="muted") for n in range(LAYERS)]
+        rows = [[Later(name), floor] for name, floor in zip(names, floors, strict=True)]
+        guess = fig.Text(self.label("next"), bold=True, align="right")
+        self.show(Rows([None, Later(guess)], *reversed(rows), [None, sentence], gap=0.1))
+        for name, floor in zip(names, floors, strict=True):
+            self.also(name, fig.Part(self.layer, sentence, floor))
+        self.cue("next").also(guess)
 
-    def risen(self, row: TokenRow, floor: Box, number: int) -> Drawable:
-        """Each word's vector, carried up into a layer, where it reads from the others."""
-        spots = {i: np.array([box.x, floor.bottom + Gap.TIGHT, 0]) for i, box in row.boxes.items()}
-        follow, parts = self.run.follow, list[Drawable]()
-        for i, spot in spots.items():
-            below = spot - (0, (floor.height if number else Gap.TIGHT) + Gap.NORMAL, 0)
-            dot = shapes.disc(spot, "focus" if i == follow else "muted")
-            parts += [shapes.curve([below, spot], "faint", Stroke.THIN), dot]
-        height = floor.height - 2 * Gap.TIGHT
-        span = max(abs(spot[0] - spots[follow][0]) for spot in spots.values()) or 1
-        arcs = [
-            shapes.arc(
-                spot, spots[follow], height * abs(spot[0] - spots[follow][0]) / span, "weight", 2
-            )
-            for i, spot in spots.items()
-            if i < follow  # a model that predicts reads no later word
-        ]
-        return InTurn([parts, arcs])
+    def layer(self, row: TokenRow, floor: fig.Room) -> Drawable:
+        """Each word's vector rises through a layer, where ours reads the words before it."""
+        box, follow = floor.box, self.run.follow
+        spots = {i: np.array([place.x, box.bottom + 0.3, 0]) for i, place in row.boxes.items()}
+        rising = [shapes.curve([(x, box.bottom), (x, box.top)], "rule") for x, *_ in spots.values()]
+        dots = [shapes.disc(spots[i], "focus" if i == follow else "ink") for i in spots]
+        heights = {i: box.height * abs(spots[i] - spots[follow])[0] / box.width for i in spots}
+        earlier = (i for i in spots if i < follow)
+        arcs = [shapes.arc(spots[i], spots[follow], 0.7 * heights[i], "weight", 4) for i in earlier]
+        return InTurn([[rising, dots], arcs])
 
 
-def sign(text: str, x: float, y: float) -> Text:
-    return Text(text, size=Size.HUGE, role="muted").put(x, y)
+@dataclass(frozen=True, eq=False)
+class Blank(fig.Figure[Drawable]):
+    """A matrix that has a name and a shape, but no numbers."""
+
+    name: Content
+    columns: int
+    rows: int = 1
+    role: str = "muted"
+
+    def extent(self, room: Box) -> fig.Extent:
+        return fig.Extent(WIDE * CELL, (self.rows + 1) * CELL)
+
+    def draw(self, box: Box) -> Drawable:
+        name, *lines = box.shrunk_to(*self.extent(box)).rows(*[1] * (self.rows + 1), gap=0.1)
+        lines = [line.shrunk_to(self.columns * CELL) for line in lines]
+        cells = (cell for line in lines for cell in line.columns(*[1] * self.columns, gap=0.1))
+        title = fig.Text(self.name, bold=True).draw(name)
+        return keyed([title, [shapes.tile(cell, self.role) for cell in cells]], self.name)

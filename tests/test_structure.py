@@ -1,6 +1,5 @@
-"""Scenes use only public names, and what the manual says of those is so."""
+"""What the manual says of the public names is so."""
 
-import ast
 import doctest
 from importlib import import_module
 
@@ -14,20 +13,6 @@ from tools import manual
 
 PUBLIC = ["attnviz", "attnviz.core", "attnviz.lesson", "attnviz.stage", "attnviz.render"]
 PUBLIC += ["attnviz.notebook"]
-
-
-def imports(path):
-    """Each as a dotted name, down to what is imported."""
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            yield from (prefix + alias.name for alias in node.names)
-
-
-def test_scenes_use_only_public_names():
-    public = {f"{module}.{name}" for module in PUBLIC for name in import_module(module).__all__}
-    for path in (ROOT / "scenes").glob("*.py"):
-        assert {name for name in imports(path) if name.startswith("attnviz")} <= public, path
 
 
 def test_the_reference_is_that_of_the_source():

@@ -89,10 +89,6 @@ class Senses:
         """The sense that each sentence's word ends nearer to."""
         return [self.side(track[-1]) for track in self.positions]
 
-    @property
-    def widest_layer(self) -> int:
-        return max(range(self.layers + 1), key=lambda layer: abs(self.gap(layer)))
-
     def leaning(self, sense: str) -> list[str]:
         """The neighbours clearly on this sense's side, which its reference words helped to make."""
         places = {word: self.points[word][0] for word in self.neighbours if word in self.points}

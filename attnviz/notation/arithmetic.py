@@ -124,22 +124,14 @@ def dot_product(
     return rich(products(left, right, roles), added, equals(dot(left, right) + total(more), result))
 
 
-def biased_product(
-    left: Sequence[Figure],
-    right: Sequence[Figure],
-    roles: tuple[str, str],
-    bias: Figure,
-    result: Figure | None = None,
-) -> Rich:
-    """a × b + c × d + bias = result"""
-    length = len(left)
-    result = _result(
-        lambda extra, *both: sum(map(operator.mul, both[:length], both[length:])) + extra,
-        [bias, *left, *right],
-        result,
-    )
-    worked = dot(left, right) + bias.printed
-    return rich(products(left, right, roles), "  +  ", operand(bias), equals(worked, result))
+def per_cent(share: Figure) -> Figure:
+    """A weight or a probability in hundredths, without a sign: 73 for 0.731.
+
+    It is a whole number, unless that would pass a small share off as none or a large one as all.
+    """
+    value = 100 * share.value
+    misleads = value not in (0, 100) and not 0.5 <= abs(value) < 99.5 and abs(value) < 100
+    return Notation(1 if misleads and 0.05 <= abs(value) < 99.95 else 0)(value)
 
 
 def addends(length: int) -> list[int]:

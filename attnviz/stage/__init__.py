@@ -1,8 +1,6 @@
 """What scenes are made of: LessonScene, the regions of the frame, and the shared widgets."""
 
 from attnviz.lesson import verdicts
-from attnviz.lesson.block_tables import BlockTables, CrossTables, NormTables
-from attnviz.lesson.mlp_tables import MlpTables
 from attnviz.lesson.opening import Opening
 from attnviz.lesson.tables import (
     ExampleTables,
@@ -50,6 +48,8 @@ from attnviz.stage.widgets.staircase import Staircase
 from attnviz.stage.widgets.swatch import Swatch
 from attnviz.stage.widgets.vector_card import VectorCard
 from attnviz.stage.widgets.waves import Waves
+from attnviz.tables.block import BlockTables, CrossTables, NormTables
+from attnviz.tables.mlp import MlpTables
 
 __all__ = [
     "ABOVE",

@@ -7,8 +7,7 @@ from typing import Self
 import numpy as np
 
 from attnviz.lesson.block import Block
-from attnviz.lesson.block_tables import BlockTables
-from attnviz.notation.rich import Content, Span, plain, token
+from attnviz.notation.rich import Content, plain, token
 from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.stage.box import ABOVE, BELOW, MAIN, PX, STAGE
@@ -16,6 +15,7 @@ from attnviz.stage.figures.base import Shown
 from attnviz.stage.lesson_scene import LessonScene
 from attnviz.stage.measures import Tempo
 from attnviz.stage.widgets.block_map import BlockMap
+from attnviz.tables.block import BlockTables
 
 RAIL = MAIN._replace(right=MAIN.left + 216 * PX)  # it ends above LINE, which stays whole
 GUESSES = 5  # words
@@ -57,10 +57,6 @@ class BlockScene(LessonScene):
         shown = self.guesses[1]
         return chances.take([shown.address(i, 0).column for i in range(shown.rows.length)])
 
-    def guessed_word(self, row: int) -> Span:
-        """The word in a row of the `guesses`, as the wording quotes it."""
-        return token(plain(self.guesses[0].rows.labels[row]), bold=True)
-
     def gain(self, before: int, after: int) -> dict[str, Content]:
         """For the wording: how the word that ends likeliest fares between two of the `guesses`."""
         old, new = (self.guesses[stage].figure(0) for stage in (before, after))
@@ -70,7 +66,7 @@ class BlockScene(LessonScene):
             "tie": len(facts.leaders(last.values[:, 0], last.notation)) > 1,
             "rises": new.printed > old.printed,
             "falls": new.printed < old.printed,
-            "best": self.guessed_word(0),
+            "best": token(plain(last.rows.labels[0]), bold=True),
             "before": old,
             "after": new,
         }

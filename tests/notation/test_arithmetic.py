@@ -20,7 +20,7 @@ LINES = {
         math.sqrt(5 + 1e-5),
     ),
     "3 × 3  +  (−1) × (−1)  +  (−2)  =  8": (
-        lambda it: arithmetic.biased_product(ROW, ROW, ("ink", "ink"), n(-2), it),
+        lambda it: arithmetic.dot_product(ROW, ROW, ("ink", "ink"), it, n(-2)),
         8,
     ),
 }
@@ -48,3 +48,10 @@ def test_a_count_is_written_in_full_and_never_with_the_decimal_mark():
         assert plain(arithmetic.count(1536)).split() == ["1", "536"]
     with pytest.raises(WrongResult, match="gives 6"):
         arithmetic.tally([(2, 3)], 7)
+
+
+@pytest.mark.parametrize(
+    ("share", "text"), [(0.731, "73"), (1, "100"), (0, "0"), (0.003, "0.3"), (-1, "−100")]
+)
+def test_a_share_in_per_cent(share, text):
+    assert arithmetic.per_cent(n(share)).text == text

@@ -7,12 +7,13 @@ import numpy as np
 
 from attnviz.core import ACTIVATIONS, Array, layer_norm
 from attnviz.lesson.block import Block
-from attnviz.lesson.block_tables import BlockTables
 from attnviz.notation.axes import Axis
-from attnviz.notation.rich import joined, token
+from attnviz.notation.rich import Content, joined, plain, token
 from attnviz.notation.tables import Table
+from attnviz.tables.block import BlockTables
 
 CLEARLY_HARDER = 0.02
+CLEAR_GAIN = 0.1  # in a word's chance
 KNEE = np.linspace(-2, 2, 17)  # the scores over which an activation function bends
 
 
@@ -36,6 +37,39 @@ class MlpTables:
         self.activations = tables.hidden.across(follow).but(rows=units, ring=unit, role="mlp")
         self.added = tables.added.across(follow)
         self.answer = tables.w_down.across(unit).but(values=answers[unit, :, None])
+
+    @property
+    def facts(self) -> dict[str, Content]:
+        """What every beat about the MLP may say of it."""
+        silent, mlp = not self.firing, self._block.model.mlp
+        leaks = silent and any(activation.printed for activation in self.activations.column())
+        return {
+            "unit": self.unit + 1,
+            "activation": self.activations.figure(self.unit),
+            "width": self._tables.d_model.length,
+            "units": self._tables.d_ff.length,
+            "firing": len(self.firing),
+            "silent": silent,
+            "leaks": leaks,  # no unit fires, but some let a little through
+            "bias_only": silent and not leaks and bool(mlp.b_down.any()),
+            "lone": len(self.firing) == 1,
+            "single": len(self._block.tokens) == 1,
+            "relu": mlp.activation == "relu",
+        }
+
+    @staticmethod
+    def effect(old: Table, new: Table) -> dict[str, Content]:
+        """Which words gain the most from one guess to another, and how the first of them fares."""
+        gains = (new - old).values[:, 0]
+        first, second = np.argsort(-gains, kind="stable")[[0, min(1, len(gains) - 1)]].tolist()
+        return {
+            "rises": new.figure(first).printed > old.figure(first).printed,
+            "two": bool(first != second and gains[second] > CLEAR_GAIN),
+            "gainer": token(plain(old.rows.labels[first]), bold=True),
+            "second": token(plain(old.rows.labels[second]), bold=True),
+            "before": old.figure(first),
+            "after": new.figure(first),
+        }
 
     @cached_property
     def trials(self) -> dict[tuple[str, ...], float]:
