@@ -1,54 +1,118 @@
-"""From what is typed in a field to the lesson that the lecturer means by it."""
+"""Turns a change in one field of the page into a new version of the lesson file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, JsonValue, StrictInt, StrictStr
+from pydantic import BaseModel, Field, JsonValue, NonNegativeInt, StrictInt, StrictStr
 
 from attnviz.editor.document import Document, Draft
 from attnviz.editor.fields import numbers_at
-from attnviz.editor.keys import Key, dotted, get, portable, put
+from attnviz.editor.grids import DECIMAL_COMMA, Grid, read_number
+from attnviz.editor.keys import Key, get, portable, put
+from attnviz.editor.sentences import SENTENCE_KEYS, new_place, retokenised
 from attnviz.errors import InputError
 from attnviz.lesson.bases import Table, defaults
 from attnviz.lesson.file.fields import MAX_HEADS
 from attnviz.lesson.file.overrides import parse_value
-from attnviz.lesson.file.sheets import Sheet, read_pasted
 from attnviz.lesson.load import Loaded
 from attnviz.lesson.sections import sections
 
 Part = StrictStr | Annotated[StrictInt, Field(ge=0, lt=MAX_HEADS)]
+KeyOfFile = Annotated[tuple[Part, ...], Field(min_length=1, max_length=8)]
+OneStep = Annotated[int, Field(ge=-1, le=1)]
 
 
 class Change(BaseModel, extra="forbid"):
-    """With nothing but a key, the key is taken out of the file."""
+    """What the lecturer did in one field. With nothing but a key, the key is taken out."""
 
-    key: Annotated[tuple[Part, ...], Field(min_length=1, max_length=8)]
+    key: KeyOfFile
     value: JsonValue = None
-    typed: str | None = None  # as after --set
-    cells: Annotated[list[list[str]], Field(min_length=1)] | None = None  # of a grid
-    words: list[str] = Field(default_factory=list)  # of its rows
+    typed: str | None = None  # read as a value after --set is, or in a cell, as a number
+    cell: tuple[StrictInt | StrictStr, NonNegativeInt] | None = None  # of a grid
+    pasted: str | None = None  # at that cell
+    resize: tuple[OneStep, OneStep] | None = None  # the rows and columns to add to a grid
+
+    @property
+    def replaces_value(self) -> bool:
+        """Whether it would write over anything else that was changed under its key."""
+        return self.resize is None and (self.cell is None or self.pasted is not None)
 
 
-def draft_of(document: Document, changes: Sequence[Change], epoch: int) -> Draft:
-    document.check_valid()
-    document.check_unchanged((change.key for change in changes), epoch)
-    loaded, table, folder = document.loaded, document.table, document.path.parent
+def draft_of(document: Document, changes: Sequence[Change]) -> Draft:
+    """The lesson with these changes made. Raises InputError if that would not be valid."""
+    document.check_editable()
+    loaded, folder = document.loaded, document.path.parent
     assert loaded
-    touched = {str(it.key[0]) for it in changes if len(it.key) > 1 and it.key[0] in sections()}
+    values = [each for change in changes for each in _values(change, loaded, folder)]
+    for key, _ in values:
+        if _is_sentence(key):
+            return _with_new_sentence(document, loaded, str(key[0]), values)
+    return _draft(document, loaded, values)
+
+
+def _is_sentence(key: Key) -> bool:
+    return len(key) == 2 and key[0] in sections() and key[1] in SENTENCE_KEYS
+
+
+def _values(change: Change, loaded: Loaded, folder: Path) -> Iterable[tuple[Key, Any]]:
+    key, grid = change.key, Grid(change.key, loaded, folder)
+    if isinstance(key[0], int):
+        raise InputError("a key starts with a name.")
+    if change.resize:
+        return grid.resized(*change.resize)
+    if change.cell and change.pasted is not None:
+        return grid.pasted(change.cell, change.pasted)
+    if change.cell:
+        return grid.typed(change.cell, change.typed or "")
+    if change.typed is not None:
+        text = change.typed.strip()
+        is_number = DECIMAL_COMMA.fullmatch(text)
+        return [(key, read_number(text, key, loaded) if is_number else parse_value(text))]
+    if _is_sentence(key) and isinstance(change.value, list) == (key[-1] == "sentences"):
+        return [(key, retokenised(change.value, get(loaded.table, key)))]
+    return [(key, change.value)]
+
+
+def _with_new_sentence(
+    document: Document, loaded: Loaded, section: str, values: list[tuple[Key, Any]]
+) -> Draft:
+    """Change a sentence so that the embeddings and `follow` stay with the words that they had."""
+    embeddings, follow, tokens = ((section, it) for it in ("embeddings", "follow", "tokens"))
+    if not numbers_at(loaded, tokens):
+        return _draft(document, loaded, values)
+    values = [*Grid(embeddings, loaded, document.path.parent).pinned_to_words(), *values]
+    if (written := get(loaded.table, follow)) is None or follow in dict(values):
+        return _draft(document, loaded, values)
+    draft = _draft(document, loaded, [*values, (follow, None)])
+    words = numbers_at(draft.loaded, tokens)
+    place = new_place(numbers_at(loaded, follow), numbers_at(loaded, tokens), words)
+    if place is None:
+        return draft
+    if get(document.table, follow) is None and numbers_at(draft.loaded, follow) == place:
+        return draft
+    for attempt in (written, *([words[place]] * isinstance(written, str)), place + 1, words[place]):
+        with suppress(InputError):
+            following = _draft(document, loaded, [*values, (follow, attempt)])
+            if numbers_at(following.loaded, follow) == place:
+                return following
+    return draft
+
+
+def _draft(document: Document, loaded: Loaded, values: Sequence[tuple[Key, Any]]) -> Draft:
+    """Write these values, and as little else as the loader needs in order to accept them."""
+    table, folder = document.table, document.path.parent
+    touched = {str(key[0]) for key, _ in values if len(key) > 1 and key[0] in sections()}
     touched -= {chapter.name for chapter in loaded.lesson.chapters if chapter.file}
     copied = [name for name in touched if not any(name in it for it in loaded.origins.tables)]
     for name in copied:  # once the file has the section, it no longer gets the built-in one
         table[name] = portable(defaults()[name], folder)
         table[name].pop(sections()[name].subject, None)
     before = deepcopy(table)
-    for change in changes:
-        if isinstance(change.key[0], int):
-            raise InputError("a key starts with a name.")
-        for key, value in _values(change, table, loaded):
-            put(table, key, value)
+    for key, value in values:
+        put(table, key, value)
     shed, kept = _with_companions(before, table, touched, loaded, folder)
     for attempt in [shed] if copied else [table, shed]:
         if attempt != kept or attempt is table:
@@ -57,47 +121,13 @@ def draft_of(document: Document, changes: Sequence[Change], epoch: int) -> Draft
     return document.draft(kept)
 
 
-def pasted(text: str, key: Key = ()) -> Sheet:
-    try:
-        return read_pasted(text)
-    except ValueError as error:
-        raise InputError(f"{dotted(key)}: {error}") from error
-
-
-def _values(change: Change, table: Table, loaded: Loaded) -> Iterator[tuple[Key, Any]]:
-    key = change.key
-    if change.cells is None:
-        yield key, change.value if change.typed is None else parse_value(change.typed.strip())
-        return
-    rows = [[_number(cell) for cell in row] for row in change.cells]
-    shown = numbers_at(loaded, key)
-    if not change.words:
-        is_vector = isinstance(shown, list) and not isinstance(shown[0], list)
-        yield key, [entry for row in rows for entry in row] if is_vector else rows
-        return
-    # A row that is left as it was drawn or inherited goes on being so, if that can be written.
-    new = dict(zip(change.words, rows, strict=False))
-    if isinstance(get(loaded.table, key), dict | None) and isinstance(shown, dict):
-        yield from (((*key, word), row) for word, row in new.items() if row != shown.get(word))
-    else:
-        yield key, new
-
-
-def _number(cell: str) -> Any:
-    """What is no number is left for the loader to refuse."""
-    try:
-        ((number,),) = read_pasted(cell).rows
-    except ValueError:
-        return cell
-    return cell if len(cell.split()) > 1 else number
-
-
 def _with_companions(
     before: Table, table: Table, touched: set[str], loaded: Loaded, folder: Path
 ) -> tuple[Table, Table]:
-    """Some keys belong together, as a sentence and its followed word do, and a field sets one.
+    """Two more versions of the table to try, for keys that depend on the one that was changed.
 
-    These are the table without the others that no longer apply, and with those of its base.
+    The candidates of `[pronoun]`, for example, are words of its first capture. The first version
+    leaves out such keys where they no longer apply, and the second copies them in from the base.
     """
     kept, shed = deepcopy(table), deepcopy(table)
     for name in touched:

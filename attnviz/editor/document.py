@@ -3,16 +3,19 @@
 import os
 import shutil
 from collections import deque
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from uuid import uuid4
 
+import tomli_w
+
 from attnviz.editor.allowed_files import AllowedFiles
-from attnviz.editor.keys import Key, differences, dotted, overlap, put
+from attnviz.editor.keys import Key, differences, dotted, leaves, overlap, put
+from attnviz.editor.losses import Losses
+from attnviz.editor.media import missing_media
+from attnviz.editor.merging import merged
 from attnviz.editor.rewriting import rewritten
 from attnviz.errors import InputError
 from attnviz.lesson.bases import Table
@@ -32,23 +35,20 @@ class Conflict(InputError):
 
 
 @dataclass(frozen=True)
-class Step:
-    """From one text to another."""
+class Revision:
+    """The file's text before and after one change."""
 
     old: str
     new: str
 
-    @cached_property
-    def changes(self) -> dict[Key, Any]:
-        return differences(parse_lesson(self.old), parse_lesson(self.new))
-
 
 class Draft(NamedTuple):
-    """A step that gives a valid lesson, and is not saved yet."""
+    """A revision that gives a valid lesson, and is not saved yet."""
 
-    step: Step
+    revision: Revision
     loaded: Loaded
-    named: list[Path]
+    named: list[Path]  # the files that the lesson reads
+    missing: dict[Key, str]  # the pictures and recordings that it had to be loaded without
     direction: Direction | None = None
 
 
@@ -56,16 +56,19 @@ class Document:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.loaded: Loaded | None = None  # the last valid lesson
-        self.problem = ""  # with the file as it is now
-        self.caution = ""
-        self.epoch = 0  # how often it was changed from elsewhere
-        self.history: dict[Direction, deque[Step]] = {
+        self.problem = ""  # why the file cannot be loaded as it is now
+        self.missing: dict[Key, str] = {}
+        self.losses = Losses()
+        self.epoch = 0  # how often the file's values have changed
+        self.history: dict[Direction, deque[Revision]] = {
             "undo": deque(maxlen=MOST_STEPS),
             "redo": deque(maxlen=MOST_STEPS),
         }
         self._text = ""  # of that last valid lesson
+        self._is_behind = False  # whether the file holds another text, which is not valid
         self._allowed = AllowedFiles(path)
-        self._changed: dict[Key, int] = {}  # from elsewhere, and in which epoch
+        self._gone: set[str] = set()  # the pictures and recordings that went missing on disk
+        self._changed: dict[Key, tuple[int, str | None]] = {}  # in which epoch, and by which tab
         self._named = [path]
         self._seen: Stamps = {}
         self.refresh()
@@ -78,94 +81,127 @@ class Document:
         return stamps(with_contents(self._named))
 
     def refresh(self) -> bool:
-        """Take in what was saved elsewhere, to the file or to one that it names, if anything."""
+        """Read the lesson again if it or a file that it names has changed, and say if so."""
         if (seen := self.stamps()) == self._seen:
             return False
-        files = Files()
+        files, text = Files(), None
         try:
             text = self._read()
-            loaded = load_draft(self.path, text, files)
+            self._gone |= {*missing_media(parse_lesson(text), self.path.parent).values()}
+            draft = self._load(text, lambda it: (load_draft(self.path, it, files), files.named))
         except InputError as error:
-            self.problem = str(error)
+            self.problem, self._is_behind = str(error), text != self._text or not self.loaded
         else:
-            self._note_changes(text)
-            self._text, self.loaded, self.problem = text, loaded, ""
-            self._allowed = AllowedFiles.of(self.path, loaded, files.named)
+            self.losses.saved_elsewhere(self.table, parse_lesson(text))
+            self._take(draft, tab=None)
+            self._allowed = AllowedFiles.of(self.path, draft.loaded, draft.named)
         self._follow(files.named or [self.path], seen)
         return True
 
-    def check_unchanged(self, keys: Iterable[Key], epoch: int) -> None:
+    def check_editable(self) -> None:
+        """A fault in the file's text locks the page. A fault in a file that it names does not."""
+        if self._is_behind:
+            raise Conflict(f"Mend the file in your text editor first. {self.problem}")
+
+    def check_unchanged(self, keys: Iterable[Key], epoch: int, tab: str) -> None:
+        """Refuse to write over what a text editor or another tab has changed since this epoch."""
+        unseen = [key for key, (at, by) in self._changed.items() if at > epoch and by != tab]
         for key in keys:
-            if any(at > epoch and overlap(key, other) for other, at in self._changed.items()):
+            if any(overlap(key, other) for other in unseen):
                 raise Conflict(
-                    f"{dotted(key)} was changed in the file meanwhile, and is left as it is there."
+                    f"{dotted(key)} was changed in the file meanwhile, and is left as it is there. "
+                    "Press Enter to replace it all the same, or Esc to see it."
                 )
 
     def draft(self, table: Table) -> Draft:
-        self.check_valid()
+        self.check_editable()
         return self._draft(self._text if table == self.table else rewritten(self._text, table))
 
     def draft_step(self, direction: Direction) -> Draft:
-        """What was saved elsewhere since the step stays. If that is in its way, it is forgotten."""
-        self.check_valid()
+        """Undo or redo one change, and keep whatever was saved elsewhere since it was made.
+
+        If the same value was changed there, the step is refused and taken off the history.
+        """
+        self.check_editable()
         if not (steps := self.history[direction]):
+            if direction == "redo" and self.losses.lost:
+                return self.draft_lost()
             raise InputError(f"There is nothing to {direction}.")
-        step = steps[-1]
         try:
-            if step.old == self._text:
-                return self._draft(step.new)._replace(direction=direction)
-            since = Step(step.old, self._text).changes
-            if taken := [
-                dotted(it) for it in step.changes if any(overlap(it, key) for key in since)
-            ]:
-                raise Conflict(f"{listed(taken)} was changed in the file since.")
-            return self.draft(_with(self.table, step.changes))._replace(direction=direction)
+            if steps[-1].old == self._text:
+                return self._draft(steps[-1].new)._replace(direction=direction)
+            return self.draft(self._replayed(steps[-1]))._replace(direction=direction)
         except InputError as error:
             steps.pop()
             raise type(error)(f"That step cannot be taken, and is passed over: {error}") from error
 
-    def save(self, draft: Draft) -> None:
-        old, new = draft.step.old, draft.step.new
+    def draft_lost(self) -> Draft:
+        """Make the changes again that an old buffer took back."""
+        return self.draft(_with(self.table, self.losses.lost))
+
+    def save(self, draft: Draft, tab: str | None = None) -> None:
+        old, new = draft.revision.old, draft.revision.new
         if new != old:
             self._write(old, new)
-            self.history["redo" if draft.direction == "undo" else "undo"].append(Step(new, old))
+            self.history["redo" if draft.direction == "undo" else "undo"].append(Revision(new, old))
+            self.losses.saved_by_page(self.table, parse_lesson(new))
         if draft.direction:
             self.history[draft.direction].pop()
         elif new != old:
             self.history["redo"].clear()
-        self._text, self.loaded, self.caution = new, draft.loaded, ""
+        self._take(draft, tab)
         self._follow(draft.named, self._seen)
 
-    def check_valid(self) -> None:
-        if self.problem:
-            raise Conflict(f"Mend the file in your text editor first. {self.problem}")
+    def _replayed(self, revision: Revision) -> Table:
+        """The file's present table, with the change of an earlier revision made in it."""
+        old, now = parse_lesson(revision.old), self.table
+        before, present = dict(leaves(old)), dict(leaves(now))
+        changes, since = differences(old, parse_lesson(revision.new)), differences(old, now)
+        clashes = []
+        for key, value in changes.items():
+            base, theirs = before.get(key), present.get(key)
+            changes[key] = both = merged(base, value, theirs)
+            is_reshaped = any(key != other and overlap(key, other) for other in since)
+            if is_reshaped or both == theirs or both != merged(base, theirs, value):
+                clashes.append(dotted(key))
+        if clashes:
+            raise Conflict(f"{listed(clashes)} was changed in the file since.")
+        return _with(now, changes)
 
     def _draft(self, text: str) -> Draft:
         if len(text.encode(errors="replace")) > MAX_LESSON_BYTES:
             raise InputError(
                 f"the file would be over {MAX_LESSON_BYTES // 1_000_000} MB, the limit."
             )
-        return Draft(Step(self._text, text), *self._allowed.load(text))
+        return self._load(text, self._allowed.load)
+
+    def _load(self, text: str, load: Callable[[str], tuple[Loaded, list[Path]]]) -> Draft:
+        """Load a text, if need be without the pictures and recordings that went missing on disk.
+
+        The page so goes on working, and the lecturer can choose another file there.
+        """
+        try:
+            return Draft(Revision(self._text, text), *load(text), {})
+        except InputError:
+            absent = missing_media(table := parse_lesson(text), self.path.parent)
+            if not (missing := {key: it for key, it in absent.items() if it in self._gone}):
+                raise
+        loaded, named = load(tomli_w.dumps(_with(table, dict.fromkeys(missing, ""))))
+        named += [self.path.parent / name for name in missing.values()]
+        return Draft(Revision(self._text, text), loaded, named, missing)
+
+    def _take(self, draft: Draft, tab: str | None) -> None:
+        """Make a draft the present state, and note which keys it changed."""
+        if changes := differences(self.table, parse_lesson(draft.revision.new)):
+            self.epoch += 1
+            self._changed |= dict.fromkeys(changes, (self.epoch, tab))
+        self._text, self.loaded, self.missing = draft.revision.new, draft.loaded, draft.missing
+        self.problem, self._is_behind = "", False
 
     def _follow(self, named: list[Path], seen: Stamps) -> None:
-        """`seen` is from before the files were read, so that a save in between is not missed."""
+        """Watch these files. `seen` dates from before they were read, so no save is missed."""
         self._named = named
         self._seen = {path: seen.get(path, stamp) for path, stamp in self.stamps().items()}
-
-    def _note_changes(self, text: str) -> None:
-        """A text editor that saves an old buffer takes back the page's changes. Say so."""
-        if not (changes := Step(self._text, text).changes):
-            return
-        self.epoch, self.caution = self.epoch + 1, ""
-        self._changed |= dict.fromkeys(changes, self.epoch)
-        earlier = [change for step in self.history["undo"] for change in step.changes.items()]
-        way_back = Step(text, self._text).changes
-        if lost := {key: way_back[key] for key in changes if (key, changes[key]) in earlier}:
-            self.caution = f"A save from elsewhere took back {listed([*map(dotted, lost)])}."
-            with suppress(InputError):
-                again = rewritten(text, _with(parse_lesson(text), lost))
-                self.history["redo"].append(Step(text, again))
-                self.caution += " Redo makes your change again."
 
     def _read(self) -> str:
         try:
@@ -175,7 +211,7 @@ class Document:
             raise InputError(f"{self.path}: {error}") from error
 
     def _write(self, old: str, new: str) -> None:
-        """Whole or not at all, through a link, and with the file's own mode and line ends."""
+        """Replace the file in one step, and keep its permissions, its line ends and any link."""
         real = absolute(self.path)
         draft = real.with_name(f".{uuid4().hex}.part")
         try:
@@ -203,8 +239,7 @@ def _plain(content: bytes) -> str:
 
 
 def _with(table: Table, changes: dict[Key, Any]) -> Table:
-    for key in sorted(
-        changes, key=lambda key: changes[key] is not None
-    ):  # a text may become a table
+    """Make the changes in the table. Removals come first, since a text may become a table."""
+    for key in sorted(changes, key=lambda key: changes[key] is not None):
         put(table, key, changes[key])
     return table

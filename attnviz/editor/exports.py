@@ -1,4 +1,4 @@
-"""Exporting: the commands that write files, offered with their own options and run as they are."""
+"""Runs the commands that write files for the page, and lists their options for its dialog."""
 
 import asyncio
 import os
@@ -123,7 +123,7 @@ class Exports:
 
 
 def _options(params: Mapping[str, click.Parameter]) -> Iterator[dict[str, Any]]:
-    """None takes free text, so the page cannot name a file or reach --set."""
+    """The options that the dialog offers. None takes free text, so it cannot name a file."""
     for name, param in params.items():
         if not isinstance(param, click.Option) or name in _NOT_OFFERED:
             continue
@@ -166,13 +166,14 @@ def _unused(stem: Path, ending: str) -> Path:
 
 
 def _after_bar(found: re.Match[str]) -> str:
-    """A bar is wiped with spaces, and a message may follow on its line."""
+    """Remove a progress bar from the log, and keep any message that follows it on its line."""
     return "" if found[2] else found[0].strip()
 
 
 class _Screen(TextIOWrapper):
+    """A log file that passes for a terminal, since progress bars are drawn only on one."""
+
     def isatty(self) -> bool:
-        """Progress is shown only to a terminal."""
         return True
 
 

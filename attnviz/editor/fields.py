@@ -1,22 +1,25 @@
 """The fields of a [section], worked out from its schema."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, is_dataclass
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeGuard, Union, get_args, get_origin
 
 import tomlkit
 from pydantic import BaseModel, PlainValidator
 from pydantic.fields import FieldInfo
 
 from attnviz.editor.keys import Key, dotted, get, portable
+from attnviz.editor.media import PICTURES
 from attnviz.lesson.bases import is_builtin
 from attnviz.lesson.file.fields import Choices
 from attnviz.lesson.load import Loaded
 
 Shown = dict[str, Any]  # a field as the page gets it: `kind` names its widget in web/fields.js
 _TABLES = (list[float], list[list[float]], dict[str, list[float]])
+_FILE_NAME = re.compile(r".*\.[a-z]{3}(:.*)?", re.IGNORECASE)
 _HINTS = dict.fromkeys(("d_model", "d_k", "d_v", "d_ff"), "as the tables have it") | {
     "alt": "what the image shows",
     "audio": "a recording's file",
@@ -28,15 +31,23 @@ _HINTS = dict.fromkeys(("d_model", "d_k", "d_v", "d_ff"), "as the tables have it
     "logo": "a PNG, JPEG or SVG file",
     "short": "its name in the strip of chapters",
 }  # for a field that is empty
+# The tables whose rows and columns the page can add and remove, with what those stand for.
+RESIZABLE: dict[Key, tuple[str, str]] = {
+    ("example", "query"): ("", "column"),
+    ("example", "keys"): ("key", "column"),
+    ("example", "values"): ("key", "column of the values"),
+}
 
 
 @dataclass(frozen=True)
 class Form:
+    """Describes the keys of a loaded lesson as the fields that the page shows."""
+
     loaded: Loaded
     folder: Path = field(default_factory=Path)
 
     def field(self, key: Key, kind: str, value: Any, **more: Any) -> Shown:
-        """`own` says that the file itself gives it, and so can take it back."""
+        """Describe one field. It is `own` if the file itself has the key, which ↺ can remove."""
         own = get(self.loaded.origins.tables[0], key) is not None
         about = {"id": dotted(key), "key": key, "label": key[-1], "own": own}
         shown = about | {"kind": kind, "value": value, "hint": _HINTS.get(str(key[-1]), "")}
@@ -66,6 +77,8 @@ class Form:
             yield self._grid(key, written, resolved)
         elif choices := _choices(kind, checks):
             yield self.field(key, "choice", value, choices=choices)
+        elif key[-1] in ("image", "logo"):
+            yield self.field(key, "picture", written or "", accept=",".join(PICTURES))
         elif kind is bool:
             yield self.field(key, "flag", bool(value))
         elif key[-1] == "follow" and (tokens := self._tokens(key)):
@@ -94,13 +107,20 @@ class Form:
             is_given = isinstance(written, str) or bool(words) or written == resolved
             drawn = [not is_given and any(rows)] * len(rows)  # a bias that is left out is zero
         rows = rows if isinstance(rows[0], list) else [rows]
-        file = written if isinstance(written, str) and "\n" not in written else ""
-        cells = _aligned(rows)
-        return self.field(key, "grid", cells, words=words, drawn=drawn[: len(rows)], file=file)
+        file = written if isinstance(written, str) and not is_table_text(written) else ""
+        mark = self.loaded.lesson.conventions.decimal_mark
+        cells = [[cell.replace(".", mark) for cell in row] for row in _aligned(rows)]
+        about = {"words": words, "drawn": drawn[: len(rows)], "sizes": RESIZABLE.get(key, ())}
+        return self.field(key, "grid", cells, file=file, **about)
+
+
+def is_table_text(written: Any) -> TypeGuard[str]:
+    """Whether a value is a table written as text, and not the name of a file that holds one."""
+    return isinstance(written, str) and not _FILE_NAME.fullmatch(written.strip())
 
 
 def numbers_at(loaded: Loaded, key: Key) -> Any:
-    """What a key came to once its section was resolved, however deep the section keeps it."""
+    """The value that a key has once the loader has filled the gaps, or None if it has none."""
     if len(key) < 2:
         return None
     found = list(_attributes(loaded.lesson.sections.get(str(key[0])), str(key[1])))
@@ -122,7 +142,7 @@ def _attributes(holder: Any, name: str) -> Iterator[Any]:
 
 
 def _unwrapped(annotation: Any) -> tuple[Any, list[Any]]:
-    """The bare type, without None, and the checks on the whole of it."""
+    """Split an annotation into its type, without `| None`, and its validators."""
     origin, parts = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         kind, checks = _unwrapped(parts[0])
@@ -142,7 +162,7 @@ def _choices(kind: Any, checks: list[Any]) -> list[str]:
 
 
 def _aligned(rows: list[list[float]]) -> list[list[str]]:
-    """With as many decimals each, if a few will do. No digit is ever left out."""
+    """Print the numbers with the same count of decimals, unless that would leave out a digit."""
     for style in (".0f", ".1f", ".2f", ".3f"):
         if all(float(format(entry, style)) == entry for row in rows for entry in row):
             return [[format(entry, style) for entry in row] for row in rows]
@@ -150,7 +170,7 @@ def _aligned(rows: list[list[float]]) -> list[list[str]]:
 
 
 def _builtin_files(value: Any) -> list[str]:
-    """Their paths lead into the installation, and say nothing to a lecturer."""
+    """The names of these files if all are built in, since their paths would only be confusing."""
     paths = [Path(it) for it in (value if isinstance(value, list) else [value]) if it]
     return [path.name for path in paths] if all(map(is_builtin, paths)) else []
 

@@ -1,11 +1,9 @@
-"""The head browser's model. It lives in a worker, as it is large and takes seconds to load."""
+"""Runs the model of the head browser, in a worker that keeps it loaded between requests."""
 
-import os
 import re
 from dataclasses import replace
 from functools import lru_cache
 from importlib.util import find_spec
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,12 +19,16 @@ DECIMALS = 3
 
 
 def obstacle() -> str:
+    """Why the head browser cannot be used, or "" if it can."""
     is_installed = find_spec("torch") and find_spec("transformers")
     return "" if is_installed else str(needs_extra("The head browser", "models"))
 
 
 def weights(model: str, sentence: str) -> dict[str, Any]:
-    """Between whole words, as `attnviz heads` has them: from a last piece, to all the pieces."""
+    """Every head's weights between whole words, as `attnviz heads` counts them.
+
+    A word in several pieces asks with its last piece, and receives the sum for all of them.
+    """
     reading = _reading(model, sentence)
     words, starts = reading.text.words, reading.text.words.starts()
     lasts = [words.pieces(start)[-1] for start in starts]
@@ -43,7 +45,7 @@ def weights(model: str, sentence: str) -> dict[str, Any]:
 def capture(
     model: str, sentence: str, layer: int, head: int, follow: int, expect: int | None
 ) -> str:
-    """`follow` and `expect` count words from 0, as a word may come twice."""
+    """The text of one head's capture. `follow` and `expect` are places of words, from 0."""
     reading = _reading(model, sentence)
     words = reading.text.words
     lasts = [words.pieces(start)[-1] for start in words.starts()]
@@ -55,17 +57,9 @@ def capture(
     return replace(captured, follow=lasts[follow], expect=expected, next=likeliest).to_json()
 
 
-def save(text: str, folder: Path, model: str, layer: int, head: int) -> Path:
-    """Under a name that no other file has."""
-    stem = "-".join([*re.findall(r"[^\W_]+", Path(model).name)[:6], f"layer{layer}-head{head}"])
-    paths = (folder / f"{stem}{f'-{n}' * (n > 1)}.json" for n in count(1))
-    path = next(path for path in paths if not os.path.lexists(path))
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        raise InputError(f"{path} could not be written: {error.strerror}.") from error
-    return path
+def file_name(model: str, layer: int, head: int) -> str:
+    parts = re.findall(r"[^\W_]+", Path(model).name)[:6]
+    return "-".join([*parts, f"layer{layer}-head{head}.json"])
 
 
 @lru_cache(maxsize=1)

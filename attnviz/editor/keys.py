@@ -15,19 +15,19 @@ _SHORTHAND: dict[str | int, str] = {"theme": "base", "script": OTHERWISE}
 
 
 def dotted(key: Key) -> str:
-    """As messages and --set have it."""
+    """Write a key as messages and --set do: with dots, and lists counted from 1."""
     return ".".join(str(part + 1) if isinstance(part, int) else part for part in key)
 
 
 def get(holder: Any, key: Key) -> Any:
-    """TOML has no null, so None is what is not there."""
+    """The value at a key, or None if there is none. TOML has no null to confuse that with."""
     for part in key:
         holder = _entries(holder).get(part)
     return holder
 
 
 def put(table: Table, key: Key, value: Any) -> None:
-    """None removes the key, and any table that only held it."""
+    """Set the value at a key. None removes the key, and any table that held nothing else."""
     if value is None:
         _remove(table, key)
         return
@@ -72,17 +72,18 @@ def leaves(value: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:
 
 
 def differences(one: Table, other: Table) -> dict[Key, Any]:
-    """What the other has, wherever they differ."""
+    """The keys at which two tables differ, with the value that the second has there."""
     old, new = dict(leaves(one)), dict(leaves(other))
     return {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
 
 
 def overlap(one: Key, other: Key) -> bool:
+    """Whether two keys are the same, or one lies within the other."""
     return one[: len(other)] == other[: len(one)]
 
 
 def portable(value: Any, folder: Path) -> Any:
-    """A base's value, as a file in this folder has to write it: its paths start elsewhere."""
+    """Copy a base's value for a file in this folder, with its paths changed to start there."""
     if isinstance(value, dict):
         return {key: portable(each, folder) for key, each in value.items()}
     if isinstance(value, list):

@@ -32,7 +32,10 @@ _FIRST = ("sentence", "sentences", "source", "follow")  # keys of a section; the
 
 
 def numbers(form: Form, chapter: Chapter) -> list[Group]:
-    """An own scene is handed every section, and a slide only for its $word, so theirs are shut."""
+    """The fields of the sections that a chapter reads.
+
+    A lecturer's own scene or slide may use few of those that it is given, so its groups start shut.
+    """
     name, groups = chapter.name, []
     top = [key for part in chapter.reads for key in _AT_THE_TOP.get(part, ())]
     top += ["logo"] * (name == TITLE_SLIDE and not chapter.is_own)
@@ -43,6 +46,8 @@ def numbers(form: Form, chapter: Chapter) -> list[Group]:
     read = [part for part in chapter.reads if part in sections() and not (own and part == name)]
     for part in sorted(read, key=lambda part: part != "walkthrough"):
         fields = _arranged([*form.fields(sections()[part], (part,))])
+        if part == "pronoun":
+            fields.insert(0, _captured_sentence(form))
         groups.append(_group(f"[{part}]", fields, is_open=not chapter.is_own))
     tables = [it for group in groups for it in group["fields"] if it["kind"] == "grid"]
     draws = "seed" in chapter.reads or "training" in chapter.reads
@@ -72,9 +77,8 @@ def words(form: Form, chapter: Chapter, beat: str, said: Said) -> list[Group]:
         return shown | {"placeholders": offered, "further": outcomes}
 
     texts = [name for name, entry in script[beat].items() if _is_text(name, entry)]
-    cues = entries.cues_of(script[beat])
     more = [wording(name) for name in texts if name not in _SPOKEN]
-    more += [form.field((*key, "cues", it), "text", cues[it], label=f"cues.{it}") for it in cues]
+    more += _cues(form, key, script[beat], default.get(beat, {}))
     more.append(
         form.field((*key, entries.AUDIO), "text", form.written((*key, entries.AUDIO)) or "")
     )
@@ -110,13 +114,28 @@ def whole_lesson(form: Form) -> list[Group]:
     ]
 
 
+def _cues(form: Form, key: Key, beat: dict[str, Any], default: dict[str, Any]) -> Iterator[Shown]:
+    """A field for each cue. Rewording a narration leaves its cues empty, to be given anew."""
+    given, usual = entries.cues_of(beat), entries.cues_of(default)
+    for name in usual | given:
+        hint = f"a word of your narration, as “{usual.get(name, given.get(name))}” was"
+        value = given.get(name, "")
+        yield form.field((*key, "cues", name), "text", value, label=f"cues.{name}", hint=hint)
+
+
+def _captured_sentence(form: Form) -> Shown:
+    """The sentence of [pronoun] is no key: it is changed by capturing a head on another one."""
+    first = form.loaded.lesson.sections["pronoun"].captures[0]
+    return form.field(("pronoun", "sentence"), "captured", first.sentence, model=first.model)
+
+
 def _symbols(form: Form) -> Iterator[Shown]:
     for name in SYMBOLS:
         yield form.field(("notation", name), "text", form.written(("notation", name)) or "")
 
 
 def _wording(form: Form, key: Key, entry: Any, holds: str | None) -> Shown:
-    """Each outcome is a key of its own, unless there is just the one text."""
+    """The field of one text, with its wording for each outcome. `holds` is the one on the slide."""
     own = get(form.loaded.origins.tables[0], key)
     texts = entry if isinstance(entry, dict) else {OTHERWISE: entry}
     reworded = [*own] if isinstance(own, dict) else [OTHERWISE] * (own is not None)
@@ -130,7 +149,7 @@ def _is_text(name: str, entry: Any) -> bool:
 
 
 def _arranged(fields: list[Shown]) -> list[Shown]:
-    """The tables are long, so the settings come before them, folded away."""
+    """Put the sentence first, then the settings folded away, and the long tables last."""
     first = [it for name in _FIRST for it in fields if it["label"] == name]
     tables = [it for it in fields if it["kind"] == "grid"]
     settings = [it for it in fields if it not in first + tables]

@@ -50,7 +50,7 @@ class Drawing(NamedTuple):
     """One task for a worker. With no beat, it is the stills of the whole chapter."""
 
     kind: Literal["stills", "clip"]
-    rendered: ChapterPreview
+    target: ChapterPreview
     beat: str = ""
 
 
@@ -79,9 +79,7 @@ class Previews:
         )
 
     def picture(self, key: str) -> bytes | None:
-        stills = (
-            still for rendered in self.chapters.values() for still in rendered.stills.values()
-        )
+        stills = (still for target in self.chapters.values() for still in target.stills.values())
         return next((still.png for still in stills if still.key == key), None)
 
     def look(self, chapter: str, beat: str) -> None:
@@ -103,9 +101,7 @@ class Previews:
         self._schedule()
 
     def has_stale_inputs(self) -> bool:
-        return any(
-            stamps(rendered.inputs) != rendered.inputs for rendered in self.chapters.values()
-        )
+        return any(stamps(target.inputs) != target.inputs for target in self.chapters.values())
 
     async def try_out(self, old: Lesson, new: Lesson) -> None:
         """Play the chapters that a change may have broken, and raise InputError if it has.
@@ -162,14 +158,14 @@ class Previews:
         """The drawings that are still needed, the most urgent first."""
         chapter, beat = self.focus
         previews = sorted(
-            self.chapters.values(), key=lambda rendered: rendered.brief.chapter.name != chapter
+            self.chapters.values(), key=lambda target: target.brief.chapter.name != chapter
         )
-        if (rendered := self.chapters.get(chapter)) and beat not in ("", *rendered.brief.dropped):
-            if not rendered.is_fresh(beat):
-                yield Drawing("stills", rendered, beat)
-            if not self._clip or self._clip[0] != Drawing("clip", rendered, beat):
-                yield Drawing("clip", rendered, beat)
-        yield from (Drawing("stills", rendered) for rendered in previews if not rendered.is_fresh())
+        if (target := self.chapters.get(chapter)) and beat not in ("", *target.brief.dropped):
+            if not target.is_fresh(beat):
+                yield Drawing("stills", target, beat)
+            if not self._clip or self._clip[0] != Drawing("clip", target, beat):
+                yield Drawing("clip", target, beat)
+        yield from (Drawing("stills", target) for target in previews if not target.is_fresh())
 
     def _schedule(self) -> None:
         wanted = list(islice(self._wanted(), self._pool.size - self._is_trying))
@@ -180,17 +176,15 @@ class Previews:
                 self._running[drawing] = asyncio.create_task(self._draw(drawing))
 
     async def _draw(self, drawing: Drawing) -> None:
-        kind, rendered, beat = drawing
+        kind, target, beat = drawing
         try:
-            await (
-                self._draw_clip(drawing) if kind == "clip" else self._draw_stills(rendered, beat)
-            )
+            await (self._draw_clip(drawing) if kind == "clip" else self._draw_stills(target, beat))
         except Failure as error:
-            rendered.problem, rendered.inputs = str(error), rendered.inputs | stamps(error.inputs)
+            target.problem, target.inputs = str(error), target.inputs | stamps(error.inputs)
             if kind == "clip":
                 self._keep_clip(drawing, b"")
         if kind == "stills":
-            rendered.done.add(beat)
+            target.done.add(beat)
         del self._running[drawing]
         self._schedule()
         self._changed()
@@ -198,27 +192,27 @@ class Previews:
         if self._drawn % TRIM_EVERY == 1:
             await asyncio.to_thread(cache.trim)
 
-    async def _draw_stills(self, rendered: ChapterPreview, beat: str) -> None:
+    async def _draw_stills(self, target: ChapterPreview, beat: str) -> None:
         found = await self._pool.run(
-            partial(preview.stills, rendered.brief, beat, self._installation)
+            partial(preview.stills, target.brief, beat, self._installation)
         )
-        rendered.inputs = found.inputs | rendered.inputs
-        rendered.stills = rendered.stills | found.beats if beat else found.beats
+        target.inputs = found.inputs | target.inputs
+        target.stills = target.stills | found.beats if beat else found.beats
         if not beat:
             takes = [still.take for still in found.beats.values()]
             timed = timeline(
-                takes, narrator(rendered.recordings), rendered.brief.pace, preview.STILL.fps
+                takes, narrator(target.recordings), target.brief.pace, preview.STILL.fps
             )
-            rendered.seconds = {it.beat.name: it.beat.end - it.beat.start for it in timed}
-            rendered.unplayed = {*rendered.brief.wording} - {
-                *rendered.seconds,
-                *rendered.brief.dropped,
+            target.seconds = {it.beat.name: it.beat.end - it.beat.start for it in timed}
+            target.unplayed = {*target.brief.wording} - {
+                *target.seconds,
+                *target.brief.dropped,
             }
 
     async def _draw_clip(self, drawing: Drawing) -> None:
         self._keep_clip(
             drawing,
-            await self._pool.run(partial(preview.clip, drawing.rendered.brief, drawing.beat)),
+            await self._pool.run(partial(preview.clip, drawing.target.brief, drawing.beat)),
         )
 
     def _keep_clip(self, drawing: Drawing, video: bytes) -> None:

@@ -15,6 +15,13 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+# Exported SVG pictures and pages carry their own styles and fonts. Without them an SVG is black.
+EXPORT_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self' data: blob:; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    )
+}
 
 
 def new_token() -> str:
@@ -47,5 +54,5 @@ def own_page_only(token: str, port: int) -> Middleware:
 
 
 async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(HEADERS)
-    response.headers.setdefault("Cache-Control", "no-cache")
+    for name, value in (HEADERS | {"Cache-Control": "no-cache"}).items():
+        response.headers.setdefault(name, value)

@@ -1,4 +1,4 @@
-"""Making a file's TOML say something else, with its comments, order and layout kept."""
+"""Changes the values in a TOML text, and keeps its comments, order and layout."""
 
 import re
 import tomllib
@@ -16,11 +16,16 @@ from attnviz.lesson.bases import Table
 from attnviz.lesson.file.source import QUOTED
 
 LONGEST_LINE = 88
-Line = tuple[str, str]  # its code and its comment. A text of many lines is within one
+_COMMENT_IN_TEXT = re.compile(r"(?<!\S)# .*")  # in a table that is given as text
+Line = tuple[str, str]  # its code and its comment. A multi-line string counts as one line
 
 
 def rewritten(text: str, table: Table) -> str:
-    """The result is read back, as tomlkit cannot put a [table] under a dotted key."""
+    """The text, changed so that it holds this table.
+
+    tomlkit cannot put a [table] under a dotted key, so the result is read back to check it. If it
+    is wrong, the new tables are written inline instead.
+    """
     for is_inline in (False, True):
         with suppress(TOMLKitError, ValueError):
             document = tomlkit.parse(text)
@@ -46,7 +51,7 @@ def _update_table(holder: Any, old: Table, new: Table, is_inline: bool) -> None:
 
 
 def _is_written(table: Any) -> bool:
-    """One that is only implied, by [it.part] or it.key, would vanish once it was empty."""
+    """Whether a table has a header or braces. One that is only implied vanishes when empty."""
     return isinstance(table, InlineTable) or (
         isinstance(table, tomlkit.items.Table) and not table.is_super_table()
     )
@@ -59,12 +64,22 @@ def _update(holder: Any, key: str | int, old: Any, new: Any, is_inline: bool) ->
         _update_table(holder[key], old, new, is_inline)
     elif isinstance(old, list) and isinstance(new, list) and old and new:
         _update_list(holder[key], old, new, is_inline)
+    elif isinstance(new, str) and isinstance(old, str) and "\n" in old:
+        holder[key] = _in_same_quotes(holder[key].as_string(), old, new)
     else:
         holder[key] = _item(new, is_inline=True)
 
 
+def _in_same_quotes(written: str, old: str, new: str) -> Any:
+    """Change a string of several lines within its own quotes, if it needs no new escapes there."""
+    with suppress(TOMLKitError):
+        if (item := tomlkit.value(written.replace(old, new, 1))) == new:
+            return item
+    return _item(new, is_inline=True)
+
+
 def _update_list(holder: Any, old: list[Any], new: list[Any], is_inline: bool) -> None:
-    """Names move about. Rows, numbers and heads stay in their places."""
+    """Update a list in place. Names are matched by value, and anything else by position."""
     shared = min(len(old), len(new))
     steps = [("replace", 0, shared, 0, shared), ("replace", shared, len(old), shared, len(new))]
     if isinstance(new[0], str):
@@ -77,7 +92,12 @@ def _update_list(holder: Any, old: list[Any], new: list[Any], is_inline: bool) -
         for place in reversed(range(start, stop)):
             del holder[place]
         for place, value in enumerate(new[first:last], start):
-            holder.insert(place, _item(value, not isinstance(holder, AoT)))
+            item = _item(value, not isinstance(holder, AoT))
+            if place == 0 and len(holder) and "\n" not in holder.as_string():
+                holder.insert(1, holder[0])  # at the front, tomlkit leaves out the comma's space
+                holder[0] = item
+            else:
+                holder.insert(place, item)
 
 
 def _item(value: Any, is_inline: bool) -> Any:
@@ -93,6 +113,9 @@ def _item(value: Any, is_inline: bool) -> Any:
         for each in value:
             items.append(_item(each, not is_headed))
         return items if is_headed else items.multiline(len(items.as_string()) > LONGEST_LINE)
+    if isinstance(value, str) and value.endswith("\n"):  # a table as text
+        escaped = tomlkit.string(value, multiline=True).as_string()
+        return tomlkit.value(f'"""\n{escaped[3:]}')
     is_literal = isinstance(value, str) and "\\" in value and value.isprintable()
     return tomlkit.string(value, literal=True) if is_literal and "'" not in value else value
 
@@ -102,7 +125,7 @@ def _has_header(value: Any) -> bool:
 
 
 def _tidied(old: str, new: str) -> str:
-    """tomlkit drops a comment with what it stands by, and adds a key under a table's comments."""
+    """Put back the comments that tomlkit dropped, and move new keys up beside the old ones."""
     before, after = _lines(old), _lines(new)
     lost = Counter(note for _, note in before) - Counter(note for _, note in after)
     steps = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
@@ -110,15 +133,17 @@ def _tidied(old: str, new: str) -> str:
     rescued: dict[int, list[Line]] = {}
     for kind, start, stop, first, _ in steps:
         for code, note in before[start:stop] if kind != "equal" else ():
+            indent = code[: -len(code.lstrip()) or None]
+            for inner in _COMMENT_IN_TEXT.findall(code) if "\n" in code else ():
+                if inner not in new:
+                    rescued.setdefault(first, []).append((indent, inner))
             if note and lost[note]:
                 lost[note] -= 1
                 moved = (n for n in added if _bare(after[n][0]) == _bare(code) != "")
                 if (place := next(moved, None)) is not None and not after[place][1]:
                     after[place] = (f"{after[place][0]} ", note)
                 else:
-                    rescued.setdefault(first, []).append(
-                        (code[: -len(code.lstrip()) or None], note)
-                    )
+                    rescued.setdefault(first, []).append((indent, note))
     lines: list[Line] = []
     for number, line in enumerate([*after, ("", "")]):
         lines += rescued.get(number, ())
@@ -133,7 +158,7 @@ def _tidied(old: str, new: str) -> str:
 
 
 def _end_of_keys(lines: list[Line]) -> int:
-    """Before the first blank line after the last key: what follows that is about something else."""
+    """Where a new key goes: at the first blank line after the last key."""
     last = max((n for n, (code, _) in enumerate(lines) if code.strip()), default=len(lines))
     return next((n for n in range(last, len(lines)) if not any(lines[n])), len(lines))
 

@@ -11,13 +11,19 @@ from pydantic import BaseModel, JsonValue, NonNegativeInt, ValidationError
 
 from attnviz.builtin import themes
 from attnviz.editor import heads
-from attnviz.editor.changes import Change, Part, pasted
+from attnviz.editor.changes import Change, KeyOfFile
 from attnviz.editor.document import Conflict
-from attnviz.editor.request_checks import MAX_REQUEST_BYTES, add_headers, own_page_only
+from attnviz.editor.request_checks import (
+    EXPORT_HEADERS,
+    MAX_REQUEST_BYTES,
+    add_headers,
+    own_page_only,
+)
 from attnviz.editor.session import Session
 from attnviz.errors import Failure, InputError, unknown
 from attnviz.lesson.file.fields import Text, explain
 from attnviz.lesson.fonts import default_font_file
+from attnviz.lesson.resolve.slides import MAX_PICTURE_BYTES
 
 LONGEST_WAIT = 20  # seconds, for news
 PAGE = {path.name: path for path in Path(str(files("attnviz.editor") / "web")).iterdir()}
@@ -33,16 +39,48 @@ class Look(BaseModel):
 
 class Edit(BaseModel):
     changes: list[Change]
-    epoch: int  # of the state in which the page saw what it changes
+    epoch: int  # the file's epoch when the lecturer began to type
+    tab: Text = ""  # a name that each tab of the browser gives itself
 
 
 class Step(BaseModel):
     direction: Literal["undo", "redo"]
+    tab: Text = ""
 
 
-class Paste(BaseModel):
-    key: tuple[Part, ...]
-    text: str
+class Settle(BaseModel):
+    redo: bool
+
+
+class Picture(BaseModel):
+    key: KeyOfFile
+    name: Text
+    tab: Text = ""
+
+
+class Move(BaseModel):
+    chapter: Text
+    onto: Text
+
+
+class Add(BaseModel):
+    chapter: Text
+    after: Text
+
+
+class AddSlide(BaseModel):
+    title: Text
+    after: Text
+
+
+class DeleteSlide(BaseModel):
+    chapter: Text
+
+
+class Drop(BaseModel):
+    chapter: Text
+    beat: Text = ""
+    dropped: bool
 
 
 class Export(BaseModel):
@@ -81,7 +119,7 @@ class Routes:
         return web.Response(text="".join(rules), content_type="text/css")
 
     async def state(self, request: web.Request) -> web.Response:
-        """It answers once there is something newer than `after`."""
+        """Answer with the state, as soon as its version is newer than `after`."""
         if (after := request.query.get("after", "")).isdecimal():
             await self._session.wait_for_news(int(after[:18]), LONGEST_WAIT)
         return web.json_response(self._session.state())
@@ -100,51 +138,57 @@ class Routes:
         return _file(clip if clip and clip.name == request.match_info["name"] else None)
 
     async def output(self, request: web.Request) -> web.StreamResponse:
-        return _file(self._session.exports.file(request.match_info["name"]))
+        response = _file(self._session.exports.file(request.match_info["name"]))
+        response.headers.update(EXPORT_HEADERS)
+        return response
 
-    async def look(self, asked: Look) -> None:
-        self._session.look(asked.chapter, asked.beat)
+    async def choose_picture(self, request: web.Request) -> web.Response:
+        """The body is the picture itself, so it may be as large as a lesson's picture may be."""
 
-    async def edit(self, asked: Edit) -> None:
-        await self._session.edit(asked.changes, asked.epoch)
+        async def act() -> None:
+            asked = Picture.model_validate_json(request.query.get("about", ""))
+            if (request.content_length or 0) > MAX_PICTURE_BYTES:
+                limit = MAX_PICTURE_BYTES // 1_000_000
+                raise InputError(f"{asked.name} is larger than the limit of {limit} MB.")
+            content = await request.clone(client_max_size=MAX_PICTURE_BYTES + 1).read()
+            await self._session.choose_picture(content=content, **dict(asked))
 
-    async def step(self, asked: Step) -> None:
-        await self._session.step(asked.direction)
+        return await self._answer(act())
 
-    async def paste(self, asked: Paste) -> Any:
-        rows, words = pasted(asked.text, asked.key)
-        return {"cells": [[*map(str, row)] for row in rows], "words": words}
+    async def look(self, chapter: str, beat: str) -> None:
+        self._session.look(chapter, beat)
 
-    async def export(self, asked: Export) -> None:
+    async def export(self, command: str, options: dict[str, Any], scope: str) -> None:
         chapter, beat = self._session.previews.focus
-        if asked.scope != "lesson" and chapter not in (played := self._session.previews.chapters):
+        if scope != "lesson" and chapter not in (played := self._session.previews.chapters):
             raise InputError(unknown("scene", chapter, played))
-        part = chapter * (asked.scope != "lesson"), beat * (asked.scope == "beat")
-        self._session.exports.start(asked.command, asked.options, *part)
+        part = chapter * (scope != "lesson"), beat * (scope == "beat")
+        self._session.exports.start(command, options, *part)
 
-    async def cancel(self, asked: BaseModel) -> None:
+    async def cancel(self) -> None:
         self._session.exports.cancel()
 
-    async def read(self, asked: Read) -> Any:
-        return await self._session.read_heads(asked.model, asked.sentence)
+    def post(self, name: str, schema: type[BaseModel], act: Callable[..., Awaitable[Any]]) -> Any:
+        """A route that checks its JSON against the schema, and calls `act` with those fields."""
 
-    async def capture(self, asked: Capture) -> Any:
-        return await self._session.capture(**asked.model_dump())
-
-    def post(self, name: str, schema: type[BaseModel], act: Callable[[Any], Awaitable[Any]]) -> Any:
-        """The answer has the state too, even if it is a refusal."""
+        async def run(request: web.Request) -> Any:
+            return await act(**dict(schema.model_validate_json(await request.read())))
 
         async def handle(request: web.Request) -> web.Response:
-            status, answer = 200, {}
-            try:
-                answer["result"] = await act(schema.model_validate_json(await request.read()))
-            except ValidationError as error:
-                status, answer["error"] = 400, str(explain(error))
-            except Failure as error:
-                status, answer["error"] = 409 if isinstance(error, Conflict) else 422, str(error)
-            return web.json_response(answer | {"state": self._session.state()}, status=status)
+            return await self._answer(run(request))
 
         return web.post(f"/{{token}}/{name}", handle)
+
+    async def _answer(self, work: Awaitable[Any]) -> web.Response:
+        """Answer with the result or the error, and in either case with the editor's state."""
+        status, answer = 200, {}
+        try:
+            answer["result"] = await work
+        except ValidationError as error:
+            status, answer["error"] = 400, str(explain(error))
+        except Failure as error:
+            status, answer["error"] = 409 if isinstance(error, Conflict) else 422, str(error)
+        return web.json_response(answer | {"state": self._session.state()}, status=status)
 
 
 class Nothing(BaseModel):
@@ -169,13 +213,19 @@ def application(session: Session, token: str, port: int) -> web.Application:
     app.add_routes(
         [
             routes.post("look", Look, routes.look),
-            routes.post("edit", Edit, routes.edit),
-            routes.post("step", Step, routes.step),
-            routes.post("paste", Paste, routes.paste),
+            routes.post("edit", Edit, session.edit),
+            routes.post("step", Step, session.step),
+            routes.post("settle", Settle, session.settle_losses),
+            routes.post("move", Move, session.move),
+            routes.post("add", Add, session.add),
+            routes.post("add-slide", AddSlide, session.add_slide),
+            routes.post("delete-slide", DeleteSlide, session.delete_slide),
+            routes.post("drop", Drop, session.set_dropped),
             routes.post("export", Export, routes.export),
             routes.post("cancel", Nothing, routes.cancel),
-            routes.post("heads", Read, routes.read),
-            routes.post("capture", Capture, routes.capture),
+            routes.post("heads", Read, session.read_heads),
+            routes.post("capture", Capture, session.capture),
+            web.post("/{token}/picture", routes.choose_picture),
             *(web.get(f"/{{token}}/{path}", handler) for path, handler in pages.items()),
         ]
     )

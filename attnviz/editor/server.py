@@ -33,7 +33,7 @@ def serve(
     listener: socket.socket,
     ready: Callable[[str], None],
 ) -> None:
-    """Until Ctrl-C. `ready` is given the page's address."""
+    """Run the editor until Ctrl-C. `ready` is called with the page's address."""
 
     async def until_stopped() -> None:
         async with serving(lesson, output, program, listener) as address:

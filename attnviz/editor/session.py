@@ -1,42 +1,46 @@
-"""One run of the editor: its file, pictures and exports, and the state that the page shows."""
+"""One run of the editor: what the page can do, and the state that it shows."""
 
 import asyncio
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from attnviz.editor import heads, panels
+from attnviz.editor import heads, media, ordering, panels
 from attnviz.editor.changes import Change, draft_of
 from attnviz.editor.document import Direction, Document, Draft
 from attnviz.editor.exports import Exports, Program
 from attnviz.editor.fields import Form
-from attnviz.editor.keys import get
+from attnviz.editor.keys import Key, dotted
 from attnviz.editor.outline import beat_names, outline, running_order
 from attnviz.editor.pool import Worker, WorkerPool
 from attnviz.editor.previews import Previews
 from attnviz.errors import InputError
+from attnviz.lesson.bases import is_builtin
 from attnviz.lesson.sections.pronoun import MAX_CAPTURES
 from attnviz.render.job import Said
 
-LOOK_EVERY = 0.1  # seconds. A save counts once it is the same twice, as an editor may take a moment
+# The seconds between looks at the files. A text editor may take a moment to write, so a save is
+# read only once two looks agree.
+LOOK_EVERY = 0.1
 CAPTURES = ("pronoun", "captures")
 SHOWS_CAPTURES = "pronoun"  # the chapter
 
 
 class Session:
     def __init__(self, lesson: Path, output: Path, program: Program, pool: WorkerPool) -> None:
-        self.version = 0
+        self.version = 0  # goes up whenever the page has something new to show
         self.document = Document(lesson)
         self.previews = Previews(pool, self._announce)
         self.exports = Exports(program, lesson, output, pool.scratch / "log", self._announce)
-        self._pool, self._model = pool, Worker()
+        self._model = Worker()
         self._order: dict[str, str] = {}
         self._news, self._turn = asyncio.Event(), asyncio.Lock()
 
     async def follow_the_files(self) -> None:
+        """Show each save that is made elsewhere, until this is cancelled."""
         async with self._turn:
             await self._show()
         last = self.document.stamps()
@@ -62,49 +66,144 @@ class Session:
         self.previews.look(chapter, beat)
         self._announce()
 
-    async def edit(self, changes: Sequence[Change], epoch: int) -> None:
-        await self._commit(partial(draft_of, self.document, changes, epoch))
+    # Fields and history.
 
-    async def step(self, direction: Direction) -> None:
-        await self._commit(partial(self.document.draft_step, direction))
+    async def edit(self, changes: Sequence[Change], epoch: int, tab: str) -> None:
+        """Make changes that a tab of the page began when the file was at this epoch."""
+        async with self._editing():
+            keys = [change.key for change in changes if change.replaces_value]
+            self.document.check_unchanged(keys, epoch, tab)
+            await self._change(changes, tab)
+
+    async def step(self, direction: Direction, tab: str) -> None:
+        async with self._editing():
+            await self._save(self.document.draft_step(direction), tab)
+
+    async def settle_losses(self, *, redo: bool) -> None:
+        """Make the changes again that an old buffer took back, or else give them up."""
+        if redo:
+            async with self._editing():
+                await self._save(self.document.draft_lost())
+        else:
+            self.document.losses.give_up()
+            self._announce()
+
+    async def choose_picture(self, key: Key, name: str, content: bytes, tab: str) -> None:
+        """Use a picture from the browser's chooser. One from elsewhere is copied to the lesson."""
+        async with self._editing() as form:
+            if found := media.find_picture(name, content, form.folder):
+                path = found.relative_to(form.folder).as_posix()
+                await self._change([Change(key=key, value=path)], tab)
+            else:
+                async with _new_file(form.folder / name, content) as copy:
+                    await self._change([Change(key=key, value=copy.name)], tab)
+
+    # The running order.
+
+    async def move(self, chapter: str, onto: str) -> None:
+        async with self._editing() as form:
+            await self._change(ordering.move(form, chapter, onto))
+
+    async def add(self, chapter: str, after: str) -> None:
+        async with self._editing() as form:
+            await self._change(ordering.add(form, chapter, after))
+        self.look(chapter, "")
+
+    async def add_slide(self, title: str, after: str) -> None:
+        async with self._editing() as form:
+            name, changes = ordering.add_slide(form, title, after)
+            await self._change(changes)
+        self.look(name, "")
+
+    async def delete_slide(self, chapter: str) -> None:
+        async with self._editing() as form:
+            await self._change(ordering.delete_slide(form, chapter))
+
+    async def set_dropped(self, chapter: str, beat: str, *, dropped: bool) -> None:
+        """Drop or restore a beat, or with no beat, a chapter. A quiz goes with its answer."""
+        async with self._editing() as form:
+            if not (beat or dropped):
+                await self._change(self._restoring(form, chapter))
+                return
+            changes = partial(ordering.drop if dropped else ordering.restore_beats, form, chapter)
+            try:
+                await self._change(changes([beat] if beat else []))
+            except InputError as error:
+                # Only playing a chapter shows which beats are a quiz. Its refusal names the pair.
+                preview = self.previews.chapters.get(chapter)
+                worded = preview.brief.wording if preview else ()
+                pair = [name for name in worded if f'"{chapter}.{name}"' in str(error)]
+                if beat not in pair:
+                    raise
+                await self._change(changes(pair))
+
+    def _restoring(self, form: Form, chapter: str) -> list[Change]:
+        """The beats that were dropped one by one stay dropped, unless that is all of them."""
+        changes = ordering.restore_chapter(form, chapter, with_beats=False)
+        is_back = chapter in draft_of(self.document, changes).loaded.lesson.scenes
+        return changes if is_back else ordering.restore_chapter(form, chapter, with_beats=True)
+
+    # The head browser.
 
     async def read_heads(self, model: str, sentence: str) -> dict[str, Any]:
         return await self._model.run(partial(heads.weights, model, sentence))
 
     async def capture(self, model: str, layer: int, head: int, keep: bool, **more: Any) -> str:
-        """It comes first, as the opening question is about the first capture's sentence."""
+        """Save a head beside the lesson, and show it.
+
+        It goes first among the captures, because the opening question is about the first one.
+        """
         text = await self._model.run(partial(heads.capture, model, layer=layer, head=head, **more))
-        file = heads.save(text, self.document.path.parent, model, layer, head)
-
-        def draft() -> Draft:
-            earlier = get(self.document.table, CAPTURES) if keep else None
-            changes = [Change(key=CAPTURES, value=[file.name, *(earlier or ())][:MAX_CAPTURES])]
-            if SHOWS_CAPTURES not in self._order:
-                changes.append(
-                    Change(key=("scenes",), value=[*self._order.values(), SHOWS_CAPTURES])
+        async with self._editing() as form:
+            own = [it for it in form.written(CAPTURES) if keep and not is_builtin(Path(it))]
+            if len(own) >= MAX_CAPTURES:
+                raise InputError(
+                    f"The lesson already has {MAX_CAPTURES} captures, which is the limit: "
+                    f"{', '.join(own)}. Take one out of {dotted(CAPTURES)} first, or untick "
+                    "“Keep my earlier captures” to replace them all."
                 )
-            return draft_of(self.document, changes, self.document.epoch)
-
-        try:
-            await self._commit(draft)
-        except InputError:
-            file.unlink()
-            raise
-        self.look(SHOWS_CAPTURES, "")
+            chapter, changes = self._showing_captures(form)
+            path = form.folder / heads.file_name(model, layer, head)
+            async with _new_file(path, text.encode()) as file:
+                await self._change([Change(key=CAPTURES, value=[file.name, *own]), *changes])
+        if chapter != self.previews.focus[0]:
+            self.look(chapter, "")
         return file.name
 
-    async def _commit(self, make: Callable[[], Draft]) -> None:
+    def _showing_captures(self, form: Form) -> tuple[str, list[Change]]:
+        """The chapter in which to show a new capture, and the changes that put it in the lesson."""
+        for chapter in form.loaded.lesson.chapters:
+            is_visible = chapter.name == self.previews.focus[0] and not chapter.is_own
+            if is_visible and CAPTURES[0] in chapter.reads:
+                return chapter.name, []
+        changes = self._restoring(form, SHOWS_CAPTURES)
+        if SHOWS_CAPTURES not in self._order:
+            changes += ordering.add(form, SHOWS_CAPTURES, after=[*self._order][-1])
+        return SHOWS_CAPTURES, changes
+
+    # Saving.
+
+    @asynccontextmanager
+    async def _editing(self) -> AsyncIterator[Form]:
+        """Let one change happen at a time, and start it from the file as it is on disk."""
         async with self._turn:
             try:
                 if self.document.refresh():
                     await self._show()
-                draft = make()
-                assert self.document.loaded
-                await self.previews.try_out(self.document.loaded.lesson, draft.loaded.lesson)
-                self.document.save(draft)
-                await self._show()
+                self.document.check_editable()
+                yield self._form()
             finally:
                 self._announce()
+
+    async def _change(self, changes: Sequence[Change], tab: str | None = None) -> None:
+        await self._save(draft_of(self.document, changes), tab)
+
+    async def _save(self, draft: Draft, tab: str | None = None) -> None:
+        await self.previews.try_out(self._form().loaded.lesson, draft.loaded.lesson)
+        self.document.save(draft, tab)
+        await self._show()
+
+    # What the page shows.
 
     async def _show(self) -> None:
         if loaded := self.document.loaded:
@@ -122,10 +221,10 @@ class Session:
         return Form(self.document.loaded, self.document.path.parent)
 
     def _announce(self) -> None:
+        """Wake the tabs that wait for news. If the visible beat has gone, go to the first one."""
         chapter, beat = self.previews.focus
-        if (rendered := self.previews.chapters.get(chapter)) and beat not in (
-            names := beat_names(rendered)
-        ):
+        preview = self.previews.chapters.get(chapter)
+        if preview and beat not in (names := beat_names(preview)):
             self.previews.look(chapter, next(iter(names), ""))
         self.version += 1
         self._news.set()
@@ -138,20 +237,21 @@ class Session:
             "epoch": document.epoch,
             "file": str(document.path),
             "problem": document.problem,
-            "caution": document.caution,
+            "missing": {dotted(key): name for key, name in document.missing.items()},
+            "lost": [*map(dotted, document.losses.lost)],
             "undo": bool(document.history["undo"]),
-            "redo": bool(document.history["redo"]),
+            "redo": bool(document.history["redo"] or document.losses.lost),
             "export": self.exports.report,
         }
         if not (loaded := document.loaded):
             return state
         form, lesson = self._form(), loaded.lesson
         groups = {"numbers": [], "words": [], "lesson": panels.whole_lesson(form)}
-        rendered = self.previews.chapters.get(chapter)
-        if rendered and beat and chapter in lesson.scenes:
-            said = rendered.stills[beat].said if beat in rendered.stills else Said({}, {})
-            groups["numbers"] = panels.numbers(form, rendered.brief.chapter)
-            groups["words"] = panels.words(form, rendered.brief.chapter, beat, said)
+        preview = self.previews.chapters.get(chapter)
+        if preview and beat and chapter in lesson.scenes:
+            said = preview.stills[beat].said if beat in preview.stills else Said({}, {})
+            groups["numbers"] = panels.numbers(form, preview.brief.chapter)
+            groups["words"] = panels.words(form, preview.brief.chapter, beat, said)
         return (
             state
             | outline(form, self.previews.chapters)
@@ -164,3 +264,14 @@ class Session:
                 "groups": groups,
             }
         )
+
+
+@asynccontextmanager
+async def _new_file(path: Path, content: bytes) -> AsyncIterator[Path]:
+    """Write a file for the lesson to name, and delete it again if the lesson refuses it."""
+    written = media.write_new_file(path, content)
+    try:
+        yield written
+    except InputError:
+        written.unlink()
+        raise

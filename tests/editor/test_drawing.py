@@ -165,15 +165,17 @@ def test_every_table_and_setting_can_be_saved_as_it_is_shown(base, write):
     shown = fields()
     for name, field in shown.items():
         kind, value = field["kind"], field["value"]
-        if value in ("", []):
+        if value in ("", []) or kind == "captured":
             continue
         given = {
-            "grid": {"cells": value, "words": field.get("words")},
+            "grid": {"cell": (next(iter(field.get("words", ())), 0), 0), "typed": value[0][0]}
+            if kind == "grid"
+            else {},
             "typed": {"typed": value},
             "seed": {"typed": value},
             "word": {"value": kind == "word" and value + 1},
         }.get(kind, {"value": value})
         fresh = Document(write(f'base = "{base}"', "fresh.toml"))
-        draft = draft_of(fresh, [Change(key=field["key"], **given)], fresh.epoch)
+        draft = draft_of(fresh, [Change(key=field["key"], **given)])
         assert values_of(draft.loaded) == values_of(document.loaded), name
     assert {"grid", "text", "word", "flag", "choice"} <= {it["kind"] for it in shown.values()}

@@ -64,7 +64,8 @@ def test_nonsense_is_refused_with_a_message(editor, file):
     keys = [[], [0], ["seed", 0], ["walkthrough", "heads", 99], ["script", "vectors", 0, "x"]]
     changes = [{"key": key, "value": 1} for key in keys]
     changes += [{"key": ["title"], "value": it} for it in ([None], {"a": None}, "\ud800")]
-    changes += [{"key": ["walkthrough", "embeddings"], "cells": it} for it in ([], [["x"]])]
+    changes += [{"key": ["walkthrough", "embeddings"], "cell": it} for it in ([], ["x", 0])]
+    changes += [{"key": ["seed"]} | it for it in ({"cell": [0, 0]}, {"resize": [1, 0]})]
     changes += [{"key": ["seed"], "typed": "[" * 5000}, {"key": ["logo"], "value": "a\0.png"}]
     bodies = [json.dumps({"changes": [it], "epoch": 9}).encode() for it in changes]
     for body in [b"", b"[]", b"\xff", b"[" * 5000, *bodies]:

@@ -11,6 +11,7 @@ from attnviz.builtin import CONFIG
 from attnviz.editor.changes import Change, draft_of
 from attnviz.editor.document import Conflict, Document
 from attnviz.lesson import load_lesson
+from tests.editor.servers import field_of, save_elsewhere, value_of
 
 LESSON = """\
 # Mine.
@@ -32,23 +33,6 @@ def file(write):
 @pytest.fixture
 def editor(start, file):
     return start(file)
-
-
-def save_elsewhere(editor, file, text):
-    before = editor.get()
-    file.write_text(text)
-    return editor.until(
-        lambda it: (it["epoch"], it["problem"]) != (before["epoch"], before["problem"])
-    )
-
-
-def field_of(state, name):
-    groups = (group for tab in state["groups"].values() for group in tab)
-    return next(it for group in groups for it in group["fields"] if it["id"] == name)
-
-
-def value_of(state, name):
-    return field_of(state, name)["value"]
 
 
 def test_a_change_is_saved_undone_and_redone(editor, file):
@@ -95,19 +79,22 @@ def test_undo_does_not_overwrite_it_either(editor, file):
 
 def test_a_save_while_a_change_is_checked_wins(file):
     document = Document(file)
-    draft = draft_of(document, [Change(key=("seed",), value=2)], document.epoch)
+    draft = draft_of(document, [Change(key=("seed",), value=2)])
     file.write_text(theirs := LESSON + "causal = true\n")
     with pytest.raises(Conflict):
         document.save(draft)
     assert file.read_text() == theirs
 
 
-def test_an_old_buffer_that_takes_a_change_back_is_noticed(editor, file):
-    editor.set("seed", 2)
-    state = save_elsewhere(editor, file, theirs := LESSON + "causal = true\n")
-    assert "took back seed" in state["caution"]
-    editor.post("step", direction="redo")
-    assert file.read_text() == theirs.replace("seed = 1", "seed = 2")
+def test_a_list_that_another_tab_has_changed_is_not_written_over_unseen(editor, file):
+    def send(tab, names):
+        changes = [{"key": ["walkthrough", "axes"], "value": names}]
+        return editor.post("edit", changes=changes, epoch=epoch, tab=tab).get("error", "")
+
+    epoch = editor.get()["epoch"]
+    assert send("B", ["one", "two"]) == send("B", ["one", "three"]) == ""
+    assert "changed in the file meanwhile" in send("A", ["up", "down"])
+    assert '["one", "three"]' in file.read_text()
 
 
 @pytest.mark.parametrize("broken", [LESSON + "causal = ", LESSON + "casual = true"])
@@ -135,23 +122,6 @@ def test_a_link_a_mode_and_notepads_habits_are_kept(start, write, tmp_path):
     start(link).set("seed", 2)
     assert real.read_bytes() == content.replace(b"seed = 1", b"seed = 2")
     assert (link.is_symlink(), stat.S_IMODE(real.stat().st_mode)) == (True, 0o640)
-
-
-def test_a_new_sentence_keeps_the_followed_word_only_if_it_has_it(editor, file):
-    for sentence, follow in [("the old cat ran", 2), ("dogs bark", 1)]:
-        state = editor.set("walkthrough.sentence", sentence)["state"]
-        assert value_of(state, "walkthrough.follow") == follow
-    assert "follow" not in file.read_text()
-
-
-def test_a_paste_from_a_spreadsheet_becomes_the_table(editor, file):
-    key = ["walkthrough", "embeddings"]
-    text = "a\t1\t0,5\r\ncat\t-2\t0,25\r\nsat\t3\t4\r\n"
-    pasted = editor.post("paste", key=key, text=text)["result"]
-    state = editor.post("edit", changes=[{"key": key} | pasted], epoch=10)["state"]
-    shown = [["1.00", "0.50"], ["-2.00", "0.25"], ["3.00", "4.00"]]
-    assert value_of(state, "walkthrough.embeddings") == shown
-    assert "cat = [-2, 0.25]" in file.read_text()
 
 
 def test_when_the_visible_chapter_goes_the_one_before_is_shown(editor):

@@ -1,7 +1,8 @@
 // The page is a function of its state. `h` describes an element, and `patch` makes the document
 // agree, keeping the elements that stay, and so the focus. Strings become text, never markup.
 
-/** `key` follows an element about, `is` has classes that come and go, and `after` gets the element. */
+/** Describe an element. `key` identifies it when it moves, `is` maps class names to whether they
+ * apply, and `after` is called with the element each time that it has been updated. */
 export function h(selector, { key, is = {}, after, ...properties } = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   properties.className = [...classes, ...Object.keys(is).filter((name) => is[name])].join(" ");
@@ -40,13 +41,17 @@ function update(node, { properties, children, after }) {
   after?.(node);
 }
 
-/** A key handler from a table such as {"Alt+ArrowUp": act}. An act that gives false declines. */
+/** A key handler from a table such as {"Alt+ArrowUp": act}. An act that returns false lets the key through. */
 export const keys = (table) => (event) => {
   const held = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", event.shiftKey && "Shift"];
   const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
   const act = table[[...held.filter(Boolean), key].join("+")];
   if (act && !event.defaultPrevented && !event.isComposing && act(event) !== false) event.preventDefault();
 };
+
+/** A handler that ignores the second click of a double click, and a key that is held down.
+ * It is for buttons that mean something else once they have been pressed. */
+export const once = (act) => (event) => (event.detail > 1 || event.repeat ? event.preventDefault() : act?.(event));
 
 /** A group of buttons is one stop for Tab, and the arrow keys move within it. */
 export function roving(selector, columns = 0) {
@@ -58,7 +63,7 @@ export function roving(selector, columns = 0) {
   return keys({ ArrowLeft: move(-1), ArrowRight: move(1), ArrowUp: move(-columns), ArrowDown: move(columns) });
 }
 
-/** One of a few, as a row of buttons. */
+/** A row of buttons, of which one is chosen. */
 export function pills(label, names, chosen, choose) {
   const pill = (name, index) =>
     h("button", {
@@ -76,8 +81,8 @@ export const icon = (glyph, label, properties) =>
 
 export const problem = (text, id) => text && h("p.problem", { role: "alert", id: id ?? "", key: "problem" }, text);
 
-export const dialog = (id, title, ...content) =>
-  h("dialog", { id, "aria-label": title },
+export const dialog = ({ id, title, onclose }, ...content) =>
+  h("dialog", { id, "aria-label": title, onclose },
     h("header", {}, h("h2", {}, title), icon("×", "Close (Esc)", { onclick: () => byId(id).close() })),
     content);
 

@@ -1,26 +1,28 @@
-// What is typed in a field and not saved: until Enter, or for as long as it is refused.
-import { edit, inTurn, redraw, state } from "./link.js";
+// What is typed in a field and not saved yet, because Enter was not pressed or because it was refused.
+import { change, inTurn, redraw, state } from "./link.js";
 
-export const drafts = new Map(); // by the field's id
+export const drafts = new Map(); // by the id of the field, or of the cell of a grid
 
 export const shown = (field) => drafts.get(field.id)?.value ?? field.value;
 
-/** The epoch is that of the first keystroke, so that a save from elsewhere since then is noticed. */
-export function type(field, value, change) {
+/** Note what is typed. It keeps the epoch of its first keystroke, so that a later save is noticed. */
+export function type(field, value, meaning) {
   const { epoch = state.epoch, error } = drafts.get(field.id) ?? {};
-  drafts.set(field.id, { value, change: { key: field.key, ...change }, epoch, error });
+  drafts.set(field.id, { value, change: { key: field.key, ...meaning }, name: field.name ?? field.id, epoch, error });
   redraw();
 }
 
-/** Leaving a field tries once. Enter `insists`, and so can overrule the file once it was told. */
+/** Leaving a field tries once to save it. Enter `insists`, and tries again after a refusal. */
 export function save(field, insists = false) {
   const draft = drafts.get(field.id);
-  if (!draft?.change || (draft.isSent && !insists)) return;
+  if (!draft || (draft.isSent && !insists)) return;
   draft.isSent = true;
   if (insists) draft.error = "";
   redraw();
   inTurn(async () => {
-    const { error } = await edit([draft.change], draft.epoch);
+    const { key, file } = draft.change;
+    const request = file ? ["picture", { key, name: file.name }] : ["edit", { changes: [draft.change], epoch: draft.epoch }];
+    const { error } = await change(...request, { giveUp: () => discard(field), file });
     const latest = drafts.get(field.id);
     if (latest === draft && !error) drafts.delete(field.id);
     else if (latest) Object.assign(latest, { error, epoch: state.epoch });
@@ -28,25 +30,25 @@ export function save(field, insists = false) {
   });
 }
 
-export function set(field, value, change) {
+/** Save a value at once, as when it is chosen or pasted. */
+export function set(field, value, meaning) {
   drafts.delete(field.id);
-  type(field, value, change);
+  type(field, value, meaning);
   save(field);
 }
 
-export function refuse(field, error) {
-  drafts.set(field.id, { ...drafts.get(field.id), error });
-  redraw();
-}
+/** The drafts of a field and of its cells, each with its id. */
+export const draftsOf = (field) => [...drafts].filter(([id, draft]) => id === field.id || draft.name === field.id);
 
+/** Give up what was typed, and say whether there was anything. */
 export function discard(field) {
   redraw();
-  return drafts.delete(field.id);
+  return draftsOf(field).filter(([id]) => drafts.delete(id)).length > 0;
 }
 
-/** What every control of a field has. */
+/** The properties that every control of a field has. */
 export const control = (field) => ({
   "aria-invalid": Boolean(drafts.get(field.id)?.error),
-  "aria-describedby": `${field.id}-problem`,
+  "aria-describedby": `${field.name ?? field.id}-problem`,
   onblur: () => save(field),
 });

@@ -1,11 +1,23 @@
 // Export. The commands, their options and their formats are whatever the command line has.
-import { dialog, h, pills, problem } from "./dom.js";
+import { dialog, h, once, pills, problem } from "./dom.js";
 import { ask, inTurn, offers, redraw, state } from "./link.js";
 
 const MOST_LINKS = 12;
 const choices = {}; // by command: what was chosen for each option, and as its scope
 let current = 0;
 let refusal = "";
+let isFailureSeen = false;
+
+/** Why the last export failed, until the lecturer has seen that in the dialog or dismissed it. */
+export function unseenFailure() {
+  if (state.export.state !== "failed") isFailureSeen = false;
+  return state.export.state === "failed" && !isFailureSeen && `The export failed. ${state.export.said}`;
+}
+
+export function dismissFailure() {
+  isFailureSeen = true;
+  redraw();
+}
 
 export function exporting() {
   const { name, help, options, scopes } = offers.exports[current];
@@ -19,14 +31,14 @@ export function exporting() {
       redraw();
     });
   };
-  return dialog("exporting", "Export",
+  return dialog({ id: "exporting", title: "Export", onclose: dismissFailure },
     pills("Command", offers.exports.map((it) => it.name), current, (index) => ((current = index), redraw())),
     h("form", { key: name, onsubmit },
       h("p.quiet", {}, help),
       options.map((option) => setting(option, chosen.options)),
       scopes.join() !== "lesson" && setting(scope, chosen),
       h("div.pair", {},
-        h("button", { id: "start", autofocus: true, is: { primary: !isRunning } }, isRunning ? "Cancel" : "Export"),
+        h("button", { id: "start", autofocus: true, onclick: once(), is: { primary: !isRunning } }, isRunning ? "Cancel" : "Export"),
         isRunning && progress(state.export))),
     problem(refusal),
     report(state.export));
@@ -49,7 +61,7 @@ function setting({ name, label, help, kind, choices: names, most }, values) {
 const progress = ({ step, percent }) =>
   h("label.progress", {}, `${step}${percent ? ` ${percent}%` : "…"}`, h("progress", { max: 100, value: Number(percent ?? 0) }));
 
-/** Of many files, the slides' pictures and a deck's parts are not listed. The report says where they are. */
+/** What the command printed, and links to its files. If there are many, only the main ones are linked. */
 function report({ state: outcome, said, files = [] }) {
   if (outcome === "failed") return problem(said);
   const few = files.length > MOST_LINKS ? files.filter((it) => /^(chapters\/)?[^/]+(\/index\.html)?$/.test(it)) : [...files];

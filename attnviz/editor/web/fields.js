@@ -1,7 +1,8 @@
 // What the visible beat depends on. The server lists the fields; here is a widget for each kind.
 import { byId, h, icon, keys, pills, problem } from "./dom.js";
-import { control, discard, drafts, save, set, shown, type } from "./drafts.js";
+import { control, discard, draftsOf, save, set, shown, type } from "./drafts.js";
 import { grid, gridNote } from "./grid.js";
+import { browseHeads } from "./heads.js";
 import { redraw, state } from "./link.js";
 
 const TABS = { numbers: "Numbers", words: "Words", lesson: "Lesson" };
@@ -9,7 +10,7 @@ const ROLES = { w_q: "query", query: "query", w_k: "key", keys: "key", w_v: "val
 const SEEDS = 1_000_000;
 const chosenOutcomes = new Map(); // by the field's id
 let tab = "numbers";
-let heeded = null; // notices
+let heeded = null; // the notices that were there at first, or have been dismissed
 
 export function showTab(name) {
   tab = name;
@@ -46,7 +47,8 @@ function group({ id, title, fields, open }) {
 }
 
 function row(field, widget, note = field.kind === "grid" && gridNote(field)) {
-  const reset = () => (byId(field.id)?.focus(), set(field, undefined, {}));
+  const reset = () => (discard(field), byId(field.id)?.focus(), set(field, undefined, {}));
+  const refusal = draftsOf(field).findLast(([, draft]) => draft.error)?.[1].error;
   return h(`div.field.${field.kind}`, {
     key: field.place ?? field.id,
     "--role": `var(--${ROLES[field.key.at(-1)] ?? "ink"})`,
@@ -57,10 +59,10 @@ function row(field, widget, note = field.kind === "grid" && gridNote(field)) {
       h("small", {}, note),
       field.own && icon("↺", `Take ${field.id} out of the file`, { onclick: reset })),
     widget,
-    problem(drafts.get(field.id)?.error, `${field.id}-problem`));
+    problem(refusal, `${field.id}-problem`));
 }
 
-/** `meaning` turns what is typed into a change. Nothing at all takes the key out of the file. */
+/** A text box. `meaning` turns what is typed into a change. Emptying it takes the key out of the file. */
 function box(field, meaning, { tag = "input", enter = "Enter", ...more } = {}) {
   return h(tag, {
     ...control(field),
@@ -77,6 +79,7 @@ function box(field, meaning, { tag = "input", enter = "Enter", ...more } = {}) {
 }
 
 const prose = (field) => box(field, (value) => ({ value }), { tag: "textarea", rows: 1 });
+const typedText = (field) => box(field, (value) => ({ value }));
 const typed = (field) => box(field, (text) => ({ typed: text }));
 
 function lines(field) {
@@ -106,6 +109,27 @@ function seed(field) {
   ];
 }
 
+/** A picture's name can be typed, or its file chosen with the browser's own dialog. */
+function picture(field) {
+  const onchange = ({ target }) => {
+    const [file] = target.files;
+    target.value = ""; // or choosing the same file again would not count as a change
+    if (file) set(field, file.name, { file });
+  };
+  const missing = state.missing[field.id];
+  return h("div.pair", {},
+    typedText({ ...field, hint: missing ? `${missing} is missing` : field.hint }),
+    h("button", { onclick: () => byId(`${field.id}-file`).click() }, "Choose…"),
+    h("input", { id: `${field.id}-file`, type: "file", hidden: true, accept: field.accept, onchange }));
+}
+
+/** The sentence of a capture, which changes only when a model reads another. */
+const captured = (field) => [
+  h("p", { dir: "auto" }, field.value),
+  h("p.quiet", {}, `This is the sentence of the first capture, from ${field.model}. To change it, capture a head on another sentence.`),
+  h("div.pair", {}, h("button", { id: field.id, "aria-label": "Change the sentence", onclick: () => browseHeads(field.model, field.value) }, "Change the sentence…")),
+];
+
 const picker = (field, tag, read, properties, ...children) =>
   h(tag, {
     ...control(field),
@@ -124,6 +148,8 @@ const WIDGETS = {
   word,
   seed,
   grid,
+  picture,
+  captured,
   flag: (field) => picker(field, "input", "checked", { type: "checkbox" }),
   choice: (field) => picker(field, "select", "value", {}, field.choices.map((it) => option(it))),
   colour: (field) =>

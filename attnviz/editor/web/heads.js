@@ -1,8 +1,10 @@
 // The head browser: every head of a trained model as a heat map, ranked by what a word attends to.
 import { byId, dialog, h, pills, problem, roving } from "./dom.js";
-import { ask, offers, redraw, state } from "./link.js";
+import { ask, change, offers, redraw, state } from "./link.js";
 
+const DIALOG = { id: "heads", title: "Heads of a trained model" };
 const RANKED = 8;
+const LEAST_WEIGHT = 0.005; // anything less would be listed as 0.00
 const ANY = -1;
 const asked = { model: "openai-community/gpt2", sentence: "The animal didn't cross the street because it was too tired" };
 let reading = null; // the model and sentence that were read, with `words`, `sinks` and `weights`
@@ -13,43 +15,56 @@ let keep = true;
 let doing = "";
 let refusal = "";
 
-async function busy(what, name, body) {
-  if (doing) return undefined;
+/** Open the dialog on a model and a sentence that the lesson already uses. */
+export function browseHeads(model, sentence) {
+  Object.assign(asked, { model, sentence });
+  redraw();
+  byId("heads").showModal();
+}
+
+/** Send a request that may take long, and call `done` with its result before the page is drawn again. */
+async function busy(what, request, done) {
+  if (doing) return;
   [doing, refusal] = [what, ""];
   redraw();
-  const { result, error } = await ask(name, body);
+  const { result, error } = await request();
   [doing, refusal] = ["", error];
+  if (!error) done(result);
   redraw();
-  return result;
 }
 
-async function read(event) {
+function read(event) {
   event.preventDefault();
-  const request = { ...asked };
-  const found = await busy("Reading… A model is downloaded the first time.", "heads", request);
-  if (found) [reading, follow, target, pointed] = [{ ...request, ...found }, ANY, ANY, null];
+  const wanted = { ...asked };
+  const request = () => ((reading = null), ask("heads", wanted)); // the old sentence's words must not be clicked
+  busy("Reading… A model is downloaded the first time.", request, (found) => {
+    [reading, follow, target, pointed] = [{ ...wanted, ...found }, ANY, ANY, null];
+  });
 }
 
-async function capture(layer, head) {
+function capture(layer, head) {
   if (follow === ANY) return ((refusal = "Choose the word to follow first."), redraw());
   const { model, sentence } = reading;
-  const request = { model, sentence, layer, head, follow, expect: target === ANY ? null : target, keep };
-  if (await busy("Capturing…", "capture", request)) byId("heads").close();
+  const fields = { model, sentence, layer, head, follow, expect: target === ANY ? null : target, keep };
+  busy("Capturing…", () => change("capture", fields), () => byId("heads").close());
 }
 
-/** With no target, by the most that any other word gets. A head at rest looks at a sink. */
+/** The heads that give the most weight to the chosen word, or with none chosen, to any other word.
+ * A head whose largest weight is on a sink is at rest, and is left out unless that sink was chosen. */
 function ranking() {
   const others = [...reading.words.keys()].filter((it) => it !== follow && !reading.sinks.includes(it));
-  const candidates = target !== ANY ? [target] : others.length ? others : [follow];
-  const all = reading.weights.flatMap((heads, layer) =>
-    heads.map((weights, head) => {
-      const word = candidates.reduce((best, it) => (weights[follow][it] > weights[follow][best] ? it : best));
-      return { layer, head, word, weight: weights[follow][word] };
+  const candidates = target === ANY ? others : [target];
+  const found = reading.weights.flatMap((heads, layer) =>
+    heads.flatMap(({ [follow]: row }, head) => {
+      const heaviest = row.indexOf(Math.max(...row));
+      const word = candidates.toSorted((one, other) => row[other] - row[one])[0];
+      const isAtRest = reading.sinks.includes(heaviest) && heaviest !== target;
+      return !isAtRest && row[word] >= LEAST_WEIGHT ? [{ layer, head, word, weight: row[word] }] : [];
     }));
-  return all.sort((one, other) => other.weight - one.weight).slice(0, RANKED);
+  return found.sort((one, other) => other.weight - one.weight).slice(0, RANKED);
 }
 
-/** A pixel for each weight. A sink is dimmed, or it would be all there is to see. */
+/** Draw one pixel for each weight. A sink, where idle heads rest, is dimmed so that the rest can be seen. */
 function heatMap(weights) {
   const after = (canvas) => {
     const looks = `${follow} ${state.theme}`;
@@ -98,7 +113,8 @@ function browser() {
   const entry = ({ layer, head, word, weight }) =>
     h("li", {}, headButton(layer, head, { "--share": weight },
       h("small", {}, `layer ${layer}, head ${head}`), h("span", {}, reading.words[word]), h("b", {}, weight.toFixed(2))));
-  const hint = follow === ANY ? "Choose a word to rank the heads by what it attends to." : "Choose a head to capture it into the lesson.";
+  const outcome = ranked.length ? "Choose a head to capture it into the lesson." : "No head is ranked: each one rests on a dimmed word, or gives no weight to the word that you ask about.";
+  const hint = follow === ANY ? "Choose a word to rank the heads by what it attends to." : outcome;
   return [
     h("div.setting.word", {}, h("span", {}, "follow"), pills("Follow", reading.words, follow, choose((it) => (follow = it)))),
     h("div.setting", {}, h("span", {}, "to"), pills("To", [...reading.words, "any other word"], target === ANY ? reading.words.length : target,
@@ -110,9 +126,9 @@ function browser() {
 }
 
 export function heads() {
-  if (offers.no_heads) return dialog("heads", "Heads of a trained model", h("p.quiet", {}, offers.no_heads));
+  if (offers.no_heads) return dialog(DIALOG, h("p.quiet", {}, offers.no_heads));
   const box = (name) => h("input", { id: name, required: true, autofocus: name === "sentence", spellcheck: false, value: asked[name], placeholder: name, "aria-label": name, oninput: (event) => void (asked[name] = event.target.value) });
-  return dialog("heads", "Heads of a trained model",
+  return dialog(DIALOG,
     h("form.pair", { onsubmit: read }, box("model"), box("sentence"), h("button.primary", { id: "read" }, "Read")),
     doing && h("p.quiet", { role: "status" }, doing),
     problem(refusal),

@@ -1,20 +1,24 @@
 // The server's state, and the requests that change it. The page itself keeps nothing of the lesson.
 export let state = null;
 export let offers = { exports: [] };
-export const trouble = { refusal: "", isCutOff: false, heeded: null }; // the epoch whose caution was dismissed
+export const trouble = { refusal: "", isCutOff: false };
+export let waiting = 0; // how many changes the server has not answered yet
+const TAB = Math.random().toString(36).slice(2); // lets the server tell this tab's changes from another's
 const RETRY = 2000; // milliseconds
 const STOPPED = "The editor has stopped. Run attnviz edit again, and open the address that it prints.";
 
 let draw;
 let isDue = false;
 let turn = Promise.resolve();
+let giveUpRefused = null; // if the last thing that was tried was refused, this takes it off the page
 
-/** Once what is happening now is over, since drawing may itself set off a `blur`. */
+/** Draw the page once the current event is over, since drawing may itself set off a `blur`. */
 export function redraw() {
   if (!isDue) queueMicrotask(() => ((isDue = false), state && draw()));
   isDue = true;
 }
 
+/** Keep the page in step with the server for as long as it is open. */
 export async function connect(drawPage) {
   draw = drawPage;
   offers = await (await fetch("offers")).json();
@@ -31,9 +35,11 @@ function accept(news) {
   redraw();
 }
 
-/** It gives {result} or {error}. */
-export async function ask(name, body = {}) {
-  const answer = await fetch(name, { method: "POST", body: JSON.stringify(body) }).then(
+/** Send a request, with a file as its body if there is one. The answer is {result} or {error}. */
+export async function ask(name, fields = {}, file = null) {
+  const json = JSON.stringify({ ...fields, tab: TAB });
+  const address = file ? `${name}?${new URLSearchParams({ about: json })}` : name;
+  const answer = await fetch(address, { method: "POST", body: file ?? json }).then(
     async (it) => (it.headers.get("Content-Type")?.includes("json") ? it.json() : { error: await it.text() }),
     () => ({ error: STOPPED }),
   );
@@ -41,20 +47,45 @@ export async function ask(name, body = {}) {
   return answer;
 }
 
-/** One at a time, so that each act starts from the state that the last one left. */
+/** Run acts one at a time, so that each starts from the state that the last one left. */
 export function inTurn(act) {
   const done = turn.then(act);
   turn = done.catch(() => {});
   return done;
 }
 
-/** For what has no field at which to show a refusal. */
+/** Send a change to the lesson. If it is refused, the next Undo calls `giveUp` and does no more. */
+export async function change(name, fields, { giveUp = dismissRefusal, file } = {}) {
+  waiting++;
+  redraw();
+  const answer = await ask(name, fields, file);
+  waiting--;
+  giveUpRefused = answer.error ? giveUp : null;
+  redraw();
+  return answer;
+}
+
+/** Run an act that has no field of its own, and show a refusal at the top of the page. */
 export const command = (act) =>
   inTurn(async () => {
     trouble.refusal = (await act())?.error ?? "";
     redraw();
   });
 
-export const edit = (changes, epoch = state.epoch) => ask("edit", { changes, epoch });
+/** Gives whether there was a refusal to dismiss. */
+export function dismissRefusal() {
+  const wasShown = Boolean(trouble.refusal);
+  trouble.refusal = "";
+  redraw();
+  return wasShown;
+}
+
+export const canUndo = () => state.undo || Boolean(giveUpRefused);
 export const look = (chapter, beat = "") => ask("look", { chapter, beat });
-export const step = (direction) => command(() => state[direction] && ask("step", { direction }));
+
+export const step = (direction) =>
+  command(() => {
+    const giveUp = direction === "undo" && giveUpRefused;
+    giveUpRefused = null;
+    return !(giveUp && giveUp()) && state[direction] && change("step", { direction }, { giveUp: null });
+  });

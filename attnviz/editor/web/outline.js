@@ -1,24 +1,24 @@
 // The running order: chapters down the side, and the visible chapter's beats under the slide.
-import { byId, dialog, h, icon, keys, problem } from "./dom.js";
+import { byId, dialog, h, icon, keys, once, problem } from "./dom.js";
 import { showTab } from "./fields.js";
-import { command, edit, inTurn, look, redraw, state } from "./link.js";
+import { change, command, inTurn, look, redraw, state } from "./link.js";
 
 let dragged = null; // a chapter's name
 let revealed = "";
-let refusal = ""; // of what was to be added
+let refusal = ""; // why the last chapter or slide could not be added
 
 export const visibleChapter = () => state.chapters.find((it) => it.name === state.focus.chapter);
 export const visibleBeat = () => visibleChapter()?.beats.find((it) => it.name === state.focus.beat);
 const place = () => state.chapters.indexOf(visibleChapter());
 
-/** As 3:07. Until every beat is timed it is not known. */
+/** The running time of these chapters, such as 3:07, or "…" until every beat has been timed. */
 export function clock(chapters) {
   if (chapters.some(({ beats }) => beats.some((beat) => beat.seconds === null))) return "…";
   const seconds = Math.round(chapters.flatMap((it) => it.beats).reduce((sum, it) => sum + it.seconds, 0));
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-/** Go somewhere. If the keyboard was on the old place's button, it comes along. */
+/** Show the chapter and beat that `find` returns. If the keyboard's focus was in a list, it follows. */
 function go(find) {
   return command(async () => {
     const list = document.activeElement.closest("#chapters, #beats");
@@ -28,7 +28,7 @@ function go(find) {
   });
 }
 
-/** Only when the place is a new one, so that the lists can be scrolled. */
+/** Scroll the visible chapter and beat into view, once, so that the lists can still be scrolled by hand. */
 export function reveal() {
   const here = `${place()} ${state.focus.chapter}.${state.focus.beat}`;
   if (here === revealed) return;
@@ -43,47 +43,36 @@ export const stepBeat = (by) =>
   });
 
 const stepChapter = (by) => go(() => state.chapters[place() + by] && [state.chapters[place() + by].name]);
-const order = (chapters) => ({ key: ["scenes"], value: chapters.map((it) => it.entry) });
 
-const move = (name, to) =>
+/** Put a chapter in the place of the one that `find` returns. */
+const move = (chapter, find) =>
   command(async () => {
-    const [moved, target] = [state.chapters.find((it) => it.name === name), to()];
-    if (!state.chapters[target] || state.chapters[target] === moved) return;
+    const onto = find()?.name;
+    if (!onto || onto === chapter) return;
     const focused = document.activeElement; // which a browser forgets when it is moved
-    const answer = await edit([order(state.chapters.filter((it) => it !== moved).toSpliced(target, 0, moved))]);
+    const answer = await change("move", { chapter, onto });
     focused.focus();
     return answer;
   });
-const nudge = (by) => move(state.focus.chapter, () => place() + by);
+const nudge = (by) => move(state.focus.chapter, () => state.chapters[place() + by]);
 
-function dropping(names, isDropped) {
-  const others = state.drop.filter((name) => !names.includes(name));
-  return edit([{ key: ["drop"], value: isDropped ? others : [...others, ...names] }]);
-}
+const toggleChapter = once(() => command(() => change("drop", { chapter: state.focus.chapter, dropped: !visibleChapter().dropped })));
 
-export const toggleChapter = () => command(() => dropping([state.focus.chapter], visibleChapter().dropped));
-
-export const toggleBeat = () =>
+/** A chapter that is dropped shows no beats, so there this restores the chapter. */
+export const toggleBeat = once(() =>
   command(() => {
     const beat = visibleBeat();
-    const names = [beat?.name, beat?.partner].filter(Boolean).map((name) => `${state.focus.chapter}.${name}`);
-    return beat && dropping(names, beat.dropped);
-  });
+    return change("drop", { chapter: state.focus.chapter, beat: beat?.name, dropped: Boolean(beat && !beat.dropped) });
+  }));
 
-const deleteSlide = () =>
-  command(() => {
-    const { name } = visibleChapter();
-    const drop = state.drop.filter((it) => it.split(".")[0] !== name);
-    const rest = order(state.chapters.filter((it) => it.name !== name));
-    return edit([rest, { key: ["slides", name] }, ...(drop.length < state.drop.length ? [{ key: ["drop"], value: drop }] : [])]);
-  });
+const deleteSlide = (chapter) => once(() => command(() => change("delete-slide", { chapter })));
 
 const thumbnail = (beat) =>
   h("span.thumbnail", { is: { busy: beat?.busy } }, beat?.picture && h("img", { src: `picture/${beat.picture}`, alt: "", draggable: false }));
 
 const warning = (count) => count > 0 && h("span.warning", { role: "img", "aria-label": "has a fault" }, "!");
 
-function chapterButton(chapter, index) {
+function chapterButton(chapter) {
   const { name, title, beats, dropped } = chapter;
   const isCurrent = name === state.focus.chapter;
   const played = beats.filter((beat) => !beat.dropped);
@@ -93,7 +82,7 @@ function chapterButton(chapter, index) {
     ondragstart: () => void (dragged = name),
     ondragend: () => void (dragged = null),
     ondragover: () => !dragged,
-    ondrop: (event) => (event.preventDefault(), move(dragged, () => index)),
+    ondrop: (event) => (event.preventDefault(), move(dragged, () => chapter)),
   },
     h("button", { value: name, is: { dropped }, tabIndex: isCurrent ? 0 : -1, "aria-current": isCurrent, onclick: () => go(() => [name]) },
       thumbnail(played[played.length >> 1]),
@@ -110,15 +99,15 @@ export function chapters() {
     "Alt+ArrowDown": () => nudge(1),
     Delete: toggleChapter,
   });
-  const add = () => ((refusal = ""), redraw(), byId("adding").showModal());
+  const open = () => ((refusal = ""), redraw(), byId("adding").showModal());
   return h("nav", { "aria-label": "Chapters" },
     h("ol", { id: "chapters", onkeydown }, state.chapters.map(chapterButton)),
     h("footer", {},
-      h("button", { id: "add", onclick: add }, "Add…"),
+      h("button", { id: "add", onclick: open }, "Add…"),
       icon("↑", "Move the chapter up (Alt+↑)", { id: "up", onclick: () => nudge(-1) }),
       icon("↓", "Move the chapter down (Alt+↓)", { id: "down", onclick: () => nudge(1) }),
-      chapter?.deletable
-        ? h("button", { id: "delete-slide", onclick: deleteSlide }, "Delete")
+      chapter?.deletable && !chapter.dropped
+        ? h("button", { id: "delete-slide", onclick: deleteSlide(chapter.name) }, "Delete")
         : h("button", { id: "drop-chapter", disabled: !chapter, onclick: toggleChapter }, chapter?.dropped ? "Restore" : "Drop")));
 }
 
@@ -135,31 +124,26 @@ export function beats() {
   return h("ol", { id: "beats", "aria-label": "Beats", onkeydown: keys({ Delete: toggleBeat }) }, visibleChapter()?.beats.map(button));
 }
 
-/** It goes after the visible chapter. */
-const add = (name, ...more) =>
+/** Add a chapter or a slide after the visible chapter. The server then shows the new one. */
+const add = (request, fields) =>
   inTurn(async () => {
-    refusal = (await edit([...more, order(state.chapters.toSpliced(place() + 1, 0, { entry: name }))])).error;
+    if (!byId("adding").open) return; // this is the second click of a double click
+    refusal = (await change(request, { ...fields, after: state.focus.chapter })).error;
     redraw();
     if (refusal) return;
     byId("adding").close();
-    if (more.length) showTab("words");
-    go(() => [name]);
+    if (fields.title) showTab("words");
   });
 
 function addSlide(event) {
   event.preventDefault();
-  const title = byId("new-title").value;
-  const stem = title.toLowerCase().match(/[a-z][a-z0-9]*/g)?.slice(0, 3).join("_").slice(0, 24) ?? "slide";
-  const taken = [...state.chapters.map((it) => it.name), ...Object.keys(state.spare), ...state.reserved];
-  let name = stem;
-  for (let count = 2; taken.includes(name); count++) name = `${stem}_${count}`;
-  add(name, { key: ["slides", name, "title"], value: title });
+  add("add-slide", { title: byId("new-title").value });
 }
 
 export function adding() {
   const spare = Object.entries(state.spare).map(([name, title]) =>
-    h("button", { key: name, value: name, onclick: () => add(name) }, title, h("small", {}, name)));
-  return dialog("adding", "Add after this chapter",
+    h("button", { key: name, value: name, onclick: () => add("add", { chapter: name }) }, title, h("small", {}, name)));
+  return dialog({ id: "adding", title: "Add after this chapter" },
     h("form.pair", { onsubmit: addSlide },
       h("input", { id: "new-title", required: true, autofocus: true, autocomplete: "off", placeholder: "The title of a slide of your own", "aria-label": "Title" }),
       h("button.primary", {}, "Add slide")),

@@ -21,7 +21,7 @@ function stop() {
 const mark = (area) => h("span.mark", Object.fromEntries(
   ["--left", "--top", "--width", "--height"].map((name, index) => [name, `${(100 * area[index]) / FRAME[index % 2]}%`])));
 
-/** A long text would bury what is wrong with it, and it is outlined on the slide. */
+/** Shorten a long text that a fault quotes. The whole of it is outlined on the slide. */
 const abridged = (fault) => fault.replace(/(“[^”]{50})[^”]{10,}”/gu, "$1…”");
 
 function slide(chapter, beat) {
@@ -45,7 +45,8 @@ export function stage() {
       icon("←", "The beat before (←, Page Up)", { onclick: () => stepBeat(-1) }),
       icon("→", "The next beat (→, Page Down)", { onclick: () => stepBeat(1) }),
       h("h2", { id: "where", "aria-live": "polite" }, h("span", {}, state.focus.chapter), beat && `.${beat.name}`),
-      h("button", { id: "drop-beat", disabled: !beat, onclick: toggleBeat }, beat?.dropped ? "Restore beat" : "Drop beat")),
+      h("button", { id: "drop-beat", disabled: !beat && !chapter?.dropped, onclick: toggleBeat },
+        chapter?.dropped ? "Restore chapter" : beat?.dropped ? "Restore beat" : "Drop beat")),
     h("div.below", { tabIndex: -1 },
       problem(chapter?.problem),
       beat?.faults.length > 0 && h("ul", { id: "faults", "aria-label": "Faults" }, beat.faults.map(({ text }) => h("li.problem", {}, abridged(text)))),
