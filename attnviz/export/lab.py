@@ -6,7 +6,6 @@ from typing import Any
 
 from attnviz.export.spans import spans_json
 from attnviz.lesson.model import Lesson
-from attnviz.lesson.tables import RunTables
 from attnviz.lesson.theme import Theme, hex_code, ink_on
 from attnviz.lesson.trace import Run, trace_passage
 from attnviz.notation.conventions import conventions
@@ -14,6 +13,7 @@ from attnviz.notation.figures import Figure, Notation, total
 from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.script.wording import Wording
+from attnviz.tables.head import RunTables
 
 SHARPNESSES = [tenths / 10 for tenths in range(21)]
 DECIMALS = 3

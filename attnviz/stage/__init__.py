@@ -2,14 +2,6 @@
 
 from attnviz.lesson import verdicts
 from attnviz.lesson.opening import Opening
-from attnviz.lesson.tables import (
-    ExampleTables,
-    HeadTables,
-    RunTables,
-    name_of,
-    sentence_of,
-    subscripted,
-)
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Notation
@@ -49,6 +41,14 @@ from attnviz.stage.widgets.swatch import Swatch
 from attnviz.stage.widgets.vector_card import VectorCard
 from attnviz.stage.widgets.waves import Waves
 from attnviz.tables.block import BlockTables, CrossTables, NormTables
+from attnviz.tables.head import (
+    ExampleTables,
+    HeadTables,
+    RunTables,
+    name_of,
+    sentence_of,
+    subscripted,
+)
 from attnviz.tables.mlp import MlpTables
 
 __all__ = [

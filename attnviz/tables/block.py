@@ -10,13 +10,13 @@ from attnviz.core import Array
 from attnviz.core.layers import EPSILON
 from attnviz.lesson.block import Block
 from attnviz.lesson.cross import Cross
-from attnviz.lesson.tables import HeadTables, Names, named_axis
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Figure
 from attnviz.notation.rich import Content, Rich, rich
 from attnviz.notation.tables import Table
 from attnviz.script.facts import leaders
+from attnviz.tables.head import HeadTables, Names, named_axis
 
 
 class NormTables:

@@ -5,13 +5,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from attnviz.lesson.tables import sentence_of
 from attnviz.notation.axes import Axis
 from attnviz.notation.direction import is_right_to_left
 from attnviz.notation.figures import Notation
 from attnviz.notation.rich import token
 from attnviz.stage import Box, Text, TokenRow, Words
 from attnviz.stage.audit import audit
+from attnviz.tables.head import sentence_of
 
 ARABIC = ["القطة", "تنام", "على", "السجادة"]
 ENGLISH = ["the", "cat", "sat", "down"]
