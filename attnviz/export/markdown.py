@@ -10,9 +10,11 @@ from urllib.parse import quote
 
 from attnviz.export.markdown_look import BEAMER_COLOURS, beamer_preamble, reveal_style
 from attnviz.export.slide import Slide
+from attnviz.export.tex_signs import declarations, drawn_characters
 from attnviz.film.beat import FRAME, Area
 from attnviz.lesson.model import Lesson
-from attnviz.notation.latex import on_one_line
+from attnviz.notation.latex import read_latex
+from attnviz.notation.maths.tex import tex_source
 from attnviz.notation.rich import Rich, rich
 
 # What fits between a heading and two lines of caption, in both kinds of deck, in a frame's pixels.
@@ -36,7 +38,6 @@ format:
       - {stem}/colours.lua"""
 _MARKUP = re.compile(r"""[\\`*_{}\[\]<>#$~^&@|"]|(?<=-)-|(?<=\.)\.|!$""")
 _OPENS_A_BLOCK = re.compile(r"^(\w+(?=[.)](?: |$))|(?=[-+:=%.(]))")
-_LEAVES_MATHEMATICS = re.compile(r"[$%#`]|\^\^|\\(text|[hm]box|operatorname)\w*\s*\{[^}]*\\")
 _LEVELS = {"sub": "~", "super": "^"}
 
 
@@ -53,9 +54,13 @@ def write_markdown(
             shutil.copyfile(slide.picture(), place(link))
         blocks += _slide(slide, link)
     text = "\n\n".join([_front_matter(lesson, stem), *blocks]) + "\n"
+    pictures = f"{stem}/characters.pdf"
+    declared, drawn = declarations(text, lesson.conventions.language, pictures)
+    if drawn:
+        place(pictures).write_bytes(drawn_characters(drawn, lesson.theme))
     for name, content in (
         (f"{stem}.md", text),
-        (f"{stem}/beamer.tex", beamer_preamble(lesson.theme, text)),
+        (f"{stem}/beamer.tex", beamer_preamble(lesson.theme, declared)),
         (f"{stem}/colours.lua", BEAMER_COLOURS),
         (f"{stem}/reveal.css", reveal_style(lesson.theme)),
     ):
@@ -101,7 +106,6 @@ def _div(name: str, content: str) -> str:
 
 def styled(line: Rich, colours: Mapping[str, str] | None = None) -> str:
     """One paragraph, in which only its own styling and its mathematics are markup."""
-    line = rich(on_one_line((it,)) if _LEAVES_MATHEMATICS.search(it.latex) else it for it in line)
     parts = []
     inks = {role: code for role, code in (colours or {}).items() if role != "ink"}
     for (bold, ink), spans in groupby(line, lambda span: (span.bold, inks.get(span.role or ""))):
@@ -116,10 +120,12 @@ def styled(line: Rich, colours: Mapping[str, str] | None = None) -> str:
 
 def _runs(line: Rich) -> Iterator[str]:
     after_mathematics = False
-    for (level, latex), spans in groupby(line, lambda span: (span.level, span.latex.strip())):
-        text = _MARKUP.sub(r"\\\g<0>", "".join(span.text for span in spans))
+    for (level, _), spans in groupby(line, lambda span: (span.level, bool(span.latex))):
+        run = tuple(spans)
+        latex = " ".join(tex_source(read_latex(it.latex).tree) for it in run).strip()
+        text = _MARKUP.sub(r"\\\g<0>", "".join(span.text for span in run))
         if latex:
-            text = f"${latex}$"
+            text = f"${latex}$" if level == "base" else f"${{}}{'_^'[level == 'super']}{{{latex}}}$"
         elif mark := _LEVELS.get(level):
             text = _between(mark, re.sub(r"(?<=\S)\s+(?=\S)", r"\\ ", text), mark)
         if after_mathematics and re.match(r"[\d$]", text):

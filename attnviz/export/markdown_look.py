@@ -1,6 +1,5 @@
 """What gives Beamer and reveal.js the lesson's look, so that its figures blend in."""
 
-from attnviz.export.tex_signs import declarations
 from attnviz.lesson.theme import Theme
 
 # A filter, since pandoc's LaTeX writer drops a span's style.
@@ -14,7 +13,8 @@ end
 """
 
 
-def beamer_preamble(theme: Theme, text: str) -> str:
+def beamer_preamble(theme: Theme, declarations: list[str]) -> str:
+    """The theme's colours, and then the declarations of the text's characters."""
     background, ink = (theme.colours[role][1:].upper() for role in ("background", "ink"))
     lines = [
         rf"\definecolor{{background}}{{HTML}}{{{background}}}",
@@ -22,7 +22,7 @@ def beamer_preamble(theme: Theme, text: str) -> str:
         r"\setbeamercolor{normal text}{fg=ink, bg=background}",
         r"\setbeamercolor{structure}{fg=ink}",
         r"\AtBeginEnvironment{beamer@frameslide}{\centering}",
-        *declarations(text),
+        *declarations,
     ]
     return "\n".join(lines) + "\n"
 

@@ -7,8 +7,10 @@ from datetime import timedelta
 import regex
 import srt
 
-from attnviz.film.beat import Line, sentences
+from attnviz.film.beat import Line
 from attnviz.film.reading import reading_seconds
+from attnviz.notation.rich import plain, rich
+from attnviz.notation.sentences import sentences
 
 LINE_LENGTH = 42
 _GLUE = "\ue000"  # stands for a space that should not end a line
@@ -58,7 +60,7 @@ def _as_text(cue: str) -> str:
 def _sentence_groups(text: str) -> list[str]:
     """Whole sentences, joined where they fit in one cue."""
     groups: list[str] = []
-    for sentence in map(str.strip, sentences(text)):
+    for sentence in map(plain, sentences(rich(text))):
         space = "" if groups and _WIDE.match(groups[-1][-1]) else " "
         if groups and len(_wrap(groups[-1] + space + sentence, LINE_LENGTH)) <= 2:
             groups[-1] += space + sentence

@@ -1,10 +1,9 @@
 """What a scene hands back. Every output is derived from beats."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from attnviz.notation.rich import Rich
+from attnviz.notation.rich import Rich, rich
 
 
 class Area(NamedTuple):
@@ -60,10 +59,6 @@ class Line:
     end: float
 
 
-def sentences(text: str) -> list[str]:
-    return [part for part in re.split(r"(?<=[.?!]) |(?<=[。？！])", " ".join(text.split())) if part]
-
-
 @dataclass(frozen=True)
 class Beat:
     """One step of a scene, as it was played."""
@@ -84,6 +79,12 @@ class Beat:
     alt: str = ""  # what a slide shows, for someone who cannot see it
     prose: Prose = field(default_factory=Prose)
     area: Area | None = FRAME  # what its stills show of the frame. If bare, it may be nothing
+    styled_narration: Rich = ()  # with its formulas, which the voice reads from their trees
+
+    @property
+    def rich_narration(self) -> Rich:
+        """The narration with its styling, or as plain text if the beat was made without that."""
+        return self.styled_narration or rich(self.narration)
 
     @property
     def texts(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""A line of text read as mathematics, so that it is written, searched and spoken as it is typed.
+"""Reads a formula that is typed as plain text, so that it can be typeset.
 
 `a / b` is a fraction of the terms on either side, `√` takes what follows, `Σ` is a sum, brackets
 grow with what they hold, and `[a, b; c, d]` is a matrix. Three spaces or more part two formulas.
@@ -10,12 +10,14 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal, TypeAlias
 
+from attnviz.notation.maths.signs import kind_of_sign
 from attnviz.notation.rich import Rich, Span
 
-RELATIONS = "=≈≠<>≤≥→←:"
-SIGNS = "+−"
+SIGNS = "+−±∓"
+PRODUCTS = "×·⋅*∗⊙÷"
 CLOSING = {"(": ")", "[": "]"}
 DEEPEST = 12  # brackets within brackets; any deeper are left as they are
+_HYPHEN_AS_MINUS = re.compile(r"(?<![^\W\d])-|-(?![^\W\d]{2})")  # but not in “self-attention”
 _ATOM = re.compile(r"\d+(?:\.\d+)?|[A-Z](?=[A-Z]{0,2}\b)|[^\W\dΣ][^\W\d]*| {3,}|\S")
 
 
@@ -39,15 +41,21 @@ def parse(line: Rich) -> Row:
 
 def _atoms(line: Rich) -> Iterator[Span]:
     for span in line:
-        if span.token or span.latex or span.value is not None:
+        if _is_whole(span):
             yield span
         else:
-            yield from (replace(span, text=text, key=None) for text in _ATOM.findall(span.text))
+            texts = _ATOM.findall(_HYPHEN_AS_MINUS.sub("−", span.text))
+            yield from (replace(span, text=text, key=None) for text in texts)
+
+
+def _is_whole(span: Span) -> bool:
+    """Whether a span is a word, a number, LaTeX or code, whose characters are no signs of ours."""
+    return bool(span.token or span.latex or span.code) or span.value is not None
 
 
 def _is(node: Node, texts: str) -> bool:
-    plain = isinstance(node, Span) and not (node.token or node.latex) and node.value is None
-    return isinstance(node, Span) and plain and len(node.text) == 1 and node.text in texts
+    """Whether a node is one of these signs."""
+    return isinstance(node, Span) and not _is_whole(node) and node.text in list(texts)
 
 
 def _row(atoms: list[Span]) -> Row:
@@ -94,9 +102,10 @@ def _split(nodes: Row, at: str) -> list[Row]:
 
 def _terms(nodes: Row) -> Row:
     def parts_terms(node: Node) -> bool:
-        return _is(node, RELATIONS + SIGNS + ",") or (
-            isinstance(node, Span) and node.text.isspace()
-        )
+        if not isinstance(node, Span) or _is_whole(node):
+            return False
+        is_relation = kind_of_sign(node.text) == "relation"
+        return is_relation or node.text.isspace() or _is(node, SIGNS + ",;|")
 
     row: Row = []
     for between, members in groupby(nodes, parts_terms):
@@ -109,9 +118,13 @@ def _term(nodes: Row) -> Row:
     for place in reversed(range(len(nodes) - 1)):
         if isinstance(sign := nodes[place], Span) and _is(sign, "√"):
             nodes[place : place + 2] = [Group("root", sign, [_bare(nodes[place + 1 : place + 2])])]
-    for place, bar in enumerate(nodes[1:-1], 1):
-        if isinstance(bar, Span) and _is(bar, "/"):
-            return [Group("fraction", bar, [_bare(nodes[:place]), _bare(nodes[place + 1 :])])]
+    for place in reversed(range(1, len(nodes) - 1)):
+        if isinstance(bar := nodes[place], Span) and _is(bar, "/"):
+            # Division runs from the left, so a / b / c is (a / b) / c and a / b × c is (a / b) × c.
+            later = range(place + 2, len(nodes))
+            end = next((at for at in later if _is(nodes[at], PRODUCTS)), len(nodes))
+            top, bottom = _bare(_term(nodes[:place])), _bare(nodes[place + 1 : end])
+            return [Group("fraction", bar, [top, bottom]), *nodes[end:]]
     return nodes
 
 

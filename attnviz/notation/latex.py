@@ -1,170 +1,102 @@
-r"""LaTeX between \( and \), read by way of MathML.
+r"""Finds the LaTeX in a text, and reads it into the forms that slides and exports need."""
 
-The Typst source is built here from that tree, with every character in a string, so that nothing a
-lecturer types is ever run as Typst's code.
-"""
-
-import html
 import re
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
-from xml.etree.ElementTree import Element
 
-from attnviz.notation.rich import Level, Rich, Span, joined, plain, rich
+from attnviz.notation.maths.line import one_line
+from attnviz.notation.maths.parser import UnknownCommand, Unreadable, parse_latex
+from attnviz.notation.maths.tree import Row
+from attnviz.notation.maths.typst import typst_source
+from attnviz.notation.rich import Rich, Span, plain, rich
 
-LATEX = re.compile(r"\\\((.+?)\\\)", re.DOTALL)
-_VARIANTS = {"normal": "upright", "bold": "bold upright", "bold-italic": "bold", "script": "cal"}
-_VARIANTS |= {"double-struck": "bb", "sans-serif": "sans", "monospace": "mono", "fraktur": "frak"}
-_ACCENTS = {
-    "^": "\u0302",
-    "~": "\u0303",
-    "¯": "\u0304",
-    "―": "\u0305",
-    "˙": "\u0307",
-    "→": "\u20d7",
-}
-_SCRIPTS = {
-    "msub": "b",
-    "msup": "t",
-    "msubsup": "bt",
-    "munder": "b",
-    "mover": "t",
-    "munderover": "bt",
-}
-_AS_WE_WRITE = str.maketrans("⊤∑⋅\xa0", "TΣ· ")  # so that the voice knows them
-_SPACED = "=≈≠<>≤≥→←∈+×·⋅"
+__all__ = [
+    "LATEX",
+    "Unreadable",
+    "is_command",
+    "latex_span",
+    "on_one_line",
+    "read_latex",
+    "standardised",
+    "with_backslashes",
+]
 
-
-class Unreadable(ValueError):
-    """Says what in the LaTeX cannot be read."""
+LATEX = re.compile(r"\\\((.+?)\\\)", re.DOTALL)  # in a text that has been `standardised`
+# `$total$` and `${n}` start placeholders.
+_INLINE = r"(?<!\$)\$(?![a-z]{3,}\$|\{\w+\})(?P<single>[^\ $](?:[^$]*[^\s$])?)\$(?![\w{$])"
+_DOLLARS = re.compile(_INLINE)
+_DELIMITED = re.compile(
+    r"""\\\( (?P<round>.+?) \\\)
+      | \\\[ (?P<square>.+?) \\\]
+      | \$\$ (?=[^$]*[\\^_=]) (?![\d.,]+\b\ ) (?P<double>(?:[^$]|\$(?!\$))+?) \$\$ (?![\w{$])
+      | \$\$ | \\\\                          # a dollar sign, or a line break
+      | """
+    + _INLINE,
+    re.DOTALL | re.VERBOSE,
+)
+# Between double quotes, TOML turns the \t of \top into a tab, and likewise \r and \n. A tab that
+# indents a line is meant, and so is a new line after \\ or before the e of e^x.
+_ESCAPED = re.compile(r"(?<![\n\t])(\t|\r|(?<!\\\\)(?<!\\\\ )\n(?![ei](?:[_^]| *=)))([a-zA-Z]+)")
 
 
 class Mathematics(NamedTuple):
-    typst: str
-    line: Rich  # the same on one line, for subtitles, speech and web pages
-
-
-def latex_span(source: str) -> Span:
-    """What cannot be read is printed as it is typed."""
-    try:
-        return Span(plain(read_latex(source).line).strip() or " ", latex=source)
-    except Unreadable:
-        return Span(rf"\({source}\)")
-
-
-def on_one_line(spans: Rich) -> Rich:
-    """With plain spans in place of any LaTeX."""
-    return rich(rich(read_latex(it.latex).line, role=it.role) if it.latex else it for it in spans)
+    tree: Row
+    typst: str  # for running text
+    line: Rich  # on one line, for subtitles, PowerPoint and web pages
 
 
 @lru_cache(maxsize=256)
 def read_latex(source: str) -> Mathematics:
-    from latex2mathml.converter import convert_to_element
+    """Raises `Unreadable` if the formula could not be shown as LaTeX would show it."""
+    tree = parse_latex(source)
+    return Mathematics(tree, typst_source(tree, inline=True), one_line(tree))
 
-    bare = re.sub(r"\\[^a-zA-Z]", "", source)  # the converter lets these two mistakes pass
-    if bare.count("{") != bare.count("}"):
-        raise Unreadable("its braces do not pair up")
-    for name in re.findall(r"\\begin\{([^}]*)", bare):
-        if not re.fullmatch("[pbBvV]?matrix|array|cases", name):
-            raise Unreadable(f"the environment {name} is not known")
+
+def latex_span(source: str) -> Span:
+    """A formula as one span. One that cannot be read is printed as it was typed."""
     try:
-        return _read(convert_to_element(source))
+        return Span(plain(read_latex(source).line) or " ", latex=source)
     except Unreadable:
-        raise
-    except Exception as error:  # the converter's errors have no base class of their own
-        raise Unreadable("a part of it is missing or out of place") from error
+        return Span(rf"\({source}\)", code=True)
 
 
-def _read(node: Element) -> Mathematics:
-    if node.tag in ("mi", "mn", "mo", "mtext"):
-        return _symbol(node)
-    if node.tag == "mspace":
-        width = node.get("width", "")
-        wide = "wide" if width.startswith("2") else "quad" if width.startswith("1") else "thin"
-        return Mathematics('""' if "neg" in width or "-" in width else wide, rich(" "))
-    if node.tag == "mtable":
-        rows = [[_read(cell) for cell in row] for row in node]
-        cells = "; ".join(", ".join(cell.typst for cell in row) for row in rows)
-        line = joined("; ", (joined(", ", (cell.line for cell in row)) for row in rows))
-        return Mathematics(f"mat(delim: #none, {cells})", line)
-    parts = [_read(child) for child in _words_joined(node)]
-    if node.tag in _SCRIPTS:
-        return _scripted(node, *parts)
-    if node.tag == "mfrac":
-        top, bottom = parts
-        if node.get("linethickness") == "0":
-            line = rich(top.line, "; ", bottom.line)
-            return Mathematics(f"vec(delim: #none, {top.typst}, {bottom.typst})", line)
-        line = rich(_term(top.line), " / ", _term(bottom.line))
-        return Mathematics(f"frac({top.typst}, {bottom.typst})", line)
-    if node.tag == "mroot":
-        inside, index = parts
-        line = rich(rich(index.line, level="super"), "√", _term(inside.line))
-        return Mathematics(f"root({index.typst}, {inside.typst})", line)
-    row = Mathematics(" ".join(it.typst for it in parts) or '""', rich(it.line for it in parts))
-    if node.tag == "msqrt":
-        return Mathematics(f"sqrt({row.typst})", rich("√", _term(row.line)))
-    if node.tag not in ("math", "mrow", "mstyle", "mtd", "mpadded"):
-        raise Unreadable("it has a box or a phantom, which is not drawn")
-    return Mathematics(_fenced(node, parts) or row.typst, row.line)
+def on_one_line(spans: Rich) -> Rich:
+    """The same text, with plain spans in place of each formula."""
+    return rich(rich(read_latex(it.latex).line, role=it.role) if it.latex else it for it in spans)
 
 
-def _fenced(node: Element, parts: list[Mathematics]) -> str:
-    r"""Brackets grow with a matrix, and from \left to \right."""
-    if len(parts) != len(node) or not len(node):
-        return ""
-    sources = [part.typst for part in parts]
-    for place in reversed(range(1, len(node) - 1)):
-        if node[place].tag == "mtable" and node[place - 1].tag == node[place + 1].tag == "mo":
-            sources[place - 1] = f"lr({sources[place - 1]}"
-            sources[place + 1] += ")"
-    return f"lr({' '.join(sources)})" if node[0].get("form") == "prefix" else " ".join(sources)
+def standardised(text: str) -> str:
+    r"""The text with each formula between \( and \), however it was delimited.
+
+    Dollars delimit a formula by pandoc's rule: no space is just inside them, and no letter or digit
+    follows the second. That leaves `$$5` a price, and `$rows × $columns` two placeholders.
+    """
+
+    def between_brackets(found: re.Match[str]) -> str:
+        if not found.lastgroup:
+            return found[0]
+        source = with_backslashes(found[found.lastgroup])
+        # LaTeX writes a dollar as \$, and puts mathematics in a \text between a pair of them.
+        source = _DOLLARS.sub(r"\\ensuremath{\1}", source.replace(r"\$", r"\mathdollar "))
+        return rf"\({source}\)"
+
+    return _DELIMITED.sub(between_brackets, text)
 
 
-def _words_joined(node: Element) -> list[Element]:
-    r"""The converter spells \mathrm{softmax} out letter by letter."""
-    upright = {(child.tag, child.get("mathvariant")) for child in node} == {("mi", "normal")}
-    if node.tag != "mrow" or not upright:
-        return list(node)
-    word = Element("mi", mathvariant="normal")
-    word.text = "".join(child.text or "" for child in node)
-    return [word]
+def with_backslashes(source: str) -> str:
+    """Gives a command back the backslash that double quotes took from it."""
+
+    def restored(found: re.Match[str]) -> str:
+        command = "\\" + {"\t": "t", "\r": "r", "\n": "n"}[found[1]] + found[2]
+        return command if is_command(command) else found[0]
+
+    return _ESCAPED.sub(restored, source)
 
 
-def _symbol(node: Element) -> Mathematics:
-    text = html.unescape(node.text or "")
-    if re.match(r"\\[a-zA-Z]", text):
-        raise Unreadable(f"{text} is not known")
-    if not text:
-        return Mathematics('""', ())
-    escaped = "".join(rf"\u{{{ord(character):x}}}" for character in text)
-    source = escaped if len(text) == 1 and node.tag != "mtext" else f'"{escaped}"'
-    if len(text) > 1 and node.tag in ("mi", "mo"):
-        source = f"op({source})"
-    for style in _VARIANTS.get(node.get("mathvariant", ""), "").split():
-        source = f"{style}({source})"
-    said = "".join(unicodedata.normalize("NFKC", it) if it > "\uffff" else it for it in text)
-    said = f" {said} " if said in _SPACED else said + " " * (said == ",")
-    return Mathematics(source, rich(said.translate(_AS_WE_WRITE)))
-
-
-def _scripted(node: Element, base: Mathematics, *scripts: Mathematics) -> Mathematics:
-    if node.tag == "mover" and (accent := _ACCENTS.get(html.unescape(node[1].text or ""))):
-        return Mathematics(rf"accent({base.typst}, \u{{{ord(accent):x}}})", rich(base.line, accent))
-    places = dict(zip(_SCRIPTS[node.tag], scripts, strict=True))
-    stem = base.typst if node.tag.startswith("ms") else f"limits({base.typst})"
-    attached = ", ".join(f"{place}: {script.typst}" for place, script in places.items())
-    line = (_shifted(it.line, "sub" if place == "b" else "super") for place, it in places.items())
-    return Mathematics(f"attach({stem}, {attached})", rich(base.line, line))
-
-
-def _shifted(line: Rich, level: Level) -> Rich:
-    text = plain(line).replace(" ", "")
-    return rich(text if re.fullmatch(r"\w+|.", text) else f"({text})", level=level)
-
-
-def _term(line: Rich) -> Rich:
-    """In brackets, if a bar or a radical held several terms together."""
-    is_sum = any(span.level == "base" and re.search("[ +−]", span.text) for span in line)
-    return rich("(", line, ")") if is_sum else line
+def is_command(name: str) -> bool:
+    r"""Whether a formula may use this command, such as \alpha or \frac."""
+    try:
+        parse_latex(name)
+    except Unreadable as error:  # it may only lack its arguments
+        return not isinstance(error, UnknownCommand)
+    return True

@@ -1,12 +1,16 @@
 """Styled text as plain data: spans that know their colour's role and, if numbers, their value."""
 
+import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Any, Literal, TypeAlias
 
 from attnviz.notation.figures import Figure
 
 Level = Literal["base", "sub", "super"]
+_NUMBER_OR_WORD = r"[−-]?(?:\d+(?:[.,]\d+)?|[^\W\d_]+|.)|\([^()]*\)"
+_ONE_TERM = {"super": re.compile(_NUMBER_OR_WORD), "sub": re.compile(rf"{_NUMBER_OR_WORD}|[^\W_]+")}
 
 
 @dataclass(frozen=True)
@@ -72,13 +76,19 @@ def joined(separator: Content, parts: Iterable[Content]) -> Rich:
 
 
 def plain(spans: Rich) -> str:
-    """The text without its styling, for subtitles and JSON: W_Q, Kᵀ, e^score."""
-    text, level = "", "base"
-    for span in spans:
-        if span.level == "super" and span.text == "T":
+    """The text without its styling, for subtitles and JSON: W_Q, Kᵀ, e^(a + b).
+
+    Brackets and spaces show where a script ends, since nothing else can in plain text.
+    """
+    text, is_open = "", False
+    for level, members in groupby(spans, lambda span: span.level):
+        run = "".join(span.text for span in members)
+        if level == "base":
+            text += " " * (is_open and run[:1].isalnum()) + run
+        elif level == "super" and run == "T":
             text += "ᵀ"
         else:
-            mark = {"base": "", "sub": "_", "super": "^"}[span.level]
-            text += mark * (span.level != level) + span.text
-        level = span.level
+            is_one_term = _ONE_TERM[level].fullmatch(run)
+            text += ("_" if level == "sub" else "^") + (run if is_one_term else f"({run})")
+        is_open = level != "base" and not text.endswith((")", "ᵀ"))
     return text

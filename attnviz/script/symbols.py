@@ -1,12 +1,15 @@
-"""A lesson's own symbols, put in place of the built-in ones throughout the wording."""
+"""Puts a lesson's own symbols in place of the built-in ones throughout the wording.
+
+In running text, only what stands inside a mark can be a symbol: the A of `{weight:A}` is one, and
+that of “A model learns” is not. So built-in wording must put each of its symbols in a mark.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any
 
 from attnviz.builtin import Chapter
-from attnviz.notation.latex import LATEX
+from attnviz.notation.latex import LATEX, standardised
 from attnviz.script import entries
 from attnviz.script.entries import COMMON, CUES, SECTIONS, Script
 
@@ -16,20 +19,24 @@ SYMBOLS = {
     **{"d_k": "d_k", "d_model": "d_model", "embeddings": "E", "w_o": "W_O"},
     **{"w_up": "W_(up)", "b_up": "b_(up)", "w_down": "W_(down)", "b_down": "b_(down)"},
 }
-_LEFT_ALONE = rf"{LATEX.pattern}|\$\{{?\w+\}}?|KV cache"
-_MARK = r"(\{\w+:(?:\$\{\w+\}|\\\(.+?\\\)|[^{}])*+\})"
-_SYMBOL = re.compile(
-    rf"{_LEFT_ALONE}|(?:^|(?<=[.:?!“])|(?<=[.:?!] ))A(?= [a-z{{$“])|_\([^()]*\)"  # “A word…”
-    r"|(?<![\w^'’-])"
-    r"(?P<symbol>W_[QKVO]|[Wb]_\((?:up|down)\)|d_k|d_model|[QKV]{1,3}|[XSMAEqkv]|d(?!_)"
-    r"|output(?= +=))(?![^\W_])"
+_MARK = re.compile(
+    rf"{LATEX.pattern}|\{{(?P<style>\w+):(?P<inside>(?:\$\{{\w+\}}|\\\(.+?\\\)|[^{{}}])*+)\}}",
+    re.DOTALL,
 )
+_COMPOUND = r"W_[QKVO]|[Wb]_\((?:up|down)\)|d_k|d_model|output(?= +=)"
+_NO_SYMBOL = rf"{LATEX.pattern}|\$\{{?\w+\}}?|KV cache|_\([^()]*\)"
+# The letters of “NORM.S.DIST”, “Q&A”, “top-k” and “V-shaped” are parts of longer names.
+_SYMBOL = re.compile(
+    rf"{_NO_SYMBOL}|(?<![\w^'’&])(?<!\w\.)(?<![^\W\d]{{2}}-)"
+    rf"(?P<symbol>{_COMPOUND}|[QKV]{{1,3}}|[XSMAEqkv]|d(?!_))(?![^\W_]|&|\.\w|-[^\W\d]{{2}})"
+)
+_EMPHASIS = ("bold", "muted", "focus")  # the marks that say nothing of what they hold
 
 
 def renamed_script(changes: Script, route: Sequence[Chapter], given: Mapping[str, str]) -> Script:
     """The changes to the script, with those that it takes to give the symbols their new names.
 
-    In a lecturer's wording only marked symbols are renamed, and none that is itself a new name.
+    In a lecturer's wording, a symbol that is itself one of the new names is left as it is.
     """
     if not given:
         return changes
@@ -43,12 +50,12 @@ def renamed_script(changes: Script, route: Sequence[Chapter], given: Mapping[str
     if "output" in given:
         named = {"name_output": f"{defaults[COMMON]['name_output']} {{math:{given['output']}}}"}
         changes = changes | {COMMON: named | changes.get(COMMON, {})}
-    script: Script = _renamed(changes, theirs, bare=False)
+    script: Script = _renamed(changes, theirs)
     slides = [chapter.name for chapter in route if chapter.is_own and not chapter.file]
     for chapter in route:
         defaults[chapter.name] = entries.default_script(chapter)
     for name, default in defaults.items():
-        new = _renamed(default, theirs if name in slides else ours, bare=name not in slides)
+        new = _renamed(default, theirs) if name in slides else _renamed(default, ours, builtin=True)
         if new != default:
             own = script.get(name, {})
             whole = entries.overlay(name, new, own)
@@ -58,24 +65,59 @@ def renamed_script(changes: Script, route: Sequence[Chapter], given: Mapping[str
     return script
 
 
-def _renamed(entry: Any, names: Mapping[str, str], *, bare: bool) -> Any:
+def _renamed(entry: Any, names: Mapping[str, str], key: str = "", *, builtin: bool = False) -> Any:
     if isinstance(entry, dict):
-        renamed = {key: _renamed(each, names, bare=bare) for key, each in entry.items()}
-        return renamed | {CUES: entry[CUES]} if CUES in entry else renamed
+        return {
+            name: each if name == CUES else _renamed(each, names, name, builtin=builtin)
+            for name, each in entry.items()
+        }
     if not isinstance(entry, str):
         return entry
-
+    text = standardised(entry)
+    new = _MARK.sub(lambda mark: _renamed_mark(mark, names), text)
     if "output" in names:  # as the subject of a formula, in a colour
-        entry = re.sub(r"(?<=:)output(?=\} +=)", lambda _: names["output"], entry)
+        new = re.sub(r"(?<=:)output(?=\} +=)", lambda _: names["output"], new)
+    if builtin:
+        new = _renamed_unmarked(new, names, key)
+    return entry if new == text else new
 
-    def replaced(is_marked: bool, match: re.Match[str]) -> str:
-        old = match["symbol"]
-        if not old or not (is_marked or (bare and old not in "qkvd")):
-            return match[0]
-        new = "".join(names.get(it, it) for it in (old if old.strip("QKV") == "" else [old]))
-        return new if is_marked or new == old or len(new) == 1 else f"{{math:{new}}}"
 
-    return "".join(
-        _SYMBOL.sub(partial(replaced, place % 2 == 1), part)
-        for place, part in enumerate(re.split(_MARK, entry))
+def _renamed_mark(mark: re.Match[str], names: Mapping[str, str]) -> str:
+    def replaced(found: re.Match[str]) -> str:
+        is_symbol = found["symbol"] and not _is_prose(found, mark["style"])
+        return _new_name(found["symbol"], names) if is_symbol else found[0]
+
+    return (
+        f"{{{mark['style']}:{_SYMBOL.sub(replaced, mark['inside'])}}}" if mark["style"] else mark[0]
     )
+
+
+def _is_prose(letter: re.Match[str], style: str) -> bool:
+    """Whether a marked letter is a word of its own, as in “A model learns” and “Appendix A”."""
+    before, after = letter.string[: letter.start()], letter.string[letter.end() :]
+    if style == "math" or len(letter[0]) > 1:
+        return False
+    opens_sentence = re.search(r"(^|[.:?!] |“)$", before) and letter[0] in "AE"
+    if opens_sentence and re.match(r" (?!(is|has|holds|times|and)\b)([^\W\d_]{2}|[“$])", after):
+        return True
+    return style in _EMPHASIS and bool(re.search(r"\b(?!Matri)[A-Z][a-z]+ $", before))
+
+
+def _renamed_unmarked(text: str, names: Mapping[str, str], key: str) -> str:
+    """Renames the symbols that built-in wording has outside marks.
+
+    Those are the name of a table, such as “weights A”, a text that is nothing but symbols, and the
+    “output” that a formula defines.
+    """
+
+    def replaced(found: re.Match[str]) -> str:
+        new = _new_name(found[0], names)
+        return new if new == found[0] or len(new) == 1 else f"{{math:{new}}}"
+
+    is_name = key.startswith("name_") or re.fullmatch("[QKV ]+", text)
+    return re.sub(r"(?<!\S)[QKVXSMAE](?!\S)" if is_name else r"^output(?= +=)", replaced, text)
+
+
+def _new_name(symbol: str, names: Mapping[str, str]) -> str:
+    """QK is two symbols, which are each renamed."""
+    return "".join(names.get(it, it) for it in (symbol if not symbol.strip("QKV") else [symbol]))

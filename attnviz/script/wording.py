@@ -12,8 +12,8 @@ from string import Template
 from typing import Any
 
 from attnviz.errors import InputError, unknown
-from attnviz.notation.latex import LATEX, latex_span
-from attnviz.notation.rich import Content, Level, Rich, plain, rich
+from attnviz.notation.latex import LATEX, latex_span, standardised
+from attnviz.notation.rich import Content, Level, Rich, Span, plain, rich
 from attnviz.script.outcomes import chosen, holding
 
 STYLES: dict[str, dict[str, Any]] = {
@@ -23,17 +23,32 @@ STYLES: dict[str, dict[str, Any]] = {
     **{role: {"role": role} for role in ("attended", "mlp")},
 }
 
-_SHIFTED = re.compile(r"([_^])(?:\(([^()]*)\)|(\$\w+|[^\W_]+))|\$\w+")
+_IN_LATEX = {"\\": r"\backslash ", "^": "ˆ"}
+_SHIFTED = re.compile(r"([_^])(?:\(([^()]*)\)|(\$\w+|[−-]?\d+\.\d+|[−-]\d+|[^\W_]+))|\$\w+")
 
 
 def _marks(roles: Collection[str]) -> re.Pattern[str]:
     return re.compile(rf"\{{({'|'.join([*STYLES, *roles])}):((?:\$\{{\w+\}}|[^{{}}])*)\}}")
 
 
+def placeholders_in(text: str) -> list[str]:
+    """The names of its placeholders. The dollars around a formula do not start one."""
+    return Template(standardised(text)).get_identifiers()
+
+
+def _as_latex(span: Span) -> str:
+    """A placeholder's value, written so that LaTeX does not take its characters for commands."""
+    if span.value is not None:
+        return span.text.replace(",", "{,}")
+    if span.token:
+        return re.sub(r"[\\{}$%#&_^]", lambda it: _IN_LATEX.get(it[0], f"\\{it[0]}"), span.text)
+    return span.latex or plain((span,))
+
+
 def stray_mark(text: str, roles: Collection[str] = ()) -> str | None:
     """The style of something that was meant as a mark, but would be shown as it is typed."""
     styles = "|".join([*roles, "[A-Za-z]{3,}"])
-    found = re.search(rf"\{{({styles}):", _marks(roles).sub("", LATEX.sub("", text)))
+    found = re.search(rf"\{{({styles}):", _marks(roles).sub("", LATEX.sub("", standardised(text))))
     return found[1] if found else None
 
 
@@ -77,15 +92,27 @@ class Wording:
         def set_aside(found: re.Match[str]) -> str:
             """As a placeholder, so that its braces and underscores are not taken for ours."""
             name = f"LaTeX{len(self._values) + len(formulas)}"
-            formulas[name] = latex_span(plain(rich(self._filled(found[1]))))
+            formulas[name] = latex_span(self._filled_latex(found[1]))
             return f"${{{name}}}"
 
-        text, wording = LATEX.sub(set_aside, text), copy(self)
+        text, wording = LATEX.sub(set_aside, standardised(text)), copy(self)
         wording._values = {**self._values, **formulas}
         return rich(wording._marked(text))
 
     def text(self, name: str) -> str:
         return plain(self(name))
+
+    def _filled_latex(self, formula: str) -> str:
+        source = ""
+        for part in self._filled(formula):
+            piece = "".join(map(_as_latex, rich(part)))
+            # Without braces, x^$n would raise only the first digit of 12.
+            source += (
+                f"{{{piece}}}"
+                if source.rstrip().endswith(("^", "_")) and not source.endswith(r"\_")
+                else piece
+            )
+        return source
 
     def _marked(self, text: str) -> Iterator[Content]:
         parts = self._marks.split(text)

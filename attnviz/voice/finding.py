@@ -1,11 +1,37 @@
-"""From a voice's name or path to its model file."""
+"""Finds a voice's model file from its name or path, and checks that it suits the lesson."""
 
+import json
 import re
 from pathlib import Path
 
 from attnviz.errors import InputError
 
 HUB_REPOSITORY = "rhasspy/piper-voices"
+
+
+def check_language(voice: str, language: str) -> None:
+    """Refuses an English voice, such as the default one, for a lesson in another language."""
+    from babel import Locale
+
+    wanted = language.partition("-")[0]
+    if wanted != "en" and _language_of(voice) == "en":
+        name = Locale.parse(wanted).get_language_name("en")
+        raise InputError(
+            f'voice: “{voice}” speaks English, but the lesson has language = "{language}". Set '
+            f"`voice` to a Piper voice for {name}, whose name starts with {wanted}_. They are "
+            f"listed at https://huggingface.co/{HUB_REPOSITORY}. If the narration is in English "
+            'and you want only the decimal comma, set language = "en-DE".'
+        )
+
+
+def _language_of(voice: str) -> str:
+    """The language's code, from the voice's name or from the settings beside its file."""
+    if voice.endswith(".onnx"):
+        try:
+            voice = str(json.loads(Path(f"{voice}.json").read_bytes())["espeak"]["voice"])
+        except (OSError, ValueError, LookupError, TypeError):  # loading it will say what is wrong
+            return ""
+    return re.split("[-_]", voice)[0]
 
 
 def find_voice(voice: str) -> Path:

@@ -1,4 +1,4 @@
-"""Sentences to sound files. Each is synthesised once, and kept in the cache."""
+"""Makes a sound file for each sentence. Each is synthesised once, and kept in the cache."""
 
 import json
 import wave
@@ -10,13 +10,14 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from attnviz.film.beat import Beat, sentences
+from attnviz.film.beat import Beat
 from attnviz.lesson.model import Lesson
-from attnviz.script.entries import section_script
-from attnviz.script.wording import Wording
+from attnviz.notation.rich import Rich, plain, rich
+from attnviz.notation.sentences import sentences
 from attnviz.store import cache
 from attnviz.store.stamps import stamps
-from attnviz.voice.finding import find_voice
+from attnviz.voice.finding import check_language, find_voice
+from attnviz.voice.signs import sign_wording
 from attnviz.voice.sound import Sound, audible, levelled, word_marks
 from attnviz.voice.spoken import spoken
 
@@ -25,15 +26,17 @@ SOURCES = [Path(__file__).with_stem(name) for name in ("speaker", "sound", "synt
 
 
 class Speaker:
-    """Making one finds the voice, so that a missing one is known before any work."""
+    """Speaks narration in the lesson's voice. A missing or unfit voice is reported at once."""
 
     def __init__(self, lesson: Lesson) -> None:
         from attnviz.voice.synthesis import Synthesiser
 
+        check_language(lesson.voice, lesson.conventions.language)
         model = find_voice(lesson.voice)
         self._voice = Synthesiser(model, lesson.pace)
-        words = Wording(section_script("speech", lesson.script), {}).text
-        self._spoken = partial(spoken, say=words, mark=lesson.conventions.decimal_mark)
+        self._spoken = partial(
+            spoken, say=sign_wording(lesson), mark=lesson.conventions.decimal_mark
+        )
         code = [file.read_text("utf-8") for file in SOURCES]
         self._setup = [stamps([model, f"{model}.json"]), lesson.pace, version("piper-tts"), code]
 
@@ -41,41 +44,41 @@ class Speaker:
         self, beats: Iterable[Beat], folder: Path, notify: Callable[[str], None]
     ) -> dict[str, Sound]:
         """The sound of each sentence that has one, by its text."""
-        texts = dict.fromkeys(text for beat in beats for text in sentences(beat.narration))
-        homes = {text: folder / str(number) for number, text in enumerate(texts)}
-        new = {text: home for text, home in homes.items() if not cache.fetch(self._key(text), home)}
+        written = {plain(it): it for beat in beats for it in sentences(beat.rich_narration)}
+        homes = {each: folder / str(number) for number, each in enumerate(written.values())}
+        new = {each: home for each, home in homes.items() if not cache.fetch(self._key(each), home)}
         if new:
             self._make_all(new)
-        notify(f"Synthesised {len(new)} of {len(texts)} sentences.")
-        return {text: sound for text, home in homes.items() if (sound := _read(home)).seconds}
+        notify(f"Synthesised {len(new)} of {len(homes)} sentences.")
+        return {plain(it): sound for it, home in homes.items() if (sound := _read(home)).seconds}
 
-    def _key(self, text: str) -> object:
-        return [self._setup, text, self._spoken(text)]
+    def _key(self, sentence: Rich) -> object:
+        return [self._setup, plain(sentence), self._spoken(sentence)]
 
-    def _make_all(self, homes: Mapping[str, Path]) -> None:
+    def _make_all(self, homes: Mapping[Rich, Path]) -> None:
         with self._voice.loaded(), ThreadPoolExecutor(self._voice.at_once) as pool:
             made = pool.map(self._make, homes, homes.values())
             try:
-                for text in tqdm(
+                for sentence in tqdm(
                     made, total=len(homes), unit="sentence", leave=False, disable=None
                 ):
-                    cache.store(self._key(text), homes[text])
+                    cache.store(self._key(sentence), homes[sentence])
             finally:
                 pool.shutdown(cancel_futures=True)
 
-    def _make(self, text: str, home: Path) -> str:
+    def _make(self, sentence: Rich, home: Path) -> Rich:
         voice = self._voice
-        samples, phonemes, starts = voice.utter(self._spoken(text))
+        samples, phonemes, starts = voice.utter(self._spoken(sentence))
         speech = levelled(samples)
         with wave.open(str(home / SAMPLES), "wb") as sound:
             sound.setparams((1, 2, voice.rate, 0, "NONE", ""))
             sound.writeframes((speech * 32767).astype("<i2").tobytes())
         times = (starts - audible(samples).start).clip(0, len(speech)) / voice.rate
         marks = word_marks(
-            text, lambda word: voice.pronounce(self._spoken(f" {word} ")), phonemes, times
+            plain(sentence), lambda word: voice.pronounce(self._spoken(rich(word))), phonemes, times
         )
         (home / MARKS).write_text(json.dumps(marks), "utf-8")
-        return text
+        return sentence
 
 
 def _read(home: Path) -> Sound:

@@ -11,11 +11,15 @@ import pypdfium2 as pdfium
 import pytest
 from PIL import Image, ImageColor
 
-from attnviz.export.markdown import styled
-from attnviz.lesson import load_lesson
-from attnviz.notation.latex import latex_span
+from attnviz.export.markdown import styled, write_markdown
+from attnviz.export.slide import Slide
+from attnviz.film.beat import Beat, Block, Prose
+from attnviz.lesson import Overrides, load_lesson
+from attnviz.notation.latex import latex_span, read_latex
+from attnviz.notation.maths import signs
 from attnviz.notation.rich import Span, rich
 from tests.lessons import MARKUP, OWN, WEIGHTS, beats_in, contents, own_scene
+from tests.papers import FORMULAS
 
 SIGNS = [*'\\`*_{}[]()<>#$~^&@|"!+-=:;%./ \n', "a", "I", "1", "    ", "---", ":::", "&amp;"]
 SIGNS += ["<b>", "{{< env A >}}", "\\input{a}", "[^1]", "(@)", "Table:"]
@@ -132,11 +136,48 @@ def test_users_text_stays_text():
         (r" \frac{a}{b} ", True),
         (r"\input{a}", False),
         (r"\text{\input{a}}", False),
-        (r"\text{a$ <b> $}", False),
-        (r"\text{^^5cinput}", False),
     ],
 )
 def test_only_mathematics_reaches_latex(latex, is_mathematics):
     (paragraph,) = blocks_of(styled(rich(latex_span(latex), "2")))
     kinds = {node["t"] for node in paragraph["c"]}
     assert "Math" in kinds if is_mathematics else kinds <= {"Str", "Space"}
+
+
+@pytest.mark.parametrize(
+    "latex", [r"\text{^^5cinput}", r"\text{\$ \% \# ` \} \backslash}", "a^^5c"]
+)
+def test_no_command_is_spelt_out_inside_mathematics(latex):
+    written = styled(rich(latex_span(latex)))
+    assert not re.search(r"\^\^|`|(?<!\\)[%#]|(?<!^)(?<!\\)\$(?!$)", written)
+
+
+def markdown_of(points, folder, *settings):
+    """Writes a deck with a few of the points on each slide."""
+    slides = []
+    for first in range(0, len(points), 4):
+        prose = Prose("bullets", Block((rich("Title"),)), Block(tuple(points[first : first + 4])))
+        beat = Beat("a", f"b{first}", "", "", 0, 0, 0, False, [], [], [], prose=prose, area=None)
+        slides.append(Slide(beat, "Title", {}))
+    (folder / "slides").mkdir()
+    lesson = load_lesson("attention", Overrides(settings=settings))
+    write_markdown(lesson, slides, "slides", folder.joinpath)
+
+
+@pytest.mark.office
+@pytest.mark.parametrize("engine", ["pdflatex", "lualatex"])
+def test_the_manuals_commands_take_every_formula_and_sign(tmp_path, engine):
+    """pandoc warns of a formula that it cannot read, and of a sign that the font lacks."""
+    every_sign = [it for it in signs._table() if signs.command_for(it) and not it.isascii()]
+    rows = [" ".join(every_sign[first : first + 30]) for first in range(0, len(every_sign), 30)]
+    rows += ["ℝ 𝔼 𝟙 ℒ 𝐱 ⊙ ⇒ ⨳ ⟦ ✓ ★ √2 10⁻⁴ x₁ ½ §"]
+    points = [rich(latex_span(it)) for it in (*FORMULAS, *rows, r"\text{a^b ~ \$ \& \{ `}")]
+    assert all(point[0].latex for point in points)
+    points += map(rich, rows)
+    if engine == "pdflatex":  # the other needs to be given a font that has these
+        points += [read_latex(it).line for it in FORMULAS] + [rich("внимание Ħ č ά")]
+    markdown_of(points, tmp_path)
+    beamer = ["-t", "beamer", "-L", "slides/colours.lua", f"--pdf-engine={engine}"]
+    pandoc("slides.md", *beamer, "-o", "beamer.pdf", cwd=tmp_path)
+    page = pandoc("slides.md", "-t", "revealjs", "--standalone", "--mathml", cwd=tmp_path)
+    assert page.count("<math") == len(FORMULAS) + len(rows) + 1

@@ -1,15 +1,19 @@
 """`decimals`, `language`, [notation] and LaTeX, as far as they can be seen without playing."""
 
+import re
+
 import pytest
 
 from attnviz.errors import InputError
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.brief import brief_for
 from attnviz.lesson.load import load
+from attnviz.lesson.proofreading import texts_in
 from attnviz.notation import arithmetic
 from attnviz.notation.direction import runs_right_to_left
 from attnviz.notation.figures import Notation
 from attnviz.notation.rich import plain, rich
+from attnviz.script.symbols import renamed_script
 from attnviz.voice.spoken import spoken
 
 
@@ -24,7 +28,7 @@ def test_numbers_follow_the_lessons_decimals_and_decimal_mark():
         assert plain(arithmetic.vector([third, half])) == "[0,333; 0,5]"
         assert Notation(0)(2.6).text == "3"
     assert Notation()(1 / 3).text == "0.33"
-    assert spoken("0,25 by W^Q", str, ",") == "0 point 2 5 by W Q"
+    assert spoken(rich("0,25 by W^Q"), str, ",") == "0 point 2 5 by W Q"
 
 
 def test_a_line_of_a_right_to_left_language_may_start_with_a_symbol():
@@ -65,6 +69,30 @@ def test_the_blocks_symbols_are_renamed_and_the_kv_cache_is_not():
     wording = brief_for(lesson, "qkv").wording
     assert wording["title"] == "{mlp:W_1 W_(down) c}, {math:W^O U^T Λ}, {bold:KV cache}"
     assert (wording["name_w_up"], wording["name_embeddings"]) == ("{math:W_1}", "embeddings U")
+
+
+def test_in_built_in_wording_only_symbols_are_renamed():
+    lesson = lesson_with('notation={weights="α", scores="ω", x="H"}')
+    script = dict(texts_in(lesson.script, "script"))
+    assert [text for text in script.values() if re.search(r"α (model|\$|Math)|\.ω\.", text)] == []
+    assert script["script.common.name_weights"] == "weights α"
+    assert "{math:H}" in script["script.worksheet.task"]
+
+
+@pytest.mark.parametrize(
+    ("written", "renamed"),
+    [
+        ("{bold:A model learns}, see {bold:Appendix A}", None),
+        ("{muted:NORM.S.DIST}, {bold:Q&A}, {key:top-k}, {value:V-shaped}", None),
+        (r"\(\text{note: A}\) and {weight:$S A$}", None),
+        ("{math:A v} and {weight:the weights A}", "{math:α u} and {weight:the weights α}"),
+        ("{bold:A is square}, {muted:where S = 0}", "{bold:α is square}, {muted:where ω = 0}"),
+    ],
+)
+def test_a_marked_letter_that_is_no_symbol_is_not_renamed(written, renamed):
+    names = {"weights": "α", "scores": "ω", "q": "R", "k": "L", "v": "U"}
+    script = renamed_script({"qkv": {"title": written}}, [], names)
+    assert script["qkv"]["title"] == (renamed or written)
 
 
 def test_a_notice_points_at_latex_that_cannot_be_read():

@@ -115,7 +115,7 @@ def test_the_title_slide_can_be_moved_or_dropped(write):
         ('logo = "none.svg"', "logo: there is no file"),
         ('[slides.it]\nbullets = ["a"]', "slides.it.title: this is missing"),
         ('[slides.it]\ntitle = "T"\nbullet = ["a"]', "Did you mean “bullets”"),
-        ('[slides.it]\ntitle = "T"\nbullets = ["$x$"]', "slides.it.bullets.1: unknown placeholder"),
+        ('[slides.it]\ntitle = "T"\nbullets = ["$x"]', "slides.it.bullets.1: unknown placeholder"),
         ('[slides."a/b"]\ntitle = "T"', "needs a name"),
     ],
 )

@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from attnviz.notation.formula import parse
+from attnviz.notation.rich import rich
 from attnviz.script.wording import Wording
 from attnviz.stage import MAIN, Box, Formula, token
 from attnviz.stage.audit import audit, writing_on
@@ -59,3 +61,14 @@ def test_whatever_is_typed_is_set(parts):
     text = "".join(parts)
     drawn = [piece.text for piece in formula(text).pieces]
     assert all(drawn.count(it) == parts.count(it) for it in '#"\\&')
+
+
+@pytest.mark.parametrize("text", ["1 - a / b", "1 ∈ a / b", "a / b × 1", "a / b; 1"])
+def test_a_fraction_takes_only_its_own_terms(text):
+    at = boxes(text)
+    assert at["1"].right < at["/"].left or at["1"].left > at["/"].right
+
+
+def test_division_runs_from_the_left():
+    (outer,) = parse(rich("a / b / c"))
+    assert [getattr(part[0], "kind", None) for part in outer.parts] == ["fraction", None]

@@ -1,18 +1,22 @@
 """When each written word is reached."""
 
 import wave
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from attnviz.errors import InputError
+from attnviz.film.beat import Beat
 from attnviz.lesson import load_lesson
 from attnviz.voice.sound import Sound, word_marks
 from attnviz.voice.speaker import Speaker
 from attnviz.voice.timing import LEAD, speaking
 
 SAID = {"−5": "minus five", "—": ""}
+
+
+def beat_saying(narration):
+    return Beat("scene", "beat", "", narration, 0, 0, 0, False, [], [], [])
 
 
 @pytest.mark.parametrize(
@@ -38,12 +42,12 @@ def test_within_a_word_time_goes_by_proportion():
 
 def test_a_beats_narration_reaches_a_word_when_its_sound_does():
     sounds = {"Go on.": Sound(None, 3, [(0, 0), (3, 2.5), (6, 3)])}
-    narration = speaking(sounds, SimpleNamespace(narration="Go on."), pace=1)
+    narration = speaking(sounds, beat_saying("Go on."), pace=1)
     assert narration.reaches(3) == pytest.approx(LEAD + 2.5)
 
 
 def say(folder, text, lesson=None):
-    beats = [SimpleNamespace(narration=text)]
+    beats = [beat_saying(text)]
     return Speaker(lesson or load_lesson()).say(beats, folder, print).get(text)
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from string import Template
 from typing import Any
 
 from attnviz.builtin import Chapter
@@ -12,7 +11,7 @@ from attnviz.lesson.file.fields import check_text
 from attnviz.script import entries
 from attnviz.script.entries import AUDIO, CUES, HEADINGS, SECTIONS, Script, is_beat
 from attnviz.script.outcomes import OTHERWISE, UNSCALED, references, unknown_outcome
-from attnviz.script.wording import STYLES, stray_mark
+from attnviz.script.wording import STYLES, placeholders_in, stray_mark
 
 
 @dataclass(frozen=True)
@@ -188,4 +187,4 @@ def _texts(wordings: Iterable[Any]) -> list[str]:
 
 
 def _placeholders(wordings: Iterable[Any]) -> set[str]:
-    return {name for text in _texts(wordings) for name in Template(text).get_identifiers()}
+    return {name for text in _texts(wordings) for name in placeholders_in(text)}

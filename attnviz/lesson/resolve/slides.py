@@ -3,7 +3,6 @@
 import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from string import Template
 from typing import Any
 
 from attnviz.builtin import TITLE_SLIDE, Chapter
@@ -13,9 +12,13 @@ from attnviz.lesson.file.schema import LessonFile, SlideSection
 from attnviz.lesson.file.script import check_own_script
 from attnviz.lesson.model import Lesson, Picture
 from attnviz.lesson.proofreading import latex_notices
+from attnviz.notation.latex import LATEX, standardised, with_backslashes
 from attnviz.script.entries import AUDIO, SECTIONS
+from attnviz.script.wording import placeholders_in
 
 SCENE, BEAT = "attnviz.stage.slides:Slide", "slide"
+_DISPLAY = re.compile(r"\$\$(.+?)\$\$|\\\[(.+?)\\\]", re.DOTALL)
+_MARK = re.compile(r"(?<![A-Za-z*}])\{[a-z]{3,}:")  # and not the brace of \label{eqn:one}
 MAX_PICTURE_BYTES = 20_000_000
 
 
@@ -46,11 +49,12 @@ def _chapter(name: str, slide: SlideSection) -> Chapter:
 
 def _check_wording(key: str, slide: SlideSection) -> None:
     texts = slide.model_dump(exclude={"bullets", "image", "audio"}, exclude_none=True)
+    texts["formula"] = _as_mathematics(slide.formula)
     texts |= {f"bullets.{number}": text for number, text in enumerate(slide.bullets, 1)}
     check_own_script(f"{key}.", texts, ())
     for part, text in texts.items():
         offered = [] if part in ("title", "short") else ["$word"]
-        for name in (f"${name}" for name in Template(text).get_identifiers()):
+        for name in (f"${name}" for name in placeholders_in(text)):
             if name not in offered:
                 raise InputError(
                     f"{key}.{part}: {unknown('placeholder', name, offered or ['none here'])} "
@@ -59,10 +63,18 @@ def _check_wording(key: str, slide: SlideSection) -> None:
 
 
 def _as_mathematics(formula: str) -> str:
-    """A formula needs no marks around it, whether it is LaTeX or plain."""
-    if not formula.strip() or re.search(r"\\\(|\{[a-z]{3,}:", formula):
-        return formula.strip()
-    return rf"\({formula}\)" if re.search(r"[\\{}]", formula) else f"{{math:{formula}}}"
+    """A slide's `formula` as wording. It may be LaTeX or plain text, with delimiters or without."""
+    formula = with_backslashes(formula).strip()
+    if formula and not _DISPLAY.sub("", formula).strip():  # each display gets a line of its own
+        lines = r" \\ ".join("".join(display) for display in _DISPLAY.findall(formula))
+        return rf"\({lines}\)"
+    is_latex = re.search(r"[\\{}]", formula)
+    has_dollars_in_text = re.match(r"[^$]*\\(text\w*|mbox)\s*\{[^{}]*\$", formula)
+    delimited = LATEX.search(standardised(formula).replace("\\\\", "")) and not has_dollars_in_text
+    if delimited or _MARK.search(formula) or not formula:
+        return formula
+    # In plain text a new line would be dropped, whereas three spaces part two formulas.
+    return rf"\({formula}\)" if is_latex else "{math:" + re.sub(r"\s*\n\s*", "   ", formula) + "}"
 
 
 def _as_prose(texts: Sequence[str]) -> str:

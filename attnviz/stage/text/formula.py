@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from attnviz.notation.formula import CLOSING, RELATIONS, Group, Node, Row, parse
+from attnviz.notation.formula import CLOSING, Group, Node, Row, parse
 from attnviz.notation.latex import read_latex
+from attnviz.notation.maths.signs import kind_of_sign
+from attnviz.notation.maths.typst import typst_source
 from attnviz.notation.rich import Content, Level, Span, plain, rich, symbol_key
 from attnviz.stage.box import PX, Box
 from attnviz.stage.marks import tag
@@ -14,9 +16,7 @@ from attnviz.stage.shapes import Uncoloured
 from attnviz.stage.text.text import Glyphs, Source
 from attnviz.stage.text.typeset import quoted, typeset_mathematics
 
-_CLASSES = (
-    dict.fromkeys(RELATIONS, "relation") | dict.fromkeys("+−×·÷", "vary") | {",": "punctuation"}
-)
+_CLASSES = {"relation": "relation", "binary": "vary", "punctuation": "punctuation"}  # in Typst
 
 
 class Formula(Uncoloured):
@@ -59,11 +59,11 @@ class _Source:
 
     def atom(self, span: Span, level: Level) -> str:
         if span.latex:
-            return self.inked(span, read_latex(span.latex).typst)
+            return self.inked(span, typst_source(read_latex(span.latex).tree))
         text, own = re.sub(r"\s", " ", span.text), span.token or span.value is not None
         if text.isspace():
             return "wide"
-        body, kind = quoted(text), None if own else _CLASSES.get(text)
+        body, kind = quoted(text), None if own else _CLASSES.get(kind_of_sign(text))
         if text == "Σ" and not own:
             return f'class("large", limits({self.inked(span, "sum")}))'
         if not own and text.isalpha():
