@@ -1,4 +1,4 @@
-"""The slides as a folder of web pages that work from the disk, with the lab."""
+"""Writes the slides as web pages that work from the disk, with a lab if the lesson has one."""
 
 import html
 import json
@@ -10,7 +10,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from attnviz.export.lab import lab_data
+from attnviz.export.lab import lab_data, lab_views
 from attnviz.export.slide import Slide
 from attnviz.export.spans import spans_json
 from attnviz.lesson.fonts import default_font_file
@@ -22,7 +22,7 @@ WEB = files("attnviz.export") / "web"
 
 
 def write_deck(lesson: Lesson, slides: Sequence[Slide], place: Callable[[str], Path]) -> None:
-    """`place` says where to write the file of each name."""
+    """Write the deck's files. `place` says where to write the file of each name."""
     with lesson.conventions.in_force():
         _write_deck(lesson, slides, place)
 
@@ -31,17 +31,22 @@ def _write_deck(lesson: Lesson, slides: Sequence[Slide], place: Callable[[str], 
     entries = section_script(COMMON, lesson.script) | section_script("deck", lesson.script)
     wording = Wording(entries, {"word": "", "number": "", "keys": ""})
     labels = {name: wording.text(name) for name in entries}
-    texts = {source.name: source.read_text(encoding="utf-8") for source in WEB.iterdir()}
+    has_lab = bool(lab_views(lesson))
+    sources = [source for source in WEB.iterdir() if has_lab or not source.name.startswith("lab")]
+    texts = {source.name: source.read_text(encoding="utf-8") for source in sources}
     fields = labels | {"title": lesson.title, "language": lesson.conventions.language}
     fields["direction"] = "rtl" if lesson.conventions.right_to_left else "ltr"
     fields |= {"author": lesson.author, "course": lesson.course}
     escaped = {name: html.escape(text) for name, text in fields.items()}
-    for page in ("index.html", "lab.html"):
+    for page in [name for name in texts if name.endswith(".html")]:
         texts[page] = Template(texts[page]).substitute(escaped)
     # Pages on file:// cannot fetch JSON, so the data are scripts.
     pages = [_entry(slide, entries) for slide in slides]
-    texts["slides-data.js"] = _script("DECK", {"labels": labels, "slides": pages})
-    texts["lab-data.js"] = _script("LAB", {"labels": labels} | lab_data(lesson, entries))
+    texts["slides-data.js"] = _script(
+        "DECK", {"labels": labels, "slides": pages, "hasLab": has_lab}
+    )
+    if has_lab:
+        texts["lab-data.js"] = _script("LAB", {"labels": labels} | lab_data(lesson, entries))
     texts["theme.css"] = _theme(lesson)
     for name, text in texts.items():
         place(name).write_text(text, encoding="utf-8")
@@ -62,6 +67,7 @@ def _entry(slide: Slide, entries: Mapping[str, Any]) -> dict[str, Any]:
         "chapter": slide.chapter,
         "description": slide.description,
         "caption": spans_json(beat.styled_caption),
+        "points": [spans_json(point) for point in beat.prose.body.paragraphs],
         "notes": beat.narration,
         "picture": f"media/{slide.picture().name}",
         "clip": slide.clip and f"media/{slide.clip.name}",

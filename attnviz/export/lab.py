@@ -1,9 +1,10 @@
-"""Every state of the lab, worked out by the core and printed here, so the page only looks up."""
+"""Works out and prints every state of the lab, so that its page only has to look numbers up."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from attnviz.builtin import parts_in_play, parts_read
 from attnviz.export.spans import spans_json
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.theme import Theme, hex_code, ink_on
@@ -17,8 +18,20 @@ from attnviz.tables.head import RunTables
 
 SHARPNESSES = [tenths / 10 for tenths in range(21)]
 DECIMALS = 3
+VIEWS = ("contexts", "walkthrough")  # each is named after the section that has its numbers
 GIVEN = ("x", "w_q", "w_k", "w_v", "q", "k", "v", "scores")  # whatever the mask and sharpness
 Json = dict[str, Any]
+
+
+def lab_views(lesson: Lesson) -> list[str]:
+    """List the views of the lab whose numbers the lesson shows. With none, it gets no lab.
+
+    A lecturer's own scene does not say what it shows. It is taken to show both, unless the
+    lesson's other chapters are all from the second lecture.
+    """
+    has_own_scene = any(chapter.file for chapter in lesson.chapters)
+    shown = (parts_in_play if has_own_scene else parts_read)(lesson.chapters)
+    return [view for view in VIEWS if view in shown]
 
 
 def lab_data(lesson: Lesson, entries: Mapping[str, Any]) -> Json:
@@ -28,6 +41,7 @@ def lab_data(lesson: Lesson, entries: Mapping[str, Any]) -> Json:
     sharpnesses = sorted({*SHARPNESSES, own})
     lab = _Lab(lesson.theme, entries)
     return {
+        "views": lab_views(lesson),
         "heads": [Wording(entries, {"number": number}).text("head") for number in (1, 2)],
         "sharpnesses": [asdict(Notation.of(value, 4, short=True)(value)) for value in sharpnesses],
         "separator": lesson.conventions.separator,
@@ -91,7 +105,7 @@ class _Lab:
         return printed
 
     def rounding(self, weights: list[Figure]) -> str:
-        """What has to be said of a row that does not add up to 1 as it is printed."""
+        """Explain a row that does not add up to 1 as it is printed. Any other row gets nothing."""
         added = total(weights)
         return (
             ""
@@ -108,6 +122,6 @@ def _printed(table: Table) -> list[list[Figure]]:
 
 
 def _favourites(weights: list[Figure]) -> set[int]:
-    """As printed, since that is all that a student can go by."""
+    """Find the largest weights as they are printed, since that is all that a student can see."""
     largest = max(weight.printed for weight in weights)
     return {index for index, weight in enumerate(weights) if weight.printed == largest}

@@ -94,6 +94,14 @@ def test_the_menu_takes_the_keys_of_the_slides(page):
     assert page.fragment == "ask-quiz"
 
 
+@pytest.mark.parametrize("key", ["Enter", "Space"])
+def test_after_a_chapter_is_chosen_by_keyboard_space_goes_on(page, key):
+    page.visit("index.html#start-two")
+    page.focus("#open-menu")
+    page.press(key, "Down", key, "Space")
+    assert (page.fragment, page.js("byId('menu').open")) == ("ask-quiz", False)
+
+
 def test_in_full_screen_the_bar_goes_though_the_mouse_rests_on_it(emulator):
     page = emulator
     page.visit("index.html#start-two")

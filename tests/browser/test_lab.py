@@ -8,6 +8,7 @@ import pytest
 
 from attnviz.export.trace_json import trace_json
 from attnviz.lesson import Overrides, load_lesson
+from tests.browser.authored_deck import write_authored_deck
 
 pytestmark = pytest.mark.browser
 ROUNDING = 0.0005 + 1e-12  # the lab prints three decimals
@@ -132,7 +133,9 @@ def test_a_challenge_needs_the_right_state_and_then_the_right_reason(page):
     assert page.one(".reasons", "it.getBoundingClientRect().bottom <= innerHeight")
     page.click(".reasons button:nth-child(1)")
     assert done() == []
-    check("whole")
+    assert page.text("#challenge-whole .verdict").endswith("Why is that weight exactly 1?")
+    assert page.text("#challenge-whole .reply").endswith("Choose another reason.")
+    assert page.all(".reasons button", "it.disabled") == [True, False, False]
     page.click(".reasons button:nth-child(2)")
     assert done() == ["challenge-whole"]
     check("disagree")
@@ -159,6 +162,28 @@ def test_each_page_is_as_it_was_left_and_reset_keeps_to_its_view(page):
     assert page.fragment == "view=1&first=1&heads=1"
     page.click("#step-2", "#view-contexts", "#reset")
     assert page.fragment == "step=2"
+
+
+@pytest.mark.parametrize(
+    ("lesson", "sentences"),
+    [
+        ('base = "transformer"', []),
+        ('scenes = ["pronoun"]', []),
+        ('scenes = ["mlp", "qkv"]', ["walkthrough"]),
+        ('scenes = ["heads"]', ["first", "second"]),
+    ],
+)
+def test_the_lab_has_only_the_numbers_that_the_lesson_shows(page, tmp_path, lesson, sentences):
+    (tmp_path / "lesson.toml").write_text(lesson, encoding="utf-8")
+    deck = write_authored_deck(load_lesson(tmp_path / "lesson.toml"), tmp_path)
+    page.go((deck / "index.html").as_uri())
+    assert page.one("#lab", "it.checkVisibility()") == bool(sentences)
+    assert (deck / "lab.html").exists() == bool(sentences)
+    for view in range(2 if sentences else 0):
+        page.go(f"{(deck / 'lab.html').as_uri()}?{view}#view={view}&first=1")
+        assert page.all("[data-sentence]", "it.dataset.sentence") == sentences
+        assert page.all("[id^=view-]", "it.checkVisibility()") == [False, False]
+    page.visit("index.html")
 
 
 def test_both_pages_work_with_storage_blocked(page):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.lessons import MARKUP
+
 pytestmark = pytest.mark.browser
 UPRIGHT, SIDEWAYS = (390, 760), (760, 360)
 
@@ -62,6 +64,19 @@ def test_upright_the_caption_and_the_question_are_readable_text(page):
             return size >= 16 && height >= size && it.contains(d.elementFromPoint(x + 5, y + 5));
         }).map((it) => it.textContent))""")
     assert shown == ["Think.", "Which is grass?", "red", "green", "blue"]
+
+
+def test_upright_an_own_slides_bullets_are_readable_text(emulator, attnviz, write, tmp_path):
+    slide = f"slides.aims = {{ title = 'Aims', bullets = ['{MARKUP}', 'A {{query:query}}'] }}"
+    lesson = write(f"scenes = ['aims']\n{slide}")
+    attnviz("slides", lesson, "--format", "html", "--still", "-q", "low", "-o", "out")
+    emulator.phone(*UPRIGHT)
+    emulator.go((tmp_path / "out/deck/index.html").as_uri())
+    readable = "it.offsetHeight >= 16 && parseFloat(getComputedStyle(it).fontSize) >= 16"
+    assert emulator.all("#page li", f"{readable} && it.textContent") == [MARKUP, "A query"]
+    emulator.phone(*SIDEWAYS)
+    assert emulator.all("#page li", "it.checkVisibility()") == [False, False]
+    emulator.visit("index.html")
 
 
 @pytest.mark.parametrize("address", ["index.html#start-two", "lab.html", "lab.html#view=1"])

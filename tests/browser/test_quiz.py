@@ -44,6 +44,28 @@ def test_a_clicker_can_come_back_to_answer_again_and_can_leave_backwards(asked):
     assert asked.fragment == "ask-before"
 
 
+def test_a_clickers_b_on_a_revisited_quiz_marks_the_answer_and_keeps_it(asked):
+    asked.press("c", "PageDown", "PageUp")
+    asked.wait("choices.children.length")
+    asked.press("b", "b")
+    assert asked.js("document.activeElement.lastChild.textContent") == "blue"
+    asked.press("PageDown")
+    assert verdict(asked) == "Not quite. You chose: blue"
+
+
+def test_answers_outlast_a_reload_unless_they_were_withdrawn(asked):
+    def reload():
+        asked.js("void (window.isOld = true, setTimeout(() => location.reload()))")
+        asked.wait("!window.isOld && document.readyState === 'complete' && choices.children.length")
+
+    asked.press("c")
+    reload()
+    assert asked.text("#status").startswith("Your answer: blue")
+    asked.press(".", "PageUp")
+    reload()
+    assert asked.all("#choices button", "it.ariaPressed") == ["false"] * 3
+
+
 def test_space_alone_gets_through(asked):
     asked.press("Space", "Space", "Space")
     assert verdict(asked) == "Not quite. You chose: red"

@@ -7,6 +7,7 @@ const menu = (() => {
       if (isShortcut(event)) return;
       event.preventDefault();
       close();
+      document.activeElement.blur(); // or the button that opened the menu would take the next Space
       show(index);
     };
     return element("a", { href: `#${id}`, dir: "auto", data: { scene }, onclick }, chapter);

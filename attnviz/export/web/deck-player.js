@@ -1,39 +1,62 @@
 // Shows a slide's picture, with or without the clip that leads up to it.
+// Nothing is waited for long, because until it comes the slide before is still on the screen.
 const player = (() => {
-  const [still, clip] = [byId("still"), byId("clip")];
-  let turn = 0; // a later call makes an earlier one give up
+  const [PICTURE_WAIT, CLIP_WAIT] = [1000, 2000]; // milliseconds
+  const [still, standIn, clip] = [byId("still"), byId("stand-in"), byId("clip")];
+  let turn = 0; // each call takes the next number, and gives up once a later call has been made
 
-  /** Whether this is still the wanted picture, once it can be painted. */
+  /**
+   * Puts a picture up, or the slide's description for as long as the picture is late.
+   * Resolves to false if another picture has been asked for meanwhile.
+   */
   async function paint(picture, mine) {
     still.hidden = !picture;
-    if (picture) {
-      still.src = picture;
-      await still.decode().catch(() => {}); // a missing picture shows its description
-    }
-    if (mine === turn) clip.hidden = true;
-    return mine === turn;
+    if (picture) still.src = picture;
+    // A picture that fails to load is shown by the browser as its alt text.
+    const arrival = Promise.resolve(picture && still.decode().catch(() => {})).then(() => {
+      if (mine === turn) standIn.hidden = true;
+    });
+    const isLate = await Promise.race([arrival, new Promise((late) => setTimeout(late, PICTURE_WAIT, true))]);
+    if (mine !== turn) return false;
+    standIn.hidden = !isLate;
+    clip.hidden = true;
+    return true;
   }
 
-  /** Resolves to true once the picture is up, or to false if another has been asked for. */
+  /** Shows the slide as it ends. Resolves to false if another has been asked for meanwhile. */
   function settle(slide) {
     clip.pause();
     return paint(slide.picture, ++turn);
   }
 
   /**
-   * As `settle`, after the clip. A video is transparent until its first frame is painted, so
-   * the picture beneath it stays that of the slide before until the clip has ended.
+   * Plays the slide's clip, and then does what `settle` does. A video is transparent until its
+   * first frame is painted, so the picture beneath it stays that of the slide before until the end.
    */
   async function play(slide, before) {
     const mine = ++turn;
     clip.pause();
     if (!(await paint(before?.picture, mine))) return false;
     clip.src = slide.clip;
-    await new Promise((over) => {
-      clip.onended = clip.onerror = over;
-      clip.play().then(() => mine === turn && (clip.hidden = false), over);
+    const hasStalled = await new Promise((over) => {
+      let timer = null;
+      clip.ontimeupdate = () => {
+        clearTimeout(timer);
+        timer = setTimeout(over, CLIP_WAIT, true);
+      };
+      clip.ontimeupdate();
+      clip.onended = clip.onerror = () => over(false);
+      clip.play().then(() => mine === turn && (clip.hidden = false), () => over(false));
     });
-    return mine === turn && settle(slide);
+    if (mine !== turn) return false;
+    if (hasStalled) abandonClip();
+    return settle(slide);
+  }
+
+  /** Ends the clip's download, which would otherwise hold one of the browser's few connections. */
+  function abandonClip() {
+    clip.removeAttribute("src");
+    clip.load();
   }
 
   return { settle, play };

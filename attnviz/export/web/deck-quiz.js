@@ -2,16 +2,30 @@
 // The choice that has the focus is the marked one. A clicker moves the mark, and then chooses it.
 const quiz = (() => {
   const { slides, labels } = DECK;
-  const answers = {}; // by the id of the slide that asks
-  let [index, drawn, urged] = [0, false, false];
+  const kept = memory("answers");
+  // Each answer's place and text, by the id of its slide. It lapses if the deck is remade with others.
+  const answers = kept.recall() ?? {};
+  let index = 0;
+  // On this visit to the slide: are the choices up, has Next been refused, was an answer typed?
+  let [drawn, urged, typed] = [false, false, false];
 
   const buttons = () => [...byId("choices").children];
   const marked = () => buttons().indexOf(document.activeElement);
-  const answer = () => answers[slides[index].id];
+  const answer = () => chosen(slides[index]) && answers[slides[index].id].choice;
+
+  function chosen(slide) {
+    const given = answers[slide?.id];
+    return slide?.choices.find(({ text }, choice) => choice === given?.choice && text === given.text);
+  }
+
+  function setAnswer(choice) {
+    answers[slides[index].id] = { choice, text: slides[index].choices[choice]?.text };
+    kept.keep(answers);
+  }
 
   /** Arrive at a slide. Its choices wait for `reveal`, so that nothing unseen takes a tap. */
   function open(slideIndex) {
-    [index, drawn, urged] = [slideIndex, false, false];
+    [index, drawn, urged, typed] = [slideIndex, false, false, false];
     byId("question").textContent = "";
     byId("choices").replaceChildren();
     report();
@@ -39,10 +53,22 @@ const quiz = (() => {
 
   function choose(choice) {
     if (!buttons()[choice]) return;
-    answers[slides[index].id] = choice;
+    setAnswer(choice);
     if (marked() !== choice) buttons()[marked()]?.blur();
     report();
   }
+
+  /** Answer with a letter or a digit. */
+  function type(choice) {
+    typed ||= Boolean(buttons()[choice]);
+    choose(choice);
+  }
+
+  /**
+   * Whether the key B means choice b, and is not a clicker's blank key, which sends the same letter.
+   * It may replace an answer only if that was just typed, which shows that a keyboard is in use.
+   */
+  const takesLetterB = () => marked() < 0 && (answer() === undefined || typed);
 
   /** Whether going on has to wait. With `byKey`, it moves the mark down instead. */
   function holds(byKey) {
@@ -57,7 +83,7 @@ const quiz = (() => {
   function stepsBack() {
     if (marked() < 0 || (marked() === 0 && answer() === undefined)) return false;
     if (answer() === undefined) buttons()[marked() - 1].focus();
-    delete answers[slides[index].id];
+    setAnswer(undefined);
     report();
     return true;
   }
@@ -75,7 +101,6 @@ const quiz = (() => {
   }
 
   function status() {
-    const chosen = (slide) => slide?.choices[answers[slide.id]];
     const [now, before] = [chosen(slides[index]), chosen(slides[index - 1])];
     if (buttons().length) {
       if (now) return [`${labels.chosen} ${now.text}`, marked() < 0 ? labels.go_on : labels.go_on_or_change];
@@ -86,5 +111,5 @@ const quiz = (() => {
   }
 
   const isUnseen = () => !drawn && slides[index].choices.length > 0;
-  return { answers, open, reveal, isUnseen, marked, choose, chooseMarked, holds, stepsBack };
+  return { open, reveal, isUnseen, type, takesLetterB, chooseMarked, holds, stepsBack };
 })();

@@ -1,15 +1,16 @@
 // Steps through the slides. Going on plays a slide's clip and ends on its still; going back is instant.
 const { slides } = DECK;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-const lastVisit = memory("deck");
+const lastSlide = memory("slide");
 let current = 0;
 
 function show(index, animated = false) {
   current = Math.max(0, Math.min(slides.length - 1, index));
   const slide = slides[current];
   setFragment(slide.id);
-  byId("still").alt = slide.description;
+  byId("still").alt = byId("stand-in").textContent = slide.description;
   byId("chapter").textContent = slide.chapter;
+  byId("points").replaceChildren(...slide.points.map((point) => element("li", {}, styled(point))));
   byId("caption").replaceChildren(...styled(slide.caption));
   byId("notes").textContent = slide.notes;
   byId("place").textContent = `${current + 1} / ${slides.length}`;
@@ -42,7 +43,7 @@ const ALIASES = {
   arrowright: "next", arrowdown: "next", pagedown: "next",
   arrowleft: "back", arrowup: "back", pageup: "back", backspace: "back",
 };
-const choosing = (keys) => Object.fromEntries([...keys].map((key, choice) => [key, () => quiz.choose(choice)]));
+const choosing = (keys) => Object.fromEntries([...keys].map((key, choice) => [key, () => quiz.type(choice)]));
 const KEYS = {
   ...choosing("abcde"),
   ...choosing("123456"),
@@ -56,7 +57,7 @@ const KEYS = {
   m: openMenu,
   // A clicker's blank key sends one of these two.
   ".": quiz.chooseMarked,
-  b: () => (quiz.marked() < 0 ? quiz.choose(1) : quiz.chooseMarked()),
+  b: () => (quiz.takesLetterB() ? quiz.type(1) : quiz.chooseMarked()),
 };
 
 addEventListener("keydown", (event) => {
@@ -85,21 +86,16 @@ byId("open-menu").onclick = openMenu;
 byId("toggle-notes").onclick = toggleNotes;
 byId("full-screen").onclick = fullScreen.toggle;
 
-// Browsers fetch these pictures only when they print.
-byId("handout").append(...slides.map(({ picture, description, notes }) =>
-  element("figure", {},
-    element("img", { loading: "lazy", src: picture, alt: description }),
-    element("figcaption", { dir: "auto" }, notes)),
-));
+if (DECK.hasLab) Object.assign(byId("lab"), { href: `lab.html${RESUME}`, hidden: false });
 
+/** Shows the slide that the address names, or the one that was left for the lab. */
 function showLinked() {
-  const left = location.hash === RESUME && lastVisit.recall();
-  if (left) Object.assign(quiz.answers, left.answers);
-  const isLinked = ({ id }) => (left ? id === left.id : new URL(`#${id}`, location).hash === location.hash);
+  const left = location.hash === RESUME && lastSlide.recall();
+  const isLinked = ({ id }) => (left ? id === left : new URL(`#${id}`, location).hash === location.hash);
   const index = slides.findIndex(isLinked);
   show(index, index <= 0 && !left); // no step leads to the first slide, so it plays as it opens
 }
 
-addEventListener("pagehide", () => lastVisit.keep({ id: slides[current].id, answers: quiz.answers }));
+addEventListener("pagehide", () => lastSlide.keep(slides[current].id));
 addEventListener("hashchange", showLinked);
 showLinked();

@@ -26,14 +26,16 @@ const challenges = (() => {
   function card([name, { task, hint, why, reasons, right }]) {
     const verdict = element("p", { className: "verdict", role: "status", dir: "auto" });
     const choices = element("div", { className: "reasons" });
+    const reply = element("p", { className: "reply", role: "status", dir: "auto" }); // to a wrong reason
     const check = element("button", { className: "check", onclick: judgeLab }, labels.check);
     const made = element("li", { id: `challenge-${name}`, className: done[name] ? "done" : "" },
       element("p", { className: "task", dir: "auto" }, task, !isPossible(name) && ` ${labels.impossible}`),
-      isPossible(name) && check, verdict, choices);
+      isPossible(name) && check, verdict, choices, reply);
 
     function say(text, buttons = []) {
       verdict.textContent = text;
       choices.replaceChildren(...buttons);
+      reply.replaceChildren();
       made.scrollIntoView({ block: "nearest" });
     }
 
@@ -42,13 +44,19 @@ const challenges = (() => {
       say(why, reasons.map((text, index) => element("button", { dir: "auto", onclick: () => judgeReason(index) }, text)));
     }
 
+    /** After a wrong reason the question stays, with the reasons that are left. */
     function judgeReason(index) {
       if (index === right) {
         ticks.keep(Object.assign(done, { [name]: true }));
         made.className = "done";
+        say(`${labels.right} ${reasons[index]}`);
+        check.focus();
+      } else {
+        choices.children[index].disabled = true;
+        choices.querySelector(":enabled").focus();
+        reply.textContent = `${labels.wrong} ${reasons[index]} ${labels.try_again}`;
+        made.scrollIntoView({ block: "nearest" });
       }
-      say(index === right ? `${labels.right} ${reasons[index]}` : `${labels.wrong} ${reasons[index]}`);
-      check.focus();
     }
 
     return made;
@@ -58,7 +66,7 @@ const challenges = (() => {
 
   /** What was said of the lab no longer holds once it has changed. */
   function forgetVerdicts() {
-    for (const part of byId("challenges").querySelectorAll(".verdict, .reasons")) part.replaceChildren();
+    for (const part of byId("challenges").querySelectorAll(".verdict, .reasons, .reply")) part.replaceChildren();
   }
 
   return { forgetVerdicts };

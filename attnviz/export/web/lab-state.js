@@ -1,6 +1,7 @@
 // The lab's settings, and how they are written in a link.
 const { labels, contexts, walkthrough, sharpnesses } = LAB;
 const VIEWS = ["contexts", "walkthrough"];
+const hasBothViews = LAB.views.length > 1; // a lesson may show the numbers of only one
 const FOLLOWS = ["first", "second"];
 const STEPS = [
   { name: labels.name_x, note: labels.step_x, tables: ["x"] },
@@ -13,7 +14,7 @@ const STEPS = [
 
 // Each setting is an index: where it starts, how many values it has, and the view that it is part of.
 const SETTINGS = {
-  view: { start: 0, count: VIEWS.length },
+  view: { start: VIEWS.indexOf(LAB.views[0]), count: hasBothViews ? VIEWS.length : 0 },
   first: { start: contexts[0].follow, count: contexts[0].tokens.length, view: 0 },
   second: { start: contexts[1].follow, count: contexts[1].tokens.length, view: 0 },
   mask: { start: contexts[0].mask, count: 2, view: 0 },

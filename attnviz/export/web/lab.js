@@ -84,6 +84,7 @@ async function copyLink() {
 }
 
 VIEWS.forEach((view, index) => (byId(`view-${view}`).onclick = () => change({ view: index })));
+byId("views").hidden = !hasBothViews;
 byId("mask").onchange = ({ target }) => change({ [maskSetting()]: Number(target.checked) });
 byId("second").onchange = ({ target }) => change({ heads: Number(target.checked) });
 byId("tables").onchange = ({ target }) => change({ tables: Number(target.checked) });
