@@ -87,6 +87,19 @@ def _write_pdf(lesson: Lesson, slides: Sequence[Slide], to: Destination) -> None
     write_pdf(lesson, slides, to.path(f"{to.chapter or 'slides'}.pdf"))
 
 
+def _on_white(lesson: Lesson) -> Lesson:
+    from attnviz.export.handout import on_white
+
+    return on_white(lesson)
+
+
+def _write_handout(lesson: Lesson, slides: Sequence[Slide], to: Destination) -> None:
+    from attnviz.export.handout import write_handout
+
+    name = f"{to.chapter}-handout.pdf" if to.chapter else "handout.pdf"
+    write_handout(lesson, slides, to.path(name))
+
+
 def _write_pptx(lesson: Lesson, slides: Sequence[Slide], to: Destination) -> None:
     from attnviz.export.powerpoint import write_powerpoint
 
@@ -109,6 +122,7 @@ EXPORTERS: dict[str, Exporter] = {
     "png": Exporter(lambda asked: Artwork("png", asked.bare), _write_png, pictures_only=True),
     "svg": Exporter(lambda asked: Artwork("svg", asked.bare), _write_svg, pictures_only=True),
     "pdf": Exporter(lambda asked: Artwork("svg", asked.bare), _write_pdf, pictures_only=True),
+    "handout": Exporter(lambda _: Artwork("svg", False), _write_handout, restyle=_on_white),
     "pptx": Exporter(lambda asked: Artwork("poster" if asked.still else "clip", True), _write_pptx),
     "html": Exporter(
         lambda asked: Artwork("poster" if asked.still else "clip", False), _write_html

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from attnviz.export.documents import compile_pdf
 from attnviz.export.slide import Slide
@@ -14,19 +15,28 @@ SAME_LINE = 16  # pixels
 
 
 def write_pdf(lesson: Lesson, slides: Sequence[Slide], target: Path) -> None:
+    root, pages = drawings_of(slides)
+    for slide, page in zip(slides, pages, strict=True):
+        page["area"] = slide.beat.area
+        page["writing"] = [asdict(each) for each in sorted(slide.beat.writing, key=_reading_order)]
+    compile_pdf("slides.typ", [{"title": lesson.title, "pages": pages}], lesson, target, root)
+
+
+def drawings_of(slides: Sequence[Slide]) -> tuple[Path, list[dict[str, Any]]]:
+    """Give the folder that holds the slides' SVG files, and what a template needs to place each.
+
+    The first slide of a chapter has the chapter's title as its bookmark.
+    """
     root = Path(os.path.commonpath([slide.picture("svg").parent for slide in slides]))
     openers = {slide.beat.scene: slide for slide in reversed(slides)}
-    pages = [
+    return root, [
         {
             "picture": "/" + slide.picture("svg").relative_to(root).as_posix(),
-            "area": slide.beat.area,
             "description": slide.description,
             "bookmark": slide.chapter if slide is openers[slide.beat.scene] else None,
-            "writing": [asdict(each) for each in sorted(slide.beat.writing, key=_reading_order)],
         }
         for slide in slides
     ]
-    compile_pdf("slides.typ", [{"title": lesson.title, "pages": pages}], lesson, target, root)
 
 
 def _reading_order(writing: Writing) -> tuple[float, float]:
