@@ -22,6 +22,7 @@ from attnviz.lesson.file.sheets import anchored
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.notices import drawn_notices, narration_notices, unread_notices
 from attnviz.lesson.proofreading import latex_notices, still_in_english
+from attnviz.lesson.resolve.doubts import resolve_section
 from attnviz.lesson.resolve.order import resolve_order
 from attnviz.lesson.resolve.recordings import resolve_recordings
 from attnviz.lesson.resolve.route import own_scenes, roles_of
@@ -171,7 +172,7 @@ def _resolve(
         if name in sections():
             resolving = Resolving(name, file.seed, scenes, files, origins, scale=scale)
             given = builtin if name in own else table[name]
-            parts[name] = validated(sections()[name], given, name, keys, files).resolve(resolving)
+            parts[name] = resolve_section(sections()[name], given, resolving, keys)
             if name in in_play or (name not in own and origins.is_written(name)):
                 resolved.append(resolving)
     parts["walkthrough"], *parts["contexts"] = (

@@ -19,8 +19,7 @@ from pydantic import (
 
 from attnviz.errors import InputError, unknown
 from attnviz.lesson.file.hints import hint_for
-from attnviz.lesson.file.origins import Files
-from attnviz.lesson.file.sheets import Sheet, read_sheet
+from attnviz.lesson.file.sheets import Sheet, TableReader
 
 MAX_TOKENS = 24
 MAX_WIDTH = 64
@@ -53,7 +52,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 class Context(NamedTuple):
     top: Collection[str]  # the keys at the top of the file
-    files: Files
+    tables: TableReader
 
 
 class Section(BaseModel, strict=True, allow_inf_nan=False):
@@ -85,10 +84,14 @@ def check_keys(
 
 
 def validated(
-    schema: type[Model], table: Any, key: str, top: Collection[str] = (), files: Files | None = None
+    schema: type[Model],
+    table: Any,
+    key: str,
+    top: Collection[str] = (),
+    tables: TableReader | None = None,
 ) -> Model:
     try:
-        return schema.model_validate(table, context=Context(top, files or Files()))
+        return schema.model_validate(table, context=Context(top, tables or TableReader()))
     except ValidationError as error:
         raise explain(error, key) from error
 
@@ -236,8 +239,10 @@ def _vector(value: Any, longest: int) -> list[float]:
     return value  # integers are left as typed: a row of them may betray decimal commas
 
 
-def sheet(text: str, info: ValidationInfo) -> Sheet:
-    return read_sheet(text, info.context.files if info.context else Files())
+def sheet(text: str, info: ValidationInfo, *, is_vector: bool = False) -> Sheet:
+    """The table that a value names or holds, read by the lesson's reader."""
+    tables: TableReader = info.context.tables if info.context else TableReader()
+    return tables.read(text, is_vector=is_vector)
 
 
 def _rows(value: Any, info: ValidationInfo) -> Any:
@@ -248,7 +253,7 @@ def _row(value: Any, info: ValidationInfo) -> Any:
     """A table of one row, or of one column."""
     if not isinstance(value, str):
         return value
-    rows = sheet(value, info).matrix()
+    rows = sheet(value, info, is_vector=True).matrix()
     if len(rows) > 1 and any(len(row) != 1 for row in rows):
         raise ValueError(f"has {len(rows)} rows, and needs one.")
     return [entry for row in rows for entry in row]
