@@ -2,6 +2,7 @@
 
 import statistics
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,12 +11,18 @@ import click
 
 from attnviz.cli.options import notify, reporting
 from attnviz.cli.targets import CAPTURE, SENSES, Target
+from attnviz.errors import InputError
 
 if TYPE_CHECKING:
     from attnviz.models.huggingface import Model
     from attnviz.models.reading import Reading
+    from attnviz.models.versus import Comparison
 
-follow_option = click.option("--follow", required=True, metavar="WORD", help="Whose query it is.")
+BEST = 10  # how many heads a ranking lists
+
+follow_option = click.option(
+    "--follow", required=True, metavar="WORD", help="The word that asks, or its token's position."
+)
 file_option = click.option(
     "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True
 )
@@ -33,8 +40,16 @@ file_option = click.option(
 def capture(model: str, sentence: str, output: Path, **choice: Any) -> None:
     """Save one head of a Hugging Face model, for [pronoun] or [block]."""
     target = Target(output, CAPTURE)
-    network, reading = _read(model, sentence)
+    from attnviz.models.huggingface import Model
+
+    network = Model(model)
+    reading = _read(network, sentence)
     captured = reading.capture(**choice)
+    words = reading.choose(choice["follow"], choice["expect"], "--expect")
+    for notice in words.notices:
+        notify(notice)
+    if words.masked:
+        notify(f"warning: {words.masked}")
     if captured.causal:
         captured = replace(captured, next=network.next_words(reading.text.ids))
     target.write(captured.to_json().encode())
@@ -48,16 +63,62 @@ def capture(model: str, sentence: str, output: Path, **choice: Any) -> None:
 @click.argument("sentence")
 @follow_option
 @click.option("--to", required=True, metavar="WORD", help="The word that is weighed.")
+@click.option("--versus", metavar="SENTENCE", help="A second sentence, that means another word.")
+@click.option("--versus-to", metavar="WORD", help="The word that the second sentence means.")
+@click.option("--all", "every", is_flag=True, help=f"List every head, and not the best {BEST}.")
 @reporting
-def heads(model: str, sentence: str, follow: str, to: str) -> None:
-    """Rank a model's heads by the weight one word gives another."""
-    _, reading = _read(model, sentence)
-    ranking = reading.ranking(follow, to)
-    click.echo("rank  layer  head  weight")
-    for rank, (layer, head, weight) in enumerate(ranking, 1):
-        click.echo(f"{rank:4}  {layer:5}  {head:4}  {weight:6.3f}")
-    median = statistics.median(weight for _, _, weight in ranking)
-    click.echo(f"The median of all {len(ranking)} heads is {median:.3f}.")
+def heads(
+    model: str,
+    sentence: str,
+    *,
+    follow: str,
+    to: str,
+    versus: str | None,
+    versus_to: str | None,
+    every: bool,
+) -> None:
+    """Rank a model's heads by the weight one word gives another.
+
+    With --versus, rank them by how well they tell two sentences apart.
+    """
+    if (versus is None) != (versus_to is None):
+        raise InputError("--versus and --versus-to go together: a sentence, and the word it means.")
+    from attnviz.models.huggingface import Model
+    from attnviz.models.versus import compare_heads
+
+    network, shown = Model(model), slice(None if every else BEST)
+    reading = _read(network, sentence)
+    if versus is None or versus_to is None:
+        ranking = reading.ranking(follow, to)
+        for notice in reading.choose(follow, to, "--to").notices:
+            notify(notice)
+        _list_heads(["weight"], ranking[shown], len(ranking))
+        median = statistics.median(weight for _, _, weight in ranking)
+        click.echo(f"The median of all {len(ranking)} heads is {median:.3f}.")
+    else:
+        _report(compare_heads(reading, _read(network, versus), follow, to, versus_to), shown)
+
+
+def _report(comparison: "Comparison", shown: slice) -> None:
+    for notice in comparison.notices:
+        notify(notice)
+    if not comparison.is_blind:  # or else the ranking would only be of heads that prefer neither
+        words = (comparison.to, comparison.versus_to)
+        columns = [f"{which}: {word}" for which in ("1st", "2nd") for word in words]
+        rows = [(it.layer, it.head, it.lead, *it.weights) for it in comparison.heads[shown]]
+        _list_heads(["lead", *columns], rows, len(comparison.heads))
+    click.echo(comparison.conclusion())
+
+
+def _list_heads(columns: list[str], rows: Sequence[Sequence[float]], total: int) -> None:
+    """Print a ranking. Each row has a layer, a head, and a number for each of the columns."""
+    if len(rows) < total:
+        notify(f"These are the best {len(rows)} of {total} heads. --all lists every one.")
+    names = [name.rjust(6) for name in columns]
+    click.echo("  ".join(["rank", "layer", "head", *names]))
+    for rank, (layer, head, *numbers) in enumerate(rows, 1):
+        cells = (f"{number:z{len(name)}.3f}" for name, number in zip(names, numbers, strict=True))
+        click.echo("  ".join([f"{rank:4}", f"{layer:5}", f"{head:4}", *cells]))
 
 
 @click.command()
@@ -94,14 +155,11 @@ def senses(model: str, sentences: list[str], follow: str, typed: list[str], outp
     click.echo(f"Wrote {measured.layers} layers of {measured.model} to {output}.")
 
 
-def _read(model: str, sentence: str) -> tuple["Model", "Reading"]:
-    from attnviz.models.huggingface import Model
-
-    network = Model(model)
+def _read(network: "Model", sentence: str) -> "Reading":
     reading = network.read(sentence)
     for word in dict.fromkeys(map(reading.text.words.spelling, reading.text.unknown)):
-        notify(f"warning: {model} does not know “{word}”, and reads it as its unknown token.")
-    return network, reading
+        notify(f"warning: {reading.model} does not know “{word}”, and reads it as unknown.")
+    return reading
 
 
 COMMANDS = [capture, heads, senses]

@@ -21,25 +21,30 @@ except ImportError as error:
     raise needs_extra("Running a model", "models") from error
 
 RECORDER = "attnviz-recorder"
+# The kinds in a hybrid model's `layer_types` that have no queries and keys to read.
+WITHOUT_ATTENTION = ("conv", "linear_attention", "recurrent", "mlp", "moe")
 
 
 class Model:
-    """Its weights are loaded when first needed, so that a faulty sentence is refused sooner."""
+    """A trained model and its tokenizer, by the model's name on the hub or from a local folder.
+
+    Its weights are loaded when first needed, so that a faulty sentence is refused sooner.
+    """
 
     def __init__(self, name: str) -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self._name = name
         reachable(Path(name))
+        # Every file is loaded from this one commit. A local folder has none.
+        self._commit = transformers.utils.resolve_revision(name)
+        self.revision: str | None = getattr(self._commit, "resolved", None)
+        self.label = Path(name).resolve().name if Path(name).is_dir() else name
         self._config = self._load(transformers.AutoConfig, "model")
-        folder = Path(transformers.utils.hub.cached_file(name, "config.json") or name).parent
-        # A local model goes by its folder's name. The hub's cache files a model under its commit.
-        local = Path(name).is_dir()
-        self.label = folder.resolve().name if local else name
-        self.revision = None if local else folder.name
         self._tokenizer = self._load(transformers.AutoTokenizer, "model's tokenizer")
-        files = {"tokenizer.json", *self._tokenizer.vocab_files_names.values()}
-        if not any((folder / file).is_file() for file in files):
+        # With no files to read, transformers makes a tokenizer that knows only its markers.
+        ordinary = self._tokenizer.get_vocab().keys() - self._tokenizer.all_special_tokens
+        if not any(character.isalnum() for token in ordinary for character in token):
             raise InputError(
                 f"{name}: it has no tokenizer, so it would know no word. "
                 "Save one beside it, with tokenizer.save_pretrained(folder)."
@@ -75,7 +80,7 @@ class Model:
         return str(self._tokenizer.decode([token_id])).strip()
 
     def cosines(self, ids: list[int]) -> Array:
-        """Of each row of the embedding table with the mean of these tokens' rows."""
+        """The cosine of each row of the embedding table with the mean of these tokens' rows."""
         table = self._network.get_input_embeddings().weight.detach()
         row = table[ids].mean(dim=0)
         return frozen((table @ row / (table.norm(dim=1) * row.norm())).nan_to_num().numpy())
@@ -88,14 +93,18 @@ class Model:
         return frozen(torch.cat(states).numpy())
 
     def read(self, sentence: str) -> Reading:
-        """Run twice: once for the model's own weights, and once to record each Q, K and V."""
+        """What every head does with the sentence.
+
+        The model runs twice: once for its own weights, and once to record each Q, K and V.
+        """
         text = self.tokenise(sentence)
         if len(text.ids) > MAX_TOKENS:
             raise InputError(
                 f"{self._name} splits the sentence into {len(text.ids)} tokens. "
                 f"The limit is {MAX_TOKENS}."
             )
-        own = self._run(text.ids, output_attentions=True).get("attentions")
+        reported = self._run(text.ids, output_attentions=True).get("attentions") or ()
+        own = [weights for weights in reported if weights is not None]
         if not own:
             raise InputError(f"{self._name}: this model has no attention heads to read.")
         recorded = self._record(text.ids)
@@ -105,10 +114,24 @@ class Model:
             Layer(*(frozen(batch[0].numpy()) for batch in (*parts, weights)))
             for parts, weights in zip(recorded, own, strict=True)
         ]
-        return Reading(self.label, self.revision, text, layers)
+        return Reading(self.label, self.revision, text, layers, self._skipped_layers(len(layers)))
+
+    def _skipped_layers(self, found: int) -> tuple[int, ...]:
+        """The numbers of a hybrid model's other layers, given how many were found to attend."""
+        config = self._config.get_text_config()
+        kinds = getattr(config, "layer_types", None) or getattr(config, "layers_block_type", ())
+        if len(kinds) <= found:
+            return ()
+        skipped = tuple(number for number, kind in enumerate(kinds) if kind in WITHOUT_ATTENTION)
+        if len(kinds) - len(skipped) != found:
+            raise InputError(
+                f"{self._name}: only {found} of its {len(kinds)} layers have attention, and its "
+                "configuration does not say which, so their numbers would be wrong."
+            )
+        return skipped
 
     def next_words(self, ids: list[int]) -> list[NextWord]:
-        """The likeliest after these tokens. None, if its files have no layer that predicts them."""
+        """The likeliest tokens after these, or none if the model has no layer to predict them."""
         if type(self._config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
             return []
         vars(self).pop("_network", None)  # so that the weights are not in memory twice
@@ -181,7 +204,9 @@ class Model:
 
     def _load(self, kind: Any, what: str, **options: Any) -> Any:
         try:
-            return kind.from_pretrained(self._name, trust_remote_code=False, **options)
+            return kind.from_pretrained(
+                self._name, revision=self._commit, trust_remote_code=False, **options
+            )
         except Exception as error:  # the readers of its many formats share no narrower base
             if "trust_remote_code" in str(error):
                 raise InputError(

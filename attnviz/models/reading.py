@@ -1,6 +1,7 @@
 """What a trained model did with one sentence, and the captures that can be cut from it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,9 +9,10 @@ from attnviz.core import Array, attention
 from attnviz.errors import InputError
 from attnviz.lesson.capture import Capture
 from attnviz.lesson.file.records import FORMAT
+from attnviz.models.choice import Choice, choose_words
 from attnviz.models.tokens import Tokenised
 
-TOLERANCE = 1e-4
+TOLERANCE = 1e-4  # between a model's weights and ours, on top of its own rounding
 DECIMALS = 6  # about all that float32 holds
 
 
@@ -27,19 +29,40 @@ class Reading:
     model: str
     revision: str | None
     text: Tokenised
-    layers: list[Layer]
+    layers: list[Layer]  # those that have attention
+    skipped: tuple[int, ...] = ()  # the numbers of a hybrid model's other layers
 
-    @property
+    @cached_property
     def causal(self) -> bool:
         return not any(np.triu(layer.weights, k=1).any() for layer in self.layers)
 
+    @property
+    def depth(self) -> int:
+        """How many layers the model has, of any kind."""
+        return len(self.layers) + len(self.skipped)
+
+    @property
+    def numbers(self) -> list[int]:
+        """The model's own number for each of `layers`."""
+        return [number for number in range(self.depth) if number not in self.skipped]
+
+    def choose(self, follow: str, target: str | None, option: str) -> Choice:
+        """The followed word and its target, which was given with this option."""
+        return choose_words(self.text, follow, target, option, causal=self.causal)
+
     def capture(self, layer: int, head: int, follow: str, expect: str | None = None) -> Capture:
-        _check_range("layer", layer, len(self.layers), self.model)
-        found = self.layers[layer]
+        """One head, as a capture file holds it."""
+        _check_range("layer", layer, self.depth, self.model)
+        if layer in self.skipped:
+            raise InputError(
+                f"--layer {layer}: that layer of {self.model} has no attention heads. "
+                f"Choose from: {', '.join(map(str, self.numbers))}."
+            )
+        found = self.layers[self.numbers.index(layer)]
         _check_range("head", head, len(found.q), self.model)
+        self._checked_weights(found, head)
         q, k, v = (rows[head].round(DECIMALS) for rows in (found.q, found.k, found.v))
-        self._checked_weights(q, k, v, found.weights[head])
-        words = self.text.naming(follow, expect).words
+        choice = self.choose(follow, expect, "--expect")
         return Capture(
             format=FORMAT,
             model=self.model,
@@ -47,14 +70,14 @@ class Reading:
             sentence=self.text.sentence,
             layer=layer,
             head=head,
-            layers=len(self.layers),
+            layers=self.depth,
             heads=len(found.q),
             causal=self.causal,
-            tokens=words.tokens,
+            tokens=choice.words.tokens,
             special=self.text.special,
-            continues=words.continues,
-            follow=words.locate(follow, "--follow"),
-            expect=None if expect is None else words.locate(expect, "--expect"),
+            continues=choice.words.continues,
+            follow=choice.follow,
+            expect=choice.target,
             q=q.tolist(),
             k=k.tolist(),
             v=v.tolist(),
@@ -62,20 +85,34 @@ class Reading:
 
     def ranking(self, follow: str, to: str) -> list[tuple[int, int, float]]:
         """(layer, head, the weight that one word gives all of another's pieces), largest first."""
-        words = self.text.naming(follow, to).words
-        query = words.locate(follow, "--follow")
-        keys = words.pieces(words.locate(to, "--to"))
-        found = [
-            (number, head, float(self._checked_weights(*parts)[query, keys].sum()))
-            for number, layer in enumerate(self.layers)
-            for head, parts in enumerate(zip(layer.q, layer.k, layer.v, layer.weights, strict=True))
-        ]
+        choice = self.choose(follow, to, "--to")
+        if choice.masked:
+            raise InputError(choice.masked)
+        assert choice.target is not None
+        keys = choice.words.pieces(choice.target)
+        rows = self.rows(choice.follow).items()
+        found = [(layer, head, float(row[keys].sum())) for (layer, head), row in rows]
         return sorted(found, key=lambda entry: -entry[2])
 
-    def _checked_weights(self, q: Array, k: Array, v: Array, reported: Array) -> Array:
-        weights = attention(q, k, v, causal=self.causal).weights
-        gap = np.abs(weights - reported).max()
-        if not gap <= TOLERANCE:
+    def rows(self, query: int) -> dict[tuple[int, int], Array]:
+        """The weights that one token gives to all the tokens, for each (layer, head)."""
+        return {
+            (number, head): self._checked_weights(layer, head)[query]
+            for number, layer in zip(self.numbers, self.layers, strict=True)
+            for head in range(len(layer.q))
+        }
+
+    def _checked_weights(self, layer: Layer, head: int) -> Array:
+        """Our weights for a head, once they are seen to be the model's own.
+
+        The model works in float32, whose error grows with the terms that a score sums. Pythia's
+        reach 170,000, where one step of float32 is 0.016, and that alone moves its weights.
+        """
+        q, k = layer.q[head], layer.k[head]
+        weights = attention(q, k, layer.v[head], causal=self.causal).weights
+        largest_score = (np.abs(q) @ np.abs(k).T).max() / np.sqrt(q.shape[1])
+        gap = np.abs(weights - layer.weights[head]).max()
+        if not gap <= TOLERANCE + largest_score * np.finfo(np.float32).eps:
             raise not_plain(self.model, f"its weights differ from ours by up to {gap:.2g}")
         return weights
 

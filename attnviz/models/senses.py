@@ -11,7 +11,7 @@ from attnviz.core import Array
 from attnviz.errors import InputError
 from attnviz.lesson.file.records import FORMAT
 from attnviz.lesson.senses import Senses
-from attnviz.lesson.words import plain_form
+from attnviz.lesson.words import matches, plain_form
 from attnviz.models.axis import agreement, along, plane
 from attnviz.models.huggingface import Model
 from attnviz.models.tokens import Tokenised
@@ -81,6 +81,9 @@ def measure_senses(
 
 def cautions(senses: Senses) -> Iterator[str]:
     facts, (first, second) = senses.facts(), senses.senses
+    for sentence, (_, stop) in zip(senses.sentences, senses.places, strict=True):
+        if matches(senses.follow, regex.findall(r"\w+", sentence[stop:])):
+            yield f"“{senses.follow}” comes more than once in “{sentence}”. The first is followed."
     if facts["in_pieces"]:
         yield (
             f"{senses.model} splits “{senses.follow}” into {senses.pieces} pieces. The last is "
@@ -114,13 +117,12 @@ def _start(model: Model, uses: list[Use], token: int) -> Array:
 
 def _followed(model: Model, sentence: str, follow: str) -> Use:
     text = model.tokenise(sentence)
-    pieces = text.find(follow)
-    if pieces is None:
+    if not (found := text.find_all(follow)):
         raise InputError(
             f"--follow: “{follow}” is not a word of “{text.sentence}”, as {model.label} splits it. "
             "Both sentences need it."
         )
-    if not (use := Use(text, pieces)).known:
+    if not (use := Use(text, found[0])).known:
         raise InputError(f"--follow: {model.label} does not know the word “{follow}”.")
     return use
 

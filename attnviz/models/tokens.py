@@ -28,23 +28,27 @@ class Tokenised:
         return stop - len(self.sentence[start:stop].lstrip()), stop
 
     def naming(self, *names: str | None) -> "Tokenised":
-        """With each name as one word. Nothing else says that 小猫 is one word and not two."""
+        """This sentence with each name as one word. Nothing else says that 小猫 is not two."""
         for name in filter(None, names):
-            if pieces := self.find(name):
-                continues = tuple(sorted({*self.words.continues, *pieces[1:]}))
-                self = replace(self, words=replace(self.words, continues=continues))
+            later = {piece for pieces in self.find_all(name) for piece in pieces[1:]}
+            continues = tuple(sorted({*self.words.continues, *later}))
+            self = replace(self, words=replace(self.words, continues=continues))
         return self
 
-    def find(self, name: str) -> range | None:
-        """The tokens of a word, or of a run of words that no space or marker parts."""
+    def find_all(self, name: str) -> list[range]:
+        """The tokens of each occurrence of a word, or of a run of words with no space in it."""
         edges = [*self.words.starts(), len(self.ids)]
         for ends in (pairwise(edges), combinations(edges, 2)):
             runs = [run for run in starmap(range, ends) if set(run).isdisjoint(self.special)]
             texts = {run: self.sentence[slice(*self.place(run))] for run in runs}
             runs = [run for run in runs if " " not in texts[run]]
-            if found := matches(name, [texts[run] for run in runs]):
-                return runs[found[0]]
-        return None
+            found: list[range] = []
+            for index in matches(name, [texts[run] for run in runs]):
+                if not found or runs[index].start >= found[-1].stop:  # 哈哈 is once in 哈哈哈
+                    found.append(runs[index])
+            if found:
+                return found
+        return []
 
 
 def readable_words(sentence: str, spans: Sequence[Span | str]) -> Words:

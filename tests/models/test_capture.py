@@ -50,13 +50,32 @@ def test_words_in_other_scripts(capture, tmp_path, model, sentence, follow, expe
     assert [*map(saved.words.spelling, (saved.follow, saved.expect))] == [follow, expect]
 
 
-def test_heads_ranks_them_all_and_gives_the_median(attnviz):
+@pytest.mark.parametrize(("options", "count"), [([], 10), (["--all"], 72)])
+def test_heads_ranks_them_and_gives_the_median_of_all(attnviz, options, count):
     case = next(case for case in CASES if case["model"] == GPT)
-    said = attnviz("heads", GPT, case["sentence"], "--follow", "it", "--to", "animal").stdout
-    _, first, *rest, last = said.splitlines()
-    assert first.split() == ["1", "2", "3", f"{case['heads'][0]['weights'][8][1]:.3f}"]
-    assert len(rest) == 71
+    said = attnviz("heads", GPT, case["sentence"], "--follow", "it", "--to", "animal", *options)
+    _, *rows, last = said.stdout.splitlines()
+    assert rows[0].split() == ["1", "2", "3", f"{case['heads'][0]['weights'][8][1]:.3f}"]
+    assert len(rows) == count
     assert last.startswith("The median of all 72 heads is 0.0")
+
+
+def test_versus_finds_the_head_of_bert_that_turns_and_none_in_gpt(attnviz):
+    start = "The animal didn't cross the street because it was too "
+    options = [start + "tired", "--follow", "it", "--to", "animal"]
+    options += ["--versus", start + "wide", "--versus-to", "street"]
+    _, best, *_, last = attnviz(
+        "heads", "google-bert/bert-base-uncased", *options
+    ).stdout.splitlines()
+    assert best.split() == ["1", "6", "10", "0.190", "0.225", "0.035", "0.054", "0.270"]
+    assert last.startswith("1 of the 144 heads tells")
+    assert attnviz("heads", GPT, *options).stdout.startswith("No head tells")
+
+
+def test_pythia_whose_scores_are_huge_is_read(attnviz):
+    sentence = "The animal didn't cross the street because it was too tired"
+    said = attnviz("heads", "EleutherAI/pythia-70m", sentence, "--follow", "it", "--to", "animal")
+    assert "The median of all 48 heads" in said.stdout
 
 
 @pytest.mark.parametrize(

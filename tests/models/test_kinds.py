@@ -1,5 +1,7 @@
 """Small untrained models, of each kind and in each state that a folder may hold."""
 
+import shutil
+
 import numpy as np
 import pytest
 
@@ -14,6 +16,7 @@ KINDS = {
     "bert": TOWER,
     "opt": SIZES | {"ffn_dim": 8, "init_std": 0.3},
     "llama": TOWER | {"tie_word_embeddings": False},
+    "lfm2": TOWER | {"num_hidden_layers": 4, "num_key_value_heads": 2, "full_attn_idxs": [1, 3]},
     "mamba": {"hidden_size": 16, "num_hidden_layers": 2, "vocab_size": 8},
     "clip": {"text_config": TOWER, "vision_config": TOWER},
     "whisper": SPEECH | {"d_model": 16, "encoder_layers": 1, "decoder_layers": 1},
@@ -85,3 +88,37 @@ def test_a_typed_marker_is_no_word_and_an_unused_weight_may_be_missing(saved, ca
     assert read.tokens == ["[CLS]", "a", "cat", "[SEP]", "sat", "dog", "[SEP]"]
     assert (read.special, read.continues) == ((0, 3, 6), ())
     assert "does not know “dog”" in said
+
+
+def test_a_hybrid_models_layers_are_numbered_as_it_numbers_them(saved, capture, tmp_path):
+    import torch
+
+    folder, model = saved("lfm2")
+    reported = []
+    model.layers[3].self_attn.register_forward_hook(lambda *call: reported.append(call[2][1]))
+    model(torch.tensor([[2, 5, 6, 7, 3]]))
+    capture(folder, "a cat sat", "sat", layer=3, head=1)
+    read = read_capture(tmp_path / "mine.json")
+    assert (read.layer, read.layers) == (3, 4)
+    assert read.attend().weights == pytest.approx(reported[0][0, 1].detach().numpy(), abs=1e-4)
+    assert "Choose from: 1, 3" in capture(folder, "a cat", "cat", layer=2, status=2).stderr
+
+
+def test_a_model_by_name_is_read_from_one_commit_whatever_else_is_cached(
+    saved, capture, tmp_path, monkeypatch
+):
+    import transformers
+    from huggingface_hub import ResolvedRevision, constants
+
+    whole, other = "a" * 40, "b" * 40
+    cached = tmp_path / "hub/models--authored--bert"
+    shutil.copytree(saved("bert")[0], cached / "snapshots" / whole)
+    (cached / "snapshots" / other).mkdir()
+    shutil.copy(tmp_path / "bert/config.json", cached / "snapshots" / other)
+    (cached / "refs").mkdir()
+    (cached / "refs/main").write_text(other)  # where a second look-up would land
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(transformers.utils, "resolve_revision", lambda _: ResolvedRevision(whole))
+    capture("authored/bert", "a cat", "cat")
+    assert read_capture(tmp_path / "mine.json").revision == whole
