@@ -23,7 +23,7 @@ from attnviz.editor.session import Session
 from attnviz.errors import Failure, InputError, unknown
 from attnviz.lesson.file.fields import Text, explain
 from attnviz.lesson.fonts import default_font_file
-from attnviz.lesson.resolve.slides import MAX_PICTURE_BYTES
+from attnviz.lesson.resolve.pictures import MAX_PICTURE_BYTES
 
 LONGEST_WAIT = 20  # seconds, for news
 PAGE = {path.name: path for path in Path(str(files("attnviz.editor") / "web")).iterdir()}

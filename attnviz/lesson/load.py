@@ -24,10 +24,11 @@ from attnviz.lesson.notices import drawn_notices, narration_notices, unread_noti
 from attnviz.lesson.proofreading import latex_notices, still_in_english
 from attnviz.lesson.resolve.doubts import resolve_section
 from attnviz.lesson.resolve.order import resolve_order
+from attnviz.lesson.resolve.pictures import resolve_pictures
 from attnviz.lesson.resolve.recordings import resolve_recordings
 from attnviz.lesson.resolve.route import own_scenes, roles_of
 from attnviz.lesson.resolve.section import Resolving
-from attnviz.lesson.resolve.slides import resolve_pictures, slide_notices
+from attnviz.lesson.resolve.slides import slide_notices
 from attnviz.lesson.resolve.theme import resolve_theme
 from attnviz.lesson.sections import sections
 from attnviz.script.symbols import renamed_script

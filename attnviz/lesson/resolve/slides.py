@@ -1,16 +1,15 @@
 """Resolving [slides.NAME]: each is a chapter of one beat, whose default wording is its table."""
 
-import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from attnviz.builtin import TITLE_SLIDE, Chapter
+from attnviz.builtin import Chapter
 from attnviz.errors import InputError, unknown
-from attnviz.lesson.file.origins import Files, Origins
-from attnviz.lesson.file.schema import LessonFile, SlideSection
+from attnviz.lesson.file.origins import Origins
+from attnviz.lesson.file.schema import SlideSection
 from attnviz.lesson.file.script import check_own_script
-from attnviz.lesson.model import Lesson, Picture
+from attnviz.lesson.model import Lesson
 from attnviz.lesson.proofreading import latex_notices
 from attnviz.notation.latex import LATEX, standardised, with_backslashes
 from attnviz.script.entries import AUDIO, SECTIONS
@@ -19,7 +18,6 @@ from attnviz.script.wording import placeholders_in
 SCENE, BEAT = "attnviz.stage.slides:Slide", "slide"
 _DISPLAY = re.compile(r"\$\$(.+?)\$\$|\\\[(.+?)\\\]", re.DOTALL)
 _MARK = re.compile(r"(?<![A-Za-z*}])\{[a-z]{3,}:")  # and not the brace of \label{eqn:one}
-MAX_PICTURE_BYTES = 20_000_000
 
 
 def slide_chapters(slides: Mapping[str, SlideSection]) -> dict[str, Chapter]:
@@ -80,31 +78,6 @@ def _as_mathematics(formula: str) -> str:
 def _as_prose(texts: Sequence[str]) -> str:
     parts = filter(None, map(str.strip, texts))
     return " ".join(part if part[-1] in ".?!:;,…。？！" else f"{part}." for part in parts)
-
-
-def resolve_pictures(
-    file: LessonFile, route: Sequence[Chapter], files: Files
-) -> dict[str, Picture]:
-    """By the chapter that shows each."""
-    played = {chapter.name: chapter for chapter in route if not chapter.file}
-    named = {TITLE_SLIDE: ("logo", file.logo)}
-    named |= {name: (f"slides.{name}.image", slide.image) for name, slide in file.slides.items()}
-    return {
-        name: _picture(key, text, files)
-        for name, (key, text) in named.items()
-        if text and name in played
-    }
-
-
-def _picture(key: str, text: str, files: Files) -> Picture:
-    path = files.existing(text, key)
-    if path.stat().st_size > MAX_PICTURE_BYTES:
-        limit = MAX_PICTURE_BYTES // 1_000_000
-        raise InputError(f"{key}: {path} is larger than the limit of {limit} MB.")
-    try:
-        return Picture(str(path), hashlib.sha256(path.read_bytes()).hexdigest())
-    except OSError as error:
-        raise InputError(f"{key}: {path} cannot be read: {error.strerror}.") from error
 
 
 def slide_notices(table: Mapping[str, Any], lesson: Lesson, origins: Origins) -> Iterator[str]:

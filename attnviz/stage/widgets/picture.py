@@ -17,15 +17,18 @@ from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.marks import tag
 from attnviz.stage.palette import THEME, colour
 from attnviz.stage.shapes import Layer, Shape, polygon_points, tile
+from attnviz.stage.widgets.svg_labels import with_plain_labels
 
 DETAIL = 2  # its pixels to each of the frame's at 1080p, so that 4K and print are sharp
-MOST_PIXELS = 64_000_000
 MARGIN = 22 * PX  # of the card behind it
 LEAST_CONTRAST = 2.0
 # Typst reads all three formats, turns a photograph as its camera says, and sets an SVG's text.
 _PAGE = b"""
 #let (width, height) = json(bytes(sys.inputs.room)).map(length => length * 1pt)
-#let file = read(sys.inputs.file, encoding: none)
+#let (svg, path) = (sys.inputs.svg, sys.inputs.file)
+#let file = if svg == "" { read(path, encoding: none) } else { bytes(svg) }
+// Typst remembers an SVG by its bytes, so these must change when a picture that it links to does.
+#let file = file + bytes("<!--" + sys.inputs.digest + "-->")
 #set text(font: sys.inputs.font)
 #set page(width: auto, height: auto, margin: 0pt, fill: none)
 #context {
@@ -38,7 +41,7 @@ _PAGE = b"""
 
 def picture(box: Box, file: Picture) -> Drawable:
     """As large as fits. If its ink would be lost on the theme's background, it lies on a card."""
-    png = _as_png(Path(file.path), box)
+    png = _as_png(file, box)
     image = Image.open(BytesIO(png)).convert("RGBA")
     needs_card = _is_lost(image)
     room = box.inset(MARGIN) if needs_card else box
@@ -50,11 +53,12 @@ def picture(box: Box, file: Picture) -> Drawable:
     return [tile(place.inset(-MARGIN), paper, Layer.PANEL, 14) if needs_card else None, painted]
 
 
-def _as_png(path: Path, box: Box) -> bytes:
-    _check_size(path)
+def _as_png(file: Picture, box: Box) -> bytes:
+    path = Path(file.path)
     theme, room = THEME.get(), [box.width / PX, box.height / PX]
     compiler = typst.Compiler(root=path.parent, font_paths=fonts(theme.font_folder))
     inputs = {"file": f"/{path.name}", "room": json.dumps(room), "font": theme.font}
+    inputs |= {"svg": with_plain_labels(path), "digest": file.digest}
     try:
         png = compiler.compile(input=_PAGE, format="png", ppi=72.0 * DETAIL, sys_inputs=inputs)
     except typst.TypstError as error:
@@ -63,19 +67,6 @@ def _as_png(path: Path, box: Box) -> bytes:
         ) from error
     assert isinstance(png, bytes)
     return png
-
-
-def _check_size(path: Path) -> None:
-    """From its header, since a small file can hold more pixels than there is memory for."""
-    try:
-        with Image.open(path) as image:
-            is_too_large = image.width * image.height > MOST_PIXELS
-    except Image.DecompressionBombError:
-        is_too_large = True
-    except OSError:  # an SVG, or something for Typst to refuse
-        return
-    if is_too_large:
-        raise InputError(f"{path} has over {MOST_PIXELS // 10**6} million pixels. Scale it down.")
 
 
 def _is_lost(image: Image.Image) -> bool:
