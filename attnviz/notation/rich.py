@@ -24,6 +24,7 @@ class Span:
     quote: Literal["ltr", "rtl"] | None = None  # the direction of the sentence that it is part of
     latex: str = ""  # what is typeset, where `text` is the same on one line
     code: bool = field(default=False, kw_only=True)  # set in a font of one width
+    math: bool = field(default=False, kw_only=True)  # its letters are set as a formula's are
     key: Hashable = field(default=None, compare=False)  # a number's address, or a word's identity
 
 

@@ -58,6 +58,7 @@ class Table:
     title_below: bool = False
     show_shape: bool = True
     blocked: Array | None = field(default=None, repr=False)  # −∞ where the mask applies
+    digits: bool = field(default=True, kw_only=True)  # without them, each entry is a shade
     ring: int | None = field(default=None, kw_only=True)  # a row
     lit_cells: Cells | None = field(default=None, repr=False, kw_only=True)
     empty_cells: Cells | None = field(default=None, repr=False, kw_only=True)
@@ -97,6 +98,11 @@ class Table:
     def bare(self) -> "Table":
         """Without row labels, to stand beside a table that has them."""
         return self.but(row_labels=False)
+
+    @property
+    def shaded(self) -> "Table":
+        """With a shade for each entry and no digits, where only its shape or pattern matters."""
+        return self.but(digits=False)
 
     @property
     def empty(self) -> "Table":

@@ -25,6 +25,8 @@ STYLES: dict[str, dict[str, Any]] = {
 
 _IN_LATEX = {"\\": r"\backslash ", "^": "ˆ"}
 _SHIFTED = re.compile(r"([_^])(?:\(([^()]*)\)|(\$\w+|[−-]?\d+\.\d+|[−-]\d+|[^\W_]+))|\$\w+")
+# A coloured stretch that is only a symbol, such as Q, W_Q or K^T.
+_SYMBOL = re.compile(r"[A-Za-z](?:[_^](?:\([^()]*\)|\$?[^\W_]+))*")
 
 
 def _marks(roles: Collection[str]) -> re.Pattern[str]:
@@ -118,7 +120,9 @@ class Wording:
         parts = self._marks.split(text)
         yield self._filled(parts[0])
         for style, inside, after in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-            yield rich(self._shifted(inside), **STYLES.get(style, {"role": style}))
+            spans = rich(self._shifted(inside), **STYLES.get(style, {"role": style}))
+            is_math = style == "math" or (style != "bold" and _SYMBOL.fullmatch(inside))
+            yield rich(spans, math=True) if is_math else spans
             yield self._filled(after)
 
     def _shifted(self, text: str) -> Iterator[Content]:

@@ -25,14 +25,14 @@ from attnviz.stage.widgets.grid import (
 
 Item = Table | Rich | str | None  # text is an operator, or a space if it is blank
 
-SMALLEST_CELL_TEXT, LARGEST_CELL_TEXT = 23, 52
+SMALLEST_CELL_TEXT, LARGEST_CELL_TEXT = 23, 60
 CELL_PADDINGS = (0.75, 1.0, 1.25, 1.5)  # the widest that there is room for is used
-NARROWEST_CELL = 2.6
+NARROWEST_CELL, SHADED_CELL = 2.6, 1.6
 WIDEST_COLUMN_LABEL = 5.2
 WIDEST_ROW_LABEL = 12.0
-ROW_HEIGHTS = (1.6, 2.1)  # the least and the most
+ROW_HEIGHTS = (1.5, 1.85)  # the least and the most
 MOST_SLOTS = 20  # no more rows or columns than this ever fit
-GAP = 0.7
+GAP = 0.85
 OPERATOR = 0.9
 
 
@@ -120,7 +120,10 @@ class _Plan:
 
     def _cell_width(self, axis: Axis) -> float:
         sharing = [table for table in self.tables if table.columns is axis]
-        width = max(NARROWEST_CELL, *(self._figure_width(t) + self.padding for t in sharing))
+        width = max(
+            max(NARROWEST_CELL, self._figure_width(it) + self.padding) if it.digits else SHADED_CELL
+            for it in sharing
+        )
         if axis.labels and any(table.column_labels for table in sharing):
             words = max(ems(axis.labels[j], bold=True) for j in self._shown(axis)) * LABEL + 0.35
             width = max(width, min(words, WIDEST_COLUMN_LABEL))
@@ -196,7 +199,7 @@ class _Plan:
                     )
                     sheet.grids.append(Grid(item, x, y, metrics))
                 elif item:
-                    sheet.signs.append(Text(item, size=size * TITLE, role="muted").put(x, y))
+                    sheet.signs.append(Text(item, size=size * TITLE).put(x, y))
                 left += (labels + width + GAP) * em
             top -= (above + body + below + GAP) * em
         return sheet

@@ -193,5 +193,6 @@ class LessonScene(BeatScene):
 
     def conclude(self, *content: Content) -> None:
         """Write on the line under the figures, piece by piece."""
+        working.clear_line(self)
         with self.step(Tempo.STEADY) as step:
             step.show(InTurn(self.new_line(step, *content, size=48).pieces))

@@ -12,11 +12,12 @@ from attnviz.notation.tables import Table
 from attnviz.stage.box import Drawable, leaves
 from attnviz.stage.claims import Place, claims_of
 from attnviz.stage.measures import Tempo
-from attnviz.stage.step import InTurn, Step
+from attnviz.stage.step import Step
 from attnviz.stage.text.text import Text
 from attnviz.stage.widgets.grid import Cell, Grid
 
 SPAN = 1.5  # a line takes this many of its tempo: operands, result, and the way to its cell
+LINE_SIZE = 52
 LONGEST_TURN = 0.9  # seconds for one row or cell of a fill
 
 
@@ -28,7 +29,7 @@ class WorkingScene(Protocol):
 
     def step(self, seconds: float = ...) -> AbstractContextManager[Step]: ...
 
-    def new_line(self, step: Step, *content: Content) -> Text: ...
+    def new_line(self, step: Step, *content: Content, size: float = ...) -> Text: ...
 
 
 def grids_on(scene: WorkingScene) -> list[Grid]:
@@ -57,19 +58,26 @@ def restyle(step: Step, grid: Grid, table: Table) -> None:
     step.show(grid)
 
 
-def write_out(scene: WorkingScene, content: Rich, seconds: float) -> None:
-    """Write a line of arithmetic. Its operands travel from wherever they are, and then its result
-    appears. The old line goes first, so that halves of two lines never stand together."""
+def clear_line(scene: WorkingScene) -> None:
+    """Take the old line off by itself, so that halves of two lines never stand together."""
     if any(leaf in scene.mobjects for leaf in leaves(scene.line)):
         with scene.step(Tempo.QUICK / 2) as step:
             step.hide(scene.line)
+
+
+def write_out(scene: WorkingScene, content: Rich, seconds: float) -> None:
+    """Write a line of arithmetic, a term at a time. Its operands travel from wherever they are,
+    and its equals sign and result appear only when all of them have arrived."""
+    clear_line(scene)
     with scene.step(seconds * 0.55) as step:
-        line = scene.new_line(step, content)
+        line = scene.new_line(step, content, size=LINE_SIZE)
         signs = [i for i, piece in enumerate(line.pieces) if piece.text.strip() in ("=", "≈")]
         result = line.pieces[signs[-1] :] if signs else line.numbers[-1:]
-        numbers = [number for number in line.numbers if number not in result]
-        step.show([piece for piece in line.pieces if piece not in [*numbers, *result]])
-        step.show(InTurn(numbers))
+        for piece in line.pieces:
+            if piece.text.strip() == "+":
+                step.then()
+            if piece not in result:
+                step.show(piece)
     with scene.step(seconds * 0.17) as step:
         step.show(result)
 
@@ -90,7 +98,7 @@ def fill(
 ) -> None:
     turns: dict[int, dict[Grid, list[Cell]]] = {}
     for grid in grids:
-        for i, j in grid.numbers:
+        for i, j in grid.cells:
             if grid.table.is_empty(i, j) and row in (None, i):
                 turns.setdefault(i if row is None else j, {}).setdefault(grid, []).append((i, j))
     for _, cells in sorted(turns.items()):

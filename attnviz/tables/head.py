@@ -149,4 +149,4 @@ def named_axis(length: int, names: Sequence[str]) -> Axis:
 
 def subscripted(symbol: Content, index: int | Span, role: str) -> Rich:
     lowered = token(index.text) if isinstance(index, Span) else index
-    return rich(symbol, rich(lowered, level="sub"), role=role)
+    return rich(symbol, rich(lowered, level="sub", math=True), role=role)

@@ -25,6 +25,9 @@ CAP_HEIGHT = 0.727
 LINE_PITCH = 1.3
 MATHEMATICS_FONT = "New Computer Modern Math"  # comes with Typst
 CODE_FONT = "DejaVu Sans Mono"  # and so does this
+SYMBOL_SIZE = 1.22  # ems; the letters of that font are small for their size
+LEANING = "FKMNPTUVXY"  # italic capitals that lean into whatever follows them
+_LONE_LETTER = re.compile(r"(?<![^\W\d])[A-Za-z](?![^\W\d])")
 _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
 _UNASSIGNED = "\u0378"
 _PREAMBLE = f"""
@@ -40,6 +43,12 @@ _PREAMBLE = f"""
   show math.equation: set text(size: 1.1em, weight: 450, top-edge: {CAP_HEIGHT / 1.1}em)
   formula
 }})
+// The letters of a symbol are those of a formula, made large enough to stand beside the text's.
+#let symbolic(body) = {{
+  show regex("[A-Za-z\\p{{Greek}}𝐴-𝑧ℎ]+"): set text(font: "{MATHEMATICS_FONT}", weight: 450,
+    size: {SYMBOL_SIZE}em, top-edge: {CAP_HEIGHT / SYMBOL_SIZE}em)
+  body
+}}
 // Inter has neither of these, and which font stood in for it would depend on the machine.
 #show "⋯": "···"
 #show "⋮": box(rotate(90deg, "···"))
@@ -163,8 +172,17 @@ def _markup(index: int, span: Span) -> str:
     options = ", weight: 700" * span.bold + ', number-width: "tabular"' * (span.value is not None)
     options += f", font: {quoted(CODE_FONT)}" * span.code
     body = f"inline(${read_latex(span.latex).typst}$)" if span.latex else quoted(text)
+    if span.math and not span.latex:
+        body = f"symbolic({quoted(text if span.token else _LONE_LETTER.sub(_italic, text))})"
+        body += " + h(0.13em)" * (text[-1] in LEANING)
     content = f'text(fill: rgb("#{index:06x}"){options}, {body})'
     return f"#{content}" if span.level == "base" else f"#{span.level}({content})"
+
+
+def _italic(letter: re.Match[str]) -> str:
+    """Unicode's mathematical italics, among which h has a place of its own."""
+    first, italic = ("A", "𝐴") if letter[0].isupper() else ("a", "𝑎")
+    return "ℎ" if letter[0] == "h" else chr(ord(italic) + ord(letter[0]) - ord(first))
 
 
 def quoted(text: str) -> str:

@@ -4,11 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from attnviz.notation.rich import Content, Rich
 from attnviz.stage.box import PX, Box, Drawable
-from attnviz.stage.shapes import dim, outline, tile
+from attnviz.stage.palette import tint
+from attnviz.stage.shapes import Layer, Shape, dim, outline, rounded_points, tile
 from attnviz.stage.step import Step
-from attnviz.stage.text.text import Text, write
+from attnviz.stage.text.text import SMALLEST, Align, Text, ems, write
 
 PADDING = 30 * PX
+CHOICE_SIZE = 48
+LETTER_ROOM = 100 * PX  # before a choice's words, and again after them for its tick
+WIDE = 3.2  # a quiz in a box that is this much wider than high has its choices in a row
 
 
 class Card:
@@ -38,31 +42,28 @@ class Card:
 
 
 class Quiz:
-    """A question with lettered choices. `LessonScene.quiz` asks it, and the next beat reveals."""
+    """A question with lettered choices. `LessonScene.quiz` asks it, and the next beat reveals.
+
+    The choices stand one above another, or side by side if the box is low and wide.
+    """
 
     def __init__(self, box: Box, question: Rich, choices: Sequence[Rich], answer: int) -> None:
-        box = box.shrunk_to(height=1.8 + 1.0 * len(choices))
-        top, *rows = box.rows(1.8, *[1] * len(choices), gap=0.16)
-        self.question = write(top, question, size=44, bold=True, lines=3, align="left")
-        self.tiles = [tile(row, "panel", radius=12) for row in rows]
-        self.choices = [
-            [
-                Text(letter, size=32, role="muted", bold=True).put(row.left + 0.36, row.y),
-                write(
-                    row._replace(left=row.left + 0.72, right=row.right - 0.6),
-                    choice,
-                    size=38,
-                    lines=2,
-                    align="left",
-                ),
-            ]
-            for letter, row, choice in zip("abcdef", rows, choices, strict=False)
-        ]
+        count, is_wide = len(choices), box.width > WIDE * box.height
+        if is_wide:
+            top, line = box.shrunk_to(height=2.2).rows(1, 1, gap=0.1)
+            needed = max(map(ems, choices)) * CHOICE_SIZE * PX + 2 * LETTER_ROOM
+            places = line.shrunk_to(count * (needed + 0.4)).columns(*[1] * count)
+        else:
+            top, *places = box.shrunk_to(height=2.2 + count).rows(2.2, *[1] * count, gap=0.12)
+        align: Align = "center" if is_wide else "left"
+        self.question = write(top, question, size=52, lines=3, align=align)
+        self.tiles = [tile(place, "background", Layer.PANEL, radius=12) for place in places]
+        self.choices = [_choice(*each) for each in zip(places, "abcdef", choices, strict=False)]
         self.answer = answer
-        right = rows[answer]
+        right = places[answer]
         self.mark = [
             outline(right, "ink", 3),
-            Text("✓", size=36, bold=True).put(right.right - 0.34, right.y),
+            Text("✓", size=44, bold=True).put(right.right - LETTER_ROOM / 2, right.y),
         ]
 
     def __iter__(self) -> Iterator[Drawable]:
@@ -76,4 +77,16 @@ class Quiz:
 
     def reveal(self, step: Step) -> None:
         dim([choice for index, choice in enumerate(self.choices) if index != self.answer])
+        self.tiles[self.answer].paint(tint("muted", 0.08))
         step.show(self.mark)
+
+
+def _choice(place: Box, letter: str, words: Rich) -> list[Drawable]:
+    """A letter in a circle, and the words beside it."""
+    side = min(58 * PX, 0.85 * place.height)
+    spot = Box.at(place.left + LETTER_ROOM / 2, place.y, side, side)
+    return [
+        Shape(rounded_points(spot, side), stroke="muted", width=2.5),
+        Text(letter, size=max(SMALLEST, 0.58 * side / PX)).put(spot.x, spot.y + 2 * PX),
+        write(place.inset(LETTER_ROOM, 0), words, size=CHOICE_SIZE, lines=2, align="left"),
+    ]

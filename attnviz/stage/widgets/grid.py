@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
+import numpy as np
+
+from attnviz.core import Array
 from attnviz.film.marks import TRACE
-from attnviz.lesson.theme import ink_on
+from attnviz.lesson.theme import contrast, ink_on
 from attnviz.notation.axes import Axis, Slots, shown
 from attnviz.notation.conventions import conventions
 from attnviz.notation.rich import Content
@@ -13,7 +16,7 @@ from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import Holds, Names, Place, claim
 from attnviz.stage.marks import tag
-from attnviz.stage.palette import heat, tint
+from attnviz.stage.palette import colour, heat, tint
 from attnviz.stage.shapes import Layer, Shape, dim, outline, segments, tile
 from attnviz.stage.text.text import SMALLEST, Text
 
@@ -21,8 +24,11 @@ from attnviz.stage.text.text import SMALLEST, Text
 LABEL, LABEL_GAP, LABEL_LINE = 0.93, 0.6, 1.4
 TITLE, TITLE_LINE = 1.08, 1.85
 
-BRACKET = 0.32  # how far a bracket's tips turn in
+BRACKET, BRACKET_GAP = 0.36, 0.14  # how far a bracket's tips turn in, and how far off it stands
 ELLIPSIS = 1.5  # the width of the gap that stands for elided columns
+BAND = 0.17  # the strength of the colour behind lit numbers
+SHADES = (0.13, 0.9)  # and that of a matrix's least entry and of its largest
+LEAST_CONTRAST = 4.5
 Cell = tuple[int, int]
 
 
@@ -40,7 +46,10 @@ class Metrics:
 
 
 class Grid:
-    """Made by `lay_out`. Cells and numbers are keyed by (row, column); elided ones are absent."""
+    """Made by `lay_out`. Cells and numbers are keyed by (row, column); elided ones are absent.
+
+    A table that is shown as shades has cells, but no numbers.
+    """
 
     def __init__(self, table: Table, x: float, y: float, metrics: Metrics) -> None:
         self.table = table
@@ -50,17 +59,17 @@ class Grid:
         widths = (ELLIPSIS * self.em if j is None else metrics.cell_width for j in metrics.columns)
         self._edges = list(accumulate(widths, initial=0.0))
         self.box = Box.at(x, y, self._edges[-1], len(metrics.rows) * metrics.cell_height)
-        figures = table.figures(self.rows, self.columns)
-        self.cells = {place: tile(self.cell_box(*place), "panel") for place in figures}
+        self.cells = {(i, j): self._cell(i, j) for i in self.rows for j in self.columns}
+        figures = table.figures(self.rows, self.columns) if table.digits else {}
         self.numbers = {place: Text(figure, size=metrics.size) for place, figure in figures.items()}
         self._place_numbers()
         self.row_labels = {i: self._row_label(i) for i in self.rows if self._has_row_labels}
         self.column_labels = {j: self._column_label(j) for j in self.columns if metrics.label_lines}
         self.title = self._title()
         self.ellipses = list(self._ellipses())
-        self.brackets = [] if table.role == "weight" else [*map(self._bracket, (-1, 1))]
+        self.brackets = brackets(self.box, table, self.em)
         for (i, j), cell in self.cells.items():
-            claim(self.numbers[i, j], Place(self, i, j), Holds(table, i, j))
+            claim(self.numbers.get((i, j)), Place(self, i, j), Holds(table, i, j))
             claim(cell, Place(self, i, j))
         for i, label in self.row_labels.items():
             claim(label, Place(self, row=i), Names(table.rows, i))
@@ -72,7 +81,7 @@ class Grid:
     def restyle(self, table: Table) -> None:
         """Take on another look of the same table: what is lit, filled and ringed."""
         for place, cell in self.cells.items():
-            tag_entry(table, place, cell, self.numbers[place])
+            tag_entry(table, place, cell, self.numbers.get(place))
         self.table, self.ring = table, None
         if table.ring is not None and table.ring in self.rows:
             role = "focus" if table.ring == table.rows.followed else "ink"
@@ -84,21 +93,38 @@ class Grid:
 
         An empty cell has no number yet, so it does not give its weight away by its colour.
         """
-        self.table, lit, role = table, table.lit_cells, table.role
+        self.table, lit = table, table.lit_cells
         for place, cell in self.cells.items():
-            number = self.numbers[place]
             on, off = (lit is not None and bool(lit[place]) == state for state in (True, False))
-            if table.is_blocked(*place) or table.is_empty(*place):
+            number = self.numbers.get(place)
+            is_void = table.is_blocked(*place) or table.is_empty(*place)
+            if not self._is_tiled:
+                band = tint("muted" if table.role == "ink" else table.role, BAND)
+                cell.paint(band, opacity=float(on))
+                is_legible = not on or contrast(colour(table.role), band) >= LEAST_CONTRAST
+                is_quiet = off or (is_void and not on)
+                ink = colour("muted" if is_quiet else table.role if is_legible else "ink")
+            elif is_void:
                 cell.paint("rule" if on else "panel")
-                number.paint("ink" if on else "muted")
-            elif role == "weight":
-                cell.paint(fill := heat(table.values[place]))
-                number.paint(ink_on(fill))
-                dim(cell, number, dimmed=off)
+                ink = colour("ink" if on else "muted")
             else:
-                is_plain = role in ("ink", "focus")
-                cell.paint(tint("rule", 0.7) if is_plain else tint(role, 0.28), opacity=float(on))
-                number.paint("muted" if off else "ink" if on and not is_plain else role)
+                cell.paint(fill := shade(table, *place))
+                ink = ink_on(fill)
+            if number:
+                number.paint(ink)
+            if self._is_tiled and off and not is_void:
+                _push_back(cell, number)
+
+    @property
+    def _is_tiled(self) -> bool:
+        """Whether each entry has a colour. If not, only a band behind the lit ones is seen."""
+        return self.table.role == "weight" or not self.table.digits
+
+    def _cell(self, i: int, j: int) -> Shape:
+        """Tiles stand a little apart. The cells of a band overlap, so that no seam shows."""
+        slot = self._slot_box(self.metrics.rows.index(i), self.metrics.columns.index(j))
+        inset, radius = (1.5, 3) if self._is_tiled else (-0.75, 0)
+        return tile(slot.inset(inset * PX), "panel", radius=radius)
 
     def __iter__(self) -> Iterator[Drawable]:
         yield self.frame
@@ -130,9 +156,7 @@ class Grid:
     def _ring_round(self, i: int, role: str) -> Shape:
         row = self._slot_box(self.metrics.rows.index(i), 0)
         ring = row._replace(right=self.box.right)
-        return tag(
-            outline(ring.inset(-self.em * 0.2, -PX), role), key=("ring", self.table.origin.name)
-        )
+        return tag(outline(ring.inset(0, PX), role), key=("ring", self.table.origin.name))
 
     def _slot_box(self, row: int, column: int) -> Box:
         left, right = (self.box.left + edge for edge in self._edges[column : column + 2])
@@ -141,7 +165,7 @@ class Grid:
 
     def _place_numbers(self) -> None:
         """Decimal points line up. Numbers of mixed kinds, such as 0 and −∞, are centred."""
-        widest = max(number.advance for number in self.numbers.values())
+        widest = max((number.advance for number in self.numbers.values()), default=0)
         for place, number in self.numbers.items():
             cell = self.cell_box(*place)
             number.put_in(cell)
@@ -177,15 +201,6 @@ class Grid:
             for line, content in enumerate(lines)
         ]
 
-    def _bracket(self, side: int) -> Shape:
-        """The bracket on the left, for −1, or on the right, for 1."""
-        x, role = self.box.x + side * self.box.width / 2, self.table.role
-        tips = x - side * BRACKET * self.em
-        top, bottom = self.box.top, self.box.bottom
-        corners = [(tips, top), (x, top), (x, bottom), (tips, bottom)]
-        bracket = segments(corners[:-1], corners[1:], "muted" if role == "ink" else role, 3)
-        return tag(bracket, key=("bracket", self.table.origin.name, side))
-
     def _title(self) -> Text:
         table = self.table
         size, width = self.metrics.size * TITLE, self.metrics.title_width
@@ -201,6 +216,35 @@ class Grid:
             for column, j in enumerate(self.metrics.columns):
                 if (i is None) != (j is None):
                     yield ellipsis(self._slot_box(row, column), self.metrics.size, down=i is None)
+
+
+def _push_back(cell: Shape, number: Text | None) -> None:
+    """A shade can still be made out afterwards, unless a number has to be read on it."""
+    if number:
+        dim(cell, number)
+    else:
+        behind = colour("background")
+        cell.paint(behind + (cell.own_fill[0, :3] - behind) * 0.4)
+
+
+def brackets(box: Box, table: Table, em: float) -> list[Shape]:
+    """A table's two square brackets, round the box that its entries fill."""
+    outer, pair = box.inset(-BRACKET_GAP * em, -BRACKET_GAP * em / 2), []
+    for side, x in ((-1, outer.left), (1, outer.right)):
+        tips = x - side * min(BRACKET * em, outer.width / 4)
+        corners = [(tips, outer.top), (x, outer.top), (x, outer.bottom), (tips, outer.bottom)]
+        bracket = segments(corners[:-1], corners[1:], table.role, max(2.5, em / PX / 13))
+        pair.append(tag(bracket, key=("bracket", table.origin.name, side)))
+    return pair
+
+
+def shade(table: Table, i: int, j: int) -> Array:
+    """An entry as a colour. Weights have a fixed scale, and others that of their whole matrix."""
+    if table.role == "weight":
+        return heat(table.values[i, j])
+    finite = table.origin.values[np.isfinite(table.origin.values)]
+    strength = np.interp(table.values[i, j], (finite.min(), finite.max()), SHADES)
+    return tint("muted" if table.role == "ink" else table.role, float(strength))
 
 
 def tag_entry(table: Table, place: Cell, shape: Drawable, number: Drawable) -> None:

@@ -10,7 +10,7 @@ from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.palette import heat, tint
 from attnviz.stage.shapes import Shape, tile
 from attnviz.stage.text.text import Text
-from attnviz.stage.widgets.grid import tag_entry
+from attnviz.stage.widgets.grid import BRACKET_GAP, brackets, tag_entry
 
 LARGEST_PATCH = 76 * PX
 HEADING = 1.5  # ems, for the name
@@ -24,9 +24,9 @@ def patches(box: Box, values: Array, role: str) -> list[Shape]:
     strengths = np.interp(values, (finite.min(), finite.max()), (0.14, 0.8))
     return [
         tile(
-            cell.inset(min(cell.width, cell.height) / 14),
+            cell.inset(min(cell.width, cell.height) / 30),
             heat(values[i, j]) if role == "weight" else tint(role, strengths[i, j]),
-            radius=4,
+            radius=3,
         )
         for i, row in enumerate(box.rows(*[1] * rows, gap=0))
         for j, cell in enumerate(row.columns(*[1] * columns, gap=0))
@@ -39,18 +39,21 @@ class Swatch:
         rows, columns = values.shape
         heading = HEADING * size * PX
         height = min(LARGEST_PATCH, (box.height - heading) / rows)
-        width = min(LARGEST_PATCH, box.width / columns, 1.6 * height)
+        width = min(
+            LARGEST_PATCH, (box.width - 2 * BRACKET_GAP * size * PX) / columns, 1.6 * height
+        )
         height = min(height, max(width, 1.2 / rows))
         self.box = Box.at(box.x, box.y - heading / 2, columns * width, rows * height)
         self.patches = patches(self.box, values, "muted" if table.role == "ink" else table.role)
         for place, patch in zip(np.ndindex(rows, columns), self.patches, strict=True):
             tag_entry(table, (place[0], place[1]), patch, None)
+        self.brackets = brackets(self.box, table, size * PX)
         self.name = Text(table.title, size=size, role=table.role, width=box.width + 0.45)
         self.name.put(box.x, self.box.top + heading * 0.58)
 
     def __iter__(self) -> Iterator[Drawable]:
-        return iter([self.patches, self.name])
+        return iter([self.patches, self.brackets, self.name])
 
     def port(self, side: int) -> Array:
         """Where an arrow meets it: on the left for −1, on the right for 1."""
-        return self.box.centre + (side * (self.box.width / 2 + 12 * PX), 0, 0)
+        return self.box.centre + (side * (self.box.width / 2 + 16 * PX), 0, 0)
