@@ -58,7 +58,10 @@ def test_a_lecturers_wording_is_renamed_in_marks_only_and_keeps_the_new_names():
     )
     wording = brief_for(lesson, "qkv").wording
     assert wording["title"] == "A plan X: {math:H W^Q}, {math:A}"
-    assert (wording["name_scores"], wording["name_weights"]) == ("scores A", "weights α")
+    assert (wording["name_scores"], wording["name_weights"]) == (
+        "scores {math:A}",
+        "weights {math:α}",
+    )
 
 
 def test_the_blocks_symbols_are_renamed_and_the_kv_cache_is_not():
@@ -68,14 +71,17 @@ def test_the_blocks_symbols_are_renamed_and_the_kv_cache_is_not():
     )
     wording = brief_for(lesson, "qkv").wording
     assert wording["title"] == "{mlp:W_1 W_(down) c}, {math:W^O U^T Λ}, {bold:KV cache}"
-    assert (wording["name_w_up"], wording["name_embeddings"]) == ("{math:W_1}", "embeddings U")
+    assert (wording["name_w_up"], wording["name_embeddings"]) == (
+        "{math:W_1}",
+        "embeddings {math:U}",
+    )
 
 
 def test_in_built_in_wording_only_symbols_are_renamed():
     lesson = lesson_with('notation={weights="α", scores="ω", x="H"}')
     script = dict(texts_in(lesson.script, "script"))
     assert [text for text in script.values() if re.search(r"α (model|\$|Math)|\.ω\.", text)] == []
-    assert script["script.common.name_weights"] == "weights α"
+    assert script["script.common.name_weights"] == "weights {math:α}"
     assert "{math:H}" in script["script.worksheet.task"]
 
 
