@@ -1,5 +1,6 @@
-"""BlockScene: a chapter on the lesson's [block], with the map of it at the side."""
+"""BlockScene: a chapter on the lesson's [block], with its map and the chance of its guess."""
 
+from collections.abc import Collection
 from functools import cached_property
 from itertools import accumulate
 from typing import Self
@@ -10,6 +11,7 @@ from attnviz.lesson.block import Block
 from attnviz.notation.rich import Content, plain, token
 from attnviz.notation.tables import Table
 from attnviz.script import facts
+from attnviz.stage import figures
 from attnviz.stage.box import ABOVE, BELOW, MAIN, PX, STAGE
 from attnviz.stage.figures.base import Shown
 from attnviz.stage.lesson_scene import LessonScene
@@ -22,9 +24,13 @@ GUESSES = 5  # words
 
 
 class BlockScene(LessonScene):
-    """A chapter with the block's map as a rail, and `self.STAGE` and the like left beside it."""
+    """A chapter on the block. `block_map` and `chance` give the figures that such chapters share.
 
-    part = ""  # which of BlockMap.PARTS is lit; it may change between beats
+    If it names a `part`, `show` keeps a small map at the side with that part lit, and `self.STAGE`
+    and the like are the regions that are left beside it.
+    """
+
+    part = ""  # one of BlockMap.PARTS; it may change between beats
     STAGE, MAIN, ABOVE, BELOW = (
         box._replace(left=RAIL.right + 56 * PX) for box in (STAGE, MAIN, ABOVE, BELOW)
     )
@@ -71,6 +77,17 @@ class BlockScene(LessonScene):
             "after": new,
         }
 
+    def block_map(
+        self, lit: str = "", *, every_word: bool = False, without: Collection[str] = ("rest",)
+    ) -> figures.BlockMap:
+        """The large map, of the followed word's stream or of every word's, with one part `lit`."""
+        words = self.tables.words if every_word else self.tables.words.take([self.block.follow])
+        return figures.BlockMap(words, self.label, self.block.model.norm, lit=lit, without=without)
+
+    def chance(self, stage: int) -> figures.Chance:
+        """The dial of the word that ends likeliest: at 0 before both parts, 1 between, 2 after."""
+        return figures.Chance(self.guesses[stage])
+
     @property
     def rail(self) -> BlockMap:
         if self.part not in self._rails:
@@ -88,10 +105,10 @@ class BlockScene(LessonScene):
         formula: Content = "",
         line: bool = False,
         tempo: float = Tempo.SLOW,
-        rail: bool = True,
+        rail: bool | None = None,
     ) -> Self:
-        """Show these things beside the map. With `rail=False` they have the whole stage."""
-        if not rail:
+        """Show these things. `rail` says outright whether the small map stands beside them."""
+        if not (self.part if rail is None else rail):
             return super().show(*things, formula=formula, line=line, tempo=tempo)
         regions = self.STAGE, self.MAIN, self.ABOVE, self.BELOW
         return self._show(regions, [self.rail, things], formula, line, tempo)

@@ -4,6 +4,8 @@ Most are drawn by the widget of the same name in `attnviz.stage`, which takes a 
 """
 
 from attnviz.stage.figures.base import Dimmed, Extent, Figure, Later, Part, Shown
+from attnviz.stage.figures.block_map import BlockMap
+from attnviz.stage.figures.chance import Chance
 from attnviz.stage.figures.charts import Chart, Graph, Share, UprightBars
 from attnviz.stage.figures.layouts import Column, Room, Row, Rows, Space
 from attnviz.stage.figures.network import Network
@@ -15,6 +17,8 @@ from attnviz.stage.figures.text import Formula, Text
 from attnviz.stage.step import InTurn
 
 __all__ = [
+    "BlockMap",
+    "Chance",
     "Chart",
     "Column",
     "Dimmed",

@@ -1,6 +1,6 @@
 """The map of a block: a stream for each word, which attention and the MLP read and add to."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from attnviz.notation.rich import Rich
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import Weighs, claim
-from attnviz.stage.marks import keyed, tag
+from attnviz.stage.marks import keyed
 from attnviz.stage.measures import Size, Stroke
 from attnviz.stage.palette import tint
 from attnviz.stage.shapes import (
@@ -26,7 +26,7 @@ from attnviz.stage.shapes import (
     segments,
     tile,
 )
-from attnviz.stage.text.text import Text
+from attnviz.stage.text.text import Text, write
 from attnviz.stage.widgets.grid import ellipsis
 from attnviz.stage.widgets.vector_card import VectorCard
 
@@ -40,14 +40,15 @@ ORDER = {
 }
 # Each kind of stop has a share of the length: in the large map, and in the rail.
 SHARES = {
-    **{"word": (140, 54), "rest": (92, 0), "fork": (16, 6), "norm": (84, 36)},
-    **{"attention": (250, 50), "projection": (72, 38), "add": (50, 36), "mlp": (120, 50)},
-    **{"tip": (4, 4), "next": (176, 50)},
+    **{"word": (120, 54), "rest": (92, 0), "fork": (16, 6), "norm": (96, 36)},
+    **{"attention": (250, 50), "projection": (76, 38), "add": (56, 36), "mlp": (150, 50)},
+    **{"tip": (10, 4), "next": (160, 50)},
 }
 BRANCHES = {"attention": ("fork 1", "add 1"), "mlp": ("fork 2", "add 2")}
 ROLES = {"attention": "attended", "projection": "attended", "mlp": "mlp"}
 PITCHES = (104 * PX, 190 * PX)  # from one word's stream to the next: the least and the most
-HEADING, CORNER, SIGN = 60 * PX, 14 * PX, 17 * PX
+LONE_PITCH = 380 * PX  # the height of a map that has just one stream
+HEADING, CORNER, TILE_CORNER = 60 * PX, 20 * PX, 12 * PX
 THINNEST = 1.5  # pixels, for a way with no weight
 
 
@@ -63,33 +64,44 @@ class BlockMap:
     """A wide box holds every word's stream, and a tall one the followed word's alone: the rail.
 
     `names` is `self.label`. `norm` is "pre", "post", or "none" for a sketch with no fittings and
-    no room for vectors. `lit` is one of `PARTS`, to be ringed.
+    no room for vectors. `lit` is one of `PARTS`, to be ringed. The kinds of stop in `without`,
+    such as "rest" or "norm", are left out, and the others have their room.
     Its layers are `words`, `streams`, `parts["attention"]`, `parts["mlp"]`, `fittings`, `ending`.
     """
 
     PARTS = ("attention", "projection", "add", "norm", "mlp", "block", "next")
 
     def __init__(
-        self, box: Box, names: Callable[[str], Rich], words: Axis, norm: str, lit: str = ""
+        self,
+        box: Box,
+        names: Callable[[str], Rich],
+        words: Axis,
+        norm: str,
+        lit: str = "",
+        *,
+        without: Collection[str] = (),
     ) -> None:
         if lit and lit not in self.PARTS:
             raise ValueError(f"The map has no part “{lit}”. It has {', '.join(self.PARTS)}.")
         self.box, self._names, self._lit = box, names, lit
         self._wide = box.width > box.height
         self._follow = words.length - 1 if words.followed is None else words.followed
-        self._stops = self._spaced(ORDER[norm].split(", "))
+        self._zoom = 1.6 if self._wide and words.length == 1 else 1.0  # of lines, signs and names
+        self._sign = (20 if self._wide else 17) * self._zoom * PX
+        order = ORDER[norm].split(", ")
+        self._stops = self._spaced([stop for stop in order if _kind(stop) not in without])
         self._lanes, gaps = self._laned(words)
         self.shown = list(self._lanes)
         self.words = [[self._word(words, i) for i in self.shown], gaps]
         self.streams = [self._stream(i) for i in self.shown]
         self.parts = {part: self._part(part) for part in BRANCHES}
         self.fittings = {
-            stop: [self._tile(stop, i) for i in self.shown if stop != "norm 3" or i == self._follow]
+            stop: [self._tile(stop, i) for i in self._passing(stop)]
             for stop in self._stops
             if _kind(stop) in ("norm", "projection")
         }
         self.ending = [self._tip(), self._tile("next", self._follow)]
-        self.rings = [keyed(outline(it, "ink", 3), "map ring") for it in self._ringed()]
+        self.rings = [keyed(ring, "map ring", n) for n, ring in enumerate(self.rings_round(lit))]
 
     def __iter__(self) -> Iterator[Drawable]:
         parts, fittings = list(self.parts.values()), list(self.fittings.values())
@@ -100,9 +112,9 @@ class BlockMap:
         lane, span = self._lanes[self._follow if i is None else i], self._stops[stop]
         if _kind(stop) in ("add", "fork"):
             x, y, _ = self._spot(span, lane.stream)
-            return Box.at(x, y, 2 * SIGN, 2 * SIGN)
+            return Box.at(x, y, 2 * self._sign, 2 * self._sign)
         if self._wide:
-            tall = {"rest": 1.75, "word": 1.25, "next": 1.25}.get(_kind(stop), 1)
+            tall = {"rest": 1.75, "word": 1.25, "next": 2 / self._zoom}.get(_kind(stop), 1)
             y = lane.branch if self._is_on_branch(stop) else lane.stream
             return Box.at(span.x, y, span.width, tall * lane.thickness)
         if self._is_on_branch(stop):
@@ -143,6 +155,27 @@ class BlockMap:
         column = table.across(i).but(role="focus" if i == self._follow else "ink")
         return VectorCard(self.place(f"rest {rest}", i), column, reach)
 
+    def rings_round(self, part: str) -> list[Shape]:
+        """A bright edge round each place where one of `PARTS` is."""
+        if part == "block":
+            return [outline(self.whole, "ink", Stroke.THIN)]
+        stops = [stop for stop in self._stops if _kind(stop) == part]
+        if not self._wide:
+            return [outline(self.place(it).inset(-5 * PX), "ink", Stroke.THIN) for it in stops]
+        if part == "attention":
+            boxes = [Box.around(self.parts[part][0])]
+        else:
+            boxes = [self.place(stop, i) for stop in stops for i in self._passing(stop)]
+        radius = self._sign if part == "add" else TILE_CORNER
+        edge, width = ROLES.get(part, "ink"), Stroke.NORMAL * self._zoom
+        return [_framed(it, None, edge, Layer.TEXT, radius=radius, width=width) for it in boxes]
+
+    @property
+    def whole(self) -> Box:
+        """The box round the block itself, which leaves out the words and the guess."""
+        inside = [it for stop, it in self.fittings.items() if stop != "norm 3"]
+        return Box.around(self.parts.values(), inside).inset(-(18 if self._wide else 5) * PX)
+
     def _spaced(self, order: list[str]) -> dict[str, Box]:
         shares = {stop: share for stop in order if (share := SHARES[_kind(stop)][not self._wide])}
         split = self.box.columns if self._wide else self.box.rows
@@ -159,7 +192,8 @@ class BlockMap:
         room = box._replace(top=box.top - HEADING * (words.length > 1))
         slots = words.slots(int(room.height / PITCHES[0]))
         shares = [0.3 if i is None else 1 for i in slots]
-        rows = room.shrunk_to(height=PITCHES[1] * sum(shares)).rows(*shares, gap=0)
+        tallest = PITCHES[1] * sum(shares) if words.length > 1 else LONE_PITCH
+        rows = room.shrunk_to(height=tallest).rows(*shares, gap=0)
         lanes, gaps = {}, []
         for i, row in zip(slots, rows, strict=True):
             if i is None:
@@ -167,11 +201,15 @@ class BlockMap:
                 gaps.append(ellipsis(spot, Size.LARGE, down=True))
             else:
                 stream, branch = (row.bottom + share * row.height for share in (0.3, 0.74))
-                lanes[i] = Lane(stream, branch, min(0.38 * row.height, 60 * PX))
+                lanes[i] = Lane(stream, branch, min(0.38 * row.height, 120 * PX))
         return lanes, gaps
 
     def _spot(self, span: Box, across: float) -> Array:
         return np.array([span.x, across, 0] if self._wide else [across, span.y, 0])
+
+    def _passing(self, stop: str) -> list[int]:
+        """The words whose streams reach a stop. Only the followed one goes on to the guess."""
+        return [self._follow] if stop in ("norm 3", "next") else self.shown
 
     def _is_on_branch(self, stop: str) -> bool:
         at = list(self._stops).index
@@ -181,22 +219,26 @@ class BlockMap:
         """It has the keys that a TokenRow gives it, but in the rail, which no word leaves."""
         chip, name = self.place("word", i), words.name(i)
         role = "focus" if i == self._follow else "ink"
-        word = Text(name, size=Size.BODY + 4 * self._wide, role=role, width=chip.width - 12 * PX)
-        back = tag(tile(chip, "panel", Layer.MARK), key=("chip", name[0].key))
-        figure = [back, word.put(chip.x, chip.y)]
-        return figure if self._wide else keyed(figure, "map word")
+        if self._wide:
+            word = Text(name, size=min(Size.HUGE, 52 * self._zoom), role=role, width=chip.width)
+            return word.put(chip.right, chip.y, "right")
+        word = Text(name, size=Size.BODY, role=role, width=chip.width - 12 * PX)
+        return keyed([tile(chip, "panel", Layer.MARK), word.put(chip.x, chip.y)], "map word")
 
     def _stream(self, i: int) -> Drawable:
         followed = i == self._follow
         last = "rest 2" if "rest 2" in self._stops and not followed else "tip"
         ends = [self._spot(self._stops[stop], self._lanes[i].stream) for stop in ("word", last)]
-        return keyed(curve(ends, "focus" if followed else "faint", Stroke.NORMAL), "map stream", i)
+        if self._wide:
+            ends[0][0] = self._stops["word"].right + 18 * PX
+        width = Stroke.NORMAL * self._zoom if followed else Stroke.THIN + 1
+        return keyed(curve(ends, "focus" if followed else "muted", width), "map stream", i)
 
     def _tip(self) -> Drawable:
         end, across = self.place("next"), self._lanes[self._follow].stream
         tip = np.array([end.left, across, 0] if self._wide else [across, end.top, 0])
-        back = np.array([-1, 0, 0] if self._wide else [0, 1, 0]) * 36 * PX
-        return keyed(arrow(tip + back, tip, "focus", Stroke.NORMAL), "map tip")
+        back = np.array([-1, 0, 0] if self._wide else [0, 1, 0]) * 60 * PX
+        return keyed(arrow(tip + back, tip, "focus", Stroke.NORMAL * self._zoom), "map tip")
 
     def _part(self, part: str) -> list[list[Drawable]]:
         """Attention is one band across all the streams, where the MLP has a tile on each."""
@@ -206,7 +248,7 @@ class BlockMap:
         first, last = (self.place(part, i) for i in (self.shown[0], self.shown[-1]))
         band = first._replace(top=first.top + HEADING, bottom=last.bottom - 8 * PX)
         back = _framed(band, tint("attended", 0.12), "attended", Layer.CELL)
-        name = Text(self._names("map_attention"), size=40, bold=True, width=band.width - 12 * PX)
+        name = Text(self._names("map_attention"), size=46, bold=True, width=band.width - 12 * PX)
         name.put(band.x, band.top - 0.6 * HEADING).paint("attended")
         key = (part, self._follow)
         return [[keyed(back, "map", *key), keyed(name, "map name", *key)], wires]
@@ -214,41 +256,36 @@ class BlockMap:
     def _tile(self, stop: str, i: int) -> Drawable:
         box, kind = self.place(stop, i), _kind(stop)
         large, role = kind in (*BRANCHES, "next"), ROLES.get(kind, "ink")
-        fill = tint(role, 0.12) if kind in BRANCHES else "panel"
-        back = _framed(box, fill, ROLES.get(kind, "muted"))
-        size = (Size.BODY if self._wide else Size.NOTE) - 5 * (not large)
+        fill = tint(role, 0.12) if kind in BRANCHES else "background"
+        back = _framed(box, fill, ROLES.get(kind, "muted"), width=2 * self._zoom)
+        size = (Size.BODY + 6 * large) * self._zoom if self._wide else Size.NOTE - 5 * (not large)
         words = self._names(f"map_{kind}")
-        name = Text(words, size=size, role=role, bold=large, width=box.width - 10 * PX)
+        room = box.inset((10 if self._wide else 5) * PX, 0)
+        lines = 2 if self._wide and kind == "next" else 1
+        name = write(room, words, size=size, role=role, bold=large, lines=lines)
         if self._is_quiet(kind):
             dim(back)
             name.paint("muted")  # the map must still be read
-        return [keyed(back, "map", stop, i), keyed(name.put(box.x, box.y), "map name", stop, i)]
+        if self._wide and kind == "next":  # the guess is no part of the block, so it has no frame
+            return keyed(name, "map name", stop, i)
+        return [keyed(back, "map", stop, i), keyed(name, "map name", stop, i)]
 
     def _wires(self, part: str, i: int) -> Drawable:
         """Out of the stream, through the part, and back to the plus sign."""
         way, sign = self.way(part, i, i), self.place(BRANCHES[part][1], i)
-        role: Paint = ROLES[part] if i == self._follow else tint(ROLES[part], 0.45)
+        role: Paint = ROLES[part] if i == self._follow else tint(ROLES[part], 0.6)
         towards = (way[-1] - way[-2]) / np.linalg.norm(way[-1] - way[-2])
-        tip = way[-1] - towards * SIGN
-        head = arrow(tip - towards * 24 * PX, tip, role, Stroke.THIN)
-        wire = curve([*way[:-1], tip - towards * 8 * PX], role, Stroke.THIN)
-        arms = np.diag([0.55 * SIGN, 0.55 * SIGN, 0])[:2]
-        plus = segments([*sign.centre - arms], [*sign.centre + arms], "ink", 3, Layer.TEXT)
-        ring = _framed(sign, "panel", role, radius=SIGN)
+        tip = way[-1] - towards * self._sign
+        width = Stroke.THIN * self._zoom
+        head = arrow(tip - towards * 24 * self._zoom * PX, tip, role, width * self._zoom)
+        wire = curve([*way[:-1], tip - towards * 8 * self._zoom * PX], role, width)
+        arms = 0.55 * self._sign * np.eye(3)[:2]
+        plus = segments([*sign.centre - arms], [*sign.centre + arms], "ink", width, Layer.TEXT)
+        ring = _framed(sign, "background", role, radius=self._sign, width=width)
         return keyed([wire, head, ring, plus], "map wires", part, i)
 
     def _is_quiet(self, kind: str) -> bool:
         return kind == "next" if self._lit == "block" else self._lit not in ("", kind)
-
-    def _ringed(self) -> list[Box]:
-        if self._lit != "block":
-            return [self.place(it).inset(-5 * PX) for it in self._stops if _kind(it) == self._lit]
-        first, last = (
-            self._stops[stop]
-            for stop in ("fork 1", "add 2" if "norm 3" in self._stops else "norm 2")
-        )
-        whole = Box(first.left, last.bottom, last.right, first.top)
-        return [whole.inset(-7 * PX)]
 
 
 def _kind(stop: str) -> str:
@@ -256,9 +293,15 @@ def _kind(stop: str) -> str:
 
 
 def _framed(
-    box: Box, fill: Paint, edge: Paint, layer: Layer = Layer.MARK, radius: float = 9 * PX
+    box: Box,
+    fill: Paint | None,
+    edge: Paint,
+    layer: Layer = Layer.MARK,
+    *,
+    radius: float = TILE_CORNER,
+    width: float = 2,
 ) -> Shape:
-    return Shape(rounded_points(box, radius), fill=fill, stroke=edge, layer=layer)
+    return Shape(rounded_points(box, radius), fill=fill, stroke=edge, width=width, layer=layer)
 
 
 def _bend(start: Array, corner: Array, end: Array) -> Array:
