@@ -5,10 +5,12 @@ Most are drawn by the widget of the same name in `attnviz.stage`, which takes a 
 
 from attnviz.stage.figures.base import Dimmed, Extent, Figure, Later, Part, Shown
 from attnviz.stage.figures.block_map import BlockMap
+from attnviz.stage.figures.calculation import Calculation, Fractions
 from attnviz.stage.figures.chance import Chance
 from attnviz.stage.figures.charts import Chart, Graph, Share, UprightBars
 from attnviz.stage.figures.layouts import Column, Room, Row, Rows, Space
 from attnviz.stage.figures.network import Network
+from attnviz.stage.figures.pattern import Pattern
 from attnviz.stage.figures.plane import Plane
 from attnviz.stage.figures.pointers import arrow, level_with, named, ring
 from attnviz.stage.figures.sentences import Gaze, Sentence, Words
@@ -18,6 +20,7 @@ from attnviz.stage.step import InTurn
 
 __all__ = [
     "BlockMap",
+    "Calculation",
     "Chance",
     "Chart",
     "Column",
@@ -25,12 +28,14 @@ __all__ = [
     "Extent",
     "Figure",
     "Formula",
+    "Fractions",
     "Gaze",
     "Graph",
     "InTurn",
     "Later",
     "Network",
     "Part",
+    "Pattern",
     "Plane",
     "Room",
     "Row",

@@ -118,12 +118,15 @@ class Share(Figure[share.Share]):
 
     weights: Table
     amounts: Table | None = None
+    _: KW_ONLY
+    percent: bool = False  # print the weights in whole per cent
 
     def extent(self, room: Box) -> Extent:
         return Extent(height=SHARE_HEIGHT)
 
     def draw(self, box: Box) -> share.Share:
-        return share.Share.of(box.shrunk_to(height=SHARE_HEIGHT), self.weights, self.amounts)
+        bar = box.shrunk_to(height=SHARE_HEIGHT)
+        return share.Share.of(bar, self.weights, self.amounts, percent=self.percent)
 
 
 @dataclass(frozen=True, eq=False)

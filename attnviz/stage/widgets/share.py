@@ -8,7 +8,8 @@ import numpy as np
 from attnviz.core import Array
 from attnviz.film.marks import Entrance
 from attnviz.lesson.theme import ink_on
-from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.arithmetic import per_cent
+from attnviz.notation.figures import Notation
 from attnviz.notation.rich import Content, Rich, rich
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
@@ -25,7 +26,8 @@ GAP = 3 * PX  # at each end of a piece
 class Share:
     """Weights laid end to end. A piece shows its name and number where they fit.
 
-    With `amounts`, it is the plain bar of the numbers that the weights are shares of.
+    With `amounts`, it is the plain bar of the numbers that the weights are shares of. With
+    `percent`, the weights are printed in whole per cent.
     """
 
     def __init__(
@@ -35,11 +37,14 @@ class Share:
         names: Sequence[Rich],
         notation: Notation,
         amounts: Array | Table | None = None,
+        *,
+        percent: bool = False,
     ) -> None:
         shares, shown = (
             it if isinstance(it, Table) else Table.of(it)
             for it in (weights, weights if amounts is None else amounts)
         )
+        printed = shown * 100 if percent else shown
         edges = box.left + np.concatenate([[0], np.cumsum(shares.values)]) * box.width
         self.pieces: dict[int, Shape] = {}
         self.texts: dict[int, Text] = {}
@@ -54,25 +59,29 @@ class Share:
                 rounded_points(piece, 7 * PX), fill=fill, stroke=edge, width=1.5, layer=Layer.CELL
             )
             figure = notation(shown.values[i, 0], shown.address(i, 0))
+            figure = per_cent(figure) if percent else figure
             name = [replace(span, role=None, key=None) for span in names[i]]
-            if text := _fitting(piece, name, figure):
+            if text := _fitting(piece, name, rich(figure, "%" * percent)):
                 text.paint(ink_on(fill))
                 self.texts[i] = text
-                claim(text.numbers[-1], Holds(shown, i, 0))
+                claim(text.numbers[-1], Holds(printed, i, 0))
             tag_entry(shown, (i, 0), self.pieces[i], None)
             tag(self.pieces[i], entrance=Entrance("grow", (float(piece.left), 0.0), (1, 0)))
             claim(self.pieces[i], Place(self, column=i), Takes(shares, i, box.width, 2 * GAP))
 
     @classmethod
-    def of(cls, box: Box, weights: Table, amounts: Table | None = None) -> "Share":
+    def of(
+        cls, box: Box, weights: Table, amounts: Table | None = None, *, percent: bool = False
+    ) -> "Share":
         """From tables of one column."""
-        return cls(box, weights, weights.rows.labels, (amounts or weights).notation, amounts)
+        notation = (amounts or weights).notation
+        return cls(box, weights, weights.rows.labels, notation, amounts, percent=percent)
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter([self.pieces.values(), self.texts.values()])
 
 
-def _fitting(box: Box, name: Content, figure: Figure) -> Text | None:
+def _fitting(box: Box, name: Content, figure: Rich) -> Text | None:
     largest = min(40, box.height / PX * 0.46)
     for content, scale in ((rich(name, "  ", figure), 1), (rich(figure), 1), (rich(figure), 0.7)):
         size = max(SMALLEST, largest * scale)
