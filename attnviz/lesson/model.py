@@ -40,6 +40,9 @@ class Example:
     keys: Rows
     values: Rows
     scale: bool = True
+    asker: str = ""  # the word whose query it is, if the example is named
+    words: list[str] = field(default_factory=list)  # then the word of each key and value
+    axes: list[str] = field(default_factory=list)  # the columns, if they have names
 
 
 @dataclass(frozen=True)

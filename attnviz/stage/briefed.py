@@ -71,6 +71,11 @@ class BriefedScene(Scene):
         return cast(Head, self._section("example"))
 
     @property
+    def example_as_given(self) -> model.Example:
+        """The example as the lesson has it, with any names. `example` is its attention head."""
+        return cast(model.Example, self._part("example"))
+
+    @property
     def pronoun(self) -> model.Pronoun:
         return cast(model.Pronoun, self._section("pronoun"))
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from attnviz.core import Array, Head, Projections, causal_mask
+from attnviz.lesson.model import Example
 from attnviz.lesson.trace import Run
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
@@ -132,15 +133,36 @@ class RunTables(HeadTables):
 
 
 class ExampleTables(HeadTables):
-    """The small example: one query, numbered keys, and numbers no longer than they need be."""
+    """The small example: one query, a few keys, and numbers no longer than they need be.
 
-    def __init__(self, names: Names, head: Head) -> None:
-        count = len(head.k)
-        self.keys = Axis(
-            count, [subscripted(names("symbol_k"), j + 1, "key") for j in range(count)]
-        )
-        query = Axis(1, [rich(names("symbol_q"), role="query")])
-        super().__init__(names, head, query, self.keys, short=True, decimals=4)
+    The rows are labelled with the words of `given`. Without any, the keys are numbered.
+    """
+
+    def __init__(self, names: Names, head: Head, given: Example | None = None) -> None:
+        asker, named, axes = (given.asker, given.words, given.axes) if given else ("", [], [])
+        self.is_named, self.asker = bool(asker), token(asker, "focus")
+        self._subscripts: Sequence[int | Span] = [*map(token, named)] or range(1, len(head.k) + 1)
+        if self.is_named:
+            self.keys, query = Axis.of_words(named, None, numbered=False), rich(self.asker)
+        else:
+            symbols = [subscripted(names("symbol_k"), j, "key") for j in self._subscripts]
+            self.keys, query = Axis(len(head.k), symbols), rich(names("symbol_q"), role="query")
+        decimals = 4 if head.scale else 2  # dividing by a root leaves no number round
+        queries = Axis(1, [query])
+        super().__init__(names, head, queries, self.keys, axes, short=True, decimals=decimals)
+        self.value_axes = self.d_k.labels if head.d_v == head.d_k else []
+
+    @property
+    def query_symbol(self) -> Rich:
+        """The query as a formula or an arrow names it: q, with the asker under it."""
+        symbol = self._names("symbol_q")
+        return subscripted(symbol, self.asker, "query") if self.is_named else symbol
+
+    def key_symbol(self, index: int) -> Rich:
+        return subscripted(self._names("symbol_k"), self._subscripts[index], "key")
+
+    def value_symbol(self, index: int) -> Rich:
+        return subscripted(self._names("symbol_v"), self._subscripts[index], "value")
 
 
 def named_axis(length: int, names: Sequence[str]) -> Axis:

@@ -20,7 +20,7 @@ def test_the_built_in_lesson_holds_the_given_tables(figures):
     given = figures["walkthrough"]["given"]
     assert lesson.walkthrough.embeddings == given["embeddings"]
     assert lesson.walkthrough.heads[0]["w_q"] == given["w_q"]
-    assert vars(lesson.example) == figures["example"]["given"] | {"scale": True}
+    assert vars(lesson.example).items() >= (figures["example"]["given"] | {"scale": True}).items()
     given = figures["contexts"]["given"]
     for passage, sentence in zip(lesson.contexts, given["sentences"], strict=True):
         assert passage.tokens == sentence.split()
