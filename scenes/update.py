@@ -3,30 +3,23 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from attnviz.scenes.drawings.gathering import Gathering
+from attnviz.scenes.drawings.move import Move
 
-from attnviz.stage import (
-    Box,
-    Content,
-    Drawable,
-    LessonScene,
-    RunTables,
-    TokenRow,
-    facts,
-    keyed,
-    shapes,
-)
+from attnviz.stage import Box, Content, Drawable, LessonScene, Tempo, TokenRow, keyed, shapes
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Rows
+from attnviz.stage.figures import Column, InTurn, Later, Rows
+from attnviz.tables.purpose import PurposeTables
 
-WIDE, NARROW, CELL = 4, 2, 0.8  # how many numbers the sketched vectors have, and the side of each
+WIDE, NARROW, CELL = 4, 2, 0.9  # how many numbers the sketched vectors have, and the side of each
 LAYERS = 3  # how many are sketched
 
 
 class Update(LessonScene):
     def construct(self) -> None:
         self.run = self.section("purpose")
-        self.t = RunTables(self.label, self.run, numbered=False)
-        self.total = self.t.x + self.t.output
+        self.t = PurposeTables(self.label, self.run)
+        self.sentence = fig.Sentence(self.t.words, lit=self.t.rivals)
         self.gather_the_message()
         self.add_it_on()
         self.move_the_word()
@@ -34,81 +27,90 @@ class Update(LessonScene):
         self.stack_the_layers()
 
     def gather_the_message(self) -> None:
-        gaze = fig.Gaze(self.run.follow, self.t.weights.across(self.run.follow), digits=False)
-        self.beat("where").show(gaze, gaze.parcels(0)).vary(gaze.parcels, 0, 1)
+        below, weights = Gathering(self.sentence), self.t.shares()
+        self.beat("where").show(below.picture, below.gatherer, below.lines(weights))
+        self.cue("sent").also(below.parcels(weights, 0), tempo=Tempo.QUICK)
+        self.vary(lambda way: below.parcels(weights, way), 0, 1)
+        self.cue("where").also(below.note(self.label("message"), 1, 1, "value"), tempo=Tempo.STEADY)
 
     def add_it_on(self) -> None:
-        t, follow = self.t, self.run.follow
-        most_changed = t.output.across(follow).longest_rows[0]
-        rows = replace(t.d_model, keep=[most_changed])
-        own = t.x.across(follow).but(rows=rows, role="focus").named(self.label("own"))
-        message = t.output.across(follow).but(rows=rows, role="value").named(self.label("plus"))
-        total = self.total.across(follow).but(rows=rows, role="focus").named(self.label("equals"))
+        t, lost, names = self.t, self.t.forgotten(), [*self.t.d_model.labels, (), ()]
+        own = t.feature_by_feature(t.x).but(role="focus").named(self.label("own"))
+        message = t.feature_by_feature(t.output).but(role="value").named(self.label("plus"))
+        total = t.feature_by_feature(t.moved).but(role="focus").named(self.label("equals"))
         chart = fig.Chart(own, message, total, one_scale=True)
-        self.beat("add").show(chart, Later(chart.panel(message), chart.panel(total)), line=True)
-        self.also(chart.panel(message))
-        self.cue("added").work(self.total.worked(follow, most_changed)).also(chart.panel(total))
+        self.beat(
+            "add",
+            forgets=lost is not None,
+            lost=names[lost or 0],
+            named=bool(names[2]),
+            first=names[0],
+            second=names[1],
+        )
+        self.show(Column(self.sentence, chart), Later(chart.panel(total)))
+        if lost is not None:
+            ring = fig.ring(*(chart.entries(it, lost) for it in (own, message)), chart.labels(lost))
+            self.cue("lost").also(ring, tempo=Tempo.STEADY)
+        self.cue("added").also(chart.panel(total), without=None if lost is None else ring)
 
     def move_the_word(self) -> None:
-        t, follow = self.t, self.run.follow
-        self.beat("move", **self.what_the_move_shows())
+        t, passage = self.t, self.run.passage
+        self.beat("move", rigged=not passage.drawn_matrices[0], **t.movement())
         title = self.label("plane", wide=t.d_model.length > 2, width=t.d_model.length)
-        plane = fig.Plane(t.d_model.labels, title=title)
-        others = [i for i in t.x.flat.longest_rows if i != follow]
-        words = [plane.word(t.x, i) for i in others[:2]]
-        words += [Dimmed(plane.word(t.x, i, minor=True)) for i in others[2:4]]
-        before, after = (plane.word(it, follow, role="focus") for it in (t.x, self.total))
-        trace = Dimmed(plane.point(t.x, follow, role="focus"))
-        step = plane.vector(t.output, follow, tail=t.x, role="value")
-        message = [step, plane.name_along(step, self.label("gathered"), role="value")]
-        formula = plane.note(fig.Formula(self.label("formula")))
-        picture = Column(fig.Sentence(t.words, lit=others[:2]), plane)
-        self.show(picture, Later(formula, after, message, trace), before, words)
-        self.also(message).cue("moves").also(after, trace, without=before)
+        move = Move(t, title, self.label("gathered"))
+        formula = move.plane.note(fig.Formula(self.label("formula")))
+        to_come = Later(formula, move.after, move.message, move.trace)
+        self.show(move.picture, to_come, move.before, move.words).also(move.message)
+        self.cue("moves").also(move.after, move.trace, without=move.before)
         self.cue("every").also(formula)
-
-    def what_the_move_shows(self) -> dict[str, Content]:
-        """Whether the word moves at all, and whether its largest number is now another one."""
-        t, follow = self.t, self.run.follow
-        old, new = (facts.chief(it.values[follow], it.notation) for it in (t.x, self.total))
-        feature = t.d_model.labels[new] if t.d_model.labels and new is not None else ()
-        unmoved = facts.agreement(t.x.row(follow), self.total.row(follow))["agree"]
-        return {"unmoved": unmoved, "reads": bool(feature) and new != old, "feature": feature}
 
     def widen_a_narrow_output(self) -> None:
         """Only shapes are drawn, since this head's own output fits as it is."""
         self.beat("widen")
         word = Blank(self.label("vector"), WIDE, role="focus")
         narrow = Blank(self.label("narrow"), NARROW, role="value")
-        matrix = Blank(self.label("name_w_o"), WIDE, NARROW)
+        matrix = Blank(self.label("name_w_o"), WIDE, NARROW, role="attended")
         widened = Blank(self.label("widened"), WIDE, role="value")
-        self.show(Column(word, "+", narrow))
-        above = ([None, None, None, None, thing] for thing in (word, "+"))
-        product = Rows(*above, [narrow, "×", matrix, "=", Later(widened)])
-        self.cue("matrix").show(product, formula=self.label("formula")).also(widened)
+        times, equals, plus = (fig.Text(sign, size=64, role="muted") for sign in "×=+")
+        above = ([None, None, None, None, thing] for thing in (word, plus))
+        product = Rows(*above, [narrow, times, matrix, equals, widened])
+        to_come = Later(times, matrix, equals, widened, plus)
+        self.show(product, to_come, formula=self.label("formula"))
+        self.cue("matrix").also(times, matrix).cue("push").also(InTurn([equals, widened, plus]))
 
     def stack_the_layers(self) -> None:
         self.beat("layers")
         words = replace(self.t.words, keep=[self.run.follow, self.t.words.length - 1])
         sentence, floors = fig.Sentence(words, spaced=True), [fig.Space() for _ in range(LAYERS)]
-        names = [fig.Text(self.label("layer", number=n + 1), role="muted") for n in range(LAYERS)]
+        names = [fig.Text(self.label("layer", number=n + 1)) for n in range(LAYERS)]
         rows = [[Later(name), floor] for name, floor in zip(names, floors, strict=True)]
         guess = fig.Text(self.label("next"), bold=True, align="right")
-        self.show(Rows([None, Later(guess)], *reversed(rows), [None, sentence], gap=0.1))
-        for name, floor in zip(names, floors, strict=True):
-            self.also(name, fig.Part(self.layer, sentence, floor))
-        self.cue("next").also(guess)
+        self.show(Rows([None, Later(guess)], *reversed(rows), [None, sentence], gap=0))
+        looks = [fig.Part(self.attention, sentence, floor) for floor in floors]
+        works = [fig.Part(self.processing, sentence, floor) for floor in floors]
+        self.cue("attention").also(looks[0]).cue("alone").also(InTurn([works[0], names[0]]))
+        self.cue("stack").also(InTurn(zip(looks[1:], works[1:], names[1:], strict=True)))
+        self.cue("changes").also(fig.Part(self.own_path, sentence, floors[0], floors[-1]))
+        self.cue("next").also(guess, tempo=Tempo.STEADY)
 
-    def layer(self, row: TokenRow, floor: fig.Room) -> Drawable:
+    def attention(self, row: TokenRow, floor: fig.Room) -> Drawable:
         """Each word's vector rises through a layer, where ours reads the words before it."""
         box, follow = floor.box, self.run.follow
-        spots = {i: np.array([place.x, box.bottom + 0.3, 0]) for i, place in row.boxes.items()}
+        spots = {i: np.array([place.x, box.bottom + 0.2, 0]) for i, place in row.boxes.items()}
         rising = [shapes.curve([(x, box.bottom), (x, box.top)], "rule") for x, *_ in spots.values()]
         dots = [shapes.disc(spots[i], "focus" if i == follow else "ink") for i in spots]
         heights = {i: box.height * abs(spots[i] - spots[follow])[0] / box.width for i in spots}
         earlier = (i for i in spots if i < follow)
         arcs = [shapes.arc(spots[i], spots[follow], 0.7 * heights[i], "weight", 4) for i in earlier]
         return InTurn([[rising, dots], arcs])
+
+    def processing(self, row: TokenRow, floor: fig.Room) -> Drawable:
+        places = (Box.at(word.x, floor.box.top - 0.35, 0.36, 0.3) for word in row.boxes.values())
+        return [shapes.tile(place, "mlp", shapes.Layer.MARK) for place in places]
+
+    def own_path(self, row: TokenRow, lowest: fig.Room, highest: fig.Room) -> Drawable:
+        x = row.boxes[self.run.follow].x
+        return shapes.curve([(x, lowest.box.bottom), (x, highest.box.top)], "focus", 8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +123,7 @@ class Blank(fig.Figure[Drawable]):
     role: str = "muted"
 
     def extent(self, room: Box) -> fig.Extent:
-        return fig.Extent(WIDE * CELL, (self.rows + 1) * CELL)
+        return fig.Extent(max(self.columns, 3.2) * CELL, (self.rows + 1) * CELL)
 
     def draw(self, box: Box) -> Drawable:
         name, *lines = box.shrunk_to(*self.extent(box)).rows(*[1] * (self.rows + 1), gap=0.1)

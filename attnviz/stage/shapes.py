@@ -17,7 +17,7 @@ from attnviz.stage.palette import colour
 
 Paint = str | Array  # a role, or red, green and blue
 STROKE_PER_PX = PX * 100
-GLOW_REACH, GLOW_DISCS = 3.8, 12  # how many of a dot's radii its halo reaches, and in what steps
+GLOW_REACH, GLOW_DISCS = 4.2, 14  # how many of a dot's radii its halo reaches, and in what steps
 _QUARTER_CIRCLE = 0.5523  # how far along each tangent the handles of a quarter circle lie
 
 

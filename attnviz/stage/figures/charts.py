@@ -65,8 +65,8 @@ class Chart(Figure[bars.Chart]):
         return self.part(pick)
 
     def labels(self, *rows: int) -> Part:
-        """The labels of some rows, or of all."""
-        return self.part(lambda it: [it.labels.get(i) for i in rows or it.rows])
+        """The labels of some rows, or of all, with the dots that stand for elided ones."""
+        return self.part(lambda it: [it.labels.get(i) for i in rows] or list(it.parts.values()))
 
     def bars(self, panel: int, table: Table, reach: Sequence[Table] = ()) -> Part:
         """Bars in a panel that was kept free. This is how a sweep changes them."""

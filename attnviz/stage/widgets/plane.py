@@ -32,7 +32,7 @@ from attnviz.stage.text.text import Align, Text
 from attnviz.stage.widgets.gauges import round_step
 
 ORIGIN = (0.0, 0.0)
-MARGIN = (96 * PX, 78 * PX)  # room for labels beyond the outermost points
+MARGIN = (96 * PX, 56 * PX)  # room for labels beyond the outermost points
 HEADING = 44 * PX
 LABEL_DISTANCES = np.array([12, 24, 42, 70, 110, 160]) * PX
 ON_AXIS = 45  # a label would sooner stand this many pixels further off than across an axis
@@ -51,8 +51,6 @@ class Plane:
         low, high = data.min(axis=0), data.max(axis=0)
         heading = Text(title, size=30, role="muted", align="left", width=box.width - 0.4)
         room = box.inset(*MARGIN)
-        if heading.pieces and any(axes):  # the upright axis's name is under it, clear of the other
-            room = room._replace(top=room.top - HEADING)
         self._centre = room.centre
         self._scale = 1 / (((high - low) / (room.width, room.height)).max() or 1 / room.height)
         self._middle = (low + high) / 2
@@ -217,14 +215,15 @@ class Plane:
         """At the far end of each axis, on the side that has room."""
         x, y, _ = self.origin
         inner = self.box.inset(14 * PX)
-        top = inner.top - 14 * PX - HEADING * bool(self._taken)
-        side: Align = "left" if x < self.box.x else "right"
+        is_under_heading = any(x < box.right + 2 * HEADING for box in self._taken)
+        top = inner.top - 14 * PX - HEADING * is_under_heading
+        side: Align = "left" if x < self.box.right - self.box.width * 0.42 else "right"
         places: list[tuple[float, float, Align]] = [
             (inner.right, y - 32 * PX, "right"),
             (x + (14 if side == "left" else -14) * PX, top, side),
         ]
         texts = [
-            Text(name, size=34, role="muted", width=self.box.width * 0.4).put(*place)
+            Text(name, size=36, role="muted", width=self.box.width * 0.4).put(*place)
             for name, place in zip(names, places, strict=False)
         ]
         self._taken += [Box.around(text).inset(-4 * PX) for text in texts if text.pieces]
@@ -232,7 +231,7 @@ class Plane:
 
     def _rules(self) -> list[Shape]:
         """Grid lines at a round step, then the two axes."""
-        step = round_step(0.9 / self._scale) * self._scale
+        step = round_step(0.6 / self._scale) * self._scale
         box, (x, y, _) = self.box, self.origin
         inner = box.inset(12 * PX)
         xs = np.arange(x - (x - inner.left) // step * step, inner.right, step).tolist()
@@ -244,7 +243,7 @@ class Plane:
             return segments(starts, ends, role, width, Layer.CELL)
 
         return [
-            rules(xs, ys, tint("rule", 0.45), 1.5),
+            rules(xs, ys, tint("rule", 0.55), 1.5),
             rules([x], [y], tint("faint", 0.8), 3),
         ]
 

@@ -1,0 +1,141 @@
+"""The numbers of `purpose` and `update`: one word's search, and how its result moves the word."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from attnviz.core import Array, Head, attention
+from attnviz.lesson.trace import Run
+from attnviz.notation.rich import Content, Rich
+from attnviz.notation.tables import Table
+from attnviz.script import facts
+from attnviz.tables.head import Names, RunTables, name_of
+
+
+class PurposeTables(RunTables):
+    """A head whose followed word can have its query turned, by an amount from 0 to 1.
+
+    `rivals` are the word that answers the query best, and the best other one once it is turned.
+    """
+
+    def __init__(self, names: Names, run: Run) -> None:
+        self.run, self.follow = run, run.follow
+        first, second = (np.argsort(-self._turned_head(it).masked[run.follow]) for it in (0, 1))
+        self.rivals = list(dict.fromkeys(map(int, [first[0], *second])))[:2]
+        super().__init__(names, run, keep=self.rivals, numbered=False)
+
+    def _turned_head(self, turn: float, strength: float = 1) -> Head:
+        head, passage = self.run.head, self.run.passage
+        q = head.q.copy()
+        q[self.follow] = turned(q[self.follow], turn)
+        sharpness = passage.sharpness * strength
+        return attention(
+            q, head.k, head.v, causal=passage.causal, sharpness=sharpness, scale=head.scale
+        )
+
+    def queries(self, turn: float = 0) -> Table:
+        return self.q.but(values=self._turned_head(turn).q) if turn else self.q
+
+    def shares(self, turn: float = 0, strength: float = 1) -> Table:
+        """The followed word's weights, as a column. With a `strength` of 0 they are all equal."""
+        head = self._turned_head(turn, strength)
+        return self.weights.but(values=head.weights, blocked=head.masked).across(self.follow)
+
+    @property
+    def turning_matters(self) -> bool:
+        return not facts.same(self.shares(1).values, self.shares().values)
+
+    def reaches(self, turn: float = 0) -> Table | None:
+        """The point of the query's line that is nearest to each key, if a plane shows them whole."""
+        q = self.queries(turn).values[self.follow]
+        if len(q) != 2 or not q @ q:
+            return None
+        return self.k.but(values=np.outer(self.k.values @ q / (q @ q), q))
+
+    @cached_property
+    def all_on_itself(self) -> Table:
+        """The weights of picking the nearest word, since no word is nearer than the word itself."""
+        return self.shares().but(values=np.eye(self.words.length)[:, [self.follow]], blocked=None)
+
+    @cached_property
+    def moved(self) -> Table:
+        """Each word's vector with its message added."""
+        return self.x + self.output
+
+    @property
+    def most_changed(self) -> int:
+        """The feature that the message changes most."""
+        return self.output.across(self.follow).longest_rows[0]
+
+    # What can be said of them.
+
+    def contest(self, turn: float = 0) -> dict[str, Content]:
+        """Who gets the attention, and which way the query points."""
+        weights, first = self.shares(turn), self.shares()
+        winners, before = (facts.leaders(it.values[:, 0], it.notation) for it in (weights, first))
+        top = weights.figure(winners[0])
+        return {
+            "alone": facts.has_one_key(self.head.masked[self.follow]),
+            "numb": not self.run.passage.sharpness,
+            "tie": len(winners) > 1,
+            "kept": winners == before,
+            "mostly": facts.mostly(top.value),
+            "masked": self.run.passage.causal,
+            "winner": name_of(self.run, winners[0]),
+            "top": top,
+            **self.direction(self.queries(turn), self.follow),
+        }
+
+    def direction(self, table: Table, row: int) -> dict[str, Content]:
+        """Which named axis a row lies most along. A row of zeros has no direction."""
+        axis = chief_name(table, row)
+        return {"zero": not table.values[row].any(), "named": bool(axis), "axis": axis}
+
+    def movement(self) -> dict[str, Content]:
+        """Whether the word moves at all, and whether its largest number is now another one."""
+        was, now = (chief_name(it, self.follow) for it in (self.x, self.moved))
+        unmoved = facts.agreement(self.x.row(self.follow), self.moved.row(self.follow))["agree"]
+        reads = bool(now) and now != was
+        old = facts.chief(self.x.values[self.follow], self.x.notation)
+        is_kept = (
+            old is not None
+            and self.moved.values[self.follow, old] >= self.x.values[self.follow, old]
+        )
+        return {
+            "unmoved": unmoved,
+            "gains": reads and bool(was) and bool(is_kept) and not unmoved,
+            "reads": reads,
+            "feature": now,
+            "was": was,
+        }
+
+    def forgotten(self) -> int | None:
+        """The word's chief named feature, if the message holds next to none of it."""
+        chief = facts.chief(self.x.values[self.follow], self.x.notation)
+        if chief is None or not self.d_model.labels:
+            return None
+        own, message = (it.values[self.follow, chief] for it in (self.x, self.output))
+        return chief if message < own / 10 else None
+
+    def feature_by_feature(self, table: Table) -> Table:
+        """The followed word's row as a column, in which the most changed feature is never elided."""
+        rows = replace(self.d_model, keep=[self.most_changed])
+        return table.across(self.follow).but(rows=rows)
+
+
+def chief_name(table: Table, row: int) -> Rich:
+    """The name of the column that a row lies most along, if it has one."""
+    names, chief = table.columns.labels, facts.chief(table.values[row], table.notation)
+    return names[chief] if names and chief is not None else ()
+
+
+def turned(query: Array, turn: float) -> Array:
+    """Turn a query in the plane that is drawn, from 0 to 1, onto the axis that it lay less along."""
+    if len(query) == 1:
+        return query * (1 - 2 * turn)
+    x, y = query[:2]
+    start = complex(x, y)
+    way = np.angle((1j if abs(x) >= abs(y) else 1) * start.conjugate())
+    end = start * np.exp(1j * way * turn)
+    return np.array([end.real, end.imag, *query[2:]])
