@@ -6,6 +6,7 @@ from attnviz.lesson.opening import Opening
 from attnviz.lesson.words import plain_form
 from attnviz.notation.rich import token
 from attnviz.stage import (
+    Box,
     Content,
     Drawable,
     LessonScene,
@@ -18,7 +19,7 @@ from attnviz.stage import (
     shapes,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Rows
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
 from attnviz.tables.purpose import PurposeTables, chief_name
 
 MINOR_KEYS = 2  # that are named on the plane, besides those of the two rivals
@@ -79,20 +80,21 @@ class Purpose(LessonScene):
         self.cue("mixed").also(below.parcels(equal, 0), tempo=Tempo.QUICK)
         self.vary(lambda way: below.parcels(equal, way), 0, 1, Tempo.SLOW)
         nearest = below.note(self.label("nearest"), -1, role="weight")
-        self.cue("alike").show(below.picture, below.gatherer, below.lines(itself), nearest)
+        tried = Dimmed(lines, below.note(self.label("equal"), -1, 1, role="weight"))
+        self.cue("alike").show(below.picture, below.gatherer, tried, below.lines(itself), nearest)
         self.cue("differ").also(below.note(self.label("differ"), 1), tempo=Tempo.STEADY)
 
     def ask_and_match(self) -> None:
         t = self.t
         title = self.label("plane", wide=t.d_k.length > 2, width=t.d_k.length)
-        self.plane = plane = fig.Plane(t.d_k.labels, title=title)
+        self.plane = plane = fig.Plane(t.d_k.labels, title=title, reach=[t.sweep])
         self.band = fig.Space(height=2 * FULL_DOT)
         self.question, self.new_question = self.question_at(0), self.question_at(1)
         keys = [self.key_of(i) for i in t.rivals]
         others = [i for i in t.k.flat.longest_rows if i not in t.rivals and t.k.values[i].any()]
         minor = [plane.vector(t.k, i, Stroke.NORMAL) for i in others]
         minor += plane.names(t.k, others[:MINOR_KEYS], size=Size.BODY)
-        to_come = [self.searching(turn / 2) for turn in range(3 if t.turning_matters else 1)]
+        to_come = [self.searching(0), self.searching(1)]
 
         self.beat("query", **t.direction(t.q, t.follow))
         picture = Column(self.sentence, self.band, plane, gap=0)
@@ -121,7 +123,7 @@ class Purpose(LessonScene):
         self.cue("swing").also(without=self.question, tempo=Tempo.QUICK)
         self.vary(lambda turn: [self.searching(turn), self.dots(turn)], 0, 1)
         self.also(self.new_question, tempo=Tempo.STEADY)
-        self.cue("puzzle").also(fig.ring(self.sentence.word(self.t.follow), role="focus"))
+        self.cue("puzzle").also(fig.ring(self.new_question, role="focus"))
 
     def puzzle(self) -> dict[str, Content]:
         """The last word that would make the rival right, if the lesson opened on this sentence."""
@@ -153,14 +155,19 @@ class Purpose(LessonScene):
             fig.Swatch(table.take(t.follow).named(self.label(role)), size=Size.LARGE)
             for table, role in zip((t.q, t.k, t.v), ROLES, strict=True)
         ]
-        notes = [fig.Text(self.label(f"{role}_is"), size=Size.BODY, lines=2) for role in ROLES]
-        name = fig.Text(self.label("name"), bold=True, lines=2)
-        grid = [None, None, vector, None], [name, *matrices], [None, *results], [None, *notes]
-        self.show(Rows(*grid, gap=0.55), Later(name, matrices))
+        notes = [fig.Text(self.label(f"{role}_is"), size=Size.BODY) for role in ROLES]
+        left, right = fig.Space(width=2), fig.Space(width=2)
+        name = fig.Text(self.label("name"), bold=True, lines=3)
+        above, below = (
+            [None, vector, None],
+            (Column(*it, gap=0.1) for it in zip(results, notes, strict=True)),
+        )
+        picture = Row(left, Rows(above, matrices, [*below], gap=0.6), right)
+        self.show(picture, Later(matrices))
         for role, matrix, result in zip(ROLES, matrices, results, strict=True):
-            arrows = fig.arrow(vector, matrix, "faint"), fig.arrow(matrix, result, role)
-            self.cue(role).also(InTurn([arrows[0], matrix, arrows[1]]), tempo=Tempo.STEADY)
-        self.cue("head").also(fig.ring(*matrices), name)
+            way = [fig.Part(down_to, vector, matrix), matrix, fig.arrow(matrix, result, role)]
+            self.cue(role).also(InTurn(way), tempo=Tempo.STEADY)
+        self.cue("head").also(fig.ring(*matrices), fig.level_with(matrices[0], left, name))
 
     # The parts of the plane.
 
@@ -179,6 +186,8 @@ class Purpose(LessonScene):
     def question_at(self, turn: float) -> fig.Part:
         t, queries = self.t, self.t.queries(turn)
         asks = self.label("question", **t.direction(queries, t.follow))
+        if turn:  # its tip now lies among the keys' labels
+            return self.plane.name_along(self.searching(turn)[0], asks, size=44, role="query")
         return self.plane.name(queries, t.follow, self.label("query_of"), size=48, note=asks)
 
     def key_of(self, word: int) -> list[fig.Part]:
@@ -189,3 +198,10 @@ class Purpose(LessonScene):
 
     def dots(self, turn: float, strength: float = 1) -> fig.Part:
         return dots_under(self.sentence, self.band, self.t.shares(turn, strength))
+
+
+def down_to(upper: Drawable, lower: Drawable) -> Drawable:
+    """An arrow from the foot of one drawing to the top of another."""
+    start, end = Box.around(upper), Box.around(lower)
+    tail = start.centre + ((end.x - start.x) / 4, -start.height / 2 - 0.1, 0)
+    return shapes.arrow(tail, end.centre + (0, end.height / 2 + 0.18, 0), "muted")

@@ -69,7 +69,7 @@ class Update(LessonScene):
         self.beat("widen")
         word = Blank(self.label("vector"), WIDE, role="focus")
         narrow = Blank(self.label("narrow"), NARROW, role="value")
-        matrix = Blank(self.label("name_w_o"), WIDE, NARROW, role="attended")
+        matrix = Blank(self.label("name_w_o"), WIDE, NARROW)
         widened = Blank(self.label("widened"), WIDE, role="value")
         times, equals, plus = (fig.Text(sign, size=64, role="muted") for sign in "×=+")
         above = ([None, None, None, None, thing] for thing in (word, plus))
@@ -105,7 +105,7 @@ class Update(LessonScene):
         return InTurn([[rising, dots], arcs])
 
     def processing(self, row: TokenRow, floor: fig.Room) -> Drawable:
-        places = (Box.at(word.x, floor.box.top - 0.35, 0.36, 0.3) for word in row.boxes.values())
+        places = (Box.at(word.x, floor.box.top - 0.35, 0.26, 0.22) for word in row.boxes.values())
         return [shapes.tile(place, "mlp", shapes.Layer.MARK) for place in places]
 
     def own_path(self, row: TokenRow, lowest: fig.Room, highest: fig.Room) -> Drawable:

@@ -37,6 +37,12 @@ class PurposeTables(RunTables):
     def queries(self, turn: float = 0) -> Table:
         return self.q.but(values=self._turned_head(turn).q) if turn else self.q
 
+    @property
+    def sweep(self) -> Table:
+        """Points that the followed word's query passes through as it turns."""
+        query = self.q.values[self.follow]
+        return Table.of([turned(query, turn) for turn in np.linspace(0, 1, 9)])
+
     def shares(self, turn: float = 0, strength: float = 1) -> Table:
         """The followed word's weights, as a column. With a `strength` of 0 they are all equal."""
         head = self._turned_head(turn, strength)
@@ -47,7 +53,7 @@ class PurposeTables(RunTables):
         return not facts.same(self.shares(1).values, self.shares().values)
 
     def reaches(self, turn: float = 0) -> Table | None:
-        """The point of the query's line that is nearest to each key, if a plane shows them whole."""
+        """The point on the query's line that is nearest to each key, if both are two wide."""
         q = self.queries(turn).values[self.follow]
         if len(q) != 2 or not q @ q:
             return None
@@ -119,7 +125,7 @@ class PurposeTables(RunTables):
         return chief if message < own / 10 else None
 
     def feature_by_feature(self, table: Table) -> Table:
-        """The followed word's row as a column, in which the most changed feature is never elided."""
+        """The followed word's row as a column. The most changed feature is never elided."""
         rows = replace(self.d_model, keep=[self.most_changed])
         return table.across(self.follow).but(rows=rows)
 
@@ -131,7 +137,7 @@ def chief_name(table: Table, row: int) -> Rich:
 
 
 def turned(query: Array, turn: float) -> Array:
-    """Turn a query in the plane that is drawn, from 0 to 1, onto the axis that it lay less along."""
+    """Turn a query in the drawn plane, from 0 to 1, onto the axis that it lay less along."""
     if len(query) == 1:
         return query * (1 - 2 * turn)
     x, y = query[:2]

@@ -1,9 +1,9 @@
-"""A sentence with one of its words far below it, which gathers something from each of the others."""
+"""A sentence with one of its words below it, which gathers something from each of the others."""
 
 import numpy as np
 
 from attnviz.film.marks import TRACE
-from attnviz.stage import Box, Content, Drawable, Size, Table, TokenRow, keyed, shapes
+from attnviz.stage import Box, Content, Drawable, Table, TokenRow, keyed, shapes
 from attnviz.stage import figures as fig
 from attnviz.stage.box import PX
 from attnviz.stage.claims import Covers, Weighs, claim
@@ -66,13 +66,13 @@ class Gathering:
         return fig.Part(draw, self.sentence, self._space)
 
     def note(self, content: Content, side: int, line: int = 0, role: str = "ink") -> fig.Part:
-        """Words beside the gatherer: to its left for −1, to its right for 1. Lines count upwards."""
+        """Words beside the gatherer: on its left for −1, on its right for 1. Lines go upwards."""
 
         def draw(room: fig.Room) -> Drawable:
-            left, _, right = room.box.columns(5, 1.5, 5, gap=0)
-            y = room.box.bottom + (0.32 + 0.55 * line)
+            left, _, right = room.box.columns(5, 1.7, 5, gap=0)
+            y = room.box.bottom + (0.6 + 0.65 * line)
             box = Box.at((left if side < 0 else right).x, y, left.width, 0.55)
-            return write(box, content, size=Size.LARGE, role=role)
+            return write(box, content, size=48, role=role, align="right" if side < 0 else "left")
 
         return fig.Part(draw, self._space)
 

@@ -1,9 +1,12 @@
 """What `purpose` and `update` say of a head, for each way that it can come out."""
 
+import numpy as np
 import pytest
 
 from attnviz.lesson import load_lesson
+from attnviz.lesson.trace import trace_passage
 from attnviz.render.run import faults_of
+from attnviz.tables.purpose import PurposeTables
 from tests.playing import beats_of, played
 
 # "it" is [0, 1], so its query is the second row of W_Q. Each key is the word's own vector.
@@ -29,21 +32,23 @@ def test_it_finds_the_animal_and_the_swung_query_finds_the_street():
     beats = played("purpose")
     assert "“Who here is alive?”" in beats["query"].texts
     assert {"“I am alive”", "“I am a place”"} <= set(beats["keys"].texts)
-    assert "“animal” wins, with 0.78" in beats["match"].caption
-    assert "Swing the query to “a place”. Now “street” wins" in beats["swing"].caption
+    assert "“animal” takes most of it" in beats["match"].narration
+    assert "the attention pours over to “street”" in beats["swing"].narration
+    assert "a later word is “wide”" in beats["swing"].narration
     assert "reads as “alive”" in played("update")["move"].caption
 
 
 def test_a_question_that_points_away_from_an_axis_does_not_take_its_name(write):
     beats = small(write, "purpose", query="[-3, 1]")
     assert "furry" not in beats["query"].caption
-    assert "“it” wins" in beats["match"].caption
-    assert "“it” still wins" in beats["swing"].caption
+    assert "“it” takes most" in beats["match"].narration
+    assert "“it” still gets the most" in beats["swing"].narration
+    assert "wide" not in beats["swing"].narration
 
 
 def test_a_query_of_zero_has_no_winner_and_is_not_swung(write):
     beats = small(write, "purpose", query="[0, 0]", more="")
-    assert "favours no word" in beats["match"].caption
+    assert "favours no word" in beats["match"].narration
     assert "a blend" in beats["values"].caption
     assert "swing" not in beats
 
@@ -52,7 +57,7 @@ def test_a_plane_says_when_it_shows_only_part_of_a_vector(write):
     lesson = load_lesson(write('scenes = ["purpose"]\n[purpose]\nsentence = "a cat"\nd_k = 3'))
     beats = beats_of(lesson, "purpose")
     assert "the first 2 of 3 numbers" in beats["match"].texts
-    assert "All are drawn at random" in beats["words"].caption
+    assert "all drawn at random" in beats["words"].caption
 
 
 @pytest.mark.parametrize(
@@ -65,3 +70,15 @@ def test_a_plane_says_when_it_shows_only_part_of_a_vector(write):
 )
 def test_the_word_reads_as_a_feature_only_if_that_becomes_its_largest(write, w_v, phrase):
     assert phrase in small(write, "update", w_v=w_v)["move"].caption
+
+
+def test_the_turned_query_and_the_moved_word_agree_with_a_calculation_by_hand(write):
+    text = SMALL.format(query="[3, 0]", w_v="[[1, 0], [0, 0]]", more="scale = false")
+    t = PurposeTables(lambda _: (), trace_passage(load_lesson(write(text)).sections["purpose"]))
+    on_dog = np.exp(6) / (np.exp(6) + 1)
+    assert t.shares().values[:, 0] == pytest.approx([on_dog, 1 - on_dog])
+    assert t.shares(strength=0).values[:, 0] == pytest.approx([0.5, 0.5])
+    assert t.queries(1).values[1] == pytest.approx([0, 3])
+    assert t.shares(1).values[0, 0] == pytest.approx(1 / (1 + np.exp(3)))
+    assert t.reaches(0.5).values == pytest.approx(np.array([[1, 1], [0.5, 0.5]]))
+    assert t.moved.values[1] == pytest.approx([2 * on_dog, 1])
