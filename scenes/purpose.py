@@ -73,14 +73,14 @@ class Purpose(LessonScene):
             other=name_of(self.run, t.rivals[-1]),
         )
         equal, itself = t.shares(strength=0), t.all_on_itself
-        lines, lazy = below.lines(equal), below.note(self.label("equal"), -1, role="weight")
+        lines, lazy = below.lines(equal), below.note(self.label("equal"), -1, 1, role="weight")
         self.show(below.picture, below.gatherer, tempo=Tempo.STEADY).cue("average").also(
             lines, lazy
         )
         self.cue("mixed").also(below.parcels(equal, 0), tempo=Tempo.QUICK)
         self.vary(lambda way: below.parcels(equal, way), 0, 1, Tempo.SLOW)
         nearest = below.note(self.label("nearest"), -1, role="weight")
-        tried = Dimmed(lines, below.note(self.label("equal"), -1, 1, role="weight"))
+        tried = Dimmed(lines, lazy)
         self.cue("alike").show(below.picture, below.gatherer, tried, below.lines(itself), nearest)
         self.cue("differ").also(below.note(self.label("differ"), 1), tempo=Tempo.STEADY)
 

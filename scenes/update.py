@@ -34,7 +34,7 @@ class Update(LessonScene):
         self.cue("where").also(below.note(self.label("message"), 1, 1, "value"), tempo=Tempo.STEADY)
 
     def add_it_on(self) -> None:
-        t, lost, names = self.t, self.t.forgotten(), [*self.t.d_model.labels, (), ()]
+        t, lost, names = self.t, self.t.forgotten(), [*self.t.d_model.labels, (), (), ()]
         own = t.feature_by_feature(t.x).but(role="focus").named(self.label("own"))
         message = t.feature_by_feature(t.output).but(role="value").named(self.label("plus"))
         total = t.feature_by_feature(t.moved).but(role="focus").named(self.label("equals"))

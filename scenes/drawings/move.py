@@ -22,7 +22,7 @@ class Move:
         others = [i for i in t.x.flat.longest_rows if i not in (t.follow, *rivals)]
         self.words = [
             [plane.word(t.x, i) for i in rivals],
-            Dimmed([plane.word(t.x, i, minor=True) for i in others[:MINOR_WORDS]]),
+            [plane.word(t.x, i, role="muted", minor=True) for i in others[:MINOR_WORDS]],
         ]
         self.before, self.after = (plane.word(it, t.follow, role="focus") for it in (t.x, t.moved))
         self.trace = Dimmed(plane.point(t.x, t.follow, 12, role="focus"))
