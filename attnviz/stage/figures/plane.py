@@ -9,7 +9,7 @@ import numpy as np
 from attnviz.core import Array
 from attnviz.notation.rich import Content, rich
 from attnviz.notation.tables import Table
-from attnviz.stage.box import Box, Drawable
+from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import core_row
 from attnviz.stage.figures.base import Figure, Part
 from attnviz.stage.figures.pointers import named
@@ -17,6 +17,8 @@ from attnviz.stage.measures import Size, Stroke
 from attnviz.stage.shapes import glow
 from attnviz.stage.step import InTurn
 from attnviz.stage.widgets import plane
+
+BRIGHT_GLOW = 0.9  # how many radii beyond its dot a glow is too bright for a label to be read
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +78,10 @@ class Plane(Figure[plane.Plane]):
 
         def draw(drawn: plane.Plane) -> Drawable:
             dot = drawn.point(flat, row, radius, role=role)
-            return [glow(dot, role or table.role) if glows else None, dot]
+            if not glows:
+                return dot
+            drawn.keep_clear(Box.around(dot).inset(-BRIGHT_GLOW * radius * PX))
+            return [glow(dot, role or table.role), dot]
 
         return Part(draw, self, reach=flat.values[row])
 
@@ -111,13 +116,16 @@ class Plane(Figure[plane.Plane]):
         )
 
     def note(self, figure: Figure[Any]) -> Part:
-        """A formula or some text, in the emptiest part of the plane. Give it before the labels."""
+        """A formula or some text in the emptiest part of the plane. Give it before the labels.
+
+        It is left out if the plane is too crowded to hold it.
+        """
 
         def draw(drawn: plane.Plane) -> Drawable:
             room = drawn.box.shrunk_to(drawn.box.width * 0.45, drawn.box.height * 0.4)
             width, height = figure.extent(room)
             spot = drawn.emptiest(min(width, room.width), min(height, room.height))
-            note: Drawable = figure.draw(spot)
+            note: Drawable = spot and figure.draw(spot)
             return note
 
         return Part(draw, self, is_label=True)

@@ -188,18 +188,26 @@ class Plane:
         leader = line(anchor, nearest, "faint", 1.2) if distance > LEADER_FROM else None
         return [text, under, leader]
 
-    def emptiest(self, width: float, height: float) -> Box:
-        """Claim a box of this size, as far as it can be from all that is drawn."""
+    def emptiest(self, width: float, height: float) -> Box | None:
+        """Claim a box of this size, as far as it can be from all that is drawn, if one is free."""
         room = self.box.inset(width / 2 + MARGIN[0], height / 2 + MARGIN[1] / 2)
         xs, ys = np.linspace(room.left, room.right, 15), np.linspace(room.top, room.bottom, 9)
         spots = np.array(list(itertools.product(xs, ys)))
         corners = [(x, y) for box in self._taken for x in box[::2] for y in box[1::2]]
         drawn = np.vstack([*self._ink, *corners, self.origin[:2]])
         apart = (np.abs(spots[:, None] - drawn) - (width / 2, height / 2)).max(axis=2).min(axis=1)
+        if apart.max() <= 0:
+            return None
         off_axes = (np.abs(spots - self.origin[:2]) - (width / 2, height / 2)).min(axis=1) > 0
-        x, y = spots[np.argmax(np.minimum(apart, ROOMY) + ROOMY / 4 * off_axes + apart / 100)]
+        x, y = spots[
+            np.argmax(np.minimum(apart, ROOMY) + ROOMY / 4 * off_axes * (apart > 0) + apart / 100)
+        ]
         self._taken.append(Box.at(x, y, width, height))
         return self._taken[-1]
+
+    def keep_clear(self, box: Box) -> None:
+        """Keep later labels out of a box."""
+        self._taken.append(box)
 
     def reserve(self, *lines: Drawable) -> None:
         """Keep later labels clear of straight lines that the plane did not draw."""
