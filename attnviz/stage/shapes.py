@@ -13,11 +13,14 @@ from attnviz.core import Array
 from attnviz.film.marks import TRACE
 from attnviz.stage.box import PX, Box, Drawable, leaves
 from attnviz.stage.marks import growing, tag
-from attnviz.stage.palette import colour
+from attnviz.stage.palette import THEME, colour
 
 Paint = str | Array  # a role, or red, green and blue
 STROKE_PER_PX = PX * 100
 GLOW_REACH, GLOW_DISCS = 4.2, 14  # how many of a dot's radii its halo reaches, and in what steps
+# Labels keep this many radii from a glowing dot's centre. On a light ground, where colours have
+# little contrast to spare, the halo ends there.
+BRIGHT_GLOW = 2.2
 _QUARTER_CIRCLE = 0.5523  # how far along each tangent the handles of a quarter circle lie
 
 
@@ -150,7 +153,8 @@ def disc(point: Array, role: Paint, radius: float = 9) -> Shape:
 def glow(dot: Shape, role: Paint) -> list[Shape]:
     """A soft halo behind a dot, made of faint discs. It comes, goes and travels with the dot."""
     box, halo = Box.around(dot), []
-    for step, spread in enumerate(np.geomspace(1.25, GLOW_REACH, GLOW_DISCS)):
+    reach = GLOW_REACH if THEME.get().is_dark else BRIGHT_GLOW
+    for step, spread in enumerate(np.geomspace(1.25, reach, GLOW_DISCS)):
         wider = box.inset(box.width / 2 * (1 - spread))
         points, strength = rounded_points(wider, wider.width), 0.075 * (1 - step / GLOW_DISCS)
         ring = Shape(points, fill=role, opacity=strength, layer=Layer.CELL)

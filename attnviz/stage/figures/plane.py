@@ -14,11 +14,9 @@ from attnviz.stage.claims import core_row
 from attnviz.stage.figures.base import Figure, Part
 from attnviz.stage.figures.pointers import named
 from attnviz.stage.measures import Size, Stroke
-from attnviz.stage.shapes import glow
+from attnviz.stage.shapes import BRIGHT_GLOW, glow
 from attnviz.stage.step import InTurn
 from attnviz.stage.widgets import plane
-
-BRIGHT_GLOW = 0.9  # how many radii beyond its dot a glow is too bright for a label to be read
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +78,7 @@ class Plane(Figure[plane.Plane]):
             dot = drawn.point(flat, row, radius, role=role)
             if not glows:
                 return dot
-            drawn.keep_clear(Box.around(dot).inset(-BRIGHT_GLOW * radius * PX))
+            drawn.keep_clear(Box.around(dot).inset((1 - BRIGHT_GLOW) * radius * PX))
             return [glow(dot, role or table.role), dot]
 
         return Part(draw, self, reach=flat.values[row])

@@ -37,7 +37,7 @@ HEADING = 44 * PX
 LABEL_DISTANCES = np.array([12, 24, 42, 70, 110, 160]) * PX
 ON_AXIS = 45  # a label would sooner stand this many pixels further off than across an axis
 ROOMY = 90 * PX  # a note this far from everything else is clear of it
-LEADER_FROM = 30 * PX  # a label this far from its point is joined to it by a line
+LEADER_FROM = 45 * PX  # a label this far from its point is joined to it by a line
 
 
 class Plane:
