@@ -109,6 +109,7 @@ def planned_and_rendered(desk: Desk) -> Iterator[Row]:
 
 def lecture(desks: Desks) -> Iterator[Row]:
     yield from planned_and_rendered(desk := desks('base = "attention"'))
+    desk.run("render", "--set=captions=none", f"--scene={BUSIEST}")
     from tools.baselines import likenesses  # it imports Manim, which would weigh on what is forked
 
     brief = brief_for(load_lesson(desk.lesson), BUSIEST)

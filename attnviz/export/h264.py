@@ -22,6 +22,7 @@ X264 = {
     "tune": "zerolatency",  # no B-frames or look-ahead: each frame's packet comes straight back
     "qp": "24",
     "threads": "1",
+    "forced-idr": "1",
     "x264-params": f"keyint=infinite:mvrange={MARGIN * BLOCK}",
 }
 CYCLE = 16  # frames are numbered from each keyframe, modulo this
@@ -33,9 +34,13 @@ _KEY, _OTHER = b"\x65", b"\x41"  # the first byte of a slice of a keyframe, and 
 _PREDICTED, _INTRA = 0, 2
 
 
-def set_up(codec: av.VideoCodecContext, width: int, height: int, fps: int) -> None:
+def set_up(
+    codec: av.VideoCodecContext, width: int, height: int, fps: int, slice_blocks: int = 0
+) -> None:
+    """With `slice_blocks`, the first slice of each frame ends after so many blocks."""
     codec.width, codec.height, codec.pix_fmt = width, height, "nv12"
-    codec.time_base, codec.framerate, codec.options = Fraction(1, fps), Fraction(fps), dict(X264)
+    codec.time_base, codec.framerate = Fraction(1, fps), Fraction(fps)
+    codec.options = X264 | {"x264-params": f"{X264['x264-params']}:slice-max-mbs={slice_blocks}"}
     tag_colours(codec)
 
 
@@ -49,12 +54,13 @@ def blocks(pixels: int) -> int:
 
 
 def placed(packet: bytes, first_block: int, *, keyframe: bool) -> bytes:
-    """The one slice of a band's packet, as a slice of the whole frame."""
-    unit = packet.rpartition(_START)[2]
+    """The first slice of a band's packet, as a slice of the whole frame."""
+    unit = next(unit for unit in packet.split(_START) if unit[:1] in (_KEY, _OTHER))
     payload = unit[1:].replace(b"\0\0\3", b"\0\0")
     intra = unit[:1] == _KEY
     # What x264 wrote before the quantiser: the place, type, parameter set and references.
-    theirs = len(_header(0, _INTRA + 5 if intra else _PREDICTED + 5, idr=0 if intra else None))
+    idr = (0 if payload[1] & 4 else 1) if intra else None  # its keyframes take these in turn
+    theirs = len(_header(0, _INTRA + 5 if intra else _PREDICTED + 5, idr))
     ours = _header(first_block, _INTRA if intra else _PREDICTED, idr=1 if keyframe else None)
     length = 8 * len(payload) - theirs
     bits = int(ours, 2) << length | int.from_bytes(payload) & ((1 << length) - 1)
@@ -74,11 +80,15 @@ def unchanged_frame(width: int, height: int) -> Frame:
     return [unchanged(0, blocks(width) * blocks(height))]
 
 
+def is_keyframe(frame: Frame) -> bool:
+    return frame[0][:1] == _KEY
+
+
 def numbered(frames: Iterable[Frame]) -> Iterator[tuple[bytes, bool]]:
     """Each frame as a packet that follows on from those before it, and whether it is a keyframe."""
     since = keyframes = 0
     for frame in frames:
-        if keyframe := frame[0][:1] == _KEY:
+        if keyframe := is_keyframe(frame):
             since, keyframes = 0, keyframes + 1
         # Two keyframes in a row must differ in their `idr`, so 1 and 2 take turns.
         stamp = (since % CYCLE) << 3 | (keyframe and keyframes % 2)

@@ -80,6 +80,7 @@ class Beat:
     prose: Prose = field(default_factory=Prose)
     area: Area | None = FRAME  # what its stills show of the frame. If bare, it may be nothing
     styled_narration: Rich = ()  # with its formulas, which the voice reads from their trees
+    lines: tuple[Rich, ...] = ()  # what the video shows under the stage, one after another
 
     @property
     def rich_narration(self) -> Rich:

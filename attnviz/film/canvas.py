@@ -32,23 +32,34 @@ class Canvas:
         self._halver.set_source_surface(self._pen.get_target())
         self._halver.get_source().set_filter(cairo.Filter.BILINEAR)
         self._ink = ink
-        self._background = (*ink(*background[:3]), *background[3:])
+        self._background = background
 
     def paint(self, stamps: Sequence[Stamp], areas: Iterable[Rectangle]) -> None:
         """Paint each area afresh, from the background up."""
-        pen = self._pen
-        for left, top, right, bottom in areas:
-            pen.reset_clip()
-            pen.rectangle(left, top, right - left, bottom - top)
-            pen.clip()
-            pen.set_operator(cairo.Operator.SOURCE)
-            pen.set_source_rgba(*self._background)
-            pen.paint()
-            pen.set_operator(cairo.Operator.OVER)
-            for stamp in stamps:
-                reach = stamp.reach
-                if reach[1] < bottom and top < reach[3] and reach[0] < right and left < reach[2]:
-                    self._press(stamp)
+        for area in areas:
+            self.fill(area, self._background)
+            self.paint_over(stamps, area)
+
+    def fill(self, area: Rectangle, colour: Colour) -> None:
+        self._clip(area)
+        self._pen.set_operator(cairo.Operator.SOURCE)
+        self._pen.set_source_rgba(*self._ink(*colour[:3]), *colour[3:])
+        self._pen.paint()
+        self._pen.set_operator(cairo.Operator.OVER)
+
+    def paint_over(self, stamps: Sequence[Stamp], area: Rectangle) -> None:
+        """Paint an area on top of what it holds already."""
+        self._clip(area)
+        left, top, right, bottom = area
+        for stamp in stamps:
+            reach = stamp.reach
+            if reach[1] < bottom and top < reach[3] and reach[0] < right and left < reach[2]:
+                self._press(stamp)
+
+    def _clip(self, area: Rectangle) -> None:
+        self._pen.reset_clip()
+        self._pen.rectangle(area.left, area.top, area.right - area.left, area.bottom - area.top)
+        self._pen.clip()
 
     def halved(self, area: Rectangle) -> Pixels:
         """The mean of each square of four pixels, in an area whose edges are even."""

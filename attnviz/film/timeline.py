@@ -1,29 +1,41 @@
-"""When things happen. A scene only records what it does; waits and holds are worked out here."""
+"""Works out when everything in the video happens.
+
+A scene records only its motion and its cues. Here the narration is given times, by the voice or by
+reading speed, and the picture and the words are each made to wait for the other.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import regex
 
-from attnviz.film.beat import Beat, Line
+from attnviz.film.beat import Area, Beat, Line
 from attnviz.film.reading import reading_seconds
+from attnviz.film.running_text import running_lines
+from attnviz.notation.rich import plain
 
 # All are in seconds, at a pace of 1.
 JOIN = 1.2  # from one chapter's last picture to the next one's first
 SHORTEST_BEAT = 5.0
 SHORTEST_HOLD = 1.5
+REST = 0.7  # after the last word of a beat has been read
 TIME_TO_THINK = 4.0
+BETWEEN_KEYFRAMES = 10  # at any pace. A player that seeks has to decode from the keyframe before
 
 
 class Shot(NamedTuple):
+    """A run of frames."""
+
     frames: int
-    segment: str | None = None  # its key. With none, the frame before is held
+    segment: str | None = None  # the key of what they show. With none, the frame before is held
 
 
 class Cue(NamedTuple):
     phrase: str  # what follows waits until the narration reaches this
+    keyframe: str | None = None  # the key of the picture that is shown meanwhile
 
 
 class Noise(NamedTuple):
@@ -33,11 +45,13 @@ class Noise(NamedTuple):
 
 
 class Take(NamedTuple):
-    """A beat as its scene played it. A noise or a line is timed from its place among the events."""
+    """A beat as its scene played it. A sound or a subtitle is timed from its place in `events`."""
 
     beat: Beat
     events: list[Shot | Cue | Noise | Line]
-    rest: str | None  # the segment of its settled picture
+    rest: str | None  # the key of its settled picture
+    line_keys: tuple[str, ...] = ()  # the key of each of the beat's `lines`, once they are drawn
+    area: Area | None = None  # around all that its figures ever cover, if anything moves
 
     @property
     def shots(self) -> list[Shot]:
@@ -50,7 +64,7 @@ class Narration(NamedTuple):
     reaches: Callable[[int], float]  # when it gets to each character, spaces being single
     seconds: float  # how long it needs
     shortest_hold: float
-    lines: Sequence[Line] = ()  # if it is heard
+    lines: Sequence[Line] = ()  # for the subtitles. It can pause only at the start of one
     noises: Sequence[Noise] = ()
 
 
@@ -58,19 +72,30 @@ Narrator: TypeAlias = Callable[[Beat, float], Narration]  # at a pace
 
 
 class Timed(NamedTuple):
+    """A beat at its place in the video."""
+
     beat: Beat
-    shots: list[Shot]  # for every one of its frames
+    shots: list[Shot]  # the picture, for every one of its frames
     subtitles: list[Line]
     noises: list[Noise]
+    lines: list[Shot]  # the line of text, for every one of its frames. No key means no text
 
 
 def reading(beat: Beat, pace: float) -> Narration:
+    """The narration as a viewer reads it, for a video with no voice."""
     longer = max(map(reading_seconds, (beat.caption, beat.narration, beat.alt)))
     text = " ".join(beat.narration.split())
+
+    def reaches(place: int) -> float:
+        return reading_seconds(text[:place]) / pace
+
+    seconds, places = max(longer + REST, SHORTEST_BEAT) / pace, _places_of_lines(beat)
+    spans = pairwise([*map(reaches, places.keys()), seconds])
     return Narration(
-        reaches=lambda place: reading_seconds(text[:place]) / pace,
-        seconds=max(longer + 0.5, SHORTEST_BEAT) / pace,
+        reaches=reaches,
+        seconds=seconds,
         shortest_hold=SHORTEST_HOLD / pace,
+        lines=[Line(line, *span) for line, span in zip(places.values(), spans, strict=True)],
     )
 
 
@@ -84,6 +109,13 @@ def hold(beat: Beat, narration: Narration, played: float, pace: float) -> float:
     return max(narration.shortest_hold, narration.seconds - played) + thinking
 
 
+def still(keyframe: str | None, frames: int, fps: int) -> list[Shot]:
+    """One picture for so many frames, with a keyframe at its start and every few seconds."""
+    step = BETWEEN_KEYFRAMES * fps
+    lengths = (min(step, frames - start) for start in range(0, frames, step))
+    return [shot for length in lengths for shot in (Shot(1, keyframe), Shot(length - 1))]
+
+
 def timeline(takes: Iterable[Take], narrate: Narrator, pace: float, fps: int) -> list[Timed]:
     """The beats one after another, from 0."""
     timed, frame = [], 0
@@ -93,31 +125,93 @@ def timeline(takes: Iterable[Take], narrate: Narrator, pace: float, fps: int) ->
     return timed
 
 
+class _Pauses:
+    """The pauses that a narration makes, so that its words do not run ahead of the picture."""
+
+    def __init__(self, narration: Narration) -> None:
+        self._chances = [line.start for line in narration.lines]
+        self._pauses: list[tuple[float, float]] = []  # where each is made, and its length
+        self._last_cue = -1.0
+
+    def after(self, moment: float) -> float:
+        """When a moment of the narration comes, once the pauses before it are counted."""
+        return moment + sum(length for place, length in self._pauses if place <= moment + 1e-6)
+
+    def meet(self, cue: float, now: float) -> None:
+        """Have the word of a cue wait until now, if the picture is late for it.
+
+        The pause comes before the cue's own line if it can, and otherwise after that line.
+        """
+        before = [place for place in self._chances if self._last_cue < place <= cue + 1e-6]
+        places = before[-1:] or [place for place in self._chances if place > cue][:1]
+        if places and cue >= self._last_cue and now > self.after(cue):
+            self._pauses.append((places[0], now - self.after(cue)))
+        self._last_cue = max(cue + 1e-6, self._last_cue)
+
+    @property
+    def seconds(self) -> float:
+        return sum(length for _, length in self._pauses)
+
+
 def _timed(take: Take, narration: Narration, first: int, pace: float, fps: int) -> Timed:
-    start, frame = first / fps, first
-    due = _cue_times(take, narration)
-    shots, noises, subcaptions = [], [], []
+    start, frames, last_keyframe = first / fps, 0, 0
+    due, are_said = _cue_times(take, narration)
+    pauses = _Pauses(narration)
+    shots, noises, subcaptions = list[Shot](), [], []
     for event in take.events:
-        now = frame / fps
-        if isinstance(event, Cue):
-            event = Shot(max(0, first + round(next(due) * fps) - frame))
+        now = start + frames / fps
         if isinstance(event, Noise):
             noises.append(event._replace(start=now + event.start))
         elif isinstance(event, Line):
             subcaptions.append(Line(event.text, now + event.start, now + event.end))
-        elif event.frames:
+        elif isinstance(event, Shot):
             shots.append(event)
-            frame += event.frames
-    held = frames_in(hold(take.beat, narration, (frame - first) / fps, pace), fps)
-    beat = replace(take.beat, start=start, settled=frame / fps, end=(frame + held) / fps)
-    said = [Line(it.text, start + it.start, start + it.end) for it in narration.lines]
-    noises += [noise._replace(start=start + noise.start) for noise in narration.noises]
-    lines = _in_turn(subcaptions, beat) or said or [Line(beat.narration, beat.start, beat.end)]
-    return Timed(beat, [*shots, Shot(1, take.rest), Shot(held - 1)], lines, noises)
+        else:
+            cue = next(due)
+            if are_said:
+                pauses.meet(cue, frames / fps)
+            wait = max(0, round(pauses.after(cue) * fps) - frames)
+            if wait and (not frames or frames + wait - last_keyframe > BETWEEN_KEYFRAMES * fps):
+                shots += still(event.keyframe, wait, fps)
+                last_keyframe = frames + wait - 1 - shots[-1].frames
+            else:
+                shots.append(Shot(wait))
+        frames = sum(shot.frames for shot in shots)
+    held = frames_in(hold(take.beat, narration, frames / fps - pauses.seconds, pace), fps)
+    settled, end = (first + frames) / fps, (first + frames + held) / fps
+    beat = replace(take.beat, start=start, settled=settled, end=end)
+    noises += [it._replace(start=start + pauses.after(it.start)) for it in narration.noises]
+    said = [
+        Line(line.text, begins := start + pauses.after(line.start), begins + line.end - line.start)
+        for line in narration.lines
+    ]
+    subtitles = _in_turn(subcaptions, beat) or _in_turn(said, beat)
+    shots = [shot for shot in (*shots, *still(take.rest, held, fps)) if shot.frames]
+    later = [*_places_of_lines(beat)][1 : len(take.line_keys)]
+    changes = [round(pauses.after(narration.reaches(place)) * fps) for place in later]
+    edges = [0, *(min(frame, frames + held) for frame in changes), frames + held]
+    lines = [
+        Shot(stop - begin, key)
+        for (begin, stop), key in zip(pairwise(edges), take.line_keys or [None], strict=True)
+    ]
+    return Timed(beat, shots, subtitles, noises, lines)
 
 
-def _cue_times(take: Take, narration: Narration) -> Iterator[float]:
-    """When each cue's phrase is reached. If any of them is not said, they are spread evenly."""
+def _places_of_lines(beat: Beat) -> dict[int, str]:
+    """Each line of the narration, by the character at which it starts."""
+    text, places, end = " ".join(beat.narration.split()), {}, 0
+    for line in map(plain, running_lines(beat.rich_narration)):
+        words = " ".join(line.split())
+        place = max(end, text.find(words, end))
+        places[place], end = line, place + max(1, len(words))
+    return places
+
+
+def _cue_times(take: Take, narration: Narration) -> tuple[Iterator[float], bool]:
+    """When each cue's phrase is reached, and whether all of them are said.
+
+    If any is not, they are spread evenly over the narration.
+    """
     phrases = [event.phrase for event in take.events if isinstance(event, Cue)]
     text, places = " ".join(take.beat.narration.split()), list[int]()
     for phrase in phrases:
@@ -126,13 +220,13 @@ def _cue_times(take: Take, narration: Narration) -> Iterator[float]:
         found = pattern.search(text, places[-1] + 1 if places else 0) or pattern.search(text)
         if not (words and found):
             share = narration.reaches(len(text)) / (len(phrases) + 1)
-            return (share * number for number in range(1, len(phrases) + 1))
+            return (share * number for number in range(1, len(phrases) + 1)), False
         places.append(found.start())
-    return map(narration.reaches, places)
+    return map(narration.reaches, places), True
 
 
 def _in_turn(lines: list[Line], beat: Beat) -> list[Line]:
-    """Within the beat and one at a time, as a subtitle track needs them."""
+    """The lines within the beat and one at a time, as a subtitle track needs them."""
     lines = sorted(lines, key=lambda line: line.start)
     edges = [*(min(max(line.start, beat.start), beat.end) for line in lines), beat.end]
     kept = (Line(it.text, edges[n], min(it.end, edges[n + 1])) for n, it in enumerate(lines))

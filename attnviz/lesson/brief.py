@@ -50,6 +50,8 @@ class Brief:
     settings: dict[str, Any] = field(default_factory=dict)  # an own scene's table, as it is given
     conventions: Conventions = field(default_factory=Conventions)
     bare: bool = False  # its prose stays off the stage, which so holds the figure alone
+    captions: str = "spoken"
+    recaptioned: tuple[str, ...] = ()  # beats with a reworded caption and the built-in narration
 
     @property
     def title(self) -> str:
@@ -86,6 +88,8 @@ def brief_for(lesson: Lesson, name: str, *, bare: bool = False) -> Brief:
         dropped=tuple(lesson.dropped.get(name, ())),
         settings=lesson.settings.get(name, {}),
         bare=bare,
+        captions=lesson.captions,
+        recaptioned=tuple(lesson.recaptioned.get(name, ())),
     )
 
 

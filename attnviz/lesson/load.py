@@ -31,6 +31,7 @@ from attnviz.lesson.resolve.section import Resolving
 from attnviz.lesson.resolve.slides import slide_notices
 from attnviz.lesson.resolve.theme import resolve_theme
 from attnviz.lesson.sections import sections
+from attnviz.script.entries import recaptioned_beats
 from attnviz.script.symbols import renamed_script
 
 
@@ -190,6 +191,8 @@ def _resolve(
         theme=theme,
         voice=str(voice),
         pace=file.pace,
+        captions=file.captions,
+        recaptioned={it.name: recaptioned_beats(it, order.script) for it in route},
         chapters=route,
         beats=order.beats,
         dropped=order.dropped,

@@ -88,6 +88,9 @@ class Lesson:
     settings: dict[str, dict[str, Any]]  # for an own scene, its table, to validate when played
     conventions: Conventions = field(default_factory=Conventions)
     in_english: list[str] = field(default_factory=list)  # keys, if its language is another
+    captions: str = "spoken"  # the video's line of text: "spoken", "summary" or "none"
+    # By chapter, the beats whose caption is reworded and whose narration is not.
+    recaptioned: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def scenes(self) -> list[str]:
@@ -122,5 +125,6 @@ class Lesson:
         """The lesson as the manifests hold it, with each section under its own name."""
         table: dict[str, Any] = {"scenes": self.scenes} | asdict(self)
         del table["chapters"], table["beats"], table["absent"], table["in_english"]
+        del table["recaptioned"]
         parts: dict[str, Any] = table.pop("sections")
         return table | parts

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from attnviz.builtin import Chapter, chapters, parts_in_play
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.resolve.section import Resolving
-from attnviz.script.entries import chapter_script, default_script, is_beat
 
 MOST_LISTED = 10
 
@@ -44,16 +43,10 @@ def unread_notices(route: Sequence[Chapter], given: Iterable[str]) -> Iterator[s
 
 def narration_notices(lesson: Lesson) -> Iterator[str]:
     """Name the beats whose caption is reworded and whose narration is not, as they may disagree."""
-    left = []
-    for chapter in lesson.chapters:
-        script = chapter_script(chapter, lesson.script)
-        for name, old in default_script(chapter).items():
-            new = script[name]
-            is_left = is_beat(old) and new["narration"] == old.get("narration")
-            if is_left and new["caption"] != old["caption"]:
-                left.append(f"script.{chapter.name}.{name}")
+    left = [f"script.{name}.{it}" for name, beats in lesson.recaptioned.items() for it in beats]
     if left:
         yield (
             f"the caption is reworded and the narration is not, in {listed(left)}. "
-            "The voice, subtitles and notes keep the old words until you give `narration` too."
+            "The video shows those captions. The voice, subtitles and notes keep the old words "
+            "until you give `narration` too."
         )

@@ -43,7 +43,7 @@ def sentences(text: Rich) -> list[Rich]:
     outline = _ABBREVIATION.sub(lambda found: "x" * len(found[0]), outline)
     cuts = [0, *(end.end() for end in _END.finditer(outline)), len(outline)]
     parts = (
-        _between(spans, start + outline.startswith(" ", start), end - outline.endswith(" ", 0, end))
+        excerpt(spans, start + outline.startswith(" ", start), end - outline.endswith(" ", 0, end))
         for start, end in pairwise(cuts)
     )
     return list(filter(None, parts))
@@ -58,7 +58,7 @@ def _single_spaced(text: Rich) -> Iterator[Span]:
             yield replace(span, text=words)
 
 
-def _between(spans: Rich, start: int, end: int) -> Rich:
+def excerpt(spans: Rich, start: int, end: int) -> Rich:
     """The part of the text from one character up to another."""
     places = accumulate((len(span.text) for span in spans), initial=0)
     return rich(

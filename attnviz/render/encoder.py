@@ -1,47 +1,78 @@
-"""A drawing becomes a segment: H.264 frames, painted and encoded only where they change."""
+"""Turns a drawing into a segment of H.264 frames, painted and encoded only where they change.
 
+A segment stops short of the strip at the foot of the frame, where the line of text goes. It only
+says what lies under that text, and `text_layer.py` encodes the strip. So no words are in a segment.
+"""
+
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import av
 import numpy as np
+from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, Colorspace, Interpolation
 from numpy.typing import ArrayLike, NDArray
 from PIL.Image import Image
 
 from attnviz.export import h264
 from attnviz.export.h264 import BLOCK, MARGIN, Frame, blocks
-from attnviz.film.canvas import Canvas
+from attnviz.film.beat import FRAME
+from attnviz.film.canvas import Canvas, Pixels
 from attnviz.film.choices import Quality
 from attnviz.film.drawings import Drawing
 from attnviz.film.stamps import Colour, Rectangle, Stamp, differences, stamped
 
 Blocks = NDArray[np.bool_]  # for each block of the frame, whether it has changed
-MOST_SLICES = 32  # in a frame; some hardware decoders take no more
+Ground: TypeAlias = Colour | bytes  # what lies under the text: one colour, or compressed pixels
+MOST_SLICES = 30  # of a segment's frame; some hardware decoders take no more than 32 in all
 NEAR = 3  # blocks; changes that are no farther apart are painted in one go
+STRIP_TOP, TEXT_TOP = 936, 948  # pixels at 1080p. The strip starts on a whole block above the first
 
 
-def encode(drawing: Drawing, quality: Quality, background: Colour) -> list[Frame]:
-    keyframe = drawing.before is None
+class Segment(NamedTuple):
+    frames: list[Frame]  # the slices above the strip
+    grounds: dict[int, Ground]  # from the first frame, and from each one at which it changes
+
+
+def strip_of(quality: Quality) -> Rectangle:
+    """The rows at the foot of the frame that hold the line of text."""
+    top = int(STRIP_TOP * quality.height / FRAME.height) // BLOCK * BLOCK
+    return Rectangle(0, top, quality.width, quality.height)
+
+
+def encode(drawing: Drawing, quality: Quality, background: Colour) -> Segment:
+    """Each band's last change is encoded afresh, and not as a difference from the frame before.
+
+    x264 ignores small differences, which would leave a faint copy of whatever has faded out.
+    """
+    keyframe, strip = drawing.before is None, strip_of(quality)
     pictures = list(stamped(chain([drawing.before or []], drawing.pictures()), quality))
-    changes = [_blocks_in(differences(*pair), quality) for pair in pairwise(pictures)]
+    changes = np.array([_blocks_in(differences(*pair), quality) for pair in pairwise(pictures)])
+    rows = changes.any(axis=2)  # for each frame, the rows of blocks that change
     canvas = Canvas(quality, background, chroma_and_luma)
-    bands = _bands(np.any([changed.any(axis=1) for changed in changes], axis=0), quality)
-    frames = []
-    for stamps, changed in zip(pictures[1:], changes, strict=True):
+    bands = _bands(rows.any(axis=0), quality)
+    lasts = [np.flatnonzero(rows[:, band.rows].any(axis=1)).max(initial=0) for band in bands]
+    segment = Segment([], {})
+    for number, (stamps, changed) in enumerate(zip(pictures[1:], changes, strict=True)):
         frame = []
-        for band in bands:
-            if keyframe or changed[band.rows].any():
+        for band, last in zip(bands, lasts, strict=True):
+            if keyframe or rows[number, band.rows].any():
                 areas = list(_areas(changed, band.rows, quality)) if band.begun else [band.area]
                 canvas.paint(stamps, areas)
                 band.take(canvas, areas)
-                frame.append(band.encode(keyframe=keyframe))
+                frame.append(band.encode(keyframe=keyframe, afresh=number == last))
             else:
                 frame.append(band.unchanged)
-        frames.append(frame)
+        segment.frames.append(frame)
+        if not number or rows[number, strip.top // BLOCK :].any():
+            segment.grounds[number] = background
+            if any(stamp.reach.bottom > strip.top for stamp in stamps):
+                canvas.paint(stamps, [strip])
+                segment.grounds[number] = _compressed(canvas.pixels[strip.top :])
         keyframe = False
-    return frames
+    return segment
 
 
 def changed_areas(before: list[Stamp], after: list[Stamp], quality: Quality) -> list[Rectangle]:
@@ -53,42 +84,66 @@ class Footage:
     """Frames that Manim's camera took, encoded whole as they come."""
 
     def __init__(self, quality: Quality) -> None:
-        self._band = _Band(slice(0, blocks(quality.height)), quality)
-        self.frames: list[Frame] = []
+        self._top = strip_of(quality).top
+        self._band = Band(slice(0, self._top // BLOCK), quality)
+        self.segment = Segment([], {})
 
     def add(self, image: Image) -> None:
-        self._band.picture = av.VideoFrame.from_ndarray(np.asarray(image), "rgb24").reformat(
+        pixels, (frames, grounds) = np.asarray(image), self.segment
+        above = av.VideoFrame.from_ndarray(pixels[: self._band.area.bottom], "rgb24")
+        self._band.picture = above.reformat(
             format="nv12",
             dst_colorspace=Colorspace.ITU709,
             dst_color_range=ColorRange.MPEG,
             interpolation=Interpolation.AREA,
             threads=1,
         )
-        self.frames.append([self._band.encode(keyframe=not self.frames)])
+        channels = chroma_and_luma(*pixels[self._top :].transpose(2, 0, 1) / np.float32(255))
+        cr, cb, luma = np.rint(255 * np.array(channels)).astype(np.uint32)
+        ground = _compressed(np.uint32(255 << 24) | cr << 16 | cb << 8 | luma)
+        if not grounds or ground != grounds[max(grounds)]:
+            grounds[len(frames)] = ground
+        frames.append([self._band.encode(keyframe=not frames)])
 
 
-class _Band:
-    """Some rows of blocks, with an encoder of their own from the time that they first change."""
+class Band:
+    """Some rows of blocks across the frame, encoded as a small video of their own.
+
+    The band just above the strip also shows its encoder one row of the strip, with stripes where
+    the text may be. That row is thrown away. It keeps x264 from predicting a block of the figure
+    from pixels that the finished video has words on.
+    """
 
     def __init__(self, rows: slice, quality: Quality) -> None:
-        top, bottom = rows.start * BLOCK, min(rows.stop * BLOCK, quality.height)
-        self.rows, self.area = rows, Rectangle(0, top, quality.width, bottom)
+        across, count = blocks(quality.width), rows.stop - rows.start
+        touches_strip = rows.stop * BLOCK == strip_of(quality).top
+        self.rows = slice(rows.start, rows.stop + touches_strip)
+        top, bottom = rows.start * BLOCK, min(self.rows.stop * BLOCK, quality.height)
+        self.area = Rectangle(0, top, quality.width, bottom)
         self.picture = av.VideoFrame(quality.width, bottom - top, "nv12")
         self.begun = 0  # frames
-        across = blocks(quality.width)
+        text_top = min(int(TEXT_TOP * quality.height / FRAME.height), bottom - 1)
+        self._stripes_from = (text_top if touches_strip else bottom) - top
         self._first = rows.start * across
-        self.unchanged = h264.unchanged(self._first, (rows.stop - rows.start) * across)
+        self.unchanged = h264.unchanged(self._first, count * across)
         self._codec = av.CodecContext.create("libx264", "w")
-        h264.set_up(self._codec, quality.width, bottom - top, quality.fps)
+        h264.set_up(self._codec, quality.width, bottom - top, quality.fps, count * across)
 
     def take(self, canvas: Canvas, areas: Iterable[Rectangle]) -> None:
         copy_areas(canvas, areas, self.picture, self.area.top)
 
-    def encode(self, *, keyframe: bool) -> bytes:
+    def encode(self, *, keyframe: bool, afresh: bool = False) -> bytes:
+        """The picture as a slice. `afresh`, it does not depend on the frame before."""
+        return h264.placed(self.packet(afresh=afresh), self._first, keyframe=keyframe)
+
+    def packet(self, *, afresh: bool) -> bytes:
+        stripes = planes_of(self.picture)[0][self._stripes_from :]
+        stripes[:, 0::2], stripes[:, 1::2] = 0, 255
         self.picture.pts = self.begun
+        self.picture.pict_type = PictureType.I if afresh else PictureType.NONE
         self.begun += 1
         (packet,) = self._codec.encode(self.picture)
-        return h264.placed(bytes(packet), self._first, keyframe=keyframe)
+        return bytes(packet)
 
 
 def planes_of(picture: av.VideoFrame) -> list[NDArray[Any]]:
@@ -112,7 +167,7 @@ def copy_areas(
         chroma[first // 2 : last // 2, left // 2 : right // 2] = canvas.halved(area) >> 8
 
 
-def chroma_and_luma(red: float, green: float, blue: float) -> Colour:
+def chroma_and_luma(red: Any, green: Any, blue: Any) -> Colour:
     """BT.709's Cr, Cb and Y. They blend as red, green and blue do, so Cairo can paint in them."""
     luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue
     return (
@@ -129,12 +184,17 @@ def _blocks_in(areas: Iterable[Rectangle], quality: Quality) -> Blocks:
     return changed
 
 
-def _bands(moving: Blocks, quality: Quality) -> list[_Band]:
-    """The frame, cut where its rows start or stop being near any that move."""
+def _compressed(pixels: Pixels) -> bytes:
+    return zlib.compress(pixels.tobytes(), 1)
+
+
+def _bands(moving: Blocks, quality: Quality) -> list[Band]:
+    """The frame above the strip, cut where its rows start or stop being near any that move."""
     reach = max(MARGIN, len(moving) // MOST_SLICES)
     near = np.convolve(moving, np.ones(2 * reach + 1), "same") > 0
+    near = near[: strip_of(quality).top // BLOCK]
     edges = [0, *(np.flatnonzero(np.diff(near)) + 1).tolist(), len(near)]
-    return [_Band(slice(*rows), quality) for rows in pairwise(edges)]
+    return [Band(slice(*rows), quality) for rows in pairwise(edges)]
 
 
 def _areas(changed: Blocks, rows: slice, quality: Quality) -> Iterator[Rectangle]:

@@ -3,7 +3,7 @@
 import hashlib
 import pickle
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -11,14 +11,12 @@ from uuid import uuid4
 
 from PIL.Image import Image
 
-from attnviz.export.h264 import Frame, unchanged_frame
 from attnviz.film.beat import FRAME, Area
 from attnviz.film.canvas import image_of
 from attnviz.film.choices import Quality
 from attnviz.film.drawings import Drawing
 from attnviz.film.extent import pixels_of
 from attnviz.film.stamps import Colour
-from attnviz.film.timeline import Shot
 from attnviz.render.encoder import encode
 from attnviz.render.fingerprint import painter
 from attnviz.render.job import Medium
@@ -106,7 +104,7 @@ def draw(batch: Batch, shelf: Shelf, quality: Quality) -> None:
     batch.file.unlink()
     for key, (drawing, background, medium, area) in orders.items():
         if medium == "video":
-            shelf.keep(key, segment(encode(drawing, quality, background)))
+            shelf.keep(key, pickle.dumps(encode(drawing, quality, background)))
         else:
             image = image_of(next(drawing.pictures()), quality, background)
             shelf.keep(key, png(image.crop(pixels_of(area, quality))))
@@ -115,16 +113,6 @@ def draw(batch: Batch, shelf: Shelf, quality: Quality) -> None:
 def unreeled(key: str, shelf: Shelf) -> Order:
     order: Order = pickle.loads(zlib.decompress(shelf.path(key).read_bytes()))
     return order
-
-
-def segment(frames: list[Frame]) -> bytes:
-    return pickle.dumps(frames)
-
-
-def frames_of(shots: list[Shot], shelf: Shelf, quality: Quality) -> Iterator[Frame]:
-    held = unchanged_frame(quality.width, quality.height)
-    for count, key in shots:
-        yield from pickle.loads(shelf.path(key).read_bytes()) if key else [held] * count
 
 
 def png(image: Image) -> bytes:

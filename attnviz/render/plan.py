@@ -56,7 +56,8 @@ def plans(jobs: Sequence[Job], installation: str, shelf: Shelf, workers: Workers
 
 def joined(record: Record, last: Record | None, job: Job, orders: Orders) -> list[Take]:
     """The chapter's takes, the first of which starts with the way from the `last` chapter's end."""
-    (beat, events, rest), *later = record.takes
+    first, *later = record.takes
+    beat = first.beat
     frames = frames_in(JOIN / job.brief.pace, job.quality.fps)
     shots = [Shot(1, record.opening_segment), Shot(frames - 1)]
     if (view := record.opening) and (job.is_filmed or "audit" in job.media):
@@ -69,7 +70,7 @@ def joined(record: Record, last: Record | None, job: Job, orders: Orders) -> lis
         if job.is_filmed:
             order = Order(Move(None, changes, frames), view.background, job.stock)
             shots = [Shot(frames, orders.place(order))]
-    return [Take(beat, [*shots, *events], rest), *later]
+    return [first._replace(beat=beat, events=[*shots, *first.events]), *later]
 
 
 def _key(job: Job, installation: str) -> str:

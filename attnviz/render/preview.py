@@ -13,8 +13,9 @@ from attnviz.film.choices import QUALITIES, Quality
 from attnviz.film.timeline import Shot, Take
 from attnviz.lesson.brief import Brief
 from attnviz.render.job import Job, Medium, Said
-from attnviz.render.orders import Orders, draw, frames_of
+from attnviz.render.orders import Orders, draw
 from attnviz.render.plan import failure_of, joined
+from attnviz.render.text_layer import frames_of
 from attnviz.store import cache
 from attnviz.store.shelf import Shelf
 from attnviz.store.stamps import Stamps, stamps

@@ -1,7 +1,7 @@
 """A run goes down the list once: plan, draw, and then its caller publishes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +21,7 @@ from attnviz.render.options import Options, Result
 from attnviz.render.orders import Batch, Orders, draw
 from attnviz.render.plan import Plan, joined, plans
 from attnviz.render.recordings import narrator, read_recordings
+from attnviz.render.text_layer import draw_lines, line_keys
 from attnviz.store import cache
 from attnviz.store.shelf import Shelf
 from attnviz.workers import Workers, hired
@@ -82,8 +83,12 @@ def produce(
     *,
     bare: bool = False,
     alone: bool = False,
+    with_text: bool = False,
 ) -> tuple[list[Played], Shelf]:
-    """Plan these chapters, and draw whatever the cache lacks. `alone`, each opens from nothing."""
+    """Plan these chapters, and draw whatever the cache lacks.
+
+    `alone`, each opens from an empty stage. `with_text`, the video's lines of text are drawn too.
+    """
     quality, installation = QUALITIES[options.quality], planner(lesson.theme)
     shelf = Shelf(scratch / "shelf", options.force)
     shelf.folder.mkdir(exist_ok=True)
@@ -106,6 +111,8 @@ def produce(
             for fault in faults_of(take.beat for chapter in played for take in chapter.takes):
                 options.notify(f"warning: {fault}")
         _draw([it for plan in planned.values() for it in plan.batches], shelf, quality, workers)
+        if with_text:
+            played = _with_lines(played, installation, shelf, quality, workers)
     cache.trim()
     return played, shelf
 
@@ -130,6 +137,28 @@ def _draw(batches: list[Batch], shelf: Shelf, quality: Quality, workers: Workers
                 bar.update(batch.frames / quality.fps)
         except OSError as error:
             raise RenderError(f"a drawing could not be written: {error}") from error
+
+
+def _with_lines(
+    played: list[Played], installation: str, shelf: Shelf, quality: Quality, workers: Workers
+) -> list[Played]:
+    """Give each beat the keys of its lines of text, and draw those that the cache lacks."""
+    keyed, tasks = [], {}
+    for number, chapter in enumerate(played):
+        keys = [
+            line_keys(it.beat.lines, chapter.brief, installation, quality) for it in chapter.takes
+        ]
+        if missing := {key: it[key] for it in keys for key in it if not shelf.has(key)}:
+            tasks[number] = partial(draw_lines, missing, chapter.brief, shelf, quality)
+        takes = [
+            it._replace(line_keys=(*own,)) for it, own in zip(chapter.takes, keys, strict=True)
+        ]
+        keyed.append(replace(chapter, takes=takes))
+    try:
+        list(workers.run(tasks))
+    except OSError as error:
+        raise RenderError(f"a line of text could not be written: {error}") from error
+    return keyed
 
 
 def faults_of(beats: Iterable[Beat]) -> list[str]:

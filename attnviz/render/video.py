@@ -14,9 +14,9 @@ from attnviz.film.timeline import Timed, reading
 from attnviz.lesson.model import Lesson
 from attnviz.render.manifest import entry, manifest
 from attnviz.render.options import Options, Result
-from attnviz.render.orders import frames_of
 from attnviz.render.recordings import narrator, read_recordings
 from attnviz.render.run import chosen, produce, result_of, timed
+from attnviz.render.text_layer import frames_of
 from attnviz.store.output import open_output
 from attnviz.voice.speaker import Speaker
 from attnviz.voice.timing import speaking
@@ -31,7 +31,7 @@ def render_video(
     recordings = read_recordings(lesson, names)
     speaker = Speaker(lesson) if voice else None
     with open_output(Path(folder), options.notify) as output:
-        played, shelf = produce(lesson, names, ("video",), output.scratch, options)
+        played, shelf = produce(lesson, names, ("video",), output.scratch, options, with_text=True)
         titles = {chapter.name: chapter.brief.title for chapter in played}
         beats = [take.beat for chapter in played for take in chapter.takes]
         beats = [beat for beat in beats if (beat.scene, beat.name) not in recordings]
@@ -42,7 +42,8 @@ def render_video(
         language = lesson.conventions.language
 
         def write_video(part: Sequence[Timed], target: Path, title: str) -> None:
-            frames = frames_of([shot for each in part for shot in each.shots], shelf, quality)
+            shots = [shot for each in part for shot in each.shots]
+            frames = frames_of(shots, shelf, quality, [it for each in part for it in each.lines])
             trimmings = _trimmings(part, tags | {"title": title}, titles)
             write_mp4(frames, quality, target, trimmings._replace(language=language))
 

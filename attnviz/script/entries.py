@@ -66,6 +66,18 @@ def chapter_script(chapter: Chapter, changes: Script) -> dict[str, Any]:
     return narrated(overlay("" if chapter.is_own else chapter.name, script, changed))
 
 
+def recaptioned_beats(chapter: Chapter, changes: Script) -> list[str]:
+    """The beats whose caption the changes reword, and whose narration they leave as it was."""
+    script = chapter_script(chapter, changes)
+    return [
+        name
+        for name, old in default_script(chapter).items()
+        if is_beat(old)
+        and script[name]["narration"] == old.get("narration")
+        and script[name]["caption"] != old["caption"]
+    ]
+
+
 def narrated(script: Mapping[str, Any]) -> dict[str, Any]:
     return {
         name: entry | {"narration": _spoken(entry)} if is_beat(entry) else entry

@@ -96,7 +96,11 @@ def _placement(source: Source, box: Box) -> Iterator[str]:
 
 
 def _missing_characters(source: Source) -> Iterator[str]:
-    for character in undrawable(source.string) if source.lacks_glyph else ():
+    return missing_characters(source.string if source.lacks_glyph else "")
+
+
+def missing_characters(text: str) -> Iterator[str]:
+    for character in undrawable("".join(it for it in text if not it.isascii())):
         name = unicodedata.name(character, "unnamed")
         yield (
             f"has “{character}” (U+{ord(character):04X}, {name}), which no installed font can "

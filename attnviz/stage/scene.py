@@ -10,12 +10,14 @@ from manim import Animation, VMobject
 from attnviz.errors import InputError
 from attnviz.film.beat import Beat, Block, Choice, Prose
 from attnviz.film.marks import PROMPT, Mark, Picture
-from attnviz.film.timeline import JOIN, Cue, hold, reading
-from attnviz.notation.rich import Content, plain
+from attnviz.film.running_text import running_lines
+from attnviz.film.timeline import JOIN, hold, reading
+from attnviz.notation.rich import Content, Rich, plain
 from attnviz.script.entries import is_beat
-from attnviz.stage.audit import audit, writing_on
-from attnviz.stage.box import CAPTION, HEADER, Drawable, leaves
+from attnviz.stage.audit import audit, missing_characters, writing_on
+from attnviz.stage.box import HEADER, Drawable, leaves
 from attnviz.stage.briefed import BriefedScene
+from attnviz.stage.caption import write_caption
 from attnviz.stage.marks import mark_of, picture_of, tag, vectors
 from attnviz.stage.measures import Size
 from attnviz.stage.step import Step
@@ -26,10 +28,11 @@ class Timekeeper(Protocol):
     """Takes note of a scene's cues and beats, and leaves its waiting until the video is made."""
 
     wants_faults: bool
+    wants_caption: bool  # on the stage all the time. Otherwise it is there only for the slides
 
     def begin(self, beat: str) -> None: ...
 
-    def note(self, event: Cue) -> None: ...
+    def cue(self, scene: Any, phrase: str) -> None: ...
 
     def settle(self, scene: Any, beat: Beat) -> None: ...
 
@@ -49,6 +52,10 @@ class BeatScene(BriefedScene):
         self._header: Drawable = None
         self._caption: Text | None = None
         self._next_caption: Text | None = None  # it comes on with the beat's first step
+        self._slide_caption: Text | None = (
+            None  # the beat's caption, where it is kept off the stage
+        )
+        self._has_stepped = False
         self._has_played = False
         self._drawn: dict[VMobject, Mark] = {}
         self._begun: list[str] = []
@@ -90,11 +97,22 @@ class BeatScene(BriefedScene):
         self._references = self._brief.references(self._begun)
         if self._is_dropped and self._last_seen is None:
             self._last_seen = picture_of(self.mobjects)
-        caption = write(CAPTION, words := self.label("caption"), size=37, lines=2)
+        caption = write_caption(words := self.label("caption"))
         self._prose = self._prose._replace(caption=Block((words,) if words else (), caption.size))
-        self._next_caption = Text() if self._brief.bare else caption
-        tag(self._next_caption, entrance=PROMPT, key=None, sources=())
+        caption = tag(
+            Text() if self._brief.bare else caption, entrance=PROMPT, key=None, sources=()
+        )
+        if self._timekeeper and not self._timekeeper.wants_caption:
+            self._slide_caption, caption = caption, Text()
+        self._next_caption = caption
         return self
+
+    @contextmanager
+    def caption_shown(self) -> Iterator[None]:
+        """Put the caption on the stage for a moment, so that the frame is the beat's slide."""
+        self.add(*(pieces := list(leaves(self._slide_caption))))
+        yield
+        self.remove(*pieces)
 
     @property
     def _is_dropped(self) -> bool:
@@ -124,7 +142,14 @@ class BeatScene(BriefedScene):
 
     def _keep_beat(self, name: str) -> None:
         caption, narration = (plain(self.label(part)) for part in ("caption", "narration"))
-        keeper = self._timekeeper
+        keeper, lines, faults = self._timekeeper, self._lines_of_text(), []
+        with self.caption_shown():
+            writing = writing_on(self.mobjects)
+            if not keeper or keeper.wants_faults:
+                faults = audit(self.mobjects)
+                if lines != (self.label("caption"),):
+                    text = "".join(span.text for it in lines for span in it if not span.latex)
+                    faults += [f"the narration {fault}" for fault in missing_characters(text)]
         beat = Beat(
             scene=self._brief.chapter.name,
             name=name,
@@ -135,10 +160,11 @@ class BeatScene(BriefedScene):
             settled=self.time,
             end=self.time,
             skip=self._brief.wording[name].get("skip", False),
-            writing=writing_on(self.mobjects),
+            lines=lines,
+            writing=writing,
             choices=self._choices,
             question=plain(self.label("question")) if self._choices else "",
-            faults=audit(self.mobjects) if not keeper or keeper.wants_faults else [],
+            faults=faults,
             alt=self._alt_text(),
             prose=self._prose,
         )
@@ -148,6 +174,17 @@ class BeatScene(BriefedScene):
             pace, played = self._brief.pace, beat.settled - beat.start
             self.wait(hold(beat, reading(beat, pace), played, pace), frozen_frame=True)
         self.beats.append(replace(beat, end=self.time))
+
+    def _lines_of_text(self) -> tuple[Rich, ...]:
+        """What the video shows under the stage during this beat."""
+        if self._brief.captions == "none":
+            return ()
+        if self._shows_narration() and (lines := running_lines(self.label("narration"))):
+            return lines
+        return (caption,) if (caption := self.label("caption")) else ()
+
+    def _shows_narration(self) -> bool:
+        return self._brief.captions == "spoken" and self._beat not in self._brief.recaptioned
 
     def _alt_text(self) -> str:
         """What the beat shows that its caption does not say, for someone who cannot see it."""
@@ -161,7 +198,7 @@ class BeatScene(BriefedScene):
             return self
         self._show_caption()
         if self._timekeeper:
-            self._timekeeper.note(Cue(self._cue_words(name)))
+            self._timekeeper.cue(self, self._cue_words(name))
         return self
 
     def _paced(self, seconds: float) -> float:
@@ -172,7 +209,8 @@ class BeatScene(BriefedScene):
     @contextmanager
     def step(self, seconds: float = 0.8) -> Iterator[Step]:
         """Animate whatever the block does to the stage."""
-        opening = not self._has_played and {*leaves(self.mobjects)} <= {*leaves(self._header)}
+        opening = not self._has_stepped and {*leaves(self.mobjects)} <= {*leaves(self._header)}
+        self._has_stepped = True
         step = Step(self, [self._header, self._caption], self._drawn)
         if self._next_caption is not None:
             step.hide(self._caption)
@@ -222,6 +260,11 @@ class BeatScene(BriefedScene):
         self._drawn = {leaf: mark_of(leaf) for leaf in vectors(self.mobjects)}
 
     def _show_caption(self) -> None:
-        if self._next_caption is not None:
+        """Make the beat's first step, if it has made none and there is anything for one to show."""
+        if self._next_caption is None:
+            return
+        is_changed = any(it.look != mark_of(leaf).look for leaf, it in self._drawn.items())
+        if self._slide_caption is None or is_changed or self._last_seen is not None:
             with self.step(0.8):
                 pass
+        self._next_caption, self._has_stepped = None, True

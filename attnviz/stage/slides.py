@@ -53,7 +53,7 @@ class Slide(LessonScene):
             self.show(self._unless_bare(drawn))
             return
         image, formula = self._part("picture"), self.label("formula")
-        stage = BODY if self.label("caption") else WHOLE
+        stage = BODY if self.label("caption") or self._says_more() else WHOLE
         figures: list[Drawable] = []
         if formula and (self.points or image):
             foot = stage._replace(top=stage.bottom + FORMULA_HEIGHT)
@@ -69,6 +69,17 @@ class Slide(LessonScene):
         self.show(figures, picture(frame, image) if image else None, self._unless_bare(points[:1]))
         for name, point in zip(self.points[1:], points[1:], strict=True):
             self.cue(name).also(self._unless_bare(point), tempo=Tempo.STEADY)
+
+    def _says_more(self) -> bool:
+        """Whether the narration does more than read the slide aloud, as it does by default."""
+
+        def letters(*names: str) -> str:
+            return regex.sub(r"\W", "", "".join(plain(self.label(name)) for name in names))
+
+        return letters("narration") not in ("", letters("title"), letters(*self.points, "caption"))
+
+    def _shows_narration(self) -> bool:
+        return super()._shows_narration() and self._says_more()
 
     def _cue_words(self, name: str) -> str:
         """A bullet arrives as the narration says it, if it does."""
@@ -104,6 +115,10 @@ class Title(LessonScene):
         room = lines[0]._replace(bottom=lines[1].bottom).area
         body = Block(tuple(text for text, _ in given), Size.LARGE.value, room)
         self._prose = Prose("cover", title, body, self._prose.caption)
+
+    def _shows_narration(self) -> bool:
+        """Its narration only reads the title and the credits aloud."""
+        return False
 
     def _alt_text(self) -> str:
         return plain(self.label("narration"))

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from attnviz.film.beat import Beat, Line
-from attnviz.film.timeline import Cue, Noise, Shot, Take, reading, timeline
+from attnviz.film.timeline import REST, Cue, Noise, Shot, Take, reading, timeline
 from attnviz.voice.sound import Sound
 from attnviz.voice.timing import LEAD, speaking
 
@@ -42,6 +42,34 @@ def test_a_late_cue_waits_for_the_motion_before_it():
     assert starts(Shot(70, "a"), Cue("dog"), Shot(3, "b")) == [0, 70]
 
 
+def lines_and_motion(*events):
+    """The frames at which the second line of text and the segment “b” start."""
+    beat = Beat("scene", "beat", "", f"{WORDS} {WORDS}", 0, 0, 0, False, [], [], [])
+    take = Take(beat, list(events), "rest", line_keys=("first", "second"))
+    (timed,) = timeline([take], reading, 1, FPS)
+    assert sum(it.frames for it in timed.lines) == sum(it.frames for it in timed.shots)
+    before = timed.shots[: timed.shots.index(Shot(3, "b"))]
+    return timed.lines[0].frames, sum(shot.frames for shot in before)
+
+
+def test_the_text_waits_for_a_picture_that_is_late():
+    second, word = len(WORDS) + 1, WORDS.index("dog")
+    cues = Cue("day"), Shot(3, "a"), Cue("dog"), Shot(3, "b")
+    assert lines_and_motion(*cues) == (second, second + word)
+    assert lines_and_motion(Cue("day"), Shot(200, "a"), *cues[2:]) == (
+        (arrival := WORDS.index("day") + 200) - word,
+        arrival,
+    )
+
+
+def test_the_voice_waits_between_sentences_for_a_picture_that_is_late():
+    sounds = {it: Sound(Path(it), 2.0, [(0, 0.0), (4, 1.0)]) for it in ("One two.", "Now go.")}
+    how = {"narration": "One two. Now go.", "narrate": lambda *given: speaking(sounds, *given)}
+    first, _ = timed(Shot(10 * FPS, "a"), Cue("go"), Shot(3, "b"), **how)
+    assert [noise.start for noise in first.noises] == pytest.approx([LEAD, 9])
+    assert [line.start for line in first.subtitles] == pytest.approx([LEAD, 9])
+
+
 @pytest.mark.parametrize("absent", ["horse", ""])
 def test_one_absent_word_spreads_all_the_cues(absent):
     found = starts(Cue("dog"), Shot(3, "a"), Cue(absent), Shot(3, "b"))
@@ -59,7 +87,7 @@ def test_a_voice_moves_the_cues_and_leaves_the_motion_as_it_was():
 
 
 def test_a_beat_lasts_as_its_words_need_and_always_rests():
-    assert timed(Shot(3, "a"))[0].beat.end == pytest.approx(len(WORDS) / 15 + 0.5, abs=1 / FPS)
+    assert timed(Shot(3, "a"))[0].beat.end == pytest.approx(len(WORDS) / 15 + REST, abs=1 / FPS)
     first, second = timed(Shot(300, "a"))
     assert (first.beat.settled, second.beat.start) == (20, pytest.approx(21.5, abs=1 / FPS))
     assert sum(shot.frames for shot in first.shots) == round(first.beat.end * FPS)

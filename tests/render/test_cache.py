@@ -63,8 +63,10 @@ def test_only_what_looks_different_is_drawn_again(run, tmp_path, drawn):
     assert contents(tmp_path / "out") == first
     longer = run("script.heads.mix.narration=" + "many more words " * 40, **video)
     assert longer.beats[-1].end - longer.beats[-1].start > 10
-    assert drawn == []
     run("script.heads.mix.caption=Mixed.", **video)
+    assert contents(tmp_path / "out") != first
+    assert drawn == []
+    run('drop=["heads.mix"]', **video)
     assert 0 < sum(drawn) < whole / 2
 
 

@@ -1,26 +1,31 @@
 """The video against Manim's own camera, frame by frame."""
 
+import pickle
+
 import av
 import numpy as np
 import pytest
 
-from attnviz.export import h264
 from attnviz.export.mp4 import write_mp4
 from attnviz.film.canvas import image_of
 from attnviz.film.choices import QUALITIES
 from attnviz.film.drawings import Flipbook
 from attnviz.film.marks import Mark
+from attnviz.film.timeline import Shot
 from attnviz.lesson import load_lesson
 from attnviz.lesson.brief import brief_for
 from attnviz.render import Options, render_video
 from attnviz.render.encoder import encode
+from attnviz.render.text_layer import frames_of
 from attnviz.stage import Box
 from attnviz.stage.shapes import rounded_points
+from attnviz.store.shelf import Shelf
 from tests.lessons import OWN, own_scene
 from tools.baselines import likenesses
 
 pytestmark = pytest.mark.usefixtures("no_workers")
 LOW = QUALITIES["low"]
+NO_TEXT = 'captions = "none"\n'
 TOOLS = """import manim as m, numpy as np
 def square(colour, x=0):
     return m.Square(2, color=colour, fill_opacity=0.7, stroke_width=12).shift(x * m.RIGHT)
@@ -71,11 +76,11 @@ def test_manims_own_animations(name, write, tmp_path):
     if name == "zooming":
         source = source.replace("(LessonScene)", "(LessonScene, m.MovingCameraScene)")
     write(TOOLS + source, "mine.py")
-    assert_as_manim_draws_it(load_lesson(write(OWN)), "mine", tmp_path / "out")
+    assert_as_manim_draws_it(load_lesson(write(NO_TEXT + OWN)), "mine", tmp_path / "out")
 
 
 def test_a_chapter(write, tmp_path):
-    lesson = load_lesson(write('scenes = ["heads"]\npace = 4\n[theme]\nbase = "light"'))
+    lesson = load_lesson(write(NO_TEXT + 'scenes = ["heads"]\npace = 4\n[theme]\nbase = "light"'))
     assert_as_manim_draws_it(lesson, "heads", tmp_path / "out", every=3)
 
 
@@ -89,11 +94,15 @@ def test_bands_holds_and_keyframes_follow_on_in_any_order(quality, tmp_path):
     """The decoder refuses any flaw, and each frame is the picture that it should be."""
     still = [tile(x, y, 0.6) for x in (-6, 0) for y in np.linspace(-3.9, 3.9, 11)]
     pages = [[*still, tile(n / 3, 3.9, 1), tile(-n / 2, n / 9 - 1, 0.9)] for n in range(4)]
-    whole = encode(Flipbook(None, pages[:1]), quality, (0, 0, 0))
-    moving = encode(Flipbook(pages[0], pages[1:]), quality, (0, 0, 0))
-    held = [h264.unchanged_frame(quality.width, quality.height)]
-    assert max(map(len, moving)) >= 4
-    write_mp4(whole * 2 + held * 14 + moving + held, quality, tmp_path / "clip.mp4")
+    shelf = Shelf(tmp_path)
+    for key, drawing in {
+        "a": Flipbook(None, pages[:1]),
+        "b": Flipbook(pages[0], pages[1:]),
+    }.items():
+        shelf.keep(key, pickle.dumps(segment := encode(drawing, quality, (0, 0, 0))))
+    assert max(map(len, segment.frames)) >= 3
+    shots = [Shot(1, "a"), Shot(1, "a"), Shot(14), Shot(3, "b"), Shot(1)]
+    write_mp4(frames_of(shots, shelf, quality), quality, tmp_path / "clip.mp4")
     with av.open(tmp_path / "clip.mp4") as video:
         video.streams.video[0].codec_context.options = {"err_detect": "explode+bitstream"}
         frames = list(video.decode(video=0))

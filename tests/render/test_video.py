@@ -22,7 +22,9 @@ FPS = 15
 def made(tmp_path_factory):
     folder = tmp_path_factory.mktemp("video") / "Zoë's lecture"
     folder.mkdir()
-    (folder / "lesson.toml").write_text(SHORT.replace("pace = 4", "pace = 1"), encoding="utf-8")
+    (folder / "lesson.toml").write_text(
+        SHORT.replace("pace = 4", 'captions = "summary"'), encoding="utf-8"
+    )
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(folder.parent))
         for render in (render_video, render_slides):

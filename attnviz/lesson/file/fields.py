@@ -114,8 +114,9 @@ def explain(error: ValidationError, under: str = "") -> InputError:
 
 
 def check_text(key: str, value: Any) -> None:
+    """A narration may be of any length, since the video shows it a line at a time."""
     try:
-        _text(value)
+        _text(value, math.inf if "narration" in key.split(".") else MAX_TEXT)
     except ValueError as error:
         raise InputError(f"{key}: {error}") from error
 
@@ -201,10 +202,10 @@ def sentence(limit: int) -> PlainValidator:
     return PlainValidator(check)
 
 
-def _text(value: Any) -> str:
+def _text(value: Any, longest: float = MAX_TEXT) -> str:
     if not isinstance(value, str):
         raise _needs("text in quotes", value)
-    if len(value) > MAX_TEXT:
+    if len(value) > longest:
         raise ValueError(f"has {len(value)} characters. The limit is {MAX_TEXT}.")
     if control := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", value):
         raise ValueError(f"holds the control character {control[0]!a}. Is a backslash to blame?")
@@ -273,6 +274,7 @@ Token = Annotated[str, PlainValidator(checked_token)]
 Colour = Annotated[str, PlainValidator(_colour)]
 Flag = StrictBool
 WordOrPosition = Annotated[str | int, PlainValidator(_word_or_position)]
+LongText = Annotated[str, PlainValidator(lambda value: _text(value, math.inf))]
 Vector = Annotated[list[float], *vector(MAX_WIDTH)]
 Matrix = Annotated[list[Vector], matrix(MAX_WIDTH)]
 Width = Annotated[int, whole(1, MAX_WIDTH)]

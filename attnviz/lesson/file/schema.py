@@ -8,7 +8,16 @@ from pydantic import AfterValidator, BaseModel, Field, JsonValue, RootModel, fie
 from attnviz.builtin import RELEASED_CHAPTERS, themes
 from attnviz.errors import InputError
 from attnviz.lesson.file.conventions import Language, Symbols
-from attnviz.lesson.file.fields import Colour, Section, Text, choice, number, one_of, whole
+from attnviz.lesson.file.fields import (
+    Colour,
+    LongText,
+    Section,
+    Text,
+    choice,
+    number,
+    one_of,
+    whole,
+)
 from attnviz.lesson.theme import DEFAULT_FONT
 
 FORMAT = 1
@@ -49,7 +58,7 @@ class SlideSection(Section):
     alt: Text = ""
     formula: Text = ""
     caption: Text = ""
-    narration: Text | None = None
+    narration: LongText | None = None
     audio: Text = ""
 
 
@@ -64,6 +73,7 @@ class LessonFile(Section):
     theme: ThemeSection = ThemeSection()
     voice: Text = DEFAULT_VOICE
     pace: Annotated[float, number(0.25, 4)] = 1.0
+    captions: Annotated[str, one_of("choice", ("spoken", "summary", "none"))] = "spoken"
     language: Language | None = None
     decimals: Annotated[int, whole(1, 6)] | None = None
     notation: Symbols = Field(default_factory=dict)

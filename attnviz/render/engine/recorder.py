@@ -1,5 +1,6 @@
 """Turning what a scene does into takes, and into orders for what has to be drawn."""
 
+import pickle
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -14,13 +15,14 @@ from attnviz.film.extent import extent
 from attnviz.film.marks import Mark, Picture
 from attnviz.film.motion import crossings, tracks
 from attnviz.film.stamps import CLEAR
-from attnviz.film.timeline import Cue, Noise, Shot, Take
+from attnviz.film.timeline import BETWEEN_KEYFRAMES, Cue, Noise, Shot, Take, still
 from attnviz.render.encoder import Footage
 from attnviz.render.engine.camera import photograph, snapshot, view_of
 from attnviz.render.engine.vector import svg_of
 from attnviz.render.job import Job, Medium, Record, View
-from attnviz.render.orders import BATCH, Order, Orders, png, segment
+from attnviz.render.orders import BATCH, Order, Orders, png
 from attnviz.stage.animations import Morph
+from attnviz.stage.scene import BeatScene
 
 
 class Recorder:
@@ -28,6 +30,9 @@ class Recorder:
         self.record = Record()
         self.wants_faults = bool(job.media)  # a mere plan needs only the times
         self.is_filming = job.is_filmed
+        self.wants_caption = bool(
+            {"reel", "rest"} & {*job.media}
+        )  # on the stage throughout, and not only on slides
         self.is_opening = True  # until the chapter's first picture is known
         self.job, self._orders = job, orders
         self._events: list[Shot | Cue | Noise | Line] = []
@@ -39,6 +44,15 @@ class Recorder:
 
     def note(self, event: Shot | Cue | Noise | Line) -> None:
         self._events.append(event)
+
+    def cue(self, scene: Scene, phrase: str) -> None:
+        """Note the cue, with a keyframe of the picture that stays while it is waited for."""
+        keyframe = self._keyframe(scene, view_of(scene)) if self._is_video else None
+        self.note(Cue(phrase, keyframe))
+
+    @property
+    def _is_video(self) -> bool:
+        return self.is_filming and self.job.stock == "video"
 
     def open(self, scene: Scene, view: View | None) -> None:
         self.is_opening = False
@@ -70,10 +84,12 @@ class Recorder:
 
     def hold(self, scene: Scene, frames: int) -> None:
         view = view_of(scene) if self.is_filming else None
-        if self.is_filming and not (view and self._shown and _same(view, self._shown)):
-            self.note(Shot(1, self._keyframe(scene, view)))
-            self._shown, frames = view, frames - 1
-        self.note(Shot(frames))
+        shots, fps = [Shot(frames)], self.job.quality.fps
+        is_shown = view and self._shown and _same(view, self._shown)
+        if self.is_filming and (not is_shown or frames > BETWEEN_KEYFRAMES * fps):
+            shots, self._shown = still(self._keyframe(scene, view), frames, fps), view
+        for shot in shots:
+            self.note(shot)
 
     def watch(self, scene: Scene, moments: Iterator[int]) -> int:
         """Take whatever the scene shows at each moment. Returns how many frames that made."""
@@ -86,22 +102,19 @@ class Recorder:
             (self._flip if background else partial(self._shoot, scene))(run)
         return sum(event.frames for event in self._events[done:] if isinstance(event, Shot))
 
-    def settle(self, scene: Scene, beat: Beat) -> None:
+    def settle(self, scene: BeatScene, beat: Beat) -> None:
         view = view_of(scene)
         if self.is_opening:
             self.open(scene, view)
         rest = self._keyframe(scene, view) if self.is_filming or "rest" in self.job.media else None
-        still = view
         area: Area | None = FRAME
         if self.job.brief.bare:
-            still = (view or snapshot(scene, bare=True))._replace(background=CLEAR)
-            area = extent(still.picture)
+            area = extent((view or snapshot(scene, bare=True)).picture)
         beat = replace(beat, faults=[*beat.faults, *dict.fromkeys(self._faults)], area=area)
         self.record.takes.append(Take(beat, self._events, rest))
         images = [medium for medium in self.job.media if medium in ("png", "svg")]
-        self.record.stills.append(
-            {it: self._still(scene, still, it, area) for it in images if area}
-        )
+        with scene.caption_shown():
+            self.record.stills.append({it: self._still(scene, it, area) for it in images if area})
         self.record.closing = view
         # Each beat starts on a keyframe, so that it can stand alone.
         self._events, self._faults, self._shown = [], [], None
@@ -136,7 +149,7 @@ class Recorder:
         footage = Footage(self.job.quality)
         for _ in moments:
             footage.add(photograph(scene))
-        self.note(Shot(len(footage.frames), self._orders.shelve(segment(footage.frames))))
+        self.note(Shot(len(footage.segment.frames), self._keep(footage)))
         self._shown = None
 
     def _keyframe(self, scene: Scene, view: View | None) -> str:
@@ -145,9 +158,15 @@ class Recorder:
             return self._orders.place(Order(drawing, view.background, self.job.stock))
         footage = Footage(self.job.quality)
         footage.add(photograph(scene))
-        return self._orders.shelve(segment(footage.frames))
+        return self._keep(footage)
 
-    def _still(self, scene: Scene, view: View | None, medium: Medium, area: Area) -> str:
+    def _keep(self, footage: Footage) -> str:
+        return self._orders.shelve(pickle.dumps(footage.segment))
+
+    def _still(self, scene: Scene, medium: Medium, area: Area) -> str:
+        view = view_of(scene)
+        if self.job.brief.bare:
+            view = (view or snapshot(scene, bare=True))._replace(background=CLEAR)
         svg = partial(svg_of, scene, area, bare=self.job.brief.bare)
         if not view:
             return self._orders.shelve(svg() if medium == "svg" else png(photograph(scene)))

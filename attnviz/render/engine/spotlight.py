@@ -30,6 +30,7 @@ class Spotlight(Recorder):
         self.said: list[Said] = []
         self.opens_chapter = True  # whether the first take is of the chapter's first beat
         self.wants_faults = "png" in job.media
+        self.wants_caption = "video" in job.media
         self._beat, self._pause, self._is_lit = beat, pause, True
 
     def begin(self, beat: str) -> None:

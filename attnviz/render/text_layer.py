@@ -1,0 +1,133 @@
+"""The line of text under the stage, which is drawn and cached apart from the figures.
+
+Each line is encoded once, as slices that cover the strip at the foot of the frame. When a video is
+written, they are put under the figure's slices. So a change of words redraws no figure.
+"""
+
+import pickle
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
+from itertools import chain, repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from attnviz.export import h264
+from attnviz.export.h264 import BLOCK, Frame, blocks
+from attnviz.film.canvas import Canvas
+from attnviz.film.choices import Quality
+from attnviz.film.stamps import Colour, Stamp, stamped
+from attnviz.film.timeline import Shot
+from attnviz.lesson.brief import Brief
+from attnviz.notation.rich import Rich
+from attnviz.render.encoder import Band, Ground, Segment, chroma_and_luma, strip_of
+from attnviz.store.cache import key_of
+from attnviz.store.shelf import Shelf
+
+FADE_IN = (0.35, 0.7, 1.0)  # a line's opacity in its first frames
+Slices = tuple[bytes, bytes]  # the same picture for an ordinary frame, and for a keyframe
+
+
+class DrawnLine(NamedTuple):
+    background: Colour
+    slices: dict[float, Slices]  # on that background, for each opacity
+    outlines: bytes  # compressed, to paint it again over a figure that reaches into the strip
+
+
+def line_keys(
+    lines: Iterable[Rich], brief: Brief, installation: str, quality: Quality
+) -> dict[str, Rich]:
+    """The key under which each line is cached, in this chapter's colours and language."""
+    look = key_of(installation, quality, asdict(brief.theme), asdict(brief.conventions))
+    # A line that comes twice gets two keys, so that there is a key for each.
+    return {
+        key_of(look, number, repr([replace(span, key=None) for span in line])): line
+        for number, line in enumerate(lines)
+    }
+
+
+def draw_lines(lines: dict[str, Rich], brief: Brief, shelf: Shelf, quality: Quality) -> None:
+    """Typeset and encode these lines, and keep each under its key. This runs in a worker."""
+    from attnviz.stage.caption import caption_marks  # which imports Manim
+
+    background = tuple(brief.theme.colour("background").tolist())
+    strip = _StripEncoder(quality)
+    for key, line in lines.items():
+        (stamps,) = stamped([caption_marks(line, brief.theme, brief.conventions)], quality)
+        slices = {opacity: strip.encode(background, stamps, opacity) for opacity in FADE_IN}
+        outlines = zlib.compress(pickle.dumps(stamps), 1)
+        shelf.keep(key, pickle.dumps(DrawnLine(background, slices, outlines)))
+
+
+def frames_of(
+    shots: Sequence[Shot], shelf: Shelf, quality: Quality, lines: Sequence[Shot] = ()
+) -> Iterator[Frame]:
+    """Whole frames: the figures of `shots`, with the text of `lines` under them."""
+    strip, held = _StripEncoder(quality), h264.unchanged_frame(quality.width, quality.height)
+    texts = _texts(lines, shelf)
+    ground: Ground = ()
+    shown, slices = None, (b"", b"")
+    for (figure, new_ground), (key, line, opacity) in zip(_figures(shots, shelf), texts):  # noqa: B905
+        ground = new_ground or ground
+        if is_new := (ground, key, opacity) != shown:
+            shown = (ground, key, opacity)
+            if line and line.background == ground:
+                slices = line.slices[opacity]
+            else:
+                stamps = pickle.loads(zlib.decompress(line.outlines)) if line else []
+                slices = strip.encode(ground, stamps, opacity)
+        if figure is None:
+            yield [strip.nothing_above, slices[0]] if is_new else held
+        elif h264.is_keyframe(figure):
+            yield [*figure, slices[1]]
+        else:
+            yield [*figure, slices[0] if is_new else strip.band.unchanged]
+
+
+def _figures(shots: Sequence[Shot], shelf: Shelf) -> Iterator[tuple[Frame | None, Ground | None]]:
+    """For each frame, the figure's slices and the strip's ground. None means no change."""
+    for count, key in shots:
+        if key:
+            segment: Segment = pickle.loads(shelf.path(key).read_bytes())
+            yield from ((it, segment.grounds.get(n)) for n, it in enumerate(segment.frames))
+        else:
+            yield from repeat((None, None), count)
+
+
+def _texts(
+    lines: Sequence[Shot], shelf: Shelf
+) -> Iterator[tuple[str | None, DrawnLine | None, float]]:
+    """For each frame, without end: the key of its line, the line and its opacity."""
+    last = None
+    for count, key in lines:
+        line = pickle.loads(shelf.path(key).read_bytes()) if key else None
+        fading = FADE_IN[:-1][:count] if key and key != last else ()
+        for opacity in chain(fading, repeat(1.0, count - len(fading))):
+            yield key, line, opacity
+        last = key
+    yield from repeat((None, None, 1.0))
+
+
+class _StripEncoder:
+    """Encodes the strip without reference to earlier frames, so any line can follow any other."""
+
+    def __init__(self, quality: Quality) -> None:
+        self._quality, self._area = quality, strip_of(quality)
+        self._first = self._area.top // BLOCK * blocks(quality.width)
+        self._canvas = Canvas(quality, (0.0, 0.0, 0.0), chroma_and_luma)
+        self.band = Band(slice(self._area.top // BLOCK, blocks(quality.height)), quality)
+        self.nothing_above = h264.unchanged(0, self._first)
+
+    def encode(self, ground: Ground, stamps: Sequence[Stamp], opacity: float) -> Slices:
+        if isinstance(ground, bytes):
+            pixels = np.frombuffer(zlib.decompress(ground), np.uint32)
+            self._canvas.pixels[self._area.top :] = pixels.reshape(-1, self._quality.width)
+        else:
+            self._canvas.fill(self._area, ground)
+        faded = [it._replace(fill=(*it.fill[:3], it.fill[3] * opacity)) for it in stamps]
+        self._canvas.paint_over(faded, self._area)
+        self.band.take(self._canvas, [self._area])
+        packet = self.band.packet(afresh=True)
+        ordinary, key = (h264.placed(packet, self._first, keyframe=it) for it in (False, True))
+        return ordinary, key
