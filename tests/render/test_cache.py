@@ -66,7 +66,7 @@ def test_only_what_looks_different_is_drawn_again(run, tmp_path, drawn):
     run("script.heads.mix.caption=Mixed.", **video)
     assert contents(tmp_path / "out") != first
     assert drawn == []
-    run('drop=["heads.mix"]', **video)
+    run('drop=["heads.second"]', **video)
     assert 0 < sum(drawn) < whole / 2
 
 

@@ -68,7 +68,8 @@ def test_the_other_choices_change_nothing_above_the_text(film):
 def test_the_text_lies_over_a_figure_that_reaches_down_to_it(film):
     body = """self.add(floor := m.Rectangle(m.BLUE_E, 3, 20, fill_opacity=1).shift(6 * m.DOWN))
 self.play(floor.animate.shift(2 * m.UP))"""
-    (first, *_, last), (*_, bare) = film(body), film(body, "captions=none")
+    first, *_, last = film(body)
+    *_, bare = film(body, "captions=none")
     assert last[470, 5] == bare[470, 5] > first[470, 5] + 30
     assert last[TOP:].max() > bare[TOP:].max() + 80
     assert psnr(last[:, :100], bare[:, :100]) > 50
@@ -86,7 +87,7 @@ def test_a_reworded_caption_is_shown_where_the_narration_is_not_reworded():
 
 
 def test_a_flat_ground_stays_flat_after_a_fade(film):
-    body = """self.add(*(m.Square(1.3, fill_opacity=n / 9).shift((2 * n - 8, 0, 0)) for n in range(8)))
+    body = """for n in range(8): self.add(m.Square(1.3, fill_opacity=n / 9).shift((2 * n - 8, 0, 0)))
 self.add(Text("Some words that fade out", size=60).put(0, 2))
 with self.step(2) as step: step.clear()
 self.cue("end")"""
