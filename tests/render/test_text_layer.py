@@ -87,7 +87,8 @@ def test_a_reworded_caption_is_shown_where_the_narration_is_not_reworded():
 
 
 def test_a_flat_ground_stays_flat_after_a_fade(film):
-    body = """for n in range(8): self.add(m.Square(1.3, fill_opacity=n / 9).shift((2 * n - 8, 0, 0)))
+    body = """for n in range(8):
+    self.add(m.Square(1.3, fill_opacity=n / 9).shift((2 * n - 8, 0, 0)))
 self.add(Text("Some words that fade out", size=60).put(0, 2))
 with self.step(2) as step: step.clear()
 self.cue("end")"""
