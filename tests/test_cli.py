@@ -15,7 +15,7 @@ from tests.lessons import OWN, SHORT, own_scene
 def test_trace_as_json(attnviz):
     trace = json.loads(attnviz("trace", "--json", "--set", "walkthrough.causal=true").stdout)
     run, head = trace["walkthrough"], trace["walkthrough"]["heads"][0]
-    assert set(trace) == {"format", "walkthrough", "contexts", "example"}
+    assert set(trace) == {"format", "walkthrough", "contexts", "example", "parts"}
     assert set(run) == {"tokens", "follow", "x", "heads"}
     assert list(head) == ["q", "k", "v", "scores", "scaled", "weights", "output"]
     assert run["tokens"][run["follow"]] == "cat"
@@ -32,7 +32,7 @@ def test_trace_as_tables_keeps_notices_apart(attnviz):
 
 def test_scenes_and_version(attnviz):
     listed = [line.split()[0] for line in attnviz("scenes").stdout.splitlines()]
-    assert listed == ["title", *load_lesson().scenes, *load_lesson("transformer").scenes]
+    assert {*listed} == {"title", *load_lesson().scenes, *load_lesson("transformer").scenes}
     assert version("attnviz") in attnviz("--version").stdout
 
 

@@ -13,9 +13,9 @@ def test_the_references_are_not_worked_out_again_for_each_pair_of_slides(write):
     slides = "".join(f'slides.{name}.title = "Slide {name}"\n' for name in names)
     lesson = load_lesson(write(f"scenes = {json.dumps(names)}\n{slides}"))
     with patch.object(brief, "references", wraps=brief.references) as references:
-        briefs = [brief.brief_for(lesson, name) for name in names]
+        briefs = brief.briefs_for(lesson)
     assert references.call_count <= len(names)
-    assert (briefs[7].title, list(briefs[7].route)) == ("Slide s7", names)
+    assert (briefs[7].title, list(briefs[7].ahead)) == ("Slide s7", names[8:])
 
 
 def test_windows_is_never_asked_for_more_than_61_workers():

@@ -15,7 +15,7 @@ USUAL_QUALITY = {"gif": "low", "webp": "medium", "mp4": "high"}
 
 @click.command()
 @takes_lesson
-@click.option("--scene", required=True, metavar="NAME", help="The chapter.")
+@click.option("--scene", required=True, metavar="NAME", help="The chapter or part.")
 @click.option("--beat", "beats", multiple=True, metavar="NAME", help="Only this beat. Repeatable.")
 @click.option("--bare", is_flag=True, help="The figure alone, with no title or caption.")
 @click.option(

@@ -177,7 +177,7 @@ def check(source: Source, **options: Any) -> None:
 @workers_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def plan(source: Source, workers: int | None, as_json: bool) -> None:
-    """Print the time of each chapter and beat, without drawing."""
+    """Print the time of each part, chapter and beat, without drawing."""
     from attnviz.export.running_order import running_order, running_order_json
     from attnviz.render import Options
     from attnviz.render.run import plan_lesson
@@ -206,10 +206,13 @@ def script(source: Source) -> None:
     """Print the wording, ready to edit in a lesson file."""
     import tomli_w
 
-    from attnviz.script.entries import SECTIONS, chapter_script, section_script
+    from attnviz.lesson.brief import wording_of
+    from attnviz.script.entries import SECTIONS, section_script
 
     lesson = source.load()
-    wording = {chapter.name: chapter_script(chapter, lesson.script) for chapter in lesson.chapters}
+    wording = {
+        it.name: wording_of(it, lesson.borrowed.get(it.name, lesson)) for it in lesson.chapters
+    }
     wording |= {section: section_script(section, lesson.script) for section in SECTIONS}
     print_result(tomli_w.dumps({"script": wording}), newline=False)
 

@@ -120,7 +120,11 @@ def takes_lesson(command: Command) -> Command:
 
 
 scene_option = click.option(
-    "--scene", "scenes", multiple=True, metavar="NAME", help="Only this chapter. Repeatable."
+    "--scene",
+    "scenes",
+    multiple=True,
+    metavar="NAME",
+    help="Only this chapter or part. Repeatable.",
 )
 
 

@@ -29,7 +29,7 @@ _HINTS = dict.fromkeys(("d_model", "d_k", "d_v", "d_ff"), "as the tables have it
     "image": "a PNG, JPEG or SVG file",
     "language": "en",
     "logo": "a PNG, JPEG or SVG file",
-    "short": "its name in the strip of chapters",
+    "short": "what other chapters call it",
 }  # for a field that is empty
 # The tables whose rows and columns the page can add and remove, with what those stand for.
 RESIZABLE: dict[Key, tuple[str, str]] = {

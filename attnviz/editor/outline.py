@@ -4,44 +4,52 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
-from attnviz.builtin import RELEASED_CHAPTERS, TITLE_SLIDE, chapters
+from attnviz.builtin import chapters
 from attnviz.editor.fields import Form
 from attnviz.editor.previews import ChapterPreview
 from attnviz.film.beat import Beat
-from attnviz.lesson.resolve.route import own_scenes
+from attnviz.lesson.model import Appearance
 from attnviz.script.entries import builtin_script, is_beat
 from attnviz.script.outcomes import OTHERWISE
 
 Entry = dict[str, Any]
 
 
-def running_order(form: Form) -> dict[str, str]:
-    """Map each chapter's name to its entry in `scenes`, including the chapters that are dropped."""
-    slides, entries = form.loaded.table.get("slides", {}), form.written(("scenes",))
-    order = {_name(entry, slides): entry for entry in entries or RELEASED_CHAPTERS}
-    has_title = TITLE_SLIDE in (*form.loaded.lesson.scenes, *drop_entries(form))
-    return {TITLE_SLIDE: TITLE_SLIDE} | order if has_title and TITLE_SLIDE not in order else order
+def running_order(form: Form) -> dict[str, Appearance]:
+    """The rows of the page's list by their keys, including those that are dropped.
+
+    A row is a part's card, a chapter, or a run of a chapter's beats.
+    """
+    return {it.key: it for it in form.loaded.lesson.listed}
 
 
 def outline(form: Form, previews: Mapping[str, ChapterPreview]) -> Entry:
-    lesson, slides = form.loaded.lesson, form.loaded.table.get("slides", {})
-    order = running_order(form)
+    slides, rows = form.loaded.table.get("slides", {}), running_order(form)
+    own_slides = form.loaded.origins.tables[0].get("slides", {})
 
-    def title(name: str) -> str:
-        if name in previews:
-            return previews[name].brief.title
-        given = slides.get(name) or (builtin_script(name) if name in chapters() else {})
+    def title(name: str, wording: Mapping[str, Any]) -> str:
+        given = wording or (builtin_script(name) if name in chapters() else {})
         text = given.get("title", name)
         return str(text[OTHERWISE] if isinstance(text, dict) else text)
 
     listed = [
-        {"name": name, "title": title(name), "dropped": name not in lesson.scenes}
-        | {"deletable": name in form.loaded.origins.tables[0].get("slides", {})}
-        | _progress(previews.get(name))
-        for name in order
+        {
+            "name": key,
+            "scene": it.chapter.name,
+            "part": it.part,
+            "isCard": it.is_card,
+            "title": previews[key].brief.title
+            if key in previews
+            else title(it.chapter.name, it.chapter.wording),
+            "dropped": it.is_dropped,
+            "deletable": bool(it.entries) and it.chapter.name in own_slides,
+        }
+        | _progress(previews.get(key))
+        for key, it in rows.items()
     ]
-    spare = [name for name in dict.fromkeys([*chapters(), *slides]) if name not in order]
-    return {"chapters": listed, "spare": {name: title(name) for name in spare}}
+    placed = {it.chapter.name for it in rows.values() if not it.is_card}
+    spare = [name for name in dict.fromkeys([*chapters(), *slides]) if name not in placed]
+    return {"chapters": listed, "spare": {it: title(it, slides.get(it, {})) for it in spare}}
 
 
 def beat_names(preview: ChapterPreview) -> list[str]:
@@ -51,6 +59,7 @@ def beat_names(preview: ChapterPreview) -> list[str]:
     of play, and leave out the beats that the lesson's numbers do not call for.
     """
     worded = [name for name, entry in preview.brief.wording.items() if is_beat(entry)]
+    worded = [name for name in worded if name not in preview.brief.elsewhere]
     names = [name for name in preview.seconds if name in worded] or [*worded]
     for last, name in pairwise(["", *worded]):
         is_expected = not (preview.is_fresh() or name in preview.unplayed)
@@ -69,11 +78,6 @@ def marked_faults(beat: Beat) -> list[Entry]:
 
 def drop_entries(form: Form) -> list[str]:
     return [entry.strip() for entry in form.written(("drop",)) or ()]
-
-
-def _name(entry: str, slides: Mapping[str, Any]) -> str:
-    name = entry.strip()
-    return next(iter(own_scenes([entry])), name if name in slides else name.lower())
 
 
 def _progress(preview: ChapterPreview | None) -> Entry:

@@ -5,9 +5,11 @@ from typing import Any
 
 from attnviz.builtin import TITLE_SLIDE, Chapter, builtin_lessons, themes
 from attnviz.editor.fields import Form, Shown
-from attnviz.editor.keys import Key, get
+from attnviz.editor.keys import Key, dotted, get
+from attnviz.lesson.file.parts import PARTS
 from attnviz.lesson.file.schema import LessonFile, SlideSection
 from attnviz.lesson.file.script import placeholders_for
+from attnviz.lesson.model import Appearance
 from attnviz.lesson.sections import sections
 from attnviz.render.job import Said
 from attnviz.script import entries
@@ -29,6 +31,31 @@ _SHOWN_ELSEWHERE = (
 )
 _SPOKEN = ("caption", "narration")
 _FIRST = ("sentence", "sentences", "source", "follow")  # keys of a section; the rest are settings
+
+
+def of_beat(form: Form, row: Appearance, beat: str, said: Said) -> dict[str, list[Group]]:
+    """The tabs of numbers and of words. What a part changes comes first, since it wins."""
+    changed = _changed_by(form, row.part) if row.part else []
+    if row.is_card:
+        title = form.field((PARTS, row.part, "title"), "text", row.chapter.wording["title"])
+        return {"numbers": changed, "words": [_group("", [title])]}
+    if not row.entries:  # it is another lesson's, whose numbers and slides are edited there
+        spoken = [] if row.chapter.is_own else words(form, row.chapter, beat, said)
+        return {"numbers": changed, "words": spoken}
+    return {
+        "numbers": [*changed, *numbers(form, row.chapter)],
+        "words": words(form, row.chapter, beat, said),
+    }
+
+
+def _changed_by(form: Form, part: str) -> list[Group]:
+    """A field for each value that a part gives, other than its title, order and wording."""
+    keys: list[Key] = []
+    for name, value in get(form.loaded.table, (PARTS, part)).items():
+        if name not in ("title", "scenes", "drop", "script"):
+            keys += [(name, inner) for inner in value] if isinstance(value, dict) else [(name,)]
+    fields = [form.typed((PARTS, part, *key)) | {"label": dotted(key)} for key in keys]
+    return [_group(f"[{PARTS}.{part}]", fields)] if fields else []
 
 
 def numbers(form: Form, chapter: Chapter) -> list[Group]:

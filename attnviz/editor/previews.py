@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 from attnviz.editor.pool import WorkerPool
 from attnviz.errors import Failure, InputError, RenderError
 from attnviz.film.timeline import timeline
-from attnviz.lesson.brief import Brief, brief_for
+from attnviz.lesson.brief import Brief, briefs_for
 from attnviz.lesson.model import Lesson
 from attnviz.render import preview
 from attnviz.render.fingerprint import planner
@@ -58,7 +58,7 @@ class Previews:
     """The previews of all chapters that are played, and the drawings that are under way."""
 
     def __init__(self, pool: WorkerPool, changed: Callable[[], None]) -> None:
-        self.chapters: dict[str, ChapterPreview] = {}
+        self.chapters: dict[str, ChapterPreview] = {}  # by the key of each appearance
         self.focus = ("", "")  # the visible chapter and beat
         self._pool, self._changed = pool, changed
         self._clip: tuple[Drawing, Path | None] | None = None
@@ -89,15 +89,14 @@ class Previews:
     async def show(self, lesson: Lesson) -> None:
         """Start drawing this version of the lesson. Chapters that have not changed are kept."""
         self._follow_fonts(lesson)
-        self.chapters = {
-            name: self.chapters[name] for name in lesson.scenes if name in self.chapters
-        }
-        if self.focus[0] in lesson.scenes:  # start on it before comparing the other chapters
-            self._renew(lesson, self.focus[0])
+        briefs = _briefs(lesson)
+        self.chapters = {key: self.chapters[key] for key in briefs if key in self.chapters}
+        if (visible := self.focus[0]) in briefs:  # start on it before comparing the others
+            self._renew(lesson, visible, briefs[visible])
             self._schedule()
             for _ in range(3):
                 await asyncio.sleep(0)
-        self.chapters = {name: self._renew(lesson, name) for name in lesson.scenes}
+        self.chapters = {key: self._renew(lesson, key, brief) for key, brief in briefs.items()}
         self._schedule()
 
     def has_stale_inputs(self) -> bool:
@@ -108,14 +107,12 @@ class Previews:
 
         The loader cannot find every fault: a damaged picture, for one, shows only when it is drawn.
         """
-        read_recordings(new, new.scenes)
+        read_recordings(new, range(1, len(new.order) + 1))
         self._is_trying = True
         try:
-            for name in _doubtful(old, new):
+            for brief in _doubtful(old, new):
                 self._schedule()
-                await self._pool.run(
-                    partial(preview.stills, brief_for(new, name), "", self._installation)
-                )
+                await self._pool.run(partial(preview.stills, brief, "", self._installation))
         except RenderError:
             return  # the input is not to blame, and the chapter will show it
         finally:
@@ -140,10 +137,10 @@ class Previews:
                 self.stop()
                 self._pool.stop()
 
-    def _renew(self, lesson: Lesson, name: str) -> ChapterPreview:
-        old, new = self.chapters.get(name), ChapterPreview(brief_for(lesson, name), {})
+    def _renew(self, lesson: Lesson, key: str, brief: Brief) -> ChapterPreview:
+        old, new = self.chapters.get(key), ChapterPreview(brief, {})
         try:
-            new.recordings = read_recordings(lesson, [name])
+            new.recordings = read_recordings(lesson, [brief.place])
         except InputError as error:
             new.problem = str(error)
         if old:
@@ -151,14 +148,14 @@ class Previews:
             if is_same and stamps(old.inputs) == old.inputs and not (old.problem or new.problem):
                 return old
             new.stills, new.seconds, new.unplayed = dict(old.stills), old.seconds, old.unplayed
-        self.chapters[name] = new
+        self.chapters[key] = new
         return new
 
     def _wanted(self) -> Iterator[Drawing]:
         """The drawings that are still needed, the most urgent first."""
         chapter, beat = self.focus
         previews = sorted(
-            self.chapters.values(), key=lambda target: target.brief.chapter.name != chapter
+            self.chapters.values(), key=lambda target: target is not self.chapters.get(chapter)
         )
         if (target := self.chapters.get(chapter)) and beat not in ("", *target.brief.dropped):
             if not target.is_fresh(beat):
@@ -224,15 +221,17 @@ class Previews:
             file.write_bytes(video)
 
 
-def _doubtful(old: Lesson, new: Lesson) -> Iterator[str]:
-    """The names of the chapters that have changed in a way that only playing them can check."""
-    for chapter in new.chapters:
-        name = chapter.name
-        is_cut = name in new.dropped and new.dropped[name] != old.dropped.get(name)
-        is_pictured = name in new.pictures and new.pictures[name] != old.pictures.get(name)
-        is_reworded = new.script.get(name) != old.script.get(name)
-        is_reset = new.settings.get(name) != old.settings.get(name)
-        if name in old.scenes and (
-            is_cut or is_pictured or (chapter.file and (is_reworded or is_reset))
-        ):
-            yield name
+def _briefs(lesson: Lesson) -> dict[str, Brief]:
+    return dict(zip((it.key for it in lesson.order), briefs_for(lesson), strict=True))
+
+
+def _doubtful(old: Lesson, new: Lesson) -> Iterator[Brief]:
+    """The chapters that have changed in a way that only playing them can check."""
+    before = _briefs(old)
+    for key, brief in _briefs(new).items():
+        if was := before.get(key):
+            is_cut = bool(brief.dropped) and brief.dropped != was.dropped
+            is_pictured = brief.parts.get("picture") not in (None, was.parts.get("picture"))
+            is_changed = (brief.wording, brief.settings) != (was.wording, was.settings)
+            if is_cut or is_pictured or (brief.chapter.file and is_changed):
+                yield brief

@@ -68,7 +68,7 @@ class Add(BaseModel):
     after: Text
 
 
-class AddSlide(BaseModel):
+class AddTitled(BaseModel):
     title: Text
     after: Text
 
@@ -162,8 +162,10 @@ class Routes:
         chapter, beat = self._session.previews.focus
         if scope != "lesson" and chapter not in (played := self._session.previews.chapters):
             raise InputError(unknown("scene", chapter, played))
-        part = chapter * (scope != "lesson"), beat * (scope == "beat")
-        self._session.exports.start(command, options, *part)
+        scene = (
+            "" if scope == "lesson" else self._session.previews.chapters[chapter].brief.chapter.name
+        )
+        self._session.exports.start(command, options, scene, beat * (scope == "beat"))
 
     async def cancel(self) -> None:
         self._session.exports.cancel()
@@ -218,7 +220,8 @@ def application(session: Session, token: str, port: int) -> web.Application:
             routes.post("settle", Settle, session.settle_losses),
             routes.post("move", Move, session.move),
             routes.post("add", Add, session.add),
-            routes.post("add-slide", AddSlide, session.add_slide),
+            routes.post("add-slide", AddTitled, session.add_slide),
+            routes.post("add-part", AddTitled, session.add_part),
             routes.post("delete-slide", DeleteSlide, session.delete_slide),
             routes.post("drop", Drop, session.set_dropped),
             routes.post("export", Export, routes.export),

@@ -19,6 +19,7 @@ from attnviz.editor.pool import Worker, WorkerPool
 from attnviz.editor.previews import Previews
 from attnviz.errors import InputError
 from attnviz.lesson.bases import is_builtin
+from attnviz.lesson.model import Appearance
 from attnviz.lesson.sections.pronoun import MAX_CAPTURES
 from attnviz.render.job import Said
 
@@ -36,7 +37,7 @@ class Session:
         self.previews = Previews(pool, self._announce)
         self.exports = Exports(program, lesson, output, pool.scratch / "log", self._announce)
         self._model = Worker()
-        self._order: dict[str, str] = {}
+        self._order: dict[str, Appearance] = {}
         self._news, self._turn = asyncio.Event(), asyncio.Lock()
 
     async def follow_the_files(self) -> None:
@@ -115,6 +116,12 @@ class Session:
             await self._change(changes)
         self.look(name, "")
 
+    async def add_part(self, title: str, after: str) -> None:
+        async with self._editing() as form:
+            name, changes = ordering.add_part(form, title, after)
+            await self._change(changes)
+        self.look(next(it.key for it in self._order.values() if it.part == name), "")
+
     async def delete_slide(self, chapter: str) -> None:
         async with self._editing() as form:
             await self._change(ordering.delete_slide(form, chapter))
@@ -132,16 +139,19 @@ class Session:
                 # Only playing a chapter shows which beats are a quiz. Its refusal names the pair.
                 preview = self.previews.chapters.get(chapter)
                 worded = preview.brief.wording if preview else ()
-                pair = [name for name in worded if f'"{chapter}.{name}"' in str(error)]
+                scene = ordering.row_of(form, chapter).chapter.name
+                pair = [name for name in worded if f'"{scene}.{name}"' in str(error)]
                 if beat not in pair:
                     raise
                 await self._change(changes(pair))
 
     def _restoring(self, form: Form, chapter: str) -> list[Change]:
         """The beats that were dropped one by one stay dropped, unless that is all of them."""
-        changes = ordering.restore_chapter(form, chapter, with_beats=False)
-        is_back = chapter in draft_of(self.document, changes).loaded.lesson.scenes
-        return changes if is_back else ordering.restore_chapter(form, chapter, with_beats=True)
+        changes = ordering.restore_row(form, chapter, with_beats=False)
+        is_back = any(
+            it.key == chapter for it in draft_of(self.document, changes).loaded.lesson.order
+        )
+        return changes if is_back else ordering.restore_row(form, chapter, with_beats=True)
 
     # The head browser.
 
@@ -172,14 +182,13 @@ class Session:
 
     def _showing_captures(self, form: Form) -> tuple[str, list[Change]]:
         """The chapter in which to show a new capture, and the changes that put it in the lesson."""
-        for chapter in form.loaded.lesson.chapters:
-            is_visible = chapter.name == self.previews.focus[0] and not chapter.is_own
-            if is_visible and CAPTURES[0] in chapter.reads:
-                return chapter.name, []
-        changes = self._restoring(form, SHOWS_CAPTURES)
-        if SHOWS_CAPTURES not in self._order:
-            changes += ordering.add(form, SHOWS_CAPTURES, after=[*self._order][-1])
-        return SHOWS_CAPTURES, changes
+        row = self._order.get(self.previews.focus[0])
+        if row and not (row.is_dropped or row.chapter.is_own) and CAPTURES[0] in row.chapter.reads:
+            return row.key, []
+        if SHOWS_CAPTURES in self._order:
+            return SHOWS_CAPTURES, self._restoring(form, SHOWS_CAPTURES)
+        changes = ordering.add(form, SHOWS_CAPTURES, after=[*self._order][-1])
+        return SHOWS_CAPTURES, changes + ordering.restore_unlisted(form, SHOWS_CAPTURES)
 
     # Saving.
 
@@ -210,9 +219,9 @@ class Session:
             before, self._order = self._order, running_order(self._form())
             if (chapter := self.previews.focus[0]) not in self._order:  # go to the one before it
                 earlier = [*takewhile(lambda name: name != chapter, before)]
-                names = (name for name in reversed(earlier) if name in loaded.lesson.scenes)
-                chapter = next(names, loaded.lesson.scenes[0])
-                self.previews.focus = (chapter, next(iter(loaded.lesson.beats[chapter]), ""))
+                played = {it.key: it for it in loaded.lesson.order}
+                chapter = next((it for it in reversed(earlier) if it in played), next(iter(played)))
+                self.previews.focus = (chapter, next(iter(played[chapter].beats), ""))
             await self.previews.show(loaded.lesson)
         self._announce()
 
@@ -248,10 +257,10 @@ class Session:
         form, lesson = self._form(), loaded.lesson
         groups = {"numbers": [], "words": [], "lesson": panels.whole_lesson(form)}
         preview = self.previews.chapters.get(chapter)
-        if preview and beat and chapter in lesson.scenes:
+        row = running_order(form).get(chapter)
+        if preview and beat and row and not row.is_dropped:
             said = preview.stills[beat].said if beat in preview.stills else Said({}, {})
-            groups["numbers"] = panels.numbers(form, preview.brief.chapter)
-            groups["words"] = panels.words(form, preview.brief.chapter, beat, said)
+            groups |= panels.of_beat(form, row, beat, said)
         return (
             state
             | outline(form, self.previews.chapters)

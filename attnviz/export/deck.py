@@ -11,7 +11,7 @@ from string import Template
 from typing import Any
 
 from attnviz.export.lab import lab_data, lab_views
-from attnviz.export.slide import Slide
+from attnviz.export.slide import Slide, anchors_of, levels_of
 from attnviz.export.spans import spans_json
 from attnviz.lesson.fonts import default_font_file
 from attnviz.lesson.model import Lesson
@@ -41,7 +41,10 @@ def _write_deck(lesson: Lesson, slides: Sequence[Slide], place: Callable[[str], 
     for page in [name for name in texts if name.endswith(".html")]:
         texts[page] = Template(texts[page]).substitute(escaped)
     # Pages on file:// cannot fetch JSON, so the data are scripts.
-    pages = [_entry(slide, entries) for slide in slides]
+    pages = [
+        {"id": anchor, "level": level} | _entry(slide, entries)
+        for slide, anchor, level in zip(slides, anchors_of(slides), levels_of(slides), strict=True)
+    ]
     texts["slides-data.js"] = _script(
         "DECK", {"labels": labels, "slides": pages, "hasLab": has_lab}
     )
@@ -62,8 +65,10 @@ def _entry(slide: Slide, entries: Mapping[str, Any]) -> dict[str, Any]:
     # F is for full screen, so six choices are answered by number.
     keys = ", ".join("ABCDE"[: len(beat.choices)] if len(beat.choices) < 6 else "123456")
     return {
-        "id": f"{beat.scene}-{beat.name}",
         "scene": beat.scene,
+        "part": beat.part or None,
+        "place": beat.place,
+        "isCard": beat.is_card,
         "chapter": slide.chapter,
         "description": slide.description,
         "caption": spans_json(beat.styled_caption),

@@ -35,8 +35,8 @@ def lab_views(lesson: Lesson) -> list[str]:
 
 
 def lab_data(lesson: Lesson, entries: Mapping[str, Any]) -> Json:
-    walkthrough = trace_passage(lesson.walkthrough)
-    contexts = [trace_passage(passage) for passage in lesson.contexts]
+    walkthrough = trace_passage(lesson.source_of("walkthrough").walkthrough)
+    contexts = [trace_passage(passage) for passage in lesson.source_of("contexts").contexts]
     own = contexts[0].passage.sharpness
     sharpnesses = sorted({*SHARPNESSES, own})
     lab = _Lab(lesson.theme, entries)

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from attnviz.export.markdown_look import BEAMER_COLOURS, beamer_preamble, reveal_style
-from attnviz.export.slide import Slide
+from attnviz.export.slide import Slide, anchors_of
 from attnviz.export.tex_signs import declarations, drawn_characters
 from attnviz.film.beat import FRAME, Area
 from attnviz.lesson.model import Lesson
@@ -24,6 +24,7 @@ ROOM = FRAME._replace(width=2000, height=780)
 _SETTINGS = r"""width: 1600
 height: 900
 center: false
+navigationMode: linear
 css: {stem}/reveal.css
 aspectratio: 169
 header-includes: |
@@ -46,13 +47,16 @@ def write_markdown(
 ) -> None:
     """`place` says where to write the file of each name."""
     blocks: list[str] = []
-    for slide in slides:
+    for slide, anchor in zip(slides, anchors_of(slides), strict=True):
         if slide.beat.prose.kind == "cover":  # pandoc makes its own, from the front matter
+            continue
+        if slide.beat.is_card:  # a heading with nothing under it, of which pandoc makes a divider
+            blocks.append(f"# {styled(rich(slide.beat.prose.title.paragraphs))} {{#{anchor}}}")
             continue
         link = f"{stem}/figures/{slide.picture().name}" if slide.files else ""
         if link:
             shutil.copyfile(slide.picture(), place(link))
-        blocks += _slide(slide, link)
+        blocks += _slide(slide, anchor, link)
     text = "\n\n".join([_front_matter(lesson, stem), *blocks]) + "\n"
     pictures = f"{stem}/characters.pdf"
     declared, drawn = declarations(text, lesson.conventions.language, pictures)
@@ -77,9 +81,9 @@ def _front_matter(lesson: Lesson, stem: str) -> str:
     return "\n".join(["---", *lines, _SETTINGS.format(stem=stem), "---"])
 
 
-def _slide(slide: Slide, link: str) -> Iterator[str]:
+def _slide(slide: Slide, anchor: str, link: str) -> Iterator[str]:
     prose, area = slide.beat.prose, slide.beat.area
-    yield f"## {styled(rich(prose.title.paragraphs))} {{#{slide.beat.scene}-{slide.beat.name}}}"
+    yield f"## {styled(rich(prose.title.paragraphs))} {{#{anchor}}}"
     points = "\n".join(f"- {styled(point, slide.colours)}" for point in prose.body.paragraphs)
     caption, room = styled(rich(prose.caption.paragraphs), slide.colours), prose.body.room
     if not area:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from attnviz.export.documents import compile_pdf
-from attnviz.export.slide import Slide
+from attnviz.export.slide import Slide, levels_of
 from attnviz.film.beat import Writing
 from attnviz.lesson.model import Lesson
 
@@ -25,17 +25,16 @@ def write_pdf(lesson: Lesson, slides: Sequence[Slide], target: Path) -> None:
 def drawings_of(slides: Sequence[Slide]) -> tuple[Path, list[dict[str, Any]]]:
     """Give the folder that holds the slides' SVG files, and what a template needs to place each.
 
-    The first slide of a chapter has the chapter's title as its bookmark.
+    The first slide of a part or a chapter has its title as a bookmark.
     """
     root = Path(os.path.commonpath([slide.picture("svg").parent for slide in slides]))
-    openers = {slide.beat.scene: slide for slide in reversed(slides)}
     return root, [
         {
             "picture": "/" + slide.picture("svg").relative_to(root).as_posix(),
             "description": slide.description,
-            "bookmark": slide.chapter if slide is openers[slide.beat.scene] else None,
+            "bookmark": {"title": slide.chapter, "level": level} if level else None,
         }
-        for slide in slides
+        for slide, level in zip(slides, levels_of(slides), strict=True)
     ]
 
 

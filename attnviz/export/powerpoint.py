@@ -125,11 +125,12 @@ def _list_notes_master(deck: Any) -> None:
 
 
 def _add_sections(deck: Any, slides: Sequence[Slide]) -> None:
+    """Sections cannot nest, so a part's card has one of its own, ahead of its chapters'."""
     extensions = parse_xml(f'<p:extLst {nsdecls("p")}><p:ext uri="{SECTIONS}"/></p:extLst>')
     sections = etree.SubElement(extensions[0], f"{{{P14}}}sectionLst", nsmap={"p14": P14})
     pages = zip(slides, deck.element.sldIdLst, strict=True)
-    for (scene, title), own in groupby(pages, lambda it: (it[0].beat.scene, it[0].chapter)):
-        guid = f"{{{uuid5(NAMESPACE_URL, scene)}}}".upper()
+    for (place, title), own in groupby(pages, lambda it: (it[0].beat.place, it[0].chapter)):
+        guid = f"{{{uuid5(NAMESPACE_URL, str(place))}}}".upper()
         section = etree.SubElement(sections, f"{{{P14}}}section", name=title, id=guid)
         members = etree.SubElement(section, f"{{{P14}}}sldIdLst")
         for _, page in own:

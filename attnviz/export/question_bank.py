@@ -48,16 +48,18 @@ class Quiz:
     beat: Beat
     answer: Beat | None
     slide: bytes | None  # a PNG
+    number: int = 1  # 2 or more, if the lesson asks it again on other numbers
 
     @property
     def name(self) -> str:
-        return f"{self.chapter}: {self.beat.question}"
+        return f"{self.chapter}: {self.beat.question}" + f" ({self.number})" * (self.number > 1)
 
     @property
     def file(self) -> str:
         """The slide's file name, which is plain ASCII whatever an own scene calls its beat."""
         stem = quote(f"{self.beat.scene}-{self.beat.name}", safe="")
-        return f"{stem.replace('%', '_')}.png"
+        again = f"-{self.number}" * (self.number > 1)
+        return f"{stem.replace('%', '_')}{again}.png"
 
     @property
     def feedback(self) -> str:

@@ -1,4 +1,4 @@
-"""When each chapter and beat starts, and how long it lasts."""
+"""When each part, chapter and beat starts, and how long it lasts."""
 
 import json
 from collections.abc import Sequence
@@ -11,16 +11,22 @@ FORMAT = 1
 
 def running_order(beats: Sequence[Beat]) -> str:
     lines = [f"{'start':>7}{'length':>9}"]
-    for scene, run in groupby(beats, lambda beat: beat.scene):
-        own = list(run)
-        lines.append(_line(own[0].start, own[-1].end, scene))
-        lines += [_line(beat.start, beat.end, f"  {beat.name}") for beat in own]
+    for part, of_part in groupby(beats, lambda beat: beat.part):
+        within, indent = list(of_part), "  " * bool(part)
+        if part:
+            lines.append(_line(within[0].start, within[-1].end, f"part {part}"))
+        for _, run in groupby((it for it in within if not it.is_card), lambda beat: beat.place):
+            own = list(run)
+            lines.append(_line(own[0].start, own[-1].end, indent + own[0].scene))
+            lines += [_line(beat.start, beat.end, f"{indent}  {beat.name}") for beat in own]
     return "\n".join([*lines, f"{_clock(beats[-1].end):>7} in all"])
 
 
 def running_order_json(beats: Sequence[Beat]) -> str:
     keys = ("scene", "name", "start", "end")
-    entries = [{key: getattr(beat, key) for key in keys} for beat in beats]
+    entries = [
+        {key: getattr(beat, key) for key in keys} | {"part": beat.part or None} for beat in beats
+    ]
     return json.dumps({"format": FORMAT, "beats": entries}, ensure_ascii=False)
 
 

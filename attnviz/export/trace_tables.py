@@ -1,10 +1,10 @@
 """A lesson's trace as tables for the terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from attnviz.builtin import parts_in_play
 from attnviz.core import Array, Head
-from attnviz.export.trace_json import HEAD_STEPS
+from attnviz.export.trace_json import HEAD_STEPS, sections_of_part
 from attnviz.lesson.block import Block, trace_block
 from attnviz.lesson.cross import Cross, trace_cross
 from attnviz.lesson.model import Lesson
@@ -13,21 +13,27 @@ from attnviz.notation.figures import Notation
 
 
 def trace_tables(lesson: Lesson) -> str:
-    return "\n\n".join(_sections(lesson))
+    in_play = parts_in_play(it for it in lesson.chapters if it.name not in lesson.borrowed)
+    blocks = list(_sections(lesson, in_play))
+    for name, part in lesson.parts.items():
+        if own := list(_sections(part.source or lesson, sections_of_part(lesson, name))):
+            blocks += [f"==== part {name}: {part.title}", *own]
+    return "\n\n".join(blocks)
 
 
-def _sections(lesson: Lesson) -> Iterator[str]:
-    in_play = parts_in_play(lesson.chapters)
-    if "walkthrough" in in_play:
+def _sections(lesson: Lesson, names: Collection[str]) -> Iterator[str]:
+    if "walkthrough" in names:
         yield from _run("walkthrough", trace_passage(lesson.walkthrough))
+    if "contexts" in names:
         for number, passage in enumerate(lesson.contexts, 1):
             yield from _run(f"contexts {number}", trace_passage(passage))
+    if "example" in names:
         example = trace_example(lesson.example)
         yield "== example"
         yield from _head(example, ["  q"], [f"  {j + 1}" for j in range(len(example.k))], "")
-    if "block" in in_play:
+    if "block" in names:
         yield from _block(trace_block(lesson.sections["block"]))
-    if "cross" in in_play:
+    if "cross" in names:
         yield from _run("cross", trace_cross(*lesson.sections["cross"]))
 
 

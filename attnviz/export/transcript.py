@@ -8,13 +8,17 @@ from attnviz.film.beat import Beat
 from attnviz.lesson.model import Lesson
 
 
-def transcript(lesson: Lesson, chapter_titles: Mapping[str, str], beats: Iterable[Beat]) -> str:
+def transcript(lesson: Lesson, titles: Mapping[int, str], beats: Iterable[Beat]) -> str:
+    """`titles` has the title of each chapter, by its place in the running order."""
     blocks = [f"# {_as_text(lesson.title)}"]
     if credits := " · ".join(filter(str.strip, (lesson.author, lesson.course))):
         blocks.append(f"*{_as_text(credits)}*")
-    for scene, chapter in groupby(beats, key=lambda beat: beat.scene):
-        blocks.append(f"## {_as_text(chapter_titles[scene])}")
-        blocks += [f"**{clock(beat.start)}** {_as_text(beat.narration)}" for beat in chapter]
+    for part, own in groupby(beats, key=lambda beat: beat.part):
+        if part:
+            blocks.append(f"## {_as_text(lesson.parts[part].title)}")
+        for place, chapter in groupby((it for it in own if not it.is_card), lambda it: it.place):
+            blocks.append(f"{'###' if part else '##'} {_as_text(titles[place])}")
+            blocks += [f"**{clock(beat.start)}** {_as_text(beat.narration)}" for beat in chapter]
     return "\n\n".join(blocks) + "\n"
 
 

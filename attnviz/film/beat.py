@@ -16,6 +16,7 @@ class Area(NamedTuple):
 
 
 FRAME = Area(0, 0, 1920, 1080)
+CARD = "card"  # the one beat of the title card that opens a part
 RULE_COLOURS = ("query", "key", "value", "weight")  # under the title of a cover or a divider
 
 
@@ -86,6 +87,15 @@ class Beat:
     def rich_narration(self) -> Rich:
         """The narration with its styling, or as plain text if the beat was made without that."""
         return self.styled_narration or rich(self.narration)
+
+    part: str = ""  # the name of the part that it is played in, if any
+    place: int = 0  # of its chapter in the running order, from 1. A chapter may have several
+    ends_chapter: bool = False  # so it is followed by a short pause
+
+    @property
+    def is_card(self) -> bool:
+        """Whether it is the title card that opens its part."""
+        return (self.scene, self.name, self.prose.kind) == (self.part, CARD, "divider")
 
     @property
     def texts(self) -> list[str]:

@@ -24,6 +24,7 @@ SHORTEST_HOLD = 1.5
 REST = 0.7  # after the last word of a beat has been read
 TIME_TO_THINK = 4.0
 BETWEEN_KEYFRAMES = 10  # at any pace. A player that seeks has to decode from the keyframe before
+PAUSE_AFTER_CHAPTER = 0.8
 
 
 class Shot(NamedTuple):
@@ -177,7 +178,8 @@ def _timed(take: Take, narration: Narration, first: int, pace: float, fps: int) 
             else:
                 shots.append(Shot(wait))
         frames = sum(shot.frames for shot in shots)
-    held = frames_in(hold(take.beat, narration, frames / fps - pauses.seconds, pace), fps)
+    needed = hold(take.beat, narration, frames / fps - pauses.seconds, pace)
+    held = frames_in(needed + take.beat.ends_chapter * PAUSE_AFTER_CHAPTER / pace, fps)
     settled, end = (first + frames) / fps, (first + frames + held) / fps
     beat = replace(take.beat, start=start, settled=settled, end=end)
     noises += [it._replace(start=start + pauses.after(it.start)) for it in narration.noises]

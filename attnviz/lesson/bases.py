@@ -10,7 +10,7 @@ from typing import Any
 from attnviz.builtin import CONFIG, DEFAULT_LESSON, builtin_lessons
 from attnviz.errors import InputError, reachable
 from attnviz.lesson.file.fields import check_text
-from attnviz.lesson.file.origins import Amended, Files, absolute, placed
+from attnviz.lesson.file.origins import Amended, Files, Placed, absolute, placed
 from attnviz.lesson.file.schema import check_format
 from attnviz.lesson.file.source import parse_lesson, read_lesson_file
 from attnviz.lesson.sections import sections
@@ -44,7 +44,7 @@ def read_lesson(path: Path, text: str | None = None) -> Table:
 
 def read_bases(base: Any, of: Path, files: Files) -> Iterator[tuple[Path, Table]]:
     """The file and table of a lesson's base, then of the base's base, and so on."""
-    seen, beside = [absolute(of)], files.beside
+    seen, beside = [absolute(of)], base.folder if isinstance(base, Placed) else files.beside
     while base is not None:
         check_text("base", base)
         files.note(beside / base)

@@ -8,45 +8,57 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from attnviz.builtin import Chapter
-from attnviz.lesson.model import Lesson
+from attnviz.lesson.model import Appearance, Lesson
 from attnviz.lesson.theme import Theme
 from attnviz.notation.conventions import Conventions
-from attnviz.script.entries import COMMON, HEADINGS, chapter_script, section_script
+from attnviz.script.entries import (
+    COMMON,
+    CUES,
+    HEADINGS,
+    chapter_script,
+    is_beat,
+    narrated,
+    section_script,
+)
 from attnviz.script.outcomes import UNSCALED, beat_name, chosen, names_of, references
 from attnviz.script.wording import Wording
 
 
 @dataclass(frozen=True)
 class Running:
-    """The chapters and beats that are played, in order, and the names of those that are not."""
+    """Where an appearance stands in the running order, by the names that references use."""
 
-    beats: dict[str, list[str]]
-    absent: list[str]
+    chapter: str
+    beats: tuple[str, ...]  # that this appearance shows
+    earlier: list[str]  # the chapters and beats that are played before it
+    later: list[str]
+    absent: list[str]  # those that are never played
 
-    def references(self, chapter: str, begun: Sequence[str] = ()) -> dict[str, bool]:
+    def references(self, begun: Sequence[str] = ()) -> dict[str, bool]:
         """Whether each outcome such as `after_scaling` holds, at a point in the chapter.
 
         Only the scene knows the order of its own beats, so it says which of them have `begun`.
         """
-        chapters, place = list(self.beats.items()), list(self.beats).index(chapter)
-        own = {beat: beat_name(chapter, beat) for beat in self.beats[chapter]}
+        own = {beat: beat_name(self.chapter, beat) for beat in self.beats}
         past = [own.pop(beat) for beat in dict.fromkeys(begun) if beat in own]
-        earlier, later = (names_of(dict(it)) for it in (chapters[:place], chapters[place + 1 :]))
-        now = [chapter, *past[-1:]]
-        return references([*earlier, *past[:-1]], now, [*own.values(), *later], self.absent)
+        earlier, later = [*self.earlier, *past[:-1]], [*own.values(), *self.later]
+        return references(earlier, [self.chapter, *past[-1:]], later, self.absent)
 
 
 @dataclass(frozen=True)
 class Brief:
     chapter: Chapter
-    place: int  # from 1
-    route: dict[str, Any]  # the short name of every chapter of the lesson, in order
+    place: int  # in the running order, from 1
+    ahead: dict[str, str]  # the short name of each other chapter that is played after it
     theme: Theme
     pace: float
     wording: dict[str, Any]
     parts: dict[str, Any]  # the parts of the lesson that the chapter reads
     running: Running
     dropped: tuple[str, ...] = ()  # beats that it plays unseen, for those that build on them
+    elsewhere: tuple[str, ...] = ()  # those of them that its entries in `scenes` do not ask for
+    part: str = ""  # the name of the part of the lecture that it is in, if any
+    is_card: bool = False  # it is the title card of that part
     settings: dict[str, Any] = field(default_factory=dict)  # an own scene's table, as it is given
     conventions: Conventions = field(default_factory=Conventions)
     bare: bool = False  # its prose stays off the stage, which so holds the figure alone
@@ -59,59 +71,123 @@ class Brief:
 
     def references(self, begun: Sequence[str] = ()) -> dict[str, bool]:
         """Whether each outcome such as `after_scaling` holds, once these beats have begun."""
-        return self.running.references(self.chapter.name, begun)
+        return self.running.references(begun)
 
     @property
     def stem(self) -> str:
         return f"{self.place:02}-{self.chapter.name}"
 
 
+def briefs_for(lesson: Lesson, *, bare: bool = False) -> list[Brief]:
+    """A brief for each appearance in the lesson's running order."""
+    briefer = _Briefer(lesson, lesson.order)
+    return [briefer.brief(index, bare) for index in range(len(briefer.order))]
+
+
 def brief_for(lesson: Lesson, name: str, *, bare: bool = False) -> Brief:
-    place = lesson.scenes.index(name)
-    chapter = lesson.chapters[place]
+    """The brief of a chapter in one piece, as if the lesson had no parts and played each once."""
+    order = [
+        Appearance(
+            chapter,
+            beats=tuple(lesson.beats[chapter.name]),
+            dropped=tuple(lesson.dropped.get(chapter.name, ())),
+            source=lesson.borrowed.get(chapter.name),
+        )
+        for chapter in lesson.chapters
+    ]
+    return _Briefer(lesson, order).brief(lesson.scenes.index(name), bare)
+
+
+def wording_of(chapter: Chapter, lesson: Lesson) -> dict[str, Any]:
+    """A chapter's script. A beat that says its caption has neither a narration nor cues in it."""
     script = chapter_script(chapter, lesson.script)
-    script |= {heading: _heading(heading, chapter, lesson) for heading in HEADINGS}
-    parts = lesson.sections | {"title": lesson.title, "seed": lesson.seed}
-    parts["credits"] = {"author": lesson.author, "course": lesson.course}
-    parts["picture"] = lesson.pictures.get(name)
-    common = section_script(COMMON, lesson.script)
-    return Brief(
-        chapter=chapter,
-        place=place + 1,
-        route={each.name: _heading("short", each, lesson) for each in lesson.chapters},
-        theme=replace(lesson.theme, colours=lesson.theme.colours | lesson.colours.get(name, {})),
-        pace=lesson.pace,
-        wording=common | script,
-        parts={part: parts[part] for part in chapter.reads},
-        conventions=replace(_conventions(chapter, lesson), by=Wording(common, {}).text("by")),
-        running=Running(lesson.beats, lesson.absent),
-        dropped=tuple(lesson.dropped.get(name, ())),
-        settings=lesson.settings.get(name, {}),
-        bare=bare,
-        captions=lesson.captions,
-        recaptioned=tuple(lesson.recaptioned.get(name, ())),
-    )
+    for beat in lesson.says_captions.get(chapter.name, ()):
+        script[beat] = {
+            key: entry for key, entry in script[beat].items() if key not in ("narration", CUES)
+        }
+    return script
+
+
+class _Briefer:
+    """Makes the briefs of one running order, and works out only once what they share."""
+
+    def __init__(self, lesson: Lesson, order: Sequence[Appearance]) -> None:
+        self.lesson, self.order = lesson, order
+        self._names = [[] if it.is_card else names_of({it.chapter.name: it.beats}) for it in order]
+        self._short = [self._heading("short", index) for index in range(len(order))]
+
+    def brief(self, index: int, bare: bool) -> Brief:
+        lesson, it = self.lesson, self.order[index]
+        chapter, source = it.chapter, it.source or lesson
+        name = "" if it.is_card else chapter.name  # a part may have the name of a chapter
+        script = narrated(self._script(it))
+        script |= {heading: self._heading(heading, index) for heading in HEADINGS}
+        unseen = [key for key, entry in script.items() if is_beat(entry) and key not in it.beats]
+        readable = source.sections | {"title": source.title, "seed": source.seed}
+        readable["credits"] = {"author": source.author, "course": source.course}
+        readable["picture"] = source.pictures.get(name)
+        common = section_script(COMMON, source.script)
+        colours = lesson.theme.colours | lesson.colours.get(name, {})
+        return Brief(
+            chapter=chapter,
+            place=index + 1,
+            ahead=self._ahead(index),
+            theme=replace(lesson.theme, colours=colours),
+            pace=lesson.pace,
+            wording=common | script,
+            parts={key: readable[key] for key in chapter.reads},
+            conventions=replace(_conventions(chapter, source), by=Wording(common, {}).text("by")),
+            running=self._running(index),
+            dropped=tuple(unseen),
+            elsewhere=tuple(beat for beat in unseen if beat not in it.dropped),
+            part=it.part,
+            is_card=it.is_card,
+            settings=source.settings.get(name, {}),
+            bare=bare,
+            captions="none" if it.is_card else lesson.captions,  # a card shows its words already
+            recaptioned=tuple(source.recaptioned.get(name, ())),
+        )
+
+    def _script(self, it: Appearance) -> dict[str, Any]:
+        if it.is_card:
+            return it.chapter.wording
+        return wording_of(it.chapter, it.source or self.lesson)
+
+    def _running(self, index: int) -> Running:
+        it = self.order[index]
+        earlier, later = (
+            sorted({name for names in side for name in names})
+            for side in (self._names[:index], self._names[index + 1 :])
+        )
+        return Running(it.chapter.name, it.beats, earlier, later, self.lesson.absent)
+
+    def _ahead(self, index: int) -> dict[str, str]:
+        ahead: dict[str, str] = {}
+        for it, short in zip(self.order[index + 1 :], self._short[index + 1 :], strict=True):
+            if not it.is_card and it.chapter.name != self.order[index].chapter.name:
+                ahead.setdefault(it.chapter.name, short)
+        return ahead
+
+    def _heading(self, name: str, index: int) -> str:
+        """The chapter's "title" or its "short" name, with any outcome chosen.
+
+        Working out the references takes a pass over the whole lesson, so it is done only for a
+        heading that has outcomes.
+        """
+        it = self.order[index]
+        entry = self._script(it)[name]
+        if isinstance(entry, str):
+            return entry
+        holds = self._running(index).references()
+        holds[UNSCALED] = _conventions(it.chapter, it.source or self.lesson).unscaled
+        return chosen(entry, holds)
 
 
 def _conventions(chapter: Chapter, lesson: Lesson) -> Conventions:
     """The lesson's conventions, with `unscaled` taken from the section that the chapter shows."""
     for name in () if "walkthrough" in chapter.reads else chapter.reads:
-        part = lesson.sections.get(name)
-        scale = getattr(part[0] if isinstance(part, list) else part, "scale", None)
+        section = lesson.sections.get(name)
+        scale = getattr(section[0] if isinstance(section, list) else section, "scale", None)
         if scale is not None:
             return replace(lesson.conventions, unscaled=not scale)
     return lesson.conventions
-
-
-def _heading(name: str, chapter: Chapter, lesson: Lesson) -> str:
-    """The chapter's "title" or its "short" name, with any outcome chosen.
-
-    Every brief needs the short name of every chapter. Working out the references takes a pass over
-    the whole lesson, so it is done only for a heading that has outcomes.
-    """
-    entry = chapter_script(chapter, lesson.script)[name]
-    if isinstance(entry, str):
-        return entry
-    holds = Running(lesson.beats, lesson.absent).references(chapter.name)
-    holds[UNSCALED] = _conventions(chapter, lesson).unscaled
-    return chosen(entry, holds)

@@ -1,6 +1,6 @@
 """A resolved lesson: nothing is missing, every table is filled, and all of it is plain data."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, cast
 
 from attnviz.builtin import Chapter
@@ -68,6 +68,27 @@ class Picture:
 
 
 @dataclass(frozen=True)
+class Appearance:
+    """One stretch of the running order: a chapter or some of its beats, or the card of a part."""
+
+    chapter: Chapter
+    beats: tuple[str, ...]  # those that it shows
+    part: str = ""  # the name of the part that it is in, if any
+    entries: tuple[str, ...] = ()  # of `scenes`, that ask for it
+    dropped: tuple[str, ...] = ()  # the beats that those ask for, and that `drop` names one by one
+    is_dropped: bool = False  # nothing is left of it
+    is_card: bool = False
+    key: str = ""  # tells it from the lesson's other appearances: "softmax", "softmax#2"
+    source: "Lesson | None" = None  # has its numbers and wording, if they are not the lesson's
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    source: "Lesson | None"  # has its numbers and wording, if they are not the lesson's
+
+
+@dataclass(frozen=True)
 class Lesson:
     title: str
     author: str
@@ -76,9 +97,10 @@ class Lesson:
     theme: Theme
     voice: str  # a Piper voice's name, or the path of its .onnx file
     pace: float
-    chapters: list[Chapter]
-    beats: dict[str, list[str]]  # for each of these chapters, those that it keeps
-    dropped: dict[str, list[str]]  # and any that it loses
+    listed: list[Appearance]  # all that `scenes` asks for, in order, including what is dropped
+    chapters: list[Chapter]  # those that are played, each once, in order of first appearance
+    beats: dict[str, list[str]]  # for each of these chapters, the beats that are played somewhere
+    dropped: dict[str, list[str]]  # and any that are played nowhere
     absent: list[str]  # the chapters and beats that are not played, as references name them
     pictures: dict[str, Picture]  # by the slide that shows each
     recordings: dict[str, dict[str, str]]  # files, by chapter and beat
@@ -91,6 +113,31 @@ class Lesson:
     captions: str = "spoken"  # the video's line of text: "spoken", "summary" or "none"
     # By chapter, the beats whose caption is reworded and whose narration is not.
     recaptioned: dict[str, list[str]] = field(default_factory=dict)
+    says_captions: dict[str, list[str]] = field(default_factory=dict)  # beats, by chapter
+    parts: dict[str, Part] = field(default_factory=dict)  # those that are played, in order
+    # For each chapter that only a part with a `base` plays, the lesson that it comes from.
+    borrowed: dict[str, "Lesson"] = field(default_factory=dict)
+
+    @property
+    def order(self) -> list[Appearance]:
+        """What is played, from first to last."""
+        return [it for it in self.listed if not it.is_dropped]
+
+    def source_of(self, name: str) -> "Lesson":
+        """The lesson whose numbers are on show when a chapter or a section first appears."""
+        for it in self.order:
+            if not it.is_card and name in (it.chapter.name, *it.chapter.reads):
+                return it.source or self
+        return self
+
+    def stem_of(self, part: str) -> str:
+        """How the names of a part's files begin, as in "2-plain"."""
+        return f"{list(self.parts).index(part) + 1}-{part}"
+
+    def changed_sections(self, part: str) -> dict[str, Any]:
+        """The sections that a part has and that differ from this lesson's."""
+        theirs = (self.parts[part].source or self).sections
+        return {name: it for name, it in theirs.items() if it != self.sections[name]}
 
     @property
     def scenes(self) -> list[str]:
@@ -123,8 +170,13 @@ class Lesson:
 
     def as_table(self) -> dict[str, Any]:
         """The lesson as the manifests hold it, with each section under its own name."""
-        table: dict[str, Any] = {"scenes": self.scenes} | asdict(self)
-        del table["chapters"], table["beats"], table["absent"], table["in_english"]
-        del table["recaptioned"]
-        parts: dict[str, Any] = table.pop("sections")
-        return table | parts
+        plain = replace(self, listed=[], parts={}, borrowed={})
+        table = asdict(plain)
+        for key in ("listed", "chapters", "beats", "absent", "in_english", "borrowed"):
+            del table[key]
+        del table["recaptioned"], table["says_captions"]
+        for name, part in self.parts.items():
+            changed = asdict(replace(plain, sections=self.changed_sections(name)))["sections"]
+            table["parts"][name] = {"title": part.title} | changed
+        sections: dict[str, Any] = table.pop("sections")
+        return {"scenes": self.scenes} | table | sections

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from attnviz.builtin import Chapter, chapters, parts_in_play
+from attnviz.builtin import DEFAULT_LESSON, Chapter, chapters, parts_in_play
+from attnviz.lesson.file.origins import Origins
+from attnviz.lesson.file.parts import PARTS
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.resolve.section import Resolving
 
@@ -25,7 +27,9 @@ def drawn_notices(sections: Sequence[Resolving], seed: int, *, hint: bool) -> It
         yield f"Drawn from seed {seed}: {' and '.join(drawn) or 'no table'}." + rest * any_given
 
 
-def unread_notices(route: Sequence[Chapter], given: Iterable[str]) -> Iterator[str]:
+def unread_notices(
+    route: Sequence[Chapter], given: Iterable[str], of: str = "lesson"
+) -> Iterator[str]:
     """Warn of each section that the lesson gives but none of its chapters reads.
 
     A scene of the lecturer's own may read any section, so with one of those there is no warning.
@@ -36,7 +40,7 @@ def unread_notices(route: Sequence[Chapter], given: Iterable[str]) -> Iterator[s
         readers = [chapter.name for chapter in chapters().values() if name in chapter.reads]
         if readers and name not in parts_in_play(route):
             yield (
-                f"warning: no chapter of this lesson reads [{name}]. Choose a `base` or `scenes` "
+                f"warning: no chapter of this {of} reads [{name}]. Choose a `base` or `scenes` "
                 f"with one that does: {listed(readers)}."
             )
 
@@ -50,3 +54,21 @@ def narration_notices(lesson: Lesson) -> Iterator[str]:
             "The video shows those captions. The voice, subtitles and notes keep the old words "
             "until you give `narration` too."
         )
+
+
+def order_notices(
+    lesson: Lesson, parts: Iterable[str], origins: Origins, *, has_scenes: bool
+) -> Iterator[str]:
+    """Say so if the file may not play what its lecturer meant it to."""
+    placed = {it.part for it in lesson.listed}
+    for name in parts:
+        if name not in placed and origins.is_written(PARTS, name):
+            yield f'{PARTS}.{name} is not played. Put "{name}" in `scenes`, where it should come.'
+    if not (origins.is_builtin or origins.bases or has_scenes):
+        yield (
+            f"the file has neither `base` nor `scenes`, so it plays {len(lesson.scenes)} chapters "
+            f'of the lecture, and no parts. For the whole lecture, add base = "{DEFAULT_LESSON}" '
+            "at the top."
+        )
+    if not any(origins.tables):
+        yield "the file has no keys, so this is the built-in lesson. Was it saved?"

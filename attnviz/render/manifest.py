@@ -14,7 +14,8 @@ _KEYS_OF_PATHS = {"voice", "font_folder", "pictures", "recordings", "settings", 
 
 
 def entry(beat: Beat, **more: Any) -> dict[str, Any]:
-    return {key: getattr(beat, key) for key in ("scene", "name", "caption", "narration")} | more
+    about = {key: getattr(beat, key) for key in ("scene", "name", "caption", "narration")}
+    return about | {"part": beat.part or None} | more
 
 
 def manifest(lesson: Lesson, beats: list[dict[str, Any]]) -> str:

@@ -56,6 +56,8 @@ def plans(jobs: Sequence[Job], installation: str, shelf: Shelf, workers: Workers
 
 def joined(record: Record, last: Record | None, job: Job, orders: Orders) -> list[Take]:
     """The chapter's takes, the first of which starts with the way from the `last` chapter's end."""
+    if not record.takes:
+        return []
     first, *later = record.takes
     beat = first.beat
     frames = frames_in(JOIN / job.brief.pace, job.quality.fps)
@@ -70,7 +72,9 @@ def joined(record: Record, last: Record | None, job: Job, orders: Orders) -> lis
         if job.is_filmed:
             order = Order(Move(None, changes, frames), view.background, job.stock)
             shots = [Shot(frames, orders.place(order))]
-    return [first._replace(beat=beat, events=[*shots, *first.events]), *later]
+    *takes, final = [first._replace(beat=beat, events=[*shots, *first.events]), *later]
+    is_slide = job.brief.chapter.is_own and not job.brief.chapter.file
+    return [*takes, final._replace(beat=replace(final.beat, ends_chapter=not is_slide))]
 
 
 def _key(job: Job, installation: str) -> str:

@@ -1,7 +1,7 @@
 """A lecturer's own recordings: how long each is, how loud, and when its words are reached."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,15 +32,19 @@ class Recording(NamedTuple):
     gain: float  # the decibels that bring it to the loudness of the voice
 
 
-Recordings = Mapping[tuple[str, str], Recording]  # by scene and beat
+Recordings = Mapping[tuple[int, str], Recording]  # by a beat's `place` and `name`
 
 
-def read_recordings(lesson: Lesson, scenes: Sequence[str]) -> Recordings:
-    found = {}
-    for scene in scenes:
-        for beat, file in lesson.recordings.get(scene, {}).items():
+def read_recordings(lesson: Lesson, places: Iterable[int]) -> Recordings:
+    """The recordings of the chapters at these places in the running order, counted from 1."""
+    found, order = {}, lesson.order
+    for place in places:
+        it = order[place - 1]
+        scene = it.chapter.name
+        files = {} if it.is_card else (it.source or lesson).recordings.get(scene, {})
+        for beat in filter(files.__contains__, it.beats):
             try:
-                found[scene, beat] = _recording(Path(file))
+                found[place, beat] = _recording(Path(files[beat]))
             except InputError as error:
                 raise InputError(f"script.{scene}.{beat}.audio: {error}") from error
     return found
@@ -74,7 +78,7 @@ def _measured(file: Path) -> tuple[float, float, float, float]:
 
 def narrator(recordings: Recordings, otherwise: Narrator = reading) -> Narrator:
     def narrate(beat: Beat, pace: float) -> Narration:
-        recording = recordings.get((beat.scene, beat.name))
+        recording = recordings.get((beat.place, beat.name))
         return _played(recording, beat) if recording else otherwise(beat, pace)
 
     return narrate

@@ -1,5 +1,6 @@
 """A run goes down the list once: plan, draw, and then its caller publishes."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,7 +14,7 @@ from attnviz.errors import InputError, RenderError, unknown
 from attnviz.film.beat import Beat
 from attnviz.film.choices import QUALITIES, Quality
 from attnviz.film.timeline import Narrator, Take, Timed, reading, timeline
-from attnviz.lesson.brief import Brief, brief_for
+from attnviz.lesson.brief import Brief, briefs_for
 from attnviz.lesson.model import Lesson
 from attnviz.render.fingerprint import planner
 from attnviz.render.job import Job, Medium
@@ -38,6 +39,7 @@ class Played:
     stills: list[dict[Medium, str]]
     reused: bool
     inputs: list[str]
+    from_blank: list[Take]  # for a part's card, its takes as they open that part's own video
 
     @property
     def name(self) -> str:
@@ -55,28 +57,37 @@ def plan_lesson(lesson: Lesson, options: Options) -> Result:
 
 
 def _unseen(lesson: Lesson, media: tuple[Medium, ...], options: Options) -> Result:
-    names = chosen(lesson, options)
-    narrate = narrator(read_recordings(lesson, names))
+    places = chosen(lesson, options)
+    narrate = narrator(read_recordings(lesson, places))
     with TemporaryDirectory() as scratch:
-        played, _ = produce(lesson, names, media, Path(scratch), options)
+        played, _ = produce(lesson, places, media, Path(scratch), options)
     return result_of(played, timed(played, options, narrate), [])
 
 
-def chosen(lesson: Lesson, options: Options) -> list[str]:
+def chosen(lesson: Lesson, options: Options) -> list[int]:
+    """The places in the running order, from 1, of the chapters and parts that --scene names."""
+    known = [*lesson.scenes, *lesson.parts]
     for name in options.scenes:
-        if name in chapters() and name not in lesson.scenes:
+        if name not in known and any(name in (it.chapter.name, it.part) for it in lesson.listed):
             raise InputError(
-                f"--scene: this lesson's `scenes` leaves out “{name}”. "
-                f"It has: {', '.join(lesson.scenes)}."
+                f"--scene: this lesson's `drop` leaves out “{name}”. It has: {', '.join(known)}."
             )
-        if name not in lesson.scenes:
-            raise InputError(f"--scene: {unknown('scene', name, lesson.scenes)}")
-    return [name for name in lesson.scenes if name in (options.scenes or [name])]
+        if name in chapters() and name not in known:
+            raise InputError(
+                f"--scene: this lesson's `scenes` leaves out “{name}”. It has: {', '.join(known)}."
+            )
+        if name not in known:
+            raise InputError(f"--scene: {unknown('scene', name, known)}")
+    return [
+        place
+        for place, it in enumerate(lesson.order, 1)
+        if not options.scenes or it.chapter.name in options.scenes or it.part in options.scenes
+    ]
 
 
 def produce(
     lesson: Lesson,
-    names: Sequence[str],
+    places: Sequence[int],
     media: tuple[Medium, ...],
     scratch: Path,
     options: Options,
@@ -85,28 +96,36 @@ def produce(
     alone: bool = False,
     with_text: bool = False,
 ) -> tuple[list[Played], Shelf]:
-    """Plan these chapters, and draw whatever the cache lacks.
+    """Plan the chapters at these places, and draw whatever the cache lacks.
 
-    `alone`, each opens from an empty stage. `with_text`, the video's lines of text are drawn too.
+    With `alone`, they follow one another as if the lesson had no others. `with_text`, the video's
+    lines of text are drawn too. A run of beats that the lesson's numbers do not call for is left
+    out of the result.
     """
     quality, installation = QUALITIES[options.quality], planner(lesson.theme)
     shelf = Shelf(scratch / "shelf", options.force)
     shelf.folder.mkdir(exist_ok=True)
-    # A chapter's motion starts from where the one before it ends, even if that is not wanted.
-    moving = {"video", "reel", "audit"} & {*media} and not alone
-    before = dict(zip(lesson.scenes[1:], lesson.scenes, strict=False)) if moving else {}
-    needed = {*names, *map(before.get, names)}
-    jobs = [
-        Job(brief_for(lesson, name, bare=bare), media if name in names else (), quality)
-        for name in lesson.scenes
-        if name in needed
-    ]
+    briefs = {brief.place: brief for brief in briefs_for(lesson, bare=bare)}
+    planned: dict[int, Plan] = {}
+
+    def before(place: int) -> int | None:
+        """A chapter's motion starts from where the one before it ends, even if that is unwanted."""
+        moves = {"video", "reel", "audit"} & {*media}
+        earlier = [it for it in (places if alone or not moves else briefs) if it < place]
+        shown = (it for it in earlier[::-1] if it not in planned or planned[it].record.takes)
+        return next(shown, None)
+
     with hired(options.workers, installation) as workers:
-        planned = {plan.name: plan for plan in plans(jobs, installation, shelf, workers)}
-        played = [_join(planned[name], planned.get(before.get(name, "")), shelf) for name in names]
-        for name in names:
-            if drawn := planned[name].record.drawn:
-                options.notify(f"Drawn from seed {lesson.seed}: {name} ({', '.join(drawn)}).")
+        while needed := sorted({*places, *filter(None, map(before, places))} - planned.keys()):
+            jobs = [Job(briefs[it], media if it in places else (), quality) for it in needed]
+            planned.update(zip(needed, plans(jobs, installation, shelf, workers), strict=True))
+        played = [_join(planned[it], planned.get(before(it) or 0), shelf) for it in places]
+        if not (played := [chapter for chapter in played if chapter.takes]):
+            raise InputError("scenes: this lesson's numbers call for none of the beats it names.")
+        drawn = ((planned[it].name, ", ".join(planned[it].record.drawn)) for it in places)
+        for name, matrices in dict.fromkeys(drawn):
+            if matrices:
+                options.notify(f"Drawn from seed {lesson.seed}: {name} ({matrices}).")
         if {*media} - {"audit"}:
             for fault in faults_of(take.beat for chapter in played for take in chapter.takes):
                 options.notify(f"warning: {fault}")
@@ -120,9 +139,10 @@ def produce(
 def _join(plan: Plan, last: Plan | None, shelf: Shelf) -> Played:
     job, record, orders = plan.job, plan.record, Orders(shelf, plan.job.quality)
     takes = joined(record, last.record if last else None, job, orders)
+    from_blank = joined(record, None, job, orders) if job.brief.is_card else []
     plan.batches += orders.batches()
     reused = plan.reused and not orders.missed
-    return Played(job.brief, takes, record.stills, reused, list(record.inputs))
+    return Played(job.brief, takes, record.stills, reused, list(record.inputs), from_blank)
 
 
 def _draw(batches: list[Batch], shelf: Shelf, quality: Quality, workers: Workers) -> None:
@@ -162,7 +182,15 @@ def _with_lines(
 
 
 def faults_of(beats: Iterable[Beat]) -> list[str]:
-    return [f"{beat.scene}.{beat.name}: {fault}." for beat in beats for fault in beat.faults]
+    """A line for each fault. A beat that is played more than once is named with its part."""
+    beats = list(beats)
+    times = Counter((beat.scene, beat.name) for beat in beats)
+
+    def name(beat: Beat) -> str:
+        where = f" in {beat.part}" if beat.part and times[beat.scene, beat.name] > 1 else ""
+        return f"{beat.scene}.{beat.name}{where}"
+
+    return [f"{name(beat)}: {fault}." for beat in beats for fault in beat.faults]
 
 
 def timed(
@@ -178,10 +206,22 @@ def timed(
 def result_of(
     played: Sequence[Played], beats: Sequence[Timed], files: list[str], folder: Path | None = None
 ) -> Result:
+    chapters = [it for it in played if not it.brief.is_card]
+    redrawn = {it.name for it in chapters if not it.reused}
     return Result(
         beats=[each.beat for each in beats],
         files=files,
         folder=folder,
-        reused=[chapter.name for chapter in played if chapter.reused],
+        reused=list(dict.fromkeys(it.name for it in chapters if it.name not in redrawn)),
         inputs=[Path(path) for chapter in played for path in chapter.inputs],
     )
+
+
+def owner_of(brief: Brief) -> str:
+    """The name under which the output folder records the files of one appearance."""
+    return f"{brief.part}/{brief.chapter.name}" if brief.part else brief.chapter.name
+
+
+def owners_replaced(played: Sequence[Played], options: Options) -> list[str]:
+    """Whose earlier files a run with --scene replaces. With no --scene it replaces everyone's."""
+    return [*options.scenes, *(owner_of(it.brief) for it in played if options.scenes)]

@@ -17,7 +17,7 @@ from attnviz.render.cuts import Cut, prints, shots_of
 from attnviz.render.job import Medium
 from attnviz.render.manifest import entry, manifest
 from attnviz.render.options import Options, Result
-from attnviz.render.run import Played, chosen, produce, result_of, timed
+from attnviz.render.run import Played, chosen, owner_of, owners_replaced, produce, result_of, timed
 from attnviz.store.output import Output, open_output
 from attnviz.store.shelf import Shelf
 
@@ -47,21 +47,22 @@ def render_slides(
     exporters = {name: exporter for name, exporter in EXPORTERS.items() if name in formats}
     if bare:
         _explain_bare(lesson, exporters, options)
-    names, request = chosen(lesson, options), Request(still, bare)
+    places, request = chosen(lesson, options), Request(still, bare)
     with open_output(Path(folder), options.notify) as output:
-        played, slides = _drawn(lesson, names, exporters, request, output.scratch, options)
+        played, slides = _drawn(lesson, places, exporters, request, output.scratch, options)
+        briefs = {it.brief.place: it.brief for it in played}
         for name, exporter in exporters.items():
             styled = exporter.restyle(lesson) if exporter.restyle else lesson
-            for brief in [it.brief for it in played] if options.scenes else [None]:
+            for scene in dict.fromkeys(options.scenes or [""]):
                 own = [
-                    it for it in slides[name] if not brief or it.beat.scene == brief.chapter.name
+                    it for it in slides[name] if not scene or scene in (it.beat.scene, it.beat.part)
                 ]
                 if own:
-                    exporter.write(styled, own, _Destination(output, name, brief))
+                    exporter.write(styled, own, _Destination(output, name, lesson, briefs, scene))
         if not options.scenes:
             _write_index(lesson, slides, output)
         kinds = [*formats, *map(_of_chapter, formats if options.scenes else ())]
-        files = output.publish(kinds, options.scenes, index=INDEX)
+        files = output.publish(kinds, owners_replaced(played, options), index=INDEX)
         return result_of(played, timed(played, options), files, output.folder)
 
 
@@ -74,24 +75,30 @@ def _explain_bare(lesson: Lesson, exporters: Mapping[str, Exporter], options: Op
 
 @dataclass(frozen=True)
 class _Destination:
-    """One format's place in the output folder, for the whole lesson or for one chapter."""
+    """One format's place in the output folder, for the whole lesson or for what --scene names."""
 
     output: Output
     format: str
-    brief: Brief | None
+    lesson: Lesson
+    briefs: Mapping[int, Brief]  # by their places in the running order
+    scene: str  # a chapter or a part, or "" for the whole lesson
 
     @property
     def chapter(self) -> str | None:
-        return self.brief.stem if self.brief else None
+        """A chapter that is played in several places has one deck, numbered as the first."""
+        if self.scene in self.lesson.parts:
+            return self.lesson.stem_of(self.scene)
+        return next((it.stem for it in self.briefs.values() if it.chapter.name == self.scene), None)
 
     def path(self, name: str) -> Path:
-        if not self.brief:
+        if not self.scene:
             return self.output.stage(name, self.format)
-        kind = _of_chapter(self.format)
-        return self.output.stage(f"chapters/{name}", kind, self.brief.chapter.name)
+        folder = "parts" if self.scene in self.lesson.parts else "chapters"
+        return self.output.stage(f"{folder}/{name}", _of_chapter(self.format), self.scene)
 
     def slide_path(self, slide: Slide, suffix: str) -> Path:
-        return self.output.stage(_file_of(slide, suffix), self.format, slide.beat.scene)
+        owner = owner_of(self.briefs[slide.beat.place])
+        return self.output.stage(_file_of(slide, suffix), self.format, owner)
 
 
 def _of_chapter(kind: str) -> str:
@@ -114,7 +121,7 @@ def _write_index(lesson: Lesson, slides: Mapping[str, list[Slide]], output: Outp
 
 def _drawn(
     lesson: Lesson,
-    names: list[str],
+    places: list[int],
     exporters: Mapping[str, Exporter],
     request: Request,
     scratch: Path,
@@ -131,7 +138,7 @@ def _drawn(
         styled = restyle(lesson) if restyle else lesson
         own = {name: need for name, need in needs.items() if looks[name] == (restyle, bare)}
         media = tuple(sorted({_MEDIA[need.kind] for need in own.values()}))
-        played, shelf = produce(styled, names, media, scratch, options, bare=bare)
+        played, shelf = produce(styled, places, media, scratch, options, bare=bare)
         redrawn |= {chapter.name for chapter in played if not chapter.reused}
         if not options.scenes and not any(_shown(played)):
             raise InputError("script: every beat has `skip`, so there is no slide to make.")

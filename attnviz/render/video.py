@@ -1,6 +1,7 @@
 """From a lesson to its video, subtitles and transcript."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -15,7 +16,7 @@ from attnviz.lesson.model import Lesson
 from attnviz.render.manifest import entry, manifest
 from attnviz.render.options import Options, Result
 from attnviz.render.recordings import narrator, read_recordings
-from attnviz.render.run import chosen, produce, result_of, timed
+from attnviz.render.run import Played, chosen, owner_of, owners_replaced, produce, result_of, timed
 from attnviz.render.text_layer import frames_of
 from attnviz.store.output import open_output
 from attnviz.voice.speaker import Speaker
@@ -27,14 +28,14 @@ def render_video(
 ) -> Result:
     """Write lesson.mp4 and the files that go with it into the folder."""
     options = options or Options()
-    names, quality = chosen(lesson, options), QUALITIES[options.quality]
-    recordings = read_recordings(lesson, names)
+    places, quality = chosen(lesson, options), QUALITIES[options.quality]
+    recordings = read_recordings(lesson, places)
     speaker = Speaker(lesson) if voice else None
     with open_output(Path(folder), options.notify) as output:
-        played, shelf = produce(lesson, names, ("video",), output.scratch, options, with_text=True)
-        titles = {chapter.name: chapter.brief.title for chapter in played}
+        played, shelf = produce(lesson, places, ("video",), output.scratch, options, with_text=True)
+        titles = {chapter.brief.place: chapter.brief.title for chapter in played}
         beats = [take.beat for chapter in played for take in chapter.takes]
-        beats = [beat for beat in beats if (beat.scene, beat.name) not in recordings]
+        beats = [beat for beat in beats if (beat.place, beat.name) not in recordings]
         said = speaker.say(beats, output.scratch / "speech", options.notify) if speaker else None
         narrate = narrator(recordings, reading if said is None else partial(speaking, said))
 
@@ -48,8 +49,13 @@ def render_video(
             write_mp4(frames, quality, target, trimmings._replace(language=language))
 
         for chapter in played:
-            target = output.stage(f"chapters/{chapter.brief.stem}.mp4", "video", chapter.name)
-            write_video(timed([chapter], options, narrate), target, chapter.brief.title)
+            if not (brief := chapter.brief).is_card:
+                target = output.stage(f"chapters/{brief.stem}.mp4", "video", owner_of(brief))
+                write_video(timed([chapter], options, narrate), target, brief.title)
+        for name, part in lesson.parts.items():
+            if (name in options.scenes or not options.scenes) and (own := _of_part(played, name)):
+                target = output.stage(f"parts/{lesson.stem_of(name)}.mp4", "video", name)
+                write_video(timed(own, options, narrate), target, part.title)
         whole = timed(played, options, narrate)
         if not options.scenes:
             write_video(whole, output.stage("lesson.mp4", "video"), lesson.title)
@@ -61,14 +67,20 @@ def render_video(
                 ("video.json", manifest(lesson, entries)),
             ):
                 output.stage(name, "video").write_text(text, encoding="utf-8")
-        return result_of(played, whole, output.publish(["video"], options.scenes), output.folder)
+        files = output.publish(["video"], owners_replaced(played, options))
+        return result_of(played, whole, files, output.folder)
 
 
-def _trimmings(part: Sequence[Timed], tags: dict[str, str], titles: dict[str, str]) -> Trimmings:
-    scenes = ([*run] for _, run in groupby((each.beat for each in part), lambda beat: beat.scene))
+def _of_part(played: Sequence[Played], part: str) -> list[Played]:
+    """A part's own video opens on an empty stage, and not on the end of the part before."""
+    return [replace(it, takes=it.from_blank or it.takes) for it in played if it.brief.part == part]
+
+
+def _trimmings(part: Sequence[Timed], tags: dict[str, str], titles: dict[int, str]) -> Trimmings:
+    scenes = ([*run] for _, run in groupby((each.beat for each in part), lambda beat: beat.place))
     return Trimmings(
         tags,
-        chapters=[Line(titles[run[0].scene], run[0].start, run[-1].end) for run in scenes],
+        chapters=[Line(titles[run[0].place], run[0].start, run[-1].end) for run in scenes],
         subtitles=[line for each in part for line in each.subtitles],
         noises=[noise for each in part for noise in each.noises],
     )

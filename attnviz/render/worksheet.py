@@ -1,5 +1,6 @@
 """From a lesson to its worksheets and their answers, and to questions for a learning platform."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from itertools import zip_longest
 from pathlib import Path
@@ -9,11 +10,12 @@ from attnviz.export.moodle import write_moodle
 from attnviz.export.qti import write_qti
 from attnviz.export.question_bank import Bank, Quiz, pools_of
 from attnviz.export.worksheet import write_worksheets
+from attnviz.lesson.brief import briefs_for
 from attnviz.lesson.model import Lesson
 from attnviz.notation.rich import plain
 from attnviz.render.options import Options
 from attnviz.render.run import produce
-from attnviz.script.entries import chapter_script, is_beat
+from attnviz.script.entries import is_beat
 from attnviz.store.output import open_output
 
 BANKS = {"moodle": ("worksheet.xml", write_moodle), "qti": ("worksheet-qti.zip", write_qti)}
@@ -45,19 +47,21 @@ def render_worksheets(
 
 def _quizzes(lesson: Lesson, scratch: Path, notify: Callable[[str], None]) -> Iterator[Quiz]:
     """Which choice is right can depend on the numbers, so the chapters that ask are played."""
-    names = []
-    for chapter in lesson.chapters:
-        script = chapter_script(chapter, lesson.script)
-        tables = [script, *(script.get(beat, {}) for beat in lesson.beats[chapter.name])]
+    places = []
+    for place, brief in enumerate(briefs_for(lesson), 1):
+        tables = [brief.wording, *(brief.wording[beat] for beat in brief.running.beats)]
         if any("question" in table and not is_beat(table["question"]) for table in tables):
-            names.append(chapter.name)
-    if not names:
+            places.append(place)
+    if not places:
         return
     options = Options(quality="medium", notify=notify)
-    chapters, shelf = produce(lesson, names, ("png",), scratch, options)
+    chapters, shelf = produce(lesson, places, ("png",), scratch, options)
+    slides_seen: dict[tuple[str, str], list[bytes | None]] = defaultdict(list)
     for played in chapters:
         beats = [take.beat for take in played.takes]
         for beat, answer, stills in zip_longest(beats, beats[1:], played.stills):
-            if beat.choices:
-                slide = shelf.path(stills["png"]).read_bytes() if "png" in stills else None
-                yield Quiz(played.brief.title, beat, answer, slide)
+            slide = shelf.path(stills["png"]).read_bytes() if "png" in stills else None
+            # A quiz that is played again is set again only if its slide has other numbers.
+            if beat.choices and slide not in (seen := slides_seen[beat.scene, beat.name]):
+                seen.append(slide)
+                yield Quiz(played.brief.title, beat, answer, slide, len(seen))

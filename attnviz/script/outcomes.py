@@ -32,10 +32,15 @@ def holding(entry: Mapping[str, Any], facts: Mapping[str, Any]) -> str:
 def references(
     earlier: Iterable[str], now: Iterable[str], later: Iterable[str], absent: Iterable[str]
 ) -> dict[str, bool]:
-    """The outcomes that any chapter's wording may have: what is played before, after, or never."""
-    places = {"without": absent, "": now, "after": earlier, "before": later}
-    held = {name: relation for relation, names in places.items() for name in names}
-    return {f"{each}_{name}": each == held[name] for each in RELATIONS for name in held}
+    """The outcomes that any chapter's wording may have: what is played before, after, or never.
+
+    A chapter or beat that is played more than once can be both earlier and later.
+    """
+    holds = {"after": {*earlier}, "before": {*later}}
+    played = {*now, *holds["after"], *holds["before"]}
+    holds["without"] = {*absent} - played
+    names = sorted(played | holds["without"])
+    return {f"{each}_{name}": name in holds[each] for each in RELATIONS for name in names}
 
 
 def names_of(beats: Mapping[str, Iterable[str]]) -> list[str]:

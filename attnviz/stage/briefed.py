@@ -153,5 +153,5 @@ class BriefedScene(Scene):
     @property
     def chapters_ahead(self) -> dict[str, Rich]:
         """The short name of each chapter that the lesson plays after this one."""
-        route = self._brief.route
-        return {name: Wording(route, {})(name) for name in list(route)[self._brief.place :]}
+        ahead = self._brief.ahead
+        return {name: Wording(ahead, {})(name) for name in ahead}

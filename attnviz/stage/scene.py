@@ -37,6 +37,10 @@ class Timekeeper(Protocol):
     def settle(self, scene: Any, beat: Beat) -> None: ...
 
 
+class NothingLeftToShow(BaseException):
+    """Ends a scene whose other beats are played elsewhere. No `except Exception` catches it."""
+
+
 class BeatScene(BriefedScene):
     def __init__(
         self,
@@ -90,6 +94,8 @@ class BeatScene(BriefedScene):
             table = f"[script.{self._brief.chapter.name}.{name}]"
             raise InputError(f"the beat “{name}” has no caption. Give it one under {table}.")
         self._check_answer(name)
+        if name in self._brief.elsewhere and {*self._brief.running.beats} <= {*self._begun}:
+            raise NothingLeftToShow
         self._beat, self._values = name, values
         self._begun.append(name)
         if self._timekeeper:
@@ -121,6 +127,11 @@ class BeatScene(BriefedScene):
 
     def _check_answer(self, answer: str) -> None:
         question, dropped, chapter = self._asked_in, self._brief.dropped, self._brief.chapter.name
+        if question and (question in self._brief.elsewhere) != (answer in self._brief.elsewhere):
+            raise InputError(
+                f"scenes: {chapter}.{question} asks a question and {chapter}.{answer} answers it. "
+                f'Play them together, as in "{chapter}.{question}..{answer}".'
+            )
         if question and (question in dropped) != (answer in dropped):
             raise InputError(
                 f'drop: "{chapter}.{question}" asks a question and "{chapter}.{answer}" answers '
@@ -167,6 +178,8 @@ class BeatScene(BriefedScene):
             faults=faults,
             alt=self._alt_text(),
             prose=self._prose,
+            part=self._brief.part,
+            place=self._brief.place,
         )
         if keeper:
             keeper.settle(self, beat)

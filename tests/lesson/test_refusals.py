@@ -26,7 +26,6 @@ BAD_LESSONS = {
     "position 0": (W + "follow = 0", ["Give 1 to 6"]),
     "empty sentence": (W + 'sentence = " "', ["walkthrough.sentence", "empty"]),
     "unknown scene": ('scenes = ["sofmax"]', ["mean “softmax”"]),
-    "scene twice": ('scenes = ["qkv", "qkv"]', ["twice"]),
     "pasted minus": (W + "embeddings = { cat = [−1] }", ["line 2", "U+2212"]),
     "curly quotes": ("title = “Mine”", ["line 1", "straight quotes"]),
     "too many tokens": (W + f'sentence = "{"a " * 25}"', ["25 tokens", "limit is 24"]),

@@ -64,7 +64,7 @@ const progress = ({ step, percent }) =>
 /** What the command printed, and links to its files. If there are many, only the main ones are linked. */
 function report({ state: outcome, said, files = [] }) {
   if (outcome === "failed") return problem(said);
-  const few = files.length > MOST_LINKS ? files.filter((it) => /^(chapters\/)?[^/]+(\/index\.html)?$/.test(it)) : [...files];
+  const few = files.length > MOST_LINKS ? files.filter((it) => /^((chapters|parts)\/)?[^/]+(\/index\.html)?$/.test(it)) : [...files];
   const link = (file) => h("a.button", { href: `output/${file.split("/").map(encodeURIComponent).join("/")}`, target: "_blank" }, file);
   return h("div", { id: "report", role: "status" }, said && h("p.quiet", {}, said), h("div.ticks", {}, few.sort((one, other) => one.includes("/") - other.includes("/")).slice(0, MOST_LINKS).map(link)));
 }

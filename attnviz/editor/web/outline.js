@@ -73,7 +73,7 @@ const thumbnail = (beat) =>
 const warning = (count) => count > 0 && h("span.warning", { role: "img", "aria-label": "has a fault" }, "!");
 
 function chapterButton(chapter) {
-  const { name, title, beats, dropped } = chapter;
+  const { name, title, beats, dropped, isCard, part } = chapter;
   const isCurrent = name === state.focus.chapter;
   const played = beats.filter((beat) => !beat.dropped);
   return h("li", {
@@ -84,10 +84,10 @@ function chapterButton(chapter) {
     ondragover: () => !dragged,
     ondrop: (event) => (event.preventDefault(), move(dragged, () => chapter)),
   },
-    h("button", { value: name, is: { dropped }, tabIndex: isCurrent ? 0 : -1, "aria-current": isCurrent, onclick: () => go(() => [name]) },
-      thumbnail(played[played.length >> 1]),
+    h("button", { value: name, is: { dropped, card: isCard, inside: Boolean(part) && !isCard }, tabIndex: isCurrent ? 0 : -1, "aria-current": isCurrent, onclick: () => go(() => [name]) },
+      !isCard && thumbnail(played[played.length >> 1]),
       h("span.title", { dir: "auto" }, title),
-      h("small", {}, dropped ? "dropped" : clock([chapter]), warning(chapter.problem.length + beats.flatMap((it) => it.faults).length))));
+      h("small", {}, dropped ? "dropped" : clock(isCard ? state.chapters.filter((it) => it.part === part) : [chapter]), warning(chapter.problem.length + beats.flatMap((it) => it.faults).length))));
 }
 
 export function chapters() {
@@ -124,7 +124,7 @@ export function beats() {
   return h("ol", { id: "beats", "aria-label": "Beats", onkeydown: keys({ Delete: toggleBeat }) }, visibleChapter()?.beats.map(button));
 }
 
-/** Add a chapter or a slide after the visible chapter. The server then shows the new one. */
+/** Add a chapter, a slide or a part after the visible chapter. The server then shows the new one. */
 const add = (request, fields) =>
   inTurn(async () => {
     if (!byId("adding").open) return; // this is the second click of a double click
@@ -140,13 +140,18 @@ function addSlide(event) {
   add("add-slide", { title: byId("new-title").value });
 }
 
+function addPart() {
+  if (byId("new-title").reportValidity()) add("add-part", { title: byId("new-title").value });
+}
+
 export function adding() {
   const spare = Object.entries(state.spare).map(([name, title]) =>
     h("button", { key: name, value: name, onclick: () => add("add", { chapter: name }) }, title, h("small", {}, name)));
   return dialog({ id: "adding", title: "Add after this chapter" },
     h("form.pair", { onsubmit: addSlide },
-      h("input", { id: "new-title", required: true, autofocus: true, autocomplete: "off", placeholder: "The title of a slide of your own", "aria-label": "Title" }),
-      h("button.primary", {}, "Add slide")),
+      h("input", { id: "new-title", required: true, autofocus: true, autocomplete: "off", placeholder: "The title of a slide or a part", "aria-label": "Title" }),
+      h("button.primary", {}, "Add slide"),
+      h("button", { id: "add-part", type: "button", onclick: addPart }, "Start a part")),
     problem(refusal),
     h("div.spare", {}, spare));
 }

@@ -44,7 +44,7 @@ export function stage() {
       h("button.primary", { id: "play", title: "P", disabled: !beat || beat.dropped, onclick: play }, playing ? "■ Stop" : "▶ Play"),
       icon("←", "The beat before (←, Page Up)", { onclick: () => stepBeat(-1) }),
       icon("→", "The next beat (→, Page Down)", { onclick: () => stepBeat(1) }),
-      h("h2", { id: "where", "aria-live": "polite" }, h("span", {}, state.focus.chapter), beat && `.${beat.name}`),
+      h("h2", { id: "where", "aria-live": "polite" }, h("span", {}, chapter?.scene), beat && `.${beat.name}`),
       h("button", { id: "drop-beat", disabled: !beat && !chapter?.dropped, onclick: toggleBeat },
         chapter?.dropped ? "Restore chapter" : beat?.dropped ? "Restore beat" : "Drop beat")),
     h("div.below", { tabIndex: -1 },

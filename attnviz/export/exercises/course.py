@@ -41,8 +41,9 @@ def course_of(lesson: Lesson, variants: int, notify: Callable[[str], None]) -> C
         return Exercise(name, entries, {"own": own})
 
     own = []
-    for name, fill in _own_numbers(lesson).items():
+    for name in _own_numbers(lesson):
         if name in topics:
+            fill = _own_numbers(lesson.source_of(name))[name]  # a part may have other numbers
             exercise = blank(name, own=True)
             try:
                 fill(exercise)
@@ -63,10 +64,11 @@ def course_of(lesson: Lesson, variants: int, notify: Callable[[str], None]) -> C
 def _topics(lesson: Lesson) -> list[str]:
     """List the chapters that may have an exercise, which takes its chapter's name."""
     names = [chapter.name for chapter in lesson.chapters if not chapter.is_own]
-    if "vectors" in names and lesson.walkthrough.positions == "none":
+    if "vectors" in names and lesson.source_of("vectors").walkthrough.positions == "none":
         names.remove("vectors")
     if "walkthrough" in parts_in_play(lesson.chapters):
-        names = ["walkthrough", *names, *["mask"] * lesson.walkthrough.causal]
+        is_masked = lesson.source_of("walkthrough").walkthrough.causal
+        names = ["walkthrough", *names, *["mask"] * is_masked]
     return list(dict.fromkeys(names))
 
 

@@ -32,7 +32,7 @@
   )
   // A slide stays whole with its narration, unless no page could hold that.
   context block(breakable: measure(words, width: words-width).height > 250mm, above: 5mm, {
-    if slide.bookmark != none { heading(slide.bookmark) }
+    if slide.bookmark != none { heading(level: slide.bookmark.level, slide.bookmark.title) }
     grid(columns: (slide-width, words-width), gutter: gutter, picture, words)
   })
 }

@@ -25,7 +25,7 @@
 #for slide in data.pages {
   let (left, top, width, height) = slide.area.map(length => length * px)
   page(width: width, height: height, {
-    if slide.bookmark != none { heading(slide.bookmark) }
+    if slide.bookmark != none { heading(level: slide.bookmark.level, slide.bookmark.title) }
     place(image(slide.picture, width: 100%, height: 100%, alt: slide.description))
     place(dx: -left, dy: -top, box(width: 1920 * px, slide.writing.map(unseen).join()))
   })

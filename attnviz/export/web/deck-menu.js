@@ -1,8 +1,8 @@
-// The list of chapters. It takes the same keys as the slides, so a clicker can use it.
+// The list of parts and chapters. It takes the same keys as the slides, so a clicker can use it.
 const menu = (() => {
   const dialog = byId("menu");
-  const links = DECK.slides.flatMap(({ id, scene, chapter }, index) => {
-    if (scene === DECK.slides[index - 1]?.scene) return [];
+  const links = DECK.slides.flatMap(({ id, scene, place, chapter, level, isCard }, index) => {
+    if (!level) return [];
     const onclick = (event) => {
       if (isShortcut(event)) return;
       event.preventDefault();
@@ -10,7 +10,7 @@ const menu = (() => {
       document.activeElement.blur(); // or the button that opened the menu would take the next Space
       show(index);
     };
-    return element("a", { href: `#${id}`, dir: "auto", data: { scene }, onclick }, chapter);
+    return element("a", { href: `#${id}`, dir: "auto", data: { scene, place, kind: isCard ? "part" : "chapter", level }, onclick }, chapter);
   });
   dialog.querySelector("ol").append(...links.map((link) => element("li", {}, link)));
   dialog.onclick = (event) => event.target === dialog && close(); // on the backdrop
@@ -21,10 +21,11 @@ const menu = (() => {
     dialog.close();
   }
 
-  function open(scene) {
-    for (const link of links) link.ariaCurrent = link.dataset.scene === scene;
+  function open(place) {
+    const current = links.find((link) => link.dataset.place === String(place));
+    for (const link of links) link.ariaCurrent = link === current;
     dialog.showModal();
-    links.find((link) => link.dataset.scene === scene).focus();
+    current.focus();
   }
 
   const move = (by) => links.at((links.indexOf(document.activeElement) + by) % links.length).focus();

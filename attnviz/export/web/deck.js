@@ -33,7 +33,7 @@ function next(byKey = false) {
 }
 
 const previous = () => show(current - 1);
-const openMenu = () => menu.open(slides[current].scene);
+const openMenu = () => menu.open(slides[current].place);
 
 function toggleNotes() {
   byId("toggle-notes").ariaPressed = document.body.classList.toggle("with-notes");

@@ -73,9 +73,12 @@ class Origins:
     settings: Sequence[Sequence[str]] = ()  # the keys of --set
     is_builtin: bool = False
     bases: Sequence[Path] = ()  # the file of each table after the first
+    holder: "Origins | None" = None  # for a part's table, the origins of the lesson that holds it
 
     def age(self, *key: str) -> int:
         """How many bases back the value was given."""
+        if self.holder and not _has(self.tables[0], key):
+            return 1 + self.holder.age(*key)
         ages = (age for age, table in enumerate(self.tables) if _has(table, key))
         return 0 if self._is_set(key) else next(ages, 0)
 
@@ -86,6 +89,8 @@ class Origins:
 
     def is_given(self, *key: str) -> bool:
         """Whether the lecturer gave the value, here or in a base."""
+        if self.holder:
+            return self.is_written(*key) or self.holder.is_given(*key)
         older = zip(self.bases, self.tables[1:], strict=True)
         own = (table for path, table in older if not path.is_relative_to(CONFIG))
         return self.is_written(*key) or any(_has(table, key) for table in own)

@@ -74,6 +74,7 @@ class LessonFile(Section):
     voice: Text = DEFAULT_VOICE
     pace: Annotated[float, number(0.25, 4)] = 1.0
     captions: Annotated[str, one_of("choice", ("spoken", "summary", "none"))] = "spoken"
+    say: Annotated[str, one_of("choice", ("narration", "captions"))] = "narration"
     language: Language | None = None
     decimals: Annotated[int, whole(1, 6)] | None = None
     notation: Symbols = Field(default_factory=dict)

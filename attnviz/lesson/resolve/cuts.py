@@ -1,40 +1,53 @@
-"""Resolving `drop`: the chapters and beats that a lesson leaves out."""
+"""Works out which beats an entry of `scenes` asks for, and which ones `drop` leaves out."""
 
 from collections.abc import Mapping, Sequence
 
-from attnviz.builtin import Chapter
 from attnviz.errors import InputError, unknown
 
+Cut = tuple[str, str]  # a chapter or a part, and one of its beats, or "" for all of it
 
-def resolve_cuts(
-    entries: Sequence[str], route: Sequence[Chapter], beats: Mapping[str, Sequence[str]]
-) -> tuple[list[Chapter], dict[str, list[str]]]:
-    """The chapters that keep a beat, and the beats that these lose.
+
+def named_beats(wanted: str | None, chapter: str, beats: Sequence[str]) -> list[str]:
+    """The beats that "row" or "pieces..word" stands for. None stands for all of them."""
+    if wanted is None:
+        return list(beats)
+    first, dots, last = wanted.partition("..")
+    last = last if dots else first
+    if not (first and last):
+        raise InputError(
+            f"“{chapter}.{wanted}” needs a beat after the dot, or a first and a last one, as in "
+            '"softmax.row" or "softmax.question..divide".'
+        )
+    for beat in (first, last):
+        if beat not in beats:
+            raise InputError(f"{chapter}: {unknown('beat', beat, beats)}")
+    start, end = beats.index(first), beats.index(last)
+    if start > end:
+        raise InputError(
+            f"“{chapter}.{wanted}” runs backwards. The beats of {chapter} are, in order: "
+            f"{', '.join(beats)}."
+        )
+    return list(beats[start : end + 1])
+
+
+def read_cuts(entries: Sequence[str], beats: Mapping[str, Sequence[str]], key: str) -> set[Cut]:
+    """Check the entries of a `drop`, whose dotted name is `key`.
 
     `beats` also has the chapters that are not played, since a base may drop some of theirs.
     """
-    named = {_parts(entry, beats) for entry in entries}
-    kept, dropped = [], {}
-    for chapter in route:
-        name = chapter.name
-        lost = [beat for beat in beats[name] if (name, beat) in named]
-        if (name, "") in named or (lost and len(lost) == len(beats[name])):
-            continue
-        kept.append(chapter)
-        if lost:
-            dropped[name] = lost
-    if not kept:
-        raise InputError("drop: this leaves nothing of the lesson. Keep at least one beat.")
-    return kept, dropped
+    try:
+        return {_cut(entry, beats) for entry in entries}
+    except InputError as error:
+        raise InputError(f"{key}: {error}") from error
 
 
-def _parts(entry: str, beats: Mapping[str, Sequence[str]]) -> tuple[str, str]:
+def _cut(entry: str, beats: Mapping[str, Sequence[str]]) -> Cut:
     chapter, dot, beat = entry.strip().partition(".")
     if chapter not in beats:
         homes = [f'"{name}.{chapter}"' for name in beats if chapter in beats[name]]
         if homes and not dot:
-            raise InputError(f"drop: “{chapter}” needs its chapter, as in {' or '.join(homes)}.")
-        raise InputError(f"drop: {unknown('scene', chapter, beats)}")
+            raise InputError(f"“{chapter}” needs its chapter, as in {' or '.join(homes)}.")
+        raise InputError(unknown("scene", chapter, beats))
     if dot and beat not in beats[chapter]:
-        raise InputError(f"drop: {chapter}: {unknown('beat', beat, beats[chapter])}")
+        raise InputError(f"{chapter}: {unknown('beat', beat, beats[chapter])}")
     return chapter, beat

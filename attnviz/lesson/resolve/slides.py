@@ -82,11 +82,12 @@ def _as_prose(texts: Sequence[str]) -> str:
 
 def slide_notices(table: Mapping[str, Any], lesson: Lesson, origins: Origins) -> Iterator[str]:
     """A base may have slides to spare."""
+    placed = {it.chapter.name for it in lesson.listed}
     for name, slide in table.get("slides", {}).items():
         formula = {"formula": _as_mathematics(slide.get("formula", ""))}
         yield from latex_notices(slide | formula, f"slides.{name}")
         if name in lesson.pictures and not slide.get("alt"):
             yield f"slides.{name} has no `alt`, which tells a screen reader what its image shows."
-        is_placed = name in (*map(str.strip, table.get("scenes", ())), *lesson.scenes)
+        is_placed = name in placed
         if origins.is_written("slides", name) and not is_placed:
             yield f'slides.{name} is not shown. Put "{name}" in `scenes`, where it should come.'

@@ -1,6 +1,6 @@
 """Playing one chapter in this process, without drawing it."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
@@ -11,6 +11,7 @@ from attnviz.render.engine.recorder import Recorder
 from attnviz.render.engine.renderer import Renderer, manim_settings
 from attnviz.render.job import Record
 from attnviz.stage import LessonScene
+from attnviz.stage.scene import NothingLeftToShow
 
 
 def play(recorder: Recorder, folder: Path) -> Record:
@@ -28,8 +29,11 @@ def play(recorder: Recorder, folder: Path) -> Record:
         )
         scene = scene_class(renderer=Renderer(recorder), brief=job.brief, timekeeper=recorder)
         scene.setup()
-        scene.construct()
+        with suppress(NothingLeftToShow):
+            scene.construct()
         scene.tear_down()
+    if job.brief.elsewhere and not scene.beats:  # these numbers call for none of its beats
+        return recorder.record
     if job.brief.dropped and not scene.beats:
         raise InputError(f'drop: no beat is left for this lesson. Drop "{chapter.name}" whole.')
     if not scene.beats:
