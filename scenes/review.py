@@ -2,40 +2,38 @@
 
 import keyword
 import re
-from functools import cached_property
+from functools import cached_property, partial
 from unicodedata import normalize
 
+from attnviz.scenes.drawings.summary import (
+    Blank,
+    Line,
+    Lines,
+    followed_stream,
+    other_streams,
+    symbol_on,
+    zeros,
+)
+
 from attnviz.lesson import Block
+from attnviz.notation.rich import plain
 from attnviz.stage import (
-    PX,
-    STAGE,
     Axis,
-    BlockMap,
     BlockScene,
-    Box,
-    Chart,
     Content,
-    Drawable,
-    Formula,
     Gap,
-    InTurn,
-    Size,
-    Stroke,
     Tempo,
-    Text,
-    TokenRow,
-    VectorCard,
+    arithmetic,
     dim,
     rich,
-    shapes,
     token,
-    write,
 )
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
 
 # The three things that happen to the stream, each with its part of the map and its colour.
 STEPS = {"attention": "attended", "mlp": "mlp", "next": "weight"}
-SOURCES = ("design", "stream", "norm", "memory", "gpt2", "rope")
-FIGURE, SIDE = STAGE.columns(1.75, 1, gap=Gap.NORMAL)
+SOURCES = ("stream", "norm", "memory", "gpt2", "rope")  # besides that of the design
 SYMBOLS = {  # in the code, by their keys in a lesson's [notation], with their colours
     **{"x": "focus", "weights": "weight", "w_o": "attended"},
     **{"q": "query", "k": "key", "v": "value", "w_q": "query", "w_k": "key", "w_v": "value"},
@@ -47,6 +45,8 @@ SYMBOLS = {  # in the code, by their keys in a lesson's [notation], with their c
 class Review(BlockScene):
     def construct(self) -> None:
         self.word = token(self.block.tokens[self.block.follow], "focus")
+        self.sketch = self.block_map(every_word=True, without=("rest", "norm", "projection"))
+        self.reading = self.sketch.reading(self.tables.mean_weights.across(self.block.follow))
         self.write_the_formulas()
         self.write_the_code()
         self.ask_about_attention()
@@ -71,38 +71,21 @@ class Review(BlockScene):
             "single": len(passage.tokens) == 1,
         }
 
-    def followed_stream(self, box: Box, lit: str = "") -> tuple[BlockMap, list[VectorCard]]:
-        """With its vector at each rest."""
-        t, follow = self.tables, self.block.follow
-        chart = BlockMap(box, self.label, t.words.take([follow]), self.block.model.norm, lit)
-        rests = [
-            it.take(follow) for it in (t.x, t.middle.made_from(t.x), t.output.made_from(t.middle))
-        ]
-        reach = max(float(abs(it.values).max()) for it in rests)
-        return chart, [chart.vector(it, 0, n, reach) for n, it in enumerate(rests)]
-
     def write_the_formulas(self) -> None:
-        top, *lines = STAGE.rows(1.7, 1, 1, 1, gap=Gap.NORMAL)
-        chart, cards = self.followed_stream(top)
         self.beat("formula", **self.values)
-        vectors: list[Drawable] = []
-        for n, card in enumerate(cards):
-            name = Box.at(card.box.x, card.box.top + 34 * PX, card.box.width, 52 * PX)
-            vectors.append([card, Formula(name, self.label(f"rest_{n}"))])
-        self.show(chart, vectors[0], tempo=Tempo.SLOW, rail=False)
+        chart = self.block_map(without=("projection",))
+        rests = [chart.part(partial(symbol_on, n, self.label(f"rest_{n}"))) for n in range(3)]
+        lines = Lines(
+            [
+                Line(self.label(f"{step}_formula"), self.label(f"{step}_does"), role)
+                for step, role in STEPS.items()
+            ]
+        )
+        self.show(Column(chart, lines), rests[0], Later(lines.each(0, 1, 2)))
         ring = None
-        for (step, role), line, vector in zip(
-            STEPS.items(), lines, [*vectors[1:], None], strict=True
-        ):
-            note, room = line.inset(Gap.NORMAL, 0).columns(1, 2.2)
-            words = write(
-                note, self.label(f"{step}_does"), size=Size.LARGE - 4, role=role, align="left"
-            )
-            formula = Formula(room, self.label(f"{step}_formula"))
-            formula.shift((room.left - Box.around(formula).left, 0, 0))
-            last, ring = ring, self.followed_stream(top, step)[0].rings
-            arriving = InTurn([[shapes.panel(line), words], formula, vector])
-            self.cue(step).also(ring, arriving, without=last, tempo=Tempo.SLOW)
+        for n, (step, rest) in enumerate(zip(STEPS, [*rests[1:], None], strict=True)):
+            last, ring = ring, chart.ring(step)
+            self.cue(step).also(ring, InTurn([lines.each(n), rest]), without=last)
         self.also(without=ring, tempo=Tempo.QUICK)
 
     @cached_property
@@ -154,104 +137,81 @@ class Review(BlockScene):
 
     def write_the_code(self) -> None:
         self.beat("code", **self.values)
-        listing, notes = self.STAGE.inset(Gap.NORMAL, 0).columns(2.4, 1, gap=Gap.NORMAL)
-        lines = [line for step in self.code.values() for line in step.values()]
-        size = min(write(listing, self.coloured(line), size=Size.BODY + 4).size for line in lines)
-        panels = self.STAGE.rows(*map(len, self.code.values()), gap=Gap.TIGHT)
-        shown: list[Drawable] = []
-        for (step, code), panel in zip(self.code.items(), panels, strict=True):
-            shown += [shapes.panel(panel), group := InTurn()]
-            for (note, line), row in zip(
-                code.items(), panel.rows(*[1] * len(code), gap=0), strict=True
-            ):
-                text = Text(self.coloured(line), size=size, align="left").put(listing.left, row.y)
-                place = notes._replace(top=row.top, bottom=row.bottom)
-                role = STEPS.get(step, "focus")
-                group.append(
-                    [text, write(place, self.label(f"note_{note}"), role=role, align="left")]
-                )
-            if step in STEPS:
-                self.cue(step).part = step
-            self.show(shown, tempo=Tempo.SLOW)
-        self.part = ""
-        self.show(shown, tempo=Tempo.QUICK)
-
-    def sketch(self) -> BlockMap:
-        return BlockMap(FIGURE, self.label, self.tables.words, "none")
-
-    def reading(self, chart: BlockMap) -> Drawable:
-        return list(chart.reading(self.tables.mean_weights.across(self.block.follow)).values())
-
-    def through(self, chart: BlockMap) -> Drawable:
-        """The followed stream, from end to end."""
-        start, end = chart.place("word"), chart.place("add 2")
-        return shapes.curve([(start.right, start.y), (end.right, start.y)], "focus", Stroke.HEAVY)
+        steps = [step for step, code in self.code.items() for _ in code]
+        listing = Lines(
+            [
+                Line(self.coloured(line), self.label(f"note_{note}"), STEPS.get(step, "focus"))
+                for step, code in self.code.items()
+                for note, line in code.items()
+            ],
+            is_code=True,
+        )
+        self.show(listing)
+        for step in STEPS:
+            others = listing.each(*(n for n, it in enumerate(steps) if it != step))
+            self.cue(step).show(listing, fig.Dimmed(others), tempo=Tempo.QUICK)
+        self.cue("whole").show(listing, tempo=Tempo.QUICK)
 
     def ask_about_attention(self) -> None:
-        chart = self.sketch()
-        reading = self.reading(chart)
-        self.beat("alone_quiz", **self.values).show(chart, reading, tempo=Tempo.SLOW, rail=False)
-        self.also(without=[chart.parts["attention"], reading], tempo=Tempo.SLOW)
-        self.quiz(SIDE, ("every", "itself", "none"), "itself")
+        chart, side = self.sketch, fig.Space(share=1.1)
+        self.beat("alone_quiz", **self.values).show(chart, self.reading, side)
+        self.cue("out").also(without=[chart.branch("attention"), self.reading])
+        self.cue("ask").quiz(side, ("every", "itself", "none"), "itself")
 
-        self.beat("alone_answer", **self.values)
-        follow = self.block.follow
-        branch = shapes.curve(chart.way("mlp", follow, follow), "mlp", Stroke.BOLD)
-        self.reveal().also(self.through(chart), branch, tempo=Tempo.SLOW)
-        layers = zip(chart.shown, chart.streams, *chart.parts["mlp"], strict=True)
-        self.also(dim([lane for i, *lane in layers if i != follow]))
+        self.beat("alone_answer", **self.values).reveal().also(chart.part(followed_stream))
+        others = chart.part(lambda drawn: other_streams(drawn, self.block.follow))
+        with self.cue("alone").step(Tempo.SLOW):
+            dim(self.drawing_of(others))
 
     def ask_about_adding(self) -> None:
-        chart = self.sketch()
-        self.beat("zero_quiz", **self.values)
-        self.show(chart, self.reading(chart), tempo=Tempo.SLOW, rail=False)
-        x = chart.place("add 2").right + 12 * PX
-        zeros = [
-            Text("0", size=Size.LARGE, role="mlp").put(x, chart.place("mlp", i).y)
-            for i in chart.shown
-        ]
-        self.also(InTurn(zeros), tempo=Tempo.SLOW)
-        self.quiz(SIDE, ("zeros", "result", "both"), "both")
+        chart, side = self.sketch, fig.Space(share=1.1)
+        self.beat("zero_quiz", **self.values).show(chart, self.reading, side)
+        self.cue("broken").also(chart.part(zeros))
+        self.cue("ask").quiz(side, ("zeros", "result", "both"), "both")
 
-        self.beat("zero_answer", **self.values).reveal()
-        self.also(dim(chart.parts["mlp"]), tempo=Tempo.SLOW)
-        self.cue("passes").also(self.through(chart), tempo=Tempo.SLOW)
+        self.beat("zero_answer", **self.values).reveal().also(chart.part(followed_stream))
+        with self.cue("passes").step(Tempo.SLOW):
+            dim(self.drawing_of(chart.branch("mlp")))
 
     def answer_the_opening(self) -> None:
-        top, body = STAGE.rows(1, 4.2, gap=Gap.NORMAL)
-        follow, gain = self.block.follow, self.gain(0, 2)
-        self.beat("opening", **self.values, **gain)
-        columns = [it.named(self.label(f"stage_{n}")) for n, it in enumerate(self.guesses)]
-        chart = Chart.of(body, *columns)
+        follow, gain, last = self.block.follow, self.gain(0, 2), self.guesses[2]
+        known = self.block.origin["trained"] and bool(gain["rises"]) and not gain["tie"]
+        self.beat(
+            "opening",
+            **self.values | gain | {"after": (arithmetic.per_cent(last.figure(0)), "%")},
+            known=known,
+            sentences=len(self.block.passage.corpus),
+        )
         words = Axis.of_words([*self.block.tokens[: follow + 1], "?"], follow, [follow + 1], False)
-        row = TokenRow(top, words, narrowest=170, largest=Size.HUGE)
-        self.show(row, chart.parts.values(), chart.bars[0], tempo=Tempo.SLOW, rail=False)
-        self.cue("attention").also(chart.bars[1], tempo=Tempo.SLOW)
-        self.cue("mlp").also(chart.bars[2], tempo=Tempo.SLOW)
+        sentence = Blank(words)
+        dials = [fig.Chance(it, size=350, copy=n) for n, it in enumerate(self.guesses)]
+        names = [fig.Text(self.label(f"stage_{n}")) for n in range(len(dials))]
+        steps = [
+            InTurn([fig.arrow(dials[n - 1], dials[n], role), [dials[n], names[n]]])
+            for n, role in ((1, "attended"), (2, "mlp"))
+        ]
+        recipe = fig.Text(self.label("recipe"))
+        journey = Row(map(Column, dials, names), gap=3 * Gap.WIDE)
+        self.show(Column(sentence, journey, recipe, gap=0.5), Later(steps, recipe), sentence.gap)
+        self.cue("attention").also(steps[0]).cue("mlp").also(steps[1])
         if not gain["tie"]:
-            blank = row.boxes[follow + 1]
-            best = write(
-                blank.inset(8 * PX, 0),
-                self.guesses[2].rows.name(0),
-                size=row.words[follow].size,
-                role="weight",
-                bold=True,
+            best = sentence.filled(
+                last.rows.name(0), ("chance", plain(last.rows.name(0)), 2, "word")
             )
-            with self.cue("wins").step(Tempo.SLOW) as step:
-                step.hide(row.words[follow + 1])
-                step.fly(chart.labels[0], best)
-                step.show(shapes.outline(blank, "weight"))
+            self.cue("wins").also(best, without=sentence.gap)
+        self.cue("recipe").also(recipe)
 
     def cite_the_sources(self) -> None:
-        top, body = STAGE.rows(1, 2.5, gap=Gap.NORMAL)
-        self.beat("sources").show(self.followed_stream(top), tempo=Tempo.SLOW, rail=False)
-        shelves = InTurn()
-        for name, line in zip(SOURCES, body.rows(*[1] * len(SOURCES), gap=8 * PX), strict=True):
-            topic, title, authors = line.inset(Gap.NORMAL, 0).columns(1, 3.5, 1.15, gap=Gap.NORMAL)
-            texts = [
-                write(topic, self.label(name), bold=True, align="left"),
-                write(title, self.label(f"{name}_title"), size=Size.NOTE + 2, align="left"),
-                write(authors, self.label(f"{name}_authors"), size=Size.NOTE, role="muted"),
+        self.beat("sources")
+        title = fig.Text(self.label("design_title"), size=88, bold=True)
+        authors = fig.Text([self.label("design"), ":  ", self.label("design_authors")])
+        others = [
+            [
+                fig.Text(self.label(name + end), size=32, role=role, align="left")
+                for end, role in (("", "ink"), ("_title", "ink"), ("_authors", "muted"))
             ]
-            shelves.append([shapes.panel(line), texts])
-        self.also(shelves, tempo=Tempo.LONG)
+            for name in SOURCES
+        ]
+        first = Column(title, authors, gap=Gap.TIGHT)
+        self.show(Column(first, Rows(*others), gap=1.5 * Gap.WIDE), Later(others))
+        self.cue("others").also(InTurn(others))

@@ -15,7 +15,7 @@ SETTINGS = (
 )
 OLD_SYMBOL = (
     r"(?<![\w'’.-])(?:W_[QKVO]|[Wb][_ ](?:up|down)|d_k|d_model|[QKV]+(?! cache)|[XSMEqkv]"
-    r"|output(?= +=)|A(?! [a-z“]))(?![^\W_ᵀ])"
+    r"|output(?= +=)|A(?! [a-z“]| Mathematical))(?![^\W_ᵀ])"
 )
 SCALING = r"(?i)\b(?:un)?scal(?:ed|ing)\b|^scale|[,.] scale\b|√|\broot\b"
 DECIMAL_POINT = r"\d\.\d"

@@ -6,7 +6,7 @@ import pytest
 
 from attnviz.lesson import load_lesson
 from attnviz.render.run import faults_of
-from tests.playing import beats_of
+from tests.playing import beats_of, played
 
 ONE_WORD = '[block]\nsentence = "echo"\nd_model = 2\nd_k = 1\nnorm = "post"\npositions = "rope"'
 TWINS = '[block]\nsentence = "a b"\nembeddings = { a = [1, 0, 2], b = [1, 0, 2] }'
@@ -61,8 +61,8 @@ def test_the_sentence_is_finished_and_its_cost_counted():
     assert {"mat", "and", "slept"} <= set(beats["again"].texts)
     assert "unmasked" not in beats
     assert {f"{21 + 28 + 36} scores", f"{6 + 7 + 8} scores"} <= set(beats["cost"].texts)
-    assert {"524,800 scores", "1,024 scores"} <= set(beats["long"].texts)
-    assert "38 MB" in beats["size"].texts
+    assert {"500,500 scores", "1,000 scores"} <= set(beats["long"].texts)
+    assert "1,024 tokens, at 2 bytes a number:  38 MB" in beats["size"].texts
 
 
 def test_without_a_mask_the_old_rows_change_until_one_is_put_on(own):
@@ -74,25 +74,33 @@ def test_without_a_mask_the_old_rows_change_until_one_is_put_on(own):
 def test_a_score_drifts_with_waves_and_holds_with_turns():
     beats = built_in("rope")
     readings = dict(it.split(": ") for it in beats["slide"].texts if "→" in it)
-    waves, turns = (readings[it].split(" → ") for it in ("adding", "turning"))
+    waves, turns = (readings[it].split(" → ") for it in ("with stamps", "with turns"))
     assert (waves[0] == waves[1], turns[0] == turns[1]) == (False, True)
     assert turns[0] == waves[0]
-    assert "it drifts" in beats["waves"].caption
+    assert "it wanders" in beats["waves"].narration
     assert "our model does not" in beats["rule"].caption
 
 
 def test_a_query_of_zero_neither_drifts_nor_shows_the_gap(own):
     beats = own("rope", f"{ONE_WORD}\nheads = [{{ w_q = [[0], [0]] }}]")
-    assert "happens to hold" in beats["waves"].caption
+    assert "happens to hold" in beats["waves"].narration
     assert "does not show it" in beats["widen"].caption
-    assert "Our model uses them" in beats["rule"].caption
+    assert "Our model uses it" in beats["rule"].caption
 
 
 def test_the_last_word_reads_what_is_to_be_translated_next():
     beats = built_in("cross")
-    assert "“noir” reads “sleeps” most: 0.90" in beats["read"].caption
+    assert "“noir”, the model gives 90% of its attention to “sleeps”" in beats["read"].caption
+    assert "it looks at “cat”, and writes “chat”" in beats["read"].narration
+    assert {"le → chat", "chat → noir", "noir → …"} <= set(beats["rectangle"].texts)
     assert "3 by 4" in beats["rectangle"].caption
-    assert "is word 3, and reads word 4" in beats["unmasked"].caption
+    assert "French puts these two words the other way round" in beats["unmasked"].caption
+
+
+@pytest.mark.parametrize("change", ["cross.follow=chat", "cross.sharpness=0.1"])
+def test_the_french_story_is_told_only_where_the_weights_bear_it_out(change):
+    beats = played("cross", change, lesson="transformer")
+    assert not [it for it in beats.values() if "French" in it.narration or "noun" in it.narration]
 
 
 def test_sentences_of_one_word_each_make_no_rectangle(own):

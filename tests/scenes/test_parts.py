@@ -43,12 +43,12 @@ def small(write):
 
 def test_size_changes_the_weights_until_the_streams_are_normed():
     beats = trained("norm")
-    assert "goes from 0.23 to 0.89" in beats["harm"].caption
-    assert {"−0.59", "−4.75"} <= set(beats["harm"].texts)
-    assert {"centred: spread 1.66", "divided: spread 1.00"} <= set(beats["rescale"].texts)
+    assert "goes from 23% to 89%" in beats["harm"].caption
+    assert {"every vector × 2", "89%"} <= set(beats["harm"].texts)
+    assert "side 1.66" in beats["spread"].texts
+    assert {"after dividing: spread 1.00", "−1.29"} <= set(beats["rescale"].texts)
     assert "become the same" in beats["cure"].caption
-    assert "−1.29" in beats["cure"].texts
-    assert not {"−0.59", "−4.75"} & set(beats["cure"].texts)
+    assert {"every vector × 2, and then normalised", "46%"} <= set(beats["cure"].texts)
     assert "norm before: ours, and GPT-2" in beats["where"].texts
 
 
@@ -56,7 +56,7 @@ def test_size_changes_the_weights_until_the_streams_are_normed():
 def test_equal_numbers_are_not_said_to_get_a_spread_of_one(small):
     beats = small("norm", embeddings="{ a = [1, 0], b = [0, 0] }", norm='"post"')
     assert "would not make it much larger" in beats["grow"].caption
-    assert "changes little: from 0.50 to 0.50" in beats["harm"].caption
+    assert "changes little, from 50% to 50%" in beats["harm"].caption
     assert "0.00 already" in beats["centre"].caption
     assert "zeros stay zeros" in beats["rescale"].caption
     assert "norm after: ours, and the first transformer" in beats["where"].texts
@@ -65,7 +65,7 @@ def test_equal_numbers_are_not_said_to_get_a_spread_of_one(small):
 @pytest.mark.slow
 def test_close_numbers_show_the_safety_margin(small):
     beats = small("norm", embeddings="{ a = [1, 0], b = [0, 0.01] }")
-    assert "divided: spread 0.85" in beats["rescale"].texts
+    assert "after dividing: spread 0.85" in beats["rescale"].texts
     assert "safety margin" in beats["rescale"].caption
     assert "safety margin" in beats["cure"].caption
 
@@ -131,6 +131,7 @@ def test_both_models_are_counted():
     assert f"Ours has {sum(len(row) for it in tables for row in it)}." in beats["ours"].caption
     assert "124,439,808 parameters" in beats["whole"].caption
     assert {"23%", "46%", "31%"} <= set(beats["whole"].texts)
+    assert "four times as wide as that, where ours is twice" in beats["wider"].narration
     assert "other settings" not in beats["lacks"].texts
 
 
@@ -138,6 +139,7 @@ def test_both_models_are_counted():
 def test_a_block_that_is_unlike_gpt_2s_says_how(small):
     beats = small("stack", norm='"post"', causal="false")
     assert "Ours has 24." in beats["ours"].caption
+    assert "where ours has a width of 2" in beats["wider"].narration
     assert "norms before each part, GELU, a mask" in beats["lacks"].texts
-    assert "ours has no positions" in beats["lacks"].texts
+    assert "Ours has no positions." in beats["lacks"].texts
     assert "the one that you have just seen" not in beats["lacks"].caption

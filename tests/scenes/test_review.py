@@ -87,5 +87,12 @@ def test_an_mlp_of_zeros_lets_the_word_and_attentions_result_through():
 
 def test_the_opening_question_gets_its_answer():
     opening = played("review", lesson="transformer")["opening"]
-    assert "“mat”, with 0.93" in opening.caption
+    assert "“mat”, with 93%" in opening.caption
     assert "?" not in opening.texts
+    assert {"7%", "56%", "93%"} <= set(opening.texts)
+
+
+@pytest.mark.parametrize(("scenes", "promises"), [("review", False), ("review rope", True)])
+def test_more_is_promised_only_if_more_follows(scenes, promises):
+    beats = played("review", f"scenes={scenes.split()}", lesson="transformer")
+    assert ("stay with me" in beats["sources"].narration) == promises

@@ -182,7 +182,7 @@ def test_without_the_mask_the_review_repeats_the_prediction():
     word, chance = re.search(r"(“\w+”) leads, with (\d\.\d+)", predicted).groups()
     reviewed = played("review", *UNMASKED, lesson="transformer")["opening"].caption
     assert "the vector of “rug”" in reviewed
-    assert f"{word}, with {chance}" in reviewed
+    assert f"{word}, with {float(chance):.0%}" in reviewed
 
 
 def test_a_gain_with_no_unit_firing_is_explained():

@@ -35,6 +35,7 @@ class Pattern(Figure["DrawnPattern"]):
     Scores are drawn in digits, and so are weights with `digits`. The table says what is `lit`,
     `filled` and `ringed`, and which cells the mask blocks. `titles` name the rows and the columns.
     The dots have room for the weights in `reach`, which keeps one scale from picture to picture.
+    A grid of few words may be drawn `zoom` times as large as usual, if there is room.
     """
 
     table: Table
@@ -42,6 +43,7 @@ class Pattern(Figure["DrawnPattern"]):
     _: KW_ONLY
     digits: bool = False
     reach: Sequence[Table] = ()
+    zoom: float = 1
     share = 1.6
 
     def extent(self, room: Box) -> Extent:
@@ -88,9 +90,10 @@ class _Grid:
 
     def __init__(self, pattern: Pattern, box: Box) -> None:
         table, titles = pattern.table, pattern.titles
-        top = LABEL_LINE * (1 + bool(titles))
+        label, self.label_line = LABEL * pattern.zoom, LABEL_LINE * pattern.zoom
+        top = self.label_line * (1 + bool(titles))
         words = [ems(table.rows.name(i), bold=True) for i in range(table.rows.length)]
-        side = min(max(*words, 0.85 * ems(titles[:1])) * LABEL * PX, box.width / 4) + LABEL_GAP
+        side = min(max(*words, 0.85 * ems(titles[:1])) * label * PX, box.width / 4) + LABEL_GAP
         width, height = box.width - side, box.height - top
         digits = max(ems(figure) for i in range(table.rows.length) for figure in table.row(i))
         least = max(NARROWEST, (digits + 0.6) * SMALLEST * PX)
@@ -99,9 +102,9 @@ class _Grid:
             most_rows = most_columns = min(most_rows, most_columns)
         self.row_slots = table.rows.slots(most_rows)
         self.column_slots = table.columns.slots(most_columns)
-        self.cell_height = min(HEIGHTS[1], height / len(self.row_slots))
+        self.cell_height = min(HEIGHTS[1] * pattern.zoom, height / len(self.row_slots))
         heads = max(ems(table.columns.name(j)) for j in shown(self.column_slots))
-        wanted = max(self.cell_height, least, (min(heads, 5) + 0.6) * LABEL * 0.8 * PX)
+        wanted = max(self.cell_height, least, (min(heads, 5) + 0.6) * label * 0.8 * PX)
         self.cell_width = min(wanted, width / len(self.column_slots))
         self.whole = box.shrunk_to(
             side + self.cell_width * len(self.column_slots),
@@ -110,7 +113,7 @@ class _Grid:
         left, bottom, right, upper = self.whole
         self.box = Box(left + side, bottom, right, upper - top)
         self.digit_size = min(40, self.cell_height / PX / 2, self.cell_width / PX / (digits + 0.6))
-        self.label_size = min(LABEL, self.cell_height / PX * 0.6)
+        self.label_size = min(label, self.cell_height / PX * 0.6)
         self.head_size = max(SMALLEST, min(self.label_size, self.cell_width / PX / (heads + 0.4)))
 
     def slot(self, row: int, column: int) -> Box:
@@ -222,7 +225,7 @@ class DrawnPattern:
     def _column_label(self, j: int) -> Text:
         axis, grid = self.table.columns, self.grid
         label = Text(axis.name(j), size=grid.head_size, role="key", width=grid.cell_width - 6 * PX)
-        label.put(grid.cell(self.rows[0], j).x, grid.box.top + LABEL_LINE / 2)
+        label.put(grid.cell(self.rows[0], j).x, grid.box.top + grid.label_line / 2)
         return claim(label, Place(self, column=j), Names(axis, j))
 
     def _titles(self, titles: Sequence[Content]) -> Drawable:
@@ -230,10 +233,10 @@ class DrawnPattern:
         if not titles:
             return None
         (rows, columns), box, size = titles, self.grid.box, LABEL * 0.8
-        right, y = box.left - LABEL_GAP, box.top + LABEL_LINE / 2
+        right, y = box.left - LABEL_GAP, box.top + self.grid.label_line / 2
         down = Text(rows, size=size, role="query", width=right - self.grid.whole.left + PX)
         across = Text(columns, size=size, role="key", width=box.width)
-        return [down.put(right, y, "right"), across.put(box.x, y + LABEL_LINE)]
+        return [down.put(right, y, "right"), across.put(box.x, y + self.grid.label_line)]
 
     def _rules(self) -> Shape:
         grid, box = self.grid, self.grid.box

@@ -1,0 +1,52 @@
+"""Where each word of a translation looks in the source, as it gets ready to write the next."""
+
+from dataclasses import replace
+
+from attnviz.lesson.cross import Cross
+from attnviz.notation.axes import Axis
+from attnviz.notation.rich import rich
+from attnviz.notation.tables import Table
+from attnviz.script.facts import leaders, mostly
+from attnviz.tables.block import CrossTables
+from attnviz.tables.head import Names
+
+# The one example that the narration can translate, and the word that each of its words looks at.
+ENGLISH = ["the", "black", "cat", "sleeps"]
+FRENCH = {"le": "cat", "chat": "black", "noir": "sleeps"}
+
+
+class TranslationTables(CrossTables):
+    """`looks_at` has, for each word that is written, the word of the source that it weighs most.
+
+    `is_french` holds if these are the words of `FRENCH`, and given numbers bear it out.
+    """
+
+    def __init__(self, names: Names, cross: Cross) -> None:
+        super().__init__(names, cross)
+        rows = self.weights.values
+        self.looks_at = [leaders(row, self.weights.notation)[0] for row in rows]
+        looks = [cross.source.tokens[j] for j in self.looks_at]
+        self.is_french = (
+            [*zip(cross.tokens, looks, strict=True)] == [*FRENCH.items()]
+            and cross.source.tokens == ENGLISH
+            and cross.follow == len(rows) - 1
+            and not any(cross.origin.values())
+            and all(mostly(row.max()) for row in rows)
+        )
+
+    @property
+    def with_next(self) -> Axis:
+        """The words that are written, and then a place for the one that is still to come."""
+        words = self.words
+        labels = [*words.labels, rich("…")]
+        keep = [*words.keep, *(i + 1 for i in words.keep)]
+        return replace(words, length=len(labels), labels=labels, keep=keep, followed=None)
+
+    @property
+    def grid(self) -> Table:
+        """The weights, with each row named by its word and by the one that it is about to write."""
+        names = [rich(it, key=None) for it in self.with_next.labels]
+        labels = [
+            rich(names[i], " → ", rich(names[i + 1], role="ink")) for i in range(len(names) - 1)
+        ]
+        return self.weights.but(rows=replace(self.words, labels=labels, followed=None))

@@ -1,0 +1,75 @@
+"""The sentence as the model extends it, and what that costs with a cache and without."""
+
+from dataclasses import replace
+from itertools import accumulate
+
+import numpy as np
+
+from attnviz.core import ModelSizes
+from attnviz.lesson.block import Block
+from attnviz.notation.axes import Axis
+from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.tables import Table
+from attnviz.script import facts
+from attnviz.tables.block import BlockTables
+from attnviz.tables.head import Names
+
+ROUNDS = 3  # words that are written
+BYTES = 2  # for a number, at half precision
+LLAMA_2 = ModelSizes(32000, 4096, 32, 128, 128, 11008, blocks=32, places=4096)  # the 7B model
+
+
+class WritingTables:
+    """`rounds` holds the sentence as it was given, and then after each word that is written.
+
+    They are all under the mask. In one block, that does not change which words come.
+    """
+
+    def __init__(self, names: Names, block: Block) -> None:
+        first = block.but(causal=True, follow=len(block.tokens) - 1)
+        self.rounds = [*accumulate(range(ROUNDS), lambda last, _: last.extended(), initial=first)]
+        self._tables = [BlockTables(names, it) for it in self.rounds]
+        self.head = self._tables[-1].heads[0]
+
+    def words(self, round_: int) -> Axis:
+        """The words that were written are never elided."""
+        tokens = self.rounds[round_].tokens
+        return Axis.of_words(tokens, None, range(self.rounds[0].follow, len(tokens)), False)
+
+    def choice(self, round_: int) -> Table:
+        """The chance of the word that is written next, as a table of one number."""
+        block = self.rounds[round_]
+        return self._tables[round_].probabilities.across(block.follow).take(block.next_word)
+
+    def grids(self, *, causal: bool) -> tuple[Table, Table]:
+        """The first head's weights before a word is written, with room for it, and afterwards."""
+        newest = self.rounds[1].follow
+        words = replace(self.words(1), followed=newest)
+        old, new = (it.but(causal=causal).head for it in self.rounds[:2])
+        before = Table(np.pad(old.weights, (0, 1)), words, words, role="weight")
+        after = Table(new.weights, words, words, role="weight")
+        return (
+            before.filled(lambda i, j: max(i, j) < newest and (j <= i or not causal)),
+            after.filled(lambda i, j: j <= i or not causal),
+        )
+
+    @property
+    def old_rows_change(self) -> bool:
+        """Whether, with no mask, a new word changes the earlier rows as they are printed."""
+        (before, after), count = self.grids(causal=False), self.rounds[1].follow
+        pairs = ((before.row(i)[:count], after.row(i)[:count]) for i in range(count))
+        return not all(facts.agreement(*pair)["agree"] for pair in pairs)
+
+
+def scores(*lengths: int, cached: bool) -> int:
+    """Those that one head works out under the mask, to go on from a text of each length."""
+    return sum(words if cached else words * (words + 1) // 2 for words in lengths)
+
+
+def megabytes(sizes: ModelSizes, tokens: int) -> int:
+    """The size of a model's cache."""
+    return round(sizes.cached(tokens) * BYTES / 1e6)
+
+
+def gigabytes(sizes: ModelSizes, tokens: int) -> Figure:
+    return Notation(1)(sizes.cached(tokens) * BYTES / 1e9)

@@ -1,0 +1,77 @@
+"""What the size of the streams does to a head, and one stream's way through a layer norm."""
+
+from typing import NamedTuple
+
+from attnviz.core import Array, layer_norm, self_attention
+from attnviz.lesson.block import Block
+from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.tables import Table
+from attnviz.tables.block import BlockTables, NormTables
+from attnviz.tables.head import Names
+
+CLEARLY_LARGER = 1.5  # times the largest number
+
+
+class Reading(NamedTuple):
+    """The streams times a `factor`, what a head is given of them, and the weights that it gives."""
+
+    factor: Figure
+    raw: Table
+    given: Table
+    weights: Table
+
+    @property
+    def top(self) -> Figure:
+        return self.weights.figure(int(self.weights.values.argmax()))
+
+
+class SizeTables:
+    """The streams after attention has added to them, which a norm reads under "pre" and "post".
+
+    `stream`, `centred` and `normed` are the followed word's, each as one column. `head` is the one
+    whose weights are the most even, and so have the most to lose.
+    """
+
+    def __init__(self, names: Names, block: Block, tables: BlockTables) -> None:
+        self._block, self._tables, self._streams = block, tables, tables.first_sum
+        steps = NormTables(names, self._streams.take(block.follow).but(role="focus"))
+        self.mean, self.spread = steps.mean, steps.spread
+        self.stream, self.centred, self.normed = (
+            it.across(0) for it in (steps.rows, steps.centred, steps.normed)
+        )
+        self.new_spread = Table.of([self.normed.values.std()])
+        self.is_flat = bool(self.stream.values.min() == self.stream.values.max())
+        normed = layer_norm(self._streams.values)
+        self.head = min(range(len(block.heads)), key=lambda it: self._weights(normed, it).max())
+
+    def growing(self, count: int) -> list[Table]:
+        """The followed word's vector, and then after each of so many additions like attention's."""
+        start, change = (
+            it.across(self._block.follow) for it in (self._tables.x, self._tables.attended)
+        )
+        return [start + change * times for times in range(count + 1)]
+
+    def grows(self, count: int) -> bool:
+        _, once, *_, last = (abs(it.values).max() for it in self.growing(count))
+        return bool(last > CLEARLY_LARGER * once)
+
+    def reading(self, factor: float, normed: float = 0) -> Reading:
+        """With the streams `normed` from 0, which is not at all, to 1."""
+        raw = self._streams * factor
+        given = raw.towards(raw.but(values=layer_norm(raw.values)), normed)
+        weights = Table.of(self._weights(given.values, self.head), raw.rows, role="weight")
+        return Reading(Notation(short=True)(round(factor, 2)), raw, given, weights)
+
+    def differ_once_normed(self, *factors: float) -> bool:
+        """Whether the norm's safety margin still tells these sizes apart, as they are printed."""
+        readings = [self.reading(factor, 1) for factor in factors]
+        printed = [[*it.given.row(self._block.follow), *it.weights.column()] for it in readings]
+        return len({tuple(figure.text for figure in each) for each in printed}) > 1
+
+    def _weights(self, streams: Array, head: int) -> Array:
+        it, projections = self._block.passage, self._block.projections[head]
+        read = self_attention(
+            streams, projections, causal=it.causal, sharpness=it.sharpness, scale=it.scale
+        )
+        weights: Array = read.weights[self._block.follow]
+        return weights

@@ -1,0 +1,136 @@
+"""A row of blocks, with every word's stream running through all of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import NamedTuple
+
+import numpy as np
+from attnviz.scenes.drawings.vectors import largest, small_bars
+
+from attnviz.notation.axes import shown
+from attnviz.stage import (
+    PX,
+    Axis,
+    Box,
+    Content,
+    Drawable,
+    Gap,
+    InTurn,
+    Rich,
+    Size,
+    Stroke,
+    Table,
+    keyed,
+    shapes,
+    write,
+)
+from attnviz.stage.figures import Figure
+from attnviz.stage.palette import tint
+from attnviz.stage.widgets.grid import ellipsis
+
+BLOCKS = 3  # that there is room for
+MOST_WORDS = 6
+
+
+class Hop(NamedTuple):
+    """A `fact` that a block finds for the word at `end`, by reading the word at `start`."""
+
+    start: int
+    end: int
+    fact: Content
+
+
+@dataclass(frozen=True, eq=False)
+class Blocks(Figure[Drawable]):
+    """The first `count` blocks. `vectors` stand before the first block and after it.
+
+    Each block may have one of the `hops` drawn through it, and one of the `notes` under it.
+    """
+
+    words: Axis
+    names: Callable[..., Rich]
+    count: int = BLOCKS
+    _: KW_ONLY
+    vectors: Sequence[Table] = ()
+    hops: Sequence[Hop] = ()
+    notes: Sequence[Content] = ()
+
+    def draw(self, box: Box) -> Drawable:
+        top, body, foot = box.rows(0.9, 6.4, 1.2, gap=Gap.TIGHT)
+        widths = (1.4, 0.8, 1.7, 1.1, 1.7, 1.1, 1.7, 0.3)
+        margin, *places = body.columns(*widths, gap=Gap.TIGHT)
+        rests, blocks = places[::2], places[1::2]
+        slots = self.words.slots(MOST_WORDS)
+        rows = margin.inset(0, Gap.TIGHT).rows(*[1] * len(slots), gap=0)
+        lanes = {i: rows[slots.index(i)] for i in shown(slots)}
+        gaps = (row for row, i in zip(rows, slots, strict=True) if i is None)
+        drawn: list[Drawable] = [ellipsis(row, Size.LARGE, down=True) for row in gaps]
+        for i, lane in lanes.items():
+            role = "focus" if i == self.words.followed else "ink"
+            ends = [(rests[0].left, lane.y), (rests[self.count].right, lane.y)]
+            stream = shapes.curve(ends, role if role == "focus" else "faint", 4)
+            drawn += [write(lane, self.words.name(i), size=52, role=role, align="right")]
+            drawn += [keyed(stream, "stream", self.words.length - i)]
+            for table, rest in zip(self.vectors, rests, strict=False):
+                place = Box.at(rest.x, lane.y, 96 * PX, min(1.05 * lane.height, 1.2))
+                reach = largest(*self.vectors)
+                drawn += [small_bars(place, table.across(i), reach, role)]
+        for table, rest in zip(self.vectors, rests, strict=False):
+            drawn += [write(_level(rest, top), table.name, size=Size.LARGE)]
+        drawn += [InTurn(self._block(n, blocks[n], top, foot, lanes) for n in range(self.count))]
+        for hop, block, before, after in zip(self.hops, blocks, rests, rests[1:], strict=False):
+            drawn += [_hop(hop, block, before, after, lanes)]
+        for note, block in zip(self.notes, blocks, strict=False):
+            drawn += [write(_level(block, foot).inset(-0.5, 0), note, size=Size.BODY, lines=2)]
+        return drawn
+
+    def _block(self, n: int, box: Box, top: Box, foot: Box, lanes: dict[int, Box]) -> Drawable:
+        """Attention is one band across all the streams, and the MLP has a tile on each."""
+        band, tiles = _parts(box)
+        name = self.names("block", number=n + 1)
+        frame: Drawable = [
+            shapes.outline(box, "muted", 2),
+            write(_level(box, top), name, size=Size.LARGE, bold=True),
+            _framed(band, "attended", shapes.Layer.CELL),
+        ]
+        mlps = [
+            keyed(_framed(Box.at(tiles.x, lane.y, tiles.width, 56 * PX), "mlp"), "mlp", n, row)
+            for row, lane in enumerate(reversed(lanes.values()))
+        ]
+        under = foot.rows(1, 1)[0]
+        labels = [
+            write(
+                _level(place, under).inset(-0.14, 0), self.names(label), size=Size.BODY, role=role
+            )
+            for place, label, role in (
+                (band, "map_attention", "attended"),
+                (tiles, "map_mlp", "mlp"),
+            )
+        ]
+        return [keyed(frame, "block", n), mlps, labels if self.vectors else None]
+
+
+def _parts(block: Box) -> list[Box]:
+    return block.inset(0.2).columns(1.7, 1, gap=0.3)
+
+
+def _level(across: Box, band: Box) -> Box:
+    return band._replace(left=across.left, right=across.right)
+
+
+def _framed(box: Box, role: str, layer: shapes.Layer = shapes.Layer.MARK) -> Drawable:
+    points = shapes.rounded_points(box, 12 * PX)
+    return shapes.Shape(points, fill=tint(role, 0.16), stroke=role, layer=layer)
+
+
+def _hop(hop: Hop, block: Box, before: Box, after: Box, lanes: dict[int, Box]) -> Drawable:
+    band, start, end = _parts(block)[0], lanes[hop.start].y, lanes[hop.end].y
+    ease = (1 - np.cos(np.linspace(0, np.pi, 24))) / 2
+    bend = np.column_stack([np.linspace(band.left, band.right, 24), start + (end - start) * ease])
+    way = shapes.curve([(before.x, start), *bend, (after.x, end)], "attended", Stroke.HEAVY)
+    over = Box.at(after.x, end + 0.45, after.width + Gap.TIGHT, 0.6)
+    arrival = [
+        shapes.disc(np.array([after.x, end, 0]), "attended", 18),
+        write(over, hop.fact, size=52, role="attended", bold=True),
+    ]
+    return InTurn([way, arrival])

@@ -1,0 +1,220 @@
+"""A model's parameters as areas: the matrices of one block, and then the whole of GPT-2."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+from attnviz.stage import (
+    PX,
+    Areas,
+    Box,
+    Drawable,
+    Gap,
+    InTurn,
+    Rich,
+    Size,
+    Stroke,
+    keyed,
+    shapes,
+    write,
+)
+from attnviz.stage.figures import Figure
+from attnviz.stage.widgets.areas import ROOMY
+from attnviz.tables.stack import CountTables
+
+ROLES = {"w_q": "query", "w_k": "key", "w_v": "value", "w_o": "attended", "w_up": "mlp"}
+ROLES |= {"w_down": "mlp", "biases": "muted", "embeddings": "focus", "positions": "muted"}
+GROUPS = {
+    "attention": ("w_q", "w_k", "w_v", "w_o"),
+    "mlp": ("w_up", "w_down"),
+    "biases": ("biases",),
+    "embeddings": ("embeddings",),
+}
+HEADINGS = {"attention": "attended", "mlp": "mlp", "biases": "ink", "embeddings": "focus"}
+LINE = 62 * PX  # the height of a line of words
+NARROWEST_NAMED = 110 * PX
+
+Names = Callable[..., Rich]
+
+
+def _width(model: CountTables, parts: Sequence[str]) -> float:
+    """How many squares wide these parts are, when each is as high as a word's vector is long."""
+    return sum(float(model.parts[it].values[0, 0]) for it in parts) / model.sizes.d_model
+
+
+def _side_by_side(
+    box: Box, model: CountTables, parts: Sequence[str], cell: float, gap: float, key: str
+) -> list[Areas]:
+    areas, left = [], box.x - (_width(model, parts) * cell + gap * (len(parts) - 1)) / 2
+    for part in parts:
+        room = box._replace(left=left, right=left + box.width)
+        areas.append(it := Areas(room, model.parts[part], [ROLES[part]], model.sizes.d_model, cell))
+        keyed(it.tiles, key, part)
+        left = it.box.right + gap
+    return areas
+
+
+def _named(names: Names, areas: Sequence[Areas], parts: Sequence[str]) -> Drawable:
+    """Each matrix with its symbol over it, if it is wide enough to have one."""
+    drawn: list[Drawable] = [*areas]
+    for it, part in zip(areas, parts, strict=True):
+        over = Box.at(it.box.x, it.box.top + 0.66 * LINE, it.box.width, 1.3 * LINE)
+        if part.startswith("w_") and over.width > NARROWEST_NAMED:
+            drawn.append(write(over, names(f"name_{part}"), size=Size.LARGE, role=ROLES[part]))
+    return drawn
+
+
+def _caption(box: Box, names: Names, model: CountTables, group: str) -> Drawable:
+    name = {"embeddings": "table", "biases": "gains" if model.sizes.biased else "biases"}
+    top, foot = box.rows(1, 1, gap=0)
+    return [
+        write(top, names(name.get(group, group)), size=40, role=HEADINGS[group], bold=True),
+        write(foot, model.tallies[group], size=40),
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class OurParameters(Figure[Drawable]):
+    """A model of one block, with each of the `GROUPS` in a quarter of the picture.
+
+    Those that are `counted` have their names and their sums under them.
+    """
+
+    model: CountTables
+    names: Names
+    counted: Collection[str] = ()
+
+    def cell(self, box: Box) -> float:
+        """The side of the square that stands for one parameter."""
+        room = self._quarters(box)[0][0]
+        widest = max(_width(self.model, parts) for parts in GROUPS.values())
+        height = (room.height - LINE) / self.model.sizes.d_model
+        return min(height, (room.width - 3 * Gap.TIGHT) / widest)
+
+    def is_ruled(self, box: Box) -> bool:
+        return self.cell(box) > ROOMY
+
+    def _quarters(self, box: Box) -> list[list[Box]]:
+        places = [it for half in box.rows(1, 1, gap=0) for it in half.columns(1, 1, gap=Gap.WIDE)]
+        return [it.rows(it.height - 1.9 * LINE, 1.8 * LINE, gap=0.1 * LINE) for it in places]
+
+    def draw(self, box: Box) -> Drawable:
+        drawn = InTurn()
+        for (group, parts), (room, foot) in zip(GROUPS.items(), self._quarters(box), strict=True):
+            room = room._replace(top=room.top - LINE)
+            areas = _side_by_side(room, self.model, parts, self.cell(box), Gap.TIGHT, "ours")
+            caption = _caption(foot, self.names, self.model, group)
+            drawn.append(
+                [_named(self.names, areas, parts), caption if group in self.counted else None]
+            )
+        return drawn
+
+
+@dataclass(frozen=True, eq=False)
+class RealBlock(Figure[Drawable]):
+    """The `shown` groups of a real model's block, with all of ours beside it on that scale."""
+
+    real: CountTables
+    ours: CountTables
+    names: Names
+    shown: Collection[str]
+    ringed: bool = False
+
+    def draw(self, box: Box) -> Drawable:
+        left, right = box.columns(1, 1, gap=Gap.WIDE)
+        side = (box.height - 4 * LINE) / 2
+        attention, under, corner = left.rows(LINE + side, 2 * LINE, LINE + side, gap=0)
+        up, down, foot = right.rows(LINE + side, LINE + side, 2 * LINE, gap=0)
+        ours, d = list(GROUPS.values()), self.ours.sizes.d_model
+        speck, note = corner.inset(Gap.NORMAL).columns(1, 1.6, gap=Gap.NORMAL)
+        cell = min(
+            (left.width - 3 * Gap.TIGHT) / _width(self.real, GROUPS["attention"]),
+            speck.width / max(_width(self.ours, parts) for parts in ours),
+            speck.height / len(ours) / d,
+        )
+
+        def matrices(place: Box, parts: Sequence[str]) -> Drawable:
+            room = place._replace(top=place.top - LINE)
+            areas = _side_by_side(room, self.real, parts, cell, Gap.TIGHT, "real")
+            return _named(self.names, areas, parts)
+
+        groups: dict[str, Drawable] = {
+            "attention": [
+                matrices(attention, GROUPS["attention"]),
+                _caption(under.inset(0, 0.1 * LINE), self.names, self.real, "attention"),
+            ],
+            "mlp": [
+                [matrices(up, ["w_up"]), matrices(down, ["w_down"])],
+                _caption(foot.inset(0, 0.1 * LINE), self.names, self.real, "mlp"),
+            ],
+        }
+        floors = speck.shrunk_to(height=len(ours) * d * cell).rows(*[1] * len(ours), gap=0)
+        tiny = [
+            _side_by_side(floor.inset(0, -PX), self.ours, parts, cell, 0, "ours")
+            for floor, parts in zip(floors, ours, strict=True)
+        ]
+        pointer = [
+            shapes.outline(Box.around(tiny).inset(-Gap.NORMAL + PX), "ink", Stroke.THIN),
+            write(note, self.names("speck"), size=Size.LARGE, lines=2, align="left"),
+        ]
+        return [tiny, [groups[it] for it in self.shown], pointer if self.ringed else None]
+
+
+@dataclass(frozen=True, eq=False)
+class RealModel(Figure[Drawable]):
+    """Each block as one floor of a tower, with the embeddings and positions beside the tower.
+
+    `stage` is 0 for the first block, 1 for all, 2 with the embeddings, and 3 with the shares.
+    `ringed` is "positions", "embeddings", "blocks" or "block".
+    """
+
+    real: CountTables
+    names: Names
+    stage: int = 3
+    ringed: str = ""
+
+    def draw(self, box: Box) -> Drawable:
+        real, (top, body) = self.real, box.rows(2 * LINE, box.height - 2 * LINE, gap=Gap.TIGHT)
+        block, count = [*GROUPS["attention"], *GROUPS["mlp"], "biases"], real.sizes.blocks
+        across = _width(real, block) + _width(real, ["embeddings", "positions"]) / count
+        height = count * real.sizes.d_model
+        cell = min(body.height / height, (body.width - 2 * Gap.NORMAL) / across)
+        body = body.shrunk_to(across * cell + 2 * Gap.NORMAL, height * cell)
+        tower = body._replace(right=body.left + _width(real, block) * cell)
+        floors = [
+            _side_by_side(floor.inset(0, -PX), real, block, cell, 0, f"real{n or ''}")
+            for n, floor in enumerate(tower.rows(*[1] * count, gap=0))
+        ]
+        for n, floor in enumerate(floors):
+            for areas, part in zip(floor, block, strict=True):
+                areas.tiles[0].paint("attended" if part in GROUPS["attention"] else ROLES[part])
+                keyed(areas.tiles, f"real{n or ''}", part, made_from=("real", part))
+        beside, tables = tower, {}
+        for part in ("embeddings", "positions"):
+            room = body._replace(left=beside.right + Gap.NORMAL, right=body.right + PX)
+            tables[part] = Areas(room, real.parts[part], [ROLES[part]], height, cell)
+            beside = tables[part].box
+            keyed(tables[part].tiles, "table of", part)
+        places = {part: it.box for part, it in tables.items()}
+        places |= {"blocks": tower, "block": Box.around(floors[count // 2])}
+        places |= {"attention": Box.around(floors[0][:4]), "mlp": Box.around(floors[0][4:6])}
+        top = top._replace(bottom=body.top + Gap.TIGHT, top=body.top + Gap.TIGHT + top.height)
+        stages: list[Drawable] = [
+            floors[0],
+            InTurn(floors[1:]),
+            [*tables.values(), self._headings(top, places, 0)],
+            self._headings(top, places, 1),
+        ]
+        ring = self.ringed and places[self.ringed].inset(-Gap.TIGHT / 2)
+        marked = keyed(shapes.outline(ring, "ink", Stroke.NORMAL), "ring") if ring else None
+        return [stages[: self.stage + 1], marked]
+
+    def _headings(self, band: Box, places: dict[str, Box], line: int) -> Drawable:
+        """Over each large part: its name on line 0, or its share of the whole on line 1."""
+        row, texts = band.rows(1, 1, gap=0)[1 - line], InTurn()
+        for part, share in self.real.shares.items():
+            place = row._replace(left=places[part].left, right=places[part].right).inset(-0.15, 0)
+            name = self.names(part if part == "embeddings" else f"map_{part}")
+            words = self.names("share", share=share) if line else name
+            text = write(place, words, size=(40, 52)[line], role=HEADINGS[part], bold=True)
+            texts.append(keyed(text, "heading", part, line))
+        return texts

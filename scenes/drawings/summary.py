@@ -1,0 +1,120 @@
+"""The pictures of the review: lines of formulas or code, marks on the map, and a word filled in."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from attnviz.stage import (
+    PX,
+    Axis,
+    BlockMap,
+    Box,
+    Content,
+    Drawable,
+    Formula,
+    Gap,
+    InTurn,
+    Size,
+    Stroke,
+    Text,
+    TokenRow,
+    keyed,
+    shapes,
+    write,
+)
+from attnviz.stage.figures import Extent, Figure, Part
+
+
+class Line(NamedTuple):
+    content: Content
+    note: Content
+    role: str
+
+
+@dataclass(frozen=True, eq=False)
+class Lines(Figure[InTurn]):
+    """Formulas, or lines of code, that start one under another. Each has a note beside it."""
+
+    lines: Sequence[Line]
+    is_code: bool = False
+    share = 2.0
+
+    def draw(self, box: Box) -> InTurn:
+        body, notes = box.columns(2.5, 1, gap=Gap.NORMAL)
+        rows = body.rows(*[1] * len(self.lines), gap=0)
+        size = min(write(body, line.content, size=Size.LARGE).size for line in self.lines)
+        drawn = InTurn()
+        for (content, note, role), row in zip(self.lines, rows, strict=True):
+            text: Text | Formula
+            if self.is_code:
+                text = Text(content, size=size, align="left").put(row.left, row.y)
+            else:
+                text = Formula(row, content, size=Size.HUGE)
+                text.shift((row.left - Box.around(text).left, 0, 0))
+            beside = notes._replace(top=row.top, bottom=row.bottom)
+            drawn.append([text, write(beside, note, size=38, role=role, lines=2, align="left")])
+        return drawn
+
+    def each(self, *lines: int) -> Part:
+        return self.part(lambda drawn: [drawn[n] for n in lines])
+
+
+def symbol_on(rest: int, symbol: Content, chart: BlockMap) -> Drawable:
+    """The name of the followed vector, under the place where it rests."""
+    place = chart.place(f"rest {rest}")
+    return Formula(Box.at(place.x, place.y - 52 * PX, place.width, 80 * PX), symbol, size=72)
+
+
+def followed_stream(chart: BlockMap) -> Drawable:
+    """A heavy line along it, from end to end."""
+    start, end = chart.place("word"), chart.place("add 2")
+    ends = [(start.right + 18 * PX, start.y), (end.right, start.y)]
+    return shapes.curve(ends, "focus", Stroke.HEAVY)
+
+
+def other_streams(chart: BlockMap, followed: int) -> Drawable:
+    """Every other word, with its stream and its MLP."""
+    layers = zip(chart.shown, chart.streams, *chart.parts["mlp"], strict=True)
+    return [lane for i, *lane in layers if i != followed]
+
+
+def zeros(chart: BlockMap) -> Drawable:
+    """A zero beside the way out of each word's MLP."""
+    x = chart.place("add 2").right + 12 * PX
+    ys = (chart.place("mlp", i).y for i in chart.shown)
+    return InTurn(Text("0", size=Size.LARGE, role="mlp", bold=True).put(x, y) for y in ys)
+
+
+class _DrawnBlank(list[Drawable]):
+    """All but the last word of a row."""
+
+    def __init__(self, row: TokenRow) -> None:
+        *others, last = row.shown
+        super().__init__([row.marks, [row.words[i] for i in others]])
+        self.last, self.place = row.words[last], row.boxes[last]
+
+
+@dataclass(frozen=True, eq=False)
+class Blank(Figure[_DrawnBlank]):
+    """A sentence whose last word is a `gap`, which can be `filled`."""
+
+    words: Axis
+
+    def extent(self, room: Box) -> Extent:
+        return Extent(height=130 * PX)
+
+    def draw(self, box: Box) -> _DrawnBlank:
+        return _DrawnBlank(TokenRow(box, self.words, narrowest=190, largest=84, spaced=False))
+
+    @property
+    def gap(self) -> Part:
+        return self.part(lambda drawn: drawn.last)
+
+    def filled(self, word: Content, source: Hashable) -> Part:
+        """The word comes out of the thing whose key is `source`."""
+
+        def draw(drawn: _DrawnBlank) -> Drawable:
+            text = write(drawn.place, word, size=drawn.last.size, role="weight", bold=True)
+            return keyed(text, "answer", made_from=source)
+
+        return self.part(draw)

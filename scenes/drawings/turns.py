@@ -1,0 +1,195 @@
+"""The pictures of rotary positions: two words on a ruler, and their arrows on a dial."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from attnviz.stage import (
+    PX,
+    Box,
+    Content,
+    Drawable,
+    Gap,
+    InTurn,
+    Size,
+    Stroke,
+    Text,
+    keyed,
+    shapes,
+    write,
+)
+from attnviz.stage.claims import Reaches, Stands, claim
+from attnviz.stage.figures import Extent, Figure
+from attnviz.stage.palette import tint
+from attnviz.tables.rope import Match, Places
+
+NUMBERS, ARCH, HEADING = 74 * PX, 70 * PX, 76 * PX  # heights
+MARGIN = 110 * PX  # left of a ruler, for its name
+
+
+class Trail(NamedTuple):
+    """The scores that two words had on their way, under a name that ends in the latest of them."""
+
+    name: Content
+    matches: Sequence[Match]
+    role: str = "ink"
+
+
+@dataclass(frozen=True, eq=False)
+class Ruler(Figure[Drawable]):
+    """Numbered places, on which the query's word and the key's stand, with an arch between them.
+
+    `others` are more words, each with its place. `trails` are plotted over the words as they move,
+    on a scale that holds the scores of `reach`.
+    """
+
+    count: int
+    names: tuple[Content, Content]  # of the places, and of the scores
+    words: tuple[Content, Content]
+    places: Places
+    gap: Content = ""
+    _: KW_ONLY
+    others: Sequence[tuple[Content, float]] = ()
+    trails: Sequence[Trail] = ()
+    reach: Sequence[float] = ()
+    size: float = 52
+    share = 1.5
+
+    def extent(self, room: Box) -> Extent:
+        return Extent() if self.reach else Extent(height=self._height)
+
+    @property
+    def _height(self) -> float:
+        return NUMBERS + ARCH + 3 * self.size * PX
+
+    def draw(self, box: Box) -> Drawable:
+        foot = box if self.reach else box.shrunk_to(height=self._height)
+        above = box._replace(bottom=foot.bottom + self._height + Gap.TIGHT)
+        return [self._scale(foot), self._words(foot), self._plot(above) if self.reach else None]
+
+    def _x(self, box: Box, place: float) -> float:
+        return box.left + MARGIN + (place + 0.5) * (box.width - MARGIN) / self.count
+
+    def _scale(self, box: Box) -> Drawable:
+        y, xs = box.bottom + NUMBERS, [self._x(box, i) for i in range(self.count)]
+        under = box._replace(right=box.left + MARGIN, top=y - Gap.TIGHT)
+        roles = {round(self.places.key): "key", round(self.places.query): "query"}
+        numbers = [
+            keyed(
+                Text(i + 1, size=0.7 * self.size, role=roles.get(i, "muted")).put(x, under.y),
+                *("place", i),
+            )
+            for i, x in enumerate(xs)
+        ]
+        ticks = [
+            keyed(shapes.line((x, y - 8 * PX), (x, y + 8 * PX), "faint", 3), "tick", i)
+            for i, x in enumerate(xs)
+        ]
+        line = shapes.line((xs[0], y), (xs[-1], y), "faint", 3)
+        name = write(under, self.names[0], size=Size.BODY, role="muted", align="left")
+        return [keyed(line, "ruler"), ticks, numbers, keyed(name, "ruler's name")]
+
+    def _words(self, box: Box) -> Drawable:
+        em, pitch = self.size * PX, self._x(box, 1) - self._x(box, 0)
+        ground, xs = box.bottom + NUMBERS, [self._x(box, place) for place in self.places]
+        y, width = ground + 0.95 * em, 0.94 * pitch if self.others else 1.9 * pitch
+        query, key = (
+            Text(word, size=self.size, role=role, bold=True, width=width)
+            for word, role in zip(self.words, ("query", "key"), strict=True)
+        )
+        # Words that come too close make room for each other.
+        push = max(0, (query.advance + key.advance) / 2 + 6 * PX - (xs[0] - xs[1])) / 2
+        shift = max(0, box.left + key.advance / 2 - (xs[1] - push))
+        shift -= max(0, xs[0] + push + query.advance / 2 - box.right)
+        ends = [np.array([x + shift, y + 0.7 * em, 0]) for x in (xs[1] - push, xs[0] + push)]
+        arch = shapes.arc(ends[0], ends[1], ARCH, "ink", Stroke.THIN)
+        gap = Text(self.gap, size=0.8 * self.size)
+        x = np.clip(Box.around(arch).x, box.left + gap.advance / 2, box.right - gap.advance / 2)
+        return [
+            [query.put(ends[1][0], y), key.put(ends[0][0], y)],
+            [
+                keyed(shapes.disc(np.array([x, ground, 0]), role, 12), "foot", role)
+                for x, role in zip(xs, ("query", "key"), strict=True)
+            ],
+            InTurn(
+                Text(word, size=self.size, width=width).put(self._x(box, place), y)
+                for word, place in self.others
+            ),
+            keyed([arch, gap.put(x, y + 1.3 * em + ARCH)], "gap") if self.gap else None,
+        ]
+
+    def _plot(self, box: Box) -> Drawable:
+        top, plot = box.rows(HEADING, box.height - HEADING, gap=Gap.NORMAL)
+        low, high = min(0, *self.reach), max(0, *self.reach)
+        scale = plot.height / (high - low or 1)
+        zero = plot.bottom - low * scale
+        axis = shapes.line((self._x(box, 0), zero), (self._x(box, self.count - 1), zero), "rule", 3)
+        side = Box.at(box.left + MARGIN / 2, plot.y, MARGIN, HEADING)
+        drawn: list[Drawable] = [
+            axis,
+            shapes.line((self._x(box, 0), plot.bottom), (self._x(box, 0), plot.top), "rule", 3),
+            Text(0, size=Size.NOTE, role="muted").put(self._x(box, 0) - Gap.TIGHT, zero, "right"),
+            write(side, self.names[1], size=Size.BODY, align="left"),
+        ]
+        for (name, matches, role), room in zip(self.trails, top.columns(1, 1), strict=False):
+            points = [
+                (self._x(box, it.places.middle), zero + scale * it.score.values[0, 0])
+                for it in matches
+            ]
+            score = matches[-1].score
+            dot = shapes.disc(np.array(points[-1]), role, 13)
+            drawn += [
+                shapes.curve([points[0], *points], role, Stroke.NORMAL),
+                claim(dot, Stands(score, 0, axis, scale)),
+                write(room, name, " ", score.figure(0), size=Size.LARGE, role=role, align="left"),
+            ]
+        return drawn
+
+
+@dataclass(frozen=True, eq=False)
+class Dial(Figure[Drawable]):
+    """The first two numbers of a query and a key as arrows, with the angle between them shaded.
+
+    An arrow of length `radius` reaches the rim. `symbols` stand at the tips.
+    """
+
+    match: Match
+    radius: float
+    note: Content = ""
+    _: KW_ONLY
+    title: Content = ""
+    symbols: Sequence[Content] = ()
+    orbits: bool = False
+
+    def draw(self, box: Box) -> Drawable:
+        top, face, foot = box.rows(HEADING * bool(self.title), box.height, HEADING, gap=0)
+        rim = min(face.width, face.height) / 2 - (0.4 if self.symbols else Gap.TIGHT)
+        centre, scale = face.centre, rim / (self.radius or 1)
+        ways = np.eye(3)[[1, 0]] * rim
+        axes = shapes.segments([*centre - ways], [*centre + ways], "rule", 2, shapes.Layer.CELL)
+        vectors = [it.values[0, :2] for it in (self.match.q, self.match.k)]
+        tips = [centre + np.append(it * scale, 0) for it in vectors]
+        angles = np.unwrap([np.arctan2(it[1], it[0]) for it in vectors])
+        arrows = [
+            claim(
+                keyed(shapes.arrow(centre, tip, role, Stroke.BOLD + 2), "arrow", role, self.title),
+                Reaches(axes, scale, vector, np.zeros(2)),
+            )
+            for tip, vector, role in zip(tips, vectors, ("query", "key"), strict=True)
+        ]
+        wedge = shapes.wedge(centre, rim / 3, *angles)
+        wedge.paint(tint("weight", 0.8), 0.55)
+        outwards = 1 if angles[0] >= angles[1] else -1  # each symbol keeps off the other arrow
+        leans = np.exp(1j * (angles + np.array([1.2, -1.2]) * outwards)) * 0.36
+        symbols = [
+            keyed(Text(it, size=52, bold=True).put(tip[0] + to.real, tip[1] + to.imag), "tip", n)
+            for n, (it, tip, to) in enumerate(zip(self.symbols, tips, leans, strict=False))
+        ]
+        return [
+            [axes, keyed(wedge, "angle", self.title), arrows, symbols],
+            [shapes.orbit(centre, tip) for tip in tips if self.orbits],
+            write(top, self.title, size=Size.LARGE, bold=True) if self.title else None,
+            write(foot, self.note, size=Size.BODY),
+        ]
