@@ -1,286 +1,228 @@
 """Where the matrices come from: a tiny head starts at random, and learns by gradient descent."""
 
-from collections.abc import Sequence
-from functools import cached_property
-from itertools import pairwise
-
-import numpy as np
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 from attnviz.lesson import Asked
-from attnviz.lesson import Training as Trained
+from attnviz.scenes.drawings.entries import Entries
+from attnviz.scenes.drawings.votes import Votes
 from attnviz.stage import (
-    STAGE,
+    PX,
     Axis,
     Box,
-    Chart,
     Content,
     Drawable,
-    Gaze,
-    Graph,
-    InTurn,
     LessonScene,
-    Notation,
-    Plane,
     Size,
     Stroke,
     Table,
     Tempo,
-    dim,
+    TokenRow,
     keyed,
-    lay_out,
     rich,
-    solo,
-    token,
+    shapes,
     write,
 )
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
+from attnviz.tables.training import TrainingTables
 
-DESK, PLANE = STAGE.columns(3, 2)
-SENTENCE, BELOW = DESK.rows(2.3, 3.1)
-GUESS, LOSS = BELOW.columns(1, 1.4)
-SWING = np.linspace(0.1, 0.9, 6)  # the shares of their way at which the arrows are seen to swing
-MOST_EXAMPLES, MOST_VECTORS = 4, 6
+MOST_SENTENCES, MOST_VECTORS = 3, 6
+FEW, MANY = (4, 2), (30, 16)  # the shapes of the matrices that stand for ours, and for a real one's
 
 
 class Training(LessonScene):
     def construct(self) -> None:
+        self.t = t = TrainingTables(self.label, self.section("training"))
+        purpose = self.section("purpose").passage
+        self.facts = t.facts | {"by_hand": not any(purpose.drawn_matrices)}
+        self.start = t.ballot(t.examples[0], 0)
         self.set_the_task()
+        self.give_it_the_words()
         self.start_at_random()
+        self.make_a_guess()
         self.mark_the_guess()
+        self.take_one_step()
         self.descend()
-        self.see_where_it_looks()
+        self.see_what_it_found()
         self.try_the_unseen()
         self.read_what_it_wrote()
 
     def set_the_task(self) -> None:
-        asked, answers = list[Drawable](), InTurn()
-        examples = _first_of_each(self.training.course.examples, "answer")[:MOST_EXAMPLES]
-        self.beat("task", **self.about(self.first, 0))
-        for each, box in zip(examples, STAGE.rows(*[1] * len(examples)), strict=True):
-            left, right = box.columns(3, 1)
-            answer = self.label("answer", **self.about(each, 0))
-            asked.append(write(left, _quoted(each), size=Size.HUGE, align="left"))
-            answers.append(write(right, answer, size=Size.HUGE, align="left"))
-        self.show(asked).cue("answers").also(answers, tempo=Tempo.LONG)
+        self.beat("task", **self.facts, **self.start.facts)
+        few, many = (
+            [Entries(it.name, it.role, *shape) for it in self.t.matrices(0)]
+            for shape in (FEW, MANY)
+        )
+        self.show(few, [it.dots() for it in few])
+        self.cue("millions").show(many, dots := [it.dots() for it in many])
+        self.cue("nobody").also([it.over("?") for it in many], without=dots, tempo=Tempo.STEADY)
+        rows, arcs = [], dict[int, InTurn]()
+        for questions in self.t.sentences[:MOST_SENTENCES]:
+            above, sentence = fig.Space(), fig.Sentence(_words_of(questions), size=80)
+            rows += [above, sentence]
+            for asked in questions:
+                arc = _arc_to_the_answer(asked, sentence, above)
+                arcs.setdefault(asked.question.asker, InTurn()).append(arc)
+        first, *others = arcs.values()
+        self.cue("sentences").show(Column(InTurn(rows), gap=0.2))
+        self.cue("answers").also(first).cue("others").also(others)
+
+    def give_it_the_words(self) -> None:
+        t = self.t
+        vectors = t.one_hot.named(self.label("name_slots")).lit(lambda i, j: i == j)
+        vectors = vectors.take(t.cast[:MOST_VECTORS])
+        meant = [each.question.answer for each in t.sentences[0]]
+        rows = [row for row, word in enumerate(t.cast[:MOST_VECTORS]) if word in meant]
+        self.beat("inputs", **self.facts).show(vectors.empty)
+        self.cue("one").fill(vectors).also(vectors, tempo=Tempo.QUICK)
+        for cue, row in zip(("first", "second"), rows, strict=False):
+            self.cue(cue).also(vectors.ringed(row), tempo=Tempo.QUICK)
 
     def start_at_random(self) -> None:
-        words, asker = self.vocabulary, self.first.question.asker
-        slots = Table(np.eye(words.length), words, words, self.label("name_slots"), short=True)
-        slots = slots.but(show_shape=False).lit(lambda i, j: i == j)
-        shown = slots.take(self.cast[:MOST_VECTORS])
-        self.beat("inputs", count=words.length).show(solo(STAGE, shown.empty))
-        self.cue("one").fill(shown).also(shown)
-
-        self.beat("random", **self.about(self.first, 0))
-        vector = slots.across(asker).take(self.cast).named(self.label("vector"))
-        w_q, w_k, _ = (it.take(self.cast) for it in self.tables(0))
-        row = self.cast.index(asker)
-        self.show(lay_out(DESK, [vector, " ", w_q.bare, " ", w_k.bare]), self.arrows(0)[0])
+        t, asker = self.t, self.start.asked.question.asker
+        self.beat("random", **self.start.facts)
+        vector = t.one_hot.across(asker).take(t.cast).named(self.label("vector"))
+        w_q, w_k, _ = (it.take(t.cast).bare for it in t.matrices(0))
+        row = t.cast.index(asker)
+        self.show(vector, " ", w_q, " ", w_k)
         self.cue("row").also(*(it.lit(row).ringed(row) for it in (vector, w_q, w_k)))
-        self.cue("arrows").also(self.arrows(0, self.answers)[1:], tempo=Tempo.SLOW)
+        self.cue("arrows").show(self.arrows(0))
+
+    def make_a_guess(self) -> None:
+        self.beat("guess", **self.start.facts)
+        votes, meant = Votes(self.start), self.start.asked.meant
+        note = votes.note_under(meant, self.label("value"))
+        self.show(votes).also(votes.values(meant), note)
+        self.cue("each").also(votes.values())
+        self.cue("output").also(votes.arcs, votes.blend(self.label("output")), without=note)
+        self.cue("softmax").also(votes.guess(self.label("its_guess")), tempo=Tempo.STEADY)
 
     def mark_the_guess(self) -> None:
-        first, (above, below) = self.first, STAGE.rows(2.3, 3.1)
-        head, chances = self.training.attempt(first, 0).head, self.chances(first, 0)
-        self.beat(
-            "guess", some=chances.rows.length < self.vocabulary.length, **self.about(first, 0)
-        )
-        words = self.vocabulary
-        value, output = (
-            Table.of(row, words, self.label(name), role=role, decimals=3).take(self.slots(first))
-            for row, name, role in (
-                (head.v[first.meant], "value", "value"),
-                (head.output[first.follow], "output", "focus"),
-            )
-        )
-        gaze, chart = self.gaze(first, 0, above), Chart.of(below, value, output, chances)
-        self.show(gaze, chart.labels.values(), chart.bars[0], tempo=Tempo.SLOW)
-        self.cue("output").also(chart.bars[1], tempo=Tempo.SLOW)
-        self.cue("softmax").also(chart.bars[2], tempo=Tempo.SLOW)
+        self.beat("loss", **self.facts, **self.start.facts)
+        chances = self.start.chances.named(self.label("guess_name"))
+        ideal = self.start.ideal.named(self.label("ideal"))
+        chart, loss = fig.Chart(chances, ideal, one_scale=True), self.loss(0)
+        self.show(Column(Later(loss), chart), Later(chart.panel(ideal)))
+        self.cue("right").also(chart.panel(ideal)).cue("loss").also(loss)
 
-        self.beat("loss", **self.about(first, 0)).show(self.state(first, 0), tempo=Tempo.SLOW)
-        self.cue("loss").also(self.loss([0]), tempo=Tempo.SLOW)
+    def take_one_step(self) -> None:
+        self.beat("step")
+        matrices, changes = [*map(Entries.of, self.t.matrices(0))], self.t.first_step
+        pairs = [*zip(matrices, changes, strict=True)]
+        dots, arrows = [it.dots() for it in matrices], [it.arrows(change) for it, change in pairs]
+        loss = self.loss(0)
+        self.show(Column(loss, Row(matrices)), dots)
+        self.cue("way").also(InTurn(arrows), without=dots)
+        moved = [it.arrows(change, moved=True) for it, change in pairs]
+        self.cue("move").also(self.loss(1), moved, without=[loss, arrows])
 
     def descend(self) -> None:
         """In hops, which the stage glides between: a figure for every frame would cost far more."""
-        stops, early = self.stops, self.stops.index(self.swing[0])
-        before, after = map(Notation(), self.training.losses[[0, -1]])
+        self.beat("descend", **self.facts).show(Column(self.loss(1), self.arrows(1)))
+        self.cue("watch")
+        for step in (step for step in self.t.stops if step > 1):
+            self.show(Column(self.loss(step), self.arrows(step)), tempo=0.8)
 
-        def hop(to: int, tempo: float) -> None:
-            self.show(self.state(self.first, stops[to]), self.loss(stops[: to + 1]), tempo=tempo)
-
-        self.beat("step")
-        for to in range(1, early + 1):
-            hop(to, Tempo.STEADY)
-        self.beat("descend", before=before, after=after, **self.facts)
-        for to in range(early + 1, len(stops)):
-            hop(to, Tempo.QUICK)
-        self.show(self.trained(self.first))
-
-    def see_where_it_looks(self) -> None:
-        self.beat("found", **self.facts).cue("next")
-        for each in _first_of_each(self.training.course.examples, "asker")[1:]:
-            self.show(self.trained(each), tempo=Tempo.SLOW)
+    def see_what_it_found(self) -> None:
+        t, (first, *others) = self.t, self.t.askers
+        self.beat("found", **self.facts)
+        if self.facts["lined_up"]:
+            self.show(self.arrows(t.last, t.answers_to(first)), tempo=Tempo.STEADY)
+            lit = [first, *t.answers_to(first)]
+            self.cue("query").show(self.arrows(t.last, lit), tempo=Tempo.STEADY).cue("next")
+            for asker in others:
+                self.show(self.arrows(t.last, [asker, *t.answers_to(asker)]), tempo=Tempo.STEADY)
+            self.cue("nobody")
+        self.show(self.arrows(t.last), tempo=Tempo.STEADY)
 
     def try_the_unseen(self) -> None:
-        last, unseen = self.last, self.training.course.unseen
-        # The beat speaks of the word that it ends on, which is a miss if there is one.
-        spoken_of = min(unseen, key=lambda each: self.training.attempt(each, last).facts["right"])
-        others = [each for each in unseen if each is not spoken_of]
-        self.beat("unseen", **self.facts, **self.about(spoken_of, last))
-        for each in others:
-            self.show(self.trained(each), tempo=Tempo.SLOW)
-        if others:
-            self.cue("result")
-        self.show(self.trained(spoken_of), tempo=Tempo.SLOW)
+        """The beat speaks of one word of the sentence, which is a miss if there is one."""
+        t = self.t
+        ballots = [t.ballot(asked, t.last) for asked in t.unseen]
+        ballot = next((it for it in ballots if not it.facts["right"]), ballots[0])
+        rival = t.with_a_rival(ballot.asked) if ballot.facts["right"] else None
+        self.beat("unseen", **self.facts, **ballot.facts, rival=bool(rival))
+        votes, note = Votes(ballot), self.label("its_guess")
+        outcome = [votes.arcs, votes.blend(self.label("output")), votes.guess(note)]
+        self.show(votes, votes.values()).cue("result").also(InTurn(outcome))
+        if rival:
+            seen, stuck = self.gaze(ballot.asked), self.gaze(rival)
+            self.cue("mind").show(Column(seen, Later(stuck))).cue("two").also(stuck)
 
     def read_what_it_wrote(self) -> None:
-        w_q, w_k, _ = (it.take(self.cast) for it in self.tables(self.last))
-        sheet = lay_out(DESK, [w_q.empty, " ", w_k.bare.empty])
-        self.beat("learnt").show(sheet, self.arrows(self.last, self.answers)).fill(w_q, w_k)
-        asking = range(len(self.askers))
-        self.also(w_q.lit(asking), w_k.lit([self.cast.index(i) for i in self.answers]))
+        t = self.t
+        self.beat("learnt")
+        w_q, w_k, _ = (it.take(t.cast) for it in t.matrices(t.last))
+        fixed, afresh = (fig.Text(self.label(name), bold=True) for name in ("fixed", "afresh"))
+        matrices = Row(w_q, " ", w_k.bare)
+        self.show(Column(Later(fixed), matrices)).cue("parameters").also(fixed)
+        one, other = self.gaze(t.sentences[0][0]), self.gaze(t.sentences[-1][-1])
+        sides = Row(Column(fixed, matrices), Column(Later(afresh, one, other)), shares=(2, 3))
+        self.cue("but").show(sides).cue("attention").also(InTurn([afresh, one, other]))
 
-    # The numbers.
+    def arrows(self, step: int, lit: Collection[int] | None = None) -> fig.Shown:
+        """The askers' queries and every key, on a plane that zooms to hold them.
 
-    @cached_property
-    def training(self) -> Trained:
-        training: Trained = self.section("training")
-        return training
+        Only the askers and their answers are named. Those that are not `lit` are dimmed.
+        """
+        t, (w_q, w_k, _) = self.t, self.t.matrices(step)
+        plane = fig.Plane(title=self.label("plane_name", longest=t.longest(step)))
+        filler = [i for i in range(t.vocabulary.length) if i not in t.answers]
+        arrows = [(w_k, i, Stroke.THIN) for i in filler]
+        arrows += [(w_q, i, Stroke.HEAVY) for i in t.askers]
+        arrows += [(w_k, i, Stroke.BOLD) for i in t.answers]
+        parts: list[fig.Shown] = []
+        for table, i, width in arrows:
+            arrow = fig.named(plane.vector(table, i, width), table.role, i)
+            name = None if width == Stroke.THIN else plane.name(table, i, bold=table is w_q)
+            is_lit = name and (lit is None or i in lit)
+            parts.append([arrow, name] if is_lit else Dimmed(arrow, name))
+        return [plane, parts]
 
-    @cached_property
-    def last(self) -> int:
-        """The number of the last step."""
-        return self.training.course.steps
+    def gaze(self, asked: Asked) -> fig.Gaze:
+        """Where the trained head looks."""
+        return fig.Gaze(asked.follow, self.t.ballot(asked, self.t.last).weights, digits=False)
 
-    @cached_property
-    def swing(self) -> list[int]:
-        return [max(1, round(self.training.step_at(share))) for share in SWING]
+    def loss(self, step: int) -> "Loss":
+        name = self.label("loss_name", loss=self.t.losses.figure(step))
+        return Loss(self.t.losses, step, name, self.label("step_name", step=step))
 
-    @cached_property
-    def stops(self) -> list[int]:
-        """The steps that are shown: a few before the arrows swing, and more while they do."""
-        return sorted({*(self.swing[0] * n // 3 for n in range(3)), *self.swing, self.last})
 
-    @cached_property
-    def all_asked(self) -> list[Asked]:
-        return self.training.course.examples + self.training.course.unseen
+@dataclass(frozen=True, eq=False)
+class Loss(fig.Figure[Drawable]):
+    """The loss after some steps, as a bar that is full at the start."""
 
-    @cached_property
-    def first(self) -> Asked:
-        return self.training.course.examples[0]
+    losses: Table
+    step: int
+    name: Content
+    count: Content
 
-    @cached_property
-    def facts(self) -> dict[str, Content]:
-        return dict(self.training.facts)
+    def extent(self, room: Box) -> fig.Extent:
+        return fig.Extent(height=70 * PX)
 
-    @cached_property
-    def vocabulary(self) -> Axis:
-        words = [rich(token(word)) for word in self.training.course.vocabulary]
-        return Axis(len(words), words, prefer=[*self.askers, *self.answers])
-
-    @cached_property
-    def askers(self) -> list[int]:
-        return sorted({each.question.asker for each in self.all_asked})
-
-    @cached_property
-    def answers(self) -> list[int]:
-        return sorted({each.question.answer for each in self.all_asked})
-
-    @cached_property
-    def cast(self) -> list[int]:
-        """The words whose rows are shown."""
-        return [*dict.fromkeys([*self.askers, *self.answers])]
-
-    def about(self, asked: Asked, step: int) -> dict[str, Content]:
-        attempt = self.training.attempt(asked, step)
-        return dict(
-            attempt.facts,
-            word=token(asked.tokens[asked.follow], "focus"),
-            meant=token(asked.tokens[asked.meant], bold=True),
-            guessed=token(self.training.course.vocabulary[attempt.guess], bold=True),
-            share=Notation()(attempt.weights[asked.meant]),
-            chance=Notation()(attempt.chances[asked.question.answer]),
-        )
-
-    def tables(self, step: int) -> list[Table]:
-        names = {"query": "name_w_q", "key": "name_w_k", "value": "name_w_v"}
+    def draw(self, box: Box) -> Drawable:
+        name, track, count = box.columns(1.1, 4, 1)
+        track = track.shrunk_to(height=30 * PX)
+        left = self.losses.values[self.step, 0] / self.losses.values[0, 0]
+        bar = track.columns(left, 1 - left, gap=0)[0]
         return [
-            Table.of(matrix, self.vocabulary, self.label(name), role=role, show_shape=False)
-            for (role, name), matrix in zip(
-                names.items(), self.training.projections(step), strict=True
-            )
+            write(name, self.name, size=52, bold=True, align="left"),
+            keyed([shapes.tile(track, "rule"), shapes.tile(bar, "ink", shapes.Layer.LINE)], "loss"),
+            write(count, self.count, size=Size.LARGE, align="left"),
         ]
 
-    # The figures.
 
-    def arrows(self, step: int, named: Sequence[int] = ()) -> list[Drawable]:
-        """The askers' queries and every key, in a view that zooms to hold them."""
-        w_q, w_k, _ = self.tables(step)
-        tips = np.vstack([w_q.values[self.askers], w_k.values])
-        longest = Notation()(np.linalg.norm(tips, axis=1).max())
-        plane = Plane(PLANE, tips, self.label("plane_name", longest=longest))
-        others = [i for i in range(self.vocabulary.length) if i not in self.answers]
-        named = named or [i for i in self.answers if i in self.first.words]
-        return [
-            plane,
-            dim([keyed(plane.vector(w_k, i, Stroke.THIN), "key", i) for i in others]),
-            [keyed(plane.vector(w_q, i, Stroke.BOLD), "query", i) for i in self.askers],
-            [keyed(plane.vector(w_k, i), "key", i) for i in self.answers],
-            [plane.name(w_q, i, size=Size.BODY, bold=True) for i in self.askers],
-            [plane.name(w_k, i) for i in named],
-        ]
-
-    def gaze(self, asked: Asked, step: int, box: Box = SENTENCE) -> Gaze:
-        words = Axis.of_words(asked.tokens, asked.follow, [asked.meant], numbered=False)
-        weights = Table.of(self.training.attempt(asked, step).weights, words, role="weight")
-        return Gaze(box, asked.follow, weights)
-
-    def slots(self, asked: Asked) -> list[int]:
-        """The words that are ever an answer, and the final guess."""
-        return sorted({*self.answers, self.training.attempt(asked, self.last).guess})
-
-    def chances(self, asked: Asked, step: int) -> Table:
-        lit = [asked.question.answer, self.training.attempt(asked, self.last).guess]
-        words = Axis(self.vocabulary.length, self.vocabulary.labels, keep=lit)
-        name = self.label("guess_name", word=token(asked.tokens[asked.follow], "focus"))
-        chances = Table.of(self.training.attempt(asked, step).chances, words, name)
-        return chances.lit(lit).take(self.slots(asked))
-
-    def guess(self, asked: Asked, step: int) -> Drawable:
-        rows, chart = self.slots(asked), Chart.of(GUESS, self.chances(asked, step), reach=[1])
-        for row, label in chart.labels.items():
-            keyed(label, "guess", rows[row])
-        for row, bar in chart.bars[0].bars.items():
-            keyed(bar, "chance", rows[row])
-        return chart
-
-    def loss(self, stops: Sequence[int]) -> Drawable:
-        """The loss against the steps, with a piece of the curve from each stop to the next."""
-        losses, step = self.training.losses, stops[-1]
-        count = self.label("step_name", step=step)
-        name = self.label("loss_name", loss=Notation()(losses[step]))
-        graph = Graph(LOSS, [self.last], losses, (count, name))
-        spans = (np.arange(start, end + 1) for start, end in pairwise(stops))
-        pieces = [graph.curve(steps.astype(float), losses[steps], "ink") for steps in spans]
-        return [graph, pieces, keyed(graph.dot(step, losses[step], "ink"), "loss")]
-
-    def state(self, asked: Asked, step: int, named: Sequence[int] = ()) -> Drawable:
-        return [self.gaze(asked, step), self.guess(asked, step), self.arrows(step, named)]
-
-    def trained(self, asked: Asked) -> Drawable:
-        return [self.state(asked, self.last, self.answers), self.loss(self.stops)]
+def _words_of(questions: Sequence[Asked]) -> Axis:
+    """The sentence of these questions, with every word that asks in the followed word's colour."""
+    askers = [each.follow for each in questions]
+    words = Axis.of_words(questions[0].tokens, None, [*askers, *(it.meant for it in questions)])
+    labels = [rich(it, role="focus") if i in askers else it for i, it in enumerate(words.labels)]
+    return replace(words, labels=labels)
 
 
-def _first_of_each(examples: Sequence[Asked], part: str) -> list[Asked]:
-    """One example for each different asker, or answer."""
-    firsts: dict[int, Asked] = {}
-    for each in examples:
-        firsts.setdefault(getattr(each.question, part), each)
-    return [*firsts.values()]
+def _arc_to_the_answer(asked: Asked, sentence: fig.Sentence, above: fig.Space) -> fig.Part:
+    def draw(row: TokenRow, room: fig.Room) -> Drawable:
+        return row.arc(asked.follow, asked.meant, room.box.top, "focus", Stroke.NORMAL)
 
-
-def _quoted(asked: Asked) -> Content:
-    return [
-        (" " * bool(i), token(word, "focus" if i == asked.follow else "muted"))
-        for i, word in enumerate(asked.tokens)
-    ]
+    return fig.Part(draw, sentence, above)

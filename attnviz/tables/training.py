@@ -1,0 +1,164 @@
+"""The numbers of the head that is trained on screen, and what can truly be said of them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from attnviz.builtin import DEFAULT_LESSON, read_config
+from attnviz.lesson.training import PRINTED, Asked, Training
+from attnviz.notation import arithmetic
+from attnviz.notation.axes import Axis
+from attnviz.notation.rich import Content, rich, token
+from attnviz.notation.tables import Table
+from attnviz.tables.head import Names
+
+# The shares of their whole way at which the arrows are shown. They turn while they are still short.
+SWING = (0.01, 0.02, 0.035, 0.06, 0.1, 0.17, 0.28, 0.45, 0.65, 0.85)
+SAME_DIRECTION = 0.9  # the least cosine between a query and a key that have met
+MATRICES = {"query": "name_w_q", "key": "name_w_k", "value": "name_w_v"}
+
+
+@dataclass(frozen=True)
+class Ballot:
+    """How the head answers one question. The answers are the same few words in every table."""
+
+    asked: Asked
+    weights: Table  # one column, with a row for each word of the sentence
+    votes: Table  # the values: a row for each word of the sentence, and a column for each answer
+    blend: Table  # the output: one column, with a row for each answer
+    chances: Table  # the softmax of the whole output, laid out as `blend` is
+    ideal: Table  # the chances that a perfect guess would have
+    guess: int  # the row that wins
+    facts: dict[str, Content]
+
+
+class TrainingTables:
+    """`askers` and `answers` are places in the vocabulary, and `cast` is both together.
+
+    `stops` are the steps at which the descent is shown, from 0 to the `last`.
+    """
+
+    def __init__(self, names: Names, training: Training) -> None:
+        self._names, self._training, course = names, training, training.course
+        self.examples, self.unseen, self.last = course.examples, course.unseen, course.steps
+        self._questions = [each.question for each in course.examples + course.unseen]
+        self.askers = sorted({question.asker for question in self._questions})
+        self.answers = sorted({question.answer for question in self._questions})
+        self.cast = [*dict.fromkeys([*self.askers, *self.answers])]
+        words = [rich(token(word)) for word in course.vocabulary]
+        self.vocabulary = Axis(len(words), words, prefer=self.cast)
+        swing = (round(training.step_at(share)) for share in SWING)
+        self.stops = sorted({0, *swing, self.last})
+        self.losses = Table.of(training.losses)
+
+    def answers_to(self, asker: int) -> list[int]:
+        """The words that an asker can stand for."""
+        return sorted({it.answer for it in self._questions if it.asker == asker})
+
+    @property
+    def sentences(self) -> list[list[Asked]]:
+        """The examples, grouped by their sentence. Of those with the same answers, one is kept."""
+        by_words: dict[tuple[str, ...], list[Asked]] = {}
+        for each in self.examples:
+            by_words.setdefault(tuple(each.tokens), []).append(each)
+        by_answers: dict[tuple[int, ...], list[Asked]] = {}
+        for group in by_words.values():
+            by_answers.setdefault(tuple(each.question.answer for each in group), group)
+        return [*by_answers.values()]
+
+    @property
+    def one_hot(self) -> Table:
+        """Each word's vector, which is 1 in the word's own slot and 0 in the others."""
+        words = self.vocabulary
+        return Table(np.eye(words.length), words, words, short=True)
+
+    def matrices(self, step: int) -> list[Table]:
+        """W_Q, W_K and W_V after so many steps."""
+        pairs = zip(MATRICES.items(), self._training.projections(step), strict=True)
+        return [
+            Table.of(matrix, self.vocabulary, self._names(name), role=role, show_shape=False)
+            for (role, name), matrix in pairs
+        ]
+
+    @property
+    def first_step(self) -> list[Table]:
+        """What the first step adds to each of the three matrices."""
+        return [new - old for new, old in zip(self.matrices(1), self.matrices(0), strict=True)]
+
+    def longest(self, step: int) -> Content:
+        """The length of the longest key, or of the longest query of an asker."""
+        w_q, w_k, _ = self._training.projections(step)
+        return PRINTED(np.linalg.norm(np.vstack([w_q[self.askers], w_k]), axis=1).max())
+
+    def ballot(self, asked: Asked, step: int) -> Ballot:
+        attempt, vocabulary = self._training.attempt(asked, step), self._training.course.vocabulary
+        answer, guess = asked.question.answer, attempt.guess
+        rows = [*dict.fromkeys([*self.answers, guess])]
+        answers = replace(self.vocabulary, keep=[answer, guess])
+        rivals = self.answers_to(asked.question.asker)
+        places = [i for i, word in enumerate(asked.words) if word in rivals]
+        words = Axis.of_words(asked.tokens, asked.follow, places, numbered=False)
+        weights = Table.of(attempt.weights, words, role="weight")
+        chances = Table.of(attempt.chances, answers, role="focus")
+        blend = Table.of(attempt.head.output[asked.follow], answers, role="focus")
+        votes = Table(attempt.head.v, words, answers, role="value")
+        facts: dict[str, Content] = {
+            **attempt.facts,
+            "word": token(asked.tokens[asked.follow], "focus"),
+            "meant": token(asked.tokens[asked.meant], bold=True),
+            "guessed": token(vocabulary[guess], bold=True),
+            "share": weights.figure(asked.meant),
+            "chance": chances.figure(answer),
+            "per_cent": arithmetic.per_cent(weights.figure(asked.meant)),
+            "some": len(rows) < len(vocabulary),
+        }
+        shown = votes.take(columns=rows), blend.take(rows), chances.take(rows)
+        ideal = self.one_hot.across(answer).but(rows=chances.rows).take(rows)
+        return Ballot(asked, weights, *shown, ideal, rows.index(guess), facts)
+
+    def with_a_rival(self, asked: Asked) -> Asked | None:
+        """The same sentence with a second word that the asker can stand for, if there is one.
+
+        It takes the place of another question's answer, or else comes at the end.
+        """
+        rivals = [it for it in self.answers_to(asked.question.asker) if it not in asked.words]
+        if not rivals:
+            return None
+        others = (i for i, word in enumerate(asked.words) if word in self.answers)
+        place = next((i for i in others if i not in (asked.meant, asked.follow)), len(asked.words))
+        tokens, words = [*asked.tokens], [*asked.words]
+        tokens[place : place + 1] = [self._training.course.vocabulary[rivals[0]]]
+        words[place : place + 1] = rivals[:1]
+        return replace(asked, tokens=tokens, words=words)
+
+    @property
+    def facts(self) -> dict[str, Content]:
+        """`animals` holds if the words are the built-in animals and places, and nothing else."""
+        vocabulary = self._training.course.vocabulary
+        meanings = {
+            vocabulary[asker]: {vocabulary[answer] for answer in self.answers_to(asker)}
+            for asker in self.askers
+        }
+        built_in = read_config(f"lessons/{DEFAULT_LESSON}")["training"]["stands_for"]
+        askers = [token(word, "focus") for word in meanings]
+        return {
+            **self._training.facts,
+            "animals": meanings == {asker: set(words) for asker, words in built_in.items()},
+            "gathered": self._have_gathered(),
+            "lone": len(askers) == 1,
+            "three": len(askers) == 3,
+            "asker": askers[0],
+            "second_asker": askers[len(askers) // 2],
+            "last_asker": askers[-1],
+            "count": len(vocabulary),
+            "steps": self.last,
+            "one_step": self.last == 1,
+            "before": self.losses.figure(0),
+            "after": self.losses.figure(self.last),
+        }
+
+    def _have_gathered(self) -> bool:
+        """Whether each asker's query ends up pointing the same way as the keys of its answers."""
+        w_q, w_k, _ = self._training.projections(self.last)
+        pairs = ((w_q[it.asker], w_k[it.answer]) for it in self._questions)
+        return all(q @ k > SAME_DIRECTION * np.linalg.norm(q) * np.linalg.norm(k) for q, k in pairs)
