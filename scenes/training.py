@@ -206,11 +206,12 @@ class Loss(fig.Figure[Drawable]):
         track = track.shrunk_to(height=30 * PX)
         left = self.losses.values[self.step, 0] / self.losses.values[0, 0]
         bar = track.columns(left, 1 - left, gap=0)[0]
-        return [
+        parts = [
+            [shapes.tile(track, "rule"), shapes.tile(bar, "ink", shapes.Layer.LINE)],
             write(name, self.name, size=52, bold=True, align="left"),
-            keyed([shapes.tile(track, "rule"), shapes.tile(bar, "ink", shapes.Layer.LINE)], "loss"),
             write(count, self.count, size=Size.LARGE, align="left"),
         ]
+        return keyed(parts, "loss")
 
 
 def _words_of(questions: Sequence[Asked]) -> Axis:

@@ -73,7 +73,7 @@ class DrawnEntries:
             shapes.curve([(x + lip, top), (x, top), (x, bottom), (x + lip, bottom)], role)
             for x, lip in ((left, MARGIN), (right, -MARGIN))
         ]
-        name = write(self._heading.inset(-MARGIN, MARGIN / 2), self._entries.name, size=Size.HUGE, role=role)
+        name = write(self._heading.inset(-MARGIN, 0), self._entries.name, size=Size.HUGE, role=role)
         return iter([keyed([brackets, name], "matrix", role)])
 
     def dots(self) -> Drawable:
