@@ -1,150 +1,160 @@
-"""One head asks one question, so several read the same input through matrices of their own."""
+"""One head asks one question, so several read the same words through matrices of their own."""
 
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
-from attnviz.core import concatenate, draw_matrix
+from attnviz.lesson.theme import ink_on
 from attnviz.stage import (
-    ABOVE,
-    BELOW,
-    STAGE,
-    Axis,
+    PX,
     Box,
-    Card,
     Drawable,
-    Formula,
-    Gap,
-    Gaze,
-    InTurn,
     LessonScene,
-    RunTables,
+    Share,
     Size,
     Stroke,
     Table,
     Tempo,
-    facts,
+    Text,
     keyed,
-    lay_out,
-    name_of,
     shapes,
-    solo,
-    write,
 )
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, Dimmed, Later, Row
+from attnviz.stage.palette import heat
+from attnviz.tables.heads import SHOWN, HeadsTables
 
-LANES = STAGE.rows(1, 1)
-HEADS = (0, 1)
+HEADS = range(SHOWN)
+SHORT = 20  # letters; two longer sentences would not be legible side by side
+OTHER_WORDS = 3  # that stand on the plane with the followed one
 
 
 class Heads(LessonScene):
-    @cached_property
-    def tables(self) -> list[RunTables]:
-        return [
-            RunTables(self.label, self.contexts[0], head=head, numbered=False) for head in HEADS
-        ]
-
     def construct(self) -> None:
-        run = self.contexts[0]
-        shares, outputs = ([of(head) for head in HEADS] for of in (self.shares, self.output))
+        self.t = t = HeadsTables.with_random_w_o(self.label, self.contexts[0], self.seed)
+        self.facts = t.facts
+        self.is_short = len(" ".join(self.contexts[0].tokens)) <= SHORT
+        self.gazes = [fig.Gaze(t.follow, weights, digits=False) for weights in t.weights]
+        self.names = [self.label("head", number=head + 1) for head in HEADS]
+        self.ask_two_things_at_once()
+        self.add_a_second_head()
+        self.compare_their_weights()
+        self.collect_their_messages()
+        self.join_the_messages()
+        self.move_the_word()
 
-        self.beat("why")
-        figure, side = STAGE.inset(0, Gap.NORMAL).columns(3, 1, gap=Gap.WIDE)
-        first = Gaze(figure, run.follow, shares[0])
-        self.show(first.sentence, first.numbers)
-        self.also(InTurn(first.arcs.values()), tempo=Tempo.SLOW)
-        questions = zip(side.rows(1, 1, 1, gap=Gap.NORMAL), ("who", "what", "where"), strict=True)
-        cards = InTurn(Card(box, self.label(name), role="query") for box, name in questions)
-        self.cue("several").also(cards, tempo=Tempo.SLOW)
+    def ask_two_things_at_once(self) -> None:
+        t = self.t
+        self.beat("why", **self.facts)
+        names = ("done", "what") if self.facts["eaten"] else ("who", "where")
+        one, other = (fig.Text(self.label(name), size=52, role="query") for name in names)
 
-        self.beat("second").show(self.lane(0), self.gaze(0), self.matrices(0), tempo=Tempo.SLOW)
-        self.cue("second").also(self.lane(1), self.gaze(1).sentence)
-        self.cue("own").also(InTurn(self.matrices(1)), tempo=Tempo.SLOW)
+        def looking(weights: Table, *questions: fig.Shown) -> Column:
+            gaze = fig.Gaze(t.follow, weights, digits=False)
+            return Column(Row(questions, gap=1.4), gaze, Helping(weights))
 
-        one, other = (facts.leaders(it.values[:, 0], it.notation) for it in shares)
-        self.beat(
-            "weights",
-            alone=facts.has_one_key(run.head.masked[run.follow]),
-            alike=facts.agreement(*(it.column() for it in shares))["agree"],
-            disagree=len(one) == len(other) == 1 and one != other,
-            one=name_of(run, one[0]),
-            other=name_of(run, other[0]),
-        )
-        lanes = [[self.lane(head), self.matrices(head)] for head in HEADS]
-        self.show(lanes, [self.gaze(head) for head in HEADS], tempo=Tempo.SLOW)
-        for cue, head, best in zip(("one", "other"), HEADS, (one, other), strict=True):
-            self.cue(cue).also(self.gaze(head).rings(best))
+        self.show(looking(t.weights[0], Later(one, other)))
+        first, second = t.weights[::-1] if self.facts["verb"] else t.weights[:1] * 2
+        self.cue("several").show(looking(first, one, Later(other)))
+        self.cue("kind").show(looking(second, Dimmed(one), other))
+        self.cue("both").show(looking(t.compromise, one, other))
 
-        alike = not facts.compare(outputs[0].values[0], outputs[1].values[0], range(2, 3)).differing
-        self.beat("outputs", alike=alike)
-        self.show([[self.lane(head), self.gaze(head), self.mixing(head)] for head in HEADS])
-        for table in outputs:
-            self.fill(table, row=0)
-
-        self.join(outputs)
-
-    def join(self, outputs: list[Table]) -> None:
-        run = self.contexts[0]
-        count, row = len(run.heads), concatenate(run.heads)[[run.follow]]
-        one, wide, own = Axis(1), Axis(row.shape[1]), self.tables[0].x.take(run.follow).bare
-        joined = Table(row, one, wide, role="focus", show_shape=False)
-        widths = {"joined": wide.length, "own": own.columns.length}
-        self.beat(
-            "join",
-            count=count,
-            pair=count == len(HEADS),
-            fits=len({*widths.values()}) == 1,
-            **widths,
-        )
-        formula, joined = self.label("formula"), joined.named(self.label("name_joined"))
-        upper, between, lower = STAGE.rows(4, 1, 4, gap=0)
-        columns = np.arange(wide.length).reshape(count, -1).tolist()
-        named = [
-            joined.take(columns=columns[n]).made_from(it).named(self.label("head", number=n + 1))
-            for n, it in enumerate(outputs)
+    def add_a_second_head(self) -> None:
+        self.beat("second")
+        matrices = [
+            Row([it.shaded.bare.but(show_shape=False, column_labels=False) for it in own])
+            for own in ((t.w_q, t.w_k, t.w_v) for t in self.t.heads)
         ]
-        parts = lay_out(upper, [*named, *["⋯"] * (count > len(HEADS))], largest=Size.HUGE)
-        word = solo(lower, own := own.named(self.label("vector")), Size.HUGE)
-        plus = write(between, "+", size=Size.HUGE, role="muted")
-        self.show(parts, tempo=Tempo.SLOW).cue("word").also(InTurn([plus, word]), tempo=Tempo.SLOW)
+        first, second = (Column(self.name(head), matrices[head]) for head in HEADS)
+        sentence = fig.Sentence(self.t.words, size=Size.HUGE, spaced=True)
+        feeds = [fig.Part(_arrow_up_to, sentence, each) for each in (first, second)]
+        self.show(Column(Row(first, Later(second), gap=1.4), sentence, gap=1.1), feeds[0])
+        self.cue("second").also(second, Later(matrices[1]), feeds[1], tempo=Tempo.STEADY)
+        self.cue("own").also(matrices[1])
 
-        values = draw_matrix(self.seed, "heads", "w_o", (wide.length, own.columns.length))
-        w_o = Table(values, wide, own.columns, self.label("name_w_o"))
-        self.beat("mix", **widths)
-        result = (joined @ w_o).named(self.label("mixed")).but(role="focus")
-        sheet = lay_out(
-            ABOVE, [joined, "×", w_o, "=", result.empty], [*[None] * 3, "+", own], largest=Size.HUGE
-        )
-        self.show(sheet, tempo=Tempo.SLOW)
-        self.fill(result, row=0, tempo=Tempo.SLOW).also(w_o, Formula(BELOW, formula))
+    def compare_their_weights(self) -> None:
+        self.beat("weights", **self.facts)
+        shares = [Helping(weights) for weights in self.t.weights]
+        self.show(self.lanes(lambda head: shares[head] if self.is_short else None))
+        for cue, gaze, words in zip(("one", "other"), self.gazes, self.t.favourites, strict=True):
+            self.cue(cue).also(gaze.rings(words), tempo=Tempo.STEADY)
 
-    def shares(self, head: int) -> Table:
-        weights = self.tables[head].weights.but(decimals=3)
-        return weights.across(self.contexts[0].follow).named(self.label("heading_weight"))
+    def collect_their_messages(self) -> None:
+        self.beat("outputs", alike=self.t.messages_are_alike)
+        self.messages = messages = [it.named(self.label("message")) for it in self.t.messages]
 
-    def output(self, head: int) -> Table:
-        row = self.tables[head].output.take(self.contexts[0].follow)
-        return row.bare.but(role="focus", show_shape=False)
+        def parcels(way: float) -> fig.Shown:
+            return [gaze.parcels(way) for gaze in self.gazes]
 
-    # A lane for each head: its name, then what it has or makes, then where it looks.
+        self.show(self.lanes(lambda head: Later(messages[head])), parcels(0), tempo=Tempo.STEADY)
+        self.vary(parcels, 0, 1, Tempo.SLOW).cue("message")
+        for gaze, message in zip(self.gazes, messages, strict=True):
+            arrived = gaze.parcels(1)
+            self.also(message, without=arrived, copied_from=arrived, tempo=Tempo.STEADY)
 
-    def lane(self, head: int) -> Drawable:
-        title = LANES[head].inset(Gap.NORMAL, Gap.TIGHT).rows(1, 5, gap=0)[0]
-        name = write(
-            title, self.label("head", number=head + 1), size=Size.BODY, bold=True, align="left"
-        )
-        return keyed([shapes.outline(LANES[head], "rule", Stroke.THIN), name], "lane", head)
+    def join_the_messages(self) -> None:
+        t = self.t
+        self.beat("join", **self.facts)
+        self.formula, self.joined = self.label("formula"), t.joined.named(self.label("name_joined"))
+        self.show(self.lanes(lambda head: self.messages[head]), tempo=Tempo.STEADY)
+        self.cue("word").show(Column(self.lanes(lambda head: None), self.joined))
 
-    def gaze(self, head: int) -> Gaze:
-        box = LANES[head].inset(Gap.TIGHT).columns(1, 1)[1]
-        return Gaze(box, self.contexts[0].follow, self.shares(head))
+    def move_the_word(self) -> None:
+        t = self.t
+        self.beat("mix", **self.facts)
+        w_o, change = t.w_o.shaded, t.change.named(self.label("mixed"))
+        product = Row(self.joined, "×", w_o, "=", change)
+        self.show(product, Later("=", change)).cue("change").also("=", change)
 
-    def workings(self, head: int) -> Box:
-        return LANES[head].inset(Gap.TIGHT).columns(1, 1)[0].rows(1, 5, gap=0)[1]
+        plane = fig.Plane(t.x.columns.labels, title=self.label("plane"))
+        others = [i for i in t.x.flat.longest_rows if i != t.follow][:OTHER_WORDS]
+        words = [plane.word(t.x, i, minor=True) for i in others]
+        before, after = (plane.word(it, 0, role="focus") for it in (t.own, t.moved))
+        step = plane.vector(t.change, 0, Stroke.HEAVY, tail=t.own, role="value")
+        arrow = [step, plane.name_along(step, change.name, size=40, role="value")]
+        trace = Dimmed(plane.point(t.own, 0, 12, role="focus"))
+        self.cue("add").show(plane, before, Later(after, trace), arrow, words, tempo=Tempo.STEADY)
+        self.cue("moves").also(after, trace, without=before)
 
-    def matrices(self, head: int) -> list[Drawable]:
-        t = self.tables[head]
-        return [*lay_out(self.workings(head), [t.w_q, t.w_k, t.w_v], largest=Size.BODY).grids]
+        name = fig.Text(self.label("name"), size=Size.HUGE, bold=True)
+        self.cue("name").show(Column(name, product), formula=self.formula)
 
-    def mixing(self, head: int) -> Drawable:
-        values, output = self.tables[head].v.but(show_shape=False), self.output(head).empty
-        return lay_out(self.workings(head), [values, "→", output], largest=Size.BODY)
+    def name(self, head: int) -> fig.Text:
+        return fig.Text(self.names[head], size=52, bold=True)
+
+    def lanes(self, more: Callable[[int], fig.Shown]) -> fig.Shown:
+        """Each head's name, where it looks, and something more. A long sentence gets the width."""
+        members = [(self.name(head), self.gazes[head], more(head)) for head in HEADS]
+        if self.is_short:
+            return Row([Column(each) for each in members], gap=1.2)
+        return Column([Row(each, gap=0.2) for each in members])
+
+
+@dataclass(frozen=True, eq=False)
+class Helping(fig.Figure[Drawable]):
+    """All of a head's attention as one bar, cut into a piece for each word. It has no digits."""
+
+    weights: Table
+
+    def extent(self, room: Box) -> fig.Extent:
+        return fig.Extent(height=100 * PX)
+
+    def draw(self, box: Box) -> Drawable:
+        pieces = Share.of(box.shrunk_to(1300 * PX, 100 * PX), self.weights).pieces
+        return [
+            keyed([piece, self.name(i, Box.around(piece))], "piece", i)
+            for i, piece in pieces.items()
+        ]
+
+    def name(self, word: int, piece: Box) -> Drawable:
+        ink, name = ink_on(heat(self.weights.values[word, 0])), self.weights.rows.name(word)
+        text = Text(name, size=Size.LARGE, role=ink)
+        return text.put_in(piece) if text.advance + 16 * PX < piece.width else None
+
+
+def _arrow_up_to(sentence: Drawable, head: Drawable) -> Drawable:
+    below, above = Box.around(sentence), Box.around(head)
+    start = (below.x + 0.3 * (above.x - below.x), below.top + 24 * PX, 0)
+    end = (below.x + 0.7 * (above.x - below.x), above.bottom - 24 * PX, 0)
+    return shapes.arrow(np.array(start), np.array(end), "ink")

@@ -1,22 +1,16 @@
 """The causal mask: no word may read a later one."""
 
-from functools import cached_property
+from collections.abc import Iterable
 
 import numpy as np
 
-from attnviz.core import softmax
 from attnviz.stage import (
-    ABOVE,
-    LINE,
-    MAIN,
-    STAGE,
+    PX,
     Box,
     Drawable,
-    Gap,
     Gaze,
-    InTurn,
+    Graph,
     LessonScene,
-    Notation,
     RunTables,
     Size,
     Stroke,
@@ -24,128 +18,183 @@ from attnviz.stage import (
     Tempo,
     Text,
     arithmetic,
-    dim,
-    lay_out,
-    name_of,
     shapes,
-    solo,
+    token,
+    write,
 )
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
+from attnviz.stage.figures.pattern import DrawnPattern
+from attnviz.tables.mask import MaskTables, exponential_at, exponential_curve, zero_scorer
+
+FAR_DOWN = -3.0  # a score whose exponential is nearly nothing
 
 
 def later(i: int, j: int) -> bool:
     return j > i
 
 
-def stepped(box: Box, *row: Table | str) -> Drawable:
-    """Tables in a row, with the edge of the future drawn on the last."""
-    sheet = lay_out(box, row)
-    return [sheet, sheet.grids[-1].staircase()]
-
-
 class Mask(LessonScene):
-    @cached_property
-    def row(self) -> int:
-        """The row that is worked must lose something, and must not give the quiz away."""
-        follow, last = self.walkthrough.follow, len(self.walkthrough.tokens) - 1
-        return follow if 0 < follow < last else min(1, last)
-
-    def tables(self, *, causal: bool) -> RunTables:
-        run = self.walkthrough.but(causal=causal)
-        return RunTables(self.label, run, keep=[0, self.row, len(run.tokens) - 1])
-
     def construct(self) -> None:
-        free, causal, row = self.tables(causal=False), self.tables(causal=True), self.row
-        last = free.words.length - 1
-        single = last == 0
+        self.t = MaskTables(self.label, self.walkthrough)
+        self.facts = self.t.facts()
+        self.find_the_loophole()
+        self.mark_the_future()
+        self.try_a_score_of_zero()
+        self.add_the_mask()
+        self.work_one_row()
+        self.ask_about_the_first_row()
+        self.compare_with_and_without()
 
-        self.cheat(free)
-        self.beat("future", single=single).show(free.weights.ringed(row), tempo=Tempo.SLOW)
-        self.cue("later").show(stepped(MAIN, free.weights.lit(later)), tempo=Tempo.SLOW)
-        self.why_not_zero(free)
+    def find_the_loophole(self) -> None:
+        t, row = self.t, self.t.row
+        self.beat("cheat", **self.facts)
+        gaze = fig.Gaze(row, t.free.weights.across(row), digits=False)
+        below = fig.Space(height=240 * PX)
+        guesses = [self.next_word(i, gaze, below) for i in range(t.last)]
+        back, forwards = (_arcs(gaze, words) for words in (range(row + 1), t.ahead))
+        self.show(Column(gaze, below), Later(forwards, back))
+        self.cue("guess").also(InTurn(guesses))
+        others = [guess for i, guess in enumerate(guesses) if i != row]
+        self.cue("loophole").also(fig.Part(self.words_ahead, gaze, below), without=others)
+        self.cue("reads").also(Dimmed(back), forwards, gaze.rings(t.ahead[:1]))
 
-        self.beat("mask").show(free.scaled, "+", free.mask.bare.empty, tempo=Tempo.SLOW)
-        self.cue("infinity").also(free.mask.filled(later).lit(later))
-        self.cue("zero").also(free.mask.lit(later))
-        self.beat("add", single=single).also(free.scaled.lit(later))
-        masked = causal.masked.named(self.label("name_masked")).sum_of(free.mask, free.scaled)
-        self.show(stepped(MAIN, masked.lit(later)), tempo=Tempo.SLOW)
+    def next_word(self, word: int, gaze: fig.Gaze, below: fig.Space) -> fig.Part:
+        """Under a word, an arrow to the word that it has to guess."""
 
-        lost = free.weights.notation(free.head.weights[row, row + 1 :].sum())
-        self.beat(
-            "row", row=name_of(self.walkthrough, row), last=row == last, slight=not lost.printed
-        )
-        self.show(self.gaze(MAIN, row, free.scaled, free.weights))
-        self.cue("none").show(self.gaze(MAIN, row, masked, causal.weights), tempo=Tempo.SLOW)
-        self.cue("rest").work(arithmetic.row_sum(causal.weights.row(row)), tempo=Tempo.STEADY)
+        def draw(drawn: Gaze, room: fig.Room) -> Drawable:
+            if word not in drawn.row.boxes:
+                return None
+            place, (way, answer) = drawn.row.boxes[word], room.box.rows(1, 1)
+            role = "focus" if word == self.t.free.words.followed else "ink"
+            ends = (np.array([place.x, y, 0]) for y in (place.bottom - 12 * PX, way.bottom))
+            spot = Box(place.left, answer.bottom, place.right, answer.top)
+            text = token(self.walkthrough.tokens[word + 1]), "?"
+            return [
+                shapes.arrow(next(ends), next(ends), role),
+                write(spot, text, size=52, role=role),
+            ]
 
-        figure, side = STAGE.columns(4, 3, gap=Gap.WIDE)
-        self.beat("quiz", single=single).show(
-            solo(figure, causal.weights.filled(row)), tempo=Tempo.SLOW
-        )
-        self.quiz(side, ("first", "none") if single else ("last", "first", "none"), "first")
-        self.beat("answer").also(causal.weights.filled([0, row]).ringed(0)).reveal()
-        self.fill(causal.weights, tempo=Tempo.SLOW)
+        return fig.Part(draw, gaze, below)
 
-        self.beat("last").show(self.with_and_without(row, free, causal), tempo=Tempo.SLOW)
-        self.cue("last").show(self.with_and_without(last, free, causal), tempo=Tempo.SLOW)
-
-        self.beat("lift", single=single)
-        self.show(stepped(ABOVE, causal.weights), formula=self.label("formula"), tempo=Tempo.SLOW)
-        lifted = free.weights.made_from(causal.weights)
-        self.cue("lift").show(lifted, formula=self.label("formula"), tempo=Tempo.SLOW)
-
-    def gaze(self, box: Box, row: int, scores: Table, weights: Table) -> Gaze:
-        names = self.label("heading_scaled"), self.label("heading_weight")
-        return Gaze(
-            box, row, scores.across(row).named(names[0]), weights.across(row).named(names[1])
-        )
-
-    def cheat(self, free: RunTables) -> None:
-        row, run = self.row, self.walkthrough
-        ahead = range(row + 1, free.words.length)
-        lost = free.weights.notation(free.head.weights[row, row + 1 :].sum())
-        self.beat(
-            "cheat", row=name_of(run, row), lost=lost, last=not ahead, slight=not lost.printed
-        )
-        gaze = Gaze(
-            MAIN, row, free.weights.across(row).named(self.label("heading_weight")).lit(ahead)
-        )
-        back = [arc for j, arc in gaze.arcs.items() if j not in ahead]
-        self.show(gaze.sentence, back, gaze.numbers)
-        self.also(self.future(gaze), tempo=Tempo.SLOW)
-        dim(back)
-        self.cue("reads").also(InTurn(gaze.arcs.get(j) for j in ahead), tempo=Tempo.SLOW)
-
-    def future(self, gaze: Gaze) -> Drawable:
-        """A bracket under the words that are still to be predicted."""
-        chips = [chip for j, chip in gaze.row.chips.items() if j > self.row]
+    def words_ahead(self, gaze: Gaze, room: fig.Room) -> Drawable:
+        """A line under the words that are still to be predicted."""
+        chips = [chip for j, chip in gaze.row.chips.items() if j in self.t.ahead]
         if not chips:
             return None
-        span = Box.around(chips)
-        rule = shapes.curve([(span.left, LINE.top), (span.right, LINE.top)], "ink", Stroke.THIN)
-        note = Text(self.label("ahead"), size=Size.BODY, width=STAGE.width)
-        farthest = STAGE.right - note.advance / 2
-        return [rule, note.put(float(np.clip(span.x, -farthest, farthest)), LINE.y)]
+        span, top = Box.around(chips), room.box.top + 20 * PX
+        rule = shapes.curve([(span.left, top), (span.right, top)], "ink", Stroke.THIN)
+        note = Box(span.left, top - 130 * PX, span.right, top)
+        if span.width < 240 * PX:
+            return rule
+        return [rule, write(note, self.label("ahead"), size=Size.LARGE, lines=2)]
 
-    def why_not_zero(self, free: RunTables) -> None:
-        row, scores = self.row, free.scaled.across(self.row).named(self.label("heading_scaled"))
-        ahead = np.arange(free.words.length)[:, None] > row
-        weights = free.weights.across(row).named(self.label("heading_weight"))
+    def mark_the_future(self) -> None:
+        weights = self.t.free.weights
+        self.beat("future", **self.facts).show(self.pattern(weights.ringed(self.t.row)))
+        pattern = self.pattern(weights.lit(later))
+        self.cue("later").show(pattern, pattern.staircase, tempo=Tempo.STEADY)
+        self.cue("go").also(pattern.part(_crosses))
 
-        def zeroed(part: float) -> Drawable:
-            faded = scores.but(values=scores.values * (1 - part * ahead))
-            return Gaze(MAIN, row, faded, weights.but(values=softmax(faded.values.T).T))
+    def try_a_score_of_zero(self) -> None:
+        example = zero_scorer(self.example_as_given, self.example)
+        self.beat("zero", **self.t.facts(zeroed=1), **example)
 
-        kept = weights.notation((softmax((scores.values * ~ahead).T).T * ahead).sum())
-        self.beat("zero", kept=kept, last=not ahead.any(), slight=not kept.printed)
-        self.show(zeroed(0), tempo=Tempo.SLOW).vary(zeroed, 0, 1, Tempo.SLOW)
-        self.cue("one").work(
-            arithmetic.exponential(Notation(short=True)(0), Notation(short=True)(1)),
-            tempo=Tempo.STEADY,
-        )
+        def zeroed(share: float) -> fig.Gaze:
+            return self.gaze(*self.t.zeroed(share))
 
-    def with_and_without(self, row: int, free: RunTables, causal: RunTables) -> Drawable:
-        halves = zip(STAGE.rows(1, 1), (free, causal), ("without", "with"), strict=True)
-        return [
-            Gaze(box, row, t.weights.across(row).named(self.label(name))) for box, t, name in halves
-        ]
+        self.show(zeroed(0), line=True, tempo=Tempo.STEADY).vary(zeroed, 0, 1, Tempo.SLOW)
+        self.cue("one").work(exponential_at(0.0)[2], tempo=Tempo.STEADY)
+        graph = fig.Graph(self.label("heading_scaled"), self.label("curve"))
+
+        def marked(score: float) -> fig.Part:
+            return graph.part(lambda drawn: _point_with_its_line(drawn, score))
+
+        self.cue("ordinary").show(graph, graph.curve(*exponential_curve(), "weight"), marked(0.0))
+        self.cue("down").also(marked(-1.0), tempo=Tempo.QUICK).vary(marked, -1.0, FAR_DOWN)
+
+    def add_the_mask(self) -> None:
+        scores, mask = self.t.free.scaled, self.t.free.mask
+        self.beat("mask")
+        name = fig.Text(self.label("name"), size=Size.HUGE)
+        self.show(Column(mask.named().empty, Later(name)))
+        self.cue("infinity").also(mask.filled(later).lit(later), tempo=Tempo.STEADY)
+        self.cue("zero").also(mask.lit(later), tempo=Tempo.STEADY).cue("name").also(name)
+
+        self.beat("add", **self.facts).show(scores.lit(later), "+", mask.bare.lit(later))
+        masked = self.t.causal.masked.named(self.label("name_masked")).sum_of(mask, scores)
+        self.cue("sum").show(masked.lit(later))
+
+    def work_one_row(self) -> None:
+        free, causal, row = self.t.free, self.t.causal, self.t.row
+
+        def worked(t: RunTables) -> Column:
+            weights = t.weights.across(row)
+            return Column(self.gaze(t.masked.across(row), weights), fig.Share(weights))
+
+        self.beat("row", **self.facts).show(worked(free), line=True)
+        self.cue("none").show(worked(causal), line=True)
+        self.cue("rest").work(arithmetic.row_sum(causal.weights.row(row)), tempo=Tempo.STEADY)
+
+    def ask_about_the_first_row(self) -> None:
+        t, side = self.t, fig.Space()
+        pattern = self.pattern(t.causal.weights)
+        others = [i for i in range(1, t.last + 1) if i != t.row]
+        first, rest = pattern.entries(0), pattern.entries(others)
+        self.beat("quiz", **self.facts).show(pattern, side, pattern.staircase, Later(first, rest))
+        self.quiz(side, ("last", "first", "none") if t.last else ("first", "none"), "first")
+        self.beat("answer").reveal(first, pattern.ring(0, role="ink"), pattern.number(0, 0))
+        self.cue("itself").also(rest)
+
+    def compare_with_and_without(self) -> None:
+        t = self.t
+        free, causal = (self.pattern(it.weights, titles=False) for it in (t.free, t.causal))
+
+        def titled(pattern: fig.Pattern, label: str) -> Column:
+            return Column(fig.Text(self.label(label), bold=True), pattern, gap=0.1)
+
+        self.beat("last", **self.facts)
+        self.show(titled(causal, "with"), titled(free, "without"), causal.staircase)
+        self.cue("last").also(it.ring(t.last, role="ink") for it in (free, causal))
+
+        masks = {capture.causal for capture in self.pronoun.captures}
+        self.beat("lift", **self.facts, both_kinds=len(masks) == 2)
+        writer, reader = [titled(causal, "writer"), causal.staircase], titled(free, "reader")
+        formula = self.label("formula")
+        self.show(Row(writer, Dimmed(reader)), formula=formula)
+        self.cue("lift").show(Row(writer, reader), formula=formula, tempo=Tempo.STEADY)
+
+    def pattern(self, weights: Table, *, titles: bool = True) -> fig.Pattern:
+        """All the patterns share one scale, so that their dots compare."""
+        names = [self.label("heading_queries"), self.label("heading_keys")] * titles
+        return fig.Pattern(weights, names, reach=[self.t.free.weights, self.t.causal.weights])
+
+    def gaze(self, scores: Table, weights: Table) -> fig.Gaze:
+        names = self.label("heading_scaled"), self.label("heading_weight")
+        return fig.Gaze(self.t.row, scores.named(names[0]), weights.named(names[1]))
+
+
+def _arcs(gaze: fig.Gaze, words: Iterable[int]) -> fig.Part:
+    return gaze.part(lambda drawn: InTurn(drawn.arcs.get(j) for j in words))
+
+
+def _crosses(pattern: DrawnPattern) -> Drawable:
+    """A cross over each cell in which a word reads a later one. They arrive row by row."""
+
+    def cross(cell: Box) -> Drawable:
+        left, bottom, right, top = cell.shrunk_to(*[0.6 * min(cell.width, cell.height)] * 2)
+        starts, ends = [(left, top), (left, bottom)], [(right, bottom), (right, top)]
+        return shapes.segments(starts, ends, "ink", 4, shapes.Layer.TEXT)
+
+    return InTurn(
+        [cross(pattern.grid.cell(i, j)) for j in pattern.columns if later(i, j)]
+        for i in pattern.rows
+    )
+
+
+def _point_with_its_line(graph: Graph, score: float) -> Drawable:
+    """The exponential of a score as a dot on the curve, with the arithmetic above it."""
+    power, result, line = exponential_at(score)
+    dot = graph.point(power, result, 0, "focus")
+    x, y, _ = Box.around(dot).centre
+    return [dot, Text(line, size=52).put(x - 10 * PX, y + 64 * PX, "right")]

@@ -1,98 +1,76 @@
 """A dial that multiplies the scores, with everything recomputed by the core on every frame."""
 
-from attnviz.stage import (
-    ABOVE,
-    BELOW,
-    MAIN,
-    Bars,
-    Chart,
-    Drawable,
-    Formula,
-    Gaze,
-    LessonScene,
-    Notation,
-    Plane,
-    RunTables,
-    Size,
-    Slider,
-    Stroke,
-    Tempo,
-    arithmetic,
-    facts,
-    sentence_of,
-    write,
-)
+from dataclasses import dataclass
 
-FLAT, PLAIN, SHARP = 0.0, 1.0, 2.0
-RULE, WORKING = BELOW.columns(1, 1)
+from attnviz.stage import PX, Box, Content, Drawable, LessonScene, Rich, Size, Slider, Stroke, Tempo
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, Later
+from attnviz.tables.sharpness import SharpnessTables
 
-
-class Dial:
-    """The followed word's scores, weights and output. `at` is all that moves with the dial."""
-
-    def __init__(self, scene: LessonScene) -> None:
-        self.scene, self.run = scene, scene.contexts[0]
-        t = self.tables(SHARP)
-        self.widest = t.head.scaled[self.run.follow]
-        self.notation = Notation.of(self.widest)
-        main, side = ABOVE.columns(1.6, 1) if t.head.d_v == 2 else (ABOVE, None)
-        top, middle, self.foot = main.rows(1.5, 4.4, 0.9)
-        self.slider = Slider(top, scene.label("dial_name"), (FLAT, SHARP))
-        self.chart = Chart(middle, t.words, panels=2)
-        self.plane = side and Plane(side, t.head.v, scene.label("plane_values"))
-        self.backdrop: Drawable = [self.slider, self.chart, self.plane and self.values(self.plane)]
-
-    def tables(self, sharpness: float) -> RunTables:
-        return RunTables(self.scene.label, self.run.but(sharpness=sharpness))
-
-    def values(self, plane: Plane) -> Drawable:
-        for setting in (FLAT, PLAIN, SHARP):  # so that the labels keep clear of the whole sweep
-            plane.pulls(self.tables(setting).head, self.run.follow)
-        v, rows = self.tables(PLAIN).v, range(len(self.run.tokens))
-        dots = [plane.point(v, j) for j in rows]
-        return [plane, dots, [plane.name(v, j, v.rows.name(j)) for j in rows]]
-
-    def at(self, sharpness: float) -> Drawable:
-        t, follow, label = self.tables(sharpness), self.run.follow, self.scene.label
-        scores, heading = t.masked.across(follow), label("heading_scaled")
-        scaled = Bars(self.chart, 0, scores, heading, self.notation, reach=self.widest)
-        score, factor = t.scores.figure(follow, follow), Notation()(sharpness)
-        line = t.scaling(score, scaled.figures[follow], factor)
-        output = arithmetic.vector([*map(t.v.notation, t.head.output[follow])], "focus")
-        return [
-            self.slider.knob(sharpness),
-            scaled,
-            Bars.of(self.chart, 1, t.weights.across(follow).named(label("heading_weight"))),
-            write(WORKING, self.scene.word, ":   ", line, size=Size.LARGE),
-            write(self.foot, label("output_of"), "   ", output, size=Size.BODY, align="left"),
-            self.plane and self.plane.pulls(t.head, follow),
-            self.plane and self.plane.point(t.output, follow, Stroke.HEAVY, role="focus"),
-        ]
+FLAT, PLAIN, SHARP, SHARPEST = 0.0, 1.0, 2.0, 6.0
+MOST_KEYS = 6  # that are drawn as arrows
 
 
 class Sharpness(LessonScene):
     def construct(self) -> None:
-        run, dial = self.contexts[0], Dial(self)
-        plain, sharp = dial.tables(PLAIN), dial.tables(SHARP)
+        self.follow, plain = self.contexts[0].follow, self.tables(PLAIN)
 
-        alone = facts.has_one_key(plain.head.masked[run.follow])
-        sharpening = facts.sharpening(run.passage.sharpness)
-        self.beat("dial", sentence=sentence_of(run), alone=alone, **sharpening)
-        weights = plain.weights.across(run.follow).named(self.label("heading_weight"))
-        self.show(Gaze(MAIN, run.follow, weights))
-        self.cue("dial").show(dial.backdrop, dial.at(PLAIN))
-        self.also(Formula(RULE, self.label("formula"), size=Size.LARGE))
+        def facts(sharpness: float) -> dict[str, Content]:
+            return self.tables(sharpness).facts(before=plain)
 
-        before, after = (t.weights.figure(run.follow, run.follow) for t in (plain, sharp))
-        self.beat(
-            "sharper",
-            setting=Notation(short=True)(SHARP),
-            before=before,
-            after=after,
-            even=facts.is_level(plain.head.masked[run.follow]),
-            rises=after.printed > before.printed,
-            falls=after.printed < before.printed,
+        self.beat("dial", **facts(PLAIN))
+        dial, formula = (
+            Setting(self.label("dial_name"), PLAIN),
+            fig.Formula(self.label("formula"), size=Size.LARGE),
         )
-        self.vary(dial.at, PLAIN, SHARP, Tempo.SLOW)
-        self.beat("flatter", alone=alone).vary(dial.at, SHARP, FLAT)
-        self.beat("reset").vary(dial.at, FLAT, PLAIN, Tempo.SLOW)
+        self.show(Column(Later(dial), self.gaze(plain), Later(formula)))
+        self.cue("dial").also(dial).cue("formula").also(formula)
+
+        self.beat("sharper", **facts(SHARP)).show(self.at(PLAIN), tempo=Tempo.STEADY)
+        self.vary(self.at, PLAIN, SHARP)
+        self.beat("sharpest", **facts(SHARPEST)).vary(self.at, SHARP, SHARPEST)
+        self.beat("flatter", **facts(FLAT)).vary(self.at, SHARPEST, FLAT)
+        self.beat("reset", **facts(SHARP)).vary(self.at, FLAT, PLAIN, Tempo.STEADY)
+        self.lengthen_the_query(plain)
+
+    def tables(self, sharpness: float) -> SharpnessTables:
+        return SharpnessTables(self.label, self.contexts[0], sharpness)
+
+    def gaze(self, t: SharpnessTables) -> fig.Gaze:
+        names = self.label("heading_scaled"), self.label("heading_weight")
+        return fig.Gaze(self.follow, t.scores.named(names[0]), t.weights.named(names[1]))
+
+    def at(self, sharpness: float) -> fig.Shown:
+        t = self.tables(sharpness)
+        working = fig.Text([self.word, ":   ", t.working])
+        return Column(Setting(self.label("dial_name"), sharpness), self.gaze(t), working)
+
+    def lengthen_the_query(self, plain: SharpnessTables) -> None:
+        """A longer query does what the dial did."""
+        plane, longest = fig.Plane(title=self.label("plane")), self.tables(SHARP).query
+        rows = sorted(plain.visible, key=lambda j: j != plain.favourite)[:MOST_KEYS]
+        keys = [plane.vector(plain.keys, j) for j in rows], plane.names(plain.keys, rows)
+        room = Later(plane.vector(longest, 0, Stroke.HEAVY))
+
+        def lengthened(factor: float) -> fig.Shown:
+            t = self.tables(factor)
+            query = plane.vector(t.query, 0, Stroke.HEAVY)
+            name = plane.name(t.query, 0, self.label("query"), bold=True)
+            return [Column(plane, fig.Share(t.weights, percent=True)), query, room, keys, name]
+
+        self.cue("query").show(lengthened(PLAIN)).cue("longer").vary(lengthened, PLAIN, SHARP)
+
+
+@dataclass(frozen=True, eq=False)
+class Setting(fig.Figure[Drawable]):
+    """The dial, as a slider with its knob at a value."""
+
+    name: Rich
+    value: float
+
+    def extent(self, room: Box) -> fig.Extent:
+        return fig.Extent(height=120 * PX)
+
+    def draw(self, box: Box) -> Drawable:
+        slider = Slider(box.shrunk_to(width=1400 * PX), self.name, (FLAT, SHARPEST))
+        return [slider, slider.knob(self.value)]

@@ -64,7 +64,9 @@ class DrawnEntries:
         self._entries, self._pitch = entries, entries.pitch(box)
         self._heading, self.body = box.rows(HEADING, box.height - HEADING, gap=0)
         columns, rows = np.meshgrid(np.arange(entries.columns), np.arange(entries.rows))
-        offsets = np.stack([(columns + 0.5) * STRETCH, -rows - 0.5, 0 * rows], axis=-1) * self._pitch
+        offsets = (
+            np.stack([(columns + 0.5) * STRETCH, -rows - 0.5, 0 * rows], axis=-1) * self._pitch
+        )
         self._spots = (offsets + (self.body.left + MARGIN, self.body.top, 0)).reshape(-1, 3)
 
     def __iter__(self) -> Iterator[Drawable]:

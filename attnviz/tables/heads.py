@@ -1,0 +1,80 @@
+"""Several heads on one sentence: where each looks, and how their messages become one change."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from attnviz.core import Array, concatenate, draw_matrix
+from attnviz.lesson.trace import Run
+from attnviz.notation.axes import Axis
+from attnviz.notation.rich import Content
+from attnviz.notation.tables import Table
+from attnviz.script import facts
+from attnviz.tables.head import Names, RunTables, name_of, sentence_of
+
+SHOWN = 2  # heads; any others are counted, and their messages are joined too
+EATEN_ORANGE = ["eat", "an", "orange"]
+
+
+class HeadsTables:
+    """All is about the followed word. `heads`, `weights` and `messages` hold the first two heads.
+
+    `joined` is every head's message in one row. `w_o` turns that into the `change`, and `moved` is
+    the word's `own` vector with the change added.
+    """
+
+    def __init__(self, names: Names, run: Run, w_o: Array) -> None:
+        self._run, self.follow = run, run.follow
+        self.heads = [RunTables(names, run, head=head, numbered=False) for head in range(SHOWN)]
+        weights = [t.weights.but(decimals=3).across(run.follow).named() for t in self.heads]
+        self.favourites = [facts.leaders(it.values[:, 0], it.notation) for it in weights]
+        keep = [run.follow, *(leaders[0] for leaders in self.favourites)]
+        self.words = replace(self.heads[0].words, keep=keep)
+        self.weights = [it.but(rows=self.words) for it in weights]
+
+        row, self.x = concatenate(run.heads)[[run.follow]], self.heads[0].x
+        self.joined = Table(row, Axis(1), Axis(row.shape[1]), role="value")
+        columns = np.arange(row.size).reshape(len(run.heads), -1).tolist()
+        self.messages = [self.joined.take(columns=each) for each in columns[:SHOWN]]
+        self.own = self.x.take(run.follow)
+        self.w_o = Table(w_o, self.joined.columns, self.own.columns, names("name_w_o"))
+        self.change = (self.joined @ self.w_o).but(role="value")
+        self.moved = self.own + self.change
+
+    @classmethod
+    def with_random_w_o(cls, names: Names, run: Run, seed: int) -> "HeadsTables":
+        shape = len(run.heads) * run.head.d_v, run.x.shape[1]
+        return cls(names, run, draw_matrix(seed, "heads", "w_o", shape))
+
+    @property
+    def compromise(self) -> Table:
+        """The weights of one head that gave half of its attention to each of the two questions."""
+        return self.weights[0].towards(self.weights[1], 0.5)
+
+    @property
+    def facts(self) -> dict[str, Content]:
+        """`verb` holds if the second head looks from “orange” to “eat”, and the first stays put."""
+        run, (one, other) = self._run, self.favourites
+        eaten = run.tokens == EATEN_ORANGE and run.follow == len(EATEN_ORANGE) - 1
+        own_weight = self.weights[0].values[run.follow, 0]
+        return {
+            "sentence": sentence_of(run),
+            "eaten": eaten,
+            "verb": eaten and facts.mostly(own_weight) and other == [0],
+            "alone": facts.has_one_key(run.head.masked[run.follow]),
+            "alike": facts.agreement(*(it.column() for it in self.weights))["agree"],
+            "disagree": len(one) == len(other) == 1 and one != other,
+            "one": name_of(run, one[0]),
+            "other": name_of(run, other[0]),
+            "count": len(run.heads),
+            "pair": len(run.heads) == SHOWN,
+            "joined": self.joined.columns.length,
+            "own": self.own.columns.length,
+            "fits": self.joined.columns.length == self.own.columns.length,
+            "wide": self.own.columns.length > 2,
+            "unmoved": facts.agreement(self.own.row(0), self.moved.row(0))["agree"],
+        }
+
+    @property
+    def messages_are_alike(self) -> bool:
+        return facts.agreement(*(it.row(0) for it in self.messages))["agree"]

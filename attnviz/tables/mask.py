@@ -1,0 +1,74 @@
+"""One head with and without the causal mask, and what other ways of hiding a word would do."""
+
+import numpy as np
+
+from attnviz.core import Head, softmax
+from attnviz.lesson.model import Example
+from attnviz.lesson.trace import Run
+from attnviz.notation import arithmetic
+from attnviz.notation.rich import Content, token
+from attnviz.notation.tables import Table
+from attnviz.tables.head import Names, RunTables, name_of
+
+LOWEST, HIGHEST = -5, 1  # the scores between which the exponential is drawn
+
+
+class MaskTables:
+    """`free` is the head without the mask, and `causal` is the same head with it.
+
+    `row` is the word that is worked through, and `ahead` are the words after it. If it can, that
+    word loses something to the mask, and is not the first, which would give the quiz away.
+    """
+
+    def __init__(self, names: Names, run: Run) -> None:
+        self._run, self.last = run, len(run.tokens) - 1
+        self.row = row = run.follow if 0 < run.follow < self.last else min(1, self.last)
+        self.ahead = range(row + 1, self.last + 1)
+        keep = [0, row, *self.ahead[:1], self.last]
+        self.free, self.causal = (
+            RunTables(names, run.but(causal=causal), keep=keep, numbered=False)
+            for causal in (False, True)
+        )
+
+    def zeroed(self, share: float) -> tuple[Table, Table]:
+        """The row's scores and weights, once the later words' scores are this far towards zero."""
+        scores, weights = self.free.scaled.across(self.row), self.free.weights.across(self.row)
+        values = scores.values.copy()
+        values[self.row + 1 :] *= 1 - share
+        return scores.but(values=values), weights.but(values=softmax(values.T).T)
+
+    def facts(self, zeroed: float = 0) -> dict[str, Content]:
+        """What can be said of the weight that the later words get. See `zeroed` for the share."""
+        total = self.free.weights.notation(self.zeroed(zeroed)[1].values[self.row + 1 :].sum())
+        return {
+            "row": name_of(self._run, self.row),
+            "lost": total,
+            "kept": total,
+            "slight": not total.printed,
+            "last": not self.ahead,
+            "single": self.last == 0,
+        }
+
+
+def exponential_curve() -> tuple[Table, Table]:
+    """Scores, and their exponentials."""
+    scores = np.linspace(LOWEST, HIGHEST, 80)
+    return Table.of(scores), Table.of(np.exp(scores))
+
+
+def exponential_at(score: float) -> tuple[Table, Table, Content]:
+    """A score to one decimal, its exponential, and the line that says so."""
+    power = Table.of([round(score, 1)], decimals=1, short=score.is_integer())
+    result = Table.of(np.exp(power.values), decimals=3, short=True)
+    return power, result, arithmetic.exponential(power.figure(0), result.figure(0))
+
+
+def zero_scorer(given: Example, head: Head) -> dict[str, Content]:
+    """A word of the small example that scored zero and still got a visible share, if any did."""
+    weights = Table.of(head.weights[0])
+    words = [
+        word
+        for j, word in enumerate(given.words)
+        if head.scores[0, j] == 0 and weights.figure(j).printed
+    ]
+    return {"scored_zero": bool(words), "zero_word": token("".join(words[:1]), bold=True)}

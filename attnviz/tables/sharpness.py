@@ -1,0 +1,55 @@
+"""The followed word's scores and weights, when all its scores are multiplied by one number."""
+
+from attnviz.lesson.trace import Run
+from attnviz.notation.figures import Notation
+from attnviz.notation.rich import Content, Rich
+from attnviz.script import facts
+from attnviz.tables.head import Names, RunTables, name_of, sentence_of
+
+NEARLY_ALL = 0.95  # of the weight
+
+
+class SharpnessTables:
+    """The tables at one `sharpness`, whatever the lesson's own is.
+
+    `scores` and `weights` have one column. `query` is the query that would give the same weights
+    with no dial, as one row.
+    """
+
+    def __init__(self, names: Names, run: Run, sharpness: float) -> None:
+        self._run, self._sharpness, follow = run, sharpness, run.follow
+        plain = RunTables(names, run.but(sharpness=1.0), numbered=False)
+        self._tables = t = RunTables(
+            names, run.but(sharpness=sharpness), keep=[plain.favourite], numbered=False
+        )
+        self.favourite, self._plain = plain.favourite, plain.head.masked[follow]
+        self.scores, self.weights = t.masked.across(follow), t.weights.across(follow)
+        self.query, self.keys = t.q.take(follow) * sharpness, t.k
+        self.visible = [j for j in range(len(run.tokens)) if not self.weights.is_blocked(j, 0)]
+
+    @property
+    def working(self) -> Rich:
+        """From the word's score for itself to what the softmax is given."""
+        t, follow = self._tables, self._run.follow
+        factor = Notation()(self._sharpness)
+        return t.scaling(t.scores.figure(follow, follow), self.scores.figure(follow), factor)
+
+    def facts(self, before: "SharpnessTables") -> dict[str, Content]:
+        """What can be said of turning the dial from `before` to here."""
+        run = self._run
+        old, new = (it.weights.figure(run.follow) for it in (before, self))
+        return {
+            **facts.sharpening(run.passage.sharpness),
+            "sentence": sentence_of(run),
+            "setting": Notation(short=True)(self._sharpness),
+            "alone": facts.has_one_key(self._plain),
+            "even": facts.is_level(self._plain),
+            "before": old,
+            "after": new,
+            "rises": new.printed > old.printed,
+            "falls": new.printed < old.printed,
+            "winner": name_of(run, self.favourite),
+            "takes_all": bool(self.weights.values[self.favourite, 0] >= NEARLY_ALL),
+            "wide": self.keys.columns.length > 2,
+            "width": self.keys.columns.length,
+        }
