@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from attnviz.lesson import Asked
 from attnviz.scenes.drawings.entries import Entries
 from attnviz.scenes.drawings.votes import Votes
+
+from attnviz.lesson import Asked
 from attnviz.stage import (
     PX,
     Axis,

@@ -1,5 +1,10 @@
+import numpy as np
 import pytest
 
+from attnviz.lesson import load_lesson
+from attnviz.lesson.trace import trace_passage
+from attnviz.notation.rich import rich
+from attnviz.tables.mask import MaskTables
 from tests.playing import played
 from tests.scenes.test_statements import BUILT_IN, CAUSAL
 
@@ -11,7 +16,7 @@ SHARP = ("walkthrough.sharpness=100", "walkthrough.follow=5")
     [
         (BUILT_IN, "it gives about 0.68", "still get about 0.72"),
         (SHARP, "on later words rounds to 0.00", "even if here it rounds to 0.00"),
-        (CAUSAL, "“b” has no later word", "would still earn weight"),
+        (CAUSAL, "“b” has no later word", "would not hide a word"),
     ],
 )
 def test_what_later_words_get_with_no_mask_and_with_a_score_of_0(settings, cheat, zero):
@@ -22,6 +27,21 @@ def test_what_later_words_get_with_no_mask_and_with_a_score_of_0(settings, cheat
 
 
 def test_a_score_of_0_earns_weight_and_minus_infinity_none():
-    beats = played("mask")
-    assert beats["zero"].texts.count("0.18") == 4 + 1  # the later words' weights, and cat's score
-    assert beats["row"].texts.count("−∞") == beats["row"].texts.count("0") == 4
+    run = trace_passage(load_lesson("attention").sections["walkthrough"])
+    raised = np.append(np.exp(run.head.scaled[1, :2]), np.ones(4))
+    _, weights = MaskTables(rich, run).zeroed(1)
+    assert weights.values[:, 0] == pytest.approx(raised / raised.sum())
+    texts = played("mask")["row"].texts
+    assert texts.count("−∞") == texts.count("0") == 4
+
+
+@pytest.mark.parametrize(
+    ("settings", "recalls"),
+    [
+        (BUILT_IN, True),
+        (('drop=["softmax.divide"]',), False),
+        (("example.query=[1, 1]", 'example.asker="it"', 'example.words=["cat", "street"]'), False),
+    ],
+)
+def test_only_a_word_that_was_seen_to_score_zero_is_recalled(settings, recalls):
+    assert ("Remember “street”" in played("mask", *settings)["zero"].narration) == recalls

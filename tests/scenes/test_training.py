@@ -1,18 +1,33 @@
+import numpy as np
+import pytest
+
+from attnviz.core.training import batch_of, loss_and_gradients
+from attnviz.lesson import Training, load_lesson
+from attnviz.notation.rich import rich
 from attnviz.render.run import faults_of
+from attnviz.tables.training import TrainingTables
 from tests.playing import played
 
+OWN_WORDS = (
+    'training.sentences=["Ana sang there in Rome she said"]',
+    'training.stands_for={she=["Ana"], there=["Rome", "Oslo"]}',
+    'training.unseen="Ana sang there in Oslo she said"',
+)
 
-def texts(beat):
-    return {each.text for each in beat.writing}
+
+@pytest.fixture(scope="module")
+def training():
+    return Training(load_lesson("attention").sections["training"])
 
 
 def test_the_built_in_head_learns_where_to_look():
     beats = played("training")
-    assert {"loss  2.64", "step 0", "0.10"} <= texts(beats["loss"])
-    assert {"loss  0.03", "step 200", "0.99"} <= texts(beats["descend"])
+    assert {"loss  2.64", "step 0", "0.07"} <= {*beats["loss"].texts}
+    assert {"loss  0.03", "step 200"} <= {*beats["descend"].texts}
     assert "swing into line, and the loss falls from 2.64 to 0.03" in beats["descend"].caption
-    assert "has found its key" in beats["found"].caption
-    assert "“it” gives “fox” a share of 0.99, and the guess is right" in beats["unseen"].caption
+    assert "The keys of the animals have gathered" in beats["found"].narration
+    assert "“it” gives “fox” a weight of 0.99, and the guess is right" in beats["unseen"].caption
+    assert "With two animals" in beats["unseen"].narration
     assert faults_of(beats.values()) == []
 
 
@@ -21,15 +36,54 @@ def test_too_few_steps_are_called_a_failure():
     assert "into line" not in beats["descend"].caption
     assert "Training can fail" in beats["found"].caption
     assert "no guess stands out" in beats["unseen"].caption
+    assert "even works" not in beats["unseen"].narration
 
 
 def test_a_miss_is_the_word_that_is_spoken_of():
-    beats = played(
-        "training",
-        'training.sentences=["Ana sang there in Rome she said"]',
-        'training.stands_for={she=["Ana"], there=["Rome", "Oslo"]}',
-        'training.unseen="Ana sang there in Oslo she said"',
+    beat = played("training", *OWN_WORDS)["unseen"]
+    assert "“there” gives “Oslo”" in beat.caption
+    assert "the guess, “Rome”, is wrong" in beat.caption
+    assert "its guess: Rome" in beat.texts
+
+
+def test_other_words_are_not_called_animals():
+    beats = played("training", *OWN_WORDS)
+    assert [name for name, beat in beats.items() if "animal" in beat.narration] == []
+
+
+def test_only_matrices_that_were_given_were_chosen_by_hand():
+    assert "by hand" in played("training")["task"].narration
+    drawn = played("training", lesson="seeded")
+    assert [name for name, beat in drawn.items() if "by hand" in beat.narration] == []
+
+
+def test_the_blend_is_the_weighted_average_of_the_votes(training):
+    ballot = TrainingTables(rich, training).ballot(training.course.unseen[0], 200)
+    w_q, w_k, w_v = training.projections(200)
+    words = ballot.asked.words
+    raised = np.exp(w_k[words] @ w_q[words[ballot.asked.follow]] / np.sqrt(2))
+    output = raised / raised.sum() @ w_v[words]
+    answers = [training.course.vocabulary.index(it[0].text) for it in ballot.blend.rows.labels]
+    assert ballot.votes.values == pytest.approx(w_v[words][:, answers])
+    assert ballot.blend.values[:, 0] == pytest.approx(output[answers])
+    assert ballot.chances.values[:, 0] == pytest.approx(
+        (np.exp(output) / np.exp(output).sum())[answers]
     )
-    assert "“there” gives “Oslo”" in beats["unseen"].caption
-    assert "the guess, “Rome”, is wrong" in beats["unseen"].caption
-    assert "chances for there" in texts(beats["unseen"])
+    assert ballot.ideal.values.argmax() == ballot.guess == output[answers].argmax()
+
+
+def test_each_arrow_of_the_first_step_points_downhill(training):
+    course = training.course
+    batch = batch_of([it.question for it in course.examples], len(course.vocabulary))
+    _, slopes = loss_and_gradients(training.projections(0), batch)
+    for change, slope in zip(TrainingTables(rich, training).first_step, slopes, strict=True):
+        assert (np.sign(change.values) == -np.sign(slope)).all()
+
+
+def test_two_animals_split_the_attention(training):
+    tables = TrainingTables(rich, training)
+    rival = tables.with_a_rival(training.course.unseen[0])
+    assert " ".join(rival.tokens) == "the fox ran to the cat and it slept there"
+    assert tables.ballot(rival, 200).weights.values[[1, 5], 0] == pytest.approx(
+        [0.5, 0.5], abs=0.15
+    )

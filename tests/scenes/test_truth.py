@@ -117,6 +117,13 @@ def test_a_large_table_keeps_the_words_that_the_lecture_asks_about(play):
     assert {"trophy", "suitcase", "it"} <= {*beat.texts}
 
 
+def test_both_heads_keep_the_words_that_the_lecture_asks_about(play):
+    more = f'[contexts]\nsentences = ["{TROPHY} big", "{TROPHY} small"]\nfollow = "it"'
+    beats = play("heads", BIG, more=more)
+    for name in ("weights", "outputs", "join"):
+        assert [beats[name].texts.count(word) for word in ("trophy", "suitcase")] == [2, 2], name
+
+
 def test_two_long_sentences_show_where_they_differ_and_no_made_up_id():
     beats = played(
         "contexts",
