@@ -27,6 +27,7 @@ from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
 from attnviz.stage.figures.pattern import DrawnPattern
 from attnviz.tables.mask import MaskTables, exponential_at, exponential_curve, zero_scorer
 
+NARROWEST_NOTE = 150 * PX
 FAR_DOWN = -3.0  # a score whose exponential is nearly nothing
 
 
@@ -84,8 +85,9 @@ class Mask(LessonScene):
             return None
         span, top = Box.around(chips), room.box.top + 20 * PX
         rule = shapes.curve([(span.left, top), (span.right, top)], "ink", Stroke.THIN)
-        note = Box(span.left, top - 130 * PX, span.right, top)
-        if span.width < 240 * PX:
+        right = max(span.right, min(span.left + 2 * NARROWEST_NOTE, room.box.right))
+        note = Box(span.left, top - 130 * PX, right, top)
+        if note.width < NARROWEST_NOTE:
             return rule
         return [rule, write(note, self.label("ahead"), size=Size.LARGE, lines=2)]
 

@@ -86,7 +86,7 @@ STATEMENTS = [
     ("mixing.hull", CAUSAL, "output of a  =  [1.00]"),
     ("mask.add", CAUSAL, "above the diagonal become −∞"),
     ("mask.add", SINGLE, "changes nothing"),
-    ("mask.lift", CAUSAL, "0.73"),
+    ("mask.lift", CAUSAL, "for reading, as in BERT"),
     ("contexts.token", BUILT_IN, "starts from the same vector"),
     ("contexts.token", MOVED, "different places, so its starts differ"),
     ("contexts.answer", BUILT_IN, "differ in both coordinates"),

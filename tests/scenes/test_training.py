@@ -53,7 +53,7 @@ def test_other_words_are_not_called_animals():
 
 def test_only_matrices_that_were_given_were_chosen_by_hand():
     assert "by hand" in played("training")["task"].narration
-    drawn = played("training", lesson="seeded")
+    drawn = played("training", 'purpose={sentence="a b", follow="a", d_model=3}')
     assert [name for name, beat in drawn.items() if "by hand" in beat.narration] == []
 
 

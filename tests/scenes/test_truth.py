@@ -111,9 +111,9 @@ def test_only_another_head_is_called_one(play, later, opening):
 
 
 def test_a_large_table_keeps_the_words_that_the_lecture_asks_about(play):
-    more = f'[walkthrough]\nsentence = "{TROPHY} big"\nfollow = "it"'
+    more = f'[walkthrough]\nsentence = "{TROPHY} big for anyone at all to lift"\nfollow = "it"'
     beat = play("mask", BIG, more=more)["mask"]
-    assert "was" not in beat.texts, "something has to be elided, for this to test anything"
+    assert "all" not in beat.texts, "something has to be elided, for this to test anything"
     assert {"trophy", "suitcase", "it"} <= {*beat.texts}
 
 
