@@ -1,164 +1,185 @@
 """Words become tokens, tokens become rows, and positions are added: X."""
 
-import math
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from attnviz.core import wave_slowness
+from attnviz.scenes.drawings.web import Web
 from attnviz.stage import (
-    STAGE,
     Axis,
     Box,
     Content,
     Drawable,
     Gap,
     Grid,
-    InTurn,
     LessonScene,
-    Notation,
-    Route,
-    RunTables,
+    Rich,
     Size,
     Stroke,
-    Swatch,
     Table,
     Tempo,
     Waves,
-    Words,
     facts,
-    lay_out,
     rich,
     shapes,
     token,
 )
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, InTurn, Later, Row
+from attnviz.tables.head import sentence_of
+from attnviz.tables.vectors import VectorTables
 
-ROOM_FOR_ARROWS = " " * 8
-MOST_PLACES = 7  # at which the waves are read off
-FAR_VIEW = (30, 630)  # the fewest and the most places over which they are first seen
+ANY_TEXT = Axis(15, followed=7)
+ROOM_FOR_ARROWS, BETWEEN = " " * 10, " " * 6
+DEEP = 100  # a position far into a text
+NEAR, FAR = 13, 120  # how far the clocks run: until the fast hand has turned twice, and then on
 
 
 class Vectors(LessonScene):
     def construct(self) -> None:
-        run, t = self.walkthrough, self.tables
+        self.run = self.walkthrough
+        self.t = VectorTables(self.label, self.run)
+        self.is_stamped = self.run.positions is not None
         self.set_out()
-        embedded = self.look_up_rows()
-        added = run.positions is not None
-        if added:
-            self.add_positions(embedded, self.read_off_waves())
+        self.cut_into_tokens()
+        self.look_up_rows()
+        if self.is_stamped:
+            self.count_like_a_clock()
+            self.read_off_the_stamps()
+            self.add_the_stamps()
         else:
-            self.beat("positions", added=False).show(embedded)
+            self.beat("positions", added=False, width=self.t.d_model.length).show(self.t.embedded)
+        self.name_the_input()
 
-        origin = facts.origin(len(run.passage.drawn_words), len(run.passage.embeddings))
-        self.beat("input", added=added, **origin)
-        self.show(t.x, formula=self.label("formula"), tempo=Tempo.SLOW)
-        self.cue("row").also(t.x.lit(0).ringed(0), tempo=Tempo.QUICK)
-        self.cue("follow").also(t.x.lit(run.follow).ringed())
+    def set_out(self) -> None:
+        t, is_drawn = self.t, bool(self.run.passage.drawn_matrices[0])
+        web, sentence = Web(ANY_TEXT), fig.Words(self.run.tokens, size=Size.TITLE)
+        self.beat("route", drawn=is_drawn, sentence=sentence_of(self.run))
+        self.show(web).also(web.own_arcs).cue("every").also(web.other_arcs, tempo=Tempo.LONG)
+        self.cue("sentence").show(sentence)
+        head = Row(t.w_q.shaded, BETWEEN, t.w_k.shaded, BETWEEN, t.w_v.shaded)
+        self.cue("head").show(Column(sentence, head, shares=(1, 2.6)))
 
-    @cached_property
-    def copies(self) -> list[int]:
-        """The places of a word that occurs twice, or else that of the followed word."""
-        run = self.walkthrough
-        return facts.repeated(run.passage.entries, prefer=run.follow) or [run.follow]
+    def cut_into_tokens(self) -> None:
+        tokens = fig.Words(self.run.tokens, chips=True, size=Size.TITLE)
+        chips = tokens.part(lambda drawn: InTurn(drawn.chips))
+        numbers = tokens.part(lambda drawn: InTurn(drawn.positions))
+        self.beat("tokens", count=len(self.run.tokens), single=len(self.run.tokens) == 1)
+        self.show(tokens, Later(chips, numbers)).also(chips).cue("number").also(numbers)
+
+    def look_up_rows(self) -> None:
+        t = self.t
+        self.beat("lookup").show(t.vocabulary, ROOM_FOR_ARROWS, t.embedded.empty)
+        self.cue("copy").fill(t.embedded)
+
+        source, twins = t.vocabulary.lit(t.entries[t.copies[0]]), t.embedded.lit(t.copies)
+        self.beat("repeats", masked=self.run.passage.causal, **self.repetition)
+        self.show(source, ROOM_FOR_ARROWS, twins, tempo=Tempo.STEADY)
+        self.cue("same").also(fig.Part(self.arrows, source, twins))
+        self.cue("dog").conclude(self.label("confusion"))
+
+    def arrows(self, source: Grid, twins: Grid) -> Drawable:
+        """From one row of the embedding table to each token that takes it."""
+        entry = self.t.entries[self.t.copies[0]]
+        start = np.array([source.box.right + 2 * Gap.TIGHT, source.row_y(entry), 0])
+        edge = Box.around(twins.row_labels.values()).left - Gap.TIGHT
+        ends = (np.array([edge, twins.row_y(i), 0]) for i in self.t.copies if i in twins.rows)
+        return InTurn(shapes.arrow(start, end, "ink", Stroke.NORMAL) for end in ends)
+
+    def count_like_a_clock(self) -> None:
+        sines = [j for j in self.t.slowness if j % 2 == 0]
+        self.beat("waves", fastest=len(sines) == 1).show(self.counting(0))
+        self.cue("count").vary(self.counting, 0, 3, Tempo.SLOW)
+        self.cue("deep").vary(self.counting, 3, DEEP)
+        clocks = self.clocks({j: self.label("slow_hand" if j else "fast_hand") for j in sines})
+        self.cue("clock").show(clocks, clocks.run_until(0))
+        self.cue("fast").vary(clocks.run_until, 0, NEAR)
+        self.cue("slow").vary(clocks.run_until, NEAR, FAR, 2 * Tempo.LONG)
+
+    def counting(self, position: float) -> fig.Shown:
+        """The followed word's numbers, with its position added to each."""
+        count = round(position)
+        heading = fig.Text(self.label("counted" if count else "alone", t=count), size=Size.HUGE)
+        return Column(
+            heading,
+            Row(fig.Space(), fig.UprightBars(self.t.counted(count)), fig.Space(), shares=(1, 4, 1)),
+            gap=0,
+        )
+
+    def read_off_the_stamps(self) -> None:
+        t, follow = self.t, self.run.follow
+        names = {
+            j: self.label("cosine" if j % 2 else "sine", fastest=j < 2, slowness=slowness)
+            for j, slowness in t.slowness.items()
+        }
+        clocks = self.clocks(names)
+        self.beat("read").show(clocks, clocks.waves, clocks.hands(t.places.start))
+        self.cue("lay").also(clocks.words, tempo=Tempo.STEADY)
+        self.cue("read").vary(clocks.hands, t.places.start, follow, Tempo.STEADY)
+        self.also(clocks.reading(follow))
+
+        self.beat("positions", added=True, width=t.d_model.length)
+        labels = [rich(t.words.name(i), self.label("at", t=i)) for i in range(t.words.length)]
+        table = t.positions.but(rows=replace(t.words, labels=labels, numbered=False))
+        has_every_wave = len(names) == t.d_model.length
+        if has_every_wave:  # then the columns' names say all that the formula would
+            table = table.but(columns=replace(t.d_model, labels=[*names.values()]))
+        formula = "" if has_every_wave else self.label("formula")
+        self.show(table.filled(follow).ringed(), formula=formula)
+        self.cue("every").fill(table, tempo=Tempo.SLOW)
+
+    def clocks(self, names: dict[int, Rich]) -> "Clocks":
+        return Clocks(self.t.heights, names, self.label("place"), self.t.places)
+
+    def add_the_stamps(self) -> None:
+        t = self.t
+        positions, x = t.positions.bare, t.x.bare.but(show_shape=False)
+        self.beat("add", **self.repetition).show(t.embedded, "+", positions, "=", x.empty)
+        self.fill(x, tempo=Tempo.SLOW)
+        self.cue("now").also(
+            [it.lit(t.copies) for it in (t.embedded, positions, x)], tempo=Tempo.STEADY
+        )
+
+    def name_the_input(self) -> None:
+        x, passage = self.t.x, self.run.passage
+        origin = facts.origin(len(passage.drawn_words), len(passage.embeddings))
+        self.beat("input", added=self.is_stamped, **origin).show(x, formula=self.label("formula"))
+        labels = fig.Part(lambda grid: grid.row_labels.values(), x)
+        self.cue("row").also(ring := fig.ring(labels), tempo=Tempo.QUICK)
+        self.cue("follow").also(x.lit(self.run.follow).ringed(), without=ring, tempo=Tempo.STEADY)
 
     @property
     def repetition(self) -> dict[str, Content]:
-        word = self.walkthrough.tokens[self.copies[0]]
-        return {"repeats": len(self.copies) > 1, "repeated": token(word)}
-
-    @cached_property
-    def tables(self) -> RunTables:
-        return RunTables(self.label, self.walkthrough, keep=self.copies[:2])
-
-    def set_out(self) -> None:
-        run, t = self.walkthrough, self.tables
-        top, middle, bottom = STAGE.rows(4, 4, 6)
-        self.beat("route", drawn=bool(run.passage.drawn_matrices[0])).show(Route(STAGE, self.label))
-        prose = Words(middle, run.tokens, chips=False, largest=Size.TITLE)
-        self.show(Route(top, self.label, "vectors"), prose, tempo=Tempo.SLOW)
-        places = bottom.inset(bottom.width / 4, Gap.TIGHT).columns(1, 1, 1)
-        head = InTurn(map(Swatch, places, (t.w_q, t.w_k, t.w_v)))
-        self.cue("head").also(head, tempo=Tempo.SLOW)
-
-        self.beat("tokens", count=len(run.tokens), single=len(run.tokens) == 1)
-        chips = Words(STAGE, run.tokens, chips=True, largest=Size.TITLE)
-        self.show(chips.words).also(InTurn(chips.chips))
-        self.cue("number").also(InTurn(chips.positions))
-
-    def look_up_rows(self) -> Table:
-        run, t = self.walkthrough, self.tables
-        known = sorted(run.passage.embeddings, key=str.casefold)
-        entries = [known.index(entry) for entry in run.passage.entries]
-        vocabulary = Axis.of_words(known, None, [entries[i] for i in t.words.keep], numbered=False)
-        rows = np.array([run.passage.embeddings[word] for word in known])
-        table = Table(rows, vocabulary, t.d_model, self.label("name_table"))
-        embedded = t.x.but(values=run.embedded, name=self.label("name_embedded"))
-        embedded = embedded.made_from(table.take(entries))
-
-        source, empty = lay_out(STAGE, [table, ROOM_FOR_ARROWS, embedded.empty]).grids
-        self.beat("lookup").show(source, empty)
-        self.cue("copy").fill(embedded)
-
-        entry = entries[self.copies[0]]
-        sheet = lay_out(STAGE, [table.lit(entry), ROOM_FOR_ARROWS, embedded.lit(self.copies)])
-        self.beat("repeats", **self.repetition).show(sheet)
-        self.also(arrows(sheet.grids[0], entry, sheet.grids[1], self.copies), tempo=Tempo.SLOW)
-        return embedded
-
-    def read_off_waves(self) -> Table:
-        run, t = self.walkthrough, self.tables
-        signal = t.x.but(values=run.positions, name=self.label("name_positions"))
-        heights = signal.but(values=run.positions, role="muted")
-        signal = signal.made_from(heights)
-        count = min(MOST_PLACES, len(run.tokens))
-        first = int(np.clip(run.follow - count // 2, 0, len(run.tokens) - count))
-        places = range(first, first + count)
-
-        # The fastest pair of columns, and a pair from half way to the slowest.
-        slowness = wave_slowness(t.d_model.length)
-        slow = 2 * max(1, len(slowness) // 4)
-        names = {
-            j: self.label(
-                "cosine" if j % 2 else "sine", fastest=j < 2, slowness=Notation(0)(slowness[j])
-            )
-            for j in (0, 1, slow, slow + 1)
-            if j < len(slowness)
-        }
-        far = float(np.clip(math.tau * slowness[max(names)], *FAR_VIEW))
-
-        self.beat("waves", fastest=len(names) <= 2)
-        waves = Waves(STAGE, heights, names, self.label("place"), places)
-        ruler, *curves = waves.curves(far)
-        self.show(waves, ruler, curves[:2], tempo=Tempo.SLOW)
-        if curves[2:]:
-            self.cue("slow").also(curves[2:], tempo=Tempo.SLOW)
-
-        self.beat("read")
-        self.vary(lambda zoom: waves.curves(far * (count / far) ** zoom), 0, 1, Tempo.SLOW)
-        self.cue("read").also(InTurn(map(waves.reading, places)), tempo=Tempo.SLOW)
-
-        width = t.d_model.length
-        columns = {"one_column": width == 1, "one_pair": width == 2, "odd": width % 2 == 1}
-        self.beat("positions", added=True, width=width, **columns)
-        labels = [rich(t.words.name(i), self.label("at", t=i)) for i in range(t.words.length)]
-        table = signal.but(rows=replace(t.words, labels=labels, numbered=False))
-        if len(names) == t.d_model.length:
-            table = table.but(columns=replace(t.d_model, labels=[*names.values()]))
-        self.show(table.filled(run.follow).ringed(), formula=self.label("formula"))
-        self.fill(table)
-        return signal
-
-    def add_positions(self, embedded: Table, signal: Table) -> None:
-        x = self.tables.x.bare.sum_of(embedded, signal)
-        self.beat("add", **self.repetition).show(embedded, "+", signal.bare, "=", x.empty)
-        self.derive(x, self.walkthrough.follow, tempo=Tempo.STEADY).fill(x, tempo=Tempo.SLOW)
-        self.cue("now").also(*(it.lit(self.copies) for it in (embedded, signal, x)))
+        copies = self.t.copies
+        word = token(self.run.tokens[copies[0]])
+        return {"repeats": len(copies) > 1, "twice": len(copies) == 2, "repeated": word}
 
 
-def arrows(table: Grid, entry: int, embedded: Grid, places: list[int]) -> Drawable:
-    """From one row of the table to each token that pulls it."""
-    start = np.array([table.box.right + Gap.TIGHT, table.row_y(entry), 0])
-    edge = Box.around(embedded.row_labels.values()).left - Gap.TIGHT
-    ends = (np.array([edge, embedded.row_y(i), 0]) for i in places if i in embedded.rows)
-    return InTurn(shapes.arrow(start, end, "muted", Stroke.NORMAL) for end in ends)
+@dataclass(frozen=True, eq=False)
+class Clocks(fig.Figure[Waves]):
+    """A clock for each column in `names`, and beside it the wave that its hand draws."""
+
+    heights: Table
+    names: dict[int, Rich]
+    ruler: Rich
+    places: range
+
+    def draw(self, box: Box) -> Waves:
+        return Waves(box, self.heights, self.names, self.ruler, self.places)
+
+    def run_until(self, position: float) -> fig.Part:
+        return self.part(lambda drawn: drawn.run_until(position, NEAR))
+
+    def hands(self, position: float) -> fig.Part:
+        return self.part(lambda drawn: drawn.hands(position))
+
+    def reading(self, place: int) -> fig.Part:
+        return self.part(lambda drawn: [drawn.levels(place), drawn.heights_at(place)])
+
+    @property
+    def waves(self) -> fig.Part:
+        return self.part(lambda drawn: drawn.curves())
+
+    @property
+    def words(self) -> fig.Part:
+        return self.part(lambda drawn: InTurn(map(drawn.word, self.places)))

@@ -29,6 +29,11 @@ def name_of(run: Run, index: int, role: str | None = None) -> Span | Rich:
     return rich(word, f" ({index + 1})") if is_repeated else word
 
 
+def is_long(run: Run) -> bool:
+    """Whether a table may have to elide some of its words, which then need their positions."""
+    return len(run.tokens) > LONGEST_QUOTE
+
+
 def sentence_of(run: Run) -> Rich:
     """The sentence with its followed word in colour. A long one is cut to the words around that."""
     slots = Axis(len(run.tokens), keep=[run.follow]).slots(LONGEST_QUOTE)

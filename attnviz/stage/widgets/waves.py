@@ -1,25 +1,26 @@
-"""The position signal as waves: a lane for each of some columns, over a stretch of places."""
+"""The positional encoding as clocks: for each of some columns, a hand and the wave that it draws."""
 
 import math
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from attnviz.core import position_waves
+from attnviz.core import Array, position_waves, wave_slowness
 from attnviz.notation.rich import Rich
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import Holds, Names, Place, Stands, claim
 from attnviz.stage.marks import growing, keyed, tag
 from attnviz.stage.measures import Gap, Size, Stroke
-from attnviz.stage.shapes import curve, disc, line, outline, panel
+from attnviz.stage.shapes import arrow, curve, dashed, disc, line, orbit, outline
 from attnviz.stage.text.text import Text, write
 from attnviz.stage.widgets.gauges import round_step
 
-GUTTER = 210 * PX  # for the names of the lanes
-HEADING = 46 * PX  # for the words, and again for the places
-SWING = 0.36  # of a lane's height, on either side of its axis
-SAMPLES = 1200
+GUTTER = 250 * PX  # for the names of the lanes
+HEADING = 54 * PX  # for the words, and again for the places
+SWING = 0.44  # of a lane's height, on either side of its axis
+LONGEST_HAND = 170 * PX
+SAMPLES = 700
 MOST_TICKS = 8
 
 
@@ -30,62 +31,110 @@ class Waves:
         self, box: Box, heights: Table, names: Mapping[int, Rich], ruler: Rich, places: range
     ) -> None:
         self._heights, self._places = heights, places
-        self._plot = box._replace(left=box.left + GUTTER)
-        self._words_y, self._ruler_y = box.top - HEADING / 2, box.top - 1.45 * HEADING
-        body = self._plot._replace(top=box.top - 2 * HEADING)
+        self._words_y, self._ruler_y = box.top - HEADING / 2, box.top - 1.5 * HEADING
+        body = box._replace(top=box.top - 2 * HEADING)
         self._lanes = dict(zip(names, body.rows(*[1] * len(names), gap=Gap.TIGHT), strict=True))
-        self._swing = SWING * self._lanes[min(names)].height
+        self._swing = min(LONGEST_HAND, SWING * self._lanes[min(names)].height)
+        pivot = box.left + GUTTER + Gap.TIGHT + self._swing
+        self._pivots = {j: np.array([pivot, lane.y, 0]) for j, lane in self._lanes.items()}
+        self._plot = box._replace(left=pivot + self._swing + Gap.WIDE)
         self._axes = {
-            j: line((lane.left, lane.y), (lane.right, lane.y), "rule")
+            j: line((self._plot.left, lane.y), (box.right, lane.y), "rule", Stroke.THIN)
             for j, lane in self._lanes.items()
         }
-        gutter = box._replace(right=self._plot.left - Gap.TIGHT)
-        titles = {self._ruler_y: ruler} | {self._lanes[j].y: names[j] for j in names}
-        texts = [
-            write(Box.at(gutter.x, y, gutter.width, HEADING), title, role="muted", align="right")
-            for y, title in titles.items()
-        ]
-        panels = map(panel, self._lanes.values())
-        self._backdrop = keyed([*panels, *self._axes.values(), *texts], "waves")
+        corner = Box(box.left, body.top, self._plot.left - Gap.NORMAL, box.top - HEADING)
+        self._backdrop = [keyed(write(corner, ruler, size=Size.BODY, align="right"), "ruler")]
+        for j, lane in self._lanes.items():
+            gutter = lane._replace(right=box.left + GUTTER - Gap.TIGHT)
+            name = write(gutter, names[j], size=Size.LARGE, align="right")
+            face = orbit(self._pivots[j], self._pivots[j] + (self._swing, 0, 0))
+            self._backdrop.append(keyed([self._axes[j], face, name], "clock", j))
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter(self._backdrop)
 
-    def curves(self, count: float | None = None) -> list[Drawable]:
-        """The ruler and each wave: over the words' places, or over `count` places around them."""
-        count = count or len(self._places)
-        first = self._places.start * len(self._places) / count - 0.5
-        along = np.linspace(first, first + count, SAMPLES)
-        xs = np.linspace(self._plot.left, self._plot.right, SAMPLES)
-        waves = position_waves(along, self._heights.columns.length)
-        step = int(round_step(max(1, count / MOST_TICKS)))
-        ticks = [
-            keyed(Text(t, size=Size.NOTE).put(np.interp(t, along, xs), self._ruler_y), "place", t)
-            for t in range(math.ceil(first / step) * step, math.ceil(along[-1]), step)
+    def hands(self, position: float) -> Drawable:
+        """Each hand as it stands at a position. A cosine's is a quarter turn ahead of its sine's."""
+        role = self._heights.role
+        return [
+            keyed(arrow(pivot, self._tip(j, position), role, Stroke.NORMAL), "hand", j)
+            for j, pivot in self._pivots.items()
         ]
-        ys = {j: lane.y + self._swing * waves[:, j] for j, lane in self._lanes.items()}
-        return [ticks, *(keyed(curve(np.c_[xs, ys[j]], "muted", 4), "wave", j) for j in ys)]
 
-    def reading(self, i: int) -> Drawable:
-        """A word over its place, and a dot where each wave passes it. The followed has numbers."""
-        words, table = self._heights.rows, self._heights
-        followed = i == words.followed
-        role, strip = "focus" if followed else "ink", self._strip(i)
-        word = Text(words.name(i), size=Size.BODY, role=role, width=strip.width - Gap.TIGHT)
-        marks: list[Drawable] = [claim(word.put(strip.x, self._words_y), Names(words, i))]
+    def run_until(self, position: float, least: float) -> Drawable:
+        """The hands, and the waves that they have drawn so far. The ruler is at `least` so long."""
+        span = (0.0, 1.03 * max(position, least))
+        along = np.linspace(0, position, SAMPLES)
+        pens = [self._spot(j, position, span) for j in self._lanes]
+        dots = [disc(pen, self._heights.role, 11) for pen in pens]
+        waves = self._waves(along, span)
+        return [self._ticks(span), waves, self._levels(position, span), dots, self.hands(position)]
+
+    def curves(self) -> list[Drawable]:
+        """The ruler and each wave, over the places of the words."""
+        along = np.linspace(*self._span, SAMPLES)
+        return [self._ticks(self._span), *self._waves(along, self._span)]
+
+    def levels(self, position: float) -> Drawable:
+        """A dashed line from the tip of each hand to its wave, over the places of the words."""
+        return self._levels(position, self._span)
+
+    def word(self, i: int) -> Drawable:
+        words, strip = self._heights.rows, self._strip(i)
+        role = "focus" if i == words.followed else "ink"
+        word = Text(words.name(i), size=Size.LARGE, role=role, width=strip.width - Gap.TIGHT)
+        return claim(word.put(strip.x, self._words_y), Names(words, i))
+
+    def heights_at(self, i: int) -> Drawable:
+        """A dot where each wave passes a word. The followed word's dots have numbers."""
+        table, strip = self._heights, self._strip(i)
+        is_followed = i == table.rows.followed
+        role, marks = "focus" if is_followed else "ink", list[Drawable]()
         for j, lane in self._lanes.items():
-            height = table.values[i, j]
-            spot = np.array([strip.x, lane.y + self._swing * height, 0])
-            dot = tag(disc(spot, role), entrance=growing(spot))
+            spot = np.array([strip.x, lane.y + self._swing * table.values[i, j], 0])
+            dot = tag(disc(spot, role, 11), entrance=growing(spot))
             claim(dot, Place(self, j, i), Stands(table.take(i, j), 0, self._axes[j], self._swing))
             marks += [line((strip.x, lane.y), spot[:2], role, Stroke.THIN), dot]
-            if followed:  # across the axis from its dot, where the wave is not
-                number = Text(table.figure(i, j), size=Size.BODY, role=role, bold=True)
-                number.put(strip.x, lane.y - math.copysign(lane.height / 4, height))
+            if is_followed:  # across the axis from its dot, where the wave is not
+                number = Text(table.figure(i, j), size=Size.LARGE, role=role)
+                number.put(strip.x, lane.y - math.copysign(lane.height / 4, table.values[i, j]))
                 marks.append(claim(number, Place(self, j, i), Holds(table, i, j)))
-            else:
-                tag(dot, key=table.address(i, j))  # so that a number can come out of it
-        return [marks, keyed(outline(strip), "waves ring") if followed else None]
+        ring = outline(strip.inset(0, -Gap.TIGHT / 2)) if is_followed else None
+        return [keyed(ring, "waves ring"), marks]
+
+    def reading(self, i: int) -> Drawable:
+        """A word over its place, and the heights of the waves there."""
+        return [self.word(i), self.heights_at(i)]
+
+    @property
+    def _span(self) -> tuple[float, float]:
+        return self._places.start - 0.5, self._places.stop - 0.5
+
+    def _x(self, positions: Array | float, span: tuple[float, float]) -> Array:
+        return np.asarray(np.interp(positions, span, (self._plot.left, self._plot.right)))
+
+    def _tip(self, j: int, position: float) -> Array:
+        angle = position / wave_slowness(self._heights.columns.length)[j] + j % 2 * math.pi / 2
+        return self._pivots[j] + self._swing * np.array([math.cos(angle), math.sin(angle), 0])
+
+    def _spot(self, j: int, position: float, span: tuple[float, float]) -> Array:
+        return np.array([self._x(position, span), self._tip(j, position)[1], 0])
+
+    def _levels(self, position: float, span: tuple[float, float]) -> Drawable:
+        ends = ([self._tip(j, position), self._spot(j, position, span)] for j in self._lanes)
+        return [dashed(pair, "faint") for pair in ends]
+
+    def _waves(self, along: Array, span: tuple[float, float]) -> list[Drawable]:
+        xs, waves = self._x(along, span), position_waves(along, self._heights.columns.length)
+        ys = {j: lane.y + self._swing * waves[:, j] for j, lane in self._lanes.items()}
+        return [keyed(curve(np.c_[xs, ys[j]], self._heights.role, 5), "wave", j) for j in ys]
+
+    def _ticks(self, span: tuple[float, float]) -> Drawable:
+        step = int(round_step(max(1, (span[1] - span[0]) / MOST_TICKS)))
+        return [
+            keyed(Text(t, size=Size.BODY).put(float(self._x(t, span)), self._ruler_y), "place", t)
+            for t in range(math.ceil(span[0] / step) * step, math.ceil(span[1] * 0.99), step)
+        ]
 
     def _strip(self, i: int) -> Box:
         return self._plot.columns(*[1] * len(self._places), gap=0)[self._places.index(i)]

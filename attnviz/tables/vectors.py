@@ -1,0 +1,58 @@
+"""The numbers of `vectors`: the embedding table, its rows for one sentence, and their positions."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from attnviz.core import wave_slowness
+from attnviz.lesson.trace import Run
+from attnviz.notation.axes import Axis
+from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.tables import Table
+from attnviz.script import facts
+from attnviz.tables.head import Names, RunTables, is_long
+
+MOST_PLACES = 7  # at which the waves are read off
+
+
+class VectorTables(RunTables):
+    """`copies` are the places of a word that occurs twice, or else that of the followed word.
+
+    `vocabulary` is the embedding table, and `entries` says which of its rows each token takes.
+    """
+
+    def __init__(self, names: Names, run: Run) -> None:
+        self._run, embeddings = run, run.passage.embeddings
+        self.copies = facts.repeated(run.passage.entries, prefer=run.follow) or [run.follow]
+        super().__init__(names, run, keep=self.copies[:2], numbered=is_long(run))
+        known = sorted(embeddings, key=str.casefold)
+        self.entries = [known.index(entry) for entry in run.passage.entries]
+        kept = [self.entries[i] for i in self.words.keep]
+        rows = np.array([embeddings[word] for word in known])
+        labels = Axis.of_words(known, None, kept, numbered=False)
+        self.vocabulary = Table(rows, labels, self.d_model, names("name_table"), show_shape=False)
+        embedded = self.x.but(values=run.embedded).named(names("name_embedded"))
+        self.embedded = embedded.made_from(self.vocabulary.take(self.entries))
+        if run.positions is not None:
+            self.heights = self.x.but(values=run.positions, role="position")
+            self.positions = self.heights.named(names("name_positions"))
+            self.x = self.x.sum_of(self.embedded, self.positions)
+
+    def counted(self, position: float) -> Table:
+        """The followed word's embedding as a column, with its position added to every entry."""
+        row = self.embedded.across(self._run.follow).but(rows=Axis(self.d_model.length))
+        return replace(row.but(values=row.values + position), role="focus", name=())
+
+    @property
+    def places(self) -> range:
+        """The positions around the followed word at which the waves are read off."""
+        count = min(MOST_PLACES, self.words.length)
+        first = int(np.clip(self._run.follow - count // 2, 0, self.words.length - count))
+        return range(first, first + count)
+
+    @property
+    def slowness(self) -> dict[int, Figure]:
+        """By column, that of the fastest pair of waves and of a pair half way to the slowest."""
+        every = wave_slowness(self.d_model.length)
+        slow = 2 * max(1, len(every) // 4)
+        return {j: Notation(0)(every[j]) for j in (0, 1, slow, slow + 1) if j < len(every)}

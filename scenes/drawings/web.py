@@ -1,0 +1,68 @@
+"""A line of words with an arc between each pair, to say that every word consults every other."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from attnviz.stage import Axis, Box, Drawable, InTurn, Stroke, TokenRow, keyed, shapes
+from attnviz.stage import figures as fig
+from attnviz.stage.palette import tint
+
+BAND = 0.8  # the height of the line of words
+DOT = 15  # the radius of a word that has no name, in pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Web(fig.Figure["DrawnWeb"]):
+    """Words without labels are drawn as dots. The arcs are parts, and stand for no weights."""
+
+    words: Axis
+    share = 1.6
+
+    def draw(self, box: Box) -> "DrawnWeb":
+        return DrawnWeb(self.words, box)
+
+    @property
+    def own_arcs(self) -> fig.Part:
+        """Those of the followed word."""
+        return self.part(lambda it: it.arcs(of_followed=True))
+
+    @property
+    def other_arcs(self) -> fig.Part:
+        return self.part(lambda it: it.arcs(of_followed=False))
+
+
+class DrawnWeb:
+    def __init__(self, words: Axis, box: Box) -> None:
+        self._followed = words.followed
+        self._sky, line = box.rows(box.height - BAND, BAND, gap=0)
+        self._words: Drawable
+        if words.labels:
+            self._words = row = TokenRow(line, words, largest=60)
+            self._xs = {i: place.x for i, place in row.boxes.items()}
+        else:
+            places = line.columns(*[1] * words.length, gap=0)
+            self._xs = {i: place.x for i, place in enumerate(places)}
+            roles = ("focus" if i == words.followed else "ink" for i in self._xs)
+            middles = (place.centre for place in places)
+            self._words = [shapes.disc(*each, DOT) for each in zip(middles, roles, strict=True)]
+
+    def __iter__(self) -> Iterator[Drawable]:
+        return iter([self._words])
+
+    def arcs(self, *, of_followed: bool) -> Drawable:
+        """The shortest come first."""
+        reach = max(self._xs.values()) - min(self._xs.values())
+        paint, width = ("weight", Stroke.NORMAL) if of_followed else (tint("weight", 0.55), 2.5)
+        by_length: dict[int, list[Drawable]] = {}
+        for one, other in combinations(self._xs, 2):
+            if (self._followed in (one, other)) == of_followed:
+                pair = (other, one) if other == self._followed else (one, other)
+                start, end = (np.array([self._xs[i], self._sky.bottom, 0]) for i in pair)
+                height = 0.95 * self._sky.height * abs(start - end)[0] / reach
+                arc = shapes.arc(start, end, height, paint, width)
+                arc.z_index += of_followed
+                by_length.setdefault(other - one, []).append(keyed(arc, "web", one, other))
+        return InTurn(by_length[length] for length in sorted(by_length))
