@@ -1,110 +1,68 @@
-"""Without positions or a mask, shuffling the words only shuffles the result."""
+"""Without positions or a mask, shuffling the words does not change what a word gathers."""
 
-from collections.abc import Sequence
+from attnviz.stage import LessonScene, Stroke, Tempo
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, InTurn, Later
+from attnviz.tables.order import TwoOrders
 
-import numpy as np
-
-from attnviz.core import draw_shuffle
-from attnviz.lesson import Run
-from attnviz.stage import (
-    MAIN,
-    Box,
-    Drawable,
-    Gaze,
-    InTurn,
-    LessonScene,
-    Plane,
-    Rich,
-    RunTables,
-    Stroke,
-    Tempo,
-    arithmetic,
-    facts,
-    rich,
-)
-
-SHUFFLES = 8  # are tried, since one may only swap two copies of a word
 NAMES = ("original", "shuffled")
-PAINTS = ("value", "muted")  # of their chains of pieces
-LEFT, SIDE = MAIN.columns(1.7, 1)
-
-
-def shuffle_of(words: Sequence[str]) -> list[int]:
-    return max(
-        (draw_shuffle(seed, len(words)) for seed in range(SHUFFLES)),
-        key=lambda order: sum(words[i] != word for i, word in zip(order, words, strict=True)),
-    )
-
-
-class Pair:
-    """The followed word's attention in a sentence as it is written, and in the same shuffled."""
-
-    def __init__(self, scene: LessonScene, run: Run, order: list[int]) -> None:
-        self.label, self.runs = scene.label, [run, run.reordered(order)]
-        tables = [(RunTables(scene.label, it, keep=[it.follow]), it.follow) for it in self.runs]
-        self.weights = [t.weights.across(follow) for t, follow in tables]
-        self.weights[1] = self.weights[1].made_from(self.weights[0].take(order))
-        self.pieces = [t.pieces(follow) for t, follow in tables]
-        self.outputs = [t.output.take(follow) for t, follow in tables]
-        self.tips = [np.cumsum(it.values, axis=0) for it in self.pieces]
-        self.comparison = facts.compare(*(it.values[0] for it in self.outputs))
-
-    def sentences(self, box: Box, which: Sequence[int] = (0, 1)) -> Drawable:
-        return [
-            Gaze(half, self.runs[i].follow, self.weights[i].named(self.label(name)))
-            for half, i, name in zip(box.rows(1, 1), which, NAMES, strict=True)
-        ]
-
-    def sums(self) -> tuple[Drawable, InTurn, InTurn, Drawable]:
-        """A plane, each order's pieces tip to tail, and where they end."""
-        plane = Plane(SIDE, np.vstack(self.tips), self.label("plane"))
-        one, other = (
-            InTurn(plane.chain(table, role=paint))
-            for table, paint in zip(self.pieces, PAINTS, strict=True)
-        )
-        ends = [plane.point(it, 0, Stroke.HEAVY, role="focus") for it in self.outputs]
-        apart = np.linalg.norm(self.tips[0] - self.tips[1], axis=1).argmax()
-        names = [
-            plane.label(
-                tips[-1 if self.comparison.differing else apart], self.label(name), role=paint
-            )
-            for tips, name, paint in zip(self.tips, NAMES, PAINTS, strict=True)
-        ]
-        return plane, one, other, [ends, names]
-
-    def verdict(self) -> Rich:
-        found = self.comparison
-        one, other = (
-            arithmetic.vector([*map(found.notation, it.values[0])], "focus", room=3)
-            for it in self.outputs
-        )
-        sign = "≠" if found.differing else "=" if found.exact else "≈"
-        return rich(self.label("output_of"), ":   ", one, f"   {sign}   ", other)
+ROLES = ("value", "attended")  # the colours of the two orders
 
 
 class Order(LessonScene):
     def construct(self) -> None:
         run = self.walkthrough.but(causal=False, positions="none")
-        order = shuffle_of(run.passage.entries)
-        plain, placed = Pair(self, run, order), Pair(self, run.but(positions="sinusoidal"), order)
+        plain = TwoOrders(self.label, run)
+        stamped = TwoOrders(self.label, run.but(positions="sinusoidal"))
+        self.has_plane = run.head.d_v == 2
 
         self.beat("plain")
-        gaze = Gaze(MAIN, run.follow, plain.weights[0].named(self.label("heading_weight")))
-        self.show(gaze.sentence, gaze.numbers).also(InTurn(gaze.arcs.values()), tempo=Tempo.LONG)
+        weights = plain.weights[0].named(self.label("heading_weight"))
+        gaze = fig.Gaze(run.follow, weights)
+        self.show(gaze, Later(gaze.arcs, gaze.numbers(weights)))
+        self.cue("looks").also(gaze.arcs, gaze.numbers(weights))
 
-        self.beat("shuffle", single=len(order) == 1).show(plain.sentences(MAIN, which=(0, 0)))
-        self.show(plain.sentences(MAIN), tempo=Tempo.LONG)
+        self.beat("shuffle", single=len(run.tokens) == 1).show(self.sentences(plain, (0, 0)))
+        self.cue("shuffle").show(self.sentences(plain), tempo=Tempo.LONG)
 
-        self.beat("same").add_up(plain)
-        self.beat("positions", changed=bool(placed.comparison.differing)).add_up(placed)
+        self.beat("same", drawn=self.has_plane).add_up(plain)
 
-    def add_up(self, pair: Pair) -> None:
-        if self.walkthrough.head.d_v == 2:
-            plane, one, other, ends = pair.sums()
-            self.show(pair.sentences(LEFT), plane)
-            self.also(one, tempo=Tempo.SLOW).also(other, tempo=Tempo.SLOW).also(
-                ends, tempo=Tempo.QUICK
+        self.beat("positions", changed=stamped.outputs_differ).show(self.sentences(stamped))
+        self.cue("pieces").add_up(stamped)
+
+    def sentences(self, orders: TwoOrders, which: tuple[int, int] = (0, 1)) -> fig.Shown:
+        return Column(
+            fig.Gaze(orders.follows[i], orders.weights[i].named(self.label(name)))
+            for i, name in zip(which, NAMES, strict=True)
+        )
+
+    def add_up(self, orders: TwoOrders) -> None:
+        """Lay each order's weighted values tip to tail, and compare where the two end."""
+        if self.has_plane:
+            plane = fig.Plane(title=self.label("plane"))
+            one, other = (
+                InTurn(
+                    [
+                        plane.chain(pieces, role=role),
+                        plane.point(output, 0, Stroke.HEAVY, role="focus", glows=True),
+                    ]
+                )
+                for pieces, output, role in zip(orders.pieces, orders.outputs, ROLES, strict=True)
+            )
+            names = [
+                fig.Text(self.label(name), size=52, role=role)
+                for name, role in zip(NAMES, ROLES, strict=True)
+            ]
+            self.show(
+                plane,
+                plane.note(Column(names, gap=0.1)),
+                Later(one, other),
+                line=True,
+                tempo=Tempo.STEADY,
+            )
+            self.cue("first").also(one, tempo=Tempo.LONG).cue("second").also(
+                other, tempo=Tempo.LONG
             )
         else:
-            self.show(pair.sentences(MAIN), tempo=Tempo.SLOW)
-        self.conclude(pair.verdict())
+            self.show(self.sentences(orders), line=True, tempo=Tempo.STEADY)
+        self.cue("verdict").conclude(self.label("output_of"), ":   ", orders.verdict(ROLES))

@@ -38,7 +38,7 @@ class QKV(LessonScene):
             matrix.role: Column(
                 fig.Text(self.label(f"{matrix.role}_name"), size=Size.HUGE, role=matrix.role),
                 fig.Text(self.label(f"{matrix.role}_role"), size=40, lines=2),
-                matrix.shaded,
+                matrix.shaded.but(show_shape=False),
                 gap=0.1,
             )
             for matrix in (t.w_q, t.w_k, t.w_v)

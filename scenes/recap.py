@@ -1,218 +1,209 @@
-"""The whole path on one frame, the formula, two questions, the opening one, and the sources."""
+"""The whole route, its formula, two questions, and then the answer to the opening question."""
 
+from dataclasses import replace
 from functools import cached_property
-from itertools import product
 
 import numpy as np
 
-from attnviz.core import Array
+from attnviz.scenes.drawings.gathering import Gathering
+from attnviz.scenes.drawings.move import Move
+from attnviz.scenes.drawings.path import Path, note_on
+from attnviz.scenes.drawings.web import Web
 from attnviz.stage import (
-    ABOVE,
-    BELOW,
-    LINE,
-    MAIN,
-    STAGE,
+    Axis,
     Box,
-    Card,
     Content,
     Drawable,
-    Formula,
     Gap,
-    Gaze,
-    InTurn,
+    Grid,
     LessonScene,
-    Opening,
-    Route,
     RunTables,
     Size,
     Stroke,
-    Swatch,
     Table,
     Tempo,
-    Text,
-    dim,
+    TokenRow,
     facts,
+    rich,
     shapes,
     token,
-    verdicts,
-    write,
 )
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
+from attnviz.tables.purpose import PurposeTables
+from attnviz.tables.recap import CapturedAnswer
 
-# From which matrices to which, the label that says how, and its stop on the route.
-STAGES = (
-    (["x"], ["q", "k", "v"], "project", "qkv"),
-    (["q", "k"], ["scores"], "score", "scores"),
-    (["scores"], ["masked"], "scale", "scores"),
-    (["masked"], ["weights"], "softmax", "softmax"),
-    (["weights", "v"], ["output"], "mix", "mixing"),
-)
+STAGES = ("project", "score", "scale", "softmax", "mix")
+STEPS = ("match", "calm", "weigh", "blend")  # of the formula
 ROLES = ("query", "key", "value")
-FIGURE, SIDE = ABOVE.columns(1.15, 1, gap=Gap.WIDE)
+BETWEEN = " " * 8
 
 
 class Recap(LessonScene):
     def construct(self) -> None:
-        self.walk_the_path()
-        self.beat("fold", **self.values)
-        self.show(self.path(ABOVE)[:-1]).also(self.formula(BELOW), tempo=Tempo.LONG)
-        self.ask_what_is_built()
-        self.ask_who_looks()
-        self.answer_the_opening()
-        self.cite_the_sources()
-
-    @cached_property
-    def tables(self) -> RunTables:
-        return RunTables(self.label, self.walkthrough)
-
-    @cached_property
-    def values(self) -> dict[str, Content]:
         passage = self.walkthrough.passage
-        return {"masked": passage.causal, **facts.sharpening(passage.sharpness)}
+        self.t = RunTables(self.label, self.walkthrough, numbered=False)
+        self.head = {"masked": passage.causal, **facts.sharpening(passage.sharpness)}
+        self.walk_the_path()
+        self.read_the_formula()
+        self.ask_what_a_message_is_made_of()
+        self.ask_which_vector_is_idle()
+        self.answer_the_opening()
+        self.close()
 
     @cached_property
-    def stages(self) -> list[tuple[list[str], list[str], str, str]]:
-        """With no scaling, mask or sharpness, the scores go straight to the softmax."""
-        if self.tables.masked is not self.tables.scores:
-            return list(STAGES)
-        project, score, _, softmax, mix = STAGES
-        return [project, score, (["scores"], *softmax[1:]), mix]
+    def story(self) -> PurposeTables:
+        """The sentence on which `purpose` and `update` explain attention."""
+        return PurposeTables(self.label, self.section("purpose"))
 
     def walk_the_path(self) -> None:
-        self.beat("path", fits=self.tables.head.d_v == self.tables.d_model.length, **self.values)
-        start, *stages, added = self.path(MAIN._replace(bottom=MAIN.bottom + Gap.TIGHT))
-        self.show(start, Route(LINE, self.label, "vectors"))
-        for done, (*_, how, stop) in enumerate(self.stages, 1):
-            route = Route(LINE, self.label, stop)
-            self.cue(how).show(start, stages[:done], route)
-        self.cue("add").show(start, stages, added, Route(LINE, self.label, "update"))
-        self.show(start, stages, added, Route(LINE, self.label))
+        t = self.t
+        self.beat("path", fits=t.head.d_v == t.d_model.length, **self.head)
+        path = Path(t, {name: self.label(name) for name in STAGES[2:]})
+        stages = [path.stage(name) for name in STAGES]
+        self.show(path, tempo=Tempo.STEADY)
+        for name, stage in zip(STAGES, stages, strict=True):
+            self.cue(name).also(stage, tempo=Tempo.QUICK if name == "scale" else Tempo.STEADY)
+        self.cue("add").also(fig.ring(path.messages, role="focus"), tempo=Tempo.QUICK)
 
-    def ask_what_is_built(self) -> None:
-        self.beat("built_quiz", **self.values)
-        *boxes, end = FIGURE.columns(1, 1, 1, 1, gap=Gap.NORMAL)
-        q, k, v = (self.swatch(name, box) for name, box in zip("qkv", boxes, strict=True))
-        self.show(q, k, v, self.formula(BELOW))
-        self.quiz(SIDE, ("ids", "queries", "values"), "values")
+        sentence, above = fig.Sentence(t.words, size=90, spaced=True), fig.Space(height=1.2)
+        heading = fig.Text(self.label("one_by_one"), size=52)
+        self.cue("earlier").show(Column(heading, above, sentence), tempo=Tempo.STEADY)
+        self.also(fig.Part(chain, sentence, above), tempo=1.2 * Tempo.LONG)
+        self.cue("here").show(path, stages)
 
-        self.beat("built_answer", **self.values)
-        output = self.swatch("output", end)
-        self.reveal().also(InTurn([link(v.port(1), output.port(-1), "value"), output]))
-        self.cue("only").also(dim(q, k))
+    def read_the_formula(self) -> None:
+        self.beat("fold", **self.head)
+        formula = fig.Formula(self.label("formula"), size=112)
+        self.show(formula)
+        for step in STEPS:
+            self.cue(step).also(note_on(formula, step, self.label(step)), tempo=Tempo.QUICK)
 
-    def ask_who_looks(self) -> None:
-        self.beat("looked_quiz", **self.values)
-        (looker, mine), (other, theirs) = (
-            self.word_card(box, self.label(name))
-            for name, box in zip(("looker", "other"), FIGURE.columns(1, 1, gap=1.3), strict=True)
+    def ask_what_a_message_is_made_of(self) -> None:
+        self.beat("built_quiz", **self.head)
+        output = self.t.output.named(self.label("messages"))
+        q, k, v, messages = (
+            fig.Swatch(it.but(show_shape=False), size=52)
+            for it in (self.t.q, self.t.k, self.t.v, output)
         )
-        self.show(looker.values(), other.values(), self.formula(BELOW), tempo=Tempo.SLOW)
-        self.quiz(SIDE, ROLES, "query")
+        room = fig.Space(height=2.2)
+        self.show(Column(Row(q, k, v, fig.Space(width=0.8), messages, gap=1), room, shares=(3, 2)))
+        self.cue("question").quiz(room, ("queries", "ids", "values"), "values")
 
-        self.beat("looked_answer", **self.values)
-        dim(other["query"], looker["key"], looker["value"])
+        self.beat("built_answer", **self.head)
+        ends = (it.part(lambda drawn: drawn.patches) for it in (v, messages))
+        self.reveal(fig.arrow(*ends, role="value", width=Stroke.HEAVY))
+        self.cue("only").also(Dimmed(q, k), tempo=Tempo.STEADY)
+
+    def ask_which_vector_is_idle(self) -> None:
+        self.beat("looked_quiz", **self.head, **(pair := self.looker_and_other()))
+        t = self.story if pair["named"] else self.t
+        mine = self.vectors_of(t, t.words.followed or 0, "looker")
+        theirs = self.vectors_of(t, t.favourite, "other")
+        room = fig.Space()
+        picture = Rows(*([mine[role], BETWEEN, theirs[role]] for role in ROLES))
+        self.show(Column(picture, room, shares=(5, 3), gap=Gap.TIGHT))
+        self.cue("question").quiz(room, ROLES, "query")
+
+        self.beat("looked_answer", **self.head, **pair)
         self.reveal()
-        match = link(edge(mine["query"], 1), edge(theirs["key"], -1), "query")
-        parcel = link(edge(theirs["value"], -1), edge(mine["word"], 1), "value")
-        self.cue("key").also(match, tempo=Tempo.SLOW).cue("value").also(parcel, tempo=Tempo.SLOW)
+        self.cue("key").also(fig.Part(match, mine["query"], theirs["key"]), tempo=Tempo.STEADY)
+        self.cue("value").also(
+            fig.Part(hand_over, theirs["value"], mine["value"]), tempo=Tempo.STEADY
+        )
+        idle = fig.ring(theirs["query"], role="query")
+        self.cue("idle").also(idle, tempo=Tempo.QUICK)
+
+    def looker_and_other(self) -> dict[str, Content]:
+        """The words of the story, if the lesson has told it and they are two different words."""
+        t, tokens = self.story, self.story.run.tokens
+        return {
+            "named": self.comes_after("purpose") and tokens[t.favourite] != tokens[t.follow],
+            "one": token(tokens[t.follow], "focus"),
+            "another": token(tokens[t.favourite]),
+        }
+
+    def vectors_of(self, t: RunTables, word: int, name: str) -> dict[str, Table]:
+        """A word's query, key and value as rows of shades. The word is written under the last."""
+        rows = {}
+        for table in (t.q, t.k, t.v):
+            label = self.label(f"name_{table.role}")
+            rows[table.role] = (
+                table.take(word).shaded.named().but(rows=Axis(1, [label]), column_labels=False)
+            )
+        rows["value"] = rows["value"].named(rich(self.label(name), role="ink")).but(title_below=True)
+        return rows
 
     def answer_the_opening(self) -> None:
-        opening = Opening.answered(self.pronoun)
-        top, middle, foot = STAGE.rows(0.56, 4.3, 0.5, gap=Gap.TIGHT)
-        weights = Table.of(opening.weights, opening.axis(), role="weight", decimals=3)
-        gaze, rest = (
-            Gaze(middle, opening.follow, weights),
-            verdicts.WEIGHT(1 - weights.values.sum()),
-        )
-        answer = [] if opening.answer is None else [opening.answer]
-        self.beat(
-            "opening",
-            asked=token(opening.words[opening.follow], "focus"),
-            found=bool(answer),
-            **Opening.doubts(self.pronoun),
-            parked=rest.printed > 0,
-            rest=rest,
-            top=[verdicts.WEIGHT(opening.weights[i]) for i in answer],
-            answer=[token(opening.words[i], bold=True) for i in answer],
-            model=token(opening.model.rpartition("/")[2]),
-        )
-        source = write(foot, self.label("source"), size=Size.NOTE, role="muted")
-        rings = gaze.rings(answer)
-        self.show(gaze.sentence, Route(top, self.label, "qkv")).cue("asks")
-        self.show(gaze, source, Route(top, self.label, "softmax"), tempo=Tempo.SLOW)
-        self.also(rings, gaze.parcels(0)).vary(gaze.parcels, 0, 1)
-        self.show(gaze, gaze.parcels(1), source, rings, Route(top, self.label, "update"))
+        captured = CapturedAnswer(self.pronoun)
+        is_told = self.comes_after("update_move") and captured.asks_about(self.story.run)
+        moved = is_told and not self.story.movement()["unmoved"]
+        self.beat("opening", moved=moved, **captured.facts)
+        if moved:
+            self.retell_the_story()
+            return
+        gaze = fig.Gaze(captured.follow, captured.weights, digits=False)
+        source = fig.Text(self.label("source"), size=Size.BODY, lines=2)
+        self.show(Column(gaze, Later(source)), Later(gaze.arcs)).cue("asks").also(gaze.arcs, source)
+        self.also(gaze.rings(captured.answers), gaze.parcels(0), tempo=Tempo.QUICK)
+        self.vary(gaze.parcels, 0, 1)
 
-    def cite_the_sources(self) -> None:
-        self.beat("sources", **self.values)
-        above, middle, below = STAGE.rows(2, 1.2, 1.7, gap=Gap.NORMAL)
-        self.show(Route(above, self.label), self.formula(middle), tempo=Tempo.SLOW)
-        for name, box in zip(("mechanism", "caution"), below.columns(1, 1), strict=True):
-            texts = (self.label(name + part) for part in ("_title", "_authors", ""))
-            self.cue(name).also(Card(box, *texts, size=Size.BODY))
+    def retell_the_story(self) -> None:
+        t = self.story
+        title = self.label("plane", wide=t.d_model.length > 2, width=t.d_model.length)
+        move = Move(t, title, self.label("gathered"))
+        below, weights = Gathering(move.sentence), t.shares()
+        self.show(below.picture, below.gatherer)
+        self.cue("asks").also(below.note(self.label("asking"), -1, 1, "query"), tempo=Tempo.QUICK)
+        self.cue("offers").also(below.lines(weights, "key"), tempo=Tempo.STEADY)
+        self.cue("hands").also(below.parcels(weights, 0), tempo=Tempo.QUICK)
+        self.vary(lambda way: below.parcels(weights, way), 0, 1, Tempo.SLOW)
+        to_come = Later(move.after, move.message, move.trace)
+        self.cue("add").show(move.picture, to_come, move.before, move.words, tempo=Tempo.STEADY)
+        self.also(move.message, tempo=Tempo.STEADY)
+        self.cue("moves").also(move.after, move.trace, without=move.before)
 
-    def formula(self, box: Box) -> Formula:
-        return Formula(box, self.label("formula"))
-
-    def swatch(self, name: str, box: Box) -> Swatch:
-        return Swatch(box, getattr(self.tables, name))
-
-    def path(self, box: Box) -> list[Drawable]:
-        """The input, and then what each stage adds to the picture."""
-        names = ["x", *(name for _, targets, *_ in self.stages for name in targets)]
-        shares = [1, 0.8, *[1.2] * (len(self.stages) - 2), 1.25]
-        x, projected, *middle, output = box.columns(*shares, gap=Gap.WIDE)
-        q, k, v = projected.rows(1, 1, 1, gap=Gap.TIGHT)
-        upper = [each._replace(bottom=k.bottom + Gap.NORMAL) for each in middle]
-        new, _, last = output.rows(4, 2, 4, gap=0)
-        boxes = [x.shrunk_to(height=box.height * 0.7), q, k, v, *upper, last]
-        swatches = dict(zip(names, map(self.swatch, names, boxes), strict=True))
-        parts: list[Drawable] = [swatches["x"]]
-        for sources, targets, how, _ in self.stages:
-            arrows = []
-            for source, target in product(sources, targets):
-                start, end = swatches[source].port(1), swatches[target].port(-1)
-                if source == "v":  # level, under all the rest
-                    end = np.array([end[0], start[1], 0])
-                arrows.append(link(start, end, "faint"))
-            under = swatches["x" if how == "project" else targets[0]].box
-            note = Text(
-                self.wording_of_path[how], size=Size.BODY, width=upper[0].width + Gap.NORMAL
+    def close(self) -> None:
+        self.beat("sources", **self.head)
+        words = self.story.words if self.comes_after("purpose") else self.t.words
+        web = Web(replace(words, prefer=()))
+        sources = {
+            name: Column(
+                fig.Text(self.label(f"{name}_title"), size=40, bold=True),
+                fig.Text((self.label(f"{name}_authors"), ", ", self.label(name)), size=Size.BODY),
+                gap=0,
             )
-            if how == "mix":
-                note.put(middle[-1].x, swatches["v"].box.y + Gap.NORMAL)
-            else:
-                note.put(under.x, under.bottom - Gap.NORMAL)
-            parts.append([arrows, [swatches[target] for target in targets], note])
-        return [*parts, self.added(swatches["output"], new)]
-
-    def added(self, output: Swatch, box: Box) -> Drawable:
-        """The next X is only a shape, since the walkthrough has no W_O."""
-        x = self.tables.x
-        new = Swatch(box, x.but(values=0 * x.values, name=self.wording_of_path["new"]))
-        low, high = Box.around(output).top + Gap.TIGHT, new.box.bottom - Gap.TIGHT
-        start, end = (np.array([box.x, y, 0]) for y in (low, high))
-        beside = Box(start[0] + Gap.TIGHT, low, box.right + Gap.TIGHT, high)
-        return [link(start, end, "faint"), write(beside, self.wording_of_path["add"], lines=2), new]
-
-    @cached_property
-    def wording_of_path(self) -> dict[str, Content]:
-        """These labels belong to the beat `path`, and stay on the picture after it."""
-        return {name: self.label(name) for name in (*(it[2] for it in STAGES), "add", "new")}
-
-    def word_card(self, box: Box, name: Content) -> tuple[dict[str, Drawable], dict[str, Box]]:
-        """A word under its three vectors, and where each of the four is."""
-        rows = box.inset(0, Gap.NORMAL).rows(1, 1, 1, 1)
-        boxes = dict(zip((*ROLES, "word"), rows, strict=True))
-        parts: dict[str, Drawable] = {"word": write(rows[-1], name, size=Size.LARGE, bold=True)}
-        for role in ROLES:
-            text = write(boxes[role], self.label(f"name_{role}"), size=Size.LARGE, role=role)
-            parts[role] = [shapes.panel(boxes[role]), text]
-        return parts, boxes
+            for name in ("mechanism", "caution")
+        }
+        self.show(Column(web, Row(Later(sources.values()), gap=1.2)), tempo=Tempo.STEADY)
+        self.also(web.own_arcs, web.other_arcs, tempo=Tempo.LONG)
+        for name, source in sources.items():
+            self.cue(name).also(source, tempo=Tempo.STEADY)
 
 
-def link(start: Array, end: Array, role: str) -> Drawable:
-    return shapes.arrow(start, end, role, Stroke.THIN if role == "faint" else Stroke.NORMAL)
+def chain(row: TokenRow, above: fig.Room) -> Drawable:
+    """A step over each word, which is reached only through the step before it."""
+    steps, last = InTurn(), None
+    for place in row.boxes.values():
+        spot = np.array([place.x, above.box.y, 0])
+        way = None if last is None else np.sign(spot - last) * Gap.NORMAL
+        link = None if way is None else shapes.arrow(last + way, spot - way, "ink", Stroke.BOLD)
+        rise = shapes.line((place.x, place.top), spot[:2], "faint", Stroke.THIN)
+        steps.append([link, rise, shapes.disc(spot, "ink", 24)])
+        last = spot
+    return steps
 
 
-def edge(box: Box, side: int) -> Array:
-    return box.centre + (side * (box.width / 2 + Gap.TIGHT), 0, 0)
+def match(query: Grid, key: Grid) -> Drawable:
+    """An arrow from one word's query to the other's key."""
+    start = np.array([query.box.right + Gap.NORMAL, query.box.y, 0])
+    end = np.array([Box.around(key).left - Gap.TIGHT, key.box.y, 0])
+    return shapes.arrow(start, end, "query", Stroke.BOLD)
+
+
+def hand_over(value: Grid, receiver: Grid) -> Drawable:
+    """An arrow from one word's value to the name of the other, which is under its own value."""
+    name = Box.around(receiver.title or receiver.cells.values())
+    start = np.array([Box.around(value).left - Gap.TIGHT, value.box.y, 0])
+    end = np.array([name.right + Gap.NORMAL, name.y, 0])
+    return shapes.arrow(start, end, "value", Stroke.BOLD)

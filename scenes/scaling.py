@@ -1,208 +1,150 @@
 """Why scores are divided by √d_k: those of wide vectors spread out, and one key takes all."""
 
 import math
-from collections.abc import Iterator
-from functools import cached_property
 
-import numpy as np
-
-from attnviz.core import Array, Head, attention, sample_head, sample_spread, softmax
-from attnviz.stage import (
-    MAIN,
-    STAGE,
-    Axis,
-    Box,
-    Chart,
-    Drawable,
-    ExampleTables,
-    Gap,
-    Histogram,
-    InTurn,
-    LessonScene,
-    Notation,
-    NumberLine,
-    Rich,
-    RunTables,
-    Share,
-    Size,
-    Stroke,
-    Table,
-    Tempo,
-    arithmetic,
-    facts,
-    keyed,
-    shapes,
-    solo,
-    subscripted,
-    write,
+from attnviz.scenes.drawings.spreads import Histograms, ScoreLine, Strip, Walks
+from attnviz.stage import LessonScene, RunTables, Size, Table, Tempo, arithmetic, facts
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, Later, Row
+from attnviz.tables.head import is_long
+from attnviz.tables.scaling import (
+    NARROWEST,
+    TYPICAL,
+    WIDEST,
+    RandomScores,
+    ScaledExample,
+    root_of,
+    row_leaders,
 )
-
-SHADES = {2: "faint", 64: "muted", 512: "ink"}  # the widths that are sampled
-NARROWEST, WIDEST = min(SHADES), max(SHADES)
-KEYS = 4  # in a sampled row
-NEARLY_ALL = 0.95
-REACH = 3.6  # standard deviations on either side of 0
-LEGEND, PLOT = STAGE.columns(1, 4)
-*LANES, FOOT = PLOT.rows(2, 2, 2, 1, gap=Gap.TIGHT)
 
 
 class Scaling(LessonScene):
     def construct(self) -> None:
-        t = RunTables(self.label, self.walkthrough.but(scale=True))  # whatever the lesson does
-        self.beat("question", d_k=t.head.d_k).show(t.scores.ringed())
-        self.show(t.k.lit(self.walkthrough.follow), " ", t.scores.bare, tempo=Tempo.SLOW)
-        self.cue("divide")
-        self.show(t.k, " ", t.scores.bare, formula=self.label("formula"))
-        self.harm()
-        self.spread_and_divide()
-        self.cure()
-        self.small_example()
-        self.sentence(t)
+        self.run = self.walkthrough.but(scale=True)  # whatever the rest of the lesson does
+        self.t = RunTables(self.label, self.run, numbered=is_long(self.run))
+        self.random = RandomScores(self.label, self.seed)
+        self.warn_of_wide_heads()
+        self.measure_the_spread()
+        self.show_the_harm()
+        self.divide_by_the_root()
+        self.show_the_cure()
+        self.scale_the_example()
+        self.scale_the_grid()
+        self.name_the_formula()
 
-    def harm(self) -> None:
-        top = self.sampled_row(WIDEST, divided=False)[1].values.max()
-        self.beat("harm", widest=WIDEST, top=Notation()(top), saturated=top >= NEARLY_ALL)
-        first, *wider = self.contests(divided=False)
-        self.show(first[0]).also(first[1])
-        for d_k, (scores, shares) in zip(list(SHADES)[1:], wider, strict=True):
-            self.cue("widest" if d_k == WIDEST else "wider").also(scores).also(shares)
+    def warn_of_wide_heads(self) -> None:
+        t, d_k = self.t, self.t.d_k.length
+        self.beat("question", d_k=d_k, unit=d_k == 1, large=d_k >= TYPICAL, typical=TYPICAL)
+        self.show(fig.Pattern(t.scores))
+        self.cue("ours").show(self.pair(t.q.take(self.run.follow), t.k.take(t.favourite)))
+        if d_k < TYPICAL:
+            self.cue("divide").show(self.pair(*self.random.typical_pair))
 
-    def spread_and_divide(self) -> None:
-        self.beat("spread", count=len(self.samples[WIDEST][0]))
-        names = {d_k: self.label("width", d_k=d_k) for d_k in SHADES}
-        far = REACH * math.sqrt(WIDEST)
-        ruler = NumberLine(FOOT, far, self.label("axis"))
-        narrowest, *wider = self.histograms(ruler, names, divided=False)
-        self.show(ruler, narrowest, tempo=Tempo.SLOW).cue("wider")
-        for lane in wider:
-            self.also(lane, tempo=Tempo.SLOW)
+    def pair(self, query: Table, key: Table) -> fig.Shown:
+        d_k = query.columns.length
+        return Column(
+            (Strip(it, self.label(f"a_{it.role}", d_k=d_k, unit=d_k == 1)) for it in (query, key)),
+            gap=0.6,
+        )
 
+    def measure_the_spread(self) -> None:
+        random = self.random
+        self.beat(
+            "spread",
+            count=arithmetic.count(len(random.samples(WIDEST))),
+            typical=TYPICAL,
+            widest=WIDEST,
+            typical_spread=random.spread(TYPICAL, decimals=0),
+            widest_spread=random.spread(WIDEST, decimals=0),
+        )
+        walks = Walks(random, self.label)
+        self.show(walks, tempo=Tempo.STEADY).also(walks.first, tempo=Tempo.LONG)
+        self.cue("more").also(walks.others)
+        histograms = Histograms(random, self.label, self.label("axis"))
+        self.cue("pairs").show(histograms, histograms.of(NARROWEST))
+        self.cue("wider").also(histograms.of(TYPICAL)).cue("widest").also(histograms.of(WIDEST))
+        self.cue("root").show(walks, walks.others, walks.first).also(walks.root)
+
+    def show_the_harm(self) -> None:
+        self.beat("harm", **self.random.contest)
+        scores, shares = self.contest(self.random.scores, self.random.weights, "undivided")
+        self.show(Column(scores, Later(shares))).cue("wider").also(shares)
+        self.cue("widest").also(fig.ring(scores.leader, role="weight"), tempo=Tempo.QUICK)
+
+    def contest(self, scores: Table, weights: Table, axis: str) -> tuple[ScoreLine, fig.Shown]:
+        """Some keys' scores along a line, and their shares of the attention."""
+        line = ScoreLine(scores, self.random.scores, self.label(axis, widest=WIDEST))
+        return line, Column(fig.Text(self.label("shares")), fig.Share(weights), gap=0.1)
+
+    def divide_by_the_root(self) -> None:
         self.beat("divide")
-        for reach in (far, REACH):
-            ruler = NumberLine(FOOT, reach, self.label("axis"))
-            self.show(ruler, [*self.histograms(ruler, names)], tempo=Tempo.SLOW)
+        random, axis = self.random, self.label("axis")
+        before = Histograms(random, self.label, self.label("undivided_axis"))
+        after = Histograms(random, self.label, axis)
+        self.show(before, before.of())
+        self.cue("divide").show(after, after.of(divided=True), tempo=Tempo.LONG)
 
         self.beat("coincide", narrowest=NARROWEST)
-        self.show(ruler, [*self.histograms(ruler, names, together=True)], tempo=Tempo.SLOW)
-        ends = ([np.array([ruler.x(at), y, 0]) for y in (FOOT.top, PLOT.top)] for at in (-1, 1))
-        self.also(InTurn(map(shapes.dashed, ends)))
+        close = Histograms(random, self.label, axis, zoomed=True)
+        together = Histograms(random, self.label, axis, zoomed=True, together=True)
+        self.show(close, close.of(divided=True))
+        self.cue("together").show(together, together.of(divided=True))
 
-    def cure(self) -> None:
-        tops = [self.sampled_row(WIDEST, divided=it)[1].values.max() for it in (False, True)]
-        before, after = map(Notation(), tops)
-        self.beat("cure", widest=WIDEST, top=before, tamed=after)
-        self.show([*self.contests(divided=False)])
-        self.cue("divide").show([*self.contests(divided=True)], tempo=Tempo.LONG)
+    def show_the_cure(self) -> None:
+        random = self.random
+        self.beat("cure", **random.contest)
+        wild = self.contest(random.scores, random.weights, "undivided")
+        calm = self.contest(random.scaled, random.calm_weights, "divided_scores")
+        self.show(Column(wild), tempo=Tempo.STEADY).cue("divide").show(
+            Column(calm), tempo=Tempo.LONG
+        )
 
-    def small_example(self) -> None:
-        given, d_k = self.example, self.example.d_k
-        t = ExampleTables(self.label, attention(given.q, given.k, given.v))
-        root, row = Notation(4, short=True)(math.sqrt(d_k)), t.head.scores[0]
-        self.beat("example", d_k=d_k, root=root, unit=d_k == 1)
-        left, right = MAIN.columns(1, 2, gap=Gap.WIDE)
-        table, count, worked = left.rows(5, 1, 1, gap=0)
-        keys = solo(table, t.k, largest=Size.HUGE)
-        notes = [
-            write(count, self.label("entries"), size=Size.BODY),
-            write(worked, arithmetic.square_root(d_k, root), size=Size.LARGE),
+    def scale_the_example(self) -> None:
+        t = ScaledExample(self.label, self.example, self.example_as_given)
+        self.beat("example", **t.facts)
+        names = ("heading_score", "divided", "heading_weight")
+        scores, scaled, weights = (
+            it.named(self.label(name)) for it, name in zip(t.steps, names, strict=True)
+        )
+        softmax: list[Table | fig.Fractions] = []
+        if self.comes_after("softmax_divide"):
+            raised = t.exponentials.named(self.label("exponential"))
+            fractions = fig.Fractions(self.label("fraction"), raised, t.total)
+            softmax = [raised, fractions, weights] if t.is_plain else [weights]
+        sheet = fig.Calculation(scores, scaled, *softmax)
+        notes = Column(
+            fig.Text(self.label("entries"), lines=2),
+            fig.Text(root_of(t.head.d_k, 4), size=Size.HUGE),
+        )
+        output = arithmetic.vector(t.output.but(decimals=3).row(0), "value")
+        result = Column(fig.Text(self.label("name_output")), fig.Text(output, size=Size.HUGE))
+        steps = [sheet.step(step) for step in (scaled, *softmax)]
+        side = Column(notes, Later(result) if softmax else None, gap=1.2)
+        self.show(Row(sheet, side, shares=(2, 1)), Later(steps))
+        self.cue("smaller").also(steps[0], tempo=Tempo.STEADY)
+        if softmax:
+            self.cue("weights").also(fig.InTurn(steps[1:]), tempo=Tempo.LONG)
+            self.also(result, tempo=Tempo.STEADY)
+
+    def scale_the_grid(self) -> None:
+        t, follow, sharpness = self.t, self.run.follow, self.run.passage.sharpness
+        root = math.sqrt(t.d_k.length)
+        unchanged = math.isclose(sharpness, root)
+        self.beat("matrix", d_k=t.d_k.length, unchanged=unchanged, **facts.sharpening(sharpness))
+        self.show(t.scores.ringed(), tempo=Tempo.STEADY).cue("every").show(t.scaled.ringed())
+        self.work(t.scaled.worked(follow, t.favourite), tempo=Tempo.STEADY)
+
+        rows = [table.across(follow).but(role="key") for table in (t.scores, t.scaled)]
+        leaders, calmer = row_leaders(rows[0]), sharpness < root and not unchanged
+        self.beat("ranking", flat=sharpness == 0, tie=len(leaders) > 1, calmer=calmer)
+        chart = fig.Chart(*rows, one_scale=True)
+        rings = [
+            fig.ring(chart.labels(i), *(chart.entries(row, i) for row in rows)) for i in leaders
         ]
-        before = t.scores.across(0).named(self.label("heading_score"))
-        after = t.scaled.across(0).named(self.label("divided"))
-        self.show(keys, Chart.of(right, before, None)).also(InTurn(notes))
-        self.work(after.worked(int(np.abs(row).argmax())), tempo=Tempo.STEADY)
-        self.also(Chart.of(right, before, after, reach=row).bars[1])
+        self.show(chart).cue("leader").also(rings if sharpness else None, tempo=Tempo.QUICK)
 
-    def sentence(self, t: RunTables) -> None:
-        run = self.walkthrough
-        d_k, sharpness = run.head.d_k, run.passage.sharpness
-        sharpening = facts.sharpening(sharpness)
-        unchanged = math.isclose(sharpness, math.sqrt(d_k))
-        self.beat("matrix", d_k=d_k, unchanged=unchanged, **sharpening)
-        self.show(t.scores.ringed(), "→", t.scaled.bare.ringed().empty)
-        self.fill(t.scaled, tempo=Tempo.SLOW)
-        self.work(t.scaled.worked(run.follow, t.favourite), tempo=Tempo.STEADY)
-
-        scores = run.head.scores[run.follow]
-        tie = sum(facts.same(score, scores.max()) for score in scores) > 1
-        self.beat("ranking", flat=sharpness == 0, tie=tie)
-        rows = [table.across(run.follow) for table in (t.scores, t.scaled)]
-        reach = np.concatenate([row.values[:, 0] for row in rows])
-        self.show(Chart.of(STAGE, *rows, reach=reach), tempo=Tempo.SLOW)
-        # With every digit, since scaling can bring two scores within rounding of each other.
-        led = [it.lit(facts.leaders(it.values[:, 0], Notation.of(it.values, 12))) for it in rows]
-        self.cue("leader").show(Chart.of(STAGE, *led, reach=reach))
-
-        self.beat("formula", **sharpening)
-        self.show(t.scaled, formula=self.label("formula"), tempo=Tempo.SLOW)
-        self.cue("next").also(t.scaled.lit(run.follow).ringed())
-
-    # One query against a few keys, at each width.
-
-    @cached_property
-    def heads(self) -> dict[int, Head]:
-        return {d_k: sample_head(self.seed, d_k, KEYS) for d_k in SHADES}
-
-    def sampled_row(self, d_k: int, *, divided: bool) -> tuple[Table, Table]:
-        """Its scores, and the shares that they lead to."""
-        head = self.heads[d_k]
-        keys = Axis(KEYS, [subscripted(self.label("symbol_k"), j + 1, "key") for j in range(KEYS)])
-        scores = Table.of(head.scores[0], keys, self.label("heading_score"))
-        shares = Table.of(softmax(head.scores[0]), keys, role="weight")
-        if not divided:
-            return scores, shares
-        scaled = Table.of(head.scaled[0], keys, self.label("heading_scaled", unscaled=False))
-        weights = Table.of(head.weights[0], keys, role="weight")
-        return scaled.made_from(scores), weights.made_from(shares)
-
-    def contests(self, *, divided: bool) -> Iterator[tuple[Drawable, Drawable]]:
-        """For each width, bars on one scale, and under them the shares."""
-        reach = np.concatenate([head.scores[0] for head in self.heads.values()])
-        for d_k, column in zip(SHADES, STAGE.columns(1, 1, 1, gap=Gap.WIDE), strict=True):
-            title, bars, name, bar = column.rows(2, 11, 1.5, 2.5, gap=Gap.TIGHT)
-            scores, shares = self.sampled_row(d_k, divided=divided)
-            heading = write(title, self.label("wide", d_k=d_k), size=Size.LARGE, bold=True)
-            caption = write(name, self.label("shares"), size=Size.BODY, align="left")
-            yield [heading, Chart.of(bars, scores, reach=reach)], [caption, Share.of(bar, shares)]
-
-    # Thousands of scores, at each width.
-
-    @cached_property
-    def samples(self) -> dict[int, tuple[Array, Array]]:
-        return {d_k: sample_spread(self.seed, d_k) for d_k in SHADES}
-
-    def histograms(
-        self,
-        ruler: NumberLine,
-        names: dict[int, Rich],
-        *,
-        divided: bool = True,
-        together: bool = False,
-    ) -> Iterator[Drawable]:
-        """Each has a bar that reaches one spread to either side of 0."""
-        for place, (d_k, shade) in enumerate(SHADES.items()):
-            samples, lane = self.samples[d_k][divided], LANES[place]
-            legend = LEGEND._replace(top=lane.top, bottom=lane.bottom)
-            name, note, root = legend.inset(0, Gap.TIGHT).rows(4, 3, 3, gap=0)
-            box = PLOT._replace(bottom=FOOT.top) if together else lane
-            extent = REACH * (1 if divided else math.sqrt(d_k))
-            y = lane.y if together else lane.bottom + Gap.NORMAL
-            spread = samples.std()
-            bar = Box(ruler.x(-spread), y, ruler.x(spread), y)
-            measured = self.label("measured", spread=Notation()(spread))
-            expected = arithmetic.square_root(d_k, Notation(short=True)(math.sqrt(d_k)))
-            yield [
-                keyed(Histogram(box, ruler, samples, extent, shade), "samples", d_k),
-                keyed(span(bar, shade), "spread", d_k),
-                write(name, names[d_k], size=Size.LARGE, bold=True, align="left"),
-                write(note, measured, size=Size.BODY, align="left"),
-                None if divided else write(root, expected, role="muted", align="left"),
-                shapes.line((legend.right, y), (bar.left, y), "rule") if together else None,
-            ]
-
-
-def span(box: Box, shade: str) -> Drawable:
-    """A level line with a stop at each end."""
-    stops = box.inset(0, -Gap.TIGHT)
-    starts = [(box.left, box.y), (box.left, stops.bottom), (box.right, stops.bottom)]
-    ends = [(box.right, box.y), (box.left, stops.top), (box.right, stops.top)]
-    return shapes.segments(starts, ends, shade, Stroke.NORMAL, shapes.Layer.MARK)
+    def name_the_formula(self) -> None:
+        self.beat("formula", **facts.sharpening(self.run.passage.sharpness))
+        name = fig.Text(self.label("name"), size=Size.HUGE)
+        formula = fig.Formula(self.label("formula"), size=130)
+        self.show(Column(formula, Later(name), gap=0.8)).cue("next").also(name, tempo=Tempo.STEADY)

@@ -133,12 +133,9 @@ class Vectors(LessonScene):
 
     def add_the_stamps(self) -> None:
         t = self.t
-        positions, x = t.positions.bare, t.x.bare.but(show_shape=False)
-        self.beat("add", **self.repetition).show(t.embedded, "+", positions, "=", x.empty)
-        self.fill(x, tempo=Tempo.SLOW)
-        self.cue("now").also(
-            [it.lit(t.copies) for it in (t.embedded, positions, x)], tempo=Tempo.STEADY
-        )
+        total = t.x.named(self.label("total"))
+        self.beat("add", **self.repetition).show(t.embedded, "+", t.positions.bare)
+        self.cue("now").show(total).also(total.lit(t.copies), tempo=Tempo.STEADY)
 
     def name_the_input(self) -> None:
         x, passage = self.t.x, self.run.passage

@@ -136,6 +136,10 @@ class BriefedScene(Scene):
         """An entry of the script: the current beat's, or the scene's, or a common one."""
         return self._wording(values)(name)
 
+    def comes_after(self, name: str) -> bool:
+        """Whether a chapter, or a beat such as "softmax_divide", is played before this beat."""
+        return self._references.get(f"after_{name}", False)
+
     def _cue_words(self, name: str) -> str:
         """The words of the beat's narration on which a named moment starts, if it has any."""
         cues = cues_of(self._brief.wording[self._beat or ""])

@@ -39,7 +39,7 @@ class NumberLine:
                 "faint",
             ),
             [
-                Text(Notation(0)(t), size=26, role="muted").put(self.x(t), box.top - 30 * PX)
+                Text(Notation(0)(t), size=32, role="muted").put(self.x(t), box.top - 32 * PX)
                 for t in ticks
             ],
             Text(name, size=28, role="muted", width=box.width).put(box.x, box.top - 74 * PX),
@@ -63,7 +63,7 @@ class Histogram(Shape):
         xs = np.repeat([ruler.x(edge) for edge in edges], 2)
         ys = [box.bottom, *np.repeat(heights, 2), box.bottom]
         corners = polygon_points(np.column_stack([xs, ys]))
-        super().__init__(corners, fill="faint", opacity=0.22, stroke=role, width=3.5)
+        super().__init__(corners, fill=role, opacity=0.2, stroke=role, width=3.5)
         tag(self, entrance=Entrance("grow", (ruler.x(0), 0.0), (1, 0)))
 
 

@@ -22,7 +22,7 @@ from attnviz.stage.text.text import SMALLEST, Text
 
 # In ems of the numbers.
 LABEL, LABEL_GAP, LABEL_LINE = 0.93, 0.6, 1.4
-TITLE, TITLE_LINE = 1.08, 1.85
+TITLE, TITLE_LINE = 1.08, 2.0
 
 BRACKET, BRACKET_GAP = 0.36, 0.14  # how far a bracket's tips turn in, and how far off it stands
 ELLIPSIS = 1.5  # the width of the gap that stands for elided columns
@@ -206,9 +206,9 @@ class Grid:
         size, width = self.metrics.size * TITLE, self.metrics.title_width
         title = Text(table.title, size=size, role=table.role, width=width)
         if table.title_below:
-            return title.put(self.box.x, self.box.bottom - 1.1 * self.em)
+            return title.put(self.box.x, self.box.bottom - 1.15 * self.em)
         return title.put(
-            self.box.x, self.box.top + (self.metrics.title_lines * LABEL_LINE + 1.05) * self.em
+            self.box.x, self.box.top + (self.metrics.title_lines * LABEL_LINE + 1.2) * self.em
         )
 
     def _ellipses(self) -> Iterator[Drawable]:

@@ -1,0 +1,118 @@
+"""The numbers of `scaling`: random scores of wide heads, and the small example once it is scaled."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from attnviz.core import Array, attention, sample_head, sample_spread, softmax, softmax_steps
+from attnviz.core.heads import Head
+from attnviz.lesson.model import Example
+from attnviz.notation import arithmetic
+from attnviz.notation.axes import Axis
+from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.rich import Content, Rich, rich
+from attnviz.notation.tables import Table
+from attnviz.script import facts
+from attnviz.tables.head import ExampleTables, Names, subscripted
+
+NARROWEST, TYPICAL, WIDEST = WIDTHS = (2, 64, 512)  # the dimensions that are sampled
+KEYS = 4  # in a sampled row
+WALKS = 16
+NEARLY_ALL, A_HEARING = 0.95, 0.05  # weights
+PLAIN_SCORES = (-2.0, 6.0)  # if the largest score is outside these, its exponential is hard to read
+
+
+class RandomScores:
+    """Queries and keys whose entries are drawn from the standard normal distribution."""
+
+    def __init__(self, names: Names, seed: int) -> None:
+        self._seed, head = seed, sample_head(seed, WIDEST, KEYS)
+        keys = Axis(KEYS, [subscripted(names("symbol_k"), j + 1, "key") for j in range(KEYS)])
+        self.scores = Table.of(head.scores[0], keys, role="key")
+        self.scaled = Table.of(head.scaled[0], keys, role="key").made_from(self.scores)
+        self.weights = Table.of(softmax(head.scores[0]), keys, role="weight")
+        self.calm_weights = Table.of(head.weights[0], keys, role="weight").made_from(self.weights)
+
+    @cached_property
+    def typical_pair(self) -> tuple[Table, Table]:
+        """A query and a key as wide as a real head's, each as one row."""
+        head = sample_head(self._seed, TYPICAL, 1)
+        return Table.of(head.q, role="query"), Table.of(head.k, role="key")
+
+    @cached_property
+    def running_totals(self) -> Array:
+        """A row for each of some dot products: its total after no terms, after one, and so on."""
+        head = sample_head(self._seed, WIDEST, WALKS)
+        return np.pad(np.cumsum(head.q * head.k, axis=1), ((0, 0), (1, 0)))
+
+    def samples(self, d_k: int, *, divided: bool = False) -> Array:
+        return sample_spread(self._seed, d_k)[divided]
+
+    def spread(self, d_k: int, *, divided: bool = False, decimals: int = 2) -> Figure:
+        """The standard deviation of the samples."""
+        return Notation(decimals)(self.samples(d_k, divided=divided).std())
+
+    @property
+    def contest(self) -> dict[str, Content]:
+        """How the keys of the sampled row fare, before and after their scores are divided."""
+        best = int(self.weights.values.argmax())
+        return {
+            "widest": WIDEST,
+            "top": self.weights.figure(best),
+            "tamed": self.calm_weights.figure(best),
+            "saturated": bool(self.weights.values.max() >= NEARLY_ALL),
+            "heard": bool(self.calm_weights.values.min() >= A_HEARING),
+        }
+
+
+def root_of(d_k: int, decimals: int = 2) -> Rich:
+    """√64 = 8"""
+    return arithmetic.square_root(d_k, Notation(decimals, short=True)(math.sqrt(d_k)))
+
+
+class ScaledExample(ExampleTables):
+    """The small example with its scores divided, whether or not the lesson divides them.
+
+    `steps` has its scores, scaled scores and weights, each as a column.
+    """
+
+    def __init__(self, names: Names, head: Head, given: Example) -> None:
+        super().__init__(names, attention(head.q, head.k, head.v), given)
+        row = self.head.scaled[0]
+        self.best = int(row.argmax())
+        self.is_plain = bool(PLAIN_SCORES[0] <= row.max() <= PLAIN_SCORES[1])
+        steps = softmax_steps(row, 0.0 if self.is_plain else row.max())
+        self.steps = [table.across(0) for table in (self.scores, self.scaled, self.weights)]
+        scaled = self.steps[1]
+        self.exponentials = scaled.but(values=steps.exponentials[:, None]).made_from(scaled)
+        total = Table.of([steps.total], decimals=scaled.decimals, short=True)
+        self.total = total.of_each_row(self.exponentials.transposed, arithmetic.sum_of)
+
+    @property
+    def facts(self) -> dict[str, Content]:
+        """What dividing does to the best score and to its weight."""
+        d_k, best, scores = self.head.d_k, self.best, self.head.scores[0]
+        before, after = (
+            arithmetic.per_cent(Notation()(weights[best]))
+            for weights in (softmax(scores), self.head.weights[0])
+        )
+        return {
+            "d_k": d_k,
+            "root": Notation(4, short=True)(math.sqrt(d_k)),
+            "unit": d_k == 1,
+            "named": self.is_named,
+            "asker": self.asker,
+            "winner": rich(self.keys.name(best)),
+            "score": Notation.of(scores, short=True)(scores[best]),
+            "smaller": Notation.of(scores, short=True)(self.head.scaled[0, best]),
+            "level": not scores[best],
+            "calmer": len(facts.leaders(scores)) == 1 and after.printed < before.printed,
+            "before": before,
+            "after": after,
+        }
+
+
+def row_leaders(row: Table) -> list[int]:
+    """With every digit, since scaling can bring two scores within rounding of each other."""
+    return facts.leaders(row.values[:, 0], Notation.of(row.values, 12))
