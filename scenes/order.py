@@ -22,19 +22,22 @@ class Order(LessonScene):
         self.show(gaze, Later(gaze.arcs, gaze.numbers(weights)))
         self.cue("looks").also(gaze.arcs, gaze.numbers(weights))
 
-        self.beat("shuffle", single=len(run.tokens) == 1).show(self.sentences(plain, (0, 0)))
-        self.cue("shuffle").show(self.sentences(plain), tempo=Tempo.LONG)
+        self.beat("shuffle", single=len(run.tokens) == 1).show(Column(self.gazes(plain, (0, 0))))
+        gazes = self.gazes(plain)
+        self.cue("shuffle").show(Column(gazes), tempo=Tempo.LONG)
+        rings = (gaze.rings([i]) for gaze, i in zip(gazes, plain.favourites, strict=True))
+        self.cue("along").also(InTurn(rings))
 
         self.beat("same", drawn=self.has_plane).add_up(plain)
 
-        self.beat("positions", changed=stamped.outputs_differ).show(self.sentences(stamped))
+        self.beat("positions", changed=stamped.outputs_differ).show(Column(self.gazes(stamped)))
         self.cue("pieces").add_up(stamped)
 
-    def sentences(self, orders: TwoOrders, which: tuple[int, int] = (0, 1)) -> fig.Shown:
-        return Column(
+    def gazes(self, orders: TwoOrders, which: tuple[int, int] = (0, 1)) -> list[fig.Gaze]:
+        return [
             fig.Gaze(orders.follows[i], orders.weights[i].named(self.label(name)))
             for i, name in zip(which, NAMES, strict=True)
-        )
+        ]
 
     def add_up(self, orders: TwoOrders) -> None:
         """Lay each order's weighted values tip to tail, and compare where the two end."""
@@ -64,5 +67,5 @@ class Order(LessonScene):
                 other, tempo=Tempo.LONG
             )
         else:
-            self.show(self.sentences(orders), line=True, tempo=Tempo.STEADY)
+            self.show(Column(self.gazes(orders)), line=True, tempo=Tempo.STEADY)
         self.cue("verdict").conclude(self.label("output_of"), ":   ", orders.verdict(ROLES))

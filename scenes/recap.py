@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-
 from attnviz.scenes.drawings.gathering import Gathering
 from attnviz.scenes.drawings.move import Move
 from attnviz.scenes.drawings.path import Path, note_on
 from attnviz.scenes.drawings.web import Web
+
 from attnviz.stage import (
     Axis,
     Box,
@@ -75,7 +75,7 @@ class Recap(LessonScene):
     def read_the_formula(self) -> None:
         self.beat("fold", **self.head)
         formula = fig.Formula(self.label("formula"), size=112)
-        self.show(formula)
+        self.show(fig.Space(width=Gap.TIGHT), formula, fig.Space(width=Gap.TIGHT))  # for the notes
         for step in STEPS:
             self.cue(step).also(note_on(formula, step, self.label(step)), tempo=Tempo.QUICK)
 
@@ -131,7 +131,9 @@ class Recap(LessonScene):
             rows[table.role] = (
                 table.take(word).shaded.named().but(rows=Axis(1, [label]), column_labels=False)
             )
-        rows["value"] = rows["value"].named(rich(self.label(name), role="ink")).but(title_below=True)
+        rows["value"] = (
+            rows["value"].named(rich(self.label(name), role="ink")).but(title_below=True)
+        )
         return rows
 
     def answer_the_opening(self) -> None:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-
 from attnviz.scenes.drawings.web import Web
+
 from attnviz.stage import (
     Axis,
     Box,
@@ -133,8 +133,8 @@ class Vectors(LessonScene):
 
     def add_the_stamps(self) -> None:
         t = self.t
-        total = t.x.named(self.label("total"))
         self.beat("add", **self.repetition).show(t.embedded, "+", t.positions.bare)
+        total = t.x.named(self.label("total"))
         self.cue("now").show(total).also(total.lit(t.copies), tempo=Tempo.STEADY)
 
     def name_the_input(self) -> None:

@@ -30,6 +30,7 @@ class TwoOrders:
         tables = [(RunTables(names, it, keep=[it.follow]), it.follow) for it in runs]
         self.weights = [t.weights.across(follow) for t, follow in tables]
         self.weights[1] = self.weights[1].made_from(self.weights[0].take(order))
+        self.favourites = [tables[0][0].favourite, order.index(tables[0][0].favourite)]
         self.pieces = [t.pieces(follow) for t, follow in tables]
         self.outputs = [t.output.take(follow) for t, follow in tables]
         self._comparison = facts.compare(*(it.values[0] for it in self.outputs))

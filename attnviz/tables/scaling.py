@@ -1,4 +1,4 @@
-"""The numbers of `scaling`: random scores of wide heads, and the small example once it is scaled."""
+"""The numbers of `scaling`: random scores of wide heads, and the small example, scaled."""
 
 import math
 from functools import cached_property

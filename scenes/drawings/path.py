@@ -135,7 +135,7 @@ def note_on(formula: fig.Formula, step: str, words: Content) -> fig.Part:
         start = np.array([target.x, edge, 0])
         end = np.array([target.x, target.top if side > 0 else target.bottom, 0])
         place = Box.at(
-            target.x, edge + side * NOTE_HEIGHT / 2, 2.7 if side > 0 else 1.85, NOTE_HEIGHT
+            target.x, edge + side * NOTE_HEIGHT / 2, 2.7 if side > 0 else 1.75, NOTE_HEIGHT
         )
         return [write(place, words, size=NOTE_SIZE, lines=2), shapes.arrow(start, end, "muted", 4)]
 

@@ -116,7 +116,7 @@ class DrawnWalks:
         return [inside, shapes.curve(edge, "weight", Stroke.NORMAL)]
 
     def measure(self, d_k: int) -> Drawable:
-        """The standard deviation of the samples as an upright line, under the root that it meets."""
+        """The standard deviation of the samples as an upright line, under its root."""
         spread, role = self._random.spread(d_k), ROLES[d_k]
         low, high = self._at(np.full(2, d_k), np.array([-1, 1]) * spread.value)
         place = Box.at(high[0], self._notes.y, LEGEND, self._notes.height)
@@ -176,7 +176,7 @@ class DrawnHistograms:
         return iter([self._ruler, self._name])
 
     def histogram(self, d_k: int, divided: bool) -> Drawable:
-        """With its name on the left, and its standard deviation on the right and as a level line."""
+        """With its name on the left, and its standard deviation on the right."""
         figure, ruler, lane, role = self._figure, self._ruler, self._lanes[d_k], ROLES[d_k]
         samples = figure.random.samples(d_k, divided=divided)
         spread = figure.random.spread(d_k, divided=divided)

@@ -40,5 +40,5 @@ def test_a_chapter_keeps_to_the_lessons_conventions(lesson, scene):
 def test_an_unscaled_path_still_shows_its_mask():
     path = played("recap", "walkthrough.scale=false", "walkthrough.causal=true")["path"]
     assert "mask" in path.texts
-    assert any(text.startswith("masked scores") for text in path.texts)
+    assert not any("scale" in text for text in path.texts)
     assert not path.faults

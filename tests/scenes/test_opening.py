@@ -12,7 +12,8 @@ TIRED = json.loads((CONFIG / "captures/gpt2-tired.json").read_bytes())
 def test_the_built_in_question_has_two_endings_and_an_answer():
     assert "“tired” fits “animal”, and “wide” fits “street”" in played("hook")["predict"].caption
     assert "We will build it" in played("hook")["route"].caption
-    assert "“animal” wins" in played("recap")["opening"].caption
+    assert "the point moves" in played("recap")["opening"].caption
+    assert "“animal” wins" in played("recap", 'scenes=["hook", "recap"]')["opening"].caption
 
 
 def test_nothing_is_promised_or_recalled_that_the_lesson_does_not_have(write):

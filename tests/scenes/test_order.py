@@ -7,10 +7,16 @@ def weights_on(beat):
     return [text for text in played("order")[beat].texts if text.startswith("0.")]
 
 
-def test_the_weights_are_those_without_positions_until_they_are_added():
+def test_a_shuffle_only_moves_the_weights():
     assert weights_on("plain") == PLAIN
-    assert sorted(weights_on("shuffle")) == sorted(weights_on("same")) == sorted(PLAIN * 2)
-    assert "0.40" in weights_on("positions")
+    assert sorted(weights_on("shuffle")) == sorted(PLAIN * 2)
+    assert weights_on("shuffle") != PLAIN * 2
+
+
+def test_with_no_plane_to_draw_on_the_sentences_stay():
+    same = played("order", 'walkthrough={sentence="a b c", d_v=3}')["same"]
+    assert "same total" in same.narration
+    assert same.texts.count("b") == 2
 
 
 def test_only_positions_part_the_two_outputs():

@@ -1,16 +1,14 @@
 from tests.playing import played
 
 
-def test_a_projection_says_that_it_is_one():
-    texts = played("qkv")["rows"].texts
-    assert {"X, first 2 numbers of 4", "Q", "K", "V"} <= set(texts)
-    assert [text for text in texts if "Only a shadow of X" in text]
-
-    texts = played("qkv", 'walkthrough={sentence="a b", d_model=2, d_k=3, d_v=2}')["rows"].texts
-    assert {"X", "Q, first 2 numbers of 3", "V", "Each row of X is a point."} <= set(texts)
+def test_the_first_product_is_worked_out_and_the_others_are_given():
+    beats = played("qkv")
+    assert [it for it in beats["query"].texts if it.startswith("1.13 × ") and it.endswith("0.66")]
+    assert {"1.05", "−1.08"} <= set(beats["key"].texts)
+    assert {"0.56", "0.30"} <= set(beats["value"].texts)
 
 
-def test_each_role_keeps_its_arithmetic_on_the_slide():
-    for role, result in (("query", "0.66"), ("key", "−1.08"), ("value", "0.30")):
-        texts = played("qkv")[role].texts
-        assert [text for text in texts if text.startswith("1.13 × ") and text.endswith(result)]
+def test_it_counts_the_numbers_that_go_in_and_come_out():
+    assert "4 numbers go in, and 2 come out" in played("qkv")["query"].narration
+    narrow = played("qkv", 'walkthrough={sentence="a b", d_model=3, d_k=1}')["query"]
+    assert "no other column. So 3 numbers go in, and one comes out" in narrow.narration

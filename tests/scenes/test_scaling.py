@@ -1,9 +1,41 @@
+import numpy as np
+import pytest
+
+from attnviz.core import sample_head
+from attnviz.notation.rich import rich
+from attnviz.tables.scaling import WALKS, WIDEST, RandomScores
 from tests.playing import played
+
+BEFORE_SOFTMAX, AFTER_SOFTMAX = 'scenes=["scaling", "softmax"]', 'scenes=["softmax", "scaling"]'
 
 
 def test_the_harm_comes_before_the_cure():
-    beats = played("scaling")
-    assert "one takes nearly everything" in beats["harm"].caption
+    beats = played("scaling", BEFORE_SOFTMAX)
+    assert "takes nearly all the attention" in beats["harm"].caption
     assert "k_4  1.00" in beats["harm"].texts
     assert "falls from 1.00 to 0.40" in beats["cure"].caption
     assert "k_4  0.40" in beats["cure"].texts
+
+
+def test_softmax_is_used_only_once_it_has_been_explained():
+    early, late = played("scaling", BEFORE_SOFTMAX), played("scaling", AFTER_SOFTMAX)
+    assert not [name for name, beat in early.items() if "softmax" in beat.narration]
+    assert "0.7071" in early["example"].texts
+    assert "0.6698" not in early["example"].texts
+    whole_line = {"0.7071", "2.0281", "3.0281", "0.6698", "0.3302", "[6.698, 1.981]"}
+    assert whole_line <= set(late["example"].texts)
+    assert "“animal” now gets 67 per cent, where it had 73" in late["example"].narration
+
+
+def test_a_running_total_goes_from_zero_to_its_dot_product():
+    totals, head = RandomScores(rich, 7).running_totals, sample_head(7, WIDEST, WALKS)
+    assert not totals[:, 0].any()
+    assert totals[:, 10] == pytest.approx(head.k[:, :10] @ head.q[0, :10])
+    assert totals[:, -1] == pytest.approx(head.k @ head.q[0])
+
+
+def test_the_sampled_row_is_shared_out_by_softmax_before_and_after_dividing():
+    random = RandomScores(rich, 7)
+    for weights, divisor in ((random.weights, 1), (random.calm_weights, WIDEST**0.5)):
+        raised = np.exp(random.scores.values / divisor)
+        assert weights.values == pytest.approx(raised / raised.sum())

@@ -100,7 +100,7 @@ def test_tokens_appear_as_typed():
     )
     assert set(AWKWARD) <= set(beats["tokens"].texts)
     assert set(AWKWARD) <= set(beats["lookup"].texts)
-    assert "follow “$x$”." in beats["input"].caption
+    assert "row for “$x$”." in beats["input"].narration
     assert faults_of(beats.values()) == []
 
 

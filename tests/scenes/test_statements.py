@@ -40,12 +40,12 @@ MORE_COPIES = ('contexts={sentences=["an orange", "orange an an"], causal=false}
 
 STATEMENTS = [
     ("vectors.tokens", SINGLE, "just one"),
-    ("vectors.repeats", BUILT_IN, "Every “the” pulls the same row"),
-    ("vectors.repeats", TIE, "“a” would pull this same row"),
-    ("vectors.positions", BUILT_IN, "Its d = 4 columns come in pairs"),
-    ("vectors.positions", TIE, "adds no position signal"),
+    ("vectors.repeats", BUILT_IN, "Every “the” gets the same row"),
+    ("vectors.repeats", TIE, "“a” would get this same row"),
+    ("vectors.positions", BUILT_IN, "as wide as an embedding, here 4"),
+    ("vectors.positions", TIE, "adds no positional encoding"),
     ("vectors.add", BUILT_IN, "copies of “the” differ"),
-    ("vectors.add", SINGLE, "which word, and where"),
+    ("vectors.add", SINGLE, "which word it is, and where"),
     ("vectors.input", BUILT_IN, "made up"),
     ("vectors.input", SINGLE, "drawn at random"),
     ("vectors.input", ("walkthrough.sentence=my cat",), "partly given"),

@@ -2,24 +2,49 @@ import numpy as np
 import pytest
 
 from attnviz.core import sinusoidal_positions
+from attnviz.lesson import load_lesson
+from attnviz.lesson.trace import trace_passage
+from attnviz.notation.rich import rich
 from attnviz.stage import MAIN, Axis, Table, Waves
 from attnviz.stage.box import Box, leaves
+from attnviz.stage.palette import THEME
+from attnviz.tables.vectors import VectorTables
 from tests.playing import played
 
 GIVEN = ('walkthrough={sentence="a b", heads=[{w_q=[[1]], w_k=[[1]], w_v=[[1]]}]}',)
 
 
-def test_only_a_drawn_head_is_said_to_mean_nothing():
-    assert "will mean nothing yet" in played("vectors")["route"].caption
-    assert "were given" in played("vectors", *GIVEN)["route"].caption
+@pytest.fixture(autouse=True)
+def dark_theme():
+    THEME.set(load_lesson().theme)
 
 
-def test_slow_waves_are_named_only_where_there_are_some():
-    beat, narrow = played("vectors")["waves"], played("vectors", *GIVEN)["waves"]
-    assert "slow ones" in beat.caption
-    assert {"sin t", "cos t", "sin(t / 100)", "cos(t / 100)"} <= set(beat.texts)
-    assert "slow" not in narrow.caption
-    assert "cos t" not in narrow.texts
+def test_only_a_drawn_head_is_said_to_be_random():
+    assert "random numbers" in played("vectors")["route"].narration
+    assert "were given" in played("vectors", *GIVEN)["route"].narration
+
+
+def test_a_slow_hand_is_named_only_where_there_is_one():
+    beats, narrow = played("vectors"), played("vectors", *GIVEN)
+    assert "slow hand" in beats["waves"].caption
+    assert {"sin t", "cos t", "sin(t/100)", "cos(t/100)"} <= set(beats["read"].texts)
+    assert "slow" not in narrow["waves"].caption + narrow["waves"].narration
+    assert "cos t" not in narrow["read"].texts
+
+
+def test_counting_adds_the_position_to_every_entry():
+    run = trace_passage(load_lesson().walkthrough)
+    counted = VectorTables(rich, run).counted(100)
+    assert counted.values[:, 0] == pytest.approx([100.29, 99.66, 100.18, 100.73])
+
+
+@pytest.mark.parametrize("column", [0, 1, 4, 5])
+def test_a_hand_points_as_high_as_its_wave(column):
+    signal = Table.of(sinusoidal_positions(24, 8)).but(rows=Axis.of_words("w" * 24, None))
+    waves = Waves(MAIN, signal, {column: ()}, (), range(11, 18))
+    (hand,), dot = leaves(waves.hands(14)), Box.around(list(leaves(waves.reading(14)))[-1])
+    tip = hand.points[::4][3]  # the middle one of an arrow's seven corners
+    assert tip[1] == pytest.approx(dot.y)
 
 
 def test_the_waves_are_read_off_for_the_followed_word():

@@ -1,4 +1,4 @@
-"""The positional encoding as clocks: for each of some columns, a hand and the wave that it draws."""
+"""The positional encoding as clocks: for some columns, a hand and the wave that it draws."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -54,7 +54,7 @@ class Waves:
         return iter(self._backdrop)
 
     def hands(self, position: float) -> Drawable:
-        """Each hand as it stands at a position. A cosine's is a quarter turn ahead of its sine's."""
+        """Each hand as it stands at a position. A cosine's is a quarter turn ahead."""
         role = self._heights.role
         return [
             keyed(arrow(pivot, self._tip(j, position), role, Stroke.NORMAL), "hand", j)

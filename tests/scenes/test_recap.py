@@ -1,0 +1,27 @@
+import pytest
+
+from tests.playing import played
+
+TOLD, UNTOLD = 'scenes=["purpose", "update", "recap"]', 'scenes=["recap"]'
+
+
+@pytest.mark.parametrize(
+    ("settings", "moves"),
+    [((TOLD,), True), ((UNTOLD,), False), ((TOLD, "purpose.follow=tired"), False)],
+)
+def test_it_ends_on_the_moving_point_only_if_that_answers_the_opening(settings, moves):
+    opening = played("recap", *settings)["opening"]
+    assert ("the point moves" in opening.narration) == moves
+    assert ("what it gathered" in opening.texts) == moves
+
+
+def test_the_quiz_names_its_words_only_if_the_student_has_met_them():
+    assert "“it” looks at “animal”" in played("recap", TOLD)["looked_quiz"].narration
+    assert "one word looks at another" in played("recap", UNTOLD)["looked_quiz"].narration
+
+
+def test_the_formula_has_a_note_for_each_step_that_it_takes():
+    assert "calm the scores" in played("recap", UNTOLD)["fold"].texts
+    unscaled = played("recap", UNTOLD, "walkthrough.scale=false")["fold"]
+    assert "calm" not in " ".join([unscaled.narration, *unscaled.texts])
+    assert "blend the values" in unscaled.texts
