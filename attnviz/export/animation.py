@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import partial
 from itertools import chain, islice
 from math import ceil
 from pathlib import Path
@@ -27,16 +26,25 @@ class Frames(NamedTuple):
     fps: int
 
 
-def write_h264(frames: Frames, target: Path, *, crf: int, ending: int = 1) -> None:
-    """High profile in 4:2:0 at a steady rate, which is what PowerPoint and Keynote ask for.
+def write_deck_clip(frames: Frames, target: Path) -> None:
+    """Small and quick to make, since a deck has over a hundred and must go in one e-mail.
 
-    Its last frames get `ending` times the usual bits.
+    Its last frames are sharper than the rest, because PowerPoint stays on the last one.
     """
-    zone = f"{max(0, frames.length - SHARP_FRAMES)},{frames.length},b={ending}"
-    options = {"preset": "veryfast", "tune": "animation", "crf": str(crf), "threads": "1"}
-    options["x264-params"] = f"psy=0:ref=2:zones={zone}"
+    ending = f"{max(0, frames.length - SHARP_FRAMES)},{frames.length},q=26"
+    tuning = f"psy=0:bframes=5:b-adapt=0:scenecut=0:weightp=0:keyint=infinite:zones={ending}"
+    _write_h264(frames, target, {"preset": "superfast", "qp": "35", "x264-params": tuning})
+
+
+def write_h264(frames: Frames, target: Path) -> None:
+    options = {"preset": "veryfast", "tune": "animation", "crf": "20", "x264-params": "psy=0:ref=2"}
+    _write_h264(frames, target, options)
+
+
+def _write_h264(frames: Frames, target: Path, options: dict[str, str]) -> None:
+    """High profile in 4:2:0 at a steady rate, which is what PowerPoint and Keynote ask for."""
     with av.open(target, "w", "mp4", FAST_START) as file:
-        stream = file.add_stream("libx264", frames.fps, options)
+        stream = file.add_stream("libx264", frames.fps, options | {"threads": "1"})
         tag_colours(stream.codec_context)
         _encode(_pictures(frames, "nv12"), stream, file)
 
@@ -90,11 +98,7 @@ def _source(graph: Graph, like: av.VideoFrame) -> FilterContext:
 
 
 WRITERS: dict[str, Callable[[Frames, Path], None]] = {
-    # Over a hundred of these must go in one e-mail. PowerPoint stays on a clip's last frame,
-    # where the web page puts a picture in its place.
-    "pptx": partial(write_h264, crf=31, ending=5),
-    "html": partial(write_h264, crf=32, ending=2),
-    "mp4": partial(write_h264, crf=20),
+    "mp4": write_h264,
     "gif": write_gif,
     "webp": write_webp,
 }

@@ -76,6 +76,7 @@ def _entry(slide: Slide, entries: Mapping[str, Any]) -> dict[str, Any]:
         "notes": beat.narration,
         "picture": f"media/{slide.picture().name}",
         "clip": slide.clip and f"media/{slide.clip.name}",
+        "clipArea": slide.clip and slide.clip_area,
         "question": beat.question,
         "prompt": Wording(entries, {"keys": keys}).text("press_one") if keys else "",
         "choices": [asdict(choice) for choice in beat.choices],

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from attnviz.film.beat import Beat
+from attnviz.film.beat import Area, Beat
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,7 @@ class Slide:
     chapter: str  # its title
     files: dict[str, Path]  # by suffix: whichever of png, svg and mp4 were drawn
     colours: Mapping[str, str] = field(default_factory=dict)  # by role, with its chapter's own
+    clip_area: Area | None = None  # the part of the frame that its clip shows
 
     def picture(self, suffix: str = "png") -> Path:
         return self.files[suffix]

@@ -5,11 +5,11 @@ it is painted whole, and a video can start with it.
 """
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from attnviz.film.changes import Change, digest
-from attnviz.film.marks import Picture
+from attnviz.film.marks import Mark, Picture
 from attnviz.film.motion import tracks
 
 
@@ -24,6 +24,13 @@ class Move(NamedTuple):
         moving = tracks(self.changes)
         for frame in range(1, self.frames + 1):
             yield [mark for track in moving if (mark := track.at(frame / self.frames))]
+
+    def marks(self) -> set[Mark]:
+        return {mark for change in self.changes for mark in (*change.old, *change.new)}
+
+    @property
+    def moves(self) -> bool:
+        return any(_looks(old) != _looks(new) for old, new, _ in self.changes)
 
     def digest(self) -> str:
         return f"{_digest([self.before or []])} {digest(self.changes)} {self.frames}"
@@ -40,11 +47,22 @@ class Flipbook(NamedTuple):
     def pictures(self) -> Iterator[Picture]:
         return iter(self.pages)
 
+    def marks(self) -> set[Mark]:
+        return {mark for page in self.pages for mark in page}
+
+    @property
+    def moves(self) -> bool:
+        return any(_looks(page) != _looks(self.before or self.pages[0]) for page in self.pages)
+
     def digest(self) -> str:
         return _digest([self.before or [], *self.pages])
 
 
 Drawing: TypeAlias = Move | Flipbook
+
+
+def _looks(marks: Sequence[Mark]) -> list[bytes]:
+    return [mark.look for mark in marks]
 
 
 def _digest(pictures: list[Picture]) -> str:

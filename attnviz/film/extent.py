@@ -7,7 +7,7 @@ import numpy as np
 
 from attnviz.film.beat import FRAME, Area
 from attnviz.film.choices import Quality
-from attnviz.film.marks import Mark
+from attnviz.film.marks import PROMPT, Mark
 from attnviz.film.stamps import FAINTEST, FRAME_WIDTH, Rectangle
 
 MARGIN = 12  # pixels at 1080p
@@ -29,6 +29,11 @@ def extent(marks: Iterable[Mark]) -> Area | None:
     right = min(FRAME.width, ceil(x.max() + margin))
     bottom = min(FRAME.height, ceil(y.max() + margin))
     return Area(left, top, right - left, bottom - top) if left < right and top < bottom else None
+
+
+def figure_extent(marks: Iterable[Mark]) -> Area | None:
+    """The same, leaving out a chapter's title and a caption."""
+    return extent(mark for mark in marks if mark.entrance != PROMPT)
 
 
 def around(areas: Iterable[Area | None]) -> Area | None:

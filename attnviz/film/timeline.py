@@ -52,7 +52,8 @@ class Take(NamedTuple):
     events: list[Shot | Cue | Noise | Line]
     rest: str | None  # the key of its settled picture
     line_keys: tuple[str, ...] = ()  # the key of each of the beat's `lines`, once they are drawn
-    area: Area | None = None  # around all that its figures ever cover, if anything moves
+    area: Area | None = None  # around all that its figure ever covers. Only a deck needs this
+    moves: bool = False  # and this: whether its figure ever changes
 
     @property
     def shots(self) -> list[Shot]:

@@ -16,14 +16,13 @@ from attnviz.film.choices import QUALITIES, Quality
 from attnviz.film.extent import area_of, at_least, pixels_of
 from attnviz.film.timeline import Shot, Take
 from attnviz.lesson.model import Lesson
-from attnviz.render.fingerprint import cutter, planner
+from attnviz.render.fingerprint import drawing_key, planner
 from attnviz.render.options import Options
 from attnviz.render.projector import Projector
 from attnviz.store import cache
 from attnviz.store.shelf import Shelf
 from attnviz.workers import hired
 
-DECKS = ("pptx", "html")  # their clips have a poster, and start and end with their motion
 SMALLEST_CLIP = 64  # pixels each way, since some decoders refuse a tiny video
 
 
@@ -35,7 +34,6 @@ class Cut(NamedTuple):
 
 class Print(NamedTuple):
     area: Area | None = None  # of the frame. None if it was cropped to nothing
-    poster: bytes = b""
     clip: bytes = b""  # a deck has none where nothing moves
 
 
@@ -46,7 +44,7 @@ def shots_of(take: Take, hold: int = SHARP_FRAMES) -> list[Shot]:
 
 def prints(lesson: Lesson, cuts: Sequence[Cut], shelf: Shelf, options: Options) -> list[Print]:
     quality = QUALITIES[options.quality]
-    keys = [cache.key_of(cutter(), quality, cut) for cut in cuts]
+    keys = [cache.key_of(drawing_key(__name__), quality, cut) for cut in cuts]
     missing = {key: cut for key, cut in zip(keys, cuts, strict=True) if not shelf.has(key)}
     if missing:
         tasks = {key: partial(_keep, key, cut, shelf, quality) for key, cut in missing.items()}
@@ -65,15 +63,7 @@ def _keep(key: str, cut: Cut, shelf: Shelf, quality: Quality) -> None:
     if area := projector.extent if cut.cropped else FRAME:
         area = at_least(area, SMALLEST_CLIP * FRAME.width / quality.width)
         made = Print(area_of(pixels_of(area, quality), quality))
-        start, stop = 0, sum(shot.frames for shot in cut.shots)
-        if is_slide := cut.form in DECKS:
-            (last,) = Projector(cut.shots[-2:-1], shelf, quality).frames(area, "bgra")
-            made = made._replace(poster=poster(Image.fromarray(last.to_ndarray()[..., 2::-1])))
-            if changes := projector.changes:
-                start, stop = changes[0] - 1, min(stop, changes[-1] + SHARP_FRAMES)
-        if projector.changes or not is_slide:
-            play = partial(projector.frames, area, start=start, stop=stop)
-            file = shelf.path(f"{key}.clip")
-            WRITERS[cut.form](Frames(play, stop - start, quality.fps), file)
-            made = made._replace(clip=file.read_bytes())
+        play, length = partial(projector.frames, area), sum(shot.frames for shot in cut.shots)
+        WRITERS[cut.form](Frames(play, length, quality.fps), file := shelf.path(f"{key}.clip"))
+        made = made._replace(clip=file.read_bytes())
     shelf.keep(key, pickle.dumps(made))

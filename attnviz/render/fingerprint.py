@@ -1,6 +1,7 @@
-"""All that can change a chapter's plan or a drawing's pixels, beyond what they hold themselves."""
+"""The parts of cache keys that stand for the installation: its code, its libraries and its fonts."""
 
 import hashlib
+import re
 import sys
 from collections.abc import Iterable
 from functools import cache
@@ -18,14 +19,7 @@ from attnviz.store.stamps import stamps
 _DRAWING_LIBRARIES = (
     "attnviz av fontpkg-inter latex2mathml manim numpy pillow pycairo scipy svgelements typst"
 )
-_PAINTING = (
-    "film/*.py",
-    "export/h264.py",
-    "render/encoder.py",
-    "render/orders.py",
-    "render/engine/vector.py",
-)
-_CUTTING = ("export/animation.py", "export/poster.py", "render/cuts.py", "render/projector.py")
+_IMPORT = re.compile(r"^from (attnviz[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
 def versions() -> dict[str, str]:
@@ -34,29 +28,42 @@ def versions() -> dict[str, str]:
 
 
 def source_files() -> list[Path]:
+    """Every Python file of attnviz and of its chapters, in whatever folder."""
     roots = (Path(str(files(package))) for package in ("attnviz", "attnviz.scenes"))
     return [path for root in roots for path in sorted(root.rglob("*.py"))]
 
 
 def planner(theme: Theme) -> str:
-    """If this changes, chapters are played again, but only what then looks different is drawn."""
+    """A key for all that a chapter's plan depends on, besides its brief.
+
+    If it changes, chapters are played again, but only what then looks different is drawn.
+    """
     font_files = sorted({font.path for font in fonts(theme.font_folder).fonts() if font.path})
     return key_of(versions(), _digests(source_files()), stamps(font_files))
 
 
 @cache
-def painter() -> str:
-    """If this changes, everything is drawn again."""
-    root = Path(str(files("attnviz")))
-    return key_of(
-        versions(), _digests(p for pattern in _PAINTING for p in sorted(root.glob(pattern)))
-    )
+def drawing_key(module: str) -> str:
+    """A key for the code of a module that draws. If it changes, that module draws all again.
+
+    It follows the module's imports, so code stays in the key wherever it is moved to.
+    """
+    return key_of(versions(), _digests(imported_by(module)))
 
 
-@cache
-def cutter() -> str:
-    """If this changes, clips and posters are made again."""
-    return key_of(painter(), _digests(Path(str(files("attnviz"))) / name for name in _CUTTING))
+def imported_by(module: str) -> list[Path]:
+    """The module's file, and those of attnviz that it imports, directly or through others."""
+    root, found, waiting = Path(str(files("attnviz"))), set[Path](), {module}
+    seen = set(waiting)
+    while waiting:
+        stem = root.joinpath(*waiting.pop().split(".")[1:])
+        for file in filter(Path.is_file, [stem.with_name(f"{stem.name}.py"), stem / "__init__.py"]):
+            found.add(file)
+            for source, names in _IMPORT.findall(file.read_text("utf-8")):
+                new = {source, *(f"{source}.{name}" for name in re.findall(r"\w+", names))} - seen
+                seen |= new
+                waiting |= new
+    return sorted(found)
 
 
 def _digests(paths: Iterable[Path]) -> list[str]:

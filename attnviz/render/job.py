@@ -10,9 +10,10 @@ from attnviz.film.timeline import Take
 from attnviz.lesson.brief import Brief
 from attnviz.store.stamps import Stamps
 
-# "audit" looks at the motion, and draws nothing. "reel" keeps it as marks, for clips to be cut
-# from, and "rest" does that for the settled pictures alone.
-Medium = Literal["video", "png", "svg", "audit", "reel", "rest"]
+# What a chapter can be played for. "video" is its motion, for the video and the decks alike, and
+# "poster" is a deck's picture. "audit" checks the motion and draws nothing. "reel" keeps the motion
+# as shapes, since a GIF or a WebP needs exact pixels.
+Medium = Literal["video", "png", "svg", "audit", "reel", "poster"]
 
 
 @dataclass(frozen=True)

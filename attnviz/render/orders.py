@@ -11,6 +11,7 @@ from uuid import uuid4
 
 from PIL.Image import Image
 
+from attnviz.export.poster import poster
 from attnviz.film.beat import FRAME, Area
 from attnviz.film.canvas import image_of
 from attnviz.film.choices import Quality
@@ -18,7 +19,7 @@ from attnviz.film.drawings import Drawing
 from attnviz.film.extent import pixels_of
 from attnviz.film.stamps import Colour
 from attnviz.render.encoder import encode
-from attnviz.render.fingerprint import painter
+from attnviz.render.fingerprint import drawing_key
 from attnviz.render.job import Medium
 from attnviz.store.cache import key_of
 from attnviz.store.shelf import Shelf
@@ -79,7 +80,7 @@ class Orders:
     def _key(self, order: Order) -> str:
         drawing, *manner = order
         whole = drawing.before is None
-        return key_of(painter(), self._quality, manner, whole, drawing.digest())
+        return key_of(drawing_key(__name__), self._quality, manner, whole, drawing.digest())
 
     def _lacks(self, key: str) -> bool:
         lacking = key not in self.missed and not self._shelf.has(key)
@@ -107,7 +108,7 @@ def draw(batch: Batch, shelf: Shelf, quality: Quality) -> None:
             shelf.keep(key, pickle.dumps(encode(drawing, quality, background)))
         else:
             image = image_of(next(drawing.pictures()), quality, background)
-            shelf.keep(key, png(image.crop(pixels_of(area, quality))))
+            shelf.keep(key, SAVED_AS[medium](image.crop(pixels_of(area, quality))))
 
 
 def unreeled(key: str, shelf: Shelf) -> Order:
@@ -118,3 +119,6 @@ def unreeled(key: str, shelf: Shelf) -> Order:
 def png(image: Image) -> bytes:
     image.save(file := BytesIO(), "png", compress_level=3)
     return file.getvalue()
+
+
+SAVED_AS: dict[Medium, Callable[[Image], bytes]] = {"png": png, "poster": poster}

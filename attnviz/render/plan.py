@@ -13,6 +13,7 @@ from tqdm import tqdm
 from attnviz.errors import Failure, InputError, RenderError
 from attnviz.film.changes import between
 from attnviz.film.drawings import Move
+from attnviz.film.extent import around, figure_extent
 from attnviz.film.motion import crossings, tracks
 from attnviz.film.timeline import JOIN, Shot, Take, frames_in
 from attnviz.render.job import Job, Record, View
@@ -72,6 +73,9 @@ def joined(record: Record, last: Record | None, job: Job, orders: Orders) -> lis
         if job.is_filmed:
             order = Order(Move(None, changes, frames), view.background, job.stock)
             shots = [Shot(frames, orders.place(order))]
+            if "poster" in job.media:
+                area = around([first.area, figure_extent(order.drawing.marks())])
+                first = first._replace(area=area, moves=first.moves or order.drawing.moves)
     *takes, final = [first._replace(beat=beat, events=[*shots, *first.events]), *later]
     is_slide = job.brief.chapter.is_own and not job.brief.chapter.file
     return [*takes, final._replace(beat=replace(final.beat, ends_chapter=not is_slide))]

@@ -8,14 +8,14 @@ from typing import Any, Protocol, Self
 from manim import Animation, VMobject
 
 from attnviz.errors import InputError
-from attnviz.film.beat import Beat, Block, Choice, Prose
+from attnviz.film.beat import Area, Beat, Block, Choice, Prose
 from attnviz.film.marks import PROMPT, Mark, Picture
 from attnviz.film.running_text import running_lines
 from attnviz.film.timeline import JOIN, hold, reading
 from attnviz.notation.rich import Content, Rich, plain
 from attnviz.script.entries import is_beat
 from attnviz.stage.audit import audit, missing_characters, writing_on
-from attnviz.stage.box import HEADER, Drawable, leaves
+from attnviz.stage.box import HEADER, Box, Drawable, leaves
 from attnviz.stage.briefed import BriefedScene
 from attnviz.stage.caption import write_caption
 from attnviz.stage.marks import mark_of, picture_of, tag, vectors
@@ -39,6 +39,10 @@ class Timekeeper(Protocol):
 
 class NothingLeftToShow(BaseException):
     """Ends a scene whose other beats are played elsewhere. No `except Exception` catches it."""
+
+
+def _room_of(text: Text) -> Area:
+    return Box.around(text).area if text.pieces else Area(0, 0, 0, 0)
 
 
 class BeatScene(BriefedScene):
@@ -70,7 +74,7 @@ class BeatScene(BriefedScene):
 
     def setup(self) -> None:
         title = tag(self._title(), entrance=PROMPT)
-        self._prose = Prose(title=Block((self.label("title"),), title.size))
+        self._prose = Prose(title=Block((self.label("title"),), title.size, _room_of(title)))
         self._header = self._unless_bare(title)
         self.open_on(self._header)
 
@@ -104,7 +108,7 @@ class BeatScene(BriefedScene):
         if self._is_dropped and self._last_seen is None:
             self._last_seen = picture_of(self.mobjects)
         caption = write_caption(words := self.label("caption"))
-        self._prose = self._prose._replace(caption=Block((words,) if words else (), caption.size))
+        self._prose = self._prose._replace(caption=Block((words,) if words else (), caption.size, _room_of(caption)))
         caption = tag(
             Text() if self._brief.bare else caption, entrance=PROMPT, key=None, sources=()
         )

@@ -77,7 +77,7 @@ def test_a_change_to_the_installation(run, write, monkeypatch, tmp_path):
     source, fonts = write("1", "source.py"), tmp_path / "fonts"
     fonts.mkdir()
     monkeypatch.setattr(fingerprint, "source_files", lambda: [source])
-    monkeypatch.setattr(orders, "painter", fingerprint.painter.__wrapped__)
+    monkeypatch.setattr(orders, "drawing_key", fingerprint.drawing_key.__wrapped__)
 
     def work(**options):
         played.unlink(missing_ok=True)

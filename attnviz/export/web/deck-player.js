@@ -3,6 +3,7 @@
 const player = (() => {
   const [PICTURE_WAIT, CLIP_WAIT] = [1000, 2000]; // milliseconds
   const [still, standIn, clip] = [byId("still"), byId("stand-in"), byId("clip")];
+  const surround = byId("surround");
   let turn = 0; // each call takes the next number, and gives up once a later call has been made
 
   /**
@@ -19,7 +20,7 @@ const player = (() => {
     const isLate = await Promise.race([arrival, new Promise((late) => setTimeout(late, PICTURE_WAIT, true))]);
     if (mine !== turn) return false;
     standIn.hidden = !isLate;
-    clip.hidden = true;
+    clip.hidden = surround.hidden = true;
     return true;
   }
 
@@ -38,6 +39,7 @@ const player = (() => {
     clip.pause();
     if (!(await paint(before?.picture, mine))) return false;
     clip.src = slide.clip;
+    place(slide);
     const hasStalled = await new Promise((over) => {
       let timer = null;
       clip.ontimeupdate = () => {
@@ -46,11 +48,25 @@ const player = (() => {
       };
       clip.ontimeupdate();
       clip.onended = clip.onerror = () => over(false);
-      clip.play().then(() => mine === turn && (clip.hidden = false), () => over(false));
+      clip.play().then(() => mine === turn && (clip.hidden = surround.hidden = false), () => over(false));
     });
     if (mine !== turn) return false;
     if (hasStalled) abandonClip();
     return settle(slide);
+  }
+
+  /** A clip holds only the figure. Around it goes the slide's own picture, with its words. */
+  function place({ picture, clipArea: [x, y, width, height] }) {
+    const [left, right] = [x, x + width].map((edge) => edge / 19.2);
+    const [top, bottom] = [y, y + height].map((edge) => edge / 10.8);
+    Object.assign(clip.style, {
+      inset: `${top}% auto auto ${left}%`,
+      width: `${right - left}%`,
+      height: `${bottom - top}%`,
+    });
+    const ring = (l, t, r, b) => `${l}% ${t}%, ${r}% ${t}%, ${r}% ${b}%, ${l}% ${b}%, ${l}% ${t}%`;
+    surround.style.clipPath = `polygon(evenodd, ${ring(0, 0, 100, 100)}, ${ring(left, top, right, bottom)})`;
+    surround.src = picture;
   }
 
   /** Ends the clip's download, which would otherwise hold one of the browser's few connections. */

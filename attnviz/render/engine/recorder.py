@@ -11,7 +11,7 @@ from manim import Scene
 from attnviz.film.beat import FRAME, Area, Beat, Line
 from attnviz.film.changes import Change
 from attnviz.film.drawings import Flipbook, Move
-from attnviz.film.extent import extent
+from attnviz.film.extent import around, extent, figure_extent
 from attnviz.film.marks import Mark, Picture
 from attnviz.film.motion import crossings, tracks
 from attnviz.film.stamps import CLEAR
@@ -20,7 +20,7 @@ from attnviz.render.encoder import Footage
 from attnviz.render.engine.camera import photograph, snapshot, view_of
 from attnviz.render.engine.vector import svg_of
 from attnviz.render.job import Job, Medium, Record, View
-from attnviz.render.orders import BATCH, Order, Orders, png
+from attnviz.render.orders import BATCH, SAVED_AS, Order, Orders
 from attnviz.stage.animations import Morph
 from attnviz.stage.scene import BeatScene
 
@@ -38,6 +38,8 @@ class Recorder:
         self._events: list[Shot | Cue | Noise | Line] = []
         self._faults: list[str] = []
         self._shown: View | None = None  # what the next frame can build on
+        self._area: Area | None = None  # around all that the beat's figure has covered
+        self._moves = False
 
     def begin(self, beat: str) -> None:
         """All beats are recorded alike."""
@@ -87,6 +89,7 @@ class Recorder:
         shots, fps = [Shot(frames)], self.job.quality.fps
         is_shown = view and self._shown and _same(view, self._shown)
         if self.is_filming and (not is_shown or frames > BETWEEN_KEYFRAMES * fps):
+            self._cover(view, moves=bool(self._events) and not is_shown)
             shots, self._shown = still(self._keyframe(scene, view), frames, fps), view
         for shot in shots:
             self.note(shot)
@@ -106,18 +109,27 @@ class Recorder:
         view = view_of(scene)
         if self.is_opening:
             self.open(scene, view)
-        rest = self._keyframe(scene, view) if self.is_filming or "rest" in self.job.media else None
+        rest = self._keyframe(scene, view) if self.is_filming else None
         area: Area | None = FRAME
         if self.job.brief.bare:
             area = extent((view or snapshot(scene, bare=True)).picture)
         beat = replace(beat, faults=[*beat.faults, *dict.fromkeys(self._faults)], area=area)
-        self.record.takes.append(Take(beat, self._events, rest))
-        images = [medium for medium in self.job.media if medium in ("png", "svg")]
+        self._cover(view, moves=False)
+        self.record.takes.append(Take(beat, self._events, rest, (), self._area, self._moves))
+        images = [medium for medium in self.job.media if medium in ("png", "svg", "poster")]
         with scene.caption_shown():
             self.record.stills.append({it: self._still(scene, it, area) for it in images if area})
         self.record.closing = view
         # Each beat starts on a keyframe, so that it can stand alone.
         self._events, self._faults, self._shown = [], [], None
+        self._area, self._moves = None, False
+
+    def _cover(self, seen: View | Move | Flipbook | None, *, moves: bool) -> None:
+        """Note for the decks what the figure covers. A frame that is not marks covers it all."""
+        if "poster" in self.job.media:
+            marks = seen.picture if isinstance(seen, View) else seen.marks() if seen else None
+            self._area = FRAME if marks is None else around([self._area, figure_extent(marks)])
+            self._moves |= moves
 
     def _filmable(self, scene: Scene, view: View | None) -> View | None:
         """A reel holds nothing but marks."""
@@ -132,6 +144,7 @@ class Recorder:
     def _film(self, drawing: Move | Flipbook, last: View) -> None:
         order = Order(drawing, last.background, self.job.stock)
         self.note(Shot(drawing.frames, self._orders.place(order)))
+        self._cover(drawing, moves=drawing.moves)
         self._shown = last
 
     def _flip(self, views: Iterator[View | None]) -> None:
@@ -150,6 +163,7 @@ class Recorder:
         for _ in moments:
             footage.add(photograph(scene))
         self.note(Shot(len(footage.segment.frames), self._keep(footage)))
+        self._cover(None, moves=True)
         self._shown = None
 
     def _keyframe(self, scene: Scene, view: View | None) -> str:
@@ -165,11 +179,14 @@ class Recorder:
 
     def _still(self, scene: Scene, medium: Medium, area: Area) -> str:
         view = view_of(scene)
-        if self.job.brief.bare:
+        if medium == "poster":  # it is opaque, and is cropped later, to fit its clip
+            area = FRAME
+        elif self.job.brief.bare:
             view = (view or snapshot(scene, bare=True))._replace(background=CLEAR)
         svg = partial(svg_of, scene, area, bare=self.job.brief.bare)
         if not view:
-            return self._orders.shelve(svg() if medium == "svg" else png(photograph(scene)))
+            data = svg() if medium == "svg" else SAVED_AS[medium](photograph(scene))
+            return self._orders.shelve(data)
         order = Order(Flipbook(None, [view.picture]), view.background, medium, area)
         return self._orders.fill(order, svg) if medium == "svg" else self._orders.place(order)
 
