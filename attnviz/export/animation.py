@@ -31,9 +31,10 @@ def write_deck_clip(frames: Frames, target: Path) -> None:
 
     Its last frames are sharper than the rest, because PowerPoint stays on the last one.
     """
-    ending = f"{max(0, frames.length - SHARP_FRAMES)},{frames.length},q=26"
+    ending = f"{max(0, frames.length - SHARP_FRAMES)},{frames.length},q=25"
     tuning = f"psy=0:bframes=5:b-adapt=0:scenecut=0:weightp=0:keyint=infinite:zones={ending}"
-    _write_h264(frames, target, {"preset": "superfast", "qp": "35", "x264-params": tuning})
+    tuning += ":chroma-qp-offset=-4"  # so that the clip's ground has the colour of the slide's
+    _write_h264(frames, target, {"preset": "superfast", "qp": "34", "x264-params": tuning})
 
 
 def write_h264(frames: Frames, target: Path) -> None:

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PIL import Image
 from tqdm import tqdm
 
 from attnviz.errors import RenderError
 from attnviz.export.animation import SHARP_FRAMES, WRITERS, Frames
-from attnviz.export.poster import poster
 from attnviz.film.beat import FRAME, Area
 from attnviz.film.choices import QUALITIES, Quality
 from attnviz.film.extent import area_of, at_least, pixels_of

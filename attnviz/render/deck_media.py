@@ -67,7 +67,7 @@ def deck_media(
     makers: dict[str, Callable[[Path], None]] = {}
     for take, picture, cropped, moving in wanted:
         keys = {"png": picture} if picture and not cropped else {}
-        area = take.area if moving or take.beat.area == FRAME else take.beat.area
+        area = take.area if moving else take.beat.area
         if area and picture:
             crop = pixels_of(at_least(area, SMALLEST_CLIP * FRAME.width / quality.width), quality)
             area = area_of(crop, quality)
@@ -79,7 +79,9 @@ def deck_media(
                 keys["mp4"] = cache.key_of(drawing_key(__name__), quality, shots, crop)
                 makers[keys["mp4"]] = partial(_write_clip, shots, crop, shelf, quality)
         found.append(Media(area, keys))
-    tasks = {key: partial(_keep, key, it, shelf) for key, it in makers.items() if not shelf.has(key)}
+    tasks = {
+        key: partial(_keep, key, it, shelf) for key, it in makers.items() if not shelf.has(key)
+    }
     if tasks:
         bar = {"desc": "Making the deck", "unit": "file", "leave": False, "disable": None}
         with hired(options.workers, planner(lesson.theme)) as workers:
@@ -119,11 +121,12 @@ def _write_clip(
 ) -> None:
     write_mp4(frames_of(shots, shelf, quality), quality, whole := target.with_suffix(".mp4"))
     length = sum(shot.frames for shot in shots)
-    write_deck_clip(Frames(lambda _: _cropped(whole, crop), length, quality.fps), target)
+    write_deck_clip(Frames(lambda _: _cropped(whole, crop, length), length, quality.fps), target)
     whole.unlink()
 
 
-def _cropped(video: Path, crop: Rectangle) -> Iterator[av.VideoFrame]:
+def _cropped(video: Path, crop: Rectangle, length: int) -> Iterator[av.VideoFrame]:
+    """Only the settled picture is marked as a keyframe, so that it holds no trace of the motion."""
     left, top, right, bottom = crop
     with av.open(video) as file:
         stream, graph = file.streams.video[0], Graph()
@@ -131,8 +134,8 @@ def _cropped(video: Path, crop: Rectangle) -> Iterator[av.VideoFrame]:
         cutter = graph.add("crop", f"{right - left}:{bottom - top}:{left}:{top}")
         source = graph.add_buffer(template=stream)
         graph.link_nodes(source, cutter, graph.add("buffersink")).configure()
-        for frame in file.decode(stream):
+        for number, frame in enumerate(file.decode(stream)):
             graph.push(frame)
             part = graph.vpull()
-            part.pict_type = PictureType.NONE  # or the clip would get the video's keyframes
+            part.pict_type = PictureType.I if number == length - SHARP_FRAMES else PictureType.NONE
             yield part

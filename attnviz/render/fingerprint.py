@@ -1,4 +1,4 @@
-"""The parts of cache keys that stand for the installation: its code, its libraries and its fonts."""
+"""The parts of cache keys that stand for the installation: its code, libraries and fonts."""
 
 import hashlib
 import re

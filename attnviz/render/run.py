@@ -170,10 +170,11 @@ def _with_lines(
         ]
         if missing := {key: it[key] for it in keys for key in it if not shelf.has(key)}:
             tasks[number] = partial(draw_lines, missing, chapter.brief, shelf, quality)
-        takes = [
-            it._replace(line_keys=(*own,)) for it, own in zip(chapter.takes, keys, strict=True)
-        ]
-        keyed.append(replace(chapter, takes=takes))
+        takes, from_blank = (
+            [it._replace(line_keys=(*own,)) for it, own in zip(each, keys, strict=False)]
+            for each in (chapter.takes, chapter.from_blank)
+        )
+        keyed.append(replace(chapter, takes=takes, from_blank=from_blank))
     try:
         list(workers.run(tasks))
     except OSError as error:

@@ -13,7 +13,7 @@ from attnviz.export.slide import Slide
 from attnviz.film.timeline import Take
 from attnviz.lesson.brief import Brief
 from attnviz.lesson.model import Lesson
-from attnviz.render.cuts import Cut, prints, shots_of
+from attnviz.render.deck_media import Wanted, deck_media, is_clear_of_words
 from attnviz.render.job import Medium
 from attnviz.render.manifest import entry, manifest
 from attnviz.render.options import Options, Result
@@ -23,7 +23,12 @@ from attnviz.store.shelf import Shelf
 
 INDEX = "slides.json"
 IMAGES = ("png", "svg")  # the formats with a file for each slide. The index lists the first one
-_MEDIA: dict[str, Medium] = {"png": "png", "svg": "svg", "poster": "rest", "clip": "reel"}
+_MEDIA: dict[str, tuple[Medium, ...]] = {
+    "png": ("png",),
+    "svg": ("svg",),
+    "poster": ("poster",),
+    "clip": ("poster", "video"),
+}
 
 
 def render_slides(
@@ -129,7 +134,11 @@ def _drawn(
 ) -> tuple[list[Played], dict[str, list[Slide]]]:
     """Draw each format's slides. Formats with the same look share one playing of the chapters."""
     needs = {name: exporter.artwork(request) for name, exporter in exporters.items()}
-    looks = {name: (exporters[name].restyle, need.bare) for name, need in needs.items()}
+    # A bare clip is cut out of the whole frame, so that both decks can use the video's motion.
+    looks = {
+        name: (exporters[name].restyle, need.bare and need.kind != "clip")
+        for name, need in needs.items()
+    }
     slides: dict[str, list[Slide]] = {}
     redrawn: set[str] = set()
     # The lesson as it was given comes last, since the result reports its beats.
@@ -137,7 +146,7 @@ def _drawn(
     for restyle, bare in order or [(None, False)]:
         styled = restyle(lesson) if restyle else lesson
         own = {name: need for name, need in needs.items() if looks[name] == (restyle, bare)}
-        media = tuple(sorted({_MEDIA[need.kind] for need in own.values()}))
+        media = tuple(sorted({it for need in own.values() for it in _MEDIA[need.kind]}))
         played, shelf = produce(styled, places, media, scratch, options, bare=bare)
         redrawn |= {chapter.name for chapter in played if not chapter.reused}
         if not options.scenes and not any(_shown(played)):
@@ -145,9 +154,11 @@ def _drawn(
         for need in dict.fromkeys(own.values()):
             folder = Path(mkdtemp(dir=scratch))
             if need.kind in IMAGES:
-                drawn = list(_stills(played, _MEDIA[need.kind], shelf, folder))
+                drawn = list(_stills(played, _MEDIA[need.kind][0], shelf, folder))
             else:
-                drawn = list(_posters(styled, played, need, shelf, folder, options))
+                is_cut_out = need.bare and not bare
+                source = _clear_of_words(styled, played, scratch, options) if is_cut_out else played
+                drawn = list(_deck_slides(styled, source, need, shelf, folder, options))
             slides |= {name: drawn for name in own if own[name] == need}
     for name, exporter in exporters.items():
         if exporter.pictures_only:
@@ -182,7 +193,7 @@ def _stills(played: list[Played], medium: Medium, shelf: Shelf, folder: Path) ->
         yield Slide(take.beat, brief.title, files, brief.theme.colours)
 
 
-def _posters(
+def _deck_slides(
     lesson: Lesson,
     played: list[Played],
     need: Artwork,
@@ -191,18 +202,26 @@ def _posters(
     options: Options,
 ) -> Iterator[Slide]:
     shown = list(_shown(played))
-    cuts = []
-    for _, _, take, _ in shown:
-        # A clip would lie under words that are there from the start.
-        moves = need.kind == "clip" and not (need.bare and take.beat.prose.kind != "figure")
-        shots = shots_of(take if moves else take._replace(events=[]))
-        cuts.append(Cut(shots, need.bare, "pptx" if need.bare else "html"))
-    for (brief, stem, take, _), made in zip(
-        shown, prints(lesson, cuts, shelf, options), strict=True
+    wanted = []
+    for _, _, take, stills in shown:
+        # PowerPoint's bullets are there from the start, so a picture beside them does not move.
+        moving = need.kind == "clip" and not (need.bare and take.beat.prose.kind != "figure")
+        wanted.append(Wanted(take, stills.get("poster"), need.bare, moving))
+    for (brief, stem, take, _), (area, keys) in zip(
+        shown, deck_media(lesson, wanted, shelf, options), strict=True
     ):
-        files = {}
-        for suffix, data in (("png", made.poster), ("mp4", made.clip)):
-            if data:
-                files[suffix] = folder / f"{stem}.{suffix}"
-                files[suffix].write_bytes(data)
-        yield Slide(replace(take.beat, area=made.area), brief.title, files, brief.theme.colours)
+        files = {it: shutil.copyfile(shelf.path(keys[it]), folder / f"{stem}.{it}") for it in keys}
+        beat = replace(take.beat, area=area) if need.bare else take.beat
+        yield Slide(beat, brief.title, files, brief.theme.colours, area)
+
+
+def _clear_of_words(
+    lesson: Lesson, played: list[Played], scratch: Path, options: Options
+) -> list[Played]:
+    """Play again, with no words, each chapter that has a figure which reaches in among them."""
+    tangled = [it.brief.place for it in played if not all(map(is_clear_of_words, it.takes))]
+    if not tangled:
+        return played
+    again, _ = produce(lesson, tangled, _MEDIA["clip"], scratch, options, bare=True)
+    bare = {it.brief.place: it for it in again}
+    return [bare.get(it.brief.place, it) for it in played]

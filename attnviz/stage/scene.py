@@ -108,7 +108,9 @@ class BeatScene(BriefedScene):
         if self._is_dropped and self._last_seen is None:
             self._last_seen = picture_of(self.mobjects)
         caption = write_caption(words := self.label("caption"))
-        self._prose = self._prose._replace(caption=Block((words,) if words else (), caption.size, _room_of(caption)))
+        self._prose = self._prose._replace(
+            caption=Block((words,) if words else (), caption.size, _room_of(caption))
+        )
         caption = tag(
             Text() if self._brief.bare else caption, entrance=PROMPT, key=None, sources=()
         )

@@ -36,6 +36,23 @@ def test_a_beat_plays_and_only_then_shows_its_last_frame_and_going_back_is_insta
     assert page.js("clip.paused && clip.src.endsWith('three.mp4')")
 
 
+def test_a_clip_plays_in_its_place_among_its_own_slides_words(page):
+    page.visit("index.html#start-two")
+    wait_for_picture(page, "two")
+    page.js("""new MutationObserver(() => {
+        if (clip.hidden) return;
+        const [inner, outer] = [clip, still].map((it) => it.getBoundingClientRect());
+        const place = [inner.x - outer.x, inner.y - outer.y, inner.width, inner.height];
+        window.seen = [place.map((it) => (it * 1920) / outer.width), surround.hidden, surround.src];
+    }).observe(clip, {attributeFilter: ["hidden"]})""")
+    page.press("Right")
+    wait_for_picture(page, "three")
+    place, is_hidden, picture = page.js("seen")
+    assert place == pytest.approx(page.js("DECK.slides[2].clipArea"), abs=2)
+    assert not is_hidden and picture.endswith("three.png")
+    assert page.js("surround.hidden")
+
+
 def test_keys_and_clicks_step_through_however_fast(page):
     page.visit("index.html")
     page.press("Space", "PageDown", "Down", "PageUp")

@@ -15,7 +15,17 @@ from pptx.enum.shapes import MSO_SHAPE_TYPE
 from pptx.opc.constants import RELATIONSHIP_TYPE
 
 from attnviz.lesson import load_lesson
-from tests.lessons import MARKUP, SHORT, beats_in, contents, frames_of, psnr
+from tests.lessons import (
+    MARKUP,
+    OWN,
+    SHORT,
+    WEIGHTS,
+    beats_in,
+    contents,
+    frames_of,
+    own_scene,
+    psnr,
+)
 
 
 @pytest.fixture(scope="module")
@@ -149,6 +159,30 @@ def test_a_clip_starts_by_itself_and_ends_on_its_poster(deck):
             it.to_image(src_colorspace=Colorspace.ITU709).convert("L") for it in (first, last)
         )
         assert psnr(last, poster) > 35 > psnr(first, poster)
+
+
+def test_the_web_deck_has_the_same_clips(attnviz, write, tmp_path, monkeypatch):
+    """And neither deck draws any motion once the video has been made."""
+    write(own_scene(f"{WEIGHTS}\nself.show(Text('Gone'))"), "mine.py")
+    common = [write(OWN), "-q", "low", "-o", "out"]
+    attnviz("render", *common)
+    monkeypatch.delattr("attnviz.render.orders.encode")
+    attnviz("slides", *common, "--format=html", "--format=pptx")
+    (slide,) = Presentation(tmp_path / "out/slides.pptx").slides
+    (clip,) = (tmp_path / "out/deck/media").glob("*.mp4")
+    assert clip_of(slide).read() == clip.read_bytes()
+    *_, last = frames_of(clip)  # PowerPoint stays on it, so no ghost of the table may be there
+    corner = last.to_ndarray(format="gray")[:100, :100]
+    assert corner.max() - corner.min() <= 1
+
+
+def test_a_figure_that_reaches_the_caption_is_cut_out_without_it(attnviz, write, tmp_path):
+    write(own_scene("self.show(Text('a').put(-5, -3.5), Text('b').put(5, -3.5))"), "mine.py")
+    attnviz("slides", write(OWN), "-q", "low", "-o", "out", "--format=pptx")
+    (slide,) = Presentation(tmp_path / "out/slides.pptx").slides
+    poster = Image.open(io.BytesIO(named(slide)["Figure"].poster_frame.blob)).convert("L")
+    darkest, lightest = poster.crop((50, 0, poster.width - 50, poster.height)).getextrema()
+    assert darkest == lightest < poster.getextrema()[1]
 
 
 def test_a_clip_is_ordinary_h264(deck):

@@ -30,9 +30,7 @@ class Recorder:
         self.record = Record()
         self.wants_faults = bool(job.media)  # a mere plan needs only the times
         self.is_filming = job.is_filmed
-        self.wants_caption = bool(
-            {"reel", "rest"} & {*job.media}
-        )  # on the stage throughout, and not only on slides
+        self.wants_caption = "reel" in job.media  # on the stage throughout, not only on slides
         self.is_opening = True  # until the chapter's first picture is known
         self.job, self._orders = job, orders
         self._events: list[Shot | Cue | Noise | Line] = []
