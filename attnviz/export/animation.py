@@ -15,7 +15,7 @@ from av.filter.context import FilterContext
 from attnviz.export.h264 import tag_colours
 from attnviz.export.mp4 import FAST_START
 
-SHARP_FRAMES = 3  # at the end of a deck's clip, in which the encoder catches up with the picture
+SHARP_FRAMES = 3  # of the settled picture at the end of a deck's clip, in case a player drops one
 FASTEST_GIF = 50  # frames a second; browsers slow down any that is faster
 PixelFormat = Literal["nv12", "bgra"]
 
@@ -29,10 +29,9 @@ class Frames(NamedTuple):
 def write_deck_clip(frames: Frames, target: Path) -> None:
     """Small and quick to make, since a deck has over a hundred and must go in one e-mail.
 
-    Its last frames are sharper than the rest, because PowerPoint stays on the last one.
+    Keyframes are much sharper than the motion between them, because PowerPoint stays on the last.
     """
-    ending = f"{max(0, frames.length - SHARP_FRAMES)},{frames.length},q=25"
-    tuning = f"psy=0:bframes=5:b-adapt=0:scenecut=0:weightp=0:keyint=infinite:zones={ending}"
+    tuning = "psy=0:bframes=5:b-adapt=0:scenecut=0:weightp=0:keyint=infinite:ipratio=3.6"
     tuning += ":chroma-qp-offset=-4"  # so that the clip's ground has the colour of the slide's
     _write_h264(frames, target, {"preset": "superfast", "qp": "34", "x264-params": tuning})
 

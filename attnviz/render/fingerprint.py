@@ -19,6 +19,7 @@ from attnviz.store.stamps import stamps
 _DRAWING_LIBRARIES = (
     "attnviz av fontpkg-inter latex2mathml manim numpy pillow pycairo scipy svgelements typst"
 )
+_ROOT = Path(str(files("attnviz")))
 _IMPORT = re.compile(r"^from (attnviz[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
@@ -53,17 +54,24 @@ def drawing_key(module: str) -> str:
 
 def imported_by(module: str) -> list[Path]:
     """The module's file, and those of attnviz that it imports, directly or through others."""
-    root, found, waiting = Path(str(files("attnviz"))), set[Path](), {module}
-    seen = set(waiting)
+    found, waiting = dict[str, Path | None](), [module]
     while waiting:
-        stem = root.joinpath(*waiting.pop().split(".")[1:])
-        for file in filter(Path.is_file, [stem.with_name(f"{stem.name}.py"), stem / "__init__.py"]):
-            found.add(file)
-            for source, names in _IMPORT.findall(file.read_text("utf-8")):
-                new = {source, *(f"{source}.{name}" for name in re.findall(r"\w+", names))} - seen
-                seen |= new
-                waiting |= new
-    return sorted(found)
+        if (name := waiting.pop()) not in found:
+            found[name], imports = _file_and_imports(name)
+            waiting += imports
+    return sorted(filter(None, found.values()))
+
+
+@cache
+def _file_and_imports(module: str) -> tuple[Path | None, list[str]]:
+    """The source is searched and not run, since some modules would import Manim."""
+    stem = _ROOT.joinpath(*module.split(".")[1:])
+    file = next(filter(Path.is_file, [stem.with_suffix(".py"), stem / "__init__.py"]), None)
+    imports = []
+    for source, names in _IMPORT.findall(file.read_text("utf-8")) if file else ():
+        is_package = _ROOT.joinpath(*source.split(".")[1:]).is_dir()
+        imports += [source, *(f"{source}.{it}" for it in re.findall(r"\w+", names) if is_package)]
+    return file, imports
 
 
 def _digests(paths: Iterable[Path]) -> list[str]:

@@ -59,9 +59,9 @@ class Orders:
                 self._set_aside()
         return key
 
-    def fill(self, order: Order, make: Callable[[], bytes]) -> str:
-        """The same, for what only the scene can draw."""
-        key = self._key(order)
+    def fill(self, order: Order, make: Callable[[], bytes], maker: str = __name__) -> str:
+        """The same, for what has to be made at once. `maker` is the module that makes it."""
+        key = key_of(self._key(order), drawing_key(maker))
         if self._lacks(key):
             self._shelf.keep(key, make())
         return key

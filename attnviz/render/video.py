@@ -13,11 +13,14 @@ from attnviz.film.beat import Line
 from attnviz.film.choices import QUALITIES
 from attnviz.film.timeline import Timed, reading
 from attnviz.lesson.model import Lesson
+from attnviz.render.fingerprint import drawing_key
 from attnviz.render.manifest import entry, manifest
 from attnviz.render.options import Options, Result
 from attnviz.render.recordings import narrator, read_recordings
 from attnviz.render.run import Played, chosen, owner_of, owners_replaced, produce, result_of, timed
 from attnviz.render.text_layer import frames_of
+from attnviz.store import cache
+from attnviz.store.files import checksum
 from attnviz.store.output import open_output
 from attnviz.voice.speaker import Speaker
 from attnviz.voice.timing import speaking
@@ -43,10 +46,18 @@ def render_video(
         language = lesson.conventions.language
 
         def write_video(part: Sequence[Timed], target: Path, title: str) -> None:
+            """A video whose frames, sounds and marks are as they were is not put together again."""
             shots = [shot for each in part for shot in each.shots]
-            frames = frames_of(shots, shelf, quality, [it for each in part for it in each.lines])
-            trimmings = _trimmings(part, tags | {"title": title}, titles)
-            write_mp4(frames, quality, target, trimmings._replace(language=language))
+            lines = [line for each in part for line in each.lines]
+            trimmings = _trimmings(part, tags | {"title": title}, titles)._replace(
+                language=language
+            )
+            sounds = [(checksum(file), *how) for file, *how in trimmings.noises]
+            contents = quality, shots, lines, sounds, repr(trimmings._replace(noises=()))
+            key = cache.key_of(drawing_key(__name__), contents)
+            if options.force or not output.copy_if_unchanged(target, cache.get(key)):
+                write_mp4(frames_of(shots, shelf, quality, lines), quality, target, trimmings)
+                cache.put(key, checksum(target).encode())
 
         for chapter in played:
             if not (brief := chapter.brief).is_card:

@@ -37,6 +37,13 @@ class Output:
         self._staged[name] = Entry(kind, chapter)
         return self._draft(name)
 
+    def copy_if_unchanged(self, staged: Path, wanted: bytes | None) -> bool:
+        """Fill a staged path with the published file of its name, if that has this checksum."""
+        published = self.folder / staged.relative_to(self._staged_path(""))
+        if not (wanted and published.is_file()):
+            return False
+        return checksum(shutil.copyfile(published, staged)).encode() == wanted
+
     def publish(
         self, kinds: Collection[str], only: Collection[str] = (), index: str | None = None
     ) -> list[str]:

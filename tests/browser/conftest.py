@@ -13,12 +13,12 @@ from tests.browser.browsers import BROWSERS, Chromium
 from tests.lessons import MARKUP
 
 SCENES = """
-from attnviz.stage import MAIN, LessonScene
+from attnviz.stage import MAIN, LessonScene, Text
 
 class Start(LessonScene):
     def construct(self):
         for name in ("one", "two", "three"):
-            self.beat(name)
+            self.beat(name).show(Text(name, size=200), tempo=0.8)
 
 class Ask(LessonScene):
     def construct(self):

@@ -186,7 +186,9 @@ class Recorder:
             data = svg() if medium == "svg" else SAVED_AS[medium](photograph(scene))
             return self._orders.shelve(data)
         order = Order(Flipbook(None, [view.picture]), view.background, medium, area)
-        return self._orders.fill(order, svg) if medium == "svg" else self._orders.place(order)
+        if medium == "svg":
+            return self._orders.fill(order, svg, svg_of.__module__)
+        return self._orders.place(order)
 
 
 def _is_flat(mark: Mark) -> bool:
