@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from attnviz.film.choices import Quality
 from attnviz.film.marks import Picture
 from attnviz.film.stamps import Colour
-from attnviz.film.timeline import Take
+from attnviz.film.timeline import Cue, Take
 from attnviz.lesson.brief import Brief
 from attnviz.store.stamps import Stamps
 
@@ -62,5 +62,6 @@ class Record:
     def keys(self) -> set[str]:
         segments = [shot.segment for take in self.takes for shot in take.shots]
         rests = [take.rest for take in self.takes]
+        waits = [it.keyframe for take in self.takes for it in take.events if isinstance(it, Cue)]
         stills = [key for each in self.stills for key in each.values()]
-        return {key for key in (*segments, *rests, *stills, self.opening_segment) if key}
+        return {key for key in (*segments, *rests, *waits, *stills, self.opening_segment) if key}

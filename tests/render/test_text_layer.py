@@ -101,7 +101,11 @@ def test_a_long_wait_has_a_keyframe_every_ten_seconds(film, tmp_path):
     words = "Many words are said here. " * 45
     body = "self.show(Text('x'))\nself.show(Text('y'))\nself.cue('go')\nself.wait(25)"
     film(body, "script.mine.only.cues.go=now", narration=f"{words}Go now. {words}")
-    with av.open(tmp_path / "out/lesson.mp4") as video:
+    lesson = load_lesson(
+        tmp_path / "lesson.toml", Overrides(settings=["script.mine.only.cues.go=now"])
+    )
+    assert render_video(lesson, tmp_path / "again", Options(quality="low")).reused == ["mine"]
+    with av.open(tmp_path / "again/lesson.mp4") as video:
         packets = [it.is_keyframe for it in video.demux(video=0) if it.size]
     keyframes = [*np.flatnonzero(packets), len(packets)]
     assert len(packets) > 150 * 15
