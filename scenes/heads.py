@@ -1,28 +1,23 @@
 """One head asks one question, so several read the same words through matrices of their own."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
+from attnviz.scenes.drawings.helping import Helping
 
-from attnviz.lesson.theme import ink_on
 from attnviz.stage import (
     PX,
     Box,
     Drawable,
     LessonScene,
-    Share,
     Size,
     Stroke,
     Table,
     Tempo,
-    Text,
-    keyed,
     shapes,
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, Later, Row
-from attnviz.stage.palette import heat
 from attnviz.tables.heads import SHOWN, HeadsTables
 
 HEADS = range(SHOWN)
@@ -54,7 +49,9 @@ class Heads(LessonScene):
             gaze = fig.Gaze(t.follow, weights, digits=False)
             return Column(Row(questions, gap=1.4), gaze, Helping(weights))
 
-        self.show(looking(t.weights[0], Later(one, other)))
+        gaze, helping = self.gazes[0], Helping(t.weights[0])
+        self.show(Column(Row(Later(one, other)), gaze, Later(helping)), Later(gaze.arcs))
+        self.cue("helping").also(helping).cue("phrase").also(gaze.arcs)
         first, second = t.weights[::-1] if self.facts["verb"] else t.weights[:1] * 2
         self.cue("several").show(looking(first, one, Later(other)))
         self.cue("kind").show(looking(second, Dimmed(one), other))
@@ -88,10 +85,8 @@ class Heads(LessonScene):
             return [gaze.parcels(way) for gaze in self.gazes]
 
         self.show(self.lanes(lambda head: Later(messages[head])), parcels(0), tempo=Tempo.STEADY)
-        self.vary(parcels, 0, 1, Tempo.SLOW).cue("message")
-        for gaze, message in zip(self.gazes, messages, strict=True):
-            arrived = gaze.parcels(1)
-            self.also(message, without=arrived, copied_from=arrived, tempo=Tempo.STEADY)
+        self.vary(parcels, 0, 1, Tempo.SLOW)
+        self.cue("message").also(messages, without=parcels(1), tempo=Tempo.STEADY)
 
     def join_the_messages(self) -> None:
         t = self.t
@@ -104,8 +99,10 @@ class Heads(LessonScene):
         t = self.t
         self.beat("mix", **self.facts)
         w_o, change = t.w_o.shaded, t.change.named(self.label("mixed"))
-        product = Row(self.joined, "×", w_o, "=", change)
-        self.show(product, Later("=", change)).cue("change").also("=", change)
+        self.show(self.joined, "×", w_o, Later("=", change)).cue("every")
+        for slots in t.slots:
+            self.also(self.joined.lit(columns=slots), w_o.lit(slots))
+        self.cue("change").also(self.joined, w_o, "=", change)
 
         plane = fig.Plane(t.x.columns.labels, title=self.label("plane"))
         others = [i for i in t.x.flat.longest_rows if i != t.follow][:OTHER_WORDS]
@@ -118,6 +115,7 @@ class Heads(LessonScene):
         self.cue("moves").also(after, trace, without=before)
 
         name = fig.Text(self.label("name"), size=Size.HUGE, bold=True)
+        product = Row(self.joined, "×", w_o, "=", change)
         self.cue("name").show(Column(name, product), formula=self.formula)
 
     def name(self, head: int) -> fig.Text:
@@ -129,28 +127,6 @@ class Heads(LessonScene):
         if self.is_short:
             return Row([Column(each) for each in members], gap=1.2)
         return Column([Row(each, gap=0.2) for each in members])
-
-
-@dataclass(frozen=True, eq=False)
-class Helping(fig.Figure[Drawable]):
-    """All of a head's attention as one bar, cut into a piece for each word. It has no digits."""
-
-    weights: Table
-
-    def extent(self, room: Box) -> fig.Extent:
-        return fig.Extent(height=100 * PX)
-
-    def draw(self, box: Box) -> Drawable:
-        pieces = Share.of(box.shrunk_to(1300 * PX, 100 * PX), self.weights).pieces
-        return [
-            keyed([piece, self.name(i, Box.around(piece))], "piece", i)
-            for i, piece in pieces.items()
-        ]
-
-    def name(self, word: int, piece: Box) -> Drawable:
-        ink, name = ink_on(heat(self.weights.values[word, 0])), self.weights.rows.name(word)
-        text = Text(name, size=Size.LARGE, role=ink)
-        return text.put_in(piece) if text.advance + 16 * PX < piece.width else None
 
 
 def _arrow_up_to(sentence: Drawable, head: Drawable) -> Drawable:

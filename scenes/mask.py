@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+from attnviz.scenes.drawings.helping import Helping
 
 from attnviz.stage import (
     PX,
@@ -49,13 +50,13 @@ class Mask(LessonScene):
 
     def find_the_loophole(self) -> None:
         t, row = self.t, self.t.row
-        self.beat("cheat", **self.facts)
+        self.beat("cheat", **self.facts).show(self.pattern(t.free.weights))
         gaze = fig.Gaze(row, t.free.weights.across(row), digits=False)
         below = fig.Space(height=240 * PX)
         guesses = [self.next_word(i, gaze, below) for i in range(t.last)]
         back, forwards = (_arcs(gaze, words) for words in (range(row + 1), t.ahead))
-        self.show(Column(gaze, below), Later(forwards, back))
-        self.cue("guess").also(InTurn(guesses))
+        self.cue("trained").show(Column(gaze, below), Later(forwards, back))
+        self.cue("guess").also(InTurn(guesses), tempo=Tempo.STEADY)
         others = [guess for i, guess in enumerate(guesses) if i != row]
         self.cue("loophole").also(fig.Part(self.words_ahead, gaze, below), without=others)
         self.cue("reads").also(Dimmed(back), forwards, gaze.rings(t.ahead[:1]))
@@ -132,7 +133,7 @@ class Mask(LessonScene):
 
         def worked(t: RunTables) -> Column:
             weights = t.weights.across(row)
-            return Column(self.gaze(t.masked.across(row), weights), fig.Share(weights))
+            return Column(self.gaze(t.masked.across(row), weights), Helping(weights))
 
         self.beat("row", **self.facts).show(worked(free), line=True)
         self.cue("none").show(worked(causal), line=True)

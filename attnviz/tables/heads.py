@@ -19,8 +19,8 @@ EATEN_ORANGE = ["eat", "an", "orange"]
 class HeadsTables:
     """All is about the followed word. `heads`, `weights` and `messages` hold the first two heads.
 
-    `joined` is every head's message in one row. `w_o` turns that into the `change`, and `moved` is
-    the word's `own` vector with the change added.
+    `joined` is every head's message in one row, where each has its `slots`. `w_o` turns that into
+    the `change`, and `moved` is the word's `own` vector with the change added.
     """
 
     def __init__(self, names: Names, run: Run, w_o: Array) -> None:
@@ -34,8 +34,8 @@ class HeadsTables:
 
         row, self.x = concatenate(run.heads)[[run.follow]], self.heads[0].x
         self.joined = Table(row, Axis(1), Axis(row.shape[1]), role="value")
-        columns = np.arange(row.size).reshape(len(run.heads), -1).tolist()
-        self.messages = [self.joined.take(columns=each) for each in columns[:SHOWN]]
+        self.slots = np.arange(row.size).reshape(len(run.heads), -1)[:SHOWN].tolist()
+        self.messages = [self.joined.take(columns=slots) for slots in self.slots]
         self.own = self.x.take(run.follow)
         self.w_o = Table(w_o, self.joined.columns, self.own.columns, names("name_w_o"))
         self.change = (self.joined @ self.w_o).but(role="value")
