@@ -3,122 +3,29 @@
 from dataclasses import replace
 from functools import cached_property, partial
 
-import numpy as np
+from attnviz.scenes.drawings.guessing import Onward, Unfinished, bracketed
 
-from attnviz.core import Array
-from attnviz.lesson import Block as BlockRun
-from attnviz.stage import (
-    PX,
-    STAGE,
-    Axis,
-    BlockMap,
-    BlockScene,
-    Box,
-    Content,
-    Drawable,
-    Gap,
-    InTurn,
-    Size,
-    Stroke,
-    Swatch,
-    Table,
-    Tempo,
-    TokenRow,
-    VectorCard,
-    dim,
-    facts,
-    keyed,
-    rich,
-    shapes,
-    token,
-    write,
-)
+from attnviz.stage import Axis, BlockScene, Content, Gap, Size, Tempo, rich, token
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
+from attnviz.tables.clues import answer_of, clues_of, rival_of
 
-CHIP = 264  # pixels, so that a word's vector fits under it
-LIKELY = 0.2  # a word that the model gives this much is no surprise in the sentence
-PARCEL = 26  # the radius of one that has all the weight
+MOST_WORDS = 6  # that stand in columns, each with room for a vector
+WRITTEN = 2  # words that the model goes on with after its first guess
 
 
 class Block(BlockScene):
+    predicts = True
+
     def construct(self) -> None:
-        self.word = token(self.block.tokens[self.block.follow], "focus")
+        self.said = self.block.tokens[: self.block.follow + 1]
+        self.rival, self.clues = rival_of(self.block), clues_of(self.block)
         self.ask()
         self.show_the_vectors()
         self.change_an_earlier_word()
         self.draw_the_streams()
-        self.add_attention()
-        self.add_the_mlp()
         self.name_the_block()
         self.say_where_the_numbers_come_from()
-
-    @cached_property
-    def block(self) -> BlockRun:
-        """The sentence is shown up to the followed word, so the guess may depend on no more."""
-        block: BlockRun = self.section("block")
-        return block.predicting()
-
-    @cached_property
-    def reach(self) -> float:
-        runs = [self.block, *(rival for _, rival in self.rivals)]
-        return float(max(np.abs([run.x, run.middle, run.output]).max() for run in runs))
-
-    @cached_property
-    def rivals(self) -> list[tuple[int, BlockRun]]:
-        """The sentence with one earlier word changed so that another word comes next, if any does.
-
-        The new word is the model's own second thought for that place, so that it reads naturally.
-        """
-        block, it, found = self.block, self.block.passage, []
-        for i in range(1, block.follow):
-            chances = block.probabilities[i - 1].copy()
-            chances[block.vocabulary.index(it.entries[i])] = -1
-            word = block.vocabulary[int(chances.argmax())]
-            tokens, entries = ([*old[:i], word, *old[i + 1 :]] for old in (it.tokens, it.entries))
-            rival = block.but(tokens=tokens, entries=entries)
-            ours, theirs = answer_of(block), answer_of(rival)
-            if ours and theirs and ours != theirs:
-                found.append((chances.max() < LIKELY, i, rival))
-        return [each[1:] for each in sorted(found, key=lambda each: each[:2])[:1]]
-
-    def sentence(self, box: Box, ending: str = "?") -> TokenRow:
-        """Up to the followed word, and then a place for the next."""
-        follow, keep = self.block.follow, [i for i, _ in self.rivals]
-        words = [*self.block.tokens[: follow + 1], ending]
-        axis = Axis.of_words(words, follow, [follow + 1, *keep], numbered=False)
-        return TokenRow(box, axis, narrowest=CHIP, largest=Size.HUGE)
-
-    def cards(self, row: TokenRow, box: Box, x: Table) -> dict[int, VectorCard]:
-        """Each word's vector, in line with the word."""
-        return {
-            i: VectorCard(
-                Box.at(row.boxes[i].x, box.y, CHIP * PX, box.height),
-                x.across(i).but(role="focus" if i == self.block.follow else "ink"),
-                float(np.abs(x.values).max(initial=np.abs(self.block.x).max())),
-            )
-            for i in row.shown[:-1]
-        }
-
-    def ask(self) -> None:
-        above, below = STAGE.inset(0, Gap.NORMAL).rows(3, 2)
-        row = self.sentence(below)
-        title = write(above, self.lesson_title, size=Size.TITLE, bold=True, lines=2)
-        self.beat("question").show(keyed(title, "title"), rail=False)
-        self.also(InTurn([row.chips[i], row.words[i]] for i in row.shown), tempo=Tempo.LONG)
-        self.also(row, shapes.outline(row.boxes[row.shown[-1]], "ink"))
-
-    def show_the_vectors(self) -> None:
-        top, line, body = STAGE.rows(1.1, 1.3, 3, gap=Gap.NORMAL)
-        row = self.sentence(line)
-        title = keyed(write(top, self.lesson_title, size=Size.HUGE, bold=True), "title")
-        cards, blank = self.cards(row, body, self.tables.x), row.boxes[row.shown[-1]]
-        self.beat("vectors", width=self.tables.d_model.length, **self.values)
-        self.show(title, row, rail=False).also(InTurn(cards.values()), tempo=Tempo.LONG)
-        corner = np.array([blank.x, body.y, 0])
-        last = cards[self.block.follow].box
-        side = np.clip(blank.x, last.left - Gap.TIGHT, last.right + Gap.TIGHT)
-        way = shapes.curve(np.array([(side, body.y, 0), corner]), "focus", Stroke.NORMAL)
-        tip = shapes.arrow(corner, np.array([blank.x, blank.bottom - Gap.TIGHT, 0]), "focus")
-        self.cue("last").also(InTurn([way, tip, shapes.outline(blank, "ink")]), tempo=Tempo.SLOW)
 
     @cached_property
     def values(self) -> dict[str, Content]:
@@ -128,160 +35,154 @@ class Block(BlockScene):
             "single": len(passage.tokens) == 1,
             "placed": passage.positions == "sinusoidal",
             "masked": passage.causal,
-            "short": self.tables.d_model.length <= VectorCard.MOST_BARS,
+            "short": self.tables.d_model.length <= 8,
+            "small": max(self.block.sizes.d_model, self.block.sizes.d_ff) <= 8,
+            "width": self.tables.d_model.length,
+            "narrow": self.tables.d_model.length == 1,
         }
 
-    def change_an_earlier_word(self) -> None:
-        block, follow = self.block, self.block.follow
-        if not self.rivals:
-            line, body = STAGE.inset(0, Gap.WIDE).rows(1.3, 3, gap=Gap.NORMAL)
-            row = self.sentence(line)
-            cards = self.cards(row, body, self.tables.x)
-            self.beat("alone", swapped=False, **self.values).show(row, cards.values(), rail=False)
-            earlier: Drawable = [[row.words[i], cards[i]] for i in row.shown[:-2]]
-            self.cue("same").also(dim(earlier), tempo=Tempo.SLOW)
-            return
-        ((changed, rival),) = self.rivals
-        top, upper, lower, foot = STAGE.rows(1, 1.9, 1.9, 1, gap=Gap.TIGHT)
-        row, (one, other) = self.sentence(top), map(answer_of, (block, rival))
-        ours = self.cards(row, upper, self.tables.x)
-        theirs = self.cards(row, lower, self.tables.x.but(values=rival.x).made_from(self.tables.x))
-        places = {i: Box.at(box.x, foot.y, box.width, box.height) for i, box in row.boxes.items()}
-        roles = {follow: "focus"}
-        copy = [chip(places[i], rival.tokens[i], roles.get(i, "ink")) for i in row.shown[:-1]]
-        old, new = (token(run.tokens[changed], bold=True) for run in (block, rival))
-        endings = {"one": token(one, bold=True), "other": token(other, bold=True)}
-        self.beat("alone", swapped=True, old=old, new=new, **endings, **self.values)
-        self.show(row, ours.values(), rail=False)
-        self.also(copy, theirs.values(), tempo=Tempo.SLOW)
-        self.also([shapes.outline(box[changed], "ink") for box in (row.boxes, places)])
-        blank = row.shown[-1]
-        answers = [chip(row.boxes[blank], one, "weight"), chip(places[blank], other, "weight")]
-        self.cue("next").also(InTurn(answers), without=row.words[blank], tempo=Tempo.SLOW)
-        pair = Box.around(ours[follow], theirs[follow]).inset(-Gap.TIGHT / 2)
-        note = Box.at(row.boxes[blank].x, pair.y, CHIP * PX, pair.height)
-        same = write(note, self.label("same"), size=Size.LARGE, role="focus", lines=3)
-        earlier = [cards[i] for cards in (ours, theirs) for i in row.shown[:-2]]
-        self.cue("same").also(dim(earlier), shapes.outline(pair), same, tempo=Tempo.SLOW)
-
     @cached_property
-    def map(self) -> BlockMap:
-        keep = [*self.tables.words.keep, *(i for i, _ in self.rivals)]
-        return BlockMap(
-            STAGE, self.label, replace(self.tables.words, keep=keep), self.block.model.norm
+    def words(self) -> Axis:
+        """The sentence up to the followed word. A word that is to be changed is never elided."""
+        keep = self.rival[:1] if self.rival else ()
+        return Axis.of_words(self.said, self.block.follow, keep, numbered=False)
+
+    def ask(self) -> None:
+        answer = self.clues.answer if self.clues else ""
+        is_familiar = self.said[1:2] == ["cat"] and answer == "mat"
+        said = token(" ".join(self.said))
+        self.beat(
+            "question", familiar=is_familiar, sentence=said, answer=token(answer), **self.values
         )
+        question = Unfinished(self.said, size=Size.TITLE)
+        self.show(Later(question)).also(question.word_by_word, tempo=Tempo.LONG)
+        if is_familiar:
+            self.cue("thought").show(replace(question, guess=answer), tempo=Tempo.STEADY)
+            self.cue("writes")
+            run = self.block.but(tokens=self.said, entries=self.said)
+            for _ in range(WRITTEN):
+                run = run.extended()
+                self.show(Unfinished(run.tokens, answer_of(run), size=Size.TITLE))
+        title = fig.Text(self.lesson_title, size=Size.HUGE, bold=True, lines=2)
+        self.cue("today").show(Column(title, question, gap=Gap.WIDE * 1.5))
 
-    def vectors(self, rest: int) -> list[VectorCard]:
+    def line_of(self, tokens: list[str], changed: int = -1) -> list[fig.Text]:
+        """A sentence with a column for each word. One that has been `changed` is in colour."""
+        names = Axis.of_words(tokens, None)
+        roles: dict[int | None, str] = {changed: "value", self.block.follow: "focus"}
+        return [
+            fig.Text("⋯" if i is None else names.name(i), size=76, role=roles.get(i, "ink"))
+            for i in self.words.slots(MOST_WORDS)
+        ]
+
+    def vector(self, word: int) -> fig.Tables:
+        role = "focus" if word == self.block.follow else "ink"
+        return fig.Tables([bracketed(self.tables.x.across(word)).but(role=role)], largest=52)
+
+    def show_the_vectors(self) -> None:
+        words, blank = self.line_of(self.said), fig.Text("?", size=Size.TITLE, role="weight")
+        vectors = [None if i is None else self.vector(i) for i in self.words.slots(MOST_WORDS)]
+        onward = Onward(role="focus")
+        picture = Rows([*words, None, None], [*vectors, onward, blank], gap=Gap.TIGHT * 2)
+        self.beat("vectors", **self.values).show(picture, Later(vectors, onward, blank))
+        self.cue("each").also(InTurn(vectors), tempo=Tempo.LONG)
+        self.cue("last").show(picture, Dimmed(words[:-1], vectors[:-1]))
+
+    def change_an_earlier_word(self) -> None:
+        vector = self.vector(self.block.follow)
+        if not self.rival:
+            words = self.line_of(self.said)
+            self.beat("alone", swapped=False, **self.values)
+            picture = Rows(words, [*[None] * len(words[1:]), vector])
+            self.show(picture).cue("same").show(picture, Dimmed(words[:-1]))
+            return
+        changed, rival = self.rival
+        runs = self.block, rival
+        ours, theirs = (self.line_of(run.tokens, changed) for run in runs)
+        one, other = (token(answer_of(run), "weight", bold=True) for run in runs)
+        old, new = (token(run.tokens[changed], "value", bold=True) for run in runs)
+        self.beat("alone", swapped=True, old=old, new=new, one=one, other=other, **self.values)
+        same = fig.Text(self.label("same"), size=Size.LARGE + 8, role="focus", lines=3)
+        answers = [fig.Text(word, size=76) for word in (one, other)]
+        middle = [*[None] * len(ours[1:]), vector, same]
+        picture = Rows([*ours, answers[0]], middle, [*theirs, answers[1]], gap=Gap.NORMAL)
+        self.show(picture, Later(theirs, answers, same))
+        self.cue("change").also(theirs, copied_from=ours)
+        self.cue("next").also(InTurn(answers))
+        self.cue("same").also(fig.ring(ours[-1], vector, theirs[-1], role="focus"), same)
+
+    def map(self, *without: str) -> fig.BlockMap:
+        words = replace(self.tables.words, keep=self.words.keep)
+        return fig.BlockMap(words, self.label, self.block.model.norm, without=without)
+
+    def vectors(self, chart: fig.BlockMap) -> list[fig.Part]:
+        """Every word's vector before both edits, between them and after them."""
         t = self.tables
-        table = (t.x, t.middle.made_from(t.x), t.output.made_from(t.middle))[rest]
-        return [self.map.vector(table, i, rest, self.reach) for i in self.map.shown]
-
-    @cached_property
-    def edited(self) -> Drawable:
-        """The vectors at the far end, come straight from the start."""
-        output = self.tables.output.made_from(self.tables.x)
-        return [self.map.vector(output, i, 2, self.reach) for i in self.map.shown]
+        rests = [t.x, t.middle.made_from(t.x), t.output.made_from(t.middle)]
+        return [chart.vectors(table, rest, rests) for rest, table in enumerate(rests)]
 
     def draw_the_streams(self) -> None:
-        chart = self.map
+        t, chart = self.tables, self.map("norm", "projection")
+        start, middle, end = self.vectors(chart)
+        attention, mlp = chart.branch("attention"), chart.branch("mlp")
+        edited = chart.vectors(t.output.made_from(t.x), 2, [t.x, t.middle])
         self.beat("streams", **self.values)
-        self.show(chart.words, self.vectors(0), tempo=Tempo.SLOW, rail=False)
-        self.also(chart.streams).cue("edited").also(self.edited, tempo=Tempo.SLOW)
-        self.cue("end").also(InTurn(chart.ending))
+        self.show(chart, start, Later(chart.streams, attention, mlp, chart.ending))
+        self.cue("track").also(chart.streams).cue("edited").also(edited)
+        self.cue("end").also(chart.ending, tempo=Tempo.STEADY)
 
-    @cached_property
-    def legend(self) -> Drawable:
-        left = self.map.place("attention").right + Gap.NORMAL
-        box = STAGE._replace(left=left, bottom=STAGE.top - 56 * PX)
-        return write(box, self.label("legend"), size=Size.NOTE + 2, role="muted", align="left")
+        weights = t.mean_weights.across(self.block.follow)
+        self.beat("attention", **self.values).also(attention, without=edited)
+        legend = chart.note(self.label("legend"))
+        self.cue("reads").also(chart.reading(weights), legend)
+        self.deliver(partial(chart.parcels, "attention", weights=weights), middle)
 
-    def add_attention(self) -> None:
-        chart, follow = self.map, self.block.follow
-        weights = self.tables.mean_weights.across(follow)
-        arcs = chart.reading(weights)
-        ways = [chart.way("attention", i, follow) for i in arcs]
-        self.beat("attention", **self.values)
-        self.also(chart.parts["attention"], without=self.edited, tempo=Tempo.SLOW)
-        self.cue("reads").also(InTurn([*arcs.values(), self.legend]), tempo=Tempo.SLOW)
-        self.deliver(ways, PARCEL * np.sqrt(weights.values[list(arcs), 0]), "attended", 1)
+        self.beat("mlp").also(mlp, without=legend).cue("alone")
+        self.deliver(partial(chart.parcels, "mlp"), end)
 
-    def add_the_mlp(self) -> None:
-        chart = self.map
-        ways = [chart.way("mlp", i, i) for i in chart.shown]
-        self.beat("mlp").also(chart.parts["mlp"], without=self.legend, tempo=Tempo.SLOW)
-        self.cue("alone")
-        self.deliver(ways, np.full(len(ways), PARCEL / 2), "mlp", 2)
-
-    def deliver(self, ways: list[Array], radii: Array, role: str, rest: int) -> None:
-        """Parcels ride to the plus signs, and each vector moves on, changed."""
-        draw = partial(parcels, ways, radii, role)
-        self.also(start := draw(0), tempo=Tempo.QUICK)
-        arrived = self.sweep(start, draw, (0, 1), Tempo.SLOW)
-        self.also(self.vectors(rest), without=arrived, tempo=Tempo.SLOW)
+    def deliver(self, parcels: partial[fig.Part], vectors: fig.Part) -> None:
+        """Messages ride to the plus signs, and each vector moves on, changed."""
+        self.also(parcels(0), tempo=Tempo.QUICK).vary(parcels, 0, 1, Tempo.SLOW)
+        self.also(vectors, without=parcels(1))
 
     def name_the_block(self) -> None:
-        chart = self.map
-        fittings = dict(chart.fittings)
-        self.beat("fittings").also(InTurn(fittings.pop("projection")), tempo=Tempo.SLOW)
-        self.cue("norms").also(InTurn(fittings.values()), tempo=Tempo.SLOW)
-        whole = STAGE._replace(left=chart.place("fork 1").left, right=chart.place("rest 2").left)
-        ring = shapes.outline(
-            whole._replace(right=whole.right - 6 * PX).inset(0, -14 * PX), "ink", Stroke.THIN
-        )
-        corner = Box.at(chart.place("mlp").x, STAGE.top - 26 * PX, 3, 0.5)
-        name = write(corner, self.label("name"), size=Size.LARGE, bold=True)
-        self.cue("block").also(ring, name, tempo=Tempo.SLOW)
+        chart = self.map("rest")
+        small = [chart.fittings("projection"), chart.fittings("norm")]
+        self.beat("fittings").show(chart, Later(small), tempo=Tempo.STEADY)
+        self.also(small[0], tempo=Tempo.STEADY).cue("norms").also(small[1], tempo=Tempo.STEADY)
+        self.cue("block").also(chart.frame(self.label("name")))
 
     def say_where_the_numbers_come_from(self) -> None:
-        t, corpus = self.tables, self.block.passage.corpus
-        tables = [t.embeddings]
-        for each in zip(*((head.w_q, head.w_k, head.w_v) for head in t.heads), strict=True):
-            values = np.hstack([it.values for it in each])  # every head's, side by side
-            tables.append(Table.of(values, t.d_model, each[0].name, role=each[0].role))
-        tables += [t.w_o, t.w_up, t.w_down]
-        above, below = self.STAGE.rows(1, 1, gap=Gap.NORMAL) if corpus else (STAGE, self.STAGE)
-        boxes = below.inset(Gap.TIGHT, 0).columns(1.6, 1, 1, 1, 1, 1.7, 1, gap=Gap.NORMAL)
-        swatches = [
-            Swatch(box, table.but(show_shape=False), Size.BODY)
-            for box, table in zip(boxes, tables, strict=True)
-        ]
-        self.beat("numbers", count=len(corpus), width=t.d_model.length, **self.block.origin)
-        self.show(tempo=Tempo.SLOW).also(InTurn(swatches), tempo=Tempo.SLOW)
+        t, corpus, clues = self.tables, self.block.passage.corpus, self.clues
+        one, other = (token(it, "value", bold=True) for it in (clues.words if clues else "  "))
+        answer = token(clues.answer if clues else "", "weight", bold=True)
+        facts = {"count": len(corpus), "paired": bool(clues), **self.block.origin}
+        self.beat("numbers", one=one, other=other, answer=answer, **self.values, **facts)
+        matrices = [t.embeddings, *t.projections, t.w_o, t.w_up, t.w_down]
+        embeddings, *others = (fig.Swatch(it.but(show_shape=False), size=46) for it in matrices)
+        model = Row(embeddings, Rows(others[:3], others[3:]), shares=(1, 3.4))
+        self.cue("matrices").show(model)
         if corpus:
-            rows = zip(above.rows(*[1] * len(corpus), gap=0), corpus, strict=True)
-            lines = (write(box, self.marked(words), size=Size.LARGE + 8) for box, words in rows)
-            self.cue("trained").also(InTurn(lines), tempo=Tempo.LONG)
+            self.cue("trained").show_the_training_sentences()
 
-    def marked(self, words: list[str]) -> Content:
-        """A training sentence, with the words that set it apart from the others in bold."""
-        corpus = self.block.passage.corpus
-        shared = [word for word in words if all(word in other for other in corpus)]
-        return [
-            rich(
-                " " * bool(i),
-                token(word, "muted" if word in shared else "ink", bold=word not in shared),
-            )
-            for i, word in enumerate(words)
-        ]
+    def show_the_training_sentences(self) -> None:
+        clues = self.clues
+        sentences, lines = self.training_sentences([])
+        self.show(sentences, Later(lines), tempo=Tempo.QUICK).also(InTurn(lines), tempo=Tempo.LONG)
+        if clues:
+            self.cue("clue").show(self.training_sentences(clues.places)[0], tempo=Tempo.STEADY)
+            sentences, lines = self.training_sentences([*clues.places, self.block.follow + 1])
+            ours = lines[self.block.passage.corpus.index(clues.sentence)]
+            self.cue("both").show(sentences, fig.ring(*ours), tempo=Tempo.STEADY)
 
+    def training_sentences(self, places: list[int]) -> tuple[Rows, list[list[fig.Text]]]:
+        """The sentences in columns, and each one's words. Ours are in colour at these places."""
+        ours = self.clues.sentence if self.clues else []
 
-def answer_of(block: BlockRun) -> str:
-    """The likeliest word after the followed one, unless several tie."""
-    best, *ties = facts.leaders(block.probabilities[block.follow])
-    return "" if ties else block.vocabulary[best]
+        def written(word: str, place: int) -> fig.Text:
+            colour = "weight" if place > self.block.follow else "value"
+            is_lit = place in places and word == ours[place]
+            return fig.Text(rich(token(word)), size=76, role=colour if is_lit else "ink")
 
-
-def chip(box: Box, word: str, role: str) -> Drawable:
-    text = write(box.inset(8 * PX, 0), token(word), size=box.height / PX / 1.8, role=role)
-    return [shapes.tile(box, "panel"), text]
-
-
-def parcels(ways: list[Array], radii: Array, role: str, share: float) -> Drawable:
-    """So far along their ways, from 0 to 1. They pass under the map's names."""
-    discs = []
-    for way, radius in zip(ways, radii, strict=True):
-        gone = np.cumsum([0, *np.linalg.norm(np.diff(way, axis=0), axis=1)])
-        x, y = (np.interp(share * gone[-1], gone, way[:, axis]) for axis in (0, 1))
-        side = 2 * radius * PX
-        discs.append(shapes.tile(Box.at(x, y, side, side), role, shapes.Layer.LINE, radius))
-    return discs
+        lines = [list(map(written, it, range(len(it)))) for it in self.block.passage.corpus]
+        return Rows(*lines, gap=Gap.WIDE * 0.7), lines

@@ -1,65 +1,50 @@
-"""From the last vector to the next word: logits, probabilities, and the temperature of the draw."""
+"""From the last vector to the next word: logits, probabilities, and the temperature of the pick."""
 
-from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
+from attnviz.scenes.drawings.guessing import Onward, Unfinished, bracketed
+from attnviz.scenes.drawings.ranking import Picks, Ranking, Spread
 
-from attnviz.core import Array, tempered
 from attnviz.lesson import Block
+from attnviz.notation.arithmetic import per_cent
 from attnviz.stage import (
-    STAGE,
-    Axis,
-    Bars,
     BlockScene,
-    BlockTables,
-    Box,
-    Chart,
-    Columns,
     Content,
-    Dots,
     Drawable,
-    Formula,
     Gap,
-    InTurn,
-    Notation,
     Plane,
     Size,
-    Slider,
     Stroke,
     Table,
     Tempo,
-    TokenRow,
-    VectorCard,
-    dim,
     facts,
     rich,
-    sentence_of,
     shapes,
     token,
-    write,
 )
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, InTurn, Later, Row
+from attnviz.tables.predict import PredictTables, recorded_chances
 
-SHOWN = 5  # of the likeliest words, in a chart
-PLOTTED, SHADOWS = 14, 3  # on the plane, and with a line to the arrow
-REAL = 6  # of a real model's words
+WORKED = 5  # of the likeliest words, whose dot products are shown
+SHADOWS = 3  # words on the plane that get a line to the arrow
 COLD, PLAIN, HOT = 0.5, 1.0, 4.0
-PICKS = (5, 4)  # rows and columns
-TOP, REST = BlockScene.STAGE.rows(1, 5.4)
+PICKS, FEW_PICKS = 20, 10
 
 
 class Predict(BlockScene):
-    part = "next"
-
     def construct(self) -> None:
+        self.numbers = PredictTables(self.block, self.tables)
+        self.leader = front_of(self.numbers.chances())
+        self.h = bracketed(self.numbers.final, self.label("final"))
         self.take_the_last_vector()
         self.match_every_word()
+        self.score_every_word()
         self.share_out()
+        self.ask_a_real_model()
+        self.pick_at_random()
         self.sweep_the_temperature()
         self.tell_it_from_sharpness()
-        self.ask_a_real_model()
-
-    # The numbers.
 
     @cached_property
     def block(self) -> Block:
@@ -68,225 +53,170 @@ class Predict(BlockScene):
         return block.but(follow=len(block.tokens) - 1)
 
     @cached_property
-    def ranking(self) -> list[int]:
-        return list(self.tables.vocabulary.prefer)
-
-    @cached_property
-    def logits(self) -> Table:
-        logits = self.tables.logits.across(self.block.follow).take(self.ranking)
-        # Keys of their own, so that they do not travel to the same words in the sentence.
-        labels = [rich(it, key=("known", i)) for i, it in enumerate(logits.rows.labels)]
-        return logits.but(rows=replace(logits.rows, labels=labels)).named(self.label("logit"))
-
-    def chances(self, temperature: float = PLAIN, block: Block | None = None) -> Table:
-        values = tempered((block or self.block).logits[-1, self.ranking], temperature)
-        return Table.of(values, self.logits.rows, self.label("probability"), role="weight")
-
-    def rest(self, box: Box, chances: Table, *also: int) -> Drawable:
-        """What the words that a chart leaves out have between them."""
-        others = np.delete(chances.values[:, 0], best(chances, *also))
-        share = chances.notation(others.sum())
-        outcome = {"one": len(others) == 1, "slight": not share.printed}
-        words = self.label("rest", count=len(others), share=share, **outcome)
-        return write(box, words, size=Size.BODY, role="muted") if len(others) else None
-
-    # The beats.
-
-    def sentence(self, box: Box, ending: Content = "") -> TokenRow:
-        words = self.tables.words
-        labels = [*words.labels, *([rich(ending)] if ending else [])]
-        longer = replace(words, length=len(labels), labels=labels)
-        return TokenRow(box, longer, narrowest=130, largest=Size.HUGE)
+    def best(self) -> str:
+        return self.block.vocabulary[self.block.next_word]
 
     def take_the_last_vector(self) -> None:
         t, last, is_pre = self.tables, self.block.follow, self.block.model.norm == "pre"
-        left, way, right = self.STAGE.columns(6.2, 1.1, 3.6, gap=Gap.TIGHT)
-        line, shelf = left.shrunk_to(height=4).rows(1, 3)
-        row, cards = self.sentence(line), {}
-        for i, chip in row.boxes.items():
-            column = t.output.across(i).but(role="focus" if i == last else "ink")
-            place = shelf._replace(left=chip.left, right=chip.right)
-            cards[i] = VectorCard(place, column, np.abs(t.output.values).max())
-        self.beat("last", single=last == 0, pre=is_pre).show(row)
-        self.also(InTurn(cards.values()), tempo=Tempo.SLOW)
-        with self.cue("last").step(Tempo.STEADY):
-            dim([[cards[i], row.words[i]] for i in row.shown if i != last])
-        final = t.final.across(last).named(self.label("final")).but(role="focus")
-        ends = (np.array([x, shelf.y, 0]) for x in (way.left, way.right))
-        name = write(way._replace(bottom=shelf.y, top=shelf.y + 1), self.label("through"), size=34)
-        self.cue("norm").also(shapes.arrow(next(ends), next(ends), "focus", Stroke.BOLD), name)
-        self.also(Columns(right.shrunk_to(height=4.6), final), tempo=Tempo.SLOW)
+        width = t.d_model.length
+        self.beat("last", single=last == 0, pre=is_pre, width=width, narrow=width == 1)
+        chart = self.block_map("next", every_word=True, without=("norm", "projection"))
+        self.show(chart).cue("last").also(chart.vectors(t.output, 2))
+        output = bracketed(t.output.across(last), self.word).but(role="focus")
+        norm = [output, Onward(self.label("through"), "focus")] if is_pre else []
+        question = [Onward(), fig.Text(self.label("blank"), size=160, role="weight")]
+        self.cue("norm").show(norm, self.h, Later(question))
+        self.cue("how").also(InTurn(question), tempo=Tempo.STEADY)
 
     def match_every_word(self) -> None:
-        t, last = self.tables, self.block.follow
-        final = t.final.take(last).named(self.label("final")).but(role="focus")
-        seen = side_view(final.values[0], t.embeddings.values[self.ranking[:PLOTTED]])
-        words = Table.of(seen[1:], self.logits.rows.take(range(len(seen) - 1)))
-        plane = Plane(self.STAGE, seen, self.label("plane"))
-        arrow = plane.vector(Table.of(seen[:1], role="focus"), 0, Stroke.HEAVY)
-        roles = ["ink" if i < SHADOWS else "muted" for i in range(words.rows.length)]
-        dots = [plane.point(words, i, 12, role=role) for i, role in enumerate(roles)]
-        drops = [shapes.dashed([plane.at(it), plane.at((it[0], 0))]) for it in seen[1:][:SHADOWS]]
-        feet = [plane.dot((across, 0), "focus") for across in words.values[:SHADOWS, 0]]
-        plane.reserve(drops)
-        name = plane.label(seen[0], self.label("final"), size=Size.HUGE, bold=True)
-        names = [plane.name(words, i, role=it, size=Size.LARGE) for i, it in enumerate(roles)]
-        self.beat("match").show(plane, arrow, name)
-        self.also(InTurn([*zip(dots, names, strict=True)][::-1]), tempo=Tempo.LONG)
-        self.cue("along").also(InTurn([*zip(drops, feet, strict=True)][::-1]), tempo=Tempo.SLOW)
-
-        logits, known = shortlist(self.logits).bare, len(self.ranking)
-        embeddings = shortlist(t.embeddings.take(self.ranking)).but(
-            rows=logits.rows, show_shape=False
+        (h, words), plane = self.numbers.side_view, fig.Plane(title=self.label("plane"))
+        places = range(words.rows.length)
+        arrow = [plane.vector(h, 0, Stroke.HEAVY)]
+        arrow.append(plane.name(h, 0, self.label("final"), size=76, bold=True))
+        drops = InTurn(shadow(plane, words, i) for i in reversed(places[:SHADOWS]))
+        points = InTurn(
+            [
+                plane.point(words, i, 13, role="ink", glows=i < SHADOWS),
+                plane.name(words, i, role="ink", size=50),
+            ]
+            for i in places
         )
-        h = final.transposed.bare.but(column_labels=False)
-        self.beat("logits", all=known <= SHOWN, known=known, count=SHOWN)
-        self.show(embeddings.ringed(0), "·", h, "=", logits.empty, tempo=Tempo.SLOW)
-        self.derive(logits, 0).cue("rest").also(logits)
+        best = plane.point(words, 0, 18, role="weight", glows=True) if self.leader == 0 else None
+        self.beat("match").show(plane, Later(arrow, points, drops, best), tempo=Tempo.STEADY)
+        self.also(points, tempo=Tempo.LONG).cue("ask").also(arrow)
+        self.cue("along").also(drops, tempo=Tempo.LONG).also(best, tempo=Tempo.STEADY)
+
+    def score_every_word(self) -> None:
+        known = len(self.block.vocabulary)
+        rows = range(min(WORKED, known))
+        logits = self.numbers.logits.take(rows).named(self.label("logit")).bare
+        embeddings = self.numbers.embeddings.take(rows).but(rows=logits.rows)
+        self.beat("logits", all=known <= WORKED, known=known, count=WORKED)
+        self.show(embeddings, "·", self.h, "=", logits.empty)
+        self.cue("dot").derive(logits, 0).cue("rest").also(
+            embeddings, self.h, logits, without=self.line
+        )
+        self.cue("again").also(embeddings.lit(), tempo=Tempo.STEADY)
+
+    def left_out(self) -> fig.Text | None:
+        """What the words that have no bar share between them, if there are any."""
+        count = len(self.block.vocabulary) - self.numbers.words.length
+        share = self.numbers.left_over.figure(0)
+        outcome = {"one": count == 1, "slight": not share.printed}
+        rest = self.label("rest", count=count, share=share, **outcome)
+        return fig.Text(rest, size=Size.BODY) if count else None
 
     def share_out(self) -> None:
-        chances = self.chances()
-        leaders = facts.leaders(chances.values[:, 0], chances.notation)
-        figure, foot = REST.rows(8, 1, gap=0)
-        chart = Chart.of(figure, shortlist(self.logits), shortlist(chances))
-        word = rich(chances.rows.name(0), bold=True)
-        outcome = {"only": len(self.ranking) == 1, "tie": len(leaders) > 1, **self.block.origin}
-        row = self.sentence(TOP, self.label("blank"))
-        filled = self.sentence(TOP, rich(word, key="guess", role="weight"))
-        self.beat("softmax", best=word, top=chances.figure(0), **outcome)
-        self.show(row, chart.parts.values(), chart.bars[0])
-        with self.step(Tempo.SLOW) as step:
-            chart.bars[1].come_from(step, chart.bars[0])
-            step.show(self.rest(foot, chances))
-        with self.cue("best").step(Tempo.STEADY) as step:
-            step.hide(row)
-            step.show(filled)
-            step.fly(chart.labels[0], filled.words[self.block.follow + 1])
-
-    def sweep_the_temperature(self) -> None:
-        main, side = STAGE.columns(7.6, 5, gap=Gap.WIDE)
-        top, figure, foot = main.rows(1, 4.3, 0.5, gap=Gap.TIGHT)
-        over, urn, under = side.rows(0.7, 3.9, 1.2, gap=Gap.TIGHT)
-        slider, logits = Slider(top, self.label("temperature_t"), (0, HOT)), shortlist(self.logits)
-        chart = Chart(figure, logits.rows, panels=2)
-        rows = urn.rows(*[1] * PICKS[0], gap=Gap.TIGHT)
-        places = [box for row in rows for box in row.columns(*[1] * PICKS[1], gap=Gap.TIGHT)]
-        name = write(over, self.label("picks", count=len(places)), size=Size.LARGE, bold=True)
-
-        def bars(temperature: float, heading: str = "divided") -> Drawable:
-            divided = logits.but(values=logits.values / temperature).named(self.label(heading))
-            chances = self.chances(temperature)
-            gaps = Bars.of(chart, 0, divided, logits.values[:, 0] / COLD)
-            return [gaps, Bars.of(chart, 1, shortlist(chances)), self.rest(foot, chances)]
-
-        def picks(temperature: float) -> InTurn:
-            """Shared out by largest remainders, so a likelier word never comes less often."""
-            due = len(places) * self.chances(temperature).values - np.arange(len(places))
-            ranks = np.sort(
-                np.argsort(-due, axis=None, kind="stable")[: len(places)] // len(places)
-            )
-            return InTurn(map(self.ticket, places, ranks.tolist()))
-
-        def at(temperature: float) -> Drawable:
-            return [slider.knob(temperature), bars(temperature), picks(temperature)]
-
-        row = self.sentence(top, self.label("blank"))
-        self.beat("pick").show(row, chart, bars(PLAIN, "logit"), rail=False, tempo=Tempo.SLOW)
-        self.cue("picks").also(name, picks(PLAIN), tempo=Tempo.LONG)
-        level = facts.is_level(self.logits.values[:, 0])
-        self.beat("cold", level=level).show(chart, name, slider, at(PLAIN), rail=False)
-        self.also(Formula(under, self.label("formula")), tempo=Tempo.SLOW)
-        self.cue("down").vary(at, PLAIN, COLD)
-        self.beat("hot", level=level).vary(at, COLD, HOT, 1.25 * Tempo.LONG)
-
-    def ticket(self, box: Box, rank: int) -> Drawable:
-        name = [replace(span, key=None) for span in self.logits.rows.name(rank)]
-        role, back = ("ink", "rule") if rank else ("weight", "panel")
-        word = write(box.inset(Gap.TIGHT / 2), name, size=Size.LARGE, role=role, bold=not rank)
-        return [shapes.tile(box, back), word]
-
-    def tell_it_from_sharpness(self) -> None:
-        own = self.block.passage.sharpness
-        other = 0 if own else 1
-        before, after = self.chances(), self.chances(PLAIN, self.block.but(sharpness=other))
-        old, new = (facts.leaders(it.values[:, 0], it.notation) for it in (before, after))
-        halves = (it.rows(1, 4.3, 0.5, gap=Gap.TIGHT) for it in STAGE.columns(1, 1, gap=Gap.WIDE))
-        (left_top, left, _), (right_top, right, foot) = halves
-        sharpness = Slider(left_top, self.label("sharpness"), (0, max(2, own)))
-        temperature = Slider(right_top, self.label("temperature"), (0, HOT))
-        read = Chart(left, replace(self.tables.words, numbered=False))
-        risers = np.argsort(-after.values[:, 0], kind="stable")[:2].tolist()
-        written = Chart(right, shortlist(before, *risers).rows)
-
-        def at(heat: float, dial: float) -> Drawable:
-            block = self.block.but(sharpness=dial)
-            weights = BlockTables(self.label, block).heads[0].weights.across(block.follow)
-            chances = self.chances(heat, block).named(self.label("written"))
-            return [
-                [sharpness.knob(dial), Dots(read, 0, weights.named(self.label("read")))],
-                [temperature.knob(heat), Bars.of(written, 0, shortlist(chances, *risers))],
-                self.rest(foot, chances, *risers),
-            ]
-
-        word = rich(after.rows.name(new[0]), bold=True)
-        flips = len(new) == 1 and new[0] not in old
-        so_far = Notation(short=True)(own)
-        self.beat("apart", flips=flips, even=not other, own=so_far, other=other, best=word)
-        self.show(sharpness, temperature, read, written, at(HOT, own), rail=False)
-        self.vary(lambda heat: at(heat, own), HOT, PLAIN, Tempo.SLOW)
-        self.cue("sharpness").vary(lambda dial: at(PLAIN, dial), own, other)
+        chances, tokens = self.numbers.chances(), self.block.tokens
+        top = chances.figure(0)
+        outcome = {"only": len(self.block.vocabulary) == 1, "tie": self.leader is None}
+        best = {"best": token(self.best, "weight", bold=True), "per_cent": per_cent(top)}
+        self.beat("softmax", top=top, **best, **outcome, **self.block.origin)
+        names = [fig.Text(self.label(it), size=56, bold=True) for it in ("logit", "probability")]
+        self.show(Column(names[0], Ranking(self.numbers.logits)))
+        self.cue("softmax").show(Column(names[1], Ranking(chances)))
+        ranking = Ranking(chances, lit=self.leader)
+        sentence = Unfinished(tokens, "" if self.leader is None else self.best)
+        dial = ranking.inset(fig.Chance(chances))
+        self.cue("best").show(Column(sentence, ranking, self.left_out()), dial)
 
     def ask_a_real_model(self) -> None:
-        capture, chances = self.block.passage.capture, self.chances().named(self.label("ours"))
-        left, right = STAGE.columns(1, 1, gap=Gap.WIDE) if capture else (STAGE, STAGE)
-        ours = self.forecast(left, sentence_of(self.block), shortlist(chances))
+        capture = self.block.passage.capture
         if not capture:
-            self.beat("real", unrecorded=True).show(InTurn(ours), rail=False, tempo=Tempo.LONG)
+            ours = Ranking(self.numbers.chances(), lit=self.leader)
+            name = fig.Text(self.label("ours"), size=56, bold=True)
+            self.beat("real", unrecorded=True)
+            self.show(Column(Unfinished(self.block.tokens), ours), ours.inset(name))
             return
-        words = Axis.of_words([it.token for it in capture.next[:REAL]], None, numbered=False)
-        shares, model = (
-            [it.probability for it in capture.next[:REAL]],
-            token(capture.model.split("/")[-1]),
-        )
-        real = Table.of(shares, words, model, role="weight")
-        theirs, top = self.forecast(right, token(capture.sentence), real), real.figure(0)
-        outcome = {"tie": len(facts.leaders(real.values[:, 0], real.notation)) > 1}
-        outcome |= {"unrecorded": False, "mostly": facts.mostly(top.value, real.notation)}
-        self.beat("real", model=model, best=rich(words.name(0), bold=True), top=top, **outcome)
-        self.show(ours, theirs[0], rail=False, tempo=Tempo.SLOW)
-        self.cue("real").also(InTurn(theirs[1:]), tempo=Tempo.LONG)
+        chances = recorded_chances(capture, self.label("others"))
+        name, top = capture.model.split("/")[-1], chances.figure(0)
+        tie = len(facts.leaders(chances.values[:-1, 0], chances.notation)) > 1
+        values: dict[str, Content] = {
+            "model": token("GPT-2" if name == "gpt2" else name),
+            "gpt2": name == "gpt2",
+            "best": rich(chances.rows.name(0), role="weight", bold=True),
+            "top": top,
+            "per_cent": per_cent(top),
+            "mostly": facts.mostly(top.value, chances.notation),
+        }
+        self.beat("real", unrecorded=False, tie=tie, **values)
+        sentence = fig.Text([token(capture.sentence), rich(" …", role="weight")], size=60, lines=2)
+        ranking = Ranking(chances, lit=None if tie else 0, top=chances.values.max(), lumped=True)
+        self.show(Column(sentence, ranking), Later(ranking))
+        self.cue("real").also(InTurn([ranking.bars, ranking]), tempo=Tempo.LONG)
 
-    def forecast(self, box: Box, sentence: Content, chances: Table) -> list[Drawable]:
-        """A sentence, each word that may follow it, and what is left for all other words."""
-        top, figure = box.rows(1, 4.6, gap=Gap.TIGHT)
-        labels = [*chances.rows.labels, self.label("others")]
-        shares = [*chances.values[:, 0], max(0, 1 - chances.values.sum())]
-        whole = Table.of(shares, Axis(len(labels), labels), chances.name, role="weight")
-        chart = Chart(figure, whole.rows, size=Size.LARGE)
-        panel = chart.panels[0]  # one width, and so one scale, whatever the labels
-        chart.panels[0] = panel._replace(right=panel.left + 0.6 * box.width - Gap.NORMAL)
-        bars = Bars.of(chart, 0, whole)
-        bars.bars[len(labels) - 1].paint("faint")
-        opening = write(top, sentence, " …", size=Size.LARGE, lines=2)
-        rows = [[chart.labels[i], bars.bars[i], bars.numbers[i]] for i in chart.rows]
-        return [[opening, bars.heading, bars.axis], *rows]
+    def picks(self, temperature: float, count: int) -> Picks:
+        heading = self.label("picks", count=count)
+        return Picks(self.numbers.picks(temperature, count), self.best, heading)
+
+    def pick_at_random(self) -> None:
+        ranking = Ranking(self.numbers.chances(), lit=self.leader)
+        self.beat("pick", unrecorded=not self.block.passage.capture)
+        self.show(Column(Unfinished(self.block.tokens), ranking))
+        always = ranking.inset(Picks([self.best] * PICKS, self.best, self.label("always")))
+        self.cue("always").also(always, tempo=Tempo.LONG)
+        self.cue("picks").also(without=always, tempo=Tempo.QUICK)
+        self.also(ranking.inset(self.picks(PLAIN, PICKS)), tempo=Tempo.LONG)
+
+    def sweep_the_temperature(self) -> None:
+        slider = fig.Slider(self.label("temperature_t"), (0, HOT))
+        formula, numbers = fig.Formula(self.label("formula"), size=Size.LARGE), self.numbers
+        top = Row(slider, formula, shares=(3, 2))
+
+        def at(temperature: float, *, later: bool = False) -> fig.Shown:
+            ranking = Ranking(numbers.chances(temperature), lit=self.leader)
+            gaps = Spread(
+                numbers.divided(temperature), numbers.divided(COLD), self.label("divided")
+            )
+            parts = slider.knob(temperature), ranking.inset(self.picks(temperature, FEW_PICKS))
+            unseen = Later(formula, gaps) if later else None
+            return [Column(top, gaps, ranking, gap=Gap.TIGHT), parts, unseen]
+
+        level = facts.is_level(self.block.logits[-1])
+        self.beat("cold", level=level).show(at(PLAIN, later=True))
+        self.cue("divide").show(at(PLAIN)).cue("down").vary(at, PLAIN, COLD)
+        self.beat("hot", level=level).vary(at, COLD, HOT, 1.5 * Tempo.LONG)
+
+    def tell_it_from_sharpness(self) -> None:
+        numbers, own = self.numbers, self.block.passage.sharpness
+        other = 0 if own else 1
+        old, new = (front_of(numbers.chances(PLAIN, it)) for it in (own, other))
+        flips = new not in (None, old) and numbers.favourite(other) == new
+        best = rich(numbers.words.name(new or 0), role="weight", bold=True)
+        so_far = facts.sharpening(own)["sharpness"]
+        self.beat("apart", flips=flips, even=not other, own=so_far, other=other, best=best)
+        temperature = fig.Slider(self.label("temperature"), (0, HOT))
+        sharpness = fig.Slider(self.label("sharpness"), (0, max(2, own)))
+        read, written = (fig.Text(self.label(it), size=40, lines=2) for it in ("read", "written"))
+        inside, after = Column(read, sharpness), Column(written, temperature)
+
+        def picture(heat: float, sharp: float, turning: fig.Slider) -> fig.Shown:
+            chances = numbers.chances(heat, sharp)
+            gaze = fig.Gaze(self.block.follow, numbers.attention(sharp), digits=False)
+            ranking = Ranking(chances, lit=front_of(chances))
+            rows = Row(inside, gaze, shares=(1, 2.7)), Row(after, ranking, shares=(1, 2.7))
+            knobs = sharpness.knob(sharp), temperature.knob(heat)
+            return [Column(rows, shares=(1, 1.25)), knobs, fig.ring(turning)]
+
+        self.show(picture(HOT, own, temperature))
+        self.vary(lambda heat: picture(heat, own, temperature), HOT, PLAIN)
+        self.cue("sharpness").show(picture(PLAIN, own, sharpness), tempo=Tempo.STEADY)
+        self.cue("changes").vary(lambda sharp: picture(PLAIN, sharp, sharpness), own, other)
 
 
-def best(ranked: Table, *also: int) -> list[int]:
-    return sorted({*range(min(SHOWN, ranked.rows.length)), *also})
+def shadow(plane: fig.Plane, words: Table, row: int) -> fig.Part:
+    """A dashed line from a word to the level axis, and a dot that marks how far it reaches."""
+    point = words.values[row]
+
+    def draw(drawn: Plane) -> Drawable:
+        line = shapes.dashed([drawn.at(point), drawn.at((point[0], 0))], "focus")
+        drawn.reserve(line)
+        return [line, drawn.dot((point[0], 0), "focus")]
+
+    return plane.part(draw)
 
 
-def shortlist(ranked: Table, *also: int) -> Table:
-    return ranked.take(best(ranked, *also))
-
-
-def side_view(vector: Array, others: Array) -> Array:
-    """The vector, then the others: across, their reach along it; up, where they differ most."""
-    rows = np.vstack([vector, others])
-    along = vector / (np.linalg.norm(vector) or 1)
-    reach = rows @ along
-    aside = rows - np.outer(reach, along)
-    heights = aside @ np.linalg.svd(aside - aside.mean(axis=0), full_matrices=False).Vh[0]
-    farthest = heights[np.abs(heights).argmax()]
-    flattening = min(1, np.ptp([0, *reach]) / 4.2 / (abs(farthest) or 1))  # to fill a wide box
-    return np.column_stack([reach, heights * np.sign(farthest) * flattening])
+def front_of(chances: Table) -> int | None:
+    """The place of the likeliest word, unless several tie."""
+    first, *ties = facts.leaders(chances.values[:, 0], chances.notation)
+    return None if ties else first

@@ -1,191 +1,141 @@
 """Why each part's result is added to the stream, and what the followed word gains by it."""
 
 from functools import cached_property, partial
-from itertools import combinations
 
-import numpy as np
+from attnviz.scenes.drawings.adding import Page, Wiring
+from attnviz.scenes.drawings.guessing import Onward, bracketed
 
-from attnviz.core import Array
-from attnviz.stage import (
-    Bars,
-    BlockScene,
-    Chart,
-    Content,
-    Drawable,
-    Formula,
-    Gap,
-    InTurn,
-    Plane,
-    Size,
-    Slider,
-    Stroke,
-    Table,
-    Tempo,
-    facts,
-    keyed,
-    shapes,
-    token,
-    write,
-)
+from attnviz.stage import PX, BlockScene, Content, Gap, Size, Stroke, Tempo
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
+from attnviz.tables.residual import ResidualTables, is_step_to_evens
 
-WORD_RADIUS = 11
-MOST_WORDS = 6  # on a plane
-HEADROOM = 1.1  # keeps the points clear of the plane's title
+DIAL = 270  # pixels across, under the map
+UNDER_MAP = 330 * PX
 
 
 class Residual(BlockScene):
-    part = "add"
+    predicts = True
 
     def construct(self) -> None:
+        self.numbers = ResidualTables(self.block, self.tables)
+        self.read_the_first_guess()
         self.add_the_numbers()
-        self.compare_with_replacing()
-        self.lay_them_tip_to_tail()
+        self.compare_with_rewriting()
+        self.turn_attention_down()
+        self.make_the_edit()
+        self.follow_the_whole_journey()
 
     @cached_property
     def values(self) -> dict[str, Content]:
         width = self.tables.d_model.length
         return {"post": self.block.model.norm == "post", "wide": width > 2, "width": width}
 
-    @cached_property
-    def pair(self) -> tuple[int, ...]:
-        """The two columns in which the followed word's arrows overlap least."""
-        it = self.block
-        arrows = np.array([it.x, it.attended, it.added])[:, it.follow]
+    def journey(self) -> tuple[fig.BlockMap, list[fig.Part], list[fig.Part]]:
+        """The map, and at each of its three rests the vector and the dial of its guess."""
+        t, chart = self.tables, self.block_map(without=("norm", "projection"))
+        rests = [t.x, t.middle.made_from(t.x), t.output.made_from(t.middle)]
+        vectors = [chart.vectors(table, n, rests) for n, table in enumerate(rests)]
+        dials = [
+            chart.under(f"rest {n}", fig.Chance(guess, copy=n - 1), DIAL * PX)
+            for n, guess in enumerate(self.guesses)
+        ]
+        return chart, vectors, dials
 
-        def openness(pair: tuple[int, ...]) -> float:
-            return float(min(abs(np.linalg.det(two)) for two in combinations(arrows[:, pair], 2)))
-
-        return max(combinations(range(it.x.shape[1]), 2), key=openness, default=(0,))
-
-    def flat(self, table: Table) -> Table:
-        return table.take(columns=self.pair).flat
+    def read_the_first_guess(self) -> None:
+        chart, vectors, dials = self.journey()
+        shown, known = self.guesses[0].rows.length, self.tables.vocabulary.length
+        facts = {"itself": self.numbers.guesses_itself, "some": shown < known, "shown": shown}
+        self.beat("guess", **facts, **self.values, **self.gain(0, 2))
+        self.show(Column(chart, fig.Space(height=UNDER_MAP), gap=0), vectors[2], dials[2])
+        self.cue("start").also(vectors[0]).cue("guess").also(dials[0])
+        self.cue("climb").also(fig.arrow(dials[0], dials[2], "weight", Stroke.BOLD))
 
     def add_the_numbers(self) -> None:
-        t, follow = self.tables, self.block.follow
-        named = {
-            "own": t.x.but(role="focus"),
-            "plus": t.attended,
-            "equals": t.first_sum.but(role="focus"),
-        }
-        columns = [table.across(follow).named(self.label(name)) for name, table in named.items()]
-        chart = Chart.of(self.MAIN, *columns, reach=np.ravel([it.values for it in columns]))
-        own, change, total = chart.bars
-        self.beat("add", **self.values).show(chart.parts.values(), change)
-        self.cue("own").also(own, tempo=Tempo.SLOW)
-        self.cue("added").work(t.first_sum.worked(follow, 0)).also(total, tempo=Tempo.SLOW)
+        chart, numbers = self.block_map("attention", without=("norm", "projection")), self.numbers
+        parcel = partial(chart.parcels, "attention")
+        self.beat("add", **self.values).show(chart, chart.vectors(self.tables.x, 0), parcel(0))
+        self.vary(parcel, 0, 0.85, Tempo.SLOW)
+        columns = {"own": numbers.own, "plus": numbers.message, "equals": numbers.total}
+        own, message, total = (bracketed(it, self.label(name)) for name, it in columns.items())
+        self.cue("own").show(own, "+", message, "=", total.empty)
+        self.cue("added").derive(total, 0).fill(total, tempo=Tempo.SLOW)
+        self.cue("name").conclude(self.label("name"))
 
-    @cached_property
-    def words(self) -> list[int]:
-        return [i for i in self.tables.words.slots(MOST_WORDS) if i is not None]
+    def headings(self, *notes: str) -> list[fig.Shown]:
+        """The names of the two ways, which are to replace and to add, each over any note."""
+        names = (self.label(it, wide=False) for it in ("replaced", "kept"))
+        titles = [fig.Text(name, size=Size.HUGE, bold=True) for name in names]
+        lines = [fig.Text(self.label(note), size=40, lines=2) for note in notes]
+        return [*map(partial(Column, gap=0), titles, lines)] or [*titles]
 
-    def compare_with_replacing(self) -> None:
-        follow = self.block.follow
-        head, body, dial = self.STAGE.rows(0.55, 5.4, 0.9, gap=Gap.TIGHT)
-        x, change = (self.flat(it).values for it in (self.tables.x, self.tables.attended))
-        points = np.vstack([it[self.words] for it in (x, change, x + change)])
-        # Each picture has a plane of its own, so that its names keep clear of just what is on it.
-        left, right = (partial(Plane, box, points) for box in body.columns(1, 1))
-        headings = [
-            write(box, self.label(name, **self.values), size=Size.BODY + 4, bold=True)
-            for box, name in zip(head.columns(1, 1), ("replaced", "kept"), strict=True)
-        ]
-        slider = Slider(dial.inset(Gap.WIDE, 0), self.label("dial"), (0, 1))
-
-        def alone(plane: Plane, tails: Array, key: str, note: str) -> Drawable:
-            start = plane.dot(x[follow], "faint", WORD_RADIUS)
-            moved = self.moved(plane, [follow], tails, change, key)
-            remark = plane.label(x[follow], self.label(note), size=Size.BODY)
-            return [start, moved, self.names(plane, [follow], tails + change, key), remark]
-
-        def both(strength: float) -> Drawable:
-            return [
-                self.moved(left(), self.words, 0 * x, strength * change, "replaced"),
-                self.moved(right(), self.words, x, strength * change, "added"),
-                slider.knob(strength),
-            ]
-
-        def at_rest(plane: Plane, words: list[int], key: str) -> tuple[Drawable, Drawable]:
-            return self.moved(plane, words, x, 0 * x, key), self.names(plane, words, x, key)
-
-        own, other = at_rest(left(), [follow], "replaced"), at_rest(right(), [follow], "added")
+    def compare_with_rewriting(self) -> None:
         self.beat("replace", **self.values)
-        self.show(left(), right(), headings, own, other, tempo=Tempo.SLOW)
-        legend = write(dial, self.label("legend"), size=Size.LARGE)
-        replaced = alone(left(), 0 * x, "replaced", "forgotten")
-        self.cue("replace").also(legend, replaced, without=own, tempo=Tempo.LONG)
-        self.cue("add").also(
-            alone(right(), x, "added", "built_on"), without=other, tempo=Tempo.SLOW
-        )
+        replace, add = self.headings("forgotten", "built_on")
 
+        def edits(*pages: Page) -> list[fig.Shown]:
+            first = Onward(self.label("map_attention"), "attended")
+            return [first, pages[0], Onward(self.label("map_mlp"), "mlp"), pages[1]]
+
+        drafts = Page("focus"), Page("focus")
+        rewritten = edits(Page("attended"), Page("mlp"))
+        corrected = edits(Page("focus", ["attended"]), Page("focus", ["attended", "mlp"]))
+        rows = Rows([replace, drafts[0], *rewritten], [add, drafts[1], *corrected])
+        self.show(rows, Later(replace, add, drafts[1], rewritten, corrected))
+        self.cue("replace").also(InTurn([replace, *rewritten]), tempo=Tempo.LONG)
+        self.cue("add").also(InTurn([add, drafts[1], *corrected]), tempo=Tempo.LONG)
+
+    def turn_attention_down(self) -> None:
+        own, message = self.numbers.own, self.numbers.message
+        reach = [own, message, self.numbers.total]
         self.beat("silent", **self.values)
-        self.show(left(), right(), headings, slider, both(1), tempo=Tempo.SLOW).vary(both, 1, 0)
-        plane = left()
-        lost = plane.dot((0, 0), "ink", WORD_RADIUS)
-        note = plane.label((0, 0), self.label("lost"), role="ink", size=Size.LARGE)
-        self.cue("lost").also(lost, note)
-        _, names = at_rest(right(), self.words, "added")
-        self.cue("kept").also(names, tempo=Tempo.SLOW)
+        replacing, adding = (Wiring(self.label("map_attention"), adds) for adds in (False, True))
+        slider, names = fig.Slider(self.label("dial"), (0, 1)), self.headings()
 
-    def role(self, word: int) -> str:
-        return "focus" if word == self.block.follow else "ink"
+        def results(strength: float) -> fig.Shown:
+            said = message * strength
+            outputs = replacing.vector(said, 1, reach), adding.vector(own + said, 1, reach)
+            return [slider.knob(strength), outputs]
 
-    def moved(
-        self, plane: Plane, words: list[int], tails: Array, changes: Array, key: str
-    ) -> Drawable:
-        """Each word as a dot at the tip of an arrow."""
-        tips, width = tails + changes, Stroke.BOLD if len(words) == 1 else Stroke.THIN + 1
-        arrows = [
-            keyed(plane.arrow(tips[i], "attended", width, tails[i]), key, "arrow", i)
-            for i in words
-            if changes[i].any()
-        ]
-        dots = [keyed(plane.dot(tips[i], self.role(i), WORD_RADIUS), key, "dot", i) for i in words]
-        return [arrows, dots]
+        inputs = [wiring.vector(own, 0, reach) for wiring in (replacing, adding)]
+        wirings = Rows([names[0], replacing], [names[1], adding], gap=Gap.NORMAL)
+        self.show(Column(slider, wirings, gap=0), inputs, results(1))
+        self.cue("down").vary(results, 1, 0)
+        self.cue("lost").also(replacing.note(self.label("lost")), tempo=Tempo.STEADY)
+        rings = [fig.ring(it) for it in (inputs[1], adding.vector(own, 1, reach))]
+        self.cue("kept").also(rings, tempo=Tempo.STEADY)
+        self.cue("road").also(adding.way_back(self.label("gradient")), without=rings)
 
-    def names(self, plane: Plane, words: list[int], tips: Array, key: str) -> InTurn:
-        labels = (
-            plane.label(tips[i], token(self.block.tokens[i]), role=self.role(i), size=Size.LARGE)
-            for i in words
-        )
-        return InTurn(keyed(label, key, i) for i, label in zip(words, labels, strict=True))
+    def make_the_edit(self) -> None:
+        t, flat = self.tables, self.numbers.flat
+        toss_up = is_step_to_evens(*self.guesses[:2])
+        self.beat("attention", toss_up=toss_up, **self.values, **self.gain(0, 1))
+        start, message, end = flat(t.x), flat(t.attended), flat(t.middle)
+        plane = fig.Plane(title=self.label("plane"), reach=[start, end, flat(t.first_sum)])
+        step = plane.vector(message, 0, Stroke.HEAVY, tail=start)
+        edit = [step, plane.name_along(step, message.name, role="attended", size=52)]
+        word = plane.name(start, 0, self.word, size=Size.HUGE)
+        trace = plane.vector(start, 0, Stroke.NORMAL, role="muted")
 
-    def lay_them_tip_to_tail(self) -> None:
-        t, follow = self.tables, self.block.follow
-        figure, side = self.STAGE.columns(1, 1.08, gap=Gap.NORMAL)
-        room, foot = side.rows(4.6, 1)
-        rests = [self.flat(it) for it in (t.x, t.middle, t.output)]
-        changes = [self.flat(it) for it in (t.attended, t.added)]
-        spots = np.array([rest.values[follow] for rest in rests])
-        tips = spots[:2] + [change.values[follow] for change in changes]
-        plane = Plane(
-            figure, HEADROOM * np.vstack([spots, tips]), self.label("plane", **self.values)
-        )
-        streams = [
-            keyed(plane.vector(rest, follow, Stroke.BOLD, role="focus"), "stream") for rest in rests
-        ]
-        trace = plane.vector(rests[0], follow, role="muted")
-        steps = [
-            plane.vector(it, follow, Stroke.BOLD, tail=spots[n]) for n, it in enumerate(changes)
-        ]
-        name = plane.name(rests[0], follow, token(self.word.text), role="ink", size=Size.LARGE)
-        notes = [
-            plane.label((spots[n] + tips[n]) / 2, it.name, role=it.role, size=Size.BODY)
-            for n, it in enumerate(changes)
-        ]
-        chart = Chart(room, self.guesses[0].rows, size=Size.LARGE)
-        bars = [Bars.of(chart, 0, guess) for guess in self.guesses]
+        def edited(share: float) -> fig.Shown:
+            stream = self.numbers.stream(share)
+            guess = self.guess_with(t.guess(stream).across(self.block.follow))
+            arrow = plane.vector(flat(stream), 0, Stroke.HEAVY, role="focus")
+            return [Row(plane, fig.Chance(guess, size=480)), trace, word, arrow]
 
-        best, *ties = facts.leaders(t.guess(t.x).values[follow])
-        itself = not ties and self.block.vocabulary[best] == self.block.passage.entries[follow]
-        some = len(chart.rows) < t.vocabulary.length
-        self.beat("guess", itself=itself, some=some, shown=len(chart.rows), **self.values)
-        self.show(plane, tempo=Tempo.SLOW).also(streams[0], name)
-        self.cue("guess").also(chart, tempo=Tempo.SLOW).also(bars[0], tempo=Tempo.SLOW)
-        for n, beat in enumerate(("attention", "mlp")):
-            norm = shapes.dashed([plane.at(tips[n]), plane.at(spots[n + 1])])
-            self.beat(beat, **self.values, **self.gain(n, n + 1))
-            self.also(InTurn([steps[n], notes[n]]), tempo=Tempo.SLOW)
-            moves = [trace, streams[n + 1], norm if self.values["post"] else None]
-            self.also(moves, without=streams[n], tempo=Tempo.SLOW)
-            self.also(bars[n + 1], without=bars[n], tempo=Tempo.SLOW)
-        self.cue("sum").also(Formula(foot, self.label("formula")), tempo=Tempo.SLOW)
+        room = plane.vector(end, 0, Stroke.HEAVY)  # so that the names keep off its last place
+        self.show(edited(0), Later(edit, room)).also(edit)
+        self.cue("moves").vary(lambda share: [edited(share), edit], 0, 1)
+
+    def follow_the_whole_journey(self) -> None:
+        chart, vectors, dials = self.journey()
+        chances = {f"chance_{n}": self.gain(n, n)["new_per_cent"] for n in range(3)}
+        self.beat("mlp", **self.values, **self.gain(1, 2), **chances)
+        formula = fig.Formula(self.label("formula"), size=Size.HUGE)
+        self.show(Column(Later(formula), chart, fig.Space(height=UNDER_MAP), gap=0))
+        self.cue("start").also(vectors[0], dials[0], tempo=Tempo.STEADY)
+        for n, (cue, part) in enumerate({"gathered": "attention", "concluded": "mlp"}.items(), 1):
+            parcel = partial(chart.parcels, part)
+            self.cue(cue).also(parcel(0), tempo=Tempo.QUICK / 2).vary(parcel, 0, 1, Tempo.STEADY)
+            self.also(vectors[n], dials[n], without=parcel(1), tempo=Tempo.STEADY)
+        self.cue("sum").also(formula)

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 
 from attnviz.lesson.block import Block
-from attnviz.notation.rich import Content, plain, token
+from attnviz.notation.arithmetic import per_cent
+from attnviz.notation.rich import Content, Span, plain, token
 from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.stage import figures
@@ -31,6 +32,7 @@ class BlockScene(LessonScene):
     """
 
     part = ""  # one of BlockMap.PARTS; it may change between beats
+    predicts = False  # whether to follow a word whose guess is a true prediction of the next one
     STAGE, MAIN, ABOVE, BELOW = (
         box._replace(left=RAIL.right + 56 * PX) for box in (STAGE, MAIN, ABOVE, BELOW)
     )
@@ -38,7 +40,11 @@ class BlockScene(LessonScene):
     @cached_property
     def block(self) -> Block:
         block: Block = self.section("block")
-        return block
+        return block.predicting() if self.predicts else block
+
+    @cached_property
+    def word(self) -> Span:
+        return token(self.block.tokens[self.block.follow], "focus")
 
     @cached_property
     def tables(self) -> BlockTables:
@@ -70,11 +76,13 @@ class BlockScene(LessonScene):
         return {
             "random": origin["drawn"] or origin["mixed"],
             "tie": len(facts.leaders(last.values[:, 0], last.notation)) > 1,
-            "rises": new.printed > old.printed,
-            "falls": new.printed < old.printed,
+            "rises": per_cent(new).printed > per_cent(old).printed,
+            "falls": per_cent(new).printed < per_cent(old).printed,
             "best": token(plain(last.rows.labels[0]), bold=True),
             "before": old,
             "after": new,
+            "old_per_cent": per_cent(old),
+            "new_per_cent": per_cent(new),
         }
 
     def block_map(

@@ -97,6 +97,17 @@ class BlockTables:
         return self.w_o.take(range(head * d_v, (head + 1) * d_v))
 
     @property
+    def projections(self) -> list[Table]:
+        """W_Q, W_K and W_V, each with the matrices of all the heads side by side."""
+        kinds = zip(*((head.w_q, head.w_k, head.w_v) for head in self.heads), strict=True)
+        return [
+            Table.of(
+                np.hstack([it.values for it in kind]), self.d_model, kind[0].name, role=kind[0].role
+            )
+            for kind in kinds
+        ]
+
+    @property
     def mean_weights(self) -> Table:
         """The heads' weights, averaged."""
         weights = [head.weights for head in self.heads]

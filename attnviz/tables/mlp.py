@@ -7,14 +7,34 @@ import numpy as np
 
 from attnviz.core import ACTIVATIONS, Array, layer_norm
 from attnviz.lesson.block import Block
+from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import Content, joined, plain, token
 from attnviz.notation.tables import Table
 from attnviz.tables.block import BlockTables
+from attnviz.tables.clues import Clues
 
 CLEARLY_HARDER = 0.02
 CLEAR_GAIN = 0.1  # in a word's chance
+CLEAR_RIVAL = 0.2
+CASES = ((0, 0), (1, 0), (0, 1), (1, 1))  # whether each of two clues is there
 KNEE = np.linspace(-2, 2, 17)  # the scores over which an activation function bends
+
+
+def curve(activation: str, reach: float) -> tuple[Table, Table]:
+    """Scores from −reach to reach, and what an activation function makes of them."""
+    scores = np.linspace(-reach, reach, 161)
+    return Table.of(scores), Table.of(ACTIVATIONS[activation](scores))
+
+
+def two_clues() -> tuple[Table, Table, Table]:
+    """A neuron in round numbers, which gives a point for each clue and has a bias of −1.
+
+    For each of the `CASES`: its points, its score, and what is left of that after a sharp bend.
+    """
+    points = Table.of(CASES, short=True)
+    scores = points.values.sum(axis=1) - 1
+    return points, Table.of(scores, short=True), Table.of(ACTIVATIONS["relu"](scores), short=True)
 
 
 class MlpTables:
@@ -52,10 +72,19 @@ class MlpTables:
             "silent": silent,
             "leaks": leaks,  # no unit fires, but some let a little through
             "bias_only": silent and not leaks and bool(mlp.b_down.any()),
+            "narrow": self._tables.d_model.length == 1,
+            "one_unit": self._tables.d_ff.length == 1,
+            "widens": self._tables.d_ff.length > self._tables.d_model.length,
+            "hardest": bool(self.unit == self.activations.values.argmax()),
             "lone": len(self.firing) == 1,
             "single": len(self._block.tokens) == 1,
             "relu": mlp.activation == "relu",
         }
+
+    @staticmethod
+    def gainer(old: Table, new: Table) -> int:
+        """The place of the word that gains the most from one guess to another."""
+        return int((new - old).values.argmax())
 
     @staticmethod
     def effect(old: Table, new: Table) -> dict[str, Content]:
@@ -63,20 +92,23 @@ class MlpTables:
         gains = (new - old).values[:, 0]
         first, second = np.argsort(-gains, kind="stable")[[0, min(1, len(gains) - 1)]].tolist()
         return {
-            "rises": new.figure(first).printed > old.figure(first).printed,
+            "rises": per_cent(new.figure(first)).printed > per_cent(old.figure(first)).printed,
             "two": bool(first != second and gains[second] > CLEAR_GAIN),
-            "gainer": token(plain(old.rows.labels[first]), bold=True),
-            "second": token(plain(old.rows.labels[second]), bold=True),
+            "old_per_cent": per_cent(old.figure(first)),
+            "new_per_cent": per_cent(new.figure(first)),
+            "gainer": token(plain(old.rows.labels[first]), "weight", bold=True),
+            "second": token(plain(old.rows.labels[second]), "weight", bold=True),
             "before": old.figure(first),
             "after": new.figure(first),
         }
 
     @cached_property
     def trials(self) -> dict[tuple[str, ...], float]:
-        """How hard `unit` fires at the followed place of each training sentence."""
+        """How hard `unit` fires at the followed place of each training sentence. Ours is last."""
         block = self._block
         starts = (words[: block.follow + 1] for words in block.passage.corpus)
-        runs = (block.but(tokens=start, entries=start) for start in starts)
+        ours = block.tokens[: block.follow + 1]
+        runs = (block.but(tokens=it, entries=it) for it in sorted(starts, key=ours.__eq__))
         return {tuple(run.tokens): float(run.hidden[-1, self.unit]) for run in runs}
 
     @property
@@ -94,27 +126,78 @@ class MlpTables:
     @property
     def fired(self) -> Table:
         """How hard `unit` fires for each word of the sentence."""
-        return self._tables.hidden.take(columns=self.unit).but(role="mlp")
+        return self.loudness.take(columns=self.unit)
 
     @property
     def fired_in_trials(self) -> Table:
         """The `trials` as a column. Each is labelled by its words, with the `liked` in colour."""
         liked = self.liked
         labels = [
-            joined(" ", (token(word, "mlp" if word in liked else "ink") for word in words))
+            joined(" ", (token(word, "value" if word in liked else "ink") for word in words))
             for words in self.trials
         ]
         return Table.of([*self.trials.values()], Axis(len(labels), labels), role="mlp")
 
-    def bend(self, straight: float = 0, *, whole: bool = True) -> tuple[Table, Table]:
-        """Scores, and what the activation function makes of them, for drawing its curve.
+    @property
+    def is_rule(self) -> bool:
+        """Whether `unit` fires only for the last of the `trials`, which has both `liked` words."""
+        fired = [
+            words
+            for i, words in enumerate(self.trials)
+            if self.fired_in_trials.figure(i).printed > 0
+        ]
+        return (
+            len(self.liked) == 2 and fired == [*self.trials][-1:] and {*self.liked} <= {*fired[0]}
+        )
 
-        At a `straight` of 1 it changes nothing. Unless `whole`, only the bend itself is covered.
-        """
-        scores = np.append(KNEE, self.scores.values) if whole else KNEE
-        xs = np.union1d(np.linspace(scores.min(), scores.max(), 80), scores) if whole else KNEE
-        bent = ACTIVATIONS[self._block.model.mlp.activation](xs)
-        return Table.of(xs), Table.of(bent).towards(Table.of(xs), straight)
+    @property
+    def differences(self) -> list[list[str]]:
+        """Each of the `trials`, without the words that they all share."""
+        words = np.array([*self.trials])
+        differing: list[list[str]] = words[:, (words != words[0]).any(axis=0)].tolist()
+        return differing
+
+    @property
+    def reach(self) -> float:
+        """How far from zero an axis must run, to hold the bend and all of the `scores`."""
+        return 1.1 * float(np.abs([*KNEE, *self.scores.values[:, 0]]).max())
+
+    @property
+    def own_curve(self) -> tuple[Table, Table]:
+        """This model's activation function, as far as `reach`."""
+        return curve(self._block.model.mlp.activation, self.reach)
+
+    @property
+    def loudness(self) -> Table:
+        """How hard every unit fires for every word."""
+        return self._tables.hidden.but(columns=self.activations.rows, role="mlp")
+
+    @staticmethod
+    def runner_up(guess: Table) -> int:
+        """The place of the likeliest word in a guess, leaving out the one in its first row."""
+        return int(np.argmax([-1, *guess.values[1:, 0]]))
+
+    def rival(self, guess: Table, clues: Clues | None) -> dict[str, Content]:
+        """The wrong word that a guess gives most to, if it is likely and fits just one clue."""
+        chances, place = guess.values[:, 0], self.runner_up(guess)
+        word, end = plain(guess.rows.labels[place]), self._block.follow + 1
+        shared = [
+            words[i]
+            for words in self._block.passage.corpus
+            for i in (clues.places if clues else ())
+            if words[end] == word and clues and words[i] == clues.sentence[i]
+        ]
+        return {
+            "torn": bool(place and chances[place] > CLEAR_RIVAL and len(shared) == 1),
+            "rival": token(word, "weight", bold=True),
+            "shared": [token(it, "value", bold=True) for it in shared],
+            "rival_per_cent": per_cent(guess.figure(place)),
+        }
+
+    def bend(self, straight: float = 0) -> tuple[Table, Table]:
+        """Scores round the bend, and what becomes of them. At a `straight` of 1, nothing does."""
+        bent = ACTIVATIONS[self._block.model.mlp.activation](KNEE)
+        return Table.of(KNEE), Table.of(bent).towards(Table.of(KNEE), straight)
 
     @cached_property
     def unbent(self) -> tuple[Table, Table]:

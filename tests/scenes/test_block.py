@@ -33,8 +33,9 @@ def own(write, text, scene):
 def test_one_earlier_word_changes_the_answer_but_not_the_last_vector():
     beats = built_in("block")
     assert "With “dog” for “cat”, this model answers “rug”, not “mat”" in beats["alone"].caption
-    assert beats["alone"].texts.count("1.07") == 2
-    assert "the dog sat in the bed and slept" in beats["numbers"].texts
+    assert {"1.07", "the same vector", "mat", "rug"} <= set(beats["alone"].texts)
+    assert "the dog sat in the bed and slept" in " ".join(beats["numbers"].texts)
+    assert "To get “mat”, you need both “cat” and “on”." in beats["numbers"].narration
 
 
 def test_a_changed_model_is_not_called_trained():
@@ -57,14 +58,16 @@ def test_each_head_finds_its_own_word_and_their_pieces_add_up():
 
 def test_one_narrow_head_does_not_fit_the_stream_and_has_no_pieces(write):
     beats = own(write, SMALL.format(w_o="[[1, 0, 0]]"), "projection")
-    assert "it is 1 wide, and the stream is 3 wide" in beats["pasted"].caption
+    assert "is 1 wide, and the stream is 3 wide" in beats["pasted"].caption
     assert "pieces" not in beats
 
 
 def test_each_part_raises_the_chance_of_mat():
     beats = built_in("residual")
-    assert "“mat” rises from 0.07 to 0.56" in beats["attention"].caption
-    assert "“mat” rises from 0.56 to 0.93" in beats["mlp"].caption
+    assert "“mat” rises from 7 per cent to 56" in beats["attention"].caption
+    assert "toss of a coin" in beats["attention"].narration
+    assert "“mat” rises from 56 per cent to 93" in beats["mlp"].caption
+    assert {"7%", "56%", "93%"} <= set(beats["mlp"].texts)
 
 
 def test_the_guess_is_said_to_fall_or_stay_when_it_does(write):
@@ -75,5 +78,4 @@ def test_the_guess_is_said_to_fall_or_stay_when_it_does(write):
         SMALL.format(w_o="[[0, 0, 9]]").replace("[1], [0], [0]", "[0], [0], [-1]"),
         "residual",
     )
-    print(beats["attention"].caption)
     assert "“b” falls from" in beats["attention"].caption

@@ -31,11 +31,12 @@ def own(write):
 
 def test_the_trained_model_says_mat_and_heat_spreads_its_picks():
     beats = built_in("predict")
-    assert "“mat” leads, with 0.93. That is the model's answer." in beats["softmax"].caption
-    cold, plain, hot = (beats[it].texts.count("mat") for it in ("cold", "pick", "hot"))
-    assert cold > plain > hot
+    assert "“mat” leads, with 93 per cent. That's the model's answer." in beats["softmax"].caption
+    shares = {"cold": "99.8%", "pick": "93%", "hot": "36%"}
+    assert all(share in beats[beat].texts for beat, share in shares.items())
+    assert beats["cold"].texts.count("mat") > beats["hot"].texts.count("mat")
     assert "read alike, and the guess becomes “the”" in beats["apart"].caption
-    assert "It leaves much open: its favourite, “scared”, gets only 0.15" in beats["real"].caption
+    assert "Its favourite, “scared”, gets only 15 per cent" in beats["real"].caption
 
 
 def test_a_prediction_from_drawn_numbers_is_said_to_mean_nothing(own):
@@ -45,14 +46,14 @@ def test_a_prediction_from_drawn_numbers_is_said_to_mean_nothing(own):
 
 def test_words_with_one_embedding_tie_at_any_temperature(own):
     beats = own("predict", TWINS)
-    assert "ties for first, at 0.50" in beats["softmax"].caption
+    assert "ties for first place, with 50 per cent" in beats["softmax"].caption
     assert "there are none" in beats["cold"].caption
     assert "becomes" not in beats["apart"].caption
 
 
 def test_a_model_of_one_word_with_its_norm_after(own):
     beats = own("predict", ONE_WORD)
-    assert beats["last"].caption.endswith("vector is used. Call it h.")
+    assert beats["last"].caption.endswith("last word's vector. We'll call it h.")
     assert "the only word that the model knows" in beats["softmax"].caption
 
 

@@ -76,15 +76,18 @@ def test_the_trained_mlp_settles_on_mat():
     assert "just one does" in beats["bend"].caption
     assert "only after “cat” and “on” together" in beats["question"].caption
     assert {"the dog sat on the", "0.66", "−0.09"} <= set(beats["question"].texts)
-    assert "“mat”, which goes from 0.56 to 0.89." in beats["answer"].caption
-    assert "raised “mat”, the best guess, from 0.56 to 0.93." in beats["gain"].caption
+    assert "“mat”, which goes from 56 per cent to 89." in beats["answer"].caption
+    assert "“mat” climbs from 56 per cent to 93." in beats["gain"].caption
+    assert "“cat” also fits “box”" in beats["why"].narration
+    assert "With “dog” and “on”, nothing." in beats["question"].narration
+    assert "from many tries" in beats["caution"].narration
 
 
 @pytest.mark.slow
 def test_a_unit_that_fires_for_several_sentences_is_not_called_a_rule():
     question = trained("mlp", "block.follow=4")["question"]
-    assert [*question.texts[-4:]] == ["0.48", "0.48", "0.44", "0.44"]
-    assert question.caption.endswith("It fires harder if the stream has taken in “on”.")
+    assert sorted(it for it in question.texts if it.startswith("0.")) == ["0.44"] * 2 + ["0.48"] * 2
+    assert question.caption.endswith("fires harder if the stream has taken in “on”.")
 
 
 @pytest.mark.slow
@@ -94,19 +97,19 @@ def test_a_unit_that_fires_for_several_sentences_is_not_called_a_rule():
         (
             {},
             {
-                "bend": "set to zero. One above zero gets through: the unit fires. Here just one",
-                "alone": "Unit 2 fires hardest for “b”",
-                "answer": "“a”, which goes from 0.12 to 0.88.",
+                "bend": "set to zero, and one above zero fires. Here just one",
+                "alone": "Neuron 2 fires hardest for “b”",
+                "answer": "“a”, which goes from 12 per cent to 88.",
             },
         ),
         (
             {"b_up": "[-5, -5]"},
             {
-                "up": "the bias",
+                "up": "plus a bias",
                 "bend": "none does",
                 "alone": "fires for no word",
-                "answer": "no unit fires for “b”",
-                "gain": "“b” leads, and the MLP has left it at 0.88",
+                "answer": "no neuron fires for “b”",
+                "gain": "“b” stays at 88 per cent",
             },
         ),
         (
@@ -120,6 +123,7 @@ def test_the_mlps_outcomes(small, changes, phrases):
     beats = small("mlp", **changes)
     assert "if this and that, then something new" in beats["why"].texts
     assert "question" not in beats
+    assert "many tries" not in beats["caution"].narration
     for beat, phrase in phrases.items():
         assert phrase in beats[beat].caption
 

@@ -186,17 +186,17 @@ def test_without_the_mask_the_whole_sentence_is_shown(chapter, name):
 
 def test_without_the_mask_the_review_repeats_the_prediction():
     predicted = played("predict", *UNMASKED, lesson="transformer")["softmax"].caption
-    word, chance = re.search(r"(“\w+”) leads, with (\d\.\d+)", predicted).groups()
+    word, chance = re.search(r"(“\w+”) leads, with (\d+) per cent", predicted).groups()
     reviewed = played("review", *UNMASKED, lesson="transformer")["opening"].caption
     assert "the vector of “rug”" in reviewed
-    assert f"{word}, with {float(chance):.0%}" in reviewed
+    assert f"{word}, with {chance}%" in reviewed
 
 
 def test_a_gain_with_no_unit_firing_is_explained():
     beats = played("mlp", "block.follow=cat", lesson="transformer")
     assert "none does" in beats["bend"].caption
-    assert "No unit fires, but GELU" in beats["gain"].caption
-    assert "No unit fires" not in played("mlp", lesson="transformer")["gain"].caption
+    assert "No neuron fires, but GELU" in beats["gain"].caption
+    assert "No neuron fires" not in played("mlp", lesson="transformer")["gain"].caption
 
 
 def test_a_zero_query_has_no_direction():

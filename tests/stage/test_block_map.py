@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from attnviz.stage import MAIN, PX, STAGE, Axis, BlockMap, Box, Table, rich
+from attnviz.stage import MAIN, PX, STAGE, Axis, BlockMap, Box, Table, figures, rich
 from attnviz.stage.audit import audit
 from attnviz.stage.box import leaves
 
@@ -41,3 +41,22 @@ def test_a_long_sentence_keeps_the_followed_stream_and_its_bars_are_audited():
     assert audit([*leaves(chart), *vector]) == []
     vector[-1].stretch(0.5, 0)
     assert audit(vector) == ["the bar of 1 has the wrong length"]
+
+
+def test_a_lone_map_draws_the_followed_words_vector():
+    words = Axis.of_words(["a", "cat"], 1)
+    chart = figures.BlockMap(words.take([1]), lambda name: rich(name[4:7]), "pre")
+    vectors = chart.vectors(Table.of([[1, 1], [2, -1]], words), 0)
+    up, down = (Box.around(bar) for bar in leaves(vectors.draw(chart.draw(STAGE))))
+    assert (up.bottom, up.height) == pytest.approx((down.top, 2 * down.height))
+
+
+def test_a_dial_that_is_filled_by_the_wrong_amount_is_caught():
+    def dial(chance):
+        column = Table.of([chance], Axis.of_words(["mat"], None), role="weight")
+        return list(leaves(figures.Chance(column).draw(STAGE)))
+
+    right, other = dial(0.56), dial(0.93)
+    assert audit(right) == []
+    right[1].points = other[1].points
+    assert audit(right) == ["the dial of 0.56 is filled by the wrong amount"]

@@ -14,6 +14,7 @@ from attnviz.stage.figures.pattern import Pattern
 from attnviz.stage.figures.plane import Plane
 from attnviz.stage.figures.pointers import arrow, level_with, named, ring
 from attnviz.stage.figures.sentences import Gaze, Sentence, Words
+from attnviz.stage.figures.slider import Slider
 from attnviz.stage.figures.tables import Swatch, Tables
 from attnviz.stage.figures.text import Formula, Text
 from attnviz.stage.step import InTurn
@@ -43,6 +44,7 @@ __all__ = [
     "Sentence",
     "Share",
     "Shown",
+    "Slider",
     "Space",
     "Swatch",
     "Tables",

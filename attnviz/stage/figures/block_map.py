@@ -9,7 +9,7 @@ import numpy as np
 from attnviz.core import Array
 from attnviz.film.marks import Entrance
 from attnviz.notation.axes import Axis
-from attnviz.notation.rich import Rich
+from attnviz.notation.rich import Content, Rich
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import Rises, claim
@@ -18,6 +18,7 @@ from attnviz.stage.marks import tag
 from attnviz.stage.measures import Gap
 from attnviz.stage.shapes import Layer, segments, tile
 from attnviz.stage.step import InTurn
+from attnviz.stage.text.text import write
 from attnviz.stage.widgets import block_map
 from attnviz.stage.widgets.grid import tag_entry
 
@@ -84,7 +85,9 @@ class BlockMap(Figure[block_map.BlockMap]):
         largest = max(float(np.abs(it.values).max()) for it in shown)
         return self.part(
             lambda drawn: [
-                _bars(drawn.place(f"rest {rest}", i), shown[0].across(i), largest, self._role(i))
+                standing_bars(
+                    drawn.place(f"rest {rest}", i), shown[0].across(i), largest, self._role(i)
+                )
                 for i in drawn.shown
             ]
         )
@@ -111,6 +114,28 @@ class BlockMap(Figure[block_map.BlockMap]):
 
         return self.part(draw)
 
+    def note(self, words: Content) -> Part:
+        """A line of words about attention, beside its name on a map of several streams."""
+
+        def draw(drawn: block_map.BlockMap) -> Drawable:
+            band = Box.around(drawn.parts["attention"][0])
+            left, top = band.right + Gap.NORMAL, band.top + (len(drawn.shown) == 1) * Gap.WIDE
+            line = Box(left, top - 64 * PX, drawn.box.right, top)
+            return write(line, words, size=38, role="attended", align="left")
+
+        return self.part(draw)
+
+    def frame(self, name: Content) -> Part:
+        """A frame round the block itself, with a name in its upper right corner."""
+
+        def draw(drawn: block_map.BlockMap) -> Drawable:
+            whole = drawn.whole
+            corner = Box(drawn.place("add 1").right, whole.top - 76 * PX, whole.right, whole.top)
+            words = write(corner.inset(Gap.NORMAL, 0), name, size=48, bold=True, align="right")
+            return [drawn.rings_round("block"), words]
+
+        return self.part(draw)
+
     def under(self, stop: str, figure: Figure[Any], size: float = 300 * PX) -> Part:
         """A figure in a square below a stop of the followed stream, such as "rest 1" or "mlp".
 
@@ -128,7 +153,8 @@ class BlockMap(Figure[block_map.BlockMap]):
         return "focus" if word == self.words.followed else "ink"
 
 
-def _bars(box: Box, column: Table, largest: float, role: str) -> Drawable:
+def standing_bars(box: Box, column: Table, largest: float, role: str) -> Drawable:
+    """A vector's first numbers, as bars above and below a stream that runs through the box."""
     count = min(column.rows.length, MOST_BARS)
     axis = segments([(box.left, box.y)], [(box.right, box.y)], role, 2, Layer.MARK)
     scale, bars = 0.55 * box.height / (largest or 1), []

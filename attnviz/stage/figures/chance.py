@@ -51,10 +51,11 @@ class Chance(Figure[Drawable]):
         filled = _band(box, share.value, self.role, Layer.MARK)
         pieces = {
             "track": _band(box, 1, tint(self.role, 0.2), Layer.CELL),
-            "filled": claim(filled, _Turns(self.chances, self.row)),
+            f"filled to {plain(number)}": claim(filled, _Turns(self.chances, self.row)),
             "word": write(name, word, size=max(24, 0.16 * side / PX)),
             "number": write(amount, number, size=0.23 * side / PX, role=self.role, bold=True),
         }
+        # One amount never glides into another, since its corners would cut across the ring.
         identity = "chance", plain(rich(word)), self.copy
         return [keyed(piece, *identity, kind) for kind, piece in pieces.items()]
 

@@ -174,7 +174,9 @@ class BlockMap:
     def whole(self) -> Box:
         """The box round the block itself, which leaves out the words and the guess."""
         inside = [it for stop, it in self.fittings.items() if stop != "norm 3"]
-        return Box.around(self.parts.values(), inside).inset(-(18 if self._wide else 5) * PX)
+        whole = Box.around(self.parts.values(), inside).inset(-(14 if self._wide else 5) * PX)
+        is_low = self._wide and len(self.shown) == 1  # then a name needs room over the branches
+        return whole._replace(top=whole.top + is_low * HEADING)
 
     def _spaced(self, order: list[str]) -> dict[str, Box]:
         shares = {stop: share for stop in order if (share := SHARES[_kind(stop)][not self._wide])}

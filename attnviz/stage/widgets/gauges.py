@@ -7,7 +7,7 @@ import numpy as np
 
 from attnviz.core import Array
 from attnviz.film.marks import Entrance
-from attnviz.notation.figures import Notation
+from attnviz.notation.figures import Figure, Notation
 from attnviz.notation.rich import Rich
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.marks import tag
@@ -22,6 +22,13 @@ def round_step(at_least: float) -> float:
     """The smallest of 1, 2, 5, 10, 20 … (or their tenths) that is at least this."""
     power = 10.0 ** math.floor(math.log10(at_least))
     return next(multiple * power for multiple in (1, 2, 5, 10) if multiple * power >= at_least)
+
+
+def ticks_between(low: float, high: float, at_least: float) -> list[Figure]:
+    """The round numbers from low to high, at least so far apart."""
+    step = round_step(at_least)
+    values = np.arange(np.ceil(low / step), high // step + 1) * step
+    return [Notation(short=True)(round(value, 12)) for value in values]
 
 
 class NumberLine:
@@ -68,16 +75,24 @@ class Histogram(Shape):
 
 
 class Slider:
+    """A name, a reading and a track, in one line. In a narrow box the track goes underneath."""
+
+    NARROW = 640 * PX
+
     def __init__(self, box: Box, name: Rich, span: tuple[float, float]) -> None:
-        words, self._reading, track = box.columns(1.5, 0.9, 4, gap=0.2)
+        if box.width < self.NARROW:
+            top, track = box.rows(1, 1.8, gap=0)
+            words, self._reading = top.columns(2.6, 1, gap=0.1)
+        else:
+            words, self._reading, track = box.columns(1.9, 0.8, 4, gap=0.2)
         self._track, self._span = track.inset(0.2, 0), span
         ticks = np.linspace(*span, 3)
         self._parts: list[Drawable] = [
-            write(words, name, size=38, bold=True, align="left"),
+            write(words, name, size=44, bold=True, align="left"),
             line(self._at(span[0]), self._at(span[1]), "rule", 10),
             [
                 Text(Notation(short=True)(t), size=26, role="muted").put(
-                    self._at(t)[0], box.y - 44 * PX
+                    self._at(t)[0], track.y - 44 * PX
                 )
                 for t in ticks
             ],

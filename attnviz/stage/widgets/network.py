@@ -18,9 +18,9 @@ from attnviz.stage.shapes import Layer, Paint, Shape, curve, rounded_points, til
 from attnviz.stage.text.text import Text, write
 from attnviz.stage.widgets.grid import ellipsis, tag_entry
 
-HEADING, NAME_WIDTH = 76 * PX, 216 * PX
-UNIT_WIDTH, UNIT_HEIGHT = 144 * PX, 76 * PX
-PITCHES = (64 * PX, 140 * PX)  # the least and the most
+HEADING, NAME_WIDTH = 100 * PX, 230 * PX
+UNIT_WIDTH, UNIT_HEIGHT = 168 * PX, 92 * PX
+PITCHES = (64 * PX, 160 * PX)  # the least and the most
 WIRED = 3.2  # how much wider a gap is with a matrix in it
 THICKNESS = (1.2, 7.0)  # of a wire, for a weight of zero and for the largest
 
@@ -50,7 +50,7 @@ class Network:
             slots, places = _places(body._replace(left=x, right=x), table.rows)
             self.boxes.append({i: places[slots.index(i)] for i in shown(slots)})
             top = Box.at(x, box.top - HEADING / 2, NAME_WIDTH, HEADING)
-            name = write(top, table.name, size=Size.BODY, role=table.role, bold=True, lines=2)
+            name = write(top, table.name, size=40, role=table.role, bold=True, lines=2)
             gaps = [places[n] for n, i in enumerate(slots) if i is None]
             units = {i: _unit(table, i, place, slots) for i, place in self.boxes[-1].items()}
             self.units.append(units)
@@ -75,8 +75,8 @@ class Network:
         for i, j in self._pairs(link, start, end):
             one, other = self._ends(link, i, j)
             x, y, _ = one + along * (other - one)
-            number = Text(matrix.figure(i, j), size=Size.BODY - 2, role=matrix.role).put(x, y)
-            back = tile(Box.at(x, y, number.advance + 20 * PX, 44 * PX), "background", Layer.MARK)
+            number = Text(matrix.figure(i, j), size=Size.BODY + 4, role=matrix.role).put(x, y)
+            back = tile(Box.at(x, y, number.advance + 20 * PX, 50 * PX), "background", Layer.MARK)
             tags += [back, claim(number, Holds(matrix, i, j))]
         return tags
 
@@ -88,7 +88,7 @@ class Network:
     def _link(self, link: int, top: float) -> Drawable:
         matrix, gap = self._matrix(link), self.gaps[link]
         place = gap.inset((NAME_WIDTH - UNIT_WIDTH) / 2, 0)._replace(bottom=gap.top, top=top)
-        name = write(place, matrix.name, size=Size.LARGE, role=matrix.role, bold=True)
+        name = write(place, matrix.name, size=56, role=matrix.role, bold=True)
         plain = tint("faint", 0.5)
         wires = [
             tag(self._wire(link, *pair, plain), key=("wire", matrix.address(*pair)))
@@ -126,7 +126,7 @@ def _unit(table: Table, i: int, box: Box, layer: object) -> Drawable:
     edge = colour("ink") if i == table.ring else tint(role, 0.6)
     points, width = rounded_points(box, box.height / 2), 5 if i == table.ring else 2
     back = Shape(points, fill=fill, stroke=edge, width=width, layer=Layer.MARK)
-    size = min(40, box.height / PX * 0.58)
+    size = min(48, box.height / PX * 0.58)
     number = None if empty else write(box.inset(10 * PX, 0), table.figure(i), size=size)
     tag_entry(table, (i, 0), back, number)
     if number:

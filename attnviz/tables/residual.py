@@ -1,0 +1,47 @@
+"""The followed word's stream as attention is turned up, and the flat view that shows it best."""
+
+from itertools import combinations
+
+import numpy as np
+
+from attnviz.lesson.block import Block
+from attnviz.notation.tables import Table
+from attnviz.script import facts
+from attnviz.tables.block import BlockTables
+
+BIG_STEP, EVENS = 0.25, (0.5, 0.6)  # in a word's chance
+
+
+def is_step_to_evens(old: Table, new: Table) -> bool:
+    """Whether the first word of a guess gains a great deal, yet ends barely ahead of a coin."""
+    before, after = old.values[0, 0], new.values[0, 0]
+    return bool(after - before > BIG_STEP and EVENS[0] < after < EVENS[1])
+
+
+class ResidualTables:
+    """`own`, `message` and `total` are the followed word's rows, as tables of one column."""
+
+    def __init__(self, block: Block, tables: BlockTables) -> None:
+        self._block, self._tables = block, tables
+        self.own = tables.x.across(block.follow).but(role="focus")
+        self.message = tables.attended.across(block.follow)
+        self.total = tables.first_sum.across(block.follow).but(role="focus")
+
+    @property
+    def guesses_itself(self) -> bool:
+        """Whether the word's own vector, before any edit, is read as that very word."""
+        block = self._block
+        best, *ties = facts.leaders(block.guess(block.x)[block.follow])
+        return not ties and block.vocabulary[best] == block.passage.entries[block.follow]
+
+    def flat(self, table: Table) -> Table:
+        """The followed row, in the two columns where the word and its edit are least in line."""
+        block = self._block
+        arrows = np.array([block.x[block.follow], block.attended[block.follow]])
+        pairs = combinations(range(arrows.shape[1]), 2)
+        pair = max(pairs, key=lambda it: abs(np.linalg.det(arrows[:, it])), default=(0,))
+        return table.take(block.follow, pair).flat
+
+    def stream(self, share: float) -> Table:
+        """Every word's vector, a share of the way from before attention to after it."""
+        return self._tables.x.towards(self._tables.middle, share)

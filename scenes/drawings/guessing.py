@@ -1,0 +1,78 @@
+"""What the chapters on the next word share: the unfinished sentence, and a vector in brackets."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+
+import numpy as np
+
+from attnviz.stage import (
+    PX,
+    Axis,
+    Box,
+    Content,
+    Drawable,
+    Stroke,
+    Table,
+    TokenRow,
+    keyed,
+    rich,
+    shapes,
+    token,
+    write,
+)
+from attnviz.stage import figures as fig
+
+
+@dataclass(frozen=True, eq=False)
+class Unfinished(fig.Figure[list[Drawable]]):
+    """Some words, and then a blank that holds the `guess` or else a question mark.
+
+    The last word is the followed one. The places in `keep` are never elided.
+    """
+
+    tokens: Sequence[str]
+    guess: str = ""
+    _: KW_ONLY
+    size: float = 64
+    keep: Sequence[int] = ()
+
+    def extent(self, room: Box) -> fig.Extent:
+        return fig.Extent(height=1.6 * self.size * PX)
+
+    def draw(self, box: Box) -> list[Drawable]:
+        last = len(self.tokens) - 1
+        words = Axis.of_words([*self.tokens, "mmm"], last, [last + 1, *self.keep], numbered=False)
+        if len(self.guess) > 3:  # the blank is as wide as three letters, or as a longer guess
+            words = replace(words, labels=[*words.labels[:-1], rich(token(self.guess))])
+        row = TokenRow(box, words, largest=self.size, spaced=False)
+        place, size = row.boxes[last + 1], row.words[last].size
+        y = place.y - 0.58 * size * PX
+        ends = [(x, y, 0) for x in (place.left + 0.15 * size * PX, place.right - 0.15 * size * PX)]
+        blank = keyed(shapes.curve(ends, "weight", Stroke.NORMAL), "blank")
+        guess = write(place, token(self.guess or "?"), size=size, role="weight")
+        return [*(row.words[i] for i in row.shown[:-1]), [row.marks, blank, guess]]
+
+    @property
+    def word_by_word(self) -> fig.Part:
+        return self.part(fig.InTurn)
+
+
+@dataclass(frozen=True, eq=False)
+class Onward(fig.Figure[Drawable]):
+    """An arrow from one figure in a row to the next, with a name over it."""
+
+    name: Content = ""
+    role: str = "muted"
+
+    def extent(self, room: Box) -> fig.Extent:
+        return fig.Extent(190 * PX, 140 * PX)
+
+    def draw(self, box: Box) -> Drawable:
+        start, end = (np.array([x, box.y, 0]) for x in (box.left, box.right))
+        over = Box.at(box.x, box.y + 50 * PX, box.width + 40 * PX, 60 * PX)
+        return [shapes.arrow(start, end, self.role, Stroke.BOLD), write(over, self.name, size=40)]
+
+
+def bracketed(column: Table, *name: Content) -> Table:
+    """A table of one column with no labels, under a name or none."""
+    return column.bare.but(column_labels=False).named(*name)

@@ -1,0 +1,150 @@
+"""Words side by side, each under a bar for its score or its chance."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from attnviz.film.marks import Entrance
+from attnviz.stage import (
+    PX,
+    Box,
+    Content,
+    Drawable,
+    Gap,
+    Table,
+    Text,
+    arithmetic,
+    keyed,
+    rich,
+    shapes,
+    token,
+    write,
+)
+from attnviz.stage import figures as fig
+from attnviz.stage.claims import Holds, Rises, claim
+from attnviz.stage.marks import tag
+from attnviz.stage.palette import tint
+
+LABEL, NUMBER = 64 * PX, 60 * PX  # the heights of a word and of the number over its bar
+WIDEST_BAR = 210 * PX
+WORDS_ACROSS = 10  # in a list of picks
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking(fig.Figure["Bars"]):
+    """A table of one column. Probabilities are given in per cent, on a scale that ends at `top`.
+
+    The word at `lit` stands out. The last bar is faint if it is `lumped` from many words.
+    """
+
+    table: Table
+    _: KW_ONLY
+    lit: int | None = None
+    top: float = 1.0
+    lumped: bool = False
+    share = 2.0
+
+    def draw(self, box: Box) -> "Bars":
+        return Bars(box, self)
+
+    @property
+    def bars(self) -> fig.Part:
+        return self.part(lambda drawn: fig.InTurn(drawn.entries))
+
+    def inset(self, figure: fig.Figure[Any]) -> fig.Part:
+        """A figure in the room over the bars of the unlikely words."""
+        return self.part(lambda drawn: figure.draw(drawn.free))
+
+
+class Bars:
+    """The drawing of a `Ranking`. A word's bar glides when the word is next shown with another."""
+
+    def __init__(self, box: Box, ranking: Ranking) -> None:
+        table, values = ranking.table, ranking.table.values[:, 0]
+        is_chance = table.role == "weight"
+        plot = Box(box.left, box.bottom + LABEL, box.right, box.top - NUMBER)
+        low, high = (0, ranking.top) if is_chance else (min(0, *values), max(0, *values))
+        scale = plot.height / ((high - low) or 1)
+        zero = plot.bottom - low * scale
+        row = plot.shrunk_to(width=WIDEST_BAR * len(values))
+        self.free = Box(box.left + 0.22 * box.width, box.bottom + 0.45 * box.height, *box[2:])
+        if len(values) < WORDS_ACROSS:  # then the bars stand to the left, and leave the rest free
+            row = Box(box.left, plot.bottom, box.left + row.width, plot.top)
+        self.axis = keyed(shapes.line((row.left, zero), (row.right, zero), "muted"), "ranking")
+        self.labels: list[Drawable] = []
+        self.entries: list[Drawable] = []
+        for i, slot in enumerate(row.columns(*[1] * len(values), gap=0)):
+            is_lit, name = i == ranking.lit, table.rows.name(i)
+            is_lump = ranking.lumped and i == len(values) - 1
+            role = "muted" if is_lump or not is_chance else "weight"
+            foot = Box(slot.left, box.bottom, slot.right, plot.bottom).inset(5 * PX, 0)
+            self.labels.append(write(foot, name, size=44, role="weight" if is_lit else "ink"))
+            bottom, top = sorted((zero, zero + values[i] * scale))
+            fill = tint(role, 0.45 if is_lump else 1)
+            bar = shapes.tile(
+                Box(slot.left, bottom, slot.right, top).inset(slot.width / 7, 0),
+                fill,
+                shapes.Layer.MARK,
+            )
+            tag(bar, key=("bar of", name[0].key), entrance=Entrance("grow", (0, zero), (0, 1)))
+            figure = table.figure(i)
+            text = rich(arithmetic.per_cent(figure), "%") if is_chance else figure
+            number = Text(text, size=40, bold=is_lit, width=slot.width - 8 * PX)
+            number.put(slot.x, top + NUMBER * 0.55)
+            if is_chance and not arithmetic.per_cent(figure).printed:
+                number = Text()  # a tiny chance is not none, so it is not given as 0%
+            claim(bar, Rises(table, i, self.axis, scale))
+            self.entries.append([bar, number if is_chance else claim(number, Holds(table, i, 0))])
+
+    def __iter__(self) -> Iterator[Drawable]:
+        return iter([self.axis, self.labels, self.entries])
+
+
+@dataclass(frozen=True, eq=False)
+class Picks(fig.Figure[Drawable]):
+    """Words that were picked, in rows under a heading. The `favourite` is in colour."""
+
+    words: Sequence[str]
+    favourite: str
+    heading: Content
+
+    def draw(self, box: Box) -> Drawable:
+        rows = -(-len(self.words) // WORDS_ACROSS)
+        top, *lines = box.shrunk_to(height=(rows + 1) * 76 * PX).rows(*[1] * (rows + 1), gap=0)
+        places = [it for line in lines for it in line.columns(*[1] * WORDS_ACROSS, gap=Gap.TIGHT)]
+        picks = (
+            write(place, token(word, "weight" if word == self.favourite else "ink"), size=48)
+            for place, word in zip(places, self.words, strict=False)
+        )
+        return fig.InTurn([write(top, self.heading, size=40, bold=True), *picks])
+
+
+@dataclass(frozen=True, eq=False)
+class Spread(fig.Figure[Drawable]):
+    """Scores as dots along a line, so that the gaps can be seen. The first is named.
+
+    The line is long enough for the scores in `widest`.
+    """
+
+    scores: Table
+    widest: Table
+    name: Content
+
+    def extent(self, room: Box) -> fig.Extent:
+        return fig.Extent(height=130 * PX)
+
+    def draw(self, box: Box) -> Drawable:
+        left, line = box.columns(1, 5.5)
+        line, values = line.inset(60 * PX, 0), self.scores.values[:, 0]
+        y, scale = line.y - 16 * PX, line.width / (np.ptp(self.widest.values) or 1)
+        xs = line.x + (values - (values.max() + values.min()) / 2) * scale
+        dots = [shapes.disc(np.array([x, y, 0]), "ink", 11) for x in xs[:0:-1]]
+        name = [replace(span, key=None) for span in self.scores.rows.name(0)]
+        return [
+            write(left._replace(top=y + 40 * PX, bottom=y - 40 * PX), self.name, size=40),
+            shapes.line((line.left, y), (line.right, y), "faint", 3),
+            [dots, shapes.disc(np.array([xs[0], y, 0]), "weight", 16)],
+            Text(name, size=40, role="weight", width=130 * PX).put(xs[0], y + 46 * PX),
+        ]

@@ -1,0 +1,64 @@
+"""The numbers that `block`, `predict` and `residual` draw beyond the block's own."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from attnviz.lesson import Overrides, load_lesson
+from attnviz.lesson.sections import sections
+from attnviz.notation.rich import rich
+from attnviz.tables.block import BlockTables
+from attnviz.tables.clues import clues_of, rival_of
+from attnviz.tables.predict import PredictTables, recorded_chances
+from attnviz.tables.residual import ResidualTables
+
+
+def block_with(*settings):
+    lesson = load_lesson("transformer", Overrides(settings=settings))
+    return sections()["block"].trace(lesson.sections["block"])
+
+
+@pytest.fixture(scope="module")
+def block():
+    return block_with()
+
+
+def test_two_words_are_clues_only_where_both_are_needed(block):
+    clues = clues_of(block)
+    assert (clues.words, clues.answer) == (["cat", "on"], "mat")
+    assert clues_of(block_with("block.follow=on")) is None  # "the" comes next in every sentence
+    assert clues_of(block_with("block.activation=relu")) is None  # it was not trained like this
+
+
+def test_the_rival_sentence_ends_on_the_same_vector(block):
+    place, rival = rival_of(block)
+    assert rival.tokens[place] == "dog"
+    assert np.array_equal(rival.x[-1], block.x[-1])
+
+
+def test_a_temperature_divides_the_logits(block):
+    numbers = PredictTables(block, BlockTables(rich, block))
+    logits = np.sort(block.logits[-1])[::-1]
+    expected = np.exp(logits / 4) / np.exp(logits / 4).sum()
+    assert np.allclose(numbers.divided(4).values[:, 0], logits / 4)
+    assert np.allclose(numbers.chances(4).values[:, 0], expected)
+    picks = Counter(numbers.picks(4, 100))
+    assert np.abs([*picks.values()] - 100 * expected[: len(picks)]).max() < 1
+
+
+def test_the_side_view_keeps_each_words_dot_product(block):
+    numbers = PredictTables(block, BlockTables(rich, block))
+    final, words = numbers.side_view
+    assert np.allclose(words.values @ final.values[0], np.sort(block.logits[-1])[::-1])
+
+
+def test_a_real_models_other_words_make_up_the_whole(block):
+    chances = recorded_chances(block.passage.capture, "others").values[:, 0]
+    assert chances[0] == block.passage.capture.next[0].probability
+    assert chances.sum() == pytest.approx(1)
+
+
+def test_half_of_attentions_edit_is_half_of_its_message(block):
+    stream = ResidualTables(block, BlockTables(rich, block)).stream(0.5)
+    assert np.allclose(stream.values, block.x + block.attended / 2)
