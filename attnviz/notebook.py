@@ -32,8 +32,8 @@ __all__ = ["Explanation", "explain"]
 BEATS = {
     "scores": ("question", "transpose", "cell", "row", "matrix", "formula"),
     "scaling": ("matrix", "ranking", "formula"),
-    "softmax": ("question", "naive", "curve", "row", "matrix", "formula"),
-    "mixing": ("question", "pieces", "word", "hull", "matrix"),
+    "softmax": ("row", "matrix", "formula"),
+    "mixing": ("pieces", "word", "hull", "matrix"),
     "mask": ("cheat", "future", "zero", "mask", "add", "row", "quiz", "answer", "last", "lift"),
 }
 

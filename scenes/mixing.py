@@ -1,250 +1,173 @@
 """Each value shrinks by its weight, and the pieces add up to the output."""
 
-from functools import cached_property
+from attnviz.stage import Rich, RunTables, Size, Stroke, Tempo, arithmetic, facts, rich
+from attnviz.stage import figures as fig
+from attnviz.stage.example_scene import ExampleScene
+from attnviz.stage.figures import Calculation, Column, Dimmed, InTurn, Later, Line, Row, Rows
+from attnviz.tables.mixing import Blend, example_outcome
 
-import numpy as np
-
-from attnviz.stage import (
-    ABOVE,
-    BELOW,
-    LINE,
-    MAIN,
-    STAGE,
-    Axis,
-    Bars,
-    Box,
-    Chart,
-    Drawable,
-    ExampleTables,
-    Formula,
-    Gap,
-    HeadTables,
-    InTurn,
-    LessonScene,
-    Plane,
-    RunTables,
-    Share,
-    Size,
-    Stroke,
-    Tempo,
-    arithmetic,
-    dim,
-    facts,
-    lay_out,
-    rich,
-    solo,
-    subscripted,
-    write,
-)
-
-NEGLIGIBLE = 0.0005
-MOST_DECIMALS = 3
-FEW = 3  # so few values leave room for their numbers on the plane
-SLIGHT = 0.02  # a piece with less weight than this is too short to name
+SHEET = 52  # the size of the digits in a calculation that has half of the stage
+ADJUSTMENT = 0.25  # how far a small adjustment takes the weights towards the winner
 
 
-class Blend:
-    """One query's weighted sum as tables: weight × value = piece, over the pieces' total."""
+class Mixing(ExampleScene):
+    def construct(self) -> None:
+        self.blend_the_example()
+        self.run = self.walkthrough
+        self.t = RunTables(self.label, self.run, numbered=False)
+        self.blend = Blend.of(self.label, self.t, self.run.follow)
+        self.is_alone = facts.has_one_key(self.run.head.masked[self.run.follow])
+        if self.blend.is_flat:
+            self.blend_arrows()
+        else:
+            self.blend_rows()
+        self.stay_among_the_values()
+        self.blend_for_every_word()
 
-    def __init__(self, scene: LessonScene, t: HeadTables, query: int, rows: Axis) -> None:
-        decimals = min(MOST_DECIMALS, t.v.decimals)
-        self.rows, self.flat = range(rows.length), t.head.d_v == 2
-        self.weights = t.weights.across(query).but(rows=rows).named(scene.label("name_weight"))
-        self.values, self.pieces = (
-            table.bare.but(rows=rows, decimals=decimals).named(scene.label(name))
-            for table, name in ((t.v, "name_value"), (t.pieces(query), "name_piece"))
+    # The small example.
+
+    def blend_the_example(self) -> None:
+        t = self.small
+        blend = Blend.of(self.label, t, 0)
+        said = self.example_facts | example_outcome(t, blend)
+        plane = fig.Plane(t.value_axes)
+        names = [(t.value_symbol(j), " = ", arithmetic.vector(t.v.row(j))) for j in blend.keys]
+
+        def drawn(*parts: fig.Shown) -> fig.Shown:
+            """The parts of the plane, which is left out if the values are not two wide."""
+            return parts if blend.is_flat else None
+
+        arrows = [drawn(plane.vector(blend.values, j)) for j in blend.keys]
+        labels = [drawn(plane.name(blend.values, j, names[j])) for j in blend.keys]
+        pieces = [drawn(plane.vector(blend.pieces, j, Stroke.HEAVY)) for j in blend.keys]
+        chain, hull = (
+            drawn(plane.chain(blend.pieces, Stroke.HEAVY)),
+            drawn(plane.hull(blend.values)),
         )
-        self.output = t.output.take(query).bare.but(role="focus", decimals=decimals).named()
-        self.total = self.output.sum_of(*map(self.pieces.take, self.rows))
-        self.name = rich(scene.label("name_output"), role="focus", bold=True)
-        self.written = arithmetic.vector(self.output.row(0), "focus")
+        output = drawn(plane.vector(blend.output), plane.name(blend.output, 0, self.output_name))
+        sheet, total = self.sheet(blend)
+        later = [sheet.step(step) for step in (blend.values, blend.pieces, total)]
 
-    def sheet(self, box: Box, *, shrunk: bool = False) -> Drawable:
-        return lay_out(
-            box,
-            [self.weights, "×", self.values, "=", self.pieces if shrunk else self.pieces.empty],
-            [None, None, self.name, "=", self.total.empty.but(column_labels=False)],
+        self.beat("question", **said)
+        marks = [arrows, labels, pieces, chain, hull, output]
+        self.show(self.under_sentence(drawn(plane), sheet), Later(marks, later))
+        self.cue("values").also(
+            arrows[0], labels[0], sheet.name(blend.values), sheet.entries(blend.values, 0)
         )
+        self.cue("last").also(arrows, labels, later[0])
 
+        self.beat("shrink", **said).cue("shrink")
+        self.also(
+            Dimmed(arrows[0]), pieces[0], sheet.name(blend.pieces), sheet.entries(blend.pieces, 0)
+        )
+        self.cue("last").also(Dimmed(arrows), pieces, later[1])
 
-class Arrows:
-    """A blend on a plane. Labels keep clear of what was made before them, so they come last."""
+        self.beat("add", **said).also(chain, without=pieces)
+        self.cue("output").also(output, later[2])
 
-    def __init__(self, plane: Plane, blend: Blend) -> None:
-        self.plane, self.blend = plane, blend
-        self.width = Stroke.BOLD if len(blend.rows) <= FEW else Stroke.NORMAL
-        self.chain = InTurn(plane.chain(blend.pieces, self.width))
-        self.output = plane.vector(blend.output, 0, self.width)
+        def shifted(way: float) -> fig.Shown:
+            now = blend.towards(blend.winner, way)
+            moving = drawn(plane.chain(now.pieces, Stroke.HEAVY), plane.vector(now.output))
+            picture = self.under_sentence(drawn(plane), self.sheet(now)[0])
+            return [picture, Dimmed(arrows), labels, hull, moving, Later(output)]
 
-    @cached_property
-    def values(self) -> list[Drawable]:
-        return [self.plane.vector(self.blend.values, j) for j in self.blend.rows]
+        loser = blend.weights.longest_rows[-1]
+        self.beat("between", **said, winner=self.called(blend.winner), loser=self.called(loser))
+        self.cue("between").also(hull, tempo=Tempo.STEADY)
+        if not said["single"]:
+            self.cue("winner").vary(shifted, 0, 1, Tempo.SLOW)
+            self.cue("both").vary(shifted, 1, 0, Tempo.SLOW)
+            self.cue("adjust").vary(shifted, 0, ADJUSTMENT, Tempo.STEADY)
+            self.vary(shifted, ADJUSTMENT, 0, Tempo.STEADY)
+        formula = fig.Formula(self.label("formula"), size=SHEET)
+        picture = self.under_sentence(drawn(plane), Column(sheet, formula))
+        self.show(picture, Dimmed(arrows), labels, hull, chain, output, tempo=Tempo.STEADY)
 
-    @cached_property
-    def pieces(self) -> list[Drawable]:
-        return [self.plane.vector(self.blend.pieces, j, self.width) for j in self.blend.rows]
-
-    def value_names(self, *, written: bool = False) -> list[Drawable]:
-        values = self.blend.values
-        numbers = [(" = ", arithmetic.vector(values.row(j))) * written for j in self.blend.rows]
-        return [
-            self.plane.name(values, j, values.rows.label(j), numbers[j]) for j in self.blend.rows
-        ]
-
-    def piece_names(self) -> Drawable:
-        weights, pieces = self.blend.weights, self.blend.pieces.values
-        middles = np.cumsum(pieces, axis=0) - pieces / 2
-        return [
-            self.plane.label(
-                middles[j],
-                rich(weights.row(j), role="weight"),
-                " × ",
-                weights.rows.name(j),
-                role="value",
-            )
-            for j in reversed(self.blend.rows)  # later pieces are more hemmed in
-            if weights.values[j, 0] > SLIGHT
-        ]
-
-    def output_name(self) -> Drawable:
-        return self.plane.name(self.blend.output, 0, self.blend.written, size=Size.BODY, bold=True)
-
-
-class Mixing(LessonScene):
-    @cached_property
-    def tables(self) -> RunTables:
-        return RunTables(self.label, self.walkthrough)
-
-    @cached_property
-    def blend(self) -> Blend:
-        return Blend(self, self.tables, self.walkthrough.follow, self.tables.words)
+    def sheet(self, blend: Blend) -> tuple[Calculation, Line]:
+        """The weighted sum as it is set out on paper, and its last line."""
+        total = Line(self.output_name, arithmetic.vector(blend.output.row(0), "focus"))
+        return Calculation(blend.weights, blend.values, blend.pieces, total, size=SHEET), total
 
     @property
-    def is_alone(self) -> bool:
-        """Whether the followed word can see only itself."""
-        return facts.has_one_key(self.walkthrough.head.masked[self.walkthrough.follow])
+    def output_name(self) -> Rich:
+        return rich(self.label("name_output"), role="focus", bold=True)
 
-    def construct(self) -> None:
-        t, follow = self.tables, self.walkthrough.follow
-        self.beat("question").show(t.weights.ringed())
-        self.show(Chart.of(MAIN.columns(1, 1)[0], self.blend.weights), tempo=Tempo.SLOW)
-        self.cue("values").also(self.values(MAIN.columns(1, 1)[1]), tempo=Tempo.SLOW)
+    # The whole sentence.
 
-        self.small_example()
-        self.followed_word()
-        self.hull()
+    def blend_arrows(self) -> None:
+        blend, plane = self.blend, fig.Plane(title=self.label("plane_values"))
+        arrows = [plane.vector(blend.values, j) for j in blend.keys]
+        pieces = InTurn(plane.vector(blend.pieces, j) for j in blend.keys)
+        self.beat("pieces", alone=self.is_alone)
+        self.show(beside_weights(blend, plane), arrows, plane.names(blend.values, blend.keys))
+        self.cue("shrink").also(Dimmed(arrows), pieces, tempo=Tempo.LONG)
 
-        self.beat("matrix", n=t.words.length, single=t.words.length == 1, d_v=t.head.d_v)
-        product = (t.weights.ringed(), "×", t.v.bare, "=")
-        self.show(*product, t.output.bare.filled(follow).ringed()).fill(t.output, tempo=Tempo.SLOW)
-        self.show(*product, t.output.bare.ringed(), formula=self.label("formula"))
-
-    def arrows(self, box: Box, blend: Blend) -> Arrows:
-        return Arrows(Plane(box, blend.values.values, self.label("plane_values")), blend)
-
-    def values(self, box: Box) -> Drawable:
-        if not self.blend.flat:
-            return solo(box, self.tables.v)
-        arrows = self.arrows(box, self.blend)
-        return [arrows.plane, InTurn(zip(arrows.values, arrows.value_names(), strict=True))]
-
-    def small_example(self) -> None:
-        count, weights = len(self.example.v), self.example.weights
-        names = Axis(
-            count, [subscripted(self.label("symbol_v"), j + 1, "value") for j in range(count)]
-        )
-        blend = Blend(self, ExampleTables(self.label, self.example), 0, names)
-        left, side = ABOVE.columns(1.1, 1)
-        bar, body = (left if blend.flat else ABOVE).rows(1, 5.6, gap=Gap.NORMAL)
-        arrows = self.arrows(side, blend) if blend.flat else None
-        hull = arrows.plane.hull(blend.values.values) if arrows else None
-        backdrop: Drawable = [arrows.plane, arrows.values] if arrows else None
-        sums = [arrows.output, arrows.output_name()] if arrows else None
-        parts = arrows.piece_names() if arrows else None
-        named = arrows.value_names(written=count <= FEW) if arrows else None
-
-        self.beat("shrink").show(Share.of(bar, blend.weights), blend.sheet(body), backdrop, named)
-        self.cue("shrink").work(
-            arithmetic.scaled_vector(
-                blend.weights.figure(0), blend.values.row(0), blend.pieces.row(0)
-            ),
-            tempo=Tempo.STEADY,
-        )
-        self.shrink(blend, arrows)
-
-        self.beat("add", drawn=blend.flat)
-        if arrows:
-            self.also(arrows.chain, parts, without=[arrows.pieces, self.line], tempo=Tempo.SLOW)
-        self.also(blend.total, sums).work(blend.total.worked(0), tempo=Tempo.STEADY)
-
-        self.beat(
-            "between",
-            single=count == 1,
-            dominated=bool(weights.max() > 1 - NEGLIGIBLE),
-            uneven=bool(weights.min() < NEGLIGIBLE),
-        )
-        self.also(Formula(BELOW, self.label("formula")), without=self.line, tempo=Tempo.SLOW)
-        dim(backdrop, dimmed=False)
-        self.cue("between").also(hull, tempo=Tempo.SLOW)
-
-    def shrink(self, blend: Blend, arrows: Arrows | None) -> None:
-        """The first value by itself, then all the rest."""
-        for rows in filter(None, (blend.rows[:1], blend.rows[1:])):
-            dim([arrows.values[j] for j in rows] if arrows else None)
-            pieces = InTurn(arrows.pieces[j] for j in rows) if arrows else None
-            tempo = Tempo.SLOW if len(rows) > 1 else Tempo.STEADY
-            self.also(pieces, blend.pieces.filled(range(rows.stop)), tempo=tempo)
-
-    def followed_word(self) -> None:
-        blend = self.blend
-        left, side = STAGE.columns(1.15, 1) if blend.flat else (MAIN, MAIN)
-        wide = self.arrows(side, blend) if blend.flat else None
-        self.beat("pieces")
-        values: Drawable = [wide.plane, wide.values, wide.value_names()] if wide else None
-        self.show(blend.sheet(left), values)
-        self.shrink(blend, wide)
-
+        close = fig.Plane(title=self.label("plane_pieces"))
+        loose = [close.vector(blend.pieces, j) for j in blend.keys]
+        chain = close.chain(blend.pieces)
+        output = [close.vector(blend.output), close.name(blend.output, 0, self.label("output_of"))]
+        names = close.names(blend.middles, blend.notable, size=Size.BODY)
         self.beat("word", alone=self.is_alone)
-        if not blend.flat:
-            if len(self.walkthrough.tokens) > 1:  # one piece leaves nothing to add up
-                self.derive(blend.total, 0)
-            self.also(blend.total)
-            return
-        reach = np.vstack([blend.pieces.values, np.cumsum(blend.pieces.values, axis=0)])
-        close = Arrows(Plane(side, reach, self.label("plane_pieces")), blend)
-        result, names = close.output_name(), close.piece_names()
-        self.show(blend.sheet(left, shrunk=True), close.plane, close.pieces)
-        self.cue("chain").also(close.chain, without=close.pieces, tempo=Tempo.SLOW)
-        self.also(names, tempo=Tempo.QUICK).also(blend.total, close.output, result)
+        self.show(
+            beside_weights(blend, close), loose, Later(chain, output, names), tempo=Tempo.STEADY
+        )
+        self.cue("chain").also(chain, without=loose).also(names, tempo=Tempo.QUICK)
+        self.cue("message").also(output, tempo=Tempo.STEADY)
 
-    def hull(self) -> None:
+    def blend_rows(self) -> None:
+        """Values that are not two wide cannot be drawn, so the same steps are done in digits."""
+        blend, total = self.blend, self.blend.output.but(column_labels=False)
+        products = [blend.weights, "×", blend.values.bare, "=", blend.pieces.bare.empty]
+        self.beat("pieces", alone=self.is_alone)
+        self.show(Rows(products, [None, None, None, "=", total.empty]))
+        self.cue("shrink").fill(blend.pieces)
+        self.beat("word", alone=self.is_alone).cue("chain")
+        if len(blend.keys) > 1:  # one piece leaves nothing to add up
+            self.derive(total, 0)
+        self.cue("message").also(total, tempo=Tempo.STEADY)
+
+    def stay_among_the_values(self) -> None:
         """Other weights take the output as far as a value, and no further."""
-        blend, values = self.blend, self.tables.v
-        left, side = MAIN.columns(1, 1)
-        chart = Chart(left, values.rows)
-        plane = Plane(side, values.values, self.label("plane_values")) if blend.flat else None
-        away = np.linalg.norm(values.values - blend.output.values, axis=1)
-        in_sight = [j for j in chart.rows if not blend.weights.is_blocked(j, 0)]
-        corner = np.eye(len(away))[:, [max(in_sight, key=lambda j: away[j])]]
+        blend, plane = self.blend, fig.Plane(title=self.label("plane_values"))
+        values = [plane.point(blend.values, j, 12) for j in blend.keys]
+        marks = [plane.hull(blend.values), values, plane.names(blend.values, blend.keys)]
+        name = plane.name(blend.output, 0, self.output_name)
 
-        def pulled(part: float) -> Drawable:
-            weights = blend.weights.but(values=(1 - part) * blend.weights.values + part * corner)
-            output = (weights.transposed @ values) if part else blend.output
-            written = arithmetic.vector([*map(blend.output.notation, output.values[0])], "focus")
-            whose = self.label("name_output" if part else "output_of")
-            return [
-                Bars.of(chart, 0, weights),
-                write(LINE, whose, "  =  ", written, size=Size.LARGE),
-                plane and plane.point(output, 0, Stroke.HEAVY, role="focus"),
-            ]
+        def pulled(way: float) -> fig.Shown:
+            now = blend.towards(blend.farthest, way)
+            if blend.is_flat:
+                output = plane.point(now.output, 0, 16, glows=True)
+                return [beside_weights(now, plane), marks, output, Later(name)]
+            whose = self.label("name_output" if way else "output_of")
+            line = fig.Text([whose, "  =  ", arithmetic.vector(now.output.row(0), "focus")])
+            return Column(beside_weights(now, blend.values), line)
 
-        self.beat("hull", drawn=blend.flat, alone=self.is_alone)
-        if plane:
-            marks = [plane.hull(values.values), [plane.point(values, j) for j in blend.rows]]
-            self.show(chart, plane, marks, pulled(0), [plane.name(values, j) for j in blend.rows])
-            name = plane.name(blend.output, 0, blend.name, size=Size.BODY)
-        else:
-            self.show(chart, solo(side, values), pulled(0))
-        self.cue("other").vary(pulled, 0, 1, Tempo.SLOW).vary(pulled, 1, 0, Tempo.SLOW)
-        if plane:
+        self.beat("hull", drawn=blend.is_flat, alone=self.is_alone).show(pulled(0))
+        if not self.is_alone:
+            self.cue("other").vary(pulled, 0, 1, Tempo.SLOW).vary(pulled, 1, 0, Tempo.SLOW)
+        if blend.is_flat:
             self.also(name, tempo=Tempo.QUICK)
+
+    def blend_for_every_word(self) -> None:
+        t, follow = self.t, self.run.follow
+        n, d_v, d_model = t.words.length, t.head.d_v, t.d_model.length
+        self.beat("matrix", n=n, single=n == 1, d_v=d_v, d_model=d_model, fits=d_v == d_model)
+        product = t.weights.shaded.ringed(), "×", t.v.shaded.bare, "="
+        output, formula = t.output.shaded.bare.but(role="value").ringed(), self.label("formula")
+        self.show(*product, output.filled(follow), formula=formula)
+        self.cue("every").fill(output, tempo=Tempo.SLOW)
+        if self.label("loose_end"):
+            word = t.x.take(follow).shaded.bare.but(role="focus").named(self.label("own"))
+            message = output.take(follow).named(self.label("message"))
+            word_above, message_below = (
+                fig.Tables([it], largest=Size.LARGE) for it in (word, message)
+            )
+            misfit = Column(word_above, fig.Text(self.label("plus"), size=Size.HUGE), message_below)
+            self.cue("loose").show(
+                Row(Row(*product, output), misfit, shares=[2, 1]), formula=formula
+            )
+
+
+def beside_weights(blend: Blend, figure: fig.Shown) -> Row:
+    """A figure, with the blend's weights as a narrow list on its left."""
+    return Row(fig.Chart(blend.weights), figure, shares=[1, 2.2])

@@ -1,27 +1,17 @@
 """The dot product measures agreement, and every query meets every key: S = QKᵀ."""
 
-from collections.abc import Collection, Iterable
-from functools import cached_property
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from attnviz.core import attention
 from attnviz.stage import (
-    LINE,
-    MAIN,
-    STAGE,
-    Axis,
+    PX,
     Box,
-    Chart,
     Content,
     Drawable,
-    ExampleTables,
     Gap,
-    HeadTables,
-    InTurn,
-    LessonScene,
-    Notation,
+    Grid,
     Plane,
     Rich,
     RunTables,
@@ -29,197 +19,244 @@ from attnviz.stage import (
     Stroke,
     Table,
     Tempo,
+    Text,
     arithmetic,
-    dim,
     facts,
-    keyed,
-    lay_out,
     name_of,
     rich,
     shapes,
     subscripted,
-    write,
 )
+from attnviz.stage import figures as fig
+from attnviz.stage.example_scene import ExampleScene, steady
+from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
+from attnviz.stage.palette import tint
+from attnviz.tables.scores import best_keys, cost_of, example_outcome, swung, text_length
 
-STOPS = {"along": 25, "across": 90, "against": 155}  # degrees from the query
-QUERY, KEY_LENGTH = (2.0, 0.0), 1.5
-SIDE, FIGURE = MAIN.columns(4, 7)
-WIDE_KEY = 22  # pixels, so that a key that lies under the query still shows
-MOST_TURNS = 6  # rows or keys that are taken one at a time
+STOPS = {"along": 30, "across": 90, "against": 150}  # degrees from the query
+SHORT_KEY, LONG_KEY = 1.4, 2.0
+WIDE_KEY = 20  # pixels, so that a key that lies under the query still shows
+WORKED = 2  # how many of the example's scores are worked out in full
 
 
-class Scores(LessonScene):
+class Scores(ExampleScene):
     def construct(self) -> None:
-        self.ask()
+        self.run = self.walkthrough
+        self.winners = best_keys(self.run)
+        self.t = RunTables(self.label, self.run, keep=self.winners[:1], numbered=False)
         self.swing_a_key()
-        self.small_example()
-        self.transpose()
-        self.one_row()
-        self.all_rows()
-
-    @cached_property
-    def winners(self) -> list[int]:
-        scores = self.walkthrough.head.scores
-        return facts.leaders(scores[self.walkthrough.follow], Notation.of(scores))
-
-    @cached_property
-    def tables(self) -> RunTables:
-        return RunTables(self.label, self.walkthrough, keep=self.winners[:1])
-
-    def ask(self) -> None:
-        t, follow = self.tables, self.walkthrough.follow
-        flat = t.head.d_k == 2
-        sheet = lay_out(FIGURE if flat else MAIN, [t.q.lit(follow).ringed(), " ", t.k])
-        self.beat("question")
-        if flat:
-            plane, keys, query = self.arrows(sheet.grids[1].rows, follow)
-            self.show(sheet, plane).also(query).also(t.k.lit(), InTurn(keys), tempo=Tempo.SLOW)
-        else:
-            self.show(sheet).also(t.k.lit())
+        self.work_the_example()
+        self.pair_every_word()
+        self.transpose_the_keys()
+        self.fill_the_grid()
+        self.count_the_cost()
 
     def swing_a_key(self) -> None:
+        start, longest = (swung(self.label, [*STOPS.values()], it) for it in (SHORT_KEY, LONG_KEY))
+        plane = fig.Plane(self.small.d_k.labels * (self.small.head.d_k == 2), reach=[longest.k])
+
+        def swinging(degrees: float) -> fig.Shown:
+            now = swung(self.label, [degrees], SHORT_KEY)
+            score = rich(self.label("heading"), "  =  ", now.scores.figure(0))
+            return [
+                plane.vector(now.k, 0, Stroke.HEAVY),
+                shadow(plane, now.k),
+                in_corner(plane, score),
+            ]
+
+        def stopped(length: float) -> list[fig.Shown]:
+            now = swung(self.label, [*STOPS.values()], length)
+            scores = zip(map(self.label, STOPS), now.scores.row(0), strict=True)
+            return [
+                named_key(plane, now.k, j, [name, "  ", it]) for j, (name, it) in enumerate(scores)
+            ]
+
         self.beat("agreement")
-        left, right = MAIN.columns(5, 4)
-        t = self.swung(*STOPS.values())
-        plane = Plane(left, np.array([QUERY, *t.head.k]), self.label("plane_keys"))
-        chart = Chart.of(right, t.scores.across(0).named(self.label("heading")))
-        (bars,), traces = chart.bars, [dim(plane.vector(t.k, j)) for j in chart.rows]
-        query = [plane.vector(t.q, 0, Stroke.BOLD), plane.name(t.q, 0, size=Size.LARGE)]
-        names = [plane.name(t.k, j, size=Size.BODY) for j in chart.rows]
-
-        def key_at(degrees: float) -> Drawable:
-            now = self.swung(degrees)
-            key = now.head.k[0]
-            drop = shapes.dashed([plane.at(key), plane.at(key * (1, 0))])
-            line = write(
-                LINE,
-                dotted(self.label("symbol_q"), self.label("symbol_k")),
-                now.scores.worked(0),
-                size=Size.LARGE,
-            )
-            return [drop, plane.vector(now.k, 0, Stroke.BOLD).set_z_index(shapes.Layer.MARK), line]
-
-        self.show(plane, query, key_at(0), bars.axis, bars.heading)
-        for j, (name, span) in enumerate(zip(STOPS, pairwise([0, *STOPS.values()]), strict=True)):
-            self.cue(name).vary(key_at, *span, tempo=Tempo.SLOW if j else Tempo.STEADY)
-            reading = [chart.labels[j], bars.bars[j], bars.numbers[j]]
-            self.also(traces[j], names[j], reading, tempo=Tempo.QUICK)
-
-    def swung(self, *degrees: float) -> HeadTables:
-        turns = np.radians(degrees)
-        keys = KEY_LENGTH * np.column_stack([np.cos(turns), np.sin(turns)])
-        keys = keys.round(12)  # cos 90° is then 0
-        names = Axis(len(keys), [self.label(name) for name in STOPS])
-        query = Axis(1, [self.label("symbol_q")])
-        return HeadTables(self.label, attention(QUERY, keys, keys), query, names)
-
-    def small_example(self) -> None:
-        t, row = ExampleTables(self.label, self.example), self.example.scores[0]
-        best = facts.leaders(row)[0]
-        contest = facts.contest(row, 0, t.scores.notation)
-        self.beat("example", best=best + 1, top=t.scores.figure(0, best), **contest)
-        figure, *lines = STAGE.rows(8, 1, 1, gap=Gap.TIGHT)
-        left, right = figure.columns(5, 4)
-        chart = Chart.of(right, t.scores.across(0).named(self.label("heading_score")))
-        (bars,) = chart.bars
-        vectors = self.example_vectors(left, t)
-        self.show(vectors, chart.labels.values(), bars.axis, bars.heading)
-        self.cue("multiply")
-        for j, box in zip(chart.rows, lines, strict=False):
-            line = write(
-                box,
-                dotted(self.label("symbol_q"), t.keys.label(j)),
-                t.scores.worked(0, j),
-                size=Size.LARGE,
-            )
-            self.also(InTurn(line.pieces), tempo=Tempo.STEADY if j else Tempo.SLOW)
-            self.also(bars.bars[j], bars.numbers[j], tempo=Tempo.QUICK)
-        if len(row) > len(lines):
-            self.also(chart)
-
-    def example_vectors(self, box: Box, t: ExampleTables) -> Drawable:
-        """As arrows with their numbers; or, if they are not two wide, as tables."""
-        if t.head.d_k != 2:
-            return lay_out(box, [t.q], [t.k])
-        plane = Plane(box, np.array([*t.head.q, *t.head.k]), self.label("plane_keys"))
-        rows = [(t.k, j) for j in range(t.keys.length)] + [(t.q, 0)]
-        arrows = [plane.vector(it, j, WIDE_KEY if it is t.k else Stroke.BOLD) for it, j in rows]
-        names = [
-            plane.name(it, j, it.rows.label(j), " = ", arithmetic.vector(it.row(j)), size=Size.BODY)
-            for it, j in rows
+        query = [
+            plane.vector(start.q, 0, Stroke.HEAVY),
+            plane.name(start.q, 0, self.label("query"), size=52),
         ]
-        return [plane, arrows, names]
+        first = swung(self.label, [STOPS["along"]], SHORT_KEY).k
+        self.show(self.under_sentence(plane), query, plane.vector(first, 0, Stroke.HEAVY))
+        self.cue("product").also(swinging(STOPS["along"]), tempo=Tempo.STEADY)
+        turns = pairwise([STOPS["along"], *STOPS.values()])
+        for name, (since, until), key in zip(STOPS, turns, stopped(SHORT_KEY), strict=True):
+            self.cue(name)
+            if since != until:
+                self.vary(swinging, since, until, Tempo.SLOW)
+            self.also(key, tempo=Tempo.QUICK)
+        heading = in_corner(plane, self.label("heading"))
+        self.cue("longer").also(heading, without=swinging(until), tempo=Tempo.QUICK)
+        self.vary(stopped, SHORT_KEY, LONG_KEY, Tempo.SLOW)
 
-    def transpose(self) -> None:
-        t, first = self.tables, self.winners[0]
-        turned = t.k_transposed
-        self.beat("transpose").show(t.k, "→", turned.empty)
+    def work_the_example(self) -> None:
+        t, keys = self.small, range(self.small.keys.length)
+        outcome, best = example_outcome(t), facts.leaders(t.head.scores[0])[0]
+        self.beat("example", **self.example_facts, **outcome, best_word=self.called(best))
+        scores = t.scores.across(0).named(self.label("heading_score"))
+        sheet = fig.Calculation(scores)
+        worked = ([dotted(t.query_symbol, t.key_symbol(j)), t.scores.worked(0, j)] for j in keys)
+        lines = [fig.Text(line, size=50, lines=3) for line in worked][:WORKED]
+        vectors, query, arrows = self.example_vectors()
+        picture = self.under_sentence(vectors, Column(*lines, fig.Space(height=Gap.TIGHT), sheet))
+        self.show(picture, Later(query, arrows, lines, sheet.step(scores)))
+        self.cue("query").also(query)
+        for cue, arrow in zip(("keys", "last_key"), arrows, strict=False):
+            self.cue(cue).also(arrow, tempo=Tempo.STEADY)
+        self.cue("multiply").also(arrows, sheet.name(scores), tempo=Tempo.QUICK)
+        for j, line in enumerate(lines):
+            self.also(line.piece_by_piece, tempo=Tempo.SLOW if j else Tempo.LONG)
+            self.also(sheet.entries(scores, j), tempo=Tempo.STEADY)
+        if keys[WORKED:]:
+            self.also(sheet)
+
+    def example_vectors(self) -> tuple[fig.Shown, fig.Shown, list[fig.Shown]]:
+        """A plane, with the query and the keys as arrows. If they are not two wide, two tables."""
+        t = self.small
+        if t.head.d_k != 2:
+            return Rows([t.q], [t.k]), t.q, [t.k]
+        plane = fig.Plane(t.d_k.labels, reach=[t.k * -0.12])  # with room for a name under an axis
+
+        def arrow(table: Table, row: int, symbol: Rich, width: float) -> list[fig.Part]:
+            name = symbol, " = ", arithmetic.vector(table.row(row))
+            return [plane.vector(table, row, width), plane.name(table, row, name)]
+
+        shaft, name = arrow(t.q, 0, t.query_symbol, Stroke.NORMAL)
+        on_top = shaft.then(lambda drawn: drawn.set_z_index(shapes.Layer.MARK))
+        keys = (arrow(t.k, j, t.key_symbol(j), WIDE_KEY) for j in range(t.keys.length))
+        return plane, [on_top, name], [*keys]
+
+    def pair_every_word(self) -> None:
+        t, follow, everyone = self.t, self.run.follow, range(self.t.words.length)
+
+        def meetings(queries: range | list[int], role: str, width: float) -> fig.Part:
+            return fig.Part(lambda q, k: links(q, k, queries, role, width), t.q, t.k)
+
+        self.beat("question")
+        self.show(t.q, fig.Space(width=3), t.k)
+        self.cue("meet").also(meetings([follow], "focus", 5))
+        self.cue("itself").also(meetings([i for i in everyone if i != follow], "muted", 2))
+
+    def transpose_the_keys(self) -> None:
+        t, first, turned = self.t, self.winners[0], self.t.k_transposed
+        self.beat("transpose").show(t.k, "→", turned.empty, tempo=Tempo.STEADY)
         self.cue("row").also(t.k.lit(first), turned.filled(None, first).lit(None, first))
-        self.also(t.k, turned, tempo=Tempo.SLOW)
+        self.also(t.k, turned, tempo=Tempo.STEADY)
+        q, k, scores = (it.named() for it in (t.q, turned, t.scores.bare.empty))
+        above = [None, None, k, rich(turned.name, role="key")]
+        below = [rich(t.q.name, role="query"), q, scores.but(column_labels=False), t.scores.name]
+        self.cue("product").show(fig.Tables(above, below))
 
-    def one_row(self) -> None:
-        run, t, best = self.walkthrough, self.tables, self.winners[0]
-        follow, other = run.follow, name_of(run, best, "key")
+    def fill_the_grid(self) -> None:
+        run, t, follow, best = self.run, self.t, self.run.follow, self.winners[0]
+        other = name_of(run, best, "key")
         query = subscripted(self.label("symbol_q"), self.word, "query")
         key = subscripted(self.label("symbol_k"), t.words.labels[best][0], "key")
         self.beat("cell", other=other, itself=best == follow)
-        self.show(self.product(t.scores.empty, follow, [best]))
-        self.derive(t.scores, follow, best, name=dotted(query, key))
+        self.derive(t.scores, follow, best, name=dotted(query, key), tempo=Tempo.LONG)
 
         contest = facts.contest(run.head.scores[follow], follow, t.scores.notation)
         self.beat("row", best=other, top=t.scores.figure(follow, best), **contest)
-        done = [best]
-        for j in self.turns(but=best):
-            done.append(j)
-            self.show(self.product(t.scores.filled(follow, done), follow, [j]), tempo=Tempo.QUICK)
-        self.cue("best").show(self.product(t.scores.filled(follow), follow, self.winners))
+        self.fill(t.scores, row=follow, tempo=Tempo.SLOW)
+        found = t.scores.filled(follow).lit(follow, self.winners).ringed()
+        self.cue("best").also(found, without=self.line, tempo=Tempo.QUICK)
 
-    def all_rows(self) -> None:
-        t, follow = self.tables, self.walkthrough.follow
-        self.beat("matrix")
-        done = [follow]
-        for i in self.turns(but=follow):
-            done.append(i)
-            self.show(self.product(t.scores.filled(done), i), tempo=Tempo.QUICK)
-        self.show(self.product(t.scores, follow))
+        self.beat("matrix", single=contest["single"]).fill(t.scores)
 
-        self.beat("formula").show(t.scores, formula=self.label("formula"), tempo=Tempo.SLOW)
-        self.cue("scores").also(t.scores.ringed())
+    def count_the_cost(self) -> None:
+        words = self.t.words.length
+        titles = self.label("heading_queries"), self.label("heading_keys")
+        self.beat("formula", **cost_of(words), single=words == 1)
+        formula = fig.Formula(self.label("formula"), size=Size.TITLE)
 
-    def turns(self, but: int) -> list[int]:
-        return [i for i in self.tables.words.slots(MOST_TURNS) if i is not None and i != but]
+        def picture(grid: fig.Shown, cost: fig.Shown) -> fig.Shown:
+            return Row(steady(grid), steady(Column(formula, cost, gap=Gap.WIDE)), shares=[1, 1])
 
-    def product(self, scores: Table, query: int, keys: list[int] | None = None) -> Drawable:
-        """Q beside the scores and Kᵀ above them, with one query and some or all of the keys lit."""
-        t, flat = self.tables, self.tables.head.d_k == 2
-        scores = scores.bare.but(column_labels=False)
-        below = [t.q.lit(query), scores.lit(query, keys) if keys else scores]
-        sheet = lay_out(
-            FIGURE if flat else MAIN,
-            [None, t.k_transposed.lit(None, keys)],
-            [table.ringed(query).but(title_below=True) for table in below],
-        )
-        return [sheet, self.arrows(sheet.grids[0].columns, query, keys) if flat else None]
+        def cost(length: float) -> fig.Text:
+            return fig.Text(self.label("cost", **cost_of(length)), size=52)
 
-    def arrows(
-        self, keys: Iterable[int], query: int, lit: Collection[int] | None = None
-    ) -> tuple[Plane, list[Drawable], Drawable]:
-        """The plane has room for every query, once they all take their turns."""
-        t = self.tables
-        asking = t.head.q if query != t.words.followed else t.head.q[[query]]
-        plane = Plane(
-            SIDE, np.array([*asking, *t.head.k]), self.label("plane_keys"), axes=t.d_k.labels
-        )
-        arrows = {j: plane.vector(t.k, j) for j in keys}
-        arrow = keyed(plane.vector(t.q, query, Stroke.BOLD), "query arrow")
-        name = subscripted(self.label("symbol_q"), t.words.labels[query][0], "query")
-        asks = [arrow, plane.name(t.q, query, name, size=Size.BODY, bold=True)]
-        answer = [
-            dim(arrows[j], plane.name(t.k, j), dimmed=lit is not None and j not in lit)
-            for j in arrows
-        ]
-        return plane, answer, asks
+        def grown(way: float) -> fig.Shown:
+            length = text_length(words, way)
+            return picture(Cells(length, words), cost(length))
+
+        ours = cost(words)
+        self.show(picture(fig.Pattern(self.t.scores, titles), ours), Later(ours))
+        self.cue("scores").also(ours, tempo=Tempo.STEADY)
+        self.cue("thousand").show(grown(0), tempo=Tempo.STEADY).vary(grown, 0, 1)
 
 
 def dotted(query: Content, key: Content) -> Rich:
     return rich(query, " · ", key, "  =  ")
+
+
+def shadow(plane: fig.Plane, key: Table) -> fig.Part:
+    """How far a key reaches along the query, which lies on the level axis."""
+
+    def draw(drawn: Plane) -> Drawable:
+        tip, foot = drawn.at(key.values[0]), drawn.at(key.values[0] * (1, 0))
+        under = np.array([0, -24 * PX, 0])
+        return [
+            shapes.dashed([tip, foot + under]),
+            shapes.line(drawn.origin + under, foot + under, "ink", 8),
+        ]
+
+    return plane.part(draw)
+
+
+def named_key(plane: fig.Plane, keys: Table, row: int, name: Content) -> fig.Shown:
+    """A key whose name keeps one place beside its tip, and so moves smoothly as the key grows."""
+
+    def draw(drawn: Plane) -> Drawable:
+        x, y, _ = drawn.at(keys.values[row])
+        label = Text(name, size=Size.LARGE, width=drawn.box.width / 4)
+        if keys.values[row, 0]:
+            return label.put(x, y + Gap.NORMAL)
+        return label.put(x - Gap.NORMAL, y, "right")  # above it is the name of the axis
+
+    return [plane.vector(keys, row), plane.part(draw)]
+
+
+def in_corner(plane: fig.Plane, content: Content) -> fig.Part:
+    """Text at the top left of a plane. It starts at one spot, however long it is."""
+
+    def draw(drawn: Plane) -> Drawable:
+        text = Text(content, size=54, width=drawn.box.width * 0.4)
+        return text.put(drawn.box.left + Gap.NORMAL, drawn.box.top - Gap.WIDE, "left")
+
+    return plane.part(draw)
+
+
+def links(q: Grid, k: Grid, queries: range | list[int], role: str, width: float) -> Drawable:
+    """A line from each of some rows of Q to every row of K."""
+    left, right = q.box.right + Gap.NORMAL, Box.around(k).left - Gap.NORMAL
+    return InTurn(
+        [shapes.curve([(left, q.row_y(i)), (right, k.row_y(j))], role, width) for j in k.rows]
+        for i in q.rows
+        if i in queries
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Cells(fig.Figure[Drawable]):
+    """A square with a cell for each pair of so many `words`. Those of the first few are lit."""
+
+    words: float
+    lit: int
+
+    def draw(self, box: Box) -> Drawable:
+        side = min(box.width, box.height) - Gap.NORMAL
+        left, bottom, right, top = box = box.shrunk_to(side, side)
+        pitch = side / self.words
+        ours = Box(left, top - pitch * self.lit, left + pitch * self.lit, top)
+        parts = [
+            shapes.tile(box, "panel", shapes.Layer.PANEL, 0),
+            shapes.tile(ours, "focus", radius=0),
+        ]
+        parts.append(shapes.outline(ours.inset(-10 * PX)))
+        for every, width in ((1, 1.5), (10, 1.5), (100, 3)):
+            if pitch * every >= 5 * PX:  # finer lines than these would only shimmer
+                steps = np.arange(0, side + PX / 10, pitch * every)
+                starts = [(left + it, top) for it in steps] + [(left, top - it) for it in steps]
+                ends = [(left + it, bottom) for it in steps] + [(right, top - it) for it in steps]
+                parts.append(shapes.segments(starts, ends, tint("weight", 0.5), width))
+        return parts

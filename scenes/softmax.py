@@ -1,282 +1,243 @@
 """Exponentiate, add, divide: scores become weights."""
 
-from functools import cached_property
+from itertools import pairwise
 
-import numpy as np
-from numpy.typing import ArrayLike
+from attnviz.scenes.drawings.score_line import ScoreLine
 
-from attnviz.core import Array, sample_head, slope, softmax, softmax_steps
 from attnviz.stage import (
-    MAIN,
-    STAGE,
-    Axis,
-    Bars,
     Box,
-    Chart,
+    Content,
     Drawable,
-    ExampleTables,
-    Gap,
     Graph,
-    HeadTables,
-    InTurn,
-    LessonScene,
-    Notation,
-    Rich,
     RunTables,
-    Share,
     Size,
     Stroke,
     Table,
     Tempo,
-    Text,
-    arithmetic,
     facts,
     name_of,
-    shapes,
-    subscripted,
+    rich,
     write,
 )
+from attnviz.stage import figures as fig
+from attnviz.stage.example_scene import ExampleScene
+from attnviz.stage.figures import Calculation, Column, Entries, Fractions, InTurn, Later, Line, Row
+from attnviz.stage.figures.calculation import Step
+from attnviz.tables.softmax import SLIDE_DOWN, SLIDE_UP, WIDENING, Division, Saturation, Steps
 
-PLAIN_RANGE = (-2.0, 6.0)  # if the largest score is outside it, e^score is awkward to read
-LEAST_CURVE = (-2.0, 1.0)  # so much of e^score is drawn, whatever the scores
-SAMPLES = 80  # along a curve
-MOST_SHRINKING = 3  # of the scores' bars, to put them on the scale of the exponentials
-WIDE_D_K, WIDE_KEYS = 512, 4
-NEARLY_ALL = 0.98
-FINE = Notation(3)
-NUDGE = 1.0  # added to a score
-LEAST_LEAD = 5.0  # either way: by then the weight's curve is flat
-PANELS, BAR = MAIN.rows(5.2, 1, gap=Gap.NORMAL)
+SHEET = 52  # the size of the digits in a calculation that has half of the stage
+NUDGE = 1.0  # what is added to a score, to see how its weight responds
 
 
-class Steps:
-    """One row's softmax as columns of numbers. `slid` lowers the scores until the largest is 0."""
-
-    def __init__(self, scene: LessonScene, t: HeadTables, query: int, slid: bool = False) -> None:
-        scores, row = t.masked.across(query), t.head.masked[query]
-        self.extreme = not PLAIN_RANGE[0] <= row.max() <= PLAIN_RANGE[1]
-        lowered = slid or self.extreme
-        steps = softmax_steps(row, row.max() if lowered else 0.0)
-        self.best = int(row.argmax())
-        powers = scores.but(values=steps.scores[:, None]).made_from(scores)
-        heading = scene.label("heading_scaled", unscaled=not t.head.scale)
-        self.powers = powers.named(scene.label("lowered") if lowered else heading)
-        self.scores = self.powers if slid else scores.named(heading)
-        raised = scores.but(values=steps.exponentials[:, None]).made_from(self.scores)
-        self.raised = raised.named(scene.label("lowered_exponential" if lowered else "exponential"))
-        weights = t.weights.across(query).made_from(raised)
-        self.weights = weights.named(scene.label("heading_weight"))
-        self.total = raised.notation(steps.total)
-        amounts = Share.of(BAR, self.weights, self.raised)
-        self.amounts = InTurn([piece, amounts.texts.get(j)] for j, piece in amounts.pieces.items())
-        self.shares = Share.of(BAR, self.weights)
-
-    def chart(self, box: Box, done: int, panels: int = 3, like: "Steps | None" = None) -> Chart:
-        """The first `done` columns as bars, on scales with room for those of `like`."""
-        chart, like = Chart(box, self.scores.rows, panels), like or self
-        scores, longest = like.scores.values[:, 0], like.raised.values.max()
-        room = min(longest, MOST_SHRINKING * np.abs(scores[np.isfinite(scores)]).max())
-        columns = [(self.scores, [*scores, room]), (self.raised, [longest]), (self.weights, [])]
-        chart.bars = [Bars.of(chart, panel, *it) for panel, it in enumerate(columns[:done])]
-        return chart
-
-    def power(self) -> Rich:
-        return arithmetic.exponential(self.powers.figure(self.best), self.raised.figure(self.best))
-
-    def sum(self) -> Rich:
-        return arithmetic.sum_of(self.raised.column(), self.total)
-
-    def quotient(self) -> Rich:
-        top, weight = self.raised.figure(self.best), self.weights.figure(self.best)
-        return arithmetic.quotient(top, self.total, weight, role="weight")
-
-
-def on_panel(text: Text) -> Drawable:
-    """So that a line passes behind it."""
-    return [shapes.tile(Box.around(text).inset(-Gap.TIGHT), "panel", shapes.Layer.MARK), text]
-
-
-class Saturation:
-    """A typical row of a wide head, beside the curve that the weight of its top score lies on."""
-
-    def __init__(self, scene: LessonScene) -> None:
-        head = sample_head(scene.seed, WIDE_D_K, WIDE_KEYS)
-        self.label, self.scaled, self.unscaled = scene.label, head.scaled[0], head.scores[0]
-        self.second, self.best = self.scaled.argsort()[-2:].tolist()
-        left, right = STAGE.columns(1, 1.15)
-        self.top, body, self.foot = left.rows(1, 5, 1)
-        symbol = scene.label("symbol_k")
-        keys = Axis(WIDE_KEYS, [subscripted(symbol, j + 1, "key") for j in range(WIDE_KEYS)])
-        self.chart = Chart(body, keys, panels=2)
-        self.leads = np.linspace(-LEAST_LEAD, self.lead(self.unscaled) + LEAST_LEAD, SAMPLES)
-        self.key, rival = keys.labels[self.best], keys.labels[self.second]
-        names = [scene.label(name, key=self.key, rival=rival) for name in ("lead", "top_weight")]
-        self.graph = Graph(right, self.leads, [1], names)
-        self.notes = self.graph.area._replace(left=self.graph.at(2 * NUDGE, 0)[0]).rows(1, 1, 1)[1:]
-        self.backdrop: Drawable = [self.chart, self.graph]
-
-    def lead(self, row: Array) -> float:
-        return float(row[self.best] - row[self.second])
-
-    def raised(self, row: Array, by: ArrayLike) -> Array:
-        return np.asarray(row + np.multiply.outer(by, np.arange(WIDE_KEYS) == self.best))
-
-    def title(self, name: str) -> Text:
-        return write(self.top, self.label(name), size=Size.LARGE, bold=True)
-
-    def nudge(self, row: Array) -> Drawable:
-        """A step along, the rise that comes of it, and that in figures."""
-        x, (low, high) = self.lead(row), softmax(self.raised(row, [0, NUDGE]))[:, self.best]
-        corners = [*map(self.graph.at, (x, x + NUDGE, x + NUDGE), (low, low, high))]
-        effect = self.label("effect", before=FINE(low), after=FINE(high))
-        step = shapes.curve(corners, "ink", Stroke.NORMAL)
-        note = on_panel(write(self.notes[1], effect, size=Size.BODY, lines=3))
-        return InTurn([step, self.graph.dot(x + NUDGE, high, "weight"), note])
-
-    def slope(self) -> Drawable:
-        rise = FINE(slope(softmax(self.unscaled))[self.best])
-        return on_panel(write(self.notes[0], self.label("slope"), "  =  ", rise, size=Size.BODY))
-
-    def stretched(self, part: float) -> Drawable:
-        """From the scaled row at 0 to the unscaled one at 1."""
-        row = self.scaled + part * (self.unscaled - self.scaled)
-        keys, weights, x = Axis(WIDE_KEYS), softmax(row), self.lead(row)
-        scores = Table.of(row, keys, self.label("heading_score")).lit([self.best, self.second])
-        shares = Table.of(weights, keys, self.label("heading_weight"), role="weight", decimals=3)
-        heights = softmax(self.raised(row, self.leads - x))[:, self.best]
-        ahead = self.label("ahead", key=self.key, by=Notation(1)(x))
-        return [
-            Bars.of(self.chart, 0, scores, reach=self.unscaled),
-            Bars.of(self.chart, 1, shares.lit(self.best)),
-            write(self.foot, ahead, size=Size.LARGE),
-            self.graph.curve(self.leads, heights, "weight"),
-            shapes.dashed([self.graph.at(x, 0), self.graph.at(x, weights[self.best])]),
-            self.graph.dot(x, weights[self.best], "ink"),
-        ]
-
-
-class Softmax(LessonScene):
-    @cached_property
-    def tables(self) -> RunTables:
-        return RunTables(self.label, self.walkthrough)
-
+class Softmax(ExampleScene):
     def construct(self) -> None:
-        t, run = self.tables, self.walkthrough
-        self.why_not_divide()
-        self.why_exponentiate()
-        self.small_example()
-        self.followed_row()
+        heading = self.label("heading_scaled", unscaled=not self.example.scale)
+        self.steps = steps = Steps.of(self.label, self.small, 0, heading)
+        self.said = self.example_facts | steps.facts
+        self.axis = ScoreLine(steps.powers.name, steps.span, steps.curve[1].max())
+        self.curve = self.axis.curve(*steps.curve)
+        self.legend = self.axis.in_corner(fig.Text(steps.raised.name, size=Size.HUGE))
+        self.try_dividing_by_the_total()
+        self.exponentiate()
+        self.add_and_divide()
+        self.move_the_scores()
+        if self.walkthrough.passage.scale:
+            self.nudge_a_score()
+        self.t = RunTables(self.label, self.walkthrough, numbered=False)
+        self.weigh_one_row()
+        self.draw_the_pattern()
 
-        self.beat("matrix", dark=self.is_dark)
-        self.show(t.masked.ringed(), "→", t.weights.bare.filled(run.follow).ringed())
-        self.fill(t.weights, tempo=Tempo.SLOW)
-        self.cue("sums").work(arithmetic.row_sum(t.weights.row(run.follow)), tempo=Tempo.STEADY)
+    # The small example.
 
-        if run.passage.scale:
-            self.why_scale()
+    def try_dividing_by_the_total(self) -> None:
+        scores = self.steps.scores
+        division, unknown = Division(scores), [rich("?", role="weight")] * scores.rows.length
+        (low, high), (least, most) = division.span, self.steps.span
+        axis = ScoreLine(scores.name, (min(low, least), max(high, most)))
+        names = "never_negative", "add_to_one"
+        rules = [axis.above(fig.Text(self.label(it), size=52), i, 2) for i, it in enumerate(names)]
 
-        self.beat("formula", masked=run.passage.causal, **facts.sharpening(run.passage.sharpness))
-        self.show(t.masked.ringed(), "→", t.weights.bare.ringed())
-        self.show(t.weights.ringed(), formula=self.label("formula"), tempo=Tempo.SLOW)
-
-    def why_not_divide(self) -> None:
-        t, follow = self.tables, self.walkthrough.follow
-        scores = t.scaled.across(follow).named(self.label("heading_scaled"))
-        total = scores.notation(arithmetic.noiseless_sum(scores.values[:, 0]))
-        self.beat("question").show(t.scaled.ringed())
-        self.cue("any").show(
-            Chart.of(MAIN.shrunk_to(width=MAIN.width * 2 / 3), scores), tempo=Tempo.SLOW
+        weights = Entries(self.label("heading_weight"), unknown)
+        sheet = Calculation(scores, weights, size=SHEET)
+        self.beat("question", **self.said)
+        self.show(
+            self.under_sentence(axis, sheet), axis.dots(scores), Later(rules, sheet.step(weights))
         )
-        self.cue("add").work(self.label("sum"), arithmetic.sum_of(scores.column(), total))
+        self.cue("proportions").also(sheet.step(weights), tempo=Tempo.STEADY)
+        for cue, rule in zip(("any", "add"), rules, strict=True):
+            self.cue(cue).also(rule, tempo=Tempo.QUICK)
 
-        if not total.printed:
-            self.beat("naive", zero=True, negative=False)
-            return
-        shares = scores.but(values=scores.values / total.value).made_from(scores)
-        worst = int(shares.values.argmin())
-        self.beat("naive", zero=False, negative=shares.figure(worst).printed < 0)
-        shares = shares.named(self.label("heading"))
-        self.show(Chart.of(MAIN, scores, shares), tempo=Tempo.SLOW)
-        self.cue("fails").show(
-            Chart.of(MAIN, scores.lit(worst), shares.lit(worst)), tempo=Tempo.QUICK
+        def divided(now: Division, *, is_done: bool = True) -> fig.Shown:
+            shares = [
+                rich(it, "%", role="focus" if it.printed < 0 else "weight") for it in now.shares
+            ]
+            result = Entries(self.label("heading_weight"), shares or unknown)
+            fractions = Fractions(self.label("heading"), now.scores, now.total)
+            sheet = Calculation(now.scores, fractions, result, size=SHEET)
+            picture = [self.under_sentence(axis, sheet), axis.dots(now.scores), rules]
+            return [picture, None if is_done else Later(sheet.entries(result))]
+
+        self.beat("naive", **self.said, **division.facts, loser=self.called(division.loser))
+        self.show(divided(division, is_done=False)).show(divided(division), tempo=Tempo.STEADY)
+        if division.facts["supposed"]:
+            self.cue("fails").vary(lambda way: divided(division.supposing(way)), 0, 1, Tempo.SLOW)
+            self.cue("zero").vary(lambda way: divided(division.supposing(way)), 1, 2, Tempo.SLOW)
+
+    def exponentiate(self) -> None:
+        steps, axis = self.steps, self.axis
+        sheet = self.sheet(steps)
+        bars, numbers = (
+            axis.bars(steps.powers, steps.raised),
+            axis.numbers(steps.powers, steps.raised),
         )
-        self.work(arithmetic.quotient(scores.figure(worst), total, shares.figure(worst)))
-
-    def why_exponentiate(self) -> None:
-        run = self.walkthrough.but(causal=False)
-        steps = Steps(self, RunTables(self.label, run), run.follow)
-        left, right = STAGE.columns(1.3, 1)
-        span = [*LEAST_CURVE, *steps.powers.values[:, 0]]
-        # It bends only near its top, however far down the scores reach.
-        xs = max(span) - (max(span) - min(span)) * np.linspace(1, 0, SAMPLES) ** 3
-        ys = softmax_steps(xs).exponentials
-        graph = Graph(right, xs, ys, [steps.powers.name, steps.raised.name])
-        chart = steps.chart(left, 2, panels=2)
-        low, high = (
-            InTurn(graph.point(steps.powers, heights, j, "ink") for j in chart.rows)
-            for heights in (None, steps.raised)
+        self.beat("curve", **self.said)
+        self.show(
+            self.under_sentence(axis, sheet),
+            axis.dots(steps.powers),
+            Later(sheet.step(steps.raised)),
         )
-        self.beat("curve", extreme=steps.extreme, e=Notation()(np.e))
-        self.show(steps.chart(left, 1, panels=2), graph)
-        self.also(low).cue("curve").also(graph.curve(xs, ys, "muted"))
-        self.also(high, chart.bars[-1], without=low, tempo=Tempo.SLOW)
+        self.cue("curve").also(InTurn([self.curve, self.legend]))
+        self.cue("above").also(bars)
 
-    def small_example(self) -> None:
-        t = ExampleTables(self.label, self.example)
-        steps, slid = Steps(self, t, 0), Steps(self, t, 0, slid=True)
+        self.beat("exponentiate", **self.said)
+        self.cue("raise").also(numbers, sheet.name(steps.raised), tempo=Tempo.STEADY)
+        self.also(sheet.entries(steps.raised))
 
-        self.beat("exponentiate", extreme=steps.extreme).show(steps.chart(MAIN, 1, panels=2))
-        self.cue("raise").also(steps.chart(MAIN, 2, panels=2).bars[-1], tempo=Tempo.SLOW)
-        self.work(steps.power(), tempo=Tempo.STEADY)
-
-        self.beat("add", total=steps.total).show(
-            steps.chart(PANELS, 2, panels=2), tempo=Tempo.QUICK
+    def add_and_divide(self) -> None:
+        steps = self.steps
+        amounts = fig.Share(steps.weights, steps.raised)
+        total = Line("", [self.label("sum"), steps.total.worked(0)])
+        sheet = self.sheet(steps, amounts, total)
+        self.beat("add", **self.said)
+        self.show(
+            self.plotted(steps, sheet),
+            Later(sheet.step(amounts), sheet.step(total)),
+            tempo=Tempo.QUICK,
         )
-        self.also(steps.amounts, tempo=Tempo.SLOW)
-        self.work(self.label("sum"), steps.sum(), tempo=Tempo.STEADY)
+        self.also(sheet.step(amounts)).also(sheet.step(total), tempo=Tempo.STEADY)
 
-        self.beat("divide").show(steps.chart(PANELS, 2), steps.amounts, tempo=Tempo.QUICK)
-        self.work(steps.quotient(), tempo=Tempo.STEADY)
-        self.also(steps.chart(PANELS, 3).bars[-1])
-        self.cue("bar").also(steps.shares, without=steps.amounts)
+        fractions = self.fractions(steps)
+        sheet = self.sheet(steps, fractions, steps.weights, amounts)
+        self.beat("divide", **self.said)
+        self.show(self.plotted(steps, sheet), Later(sheet.step(steps.weights)))
+        self.cue("bar").show(self.worked(steps))
+        recipe = fig.Formula(self.label("recipe", raised=steps.raised.name), size=52)
+        self.legend = self.axis.in_corner(Column(fig.Text(self.label("name"), size=52), recipe))
+        self.cue("softmax").show(self.worked(steps), tempo=Tempo.STEADY)
 
-        self.beat("shift", level=bool(t.head.scaled.max() == 0))
-        self.cue("slide").show(slid.chart(PANELS, 3, like=steps), steps.shares, tempo=Tempo.SLOW)
-        self.work(slid.quotient())
+    def move_the_scores(self) -> None:
+        def slid(by: float) -> fig.Shown:
+            return self.worked(self.steps.moved(slide=by))
 
-    def followed_row(self) -> None:
-        t, run = self.tables, self.walkthrough
-        row, steps = t.head.masked[run.follow], Steps(self, t, run.follow)
+        self.beat("shift", **self.said).show(slid(0), tempo=Tempo.QUICK)
+        self.cue("slide").vary(slid, 0, SLIDE_UP, Tempo.STEADY)
+        self.vary(slid, SLIDE_UP, SLIDE_DOWN, Tempo.SLOW).vary(slid, SLIDE_DOWN, 0, Tempo.STEADY)
+        if not self.said["single"]:
+            self.cue("widen").vary(lambda by: self.worked(self.steps.moved(widen=by)), 0, WIDENING)
+
+    def sheet(self, steps: Steps, *more: Step, size: float = SHEET) -> Calculation:
+        """The scores and their exponentials, and then some more steps."""
+        lowered = [steps.powers] if steps.extreme else []
+        return Calculation(steps.scores, *lowered, steps.raised, *more, size=size)
+
+    def fractions(self, steps: Steps) -> Fractions:
+        return Fractions(self.label("divided"), steps.raised, steps.total)
+
+    def plotted(self, steps: Steps, sheet: Calculation) -> fig.Shown:
+        """A calculation beside the exponential's curve, with a bar up to it from each score."""
+        axis, powers, raised = self.axis, steps.powers, steps.raised
+        marks = [axis.bars(powers, raised), axis.numbers(powers, raised), axis.dots(powers)]
+        return [self.under_sentence(axis, sheet), self.curve, self.legend, marks]
+
+    def worked(self, steps: Steps) -> fig.Shown:
+        """The same, with the whole softmax written out."""
+        bar = fig.Share(steps.weights, percent=True)
+        return self.plotted(steps, self.sheet(steps, self.fractions(steps), steps.weights, bar))
+
+    # Why large scores are bad for learning.
+
+    def nudge_a_score(self) -> None:
+        wide = Saturation(self.label, self.seed)
+        self.beat("nudge", **wide.facts)
+        graph = fig.Graph(self.label("lead"), self.label("top_weight"))
+        room_for_one = fig.Part(lambda _: None, graph, reach=(0, 1))
+
+        def picture(stretch: float, nudge: float = 0, title: str = "") -> fig.Shown:
+            now = wide.at(stretch, nudge)
+            curves = [
+                graph.curve(*now.curve, "weight", Stroke.BOLD),
+                graph.curve(*now.step, "focus"),
+            ]
+            lines = [
+                self.label(title) if title else "",
+                self.label("effect" if nudge else "ahead", **now.facts),
+            ]
+            notes = [note(graph, place, line) for place, line in enumerate(lines)]
+            return [
+                Column(graph, fig.Share(now.weights)),
+                room_for_one,
+                curves,
+                graph.point(*now.step, 2),
+                notes,
+            ]
+
+        self.show(picture(0, title="heading"))
+        self.cue("nudge").vary(lambda by: picture(0, by, "heading"), 0, NUDGE)
+
+        self.beat("saturation", **wide.facts).show(picture(0, title="scaled"), tempo=Tempo.QUICK)
+        self.vary(picture, 0, 1, Tempo.SLOW).cue("nudge")
+        for since, until in pairwise([0, NUDGE, -NUDGE, NUDGE]):
+            self.vary(lambda by: picture(1, by, "unscaled"), since, until, Tempo.STEADY)
+        slope = self.label("slope"), "  =  ", wide.at(1).facts["steepness"]
+        self.cue("slow").also(note(graph, 2, slope), tempo=Tempo.QUICK)
+
+    # The whole sentence.
+
+    def weigh_one_row(self) -> None:
+        t, run, follow = self.t, self.walkthrough, self.walkthrough.follow
+        steps = Steps.of(self.label, t, follow, self.label("heading_scaled"))
         self.beat(
             "row",
             best=name_of(run, t.favourite),
             top=steps.weights.figure(t.favourite),
-            mostly=facts.mostly(t.head.weights[run.follow, t.favourite]),
-            blind=facts.has_one_key(row),
-            masked=bool(np.isinf(row).any()),
-            **facts.contest(t.head.weights[run.follow], run.follow),
+            mostly=facts.mostly(t.head.weights[follow, t.favourite]),
+            blind=facts.has_one_key(t.head.masked[follow]),
+            masked=t.masked.is_blocked(follow, -1),
+            **facts.contest(t.head.weights[follow], follow),
         )
-        chart = steps.chart(PANELS, 3)
-        self.show(steps.chart(PANELS, 1)).also(chart.bars[1]).also(steps.amounts)
-        self.work(self.label("sum"), steps.sum(), tempo=Tempo.STEADY)
-        self.also(chart.bars[2], steps.shares, without=steps.amounts)
+        self.show(self.pattern(t.masked.ringed().lit(follow)), tempo=Tempo.STEADY)
+        later = [steps.raised, steps.weights, fig.Share(steps.weights, percent=True)]
+        sheet = self.sheet(steps, *later[1:], size=58)
+        self.cue("run").show(sheet, Later(map(sheet.step, later)))
+        for step in later:
+            self.also(sheet.step(step), tempo=Tempo.STEADY)
 
-    def why_scale(self) -> None:
-        self.beat("nudge", d_k=WIDE_D_K)
-        wide = Saturation(self)
-        self.show(wide.backdrop, wide.title("heading"), wide.stretched(0), tempo=Tempo.SLOW)
-        self.cue("nudge").also(wide.nudge(wide.scaled), tempo=Tempo.LONG)
+    def draw_the_pattern(self) -> None:
+        t, run, follow = self.t, self.walkthrough, self.walkthrough.follow
+        whole = self.pattern(t.weights)
+        others = whole.entries([i for i in range(t.words.length) if i != follow])
+        self.beat("matrix", dark=self.is_dark, single=t.words.length == 1)
+        self.show(whole, whole.ring(follow), Later(others)).cue("sums").also(others)
+        read = self.pattern(t.weights.ringed().lit(follow))
+        largest = read.number(follow, t.favourite)
+        self.cue("read").show(read, largest, tempo=Tempo.STEADY)
 
-        top, tamed = (softmax(row).max() for row in (wide.unscaled, wide.scaled))
-        self.beat(
-            "saturation",
-            d_k=WIDE_D_K,
-            top=FINE(top),
-            tamed=FINE(tamed),
-            saturated=bool(top >= NEARLY_ALL),
-        )
-        self.show(
-            wide.backdrop, start := wide.title("scaled"), wide.stretched(0), tempo=Tempo.QUICK
-        )
-        self.also(without=start, tempo=Tempo.QUICK).vary(wide.stretched, 0, 1, Tempo.SLOW)
-        self.also(wide.title("unscaled"), wide.nudge(wide.unscaled), wide.slope(), tempo=Tempo.SLOW)
+        self.beat("formula", masked=run.passage.causal, **facts.sharpening(run.passage.sharpness))
+        name = fig.Text(self.label("name"), size=52)
+        words = Column(fig.Formula(self.label("formula"), size=76), name, gap=0.7)
+        self.show(Row(read, words, shares=[5, 4]), largest, Later(name))
+        self.cue("name").also(name, tempo=Tempo.STEADY)
+
+    def pattern(self, table: Table) -> fig.Pattern:
+        return fig.Pattern(table, [self.label("heading_queries"), self.label("heading_keys")])
+
+
+def note(graph: fig.Graph, line: int, content: Content) -> fig.Part:
+    """One of three lines of text in the lower right of the graph, where its curve never goes."""
+
+    def draw(drawn: Graph) -> Drawable:
+        left = drawn.at(3, 0)[0]
+        room = Box(left, drawn.at(0, 0.1)[1], drawn.area.right, drawn.at(0, 0.72)[1])
+        return write(room.rows(1, 1, 1, gap=0)[line], content, size=Size.LARGE, bold=not line)
+
+    return graph.part(draw)

@@ -5,7 +5,7 @@ Most are drawn by the widget of the same name in `attnviz.stage`, which takes a 
 
 from attnviz.stage.figures.base import Dimmed, Extent, Figure, Later, Part, Shown
 from attnviz.stage.figures.block_map import BlockMap
-from attnviz.stage.figures.calculation import Calculation, Fractions
+from attnviz.stage.figures.calculation import Calculation, Entries, Fractions, Line
 from attnviz.stage.figures.chance import Chance
 from attnviz.stage.figures.charts import Chart, Graph, Share, UprightBars
 from attnviz.stage.figures.layouts import Column, Room, Row, Rows, Space
@@ -26,6 +26,7 @@ __all__ = [
     "Chart",
     "Column",
     "Dimmed",
+    "Entries",
     "Extent",
     "Figure",
     "Formula",
@@ -34,6 +35,7 @@ __all__ = [
     "Graph",
     "InTurn",
     "Later",
+    "Line",
     "Network",
     "Part",
     "Pattern",

@@ -1,6 +1,6 @@
 """A calculation as it is set out on paper: a column for each word, and a row for each step."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -33,15 +33,31 @@ class Fractions:
     total: Table
 
 
-Step: TypeAlias = Table | Fractions | Share
+@dataclass(frozen=True, eq=False)
+class Entries:
+    """A step whose entries are not a table's numbers, such as question marks or per cents."""
+
+    name: Content
+    entries: Sequence[Content]
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A step that is written once, under all the words, such as their total."""
+
+    name: Content
+    content: Content
+
+
+Step: TypeAlias = Table | Fractions | Entries | Line | Share
 
 
 class Calculation(Figure["DrawnCalculation"]):
     """Steps one under another, each with its name on the left and an entry for each word.
 
-    A step is a table with a row for each word, or `Fractions`, or a `Share` bar that runs under
-    all the words. A table of several columns is written as vectors. The first step is a table, and
-    it gives the words. Bring the steps on one by one with `Later(calculation.step(…))`.
+    A step is a table with a row for each word, or `Fractions`, `Entries`, a `Line` or a `Share`
+    bar. A table of several columns is written as vectors. The first step is a table, and it gives
+    the words. Bring the steps on one by one with `Later(calculation.step(…))`.
     """
 
     def __init__(self, first: Table, *others: Step, size: float = DIGITS) -> None:
@@ -131,6 +147,11 @@ class DrawnCalculation:
         if isinstance(step, Share):
             bar = step.draw(row.inset(0, row.height / 12))
             return {j: [piece, bar.texts.get(j)] for j, piece in bar.pieces.items()}
+        if isinstance(step, Line):
+            return {0: write(row, step.content, size=self._size, lines=2)}
+        if isinstance(step, Entries):
+            cells = self._cells(row).items()
+            return {j: write(cell, step.entries[j], size=self._size) for j, cell in cells}
         if isinstance(step, Fractions):
             return {j: self._fraction(step, j, cell) for j, cell in self._cells(row).items()}
         return {j: self._entry(step, j, cell) for j, cell in self._cells(row).items()}
@@ -156,9 +177,9 @@ def _name(step: Step) -> Content:
 
 
 def _tables(step: Step) -> list[Table]:
-    if isinstance(step, Share):
-        return []
-    return [step.tops, step.total] if isinstance(step, Fractions) else [step]
+    if isinstance(step, Fractions):
+        return [step.tops, step.total]
+    return [step] if isinstance(step, Table) else []
 
 
 def _written(table: Table, j: int) -> Rich:

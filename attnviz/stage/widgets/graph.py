@@ -50,11 +50,11 @@ class Graph:
             write(head, names[1], size=Size.BODY, bold=True, align="left"),
             [
                 tick.put(self.at(value, 0)[0], area.bottom - TICKS * 0.7)
-                for value, tick in _ticks(low[0], high[0], spans[0] / 4)
+                for value, tick in ticks(low[0], high[0], spans[0] / 4)
             ],
             [
                 tick.put(area.left - 20 * PX, self.at(0, value)[1], "right")
-                for value, tick in _ticks(low[1], high[1], spans[1] / 4)
+                for value, tick in ticks(low[1], high[1], spans[1] / 4)
             ],
         ]
 
@@ -78,7 +78,10 @@ class Graph:
         return tag(dot, key=("point", address), sources=((("shape", address),),))
 
 
-def _ticks(low: float, high: float, at_least: float) -> Iterator[tuple[float, Text]]:
+def ticks(
+    low: float, high: float, at_least: float, size: float = 26
+) -> Iterator[tuple[float, Text]]:
+    """Round numbers that are at least so far apart, each with its text."""
     step = round_step(at_least)
     for value in np.arange(np.ceil(low / step), high // step + 1) * step:
-        yield value, Text(Notation(short=True)(round(value, 12)), size=26, role="muted")
+        yield value, Text(Notation(short=True)(round(value, 12)), size=size, role="muted")

@@ -15,7 +15,7 @@ from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import Holds, Place, Takes, claim
 from attnviz.stage.marks import tag
-from attnviz.stage.palette import colour, heat, tint
+from attnviz.stage.palette import heat, tint
 from attnviz.stage.shapes import Layer, Shape, rounded_points
 from attnviz.stage.text.text import SMALLEST, Text, ems
 from attnviz.stage.widgets.grid import tag_entry
@@ -51,8 +51,8 @@ class Share:
         for i, weight in enumerate(shares.values[:, 0]):
             piece = box._replace(left=edges[i], right=edges[i + 1])
             piece = piece.inset(min(GAP, piece.width / 4), 0)
-            fill = heat(weight) if amounts is None else colour("rule")
-            edge = tint("weight", 0.55) if amounts is None else colour("faint")
+            fill = heat(weight) if amounts is None else tint("weight", 0.25)
+            edge = tint("weight", 0.55)
             if piece.width < 4 * PX:  # an edge would make it look larger than it is
                 edge = fill
             self.pieces[i] = Shape(

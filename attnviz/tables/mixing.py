@@ -1,0 +1,101 @@
+"""One query's weighted average of the values, and how it moves when the weights do."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from attnviz.notation import arithmetic
+from attnviz.notation.rich import Content
+from attnviz.notation.tables import Table
+from attnviz.script import facts
+from attnviz.tables.head import ExampleTables, HeadTables, Names
+
+NEGLIGIBLE = 0.0005  # a weight
+SLIGHT = 0.02  # a piece with less weight than this is too short to name
+MOST_DECIMALS = 3
+
+
+@dataclass(frozen=True)
+class Blend:
+    """weight × value = piece, with a row for each key. The pieces add up to the `output`."""
+
+    weights: Table
+    values: Table
+    pieces: Table
+    output: Table  # one row
+
+    @classmethod
+    def of(cls, names: Names, t: HeadTables, query: int) -> "Blend":
+        style = {"decimals": min(MOST_DECIMALS, t.v.decimals), "short": t.v.short}
+        pieces = t.pieces(query).but(**style).named(names("name_piece"))
+        output = t.output.take(query).bare.but(role="focus", **style).named()
+        return cls(
+            t.weights.across(query).named(names("name_weight")),
+            t.v.but(**style).named(names("name_value")),
+            pieces,
+            output.sum_of(*map(pieces.take, range(pieces.rows.length))),
+        )
+
+    @property
+    def keys(self) -> range:
+        return range(self.values.rows.length)
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether a plane can show the values."""
+        return self.values.columns.length == 2
+
+    @property
+    def winner(self) -> int:
+        return int(self.weights.values.argmax())
+
+    @property
+    def farthest(self) -> int:
+        """The value furthest from the output, among those that no mask hides."""
+        away = np.linalg.norm(self.values.values - self.output.values, axis=1)
+        return max((j for j in self.keys if not self.weights.is_blocked(j, 0)), key=away.item)
+
+    @property
+    def notable(self) -> list[int]:
+        """The keys whose pieces are long enough to name, from the heaviest."""
+        return [j for j in self.weights.longest_rows if self.weights.values[j, 0] > SLIGHT]
+
+    @property
+    def middles(self) -> Table:
+        """The middle of each piece, once they are laid tip to tail."""
+        pieces = self.pieces.values
+        return self.pieces.but(values=np.cumsum(pieces, axis=0) - pieces / 2)
+
+    def towards(self, key: int, way: float) -> "Blend":
+        """With other weights: its own at a `way` of 0, and all of it on one key at 1."""
+        if not way:
+            return self
+        weights = self.weights.towards(
+            self.weights.but(values=np.eye(len(self.keys))[:, [key]]), way
+        )
+        pieces = self.pieces.but(values=weights.values * self.values.values)
+        output = self.output.but(values=weights.values.T @ self.values.values)
+        return replace(self, weights=weights, pieces=pieces, output=output)
+
+
+def example_outcome(t: ExampleTables, blend: Blend) -> dict[str, Content]:
+    """The example's values and weights, as its narration quotes them.
+
+    It is `readable` if there are two values, and each points straight along a named axis.
+    """
+    values, weights = blend.values.values, blend.weights.values
+    axes = [facts.chief(row) if np.count_nonzero(row) == 1 else None for row in values]
+    names = [t.value_axes[axis] for axis in axes if axis is not None and t.value_axes]
+    quoted: dict[str, Content] = {
+        "readable": len(names) == len(values) == 2,
+        "drawn": blend.is_flat,
+        "dominated": bool(weights.max() > 1 - NEGLIGIBLE),
+        "uneven": bool(weights.min() < NEGLIGIBLE),
+        "mostly": facts.mostly(weights.max()) and len(values) == 2,
+        "output": arithmetic.vector(blend.output.row(0), "focus"),
+    }
+    for name, key in (("first", 0), ("last", -1)):
+        quoted[f"{name}_value"] = arithmetic.vector(blend.values.row(key), "value")
+        quoted[f"{name}_share"] = arithmetic.per_cent(blend.weights.figure(key))
+        quoted[f"{name}_axis"] = names[key] if names else ()
+    return quoted

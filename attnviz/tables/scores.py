@@ -1,0 +1,63 @@
+"""The numbers of the chapter on scores: a key that swings round a query, and a growing text."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from attnviz.core import attention
+from attnviz.lesson.trace import Run
+from attnviz.notation import arithmetic
+from attnviz.notation.axes import Axis
+from attnviz.notation.figures import Notation
+from attnviz.notation.rich import Content
+from attnviz.script import facts
+from attnviz.tables.head import ExampleTables, HeadTables, Names
+
+QUERY = (2.0, 0.0)
+LONG_TEXT = 1000  # words
+
+
+def swung(names: Names, degrees: Sequence[float], length: float) -> HeadTables:
+    """One query along the first axis, and keys of one length at these angles from it."""
+    turns = np.radians(degrees)
+    keys = (length * np.column_stack([np.cos(turns), np.sin(turns)])).round(12)  # cos 90° is then 0
+    return HeadTables(names, attention(QUERY, keys, keys), Axis(1), Axis(len(keys)), short=True)
+
+
+def best_keys(run: Run) -> list[int]:
+    """The keys whose scores print as the followed word's highest."""
+    return facts.leaders(run.head.scores[run.follow], Notation.of(run.head.scores))
+
+
+def example_outcome(t: ExampleTables) -> dict[str, Content]:
+    """The example's vectors and scores, as its narration quotes them.
+
+    It is `round` if the query and the first key are 1, 0, and the only other key is 0, 1.
+    """
+    scores, axes = t.head.scores[0], [*t.d_k.labels, (), ()]
+    best = facts.leaders(scores)[0]
+    is_round = np.array_equal([*t.head.q, *t.head.k], [[1, 0], [1, 0], [0, 1]])
+    return {
+        "query": arithmetic.vector(t.q.row(0), "query"),
+        "first_key": arithmetic.vector(t.k.row(0), "key"),
+        "last_key": arithmetic.vector(t.k.row(-1), "key"),
+        "first_score": t.scores.figure(0, 0),
+        "last_score": t.scores.figure(0, -1),
+        "best": best + 1,
+        "top": t.scores.figure(0, best),
+        "tie": facts.contest(scores, 0, t.scores.notation)["tie"],
+        "round": is_round,
+        "readable": is_round and bool(t.d_k.labels),
+        "first_axis": axes[0],
+        "last_axis": axes[1],
+    }
+
+
+def text_length(words: int, way: float) -> float:
+    """How long a text is as it grows steadily, from so many words at 0 to a long text at 1."""
+    return float(words * (LONG_TEXT / words) ** way)
+
+
+def cost_of(words: float) -> dict[str, Content]:
+    """How many words a text has, and how many scores they make."""
+    return {"n": arithmetic.count(round(words)), "scores": arithmetic.count(round(words) ** 2)}

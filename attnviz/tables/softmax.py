@@ -1,0 +1,195 @@
+"""The softmax of one row, step by step, and what becomes of it when the scores are changed."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from attnviz.core import Array, sample_head, slope, softmax, softmax_steps
+from attnviz.notation import arithmetic
+from attnviz.notation.axes import Axis
+from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.rich import Content, rich
+from attnviz.notation.tables import Table
+from attnviz.script import facts
+from attnviz.tables.head import HeadTables, Names, subscripted
+
+E = Notation()(np.e)
+PLAIN_RANGE = (-2.0, 6.0)  # if the largest score is outside it, e^score is awkward to read
+SLIDE_UP, SLIDE_DOWN, WIDENING = 0.6, -1.0, 1.5  # how far the scores are moved, to see what happens
+SAMPLES = 80  # along a curve
+WIDE_D_K, WIDE_KEYS = 512, 4
+NEARLY_ALL = 0.98
+LEADS = (-4.5, 10.0)  # so much of a weight's curve is drawn, at the least
+
+
+class Steps:
+    """One query's softmax, as tables of one column with a row for each key.
+
+    `powers` are what e is raised to. They are the `scores`, unless those are `extreme`, and then
+    they are the scores less the largest. `raised` adds up to `total`, a table of one number.
+    """
+
+    def __init__(self, names: Names, scores: Table, weights: Table | None = None) -> None:
+        self._names, row = names, scores.values[:, 0]
+        self.best = int(row.argmax())
+        self.extreme = weights is not None and not PLAIN_RANGE[0] <= row.max() <= PLAIN_RANGE[1]
+        steps = softmax_steps(row, row.max() if self.extreme else 0.0)
+        self.scores = self.powers = scores
+        if self.extreme:
+            self.powers = _like(scores, steps.scores).made_from(scores).named(names("lowered"))
+        raised = _like(scores, steps.exponentials).made_from(
+            self.powers, line=arithmetic.exponential
+        )
+        self.raised = raised.named(names("lowered_exponential" if self.extreme else "exponential"))
+        self.total = _total_of(self.raised)
+        weights = weights or _like(scores, steps.weights).but(role="weight")
+        self.weights = weights.made_from(self.raised).named(names("heading_weight"))
+
+    @classmethod
+    def of(cls, names: Names, t: HeadTables, query: int, heading: Content) -> "Steps":
+        return cls(names, t.masked.across(query).named(heading), t.weights.across(query))
+
+    def moved(self, slide: float = 0, widen: float = 0) -> "Steps":
+        """With `slide` added to every power, and `widen` taken from all but the largest."""
+        losers = np.arange(self.powers.rows.length) != self.best
+        scores = _like(self.powers, self.powers.values[:, 0] + slide - widen * losers)
+        return Steps(self._names, scores.named(self._names("slid")) if self.extreme else scores)
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The least and the most that the powers reach, however they are moved."""
+        powers = self.powers.values
+        return min(-1.5, float(powers.min()) - WIDENING), max(1, float(powers.max()) + SLIDE_UP)
+
+    @property
+    def curve(self) -> tuple[Array, Array]:
+        """Points of the exponential. They crowd towards its top, since it bends only there."""
+        low, high = self.span
+        xs = high - (high - low) * np.linspace(1, 0, SAMPLES) ** 3
+        return xs, softmax_steps(xs).exponentials
+
+    @property
+    def facts(self) -> dict[str, Content]:
+        """The first and the last key's figures, as the narration quotes them."""
+        quoted: dict[str, Content] = {
+            "e": E,
+            "extreme": self.extreme,
+            "total": self.total.figure(0),
+        }
+        for name, key in (("first", 0), ("last", -1)):
+            power, raised = self.powers.figure(key), self.raised.figure(key)
+            quoted[f"{name}_raised"] = arithmetic.exponential(power, raised)
+            quoted[f"{name}_share"] = arithmetic.per_cent(self.weights.figure(key))
+        weights = self.weights.values[:, 0]
+        return quoted | {
+            "tie": facts.contest(weights, 0, self.weights.notation)["tie"],
+            "starved": not all(arithmetic.per_cent(it).printed for it in self.weights.column()),
+            "level": bool(self.scores.values.max() == 0),
+        }
+
+
+class Division:
+    """The scores divided by their plain total, which is the obvious way to share, and a bad one.
+
+    `shares` are in per cent, and there are none if the total is zero or all but zero.
+    """
+
+    def __init__(self, scores: Table) -> None:
+        self.scores, self.total = scores, _total_of(scores)
+        self.loser = int(scores.values.argmin())
+        self._rest = arithmetic.noiseless_sum(np.delete(scores.values[:, 0], self.loser))
+        total = self.total.figure(0)
+        self.shares: list[Figure] = []
+        if scores.notation(total.value).printed:
+            shares = scores.values[:, 0] / total.value
+            self.shares = [arithmetic.per_cent(Notation()(share)) for share in shares]
+
+    def supposing(self, way: float) -> "Division":
+        """With the lowest score lowered. At 1 its share is −100%, and at 2 the total is zero."""
+        row = self.scores.values[:, 0].copy()
+        stops = [row[self.loser], -self._rest / 2, -self._rest]
+        row[self.loser] = np.interp(way, range(3), stops)
+        return Division(_like(self.scores, row))
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The least and the most that the scores reach, whatever is supposed."""
+        return min(-self._rest, float(self.scores.values.min())), float(self.scores.values.max())
+
+    @property
+    def facts(self) -> dict[str, Content]:
+        """Whether dividing fails as the scores stand. If not, it may do so with `supposed` ones."""
+        negative = any(share.printed < 0 for share in self.shares)
+        can_fail = self.scores.notation(self._rest / 2).printed > 0
+        return {
+            "zero": not self.shares,
+            "negative": negative,
+            "supposed": bool(self.shares) and not negative and can_fail,
+            "lower": self.supposing(1).scores.figure(self.loser),
+            "lowest": self.supposing(2).scores.figure(self.loser),
+        }
+
+
+class Lead(NamedTuple):
+    """How the top key's weight depends on its lead. Each pair of columns is x, and then y."""
+
+    curve: tuple[Table, Table]
+    step: tuple[Table, Table]  # three points: the start, then along by the nudge, then up
+    weights: Table  # of all the keys, after the nudge
+    facts: dict[str, Content]
+
+
+class Saturation:
+    """A typical row of a wide head, with its scores scaled, or unscaled, or somewhere between."""
+
+    def __init__(self, names: Names, seed: int) -> None:
+        head = sample_head(seed, WIDE_D_K, WIDE_KEYS)
+        self._scaled, self._unscaled = head.scaled[0], head.scores[0]
+        self._second, self._best = self._scaled.argsort()[-2:].tolist()
+        labels = [subscripted(names("symbol_k"), j + 1, "key") for j in range(WIDE_KEYS)]
+        self._keys = Axis(WIDE_KEYS, labels)
+        self._leads = np.linspace(LEADS[0], max(LEADS[1], self._lead(self._unscaled)) + 2, SAMPLES)
+        top, tamed = (softmax(row).max() for row in (self._unscaled, self._scaled))
+        self.facts: dict[str, Content] = {
+            "d_k": WIDE_D_K,
+            "key": labels[self._best],
+            "rival": labels[self._second],
+            "top": Notation(3)(top),
+            "tamed": Notation(3)(tamed),
+            "saturated": bool(top >= NEARLY_ALL),
+        }
+
+    def at(self, stretch: float, nudge: float = 0) -> Lead:
+        """The scores are scaled at a `stretch` of 0, and unscaled at 1. The top one is nudged."""
+        row = self._scaled + stretch * (self._unscaled - self._scaled)
+        lead, (before, after) = self._lead(row), self._weights(row, [0, nudge])
+        low, high = before[self._best], after[self._best]
+        heights = self._weights(row, self._leads - lead)[:, self._best]
+        return Lead(
+            (Table.of(self._leads), Table.of(heights)),
+            (Table.of([lead, lead + nudge, lead + nudge]), Table.of([low, low, high])),
+            Table.of(after, self._keys, role="weight", decimals=3),
+            {
+                "by": Notation(1)(lead + nudge),
+                "before": Notation(3)(low),
+                "after": Notation(3)(high),
+                "steepness": rich(Notation(3)(slope(before)[self._best])),
+            },
+        )
+
+    def _lead(self, row: Array) -> float:
+        return float(row[self._best] - row[self._second])
+
+    def _weights(self, row: Array, nudges: ArrayLike) -> Array:
+        return softmax(row + np.multiply.outer(nudges, np.arange(WIDE_KEYS) == self._best))
+
+
+def _like(column: Table, entries: Array) -> Table:
+    return column.but(values=entries[:, None])
+
+
+def _total_of(column: Table) -> Table:
+    total = arithmetic.noiseless_sum(column.values[:, 0])
+    one = Table.of([total], decimals=column.decimals, short=column.short)
+    return one.of_each_row(column.transposed, arithmetic.sum_of)
