@@ -72,7 +72,7 @@ class Mixing(ExampleScene):
             return [picture, Dimmed(arrows), labels, hull, moving, Later(output)]
 
         loser = blend.weights.longest_rows[-1]
-        self.beat("between", **said, winner=self.called(blend.winner), loser=self.called(loser))
+        self.beat("between", **said, leader=self.called(blend.winner), loser=self.called(loser))
         self.cue("between").also(hull, tempo=Tempo.STEADY)
         if not said["single"]:
             self.cue("winner").vary(shifted, 0, 1, Tempo.SLOW)

@@ -37,6 +37,7 @@ def write_random_lesson(seed, folder):
     path = folder / "lesson.toml"
     lesson |= {"purpose": _purpose(rng), "scenes": list(chapters())}
     lesson |= {"block": _block(rng, folder), "cross": _cross(rng)}
+    lesson["example"] |= _example_names(rng, lesson["example"]) if seed % 3 else {}
     path.write_text(tomli_w.dumps(lesson), encoding="utf-8")
     return path
 
@@ -172,6 +173,14 @@ def _example(rng):
         "keys": _matrix(rng, keys, d_k),
         "values": _matrix(rng, keys, d_v),
     }
+
+
+def _example_names(rng, example):
+    def names(count):
+        return [f"{_word(rng)}{number}" for number in range(count)]
+
+    words, axes = names(len(example["keys"])), names(len(example["query"]))
+    return {"asker": _word(rng), "words": words, "axes": axes, "scale": rng.random() < 0.5}
 
 
 def _capture(rng, folder, number, **more):

@@ -11,7 +11,7 @@ from attnviz.tables.head import ExampleTables
 
 
 def steady(figure: Shown) -> Column:
-    """A figure that keeps its whole share of a row, so that nothing shifts when its size changes."""
+    """A figure that keeps its whole share of a row, so that nothing shifts if its size changes."""
     return Column(figure, Space(height=0), gap=0)
 
 

@@ -157,12 +157,10 @@ def test_a_small_share_among_equals_is_not_put_down_to_a_higher_score():
 
 
 def test_huge_scores_that_cancel_leave_their_true_total():
-    huge = (
-        'walkthrough={sentence="a b c", follow="a", positions="none", '
-        "embeddings={a=[1e6], b=[1e-9], c=[-1e6]}, heads=[{w_q=[[1e6]], w_k=[[1e6]]}]}"
-    )
-    lines = [text for text in played("softmax", huge)["question"].texts if "total" in text]
-    assert lines == ["total  =  1.0e24 + 1.0e9 + (−1.0e24)  =  1.0e9"]
+    huge = "example={query=[1e6], keys=[[1e6], [1e-9], [-1e6]], values=[[1], [2], [3]]}"
+    assert (
+        played("softmax", huge)["naive"].texts.count("0.0010") == 5
+    )  # twice itself, thrice the total
 
 
 @pytest.mark.parametrize(
@@ -226,7 +224,7 @@ def test_a_word_that_sees_only_itself_has_no_neighbours(where, settings, sensele
 
 def test_one_column_is_not_a_pair_and_one_number_is_not_a_sum():
     assert "pair" not in played("vectors", *ONE_WIDE)["positions"].caption
-    for chapter, name in (("mixing", "word"), ("softmax", "question")):
+    for chapter, name in (("mixing", "word"), ("softmax", "row")):
         texts = played(chapter, *ONE_WIDE)[name].texts
         assert not [text for text in texts if re.search(r"(\S+\d)  =  \1$", text)]
 

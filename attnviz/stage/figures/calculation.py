@@ -111,7 +111,8 @@ class DrawnCalculation:
         slots = axis.slots(int((box.width / ((SMALLEST + 4) * PX) - name) / column))
         em = min(box.height / sum(heights), box.width / (name + column * len(slots)))
         self._size = max(SMALLEST, min(calculation.size, em / PX))
-        side = name * self._size * PX
+        longest = max(ems(_name(step)) for step in calculation.steps)
+        side = max(name * self._size, (longest + PADDING) * SMALLEST) * PX
         top, *rows = Box(box.left + side, *box[1:]).rows(*heights, gap=0)
         self._slots, self._gaps = slots, list[Drawable]()
         self.words = {
