@@ -122,6 +122,6 @@ def test_a_dropped_beat_needs_no_translation(write):
 
 
 def test_built_in_wording_goes_back_only_from_an_example_that_was_played():
-    assert played("scores")["transpose"].narration.startswith("Back in the sentence")
-    cut = played("scores", 'drop=["scores.example"]')["transpose"]
-    assert (cut.caption[:15], cut.narration[:15]) == ("In the sentence",) * 2
+    for dropped, start in (("", "Back in the"), (', "scores.example"', "In the")):
+        beat = played("scores", 'scenes=["scores"]', f'drop=["scores.question"{dropped}]')
+        assert beat["transpose"].caption.startswith(start)

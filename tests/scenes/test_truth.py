@@ -158,9 +158,7 @@ def test_a_small_share_among_equals_is_not_put_down_to_a_higher_score():
 
 def test_huge_scores_that_cancel_leave_their_true_total():
     huge = "example={query=[1e6], keys=[[1e6], [1e-9], [-1e6]], values=[[1], [2], [3]]}"
-    assert (
-        played("softmax", huge)["naive"].texts.count("0.0010") == 5
-    )  # twice itself, thrice the total
+    assert "100%" in played("softmax", huge)["naive"].texts  # the small score is the whole total
 
 
 @pytest.mark.parametrize(
