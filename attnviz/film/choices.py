@@ -1,6 +1,6 @@
-"""What is on offer. It is apart from the renderer so that `--help` need not import that."""
+"""The qualities and formats on offer. They are here so that `--help` need not import much."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Quality(NamedTuple):
@@ -15,5 +15,9 @@ QUALITIES = {
     "high": Quality(1920, 1080, 30),
     "4k": Quality(3840, 2160, 30),  # at 60, it would pass level 5.1, where Windows stops decoding
 }
+# What a chapter can be played for. "video" is its motion, for the video and the decks alike, and
+# "poster" is a deck's picture. "audit" checks the motion and draws nothing. "reel" keeps the motion
+# as shapes, since a GIF or a WebP needs exact pixels.
+Medium = Literal["video", "png", "svg", "audit", "reel", "poster"]
 WORKSHEET_FORMATS = ("pdf", "moodle", "qti")
 MOST_VARIANTS = 500  # of a worksheet

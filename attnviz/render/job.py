@@ -1,19 +1,14 @@
 """One chapter's planning: what is asked for, and what comes back."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from attnviz.film.choices import Quality
+from attnviz.film.choices import Medium, Quality
 from attnviz.film.marks import Picture
 from attnviz.film.stamps import Colour
 from attnviz.film.timeline import Cue, Take
 from attnviz.lesson.brief import Brief
 from attnviz.store.stamps import Stamps
-
-# What a chapter can be played for. "video" is its motion, for the video and the decks alike, and
-# "poster" is a deck's picture. "audit" checks the motion and draws nothing. "reel" keeps the motion
-# as shapes, since a GIF or a WebP needs exact pixels.
-Medium = Literal["video", "png", "svg", "audit", "reel", "poster"]
 
 
 @dataclass(frozen=True)

@@ -14,13 +14,12 @@ from PIL.Image import Image
 from attnviz.export.poster import poster
 from attnviz.film.beat import FRAME, Area
 from attnviz.film.canvas import image_of
-from attnviz.film.choices import Quality
+from attnviz.film.choices import Medium, Quality
 from attnviz.film.drawings import Drawing
 from attnviz.film.extent import pixels_of
 from attnviz.film.stamps import Colour
 from attnviz.render.encoder import encode
 from attnviz.render.fingerprint import drawing_key
-from attnviz.render.job import Medium
 from attnviz.store.cache import key_of
 from attnviz.store.shelf import Shelf
 

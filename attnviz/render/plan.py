@@ -4,7 +4,7 @@ import gc
 import pickle
 import traceback
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 
@@ -82,7 +82,7 @@ def joined(record: Record, last: Record | None, job: Job, orders: Orders) -> lis
 
 
 def _key(job: Job, installation: str) -> str:
-    return cache.key_of(installation, asdict(job))
+    return cache.key_of(installation, job)
 
 
 def _holds(record: Record, job: Job, shelf: Shelf) -> bool:

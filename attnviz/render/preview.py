@@ -4,15 +4,15 @@ import gc
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from attnviz.export.mp4 import write_mp4
-from attnviz.film.choices import QUALITIES, Quality
+from attnviz.film.choices import QUALITIES, Medium, Quality
 from attnviz.film.timeline import Shot, Take
 from attnviz.lesson.brief import Brief
-from attnviz.render.job import Job, Medium, Said
+from attnviz.render.job import Job, Said
 from attnviz.render.orders import Orders, draw
 from attnviz.render.plan import failure_of, joined
 from attnviz.render.text_layer import frames_of
@@ -46,7 +46,7 @@ class Stills(NamedTuple):
 
 def stills(brief: Brief, beat: str, installation: str, folder: Path) -> Stills:
     """Of one beat, or with no name, of all."""
-    key = cache.key_of("stills", installation, STILL, beat, asdict(brief))
+    key = cache.key_of("stills", installation, STILL, beat, brief)
     if not beat and (found := _recalled(key)):
         return found
     with _played(brief, beat, "png", STILL, folder) as (recorder, bench):

@@ -12,12 +12,12 @@ from tqdm import tqdm
 from attnviz.builtin import chapters
 from attnviz.errors import InputError, RenderError, unknown
 from attnviz.film.beat import Beat
-from attnviz.film.choices import QUALITIES, Quality
+from attnviz.film.choices import QUALITIES, Medium, Quality
 from attnviz.film.timeline import Narrator, Take, Timed, reading, timeline
 from attnviz.lesson.brief import Brief, briefs_for
 from attnviz.lesson.model import Lesson
 from attnviz.render.fingerprint import planner
-from attnviz.render.job import Job, Medium
+from attnviz.render.job import Job
 from attnviz.render.options import Options, Result
 from attnviz.render.orders import Batch, Orders, draw
 from attnviz.render.plan import Plan, joined, plans

@@ -10,11 +10,11 @@ from tempfile import mkdtemp
 from attnviz.errors import InputError, unknown
 from attnviz.export.formats import EXPORTERS, Artwork, Exporter, Request
 from attnviz.export.slide import Slide
+from attnviz.film.choices import Medium
 from attnviz.film.timeline import Take
 from attnviz.lesson.brief import Brief
 from attnviz.lesson.model import Lesson
 from attnviz.render.deck_media import Wanted, deck_media, is_clear_of_words
-from attnviz.render.job import Medium
 from attnviz.render.manifest import entry, manifest
 from attnviz.render.options import Options, Result
 from attnviz.render.run import Played, chosen, owner_of, owners_replaced, produce, result_of, timed

@@ -7,7 +7,7 @@ written, they are put under the figure's slices. So a change of words redraws no
 import pickle
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import chain, repeat
 from typing import NamedTuple
 
@@ -39,7 +39,7 @@ def line_keys(
     lines: Iterable[Rich], brief: Brief, installation: str, quality: Quality
 ) -> dict[str, Rich]:
     """The key under which each line is cached, in this chapter's colours and language."""
-    look = key_of(installation, quality, asdict(brief.theme), asdict(brief.conventions))
+    look = key_of(installation, quality, brief.theme, brief.conventions)
     # A line that comes twice gets two keys, so that there is a key for each.
     return {
         key_of(look, number, repr([replace(span, key=None) for span in line])): line

@@ -1,4 +1,4 @@
-"""The two Manim animations behind all motion: playing a move, and redrawing for a value."""
+"""The two Manim animations behind all motion: one plays a move, and one sweeps a value."""
 
 from collections.abc import Callable
 from copy import copy
@@ -14,14 +14,11 @@ from attnviz.stage.box import Drawable, leaves
 from attnviz.stage.shapes import Uncoloured
 
 
-class Light(Animation):
-    """An animation that keeps its own state, and so skips Manim's deep copies."""
+class _WithoutCopies(Animation):
+    """An animation that keeps its own state, and so skips the deep copies that Manim makes."""
 
     def __init__(self, mobject: Mobject, seconds: float) -> None:
-        super().__init__(mobject, run_time=seconds, introducer=True)
-
-    def _setup_scene(self, scene: Scene | None) -> None:
-        """Whoever made it has already put its mobjects on the stage, in their order."""
+        super().__init__(mobject, run_time=seconds)
 
     def begin(self) -> None:
         pass
@@ -33,17 +30,18 @@ class Light(Animation):
         self.interpolate(1)
 
 
-class Morph(Light):
-    """The scene already holds what the move ends on. While it plays, stand-ins take their place.
+class Morph(_WithoutCopies):
+    """Plays a move with Manim's own camera. attnviz's renderer mostly just records its `changes`.
 
-    A renderer that can draw `changes` itself need not play it at all.
+    The scene already holds the mobjects that the move ends on. They are hidden while it plays, and
+    a stand-in is drawn for each mark on its way.
     """
 
-    def __init__(self, changes: list[Change], cast: list[VMobject], seconds: float) -> None:
-        self._troupe = Group()
-        super().__init__(self._troupe, seconds)
+    def __init__(self, changes: list[Change], ends_on: list[VMobject], seconds: float) -> None:
+        self._group = Group()
+        super().__init__(self._group, seconds)
         self.changes = changes
-        self._cast = cast
+        self._ends_on = ends_on
         self._points: list[np.ndarray] = []
 
     @cached_property
@@ -51,12 +49,10 @@ class Morph(Light):
         model = Uncoloured()
         return {track: copy(model) for track in motion.tracks(self.changes)}
 
-    def _setup_scene(self, scene: Scene | None) -> None:
-        assert scene is not None
-        self._troupe.submobjects = list(self._stand_ins.values())
-        scene.add(self._troupe)
-        self._points = [leaf.points for leaf in self._cast]
-        for leaf in self._cast:
+    def begin(self) -> None:
+        self._group.submobjects = list(self._stand_ins.values())
+        self._points = [leaf.points for leaf in self._ends_on]
+        for leaf in self._ends_on:
             leaf.points = leaf.points[:0]
         self.interpolate(0)
 
@@ -71,12 +67,12 @@ class Morph(Light):
                 leaf.cap_style = type(leaf.cap_style)(mark.cap)
 
     def clean_up_from_scene(self, scene: Scene) -> None:
-        scene.remove(self._troupe)
-        for leaf, points in zip(self._cast, self._points, strict=True):
+        scene.remove(self._group)
+        for leaf, points in zip(self._ends_on, self._points, strict=True):
             leaf.points = points
 
 
-class Sweep(Light):
+class Sweep(_WithoutCopies):
     """Draws a figure afresh on every frame, for a value that runs from one number to another."""
 
     def __init__(

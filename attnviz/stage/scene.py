@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Protocol, Self
 
-from manim import Animation, VMobject
+from manim import VMobject
 
 from attnviz.errors import InputError
 from attnviz.film.beat import Area, Beat, Block, Choice, Prose
@@ -34,6 +34,8 @@ class Timekeeper(Protocol):
 
     def cue(self, scene: Any, phrase: str) -> None: ...
 
+    def play_unseen(self, scene: Any, *args: Any, **kwargs: Any) -> None: ...
+
     def settle(self, scene: Any, beat: Beat) -> None: ...
 
 
@@ -60,9 +62,7 @@ class BeatScene(BriefedScene):
         self._header: Drawable = None
         self._caption: Text | None = None
         self._next_caption: Text | None = None  # it comes on with the beat's first step
-        self._slide_caption: Text | None = (
-            None  # the beat's caption, where it is kept off the stage
-        )
+        self._slide_caption: Text | None = None  # the beat's, if it is kept off the stage
         self._has_stepped = False
         self._has_played = False
         self._drawn: dict[VMobject, Mark] = {}
@@ -173,6 +173,7 @@ class BeatScene(BriefedScene):
             caption=caption,
             styled_caption=self.label("caption"),
             narration=narration,
+            styled_narration=self.label("narration"),
             start=self.beats[-1].end if self.beats else 0.0,
             settled=self.time,
             end=self.time,
@@ -249,22 +250,16 @@ class BeatScene(BriefedScene):
 
     def play(self, *args: Any, **kwargs: Any) -> None:
         self._show_caption()
-        if self._is_dropped:
-            self._play_unseen(self.compile_animations(*args, **kwargs))
-        else:
+        if not self._is_dropped:
             self._has_played = True
             super().play(*args, **kwargs)
+        elif self._timekeeper:
+            self._timekeeper.play_unseen(self, *args, **kwargs)
+        else:
+            self.next_section(skip_animations=True)
+            super().play(*args, **kwargs)
+            self.next_section()
         self._remember()
-
-    def _play_unseen(self, animations: list[Animation]) -> None:
-        self.add_mobjects_from_animations(animations)
-        for animation in animations:
-            animation._setup_scene(self)
-            animation.begin()
-        for animation in animations:
-            animation.finish()
-            animation.clean_up_from_scene(self)
-        self.update_mobjects(0)
 
     def add_sound(self, *args: Any, **kwargs: Any) -> None:
         if not self._is_dropped:

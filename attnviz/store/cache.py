@@ -9,7 +9,9 @@ import os
 import pickle
 import zlib
 from contextlib import suppress
+from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -19,7 +21,12 @@ MAX_BYTES = 1_000_000_000
 
 
 def key_of(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+    """A hash of the parts, which may be dataclasses or anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(parts, default=_fields_of).encode()).hexdigest()
+
+
+def _fields_of(instance: Any) -> dict[str, Any]:
+    return {field.name: getattr(instance, field.name) for field in fields(instance)}
 
 
 def _folder() -> Path:

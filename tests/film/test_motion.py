@@ -51,6 +51,27 @@ def test_a_thing_comes_from_its_source_or_from_a_copy_of_it(stays, half_way):
     assert xs(frame([source], [source] * stays + [made], 0.5)) == half_way
 
 
+def test_what_is_drawn_again_in_the_same_place_never_fades():
+    before, after = [mark(0, key="old")], [mark(0, key="new")]
+    for moment in np.linspace(0, 1, 9):
+        assert [each.fill[0, 3] for each in frame(before, after, moment)] == [1]
+
+
+@pytest.mark.parametrize("places", [(-6, 2), (2, -6)])
+def test_a_copy_is_taken_from_the_nearest_source(places):
+    sources = [mark(x, text="7", key="a") for x in places]
+    made = mark(4, text="7", sources=(("a",),))
+    assert xs(frame(sources, [*sources, made], 0.5)) == [-6, 2, 3]
+
+
+@pytest.mark.parametrize("staging", [{"entrance": Entrance("grow")}, {"turn": 1}])
+def test_moves_that_differ_only_in_how_a_mark_enters_are_cached_apart(staging):
+    plain, staged = ([mark(-3), mark(3, **it)] for it in ({}, staging))
+    seen = ([each.look for each in frame([], it, 0.5)] for it in (plain, staged))
+    assert next(seen) != next(seen)
+    assert digest(between([], plain)) != digest(between([], staged))
+
+
 def test_a_bar_grows_from_its_axis_and_a_curve_is_traced():
     (bar,) = frame([], [mark(0.3, entrance=Entrance("grow", (0, 0), (1, 0)))], 0.5)
     assert bar.box == pytest.approx([0, -0.15, 0.3, 0.15])

@@ -2,15 +2,18 @@
 
 import os
 import random
+from pathlib import Path
 
 import pytest
 
+from attnviz.export import h264, poster
+from attnviz.film import canvas, changes, right_of_way
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.fonts import default_font_file
 from attnviz.render import Options, fingerprint, orders, render_slides, render_video
 from attnviz.render.run import plan_lesson
 from attnviz.store import cache
-from tests.lessons import OWN, SHORT, contents, own_scene
+from tests.lessons import OWN, ROOT, SHORT, contents, own_scene
 
 pytestmark = pytest.mark.usefixtures("no_workers")
 
@@ -91,6 +94,16 @@ def test_a_change_to_the_installation(run, write, monkeypatch, tmp_path):
     assert [work(), work()] == ["played", "none"]
     monkeypatch.setattr(fingerprint, "version", lambda name: "99")
     assert work() == "drawn"
+
+
+def test_the_keys_cover_the_code_wherever_it_lies():
+    code = {*ROOT.glob("attnviz/**/*.py"), *ROOT.glob("scenes/**/*.py")}
+    assert {"tables", "figures", "drawings"} <= {path.parent.name for path in code}
+    assert {path.resolve() for path in fingerprint.source_files()} == {it.resolve() for it in code}
+    followed = fingerprint.imported_by(orders.__name__)
+    for module in (canvas, changes, h264, poster, right_of_way):  # some are imported only by others
+        assert Path(module.__file__) in followed
+    assert not [path for path in followed if "stage" in path.parts]
 
 
 EDITED = """import helper, manim

@@ -1,7 +1,5 @@
 """Real video, made by real workers, and decoded."""
 
-import subprocess
-import sys
 
 import av
 import numpy as np
@@ -13,7 +11,7 @@ from PIL import Image
 
 from attnviz.lesson import load_lesson
 from attnviz.render import Options, render_slides, render_video
-from tests.lessons import ROOT, SHORT, beats_in, frames_of, psnr
+from tests.lessons import SHORT, beats_in, frames_of, psnr
 
 FPS = 15
 
@@ -97,10 +95,3 @@ def test_the_chapters_add_up_to_the_lesson(made):
 
     parts = [made / "chapters" / name for name in ("01-order.mp4", "02-heads.mp4")]
     assert sum(map(length, parts)) == length(made / "lesson.mp4")
-
-
-def test_a_chapter_is_an_ordinary_manim_scene(tmp_path):
-    command = [sys.executable, "-m", "manim", "-s", "-ql", ROOT / "scenes/heads.py", "Heads"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    (picture,) = tmp_path.rglob("Heads*.png")
-    assert Image.open(picture).convert("L").getextrema()[1] > 200

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from typing import Any
 
 from manim import Scene
 
 from attnviz.film.beat import FRAME, Area, Beat, Line
 from attnviz.film.changes import Change
+from attnviz.film.choices import Medium
 from attnviz.film.drawings import Flipbook, Move
 from attnviz.film.extent import around, extent, figure_extent
 from attnviz.film.marks import Mark, Picture
@@ -19,7 +21,7 @@ from attnviz.film.timeline import BETWEEN_KEYFRAMES, Cue, Noise, Shot, Take, sti
 from attnviz.render.encoder import Footage
 from attnviz.render.engine.camera import photograph, snapshot, view_of
 from attnviz.render.engine.vector import svg_of
-from attnviz.render.job import Job, Medium, Record, View
+from attnviz.render.job import Job, Record, View
 from attnviz.render.orders import BATCH, SAVED_AS, Order, Orders
 from attnviz.stage.animations import Morph
 from attnviz.stage.scene import BeatScene
@@ -102,6 +104,18 @@ class Recorder:
         for background, run in groupby(views, lambda view: view and view.background):
             (self._flip if background else partial(self._shoot, scene))(run)
         return sum(event.frames for event in self._events[done:] if isinstance(event, Shot))
+
+    def play_unseen(self, scene: Scene, *args: Any, **kwargs: Any) -> None:
+        """Bring the scene to where these animations end, and record nothing."""
+        animations = scene.compile_animations(*args, **kwargs)
+        scene.add_mobjects_from_animations(animations)
+        for animation in animations:
+            animation._setup_scene(scene)
+            animation.begin()
+        for animation in animations:
+            animation.finish()
+            animation.clean_up_from_scene(scene)
+        scene.update_mobjects(0)
 
     def settle(self, scene: BeatScene, beat: Beat) -> None:
         view = view_of(scene)

@@ -1,11 +1,13 @@
 """Manim's renderer, made to tell a recorder what a scene does. Time is in whole frames."""
 
 from collections.abc import Iterator
+from configparser import ConfigParser
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from manim import Camera, Scene, tempconfig
+from manim import Camera, Scene, config, tempconfig
+from manim._config.utils import ManimConfig, config_file_paths
 from manim.renderer.cairo_renderer import CairoRenderer
 from manim.utils.sounds import get_full_sound_file_path
 
@@ -19,6 +21,13 @@ from attnviz.stage.animations import Morph
 
 @contextmanager
 def manim_settings(quality: Quality, scratch: Path) -> Iterator[None]:
+    """Put Manim's own defaults in force, at this quality.
+
+    On import, Manim reads any manim.cfg in the current folder or the user's settings. Nothing of
+    those may count, since they are in no cache key, and a portrait size would ruin every slide.
+    """
+    defaults = ConfigParser()
+    defaults.read(config_file_paths()[0], "utf-8")
     settings = {
         "pixel_width": quality.width,
         "pixel_height": quality.height,
@@ -27,7 +36,9 @@ def manim_settings(quality: Quality, scratch: Path) -> Iterator[None]:
         "verbosity": "ERROR",
         "progress_bar": "none",
     }
-    with tempconfig(settings):
+    with tempconfig({}):
+        config.update(ManimConfig().digest_parser(defaults))
+        config.update(settings)
         yield
 
 
