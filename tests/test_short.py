@@ -5,6 +5,7 @@ import re
 import pytest
 
 from attnviz.lesson import load_lesson
+from attnviz.lesson.brief import briefs_for
 from attnviz.render import check_lesson
 from tests.lessons import code_blocks
 
@@ -26,6 +27,20 @@ def test_the_ten_minute_cut_with_a_title_slide_and_the_courses_notation(write, n
     assert re.findall(UNEXPLAINED, words, re.IGNORECASE) == []
     assert "Add P, a signal for each word's place." in words
     assert ("weights α" in words, "d_k" in words, "W_Q" in words) == (True, False, False)
+
+
+def test_it_says_its_captions_unless_a_file_gives_a_narration(attnviz, write):
+    def said(text):
+        lesson = load_lesson(write(f'base = "short"\n{text}'))
+        rows = (it.wording["row"] for it in briefs_for(lesson) if it.chapter.name == "softmax")
+        return next(rows)
+
+    usual = said("")
+    assert (usual["narration"], "cues" in usual) == (usual["caption"], False)
+    assert said('script.softmax.row.caption = "Short."')["narration"] == "Short."
+    assert said('script.softmax.row.narration = "Mine."')["narration"] == "Mine."
+    assert said('say = "narration"')["narration"] != usual["caption"]
+    assert said(attnviz("script", "short").stdout) == usual
 
 
 def test_the_examples_of_slides_cuts_and_recordings_load(write, tmp_path):

@@ -60,9 +60,9 @@ def test_cues_are_spread_over_the_speech_and_the_file_is_watched(write, tmp_path
     (tmp_path / "takes").mkdir()
     record(tmp_path / "takes/add.wav", 4, pause=2)
     write('script.softmax.add.audio = "add.wav"', "takes/base.toml")
-    path = write('base = "takes/base.toml"')
-    narrate = narrator(read_recordings(load_lesson(path), ["softmax"]))
-    said = narrate(Beat("softmax", "add", "", "one two ", 0, 0, 0, False, [], [], []), 1)
+    path = write('base = "takes/base.toml"\nscenes = ["softmax"]')
+    narrate = narrator(read_recordings(load_lesson(path), [1]))
+    said = narrate(Beat("softmax", "add", "", "one two ", 0, 0, 0, False, [], [], [], place=1), 1)
     assert [said.reaches(0), said.reaches(7)] == pytest.approx([2, 6], abs=0.11)
     assert tmp_path / "takes/add.wav" in named_files(path, Overrides())
 
