@@ -1,4 +1,4 @@
-"""A lesson file and its bases, merged into the one table that is then validated."""
+"""Finds and reads a lesson's bases, and merges one table over another."""
 
 from collections.abc import Iterator
 from copy import deepcopy
@@ -36,7 +36,7 @@ def is_builtin(path: Path) -> bool:
 
 
 def read_lesson(path: Path, text: str | None = None) -> Table:
-    """`text` stands in for what the file holds."""
+    """Read a lesson file. If `text` is given, it stands in for what the file holds."""
     table = read_lesson_file(path) if text is None else parse_lesson(text)
     check_format(table)
     return table
@@ -63,7 +63,10 @@ def read_bases(base: Any, of: Path, files: Files) -> Iterator[tuple[Path, Table]
 
 
 def merged(base: Table, table: Table) -> Table:
-    """Tables merge key by key and `heads` by position. Anything else is replaced."""
+    """Lay a table over its base's.
+
+    Tables merge key by key, and `heads` by position. Anything else is replaced.
+    """
     base = dict(base)
     if isinstance(base.get("theme"), str):
         base["theme"] = {"base": base["theme"]}
@@ -91,7 +94,10 @@ def _both(kind: type, one: Any, other: Any) -> bool:
 
 
 def defaults() -> Table:
-    """The title, the seed and each section, from the first built-in lesson that has it."""
+    """The title, seed and sections that a file gets if it leaves them out.
+
+    Each comes from the first built-in lesson that has it.
+    """
     return deepcopy(_defaults())
 
 

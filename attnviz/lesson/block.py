@@ -20,7 +20,7 @@ from attnviz.script import facts
 
 @dataclass(frozen=True, kw_only=True)
 class BlockPassage(Passage):
-    """Its `embeddings` are the whole vocabulary, in order."""
+    """A sentence with every table of the block. `embeddings` has the whole vocabulary, in order."""
 
     norm: str
     activation: str
@@ -37,7 +37,10 @@ class BlockPassage(Passage):
 
 @dataclass(frozen=True)
 class Block(Run, BlockSteps):
-    """A Run with the rest of its block. Under "rope", its heads' q and k are the turned ones."""
+    """A sentence's way through attention and through the rest of the block.
+
+    With rotary positions, the heads' q and k are those that have been turned.
+    """
 
     passage: BlockPassage
     model: Transformer
@@ -48,7 +51,10 @@ class Block(Run, BlockSteps):
 
     @property
     def origin(self) -> dict[str, bool]:
-        """Facts for the wording. If none holds, the numbers are just those of the lesson."""
+        """Whether the numbers were trained or drawn from the seed, as facts for the wording.
+
+        If no fact holds, the lesson gives all the numbers itself.
+        """
         it = self.passage
         drawn = sum(map(len, [it.drawn_words, *it.drawn_matrices, it.drawn_tables]))
         count = len(it.embeddings) + 3 * len(it.heads) + 3
@@ -56,12 +62,12 @@ class Block(Run, BlockSteps):
 
     @cached_property
     def logits(self) -> Array:
-        """[n, vocabulary]"""
+        """For each token, a row with an entry for each word of the vocabulary."""
         return logits(self.model, self.output)
 
     @cached_property
     def probabilities(self) -> Array:
-        """[n, vocabulary]"""
+        """For each token, a row with an entry for each word of the vocabulary."""
         return core.softmax(self.logits)
 
     @property
@@ -70,7 +76,7 @@ class Block(Run, BlockSteps):
         return int(self.logits[-1].argmax())
 
     def guess(self, stream: Array) -> Array:
-        """The probabilities that any row or rows would give, were the model to stop there."""
+        """The probabilities of the next word, if the model stopped at these vectors."""
         return core.softmax(logits(self.model, stream))
 
     def piece(self, head: int) -> Array:
@@ -98,14 +104,14 @@ class Block(Run, BlockSteps):
         return self if self.passage.causal else self.but(follow=len(self.tokens) - 1)
 
     def extended(self) -> "Block":
-        """With the likeliest word appended, and followed."""
+        """The same block, run again with the likeliest word added to the sentence and followed."""
         it, word = self.passage, self.vocabulary[self.next_word]
         longer = {"tokens": [*it.tokens, word], "entries": [*it.entries, word]}
         changes: dict[str, Any] = longer | {"ids": [*it.ids, None], "follow": len(it.tokens)}
         return trace_block(replace(it, **changes))
 
     def generated(self, count: int, *, cache: bool) -> list[Generated]:
-        """So many more words, each with its `logits` and the `steps` that were computed for it."""
+        """Generate `count` more words, each with its `logits` and the `steps` computed for it."""
         prompt = [self.vocabulary.index(entry) for entry in self.passage.entries]
         return list(islice(generate(self.model, prompt, cache=cache), count))
 

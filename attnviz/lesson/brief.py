@@ -1,4 +1,4 @@
-"""A scene's brief: the parts of the lesson that the scene is given.
+"""Makes each scene's brief, which holds all that the scene is told of the lesson.
 
 A scene can read nothing else of the lesson, so its brief is a complete key for its cached plan.
 """

@@ -10,7 +10,10 @@ from attnviz.lesson.words import matches, plain_form
 
 
 def guess_candidates(capture: Capture) -> list[int]:
-    """The expected word, then the likeliest nouns. Fewer than two if the sentence has no more."""
+    """Choose two candidates: the expected word, and then the likeliest nouns.
+
+    There are fewer than two if the sentence has no more.
+    """
     followed = capture.words.pieces(capture.follow)[-1]
     expected, weights, nouns = expected_word(capture), word_weights(capture), _nouns(capture)
     ranked = sorted(nouns, key=lambda word: (word > followed, -nouns[word], -weights[word]))

@@ -97,7 +97,10 @@ class Words:
         return [index for index in range(len(self.tokens)) if index not in self.continues]
 
     def locate(self, wanted: str | int, key: str) -> int:
-        """A whole word's last piece, which is the first to have read it all; or any one token."""
+        """Find a token by its position, its text, or the whole word that it ends.
+
+        A word stands for its last piece, since that is the first to have read all of it.
+        """
         starts = self.starts()
         if isinstance(wanted, str) and (found := matches(wanted, [*map(self.spelling, starts)])):
             return self.pieces(starts[found[0]])[-1]

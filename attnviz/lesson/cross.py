@@ -12,7 +12,7 @@ from attnviz.script import facts
 
 @dataclass(frozen=True)
 class Cross(Run):
-    """A Run of the sentence that asks. Its heads' keys and values are those of the source."""
+    """Attention in which one sentence gives the queries, and the source the keys and values."""
 
     source: Passage
     source_x: Array  # [source's n, d_model]

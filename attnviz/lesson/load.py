@@ -109,7 +109,10 @@ def _notices_of_parts(
 
 
 def _written_sections(origins: Origins) -> Iterator[str]:
-    """The walkthrough's `scale` does not count, since the other sections take it too."""
+    """The sections in which the lecturer has written a key.
+
+    The walkthrough's `scale` does not count, since the other sections take it too.
+    """
     for name, schema in sections().items():
         if any(origins.is_written(name, key) for key in schema.model_fields if key != "scale"):
             yield name

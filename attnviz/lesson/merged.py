@@ -32,7 +32,7 @@ class Merged(NamedTuple):
 
 
 def read_merged(path: Path, overrides: Overrides, files: Files, text: str | None) -> Merged:
-    """`text` stands in for what the file holds."""
+    """Read a lesson file. If `text` is given, it stands in for what the file holds."""
     files.note(path)
     own, is_builtin = bases.read_lesson(path, text), bases.is_builtin(path)
     files.beside = Path() if is_builtin else path.parent
@@ -59,7 +59,7 @@ def is_own_table(key: str, scenes: Collection[str]) -> bool:
 
 
 def _set_apart_own_scenes(tables: list[Table], top: Table) -> tuple[Table, Table]:
-    """The entries of the own scenes that are played, and of those that a file has and are not.
+    """Give the entries of the own scenes that are played, and of those that are left out.
 
     What a file says of one that is left out is dropped. So is what a base says of a built-in
     chapter or section, once an own scene has taken its name.
@@ -78,7 +78,7 @@ def _set_apart_own_scenes(tables: list[Table], top: Table) -> tuple[Table, Table
 
 
 def _with_subjects(table: Table, own: Collection[str]) -> Table:
-    """A section that gives no text of its own has the built-in one."""
+    """Give the built-in sentence to each section that has none."""
     builtin = bases.defaults()
     for name, schema in sections().items():
         if schema.subject and not is_own_table(name, own) and isinstance(table[name], dict):

@@ -5,10 +5,14 @@ from typing import Any, cast
 
 from attnviz.builtin import Chapter
 from attnviz.lesson.capture import Capture
+from attnviz.lesson.outline import chapter_html, outline_html, part_html, sentence_html
 from attnviz.lesson.theme import Theme
 from attnviz.lesson.words import matches
 from attnviz.notation.conventions import Conventions
-from attnviz.script.entries import Script
+from attnviz.notation.rich import plain
+from attnviz.script.entries import Script, chapter_script
+from attnviz.script.outcomes import OTHERWISE
+from attnviz.script.wording import Wording
 
 Rows = list[list[float]]
 
@@ -160,23 +164,39 @@ class Lesson:
         return cast(Pronoun, self.sections["pronoun"])
 
     def _repr_html_(self) -> str:
-        from attnviz.lesson.outline import outline  # which imports this module
+        read = dict.fromkeys(name for chapter in self.chapters for name in chapter.reads)
+        sections = {name: self.source_of(name).sections.get(name) for name in read}
+        sentences = [
+            sentence_html(
+                name, it.tokens, it.follow, ["causal"] * it.causal + ["unscaled"] * (not it.scale)
+            )
+            for name, section in sections.items()
+            for it in (section if isinstance(section, list) else [section])
+            if isinstance(it, Passage)
+        ]
+        items = map(self._item_html, self.order)
+        return outline_html(self.title, (self.author, self.course), items, sentences)
 
-        return outline(self)
+    def _item_html(self, it: Appearance) -> str:
+        if it.is_card:
+            return part_html(self.parts[it.part].title, it.part)
+        entry = chapter_script(it.chapter, (it.source or self).script)["title"]
+        title = Wording({}, {}).filled(entry if isinstance(entry, str) else entry[OTHERWISE])
+        return chapter_html(plain(title), it.chapter.name, it.beats, it.dropped)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        """IPython saves this beside the outline, and would otherwise print every table."""
+        """Print one line. IPython saves this with the outline, and would otherwise print it all."""
         printer.text(f"<Lesson {self.title!r}: {', '.join(self.scenes)}>")
 
     def as_table(self) -> dict[str, Any]:
-        """The lesson as the manifests hold it, with each section under its own name."""
-        plain = replace(self, listed=[], parts={}, borrowed={})
-        table = asdict(plain)
+        """The lesson as video.json and slides.json hold it, with each section under its name."""
+        alone = replace(self, listed=[], parts={}, borrowed={})
+        table = asdict(alone)
         for key in ("listed", "chapters", "beats", "absent", "in_english", "borrowed"):
             del table[key]
         del table["recaptioned"], table["says_captions"]
         for name, part in self.parts.items():
-            changed = asdict(replace(plain, sections=self.changed_sections(name)))["sections"]
+            changed = asdict(replace(alone, sections=self.changed_sections(name)))["sections"]
             table["parts"][name] = {"title": part.title} | changed
         sections: dict[str, Any] = table.pop("sections")
         return {"scenes": self.scenes} | table | sections

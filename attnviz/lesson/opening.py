@@ -18,7 +18,10 @@ from attnviz.notation.axes import Axis
 
 @dataclass(frozen=True)
 class Opening:
-    """All indexes are into `words`, which leaves out the model's own markers."""
+    """The opening sentence, its followed word, and the words that this may stand for.
+
+    All indexes are into `words`, which leaves out the model's own markers.
+    """
 
     words: list[str]
     follow: int
@@ -51,7 +54,7 @@ class Opening:
 
     @classmethod
     def answered(cls, pronoun: Pronoun) -> "Opening":
-        """By a head that has read the whole sentence, if one was captured on it."""
+        """The opening as a head that has read the whole sentence sees it, if one was captured."""
         capture = _answering(pronoun)
         return cls.of(Pronoun([capture], pronoun.candidates_in(capture)))
 
@@ -75,7 +78,7 @@ class Opening:
         }
 
     def axis(self, words: list[str] | None = None) -> Axis:
-        """For these words, or for others that begin as they do. The last is never elided."""
+        """An axis of these words, or of others that begin as they do. It always shows the last."""
         words = words or self.words
         keep = [*self.candidates, len(words) - 1]
         return Axis.of_words(words, self.follow, keep, numbered=False)
@@ -95,7 +98,7 @@ def _answering(pronoun: Pronoun) -> Capture:
 
 
 def _asks(capture: Capture) -> list[str]:
-    """The followed word, and then the sentence."""
+    """What a capture asks, in plain spelling: the followed word, and then the sentence."""
     indexes = [capture.follow, *spoken_words(capture)]
     return [plain_form(capture.words.spelling(index)) for index in indexes]
 
@@ -105,7 +108,7 @@ def _heaviest(weights: dict[int, float]) -> int:
 
 
 def _endings(captures: list[Capture]) -> dict[str, str]:
-    """By the word that each expects: the last words of those that differ from the first there."""
+    """Map each capture's expected word to its last word, where only that word differs."""
     return {
         plain_form(each.words.spelling(each.expect)): each.words.spelling(ending)
         for each in reversed(captures)

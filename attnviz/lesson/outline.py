@@ -1,35 +1,32 @@
-"""What a notebook shows of a lesson."""
+"""Writes the outline of a lesson that a notebook shows, as HTML."""
+
+from collections.abc import Iterable, Sequence
 
 from attnviz.core.showing import framed, text
-from attnviz.lesson.brief import briefs_for
-from attnviz.lesson.model import Appearance, Lesson, Passage
 
 
-def outline(lesson: Lesson) -> str:
-    """Each chapter opens to the names of its beats, as `drop` and `script` take them."""
-    credits = " · ".join(map(text, filter(None, (lesson.author, lesson.course))))
-    chapters = "".join(map(_chapter, lesson.order, (it.title for it in briefs_for(lesson))))
-    read = dict.fromkeys(part for chapter in lesson.chapters for part in chapter.reads)
-    sentences = "".join(_sentence(name, lesson.source_of(name).sections.get(name)) for name in read)
-    heading = f'<b style="font-size:1.3em">{text(lesson.title)}</b>'
-    return framed(f"<p>{heading}<br>{credits}</p><ol>{chapters}</ol>{sentences}")
+def outline_html(
+    title: str, credits: Iterable[str], items: Iterable[str], sentences: Iterable[str]
+) -> str:
+    """`items` and `sentences` are HTML, from the functions below."""
+    heading = f'<b style="font-size:1.3em">{text(title)}</b>'
+    line = " · ".join(map(text, filter(None, credits)))
+    return framed(f"<p>{heading}<br>{line}</p><ol>{''.join(items)}</ol>{''.join(sentences)}")
 
 
-def _chapter(it: Appearance, title: str) -> str:
-    if it.is_card:
-        return f'<li style="list-style:none"><b>{text(title)}</b> <code>{text(it.part)}</code></li>'
-    beats = [*map(text, it.beats), *(f"<s>{text(beat)}</s>" for beat in it.dropped)]
-    summary = f"{text(title)} <code>{text(it.chapter.name)}</code>"
-    return f"<li><details><summary>{summary}</summary>{', '.join(beats)}</details></li>"
+def part_html(title: str, name: str) -> str:
+    return f'<li style="list-style:none"><b>{text(title)}</b> <code>{text(name)}</code></li>'
 
 
-def _sentence(name: str, section: object) -> str:
-    if isinstance(section, list):
-        return "".join(_sentence(name, each) for each in section)
-    if not isinstance(section, Passage):
-        return ""
-    words = [text(word) for word in section.tokens]
-    words[section.follow] = f"<b>{words[section.follow]}</b>"
-    notes = ["causal"] * section.causal + ["unscaled"] * (not section.scale)
+def chapter_html(title: str, name: str, beats: Iterable[str], dropped: Iterable[str]) -> str:
+    """A chapter that opens to the names of its beats, as `drop` and `script` take them."""
+    names = [*map(text, beats), *(f"<s>{text(beat)}</s>" for beat in dropped)]
+    summary = f"{text(title)} <code>{text(name)}</code>"
+    return f"<li><details><summary>{summary}</summary>{', '.join(names)}</details></li>"
+
+
+def sentence_html(section: str, tokens: Sequence[str], follow: int, notes: Sequence[str]) -> str:
+    words = [text(word) for word in tokens]
+    words[follow] = f"<b>{words[follow]}</b>"
     settings = f" ({', '.join(notes)})" if notes else ""
-    return f'<div><code>{name}</code> <span dir="auto">{" ".join(words)}</span>{settings}</div>'
+    return f'<div><code>{section}</code> <span dir="auto">{" ".join(words)}</span>{settings}</div>'

@@ -90,7 +90,7 @@ class Senses:
         return [self.side(track[-1]) for track in self.positions]
 
     def leaning(self, sense: str) -> list[str]:
-        """The neighbours clearly on this sense's side, which its reference words helped to make."""
+        """The neighbours that are clearly on this sense's side of the axis."""
         places = {word: self.points[word][0] for word in self.neighbours if word in self.points}
         clear = (word for word, x in places.items() if abs(POSITION(x).printed) >= APART)
         return [word for word in clear if self.side(places[word]) == sense]

@@ -52,11 +52,14 @@ def luminance(rgb: Array) -> float:
 
 
 def contrast(one: Array, other: Array) -> float:
-    """The WCAG ratio, from 1 to 21."""
+    """The contrast of two colours as WCAG defines it, from 1 to 21."""
     darker, lighter = sorted((luminance(one), luminance(other)))
     return (lighter + 0.05) / (darker + 0.05)
 
 
 def ink_on(fill: Array) -> Array:
-    """On a continuous scale, only pure black or white always reaches 4.5:1."""
+    """Black or white, whichever is easier to read on this fill.
+
+    On a continuous scale, only pure black or white always reaches 4.5:1.
+    """
     return max((BLACK, WHITE), key=lambda ink: contrast(ink, fill))

@@ -28,7 +28,7 @@ class Asked:
 
 @dataclass(frozen=True)
 class Course:
-    """[training], resolved."""
+    """The section [training], with its words looked up in the vocabulary."""
 
     vocabulary: list[str]
     examples: list[Asked]
@@ -46,12 +46,12 @@ class Attempt:
 
     @property
     def weights(self) -> Array:
-        """For each token."""
+        """The weight that the followed word gives each token."""
         return frozen(self.head.weights[self.asked.follow])
 
     @property
     def chances(self) -> Array:
-        """For each word of the vocabulary."""
+        """The chance that the head gives each word of the vocabulary."""
         return softmax(self.head.output[self.asked.follow])
 
     @property
@@ -60,7 +60,10 @@ class Attempt:
 
     @property
     def facts(self) -> dict[str, bool]:
-        """A head can be right and look elsewhere, if it has learnt the answers by heart."""
+        """Whether the head's guess is right, and whether it looks at the right word.
+
+        A head can be right and look elsewhere, if it has learnt the answers by heart.
+        """
         return {
             "right": _stands_out(self.chances, self.asked.question.answer),
             "undecided": not _stands_out(self.chances, self.guess),
@@ -69,7 +72,7 @@ class Attempt:
 
 
 class Training:
-    """A step may be a fraction: that is a point on the way to the next."""
+    """A tiny head, trained. A step may be a fraction, which is a point on the way to the next."""
 
     def __init__(self, course: Course) -> None:
         self.course = course
@@ -79,7 +82,10 @@ class Training:
         self.losses = frozen([snapshot.loss for snapshot in self._path])  # [steps + 1]
 
     def projections(self, step: float) -> Projections:
-        """Row i of each matrix is the query, key or value of word i of the vocabulary."""
+        """The three matrices at a step.
+
+        Row i of each matrix is the query, key or value of word i of the vocabulary.
+        """
         if not 0 <= step <= self.course.steps:
             raise ValueError(f"there is no step {step}: they run from 0 to {self.course.steps}")
         last = min(int(step), self.course.steps - 1)
@@ -94,7 +100,10 @@ class Training:
         return Attempt(asked, self_attention(x, self.projections(step)))
 
     def step_at(self, progress: float) -> float:
-        """When the arrows have gone this share of their way. Most of it takes few of the steps."""
+        """The step at which the arrows have gone this share of their whole way.
+
+        Most of the way is covered in the first few steps.
+        """
         arrows = [np.append(each.projections.w_q, each.projections.w_k) for each in self._path]
         strides = np.linalg.norm(np.diff(arrows, axis=0), axis=1)
         gone = np.append(0, np.cumsum(strides))

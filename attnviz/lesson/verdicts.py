@@ -15,7 +15,10 @@ NOTABLE = Decimal("0.1")  # a special token with this much weight is worth a men
 
 @dataclass(frozen=True)
 class Verdict:
-    """Words are known by the index of their last piece."""
+    """Which word a captured head picks, and whether that is the expected one.
+
+    Words are known by the index of their last piece.
+    """
 
     weights: dict[int, float]
     best: int  # of the sentence's own words
@@ -61,7 +64,7 @@ def verdict(capture: Capture) -> Verdict:
 
 
 def spelt(capture: Capture, word: int | None) -> Content:
-    """A word as prose refers to it."""
+    """A word as the narration writes it."""
     return "" if word is None else token(capture.words.spelling(word), bold=True)
 
 

@@ -28,7 +28,7 @@ def _language(tag: str) -> str:
 
 
 def _symbol(text: str) -> str:
-    """As it is written inside a mark. LaTeX is taken with its delimiters or without."""
+    """Turn a lecturer's symbol into the text for a mark. LaTeX may lack its delimiters."""
     bare = text.strip().strip("$").removeprefix(r"\(").removesuffix(r"\)").strip()
     if not 0 < len(bare) <= LONGEST_SYMBOL or "$" in bare:
         raise ValueError(f'needs a symbol of up to {LONGEST_SYMBOL} characters, such as "W^Q".')

@@ -12,7 +12,7 @@ from attnviz.errors import InputError, reachable
 
 
 class Placed(str):
-    """Text from another lesson file. As a path, it starts in that file's folder."""
+    """Text that remembers which folder its lesson file is in, so that a path can start there."""
 
     folder: Path
 
@@ -29,7 +29,7 @@ def placed(value: Any, folder: Path) -> Any:
 
 
 class Amended(dict[str, Any]):
-    """Rows that a lesson gives by name, over a table that its base gives as a file or as text."""
+    """Embeddings given word by word, over a table that the base gives as a file or as text."""
 
     def __init__(self, rows: dict[str, Any], under: str) -> None:
         super().__init__(rows)
@@ -49,7 +49,7 @@ class Files:
         return self.note(folder / str(text if part is None else part))
 
     def note(self, path: Path) -> Path:
-        """Every file passes through here before it is read."""
+        """Add a file to those that --watch follows. Call it before reading any file."""
         self.named.append(path)
         return path
 
@@ -61,13 +61,19 @@ class Files:
 
 
 def absolute(path: Path) -> Path:
-    """Unlike `Path.resolve`, this leaves a loop of links for whoever opens it to report."""
+    """Make a path absolute, following links.
+
+    Unlike `Path.resolve`, this leaves a loop of links for whoever opens it to report.
+    """
     return Path(os.path.realpath(path))
 
 
 @dataclass(frozen=True)
 class Origins:
-    """A key is given by its parts, with lists counted from 1."""
+    """Tells which file gave each value: the lesson's own, or one of its bases.
+
+    A key is passed as its separate names, and places in lists are counted from 1.
+    """
 
     tables: Sequence[dict[str, Any]] = ()  # the lesson's own, then its base's, and so on
     settings: Sequence[Sequence[str]] = ()  # the keys of --set
@@ -96,7 +102,7 @@ class Origins:
         return self.is_written(*key) or any(_has(table, key) for table in own)
 
     def blamed(self, message: str) -> str:
-        """A message that starts with a key, now under the name of the base that gave the key."""
+        """Put the name of a base in front of an error message, if that base gave the faulty key."""
         found = re.match(r"(?:(\S+): )?(?:unknown [\w ]+ “(.*?)”)?", message)
         assert found
         key = found[1].split(".") if found[1] else []

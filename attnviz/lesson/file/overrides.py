@@ -64,7 +64,7 @@ def apply_overrides(table: dict[str, Any], overrides: Overrides) -> None:
 
 
 def _main_section(table: dict[str, Any]) -> str:
-    """Whose sentence `--sentence` and `--follow` are about. Nothing is validated yet."""
+    """The section that `--sentence` and `--follow` change. The table has not been validated."""
     entries, slides = [Entry.of(it).target for it in chapter_entries([table])], table.get("slides")
     names = {it.lower() for it in entries if not (isinstance(slides, dict) and it in slides)}
     read = parts_read(chapters()[name] for name in names & chapters().keys())
@@ -81,7 +81,7 @@ def parse_value(text: str) -> Any:
 
 
 def _split_key(key: str) -> list[str]:
-    """Parts are split at dots. One that holds a dot itself goes in quotes, as in TOML."""
+    """Split a key at its dots. A name that holds a dot goes in quotes, as in TOML."""
     try:
         nested: Any = parse_toml(f"{key} = 0")
     except TOMLDecodeError:
@@ -119,7 +119,7 @@ def _assign(table: dict[str, Any], path: list[str], value: Any) -> None:
 
 
 def followed_in(section: dict[str, Any], old: Any, sentences: list[Any]) -> dict[str, Any]:
-    """A raw section that keeps its followed word only if the new sentences all have it."""
+    """Copy a section's table, keeping `follow` only if all the new sentences have that word."""
     section = dict(section)
     follow, tokens = section.pop("follow", None), _tokens(old)
     if not isinstance(follow, str):

@@ -16,7 +16,10 @@ KEYS_OF_A_PART = ("title", "scenes", "base", "drop", "seed", "decimals", "script
 
 
 class PartSection(BaseModel, extra="allow"):
-    """Every other key is merged over the lesson's, and is checked when that has been done."""
+    """The keys that only a part has, or that mean something else in a part.
+
+    Every other key is merged over the lesson's, and is checked when that has been done.
+    """
 
     title: Text | None = None
     scenes: list[Text] | None = None

@@ -19,7 +19,7 @@ Record = TypeVar("Record")
 
 
 def record_json(record: Any) -> str:
-    """One key a line, so that the description can be read above the numbers."""
+    """Write a record as JSON with one key to a line, so that a person can read it."""
     lines = (
         f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}"
         for key, value in asdict(record).items()
@@ -30,7 +30,11 @@ def record_json(record: Any) -> str:
 def read_record(
     path: Path, validate: Callable[[Any], Record], *, kind: str, command: str, limit: int
 ) -> Record:
-    """`validate` raises ValueError. Its lists need FailFast, or each bad item costs a report."""
+    """Read and validate a JSON file, and raise InputError if it is damaged or too new.
+
+    `validate` should raise ValueError. Its lists need FailFast, or pydantic spends time on a report
+    for every bad item.
+    """
     text = read_text(path, limit)
     try:
         table = json.loads(text, parse_int=_integer)

@@ -26,7 +26,10 @@ DEFAULT_VOICE = "en_US-ljspeech-medium"
 
 
 class ThemeSection(BaseModel, extra="allow"):
-    """Any other key is a colour. Which roles there are depends on the chapters."""
+    """The table [theme].
+
+    Any other key is a colour. Which roles there are depends on the chapters.
+    """
 
     base: Annotated[str, one_of("theme", themes())] = "dark"
     font: Text = DEFAULT_FONT
@@ -90,7 +93,7 @@ class LessonFile(Section):
 
 
 def check_format(table: dict[str, Any]) -> None:
-    """Before anything else, since a newer format may have keys that this one lacks."""
+    """Refuse a file of a newer format. Do it first, since that may have unknown keys."""
     found = table.get("format")
     if isinstance(found, int) and found > FORMAT:
         raise InputError(

@@ -26,7 +26,10 @@ class Scope:
 
 
 def check_script(changes: Script, known: Mapping[str, Chapter], names: Iterable[str]) -> None:
-    """Wording may refer to any of the `names` of chapters and beats, played or not."""
+    """Refuse any change to the script that names something unknown.
+
+    Wording may refer to any of the `names` of chapters and beats, played or not.
+    """
     outcomes = references((), (), (), names)
     for section, table in changes.items():
         key = f"script.{section}"
@@ -74,7 +77,7 @@ def _check_beat(
 
 
 def placeholders_for(name: str, beat: dict[str, Any], scene: dict[str, Any]) -> set[str]:
-    """Those that an entry of a beat may use, going by the default wording."""
+    """The placeholders that an entry of a beat may use, going by the default wording."""
     spoken, labels = _placeholders([beat["caption"], beat["narration"]]), _labels(scene, beat)
     phrases = spoken & set(labels)
     values = (spoken | _placeholders(labels[each] for each in phrases) | {"word"}) - phrases
@@ -104,7 +107,7 @@ def _check_cue_names(key: str, cues: Any, known: Collection[str]) -> None:
 
 
 def check_cues(prefix: str, script: dict[str, Any]) -> None:
-    """Each cue is in some outcome of its beat's narration, or of a phrase that this uses."""
+    """Refuse a cue whose words are in no outcome of its beat's narration, or of its phrases."""
     for name, beat in script.items():
         if not (is_beat(beat) and entries.cues_of(beat)):
             continue
@@ -123,7 +126,7 @@ def check_cues(prefix: str, script: dict[str, Any]) -> None:
 
 
 def _whole(word: str) -> str:
-    """Not part of a longer word. Scripts with no spaces have no such bounds."""
+    """A pattern that finds the word, but not inside a longer word of Latin letters."""
     return rf"(?<![A-Za-z]){re.escape(word.strip())}(?![A-Za-z])"
 
 
@@ -142,7 +145,7 @@ def _check_entry(key: str, change: Any, default: Any, offered: set[str], scope: 
 
 
 def check_own_script(prefix: str, script: dict[str, Any], roles: Collection[str]) -> None:
-    """Only the form: which placeholders an own scene fills is known once it plays."""
+    """Check the form of an own scene's wording. Its placeholders are known only once it plays."""
     for name, entry in script.items():
         key, scope = prefix + name, Scope(roles).of(name)
         if not is_beat(entry) or name in HEADINGS:

@@ -26,7 +26,7 @@ _ENDLESS_NUMBER = re.compile(r"(?<![\w.])(?:0[xob]\w{3500,}+|[\d_]{4301,}+)(?![\
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    """Refuse first what would take the parser gigabytes, or overflow its stack."""
+    """Parse TOML, after refusing text that would take gigabytes or overflow the parser's stack."""
     bare = QUOTED.sub("", text)
     if any(part.count(".") >= MAX_DEPTH for part in re.split(r"[\n=,]", bare)):
         raise InputError(f"a key has more than {MAX_DEPTH} dotted parts.")

@@ -14,7 +14,7 @@ SCENE = "attnviz.stage.part_card:PartCard"
 
 
 def title_of(name: str, part: PartSection, base: Lesson | None) -> str:
-    """A part with no `title` takes that of its base, or else its own name."""
+    """A part's title, as wording. By default it is its base's title, or else its own name."""
     if part.title is None:
         return base.title.replace("$", "$$") if base else name.replace("_", " ").capitalize()
     key, title = f"parts.{name}.title", str(part.title)
@@ -30,7 +30,10 @@ def title_of(name: str, part: PartSection, base: Lesson | None) -> str:
 
 
 def card(name: str, title: str, played: Mapping[str, str]) -> Chapter:
-    """`played` has the title of every part that is played, in order, for the card's strip."""
+    """Make the chapter that shows a part's card.
+
+    `played` has the title of every part that is played, in order, for the card's strip.
+    """
     strip = {f"part_{number}": each for number, each in enumerate(played.values(), 1)}
     number = [*played, name].index(name) + 1
     beat = {"caption": "", "narration": title, "number": str(number), **strip}

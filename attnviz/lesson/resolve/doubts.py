@@ -70,7 +70,10 @@ def _uses_less(one: _Attempt, other: _Attempt) -> bool:
 
 
 def _linear_notices(values: dict[str, str], tables: TableReader) -> Iterator[str]:
-    """Any other shape would show that a matrix is the wrong way round. A square one cannot."""
+    """Warn of a square matrix that may have been saved transposed, as nn.Linear holds it.
+
+    Any other shape would show that a matrix is the wrong way round. A square one cannot.
+    """
     for key, text in values.items():
         if text in tables.maybe_linear and key.rpartition(".")[2].startswith("w_"):
             yield (

@@ -16,7 +16,7 @@ Rows = dict[str, list[float]]
 
 
 class ByToken(Rows):
-    """Rows that came with no words, under their numbers."""
+    """A table of embeddings that names no words, with each row under its number."""
 
 
 def _read(value: Any, checked: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Rows:
@@ -40,7 +40,10 @@ Embeddings = Annotated[dict[str, Vector], WrapValidator(_read)]
 
 
 def by_word(embeddings: Rows, tokens: Sequence[str], lesson: Resolving) -> Rows:
-    """Rows with no words are those of the tokens, or of the different words, in order."""
+    """Put each embedding under its word.
+
+    Rows with no words are those of the tokens, or of the different words, in order.
+    """
     if not isinstance(embeddings, ByToken) or not embeddings:
         return embeddings
     key, rows = f"{lesson.name}.embeddings", list(embeddings.values())

@@ -12,7 +12,10 @@ Kind = TypeVar("Kind", bound=AttentionSection)
 
 
 def fitted(section: Kind, lesson: Resolving) -> Kind:
-    """A value gives way to a newer one that says another size, or that is for the same word."""
+    """Take out of a section the inherited values that disagree with newer ones.
+
+    A value goes if a newer one implies another size, or is the embedding of the same word.
+    """
     claims = dict(_claims(section))
     ages = {key: lesson.origins.age(lesson.name, *key) for key in claims}
     first: dict[str, tuple[int, int]] = {}  # each size, and the age of what gave it

@@ -23,7 +23,7 @@ from attnviz.script.outcomes import names_of
 
 
 class Order(NamedTuple):
-    """The first six are as a Lesson has them."""
+    """The running order. Its first six fields go into the Lesson as they are."""
 
     listed: list[Appearance]
     chapters: list[Chapter]
@@ -41,7 +41,9 @@ def resolve_order(
     left_out: Collection[str],
     files: Files,
 ) -> Order:
-    """`bases` has the lesson of each part that has a `base`.
+    """Work out what is played and in which order, and check the script and `drop`.
+
+    `bases` has the lesson of each part that has a `base`.
 
     A base's own scenes that are `left_out` can still be referred to.
     """
@@ -134,7 +136,10 @@ class _Lister:
         return listed
 
     def _add(self, entry: str, part: str, listed: list[Appearance]) -> None:
-        """Beats that follow on from the last entry's, in the same chapter, join its appearance."""
+        """Add what one entry of `scenes` asks for.
+
+        Beats that follow on from the last entry's, in the same chapter, join its appearance.
+        """
         try:
             chapter = self._chapter(entry, part)
             wanted, beats = Entry.of(entry).beats, beats_of(chapter, self._file.script)

@@ -17,7 +17,7 @@ from attnviz.lesson.words import entry_for, is_unspaced, plain_form
 def resolve_passages(
     section: AttentionSection, lesson: Resolving, sentences: list[list[str]], follows: list[int]
 ) -> list[Passage]:
-    """Sentences that share one table of embeddings and one set of heads."""
+    """Resolve sentences that share one table of embeddings and one set of heads."""
     vocabulary = [word for tokens in sentences for word in tokens]
     section = settled(section, lesson, vocabulary)
     passages = [
@@ -38,7 +38,7 @@ def resolve_passages(
 
 
 def settled(section: Kind, lesson: Resolving, tokens: Sequence[str]) -> Kind:
-    """With its embeddings under their words, and without what it inherits that no longer fits."""
+    """Put a section's embeddings under their words, and drop what no longer fits."""
     changes = {
         "embeddings": by_word(section.embeddings, tokens, lesson),
         "scale": lesson.scale if section.scale is None else section.scale,
@@ -60,7 +60,7 @@ def _note_draws(passages: list[Passage], lesson: Resolving) -> None:
 
 
 def _note_unused(section: AttentionSection, passages: list[Passage], lesson: Resolving) -> None:
-    """Those that are inherited are not the lecturer's concern."""
+    """Warn of embeddings that the lecturer wrote and no sentence uses."""
     used = {entry for passage in passages for entry in passage.entries}
     unused = [
         f"“{word}”"
@@ -74,7 +74,7 @@ def _note_unused(section: AttentionSection, passages: list[Passage], lesson: Res
 
 
 def _note_positions(section: AttentionSection, lesson: Resolving) -> None:
-    """Added to a lecturer's own numbers, they are why the results differ from the notebook's."""
+    """Say that positions are added to a lecturer's own embeddings, who may not expect it."""
     given = partial(lesson.origins.is_given, lesson.name)
     is_own = any(given("embeddings", word) for word in section.embeddings)
     if is_own and section.positions == "sinusoidal" and not given("positions"):
@@ -92,7 +92,10 @@ def _passage(
     seed: int,
     vocabulary: list[str],
 ) -> Passage:
-    """A drawn embedding goes by the word's first spelling in the `vocabulary`."""
+    """Resolve one sentence, drawing from the seed each table that is not given.
+
+    A drawn embedding goes by the word's first spelling in the `vocabulary`.
+    """
     spellings = {plain_form(word): word for word in reversed(vocabulary)}
     d_model, d_k, d_v = section_sizes(section, name)
     given = [entry_for(word, list(section.embeddings), f"{name}.embeddings") for word in tokens]

@@ -38,7 +38,10 @@ def resolve_pictures(
 
 
 def _picture(key: str, text: str, files: Files) -> Picture:
-    """Its digest covers the pictures that an SVG links to, so a new one of those is drawn."""
+    """Find and check one picture.
+
+    Its digest covers the pictures that an SVG links to, so a new one of those is drawn.
+    """
     path, digest = files.existing(text, key), hashlib.sha256()
     try:
         for content in _with_inner_pictures(_read(path), path.parent, files):
@@ -102,7 +105,10 @@ def _embedded(address: str) -> bytes:
 
 
 def _has_too_many_pixels(content: bytes) -> bool:
-    """Only the header is read, since a small file can hold more pixels than memory can."""
+    """Whether a picture is too large to draw.
+
+    Only the header is read, since a small file can hold more pixels than memory can.
+    """
     try:
         with Image.open(BytesIO(content)) as image:
             return image.width * image.height > MAX_PIXELS

@@ -1,4 +1,7 @@
-"""Resolving each beat's `audio`. It is no wording, so a new recording redraws nothing."""
+"""Finds the recording that each beat names in `audio`.
+
+Recordings are kept out of the wording, so that a new one redraws nothing.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeGuard
@@ -37,7 +40,7 @@ def resolve_recordings(
 
 
 def _has_recording(beat: Any, chapter: Chapter) -> TypeGuard[dict[str, Any]]:
-    """An own scene's beat may have a label of the same name."""
+    """Whether `audio` names a recording. In an own scene, it may be an ordinary label."""
     if not (isinstance(beat, dict) and AUDIO in beat):
         return False
     return not (chapter.file and beat[AUDIO]) or str(beat[AUDIO]).lower().endswith(SUFFIXES)

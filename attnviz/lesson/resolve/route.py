@@ -37,7 +37,7 @@ def own_scenes(entries: Iterable[str]) -> dict[str, str]:
 
 
 def roles_of(entries: Iterable[str], files: Files) -> list[str]:
-    """The colour roles of own scenes that are not played, and so need not be in order."""
+    """The colour roles of own scenes that are not played. A broken one is passed over."""
     roles: list[str] = []
     for entry in entries:
         with suppress(InputError):

@@ -1,4 +1,4 @@
-"""What a [section] does, and what it is given to do it with."""
+"""The base class of a section's schema, and what a section is given when it is resolved."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -46,14 +46,17 @@ class LessonSection(Section):
 
     @abstractmethod
     def resolve(self, lesson: Resolving) -> Any:
-        """Plain data (dataclasses, lists, numbers, text), for the cache's key and the manifests."""
+        """Fill in what the section leaves out, and give the result as plain data.
+
+        Plain data (dataclasses, lists, numbers, text), for the cache's key and the manifests.
+        """
 
     @staticmethod
     def trace(resolved: Any) -> Any:
-        """What a scene gets. Anything slow belongs here, as every command resolves."""
+        """Compute what a scene gets. Slow work belongs here, as every command calls `resolve`."""
         return resolved
 
     @classmethod
     def inheritable(cls, base: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
-        """What of a base's table still applies under this one. Neither is validated yet."""
+        """The keys of a base's table that still apply under this one. Neither is validated yet."""
         return base

@@ -26,7 +26,7 @@ def vote(stated: int | None, key: str, evidence: Iterable[Size], default: int) -
 
 
 def _comma_hint(row: Row, needed: Size) -> str:
-    """0,5 reads as the two integers 0 and 5, which makes a row of integers that is too long."""
+    """A hint about decimal commas, if a row is too long because 0,5 was read as 0 and 5."""
     longer = row if len(row) > needed.value else needed.row
     split = len(row) != needed.value and longer and all(type(entry) is int for entry in longer)
     return f" {COMMA_HINT}" if split else ""

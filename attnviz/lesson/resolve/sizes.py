@@ -17,7 +17,10 @@ class Sizes(NamedTuple):
 
 
 def section_sizes(section: AttentionSection, name: str) -> Sizes:
-    """A size that is stated holds. Otherwise it is what most tables say, or the default."""
+    """Work out d_model, d_k and d_v, and hold every table to them.
+
+    A size that is stated holds. Otherwise it is what most tables say, or the default.
+    """
     vectors = {f"{name}.embeddings.{word}": row for word, row in section.embeddings.items()}
     matrices = {
         f"{name}.heads.{number}.{key}": rows

@@ -81,7 +81,7 @@ def _as_prose(texts: Sequence[str]) -> str:
 
 
 def slide_notices(table: Mapping[str, Any], lesson: Lesson, origins: Origins) -> Iterator[str]:
-    """A base may have slides to spare."""
+    """Name the slides that lack `alt`, have bad LaTeX, or are written here and never shown."""
     placed = {it.chapter.name for it in lesson.listed}
     for name, slide in table.get("slides", {}).items():
         formula = {"formula": _as_mathematics(slide.get("formula", ""))}

@@ -44,7 +44,10 @@ def resolve_theme(
 
 
 def _family(wanted: str, folder: str | None) -> str:
-    """Typst would quietly use another font, so one that is missing is refused here."""
+    """Find the installed font family of this name.
+
+    Typst would quietly use another font, so one that is missing is refused here.
+    """
     if wanted == DEFAULT_FONT:
         return wanted
     from attnviz.lesson.fonts import fonts  # listing the fonts takes a moment

@@ -35,7 +35,9 @@ class Resolved(NamedTuple):
 
 
 def resolve_lesson(merged: Merged, part_bases: Mapping[str, Lesson], files: Files) -> Resolved:
-    """`part_bases` has the lesson of each part that has a `base`.
+    """Validate a merged table, and fill in everything that it leaves out.
+
+    `part_bases` has the lesson of each part that has a `base`.
 
     What the other parts change is not applied here: each is resolved as a lesson in its turn.
     """

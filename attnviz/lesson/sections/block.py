@@ -59,7 +59,10 @@ class BlockSection(SentenceSection):
     @field_validator("embeddings")
     @classmethod
     def _can_be_shown(cls, embeddings: dict[str, list[float]]) -> dict[str, list[float]]:
-        """Any of the words may be predicted, though no sentence has it."""
+        """Refuse a word of the vocabulary that could not be drawn as a token.
+
+        Any of the words may be predicted, though no sentence has it.
+        """
         for word in embeddings:
             checked_token(word)
         return embeddings
@@ -94,7 +97,7 @@ class BlockSection(SentenceSection):
 
     @classmethod
     def inheritable(cls, base: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
-        """With no `follow`, it is the last word of whichever sentence."""
+        """Keep the base's table as it is if it has no `follow`, since the last word is followed."""
         return super().inheritable(base, table) if "follow" in base else base
 
     def other_sizes(self) -> Iterator[tuple[str, Claims]]:
@@ -112,7 +115,7 @@ class BlockSection(SentenceSection):
             yield "b_down", [("d_model", len(self.b_down))]
 
     def _with_heads(self, lesson: Resolving) -> "BlockSection":
-        """At least two, unless W_O has just the rows for those that are given with it."""
+        """Give the block at least two heads, unless W_O has just the rows for those given."""
         age, d_v = partial(lesson.origins.age, "block"), section_sizes(self, "block").d_v
         heads = [it for at, it in enumerate(self.heads, 1) if age("heads", str(at)) <= age("w_o")]
         if not (self.w_o and len(self.w_o) == len(heads) * d_v):
@@ -143,12 +146,15 @@ class BlockSection(SentenceSection):
         return tables | {"drawn_tables": [key for key in MATRICES if key.upper() in lesson.drawn]}
 
     def _bias(self, key: str, lesson: Resolving) -> list[float] | None:
-        """An inherited one goes when its matrix does."""
+        """A bias of the MLP. One from a base is dropped if its matrix is."""
         is_orphan = not getattr(self, f"w{key[1:]}") and lesson.origins.age("block", key)
         return None if is_orphan else getattr(self, key)
 
     def _d_ff(self, d_model: int, lesson: Resolving) -> Size:
-        """Of a matrix's two sizes it is the one that is not d_model, even if it is transposed."""
+        """Work out the width of the MLP.
+
+        Of a matrix's two sizes it is the one that is not d_model, even if it is transposed.
+        """
         sizes = []
         if self.w_up:
             rows, columns = len(self.w_up), len(self.w_up[0])

@@ -33,7 +33,7 @@ class PronounSection(LessonSection):
 
     @classmethod
     def inheritable(cls, base: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
-        """Candidates are words of one capture's sentence."""
+        """New captures drop the base's `candidates`, which were words of its first capture."""
         return {} if "captures" in table else base
 
 

@@ -10,7 +10,7 @@ class PurposeSection(WalkthroughSection):
 
     @classmethod
     def inheritable(cls, base: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
-        """A name such as “alive” would be false of the embeddings that a new sentence draws."""
+        """A new sentence drops the base's names, such as “alive”, as its numbers are drawn."""
         redrawn = table.get("sentence", base.get("sentence")) != base.get("sentence")
         names = ("features", "axes") if redrawn and "embeddings" not in table else ()
         return {key: it for key, it in super().inheritable(base, table).items() if key not in names}

@@ -32,7 +32,7 @@ class TrainingSection(LessonSection):
 
     @classmethod
     def inheritable(cls, base: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
-        """The meanings and the unseen sentence belong to one set of sentences."""
+        """New sentences drop the base's `stands_for` and `unseen`, which fitted the old ones."""
         own = {"stands_for", "unseen"} if "sentences" in table else set()
         return {key: base[key] for key in base if key not in own}
 
