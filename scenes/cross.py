@@ -21,7 +21,7 @@ from attnviz.stage import (
     token,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later
+from attnviz.stage.figures import Column, InTurn, Later, Row
 from attnviz.stage.figures.pattern import DrawnPattern
 from attnviz.tables.cross import TranslationTables
 
@@ -94,8 +94,8 @@ class Cross(LessonScene):
             asked=t.favourite + 1,
         )
         if columns > 1:
-            legend = fig.Text(self.label("ringed"))
-            self.show(Column(grid, legend), grid.part(behind_a_mask))
+            legend = fig.Text(self.label("ringed"), lines=4, align="left")
+            self.show(Row(grid, legend, shares=(3.4, 1)), grid.part(behind_a_mask))
         if t.is_french:
             self.cue("ahead").show(self.sentences(), tempo=Tempo.STEADY)
             self.show(self.sentences(translated=[1, 2]))

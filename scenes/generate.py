@@ -144,5 +144,6 @@ class Generate(LessonScene):
             return Column(Column(name, each, gap=0), shelves, Column(total, Later(larger), gap=0))
 
         few = GPT2.places / 16
-        self.show(filled(0), tempo=Tempo.STEADY).cue("real").vary(filled, 0, few, Tempo.STEADY)
+        self.show(filled(few / 4), tempo=Tempo.STEADY)
+        self.cue("real").vary(filled, few / 4, few, Tempo.STEADY)
         self.cue("fill").vary(filled, few, GPT2.places).cue("larger").also(larger)

@@ -57,8 +57,9 @@ class Norm(BlockScene):
             bars = fig.UprightBars(
                 stream.towards(centred, share).named(name), reach=[stream, centred]
             )
-            level = bars.level(mean * (1 - share))
-            note = fig.level_with(level, MARGIN, fig.Text(self.label("name_mean"), align="left"))
+            level = bars.level(left := mean * (1 - share))
+            reading = self.label("name_mean"), " ", left.figure(0)
+            note = fig.level_with(level, MARGIN, fig.Text(reading, align="left"))
             return [bars, MARGIN, [level, note]]
 
         first = lowered(0)
@@ -110,7 +111,8 @@ class Norm(BlockScene):
             return Column(Row(bars, bars.band(spread)), formula or Later(ours))
 
         self.show(divided(0), tempo=Tempo.STEADY).cue("divide").vary(divided, 0, 1)
-        self.cue("name").also(ours).cue("gain").show(divided(1, theirs))
+        self.cue("name").also(ours)
+        self.cue("gain").also(without=ours, tempo=Tempo.QUICK).show(divided(1, theirs))
 
     def read_it_at_one_size(self) -> None:
         self.beat("cure", faint=self.sizes.differ_once_normed(LEAST, MOST))
@@ -131,5 +133,6 @@ class Norm(BlockScene):
 
         *picture, update = way(ours)
         self.show(Column(picture, Later(update))).cue("copy").also(update)
-        self.cue("other").show(Column(way("pre" if ours == "post" else "post")))
-        self.cue("ours").show(Column(picture, update))
+        other = way("pre" if ours == "post" else "post")
+        self.cue("other").also(without=update, tempo=Tempo.QUICK).show(Column(other))
+        self.cue("ours").also(without=other[-1], tempo=Tempo.QUICK).show(Column(picture, update))

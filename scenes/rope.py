@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from attnviz.scenes.drawings.turns import Dial, Ruler, Trail
+from attnviz.scenes.drawings.turns import Compass, Ruler, Trail
 
 from attnviz.core import GPT2
+from attnviz.notation.rich import plain
 from attnviz.stage import Content, Gap, LessonScene, Size, Tempo, rich
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later, Row
+from attnviz.stage.figures import Column, Row
 from attnviz.tables.rope import Match, Places, RopeTables, changes, degrees, hands, journey, longest
 
 SLIDE = 4  # places by which both words are moved
@@ -42,18 +43,20 @@ class Rope(LessonScene):
     def put_words_in_front(self) -> None:
         words, count = self.rope.words, self.rope.words.length + SLIDE
         rest = [i for i in range(words.length) if i not in self.start]
-        front = [*[self.label("filler")] * SLIDE, *self.label("front")[0].text.split()][-SLIDE:]
+        front = [*[self.label("filler")] * SLIDE, *map(rich, plain(self.label("front")).split())]
+        placed = [(front[i], i) for i in range(-SLIDE, 0)] + [(words.name(i), i) for i in rest]
 
-        def sentence(by: int, *, measured: bool = False) -> Ruler:
-            others: list[tuple[Content, float]] = [(words.name(i), i + by) for i in rest]
-            others += [(word, i) for i, word in enumerate(front[:by])]
+        def sentence(by: float, *, measured: bool = True) -> Ruler:
+            others = [(word, place + by) for word, place in placed if place + by > -0.01]
             ruler = self.ruler(self.start.moved(by), count, others=others, size=76)
             return ruler if measured else replace(ruler, gap="")
 
         names = {"asker": rich(self.asker, role="query"), "asked": rich(self.asked, role="key")}
-        self.beat("why", single=words.length == 1, gap=self.start.gap, **names).show(sentence(0))
-        self.cue("pair").show(sentence(0, measured=True), tempo=Tempo.STEADY)
-        self.cue("slide").show(sentence(SLIDE, measured=True), tempo=Tempo.LONG).cue("still")
+        self.beat("why", single=words.length == 1, gap=self.start.gap, **names)
+        self.show(sentence(0, measured=False))
+        self.cue("pair").show(sentence(0), tempo=Tempo.STEADY)
+        self.cue("slide").vary(sentence, 0, SLIDE)
+        self.cue("still").show(replace(sentence(SLIDE), stressed=True), tempo=Tempo.STEADY)
 
     def add_waves(self) -> None:
         def sliding(by: float) -> fig.Shown:
@@ -106,7 +109,7 @@ class Rope(LessonScene):
 
         def clocks(places: Places, count: int = len(PAIRS), foot: fig.Shown = note) -> fig.Shown:
             dials = [
-                Dial(
+                Compass(
                     hands(places, width, pair),
                     1,
                     self.label("speed", degrees=speeds.figure(pair)),
@@ -119,7 +122,7 @@ class Rope(LessonScene):
             return Column(Row(dials), ruler, foot, gap=Gap.TIGHT)
 
         def one(gap: float) -> fig.Shown:
-            return clocks(Places(gap, 0), 1, Later(note))
+            return clocks(Places(gap, 0), 1, None)
 
         self.beat("hands", lap=LAP).show(one(0), tempo=Tempo.STEADY).vary(one, 0, LAP)
         self.cue("slower").show(clocks(Places(0, 0)))
@@ -146,6 +149,6 @@ class Rope(LessonScene):
         d_k, head = self.section("block").head.d_k, self.rope.head + 1
         note = self.label("plane", narrow=d_k < 2, wide=d_k > 2, width=d_k, head=head)
         symbols = self.label("symbol_q"), self.label("symbol_k")
-        dial = Dial(match, self.radii[orbits], note, symbols=symbols, orbits=orbits)
+        dial = Compass(match, self.radii[orbits], note, symbols=symbols, orbits=orbits)
         count = int(self.parted.query) + 1
         return Row(dial, self.ruler(match.places, count, trails=trails, reach=self.scores))

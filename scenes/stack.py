@@ -31,7 +31,8 @@ class Stack(BlockScene):
         t = self.tables
         vectors = t.x.named(self.label("taken")), t.output.named(self.label("given"))
         blocks = partial(Blocks, t.words, self.label)
-        self.beat("again", width=t.d_model.length).show(blocks(1, vectors=vectors))
+        self.beat("again", width=t.d_model.length).show(blocks(1, vectors=vectors, seen=1))
+        self.cue("back").show(blocks(1, vectors=vectors))
         self.cue("another").show(blocks(vectors=vectors), tempo=Tempo.LONG)
 
     def answer_in_two_steps(self) -> None:
@@ -48,7 +49,7 @@ class Stack(BlockScene):
         picture = partial(OurParameters, self.ours, self.label)
         total = arithmetic.count(self.ours.count.total)
         self.beat("ours", ruled=picture().is_ruled(MAIN), total=total)
-        self.show(picture(), line=True, tempo=Tempo.LONG).cue("count")
+        self.show(picture(), line=True).cue("count")
         for count in range(1, len(GROUPS) + 1):
             self.show(picture([*GROUPS][:count]), line=True, tempo=Tempo.STEADY)
         self.cue("total").conclude(self.ours.sum_of_model)

@@ -12,7 +12,7 @@ from attnviz.tables.head import Names
 CLEARLY_LARGER = 1.5  # times the largest number
 
 
-class Reading(NamedTuple):
+class SizedReading(NamedTuple):
     """The streams times a `factor`, what a head is given of them, and the weights that it gives."""
 
     factor: Figure
@@ -55,12 +55,12 @@ class SizeTables:
         _, once, *_, last = (abs(it.values).max() for it in self.growing(count))
         return bool(last > CLEARLY_LARGER * once)
 
-    def reading(self, factor: float, normed: float = 0) -> Reading:
+    def reading(self, factor: float, normed: float = 0) -> SizedReading:
         """With the streams `normed` from 0, which is not at all, to 1."""
         raw = self._streams * factor
         given = raw.towards(raw.but(values=layer_norm(raw.values)), normed)
         weights = Table.of(self._weights(given.values, self.head), raw.rows, role="weight")
-        return Reading(Notation(short=True)(round(factor, 2)), raw, given, weights)
+        return SizedReading(Notation()(round(factor, 2)), raw, given, weights)
 
     def differ_once_normed(self, *factors: float) -> bool:
         """Whether the norm's safety margin still tells these sizes apart, as they are printed."""

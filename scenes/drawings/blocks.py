@@ -52,6 +52,7 @@ class Blocks(Figure[Drawable]):
     count: int = BLOCKS
     _: KW_ONLY
     vectors: Sequence[Table] = ()
+    seen: int = 2  # of the vectors
     hops: Sequence[Hop] = ()
     notes: Sequence[Content] = ()
 
@@ -71,11 +72,11 @@ class Blocks(Figure[Drawable]):
             stream = shapes.curve(ends, role if role == "focus" else "faint", 4)
             drawn += [write(lane, self.words.name(i), size=52, role=role, align="right")]
             drawn += [keyed(stream, "stream", self.words.length - i)]
-            for table, rest in zip(self.vectors, rests, strict=False):
+            for table, rest in zip(self.vectors[: self.seen], rests, strict=False):
                 place = Box.at(rest.x, lane.y, 96 * PX, min(1.05 * lane.height, 1.2))
                 reach = largest(*self.vectors)
                 drawn += [small_bars(place, table.across(i), reach, role)]
-        for table, rest in zip(self.vectors, rests, strict=False):
+        for table, rest in zip(self.vectors[: self.seen], rests, strict=False):
             drawn += [write(_level(rest, top), table.name, size=Size.LARGE)]
         drawn += [InTurn(self._block(n, blocks[n], top, foot, lanes) for n in range(self.count))]
         for hop, block, before, after in zip(self.hops, blocks, rests, rests[1:], strict=False):

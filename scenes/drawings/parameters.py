@@ -200,7 +200,7 @@ class RealModel(Figure[Drawable]):
         top = top._replace(bottom=body.top + Gap.TIGHT, top=body.top + Gap.TIGHT + top.height)
         stages: list[Drawable] = [
             floors[0],
-            InTurn(floors[1:]),
+            InTurn(floors[1:]) if self.stage == 1 else floors[1:],
             [*tables.values(), self._headings(top, places, 0)],
             self._headings(top, places, 1),
         ]

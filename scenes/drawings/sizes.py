@@ -24,7 +24,7 @@ from attnviz.stage import (
 from attnviz.stage.claims import Rises, claim
 from attnviz.stage.figures import Figure
 from attnviz.stage.widgets.grid import ellipsis
-from attnviz.tables.norm import Reading
+from attnviz.tables.norm import SizedReading
 
 MOST_WORDS = 7
 LABEL = 70 * PX  # the height of a line of words
@@ -82,13 +82,13 @@ class Weighing(Figure[Drawable]):
     `names` are for the weights and for the vectors.
     """
 
-    reading: Reading
+    reading: SizedReading
     reach: float
     names: tuple[Content, Content]
 
     def draw(self, box: Box) -> Drawable:
         _, raw, given, weights = self.reading
-        margin, body = box.columns(1, 3.6, gap=Gap.NORMAL)
+        margin, body = box.columns(1, 3.05, gap=Gap.NORMAL)
         shares = (3.1, 0.8, 3)
         over, _, under = margin.rows(*shares, gap=0)
         drawn: list[Drawable] = [

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from attnviz.notation.rich import plain, rich
 from attnviz.stage import (
     PX,
     Box,
     Content,
     Drawable,
     Gap,
-    InTurn,
     Size,
     Stroke,
     Text,
@@ -55,6 +55,7 @@ class Ruler(Figure[Drawable]):
     trails: Sequence[Trail] = ()
     reach: Sequence[float] = ()
     size: float = 52
+    stressed: bool = False  # the arch and its name are bold
     share = 1.5
 
     def extent(self, room: Box) -> Extent:
@@ -100,25 +101,34 @@ class Ruler(Figure[Drawable]):
             for word, role in zip(self.words, ("query", "key"), strict=True)
         )
         # Words that come too close make room for each other.
-        push = max(0, (query.advance + key.advance) / 2 + 6 * PX - (xs[0] - xs[1])) / 2
+        push = (
+            max(
+                0,
+                (query.advance + key.advance) / 2
+                + (8 if self.others else 18) * PX
+                - (xs[0] - xs[1]),
+            )
+            / 2
+        )
         shift = max(0, box.left + key.advance / 2 - (xs[1] - push))
         shift -= max(0, xs[0] + push + query.advance / 2 - box.right)
         ends = [np.array([x + shift, y + 0.7 * em, 0]) for x in (xs[1] - push, xs[0] + push)]
-        arch = shapes.arc(ends[0], ends[1], ARCH, "ink", Stroke.THIN)
-        gap = Text(self.gap, size=0.8 * self.size)
+        arch = shapes.arc(ends[0], ends[1], ARCH, "ink", Stroke.BOLD if self.stressed else 3)
+        gap = Text(self.gap, size=0.8 * self.size, bold=self.stressed)
         x = np.clip(Box.around(arch).x, box.left + gap.advance / 2, box.right - gap.advance / 2)
-        return [
+        drawn: list[Drawable] = [
             [query.put(ends[1][0], y), key.put(ends[0][0], y)],
             [
                 keyed(shapes.disc(np.array([x, ground, 0]), role, 12), "foot", role)
                 for x, role in zip(xs, ("query", "key"), strict=True)
             ],
-            InTurn(
+            [
                 Text(word, size=self.size, width=width).put(self._x(box, place), y)
                 for word, place in self.others
-            ),
+            ],
             keyed([arch, gap.put(x, y + 1.3 * em + ARCH)], "gap") if self.gap else None,
         ]
+        return drawn
 
     def _plot(self, box: Box) -> Drawable:
         top, plot = box.rows(HEADING, box.height - HEADING, gap=Gap.NORMAL)
@@ -149,7 +159,7 @@ class Ruler(Figure[Drawable]):
 
 
 @dataclass(frozen=True, eq=False)
-class Dial(Figure[Drawable]):
+class Compass(Figure[Drawable]):
     """The first two numbers of a query and a key as arrows, with the angle between them shaded.
 
     An arrow of length `radius` reaches the rim. `symbols` stand at the tips.
@@ -167,6 +177,7 @@ class Dial(Figure[Drawable]):
         top, face, foot = box.rows(HEADING * bool(self.title), box.height, HEADING, gap=0)
         rim = min(face.width, face.height) / 2 - (0.4 if self.symbols else Gap.TIGHT)
         centre, scale = face.centre, rim / (self.radius or 1)
+        name = plain(rich(self.title))
         ways = np.eye(3)[[1, 0]] * rim
         axes = shapes.segments([*centre - ways], [*centre + ways], "rule", 2, shapes.Layer.CELL)
         vectors = [it.values[0, :2] for it in (self.match.q, self.match.k)]
@@ -174,7 +185,7 @@ class Dial(Figure[Drawable]):
         angles = np.unwrap([np.arctan2(it[1], it[0]) for it in vectors])
         arrows = [
             claim(
-                keyed(shapes.arrow(centre, tip, role, Stroke.BOLD + 2), "arrow", role, self.title),
+                keyed(shapes.arrow(centre, tip, role, Stroke.BOLD + 2), "arrow", role, name),
                 Reaches(axes, scale, vector, np.zeros(2)),
             )
             for tip, vector, role in zip(tips, vectors, ("query", "key"), strict=True)
@@ -188,7 +199,7 @@ class Dial(Figure[Drawable]):
             for n, (it, tip, to) in enumerate(zip(self.symbols, tips, leans, strict=False))
         ]
         return [
-            [axes, keyed(wedge, "angle", self.title), arrows, symbols],
+            [axes, keyed(wedge, "angle", name), arrows, symbols],
             [shapes.orbit(centre, tip) for tip in tips if self.orbits],
             write(top, self.title, size=Size.LARGE, bold=True) if self.title else None,
             write(foot, self.note, size=Size.BODY),

@@ -44,11 +44,11 @@ def small(write):
 def test_size_changes_the_weights_until_the_streams_are_normed():
     beats = trained("norm")
     assert "goes from 23% to 89%" in beats["harm"].caption
-    assert {"every vector × 2", "89%"} <= set(beats["harm"].texts)
+    assert {"every vector × 2.00", "89%"} <= set(beats["harm"].texts)
     assert "side 1.66" in beats["spread"].texts
     assert {"after dividing: spread 1.00", "−1.29"} <= set(beats["rescale"].texts)
     assert "become the same" in beats["cure"].caption
-    assert {"every vector × 2, and then normalised", "46%"} <= set(beats["cure"].texts)
+    assert {"every vector × 2.00, and then normalised", "46%"} <= set(beats["cure"].texts)
     assert "norm before: ours, and GPT-2" in beats["where"].texts
 
 
