@@ -43,7 +43,8 @@ class Rope(LessonScene):
     def put_words_in_front(self) -> None:
         words, count = self.rope.words, self.rope.words.length + SLIDE
         rest = [i for i in range(words.length) if i not in self.start]
-        front = [*[self.label("filler")] * SLIDE, *map(rich, plain(self.label("front")).split())]
+        phrase = plain(self.label("front", **self.section("block").origin))
+        front = [*[self.label("filler")] * SLIDE, *map(rich, phrase.split())]
         placed = [(front[i], i) for i in range(-SLIDE, 0)] + [(words.name(i), i) for i in rest]
 
         def sentence(by: float, *, measured: bool = True) -> Ruler:

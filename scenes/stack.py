@@ -39,8 +39,9 @@ class Stack(BlockScene):
         """A sketch, on a sentence of its own: our model's sentences need no second step."""
         self.beat("why")
         words = Axis(4, [self.label(f"word_{n}") for n in (1, 2, 3, 4)], followed=3)
-        hops = [Hop(n, n + 1, self.label(f"fact_{n}")) for n in (1, 2)]
         notes = [self.label(f"asks_{n}") for n in (1, 2, 3)]
+        facts = ([span for span in note if span.role == "attended"] for note in notes[:2])
+        hops = [Hop(n, n + 1, fact) for n, fact in enumerate(facts, 1)]
         blocks = partial(Blocks, words, self.label)
         self.show(blocks()).cue("first").show(blocks(hops=hops[:1], notes=notes[:1]))
         self.cue("next").show(blocks(hops=hops, notes=notes), tempo=Tempo.LONG)

@@ -4,6 +4,7 @@ So a beat's settled frame never depends on its animation having been played.
 """
 
 from collections.abc import Mapping
+from typing import Any
 
 from manim import Animation, FadeIn, FadeOut, Mobject, Scene, VMobject
 
@@ -14,7 +15,7 @@ from attnviz.stage.box import Drawable, leaves
 from attnviz.stage.marks import mark_of, vectors
 
 
-class InTurn(list[Drawable]):
+class InTurn(list[Any]):
     """Things that arrive one after another."""
 
 
