@@ -63,7 +63,7 @@ def test_a_lesson_is_its_outline(write):
     shown = page(load_lesson(write(text)))
     assert shown.find("p").text_content() == MARKUP
     titles = [each.text_content() for each in shown.iter("summary")]
-    assert titles == [f"{MARKUP} mask", "From scores to weights softmax"]
+    assert titles == [f"{MARKUP} mask", "Softmax softmax"]
     assert [each.text_content() for each in shown.iter("s")] == ["shift"]
     assert "<i>a b" in shown.text_content()
 

@@ -59,3 +59,17 @@ def test_a_slide_whose_only_beat_was_dropped_is_restored(edit, button):
     tab.click(button)
     tab.shows("#drop-beat", "Drop beat")
     assert tab.file.read_text("utf-8") == SLIDES
+
+
+def test_a_part_is_started_retitled_and_dropped(edit):
+    tab = edit('base = "attention"\n')
+    tab.click("#chapters [value=hook]", "#add")
+    tab.press(*"Points")
+    tab.click("#add-part")
+    tab.saved("parts.points.scenes", ["meaning"])
+    tab.shows("#chapters .card[aria-current=true]", "Points")
+    tab.retype("parts.points.title", "Words as points", "Enter")
+    tab.saved("parts.points.title", "Words as points")
+    tab.click("#drop-chapter")
+    tab.saved("drop", ["points"])
+    tab.shows("#chapters [value=meaning]", "dropped")
