@@ -1,152 +1,255 @@
-"""The opening question, why a transformer must answer it, and the route of the lesson."""
+"""The opening question, why a language model must answer it, and what the lesson will do."""
 
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from typing import Any
 
 import numpy as np
+from attnviz.scenes.drawings.head_grid import HeadGrid
+from attnviz.scenes.drawings.word_line import DrawnLine, WordLine, along
 
 from attnviz.stage import (
-    STAGE,
+    PX,
+    Axis,
     Box,
+    Content,
     Drawable,
     Gap,
-    InTurn,
     LessonScene,
-    Opening,
-    Route,
     Size,
     Stroke,
+    Table,
     Tempo,
     Text,
-    TokenRow,
-    dim,
     keyed,
-    rich,
     shapes,
     token,
     write,
 )
+from attnviz.stage import figures as fig
+from attnviz.stage.claims import Holds, claim
+from attnviz.stage.figures import Column, InTurn, Later, Rows, Shown
+from attnviz.stage.marks import growing, tag
+from attnviz.stage.palette import tint
+from attnviz.tables.hook import HookTables
 
-HEAD_STOPS = Route.STOPS[:-1]  # the last stop is what becomes of a head's output
-ENDING = 1.5  # the room for a word under the blank
+ONE_HEAD = {"vectors", "qkv", "scores", "softmax", "mixing"}  # the chapters that build it
+LEVEL = 0.42  # how far up the stage the sentence stands
+COLUMN = 124  # pixels, for each word's numbers
 
 
 class Hook(LessonScene):
     def construct(self) -> None:
+        self.t = t = HookTables(self.pronoun)
+        self.follow, self.candidates = t.opening.follow, t.opening.candidates
+        self.roles = dict(zip(self.candidates, ("first_sense", "second_sense"), strict=False))
+        one, other = ([self.name(i) for i in self.candidates[n : n + 1]] for n in (0, 1))
+        self.values = t.facts() | {"one": one, "other": other}
+        self.values |= {"answer": self.name(t.meant), "rival": self.name(t.rival)}
         self.read_the_sentence()
-        self.ask()
-        self.predict()
-        self.show_the_route()
+        self.change_the_last_word()
+        self.give_it_to_a_model()
+        self.name_the_trick()
 
-    @cached_property
-    def opening(self) -> Opening:
-        return Opening.of(self.pronoun)
+    def name(self, word: int | None) -> Content:
+        return "" if word is None else token(self.t.words[word], self.roles[word])
 
     def read_the_sentence(self) -> None:
-        above, below = STAGE.inset(0, Gap.NORMAL).rows(3, 2)
-        row = TokenRow(below, self.opening.axis(), largest=Size.HUGE)
-        title = write(above, self.lesson_title, size=Size.TITLE, bold=True, lines=2)
-        self.beat("sentence").show(keyed(title, "title"))
-        self.also(InTurn([row.chips[i], row.words[i]] for i in row.shown), tempo=Tempo.LONG)
-        self.also(row)
-
-    def ask(self) -> None:
-        top, sky, ground, foot = STAGE.rows(1.2, 3.6, 1.1, 1.1, gap=Gap.TIGHT)
-        words, candidates = self.opening.words, self.opening.candidates
-        names = [token(words[i], bold=True) for i in candidates]
-        row = TokenRow(ground, self.opening.axis(), largest=Size.HUGE)
-        rest = [
-            word for i, word in row.words.items() if i not in (*candidates, self.opening.follow)
-        ]
-        title = write(top, self.lesson_title, size=Size.HUGE, bold=True)
-
-        self.beat("question", two=len(names) == 2, one=names[:1], other=names[1:])
-        dim(rest)
-        self.show(keyed(title, "title"), row)
-        for i in candidates:
-            arc = row.arc(self.opening.follow, i, sky.top - Gap.TIGHT, "muted", Stroke.NORMAL)
-            doubt = Text("?", size=Size.HUGE, bold=True).put(row.boxes[i].x, foot.y)
-            self.also(InTurn([arc, [shapes.outline(row.boxes[i], "ink", Stroke.THIN), doubt]]))
-        self.cue("others")
-        self.also(dim(rest, dimmed=False), tempo=Tempo.SLOW)
-
-    def predict(self) -> None:
-        opening = self.opening
-        machine, _, ground, *lanes = STAGE.inset(Gap.NORMAL).rows(1.3, 0.7, 1, 0.9, 0.9)
-        row = TokenRow(ground, opening.axis([*opening.stem, "?"]), largest=Size.HUGE)
-        *read, blank = (row.boxes[i] for i in row.shown)
-        name = write(machine, self.label("transformer"), size=Size.HUGE, bold=True)
-        floor = machine.bottom - Gap.TIGHT
-        inputs = [upright(box.x, box.top + Gap.TIGHT, floor, "faint") for box in read]
-        guess = upright(blank.x, floor, blank.top + Gap.TIGHT, "ink")
-        meanings = [token(opening.words[i], bold=True) for i in opening.endings]
-        endings = [token(ending, bold=True) for ending in opening.endings.values()]
-
-        self.beat(
-            "predict",
-            endings=bool(endings),
-            one=meanings[:1],
-            other=meanings[1:],
-            ending=endings[:1],
-            other_ending=endings[1:],
+        t = self.t
+        line = self.line(replace(t.opening.axis(), followed=None))
+        rest = line.word(*range(1, len(t.words)))
+        self.beat("sentence", **self.values).show(line, Later(rest)).also(rest, tempo=Tempo.LONG)
+        self.cue("asks").show(
+            self.reading(t.words, None, range(len(t.words)))[1], tempo=Tempo.STEADY
         )
-        self.show(row, shapes.panel(machine), name)
-        self.also(InTurn([*inputs, guess, shapes.outline(blank, "ink")]), tempo=Tempo.SLOW)
-        dim([row.words[i] for i in row.shown[:-1] if i not in (*opening.endings, opening.follow)])
-        self.cue("means").also(tempo=Tempo.STEADY)
-        # The nearer word takes the upper lane, so that the two ways do not cross.
-        lane = dict(zip(sorted(opening.endings, reverse=True), lanes, strict=False))
-        for cue, i, ending in zip(("one", "other"), opening.endings, endings, strict=False):
-            place = Box.at(blank.x, lane[i].y, ENDING, lane[i].height)
-            word = write(place, ending, size=Size.LARGE)
-            self.cue(cue).also(InTurn([*elbow(row.boxes[i], place), word]), tempo=Tempo.SLOW)
+        if t.meant is not None and t.rival is not None:
+            line, picture = self.reading(t.words, t.meant)
+            link = line.link(self.follow, t.meant, self.roles[t.meant])
+            self.cue("answer").show(link.then(InTurn), picture)
+            self.cue("choice").also(line.doubt(self.follow, t.rival, self.roles[t.rival]))
 
-    def show_the_route(self) -> None:
-        ahead = self.chapters_ahead
-        above, below = STAGE.inset(0, Gap.NORMAL).rows(5, 4, gap=0)
-        route = Route(above if ahead else STAGE, self.label)
-        self.beat("route", whole=set(HEAD_STOPS) <= set(ahead))
-        self.show(InTurn(route.stops.values()), tempo=Tempo.LONG)
-        if ahead:
-            stations, links = self.stations(below, route)
-            self.cue("ahead").also(stations, tempo=Tempo.SLOW).also(links, tempo=Tempo.SLOW)
+    def change_the_last_word(self) -> None:
+        t = self.t
+        self.beat("question", **self.values)
+        if t.reworded:
+            line, picture = self.reading(t.words, t.meant, lit=[t.last])
+            self.show(picture, line.underline(t.last), tempo=Tempo.STEADY)
+            line, picture = self.reading(t.reworded, t.meant, lit=[t.last], linked=False)
+            self.cue("change").show(picture, line.underline(t.last), tempo=Tempo.STEADY)
+            line, picture = self.reading(t.reworded, t.rival, lit=[t.last])
+            self.cue("swings").show(picture)
+            self.cue("same").also(line.underline(self.follow, "focus"), tempo=Tempo.STEADY)
+        else:
+            line, picture = self.reading(t.words, None, lit=self.candidates)
+            self.show(picture).also(self.doubts(line))
+        everything = range(len(t.words))
+        line, picture = self.reading(
+            t.reworded or t.words, t.rival if t.reworded else None, everything
+        )
+        self.cue("others").show(line.part(self.sources), picture)
+        self.vary(lambda way: line.part(partial(self.borrowings, way)), 0, 1)
 
-    def stations(self, box: Box, route: Route) -> tuple[Drawable, Drawable]:
-        """The chapters to come, along a line, and a link from each stop to its chapter."""
-        ahead = self.chapters_ahead
-        _, track, *shelves = box.rows(3, 0.6, 1, 1, gap=0)
-        places = track.inset(Gap.NORMAL, 0).columns(*[1] * len(ahead), gap=0)
-        stations, links = InTurn(), InTurn()
-        for number, (name, place) in enumerate(zip(ahead, places, strict=True)):
-            shelf, is_stop = shelves[number % 2], name in route.boxes
-            role = "ink" if is_stop else "muted"
-            width = min(2 * place.width - Gap.TIGHT, place.width + 2 * Gap.NORMAL)
-            words = rich(ahead[name], token=True)
-            stations.append(
+    def give_it_to_a_model(self) -> None:
+        opening, endings = self.t.opening, self.t.opening.endings
+        one, other = (
+            [token(it, self.roles[i]) for i, it in endings.items()][n : n + 1] for n in (0, 1)
+        )
+        self.beat("predict", **self.values, endings=bool(endings), ending=one, other_ending=other)
+
+        def guessing(meant: int | None, *, reads: bool = False) -> tuple[WordLine, Shown]:
+            """The sentence over the model, which guesses the ending that suits one candidate."""
+            words = opening.axis([*opening.stem, "?" if meant is None else endings[meant]])
+            roles = {} if meant is None else dict.fromkeys([meant, self.t.last], self.roles[meant])
+            line = self.line(words, roles=roles, level=0.64, narrowest=COLUMN)
+            link = None if meant is None else line.link(self.follow, meant, self.roles[meant])
+            return line, [line, link, line.part(partial(self.model, reads))]
+
+        line, picture = guessing(None)
+        self.show(picture).cue("asked").also(line.part(self.wires))
+        self.cue("means").also(self.doubts(line), tempo=Tempo.STEADY)
+        meant = None
+        for cue, meant in zip(("one", "other"), endings, strict=False):
+            line, picture = guessing(meant)
+            self.cue(cue).show(picture, line.part(self.wires), tempo=Tempo.STEADY)
+        line, picture = guessing(meant, reads=True)
+        self.cue("numbers").show(picture, line.part(self.wires), tempo=Tempo.QUICK)
+        self.also(line.part(partial(columns, self.t.numbers)))
+
+    def name_the_trick(self) -> None:
+        ahead = set(self.chapters_ahead)
+        line = self.line(self.t.opening.axis(), level=0.36)
+        title = fig.Text(self.lesson_title, size=88, bold=True)
+        self.beat("route", whole=ahead >= ONE_HEAD, more=bool(ahead)).show(line, tempo=Tempo.STEADY)
+        heart = fig.Text(self.label("heart"), size=52)
+        self.also(line.part(self.web), line.part(partial(under, title, 0)), tempo=Tempo.LONG)
+        self.cue("heart").also(line.part(partial(under, heart, 1)), tempo=Tempo.STEADY)
+        if ahead >= ONE_HEAD:
+            self.plan_the_lesson(title)
+
+    def plan_the_lesson(self, title: fig.Text) -> None:
+        model = self.t.capture
+        stops = {"ahead": MovingPoint(), "paper": fig.Formula(self.label("small_sum"), size=80)}
+        if self.label("real"):
+            stops["real"] = HeadGrid(model.layers, model.heads, (model.layer, model.head))
+        names = [fig.Text(self.label(f"stop_{cue}"), size=52) for cue in stops]
+        places = [fig.Space(height=3.0) for _ in stops]
+        heading = fig.named(title.part(lambda it: it), "line under", 0)
+        picture = Column(title, Rows(places, [Later(it) for it in names]), gap=Gap.WIDE)
+        self.cue("ahead").show(picture, heading, tempo=Tempo.STEADY)
+        for (cue, stop), place, name in zip(stops.items(), places, names, strict=True):
+            self.cue(cue).also(place.part(lambda room, it=stop: it.draw(room.box)), name)
+
+    def line(self, words: Axis, level: float = LEVEL, **look: Any) -> WordLine:
+        return WordLine(words, level=level, changing=self.t.last, **look)
+
+    def reading(
+        self, words: list[str], meant: int | None, lit: Sequence[int] = (), *, linked: bool = True
+    ) -> tuple[WordLine, Shown]:
+        """The sentence, and under it what the followed word stands for."""
+        roles = {} if meant is None else {meant: self.roles[meant]}
+        line = self.line(self.t.opening.axis(words), roles=roles, lit=lit)
+        link = None if meant is None else line.link(self.follow, meant, self.roles[meant])
+        return line, [line, link, line.part(partial(self.equation, meant if linked else None))]
+
+    def equation(self, meant: int | None, line: DrawnLine) -> Drawable:
+        """The word that is meant comes down out of the sentence."""
+        left, sign, right = line.below.columns(7, 1.2, 7, gap=0)
+        answer = write(right, self.name(meant) or "?", size=120, bold=True, align="left")
+        if meant is not None:
+            tag(answer, sources=((line.row.words[meant].pieces[0].key,),))
+        word = write(left, self.word, size=120, bold=True, align="right")
+        return [word, write(sign, "=", size=120, role="muted"), answer]
+
+    def doubts(self, line: WordLine) -> Shown:
+        return [line.doubt(self.follow, i, role) for i, role in self.roles.items()]
+
+    def sources(self, line: DrawnLine) -> list[shapes.Shape]:
+        """A thin arch to the followed word from every other."""
+        others = (i for i in line.row.shown if i != self.follow)
+        arches = [line.arch(i, self.follow, tint("focus", 0.55), 3) for i in others]
+        return [arch.set_z_index(shapes.Layer.CELL) for arch in arches]
+
+    def borrowings(self, way: float, line: DrawnLine) -> Drawable:
+        """Sparks that run along those arches. There are none left at 0 or at 1."""
+        sparks = []
+        for n, arch in enumerate(self.sources(line)):
+            for delay in (0.0, 0.5, 1.0):
+                if 0 < (gone := 2.4 * way - delay - 0.4 * (n * 0.62 % 1)) < 1:
+                    radius = 10 * np.sqrt(np.sin(np.pi * gone))
+                    sparks.append(shapes.disc(along(arch, gone), "focus", radius))
+        return sparks
+
+    def model(self, reads: bool, line: DrawnLine) -> Drawable:
+        """An outline with the model's name, which steps down to make room for what it reads."""
+        frame = inside_the_model(line)
+        place = frame.rows(5, 1, gap=0)[1] if reads else frame
+        name = write(place, self.label("model"), size=Size.LARGE if reads else 80)
+        return keyed([shapes.outline(frame, "faint", Stroke.THIN), name], "model")
+
+    def wires(self, line: DrawnLine) -> Drawable:
+        """Each word goes down into the model, and its guess comes up at the end."""
+        ends = line.below.top, inside_the_model(line).top + 8 * PX
+        arrows = InTurn()
+        for i in line.row.shown:
+            top, foot = (np.array([line.x(i), y, 0]) for y in ends)
+            way = (foot, top, "ink", Stroke.BOLD) if i == self.t.last else (top, foot, "faint", 4)
+            arrows.append(keyed(shapes.arrow(*way), "wire", i))
+        return arrows
+
+    def web(self, line: DrawnLine) -> Drawable:
+        """An arch between every pair of words, with those of the followed word on top."""
+        words, span = line.row.shown, line.above.width
+        arches: dict[int, list[Drawable]] = {i: [] for i in sorted(words, key=self.follow.__eq__)}
+        for one, other in combinations(words, 2):
+            is_own = self.follow in (one, other)
+            ends = line.row.top(one), line.row.top(other)
+            height = (line.above.height - Gap.TIGHT) * (abs(ends[1] - ends[0])[0] / span) ** 0.8
+            paint, width = ("focus", 4.0) if is_own else (tint("weight", 0.6), 2.5)
+            arches[self.follow if is_own else one].append(shapes.arc(*ends, height, paint, width))
+        return InTurn(arches.values())
+
+
+def inside_the_model(line: DrawnLine) -> Box:
+    return line.below.rows(1, 5.5, gap=0)[1].inset(-Gap.TIGHT, 0)
+
+
+def columns(numbers: Table, line: DrawnLine) -> Drawable:
+    """Under each word, the start of its list of numbers."""
+    band, lists = inside_the_model(line).rows(5, 1, gap=0)[0].inset(0, Gap.TIGHT), InTurn()
+    rows = band.rows(*[1] * (numbers.columns.length + 1), gap=0)
+    for i in line.row.shown[:-1]:
+        x, role = line.x(i), "focus" if i == numbers.rows.followed else "ink"
+        entries = [Text(it, size=32, role=role, width=(COLUMN - 14) * PX) for it in numbers.row(i)]
+        for j, entry in enumerate(entries):
+            claim(entry.put(x + (COLUMN / 2 - 14) * PX, rows[j].y, "right"), Holds(numbers, i, j))
+        lists.append([entries, Text("⋮", size=32, role="muted").put(x, rows[-1].y)])
+    return lists
+
+
+def under(text: fig.Text, place: int, line: DrawnLine) -> Drawable:
+    """Text on the first or the second of two lines under the sentence."""
+    return keyed(text.draw(line.below.rows(5, 3, gap=0)[place]), "line under", place)
+
+
+class MovingPoint(fig.Figure[Drawable]):
+    """A sketch of what attention does: a point moves across a plane."""
+
+    def draw(self, box: Box) -> Drawable:
+        box = box.shrunk_to(1.2 * box.height, box.height)
+        xs, ys = np.linspace(box.left, box.right, 7), np.linspace(box.bottom, box.top, 6)
+        lines = [((x, box.bottom), (x, box.top)) for x in xs[1:-1]]
+        lines += [((box.left, y), (box.right, y)) for y in ys[1:-1]]
+        start, end = np.array([xs[1], ys[1], 0]), np.array([xs[5], ys[4], 0])
+        dot = tag(shapes.disc(end, "focus", 18), entrance=growing(end))
+        return InTurn(
+            [
                 [
-                    shapes.line(
-                        (place.left, place.y), (place.right, place.y), "rule", Stroke.NORMAL
-                    ),
-                    shapes.line(place.centre, (place.x, shelf.top, 0), "rule"),
-                    shapes.disc(place.centre, role),
-                    Text(words, size=Size.NOTE, role=role, width=width).put(place.x, shelf.y),
-                ]
-            )
-            if is_stop:
-                stop = route.boxes[name]
-                way = [(stop.x, stop.bottom), (place.x, place.y)]
-                links.append(shapes.curve(way, "faint", Stroke.THIN))
-        return stations, links
-
-
-def upright(x: float, start: float, end: float, role: str) -> Drawable:
-    return shapes.arrow(np.array([x, start, 0]), np.array([x, end, 0]), role, Stroke.THIN)
-
-
-def elbow(start: Box, end: Box) -> list[Drawable]:
-    """Down from one box, then across to the other."""
-    corner = np.array([start.x, end.y, 0])
-    tip = np.array([np.clip(start.x, end.left, end.right), end.y, 0])
-    return [
-        shapes.curve([(start.x, start.bottom), (start.x, end.y)], "muted", Stroke.NORMAL),
-        shapes.arrow(corner, tip, "muted", Stroke.NORMAL),
-    ]
+                    [shapes.line(*it, "rule") for it in lines],
+                    shapes.disc(start, tint("focus", 0.5), 12),
+                ],
+                shapes.arrow(start, start + 0.92 * (end - start), "value", Stroke.BOLD),
+                [shapes.glow(dot, "focus"), dot],
+            ]
+        )

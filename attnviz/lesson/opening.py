@@ -1,5 +1,6 @@
 """The question that a lesson opens and closes on: the first capture, in whole words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from attnviz.lesson.capture import Capture
@@ -32,6 +33,7 @@ class Opening:
     endings: dict[int, str]
     stem: list[str]  # what comes before an ending; with none, all the words
     model: str
+    starts: Sequence[int] = ()  # where each word starts among the capture's tokens
 
     @classmethod
     def of(cls, pronoun: Pronoun) -> "Opening":
@@ -50,7 +52,8 @@ class Opening:
         if len(set(map(plain_form, endings.values()))) < 2 or last <= max([follow, *candidates]):
             endings, last = {}, len(words)
         answer = starts.index(best) if won else None
-        return cls(words, follow, candidates, weights, answer, endings, words[:last], capture.model)
+        stem = words[:last]
+        return cls(words, follow, candidates, weights, answer, endings, stem, capture.model, starts)
 
     @classmethod
     def answered(cls, pronoun: Pronoun) -> "Opening":

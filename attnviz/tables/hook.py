@@ -1,0 +1,59 @@
+"""What the opening says of the first capture's sentence, and the numbers that it shows of it."""
+
+from attnviz.lesson.model import Pronoun
+from attnviz.lesson.opening import Opening
+from attnviz.lesson.words import plain_form
+from attnviz.notation.axes import Axis
+from attnviz.notation.direction import quoted
+from attnviz.notation.rich import Content, joined, token
+from attnviz.notation.tables import Table
+
+PRONOUNS = ("it", "he", "she", "they", "him", "her", "them")
+LONGEST_QUOTE, LONGEST_QUESTION = 16, 4  # words
+ENTRIES = 5  # of each word's vector
+
+
+class HookTables:
+    """Words are known by their places in `opening.words`.
+
+    `meant` is the candidate that the followed word stands for, if the capture says. `reworded` is
+    the sentence with the other ending, if that makes the followed word stand for the `rival`.
+    """
+
+    def __init__(self, pronoun: Pronoun) -> None:
+        self.capture = capture = pronoun.captures[0]
+        self.opening = opening = Opening.of(pronoun)
+        self.words, self.last = opening.words, len(opening.stem)
+        expected = () if capture.expect is None else capture.words.pieces(capture.expect)
+        self.meant = next((i for i in opening.candidates if opening.starts[i] in expected), None)
+        self.rival = next((i for i in opening.candidates if i != self.meant), None)
+        self.reworded: list[str] = []
+        if opening.endings and self.meant is not None and self.rival is not None:
+            self.reworded = [*opening.stem, opening.endings[self.rival]]
+            self.reworded += self.words[self.last + 1 :]
+        # The model's own numbers for each word: the start of the value of its first piece.
+        self.numbers = Table.of([capture.v[i][:ENTRIES] for i in opening.starts], opening.axis())
+
+    def facts(self) -> dict[str, Content]:
+        """Placeholders and outcomes for every beat."""
+        forms, follow = [*map(plain_form, self.words)], self.opening.follow
+        rest = [word for word in self.words[follow + 1 :] if any(map(str.isalnum, word))]
+        described = 1 < len(rest) <= LONGEST_QUESTION and rest[0] in ("is", "was")
+        nouns = [i for i in (self.meant, self.rival) if i is not None]
+        return {
+            "sentence_text": self._quotation(),
+            "pronoun": forms[follow] in PRONOUNS,
+            "described": forms[follow] == "it" and described,
+            "description": joined(" ", map(token, rest)),
+            "known": self.meant is not None and self.rival is not None,
+            "definite": all(i > 0 and forms[i - 1] == "the" for i in nouns),
+            "flips": bool(self.reworded),
+            "new_ending": [token(word, bold=True) for word in self.reworded[self.last :][:1]],
+            "two": len(self.opening.candidates) == 2,
+        }
+
+    def _quotation(self) -> Content:
+        words = self.capture.sentence.split()
+        slots = Axis(len(words)).slots(LONGEST_QUOTE)
+        stop = "." * self.capture.sentence[-1:].isalnum()
+        return quoted(joined(" ", ("…" if i is None else token(words[i]) for i in slots))), stop

@@ -1,0 +1,111 @@
+"""The numbers of a senses file as tables, and the names that the wording gives to what it holds."""
+
+import numpy as np
+
+from attnviz.lesson.senses import APART, Senses
+from attnviz.notation.axes import Axis
+from attnviz.notation.figures import Notation
+from attnviz.notation.rich import Content, Span, joined, token
+from attnviz.notation.tables import Table
+
+ROLES = ("first_sense", "second_sense")
+ENDS = (1, -1)  # where the two senses are, by the making of the axis
+FAMILIAR_NAMES = {"google-bert/bert-base-uncased": "BERT", "openai-community/gpt2": "GPT-2"}
+MAP_SHAPE = 2.7  # how many times wider than it is high
+MOST_WORDS = 6  # of a sentence that is quoted
+
+
+def model_name(model: str) -> Span:
+    """A model as people speak of it, or else the last part of its address."""
+    return token(FAMILIAR_NAMES.get(model) or model.rpartition("/")[2] or model)
+
+
+class SensesTables:
+    """`positions` has a row for each sentence, and a column for each layer."""
+
+    def __init__(self, senses: Senses) -> None:
+        self.senses = senses
+        self.is_bert = FAMILIAR_NAMES.get(senses.model) == "BERT" and senses.layers == 12
+        self.positions = Table.of(senses.positions)
+        self.ends = Table.of([[end] for end in ENDS], decimals=0)
+        self.heads = 12 if self.is_bert else 0  # in each layer. A senses file does not say.
+        self._points = senses.points or {senses.follow: [senses.positions[0][0], 0]}
+        self.groups = [
+            [word for word in words if word in self._points and word != senses.follow]
+            for words in senses.senses.values()
+        ]
+        self.example = [*self.groups[0], senses.follow][0]
+        self.coordinates = Table.of([self._points[self.example][: 1 + bool(senses.points)]])
+
+    def facts(self) -> dict[str, Content]:
+        """Placeholders and outcomes for every beat."""
+        senses = self.senses
+        first, second = map(token, senses.senses, ROLES)
+        one, other = ([self._points[word][0] for word in group] for group in self.groups)
+        return senses.facts() | {
+            "word": token(senses.follow, "focus"),
+            "model": model_name(senses.model),
+            "bert": self.is_bert,
+            "layers": senses.layers,
+            "single": senses.layers == 1,
+            "first": first,
+            "second": second,
+            "fruit_and_colour": list(senses.senses) == ["fruit", "colour"],
+            "first_sentence": self.quotation(0),
+            "second_sentence": self.quotation(1),
+            "both_advance": all(
+                end * (track[-1] - track[0]) >= float(APART)
+                for end, track in zip(ENDS, senses.positions, strict=True)
+            ),
+            "mapped": bool(senses.points),
+            "gathered": min(len(one), len(other)) > 1 and min(one) > max(other),
+            "kept": Notation(0)(100 * senses.kept),
+        }
+
+    def words(self, sentence: int) -> Axis:
+        tokens, follow = self.senses.quoted(sentence)
+        return Axis.of_words(tokens, follow, numbered=False)
+
+    def quotation(self, sentence: int) -> Content:
+        """A sentence with its followed word in colour. A long one is cut to the words near that."""
+        words = self.words(sentence)
+        return joined(
+            " ",
+            (
+                "…"
+                if i is None
+                else token(words.labels[i][0].text, "focus" if i == words.followed else None)
+                for i in words.slots(MOST_WORDS)
+            ),
+        )
+
+
+class WordPoints:
+    """Some words of a senses file as points, squeezed upwards so that they fill a wide map.
+
+    The followed word is row 0 of `points`. The two rows of `middles` are where the senses are, and
+    those of `aims` are where the word might be after it has moved towards each.
+    """
+
+    OF_THE_WAY = 0.68  # that an aim is, from the word to its sense
+
+    def __init__(self, t: SensesTables, others: list[str]) -> None:
+        known = t.senses.points or {t.senses.follow: [t.senses.positions[0][0], 0]}
+        wanted = [t.senses.follow, *t.groups[0], *t.groups[1], *others]
+        self.words = [word for word in dict.fromkeys(wanted) if word in known]
+        points = np.array([known[word] for word in self.words], dtype=float)
+        wide, high = np.ptp([*points, *((end, 0) for end in ENDS)], axis=0)
+        points[:, 1] *= min(1, wide / MAP_SHAPE / (high or 1))
+        middles = np.array(
+            [
+                points[self.rows(group)].mean(axis=0) if group else (end, 0)
+                for group, end in zip(t.groups, ENDS, strict=True)
+            ]
+        )
+        self.points = Table.of(points, Axis.of_words(self.words, None, numbered=False))
+        self.middles, self.starts = Table.of(middles), Table.of(points[[0, 0]])
+        self.steps = Table.of(self.OF_THE_WAY * (middles - points[0]))
+        self.aims = self.starts + self.steps
+
+    def rows(self, words: list[str]) -> list[int]:
+        return [self.words.index(word) for word in words if word in self.words]

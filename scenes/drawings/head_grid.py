@@ -1,0 +1,42 @@
+"""All the heads of a model, as a dot for each, with its layers stacked from the bottom up."""
+
+from dataclasses import dataclass
+
+from attnviz.stage import PX, Box, Drawable, keyed, shapes
+from attnviz.stage import figures as fig
+from attnviz.stage.palette import tint
+
+WIDEST_PITCH = 64 * PX
+
+
+@dataclass(frozen=True, eq=False)
+class HeadGrid(fig.Figure[list[list[Drawable]]]):
+    """The head at `picked`, which is a layer and a head counted from 0, glows."""
+
+    layers: int
+    heads: int
+    picked: tuple[int, int]
+
+    def draw(self, box: Box) -> list[list[Drawable]]:
+        pitch = min(box.width / self.heads, box.height / self.layers, WIDEST_PITCH)
+        grid = box.shrunk_to(pitch * self.heads, pitch * self.layers)
+        rows = reversed(grid.rows(*[1] * self.layers, gap=0))
+        cells = [row.columns(*[1] * self.heads, gap=0) for row in rows]
+        dots: list[list[Drawable]] = [
+            [shapes.disc(it.centre, tint("weight", 0.35), 0.22 * pitch / PX) for it in row]
+            for row in cells
+        ]
+        layer, head = self.picked
+        dot = shapes.disc(cells[layer][head].centre, "focus", 0.3 * pitch / PX)
+        dots[layer][head] = keyed([shapes.glow(dot, "focus"), dot], "picked head", self.picked)
+        return dots
+
+    @property
+    def others(self) -> fig.Part:
+        """Every head but the picked one. They arrive a layer at a time."""
+        return self.part(
+            lambda dots: fig.InTurn(
+                [dot for head, dot in enumerate(row) if (layer, head) != self.picked]
+                for layer, row in enumerate(dots)
+            )
+        )
