@@ -1,292 +1,300 @@
 """One word in two sentences: the same start, and outputs that its neighbours pull apart."""
 
-from collections.abc import Callable
-from functools import cached_property, partial
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
-import numpy as np
-
-from attnviz.core import Array
 from attnviz.stage import (
-    STAGE,
+    PX,
     Box,
-    Chart,
     Content,
-    Dots,
     Drawable,
     Gap,
-    InTurn,
     LessonScene,
-    Notation,
     Plane,
-    RunTables,
     Size,
     Stroke,
-    Table,
     Tempo,
-    arithmetic,
     facts,
     keyed,
-    lay_out,
     rich,
     sentence_of,
     shapes,
-    solo,
+    token,
     write,
 )
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, InTurn, Later, Row, Rows, Shown
+from attnviz.stage.palette import tint
+from attnviz.tables.contexts import ContextTables, TwoContexts
+from attnviz.tables.senses import ROLES
 
-LEFT, CENTRE, RIGHT = STAGE.columns(3, 4, 3, gap=Gap.NORMAL)
-QUIZ = CENTRE.inset(0.9, 0)
-DECIMALS = 3  # of scores and weights
-Sided = Callable[["Side"], Drawable]
-
-
-class Side:
-    """One sentence's column: its words on top, a figure in the middle, and a vector at the foot."""
-
-    def __init__(self, scene: LessonScene, index: int) -> None:
-        self.run, self.name = scene.contexts[index], scene.label(("first", "second")[index])
-        self.follow = follow = self.run.follow
-        repeats = len(set(self.run.tokens)) < len(self.run.tokens)
-        self.t = t = RunTables(scene.label, self.run, keep=[follow], numbered=repeats)
-        self.top, self.middle, self.bottom = (LEFT, RIGHT)[index].rows(2, 9, 3, gap=Gap.TIGHT)
-        self.scores = t.scaled.but(decimals=DECIMALS).across(follow)
-        self.weights = t.weights.but(decimals=DECIMALS)
-        self.shares = self.weights.across(follow).named(scene.label("heading_weight"))
-        self.seen = [i for i in range(t.words.length) if not self.shares.is_blocked(i, 0)]
-
-    def heading(self, box: Box | None = None, lines: int = 2, size: float = Size.LARGE) -> Drawable:
-        words = rich(self.name, "   ", role="muted"), sentence_of(self.run)
-        return keyed(write(box or self.top, words, size=size, bold=True, lines=lines), self.name)
-
-    def foot(self, name: Content, table: Table, role: str, notation: Notation) -> Drawable:
-        """The followed word's row of a table."""
-        figures = [notation(it.value, it.address) for it in table.row(self.follow)]
-        above, below = self.bottom.rows(2, 3, gap=0)
-        value = (
-            arithmetic.vector(figures, role, room=3) if figures[1:] else rich(figures, role=role)
-        )
-        return [
-            write(above, name, size=Size.NOTE, role="muted"),
-            write(below, value, size=Size.HUGE, bold=True),
-        ]
-
-    def mixture(self) -> Drawable:
-        shares = self.shares.but(decimals=2)
-        box = self.middle._replace(
-            left=min(self.middle.left, QUIZ.right + Gap.NORMAL),
-            right=max(self.middle.right, QUIZ.left - Gap.NORMAL),
-        )
-        return lay_out(box, [shares, "×", self.t.v.bare.but(show_shape=False)])
-
-    def own(self, table: Table) -> Drawable:
-        return solo(self.middle, table.ringed())
-
-    def dots(self) -> Drawable:
-        return [chart := Chart(self.middle, self.t.words), Dots(chart, 0, self.shares)]
+SHORT = 4  # words. Sentences no longer than this have room for all of their weights.
+STEPS = {"q": "query", "k": "key", "v": "value"}
 
 
 class Contexts(LessonScene):
-    @cached_property
-    def sides(self) -> list[Side]:
-        return [Side(self, 0), Side(self, 1)]
-
-    def both(self, draw: Sided) -> list[Drawable]:
-        return [draw(side) for side in self.sides]
-
-    def between(self, draw: Sided, *things: Drawable) -> None:
-        """Show each sentence over a figure of its own, and these things."""
-        self.show(self.both(Side.heading), self.both(draw), *things)
-
-    def rows(self, step: str) -> tuple[Array, Array]:
-        """The followed word's row of x, or of one step of the head, in each sentence."""
-        one, other = (getattr(side.t, step).values[side.follow] for side in self.sides)
-        return one, other
-
-    @cached_property
-    def outcome(self) -> dict[str, Content]:
-        same_start, comparison = facts.same(*self.rows("x")), facts.compare(*self.rows("output"))
-        width, differing = self.contexts[0].head.d_v, len(comparison.differing)
-        seen = (side.run.x[side.seen] for side in self.sides)
-        return {
-            "same_start": same_start,
-            "same_view": same_start and facts.same_rows(*seen),
-            "masked": self.contexts[0].passage.causal,
-            "blind": all(run.passage.causal and run.follow == 0 for run in self.contexts),
-            "everywhere": differing == width,
-            "somewhere": 0 < differing < width,
-            "together": differing == 0,
-            "exact": comparison.exact,
-            "differing": differing,
-            "width": width,
-            "one_wide": width == 1,
-            "two_wide": width == 2,
-        }
-
     def construct(self) -> None:
+        self.t = TwoContexts(self.label, self.contexts)
+        self.sides, self.values = self.t.sides, self.t.facts()
+        self.sentences = [sentence_of(side.run) for side in self.sides]
+        self.is_short = all(side.words.length <= SHORT for side in self.sides)
         self.two_meanings()
-        self.same_token()
-        self.queries_keys_values()
-        self.alone()
-        self.scores()
-        self.weights()
+        self.compare_the_starts()
         self.will_they_differ()
+        self.look_at_the_neighbours()
+        self.score_and_weigh()
         self.pull_apart()
-        self.caution()
+        self.admit_the_numbers()
 
     def two_meanings(self) -> None:
         senses = self.section("senses")
         named = senses.is_about([run.tokens for run in self.contexts], self.word.text)
-        one, other = meanings = senses.senses if named else ("", "")
-        halves = [box.rows(2, 1, 2) for box in STAGE.inset(0, 1).columns(1, 1, gap=Gap.WIDE)]
-        self.beat("meanings", named=named, one=one, other=other)
-        self.show(
-            [it.heading(box[0], size=Size.HUGE) for it, box in zip(self.sides, halves, strict=True)]
-        )
-        for cue, sense, (top, _, box) in zip(("one", "other"), meanings, halves, strict=True):
-            tail, tip = (np.array([box.x, y, 0]) for y in (top.bottom, box.top))
-            name = write(box, sense or "?", size=Size.TITLE, bold=True)
-            self.cue(cue).also(InTurn([shapes.arrow(tail, tip, "faint"), name]))
-
-    def same_token(self) -> None:
-        ids = {run.passage.ids[run.follow] for run in self.contexts}
-        entries = {run.passage.entries[run.follow] for run in self.contexts}
-        self.beat("token", moved=len(entries) == 1, **self.outcome)
-        card = CENTRE.shrunk_to(height=STAGE.height / 2)
-        word, number = card.inset(Gap.NORMAL).rows(2, 1, gap=0)
-        known = self.label("id", id=ids.pop() or 0) if len(ids) == 1 and None not in ids else ""
-        name = [
-            write(word, self.word, size=Size.TITLE, bold=True),
-            write(number, known, size=Size.LARGE, role="muted"),
-        ]
-        self.between(lambda it: it.own(it.t.x), shapes.panel(card), name)
-        notation = Notation.of(self.rows("x"))
-        starts = self.both(lambda side: side.foot(self.label("starts"), side.t.x, "ink", notation))
-        self.cue("start").also(starts, tempo=Tempo.SLOW)
-
-    def queries_keys_values(self) -> None:
-        self.beat("tables", **self.outcome)
-        figures = []
-        for side, band in zip(self.sides, STAGE.rows(1, 1, gap=Gap.NORMAL), strict=True):
-            margin, box = band.columns(3, 10)
-            sheet = lay_out(box, [side.t.q, " ", side.t.k.bare, " ", side.t.v.bare])
-            figures.append([side.heading(margin, lines=5, size=Size.BODY), sheet])
-        tables = [it.ringed() for side in self.sides for it in (side.t.q, side.t.k, side.t.v)]
-        self.show(figures).also(*(table.lit(table.ring) for table in tables))
-        self.cue("others").also(
-            *(it.lit([i for i in range(it.rows.length) if i != it.ring]) for it in tables)
-        )
-
-    def alone(self) -> None:
-        notation = Notation.of(values := self.rows("v"))
-        own = arithmetic.vector([*map(notation, values[0])], "value")
-        self.beat("alone", same_value=facts.same(*values), own=own)
-        self.between(lambda it: it.own(it.t.v), self.values[1])
-        name = self.label("alone_output")
-        outputs = self.both(lambda side: side.foot(name, side.t.v, "focus", notation))
-        self.cue("output").also(outputs, self.both(partial(self.pulled, way=0)), tempo=Tempo.SLOW)
-
-    def scores(self) -> None:
-        keys = [np.unique(run.head.k, axis=0) for run in self.contexts]
+        one, other = map(token, senses.senses if named else "??", ROLES)
+        first, second = self.sentences
+        headings = [self.heading(n, size=96) for n in (0, 1)]
+        meanings = [fig.Text(it, size=120, bold=True) for it in (one, other)]
         self.beat(
-            "scores",
-            other_keys=bool(self.outcome["same_start"]) and not facts.same_rows(*keys),
-            **facts.agreement(*(side.scores.column() for side in self.sides)),
-            **facts.sharpening(self.contexts[0].passage.sharpness),
-            **self.outcome,
+            "meanings",
+            named=named,
+            one=one,
+            other=other,
+            first_sentence=first,
+            second_sentence=second,
         )
-        reach = np.vstack([side.scores.values for side in self.sides]).ravel()
-        self.show(self.both(Side.heading), self.keys)
-        for cue, side in zip(("one", "other"), self.sides, strict=True):
-            scores = side.scores.named(self.label("heading_scaled"))
-            self.cue(cue).also(Chart.of(side.middle, scores, reach=reach))
+        self.show(
+            Row(
+                Column(*it, gap=2.5 * Gap.WIDE)
+                for it in zip(headings, map(Later, meanings), strict=True)
+            )
+        )
+        for cue, heading, meaning in zip(("one", "other"), headings, meanings, strict=True):
+            self.cue(cue).also(InTurn([fig.arrow(heading, meaning), meaning]), tempo=Tempo.STEADY)
 
-    def weights(self) -> None:
-        one, other = (side.shares.figure(side.follow) for side in self.sides)
-        keeps_all = one.printed == other.printed == 1
-        self.beat("weights", one=one, other=other, keeps_all=keeps_all, **self.outcome)
-        self.between(lambda it: it.own(it.weights.filled(it.follow)), self.keys)
-        self.fill(*(side.weights for side in self.sides), tempo=Tempo.STEADY)
-        kept = [(it, it.weights.take(columns=it.follow)) for it in self.sides]
-        name = self.label("keeps")
-        self.cue("keeps").also([it.foot(name, own, "weight", own.notation) for it, own in kept])
+    def compare_the_starts(self) -> None:
+        ids = {run.passage.ids[run.follow] for run in self.contexts}
+        self.beat("token", **self.values)
+        known = self.label("id", id=ids.pop() or 0) if len(ids) == 1 and None not in ids else ""
+        self.lines = [Line("", [known, known], "=")] if known and self.values["moved"] else []
+        self.show(self.comparison(), tempo=Tempo.STEADY)
+        self.lines.append(self.line("starts", "x", "ink"))
+        self.cue("start").show(self.comparison())
 
-    def outputs(self, side: Side) -> Drawable:
-        notation = facts.compare(*self.rows("output")).notation
-        return side.foot(self.label("output_of"), side.t.output, "focus", notation)
+        self.beat("tables", **self.values)
+        self.lines = self.lines[-1:]
+        for cue, (step, role) in zip(("query", "key", "others"), STEPS.items(), strict=True):
+            self.lines.append(self.line("query" if step == "q" else f"its_{role}", step, role))
+            self.cue(cue).show(self.comparison(), tempo=Tempo.STEADY)
 
     def will_they_differ(self) -> None:
-        outcome = self.outcome
-        self.beat("quiz", **outcome).between(Side.mixture)
-        answer = "all" if outcome["everywhere"] else "some" if outcome["somewhere"] else "none"
-        self.quiz(QUIZ, ("all", "none") if outcome["one_wide"] else ("all", "some", "none"), answer)
-        self.beat("answer", **outcome).also(InTurn(self.both(self.outputs))).reveal()
+        values, space = self.values, fig.Space(share=0.5)
+        unknown = Line(self.label("its_output"), [rich("?", role="focus")] * 2, "")
+        self.lines = self.lines[1:]
+        asked = self.comparison(unknown)
+        self.beat("quiz", **values).show(Row(asked, space))
+        answer = "all" if values["everywhere"] else "some" if values["somewhere"] else "none"
+        self.cue("asks").quiz(
+            space, ("all", "none") if values["one_wide"] else ("all", "some", "none"), answer
+        )
+
+        known = self.comparison(self.line("its_output", "output", "focus"))
+        self.beat("answer", **values).also(known, without=asked, tempo=Tempo.STEADY).reveal()
+
+    def look_at_the_neighbours(self) -> None:
+        self.beat("alone", **self.values)
+        self.cue("output").show(self.comparison(self.line("alone_output", "v", "focus")))
+        tables = [
+            [
+                it.named(self.label(f"all_{role}"))
+                for it, role in zip((side.q, side.k.bare, side.v.bare), STEPS.values(), strict=True)
+            ]
+            for side in self.sides
+        ]
+        lit = [
+            [it.lit(side.neighbours) for it in row]
+            for row, side in zip(tables, self.sides, strict=True)
+        ]
+        if self.is_short:
+            picture = Rows(lit[0], [it.named() for it in lit[1]])
+        else:
+            picture = Row(Column(self.heading(n), Row(lit[n])) for n in (0, 1))
+        self.cue("neighbours").show(picture)
+
+    def score_and_weigh(self) -> None:
+        one, other = (side.own_weights.figure(side.follow) for side in self.sides)
+        reach = [side.own_scores for side in self.sides]
+        charts = [fig.Chart(side.own_scores, reach=reach) for side in self.sides]
+        panels = [chart.panel(it) for chart, it in zip(charts, reach, strict=True)]
+        self.beat("scores", **self.values, **facts.sharpening(self.contexts[0].passage.sharpness))
+        self.show(self.flanked(charts, self.keys()), Later(panels))
+        for cue, panel in zip(("one", "other"), panels, strict=True):
+            self.cue(cue).also(panel, tempo=Tempo.STEADY)
+
+        keeps_all = one.printed == other.printed == 1
+        self.beat("weights", one=one, other=other, keeps_all=keeps_all, **self.values)
+        shares = [self.pattern(it) if self.is_short else self.dots(it) for it in self.sides]
+        kept = [
+            fig.Text((self.label("keeps"), "  ", rich(it, role="weight"))) for it in (one, other)
+        ]
+        self.show(Row(Column(self.heading(n), shares[n], Later(kept[n])) for n in (0, 1)))
+        self.cue("keeps").also(kept, tempo=Tempo.STEADY)
 
     def pull_apart(self) -> None:
-        start = arithmetic.vector([*map(Notation.of(self.rows("x")), self.rows("x")[0])])
-        self.beat("outputs", start=start, **self.outcome)
-        plane, backdrop, names = self.values
-        slack = self.both(partial(self.pulled, way=0)) if plane else self.both(self.outputs)
-        self.between(Side.dots, backdrop, slack)
-        for cue, side, name in zip(("one", "other"), self.sides, names, strict=False):
-            self.cue(cue).vary(partial(self.pulled, side), 0, 1, tempo=Tempo.SLOW)
-            self.also(name, self.outputs(side), tempo=Tempo.QUICK)
-
-    def caution(self) -> None:
-        self.beat("caution", **facts.origin(len(self.contexts[0].passage.drawn_matrices[0]), 3))
-        t = self.sides[0].t
-        frame = self.sides[0].middle._replace(right=STAGE.right).inset(1.5, Gap.NORMAL)
-        title, body = frame.inset(Gap.NORMAL, Gap.TIGHT).rows(1, 4, gap=0)
-        matrices = lay_out(body, [t.w_q, " ", t.w_k, " ", t.w_v])
-        self.between(self.outputs, matrices)
-        stamp = write(title, self.label("stamp"), size=Size.LARGE, bold=True)
-        self.cue("untrained").also(
-            shapes.outline(frame, "faint", Stroke.THIN), stamp, tempo=Tempo.SLOW
+        pullers = list(map(token, self.t.pullers(), ROLES))
+        self.beat(
+            "outputs",
+            **self.values,
+            pulled=bool(pullers),
+            puller=pullers[:1],
+            other_puller=pullers[1:],
         )
+        outputs = [
+            Column(fig.Text(self.label("output_of")), fig.Text(it, size=60, bold=True), gap=0)
+            for it in map(self.t.vector, (0, 1), ["output"] * 2, ROLES)
+        ]
+        flanks = [
+            Column(self.dots(side), Later(it)) for side, it in zip(self.sides, outputs, strict=True)
+        ]
+        if self.sides[0].head.d_v != 2:
+            self.show(self.flanked(flanks, None)).cue("one").also(InTurn(outputs))
+            return
+        plane = fig.Plane(title=self.label("plane_values"))
+        pulls = [partial(self.pulls, plane, n) for n in (0, 1)]
+        points = [plane.point(it.v, i, 11, role=role) for it, i, role in self.seen()]
+        names = [plane.name(it.v, i, it.words.name(i), role=role) for it, i, role in self.seen()]
+        self.show(self.flanked(flanks, plane), points, Later(pull(1) for pull in pulls), names)
+        for cue, pull, output in zip(("one", "other"), pulls, outputs, strict=True):
+            self.cue(cue).also(pull(0), tempo=Tempo.QUICK).vary(pull, 0, 1, Tempo.SLOW)
+            self.also(output, tempo=Tempo.QUICK)
 
-    # The plane between the sentences, where the vectors are two wide.
+    def admit_the_numbers(self) -> None:
+        t, drawn = self.sides[0], self.contexts[0].passage.drawn_matrices[0]
+        self.beat("caution", **facts.origin(len(drawn), len(STEPS)))
+        stamp = fig.Text(self.label("stamp"), size=Size.HUGE)
+        w_q, w_k, w_v = (it.but(show_shape=False) for it in (t.w_q, t.w_k, t.w_v))
+        self.show(
+            Column(fig.Tables([w_q, " ", w_k, " ", w_v], largest=72), Later(stamp), gap=Gap.WIDE)
+        )
+        self.cue("untrained").also(stamp, tempo=Tempo.STEADY)
 
-    @cached_property
-    def keys(self) -> Drawable:
-        if self.sides[0].t.head.d_k != 2:
+    # The pictures.
+
+    def heading(self, n: int, size: float = 56) -> fig.Figure[Drawable]:
+        return Heading(self.sentences[n], n, size)
+
+    def line(self, label: str, step: str, role: str) -> "Line":
+        sign = "=" if self.t.is_same(step) else "≠"
+        return Line(self.label(label), [self.t.vector(n, step, role) for n in (0, 1)], sign)
+
+    def comparison(self, *more: "Line") -> "Comparison":
+        return Comparison(self.sentences, [*self.lines, *more])
+
+    def flanked(self, flanks: Sequence[Shown], middle: Shown) -> Shown:
+        """Each sentence over a figure of its own, on the two sides of any plane."""
+        left, right = (Column(self.heading(n), flanks[n]) for n in (0, 1))
+        return Row(left, middle, right, shares=(1, 1.5, 1) if middle else (1, 1), gap=Gap.NORMAL)
+
+    def pattern(self, side: ContextTables) -> Shown:
+        return fig.Pattern(side.weights.ringed().lit(side.follow), digits=True)
+
+    def dots(self, side: ContextTables) -> Shown:
+        """The followed word's weights, as a list that has room for every word of the sentence."""
+        chart = fig.Chart(None, rows=side.words)
+        return [chart, chart.dots(0, side.own_weights)]
+
+    def seen(self) -> list[tuple[ContextTables, int, str]]:
+        """Each word that ours can see, with its sentence's colour. One in both counts once."""
+        found: dict[object, tuple[ContextTables, int, str]] = {}
+        for side, role in zip(self.sides, ROLES, strict=True):
+            for i in side.seen:
+                word = side.run.tokens[i], side.run.x[i].tobytes()
+                found[word] = (
+                    side,
+                    i,
+                    "focus" if i == side.follow else "ink" if word in found else role,
+                )
+        return list(found.values())
+
+    def keys(self) -> Shown:
+        """The word's query among the keys of both sentences, if they are two wide."""
+        if self.sides[0].head.d_k != 2:
             return None
-        points = np.vstack([*self.rows("q"), *(run.head.k for run in self.contexts)])
-        plane = Plane(CENTRE, points, self.label("plane_keys"), axes=self.contexts[0].passage.axes)
-        asking = self.sides[:1] if self.outcome["same_start"] else self.sides
+        plane = fig.Plane(self.contexts[0].passage.axes, title=self.label("plane_keys"))
+        asking = self.sides[:1] if self.values["same_start"] else self.sides
         return [
             plane,
-            [plane.vector(it.t.q, it.follow, Stroke.BOLD) for it in asking],
-            [plane.vector(*row) for row in self.seen("k")],
-            [plane.name(it.t.q, it.follow, self.label("query"), bold=True) for it in asking],
-            [plane.name(k, i, k.rows.name(i)) for k, i in self.seen("k")],
+            [plane.vector(it.k, i, Stroke.NORMAL) for it, i, _ in self.seen()],
+            [plane.vector(it.q, it.follow) for it in asking],
+            [plane.name(it.q, it.follow, self.label("query"), bold=True) for it in asking],
+            [plane.name(it.k, i, it.words.name(i), role=role) for it, i, role in self.seen()],
         ]
 
-    @cached_property
-    def values(self) -> tuple[Plane | None, Drawable, list[Drawable]]:
-        """The plane alone; the plane with the values; and the outputs' names."""
-        if self.sides[0].t.head.d_v != 2:
-            return None, None, []
-        values = np.vstack([run.head.v for run in self.contexts])
-        plane = Plane(CENTRE, values, self.label("plane_values"))
-        dots = [plane.point(*row) for row in self.seen("v")]
-        for side in self.sides:  # so that the labels keep clear of them
-            plane.pulls(side.t.head, side.follow)
-            plane.point(side.t.output, side.follow, Stroke.HEAVY)
-        names = self.both(
-            lambda it: plane.name(it.t.output, it.follow, it.name, role="focus", bold=True)
+    def pulls(self, plane: fig.Plane, n: int, way: float) -> fig.Part:
+        """An output on its way from the word's own value, with a line to each value."""
+        side = self.sides[n]
+
+        def draw(drawn: Plane) -> Drawable:
+            place = side.pulled(way)
+            dot, end = drawn.point(place, 0, 16, role=ROLES[n]), drawn.at(place.values[0])
+            widths = {i: 2 + 20 * side.own_weights.values[i, 0] for i in side.seen}
+            lines = [
+                shapes.line(drawn.at(side.v.values[i]), end, tint(ROLES[n], 0.5), widths[i])
+                for i in widths
+            ]
+            drawn.reserve(lines)
+            return [lines, shapes.glow(dot, ROLES[n]), dot]
+
+        return plane.part(draw)
+
+
+@dataclass(frozen=True, eq=False)
+class Heading(fig.Figure[Drawable]):
+    """One of the two sentences. It travels from picture to picture."""
+
+    sentence: Content
+    number: int
+    size: float
+
+    def extent(self, room: Box) -> fig.Extent:
+        return fig.Extent(
+            height=fig.Text(self.sentence, size=self.size, lines=2).extent(room).height
         )
-        words = [plane.name(v, i, v.rows.name(i)) for v, i in self.seen("v")]
-        return plane, [plane, dots, words], names
 
-    def seen(self, step: str) -> list[tuple[Table, int]]:
-        """The rows that the word can see. One that both sentences share counts once."""
-        rows = ((it, getattr(it.t, step), i) for it in self.sides for i in it.seen)
-        return [*{(it.run.tokens[i], *t.values[i]): (t, i) for it, t, i in rows}.values()]
+    def draw(self, box: Box) -> Drawable:
+        return keyed(write(box, self.sentence, size=self.size, lines=2), "sentence", self.number)
 
-    def pulled(self, side: Side, way: float) -> Drawable:
-        """The output, this much of the way from the word's own value."""
-        if not (plane := self.values[0]):
-            return None
-        head, follow = side.t.head, side.follow
-        end = head.v[follow] + way * (head.output[follow] - head.v[follow])
-        pulls = plane.pulls(head, follow, end) if way else None
-        return [pulls, plane.dot(end, "focus", Stroke.HEAVY)]
+
+class Line(NamedTuple):
+    name: Content
+    entries: Sequence[Content]  # for each sentence
+    sign: str
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison(fig.Figure[Drawable]):
+    """What the word has in each sentence, line by line, and whether the two are equal."""
+
+    sentences: Sequence[Content]
+    lines: Sequence[Line]
+
+    def draw(self, box: Box) -> Drawable:
+        size = min(Size.HUGE, 0.046 * box.width / PX)
+        box = box.shrunk_to(height=(len(self.lines) + 1.3) * 150 * PX)
+        rows = [
+            it.columns(1.9, 4, 0.7, 4, gap=Gap.TIGHT)
+            for it in box.rows(1.3, *[1] * len(self.lines), gap=0)
+        ]
+        drawn = [
+            Heading(it, n, 1.05 * size).draw(rows[0][1 + 2 * n])
+            for n, it in enumerate(self.sentences)
+        ]
+        for line, (name, left, sign, right) in zip(self.lines, rows[1:], strict=True):
+            texts = [
+                write(name, line.name, size=0.8 * size, lines=2, align="right"),
+                write(left, line.entries[0], size=size),
+                write(sign, line.sign, size=size, bold=line.sign == "≠"),
+                write(right, line.entries[1], size=size),
+            ]
+            drawn += [keyed(it, "compared", rich(line.name), n) for n, it in enumerate(texts)]
+        return drawn

@@ -65,10 +65,11 @@ class Hook(LessonScene):
             self.reading(t.words, None, range(len(t.words)))[1], tempo=Tempo.STEADY
         )
         if t.meant is not None and t.rival is not None:
-            line, picture = self.reading(t.words, t.meant)
+            line, picture = self.reading(t.words, t.meant, lit=[t.last])
             link = line.link(self.follow, t.meant, self.roles[t.meant])
             self.cue("answer").show(link.then(InTurn), picture)
-            self.cue("choice").also(line.doubt(self.follow, t.rival, self.roles[t.rival]))
+            line, picture = self.reading(t.words, t.meant, lit=[t.last, t.rival])
+            self.cue("choice").show(picture, line.doubt(self.follow, t.rival, self.roles[t.rival]))
 
     def change_the_last_word(self) -> None:
         t = self.t
@@ -155,7 +156,7 @@ class Hook(LessonScene):
 
     def equation(self, meant: int | None, line: DrawnLine) -> Drawable:
         """The word that is meant comes down out of the sentence."""
-        left, sign, right = line.below.columns(7, 1.2, 7, gap=0)
+        left, sign, right = line.below.columns(5.8, 1.2, 8.2, gap=0)
         answer = write(right, self.name(meant) or "?", size=120, bold=True, align="left")
         if meant is not None:
             tag(answer, sources=((line.row.words[meant].pieces[0].key,),))
@@ -223,7 +224,7 @@ def columns(numbers: Table, line: DrawnLine) -> Drawable:
         x, role = line.x(i), "focus" if i == numbers.rows.followed else "ink"
         entries = [Text(it, size=32, role=role, width=(COLUMN - 14) * PX) for it in numbers.row(i)]
         for j, entry in enumerate(entries):
-            claim(entry.put(x + (COLUMN / 2 - 14) * PX, rows[j].y, "right"), Holds(numbers, i, j))
+            claim(entry.put(x + (COLUMN / 2 - 20) * PX, rows[j].y, "right"), Holds(numbers, i, j))
         lists.append([entries, Text("⋮", size=32, role="muted").put(x, rows[-1].y)])
     return lists
 

@@ -15,6 +15,7 @@ from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
 from attnviz.tables.senses import ROLES, SensesTables
 
+SHORT_OF = 0.93  # of its way that an arrow goes, so that the point does not hide its tip
 MOST_NAMED = 2  # of the neighbours, in the wording
 
 
@@ -33,18 +34,20 @@ class Meaning(LessonScene):
         t, words = self.t, WordMap(self.t)
         name = token(t.example, ROLES[0] if t.groups[0] else "focus")
         listed = arithmetic.vector(t.coordinates.row(0))[:-1], ", ⋯ ]"
-        word, numbers = fig.Text(name, size=120, bold=True), fig.Text(listed, size=96)
-        self.beat("points", **self.values).show(Column(word, Later(numbers), gap=Gap.WIDE))
-        self.cue("list").also(numbers.piece_by_piece)
+        entry = [fig.Text((name, "   ", listed), size=size) for size in (120, 60)]
+        large, small = (fig.named(it.piece_by_piece, "entry") for it in entry)
+        numbers = entry[0].part(lambda text: InTurn(text.pieces[1:]))
+        self.beat("points", **self.values).show(entry[0], large, Later(numbers))
+        self.cue("list").also(numbers)
 
-        example = words.named([t.example])
-        groups = [words.named(group) for group in t.groups]
-        source = fig.Text(self.label("shadow"), size=Size.BODY + 2, role="muted")
-        header = Row(fig.Text(name, size=56, bold=True), fig.Text(listed, size=56), gap=Gap.NORMAL)
-        picture = words.under(Column(header, Later(source), gap=Gap.TIGHT), directed=False)
-        self.cue("point").show(picture, Later(example, groups))
-        self.also(example, copied_from=header)
-        self.cue("real").also(InTurn([*groups[0], *groups[1]]), source, tempo=Tempo.LONG)
+        example, *others = words.named([*(t.groups[0] or [t.example]), *t.groups[1]])
+        source = fig.Text(self.label("shadow"), size=Size.BODY, role="muted")
+        picture = words.under(Column(entry[1], Later(source), gap=0), directed=False)
+        self.cue("point").show(
+            picture, small.then(list), Later(example, others), tempo=Tempo.STEADY
+        )
+        self.also(example, copied_from=entry[1].part(lambda text: text.pieces[0]))
+        self.cue("real").also(InTurn(others), source, tempo=Tempo.LONG)
         self.cue("gathered").also(InTurn(words.halos()))
         self.cue("direction").also(words.direction)
 
@@ -86,32 +89,28 @@ class Meaning(LessonScene):
         p = words.p
         sentences = [fig.Text(self.t.quotation(n), size=Size.HUGE) for n in (0, 1)]
         self.beat("fixed", **self.values, first_kind=self.kinds[0], second_kind=self.kinds[1])
-        middle = fig.Space()
+        worse = words.footnote(self.label("worse"))
         before, after = (
             [words.lead(text, table, n) for n, text in enumerate(sentences)]
             for table in (p.starts, p.aims)
         )
-        steps = [words.vector(p.steps, n, tail=p.starts, role=ROLES[n]) for n in (0, 1)]
+        steps = [words.vector(p.steps * SHORT_OF, n, tail=p.starts, role=ROLES[n]) for n in (0, 1)]
         aims = [words.point(p.aims, n, 16, role="focus", glows=True) for n in (0, 1)]
-        header = Row(Later(sentences[1]), middle, Later(sentences[0]), gap=Gap.NORMAL)
+        header = Row(Later(sentences[::-1]), gap=2 * Gap.WIDE)
         self.show(
             words.under(header),
             words.halos(),
-            Later(before, after, steps, aims),
+            Later(before, after, steps, aims, worse),
             words.followed(),
             map(words.named, self.t.groups),
         )
         for cue, sentence, lead in zip(("one", "other"), sentences, before, strict=True):
             self.cue(cue).also(InTurn([sentence, lead]), tempo=Tempo.STEADY)
-        self.cue("worse").also(worse := self.note(middle, "worse"), tempo=Tempo.STEADY)
+        self.cue("worse").also(worse, tempo=Tempo.STEADY)
 
         self.beat("job", **self.values, first_kind=self.kinds[0], second_kind=self.kinds[1])
         self.also(without=worse, tempo=Tempo.QUICK)
         for n, cue in enumerate(("first", "second")):
             aim = fig.named(aims[n].then(lambda it: it[::-1]), "aim", n, made_from="followed point")
             self.cue(cue).also(steps[n], aim, after[n], without=before[n])
-        self.cue("aim").also(self.note(middle, "aim"), tempo=Tempo.STEADY)
-
-    def note(self, space: fig.Space, label: str) -> fig.Part:
-        text = fig.Text(self.label(label), size=38, lines=2)
-        return space.part(lambda room: text.draw(room.box))
+        self.cue("aim").also(words.footnote(self.label("aim")), tempo=Tempo.STEADY)

@@ -2,180 +2,120 @@
 
 from dataclasses import replace
 
-import numpy as np
+from attnviz.scenes.drawings.captured_head import CapturedHead
+from attnviz.scenes.drawings.earlier_layers import EarlierLayers
+from attnviz.scenes.drawings.head_grid import HeadGrid
+from attnviz.scenes.drawings.word_line import DrawnLine
 
-from attnviz.core import attention
 from attnviz.lesson import Capture
-from attnviz.stage import (
-    STAGE,
-    Axis,
-    Box,
-    Card,
-    Chart,
-    Content,
-    Drawable,
-    Gap,
-    InTurn,
-    LessonScene,
-    Notation,
-    Reading,
-    Size,
-    Stroke,
-    Table,
-    Tempo,
-    facts,
-    keyed,
-    shapes,
-    token,
-    verdicts,
-    write,
-)
+from attnviz.stage import Content, Gap, LessonScene, Opening, Size, Stroke, Tempo, token, verdicts
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Shown
+from attnviz.tables.pronoun import CaptureTables, SwapTables
+from attnviz.tables.senses import model_name
 
-TOP, BODY = STAGE.rows(1, 10, gap=Gap.TIGHT)
-BAR, ROW = 0.74, 0.5  # about the heights of the bar and of a row of numbers
-name, findings, identity = verdicts.spelt, verdicts.findings, verdicts.identity
-
-
-def model_name(capture: Capture) -> Content:
-    return token(capture.model.split("/")[-1])
-
-
-def point_out(reading: Reading, capture: Capture, word: int) -> Drawable:
-    """A frame that slides from a word down to its piece of the bar."""
-    piece = Box.around([reading.share.pieces[i] for i in capture.words.pieces(word)])
-    frame = shapes.outline(piece.inset(-Gap.TIGHT / 3), "ink")
-    return keyed(frame, "piece", word, made_from=("token", word))
+name, identity = verdicts.spelt, verdicts.identity
 
 
 class Pronoun(LessonScene):
     def construct(self) -> None:
         first, *others = self.pronoun.captures
-        self.score_the_keys(first)
-        self.weigh(first)
-        self.markers(first)
+        self.score_and_weigh(first)
+        self.point_out_the_markers(first)
         self.has_not_read_the_ending(first, others)
         for beat, old, new in zip(("second", "third"), [first, *others], others, strict=False):
             self.another_capture(beat, old, new)
-            self.markers(new)
+            self.point_out_the_markers(new)
         if others:
             self.what_changed(*self.pronoun.captures[-2:])
         self.heads_are_picked()
 
-    def reading(self, capture: Capture, lower: float = 0) -> Reading:
-        """`lower` gives the picture the room of rows that are not there yet."""
-        verdict = verdicts.verdict(capture)
-        names = [self.label("scaled_row"), self.label("weight_row")]
-        keep = [verdict.best, verdict.target, *self.pronoun.candidates_in(capture)]
-        return Reading(BODY._replace(bottom=BODY.bottom - lower), capture, keep, names)
+    def head(self, capture: Capture, changing: int | None = None, **look: float) -> CapturedHead:
+        return CapturedHead(CaptureTables(capture, self.pronoun), changing, **look)
 
-    def source(self, capture: Capture) -> Drawable:
-        about = {"layer": capture.layer, "head": capture.head, "causal": capture.causal}
-        return write(TOP, self.label("source", model=model_name(capture), **about), size=Size.BODY)
+    def titled(self, head: CapturedHead) -> Shown:
+        """The tokens, under a line that says which head this is."""
+        source = fig.Text(self.label("source", **head.t.facts()), size=40)
+        return Column(source, head.line, gap=Gap.TIGHT)
 
-    def whole(self, capture: Capture) -> Drawable:
-        it = self.reading(capture)
-        return [self.source(capture), it, it.share]
+    def whole(self, head: CapturedHead) -> Shown:
+        return [self.titled(head), head.arcs, head.dots(self.label("weight_row")), head.numbers]
 
-    def score_the_keys(self, capture: Capture) -> None:
-        reading = self.reading(capture, lower=BAR + 2 * ROW)
-        self.beat("scores", d_k=len(capture.k[0]), shown=reading.entries)
-        heading, band = reading.sky.rows(1, 6, gap=Gap.TIGHT)
-        right = heading._replace(left=reading.margin.right + Gap.NORMAL)
-        query, keys = reading.vectors(band)
-        names = [
-            write(reading.beside(heading), self.label("query"), bold=True),
-            write(right, self.label("keys")),
-        ]
-        fixed, best = [self.source(capture), reading.sentence], verdicts.verdict(capture).best
-        self.show(fixed, names, query, keys.values()).also(reading.rings(self.pronoun.candidates))
-        heights = reading.heights(band._replace(bottom=band.bottom + Gap.NORMAL), best)
-        low, high = (np.array([reading.margin.x, y, 0]) for y in (band.bottom, band.top))
-        title = write(heading, self.label("heights"), size=Size.BODY, align="left")
-        hidden = self.curtain(capture, reading, band.top)
-        self.cue("score").show(fixed, title, shapes.arrow(low, high, "faint", Stroke.THIN), hidden)
-        self.also(heights, tempo=Tempo.LONG)
-        self.cue("best").also(reading.rings([best]))
+    def score_and_weigh(self, capture: Capture) -> None:
+        head = self.head(capture)
+        facts, verdict = head.t.facts(), head.t.verdict
+        self.beat("scores", **facts).show(self.titled(head))
+        vectors = head.vectors(self.label("query"), self.label("keys"))
+        self.cue("vectors").also(vectors, head.curtain(self.label("unread")))
+        self.cue("score").also(head.scores(self.label("heights")))
+        self.cue("best").also(head.line.underline(verdict.best), tempo=Tempo.QUICK)
 
-    def weigh(self, capture: Capture) -> None:
-        reading, source = self.reading(capture, lower=BAR), self.source(capture)
-        scores, weights = reading.numbers
-        self.beat("weights", **findings(capture)).show(source, reading.sentence, [*scores])
-        self.also(weights, InTurn(reading.arcs.values()), tempo=Tempo.LONG)
-        target = verdicts.verdict(capture).target
-        self.cue("best").also(reading.rings([target]))
+        self.beat("weights", **facts).show(self.titled(head), head.dots(self.label("weight_row")))
+        self.also(head.arcs, tempo=Tempo.STEADY).cue("best").also(head.numbers, tempo=Tempo.STEADY)
 
-        reading = self.reading(capture)
-        self.beat("share", **findings(capture)).show(source, reading, reading.rings([target]))
-        self.also(InTurn(reading.share.pieces.values()), tempo=Tempo.SLOW)
-        self.cue("target").also(reading.share, point_out(reading, capture, target))
+        self.beat("share", **facts).show(self.whole(head), head.parcels(0), tempo=Tempo.QUICK)
+        self.vary(head.parcels, 0, 1, Tempo.SLOW)
+        blend = head.blend(self.label("supplied"))
+        self.cue("target").show(self.titled(head), head.arcs, head.parcels(1), blend)
 
-    def markers(self, capture: Capture) -> None:
-        """Said once, of the first capture that gives a marker notable weight."""
+    def point_out_the_markers(self, capture: Capture) -> None:
+        """This is said once, of the first capture that gives a marker notable weight."""
         marked = (it for it in self.pronoun.captures if verdicts.verdict(it).marker is not None)
         if capture is next(marked, None):
-            reading, verdict = self.reading(capture), verdicts.verdict(capture)
-            self.beat("markers", **findings(capture))
-            self.show(self.whole(capture), reading.rings([*capture.special, verdict.best]))
-            for cue, word in (("parks", verdict.marker or 0), ("share", verdict.best)):
-                self.cue(cue).also(point_out(reading, capture, word), tempo=Tempo.SLOW)
+            head = self.head(capture)
+            self.beat("markers", **head.t.facts()).show(self.whole(head), tempo=Tempo.QUICK)
+            marks = (head.line.underline(i) for i in capture.special)
+            self.cue("parks").also(InTurn(marks), tempo=Tempo.STEADY)
 
     def has_not_read_the_ending(self, capture: Capture, others: list[Capture]) -> None:
         if (ending := verdicts.unread_ending(capture)) is None:
             return
-        alternative = verdicts.misleading_ending(capture, others)
+        head, alternative = self.head(capture, ending), verdicts.misleading_ending(capture, others)
         self.beat(
             "blind",
-            ending=name(capture, ending),
+            **head.t.facts(),
             misled=bool(alternative),
-            already_wrong=bool(alternative and findings(capture)["missed"]),
+            already_wrong=bool(alternative and head.t.facts()["missed"]),
             alternative=token(alternative, bold=True),
         )
-        reading = self.reading(capture)
-        self.show(self.whole(capture), self.curtain(capture, reading), tempo=Tempo.SLOW)
+        self.show(self.whole(head)).cue("mask").also(head.curtain(self.label("unread")))
         if alternative and len(capture.words.pieces(ending)) == 1:
             # Under the mask, nothing that is drawn depends on a later token.
             tokens = [alternative if i == ending else word for i, word in enumerate(capture.tokens)]
-            self.cue("ending").also(reading.rings([ending]))
-            reading = self.reading(other := replace(capture, tokens=tokens))
-            hidden = self.curtain(other, reading), reading.rings([ending])
-            self.show(self.whole(other), hidden, tempo=Tempo.SLOW)
-
-    def curtain(self, capture: Capture, reading: Reading, top: float | None = None) -> Drawable:
-        """Over the tokens that the mask hides."""
-        unread = [chip for i, chip in reading.row.chips.items() if i > capture.follow]
-        if not (unread and capture.causal):
-            return None
-        span = Box.around(unread).inset(-Gap.TIGHT / 3)._replace(top=top or reading.sky.top)
-        note = span._replace(bottom=reading.sky.bottom).inset(Gap.TIGHT / 2)
-        words = write(note, self.label("unread"), size=Size.LARGE, role="muted", lines=3)
-        fits = note.holds(Box.around(words))
-        return keyed(
-            [shapes.tile(span, "rule", shapes.Layer.PANEL), words if fits else None], "curtain"
-        )
+            head = self.head(replace(capture, tokens=tokens), ending)
+            hidden = head.curtain(self.label("unread")), head.line.underline(ending)
+            self.cue("ending").show(self.whole(head), hidden)
 
     def another_capture(self, beat: str, old: Capture, capture: Capture) -> None:
-        same_head = identity(capture) == identity(old)
-        swapped = verdicts.swapped_token(old, capture)
+        same_head, swapped = (
+            identity(capture) == identity(old),
+            verdicts.swapped_token(old, capture),
+        )
+        head, was_found = self.head(capture, swapped), verdicts.verdict(old).found
+        best, old_best = (name(it, verdicts.verdict(it).best) for it in (capture, old))
         self.beat(
             beat,
+            **head.t.facts(old),
             ahead=old.causal and not capture.causal,
             reworded=same_head and capture.sentence != old.sentence,
             other_word=same_head and capture.follow != old.follow,
             again=same_head,
             earlier_head=identity(capture) == identity(self.pronoun.captures[0]),
             swapped=swapped is not None,
+            two_endings=bool(Opening.of(self.pronoun).endings),
+            jumps=swapped is not None and was_found and head.t.verdict.found and best != old_best,
             was=name(old, swapped),
             now=name(capture, swapped),
-            **findings(capture, old),
         )
-        reading = self.reading(capture)
         if swapped is None:
-            self.show(self.source(capture), reading.sentence, reading.numbers, tempo=Tempo.SLOW)
-            self.also(InTurn(reading.arcs.values()), tempo=Tempo.SLOW).also(reading.share)
+            dots = head.dots(self.label("weight_row"))
+            self.show(self.titled(head)).cue("weighs").also(head.arcs, dots)
         else:
-            self.show(self.whole(old), self.reading(old).rings([swapped]))
-            self.cue("swap").show(self.whole(capture), reading.rings([swapped]), tempo=Tempo.LONG)
-        self.cue("best").also(reading.rings([verdicts.verdict(capture).best]))
+            before = self.head(old, swapped)
+            self.show(self.whole(before), before.line.underline(swapped), tempo=Tempo.STEADY)
+            picture = self.titled(head), head.arcs, head.dots(self.label("weight_row"))
+            self.cue("swap").show(picture, head.line.underline(swapped), tempo=Tempo.SLOW)
+        self.cue("best").also(head.numbers, tempo=Tempo.STEADY)
 
     def what_changed(self, old: Capture, new: Capture) -> None:
         """Why one word at the end moves the weights of the others."""
@@ -183,65 +123,77 @@ class Pronoun(LessonScene):
         rivals = [verdicts.verdict(capture).best for capture in (old, new)]
         if swapped is None or not verdicts.was_carried(old, new, swapped, rivals):
             return
-        words = Axis.of_words(new.tokens, None, numbered=False)
-        swap = {"was": name(old, swapped), "now": name(new, swapped)}
-        self.beat("carried", layers=new.layer, one_layer=new.layer == 1, **swap)
-        self.carry(old, new, swapped, sorted([*rivals, new.follow]))
+        t, head = SwapTables(old, new, rivals), self.head(new, level=0.06)
+        facts = head.t.facts() | {"was": name(old, swapped), "now": name(new, swapped)}
+        facts |= {"turns": t.query_turns, "enough": t.keys_suffice}
+        height = {"halfway": new.layer == new.layers // 2, "topmost": new.layer == new.layers - 1}
+        self.beat("carried", **facts, layers=new.layer, one_layer=new.layer == 1, **height)
+        self.carry_the_word(t, head, swapped, rivals)
+        self.beat("causes", **facts).show(self.arrows(t, "before", 0, 0))
+        self.cue("keys").show(self.arrows(t, "keys_only", 0, 1))
+        self.cue("both").show(self.arrows(t, "after", 1, 1))
 
-        heads = {"before": (old, old), "keys_only": (old, new), "after": (new, new)}
-        rows = [attention(q.q, k.k, k.v, causal=new.causal).weights for q, k in heads.values()]
-        one, other = (verdicts.WEIGHT(rows[1][new.follow, i]).printed for i in rivals)
-        self.beat("causes", enough=other > one, **swap, **findings(new))
-        shares = [Table.of(it[new.follow], words, role="weight", decimals=3) for it in rows]
-        shares = [it.named(self.label(head)) for it, head in zip(shares, heads, strict=True)]
-        pairs = (it.take(rivals) for it in shares)
-        chart = Chart.of(
-            BODY, *(it.lit(facts.leaders(it.values[:, 0], it.notation)) for it in pairs)
+    def carry_the_word(
+        self, t: SwapTables, head: CapturedHead, swapped: int, rivals: list[int]
+    ) -> None:
+        capture, changed = head.t.capture, dict[int, tuple[str, Content, Content]]()
+        for i in sorted([*rivals, capture.follow]):
+            role = "query" if i == capture.follow else "key"
+            moved = self.label("moved", percent=t.percent_moved(i))
+            changed[i] = role, self.label(role, of=name(capture, i)), moved
+        names = self.label("earlier"), self.label("own_layer")
+
+        def layers(line: DrawnLine) -> EarlierLayers:
+            return EarlierLayers(capture, names, line)
+
+        line = head.line
+        asking = self.head(capture)
+        self.show(self.whole(asking), asking.line.underline(swapped, "clue"), tempo=Tempo.STEADY)
+        self.cue("stack").show(line, line.underline(swapped, "clue"), line.part(layers))
+        self.cue("carried").also(
+            line.part(lambda it: layers(it).spreading(swapped)), tempo=Tempo.LONG
         )
-        self.show(self.source(new), chart.labels.values(), chart.bars[0])
-        for cue, bars in zip(("keys", "both"), chart.bars[1:], strict=True):
-            self.cue(cue).also(bars, tempo=Tempo.SLOW)
+        self.also(line.part(lambda it: layers(it).arrivals(swapped, changed)))
 
-    def carry(self, old: Capture, new: Capture, swapped: int, receivers: list[int]) -> None:
-        """From the swapped token, up through the earlier layers, to the vectors that it changed."""
-        reading = self.reading(new, lower=BAR + 2 * ROW)
-        cards, _, layers, _ = reading.sky.rows(1.7, 0.8, 1.1, 0.5, gap=0)
-        x = reading.row.boxes[swapped].x if swapped in reading.row.boxes else layers.x
-        start, hub = (np.array([x, y, 0]) for y in (reading.sky.bottom, layers.top))
-        side = layers._replace(right=x) if x > layers.x else layers._replace(left=x)
-        note = write(side.inset(Gap.NORMAL, 0), self.label("earlier"), size=Size.LARGE)
-        self.show(self.source(new), reading.sentence, shapes.panel(layers), note)
-        self.also(reading.rings([swapped]), shapes.curve([start, hub], "ink", Stroke.NORMAL))
-        self.cue("carried")
-        for i, box in zip(receivers, cards.columns(1, 1, 1), strict=True):
-            role = "query" if i == new.follow else "key"
-            was, now = (np.array((it.q if role == "query" else it.k)[i]) for it in (old, new))
-            part = np.linalg.norm(now - was) / (np.linalg.norm(was) or np.linalg.norm(now))
-            moved = self.label("moved", percent=Notation(0)(100 * part))
-            card = Card(box, self.label(role, of=name(new, i)), moved, role=role, size=Size.BODY)
-            arrow = shapes.arrow(hub, np.array([box.x, box.bottom, 0]), role, Stroke.NORMAL)
-            self.also(InTurn([arrow, card]))
+    def arrows(self, t: SwapTables, stage: str, query: int, keys: int) -> Shown:
+        """The old (0) or new (1) query among the old or new keys, and their weights."""
+        plane = fig.Plane(reach=[*t.queries, *t.keys])
+        q, k = t.queries[query], t.keys[keys]
+        traces = [plane.vector(t.keys[0], row, Stroke.THIN) for row in (0, 1) if keys]
+        traces += [plane.vector(t.queries[0], 0, Stroke.THIN)] * query
+        arrows = [(q, 0), (k, 0), (k, 1)]
+        chart = fig.Chart(t.weights[query + keys].named(self.label("weight_row")))
+        return [
+            Row(plane, Column(fig.Text(self.label(stage), size=56), chart), shares=(2, 1)),
+            Dimmed(fig.named(it, "trace", n) for n, it in enumerate(traces)),
+            [fig.named(plane.vector(*it), "arrow", n) for n, it in enumerate(arrows)],
+            fig.named(plane.name(q, 0, self.label("query"), bold=True), "name of the query"),
+            [fig.named(plane.name(k, row), "name of key", row) for row in (0, 1)],
+        ]
 
     def heads_are_picked(self) -> None:
-        self.beat("caution")
-        heads = {identity(capture): capture for capture in self.pronoun.captures}.values()
-        boxes = STAGE.columns(*[1] * len(heads), gap=Gap.WIDE)
-        names, picked, others = zip(*map(self.one_of_many, heads, boxes), strict=True)
-        self.show(names, picked).cue("many").also(others, tempo=Tempo.LONG)
+        heads = list({identity(capture): capture for capture in self.pronoun.captures}.values())
+        counts, models = {it.layers * it.heads for it in heads}, {it.model for it in heads}
+        self.beat(
+            "caution",
+            sole=counts == {1},
+            one_head=len(heads) == 1,
+            one_model=len(models) == 1,
+            alike=len(counts) == 1,
+            count=max(counts),
+        )
+        grids = [HeadGrid(it.layers, it.heads, (it.layer, it.head)) for it in heads]
+        others = [grid.others for grid in grids]
+        self.show(Row(map(self.one_of_many, heads, grids)), Later(others))
+        self.cue("many").also(others, tempo=Tempo.SLOW)
 
-    def one_of_many(self, capture: Capture, box: Box) -> tuple[Drawable, Drawable, Drawable]:
-        """The model's name, the head that was shown, and all its other heads."""
-        title, note, field, key = box.rows(1, 1, 8, 1, gap=0)
+    def one_of_many(self, capture: Capture, grid: HeadGrid) -> Shown:
         layers, heads = capture.layers, capture.heads
-        pitch = min(field.width / heads, field.height / layers)
-        rows = field.shrunk_to(pitch * heads, pitch * layers).rows(*[1] * layers, gap=pitch / 7)
-        cells = [row.columns(*[1] * heads, gap=pitch / 7) for row in rows]
         picked = self.label("picked", layer=capture.layer, head=capture.head, count=layers * heads)
-        names = [
-            write(title, model_name(capture), size=Size.LARGE, bold=True),
-            write(note, picked, size=Size.BODY),
-            write(key, self.label("shape", layers=layers, heads=heads), role="muted"),
-        ]
-        own = cells[capture.layer][capture.head]
-        others = InTurn([shapes.tile(cell, "rule") for cell in row if cell != own] for row in cells)
-        return names, shapes.tile(own, "weight"), others
+        return Column(
+            fig.Text(model_name(capture.model), size=Size.HUGE, bold=True),
+            fig.Text(picked, size=38, role="focus"),
+            grid,
+            fig.Text(self.label("shape", layers=layers, heads=heads), size=Size.BODY, role="muted"),
+            gap=Gap.TIGHT,
+        )

@@ -11,7 +11,7 @@ from attnviz.notation.tables import Table
 ROLES = ("first_sense", "second_sense")
 ENDS = (1, -1)  # where the two senses are, by the making of the axis
 FAMILIAR_NAMES = {"google-bert/bert-base-uncased": "BERT", "openai-community/gpt2": "GPT-2"}
-MAP_SHAPE = 2.7  # how many times wider than it is high
+MAP_SHAPE = 3.4  # how many times wider than it is high
 MOST_WORDS = 6  # of a sentence that is quoted
 
 

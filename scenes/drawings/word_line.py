@@ -28,8 +28,10 @@ class WordLine(fig.Figure["DrawnLine"]):
     level: float = 0.5
     narrowest: float = 0
     changing: int | None = None
+    margin: float = 0  # kept free on the left
 
     def draw(self, box: Box) -> "DrawnLine":
+        box = Box(box.left + self.margin, *box[1:])
         line = Box.at(box.x, box.bottom + self.level * box.height, box.width, 0)
         row = TokenRow(line, self.words, narrowest=self.narrowest, largest=72, spaced=False)
         for i, word in row.words.items():

@@ -9,6 +9,7 @@ from attnviz.scenes.drawings.word_line import side_by_side
 from attnviz.stage import (
     PX,
     Box,
+    Content,
     Drawable,
     Gap,
     Plane,
@@ -18,6 +19,7 @@ from attnviz.stage import (
     keyed,
     shapes,
     token,
+    write,
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row, Shown
@@ -76,6 +78,17 @@ class WordMap(fig.Plane):
             return keyed(InTurn([names[1], shapes.arrow(tail, tip, "ink"), names[0]]), "direction")
 
         return fig.Part(draw, self, self.foot)
+
+    def footnote(self, words: Content) -> fig.Part:
+        """A remark at the foot of the map, between the two senses."""
+
+        def draw(plane: Plane) -> Drawable:
+            box = Box.at(plane.box.x, plane.box.bottom + 0.6, 0.45 * plane.box.width, 1.1)
+            text = write(box, words, size=52, lines=2)
+            plane.keep_clear(box)
+            return text
+
+        return self.part(draw)
 
     def followed(self) -> Shown:
         point = self.point(self.p.points, 0, 16, role="focus", glows=True)

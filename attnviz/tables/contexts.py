@@ -1,0 +1,111 @@
+"""One head's numbers for a word in each of two sentences, and what can be said of the two."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from attnviz.core import Array
+from attnviz.lesson.trace import Run
+from attnviz.notation import arithmetic
+from attnviz.notation.rich import Content, Rich, rich
+from attnviz.notation.tables import Table
+from attnviz.script import facts
+from attnviz.tables.head import Names, RunTables
+
+DECIMALS = 3  # of scores and weights
+
+
+class ContextTables(RunTables):
+    """One sentence. `own_scores` and `own_weights` are the followed word's rows, stood on end."""
+
+    def __init__(self, names: Names, run: Run) -> None:
+        repeats = len(set(run.tokens)) < len(run.tokens)
+        super().__init__(names, run, keep=[run.follow], numbered=repeats)
+        self.run, self.follow = run, run.follow
+        self.weights = self.weights.but(decimals=DECIMALS)
+        scores = self.masked.but(decimals=DECIMALS).across(run.follow)
+        self.own_scores = scores.named(names("heading_scaled"))
+        self.own_weights = self.weights.across(run.follow).named(names("heading_weight"))
+        self.seen = [i for i in range(self.words.length) if not self.own_weights.is_blocked(i, 0)]
+        self.neighbours = [i for i in self.seen if i != run.follow]
+
+    @property
+    def strongest_pull(self) -> int | None:
+        """The neighbour that moves the output furthest from the word's own value, if any does."""
+        away = np.linalg.norm(self.head.v - self.head.v[self.follow], axis=1)
+        pulls = self.head.weights[self.follow] * away
+        return int(pulls.argmax()) if pulls.any() else None
+
+    def pulled(self, way: float) -> Table:
+        """The word's output, this share of the way from its own value, as a table of one row."""
+        return self.v.take(self.follow).towards(self.output.take(self.follow), way)
+
+
+class TwoContexts:
+    def __init__(self, names: Names, runs: Sequence[Run]) -> None:
+        self.sides = [ContextTables(names, run) for run in runs]
+
+    def rows(self, step: str) -> tuple[Array, Array]:
+        """The followed word's row of x, or of one step of the head, in each sentence."""
+        one, other = (getattr(side, step).values[side.follow] for side in self.sides)
+        return one, other
+
+    def is_same(self, step: str) -> bool:
+        """Whether those rows are equal. Outputs count as equal if they are printed alike."""
+        rows = self.rows(step)
+        return not facts.compare(*rows).differing if step == "output" else facts.same(*rows)
+
+    def vector(self, sentence: int, step: str, role: str) -> Rich:
+        """One of those rows as text, printed finely enough to show where the two differ."""
+        notation, side = facts.compare(*self.rows(step)).notation, self.sides[sentence]
+        row = [notation(it.value, it.address) for it in getattr(side, step).row(side.follow)]
+        return arithmetic.vector(row, role, room=3) if row[1:] else rich(row, role=role)
+
+    def facts(self) -> dict[str, Content]:
+        """Placeholders and outcomes for every beat."""
+        runs, same_start = [side.run for side in self.sides], self.is_same("x")
+        comparison, width = facts.compare(*self.rows("output")), runs[0].head.d_v
+        differing, views = len(comparison.differing), (it.run.x[it.seen] for it in self.sides)
+        keys = (np.unique(side.head.k[side.seen], axis=0) for side in self.sides)
+        scores = ([it.own_scores.figure(i) for i in it.seen] for it in self.sides)
+        weights = ([it.own_weights.figure(i) for i in it.seen] for it in self.sides)
+        return {
+            "same_start": same_start,
+            "same_place": runs[0].follow == runs[1].follow,
+            "moved": len({run.passage.entries[run.follow] for run in runs}) == 1,
+            "same_value": self.is_same("v"),
+            "same_view": same_start and facts.same_rows(*views),
+            "other_keys": same_start and not facts.same_rows(*keys),
+            **facts.agreement(*scores),
+            "same_weights": facts.agreement(*weights)["agree"]
+            and len({len(side.seen) for side in self.sides}) == 1,
+            "masked": runs[0].passage.causal,
+            "blind": all(run.passage.causal and run.follow == 0 for run in runs),
+            "everywhere": differing == width,
+            "somewhere": 0 < differing < width,
+            "together": differing == 0,
+            "parted": differing > 0 and self.is_same("v"),
+            "exact": comparison.exact,
+            "differing": differing,
+            "width": width,
+            "one_wide": width == 1,
+            "two_wide": width == 2,
+            "values_matter_most": self._values_matter_most(),
+            "start": self.vector(0, "x", "ink"),
+            "own": self.vector(0, "v", "value"),
+        }
+
+    def _values_matter_most(self) -> bool:
+        """Whether the other sentence's values would move the output more than its weights would."""
+        one, other = (it.head.weights[it.follow, it.seen] for it in self.sides)
+        if len(one) != len(other):
+            return False
+        values, other_values = (it.head.v[it.seen] for it in self.sides)
+        changes = one @ (other_values - values), (other - one) @ values
+        return bool(np.linalg.norm(changes[0]) > np.linalg.norm(changes[1]))
+
+    def pullers(self) -> list[str]:
+        """The neighbour that pulls hardest in each sentence, if they are two different words."""
+        pulls = [(side.run.tokens, side.strongest_pull) for side in self.sides]
+        words = [tokens[i] for tokens, i in pulls if i is not None]
+        return words if len(set(words)) == 2 else []

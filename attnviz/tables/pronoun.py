@@ -1,0 +1,118 @@
+"""A captured head's numbers as tables, and what changes in them when one word is swapped."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from attnviz.core import attention
+from attnviz.lesson import verdicts
+from attnviz.lesson.capture import Capture
+from attnviz.lesson.model import Pronoun
+from attnviz.notation.arithmetic import per_cent
+from attnviz.notation.axes import Axis
+from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.rich import Content, rich
+from attnviz.notation.tables import Table
+from attnviz.tables.senses import model_name
+
+MOST_ENTRIES = 8  # of a vector, that are shown as shades
+SLIGHT_TURN = np.radians(5)
+
+
+class CaptureTables:
+    """`scores` and `weights` are those of the followed token, with a row for each token."""
+
+    def __init__(self, capture: Capture, pronoun: Pronoun) -> None:
+        head, follow = capture.attend(), capture.follow
+        self.capture, self.follow = capture, follow
+        self.verdict = found = verdicts.verdict(capture)
+        self.candidates = [capture.words.pieces(i)[-1] for i in pronoun.candidates_in(capture)]
+        named = [found.best, found.target, *self.candidates]
+        named += [] if found.marker is None else [found.marker]
+        self.named = sorted({i for word in named for i in capture.words.pieces(word)})
+        keep = [found.best, found.target, *self.candidates]
+        words = Axis.of_words(capture.tokens, follow, keep, numbered=False)
+        self.words = replace(words, prefer=[*self.named, *verdicts.spoken_words(capture)[-1:]])
+        masked = head.masked[follow, :, None]
+        self.scores = Table.of(masked, self.words, blocked=masked)
+        weights = self.scores.but(values=head.weights[follow, :, None], role="weight", decimals=3)
+        self.weights = weights.made_from(self.scores)
+        self.seen = [i for i in range(words.length) if not self.scores.is_blocked(i, 0)]
+        self.query = Table.of(head.q[follow, None, :MOST_ENTRIES], role="query")
+        self.keys = Table.of(head.k[:, :MOST_ENTRIES], self.words, role="key")
+
+    def facts(self, earlier: Capture | None = None) -> dict[str, Content]:
+        """Placeholders and outcomes, with those that compare this head with an `earlier` one."""
+        capture, found = self.capture, self.verdict
+        rivals = [i for i in self.candidates if i != found.target]
+        ratio = found.weights[found.target] / (found.weights[rivals[0]] or np.inf) if rivals else 0
+        ending = verdicts.spoken_words(capture)[-1:]
+        return verdicts.findings(capture, earlier) | {
+            "model": model_name(capture.model),
+            "layer": capture.layer,
+            "head": capture.head,
+            "causal": capture.causal,
+            "d_k": len(capture.k[0]),
+            "one_wide": len(capture.k[0]) == 1,
+            "shown": self.keys.columns.length,
+            "percent": rich(per_cent(verdicts.WEIGHT(found.weights[found.target])), "%"),
+            "outweighs": found.found and len(rivals) == 1 and 1.75 <= ratio < 20,
+            "times": Notation(0)(ratio),
+            "rival": [verdicts.spelt(capture, i) for i in rivals[:1]],
+            "ending": [verdicts.spelt(capture, i) for i in ending],
+            "ends_later": any(i > capture.follow for i in ending),
+        }
+
+
+class SwapTables:
+    """One head on two sentences that differ in a word, for the two `rivals` that won in them.
+
+    The arrows lie in the plane that holds the followed word's two queries. Each key is its shadow
+    on that plane, so its dot product with either query is exactly what it was in the model.
+    Each of `queries` and `keys` has a table for the old sentence, and one for the new.
+    """
+
+    def __init__(self, old: Capture, new: Capture, rivals: list[int]) -> None:
+        self._captures, follow = (old, new), new.follow
+        words = Axis.of_words(new.tokens, None, numbered=False)
+
+        def padded(rows: list[list[float]]) -> np.ndarray:
+            return np.pad(rows, ((0, 0), (0, 1)))  # so that one dimension, too, lies in a plane
+
+        queries = padded([old.q[follow], new.q[follow]])
+        plane, triangle = np.linalg.qr(queries.T)
+        plane *= np.where(np.diag(triangle) < 0, -1, 1)
+        x, y = queries[1] @ plane
+        self._turn = float(np.arctan2(y, x)) if queries[0].any() else 0.0
+        cos, sin = np.cos(self._turn / 2), np.sin(self._turn / 2)
+        plane = plane @ [[cos, -sin], [sin, cos]]  # so that the query swings across the level
+        self.queries = [Table.of([it @ plane], role="query") for it in queries]
+        self.keys = [
+            Table.of(padded(it.k)[rivals] @ plane, words.take(rivals), role="key")
+            for it in (old, new)
+        ]
+        # The rivals' weights: before, with only the keys changed, and with the query changed too.
+        heads = (
+            attention(q.q, k.k, k.v, causal=new.causal)
+            for q, k in ((old, old), (old, new), (new, new))
+        )
+        self.weights = [
+            Table.of(it.weights[follow], words, role="weight", decimals=3).take(rivals)
+            for it in heads
+        ]
+
+    @property
+    def keys_suffice(self) -> bool:
+        """Whether the new keys alone would change the winner."""
+        one, other = self.weights[1].column()
+        return other.printed > one.printed
+
+    @property
+    def query_turns(self) -> bool:
+        return bool(self._turn > SLIGHT_TURN)
+
+    def percent_moved(self, word: int) -> Figure:
+        """How far the followed word's query or another word's key has moved, beside its length."""
+        was, now = (np.array((it.q if word == it.follow else it.k)[word]) for it in self._captures)
+        length = np.linalg.norm(was) or np.linalg.norm(now)
+        return Notation(0)(100 * np.linalg.norm(now - was) / length)

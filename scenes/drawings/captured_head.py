@@ -1,0 +1,227 @@
+"""What a trained head does with a sentence, drawn above and below its tokens."""
+
+import numpy as np
+from attnviz.scenes.drawings.word_line import DrawnLine, WordLine, along, side_by_side
+
+from attnviz.stage import (
+    PX,
+    Box,
+    Content,
+    Drawable,
+    Gap,
+    Size,
+    Stroke,
+    Table,
+    Text,
+    keyed,
+    shapes,
+    write,
+)
+from attnviz.stage import figures as fig
+from attnviz.stage.claims import Covers, Holds, Stands, Takes, Weighs, claim
+from attnviz.stage.figures import InTurn
+from attnviz.stage.marks import growing, tag
+from attnviz.stage.palette import tint
+from attnviz.stage.widgets.swatch import patches
+from attnviz.tables.pronoun import CaptureTables
+from attnviz.tables.senses import ROLES
+
+FULL_DOT = 68 * PX  # the radius of a dot that has all the weight
+THINNEST_ARC, FULL_ARC = 2, 30  # pixels: with no weight, and what all of it adds
+SHADE = 24 * PX  # the side of one entry of a vector
+MARGIN = 130 * PX  # left of the tokens, for the names of what is drawn over and under them
+
+
+class CapturedHead:
+    """`line` is the figure that holds the tokens, and each method gives a part to draw on it."""
+
+    def __init__(self, t: CaptureTables, changing: int | None = None, level: float = 0.44) -> None:
+        pieces = t.capture.words.pieces
+        roles = {
+            i: role for word, role in zip(t.candidates, ROLES, strict=False) for i in pieces(word)
+        }
+        roles.pop(t.follow, None)
+        self.t, self.roles = t, roles
+        self.line = WordLine(
+            t.words, roles=roles, level=level, narrowest=64, changing=changing, margin=MARGIN
+        )
+
+    def _seen(self, line: DrawnLine) -> list[int]:
+        return [i for i in line.row.shown if i in self.t.seen]
+
+    def _key(self, word: int) -> object:
+        return self.t.words.name(word)[0].key
+
+    def _in_margin(self, line: DrawnLine, name: Content, y: float) -> Text:
+        box = Box.at(line.below.left - MARGIN / 2, y, MARGIN - Gap.TIGHT, 0.9)
+        return write(box, name, size=Size.BODY, lines=2)
+
+    def _numbers(self, table: Table, words: list[int], line: DrawnLine, y: float) -> list[Text]:
+        """Some tokens' numbers on one line, each as near to its token as the others allow."""
+        width = line.below.width / max(1, len(words)) - 2 * Gap.TIGHT
+        texts = [
+            Text(table.figure(i), size=48, role=self.roles.get(i, "ink"), width=width)
+            for i in words
+        ]
+        xs = side_by_side(texts, [line.x(i) for i in words], line.below, 2 * Gap.TIGHT)
+        return [
+            claim(it.put(x, y), Holds(table, i, 0))
+            for it, x, i in zip(texts, xs, words, strict=True)
+        ]
+
+    def vectors(self, query_name: Content, keys_name: Content) -> fig.Part:
+        """The start of each key, as shades over its token, with lines to them from the query."""
+
+        def draw(line: DrawnLine) -> Drawable:
+            t, count = self.t, self.t.keys.columns.length
+            y, top = line.above.bottom + count * SHADE / 2, line.above.top - 1.2 * SHADE
+            x = float(np.clip(line.x(t.follow), line.above.left + 4, line.above.right - 1.2))
+            query = Box.at(x, top, 1.5 * count * SHADE, 1.5 * SHADE)
+            name = Text(query_name, size=Size.LARGE, width=2.8).put(
+                query.left - 2 * Gap.TIGHT, top, "right"
+            )
+            keys = [Box.at(line.x(i), y, 1.5 * SHADE, count * SHADE) for i in self._seen(line)]
+            fan = [
+                shapes.curve([(x, query.bottom), (it.x, it.top + 6 * PX)], tint("query", 0.5), 2)
+                for it in keys
+            ]
+            shades = [
+                patches(box, t.keys.values[i, :, None], "key")
+                for box, i in zip(keys, self._seen(line), strict=True)
+            ]
+            return InTurn(
+                [
+                    [name, patches(query, t.query.values, "query")],
+                    [self._in_margin(line, keys_name, y), shades],
+                    fan,
+                ]
+            )
+
+        return self.line.part(draw)
+
+    def scores(self, name: Content) -> fig.Part:
+        """Each score as a dot under its token, on a stem from the line of zero."""
+
+        def draw(line: DrawnLine) -> Drawable:
+            scores, seen, band = (
+                self.t.scores,
+                self._seen(line),
+                Box(*line.below[:3], line.below.top - 24 * PX).inset(0, 20 * PX),
+            )
+            low, high = min(0, *scores.values[seen, 0]), max(0, *scores.values[seen, 0])
+            scale = band.height / ((high - low) or 1)
+            zero = band.bottom - low * scale
+            axis = shapes.line((band.left, zero), (band.right, zero), "muted", 2)
+            marks = InTurn(
+                [
+                    [
+                        axis,
+                        self._in_margin(line, name, band.y),
+                        write(Box.at(band.left - 0.2, zero, 0.3, 0.4), "0", size=30, role="muted")
+                        if abs(zero - band.y) > 0.6
+                        else None,
+                    ]
+                ]
+            )
+            for i in seen:
+                foot = np.array([line.x(i), zero, 0])
+                spot = foot + (0, scores.values[i, 0] * scale, 0)
+                role, radius = ("ink", 17) if i == self.t.verdict.best else ("muted", 11)
+                dot = keyed(shapes.disc(spot, role, radius), "weight of", self._key(i))
+                stem = shapes.line(foot, spot, tint("muted", 0.4), Stroke.THIN)
+                marks.append(
+                    tag([stem, claim(dot, Stands(scores, i, axis, scale))], entrance=growing(foot))
+                )
+            return marks
+
+        return self.line.part(draw)
+
+    def dots(self, name: Content) -> fig.Part:
+        """Each weight as the area of a dot under its token."""
+
+        def draw(line: DrawnLine) -> Drawable:
+            weights, y = self.t.weights, line.below.top - FULL_DOT - Gap.TIGHT
+            dots: list[Drawable] = [keyed(self._in_margin(line, name, y), "name of the weights")]
+            for i in self._seen(line):
+                middle = np.array([line.x(i), y, 0])
+                dot = shapes.disc(middle, "weight", FULL_DOT / PX * np.sqrt(weights.values[i, 0]))
+                tag(keyed(dot, "weight of", self._key(i)), entrance=growing(middle))
+                dots.append(claim(dot, Covers(weights, i, FULL_DOT)))
+            return dots
+
+        return self.line.part(draw)
+
+    @property
+    def numbers(self) -> fig.Part:
+        """Under the dots, the weights of the tokens that the narration may name."""
+
+        def draw(line: DrawnLine) -> Drawable:
+            words = [i for i in self._seen(line) if i in self.t.named]
+            return self._numbers(self.t.weights, words, line, line.below.top - 2 * FULL_DOT - 0.5)
+
+        return self.line.part(draw)
+
+    def _arcs(self, line: DrawnLine) -> dict[int, shapes.Shape]:
+        weights, arcs = self.t.weights, {}
+        for i in sorted(self._seen(line), key=lambda i: weights.values[i, 0]):
+            weight = weights.values[i, 0]
+            paint, width = (
+                tint("weight", min(1, 0.3 + 2.5 * weight)),
+                THINNEST_ARC + FULL_ARC * weight,
+            )
+            arc = keyed(line.arch(self.t.follow, i, paint, width), "arc to", self._key(i))
+            arcs[i] = claim(arc, Weighs(weights, i, THINNEST_ARC, FULL_ARC))
+        return arcs
+
+    @property
+    def arcs(self) -> fig.Part:
+        """An arch from the followed token to each that it sees, as thick as its weight."""
+        return self.line.part(lambda line: list(self._arcs(line).values()))
+
+    def parcels(self, way: float) -> fig.Part:
+        """The values, riding the arches from their tokens at 0 to the followed one at 1."""
+
+        def draw(line: DrawnLine) -> Drawable:
+            radii = 0.6 * FULL_DOT / PX * np.sqrt(self.t.weights.values[:, 0])
+            lift = np.array([0, PX, 0])
+            return [
+                shapes.disc(along(arc, 1 - way) + 0.6 * radii[i] * lift, "value", radii[i])
+                for i, arc in self._arcs(line).items()
+            ]
+
+        return self.line.part(draw)
+
+    def blend(self, name: Content) -> fig.Part:
+        """The weights laid end to end, with a name under the part that the target word supplies."""
+
+        def draw(line: DrawnLine) -> Drawable:
+            t, band = self.t, line.below.rows(1, 3, 4, gap=0)[1]
+            own = t.capture.words.pieces(t.verdict.target)
+            edges = band.left + band.width * np.cumsum([0, *t.weights.values[:, 0]])
+            pieces = []
+            for i in t.seen:
+                box = Box(edges[i], band.bottom, max(edges[i], edges[i + 1] - 3 * PX), band.top)
+                piece = shapes.tile(box, tint("value", 1 if i in own else 0.4), shapes.Layer.MARK)
+                claim(piece, Takes(t.weights, i, band.width, 3 * PX))
+                pieces.append(keyed(piece, "weight of", self._key(i)))
+            text = Text(name, size=52, width=band.width)
+            (x,) = side_by_side([text], [(edges[own[0]] + edges[own[-1] + 1]) / 2], band, 0)
+            return [pieces, text.put(x, band.bottom - 0.5)]
+
+        return self.line.part(draw)
+
+    def curtain(self, note: Content) -> fig.Part:
+        """A shade over the tokens that the mask hides, with a note if there is room for it."""
+
+        def draw(line: DrawnLine) -> Drawable:
+            hidden = [box for i, box in line.row.boxes.items() if i not in self.t.seen]
+            if not hidden:
+                return None
+            left, right = min(it.left for it in hidden), max(it.right for it in hidden)
+            span = Box(left, hidden[0].bottom - 6 * PX, right, hidden[0].top + 1.3)
+            place = Box(left, hidden[0].top, right, span.top).inset(Gap.TIGHT / 2)
+            words = write(place, note, size=Size.LARGE, lines=2)
+            shade = shapes.tile(span, tint("rule", 0.6), shapes.Layer.PANEL, radius=14)
+            return keyed([shade, words if place.holds(Box.around(words)) else None], "curtain")
+
+        return self.line.part(draw)
