@@ -16,6 +16,7 @@ from attnviz.stage import (
     Size,
     Stroke,
     Tempo,
+    Text,
     facts,
     keyed,
     rich,
@@ -78,13 +79,13 @@ class Contexts(LessonScene):
         known = self.label("id", id=ids.pop() or 0) if len(ids) == 1 and None not in ids else ""
         self.lines = [Line("", [known, known], "=")] if known and self.values["moved"] else []
         self.show(self.comparison(), tempo=Tempo.STEADY)
-        self.lines.append(self.line("starts", "x", "ink"))
+        self.lines.append(self.compared("starts", "x", "ink"))
         self.cue("start").show(self.comparison())
 
         self.beat("tables", **self.values)
         self.lines = self.lines[-1:]
         for cue, (step, role) in zip(("query", "key", "others"), STEPS.items(), strict=True):
-            self.lines.append(self.line("query" if step == "q" else f"its_{role}", step, role))
+            self.lines.append(self.compared("query" if step == "q" else f"its_{role}", step, role))
             self.cue(cue).show(self.comparison(), tempo=Tempo.STEADY)
 
     def will_they_differ(self) -> None:
@@ -98,12 +99,12 @@ class Contexts(LessonScene):
             space, ("all", "none") if values["one_wide"] else ("all", "some", "none"), answer
         )
 
-        known = self.comparison(self.line("its_output", "output", "focus"))
+        known = self.comparison(self.compared("its_output", "output", "focus"))
         self.beat("answer", **values).also(known, without=asked, tempo=Tempo.STEADY).reveal()
 
     def look_at_the_neighbours(self) -> None:
         self.beat("alone", **self.values)
-        self.cue("output").show(self.comparison(self.line("alone_output", "v", "focus")))
+        self.cue("output").show(self.comparison(self.compared("alone_output", "v", "focus")))
         tables = [
             [
                 it.named(self.label(f"all_{role}"))
@@ -183,7 +184,7 @@ class Contexts(LessonScene):
     def heading(self, n: int, size: float = 56) -> fig.Figure[Drawable]:
         return Heading(self.sentences[n], n, size)
 
-    def line(self, label: str, step: str, role: str) -> "Line":
+    def compared(self, label: str, step: str, role: str) -> "Line":
         sign = "=" if self.t.is_same(step) else "≠"
         return Line(self.label(label), [self.t.vector(n, step, role) for n in (0, 1)], sign)
 
@@ -262,7 +263,9 @@ class Heading(fig.Figure[Drawable]):
         )
 
     def draw(self, box: Box) -> Drawable:
-        return keyed(write(box, self.sentence, size=self.size, lines=2), "sentence", self.number)
+        room = box.inset(Gap.TIGHT, 0)
+        text = Text(self.sentence, size=self.size, width=room.width, height=room.height, lines=2)
+        return keyed(text.put(box.x, box.y), "sentence", self.number)
 
 
 class Line(NamedTuple):

@@ -58,7 +58,7 @@ class Hook(LessonScene):
 
     def read_the_sentence(self) -> None:
         t = self.t
-        line = self.line(replace(t.opening.axis(), followed=None))
+        line = self.word_line(replace(t.opening.axis(), followed=None))
         rest = line.word(*range(1, len(t.words)))
         self.beat("sentence", **self.values).show(line, Later(rest)).also(rest, tempo=Tempo.LONG)
         self.cue("asks").show(
@@ -103,7 +103,7 @@ class Hook(LessonScene):
             """The sentence over the model, which guesses the ending that suits one candidate."""
             words = opening.axis([*opening.stem, "?" if meant is None else endings[meant]])
             roles = {} if meant is None else dict.fromkeys([meant, self.t.last], self.roles[meant])
-            line = self.line(words, roles=roles, level=0.64, narrowest=COLUMN)
+            line = self.word_line(words, roles=roles, level=0.64, narrowest=COLUMN)
             link = None if meant is None else line.link(self.follow, meant, self.roles[meant])
             return line, [line, link, line.part(partial(self.model, reads))]
 
@@ -120,7 +120,7 @@ class Hook(LessonScene):
 
     def name_the_trick(self) -> None:
         ahead = set(self.chapters_ahead)
-        line = self.line(self.t.opening.axis(), level=0.36)
+        line = self.word_line(self.t.opening.axis(), level=0.36)
         title = fig.Text(self.lesson_title, size=88, bold=True)
         self.beat("route", whole=ahead >= ONE_HEAD, more=bool(ahead)).show(line, tempo=Tempo.STEADY)
         heart = fig.Text(self.label("heart"), size=52)
@@ -142,7 +142,7 @@ class Hook(LessonScene):
         for (cue, stop), place, name in zip(stops.items(), places, names, strict=True):
             self.cue(cue).also(place.part(lambda room, it=stop: it.draw(room.box)), name)
 
-    def line(self, words: Axis, level: float = LEVEL, **look: Any) -> WordLine:
+    def word_line(self, words: Axis, level: float = LEVEL, **look: Any) -> WordLine:
         return WordLine(words, level=level, changing=self.t.last, **look)
 
     def reading(
@@ -150,7 +150,7 @@ class Hook(LessonScene):
     ) -> tuple[WordLine, Shown]:
         """The sentence, and under it what the followed word stands for."""
         roles = {} if meant is None else {meant: self.roles[meant]}
-        line = self.line(self.t.opening.axis(words), roles=roles, lit=lit)
+        line = self.word_line(self.t.opening.axis(words), roles=roles, lit=lit)
         link = None if meant is None else line.link(self.follow, meant, self.roles[meant])
         return line, [line, link, line.part(partial(self.equation, meant if linked else None))]
 

@@ -135,7 +135,7 @@ class Senses(LessonScene):
                 head = chart.dot(*way[-1], "focus", 16)
                 paths.append([trail, [chart.dot(*it, ROLES[n], 8) for it in way[:-1]]])
                 paths.append([shapes.glow(head, "focus"), head])
-                position = rich("   ", self.t.positions.figure(n, round(layer)), role=ROLES[n])
+                position = rich("   ", self.t.position(n, round(layer)), role=ROLES[n])
                 riders.append(
                     Text(self.t.quotation(n), position, size=48, width=0.45 * chart.area.width)
                 )

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from attnviz.lesson.senses import APART, Senses
+from attnviz.lesson.senses import APART, POSITION, Senses
 from attnviz.notation.axes import Axis
-from attnviz.notation.figures import Notation
+from attnviz.notation.figures import Figure, Notation
 from attnviz.notation.rich import Content, Span, joined, token
 from attnviz.notation.tables import Table
 
@@ -61,6 +61,11 @@ class SensesTables:
             "gathered": min(len(one), len(other)) > 1 and min(one) > max(other),
             "kept": Notation(0)(100 * senses.kept),
         }
+
+    def position(self, sentence: int, layer: int) -> Figure:
+        """A position, printed as the senses file's facts take it to be."""
+        figure = self.positions.figure(sentence, layer)
+        return POSITION(figure.value, figure.address)
 
     def words(self, sentence: int) -> Axis:
         tokens, follow = self.senses.quoted(sentence)

@@ -26,7 +26,7 @@ from attnviz.stage.figures import Column, InTurn, Later, Row, Shown
 from attnviz.stage.palette import tint
 from attnviz.tables.senses import ROLES, SensesTables, WordPoints
 
-HALO_STEPS = 14
+HALO_STEPS, WIDEST_HALO = 14, 2.0
 
 
 class BarePlane(Plane):
@@ -133,9 +133,9 @@ class WordMap(fig.Plane):
 
         def draw(n: int, plane: Plane) -> Drawable:
             middle = plane.at(self.p.middles.values[n])
-            room = min(middle[0] - plane.box.left, plane.box.right - middle[0]) + Gap.TIGHT
-            room = min(room, middle[1] - plane.box.bottom, plane.box.top - middle[1])
-            radii = np.linspace(max(room, 1.0) / PX, 40, HALO_STEPS)
+            sideways = min(middle[0] - plane.box.left, plane.box.right - middle[0]) + Gap.TIGHT
+            upright = min(middle[1] - plane.box.bottom, plane.box.top - middle[1]) + Gap.NORMAL
+            radii = np.linspace(min(sideways, upright, WIDEST_HALO) / PX, 40, HALO_STEPS)
             discs = [
                 shapes.disc(middle, tint(ROLES[n], 0.006 * (k + 1)), r) for k, r in enumerate(radii)
             ]

@@ -14,6 +14,8 @@ def test_the_built_in_question_has_two_endings_and_an_answer():
     assert "We will build it" in played("hook")["route"].caption
     assert "the point moves" in played("recap")["opening"].caption
     assert "“animal” wins" in played("recap", 'scenes=["hook", "recap"]')["opening"].caption
+    assert "What was too tired? The animal, of course." in played("hook")["sentence"].narration
+    assert "suddenly “it” is the street" in played("hook")["question"].narration
 
 
 def test_nothing_is_promised_or_recalled_that_the_lesson_does_not_have(write):
@@ -23,7 +25,8 @@ def test_nothing_is_promised_or_recalled_that_the_lesson_does_not_have(write):
     hook, recap = beats_of(lesson, "hook"), beats_of(lesson, "recap")
     assert "fits" not in hook["predict"].caption
     assert "We will build it" not in hook["route"].caption
-    assert "heads" in hook["route"].texts
-    assert "softmax" not in hook["route"].texts
+    assert "real model" not in hook["route"].narration + " ".join(hook["route"].texts)
+    assert "Change the last word" not in hook["question"].narration
+    assert "The street, of course." in hook["sentence"].narration
     assert "wins" not in recap["opening"].caption
     assert not any("M" in text for text in recap["fold"].texts)

@@ -131,7 +131,9 @@ def test_two_long_sentences_show_where_they_differ_and_no_made_up_id():
         "contexts.follow=it",
         "contexts.causal=false",
     )
-    assert {"big", "small"} <= {*beats["weights"].texts}
+    for name in ("scores", "weights", "outputs"):
+        words = {text.split()[-1] for text in beats[name].texts if len(text.split()) < 3}
+        assert {"big", "small", "trophy", "suitcase"} <= words
     assert not [text for text in beats["token"].texts if "#" in text]
 
 
