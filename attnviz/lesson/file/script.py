@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from attnviz.builtin import Chapter
+from attnviz.builtin import Chapter, read_config
 from attnviz.errors import InputError, unknown
 from attnviz.lesson.file.fields import check_text
 from attnviz.script import entries
@@ -131,7 +131,7 @@ def _whole(word: str) -> str:
 
 
 def _check_entry(key: str, change: Any, default: Any, offered: set[str], scope: Scope) -> None:
-    offered = offered | _placeholders([default])
+    offered = offered | _placeholders([default]) | _released_placeholders(key)
     outcomes = list(default) if isinstance(default, dict) else [OTHERWISE]
     for outcome, text in change.items() if isinstance(change, dict) else [("", change)]:
         if isinstance(change, dict) and outcome not in (*outcomes, UNSCALED, *scope.references):
@@ -187,6 +187,11 @@ def _check_wording(key: str, text: Any, scope: Scope) -> None:
 def _texts(wordings: Iterable[Any]) -> list[str]:
     tables = (entry if isinstance(entry, dict) else {OTHERWISE: entry} for entry in wordings)
     return [text for table in tables for text in table.values()]
+
+
+def _released_placeholders(key: str) -> set[str]:
+    """Those that an entry may use although its built-in wording no longer does."""
+    return set(read_config("placeholders").get(key.removeprefix("script."), ()))
 
 
 def _placeholders(wordings: Iterable[Any]) -> set[str]:
