@@ -18,7 +18,7 @@ from attnviz.stage import (
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, Later, Row
-from attnviz.tables.heads import SHOWN, HeadsTables
+from attnviz.tables.heads import SHOWN, HeadsTables, Update
 
 HEADS = range(SHOWN)
 SHORT = 20  # letters; two longer sentences would not be legible side by side
@@ -27,9 +27,9 @@ OTHER_WORDS = 3  # that stand on the plane with the followed one
 
 class Heads(LessonScene):
     def construct(self) -> None:
-        self.t = t = HeadsTables.with_random_w_o(self.label, self.contexts[0], self.seed)
+        self.t = t = HeadsTables(self.label, self.section("heads"))
         self.facts = t.facts
-        self.is_short = len(" ".join(self.contexts[0].tokens)) <= SHORT
+        self.is_short = len(" ".join(t.tokens)) <= SHORT
         self.gazes = [fig.Gaze(t.follow, weights, digits=False) for weights in t.weights]
         self.names = [self.label("head", number=head + 1) for head in HEADS]
         self.ask_two_things_at_once()
@@ -37,7 +37,12 @@ class Heads(LessonScene):
         self.compare_their_weights()
         self.collect_their_messages()
         self.join_the_messages()
-        self.move_the_word()
+        self.beat("mix", **self.facts)
+        name = fig.Text(self.label("name"), size=Size.HUGE, bold=True)
+        if t.update:
+            self.move_the_word(t.update, name)
+        else:
+            self.cue("name").show(Column(name, self.lanes(lambda head: None), self.joined))
 
     def ask_two_things_at_once(self) -> None:
         t = self.t
@@ -58,7 +63,7 @@ class Heads(LessonScene):
         self.cue("both").show(looking(t.compromise, one, other))
 
     def add_a_second_head(self) -> None:
-        self.beat("second")
+        self.beat("second", **self.facts)
         matrices = [
             Row([it.shaded.bare.but(show_shape=False, column_labels=False) for it in own])
             for own in ((t.w_q, t.w_k, t.w_v) for t in self.t.heads)
@@ -78,7 +83,7 @@ class Heads(LessonScene):
             self.cue(cue).also(gaze.rings(words), tempo=Tempo.STEADY)
 
     def collect_their_messages(self) -> None:
-        self.beat("outputs", alike=self.t.messages_are_alike)
+        self.beat("outputs", **self.facts | {"alike": self.t.messages_are_alike})
         self.messages = messages = [it.named(self.label("message")) for it in self.t.messages]
 
         def parcels(way: float) -> fig.Shown:
@@ -95,10 +100,9 @@ class Heads(LessonScene):
         self.show(self.lanes(lambda head: self.messages[head]), tempo=Tempo.STEADY)
         self.cue("word").show(Column(self.lanes(lambda head: None), self.joined))
 
-    def move_the_word(self) -> None:
+    def move_the_word(self, update: Update, name: fig.Text) -> None:
         t = self.t
-        self.beat("mix", **self.facts)
-        w_o, change = t.w_o.shaded, t.change.named(self.label("mixed"))
+        w_o, change = update.w_o.shaded, update.change.named(self.label("mixed"))
         self.show(self.joined, "×", w_o, Later("=", change)).cue("every")
         for slots in t.slots:
             self.also(self.joined.lit(columns=slots), w_o.lit(slots))
@@ -107,14 +111,13 @@ class Heads(LessonScene):
         plane = fig.Plane(t.x.columns.labels, title=self.label("plane"))
         others = [i for i in t.x.flat.longest_rows if i != t.follow][:OTHER_WORDS]
         words = [plane.word(t.x, i, minor=True) for i in others]
-        before, after = (plane.word(it, 0, role="focus") for it in (t.own, t.moved))
-        step = plane.vector(t.change, 0, Stroke.HEAVY, tail=t.own, role="value")
+        before, after = (plane.word(it, 0, role="focus") for it in (t.own, update.moved))
+        step = plane.vector(change, 0, Stroke.HEAVY, tail=t.own, role="value")
         arrow = [step, plane.name_along(step, change.name, size=40, role="value")]
         trace = Dimmed(plane.point(t.own, 0, 12, role="focus"))
         self.cue("add").show(plane, before, Later(after, trace), arrow, words, tempo=Tempo.STEADY)
         self.cue("moves").also(after, trace, without=before)
 
-        name = fig.Text(self.label("name"), size=Size.HUGE, bold=True)
         product = Row(self.joined, "×", w_o, "=", change)
         self.cue("name").show(Column(name, product), formula=self.formula)
 

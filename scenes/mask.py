@@ -160,12 +160,10 @@ class Mask(LessonScene):
         self.show(titled(causal, "with"), titled(free, "without"), causal.staircase)
         self.cue("last").also(it.ring(t.last, role="ink") for it in (free, causal))
 
-        masks = {capture.causal for capture in self.pronoun.captures}
-        self.beat("lift", **self.facts, both_kinds=len(masks) == 2)
-        writer, reader = [titled(causal, "writer"), causal.staircase], titled(free, "reader")
-        formula = self.label("formula")
-        self.show(Row(writer, Dimmed(reader)), formula=formula)
-        self.cue("lift").show(Row(writer, reader), formula=formula, tempo=Tempo.STEADY)
+        self.beat("lift", **self.facts)
+        writer, reader = titled(causal, "writer"), titled(free, "reader")
+        self.show(writer, Dimmed(reader), causal.staircase, formula=self.label("formula"))
+        self.cue("lift").also(reader, tempo=Tempo.STEADY)
 
     def pattern(self, weights: Table, *, titles: bool = True) -> fig.Pattern:
         """All the patterns share one scale, so that their dots compare."""

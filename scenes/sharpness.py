@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from attnviz.scenes.drawings.helping import Helping
 from attnviz.stage import PX, Box, Content, Drawable, LessonScene, Rich, Size, Slider, Stroke, Tempo
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later
 from attnviz.tables.sharpness import SharpnessTables
 
 FLAT, PLAIN, SHARP, SHARPEST = 0.0, 1.0, 2.0, 6.0
+NOTCH = 0.1  # below this the dial clicks to 0, or tiny scores would be printed as powers of ten
 MOST_KEYS = 6  # that are drawn as arrows
 
 
@@ -41,22 +43,22 @@ class Sharpness(LessonScene):
         return fig.Gaze(self.follow, t.scores.named(names[0]), t.weights.named(names[1]))
 
     def at(self, sharpness: float) -> fig.Shown:
+        sharpness = sharpness if sharpness >= NOTCH else FLAT
         t = self.tables(sharpness)
-        working = fig.Text([self.word, ":   ", t.working])
-        return Column(Setting(self.label("dial_name"), sharpness), self.gaze(t), working)
+        return Column(Setting(self.label("dial_name"), sharpness), self.gaze(t), Helping(t.weights))
 
     def lengthen_the_query(self, plain: SharpnessTables) -> None:
         """A longer query does what the dial did."""
         plane, longest = fig.Plane(title=self.label("plane")), self.tables(SHARP).query
         rows = sorted(plain.visible, key=lambda j: j != plain.favourite)[:MOST_KEYS]
         keys = [plane.vector(plain.keys, j) for j in rows], plane.names(plain.keys, rows)
-        room = Later(plane.vector(longest, 0, Stroke.HEAVY))
+        long_query = plane.vector(longest, 0, Stroke.HEAVY)
+        name = plane.name_along(long_query, self.label("query"), size=Size.LARGE, role="query")
 
         def lengthened(factor: float) -> fig.Shown:
             t = self.tables(factor)
             query = plane.vector(t.query, 0, Stroke.HEAVY)
-            name = plane.name(t.query, 0, self.label("query"), bold=True)
-            return [Column(plane, fig.Share(t.weights, percent=True)), query, room, keys, name]
+            return [Column(plane, Helping(t.weights)), query, Later(long_query), keys, name]
 
         self.cue("query").show(lengthened(PLAIN)).cue("longer").vary(lengthened, PLAIN, SHARP)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from attnviz.scenes.drawings.entries import Entries
 from attnviz.scenes.drawings.votes import Votes
@@ -58,7 +59,7 @@ class Training(LessonScene):
         self.show(few, [it.dots() for it in few])
         self.cue("millions").show(many, dots := [it.dots() for it in many])
         self.cue("nobody").also([it.over("?") for it in many], without=dots, tempo=Tempo.STEADY)
-        rows, arcs = [], dict[int, InTurn]()
+        rows, arcs = list[fig.Figure[Any]](), dict[int, InTurn]()
         for questions in self.t.sentences[:MOST_SENTENCES]:
             above, sentence = fig.Space(), fig.Sentence(_words_of(questions), size=80)
             rows += [above, sentence]
@@ -207,7 +208,7 @@ class Loss(fig.Figure[Drawable]):
         track = track.shrunk_to(height=30 * PX)
         left = self.losses.values[self.step, 0] / self.losses.values[0, 0]
         bar = track.columns(left, 1 - left, gap=0)[0]
-        parts = [
+        parts: list[Drawable] = [
             [shapes.tile(track, "rule"), shapes.tile(bar, "ink", shapes.Layer.LINE)],
             write(name, self.name, size=52, bold=True, align="left"),
             write(count, self.count, size=Size.LARGE, align="left"),

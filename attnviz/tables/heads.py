@@ -1,13 +1,15 @@
 """Several heads on one sentence: where each looks, and how their messages become one change."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from attnviz.core import Array, concatenate, draw_matrix
-from attnviz.lesson.trace import Run
+from attnviz.core import concatenate
+from attnviz.lesson.sections.heads import SeveralHeads
+from attnviz.lesson.trace import trace_passage
 from attnviz.notation.axes import Axis
-from attnviz.notation.rich import Content
+from attnviz.notation.rich import Content, token
 from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.head import Names, RunTables, name_of, sentence_of
@@ -16,15 +18,22 @@ SHOWN = 2  # heads; any others are counted, and their messages are joined too
 EATEN_ORANGE = ["eat", "an", "orange"]
 
 
+class Update(NamedTuple):
+    w_o: Table
+    change: Table  # the joined messages times W_O
+    moved: Table  # the word's own vector, with the change added
+
+
 class HeadsTables:
     """All is about the followed word. `heads`, `weights` and `messages` hold the first two heads.
 
-    `joined` is every head's message in one row, where each has its `slots`. `w_o` turns that into
-    the `change`, and `moved` is the word's `own` vector with the change added.
+    `joined` is every head's message in one row, where each has its `slots`. `update` is what
+    becomes of that, or None if the lesson has no output matrix.
     """
 
-    def __init__(self, names: Names, run: Run, w_o: Array) -> None:
-        self._run, self.follow = run, run.follow
+    def __init__(self, names: Names, given: SeveralHeads) -> None:
+        self._run = run = trace_passage(given.passage)
+        self._given, self.follow, self.tokens = given, run.follow, run.tokens
         self.heads = [RunTables(names, run, head=head, numbered=False) for head in range(SHOWN)]
         weights = [t.weights.but(decimals=3).across(run.follow).named() for t in self.heads]
         self.favourites = [facts.leaders(it.values[:, 0], it.notation) for it in weights]
@@ -37,14 +46,13 @@ class HeadsTables:
         self.slots = np.arange(row.size).reshape(len(run.heads), -1)[:SHOWN].tolist()
         self.messages = [self.joined.take(columns=slots) for slots in self.slots]
         self.own = self.x.take(run.follow)
-        self.w_o = Table(w_o, self.joined.columns, self.own.columns, names("name_w_o"))
-        self.change = (self.joined @ self.w_o).but(role="value")
-        self.moved = self.own + self.change
-
-    @classmethod
-    def with_random_w_o(cls, names: Names, run: Run, seed: int) -> "HeadsTables":
-        shape = len(run.heads) * run.head.d_v, run.x.shape[1]
-        return cls(names, run, draw_matrix(seed, "heads", "w_o", shape))
+        self.update: Update | None = None
+        if given.w_o:
+            w_o = Table(
+                np.array(given.w_o), self.joined.columns, self.own.columns, names("name_w_o")
+            )
+            change = (self.joined @ w_o).but(role="value")
+            self.update = Update(w_o, change, self.own + change)
 
     @property
     def compromise(self) -> Table:
@@ -56,8 +64,10 @@ class HeadsTables:
         """`verb` holds if the second head looks from “orange” to “eat”, and the first stays put."""
         run, (one, other) = self._run, self.favourites
         eaten = run.tokens == EATEN_ORANGE and run.follow == len(EATEN_ORANGE) - 1
+        moved = self.update.moved if self.update else self.own
         own_weight = self.weights[0].values[run.follow, 0]
         return {
+            "word": token(run.tokens[run.follow], "focus"),
             "sentence": sentence_of(run),
             "eaten": eaten,
             "verb": eaten and facts.mostly(own_weight) and other == [0],
@@ -72,7 +82,9 @@ class HeadsTables:
             "own": self.own.columns.length,
             "fits": self.joined.columns.length == self.own.columns.length,
             "wide": self.own.columns.length > 2,
-            "unmoved": facts.agreement(self.own.row(0), self.moved.row(0))["agree"],
+            "unmoved": facts.agreement(self.own.row(0), moved.row(0))["agree"],
+            "no_matrix": self.update is None,
+            "random": self._given.is_drawn,
         }
 
     @property

@@ -2,7 +2,7 @@
 
 from attnviz.lesson.trace import Run
 from attnviz.notation.figures import Notation
-from attnviz.notation.rich import Content, Rich
+from attnviz.notation.rich import Content
 from attnviz.script import facts
 from attnviz.tables.head import Names, RunTables, name_of, sentence_of
 
@@ -19,20 +19,13 @@ class SharpnessTables:
     def __init__(self, names: Names, run: Run, sharpness: float) -> None:
         self._run, self._sharpness, follow = run, sharpness, run.follow
         plain = RunTables(names, run.but(sharpness=1.0), numbered=False)
-        self._tables = t = RunTables(
+        t = RunTables(
             names, run.but(sharpness=sharpness), keep=[plain.favourite], numbered=False
         )
         self.favourite, self._plain = plain.favourite, plain.head.masked[follow]
         self.scores, self.weights = t.masked.across(follow), t.weights.across(follow)
         self.query, self.keys = t.q.take(follow) * sharpness, t.k
         self.visible = [j for j in range(len(run.tokens)) if not self.weights.is_blocked(j, 0)]
-
-    @property
-    def working(self) -> Rich:
-        """From the word's score for itself to what the softmax is given."""
-        t, follow = self._tables, self._run.follow
-        factor = Notation()(self._sharpness)
-        return t.scaling(t.scores.figure(follow, follow), self.scores.figure(follow), factor)
 
     def facts(self, before: "SharpnessTables") -> dict[str, Content]:
         """What can be said of turning the dial from `before` to here."""

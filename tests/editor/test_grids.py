@@ -185,3 +185,10 @@ def test_a_smaller_paste_cuts_no_other_table(edit):
     text = edit(NEW, ("example", "keys"), resize=(1, 0))[0]
     with pytest.raises(InputError, match=r"example\.values"):
         edit(text, ("example", "keys"), cell=(0, 0), pasted="[[1, 2], [3, 4]]")
+
+
+def test_a_cell_of_the_heads_output_matrix_can_be_changed(edit):
+    lesson = 'base = "attention"\nscenes = ["heads"]\n'
+    _, sections = edit(lesson, ("heads", "w_o"), cell=(3, 1), typed="7")
+    assert sections["heads"].w_o[3][1] == 7
+    assert not sections["heads"].is_drawn

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from attnviz.lesson import load_lesson
+from attnviz.errors import InputError
+from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.trace import trace_passage
 from attnviz.notation.rich import rich
 from attnviz.tables.heads import HeadsTables
@@ -9,12 +10,12 @@ from tests.playing import played
 
 
 def test_the_word_moves_by_each_message_times_its_rows_of_w_o():
-    run = trace_passage(load_lesson("attention").sections["contexts"][0])
     w_o = np.arange(8.0).reshape(4, 2)
-    t = HeadsTables(rich, run, w_o)
+    lesson = load_lesson("attention", Overrides(settings=[f"heads.w_o={w_o.tolist()}"]))
+    run, t = trace_passage(lesson.contexts[0]), HeadsTables(rich, lesson.sections["heads"])
     first, second = (head.weights[2] @ head.v for head in run.heads)
     assert [it.values[0] for it in t.messages] == [pytest.approx(first), pytest.approx(second)]
-    assert t.moved.values[0] == pytest.approx([-0.68, 0.44] + first @ w_o[:2] + second @ w_o[2:])
+    assert t.update.moved.values[0] == pytest.approx(run.x[2] + first @ w_o[:2] + second @ w_o[2:])
 
 
 @pytest.mark.parametrize(
@@ -34,3 +35,39 @@ def test_the_second_head_looks_at_the_verb_only_where_it_does(settings, has_verb
 
 def test_the_chapter_introduces_its_own_phrase():
     assert "“eat an orange”" in played("heads")["why"].narration
+
+
+def test_it_can_read_the_walkthrough_and_draws_a_second_head_for_it():
+    beats = played("heads", "heads.reads=walkthrough")
+    assert "“cat”, in “the cat sat on the mat”" in beats["why"].narration
+    assert [
+        name for name, beat in beats.items() if "orange" in str(beat.texts) or beat.faults
+    ] == []
+    asked_for = load_lesson("attention", Overrides(settings=["walkthrough.heads=[{}, {}]"]))
+    drawn = load_lesson("attention", Overrides(settings=["heads.reads=walkthrough"]))
+    assert drawn.sections["heads"].passage.heads[1] == asked_for.walkthrough.heads[1]
+
+
+def test_only_a_drawn_w_o_is_called_random():
+    assert "random" in played("heads")["mix"].caption
+    assert "random" not in played("heads", f"heads.w_o={[[1, 0]] * 4}")["mix"].caption
+
+
+def test_without_an_output_matrix_the_joined_messages_are_the_output():
+    beat = played("heads", "heads.output_matrix=false")["mix"]
+    assert "the joined messages are our output" in beat.narration
+    assert "the change" not in beat.texts
+    assert beat.faults == []
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("w_o = [[1, 0], [0, 1]]", r"heads.w_o: is 2 × 2, and needs 4 × 2 .*2 heads"),
+        ("w_o = [[1]]\noutput_matrix = false", "both w_o and output_matrix"),
+        ('reads = "purpose"', "contexts, walkthrough"),
+    ],
+)
+def test_a_bad_table_is_refused_with_its_cause(write, table, cause):
+    with pytest.raises(InputError, match=cause):
+        load_lesson(write(f"[heads]\n{table}"))

@@ -8,10 +8,10 @@ from attnviz.tables.sharpness import SharpnessTables
 from tests.playing import played
 
 
-def test_the_line_of_arithmetic_follows_the_dial():
+def test_the_scores_and_weights_follow_the_dial():
     beats = played("sharpness")
-    assert "orange:   0.49 × 2.00 ÷ 1.4142  ≈  0.70" in beats["sharper"].texts
-    assert "orange:   0.49 × 0.00 ÷ 1.4142  =  0.00" in beats["flatter"].texts
+    assert {"2.00", "−1.34", "−0.67", "0.70", "0.72"} <= {*beats["sharper"].texts}
+    assert beats["flatter"].texts.count("0.33") == 3
 
 
 def test_a_query_twice_as_long_gives_the_weights_of_the_dial_at_2():

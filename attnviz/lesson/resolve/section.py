@@ -1,7 +1,7 @@
 """The base class of a section's schema, and what a section is given when it is resolved."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -22,6 +22,7 @@ class Resolving:
     files: Files = field(default_factory=Files)  # `files.find(text)` is a path that it names
     origins: Origins = field(default_factory=Origins)
     scale: bool = True  # the walkthrough's, which holds where a section does not give its own
+    earlier: Mapping[str, Any] = field(default_factory=dict, kw_only=True)  # sections, resolved
     drawn: list[str] = field(default_factory=list)  # tables, as the seed's notice names them
     given: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # anything else that the lecturer should know

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from attnviz.builtin import Chapter, parts_in_play
 from attnviz.errors import reachable
@@ -55,11 +55,11 @@ def resolve_lesson(merged: Merged, part_bases: Mapping[str, Lesson], files: File
     theme, colours = resolve_theme(file.theme, order.chapters, roles, files)
 
     in_play = parts_in_play(route)
-    numbers, resolved = {}, []
+    numbers, resolved = dict[str, Any](), []
     scale = not isinstance(it := table["walkthrough"], dict) or it.get("scale") is not False
     for name, builtin in bases.defaults().items():
         if name in sections():
-            resolving = Resolving(name, file.seed, scenes, files, origins, scale=scale)
+            resolving = Resolving(name, file.seed, scenes, files, origins, scale, earlier=numbers)
             given = builtin if name in own else table[name]
             numbers[name] = resolve_section(sections()[name], given, resolving, keys)
             if name in in_play or (name not in own and origins.is_written(name)):
