@@ -24,11 +24,11 @@ from attnviz.stage import (
     write,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later
 from attnviz.stage.figures.pattern import DrawnPattern
 from attnviz.tables.mask import MaskTables, exponential_at, exponential_curve, zero_scorer
 
-NARROWEST_NOTE = 150 * PX
+NARROWEST_NOTE, NARROWEST_GUESS = 150 * PX, 64 * PX
 FAR_DOWN = -3.0  # a score whose exponential is nearly nothing
 
 
@@ -74,7 +74,7 @@ class Mask(LessonScene):
             text = token(self.walkthrough.tokens[word + 1]), "?"
             return [
                 shapes.arrow(next(ends), next(ends), role),
-                write(spot, text, size=52, role=role),
+                write(spot, text, size=52, role=role) if spot.width >= NARROWEST_GUESS else None,
             ]
 
         return fig.Part(draw, gaze, below)

@@ -19,9 +19,7 @@ class SharpnessTables:
     def __init__(self, names: Names, run: Run, sharpness: float) -> None:
         self._run, self._sharpness, follow = run, sharpness, run.follow
         plain = RunTables(names, run.but(sharpness=1.0), numbered=False)
-        t = RunTables(
-            names, run.but(sharpness=sharpness), keep=[plain.favourite], numbered=False
-        )
+        t = RunTables(names, run.but(sharpness=sharpness), keep=[plain.favourite], numbered=False)
         self.favourite, self._plain = plain.favourite, plain.head.masked[follow]
         self.scores, self.weights = t.masked.across(follow), t.weights.across(follow)
         self.query, self.keys = t.q.take(follow) * sharpness, t.k

@@ -7,7 +7,6 @@ from itertools import accumulate
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.film.marks import TRACE
 from attnviz.lesson.theme import contrast, ink_on
 from attnviz.notation.axes import Axis, Slots, shown
 from attnviz.notation.conventions import conventions
@@ -17,7 +16,7 @@ from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import Holds, Names, Place, claim
 from attnviz.stage.marks import tag
 from attnviz.stage.palette import colour, heat, tint
-from attnviz.stage.shapes import Layer, Shape, dim, outline, segments, tile
+from attnviz.stage.shapes import Shape, dim, outline, segments, tile
 from attnviz.stage.text.text import SMALLEST, Text
 
 # In ems of the numbers.
@@ -139,15 +138,6 @@ class Grid:
 
     def row_y(self, i: int) -> float:
         return self._slot_box(self.metrics.rows.index(i), 0).y
-
-    def staircase(self) -> Drawable:
-        """The edge between the diagonal and the cells above it."""
-        steps = [self._slot_box(slot, slot) for slot in range(len(self.metrics.rows))]
-        corners = [(step.right, y) for step in steps for y in (step.top, step.bottom)]
-        if not steps[1:]:
-            return None
-        edge = segments(corners[:-2], corners[1:-1], "ink", 4, Layer.MARK)
-        return tag(edge, key="staircase", entrance=TRACE)
 
     def cell_box(self, i: int, j: int) -> Box:
         slot = self._slot_box(self.metrics.rows.index(i), self.metrics.columns.index(j))
