@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from attnviz.builtin import builtin_lessons, chapters
 from attnviz.core.arrays import Array, untracked
-from attnviz.core.showing import framed
+from attnviz.core.notebook_html import framed
 from attnviz.errors import InputError, unknown
 from attnviz.film.beat import Beat
 from attnviz.lesson import Lesson, Overrides, load_lesson
@@ -23,7 +23,7 @@ from attnviz.lesson.model import Passage
 from attnviz.lesson.sections.walkthrough import WalkthroughSection
 from attnviz.lesson.words import locate
 from attnviz.render import Options, render_slides, render_video
-from attnviz.render.showing import media_html
+from attnviz.render.notebook_html import media_html
 from attnviz.script.entries import beats_of
 
 __all__ = ["Explanation", "explain"]

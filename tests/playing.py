@@ -5,15 +5,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from attnviz.film.choices import QUALITIES
-from attnviz.film.timeline import reading, timeline
+from attnviz.film.timeline import silent_narration, timeline
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.brief import brief_for
+from attnviz.render.draw_queue import DrawQueue
 from attnviz.render.engine.play import play
 from attnviz.render.engine.recorder import Recorder
 from attnviz.render.job import Job
-from attnviz.render.orders import Orders
 from attnviz.render.plan import joined
-from attnviz.store.shelf import Shelf
+from attnviz.store.run_cache import RunCache
 
 QUALITY = QUALITIES["low"]
 
@@ -21,15 +21,15 @@ QUALITY = QUALITIES["low"]
 def beats_of(lesson, scene, after=None, *, motion=True):
     """A chapter's beats, by name. It opens from an empty stage, or from the chapter `after`."""
     with TemporaryDirectory() as folder:
-        orders = Orders(Shelf(Path(folder)), QUALITY)
+        queue = DrawQueue(RunCache(Path(folder)), QUALITY)
         job = Job(brief_for(lesson, scene), ("audit",) * motion, QUALITY)
-        recorder = Recorder(job, orders)
+        recorder = Recorder(job, queue)
         recorder.wants_faults = True
         last = after and play(
-            Recorder(Job(brief_for(lesson, after), (), QUALITY), orders), Path(folder)
+            Recorder(Job(brief_for(lesson, after), (), QUALITY), queue), Path(folder)
         )
-        takes = joined(play(recorder, Path(folder)), last, job, orders)
-    timed = timeline(takes, reading, lesson.pace, QUALITY.fps)
+        recorded_beats = joined(play(recorder, Path(folder)), last, job, queue)
+    timed = timeline(recorded_beats, silent_narration, lesson.pace, QUALITY.fps)
     return {each.beat.name: each.beat for each in timed}
 
 

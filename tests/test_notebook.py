@@ -75,7 +75,7 @@ def test_a_result_is_its_slides(write, tmp_path, no_workers, monkeypatch):
     (picture,) = page(result).iter("img")
     assert embedded(picture).read() == (tmp_path / "out/slides/01-mine-01-only.png").read_bytes()
     assert picture.get("alt") == '"<b>"'
-    monkeypatch.setattr("attnviz.render.showing.MOST_BYTES", 100)
+    monkeypatch.setattr("attnviz.render.notebook_html.MOST_BYTES", 100)
     assert "Shown here: 0 of 1" in page(result).text_content()
     faulty = [replace(result.beats[0], faults=[MARKUP])]
     checked = Result(beats=faulty, files=[], reused=[], inputs=[])

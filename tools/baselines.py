@@ -12,15 +12,15 @@ from manim import Scene
 from attnviz.film.beat import Beat
 from attnviz.film.changes import Change
 from attnviz.film.choices import Quality
-from attnviz.film.timeline import Timed, reading, timeline
+from attnviz.film.timeline import TimedBeat, silent_narration, timeline
 from attnviz.lesson.brief import Brief
+from attnviz.render.draw_queue import DrawQueue
 from attnviz.render.engine.camera import photograph
 from attnviz.render.engine.play import play
 from attnviz.render.engine.recorder import Recorder
 from attnviz.render.job import Job
-from attnviz.render.orders import Orders
 from attnviz.render.plan import joined
-from attnviz.store.shelf import Shelf
+from attnviz.store.run_cache import RunCache
 
 LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32) * 219 / 255  # BT.709, from 16 to 235
 PATCH = 6  # pixels on a side
@@ -35,10 +35,10 @@ class _Comparison(Recorder):
     """Has every animation played, and compares what the camera then sees with the video."""
 
     def __init__(
-        self, job: Job, orders: Orders, video: Iterator[av.VideoFrame], every: int
+        self, job: Job, queue: DrawQueue, video: Iterator[av.VideoFrame], every: int
     ) -> None:
-        super().__init__(job, orders)
-        self.is_filming, self.is_opening = True, False
+        super().__init__(job, queue)
+        self.is_keeping_motion, self.is_opening = True, False
         self.found: list[Likeness] = []
         self.played: Iterator[int] = iter(())  # the video's number for each frame of the scene's
         self.last: Iterator[int] = iter(())  # and for each beat's last
@@ -75,20 +75,24 @@ def likenesses(brief: Brief, video: Path, quality: Quality, every: int = 1) -> l
     """For every so many moving frames of a chapter's silent video, and for each hold."""
     job = Job(brief, (), quality)
     with TemporaryDirectory() as folder, av.open(video) as file:
-        orders = Orders(Shelf(Path(folder)), quality)
-        record = play(Recorder(job, orders), Path(folder))
-        beats = timeline(joined(record, None, job, orders), reading, brief.pace, quality.fps)
-        comparison = _Comparison(job, orders, file.decode(video=0), every)
-        comparison.played = _numbers(beats, {id(it) for take in record.takes for it in take.shots})
+        queue = DrawQueue(RunCache(Path(folder)), quality)
+        record = play(Recorder(job, queue), Path(folder))
+        beats = timeline(
+            joined(record, None, job, queue), silent_narration, brief.pace, quality.fps
+        )
+        comparison = _Comparison(job, queue, file.decode(video=0), every)
+        comparison.played = _numbers(
+            beats, {id(it) for recorded in record.recorded_beats for it in recorded.frame_runs}
+        )
         comparison.last = (round(each.beat.end * quality.fps) - 1 for each in beats)
         play(comparison, Path(folder))
     return comparison.found
 
 
-def _numbers(beats: list[Timed], played: set[int]) -> Iterator[int]:
+def _numbers(beats: list[TimedBeat], played: set[int]) -> Iterator[int]:
     """Joins, waits and holds are the timeline's, and no part of what the scene played."""
     first = 0
-    for shot in (shot for each in beats for shot in each.shots):
-        if id(shot) in played:
-            yield from range(first, first + shot.frames)
-        first += shot.frames
+    for frame_run in (frame_run for each in beats for frame_run in each.frame_runs):
+        if id(frame_run) in played:
+            yield from range(first, first + frame_run.frames)
+        first += frame_run.frames

@@ -22,19 +22,19 @@ from attnviz.core import Array
 from attnviz.film.canvas import image_of
 from attnviz.film.choices import QUALITIES, Quality
 from attnviz.film.marks import Picture
-from attnviz.film.stamps import Colour, differences, stamped
-from attnviz.film.timeline import Timed, reading, timeline
+from attnviz.film.pixel_marks import Colour, differences, in_pixels
+from attnviz.film.timeline import TimedBeat, silent_narration, timeline
 from attnviz.lesson import Lesson
 from attnviz.lesson.brief import brief_for
+from attnviz.render.draw_queue import DrawQueue, DrawTask
 from attnviz.render.engine.play import play
 from attnviz.render.engine.recorder import Recorder
-from attnviz.render.job import Job, Record
+from attnviz.render.job import ChapterRecord, Job
 from attnviz.render.options import Options
-from attnviz.render.orders import Order, Orders
 from attnviz.render.plan import joined
 from attnviz.render.run import chosen
 from attnviz.stage import STAGE
-from attnviz.store.shelf import Shelf
+from attnviz.store.run_cache import RunCache
 
 QUALITY = QUALITIES["low"]
 MOMENTS = (0.25, 0.5, 0.75, 1.0)
@@ -44,15 +44,15 @@ GAP = 4
 GLIMPSE, GLIMPSES = Quality(192, 108, QUALITY.fps), 8  # how a move is looked at for dips and cuts
 
 
-class Collected(Orders):
+class Collected(DrawQueue):
     """Keeps every order, and draws none."""
 
     def __init__(self, folder: Path) -> None:
-        super().__init__(Shelf(folder), QUALITY)
-        self.all: dict[str, Order] = {}
+        super().__init__(RunCache(folder), QUALITY)
+        self.all: dict[str, DrawTask] = {}
 
-    def place(self, order: Order) -> str:
-        self.all[key := str(len(self.all))] = order
+    def add(self, task: DrawTask) -> str:
+        self.all[key := str(len(self.all))] = task
         return key
 
 
@@ -80,17 +80,19 @@ def jolts(pictures: Sequence[Picture], background: Colour) -> list[str]:
     return found
 
 
-def watch(beat: Timed, orders: Collected, shown: Picture) -> tuple[list[bool], list[str], Picture]:
+def watch(
+    beat: TimedBeat, queue: Collected, shown: Picture
+) -> tuple[list[bool], list[str], Picture]:
     """For each frame, whether the stage differs from the one before; jolts; the last picture."""
     top, bottom = stage_rows(QUALITY)
     moving, found = list[bool](), list[str]()
-    for frames, key in beat.shots:
-        if key not in orders.all:  # a hold, or what only Manim's camera can draw
+    for frames, key in beat.frame_runs:
+        if key not in queue.all:  # a hold, or what only Manim's camera can draw
             moving += [key is not None and frames > 1] * frames
             continue
-        drawing, background, *_ = orders.all[key]
+        drawing, background, *_ = queue.all[key]
         pictures = [shown, *drawing.pictures()]
-        for pair in pairwise(stamped(pictures, QUALITY)):
+        for pair in pairwise(in_pixels(pictures, QUALITY)):
             moving.append(any(top < it.bottom and it.top < bottom for it in differences(*pair)))
         if any(moving[-frames:]):
             found += jolts(pictures, background)
@@ -105,12 +107,12 @@ def summary(name: str, moving: Sequence[bool], *notes: str) -> str:
     return "   ".join([figures, *notes])
 
 
-def write_strips(beats: Sequence[Timed], orders: Collected, stem: Path) -> None:
+def write_strips(beats: Sequence[TimedBeat], queue: Collected, stem: Path) -> None:
     rows = [
-        (each.beat.name, orders.all[key])
+        (each.beat.name, queue.all[key])
         for each in beats
-        for frames, key in each.shots
-        if frames > 1 and key in orders.all
+        for frames, key in each.frame_runs
+        if frames > 1 and key in queue.all
     ]
     width, height = THUMBNAIL.width + GAP, THUMBNAIL.height + GAP
     for old in stem.parent.glob(f"{stem.name}-[0-9]*.png"):
@@ -132,17 +134,17 @@ def write_strips(beats: Sequence[Timed], orders: Collected, stem: Path) -> None:
 
 
 def planned(
-    lesson: Lesson, name: str, last: Record | None, orders: Collected, scratch: Path
-) -> tuple[Record, list[Timed], Picture]:
+    lesson: Lesson, name: str, last: ChapterRecord | None, queue: Collected, scratch: Path
+) -> tuple[ChapterRecord, list[TimedBeat], Picture]:
     """A chapter, and the picture that it starts from."""
     place = lesson.scenes.index(name)
     if place and not last:
         before = Job(brief_for(lesson, lesson.scenes[place - 1]), (), QUALITY)
-        last = play(Recorder(before, orders), scratch)
+        last = play(Recorder(before, queue), scratch)
     job = Job(brief_for(lesson, name), ("video",), QUALITY)
-    takes = joined(record := play(Recorder(job, orders), scratch), last, job, orders)
+    recorded_beats = joined(record := play(Recorder(job, queue), scratch), last, job, queue)
     shown = last.closing.picture if last and last.closing else Picture()
-    return record, timeline(takes, reading, lesson.pace, QUALITY.fps), shown
+    return record, timeline(recorded_beats, silent_narration, lesson.pace, QUALITY.fps), shown
 
 
 @click.command(help=__doc__)
@@ -150,25 +152,25 @@ def planned(
 @scene_option
 @click.option("--strips", type=Path, metavar="DIR", help="Write frames of the motion here.")
 def main(source: Source, scenes: Sequence[str], strips: Path | None) -> None:
-    lesson, whole, records = source.load(), list[bool](), dict[int, Record]()
+    lesson, whole, records = source.load(), list[bool](), dict[int, ChapterRecord]()
     jolted = list[str]()
     click.echo(f"{'':<28}{'length':>9}{'still':>7}{'longest':>10}")
     for name in chosen(lesson, Options(scenes=scenes)):
         place = lesson.scenes.index(name)
         with TemporaryDirectory() as scratch:
-            orders = Collected(Path(scratch))
+            queue = Collected(Path(scratch))
             last = records.get(place - 1)
-            record, beats, shown = planned(lesson, name, last, orders, Path(scratch))
+            record, beats, shown = planned(lesson, name, last, queue, Path(scratch))
         records, start = {place: record}, len(whole)
         for each in beats:
-            moving, found, shown = watch(each, orders, shown)
+            moving, found, shown = watch(each, queue, shown)
             click.echo(summary(f"  {name}.{each.beat.name}", moving, *found))
             jolted += found
             whole += moving
         click.echo(summary(name, whole[start:]))
         if strips:
             strips.mkdir(parents=True, exist_ok=True)
-            write_strips(beats, orders, strips / name)
+            write_strips(beats, queue, strips / name)
     cuts = jolted.count("cuts")
     click.echo(summary("in all", whole, f"dips: {len(jolted) - cuts}", f"cuts: {cuts}"))
 

@@ -12,7 +12,7 @@ import click
 import watchfiles
 
 from attnviz.lesson.fonts import fonts
-from attnviz.store.stamps import Stamps, listing, stamps, with_contents
+from attnviz.store.file_states import FileStates, file_states, listing, with_contents
 
 Files = Callable[[], Iterable[Path]]
 
@@ -29,14 +29,14 @@ def watch(named: Files, run: Files) -> NoReturn:
 
 
 def _until_attnviz_changes(named: Files, run: Files) -> None:
-    program = stamps(_program())
+    program = file_states(_program())
     inputs: set[Path] = set()
-    while stamps(program) == program:
-        seen = stamps([*inputs, *with_contents(named()), *_fonts()])
+    while file_states(program) == program:
+        seen = file_states([*inputs, *with_contents(named()), *_fonts()])
         started = time.time_ns()
         inputs = set(run())
-        learnt = stamps(path for path in inputs if str(path) not in seen)
-        if not any(stamp and stamp[1] > started for stamp in learnt.values()):
+        learnt = file_states(path for path in inputs if str(path) not in seen)
+        if not any(state and state[1] > started for state in learnt.values()):
             _wait_for_change(program | seen | learnt)
 
 
@@ -52,7 +52,7 @@ def _fonts() -> set[Path]:
     return installed | {listing(path.parent) for path in installed}
 
 
-def _wait_for_change(seen: Stamps) -> None:
+def _wait_for_change(seen: FileStates) -> None:
     """The watcher only wakes us. The stamps tell a save from anything else in these folders."""
     places = {place for path in seen for place in (Path(path).absolute(), os.path.realpath(path))}
     folders = {next(filter(os.path.isdir, Path(place).parents), Path(place)) for place in places}
@@ -65,5 +65,5 @@ def _wait_for_change(seen: Stamps) -> None:
         yield_on_timeout=True,
         ignore_permission_denied=True,
     ):
-        if stamps(seen) != seen:
+        if file_states(seen) != seen:
             return

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attnviz.core.arrays import Array, frozen, untracked
-from attnviz.core.showing import heat_map
+from attnviz.core.notebook_html import heat_map
 from attnviz.core.weights import causal_mask, softmax
 
 

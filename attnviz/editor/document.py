@@ -23,7 +23,7 @@ from attnviz.lesson.file.origins import Files, absolute
 from attnviz.lesson.file.source import MAX_LESSON_BYTES, parse_lesson, read_bytes, read_lesson_file
 from attnviz.lesson.load import Loaded, load_draft
 from attnviz.lesson.notices import listed
-from attnviz.store.stamps import Stamps, stamps, with_contents
+from attnviz.store.file_states import FileStates, file_states, with_contents
 
 MOST_STEPS = 200
 _BOM = "\ufeff"
@@ -70,19 +70,19 @@ class Document:
         self._gone: set[str] = set()  # the pictures and recordings that went missing on disk
         self._changed: dict[Key, tuple[int, str | None]] = {}  # in which epoch, and by which tab
         self._named = [path]
-        self._seen: Stamps = {}
+        self._seen: FileStates = {}
         self.refresh()
 
     @property
     def table(self) -> Table:
         return parse_lesson(self._text)
 
-    def stamps(self) -> Stamps:
-        return stamps(with_contents(self._named))
+    def file_states(self) -> FileStates:
+        return file_states(with_contents(self._named))
 
     def refresh(self) -> bool:
         """Read the lesson again if it or a file that it names has changed, and say if so."""
-        if (seen := self.stamps()) == self._seen:
+        if (seen := self.file_states()) == self._seen:
             return False
         files, text = Files(), None
         try:
@@ -198,10 +198,10 @@ class Document:
         self._text, self.loaded, self.missing = draft.revision.new, draft.loaded, draft.missing
         self.problem, self._is_behind = "", False
 
-    def _follow(self, named: list[Path], seen: Stamps) -> None:
+    def _follow(self, named: list[Path], seen: FileStates) -> None:
         """Watch these files. `seen` dates from before they were read, so no save is missed."""
         self._named = named
-        self._seen = {path: seen.get(path, stamp) for path, stamp in self.stamps().items()}
+        self._seen = {path: seen.get(path, state) for path, state in self.file_states().items()}
 
     def _read(self) -> str:
         try:
@@ -223,7 +223,7 @@ class Document:
                 file.flush()
                 os.fsync(file.fileno())
             shutil.copymode(real, draft)
-            written = stamps([draft])[str(draft)]
+            written = file_states([draft])[str(draft)]
             if _plain(real.read_bytes()) != old:
                 raise Conflict("The file was saved from elsewhere just now. Try again.")
             draft.replace(real)

@@ -14,8 +14,8 @@ import click
 
 from attnviz.editor.pool import Worker
 from attnviz.errors import Failure, InputError, unknown
+from attnviz.store.file_states import FileStates, file_states
 from attnviz.store.output import OURS
-from attnviz.store.stamps import Stamps, stamps
 
 _NOT_OFFERED = ("watch", "force", "workers")
 _BAR = re.compile(r"\r(?:([^\r\n:]*): +(\d+)%)?[^\r\n]*")  # each drawing of a tqdm bar
@@ -81,7 +81,7 @@ class Exports:
 
     async def _export(self, arguments: list[str]) -> None:
         self._log.write_bytes(b"")
-        before, worker = self._stamps(), Worker()
+        before, worker = self._file_states(), Worker()
         work = asyncio.create_task(
             worker.run(partial(_logged, self._program.run, arguments, self._log))
         )
@@ -92,7 +92,9 @@ class Exports:
                 )
                 self._update("running", step=step or "Working", percent=percent)
             work.result()
-            files = [name for name, stamp in self._stamps().items() if before.get(name) != stamp]
+            files = [
+                name for name, state in self._file_states().items() if before.get(name) != state
+            ]
             self._written |= {*files}
             self._update(
                 "done", said=_BAR.sub(_after_bar, self._said()).strip(), files=sorted(files)
@@ -109,11 +111,11 @@ class Exports:
     def _said(self) -> str:
         return self._log.read_bytes().decode(errors="replace")
 
-    def _stamps(self) -> Stamps:
+    def _file_states(self) -> FileStates:
         files = (
             path for path in self.folder.rglob("*") if path.is_file() and not path.is_symlink()
         )
-        found = stamps(path for path in files if OURS not in path.parts)
+        found = file_states(path for path in files if OURS not in path.parts)
         return {Path(path).relative_to(self.folder).as_posix(): it for path, it in found.items()}
 
     def _update(self, state: str, **more: Any) -> None:

@@ -99,7 +99,7 @@ def _beats(preview: ChapterPreview) -> Iterator[Entry]:
             "dropped": name in dropped,
             "seconds": 0 if name in dropped else preview.seconds.get(name),
             "picture": still and still.key,
-            "caption": still.take.beat.caption if still else "",
-            "faults": marked_faults(still.take.beat) if still and name not in dropped else [],
+            "caption": still.recorded.beat.caption if still else "",
+            "faults": marked_faults(still.recorded.beat) if still and name not in dropped else [],
             "busy": not (preview.is_fresh(name) or name in dropped),
         }

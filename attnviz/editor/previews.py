@@ -18,10 +18,10 @@ from attnviz.film.timeline import timeline
 from attnviz.lesson.brief import Brief, briefs_for
 from attnviz.lesson.model import Lesson
 from attnviz.render import preview
-from attnviz.render.fingerprint import planner
+from attnviz.render.fingerprint import planning_key
 from attnviz.render.recordings import Recordings, narrator, read_recordings
 from attnviz.store import cache
-from attnviz.store.stamps import Stamps, stamps, with_contents
+from attnviz.store.file_states import FileStates, file_states, with_contents
 
 TRIM_EVERY = 200  # the cache is trimmed to its size after this many drawings
 
@@ -39,7 +39,7 @@ class ChapterPreview:
     seconds: dict[str, float] = field(default_factory=dict)  # for each beat that is played
     unplayed: set[str] = field(default_factory=set)  # beats that these numbers do not call for
     done: set[str] = field(default_factory=set)  # the drawn beats. "" stands for all of them
-    inputs: Stamps = field(default_factory=dict)
+    inputs: FileStates = field(default_factory=dict)
     problem: str = ""
 
     def is_fresh(self, beat: str = "") -> bool:
@@ -100,7 +100,7 @@ class Previews:
         self._schedule()
 
     def has_stale_inputs(self) -> bool:
-        return any(stamps(target.inputs) != target.inputs for target in self.chapters.values())
+        return any(file_states(target.inputs) != target.inputs for target in self.chapters.values())
 
     async def try_out(self, old: Lesson, new: Lesson) -> None:
         """Play the chapters that a change may have broken, and raise InputError if it has.
@@ -126,12 +126,12 @@ class Previews:
     def _follow_fonts(self, lesson: Lesson) -> None:
         """Restart the workers if the fonts have changed, since each reads the fonts only once."""
         folder = lesson.theme.font_folder
-        fonts = lesson.theme.font, stamps(with_contents([Path(folder)] if folder else []))
+        fonts = lesson.theme.font, file_states(with_contents([Path(folder)] if folder else []))
         if fonts != self._fonts:
             before, self._fonts, self._installation = (
                 self._installation,
                 fonts,
-                planner(lesson.theme),
+                planning_key(lesson.theme),
             )
             if before not in ("", self._installation):
                 self.stop()
@@ -145,7 +145,11 @@ class Previews:
             new.problem = str(error)
         if old:
             is_same = (old.brief, old.recordings) == (new.brief, new.recordings)
-            if is_same and stamps(old.inputs) == old.inputs and not (old.problem or new.problem):
+            if (
+                is_same
+                and file_states(old.inputs) == old.inputs
+                and not (old.problem or new.problem)
+            ):
                 return old
             new.stills, new.seconds, new.unplayed = dict(old.stills), old.seconds, old.unplayed
         self.chapters[key] = new
@@ -177,7 +181,7 @@ class Previews:
         try:
             await (self._draw_clip(drawing) if kind == "clip" else self._draw_stills(target, beat))
         except Failure as error:
-            target.problem, target.inputs = str(error), target.inputs | stamps(error.inputs)
+            target.problem, target.inputs = str(error), target.inputs | file_states(error.inputs)
             if kind == "clip":
                 self._keep_clip(drawing, b"")
         if kind == "stills":
@@ -196,9 +200,9 @@ class Previews:
         target.inputs = found.inputs | target.inputs
         target.stills = target.stills | found.beats if beat else found.beats
         if not beat:
-            takes = [still.take for still in found.beats.values()]
+            recorded_beats = [still.recorded for still in found.beats.values()]
             timed = timeline(
-                takes, narrator(target.recordings), target.brief.pace, preview.STILL.fps
+                recorded_beats, narrator(target.recordings), target.brief.pace, preview.STILL.fps
             )
             target.seconds = {it.beat.name: it.beat.end - it.beat.start for it in timed}
             target.unplayed = {*target.brief.wording} - {

@@ -44,10 +44,10 @@ class Session:
         """Show each save that is made elsewhere, until this is cancelled."""
         async with self._turn:
             await self._show()
-        last = self.document.stamps()
+        last = self.document.file_states()
         while True:
             await asyncio.sleep(LOOK_EVERY)
-            last, before = self.document.stamps(), last
+            last, before = self.document.file_states(), last
             async with self._turn:
                 if last == before and (self.document.refresh() or self.previews.has_stale_inputs()):
                     await self._show()

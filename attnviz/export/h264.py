@@ -91,19 +91,19 @@ def numbered(frames: Iterable[Frame]) -> Iterator[tuple[bytes, bool]]:
         if keyframe := is_keyframe(frame):
             since, keyframes = 0, keyframes + 1
         # Two keyframes in a row must differ in their `idr`, so 1 and 2 take turns.
-        stamp = (since % CYCLE) << 3 | (keyframe and keyframes % 2)
-        yield b"".join([_stamped(unit[:6], stamp) + unit[6:] for unit in frame]), keyframe
+        number = (since % CYCLE) << 3 | (keyframe and keyframes % 2)
+        yield b"".join([_with_number(unit[:6], number) + unit[6:] for unit in frame]), keyframe
         since += 1
 
 
 @lru_cache(maxsize=4096)
-def _stamped(start: bytes, stamp: int) -> bytes:
+def _with_number(start: bytes, number: int) -> bytes:
     """The start of a slice, with its frame number and the three bits after that filled in."""
     bits, left = int.from_bytes(start), 8 * len(start) - 8
     for _ in range(3):  # pass its first block, type and parameter set
         zeros = left - (bits & (1 << left) - 1).bit_length()
         left -= 2 * zeros + 1
-    return b"\0" + _START + (bits | stamp << left - 7).to_bytes(len(start))
+    return b"\0" + _START + (bits | number << left - 7).to_bytes(len(start))
 
 
 def _header(first_block: int, kind: int, idr: int | None = None) -> str:

@@ -15,7 +15,7 @@ from attnviz.export.soundtrack import Due, Packet, soundtrack
 from attnviz.export.subtitles import plain_cues
 from attnviz.film.beat import Line
 from attnviz.film.choices import Quality
-from attnviz.film.timeline import Noise
+from attnviz.film.timeline import TimedSound
 
 FAST_START = {"movflags": "+faststart"}
 MILLISECOND = Fraction(1, 1000)
@@ -27,7 +27,7 @@ class Trimmings(NamedTuple):
     tags: Mapping[str, str]
     chapters: Sequence[Line]  # each one's title and time
     subtitles: Sequence[Line]
-    noises: Sequence[Noise]
+    timed_sounds: Sequence[TimedSound]
     language: str = "und"
 
 
@@ -35,13 +35,13 @@ def write_mp4(
     frames: Iterable[h264.Frame], quality: Quality, target: Path, trimmings: Trimmings | None = None
 ) -> None:
     """The first frame must be a keyframe."""
-    tags, chapters, subtitles, noises, language = trimmings or Trimmings({}, (), (), ())
+    tags, chapters, subtitles, timed_sounds, language = trimmings or Trimmings({}, (), (), ())
     with av.open(target, "w", options=FAST_START) as video:
         stream = video.add_stream("libx264", rate=quality.fps)
         h264.set_up(stream.codec_context, *quality)  # it encodes nothing, but writes the header
         tracks = [_pictures(stream, frames, quality.fps)]
-        if noises:
-            tracks.append(soundtrack(video, noises, chapters[-1].end))
+        if timed_sounds:
+            tracks.append(soundtrack(video, timed_sounds, chapters[-1].end))
         if cues := plain_cues(subtitles):
             texts = video.add_stream("mov_text")
             texts.codec_context.subtitle_header = _SUBTITLE_STYLE

@@ -11,7 +11,7 @@ from av.container import OutputContainer
 from numpy.typing import NDArray
 
 from attnviz.errors import InputError
-from attnviz.film.timeline import Noise
+from attnviz.film.timeline import TimedSound
 
 RATE = 44_100
 BIT_RATE = 72_000
@@ -23,7 +23,7 @@ Samples = NDArray[np.float32]
 
 
 def soundtrack(
-    container: OutputContainer, noises: Sequence[Noise], seconds: float
+    container: OutputContainer, timed_sounds: Sequence[TimedSound], seconds: float
 ) -> Iterator[Due]:
     """Add the track to the container now, and give its packets as they are asked for."""
     stream = container.add_stream("aac", RATE, {"aac_coder": "fast"}, layout="mono")
@@ -31,7 +31,7 @@ def soundtrack(
 
     def packets() -> Iterator[Due]:
         done = 0
-        for samples in _mixed(noises, round(seconds * RATE)):
+        for samples in _mixed(timed_sounds, round(seconds * RATE)):
             frame = av.AudioFrame.from_ndarray(_limited(samples)[None], "fltp", "mono")
             frame.sample_rate, frame.pts = RATE, done
             done += len(samples)
@@ -41,9 +41,9 @@ def soundtrack(
     return packets()
 
 
-def _mixed(noises: Sequence[Noise], length: int) -> Iterator[Samples]:
+def _mixed(timed_sounds: Sequence[TimedSound], length: int) -> Iterator[Samples]:
     """The track, a second at a time. Places are counted in samples, so nothing drifts."""
-    waiting = sorted(noises, key=lambda noise: -noise.start)
+    waiting = sorted(timed_sounds, key=lambda timed_sound: -timed_sound.start)
     sounding: list[tuple[int, Samples]] = []
     for first in range(0, length, RATE):
         mix = np.zeros(min(RATE, length - first), np.float32)
@@ -62,8 +62,8 @@ def _limited(samples: Samples) -> Samples:
     return np.asarray(samples - np.sign(samples) * (over - room * np.tanh(over / room)), np.float32)
 
 
-def _read(noise: Noise) -> Samples:
-    return samples_of(noise.file) * np.float32(10 ** (noise.gain / 20))
+def _read(timed_sound: TimedSound) -> Samples:
+    return samples_of(timed_sound.file) * np.float32(10 ** (timed_sound.gain / 20))
 
 
 def samples_of(path: Path, longest: float = np.inf) -> Samples:

@@ -8,7 +8,7 @@ import regex
 import srt
 
 from attnviz.film.beat import Line
-from attnviz.film.reading import reading_seconds
+from attnviz.film.reading_time import reading_seconds
 from attnviz.notation.rich import plain, rich
 from attnviz.notation.sentences import sentences
 

@@ -11,7 +11,7 @@ from PIL import Image
 from attnviz.film.choices import Quality
 from attnviz.film.images import Ink, paint_image
 from attnviz.film.marks import Picture
-from attnviz.film.stamps import CLEAR, SUBPIXELS, Colour, Rectangle, Stamp, stamped
+from attnviz.film.pixel_marks import CLEAR, SUBPIXELS, Colour, PixelMark, Rectangle, in_pixels
 
 # By the values of Manim's LineJointType and CapStyleType.
 _JOINTS = (cairo.LineJoin.MITER, cairo.LineJoin.ROUND, cairo.LineJoin.BEVEL, cairo.LineJoin.MITER)
@@ -34,11 +34,11 @@ class Canvas:
         self._ink = ink
         self._background = background
 
-    def paint(self, stamps: Sequence[Stamp], areas: Iterable[Rectangle]) -> None:
+    def paint(self, pixel_marks: Sequence[PixelMark], areas: Iterable[Rectangle]) -> None:
         """Paint each area afresh, from the background up."""
         for area in areas:
             self.fill(area, self._background)
-            self.paint_over(stamps, area)
+            self.paint_over(pixel_marks, area)
 
     def fill(self, area: Rectangle, colour: Colour) -> None:
         self._clip(area)
@@ -47,14 +47,14 @@ class Canvas:
         self._pen.paint()
         self._pen.set_operator(cairo.Operator.OVER)
 
-    def paint_over(self, stamps: Sequence[Stamp], area: Rectangle) -> None:
+    def paint_over(self, pixel_marks: Sequence[PixelMark], area: Rectangle) -> None:
         """Paint an area on top of what it holds already."""
         self._clip(area)
         left, top, right, bottom = area
-        for stamp in stamps:
-            reach = stamp.reach
+        for pixel_mark in pixel_marks:
+            reach = pixel_mark.reach
             if reach[1] < bottom and top < reach[3] and reach[0] < right and left < reach[2]:
-                self._press(stamp)
+                self._paint_mark(pixel_mark)
 
     def _clip(self, area: Rectangle) -> None:
         self._pen.reset_clip()
@@ -68,30 +68,33 @@ class Canvas:
         self._halver.fill()
         return self._half[top // 2 : bottom // 2, left // 2 : right // 2]
 
-    def _press(self, stamp: Stamp) -> None:
+    def _paint_mark(self, pixel_mark: PixelMark) -> None:
         pen = self._pen
-        self._dip(stamp.fill)
-        if stamp.is_text and not stamp.width:
-            (x, across), (y, down) = divmod(stamp.x, SUBPIXELS), divmod(stamp.y, SUBPIXELS)
-            if stencil := _stencil(stamp.shape, across, down):
+        self._set_colour(pixel_mark.fill)
+        if pixel_mark.is_text and not pixel_mark.width:
+            (x, across), (y, down) = (
+                divmod(pixel_mark.x, SUBPIXELS),
+                divmod(pixel_mark.y, SUBPIXELS),
+            )
+            if stencil := _stencil(pixel_mark.shape, across, down):
                 pen.mask_surface(stencil, x, y)
                 return
-        pen.translate(stamp.x / SUBPIXELS, stamp.y / SUBPIXELS)
-        pen.append_path(_outline(stamp.shape)[0])
+        pen.translate(pixel_mark.x / SUBPIXELS, pixel_mark.y / SUBPIXELS)
+        pen.append_path(_outline(pixel_mark.shape)[0])
         pen.identity_matrix()
-        if stamp.image:
-            paint_image(pen, stamp.image, stamp.fill[3], self._ink)
-        elif stamp.fill[3] > 0:
+        if pixel_mark.image:
+            paint_image(pen, pixel_mark.image, pixel_mark.fill[3], self._ink)
+        elif pixel_mark.fill[3] > 0:
             pen.fill_preserve()
-        if stamp.width:
-            self._dip(stamp.stroke)
-            pen.set_line_width(stamp.width)
-            pen.set_line_join(_JOINTS[stamp.joint])
-            pen.set_line_cap(_CAPS[stamp.cap])
+        if pixel_mark.width:
+            self._set_colour(pixel_mark.stroke)
+            pen.set_line_width(pixel_mark.width)
+            pen.set_line_join(_JOINTS[pixel_mark.joint])
+            pen.set_line_cap(_CAPS[pixel_mark.cap])
             pen.stroke()
         pen.new_path()
 
-    def _dip(self, colour: Colour) -> None:
+    def _set_colour(self, colour: Colour) -> None:
         red, green, blue, opacity = colour
         first, second, third = self._ink(red, green, blue)
         self._pen.set_source_rgba(first, second, third, opacity)
@@ -100,7 +103,7 @@ class Canvas:
 def image_of(picture: Picture, quality: Quality, background: Colour) -> Image.Image:
     """Against a CLEAR background, it has an alpha channel."""
     canvas, size = Canvas(quality, background), (quality.width, quality.height)
-    canvas.paint(next(stamped([picture], quality)), [Rectangle(0, 0, *size)])
+    canvas.paint(next(in_pixels([picture], quality)), [Rectangle(0, 0, *size)])
     mode, order = ("RGBA", "BGRa") if background == CLEAR else ("RGB", "BGRX")
     return Image.frombytes(mode, size, canvas.pixels.astype("<u4", copy=False).data, "raw", order)
 

@@ -8,7 +8,7 @@ import numpy as np
 from attnviz.film.beat import FRAME, Area
 from attnviz.film.choices import Quality
 from attnviz.film.marks import PROMPT, Mark
-from attnviz.film.stamps import FAINTEST, FRAME_WIDTH, Rectangle
+from attnviz.film.pixel_marks import FAINTEST, FRAME_WIDTH, Rectangle
 
 MARGIN = 12  # pixels at 1080p
 _T = np.linspace(0, 1, 9)[:, None]

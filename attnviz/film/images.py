@@ -8,7 +8,7 @@ import cairo
 import numpy as np
 from PIL import Image
 
-from attnviz.film.stamps import Colour
+from attnviz.film.pixel_marks import Colour
 
 Ink = Callable[[float, float, float], Colour]  # what the three channels hold for red, green, blue
 

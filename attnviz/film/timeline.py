@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 import regex
 
 from attnviz.film.beat import Area, Beat, Line
-from attnviz.film.reading import reading_seconds
+from attnviz.film.reading_time import reading_seconds
 from attnviz.film.running_text import running_lines
 from attnviz.notation.rich import plain
 
@@ -27,7 +27,7 @@ BETWEEN_KEYFRAMES = 10  # at any pace. A player that seeks has to decode from th
 PAUSE_AFTER_CHAPTER = 0.8
 
 
-class Shot(NamedTuple):
+class FrameRun(NamedTuple):
     """A run of frames."""
 
     frames: int
@@ -39,25 +39,25 @@ class Cue(NamedTuple):
     keyframe: str | None = None  # the key of the picture that is shown meanwhile
 
 
-class Noise(NamedTuple):
+class TimedSound(NamedTuple):
     file: Path
     start: float
     gain: float = 0.0  # decibels
 
 
-class Take(NamedTuple):
+class RecordedBeat(NamedTuple):
     """A beat as its scene played it. A sound or a subtitle is timed from its place in `events`."""
 
     beat: Beat
-    events: list[Shot | Cue | Noise | Line]
+    events: list[FrameRun | Cue | TimedSound | Line]
     rest: str | None  # the key of its settled picture
     line_keys: tuple[str, ...] = ()  # the key of each of the beat's `lines`, once they are drawn
     area: Area | None = None  # around all that its figure ever covers. Only a deck needs this
     moves: bool = False  # and this: whether its figure ever changes
 
     @property
-    def shots(self) -> list[Shot]:
-        return [event for event in self.events if isinstance(event, Shot)]
+    def frame_runs(self) -> list[FrameRun]:
+        return [event for event in self.events if isinstance(event, FrameRun)]
 
 
 class Narration(NamedTuple):
@@ -67,23 +67,23 @@ class Narration(NamedTuple):
     seconds: float  # how long it needs
     shortest_hold: float
     lines: Sequence[Line] = ()  # for the subtitles. It can pause only at the start of one
-    noises: Sequence[Noise] = ()
+    timed_sounds: Sequence[TimedSound] = ()
 
 
 Narrator: TypeAlias = Callable[[Beat, float], Narration]  # at a pace
 
 
-class Timed(NamedTuple):
+class TimedBeat(NamedTuple):
     """A beat at its place in the video."""
 
     beat: Beat
-    shots: list[Shot]  # the picture, for every one of its frames
+    frame_runs: list[FrameRun]  # the picture, for every one of its frames
     subtitles: list[Line]
-    noises: list[Noise]
-    lines: list[Shot]  # the line of text, for every one of its frames. No key means no text
+    timed_sounds: list[TimedSound]
+    lines: list[FrameRun]  # the line of text, for every one of its frames. No key means no text
 
 
-def reading(beat: Beat, pace: float) -> Narration:
+def silent_narration(beat: Beat, pace: float) -> Narration:
     """The narration as a viewer reads it, for a video with no voice."""
     longer = max(map(reading_seconds, (beat.caption, beat.narration, beat.alt)))
     text = " ".join(beat.narration.split())
@@ -111,19 +111,25 @@ def hold(beat: Beat, narration: Narration, played: float, pace: float) -> float:
     return max(narration.shortest_hold, narration.seconds - played) + thinking
 
 
-def still(keyframe: str | None, frames: int, fps: int) -> list[Shot]:
+def still(keyframe: str | None, frames: int, fps: int) -> list[FrameRun]:
     """One picture for so many frames, with a keyframe at its start and every few seconds."""
     step = BETWEEN_KEYFRAMES * fps
     lengths = (min(step, frames - start) for start in range(0, frames, step))
-    return [shot for length in lengths for shot in (Shot(1, keyframe), Shot(length - 1))]
+    return [
+        frame_run
+        for length in lengths
+        for frame_run in (FrameRun(1, keyframe), FrameRun(length - 1))
+    ]
 
 
-def timeline(takes: Iterable[Take], narrate: Narrator, pace: float, fps: int) -> list[Timed]:
+def timeline(
+    recorded_beats: Iterable[RecordedBeat], narrate: Narrator, pace: float, fps: int
+) -> list[TimedBeat]:
     """The beats one after another, from 0."""
     timed, frame = [], 0
-    for take in takes:
-        timed.append(_timed(take, narrate(take.beat, pace), frame, pace, fps))
-        frame += sum(shot.frames for shot in timed[-1].shots)
+    for recorded in recorded_beats:
+        timed.append(_timed(recorded, narrate(recorded.beat, pace), frame, pace, fps))
+        frame += sum(frame_run.frames for frame_run in timed[-1].frame_runs)
     return timed
 
 
@@ -155,49 +161,57 @@ class _Pauses:
         return sum(length for _, length in self._pauses)
 
 
-def _timed(take: Take, narration: Narration, first: int, pace: float, fps: int) -> Timed:
+def _timed(
+    recorded: RecordedBeat, narration: Narration, first: int, pace: float, fps: int
+) -> TimedBeat:
     start, frames, last_keyframe = first / fps, 0, 0
-    due, are_said = _cue_times(take, narration)
+    due, are_said = _cue_times(recorded, narration)
     pauses = _Pauses(narration)
-    shots, noises, subcaptions = list[Shot](), [], []
-    for event in take.events:
+    frame_runs, timed_sounds, subcaptions = list[FrameRun](), [], []
+    for event in recorded.events:
         now = start + frames / fps
-        if isinstance(event, Noise):
-            noises.append(event._replace(start=now + event.start))
+        if isinstance(event, TimedSound):
+            timed_sounds.append(event._replace(start=now + event.start))
         elif isinstance(event, Line):
             subcaptions.append(Line(event.text, now + event.start, now + event.end))
-        elif isinstance(event, Shot):
-            shots.append(event)
+        elif isinstance(event, FrameRun):
+            frame_runs.append(event)
         else:
             cue = next(due)
             if are_said:
                 pauses.meet(cue, frames / fps)
             wait = max(0, round(pauses.after(cue) * fps) - frames)
             if wait and (not frames or frames + wait - last_keyframe > BETWEEN_KEYFRAMES * fps):
-                shots += still(event.keyframe, wait, fps)
-                last_keyframe = frames + wait - 1 - shots[-1].frames
+                frame_runs += still(event.keyframe, wait, fps)
+                last_keyframe = frames + wait - 1 - frame_runs[-1].frames
             else:
-                shots.append(Shot(wait))
-        frames = sum(shot.frames for shot in shots)
-    needed = hold(take.beat, narration, frames / fps - pauses.seconds, pace)
-    held = frames_in(needed + take.beat.ends_chapter * PAUSE_AFTER_CHAPTER / pace, fps)
+                frame_runs.append(FrameRun(wait))
+        frames = sum(frame_run.frames for frame_run in frame_runs)
+    needed = hold(recorded.beat, narration, frames / fps - pauses.seconds, pace)
+    held = frames_in(needed + recorded.beat.ends_chapter * PAUSE_AFTER_CHAPTER / pace, fps)
     settled, end = (first + frames) / fps, (first + frames + held) / fps
-    beat = replace(take.beat, start=start, settled=settled, end=end)
-    noises += [it._replace(start=start + pauses.after(it.start)) for it in narration.noises]
+    beat = replace(recorded.beat, start=start, settled=settled, end=end)
+    timed_sounds += [
+        it._replace(start=start + pauses.after(it.start)) for it in narration.timed_sounds
+    ]
     said = [
         Line(line.text, begins := start + pauses.after(line.start), begins + line.end - line.start)
         for line in narration.lines
     ]
     subtitles = _in_turn(subcaptions, beat) or _in_turn(said, beat)
-    shots = [shot for shot in (*shots, *still(take.rest, held, fps)) if shot.frames]
-    later = [*_places_of_lines(beat)][1 : len(take.line_keys)]
+    frame_runs = [
+        frame_run
+        for frame_run in (*frame_runs, *still(recorded.rest, held, fps))
+        if frame_run.frames
+    ]
+    later = [*_places_of_lines(beat)][1 : len(recorded.line_keys)]
     changes = [round(pauses.after(narration.reaches(place)) * fps) for place in later]
     edges = [0, *(min(frame, frames + held) for frame in changes), frames + held]
     lines = [
-        Shot(stop - begin, key)
-        for (begin, stop), key in zip(pairwise(edges), take.line_keys or [None], strict=True)
+        FrameRun(stop - begin, key)
+        for (begin, stop), key in zip(pairwise(edges), recorded.line_keys or [None], strict=True)
     ]
-    return Timed(beat, shots, subtitles, noises, lines)
+    return TimedBeat(beat, frame_runs, subtitles, timed_sounds, lines)
 
 
 def _places_of_lines(beat: Beat) -> dict[int, str]:
@@ -210,13 +224,13 @@ def _places_of_lines(beat: Beat) -> dict[int, str]:
     return places
 
 
-def _cue_times(take: Take, narration: Narration) -> tuple[Iterator[float], bool]:
+def _cue_times(recorded: RecordedBeat, narration: Narration) -> tuple[Iterator[float], bool]:
     """When each cue's phrase is reached, and whether all of them are said.
 
     If any is not, they are spread evenly over the narration.
     """
-    phrases = [event.phrase for event in take.events if isinstance(event, Cue)]
-    text, places = " ".join(take.beat.narration.split()), list[int]()
+    phrases = [event.phrase for event in recorded.events if isinstance(event, Cue)]
+    text, places = " ".join(recorded.beat.narration.split()), list[int]()
     for phrase in phrases:
         words = regex.escape(" ".join(phrase.split()))
         pattern = regex.compile(rf"\b{words}\b", regex.IGNORECASE | regex.WORD)

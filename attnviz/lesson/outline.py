@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from attnviz.core.showing import framed, text
+from attnviz.core.notebook_html import framed, text
 
 
 def outline_html(

@@ -1,40 +1,62 @@
-"""From a chapter, or some of its beats, to one short animation."""
+"""Makes one short animation of a chapter or of some of its beats, for `attnviz clip`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from attnviz.errors import InputError, unknown
+from attnviz.export.animation import WRITERS, Frames
+from attnviz.film.beat import FRAME
 from attnviz.film.choices import QUALITIES
-from attnviz.film.timeline import Take, frames_in, hold, reading
+from attnviz.film.extent import at_least
+from attnviz.film.timeline import FrameRun, RecordedBeat, frames_in, hold, silent_narration
 from attnviz.lesson.model import Lesson
-from attnviz.render.cuts import Cut, prints, shots_of
+from attnviz.render.deck_media import SMALLEST_CLIP, make_missing
+from attnviz.render.exact_frames import ExactFrames
+from attnviz.render.fingerprint import drawing_key
 from attnviz.render.options import Options
 from attnviz.render.run import chosen, produce
+from attnviz.store import cache
 
 
 def render_clip(
     lesson: Lesson, beats: Sequence[str], form: str, options: Options, *, bare: bool = False
 ) -> bytes:
-    """Of the one chapter or part in `options`. `form` is gif, webp or mp4."""
+    """The file's bytes, for the one chapter or part in `options`. `form` is gif, webp or mp4."""
     (scene,), order = options.scenes, lesson.order
     places = chosen(lesson, options)
     _check(beats, lesson, scene, [beat for it in places for beat in order[it - 1].beats])
     places = [it for it in places if not beats or {*beats} & {*order[it - 1].beats}]
-    fps = QUALITIES[options.quality].fps
+    quality = QUALITIES[options.quality]
     with TemporaryDirectory() as scratch:
-        played, shelf = produce(
-            lesson, places, ("reel",), Path(scratch), options, bare=bare, alone=True
+        played, run_cache = produce(
+            lesson, places, ("shapes",), Path(scratch), options, bare=bare, alone=True
         )
-        takes = [take for chapter in played for take in chapter.takes]
-        _check(beats, lesson, scene, [take.beat.name for take in takes])
-        takes = [take for take in takes if not beats or take.beat.name in beats]
-        shots = [it for take in takes for it in shots_of(take, _held(take, lesson.pace, fps, bare))]
-        (made,) = prints(lesson, [Cut(shots, bare, form)], shelf, options)
-    if not made.clip:
-        raise InputError(f"--bare leaves nothing of “{scene}”, which shows only words.")
-    return made.clip
+        recorded_beats = [recorded for chapter in played for recorded in chapter.recorded_beats]
+        _check(beats, lesson, scene, [recorded.beat.name for recorded in recorded_beats])
+        recorded_beats = [
+            recorded for recorded in recorded_beats if not beats or recorded.beat.name in beats
+        ]
+        frame_runs = []
+        for recorded in recorded_beats:  # with no waits for cues, since nobody speaks
+            held = _held(recorded, lesson.pace, quality.fps, bare)
+            frame_runs += [*recorded.frame_runs, FrameRun(1, recorded.rest), FrameRun(held - 1)]
+        key = cache.key_of(drawing_key(__name__), quality, frame_runs, form, bare)
+        write = partial(_write, ExactFrames(frame_runs, run_cache, quality), form, bare)
+        make_missing(lesson, {key: write}, run_cache, options)
+        if clip := run_cache.path(key).read_bytes():
+            return clip
+    raise InputError(f"--bare leaves nothing of “{scene}”, which shows only words.")
+
+
+def _write(frames: ExactFrames, form: str, bare: bool, target: Path) -> None:
+    """A bare clip is cropped to all that it ever shows. If that is nothing, the file is empty."""
+    target.touch()
+    if area := frames.extent() if bare else FRAME:
+        area = at_least(area, SMALLEST_CLIP * FRAME.width / frames.quality.width)
+        WRITERS[form](Frames(partial(frames.play, area), len(frames), frames.quality.fps), target)
 
 
 def _check(beats: Sequence[str], lesson: Lesson, scene: str, known: Sequence[str]) -> None:
@@ -47,8 +69,8 @@ def _check(beats: Sequence[str], lesson: Lesson, scene: str, known: Sequence[str
             raise InputError(f"--beat: {unknown('beat', name, dict.fromkeys(known))}")
 
 
-def _held(take: Take, pace: float, fps: int, bare: bool) -> int:
-    """Nobody speaks, so a beat stays only for as long as its caption takes to read."""
-    silent = replace(take.beat, narration="", caption="" if bare else take.beat.caption)
-    played = sum(shot.frames for shot in take.shots) / fps
-    return frames_in(hold(silent, reading(silent, pace), played, pace), fps)
+def _held(recorded: RecordedBeat, pace: float, fps: int, bare: bool) -> int:
+    """How many frames a beat rests for: long enough to read its caption."""
+    silent = replace(recorded.beat, narration="", caption="" if bare else recorded.beat.caption)
+    played = sum(frame_run.frames for frame_run in recorded.frame_runs) / fps
+    return frames_in(hold(silent, silent_narration(silent, pace), played, pace), fps)

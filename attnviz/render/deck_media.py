@@ -4,7 +4,7 @@ A clip is cut out of the very segments that the video is made of, and compressed
 the figure and no words, so the HTML deck and PowerPoint use the same file.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -22,14 +22,14 @@ from attnviz.export.poster import poster
 from attnviz.film.beat import FRAME, Area
 from attnviz.film.choices import QUALITIES, Quality
 from attnviz.film.extent import area_of, at_least, pixels_of
-from attnviz.film.stamps import Rectangle
-from attnviz.film.timeline import Shot, Take
+from attnviz.film.pixel_marks import Rectangle
+from attnviz.film.timeline import FrameRun, RecordedBeat
 from attnviz.lesson.model import Lesson
-from attnviz.render.fingerprint import drawing_key, planner
+from attnviz.render.fingerprint import drawing_key, planning_key
 from attnviz.render.options import Options
 from attnviz.render.text_layer import frames_of
 from attnviz.store import cache
-from attnviz.store.shelf import Shelf
+from attnviz.store.run_cache import RunCache
 from attnviz.workers import hired
 
 SMALLEST_CLIP = 64  # pixels each way, since some decoders refuse a tiny video
@@ -38,7 +38,7 @@ SMALLEST_CLIP = 64  # pixels each way, since some decoders refuse a tiny video
 class Wanted(NamedTuple):
     """What a deck needs of one beat."""
 
-    take: Take
+    recorded: RecordedBeat
     poster: str | None  # the key of its whole picture
     cropped: bool  # the picture shows only the figure's area, as the clip always does
     moving: bool
@@ -49,9 +49,9 @@ class Media(NamedTuple):
     keys: dict[str, str]  # of its "png" and its "mp4", if it has them
 
 
-def is_clear_of_words(take: Take) -> bool:
+def is_clear_of_words(recorded: RecordedBeat) -> bool:
     """Whether the beat's figure can be cut out of its slide without taking any words with it."""
-    prose, area = take.beat.prose, take.area
+    prose, area = recorded.beat.prose, recorded.area
     if prose.kind != "figure" or area is None:
         return prose.kind == "figure"
     title, bottom = prose.title.room, area.top + area.height
@@ -60,50 +60,62 @@ def is_clear_of_words(take: Take) -> bool:
 
 
 def deck_media(
-    lesson: Lesson, wanted: Sequence[Wanted], shelf: Shelf, options: Options
+    lesson: Lesson, wanted: Sequence[Wanted], run_cache: RunCache, options: Options
 ) -> list[Media]:
     """Make whatever the cache lacks of these beats' pictures and clips."""
     quality, found = QUALITIES[options.quality], []
     makers: dict[str, Callable[[Path], None]] = {}
-    for take, picture, cropped, moving in wanted:
+    for recorded, picture, cropped, moving in wanted:
         keys = {"png": picture} if picture and not cropped else {}
-        area = take.area if moving else take.beat.area
+        area = recorded.area if moving else recorded.beat.area
         if area and picture:
             crop = pixels_of(at_least(area, SMALLEST_CLIP * FRAME.width / quality.width), quality)
             area = area_of(crop, quality)
             if cropped:
                 keys["png"] = cache.key_of(drawing_key(__name__), picture, crop)
-                makers[keys["png"]] = partial(_write_part, shelf.path(picture), crop)
-            if moving and take.moves:
-                shots = _shots_of(take)
-                keys["mp4"] = cache.key_of(drawing_key(__name__), quality, shots, crop)
-                makers[keys["mp4"]] = partial(_write_clip, shots, crop, shelf, quality)
+                makers[keys["png"]] = partial(_write_part, run_cache.path(picture), crop)
+            if moving and recorded.moves:
+                frame_runs = _frame_runs_of(recorded)
+                keys["mp4"] = cache.key_of(drawing_key(__name__), quality, frame_runs, crop)
+                makers[keys["mp4"]] = partial(_write_clip, frame_runs, crop, run_cache, quality)
         found.append(Media(area, keys))
+    make_missing(lesson, makers, run_cache, options)
+    return found
+
+
+def make_missing(
+    lesson: Lesson,
+    makers: Mapping[str, Callable[[Path], None]],
+    run_cache: RunCache,
+    options: Options,
+) -> None:
+    """For each key that the cache lacks, have a worker write its file with its maker."""
     tasks = {
-        key: partial(_keep, key, it, shelf) for key, it in makers.items() if not shelf.has(key)
+        key: partial(_keep, key, it, run_cache)
+        for key, it in makers.items()
+        if not run_cache.has(key)
     }
     if tasks:
-        bar = {"desc": "Making the deck", "unit": "file", "leave": False, "disable": None}
-        with hired(options.workers, planner(lesson.theme)) as workers:
+        bar = {"desc": "Making clips", "unit": "file", "leave": False, "disable": None}
+        with hired(options.workers, planning_key(lesson.theme)) as workers:
             try:
                 list(tqdm(workers.run(tasks), total=len(tasks), **bar))
             except OSError as error:
                 raise RenderError(f"a clip could not be written: {error}") from error
         cache.trim()
-    return found
 
 
-def _shots_of(take: Take) -> list[Shot]:
+def _frame_runs_of(recorded: RecordedBeat) -> list[FrameRun]:
     """The beat's motion, with no waits for cues or at its end, since the presenter talks."""
-    shots = take.shots
-    while shots and not shots[-1].segment:
-        shots.pop()
-    return [*shots, Shot(1, take.rest), Shot(SHARP_FRAMES - 1)]
+    frame_runs = recorded.frame_runs
+    while frame_runs and not frame_runs[-1].segment:
+        frame_runs.pop()
+    return [*frame_runs, FrameRun(1, recorded.rest), FrameRun(SHARP_FRAMES - 1)]
 
 
-def _keep(key: str, write: Callable[[Path], None], shelf: Shelf) -> None:
-    write(draft := shelf.path(f"{key}.draft"))
-    shelf.keep(key, draft.read_bytes())
+def _keep(key: str, write: Callable[[Path], None], run_cache: RunCache) -> None:
+    write(draft := run_cache.path(f"{key}.draft"))
+    run_cache.keep(key, draft.read_bytes())
     draft.unlink()
 
 
@@ -117,10 +129,12 @@ def _write_part(picture: Path, crop: Rectangle, target: Path) -> None:
 
 
 def _write_clip(
-    shots: list[Shot], crop: Rectangle, shelf: Shelf, quality: Quality, target: Path
+    frame_runs: list[FrameRun], crop: Rectangle, run_cache: RunCache, quality: Quality, target: Path
 ) -> None:
-    write_mp4(frames_of(shots, shelf, quality), quality, whole := target.with_suffix(".mp4"))
-    length = sum(shot.frames for shot in shots)
+    write_mp4(
+        frames_of(frame_runs, run_cache, quality), quality, whole := target.with_suffix(".mp4")
+    )
+    length = sum(frame_run.frames for frame_run in frame_runs)
     write_deck_clip(Frames(lambda _: _cropped(whole, crop, length), length, quality.fps), target)
     whole.unlink()
 

@@ -22,7 +22,7 @@ from attnviz.film.beat import FRAME
 from attnviz.film.canvas import Canvas, Pixels
 from attnviz.film.choices import Quality
 from attnviz.film.drawings import Drawing
-from attnviz.film.stamps import Colour, Rectangle, Stamp, differences, stamped
+from attnviz.film.pixel_marks import Colour, PixelMark, Rectangle, differences, in_pixels
 
 Blocks = NDArray[np.bool_]  # for each block of the frame, whether it has changed
 Ground: TypeAlias = Colour | bytes  # what lies under the text: one colour, or compressed pixels
@@ -48,39 +48,41 @@ def encode(drawing: Drawing, quality: Quality, background: Colour) -> Segment:
     x264 ignores small differences, which would leave a faint copy of whatever has faded out.
     """
     keyframe, strip = drawing.before is None, strip_of(quality)
-    pictures = list(stamped(chain([drawing.before or []], drawing.pictures()), quality))
+    pictures = list(in_pixels(chain([drawing.before or []], drawing.pictures()), quality))
     changes = np.array([_blocks_in(differences(*pair), quality) for pair in pairwise(pictures)])
-    rows = changes.any(axis=2)  # for each frame, the rows of blocks that change
+    rows = np.asarray(changes.any(axis=2))  # for each frame, the rows of blocks that change
     canvas = Canvas(quality, background, chroma_and_luma)
-    bands = _bands(rows.any(axis=0), quality)
+    bands = _bands(rows.max(axis=0), quality)
     lasts = [np.flatnonzero(rows[:, band.rows].any(axis=1)).max(initial=0) for band in bands]
     segment = Segment([], {})
-    for number, (stamps, changed) in enumerate(zip(pictures[1:], changes, strict=True)):
+    for number, (pixel_marks, changed) in enumerate(zip(pictures[1:], changes, strict=True)):
         frame = []
         for band, last in zip(bands, lasts, strict=True):
             if keyframe or rows[number, band.rows].any():
                 areas = list(_areas(changed, band.rows, quality)) if band.begun else [band.area]
-                canvas.paint(stamps, areas)
-                band.take(canvas, areas)
+                canvas.paint(pixel_marks, areas)
+                band.copy_from(canvas, areas)
                 frame.append(band.encode(keyframe=keyframe, afresh=number == last))
             else:
                 frame.append(band.unchanged)
         segment.frames.append(frame)
         if not number or rows[number, strip.top // BLOCK :].any():
             segment.grounds[number] = background
-            if any(stamp.reach.bottom > strip.top for stamp in stamps):
-                canvas.paint(stamps, [strip])
+            if any(pixel_mark.reach.bottom > strip.top for pixel_mark in pixel_marks):
+                canvas.paint(pixel_marks, [strip])
                 segment.grounds[number] = _compressed(canvas.pixels[strip.top :])
         keyframe = False
     return segment
 
 
-def changed_areas(before: list[Stamp], after: list[Stamp], quality: Quality) -> list[Rectangle]:
+def changed_areas(
+    before: list[PixelMark], after: list[PixelMark], quality: Quality
+) -> list[Rectangle]:
     changed = _blocks_in(differences(before, after), quality)
     return list(_areas(changed, slice(0, len(changed)), quality))
 
 
-class Footage:
+class CameraSegment:
     """Frames that Manim's camera took, encoded whole as they come."""
 
     def __init__(self, quality: Quality) -> None:
@@ -129,7 +131,7 @@ class Band:
         self._codec = av.CodecContext.create("libx264", "w")
         h264.set_up(self._codec, quality.width, bottom - top, quality.fps, count * across)
 
-    def take(self, canvas: Canvas, areas: Iterable[Rectangle]) -> None:
+    def copy_from(self, canvas: Canvas, areas: Iterable[Rectangle]) -> None:
         copy_areas(canvas, areas, self.picture, self.area.top)
 
     def encode(self, *, keyframe: bool, afresh: bool = False) -> bytes:

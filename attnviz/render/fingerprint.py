@@ -14,7 +14,7 @@ import cairo
 from attnviz.lesson.fonts import fonts
 from attnviz.lesson.theme import Theme
 from attnviz.store.cache import key_of
-from attnviz.store.stamps import stamps
+from attnviz.store.file_states import file_states
 
 _DRAWING_LIBRARIES = (
     "attnviz av fontpkg-inter latex2mathml manim numpy pillow pycairo scipy svgelements typst"
@@ -34,13 +34,13 @@ def source_files() -> list[Path]:
     return [path for root in roots for path in sorted(root.rglob("*.py"))]
 
 
-def planner(theme: Theme) -> str:
+def planning_key(theme: Theme) -> str:
     """A key for all that a chapter's plan depends on, besides its brief.
 
     If it changes, chapters are played again, but only what then looks different is drawn.
     """
     font_files = sorted({font.path for font in fonts(theme.font_folder).fonts() if font.path})
-    return key_of(versions(), _digests(source_files()), stamps(font_files))
+    return key_of(versions(), _digests(source_files()), file_states(font_files))
 
 
 @cache

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from attnviz.film.choices import Medium, Quality
 from attnviz.film.marks import Picture
-from attnviz.film.stamps import Colour
-from attnviz.film.timeline import Cue, Take
+from attnviz.film.pixel_marks import Colour
+from attnviz.film.timeline import Cue, RecordedBeat
 from attnviz.lesson.brief import Brief
-from attnviz.store.stamps import Stamps
+from attnviz.store.file_states import FileStates
 
 
 @dataclass(frozen=True)
@@ -18,13 +18,13 @@ class Job:
     quality: Quality
 
     @property
-    def is_filmed(self) -> bool:
-        return "video" in self.media or "reel" in self.media
+    def keeps_motion(self) -> bool:
+        return "video" in self.media or "shapes" in self.media
 
     @property
-    def stock(self) -> Medium:
+    def motion_format(self) -> Medium:
         """What its shots are kept as."""
-        return "video" if "video" in self.media else "reel"
+        return "video" if "video" in self.media else "shapes"
 
 
 class View(NamedTuple):
@@ -42,21 +42,30 @@ class Said(NamedTuple):
 
 
 @dataclass
-class Record:
+class ChapterRecord:
     """What a chapter does, with the key of each thing that is to be drawn for it."""
 
-    takes: list[Take] = field(default_factory=list)
+    recorded_beats: list[RecordedBeat] = field(default_factory=list)
     stills: list[dict[Medium, str]] = field(default_factory=list)  # for each take
     opening: View | None = None  # its first picture, if that is plain
     opening_segment: str | None = None  # and if it is not
     closing: View | None = None
-    inputs: Stamps = field(default_factory=dict)  # the files that a lecturer's own scene read
+    inputs: FileStates = field(default_factory=dict)  # the files that a lecturer's own scene read
     drawn: list[str] = field(default_factory=list)  # the matrices that it drew from the seed
 
     @property
     def keys(self) -> set[str]:
-        segments = [shot.segment for take in self.takes for shot in take.shots]
-        rests = [take.rest for take in self.takes]
-        waits = [it.keyframe for take in self.takes for it in take.events if isinstance(it, Cue)]
+        segments = [
+            frame_run.segment
+            for recorded in self.recorded_beats
+            for frame_run in recorded.frame_runs
+        ]
+        rests = [recorded.rest for recorded in self.recorded_beats]
+        waits = [
+            it.keyframe
+            for recorded in self.recorded_beats
+            for it in recorded.events
+            if isinstance(it, Cue)
+        ]
         stills = [key for each in self.stills for key in each.values()]
         return {key for key in (*segments, *rests, *waits, *stills, self.opening_segment) if key}

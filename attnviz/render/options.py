@@ -8,7 +8,7 @@ from typing import Any
 from attnviz.errors import InputError, unknown
 from attnviz.film.beat import Beat
 from attnviz.film.choices import QUALITIES
-from attnviz.render.showing import result_html
+from attnviz.render.notebook_html import result_html
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from attnviz.export.mp4 import write_mp4
 from attnviz.film.choices import QUALITIES, Medium, Quality
-from attnviz.film.timeline import Shot, Take
+from attnviz.film.timeline import FrameRun, RecordedBeat
 from attnviz.lesson.brief import Brief
+from attnviz.render.draw_queue import DrawQueue, draw
 from attnviz.render.job import Job, Said
-from attnviz.render.orders import Orders, draw
 from attnviz.render.plan import failure_of, joined
 from attnviz.render.text_layer import frames_of
 from attnviz.store import cache
-from attnviz.store.shelf import Shelf
-from attnviz.store.stamps import Stamps, stamps
+from attnviz.store.file_states import FileStates, file_states
+from attnviz.store.run_cache import RunCache
 
 if TYPE_CHECKING:
-    from attnviz.render.engine.spotlight import Spotlight
+    pass
 
 STILL = QUALITIES["medium"]  # so that `slides -q medium` draws nothing again
 CLIP = Quality(854, 480, 30)
@@ -33,7 +33,7 @@ class Outdated(BaseException):
 
 
 class Still(NamedTuple):
-    take: Take
+    recorded: RecordedBeat
     said: Said
     key: str
     png: bytes
@@ -41,7 +41,7 @@ class Still(NamedTuple):
 
 class Stills(NamedTuple):
     beats: dict[str, Still]
-    inputs: Stamps  # the files that a lecturer's own scene read
+    inputs: FileStates  # the files that a lecturer's own scene read
 
 
 def stills(brief: Brief, beat: str, installation: str, folder: Path) -> Stills:
@@ -49,12 +49,16 @@ def stills(brief: Brief, beat: str, installation: str, folder: Path) -> Stills:
     key = cache.key_of("stills", installation, STILL, beat, brief)
     if not beat and (found := _recalled(key)):
         return found
-    with _played(brief, beat, "png", STILL, folder) as (recorder, bench):
+    with _played(brief, beat, "png", STILL, folder) as (recorder, drawer):
         record = recorder.record
-        takes = record.takes if beat else joined(record, None, recorder.job, bench.orders)
+        recorded_beats = (
+            record.recorded_beats if beat else joined(record, None, recorder.job, drawer.queue)
+        )
         beats = {
-            take.beat.name: Still(take, said, it["png"], bench.shelf.path(it["png"]).read_bytes())
-            for take, said, it in zip(takes, recorder.said, record.stills, strict=True)
+            recorded.beat.name: Still(
+                recorded, said, it["png"], drawer.run_cache.path(it["png"]).read_bytes()
+            )
+            for recorded, said, it in zip(recorded_beats, recorder.said, record.stills, strict=True)
         }
     if not beat:  # the pictures are in the cache already, under their own keys
         bare = {name: still._replace(png=b"") for name, still in beats.items()}
@@ -64,14 +68,17 @@ def stills(brief: Brief, beat: str, installation: str, folder: Path) -> Stills:
 
 def clip(brief: Brief, beat: str, folder: Path) -> bytes:
     """An MP4 of the beat's motion, with no waits for cues. It is empty if there is no such beat."""
-    with _played(brief, beat, "video", CLIP, folder) as (recorder, bench):
-        if not (takes := recorder.record.takes):
+    with _played(brief, beat, "video", CLIP, folder) as (recorder, drawer):
+        if not (recorded_beats := recorder.record.recorded_beats):
             return b""
         if recorder.opens_chapter:
-            takes = joined(recorder.record, None, recorder.job, bench.orders)
-        bench.catch_up()
-        shots, file = [*takes[0].shots, Shot(1, takes[0].rest)], bench.shelf.path("clip.mp4")
-        write_mp4(frames_of(shots, bench.shelf, CLIP), CLIP, file)
+            recorded_beats = joined(recorder.record, None, recorder.job, drawer.queue)
+        drawer.catch_up()
+        frame_runs, file = (
+            [*recorded_beats[0].frame_runs, FrameRun(1, recorded_beats[0].rest)],
+            drawer.run_cache.path("clip.mp4"),
+        )
+        write_mp4(frames_of(frame_runs, drawer.run_cache, CLIP), CLIP, file)
         return file.read_bytes()
 
 
@@ -81,46 +88,46 @@ def _recalled(key: str) -> Stills | None:
     bare, inputs = pickle.loads(data)
     beats = {name: it._replace(png=cache.get(it.key)) for name, it in bare.items()}
     is_whole = all(still.png for still in beats.values())
-    return Stills(beats, inputs) if is_whole and stamps(inputs) == inputs else None
+    return Stills(beats, inputs) if is_whole and file_states(inputs) == inputs else None
 
 
 @dataclass
-class _Bench:
+class _PromptDrawer:
     """Draws each order soon after it is placed, so that no stretch of work is long."""
 
-    shelf: Shelf
-    orders: Orders
+    run_cache: RunCache
+    queue: DrawQueue
     quality: Quality
     drawn: int = 0  # batches
 
     def catch_up(self) -> None:
         self._check()
-        for batch in self.orders.batches()[self.drawn :]:
-            draw(batch, self.shelf, self.quality)
+        for batch in self.queue.batches()[self.drawn :]:
+            draw(batch, self.run_cache, self.quality)
             self.drawn += 1
             self._check()
 
     def _check(self) -> None:
-        if not self.shelf.path(TICKET).exists():
+        if not self.run_cache.path(TICKET).exists():
             raise Outdated
 
 
 @contextmanager
 def _played(
     brief: Brief, beat: str, medium: Medium, quality: Quality, folder: Path
-) -> Iterator[tuple["Spotlight", _Bench]]:
+) -> Iterator[tuple["PreviewRecorder", _PromptDrawer]]:
     from attnviz.render.engine.play import play  # only a worker imports Manim
-    from attnviz.render.engine.spotlight import Enough, Spotlight
+    from attnviz.render.engine.preview_recorder import BeatIsRecorded, PreviewRecorder
 
     if not gc.get_freeze_count():
         gc.freeze()  # so that collections do not go through all of Manim
-    shelf = Shelf(folder)
-    bench = _Bench(shelf, Orders(shelf, quality), quality)
-    recorder = Spotlight(Job(brief, (medium,), quality), bench.orders, beat, bench.catch_up)
+    run_cache = RunCache(folder)
+    drawer = _PromptDrawer(run_cache, DrawQueue(run_cache, quality), quality)
+    recorder = PreviewRecorder(Job(brief, (medium,), quality), drawer.queue, beat, drawer.catch_up)
     try:
-        with suppress(Enough):
+        with suppress(BeatIsRecorded):
             play(recorder, folder)
-        yield recorder, bench
+        yield recorder, drawer
     except (Exception, SystemExit) as error:
         failure = failure_of(brief.chapter.name, error)
         failure.inputs = getattr(error, "inputs", ())

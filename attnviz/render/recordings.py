@@ -10,8 +10,8 @@ import numpy as np
 from attnviz.errors import InputError
 from attnviz.export.soundtrack import RATE, samples_of
 from attnviz.film.beat import Beat, Line
-from attnviz.film.reading import reading_seconds
-from attnviz.film.timeline import Narration, Narrator, Noise, reading
+from attnviz.film.reading_time import reading_seconds
+from attnviz.film.timeline import Narration, Narrator, TimedSound, silent_narration
 from attnviz.lesson.model import Lesson
 from attnviz.store import cache
 from attnviz.store.files import checksum
@@ -76,7 +76,7 @@ def _measured(file: Path) -> tuple[float, float, float, float]:
     return seconds / RATE, first / RATE, min(last, seconds) / RATE, float(gain)
 
 
-def narrator(recordings: Recordings, otherwise: Narrator = reading) -> Narrator:
+def narrator(recordings: Recordings, otherwise: Narrator = silent_narration) -> Narrator:
     def narrate(beat: Beat, pace: float) -> Narration:
         recording = recordings.get((beat.place, beat.name))
         return _played(recording, beat) if recording else otherwise(beat, pace)
@@ -94,5 +94,5 @@ def _played(recording: Recording, beat: Beat) -> Narration:
         seconds=seconds + TAIL,
         shortest_hold=TAIL,
         lines=[Line(beat.narration, first, last)],
-        noises=[Noise(file, 0.0, gain)],
+        timed_sounds=[TimedSound(file, 0.0, gain)],
     )

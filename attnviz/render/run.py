@@ -13,33 +13,35 @@ from attnviz.builtin import chapters
 from attnviz.errors import InputError, RenderError, unknown
 from attnviz.film.beat import Beat
 from attnviz.film.choices import QUALITIES, Medium, Quality
-from attnviz.film.timeline import Narrator, Take, Timed, reading, timeline
+from attnviz.film.timeline import Narrator, RecordedBeat, TimedBeat, silent_narration, timeline
 from attnviz.lesson.brief import Brief, briefs_for
 from attnviz.lesson.model import Lesson
-from attnviz.render.fingerprint import planner
+from attnviz.render.draw_queue import Batch, DrawQueue, draw
+from attnviz.render.fingerprint import planning_key
 from attnviz.render.job import Job
 from attnviz.render.options import Options, Result
-from attnviz.render.orders import Batch, Orders, draw
 from attnviz.render.plan import Plan, joined, plans
 from attnviz.render.recordings import narrator, read_recordings
 from attnviz.render.text_layer import draw_lines, line_keys
 from attnviz.store import cache
-from attnviz.store.shelf import Shelf
+from attnviz.store.run_cache import RunCache
 from attnviz.workers import Workers, hired
 
 _BAR = "{desc}: {percentage:3.0f}%|{bar}| {n:.0f}/{total:.0f} s of video, {remaining} left"
 
 
 @dataclass(frozen=True)
-class Played:
+class PlayedChapter:
     """A chapter, all of whose drawings are on the shelf."""
 
     brief: Brief
-    takes: list[Take]
+    recorded_beats: list[RecordedBeat]
     stills: list[dict[Medium, str]]
     reused: bool
     inputs: list[str]
-    from_blank: list[Take]  # for a part's card, its takes as they open that part's own video
+    from_blank: list[
+        RecordedBeat
+    ]  # for a part's card, its takes as they open that part's own video
 
     @property
     def name(self) -> str:
@@ -95,60 +97,66 @@ def produce(
     bare: bool = False,
     alone: bool = False,
     with_text: bool = False,
-) -> tuple[list[Played], Shelf]:
+) -> tuple[list[PlayedChapter], RunCache]:
     """Plan the chapters at these places, and draw whatever the cache lacks.
 
     With `alone`, they follow one another as if the lesson had no others. `with_text`, the video's
     lines of text are drawn too. A run of beats that the lesson's numbers do not call for is left
     out of the result.
     """
-    quality, installation = QUALITIES[options.quality], planner(lesson.theme)
-    shelf = Shelf(scratch / "shelf", options.force)
-    shelf.folder.mkdir(exist_ok=True)
+    quality, installation = QUALITIES[options.quality], planning_key(lesson.theme)
+    run_cache = RunCache(scratch / "shelf", options.force)
+    run_cache.folder.mkdir(exist_ok=True)
     briefs = {brief.place: brief for brief in briefs_for(lesson, bare=bare)}
     planned: dict[int, Plan] = {}
 
     def before(place: int) -> int | None:
         """A chapter's motion starts from where the one before it ends, even if that is unwanted."""
-        moves = {"video", "reel", "audit"} & {*media}
+        moves = {"video", "shapes", "audit"} & {*media}
         earlier = [it for it in (places if alone or not moves else briefs) if it < place]
-        shown = (it for it in earlier[::-1] if it not in planned or planned[it].record.takes)
+        shown = (
+            it for it in earlier[::-1] if it not in planned or planned[it].record.recorded_beats
+        )
         return next(shown, None)
 
     with hired(options.workers, installation) as workers:
         while needed := sorted({*places, *filter(None, map(before, places))} - planned.keys()):
             jobs = [Job(briefs[it], media if it in places else (), quality) for it in needed]
-            planned.update(zip(needed, plans(jobs, installation, shelf, workers), strict=True))
-        played = [_join(planned[it], planned.get(before(it) or 0), shelf) for it in places]
-        if not (played := [chapter for chapter in played if chapter.takes]):
+            planned.update(zip(needed, plans(jobs, installation, run_cache, workers), strict=True))
+        played = [_join(planned[it], planned.get(before(it) or 0), run_cache) for it in places]
+        if not (played := [chapter for chapter in played if chapter.recorded_beats]):
             raise InputError("scenes: this lesson's numbers call for none of the beats it names.")
         drawn = ((planned[it].name, ", ".join(planned[it].record.drawn)) for it in places)
         for name, matrices in dict.fromkeys(drawn):
             if matrices:
                 options.notify(f"Drawn from seed {lesson.seed}: {name} ({matrices}).")
         if {*media} - {"audit"}:
-            for fault in faults_of(take.beat for chapter in played for take in chapter.takes):
+            for fault in faults_of(
+                recorded.beat for chapter in played for recorded in chapter.recorded_beats
+            ):
                 options.notify(f"warning: {fault}")
-        _draw([it for plan in planned.values() for it in plan.batches], shelf, quality, workers)
+        _draw([it for plan in planned.values() for it in plan.batches], run_cache, quality, workers)
         if with_text:
-            played = _with_lines(played, installation, shelf, quality, workers)
+            played = _with_lines(played, installation, run_cache, quality, workers)
     cache.trim()
-    return played, shelf
+    return played, run_cache
 
 
-def _join(plan: Plan, last: Plan | None, shelf: Shelf) -> Played:
-    job, record, orders = plan.job, plan.record, Orders(shelf, plan.job.quality)
-    takes = joined(record, last.record if last else None, job, orders)
-    from_blank = joined(record, None, job, orders) if job.brief.is_card else []
-    plan.batches += orders.batches()
-    reused = plan.reused and not orders.missed
-    return Played(job.brief, takes, record.stills, reused, list(record.inputs), from_blank)
+def _join(plan: Plan, last: Plan | None, run_cache: RunCache) -> PlayedChapter:
+    job, record, queue = plan.job, plan.record, DrawQueue(run_cache, plan.job.quality)
+    recorded_beats = joined(record, last.record if last else None, job, queue)
+    from_blank = joined(record, None, job, queue) if job.brief.is_card else []
+    plan.batches += queue.batches()
+    reused = plan.reused and not queue.missed
+    return PlayedChapter(
+        job.brief, recorded_beats, record.stills, reused, list(record.inputs), from_blank
+    )
 
 
-def _draw(batches: list[Batch], shelf: Shelf, quality: Quality, workers: Workers) -> None:
+def _draw(batches: list[Batch], run_cache: RunCache, quality: Quality, workers: Workers) -> None:
     if not batches:
         return
-    tasks = {batch: partial(draw, batch, shelf, quality) for batch in batches}
+    tasks = {batch: partial(draw, batch, run_cache, quality) for batch in batches}
     seconds = sum(batch.frames for batch in batches) / quality.fps
     style = {"bar_format": _BAR, "smoothing": 0, "leave": False, "disable": None}
     with tqdm(desc="Drawing", total=seconds + 1e-6, **style) as bar:
@@ -160,21 +168,26 @@ def _draw(batches: list[Batch], shelf: Shelf, quality: Quality, workers: Workers
 
 
 def _with_lines(
-    played: list[Played], installation: str, shelf: Shelf, quality: Quality, workers: Workers
-) -> list[Played]:
+    played: list[PlayedChapter],
+    installation: str,
+    run_cache: RunCache,
+    quality: Quality,
+    workers: Workers,
+) -> list[PlayedChapter]:
     """Give each beat the keys of its lines of text, and draw those that the cache lacks."""
     keyed, tasks = [], {}
     for number, chapter in enumerate(played):
         keys = [
-            line_keys(it.beat.lines, chapter.brief, installation, quality) for it in chapter.takes
+            line_keys(it.beat.lines, chapter.brief, installation, quality)
+            for it in chapter.recorded_beats
         ]
-        if missing := {key: it[key] for it in keys for key in it if not shelf.has(key)}:
-            tasks[number] = partial(draw_lines, missing, chapter.brief, shelf, quality)
-        takes, from_blank = (
+        if missing := {key: it[key] for it in keys for key in it if not run_cache.has(key)}:
+            tasks[number] = partial(draw_lines, missing, chapter.brief, run_cache, quality)
+        recorded_beats, from_blank = (
             [it._replace(line_keys=(*own,)) for it, own in zip(each, keys, strict=False)]
-            for each in (chapter.takes, chapter.from_blank)
+            for each in (chapter.recorded_beats, chapter.from_blank)
         )
-        keyed.append(replace(chapter, takes=takes, from_blank=from_blank))
+        keyed.append(replace(chapter, recorded_beats=recorded_beats, from_blank=from_blank))
     try:
         list(workers.run(tasks))
     except OSError as error:
@@ -195,17 +208,23 @@ def faults_of(beats: Iterable[Beat]) -> list[str]:
 
 
 def timed(
-    played: Sequence[Played],
+    played: Sequence[PlayedChapter],
     options: Options,
-    narrate: Narrator = reading,
-) -> list[Timed]:
+    narrate: Narrator = silent_narration,
+) -> list[TimedBeat]:
     """All the beats, from the start of the first of these chapters."""
-    takes, pace = [take for each in played for take in each.takes], played[0].brief.pace
-    return timeline(takes, narrate, pace, QUALITIES[options.quality].fps)
+    recorded_beats, pace = (
+        [recorded for each in played for recorded in each.recorded_beats],
+        played[0].brief.pace,
+    )
+    return timeline(recorded_beats, narrate, pace, QUALITIES[options.quality].fps)
 
 
 def result_of(
-    played: Sequence[Played], beats: Sequence[Timed], files: list[str], folder: Path | None = None
+    played: Sequence[PlayedChapter],
+    beats: Sequence[TimedBeat],
+    files: list[str],
+    folder: Path | None = None,
 ) -> Result:
     chapters = [it for it in played if not it.brief.is_card]
     redrawn = {it.name for it in chapters if not it.reused}
@@ -223,6 +242,6 @@ def owner_of(brief: Brief) -> str:
     return f"{brief.part}/{brief.chapter.name}" if brief.part else brief.chapter.name
 
 
-def owners_replaced(played: Sequence[Played], options: Options) -> list[str]:
+def owners_replaced(played: Sequence[PlayedChapter], options: Options) -> list[str]:
     """Whose earlier files a run with --scene replaces. With no --scene it replaces everyone's."""
     return [*options.scenes, *(owner_of(it.brief) for it in played if options.scenes)]

@@ -11,15 +11,23 @@ from attnviz.errors import InputError, unknown
 from attnviz.export.formats import EXPORTERS, Artwork, Exporter, Request
 from attnviz.export.slide import Slide
 from attnviz.film.choices import Medium
-from attnviz.film.timeline import Take
+from attnviz.film.timeline import RecordedBeat
 from attnviz.lesson.brief import Brief
 from attnviz.lesson.model import Lesson
 from attnviz.render.deck_media import Wanted, deck_media, is_clear_of_words
 from attnviz.render.manifest import entry, manifest
 from attnviz.render.options import Options, Result
-from attnviz.render.run import Played, chosen, owner_of, owners_replaced, produce, result_of, timed
+from attnviz.render.run import (
+    PlayedChapter,
+    chosen,
+    owner_of,
+    owners_replaced,
+    produce,
+    result_of,
+    timed,
+)
 from attnviz.store.output import Output, open_output
-from attnviz.store.shelf import Shelf
+from attnviz.store.run_cache import RunCache
 
 INDEX = "slides.json"
 IMAGES = ("png", "svg")  # the formats with a file for each slide. The index lists the first one
@@ -131,7 +139,7 @@ def _drawn(
     request: Request,
     scratch: Path,
     options: Options,
-) -> tuple[list[Played], dict[str, list[Slide]]]:
+) -> tuple[list[PlayedChapter], dict[str, list[Slide]]]:
     """Draw each format's slides. Formats with the same look share one playing of the chapters."""
     needs = {name: exporter.artwork(request) for name, exporter in exporters.items()}
     # A bare clip is cut out of the whole frame, so that both decks can use the video's motion.
@@ -147,18 +155,18 @@ def _drawn(
         styled = restyle(lesson) if restyle else lesson
         own = {name: need for name, need in needs.items() if looks[name] == (restyle, bare)}
         media = tuple(sorted({it for need in own.values() for it in _MEDIA[need.kind]}))
-        played, shelf = produce(styled, places, media, scratch, options, bare=bare)
+        played, run_cache = produce(styled, places, media, scratch, options, bare=bare)
         redrawn |= {chapter.name for chapter in played if not chapter.reused}
         if not options.scenes and not any(_shown(played)):
             raise InputError("script: every beat has `skip`, so there is no slide to make.")
         for need in dict.fromkeys(own.values()):
             folder = Path(mkdtemp(dir=scratch))
             if need.kind in IMAGES:
-                drawn = list(_stills(played, _MEDIA[need.kind][0], shelf, folder))
+                drawn = list(_stills(played, _MEDIA[need.kind][0], run_cache, folder))
             else:
                 is_cut_out = need.bare and not bare
                 source = _clear_of_words(styled, played, scratch, options) if is_cut_out else played
-                drawn = list(_deck_slides(styled, source, need, shelf, folder, options))
+                drawn = list(_deck_slides(styled, source, need, run_cache, folder, options))
             slides |= {name: drawn for name in own if own[name] == need}
     for name, exporter in exporters.items():
         if exporter.pictures_only:
@@ -176,50 +184,60 @@ def _with_pictures(slides: list[Slide], options: Options) -> list[Slide]:
     return [slide for slide in slides if slide.files]
 
 
-def _shown(played: Sequence[Played]) -> Iterator[tuple[Brief, str, Take, dict[Medium, str]]]:
+def _shown(
+    played: Sequence[PlayedChapter],
+) -> Iterator[tuple[Brief, str, RecordedBeat, dict[Medium, str]]]:
     """Each beat that has a slide, with the stem of its files."""
     for chapter in played:
-        for number, (take, stills) in enumerate(zip(chapter.takes, chapter.stills, strict=True), 1):
-            if not take.beat.skip:
-                stem = f"{chapter.brief.stem}-{number:02}-{take.beat.name}"
-                yield chapter.brief, stem, take, stills
+        for number, (recorded, stills) in enumerate(
+            zip(chapter.recorded_beats, chapter.stills, strict=True), 1
+        ):
+            if not recorded.beat.skip:
+                stem = f"{chapter.brief.stem}-{number:02}-{recorded.beat.name}"
+                yield chapter.brief, stem, recorded, stills
 
 
-def _stills(played: list[Played], medium: Medium, shelf: Shelf, folder: Path) -> Iterator[Slide]:
-    for brief, stem, take, stills in _shown(played):
+def _stills(
+    played: list[PlayedChapter], medium: Medium, run_cache: RunCache, folder: Path
+) -> Iterator[Slide]:
+    for brief, stem, recorded, stills in _shown(played):
         files: dict[str, Path] = {}
         if key := stills.get(medium):
-            files[medium] = shutil.copyfile(shelf.path(key), folder / f"{stem}.{medium}")
-        yield Slide(take.beat, brief.title, files, brief.theme.colours)
+            files[medium] = shutil.copyfile(run_cache.path(key), folder / f"{stem}.{medium}")
+        yield Slide(recorded.beat, brief.title, files, brief.theme.colours)
 
 
 def _deck_slides(
     lesson: Lesson,
-    played: list[Played],
+    played: list[PlayedChapter],
     need: Artwork,
-    shelf: Shelf,
+    run_cache: RunCache,
     folder: Path,
     options: Options,
 ) -> Iterator[Slide]:
     shown = list(_shown(played))
     wanted = []
-    for _, _, take, stills in shown:
+    for _, _, recorded, stills in shown:
         # PowerPoint's bullets are there from the start, so a picture beside them does not move.
-        moving = need.kind == "clip" and not (need.bare and take.beat.prose.kind != "figure")
-        wanted.append(Wanted(take, stills.get("poster"), need.bare, moving))
-    for (brief, stem, take, _), (area, keys) in zip(
-        shown, deck_media(lesson, wanted, shelf, options), strict=True
+        moving = need.kind == "clip" and not (need.bare and recorded.beat.prose.kind != "figure")
+        wanted.append(Wanted(recorded, stills.get("poster"), need.bare, moving))
+    for (brief, stem, recorded, _), (area, keys) in zip(
+        shown, deck_media(lesson, wanted, run_cache, options), strict=True
     ):
-        files = {it: shutil.copyfile(shelf.path(keys[it]), folder / f"{stem}.{it}") for it in keys}
-        beat = replace(take.beat, area=area) if need.bare else take.beat
+        files = {
+            it: shutil.copyfile(run_cache.path(keys[it]), folder / f"{stem}.{it}") for it in keys
+        }
+        beat = replace(recorded.beat, area=area) if need.bare else recorded.beat
         yield Slide(beat, brief.title, files, brief.theme.colours, area)
 
 
 def _clear_of_words(
-    lesson: Lesson, played: list[Played], scratch: Path, options: Options
-) -> list[Played]:
+    lesson: Lesson, played: list[PlayedChapter], scratch: Path, options: Options
+) -> list[PlayedChapter]:
     """Play again, with no words, each chapter that has a figure which reaches in among them."""
-    tangled = [it.brief.place for it in played if not all(map(is_clear_of_words, it.takes))]
+    tangled = [
+        it.brief.place for it in played if not all(map(is_clear_of_words, it.recorded_beats))
+    ]
     if not tangled:
         return played
     again, _ = produce(lesson, tangled, _MEDIA["clip"], scratch, options, bare=True)

@@ -17,13 +17,13 @@ from attnviz.export import h264
 from attnviz.export.h264 import BLOCK, Frame, blocks
 from attnviz.film.canvas import Canvas
 from attnviz.film.choices import Quality
-from attnviz.film.stamps import Colour, Stamp, stamped
-from attnviz.film.timeline import Shot
+from attnviz.film.pixel_marks import Colour, PixelMark, in_pixels
+from attnviz.film.timeline import FrameRun
 from attnviz.lesson.brief import Brief
 from attnviz.notation.rich import Rich
 from attnviz.render.encoder import Band, Ground, Segment, chroma_and_luma, strip_of
 from attnviz.store.cache import key_of
-from attnviz.store.shelf import Shelf
+from attnviz.store.run_cache import RunCache
 
 FADE_IN = (0.35, 0.7, 1.0)  # a line's opacity in its first frames
 Slices = tuple[bytes, bytes]  # the same picture for an ordinary frame, and for a keyframe
@@ -47,36 +47,39 @@ def line_keys(
     }
 
 
-def draw_lines(lines: dict[str, Rich], brief: Brief, shelf: Shelf, quality: Quality) -> None:
+def draw_lines(lines: dict[str, Rich], brief: Brief, run_cache: RunCache, quality: Quality) -> None:
     """Typeset and encode these lines, and keep each under its key. This runs in a worker."""
     from attnviz.stage.caption import caption_marks  # which imports Manim
 
     background = tuple(brief.theme.colour("background").tolist())
     strip = _StripEncoder(quality)
     for key, line in lines.items():
-        (stamps,) = stamped([caption_marks(line, brief.theme, brief.conventions)], quality)
-        slices = {opacity: strip.encode(background, stamps, opacity) for opacity in FADE_IN}
-        outlines = zlib.compress(pickle.dumps(stamps), 1)
-        shelf.keep(key, pickle.dumps(DrawnLine(background, slices, outlines)))
+        (pixel_marks,) = in_pixels([caption_marks(line, brief.theme, brief.conventions)], quality)
+        slices = {opacity: strip.encode(background, pixel_marks, opacity) for opacity in FADE_IN}
+        outlines = zlib.compress(pickle.dumps(pixel_marks), 1)
+        run_cache.keep(key, pickle.dumps(DrawnLine(background, slices, outlines)))
 
 
 def frames_of(
-    shots: Sequence[Shot], shelf: Shelf, quality: Quality, lines: Sequence[Shot] = ()
+    frame_runs: Sequence[FrameRun],
+    run_cache: RunCache,
+    quality: Quality,
+    lines: Sequence[FrameRun] = (),
 ) -> Iterator[Frame]:
     """Whole frames: the figures of `shots`, with the text of `lines` under them."""
     strip, held = _StripEncoder(quality), h264.unchanged_frame(quality.width, quality.height)
-    texts = _texts(lines, shelf)
+    texts = _texts(lines, run_cache)
     ground: Ground = ()
     shown, slices = None, (b"", b"")
-    for (figure, new_ground), (key, line, opacity) in zip(_figures(shots, shelf), texts):  # noqa: B905
+    for (figure, new_ground), (key, line, opacity) in zip(_figures(frame_runs, run_cache), texts):  # noqa: B905
         ground = new_ground or ground
         if is_new := (ground, key, opacity) != shown:
             shown = (ground, key, opacity)
             if line and line.background == ground:
                 slices = line.slices[opacity]
             else:
-                stamps = pickle.loads(zlib.decompress(line.outlines)) if line else []
-                slices = strip.encode(ground, stamps, opacity)
+                pixel_marks = pickle.loads(zlib.decompress(line.outlines)) if line else []
+                slices = strip.encode(ground, pixel_marks, opacity)
         if figure is None:
             yield [strip.nothing_above, slices[0]] if is_new else held
         elif h264.is_keyframe(figure):
@@ -85,23 +88,25 @@ def frames_of(
             yield [*figure, slices[0] if is_new else strip.band.unchanged]
 
 
-def _figures(shots: Sequence[Shot], shelf: Shelf) -> Iterator[tuple[Frame | None, Ground | None]]:
+def _figures(
+    frame_runs: Sequence[FrameRun], run_cache: RunCache
+) -> Iterator[tuple[Frame | None, Ground | None]]:
     """For each frame, the figure's slices and the strip's ground. None means no change."""
-    for count, key in shots:
+    for count, key in frame_runs:
         if key:
-            segment: Segment = pickle.loads(shelf.path(key).read_bytes())
+            segment: Segment = pickle.loads(run_cache.path(key).read_bytes())
             yield from ((it, segment.grounds.get(n)) for n, it in enumerate(segment.frames))
         else:
             yield from repeat((None, None), count)
 
 
 def _texts(
-    lines: Sequence[Shot], shelf: Shelf
+    lines: Sequence[FrameRun], run_cache: RunCache
 ) -> Iterator[tuple[str | None, DrawnLine | None, float]]:
     """For each frame, without end: the key of its line, the line and its opacity."""
     last = None
     for count, key in lines:
-        line = pickle.loads(shelf.path(key).read_bytes()) if key else None
+        line = pickle.loads(run_cache.path(key).read_bytes()) if key else None
         fading = FADE_IN[:-1][:count] if key and key != last else ()
         for opacity in chain(fading, repeat(1.0, count - len(fading))):
             yield key, line, opacity
@@ -119,15 +124,15 @@ class _StripEncoder:
         self.band = Band(slice(self._area.top // BLOCK, blocks(quality.height)), quality)
         self.nothing_above = h264.unchanged(0, self._first)
 
-    def encode(self, ground: Ground, stamps: Sequence[Stamp], opacity: float) -> Slices:
+    def encode(self, ground: Ground, pixel_marks: Sequence[PixelMark], opacity: float) -> Slices:
         if isinstance(ground, bytes):
             pixels = np.frombuffer(zlib.decompress(ground), np.uint32)
             self._canvas.pixels[self._area.top :] = pixels.reshape(-1, self._quality.width)
         else:
             self._canvas.fill(self._area, ground)
-        faded = [it._replace(fill=(*it.fill[:3], it.fill[3] * opacity)) for it in stamps]
+        faded = [it._replace(fill=(*it.fill[:3], it.fill[3] * opacity)) for it in pixel_marks]
         self._canvas.paint_over(faded, self._area)
-        self.band.take(self._canvas, [self._area])
+        self.band.copy_from(self._canvas, [self._area])
         packet = self.band.packet(afresh=True)
         ordinary, key = (h264.placed(packet, self._first, keyframe=it) for it in (False, True))
         return ordinary, key

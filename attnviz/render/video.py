@@ -11,13 +11,21 @@ from attnviz.export.subtitles import subrip
 from attnviz.export.transcript import transcript
 from attnviz.film.beat import Line
 from attnviz.film.choices import QUALITIES
-from attnviz.film.timeline import Timed, reading
+from attnviz.film.timeline import TimedBeat, silent_narration
 from attnviz.lesson.model import Lesson
 from attnviz.render.fingerprint import drawing_key
 from attnviz.render.manifest import entry, manifest
 from attnviz.render.options import Options, Result
 from attnviz.render.recordings import narrator, read_recordings
-from attnviz.render.run import Played, chosen, owner_of, owners_replaced, produce, result_of, timed
+from attnviz.render.run import (
+    PlayedChapter,
+    chosen,
+    owner_of,
+    owners_replaced,
+    produce,
+    result_of,
+    timed,
+)
 from attnviz.render.text_layer import frames_of
 from attnviz.store import cache
 from attnviz.store.files import checksum
@@ -35,28 +43,34 @@ def render_video(
     recordings = read_recordings(lesson, places)
     speaker = Speaker(lesson) if voice else None
     with open_output(Path(folder), options.notify) as output:
-        played, shelf = produce(lesson, places, ("video",), output.scratch, options, with_text=True)
+        played, run_cache = produce(
+            lesson, places, ("video",), output.scratch, options, with_text=True
+        )
         titles = {chapter.brief.place: chapter.brief.title for chapter in played}
-        beats = [take.beat for chapter in played for take in chapter.takes]
+        beats = [recorded.beat for chapter in played for recorded in chapter.recorded_beats]
         beats = [beat for beat in beats if (beat.place, beat.name) not in recordings]
         said = speaker.say(beats, output.scratch / "speech", options.notify) if speaker else None
-        narrate = narrator(recordings, reading if said is None else partial(speaking, said))
+        narrate = narrator(
+            recordings, silent_narration if said is None else partial(speaking, said)
+        )
 
         tags = {"artist": lesson.author, "album": lesson.course}
         language = lesson.conventions.language
 
-        def write_video(part: Sequence[Timed], target: Path, title: str) -> None:
+        def write_video(part: Sequence[TimedBeat], target: Path, title: str) -> None:
             """A video whose frames, sounds and marks are as they were is not put together again."""
-            shots = [shot for each in part for shot in each.shots]
+            frame_runs = [frame_run for each in part for frame_run in each.frame_runs]
             lines = [line for each in part for line in each.lines]
             trimmings = _trimmings(part, tags | {"title": title}, titles)._replace(
                 language=language
             )
-            sounds = [(checksum(file), *how) for file, *how in trimmings.noises]
-            contents = quality, shots, lines, sounds, repr(trimmings._replace(noises=()))
+            sounds = [(checksum(file), *how) for file, *how in trimmings.timed_sounds]
+            contents = quality, frame_runs, lines, sounds, repr(trimmings._replace(timed_sounds=()))
             key = cache.key_of(drawing_key(__name__), contents)
             if options.force or not output.copy_if_unchanged(target, cache.get(key)):
-                write_mp4(frames_of(shots, shelf, quality, lines), quality, target, trimmings)
+                write_mp4(
+                    frames_of(frame_runs, run_cache, quality, lines), quality, target, trimmings
+                )
                 cache.put(key, checksum(target).encode())
 
         for chapter in played:
@@ -82,16 +96,22 @@ def render_video(
         return result_of(played, whole, files, output.folder)
 
 
-def _of_part(played: Sequence[Played], part: str) -> list[Played]:
+def _of_part(played: Sequence[PlayedChapter], part: str) -> list[PlayedChapter]:
     """A part's own video opens on an empty stage, and not on the end of the part before."""
-    return [replace(it, takes=it.from_blank or it.takes) for it in played if it.brief.part == part]
+    return [
+        replace(it, recorded_beats=it.from_blank or it.recorded_beats)
+        for it in played
+        if it.brief.part == part
+    ]
 
 
-def _trimmings(part: Sequence[Timed], tags: dict[str, str], titles: dict[int, str]) -> Trimmings:
+def _trimmings(
+    part: Sequence[TimedBeat], tags: dict[str, str], titles: dict[int, str]
+) -> Trimmings:
     scenes = ([*run] for _, run in groupby((each.beat for each in part), lambda beat: beat.place))
     return Trimmings(
         tags,
         chapters=[Line(titles[run[0].place], run[0].start, run[-1].end) for run in scenes],
         subtitles=[line for each in part for line in each.subtitles],
-        noises=[noise for each in part for noise in each.noises],
+        timed_sounds=[timed_sound for each in part for timed_sound in each.timed_sounds],
     )

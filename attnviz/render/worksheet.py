@@ -55,12 +55,12 @@ def _quizzes(lesson: Lesson, scratch: Path, notify: Callable[[str], None]) -> It
     if not places:
         return
     options = Options(quality="medium", notify=notify)
-    chapters, shelf = produce(lesson, places, ("png",), scratch, options)
+    chapters, run_cache = produce(lesson, places, ("png",), scratch, options)
     slides_seen: dict[tuple[str, str], list[bytes | None]] = defaultdict(list)
     for played in chapters:
-        beats = [take.beat for take in played.takes]
+        beats = [recorded.beat for recorded in played.recorded_beats]
         for beat, answer, stills in zip_longest(beats, beats[1:], played.stills):
-            slide = shelf.path(stills["png"]).read_bytes() if "png" in stills else None
+            slide = run_cache.path(stills["png"]).read_bytes() if "png" in stills else None
             # A quiz that is played again is set again only if its slide has other numbers.
             if beat.choices and slide not in (seen := slides_seen[beat.scene, beat.name]):
                 seen.append(slide)

@@ -11,20 +11,20 @@ from attnviz.errors import InputError
 from attnviz.film.beat import Area, Beat, Block, Choice, Prose
 from attnviz.film.marks import PROMPT, Mark, Picture
 from attnviz.film.running_text import running_lines
-from attnviz.film.timeline import JOIN, hold, reading
+from attnviz.film.timeline import JOIN, hold, silent_narration
 from attnviz.notation.rich import Content, Rich, plain
 from attnviz.script.entries import is_beat
 from attnviz.stage.audit import audit, missing_characters, writing_on
 from attnviz.stage.box import HEADER, Box, Drawable, leaves
-from attnviz.stage.briefed import BriefedScene
 from attnviz.stage.caption import write_caption
+from attnviz.stage.lesson_data import LessonDataScene
 from attnviz.stage.marks import mark_of, picture_of, tag, vectors
 from attnviz.stage.measures import Size
 from attnviz.stage.step import Step
 from attnviz.stage.text.text import Text, write
 
 
-class Timekeeper(Protocol):
+class BeatListener(Protocol):
     """Takes note of a scene's cues and beats, and leaves its waiting until the video is made."""
 
     wants_faults: bool
@@ -47,16 +47,16 @@ def _room_of(text: Text) -> Area:
     return Box.around(text).area if text.pieces else Area(0, 0, 0, 0)
 
 
-class BeatScene(BriefedScene):
+class BeatScene(LessonDataScene):
     def __init__(
         self,
         *args: Any,
-        timekeeper: Timekeeper | None = None,
+        listener: BeatListener | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
         self.beats: list[Beat] = []
-        self._timekeeper = timekeeper
+        self._listener = listener
         self._choices: list[Choice] = []
         self._prose = Prose()
         self._header: Drawable = None
@@ -102,8 +102,8 @@ class BeatScene(BriefedScene):
             raise NothingLeftToShow
         self._beat, self._values = name, values
         self._begun.append(name)
-        if self._timekeeper:
-            self._timekeeper.begin(name)
+        if self._listener:
+            self._listener.begin(name)
         self._references = self._brief.references(self._begun)
         if self._is_dropped and self._last_seen is None:
             self._last_seen = picture_of(self.mobjects)
@@ -114,7 +114,7 @@ class BeatScene(BriefedScene):
         caption = tag(
             Text() if self._brief.bare else caption, entrance=PROMPT, key=None, sources=()
         )
-        if self._timekeeper and not self._timekeeper.wants_caption:
+        if self._listener and not self._listener.wants_caption:
             self._slide_caption, caption = caption, Text()
         self._next_caption = caption
         return self
@@ -159,10 +159,10 @@ class BeatScene(BriefedScene):
 
     def _keep_beat(self, name: str) -> None:
         caption, narration = (plain(self.label(part)) for part in ("caption", "narration"))
-        keeper, lines, faults = self._timekeeper, self._lines_of_text(), []
+        listener, lines, faults = self._listener, self._lines_of_text(), []
         with self.caption_shown():
             writing = writing_on(self.mobjects)
-            if not keeper or keeper.wants_faults:
+            if not listener or listener.wants_faults:
                 faults = audit(self.mobjects)
                 if lines != (self.label("caption"),):
                     text = "".join(span.text for it in lines for span in it if not span.latex)
@@ -188,11 +188,11 @@ class BeatScene(BriefedScene):
             part=self._brief.part,
             place=self._brief.place,
         )
-        if keeper:
-            keeper.settle(self, beat)
+        if listener:
+            listener.settle(self, beat)
         else:  # under the `manim` command, all of a beat's waiting is at its end
             pace, played = self._brief.pace, beat.settled - beat.start
-            self.wait(hold(beat, reading(beat, pace), played, pace), frozen_frame=True)
+            self.wait(hold(beat, silent_narration(beat, pace), played, pace), frozen_frame=True)
         self.beats.append(replace(beat, end=self.time))
 
     def _lines_of_text(self) -> tuple[Rich, ...]:
@@ -217,8 +217,8 @@ class BeatScene(BriefedScene):
         if self._last_seen is not None:  # to wait now would be to look at what is dropped
             return self
         self._show_caption()
-        if self._timekeeper:
-            self._timekeeper.cue(self, self._cue_words(name))
+        if self._listener:
+            self._listener.cue(self, self._cue_words(name))
         return self
 
     def _paced(self, seconds: float) -> float:
@@ -253,8 +253,8 @@ class BeatScene(BriefedScene):
         if not self._is_dropped:
             self._has_played = True
             super().play(*args, **kwargs)
-        elif self._timekeeper:
-            self._timekeeper.play_unseen(self, *args, **kwargs)
+        elif self._listener:
+            self._listener.play_unseen(self, *args, **kwargs)
         else:
             self.next_section(skip_animations=True)
             super().play(*args, **kwargs)

@@ -16,8 +16,8 @@ from unittest.mock import patch
 
 from platformdirs import user_cache_path
 
+from attnviz.store.file_states import FileStates, file_states, listing
 from attnviz.store.ledger import OURS
-from attnviz.store.stamps import Stamps, listing, stamps
 
 # Not sys.prefix: a virtual environment may be the very folder that holds the lesson.
 _LIBRARIES = (Path(sysconfig.get_path("stdlib")), Path(__file__).parents[1])
@@ -31,7 +31,7 @@ def is_installed(path: Path) -> bool:
 
 
 @contextmanager
-def noting_inputs(inputs: Stamps, home: Path, scratch: Path) -> Iterator[None]:
+def noting_inputs(inputs: FileStates, home: Path, scratch: Path) -> Iterator[None]:
     """Add to `inputs` a stamp of every file that the block depends on.
 
     `home` is the folder in which the scene's imports are looked for. The run's own working files,
@@ -66,7 +66,7 @@ def _hooked() -> list["_Listener"]:
 
 
 class _Listener:
-    def __init__(self, inputs: Stamps, home: Path, ignored: list[Path]) -> None:
+    def __init__(self, inputs: FileStates, home: Path, ignored: list[Path]) -> None:
         self.listening = True
         self._inputs = inputs
         self._home = home
@@ -109,7 +109,7 @@ class _Listener:
         self._seen.add(path)  # first, since stamping it is overheard too
         ours = OURS in path.parts or any(map(path.is_relative_to, self._ignored))
         if not (ours or is_installed(path)):
-            self._inputs.update(stamps([path]))
+            self._inputs.update(file_states([path]))
 
 
 def _path(argument: object) -> Path | None:

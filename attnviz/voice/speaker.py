@@ -15,7 +15,7 @@ from attnviz.lesson.model import Lesson
 from attnviz.notation.rich import Rich, plain, rich
 from attnviz.notation.sentences import sentences
 from attnviz.store import cache
-from attnviz.store.stamps import stamps
+from attnviz.store.file_states import file_states
 from attnviz.voice.finding import check_language, find_voice
 from attnviz.voice.signs import sign_wording
 from attnviz.voice.sound import Sound, audible, levelled, word_marks
@@ -38,7 +38,12 @@ class Speaker:
             spoken, say=sign_wording(lesson), mark=lesson.conventions.decimal_mark
         )
         code = [file.read_text("utf-8") for file in SOURCES]
-        self._setup = [stamps([model, f"{model}.json"]), lesson.pace, version("piper-tts"), code]
+        self._setup = [
+            file_states([model, f"{model}.json"]),
+            lesson.pace,
+            version("piper-tts"),
+            code,
+        ]
 
     def say(
         self, beats: Iterable[Beat], folder: Path, notify: Callable[[str], None]

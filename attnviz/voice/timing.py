@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from attnviz.film.beat import Beat, Line
-from attnviz.film.timeline import Narration, Noise
+from attnviz.film.timeline import Narration, TimedSound
 from attnviz.notation.rich import plain
 from attnviz.notation.sentences import sentences
 from attnviz.voice.sound import Sound
@@ -28,7 +28,7 @@ def speaking(sounds: Mapping[str, Sound], beat: Beat, pace: float) -> Narration:
         seconds=end + TAIL / pace,
         shortest_hold=SHORTEST_HOLD / pace,
         lines=lines,
-        noises=[Noise(sounds[line.text].file, line.start) for line in lines],
+        timed_sounds=[TimedSound(sounds[line.text].file, line.start) for line in lines],
     )
 
 

@@ -38,7 +38,7 @@ def starter(write, folder, monkeypatch):
     """Gives a function that starts an editor on the text of lesson.toml, or on a file."""
     monkeypatch.chdir(folder)
     monkeypatch.setattr("attnviz.editor.pool.MOST_WORKERS", 0)
-    monkeypatch.setattr("attnviz.editor.previews.planner", lambda theme: "no installation")
+    monkeypatch.setattr("attnviz.editor.previews.planning_key", lambda theme: "no installation")
     monkeypatch.setattr("attnviz.editor.previews._doubtful", lambda old, new: ())
     with ExitStack() as stack:
         yield lambda it: stack.enter_context(served(it if isinstance(it, Path) else write(it)))

@@ -166,7 +166,7 @@ def test_the_web_deck_has_the_same_clips(attnviz, write, tmp_path, monkeypatch):
     write(own_scene(f"{WEIGHTS}\nself.show(Text('Gone'))"), "mine.py")
     common = [write(OWN), "-q", "low", "-o", "out"]
     attnviz("render", *common)
-    monkeypatch.delattr("attnviz.render.orders.encode")
+    monkeypatch.delattr("attnviz.render.draw_queue.encode")
     attnviz("slides", *common, "--format=html", "--format=pptx")
     (slide,) = Presentation(tmp_path / "out/slides.pptx").slides
     (clip,) = (tmp_path / "out/deck/media").glob("*.mp4")

@@ -1,6 +1,6 @@
 import pytest
 
-from attnviz.film.reading import reading_seconds
+from attnviz.film.reading_time import reading_seconds
 
 ENGLISH = "Each word is a list of numbers, and attention mixes those lists."
 

@@ -11,7 +11,7 @@ from attnviz.film.canvas import image_of
 from attnviz.film.choices import QUALITIES
 from attnviz.film.drawings import Flipbook
 from attnviz.film.marks import Mark
-from attnviz.film.timeline import Shot
+from attnviz.film.timeline import FrameRun
 from attnviz.lesson import load_lesson
 from attnviz.lesson.brief import brief_for
 from attnviz.render import Options, render_video
@@ -19,7 +19,7 @@ from attnviz.render.encoder import encode
 from attnviz.render.text_layer import frames_of
 from attnviz.stage import Box
 from attnviz.stage.shapes import rounded_points
-from attnviz.store.shelf import Shelf
+from attnviz.store.run_cache import RunCache
 from tests.lessons import OWN, own_scene
 from tools.baselines import likenesses
 
@@ -94,15 +94,15 @@ def test_bands_holds_and_keyframes_follow_on_in_any_order(quality, tmp_path):
     """The decoder refuses any flaw, and each frame is the picture that it should be."""
     still = [tile(x, y, 0.6) for x in (-6, 0) for y in np.linspace(-3.9, 3.9, 11)]
     pages = [[*still, tile(n / 3, 3.9, 1), tile(-n / 2, n / 9 - 1, 0.9)] for n in range(4)]
-    shelf = Shelf(tmp_path)
+    run_cache = RunCache(tmp_path)
     for key, drawing in {
         "a": Flipbook(None, pages[:1]),
         "b": Flipbook(pages[0], pages[1:]),
     }.items():
-        shelf.keep(key, pickle.dumps(segment := encode(drawing, quality, (0, 0, 0))))
+        run_cache.keep(key, pickle.dumps(segment := encode(drawing, quality, (0, 0, 0))))
     assert max(map(len, segment.frames)) >= 3
-    shots = [Shot(1, "a"), Shot(1, "a"), Shot(14), Shot(3, "b"), Shot(1)]
-    write_mp4(frames_of(shots, shelf, quality), quality, tmp_path / "clip.mp4")
+    frame_runs = [FrameRun(1, "a"), FrameRun(1, "a"), FrameRun(14), FrameRun(3, "b"), FrameRun(1)]
+    write_mp4(frames_of(frame_runs, run_cache, quality), quality, tmp_path / "clip.mp4")
     with av.open(tmp_path / "clip.mp4") as video:
         video.streams.video[0].codec_context.options = {"err_detect": "explode+bitstream"}
         frames = list(video.decode(video=0))

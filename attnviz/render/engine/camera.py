@@ -6,9 +6,9 @@ from manim import Camera, PMobject, Rectangle, Scene, VMobject
 from manim.mobject.types.image_mobject import AbstractImageMobject
 from PIL.Image import Image, frombytes
 
-from attnviz.film.stamps import FRAME_WIDTH, Colour
+from attnviz.film.pixel_marks import FRAME_WIDTH, Colour
+from attnviz.render.draw_queue import png
 from attnviz.render.job import View
-from attnviz.render.orders import png
 from attnviz.stage.box import leaves
 from attnviz.stage.marks import is_plain, mark_of, picture_of
 

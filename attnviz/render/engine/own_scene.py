@@ -9,12 +9,14 @@ from types import ModuleType
 
 from attnviz.errors import InputError, unknown
 from attnviz.stage import LessonScene
+from attnviz.store.file_states import FileStates
 from attnviz.store.inputs import is_installed, noting_inputs
-from attnviz.store.stamps import Stamps
 
 
 @contextmanager
-def own_scene(file: Path, name: str, scratch: Path, inputs: Stamps) -> Iterator[type[LessonScene]]:
+def own_scene(
+    file: Path, name: str, scratch: Path, inputs: FileStates
+) -> Iterator[type[LessonScene]]:
     """While the class is in use, imports and relative paths start from its file's folder.
 
     `inputs` gains every file that the scene depends on.
@@ -38,7 +40,7 @@ def own_scene(file: Path, name: str, scratch: Path, inputs: Stamps) -> Iterator[
 
 
 @contextmanager
-def _failing_with(inputs: Stamps) -> Iterator[None]:
+def _failing_with(inputs: FileStates) -> Iterator[None]:
     """So that --watch knows which files might be mended."""
     try:
         yield

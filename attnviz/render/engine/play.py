@@ -9,12 +9,12 @@ from attnviz.errors import InputError
 from attnviz.render.engine.own_scene import own_scene
 from attnviz.render.engine.recorder import Recorder
 from attnviz.render.engine.renderer import Renderer, manim_settings
-from attnviz.render.job import Record
+from attnviz.render.job import ChapterRecord
 from attnviz.stage import LessonScene
 from attnviz.stage.scene import NothingLeftToShow
 
 
-def play(recorder: Recorder, folder: Path) -> Record:
+def play(recorder: Recorder, folder: Path) -> ChapterRecord:
     """`folder` is for whatever Manim writes, and must be an absolute path."""
     job, chapter = recorder.job, recorder.job.brief.chapter
     with ExitStack() as stack:
@@ -27,7 +27,7 @@ def play(recorder: Recorder, folder: Path) -> Record:
             if chapter.file
             else resolve_name(chapter.scene)
         )
-        scene = scene_class(renderer=Renderer(recorder), brief=job.brief, timekeeper=recorder)
+        scene = scene_class(renderer=Renderer(recorder), brief=job.brief, listener=recorder)
         scene.setup()
         with suppress(NothingLeftToShow):
             scene.construct()

@@ -16,26 +16,26 @@ from attnviz.film.drawings import Flipbook, Move
 from attnviz.film.extent import around, extent, figure_extent
 from attnviz.film.marks import Mark, Picture
 from attnviz.film.motion import crossings, tracks
-from attnviz.film.stamps import CLEAR
-from attnviz.film.timeline import BETWEEN_KEYFRAMES, Cue, Noise, Shot, Take, still
-from attnviz.render.encoder import Footage
+from attnviz.film.pixel_marks import CLEAR
+from attnviz.film.timeline import BETWEEN_KEYFRAMES, Cue, FrameRun, RecordedBeat, TimedSound, still
+from attnviz.render.draw_queue import BATCH, SAVED_AS, DrawQueue, DrawTask
+from attnviz.render.encoder import CameraSegment
 from attnviz.render.engine.camera import photograph, snapshot, view_of
 from attnviz.render.engine.vector import svg_of
-from attnviz.render.job import Job, Record, View
-from attnviz.render.orders import BATCH, SAVED_AS, Order, Orders
+from attnviz.render.job import ChapterRecord, Job, View
 from attnviz.stage.animations import Morph
 from attnviz.stage.scene import BeatScene
 
 
 class Recorder:
-    def __init__(self, job: Job, orders: Orders) -> None:
-        self.record = Record()
+    def __init__(self, job: Job, queue: DrawQueue) -> None:
+        self.record = ChapterRecord()
         self.wants_faults = bool(job.media)  # a mere plan needs only the times
-        self.is_filming = job.is_filmed
-        self.wants_caption = "reel" in job.media  # on the stage throughout, not only on slides
+        self.is_keeping_motion = job.keeps_motion
+        self.wants_caption = "shapes" in job.media  # on the stage throughout, not only on slides
         self.is_opening = True  # until the chapter's first picture is known
-        self.job, self._orders = job, orders
-        self._events: list[Shot | Cue | Noise | Line] = []
+        self.job, self._queue = job, queue
+        self._events: list[FrameRun | Cue | TimedSound | Line] = []
         self._faults: list[str] = []
         self._shown: View | None = None  # what the next frame can build on
         self._area: Area | None = None  # around all that the beat's figure has covered
@@ -44,7 +44,7 @@ class Recorder:
     def begin(self, beat: str) -> None:
         """All beats are recorded alike."""
 
-    def note(self, event: Shot | Cue | Noise | Line) -> None:
+    def note(self, event: FrameRun | Cue | TimedSound | Line) -> None:
         self._events.append(event)
 
     def cue(self, scene: Scene, phrase: str) -> None:
@@ -54,12 +54,12 @@ class Recorder:
 
     @property
     def _is_video(self) -> bool:
-        return self.is_filming and self.job.stock == "video"
+        return self.is_keeping_motion and self.job.motion_format == "video"
 
     def open(self, scene: Scene, view: View | None) -> None:
         self.is_opening = False
         self.record.opening = self._shown = view
-        if self.is_filming and not view:
+        if self.is_keeping_motion and not view:
             self.record.opening_segment = self._keyframe(scene, view)
 
     def open_before(self, scene: Scene, morph: Morph | None) -> None:
@@ -75,35 +75,35 @@ class Recorder:
             return False
         if "audit" in self.job.media:
             self._faults += crossings(tracks(changes))
-        if not self.is_filming:
-            self.note(Shot(frames))
+        if not self.is_keeping_motion:
+            self.note(FrameRun(frames))
             return True
         view = view_of(scene)
         if not (view and all(_is_flat(mark) for change in changes for mark in change.old)):
             return False
-        self._film(Move(self._before(view), changes, frames), view)
+        self._keep_motion(Move(self._before(view), changes, frames), view)
         return True
 
     def hold(self, scene: Scene, frames: int) -> None:
-        view = view_of(scene) if self.is_filming else None
-        shots, fps = [Shot(frames)], self.job.quality.fps
+        view = view_of(scene) if self.is_keeping_motion else None
+        frame_runs, fps = [FrameRun(frames)], self.job.quality.fps
         is_shown = view and self._shown and _same(view, self._shown)
-        if self.is_filming and (not is_shown or frames > BETWEEN_KEYFRAMES * fps):
-            self._cover(view, moves=bool(self._events) and not is_shown)
-            shots, self._shown = still(self._keyframe(scene, view), frames, fps), view
-        for shot in shots:
-            self.note(shot)
+        if self.is_keeping_motion and (not is_shown or frames > BETWEEN_KEYFRAMES * fps):
+            self._note_extent(view, moves=bool(self._events) and not is_shown)
+            frame_runs, self._shown = still(self._keyframe(scene, view), frames, fps), view
+        for frame_run in frame_runs:
+            self.note(frame_run)
 
     def watch(self, scene: Scene, moments: Iterator[int]) -> int:
         """Take whatever the scene shows at each moment. Returns how many frames that made."""
-        if not self.is_filming:
-            self.note(Shot(frames := sum(moments)))
+        if not self.is_keeping_motion:
+            self.note(FrameRun(frames := sum(moments)))
             return frames
         done = len(self._events)
-        views = (self._filmable(scene, view_of(scene)) for _ in moments)
+        views = (self._as_marks(scene, view_of(scene)) for _ in moments)
         for background, run in groupby(views, lambda view: view and view.background):
-            (self._flip if background else partial(self._shoot, scene))(run)
-        return sum(event.frames for event in self._events[done:] if isinstance(event, Shot))
+            (self._keep_pages if background else partial(self._keep_photographs, scene))(run)
+        return sum(event.frames for event in self._events[done:] if isinstance(event, FrameRun))
 
     def play_unseen(self, scene: Scene, *args: Any, **kwargs: Any) -> None:
         """Bring the scene to where these animations end, and record nothing."""
@@ -121,13 +121,15 @@ class Recorder:
         view = view_of(scene)
         if self.is_opening:
             self.open(scene, view)
-        rest = self._keyframe(scene, view) if self.is_filming else None
+        rest = self._keyframe(scene, view) if self.is_keeping_motion else None
         area: Area | None = FRAME
         if self.job.brief.bare:
             area = extent((view or snapshot(scene, bare=True)).picture)
         beat = replace(beat, faults=[*beat.faults, *dict.fromkeys(self._faults)], area=area)
-        self._cover(view, moves=False)
-        self.record.takes.append(Take(beat, self._events, rest, (), self._area, self._moves))
+        self._note_extent(view, moves=False)
+        self.record.recorded_beats.append(
+            RecordedBeat(beat, self._events, rest, (), self._area, self._moves)
+        )
         images = [medium for medium in self.job.media if medium in ("png", "svg", "poster")]
         with scene.caption_shown():
             self.record.stills.append({it: self._still(scene, it, area) for it in images if area})
@@ -136,16 +138,16 @@ class Recorder:
         self._events, self._faults, self._shown = [], [], None
         self._area, self._moves = None, False
 
-    def _cover(self, seen: View | Move | Flipbook | None, *, moves: bool) -> None:
+    def _note_extent(self, seen: View | Move | Flipbook | None, *, moves: bool) -> None:
         """Note for the decks what the figure covers. A frame that is not marks covers it all."""
         if "poster" in self.job.media:
             marks = seen.picture if isinstance(seen, View) else seen.marks() if seen else None
             self._area = FRAME if marks is None else around([self._area, figure_extent(marks)])
             self._moves |= moves
 
-    def _filmable(self, scene: Scene, view: View | None) -> View | None:
+    def _as_marks(self, scene: Scene, view: View | None) -> View | None:
         """A reel holds nothing but marks."""
-        if view or self.job.stock == "video":
+        if view or self.job.motion_format == "video":
             return view
         return snapshot(scene, bare=self.job.brief.bare)
 
@@ -153,41 +155,43 @@ class Recorder:
         shown = self._shown
         return shown.picture if shown and shown.background == view.background else None
 
-    def _film(self, drawing: Move | Flipbook, last: View) -> None:
-        order = Order(drawing, last.background, self.job.stock)
-        self.note(Shot(drawing.frames, self._orders.place(order)))
-        self._cover(drawing, moves=drawing.moves)
+    def _keep_motion(self, drawing: Move | Flipbook, last: View) -> None:
+        task = DrawTask(drawing, last.background, self.job.motion_format)
+        self.note(FrameRun(drawing.frames, self._queue.add(task)))
+        self._note_extent(drawing, moves=drawing.moves)
         self._shown = last
 
-    def _flip(self, views: Iterator[View | None]) -> None:
+    def _keep_pages(self, views: Iterator[View | None]) -> None:
         """A figure that is drawn afresh for each frame is mostly as it was, and is kept once."""
         known: dict[tuple[bytes, str], Mark] = {}
         pages: list[Picture] = []
         for view in filter(None, views):
             if len(pages) == BATCH:
-                self._film(Flipbook(self._before(view), pages), view._replace(picture=pages[-1]))
+                self._keep_motion(
+                    Flipbook(self._before(view), pages), view._replace(picture=pages[-1])
+                )
                 known, pages = {}, []
             pages.append([known.setdefault((mark.look, mark.text), mark) for mark in view.picture])
-        self._film(Flipbook(self._before(view), pages), view._replace(picture=pages[-1]))
+        self._keep_motion(Flipbook(self._before(view), pages), view._replace(picture=pages[-1]))
 
-    def _shoot(self, scene: Scene, moments: Iterator[object]) -> None:
-        footage = Footage(self.job.quality)
+    def _keep_photographs(self, scene: Scene, moments: Iterator[object]) -> None:
+        camera_segment = CameraSegment(self.job.quality)
         for _ in moments:
-            footage.add(photograph(scene))
-        self.note(Shot(len(footage.segment.frames), self._keep(footage)))
-        self._cover(None, moves=True)
+            camera_segment.add(photograph(scene))
+        self.note(FrameRun(len(camera_segment.segment.frames), self._keep(camera_segment)))
+        self._note_extent(None, moves=True)
         self._shown = None
 
     def _keyframe(self, scene: Scene, view: View | None) -> str:
-        if view := self._filmable(scene, view):
+        if view := self._as_marks(scene, view):
             drawing = Flipbook(None, [view.picture])
-            return self._orders.place(Order(drawing, view.background, self.job.stock))
-        footage = Footage(self.job.quality)
-        footage.add(photograph(scene))
-        return self._keep(footage)
+            return self._queue.add(DrawTask(drawing, view.background, self.job.motion_format))
+        camera_segment = CameraSegment(self.job.quality)
+        camera_segment.add(photograph(scene))
+        return self._keep(camera_segment)
 
-    def _keep(self, footage: Footage) -> str:
-        return self._orders.shelve(pickle.dumps(footage.segment))
+    def _keep(self, camera_segment: CameraSegment) -> str:
+        return self._queue.add_finished(pickle.dumps(camera_segment.segment))
 
     def _still(self, scene: Scene, medium: Medium, area: Area) -> str:
         view = view_of(scene)
@@ -198,11 +202,11 @@ class Recorder:
         svg = partial(svg_of, scene, area, bare=self.job.brief.bare)
         if not view:
             data = svg() if medium == "svg" else SAVED_AS[medium](photograph(scene))
-            return self._orders.shelve(data)
-        order = Order(Flipbook(None, [view.picture]), view.background, medium, area)
+            return self._queue.add_finished(data)
+        task = DrawTask(Flipbook(None, [view.picture]), view.background, medium, area)
         if medium == "svg":
-            return self._orders.fill(order, svg, svg_of.__module__)
-        return self._orders.place(order)
+            return self._queue.add_now(task, svg, svg_of.__module__)
+        return self._queue.add(task)
 
 
 def _is_flat(mark: Mark) -> bool:

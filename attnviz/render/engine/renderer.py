@@ -13,7 +13,7 @@ from manim.utils.sounds import get_full_sound_file_path
 
 from attnviz.film.beat import Line
 from attnviz.film.choices import Quality
-from attnviz.film.timeline import Noise, frames_in
+from attnviz.film.timeline import TimedSound, frames_in
 from attnviz.render.engine.camera import view_of
 from attnviz.render.engine.recorder import Recorder
 from attnviz.stage.animations import Morph
@@ -96,7 +96,7 @@ class Renderer(CairoRenderer):
     def _moments(self, scene: Scene, frames: int) -> Iterator[int]:
         """Bring the scene to each frame in turn, and say how many frames that stands for."""
         start = self.time
-        if not (self._recorder.is_filming or scene.stop_condition or _runs_on_time(scene)):
+        if not (self._recorder.is_keeping_motion or scene.stop_condition or _runs_on_time(scene)):
             scene.update_to_time(scene.duration)
             yield frames
             return
@@ -132,7 +132,7 @@ class _FileWriter:
     def add_sound(self, name: str, time: float, gain: float | None, **_: Any) -> None:
         file = get_full_sound_file_path(name, Path.cwd()).absolute()
         file.open("rb").close()  # so that it counts among what the scene reads
-        self._recorder.note(Noise(file, time - self._renderer.time, gain or 0.0))
+        self._recorder.note(TimedSound(file, time - self._renderer.time, gain or 0.0))
 
     def next_section(self, *_: Any) -> None:
         """The beats are the sections."""

@@ -17,17 +17,17 @@ from attnviz.film.canvas import image_of
 from attnviz.film.choices import Medium, Quality
 from attnviz.film.drawings import Drawing
 from attnviz.film.extent import pixels_of
-from attnviz.film.stamps import Colour
+from attnviz.film.pixel_marks import Colour
 from attnviz.render.encoder import encode
 from attnviz.render.fingerprint import drawing_key
 from attnviz.store.cache import key_of
-from attnviz.store.shelf import Shelf
+from attnviz.store.run_cache import RunCache
 
 BATCH = 48  # frames: few enough to share one beat among workers, and enough to share their marks
 STILL = 12  # a PNG takes as long as this many frames
 
 
-class Order(NamedTuple):
+class DrawTask(NamedTuple):
     drawing: Drawing
     background: Colour
     medium: Medium = "video"
@@ -39,80 +39,80 @@ class Batch(NamedTuple):
     frames: int
 
 
-class Orders:
-    def __init__(self, shelf: Shelf, quality: Quality) -> None:
-        self._shelf, self._quality = shelf, quality
-        self._waiting: dict[str, Order] = {}
+class DrawQueue:
+    def __init__(self, run_cache: RunCache, quality: Quality) -> None:
+        self._run_cache, self._quality = run_cache, quality
+        self._waiting: dict[str, DrawTask] = {}
         self._batches: list[Batch] = []
         self.missed: set[str] = set()  # the keys of all that the cache lacked
 
-    def place(self, order: Order) -> str:
+    def add(self, task: DrawTask) -> str:
         """The key under which it will be on the shelf."""
-        if order.medium == "reel":
-            order = order._replace(drawing=order.drawing._replace(before=None))
-            return self.fill(order, lambda: zlib.compress(pickle.dumps(order), 1))
-        key = self._key(order)
+        if task.medium == "shapes":
+            task = task._replace(drawing=task.drawing._replace(before=None))
+            return self.add_now(task, lambda: zlib.compress(pickle.dumps(task), 1))
+        key = self._key(task)
         if self._lacks(key):
-            self._waiting[key] = order
+            self._waiting[key] = task
             if self._load() >= BATCH:
                 self._set_aside()
         return key
 
-    def fill(self, order: Order, make: Callable[[], bytes], maker: str = __name__) -> str:
+    def add_now(self, task: DrawTask, make: Callable[[], bytes], maker: str = __name__) -> str:
         """The same, for what has to be made at once. `maker` is the module that makes it."""
-        key = key_of(self._key(order), drawing_key(maker))
+        key = key_of(self._key(task), drawing_key(maker))
         if self._lacks(key):
-            self._shelf.keep(key, make())
+            self._run_cache.keep(key, make())
         return key
 
-    def shelve(self, data: bytes) -> str:
+    def add_finished(self, data: bytes) -> str:
         """What is drawn already, since there was no telling what it would look like."""
         key = hashlib.sha256(data).hexdigest()
         if self._lacks(key):
-            self._shelf.keep(key, data)
+            self._run_cache.keep(key, data)
         return key
 
     def batches(self) -> list[Batch]:
         self._set_aside()
         return self._batches
 
-    def _key(self, order: Order) -> str:
-        drawing, *manner = order
+    def _key(self, task: DrawTask) -> str:
+        drawing, *manner = task
         whole = drawing.before is None
         return key_of(drawing_key(__name__), self._quality, manner, whole, drawing.digest())
 
     def _lacks(self, key: str) -> bool:
-        lacking = key not in self.missed and not self._shelf.has(key)
+        lacking = key not in self.missed and not self._run_cache.has(key)
         if lacking:
             self.missed.add(key)
         return lacking
 
     def _load(self) -> int:
-        orders = self._waiting.values()
-        return sum(it.drawing.frames if it.medium == "video" else STILL for it in orders)
+        queue = self._waiting.values()
+        return sum(it.drawing.frames if it.medium == "video" else STILL for it in queue)
 
     def _set_aside(self) -> None:
         if self._waiting:
-            self._batches.append(Batch(self._shelf.path(f"{uuid4().hex}.batch"), self._load()))
+            self._batches.append(Batch(self._run_cache.path(f"{uuid4().hex}.batch"), self._load()))
             with self._batches[-1].file.open("wb") as file:
                 pickle.dump(self._waiting, file, pickle.HIGHEST_PROTOCOL)
             self._waiting = {}
 
 
-def draw(batch: Batch, shelf: Shelf, quality: Quality) -> None:
-    orders: dict[str, Order] = pickle.loads(batch.file.read_bytes())
+def draw(batch: Batch, run_cache: RunCache, quality: Quality) -> None:
+    queue: dict[str, DrawTask] = pickle.loads(batch.file.read_bytes())
     batch.file.unlink()
-    for key, (drawing, background, medium, area) in orders.items():
+    for key, (drawing, background, medium, area) in queue.items():
         if medium == "video":
-            shelf.keep(key, pickle.dumps(encode(drawing, quality, background)))
+            run_cache.keep(key, pickle.dumps(encode(drawing, quality, background)))
         else:
             image = image_of(next(drawing.pictures()), quality, background)
-            shelf.keep(key, SAVED_AS[medium](image.crop(pixels_of(area, quality))))
+            run_cache.keep(key, SAVED_AS[medium](image.crop(pixels_of(area, quality))))
 
 
-def unreeled(key: str, shelf: Shelf) -> Order:
-    order: Order = pickle.loads(zlib.decompress(shelf.path(key).read_bytes()))
-    return order
+def load_shapes(key: str, run_cache: RunCache) -> DrawTask:
+    task: DrawTask = pickle.loads(zlib.decompress(run_cache.path(key).read_bytes()))
+    return task
 
 
 def png(image: Image) -> bytes:

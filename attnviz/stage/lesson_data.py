@@ -24,7 +24,7 @@ from attnviz.script.wording import Wording
 from attnviz.stage.palette import THEME
 
 
-class BriefedScene(Scene):
+class LessonDataScene(Scene):
     def __init__(self, *args: Any, brief: Brief | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._brief = brief or self._builtin_brief()

@@ -7,17 +7,17 @@ from pathlib import Path
 
 # A file's size, the time of its last save, its number on the disk, and the time of its last change
 # of any kind. A copy can keep the first two, as `cp -p` and unzip do, but not the others.
-Stamp = tuple[int, ...]
-Stamps = dict[str, Stamp | None]  # by path, with None for a file that does not exist
+FileState = tuple[int, ...]
+FileStates = dict[str, FileState | None]  # by path, with None for a file that does not exist
 _EVERYTHING = "*"
 
 
-def stamps(paths: Iterable[Path | str]) -> Stamps:
+def file_states(paths: Iterable[Path | str]) -> FileStates:
     """A stamp for each path, which differs once the file has been changed or replaced.
 
     A folder's stamp says only that it exists. To see files come and go, stamp its `listing`.
     """
-    return {str(path): _stamp(Path(path)) for path in paths}
+    return {str(path): _state_of(Path(path)) for path in paths}
 
 
 def listing(folder: Path) -> Path:
@@ -31,7 +31,7 @@ def with_contents(paths: Iterable[Path]) -> list[Path]:
     return [*found, *(listing(path) for path in found if path.is_dir())]
 
 
-def _stamp(path: Path) -> Stamp | None:
+def _state_of(path: Path) -> FileState | None:
     try:
         if path.name == _EVERYTHING:
             names = sorted(entry.name for entry in path.parent.iterdir())

@@ -8,7 +8,7 @@ from attnviz.store.files import write_whole
 
 
 @dataclass(frozen=True)
-class Shelf:
+class RunCache:
     folder: Path
     force: bool = False  # take nothing from the cache
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from attnviz.core.showing import framed, text
+from attnviz.core.notebook_html import framed, text
 from attnviz.film.beat import Beat
 from attnviz.film.timeline import JOIN
 

@@ -9,36 +9,36 @@ from manim import Scene
 
 from attnviz.errors import InputError
 from attnviz.film.beat import Beat, Line
-from attnviz.film.timeline import Cue, Noise, Shot
+from attnviz.film.timeline import Cue, FrameRun, TimedSound
 from attnviz.notation.rich import plain
+from attnviz.render.draw_queue import DrawQueue
 from attnviz.render.engine.recorder import Recorder
 from attnviz.render.job import Job, Said
-from attnviz.render.orders import Orders
 from attnviz.script.outcomes import OTHERWISE
 from attnviz.script.wording import Wording
 
 
-class Enough(BaseException):
+class BeatIsRecorded(BaseException):
     """No failure, so no scene's `except Exception` should catch it."""
 
 
-class Spotlight(Recorder):
+class PreviewRecorder(Recorder):
     """With no `beat`, it takes them all. `pause` is called often, and may raise to end the work."""
 
-    def __init__(self, job: Job, orders: Orders, beat: str, pause: Callable[[], None]) -> None:
-        super().__init__(job, orders)
+    def __init__(self, job: Job, queue: DrawQueue, beat: str, pause: Callable[[], None]) -> None:
+        super().__init__(job, queue)
         self.said: list[Said] = []
         self.opens_chapter = True  # whether the first take is of the chapter's first beat
         self.wants_faults = "png" in job.media
         self.wants_caption = "video" in job.media
-        self._beat, self._pause, self._is_lit = beat, pause, True
+        self._beat, self._pause, self._is_wanted = beat, pause, True
 
     def begin(self, beat: str) -> None:
-        self._is_lit = self._beat in ("", beat)
-        self.is_filming = self._is_lit and "video" in self.job.media
-        self.wants_faults = self._is_lit and "png" in self.job.media
+        self._is_wanted = self._beat in ("", beat)
+        self.is_keeping_motion = self._is_wanted and "video" in self.job.media
+        self.wants_faults = self._is_wanted and "png" in self.job.media
 
-    def note(self, event: Shot | Cue | Noise | Line) -> None:
+    def note(self, event: FrameRun | Cue | TimedSound | Line) -> None:
         self._pause()
         super().note(event)
 
@@ -51,7 +51,7 @@ class Spotlight(Recorder):
         return super().watch(scene, paused())
 
     def settle(self, scene: Any, beat: Beat) -> None:
-        if not self._is_lit:
+        if not self._is_wanted:
             self._events, self._shown = [], None
             self.is_opening = self.opens_chapter = False
             return
@@ -59,7 +59,7 @@ class Spotlight(Recorder):
         self.said.append(_said(scene._wording({}), self.job.brief.wording[beat.name]))
         self._pause()
         if self._beat:
-            raise Enough
+            raise BeatIsRecorded
 
 
 def _said(wording: Wording, entries: dict[str, Any]) -> Said:

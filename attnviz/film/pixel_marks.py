@@ -37,7 +37,7 @@ class Outline(NamedTuple):
     box: list[int]
 
 
-class Stamp(NamedTuple):
+class PixelMark(NamedTuple):
     shape: bytes
     x: int
     y: int
@@ -51,9 +51,9 @@ class Stamp(NamedTuple):
     image: bytes
 
 
-def stamped(pictures: Iterable[Picture], quality: Quality) -> Iterator[list[Stamp]]:
+def in_pixels(pictures: Iterable[Picture], quality: Quality) -> Iterator[list[PixelMark]]:
     """What can be seen of each picture. What stays, or only changes colour, is worked out once."""
-    known: dict[Mark, Stamp | None] = {}
+    known: dict[Mark, PixelMark | None] = {}
     outlines: dict[int, tuple[Array, Outline]] = {}  # holding the points keeps their id theirs
     for picture in pictures:
         new = [mark for mark in picture if mark not in known and len(mark.points) >= 4]
@@ -62,9 +62,11 @@ def stamped(pictures: Iterable[Picture], quality: Quality) -> Iterator[list[Stam
         found = zip(moved.values(), _outlines([*moved.values()], quality), strict=True)
         outlines = {key: outlines[key] for key in points if key in outlines}
         outlines.update(zip(moved, found, strict=True))
-        known.update((mark, _stamp(mark, outlines[id(mark.points)][1], quality)) for mark in new)
-        known = dict(zip(picture, stamps := [*map(known.get, picture)], strict=True))
-        yield [*filter(None, stamps)]
+        known.update(
+            (mark, _pixel_mark(mark, outlines[id(mark.points)][1], quality)) for mark in new
+        )
+        known = dict(zip(picture, pixel_marks := [*map(known.get, picture)], strict=True))
+        yield [*filter(None, pixel_marks)]
 
 
 def _outlines(paths: list[Array], quality: Quality) -> Iterator[Outline]:
@@ -86,7 +88,7 @@ def _outlines(paths: list[Array], quality: Quality) -> Iterator[Outline]:
         yield Outline(shapes[:, start : start + length].tobytes(), x, y, box)
 
 
-def _stamp(mark: Mark, outline: Outline, quality: Quality) -> Stamp | None:
+def _pixel_mark(mark: Mark, outline: Outline, quality: Quality) -> PixelMark | None:
     shape, x, y, (left, top, right, bottom) = outline
     fill, stroke, width, margin = tuple(mark.fill.tolist()[0]), (), 0.0, 0
     if mark.width > 0 and mark.stroke[0, 3] > FAINTEST:
@@ -102,17 +104,22 @@ def _stamp(mark: Mark, outline: Outline, quality: Quality) -> Stamp | None:
     if left >= right or top >= bottom:
         return None
     reach = Rectangle(left, top, right, bottom)
-    return Stamp(
+    return PixelMark(
         shape, x, y, fill, stroke, width, mark.joint, mark.cap, bool(mark.text), reach, mark.image
     )
 
 
-def differences(before: list[Stamp], after: list[Stamp]) -> list[Rectangle]:
+def differences(before: list[PixelMark], after: list[PixelMark]) -> list[Rectangle]:
     """Where two pictures may differ: around all that came, went or changed places in the stack."""
     old, new = set(before), set(after)
     changed = old ^ new
-    stayed = [stamp for stamp in before if stamp in new], [stamp for stamp in after if stamp in old]
+    stayed = (
+        [pixel_mark for pixel_mark in before if pixel_mark in new],
+        [pixel_mark for pixel_mark in after if pixel_mark in old],
+    )
     if stayed[0] != stayed[1]:
         pairs = zip_longest(*stayed)
-        changed.update(stamp for pair in pairs if pair[0] != pair[1] for stamp in pair if stamp)
-    return [stamp.reach for stamp in changed]
+        changed.update(
+            pixel_mark for pair in pairs if pair[0] != pair[1] for pixel_mark in pair if pixel_mark
+        )
+    return [pixel_mark.reach for pixel_mark in changed]
