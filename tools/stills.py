@@ -24,8 +24,7 @@ from attnviz.film.choices import QUALITIES, Quality
 from attnviz.film.marks import Picture
 from attnviz.film.pixel_marks import Colour, differences, in_pixels
 from attnviz.film.timeline import TimedBeat, silent_narration, timeline
-from attnviz.lesson import Lesson
-from attnviz.lesson.brief import brief_for
+from attnviz.lesson.brief import Brief, briefs_for
 from attnviz.render.draw_queue import DrawQueue, DrawTask
 from attnviz.render.engine.play import play
 from attnviz.render.engine.recorder import Recorder
@@ -45,7 +44,7 @@ GLIMPSE, GLIMPSES = Quality(192, 108, QUALITY.fps), 8  # how a move is looked at
 
 
 class Collected(DrawQueue):
-    """Keeps every order, and draws none."""
+    """Keeps every task, and draws none."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__(RunCache(folder), QUALITY)
@@ -134,17 +133,16 @@ def write_strips(beats: Sequence[TimedBeat], queue: Collected, stem: Path) -> No
 
 
 def planned(
-    lesson: Lesson, name: str, last: ChapterRecord | None, queue: Collected, scratch: Path
+    briefs: Sequence[Brief], place: int, last: ChapterRecord | None, queue: Collected, scratch: Path
 ) -> tuple[ChapterRecord, list[TimedBeat], Picture]:
-    """A chapter, and the picture that it starts from."""
-    place = lesson.scenes.index(name)
-    if place and not last:
-        before = Job(brief_for(lesson, lesson.scenes[place - 1]), (), QUALITY)
+    """The chapter at a place of the running order, from 1, and the picture that it starts from."""
+    if place > 1 and not last:
+        before = Job(briefs[place - 2], (), QUALITY)
         last = play(Recorder(before, queue), scratch)
-    job = Job(brief_for(lesson, name), ("video",), QUALITY)
+    job = Job(briefs[place - 1], ("video",), QUALITY)
     recorded_beats = joined(record := play(Recorder(job, queue), scratch), last, job, queue)
     shown = last.closing.picture if last and last.closing else Picture()
-    return record, timeline(recorded_beats, silent_narration, lesson.pace, QUALITY.fps), shown
+    return record, timeline(recorded_beats, silent_narration, job.brief.pace, QUALITY.fps), shown
 
 
 @click.command(help=__doc__)
@@ -155,19 +153,21 @@ def main(source: Source, scenes: Sequence[str], strips: Path | None) -> None:
     lesson, whole, records = source.load(), list[bool](), dict[int, ChapterRecord]()
     jolted = list[str]()
     click.echo(f"{'':<28}{'length':>9}{'still':>7}{'longest':>10}")
-    for name in chosen(lesson, Options(scenes=scenes)):
-        place = lesson.scenes.index(name)
+    briefs = list(briefs_for(lesson))
+    for place in chosen(lesson, Options(scenes=scenes)):
+        name = briefs[place - 1].stem
         with TemporaryDirectory() as scratch:
             queue = Collected(Path(scratch))
             last = records.get(place - 1)
-            record, beats, shown = planned(lesson, name, last, queue, Path(scratch))
+            record, beats, shown = planned(briefs, place, last, queue, Path(scratch))
         records, start = {place: record}, len(whole)
         for each in beats:
             moving, found, shown = watch(each, queue, shown)
-            click.echo(summary(f"  {name}.{each.beat.name}", moving, *found))
+            click.echo(summary(f"  {each.beat.scene}.{each.beat.name}", moving, *found))
             jolted += found
             whole += moving
-        click.echo(summary(name, whole[start:]))
+        if beats:
+            click.echo(summary(name, whole[start:]))
         if strips:
             strips.mkdir(parents=True, exist_ok=True)
             write_strips(beats, queue, strips / name)
