@@ -21,7 +21,7 @@ from attnviz.store.file_states import FileStates, file_states
 from attnviz.store.run_cache import RunCache
 
 if TYPE_CHECKING:
-    pass
+    from attnviz.render.engine.preview_recorder import PreviewRecorder
 
 STILL = QUALITIES["medium"]  # so that `slides -q medium` draws nothing again
 CLIP = Quality(854, 480, 30)
