@@ -4,12 +4,14 @@ import html
 import json
 import shutil
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 from typing import Any
 
+from attnviz.errors import InputError
 from attnviz.export.lab import lab_data, lab_views
 from attnviz.export.slide import Slide, anchors_of, levels_of
 from attnviz.export.spans import spans_json
@@ -30,7 +32,10 @@ def write_deck(lesson: Lesson, slides: Sequence[Slide], place: Callable[[str], P
 def _write_deck(lesson: Lesson, slides: Sequence[Slide], place: Callable[[str], Path]) -> None:
     entries = section_script(COMMON, lesson.script) | section_script("deck", lesson.script)
     wording = Wording(entries, {"word": "", "number": "", "keys": ""})
-    labels = {name: wording.text(name) for name in entries}
+    labels = {name: wording.text(name) for name in section_script("deck", lesson.script)}
+    for name in entries:
+        with suppress(InputError):  # some common labels need values that only a scene has
+            labels[name] = wording.text(name)
     has_lab = bool(lab_views(lesson))
     sources = [source for source in WEB.iterdir() if has_lab or not source.name.startswith("lab")]
     texts = {source.name: source.read_text(encoding="utf-8") for source in sources}

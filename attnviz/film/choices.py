@@ -16,8 +16,8 @@ QUALITIES = {
     "4k": Quality(3840, 2160, 30),  # at 60, it would pass level 5.1, where Windows stops decoding
 }
 # What a chapter can be played for. "video" is its motion, for the video and the decks alike, and
-# "poster" is a deck's picture. "audit" checks the motion and draws nothing. "shapes" keeps the motion
-# as shapes, since a GIF or a WebP needs exact pixels.
+# "poster" is a deck's picture. "audit" checks the motion and draws nothing. "shapes" keeps the
+# motion unpainted, since a GIF or a WebP needs exact pixels.
 Medium = Literal["video", "png", "svg", "audit", "shapes", "poster"]
 WORKSHEET_FORMATS = ("pdf", "moodle", "qti")
 MOST_VARIANTS = 500  # of a worksheet
