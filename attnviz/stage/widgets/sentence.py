@@ -52,7 +52,7 @@ class Words:
                 self.words.append(word.put(place.x, y))
                 if chips:
                     self.chips.append(
-                        tag(tile(place, "panel", radius=12), key=("chip", spans[i].key))
+                        tag(tile(place, "rule", radius=12), key=("chip", spans[i].key))
                     )
                     position = Text(
                         rich(i + 1, key=("position", i)),

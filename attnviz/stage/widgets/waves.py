@@ -43,12 +43,13 @@ class Waves:
             for j, lane in self._lanes.items()
         }
         corner = Box(box.left, body.top, self._plot.left - Gap.NORMAL, box.top - HEADING)
-        self._backdrop = [keyed(write(corner, ruler, size=Size.BODY, align="right"), "ruler")]
+        heading = write(corner, ruler, size=Size.BODY, align="right")
+        self._backdrop: list[Drawable] = [keyed(heading, "ruler")]
         for j, lane in self._lanes.items():
             gutter = lane._replace(right=box.left + GUTTER - Gap.TIGHT)
             name = write(gutter, names[j], size=Size.LARGE, align="right")
             face = orbit(self._pivots[j], self._pivots[j] + (self._swing, 0, 0))
-            self._backdrop.append(keyed([self._axes[j], face, name], "clock", j))
+            self._backdrop += [keyed([self._axes[j], face], "clock", j), name]
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter(self._backdrop)
