@@ -23,9 +23,9 @@ class QKV(LessonScene):
         self.run = self.walkthrough
         self.t = t = RunTables(self.label, self.run, numbered=is_long(self.run))
         self.bring_in_the_matrices()
-        self.work_out_the_query()
+        made = self.work_out_the_query()
         for matrix, result in ((t.w_k, t.k), (t.w_v, t.v)):
-            made = self.multiply_one_row(matrix, result)
+            made = self.multiply_one_row(matrix, result, earlier=made)
             self.cue("arrow").fill(made, row=0, tempo=Tempo.SLOW)
         self.compare_query_and_key()
         self.multiply_every_row()
@@ -47,16 +47,20 @@ class QKV(LessonScene):
         for role, column in roles.items():
             self.cue(role).also(column, tempo=Tempo.STEADY)
 
-    def work_out_the_query(self) -> None:
+    def work_out_the_query(self) -> Table:
         made = self.multiply_one_row(self.t.w_q, self.t.q)
         self.cue("dot").derive(made, 0, 0, tempo=Tempo.LONG)
         if last := made.columns.length - 1:
             self.cue("next").also(made.filled(0, range(last)), tempo=Tempo.QUICK)
             self.derive(made, 0, last)
         self.cue("arrow").also(made.lit(), tempo=Tempo.QUICK)
+        return made
 
-    def multiply_one_row(self, matrix: Table, result: Table) -> Table:
-        """Start a beat on the followed word's row and a matrix. It returns their empty product."""
+    def multiply_one_row(self, matrix: Table, result: Table, earlier: Table | None = None) -> Table:
+        """Start a beat on the followed word's row and a matrix. It returns their product.
+
+        The `earlier` product is rubbed out first, so that it is never seen beside the new matrix.
+        """
         row = self.t.x.take(self.run.follow).named()
         made = result.take(self.run.follow).bare.named(self.name_of_row(result))
         going_in, coming_out = row.columns.length, made.columns.length
@@ -67,6 +71,8 @@ class QKV(LessonScene):
             one_in=going_in == 1,
             one_out=coming_out == 1,
         )
+        if earlier:
+            self.also(earlier.empty, without=self.line, tempo=Tempo.QUICK / 2)
         heading = fig.Text(self.label("heading"), size=56)
         self.show(Column(heading, Row(row, "×", matrix, "=", made.empty)), tempo=Tempo.STEADY)
         return made

@@ -91,8 +91,8 @@ class Recap(LessonScene):
         self.cue("question").quiz(room, ("queries", "ids", "values"), "values")
 
         self.beat("built_answer", **self.head)
-        ends = (it.part(lambda drawn: drawn.patches) for it in (v, messages))
-        self.reveal(fig.arrow(*ends, role="value", width=Stroke.HEAVY))
+        start, end = (it.part(lambda drawn: drawn.patches) for it in (v, messages))
+        self.reveal(fig.arrow(start, end, role="value", width=Stroke.HEAVY))
         self.cue("only").also(Dimmed(q, k), tempo=Tempo.STEADY)
 
     def ask_which_vector_is_idle(self) -> None:
@@ -101,8 +101,8 @@ class Recap(LessonScene):
         mine = self.vectors_of(t, t.words.followed or 0, "looker")
         theirs = self.vectors_of(t, t.favourite, "other")
         room = fig.Space()
-        picture = Rows(*([mine[role], BETWEEN, theirs[role]] for role in ROLES))
-        self.show(Column(picture, room, shares=(5, 3), gap=Gap.TIGHT))
+        rows: list[list[fig.Shown]] = [[mine[role], BETWEEN, theirs[role]] for role in ROLES]
+        self.show(Column(Rows(*rows), room, shares=(5, 3), gap=Gap.TIGHT))
         self.cue("question").quiz(room, ROLES, "query")
 
         self.beat("looked_answer", **self.head, **pair)
@@ -185,14 +185,13 @@ class Recap(LessonScene):
 
 def chain(row: TokenRow, above: fig.Room) -> Drawable:
     """A step over each word, which is reached only through the step before it."""
-    steps, last = InTurn(), None
-    for place in row.boxes.values():
-        spot = np.array([place.x, above.box.y, 0])
-        way = None if last is None else np.sign(spot - last) * Gap.NORMAL
-        link = None if way is None else shapes.arrow(last + way, spot - way, "ink", Stroke.BOLD)
+    steps, places = InTurn(), list(row.boxes.values())
+    spots = [np.array([place.x, above.box.y, 0]) for place in places]
+    for i, (place, spot) in enumerate(zip(places, spots, strict=True)):
+        way = np.sign(spot - spots[i - 1]) * Gap.NORMAL
+        link = shapes.arrow(spots[i - 1] + way, spot - way, "ink", Stroke.BOLD) if i else None
         rise = shapes.line((place.x, place.top), spot[:2], "faint", Stroke.THIN)
         steps.append([link, rise, shapes.disc(spot, "ink", 24)])
-        last = spot
     return steps
 
 

@@ -56,7 +56,9 @@ class _Timing:
             return PROMPTLY["out"]
         if self._wiped is None:
             return 0.0, 0.7 if self._turns else 1.0
-        return self._wave(mark), self._wave(mark) + HANDOVER
+        # A wide thing goes as soon as the wave reaches its left edge, so that nothing lands on it.
+        begins = float(np.interp(mark.box[0], self._wiped, (0, WIPE)))
+        return begins, begins + HANDOVER
 
     def entry(self, mark: Mark) -> Window:
         if mark.entrance.manner == "prompt":

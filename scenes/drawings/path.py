@@ -1,11 +1,12 @@
 """The route through one head as a flow of matrices, and its formula with notes on each piece."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.notation.rich import Span
 from attnviz.stage import (
     Box,
     Content,
@@ -139,11 +140,11 @@ def note_on(formula: fig.Formula, step: str, words: Content) -> fig.Part:
         )
         return [write(place, words, size=NOTE_SIZE, lines=2), shapes.arrow(start, end, "muted", 4)]
 
-    return formula.part(draw)
+    return fig.Part(draw, formula)
 
 
 def _pieces_for(step: str, pieces: list[Glyphs]) -> list[Glyphs]:
-    tests = {
+    tests: dict[str, Callable[[Span], bool]] = {
         "match": lambda span: span.role in ("query", "key"),
         "calm": lambda span: span.text == "√",
         "weigh": lambda span: span.text == "softmax",
