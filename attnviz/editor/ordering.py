@@ -194,4 +194,4 @@ def _drop_only(form: Form, entries: list[str]) -> list[Change]:
     if entries == drop_entries(form):
         return []
     is_needed = entries or any(base.get("drop") for base in form.loaded.origins.tables[1:])
-    return [Change(key=("drop",), value=entries if is_needed else None)]
+    return [Change(key=("drop",), value=[*entries] if is_needed else None)]

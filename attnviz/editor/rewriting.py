@@ -73,7 +73,7 @@ def _update(holder: Any, key: str | int, old: Any, new: Any, is_inline: bool) ->
 def _in_same_quotes(written: str, old: str, new: str) -> Any:
     """Change a string of several lines within its own quotes, if it needs no new escapes there."""
     with suppress(TOMLKitError):
-        if (item := tomlkit.value(written.replace(old, new, 1))) == new:
+        if (item := tomlkit.value(written.replace(old, new, 1))).unwrap() == new:
             return item
     return _item(new, is_inline=True)
 

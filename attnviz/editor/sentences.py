@@ -36,8 +36,8 @@ def retokenised(typed: Any, old: Any) -> Any:
 
 def new_place(place: int, old: Sequence[str], new: Sequence[str]) -> int | None:
     """Where a token of the old sentence is in the new one, or None if it has gone."""
-    forms = ([*map(plain_form, tokens)] for tokens in (old, new))
-    for start, moved_to, length in SequenceMatcher(None, *forms).get_matching_blocks():
+    before, after = ([*map(plain_form, tokens)] for tokens in (old, new))
+    for start, moved_to, length in SequenceMatcher(None, before, after).get_matching_blocks():
         if start <= place < start + length:
             return moved_to + place - start
     return next(iter(matches(old[place], new)), None)

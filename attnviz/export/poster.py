@@ -32,7 +32,8 @@ def _palette(
 
     The next one to be chosen is always the one whose pixels are furthest off in all.
     """
-    chosen, nearest, channels = list[int](), np.zeros(len(colours), int), colours.T.copy()
+    chosen: list[int] = []
+    nearest, channels = np.zeros(len(colours), int), colours.T.copy()
     errors = np.full(len(colours), 3 * 256**2)
     while len(chosen) < 256 and errors.any():
         chosen.append(worst := int(np.argmax(errors * counts)))

@@ -4,6 +4,7 @@ import numpy as np
 
 from attnviz.core import Array
 from attnviz.film.beat import CARD, Block, Prose
+from attnviz.notation.conventions import conventions
 from attnviz.notation.rich import Rich, plain
 from attnviz.stage import shapes
 from attnviz.stage.box import PX, STAGE, Box, Drawable
@@ -43,7 +44,9 @@ class _Strip:
     def __init__(self, names: list[Rich], current: int) -> None:
         self.names, self.current = names, current
         room = STRIP.shrunk_to(WIDEST_STOP * len(names))
-        self.places = room.columns(*[1] * len(names), gap=0)
+        self.places = list(room.columns(*[1] * len(names), gap=0))
+        if conventions().right_to_left:
+            self.places.reverse()
 
     def stop(self, index: int) -> Array:
         return np.array([self.places[index].x, STRIP.top, 0])

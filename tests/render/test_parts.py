@@ -9,6 +9,9 @@ import pptx
 import pypdf
 import pytest
 
+from attnviz.export.lab import lab_data
+from attnviz.lesson import load_lesson
+from attnviz.script.entries import section_script
 from tests.lessons import beats_in, contents, frames_of, psnr
 
 SCENE = """from attnviz.stage import *
@@ -107,7 +110,7 @@ def test_the_videos(attnviz, lesson, tmp_path):
     start = beats[2]["start"]
     before, after = (picture_at(out / "lesson.mp4", it)[:400] for it in (start - 0.1, start))
     assert np.ptp(before) > 100
-    assert psnr(before, after) > 25
+    assert psnr(before, after) > 35
     assert np.ptp(picture_at(out / "parts/2-masked.mp4", 0)) < 40
 
 
@@ -155,3 +158,13 @@ def test_scene_takes_a_part_or_a_chapter_and_leaves_the_other_files(attnviz, les
 def test_a_quiz_cannot_be_parted_from_its_answer(attnviz):
     refusal = attnviz("plan", "--set", 'scenes=["mask.quiz"]', status=2).stderr
     assert 'Play them together, as in "mask.quiz..answer"' in refusal
+
+
+def test_the_worksheet_and_the_lab_have_the_numbers_of_the_part(attnviz, write, tmp_path):
+    text = 'scenes = ["one"]\n[parts.one]\nscenes = ["softmax.row"]\n'
+    lesson = write(text + 'walkthrough.sentence = "zebras eat hay"')
+    attnviz("worksheet", lesson, "-o", tmp_path)
+    printed = "".join(it.extract_text() for it in pypdf.PdfReader(tmp_path / "worksheet.pdf").pages)
+    assert ("zebras" in printed, re.search(r"\bcat\b", printed)) == (True, None)
+    labels = section_script("common", {}) | section_script("deck", {})
+    assert lab_data(load_lesson(lesson), labels)["walkthrough"]["tokens"][0] == "zebras"

@@ -67,7 +67,7 @@ def test_each_beat_starts_on_a_keyframe_and_ends_on_its_slide(made):
 
 def test_a_chapter_grows_out_of_the_last_picture_before_it(made):
     second = next(beat for beat in beats_in(made / "video.json") if beat["scene"] == "heads")
-    frames = [frame.to_ndarray()[:480] for frame in frames_of(made / "lesson.mp4")]
+    frames = [frame.to_ndarray()[:410] for frame in frames_of(made / "lesson.mp4")]  # the stage
     last, first, arrived = (frames[round(second["start"] * FPS) + n] for n in (-1, 0, 17))
     assert psnr(last, first) > psnr(last, arrived) + 10
     assert frames[0].std() < frames[17].std() / 4  # and the first chapter out of nothing

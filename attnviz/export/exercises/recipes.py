@@ -19,7 +19,10 @@ def recipes_for(lesson: Lesson) -> dict[str, Recipe]:
 
     Of two tables that are multiplied, only one is drawn `fine`, which keeps the products short.
     """
-    scale, settings = lesson.walkthrough.scale, lesson.sections["block"]
+    walkthrough, settings, cross = (
+        lesson.source_of(name).sections[name] for name in ("walkthrough", "block", "cross")
+    )
+    scale = walkthrough.scale
     words = list(settings.embeddings)[:3]
     words = words if len(words) == 3 else ["a", "b", "c"]
 
@@ -34,7 +37,7 @@ def recipes_for(lesson: Lesson) -> dict[str, Recipe]:
 
     return {
         "head": lambda draw: partial(
-            attention.whole_head, run=small_head(lesson.walkthrough, draw)
+            attention.whole_head, run=small_head(walkthrough, draw)
         ),
         "vectors": lambda draw: partial(
             attention.positions, embedding=draw.fine(4), place=draw.number(1, 9)
@@ -83,7 +86,7 @@ def recipes_for(lesson: Lesson) -> dict[str, Recipe]:
         ),
         "cross": lambda draw: partial(
             attention.from_query,
-            rules=Rules(lesson.sections["cross"][0].scale),
+            rules=Rules(cross[0].scale),
             q=draw.fine(2),
             k=draw.whole(3, 2),
             v=draw.whole(3, 2),
