@@ -66,7 +66,7 @@ test-wheel: setup ## build a wheel, and use it from a clean environment
 stress: setup ## audit 200 random lessons
 	$(BIN)/pytest -q -n auto -m '' tests/lesson/test_formats.py tests/scenes/test_random_lessons.py
 
-bench: setup ## the figures of docs/performance.md; BENCH=--ours leaves out the release's
+bench: setup ## the figures of docs/performance.md; BENCH="--ours decks" runs only those rows, and not the release's
 	$(BIN)/python -m tools.bench $(BENCH)
 
 gallery: chromium ## the README's pictures

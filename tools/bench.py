@@ -5,7 +5,6 @@ import platform
 import shutil
 import statistics
 import time
-import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from importlib.util import find_spec
@@ -13,7 +12,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
-import tomli_w
 
 from attnviz.film.choices import QUALITIES
 from attnviz.lesson import load_lesson
@@ -21,9 +19,9 @@ from attnviz.lesson.brief import brief_for
 from attnviz.lesson.fonts import default_font_file
 from attnviz.workers import available_cores
 from tools.bench_editor import editor, editor_memory
-from tools.runs import ROOT, Cost, Desk, unpack
+from tools.runs import Cost, Desk, unpack
 
-RELEASE = "31bf759"
+RELEASE = "0eb2061"
 RELEASED = "hook vectors qkv scores scaling softmax mixing mask contexts sharpness heads order"
 RELEASED_CHAPTERS = [*RELEASED.split(), "pronoun", "recap"]
 SAMPLE = ["vectors", "heads"]  # for what would take too long on a whole lesson
@@ -60,15 +58,13 @@ def median_wall(run: Callable[[], Cost]) -> str:
     return f"{statistics.median(run().wall for _ in range(3)):.2f} s"
 
 
-def video(desks: Desks, *, released: bool) -> Iterator[Row]:
+def video(desks: Desks) -> Iterator[Row]:
     desk = desks(lesson_of(RELEASED_CHAPTERS))
     yield "render", real_time(desk, cost := desk.run("render"))
     yield "size, peak memory", f"{size(desk)}, {cost.megabytes:.0f} MB"
     yield "render again", median_wall(partial(desk.run, "render"))
     desk.add(CAPTION)
     yield "a caption edited", redrawing(desk.run("render"), RELEASED_CHAPTERS)
-    if released:  # it redraws a chapter for each of the next two, and everything for the third
-        return
     desk.add('script.mask.last.narration = "The last word already sees all of the others."')
     yield "narration edited", redrawing(desk.run("render"), RELEASED_CHAPTERS)
     desk.add('script.mask.title = "Hiding what comes next"')
@@ -78,24 +74,13 @@ def video(desks: Desks, *, released: bool) -> Iterator[Row]:
     yield "a font installed", redrawing(desk.run("render"), RELEASED_CHAPTERS)
 
 
-def same_scenes(desks: Desks, *, released: bool) -> Iterator[Row]:
-    """Today's chapters move far more than the release's did, so both also play two of those."""
-    files = [ROOT / "tests/release" / RELEASE / name for name in ("softmax.toml", "contexts.toml")]
-    one, other = (tomllib.loads(file.read_text(encoding="utf-8")) for file in files)
-    both = {"scenes": one["scenes"] + other["scenes"], "script": one["script"] | other["script"]}
-    desk = desks(tomli_w.dumps(both))
-    for file in files:
-        shutil.copy(file.with_suffix(".py"), desk.folder)
-    yield "render, of the same scene files", real_time(desk, desk.run("render"))
-
-
-def slides(desks: Desks, *, released: bool) -> Iterator[Row]:
+def slides(desks: Desks) -> Iterator[Row]:
     first, edited = desks(lesson_of(RELEASED_CHAPTERS)).watch("slides", CAPTION)
     yield "slides", f"{first:.1f} s"
     yield "a caption edited, slides --watch", f"{edited:.2f} s"
 
 
-def voice(desks: Desks, *, released: bool) -> Iterator[Row]:
+def voice(desks: Desks) -> Iterator[Row]:
     if find_spec("piper"):
         desk = desks(lesson_of(SAMPLE))
         yield "render --voice, of the sample", real_time(desk, desk.run("render", "--voice"))
@@ -109,7 +94,8 @@ def planned_and_rendered(desk: Desk) -> Iterator[Row]:
 
 def lecture(desks: Desks) -> Iterator[Row]:
     yield from planned_and_rendered(desk := desks('base = "attention"'))
-    desk.run("render", "--set=captions=none", f"--scene={BUSIEST}")
+    desk = desks(f'base = "attention"\ncaptions = "none"\n{lesson_of([BUSIEST])}')
+    desk.run("render")
     from tools.baselines import likenesses  # it imports Manim, which would weigh on what is forked
 
     brief = brief_for(load_lesson(desk.lesson), BUSIEST)
@@ -122,19 +108,30 @@ def second_lecture(desks: Desks) -> Iterator[Row]:
     yield from planned_and_rendered(desks('base = "transformer"'))
 
 
-def decks(desks: Desks) -> Iterator[Row]:
-    desk = desks('base = "attention"')
+def decks(desks: Desks, scene: str | None) -> Iterator[Row]:
+    """The video of `attention`, two edits to its wording, and its decks."""
+    lesson = 'base = "attention"\n' + (lesson_of([scene]) if scene else "")
+    desk = desks(lesson)
+    yield "render", real_time(desk, video := desk.run("render"))
+    yield "size", size(desk)
+    beats = json.loads((desk.output / "video.json").read_bytes())["beats"]
+    beat = next(it for it in beats[len(beats) // 2 :] if it["caption"])
+    for entry in ("caption", "narration"):
+        desk.add(f'script.{beat["scene"]}.{beat["name"]}.{entry} = "These words are new."')
+        yield f"a {entry} edited", redrawing(desk.run("render"), [beat["scene"]])
+    desk = desks(lesson)
     for options, name in {
-        "--format pptx": "slides.pptx",
-        "--format pptx --still": "slides.pptx",
-        "--format html": "deck",
+        "html": "deck",
+        "pptx": "slides.pptx",
+        "pptx --still": "slides.pptx",
     }.items():
-        desk.run("slides", *options.split())
+        cost = desk.run("slides", "--format", *options.split())
         files = [desk.output / name, *(desk.output / name).rglob("*")]
         megabytes = sum(file.stat().st_size for file in files if file.is_file()) / 1e6
-        yield f"slides {options}", f"{megabytes:.1f} MB"
-    desk.run("clip", "--scene=mixing", "--beat=matrix", "-o", "beat.gif")
-    yield "a GIF of mixing.matrix", f"{(desk.folder / 'beat.gif').stat().st_size / 1e6:.1f} MB"
+        times = (
+            f"{cost.wall:.0f} s, {cost.wall / video.wall:.1f} times the video; CPU {cost.cpu:.0f} s"
+        )
+        yield f"slides --format {options}", f"{times}; {megabytes:.1f} MB"
 
 
 def the_rest(desks: Desks) -> Iterator[Row]:
@@ -142,6 +139,8 @@ def the_rest(desks: Desks) -> Iterator[Row]:
     cost = desk.run("slides", "--format", "pdf")
     megabytes = (desk.output / "slides.pdf").stat().st_size / 1e6
     yield "slides --format pdf", f"{cost.wall:.1f} s, {megabytes:.1f} MB"
+    desk.run("clip", "--scene=mixing", "--beat=matrix", "-o", "beat.gif")
+    yield "a GIF of mixing.matrix", f"{(desk.folder / 'beat.gif').stat().st_size / 1e6:.1f} MB"
     for command in ("--help", "scenes", "trace"):
         yield command, median_wall(partial(desk.run_bare, command))
     desk = desks(lesson_of(SAMPLE))
@@ -157,17 +156,16 @@ def report(whose: str, rows: Iterator[Row]) -> None:
         print(f"{whose:<16}{what:<36}{figure}", flush=True)
 
 
-COMPARED = {part.__name__: part for part in (video, same_scenes, slides, voice)}
-OURS = {
-    part.__name__: part
-    for part in (the_rest, second_lecture, lecture, decks, editor, editor_memory)
-}
+COMPARED = {part.__name__: part for part in (video, slides, voice)}
+OURS = {part.__name__: part for part in (the_rest, second_lecture, lecture, editor, editor_memory)}
+ALL = ["decks", *COMPARED, *OURS]
 
 
 @click.command(help=__doc__)
-@click.argument("parts", nargs=-1, type=click.Choice([*COMPARED, *OURS]))
+@click.argument("parts", nargs=-1, type=click.Choice(ALL))
 @click.option("--ours", is_flag=True, help=f"Leave out the rows of {RELEASE}.")
-def main(parts: Sequence[str], ours: bool) -> None:
+@click.option("--scene", metavar="NAME", help="In `decks`, play only this chapter.")
+def main(parts: Sequence[str], ours: bool, scene: str | None) -> None:
     print(f"{available_cores()} cores, {platform.machine()}, Python {platform.python_version()}")
     started = time.perf_counter()
     with TemporaryDirectory() as folder:
@@ -175,13 +173,14 @@ def main(parts: Sequence[str], ours: bool) -> None:
         then = None if ours else partial(Desk.fresh, Path(folder), unpack(RELEASE, Path(folder)))
         for desks in filter(None, (now, then)):
             desks(lesson_of(["order"])).run("check")  # so that its bytecode is written
-        for name in parts or [*COMPARED, *OURS]:
+        for name in parts or ALL:
             if name in OURS:
                 report(name, OURS[name](now))
                 continue
-            report("now", COMPARED[name](now, released=False))
+            part = partial(decks, scene=scene) if name == "decks" else COMPARED[name]
+            report("now", part(now))
             if then:
-                report(RELEASE, COMPARED[name](then, released=True))
+                report(RELEASE, part(then))
     print(f"Measured in {(time.perf_counter() - started) / 60:.1f} minutes.")
 
 

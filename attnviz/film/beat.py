@@ -1,4 +1,4 @@
-"""What a scene hands back. Every output is derived from beats."""
+"""The beat, which is what a scene hands back and what every output is made from."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -7,7 +7,7 @@ from attnviz.notation.rich import Rich, rich
 
 
 class Area(NamedTuple):
-    """In pixels from the top left of a 1920 × 1080 frame."""
+    """A rectangle, in pixels from the top left of a 1920 × 1080 frame."""
 
     left: float
     top: float
@@ -39,6 +39,8 @@ class Prose(NamedTuple):
 
 @dataclass(frozen=True)
 class Writing:
+    """One text on the stage, with its place and its size."""
+
     text: str
     area: Area
     size: float
@@ -46,6 +48,8 @@ class Writing:
 
 @dataclass(frozen=True)
 class Choice:
+    """One of the answers that a quiz offers, with the place of its tile."""
+
     text: str
     area: Area
     right: bool
@@ -53,7 +57,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Line:
-    """A stretch of narration, and when it is given."""
+    """Some words with their start and end in seconds: a subtitle, or a chapter's title."""
 
     text: str
     start: float

@@ -1,4 +1,4 @@
-"""Painting stamps with Cairo, as Manim's camera would, but only where it is asked."""
+"""Paints marks with Cairo as Manim's camera would, but only in the rectangles asked for."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -22,7 +22,11 @@ Pixels = NDArray[np.uint32]  # each is opacity, red, green and blue, from its hi
 
 
 class Canvas:
-    """`ink` turns red, green and blue into what the three channels are to hold."""
+    """The pixels of one frame.
+
+    `ink` turns red, green and blue into what the three channels hold, so that video can be painted
+    straight in its own colours.
+    """
 
     def __init__(self, quality: Quality, background: Colour, ink: Ink = lambda *rgb: rgb) -> None:
         self.pixels, self._pen = _surface(quality.width, quality.height)
@@ -101,7 +105,7 @@ class Canvas:
 
 
 def image_of(picture: Picture, quality: Quality, background: Colour) -> Image.Image:
-    """Against a CLEAR background, it has an alpha channel."""
+    """Paint a whole picture. On a CLEAR background, the image has an alpha channel."""
     canvas, size = Canvas(quality, background), (quality.width, quality.height)
     canvas.paint(next(in_pixels([picture], quality)), [Rectangle(0, 0, *size)])
     mode, order = ("RGBA", "BGRa") if background == CLEAR else ("RGB", "BGRX")
@@ -116,7 +120,10 @@ def _surface(width: int, height: int) -> tuple[Pixels, "cairo.Context[cairo.Imag
 
 @lru_cache(maxsize=512)
 def _stencil(shape: bytes, across: int, down: int) -> cairo.ImageSurface | None:
-    """Text is slow to fill, and most of it only fades or lies under something that moves."""
+    """A text's shape as a mask, or None if it is too large to keep.
+
+    Text is slow to fill, and most of it only fades or lies under something that moves.
+    """
     path, (left, top, right, bottom) = _outline(shape)
     width, height = right - left + 2, bottom - top + 2
     if width * height > LARGEST_STENCIL:

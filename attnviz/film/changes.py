@@ -1,4 +1,4 @@
-"""What becomes of each thing between two pictures. It serves between beats and between chapters."""
+"""Works out what becomes of each mark between two pictures, within a chapter or across two."""
 
 import hashlib
 from collections import defaultdict
@@ -12,7 +12,10 @@ from attnviz.film.marks import FADE, Mark, Picture
 
 
 class Change(NamedTuple):
-    """With nothing old, the new enters. With nothing new, the old leaves."""
+    """Some old marks turn into some new ones.
+
+    With no old marks, the new ones enter. With no new marks, the old ones leave.
+    """
 
     old: tuple[Mark, ...]
     new: tuple[Mark, ...]
@@ -20,9 +23,10 @@ class Change(NamedTuple):
 
 
 def between(before: Picture, after: Picture, known: Iterable[Change] = ()) -> list[Change]:
-    """Things with the same key travel, things with sources come from them, and the rest fade.
+    """Match the marks of two pictures, and return the changes from the back to the front.
 
-    `known` holds changes that the caller has decided. The result is in stacking order.
+    Marks with the same key travel, marks with sources come out of them, and the rest fade. `known`
+    holds changes that the caller has already decided.
     """
     changes = list(known)
     for likeness in (_key, _place):
@@ -43,7 +47,7 @@ def between(before: Picture, after: Picture, known: Iterable[Change] = ()) -> li
 
 
 def digest(changes: Sequence[Change]) -> str:
-    """The same for any two moves that have the same frames. Keys have done their work by now."""
+    """A hash of all that decides a move's frames. The marks' keys no longer matter by now."""
     total = hashlib.sha256()
     for old, new, copy in changes:
         manner = [(mark.text, mark.entrance, mark.turn) for mark in (*old, *new)]
@@ -58,11 +62,12 @@ def _key(mark: Mark) -> Hashable:
 
 
 def _place(mark: Mark) -> Hashable:
-    """What is drawn again just where it was has not left."""
+    """Where a mark is. A mark that is drawn again in the very same place stays, and never fades."""
     return mark.points.round(6).tobytes()
 
 
 def _unclaimed(before: Picture, after: Picture, changes: list[Change]) -> tuple[Picture, Picture]:
+    """The old and the new marks that none of these changes accounts for yet."""
     old = {mark for change in changes if not change.copy for mark in change.old}
     new = {mark for change in changes for mark in change.new}
     return [mark for mark in before if mark not in old], [mark for mark in after if mark not in new]
@@ -79,7 +84,7 @@ def _grouped(marks: Picture, likeness: Callable[[Mark], Hashable]) -> dict[Hasha
 def _pairs(
     before: Picture, after: Picture, likeness: Callable[[Mark], Hashable]
 ) -> Iterator[Change]:
-    """Where several are alike, the nearest pair up first."""
+    """Pair old marks with new ones that are alike. Where several are, the nearest pair up first."""
     earlier = _grouped(before, likeness)
     for name, later in _grouped(after, likeness).items():
         candidates = list(product(earlier.get(name, ()), later))
@@ -94,6 +99,7 @@ def _pairs(
 
 
 def _sources_of(mark: Mark, on_stage: dict[Hashable, Picture]) -> tuple[Mark, ...]:
+    """The marks that this one is made from. Of several with one key, the nearest is used."""
     for keys in mark.sources:
         if found := [on_stage[key] for key in keys if key in on_stage]:
             return tuple(min(copies, key=lambda old: _distance(old, mark)) for copies in found)

@@ -14,7 +14,10 @@ from attnviz.film.motion import tracks
 
 
 class Move(NamedTuple):
-    """Its last frame is the picture at which it arrives."""
+    """The motion from one picture to the next.
+
+    Its last frame is the picture at which it arrives.
+    """
 
     before: Picture | None
     changes: list[Change]
@@ -37,6 +40,8 @@ class Move(NamedTuple):
 
 
 class Flipbook(NamedTuple):
+    """A picture for each frame, for a still or for motion that is not a move, such as a sweep."""
+
     before: Picture | None
     pages: list[Picture]
 

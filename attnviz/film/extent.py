@@ -16,7 +16,7 @@ _ALONG = _T ** np.arange(4) * (1 - _T) ** np.arange(3, -1, -1) * [1, 3, 3, 1]  #
 
 
 def extent(marks: Iterable[Mark]) -> Area | None:
-    """Around all that can be seen of them, with a margin. None if that is nothing."""
+    """The area around all that can be seen of the marks, with a margin. None if that is nothing."""
     seen = [mark for mark in marks if len(mark.points) >= 4 and _is_visible(mark)]
     if not seen:
         return None
@@ -37,6 +37,7 @@ def figure_extent(marks: Iterable[Mark]) -> Area | None:
 
 
 def around(areas: Iterable[Area | None]) -> Area | None:
+    """The smallest area that holds all of these."""
     edges = [(it.left, it.top, it.left + it.width, it.top + it.height) for it in areas if it]
     if not edges:
         return None
@@ -45,14 +46,14 @@ def around(areas: Iterable[Area | None]) -> Area | None:
 
 
 def at_least(area: Area, side: float) -> Area:
-    """Grown to the right and downwards, or the other way at the frame's edge."""
+    """The area, grown if need be to this side. It grows right and down, unless the frame ends."""
     width, height = max(area.width, side), max(area.height, side)
     left, top = min(area.left, FRAME.width - width), min(area.top, FRAME.height - height)
     return Area(left, top, width, height)
 
 
 def pixels_of(area: Area, quality: Quality) -> Rectangle:
-    """Out to even numbers, since video keeps one colour for each square of four pixels."""
+    """The area in pixels, widened to even numbers, since video has one colour for four pixels."""
     pairs = quality.width / FRAME.width / 2
     left, top = (2 * floor(edge * pairs) for edge in (area.left, area.top))
     right, bottom = (
@@ -62,6 +63,7 @@ def pixels_of(area: Area, quality: Quality) -> Rectangle:
 
 
 def area_of(pixels: Rectangle, quality: Quality) -> Area:
+    """The area that these pixels cover."""
     left, top, right, bottom = (edge * FRAME.width / quality.width for edge in pixels)
     return Area(left, top, right - left, min(bottom, FRAME.height) - top)
 

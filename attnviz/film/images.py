@@ -1,4 +1,4 @@
-"""A mark's image, as Cairo paints it."""
+"""Paints the PNG of a mark that has one."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -16,7 +16,7 @@ Ink = Callable[[float, float, float], Colour]  # what the three channels hold fo
 def paint_image(
     pen: "cairo.Context[cairo.ImageSurface]", png: bytes, opacity: float, ink: Ink
 ) -> None:
-    """Over the pen's path, which is a rectangle, in whole pixels."""
+    """Paint the image over the pen's path, which is a rectangle, in whole pixels."""
     left, top, right, bottom = map(round, pen.path_extents())
     pen.new_path()
     if left < right and top < bottom:

@@ -1,4 +1,4 @@
-"""A picture as plain data: outlines that know what they stand for. Lengths are Manim's units."""
+"""A picture as plain data: a list of outlines, called marks. Lengths are Manim's units."""
 
 import hashlib
 import struct
@@ -28,6 +28,8 @@ FADE, PROMPT, TRACE = Entrance(), Entrance("prompt"), Entrance("trace")
 
 @dataclass(frozen=True, eq=False)
 class Mark:
+    """One outline with its colours, and with what decides how it moves between two pictures."""
+
     points: Array  # cubic Bézier curves: [4 × curves, 3]
     fill: Array  # [1, RGBA]; more rows make a gradient
     stroke: Array
@@ -44,7 +46,7 @@ class Mark:
 
     @cached_property
     def look(self) -> bytes:
-        """All that decides its pixels."""
+        """All that decides its pixels, as bytes that can be compared."""
         sizes = (len(self.points), len(self.fill), len(self.stroke))
         style = struct.pack("2d5i", self.width, self.layer, self.joint, self.cap, *sizes)
         drawn = self.fill.tobytes() + self.stroke.tobytes() + self.points.tobytes()
@@ -52,7 +54,7 @@ class Mark:
 
     @cached_property
     def signature(self) -> bytes:
-        """A hash of its look, for keys. Most marks stay for many moves."""
+        """A hash of its look, for cache keys. It is kept, since most marks stay for many moves."""
         return hashlib.sha256(self.look).digest()
 
     @cached_property
@@ -62,7 +64,7 @@ class Mark:
         return np.concatenate([np.minimum.reduce(flat, 1), np.maximum.reduce(flat, 1)])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Without its `look`, which would double its size."""
+        """Pickle it without its `look`, which would double its size."""
         return Mark, tuple(getattr(self, name) for name in self.__dataclass_fields__)
 
     def but(self, **changes: Any) -> "Mark":
@@ -80,5 +82,6 @@ Picture: TypeAlias = list[Mark]  # from the back to the front
 
 
 def centre(marks: Sequence[Mark]) -> Array:
+    """The middle of the box around the marks."""
     boxes = np.array([mark.box for mark in marks])
     return np.array([*(boxes[:, :2].min(axis=0) + boxes[:, 2:].max(axis=0)) / 2, 0.0])

@@ -1,4 +1,4 @@
-"""From what changes to how it moves: who goes when, and by which way."""
+"""Turns a move's changes into tracks, by deciding when each mark sets off and how it travels."""
 
 from collections.abc import Iterator, Sequence
 
@@ -20,7 +20,7 @@ SHORTEST_TURN = 0.35
 
 
 def tracks(changes: Sequence[Change]) -> list[Track]:
-    """From the back to the front."""
+    """A track for each mark of the move, from the back to the front."""
     timing = _Timing(changes)
     found = [track for change in changes for track in _tracks_of(change, timing)]
     give_way(found)
@@ -28,6 +28,8 @@ def tracks(changes: Sequence[Change]) -> list[Track]:
 
 
 class _Timing:
+    """Says in which part of a move each mark enters, leaves or travels."""
+
     def __init__(self, changes: Sequence[Change]) -> None:
         figure = [c for c in changes if (c.new or c.old)[0].entrance.manner != "prompt"]
         arriving = [c.new[0] for c in figure if c.new and not _stays(c)]
@@ -48,7 +50,7 @@ class _Timing:
         return begins, min(1.0, begins + length)
 
     def recolouring(self) -> Window:
-        """What a copy is taken from lights up as the copy sets off, and not as it arrives."""
+        """When a mark that stays changes colour. The source of a copy does as the copy sets off."""
         return 0.0, HANDOVER if self._copying else 1.0
 
     def exit(self, mark: Mark) -> Window:

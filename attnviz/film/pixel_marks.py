@@ -1,4 +1,4 @@
-"""Marks in pixels. Two stamps are equal exactly when they would be painted alike."""
+"""Turns marks into pixels' units, and finds where two frames differ."""
 
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
@@ -38,6 +38,8 @@ class Outline(NamedTuple):
 
 
 class PixelMark(NamedTuple):
+    """A mark at one quality. Two are equal exactly when they would be painted alike."""
+
     shape: bytes
     x: int
     y: int
@@ -52,7 +54,10 @@ class PixelMark(NamedTuple):
 
 
 def in_pixels(pictures: Iterable[Picture], quality: Quality) -> Iterator[list[PixelMark]]:
-    """What can be seen of each picture. What stays, or only changes colour, is worked out once."""
+    """For each picture, its visible marks in pixels.
+
+    An outline that stays, or only changes colour, is worked out once.
+    """
     known: dict[Mark, PixelMark | None] = {}
     outlines: dict[int, tuple[Array, Outline]] = {}  # holding the points keeps their id theirs
     for picture in pictures:
@@ -70,7 +75,7 @@ def in_pixels(pictures: Iterable[Picture], quality: Quality) -> Iterator[list[Pi
 
 
 def _outlines(paths: list[Array], quality: Quality) -> Iterator[Outline]:
-    """All in one array, since on so few points numpy's time goes on being called."""
+    """The paths in pixels. They go through numpy as one array, which is far quicker than singly."""
     if not paths:
         return
     lengths = [len(path) for path in paths]

@@ -12,5 +12,6 @@ _DENSE = {
 
 
 def reading_seconds(text: str) -> float:
+    """How long the text takes to read. In English, that is about 170 words a minute."""
     extra = sum((letters - 1) * len(script.findall(text)) for script, letters in _DENSE.items())
     return (len(text) + extra) / LETTERS_PER_SECOND

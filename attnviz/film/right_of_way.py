@@ -18,7 +18,10 @@ Flags = NDArray[np.bool_]
 
 
 def give_way(tracks: Sequence[Track]) -> None:
-    """Copies go first, then whatever has furthest to go."""
+    """Tell each text when to fade so that another can pass.
+
+    Copies have the right of way, and then whatever has furthest to go.
+    """
     concerned = [track for track in tracks if track.end.text or _is_travelling_tile(track)]
     if not any(track.distance or track.enters for track in concerned):
         return
@@ -46,7 +49,7 @@ def give_way(tracks: Sequence[Track]) -> None:
 
 
 def crossings(tracks: Sequence[Track]) -> list[str]:
-    """The audit of a move: text that is drawn over other text in any of some of its frames."""
+    """Audit a move, and give a sentence for each two texts that are drawn over each other."""
     texts = [track for track in tracks if track.end.text]
     if not any(track.distance or track.enters for track in texts):
         return []
@@ -67,7 +70,7 @@ def crossings(tracks: Sequence[Track]) -> list[str]:
 
 
 def _is_travelling_tile(track: Track) -> bool:
-    """A filled shape that keeps close to its box, unlike an arrow."""
+    """Whether it moves and is a filled shape that covers its box, unlike an arrow."""
     if not (track.distance and track.end.fill[0, 3] and track.end.entrance.manner != "trace"):
         return False
     x, y = track.end.points[::4, :2].T
@@ -76,7 +79,7 @@ def _is_travelling_tile(track: Track) -> bool:
 
 
 def _seen(tracks: Sequence[Track], progress: Array, begins: Array) -> Flags:
-    """For each track, and each stretch between two moments."""
+    """Whether each track can be read, in each stretch between two moments."""
     looks = [(*it.recolours, it.start.fill[0, 3], it.end.fill[0, 3], it.enters) for it in tracks]
     since, until, first, last, enters = np.array(looks).T[..., None]
     opacity = first + (last - first) * np.clip((progress - since) / (until - since), 0, 1)
@@ -96,12 +99,18 @@ def _overlap(one: Array, other: Array) -> Flags:
 
 
 def _meet(way: Array, others: Array) -> Flags:
-    """Two boxes miss each other in a stretch if they are clear on one side at both its ends."""
+    """Whether a box meets each of the others, in each stretch between two moments.
+
+    They miss each other if they are clear on the same side at both ends of the stretch.
+    """
     return ~reduce(or_, (side[:, :-1] & side[:, 1:] for side in _clear(way, others)))
 
 
 def _touch_at_rest(tracks: Sequence[Track], first: Array, last: Array) -> Flags:
-    """Such as a letter and its subscript, or a number and its cell. They may travel together."""
+    """Which pairs overlap before or after the move, and so may overlap during it.
+
+    A letter and its subscript do, and so do a number and its cell.
+    """
     before = np.array([not track.enters or not track.end.text for track in tracks])
     after = np.array([not track.leaves for track in tracks])
     copied = np.array([track.enters and track.start.fill[0, 3] > 0 for track in tracks])

@@ -17,6 +17,7 @@ RAMP = 0.12  # how long it takes to give way, and to come back
 
 
 def ease(t: T) -> T:
+    """How far a move has got at each moment. It starts and ends gently."""
     return t * t * t * (t * (6 * t - 15) + 10)
 
 
@@ -27,6 +28,8 @@ def share(moment: float, window: Window) -> float:
 
 @dataclass(eq=False)
 class Track:
+    """How one mark gets from its start to its end."""
+
     start: Mark
     end: Mark  # with as many points
     window: Window = THROUGHOUT
@@ -42,7 +45,10 @@ class Track:
         return 0.0 if self.start is self.end else float(np.abs(self.end.box - self.start.box).max())
 
     def at(self, moment: float) -> Mark | None:
-        """While it is at rest, this is the very same mark each time."""
+        """The mark at this moment, or None if it is not there.
+
+        At rest, it is the same object each time.
+        """
         if self.start is self.end and not (self.gives_way or self.enters or self.leaves):
             return self.end
         t = 1.0 if self.start is self.end else ease(share(moment, self.window))

@@ -1,4 +1,4 @@
-"""Drawings that the cache lacks: set aside while planning, and then drawn by any worker."""
+"""Collects the drawings that the cache lacks while a chapter is planned, and then draws them."""
 
 import hashlib
 import pickle
@@ -28,6 +28,8 @@ STILL = 12  # a PNG takes as long as this many frames
 
 
 class DrawTask(NamedTuple):
+    """One thing to draw: a stretch of motion or a still."""
+
     drawing: Drawing
     background: Colour
     medium: Medium = "video"
@@ -35,11 +37,15 @@ class DrawTask(NamedTuple):
 
 
 class Batch(NamedTuple):
+    """A file of tasks, which any worker can draw."""
+
     file: Path
     frames: int
 
 
 class DrawQueue:
+    """Gives each task its cache key, and puts those that the cache lacks into batches."""
+
     def __init__(self, run_cache: RunCache, quality: Quality) -> None:
         self._run_cache, self._quality = run_cache, quality
         self._waiting: dict[str, DrawTask] = {}
@@ -47,7 +53,7 @@ class DrawQueue:
         self.missed: set[str] = set()  # the keys of all that the cache lacked
 
     def add(self, task: DrawTask) -> str:
-        """The key under which it will be on the shelf."""
+        """Have the task drawn later, unless it is cached, and return its key."""
         if task.medium == "shapes":
             task = task._replace(drawing=task.drawing._replace(before=None))
             return self.add_now(task, lambda: zlib.compress(pickle.dumps(task), 1))
@@ -59,20 +65,24 @@ class DrawQueue:
         return key
 
     def add_now(self, task: DrawTask, make: Callable[[], bytes], maker: str = __name__) -> str:
-        """The same, for what has to be made at once. `maker` is the module that makes it."""
+        """Make the task's data at once, unless it is cached.
+
+        `maker` is the module that makes it.
+        """
         key = key_of(self._key(task), drawing_key(maker))
         if self._lacks(key):
             self._run_cache.keep(key, make())
         return key
 
     def add_finished(self, data: bytes) -> str:
-        """What is drawn already, since there was no telling what it would look like."""
+        """Keep what had to be drawn before it could have a key, such as a camera's frames."""
         key = hashlib.sha256(data).hexdigest()
         if self._lacks(key):
             self._run_cache.keep(key, data)
         return key
 
     def batches(self) -> list[Batch]:
+        """Close the last batch, and return them all."""
         self._set_aside()
         return self._batches
 
@@ -100,6 +110,7 @@ class DrawQueue:
 
 
 def draw(batch: Batch, run_cache: RunCache, quality: Quality) -> None:
+    """Draw a batch and keep the results under their keys. This runs in a worker."""
     queue: dict[str, DrawTask] = pickle.loads(batch.file.read_bytes())
     batch.file.unlink()
     for key, (drawing, background, medium, area) in queue.items():
@@ -111,6 +122,7 @@ def draw(batch: Batch, run_cache: RunCache, quality: Quality) -> None:
 
 
 def load_shapes(key: str, run_cache: RunCache) -> DrawTask:
+    """The task that was kept unpainted under this key."""
     task: DrawTask = pickle.loads(zlib.decompress(run_cache.path(key).read_bytes()))
     return task
 

@@ -32,6 +32,8 @@ STRIP_TOP, TEXT_TOP = 936, 948  # pixels at 1080p. The strip starts on a whole b
 
 
 class Segment(NamedTuple):
+    """The encoded frames of one drawing, as the cache keeps them."""
+
     frames: list[Frame]  # the slices above the strip
     grounds: dict[int, Ground]  # from the first frame, and from each one at which it changes
 
@@ -43,8 +45,9 @@ def strip_of(quality: Quality) -> Rectangle:
 
 
 def encode(drawing: Drawing, quality: Quality, background: Colour) -> Segment:
-    """Each band's last change is encoded afresh, and not as a difference from the frame before.
+    """Paint and encode each frame of the drawing.
 
+    The last change in each band is encoded afresh, and not as a difference from the frame before.
     x264 ignores small differences, which would leave a faint copy of whatever has faded out.
     """
     keyframe, strip = drawing.before is None, strip_of(quality)
@@ -78,6 +81,7 @@ def encode(drawing: Drawing, quality: Quality, background: Colour) -> Segment:
 def changed_areas(
     before: list[PixelMark], after: list[PixelMark], quality: Quality
 ) -> list[Rectangle]:
+    """A few rectangles that cover every difference between two frames."""
     changed = _blocks_in(differences(before, after), quality)
     return list(_areas(changed, slice(0, len(changed)), quality))
 
@@ -149,7 +153,7 @@ class Band:
 
 
 def planes_of(picture: av.VideoFrame) -> list[NDArray[Any]]:
-    """Of NV12: the luma, and a pair of chroma bytes for each square of four pixels."""
+    """An NV12 picture as two arrays: its luma, and a pair of chroma bytes for every four pixels."""
     return [
         np.asarray(plane).view(kind).reshape(plane.height, -1)
         for plane, kind in zip(picture.planes, ("u1", "<u2"), strict=True)
@@ -159,7 +163,7 @@ def planes_of(picture: av.VideoFrame) -> list[NDArray[Any]]:
 def copy_areas(
     canvas: Canvas, areas: Iterable[Rectangle], picture: av.VideoFrame, from_row: int = 0
 ) -> None:
-    """From a canvas that is painted in `chroma_and_luma`."""
+    """Copy these areas into the picture, from a canvas that is painted in `chroma_and_luma`."""
     luma, chroma = planes_of(picture)
     for area in areas:
         left, top, right, bottom = area

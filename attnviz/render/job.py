@@ -13,6 +13,8 @@ from attnviz.store.file_states import FileStates
 
 @dataclass(frozen=True)
 class Job:
+    """A chapter to plan, and what it is to be drawn for. This is the key of its cached record."""
+
     brief: Brief
     media: tuple[Medium, ...]
     quality: Quality
@@ -23,12 +25,12 @@ class Job:
 
     @property
     def motion_format(self) -> Medium:
-        """What its shots are kept as."""
+        """Whether its motion is kept as encoded video, or as shapes to be painted later."""
         return "video" if "video" in self.media else "shapes"
 
 
 class View(NamedTuple):
-    """A frame that is nothing but marks."""
+    """A frame that can be described as marks on one colour."""
 
     picture: Picture
     background: Colour

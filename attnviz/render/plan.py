@@ -27,6 +27,8 @@ from attnviz.workers import Workers
 
 @dataclass
 class Plan:
+    """A chapter's record, with the work that is left to do for it."""
+
     job: Job
     record: ChapterRecord
     batches: list[Batch] = field(default_factory=list)  # still to be drawn
@@ -40,7 +42,10 @@ class Plan:
 def plans(
     jobs: Sequence[Job], installation: str, run_cache: RunCache, workers: Workers
 ) -> list[Plan]:
-    """A chapter is played only if the cache lacks its record, or anything that its record names."""
+    """Plan each job.
+
+    A chapter is played only if the cache lacks its record or any of its drawings.
+    """
 
     def start(numbers: list[int]) -> Iterator[tuple[int, Plan]]:
         numbers = sorted(numbers, key=lambda n: -sum(map(is_beat, jobs[n].brief.wording.values())))
@@ -60,7 +65,7 @@ def plans(
 def joined(
     record: ChapterRecord, last: ChapterRecord | None, job: Job, queue: DrawQueue
 ) -> list[RecordedBeat]:
-    """The chapter's takes, the first of which starts with the way from the `last` chapter's end."""
+    """The chapter's beats, with the move from the `last` chapter's end put in front."""
     if not record.recorded_beats:
         return []
     first, *later = record.recorded_beats
@@ -118,6 +123,7 @@ def _played(job: Job, installation: str, run_cache: RunCache) -> Plan:
 
 
 def failure_of(chapter: str, error: BaseException) -> Failure:
+    """The error to report to the user, when playing a chapter has raised this one."""
     if isinstance(error, InputError):
         return InputError(f"{chapter}: {error}")
     if isinstance(error, OSError) and not isinstance(error, FileNotFoundError):

@@ -1,4 +1,4 @@
-"""A quick look at one chapter or one beat, made wholly in one worker, and given up on request."""
+"""Draws one chapter or one beat for the editor, all in one worker, and stops when asked to."""
 
 import gc
 import pickle
@@ -29,7 +29,7 @@ TICKET = "wanted"  # a file in the folder that is given to work in. Once it is g
 
 
 class Outdated(BaseException):
-    """No scene's `except Exception` should catch it."""
+    """Stops work that is no longer wanted. No `except Exception` in a scene catches it."""
 
 
 class Still(NamedTuple):
@@ -45,7 +45,7 @@ class Stills(NamedTuple):
 
 
 def stills(brief: Brief, beat: str, installation: str, folder: Path) -> Stills:
-    """Of one beat, or with no name, of all."""
+    """The slide of one beat or, if `beat` is "", of each beat of the chapter."""
     key = cache.key_of("stills", installation, STILL, beat, brief)
     if not beat and (found := _recalled(key)):
         return found
@@ -93,7 +93,7 @@ def _recalled(key: str) -> Stills | None:
 
 @dataclass
 class _PromptDrawer:
-    """Draws each order soon after it is placed, so that no stretch of work is long."""
+    """Draws each task soon after it is queued, and checks between them that it is wanted."""
 
     run_cache: RunCache
     queue: DrawQueue

@@ -62,7 +62,7 @@ def _recording(file: Path) -> Recording:
 
 
 def _measured(file: Path) -> tuple[float, float, float, float]:
-    """Pauses and clicks count for neither its loudness nor its ends."""
+    """A recording's length, first and last speech, and gain. Pauses and clicks do not count."""
     samples = samples_of(file, LONGEST)
     blocks = np.pad(samples, (0, BLOCK - len(samples) % BLOCK)).reshape(-1, BLOCK)
     power = np.median(np.square(blocks, dtype=float).reshape(len(blocks), 5, -1).mean(2), axis=1)
@@ -77,6 +77,8 @@ def _measured(file: Path) -> tuple[float, float, float, float]:
 
 
 def narrator(recordings: Recordings, otherwise: Narrator = silent_narration) -> Narrator:
+    """A narrator that uses a beat's recording if it has one, and `otherwise` if not."""
+
     def narrate(beat: Beat, pace: float) -> Narration:
         recording = recordings.get((beat.place, beat.name))
         return _played(recording, beat) if recording else otherwise(beat, pace)
@@ -85,7 +87,7 @@ def narrator(recordings: Recordings, otherwise: Narrator = silent_narration) -> 
 
 
 def _played(recording: Recording, beat: Beat) -> Narration:
-    """The narration is taken to be said at an even rate. No pace changes a recording."""
+    """A recording as a narration, taken to be said at an even rate. No pace changes it."""
     file, seconds, first, last, gain = recording
     text = " ".join(beat.narration.split())
     rate = (last - first) / (reading_seconds(text) or 1)

@@ -1,4 +1,4 @@
-"""A run goes down the list once: plan, draw, and then its caller publishes."""
+"""The steps that all commands share: choose the chapters, plan them and draw what is missing."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -32,7 +32,7 @@ _BAR = "{desc}: {percentage:3.0f}%|{bar}| {n:.0f}/{total:.0f} s of video, {remai
 
 @dataclass(frozen=True)
 class PlayedChapter:
-    """A chapter, all of whose drawings are on the shelf."""
+    """A chapter that is planned, and all of whose drawings are in the run's cache."""
 
     brief: Brief
     recorded_beats: list[RecordedBeat]
@@ -105,7 +105,7 @@ def produce(
     out of the result.
     """
     quality, installation = QUALITIES[options.quality], planning_key(lesson.theme)
-    run_cache = RunCache(scratch / "shelf", options.force)
+    run_cache = RunCache(scratch / "drawings", options.force)
     run_cache.folder.mkdir(exist_ok=True)
     briefs = {brief.place: brief for brief in briefs_for(lesson, bare=bare)}
     planned: dict[int, Plan] = {}
@@ -212,7 +212,7 @@ def timed(
     options: Options,
     narrate: Narrator = silent_narration,
 ) -> list[TimedBeat]:
-    """All the beats, from the start of the first of these chapters."""
+    """Give all the beats their times, from the start of the first of these chapters."""
     recorded_beats, pace = (
         [recorded for each in played for recorded in each.recorded_beats],
         played[0].brief.pace,

@@ -66,7 +66,7 @@ def frames_of(
     quality: Quality,
     lines: Sequence[FrameRun] = (),
 ) -> Iterator[Frame]:
-    """Whole frames: the figures of `shots`, with the text of `lines` under them."""
+    """Whole frames of video: the figures of `frame_runs`, with the text of `lines` under them."""
     strip, held = _StripEncoder(quality), h264.unchanged_frame(quality.width, quality.height)
     texts = _texts(lines, run_cache)
     ground: Ground = ()

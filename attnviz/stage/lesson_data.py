@@ -25,6 +25,8 @@ from attnviz.stage.palette import THEME
 
 
 class LessonDataScene(Scene):
+    """A Manim scene that can read its `Brief`: its share of the lesson's numbers and words."""
+
     def __init__(self, *args: Any, brief: Brief | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._brief = brief or self._builtin_brief()

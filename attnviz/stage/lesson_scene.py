@@ -175,7 +175,7 @@ class LessonScene(BeatScene):
         seconds: float,
     ) -> Drawable:
         """Replace `old` by `draw(value)` on every frame, as the value runs through `span`."""
-        self._show_caption()
+        self._start_motion()
         sweep = Sweep(draw, *span, self._paced(seconds))
         self.remove(*leaves(old))
         self.add(sweep.figure)

@@ -25,7 +25,7 @@ from attnviz.stage.text.text import Text, write
 
 
 class BeatListener(Protocol):
-    """Takes note of a scene's cues and beats, and leaves its waiting until the video is made."""
+    """Is told of a scene's beats and cues. With one, the scene itself does no waiting."""
 
     wants_faults: bool
     wants_caption: bool  # on the stage all the time. Otherwise it is there only for the slides
@@ -48,6 +48,8 @@ def _room_of(text: Text) -> Area:
 
 
 class BeatScene(LessonDataScene):
+    """Adds beats, cues and steps to a scene. `LessonScene` builds `show` and the rest on them."""
+
     def __init__(
         self,
         *args: Any,
@@ -79,7 +81,7 @@ class BeatScene(LessonDataScene):
         self.open_on(self._header)
 
     def _title(self) -> Text:
-        """A chapter's title is small and quiet, so that the picture has the frame."""
+        """The chapter's title. It is small and quiet, so that the picture has the frame."""
         return write(HEADER, self.label("title"), size=Size.NOTE, role="muted", align="left")
 
     def _unless_bare(self, prose: Drawable) -> Drawable:
@@ -128,7 +130,7 @@ class BeatScene(LessonDataScene):
 
     @property
     def _is_dropped(self) -> bool:
-        """A dropped beat changes the stage as ever, but takes no time and is never seen."""
+        """Whether this beat is left out. It still changes the stage, but unseen and in no time."""
         return self._beat in self._brief.dropped
 
     def _check_answer(self, answer: str) -> None:
@@ -150,7 +152,7 @@ class BeatScene(LessonDataScene):
     def _settle(self) -> None:
         if self._beat is None:
             return
-        self._show_caption()
+        self._start_motion()
         self.update_mobjects(0)
         self._asked_in = self._beat if self._choices else None
         if not self._is_dropped:
@@ -216,7 +218,7 @@ class BeatScene(LessonDataScene):
             raise InputError(f"the cue “{name}” needs to be in a beat.")
         if self._last_seen is not None:  # to wait now would be to look at what is dropped
             return self
-        self._show_caption()
+        self._start_motion()
         if self._listener:
             self._listener.cue(self, self._cue_words(name))
         return self
@@ -249,7 +251,7 @@ class BeatScene(LessonDataScene):
             self.play(*animations)
 
     def play(self, *args: Any, **kwargs: Any) -> None:
-        self._show_caption()
+        self._start_motion()
         if not self._is_dropped:
             self._has_played = True
             super().play(*args, **kwargs)
@@ -270,10 +272,10 @@ class BeatScene(LessonDataScene):
             super().add_subcaption(*args, **kwargs)
 
     def _remember(self) -> None:
-        """So that what is changed before the next step begins is still seen to change."""
+        """Note how the stage looks, so that a change made outside any step is still animated."""
         self._drawn = {leaf: mark_of(leaf) for leaf in vectors(self.mobjects)}
 
-    def _show_caption(self) -> None:
+    def _start_motion(self) -> None:
         """Make the beat's first step, if it has made none and there is anything for one to show."""
         if self._next_caption is None:
             return

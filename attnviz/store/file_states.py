@@ -13,9 +13,9 @@ _EVERYTHING = "*"
 
 
 def file_states(paths: Iterable[Path | str]) -> FileStates:
-    """A stamp for each path, which differs once the file has been changed or replaced.
+    """The state of each path, which differs once the file has been changed or replaced.
 
-    A folder's stamp says only that it exists. To see files come and go, stamp its `listing`.
+    A folder's state says only that it exists. To see files come and go, ask for its `listing`.
     """
     return {str(path): _state_of(Path(path)) for path in paths}
 

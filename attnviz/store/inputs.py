@@ -32,7 +32,7 @@ def is_installed(path: Path) -> bool:
 
 @contextmanager
 def noting_inputs(inputs: FileStates, home: Path, scratch: Path) -> Iterator[None]:
-    """Add to `inputs` a stamp of every file that the block depends on.
+    """Add to `inputs` the state of every file that the block depends on.
 
     `home` is the folder in which the scene's imports are looked for. The run's own working files,
     which are in and beside `scratch`, are not counted.
@@ -106,7 +106,7 @@ class _Listener:
     def _note(self, path: Path) -> None:
         if path in self._seen:
             return
-        self._seen.add(path)  # first, since stamping it is overheard too
+        self._seen.add(path)  # first, since reading its state is overheard too
         ours = OURS in path.parts or any(map(path.is_relative_to, self._ignored))
         if not (ours or is_installed(path)):
             self._inputs.update(file_states([path]))

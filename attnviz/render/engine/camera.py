@@ -1,4 +1,4 @@
-"""What a scene's camera sees: as marks where they tell all, and otherwise as pixels."""
+"""Reads what a scene's camera sees, as marks where that is possible and otherwise as pixels."""
 
 import math
 
@@ -31,6 +31,7 @@ def is_fixed(camera: Camera) -> bool:
 
 
 def view_of(scene: Scene) -> View | None:
+    """The scene as marks, or None if it has an image, a gradient or a camera that has moved."""
     camera = camera_of(scene)
     drawn = (leaf for leaf in leaves(scene.mobjects) if isinstance(leaf, _DRAWN))
     if not (is_fixed(camera) and all(map(is_plain, drawn))):
@@ -39,6 +40,7 @@ def view_of(scene: Scene) -> View | None:
 
 
 def photograph(scene: Scene) -> Image:
+    """The scene as Manim's own camera draws it."""
     scene.renderer.update_frame(scene)
     return camera_of(scene).get_image().convert("RGB")
 
@@ -57,7 +59,7 @@ def cut_out(scene: Scene) -> Image:
 
 
 def snapshot(scene: Scene, *, bare: bool) -> View:
-    """What marks cannot tell, as one mark that is painted with its photograph."""
+    """The scene as a single mark that is painted with its photograph, for when `view_of` fails."""
     image, picture = cut_out(scene) if bare else photograph(scene), []
     if box := image.getbbox() if bare else (0, 0, *image.size):
         left, top, right, bottom = box

@@ -17,9 +17,10 @@ from attnviz.store.inputs import is_installed, noting_inputs
 def own_scene(
     file: Path, name: str, scratch: Path, inputs: FileStates
 ) -> Iterator[type[LessonScene]]:
-    """While the class is in use, imports and relative paths start from its file's folder.
+    """Load the scene class of this name from a lecturer's file.
 
-    `inputs` gains every file that the scene depends on.
+    While the class is in use, imports and relative paths start from the file's folder, and `inputs`
+    gains every file that the scene depends on.
     """
     folder = file.parent
     with (
@@ -41,7 +42,7 @@ def own_scene(
 
 @contextmanager
 def _failing_with(inputs: FileStates) -> Iterator[None]:
-    """So that --watch knows which files might be mended."""
+    """Attach the scene's inputs to any error, so that --watch knows which files to watch."""
     try:
         yield
     except BaseException as error:
@@ -66,7 +67,10 @@ def _fresh_imports(folder: Path, scratch: Path) -> Iterator[None]:
 
 
 def _is_own(module: ModuleType) -> bool:
-    """A package with no __init__.py has only folders, and would keep hold of its modules."""
+    """Whether a module is the lecturer's.
+
+    A package with no __init__.py is judged by its folders.
+    """
     file = getattr(module, "__file__", None)
     places = [file] if file else getattr(module, "__dict__", {}).get("__path__", [])
     return not all(is_installed(Path(place)) for place in places)

@@ -15,7 +15,10 @@ from attnviz.stage.scene import NothingLeftToShow
 
 
 def play(recorder: Recorder, folder: Path) -> ChapterRecord:
-    """`folder` is for whatever Manim writes, and must be an absolute path."""
+    """Run the chapter's scene and return its record.
+
+    `folder` is for whatever Manim writes, and must be an absolute path.
+    """
     job, chapter = recorder.job, recorder.job.brief.chapter
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory(dir=folder)))

@@ -1,4 +1,4 @@
-"""A recorder that spends nothing on the beats before one, and stops the scene after it."""
+"""The editor's recorder, which skips the beats before the wanted one and stops after it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -19,11 +19,11 @@ from attnviz.script.wording import Wording
 
 
 class BeatIsRecorded(BaseException):
-    """No failure, so no scene's `except Exception` should catch it."""
+    """Stops a scene after the wanted beat. No `except Exception` in a scene catches it."""
 
 
 class PreviewRecorder(Recorder):
-    """With no `beat`, it takes them all. `pause` is called often, and may raise to end the work."""
+    """Records one `beat`, or all if it is "". `pause` is called often, and may raise to stop it."""
 
     def __init__(self, job: Job, queue: DrawQueue, beat: str, pause: Callable[[], None]) -> None:
         super().__init__(job, queue)
@@ -63,7 +63,7 @@ class PreviewRecorder(Recorder):
 
 
 def _said(wording: Wording, entries: dict[str, Any]) -> Said:
-    """A label may need values that its scene gives only when it draws it. Those are left out."""
+    """The outcomes and values of a beat's wording, but for values that only a figure is given."""
     said, names = Said({}, {}), {"word"}
     for name, entry in entries.items():
         has_outcomes = isinstance(entry, dict) and OTHERWISE in entry

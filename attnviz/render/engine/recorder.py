@@ -1,4 +1,4 @@
-"""Turning what a scene does into takes, and into orders for what has to be drawn."""
+"""Records what a scene does, beat by beat, and queues whatever has to be drawn for it."""
 
 import pickle
 from collections.abc import Iterator
@@ -28,6 +28,8 @@ from attnviz.stage.scene import BeatScene
 
 
 class Recorder:
+    """Is told by the scene of its beats and cues, and by the renderer of its animations."""
+
     def __init__(self, job: Job, queue: DrawQueue) -> None:
         self.record = ChapterRecord()
         self.wants_faults = bool(job.media)  # a mere plan needs only the times
@@ -42,7 +44,7 @@ class Recorder:
         self._moves = False
 
     def begin(self, beat: str) -> None:
-        """All beats are recorded alike."""
+        """Hear that a beat starts. This recorder treats all beats alike, so it does nothing."""
 
     def note(self, event: FrameRun | Cue | TimedSound | Line) -> None:
         self._events.append(event)
@@ -57,20 +59,24 @@ class Recorder:
         return self.is_keeping_motion and self.job.motion_format == "video"
 
     def open(self, scene: Scene, view: View | None) -> None:
+        """Note the chapter's first picture, to which the chapter before will lead."""
         self.is_opening = False
         self.record.opening = self._shown = view
         if self.is_keeping_motion and not view:
             self.record.opening_segment = self._keyframe(scene, view)
 
     def open_before(self, scene: Scene, morph: Morph | None) -> None:
-        """When a move is played, the scene already holds what it ends on."""
+        """If the chapter starts with this move, note the picture that the move starts from."""
         if morph and self.is_opening and (view := view_of(scene)):
             olds = [mark for change in morph.changes if not change.copy for mark in change.old]
             if all(map(_is_flat, olds)):
                 self.open(scene, view._replace(picture=sorted(olds, key=lambda mark: mark.layer)))
 
     def move(self, scene: Scene, changes: list[Change], frames: int) -> bool:
-        """Take a move without its being played, if its marks tell the whole of it."""
+        """Record a move as data.
+
+        False means that marks cannot describe it, so it must be played.
+        """
         if self.is_opening:
             return False
         if "audit" in self.job.media:
@@ -85,6 +91,7 @@ class Recorder:
         return True
 
     def hold(self, scene: Scene, frames: int) -> None:
+        """Record a wait, during which the scene stays as it is."""
         view = view_of(scene) if self.is_keeping_motion else None
         frame_runs, fps = [FrameRun(frames)], self.job.quality.fps
         is_shown = view and self._shown and _same(view, self._shown)
@@ -95,7 +102,7 @@ class Recorder:
             self.note(frame_run)
 
     def watch(self, scene: Scene, moments: Iterator[int]) -> int:
-        """Take whatever the scene shows at each moment. Returns how many frames that made."""
+        """Record whatever the scene shows at each moment. Returns how many frames that made."""
         if not self.is_keeping_motion:
             self.note(FrameRun(frames := sum(moments)))
             return frames
@@ -118,6 +125,7 @@ class Recorder:
         scene.update_mobjects(0)
 
     def settle(self, scene: BeatScene, beat: Beat) -> None:
+        """Finish the beat: queue its last picture and its slides, and add it to the record."""
         view = view_of(scene)
         if self.is_opening:
             self.open(scene, view)
@@ -146,7 +154,7 @@ class Recorder:
             self._moves |= moves
 
     def _as_marks(self, scene: Scene, view: View | None) -> View | None:
-        """A reel holds nothing but marks."""
+        """The view. If there is none and only marks can be kept, a photograph stands in for it."""
         if view or self.job.motion_format == "video":
             return view
         return snapshot(scene, bare=self.job.brief.bare)
@@ -162,7 +170,7 @@ class Recorder:
         self._shown = last
 
     def _keep_pages(self, views: Iterator[View | None]) -> None:
-        """A figure that is drawn afresh for each frame is mostly as it was, and is kept once."""
+        """Record a picture for each frame. A mark that looks as it did before is kept only once."""
         known: dict[tuple[bytes, str], Mark] = {}
         pages: list[Picture] = []
         for view in filter(None, views):
@@ -175,6 +183,7 @@ class Recorder:
         self._keep_motion(Flipbook(self._before(view), pages), view._replace(picture=pages[-1]))
 
     def _keep_photographs(self, scene: Scene, moments: Iterator[object]) -> None:
+        """Record frames with Manim's own camera, where marks cannot describe them."""
         camera_segment = CameraSegment(self.job.quality)
         for _ in moments:
             camera_segment.add(photograph(scene))
@@ -183,6 +192,7 @@ class Recorder:
         self._shown = None
 
     def _keyframe(self, scene: Scene, view: View | None) -> str:
+        """Queue the scene's picture as a segment of one frame, and return its key."""
         if view := self._as_marks(scene, view):
             drawing = Flipbook(None, [view.picture])
             return self._queue.add(DrawTask(drawing, view.background, self.job.motion_format))

@@ -43,7 +43,7 @@ def manim_settings(quality: Quality, scratch: Path) -> Iterator[None]:
 
 
 class Renderer(CairoRenderer):
-    """It neither hashes animations nor writes a file for each, and plays only those it must."""
+    """Hands animations to the recorder, and plays only those that cannot be recorded as data."""
 
     def __init__(self, recorder: Recorder) -> None:
         super().__init__()
@@ -109,13 +109,13 @@ class Renderer(CairoRenderer):
 
 
 def _runs_on_time(scene: Scene) -> bool:
-    """Then where it ends up depends on every frame, and a slide must show what the video does."""
+    """Whether an updater depends on time, so that every frame has to be played even for a slide."""
     members = scene.get_mobject_family_members()
     return bool(scene.updaters) or any(each.has_time_based_updater() for each in members)
 
 
 class _FileWriter:
-    """What Manim's `add_sound`, `add_subcaption` and `next_section` ask of its own."""
+    """Stands in for Manim's file writer, and passes sounds and subcaptions to the recorder."""
 
     def __init__(self, renderer: Renderer, recorder: Recorder) -> None:
         self._renderer, self._recorder = renderer, recorder
@@ -135,4 +135,4 @@ class _FileWriter:
         self._recorder.note(TimedSound(file, time - self._renderer.time, gain or 0.0))
 
     def next_section(self, *_: Any) -> None:
-        """The beats are the sections."""
+        """Do nothing, since the beats already divide the video."""

@@ -18,16 +18,17 @@ FINEST = 1 / 8  # pixels
 
 class _VectorPen(Camera):
     def set_cairo_context_color(self, ctx: Any, rgbas: Any, vmobject: VMobject) -> Any:
-        """Manim swaps red and blue, to suit the byte order of Cairo's pixels."""
+        """Undo Manim's swap of red and blue, which suits pixels and not an SVG."""
         return super().set_cairo_context_color(ctx, np.asarray(rgbas)[:, [2, 1, 0, 3]], vmobject)
 
     def transform_points_pre_display(self, mobject: Mobject, points: Any) -> Any:
-        """Digits finer than can be seen would be half of the file."""
+        """Round the points, since digits too fine to see would be half the file."""
         grid = FINEST * self.frame_height / HEIGHT
         return (super().transform_points_pre_display(mobject, points) / grid).round() * grid
 
 
 def svg_of(scene: Scene, area: Area, *, bare: bool) -> bytes:
+    """This area of the scene's frame, as the bytes of an SVG file."""
     camera = camera_of(scene)
     members = camera.get_mobjects_to_display([*scene.mobjects, *scene.foreground_mobjects])
     vectors = [m for m in members if isinstance(m, VMobject) and not m.get_background_image()]
@@ -63,7 +64,7 @@ def _paint_vectors(context: Any, camera: Camera, vectors: list[VMobject]) -> Non
 
 
 def _paint_image(context: Any, png: bytes) -> None:
-    """Over the path, which is a rectangle."""
+    """Paint the image over the current path, which is a rectangle."""
     image = cairo.ImageSurface.create_from_png(BytesIO(png))
     left, bottom, right, top = context.path_extents()
     context.new_path()
