@@ -117,7 +117,7 @@ class Contexts(LessonScene):
             for row, side in zip(tables, self.sides, strict=True)
         ]
         if self.is_short:
-            picture = Rows(lit[0], [it.named() for it in lit[1]])
+            picture: Shown = Rows(lit[0], [it.named() for it in lit[1]])
         else:
             picture = Row(Column(self.heading(n), Row(lit[n])) for n in (0, 1))
         self.cue("neighbours").show(picture)
@@ -289,7 +289,7 @@ class Comparison(fig.Figure[Drawable]):
             for it in box.rows(1.3, *[1] * len(self.lines), gap=0)
         ]
         drawn = [
-            Heading(it, n, 1.05 * size).draw(rows[0][1 + 2 * n])
+            Heading(it, n, 0.96 * size).draw(rows[0][1 + 2 * n])
             for n, it in enumerate(self.sentences)
         ]
         for line, (name, left, sign, right) in zip(self.lines, rows[1:], strict=True):

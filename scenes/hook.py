@@ -61,9 +61,9 @@ class Hook(LessonScene):
         line = self.word_line(replace(t.opening.axis(), followed=None))
         rest = line.word(*range(1, len(t.words)))
         self.beat("sentence", **self.values).show(line, Later(rest)).also(rest, tempo=Tempo.LONG)
-        self.cue("asks").show(
-            self.reading(t.words, None, range(len(t.words)))[1], tempo=Tempo.STEADY
-        )
+        _, picture = self.reading(t.words, None, range(len(t.words)))
+        self.cue("asks").show(picture, tempo=Tempo.STEADY)
+        self.also(tempo=Tempo.STEADY)  # time to answer it for oneself
         if t.meant is not None and t.rival is not None:
             line, picture = self.reading(t.words, t.meant, lit=[t.last])
             link = line.link(self.follow, t.meant, self.roles[t.meant])
@@ -131,7 +131,10 @@ class Hook(LessonScene):
 
     def plan_the_lesson(self, title: fig.Text) -> None:
         model = self.t.capture
-        stops = {"ahead": MovingPoint(), "paper": fig.Formula(self.label("small_sum"), size=80)}
+        stops: dict[str, fig.Figure[Any]] = {
+            "ahead": MovingPoint(),
+            "paper": fig.Formula(self.label("small_sum"), size=80),
+        }
         if self.label("real"):
             stops["real"] = HeadGrid(model.layers, model.heads, (model.layer, model.head))
         names = [fig.Text(self.label(f"stop_{cue}"), size=52) for cue in stops]
@@ -140,7 +143,7 @@ class Hook(LessonScene):
         picture = Column(title, Rows(places, [Later(it) for it in names]), gap=Gap.WIDE)
         self.cue("ahead").show(picture, heading, tempo=Tempo.STEADY)
         for (cue, stop), place, name in zip(stops.items(), places, names, strict=True):
-            self.cue(cue).also(place.part(lambda room, it=stop: it.draw(room.box)), name)
+            self.cue(cue).also(place.part(partial(drawn_in, stop)), name)
 
     def word_line(self, words: Axis, level: float = LEVEL, **look: Any) -> WordLine:
         return WordLine(words, level=level, changing=self.t.last, **look)
@@ -227,6 +230,10 @@ def columns(numbers: Table, line: DrawnLine) -> Drawable:
             claim(entry.put(x + (COLUMN / 2 - 20) * PX, rows[j].y, "right"), Holds(numbers, i, j))
         lists.append([entries, Text("⋮", size=32, role="muted").put(x, rows[-1].y)])
     return lists
+
+
+def drawn_in(figure: fig.Figure[Drawable], room: fig.Room) -> Drawable:
+    return figure.draw(room.box)
 
 
 def under(text: fig.Text, place: int, line: DrawnLine) -> Drawable:

@@ -3,16 +3,21 @@
 from attnviz.scenes.drawings.word_map import WordMap
 
 from attnviz.stage import (
+    PX,
+    Box,
+    Drawable,
     Gap,
     LessonScene,
     Size,
     Tempo,
+    Text,
     arithmetic,
     rich,
+    shapes,
     token,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Shown
 from attnviz.tables.senses import ROLES, SensesTables
 
 SHORT_OF = 0.93  # of its way that an arrow goes, so that the point does not hide its tip
@@ -41,7 +46,7 @@ class Meaning(LessonScene):
         self.cue("list").also(numbers)
 
         example, *others = words.named([*(t.groups[0] or [t.example]), *t.groups[1]])
-        source = fig.Text(self.label("shadow"), size=Size.BODY, role="muted")
+        source = fig.Text(self.label("shadow"), size=Size.BODY, role="muted", lines=2)
         picture = words.under(Column(entry[1], Later(source), gap=0), directed=False)
         self.cue("point").show(
             picture, small.then(list), Later(example, others), tempo=Tempo.STEADY
@@ -61,7 +66,7 @@ class Meaning(LessonScene):
             **self.values,
             usual=token(usual, ROLES[order[0]]),
             rarer=token(rarer, ROLES[order[1]]),
-            usual_kind=self.kinds[order[0]],
+            first_is_usual=order[0] == 0,
             mixed=bool(senses.favoured and named),
             pair=len(named) > 1,
             one=named[:1],
@@ -69,11 +74,14 @@ class Meaning(LessonScene):
         )
         asking = fig.Text(rich(self.values["word"], "?"), size=88, bold=True)
         words = WordMap(self.t)
-        self.show(words.under(asking), words.halos(), map(words.named, self.t.groups))
+        picture: Shown = [words.under(asking), words.halos(), map(words.named, self.t.groups)]
+        self.show(picture, tempo=Tempo.STEADY).also()  # time to answer it for oneself
         words, note = WordMap(self.t, near), fig.Text(self.label("likeness"), role="muted")
         own, spokes, neighbours = words.followed(), words.spokes(near), words.named(near)
         rest = [it for group in self.t.groups for it in group if it not in near]
-        picture = [words.under(Later(note)), words.halos(), own, Later(spokes, neighbours)]
+        known = {*self.t.groups[0], *self.t.groups[1]}
+        new = [mark for mark, word in zip(neighbours, near, strict=True) if word not in known]
+        picture = [words.under(Later(note)), words.halos(), own, Later(spokes, new), neighbours]
         self.cue("compromise").show(picture, Dimmed(words.named(rest, size=Size.NOTE)))
         for cue, sense in (("usual", usual), ("rarer", rarer)):
             leaning = [] if self.values["indistinct"] else senses.leaning(sense)
@@ -110,7 +118,15 @@ class Meaning(LessonScene):
 
         self.beat("job", **self.values, first_kind=self.kinds[0], second_kind=self.kinds[1])
         self.also(without=worse, tempo=Tempo.QUICK)
+        self.cue("reads").also(InTurn(it.part(under_the_neighbours) for it in sentences))
         for n, cue in enumerate(("first", "second")):
             aim = fig.named(aims[n].then(lambda it: it[::-1]), "aim", n, made_from="followed point")
             self.cue(cue).also(steps[n], aim, after[n], without=before[n])
         self.cue("aim").also(words.footnote(self.label("aim")), tempo=Tempo.STEADY)
+
+
+def under_the_neighbours(sentence: Text) -> Drawable:
+    """A line under every word of a sentence but the followed one."""
+    y = Box.around(sentence).top - 1.08 * sentence.size * PX
+    words = (Box.around(it) for it in sentence.pieces if it.span.role != "focus")
+    return [shapes.curve([(it.left, y), (it.right, y)], "ink") for it in words]

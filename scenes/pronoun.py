@@ -47,7 +47,7 @@ class Pronoun(LessonScene):
         self.beat("scores", **facts).show(self.titled(head))
         vectors = head.vectors(self.label("query"), self.label("keys"))
         self.cue("vectors").also(vectors, head.curtain(self.label("unread")))
-        self.cue("score").also(head.scores(self.label("heights")))
+        self.cue("score").also(head.scores(self.label("scaled_row"), self.label("heights")))
         self.cue("best").also(head.line.underline(verdict.best), tempo=Tempo.QUICK)
 
         self.beat("weights", **facts).show(self.titled(head), head.dots(self.label("weight_row")))

@@ -60,7 +60,7 @@ class Senses(LessonScene):
 
     def climb(self) -> None:
         chart, layers = self.chart, self.senses.layers
-        backdrop = [chart, chart.ends(2), chart.part(self.layer_lines)]
+        backdrop: Shown = [chart, chart.ends(2), chart.part(self.layer_lines)]
         self.beat("start", **self.values).show(backdrop, self.climbed(0))
         self.beat("drift", **self.values).vary(self.climbed, 0, layers, 2 * Tempo.LONG)
         steps = [chart.part(partial(self.slab, below)) for below in range(layers)]

@@ -14,6 +14,7 @@ from attnviz.stage import (
     Table,
     Text,
     keyed,
+    rich,
     shapes,
     write,
 )
@@ -54,7 +55,7 @@ class CapturedHead:
 
     def _in_margin(self, line: DrawnLine, name: Content, y: float) -> Text:
         box = Box.at(line.below.left - MARGIN / 2, y, MARGIN - Gap.TIGHT, 0.9)
-        return write(box, name, size=Size.BODY, lines=2)
+        return write(box, rich(name, token=True), size=Size.BODY, lines=2)
 
     def _numbers(self, table: Table, words: list[int], line: DrawnLine, y: float) -> list[Text]:
         """Some tokens' numbers on one line, each as near to its token as the others allow."""
@@ -75,11 +76,13 @@ class CapturedHead:
         def draw(line: DrawnLine) -> Drawable:
             t, count = self.t, self.t.keys.columns.length
             y, top = line.above.bottom + count * SHADE / 2, line.above.top - 1.2 * SHADE
-            x = float(np.clip(line.x(t.follow), line.above.left + 4, line.above.right - 1.2))
+            x = float(np.clip(line.x(t.follow), line.above.x + 2.5, line.above.right - 1.2))
             query = Box.at(x, top, 1.5 * count * SHADE, 1.5 * SHADE)
             name = Text(query_name, size=Size.LARGE, width=2.8).put(
                 query.left - 2 * Gap.TIGHT, top, "right"
             )
+            corner = Box.at(line.above.left + 2.4, top - SHADE / 2, 4.8, 0.8)
+            note = write(corner, keys_name, size=Size.BODY, lines=2, align="left")
             keys = [Box.at(line.x(i), y, 1.5 * SHADE, count * SHADE) for i in self._seen(line)]
             fan = [
                 shapes.curve([(x, query.bottom), (it.x, it.top + 6 * PX)], tint("query", 0.5), 2)
@@ -92,37 +95,27 @@ class CapturedHead:
             return InTurn(
                 [
                     [name, patches(query, t.query.values, "query")],
-                    [self._in_margin(line, keys_name, y), shades],
+                    [note, shades],
                     fan,
                 ]
             )
 
         return self.line.part(draw)
 
-    def scores(self, name: Content) -> fig.Part:
+    def scores(self, name: Content, title: Content) -> fig.Part:
         """Each score as a dot under its token, on a stem from the line of zero."""
 
         def draw(line: DrawnLine) -> Drawable:
-            scores, seen, band = (
-                self.t.scores,
-                self._seen(line),
-                Box(*line.below[:3], line.below.top - 24 * PX).inset(0, 20 * PX),
-            )
+            scores, seen = self.t.scores, self._seen(line)
+            _, band, foot = line.below.rows(1, 9, 2, gap=Gap.TIGHT)
             low, high = min(0, *scores.values[seen, 0]), max(0, *scores.values[seen, 0])
             scale = band.height / ((high - low) or 1)
             zero = band.bottom - low * scale
             axis = shapes.line((band.left, zero), (band.right, zero), "muted", 2)
-            marks = InTurn(
-                [
-                    [
-                        axis,
-                        self._in_margin(line, name, band.y),
-                        write(Box.at(band.left - 0.2, zero, 0.3, 0.4), "0", size=30, role="muted")
-                        if abs(zero - band.y) > 0.6
-                        else None,
-                    ]
-                ]
-            )
+            names = [write(foot, title, size=Size.BODY), self._in_margin(line, name, band.y)]
+            if abs(zero - band.y) > 0.6:
+                names.append(Text("0", role="muted").put(band.left - Gap.TIGHT, zero, "right"))
+            marks = InTurn([[axis, names]])
             for i in seen:
                 foot = np.array([line.x(i), zero, 0])
                 spot = foot + (0, scores.values[i, 0] * scale, 0)

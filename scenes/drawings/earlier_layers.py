@@ -8,7 +8,7 @@ from attnviz.scenes.drawings.word_line import DrawnLine, side_by_side
 
 from attnviz.core import Array
 from attnviz.lesson import Capture
-from attnviz.stage import PX, Box, Content, Drawable, Gap, Size, Text, shapes, write
+from attnviz.stage import PX, Box, Content, Drawable, Gap, Size, Text, rich, shapes, write
 from attnviz.stage.figures import InTurn
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
@@ -44,9 +44,10 @@ class EarlierLayers:
             yield shapes.tile(band, tint("weight", 0.3 if is_own else 0.07), shapes.Layer.PANEL)
             yield self._dots(row, tint("muted", 0.6), 5) if row <= self._own else None
         x = above.left - MARGIN / 2 - Gap.TIGHT
-        below = Box.at(x, (ys[1] + ys[self._own - 1]) / 2, MARGIN, (self._own - 1) * self._pitch)
-        yield write(below, earlier, size=30, lines=5)
-        yield write(Box.at(x, ys[self._own], MARGIN, 0.35), own, size=30, role="weight", bold=True)
+        below = Box(x - MARGIN / 2, above.bottom - 0.5, x + MARGIN / 2, ys[self._own] - 0.3)
+        yield write(below, rich(earlier, token=True), size=30, lines=5)
+        level = Box.at(x, ys[self._own], MARGIN, 0.35)
+        yield write(level, rich(own, token=True), size=30, role="weight", bold=True)
 
     def spreading(self, source: int) -> Drawable:
         """Threads from one token to all that can see it, a layer at a time."""
@@ -101,4 +102,5 @@ def _rise(start: Array, end: Array) -> Array:
 def _bend(start: Array, end: Array) -> Array:
     """Points along a curve that leaves one dot sideways, and comes up into the other."""
     angles = np.linspace(0, np.pi / 2, 12)[:, None]
-    return start + (end - start) * np.hstack([np.sin(angles), 1 - np.cos(angles), 0 * angles])
+    way = np.hstack([np.sin(angles), 1 - np.cos(angles), 0 * angles])
+    return np.asarray(start + (end - start) * way)
