@@ -143,7 +143,9 @@ class Hook(LessonScene):
         picture = Column(title, Rows(places, [Later(it) for it in names]), gap=Gap.WIDE)
         self.cue("ahead").show(picture, heading, tempo=Tempo.STEADY)
         for (cue, stop), place, name in zip(stops.items(), places, names, strict=True):
-            self.cue(cue).also(place.part(partial(drawn_in, stop)), name)
+            if cue == "real":
+                self.cue(cue)
+            self.also(place.part(partial(drawn_in, stop)), name)
 
     def word_line(self, words: Axis, level: float = LEVEL, **look: Any) -> WordLine:
         return WordLine(words, level=level, changing=self.t.last, **look)

@@ -57,7 +57,7 @@ class Meaning(LessonScene):
         self.cue("direction").also(words.direction)
 
     def find_the_neighbours(self) -> None:
-        senses, near = self.senses, list(self.senses.neighbours)
+        senses, near = self.senses, self.t.neighbours
         order = (1, 0) if senses.favoured == list(senses.senses)[1] else (0, 1)
         usual, rarer = (list(senses.senses)[n] for n in order)
         named = [rich("“", token(it, ROLES[order[1]]), "”") for it in senses.leaning(rarer)]

@@ -34,6 +34,10 @@ class SensesTables:
             [word for word in words if word in self._points and word != senses.follow]
             for words in senses.senses.values()
         ]
+        # From the middle outwards, which is the order in which their labels find the best places.
+        self.neighbours = sorted(
+            senses.neighbours, key=lambda it: abs(self._points.get(it, [0])[0])
+        )
         self.example = [*self.groups[0], senses.follow][0]
         self.coordinates = Table.of([self._points[self.example][: 1 + bool(senses.points)]])
 
