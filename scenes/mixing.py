@@ -73,8 +73,8 @@ class Mixing(ExampleScene):
 
         loser = blend.weights.longest_rows[-1]
         self.beat("between", **said, leader=self.called(blend.winner), loser=self.called(loser))
-        self.cue("between").also(hull, tempo=Tempo.STEADY)
         if not said["single"]:
+            self.cue("between").also(hull, tempo=Tempo.STEADY)
             self.cue("winner").vary(shifted, 0, 1, Tempo.SLOW)
             self.cue("both").vary(shifted, 1, 0, Tempo.SLOW)
             self.cue("adjust").vary(shifted, 0, ADJUSTMENT, Tempo.STEADY)
@@ -137,7 +137,7 @@ class Mixing(ExampleScene):
             now = blend.towards(blend.farthest, way)
             if blend.is_flat:
                 output = plane.point(now.output, 0, 16, glows=True)
-                return [beside_weights(now, plane), marks, output, Later(name)]
+                return [beside_weights(now, plane), marks, output, Later(name) if way else name]
             whose = self.label("name_output" if way else "output_of")
             line = fig.Text([whose, "  =  ", arithmetic.vector(now.output.row(0), "focus")])
             return Column(beside_weights(now, blend.values), line)
@@ -145,13 +145,12 @@ class Mixing(ExampleScene):
         self.beat("hull", drawn=blend.is_flat, alone=self.is_alone).show(pulled(0))
         if not self.is_alone:
             self.cue("other").vary(pulled, 0, 1, Tempo.SLOW).vary(pulled, 1, 0, Tempo.SLOW)
-        if blend.is_flat:
-            self.also(name, tempo=Tempo.QUICK)
 
     def blend_for_every_word(self) -> None:
         t, follow = self.t, self.run.follow
         n, d_v, d_model = t.words.length, t.head.d_v, t.d_model.length
-        self.beat("matrix", n=n, single=n == 1, d_v=d_v, d_model=d_model, fits=d_v == d_model)
+        widths = {"d_v": d_v, "d_model": d_model, "fits": d_v == d_model, "one_wide": d_v == 1}
+        self.beat("matrix", n=n, single=n == 1, **widths)
         product = t.weights.shaded.ringed(), "×", t.v.shaded.bare, "="
         output, formula = t.output.shaded.bare.but(role="value").ringed(), self.label("formula")
         self.show(*product, output.filled(follow), formula=formula)

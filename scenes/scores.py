@@ -28,7 +28,7 @@ from attnviz.stage import (
     subscripted,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.example_scene import ExampleScene, steady
+from attnviz.stage.example_scene import ExampleScene, operands_and_result, steady
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
 from attnviz.stage.palette import tint
 from attnviz.tables.scores import best_keys, cost_of, example_outcome, swung, text_length
@@ -77,11 +77,18 @@ class Scores(ExampleScene):
             plane.name(start.q, 0, self.label("query"), size=52),
         ]
         first = swung(self.label, [STOPS["along"]], SHORT_KEY).k
-        self.show(self.under_sentence(plane), query, plane.vector(first, 0, Stroke.HEAVY))
-        self.cue("product").also(swinging(STOPS["along"]), tempo=Tempo.STEADY)
+        name, unknown = (
+            plane.name(first, 0, self.label("key"), size=52),
+            in_corner(plane, self.label("unknown")),
+        )
+        self.show(self.under_sentence(plane), query, plane.vector(first, 0, Stroke.HEAVY), name)
+        self.cue("number").also(unknown, tempo=Tempo.QUICK)
+        self.cue("product").also(
+            swinging(STOPS["along"]), without=[name, unknown], tempo=Tempo.STEADY
+        )
         turns = pairwise([STOPS["along"], *STOPS.values()])
-        for name, (since, until), key in zip(STOPS, turns, stopped(SHORT_KEY), strict=True):
-            self.cue(name)
+        for stop, (since, until), key in zip(STOPS, turns, stopped(SHORT_KEY), strict=True):
+            self.cue(stop)
             if since != until:
                 self.vary(swinging, since, until, Tempo.SLOW)
             self.also(key, tempo=Tempo.QUICK)
@@ -104,9 +111,11 @@ class Scores(ExampleScene):
         for cue, arrow in zip(("keys", "last_key"), arrows, strict=False):
             self.cue(cue).also(arrow, tempo=Tempo.STEADY)
         self.cue("multiply").also(arrows, sheet.name(scores), tempo=Tempo.QUICK)
-        for j, line in enumerate(lines):
-            self.also(line.piece_by_piece, tempo=Tempo.SLOW if j else Tempo.LONG)
-            self.also(sheet.entries(scores, j), tempo=Tempo.STEADY)
+        for j, (operands, result) in enumerate(map(operands_and_result, lines)):
+            if j:
+                self.cue("second")
+            self.also(operands).also(result, tempo=Tempo.QUICK)
+            self.also(sheet.entries(scores, j), tempo=Tempo.QUICK)
         if keys[WORKED:]:
             self.also(sheet)
 
@@ -139,7 +148,9 @@ class Scores(ExampleScene):
 
     def transpose_the_keys(self) -> None:
         t, first, turned = self.t, self.winners[0], self.t.k_transposed
-        self.beat("transpose").show(t.k, "→", turned.empty, tempo=Tempo.STEADY)
+        blank = ["→", turned.empty]
+        self.beat("transpose").show(t.k, Later(blank), tempo=Tempo.STEADY)
+        self.also(blank, tempo=Tempo.QUICK)
         self.cue("row").also(t.k.lit(first), turned.filled(None, first).lit(None, first))
         self.also(t.k, turned, tempo=Tempo.STEADY)
         q, k, scores = (it.named() for it in (t.q, turned, t.scores.bare.empty))
@@ -170,7 +181,7 @@ class Scores(ExampleScene):
         formula = fig.Formula(self.label("formula"), size=Size.TITLE)
 
         def picture(grid: fig.Shown, cost: fig.Shown) -> fig.Shown:
-            return Row(steady(grid), steady(Column(formula, cost, gap=Gap.WIDE)), shares=[1, 1])
+            return Row(steady(grid), steady(Column(formula, cost, gap=Gap.WIDE)), shares=[5, 4])
 
         def cost(length: float) -> fig.Text:
             return fig.Text(self.label("cost", **cost_of(length)), size=52)
@@ -180,7 +191,7 @@ class Scores(ExampleScene):
             return picture(Cells(length, words), cost(length))
 
         ours = cost(words)
-        self.show(picture(fig.Pattern(self.t.scores, titles), ours), Later(ours))
+        self.show(picture(fig.Pattern(self.t.scores, titles, digits=True), ours), Later(ours))
         self.cue("scores").also(ours, tempo=Tempo.STEADY)
         self.cue("thousand").show(grown(0), tempo=Tempo.STEADY).vary(grown, 0, 1)
 
@@ -250,7 +261,7 @@ class Cells(fig.Figure[Drawable]):
         ours = Box(left, top - pitch * self.lit, left + pitch * self.lit, top)
         parts = [
             shapes.tile(box, "panel", shapes.Layer.PANEL, 0),
-            shapes.tile(ours, "focus", radius=0),
+            shapes.tile(ours, tint("focus", 0.4), radius=0),
         ]
         parts.append(shapes.outline(ours.inset(-10 * PX)))
         for every, width in ((1, 1.5), (10, 1.5), (100, 3)):

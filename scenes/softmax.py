@@ -20,7 +20,7 @@ from attnviz.stage import (
     write,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.example_scene import ExampleScene
+from attnviz.stage.example_scene import ExampleScene, operands_and_result
 from attnviz.stage.figures import Calculation, Column, Entries, Fractions, InTurn, Later, Line, Row
 from attnviz.stage.figures.calculation import Step
 from attnviz.tables.softmax import SLIDE_DOWN, SLIDE_UP, WIDENING, Division, Saturation, Steps
@@ -114,7 +114,9 @@ class Softmax(ExampleScene):
             Later(sheet.step(amounts), sheet.step(total)),
             tempo=Tempo.QUICK,
         )
-        self.also(sheet.step(amounts)).also(sheet.step(total), tempo=Tempo.STEADY)
+        operands, result = operands_and_result(sheet.entries(total))
+        self.also(sheet.step(amounts)).also(operands, tempo=Tempo.STEADY)
+        self.also(result, tempo=Tempo.QUICK)
 
         fractions = self.fractions(steps)
         sheet = self.sheet(steps, fractions, steps.weights, amounts)
@@ -181,7 +183,9 @@ class Softmax(ExampleScene):
                 notes,
             ]
 
-        self.show(picture(0, title="heading"))
+        self.show(picture(1))
+        self.cue("modest").vary(picture, 1, 0, Tempo.STEADY)
+        self.show(picture(0, title="heading"), tempo=Tempo.QUICK)
         self.cue("nudge").vary(lambda by: picture(0, by, "heading"), 0, NUDGE)
 
         self.beat("saturation", **wide.facts).show(picture(0, title="scaled"), tempo=Tempo.QUICK)
@@ -229,7 +233,11 @@ class Softmax(ExampleScene):
         self.cue("name").also(name, tempo=Tempo.STEADY)
 
     def pattern(self, table: Table) -> fig.Pattern:
-        return fig.Pattern(table, [self.label("heading_queries"), self.label("heading_keys")])
+        return fig.Pattern(
+            table,
+            [self.label("heading_queries"), self.label("heading_keys")],
+            digits=table.role != "weight",
+        )
 
 
 def note(graph: fig.Graph, line: int, content: Content) -> fig.Part:

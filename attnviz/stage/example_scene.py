@@ -1,18 +1,33 @@
 """ExampleScene: a chapter that works the lesson's small [example] by hand."""
 
 from functools import cached_property
+from typing import Any
 
 from attnviz.lesson.words import matches
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import Content, Rich
-from attnviz.stage.figures import Column, Row, Sentence, Shown, Space
+from attnviz.stage.box import Drawable, leaves
+from attnviz.stage.figures import Column, Figure, InTurn, Part, Row, Sentence, Shown, Space
 from attnviz.stage.lesson_scene import LessonScene
+from attnviz.stage.text.text import Glyphs
 from attnviz.tables.head import ExampleTables
 
 
 def steady(figure: Shown) -> Column:
     """A figure that keeps its whole share of a row, so that nothing shifts if its size changes."""
     return Column(figure, Space(height=0), gap=0)
+
+
+def operands_and_result(line: Figure[Any] | Part) -> tuple[Part, Part]:
+    """A line of arithmetic in two parts, so that its result can wait until all else is there."""
+
+    def split(drawn: Drawable) -> tuple[Drawable, Drawable]:
+        pieces = [leaf for leaf in leaves(drawn) if isinstance(leaf, Glyphs)]
+        signs = [i for i, piece in enumerate(pieces) if piece.text.strip() in ("=", "≈")]
+        cut = signs[-1] if signs else len(pieces) - 1
+        return InTurn(pieces[:cut]), pieces[cut:]
+
+    return Part(lambda it: split(it)[0], line), Part(lambda it: split(it)[1], line)
 
 
 class ExampleScene(LessonScene):

@@ -79,7 +79,8 @@ class Steps:
         }
         for name, key in (("first", 0), ("last", -1)):
             power, raised = self.powers.figure(key), self.raised.figure(key)
-            quoted[f"{name}_raised"] = arithmetic.exponential(power, raised)
+            quoted |= {f"{name}_power": power, f"{name}_raised": raised}
+            quoted[f"{name}_exact"] = not power.value
             quoted[f"{name}_share"] = arithmetic.per_cent(self.weights.figure(key))
         weights = self.weights.values[:, 0]
         return quoted | {

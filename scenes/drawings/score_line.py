@@ -64,7 +64,7 @@ class DrawnLine:
     def __init__(self, line: ScoreLine, box: Box) -> None:
         self._box, (self._low, high) = box, line.span
         self.area = area = Box(
-            box.left + MARGIN, box.bottom + NAME + 30 * PX, box.right - MARGIN, box.top - MARGIN / 2
+            box.left + MARGIN, box.bottom + NAME + 30 * PX, box.right - MARGIN, box.top - MARGIN
         )
         self._scale = np.array([area.width / (high - self._low), area.height / line.highest])
         zero, y = self.at(0)[0], area.bottom

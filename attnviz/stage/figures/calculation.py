@@ -168,6 +168,7 @@ class DrawnCalculation:
     def _fraction(self, step: Fractions, j: int, cell: Box) -> Drawable:
         upper, lower = cell.shrunk_to(height=2.6 * self._size * PX).rows(1, 1, gap=0)
         top, bottom = self._entry(step.tops, j, upper), self._entry(step.total, 0, lower)
+        tag(bottom, sources=((step.total.address(0, 0),),))  # it is not added up again
         half = max(top.advance, bottom.advance) / 2 + 6 * PX
         bar = line((cell.x - half, cell.y), (cell.x + half, cell.y), "ink", 3)
         return [top, tag(bar, key=("fraction", j)), bottom]

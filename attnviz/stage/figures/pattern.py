@@ -20,7 +20,7 @@ from attnviz.stage.step import InTurn
 from attnviz.stage.text.text import SMALLEST, Text, ems
 from attnviz.stage.widgets.grid import Cell, ellipsis, tag_entry
 
-LABEL = 42  # the largest size of a word, in pixels
+LABEL, DIGITS = 42, 40  # the largest sizes of a word and of a number, in pixels
 LABEL_LINE = 64 * PX
 LABEL_GAP = 24 * PX
 HEIGHTS = (44 * PX, 150 * PX)  # of a cell: the least and the most
@@ -32,9 +32,10 @@ FULLEST = 0.45  # the radius of the largest dot, as a share of its cell
 class Pattern(Figure["DrawnPattern"]):
     """Queries down the side and keys along the top. A weight is a dot, whose area is its size.
 
-    Scores are drawn in digits, and so are weights with `digits`. The table says what is `lit`,
-    `filled` and `ringed`, and which cells the mask blocks. `titles` name the rows and the columns.
-    The dots have room for the weights in `reach`, which keeps one scale from picture to picture.
+    Scores are drawn in digits. With `digits` so are weights, and cells widen to make digits large.
+    The table says what is `lit`, `filled` and `ringed`, and which cells the mask blocks. `titles`
+    name the rows and the columns. The dots have room for the weights in `reach`, which keeps one
+    scale from picture to picture.
     A grid of few words may be drawn `zoom` times as large as usual, if there is room.
     """
 
@@ -105,6 +106,8 @@ class _Grid:
         self.cell_height = min(HEIGHTS[1] * pattern.zoom, height / len(self.row_slots))
         heads = max(ems(table.columns.name(j)) for j in shown(self.column_slots))
         wanted = max(self.cell_height, least, (min(heads, 5) + 0.6) * label * 0.8 * PX)
+        if pattern.digits:
+            wanted = max(wanted, (digits + 0.6) * DIGITS * PX)
         self.cell_width = min(wanted, width / len(self.column_slots))
         self.whole = box.shrunk_to(
             side + self.cell_width * len(self.column_slots),
@@ -112,7 +115,9 @@ class _Grid:
         )
         left, bottom, right, upper = self.whole
         self.box = Box(left + side, bottom, right, upper - top)
-        self.digit_size = min(40, self.cell_height / PX / 2, self.cell_width / PX / (digits + 0.6))
+        self.digit_size = min(
+            DIGITS, self.cell_height / PX / 2, self.cell_width / PX / (digits + 0.6)
+        )
         self.label_size = min(label, self.cell_height / PX * 0.6)
         self.head_size = max(SMALLEST, min(self.label_size, self.cell_width / PX / (heads + 0.4)))
 
