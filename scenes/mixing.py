@@ -117,7 +117,7 @@ class Mixing(ExampleScene):
     def blend_rows(self) -> None:
         """Values that are not two wide cannot be drawn, so the same steps are done in digits."""
         blend, total = self.blend, self.blend.output.but(column_labels=False)
-        products = [blend.weights, "×", blend.values.bare, "=", blend.pieces.bare.empty]
+        products = blend.weights, "×", blend.values.bare, "=", blend.pieces.bare.empty
         self.beat("pieces", alone=self.is_alone)
         self.show(Rows(products, [None, None, None, "=", total.empty]))
         self.cue("shrink").fill(blend.pieces)
@@ -130,7 +130,7 @@ class Mixing(ExampleScene):
         """Other weights take the output as far as a value, and no further."""
         blend, plane = self.blend, fig.Plane(title=self.label("plane_values"))
         values = [plane.point(blend.values, j, 12) for j in blend.keys]
-        marks = [plane.hull(blend.values), values, plane.names(blend.values, blend.keys)]
+        marks: fig.Shown = [plane.hull(blend.values), values, plane.names(blend.values, blend.keys)]
         name = plane.name(blend.output, 0, self.output_name)
 
         def pulled(way: float) -> fig.Shown:

@@ -31,11 +31,17 @@ from attnviz.stage import figures as fig
 from attnviz.stage.example_scene import ExampleScene, operands_and_result, steady
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
 from attnviz.stage.palette import tint
-from attnviz.tables.scores import best_keys, cost_of, example_outcome, swung, text_length
+from attnviz.tables.scores import (
+    best_keys,
+    cost_of,
+    example_outcome,
+    query_tail,
+    swung,
+    text_length,
+)
 
 STOPS = {"along": 30, "across": 90, "against": 150}  # degrees from the query
 SHORT_KEY, LONG_KEY = 1.4, 2.0
-WIDE_KEY = 20  # pixels, so that a key that lies under the query still shows
 WORKED = 2  # how many of the example's scores are worked out in full
 
 
@@ -53,7 +59,8 @@ class Scores(ExampleScene):
 
     def swing_a_key(self) -> None:
         start, longest = (swung(self.label, [*STOPS.values()], it) for it in (SHORT_KEY, LONG_KEY))
-        plane = fig.Plane(self.small.d_k.labels * (self.small.head.d_k == 2), reach=[longest.k])
+        axes = self.small.d_k.labels if self.small.head.d_k == 2 else []
+        plane = fig.Plane(axes, reach=[longest.k])
 
         def swinging(degrees: float) -> fig.Shown:
             now = swung(self.label, [degrees], SHORT_KEY)
@@ -103,10 +110,10 @@ class Scores(ExampleScene):
         scores = t.scores.across(0).named(self.label("heading_score"))
         sheet = fig.Calculation(scores)
         worked = ([dotted(t.query_symbol, t.key_symbol(j)), t.scores.worked(0, j)] for j in keys)
-        lines = [fig.Text(line, size=50, lines=3) for line in worked][:WORKED]
+        lines = [fig.Text(line, size=50, lines=3, align="right") for line in worked][:WORKED]
         vectors, query, arrows = self.example_vectors()
         picture = self.under_sentence(vectors, Column(*lines, fig.Space(height=Gap.TIGHT), sheet))
-        self.show(picture, Later(query, arrows, lines, sheet.step(scores)))
+        self.show(picture, Later(arrows, query, lines, sheet.step(scores)))
         self.cue("query").also(query)
         for cue, arrow in zip(("keys", "last_key"), arrows, strict=False):
             self.cue(cue).also(arrow, tempo=Tempo.STEADY)
@@ -126,14 +133,13 @@ class Scores(ExampleScene):
             return Rows([t.q], [t.k]), t.q, [t.k]
         plane = fig.Plane(t.d_k.labels, reach=[t.k * -0.12])  # with room for a name under an axis
 
-        def arrow(table: Table, row: int, symbol: Rich, width: float) -> list[fig.Part]:
+        def arrow(table: Table, row: int, symbol: Rich, tail: Table | None = None) -> fig.Shown:
             name = symbol, " = ", arithmetic.vector(table.row(row))
-            return [plane.vector(table, row, width), plane.name(table, row, name)]
+            label = plane.name(table + tail if tail else table, row, name, role=table.role)
+            return [plane.vector(table, row, Stroke.HEAVY, tail=tail), label]
 
-        shaft, name = arrow(t.q, 0, t.query_symbol, Stroke.NORMAL)
-        on_top = shaft.then(lambda drawn: drawn.set_z_index(shapes.Layer.MARK))
-        keys = (arrow(t.k, j, t.key_symbol(j), WIDE_KEY) for j in range(t.keys.length))
-        return plane, [on_top, name], [*keys]
+        keys = [arrow(t.k, j, t.key_symbol(j)) for j in range(t.keys.length)]
+        return plane, arrow(t.q, 0, t.query_symbol, query_tail(t)), keys
 
     def pair_every_word(self) -> None:
         t, follow, everyone = self.t, self.run.follow, range(self.t.words.length)
@@ -148,14 +154,14 @@ class Scores(ExampleScene):
 
     def transpose_the_keys(self) -> None:
         t, first, turned = self.t, self.winners[0], self.t.k_transposed
-        blank = ["→", turned.empty]
+        blank: fig.Shown = ["→", turned.empty]
         self.beat("transpose").show(t.k, Later(blank), tempo=Tempo.STEADY)
         self.also(blank, tempo=Tempo.QUICK)
         self.cue("row").also(t.k.lit(first), turned.filled(None, first).lit(None, first))
         self.also(t.k, turned, tempo=Tempo.STEADY)
         q, k, scores = (it.named() for it in (t.q, turned, t.scores.bare.empty))
-        above = [None, None, k, rich(turned.name, role="key")]
-        below = [rich(t.q.name, role="query"), q, scores.but(column_labels=False), t.scores.name]
+        above = None, None, k, rich(turned.name, role="key")
+        below = rich(t.q.name, role="query"), q, scores.but(column_labels=False), t.scores.name
         self.cue("product").show(fig.Tables(above, below))
 
     def fill_the_grid(self) -> None:

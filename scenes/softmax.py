@@ -210,7 +210,7 @@ class Softmax(ExampleScene):
             **facts.contest(t.head.weights[follow], follow),
         )
         self.show(self.pattern(t.masked.ringed().lit(follow)), tempo=Tempo.STEADY)
-        later = [steps.raised, steps.weights, fig.Share(steps.weights, percent=True)]
+        later: list[Step] = [steps.raised, steps.weights, fig.Share(steps.weights, percent=True)]
         sheet = self.sheet(steps, *later[1:], size=58)
         self.cue("run").show(sheet, Later(map(sheet.step, later)))
         for step in later:

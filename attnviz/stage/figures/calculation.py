@@ -159,10 +159,10 @@ class DrawnCalculation:
 
     def _entry(self, table: Table, j: int, cell: Box) -> Text:
         text = Text(_written(table, j), size=self._size, role=table.role).put(cell.x, cell.y)
-        for number in text.numbers:
-            addresses = [table.address(j, column) for column in range(table.columns.length)]
-            place = j, addresses.index(number.key)
-            tag_entry(table, place, None, claim(number, Holds(table, *place)))
+        numbers = {number.key: number for number in text.numbers}
+        for column in range(table.columns.length):
+            number = numbers.get(table.address(j, column))  # a long vector leaves some out
+            tag_entry(table, (j, column), None, claim(number, Holds(table, j, column)))
         return text
 
     def _fraction(self, step: Fractions, j: int, cell: Box) -> Drawable:
