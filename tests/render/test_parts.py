@@ -91,7 +91,7 @@ def test_only_the_last_beat_of_a_chapter_is_followed_by_a_pause(attnviz, lesson)
 
 
 def test_the_videos(attnviz, lesson, tmp_path):
-    attnviz("render", lesson, "-q", "low", "-o", out := tmp_path / "out")
+    attnviz("render", lesson, "-q", "low", "--set", "pace=1", "-o", out := tmp_path / "out")
     assert sorted(name for name in contents(out) if "/" in name) == [
         *(f"chapters/{place:02}-mine.mp4" for place in (2, 4, 6)),
         "parts/1-plain.mp4",
