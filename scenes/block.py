@@ -55,7 +55,7 @@ class Block(BlockScene):
             "question", familiar=is_familiar, sentence=said, answer=token(answer), **self.values
         )
         question = Unfinished(self.said, size=Size.TITLE)
-        self.show(Later(question)).also(question.word_by_word, tempo=Tempo.LONG)
+        self.show(Later(question), tempo=Tempo.QUICK).also(question.word_by_word)
         if is_familiar:
             self.cue("thought").show(replace(question, guess=answer), tempo=Tempo.STEADY)
             self.cue("writes")
@@ -107,7 +107,7 @@ class Block(BlockScene):
         middle = [*[None] * len(ours[1:]), vector, same]
         picture = Rows([*ours, answers[0]], middle, [*theirs, answers[1]], gap=Gap.NORMAL)
         self.show(picture, Later(theirs, answers, same))
-        self.cue("change").also(theirs, copied_from=ours)
+        self.cue("change").also(theirs, tempo=Tempo.STEADY)
         self.cue("next").also(InTurn(answers))
         self.cue("same").also(fig.ring(ours[-1], vector, theirs[-1], role="focus"), same)
 
@@ -127,12 +127,14 @@ class Block(BlockScene):
         attention, mlp = chart.branch("attention"), chart.branch("mlp")
         edited = chart.vectors(t.output.made_from(t.x), 2, [t.x, t.middle])
         self.beat("streams", **self.values)
-        self.show(chart, start, Later(chart.streams, attention, mlp, chart.ending))
-        self.cue("track").also(chart.streams).cue("edited").also(edited)
+        self.show(chart, Later(chart.streams, attention, mlp, chart.ending), tempo=Tempo.STEADY)
+        self.also(start, tempo=Tempo.QUICK).cue("track").also(chart.streams, tempo=Tempo.STEADY)
+        name = chart.along(self.label("name"))
+        self.cue("name").also(name, tempo=Tempo.QUICK).cue("edited").also(edited)
         self.cue("end").also(chart.ending, tempo=Tempo.STEADY)
 
         weights = t.mean_weights.across(self.block.follow)
-        self.beat("attention", **self.values).also(attention, without=edited)
+        self.beat("attention", **self.values).also(attention, without=[edited, name])
         legend = chart.note(self.label("legend"))
         self.cue("reads").also(chart.reading(weights), legend)
         self.deliver(partial(chart.parcels, "attention", weights=weights), middle)
@@ -168,7 +170,7 @@ class Block(BlockScene):
     def show_the_training_sentences(self) -> None:
         clues = self.clues
         sentences, lines = self.training_sentences([])
-        self.show(sentences, Later(lines), tempo=Tempo.QUICK).also(InTurn(lines), tempo=Tempo.LONG)
+        self.show(InTurn(lines), sentences, tempo=Tempo.LONG)
         if clues:
             self.cue("clue").show(self.training_sentences(clues.places)[0], tempo=Tempo.STEADY)
             sentences, lines = self.training_sentences([*clues.places, self.block.follow + 1])

@@ -142,8 +142,8 @@ class Predict(BlockScene):
         self.beat("real", unrecorded=False, tie=tie, **values)
         sentence = fig.Text([token(capture.sentence), rich(" …", role="weight")], size=60, lines=2)
         ranking = Ranking(chances, lit=None if tie else 0, top=chances.values.max(), lumped=True)
-        self.show(Column(sentence, ranking), Later(ranking))
-        self.cue("real").also(InTurn([ranking.bars, ranking]), tempo=Tempo.LONG)
+        self.show(Column(sentence, ranking), Later(ranking.bars))
+        self.cue("real").also(ranking.bars, tempo=Tempo.LONG)
 
     def picks(self, temperature: float, count: int) -> Picks:
         heading = self.label("picks", count=count)

@@ -13,7 +13,7 @@ from attnviz.notation.tables import Table
 from attnviz.tables.block import BlockTables
 
 SHOWN = 12  # of the likeliest words
-REAL = 7  # of a real model's words, which may be long
+REAL = 6  # of a real model's words, which may be long
 WIDE_VIEW = 4.6  # the side view is this many times as wide as it is high, either side of its axis
 
 

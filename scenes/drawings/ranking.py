@@ -51,7 +51,8 @@ class Ranking(fig.Figure["Bars"]):
 
     @property
     def bars(self) -> fig.Part:
-        return self.part(lambda drawn: fig.InTurn(drawn.entries))
+        """Each word with its bar, one after another."""
+        return self.part(lambda drawn: fig.InTurn(zip(drawn.labels, drawn.entries, strict=True)))
 
     def inset(self, figure: fig.Figure[Any]) -> fig.Part:
         """A figure in the room over the bars of the unlikely words."""
@@ -68,10 +69,9 @@ class Bars:
         low, high = (0, ranking.top) if is_chance else (min(0, *values), max(0, *values))
         scale = plot.height / ((high - low) or 1)
         zero = plot.bottom - low * scale
-        row = plot.shrunk_to(width=WIDEST_BAR * len(values))
+        width = plot.width if ranking.lumped else min(plot.width, WIDEST_BAR * len(values))
+        row = Box(plot.left, plot.bottom, plot.left + width, plot.top)
         self.free = Box(box.left + 0.22 * box.width, box.bottom + 0.45 * box.height, *box[2:])
-        if len(values) < WORDS_ACROSS:  # then the bars stand to the left, and leave the rest free
-            row = Box(box.left, plot.bottom, box.left + row.width, plot.top)
         self.axis = keyed(shapes.line((row.left, zero), (row.right, zero), "muted"), "ranking")
         self.labels: list[Drawable] = []
         self.entries: list[Drawable] = []
@@ -79,7 +79,7 @@ class Bars:
             is_lit, name = i == ranking.lit, table.rows.name(i)
             is_lump = ranking.lumped and i == len(values) - 1
             role = "muted" if is_lump or not is_chance else "weight"
-            foot = Box(slot.left, box.bottom, slot.right, plot.bottom).inset(5 * PX, 0)
+            foot = Box(slot.left, box.bottom, slot.right, plot.bottom).inset(8 * PX, 0)
             self.labels.append(write(foot, name, size=44, role="weight" if is_lit else "ink"))
             bottom, top = sorted((zero, zero + values[i] * scale))
             fill = tint(role, 0.45 if is_lump else 1)

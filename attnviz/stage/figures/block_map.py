@@ -125,6 +125,16 @@ class BlockMap(Figure[block_map.BlockMap]):
 
         return self.part(draw)
 
+    def along(self, words: Content) -> Part:
+        """A line of words that lies on the followed stream, where its branches would be."""
+
+        def draw(drawn: block_map.BlockMap) -> Drawable:
+            start, end = drawn.place("fork 1"), drawn.place("add 2")
+            line = Box(start.x, start.y + 8 * PX, end.x, start.y + 80 * PX)
+            return write(line, words, size=48, role="focus")
+
+        return self.part(draw)
+
     def frame(self, name: Content) -> Part:
         """A frame round the block itself, with a name in its upper right corner."""
 
