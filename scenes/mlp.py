@@ -4,7 +4,7 @@ import numpy as np
 from attnviz.scenes.drawings.guessing import Onward, bracketed
 from attnviz.scenes.drawings.neurons import Lamps, Matrix, ScoreAxis, Tangle
 
-from attnviz.notation.rich import joined
+from attnviz.notation.rich import joined, rich
 from attnviz.stage import (
     PX,
     BlockScene,
@@ -180,7 +180,10 @@ class Mlp(BlockScene):
         self.show(MARGIN, empty, Later(empty.part(lambda drawn: drawn.links)), line=True)
         self.cue("second").also(note, empty.wires(0, "mlp", start=unit, numbered=True))
         row, answer = t.w_down.row(unit), self.mlp.answer.column()
-        line = arithmetic.scaled_vector(self.activations.figure(unit), row, answer, ("ink", "mlp"))
+        scaled = arithmetic.scaled_vector(
+            self.activations.figure(unit), row, answer, ("ink", "mlp")
+        )
+        line = rich(self.label("its_answer"), "   ", scaled)
         self.cue("times").work(line)
         self.cue("silent").also(full, without=empty)
         self.cue("sum").show(through(self.activations, self.w_down, total, line))
@@ -201,7 +204,7 @@ class Mlp(BlockScene):
 
         self.show(voted(0)).cue("add").vary(voted, 0, 1)
         rule = [fig.Text(self.label(name), size=60) for name in ("if", "then")]
-        stored = Rows(rule, [self.w_up, self.w_down], gap=Gap.NORMAL)
+        stored = Rows(rule, [self.w_up, self.w_down], gap=Gap.WIDE * 0.8)
         self.cue("stored").show(stored, fig.Chance(self.guess(answer), place, size=330))
 
     def take_the_bend_away(self) -> None:
