@@ -118,7 +118,7 @@ class Mlp(BlockScene):
         cases = [[axis.dot(scores, None, n), name] for n, name in enumerate(self.cases(axis))]
         recipe = fig.Text(self.label("recipe"), size=Size.HUGE)
         self.show(Column(Later(recipe), axis, gap=0)).cue("points").also(recipe.piece_by_piece)
-        for cue, shown in {"both": cases[3], "either": cases[1:3], "neither": cases[0]}.items():
+        for cue, shown in {"both": cases[3:], "either": cases[1:3], "neither": cases[:1]}.items():
             self.cue(cue).also(shown, tempo=Tempo.STEADY)
         self.cue("steps").also(axis.steps(np.unique(scores.values).tolist(), self.label("step")))
 
@@ -158,11 +158,11 @@ class Mlp(BlockScene):
         mlp, liked = self.mlp, self.mlp.liked
         fired = mlp.fired_in_trials.named(self.label("fires", **self.values))
         one, other = (token(word, "value", bold=True) for word in (liked[0], liked[-1]))
-        misses = {
-            f"miss_{n}": joined("” and “", map(token, it)) for n, it in enumerate(mlp.differences)
-        }
-        values = self.values | {"one": one, "other": other, "count": fired.rows.length}
-        self.beat("question", **values, **misses, rule=mlp.is_rule, two=len(liked) > 1)
+        values: dict[str, Content] = {"one": one, "other": other, "count": fired.rows.length}
+        for n, words in enumerate(mlp.differences):
+            quoted = (self.label("quoted", trial=token(word)) for word in words)
+            values[f"miss_{n}"] = joined(self.label("and"), quoted)
+        self.beat("question", **self.values | values, rule=mlp.is_rule, two=len(liked) > 1)
         chart = fig.Chart(fired, size=Size.HUGE)
         self.show(chart, Later(chart.entries(fired)))
         for row in range(fired.rows.length - 1) if mlp.is_rule else ():
@@ -230,7 +230,10 @@ class Mlp(BlockScene):
         fired = self.mlp.fired
         first, *ties = facts.leaders(fired.values[:, 0], fired.notation)
         mute, level = fired.figure(first).printed <= 0, len(ties) + 1 == fired.rows.length
-        keenest = {"keenest": first + 1, "keenest_word": token(self.block.tokens[first], bold=True)}
+        keenest: dict[str, Content] = {
+            "keenest": first + 1,
+            "keenest_word": token(self.block.tokens[first], bold=True),
+        }
         applies = bool(self.values["found"]) and first == self.block.follow and not ties
         outcome = {"mute": mute, "level": level, "tie": bool(ties), "applies": applies}
         self.beat("alone", **self.values, **keenest, **outcome)

@@ -110,8 +110,8 @@ class Predict(BlockScene):
         chances, tokens = self.numbers.chances(), self.block.tokens
         top = chances.figure(0)
         outcome = {"only": len(self.block.vocabulary) == 1, "tie": self.leader is None}
-        best = {"best": token(self.best, "weight", bold=True), "per_cent": per_cent(top)}
-        self.beat("softmax", top=top, **best, **outcome, **self.block.origin)
+        best, origin = token(self.best, "weight", bold=True), self.block.origin
+        self.beat("softmax", best=best, top=top, per_cent=per_cent(top), **outcome, **origin)
         names = [fig.Text(self.label(it), size=56, bold=True) for it in ("logit", "probability")]
         self.show(Column(names[0], Ranking(self.numbers.logits)))
         self.cue("softmax").show(Column(names[1], Ranking(chances)))
@@ -124,9 +124,9 @@ class Predict(BlockScene):
         capture = self.block.passage.capture
         if not capture:
             ours = Ranking(self.numbers.chances(), lit=self.leader)
-            name = fig.Text(self.label("ours"), size=56, bold=True)
+            title = fig.Text(self.label("ours"), size=56, bold=True)
             self.beat("real", unrecorded=True)
-            self.show(Column(Unfinished(self.block.tokens), ours), ours.inset(name))
+            self.show(Column(Unfinished(self.block.tokens), ours), ours.inset(title))
             return
         chances = recorded_chances(capture, self.label("others"))
         name, top = capture.model.split("/")[-1], chances.figure(0)

@@ -185,10 +185,9 @@ class Projection(BlockScene):
 def straight_across(net: Network) -> list[Drawable]:
     """An arrow from each number on the left to the one that is level with it on the right."""
     sources, targets = net.boxes
-    pairs = [(unit, targets[i]) for i, unit in sources.items() if i in targets]
-    return [
-        shapes.arrow(
-            *np.array([[one.right + Gap.TIGHT, one.y, 0], [other.left, other.y, 0]]), "value"
-        )
-        for one, other in pairs
-    ]
+    ends = (
+        np.array([[unit.right + Gap.TIGHT, unit.y, 0], [targets[i].left, targets[i].y, 0]])
+        for i, unit in sources.items()
+        if i in targets
+    )
+    return [shapes.arrow(tail, tip, "value") for tail, tip in ends]

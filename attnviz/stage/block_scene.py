@@ -25,7 +25,7 @@ GUESSES = 5  # words
 
 
 class BlockScene(LessonScene):
-    """A chapter on the block. `block_map` and `chance` give the figures that such chapters share.
+    """A chapter on the block. `block_map` gives its map as a figure.
 
     If it names a `part`, `show` keeps a small map at the side with that part lit, and `self.STAGE`
     and the like are the regions that are left beside it.
@@ -91,10 +91,6 @@ class BlockScene(LessonScene):
         """The large map, of the followed word's stream or of every word's, with one part `lit`."""
         words = self.tables.words if every_word else self.tables.words.take([self.block.follow])
         return figures.BlockMap(words, self.label, self.block.model.norm, lit=lit, without=without)
-
-    def chance(self, stage: int) -> figures.Chance:
-        """The dial of the word that ends likeliest: at 0 before both parts, 1 between, 2 after."""
-        return figures.Chance(self.guesses[stage])
 
     @property
     def rail(self) -> BlockMap:

@@ -108,7 +108,7 @@ class Axes:
         self.scale = np.array([right - box.x, box.top - y - 100 * PX]) / reach
         starts, ends = [(box.x, y - 14 * PX), (left, y)], [(box.x, y + 14 * PX), (right, y)]
         self.lines = keyed(shapes.segments(starts, ends, "muted", 4, shapes.Layer.CELL), "scores")
-        self._words = [
+        self._words: Drawable = [
             [
                 Text(tick, size=44).put(self.at(tick.value, 0)[0], y - 0.85 * TICKS)
                 for tick in ticks_between(-0.9 * reach, 0.9 * reach, 0.36 * reach)
@@ -213,14 +213,10 @@ class Tangle(fig.Figure["Sketch"]):
         pairs = [(n, rule) for rule in rules for n in neurons]
 
         def draw(sketch: Sketch) -> Drawable:
-            ends = (
-                [
-                    sketch.neurons[n] + (34 * PX, 0, 0),
-                    (sketch.places[r].left - 30 * PX, sketch.places[r].y, 0),
-                ]
-                for n, r in pairs
-            )
-            lines = [shapes.curve(it, tint("mlp", strength), 2 + 4 * strength) for it in ends]
+            starts = [spot + np.array([34 * PX, 0, 0]) for spot in sketch.neurons]
+            ends = [np.array([place.left - 30 * PX, place.y, 0]) for place in sketch.places]
+            paint, width = tint("mlp", strength), 2 + 4 * strength
+            lines = [shapes.curve([starts[n], ends[rule]], paint, width) for n, rule in pairs]
             return tag(lines, z_index=shapes.Layer.LINE + strength / 2)
 
         return self.part(draw)

@@ -15,7 +15,6 @@ from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import Covers, Holds, Names, Place, Spans, claim
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.shapes import Layer, Shape, dim, disc, line, tile
-from attnviz.stage.step import Step
 from attnviz.stage.text.text import SMALLEST, Text, ems, write
 from attnviz.stage.widgets.grid import ellipsis, tag_entry
 
@@ -157,14 +156,6 @@ class Bars:
         }
         parts |= {("bar", i): bar for i, bar in self.bars.items()}
         return parts | {("number", i): number for i, number in self.numbers.items()}
-
-    def come_from(self, step: Step, source: "Bars") -> None:
-        """Each bar is made out of a copy of the bar before it."""
-        step.show(self.axis, self.heading)
-        for i, bar in self.bars.items():
-            step.fly(source.bars[i], bar)
-            step.fly(source.numbers[i], self.numbers[i])
-            step.then()
 
 
 class Dots:
