@@ -141,7 +141,7 @@ class Mlp(BlockScene):
         self.cue("called").also(axis.heading(self.label("called")), tempo=Tempo.STEADY)
 
         axis, firing = ScoreAxis(self.mlp.reach, self.label("across")), self.mlp.firing
-        ours = [axis, axis.heading(self.label("curve")), axis.curve(*self.mlp.own_curve)]
+        ours = axis, axis.heading(self.label("curve")), axis.curve(*self.mlp.own_curve)
         units = range(self.scores.rows.length)
         waiting = [axis.dot(self.scores, None, i) for i in units]
         risen = [axis.dot(self.scores, self.activations, i, fires=i in firing) for i in units]

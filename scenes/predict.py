@@ -63,8 +63,8 @@ class Predict(BlockScene):
         chart = self.block_map("next", every_word=True, without=("norm", "projection"))
         self.show(chart).cue("last").also(chart.vectors(t.output, 2))
         output = bracketed(t.output.across(last), self.word).but(role="focus")
-        norm = [output, Onward(self.label("through"), "focus")] if is_pre else []
-        question = [Onward(), fig.Text(self.label("blank"), size=160, role="weight")]
+        norm = (output, Onward(self.label("through"), "focus")) if is_pre else None
+        question = Onward(), fig.Text(self.label("blank"), size=160, role="weight")
         self.cue("norm").show(norm, self.h, Later(question))
         self.cue("how").also(InTurn(question), tempo=Tempo.STEADY)
 

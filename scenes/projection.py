@@ -78,9 +78,9 @@ class Projection(BlockScene):
             for head in heads
         ]
         outputs = [bracketed(head.output.across(follow).but(role="value")) for head in heads]
-        messages = [[Onward(role="value"), fig.Tables([it], largest=52)] for it in outputs]
+        messages = [(Onward(role="value"), fig.Tables([it], largest=52)) for it in outputs]
         rows = (
-            [fig.Text(self.head_name(n), size=Size.HUGE, bold=True), gaze, *messages[n]]
+            (fig.Text(self.head_name(n), size=Size.HUGE, bold=True), gaze, *messages[n])
             for n, gaze in enumerate(gazes)
         )
         self.cue("count").show(Rows(*rows), Later(messages, [gaze.arcs for gaze in gazes]))
