@@ -214,7 +214,11 @@ def script(source: Source) -> None:
         it.name: wording_of(it, lesson.borrowed.get(it.name, lesson)) for it in lesson.chapters
     }
     wording |= {section: section_script(section, lesson.script) for section in SECTIONS}
-    print_result(tomli_w.dumps({"script": wording}), newline=False)
+    # As comments, since the file that this is pasted into may have these tables already.
+    titles = {it.part: {"title": it.chapter.wording["title"]} for it in lesson.order if it.is_card}
+    lines = tomli_w.dumps({"parts": titles}).split("\n") if titles else []
+    comments = "".join(f"# {line}\n" if line else "\n" for line in lines)
+    print_result(comments + tomli_w.dumps({"script": wording}), newline=False)
 
 
 @main.command()

@@ -67,7 +67,8 @@ def picture_at(video, seconds):
     )
 
 
-def test_plan_check_and_trace(attnviz, lesson):
+def test_plan_check_script_and_trace(attnviz, lesson):
+    assert '# [parts.masked]\n# title = "A mask"\n' in attnviz("script", lesson).stdout
     assert named(json.loads(attnviz("plan", lesson, "--json").stdout)["beats"]) == BEATS
     assert re.findall(r"s  part (\w+)", attnviz("plan", lesson).stdout) == ["plain", "masked"]
     assert attnviz("check", lesson).stdout == "No faults in 6 beats.\n"
