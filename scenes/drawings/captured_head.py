@@ -107,12 +107,12 @@ class CapturedHead:
 
         def draw(line: DrawnLine) -> Drawable:
             scores, seen = self.t.scores, self._seen(line)
-            _, band, foot = line.below.rows(1, 9, 2, gap=Gap.TIGHT)
+            _, band, bottom = line.below.rows(1, 9, 2, gap=Gap.TIGHT)
             low, high = min(0, *scores.values[seen, 0]), max(0, *scores.values[seen, 0])
             scale = band.height / ((high - low) or 1)
             zero = band.bottom - low * scale
             axis = shapes.line((band.left, zero), (band.right, zero), "muted", 2)
-            names = [write(foot, title, size=Size.BODY), self._in_margin(line, name, band.y)]
+            names = [write(bottom, title, size=Size.BODY), self._in_margin(line, name, band.y)]
             if abs(zero - band.y) > 0.6:
                 names.append(Text("0", role="muted").put(band.left - Gap.TIGHT, zero, "right"))
             marks = InTurn([[axis, names]])
