@@ -116,7 +116,8 @@ class Waves:
 
     def _tip(self, j: int, position: float) -> Array:
         angle = position / wave_slowness(self._heights.columns.length)[j] + j % 2 * math.pi / 2
-        return self._pivots[j] + self._swing * np.array([math.cos(angle), math.sin(angle), 0])
+        direction: Array = np.array([math.cos(angle), math.sin(angle), 0])
+        return np.asarray(self._pivots[j] + self._swing * direction)
 
     def _spot(self, j: int, position: float, span: tuple[float, float]) -> Array:
         return np.array([self._x(position, span), self._tip(j, position)[1], 0])
