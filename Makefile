@@ -92,3 +92,5 @@ captures: .venv/models-installed ## remake the built-in lessons' captures
 	$(BIN)/attnviz senses google-bert/bert-base-uncased "eat an orange." "paint it orange." \
 		--follow orange --sense fruit=apple,banana,pear,lemon,peach,grape \
 		--sense colour=red,blue,green,yellow,purple,brown -o config/captures/orange.json
+	$(BIN)/attnviz inspect openai-community/gpt2 "We named the robot Quimble. Everyone liked Qu" \
+		--other "We named the robot Quandor. Everyone liked Qu" -o config/captures/gpt2-quimble.json

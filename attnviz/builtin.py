@@ -13,6 +13,7 @@ from attnviz.errors import InputError
 CONFIG = Path(str(files("attnviz.config")))
 DEFAULT_LESSON = "attention"
 BLOCK_LESSON = "transformer"
+GPT_LESSON = "gpt"
 TITLE_SLIDE = "title"  # the chapter that `author`, `course` or `logo` puts first
 # What the first release had. A file that names neither `scenes` nor `base` plays these chapters,
 # and an own scene cannot take the table of one of these sections.
@@ -58,9 +59,9 @@ def parts_read(route: Iterable[Chapter]) -> set[str]:
 
 
 def parts_in_play(route: Iterable[Chapter]) -> set[str]:
-    """Those that are reported on. The released ones are, unless the lesson is the second alone."""
+    """Those that are reported on. The released ones are, unless only later lectures play."""
     read = parts_read(route)
-    is_apart = read & {"block", "cross"} and read.isdisjoint(RELEASED_SECTIONS)
+    is_apart = read & {"block", "cross", "gpt"} and read.isdisjoint(RELEASED_SECTIONS)
     return read if is_apart else read | {*RELEASED_SECTIONS}
 
 

@@ -1,5 +1,6 @@
 """The commands that run a Hugging Face model."""
 
+import math
 import statistics
 import unicodedata
 from collections.abc import Sequence
@@ -10,8 +11,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from attnviz.cli.options import notify, reporting
-from attnviz.cli.targets import CAPTURE, SENSES, Target
+from attnviz.cli.targets import CAPTURE, INSPECTION, SENSES, Target
 from attnviz.errors import InputError
+from attnviz.lesson.inspection import MAX_K
+from attnviz.lesson.token_text import readable
 
 if TYPE_CHECKING:
     from attnviz.models.huggingface import Model
@@ -155,6 +158,61 @@ def senses(model: str, sentences: list[str], follow: str, typed: list[str], outp
     click.echo(f"Wrote {measured.layers} layers of {measured.model} to {output}.")
 
 
+@click.command()
+@click.argument("model")
+@click.argument("prompt")
+@click.option("--other", metavar="PROMPT", help="The prompt with a change, such as another name.")
+@click.option(
+    "--top-k",
+    type=click.IntRange(1, MAX_K),
+    default=40,
+    show_default=True,
+    help="How many tokens top-k sampling keeps.",
+)
+@click.option(
+    "--top-p",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    default=0.9,
+    show_default=True,
+    help="How much of the chance top-p sampling keeps.",
+)
+@click.option(
+    "--seed", type=click.IntRange(0), default=0, show_default=True, help="For the sampling."
+)
+@file_option
+@reporting
+def inspect(
+    model: str, prompt: str, *, other: str | None, top_k: int, top_p: float, seed: int, output: Path
+) -> None:
+    """Follow a prompt through a model that writes text, for [gpt]."""
+    if math.isnan(top_p):
+        raise InputError("--top-p: needs a number between 0 and 1.")
+    target = Target(output, INSPECTION)
+    from attnviz.models.causal import CausalModel
+    from attnviz.models.inspecting import inspect_prompt
+    from attnviz.models.writing import Dice
+
+    found = inspect_prompt(CausalModel(model), prompt, other, Dice(top_k, top_p, seed))
+    target.write(found.to_json().encode())
+    if found.tokens[-1] == " ":
+        notify(
+            "warning: the prompt ends with a space. A word's token includes the space in front of "
+            "it, so the model will guess better without that one."
+        )
+    answer = found.answer
+    click.echo(
+        f"The likeliest next token is “{readable(answer.token)}”, at {answer.probability:.2f}."
+    )
+    if found.head and found.has_copying_head:
+        click.echo(
+            f"Layer {found.head.layer}, head {found.head.head} gives its earlier copy a weight of "
+            f"{found.head.weight:.2f}."
+        )
+    else:
+        click.echo("No head looks at an earlier copy of it, so the lesson will show no copying.")
+    click.echo(f"Wrote {len(found.tokens)} tokens through {found.model} to {output}.")
+
+
 def _read(network: "Model", sentence: str) -> "Reading":
     reading = network.read(sentence)
     for word in dict.fromkeys(map(reading.text.words.spelling, reading.text.unknown)):
@@ -162,4 +220,4 @@ def _read(network: "Model", sentence: str) -> "Reading":
     return reading
 
 
-COMMANDS = [capture, heads, senses]
+COMMANDS = [capture, heads, senses, inspect]

@@ -41,6 +41,7 @@ def _signed_kind(name: str, signature: bytes) -> Kind:
 
 CAPTURE = json_kind("a capture", "q", "k", "v")
 SENSES = json_kind("a senses file", "senses", "positions")
+INSPECTION = json_kind("an inspection", "prompt", "lens", "losses")
 CLIPS = {
     "gif": _signed_kind("a GIF", b"GIF8"),
     "webp": _signed_kind("a WebP file", b"RIFF....WEBP"),

@@ -42,6 +42,11 @@ def draw_integers(seed: int, name: str, shape: tuple[int, ...], low: int, high: 
     return frozen(_stream(seed, "integers", name).randint(low, high + 1, shape, dtype=np.int64))
 
 
+def draw_rolls(seed: int, count: int) -> Array:
+    """Numbers between 0 and 1, one for each token that is to be sampled: [count]."""
+    return frozen(_stream(seed, "rolls").random_sample(count))
+
+
 def draw_shuffle(seed: int, n: int) -> list[int]:
     """An order of 0 … n − 1 that is one cycle, so that nothing stays in place when n > 1."""
     cycle = _stream(seed, "shuffle").permutation(n)

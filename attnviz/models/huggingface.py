@@ -1,4 +1,4 @@
-"""Running a Hugging Face model on a sentence. The only module that imports transformers."""
+"""Running a Hugging Face model on a sentence."""
 
 import math
 import unicodedata
@@ -30,6 +30,8 @@ class Model:
 
     Its weights are loaded when first needed, so that a faulty sentence is refused sooner.
     """
+
+    _kind: Any = transformers.AutoModel
 
     def __init__(self, name: str) -> None:
         transformers.logging.set_verbosity_error()
@@ -169,7 +171,7 @@ class Model:
 
     @cached_property
     def _network(self) -> Any:
-        network, report = self._weights(transformers.AutoModel)
+        network, report = self._weights(self._kind)
         # Missing weights were drawn at random. As NaN, those that matter show in the output,
         # and those that do not, such as a pooler's, are no reason to refuse.
         self._missing = sorted(report["missing_keys"])
@@ -183,11 +185,15 @@ class Model:
         return self._load(kind, "model's weights", dtype=torch.float32, **options)
 
     def _run(self, ids: list[int], **options: bool) -> Any:
+        return self._run_batch([ids], **options)
+
+    def _run_batch(self, ids: list[list[int]], **options: Any) -> Any:
         network = self._network
         try:
             with torch.no_grad():
-                output = network(input_ids=torch.tensor([ids]), **options)
-            finite = output.last_hidden_state.isfinite().all()
+                output = network(input_ids=torch.tensor(ids), **options)
+            result = output.logits if "logits" in output else output.last_hidden_state
+            finite = result.isfinite().all()
         except Exception as error:  # each architecture fails in a way of its own
             raise InputError(
                 f"{self._name}: this {network.config.model_type} model cannot be run on a sentence "

@@ -1,0 +1,353 @@
+"""An inspection: what one real model did with one prompt, as `attnviz inspect` saves it.
+
+Blocks, heads and positions count from 0, and ranks from 1. The *answer* is the token that the model
+finds likeliest after the prompt. A token is its exact text, with any space in front of it, so pass
+it through `token_text.readable` or `token_text.spelt_out` before showing it.
+"""
+
+import base64
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar, get_args
+
+import numpy as np
+from pydantic import BeforeValidator, FailFast, Field, TypeAdapter
+
+from attnviz.core.arrays import Array, frozen
+from attnviz.lesson.file.fields import MAX_ENTRY, Flag, LongText, Text, between, number, whole
+from attnviz.lesson.file.records import read_record, record_json
+
+MAX_INSPECTION_BYTES = 10_000_000
+MAX_PROMPT_TOKENS = 32
+MAX_BLOCKS, MAX_HEADS = 64, 64
+MAX_K = 100  # and so many of the likeliest tokens are listed at a `Place`
+STRONG = 0.3  # the weight from which a head counts as looking at a token
+STEPS = 10_000  # a pattern's weights are stored as whole numbers of ten-thousandths
+
+Item = TypeVar("Item")
+Many = Annotated[list[Item], FailFast()]
+Some = Annotated[list[Item], Field(min_length=1, fail_fast=True)]
+Chance = Annotated[float, number(0, 1)]
+Number = Annotated[float, number(-MAX_ENTRY, MAX_ENTRY)]
+Index = Annotated[int, whole(0)]
+Count = Annotated[int, whole(1)]
+TokenText = Annotated[Text, Field(min_length=1)]
+Tokens = Annotated[list[TokenText], BeforeValidator(between(1, MAX_PROMPT_TOKENS, "tokens"))]
+Method = Literal["greedy", "pure", "top_k", "top_p"]
+METHODS: tuple[Method, ...] = get_args(Method)
+
+
+@dataclass(frozen=True)
+class Guess:
+    token: TokenText
+    probability: Chance
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sizes:
+    vocabulary: Count
+    d_model: Count
+    blocks: Annotated[int, whole(1, MAX_BLOCKS)]
+    heads: Annotated[int, whole(1, MAX_HEADS)]  # in each block
+    d_ff: Count  # the MLP's hidden units
+    parameters: Count  # of the whole model
+    embedding_parameters: Count
+    attention_parameters: Count  # of one block
+    mlp_parameters: Count  # of one block, with its norms
+    tied: Flag  # whether the output layer is the table of embeddings
+    merges: Index  # that its tokenizer learnt, or 0 if that is not byte-pair encoding
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variation:
+    """What the model guesses after a prompt that has been changed."""
+
+    prompt: Text
+    tokens: Tokens
+    next: Some[Guess]  # likeliest first
+    answer_probability: Chance  # what the original prompt's answer gets here
+    answer_rank: Count
+
+
+@dataclass(frozen=True, kw_only=True)
+class Point:
+    """A token's embedding, seen in the slice of an `Analogy`."""
+
+    token: TokenText
+    x: Number
+    y: Number
+    off: Number  # its distance from the slice
+    cosine: Annotated[float, number(-1, 1)]  # with where the step lands, in all the dimensions
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analogy:
+    """The step from `start` to `end`, taken again from `other`.
+
+    The slice is the plane through those three, with `start` at (0, 0) and the step along x. So they
+    and `landing` lie exactly in it. Other tokens are projected, and may look nearer than they are.
+    """
+
+    start: Point
+    end: Point
+    other: Point
+    expected: Point
+    expected_rank: Count  # by cosine, with the three words left out
+    nearest: Some[Point]  # likewise
+    nearest_of_all: TokenText  # when they are not left out
+
+    @property
+    def landing(self) -> tuple[float, float]:
+        return self.other.x + self.end.x - self.start.x, self.other.y + self.end.y - self.start.y
+
+    @property
+    def works(self) -> bool:
+        return self.expected_rank == 1
+
+
+@dataclass(frozen=True)
+class Look:
+    """A head, and the weight that it gives to the token at the position `to`."""
+
+    layer: Index
+    head: Index
+    to: Index
+    weight: Chance
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ablation:
+    """The model run again with some heads switched off: their outputs are 0 for every token."""
+
+    heads: Some[tuple[Index, Index]]  # each one's block, and its number there
+    answer_probability: Chance
+    favourite: Guess
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranked:
+    rank: Count
+    token: TokenText
+    probability: Chance
+    total: Chance  # of this token and all that are likelier
+
+
+@dataclass(frozen=True, kw_only=True)
+class Place:
+    """The chances of the next token at one place in the greedy continuation, likeliest first."""
+
+    written: Index  # how many of its tokens follow the prompt so far
+    top: Some[Ranked]  # every rank up to MAX_K
+    tail: Many[Ranked]  # later ranks at ever wider steps, with the last that top-p keeps
+    kept_by_p: Count  # how many tokens top-p keeps
+
+    def total_of(self, rank: int) -> float:
+        """The chance of the tokens up to a listed rank, such as k or `kept_by_p`, together."""
+        return [it for it in (*self.top, *self.tail) if it.rank <= rank][-1].total
+
+
+@dataclass(frozen=True, kw_only=True)
+class Continuation:
+    """What the model wrote after the prompt."""
+
+    text: LongText
+    tokens: Some[TokenText]
+    probabilities: Some[Chance]  # that the model gave each token, before any tail was cut
+    ranks: Some[Count]
+    ended: Flag  # its last token is the model's mark for the end of a text, which `text` omits
+
+    @property
+    def loop(self) -> tuple[int, int] | None:
+        """If it ends by repeating itself, where the repeated run first starts, and its length.
+
+        The run must come at least twice in full, and the repeats must cover eight tokens.
+        """
+        tokens = self.tokens
+        for start in range(len(tokens) - 7):
+            for length in range(1, (len(tokens) - start) // 2 + 1):
+                if tokens[start:-length] == tokens[start + length :]:
+                    return start, length
+        return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sampling:
+    k: Annotated[int, whole(1, MAX_K)]
+    p: Chance
+    seed: Index  # the three methods that roll dice all get the same rolls
+    continuations: dict[Method, Continuation]
+    open_place: Place  # of the first few places, that where top-p keeps most tokens
+    sure_place: Place  # and the first where it keeps fewest
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inspection:
+    format: Annotated[int, whole(1)]
+    model: Text
+    revision: Text | None
+    prompt: Text
+    tokens: Tokens
+    ids: Some[Index]
+    # Token i comes from prompt[slice(*spans[i])]. That is the whole character if the token is only
+    # part of one, and nothing if the token is a marker that the tokenizer adds.
+    spans: Some[tuple[Index, Index]]
+    next: Some[Guess]  # likeliest first
+    sizes: Sizes
+
+    # Where the answer already stands in the prompt, other than first or last.
+    copied: Index | None
+    # The end of the prompt alone: what follows that copy, or else its second half.
+    shortened: Variation | None
+    # The prompt given with --other, or else this one with the copy changed to another token.
+    other: Variation | None
+
+    embeddings: Some[Some[Number]]  # the first few numbers of each token's
+    analogies: Many[Analogy]  # those whose four words are each one token of this model
+
+    # The answer's chance if the last token's vector is read after 0, 1, 2… blocks.
+    lens: Some[Chance]
+    lens_ranks: Some[Count]
+    lens_favourites: Some[Guess]
+
+    patterns: Some[Some[str]]  # [block][head], packed. Read them with `pattern` or `all_patterns`.
+    # The head in which the last token looks hardest at the copy. With no copy, it is the one that
+    # looks hardest at any token between the first and the last. None if there is no such token.
+    head: Look | None
+    # That head, and then all the others that give the same token a STRONG weight, strongest first.
+    suspects: Many[Look]
+    # Of the heads in blocks before `head`, the one in which tokens look most at the token just
+    # before them. Its weight is the mean from the third token on, and `to` is `head.to` − 1.
+    previous_head: Look | None
+    ablations: Many[Ablation]  # of the first suspect, of the first two, and so on up to all of them
+    control_ablation: Ablation | None  # of as many other heads, drawn at random from their blocks
+    previous_ablation: Ablation | None  # of `previous_head` alone
+
+    losses: Many[Annotated[float, number(0, MAX_ENTRY)]]  # losses[i] is the surprise at token i + 1
+    favourites: Some[Guess]  # favourites[i] is the model's own guess at token i + 1
+    sampling: Sampling
+
+    def to_json(self) -> str:
+        return record_json(self)
+
+    @property
+    def answer(self) -> Guess:
+        return self.next[0]
+
+    @property
+    def letters(self) -> list[str]:
+        return list(self.prompt)
+
+    @property
+    def words(self) -> list[str]:
+        return self.prompt.split()
+
+    @property
+    def losses_with_answer(self) -> list[float]:
+        """`losses`, and then the surprise at the answer, supposing that it does come next."""
+        return [*self.losses, 0.0 - math.log(self.answer.probability)]
+
+    @property
+    def repeats(self) -> bool:
+        """Whether the copy follows a token like the last one, as an induction head needs."""
+        if self.copied is None:
+            return False
+        return self.tokens[self.copied - 1].lstrip(" ") == self.tokens[-1].lstrip(" ")
+
+    @property
+    def has_copying_head(self) -> bool:
+        """Whether `head` looks at the copy. If the prompt also `repeats`, that is induction."""
+        return self.copied is not None and self.head is not None and self.head.weight >= STRONG
+
+    @property
+    def follows_the_change(self) -> bool:
+        """Whether the answer to `other` is the different token that it has in the copy's place."""
+        if self.other is None or self.copied is None:
+            return False
+        new = self.other.next[0].token
+        return new != self.answer.token and self.other.tokens[self.copied :][:1] == [new]
+
+    def pattern(self, block: int, head: int) -> Array:
+        """One head's weights, with a row for each query: [n, n]."""
+        n = len(self.tokens)
+        weights = np.zeros((n, n))
+        weights[np.tril_indices(n)] = _unpacked(self.patterns[block][head]) / STEPS
+        return frozen(weights)
+
+    def all_patterns(self) -> Array:
+        """[blocks, heads, n, n]"""
+        blocks, heads = range(self.sizes.blocks), range(self.sizes.heads)
+        return frozen([[self.pattern(block, head) for head in heads] for block in blocks])
+
+
+def packed_pattern(weights: Array) -> str:
+    """The weights on and below the diagonal, row by row, as 16-bit whole numbers in Base64."""
+    steps = (weights[np.tril_indices(len(weights))] * STEPS).round().astype("<u2")
+    return base64.b64encode(steps.tobytes()).decode()
+
+
+def _unpacked(packed: str) -> Array:
+    return frozen(np.frombuffer(base64.b64decode(packed, validate=True), dtype="<u2"))
+
+
+_INSPECTION = TypeAdapter(Inspection)
+
+
+def read_inspection(path: Path) -> Inspection:
+    return read_record(
+        path, _validate, kind="inspection", command="inspect", limit=MAX_INSPECTION_BYTES
+    )
+
+
+def _validate(table: Any) -> Inspection:
+    it = _INSPECTION.validate_python(table)
+    n, blocks = len(it.tokens), it.sizes.blocks
+    lengths = dict.fromkeys(("ids", "spans", "embeddings", "favourites"), n)
+    lengths |= dict.fromkeys(("lens", "lens_ranks", "lens_favourites"), blocks + 1)
+    lengths |= {"losses": n - 1, "patterns": blocks, "ablations": len(it.suspects)}
+    for key, length in lengths.items():
+        if len(getattr(it, key)) != length:
+            raise ValueError(f"{key} needs {length} entries")
+    if len({len(row) for row in it.embeddings}) > 1:
+        raise ValueError("its embeddings are not all of one length")
+    if any(not start <= stop <= len(it.prompt) for start, stop in it.spans):
+        raise ValueError("a span points outside the prompt")
+    if it.answer.probability == 0:
+        raise ValueError("its likeliest token has no chance")
+    if it.copied is not None and not 0 < it.copied < n - 1:
+        raise ValueError("copied needs a position between the first token and the last")
+    _check_heads(it)
+    _check_sampling(it.sampling)
+    return it
+
+
+def _check_heads(it: Inspection) -> None:
+    n, sizes = len(it.tokens), it.sizes
+    if any(len(block) != sizes.heads for block in it.patterns):
+        raise ValueError(f"each block needs {sizes.heads} patterns")
+    weights = [_unpacked(packed) for block in it.patterns for packed in block]
+    if any(len(each) != n * (n + 1) // 2 for each in weights) or np.max(weights) > STEPS:
+        raise ValueError(f"a pattern is not the weights of {n} tokens")
+    if it.suspects[:1] != ([it.head] if it.head else []):
+        raise ValueError("its suspects need to begin with its head")
+    looks = [look for look in (*it.suspects, it.previous_head) if look]
+    ablations = filter(None, (*it.ablations, it.control_ablation, it.previous_ablation))
+    named = [(look.layer, look.head) for look in looks]
+    named += [head for ablation in ablations for head in ablation.heads]
+    if any(block >= sizes.blocks or head >= sizes.heads for block, head in named):
+        raise ValueError("it names a head that the model lacks")
+    if any(look.to >= n for look in looks):
+        raise ValueError("a head looks outside the prompt")
+
+
+def _check_sampling(sampling: Sampling) -> None:
+    if len(sampling.continuations) != len(METHODS):
+        raise ValueError(f"it needs a continuation for each of {', '.join(METHODS)}")
+    for each in sampling.continuations.values():
+        if not len(each.tokens) == len(each.probabilities) == len(each.ranks):
+            raise ValueError("a continuation needs a probability and a rank for each token")
+    for place in (sampling.open_place, sampling.sure_place):
+        if place.written >= len(sampling.continuations["greedy"].tokens):
+            raise ValueError("a place is beyond the greedy continuation")
+        if [it.rank for it in place.top] != list(range(1, len(place.top) + 1)):
+            raise ValueError("a place needs its likeliest tokens in order")
