@@ -9,7 +9,7 @@ import base64
 import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args
 
 import numpy as np
 from pydantic import BeforeValidator, FailFast, Field, TypeAdapter
@@ -23,6 +23,7 @@ MAX_PROMPT_TOKENS = 32
 MAX_BLOCKS, MAX_HEADS = 64, 64
 MAX_K = 100  # and so many of the likeliest tokens are listed at a `Place`
 STRONG = 0.3  # the weight from which a head counts as looking at a token
+LOOP = 8  # how many tokens in a row must be repeats, for a continuation to count as looping
 STEPS = 10_000  # a pattern's weights are stored as whole numbers of ten-thousandths
 
 Item = TypeVar("Item")
@@ -147,6 +148,14 @@ class Place:
         return [it for it in (*self.top, *self.tail) if it.rank <= rank][-1].total
 
 
+class Loop(NamedTuple):
+    """A phrase of `length` tokens that starts at `first` in a continuation, and at `second`."""
+
+    first: int
+    second: int
+    length: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Continuation:
     """What the model wrote after the prompt."""
@@ -158,17 +167,17 @@ class Continuation:
     ended: Flag  # its last token is the model's mark for the end of a text, which `text` omits
 
     @property
-    def loop(self) -> tuple[int, int] | None:
-        """If it ends by repeating itself, where the repeated run first starts, and its length.
-
-        The run must come at least twice in full, and the repeats must cover eight tokens.
-        """
-        tokens = self.tokens
-        for start in range(len(tokens) - 7):
-            for length in range(1, (len(tokens) - start) // 2 + 1):
-                if tokens[start:-length] == tokens[start + length :]:
-                    return start, length
-        return None
+    def loop(self) -> Loop | None:
+        """The phrase that it goes on repeating for longest, if that lasts LOOP tokens or more."""
+        found, longest = None, LOOP - 1
+        for gap in range(1, len(self.tokens)):
+            run = 0
+            for place, (one, other) in enumerate(zip(self.tokens, self.tokens[gap:], strict=False)):
+                run = run + 1 if one == other else 0
+                if run > longest:
+                    first, longest = place + 1 - run, run
+                    found = Loop(first, first + gap, min(run, gap))
+        return found
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -120,7 +120,7 @@ def test_a_theme_and_wording_are_laid_over_the_bases(write):
     ("other", "phrase"),
     [
         ('base = "lesson.toml"', "cannot start from itself"),
-        ('base = "atention"', "base: atention: there is no such file.*attention, seeded"),
+        ('base = "atention"', "base: atention: there is no such file.*attention, gpt, seeded"),
         ("base = 3", "base: needs text"),
         ("format = 2", "base: other.toml: format.*Upgrade"),
         ("title = Mine", "base: other.toml: line 1"),

@@ -65,7 +65,7 @@ def test_a_bad_lesson(attnviz, write, tmp_path, content, phrases):
 @pytest.mark.parametrize(
     ("arguments", "phrase"),
     [
-        (["nothing.toml"], "attention, seeded"),
+        (["nothing.toml"], "attention, gpt, seeded"),
         (["--set", "seed"], "KEY=VALUE"),
         (["--set", "seed.x=1"], "single value"),
         (["--set", "contexts.heads.0.w_q=1"], "counted 1 to 8"),
