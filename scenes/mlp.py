@@ -97,9 +97,7 @@ class Mlp(BlockScene):
             one, Later(one.part(lambda drawn: drawn.links)), without=empty, tempo=Tempo.STEADY
         )
         self.cue("every").also(every, without=one)
-        self.cue("matrix").show(
-            through(self.input, self.w_up, self.scores, self.scores.worked(unit))
-        )
+        self.cue("matrix").show(through(self.input, self.w_up, self.scores), self.line, line=True)
 
     def cases(self, axis: ScoreAxis) -> list[fig.Part]:
         """Under each case's score, its name and its sum."""
@@ -186,7 +184,7 @@ class Mlp(BlockScene):
         line = rich(self.label("its_answer"), "   ", scaled)
         self.cue("times").work(line)
         self.cue("silent").also(full, without=empty)
-        self.cue("sum").show(through(self.activations, self.w_down, total, line))
+        self.cue("sum").show(through(self.activations, self.w_down, total), self.line, line=True)
 
     def guess(self, added: Table) -> Table:
         return self.guess_with(self.mlp.guess(added))
@@ -274,11 +272,10 @@ class Mlp(BlockScene):
         return fig.level_with(unit, MARGIN, Column(lines, gap=0))
 
 
-def through(vector: Table, matrix: Matrix, result: Table, line: Content) -> Column:
-    """A vector that goes through a matrix, over one line of the arithmetic."""
+def through(vector: Table, matrix: Matrix, result: Table) -> Row:
+    """A vector that goes through a matrix, and what comes out."""
     ends = [fig.Tables([bracketed(it, it.name)], largest=48) for it in (vector, result)]
-    row = Row(ends[0], Onward(), matrix, Onward(), ends[1], shares=(3, 1, 6, 1, 3), gap=Gap.NORMAL)
-    return Column(row, fig.Text(line, size=48))
+    return Row(ends[0], Onward(), matrix, Onward(), ends[1], shares=(3, 1, 6, 1, 3), gap=Gap.NORMAL)
 
 
 def small_curves(net: Network, xs: Table, ys: Table) -> Drawable:
