@@ -10,6 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
 import regex
 
 from attnviz.film.beat import Area, Beat, Line
@@ -165,7 +166,7 @@ def _timed(
     recorded: RecordedBeat, narration: Narration, first: int, pace: float, fps: int
 ) -> TimedBeat:
     start, frames, last_keyframe = first / fps, 0, 0
-    due, are_said = _cue_times(recorded, narration)
+    due = _cue_times(recorded, narration)
     pauses = _Pauses(narration)
     frame_runs, timed_sounds, subcaptions = list[FrameRun](), [], []
     for event in recorded.events:
@@ -177,8 +178,8 @@ def _timed(
         elif isinstance(event, FrameRun):
             frame_runs.append(event)
         else:
-            cue = next(due)
-            if are_said:
+            cue, is_said = next(due)
+            if is_said:
                 pauses.meet(cue, frames / fps)
             wait = max(0, round(pauses.after(cue) * fps) - frames)
             if wait and (not frames or frames + wait - last_keyframe > BETWEEN_KEYFRAMES * fps):
@@ -224,22 +225,22 @@ def _places_of_lines(beat: Beat) -> dict[int, str]:
     return places
 
 
-def _cue_times(recorded: RecordedBeat, narration: Narration) -> tuple[Iterator[float], bool]:
-    """When each cue's phrase is reached, and whether all of them are said.
+def _cue_times(recorded: RecordedBeat, narration: Narration) -> Iterator[tuple[float, bool]]:
+    """When each cue's phrase is reached, and whether the narration has that phrase at all.
 
-    If any is not, they are spread evenly over the narration.
+    Cues that it does not have are spread evenly between their neighbours.
     """
     phrases = [event.phrase for event in recorded.events if isinstance(event, Cue)]
-    text, places = " ".join(recorded.beat.narration.split()), list[int]()
-    for phrase in phrases:
+    text, place, said = " ".join(recorded.beat.narration.split()), -1, dict[int, float]()
+    for number, phrase in enumerate(phrases):
         words = regex.escape(" ".join(phrase.split()))
         pattern = regex.compile(rf"\b{words}\b", regex.IGNORECASE | regex.WORD)
-        found = pattern.search(text, places[-1] + 1 if places else 0) or pattern.search(text)
-        if not (words and found):
-            share = narration.reaches(len(text)) / (len(phrases) + 1)
-            return (share * number for number in range(1, len(phrases) + 1)), False
-        places.append(found.start())
-    return map(narration.reaches, places), True
+        if words and (found := pattern.search(text, place + 1) or pattern.search(text)):
+            place = found.start()
+            said[number] = narration.reaches(place)
+    known = {-1: 0.0} | said | {len(phrases): narration.reaches(len(text))}
+    for number in range(len(phrases)):
+        yield float(np.interp(number, [*known], [*known.values()])), number in said
 
 
 def _in_turn(lines: list[Line], beat: Beat) -> list[Line]:

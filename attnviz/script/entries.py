@@ -96,12 +96,20 @@ def overlay(key: str, base: dict[str, Any], changes: Mapping[str, Any]) -> dict[
         if old is None or not isinstance(change, dict):
             merged[name] = change
         elif is_beat(old):
-            merged[name] = _recued(old, change, overlay(inner, old, change))
+            beat = overlay(inner, old, change)
+            if "caption" in change and "narration" not in change and inner in _unnarrated():
+                beat = _without("narration", beat)
+            merged[name] = _recued(old, change, beat)
         elif is_cues(name, old):
             merged[name] = old | change
         else:
             merged[name] = reworded(inner, old, change)
     return merged
+
+
+@cache
+def _unnarrated() -> list[str]:
+    return list(read_config("unnarrated")["beats"])
 
 
 def _recued(old: dict[str, Any], change: dict[str, Any], beat: dict[str, Any]) -> dict[str, Any]:

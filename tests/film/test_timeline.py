@@ -79,9 +79,9 @@ def test_the_voice_waits_between_sentences_for_a_picture_that_is_late():
 
 
 @pytest.mark.parametrize("absent", ["horse", ""])
-def test_one_absent_word_spreads_all_the_cues(absent):
+def test_a_cue_that_is_not_said_falls_between_its_neighbours(absent):
     found = starts(Cue("dog"), FrameRun(3, "a"), Cue(absent), FrameRun(3, "b"))
-    assert found == [round(len(WORDS) / 3), round(len(WORDS) * 2 / 3)]
+    assert found == [dog := WORDS.index("dog"), round((dog + len(WORDS)) / 2)]
 
 
 def test_a_voice_moves_the_cues_and_leaves_the_motion_as_it_was():

@@ -3,7 +3,7 @@
 Never edit the folder `0eb2061`, which holds what that release accepted or wrote:
 
 - `wording.txt` has a line for each entry of its script: the key, then the entry's outcomes, and
-  then the placeholders that its built-in texts used.
+  then the placeholders that a lecturer could use in it.
 - `beats.toml` lists the beats that a lesson played on each base, and with no base ("none").
 - `capture.json` is an authored capture with every key, and `senses.json` is a senses file.
 - `output` is the folder that it wrote for `welcome.toml`. To keep it small, most of the lesson is
@@ -24,6 +24,7 @@ from attnviz.lesson import load_lesson
 from attnviz.render import Options
 from attnviz.render.run import plan_lesson
 from tests.lessons import beats_in, contents
+from tests.playing import beats_of
 
 RELEASE = Path(__file__).parent / "0eb2061"
 BEATS = tomllib.loads((RELEASE / "beats.toml").read_text("utf-8"))
@@ -127,3 +128,13 @@ def test_its_output_folder_can_be_written_to_again(attnviz, tmp_path):
     assert files["notes.txt"] == b"mine"
     assert {"chapters/01-second.mp4", "slides/01-second-01-slide.png", "slides.md"} <= {*files}
     assert not {"chapters/01-first.mp4", "slides/01-first-01-slide.png"} & {*files}
+
+
+def test_a_cue_on_a_word_of_its_narration_is_accepted(write):
+    load_lesson(write('script.purpose.values.cues.hands = "parcel"'))
+
+
+def test_a_caption_that_it_spoke_is_still_spoken(write):
+    text = 'scenes = ["rope"]\nscript.rope.slide.caption = "Nun gleiten beide Wörter."'
+    beat = beats_of(load_lesson(write(text)), "rope", motion=False)["slide"]
+    assert beat.narration == "Nun gleiten beide Wörter."

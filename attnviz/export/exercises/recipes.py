@@ -36,9 +36,7 @@ def recipes_for(lesson: Lesson) -> dict[str, Recipe]:
         return partial(block.mlp, x=draw.whole(2, high=1), layer=layer)
 
     return {
-        "head": lambda draw: partial(
-            attention.whole_head, run=small_head(walkthrough, draw)
-        ),
+        "head": lambda draw: partial(attention.whole_head, run=small_head(walkthrough, draw)),
         "vectors": lambda draw: partial(
             attention.positions, embedding=draw.fine(4), place=draw.number(1, 9)
         ),

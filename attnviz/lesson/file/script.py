@@ -45,7 +45,22 @@ def check_script(changes: Script, known: Mapping[str, Chapter], names: Iterable[
             continue
         scope = Scope(roles, outcomes)
         _check_changes(key, table, entries.narrated(entries.default_script(chapter)), scope)
-        check_cues(f"{key}.", entries.chapter_script(chapter, changes))
+        script = entries.chapter_script(chapter, changes)
+        check_cues(f"{key}.", script if chapter.is_own else _with_own_cues(script, table))
+
+
+def _with_own_cues(script: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """The script with only those cues that the lecturer gave for a narration of their own.
+
+    A cue for a built-in narration may be a word that an earlier release said, so it is no error.
+    """
+    own = {name for name, it in changes.items() if isinstance(it, dict) and "narration" in it}
+    return {
+        name: entry | {CUES: changes[name].get(CUES, {}) if name in own else {}}
+        if is_beat(entry) and entries.cues_of(entry)
+        else entry
+        for name, entry in script.items()
+    }
 
 
 def _check_changes(key: str, table: dict[str, Any], default: dict[str, Any], scope: Scope) -> None:
@@ -112,17 +127,26 @@ def check_cues(prefix: str, script: dict[str, Any]) -> None:
         if not (is_beat(beat) and entries.cues_of(beat)):
             continue
         labels, narration = _labels(script, beat), beat["narration"]
-        phrases = [labels[each] for each in _placeholders([narration]) if each in labels]
-        spoken = "\n".join(_texts([narration, *phrases]))
+        spoken = "\n".join(_with_phrases(narration, labels))
         spoken += "\n" + re.sub(r"\{\w+:|\}", "", spoken)  # a cue may run across a mark
         for cue, word in entries.cues_of(beat).items():
             # A cue may be a label, so as to have a word for each outcome of the narration.
-            words = _texts([word, *(labels[it] for it in _placeholders([word]) if it in labels)])
+            words = _with_phrases(word, labels)
             if not any(it.strip() and re.search(_whole(it), spoken, re.IGNORECASE) for it in words):
                 raise InputError(
                     f"{prefix}{name}.{CUES}.{cue}: the narration does not have “{word}”. "
                     "Give a word of it, spelt as it is there."
                 )
+
+
+def _with_phrases(wording: Any, labels: dict[str, Any]) -> list[str]:
+    """Every text of an entry, and of the phrases that it uses, however deeply they are nested."""
+    used = _placeholders([wording]) & labels.keys()
+    others = {name: label for name, label in labels.items() if name not in used}
+    return [
+        *_texts([wording]),
+        *(it for name in used for it in _with_phrases(labels[name], others)),
+    ]
 
 
 def _whole(word: str) -> str:
