@@ -3,8 +3,7 @@
 from dataclasses import replace
 from functools import cached_property, partial
 
-from attnviz.scenes.drawings.guessing import Onward, Unfinished, bracketed
-
+from attnviz.illustrations.guessing import Onward, Unfinished, bracketed
 from attnviz.stage import Axis, BlockScene, Content, Gap, Size, Tempo, rich, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows

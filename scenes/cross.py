@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from attnviz.scenes.drawings.translation import Translation, Translator
-
+from attnviz.illustrations.translation import Translation, Translator
 from attnviz.lesson import Cross as CrossRun
 from attnviz.stage import (
     Content,

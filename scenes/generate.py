@@ -3,9 +3,8 @@
 from functools import partial
 from math import exp, log
 
-from attnviz.scenes.drawings.writing import Cache, Loop, Shelves, Triangle
-
 from attnviz.core import GPT2
+from attnviz.illustrations.writing import Cache, Loop, Shelves, Triangle
 from attnviz.stage import Gap, LessonScene, Size, Table, Tempo, arithmetic, rich
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows

@@ -7,9 +7,9 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from attnviz.scenes.drawings.head_grid import HeadGrid
-from attnviz.scenes.drawings.word_line import DrawnLine, WordLine, along
 
+from attnviz.illustrations.head_grid import HeadGrid
+from attnviz.illustrations.word_line import DrawnLine, WordLine, along
 from attnviz.stage import (
     PX,
     Axis,

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 import numpy as np
-from attnviz.scenes.drawings.helping import Helping
 
+from attnviz.illustrations.helping import Helping
 from attnviz.stage import (
     PX,
     Box,

@@ -1,7 +1,6 @@
 """A word is one point, whatever it means here. Attention's job is to move it."""
 
-from attnviz.scenes.drawings.word_map import WordMap
-
+from attnviz.illustrations.word_map import WordMap
 from attnviz.stage import (
     PX,
     Box,

@@ -1,9 +1,9 @@
 """The MLP: up, bend, down. A neuron looks out for a pattern, and adds its vector if it fires."""
 
 import numpy as np
-from attnviz.scenes.drawings.guessing import Onward, bracketed
-from attnviz.scenes.drawings.neurons import Lamps, Matrix, ScoreAxis, Tangle
 
+from attnviz.illustrations.guessing import Onward, bracketed
+from attnviz.illustrations.neurons import Lamps, Matrix, ScoreAxis, Tangle
 from attnviz.notation.rich import joined, rich
 from attnviz.stage import (
     PX,

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from attnviz.scenes.drawings.sizes import Growth, Weighing
-from attnviz.scenes.drawings.vectors import largest
-
+from attnviz.illustrations.sizes import Growth, Weighing
+from attnviz.illustrations.vectors import largest
 from attnviz.stage import BlockScene, Box, Columns, Drawable, Size, Tempo, arithmetic, shapes, write
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row

@@ -2,9 +2,8 @@
 
 from functools import cached_property
 
-from attnviz.scenes.drawings.guessing import Onward, Unfinished, bracketed
-from attnviz.scenes.drawings.ranking import Picks, Ranking, Spread
-
+from attnviz.illustrations.guessing import Onward, Unfinished, bracketed
+from attnviz.illustrations.ranking import Picks, Ranking, Spread
 from attnviz.lesson import Block
 from attnviz.notation.arithmetic import per_cent
 from attnviz.stage import (

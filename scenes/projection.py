@@ -5,8 +5,8 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 import numpy as np
-from attnviz.scenes.drawings.guessing import Onward, bracketed
 
+from attnviz.illustrations.guessing import Onward, bracketed
 from attnviz.stage import (
     PX,
     BlockScene,

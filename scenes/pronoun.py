@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from attnviz.scenes.drawings.captured_head import CapturedHead
-from attnviz.scenes.drawings.earlier_layers import EarlierLayers
-from attnviz.scenes.drawings.head_grid import HeadGrid
-from attnviz.scenes.drawings.word_line import DrawnLine
-
+from attnviz.illustrations.captured_head import CapturedHead
+from attnviz.illustrations.earlier_layers import EarlierLayers
+from attnviz.illustrations.head_grid import HeadGrid
+from attnviz.illustrations.word_line import DrawnLine
 from attnviz.lesson import Capture
 from attnviz.stage import Content, Gap, LessonScene, Opening, Size, Stroke, Tempo, token, verdicts
 from attnviz.stage import figures as fig

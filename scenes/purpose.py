@@ -1,7 +1,6 @@
 """The whole mechanism once, with no arithmetic: why a word needs a query, keys and values."""
 
-from attnviz.scenes.drawings.gathering import FULL_DOT, Gathering, dots_under
-
+from attnviz.illustrations.gathering import FULL_DOT, Gathering, dots_under
 from attnviz.lesson.opening import Opening
 from attnviz.lesson.words import plain_form
 from attnviz.notation.rich import token

@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-from attnviz.scenes.drawings.gathering import Gathering
-from attnviz.scenes.drawings.move import Move
-from attnviz.scenes.drawings.path import Path, note_on
-from attnviz.scenes.drawings.web import Web
 
+from attnviz.illustrations.gathering import Gathering
+from attnviz.illustrations.move import Move
+from attnviz.illustrations.path import Path, note_on
+from attnviz.illustrations.web import Web
 from attnviz.stage import (
     Axis,
     Box,

@@ -2,9 +2,8 @@
 
 from functools import cached_property, partial
 
-from attnviz.scenes.drawings.adding import Page, Wiring
-from attnviz.scenes.drawings.guessing import Onward, bracketed
-
+from attnviz.illustrations.adding import Page, Wiring
+from attnviz.illustrations.guessing import Onward, bracketed
 from attnviz.stage import PX, BlockScene, Content, Gap, Size, Stroke, Tempo
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows

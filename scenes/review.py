@@ -5,7 +5,7 @@ import re
 from functools import cached_property, partial
 from unicodedata import normalize
 
-from attnviz.scenes.drawings.summary import (
+from attnviz.illustrations.summary import (
     Blank,
     Line,
     Lines,
@@ -14,7 +14,6 @@ from attnviz.scenes.drawings.summary import (
     symbol_on,
     zeros,
 )
-
 from attnviz.lesson import Block
 from attnviz.notation.rich import plain
 from attnviz.stage import (

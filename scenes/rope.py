@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from attnviz.scenes.drawings.turns import Compass, Ruler, Trail
 
 from attnviz.core import GPT2
+from attnviz.illustrations.turns import Compass, Ruler, Trail
 from attnviz.notation.rich import plain
 from attnviz.stage import Content, Gap, LessonScene, Size, Tempo, rich
 from attnviz.stage import figures as fig

@@ -2,8 +2,7 @@
 
 import math
 
-from attnviz.scenes.drawings.spreads import Histograms, ScoreLine, Strip, Walks
-
+from attnviz.illustrations.spreads import Histograms, ScoreLine, Strip, Walks
 from attnviz.stage import LessonScene, RunTables, Size, Table, Tempo, arithmetic, facts
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from attnviz.scenes.drawings.layer_chart import MARGIN, DrawnChart, LayerChart
-from attnviz.scenes.drawings.word_line import side_by_side
 
+from attnviz.illustrations.layer_chart import MARGIN, DrawnChart, LayerChart
+from attnviz.illustrations.word_line import side_by_side
 from attnviz.notation.rich import plain
 from attnviz.stage import (
     PX,

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from attnviz.scenes.drawings.helping import Helping
-
+from attnviz.illustrations.helping import Helping
 from attnviz.stage import PX, Box, Content, Drawable, LessonScene, Rich, Size, Slider, Stroke, Tempo
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later

@@ -2,8 +2,7 @@
 
 from itertools import pairwise
 
-from attnviz.scenes.drawings.score_line import ScoreLine
-
+from attnviz.illustrations.score_line import ScoreLine
 from attnviz.stage import (
     Box,
     Content,

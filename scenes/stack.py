@@ -2,10 +2,9 @@
 
 from functools import partial
 
-from attnviz.scenes.drawings.blocks import Blocks, Hop
-from attnviz.scenes.drawings.parameters import GROUPS, OurParameters, RealBlock, RealModel
-
 from attnviz.core import GPT2
+from attnviz.illustrations.blocks import Blocks, Hop
+from attnviz.illustrations.parameters import GROUPS, OurParameters, RealBlock, RealModel
 from attnviz.stage import MAIN, Axis, BlockScene, Content, Gap, Size, Tempo, arithmetic
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row

@@ -4,9 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from attnviz.scenes.drawings.entries import Entries
-from attnviz.scenes.drawings.votes import Votes
-
+from attnviz.illustrations.entries import Entries
+from attnviz.illustrations.votes import Votes
 from attnviz.lesson import Asked
 from attnviz.stage import (
     PX,

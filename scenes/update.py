@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from attnviz.scenes.drawings.gathering import Gathering
-from attnviz.scenes.drawings.move import Move
 
+from attnviz.illustrations.gathering import Gathering
+from attnviz.illustrations.move import Move
 from attnviz.stage import Box, Content, Drawable, LessonScene, Tempo, TokenRow, keyed, shapes
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Rows

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from attnviz.scenes.drawings.web import Web
 
+from attnviz.illustrations.web import Web
 from attnviz.stage import (
     Axis,
     Box,

@@ -98,7 +98,7 @@ def test_a_change_to_the_installation(run, write, monkeypatch, tmp_path):
 
 def test_the_keys_cover_the_code_wherever_it_lies():
     code = {*ROOT.glob("attnviz/**/*.py"), *ROOT.glob("scenes/**/*.py")}
-    assert {"tables", "figures", "drawings"} <= {path.parent.name for path in code}
+    assert {"tables", "figures", "illustrations"} <= {path.parent.name for path in code}
     assert {path.resolve() for path in fingerprint.source_files()} == {it.resolve() for it in code}
     followed = fingerprint.imported_by(orders.__name__)
     for module in (canvas, changes, h264, poster, right_of_way):  # some are imported only by others

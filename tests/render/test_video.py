@@ -1,6 +1,5 @@
 """Real video, made by real workers, and decoded."""
 
-
 import av
 import numpy as np
 import pytest

@@ -1,8 +1,8 @@
 """What a trained head does with a sentence, drawn above and below its tokens."""
 
 import numpy as np
-from attnviz.scenes.drawings.word_line import DrawnLine, WordLine, along, side_by_side
 
+from attnviz.illustrations.word_line import DrawnLine, WordLine, along, side_by_side
 from attnviz.stage import (
     PX,
     Box,

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 import numpy as np
-from attnviz.scenes.drawings.captured_head import MARGIN
-from attnviz.scenes.drawings.word_line import DrawnLine, side_by_side
 
 from attnviz.core import Array
+from attnviz.illustrations.captured_head import MARGIN
+from attnviz.illustrations.word_line import DrawnLine, side_by_side
 from attnviz.lesson import Capture
 from attnviz.stage import PX, Box, Content, Drawable, Gap, Size, Text, rich, shapes, write
 from attnviz.stage.figures import InTurn

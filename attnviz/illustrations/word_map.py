@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from functools import partial
 
 import numpy as np
-from attnviz.scenes.drawings.word_line import side_by_side
 
+from attnviz.illustrations.word_line import side_by_side
 from attnviz.stage import (
     PX,
     Box,

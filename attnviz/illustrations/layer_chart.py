@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from attnviz.scenes.drawings.word_line import side_by_side
 
 from attnviz.core import Array
+from attnviz.illustrations.word_line import side_by_side
 from attnviz.notation.rich import joined
 from attnviz.stage import (
     PX,

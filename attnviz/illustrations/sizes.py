@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from attnviz.scenes.drawings.vectors import largest, small_bars
-
+from attnviz.illustrations.vectors import largest, small_bars
 from attnviz.notation.axes import shown
 from attnviz.stage import (
     PX,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
-from attnviz.scenes.drawings.vectors import largest, small_bars
 
+from attnviz.illustrations.vectors import largest, small_bars
 from attnviz.notation.axes import shown
 from attnviz.notation.rich import plain
 from attnviz.stage import (

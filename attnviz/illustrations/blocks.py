@@ -5,8 +5,8 @@ from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
 
 import numpy as np
-from attnviz.scenes.drawings.vectors import largest, small_bars
 
+from attnviz.illustrations.vectors import largest, small_bars
 from attnviz.notation.axes import shown
 from attnviz.stage import (
     PX,
