@@ -7,6 +7,7 @@ import numpy as np
 import tomli_w
 
 from attnviz.builtin import chapters
+from tests.random_inspections import write_random_gpt
 
 PLAIN = ["the", "a", "cat", "dog", "sat", "ran", "on", "under", "river", "orange", "it", "quickly"]
 AWKWARD = ["#901", "$x$", "<pad>", "a//b", "->", "{x}", '"', "\\", "office", "café", "Привет", "I"]
@@ -38,6 +39,7 @@ def write_random_lesson(seed, folder):
     lesson |= {"purpose": _purpose(rng), "scenes": list(chapters())}
     lesson |= {"block": _block(rng, folder), "cross": _cross(rng)}
     lesson["example"] |= _example_names(rng, lesson["example"]) if seed % 3 else {}
+    lesson["gpt"] = write_random_gpt(random.Random(f"gpt {seed}"), folder)
     path.write_text(tomli_w.dumps(lesson), encoding="utf-8")
     return path
 
