@@ -31,9 +31,9 @@ def write_deck_clip(frames: Frames, target: Path) -> None:
 
     Keyframes are much sharper than the motion between them, because PowerPoint stays on the last.
     """
-    tuning = "psy=0:bframes=5:b-adapt=0:scenecut=0:weightp=0:keyint=infinite:ipratio=3.6"
+    tuning = "psy=0:bframes=5:b-adapt=0:scenecut=0:weightp=0:keyint=infinite:ipratio=4"
     tuning += ":chroma-qp-offset=-4"  # so that the clip's ground has the colour of the slide's
-    _write_h264(frames, target, {"preset": "superfast", "qp": "34", "x264-params": tuning})
+    _write_h264(frames, target, {"preset": "superfast", "qp": "35", "x264-params": tuning})
 
 
 def write_h264(frames: Frames, target: Path) -> None:

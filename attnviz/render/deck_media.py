@@ -21,7 +21,7 @@ from attnviz.export.mp4 import write_mp4
 from attnviz.export.poster import poster
 from attnviz.film.beat import FRAME, Area
 from attnviz.film.choices import QUALITIES, Quality
-from attnviz.film.extent import area_of, at_least, pixels_of
+from attnviz.film.extent import MARGIN, area_of, at_least, pixels_of
 from attnviz.film.pixel_marks import Rectangle
 from attnviz.film.timeline import FrameRun, RecordedBeat
 from attnviz.lesson.model import Lesson
@@ -51,12 +51,20 @@ class Media(NamedTuple):
 
 def is_clear_of_words(recorded: RecordedBeat) -> bool:
     """Whether the beat's figure can be cut out of its slide without taking any words with it."""
-    prose, area = recorded.beat.prose, recorded.area
+    prose, area = recorded.beat.prose, _area_of_clip(recorded)
     if prose.kind != "figure" or area is None:
         return prose.kind == "figure"
     title, bottom = prose.title.room, area.top + area.height
     is_under_title = area.top >= title.top + title.height or area.left >= title.left + title.width
     return is_under_title and (not prose.caption.paragraphs or bottom <= prose.caption.room.top)
+
+
+def _area_of_clip(recorded: RecordedBeat) -> Area | None:
+    """All that the figure covers, less any of the margin above it that would touch the title."""
+    area, title = recorded.area, recorded.beat.prose.title.room
+    if area and 0 < (overlap := title.top + title.height + 3 - area.top) <= MARGIN:
+        return area._replace(top=area.top + overlap, height=area.height - overlap)
+    return area
 
 
 def deck_media(
@@ -67,7 +75,7 @@ def deck_media(
     makers: dict[str, Callable[[Path], None]] = {}
     for recorded, picture, cropped, moving in wanted:
         keys = {"png": picture} if picture and not cropped else {}
-        area = recorded.area if moving else recorded.beat.area
+        area = _area_of_clip(recorded) if moving else recorded.beat.area
         if area and picture:
             crop = pixels_of(at_least(area, SMALLEST_CLIP * FRAME.width / quality.width), quality)
             area = area_of(crop, quality)

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from PIL.Image import Image
@@ -18,6 +18,7 @@ from attnviz.film.choices import Medium, Quality
 from attnviz.film.drawings import Drawing
 from attnviz.film.extent import pixels_of
 from attnviz.film.pixel_marks import Colour
+from attnviz.film.timeline import FrameRun
 from attnviz.render.encoder import encode
 from attnviz.render.fingerprint import drawing_key
 from attnviz.store.cache import key_of
@@ -80,6 +81,18 @@ class DrawQueue:
         if self._lacks(key):
             self._run_cache.keep(key, data)
         return key
+
+    def remember(self, key: str, frame_runs: list[FrameRun], notes: Any) -> None:
+        """Cache which segments some motion came to, with whatever else its caller will need."""
+        self._run_cache.keep(key, pickle.dumps((frame_runs, notes)))
+
+    def recall(self, key: str) -> tuple[list[FrameRun], Any] | None:
+        """What was remembered under the key, if all of its segments are still cached."""
+        if not self._run_cache.has(key):
+            return None
+        frame_runs, notes = pickle.loads(self._run_cache.path(key).read_bytes())
+        is_whole = all(self._run_cache.has(it.segment) for it in frame_runs)
+        return (frame_runs, notes) if is_whole else None
 
     def batches(self) -> list[Batch]:
         """Close the last batch, and return them all."""

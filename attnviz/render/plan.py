@@ -18,7 +18,7 @@ from attnviz.film.motion import crossings, tracks
 from attnviz.film.timeline import JOIN, FrameRun, RecordedBeat, frames_in
 from attnviz.render.draw_queue import Batch, DrawQueue, DrawTask
 from attnviz.render.job import ChapterRecord, Job, View
-from attnviz.script.entries import is_beat
+from attnviz.script.entries import CUES, is_beat
 from attnviz.store import cache
 from attnviz.store.file_states import file_states
 from attnviz.store.run_cache import RunCache
@@ -97,6 +97,22 @@ def _key(job: Job, installation: str) -> str:
     return cache.key_of(installation, job)
 
 
+def _figures_key(job: Job, installation: str) -> str | None:
+    """The job's key without the beats' words, on which no built-in chapter's figures depend.
+
+    A lecturer's own chapter may draw its words, and so may a clip, so they have no such key.
+    """
+    if job.brief.chapter.is_own or "shapes" in job.media:
+        return None
+    words = ("caption", "narration", CUES)
+    wording = {
+        name: {key: entry[key] for key in entry if key not in words} if is_beat(entry) else entry
+        for name, entry in job.brief.wording.items()
+    }
+    brief = replace(job.brief, wording=wording, captions="none", recaptioned=())
+    return cache.key_of("figures", installation, replace(job, brief=brief))
+
+
 def _holds(record: ChapterRecord, job: Job, run_cache: RunCache) -> bool:
     fresh = file_states(record.inputs) == record.inputs
     return fresh and (not job.media or all(map(run_cache.has, record.keys)))
@@ -109,7 +125,7 @@ def _played(job: Job, installation: str, run_cache: RunCache) -> Plan:
     gc.freeze()  # so that collections do not go through all of Manim
     queue = DrawQueue(run_cache, job.quality)
     try:
-        record = play(Recorder(job, queue), run_cache.folder)
+        record = play(Recorder(job, queue, _figures_key(job, installation)), run_cache.folder)
         plan = Plan(job, record, queue.batches(), reused=not queue.missed)
         data = pickle.dumps(record)
         for media in {job.media, ()}:  # any record tells a chapter's times and its last picture

@@ -235,11 +235,14 @@ def _clear_of_words(
     lesson: Lesson, played: list[PlayedChapter], scratch: Path, options: Options
 ) -> list[PlayedChapter]:
     """Play again, with no words, each chapter that has a figure which reaches in among them."""
-    tangled = [
-        it.brief.place for it in played if not all(map(is_clear_of_words, it.recorded_beats))
-    ]
-    if not tangled:
-        return played
-    again, _ = produce(lesson, tangled, _MEDIA["clip"], scratch, options, bare=True)
-    bare = {it.brief.place: it for it in again}
+    places: dict[str, list[int]] = {"poster": [], "clip": []}
+    for it in played:
+        if not all(map(is_clear_of_words, it.recorded_beats)):
+            moves = any(each.beat.prose.kind == "figure" for each in it.recorded_beats)
+            places["clip" if moves else "poster"].append(it.brief.place)
+    bare = {
+        it.brief.place: it
+        for kind in filter(places.get, places)
+        for it in produce(lesson, places[kind], _MEDIA[kind], scratch, options, bare=True)[0]
+    }
     return [bare.get(it.brief.place, it) for it in played]

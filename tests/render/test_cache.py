@@ -10,8 +10,9 @@ from attnviz.export import h264, poster
 from attnviz.film import canvas, changes, right_of_way
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.fonts import default_font_file
-from attnviz.render import Options, fingerprint, orders, render_slides, render_video
+from attnviz.render import Options, draw_queue, fingerprint, render_slides, render_video
 from attnviz.render.run import plan_lesson
+from attnviz.stage.animations import Sweep
 from attnviz.store import cache
 from tests.lessons import OWN, ROOT, SHORT, contents, own_scene
 
@@ -30,9 +31,9 @@ def run(write, tmp_path):
 @pytest.fixture
 def drawn(monkeypatch):
     """The frames of each segment that has been encoded since this was last cleared."""
-    found, encode = [], orders.encode
+    found, encode = [], draw_queue.encode
     monkeypatch.setattr(
-        orders, "encode", lambda it, *how: found.append(it.frames) or encode(it, *how)
+        draw_queue, "encode", lambda it, *how: found.append(it.frames) or encode(it, *how)
     )
     return found
 
@@ -73,6 +74,20 @@ def test_only_what_looks_different_is_drawn_again(run, tmp_path, drawn):
     assert 0 < sum(drawn) < whole / 2
 
 
+def test_new_words_play_no_sweep_again(run, tmp_path, monkeypatch):
+    frames, interpolate = [], Sweep.interpolate
+    monkeypatch.setattr(Sweep, "interpolate", lambda *it: frames.append(1) or interpolate(*it))
+    video = {"render": render_video, "scenes": ["heads"]}
+    words = ["script.heads.mix.caption=Mixed.", "script.heads.mix.narration=They are mixed."]
+    run(**video)
+    at_first = len(frames)
+    frames.clear()
+    run(*words, **video)
+    assert 0 < len(frames) < at_first / 3
+    run(*words, to="forced", force=True, **video)
+    assert contents(tmp_path / "out") == contents(tmp_path / "forced")
+
+
 def test_a_change_to_the_installation(run, write, monkeypatch, tmp_path):
     """The chapter is played again, and drawn again only if the painting may have changed."""
     played = tmp_path / "played"
@@ -80,7 +95,7 @@ def test_a_change_to_the_installation(run, write, monkeypatch, tmp_path):
     source, fonts = write("1", "source.py"), tmp_path / "fonts"
     fonts.mkdir()
     monkeypatch.setattr(fingerprint, "source_files", lambda: [source])
-    monkeypatch.setattr(orders, "drawing_key", fingerprint.drawing_key.__wrapped__)
+    monkeypatch.setattr(draw_queue, "drawing_key", fingerprint.drawing_key.__wrapped__)
 
     def work(**options):
         played.unlink(missing_ok=True)
@@ -100,7 +115,7 @@ def test_the_keys_cover_the_code_wherever_it_lies():
     code = {*ROOT.glob("attnviz/**/*.py"), *ROOT.glob("scenes/**/*.py")}
     assert {"tables", "figures", "illustrations"} <= {path.parent.name for path in code}
     assert {path.resolve() for path in fingerprint.source_files()} == {it.resolve() for it in code}
-    followed = fingerprint.imported_by(orders.__name__)
+    followed = fingerprint.imported_by(draw_queue.__name__)
     for module in (canvas, changes, h264, poster, right_of_way):  # some are imported only by others
         assert Path(module.__file__) in followed
     assert not [path for path in followed if "stage" in path.parts]

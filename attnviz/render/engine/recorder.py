@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from itertools import count, groupby
 from typing import Any
 
 from manim import Scene
@@ -25,12 +25,17 @@ from attnviz.render.engine.vector import svg_of
 from attnviz.render.job import ChapterRecord, Job, View
 from attnviz.stage.animations import Morph
 from attnviz.stage.scene import BeatScene
+from attnviz.store.cache import key_of
 
 
 class Recorder:
-    """Is told by the scene of its beats and cues, and by the renderer of its animations."""
+    """Is told by the scene of its beats and cues, and by the renderer of its animations.
 
-    def __init__(self, job: Job, queue: DrawQueue) -> None:
+    A sweep runs the scene's code for every frame, which is slow. With a `figures_key`, which stands
+    for all that the chapter's figures depend on, each sweep is recorded once and then recalled.
+    """
+
+    def __init__(self, job: Job, queue: DrawQueue, figures_key: str | None = None) -> None:
         self.record = ChapterRecord()
         self.wants_faults = bool(job.media)  # a mere plan needs only the times
         self.is_keeping_motion = job.keeps_motion
@@ -42,6 +47,7 @@ class Recorder:
         self._shown: View | None = None  # what the next frame can build on
         self._area: Area | None = None  # around all that the beat's figure has covered
         self._moves = False
+        self._figures_key, self._sweeps = figures_key, count()
 
     def begin(self, beat: str) -> None:
         """Hear that a beat starts. This recorder treats all beats alike, so it does nothing."""
@@ -106,11 +112,22 @@ class Recorder:
         if not self.is_keeping_motion:
             self.note(FrameRun(frames := sum(moments)))
             return frames
+        key = self._figures_key and key_of(self._figures_key, next(self._sweeps))
+        if key and (recalled := self._queue.recall(key)):
+            frame_runs, (self._area, self._moves, ends_in_marks) = recalled
+            self._events += frame_runs
+            self.is_keeping_motion = False  # so the moments go straight to the end
+            frames, self.is_keeping_motion = sum(moments), True
+            self._shown = view_of(scene) if ends_in_marks else None
+            return frames
         done = len(self._events)
         views = (self._as_marks(scene, view_of(scene)) for _ in moments)
         for background, run in groupby(views, lambda view: view and view.background):
             (self._keep_pages if background else partial(self._keep_photographs, scene))(run)
-        return sum(event.frames for event in self._events[done:] if isinstance(event, FrameRun))
+        frame_runs = [event for event in self._events[done:] if isinstance(event, FrameRun)]
+        if key:
+            self._queue.remember(key, frame_runs, (self._area, self._moves, bool(self._shown)))
+        return sum(frame_run.frames for frame_run in frame_runs)
 
     def play_unseen(self, scene: Scene, *args: Any, **kwargs: Any) -> None:
         """Bring the scene to where these animations end, and record nothing."""
