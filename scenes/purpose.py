@@ -1,7 +1,7 @@
 """The whole mechanism once, with no arithmetic: why a word needs a query, keys and values."""
 
 from attnviz.illustrations.gathering import FULL_DOT, Gathering, dots_under
-from attnviz.lesson.opening import Opening
+from attnviz.lesson.measured.opening_question import Opening
 from attnviz.lesson.words import plain_form
 from attnviz.notation.rich import token
 from attnviz.stage import (

@@ -6,8 +6,8 @@ import numpy as np
 
 from attnviz.core import softmax
 from attnviz.core.next_token import tokens_to_cover
-from attnviz.lesson import inspection as file
-from attnviz.lesson.inspection import Ablation, Guess, Inspection, Ranked, Variation
+from attnviz.lesson.measured import inspection as file
+from attnviz.lesson.measured.inspection import Ablation, Guess, Inspection, Ranked, Variation
 from attnviz.models.analogies import measure_analogy
 from attnviz.models.suspects import draw_control, find_copy, find_previous_head, find_suspects
 

@@ -10,8 +10,8 @@ import pytest
 
 from attnviz import attention, notebook
 from attnviz.lesson import InputError, load_lesson
-from attnviz.lesson.theme import contrast
-from attnviz.lesson.trace import trace_passage
+from attnviz.lesson.computed.attention import trace_passage
+from attnviz.lesson.look.theme import contrast
 from attnviz.notebook import explain
 from attnviz.render import Options, Result, render_slides
 from tests.lessons import MARKUP, OWN, code_blocks, frames_of, own_scene

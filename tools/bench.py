@@ -16,7 +16,7 @@ import click
 from attnviz.film.choices import QUALITIES
 from attnviz.lesson import load_lesson
 from attnviz.lesson.brief import brief_for
-from attnviz.lesson.fonts import default_font_file
+from attnviz.lesson.look.fonts import default_font_file
 from attnviz.workers import available_cores
 from tools.bench_editor import editor, editor_memory
 from tools.runs import Cost, Desk, unpack

@@ -27,7 +27,7 @@ from attnviz.cli.options import (
     workers_option,
 )
 from attnviz.errors import InputError, reachable
-from attnviz.export.formats import EXPORTERS
+from attnviz.export.decks.formats import EXPORTERS
 from attnviz.film.choices import MOST_VARIANTS, WORKSHEET_FORMATS
 from attnviz.store.files import write_whole
 
@@ -157,7 +157,7 @@ def worksheet(source: Source, output: Path | None, variants: int, formats: list[
 @workers_option
 def check(source: Source, **options: Any) -> None:
     """Audit every slide's layout, contrast and numbers."""
-    from attnviz.lesson.translation import translation_notices
+    from attnviz.lesson.advice.translation import translation_notices
     from attnviz.render import Options, check_lesson
     from attnviz.render.run import faults_of
 
@@ -178,7 +178,7 @@ def check(source: Source, **options: Any) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def plan(source: Source, workers: int | None, as_json: bool) -> None:
     """Print the time of each part, chapter and beat, without drawing."""
-    from attnviz.export.running_order import running_order, running_order_json
+    from attnviz.export.reports.running_order import running_order, running_order_json
     from attnviz.render import Options
     from attnviz.render.run import plan_lesson
 
@@ -191,8 +191,8 @@ def plan(source: Source, workers: int | None, as_json: bool) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, at full precision.")
 def trace(source: Source, as_json: bool) -> None:
     """Print every number of the lesson."""
-    from attnviz.export.trace_json import trace_json
-    from attnviz.export.trace_tables import trace_tables
+    from attnviz.export.reports.trace_json import trace_json
+    from attnviz.export.reports.trace_tables import trace_tables
 
     lesson = source.load()
     print_result(

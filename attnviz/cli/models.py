@@ -13,8 +13,8 @@ import click
 from attnviz.cli.options import notify, reporting
 from attnviz.cli.targets import CAPTURE, INSPECTION, SENSES, Target
 from attnviz.errors import InputError
-from attnviz.lesson.inspection import MAX_K
-from attnviz.lesson.token_text import readable
+from attnviz.lesson.measured.inspection import MAX_K
+from attnviz.lesson.measured.token_text import readable
 
 if TYPE_CHECKING:
     from attnviz.models.huggingface import Model

@@ -11,7 +11,7 @@ from typing import NoReturn
 import click
 import watchfiles
 
-from attnviz.lesson.fonts import fonts
+from attnviz.lesson.look.fonts import fonts
 from attnviz.store.file_states import FileStates, file_states, listing, with_contents
 
 Files = Callable[[], Iterable[Path]]

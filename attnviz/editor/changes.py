@@ -14,10 +14,10 @@ from attnviz.editor.grids import DECIMAL_COMMA, Grid, read_number
 from attnviz.editor.keys import Key, get, portable, put
 from attnviz.editor.sentences import SENTENCE_KEYS, new_place, retokenised
 from attnviz.errors import InputError
-from attnviz.lesson.bases import Table, defaults
 from attnviz.lesson.file.fields import MAX_HEADS
 from attnviz.lesson.file.overrides import parse_value
 from attnviz.lesson.load import Loaded
+from attnviz.lesson.resolve.bases import Table, defaults
 from attnviz.lesson.sections import sections
 
 Part = StrictStr | Annotated[StrictInt, Field(ge=0, lt=MAX_HEADS)]

@@ -18,11 +18,11 @@ from attnviz.editor.media import missing_media
 from attnviz.editor.merging import merged
 from attnviz.editor.rewriting import rewritten
 from attnviz.errors import InputError
-from attnviz.lesson.bases import Table
+from attnviz.lesson.advice.notices import listed
 from attnviz.lesson.file.origins import Files, absolute
 from attnviz.lesson.file.source import MAX_LESSON_BYTES, parse_lesson, read_bytes, read_lesson_file
 from attnviz.lesson.load import Loaded, load_draft
-from attnviz.lesson.notices import listed
+from attnviz.lesson.resolve.bases import Table
 from attnviz.store.file_states import FileStates, file_states, with_contents
 
 MOST_STEPS = 200

@@ -13,9 +13,9 @@ from pydantic.fields import FieldInfo
 
 from attnviz.editor.keys import Key, dotted, get, portable
 from attnviz.editor.media import PICTURES
-from attnviz.lesson.bases import is_builtin
 from attnviz.lesson.file.fields import Choices
 from attnviz.lesson.load import Loaded
+from attnviz.lesson.resolve.bases import is_builtin
 
 Shown = dict[str, Any]  # a field as the page gets it: `kind` names its widget in web/fields.js
 _TABLES = (list[float], list[list[float]], dict[str, list[float]])

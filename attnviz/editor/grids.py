@@ -19,11 +19,11 @@ from attnviz.editor.fields import RESIZABLE, is_table_text, numbers_at
 from attnviz.editor.keys import Key, dotted, get
 from attnviz.editor.table_text import Rows
 from attnviz.errors import InputError
+from attnviz.lesson.advice.notices import listed
 from attnviz.lesson.file.origins import placed
 from attnviz.lesson.file.sheets import Sheet, read_pasted
 from attnviz.lesson.load import Loaded
 from attnviz.lesson.model import Passage
-from attnviz.lesson.notices import listed
 from attnviz.lesson.resolve.embeddings import ByToken, Embeddings
 from attnviz.lesson.resolve.shapes import Size, check_matrix
 from attnviz.lesson.words import matches

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from attnviz.lesson.bases import Table, is_builtin
 from attnviz.lesson.file.origins import Placed, absolute
+from attnviz.lesson.resolve.bases import Table, is_builtin
 from attnviz.script.outcomes import OTHERWISE
 
 Key = tuple[str | int, ...]  # a number is a place in a list of tables, from 0

@@ -5,7 +5,7 @@ from typing import Any
 
 from attnviz.editor.keys import Key, differences, leaves
 from attnviz.editor.merging import distance, merged
-from attnviz.lesson.bases import Table
+from attnviz.lesson.resolve.bases import Table
 
 
 class Losses:

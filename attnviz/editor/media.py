@@ -6,8 +6,8 @@ from pathlib import Path
 
 from attnviz.editor.keys import Key, leaves
 from attnviz.errors import InputError
-from attnviz.lesson.bases import Table
-from attnviz.lesson.resolve.recordings import SUFFIXES as RECORDINGS
+from attnviz.lesson.order.recordings import SUFFIXES as RECORDINGS
+from attnviz.lesson.resolve.bases import Table
 
 PICTURES = (".png", ".jpg", ".jpeg", ".svg")
 

@@ -12,8 +12,8 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, InlineTable
 
 from attnviz.errors import InputError
-from attnviz.lesson.bases import Table
 from attnviz.lesson.file.source import QUOTED
+from attnviz.lesson.resolve.bases import Table
 
 LONGEST_LINE = 88
 _COMMENT_IN_TEXT = re.compile(r"(?<!\S)# .*")  # in a table that is given as text

@@ -22,8 +22,8 @@ from attnviz.editor.request_checks import (
 from attnviz.editor.session import Session
 from attnviz.errors import Failure, InputError, unknown
 from attnviz.lesson.file.fields import Text, explain
-from attnviz.lesson.fonts import default_font_file
-from attnviz.lesson.resolve.pictures import MAX_PICTURE_BYTES
+from attnviz.lesson.look.fonts import default_font_file
+from attnviz.lesson.order.pictures import MAX_PICTURE_BYTES
 
 LONGEST_WAIT = 20  # seconds, for news
 PAGE = {path.name: path for path in Path(str(files("attnviz.editor") / "web")).iterdir()}

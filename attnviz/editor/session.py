@@ -18,8 +18,8 @@ from attnviz.editor.outline import beat_names, outline, running_order
 from attnviz.editor.pool import Worker, WorkerPool
 from attnviz.editor.previews import Previews
 from attnviz.errors import InputError
-from attnviz.lesson.bases import is_builtin
 from attnviz.lesson.model import Appearance
+from attnviz.lesson.resolve.bases import is_builtin
 from attnviz.lesson.sections.pronoun import MAX_CAPTURES
 from attnviz.render.job import Said
 

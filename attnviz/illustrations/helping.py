@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from attnviz.lesson.theme import ink_on
+from attnviz.lesson.look.theme import ink_on
 from attnviz.stage import PX, Box, Drawable, Share, Size, Table, Text, keyed
 from attnviz.stage import figures as fig
 from attnviz.stage.palette import heat

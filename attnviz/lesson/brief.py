@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from attnviz.builtin import Chapter
+from attnviz.lesson.look.theme import Theme
 from attnviz.lesson.model import Appearance, Lesson
-from attnviz.lesson.theme import Theme
 from attnviz.notation.conventions import Conventions
 from attnviz.script.entries import (
     COMMON,

@@ -7,17 +7,22 @@ from typing import NamedTuple
 
 from attnviz.builtin import DEFAULT_LESSON
 from attnviz.errors import InputError
-from attnviz.lesson.bases import Table, find_lesson
+from attnviz.lesson.advice.notices import (
+    drawn_notices,
+    narration_notices,
+    order_notices,
+    unread_notices,
+)
+from attnviz.lesson.advice.proofreading import latex_notices
 from attnviz.lesson.file.origins import Files, Origins
 from attnviz.lesson.file.overrides import Overrides
 from attnviz.lesson.file.parts import PARTS
-from attnviz.lesson.merged import Merged, read_merged
 from attnviz.lesson.model import Lesson
-from attnviz.lesson.notices import drawn_notices, narration_notices, order_notices, unread_notices
-from attnviz.lesson.proofreading import latex_notices
+from attnviz.lesson.order.slides import slide_notices
+from attnviz.lesson.resolve.bases import Table, find_lesson
+from attnviz.lesson.resolve.merging import Merged, read_merged
 from attnviz.lesson.resolve.parts import resolve_with_parts
 from attnviz.lesson.resolve.section import Resolving
-from attnviz.lesson.resolve.slides import slide_notices
 from attnviz.lesson.sections import sections
 
 

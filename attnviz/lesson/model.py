@@ -4,9 +4,9 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, cast
 
 from attnviz.builtin import Chapter
-from attnviz.lesson.capture import Capture
-from attnviz.lesson.outline import chapter_html, outline_html, part_html, sentence_html
-from attnviz.lesson.theme import Theme
+from attnviz.lesson.look.theme import Theme
+from attnviz.lesson.measured.capture import Capture
+from attnviz.lesson.notebook_html import chapter_html, outline_html, part_html, sentence_html
 from attnviz.lesson.words import matches
 from attnviz.notation.conventions import Conventions
 from attnviz.notation.rich import plain

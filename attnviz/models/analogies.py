@@ -6,7 +6,7 @@ import numpy as np
 
 from attnviz.core import Array
 from attnviz.core.next_token import likeliest_first
-from attnviz.lesson.inspection import Analogy, Point
+from attnviz.lesson.measured.inspection import Analogy, Point
 
 # The step from the first word to the second ought to take the third to the fourth. Some of
 # these usually fail, since the lesson shows a failure too.

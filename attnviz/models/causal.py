@@ -13,8 +13,8 @@ import numpy as np
 from attnviz.core.arrays import Array, frozen
 from attnviz.errors import InputError
 from attnviz.lesson.file.fields import check_text
-from attnviz.lesson.inspection import MAX_BLOCKS, MAX_HEADS, MAX_PROMPT_TOKENS, Sizes
-from attnviz.lesson.token_text import text_of_bytes
+from attnviz.lesson.measured.inspection import MAX_BLOCKS, MAX_HEADS, MAX_PROMPT_TOKENS, Sizes
+from attnviz.lesson.measured.token_text import text_of_bytes
 from attnviz.models.huggingface import Model
 
 # isort: split

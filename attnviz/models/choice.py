@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from attnviz.lesson.capture import Words
+from attnviz.lesson.measured.capture import Words
 from attnviz.lesson.words import matches
 from attnviz.models.tokens import Tokenised
 

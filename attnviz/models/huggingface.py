@@ -9,8 +9,8 @@ from typing import Any
 from attnviz.core import Array
 from attnviz.core.arrays import frozen
 from attnviz.errors import InputError, needs_extra, reachable
-from attnviz.lesson.capture import NEXT_WORDS, NextWord
 from attnviz.lesson.file.fields import MAX_TOKENS, check_text
+from attnviz.lesson.measured.capture import NEXT_WORDS, NextWord
 from attnviz.models.reading import DECIMALS, Layer, Reading, not_plain
 from attnviz.models.tokens import Tokenised, readable_addition, readable_words
 

@@ -5,7 +5,7 @@ import regex
 from attnviz.core import Array, softmax
 from attnviz.core.next_token import likeliest_first, surprise
 from attnviz.lesson.file.records import FORMAT
-from attnviz.lesson.inspection import (
+from attnviz.lesson.measured.inspection import (
     MAX_PROMPT_TOKENS,
     Ablation,
     Guess,

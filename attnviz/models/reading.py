@@ -7,8 +7,8 @@ import numpy as np
 
 from attnviz.core import Array, attention
 from attnviz.errors import InputError
-from attnviz.lesson.capture import Capture
 from attnviz.lesson.file.records import FORMAT
+from attnviz.lesson.measured.capture import Capture
 from attnviz.models.choice import Choice, choose_words
 from attnviz.models.tokens import Tokenised
 

@@ -8,7 +8,7 @@ import regex
 
 from attnviz.errors import InputError
 from attnviz.lesson.file.fields import check_text
-from attnviz.lesson.senses import MAX_WORDS
+from attnviz.lesson.measured.senses import MAX_WORDS
 
 EXAMPLE = "--sense fruit=apple,pear,lemon --sense colour=red,blue,green"
 

@@ -10,7 +10,7 @@ import regex
 from attnviz.core import Array
 from attnviz.errors import InputError
 from attnviz.lesson.file.records import FORMAT
-from attnviz.lesson.senses import Senses
+from attnviz.lesson.measured.senses import Senses
 from attnviz.lesson.words import matches, plain_form
 from attnviz.models.axis import agreement, along, plane
 from attnviz.models.huggingface import Model

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from attnviz.core import Array, draw_shuffle
-from attnviz.lesson.inspection import STRONG, Look
+from attnviz.lesson.measured.inspection import STRONG, Look
 
 DECIMALS = 4
 MOST_SUSPECTS = 64  # since the model is run again for each

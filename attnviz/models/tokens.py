@@ -6,7 +6,7 @@ from itertools import combinations, pairwise, starmap
 
 import regex
 
-from attnviz.lesson.capture import CONTINUED, Words
+from attnviz.lesson.measured.capture import CONTINUED, Words
 from attnviz.lesson.words import matches
 
 Span = tuple[int, int]

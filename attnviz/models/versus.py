@@ -7,7 +7,7 @@ count here, it must also turn to "suitcase" when the sentence ends in "too small
 from dataclasses import dataclass, replace
 
 from attnviz.errors import InputError
-from attnviz.lesson.capture import Words
+from attnviz.lesson.measured.capture import Words
 from attnviz.models.reading import Reading
 
 CLEAR_LEAD = 0.05  # a smaller lead is too slight to show a class, and may well be chance

@@ -7,8 +7,16 @@ import numpy as np
 from attnviz.core import Array, softmax
 from attnviz.core.draws import draw_rolls
 from attnviz.core.next_token import likeliest_first, pick_token, tokens_to_cover, top_k, top_p
-from attnviz.lesson.inspection import MAX_K, METHODS, Continuation, Method, Place, Ranked, Sampling
-from attnviz.lesson.token_text import text_of_bytes
+from attnviz.lesson.measured.inspection import (
+    MAX_K,
+    METHODS,
+    Continuation,
+    Method,
+    Place,
+    Ranked,
+    Sampling,
+)
+from attnviz.lesson.measured.token_text import text_of_bytes
 from attnviz.models.causal import CausalModel
 
 LENGTH = 64  # tokens in a continuation

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from attnviz.errors import InputError, unknown
-from attnviz.export.animation import WRITERS, Frames
+from attnviz.export.video.clips import WRITERS, Frames
 from attnviz.film.beat import FRAME
 from attnviz.film.choices import QUALITIES
 from attnviz.film.extent import at_least

@@ -16,9 +16,9 @@ from PIL import Image
 from tqdm import tqdm
 
 from attnviz.errors import RenderError
-from attnviz.export.animation import SHARP_FRAMES, Frames, write_deck_clip
-from attnviz.export.mp4 import write_mp4
-from attnviz.export.poster import poster
+from attnviz.export.decks.poster import poster
+from attnviz.export.video.clips import SHARP_FRAMES, Frames, write_deck_clip
+from attnviz.export.video.mp4 import write_mp4
 from attnviz.film.beat import FRAME, Area
 from attnviz.film.choices import QUALITIES, Quality
 from attnviz.film.extent import MARGIN, area_of, at_least, pixels_of

@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from PIL.Image import Image
 
-from attnviz.export.poster import poster
+from attnviz.export.decks.poster import poster
 from attnviz.film.beat import FRAME, Area
 from attnviz.film.canvas import image_of
 from attnviz.film.choices import Medium, Quality

@@ -16,8 +16,8 @@ from av.video.reformatter import ColorRange, Colorspace, Interpolation
 from numpy.typing import ArrayLike, NDArray
 from PIL.Image import Image
 
-from attnviz.export import h264
-from attnviz.export.h264 import BLOCK, MARGIN, Frame, blocks
+from attnviz.export.video import h264
+from attnviz.export.video.h264 import BLOCK, MARGIN, Frame, blocks
 from attnviz.film.beat import FRAME
 from attnviz.film.canvas import Canvas, Pixels
 from attnviz.film.choices import Quality

@@ -5,7 +5,7 @@ from itertools import chain, pairwise, tee
 
 import av
 
-from attnviz.export.animation import PixelFormat
+from attnviz.export.video.clips import PixelFormat
 from attnviz.film.beat import FRAME, Area
 from attnviz.film.canvas import Canvas
 from attnviz.film.choices import Quality

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import cairo
 
-from attnviz.lesson.fonts import fonts
-from attnviz.lesson.theme import Theme
+from attnviz.lesson.look.fonts import fonts
+from attnviz.lesson.look.theme import Theme
 from attnviz.store.cache import key_of
 from attnviz.store.file_states import file_states
 

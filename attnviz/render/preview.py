@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from attnviz.export.mp4 import write_mp4
+from attnviz.export.video.mp4 import write_mp4
 from attnviz.film.choices import QUALITIES, Medium, Quality
 from attnviz.film.timeline import FrameRun, RecordedBeat
 from attnviz.lesson.brief import Brief

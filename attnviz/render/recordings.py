@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from attnviz.errors import InputError
-from attnviz.export.soundtrack import RATE, samples_of
+from attnviz.export.video.soundtrack import RATE, samples_of
 from attnviz.film.beat import Beat, Line
 from attnviz.film.reading_time import reading_seconds
 from attnviz.film.timeline import Narration, Narrator, TimedSound, silent_narration

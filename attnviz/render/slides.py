@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from attnviz.errors import InputError, unknown
-from attnviz.export.formats import EXPORTERS, Artwork, Exporter, Request
-from attnviz.export.slide import Slide
+from attnviz.export.decks.formats import EXPORTERS, Artwork, Exporter, Request
+from attnviz.export.decks.slide import Slide
 from attnviz.film.choices import Medium
 from attnviz.film.timeline import RecordedBeat
 from attnviz.lesson.brief import Brief

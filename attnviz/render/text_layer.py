@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attnviz.export import h264
-from attnviz.export.h264 import BLOCK, Frame, blocks
+from attnviz.export.video import h264
+from attnviz.export.video.h264 import BLOCK, Frame, blocks
 from attnviz.film.canvas import Canvas
 from attnviz.film.choices import Quality
 from attnviz.film.pixel_marks import Colour, PixelMark, in_pixels

@@ -6,9 +6,9 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from attnviz.export.mp4 import Trimmings, write_mp4
-from attnviz.export.subtitles import subrip
-from attnviz.export.transcript import transcript
+from attnviz.export.video.mp4 import Trimmings, write_mp4
+from attnviz.export.video.subtitles import subrip
+from attnviz.export.video.transcript import transcript
 from attnviz.film.beat import Line
 from attnviz.film.choices import QUALITIES
 from attnviz.film.timeline import TimedBeat, silent_narration

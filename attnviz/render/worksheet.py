@@ -6,10 +6,10 @@ from itertools import zip_longest
 from pathlib import Path
 
 from attnviz.export.exercises.course import course_of
-from attnviz.export.moodle import write_moodle
-from attnviz.export.qti import write_qti
-from attnviz.export.question_bank import Bank, Quiz, pools_of
-from attnviz.export.worksheet import write_worksheets
+from attnviz.export.worksheets.moodle import write_moodle
+from attnviz.export.worksheets.pdf import write_worksheets
+from attnviz.export.worksheets.qti import write_qti
+from attnviz.export.worksheets.question_bank import Bank, Quiz, pools_of
 from attnviz.lesson.brief import briefs_for
 from attnviz.lesson.model import Lesson
 from attnviz.notation.rich import plain

@@ -1,7 +1,7 @@
 """What scenes are made of: LessonScene, the regions of the frame, and the shared widgets."""
 
-from attnviz.lesson import verdicts
-from attnviz.lesson.opening import Opening
+from attnviz.lesson.measured import verdicts
+from attnviz.lesson.measured.opening_question import Opening
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Notation

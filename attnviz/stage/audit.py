@@ -13,7 +13,7 @@ from manim import Mobject, VMobject
 from attnviz.core import Array
 from attnviz.film.beat import Writing
 from attnviz.film.marks import Mark
-from attnviz.lesson.theme import contrast
+from attnviz.lesson.look.theme import contrast
 from attnviz.notation.figures import Figure
 from attnviz.stage.box import PX, SAFE, Box, leaves
 from attnviz.stage.claims import false_claims

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from attnviz.lesson.block import Block
+from attnviz.lesson.computed.block import Block
 from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.rich import Content, Span, plain, token
 from attnviz.notation.tables import Table

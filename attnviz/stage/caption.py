@@ -1,7 +1,7 @@
 """Typesets the text under the stage: a slide's caption, or a line of the video's running text."""
 
 from attnviz.film.marks import Picture
-from attnviz.lesson.theme import Theme
+from attnviz.lesson.look.theme import Theme
 from attnviz.notation.conventions import Conventions
 from attnviz.notation.rich import Rich
 from attnviz.stage.box import CAPTION

@@ -12,12 +12,12 @@ from attnviz.core.arrays import frozen
 from attnviz.errors import InputError
 from attnviz.lesson import model
 from attnviz.lesson.brief import Brief, brief_for
+from attnviz.lesson.computed.attention import Run
 from attnviz.lesson.file.fields import Section, validated
 from attnviz.lesson.file.schema import LessonFile
 from attnviz.lesson.load import load_lesson
 from attnviz.lesson.resolve.section import Resolving
 from attnviz.lesson.sections import sections
-from attnviz.lesson.trace import Run
 from attnviz.notation.rich import Content, Rich, Span, plain, token
 from attnviz.script.entries import cues_of
 from attnviz.script.wording import Wording

@@ -3,7 +3,7 @@
 from contextvars import ContextVar
 
 from attnviz.core import Array
-from attnviz.lesson.theme import Theme
+from attnviz.lesson.look.theme import Theme
 
 # Set by each scene, so that no widget has to be handed the theme.
 THEME: ContextVar[Theme] = ContextVar("theme")

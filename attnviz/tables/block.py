@@ -8,8 +8,8 @@ import numpy as np
 from attnviz import core
 from attnviz.core import Array
 from attnviz.core.layers import EPSILON
-from attnviz.lesson.block import Block
-from attnviz.lesson.cross import Cross
+from attnviz.lesson.computed.block import Block
+from attnviz.lesson.computed.cross import Cross
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Figure

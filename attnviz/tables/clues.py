@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from attnviz.lesson.block import Block
+from attnviz.lesson.computed.block import Block
 from attnviz.script import facts
 
 LIKELY = 0.2  # a word that the model gives this much is no surprise in the sentence

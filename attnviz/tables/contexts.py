@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.lesson.trace import Run
+from attnviz.lesson.computed.attention import Run
 from attnviz.notation import arithmetic
 from attnviz.notation.rich import Content, Rich, rich
 from attnviz.notation.tables import Table

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from attnviz.lesson.cross import Cross
+from attnviz.lesson.computed.cross import Cross
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import rich
 from attnviz.notation.tables import Table

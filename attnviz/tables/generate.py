@@ -6,7 +6,7 @@ from itertools import accumulate
 import numpy as np
 
 from attnviz.core import ModelSizes
-from attnviz.lesson.block import Block
+from attnviz.lesson.computed.block import Block
 from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Figure, Notation
 from attnviz.notation.tables import Table

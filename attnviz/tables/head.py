@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from attnviz.core import Array, Head, Projections, causal_mask
+from attnviz.lesson.computed.attention import Run
 from attnviz.lesson.model import Example
-from attnviz.lesson.trace import Run
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
 from attnviz.notation.direction import quoted

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from attnviz.core import concatenate
+from attnviz.lesson.computed.attention import trace_passage
 from attnviz.lesson.sections.heads import SeveralHeads
-from attnviz.lesson.trace import trace_passage
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import Content, token
 from attnviz.notation.tables import Table

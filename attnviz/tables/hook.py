@@ -1,7 +1,7 @@
 """What the opening says of the first capture's sentence, and the numbers that it shows of it."""
 
+from attnviz.lesson.measured.opening_question import Opening
 from attnviz.lesson.model import Pronoun
-from attnviz.lesson.opening import Opening
 from attnviz.lesson.words import plain_form
 from attnviz.notation.axes import Axis
 from attnviz.notation.direction import quoted

@@ -3,8 +3,8 @@
 import numpy as np
 
 from attnviz.core import Head, softmax
+from attnviz.lesson.computed.attention import Run
 from attnviz.lesson.model import Example
-from attnviz.lesson.trace import Run
 from attnviz.notation import arithmetic
 from attnviz.notation.rich import Content, token
 from attnviz.notation.tables import Table

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from attnviz.core import ACTIVATIONS, Array, layer_norm
-from attnviz.lesson.block import Block
+from attnviz.lesson.computed.block import Block
 from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import Content, joined, plain, token

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from attnviz.core import Array, layer_norm, self_attention
-from attnviz.lesson.block import Block
+from attnviz.lesson.computed.block import Block
 from attnviz.notation.figures import Figure, Notation
 from attnviz.notation.tables import Table
 from attnviz.tables.block import BlockTables, NormTables

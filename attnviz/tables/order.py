@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from attnviz.core import draw_shuffle
-from attnviz.lesson.trace import Run
+from attnviz.lesson.computed.attention import Run
 from attnviz.notation import arithmetic
 from attnviz.notation.rich import Rich, rich
 from attnviz.script import facts

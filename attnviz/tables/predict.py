@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from attnviz.core import Array, tempered
-from attnviz.lesson.block import Block
-from attnviz.lesson.capture import Capture
+from attnviz.lesson.computed.block import Block
+from attnviz.lesson.measured.capture import Capture
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import Content, rich
 from attnviz.notation.tables import Table

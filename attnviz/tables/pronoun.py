@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from attnviz.core import attention
-from attnviz.lesson import verdicts
-from attnviz.lesson.capture import Capture
+from attnviz.lesson.measured import verdicts
+from attnviz.lesson.measured.capture import Capture
 from attnviz.lesson.model import Pronoun
 from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.axes import Axis

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from attnviz.core import Array, Head, attention
-from attnviz.lesson.trace import Run
+from attnviz.lesson.computed.attention import Run
 from attnviz.notation.rich import Content, Rich
 from attnviz.notation.tables import Table
 from attnviz.script import facts

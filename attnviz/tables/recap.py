@@ -1,9 +1,9 @@
 """The numbers of `recap`: the weights that a captured head gives to the opening question."""
 
-from attnviz.lesson import verdicts
+from attnviz.lesson.computed.attention import Run
+from attnviz.lesson.measured import verdicts
+from attnviz.lesson.measured.opening_question import Opening
 from attnviz.lesson.model import Pronoun
-from attnviz.lesson.opening import Opening
-from attnviz.lesson.trace import Run
 from attnviz.lesson.words import plain_form
 from attnviz.notation.rich import Content, token
 from attnviz.notation.tables import Table

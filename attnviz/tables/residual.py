@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from attnviz.lesson.block import Block
+from attnviz.lesson.computed.block import Block
 from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.block import BlockTables

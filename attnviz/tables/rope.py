@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from attnviz.core import Array, layer_norm, position_waves, rotary_angles, rotate
-from attnviz.lesson.block import Block
+from attnviz.lesson.computed.block import Block
 from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Figure, Notation
 from attnviz.notation.tables import Table

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from attnviz.core import attention
-from attnviz.lesson.trace import Run
+from attnviz.lesson.computed.attention import Run
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Notation

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from attnviz.lesson.senses import APART, POSITION, Senses
+from attnviz.lesson.measured.senses import APART, POSITION, Senses
 from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Figure, Notation
 from attnviz.notation.rich import Content, Span, joined, token

@@ -1,6 +1,6 @@
 """The followed word's scores and weights, when all its scores are multiplied by one number."""
 
-from attnviz.lesson.trace import Run
+from attnviz.lesson.computed.attention import Run
 from attnviz.notation.figures import Notation
 from attnviz.notation.rich import Content
 from attnviz.script import facts

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from attnviz.builtin import DEFAULT_LESSON, read_config
-from attnviz.lesson.training import PRINTED, Asked, Training
+from attnviz.lesson.computed.training import PRINTED, Asked, Training
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import Content, rich, token

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from attnviz.core import wave_slowness
-from attnviz.lesson.trace import Run
+from attnviz.lesson.computed.attention import Run
 from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Figure, Notation
 from attnviz.notation.tables import Table

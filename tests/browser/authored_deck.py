@@ -2,8 +2,8 @@
 
 from PIL import Image
 
-from attnviz.export.deck import write_deck
-from attnviz.export.slide import Slide
+from attnviz.export.decks.slide import Slide
+from attnviz.export.decks.web_deck import write_deck
 from attnviz.film.beat import Beat
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from attnviz.export.trace_json import trace_json
+from attnviz.export.reports.trace_json import trace_json
 from attnviz.lesson import Overrides, load_lesson
 from tests.browser.authored_deck import write_authored_deck
 

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from attnviz import attention
 from attnviz.core import sample_spread, softmax_steps
 from attnviz.lesson import load_lesson
-from attnviz.lesson.trace import trace_passage
+from attnviz.lesson.computed.attention import trace_passage
 
 
 def assert_prints_as(values, expected, decimals):

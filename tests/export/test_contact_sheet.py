@@ -4,8 +4,8 @@ import zlib
 
 from PIL import Image
 
-from attnviz.export.contact_sheet import write_contact_sheet
-from attnviz.export.slide import Slide
+from attnviz.export.decks.contact_sheet import write_contact_sheet
+from attnviz.export.decks.slide import Slide
 from attnviz.lesson import load_lesson
 
 

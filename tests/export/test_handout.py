@@ -8,7 +8,7 @@ import pytest
 import tomli_w
 from PIL import Image
 
-from attnviz.export.handout import on_white
+from attnviz.export.decks.handout import on_white
 from attnviz.lesson import Overrides, load_lesson
 from tests.lessons import MARKUP, OWN, own_scene
 

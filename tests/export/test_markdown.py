@@ -11,8 +11,8 @@ import pypdfium2 as pdfium
 import pytest
 from PIL import Image, ImageColor
 
-from attnviz.export.markdown import styled, write_markdown
-from attnviz.export.slide import Slide
+from attnviz.export.decks.markdown import styled, write_markdown
+from attnviz.export.decks.slide import Slide
 from attnviz.film.beat import Beat, Block, Prose
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.notation.latex import latex_span, read_latex

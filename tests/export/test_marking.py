@@ -10,8 +10,8 @@ from lxml import etree
 
 from attnviz.builtin import Chapter
 from attnviz.export.exercises.course import course_of
-from attnviz.export.moodle import write_moodle
-from attnviz.export.question_bank import Bank, pools_of
+from attnviz.export.worksheets.moodle import write_moodle
+from attnviz.export.worksheets.question_bank import Bank, pools_of
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.script.entries import builtin_script
 from tests.export.student import Student

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from attnviz.export.subtitles import plain_cues, subrip
-from attnviz.export.transcript import transcript
+from attnviz.export.video.subtitles import plain_cues, subrip
+from attnviz.export.video.transcript import transcript
 from attnviz.film.beat import Line
 from attnviz.lesson import load_lesson
 

@@ -1,6 +1,6 @@
 import re
 
-from attnviz.export.deck import WEB
+from attnviz.export.decks.web_deck import WEB
 from attnviz.script.entries import builtin_script
 
 

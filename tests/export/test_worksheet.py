@@ -10,8 +10,8 @@ from attnviz.errors import InputError
 from attnviz.export.exercises.course import course_of
 from attnviz.export.exercises.variants import Stage
 from attnviz.lesson import load_lesson
-from attnviz.lesson.block import trace_block
-from attnviz.lesson.trace import trace_passage
+from attnviz.lesson.computed.attention import trace_passage
+from attnviz.lesson.computed.block import trace_block
 from tests.lessons import ROOT
 from tests.random_lessons import write_random_lesson
 
@@ -34,7 +34,7 @@ def heads_of(lesson, variants):
 
 
 def test_each_variant_has_its_own_answers(attnviz, write, tmp_path, monkeypatch):
-    monkeypatch.setattr("attnviz.export.worksheet.BOOKLETS_AT_ONCE", 2)
+    monkeypatch.setattr("attnviz.export.worksheets.pdf.BOOKLETS_AT_ONCE", 2)
     path = write('scenes = ["qkv"]\nwalkthrough = { sentence = "a b c", follow = "b" }')
     attnviz("worksheet", path, "--variants", 3, "-o", "out")
     sheets, answers = (first_pages(f"out/{name}.pdf") for name in ("worksheet", "answers"))

@@ -7,8 +7,8 @@ import pytest
 
 from attnviz.builtin import CONFIG, read_config
 from attnviz.lesson import InputError, Overrides, load_lesson
-from attnviz.lesson.block import trace_block
-from attnviz.lesson.cross import trace_cross
+from attnviz.lesson.computed.block import trace_block
+from attnviz.lesson.computed.cross import trace_cross
 from attnviz.lesson.load import load
 from attnviz.notation.rich import rich
 from attnviz.notation.tables import Table

@@ -6,9 +6,9 @@ import pytest
 
 from attnviz.errors import InputError
 from attnviz.lesson import Overrides, load_lesson
+from attnviz.lesson.advice.proofreading import texts_in
 from attnviz.lesson.brief import brief_for
 from attnviz.lesson.load import load
-from attnviz.lesson.proofreading import texts_in
 from attnviz.notation import arithmetic
 from attnviz.notation.direction import runs_right_to_left
 from attnviz.notation.figures import Notation

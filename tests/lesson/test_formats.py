@@ -6,7 +6,7 @@ import tomllib
 import numpy as np
 import pytest
 
-from attnviz.export.trace_json import trace_json
+from attnviz.export.reports.trace_json import trace_json
 from attnviz.lesson import load_lesson
 from attnviz.render.run import faults_of
 from tests.lessons import ROOT, code_blocks

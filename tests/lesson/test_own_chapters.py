@@ -8,10 +8,10 @@ import pytest
 
 from attnviz.core import draw_matrix
 from attnviz.lesson import InputError, Overrides, load_lesson, sections
-from attnviz.lesson.bases import _defaults
 from attnviz.lesson.brief import brief_for
+from attnviz.lesson.computed.attention import trace_passage
 from attnviz.lesson.load import load
-from attnviz.lesson.trace import trace_passage
+from attnviz.lesson.resolve.bases import _defaults
 from attnviz.script.entries import builtin_script
 from tests.lessons import OWN, code_blocks, own_scene
 from tests.playing import beats_of

@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from attnviz.export.trace_json import trace_json
+from attnviz.export.reports.trace_json import trace_json
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.load import load
 from tests.lessons import ROOT

@@ -8,9 +8,9 @@ import pytest
 from attnviz.errors import InputError
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.brief import brief_for
+from attnviz.lesson.computed.attention import trace_passage
 from attnviz.lesson.file.sheets import read_pasted
 from attnviz.lesson.load import load, named_files
-from attnviz.lesson.trace import trace_passage
 
 W = [[0.29, -0.5], [1.0, 0.0]]
 WORDS = {"dogs": [0.29, -0.5], "bark": [1.0, 0.0]}

@@ -9,7 +9,7 @@ from attnviz.core import Projections
 from attnviz.core.training import batch_of, random_start, train
 from attnviz.errors import InputError
 from attnviz.lesson import Overrides, load_lesson
-from attnviz.lesson.training import Training
+from attnviz.lesson.computed.training import Training
 
 SUCCESS = {"fell": True, "learnt": True, "lined_up": True, "generalises": True, "new_words": False}
 

@@ -8,7 +8,7 @@ import pytest
 from attnviz import core
 from attnviz.core.transformer import inputs, logits, run_block
 from attnviz.lesson import Overrides
-from attnviz.lesson.block import trace_block
+from attnviz.lesson.computed.block import trace_block
 from attnviz.lesson.load import load
 from tests.lessons import code_blocks
 from tests.random_models import D_FF, D_K, D_MODEL, HEADS, random_model

@@ -6,7 +6,7 @@ import os
 import numpy as np
 import pytest
 
-from attnviz.lesson.capture import read_capture
+from attnviz.lesson.measured.capture import read_capture
 from tests.lessons import ROOT, beats_in
 
 pytestmark = pytest.mark.models

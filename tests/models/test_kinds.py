@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import pytest
 
-from attnviz.lesson.capture import read_capture
+from attnviz.lesson.measured.capture import read_capture
 
 pytestmark = pytest.mark.models
 VOCABULARY = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "a", "cat", "sat"]

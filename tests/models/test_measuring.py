@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from attnviz.lesson.senses import read_senses
+from attnviz.lesson.measured.senses import read_senses
 from tests.lessons import ROOT
 
 pytestmark = pytest.mark.models

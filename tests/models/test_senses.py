@@ -11,7 +11,7 @@ from attnviz.builtin import CONFIG
 from attnviz.errors import InputError
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.load import named_files
-from attnviz.lesson.senses import read_senses
+from attnviz.lesson.measured.senses import read_senses
 from attnviz.models.axis import agreement, along, plane
 from tests.lessons import ROOT
 

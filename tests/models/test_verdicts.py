@@ -8,9 +8,9 @@ import pytest
 
 from attnviz.errors import InputError
 from attnviz.lesson import load_lesson
-from attnviz.lesson.candidates import guess_candidates
-from attnviz.lesson.capture import Capture, read_capture
-from attnviz.lesson.verdicts import verdict
+from attnviz.lesson.measured.candidates import guess_candidates
+from attnviz.lesson.measured.capture import Capture, read_capture
+from attnviz.lesson.measured.verdicts import verdict
 from tests.playing import beats_of
 
 LESSON = '[pronoun]\ncaptures = ["mine.json"]\n'

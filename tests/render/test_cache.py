@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from attnviz.export import h264, poster
+from attnviz.export.decks import poster
+from attnviz.export.video import h264
 from attnviz.film import canvas, changes, right_of_way
 from attnviz.lesson import Overrides, load_lesson
-from attnviz.lesson.fonts import default_font_file
+from attnviz.lesson.look.fonts import default_font_file
 from attnviz.render import Options, draw_queue, fingerprint, render_slides, render_video
 from attnviz.render.run import plan_lesson
 from attnviz.stage.animations import Sweep

@@ -6,7 +6,7 @@ import av
 import numpy as np
 import pytest
 
-from attnviz.export.mp4 import write_mp4
+from attnviz.export.video.mp4 import write_mp4
 from attnviz.film.canvas import image_of
 from attnviz.film.choices import QUALITIES
 from attnviz.film.drawings import Flipbook

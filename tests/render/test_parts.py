@@ -9,7 +9,7 @@ import pptx
 import pypdf
 import pytest
 
-from attnviz.export.lab import lab_data
+from attnviz.export.decks.web_lab import lab_data
 from attnviz.lesson import load_lesson
 from attnviz.script.entries import section_script
 from tests.lessons import beats_in, contents, frames_of, psnr

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from attnviz.lesson.fonts import default_font_file
+from attnviz.lesson.look.fonts import default_font_file
 from tests.lessons import OWN, SHORT, beats_in, contents, own_scene
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="POSIX signals")]

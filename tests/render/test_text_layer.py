@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import srt
 
-from attnviz.export.mp4 import write_mp4
+from attnviz.export.video.mp4 import write_mp4
 from attnviz.film.choices import QUALITIES
 from attnviz.film.drawings import Flipbook
 from attnviz.lesson import Overrides, load_lesson

@@ -3,7 +3,7 @@ import pytest
 
 from attnviz.errors import InputError
 from attnviz.lesson import Overrides, load_lesson
-from attnviz.lesson.trace import trace_passage
+from attnviz.lesson.computed.attention import trace_passage
 from attnviz.notation.rich import rich
 from attnviz.tables.heads import HeadsTables
 from tests.playing import played

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from attnviz.lesson import load_lesson
-from attnviz.lesson.trace import trace_passage
+from attnviz.lesson.computed.attention import trace_passage
 from attnviz.notation.rich import rich
 from attnviz.tables.mask import MaskTables
 from tests.playing import played

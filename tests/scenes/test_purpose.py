@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from attnviz.lesson import load_lesson
-from attnviz.lesson.trace import trace_passage
+from attnviz.lesson.computed.attention import trace_passage
 from attnviz.render.run import faults_of
 from attnviz.tables.purpose import PurposeTables
 from tests.playing import beats_of, played

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from attnviz.lesson import Overrides, load_lesson
-from attnviz.lesson.trace import trace_passage
+from attnviz.lesson.computed.attention import trace_passage
 from attnviz.notation.rich import plain, rich
 from attnviz.tables.contexts import TwoContexts
 from attnviz.tables.pronoun import CaptureTables, SwapTables

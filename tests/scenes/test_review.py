@@ -5,7 +5,7 @@ import pytest
 
 from attnviz import core
 from attnviz.lesson import Overrides, load_lesson
-from attnviz.lesson.block import trace_block
+from attnviz.lesson.computed.block import trace_block
 from attnviz.render.run import faults_of
 from tests.playing import played
 

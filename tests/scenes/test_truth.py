@@ -7,7 +7,7 @@ import pytest
 
 from attnviz.builtin import chapters
 from attnviz.lesson import load_lesson
-from attnviz.lesson.proofreading import texts_in
+from attnviz.lesson.advice.proofreading import texts_in
 from attnviz.notation.arithmetic import noiseless_sum
 from attnviz.script.entries import builtin_script
 from tests.playing import beats_of, played

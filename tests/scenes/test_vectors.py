@@ -3,7 +3,7 @@ import pytest
 
 from attnviz.core import sinusoidal_positions
 from attnviz.lesson import load_lesson
-from attnviz.lesson.trace import trace_passage
+from attnviz.lesson.computed.attention import trace_passage
 from attnviz.notation.rich import rich
 from attnviz.stage import MAIN, Axis, Table, Waves
 from attnviz.stage.box import Box, leaves

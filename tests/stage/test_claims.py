@@ -7,7 +7,7 @@ import pytest
 
 from attnviz.core import sinusoidal_positions
 from attnviz.lesson import load_lesson
-from attnviz.lesson.trace import trace_passage
+from attnviz.lesson.computed.attention import trace_passage
 from attnviz.notation.arithmetic import WrongResult
 from attnviz.notation.rich import plain
 from attnviz.stage import (

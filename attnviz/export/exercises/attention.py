@@ -23,8 +23,8 @@ from attnviz.export.exercises.exercise import (
 )
 from attnviz.export.exercises.rounding import Worked
 from attnviz.export.exercises.steps import Words
-from attnviz.lesson.cross import Cross
-from attnviz.lesson.trace import Run
+from attnviz.lesson.computed.attention import Run
+from attnviz.lesson.computed.cross import Cross
 from attnviz.notation import arithmetic
 from attnviz.notation.conventions import conventions
 from attnviz.notation.rich import Content, rich

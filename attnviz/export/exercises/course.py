@@ -13,10 +13,10 @@ from attnviz.export.exercises import attention, block
 from attnviz.export.exercises.exercise import Exercise, NotByHand, decimals
 from attnviz.export.exercises.recipes import recipes_for
 from attnviz.export.exercises.variants import Fill, variants_of
-from attnviz.lesson.block import trace_block
-from attnviz.lesson.cross import trace_cross
+from attnviz.lesson.computed.attention import trace_passage
+from attnviz.lesson.computed.block import trace_block
+from attnviz.lesson.computed.cross import trace_cross
 from attnviz.lesson.model import Lesson
-from attnviz.lesson.trace import trace_passage
 from attnviz.notation.rich import plain
 from attnviz.script.entries import COMMON, section_script
 

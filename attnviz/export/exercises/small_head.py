@@ -4,8 +4,8 @@ import numpy as np
 
 from attnviz.export.exercises.exercise import NotByHand
 from attnviz.export.exercises.variants import Draw
+from attnviz.lesson.computed.attention import Run, trace_passage
 from attnviz.lesson.model import Passage
-from attnviz.lesson.trace import Run, trace_passage
 
 WORDS, WIDTH = 3, 2
 LARGEST_SCORE = 3  # so that no weight rounds away to nothing

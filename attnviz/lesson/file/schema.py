@@ -18,7 +18,7 @@ from attnviz.lesson.file.fields import (
     one_of,
     whole,
 )
-from attnviz.lesson.theme import DEFAULT_FONT
+from attnviz.lesson.look.theme import DEFAULT_FONT
 
 FORMAT = 1
 MAX_BULLETS = 10

@@ -12,16 +12,16 @@ from pathlib import Path
 
 from attnviz.builtin import chapters
 from attnviz.errors import InputError
-from attnviz.lesson import bases
-from attnviz.lesson.bases import Table
 from attnviz.lesson.file.origins import Files, Origins
 from attnviz.lesson.file.overrides import Overrides
 from attnviz.lesson.file.parts import PARTS, changes_of, chapter_entries, read_parts
-from attnviz.lesson.merged import Merged, with_bases
 from attnviz.lesson.model import Lesson, Part
-from attnviz.lesson.resolve.route import own_scenes
+from attnviz.lesson.order.chapters import own_scenes
+from attnviz.lesson.resolve import bases
+from attnviz.lesson.resolve.bases import Table
+from attnviz.lesson.resolve.lesson import resolve_lesson
+from attnviz.lesson.resolve.merging import Merged, with_bases
 from attnviz.lesson.resolve.section import Resolving
-from attnviz.lesson.resolve.whole import resolve_lesson
 from attnviz.script.entries import SECTIONS, merge_changes
 from attnviz.script.wording import Wording
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from attnviz.core import draw_embedding, draw_matrix
+from attnviz.lesson.advice.notices import listed
 from attnviz.lesson.model import Passage
-from attnviz.lesson.notices import listed
 from attnviz.lesson.resolve.attention import AttentionSection, HeadSection
 from attnviz.lesson.resolve.embeddings import by_word
-from attnviz.lesson.resolve.fitting import Kind, fitted
+from attnviz.lesson.resolve.inherited_tables import Kind, fitted
 from attnviz.lesson.resolve.section import Resolving
 from attnviz.lesson.resolve.sizes import section_sizes
 from attnviz.lesson.words import entry_for, is_unspaced, plain_form

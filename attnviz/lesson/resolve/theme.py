@@ -10,7 +10,7 @@ from attnviz.errors import InputError, reachable
 from attnviz.lesson.file.fields import Colour, check_keys, validated
 from attnviz.lesson.file.origins import Files, absolute
 from attnviz.lesson.file.schema import LessonFile, ThemeSection
-from attnviz.lesson.theme import DEFAULT_FONT, Theme
+from attnviz.lesson.look.theme import DEFAULT_FONT, Theme
 from attnviz.script.entries import builtin_roles
 
 
@@ -50,7 +50,7 @@ def _family(wanted: str, folder: str | None) -> str:
     """
     if wanted == DEFAULT_FONT:
         return wanted
-    from attnviz.lesson.fonts import fonts  # listing the fonts takes a moment
+    from attnviz.lesson.look.fonts import fonts  # listing the fonts takes a moment
 
     families = {family.casefold(): family for family in fonts(folder).families()}
     if found := families.get(wanted.strip().casefold()):

@@ -10,8 +10,8 @@ from pydantic import field_validator
 from attnviz.builtin import BLOCK_LESSON, read_config
 from attnviz.core.layers import ACTIVATIONS
 from attnviz.errors import InputError
-from attnviz.lesson.block import Block, BlockPassage, trace_block
-from attnviz.lesson.capture import Capture, read_capture
+from attnviz.lesson.advice.notices import listed
+from attnviz.lesson.computed.block import Block, BlockPassage, trace_block
 from attnviz.lesson.file.fields import (
     MAX_HEADS,
     MAX_WIDTH,
@@ -23,8 +23,8 @@ from attnviz.lesson.file.fields import (
     whole,
 )
 from attnviz.lesson.file.origins import Origins
+from attnviz.lesson.measured.capture import Capture, read_capture
 from attnviz.lesson.model import Passage, Rows
-from attnviz.lesson.notices import listed
 from attnviz.lesson.resolve.attention import Claims, HeadSection
 from attnviz.lesson.resolve.passages import resolve_passages, settled
 from attnviz.lesson.resolve.section import Resolving

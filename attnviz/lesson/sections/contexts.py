@@ -7,13 +7,13 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from attnviz.errors import InputError
+from attnviz.lesson.computed.attention import Run, trace_passage
 from attnviz.lesson.file.fields import between, sentence
 from attnviz.lesson.file.overrides import followed_in
 from attnviz.lesson.model import Passage
 from attnviz.lesson.resolve.attention import AttentionSection, Positions
 from attnviz.lesson.resolve.passages import resolve_passages
 from attnviz.lesson.resolve.section import Resolving
-from attnviz.lesson.trace import Run, trace_passage
 from attnviz.lesson.words import locate, matches, plain_form
 
 MAX_TOKENS = 12

@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from attnviz.builtin import BLOCK_LESSON, read_config
 from attnviz.errors import InputError
-from attnviz.lesson.cross import Cross, trace_cross
+from attnviz.lesson.computed.cross import Cross, trace_cross
 from attnviz.lesson.file.fields import MAX_TOKENS, sentence
 from attnviz.lesson.model import Passage
 from attnviz.lesson.resolve.passages import resolve_passages

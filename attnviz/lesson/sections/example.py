@@ -7,11 +7,11 @@ from pydantic import Field, model_validator
 from attnviz.builtin import DEFAULT_LESSON, read_config
 from attnviz.core import Head
 from attnviz.errors import InputError
+from attnviz.lesson.computed.attention import trace_example
 from attnviz.lesson.file.fields import Token, Vector, matrix
 from attnviz.lesson.model import Example
 from attnviz.lesson.resolve.section import LessonSection, Resolving
 from attnviz.lesson.resolve.shapes import Size, check_matrix, vote
-from attnviz.lesson.trace import trace_example
 
 MAX_KEYS = 8
 TABLES = ("query", "keys", "values")

@@ -9,7 +9,7 @@ from attnviz.builtin import GPT_LESSON, read_config
 from attnviz.core.byte_pairs import learn_merges
 from attnviz.errors import InputError
 from attnviz.lesson.file.fields import Text, whole
-from attnviz.lesson.inspection import Inspection, read_inspection
+from attnviz.lesson.measured.inspection import Inspection, read_inspection
 from attnviz.lesson.resolve.section import LessonSection, Resolving
 
 MAX_LETTERS, MAX_MERGES = 80, 12

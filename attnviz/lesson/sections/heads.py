@@ -5,8 +5,8 @@ from typing import Annotated
 
 from attnviz.core import draw_matrix
 from attnviz.errors import InputError
-from attnviz.lesson.candidates import with_candidates_notable
 from attnviz.lesson.file.fields import MAX_HEADS, MAX_WIDTH, Vector, matrix, one_of
+from attnviz.lesson.measured.candidates import with_candidates_notable
 from attnviz.lesson.model import Passage, Rows
 from attnviz.lesson.resolve.section import LessonSection, Resolving
 from attnviz.lesson.resolve.shapes import Size, check_matrix

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from attnviz.errors import InputError
-from attnviz.lesson.candidates import guess_candidates
-from attnviz.lesson.capture import read_capture
 from attnviz.lesson.file.fields import Text, WordOrPosition, between
+from attnviz.lesson.measured.candidates import guess_candidates
+from attnviz.lesson.measured.capture import read_capture
+from attnviz.lesson.measured.verdicts import expected_word
 from attnviz.lesson.model import Pronoun
 from attnviz.lesson.resolve.section import LessonSection, Resolving
-from attnviz.lesson.verdicts import expected_word
 
 MAX_CAPTURES = 3
 Candidates = Annotated[list[WordOrPosition], BeforeValidator(between(2, 2, "candidates"))]

@@ -2,8 +2,8 @@
 
 from attnviz.errors import InputError
 from attnviz.lesson.file.fields import Text
+from attnviz.lesson.measured.senses import Senses, read_senses
 from attnviz.lesson.resolve.section import LessonSection, Resolving
-from attnviz.lesson.senses import Senses, read_senses
 
 
 class SensesSection(LessonSection):

@@ -7,9 +7,9 @@ from pydantic import BeforeValidator, model_validator
 
 from attnviz.builtin import DEFAULT_LESSON, read_config
 from attnviz.errors import InputError
+from attnviz.lesson.computed.training import Asked, Course, Training
 from attnviz.lesson.file.fields import MAX_WIDTH, Token, between, sentence, whole
 from attnviz.lesson.resolve.section import LessonSection, Resolving
-from attnviz.lesson.training import Asked, Course, Training
 from attnviz.lesson.words import plain_form
 
 MAX_SENTENCES, MAX_TOKENS, MAX_ASKERS, MAX_STEPS = 32, 12, 3, 1000

@@ -1,10 +1,10 @@
 """[walkthrough]: the sentence that most chapters work through."""
 
+from attnviz.lesson.computed.attention import Run, trace_passage
 from attnviz.lesson.model import Passage
 from attnviz.lesson.resolve.passages import resolve_passages
 from attnviz.lesson.resolve.section import Resolving
 from attnviz.lesson.resolve.sentence import SentenceSection
-from attnviz.lesson.trace import Run, trace_passage
 
 
 class WalkthroughSection(SentenceSection):

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 
 from attnviz.film.marks import TRACE
-from attnviz.lesson.theme import ink_on
+from attnviz.lesson.look.theme import ink_on
 from attnviz.notation.axes import shown
 from attnviz.notation.rich import Content
 from attnviz.notation.tables import Indexes, Table

@@ -12,8 +12,8 @@ import svgelements
 import typst
 
 from attnviz.core import Array
-from attnviz.lesson.fonts import fonts
-from attnviz.lesson.theme import DEFAULT_FONT
+from attnviz.lesson.look.fonts import fonts
+from attnviz.lesson.look.theme import DEFAULT_FONT
 from attnviz.notation.conventions import conventions
 from attnviz.notation.direction import isolated, runs_right_to_left
 from attnviz.notation.latex import read_latex

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 
-from attnviz.lesson.theme import ink_on
+from attnviz.lesson.look.theme import ink_on
 from attnviz.notation.axes import Axis
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.lesson.theme import contrast, ink_on
+from attnviz.lesson.look.theme import contrast, ink_on
 from attnviz.notation.axes import Axis, Slots, shown
 from attnviz.notation.conventions import conventions
 from attnviz.notation.rich import Content

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.lesson.theme import ink_on
+from attnviz.lesson.look.theme import ink_on
 from attnviz.notation.axes import Axis, Slots, shown
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable

@@ -10,9 +10,9 @@ from PIL import Image
 from scipy.ndimage import binary_dilation
 
 from attnviz.errors import InputError
-from attnviz.lesson.fonts import fonts
+from attnviz.lesson.look.fonts import fonts
+from attnviz.lesson.look.theme import BLACK, WHITE, contrast
 from attnviz.lesson.model import Picture
-from attnviz.lesson.theme import BLACK, WHITE, contrast
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.marks import tag
 from attnviz.stage.palette import THEME, colour

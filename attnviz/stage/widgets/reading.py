@@ -1,6 +1,6 @@
 """A trained head on the stage: the gaze of a capture, over the bar that its weights join into."""
 
-from attnviz.lesson.capture import Capture
+from attnviz.lesson.measured.capture import Capture
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import Rich
 from attnviz.notation.tables import Table

@@ -7,7 +7,7 @@ import numpy as np
 
 from attnviz.core import Array
 from attnviz.film.marks import Entrance
-from attnviz.lesson.theme import ink_on
+from attnviz.lesson.look.theme import ink_on
 from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.figures import Notation
 from attnviz.notation.rich import Content, Rich, rich

@@ -1,0 +1,1 @@
+"""Writes slides in each format. `formats.py` lists them, behind one interface."""

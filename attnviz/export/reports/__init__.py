@@ -1,0 +1,1 @@
+"""What `attnviz plan` and `attnviz trace` print."""

@@ -1,0 +1,1 @@
+"""Writes videos and clips, with their sound, subtitles and transcript."""

@@ -1,0 +1,1 @@
+"""A lesson's colours and fonts."""

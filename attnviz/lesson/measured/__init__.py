@@ -1,0 +1,1 @@
+"""What was measured in real models: the files that hold it, and what can be said of it."""
