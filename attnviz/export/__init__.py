@@ -1,1 +1,1 @@
-"""What is derived from beats without playing them again. Nothing here imports Manim."""
+"""Writes videos, decks, worksheets and reports from beats. Nothing here imports Manim."""

@@ -21,7 +21,9 @@ def compile_pdf(
     target: Path,
     root: Path | None = None,
 ) -> None:
-    """The template is filled with each part in turn, since Typst holds a whole one in memory.
+    """Compile a template to a PDF, once for each piece of data, and join the pages.
+
+    The template is filled with each part in turn, since Typst holds a whole one in memory.
 
     Pictures that the data names are found under `root`.
     """

@@ -1,4 +1,4 @@
-"""Every slide at a glance.
+"""Writes the contact sheet: one picture with a thumbnail of every slide.
 
 Making the whole sheet takes longer than redrawing a slide, so each row of it is compressed apart
 and kept in the cache. A PNG's pixels are one deflate stream, which such pieces can make up.
@@ -64,7 +64,10 @@ def _thumbnail(slide: Image.Image, background: str) -> Image.Image:
 
 
 def _piece(image: Image.Image) -> bytes:
-    """The checksum and length of its lines, each led by "no filter"; then the lines, compressed."""
+    """Compress a strip of the sheet, and put its checksum and length in front.
+
+    Each line of pixels starts with PNG's byte for "no filter".
+    """
     lines = np.pad(np.asarray(image).reshape(image.height, -1), ((0, 0), (1, 0))).tobytes()
     packer = zlib.compressobj(3, wbits=-zlib.MAX_WBITS)
     packed = packer.compress(lines) + packer.flush(zlib.Z_FULL_FLUSH)

@@ -1,4 +1,4 @@
-"""The slides in Pandoc's Markdown, from which it and Quarto make Beamer and reveal.js decks."""
+"""Writes the slides in Pandoc's Markdown, from which it and Quarto make Beamer and reveal.js."""
 
 import json
 import re
@@ -45,7 +45,7 @@ _LEVELS = {"sub": "~", "super": "^"}
 def write_markdown(
     lesson: Lesson, slides: Sequence[Slide], stem: str, place: Callable[[str], Path]
 ) -> None:
-    """`place` says where to write the file of each name."""
+    """Write the Markdown, its figures and its styles. `place` gives the path for each name."""
     blocks: list[str] = []
     for slide, anchor in zip(slides, anchors_of(slides), strict=True):
         if slide.beat.prose.kind == "cover":  # pandoc makes its own, from the front matter
@@ -99,7 +99,10 @@ def _slide(slide: Slide, anchor: str, link: str) -> Iterator[str]:
 
 
 def _figure(slide: Slide, link: str, area: Area, room: Area) -> str:
-    """The space after it keeps pandoc from printing the alt text as a numbered caption."""
+    """The Markdown for a slide's picture.
+
+    The space after it keeps pandoc from printing the alt text as a numbered caption.
+    """
     share = min(1, area.width / room.width * min(1, room.height / area.height))
     return f"![{styled(rich(slide.description))}]({quote(link)}){{width={share:.0%}}}&nbsp;"
 
@@ -139,5 +142,5 @@ def _runs(line: Rich) -> Iterator[str]:
 
 
 def _between(opening: str, text: str, closing: str) -> str:
-    """Markdown wants the spaces at either end outside the marks."""
+    """Put marks around a text, leaving the spaces at its ends outside them, as Markdown needs."""
     return re.sub(r"\S(.*\S)?", lambda found: opening + found[0] + closing, text, flags=re.DOTALL)

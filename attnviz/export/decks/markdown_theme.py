@@ -1,4 +1,4 @@
-"""What gives Beamer and reveal.js the lesson's look, so that its figures blend in."""
+"""Writes the styles that give Beamer and reveal.js the lesson's colours and font."""
 
 from attnviz.lesson.look.theme import Theme
 

@@ -1,4 +1,4 @@
-"""The slides as one vector PDF, with chapter bookmarks and text that can be searched."""
+"""Writes the slides as one vector PDF, with bookmarks and text that can be searched."""
 
 import os
 from collections.abc import Sequence

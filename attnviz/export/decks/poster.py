@@ -11,7 +11,10 @@ LARGEST_ERROR = 0.65  # mean square, which is a PSNR of 50 dB
 
 
 def poster(image: Image.Image) -> bytes:
-    """With a palette, unless that would show. A drawing has few colours but along its edges."""
+    """Encode a picture as a small PNG.
+
+    With a palette, unless that would show. A drawing has few colours but along its edges.
+    """
     if found := image.getcolors(MOST_COLOURS):
         counts, colours = (np.array(each) for each in zip(*sorted(found)[::-1], strict=True))
         palette, nearest, errors = _palette(colours, counts)

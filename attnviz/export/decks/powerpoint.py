@@ -1,4 +1,4 @@
-"""The slides as a PowerPoint file: words as text, around a figure that plays and then stays."""
+"""Writes the slides as a PowerPoint file: words as text, around a figure that plays once."""
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
@@ -51,7 +51,10 @@ def write_powerpoint(lesson: Lesson, slides: Sequence[Slide], target: Path) -> N
 
 
 def _add_prose(page: Any, slide: Slide) -> None:
-    """A place or size is given only where it is not the layout's, so the master still rules."""
+    """Fill in a slide's title, bullets and caption.
+
+    A place or size is given only where it is not the layout's, so the master still rules.
+    """
     prose = slide.beat.prose
     for part, slot in LAYOUTS[prose.kind].slots.items():
         block: Block = getattr(prose, part)
@@ -93,7 +96,10 @@ def _write(
 
 
 def _add_number(page: Any) -> None:
-    """A layout's number shows only on the slides that have a copy of it."""
+    """Put the slide's number on it.
+
+    A layout's number shows only on the slides that have a copy of it.
+    """
     if number := page.slide_layout.placeholders.get(idx=NUMBER.idx):
         copy = deepcopy(number.element)
         copy.xpath(".//p:cNvPr")[0].set("id", str(page.shapes._next_shape_id))
@@ -117,7 +123,10 @@ def _add_figure(page: Any, slide: Slide) -> None:
 
 
 def _list_notes_master(deck: Any) -> None:
-    """python-pptx leaves this list out, and without it Keynote will not open a deck with notes."""
+    """List the notes master in the presentation.
+
+    python-pptx leaves this list out, and without it Keynote will not open a deck with notes.
+    """
     link = deck.part.relate_to(deck.notes_master.part, RELATIONSHIP_TYPE.NOTES_MASTER)
     master = f'<p:notesMasterId r:id="{link}"/>'
     masters = f"<p:notesMasterIdLst {nsdecls('p', 'r')}>{master}</p:notesMasterIdLst>"
@@ -125,7 +134,10 @@ def _list_notes_master(deck: Any) -> None:
 
 
 def _add_sections(deck: Any, slides: Sequence[Slide]) -> None:
-    """Sections cannot nest, so a part's card has one of its own, ahead of its chapters'."""
+    """Make a section for each chapter.
+
+    Sections cannot nest, so a part's card has one of its own, ahead of its chapters'.
+    """
     extensions = parse_xml(f'<p:extLst {nsdecls("p")}><p:ext uri="{SECTIONS}"/></p:extLst>')
     sections = etree.SubElement(extensions[0], f"{{{P14}}}sectionLst", nsmap={"p14": P14})
     pages = zip(slides, deck.element.sldIdLst, strict=True)

@@ -1,4 +1,4 @@
-"""An empty PowerPoint deck, whose master and layouts are made from a lesson's theme."""
+"""Makes an empty PowerPoint deck, whose master and layouts follow a lesson's theme."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -62,7 +62,10 @@ def emu(area: Area) -> list[Emu]:
 
 
 def themed_deck(theme: Theme, proses: Iterable[Prose]) -> tuple[Any, dict[str, Any]]:
-    """With its layouts, by the kind of prose. It starts from python-pptx's plain 4:3 template."""
+    """Make an empty deck in the theme, and give it with a layout for each kind of slide.
+
+    With its layouts, by the kind of prose. It starts from python-pptx's plain 4:3 template.
+    """
     deck: Any = Presentation()
     _, _, deck.slide_width, deck.slide_height = emu(FRAME)
     del deck.element.sldSz.attrib["type"]
@@ -92,7 +95,7 @@ def _drop(part: Any, relation: str) -> None:
 
 
 def _apply(theme: Theme, master: Any) -> None:
-    """So that whatever a lecturer adds is in the lesson's colours and font."""
+    """Put the lesson's colours and font in the deck's theme, for what a lecturer adds."""
     front, back = ("lt", "dk") if theme.is_dark else ("dk", "lt")
     scheme = {f"{back}1": "background", f"{front}1": "ink", f"{back}2": "panel"}
     scheme |= {f"{front}2": "muted", "hlink": "weight", "folHlink": "query"}
@@ -118,7 +121,7 @@ def _apply(theme: Theme, master: Any) -> None:
 
 
 def hundredths(pixels: float) -> str:
-    """Of a point."""
+    """A size in pixels, as the hundredths of a point that PowerPoint counts in."""
     return str(round(pixels * 50))
 
 

@@ -25,7 +25,7 @@ class Slide:
 
     @property
     def description(self) -> str:
-        """For someone who cannot see it."""
+        """What the slide shows, in words, for someone who cannot see it."""
         choices = "; ".join(choice.text for choice in self.beat.choices)
         parts = [f"{self.chapter}.", self.beat.caption, self.beat.alt, self.beat.question, choices]
         return " ".join(filter(None, parts))

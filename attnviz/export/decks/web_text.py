@@ -1,4 +1,4 @@
-"""Styled text, as the deck's pages are handed it."""
+"""Turns styled text into the JSON that the deck's pages draw."""
 
 from typing import Any
 
@@ -7,6 +7,6 @@ from attnviz.notation.rich import Rich
 
 
 def spans_json(spans: Rich) -> list[dict[str, Any]]:
-    """What `styled` in web/common.js draws."""
+    """Styled text, in the form that `styled` in web/common.js draws."""
     spans = on_one_line(spans)
     return [{"text": s.text, "level": s.level, "role": s.role, "bold": s.bold} for s in spans]

@@ -48,7 +48,7 @@ class Rules:
 
 
 def whole_head(sheet: Exercise, run: Run) -> None:
-    """From X to one word's output, with every key and value worked out."""
+    """Set the way from X to one word's output, with every key and value to be worked out."""
     words, follow = row_words(run.tokens, run.follow), run.follow
     sheet.values["word"] = short_word(run.tokens[follow], focus=True)
     x = sheet.give("name_x", run.x, words=words)
@@ -70,7 +70,10 @@ def whole_head(sheet: Exercise, run: Run) -> None:
 
 
 def own_head(sheet: Exercise, run: Run) -> None:
-    """The followed word's query, key and value are worked out, and the other words' are given."""
+    """Set an exercise on the lesson's own head.
+
+    The followed word's query, key and value are worked out, and the other words' are given.
+    """
     words, follow = row_words(run.tokens, run.follow), run.follow
     sheet.values["word"] = short_word(run.tokens[follow], focus=True)
     x = sheet.give("name_x", run.x[[follow]], words=[words[follow]])[0]
@@ -103,7 +106,7 @@ def cross(sheet: Exercise, run: Cross) -> None:
 
 
 def from_query(sheet: Exercise, rules: Rules, q: Array, k: Array, v: Array | None = None) -> None:
-    """With no values, it ends at the weights."""
+    """Work from a query to its output, or to its weights if there are no values."""
     words = _numbered_words(sheet, len(k))
     if rules.seen:
         sheet.values["word"] = words[rules.seen - 1]
@@ -149,7 +152,7 @@ def _give_projections(sheet: Exercise, run: Run) -> list[Worked]:
 def _projected(
     sheet: Exercise, name: str, row: Worked, matrix: Worked, word: Content
 ) -> tuple[Worked, list[Line]]:
-    """On one line if it is small, and else on a line for each entry."""
+    """Write a row times a matrix: on one line if it is small, or else a line for each entry."""
     role, symbol = ROLES[name], rich(sheet.label(f"symbol_{name}"), bold=True)
     result, working = steps.times(row, matrix, ("ink", role))
     if matrix.value.shape != (2, 2):

@@ -34,7 +34,7 @@ def projection(sheet: Exercise, outputs: Array, w_o: Array) -> None:
 
 
 def residual(sheet: Exercise, x: Array, attended: Array, added: Array, norm: str) -> None:
-    """With the norms after the sums, it stops at the first."""
+    """Set the additions to the stream. If norms follow the sums, it stops at the first sum."""
     sheet.values["post"] = norm == "post"
     row, first = sheet.give("name_vector", x), sheet.give("name_attended", attended, "attended")
     middle = steps.added(sheet, "residual_attention", row, first)
@@ -86,12 +86,12 @@ def mlp(sheet: Exercise, x: Array, layer: MLP) -> None:
 
 
 def _normal(z: Array) -> Array:
-    """Φ"""
+    """The standard normal distribution function Φ."""
     return np.asarray(np.vectorize(math.erfc)(-z / math.sqrt(2)) / 2)
 
 
 def _give_normal(sheet: Exercise) -> None:
-    """With as many decimals as any question can ask for."""
+    """Print the values of Φ that are needed, to as many decimals as any question asks for."""
     notation = Notation(int(DECIMALS[-1]), short=True)
     rows = [[notation(value).text for value in row] for row in (TABULATED, _normal(TABULATED))]
     sheet.given.append(Given(rich(""), ["z", "Φ(z)"], rows))
@@ -122,7 +122,7 @@ def generate(sheet: Exercise, logits: Array, vocabulary: list[str], temperature:
 
 
 def rope(sheet: Exercise, q: Array, k: Array, places: tuple[int, int]) -> None:
-    """On the first pair of columns, which turns through one radian a place."""
+    """Set a rotation of the first pair of columns, which turns by one radian for each place."""
     sheet.values |= {"place": places[0], "other": places[1]}
     query = _turned(sheet, "query", sheet.give("symbol_q", q, "query"), places[0])
     key = _turned(sheet, "key", sheet.give("symbol_k", k, "key"), places[1])

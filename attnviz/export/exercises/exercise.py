@@ -106,7 +106,7 @@ class Exercise:
         self.steps.append(Step(self.label(name), [line for some in lines for line in some]))
 
     def numbered(self, working: Iterable[Content]) -> list[Line]:
-        """A line for each entry of a row."""
+        """Write a line of working for each entry of a row."""
         return [(self.label("entry", number=i), line) for i, line in enumerate(working, 1)]
 
     def mark(

@@ -84,7 +84,7 @@ class Worked:
         return Worked(self.value.T, self.error.swapaxes(0, 1))
 
     def sum(self) -> "Worked":
-        """Along the first axis."""
+        """Add up along the first axis."""
         value = _tidy(self.value.sum(axis=0), np.abs(self.value).sum(axis=0))
         return Worked(value, self.error.sum(axis=0))
 

@@ -1,4 +1,4 @@
-"""Painted frames as a small file that plays anywhere: MP4, GIF or WebP."""
+"""Writes frames as a small file that plays anywhere: MP4, GIF or WebP."""
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
@@ -27,7 +27,7 @@ class Frames(NamedTuple):
 
 
 def write_deck_clip(frames: Frames, target: Path) -> None:
-    """Small and quick to make, since a deck has over a hundred and must go in one e-mail.
+    """Write a clip that is small and quick to make, since a deck has over a hundred.
 
     Keyframes are much sharper than the motion between them, because PowerPoint stays on the last.
     """
@@ -42,7 +42,7 @@ def write_h264(frames: Frames, target: Path) -> None:
 
 
 def _write_h264(frames: Frames, target: Path, options: dict[str, str]) -> None:
-    """High profile in 4:2:0 at a steady rate, which is what PowerPoint and Keynote ask for."""
+    """Write H.264 as PowerPoint and Keynote ask for it: High profile, 4:2:0, a steady rate."""
     with av.open(target, "w", "mp4", FAST_START) as file:
         stream = file.add_stream("libx264", frames.fps, options | {"threads": "1"})
         tag_colours(stream.codec_context)
@@ -64,7 +64,7 @@ def write_gif(frames: Frames, target: Path) -> None:
 
 
 def _indexed(frames: Frames) -> Iterator[av.VideoFrame]:
-    """Fills are flat, so they cannot band, and dithering would only be noise."""
+    """Reduce a frame to a palette. It is not dithered, since on flat fills that is only noise."""
     graph, palette = Graph(), _palette(frames)
     mapper = graph.add("paletteuse", "dither=none:diff_mode=rectangle")
     pictures, colours = _source(graph, next(_pictures(frames))), _source(graph, palette)
@@ -80,7 +80,7 @@ def _indexed(frames: Frames) -> Iterator[av.VideoFrame]:
 
 
 def _palette(frames: Frames) -> av.VideoFrame:
-    """One for all frames, so that each need hold only the pixels that change."""
+    """Make one palette for all frames, so that each need hold only the pixels that change."""
     graph = Graph()
     source = _source(graph, next(_pictures(frames)))
     graph.link_nodes(source, graph.add("palettegen"), graph.add("buffersink")).configure()

@@ -37,7 +37,10 @@ _PREDICTED, _INTRA = 0, 2
 def set_up(
     codec: av.VideoCodecContext, width: int, height: int, fps: int, slice_blocks: int = 0
 ) -> None:
-    """With `slice_blocks`, the first slice of each frame ends after so many blocks."""
+    """Set up an encoder so that its frames can be spliced.
+
+    With `slice_blocks`, the first slice of each frame ends after so many blocks.
+    """
     codec.width, codec.height, codec.pix_fmt = width, height, "nv12"
     codec.time_base, codec.framerate = Fraction(1, fps), Fraction(fps)
     codec.options = X264 | {"x264-params": f"{X264['x264-params']}:slice-max-mbs={slice_blocks}"}
@@ -54,7 +57,7 @@ def blocks(pixels: int) -> int:
 
 
 def placed(packet: bytes, first_block: int, *, keyframe: bool) -> bytes:
-    """The first slice of a band's packet, as a slice of the whole frame."""
+    """Rewrite the first slice of a band's packet as a slice of the whole frame."""
     unit = next(unit for unit in packet.split(_START) if unit[:1] in (_KEY, _OTHER))
     payload = unit[1:].replace(b"\0\0\3", b"\0\0")
     intra = unit[:1] == _KEY
@@ -107,7 +110,7 @@ def _with_number(start: bytes, number: int) -> bytes:
 
 
 def _header(first_block: int, kind: int, idr: int | None = None) -> str:
-    """Its frame number is 0 until it is `numbered`."""
+    """The header of a slice. Its frame number is 0 until `numbered` fills it in."""
     references = "0" if kind % 5 == _INTRA else "000"
     rest = references if idr is None else _golomb(idr) + "00"
     return _golomb(first_block) + _golomb(kind) + _golomb(0) + "0000" + rest
@@ -119,6 +122,6 @@ def _golomb(number: int) -> str:
 
 
 def _unit(kind: bytes, bits: int, length: int) -> bytes:
-    """Padded to whole bytes, and with nothing in it that looks like the start of another."""
+    """Turn bits into a unit of the stream: whole bytes, with no false start code inside."""
     payload = (bits << -length % 8).to_bytes(-(-length // 8))
     return kind + re.sub(b"\0\0(?=[\0-\3])", b"\0\0\3", payload)

@@ -1,4 +1,4 @@
-"""Encoded frames, as they are, into a video with chapters, subtitles and sound."""
+"""Writes frames that are already encoded into an MP4, with chapters, subtitles and sound."""
 
 import heapq
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -34,7 +34,7 @@ class Trimmings(NamedTuple):
 def write_mp4(
     frames: Iterable[h264.Frame], quality: Quality, target: Path, trimmings: Trimmings | None = None
 ) -> None:
-    """The first frame must be a keyframe."""
+    """Write the frames without encoding them again. The first must be a keyframe."""
     tags, chapters, subtitles, timed_sounds, language = trimmings or Trimmings({}, (), (), ())
     with av.open(target, "w", options=FAST_START) as video:
         stream = video.add_stream("libx264", rate=quality.fps)
@@ -93,7 +93,10 @@ def _placed(packet: Packet, stream: Stream, unit: Fraction, start: int, length: 
 
 
 def _switch_off(video: Path, track: int) -> None:
-    """FFmpeg always enables a file's only subtitles, which players would print on the caption."""
+    """Turn the subtitle track of a finished file off by default.
+
+    FFmpeg always enables a file's only subtitles, which players would print on the caption.
+    """
     with video.open("r+b") as file:
         for kind, skipped in ((b"moov", 0), (b"trak", track), (b"tkhd", 0)):
             _enter(file, kind, skipped)

@@ -1,4 +1,4 @@
-"""Sounds, each at its time, as one AAC track."""
+"""Mixes sounds, each at its time, into one AAC track."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -57,7 +57,10 @@ def _mixed(timed_sounds: Sequence[TimedSound], length: int) -> Iterator[Samples]
 
 
 def _limited(samples: Samples) -> Samples:
-    """Peaks are rounded off, not clipped: a quiet recording may have to be turned up a long way."""
+    """Keep samples within the range of the track.
+
+    Peaks are rounded off, not clipped: a quiet recording may have to be turned up a long way.
+    """
     over, room = (np.abs(samples) - KNEE).clip(0), CEILING - KNEE
     return np.asarray(samples - np.sign(samples) * (over - room * np.tanh(over / room)), np.float32)
 

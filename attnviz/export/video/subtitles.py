@@ -1,4 +1,4 @@
-"""The narration as cues of at most two lines, each as wide as 42 letters or 21 Chinese ones."""
+"""Cuts the narration into subtitles of up to two lines, of 42 letters or 21 Chinese ones."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -34,12 +34,12 @@ def subrip(lines: Iterable[Line]) -> str:
 
 
 def plain_cues(lines: Iterable[Line]) -> list[Line]:
-    """For a track that has no markup to guard against."""
+    """The cues with their text as it is, for a track in which nothing is read as markup."""
     return [cue for line in lines for cue in _cues(line)]
 
 
 def _cues(line: Line) -> Iterator[Line]:
-    """A line's time is shared among its cues by how long each takes to read."""
+    """Cut each line into cues, and share its time among them by how long each takes to read."""
     glued = regex.sub(r"(?<=\d[,;]) (?=−?\d)", _GLUE, " ".join(line.text.split()))
     texts = [text for group in _sentence_groups(glued) for text in _split(group)]
     start, total = line.start, sum(map(reading_seconds, texts))
@@ -50,7 +50,9 @@ def _cues(line: Line) -> Iterator[Line]:
 
 
 def _as_text(cue: str) -> str:
-    """SubRip has no escapes. Players swallow <anything> and {\\codes}, and obey \\N and -->.
+    r"""Alter whatever a player would take for markup.
+
+    SubRip has no escapes. Players swallow <anything> and {\codes}, and obey \N and -->.
 
     An invisible word joiner inside each of these keeps it as it was typed.
     """

@@ -1,4 +1,4 @@
-"""The narration as a Markdown page, chapter by chapter."""
+"""Writes the narration as a Markdown page, part by part and chapter by chapter."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -9,7 +9,7 @@ from attnviz.lesson.model import Lesson
 
 
 def transcript(lesson: Lesson, titles: Mapping[int, str], beats: Iterable[Beat]) -> str:
-    """`titles` has the title of each chapter, by its place in the running order."""
+    """The page's text. `titles` has each chapter's title, by its place in the running order."""
     blocks = [f"# {_as_text(lesson.title)}"]
     if credits := " · ".join(filter(str.strip, (lesson.author, lesson.course))):
         blocks.append(f"*{_as_text(credits)}*")

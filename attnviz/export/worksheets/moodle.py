@@ -1,4 +1,4 @@
-"""Moodle XML: https://docs.moodle.org/en/Moodle_XML_format"""
+"""Writes the questions as Moodle XML: https://docs.moodle.org/en/Moodle_XML_format"""
 
 from base64 import b64encode
 from html import escape
@@ -30,13 +30,19 @@ def write_moodle(bank: Bank, target: Path) -> None:
 
 
 def _category(root: Element, *names: str) -> None:
-    """A slash in a name is doubled, and a space keeps it apart from the next."""
+    """Start a category of questions.
+
+    A slash in a name is doubled, and a space keeps it apart from the next.
+    """
     path = "/".join(f" {name} ".replace("/", "//") for name in map(_name, names))
     child(child(root, "question", type="category"), "category/text", f"$course$/top/{path}")
 
 
 def _name(text: str) -> str:
-    """Moodle strips what looks like a tag from a name, and keeps 255 characters."""
+    """Make a text safe to use as the name of a question or a category.
+
+    Moodle strips what looks like a tag from a name, and keeps 255 characters.
+    """
     return text.replace("<", "‹").replace(">", "›")[:250]
 
 

@@ -1,4 +1,4 @@
-"""Worksheets and their answers: the same pages, with the working left blank or filled in."""
+"""Writes worksheets and their answers: the same pages, with the working blank or filled in."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice

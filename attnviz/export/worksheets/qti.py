@@ -1,4 +1,4 @@
-"""A QTI 1.2 package, laid out as Canvas lays out its own."""
+"""Writes the questions as a QTI 1.2 package, laid out as Canvas lays out its own."""
 
 from hashlib import sha256
 from html import escape

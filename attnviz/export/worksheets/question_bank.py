@@ -1,4 +1,4 @@
-"""The exercises and quizzes as questions in HTML, for a learning platform to mark."""
+"""Turns the exercises and quizzes into questions in HTML, for a learning platform to mark."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
