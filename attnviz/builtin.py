@@ -42,7 +42,7 @@ class Chapter:
 
     name: str
     scene: str  # module:Class, or for a lecturer's own scene just the class
-    reads: list[str]  # parts of the lesson; the scene is handed these and no others
+    reads: list[str]  # sections and keys of the lesson; the scene is handed these and no others
     file: str | None = None  # where a lecturer's own scene is
     wording: dict[str, Any] = field(default_factory=dict)  # an own scene's or slide's default
     roles: dict[str, dict[str, str]] = field(default_factory=dict)  # its colours, dark and light
@@ -53,14 +53,14 @@ class Chapter:
         return bool(self.file or self.wording)
 
 
-def parts_read(route: Iterable[Chapter]) -> set[str]:
-    """An own scene is left out of account: it is handed them all, and may use none."""
-    return {part for chapter in route if not chapter.file for part in chapter.reads}
+def sections_read(route: Iterable[Chapter]) -> set[str]:
+    """What these chapters read. An own scene does not count: it gets all, and may use none."""
+    return {name for chapter in route if not chapter.file for name in chapter.reads}
 
 
-def parts_in_play(route: Iterable[Chapter]) -> set[str]:
+def sections_in_play(route: Iterable[Chapter]) -> set[str]:
     """Those that are reported on. The released ones are, unless only later lectures play."""
-    read = parts_read(route)
+    read = sections_read(route)
     is_apart = read & {"block", "cross", "gpt"} and read.isdisjoint(RELEASED_SECTIONS)
     return read if is_apart else read | {*RELEASED_SECTIONS}
 

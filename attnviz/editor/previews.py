@@ -235,7 +235,7 @@ def _doubtful(old: Lesson, new: Lesson) -> Iterator[Brief]:
     for key, brief in _briefs(new).items():
         if was := before.get(key):
             is_cut = bool(brief.dropped) and brief.dropped != was.dropped
-            is_pictured = brief.parts.get("picture") not in (None, was.parts.get("picture"))
+            is_pictured = brief.sections.get("picture") not in (None, was.sections.get("picture"))
             is_changed = (brief.wording, brief.settings) != (was.wording, was.settings)
             if is_cut or is_pictured or (brief.chapter.file and is_changed):
                 yield brief

@@ -53,7 +53,7 @@ class Brief:
     theme: Theme
     pace: float
     wording: dict[str, Any]
-    parts: dict[str, Any]  # the parts of the lesson that the chapter reads
+    sections: dict[str, Any]  # the sections, and whatever else the chapter `reads`
     running: Running
     dropped: tuple[str, ...] = ()  # beats that it plays unseen, for those that build on them
     elsewhere: tuple[str, ...] = ()  # those of them that its entries in `scenes` do not ask for
@@ -135,7 +135,7 @@ class _Briefer:
             theme=replace(lesson.theme, colours=colours),
             pace=lesson.pace,
             wording=common | script,
-            parts={key: readable[key] for key in chapter.reads},
+            sections={key: readable[key] for key in chapter.reads},
             conventions=replace(_conventions(chapter, source), by=Wording(common, {}).text("by")),
             running=self._running(index),
             dropped=tuple(unseen),

@@ -56,7 +56,7 @@ class LessonDataScene(Scene):
 
     def _section(self, name: str) -> Any:  # an own scene may have a `section` of its own
         if name not in self._traced:
-            resolved = self._part(name)
+            resolved = self._from_lesson(name)
             self._traced[name] = sections()[name].trace(resolved)
         return self._traced[name]
 
@@ -75,7 +75,7 @@ class LessonDataScene(Scene):
     @property
     def example_as_given(self) -> model.Example:
         """The example as the lesson has it, with any names. `example` is its attention head."""
-        return cast(model.Example, self._part("example"))
+        return cast(model.Example, self._from_lesson("example"))
 
     @property
     def pronoun(self) -> model.Pronoun:
@@ -104,7 +104,7 @@ class LessonDataScene(Scene):
 
     @property
     def seed(self) -> int:
-        return int(self._part("seed"))
+        return int(self._from_lesson("seed"))
 
     @property
     def is_dark(self) -> bool:
@@ -112,24 +112,24 @@ class LessonDataScene(Scene):
 
     @property
     def lesson_title(self) -> str:
-        return str(self._part("title"))
+        return str(self._from_lesson("title"))
 
-    def _part(self, name: str) -> Any:
-        if name not in self._brief.parts:
+    def _from_lesson(self, name: str) -> Any:
+        if name not in self._brief.sections:
             raise LookupError(f"add “{name}” to what the chapter {self._brief.chapter.name} reads")
-        return self._brief.parts[name]
+        return self._brief.sections[name]
 
     # Its words.
 
     @cached_property
     def word(self) -> Span:
         """The followed word, which every beat offers as $word."""
-        for name in sorted(self._brief.parts, key=lambda name: name != "walkthrough"):
-            part = self._brief.parts[name]
-            passage = part[0] if isinstance(part, list) else part
+        for name in sorted(self._brief.sections, key=lambda name: name != "walkthrough"):
+            section = self._brief.sections[name]
+            passage = section[0] if isinstance(section, list) else section
             if isinstance(passage, model.Passage):
                 return token(passage.tokens[passage.follow], "focus")
-        if "pronoun" not in self._brief.parts:
+        if "pronoun" not in self._brief.sections:
             return token("", "focus")  # the chapter follows no word
         capture = self.pronoun.captures[0]
         return token(capture.words.spelling(capture.follow), "focus")

@@ -1,4 +1,4 @@
-"""The card that opens a part of the lecture: its number, its title, and the strip of all parts."""
+"""The card that opens a part of the lecture: its number, its title, and a map of all the parts."""
 
 import numpy as np
 
@@ -14,9 +14,9 @@ from attnviz.stage.text.text import write
 
 NUMBER = Box.at(0, 270 * PX, STAGE.width, 90 * PX)
 TITLE = Box.at(0, 95 * PX, STAGE.width - 200 * PX, 250 * PX)
-STRIP = Box.at(0, -245 * PX, STAGE.width, 150 * PX)  # a dot for each part, over the parts' names
+MAP = Box.at(0, -245 * PX, STAGE.width, 150 * PX)  # a dot for each part, over the parts' names
 WIDEST_STOP = 360 * PX
-MOST_NAMED = 7  # with more parts than this, the strip has no room for their names
+MOST_NAMED = 7  # with more parts than this, the map has no room for their names
 
 
 class PartCard(LessonScene):
@@ -32,27 +32,27 @@ class PartCard(LessonScene):
         if len(labels) == 1:
             self.show(self._unless_bare(heading))
             return
-        strip = _Strip([self.label(name) for name in labels], int(plain(number)) - 1)
+        parts = _MapOfParts([self.label(name) for name in labels], int(plain(number)) - 1)
         numeral = write(NUMBER, number, size=Size.HUGE, role="focus")
-        self.show(self._unless_bare([numeral, heading, strip.so_far()]))
-        self.also(self._unless_bare(strip.arrival()), tempo=Tempo.STEADY)
+        self.show(self._unless_bare([numeral, heading, parts.so_far()]))
+        self.also(self._unless_bare(parts.arrival()), tempo=Tempo.STEADY)
 
 
-class _Strip:
+class _MapOfParts:
     """A line with a stop for each part, which is lit as far as the part that begins."""
 
     def __init__(self, names: list[Rich], current: int) -> None:
         self.names, self.current = names, current
-        room = STRIP.shrunk_to(WIDEST_STOP * len(names))
+        room = MAP.shrunk_to(WIDEST_STOP * len(names))
         self.places = list(room.columns(*[1] * len(names), gap=0))
         if conventions().right_to_left:
             self.places.reverse()
 
     def stop(self, index: int) -> Array:
-        return np.array([self.places[index].x, STRIP.top, 0])
+        return np.array([self.places[index].x, MAP.top, 0])
 
     def so_far(self) -> Drawable:
-        """The strip as it stands when the part before this one ends."""
+        """The map as it stands when the part before this one ends."""
         drawn: list[Drawable] = []
         for index, name in enumerate(self.names):
             role = "focus" if index < self.current else "faint"
@@ -60,7 +60,7 @@ class _Strip:
                 drawn.append(shapes.line(self.stop(index - 1), self.stop(index), role, Stroke.THIN))
             drawn.append(shapes.disc(self.stop(index), role, 8))
             if len(self.names) <= MOST_NAMED:
-                room = self.places[index].inset(Gap.TIGHT, 0)._replace(top=STRIP.top - 44 * PX)
+                room = self.places[index].inset(Gap.TIGHT, 0)._replace(top=MAP.top - 44 * PX)
                 role = "ink" if index == self.current else "muted"
                 text = write(room, name, size=Size.NOTE, role=role, lines=3)
                 text.shift(np.array([0, room.top - Box.around(text).top, 0]))

@@ -42,7 +42,9 @@ class Slide(LessonScene):
     @cached_property
     def is_divider(self) -> bool:
         """With only a title, it opens a part of the lecture."""
-        return not (self.points or self._part("picture") or self._brief.wording["slide"]["formula"])
+        return not (
+            self.points or self._from_lesson("picture") or self._brief.wording["slide"]["formula"]
+        )
 
     def construct(self) -> None:
         self.beat("slide")
@@ -52,7 +54,7 @@ class Slide(LessonScene):
             self._prose = self._prose._replace(kind="divider", title=title)
             self.show(self._unless_bare(drawn))
             return
-        image, formula = self._part("picture"), self.label("formula")
+        image, formula = self._from_lesson("picture"), self.label("formula")
         stage = BODY if self.label("caption") or self._says_more() else WHOLE
         figures: list[Drawable] = []
         if formula and (self.points or image):
@@ -96,7 +98,7 @@ class Title(LessonScene):
         """It has no header."""
 
     def construct(self) -> None:
-        credits, logo = self._part("credits"), self._part("picture")
+        credits, logo = self._from_lesson("credits"), self._from_lesson("picture")
         course, author = credits["course"], credits["author"]
         both = bool(course and author)
         self.beat("slide", lesson=self.lesson_title, course=course, author=author, both=both)

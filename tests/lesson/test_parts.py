@@ -33,7 +33,7 @@ def test_a_chapter_plays_in_two_parts_on_the_numbers_of_each(write):
         ("plain", "mixing", "pieces", "word"),
         ("masked", "softmax", "row"),
     ]
-    plain, masked = (it.parts["walkthrough"] for it in briefs(lesson, "softmax"))
+    plain, masked = (it.sections["walkthrough"] for it in briefs(lesson, "softmax"))
     assert (plain.causal, masked.causal, lesson.walkthrough.causal) == (False, True, False)
     assert masked.embeddings == plain.embeddings  # the section is merged, and not replaced
     assert [part.title for part in lesson.parts.values()] == ["Plain", "With a mask"]
@@ -51,7 +51,7 @@ def test_a_table_that_no_longer_fits_a_part_is_drawn_afresh_with_a_notice(write)
     text = f'base = "attention"\n{ONE}scenes = ["qkv"]\nwalkthrough.d_model = 3'
     lesson, notices = load(write(text), Overrides(settings=["walkthrough.d_model=4"]))
     (brief,) = briefs(lesson, "qkv")
-    assert len(brief.parts["walkthrough"].embeddings["cat"]) == 3
+    assert len(brief.sections["walkthrough"].embeddings["cat"]) == 3
     assert len(lesson.walkthrough.embeddings["cat"]) == 4
     assert "parts.one: Drawn from seed 191332: walkthrough (embeddings of the, cat" in notices[-1]
 
@@ -109,7 +109,7 @@ def test_a_part_may_be_another_lesson_with_its_own_files(write, tmp_path):
     lesson = load_lesson(path)
     new, card, old, qkv, mine = briefs_for(lesson)
     assert [it.title for it in (new, card, old, qkv)] == ["New", "Week 5", "Old", "Ours"]
-    assert (qkv.parts["walkthrough"].tokens, qkv.parts["walkthrough"].causal) == (
+    assert (qkv.sections["walkthrough"].tokens, qkv.sections["walkthrough"].causal) == (
         ["a", "dog"],
         True,
     )
@@ -122,7 +122,7 @@ def test_a_base_that_has_parts_plays_as_one_part_and_keeps_their_numbers(write):
     lesson = load_lesson(write(ONE + 'base = "attention"'))
     assert [run[1:] for run in played(lesson)] == [run[1:] for run in played(load_lesson())]
     assert list(lesson.parts) == ["one"]
-    assert [it.parts["example"].scale for it in briefs(lesson, "scores")] == [False, True]
+    assert [it.sections["example"].scale for it in briefs(lesson, "scores")] == [False, True]
 
 
 def test_an_own_scene_in_a_part_has_its_table_and_can_be_played_in_runs(write):

@@ -101,7 +101,7 @@ def test_an_array_is_read_watched_and_part_of_the_brief(write, tmp_path, name):
     np.savez(tmp_path / "one.npz", W)
     np.savez_compressed(tmp_path / "two.npz", w_k=np.eye(2), w_q=W)
     file = write(head(name))
-    assert brief_for(load_lesson(file), "qkv").parts["walkthrough"].heads[0]["w_q"] == W
+    assert brief_for(load_lesson(file), "qkv").sections["walkthrough"].heads[0]["w_q"] == W
     assert tmp_path / name.partition(":")[0] in named_files(file, Overrides())
 
 

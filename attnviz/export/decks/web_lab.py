@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from attnviz.builtin import parts_in_play, parts_read
+from attnviz.builtin import sections_in_play, sections_read
 from attnviz.export.decks.web_text import spans_json
 from attnviz.lesson.computed.attention import Run, trace_passage
 from attnviz.lesson.look.theme import Theme, hex_code, ink_on
@@ -30,7 +30,7 @@ def lab_views(lesson: Lesson) -> list[str]:
     lesson's other chapters are all from the second lecture.
     """
     has_own_scene = any(chapter.file for chapter in lesson.chapters)
-    shown = (parts_in_play if has_own_scene else parts_read)(lesson.chapters)
+    shown = (sections_in_play if has_own_scene else sections_read)(lesson.chapters)
     return [view for view in VIEWS if view in shown]
 
 
@@ -56,7 +56,10 @@ class _Lab:
         self.theme, self.entries, self.names = theme, entries, Wording(entries, {})
 
     def sentence(self, run: Run, heads: int, sharpnesses: list[float]) -> Json:
-        """`states` is indexed by the mask (0 or 1), then by the sharpness."""
+        """The tables of one sentence, in every state that the lab can be put in.
+
+        `states` is indexed by the mask (0 or 1), then by the sharpness.
+        """
         tables = [RunTables(self.names, run, head=head) for head in range(heads)]
         return {
             "tokens": run.tokens,

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from attnviz.builtin import parts_in_play
+from attnviz.builtin import sections_in_play
 from attnviz.core import layer_norm
 from attnviz.export.exercises import attention, block
 from attnviz.export.exercises.exercise import Exercise, NotByHand, decimals
@@ -66,7 +66,7 @@ def _topics(lesson: Lesson) -> list[str]:
     names = [chapter.name for chapter in lesson.chapters if not chapter.is_own]
     if "vectors" in names and lesson.source_of("vectors").walkthrough.positions == "none":
         names.remove("vectors")
-    if "walkthrough" in parts_in_play(lesson.chapters):
+    if "walkthrough" in sections_in_play(lesson.chapters):
         is_masked = lesson.source_of("walkthrough").walkthrough.causal
         names = ["walkthrough", *names, *["mask"] * is_masked]
     return list(dict.fromkeys(names))

@@ -1,4 +1,4 @@
-"""When each part, chapter and beat starts, and how long it lasts."""
+"""Prints when each part, chapter and beat starts, and how long it lasts."""
 
 import json
 from collections.abc import Sequence

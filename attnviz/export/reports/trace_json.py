@@ -1,9 +1,9 @@
-"""A lesson's trace as `attnviz trace --json` prints it."""
+"""Gathers a lesson's numbers, as `attnviz trace --json` prints them."""
 
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from attnviz.builtin import parts_read
+from attnviz.builtin import sections_read
 from attnviz.lesson.computed.attention import Run, trace_example, trace_passage
 from attnviz.lesson.computed.block import trace_block
 from attnviz.lesson.computed.cross import trace_cross
@@ -16,9 +16,12 @@ BLOCK_STEPS = ("attended", "middle", "hidden", "output", "logits", "probabilitie
 
 
 def trace_json(lesson: Lesson) -> dict[str, Any]:
-    """Under `parts`, each part that is played has the sections that it changes."""
+    """Every step of the lesson's calculations, by section.
+
+    Under `parts`, each part that is played has the sections that it changes.
+    """
     ours = (chapter for chapter in lesson.chapters if chapter.name not in lesson.borrowed)
-    trace = {"format": FORMAT} | _sections(lesson, {*ALWAYS_TRACED, *parts_read(ours)})
+    trace = {"format": FORMAT} | _sections(lesson, {*ALWAYS_TRACED, *sections_read(ours)})
     trace["parts"] = {
         name: _sections(part.source or lesson, sections_of_part(lesson, name))
         for name, part in lesson.parts.items()
@@ -27,10 +30,10 @@ def trace_json(lesson: Lesson) -> dict[str, Any]:
 
 
 def sections_of_part(lesson: Lesson, part: str) -> set[str]:
-    """Those that a part changes, and those that only a part with a `base` reads."""
+    """The sections that a part changes, and those that only a part with a `base` reads."""
     played = (it.chapter for it in lesson.order if it.part == part and not it.is_card)
     ours = (chapter for chapter in lesson.chapters if chapter.name not in lesson.borrowed)
-    read, traced = parts_read(played), {*ALWAYS_TRACED, *parts_read(ours)}
+    read, traced = sections_read(played), {*ALWAYS_TRACED, *sections_read(ours)}
     return {*lesson.changed_sections(part)} & (read | traced) | (read - traced)
 
 

@@ -1,8 +1,8 @@
-"""A lesson's trace as tables for the terminal."""
+"""Prints a lesson's numbers as tables for the terminal."""
 
 from collections.abc import Collection, Iterator, Sequence
 
-from attnviz.builtin import parts_in_play
+from attnviz.builtin import sections_in_play
 from attnviz.core import Array, Head
 from attnviz.export.reports.trace_json import HEAD_STEPS, sections_of_part
 from attnviz.lesson.computed.attention import Run, trace_example, trace_passage
@@ -13,7 +13,7 @@ from attnviz.notation.figures import Notation
 
 
 def trace_tables(lesson: Lesson) -> str:
-    in_play = parts_in_play(it for it in lesson.chapters if it.name not in lesson.borrowed)
+    in_play = sections_in_play(it for it in lesson.chapters if it.name not in lesson.borrowed)
     blocks = list(_sections(lesson, in_play))
     for name, part in lesson.parts.items():
         if own := list(_sections(part.source or lesson, sections_of_part(lesson, name))):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from attnviz.builtin import DEFAULT_LESSON, Chapter, chapters, parts_in_play
+from attnviz.builtin import DEFAULT_LESSON, Chapter, chapters, sections_in_play
 from attnviz.lesson.file.origins import Origins
 from attnviz.lesson.file.parts import PARTS
 from attnviz.lesson.model import Lesson
@@ -38,7 +38,7 @@ def unread_notices(
         return
     for name in given:
         readers = [chapter.name for chapter in chapters().values() if name in chapter.reads]
-        if readers and name not in parts_in_play(route):
+        if readers and name not in sections_in_play(route):
             yield (
                 f"warning: no chapter of this {of} reads [{name}]. Choose a `base` or `scenes` "
                 f"with one that does: {listed(readers)}."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tomllib import TOMLDecodeError
 from typing import Any
 
-from attnviz.builtin import chapters, parts_read
+from attnviz.builtin import chapters, sections_read
 from attnviz.errors import InputError
 from attnviz.lesson.file.fields import MAX_HEADS, MAX_TEXT
 from attnviz.lesson.file.parts import Entry, chapter_entries
@@ -67,7 +67,7 @@ def _main_section(table: dict[str, Any]) -> str:
     """The section that `--sentence` and `--follow` change. The table has not been validated."""
     entries, slides = [Entry.of(it).target for it in chapter_entries([table])], table.get("slides")
     names = {it.lower() for it in entries if not (isinstance(slides, dict) and it in slides)}
-    read = parts_read(chapters()[name] for name in names & chapters().keys())
+    read = sections_read(chapters()[name] for name in names & chapters().keys())
     return next((name for name in ("walkthrough", "block", "cross") if name in read), "walkthrough")
 
 

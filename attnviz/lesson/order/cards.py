@@ -32,9 +32,9 @@ def title_of(name: str, part: PartSection, base: Lesson | None) -> str:
 def card(name: str, title: str, played: Mapping[str, str]) -> Chapter:
     """Make the chapter that shows a part's card.
 
-    `played` has the title of every part that is played, in order, for the card's strip.
+    `played` has the title of every part that is played, in order, for the card's map of them.
     """
-    strip = {f"part_{number}": each for number, each in enumerate(played.values(), 1)}
+    titles = {f"part_{number}": each for number, each in enumerate(played.values(), 1)}
     number = [*played, name].index(name) + 1
-    beat = {"caption": "", "narration": title, "number": str(number), **strip}
+    beat = {"caption": "", "narration": title, "number": str(number), **titles}
     return Chapter(name, SCENE, [], wording={"title": title, "short": title, CARD: beat})

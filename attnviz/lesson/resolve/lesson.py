@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from attnviz.builtin import Chapter, parts_in_play
+from attnviz.builtin import Chapter, sections_in_play
 from attnviz.errors import reachable
 from attnviz.lesson.advice.proofreading import still_in_english
 from attnviz.lesson.file.conventions import conventions_of
@@ -54,7 +54,7 @@ def resolve_lesson(merged: Merged, part_bases: Mapping[str, Lesson], files: File
     roles = [role for it in order.named for role in it.roles] + roles_of(left_out.values(), files)
     theme, colours = resolve_theme(file.theme, order.chapters, roles, files)
 
-    in_play = parts_in_play(route)
+    in_play = sections_in_play(route)
     numbers, resolved = dict[str, Any](), []
     scale = not isinstance(it := table["walkthrough"], dict) or it.get("scale") is not False
     for name, builtin in bases.defaults().items():
