@@ -111,7 +111,7 @@ class _Lister:
         for entry in file.scenes:
             name = entry.strip()
             if name in self._parts and name not in self.slides:
-                listed += self._from_lesson(name, bases.get(name))
+                listed += self._part(name, bases.get(name))
             else:
                 self._add(entry, "", listed)
         has_credits = file.author or file.course or file.logo
