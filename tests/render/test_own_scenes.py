@@ -56,7 +56,7 @@ def test_a_sound_that_cannot_be_read_is_named(attnviz, lesson, write):
 def test_plan_gives_the_times_of_the_video(attnviz, lesson, tmp_path):
     both = ("--set", "pace=3.7")
     attnviz("render", lesson, *both, "-o", "out")
-    keys = ("scene", "name", "start", "end")
+    keys = ("scene", "name", "part", "start", "end")
     beats = [{key: beat[key] for key in keys} for beat in beats_in(tmp_path / "out/video.json")]
     assert json.loads(attnviz("plan", lesson, *both, "--json").stdout) == {
         "format": 1,
