@@ -25,7 +25,7 @@ def test_the_ten_minute_cut_with_a_title_slide_and_the_courses_notation(write, n
     assert 9 * 60 <= beats[-1].end - beats[2].start <= 10.5 * 60
     words = "\n".join(text for beat in beats for text in (beat.narration, *beat.texts))
     assert re.findall(UNEXPLAINED, words, re.IGNORECASE) == []
-    assert "Add P, a signal for each word's place." in words
+    assert "P marks each word's position." in words
     assert ("weights α" in words, "d_k" in words, "W_Q" in words) == (True, False, False)
 
 
