@@ -43,6 +43,7 @@ COMMANDS = {
         "y=d,e",
         "-o",
     ],
+    "inspect": ["inspect", "no-such-model", "a cat", "-o"],
     "clip": ["clip", "--scene", "order", "-o"],
     "init": ["init"],
     "render": ["render", *WELCOME, "-o"],

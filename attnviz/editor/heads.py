@@ -19,9 +19,9 @@ DECIMALS = 3
 
 
 def obstacle() -> str:
-    """Why the head browser cannot be used, or "" if it can."""
+    """Why no model can be run, or "" if one can."""
     is_installed = find_spec("torch") and find_spec("transformers")
-    return "" if is_installed else str(needs_extra("The head browser", "models"))
+    return "" if is_installed else str(needs_extra("Running a model", "models"))
 
 
 def weights(model: str, sentence: str) -> dict[str, Any]:

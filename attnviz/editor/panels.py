@@ -75,6 +75,8 @@ def numbers(form: Form, chapter: Chapter) -> list[Group]:
         fields = _arranged([*form.fields(sections()[part], (part,))])
         if part == "pronoun":
             fields.insert(0, _captured_sentence(form))
+        if part == "gpt":
+            fields.insert(0, _inspected_prompt(form))
         groups.append(_group(f"[{part}]", fields, is_open=not chapter.is_own))
     tables = [it for group in groups for it in group["fields"] if it["kind"] == "grid"]
     draws = "seed" in chapter.reads or "training" in chapter.reads
@@ -154,6 +156,12 @@ def _captured_sentence(form: Form) -> Shown:
     """The sentence of [pronoun] is no key: it is changed by capturing a head on another one."""
     first = form.loaded.lesson.sections["pronoun"].captures[0]
     return form.field(("pronoun", "sentence"), "captured", first.sentence, model=first.model)
+
+
+def _inspected_prompt(form: Form) -> Shown:
+    """Nor is the prompt of [gpt] a key: it is changed by making a new file from another one."""
+    it = form.loaded.lesson.sections["gpt"].inspection
+    return form.field(("gpt", "prompt"), "inspected", it.prompt, model=it.model)
 
 
 def _symbols(form: Form) -> Iterator[Shown]:

@@ -102,6 +102,12 @@ class Capture(Read):
     keep: bool
 
 
+class Inspect(BaseModel):
+    model: Text
+    prompt: Text
+    other: Text
+
+
 class Routes:
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -228,6 +234,7 @@ def application(session: Session, token: str, port: int) -> web.Application:
             routes.post("cancel", Nothing, routes.cancel),
             routes.post("heads", Read, session.read_heads),
             routes.post("capture", Capture, session.capture),
+            routes.post("inspect", Inspect, session.inspect),
             web.post("/{token}/picture", routes.choose_picture),
             *(web.get(f"/{{token}}/{path}", handler) for path, handler in pages.items()),
         ]

@@ -8,7 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from attnviz.editor import heads, media, ordering, panels
+from attnviz.editor import heads, inspecting, media, ordering, panels
 from attnviz.editor.changes import Change, draft_of
 from attnviz.editor.document import Direction, Document, Draft
 from attnviz.editor.exports import Exports, Program
@@ -189,6 +189,17 @@ class Session:
             return SHOWS_CAPTURES, self._restoring(form, SHOWS_CAPTURES)
         changes = ordering.add(form, SHOWS_CAPTURES, after=[*self._order][-1])
         return SHOWS_CAPTURES, changes + ordering.restore_unlisted(form, SHOWS_CAPTURES)
+
+    async def inspect(self, model: str, prompt: str, other: str) -> str:
+        """Follow a prompt through a model, save the file beside the lesson, and use it in [gpt]."""
+        before = self._form().loaded.lesson.sections["gpt"].inspection
+        task = partial(inspecting.inspection_text, model, prompt, other, before)
+        text = await self._model.run(task)
+        async with self._editing() as form:
+            path = form.folder / inspecting.file_name(model, prompt)
+            async with _new_file(path, text.encode()) as file:
+                await self._change([Change(key=("gpt", "file"), value=file.name)])
+        return file.name
 
     # Saving.
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from attnviz.core import Array
+from attnviz.core.arrays import Array, frozen
 from attnviz.core.next_token import likeliest_first
 from attnviz.lesson.measured.inspection import Analogy, Point
 
@@ -25,12 +25,17 @@ NEAREST = 5
 DECIMALS = 4
 
 
+def cosines_with(table: Array, vector: Array) -> Array:
+    """Each row's cosine with a vector. A row of zeros gets 0."""
+    lengths: Array = np.sqrt(np.vecdot(table, table)) * np.linalg.norm(vector)
+    return frozen(table @ vector / np.where(lengths > 0, lengths, 1)).clip(-1, 1)
+
+
 def measure_analogy(table: Array, ids: Sequence[int], token: Callable[[int], str]) -> Analogy:
     """Take the step between the first two rows from the third, and see which rows are near."""
     start, end, other = table[list(ids[:3])]
     landing = other + end - start
-    lengths = np.sqrt(np.vecdot(table, table)) * np.linalg.norm(landing)
-    cosines = np.divide(table @ landing, lengths, out=np.zeros_like(lengths), where=lengths > 0)
+    cosines = cosines_with(table, landing)
     everything = likeliest_first(cosines)
     ranking = [row for row in everything if row not in ids[:3]]
     axes, triangle = np.linalg.qr(np.stack([end - start, other - start], axis=1))

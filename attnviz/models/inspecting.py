@@ -13,14 +13,14 @@ from attnviz.lesson.measured.inspection import (
     Variation,
     packed_pattern,
 )
-from attnviz.models.analogies import ANALOGIES, measure_analogy
+from attnviz.models.analogies import ANALOGIES, cosines_with, measure_analogy
 from attnviz.models.causal import CausalModel, Prompt
 from attnviz.models.suspects import draw_control, find_copy, find_previous_head, find_suspects
 from attnviz.models.writing import Dice, rank_of, rounded, write_on
 
 GUESSES = 10
 ENTRIES = 24  # of each token's embedding
-SUBSTITUTES = slice(20, 2000)  # ranks at which a token fits its place, but would not be guessed
+SUBSTITUTES = 100  # how many tokens with an embedding like the copy's might take its place
 
 
 def inspect_prompt(model: CausalModel, text: str, other: str | None, dice: Dice) -> Inspection:
@@ -121,15 +121,18 @@ def _shortened(model: CausalModel, whole: Prompt, answer: int, copied: int | Non
 def _with_substitute(
     model: CausalModel, prompt: Prompt, copied: int, chances: Array
 ) -> Prompt | None:
-    """The prompt with its copy changed to the first plausible token of the same kind.
+    """The prompt with its copy changed to a similar token: the one that fits its place best.
 
     The choice never depends on whether the model then copies it, or the test would prove nothing.
     """
     old = model.token(prompt.ids[copied])
     start, stop = prompt.spans[copied]
-    for candidate in likeliest_first(chances)[SUBSTITUTES]:
+    table = model.embeddings
+    similar = likeliest_first(cosines_with(table, table[prompt.ids[copied]]))[:SUBSTITUTES]
+    for candidate in sorted(similar, key=lambda it: -chances[it]):
         new = model.token(candidate)
-        if candidate in prompt.ids or _kind(new) != _kind(old) or new.strip() in old:
+        is_alike = new.strip().lower()[:2] == old.strip().lower()[:2]
+        if candidate in prompt.ids or _kind(new) != _kind(old) or is_alike:
             continue
         text = prompt.text[:start] + prompt.text[start:stop].replace(old.strip(), new.strip())
         text += prompt.text[stop:]

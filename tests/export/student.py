@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections import Counter
+from itertools import pairwise
 from statistics import NormalDist
 
 import lxml.html
@@ -173,8 +175,41 @@ class Student:
 
         return [self.dot(turned("q", "query"), turned("k", "key"))]
 
+    def byte_pairs(self):
+        counts = [count for (count,) in self.tables["times"]]
+        words, ranking = [" " + "  ".join(word) + " " for word in self.words], []
+        for _ in range(2):
+            if not (ranking and self.slips("not_recounted")):
+                pairs = Counter()
+                for word, count in zip(words, counts, strict=True):
+                    for pair in pairwise(word.split()):
+                        pairs[pair] += count
+                ranking = sorted(pairs, key=pairs.get)
+            one, other = ranking.pop()
+            words = [word.replace(f" {one}  {other} ", f" {one}{other} ") for word in words]
+        counts = [1] * len(counts) if self.slips("each_once") else counts
+        return [self.dot(counts, [len(word.split()) for word in words])]
+
+    def cross_entropy(self):
+        came = [self.words.index(word) for word in re.findall("“(.*?)”", self.text)]
+        guesses = zip(columns(self.tables["guesses 1, 2 and 3"]), came, strict=True)
+        chances = [max(guess) if self.slips("favourite") else guess[at] for guess, at in guesses]
+        chances = [sum(chances) / 3] * 3 if self.slips("mean_first") else chances
+        log = math.log10 if self.slips("base_ten") else math.log
+        return [sum(self.r(-log(it)) for it in chances) / (1 if self.slips("summed") else 3)]
+
+    def top_p(self):
+        p, (chances,) = self.stated(r"p = (\d[.,]\d)"), columns(self.tables["probabilities"])
+        kept = sorted(chances, reverse=True)
+        while round(sum(kept[:-1]), 9) >= p:
+            kept.pop()
+        kept = kept[:-1] if self.slips("stopped_short") else kept
+        total = 1 if self.slips("not_shared") else p if self.slips("over_p") else sum(kept)
+        return [chance / total * (chance in kept) for chance in chances]
+
     METHODS = {  # noqa: RUF012
-        **dict.fromkeys(["One head", "One word", "causal mask", "Sharper", "Cross-"], head),
+        **dict.fromkeys(["One head", "One word", "causal mask", "Sharper", "Cross-att"], head),
         **{"place": positions, "Updating": update, "Joining": projection, "residual": residual},
         **{"norm": norm, "MLP": mlp, "next word": predict, "Temperature": generate, "Rotary": rope},
+        **{"Byte-pair": byte_pairs, "Cross-entropy": cross_entropy, "Top-p": top_p},
     }

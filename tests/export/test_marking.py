@@ -127,6 +127,18 @@ def test_no_students_answer_passes_for_another_in_the_class(settings):
             assert abs(mine.answer - other.answer) > mine.tolerance, (mine.name, other.name)
 
 
+def test_no_answer_on_tokens_loss_or_sampling_passes_for_another_in_the_class():
+    pools = pools_for(load_lesson("seeded"), 30, ["tokens", "loss", "sampling"])[2:5]
+    assert [pool.name for pool in pools] == [
+        "Byte-pair encoding",
+        "Cross-entropy",
+        "Top-p sampling",
+    ]
+    for pool in pools:
+        for mine, other in permutations(pool.questions, 2):
+            assert abs(mine.answer - other.answer) > mine.tolerance, (mine.name, other.name)
+
+
 def test_a_variant_keeps_its_numbers(tmp_path):
     """However many variants follow it, and however many decimals the lesson has."""
 

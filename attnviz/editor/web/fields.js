@@ -4,6 +4,7 @@ import { control, discard, draftsOf, save, set, shown, type } from "./drafts.js"
 import { grid, gridNote } from "./grid.js";
 import { browseHeads } from "./heads.js";
 import { redraw, state } from "./link.js";
+import { changePrompt } from "./prompt.js";
 
 const TABS = { numbers: "Numbers", words: "Words", lesson: "Lesson" };
 const ROLES = { w_q: "query", query: "query", w_k: "key", keys: "key", w_v: "value", values: "value" };
@@ -130,6 +131,13 @@ const captured = (field) => [
   h("div.pair", {}, h("button", { id: field.id, "aria-label": "Change the sentence", onclick: () => browseHeads(field.model, field.value) }, "Change the sentence…")),
 ];
 
+/** The prompt of an inspection, which changes only when a model is run on another. */
+const inspected = (field) => [
+  h("p", { dir: "auto" }, field.value),
+  h("p.quiet", {}, `This is the prompt that ${field.model} was given. To change it, run a model on another.`),
+  h("div.pair", {}, h("button", { id: field.id, "aria-label": "Change the prompt", onclick: () => changePrompt(field.model, field.value) }, "Change the prompt…")),
+];
+
 const picker = (field, tag, read, properties, ...children) =>
   h(tag, {
     ...control(field),
@@ -150,6 +158,7 @@ const WIDGETS = {
   grid,
   picture,
   captured,
+  inspected,
   flag: (field) => picker(field, "input", "checked", { type: "checkbox" }),
   choice: (field) => picker(field, "select", "value", {}, field.choices.map((it) => option(it))),
   colour: (field) =>

@@ -5,6 +5,7 @@ import { dismissFailure, exporting, unseenFailure } from "./exporting.js";
 import { inspector } from "./fields.js";
 import { heads } from "./heads.js";
 import { canUndo, change, command, connect, dismissRefusal, state, step, trouble, waiting } from "./link.js";
+import { prompting } from "./prompt.js";
 import { adding, chapters, clock, reveal, stepBeat } from "./outline.js";
 import { play, stage } from "./stage.js";
 
@@ -55,7 +56,7 @@ function draw() {
   document.title = `${state.file} · attnviz`;
   document.documentElement.dataset.theme = state.theme ?? "dark";
   if (!state.chapters) return patch(document.body, alerts()); // the file has never been valid
-  patch(document.body, bar(), alerts(), chapters(), stage(), inspector(), adding(), heads(), exporting());
+  patch(document.body, bar(), alerts(), chapters(), stage(), inspector(), adding(), heads(), prompting(), exporting());
   reveal();
 }
 

@@ -16,6 +16,7 @@ from attnviz.notation.rich import Content, Rich, rich, token
 from attnviz.script.wording import Wording
 
 NOTATION = Notation(3, short=True)
+UNROUNDED = Notation(6, short=True)  # for chances, which must add up to 1 whatever `decimals` is
 LONGEST_WORD = 20  # characters; more would leave no room for the working
 MOST_COLUMNS = 8
 LARGEST_ENTRY = 100  # from here up, a figure has fewer decimals
@@ -84,6 +85,7 @@ class Exercise:
         role: str = "ink",
         words: Sequence[Content] = (),
         without: int | None = None,
+        notation: Notation = NOTATION,
     ) -> Worked:
         """Print a row or a table, with question marks in the row `without`.
 
@@ -94,9 +96,9 @@ class Exercise:
             raise NotByHand(f"a table has more than {MOST_COLUMNS} columns")
         if np.abs(rows).max() >= LARGEST_ENTRY:
             raise NotByHand(f"a table has a number of {LARGEST_ENTRY} or more")
-        printed = Worked.exact([[float(NOTATION(entry).printed) for entry in row] for row in rows])
+        printed = Worked.exact([[float(notation(entry).printed) for entry in row] for row in rows])
         texts = [
-            ["?" if i == without else it.text for it in figures(row)]
+            ["?" if i == without else it.text for it in figures(row, notation)]
             for i, row in enumerate(printed)
         ]
         self.given.append(Given(rich(self.label(name), role=role, bold=True), words, texts))
@@ -131,8 +133,8 @@ def figure(number: Worked) -> Figure:
     return NOTATION(float(number.value))
 
 
-def figures(row: Worked) -> list[Figure]:
-    return [NOTATION(value) for value in row.value]
+def figures(row: Worked, notation: Notation = NOTATION) -> list[Figure]:
+    return [notation(value) for value in row.value]
 
 
 def short_word(word: str, *, focus: bool = False) -> Content:

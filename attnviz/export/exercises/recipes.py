@@ -4,14 +4,29 @@ from functools import partial
 
 import numpy as np
 
+from attnviz.core import Array
 from attnviz.core.layers import MLP
-from attnviz.export.exercises import attention, block
+from attnviz.export.exercises import attention, block, gpt
 from attnviz.export.exercises.attention import Rules
 from attnviz.export.exercises.small_head import small_head
 from attnviz.export.exercises.variants import Draw, Fill, Recipe
 from attnviz.lesson.model import Lesson
 
 SHARES = (0.5, 0.3, 0.2)
+# Authored: words that share many pairs of letters, and words that might come next.
+RELATED_WORDS = (
+    "low",
+    "lower",
+    "lowest",
+    "slow",
+    "slower",
+    "new",
+    "newer",
+    "newest",
+    "west",
+    "owe",
+)
+NEXT_WORDS = ("cat", "dog", "bird", "fish", "fox")
 
 
 def recipes_for(lesson: Lesson) -> dict[str, Recipe]:
@@ -89,4 +104,36 @@ def recipes_for(lesson: Lesson) -> dict[str, Recipe]:
             k=draw.whole(3, 2),
             v=draw.whole(3, 2),
         ),
+        "tokens": _tokens,
+        "loss": lambda draw: partial(
+            gpt.loss,
+            chances=np.array([_chances(draw, 3, coarsest=10) for _ in range(3)]),
+            vocabulary=NEXT_WORDS[:3],
+            truths=_shuffled(draw, 3),
+        ),
+        "sampling": lambda draw: partial(
+            gpt.sampling,
+            chances=_chances(draw, len(NEXT_WORDS), coarsest=50),
+            vocabulary=NEXT_WORDS,
+            p=draw.number(6, 9) / 10,
+        ),
     }
+
+
+def _tokens(draw: Draw) -> Fill:
+    """Five of the related words, and how often each occurs. Later variants have longer texts."""
+    order = _shuffled(draw, len(RELATED_WORDS))
+    counts = draw.whole(5, low=1, high=min(99, 9 * draw.stage.parts * draw.stage.stretch))
+    words = [RELATED_WORDS[place] for place in sorted(order[:5])]
+    return partial(gpt.tokens, vocabulary=words, counts=counts)
+
+
+def _shuffled(draw: Draw, count: int) -> list[int]:
+    return list(np.argsort(draw.whole(count, low=0, high=999), kind="stable").tolist())
+
+
+def _chances(draw: Draw, count: int, coarsest: int) -> Array:
+    """Draw chances that are above 0 and sum to 1, in steps of 1 / `coarsest` or finer."""
+    units = coarsest if draw.stage.parts == 1 else 100 if draw.stage.stretch == 1 else 1000
+    cuts = np.sort(draw.whole(count - 1, low=0, high=units - count))
+    return (np.diff(cuts, prepend=0, append=units - count) + 1) / units
