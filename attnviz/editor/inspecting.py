@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from attnviz.lesson.inspection import Inspection
+from attnviz.lesson.measured.inspection import Inspection
 
 NAMING_WORDS = 4
 

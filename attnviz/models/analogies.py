@@ -43,7 +43,7 @@ def measure_analogy(table: Array, ids: Sequence[int], token: Callable[[int], str
 
     def point(row: int) -> Point:
         place = (table[row] - start) @ axes
-        off = np.linalg.norm(table[row] - start - axes @ place)
+        off = float(np.linalg.norm(table[row] - start - axes @ place))
         x, y, off, cosine = (round(float(it), DECIMALS) + 0.0 for it in (*place, off, cosines[row]))
         return Point(token=token(row), x=x, y=y, off=off, cosine=cosine)
 
