@@ -46,6 +46,10 @@ class Chapter:
     file: str | None = None  # where a lecturer's own scene is
     wording: dict[str, Any] = field(default_factory=dict)  # an own scene's or slide's default
     roles: dict[str, dict[str, str]] = field(default_factory=dict)  # its colours, dark and light
+    # The sections that only some of its beats show. The other beats show the first that it reads.
+    shows: dict[str, list[str]] = field(default_factory=dict)
+    # The sections that it only looks back on, each with the beat that showed it.
+    recalls: dict[str, str] = field(default_factory=dict)
 
     @property
     def is_own(self) -> bool:

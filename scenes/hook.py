@@ -135,7 +135,7 @@ class Hook(LessonScene):
             "ahead": MovingPoint(),
             "paper": fig.Formula(self.label("small_sum"), size=80),
         }
-        if self.label("real"):
+        if model and self.label("real"):
             stops["real"] = HeadGrid(model.layers, model.heads, (model.layer, model.head))
         names = [fig.Text(self.label(f"stop_{cue}"), size=52) for cue in stops]
         places = [fig.Space(height=3.0) for _ in stops]

@@ -2,7 +2,7 @@
 
 from attnviz.illustrations.gathering import FULL_DOT, Gathering, dots_under
 from attnviz.lesson.measured.opening_question import Opening
-from attnviz.lesson.words import plain_form
+from attnviz.lesson.words import PRONOUNS, plain_form
 from attnviz.notation.rich import token
 from attnviz.stage import (
     Box,
@@ -23,7 +23,6 @@ from attnviz.tables.purpose import PurposeTables, chief_name
 
 MINOR_KEYS = 2  # that are named on the plane, besides those of the two rivals
 ROLES = ("query", "key", "value")
-PRONOUNS = ("it", "he", "she", "they", "him", "her", "them")
 
 
 class Purpose(LessonScene):

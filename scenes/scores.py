@@ -130,7 +130,8 @@ class Scores(ExampleScene):
         """A plane, with the query and the keys as arrows. If they are not two wide, two tables."""
         t = self.small
         if t.head.d_k != 2:
-            return Rows([t.q], [t.k]), t.q, [t.k]
+            q, k = (it if self.run.passage.projections else it.named() for it in (t.q, t.k))
+            return Rows([q], [k]), q, [k]
         plane = fig.Plane(t.d_k.labels, reach=[t.k * -0.12])  # with room for a name under an axis
 
         def arrow(table: Table, row: int, symbol: Rich, tail: Table | None = None) -> fig.Shown:

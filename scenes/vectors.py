@@ -54,9 +54,14 @@ class Vectors(LessonScene):
     def set_out(self) -> None:
         t, is_drawn = self.t, bool(self.run.passage.drawn_matrices[0])
         web, sentence = Web(ANY_TEXT), fig.Words(self.run.tokens, size=Size.TITLE)
-        self.beat("route", drawn=is_drawn, sentence=sentence_of(self.run))
+        is_familiar = (
+            self.comes_after("purpose") and self.section("purpose").tokens == self.run.tokens
+        )
+        self.beat("route", drawn=is_drawn, familiar=is_familiar, sentence=sentence_of(self.run))
         self.show(web).also(web.own_arcs).cue("every").also(web.other_arcs, tempo=Tempo.LONG)
         self.cue("sentence").show(sentence)
+        if not self.run.passage.projections:
+            return
         head = Row(t.w_q.shaded, BETWEEN, t.w_k.shaded, BETWEEN, t.w_v.shaded)
         self.cue("head").show(Column(sentence, head, shares=(1, 2.6)))
 

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from attnviz.builtin import CONFIG, chapters, read_config
+from attnviz.builtin import chapters, read_config
 from attnviz.cli import models
 from attnviz.cli.clip import clip
 from attnviz.cli.edit import edit
+from attnviz.cli.init import init
 from attnviz.cli.options import (
     Commands,
     Source,
@@ -26,13 +27,13 @@ from attnviz.cli.options import (
     takes_lesson,
     workers_option,
 )
-from attnviz.errors import InputError, reachable
 from attnviz.export.decks.formats import EXPORTERS
 from attnviz.film.choices import MOST_VARIANTS, WORKSHEET_FORMATS
-from attnviz.store.files import write_whole
 
 if TYPE_CHECKING:
     from attnviz.render import Result
+
+_NOT_SECTIONS = ("title", "seed", "credits", "picture")  # of what a chapter may read
 
 
 @click.group(
@@ -177,13 +178,16 @@ def check(source: Source, **options: Any) -> None:
 @workers_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def plan(source: Source, workers: int | None, as_json: bool) -> None:
-    """Print the time of each part, chapter and beat, without drawing."""
+    """Print each chapter's sentence, and the time of each part, chapter and beat."""
     from attnviz.export.reports.running_order import running_order, running_order_json
+    from attnviz.lesson.order.subjects import subjects_of
     from attnviz.render import Options
     from attnviz.render.run import plan_lesson
 
-    beats = plan_lesson(source.load(), Options(workers=workers)).beats
-    print_result(running_order_json(beats) if as_json else running_order(beats))
+    lesson = source.load()
+    beats = plan_lesson(lesson, Options(workers=workers)).beats
+    subjects = [subjects_of(it, lesson) for it in lesson.order]
+    print_result(running_order_json(beats) if as_json else running_order(beats, subjects))
 
 
 @main.command()
@@ -223,22 +227,12 @@ def script(source: Source) -> None:
 
 @main.command()
 def scenes() -> None:
-    """List the chapters."""
-    for name in chapters():
-        click.echo(f"{name:<11}{read_config(f'script/{name}')['title']}")
+    """List the chapters, and the sections of a lesson file that each reads."""
+    titles = {name: read_config(f"script/{name}")["title"] for name in chapters()}
+    width = max(map(len, titles.values()))
+    for name, chapter in chapters().items():
+        read = " ".join(f"[{it}]" for it in chapter.reads if it not in _NOT_SECTIONS)
+        click.echo(f"{name:<11}{titles[name]:<{width}}  {read}".rstrip())
 
 
-@main.command()
-@click.argument("file", type=Path)
-@reporting
-def init(file: Path) -> None:
-    """Write a commented lesson to edit."""
-    _write_new(file, (CONFIG / "template.toml").read_text(encoding="utf-8"))
-    click.echo(f"Wrote {file}. Edit it, then run: attnviz slides {file}")
-
-
-def _write_new(file: Path, text: str) -> None:
-    if reachable(file).exists() or file.is_symlink():
-        raise InputError(f"{file} exists already, and is left as it is. Choose another name.")
-    file.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(file, text.encode())
+main.add_command(init)

@@ -46,7 +46,7 @@ def capture(model: str, sentence: str, output: Path, **choice: Any) -> None:
     from attnviz.models.huggingface import Model
 
     network = Model(model)
-    reading = _read(network, sentence)
+    reading = read_sentence(network, sentence)
     captured = reading.capture(**choice)
     words = reading.choose(choice["follow"], choice["expect"], "--expect")
     for notice in words.notices:
@@ -90,7 +90,7 @@ def heads(
     from attnviz.models.versus import compare_heads
 
     network, shown = Model(model), slice(None if every else BEST)
-    reading = _read(network, sentence)
+    reading = read_sentence(network, sentence)
     if versus is None or versus_to is None:
         ranking = reading.ranking(follow, to)
         for notice in reading.choose(follow, to, "--to").notices:
@@ -99,7 +99,9 @@ def heads(
         median = statistics.median(weight for _, _, weight in ranking)
         click.echo(f"The median of all {len(ranking)} heads is {median:.3f}.")
     else:
-        _report(compare_heads(reading, _read(network, versus), follow, to, versus_to), shown)
+        _report(
+            compare_heads(reading, read_sentence(network, versus), follow, to, versus_to), shown
+        )
 
 
 def _report(comparison: "Comparison", shown: slice) -> None:
@@ -213,7 +215,7 @@ def inspect(
     click.echo(f"Wrote {len(found.tokens)} tokens through {found.model} to {output}.")
 
 
-def _read(network: "Model", sentence: str) -> "Reading":
+def read_sentence(network: "Model", sentence: str) -> "Reading":
     reading = network.read(sentence)
     for word in dict.fromkeys(map(reading.text.words.spelling, reading.text.unknown)):
         notify(f"warning: {reading.model} does not know “{word}”, and reads it as unknown.")

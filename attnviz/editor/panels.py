@@ -154,7 +154,11 @@ def _cues(form: Form, key: Key, beat: dict[str, Any], default: dict[str, Any]) -
 
 def _captured_sentence(form: Form) -> Shown:
     """The sentence of [pronoun] is no key: it is changed by capturing a head on another one."""
-    first = form.loaded.lesson.sections["pronoun"].captures[0]
+    pronoun = form.loaded.lesson.pronoun
+    if pronoun.passage:
+        sentence = " ".join(pronoun.passage.tokens)
+        return form.field(("pronoun", "sentence"), "captured", sentence, model="")
+    first = pronoun.captures[0]
     return form.field(("pronoun", "sentence"), "captured", first.sentence, model=first.model)
 
 

@@ -21,6 +21,7 @@ from attnviz.script.entries import (
     section_script,
 )
 from attnviz.script.outcomes import UNSCALED, beat_name, chosen, names_of, references
+from attnviz.script.retellings import told_after_unprojected, told_again
 from attnviz.script.wording import Wording
 
 
@@ -120,7 +121,7 @@ class _Briefer:
         lesson, it = self.lesson, self.order[index]
         chapter, source = it.chapter, it.source or lesson
         name = "" if it.is_card else chapter.name  # a part may have the name of a chapter
-        script = narrated(self._script(it))
+        script = narrated(self._retold(index))
         script |= {heading: self._heading(heading, index) for heading in HEADINGS}
         unseen = [key for key, entry in script.items() if is_beat(entry) and key not in it.beats]
         readable = source.sections | {"title": source.title, "seed": source.seed}
@@ -135,7 +136,7 @@ class _Briefer:
             theme=replace(lesson.theme, colours=colours),
             pace=lesson.pace,
             wording=common | script,
-            sections={key: readable[key] for key in chapter.reads},
+            sections={key: readable[key] for key in chapter.reads} | self._recalled(index),
             conventions=replace(_conventions(chapter, source), by=Wording(common, {}).text("by")),
             running=self._running(index),
             dropped=tuple(unseen),
@@ -152,6 +153,33 @@ class _Briefer:
         if it.is_card:
             return it.chapter.wording
         return wording_of(it.chapter, it.source or self.lesson)
+
+    def _retold(self, index: int) -> dict[str, Any]:
+        """The chapter's script, with other words for the beats that build on an earlier part."""
+        it = self.order[index]
+        name, source, script = it.chapter.name, it.source or self.lesson, dict(self._script(it))
+        seen = {each for names in self._names[:index] for each in names}
+        projections = source.walkthrough.projections
+        before = {
+            (each.source or self.lesson).walkthrough.projections
+            for each in self.order[:index]
+            if "walkthrough" in each.chapter.reads
+        }
+        for beat in () if it.is_card else source.unreworded.get(name, ()):
+            if beat in it.beats and beat_name(name, beat) in seen:
+                script[beat] = told_again(name, beat, script[beat], projections=projections)
+            elif projections and before == {False}:
+                script[beat] = told_after_unprojected(name, beat, script[beat])
+        return script
+
+    def _recalled(self, index: int) -> dict[str, Any]:
+        """The sections that a chapter only looks back on, as they were when they were shown."""
+        return {
+            section: (earlier.source or self.lesson).sections[section]
+            for section, beat in self.order[index].chapter.recalls.items()
+            for earlier, names in zip(self.order[:index], self._names, strict=False)
+            if beat in names
+        }
 
     def _running(self, index: int) -> Running:
         it = self.order[index]

@@ -36,6 +36,7 @@ class Passage:
     axes: list[str] = field(default_factory=list)  # likewise those of q and k
     scale: bool = True  # whether the scores are divided by √d_k
     notable: list[str] = field(default_factory=list)  # tokens that a large table elides last
+    projections: bool = True  # without them there is one head, and its q, k and v are x
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,15 @@ class Example:
 @dataclass(frozen=True)
 class Pronoun:
     captures: list[Capture]
-    candidates: list[int]  # indexes into the first capture's tokens
+    candidates: list[int]  # indexes into the first capture's tokens, or else into the passage's
+    # With no captures, the question is asked of this, and the first candidate is the right one.
+    passage: Passage | None = None
+
+    @property
+    def candidate_words(self) -> list[str]:
+        if self.passage:
+            return [self.passage.tokens[index] for index in self.candidates]
+        return [self.captures[0].words.spelling(index) for index in self.candidates]
 
     def candidates_in(self, capture: Capture) -> list[int]:
         """Where the candidates are among this capture's tokens, if its sentence has them."""
@@ -82,6 +91,7 @@ class Appearance:
     dropped: tuple[str, ...] = ()  # the beats that those ask for, and that `drop` names one by one
     is_dropped: bool = False  # nothing is left of it
     is_card: bool = False
+    needless: tuple[str, ...] = ()  # the beats that it leaves out for want of projections
     key: str = ""  # tells it from the lesson's other appearances: "softmax", "softmax#2"
     source: "Lesson | None" = None  # has its numbers and wording, if they are not the lesson's
 
@@ -118,6 +128,8 @@ class Lesson:
     # By chapter, the beats whose caption is reworded and whose narration is not.
     recaptioned: dict[str, list[str]] = field(default_factory=dict)
     says_captions: dict[str, list[str]] = field(default_factory=dict)  # beats, by chapter
+    # By chapter, the beats to which the lecturer has given no caption, narration or recording.
+    unreworded: dict[str, list[str]] = field(default_factory=dict)
     parts: dict[str, Part] = field(default_factory=dict)  # those that are played, in order
     # For each chapter that only a part with a `base` plays, the lesson that it comes from.
     borrowed: dict[str, "Lesson"] = field(default_factory=dict)
@@ -194,7 +206,7 @@ class Lesson:
         table = asdict(alone)
         for key in ("listed", "chapters", "beats", "absent", "in_english", "borrowed"):
             del table[key]
-        del table["recaptioned"], table["says_captions"]
+        del table["recaptioned"], table["says_captions"], table["unreworded"]
         for name, part in self.parts.items():
             changed = asdict(replace(alone, sections=self.changed_sections(name)))["sections"]
             table["parts"][name] = {"title": part.title} | changed

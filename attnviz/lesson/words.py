@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from attnviz.errors import InputError
 
+PRONOUNS = ("it", "he", "she", "they", "him", "her", "them")
 _SIGNS = "#%‰&*@/\\_§"  # punctuation to Unicode, but C# is not C
 
 
@@ -19,10 +20,15 @@ def _folded(word: str) -> str:
 
 def plain_form(word: str) -> str:
     """What all spellings of a word have in common. It also keys the word's seeded draw."""
-    stem = folded = _folded(word)
+    return without_punctuation(_folded(word))
+
+
+def without_punctuation(word: str) -> str:
+    """The word without the punctuation that follows it, unless it is nothing else."""
+    stem = word
     while stem and unicodedata.category(stem[-1]).startswith("P") and stem[-1] not in _SIGNS:
         stem = stem[:-1]
-    return stem or folded
+    return stem or word
 
 
 _CLOSEST_FIRST: tuple[Callable[[str], str], ...] = (str, _composed, _folded, plain_form)

@@ -131,6 +131,8 @@ class LessonDataScene(Scene):
                 return token(passage.tokens[passage.follow], "focus")
         if "pronoun" not in self._brief.sections:
             return token("", "focus")  # the chapter follows no word
+        if asked := self.pronoun.passage:
+            return token(asked.tokens[asked.follow], "focus")
         capture = self.pronoun.captures[0]
         return token(capture.words.spelling(capture.follow), "focus")
 

@@ -34,9 +34,14 @@ def is_long(run: Run) -> bool:
     return len(run.tokens) > LONGEST_QUOTE
 
 
+def notable_in(run: Run) -> list[int]:
+    """The places of the words that are elided last."""
+    return [run.tokens.index(word) for word in run.passage.notable if word in run.tokens]
+
+
 def sentence_of(run: Run) -> Rich:
     """The sentence with its followed word in colour. A long one is cut to the words around that."""
-    slots = Axis(len(run.tokens), keep=[run.follow]).slots(LONGEST_QUOTE)
+    slots = Axis(len(run.tokens), keep=[run.follow], prefer=notable_in(run)).slots(LONGEST_QUOTE)
     words = (
         "…" if i is None else token(run.tokens[i], "focus" if i == run.follow else None)
         for i in slots
@@ -124,8 +129,7 @@ class RunTables(HeadTables):
     ) -> None:
         self.favourite = leaders(run.heads[head].masked[run.follow])[0]
         words = Axis.of_words(run.tokens, run.follow, keep or [self.favourite], numbered)
-        notable = [run.tokens.index(word) for word in run.passage.notable if word in run.tokens]
-        self.words = replace(words, prefer=[*notable, self.favourite])
+        self.words = replace(words, prefer=[*notable_in(run), self.favourite])
         super().__init__(names, run.heads[head], self.words, self.words, run.passage.axes)
         self.sharpness = run.passage.sharpness
         self.d_model = named_axis(run.x.shape[1], run.passage.features)

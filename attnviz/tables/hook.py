@@ -1,14 +1,14 @@
-"""What the opening says of the first capture's sentence, and the numbers that it shows of it."""
+"""What the opening says of its sentence, and the numbers that it shows of it."""
 
+from attnviz.lesson.computed.attention import trace_passage
 from attnviz.lesson.measured.opening_question import Opening
 from attnviz.lesson.model import Pronoun
-from attnviz.lesson.words import plain_form
+from attnviz.lesson.words import PRONOUNS, matches, plain_form
 from attnviz.notation.axes import Axis
 from attnviz.notation.direction import quoted
 from attnviz.notation.rich import Content, joined, token
 from attnviz.notation.tables import Table
 
-PRONOUNS = ("it", "he", "she", "they", "him", "her", "them")
 LONGEST_QUOTE, LONGEST_QUESTION = 16, 4  # words
 ENTRIES = 5  # of each word's vector
 
@@ -16,23 +16,28 @@ ENTRIES = 5  # of each word's vector
 class HookTables:
     """Words are known by their places in `opening.words`.
 
-    `meant` is the candidate that the followed word stands for, if the capture says. `reworded` is
+    `meant` is the candidate that the followed word stands for, if the lesson says. `reworded` is
     the sentence with the other ending, if that makes the followed word stand for the `rival`.
     """
 
     def __init__(self, pronoun: Pronoun) -> None:
-        self.capture = capture = pronoun.captures[0]
+        self.capture = capture = next(iter(pronoun.captures), None)
         self.opening = opening = Opening.of(pronoun)
         self.words, self.last = opening.words, len(opening.stem)
-        expected = () if capture.expect is None else capture.words.pieces(capture.expect)
-        self.meant = next((i for i in opening.candidates if opening.starts[i] in expected), None)
+        self.meant: int | None
+        if capture:  # a word's numbers are the model's own: the value of its first piece
+            expected = () if capture.expect is None else capture.words.pieces(capture.expect)
+            meant = (i for i in opening.candidates if opening.starts[i] in expected)
+            self.meant, vectors = next(meant, None), [capture.v[i] for i in opening.starts]
+        else:
+            assert pronoun.passage
+            self.meant, vectors = opening.candidates[0], trace_passage(pronoun.passage).x.tolist()
+        self.numbers = Table.of([vector[:ENTRIES] for vector in vectors], opening.axis())
         self.rival = next((i for i in opening.candidates if i != self.meant), None)
         self.reworded: list[str] = []
         if opening.endings and self.meant is not None and self.rival is not None:
             self.reworded = [*opening.stem, opening.endings[self.rival]]
             self.reworded += self.words[self.last + 1 :]
-        # The model's own numbers for each word: the start of the value of its first piece.
-        self.numbers = Table.of([capture.v[i][:ENTRIES] for i in opening.starts], opening.axis())
 
     def facts(self) -> dict[str, Content]:
         """Placeholders and outcomes for every beat."""
@@ -53,7 +58,10 @@ class HookTables:
         }
 
     def _quotation(self) -> Content:
-        words = self.capture.sentence.split()
-        slots = Axis(len(words)).slots(LONGEST_QUOTE)
-        stop = "." * self.capture.sentence[-1:].isalnum()
+        """The sentence as it was typed. A long one keeps the words that the question is about."""
+        words = self.capture.sentence.split() if self.capture else self.words
+        named = (self.words[i] for i in (self.opening.follow, *self.opening.candidates))
+        keep = [place for name in named for place in matches(name, words)[:1]]
+        slots = Axis(len(words), keep=keep).slots(LONGEST_QUOTE)
+        stop = "." * words[-1][-1:].isalnum()
         return quoted(joined(" ", ("…" if i is None else token(words[i]) for i in slots))), stop

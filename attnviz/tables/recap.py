@@ -39,6 +39,7 @@ class CapturedAnswer:
             "asked": token(opening.words[self.follow], "focus"),
             "found": bool(self.answers),
             **Opening.doubts(self._pronoun),
+            "authored": not opening.model,
             "parked": rest.printed > 0,
             "rest": rest,
             "top": [verdicts.WEIGHT(opening.weights[i]) for i in self.answers],

@@ -9,7 +9,8 @@ from attnviz.film.beat import Beat
 FORMAT = 1
 
 
-def running_order(beats: Sequence[Beat]) -> str:
+def running_order(beats: Sequence[Beat], subjects: Sequence[Sequence[str]]) -> str:
+    """`subjects` has, for each place in the running order, the sentences that it is about."""
     lines = [f"{'start':>7}{'length':>9}"]
     for part, of_part in groupby(beats, lambda beat: beat.part):
         within, indent = list(of_part), "  " * bool(part)
@@ -17,7 +18,9 @@ def running_order(beats: Sequence[Beat]) -> str:
             lines.append(_line(within[0].start, within[-1].end, f"part {part}"))
         for _, run in groupby((it for it in within if not it.is_card), lambda beat: beat.place):
             own = list(run)
-            lines.append(_line(own[0].start, own[-1].end, indent + own[0].scene))
+            about = ", ".join(subjects[own[0].place - 1])
+            heading = indent + own[0].scene + f"  on {about}" * bool(about)
+            lines.append(_line(own[0].start, own[-1].end, heading))
             lines += [_line(beat.start, beat.end, f"{indent}  {beat.name}") for beat in own]
     return "\n".join([*lines, f"{_clock(beats[-1].end):>7} in all"])
 

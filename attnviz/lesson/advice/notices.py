@@ -64,6 +64,19 @@ def order_notices(
     for name in parts:
         if name not in placed and origins.is_written(PARTS, name):
             yield f'{PARTS}.{name} is not played. Put "{name}" in `scenes`, where it should come.'
+    needless = [
+        name
+        for it in lesson.listed
+        if it.needless
+        for name in (
+            [f"{it.chapter.name}.{beat}" for beat in it.needless] if it.beats else [it.chapter.name]
+        )
+    ]
+    if needless:
+        yield (
+            "where projections = false, what is about queries, keys and values is left out: "
+            f"{listed([*dict.fromkeys(needless)])}."
+        )
     if not (origins.is_builtin or origins.bases or has_scenes):
         yield (
             f"the file has neither `base` nor `scenes`, so it plays {len(lesson.scenes)} chapters "

@@ -17,6 +17,7 @@ from pydantic import (
     model_validator,
 )
 
+from attnviz.builtin import read_config
 from attnviz.errors import InputError, unknown
 from attnviz.lesson.file.hints import hint_for
 from attnviz.lesson.file.sheets import Sheet, TableReader
@@ -72,8 +73,16 @@ def _stray(table: Collection[str], known: Collection[str], top: Collection[str])
         if key not in known:
             if key in top:
                 return f"“{key}” belongs at the top, above the first [section]."
+            if limit := _limit_for(key):
+                return f"unknown key “{key}”. {limit}"
             return unknown("key", key, known or ["none here"])
     return ""
+
+
+def _limit_for(key: str) -> str:
+    """Why there is no such key, if it is one that a lecturer may reasonably have tried."""
+    limits = read_config("limits")["limits"]
+    return next((limit["says"] for limit in limits if key.lower() in limit["keys"]), "")
 
 
 def check_keys(

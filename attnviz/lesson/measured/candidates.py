@@ -49,6 +49,6 @@ def _form(capture: Capture, word: int) -> str:
 
 def with_candidates_notable(passage: Passage, pronoun: Pronoun) -> Passage:
     """Mark the words that the opening question offers, so that a large table keeps them in view."""
-    names = map(pronoun.captures[0].words.spelling, pronoun.candidates)
+    names = pronoun.candidate_words
     found = [passage.tokens[index] for name in names for index in matches(name, passage.tokens)]
     return replace(passage, notable=[*passage.notable, *found])

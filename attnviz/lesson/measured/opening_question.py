@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from attnviz.lesson.computed.attention import trace_passage
 from attnviz.lesson.measured.capture import Capture
 from attnviz.lesson.measured.verdicts import (
     identity,
@@ -12,9 +13,10 @@ from attnviz.lesson.measured.verdicts import (
     unread_ending,
     verdict,
 )
-from attnviz.lesson.model import Pronoun
+from attnviz.lesson.model import Passage, Pronoun
 from attnviz.lesson.words import plain_form
 from attnviz.notation.axes import Axis
+from attnviz.script.facts import leaders
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Opening:
 
     @classmethod
     def of(cls, pronoun: Pronoun) -> "Opening":
+        if pronoun.passage:
+            return cls._authored(pronoun.passage, pronoun.candidates)
         capture = pronoun.captures[0]
         pieces, found = capture.words.pieces, verdict(capture)
         named = [pieces(index)[0] for index in (capture.follow, *pronoun.candidates)]
@@ -56,14 +60,26 @@ class Opening:
         return cls(words, follow, candidates, weights, answer, endings, stem, capture.model, starts)
 
     @classmethod
+    def _authored(cls, passage: Passage, candidates: list[int]) -> "Opening":
+        """With no capture, the weights are those of the lesson's own head, and `model` is empty."""
+        row, words = trace_passage(passage).head.weights[passage.follow], passage.tokens
+        answer = candidates[0] if leaders(row) == candidates[:1] else None
+        return cls(words, passage.follow, candidates, row.tolist(), answer, {}, words, "")
+
+    @classmethod
     def answered(cls, pronoun: Pronoun) -> "Opening":
         """The opening as a head that has read the whole sentence sees it, if one was captured."""
+        if pronoun.passage:
+            return cls.of(pronoun)
         capture = _answering(pronoun)
         return cls.of(Pronoun([capture], pronoun.candidates_in(capture)))
 
     @staticmethod
     def doubts(pronoun: Pronoun) -> dict[str, bool]:
         """The reasons why the head in `answered` cannot be said to have found the answer."""
+        if pronoun.passage:
+            missed = Opening.of(pronoun).answer is None
+            return {"missed": missed, "unmoved": False, "unreliable": False, "unread": False}
         capture = _answering(pronoun)
         found, others = verdict(capture), [it for it in pronoun.captures if it is not capture]
         misses = [

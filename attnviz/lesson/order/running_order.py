@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from attnviz.builtin import TITLE_SLIDE, Chapter, chapters
 from attnviz.errors import InputError
@@ -20,6 +20,7 @@ from attnviz.lesson.order.recordings import without_recordings
 from attnviz.lesson.order.slides import slide_chapters
 from attnviz.script.entries import Script, beats_of
 from attnviz.script.outcomes import names_of
+from attnviz.script.retellings import needs_projections
 
 
 class Order(NamedTuple):
@@ -40,10 +41,12 @@ def resolve_order(
     bases: Mapping[str, Lesson],
     left_out: Collection[str],
     files: Files,
+    walkthrough: Any,
 ) -> Order:
     """Work out what is played and in which order, and check the script and `drop`.
 
-    `bases` has the lesson of each part that has a `base`.
+    `bases` has the lesson of each part that has a `base`. `walkthrough` is that section's table,
+    which has not been validated.
 
     A base's own scenes that are `left_out` can still be referred to.
     """
@@ -75,8 +78,14 @@ def resolve_order(
     everywhere = cuts(file.drop, "drop")
     within = {name: cuts(parts[name].drop, f"parts.{name}.drop") for name in lister.placed}
     listed = [_cut(it, everywhere | within.get(it.part, set())) for it in listed]
+    listed = [it if _has_projections(it, parts, walkthrough) else _unprojected(it) for it in listed]
     listed = _with_keys(_with_cards(listed, parts, bases))
     played = [it for it in listed if not (it.is_dropped or it.is_card)]
+    if not played and any(it.needless for it in listed):
+        raise InputError(
+            "walkthrough.projections: every chapter of this lesson is about queries, keys and "
+            'values. Without them, play chapters such as "scores", "softmax" and "mixing".'
+        )
     if not played:
         raise InputError("drop: this leaves nothing of the lesson. Keep at least one beat.")
 
@@ -198,6 +207,22 @@ def _cut(it: Appearance, cuts: Collection[Cut]) -> Appearance:
     kept = tuple(beat for beat in it.beats if (name, beat) not in cuts)
     lost = tuple(beat for beat in it.beats if beat not in kept)
     return replace(it, beats=kept, dropped=lost, is_dropped=bool(lost and not kept))
+
+
+def _has_projections(it: Appearance, parts: Mapping[str, PartSection], walkthrough: Any) -> bool:
+    """Its part decides, or else the lesson. A part with a `base` has seen to this already."""
+    tables = [getattr(parts.get(it.part), "walkthrough", None), walkthrough]
+    said = (each["projections"] for each in tables if type(each) is dict and "projections" in each)
+    return bool(it.source) or next(said, True) is not False
+
+
+def _unprojected(it: Appearance) -> Appearance:
+    """Leave out the beats that are about queries, keys and values."""
+    if it.is_dropped:
+        return it
+    lost = tuple(beat for beat in it.beats if needs_projections(it.chapter, beat))
+    kept = tuple(beat for beat in it.beats if beat not in lost)
+    return replace(it, beats=kept, needless=lost, is_dropped=bool(lost and not kept))
 
 
 def _with_cards(

@@ -79,6 +79,15 @@ def merged(base: Table, table: Table) -> Table:
     return whole
 
 
+def with_likeness(table: Table, purpose: Any) -> Table:
+    """Lay a walkthrough that is `like` [purpose] over that section, as a lesson is over a base."""
+    own = table["walkthrough"]
+    if not (_both(dict, own, purpose) and own.get("like") == "purpose"):
+        return table
+    changes = {key: it for key, it in own.items() if key != "like"}
+    return merged(table | {"walkthrough": purpose}, {"walkthrough": changes})
+
+
 def _merged(old: Any, new: Any, key: str = "") -> Any:
     if key == "embeddings" and isinstance(new, dict) and isinstance(old, str | Amended):
         return Amended(new, old) if isinstance(old, str) else Amended(old | new, old.under)

@@ -25,8 +25,11 @@ from attnviz.lesson.resolve.merging import Merged, is_own_table
 from attnviz.lesson.resolve.section import Resolving
 from attnviz.lesson.resolve.theme import resolve_theme
 from attnviz.lesson.sections import sections
-from attnviz.script.entries import Script, builtin_script, is_beat, recaptioned_beats
+from attnviz.script.entries import AUDIO, Script, builtin_script, is_beat, recaptioned_beats
+from attnviz.script.retellings import unprojected_script, unprojected_symbols
 from attnviz.script.symbols import renamed_script
+
+_RESOLVED_LAST = ("pronoun", "heads")  # these may read [purpose], and then [pronoun]
 
 
 class Resolved(NamedTuple):
@@ -46,7 +49,8 @@ def resolve_lesson(merged: Merged, part_bases: Mapping[str, Lesson], files: File
     top = {key: table[key] for key in LessonFile.model_fields if key in table}
     keys = dict.fromkeys([*LessonFile.model_fields, *sections(), PARTS])
     file = validated(LessonFile, top, "", keys)
-    order = resolve_order(file, read_parts(merged.parts), part_bases, left_out, files)
+    parts = read_parts(merged.parts)
+    order = resolve_order(file, parts, part_bases, left_out, files, table["walkthrough"])
     route, scenes = [it for it in order.chapters if it in order.named], list(order.beats)
     own_scenes = [chapter.name for chapter in order.named if chapter.file]
     own = [name for name in own_scenes if is_own_table(name, own_scenes)]
@@ -56,17 +60,21 @@ def resolve_lesson(merged: Merged, part_bases: Mapping[str, Lesson], files: File
 
     in_play = sections_in_play(route)
     numbers, resolved = dict[str, Any](), []
+    defaults = bases.defaults()
+    table = bases.with_likeness(
+        table, defaults["purpose"] if "purpose" in own else table["purpose"]
+    )
     scale = not isinstance(it := table["walkthrough"], dict) or it.get("scale") is not False
-    for name, builtin in bases.defaults().items():
+    for name in sorted(defaults, key=lambda name: name in _RESOLVED_LAST):
         if name in sections():
             resolving = Resolving(name, file.seed, scenes, files, origins, scale, earlier=numbers)
-            given = builtin if name in own else table[name]
+            given = defaults[name] if name in own else table[name]
             numbers[name] = resolve_section(sections()[name], given, resolving, keys)
             if name in in_play or (name not in own and origins.is_written(name)):
                 resolved.append(resolving)
-    numbers["walkthrough"], *numbers["contexts"] = (
+    numbers["walkthrough"], numbers["purpose"], *numbers["contexts"] = (
         with_candidates_notable(passage, numbers["pronoun"])
-        for passage in (numbers["walkthrough"], *numbers["contexts"])
+        for passage in (numbers["walkthrough"], numbers["purpose"], *numbers["contexts"])
     )
     is_file = file.voice.endswith(".onnx")
     voice = absolute(reachable(files.find(file.voice), "voice")) if is_file else file.voice
@@ -105,6 +113,7 @@ def resolve_lesson(merged: Merged, part_bases: Mapping[str, Lesson], files: File
             for it in route
         },
         says_captions=says_captions,
+        unreworded=_unreworded(route, file.script),
         borrowed={
             it.chapter.name: it.source
             for it in reversed(order.listed)
@@ -113,8 +122,22 @@ def resolve_lesson(merged: Merged, part_bases: Mapping[str, Lesson], files: File
     )
     if lesson.conventions.language.partition("-")[0] != "en":
         lesson = replace(lesson, in_english=_in_english(lesson, route, merged))
-    script = renamed_script(lesson.script, route, file.notation)
-    return Resolved(replace(lesson, script=script), resolved)
+    script, symbols = lesson.script, file.notation
+    if not lesson.walkthrough.projections:
+        script, symbols = unprojected_script(script, route), unprojected_symbols(symbols)
+    return Resolved(replace(lesson, script=renamed_script(script, route, symbols)), resolved)
+
+
+def _unreworded(route: Iterable[Chapter], changes: Script) -> dict[str, list[str]]:
+    return {
+        name: [
+            beat
+            for beat, entry in builtin_script(name).items()
+            if is_beat(entry)
+            and {"caption", "narration", AUDIO}.isdisjoint(changes.get(name, {}).get(beat, ()))
+        ]
+        for name in (chapter.name for chapter in route if not chapter.is_own)
+    }
 
 
 def _saying_captions(route: Iterable[Chapter], changes: Script) -> dict[str, list[str]]:

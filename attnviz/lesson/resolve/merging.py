@@ -81,6 +81,7 @@ def _with_subjects(table: Table, own: Collection[str]) -> Table:
     """Give the built-in sentence to each section that has none."""
     builtin = bases.defaults()
     for name, schema in sections().items():
-        if schema.subject and not is_own_table(name, own) and isinstance(table[name], dict):
+        is_section = not is_own_table(name, own) and isinstance(table[name], dict)
+        if schema.subject and is_section and "like" not in table[name]:  # or it has the other's
             table[name].setdefault(schema.subject, builtin[name][schema.subject])
     return table

@@ -2,14 +2,15 @@
 
 from typing import Annotated, Any
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from attnviz.builtin import DEFAULT_LESSON, read_config
 from attnviz.core import Head
 from attnviz.errors import InputError
-from attnviz.lesson.computed.attention import trace_example
+from attnviz.lesson.computed.attention import trace_example, trace_passage
 from attnviz.lesson.file.fields import Token, Vector, matrix
-from attnviz.lesson.model import Example
+from attnviz.lesson.model import Example, Passage
 from attnviz.lesson.resolve.section import LessonSection, Resolving
 from attnviz.lesson.resolve.shapes import Size, check_matrix, vote
 
@@ -50,6 +51,8 @@ class ExampleSection(LessonSection):
         return {key: base[key] for key in base if key not in stale}
 
     def resolve(self, lesson: Resolving) -> Example:
+        if not (walkthrough := lesson.earlier["walkthrough"]).projections:
+            return _example_from(walkthrough)
         count = Size(len(self.keys), "example.keys")
         d_k = Size(len(self.query), "example.query", self.query)
         d_v = vote(None, "", (Size(len(row), "example.values", row) for row in self.values), 1)
@@ -72,6 +75,23 @@ class ExampleSection(LessonSection):
 
 
 SECTION = ExampleSection
+
+
+def _example_from(passage: Passage) -> Example:
+    """The followed word against just two others: those that it scores highest and lowest.
+
+    With no projections a word has only one vector, so [example]'s three tables would mislead.
+    """
+    run = trace_passage(passage)
+    scores = run.head.masked[run.follow]
+    ranked = [int(word) for word in np.argsort(-scores, kind="stable") if np.isfinite(scores[word])]
+    others = [word for word in ranked if word != run.follow]
+    seen = [others[0], others[-1]] if len(others) > 1 else ranked
+    rows, words = run.x[seen].tolist(), [run.tokens[word] for word in seen]
+    asker = run.tokens[run.follow]
+    return Example(
+        run.x[run.follow].tolist(), rows, rows, passage.scale, asker, words, passage.axes
+    )
 
 
 def _builtin() -> dict[str, Any]:

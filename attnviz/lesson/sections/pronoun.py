@@ -13,6 +13,7 @@ from attnviz.lesson.measured.capture import read_capture
 from attnviz.lesson.measured.verdicts import expected_word
 from attnviz.lesson.model import Pronoun
 from attnviz.lesson.resolve.section import LessonSection, Resolving
+from attnviz.lesson.words import locate
 
 MAX_CAPTURES = 3
 Candidates = Annotated[list[WordOrPosition], BeforeValidator(between(2, 2, "candidates"))]
@@ -21,15 +22,34 @@ Candidates = Annotated[list[WordOrPosition], BeforeValidator(between(2, 2, "cand
 class PronounSection(LessonSection):
     subject = "captures"
 
-    captures: Annotated[list[Text], BeforeValidator(between(1, MAX_CAPTURES, "captures"))]
+    captures: Annotated[list[Text], BeforeValidator(between(0, MAX_CAPTURES, "captures"))]
     candidates: Candidates | None = None
 
     def resolve(self, lesson: Resolving) -> Pronoun:
+        if not self.captures:
+            return self._without_a_model(lesson)
         paths = [lesson.files.find(name) for name in self.captures]
         pronoun = resolve_pronoun(paths, self.candidates)
         if "hook" in lesson.scenes:
             lesson.notices.extend(candidate_notices(pronoun, guessed=self.candidates is None))
         return pronoun
+
+    def _without_a_model(self, lesson: Resolving) -> Pronoun:
+        """The question is asked of the sentence of [purpose]."""
+        if "pronoun" in lesson.scenes:
+            raise InputError(
+                "pronoun.captures: is empty, so the chapter “pronoun” has no real head to show. "
+                'Give it a file from `attnviz capture`, or put "pronoun" in `drop`.'
+            )
+        passage = lesson.earlier["purpose"]
+        places = [locate(it, passage.tokens, "pronoun.candidates") for it in self.candidates or ()]
+        if len({*places, passage.follow}) < 3:
+            raise InputError(
+                "pronoun.candidates: with no captures, this needs two words of [purpose]'s "
+                f"sentence: first the one that “{passage.tokens[passage.follow]}” means, and then "
+                "its rival."
+            )
+        return Pronoun([], places, passage)
 
     @classmethod
     def inheritable(cls, base: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:

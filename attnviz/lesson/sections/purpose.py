@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from attnviz.lesson.sections.walkthrough import WalkthroughSection
+from attnviz.lesson.sections.walkthrough import PassageSection
 
 
-class PurposeSection(WalkthroughSection):
+class PurposeSection(PassageSection):
     value_width = "d_model"
 
     @classmethod
