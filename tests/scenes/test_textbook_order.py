@@ -11,10 +11,9 @@ from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.brief import briefs_for
 from attnviz.lesson.load import load
 from attnviz.lesson.proofreading import texts_in
-from attnviz.render.run import faults_of
+from attnviz.render.run import check_lesson, faults_of
 from attnviz.script.entries import is_beat
 from tests.lessons import code_blocks
-from tests.playing import lecture_of
 
 RECIPE = next(it for it in code_blocks("docs/recipes.md", "toml") if "journey" in it)
 PROJECTED = re.compile(r"\b(?i:quer(y|ies)|keys?|values?|matri(x|ces)|heads?)\b|\b[QKV]\b|W_")
@@ -37,17 +36,16 @@ def test_the_recipe_has_the_books_numbers(write):
 
 
 @pytest.mark.slow
-def test_the_recipes_lecture(write):
-    beats = lecture_of(load_lesson(write(RECIPE)))
+def test_the_recipes_lecture(write, no_workers):
+    beats = check_lesson(load_lesson(write(RECIPE))).beats
     assert faults_of(beats) == []
     plain = [it for it in beats if it.part == "plain" and not it.is_card]
     texts = [text for it in plain for text in (it.caption, it.narration, *it.texts)]
     assert [text for text in texts if PROJECTED.search(text)] == []
     assert {"0.4419", "0.6515", "0.5683"} <= {*texts}
     assert not any("street" in it.narration for it in beats)
-    narrations = [it.narration for it in beats if it.scene != "mixing" or it.part != "causal"]
-    assert len({*narrations}) == len(narrations)
-    assert sum("called transposing" in it for it in narrations) == 1
+    for explanation in ("called transposing", "the “self” in", "pick a word on the left"):
+        assert sum(explanation in it.narration for it in beats) == 1
     assert next(it for it in beats if it.name == "roles").narration.startswith("So far")
 
 
