@@ -17,7 +17,7 @@ from attnviz.lesson.words import PRONOUNS, locate, matches, plain_form, without_
 OTHER_EXAMPLES = ("meaning", "training", "contexts", "senses", "sharpness")
 MEANT, RIVAL, FOLLOWED = [2, -0.3, 0], [-0.3, 2, 0], [0.3, 0.3, 1]
 # The other words get a little of each feature, so that no row of the grid is all zeros.
-FILLERS = ([0.1, -0.2, 0], [-0.2, 0.1, 0], [-0.3, -0.1, 0], [0.2, -0.4, 0], [-0.1, -0.3, 0])
+FILLERS = ([0.1, -0.2, 0], [-0.2, 0.1, 0], [0.1, -0.1, 0], [-0.2, -0.1, 0], [-0.1, -0.2, 0])
 
 
 @dataclass(frozen=True)

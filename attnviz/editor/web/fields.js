@@ -130,7 +130,7 @@ const captured = (field) => [
   h("p.quiet", {}, field.model
     ? `This is the sentence of the first capture, from ${field.model}. To change it, capture a head on another sentence.`
     : "The lesson has no capture, so this is the sentence of [purpose]. Change it there, or capture a head."),
-  h("div.pair", {}, h("button", { id: field.id, "aria-label": "Change the sentence", onclick: () => browseHeads(field.model || undefined, field.value) }, "Change the sentence…")),
+  h("div.pair", {}, h("button", { id: field.id, "aria-label": "Change the sentence", onclick: () => browseHeads(field.model, field.value) }, "Change the sentence…")),
 ];
 
 /** The prompt of an inspection, which changes only when a model is run on another. */

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -80,9 +80,12 @@ class Origins:
     is_builtin: bool = False
     bases: Sequence[Path] = ()  # the file of each table after the first
     holder: "Origins | None" = None  # for a part's table, the origins of the lesson that holds it
+    likes: Mapping[str, str] = field(default_factory=dict)  # sections that start from others
 
     def age(self, *key: str) -> int:
         """How many bases back the value was given."""
+        if key and key[0] in self.likes and not self.is_given(*key):
+            key = (self.likes[key[0]], *key[1:])
         if self.holder and not _has(self.tables[0], key):
             return 1 + self.holder.age(*key)
         ages = (age for age, table in enumerate(self.tables) if _has(table, key))

@@ -79,13 +79,10 @@ def merged(base: Table, table: Table) -> Table:
     return whole
 
 
-def with_likeness(table: Table, purpose: Any) -> Table:
-    """Lay a walkthrough that is `like` [purpose] over that section, as a lesson is over a base."""
-    own = table["walkthrough"]
-    if not (_both(dict, own, purpose) and own.get("like") == "purpose"):
-        return table
-    changes = {key: it for key, it in own.items() if key != "like"}
-    return merged(table | {"walkthrough": purpose}, {"walkthrough": changes})
+def with_walkthrough_over(table: Table, section: Any) -> Table:
+    """Lay a walkthrough over the section that it is `like`, as a lesson is laid over its base."""
+    changes = {key: it for key, it in table["walkthrough"].items() if key != "like"}
+    return merged(table | {"walkthrough": section}, {"walkthrough": changes})
 
 
 def _merged(old: Any, new: Any, key: str = "") -> Any:

@@ -61,9 +61,11 @@ def resolve_lesson(merged: Merged, part_bases: Mapping[str, Lesson], files: File
     in_play = sections_in_play(route)
     numbers, resolved = dict[str, Any](), []
     defaults = bases.defaults()
-    table = bases.with_likeness(
-        table, defaults["purpose"] if "purpose" in own else table["purpose"]
-    )
+    if isinstance(it := table["walkthrough"], dict) and it.get("like") == "purpose":
+        table = bases.with_walkthrough_over(
+            table, (defaults if "purpose" in own else table)["purpose"]
+        )
+        origins = replace(origins, likes={"walkthrough": "purpose"})
     scale = not isinstance(it := table["walkthrough"], dict) or it.get("scale") is not False
     for name in sorted(defaults, key=lambda name: name in _RESOLVED_LAST):
         if name in sections():
