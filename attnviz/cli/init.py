@@ -45,7 +45,7 @@ def init(
     elif sentence and follow and meant and rival:
         from attnviz.lesson.own_example import OwnExample
 
-        _write_example(file, OwnExample.of(sentence, follow, meant, rival, axes), sentence, model)
+        _write_example(file, OwnExample.of(sentence, follow, meant, rival, axes), model)
         if axes is None:
             notify('To name what the two words are, give --axes, as in --axes "alive,a place".')
     else:
@@ -54,26 +54,26 @@ def init(
     click.echo(f"Wrote {file}. Edit it, then run: attnviz slides {file}")
 
 
-def _write_example(file: Path, example: "OwnExample", sentence: str, model: str | None) -> None:
+def _write_example(file: Path, example: "OwnExample", model: str | None) -> None:
     text = example.lesson(file.name)
     if model is not None:
         capture_file = file.with_name(f"{file.stem}-head.json")
         _check_is_new(capture_file)
-        capture = _captured(model, sentence, example)
+        capture = _captured(model, example)
         _write_new(capture_file, capture.to_json())
         click.echo(f"Wrote {capture_file}.")
         text = example.lesson(file.name, capture, capture_file.name)
     _write_new(file, text)
 
 
-def _captured(model: str, sentence: str, example: "OwnExample") -> "Capture":
+def _captured(model: str, example: "OwnExample") -> "Capture":
     """Capture the model's best head, and say how good that is."""
     from attnviz.cli.models import read_sentence
     from attnviz.lesson.measured.verdicts import verdict
     from attnviz.models.best_head import capture_best_head
     from attnviz.models.huggingface import Model
 
-    capture = capture_best_head(read_sentence(Model(model), sentence), example)
+    capture = capture_best_head(read_sentence(Model(model), " ".join(example.tokens)), example)
     found, meant = verdict(capture), example.tokens[example.meant]
     click.echo(
         f"The best head of {capture.model} is layer {capture.layer}, head {capture.head}, which "

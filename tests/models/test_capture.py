@@ -113,3 +113,13 @@ def test_a_causal_models_next_words_are_its_own(capture, tmp_path):
     assert words[0].token.startswith("…")  # it goes on with the last word
     capture(BERT, "a cat", "cat")
     assert read_capture(tmp_path / "mine.json").next == []
+
+
+def test_init_captures_the_best_head_for_an_own_sentence(attnviz, tmp_path):
+    sentence = "It fell, so the dog dropped the bone because it was heavy."
+    words = ["--follow", "10", "--means", "bone", "--not", "dog"]
+    attnviz("init", "bone.toml", "--sentence", sentence, *words, "--model", GPT)
+    saved = read_capture(tmp_path / "bone-head.json")
+    assert saved.tokens[saved.follow - 1 : saved.follow + 1] == ["because", "it"]
+    assert saved.attend().weights[saved.follow].argmax() == saved.tokens.index("bone")
+    assert "warning" not in attnviz("check", "bone.toml", "--scene", "evidence").stderr

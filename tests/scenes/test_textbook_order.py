@@ -4,13 +4,13 @@ import re
 
 import numpy as np
 import pytest
+from attnviz.export.trace_json import trace_json
+from attnviz.lesson.proofreading import texts_in
 
 from attnviz.errors import InputError
-from attnviz.export.trace_json import trace_json
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.brief import briefs_for
 from attnviz.lesson.load import load
-from attnviz.lesson.proofreading import texts_in
 from attnviz.render.run import check_lesson, faults_of
 from attnviz.script.entries import is_beat
 from tests.lessons import code_blocks

@@ -73,16 +73,16 @@ def _stray(table: Collection[str], known: Collection[str], top: Collection[str])
         if key not in known:
             if key in top:
                 return f"“{key}” belongs at the top, above the first [section]."
-            if limit := _limit_for(key):
-                return f"unknown key “{key}”. {limit}"
-            return unknown("key", key, known or ["none here"])
+            return _unknown("key", key, known or ["none here"])
     return ""
 
 
-def _limit_for(key: str) -> str:
-    """Why there is no such key, if it is one that a lecturer may reasonably have tried."""
-    limits = read_config("limits")["limits"]
-    return next((limit["says"] for limit in limits if key.lower() in limit["keys"]), "")
+def _unknown(kind: str, name: str, known: Collection[str]) -> str:
+    """A name that a lecturer may reasonably have tried gets the limit, and no guess at a typo."""
+    for limit in read_config("limits")["limits"] if kind in ("key", "symbol") else ():
+        if name.lower() in limit["keys"]:
+            return f"unknown {kind} “{name}”. {limit['says']}"
+    return unknown(kind, name, known)
 
 
 def check_keys(
@@ -167,7 +167,7 @@ def whole(low: int, high: float = math.inf) -> PlainValidator:
 def choice(kind: str, value: Any, known: Collection[str]) -> str:
     name = _text(value).strip().lower()
     if name not in known:
-        raise ValueError(unknown(kind, value, known))
+        raise ValueError(_unknown(kind, value, known))
     return name
 
 

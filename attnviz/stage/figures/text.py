@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from math import ceil
 
-from attnviz.notation.rich import Content
+from attnviz.notation.rich import Content, rich
 from attnviz.stage.box import PX, STAGE, Box, Drawable, leaves
 from attnviz.stage.figures.base import Extent, Figure, Part
 from attnviz.stage.measures import Size
@@ -12,6 +12,7 @@ from attnviz.stage.text import formula, text
 from attnviz.stage.text.typeset import LINE_PITCH
 
 BREATH = 1.08  # wrapped lines are never quite full, so text is measured as this much longer
+TAILED = frozenset("gjpqy")  # in a subscript, these reach further down than any other ink
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,9 @@ class Text(Figure[text.Text]):
         em = self.size * PX
         width = text.ems(self.content, bold=self.bold) * em + PX
         lines = 1 if width <= room.width else min(self.lines, ceil(BREATH * width / room.width))
-        return Extent(width, (text.LINE_INK + 0.2 + LINE_PITCH * (lines - 1)) * em)
+        lowered = "".join(span.text for span in rich(self.content) if span.level == "sub")
+        margin = 0.2 if TAILED.isdisjoint(lowered) else 0.45
+        return Extent(width, (text.LINE_INK + margin + LINE_PITCH * (lines - 1)) * em)
 
     def draw(self, box: Box) -> text.Text:
         return text.write(
