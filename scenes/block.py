@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from attnviz.illustrations.guessing import Onward, Unfinished, bracketed
+from attnviz.lesson.measured.token_text import SPACE
 from attnviz.stage import Axis, BlockScene, Content, Gap, Size, Tempo, rich, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
@@ -32,24 +33,26 @@ class Block(BlockScene):
         return {
             "first": self.block.follow == 0,
             "single": len(passage.tokens) == 1,
-            "placed": passage.positions == "sinusoidal",
+            "placed": self.block.positions is not None,
             "masked": passage.causal,
             "short": self.tables.d_model.length <= 8,
             "small": max(self.block.sizes.d_model, self.block.sizes.d_ff) <= 8,
             "width": self.tables.d_model.length,
             "narrow": self.tables.d_model.length == 1,
+            "spaced": any(SPACE in word for word in self.said),
         }
 
     @cached_property
     def words(self) -> Axis:
         """The sentence up to the followed word. A word that is to be changed is never elided."""
         keep = self.rival[:1] if self.rival else ()
-        return Axis.of_words(self.said, self.block.follow, keep, numbered=False)
+        words = Axis.of_words(self.said, self.block.follow, keep, numbered=False)
+        return replace(words, prefer=range(self.block.follow, -1, -1)) if self.block.file else words
 
     def ask(self) -> None:
         answer = self.clues.answer if self.clues else ""
         is_familiar = self.said[1:2] == ["cat"] and answer == "mat"
-        said = token(" ".join(self.said))
+        said = token(self.block.text(len(self.said)))
         self.beat(
             "question", familiar=is_familiar, sentence=said, answer=token(answer), **self.values
         )
@@ -76,7 +79,7 @@ class Block(BlockScene):
 
     def vector(self, word: int) -> fig.Tables:
         role = "focus" if word == self.block.follow else "ink"
-        return fig.Tables([bracketed(self.tables.x.across(word)).but(role=role)], largest=52)
+        return fig.Tables([bracketed(self.tables.start.across(word)).but(role=role)], largest=52)
 
     def show_the_vectors(self) -> None:
         words, blank = self.line_of(self.said), fig.Text("?", size=Size.TITLE, role="weight")
@@ -112,7 +115,7 @@ class Block(BlockScene):
 
     def map(self, *without: str) -> fig.BlockMap:
         words = replace(self.tables.words, keep=self.words.keep)
-        return fig.BlockMap(words, self.label, self.block.model.norm, without=without)
+        return fig.BlockMap(words, self.name_on_map, self.block.model.norm, without=without)
 
     def vectors(self, chart: fig.BlockMap) -> list[fig.Part]:
         """Every word's vector before both edits, between them and after them."""
@@ -157,7 +160,12 @@ class Block(BlockScene):
         t, corpus, clues = self.tables, self.block.passage.corpus, self.clues
         one, other = (token(it, "value", bold=True) for it in (clues.words if clues else "  "))
         answer = token(clues.answer if clues else "", "weight", bold=True)
-        facts = {"count": len(corpus), "paired": bool(clues), **self.block.origin}
+        facts: dict[str, Content] = {
+            "count": len(corpus),
+            "paired": bool(clues),
+            **self.block.origin,
+        }
+        facts["model"] = token(self.block.file.settings.name if self.block.file else "")
         self.beat("numbers", one=one, other=other, answer=answer, **self.values, **facts)
         matrices = [t.embeddings, *t.projections, t.w_o, t.w_up, t.w_down]
         embeddings, *others = (fig.Swatch(it.but(show_shape=False), size=46) for it in matrices)

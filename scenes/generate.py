@@ -36,7 +36,7 @@ class Generate(LessonScene):
         self.weigh_the_cache()
 
     def write_words(self) -> None:
-        self.beat("again", **self.block.origin)
+        self.beat("again", **self.block.origin, **self.block.setting)
         for round_, cue in enumerate(("write", "again", "once_more")):
             last, choice = self.writing.rounds[round_].follow, self.writing.choice(round_)
             loop = partial(Loop, self.writing.words(ROUNDS), last, self.label("model"))

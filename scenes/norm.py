@@ -18,6 +18,7 @@ MARGIN = fig.Space(share=0.26)  # beside the bars, for what is measured of them
 class Norm(BlockScene):
     def construct(self) -> None:
         self.sizes = SizeTables(self.label, self.block, self.tables)
+        self.is_rms = not self.block.weights.attention_norm.centre
         self.let_the_stream_grow()
         self.read_it_at_any_size()
         self.centre()
@@ -49,7 +50,9 @@ class Norm(BlockScene):
 
     def centre(self) -> None:
         mean, stream, centred = self.sizes.mean, self.sizes.stream, self.sizes.centred
-        self.beat("centre", mean=mean.figure(0), centred=not mean.figure(0).printed)
+        self.beat(
+            "centre", mean=mean.figure(0), centred=not mean.figure(0).printed, rms=self.is_rms
+        )
 
         def lowered(share: float) -> list[fig.Shown]:
             name = self.label("less" if share else "stream")
@@ -98,7 +101,9 @@ class Norm(BlockScene):
 
     def rescale(self) -> None:
         sizes, old, new = self.sizes, self.sizes.spread, self.sizes.new_spread
-        self.beat("rescale", flat=sizes.is_flat, faint=new.figure(0).printed != 1)
+        self.beat(
+            "rescale", flat=sizes.is_flat, faint=new.figure(0).printed != 1, shifts=sizes.has_bias
+        )
         reach = [sizes.centred, sizes.normed, old, old * -1, new, new * -1]
         ours, theirs = (fig.Formula(self.label(it), size=56) for it in ("formula", "learnt"))
 

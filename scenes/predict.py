@@ -36,6 +36,7 @@ class Predict(BlockScene):
         self.numbers = PredictTables(self.block, self.tables)
         self.leader = front_of(self.numbers.chances())
         self.h = bracketed(self.numbers.final, self.label("final"))
+        self.is_untied = self.block.model.unembeddings is not None
         self.take_the_last_vector()
         self.match_every_word()
         self.score_every_word()
@@ -47,9 +48,9 @@ class Predict(BlockScene):
 
     @cached_property
     def block(self) -> Block:
-        """Whichever word the lesson follows, it is the last that predicts."""
+        """Whichever word the lesson follows, it is the last that predicts, in the last block."""
         block: Block = self.section("block")
-        return block.but(follow=len(block.tokens) - 1)
+        return block.but(follow=len(block.tokens) - 1, layer=len(block.layers) - 1)
 
     @cached_property
     def best(self) -> str:
@@ -81,7 +82,9 @@ class Predict(BlockScene):
             for i in places
         )
         best = plane.point(words, 0, 18, role="weight", glows=True) if self.leader == 0 else None
-        self.beat("match").show(plane, Later(arrow, points, drops, best), tempo=Tempo.STEADY)
+        self.beat("match", untied=self.is_untied).show(
+            plane, Later(arrow, points, drops, best), tempo=Tempo.STEADY
+        )
         self.also(points, tempo=Tempo.LONG).cue("ask").also(arrow)
         self.cue("along").also(drops, tempo=Tempo.LONG).also(best, tempo=Tempo.STEADY)
 
@@ -90,7 +93,7 @@ class Predict(BlockScene):
         rows = range(min(WORKED, known))
         logits = self.numbers.logits.take(rows).named(self.label("logit")).bare
         embeddings = self.numbers.embeddings.take(rows).but(rows=logits.rows)
-        self.beat("logits", all=known <= WORKED, known=known, count=WORKED)
+        self.beat("logits", all=known <= WORKED, known=known, count=WORKED, untied=self.is_untied)
         self.show(embeddings, "·", self.h, "=", logits.empty)
         self.cue("dot").derive(logits, 0).cue("rest").also(
             embeddings, self.h, logits, without=self.line

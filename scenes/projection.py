@@ -47,10 +47,11 @@ class Projection(BlockScene):
 
     @cached_property
     def values(self) -> dict[str, Content]:
-        count, (joined, width) = len(self.block.heads), self.block.model.w_o.shape
+        count, (joined, width) = len(self.block.heads), self.block.weights.w_o.shape
         sizes = {"heads": count, "joined": joined, "width": width, "each": self.block.head.d_v}
         pairs = count == self.block.head.d_v == 2
         kinds = {"one_head": count == 1, "many": count > 2, "misfit": joined != width}
+        kinds["biased"] = bool(self.tables.b_o.values.any())
         return {"pairs": pairs, **kinds, **sizes}
 
     def label_of(self, name: str) -> Content:
@@ -153,7 +154,9 @@ class Projection(BlockScene):
         joined = self.row(t.joined, "outputs").but(role="value")
         result = self.row(t.attended, "change").filled(0, 0).but(title_below=True)
         w_o = t.w_o.bare.but(show_shape=False)
-        self.show(Rows([joined, "×", w_o.lit(columns=0)], [None, "=", result]))
+        bias = t.b_o.bare.named(self.label("bias")).but(title_below=True)
+        plus = [(None, "+", bias)] if self.values["biased"] else []
+        self.show(Rows([joined, "×", w_o.lit(columns=0)], *plus, [None, "=", result]))
         self.cue("rest").fill(result, row=0)
         self.cue("name").also(joined, w_o.lit(), result.filled(), tempo=Tempo.STEADY)
 
@@ -174,8 +177,10 @@ class Projection(BlockScene):
         self.also([line[:3:2] for line in lines], pieces, tempo=Tempo.QUICK)
 
         self.beat("sum", **self.values)
-        total = self.row(t.attended, "change").sum_of(*pieces)
-        self.show(Rows([None, pieces[0]], ["+", pieces[1]], ["=", total.empty]))
+        biases = [t.b_o.bare.named(self.label("bias"))] if self.values["biased"] else []
+        total = self.row(t.attended, "change").sum_of(*pieces, *biases)
+        added = (("+", it) for it in (pieces[1], *biases))
+        self.show(Rows([None, pieces[0]], *added, ["=", total.empty]))
         self.fill(total, row=0, tempo=Tempo.SLOW)
         self.cue("every").also([it.lit() for it in pieces], total.quiet, tempo=Tempo.STEADY)
         self.cue("collects").also([it.quiet for it in pieces], total.lit(), tempo=Tempo.STEADY)

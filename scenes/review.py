@@ -64,7 +64,7 @@ class Review(BlockScene):
         passage = self.block.passage
         return {
             "post": passage.norm == "post",
-            "placed": passage.positions == "sinusoidal",
+            "placed": self.block.positions is not None,
             "last": passage.follow == len(passage.tokens) - 1,
             "masked": passage.causal,
             "single": len(passage.tokens) == 1,
@@ -93,7 +93,7 @@ class Review(BlockScene):
         it = self.block.passage
         pre, row = it.norm == "pre", f"x[{-1 if self.values['last'] else it.follow}]"
         read = "N" if pre else "x"
-        q, k, v = (f"{read} @ w_{name}" for name in "qkv")
+        q, k, v = (f"{read} @ w_{name}{self.plus_bias(name)}" for name in "qkv")
         if it.positions == "rope":
             q, k = f"rotate({q})", f"rotate({k})"
         scores = "q @ k.mT" + f" * {it.sharpness:.15g}" * (it.sharpness != 1)
@@ -101,23 +101,30 @@ class Review(BlockScene):
         attention = {
             "project": f"q, k, v = {q}, {k}, {v}",
             "weigh": f"weights = softmax({scores})",
-            "mix": "x = x + np.hstack(weights @ v) @ w_o",
+            "mix": "x = x + np.hstack(weights @ v) @ w_o" + self.plus_bias("o"),
         }
         mlp = {
-            "up": f"H = {it.activation}({read} @ w_up + b_up)",
-            "down": "x = x + H @ w_down + b_down",
+            "up": f"H = {it.activation}({read} @ w_up{self.plus_bias('up')})",
+            "down": "x = x + H @ w_down" + self.plus_bias("down"),
         }
         norm, final = {"norm": f"{read} = norm(x)"}, f"norm({row})" if pre else row
-        places = " + positions" * (it.positions == "sinusoidal")
+        places = " + positions" * (self.block.positions is not None)
+        output = "embeddings" if self.block.model.unembeddings is None else "U"
         return {
             "words": {"embed": f"x = embeddings[words]{places}"},
             "attention": norm | attention if pre else attention | norm,
             "mlp": norm | mlp if pre else mlp | norm,
             "next": {
-                "match": f"logits = {final} @ embeddings.T",
+                "match": f"logits = {final} @ {output}.T",
                 "share": "chances = softmax(logits)",
             },
         }
+
+    def plus_bias(self, matrix: str) -> str:
+        """The code that adds a matrix's bias, if the model has one."""
+        file, layer = self.block.file, self.block.passage.layer
+        has_one = f"{layer}.b_{matrix}" in file.tables if file else matrix in ("up", "down")
+        return f" + b_{matrix}" * has_one
 
     @cached_property
     def variables(self) -> dict[str, str]:

@@ -64,7 +64,8 @@ class Rope(LessonScene):
             trail = self.trail("by_waves", self.rope.waved, self.start, self.start.moved(by))
             return self.picture(trail.matches[-1], trail)
 
-        self.beat("waves", drifts=changes(self.drifting)).show(sliding(0))
+        setting = self.section("block").setting
+        self.beat("waves", drifts=changes(self.drifting), **setting).show(sliding(0))
         self.cue("slide").vary(sliding, 0, SLIDE, 1.5 * Tempo.LONG)
 
     def turn_instead(self) -> None:

@@ -19,6 +19,7 @@ LACKS = {"positions": "positions", "gains": "blocks", "pieces": "embeddings", "t
 class Stack(BlockScene):
     def construct(self) -> None:
         self.ours = CountTables(self.block.sizes)
+        self.is_untied = self.block.model.unembeddings is not None
         self.repeat_the_block()
         self.answer_in_two_steps()
         self.count_ours()
@@ -48,11 +49,13 @@ class Stack(BlockScene):
     def count_ours(self) -> None:
         picture = partial(OurParameters, self.ours, self.label)
         total = arithmetic.count(self.ours.count.total)
-        self.beat("ours", ruled=picture().is_ruled(MAIN), total=total)
+        self.beat("ours", ruled=picture().is_ruled(MAIN), total=total, untied=self.is_untied)
         self.show(picture(), line=True).cue("count")
         for count in range(1, len(GROUPS) + 1):
             self.show(picture([*GROUPS][:count]), line=True, tempo=Tempo.STEADY)
-        self.cue("total").conclude(self.ours.sum_of_model)
+        self.cue("total").conclude(
+            self.ours.sum_of_stack if self.block.file else self.ours.sum_of_model
+        )
 
     def count_a_real_block(self) -> None:
         sizes, picture = self.ours.sizes, partial(RealBlock, REAL, self.ours, self.label)
@@ -62,6 +65,7 @@ class Stack(BlockScene):
             ours=sizes.d_model,
             units=sizes.d_ff,
             double=sizes.d_ff == 2 * sizes.d_model,
+            fourfold=sizes.d_ff == 4 * sizes.d_model,
             tiny=self.ours.count.total * SPECK < REAL.count.block,
             about=millions(REAL.count.block),
         )
@@ -89,11 +93,14 @@ class Stack(BlockScene):
     def say_what_ours_lacks(self) -> None:
         it = self.block.passage
         unlike = {"post": it.norm == "post", "relu": it.activation == "relu", "free": not it.causal}
+        unlike |= {"rms": not self.block.weights.attention_norm.centre, "untied": self.is_untied}
         self.beat(
             "lacks",
+            **self.ours.biases,
+            places=arithmetic.count(self.ours.sizes.places),
             waves=it.positions == "sinusoidal",
             turns=it.positions == "rope",
-            words=len(self.block.vocabulary),
+            words=arithmetic.count(len(self.block.vocabulary)),
             sentences=len(it.corpus),
             tokens=arithmetic.count(GPT2.vocabulary),
             total=arithmetic.count(REAL.count.total),

@@ -14,7 +14,7 @@ from torch.nn import functional
 from attnviz import core
 from attnviz.builtin import builtin_lessons, read_config
 from attnviz.core.layers import MLP
-from attnviz.core.transformer import Transformer, inputs, logits, run_block
+from attnviz.core.transformer import BlockWeights, Transformer, inputs, logits, run
 
 D_MODEL, HEADS, D_K, D_FF = 4, 2, 2, 8
 SEED, STARTS, STEPS, RATE = 0, 128, 900, 0.05
@@ -100,18 +100,18 @@ def train() -> list[dict[str, core.Array]]:
 def model_of(p: dict[str, core.Array]) -> Transformer:
     heads = [core.Projections(*head) for head in zip(p["w_q"], p["w_k"], p["w_v"], strict=True)]
     mlp = MLP(p["w_up"], p["b_up"], p["w_down"], np.zeros(D_MODEL))
-    return Transformer(p["embeddings"], heads, p["w_o"], mlp)
+    return Transformer(p["embeddings"], [BlockWeights(heads, p["w_o"], mlp)])
 
 
 def merit(p: dict[str, core.Array]) -> float:
     """How clearly one head looks at the animal and the other at "on", if all else is in order."""
     model = model_of(p)
-    runs = [run_block(model, inputs(model, words[:-1])) for words in WORDS]
-    for words, run in zip(WORDS, runs, strict=True):
-        guesses = logits(model, run.output).argmax(axis=1)
+    runs = [run(model, inputs(model, words[:-1]))[0] for words in WORDS]
+    for words, each in zip(WORDS, runs, strict=True):
+        guesses = logits(model, each.output).argmax(axis=1)
         if list(guesses[PROMPT - 1 :]) != list(words[PROMPT:]):
             return 0
-    steps = run_block(model, inputs(model, WORDS[0, :PROMPT].tolist()))
+    (steps,) = run(model, inputs(model, WORDS[0, :PROMPT].tolist()))
     rule = steps.hidden[-1].argmax()
     answered = steps.middle + steps.hidden[:, rule, None] * p["w_down"][rule]
     before, between, by_rule, after = (
@@ -119,7 +119,7 @@ def merit(p: dict[str, core.Array]) -> float:
         for stream in (steps.x, steps.middle, answered, steps.output)
     )
     each_part_helps = before + 0.15 < between < after - 0.2 and 0.8 < after < 0.95
-    elsewhere = [*steps.hidden[:-1, rule], *(run.hidden[PROMPT - 1, rule] for run in runs[1:])]
+    elsewhere = [*steps.hidden[:-1, rule], *(it.hidden[PROMPT - 1, rule] for it in runs[1:])]
     one_unit_is_the_rule = by_rule > between + 0.2 and max(elsewhere) < 0.1
     animal, place = np.array([head.weights[-1, [1, 3]] for head in steps.heads]).T
     return float(each_part_helps * one_unit_is_the_rule * np.minimum(animal, place[::-1]).max())

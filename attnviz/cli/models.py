@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from attnviz.cli.importing import checkpoint_options, import_model
 from attnviz.cli.options import notify, reporting
 from attnviz.cli.targets import CAPTURE, INSPECTION, SENSES, Target
 from attnviz.errors import InputError
@@ -181,20 +182,36 @@ def senses(model: str, sentences: list[str], follow: str, typed: list[str], outp
 @click.option(
     "--seed", type=click.IntRange(0), default=0, show_default=True, help="For the sampling."
 )
+@checkpoint_options
 @file_option
 @reporting
 def inspect(
-    model: str, prompt: str, *, other: str | None, top_k: int, top_p: float, seed: int, output: Path
+    model: str,
+    prompt: str,
+    *,
+    other: str | None,
+    top_k: int,
+    top_p: float,
+    seed: int,
+    output: Path,
+    **given: Any,
 ) -> None:
-    """Follow a prompt through a model that writes text, for [gpt]."""
+    """Follow a prompt through a model that writes text, for [gpt].
+
+    MODEL is a Hugging Face model, nanoGPT's ckpt.pt, or a safetensors file.
+    """
     if math.isnan(top_p):
         raise InputError("--top-p: needs a number between 0 and 1.")
     target = Target(output, INSPECTION)
-    from attnviz.models.causal import CausalModel
+    from attnviz.models.checkpoint import Stated, checkpoint_file
+
+    stated = Stated(**given)
+    file = checkpoint_file(model, stated)
     from attnviz.models.inspecting import inspect_prompt
+    from attnviz.models.own_model import open_model
     from attnviz.models.writing import Dice
 
-    found = inspect_prompt(CausalModel(model), prompt, other, Dice(top_k, top_p, seed))
+    found = inspect_prompt(open_model(model, file, stated), prompt, other, Dice(top_k, top_p, seed))
     target.write(found.to_json().encode())
     if found.tokens[-1] == " ":
         notify(
@@ -222,4 +239,4 @@ def read_sentence(network: "Model", sentence: str) -> "Reading":
     return reading
 
 
-COMMANDS = [capture, heads, senses, inspect]
+COMMANDS = [capture, heads, senses, inspect, import_model]

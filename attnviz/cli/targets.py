@@ -42,6 +42,7 @@ def _signed_kind(name: str, signature: bytes) -> Kind:
 CAPTURE = json_kind("a capture", "q", "k", "v")
 SENSES = json_kind("a senses file", "senses", "positions")
 INSPECTION = json_kind("an inspection", "prompt", "lens", "losses")
+IMPORTED_TABLES = _signed_kind("the tables of an imported model", rb"PK.{28}settings\.npy")
 CLIPS = {
     "gif": _signed_kind("a GIF", b"GIF8"),
     "webp": _signed_kind("a WebP file", b"RIFF....WEBP"),

@@ -6,13 +6,14 @@ from typing import NamedTuple
 class Count(NamedTuple):
     """Parameters, by part. `attention`, `mlp` and `norms` are those of one block."""
 
-    embeddings: int  # E, which also gives the logits
+    embeddings: int
     positions: int
     attention: int
     mlp: int
     norms: int
     last_norm: int
     blocks: int
+    unembeddings: int = 0  # none, if the embeddings also give the logits
 
     @property
     def block(self) -> int:
@@ -20,7 +21,8 @@ class Count(NamedTuple):
 
     @property
     def total(self) -> int:
-        return self.embeddings + self.positions + self.blocks * self.block + self.last_norm
+        tables = self.embeddings + self.positions + self.unembeddings
+        return tables + self.blocks * self.block + self.last_norm
 
 
 class ModelSizes(NamedTuple):
@@ -35,9 +37,12 @@ class ModelSizes(NamedTuple):
     blocks: int = 1
     places: int = 0  # rows of a learnt table of positions
     biased: bool = False  # attention has biases, and each norm a gain and a bias
+    counted: Count | None = None  # the parameters of a model whose tables have been counted
 
     @property
     def parameters(self) -> Count:
+        if self.counted:
+            return self.counted
         d = self.d_model
         qkv, joined = self.heads * (2 * self.d_k + self.d_v), self.heads * self.d_v
         attention = d * qkv + joined * d + self.biased * (qkv + d)

@@ -1,6 +1,7 @@
 """The parts of a transformer that work on each row alone."""
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -22,11 +23,12 @@ class NormSteps(NamedTuple):
     normed: Array  # [n, d]  what it gives
 
 
-def norm_steps(x: ArrayLike) -> NormSteps:
+def norm_steps(x: ArrayLike, *, centre: bool = True, epsilon: float = EPSILON) -> NormSteps:
+    """Without `centre` the mean is left in, as RMSNorm leaves it."""
     rows = frozen(x)
     mean = rows.mean(axis=-1, keepdims=True)
-    centred = rows - mean
-    spread = np.sqrt((centred**2).mean(axis=-1, keepdims=True) + EPSILON)
+    centred = rows - mean if centre else rows
+    spread = np.sqrt((centred**2).mean(axis=-1, keepdims=True) + epsilon)
     return NormSteps(rows, *map(frozen, (mean, centred, spread, centred / spread)))
 
 
@@ -35,10 +37,33 @@ def layer_norm(x: ArrayLike) -> Array:
     return norm_steps(x).normed
 
 
+@dataclass(frozen=True)
+class Norm:
+    """A norm with its learnt numbers: a layer norm, or RMSNorm if it does not `centre`."""
+
+    gain: Array | float = 1.0  # [d_model]
+    bias: Array | float = 0.0  # [d_model]
+    centre: bool = True
+    epsilon: float = EPSILON
+
+    def steps(self, x: ArrayLike) -> NormSteps:
+        """Each step up to the gain and the bias."""
+        return norm_steps(x, centre=self.centre, epsilon=self.epsilon)
+
+    def __call__(self, x: ArrayLike) -> Array:
+        return frozen(self.steps(x).normed * self.gain + self.bias)
+
+
 def gelu(x: ArrayLike) -> Array:
     """x Φ(x), exactly, where Φ is the normal distribution's cumulative function."""
     x = frozen(x)
     return frozen(x * np.vectorize(math.erfc)(-x / math.sqrt(2)) / 2 + 0.0)
+
+
+def gelu_tanh(x: ArrayLike) -> Array:
+    """GELU as GPT-2 computes it, with a tanh that is close to Φ."""
+    x = frozen(x)
+    return frozen(x * (1 + np.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3))) / 2 + 0.0)
 
 
 def relu(x: ArrayLike) -> Array:
@@ -46,7 +71,7 @@ def relu(x: ArrayLike) -> Array:
     return frozen(np.maximum(x, 0))
 
 
-ACTIVATIONS = {"gelu": gelu, "relu": relu}
+ACTIVATIONS = {"gelu": gelu, "gelu_tanh": gelu_tanh, "relu": relu}
 
 
 class MLP(NamedTuple):

@@ -1,7 +1,7 @@
-"""A transformer of one block, from words to the next word, with every intermediate kept."""
+"""A transformer, from words to the next word, with every intermediate kept."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -10,32 +10,56 @@ from numpy.typing import ArrayLike
 from attnviz.core.arrays import Array, frozen
 from attnviz.core.heads import Head, Projections, attention, concatenate
 from attnviz.core.inputs import position_waves
-from attnviz.core.layers import MLP, feed_forward, layer_norm, rotate
+from attnviz.core.layers import MLP, Norm, feed_forward, rotate
 from attnviz.core.weights import softmax
+
+
+@dataclass(frozen=True)
+class BlockWeights:
+    """All that one block has learnt."""
+
+    heads: Sequence[Projections]
+    w_o: Array  # [heads × d_v, d_model]
+    mlp: MLP
+    head_biases: Sequence[Sequence[Array]] = ()  # for each head, those of its q, k and v
+    b_o: Array | float = 0.0  # [d_model]
+    attention_norm: Norm = field(default_factory=Norm)
+    mlp_norm: Norm = field(default_factory=Norm)
+
+    def project(self, x: Array, head: int) -> list[Array]:
+        """One head's q, k and v."""
+        biases = self.head_biases[head] if self.head_biases else (0.0, 0.0, 0.0)
+        return [x @ matrix + bias for matrix, bias in zip(self.heads[head], biases, strict=True)]
 
 
 @dataclass(frozen=True)
 class Transformer:
     embeddings: Array  # E: [vocabulary, d_model]
-    heads: Sequence[Projections]
-    w_o: Array  # [heads × d_v, d_model]
-    mlp: MLP
+    blocks: Sequence[BlockWeights]
     norm: str = "pre"  # or "post"
-    positions: str = "sinusoidal"  # or "rope", or "none"
+    positions: str = "sinusoidal"  # or "learnt", "rope" or "none"
     causal: bool = True
     sharpness: float = 1.0
     scale: bool = True
+    places: Array | None = None  # the learnt positions: [places, d_model]
+    last_norm: Norm = field(default_factory=Norm)
+    unembeddings: Array | None = None  # [vocabulary, d_model], unless E is used again
+
+    @property
+    def output_vectors(self) -> Array:
+        """The vector that each word's logit is measured with: [vocabulary, d_model]."""
+        return self.embeddings if self.unembeddings is None else self.unembeddings
 
 
 @dataclass(frozen=True)
 class BlockSteps:
-    """Each step of the block. All are [n, d_model], unless they say otherwise."""
+    """Each step of one block. All are [n, d_model], unless they say otherwise."""
 
     x: Array
     attention_input: Array  # LN(x); x itself under "post"
     heads: list[Head]
     joined: Array  # [n, heads × d_v]
-    attended: Array  # joined W_O: what attention adds
+    attended: Array  # joined W_O + b_O: what attention adds
     middle: Array  # x + attended; under "post", the LN of that
     mlp_input: Array  # LN(middle); middle itself under "post"
     preactivation: Array  # [n, d_ff]
@@ -44,27 +68,40 @@ class BlockSteps:
     output: Array  # middle + added; under "post", the LN of that
 
 
-def run_block(model: Transformer, x: Array, cache: Sequence[Head] = ()) -> BlockSteps:
-    """With the heads of the step before as a `cache`, x is just the one new row."""
-    before, after = (layer_norm, frozen) if model.norm == "pre" else (frozen, layer_norm)
-    attention_input = before(x)
+def run(model: Transformer, x: Array, cache: Sequence[BlockSteps] = ()) -> list[BlockSteps]:
+    """Each block in turn. With the run before as a `cache`, x is just the one new row."""
+    steps = []
+    for number, block in enumerate(model.blocks):
+        steps.append(run_block(model, block, x, cache[number].heads if cache else ()))
+        x = steps[-1].output
+    return steps
+
+
+def run_block(
+    model: Transformer, block: BlockWeights, x: Array, cache: Sequence[Head] = ()
+) -> BlockSteps:
+    """Attention adds to the stream, and then the MLP does. Each has a norm before it or after."""
+    is_pre = model.norm == "pre"
+
+    attention_input = block.attention_norm(x) if is_pre else x
     heads = [
-        _head(model, attention_input, projections, cache[number] if cache else None)
-        for number, projections in enumerate(model.heads)
+        _head(model, block.project(attention_input, number), cache[number] if cache else None)
+        for number in range(len(block.heads))
     ]
     joined = concatenate(heads)
-    attended = frozen(joined @ model.w_o)
-    middle = after(x + attended)
-    mlp_input = before(middle)
-    mlp = feed_forward(mlp_input, model.mlp)
-    output = after(middle + mlp.added)
+    attended = frozen(joined @ block.w_o + block.b_o)
+    middle = frozen(x + attended) if is_pre else block.attention_norm(x + attended)
+
+    mlp_input = block.mlp_norm(middle) if is_pre else middle
+    mlp = feed_forward(mlp_input, block.mlp)
+    output = frozen(middle + mlp.added) if is_pre else block.mlp_norm(middle + mlp.added)
     return BlockSteps(x, attention_input, heads, joined, attended, middle, mlp_input, *mlp, output)
 
 
-def _head(model: Transformer, x: Array, projections: Projections, past: Head | None) -> Head:
-    q, k, v = (x @ matrix for matrix in projections)
+def _head(model: Transformer, qkv: Sequence[Array], past: Head | None) -> Head:
+    q, k, v = qkv
     if model.positions == "rope":
-        places = np.arange(len(x)) + (len(past.k) if past else 0)
+        places = np.arange(len(q)) + (len(past.k) if past else 0)
         q, k = rotate(q, places), rotate(k, places)
     if past:
         k, v = np.vstack([past.k, k]), np.vstack([past.v, v])
@@ -72,17 +109,26 @@ def _head(model: Transformer, x: Array, projections: Projections, past: Head | N
     return attention(q, k, v, causal=causal, sharpness=model.sharpness, scale=model.scale)
 
 
+def added_positions(model: Transformer, places: Sequence[int]) -> Array | None:
+    """What is added to the words at these places, if anything is: [places, d_model]."""
+    if model.positions == "learnt" and model.places is not None:
+        return frozen(model.places[list(places)])
+    if model.positions == "sinusoidal":
+        return position_waves(places, model.embeddings.shape[1])
+    return None
+
+
 def inputs(model: Transformer, words: Sequence[int], start: int = 0) -> Array:
     """x for some rows of E, the first of which stands at the place `start`: [n, d_model]."""
     x = model.embeddings[list(words)]
-    if model.positions == "sinusoidal":
-        x = x + position_waves(start + np.arange(len(x)), x.shape[1])
-    return frozen(x)
+    positions = added_positions(model, range(start, start + len(x)))
+    return frozen(x if positions is None else x + positions)
 
 
 def logits(model: Transformer, stream: Array) -> Array:
-    """Each row against every word's embedding: [n, vocabulary]."""
-    return frozen((layer_norm(stream) if model.norm == "pre" else stream) @ model.embeddings.T)
+    """Each row against every word's vector: [n, vocabulary]."""
+    final = model.last_norm(stream) if model.norm == "pre" else stream
+    return frozen(final @ model.output_vectors.T)
 
 
 def tempered(logits: ArrayLike, temperature: float) -> Array:
@@ -95,18 +141,18 @@ def tempered(logits: ArrayLike, temperature: float) -> Array:
 class Generated(NamedTuple):
     word: int  # the likeliest row of E; the first, if several tie
     logits: Array  # [vocabulary]
-    steps: BlockSteps  # all that was computed for it
+    steps: BlockSteps  # all that the last block computed for it
 
 
 def generate(model: Transformer, prompt: Sequence[int], *, cache: bool) -> Iterator[Generated]:
-    """Append the likeliest word and go again, without end."""
+    """Append the likeliest word and go again, for as long as the model has positions."""
     words = list(prompt)
-    steps = run_block(model, inputs(model, words))
+    steps = run(model, inputs(model, words))
     while True:
-        last = logits(model, steps.output)[-1]
+        last = logits(model, steps[-1].output)[-1]
         words.append(int(last.argmax()))
-        yield Generated(words[-1], last, steps)
+        yield Generated(words[-1], last, steps[-1])
         if cache:
-            steps = run_block(model, inputs(model, words[-1:], len(words) - 1), steps.heads)
+            steps = run(model, inputs(model, words[-1:], len(words) - 1), steps)
         else:
-            steps = run_block(model, inputs(model, words))
+            steps = run(model, inputs(model, words))

@@ -64,7 +64,7 @@ def _named(names: Names, areas: Sequence[Areas], parts: Sequence[str]) -> Drawab
 
 
 def _caption(box: Box, names: Names, model: CountTables, group: str) -> Drawable:
-    name = {"embeddings": "table", "biases": "gains" if model.sizes.biased else "biases"}
+    name = {"embeddings": "table", "biases": "gains" if model.count.norms else "biases"}
     top, foot = box.rows(1, 1, gap=0)
     return [
         write(top, names(name.get(group, group)), size=40, role=HEADINGS[group], bold=True),

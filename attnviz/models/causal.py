@@ -106,6 +106,29 @@ class CausalModel(Model):
             return text_of_bytes(bytes(_BYTES[character] for character in name))
         return text_of_bytes(text.encode())
 
+    def tokens(self) -> list[str]:
+        """Every token's text. With no decoder, a tokenizer would put a space before each one."""
+        ids = range(len(self.embeddings))
+        if self._tokenizer.backend_tokenizer.decoder is not None:
+            return [*map(self.token, ids)]
+        names = (self._tokenizer.convert_ids_to_tokens(it) or self.token(it) for it in ids)
+        return [text_of_bytes(name.encode()) for name in names]
+
+    @property
+    def merges(self) -> int:
+        """How many rules its tokenizer has for joining pieces."""
+        tokenizer = json.loads(self._tokenizer.backend_tokenizer.to_str())["model"]
+        return len(tokenizer.get("merges", ()))
+
+    @property
+    def network(self) -> Any:
+        """The model as PyTorch has it."""
+        return self._network
+
+    def all_logits(self, ids: list[int]) -> Array:
+        """[n, vocabulary]"""
+        return frozen(self._run(ids).logits[0].numpy())
+
     @property
     def end_ids(self) -> set[int]:
         """The tokens with which the model says that a text is over."""
@@ -130,7 +153,6 @@ class CausalModel(Model):
         table, block = network.get_input_embeddings(), self._blocks[0]
         attention = self._attention_in(block)[0]
         last_matrix = [weight for weight in block.parameters() if weight.ndim > 1][-1]
-        tokenizer = json.loads(self._tokenizer.backend_tokenizer.to_str())["model"]
         return Sizes(
             vocabulary=len(table.weight),
             d_model=config.hidden_size,
@@ -143,7 +165,7 @@ class CausalModel(Model):
             attention_parameters=count(attention),
             mlp_parameters=count(block) - count(attention),
             tied=network.get_output_embeddings().weight is table.weight,
-            merges=len(tokenizer.get("merges", ())),
+            merges=self.merges,
         )
 
     def read_through(self, ids: list[int]) -> Pass:

@@ -37,20 +37,30 @@ class Model:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self._name = name
+        self._config = self._read_config()
+        self._tokenizer = self._read_tokenizer()
+
+    def _read_config(self) -> Any:
+        """Find the model, note its `label` and `revision`, and give its settings."""
+        name = self._name
         reachable(Path(name))
         # Every file is loaded from this one commit. A local folder has none.
         self._commit = transformers.utils.resolve_revision(name)
         self.revision: str | None = getattr(self._commit, "resolved", None)
         self.label = Path(name).resolve().name if Path(name).is_dir() else name
-        self._config = self._load(transformers.AutoConfig, "model")
-        self._tokenizer = self._load(transformers.AutoTokenizer, "model's tokenizer")
+        return self._load(transformers.AutoConfig, "model")
+
+    def _read_tokenizer(self) -> Any:
+        tokenizer = self._load(transformers.AutoTokenizer, "model's tokenizer")
         # With no files to read, transformers makes a tokenizer that knows only its markers.
-        ordinary = self._tokenizer.get_vocab().keys() - self._tokenizer.all_special_tokens
+        ordinary = tokenizer.get_vocab().keys() - tokenizer.all_special_tokens
         if not any(character.isalnum() for token in ordinary for character in token):
             raise InputError(
-                f"{name}: it has no tokenizer, so it would know no word. "
-                "Save one beside it, with tokenizer.save_pretrained(folder)."
+                f"{self._name}: it has no tokenizer, so it would know no word. "
+                "Save one beside it, with tokenizer.save_pretrained(folder). "
+                "`import` and `inspect` also take --vocabulary, a file with a token on each line."
             )
+        return tokenizer
 
     def tokenise(self, sentence: str) -> Tokenised:
         sentence = unicodedata.normalize("NFC", " ".join(sentence.split()))

@@ -68,9 +68,14 @@ class Axis:
             return list(range(self.length))
         chosen = set(self.keep) or {0}
         for index in [*self.prefer, 0, self.length - 1, *range(self.length)]:
-            if len(self._with_gaps(chosen | {index})) <= room:
+            if self._count_slots(chosen | {index}) <= room:
                 chosen.add(index)
         return self._with_gaps(chosen)
+
+    def _count_slots(self, chosen: set[int]) -> int:
+        """There is a gap at the start if that is left out, and after each run that ends early."""
+        gaps = sum(index + 1 < self.length and index + 1 not in chosen for index in chosen)
+        return len(chosen) + gaps + (0 not in chosen)
 
     def _with_gaps(self, chosen: set[int]) -> Slots:
         slots: Slots = []

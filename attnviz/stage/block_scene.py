@@ -9,9 +9,10 @@ import numpy as np
 
 from attnviz.lesson.computed.block import Block
 from attnviz.notation.arithmetic import per_cent
-from attnviz.notation.rich import Content, Span, plain, token
+from attnviz.notation.rich import Content, Rich, Span, plain, token
 from attnviz.notation.tables import Table
 from attnviz.script import facts
+from attnviz.script.wording import Wording
 from attnviz.stage import figures
 from attnviz.stage.box import ABOVE, BELOW, MAIN, PX, STAGE
 from attnviz.stage.figures.base import Shown
@@ -50,19 +51,28 @@ class BlockScene(LessonScene):
     def tables(self) -> BlockTables:
         return BlockTables(self.label, self.block)
 
+    def _wording(self, values: dict[str, Content]) -> Wording:
+        """Any entry may ask what kind of model this is, and where the block stands in it."""
+        return super()._wording(self.block.setting | values)
+
     @cached_property
     def guesses(self) -> list[Table]:
         """The followed word's guess before both parts, between them and after, as three columns.
 
-        They hold the words that end likeliest, and whichever led earlier.
+        They hold the words that the whole model finds likeliest, and whichever led earlier.
         """
         t = self.tables
         wholes = [t.guess(it).across(self.block.follow) for it in (t.x, t.middle, t.output)]
-        order = np.argsort(-wholes[-1].values[:, 0], kind="stable").tolist()
+        order = np.argsort(-self.answer.values[:, 0], kind="stable").tolist()
         leaders = [int(it.values.argmax()) for it in wholes]
-        kept = list(dict.fromkeys([*leaders, *order]))[:GUESSES]
+        kept = list(dict.fromkeys([order[0], *leaders, *order]))[:GUESSES]
         first, *later = (it.take(sorted(kept, key=order.index)) for it in wholes)
         return list(accumulate(later, lambda last, it: it.made_from(last), initial=first))
+
+    @cached_property
+    def answer(self) -> Table:
+        """Every word's chance once all the blocks have run, as a column."""
+        return self.tables.probabilities.across(self.block.follow)
 
     def guess_with(self, chances: Table) -> Table:
         """Cut a column of every word's chance down to the words that the `guesses` hold."""
@@ -75,7 +85,7 @@ class BlockScene(LessonScene):
         last, origin = self.guesses[-1], self.block.origin
         return {
             "random": origin["drawn"] or origin["mixed"],
-            "tie": len(facts.leaders(last.values[:, 0], last.notation)) > 1,
+            "tie": len(facts.leaders(self.answer.values[:, 0], last.notation)) > 1,
             "rises": per_cent(new).printed > per_cent(old).printed,
             "falls": per_cent(new).printed < per_cent(old).printed,
             "best": token(plain(last.rows.labels[0]), bold=True),
@@ -83,6 +93,7 @@ class BlockScene(LessonScene):
             "after": new,
             "old_per_cent": per_cent(old),
             "new_per_cent": per_cent(new),
+            "final_per_cent": per_cent(self.guess_with(self.answer).figure(0)),
         }
 
     def block_map(
@@ -90,13 +101,19 @@ class BlockScene(LessonScene):
     ) -> figures.BlockMap:
         """The large map, of the followed word's stream or of every word's, with one part `lit`."""
         words = self.tables.words if every_word else self.tables.words.take([self.block.follow])
-        return figures.BlockMap(words, self.label, self.block.model.norm, lit=lit, without=without)
+        norm = self.block.model.norm
+        return figures.BlockMap(words, self.name_on_map, norm, lit=lit, without=without)
+
+    def name_on_map(self, name: str) -> Rich:
+        """A stream goes on to the guess only if no other block comes first."""
+        goes_on = name == "map_next" and self.block.setting["unfinished"]
+        return self.label("map_later" if goes_on else name)
 
     @property
     def rail(self) -> BlockMap:
         if self.part not in self._rails:
             words, norm = self.tables.words, self.block.model.norm
-            self._rails[self.part] = BlockMap(RAIL, self.label, words, norm, self.part)
+            self._rails[self.part] = BlockMap(RAIL, self.name_on_map, words, norm, self.part)
         return self._rails[self.part]
 
     @cached_property

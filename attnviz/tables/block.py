@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from attnviz import core
 from attnviz.core import Array
-from attnviz.core.layers import EPSILON
+from attnviz.core.layers import Norm
 from attnviz.lesson.computed.block import Block
 from attnviz.lesson.computed.cross import Cross
 from attnviz.notation import arithmetic
@@ -20,10 +21,16 @@ from attnviz.tables.head import HeadTables, Names, named_axis
 
 
 class NormTables:
-    """A layer norm of `rows`, step by step. `mean` and `spread` have one column."""
+    """A norm of `rows`, step by step. `mean` and `spread` have one column.
 
-    def __init__(self, names: Names, rows: Table, name: Content = "") -> None:
-        steps, one = core.norm_steps(rows.values), Axis(1)
+    `output` is `normed` with any gain and bias. Without a `norm`, it is a plain layer norm.
+    """
+
+    def __init__(
+        self, names: Names, rows: Table, name: Content = "", norm: Norm | None = None
+    ) -> None:
+        norm = norm or Norm()
+        steps, one = norm.steps(rows.values), Axis(1)
 
         def table(values: Array, columns: Axis, name: Content, role: str = "ink") -> Table:
             return Table(values, rows.rows, columns, rich(name), role)
@@ -31,16 +38,18 @@ class NormTables:
         self.rows = rows
         self.mean = table(steps.mean, one, names("name_mean")).of_each_row(rows, arithmetic.mean_of)
         centred = table(steps.centred, rows.columns, names("name_centred"), rows.role)
-        self.centred = centred.made_from(self.mean, rows, line=_less_mean)
-        spread = table(steps.spread, one, names("name_spread")).of_each_row(self.centred, _spread)
+        self.centred = centred.made_from(self.mean, rows, line=_less_mean) if norm.centre else rows
+        spread = table(steps.spread, one, names("name_spread"))
+        spread = spread.of_each_row(
+            self.centred, partial(arithmetic.root_mean_square, epsilon=norm.epsilon)
+        )
         # No spread may print as 0, as it is divided by.
         self.spread = spread.but(decimals=2 if steps.spread.min() > 0.1 else 4)
         normed = table(steps.normed, rows.columns, name or names("name_normed"), rows.role)
         self.normed = normed.made_from(self.spread, self.centred, line=_over_spread)
-
-
-def _spread(centred: Sequence[Figure], result: Figure) -> Rich:
-    return arithmetic.root_mean_square(centred, result, EPSILON)
+        self.output = self.normed
+        if not np.array_equal(output := norm(rows.values), steps.normed):
+            self.output = normed.but(values=output).made_from(self.normed)
 
 
 def _less_mean(mean: Figure, entry: Figure, result: Figure) -> Rich:
@@ -59,6 +68,11 @@ class _Head(HeadTables):
         self._project(rows, rows, block.projections[number])
         if block.passage.positions == "rope":  # then q and k are more than a product
             self.q, self.k = turned
+        if block.weights.head_biases:
+            b_q, b_k, b_v = (Table.of([bias]) for bias in block.weights.head_biases[number])
+            self.q = self.q.product_of(rows, self.w_q, b_q)
+            self.k = self.k.product_of(rows, self.w_k, b_k)
+            self.v = self.v.product_of(rows, self.w_v, b_v)
 
 
 class BlockTables:
@@ -68,11 +82,16 @@ class BlockTables:
     b_up, preactivation, hidden, w_down, b_down, added, second_sum, output, final, embeddings,
     logits, probabilities. `norms` has the steps of each layer norm, in the order that they run.
     However much is elided, the followed word and the likeliest word after it stay.
+
+    In a model of several blocks, `start` is the stream before the first, `end` is that after the
+    last, and `final` is made from `end`.
     """
 
     def __init__(self, names: Names, block: Block, *, keep: Sequence[int] = ()) -> None:
         self._names, self._block, self._is_pre = names, block, block.passage.norm == "pre"
         favourites = [leaders(head.masked[block.follow])[0] for head in block.heads]
+        if block.file:  # its tokens may be mere letters, of which the latest say the most
+            favourites += range(block.follow, -1, -1)
         self.words = replace(Axis.of_words(block.tokens, block.follow, keep), prefer=favourites)
         likeliest = np.argsort(-block.logits[block.follow], kind="stable").tolist()
         vocabulary = Axis.of_words(block.vocabulary, None, likeliest[:1], numbered=False)
@@ -84,10 +103,13 @@ class BlockTables:
         self.x = self._rows("name_x", block.x)
         self._attention()
         self._mlp()
+        first, last = block.layers[0].x, block.layers[-1].output
+        self.start = self.x if first is block.x else self._rows("name_x", first)
+        self.end = self.output if last is block.output else self._rows("name_block_output", last)
         self._prediction()
 
     def piece(self, head: int) -> Table:
-        """One head's output times its own rows of W_O. The pieces add up to `attended`."""
+        """One head's output times its own rows of W_O. With `b_o`, they make `attended`."""
         piece = self._rows("name_piece", self._block.piece(head), "attended")
         return piece.product_of(self.heads[head].output, self.w_o_of(head))
 
@@ -120,21 +142,25 @@ class BlockTables:
 
     def _attention(self) -> None:
         block, names = self._block, self._names
-        self.attention_input = self._norm(self.x, "name_normed", self._is_pre)
+        norm = block.weights.attention_norm
+        self.attention_input = self._norm(self.x, "name_normed", norm, self._is_pre)
         self.heads = [
             _Head(names, block, at, self.attention_input) for at in range(len(block.heads))
         ]
         width = Axis(block.joined.shape[1])
         joined = Table(block.joined, self.words, width, names("name_joined"))
         self.joined = joined.side_by_side_of(*(head.output for head in self.heads))
-        self.w_o = Table(block.model.w_o, width, self.d_model, names("name_w_o"), "attended")
+        self.w_o = Table(block.weights.w_o, width, self.d_model, names("name_w_o"), "attended")
+        b_o = np.broadcast_to(block.weights.b_o, (1, self.d_model.length))
+        self.b_o = Table(b_o, Axis(1), self.d_model, names("name_b_o"), "attended")
         attended = self._rows("name_attended", block.attended, "attended")
-        self.attended = attended.product_of(self.joined, self.w_o)
-        self.first_sum, self.middle = self._add(self.x, self.attended, "name_middle")
+        self.attended = attended.product_of(self.joined, self.w_o, self.b_o)
+        self.first_sum, self.middle = self._add(self.x, self.attended, "name_middle", norm)
 
     def _mlp(self) -> None:
-        block, names, mlp, one = self._block, self._names, self._block.model.mlp, Axis(1)
-        self.mlp_input = self._norm(self.middle, "name_normed", self._is_pre)
+        block, names, mlp, one = self._block, self._names, self._block.weights.mlp, Axis(1)
+        norm = block.weights.mlp_norm
+        self.mlp_input = self._norm(self.middle, "name_normed", norm, self._is_pre)
         self.w_up = Table(mlp.w_up, self.d_model, self.d_ff, names("name_w_up"), "mlp")
         self.b_up = Table(mlp.b_up[None], one, self.d_ff, names("name_b_up"), "mlp")
         raised = Table(block.preactivation, self.words, self.d_ff, names("name_preactivation"))
@@ -145,7 +171,7 @@ class BlockTables:
         self.b_down = Table(mlp.b_down[None], one, self.d_model, names("name_b_down"), "mlp")
         added = self._rows("name_added", block.added, "mlp")
         self.added = added.product_of(self.hidden, self.w_down, self.b_down)
-        self.second_sum, self.output = self._add(self.middle, self.added, "name_block_output")
+        self.second_sum, self.output = self._add(self.middle, self.added, "name_block_output", norm)
 
     def _bent(self, entry: Figure, result: Figure) -> Rich:
         activation = self._block.passage.activation
@@ -154,32 +180,35 @@ class BlockTables:
 
     def _prediction(self) -> None:
         block, names = self._block, self._names
-        self.final = self._norm(self.output, "name_normed", self._is_pre)
+        self.final = self._norm(self.end, "name_normed", block.model.last_norm, self._is_pre)
         self.embeddings = Table(
             block.model.embeddings, self.vocabulary, self.d_model, names("name_embeddings")
         )
         name = names("name_embeddings_transposed")
         self.embeddings_transposed = self.embeddings.transposed.named(name, shape=True)
+        self.output_vectors = self.embeddings
+        if (own := block.model.unembeddings) is not None:
+            self.output_vectors = self.embeddings.but(values=own, name=names("name_unembeddings"))
         logits = Table(block.logits, self.words, self.vocabulary, names("name_logits"))
-        self.logits = logits.product_of(self.final, self.embeddings_transposed)
-        chances = self.guess(self.output).but(name=names("name_probabilities"))
+        self.logits = logits.product_of(self.final, self.output_vectors.transposed)
+        chances = self.guess(self.end).but(name=names("name_probabilities"))
         self.probabilities = chances.made_from(self.logits)
 
     def _rows(self, name: str, values: Array, role: str = "ink") -> Table:
         return Table(values, self.words, self.d_model, self._names(name), role)
 
-    def _add(self, stream: Table, change: Table, name: str) -> tuple[Table, Table]:
+    def _add(self, stream: Table, change: Table, name: str, norm: Norm) -> tuple[Table, Table]:
         """The sum, and the stream that goes on: under "post", its norm."""
         total = stream.values + change.values
         table = self._rows(name if self._is_pre else "name_sum", total)
         table = table.sum_of(stream, change)
-        return table, self._norm(table, name, not self._is_pre)
+        return table, self._norm(table, name, norm, not self._is_pre)
 
-    def _norm(self, rows: Table, name: str, applies: bool) -> Table:
+    def _norm(self, rows: Table, name: str, norm: Norm, applies: bool) -> Table:
         if not applies:
             return rows
-        self.norms.append(NormTables(self._names, rows, self._names(name)))
-        return self.norms[-1].normed
+        self.norms.append(NormTables(self._names, rows, self._names(name), norm))
+        return self.norms[-1].output
 
 
 class CrossTables(HeadTables):

@@ -6,7 +6,7 @@ from itertools import accumulate
 import numpy as np
 
 from attnviz.core import ModelSizes
-from attnviz.lesson.computed.block import Block
+from attnviz.lesson.computed.block import WRITTEN, Block
 from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Figure, Notation
 from attnviz.notation.tables import Table
@@ -14,7 +14,7 @@ from attnviz.script import facts
 from attnviz.tables.block import BlockTables
 from attnviz.tables.head import Names
 
-ROUNDS = 3  # words that are written
+ROUNDS = WRITTEN
 BYTES = 2  # for a number, at half precision
 LLAMA_2 = ModelSizes(32000, 4096, 32, 128, 128, 11008, blocks=32, places=4096)  # the 7B model
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from attnviz.core import ACTIVATIONS, Array, layer_norm
+from attnviz.core import ACTIVATIONS, Array
 from attnviz.lesson.computed.block import Block
 from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.axes import Axis
@@ -47,7 +47,7 @@ class MlpTables:
     def __init__(self, block: Block, tables: BlockTables) -> None:
         self._block, self._tables, follow = block, tables, block.follow
         self.firing = [i for i, it in enumerate(tables.hidden.row(follow)) if it.printed > 0]
-        answers = block.hidden[follow, :, None] * block.model.mlp.w_down
+        answers = block.hidden[follow, :, None] * block.weights.mlp.w_down
         helps = self._chances(answers)[:, block.logits[follow].argmax()]
         nearest = int(block.preactivation[follow].argmax())
         self.unit = unit = max(self.firing, key=lambda i: helps[i], default=nearest)
@@ -61,7 +61,7 @@ class MlpTables:
     @property
     def facts(self) -> dict[str, Content]:
         """What every beat about the MLP may say of it."""
-        silent, mlp = not self.firing, self._block.model.mlp
+        silent, mlp = not self.firing, self._block.weights.mlp
         leaks = silent and any(activation.printed for activation in self.activations.column())
         return {
             "unit": self.unit + 1,
@@ -79,6 +79,7 @@ class MlpTables:
             "lone": len(self.firing) == 1,
             "single": len(self._block.tokens) == 1,
             "relu": mlp.activation == "relu",
+            "unbiased": bool(self._block.file) and not (mlp.b_up.any() or mlp.b_down.any()),
         }
 
     @staticmethod
@@ -165,7 +166,7 @@ class MlpTables:
     @property
     def own_curve(self) -> tuple[Table, Table]:
         """This model's activation function, as far as `reach`."""
-        return curve(self._block.model.mlp.activation, self.reach)
+        return curve(self._block.weights.mlp.activation, self.reach)
 
     @property
     def loudness(self) -> Table:
@@ -196,7 +197,7 @@ class MlpTables:
 
     def bend(self, straight: float = 0) -> tuple[Table, Table]:
         """Scores round the bend, and what becomes of them. At a `straight` of 1, nothing does."""
-        bent = ACTIVATIONS[self._block.model.mlp.activation](KNEE)
+        bent = ACTIVATIONS[self._block.weights.mlp.activation](KNEE)
         return Table.of(KNEE), Table.of(bent).towards(Table.of(KNEE), straight)
 
     @cached_property
@@ -214,4 +215,4 @@ class MlpTables:
     def _chances(self, added: Array) -> Array:
         block = self._block
         stream = block.middle[block.follow] + added
-        return block.guess(layer_norm(stream) if block.model.norm == "post" else stream)
+        return block.guess(block.weights.mlp_norm(stream) if block.model.norm == "post" else stream)

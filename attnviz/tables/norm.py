@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from attnviz.core import Array, layer_norm, self_attention
+import numpy as np
+
+from attnviz.core import Array, attention
 from attnviz.lesson.computed.block import Block
 from attnviz.notation.figures import Figure, Notation
 from attnviz.notation.tables import Table
@@ -29,11 +31,13 @@ class SizeTables:
     """The streams after attention has added to them, which a norm reads under "pre" and "post".
 
     `stream`, `centred` and `normed` are the followed word's, each as one column. `head` is the one
-    whose weights are the most even, and so have the most to lose.
+    whose weights are the most even, and so have the most to lose. A learnt norm is only right for
+    the streams that it was trained on, so an imported model has those that enter the block.
     """
 
     def __init__(self, names: Names, block: Block, tables: BlockTables) -> None:
-        self._block, self._tables, self._streams = block, tables, tables.first_sum
+        self._block, self._tables, self._norm = block, tables, block.weights.attention_norm
+        self._streams = tables.x if block.file else tables.first_sum
         steps = NormTables(names, self._streams.take(block.follow).but(role="focus"))
         self.mean, self.spread = steps.mean, steps.spread
         self.stream, self.centred, self.normed = (
@@ -41,7 +45,8 @@ class SizeTables:
         )
         self.new_spread = Table.of([self.normed.values.std()])
         self.is_flat = bool(self.stream.values.min() == self.stream.values.max())
-        normed = layer_norm(self._streams.values)
+        self.has_bias = bool(np.any(self._norm.bias))
+        normed = self._norm(self._streams.values)
         self.head = min(range(len(block.heads)), key=lambda it: self._weights(normed, it).max())
 
     def growing(self, count: int) -> list[Table]:
@@ -58,7 +63,7 @@ class SizeTables:
     def reading(self, factor: float, normed: float = 0) -> SizedReading:
         """With the streams `normed` from 0, which is not at all, to 1."""
         raw = self._streams * factor
-        given = raw.towards(raw.but(values=layer_norm(raw.values)), normed)
+        given = raw.towards(raw.but(values=self._norm(raw.values)), normed)
         weights = Table.of(self._weights(given.values, self.head), raw.rows, role="weight")
         return SizedReading(Notation()(round(factor, 2)), raw, given, weights)
 
@@ -69,9 +74,7 @@ class SizeTables:
         return len({tuple(figure.text for figure in each) for each in printed}) > 1
 
     def _weights(self, streams: Array, head: int) -> Array:
-        it, projections = self._block.passage, self._block.projections[head]
-        read = self_attention(
-            streams, projections, causal=it.causal, sharpness=it.sharpness, scale=it.scale
-        )
+        it, (q, k, v) = self._block.passage, self._block.weights.project(streams, head)
+        read = attention(q, k, v, causal=it.causal, sharpness=it.sharpness, scale=it.scale)
         weights: Array = read.weights[self._block.follow]
         return weights

@@ -32,7 +32,7 @@ class PredictTables:
         labels = [rich(it, key=("known", i)) for i, it in enumerate(logits.rows.labels)]
         self.words = replace(logits.rows, labels=labels)
         self.logits = logits.but(rows=self.words)
-        self.embeddings = tables.embeddings.take(shown).but(rows=self.words, show_shape=False)
+        self.embeddings = tables.output_vectors.take(shown).but(rows=self.words, show_shape=False)
 
     def chances(self, temperature: float = 1, sharpness: float | None = None) -> Table:
         """The probabilities. A `sharpness` takes the place of the one inside attention."""

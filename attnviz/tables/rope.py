@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attnviz.core import Array, layer_norm, position_waves, rotary_angles, rotate
+from attnviz.core import Array, position_waves, rotary_angles, rotate
 from attnviz.lesson.computed.block import Block
 from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Figure, Notation
@@ -52,9 +52,13 @@ class Match(NamedTuple):
 
 
 class RopeTables:
-    """The last word's query and an earlier word's key, in the head that weighs that pair most."""
+    """The last word's query and an earlier word's key, in the head that weighs that pair most.
+
+    It is a head of the first block, where a query and a key depend only on a word and its place.
+    """
 
     def __init__(self, block: Block) -> None:
+        block = block.but(layer=0)
         self._block, last = block, len(block.tokens) - 1
         self._rows = [last, max(0, last - GAP)]
         self.head = int(np.argmax([head.weights[*self._rows] for head in block.heads]))
@@ -63,9 +67,13 @@ class RopeTables:
         self.is_rotary = block.model.positions == "rope"
 
     def waved(self, places: Places) -> Match:
-        """With each place's waves added to its word."""
-        waves = position_waves(places, self._block.x.shape[1])
-        return _match(places, self._vectors(waves))
+        """With each place's waves added to its word, or else the stamp that the model learnt."""
+        if (learnt := self._block.model.places) is None:
+            stamps = position_waves(places, self._block.x.shape[1])
+        else:  # between two places, a word has a blend of their stamps
+            known = np.arange(len(learnt))
+            stamps = np.column_stack([np.interp(places, known, column) for column in learnt.T])
+        return _match(places, self._vectors(stamps))
 
     def turned(self, places: Places) -> Match:
         """With the query and the key each turned by its place."""
@@ -74,9 +82,9 @@ class RopeTables:
     def _vectors(self, waves: Array | float = 0) -> Array:
         block = self._block
         x = block.embedded[self._rows] + waves
-        asker, asked = layer_norm(x) if block.model.norm == "pre" else x
-        w_q, w_k, _ = block.projections[self.head]
-        both = np.array([asker @ w_q, asked @ w_k])
+        read = block.weights.attention_norm(x) if block.model.norm == "pre" else x
+        q, k, _ = block.weights.project(read, self.head)
+        both = np.array([q[0], k[1]])
         return np.pad(both, [(0, 0), (0, int(block.head.d_k == 1))])  # it takes two numbers to turn
 
     @cached_property

@@ -20,11 +20,12 @@ class CountTables:
         self.parts = {name: counts.take(i) for i, name in enumerate(PARTS)}
         *matrices, rest = sizes.block_parts
         keys, values = sizes.heads * sizes.d_k, sizes.heads * sizes.d_v
-        rows = (rest - sizes.d_ff) // d  # of biases and gains, each as wide as a word's vector
+        has_b_up = self.count.mlp - sum(matrices[4:]) not in (0, d)
+        rows = (rest - has_b_up * sizes.d_ff) // d  # of biases and gains, each as wide as a word
         factors: dict[str, list[tuple[int, ...]]] = {
             "attention": [(4, d, keys)] if keys == values else [(2, d, keys), (2, d, values)],
             "mlp": [(2, d, sizes.d_ff)],
-            "biases": [(sizes.d_ff,), (rows, d) if rows > 1 else (d,)],
+            "biases": [*[(sizes.d_ff,)] * has_b_up, (rows, d) if rows > 1 else (d,)],
             "embeddings": [(sizes.vocabulary, d)],
         }
         self._totals = [sum(matrices[:4]), sum(matrices[4:]), rest, self.count.embeddings]
@@ -37,6 +38,21 @@ class CountTables:
     def sum_of_model(self) -> Rich:
         """This adds up only for a model of one block, with no learnt positions."""
         return arithmetic.tally([[it] for it in self._totals], self.count.total)
+
+    @property
+    def biases(self) -> dict[str, bool]:
+        """Whether it has every gain and bias that GPT-2 has, or just the gains."""
+        d, rest = self.sizes.d_model, self.sizes.block_parts[-1]
+        every = self.sizes._replace(biased=True, counted=None).block_parts[-1]
+        return {"biased": rest == every, "unbiased": rest == 2 * d}
+
+    @property
+    def sum_of_stack(self) -> Rich:
+        """The blocks, the embeddings, and all the rest, such as positions and the last norm."""
+        count = self.count
+        rest = count.total - count.blocks * count.block - count.embeddings
+        terms = [[count.blocks, count.block], [count.embeddings], [rest]]
+        return arithmetic.tally(terms, count.total)
 
     @property
     def shares(self) -> dict[str, int]:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from attnviz import core
-from attnviz.core.transformer import generate, inputs, logits, run_block
+from attnviz.core.transformer import generate, inputs, logits, run
 from tests.random_models import random_model
 
 KINDS = list(product(["pre", "post"], ["sinusoidal", "rope", "none"]))
@@ -14,7 +14,7 @@ PROMPT = [3, 1, 4, 1, 5]
 
 @pytest.mark.parametrize(("norm", "positions"), KINDS)
 def test_the_cache_changes_no_number(norm, positions):
-    model = random_model(norm=norm, positions=positions, sharpness=0.7)
+    model = random_model(norm=norm, positions=positions, sharpness=0.7, depth=2)
     slow, quick = (islice(generate(model, PROMPT, cache=it), 6) for it in (False, True))
     for step, (whole, cached) in enumerate(zip(slow, quick, strict=True)):
         assert cached.word == whole.word
@@ -31,8 +31,7 @@ def test_the_cache_changes_no_number(norm, positions):
 def test_a_later_word_changes_an_earlier_row_only_without_the_mask(norm, positions, causal):
     model = random_model(norm=norm, positions=positions, causal=causal)
     short, long = (
-        logits(model, run_block(model, inputs(model, words)).output)
-        for words in (PROMPT[:3], PROMPT)
+        logits(model, run(model, inputs(model, words))[-1].output) for words in (PROMPT[:3], PROMPT)
     )
     assert np.allclose(short, long[:3], rtol=0, atol=1e-12) == causal
 
@@ -57,7 +56,7 @@ def test_rotary_pairs_are_neighbours_and_turn_anticlockwise():
 def test_rotary_positions_leave_x_and_the_values_alone():
     model = random_model(positions="rope")
     turned, plain = (
-        run_block(it, inputs(it, PROMPT)) for it in (model, replace(model, positions="none"))
+        run(it, inputs(it, PROMPT))[0] for it in (model, replace(model, positions="none"))
     )
     assert np.array_equal(turned.x, model.embeddings[PROMPT])
     assert np.array_equal(turned.heads[0].v, plain.heads[0].v)

@@ -85,7 +85,7 @@ def test_the_defaults_of_a_section_with_only_a_sentence(write):
     )
     assert block.vocabulary == ["z", "c", "b", "a"]
     assert block.sizes[:6] == (4, 3, 2, 2, 2, 6)
-    assert (block.follow, block.passage.causal, block.model.mlp.b_up.any()) == (3, True, False)
+    assert (block.follow, block.passage.causal, block.weights.mlp.b_up.any()) == (3, True, False)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ def test_the_defaults_of_a_section_with_only_a_sentence(write):
 def test_the_sizes_follow_what_is_given(write, text, sizes, drawn):
     block = block_of(write(text))
     assert (block.sizes[:6], block.passage.drawn_tables) == (sizes, drawn)
-    assert block.model.mlp.b_up.any() == ("w_up" not in drawn and sizes[-1] == 8)
+    assert block.weights.mlp.b_up.any() == ("w_up" not in drawn and sizes[-1] == 8)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from attnviz import core
-from attnviz.core.transformer import inputs, logits, run_block
+from attnviz.core.layers import Norm
+from attnviz.core.transformer import inputs, logits, run
 from attnviz.lesson import Overrides
 from attnviz.lesson.computed.block import trace_block
 from attnviz.lesson.load import load
@@ -30,9 +31,10 @@ def assert_close(ours, theirs):
 
 
 def load_attention(torch, attention, model):
-    stacked = np.hstack([matrix for kind in zip(*model.heads, strict=True) for matrix in kind])
+    (block,) = model.blocks
+    stacked = np.hstack([matrix for kind in zip(*block.heads, strict=True) for matrix in kind])
     attention.in_proj_weight.copy_(torch.tensor(stacked.T))
-    attention.out_proj.weight.copy_(torch.tensor(model.w_o.T))
+    attention.out_proj.weight.copy_(torch.tensor(block.w_o.T))
     attention.in_proj_bias.zero_()
     attention.out_proj.bias.zero_()
 
@@ -47,11 +49,12 @@ def test_the_block_and_its_logits(torch, norm, activation, causal):
         D_MODEL, HEADS, D_FF, 0, activation, norm_first=norm == "pre", dtype=torch.float64
     )
     load_attention(torch, layer.self_attn, model)
-    for linear, (weight, bias) in ((layer.linear1, model.mlp[:2]), (layer.linear2, model.mlp[2:4])):
+    mlp = model.blocks[0].mlp
+    for linear, (weight, bias) in ((layer.linear1, mlp[:2]), (layer.linear2, mlp[2:4])):
         linear.weight.copy_(torch.tensor(weight.T))
         linear.bias.copy_(torch.tensor(bias))
     mask = torch.nn.Transformer.generate_square_subsequent_mask(len(WORDS), dtype=torch.float64)
-    steps = run_block(model, inputs(model, WORDS))
+    (steps,) = run(model, inputs(model, WORDS))
     output = layer(torch.tensor(steps.x), mask if causal else None)
     assert_close(steps.output, output)
     final = torch.nn.functional.layer_norm(output, [D_MODEL]) if norm == "pre" else output
@@ -74,15 +77,25 @@ def test_the_manuals_recipe_brings_a_block_whole(torch, write, tmp_path, monkeyp
     assert block.logits == pytest.approx(theirs["logits"].numpy(), abs=1e-5)  # single precision
 
 
+def test_norms_with_gains_and_the_tanh_form_of_gelu(torch):
+    x, gain, bias = np.random.RandomState(0).standard_normal((3, D_MODEL)) * 3
+    functions, tensors = torch.nn.functional, [torch.tensor(it) for it in (x, gain, bias)]
+    layer_norm = functions.layer_norm(tensors[0], [D_MODEL], *tensors[1:], eps=0.1)
+    assert_close(Norm(gain, bias, epsilon=0.1)(x), layer_norm)
+    rms_norm = functions.rms_norm(tensors[0], [D_MODEL], tensors[1], eps=0.1)
+    assert_close(Norm(gain, centre=False, epsilon=0.1)(x), rms_norm)
+    assert_close(core.ACTIVATIONS["gelu_tanh"](x), functions.gelu(tensors[0], approximate="tanh"))
+
+
 def test_cross_attention(torch):
     model = random_model()
     x, source = inputs(model, WORDS[:2]), inputs(model, WORDS[2:])
     attention = torch.nn.MultiheadAttention(D_MODEL, HEADS, dtype=torch.float64)
     load_attention(torch, attention, model)
     output, weights = attention(*map(torch.tensor, (x, source, source)), average_attn_weights=False)
-    heads = [core.cross_attention(x, source, each) for each in model.heads]
+    heads = [core.cross_attention(x, source, each) for each in model.blocks[0].heads]
     assert_close(np.array([head.weights for head in heads]), weights)
-    assert_close(core.concatenate(heads) @ model.w_o, output)
+    assert_close(core.concatenate(heads) @ model.blocks[0].w_o, output)
 
 
 def test_rotary_positions_are_those_of_gpt_j(torch):

@@ -11,7 +11,7 @@ from attnviz.tables.mlp import MlpTables, two_clues
 
 def test_without_its_bend_the_mlp_is_one_matrix_and_one_bias():
     block = sections()["block"].trace(load_lesson("transformer").sections["block"])
-    block_mlp = block.model.mlp
+    block_mlp = block.weights.mlp
     _, added = MlpTables(block, BlockTables(rich, block)).unbent
     matrix = block_mlp.w_up @ block_mlp.w_down
     bias = block_mlp.b_up @ block_mlp.w_down + block_mlp.b_down

@@ -20,11 +20,11 @@ def block_of(*settings):
 
 
 def names_in_the_code(block):
-    model, count = block.model, len(block.tokens)
+    model, count = block.weights, len(block.tokens)
     w_q, w_k, w_v = map(np.stack, zip(*model.heads, strict=True))
     return {
         "words": [block.vocabulary.index(entry) for entry in block.passage.entries],
-        "E": model.embeddings,
+        "E": block.model.embeddings,
         "positions": core.sinusoidal_positions(count, block.x.shape[1]),
         "M": core.causal_mask(count, count),
         "d_k": block.head.d_k,

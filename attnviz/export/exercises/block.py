@@ -8,7 +8,14 @@ from attnviz import core
 from attnviz.core import Array
 from attnviz.core.layers import MLP, feed_forward
 from attnviz.export.exercises import steps
-from attnviz.export.exercises.exercise import Exercise, Given, figure, figures, short_word
+from attnviz.export.exercises.exercise import (
+    Exercise,
+    Given,
+    NotByHand,
+    figure,
+    figures,
+    short_word,
+)
 from attnviz.export.exercises.rounding import DECIMALS, Worked
 from attnviz.notation import arithmetic
 from attnviz.notation.figures import Notation
@@ -18,7 +25,9 @@ TABULATED = np.arange(-3.0, 4)  # where Φ is printed, for a student with no tab
 _CHANCES = ("raise", "share")
 
 
-def projection(sheet: Exercise, outputs: Array, w_o: Array) -> None:
+def projection(sheet: Exercise, outputs: Array, w_o: Array, b_o: Array | float = 0) -> None:
+    if np.any(b_o):
+        raise NotByHand("the exercise has no bias after W_O, and this model has one")
     heads = [sheet.label("nth_head", number=number + 1) for number in range(len(outputs))]
     rows = sheet.give("name_output", outputs, "value", heads)
     matrix = sheet.give("name_w_o", w_o, "attended")
@@ -59,6 +68,8 @@ def norm(sheet: Exercise, x: Array) -> None:
 
 
 def mlp(sheet: Exercise, x: Array, layer: MLP) -> None:
+    if layer.activation == "gelu_tanh":
+        raise NotByHand("GELU's tanh form is too long to work out on paper")
     sheet.values["gelu"] = is_gelu = layer.activation == "gelu"
     row = sheet.give("name_vector", x)
     names = ("w_up", "b_up", "w_down", "b_down")

@@ -7,8 +7,6 @@ from itertools import islice
 
 import numpy as np
 
-from attnviz.builtin import sections_in_play
-from attnviz.core import layer_norm
 from attnviz.export.exercises import attention, block
 from attnviz.export.exercises.exercise import Exercise, NotByHand, decimals
 from attnviz.export.exercises.recipes import recipes_for
@@ -84,14 +82,15 @@ def _own_numbers(lesson: Lesson) -> dict[str, Fill]:
     They work on the followed word, except for `predict`, which needs the last word.
     """
     it = trace_block(lesson.sections["block"])
-    row, is_pre = it.follow, it.passage.norm == "pre"
+    row, is_pre, last = it.follow, it.passage.norm == "pre", it.layers[-1].output[-1]
     likeliest = np.sort(np.argsort(-it.logits[-1], kind="stable")[:CANDIDATES])
     return {
         "walkthrough": partial(attention.own_head, run=trace_passage(lesson.walkthrough)),
         "projection": partial(
             block.projection,
             outputs=np.array([head.output[row] for head in it.heads]),
-            w_o=it.model.w_o,
+            w_o=it.weights.w_o,
+            b_o=it.weights.b_o,
         ),
         "residual": partial(
             block.residual,
@@ -101,11 +100,11 @@ def _own_numbers(lesson: Lesson) -> dict[str, Fill]:
             norm=it.passage.norm,
         ),
         "norm": partial(block.norm, x=(it.x if is_pre else it.x + it.attended)[row]),
-        "mlp": partial(block.mlp, x=it.mlp_input[row], layer=it.model.mlp),
+        "mlp": partial(block.mlp, x=it.mlp_input[row], layer=it.weights.mlp),
         "predict": partial(
             block.predict,
-            x=layer_norm(it.output[-1]) if is_pre else it.output[-1],
-            embeddings=it.model.embeddings[likeliest],
+            x=it.model.last_norm(last) if is_pre else last,
+            embeddings=it.model.output_vectors[likeliest],
             vocabulary=[it.vocabulary[word] for word in likeliest],
         ),
         "cross": partial(attention.cross, run=trace_cross(*lesson.sections["cross"])),

@@ -47,7 +47,7 @@ def recipes_for(lesson: Lesson) -> dict[str, Recipe]:
             (draw.whole(2, 3, high=1), draw.whole(3, high=1)),
             (draw.fine(3, 2), draw.fine(2)),
         )
-        layer = MLP(*up, *down, settings.activation)
+        layer = MLP(*up, *down, settings.activation.removesuffix("_tanh"))
         return partial(block.mlp, x=draw.whole(2, high=1), layer=layer)
 
     return {

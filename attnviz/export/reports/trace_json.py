@@ -50,6 +50,8 @@ def _sections(lesson: Lesson, names: Collection[str]) -> dict[str, Any]:
         trace["block"] = (
             _run(block) | {"vocabulary": block.vocabulary} | _arrays(block, BLOCK_STEPS)
         )
+        if block.file:
+            trace["block"]["layer"] = block.passage.layer
     if "cross" in names:
         cross = trace_cross(*lesson.sections["cross"])
         source = {"tokens": cross.source.tokens, "x": cross.source_x.tolist()}

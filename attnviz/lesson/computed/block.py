@@ -1,8 +1,9 @@
-"""A sentence's way through one transformer block, to the next word."""
+"""A sentence's way through one block of a transformer, and on to the next word."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,43 +12,107 @@ from attnviz import core
 from attnviz.core import Array
 from attnviz.core.arrays import frozen
 from attnviz.core.layers import MLP
-from attnviz.core.transformer import BlockSteps, Generated, Transformer, generate, logits, run_block
-from attnviz.lesson.computed.attention import Run, inputs_of, projections_of
+from attnviz.core.transformer import (
+    BlockSteps,
+    BlockWeights,
+    Generated,
+    Transformer,
+    added_positions,
+    generate,
+    inputs,
+    logits,
+    run,
+)
+from attnviz.errors import InputError
+from attnviz.lesson.computed.attention import Run, projections_of
 from attnviz.lesson.measured.capture import Capture
+from attnviz.lesson.measured.model_file import ModelFile, read_model_file
 from attnviz.lesson.model import Passage, Rows
 from attnviz.script import facts
+
+WRITTEN = 3  # words that the lecture lets the model write after the sentence
+_SETTINGS = ("norm", "positions", "causal", "sharpness", "scale")
+
+
+@dataclass(frozen=True)
+class Imported:
+    """The file of a model from `attnviz import`. Its checksum stands for it in the cache's keys."""
+
+    model: str
+    checksum: str
+    unit: str  # what its tokens are called
+
+    def read(self) -> ModelFile:
+        return _read(self)
+
+
+@lru_cache(maxsize=2)  # a sweep traces the model again for every frame
+def _read(imported: Imported) -> ModelFile:
+    file, checksum = read_model_file(Path(imported.model))
+    if checksum != imported.checksum:
+        raise InputError(f"block.model: {imported.model} changed while it was in use. Run again.")
+    return file
 
 
 @dataclass(frozen=True, kw_only=True)
 class BlockPassage(Passage):
-    """A sentence with every table of the block. `embeddings` has the whole vocabulary, in order."""
+    """A sentence with every table of the block. `embeddings` has the whole vocabulary, in order.
+
+    If the model is `imported`, the tables here are empty, and `layer` says which block is shown.
+    """
 
     norm: str
     activation: str
-    w_o: Rows
-    w_up: Rows
-    b_up: list[float]
-    w_down: Rows
-    b_down: list[float]
-    drawn_tables: list[str]  # those of w_o, w_up and w_down that came from the seed
-    trained: bool  # the built-in model, unchanged, on the start of a sentence it was trained on
-    corpus: list[list[str]]  # the sentences that it was trained on, if it is `trained`
     capture: Capture | None
+    w_o: Rows = field(default_factory=list)
+    w_up: Rows = field(default_factory=list)
+    b_up: list[float] = field(default_factory=list)
+    w_down: Rows = field(default_factory=list)
+    b_down: list[float] = field(default_factory=list)
+    drawn_tables: list[str] = field(default_factory=list)  # of w_o, w_up and w_down
+    trained: bool = False  # the built-in model, unchanged, on the start of a training sentence
+    corpus: list[list[str]] = field(default_factory=list)  # those sentences, if it is `trained`
+    imported: Imported | None = None
+    layer: int = 0
 
 
 @dataclass(frozen=True)
 class Block(Run, BlockSteps):
-    """A sentence's way through attention and through the rest of the block.
+    """A sentence's way through attention and through the rest of one block of a model.
 
-    With rotary positions, the heads' q and k are those that have been turned.
+    `x` is the stream as it enters that block, and `layers` has the steps of every block. With
+    rotary positions, the heads' q and k are those that have been turned.
     """
 
     passage: BlockPassage
     model: Transformer
+    vocabulary: list[str]
+    layers: list[BlockSteps]
+    file: ModelFile | None  # of an imported model
 
     @property
-    def vocabulary(self) -> list[str]:
-        return list(self.passage.embeddings)
+    def weights(self) -> BlockWeights:
+        """What this block has learnt."""
+        return self.model.blocks[self.passage.layer]
+
+    @property
+    def setting(self) -> dict[str, Any]:
+        """For the wording: what kind of model this is, and where the block stands in it."""
+        number, count = self.passage.layer + 1, len(self.layers)
+        return {
+            "imported": self.file is not None,
+            "stacked": count > 1,
+            "edited": number > 1,  # earlier blocks have worked on the stream
+            "unfinished": number < count,  # later ones will
+            "block_number": number,
+            "block_count": count,
+        }
+
+    def text(self, count: int) -> str:
+        """The first so many words, as they would be written."""
+        if not self.file:
+            return " ".join(self.tokens[:count])
+        return self.file.vocabulary.text([*map(self.vocabulary.index, self.tokens[:count])])
 
     @property
     def origin(self) -> dict[str, bool]:
@@ -62,8 +127,8 @@ class Block(Run, BlockSteps):
 
     @cached_property
     def logits(self) -> Array:
-        """For each token, a row with an entry for each word of the vocabulary."""
-        return logits(self.model, self.output)
+        """The whole model's: for each token, a row with an entry for each word that it knows."""
+        return logits(self.model, self.layers[-1].output)
 
     @cached_property
     def probabilities(self) -> Array:
@@ -80,12 +145,14 @@ class Block(Run, BlockSteps):
         return core.softmax(logits(self.model, stream))
 
     def piece(self, head: int) -> Array:
-        """One head's output through its own rows of W_O. The pieces add up to `attended`."""
-        return frozen(self.heads[head].output @ np.vsplit(self.model.w_o, len(self.heads))[head])
+        """One head's output through its own rows of W_O. With any bias, they make `attended`."""
+        return frozen(self.heads[head].output @ np.vsplit(self.weights.w_o, len(self.heads))[head])
 
     @property
     def sizes(self) -> core.ModelSizes:
-        d_model, d_ff = self.model.mlp.w_up.shape
+        if self.file:
+            return self.file.sizes
+        d_model, d_ff = self.weights.mlp.w_up.shape
         heads = len(self.heads)
         sizes = len(self.vocabulary), d_model, heads, self.head.d_k, self.head.d_v, d_ff
         return core.ModelSizes(*sizes)
@@ -117,25 +184,27 @@ class Block(Run, BlockSteps):
 
 
 def trace_block(passage: BlockPassage) -> Block:
-    w_up, b_up = frozen(passage.w_up), frozen(passage.b_up)
-    w_down, b_down = frozen(passage.w_down), frozen(passage.b_down)
-    model = Transformer(
-        embeddings=frozen(list(passage.embeddings.values())),
-        heads=projections_of(passage),
-        w_o=frozen(passage.w_o),
-        mlp=MLP(w_up, b_up, w_down, b_down, passage.activation),
-        norm=passage.norm,
-        positions=passage.positions,
-        causal=passage.causal,
-        sharpness=passage.sharpness,
-        scale=passage.scale,
-    )
-    embedded, positions, x = inputs_of(passage)
+    file = passage.imported.read() if passage.imported else None
+    settings: dict[str, Any] = {key: getattr(passage, key) for key in _SETTINGS}
+    model = replace(file.transformer if file else _given_model(passage), **settings)
+    vocabulary = file.vocabulary.names if file else list(passage.embeddings)
+    words = [vocabulary.index(entry) for entry in passage.entries]
+    layers = run(model, inputs(model, words))
     return Block(
         passage=passage,
-        embedded=embedded,
-        positions=positions,
-        projections=list(model.heads),
+        embedded=frozen(model.embeddings[words]),
+        positions=added_positions(model, range(len(words))),
+        projections=list(model.blocks[passage.layer].heads),
         model=model,
-        **vars(run_block(model, x)),
+        vocabulary=vocabulary,
+        layers=layers,
+        file=file,
+        **vars(layers[passage.layer]),
     )
+
+
+def _given_model(passage: BlockPassage) -> Transformer:
+    tables = map(frozen, (passage.w_up, passage.b_up, passage.w_down, passage.b_down))
+    mlp = MLP._make([*tables, passage.activation])
+    block = BlockWeights(projections_of(passage), frozen(passage.w_o), mlp)
+    return Transformer(frozen(list(passage.embeddings.values())), [block])

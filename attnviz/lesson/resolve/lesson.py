@@ -25,9 +25,10 @@ from attnviz.lesson.resolve.merging import Merged, is_own_table
 from attnviz.lesson.resolve.section import Resolving
 from attnviz.lesson.resolve.theme import resolve_theme
 from attnviz.lesson.sections import sections
-from attnviz.script.entries import AUDIO, Script, builtin_script, is_beat, recaptioned_beats
+from attnviz.script.entries import AUDIO, COMMON, Script, builtin_script, is_beat, recaptioned_beats
 from attnviz.script.retellings import unprojected_script, unprojected_symbols
 from attnviz.script.symbols import renamed_script
+from attnviz.script.units import script_in_units
 
 _RESOLVED_LAST = ("pronoun", "heads")  # these may read [purpose], and then [pronoun]
 
@@ -127,6 +128,9 @@ def resolve_lesson(merged: Merged, part_bases: Mapping[str, Lesson], files: File
     script, symbols = lesson.script, file.notation
     if not lesson.walkthrough.projections:
         script, symbols = unprojected_script(script, route), unprojected_symbols(symbols)
+    if (imported := numbers["block"].imported) and imported.unit != "word":
+        readers = [it.name for it in route if "block" in it.reads and not it.is_own]
+        script = script_in_units(script, [COMMON, *readers], imported.unit)
     return Resolved(replace(lesson, script=renamed_script(script, route, symbols)), resolved)
 
 

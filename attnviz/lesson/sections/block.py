@@ -1,11 +1,11 @@
-"""[block]: a transformer of one block, and the sentence whose next word it predicts."""
+"""[block]: a small transformer, and the sentence whose next word it predicts."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
 from typing import Annotated, Any
 
-from pydantic import field_validator
+from pydantic import field_validator, model_validator
 
 from attnviz.builtin import BLOCK_LESSON, read_config
 from attnviz.core.layers import ACTIVATIONS
@@ -24,8 +24,10 @@ from attnviz.lesson.file.fields import (
 )
 from attnviz.lesson.file.origins import Origins
 from attnviz.lesson.measured.capture import Capture, read_capture
+from attnviz.lesson.measured.token_text import spelt_out
 from attnviz.lesson.model import Passage, Rows
 from attnviz.lesson.resolve.attention import Claims, HeadSection
+from attnviz.lesson.resolve.imported import check_nothing_else_is_given, resolve_imported
 from attnviz.lesson.resolve.passages import resolve_passages, settled
 from attnviz.lesson.resolve.section import Resolving
 from attnviz.lesson.resolve.sentence import SentenceSection
@@ -55,6 +57,18 @@ class BlockSection(SentenceSection):
     w_down: Matrix | None = None
     b_down: Row | None = None
     capture: Text = ""
+    model: Text = ""
+    layer: Annotated[int, whole(0)] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_the_spaces(cls, table: Any) -> Any:
+        """An imported model cuts its sentence itself, and a space may be one of its tokens."""
+        text = table.get("sentence") if isinstance(table, dict) and table.get("model") else None
+        if not text or not isinstance(text, str | list):
+            return table
+        pieces = [text] if isinstance(text, str) else text
+        return table | {"sentence": [spelt_out(it) if isinstance(it, str) else it for it in pieces]}
 
     @field_validator("embeddings")
     @classmethod
@@ -68,6 +82,14 @@ class BlockSection(SentenceSection):
         return embeddings
 
     def resolve(self, lesson: Resolving) -> BlockPassage:
+        if self.model:
+            check_nothing_else_is_given(self.model_fields_set, lesson)
+            chosen = self.layer, self.sentence, self.follow, self._capture(lesson)
+            return resolve_imported(self.model, *chosen, lesson)
+        if self.layer:
+            raise InputError(
+                "block.layer: only a `model` from `attnviz import` has more than one layer."
+            )
         section = settled(self, lesson, self.sentence)._with_heads(lesson)
         (passage,) = resolve_passages(section, lesson, [self.sentence], [self.followed(lesson)])
         vocabulary = {word: [*map(float, row)] for word, row in section.embeddings.items()}
@@ -82,8 +104,6 @@ class BlockSection(SentenceSection):
             **section._tables(passage, lesson),
             norm=self.norm,
             activation=self.activation,
-            trained=False,
-            corpus=[],
             capture=self._capture(lesson),
         )
         lesson.notices.extend(f"warning: block.{it}" for it in _surprises(block, lesson.origins))
