@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import Any
 
-from attnviz.illustrations.guessing import Onward, Unfinished, bracketed
+from attnviz.illustrations.guessing import Onward, Unfinished, at_a_glance, bracketed
 from attnviz.lesson.measured.token_text import SPACE
 from attnviz.stage import Axis, BlockScene, Content, Gap, Size, Tempo, rich, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
+from attnviz.tables.block import readable
 from attnviz.tables.clues import answer_of, clues_of, rival_of
 
 MOST_WORDS = 6  # that stand in columns, each with room for a vector
@@ -47,7 +49,7 @@ class Block(BlockScene):
         """The sentence up to the followed word. A word that is to be changed is never elided."""
         keep = self.rival[:1] if self.rival else ()
         words = Axis.of_words(self.said, self.block.follow, keep, numbered=False)
-        return replace(words, prefer=range(self.block.follow, -1, -1)) if self.block.file else words
+        return readable(words, self.block)
 
     def ask(self) -> None:
         answer = self.clues.answer if self.clues else ""
@@ -77,9 +79,9 @@ class Block(BlockScene):
             for i in self.words.slots(MOST_WORDS)
         ]
 
-    def vector(self, word: int) -> fig.Tables:
+    def vector(self, word: int) -> fig.Figure[Any]:
         role = "focus" if word == self.block.follow else "ink"
-        return fig.Tables([bracketed(self.tables.start.across(word)).but(role=role)], largest=52)
+        return at_a_glance(bracketed(self.tables.start.across(word)).but(role=role), 52)
 
     def show_the_vectors(self) -> None:
         words, blank = self.line_of(self.said), fig.Text("?", size=Size.TITLE, role="weight")
@@ -115,7 +117,7 @@ class Block(BlockScene):
 
     def map(self, *without: str) -> fig.BlockMap:
         words = replace(self.tables.words, keep=self.words.keep)
-        return fig.BlockMap(words, self.name_on_map, self.block.model.norm, without=without)
+        return replace(self.block_map(without=without), words=words)
 
     def vectors(self, chart: fig.BlockMap) -> list[fig.Part]:
         """Every word's vector before both edits, between them and after them."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from attnviz.illustrations.guessing import Onward, bracketed
+from attnviz.illustrations.guessing import Onward, at_a_glance, bracketed
 from attnviz.illustrations.neurons import Lamps, Matrix, ScoreAxis, Tangle
 from attnviz.notation.rich import joined, rich
 from attnviz.stage import (
@@ -194,7 +194,7 @@ class Mlp(BlockScene):
         effect = self.mlp.effect(self.guesses[1], self.guess(answer))
         place = self.mlp.gainer(self.guesses[1], self.guess(answer))
         self.beat("answer", **self.values, **effect)
-        vector = fig.Tables([bracketed(answer, self.label("its_answer"))])
+        vector = at_a_glance(bracketed(answer, self.label("its_answer")))
         onward = Onward(self.label("add"), "mlp")
 
         def voted(share: float) -> fig.Shown:
@@ -274,7 +274,7 @@ class Mlp(BlockScene):
 
 def through(vector: Table, matrix: Matrix, result: Table) -> Row:
     """A vector that goes through a matrix, and what comes out."""
-    ends = [fig.Tables([bracketed(it, it.name)], largest=48) for it in (vector, result)]
+    ends = [at_a_glance(bracketed(it, it.name), 48) for it in (vector, result)]
     return Row(ends[0], Onward(), matrix, Onward(), ends[1], shares=(3, 1, 6, 1, 3), gap=Gap.NORMAL)
 
 

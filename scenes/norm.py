@@ -4,9 +4,21 @@ from dataclasses import replace
 
 from attnviz.illustrations.sizes import Growth, Weighing
 from attnviz.illustrations.vectors import largest
-from attnviz.stage import BlockScene, Box, Columns, Drawable, Size, Tempo, arithmetic, shapes, write
+from attnviz.stage import (
+    BlockScene,
+    Box,
+    Columns,
+    Drawable,
+    Size,
+    Table,
+    Tempo,
+    arithmetic,
+    shapes,
+    write,
+)
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
+from attnviz.tables.block import LONG
 from attnviz.tables.norm import SizeTables
 
 ADDITIONS = 6  # that are supposed
@@ -56,9 +68,7 @@ class Norm(BlockScene):
 
         def lowered(share: float) -> list[fig.Shown]:
             name = self.label("less" if share else "stream")
-            bars = fig.UprightBars(
-                stream.towards(centred, share).named(name), reach=[stream, centred]
-            )
+            bars = every_bar(stream.towards(centred, share).named(name), [stream, centred])
             level = bars.level(left := mean * (1 - share))
             reading = self.label("name_mean"), " ", left.figure(0)
             note = fig.level_with(level, MARGIN, fig.Text(reading, align="left"))
@@ -111,7 +121,7 @@ class Norm(BlockScene):
             spread = old.towards(new, share)
             name = self.label("after" if share else "before", spread=spread.figure(0))
             table = sizes.centred.towards(sizes.normed, share).named(name)
-            bars = fig.UprightBars(table, reach=reach)
+            bars = every_bar(table, reach)
             return Column(Row(bars, bars.band(spread)), formula or Later(ours))
 
         self.show(divided(0), tempo=Tempo.STEADY).cue("divide").vary(divided, 0, 1)
@@ -140,3 +150,8 @@ class Norm(BlockScene):
         other = way("pre" if ours == "post" else "post")
         self.cue("other").also(without=update, tempo=Tempo.QUICK).show(Column(other))
         self.cue("ours").also(without=other[-1], tempo=Tempo.QUICK).show(Column(picture, update))
+
+
+def every_bar(vector: Table, reach: list[Table]) -> fig.UprightBars:
+    """A long vector gives up its digits, so that all of its numbers can be seen."""
+    return fig.UprightBars(vector.shaded if vector.rows.length > LONG else vector, reach=reach)

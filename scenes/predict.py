@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from attnviz.illustrations.guessing import Onward, Unfinished, bracketed
+from attnviz.illustrations.guessing import Onward, Strip, Unfinished, bracketed
 from attnviz.illustrations.ranking import Picks, Ranking, Spread
 from attnviz.lesson import Block
 from attnviz.notation.arithmetic import per_cent
@@ -23,6 +23,7 @@ from attnviz.stage import (
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row
+from attnviz.tables.block import LONG
 from attnviz.tables.predict import PredictTables, recorded_chances
 
 WORKED = 5  # of the likeliest words, whose dot products are shown
@@ -62,14 +63,16 @@ class Predict(BlockScene):
         self.beat("last", single=last == 0, pre=is_pre, width=width, narrow=width == 1)
         chart = self.block_map("next", every_word=True, without=("norm", "projection"))
         self.show(chart).cue("last").also(chart.vectors(t.output, 2))
-        output = bracketed(t.output.across(last), self.word).but(role="focus")
+        column = bracketed(t.output.across(last), self.word).but(role="focus")
+        output, h = (Strip(it) if width > LONG else it for it in (column, self.h))
         norm = (output, Onward(self.label("through"), "focus")) if is_pre else None
         question = Onward(), fig.Text(self.label("blank"), size=160, role="weight")
-        self.cue("norm").show(norm, self.h, Later(question))
+        self.cue("norm").show(norm, h, Later(question))
         self.cue("how").also(InTurn(question), tempo=Tempo.STEADY)
 
     def match_every_word(self) -> None:
-        (h, words), plane = self.numbers.side_view, fig.Plane(title=self.label("plane"))
+        title = self.label("plane", shortened=self.numbers.is_shortened)
+        (h, words), plane = self.numbers.side_view, fig.Plane(title=title)
         places = range(words.rows.length)
         arrow = [plane.vector(h, 0, Stroke.HEAVY)]
         arrow.append(plane.name(h, 0, self.label("final"), size=76, bold=True))
@@ -104,8 +107,11 @@ class Predict(BlockScene):
         """What the words that have no bar share between them, if there are any."""
         count = len(self.block.vocabulary) - self.numbers.words.length
         share = self.numbers.left_over.figure(0)
-        outcome = {"one": count == 1, "slight": not share.printed}
-        rest = self.label("rest", count=count, share=share, **outcome)
+        outcome = {
+            "one": count == 1,
+            "slight": not (per_cent(share) if self.block.file else share).printed,
+        }
+        rest = self.label("rest", count=count, share=share, per_cent=per_cent(share), **outcome)
         return fig.Text(rest, size=Size.BODY) if count else None
 
     def share_out(self) -> None:

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from attnviz.illustrations.guessing import Onward, bracketed
+from attnviz.illustrations.guessing import Onward, at_a_glance, bracketed
 from attnviz.stage import (
     PX,
     BlockScene,
@@ -79,7 +79,7 @@ class Projection(BlockScene):
             for head in heads
         ]
         outputs = [bracketed(head.output.across(follow).but(role="value")) for head in heads]
-        messages = [(Onward(role="value"), fig.Tables([it], largest=52)) for it in outputs]
+        messages = [(Onward(role="value"), at_a_glance(it, 52)) for it in outputs]
         rows = (
             (fig.Text(self.head_name(n), size=Size.HUGE, bold=True), gaze, *messages[n])
             for n, gaze in enumerate(gazes)

@@ -2,6 +2,7 @@
 
 import keyword
 import re
+from dataclasses import replace
 from functools import cached_property, partial
 from unicodedata import normalize
 
@@ -29,6 +30,7 @@ from attnviz.stage import (
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
+from attnviz.tables.block import readable
 
 # The three things that happen to the stream, each with its part of the map and its colour.
 STEPS = {"attention": "attended", "mlp": "mlp", "next": "weight"}
@@ -68,11 +70,12 @@ class Review(BlockScene):
             "last": passage.follow == len(passage.tokens) - 1,
             "masked": passage.causal,
             "single": len(passage.tokens) == 1,
+            "untied": self.block.model.unembeddings is not None,
         }
 
     def write_the_formulas(self) -> None:
         self.beat("formula", **self.values)
-        chart = self.block_map(without=("projection",))
+        chart = replace(self.block_map(), names=self.label, without=("projection",))
         rests = [chart.part(partial(symbol_on, n, self.label(f"rest_{n}"))) for n in range(3)]
         lines = Lines(
             [
@@ -189,7 +192,7 @@ class Review(BlockScene):
             sentences=len(self.block.passage.corpus),
         )
         words = Axis.of_words([*self.block.tokens[: follow + 1], "?"], follow, [follow + 1], False)
-        sentence = Blank(words)
+        sentence = Blank(readable(words, self.block))
         dials = [fig.Chance(it, size=350, copy=n) for n, it in enumerate(self.guesses)]
         names = [fig.Text(self.label(f"stage_{n}")) for n in range(len(dials))]
         steps = [

@@ -8,6 +8,7 @@ from attnviz.illustrations.parameters import GROUPS, OurParameters, RealBlock, R
 from attnviz.stage import MAIN, Axis, BlockScene, Content, Gap, Size, Tempo, arithmetic
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
+from attnviz.tables.block import BlockTables
 from attnviz.tables.stack import CountTables, millions
 
 REAL = CountTables(GPT2)
@@ -28,7 +29,7 @@ class Stack(BlockScene):
         self.say_what_ours_lacks()
 
     def repeat_the_block(self) -> None:
-        t = self.tables
+        t = BlockTables(self.label, self.block.but(layer=0))
         vectors = t.x.named(self.label("taken")), t.output.named(self.label("given"))
         blocks = partial(Blocks, t.words, self.label)
         self.beat("again", width=t.d_model.length).show(blocks(1, vectors=vectors, seen=1))
@@ -53,9 +54,8 @@ class Stack(BlockScene):
         self.show(picture(), line=True).cue("count")
         for count in range(1, len(GROUPS) + 1):
             self.show(picture([*GROUPS][:count]), line=True, tempo=Tempo.STEADY)
-        self.cue("total").conclude(
-            self.ours.sum_of_stack if self.block.file else self.ours.sum_of_model
-        )
+        in_all = self.label("whole_sum", **self.ours.terms) if self.block.file else None
+        self.cue("total").conclude(in_all or self.ours.sum_of_model)
 
     def count_a_real_block(self) -> None:
         sizes, picture = self.ours.sizes, partial(RealBlock, REAL, self.ours, self.label)
@@ -97,6 +97,8 @@ class Stack(BlockScene):
         self.beat(
             "lacks",
             **self.ours.biases,
+            our_total=arithmetic.count(self.ours.count.total),
+            about=millions(REAL.count.total),
             places=arithmetic.count(self.ours.sizes.places),
             waves=it.positions == "sinusoidal",
             turns=it.positions == "rope",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,13 @@ from attnviz.stage import (
     write,
 )
 from attnviz.stage import figures as fig
+from attnviz.stage.text.text import ems
+from attnviz.stage.widgets.grid import brackets, tag_entry
+from attnviz.stage.widgets.swatch import patches
+from attnviz.tables.block import LONG
+
+STRIP_WIDTH, STRIP_HEIGHT = 96 * PX, 720 * PX
+STRIP_NAME = 48  # the size of its text
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,3 +84,29 @@ class Onward(fig.Figure[Drawable]):
 def bracketed(column: Table, *name: Content) -> Table:
     """A table of one column with no labels, under a name or none."""
     return column.bare.but(column_labels=False).named(*name)
+
+
+@dataclass(frozen=True, eq=False)
+class Strip(fig.Figure[Drawable]):
+    """A long vector in brackets, with a thin shaded line for every one of its numbers."""
+
+    column: Table
+
+    def extent(self, room: Box) -> fig.Extent:
+        name = ems(self.column.title) * STRIP_NAME * PX
+        return fig.Extent(max(name, 1.5 * STRIP_WIDTH), STRIP_HEIGHT)
+
+    def draw(self, box: Box) -> Drawable:
+        column, heading = self.column, 1.6 * STRIP_NAME * PX * bool(self.column.name)
+        body = box._replace(top=box.top - heading).inset(0, 12 * PX).shrunk_to(width=STRIP_WIDTH)
+        lines = patches(body, column.values, "muted" if column.role == "ink" else column.role)
+        for i, line in enumerate(lines):
+            tag_entry(column, (i, 0), line, None)
+        over = box._replace(bottom=box.top - heading)
+        name = write(over, column.title, size=STRIP_NAME, role=column.role) if heading else None
+        return [lines, brackets(body, column, STRIP_NAME * PX), name]
+
+
+def at_a_glance(column: Table, largest: float = 60) -> fig.Figure[Any]:
+    """A vector that nothing is calculated with: in digits if they all fit, or else as a strip."""
+    return Strip(column) if column.rows.length > LONG else fig.Tables([column], largest=largest)

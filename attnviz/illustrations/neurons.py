@@ -17,6 +17,7 @@ from attnviz.stage.widgets.grid import ellipsis
 
 TICKS, NOTE = 76 * PX, 64 * PX  # the heights of the numbers under the axis, and of a line of notes
 MARGIN = 300 * PX  # for the words beside their neurons
+CROWD = 32  # more dots than this are drawn small, or they would run together
 LAMP_PITCHES = (62 * PX, 150 * PX)  # the least and the most
 
 
@@ -45,13 +46,14 @@ class ScoreAxis(fig.Figure["Axes"]):
     def dot(self, xs: Table, ys: Table | None, row: int, *, fires: bool = False) -> fig.Part:
         """One row of two columns. With no `ys`, it waits on the axis."""
         point = np.array([core_value(xs, row), core_value(ys, row) if ys else 0])
+        is_crowded = xs.rows.length > CROWD
 
         def draw(axes: Axes) -> Drawable:
             role, spot = "mlp" if fires else "ink", axes.at(*point)
-            dot = shapes.disc(spot, role, 22 if fires else 16)
+            dot = shapes.disc(spot, role, 9 if is_crowded else 22 if fires else 16)
             tag(dot, key=("score", xs.address(row, 0)), entrance=growing(spot))
             claim(dot, Reaches(axes.lines, axes.scale, point, None))
-            return [shapes.glow(dot, role) if fires else None, dot]
+            return [shapes.glow(dot, role) if fires and not is_crowded else None, dot]
 
         return self.part(draw)
 

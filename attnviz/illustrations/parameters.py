@@ -65,6 +65,8 @@ def _named(names: Names, areas: Sequence[Areas], parts: Sequence[str]) -> Drawab
 
 def _caption(box: Box, names: Names, model: CountTables, group: str) -> Drawable:
     name = {"embeddings": "table", "biases": "gains" if model.count.norms else "biases"}
+    if model.count.norms and model.biases["unbiased"]:
+        name["biases"] = "gains_only"
     top, foot = box.rows(1, 1, gap=0)
     return [
         write(top, names(name.get(group, group)), size=40, role=HEADINGS[group], bold=True),
@@ -152,6 +154,7 @@ class RealBlock(Figure[Drawable]):
             _side_by_side(floor.inset(0, -PX), self.ours, parts, cell, 0, "ours")
             for floor, parts in zip(floors, ours, strict=True)
         ]
+        note = note._replace(left=max(note.left, Box.around(tiny).right + 2 * Gap.NORMAL))
         pointer = [
             shapes.outline(Box.around(tiny).inset(-Gap.NORMAL + PX), "ink", Stroke.THIN),
             write(note, self.names("speck"), size=Size.LARGE, lines=2, align="left"),

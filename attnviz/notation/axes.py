@@ -22,6 +22,7 @@ class Axis:
     followed: int | None = None
     numbered: bool = False  # labels are words, and come with their positions
     prefer: Sequence[int] = ()  # elided last
+    most_printed: int | None = None  # slots in a table of digits, if a few say as much as many
 
     @classmethod
     def of_words(
@@ -60,7 +61,12 @@ class Axis:
             None if self.followed is None else places.get(self.followed),
             self.numbered and len(indexes) == self.length,
             [places[index] for index in self.prefer if index in places],
+            self.most_printed,
         )
+
+    def round_about(self, index: int) -> "Axis":
+        """The same axis, on which the indexes nearest to this one are elided last."""
+        return replace(self, prefer=sorted(range(self.length), key=lambda it: abs(it - index)))
 
     def slots(self, room: int) -> Slots:
         """As many indexes as fit in `room` slots: kept, preferred, both ends, then the earliest."""

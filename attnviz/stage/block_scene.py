@@ -102,6 +102,8 @@ class BlockScene(LessonScene):
         """The large map, of the followed word's stream or of every word's, with one part `lit`."""
         words = self.tables.words if every_word else self.tables.words.take([self.block.follow])
         norm = self.block.model.norm
+        if self.block.setting["unfinished"]:  # the last norm comes only after the last block
+            without = (*without, "norm 3")
         return figures.BlockMap(words, self.name_on_map, norm, lit=lit, without=without)
 
     def name_on_map(self, name: str) -> Rich:

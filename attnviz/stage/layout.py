@@ -88,6 +88,10 @@ class _Plan:
         self.padding = CELL_PADDINGS[0]
         axes = [axis for table in self.tables for axis in (table.rows, table.columns)]
         self.slots = {axis: axis.slots(MOST_SLOTS) for axis in axes}
+        for axis in (
+            it for table in self.tables if table.digits for it in (table.rows, table.columns)
+        ):
+            self.slots[axis] = axis.slots(axis.most_printed or MOST_SLOTS)
         self._figure_width = cache(self._measure_figures)
 
     def elide(self, *, across: bool) -> bool:

@@ -19,6 +19,19 @@ from attnviz.notation.tables import Table
 from attnviz.script.facts import leaders
 from attnviz.tables.head import HeadTables, Names, named_axis
 
+LONG = 20  # a vector with more numbers is drawn as a picture, unless the student calculates with it
+FEW = 6  # slots are then printed
+
+
+def readable(words: Axis, block: Block) -> Axis:
+    """Scattered letters spell nothing, so of pieces of words, the latest are elided last."""
+    is_in_pieces = block.file and block.file.vocabulary.unit != "word"
+    return words.round_about(min(block.follow, words.length - 1)) if is_in_pieces else words
+
+
+def _printed_briefly(axis: Axis) -> Axis:
+    return replace(axis, most_printed=FEW) if axis.length > LONG else axis
+
 
 class NormTables:
     """A norm of `rows`, step by step. `mean` and `spread` have one column.
@@ -37,6 +50,8 @@ class NormTables:
 
         self.rows = rows
         self.mean = table(steps.mean, one, names("name_mean")).of_each_row(rows, arithmetic.mean_of)
+        if rows.columns.length > LONG:  # so many numbers nearly cancel
+            self.mean = self.mean.but(decimals=4)
         centred = table(steps.centred, rows.columns, names("name_centred"), rows.role)
         self.centred = centred.made_from(self.mean, rows, line=_less_mean) if norm.centre else rows
         spread = table(steps.spread, one, names("name_spread"))
@@ -90,15 +105,14 @@ class BlockTables:
     def __init__(self, names: Names, block: Block, *, keep: Sequence[int] = ()) -> None:
         self._names, self._block, self._is_pre = names, block, block.passage.norm == "pre"
         favourites = [leaders(head.masked[block.follow])[0] for head in block.heads]
-        if block.file:  # its tokens may be mere letters, of which the latest say the most
-            favourites += range(block.follow, -1, -1)
-        self.words = replace(Axis.of_words(block.tokens, block.follow, keep), prefer=favourites)
+        words = replace(Axis.of_words(block.tokens, block.follow, keep), prefer=favourites)
+        self.words = readable(words, block)
         likeliest = np.argsort(-block.logits[block.follow], kind="stable").tolist()
         vocabulary = Axis.of_words(block.vocabulary, None, likeliest[:1], numbered=False)
         self.vocabulary = replace(vocabulary, prefer=likeliest)
-        self.d_model = named_axis(block.x.shape[1], block.passage.features)
+        self.d_model = _printed_briefly(named_axis(block.x.shape[1], block.passage.features))
         strongest = np.argsort(-np.abs(block.hidden[block.follow]), kind="stable").tolist()
-        self.d_ff = Axis(len(strongest), keep=strongest[:1], prefer=strongest)
+        self.d_ff = _printed_briefly(Axis(len(strongest), keep=strongest[:1], prefer=strongest))
         self.norms: list[NormTables] = []
         self.x = self._rows("name_x", block.x)
         self._attention()
@@ -147,7 +161,7 @@ class BlockTables:
         self.heads = [
             _Head(names, block, at, self.attention_input) for at in range(len(block.heads))
         ]
-        width = Axis(block.joined.shape[1])
+        width = _printed_briefly(Axis(block.joined.shape[1]))
         joined = Table(block.joined, self.words, width, names("name_joined"))
         self.joined = joined.side_by_side_of(*(head.output for head in self.heads))
         self.w_o = Table(block.weights.w_o, width, self.d_model, names("name_w_o"), "attended")

@@ -18,6 +18,7 @@ def rival_of(block: Block) -> tuple[int, Block] | None:
     """A place, and the sentence with its word changed so that another word comes next.
 
     The new word is the model's own second thought for that place, so that it reads naturally.
+    Of an imported model's many small tokens, it is the latest that will do.
     """
     it, found = block.passage, []
     for i in range(1, block.follow):
@@ -28,8 +29,8 @@ def rival_of(block: Block) -> tuple[int, Block] | None:
         rival = block.but(tokens=tokens, entries=entries)
         ours, theirs = answer_of(block), answer_of(rival)
         if ours and theirs and ours != theirs:
-            found.append((chances.max() < LIKELY, i, rival))
-    return min(found, key=lambda each: each[:2])[1:] if found else None
+            found.append((chances.max() < LIKELY, -i if block.file else i, i, rival))
+    return min(found, key=lambda each: each[:2])[2:] if found else None
 
 
 @dataclass(frozen=True)

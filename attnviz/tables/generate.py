@@ -11,7 +11,7 @@ from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Figure, Notation
 from attnviz.notation.tables import Table
 from attnviz.script import facts
-from attnviz.tables.block import BlockTables
+from attnviz.tables.block import BlockTables, readable
 from attnviz.tables.head import Names
 
 ROUNDS = WRITTEN
@@ -34,7 +34,8 @@ class WritingTables:
     def words(self, round_: int) -> Axis:
         """The words that were written are never elided."""
         tokens = self.rounds[round_].tokens
-        return Axis.of_words(tokens, None, range(self.rounds[0].follow, len(tokens)), False)
+        words = Axis.of_words(tokens, None, range(self.rounds[0].follow, len(tokens)), False)
+        return readable(words, self.rounds[round_])
 
     def choice(self, round_: int) -> Table:
         """The chance of the word that is written next, as a table of one number."""

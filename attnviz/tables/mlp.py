@@ -11,7 +11,7 @@ from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import Content, joined, plain, token
 from attnviz.notation.tables import Table
-from attnviz.tables.block import BlockTables
+from attnviz.tables.block import LONG, BlockTables
 from attnviz.tables.clues import Clues
 
 CLEARLY_HARDER = 0.02
@@ -52,6 +52,8 @@ class MlpTables:
         nearest = int(block.preactivation[follow].argmax())
         self.unit = unit = max(self.firing, key=lambda i: helps[i], default=nearest)
         units = replace(tables.d_ff, keep=[unit])
+        if units.length > LONG:  # its strongest would stand far apart, with a gap between each two
+            units = units.round_about(unit)
         self.input = tables.mlp_input.across(follow).but(role="focus")
         self.scores = tables.preactivation.across(follow).but(rows=units, ring=unit)
         self.activations = tables.hidden.across(follow).but(rows=units, ring=unit, role="mlp")
@@ -171,7 +173,10 @@ class MlpTables:
     @property
     def loudness(self) -> Table:
         """How hard every unit fires for every word."""
-        return self._tables.hidden.but(columns=self.activations.rows, role="mlp")
+        hidden, words = self._tables.hidden, self._tables.words
+        loudest = int(hidden.values[:, self.unit].argmax())
+        words = replace(words, prefer=[loudest, *words.prefer])
+        return hidden.but(rows=words, columns=self.activations.rows, role="mlp")
 
     @staticmethod
     def runner_up(guess: Table) -> int:

@@ -1,5 +1,6 @@
 """What the size of the streams does to a head, and one stream's way through a layer norm."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from attnviz.tables.block import BlockTables, NormTables
 from attnviz.tables.head import Names
 
 CLEARLY_LARGER = 1.5  # times the largest number
+NOTICED = 1e-3  # among many numbers, a smaller difference would still tip the rounding of one
 
 
 class SizedReading(NamedTuple):
@@ -32,13 +34,16 @@ class SizeTables:
 
     `stream`, `centred` and `normed` are the followed word's, each as one column. `head` is the one
     whose weights are the most even, and so have the most to lose. A learnt norm is only right for
-    the streams that it was trained on, so an imported model has those that enter the block.
+    the streams that it was trained on, so an imported model has those that enter the block, and
+    its head is tried on them at about the size at which it reads them.
     """
 
     def __init__(self, names: Names, block: Block, tables: BlockTables) -> None:
         self._block, self._tables, self._norm = block, tables, block.weights.attention_norm
         self._streams = tables.x if block.file else tables.first_sum
         steps = NormTables(names, self._streams.take(block.follow).but(role="focus"))
+        if block.file:
+            self._streams = tables.norms[0].normed
         self.mean, self.spread = steps.mean, steps.spread
         self.stream, self.centred, self.normed = (
             it.across(0) for it in (steps.rows, steps.centred, steps.normed)
@@ -48,6 +53,13 @@ class SizeTables:
         self.has_bias = bool(np.any(self._norm.bias))
         normed = self._norm(self._streams.values)
         self.head = min(range(len(block.heads)), key=lambda it: self._weights(normed, it).max())
+        self._words = self._streams.rows
+        if block.file:  # its text is long, and the word that takes the weight has to be seen
+            tops = (
+                int(self._weights(it, self.head).argmax())
+                for it in (self._streams.values * 2, normed)
+            )
+            self._words = replace(self._words, prefer=[*tops, *self._words.prefer])
 
     def growing(self, count: int) -> list[Table]:
         """The followed word's vector, and then after each of so many additions like attention's."""
@@ -64,14 +76,17 @@ class SizeTables:
         """With the streams `normed` from 0, which is not at all, to 1."""
         raw = self._streams * factor
         given = raw.towards(raw.but(values=self._norm(raw.values)), normed)
-        weights = Table.of(self._weights(given.values, self.head), raw.rows, role="weight")
+        weights = Table.of(self._weights(given.values, self.head), self._words, role="weight")
         return SizedReading(Notation()(round(factor, 2)), raw, given, weights)
 
     def differ_once_normed(self, *factors: float) -> bool:
         """Whether the norm's safety margin still tells these sizes apart, as they are printed."""
         readings = [self.reading(factor, 1) for factor in factors]
-        printed = [[*it.given.row(self._block.follow), *it.weights.column()] for it in readings]
-        return len({tuple(figure.text for figure in each) for each in printed}) > 1
+        rows = [it.given.row(self._block.follow) for it in readings]
+        printed = [[*row, *it.weights.column()] for row, it in zip(rows, readings, strict=True)]
+        gap = np.ptp([it.given.values for it in readings], axis=0).max()
+        is_seen = len({tuple(figure.text for figure in each) for each in printed}) > 1
+        return is_seen and bool(gap > NOTICED)
 
     def _weights(self, streams: Array, head: int) -> Array:
         it, (q, k, v) = self._block.passage, self._block.weights.project(streams, head)

@@ -14,6 +14,7 @@ from attnviz.tables.block import BlockTables
 
 SHOWN = 12  # of the likeliest words
 REAL = 6  # of a real model's words, which may be long
+DWARFS, OVERSHOOT = 3, 1.2  # times as far as any word reaches
 WIDE_VIEW = 4.6  # the side view is this many times as wide as it is high, either side of its axis
 
 
@@ -67,9 +68,18 @@ class PredictTables:
         return tables.heads[0].weights.across(self._block.follow)
 
     @property
+    def is_shortened(self) -> bool:
+        """Whether `final` is so long that beside it, the words would be a heap."""
+        length = float(np.linalg.norm(self.final.values))
+        return 0 < DWARFS * float(np.abs(self.logits.values).max()) < length**2
+
+    @property
     def side_view(self) -> tuple[Table, Table]:
         """`final` and the `embeddings` on a plane, turned so that `final` points to the right."""
-        seen = _side_view(self.final.values[:, 0], self.embeddings.values)
+        vector = self.final.values[:, 0]
+        if self.is_shortened:
+            vector = vector * OVERSHOOT * np.abs(self.logits.values).max() / (vector @ vector)
+        seen = _side_view(vector, self.embeddings.values)
         return Table.of(seen[:1], role="focus"), Table.of(seen[1:], self.words)
 
 

@@ -2,7 +2,7 @@
 
 from attnviz.core import ModelSizes
 from attnviz.notation import arithmetic
-from attnviz.notation.rich import Rich
+from attnviz.notation.rich import Content, Rich
 from attnviz.notation.tables import Table
 
 PARTS = ("w_q", "w_k", "w_v", "w_o", "w_up", "w_down", "biases", "embeddings", "positions")
@@ -47,12 +47,11 @@ class CountTables:
         return {"biased": rest == every, "unbiased": rest == 2 * d}
 
     @property
-    def sum_of_stack(self) -> Rich:
-        """The blocks, the embeddings, and all the rest, such as positions and the last norm."""
-        count = self.count
-        rest = count.total - count.blocks * count.block - count.embeddings
-        terms = [[count.blocks, count.block], [count.embeddings], [rest]]
-        return arithmetic.tally(terms, count.total)
+    def terms(self) -> dict[str, Content]:
+        """The count of one block, and of all the rest, such as positions and the last norm."""
+        rest = self.count.total - self.count.blocks * self.count.block - self.count.embeddings
+        counts = {"in_block": self.count.block, "in_table": self.count.embeddings, "in_rest": rest}
+        return {name: arithmetic.count(it) for name, it in counts.items()}
 
     @property
     def shares(self) -> dict[str, int]:

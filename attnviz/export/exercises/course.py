@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from attnviz.builtin import sections_in_play
 from attnviz.export.exercises import attention, block
 from attnviz.export.exercises.exercise import Exercise, NotByHand, decimals
 from attnviz.export.exercises.recipes import recipes_for

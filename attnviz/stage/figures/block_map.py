@@ -23,6 +23,7 @@ from attnviz.stage.widgets import block_map
 from attnviz.stage.widgets.grid import tag_entry
 
 MOST_BARS = 8  # of a vector's numbers
+MOST_DWARFED = 3  # a vector is drawn no more times smaller than another, or it would vanish
 PARCEL = 26  # pixels: the radius of a message that has all the weight
 
 
@@ -82,7 +83,8 @@ class BlockMap(Figure[block_map.BlockMap]):
         """
         is_lone = self.words.length == 1  # then a table of every word gives the followed one's row
         shown = [it.take(it.rows.followed or 0) if is_lone else it for it in (table, *reach)]
-        largest = max(float(np.abs(it.values).max()) for it in shown)
+        sizes = [float(np.abs(it.values[:, :MOST_BARS]).max()) for it in shown]
+        largest = min(max(sizes), MOST_DWARFED * sizes[0])
         return self.part(
             lambda drawn: [
                 standing_bars(

@@ -89,7 +89,7 @@ class BlockMap:
         self._zoom = 1.6 if self._wide and words.length == 1 else 1.0  # of lines, signs and names
         self._sign = (20 if self._wide else 17) * self._zoom * PX
         order = ORDER[norm].split(", ")
-        self._stops = self._spaced([stop for stop in order if _kind(stop) not in without])
+        self._stops = self._spaced([it for it in order if {it, _kind(it)}.isdisjoint(without)])
         self._lanes, gaps = self._laned(words)
         self.shown = list(self._lanes)
         self.words = [[self._word(words, i) for i in self.shown], gaps]

@@ -25,17 +25,19 @@ class Columns:
     """A table of one column. `reach` holds other values that its scale must have room for.
 
     With `squares`, each bar is as wide as it is tall, so that its area is its number's square.
+    A `shaded` table has no numbers under its bars, and so has room for every one of them.
     """
 
     def __init__(
         self, box: Box, table: Table, reach: ArrayLike = (), *, squares: bool = False
     ) -> None:
-        extent = np.concatenate([[0], table.values[:, 0], np.ravel(reach)])
+        drawn = table.take(shown(table.rows.slots(MOST_BARS))) if squares else table
+        extent = np.concatenate([[0], drawn.values[:, 0], np.ravel(reach)])
         low, high, inner = extent.min(), extent.max(), box.inset(PADDING, 0)
         self.plot = plot = inner._replace(top=box.top - HEADING, bottom=box.bottom + FOOT)
         widest = max(ems(table.notation(value)) for value in (-high, low, *table.values[:, 0]))
         room = int(inner.width / ((widest + 0.5) * SMALLEST * PX))
-        slots = table.rows.slots(min(room, MOST_BARS))
+        slots = table.rows.slots(min(room, MOST_BARS) if table.digits else table.rows.length)
         cells = dict(enumerate(inner.columns(*[1] * len(slots), gap=0)))
         pitch = inner.width / len(slots)
         size = max(SMALLEST, min(Size.LARGE, pitch / (widest + 0.5) / PX))
@@ -59,11 +61,12 @@ class Columns:
             bottom, tip = sorted((self._zero, self._zero + height))
             role = "muted" if table.role == "ink" else table.role
             self.bars[i] = bar = tile(Box(x - half, bottom, x + half, tip), role, Layer.LINE, 5)
-            self.numbers[i] = number = Text(table.figure(i), size=size).put(x, foot)
+            number = Text(table.figure(i), size=size).put(x, foot) if table.digits else None
             tag_entry(table, (i, 0), bar, number)
             tag(bar, entrance=Entrance("grow", (0.0, float(self._zero)), (0, 1)))
             claim(bar, Place(self, column=i), Rises(table, i, self.axis, self._scale))
-            claim(number, Place(self, column=i), Holds(table, i, 0))
+            if number is not None:
+                self.numbers[i] = claim(number, Place(self, column=i), Holds(table, i, 0))
         gaps = (cells[n] for n, i in enumerate(slots) if i is None)
         self.frame += [ellipsis(Box.at(gap.x, foot, 0, 0), size) for gap in gaps]
 
