@@ -25,6 +25,7 @@ from attnviz.stage import (
     write,
 )
 from attnviz.stage.figures import Figure
+from attnviz.stage.figures.block_map import MOST_DWARFED
 from attnviz.stage.palette import tint
 from attnviz.stage.widgets.grid import ellipsis
 
@@ -74,7 +75,7 @@ class Blocks(Figure[Drawable]):
             drawn += [keyed(stream, "stream", self.words.length - i)]
             for table, rest in zip(self.vectors[: self.seen], rests, strict=False):
                 place = Box.at(rest.x, lane.y, 96 * PX, min(1.05 * lane.height, 1.2))
-                reach = largest(*self.vectors)
+                reach = min(largest(*self.vectors), MOST_DWARFED * largest(table))
                 drawn += [small_bars(place, table.across(i), reach, role)]
         for table, rest in zip(self.vectors[: self.seen], rests, strict=False):
             drawn += [write(_level(rest, top), table.name, size=Size.LARGE)]

@@ -14,9 +14,16 @@ from tests.lessons import code_blocks
 from tests.playing import beats_of
 
 pytestmark = pytest.mark.models
-torch = pytest.importorskip("torch")
-gpt = pytest.importorskip("tests.models.checkpoints")
 TEXT = "To be,\nor no"
+
+
+@pytest.fixture(autouse=True)
+def import_pytorch():
+    """Not at the top, where it would cost seconds even when these tests are left out."""
+    global torch, gpt
+    import torch
+
+    from tests.models import checkpoints as gpt
 
 
 @pytest.fixture
@@ -214,5 +221,7 @@ def test_inspect_reads_the_same_checkpoint(run_import, attnviz):
     found, chances = json.loads(Path("mine.json").read_bytes()), model(gpt.ids_of(TEXT))[-1]
     assert found["tokens"] == list(TEXT)
     assert found["next"][0]["token"] == gpt.CHARACTERS[chances.argmax()]
-    assert found["next"][0]["probability"] == pytest.approx(chances.softmax(0).max(), abs=1e-4)
+    assert found["next"][0]["probability"] == pytest.approx(
+        float(chances.softmax(0).max()), abs=1e-4
+    )
     assert found["sizes"]["parameters"] == sum(it.numel() for it in model.parameters())
