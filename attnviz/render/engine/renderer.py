@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from configparser import ConfigParser
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,6 @@ def manim_settings(quality: Quality, scratch: Path) -> Iterator[None]:
     On import, Manim reads any manim.cfg in the current folder or the user's settings. Nothing of
     those may count, since they are in no cache key, and a portrait size would ruin every slide.
     """
-    defaults = ConfigParser()
-    defaults.read(config_file_paths()[0], "utf-8")
     settings = {
         "pixel_width": quality.width,
         "pixel_height": quality.height,
@@ -37,9 +36,17 @@ def manim_settings(quality: Quality, scratch: Path) -> Iterator[None]:
         "progress_bar": "none",
     }
     with tempconfig({}):
-        config.update(ManimConfig().digest_parser(defaults))
+        config.update(_manim_defaults())
         config.update(settings)
         yield
+
+
+@cache
+def _manim_defaults() -> ManimConfig:
+    """Read once, because reading them makes Manim rebuild all of its classes."""
+    defaults = ConfigParser()
+    defaults.read(config_file_paths()[0], "utf-8")
+    return ManimConfig().digest_parser(defaults)
 
 
 class Renderer(CairoRenderer):
