@@ -6,6 +6,7 @@ import numpy as np
 
 from attnviz.illustrations.gathering import Gathering
 from attnviz.illustrations.move import Move
+from attnviz.notation.rich import rich
 from attnviz.stage import Box, Content, Drawable, LessonScene, Tempo, TokenRow, keyed, shapes
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Rows
@@ -83,9 +84,9 @@ class Update(LessonScene):
         words = replace(self.t.words, keep=[self.run.follow, self.t.words.length - 1])
         sentence, floors = fig.Sentence(words, spaced=True), [fig.Space() for _ in range(LAYERS)]
         names = [fig.Text(self.label("layer", number=n + 1)) for n in range(LAYERS)]
-        rows = [[Later(name), floor] for name, floor in zip(names, floors, strict=True)]
+        layers = zip(reversed(names), reversed(floors), strict=True)
         guess = fig.Text(self.label("next"), bold=True, align="right")
-        self.show(Rows([None, Later(guess)], *reversed(rows), [None, sentence], gap=0))
+        self.show(Rows([None, guess], *layers, [None, sentence], gap=0), Later(guess, names))
         looks = [fig.Part(self.attention, sentence, floor) for floor in floors]
         works = [fig.Part(self.processing, sentence, floor) for floor in floors]
         self.cue("attention").also(looks[0]).cue("alone").also(InTurn([works[0], names[0]]))
@@ -130,4 +131,4 @@ class Blank(fig.Figure[Drawable]):
         lines = [line.shrunk_to(self.columns * CELL) for line in lines]
         cells = (cell for line in lines for cell in line.columns(*[1] * self.columns, gap=0.1))
         title = fig.Text(self.name, bold=True).draw(name)
-        return keyed([title, [shapes.tile(cell, self.role) for cell in cells]], self.name)
+        return keyed([title, [shapes.tile(cell, self.role) for cell in cells]], rich(self.name))

@@ -45,7 +45,7 @@ class Model:
         name = self._name
         reachable(Path(name))
         # Every file is loaded from this one commit. A local folder has none.
-        self._commit = transformers.utils.resolve_revision(name)
+        self._commit = transformers.utils.hub.resolve_revision(name)
         self.revision: str | None = getattr(self._commit, "resolved", None)
         self.label = Path(name).resolve().name if Path(name).is_dir() else name
         return self._load(transformers.AutoConfig, "model")

@@ -81,7 +81,7 @@ def measure_senses(
 
 def cautions(senses: Senses) -> Iterator[str]:
     facts, (first, second) = senses.facts(), senses.senses
-    for sentence, (_, stop) in zip(senses.sentences, senses.places, strict=True):
+    for sentence, (_, stop) in zip(senses.sentences, senses.places or (), strict=False):
         if matches(senses.follow, regex.findall(r"\w+", sentence[stop:])):
             yield f"“{senses.follow}” comes more than once in “{sentence}”. The first is followed."
     if facts["in_pieces"]:

@@ -94,7 +94,7 @@ def _symbol(text: str, style: Style) -> str:
 def _sign(sign: str) -> str:
     if command := _SPECIAL_SIGNS.get(sign) or command_for(sign):
         return command
-    relation, *stroke = unicodedata.normalize("NFD", sign)
+    relation, *stroke = list(unicodedata.normalize("NFD", sign))
     if stroke == ["\u0338"] and command_for(relation):
         return rf"\not{command_for(relation)}"
     return rf"\text{{{sign}}}"  # the preamble teaches LaTeX this one

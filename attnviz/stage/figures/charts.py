@@ -15,6 +15,8 @@ from attnviz.stage.figures.base import Extent, Figure, Part
 from attnviz.stage.measures import Size, Stroke
 from attnviz.stage.step import InTurn
 from attnviz.stage.widgets import bars, columns, graph, share
+from attnviz.stage.widgets.bars import Bars as DrawnBars
+from attnviz.stage.widgets.bars import Chart as DrawnChart
 
 WIDEST_PANEL = 8.0
 SHARE_HEIGHT = 104 * PX
@@ -77,11 +79,8 @@ class Chart(Figure[bars.Chart]):
         """Dots in a panel that was kept free. A dot's area is its weight."""
         return self.part(lambda chart: bars.Dots(chart, panel, weights))
 
-    def _bars_of(self, chart: "_DrawnChart", table: Table) -> "_DrawnBars":
+    def _bars_of(self, chart: DrawnChart, table: Table) -> DrawnBars:
         return chart.bars[[it for it in self._tables if it].index(table)]
-
-
-_DrawnChart, _DrawnBars = bars.Chart, bars.Bars
 
 
 @dataclass(frozen=True, eq=False)

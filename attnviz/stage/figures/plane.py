@@ -38,7 +38,7 @@ class Plane(Figure[plane.Plane]):
         return replace(self, _points=[np.reshape(part.reach, (-1, 2)) for part in parts])
 
     def draw(self, box: Box) -> plane.Plane:
-        points = [plane.ORIGIN, *self._points, *(table.flat.values for table in self.reach)]
+        points = [np.zeros(2), *self._points, *(table.flat.values for table in self.reach)]
         return plane.Plane(box, np.vstack(points), rich(self.title), axes=self.axes[:2])
 
     def vector(
