@@ -37,13 +37,11 @@ class OwnExample:
         """Read the options of `attnviz init`. Each word may be given by its position instead."""
         check_text("--sentence", sentence)
         tokens = sentence.split()
-        if not 3 <= len(tokens) <= MAX_TOKENS:
-            raise InputError(f"--sentence: has {len(tokens)} words, and needs 3 to {MAX_TOKENS}.")
+        if len(tokens) < 3:
+            raise InputError("--sentence: needs at least three words.")
         _check_tokens("--sentence", tokens)
         options = {"--follow": follow, "--means": meant, "--not": rival}
         places = [locate(word, tokens, option) for option, word in options.items()]
-        for place in (*places, -1):  # these are quoted on their own
-            tokens[place] = without_punctuation(tokens[place])
         forms = [*map(plain_form, tokens)]
         if len({forms[place] for place in places}) < len(places):
             raise InputError("--follow, --means and --not need three different words.")
@@ -52,6 +50,9 @@ class OwnExample:
                 f"--follow: the sentence has “{follow}” more than once. Give its position "
                 f"instead: {' or '.join(str(place + 1) for place in copies)}."
             )
+        tokens, places = _with_punctuation_apart(tokens, places)
+        if len(tokens) > MAX_TOKENS:
+            raise InputError(f"--sentence: has {len(tokens)} tokens. The limit is {MAX_TOKENS}.")
         names = [f"{tokens[place]}-like" for place in places[1:]]
         return cls(tokens, places[0], places[1], places[2], names if axes is None else _axes(axes))
 
@@ -92,6 +93,20 @@ class OwnExample:
             f"{word if re.fullmatch('[a-z0-9_-]+', word) else _typed(word)} = {row}"
             for word, row in rows.items()
         )
+
+
+def _with_punctuation_apart(words: list[str], places: list[int]) -> tuple[list[str], list[int]]:
+    """The tokens, and the new places of the chosen words, which have to be quoted on their own.
+
+    Punctuation after one of those becomes a token of its own. The final stop is left out.
+    """
+    tokens: list[str] = []
+    starts = []
+    for place, word in enumerate([*words[:-1], without_punctuation(words[-1])]):
+        stem = without_punctuation(word) if place in places else word
+        starts.append(len(tokens))
+        tokens += filter(None, [stem, word[len(stem) :]])
+    return tokens, [starts[place] for place in places]
 
 
 def _axes(text: str) -> list[str]:

@@ -3,13 +3,12 @@
 from attnviz.lesson.computed.attention import trace_passage
 from attnviz.lesson.measured.opening_question import Opening
 from attnviz.lesson.model import Pronoun
-from attnviz.lesson.words import PRONOUNS, matches, plain_form
-from attnviz.notation.axes import Axis
+from attnviz.lesson.words import PRONOUNS, plain_form
 from attnviz.notation.direction import quoted
 from attnviz.notation.rich import Content, joined, token
 from attnviz.notation.tables import Table
 
-LONGEST_QUOTE, LONGEST_QUESTION = 16, 4  # words
+LONGEST_QUESTION = 4  # words
 ENTRIES = 5  # of each word's vector
 
 
@@ -58,10 +57,6 @@ class HookTables:
         }
 
     def _quotation(self) -> Content:
-        """The sentence as it was typed. A long one keeps the words that the question is about."""
+        """The whole sentence, since the question cannot be answered from a part of it."""
         words = self.capture.sentence.split() if self.capture else self.words
-        named = (self.words[i] for i in (self.opening.follow, *self.opening.candidates))
-        keep = [place for name in named for place in matches(name, words)[:1]]
-        slots = Axis(len(words), keep=keep).slots(LONGEST_QUOTE)
-        stop = "." * words[-1][-1:].isalnum()
-        return quoted(joined(" ", ("…" if i is None else token(words[i]) for i in slots))), stop
+        return quoted(joined(" ", map(token, words))), "." * words[-1][-1:].isalnum()

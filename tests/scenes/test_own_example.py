@@ -20,7 +20,7 @@ COMMAND = shlex.split(RECIPE.replace("\\\n", ""))[1:]
 SENTENCE = COMMAND[COMMAND.index("--sentence") + 1]
 LONG = (
     'Late on that cold "night" the old $5 lamp by the door, near a tall clock, '
-    "went out because it had run dry again."
+    "went out because it had run dry."
 )
 
 
@@ -69,6 +69,7 @@ def test_an_ending_with_no_model_names_none(attnviz):
 def test_a_long_sentence_keeps_the_words_that_matter(attnviz):
     attnviz(*example(LONG, "it", "lamp", "clock"))
     lesson = load_lesson("mine.toml")
+    assert "door, near a tall clock , went" in " ".join(lesson.walkthrough.tokens)
     for section in ("purpose", "walkthrough"):
         run = trace_passage(lesson.sections[section])
         slots = RunTables(lambda name: (), run).words.slots(7)
@@ -98,7 +99,7 @@ def test_the_chapter_on_a_real_head_needs_a_capture(attnviz):
         (example("a b c", "a", "b", "B"), "three different words"),
         (example("a b c a", "a", "b", "c"), "Give its position instead: 1 or 4"),
         (example("a b c", "a", "b", "c", "--axes", "one"), "--axes: needs two different names"),
-        (example("a " * 25, "1", "2", "3"), "has 25 words"),
+        (example("a b " + "c " * 23, "1", "2", "3"), "has 25 tokens"),
     ],
 )
 def test_a_faulty_example_writes_nothing(attnviz, tmp_path, command, message):

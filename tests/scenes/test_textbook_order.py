@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from attnviz.export.trace_json import trace_json
+from attnviz.export.reports.trace_json import trace_json
 from attnviz.lesson.proofreading import texts_in
 
 from attnviz.errors import InputError
