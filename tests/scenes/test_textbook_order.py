@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 import pytest
-from attnviz.export.reports.trace_json import trace_json
-from attnviz.lesson.proofreading import texts_in
 
 from attnviz.errors import InputError
+from attnviz.export.reports.trace_json import trace_json
 from attnviz.lesson import Overrides, load_lesson
+from attnviz.lesson.advice.proofreading import texts_in
 from attnviz.lesson.brief import briefs_for
 from attnviz.lesson.load import load
 from attnviz.render.run import check_lesson, faults_of
