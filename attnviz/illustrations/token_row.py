@@ -1,0 +1,147 @@
+"""A real model's text as a row of chips, one for each token, which wraps onto further lines."""
+
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from attnviz.core import Array
+from attnviz.lesson.measured.inspection import Inspection
+from attnviz.lesson.measured.token_text import SPACE, spelt_out
+from attnviz.stage import PX, Box, Drawable, InTurn, Rich, keyed, rich, shapes, token, write
+from attnviz.stage.figures import Extent, Figure, Part
+from attnviz.stage.palette import tint
+from attnviz.stage.text.text import SMALLEST, ems
+
+COPIED, LAST = "attended", "focus"  # the colours of the token to be copied, and of the last token
+HEIGHT, PADDING, GAP, LEADING = 1.55, 0.22, 0.16, 0.4  # of a chip, in ems
+WIDEST = 12  # ems, beyond which a token is cut short
+
+
+@dataclass(frozen=True)
+class Chips:
+    """The drawing of `TokenChips`. Each list has an entry for each token."""
+
+    chips: list[Drawable]
+    boxes: list[Box]
+    above: list[Box]  # the room that is kept over each chip
+    below: list[Box]  # and under it
+    size: float  # of the text, in pixels
+
+    def __iter__(self) -> Iterator[Drawable]:
+        return iter(self.chips)
+
+    def top(self, place: int) -> Array:
+        """The point just over a chip at which an arc or an arrow may end."""
+        return np.array([self.boxes[place].x, self.boxes[place].top + 8 * PX, 0])
+
+    def bottom(self, place: int) -> Array:
+        return np.array([self.boxes[place].x, self.boxes[place].bottom - 8 * PX, 0])
+
+
+@dataclass(frozen=True, eq=False)
+class TokenChips(Figure[Chips]):
+    """Tokens with their spaces made visible, as large as will fit, up to `size`.
+
+    `roles` gives some places a colour. If `lit` names some places, the others are dimmed. Each line
+    keeps as many as `above` and `below` pixels free for arcs and bars. A chip travels to wherever
+    the same token is next shown at the same place, in a row of the same `name`.
+    """
+
+    tokens: Sequence[str]
+    roles: Mapping[int, str] = field(default_factory=dict)
+    _: KW_ONLY
+    lit: Collection[int] | None = None
+    size: float = 60
+    above: float = 0
+    below: float = 0
+    narrowest: float = 1.0  # the least width of a chip, in ems
+    name: Hashable = "prompt"
+
+    @classmethod
+    def of(cls, inspection: Inspection, *more: str, **options: Any) -> Self:
+        """The prompt, with its copied and last tokens in their colours, and then `more` tokens."""
+        roles = {len(inspection.tokens) - 1: LAST}
+        if inspection.copied is not None:
+            roles[inspection.copied] = COPIED
+        return cls([*inspection.tokens, *more], roles, **options)
+
+    def chip(self, *places: int) -> Part:
+        return self.part(lambda drawn: InTurn(drawn.chips[i] for i in places))
+
+    def label(self, place: int) -> Rich:
+        """What is written on a chip."""
+        text = spelt_out(self.tokens[place])
+        word = text.lstrip(SPACE)
+        return rich(token(text.removesuffix(word), "muted"), token(word))
+
+    def extent(self, room: Box) -> Extent:
+        size, lines = self._fitted(room)
+        return Extent(height=_height(size, len(lines)) + self._kept(len(lines)))
+
+    def draw(self, box: Box) -> Chips:
+        size, lines = self._fitted(box)
+        em, bare, wanted = size * PX, _height(size, len(lines)), self._kept(len(lines))
+        granted = float(np.clip((box.height - bare) / wanted, 0, 1)) if wanted else 0
+        above, below = self.above * PX * granted, self.below * PX * granted
+        left = box.x - max(map(_length, lines)) * em / 2
+        top, boxes = box.y + (bare + wanted * granted) / 2 - above, []
+        for widths in lines:
+            x = left
+            for width in widths:
+                boxes.append(Box(x, top - HEIGHT * em, x + width * em, top))
+                x += (width + GAP) * em
+            top -= (HEIGHT + LEADING) * em + below + above
+        return Chips(
+            [self.draw_chip(place, it, size) for place, it in enumerate(boxes)],
+            boxes,
+            [Box(it.left, it.top, it.right, it.top + above) for it in boxes],
+            [Box(it.left, it.bottom - below, it.right, it.bottom) for it in boxes],
+            size,
+        )
+
+    def draw_chip(self, place: int, box: Box, size: float) -> Drawable:
+        role, key = self.roles.get(place), (self.name, place, self.tokens[place])
+        fill = tint(role or "ink", 0.1)
+        corners = shapes.rounded_points(box, 0.2 * size * PX)
+        tile = shapes.Shape(corners, fill=fill, stroke=role or "rule", layer=shapes.Layer.CELL)
+        text = write(box, self.label(place), size=size, role=role or "ink")
+        chip = keyed([tile, text], *key)
+        return chip if self.lit is None or place in self.lit else shapes.dim(chip)
+
+    def _kept(self, lines: int) -> float:
+        return lines * (self.above + self.below) * PX
+
+    def _fitted(self, room: Box) -> tuple[float, list[list[float]]]:
+        """The size of the text, and the chips' widths in ems, line by line.
+
+        One line is preferred, if that leaves the text two thirds of its size.
+        """
+        natural = (ems(self.label(place)) + 2 * PADDING for place in range(len(self.tokens)))
+        widths = [min(max(width, self.narrowest), WIDEST) for width in natural]
+        largest = min(self.size, room.height / PX / HEIGHT)
+        if (on_one_line := room.width / PX / _length(widths)) >= max(SMALLEST, 2 / 3 * largest):
+            return max(SMALLEST, int(min(largest, on_one_line))), [widths]
+        for size in [*range(int(largest), SMALLEST, -2), SMALLEST]:
+            lines = _wrapped(widths, room.width / PX / size)
+            if _height(size, len(lines)) + self._kept(len(lines)) <= room.height + PX:
+                break
+        return size, lines
+
+
+def _length(widths: Sequence[float]) -> float:
+    return sum(widths) + GAP * (len(widths) - 1)
+
+
+def _height(size: float, lines: int) -> float:
+    return (lines * HEIGHT + (lines - 1) * LEADING) * size * PX
+
+
+def _wrapped(widths: Sequence[float], room: float) -> list[list[float]]:
+    lines: list[list[float]] = [[]]
+    for width in widths:
+        if lines[-1] and _length([*lines[-1], width]) > room:
+            lines.append([])
+        lines[-1].append(min(width, room))
+    return lines
