@@ -3,10 +3,10 @@
 from attnviz.illustrations.gathering import FULL_DOT, Gathering, dots_under
 from attnviz.lesson.measured.opening_question import Opening
 from attnviz.lesson.words import PRONOUNS, plain_form
+from attnviz.notation.axes import Axis
 from attnviz.notation.rich import token
 from attnviz.stage import (
     Box,
-    Content,
     Drawable,
     LessonScene,
     Plane,
@@ -36,6 +36,7 @@ class Purpose(LessonScene):
         if t.turning_matters:
             self.turn_the_query()
         self.hand_over_the_values()
+        self.read_the_query_matrix()
         self.name_the_head()
 
     def meet_the_words(self) -> None:
@@ -117,13 +118,17 @@ class Purpose(LessonScene):
         self.vary(lambda strength: self.dots(0, strength), 0, 1, Tempo.SLOW)
 
     def turn_the_query(self) -> None:
-        self.beat("swing", **self.t.contest(1), **self.puzzle())
+        t, ending = self.t, self.ending_for_the_rival()
+        self.beat("swing", **t.contest(1), clued=bool(ending), ending=token(ending, bold=True))
         self.cue("swing").also(without=self.question, tempo=Tempo.QUICK)
         self.vary(lambda turn: [self.searching(turn), self.dots(turn)], 0, 1)
         self.also(self.new_question, tempo=Tempo.STEADY)
-        self.cue("puzzle").also(fig.ring(self.new_question, role="focus"))
+        if ending:
+            words = Axis.of_words([*self.run.tokens[:-1], ending], t.follow, t.rivals, False)
+            changed = fig.Sentence(words, lit=[t.rivals[-1], words.length - 1])
+            self.cue("puzzle").also(changed, without=self.sentence)
 
-    def puzzle(self) -> dict[str, Content]:
+    def ending_for_the_rival(self) -> str:
         """The last word that would make the rival right, if the lesson opened on this sentence."""
         opening, stem = Opening.of(self.pronoun), self.run.tokens[:-1]
         is_same = [*map(plain_form, opening.stem)] == [*map(plain_form, stem)]
@@ -131,22 +136,39 @@ class Purpose(LessonScene):
         ending = opening.endings.get(winner, "") if is_same else ""
         is_new = plain_form(ending) != plain_form(self.run.tokens[-1])
         is_asked = is_same and opening.follow == self.t.follow
-        return {"clued": bool(ending) and is_new and is_asked, "ending": token(ending, bold=True)}
+        return ending if is_new and is_asked else ""
 
     def hand_over_the_values(self) -> None:
-        t, below = self.t, Gathering(self.sentence, books=True)
-        self.beat("values", **t.contest())
-        self.show(below.picture, below.gatherer, below.books("key"), below.lines(t.shares()))
-        self.cue("value").also(below.books("value"))
-        self.cue("hands").also(below.parcels(t.shares(), 0), tempo=Tempo.QUICK)
-        self.vary(lambda way: below.parcels(t.shares(), way), 0, 1, Tempo.SLOW)
-        for role, place in zip(ROLES, [(-1, 0), (1, 1), (1, 0)], strict=True):
-            note = below.note(self.label(f"{role}_in_library"), *place)
-            self.cue(f"{role}_in_library").also(note, tempo=Tempo.STEADY)
+        t, below, news = self.t, Gathering(self.sentence, vectors=True), self.t.news()
+
+        def values(way: float) -> fig.Part:
+            return below.vectors(t.sent(way), t.v, t.shares(), way)
+
+        self.beat("values", **t.contest(), **news)
+        self.show(below.picture, below.gatherer, below.lines(t.shares()))
+        self.cue("value").also(Dimmed(values(0)), values(0)).cue("hands").vary(values, 0, 1)
+        if news["tells_more"]:
+            self.cue("found").also(below.note(self.label("found"), -1, 1), tempo=Tempo.STEADY)
+            self.cue("told").also(below.note(self.label("told"), 1, 1), tempo=Tempo.STEADY)
+
+    def read_the_query_matrix(self) -> None:
+        t, entry = self.t, self.t.chief_entry()
+        self.beat(
+            "head",
+            chosen=not self.run.passage.drawn_matrices[0],
+            readable=entry is not None,
+            feature=t.d_model.labels[entry[0]] if entry else (),
+            axis=t.d_k.labels[entry[1]] if entry else (),
+        )
+        own = t.x.take(t.follow).bare.but(role="focus", short=True).named(self.label("vector"))
+        matrix = t.w_q.but(short=True, show_shape=False)
+        query = t.q.take(t.follow).but(short=True).bare.named(self.label("query"))
+        self.show(Column(own, Row("×", matrix, "=", query), shares=(1, 2)))
+        if entry:
+            self.cue("entry").also(own.lit(0, entry[0]), matrix.lit(*entry), query.lit(0, entry[1]))
 
     def name_the_head(self) -> None:
-        t, passage = self.t, self.run.passage
-        self.beat("head", chosen=not passage.drawn_matrices[0])
+        t = self.t
         vector = fig.Swatch(t.x.take(t.follow).named(self.label("vector")).but(role="focus"))
         matrices = [fig.Swatch(it.but(show_shape=False), size=48) for it in (t.w_q, t.w_k, t.w_v)]
         results = [
@@ -161,7 +183,7 @@ class Purpose(LessonScene):
             (Column(*it, gap=0.1) for it in zip(results, notes, strict=True)),
         )
         picture = Row(left, Rows(above, matrices, [*below], gap=0.6), right)
-        self.show(picture, Later(matrices))
+        self.cue("three").show(picture, Later(matrices[1:]), tempo=Tempo.STEADY)
         for role, matrix, result in zip(ROLES, matrices, results, strict=True):
             way = [fig.Part(down_to, vector, matrix), matrix, fig.arrow(matrix, result, role)]
             self.cue(role).also(InTurn(way), tempo=Tempo.STEADY)

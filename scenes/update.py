@@ -1,6 +1,7 @@
 """Where a head's output goes: it is added to the word's own vector, which so moves."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from attnviz.illustrations.move import Move
 from attnviz.notation.rich import rich
 from attnviz.stage import Box, Content, Drawable, LessonScene, Tempo, TokenRow, keyed, shapes
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Rows
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Rows
 from attnviz.tables.purpose import PurposeTables
 
 WIDE, NARROW, CELL = 4, 2, 0.9  # how many numbers the sketched vectors have, and the side of each
@@ -28,10 +29,15 @@ class Update(LessonScene):
         self.stack_the_layers()
 
     def gather_the_message(self) -> None:
-        below, weights = Gathering(self.sentence), self.t.shares()
-        self.beat("where").show(below.picture, below.gatherer, below.lines(weights))
-        self.cue("sent").also(below.parcels(weights, 0), tempo=Tempo.QUICK)
-        self.vary(lambda way: below.parcels(weights, way), 0, 1)
+        t, below = self.t, Gathering(self.sentence, vectors=True)
+
+        def values(way: float) -> fig.Part:
+            return below.vectors(t.sent(way), t.v, t.shares(), way)
+
+        self.beat("where", **t.contest())
+        self.show(below.picture, below.gatherer, below.lines(t.shares()))
+        self.also(Dimmed(values(0)), values(0), tempo=Tempo.QUICK)
+        self.cue("sent").vary(values, 0, 1)
         self.cue("where").also(below.note(self.label("message"), 1, 1, "value"), tempo=Tempo.STEADY)
 
     def add_it_on(self) -> None:
@@ -87,22 +93,31 @@ class Update(LessonScene):
         layers = zip(reversed(names), reversed(floors), strict=True)
         guess = fig.Text(self.label("next"), bold=True, align="right")
         self.show(Rows([None, guess], *layers, [None, sentence], gap=0), Later(guess, names))
-        looks = [fig.Part(self.attention, sentence, floor) for floor in floors]
+        wanted = [words.length - 1, self.t.rivals[0], self.t.rivals[-1]]
+        looks = [
+            fig.Part(partial(self.attention, word), sentence, floor)
+            for word, floor in zip(wanted, floors, strict=True)
+        ]
         works = [fig.Part(self.processing, sentence, floor) for floor in floors]
         self.cue("attention").also(looks[0]).cue("alone").also(InTurn([works[0], names[0]]))
         self.cue("stack").also(InTurn(zip(looks[1:], works[1:], names[1:], strict=True)))
         self.cue("changes").also(fig.Part(self.own_path, sentence, floors[0], floors[-1]))
         self.cue("next").also(guess, tempo=Tempo.STEADY)
 
-    def attention(self, row: TokenRow, floor: fig.Room) -> Drawable:
-        """Each word's vector rises through a layer, where ours reads the words before it."""
+    def attention(self, wanted: int, row: TokenRow, floor: fig.Room) -> Drawable:
+        """A sketch in which each vector rises through a layer, and ours reads one word most."""
         box, follow = floor.box, self.run.follow
         spots = {i: np.array([place.x, box.bottom + 0.2, 0]) for i, place in row.boxes.items()}
         rising = [shapes.curve([(x, box.bottom), (x, box.top)], "rule") for x, *_ in spots.values()]
         dots = [shapes.disc(spots[i], "focus" if i == follow else "ink") for i in spots]
         heights = {i: box.height * abs(spots[i] - spots[follow])[0] / box.width for i in spots}
-        earlier = (i for i in spots if i < follow)
-        arcs = [shapes.arc(spots[i], spots[follow], 0.7 * heights[i], "weight", 4) for i in earlier]
+        arcs = [
+            shapes.arc(
+                spots[i], spots[follow], 0.2 + heights[i] / 2, "weight", 1.5 + 9 * (i == wanted)
+            )
+            for i in spots
+            if i != follow
+        ]
         return InTurn([[rising, dots], arcs])
 
     def processing(self, row: TokenRow, floor: fig.Room) -> Drawable:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from attnviz.core import Array
 from attnviz.film.marks import TRACE
 from attnviz.stage import Box, Content, Drawable, Table, TokenRow, keyed, shapes
 from attnviz.stage import figures as fig
@@ -11,17 +12,17 @@ from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
 from attnviz.stage.text.text import write
 
-THINNEST, THICKEST = 1.5, 46  # pixels: a line with no weight, and what all of the weight adds
-BOOK = 62 * PX, 104 * PX
+THINNEST, THICKEST = 1.5, 28  # pixels: a line with no weight, and what all of the weight adds
+VECTOR_WIDTH, VECTOR_HEIGHT, MOST_BARS = 120 * PX, 100 * PX, 6
 PARCEL = 84 * PX  # the side of one that has all the weight
 FULL_DOT = 38 * PX  # the radius of one that has all the weight
 
 
 class Gathering:
-    """Show `picture` and `gatherer`. With `books`, each word has a book, where its line starts."""
+    """Show `picture` and `gatherer`. With `vectors`, room is kept under the words for those."""
 
-    def __init__(self, sentence: fig.Sentence, *, books: bool = False) -> None:
-        self.sentence, self._space, self._has_books = sentence, fig.Space(), books
+    def __init__(self, sentence: fig.Sentence, *, vectors: bool = False) -> None:
+        self.sentence, self._space, self._has_vectors = sentence, fig.Space(), vectors
         self.picture = fig.Column(sentence, self._space, gap=0.1)
         self.gatherer = fig.Part(self._gatherer, self._space)
 
@@ -49,19 +50,20 @@ class Gathering:
 
         return fig.Part(draw, self.sentence, self._space)
 
-    def books(self, role: str) -> fig.Part:
-        """Each word's book: its outside for the role "key", and its inside for "value"."""
+    def vectors(self, pieces: Table, whole: Table, weights: Table, way: float = 0) -> fig.Part:
+        """Each word's value as a few bars, from 0 at the word to 1 at the gatherer.
+
+        The bars are those of `pieces`, on a scale that holds those of `whole`.
+        """
 
         def draw(row: TokenRow, room: fig.Room) -> Drawable:
-            books = [_book(place, room.box) for place in row.boxes.values()]
-            if role == "value":
-                insides = (book.rows(1, 2, gap=0)[1].inset(9 * PX) for book in books)
-                return fig.InTurn(shapes.tile(inside, role) for inside in insides)
-            titles = (book.rows(1, 2, gap=0)[0].inset(9 * PX, 12 * PX) for book in books)
-            return [
-                [shapes.outline(book, role, 3), shapes.tile(title, role)]
-                for book, title in zip(books, titles, strict=True)
-            ]
+            drawings = []
+            for i in (i for i in row.shown if whole.values[i].any()):
+                line = self._line(row, room.box, weights, i, "ink")
+                foot = line.point_from_proportion(way) + (0, 0.3 - 1.05 * way, 0)
+                width = min(VECTOR_WIDTH, 0.8 * row.boxes[i].width)
+                drawings.append(_bars(foot, pieces, i, whole, width + way * (1.1 - width)))
+            return drawings
 
         return fig.Part(draw, self.sentence, self._space)
 
@@ -84,8 +86,9 @@ class Gathering:
         return [keyed([shapes.glow(dot, "focus"), dot], "gatherer"), name]
 
     def _line(self, row: TokenRow, box: Box, weights: Table, i: int, role: str) -> shapes.Shape:
-        top = _book(row.boxes[i], box).bottom if self._has_books else box.top
-        start, end = np.array([row.boxes[i].x, top - 0.2, 0]), _end(box) + (0, 0.42, 0)
+        top = box.top - (VECTOR_HEIGHT + 0.15) * self._has_vectors
+        start = np.array([row.boxes[i].x, top - 0.2, 0])
+        end = _end(box) + (0, 0.42 + VECTOR_HEIGHT * self._has_vectors, 0)
         fall = np.array([0, 0.6 * (start[1] - end[1]), 0])
         weight = weights.values[i, 0]
         paint, width = tint(role, min(1, 0.4 + 2 * weight)), THINNEST + THICKEST * weight
@@ -109,9 +112,17 @@ def dots_under(sentence: fig.Sentence, space: fig.Space, weights: Table) -> fig.
     return fig.Part(draw, sentence, space)
 
 
-def _end(box: Box) -> np.typing.NDArray[np.float64]:
+def _end(box: Box) -> Array:
     return np.array([box.x, box.bottom + 0.95, 0])
 
 
-def _book(word: Box, box: Box) -> Box:
-    return Box.at(word.x, box.top - BOOK[1] / 2 - 0.05, min(BOOK[0], 0.9 * word.width), BOOK[1])
+def _bars(foot: Array, table: Table, row: int, whole: Table, width: float) -> Drawable:
+    """A row's first few numbers as upright bars, which stand on a line through `foot`."""
+    numbers = table.values[row, :MOST_BARS]
+    heights = numbers * VECTOR_HEIGHT / (np.abs(whole.values[:, :MOST_BARS]).max() or 1)
+    places = Box.at(foot[0], foot[1], width, 0).columns(*[1] * len(numbers), gap=4 * PX)
+    ground = shapes.line((places[0].left, foot[1]), (places[-1].right, foot[1]), "value")
+    bars = (
+        Box.at(it.x, it.y + h / 2, it.width, abs(h)) for it, h in zip(places, heights, strict=True)
+    )
+    return [ground, [shapes.tile(bar, "value", shapes.Layer.MARK, 3) for bar in bars]]

@@ -64,6 +64,10 @@ class PurposeTables(RunTables):
         """The weights of picking the nearest word, since no word is nearer than the word itself."""
         return self.shares().but(values=np.eye(self.words.length)[:, [self.follow]], blocked=None)
 
+    def sent(self, way: float) -> Table:
+        """The values on their way: whole at 0, and shrunk by their weights at 1."""
+        return self.v.towards(self.pieces(self.follow), way)
+
     @cached_property
     def moved(self) -> Table:
         """Each word's vector with its message added."""
@@ -97,6 +101,23 @@ class PurposeTables(RunTables):
         """Which named axis a row lies most along. A row of zeros has no direction."""
         axis = chief_name(table, row)
         return {"zero": not table.values[row].any(), "named": bool(axis), "axis": axis}
+
+    def news(self) -> dict[str, Content]:
+        """What the winner is found by, and a named feature that only its value tells of."""
+        winner, names = self.rivals[0], self.d_model.labels
+        found_by, sent = chief_name(self.k, winner), self.v.across(winner)
+        untold = [i for i in sent.longest_rows if names and names[i] not in self.d_k.labels]
+        told = [names[i] for i in untold if sent.figure(i).printed > 0]
+        has_news = bool(found_by and told) and winner != self.follow
+        return {"tells_more": has_news, "found_by": found_by, "news": told[0] if told else ()}
+
+    def chief_entry(self) -> tuple[int, int] | None:
+        """The named entry of W_Q that does most to make the query, of those that are positive."""
+        own = self.x.values[self.follow]
+        terms = np.where((own[:, None] > 0), own[:, None] * self.w_q.values, 0)
+        row, column = map(int, np.unravel_index(terms.argmax(), terms.shape))
+        is_named = self.d_model.labels and self.d_k.labels
+        return (row, column) if is_named and terms.max() > 0 else None
 
     def movement(self) -> dict[str, Content]:
         """Whether the word moves at all, and whether its largest number is now another one."""
