@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import model_validator
 
-from attnviz.builtin import GPT_LESSON, read_config
+from attnviz.builtin import CONFIG, GPT_LESSON, read_config
 from attnviz.core.byte_pairs import learn_merges
 from attnviz.errors import InputError
 from attnviz.lesson.file.fields import Text, whole
@@ -20,6 +20,12 @@ class Gpt:
     inspection: Inspection
     text: str  # on which byte-pair encoding is learnt. Some pair occurs in it twice.
     merges: int  # how many are made, unless the text runs out of repeated pairs first
+
+    @property
+    def is_built_in(self) -> bool:
+        """Whether the file is the built-in one, of whose story the wording may say more."""
+        name = read_config(f"lessons/{GPT_LESSON}")["gpt"]["file"]
+        return self.inspection == read_inspection(CONFIG / "lessons" / name)
 
 
 class GptSection(LessonSection):
