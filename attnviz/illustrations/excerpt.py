@@ -1,0 +1,162 @@
+"""As much of a prompt as fits on one line of chips, with arcs and notes between its tokens."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from attnviz.illustrations.token_row import COPIED, GAP, LAST, PADDING, Chips, TokenChips
+from attnviz.lesson.measured.inspection import Inspection
+from attnviz.lesson.measured.token_text import readable, spelt_out
+from attnviz.notation.axes import Axis
+from attnviz.stage import (
+    PX,
+    STAGE,
+    Box,
+    Content,
+    Drawable,
+    InTurn,
+    Stroke,
+    Table,
+    shapes,
+    token,
+    write,
+)
+from attnviz.stage.claims import Weighs, claim
+from attnviz.stage.figures import Part
+from attnviz.stage.text.text import SMALLEST, ems
+
+NARROWEST = 2.6  # ems, so that a note or a number fits under any chip
+ROOM = 47  # ems, at which the text is still easy to read
+THINNEST, FULL = 1.5, 10  # pixels: an arc for a weight of 0, and how much thicker it is for 1
+
+
+class Excerpt:
+    """Tokens on one line. Those that do not fit become dots, but never the places in `keep`.
+
+    Its methods take places in the whole text. `above` and `below` are pixels that are kept free.
+    """
+
+    def __init__(
+        self,
+        tokens: Sequence[str],
+        roles: Mapping[int, str],
+        keep: Collection[int] = (),
+        *,
+        above: float = 0,
+        below: float = 0,
+        size: float = 60,
+        name: str = "prompt",
+    ) -> None:
+        near = [i + step for i in (*roles, *keep) for step in (-1, 1)]
+        axis = Axis(
+            len(tokens), keep=[*roles, *keep], prefer=[i for i in near if 0 <= i < len(tokens)]
+        )
+        for room in range(len(tokens), 0, -1):
+            slots = axis.slots(room)
+            texts = ["…" if i is None else tokens[i] for i in slots]
+            length = sum(max(NARROWEST, ems(spelt_out(it)) + 2 * PADDING) + GAP for it in texts)
+            if length <= ROOM:
+                break
+        self.tokens = tokens
+        self.slots = {i: slot for slot, i in enumerate(slots) if i is not None}
+        self.row = TokenChips(
+            texts,
+            {self.slots[i]: role for i, role in roles.items()},
+            size=max(SMALLEST, min(size, int(STAGE.width / PX / length))),
+            above=above,
+            below=below,
+            narrowest=NARROWEST,
+            name=name,
+        )
+
+    @classmethod
+    def with_answer(cls, inspection: Inspection, *, above: float, below: float = 0) -> "Excerpt":
+        """The prompt and then the model's answer, which has the colour of any earlier copy."""
+        last, copied = len(inspection.tokens) - 1, inspection.copied
+        roles = {last: LAST, last + 1: COPIED} | ({copied: COPIED} if copied else {})
+        keep = [0, min(1, last), *([copied - 1] if copied else [])]
+        keep += [inspection.head.to] if inspection.head else []
+        tokens = [*inspection.tokens, inspection.answer.token]
+        return cls(tokens, roles, keep, above=above, below=below)
+
+    def colour(self, place: int, role: str) -> None:
+        self.row = replace(self.row, roles={**self.row.roles, self.slots[place]: role})
+
+    def name(self, place: int) -> Content:
+        return token(readable(self.tokens[place]))
+
+    def chip(self, *places: int) -> Part:
+        return self.row.chip(*(self.slots[i] for i in places))
+
+    def ring(self, place: int, role: str = "ink") -> Part:
+        slot = self.slots[place]
+        return self.row.part(lambda it: shapes.outline(it.boxes[slot].inset(-5 * PX), role))
+
+    def arc(
+        self,
+        start: int,
+        end: int,
+        role: str,
+        note: Content = "",
+        *,
+        weights: Table | None = None,
+        under: bool = False,
+    ) -> Part:
+        """An arrow from one chip to another. With `weights`, it is as thick as that of its end."""
+        ends = self.slots[start], self.slots[end]
+
+        def draw(chips: Chips) -> Drawable:
+            one, other = map(chips.bottom if under else chips.top, ends)
+            way, lean = -1 if under else 1, np.sign(other[0] - one[0])
+            one, other = one + (0.14 * lean, 0, 0), other - (0.14 * lean, 0, 0)
+            room = (chips.below if under else chips.above)[0].height - 0.7
+            height = way * max(0.2, min(room, 0.3 + 0.22 * abs(other[0] - one[0])))
+            width = THINNEST + FULL * weights.values[end, 0] if weights else Stroke.NORMAL
+            slope = np.array([-0.12 * (other[0] - one[0]), 4 / 3 * height, 0])
+            neck = other + slope / np.linalg.norm(slope) * (10 + 2.6 * width) * PX
+            line = shapes.arc(one, other + 0.8 * (neck - other), height, role, width)
+            head = shapes.arrow(other + 1.7 * (neck - other), other, role, width)
+            apex = Box.around(line)
+            x = np.clip(apex.x, STAGE.left + 3, STAGE.right - 3)
+            place = Box.at(x, apex.bottom - 0.36 if under else apex.top + 0.36, 6, 0.55)
+            if weights:
+                claim(line, Weighs(weights, end, THINNEST, FULL))
+            return InTurn([line, [head, write(place, note, size=52, role=role)]])
+
+        return self.row.part(draw)
+
+    def notes(self, notes: Mapping[int, Iterable[Content]], role: str) -> Part:
+        """A few short lines under some of the chips."""
+
+        def note(chips: Chips, place: int) -> Drawable:
+            box = chips.boxes[self.slots[place]]
+            return [
+                write(Box.at(box.x, box.bottom - n * 0.34, box.width, 0.32), it, size=32, role=role)
+                for n, it in enumerate(notes[place], 1)
+            ]
+
+        return self.row.part(lambda chips: InTurn(note(chips, i) for i in notes if i in self.slots))
+
+    def bubble(self, place: int, side: int, heading: Content, words: Content, role: str) -> Part:
+        """What a token says, under the row: on the left for a `side` of −1, or the right for 1."""
+
+        def draw(chips: Chips) -> Drawable:
+            foot = chips.bottom(self.slots[place])
+            box = Box.at(side * 3.55, foot[1] - 1.55, 5.5, 1.5)
+            top, bottom = box.inset(0.15).rows(1, 1.4, gap=0)
+            x = np.clip(foot[0], box.left + 0.3, box.right - 0.3)
+            return [
+                shapes.line(foot, (x, box.top, 0), role, Stroke.THIN),
+                shapes.outline(box, role, Stroke.THIN),
+                write(top, heading, size=38, role=role, bold=True),
+                write(bottom, words, size=50),
+            ]
+
+        return self.row.part(draw)
+
+    def between_bubbles(self, sign: str) -> Part:
+        def draw(chips: Chips) -> Drawable:
+            return write(Box.at(0, chips.bottom(0)[1] - 1.55, 1.2, 1.2), sign, size=96, bold=True)
+
+        return self.row.part(draw)

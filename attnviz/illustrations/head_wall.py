@@ -1,0 +1,118 @@
+"""Every attention head of a model as a small tile, with a column for each block.
+
+There may be hundreds, so all that has one shade is drawn as one shape.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from attnviz.core import Array
+from attnviz.illustrations.token_row import COPIED
+from attnviz.stage import PX, Box, Content, Drawable, InTurn, Size, Text, shapes, write
+from attnviz.stage.figures import Figure, Part
+from attnviz.stage.palette import tint
+from attnviz.stage.shapes import Layer, Shape, rounded_points
+
+Head = tuple[int, int]  # its block, and its number there
+SHADES = 8
+MOST_CELLS = 9000  # of all the patterns. Beyond that, each row keeps only its strongest weight.
+
+
+@dataclass(frozen=True)
+class DrawnWall:
+    boxes: dict[Head, Box]
+    frame: Drawable
+
+    def __iter__(self) -> Iterator[Drawable]:
+        return iter([self.frame])
+
+    def shape(self, heads: Iterable[Head], margin: float = 0, **style: Any) -> Drawable:
+        outlines = [rounded_points(self.boxes[it].inset(-margin), 4 * PX) for it in heads]
+        return Shape(np.vstack(outlines), **style) if outlines else None
+
+
+@dataclass(frozen=True, eq=False)
+class HeadWall(Figure[DrawnWall]):
+    blocks: int
+    heads: int
+    names: tuple[Content, Content]  # for the columns, and for the rows
+
+    def draw(self, box: Box) -> DrawnWall:
+        body = Box(box.left + 1.0, box.bottom + 0.4, box.right, box.top)
+        side = min(body.height / self.heads, 1.6)
+        body = body.shrunk_to(1.6 * side * self.blocks, side * self.heads)
+        gap = min(7 * PX, 0.12 * body.width / self.blocks, 0.12 * side)
+        boxes = {
+            (block, head): tile
+            for block, column in enumerate(body.columns(*[1] * self.blocks, gap=gap))
+            for head, tile in enumerate(column.rows(*[1] * self.heads, gap=gap))
+        }
+        y, every = body.bottom - 0.24, 1 + self.blocks // 17
+        numbers = [
+            Text(block + 1, size=Size.NOTE).put(boxes[block, 0].x, y)
+            for block in range(0, self.blocks, every)
+        ]
+        names = [
+            write(Box.at(body.left - 0.55, at, 0.9, 0.35), name, size=32, align="right")
+            for at, name in zip((y, body.y), self.names, strict=True)
+        ]
+        tiles = DrawnWall(boxes, None).shape(boxes, fill=tint("ink", 0.07), layer=Layer.PANEL)
+        return DrawnWall(boxes, [tiles, numbers, names])
+
+    def patterns(self, weights: Array) -> Part:
+        """Each head's pattern inside its tile, from weights [blocks, heads, n, n]."""
+        shades, n = np.rint(weights * SHADES), weights.shape[-1]
+        if np.count_nonzero(shades) > MOST_CELLS:
+            shades = shades * (np.arange(n) == weights.argmax(axis=-1)[..., None])
+
+        def draw(wall: DrawnWall) -> Drawable:
+            inner = [it.inset(0.05 * it.height) for it in wall.boxes.values()]
+            corners = np.reshape([(it.left, it.top) for it in inner], (self.blocks, self.heads, 2))
+            width, height = inner[0].width / n, inner[0].height / n
+            thickness = 0.9 * min(width, height)
+            reach = np.array([max(0.45 * width - thickness / 2, PX / 20), 0])
+            drawn = []
+            for shade in np.unique(shades[shades > 0]):
+                block, head, row, column = np.nonzero(shades == shade)
+                inside = np.column_stack([(column + 0.5) * width, -(row + 0.5) * height])
+                middles, paint = corners[block, head] + inside, tint("weight", 0.2 + shade / 10)
+                starts, ends = list(middles - reach), list(middles + reach)
+                drawn.append(shapes.segments(starts, ends, paint, thickness / PX))
+            return drawn
+
+        return self.part(draw)
+
+    def lights(self, weights: Array) -> Part:
+        """Each tile, as bright as its weight [blocks, heads]. The brightest come last."""
+        shades = np.rint(weights * SHADES)
+
+        def draw(wall: DrawnWall) -> Drawable:
+            return InTurn(
+                wall.shape(
+                    (it for it in wall.boxes if shades[it] == shade),
+                    fill=tint(COPIED, 0.07 + 0.93 * shade / SHADES),
+                    layer=Layer.CELL,
+                )
+                for shade in range(1, SHADES + 1)
+            )
+
+        return self.part(draw)
+
+    def rings(self, heads: Collection[Head], role: str, width: float) -> Part:
+        return self.part(lambda it: it.shape(heads, PX, stroke=role, width=width, layer=Layer.MARK))
+
+    def crosses(self, heads: Collection[Head]) -> Part:
+        """These heads are switched off."""
+
+        def draw(wall: DrawnWall) -> Drawable:
+            side = 0.55 * min(wall.boxes[0, 0].width, wall.boxes[0, 0].height)
+            boxes = [wall.boxes[it].shrunk_to(side, side) for it in heads]
+            starts = [(it.left, y) for it in boxes for y in (it.top, it.bottom)]
+            ends = [(it.right, y) for it in boxes for y in (it.bottom, it.top)]
+            cover = wall.shape(heads, fill="background", stroke="value", layer=Layer.LINE)
+            return [cover, shapes.segments(starts, ends, "value", 4, Layer.MARK)]
+
+        return self.part(draw)

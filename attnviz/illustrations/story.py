@@ -1,0 +1,107 @@
+"""A text that a model has written, set as prose in which each token can be shown by itself."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+
+from attnviz.notation.rich import Span
+from attnviz.stage import PX, Box, Drawable, InTurn, Table, shapes, write
+from attnviz.stage.claims import Rises, claim
+from attnviz.stage.figures import Figure, Part
+from attnviz.stage.marks import growing, tag
+from attnviz.stage.text.text import Glyphs, ems
+from attnviz.tables.sampling import NEW_LINE
+
+BAR = 0.62  # the height of the bar for a chance of 1, in ems
+
+
+@dataclass(frozen=True)
+class DrawnStory:
+    tokens: dict[int, Glyphs]  # by their places, which are negative in the prompt
+    heights: dict[int, float]  # of the middle of each token's line
+    em: float
+
+    def __iter__(self) -> Iterator[Drawable]:
+        return iter(self.tokens.values())
+
+
+@dataclass(frozen=True, eq=False)
+class Story(Figure[DrawnStory]):
+    """The `prompt`, and then the tokens that are `written`, some with colour `roles`.
+
+    A token travels to wherever a story of the same `name` is next shown. `pitch` is in ems.
+    """
+
+    prompt: Sequence[str]
+    written: Sequence[str]
+    name: str
+    _: KW_ONLY
+    roles: Mapping[int, str] = field(default_factory=dict)
+    size: int = 56
+    smallest: int = 30  # a text that would need to be smaller is cut short instead
+    pitch: float = 1.5
+
+    def draw(self, box: Box) -> DrawnStory:
+        texts = dict(enumerate([*self.prompt, *self.written], -len(self.prompt)))
+        size, lines = self._fitted({i: text for i, text in texts.items() if text}, box)
+        room = box.shrunk_to(height=len(lines) * self.pitch * size * PX)
+        drawn = DrawnStory({}, {}, size * PX)
+        for line, place in zip(lines, room.rows(*[1] * len(lines), gap=0), strict=True):
+            spans = [self._span(i, text) for i, text in line.items()]
+            places = {span.key: i for span, i in zip(spans, line, strict=True)}
+            for piece in write(place, spans, size=size, align="left").pieces:
+                drawn.tokens[places[piece.key]], drawn.heights[places[piece.key]] = piece, place.y
+        return drawn
+
+    def _span(self, i: int, text: str) -> Span:
+        role = "muted" if i < 0 else self.roles.get(i, "ink")
+        return Span(text, role, token=True, key=("story", self.name * (i >= 0), i))
+
+    def _fitted(self, texts: dict[int, str], box: Box) -> tuple[int, list[dict[int, str]]]:
+        """The largest size at which it fits, and its lines. It keeps its paragraphs if it can."""
+        widths = {i: ems(text) for i, text in texts.items()}
+        for paragraphs in (True, False):
+            for size in range(self.size, self.smallest - 1, -2):
+                lines = _wrapped(texts, widths, box.width / (size * PX) - 1.2, paragraphs)
+                if len(lines) <= (most := max(1, int(box.height / (self.pitch * size * PX)))):
+                    return size, lines
+        last = lines[most - 1]
+        last[max(last)] += "…"
+        return size, lines[:most]
+
+    def tokens(self, places: Iterable[int]) -> Part:
+        """Some of the written tokens, which arrive in turn."""
+        wanted = list(places)
+        return self.part(lambda it: InTurn(it.tokens[i] for i in wanted if i in it.tokens))
+
+    def bars(self, chances: Table, places: Iterable[int]) -> Part:
+        """A bar under each of these tokens, as tall as its chance."""
+        wanted = list(places)
+
+        def bar(drawn: DrawnStory, i: int) -> Drawable:
+            ink, full = Box.around(drawn.tokens[i]), BAR * drawn.em
+            floor = drawn.heights[i] - 0.62 * drawn.em - full
+            place = ink._replace(bottom=floor, top=floor + full * chances.values[i, 0])
+            axis = shapes.line((ink.left, floor), (ink.right, floor))
+            tile = shapes.tile(place, self.roles.get(i, "ink"), radius=2)
+            return claim(tag(tile, entrance=growing(place.centre)), Rises(chances, i, axis, full))
+
+        return self.part(lambda it: InTurn(bar(it, i) for i in wanted if i in it.tokens))
+
+
+def _wrapped(
+    texts: dict[int, str], widths: dict[int, float], room: float, paragraphs: bool
+) -> list[dict[int, str]]:
+    """Break lines between words, or between tokens where a word is longer than a line."""
+    lines: list[list[int]] = [[]]
+    for i, text in texts.items():
+        line = lines[-1]
+        if paragraphs and line and texts[line[-1]].endswith(NEW_LINE) and NEW_LINE not in text:
+            lines.append([])
+        elif line and sum(widths[j] for j in (*line, i)) > room:
+            starts = [n for n, j in enumerate((*line, i)) if n and texts[j].startswith(" ")]
+            cut = starts[-1] if starts else len(line)
+            if sum(widths[j] for j in (*line[cut:], i)) > room:
+                cut = len(line)
+            lines[-1:] = [line[:cut], line[cut:]]
+        lines[-1].append(i)
+    return [{i: texts[i].lstrip(" ") if i == it[0] else texts[i] for i in it} for it in lines]

@@ -1,0 +1,160 @@
+"""The chances of every token in a vocabulary: lined up from the likeliest, and laid end to end."""
+
+from dataclasses import KW_ONLY, dataclass
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from attnviz.stage import (
+    PX,
+    Box,
+    Content,
+    Drawable,
+    Gap,
+    InTurn,
+    Size,
+    Stroke,
+    Table,
+    Text,
+    keyed,
+    shapes,
+    write,
+)
+from attnviz.stage.claims import Rises, Spans, Takes, claim
+from attnviz.stage.figures import Extent, Figure, Part
+from attnviz.stage.marks import growing, tag
+from attnviz.stage.text.text import ems
+from attnviz.tables.sampling import Cut, percentage
+
+TAIL = "value"  # the colour of tokens outside the best few
+NAMED = 4  # of the tokens that are lined up
+LINE = 64 * PX
+THIN = 6 * PX  # a narrower slice of a strip is not drawn by itself
+
+
+@dataclass(frozen=True, eq=False)
+class Choices(Figure[Drawable]):
+    """A few tokens, each with a bar for its chance. The longest bar fills the room."""
+
+    chances: Table
+
+    def draw(self, box: Box) -> Drawable:
+        count, drawn = self.chances.rows.length, InTurn()
+        for i, row in enumerate(box.shrunk_to(10, 0.8 * count).rows(*[1] * count, gap=Gap.TIGHT)):
+            name, track, spare = row.columns(1, 2.4, 0.7, gap=Gap.NORMAL)
+            scale = track.width / max(0.15, self.chances.values.max())
+            bar = track._replace(right=track.left + scale * self.chances.values[i, 0])
+            axis = shapes.line(track[:2], (track.left, track.top))
+            tile = tag(shapes.tile(bar, "weight"), entrance=growing(axis.get_center()))
+            beside = spare._replace(left=bar.right + 0.2)
+            number = percentage(self.chances, i)
+            label = write(name, self.chances.rows.labels[i], size=52, align="right")
+            amount = write(beside, number, size=Size.LARGE, role="weight", align="left")
+            drawn.append([label, claim(tile, Spans(self.chances, i, axis, scale)), amount])
+        return drawn
+
+    @property
+    def favourite(self) -> Part:
+        """The name of the first token."""
+        return Part(lambda drawn: drawn[0][0], self)
+
+
+@dataclass(frozen=True, eq=False)
+class LineUp(Figure[Drawable]):
+    """A bar for each of the likeliest tokens. Those beyond the cut have the colour `beyond`.
+
+    `more` says how many others there are. With `cut_name`, a line marks the cut.
+    """
+
+    cut: Cut
+    more: Content
+    beyond: str = "weight"
+    cut_name: Content = ""
+
+    def draw(self, box: Box) -> Drawable:
+        chances, kept = self.cut.chances, self.cut.kept
+        count, scale = chances.rows.length, (box.height - 0.3) / chances.values.max()
+        axis, pitch = shapes.line(box[:2], (box.right, box.bottom)), box.width / count
+        drawn: list[Drawable] = [axis]
+        for i, chance in enumerate(chances.values[:, 0]):
+            left = box.left + i * pitch
+            bar = Box(left, box.bottom, left + 0.8 * pitch, box.bottom + scale * chance)
+            tile = shapes.tile(bar, "weight" if i < kept else self.beyond, radius=2)
+            drawn.append(claim(keyed(tile, "lined up", i), Rises(chances, i, axis, scale)))
+        floor = box.bottom + Gap.TIGHT
+        for i in reversed(range(min(NAMED, count))):  # each name stands above the next one's
+            top = box.bottom + scale * chances.values[i, 0]
+            y, x = max(top, floor + 0.2), box.left + (i + 1) * pitch + 0.1
+            if y + 0.2 <= box.top:
+                number = "  ", percentage(chances, i)
+                place = Box(x, y - 0.2, x + 3.4, y + 0.2)
+                drawn += [write(place, chances.rows.labels[i], number, size=36, align="left")]
+                floor = y + 0.22
+        edge, note = box.left + (kept - 0.1) * pitch, box.rows(1, 1, 1, 1)
+        if self.cut_name:
+            drawn += [shapes.line((edge, box.bottom), (edge, note[2].top), "ink", Stroke.THIN)]
+            x = min(max(edge, box.left + 6), box.right - 2)
+            drawn += [write(Box.at(x, note[1].y, 4, LINE), self.cut_name, size=Size.LARGE)]
+        corner = note[3]._replace(left=box.x + 1, bottom=note[3].y, top=note[3].y + LINE)
+        role = "muted" if self.cut_name else self.beyond
+        return [drawn, write(corner, self.more, size=Size.LARGE, role=role, align="right")]
+
+
+@dataclass(frozen=True, eq=False)
+class Strip(Figure[Drawable]):
+    """All the chance there is as one bar, with the likeliest tokens on the left.
+
+    `notes` stand under its two ends: the tokens that are kept, and the others.
+    """
+
+    cut: Cut
+    name: str
+    notes: tuple[Content, Content] = ("", "")
+    _: KW_ONLY
+    beyond: str = "rule"
+
+    def extent(self, room: Box) -> Extent:
+        return Extent(height=1.55)
+
+    def draw(self, box: Box) -> Drawable:
+        (bar, under), cut = box.rows(1.6, 1, gap=0.06), self.cut
+        edge = bar.left + bar.width * cut.shares.values[0, 0]
+        halves = (bar._replace(right=edge), "weight"), (bar._replace(left=edge), self.beyond)
+        drawn: list[Drawable] = []
+        for n, (half, role) in enumerate(halves):
+            tile = claim(shapes.tile(half, role, radius=0), Takes(cut.shares, n, bar.width, 0))
+            drawn.append(keyed(tile, "strip", self.name, n))
+        edges = accumulate(bar.width * cut.chances.values[:, 0], initial=bar.left)
+        slices = [(left, right) for left, right in pairwise(edges) if right - left > THIN]
+        if len(slices) < cut.size:  # the others are too thin to tell apart, and are hatched
+            start = slices[-1][1] if slices else bar.left
+            hatch = np.arange(bar.right - THIN, start + PX, -THIN).tolist()
+            starts, ends = ([(x, y) for x in hatch] for y in (bar.bottom, bar.top))
+            drawn.append(shapes.segments(starts, ends, "background", 1.5) if hatch else None)
+        for i, (left, right) in enumerate(slices):
+            if right < bar.right - PX:
+                gap = shapes.line((right, bar.bottom), (right, bar.top), "background", 1.5)
+                drawn.append(keyed(gap, "slice", self.name, i))
+            label = cut.chances.rows.labels[i]
+            if i < cut.kept and right - left > 0.5 and ems(label) * 44 * PX + 0.1 < right - left:
+                word = Text(label, size=44, role="background").put((left + right) / 2, bar.y)
+                drawn.append(keyed(word, "slice's token", self.name, i))
+        left_note, right_note = under.columns(1, 1)
+        role = "muted" if self.beyond == "rule" else self.beyond
+        return [
+            drawn,
+            write(left_note, self.notes[0], size=Size.LARGE, role="weight", align="left"),
+            write(right_note, self.notes[1], size=Size.LARGE, role=role, align="right"),
+        ]
+
+    def mark(self, share: Table, name: Content = "") -> Part:
+        """A line across the bar, at a share of its length."""
+
+        def draw(drawn: list[list[Drawable]]) -> Drawable:
+            bar = Box.around(drawn[0][:2])
+            x = bar.left + bar.width * share.values[0, 0]
+            line = shapes.line((x, bar.bottom - 0.04), (x, bar.top + 0.12), "ink", Stroke.NORMAL)
+            place = Box.at(min(max(x, bar.left + 0.6), bar.right - 0.6), bar.top + 0.36, 1.2, 0.42)
+            return [line, write(place, name, size=40, bold=True)]
+
+        return Part(draw, self)

@@ -1,0 +1,66 @@
+"""The heads of a real model that look at the token to be copied, and what they are worth to it."""
+
+from attnviz.lesson.measured.inspection import STRONG, Ablation, Guess, Inspection, Look
+from attnviz.lesson.measured.token_text import readable
+from attnviz.notation.arithmetic import per_cent
+from attnviz.notation.axes import Axis
+from attnviz.notation.tables import Table
+from attnviz.tables.sampling import chances_of
+
+HABIT, FIRM_HABIT = 0.5, 0.9  # mean weights on the token just before
+
+
+def is_induction(inspection: Inspection) -> bool:
+    """Whether a head looks from the last token to what followed an earlier copy of it."""
+    return inspection.has_copying_head and inspection.repeats
+
+
+class InductionTables:
+    def __init__(self, inspection: Inspection) -> None:
+        self._inspection = inspection
+        self.patterns = inspection.all_patterns()
+        self.last, head = len(inspection.tokens) - 1, inspection.head
+        self.to = head.to if head else 0
+        self.looks = self.patterns[:, :, -1, self.to]  # [blocks, heads]
+        self.strong = [(it.layer, it.head) for it in inspection.suspects if it.weight >= STRONG]
+        self.strong_count = int((self.looks >= STRONG).sum())
+
+    def pattern(self, look: Look) -> Table:
+        names = [*map(readable, self._inspection.tokens)]
+        words = Axis.of_words(names, self.last, [self.to - 1, self.to], numbered=False)
+        weights = Table(self.patterns[look.layer, look.head], words, words, role="weight")
+        return weights.filled(lambda i, j: j <= i)
+
+    @property
+    def previous_head(self) -> Look | None:
+        """The earlier head, if it does have the habit and there is an induction head to use it."""
+        look = self._inspection.previous_head
+        return look if look and look.weight >= HABIT and is_induction(self._inspection) else None
+
+    @property
+    def trials(self) -> dict[str, Ablation]:
+        """The runs with heads switched off: the first suspect, all of them, and as many others."""
+        ablations, control = self._inspection.ablations, self._inspection.control_ablation
+        trials = {"one": ablations[0]} | ({"all": ablations[-1]} if ablations[1:] else {})
+        return trials | ({"others": control} if control else {})
+
+    def chance(self, trial: Ablation | None = None) -> Table:
+        """The answer's chance in a trial, or with every head on."""
+        answer = self._inspection.answer
+        return chances_of([Guess(answer.token, trial.answer_probability) if trial else answer])
+
+    @property
+    def verdict(self) -> dict[str, bool]:
+        """What the trials show, going by the per cents as they are printed."""
+        it = self._inspection
+        whole, one, every, others = (
+            float(per_cent(self.chance(trial).figure(0)).printed)
+            for trial in (None, it.ablations[0], it.ablations[-1], it.control_ablation)
+        )
+        spared = it.control_ablation is not None and others >= 0.8 * whole
+        return {
+            "shared": spared and abs(one - whole) <= 0.05 * whole and every <= 0.2 * whole,
+            "unharmed": every >= whole,
+            "no_worse": it.control_ablation is not None and others <= every,
+            "matters": every <= 0.7 * whole,
+        }

@@ -1,0 +1,126 @@
+"""How a model learns: it guesses every next token of a text, and pays for its surprise."""
+
+from math import exp, log
+
+from attnviz.illustrations.excerpt import Excerpt
+from attnviz.illustrations.surprise import COST, CostGraph, Rounds, bars, cover, guess
+from attnviz.lesson.measured.inspection import Inspection
+from attnviz.lesson.measured.token_text import readable
+from attnviz.stage import LessonScene, Tempo, token
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, Later
+from attnviz.tables.induction import is_induction
+from attnviz.tables.loss import LossTables
+from attnviz.tables.sampling import percentage
+
+GAMES, ROUNDS = 3, 9  # how many guesses are played one by one, and how many all at once
+UNLIKELY = 0.01  # the chance at which the dot on the graph stops
+
+
+class Loss(LessonScene):
+    def construct(self) -> None:
+        self.inspection: Inspection = self.section("gpt").inspection
+        self.tables, self.end = LossTables(self.inspection), len(self.inspection.tokens)
+        self.text = Excerpt.with_answer(self.inspection, above=560)
+        self.guessed = [i for i in self.text.slots if 0 < i < self.end]
+        self.is_built_in = self.section("gpt").is_built_in
+        self.play_the_game()
+        if self.guessed:
+            self.guess_everywhere()
+            self.mark_the_guesses()
+        self.turn_chance_into_cost()
+        self.add_up_the_surprise()
+
+    def play_the_game(self) -> None:
+        whole = Excerpt.with_answer(self.inspection, above=0)
+        start = whole.tokens[: GAMES + 1]
+        text = Excerpt(start, {}, range(len(start)), above=200, below=100, size=96)
+        self.beat("game", found=is_induction(self.inspection) and self.comes_after("induction"))
+        self.show(whole.row, Later(whole.chip(self.end)), tempo=Tempo.STEADY).cue("cover")
+        for place in range(1, min(len(start), max(2, self.end))):
+            unseen = text.row.chip(*range(place, len(text.row.tokens)))
+            favourite = token(readable(self.inspection.favourites[place - 1].token))
+            said, hidden = (
+                guess(text, place, self.label("guess", token=favourite)),
+                cover(text, place),
+            )
+            self.show(text.row, Later(unseen), hidden, tempo=Tempo.STEADY)
+            if place == 1:
+                self.cue("guess")
+            self.also(said, tempo=Tempo.STEADY)
+            if place == 1:
+                self.cue("look")
+            if place < self.end:
+                self.also(text.chip(place), without=hidden, tempo=Tempo.STEADY)
+
+    def guess_everywhere(self) -> None:
+        tokens = self.inspection.tokens[: ROUNDS + 1]
+        while len(Excerpt(tokens, {}).slots) < len(tokens):
+            tokens = tokens[:-1]
+        rounds = Rounds(self.inspection.tokens[: max(2, len(tokens))])
+        self.beat("all").show(Later(rounds), tempo=Tempo.QUICK).also(rounds.lines, tempo=Tempo.LONG)
+        self.cue("once").also(rounds.covers, tempo=Tempo.STEADY)
+
+    def picture(self, heading: str) -> fig.Shown:
+        title = fig.Text(self.label(heading), size=48)
+        return Column(title, self.text.row), Later(self.text.chip(self.end))
+
+    def mark_the_guesses(self) -> None:
+        text, chances = self.text, self.tables.chances
+        best = max(self.guessed, key=lambda i: chances.values[i, 0])
+        self.beat("chance", best=text.name(best), share=percentage(chances, best))
+        numbers = {i: percentage(chances, i) for i in self.guessed}
+        self.show(self.picture("heading")).cue("bars").also(bars(text, chances, numbers, "weight"))
+        self.cue("best").also(text.ring(best), tempo=Tempo.STEADY)
+
+    def turn_chance_into_cost(self) -> None:
+        self.beat("surprise")
+        graph = CostGraph((self.label("across"), self.label("up")))
+        self.show(graph).cue("curve").also(graph.curve, graph.note(0, self.label("formula")))
+        self.cue("sure").also(graph.point(1), tempo=Tempo.STEADY)
+        self.cue("less").vary(lambda power: graph.point(exp(power)), 0, log(UNLIKELY))
+        self.cue("average").also(graph.note(1, self.label("average")))
+
+    def add_up_the_surprise(self) -> None:
+        t, text, copied = self.tables, self.text, self.inspection.copied
+        costs = bars(text, t.surprises, {i: t.cost(i) for i in self.guessed}, COST)
+        if self.guessed:
+            cheap, *_, dear = sorted(self.guessed * 2, key=lambda i: t.cost(i).value)
+            dear = copied if copied and copied != cheap else dear
+            self.beat(
+                "tokens",
+                built_in=self.is_built_in,
+                single=cheap == dear,
+                cheap=text.name(cheap),
+                dear=text.name(dear),
+                low=t.cost(cheap),
+                high=t.cost(dear),
+                loss=t.loss,
+            )
+            self.show(self.picture("heading"), tempo=Tempo.STEADY).also(costs)
+            self.cue("cheap").also(ring := text.ring(cheap), tempo=Tempo.STEADY)
+            if cheap != dear:
+                self.cue("dear").also(text.ring(dear), without=ring, tempo=Tempo.STEADY)
+
+        first, second = t.cost(copied or self.end), t.cost(self.end)
+        self.beat(
+            "second",
+            built_in=self.is_built_in,
+            cheaper=second.printed < first.printed,
+            copying=second.printed < first.printed and self.inspection.repeats,
+            copy=bool(copied),
+            found=is_induction(self.inspection) and self.comes_after("induction"),
+            answer=text.name(self.end),
+            first=first,
+            second=second,
+        )
+        self.show(self.picture("heading"), costs, tempo=Tempo.STEADY)
+        self.cue("on").also(text.chip(self.end), tempo=Tempo.STEADY)
+        self.cue("costs").also(bars(text, t.surprises, {self.end: second}, "attended"))
+        if copied:
+            others = bars(
+                text, t.surprises, {i: t.cost(i) for i in self.guessed if i != copied}, COST
+            )
+            pair = bars(text, t.surprises, {copied: first, self.end: second}, "attended")
+            heading = fig.Text(self.label("heading"), size=48)
+            self.cue("again").show(Column(heading, text.row), fig.Dimmed(others), pair)

@@ -1,0 +1,178 @@
+"""A real model writes: greedily, by rolling dice, and with the tail of unlikely tokens cut off."""
+
+from functools import partial
+
+from attnviz.illustrations.story import Story
+from attnviz.illustrations.tail import TAIL, Choices, LineUp, Strip
+from attnviz.lesson.measured.inspection import METHODS, Inspection, Method, Place
+from attnviz.stage import Content, Gap, LessonScene, Tempo, arithmetic, token
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, InTurn, Later, Row
+from attnviz.tables.sampling import (
+    Cut,
+    as_prose,
+    chances_of,
+    mean_chances,
+    percentage,
+    repeated_phrase,
+    share_of,
+    token_chances,
+)
+
+CHOICES = 5  # tokens whose chances are shown while one is chosen
+CONTEXT = 40  # characters of the text before a place
+count = arithmetic.count
+
+
+class Sampling(LessonScene):
+    def construct(self) -> None:
+        self.inspection: Inspection = self.section("gpt").inspection
+        self.sampling, self.prompt = self.inspection.sampling, as_prose(self.inspection.tokens)
+        self.is_built_in = self.section("gpt").is_built_in
+        self.choose_and_repeat()
+        self.take_the_favourite()
+        self.roll_dice()
+        self.cut_the_tail()
+        self.cover_a_share()
+        self.compare_the_methods()
+
+    def written(self, method: Method) -> list[str]:
+        tokens = self.sampling.continuations[method].tokens
+        return as_prose([*self.inspection.tokens, *tokens])[len(self.prompt) :]
+
+    def text_before(self, place: Place) -> fig.Text:
+        text = "".join([*self.prompt, *self.written("greedy")[: place.written]])
+        if len(text) > CONTEXT:
+            text = "… " + (text[-CONTEXT:].partition(" ")[2] or text[-CONTEXT:])
+        return fig.Text(self.label("after", text=token(text)), size=48, align="left")
+
+    def choose_and_repeat(self) -> None:
+        open_place = self.sampling.open_place
+        place = open_place if open_place.written else self.sampling.sure_place
+        written = self.written("greedy")[: max(1, place.written)]
+        story = Story(self.prompt, written, "first tokens", size=64)
+        first = Choices(chances_of(self.inspection.next[:CHOICES]))
+        chosen, others = story.tokens([0]), story.tokens(range(1, len(written)))
+        self.beat("loop").show(Column(story, first, shares=(1, 1.5)), Later(first, chosen, others))
+        self.cue("chances").also(first)
+        self.cue("choose").also(chosen, copied_from=first.favourite, tempo=Tempo.STEADY)
+        if place.written:
+            self.cue("again").also(without=first, tempo=Tempo.QUICK).also(others)
+            self.cue("how").also(Choices(chances_of(place.top[:CHOICES])), without=first)
+
+    def take_the_favourite(self) -> None:
+        greedy, written = self.sampling.continuations["greedy"], self.written("greedy")
+        story = partial(Story, self.prompt, written, "greedy", size=42, pitch=2.6)
+        plain, loop, verdict = story(), repeated_phrase(greedy), fig.Space(height=0.6)
+        means = mean_chances(greedy, loop) if loop else share_of(0)
+        self.beat(
+            "greedy",
+            loops=bool(loop),
+            built_in=self.is_built_in,
+            likelier=means.figure(-1).printed > means.figure(0).printed,
+            first=percentage(means),
+            second=percentage(means, -1),
+        )
+        heading, everything = self.heading("greedy"), plain.tokens(range(len(written)))
+        self.show(Column(heading, plain, verdict), Later(everything), tempo=Tempo.STEADY)
+        self.cue("write").also(everything, tempo=Tempo.LONG)
+        if loop:
+            roles = dict.fromkeys(loop[0], "weight") | dict.fromkeys(loop[1], "focus")
+            coloured = story(roles=roles)
+            self.cue("repeat").show(Column(heading, coloured, verdict), tempo=Tempo.STEADY)
+            self.cue("bars").also(coloured.bars(token_chances(greedy), roles))
+            self.cue("means").also(fig.Text(self.label("means"), size=40), without=verdict)
+
+    def heading(self, method: Method, size: float = 52) -> fig.Text:
+        return fig.Text(self.label(f"name_{method}"), size=size, bold=True, align="left", lines=2)
+
+    def roll_dice(self) -> None:
+        pure, k = self.sampling.continuations["pure"], self.sampling.k
+        rare = {i: TAIL for i, rank in enumerate(pure.ranks) if rank > k}
+        story = partial(Story, self.prompt, self.written("pure"), "pure")
+        plain, heading = story(), self.heading("pure")
+        everything = plain.tokens(range(len(pure.tokens)))
+        self.beat(
+            "pure",
+            built_in=self.is_built_in,
+            loops=bool(pure.loop),
+            none=not rare,
+            one=len(rare) == 1,
+            rare=len(rare),
+            k=k,
+        )
+        self.show(Column(heading, plain), Later(everything), tempo=Tempo.STEADY)
+        self.cue("write").also(everything, tempo=Tempo.LONG)
+        self.cue("rare").show(Column(heading, story(roles=rare)), tempo=Tempo.STEADY)
+
+    def cut_the_tail(self) -> None:
+        place = self.sampling.open_place
+        cut, before = Cut(place, self.sampling.k), self.text_before(place)
+        unseen = cut.size - len(place.top)
+        more = self.label("more", count=count(unseen)) if unseen else ""
+        values: dict[str, Content] = {
+            "k": cut.kept,
+            "dropped": count(cut.dropped),
+            "kept_share": percentage(cut.shares),
+            "tail_share": percentage(cut.shares, 1),
+            "no_tail": not cut.dropped,
+            "thin": all(it.probability < 0.01 for it in place.top[cut.kept - 1 :]),
+            "heavy": cut.shares.values[1, 0] >= 0.1,
+        }
+        self.beat("tail", **values, built_in=self.is_built_in and self.comes_after("sampling_pure"))
+        notes = self.label("best"), self.label("others")
+        strip = Strip(cut, "open", notes, beyond=TAIL)
+        self.show(Column(before, LineUp(cut, more), Later(strip)))
+        lined_up = LineUp(cut, more, TAIL)
+        self.cue("tail").show(Column(before, lined_up, Later(strip)), tempo=Tempo.STEADY)
+        self.cue("together").also(strip)
+
+        self.beat("top_k", **values).show(Column(before, lined_up, strip))
+        short = LineUp(cut, more, "rule", self.label("cut"))
+        self.cue("keep").show(Column(before, short, Strip(cut, "open", (notes[0], ""))))
+        shared = Strip(Cut(place, cut.kept, shared_out=True), "open", (self.label("shared"), ""))
+        self.cue("share").show(Column(before, short, shared))
+
+    def cover_a_share(self) -> None:
+        places = {"open": self.sampling.open_place, "sure": self.sampling.sure_place}
+        (most, fewest), k = (it.kept_by_p for it in places.values()), self.sampling.k
+        p = share_of(self.sampling.p)
+        self.beat(
+            "top_p",
+            k=k,
+            p=percentage(p),
+            most=count(most),
+            fewest=count(fewest),
+            both=fewest < k < most,
+            same=most == fewest,
+            one=fewest == 1,
+        )
+
+        def picture(*kept: int, marked: bool = False) -> fig.Shown:
+            cuts = dict(zip(places, map(Cut, places.values(), kept), strict=True))
+            strips = [Strip(cut, name, (self.note_on(cut), "")) for name, cut in cuts.items()]
+            texts = map(self.text_before, places.values())
+            marks = [strip.mark(p, percentage(p)) for strip in strips if marked]
+            return Column(map(Column, texts, strips), gap=Gap.WIDE), marks
+
+        self.show(picture(k, k)).cue("cover").show(picture(k, k, marked=True), tempo=Tempo.STEADY)
+        self.cue("open").show(picture(most, k, marked=True))
+        self.cue("sure").show(picture(most, fewest, marked=True), tempo=Tempo.STEADY)
+
+    def note_on(self, cut: Cut) -> Content:
+        share = percentage(cut.shares)
+        return self.label("keeps", count=count(cut.kept), one=cut.kept == 1, share=share)
+
+    def compare_the_methods(self) -> None:
+        story = partial(Story, ["…", *self.prompt[-1:]], size=38, smallest=38, pitch=1.3)
+        rows = [
+            Row(
+                Column(self.heading(method, size=40), fig.Space(height=0), gap=0),
+                story(self.written(method), f"{method} compared"),
+                shares=(1, 5.5),
+                gap=Gap.NORMAL,
+            )
+            for method in METHODS
+        ]
+        self.beat("compare").show(Column(rows, gap=0.45), Later(rows[1:]), tempo=Tempo.STEADY)
+        self.also(InTurn(rows[1:]), tempo=Tempo.LONG)

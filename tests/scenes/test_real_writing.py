@@ -1,0 +1,108 @@
+"""The chapters on induction heads, the loss and sampling: their numbers, and what they claim."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+from attnviz.lesson import load_lesson
+from attnviz.lesson.measured.inspection import Continuation
+from attnviz.notation.rich import plain
+from attnviz.tables.induction import InductionTables
+from attnviz.tables.loss import LossTables
+from attnviz.tables.sampling import (
+    Cut,
+    as_prose,
+    mean_chances,
+    percentage,
+    repeated_phrase,
+    share_of,
+)
+from tests.playing import played
+
+INSPECTION = load_lesson("gpt").sections["gpt"].inspection
+
+
+def test_a_character_belongs_to_the_token_that_completes_it():
+    assert as_prose([" <D0>", "<9A>", "ot", "\n\n"]) == [" ", "\u041a", "ot", "↵↵"]
+
+
+@pytest.mark.parametrize(
+    ("chance", "text"), [(0.939, "94%"), (0.000041, "0.004%"), (1e-9, "≈0%"), (0, "0%")]
+)
+def test_a_small_chance_is_not_printed_as_none(chance, text):
+    assert plain(percentage(share_of(chance))) == text
+
+
+def test_a_loop_is_marked_from_its_first_word():
+    tokens = ["So", *[".", " a", " b", " c"] * 3]
+    chances = [1, 1, 0.1, 0.2, 0.3, 1, 0.5, 0.6, 0.7, 1, 1, 1, 1]
+    written = Continuation(
+        text="".join(tokens), tokens=tokens, probabilities=chances, ranks=[1] * 13, ended=False
+    )
+    phrases = repeated_phrase(written)
+    assert phrases == [range(2, 5), range(6, 9)]
+    assert mean_chances(written, phrases).values[:, 0] == pytest.approx([0.2, 0.6])
+
+
+def test_a_cut_shares_all_the_chance_among_the_tokens_that_it_keeps():
+    place = INSPECTION.sampling.open_place
+    best = sum(it.probability for it in place.top[:40])
+    assert Cut(place, 40).shares.values[:, 0] == pytest.approx([best, 1 - best], abs=1e-4)
+    assert Cut(place, 40).dropped == 50257 - 40
+    assert Cut(place, 40, shared_out=True).chances.values.sum() == pytest.approx(1, abs=1e-3)
+
+
+def test_each_cost_stands_at_the_token_that_was_guessed():
+    tables = LossTables(INSPECTION)
+    assert INSPECTION.tokens[2] == INSPECTION.favourites[1].token
+    chance = INSPECTION.favourites[1].probability
+    assert tables.chances.values[2, 0] == pytest.approx(chance, abs=1e-3)
+    assert tables.cost(10).value == pytest.approx(-math.log(INSPECTION.answer.probability))
+    assert tables.loss.value == pytest.approx(sum(INSPECTION.losses) / 9)
+
+
+@pytest.mark.parametrize(
+    ("one", "every", "others", "verdict"),
+    [
+        (0.93, 0.01, 0.84, "shared"),
+        (0.40, 0.01, 0.84, "matters"),
+        (0.93, 0.01, 0.005, "no_worse"),
+        (0.99, 0.97, 0.84, "unharmed"),
+        (0.93, 0.80, 0.90, None),
+    ],
+)
+def test_the_verdict_follows_the_trials(one, every, others, verdict):
+    first, *middle, last = INSPECTION.ablations
+    ends = replace(first, answer_probability=one), replace(last, answer_probability=every)
+    control = replace(INSPECTION.control_ablation, answer_probability=others)
+    changed = replace(INSPECTION, ablations=[ends[0], *middle, ends[1]], control_ablation=control)
+    facts = InductionTables(changed).verdict
+    assert next((name for name, holds in facts.items() if holds), None) == verdict
+
+
+@pytest.mark.parametrize(
+    ("beat", "words"),
+    [
+        ("induction.search", "17 stand out"),
+        ("induction.found", "98% of its attention to a single token"),
+        ("loss.second", "costs only 0.06"),
+        ("sampling.pure", "forgets all about the robot"),
+        ("sampling.top_p", "5,811 tokens, and in the other it takes only one"),
+        ("beyond.solved", "The name was cut into “Qu” and “imble”"),
+    ],
+)
+def test_what_is_said_of_the_built_in_prompt(beat, words):
+    chapter, name = beat.split(".")
+    beats = played(chapter, f'scenes=["{chapter}"]', lesson="gpt")
+    assert words in beats[name].narration
+    assert beats[name].faults == []
+
+
+def test_another_prompt_is_not_said_to_have_an_induction_head(tmp_path):
+    other = replace(INSPECTION, tokens=[*INSPECTION.tokens[:-1], " it"])
+    (path := tmp_path / "other.json").write_text(other.to_json(), encoding="utf-8")
+    beats = played("induction", 'scenes=["induction"]', f"gpt.file='{path}'", lesson="gpt")
+    assert "let's make up an example" in beats["rule"].narration
+    assert "sketch" in beats["previous"].narration
+    assert "Notice" not in beats["found"].narration
