@@ -153,7 +153,7 @@ class Sampling(LessonScene):
             strips = [Strip(cut, name, (self.note_on(cut), "")) for name, cut in cuts.items()]
             texts = map(self.text_before, places.values())
             marks = [strip.mark(p, percentage(p)) for strip in strips if marked]
-            return Column(map(Column, texts, strips), gap=Gap.WIDE), marks
+            return Column(map(partial(Column, gap=0.55), texts, strips), gap=0.55), marks
 
         self.show(picture(k, k)).cue("cover").show(picture(k, k, marked=True), tempo=Tempo.STEADY)
         self.cue("open").show(picture(most, k, marked=True))
