@@ -9,6 +9,7 @@ from attnviz.lesson.measured.token_text import SPACE
 from attnviz.stage import Axis, BlockScene, Content, Gap, Size, Tempo, rich, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
+from attnviz.stage.widgets.swatch import MOST_PATCHES
 from attnviz.tables.block import readable
 from attnviz.tables.clues import answer_of, clues_of, rival_of
 
@@ -168,6 +169,7 @@ class Block(BlockScene):
             **self.block.origin,
         }
         facts["model"] = token(self.block.file.settings.name if self.block.file else "")
+        facts["cut_short"] = max(t.d_ff.length, t.vocabulary.length) > MOST_PATCHES
         self.beat("numbers", one=one, other=other, answer=answer, **self.values, **facts)
         matrices = [t.embeddings, *t.projections, t.w_o, t.w_up, t.w_down]
         embeddings, *others = (fig.Swatch(it.but(show_shape=False), size=46) for it in matrices)

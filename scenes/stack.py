@@ -93,7 +93,7 @@ class Stack(BlockScene):
     def say_what_ours_lacks(self) -> None:
         it = self.block.passage
         unlike = {"post": it.norm == "post", "relu": it.activation == "relu", "free": not it.causal}
-        unlike |= {"centres": not self.block.weights.attention_norm.centre, "ties": self.is_untied}
+        unlike |= {"rms": not self.block.weights.attention_norm.centre, "untied": self.is_untied}
         self.beat(
             "lacks",
             **self.ours.biases,
@@ -107,7 +107,7 @@ class Stack(BlockScene):
             tokens=arithmetic.count(GPT2.vocabulary),
             total=arithmetic.count(REAL.count.total),
             unlike=any(unlike.values()),
-            rms=unlike["centres"],
+            rms=unlike["rms"],
             untied=self.is_untied,
             **self.block.origin,
         )

@@ -19,7 +19,7 @@ def test_a_token_that_is_listed_twice_is_refused(write):
     ("tokens", "unit", "text", "ids"),
     [
         (["<eos>", "a", "A", " "], "character", "a A", [1, 3, 2]),
-        (["cat", "the", ".", "Dr."], "word", "Dr.  the cat.", [3, 1, 0, 2]),
+        (["can't", "the", ".", "Dr."], "word", "Dr.  the can't.", [3, 1, 0, 2]),
         (["a", " ", " a", "t", " at"], "token", "a at a", [0, 4, 2]),
     ],
 )

@@ -52,7 +52,7 @@ class Vocabulary:
     def places_in(self, text: str) -> list[tuple[int, tuple[int, int]]]:
         """The id of each token of a text, with where it starts and ends.
 
-        Words are parted at spaces and signs. Otherwise, the longest token that fits is taken.
+        The longest token that fits is taken, but a word only ends at a space or beside a sign.
         """
         spans = self._words(text) if self.unit == "word" else self._longest(text)
         found = []
@@ -65,13 +65,19 @@ class Vocabulary:
     @cached_property
     def _ids(self) -> dict[str, int]:
         """A token may be typed as it is, or as it is shown."""
-        ids = {name: number for number, name in enumerate(self.names)}
-        return ids | {token: number for number, token in reversed([*enumerate(self.tokens)])}
+        ids = {token: number for number, token in reversed([*enumerate(self.tokens)])}
+        return ids | {name: number for number, name in enumerate(self.names)}
 
     def _words(self, text: str) -> Iterator[tuple[int, int]]:
         for word in re.finditer(r"\S+", text):
-            parts = [word] if word[0] in self._ids else _WORD_OR_SIGN.finditer(text, *word.span())
-            yield from (part.span() for part in parts)
+            start, ends = (
+                word.start(),
+                [it.end() for it in _WORD_OR_SIGN.finditer(text, *word.span())],
+            )
+            while ends:
+                end = next((it for it in ends[::-1] if text[start:it] in self._ids), ends[0])
+                yield start, end
+                start, ends = end, [it for it in ends if it > end]
 
     def _longest(self, text: str) -> Iterator[tuple[int, int]]:
         start, longest = 0, max(map(len, self._ids))
