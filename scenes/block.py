@@ -10,10 +10,11 @@ from attnviz.stage import Axis, BlockScene, Content, Gap, Size, Tempo, rich, tok
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
 from attnviz.stage.widgets.swatch import MOST_PATCHES
-from attnviz.tables.block import readable
+from attnviz.tables.block import LONG, readable
 from attnviz.tables.clues import answer_of, clues_of, rival_of
 
 MOST_WORDS = 6  # that stand in columns, each with room for a vector
+MOST_LETTERS = 9  # the same, of single characters over vectors that are drawn as strips
 WRITTEN = 2  # words that the model goes on with after its first guess
 
 
@@ -23,6 +24,8 @@ class Block(BlockScene):
     def construct(self) -> None:
         self.said = self.block.tokens[: self.block.follow + 1]
         self.rival, self.clues = rival_of(self.block), clues_of(self.block)
+        is_slim = max(map(len, self.said)) <= 2 and self.tables.d_model.length > LONG
+        self.room = MOST_LETTERS if is_slim else MOST_WORDS
         self.ask()
         self.show_the_vectors()
         self.change_an_earlier_word()
@@ -77,7 +80,7 @@ class Block(BlockScene):
         roles: dict[int | None, str] = {changed: "value", self.block.follow: "focus"}
         return [
             fig.Text("⋯" if i is None else names.name(i), size=76, role=roles.get(i, "ink"))
-            for i in self.words.slots(MOST_WORDS)
+            for i in self.words.slots(self.room)
         ]
 
     def vector(self, word: int) -> fig.Figure[Any]:
@@ -86,7 +89,7 @@ class Block(BlockScene):
 
     def show_the_vectors(self) -> None:
         words, blank = self.line_of(self.said), fig.Text("?", size=Size.TITLE, role="weight")
-        vectors = [None if i is None else self.vector(i) for i in self.words.slots(MOST_WORDS)]
+        vectors = [None if i is None else self.vector(i) for i in self.words.slots(self.room)]
         onward = Onward(role="focus")
         picture = Rows([*words, None, None], [*vectors, onward, blank], gap=Gap.TIGHT * 2)
         self.beat("vectors", **self.values).show(picture, Later(vectors, onward, blank))

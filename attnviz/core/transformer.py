@@ -28,7 +28,7 @@ class BlockWeights:
 
     def project(self, x: Array, head: int) -> list[Array]:
         """One head's q, k and v."""
-        biases = self.head_biases[head] if self.head_biases else (0.0, 0.0, 0.0)
+        biases = self.head_biases[head] if self.head_biases else np.zeros((3, 1))
         return [x @ matrix + bias for matrix, bias in zip(self.heads[head], biases, strict=True)]
 
 

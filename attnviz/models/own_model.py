@@ -99,7 +99,7 @@ class FileModel(ListedModel):
         """Give it the file's kind of norm. A bias that the file lacks becomes constant zeros."""
         for name, module in list(network.named_modules()):
             if isinstance(module, torch.nn.LayerNorm) and self._file.norm == "rms":
-                network.set_submodule(name, torch.nn.RMSNorm(module.normalized_shape, module.eps))
+                network.set_submodule(name, torch.nn.RMSNorm(self._config.n_embd, module.eps))
             elif getattr(module, "bias", None) is not None and f"{name}.bias" not in tables:
                 zeros = torch.zeros_like(module.bias)
                 del module.bias

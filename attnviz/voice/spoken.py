@@ -21,6 +21,7 @@ _ABBREVIATIONS = {
     r"\b[fF]ig\.(?= \d)": "figure",
     r"\b[eE]qn?\.(?= \(?\d)": "equation",
 }
+_INVISIBLE_TOKENS = {"“␣”": "space", r"“\\n”|\\n(?=[^“]*”)": "new_line"}
 # A letter by itself, a number or a bracket: what a hyphen must stand between to be a minus.
 _TERM_BEFORE = r"(?<=(?:\b\p{L}|\d|[)\]]|_\w+) )"
 _TERM_AFTER = r"(?= (?:\d|\(|√|(?![aAI] \p{L}{2})\p{L}(?![\p{L}'’])))"
@@ -57,8 +58,9 @@ def spoken(sentence: Rich, say: Say, mark: str = ".") -> str:
     )
     text = re.sub(r"(?<=\d)[\u00a0\u202f](?=\d{3}\b)", "", text)  # 524 800 is one number
     text = " ".join(text.split())
-    for pattern, name in _ABBREVIATIONS.items():
+    for pattern, name in (_ABBREVIATIONS | _INVISIBLE_TOKENS).items():
         text = _replaced(pattern, say(name), text)
+    text = text.replace("␣", " ")  # in front of a word, it goes unsaid
     text = _STYLED_LETTER.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text)
     text = _replaced(_LETTER_A, say("letter_a"), text)
     text = re.sub(_NAMES, lambda name: say(name[0].lower()), text)

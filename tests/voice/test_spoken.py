@@ -34,6 +34,7 @@ SAY = builtin_script("speech").__getitem__
         ("W_up, W^O, W^1 and the KV cache", "W up, W O, W 1 and the K V cache"),
         ("1\xa0024\xa0000, or 1,024", "1024000, or 1,024"),
         ("[[phonemes]]", "phonemes"),
+        (r"Change “␣” to “\n” after “␣cat”.", "Change space to new line after “ cat”."),
         ("j < i, so n - 1 or n-1", "j is less than i, so n minus 1 or n minus 1"),
         ("top-k, x-axis - a thing, and/or <eos>", "top-k, x-axis - a thing, and/or eos"),
         ("10⁻⁴ and x₁²", "10 to the power minus 4 and x 1 squared"),

@@ -204,7 +204,7 @@ def trace_block(passage: BlockPassage) -> Block:
 
 
 def _given_model(passage: BlockPassage) -> Transformer:
-    tables = map(frozen, (passage.w_up, passage.b_up, passage.w_down, passage.b_down))
-    mlp = MLP._make([*tables, passage.activation])
+    w_up, b_up = frozen(passage.w_up), frozen(passage.b_up)
+    mlp = MLP(w_up, b_up, frozen(passage.w_down), frozen(passage.b_down), passage.activation)
     block = BlockWeights(projections_of(passage), frozen(passage.w_o), mlp)
     return Transformer(frozen(list(passage.embeddings.values())), [block])
