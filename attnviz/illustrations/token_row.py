@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -13,8 +14,10 @@ from attnviz.stage import PX, Box, Drawable, InTurn, Rich, keyed, rich, shapes, 
 from attnviz.stage.figures import Extent, Figure, Part
 from attnviz.stage.palette import tint
 from attnviz.stage.text.text import SMALLEST, ems
+from attnviz.tables.prompt import COPIED, LAST
 
-COPIED, LAST = "attended", "focus"  # the colours of the token to be copied, and of the last token
+__all__ = ["COPIED", "LAST", "Chips", "TokenChips"]
+
 HEIGHT, PADDING, GAP, LEADING = 1.55, 0.22, 0.16, 0.4  # of a chip, in ems
 WIDEST = 12  # ems, beyond which a token is cut short
 
@@ -58,6 +61,7 @@ class TokenChips(Figure[Chips]):
     below: float = 0
     narrowest: float = 1.0  # the least width of a chip, in ems
     name: Hashable = "prompt"
+    least_on_one_line = 2 / 3  # of its size, to which the text shrinks to stay on one line
 
     @classmethod
     def of(cls, inspection: Inspection, *more: str, **options: Any) -> Self:
@@ -102,29 +106,30 @@ class TokenChips(Figure[Chips]):
         )
 
     def draw_chip(self, place: int, box: Box, size: float) -> Drawable:
-        role, key = self.roles.get(place), (self.name, place, self.tokens[place])
+        role = self.roles.get(place)
         fill = tint(role or "ink", 0.1)
         corners = shapes.rounded_points(box, 0.2 * size * PX)
         tile = shapes.Shape(corners, fill=fill, stroke=role or "rule", layer=shapes.Layer.CELL)
         text = write(box, self.label(place), size=size, role=role or "ink")
-        chip = keyed([tile, text], *key)
+        chip = self._keyed(place, tile, text)
         return chip if self.lit is None or place in self.lit else shapes.dim(chip)
+
+    def _keyed(self, place: int, tile: Drawable, text: Drawable) -> Drawable:
+        return keyed([tile, text], self.name, place, self.tokens[place])
 
     def _kept(self, lines: int) -> float:
         return lines * (self.above + self.below) * PX
 
     def _fitted(self, room: Box) -> tuple[float, list[list[float]]]:
-        """The size of the text, and the chips' widths in ems, line by line.
-
-        One line is preferred, if that leaves the text two thirds of its size.
-        """
+        """The size of the text, and the chips' widths in ems, line by line."""
         natural = (ems(self.label(place)) + 2 * PADDING for place in range(len(self.tokens)))
         widths = [min(max(width, self.narrowest), WIDEST) for width in natural]
         largest = min(self.size, room.height / PX / HEIGHT)
-        if (on_one_line := room.width / PX / _length(widths)) >= max(SMALLEST, 2 / 3 * largest):
+        on_one_line = room.width / PX / _length(widths)
+        if on_one_line >= max(SMALLEST, self.least_on_one_line * largest):
             return max(SMALLEST, int(min(largest, on_one_line))), [widths]
         for size in [*range(int(largest), SMALLEST, -2), SMALLEST]:
-            lines = _wrapped(widths, room.width / PX / size)
+            lines = _wrapped(self.tokens, widths, room.width / PX / size)
             if _height(size, len(lines)) + self._kept(len(lines)) <= room.height + PX:
                 break
         return size, lines
@@ -138,10 +143,14 @@ def _height(size: float, lines: int) -> float:
     return (lines * HEIGHT + (lines - 1) * LEADING) * size * PX
 
 
-def _wrapped(widths: Sequence[float], room: float) -> list[list[float]]:
+def _wrapped(tokens: Sequence[str], widths: Sequence[float], room: float) -> list[list[float]]:
+    """Lines are broken before a space, unless a word is longer than half a line."""
+    starts = [place for place, it in enumerate(tokens) if not place or it.startswith(" ")]
     lines: list[list[float]] = [[]]
-    for width in widths:
-        if lines[-1] and _length([*lines[-1], width]) > room:
-            lines.append([])
-        lines[-1].append(min(width, room))
+    for start, stop in pairwise([*starts, len(tokens)]):
+        word = list(widths[start:stop])
+        for run in [word] if _length(word) <= room / 2 else [[min(it, room)] for it in word]:
+            if lines[-1] and _length([*lines[-1], *run]) > room:
+                lines.append([])
+            lines[-1] += run
     return lines

@@ -1,0 +1,160 @@
+"""The pictures of asking a real model: its prompt as prose, the model, and what comes out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from itertools import pairwise
+
+import numpy as np
+import regex
+
+from attnviz.film.marks import Entrance
+from attnviz.lesson.measured.token_text import spelt_out
+from attnviz.notation.rich import Span, plain
+from attnviz.stage import PX, Box, Content, Drawable, Gap, InTurn, Stroke, Table, keyed, shapes
+from attnviz.stage.claims import Spans, claim
+from attnviz.stage.figures import Figure, Part
+from attnviz.stage.marks import tag
+from attnviz.stage.palette import tint
+from attnviz.stage.text.text import write
+from attnviz.tables.prompt import in_per_cent
+
+
+def visible(text: str) -> str:
+    """Spaces are left as they are, and whatever else would be invisible is spelt out."""
+    return " ".join(map(spelt_out, text.split(" ")))
+
+
+@dataclass(frozen=True, eq=False)
+class Prose(Figure[Drawable]):
+    """A text, with colour `roles` for some runs of its characters, and then a `guess` or dots.
+
+    Words are known by their place from the end, so they stay when the start is cut off.
+    """
+
+    text: str
+    roles: Mapping[range, str] = field(default_factory=dict)
+    _: KW_ONLY
+    guess: str = ""
+    guess_role: str = "weight"
+    size: float = 72
+
+    def draw(self, box: Box) -> Drawable:
+        cuts = {0, len(self.text), *(it.end() for it in regex.finditer(r"\s+", self.text))}
+        cuts |= {edge for run in self.roles if run for edge in (run.start, run.stop)}
+        spans = []
+        for start, stop in pairwise(sorted(cuts)):
+            role = next((role for run, role in self.roles.items() if start in run), None)
+            text = visible(self.text[start:stop])
+            key = "prose", text, self.text[stop:].count(self.text[start:stop])
+            spans.append(Span(text, role, token=True, key=key))
+        guess = visible(self.guess) if self.guess.strip() else spelt_out(self.guess)
+        ending = Span(guess or "…", self.guess_role if guess else "muted", token=True)
+        return write(box, spans, ending, size=self.size, lines=6)
+
+
+@dataclass(frozen=True, eq=False)
+class Model(Figure[Drawable]):
+    """A box with the model's name in it. An arrow leads in from above, and one out to the right."""
+
+    name: Content
+
+    def draw(self, box: Box) -> Drawable:
+        body = Box(box.left + Gap.NORMAL, box.y - 1, box.right - 1.2, box.y + 1)
+        inlet = np.array([[body.right, box.top, 0], [body.x + 0.3, body.top + Gap.TIGHT, 0]])
+        outlet = np.array([[body.right + Gap.TIGHT, body.y, 0], [box.right, body.y, 0]])
+        return InTurn(
+            [
+                shapes.arrow(inlet[0], inlet[1], "muted", Stroke.BOLD),
+                _named_box(body, body.inset(Gap.TIGHT), self.name),
+                shapes.arrow(outlet[0], outlet[1], "muted", Stroke.BOLD),
+            ]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Inside(Figure[Drawable]):
+    """The same box, opened to show some of the model's `numbers`."""
+
+    name: Content
+    numbers: Table
+
+    def draw(self, box: Box) -> Drawable:
+        body, foot = box.inset(Gap.NORMAL).rows(4, 1)
+        columns = InTurn()
+        for i, place in enumerate(body.columns(*[1] * min(self.numbers.rows.length, 10), gap=0)):
+            cells = zip(place.rows(*[1] * 6, gap=0), self.numbers.row(i), strict=False)
+            columns.append([write(cell, number, size=38) for cell, number in cells])
+        return [_named_box(box, foot, self.name), columns]
+
+
+def _named_box(box: Box, place: Box, name: Content) -> Drawable:
+    return keyed([shapes.outline(box, "ink"), write(place, name, size=72, bold=True)], "model")
+
+
+@dataclass(frozen=True, eq=False)
+class Tally(Figure[list[Drawable]]):
+    """A bar for each row of a column, between its label and its number.
+
+    They are chances, on a scale from none to all, unless they are `counts`.
+    """
+
+    table: Table
+    roles: Mapping[int, str] = field(default_factory=dict)
+    counts: bool = False
+
+    def draw(self, box: Box) -> list[Drawable]:
+        length = self.table.rows.length
+        places = box.shrunk_to(1150 * PX, length * 96 * PX).rows(*[1] * length, gap=0)
+        return [self._row(i, place) for i, place in enumerate(places)]
+
+    def _row(self, i: int, place: Box) -> Drawable:
+        name, track, margin = place.columns(1.5, 3, 1, gap=2 * Gap.TIGHT)
+        role, figure = self.roles.get(i), self.table.figure(i)
+        track = track.shrunk_to(height=0.56 * place.height)
+        scale = track.width / (self.table.values.max() if self.counts else 1)
+        axis = shapes.line((track.left, place.bottom), (track.left, place.top), "faint")
+        bar = track._replace(right=track.left + figure.value * scale)
+        filled = shapes.tile(bar, role or "weight", shapes.Layer.MARK, radius=5)
+        tag(filled, entrance=Entrance("grow", (track.left, track.y), (1, 0)))
+        number = figure.text if self.counts else [in_per_cent(figure.value), "%"]
+        label = self.table.rows.labels[i]
+        row = [
+            write(name, label, size=52, role=role or "ink", align="right"),
+            [axis, None if self.counts else shapes.tile(track, tint("weight", 0.1), radius=5)],
+            claim(filled, Spans(self.table, i, axis, scale)),
+            write(margin, number, size=48, role=role or "ink", bold=bool(role), align="left"),
+        ]
+        return keyed(row, "tally", plain(label), i, figure.value)
+
+    def rows(self, rows: Sequence[int]) -> Part:
+        return self.part(lambda drawn: InTurn(drawn[i] for i in rows))
+
+
+@dataclass(frozen=True, eq=False)
+class Wall(Figure[Drawable]):
+    """A sign for a search: a wall of dots under a magnifying glass."""
+
+    def draw(self, box: Box) -> Drawable:
+        step = min(box.width, box.height) / 7
+        spots = [box.centre + step * np.array([x - 3, y - 2, 0]) for x, y in np.ndindex(7, 5)]
+        found, slant = spots[23], step * np.array([1, -1, 0])
+        glass = Box.at(found[0], found[1], 2.2 * step, 2.2 * step)
+        return [
+            [shapes.disc(spot, tint("weight", 0.6)) for spot in spots if spot is not found],
+            shapes.disc(found, "attended", 20),
+            shapes.Shape(shapes.rounded_points(glass, glass.width), stroke="ink", width=7),
+            shapes.line(found + 0.8 * slant, found + 1.9 * slant, "ink", Stroke.HEAVY),
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Descent(Figure[Drawable]):
+    """A sign for learning: a curve that falls, on axes with no scale."""
+
+    def draw(self, box: Box) -> Drawable:
+        side = min(box.width, box.height)
+        box, along = box.shrunk_to(0.9 * side, 0.65 * side), np.linspace(0.04, 1, 40)
+        axes = [(box.left, box.top), (box.left, box.bottom), (box.right, box.bottom)]
+        heights = box.bottom + box.height * (0.1 + np.exp(-4 * along))
+        points = np.column_stack([box.left + box.width * along, heights])
+        return [shapes.curve(axes, "muted", Stroke.THIN), shapes.curve(points, "key", Stroke.BOLD)]

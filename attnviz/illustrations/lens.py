@@ -1,0 +1,206 @@
+"""A real model from end to end, and what is read from its last token's vector on the way."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from attnviz.core import Array
+from attnviz.illustrations.token_row import LAST, TokenChips
+from attnviz.lesson.measured.inspection import Sizes
+from attnviz.notation.axes import Slots
+from attnviz.stage import PX, Box, Content, Drawable, InTurn, Stroke, Table, keyed, shapes, write
+from attnviz.stage.claims import Stands, claim
+from attnviz.stage.figures import Chance, Figure, Part
+from attnviz.stage.marks import growing, tag
+from attnviz.stage.palette import tint
+from attnviz.stage.text.text import Align
+from attnviz.tables.prompt import in_per_cent
+
+CHIP = 200 * PX  # the width of the tokens' column
+DIAL = 330  # pixels
+STRIP, NUMBERS = 84 * PX, 56 * PX  # the heights of the row of blocks, and of their numbers
+ATTENTION, MLP = "weight", "mlp"  # their colours
+
+
+def _spot(x: float, y: float) -> Array:
+    return np.array([x, y, 0.0])
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """`xs` are places along the tokens' lines, and `ys` the heights of the lines, by token."""
+
+    things: Drawable
+    xs: list[float]
+    ys: dict[int, float]
+    box: Box
+
+    def __iter__(self) -> Iterator[Drawable]:
+        yield self.things
+
+
+def _slab(box: Box, role: str, *, is_lit: bool) -> shapes.Shape:
+    return shapes.tile(box, tint(role, 0.85 if is_lit else 0.35), radius=4)
+
+
+def _numbers(edges: list[float], y: float) -> Drawable:
+    """Each block's number, or every few blocks' where there are many."""
+    every = int(np.ceil(56 * PX / (edges[1] - edges[0])))
+    return [
+        keyed(write(Box.at((edges[n - 1] + edges[n]) / 2, y, 0.5, NUMBERS), n, size=34), "block", n)
+        for n in range(every, len(edges), every)
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class WholeModel(Figure[Drawn]):
+    """A line for each token at `places`, through parts as wide as they have parameters.
+
+    Attention is one slab across all the lines, and an MLP is a cell on each. `lit` has the colours
+    of the kinds that stand out. `table_name` goes under the table of embeddings.
+    """
+
+    chips: TokenChips
+    places: Slots
+    sizes: Sizes
+    table_name: Content
+    lit: Collection[str] = ()
+
+    def draw(self, box: Box) -> Drawn:
+        sizes, body = self.sizes, box._replace(bottom=box.bottom + NUMBERS)
+        body = body.shrunk_to(height=len(self.places) * 130 * PX)
+        rows = body.rows(*[1] * len(self.places), gap=8 * PX)
+        lines = {i: row for i, row in zip(self.places, rows, strict=True) if i is not None}
+        model = body._replace(left=body.left + CHIP + 0.3, right=body.right - 0.4)
+        block = sizes.attention_parameters + sizes.mlp_parameters
+        ends = [sizes.embedding_parameters] * (1 if sizes.tied else 2)
+        table, middle, *output = model.columns(ends[0], block * sizes.blocks, *ends[1:], gap=0.1)
+        blocks = middle.columns(*[1] * sizes.blocks, gap=0)
+        things: list[Drawable] = [_slab(it, "muted", is_lit=False) for it in (table, *output)]
+        things += [InTurn(self._block(n, it, lines) for n, it in enumerate(blocks, 1))]
+        things += [_numbers([middle.left, *(it.right for it in blocks)], body.bottom - NUMBERS / 2)]
+        under = Box(body.left, body.bottom - NUMBERS, table.right, body.bottom)
+        under = under._replace(left=min(table.left, max(body.left, table.right - CHIP)))
+        things += [write(under, self.table_name, size=34)]
+        for place, row in zip(self.places, rows, strict=True):
+            chip = row._replace(right=row.left + CHIP).shrunk_to(height=60 * PX)
+            if place is None:
+                things.append(write(chip, "⋮", size=34))
+                continue
+            role = self.chips.roles.get(place)
+            role, width = (LAST, Stroke.NORMAL) if role == LAST else ("muted", 2)
+            line = shapes.line((chip.right, row.y), (body.right, row.y), role, width)
+            things += [self.chips.draw_chip(place, chip, 36), keyed(line, "stream", place)]
+        xs = [body.left + CHIP + 0.15, body.right - 0.1]
+        return Drawn(things, xs, {i: row.y for i, row in lines.items()}, box)
+
+    def _block(self, number: int, box: Box, lines: dict[int, Box]) -> Drawable:
+        shares = self.sizes.attention_parameters, self.sizes.mlp_parameters
+        across, each = box.inset(0.07 * box.width, 0).columns(*shares, gap=0.04 * box.width)
+        drawn = [keyed(_slab(across, ATTENTION, is_lit=ATTENTION in self.lit), "attention", number)]
+        for place, row in lines.items():
+            cell = Box.at(each.x, row.y, each.width, 0.7 * row.height)
+            drawn.append(keyed(_slab(cell, MLP, is_lit=MLP in self.lit), "mlp", number, place))
+        return drawn
+
+    def vectors(self, way: float) -> Part:
+        """A dot on each line, from its token at 0 to the far end at 1."""
+
+        def draw(drawn: Drawn) -> Drawable:
+            x = float(np.interp(way, (0, 1), drawn.xs))
+            return [
+                shapes.disc(_spot(x, y), self.chips.roles.get(place, "ink"), 11)
+                for place, y in drawn.ys.items()
+            ]
+
+        return self.part(draw)
+
+
+@dataclass(frozen=True, eq=False)
+class Stream(Figure[Drawn]):
+    """The last token's line through the blocks, with room above it for what is read from it.
+
+    The blocks in `lit`, which count from 1, stand out.
+    """
+
+    chips: TokenChips
+    sizes: Sizes
+    lit: Collection[int] = ()
+
+    def draw(self, box: Box) -> Drawn:
+        last, y = len(self.chips.tokens) - 1, box.bottom + NUMBERS + STRIP / 2
+        start, end = box.left + CHIP + 0.3, box.right - DIAL / 2 * PX
+        xs = np.linspace(start, end, self.sizes.blocks + 1).tolist()
+        shares = self.sizes.attention_parameters, self.sizes.mlp_parameters
+        things: list[Drawable] = [
+            self.chips.draw_chip(last, Box.at(box.left + CHIP / 2, y, CHIP, STRIP), 52),
+            keyed(shapes.line((box.left + CHIP, y), (end, y), LAST, Stroke.NORMAL), "stream", last),
+            _numbers(xs, box.bottom + NUMBERS / 2),
+        ]
+        for n in range(1, len(xs)):
+            width, is_lit = xs[n] - xs[n - 1], n in self.lit
+            block = Box.at(xs[n] - width / 2, y, 0.8 * min(width, 2), STRIP)
+            across, each = block.columns(*shares, gap=0.04 * block.width)
+            things += [keyed(_slab(across, ATTENTION, is_lit=is_lit), "attention", n)]
+            things += [keyed(_slab(each, MLP, is_lit=is_lit), "mlp", n, last)]
+        return Drawn(things, xs, {last: y}, box._replace(bottom=y + STRIP / 2))
+
+    def reading(self, favourites: Table, blocks: int, role: str = "weight") -> Part:
+        """The vector is taken out after so many blocks, and gives this favourite."""
+
+        def draw(drawn: Drawn) -> Drawable:
+            x, (y,) = drawn.xs[blocks], drawn.ys.values()
+            dial = Box.at(x, drawn.box.y + 0.2, DIAL * PX, DIAL * PX)
+            way = shapes.arrow(_spot(x, y), _spot(x, dial.bottom - 0.1), LAST, Stroke.NORMAL)
+            chance = Chance(favourites, blocks, size=DIAL, role=role, copy=blocks)
+            return InTurn([[shapes.disc(_spot(x, y), LAST, 13), way], chance.draw(dial)])
+
+        return self.part(draw)
+
+    def axes(self) -> Part:
+        """The scale of a chance, from none to all."""
+
+        def draw(drawn: Drawn) -> Drawable:
+            rules: list[Drawable] = []
+            for chance, name in ((0, "0%"), (0.5, "50%"), (1, "100%")):
+                y, left = _height(drawn, chance), drawn.xs[0]
+                rules.append(shapes.line((left, y), (drawn.xs[-1], y), "rule"))
+                place = Box.at(left - 1.25, y, 1.1, 0.5)
+                rules.append(write(place, name, size=34, role="muted", align="right"))
+            return rules
+
+        return self.part(draw)
+
+    def climb(self, chances: Table, blocks: range, role: str) -> Part:
+        """The chance after each of these numbers of blocks, as a dot that is joined to the last."""
+
+        def draw(drawn: Drawn) -> Drawable:
+            zero = _height(drawn, 0)
+            axis, steps = shapes.line((0, zero), (1, zero)), InTurn()
+            spots = list(map(_spot, drawn.xs, (_height(drawn, it) for it in chances.values[:, 0])))
+            for n in blocks:
+                dot = tag(shapes.disc(spots[n], role, 11), entrance=growing(spots[n]))
+                claim(dot, Stands(chances, n, axis, _height(drawn, 1) - zero))
+                steps.append([shapes.curve(spots[n - 1 : n + 1], role, 6) if n else None, dot])
+            return steps
+
+        return self.part(draw)
+
+    def amount(self, chances: Table, blocks: int, role: str, *, before: bool = False) -> Part:
+        """The chance after so many blocks, over its dot. `before` sets it off to the left."""
+
+        def draw(drawn: Drawn) -> Drawable:
+            chance = float(chances.values[blocks, 0])
+            ends_here = before and blocks > 0
+            x = drawn.xs[blocks] - 0.72 * ends_here
+            place = Box.at(x, _height(drawn, chance) + 0.42, 1.6, 0.55)
+            align: Align = "right" if ends_here else "center"
+            number: Content = [in_per_cent(chance), "%"]
+            return write(place, number, size=52, role=role, bold=True, align=align)
+
+        return self.part(draw)
+
+
+def _height(drawn: Drawn, chance: float) -> float:
+    return float(np.interp(chance, (0, 1), (drawn.box.bottom + 0.35, drawn.box.top - 0.75)))

@@ -1,0 +1,39 @@
+"""A text cut into pieces, whose letters travel when it is cut in another way."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from attnviz.illustrations.token_row import TokenChips
+from attnviz.lesson.measured.token_text import SPACE, spelt_out
+from attnviz.notation.rich import Span
+from attnviz.stage import Box, Drawable, Rich, keyed, rich
+from attnviz.stage.figures import Extent
+from attnviz.tables.tokens import starts_of
+
+LONGEST = 11  # letters. A longer piece is kept whole, so that it can be cut short.
+
+
+class Pieces(TokenChips):
+    """Chips that fill their room, so that their neighbours stay still as the lines change."""
+
+    least_on_one_line = 1.0
+
+    def extent(self, room: Box) -> Extent:
+        return Extent()
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return starts_of(self.tokens)
+
+    def label(self, place: int) -> Rich:
+        piece, start = self.tokens[place], self._starts[place]
+        if len(piece) > LONGEST or not (piece.isascii() and piece.isprintable()):
+            whole = super().label(place)  # in many scripts, a letter's shape depends on the next
+            return rich(replace(span, key=(self.name, start, span.text)) for span in whole)
+        return rich(
+            Span(letter, "muted" if letter == SPACE else None, key=(self.name, index, letter))
+            for index, letter in enumerate(spelt_out(piece), start)
+        )
+
+    def _keyed(self, place: int, tile: Drawable, text: Drawable) -> Drawable:
+        return [keyed(tile, self.name, "piece from", self._starts[place]), text]

@@ -1,0 +1,61 @@
+"""The logit lens: the chance of a real model's answer after each of its blocks."""
+
+import numpy as np
+
+from attnviz.lesson.measured.inspection import Inspection
+from attnviz.notation.rich import Content
+from attnviz.notation.tables import Table
+from attnviz.tables.head import Names
+from attnviz.tables.prompt import NEGLIGIBLE, guesses_table, is_fetched, said_in_per_cent
+
+LEAP = 0.4  # the least rise in one block that is called a leap
+LOW = 0.1  # and until then, the chance must have stayed under this
+FEW = 5  # blocks
+
+
+class DepthTables:
+    """Row n of `chances` and of `favourites` is read after n blocks.
+
+    `jump` is the block, counted from 1, in which the answer's chance rises most.
+    """
+
+    def __init__(self, names: Names, inspection: Inspection) -> None:
+        self._names = names
+        self._it, lens, blocks = inspection, inspection.lens, inspection.sizes.blocks
+        self.chances = Table.of(lens, role="weight")
+        self.favourites = guesses_table(inspection.lens_favourites)
+        self.jump = int(np.diff(lens).argmax()) + 1
+        self._rise = lens[self.jump] - lens[self.jump - 1]
+        self.leaps = self._rise >= LEAP and max(lens[: self.jump]) < LOW
+        self.rises = self._rise >= 0.01
+        self.early = sorted({blocks // 3, 2 * blocks // 3})  # where the lens is first tried
+        on_the_way = {1, blocks // 4, blocks // 2}
+        self.stops = [*sorted(it for it in on_the_way if 0 < it < self.jump - 1), self.jump - 1]
+
+    def is_negligible(self, blocks: int) -> bool:
+        return self._it.lens[blocks] < NEGLIGIBLE
+
+    def per_cent(self, blocks: int) -> Content:
+        return said_in_per_cent(self._names, self._it.lens[blocks])
+
+    def fetching(self) -> range:
+        """The blocks from that of the copying head to the leap, if that is only a few."""
+        it = self._it
+        if not (self.leaps and it.head and is_fetched(it)):
+            return range(0)
+        blocks = range(it.head.layer + 1, self.jump + 1)
+        return blocks if len(blocks) <= FEW else range(0)
+
+    def jump_facts(self) -> dict[str, Content]:
+        lens = self._it.lens
+        return {
+            "block": self.jump,
+            "was": self.per_cent(self.jump - 1),
+            "now": self.per_cent(self.jump),
+            "final": self.per_cent(-1),
+            "leaps": self.leaps,
+            "level": not self.rises,
+            "fetched_here": len(self.fetching()) == 1,
+            "fetched": bool(self.fetching()),
+            "sinks": lens[-1] < 0.8 * lens[self.jump] and lens[self.jump] - lens[-1] > 0.02,
+        }

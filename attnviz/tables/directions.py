@@ -1,0 +1,47 @@
+"""A real model's embeddings: those of its prompt, and the steps between words in a slice."""
+
+from attnviz.lesson.measured.inspection import Analogy, Inspection
+from attnviz.notation.arithmetic import count
+from attnviz.notation.axes import Axis
+from attnviz.notation.rich import Content, rich
+from attnviz.notation.tables import Table
+from attnviz.tables.prompt import quoted
+
+START, END, OTHER, NEAREST, EXPECTED = range(5)  # the rows of `AnalogyTables.words`
+STEP, FOUND = "value", "key"  # the colours of the step, and of the token that it lands nearest
+
+
+class AnalogyTables:
+    """The `words` as points of the slice, the `step`, and the `landing` when it is taken again."""
+
+    def __init__(self, analogy: Analogy) -> None:
+        self._it = it = analogy
+        points = [it.start, it.end, it.other, it.nearest[0], it.expected]
+        names = Axis(len(points), [rich(quoted(point.token)) for point in points])
+        self.words = Table.of([[point.x, point.y] for point in points], names)
+        self.step = Table.of([[it.end.x - it.start.x, it.end.y - it.start.y]], role=STEP)
+        self.landing = Table.of([it.landing], role=STEP)
+        self.pair = it.start.token.strip(), it.end.token.strip()
+
+    def facts(self) -> dict[str, Content]:
+        it = self._it
+        words = {"start": it.start, "end": it.end, "other": it.other, "expected": it.expected}
+        return {
+            **{name: quoted(point.token) for name, point in words.items()},
+            "nearest": quoted(it.nearest[0].token, FOUND),
+            "rank": count(it.expected_rank),
+            "capital": self.pair == ("France", "Paris"),
+        }
+
+
+class DirectionTables:
+    """`twin` is an earlier place of the prompt's last token, if it has one."""
+
+    def __init__(self, inspection: Inspection) -> None:
+        self.embeddings = Table.of(inspection.embeddings)
+        self.success, self.failure = (
+            next((AnalogyTables(it) for it in inspection.analogies if it.works == works), None)
+            for works in (True, False)
+        )
+        *earlier, last = inspection.ids
+        self.twin = earlier.index(last) if last in earlier else None

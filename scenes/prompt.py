@@ -1,0 +1,97 @@
+"""The puzzle of the third lecture: a real model finishes a text, and we ask how it knew."""
+
+from attnviz.illustrations.asking import Descent, Inside, Model, Prose, Tally, Wall, visible
+from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
+from attnviz.lesson.measured.inspection import Inspection, Variation
+from attnviz.stage import Gap, LessonScene, Tempo, token
+from attnviz.stage import figures as fig
+from attnviz.stage.figures import Column, Later, Row, Rows
+from attnviz.tables.prompt import (
+    PromptTables,
+    answer_role,
+    is_fetched,
+    prompt_facts,
+    said_in_per_cent,
+)
+
+AHEAD = {"tokens", "induction", "loss"}  # the chapters that the route promises
+
+
+class Prompt(LessonScene):
+    def construct(self) -> None:
+        self.inspection: Inspection = self.section("gpt").inspection
+        self.numbers = PromptTables(self.label, self.inspection)
+        self.facts = prompt_facts(self.inspection)
+        self.model, self.role = Model(self.facts["name"]), answer_role(self.inspection)
+        self.tell_the_story()
+        self.ask_the_model()
+        if self.inspection.shortened:
+            self.cut_off_the_start(self.inspection.shortened)
+        if self.inspection.other:
+            self.change_the_text(self.inspection.other)
+        self.set_out_the_route()
+
+    def prose(self, *, copy: bool = True, answered: bool = False, size: float = 72) -> Prose:
+        text, guess = self.inspection.prompt, self.inspection.answer.token * answered
+        roles = {self.numbers.ending(text): LAST, self.numbers.copy(): COPIED if copy else "ink"}
+        return Prose(text, roles, guess=guess, guess_role=self.role, size=size)
+
+    def asked(self, prose: Prose, guesses: fig.Shown = None) -> Column:
+        """The text goes into the model, and its guesses come out."""
+        below = Row(self.model, guesses or fig.Space(), shares=(1, 2), gap=Gap.TIGHT)
+        return Column(prose, below, shares=(1, 2.4), gap=Gap.TIGHT)
+
+    def answered(self) -> Column:
+        return self.asked(self.prose(answered=True), Tally(self.numbers.guesses, {0: self.role}))
+
+    def tell_the_story(self) -> None:
+        self.beat("story", **self.facts, text=token(visible(self.inspection.prompt)))
+        self.show(self.prose(copy=False, size=104))
+        if self.facts["quimble"]:
+            self.cue("name").show(self.prose(size=104), tempo=Tempo.STEADY)
+
+    def ask_the_model(self) -> None:
+        chance, known = self.inspection.answer.probability, bool(self.facts["quimble"])
+        said = said_in_per_cent(self.label, chance)
+        self.beat("answer", **self.facts, chance=said, sure=chance >= 0.5)
+        self.show(self.asked(self.prose(copy=known)))
+        self.cue("says").show(self.answered())
+
+    def cut_off_the_start(self, shortened: Variation) -> None:
+        self.beat("puzzle", **self.facts, **self.numbers.shortened_facts(shortened))
+        self.show(self.answered())
+        prose = Prose(shortened.prompt, {self.numbers.ending(shortened.prompt): LAST})
+        guesses, answer = self.numbers.guesses_and_answer(shortened)
+        tally = Tally(guesses, {answer: self.role})
+        others = tally.rows([row for row in range(guesses.rows.length) if row != answer])
+        self.cue("cut").show(self.asked(prose))
+        self.cue("result").show(self.asked(prose, tally), Later(others), tempo=Tempo.STEADY)
+        self.cue("others").also(others)
+
+    def change_the_text(self, other: Variation) -> None:
+        self.beat("other", **self.facts, **self.numbers.other_facts(other))
+        self.show(self.asked(self.prose()), tempo=Tempo.STEADY)
+        roles = {self.numbers.ending(other.prompt): LAST, self.numbers.change(other): COPIED}
+        self.cue("change").show(self.asked(Prose(other.prompt, roles)), tempo=Tempo.STEADY)
+        role = COPIED if self.inspection.follows_the_change else "weight"
+        prose = Prose(other.prompt, roles, guess=other.next[0].token, guess_role=role)
+        tally = Tally(self.numbers.guesses_after(other), {0: role})
+        self.cue("says").show(self.asked(prose, tally))
+
+    def set_out_the_route(self) -> None:
+        whole = self.chapters_ahead.keys() >= AHEAD
+        self.beat("route", **self.facts, whole=whole, copies=is_fetched(self.inspection))
+        prose = self.prose(answered=True)
+        self.show(self.asked(prose), tempo=Tempo.STEADY)
+        inside = Inside(self.facts["name"], self.numbers.embeddings)
+        self.cue("inside").show(Column(prose, inside, shares=(1, 2.4), gap=Gap.TIGHT))
+        if not whole:
+            return
+        pieces = TokenChips(self.inspection.tokens[-2:], size=64, name="sign")
+        signs = [pieces, Wall(), Descent()]
+        stops = ("follow", "find", "learn")
+        names = [fig.Text(self.label(stop), size=48, lines=2) for stop in stops]
+        route = Column(prose, Rows(signs, names), shares=(1, 2.4), gap=Gap.TIGHT)
+        self.cue("follow").show(route, Later(signs[1:], names[1:]))
+        for stop, sign, name in zip(stops[1:], signs[1:], names[1:], strict=True):
+            self.cue(stop).also(sign, name, tempo=Tempo.STEADY)

@@ -1,0 +1,89 @@
+"""The chapters prompt, tokens, directions and depth say what their inspection holds."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from attnviz.lesson.measured.inspection import read_inspection
+from attnviz.lesson.sections.gpt import Gpt
+from attnviz.notation.rich import plain, rich
+from attnviz.tables.depth import DepthTables
+from attnviz.tables.prompt import PromptTables, in_per_cent, is_fetched, said_in_per_cent
+from attnviz.tables.tokens import TokenTables
+from tests.lessons import ROOT
+from tests.playing import played
+
+QUIMBLE = read_inspection(ROOT / "config/captures/gpt2-quimble.json")
+CHAPTERS = ["prompt", "tokens", "directions", "depth"]
+
+
+def beats(chapter, inspection=None):
+    file = Path(ROOT, "tests/inspections", f"distilgpt2-{inspection}.json").as_posix()
+    return played(chapter, *[f"gpt.file={file}"] * bool(inspection), lesson="gpt")
+
+
+@pytest.mark.parametrize(
+    ("beat", "words"),
+    [
+        ("prompt.answer", "It says “imble”, and it's 94 per cent sure."),
+        ("prompt.puzzle", "“imble” is nowhere"),
+        ("prompt.other", "Now it says “and”, at 98 per cent"),
+        ("tokens.letters", "45 steps"),
+        ("tokens.real", "two pieces, “Qu” and “imble”"),
+        ("directions.analogy", "where we land is “Tokyo”"),
+        ("directions.failure", "“Canberra”. But it lands nearest “Sydney”."),
+        ("depth.climb", "Even after block 9, it's only 4 per cent."),
+        ("depth.jump", "in block 10, it leaps to 95."),
+    ],
+)
+def test_the_built_in_lecture(beat, words):
+    chapter, name = beat.split(".")
+    assert words in beats(chapter)[name].narration
+    assert [fault for it in beats(chapter).values() for fault in it.faults] == []
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_a_prompt_of_one_token_is_told_nothing_of_the_robot(chapter):
+    for beat in beats(chapter, "single").values():
+        said = beat.narration + beat.caption
+        assert [it for it in ("imble", "robot", "leaps", "fetched", "copy") if it in said] == []
+        assert beat.faults == []
+
+
+@pytest.mark.parametrize(
+    ("chance", "printed", "said"),
+    [(1e-5, "< 0.1", "under 0.1"), (0.0405, "4", "4"), (0.99999, "> 99.9", "over 99.9")],
+)
+def test_a_chance_is_never_rounded_to_none_or_all(chance, printed, said):
+    assert (plain(in_per_cent(chance)), plain(said_in_per_cent(rich, chance))) == (printed, said)
+
+
+def test_the_changed_name_is_marked():
+    change = PromptTables(rich, QUIMBLE).change(QUIMBLE.other)
+    assert QUIMBLE.other.prompt[change.start : change.stop] == "andor"
+
+
+def test_a_round_marks_the_pairs_that_it_glues():
+    (first,) = TokenTables(Gpt(QUIMBLE, "aaab aa", 1)).rounds
+    assert first.after == ["aa", "a", "b", " ", "aa"]
+    assert (first.paired, first.glued) == ([0, 1, 5, 6], [0, 4])
+
+
+@pytest.mark.parametrize(
+    ("lens", "jump", "leaps"),
+    [
+        ([0] * 10 + [0.9] * 3, 10, True),
+        ([0] * 9 + [0.35] + [0.9] * 3, 10, False),
+        ([0, 0.3] + [0.3] * 11, 1, False),
+    ],
+)
+def test_only_a_rise_from_nearly_nothing_is_a_leap(lens, jump, leaps):
+    numbers = DepthTables(rich, replace(QUIMBLE, lens=lens))
+    assert (numbers.jump, numbers.leaps) == (jump, leaps)
+
+
+def test_heads_fetched_the_answer_only_if_it_falls_without_them():
+    harmless = [replace(it, answer_probability=0.9) for it in QUIMBLE.ablations]
+    assert is_fetched(QUIMBLE)
+    assert not is_fetched(replace(QUIMBLE, ablations=harmless))
