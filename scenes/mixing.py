@@ -41,10 +41,10 @@ class Mixing(ExampleScene):
         labels = [drawn(plane.name(blend.values, j, names[j])) for j in blend.keys]
         pieces = [drawn(plane.vector(blend.pieces, j, Stroke.HEAVY)) for j in blend.keys]
         chain, hull = (
-            drawn(plane.chain(blend.pieces, Stroke.HEAVY)),
+            drawn(plane.chain(blend.pieces)),
             drawn(plane.hull(blend.values)),
         )
-        output = drawn(plane.vector(blend.output), plane.name(blend.output, 0, self.output_name))
+        output = drawn(message(plane, blend), plane.name(blend.output, 0, self.output_name))
         sheet, total = self.sheet(blend)
         later = [sheet.step(step) for step in (blend.values, blend.pieces, total)]
 
@@ -67,7 +67,7 @@ class Mixing(ExampleScene):
 
         def shifted(way: float) -> fig.Shown:
             now = blend.towards(blend.winner, way)
-            moving = drawn(plane.chain(now.pieces, Stroke.HEAVY), plane.vector(now.output))
+            moving = drawn(plane.chain(now.pieces), message(plane, now))
             picture = self.under_sentence(drawn(plane), self.sheet(now)[0])
             return [picture, Dimmed(arrows), labels, hull, moving, Later(output)]
 
@@ -85,12 +85,12 @@ class Mixing(ExampleScene):
 
     def sheet(self, blend: Blend) -> tuple[Calculation, Line]:
         """The weighted sum as it is set out on paper, and its last line."""
-        total = Line(self.output_name, arithmetic.vector(blend.output.row(0), "focus"))
+        total = Line(self.output_name, arithmetic.vector(blend.output.row(0), "value"))
         return Calculation(blend.weights, blend.values, blend.pieces, total, size=SHEET), total
 
     @property
     def output_name(self) -> Rich:
-        return rich(self.label("name_output"), role="focus", bold=True)
+        return rich(self.label("name_output"), role="value", bold=True)
 
     # The whole sentence.
 
@@ -100,18 +100,18 @@ class Mixing(ExampleScene):
         pieces = InTurn(plane.vector(blend.pieces, j) for j in blend.keys)
         self.beat("pieces", alone=self.is_alone)
         self.show(beside_weights(blend, plane), arrows, plane.names(blend.values, blend.keys))
-        self.cue("shrink").also(Dimmed(arrows), pieces, tempo=Tempo.LONG)
+        self.cue("shrink").also(Dimmed(arrows), pieces)
 
         close = fig.Plane(title=self.label("plane_pieces"))
         loose = [close.vector(blend.pieces, j) for j in blend.keys]
         chain = close.chain(blend.pieces)
-        output = [close.vector(blend.output), close.name(blend.output, 0, self.label("output_of"))]
+        output = [message(close, blend), close.name(blend.output, 0, self.label("output_of"))]
         names = close.names(blend.middles, blend.notable, size=Size.BODY)
         self.beat("word", alone=self.is_alone)
         self.show(
             beside_weights(blend, close), loose, Later(chain, output, names), tempo=Tempo.STEADY
         )
-        self.cue("chain").also(chain, without=loose).also(names, tempo=Tempo.QUICK)
+        self.cue("chain").also(chain, names, without=loose)
         self.cue("message").also(output, tempo=Tempo.STEADY)
 
     def blend_rows(self) -> None:
@@ -139,12 +139,14 @@ class Mixing(ExampleScene):
                 output = plane.point(now.output, 0, 16, glows=True)
                 return [beside_weights(now, plane), marks, output, Later(name) if way else name]
             whose = self.label("name_output" if way else "output_of")
-            line = fig.Text([whose, "  =  ", arithmetic.vector(now.output.row(0), "focus")])
+            line = fig.Text([whose, "  =  ", arithmetic.vector(now.output.row(0), "value")])
             return Column(beside_weights(now, blend.values), line)
 
-        self.beat("hull", drawn=blend.is_flat, alone=self.is_alone).show(pulled(0))
+        self.beat("hull", drawn=blend.is_flat, alone=self.is_alone).show(
+            pulled(0), tempo=Tempo.STEADY
+        )
         if not self.is_alone:
-            self.cue("other").vary(pulled, 0, 1, Tempo.SLOW).vary(pulled, 1, 0, Tempo.SLOW)
+            self.cue("other").vary(pulled, 0, 1, Tempo.STEADY).vary(pulled, 1, 0, Tempo.STEADY)
 
     def blend_for_every_word(self) -> None:
         t, follow = self.t, self.run.follow
@@ -157,14 +159,19 @@ class Mixing(ExampleScene):
         self.cue("every").fill(output, tempo=Tempo.SLOW)
         if self.label("loose_end"):
             word = t.x.take(follow).shaded.bare.but(role="focus").named(self.label("own"))
-            message = output.take(follow).named(self.label("message"))
+            received = output.take(follow).named(self.label("message"))
             word_above, message_below = (
-                fig.Tables([it], largest=Size.LARGE) for it in (word, message)
+                fig.Tables([it], largest=Size.LARGE) for it in (word, received)
             )
             misfit = Column(word_above, fig.Text(self.label("plus"), size=Size.HUGE), message_below)
             self.cue("loose").show(
                 Row(Row(*product, output), misfit, shares=[2, 1]), formula=formula
             )
+
+
+def message(plane: fig.Plane, blend: Blend) -> fig.Shown:
+    """The blend's output, which is heavier than the values and glows at its tip."""
+    return [plane.vector(blend.output, 0, Stroke.HEAVY), plane.point(blend.output, 0, glows=True)]
 
 
 def beside_weights(blend: Blend, figure: fig.Shown) -> Row:

@@ -19,12 +19,13 @@ class Order(LessonScene):
         self.beat("plain")
         weights = plain.weights[0].named(self.label("heading_weight"))
         gaze = fig.Gaze(run.follow, weights)
-        self.show(gaze, Later(gaze.arcs, gaze.numbers(weights)))
-        self.cue("looks").also(gaze.arcs, gaze.numbers(weights))
+        self.show(gaze, Later(gaze.arcs, gaze.numbers(weights)), tempo=Tempo.STEADY).also(gaze.arcs)
+        self.cue("looks").also(gaze.numbers(weights))
 
-        self.beat("shuffle", single=len(run.tokens) == 1).show(Column(self.gazes(plain, (0, 0))))
+        self.beat("shuffle", single=len(run.tokens) == 1)
+        self.show(Column(self.gazes(plain, (0, 0))), tempo=Tempo.STEADY)
         gazes = self.gazes(plain)
-        self.cue("shuffle").show(Column(gazes), tempo=Tempo.LONG)
+        self.cue("shuffle").show(Column(gazes))
         rings = (gaze.rings([i]) for gaze, i in zip(gazes, plain.favourites, strict=True))
         self.cue("along").also(InTurn(rings))
 
@@ -47,7 +48,7 @@ class Order(LessonScene):
                 InTurn(
                     [
                         plane.chain(pieces, role=role),
-                        plane.point(output, 0, Stroke.HEAVY, role="focus", glows=True),
+                        plane.point(output, 0, Stroke.HEAVY, role=role, glows=True),
                     ]
                 )
                 for pieces, output, role in zip(orders.pieces, orders.outputs, ROLES, strict=True)
@@ -63,9 +64,7 @@ class Order(LessonScene):
                 line=True,
                 tempo=Tempo.STEADY,
             )
-            self.cue("first").also(one, tempo=Tempo.LONG).cue("second").also(
-                other, tempo=Tempo.LONG
-            )
+            self.cue("first").also(one).cue("second").also(other)
         else:
             self.show(Column(self.gazes(orders)), line=True, tempo=Tempo.STEADY)
         self.cue("verdict").conclude(self.label("output_of"), ":   ", orders.verdict(ROLES))

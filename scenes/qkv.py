@@ -25,8 +25,8 @@ class QKV(LessonScene):
         self.bring_in_the_matrices()
         made = self.work_out_the_query()
         for matrix, result in ((t.w_k, t.k), (t.w_v, t.v)):
-            made = self.multiply_one_row(matrix, result, earlier=made)
-            self.cue("arrow").fill(made, row=0, tempo=Tempo.SLOW)
+            made = self.multiply_one_row(matrix.shaded, result, earlier=made)
+            self.cue("arrow").fill(made, row=0, tempo=Tempo.QUICK)
         self.compare_query_and_key()
         self.multiply_every_row()
         self.name_the_stacks()
@@ -45,15 +45,12 @@ class QKV(LessonScene):
         }
         self.show(Row(t.x.shaded.ringed(), Later(roles.values()), shares=(1.4, 1, 1, 1), gap=0.4))
         for role, column in roles.items():
-            self.cue(role).also(column, tempo=Tempo.STEADY)
+            self.cue(role).also(column, tempo=Tempo.QUICK)
 
     def work_out_the_query(self) -> Table:
         made = self.multiply_one_row(self.t.w_q, self.t.q)
-        self.cue("dot").derive(made, 0, 0, tempo=Tempo.LONG)
-        if last := made.columns.length - 1:
-            self.cue("next").also(made.filled(0, range(last)), tempo=Tempo.QUICK)
-            self.derive(made, 0, last)
-        self.cue("arrow").also(made.lit(), tempo=Tempo.QUICK)
+        self.cue("dot").derive(made, 0, 0)
+        self.cue("arrow").also(made.lit(), tempo=Tempo.STEADY)
         return made
 
     def multiply_one_row(self, matrix: Table, result: Table, earlier: Table | None = None) -> Table:
@@ -61,7 +58,7 @@ class QKV(LessonScene):
 
         The `earlier` product is rubbed out first, so that it is never seen beside the new matrix.
         """
-        row = self.t.x.take(self.run.follow).named()
+        row = self.t.x.take(self.run.follow).named().but(digits=matrix.digits)
         made = result.take(self.run.follow).bare.named(self.name_of_row(result))
         going_in, coming_out = row.columns.length, made.columns.length
         self.beat(
@@ -104,11 +101,12 @@ class QKV(LessonScene):
     def multiply_every_row(self) -> None:
         t = self.t
         self.beat("rows", single=t.words.length == 1)
-        self.show(t.x.ringed(), "×", t.w_q, "=", t.q.bare.filled(self.run.follow).ringed())
-        self.cue("every").fill(t.q, tempo=1.5 * Tempo.LONG)
+        q = t.q.shaded.bare.filled(self.run.follow).ringed()
+        self.show(t.x.shaded.ringed(), "×", t.w_q.shaded, "=", q)
+        self.cue("every").fill(q, tempo=Tempo.SLOW)
 
     def name_the_stacks(self) -> None:
-        q, k, v = self.t.q.ringed(), self.t.k.ringed().bare, self.t.v.ringed().bare
+        q, k, v = (it.shaded.ringed() for it in (self.t.q, self.t.k.bare, self.t.v.bare))
         self.beat("formula")
         follow, formula = self.run.follow, self.label("formula")
         self.show(q, BETWEEN, k.filled(follow), BETWEEN, v.filled(follow), formula=formula)

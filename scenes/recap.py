@@ -63,13 +63,13 @@ class Recap(LessonScene):
         stages = [path.stage(name) for name in STAGES]
         self.show(path, tempo=Tempo.STEADY)
         for name, stage in zip(STAGES, stages, strict=True):
-            self.cue(name).also(stage, tempo=Tempo.QUICK if name == "scale" else Tempo.STEADY)
+            self.cue(name).also(stage, tempo=Tempo.QUICK)
         self.cue("add").also(fig.ring(path.messages, role="focus"), tempo=Tempo.QUICK)
 
         sentence, above = fig.Sentence(t.words, size=90, spaced=True), fig.Space(height=1.2)
         heading = fig.Text(self.label("one_by_one"), size=52)
         self.cue("earlier").show(Column(heading, above, sentence), tempo=Tempo.STEADY)
-        self.also(fig.Part(chain, sentence, above), tempo=1.2 * Tempo.LONG)
+        self.also(fig.Part(chain, sentence, above), tempo=Tempo.SLOW)
         self.cue("here").show(path, stages)
 
     def read_the_formula(self) -> None:
@@ -81,13 +81,16 @@ class Recap(LessonScene):
 
     def ask_what_a_message_is_made_of(self) -> None:
         self.beat("built_quiz", **self.head)
-        output = self.t.output.named(self.label("messages"))
+        output = self.t.output.but(role="value").named(self.label("messages"))
         q, k, v, messages = (
             fig.Swatch(it.but(show_shape=False), size=52)
             for it in (self.t.q, self.t.k, self.t.v, output)
         )
         room = fig.Space(height=2.2)
-        self.show(Column(Row(q, k, v, fig.Space(width=0.8), messages, gap=1), room, shares=(3, 2)))
+        self.show(
+            Column(Row(q, k, v, fig.Space(width=0.8), messages, gap=1), room, shares=(3, 2)),
+            tempo=Tempo.STEADY,
+        )
         self.cue("question").quiz(room, ("queries", "ids", "values"), "values")
 
         self.beat("built_answer", **self.head)
@@ -178,7 +181,7 @@ class Recap(LessonScene):
             for name in ("mechanism", "caution")
         }
         self.show(Column(web, Row(Later(sources.values()), gap=1.2)), tempo=Tempo.STEADY)
-        self.also(web.own_arcs, web.other_arcs, tempo=Tempo.LONG)
+        self.also(web.own_arcs, web.other_arcs)
         for name, source in sources.items():
             self.cue(name).also(source, tempo=Tempo.STEADY)
 

@@ -35,8 +35,10 @@ class Scaling(LessonScene):
     def warn_of_wide_heads(self) -> None:
         t, d_k = self.t, self.t.d_k.length
         self.beat("question", d_k=d_k, unit=d_k == 1, large=d_k >= TYPICAL, typical=TYPICAL)
-        self.show(fig.Pattern(t.scores))
-        self.cue("ours").show(self.pair(t.q.take(self.run.follow), t.k.take(t.favourite)))
+        self.show(t.scores.shaded, tempo=Tempo.STEADY)
+        self.cue("ours").show(
+            self.pair(t.q.take(self.run.follow), t.k.take(t.favourite)), tempo=Tempo.STEADY
+        )
         if d_k < TYPICAL:
             self.cue("divide").show(self.pair(*self.random.typical_pair))
 
@@ -58,12 +60,13 @@ class Scaling(LessonScene):
             widest_spread=random.spread(WIDEST, decimals=0),
         )
         walks = Walks(random, self.label)
-        self.show(walks, tempo=Tempo.STEADY).also(walks.first, tempo=Tempo.LONG)
+        self.show(walks, tempo=Tempo.STEADY).also(walks.first)
         self.cue("more").also(walks.others)
         histograms = Histograms(random, self.label, self.label("axis"))
-        self.cue("pairs").show(histograms, histograms.of(NARROWEST))
-        self.cue("wider").also(histograms.of(TYPICAL)).cue("widest").also(histograms.of(WIDEST))
-        self.cue("root").show(walks, walks.others, walks.first).also(walks.root)
+        narrow = histograms.of(NARROWEST), histograms.of(TYPICAL)
+        self.cue("wider").show(histograms, narrow, tempo=Tempo.STEADY)
+        self.cue("widest").also(histograms.of(WIDEST), tempo=Tempo.STEADY)
+        self.cue("root").show(walks, walks.others, walks.first, walks.root, tempo=Tempo.STEADY)
 
     def show_the_harm(self) -> None:
         self.beat("harm", **self.random.contest)
@@ -82,12 +85,12 @@ class Scaling(LessonScene):
         before = Histograms(random, self.label, self.label("undivided_axis"))
         after = Histograms(random, self.label, axis)
         self.show(before, before.of())
-        self.cue("divide").show(after, after.of(divided=True), tempo=Tempo.LONG)
+        self.cue("divide").show(after, after.of(divided=True))
 
         self.beat("coincide", narrowest=NARROWEST)
         close = Histograms(random, self.label, axis, zoomed=True)
         together = Histograms(random, self.label, axis, zoomed=True, together=True)
-        self.show(close, close.of(divided=True))
+        self.show(close, close.of(divided=True), tempo=Tempo.STEADY)
         self.cue("together").show(together, together.of(divided=True))
 
     def show_the_cure(self) -> None:
@@ -95,9 +98,7 @@ class Scaling(LessonScene):
         self.beat("cure", **random.contest)
         wild = self.contest(random.scores, random.weights, "undivided")
         calm = self.contest(random.scaled, random.calm_weights, "divided_scores")
-        self.show(Column(wild), tempo=Tempo.STEADY).cue("divide").show(
-            Column(calm), tempo=Tempo.LONG
-        )
+        self.show(Column(wild), tempo=Tempo.STEADY).cue("divide").show(Column(calm))
 
     def scale_the_example(self) -> None:
         t = ScaledExample(self.label, self.example, self.example_as_given)
@@ -123,7 +124,7 @@ class Scaling(LessonScene):
         self.show(Row(sheet, side, shares=(2, 1)), Later(steps))
         self.cue("smaller").also(steps[0], tempo=Tempo.STEADY)
         if softmax:
-            self.cue("weights").also(fig.InTurn(steps[1:]), tempo=Tempo.LONG)
+            self.cue("weights").also(fig.InTurn(steps[1:]))
             self.also(result, tempo=Tempo.STEADY)
 
     def scale_the_grid(self) -> None:
@@ -131,7 +132,8 @@ class Scaling(LessonScene):
         root = math.sqrt(t.d_k.length)
         unchanged = math.isclose(sharpness, root)
         self.beat("matrix", d_k=t.d_k.length, unchanged=unchanged, **facts.sharpening(sharpness))
-        self.show(t.scores.ringed(), tempo=Tempo.STEADY).cue("every").show(t.scaled.ringed())
+        self.show(t.scores.shaded.ringed(), tempo=Tempo.STEADY)
+        self.cue("every").show(t.scaled.shaded.ringed(), tempo=Tempo.QUICK)
         self.work(t.scaled.worked(follow, t.favourite), tempo=Tempo.STEADY)
 
         rows = [table.across(follow).but(role="key") for table in (t.scores, t.scaled)]
@@ -141,10 +143,12 @@ class Scaling(LessonScene):
         rings = [
             fig.ring(chart.labels(i), *(chart.entries(row, i) for row in rows)) for i in leaders
         ]
-        self.show(chart).cue("leader").also(rings if sharpness else None, tempo=Tempo.QUICK)
+        self.show(chart, tempo=Tempo.STEADY)
+        self.cue("leader").also(rings if sharpness else None, tempo=Tempo.QUICK)
 
     def name_the_formula(self) -> None:
         self.beat("formula", **facts.sharpening(self.run.passage.sharpness))
         name = fig.Text(self.label("name"), size=Size.HUGE)
         formula = fig.Formula(self.label("formula"), size=130)
-        self.show(Column(formula, Later(name), gap=0.8)).cue("next").also(name, tempo=Tempo.STEADY)
+        self.show(Column(formula, Later(name), gap=0.8), tempo=Tempo.STEADY)
+        self.cue("next").also(name, tempo=Tempo.STEADY)

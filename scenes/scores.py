@@ -35,13 +35,13 @@ from attnviz.tables.scores import (
     best_keys,
     cost_of,
     example_outcome,
-    query_tail,
     swung,
     text_length,
 )
 
 STOPS = {"along": 30, "across": 90, "against": 150}  # degrees from the query
 SHORT_KEY, LONG_KEY = 1.4, 2.0
+BROAD = 22  # the width of a query that a key may lie on top of, in pixels
 WORKED = 2  # how many of the example's scores are worked out in full
 
 
@@ -63,8 +63,9 @@ class Scores(ExampleScene):
         plane = fig.Plane(axes, reach=[longest.k])
 
         def swinging(degrees: float) -> fig.Shown:
-            now = swung(self.label, [degrees], SHORT_KEY)
-            score = rich(self.label("heading"), "  =  ", now.scores.figure(0))
+            # A second key, which is not drawn, keeps a score near 0 from being a power of ten.
+            now = swung(self.label, [degrees, STOPS["along"]], SHORT_KEY)
+            score = rich(self.label("heading"), "  =  ", now.scores.figure(0, 0))
             return [
                 plane.vector(now.k, 0, Stroke.HEAVY),
                 shadow(plane, now.k),
@@ -97,7 +98,7 @@ class Scores(ExampleScene):
         for stop, (since, until), key in zip(STOPS, turns, stopped(SHORT_KEY), strict=True):
             self.cue(stop)
             if since != until:
-                self.vary(swinging, since, until, Tempo.SLOW)
+                self.vary(swinging, since, until, Tempo.STEADY)
             self.also(key, tempo=Tempo.QUICK)
         heading = in_corner(plane, self.label("heading"))
         self.cue("longer").also(heading, without=swinging(until), tempo=Tempo.QUICK)
@@ -106,18 +107,22 @@ class Scores(ExampleScene):
     def work_the_example(self) -> None:
         t, keys = self.small, range(self.small.keys.length)
         outcome, best = example_outcome(t), facts.leaders(t.head.scores[0])[0]
-        self.beat("example", **self.example_facts, **outcome, best_word=self.called(best))
+        earlier = self.earlier_arrows()
+        said = self.example_facts | outcome
+        self.beat("example", **said, snaps=bool(earlier), best_word=self.called(best))
         scores = t.scores.across(0).named(self.label("heading_score"))
         sheet = fig.Calculation(scores)
         worked = ([dotted(t.query_symbol, t.key_symbol(j)), t.scores.worked(0, j)] for j in keys)
         lines = [fig.Text(line, size=50, lines=3, align="right") for line in worked][:WORKED]
-        vectors, query, arrows = self.example_vectors()
+        vectors, arrows, (query, *names) = self.example_vectors()
+        if earlier:
+            self.show(earlier, tempo=Tempo.STEADY).cue("tidy")
         picture = self.under_sentence(vectors, Column(*lines, fig.Space(height=Gap.TIGHT), sheet))
-        self.show(picture, Later(arrows, query, lines, sheet.step(scores)))
-        self.cue("query").also(query)
-        for cue, arrow in zip(("keys", "last_key"), arrows, strict=False):
-            self.cue(cue).also(arrow, tempo=Tempo.STEADY)
-        self.cue("multiply").also(arrows, sheet.name(scores), tempo=Tempo.QUICK)
+        self.show(picture, arrows, Later(names, query, lines, sheet.step(scores)))
+        self.cue("query").also(query, tempo=Tempo.STEADY)
+        for cue, name in zip(("keys", "last_key"), names, strict=False):
+            self.cue(cue).also(name, tempo=Tempo.STEADY)
+        self.cue("multiply").also(names, sheet.name(scores), tempo=Tempo.QUICK)
         for j, (operands, result) in enumerate(map(operands_and_result, lines)):
             if j:
                 self.cue("second")
@@ -126,41 +131,53 @@ class Scores(ExampleScene):
         if keys[WORKED:]:
             self.also(sheet)
 
+    def earlier_arrows(self) -> fig.Shown:
+        """The example's words with the arrows that `purpose` gave them, if it drew any."""
+        t, story, places = self.small, self.section("purpose"), self.places_in_story
+        is_drawn = self.comes_after("purpose_match") and story.head.d_k == t.head.d_k == 2
+        if not (is_drawn and places and places[0] == story.follow and len(places) > 2):
+            return None
+        q, k = t.q.but(values=story.head.q[places[:1]]), t.k.but(values=story.head.k[places[1:]])
+        plane = fig.Plane(t.d_k.labels)
+        names = [plane.name(k, j, t.key_symbol(j), size=52) for j in range(t.keys.length)]
+        query = plane.name(q, 0, t.query_symbol, size=52)
+        return [self.under_sentence(plane), query_and_keys(plane, q, k), query, names]
+
     def example_vectors(self) -> tuple[fig.Shown, fig.Shown, list[fig.Shown]]:
-        """A plane, with the query and the keys as arrows. If they are not two wide, two tables."""
+        """A plane, its arrows, and their names, the query's first. If not two wide, two tables."""
         t = self.small
         if t.head.d_k != 2:
             q, k = (it if self.run.passage.projections else it.named() for it in (t.q, t.k))
-            return Rows([q], [k]), q, [k]
+            return Rows([q], [k]), None, [q, k]
         plane = fig.Plane(t.d_k.labels, reach=[t.k * -0.12])  # with room for a name under an axis
 
-        def arrow(table: Table, row: int, symbol: Rich, tail: Table | None = None) -> fig.Shown:
-            name = symbol, " = ", arithmetic.vector(table.row(row))
-            label = plane.name(table + tail if tail else table, row, name, role=table.role)
-            return [plane.vector(table, row, Stroke.HEAVY, tail=tail), label]
+        def name(table: Table, row: int, symbol: Rich) -> fig.Shown:
+            words = symbol, " = ", arithmetic.vector(table.row(row))
+            return plane.name(table, row, words, role=table.role)
 
-        keys = [arrow(t.k, j, t.key_symbol(j)) for j in range(t.keys.length)]
-        return plane, arrow(t.q, 0, t.query_symbol, query_tail(t)), keys
+        keys = [name(t.k, j, t.key_symbol(j)) for j in range(t.keys.length)]
+        return plane, query_and_keys(plane, t.q, t.k), [name(t.q, 0, t.query_symbol), *keys]
 
     def pair_every_word(self) -> None:
-        t, follow, everyone = self.t, self.run.follow, range(self.t.words.length)
+        follow, everyone = self.run.follow, range(self.t.words.length)
+        asking, offering = self.t.q.shaded, self.t.k.shaded
 
         def meetings(queries: range | list[int], role: str, width: float) -> fig.Part:
-            return fig.Part(lambda q, k: links(q, k, queries, role, width), t.q, t.k)
+            return fig.Part(lambda q, k: links(q, k, queries, role, width), asking, offering)
 
         self.beat("question")
-        self.show(t.q, fig.Space(width=3), t.k)
+        self.show(asking, fig.Space(width=5), offering, tempo=Tempo.STEADY)
         self.cue("meet").also(meetings([follow], "focus", 5))
         self.cue("itself").also(meetings([i for i in everyone if i != follow], "muted", 2))
 
     def transpose_the_keys(self) -> None:
-        t, first, turned = self.t, self.winners[0], self.t.k_transposed
+        t, turned = self.t, self.t.k_transposed.shaded
+        keys = t.k.shaded
         blank: fig.Shown = ["→", turned.empty]
-        self.beat("transpose").show(t.k, Later(blank), tempo=Tempo.STEADY)
+        self.beat("transpose").show(keys, Later(blank), tempo=Tempo.QUICK)
         self.also(blank, tempo=Tempo.QUICK)
-        self.cue("row").also(t.k.lit(first), turned.filled(None, first).lit(None, first))
-        self.also(t.k, turned, tempo=Tempo.STEADY)
-        q, k, scores = (it.named() for it in (t.q, turned, t.scores.bare.empty))
+        self.cue("row").also(keys, turned, tempo=Tempo.STEADY)
+        q, k, scores = (it.shaded.named() for it in (t.q, turned, t.scores.bare.empty))
         above = None, None, k, rich(turned.name, role="key")
         below = rich(t.q.name, role="query"), q, scores.but(column_labels=False), t.scores.name
         self.cue("product").show(fig.Tables(above, below))
@@ -171,19 +188,18 @@ class Scores(ExampleScene):
         query = subscripted(self.label("symbol_q"), self.word, "query")
         key = subscripted(self.label("symbol_k"), t.words.labels[best][0], "key")
         self.beat("cell", other=other, itself=best == follow)
-        self.derive(t.scores, follow, best, name=dotted(query, key), tempo=Tempo.LONG)
+        self.derive(t.scores, follow, best, name=dotted(query, key))
 
         contest = facts.contest(run.head.scores[follow], follow, t.scores.notation)
         self.beat("row", best=other, top=t.scores.figure(follow, best), **contest)
         self.fill(t.scores, row=follow, tempo=Tempo.SLOW)
-        found = t.scores.filled(follow).lit(follow, self.winners).ringed()
+        found = t.scores.shaded.filled(follow).lit(follow, self.winners).ringed()
         self.cue("best").also(found, without=self.line, tempo=Tempo.QUICK)
 
-        self.beat("matrix", single=contest["single"]).fill(t.scores)
+        self.beat("matrix", single=contest["single"]).fill(t.scores, tempo=Tempo.SLOW)
 
     def count_the_cost(self) -> None:
         words = self.t.words.length
-        titles = self.label("heading_queries"), self.label("heading_keys")
         self.beat("formula", **cost_of(words), single=words == 1)
         formula = fig.Formula(self.label("formula"), size=Size.TITLE)
 
@@ -198,9 +214,13 @@ class Scores(ExampleScene):
             return picture(Cells(length, words), cost(length))
 
         ours = cost(words)
-        self.show(picture(fig.Pattern(self.t.scores, titles, digits=True), ours), Later(ours))
+        self.show(picture(self.t.scores.shaded.named(), ours), Later(ours))
         self.cue("scores").also(ours, tempo=Tempo.STEADY)
         self.cue("thousand").show(grown(0), tempo=Tempo.STEADY).vary(grown, 0, 1)
+
+
+def query_and_keys(plane: fig.Plane, q: Table, k: Table) -> fig.Shown:
+    return [plane.vector(q, 0, BROAD), [plane.vector(k, j) for j in range(k.rows.length)]]
 
 
 def dotted(query: Content, key: Content) -> Rich:

@@ -1,7 +1,5 @@
 """Exponentiate, add, divide: scores become weights."""
 
-from itertools import pairwise
-
 from attnviz.illustrations.score_line import ScoreLine
 from attnviz.stage import (
     Box,
@@ -16,12 +14,14 @@ from attnviz.stage import (
     facts,
     name_of,
     rich,
+    token,
     write,
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.example_scene import ExampleScene, operands_and_result
 from attnviz.stage.figures import Calculation, Column, Entries, Fractions, InTurn, Later, Line, Row
 from attnviz.stage.figures.calculation import Step
+from attnviz.tables.purpose import PurposeTables
 from attnviz.tables.softmax import SLIDE_DOWN, SLIDE_UP, WIDENING, Division, Saturation, Steps
 
 SHEET = 52  # the size of the digits in a calculation that has half of the stage
@@ -185,12 +185,11 @@ class Softmax(ExampleScene):
         self.show(picture(1))
         self.cue("modest").vary(picture, 1, 0, Tempo.STEADY)
         self.show(picture(0, title="heading"), tempo=Tempo.QUICK)
-        self.cue("nudge").vary(lambda by: picture(0, by, "heading"), 0, NUDGE)
+        self.cue("nudge").vary(lambda by: picture(0, by, "heading"), 0, NUDGE, Tempo.SLOW)
 
         self.beat("saturation", **wide.facts).show(picture(0, title="scaled"), tempo=Tempo.QUICK)
-        self.vary(picture, 0, 1, Tempo.SLOW).cue("nudge")
-        for since, until in pairwise([0, NUDGE, -NUDGE, NUDGE]):
-            self.vary(lambda by: picture(1, by, "unscaled"), since, until, Tempo.STEADY)
+        self.vary(picture, 0, 1, Tempo.STEADY).cue("nudge")
+        self.vary(lambda by: picture(1, by, "unscaled"), 0, NUDGE, Tempo.STEADY)
         slope = self.label("slope"), "  =  ", wide.at(1).facts["steepness"]
         self.cue("slow").also(note(graph, 2, slope), tempo=Tempo.QUICK)
 
@@ -208,12 +207,12 @@ class Softmax(ExampleScene):
             masked=t.masked.is_blocked(follow, -1),
             **facts.contest(t.head.weights[follow], follow),
         )
-        self.show(self.pattern(t.masked.ringed().lit(follow)), tempo=Tempo.STEADY)
+        self.show(t.masked.shaded.ringed().lit(follow), tempo=Tempo.STEADY)
         later: list[Step] = [steps.raised, steps.weights, fig.Share(steps.weights, percent=True)]
         sheet = self.sheet(steps, *later[1:], size=58)
-        self.cue("run").show(sheet, Later(map(sheet.step, later)))
+        self.cue("run").show(sheet, Later(map(sheet.step, later)), tempo=Tempo.STEADY)
         for step in later:
-            self.also(sheet.step(step), tempo=Tempo.STEADY)
+            self.also(sheet.step(step), tempo=Tempo.QUICK)
 
     def draw_the_pattern(self) -> None:
         t, run, follow = self.t, self.walkthrough, self.walkthrough.follow
@@ -225,18 +224,26 @@ class Softmax(ExampleScene):
         largest = read.number(follow, t.favourite)
         self.cue("read").show(read, largest, tempo=Tempo.STEADY)
 
-        self.beat("formula", masked=run.passage.causal, **facts.sharpening(run.passage.sharpness))
+        story = PurposeTables(self.label, self.section("purpose"))
+        is_told = self.comes_after("purpose_match") and story.run.tokens != run.tokens
+        self.beat(
+            "formula",
+            masked=run.passage.causal,
+            told=is_told,
+            asker=token(story.run.tokens[story.follow], "focus"),
+            answer=token(story.run.tokens[story.favourite], bold=True),
+            **facts.sharpening(run.passage.sharpness),
+        )
+        if is_told:
+            earlier = fig.Pattern(story.weights)
+            self.show(earlier, tempo=Tempo.STEADY)
+            self.cue("dot").also(earlier.ring(story.follow, story.favourite), tempo=Tempo.QUICK)
         name = fig.Text(self.label("name"), size=52)
         words = Column(fig.Formula(self.label("formula"), size=76), name, gap=0.7)
-        self.show(Row(read, words, shares=[5, 4]), largest, Later(name))
-        self.cue("name").also(name, tempo=Tempo.STEADY)
+        self.cue("name").show(Row(read, words, shares=[5, 4]), largest, tempo=Tempo.STEADY)
 
     def pattern(self, table: Table) -> fig.Pattern:
-        return fig.Pattern(
-            table,
-            [self.label("heading_queries"), self.label("heading_keys")],
-            digits=table.role != "weight",
-        )
+        return fig.Pattern(table, [self.label("heading_queries"), self.label("heading_keys")])
 
 
 def note(graph: fig.Graph, line: int, content: Content) -> fig.Part:

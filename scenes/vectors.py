@@ -70,14 +70,16 @@ class Vectors(LessonScene):
         chips = tokens.part(lambda drawn: InTurn(drawn.chips))
         numbers = tokens.part(lambda drawn: InTurn(drawn.positions))
         self.beat("tokens", count=len(self.run.tokens), single=len(self.run.tokens) == 1)
-        self.show(tokens, Later(chips, numbers)).also(chips).cue("number").also(numbers)
+        self.show(tokens, Later(chips, numbers), tempo=Tempo.QUICK).also(chips, tempo=Tempo.STEADY)
+        self.cue("number").also(numbers, tempo=Tempo.STEADY)
 
     def look_up_rows(self) -> None:
         t = self.t
-        self.beat("lookup").show(t.vocabulary, ROOM_FOR_ARROWS, t.embedded.empty)
-        self.cue("copy").fill(t.embedded)
+        vocabulary, embedded = t.vocabulary.shaded, t.embedded.shaded
+        self.beat("lookup").show(vocabulary, ROOM_FOR_ARROWS, embedded.empty, tempo=Tempo.STEADY)
+        self.cue("copy").fill(embedded, tempo=Tempo.SLOW)
 
-        source, twins = t.vocabulary.lit(t.entries[t.copies[0]]), t.embedded.lit(t.copies)
+        source, twins = vocabulary.lit(t.entries[t.copies[0]]), embedded.lit(t.copies)
         self.beat("repeats", masked=self.run.passage.causal, **self.repetition)
         self.show(source, ROOM_FOR_ARROWS, twins, tempo=Tempo.STEADY)
         self.cue("same").also(fig.Part(self.arrows, source, twins))
@@ -94,12 +96,12 @@ class Vectors(LessonScene):
     def count_like_a_clock(self) -> None:
         sines = [j for j in self.t.slowness if j % 2 == 0]
         self.beat("waves", fastest=len(sines) == 1).show(self.counting(0))
-        self.cue("count").vary(self.counting, 0, 3, Tempo.SLOW)
-        self.cue("deep").vary(self.counting, 3, DEEP)
+        self.cue("count").vary(self.counting, 0, 3, Tempo.STEADY)
+        self.cue("deep").vary(self.counting, 3, DEEP, Tempo.SLOW)
         clocks = self.clocks({j: self.label("slow_hand" if j else "fast_hand") for j in sines})
-        self.cue("clock").show(clocks, clocks.run_until(0))
-        self.cue("fast").vary(clocks.run_until, 0, NEAR)
-        self.cue("slow").vary(clocks.run_until, NEAR, FAR, 2 * Tempo.LONG)
+        self.cue("clock").show(clocks, clocks.run_until(0), tempo=Tempo.STEADY)
+        self.cue("fast").vary(clocks.run_until, 0, NEAR, Tempo.SLOW)
+        self.cue("slow").vary(clocks.run_until, NEAR, FAR, Tempo.LONG)
 
     def counting(self, position: float) -> fig.Shown:
         """The followed word's numbers, with its position added to each."""
@@ -130,22 +132,40 @@ class Vectors(LessonScene):
         if has_every_wave:  # then the columns' names say all that the formula would
             table = table.but(columns=replace(t.d_model, labels=[*names.values()]))
         formula = "" if has_every_wave else self.label("formula")
-        self.show(table.filled(follow).ringed(), formula=formula)
-        self.cue("every").fill(table, tempo=Tempo.SLOW)
+        self.show(table.filled(follow).ringed(), formula=formula, tempo=Tempo.STEADY)
+        self.cue("every").fill(table, tempo=Tempo.STEADY)
 
     def clocks(self, names: dict[int, Rich]) -> "Clocks":
         return Clocks(self.t.heights, names, self.label("place"), self.t.places)
 
     def add_the_stamps(self) -> None:
         t = self.t
-        self.beat("add", **self.repetition).show(t.embedded, "+", t.positions.bare)
+        self.beat("add", **self.repetition)
+        self.show(t.embedded, "+", t.positions.bare, tempo=Tempo.STEADY)
         total = t.x.named(self.label("total"))
-        self.cue("now").show(total).also(total.lit(t.copies), tempo=Tempo.STEADY)
+        if t.d_model.length < 2:
+            self.cue("now").show(total.lit(t.copies))
+            return
+        plane, copies = fig.Plane(title=total.name), t.copies[:2]
+        start = [
+            plane.point(t.embedded, copies[0], 14, role="ink"),
+            plane.name(t.embedded, copies[0], self.label("plain"), size=52),
+        ]
+        nudges = InTurn(
+            [
+                plane.vector(t.positions.take(i), 0, Stroke.HEAVY, tail=t.embedded.take(i)),
+                plane.point(t.x, i, 14, role="position", glows=True),
+                plane.name(t.x, i, self.label("placed", t=i), size=52),
+            ]
+            for i in copies
+        )
+        self.cue("now").show(plane, start, Later(nudges), tempo=Tempo.STEADY).also(nudges)
 
     def name_the_input(self) -> None:
         x, passage = self.t.x, self.run.passage
         origin = facts.origin(len(passage.drawn_words), len(passage.embeddings))
-        self.beat("input", added=self.is_stamped, **origin).show(x, formula=self.label("formula"))
+        self.beat("input", added=self.is_stamped, **origin)
+        self.show(x, formula=self.label("formula"), tempo=Tempo.STEADY)
         labels = fig.Part(lambda grid: grid.row_labels.values(), x)
         self.cue("row").also(ring := fig.ring(labels), tempo=Tempo.QUICK)
         self.cue("follow").also(x.lit(self.run.follow).ringed(), without=ring, tempo=Tempo.STEADY)

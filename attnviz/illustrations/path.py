@@ -62,7 +62,7 @@ class DrawnPath:
             _swatch(column._replace(bottom=lanes[1].bottom), table)
             for column, table in ((left, t.scores), (right, t.weights))
         )
-        self.output = _swatch(last._replace(top=box.y), t.output)
+        self.output = _swatch(last._replace(top=box.y), t.output.but(role="value"))
         under = np.array([self.output.port(-1)[0], v.box.y, 0])
         bend = np.array([last.x, weights.box.y, 0])
 

@@ -66,10 +66,15 @@ class ExampleScene(LessonScene):
         return Column(self._sentence, Row(row, Space(width=0), gap=0), gap=0.15)
 
     @cached_property
-    def _sentence(self) -> Sentence | None:
+    def places_in_story(self) -> list[int]:
+        """Where the example's asker and then its words stand in [purpose], if all of them do."""
         given, tokens = self.example_as_given, self.section("purpose").tokens
         found = [matches(word, tokens) for word in (given.asker, *given.words)]
-        if not (given.asker and all(found)):
+        return [places[0] for places in found] if given.asker and all(found) else []
+
+    @cached_property
+    def _sentence(self) -> Sentence | None:
+        if not self.places_in_story:
             return None
-        asker, *words = (places[0] for places in found)
+        tokens, (asker, *words) = self.section("purpose").tokens, self.places_in_story
         return Sentence(Axis.of_words(tokens, asker, words[:2], numbered=False), lit=words)

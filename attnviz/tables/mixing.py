@@ -28,7 +28,7 @@ class Blend:
     def of(cls, names: Names, t: HeadTables, query: int) -> "Blend":
         style = {"decimals": min(MOST_DECIMALS, t.v.decimals), "short": t.v.short}
         pieces = t.pieces(query).but(**style).named(names("name_piece"))
-        output = t.output.take(query).bare.but(role="focus", **style).named()
+        output = t.output.take(query).bare.but(role="value", **style).named()
         return cls(
             t.weights.across(query).named(names("name_weight")),
             t.v.but(**style).named(names("name_value")),
@@ -92,7 +92,7 @@ def example_outcome(t: ExampleTables, blend: Blend) -> dict[str, Content]:
         "dominated": bool(weights.max() > 1 - NEGLIGIBLE),
         "uneven": bool(weights.min() < NEGLIGIBLE),
         "mostly": facts.mostly(weights.max()) and len(values) == 2,
-        "output": arithmetic.vector(blend.output.row(0), "focus"),
+        "output": arithmetic.vector(blend.output.row(0), "value"),
     }
     for name, key in (("first", 0), ("last", -1)):
         quoted[f"{name}_value"] = arithmetic.vector(blend.values.row(key), "value")

@@ -10,12 +10,10 @@ from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Notation
 from attnviz.notation.rich import Content
-from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.head import ExampleTables, HeadTables, Names
 
 QUERY = (2.0, 0.0)
-ASIDE = 0.055  # as a share of the largest entry
 LONG_TEXT = 1000  # words
 
 
@@ -53,14 +51,6 @@ def example_outcome(t: ExampleTables) -> dict[str, Content]:
         "first_axis": axes[0],
         "last_axis": axes[1],
     }
-
-
-def query_tail(t: ExampleTables) -> Table:
-    """Where the query's arrow starts: a little aside from the origin, if a key would hide it."""
-    (x, y), keys = t.head.q[0], t.head.k
-    left = np.array([-y, x]) / (np.hypot(x, y) or 1)
-    is_hidden = ((t.head.scores[0] > 0) & (np.abs(keys @ left) < 0.02 * np.hypot(*keys.T))).any()
-    return t.q.but(values=left[None] * ASIDE * np.abs([(x, y), *keys]).max() * is_hidden)
 
 
 def text_length(words: int, way: float) -> float:
