@@ -112,7 +112,7 @@ class Mixing(ExampleScene):
             beside_weights(blend, close), loose, Later(chain, output, names), tempo=Tempo.STEADY
         )
         self.cue("chain").also(chain, names, without=loose)
-        self.cue("message").also(output, tempo=Tempo.STEADY)
+        self.cue("message").also(Dimmed(chain), output, tempo=Tempo.STEADY)
 
     def blend_rows(self) -> None:
         """Values that are not two wide cannot be drawn, so the same steps are done in digits."""

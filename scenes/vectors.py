@@ -146,7 +146,7 @@ class Vectors(LessonScene):
         if t.d_model.length < 2:
             self.cue("now").show(total.lit(t.copies))
             return
-        plane, copies = fig.Plane(title=total.name), t.copies[:2]
+        plane, copies = fig.Plane(), t.copies[:2]
         start = [
             plane.point(t.embedded, copies[0], 14, role="ink"),
             plane.name(t.embedded, copies[0], self.label("plain"), size=52),

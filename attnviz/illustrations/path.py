@@ -53,7 +53,7 @@ class DrawnPath:
     def __init__(self, path: Path, box: Box) -> None:
         t, verbs = path.t, path.verbs
         first, _, stacks, _, left, between, right, _, last = box.columns(
-            2, 1.3, 1.1, 1.3, 2.7, 1.6, 2.7, 0.9, 1.3, gap=0
+            2, 1.3, 1.1, 1.3, 2.7, 1.6, 2.7, 0.6, 1.9, gap=0
         )
         lanes = stacks.rows(1, 1, 1, gap=Gap.TIGHT)
         q, k, v = map(_swatch, lanes, (t.q, t.k, t.v))
