@@ -13,7 +13,7 @@ from attnviz.stage import (
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
-from attnviz.tables.head import is_long
+from attnviz.tables.head import is_long, sketched
 
 BETWEEN = " " * 4
 
@@ -25,7 +25,7 @@ class QKV(LessonScene):
         self.bring_in_the_matrices()
         made = self.work_out_the_query()
         for matrix, result in ((t.w_k, t.k), (t.w_v, t.v)):
-            made = self.multiply_one_row(matrix.shaded, result, earlier=made)
+            made = self.multiply_one_row(sketched(self.run, matrix), result, earlier=made)
             self.cue("arrow").fill(made, row=0, tempo=Tempo.QUICK)
         self.compare_query_and_key()
         self.multiply_every_row()
@@ -101,12 +101,14 @@ class QKV(LessonScene):
     def multiply_every_row(self) -> None:
         t = self.t
         self.beat("rows", single=t.words.length == 1)
-        q = t.q.shaded.bare.filled(self.run.follow).ringed()
-        self.show(t.x.shaded.ringed(), "×", t.w_q.shaded, "=", q)
+        q = sketched(self.run, t.q).bare.filled(self.run.follow).ringed()
+        self.show(sketched(self.run, t.x).ringed(), "×", sketched(self.run, t.w_q), "=", q)
         self.cue("every").fill(q, tempo=Tempo.SLOW)
 
     def name_the_stacks(self) -> None:
-        q, k, v = (it.shaded.ringed() for it in (self.t.q, self.t.k.bare, self.t.v.bare))
+        q, k, v = (
+            sketched(self.run, it).ringed() for it in (self.t.q, self.t.k.bare, self.t.v.bare)
+        )
         self.beat("formula")
         follow, formula = self.run.follow, self.label("formula")
         self.show(q, BETWEEN, k.filled(follow), BETWEEN, v.filled(follow), formula=formula)

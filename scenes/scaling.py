@@ -6,7 +6,7 @@ from attnviz.illustrations.spreads import Histograms, ScoreLine, Strip, Walks
 from attnviz.stage import LessonScene, RunTables, Size, Table, Tempo, arithmetic, facts
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
-from attnviz.tables.head import is_long
+from attnviz.tables.head import is_long, sketched
 from attnviz.tables.scaling import (
     NARROWEST,
     TYPICAL,
@@ -35,7 +35,7 @@ class Scaling(LessonScene):
     def warn_of_wide_heads(self) -> None:
         t, d_k = self.t, self.t.d_k.length
         self.beat("question", d_k=d_k, unit=d_k == 1, large=d_k >= TYPICAL, typical=TYPICAL)
-        self.show(t.scores.shaded, tempo=Tempo.STEADY)
+        self.show(sketched(self.run, t.scores), tempo=Tempo.STEADY)
         self.cue("ours").show(
             self.pair(t.q.take(self.run.follow), t.k.take(t.favourite)), tempo=Tempo.STEADY
         )
@@ -132,8 +132,8 @@ class Scaling(LessonScene):
         root = math.sqrt(t.d_k.length)
         unchanged = math.isclose(sharpness, root)
         self.beat("matrix", d_k=t.d_k.length, unchanged=unchanged, **facts.sharpening(sharpness))
-        self.show(t.scores.shaded.ringed(), tempo=Tempo.STEADY)
-        self.cue("every").show(t.scaled.shaded.ringed(), tempo=Tempo.QUICK)
+        self.show(sketched(self.run, t.scores).ringed(), tempo=Tempo.STEADY)
+        self.cue("every").show(sketched(self.run, t.scaled).ringed(), tempo=Tempo.QUICK)
         self.work(t.scaled.worked(follow, t.favourite), tempo=Tempo.STEADY)
 
         rows = [table.across(follow).but(role="key") for table in (t.scores, t.scaled)]

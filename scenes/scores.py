@@ -31,6 +31,7 @@ from attnviz.stage import figures as fig
 from attnviz.stage.example_scene import ExampleScene, operands_and_result, steady
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
 from attnviz.stage.palette import tint
+from attnviz.tables.head import sketched
 from attnviz.tables.scores import (
     best_keys,
     cost_of,
@@ -160,7 +161,7 @@ class Scores(ExampleScene):
 
     def pair_every_word(self) -> None:
         follow, everyone = self.run.follow, range(self.t.words.length)
-        asking, offering = self.t.q.shaded, self.t.k.shaded
+        asking, offering = sketched(self.run, self.t.q), sketched(self.run, self.t.k)
 
         def meetings(queries: range | list[int], role: str, width: float) -> fig.Part:
             return fig.Part(lambda q, k: links(q, k, queries, role, width), asking, offering)
@@ -171,13 +172,13 @@ class Scores(ExampleScene):
         self.cue("itself").also(meetings([i for i in everyone if i != follow], "muted", 2))
 
     def transpose_the_keys(self) -> None:
-        t, turned = self.t, self.t.k_transposed.shaded
-        keys = t.k.shaded
+        t, turned = self.t, sketched(self.run, self.t.k_transposed)
+        keys = sketched(self.run, t.k)
         blank: fig.Shown = ["→", turned.empty]
         self.beat("transpose").show(keys, Later(blank), tempo=Tempo.QUICK)
         self.also(blank, tempo=Tempo.QUICK)
         self.cue("row").also(keys, turned, tempo=Tempo.STEADY)
-        q, k, scores = (it.shaded.named() for it in (t.q, turned, t.scores.bare.empty))
+        q, k, scores = (sketched(self.run, it).named() for it in (t.q, turned, t.scores.bare.empty))
         above = None, None, k, rich(turned.name, role="key")
         below = rich(t.q.name, role="query"), q, scores.but(column_labels=False), t.scores.name
         self.cue("product").show(fig.Tables(above, below))
@@ -193,7 +194,7 @@ class Scores(ExampleScene):
         contest = facts.contest(run.head.scores[follow], follow, t.scores.notation)
         self.beat("row", best=other, top=t.scores.figure(follow, best), **contest)
         self.fill(t.scores, row=follow, tempo=Tempo.SLOW)
-        found = t.scores.shaded.filled(follow).lit(follow, self.winners).ringed()
+        found = sketched(self.run, t.scores).filled(follow).lit(follow, self.winners).ringed()
         self.cue("best").also(found, without=self.line, tempo=Tempo.QUICK)
 
         self.beat("matrix", single=contest["single"]).fill(t.scores, tempo=Tempo.SLOW)
@@ -214,7 +215,7 @@ class Scores(ExampleScene):
             return picture(Cells(length, words), cost(length))
 
         ours = cost(words)
-        self.show(picture(self.t.scores.shaded.named(), ours), Later(ours))
+        self.show(picture(sketched(self.run, self.t.scores).named(), ours), Later(ours))
         self.cue("scores").also(ours, tempo=Tempo.STEADY)
         self.cue("thousand").show(grown(0), tempo=Tempo.STEADY).vary(grown, 0, 1)
 

@@ -21,6 +21,7 @@ from attnviz.stage import figures as fig
 from attnviz.stage.example_scene import ExampleScene, operands_and_result
 from attnviz.stage.figures import Calculation, Column, Entries, Fractions, InTurn, Later, Line, Row
 from attnviz.stage.figures.calculation import Step
+from attnviz.tables.head import sketched
 from attnviz.tables.purpose import PurposeTables
 from attnviz.tables.softmax import SLIDE_DOWN, SLIDE_UP, WIDENING, Division, Saturation, Steps
 
@@ -207,7 +208,7 @@ class Softmax(ExampleScene):
             masked=t.masked.is_blocked(follow, -1),
             **facts.contest(t.head.weights[follow], follow),
         )
-        self.show(t.masked.shaded.ringed().lit(follow), tempo=Tempo.STEADY)
+        self.show(sketched(run, t.masked).ringed().lit(follow), tempo=Tempo.STEADY)
         later: list[Step] = [steps.raised, steps.weights, fig.Share(steps.weights, percent=True)]
         sheet = self.sheet(steps, *later[1:], size=58)
         self.cue("run").show(sheet, Later(map(sheet.step, later)), tempo=Tempo.STEADY)

@@ -23,6 +23,7 @@ _MARK = re.compile(
     rf"{LATEX.pattern}|\{{(?P<style>\w+):(?P<inside>(?:\$\{{\w+\}}|\\\(.+?\\\)|[^{{}}])*+)\}}",
     re.DOTALL,
 )
+_OUTPUT = "(?:output|messages?)"  # what built-in formulas call a head's output
 _COMPOUND = r"W_[QKVO]|[Wb]_\((?:up|down)\)|d_k|d_model|output(?= +=)"
 _NO_SYMBOL = rf"{LATEX.pattern}|\$\{{?\w+\}}?|KV cache|_\([^()]*\)"
 # The letters of “NORM.S.DIST”, “Q&A”, “top-k” and “V-shaped” are parts of longer names.
@@ -76,7 +77,8 @@ def _renamed(entry: Any, names: Mapping[str, str], key: str = "", *, builtin: bo
     text = standardised(entry)
     new = _MARK.sub(lambda mark: _renamed_mark(mark, names), text)
     if "output" in names:  # as the subject of a formula, in a colour
-        new = re.sub(r"(?<=:)output(?=\} +=)", lambda _: names["output"], new)
+        subject = _OUTPUT if builtin else "output"
+        new = re.sub(rf"(?<=:){subject}(?=\}} +=)", lambda _: names["output"], new)
     if builtin:
         new = _renamed_unmarked(new, names, key)
     return entry if new == text else new
@@ -111,11 +113,12 @@ def _renamed_unmarked(text: str, names: Mapping[str, str], key: str) -> str:
     """
 
     def replaced(found: re.Match[str]) -> str:
-        new = _new_name(found[0], names)
-        return new if new == found[0] or len(new) == 1 else f"{{math:{new}}}"
+        old = "output" if re.fullmatch(_OUTPUT, found[0]) else found[0]
+        new = _new_name(old, names)
+        return found[0] if new == old else new if len(new) == 1 else f"{{math:{new}}}"
 
     is_name = key.startswith("name_") or re.fullmatch("[QKV ]+", text)
-    return re.sub(r"(?<!\S)[QKVXSMAE](?!\S)" if is_name else r"^output(?= +=)", replaced, text)
+    return re.sub(r"(?<!\S)[QKVXSMAE](?!\S)" if is_name else rf"^{_OUTPUT}(?= +=)", replaced, text)
 
 
 def _new_name(symbol: str, names: Mapping[str, str]) -> str:

@@ -34,6 +34,11 @@ def is_long(run: Run) -> bool:
     return len(run.tokens) > LONGEST_QUOTE
 
 
+def sketched(run: Run, table: Table) -> Table:
+    """A table in shades if the run's matrices are random. Given ones are there to be checked."""
+    return table.shaded if run.passage.drawn_matrices[0] else table
+
+
 def notable_in(run: Run) -> list[int]:
     """The places of the words that are elided last."""
     return [run.tokens.index(word) for word in run.passage.notable if word in run.tokens]

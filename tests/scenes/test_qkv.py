@@ -3,7 +3,8 @@ from tests.playing import played
 
 def test_the_first_product_is_worked_out_and_the_others_are_given():
     beats = played("qkv")
-    assert [it for it in beats["query"].texts if it.startswith("1.13 × ") and it.endswith("0.66")]
+    assert [it for it in beats["query"].texts if it.startswith("1.13 × ") and it.endswith("0.93")]
+    assert "0.66" in beats["query"].texts
     assert {"1.05", "−1.08"} <= set(beats["key"].texts)
     assert {"0.56", "0.30"} <= set(beats["value"].texts)
 
@@ -11,4 +12,6 @@ def test_the_first_product_is_worked_out_and_the_others_are_given():
 def test_it_counts_the_numbers_that_go_in_and_come_out():
     assert "4 numbers go in, and 2 come out" in played("qkv")["query"].narration
     narrow = played("qkv", 'walkthrough={sentence="a b", d_model=3, d_k=1}')["query"]
-    assert "no other column. So 3 numbers go in, and one comes out" in narrow.narration
+    assert (
+        "the one column of this matrix. So 3 numbers go in, and one comes out" in narrow.narration
+    )

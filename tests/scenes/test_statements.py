@@ -115,7 +115,7 @@ STATEMENTS = [
     ("heads.weights", TWIN_HEADS, "the same weights"),
     ("heads.outputs", TWIN_HEADS, "come out alike"),
     ("order.shuffle", SINGLE, "nothing to shuffle"),
-    ("order.positions", BUILT_IN, "shuffle changes the output"),
+    ("order.positions", BUILT_IN, "shuffle changes the message"),
     ("order.positions", SINGLE, "still prints the same"),
     ("pronoun.weights", BUILT_IN, "“it” finds “animal”"),
     ("pronoun.blind", BUILT_IN, "the same for “wide”, and be wrong"),
