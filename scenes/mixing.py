@@ -146,7 +146,7 @@ class Mixing(ExampleScene):
             pulled(0), tempo=Tempo.STEADY
         )
         if not self.is_alone:
-            self.cue("other").vary(pulled, 0, 1, Tempo.STEADY).vary(pulled, 1, 0, Tempo.STEADY)
+            self.cue("other").vary(pulled, 0, 1, Tempo.STEADY).vary(pulled, 1, 0, Tempo.QUICK)
 
     def blend_for_every_word(self) -> None:
         t, follow = self.t, self.run.follow

@@ -43,7 +43,10 @@ class QKV(LessonScene):
             )
             for matrix in (t.w_q, t.w_k, t.w_v)
         }
-        self.show(Row(t.x.shaded.ringed(), Later(roles.values()), shares=(1.4, 1, 1, 1), gap=0.4))
+        self.show(
+            Row(t.x.shaded.ringed(), Later(roles.values()), shares=(1.4, 1, 1, 1), gap=0.4),
+            tempo=Tempo.STEADY,
+        )
         for role, column in roles.items():
             self.cue(role).also(column, tempo=Tempo.QUICK)
 

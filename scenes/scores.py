@@ -38,6 +38,7 @@ from attnviz.tables.scores import (
     example_outcome,
     swung,
     text_length,
+    vectors_in,
 )
 
 STOPS = {"along": 30, "across": 90, "against": 150}  # degrees from the query
@@ -138,7 +139,7 @@ class Scores(ExampleScene):
         is_drawn = self.comes_after("purpose_match") and story.head.d_k == t.head.d_k == 2
         if not (is_drawn and places and places[0] == story.follow and len(places) > 2):
             return None
-        q, k = t.q.but(values=story.head.q[places[:1]]), t.k.but(values=story.head.k[places[1:]])
+        q, k = vectors_in(story, places, t)
         plane = fig.Plane(t.d_k.labels)
         names = [plane.name(k, j, t.key_symbol(j), size=52) for j in range(t.keys.length)]
         query = plane.name(q, 0, t.query_symbol, size=52)

@@ -10,6 +10,7 @@ from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Notation
 from attnviz.notation.rich import Content
+from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.head import ExampleTables, HeadTables, Names
 
@@ -51,6 +52,11 @@ def example_outcome(t: ExampleTables) -> dict[str, Content]:
         "first_axis": axes[0],
         "last_axis": axes[1],
     }
+
+
+def vectors_in(run: Run, places: list[int], t: ExampleTables) -> tuple[Table, Table]:
+    """The example's query and keys as another run has them. The asker's place comes first."""
+    return t.q.but(values=run.head.q[places[:1]]), t.k.but(values=run.head.k[places[1:]])
 
 
 def text_length(words: int, way: float) -> float:

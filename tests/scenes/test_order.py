@@ -21,5 +21,5 @@ def test_with_no_plane_to_draw_on_the_sentences_stay():
 
 def test_only_positions_part_the_two_outputs():
     beats = played("order")
-    assert "output of cat:   [−0.42, 0.39]   =   [−0.42, 0.39]" in beats["same"].texts
-    assert "output of cat:   [0.03, 1.10]   ≠   [−0.62, 1.15]" in beats["positions"].texts
+    assert "message to cat:   [−0.42, 0.39]   =   [−0.42, 0.39]" in beats["same"].texts
+    assert "message to cat:   [0.03, 1.10]   ≠   [−0.62, 1.15]" in beats["positions"].texts

@@ -15,7 +15,7 @@ def scoring(*scores):
 @pytest.mark.parametrize(
     ("setting", "phrase", "drawn"),
     [
-        (UNSCALED, "If “street” had scored −0.5, it would get minus a hundred", {"−1", "0", "?"}),
+        (UNSCALED, "if “street” had scored −0.5, it would get minus a hundred", {"−1", "0", "?"}),
         (scoring(3, -1), "one word would get less than none", {"150%", "−50%"}),
         (scoring(1, -1), "their total is zero", {"0", "?"}),
         (scoring(-1, -3), "With some of each", {"25%", "75%"}),

@@ -82,7 +82,7 @@ STATEMENTS = [
     ("mask.row", BUILT_IN, "grows to sum to 1"),
     ("mask.row", ("walkthrough.sharpness=100", "walkthrough.follow=5"), "almost none to lose"),
     ("mask.row", CAUSAL, "“b” has no later word"),
-    ("mixing.hull", CAUSAL, "output of a  =  [1.00]"),
+    ("mixing.hull", CAUSAL, "message to a  =  [1.00]"),
     ("mask.add", CAUSAL, "above the diagonal become −∞"),
     ("mask.add", SINGLE, "changes nothing"),
     ("mask.lift", CAUSAL, "for reading, as in BERT"),
