@@ -10,6 +10,7 @@ from attnviz.lesson.file.parts import PARTS
 from attnviz.lesson.file.schema import LessonFile, SlideSection
 from attnviz.lesson.file.script import placeholders_for
 from attnviz.lesson.model import Appearance
+from attnviz.lesson.resolve.imported import BESIDE_A_MODEL
 from attnviz.lesson.sections import sections
 from attnviz.render.job import Said
 from attnviz.script import entries
@@ -73,6 +74,8 @@ def numbers(form: Form, chapter: Chapter) -> list[Group]:
     read = [part for part in chapter.reads if part in sections() and not (own and part == name)]
     for part in sorted(read, key=lambda part: part != "walkthrough"):
         fields = _arranged([*form.fields(sections()[part], (part,))])
+        if part == "block" and form.loaded.lesson.sections[part].imported:
+            fields = [it for it in fields if it["label"] in BESIDE_A_MODEL]
         if part == "pronoun":
             fields.insert(0, _captured_sentence(form))
         if part == "gpt":
