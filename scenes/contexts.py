@@ -90,21 +90,19 @@ class Contexts(LessonScene):
 
     def will_they_differ(self) -> None:
         values, space = self.values, fig.Space(share=0.5)
-        unknown = Line(self.label("its_output"), [rich("?", role="focus")] * 2, "")
+        unknown = Line(self.label("its_output"), [rich("?", role="value")] * 2, "")
         self.lines = self.lines[1:]
         asked = self.comparison(unknown)
         self.beat("quiz", **values).show(Row(asked, space))
         answer = "all" if values["everywhere"] else "some" if values["somewhere"] else "none"
-        self.cue("asks").quiz(
-            space, ("all", "none") if values["one_wide"] else ("all", "some", "none"), answer
-        )
+        self.cue("asks").quiz(space, ("some" if answer == "some" else "all", "none"), answer)
 
-        known = self.comparison(self.compared("its_output", "output", "focus"))
+        known = self.comparison(self.compared("its_output", "output", "value"))
         self.beat("answer", **values).also(known, without=asked, tempo=Tempo.STEADY).reveal()
 
     def look_at_the_neighbours(self) -> None:
         self.beat("alone", **self.values)
-        self.cue("output").show(self.comparison(self.compared("alone_output", "v", "focus")))
+        self.cue("output").show(self.comparison(self.compared("alone_output", "v", "value")))
         tables = [
             [
                 it.named(self.label(f"all_{role}"))

@@ -17,12 +17,11 @@ from attnviz.stage import (
     shapes,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, Later, Row
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
 from attnviz.tables.heads import SHOWN, HeadsTables, Update
 
 HEADS = range(SHOWN)
 SHORT = 20  # letters; two longer sentences would not be legible side by side
-OTHER_WORDS = 3  # that stand on the plane with the followed one
 
 
 class Heads(LessonScene):
@@ -84,7 +83,9 @@ class Heads(LessonScene):
 
     def collect_their_messages(self) -> None:
         self.beat("outputs", **self.facts | {"alike": self.t.messages_are_alike})
-        self.messages = messages = [it.named(self.label("message")) for it in self.t.messages]
+        self.messages = messages = [
+            it.named(self.label("message")).shaded for it in self.t.messages
+        ]
 
         def parcels(way: float) -> fig.Shown:
             return [gaze.parcels(way) for gaze in self.gazes]
@@ -96,27 +97,32 @@ class Heads(LessonScene):
     def join_the_messages(self) -> None:
         t = self.t
         self.beat("join", **self.facts)
-        self.formula, self.joined = self.label("formula"), t.joined.named(self.label("name_joined"))
+        self.formula = self.label("formula")
+        self.joined = t.joined.named(self.label("name_joined")).shaded
         self.show(self.lanes(lambda head: self.messages[head]), tempo=Tempo.STEADY)
         self.cue("word").show(Column(self.lanes(lambda head: None), self.joined))
 
     def move_the_word(self, update: Update, name: fig.Text) -> None:
         t = self.t
-        w_o, change = update.w_o.shaded, update.change.named(self.label("mixed"))
+        w_o = update.w_o.shaded.but(show_shape=False)
+        change = update.change.named(self.label("mixed")).shaded
         self.show(self.joined, "×", w_o, Later("=", change)).cue("every")
         for slots in t.slots:
             self.also(self.joined.lit(columns=slots), w_o.lit(slots))
         self.cue("change").also(self.joined, w_o, "=", change)
 
         plane = fig.Plane(t.x.columns.labels, title=self.label("plane"))
-        others = [i for i in t.x.flat.longest_rows if i != t.follow][:OTHER_WORDS]
-        words = [plane.word(t.x, i, minor=True) for i in others]
         before, after = (plane.word(it, 0, role="focus") for it in (t.own, update.moved))
         step = plane.vector(change, 0, Stroke.HEAVY, tail=t.own, role="value")
         arrow = [step, plane.name_along(step, change.name, size=40, role="value")]
         trace = Dimmed(plane.point(t.own, 0, 12, role="focus"))
-        self.cue("add").show(plane, before, Later(after, trace), arrow, words, tempo=Tempo.STEADY)
-        self.cue("moves").also(after, trace, without=before)
+        pushes = InTurn()
+        for head in HEADS if self.facts["pair"] else ():
+            push = plane.vector(update.pushes, head, tail=update.starts, role="ink")
+            pushes.append([push, plane.name_along(push, self.names[head], size=48, role="ink")])
+        to_come = Later(after, trace, pushes)
+        self.cue("add").show(plane, before, to_come, arrow, tempo=Tempo.STEADY)
+        self.cue("moves").also(after, trace, pushes, without=before)
 
         product = Row(self.joined, "×", w_o, "=", change)
         self.cue("name").show(Column(name, product), formula=self.formula)

@@ -45,7 +45,7 @@ class Meaning(LessonScene):
         self.cue("list").also(numbers)
 
         example, *others = words.named([*(t.groups[0] or [t.example]), *t.groups[1]])
-        source = fig.Text(self.label("shadow"), size=Size.BODY, role="muted", lines=2)
+        source = fig.Text(self.label("shadow"), size=Size.BODY, lines=2)
         picture = words.under(Column(entry[1], Later(source), gap=0), directed=False)
         self.cue("point").show(
             picture, small.then(list), Later(example, others), tempo=Tempo.STEADY
@@ -67,6 +67,7 @@ class Meaning(LessonScene):
             rarer=token(rarer, ROLES[order[1]]),
             first_is_usual=order[0] == 0,
             mixed=bool(senses.favoured and named),
+            royal=senses.follow == "orange" and "nassau" in near,
             pair=len(named) > 1,
             one=named[:1],
             other=named[1:MOST_NAMED],
@@ -75,7 +76,7 @@ class Meaning(LessonScene):
         words = WordMap(self.t)
         picture: Shown = [words.under(asking), words.halos(), map(words.named, self.t.groups)]
         self.show(picture, tempo=Tempo.STEADY).also()  # time to answer it for oneself
-        words, note = WordMap(self.t, near), fig.Text(self.label("likeness"), role="muted")
+        words, note = WordMap(self.t, near), fig.Text(self.label("likeness"))
         own, spokes, neighbours = words.followed(), words.spokes(near), words.named(near)
         rest = [it for group in self.t.groups for it in group if it not in near]
         known = {*self.t.groups[0], *self.t.groups[1]}

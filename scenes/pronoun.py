@@ -1,13 +1,27 @@
 """The opening question, answered by heads of trained models."""
 
 from dataclasses import replace
+from functools import partial
 
 from attnviz.illustrations.captured_head import CapturedHead
 from attnviz.illustrations.earlier_layers import EarlierLayers
 from attnviz.illustrations.head_grid import HeadGrid
 from attnviz.illustrations.word_line import DrawnLine
 from attnviz.lesson import Capture
-from attnviz.stage import Content, Gap, LessonScene, Opening, Size, Stroke, Tempo, token, verdicts
+from attnviz.stage import (
+    Content,
+    Drawable,
+    Gap,
+    LessonScene,
+    Opening,
+    Plane,
+    Size,
+    Stroke,
+    Tempo,
+    shapes,
+    token,
+    verdicts,
+)
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Shown
 from attnviz.tables.pronoun import CaptureTables, SwapTables
@@ -128,9 +142,11 @@ class Pronoun(LessonScene):
         height = {"halfway": new.layer == new.layers // 2, "topmost": new.layer == new.layers - 1}
         self.beat("carried", **facts, layers=new.layer, one_layer=new.layer == 1, **height)
         self.carry_the_word(t, head, swapped, rivals)
-        self.beat("causes", **facts).show(self.arrows(t, "before", 0, 0))
-        self.cue("keys").show(self.arrows(t, "keys_only", 0, 1))
-        self.cue("both").show(self.arrows(t, "after", 1, 1))
+        self.beat("causes", **facts, final=t.weights[-1].figure(1))
+        picture, reaches = self.arrows(t, "before", 0, 0)
+        self.show(picture, Later(reaches)).cue("reach").also(reaches)
+        self.cue("keys").show(self.arrows(t, "keys_only", 0, 1), tempo=Tempo.LONG)
+        self.cue("both").show(self.arrows(t, "after", 1, 1), tempo=Tempo.LONG)
 
     def carry_the_word(
         self, t: SwapTables, head: CapturedHead, swapped: int, rivals: list[int]
@@ -152,23 +168,39 @@ class Pronoun(LessonScene):
         self.cue("carried").also(
             line.part(lambda it: layers(it).spreading(swapped)), tempo=Tempo.LONG
         )
-        self.also(line.part(lambda it: layers(it).arrivals(swapped, changed)))
 
-    def arrows(self, t: SwapTables, stage: str, query: int, keys: int) -> Shown:
-        """The old (0) or new (1) query among the old or new keys, and their weights."""
+        def arrivals(role: str) -> fig.Part:
+            words = [i for i in changed if changed[i][0] == role]
+            return line.part(lambda it: layers(it).arrivals(swapped, changed, words))
+
+        self.cue("query").also(arrivals("query")).cue("keys").also(arrivals("key"))
+
+    def arrows(self, t: SwapTables, stage: str, query: int, keys: int) -> tuple[Shown, Shown]:
+        """The old (0) or new (1) query and keys with their weights, and the reach of each key."""
         plane = fig.Plane(reach=[*t.queries, *t.keys])
         q, k = t.queries[query], t.keys[keys]
         traces = [plane.vector(t.keys[0], row, Stroke.THIN) for row in (0, 1) if keys]
         traces += [plane.vector(t.queries[0], 0, Stroke.THIN)] * query
         arrows = [(q, 0), (k, 0), (k, 1)]
-        chart = fig.Chart(t.weights[query + keys].named(self.label("weight_row")))
-        return [
+        chart = fig.Chart(t.weights[query + keys].named(self.label("weight_row")), reach=t.weights)
+        feet = t.feet(query, keys)
+
+        def reach(row: int, drawn: Plane) -> Drawable:
+            tip, foot = drawn.at(k.values[row]), drawn.at(feet[row])
+            return [shapes.dashed([tip, foot], "key"), shapes.disc(foot, "key", 12)]
+
+        reaches = [
+            fig.named(fig.Part(partial(reach, row), plane, reach=feet), "reach", row)
+            for row in (0, 1)
+        ]
+        picture: Shown = [
             Row(plane, Column(fig.Text(self.label(stage), size=56), chart), shares=(2, 1)),
             Dimmed(fig.named(it, "trace", n) for n, it in enumerate(traces)),
             [fig.named(plane.vector(*it), "arrow", n) for n, it in enumerate(arrows)],
             fig.named(plane.name(q, 0, self.label("query"), bold=True), "name of the query"),
             [fig.named(plane.name(k, row), "name of key", row) for row in (0, 1)],
         ]
+        return picture, reaches
 
     def heads_are_picked(self) -> None:
         heads = list({identity(capture): capture for capture in self.pronoun.captures}.values())

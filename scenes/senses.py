@@ -78,8 +78,13 @@ class Senses(LessonScene):
         return replace(words, labels=labels)
 
     def measuring(self, marked: int, stand_in: Content = "") -> Shown:
-        """The two sentences over the ruler, which has this many of its ends marked."""
-        lines = (fig.Sentence(self.words(n, stand_in), size=80) for n in (0, 1))
+        """The two sentences over the ruler, which has this many of its ends marked.
+
+        A stand-in is shown only in the sentence that suits it, where it reads naturally.
+        """
+        lines = (
+            fig.Sentence(self.words(n, stand_in if n == marked else ""), size=80) for n in (0, 1)
+        )
         sentences = Column(lines, gap=Gap.WIDE)
         room = self.chart.part(lambda it: sentences.draw(it.area))
         return [self.chart, self.chart.ends(marked), room]

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from attnviz.illustrations.entries import Entries
-from attnviz.illustrations.votes import Votes
 from attnviz.lesson import Asked
 from attnviz.stage import (
     PX,
@@ -26,7 +25,7 @@ from attnviz.stage import (
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
-from attnviz.tables.training import TrainingTables
+from attnviz.tables.training import Ballot, TrainingTables
 
 MOST_SENTENCES, MOST_VECTORS = 3, 6
 FEW, MANY = (4, 2), (30, 16)  # the shapes of the matrices that stand for ours, and for a real one's
@@ -84,7 +83,7 @@ class Training(LessonScene):
         t, asker = self.t, self.start.asked.question.asker
         self.beat("random", **self.start.facts)
         vector = t.one_hot.across(asker).take(t.cast).named(self.label("vector"))
-        w_q, w_k, _ = (it.take(t.cast).bare for it in t.matrices(0))
+        w_q, w_k, _ = (it.take(t.cast).bare.shaded for it in t.matrices(0))
         row = t.cast.index(asker)
         self.show(vector, " ", w_q, " ", w_k)
         self.cue("row").also(*(it.lit(row).ringed(row) for it in (vector, w_q, w_k)))
@@ -92,12 +91,11 @@ class Training(LessonScene):
 
     def make_a_guess(self) -> None:
         self.beat("guess", **self.start.facts)
-        votes, meant = Votes(self.start), self.start.asked.meant
-        note = votes.note_under(meant, self.label("value"))
-        self.show(votes).also(votes.values(meant), note)
-        self.cue("each").also(votes.values())
-        self.cue("output").also(votes.arcs, votes.blend(self.label("output")), without=note)
-        self.cue("softmax").also(votes.guess(self.label("its_guess")), tempo=Tempo.STEADY)
+        gaze, guess = self.guessing(self.start)
+        answer = fig.Text(self.label("value"), size=Size.HUGE)
+        self.show(Column(gaze, Later(guess, answer)), gaze.parcels(0), tempo=Tempo.STEADY)
+        self.cue("output").vary(gaze.parcels, 0, 1, Tempo.SLOW)
+        self.cue("softmax").also(InTurn([guess, answer]), without=gaze.parcels(1))
 
     def mark_the_guess(self) -> None:
         self.beat("loss", **self.facts, **self.start.facts)
@@ -144,9 +142,9 @@ class Training(LessonScene):
         ballot = next((it for it in ballots if not it.facts["right"]), ballots[0])
         rival = t.with_a_rival(ballot.asked) if ballot.facts["right"] else None
         self.beat("unseen", **self.facts, **ballot.facts, rival=bool(rival))
-        votes, note = Votes(ballot), self.label("its_guess")
-        outcome = [votes.arcs, votes.blend(self.label("output")), votes.guess(note)]
-        self.show(votes, votes.values()).cue("result").also(InTurn(outcome))
+        gaze, guess = self.guessing(ballot)
+        self.show(Column(gaze, Later(guess)), Later(gaze.arcs))
+        self.cue("result").also(InTurn([gaze.arcs, guess]))
         if rival:
             seen, stuck = self.gaze(ballot.asked), self.gaze(rival)
             self.cue("mind").show(Column(seen, Later(stuck))).cue("two").also(stuck)
@@ -154,7 +152,7 @@ class Training(LessonScene):
     def read_what_it_wrote(self) -> None:
         t = self.t
         self.beat("learnt")
-        w_q, w_k, _ = (it.take(t.cast) for it in t.matrices(t.last))
+        w_q, w_k, _ = (it.take(t.cast).shaded for it in t.matrices(t.last))
         fixed, afresh = (fig.Text(self.label(name), bold=True) for name in ("fixed", "afresh"))
         matrices = Row(w_q, " ", w_k.bare)
         self.show(Column(Later(fixed), matrices)).cue("parameters").also(fixed)
@@ -180,6 +178,12 @@ class Training(LessonScene):
             is_lit = name and (lit is None or i in lit)
             parts.append([arrow, name] if is_lit else Dimmed(arrow, name))
         return [plane, parts]
+
+    def guessing(self, ballot: Ballot) -> tuple[fig.Gaze, fig.Text]:
+        """Where the head looks, and the guess that its message comes to."""
+        guess = self.label("output"), "  →  ", self.label("its_guess")
+        gaze = fig.Gaze(ballot.asked.follow, ballot.weights, digits=False)
+        return gaze, fig.Text(guess, size=Size.HUGE)
 
     def gaze(self, asked: Asked) -> fig.Gaze:
         """Where the trained head looks."""

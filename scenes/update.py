@@ -13,7 +13,7 @@ from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Rows
 from attnviz.tables.purpose import PurposeTables
 
-WIDE, NARROW, CELL = 4, 2, 0.9  # how many numbers the sketched vectors have, and the side of each
+WIDE, NARROW, CELL = 4, 2, 0.75  # how many numbers the sketched vectors have, and the side of each
 LAYERS = 3  # how many are sketched
 
 

@@ -1,6 +1,6 @@
 """How the layers under a head can carry one word into the vectors of the others."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
@@ -64,8 +64,16 @@ class EarlierLayers:
             layers.append([threads, dots])
         return layers
 
-    def arrivals(self, source: int, names: Mapping[int, tuple[str, Content, Content]]) -> Drawable:
-        """In the head's own row, the vectors that changed. Each has a role, a name and a note."""
+    def arrivals(
+        self,
+        source: int,
+        names: Mapping[int, tuple[str, Content, Content]],
+        wanted: Collection[int],
+    ) -> Drawable:
+        """In the head's own row, the vectors that changed. Each has a role, a name and a note.
+
+        All of them are given room, and those that are `wanted` are drawn.
+        """
         words = [i for i in names if i in self._line.row.shown]
         width, box, marks = self._line.above.width / 3.4, self._line.above, InTurn()
         titles = [Text(names[i][1], size=Size.LARGE, role=names[i][0], width=width) for i in words]
@@ -73,6 +81,8 @@ class EarlierLayers:
         widest = [max(pair, key=lambda it: it.advance) for pair in zip(titles, notes, strict=True)]
         xs = side_by_side(widest, [self._line.x(i) for i in words], box, Gap.NORMAL)
         for i, title, note, x in zip(words, titles, notes, xs, strict=True):
+            if i not in wanted:
+                continue
             role, spot = names[i][0], self.at(i, self._own)
             y, dot = spot[1] + 84 * PX, tag(shapes.disc(spot, role, 16), entrance=growing(spot))
             start = self.at(source if source in self._line.row.shown else i, 0)

@@ -216,6 +216,15 @@ def arc(start: Array, end: Array, height: float, role: Paint, width: float) -> S
     return tag(Shape(points, stroke=role, width=width), entrance=TRACE)
 
 
+def loop(start: Array, height: float, role: Paint, width: float = 4) -> Shape:
+    """A closed loop, in the shape of a drop, from a word back to itself."""
+    across, up = np.array([0.6 * height, 0, 0]), np.array([0, height, 0])
+    top = start + up
+    rising = [start, start + (up - across) / 2, top - across, top]
+    points = np.array([*rising, top, top + across, start + (up + across) / 2, start])
+    return tag(Shape(points, stroke=role, width=width), entrance=TRACE)
+
+
 def curve(points: ArrayLike, role: Paint, width: float = 4) -> Shape:
     """A line through many points, which is drawn along its length."""
     along = np.asarray(points)

@@ -22,6 +22,8 @@ class Update(NamedTuple):
     w_o: Table
     change: Table  # the joined messages times W_O
     moved: Table  # the word's own vector, with the change added
+    pushes: Table  # each head's part of the change, with a row for each head
+    starts: Table  # where each push begins, when they are laid tip to tail from the word
 
 
 class HeadsTables:
@@ -52,7 +54,9 @@ class HeadsTables:
                 np.array(given.w_o), self.joined.columns, self.own.columns, names("name_w_o")
             )
             change = (self.joined @ w_o).but(role="value")
-            self.update = Update(w_o, change, self.own + change)
+            pushes = (row.T * w_o.values).reshape(len(run.heads), -1, w_o.columns.length).sum(1)
+            starts = self.own.values + pushes.cumsum(axis=0) - pushes
+            self.update = Update(w_o, change, self.own + change, Table.of(pushes), Table.of(starts))
 
     @property
     def compromise(self) -> Table:

@@ -101,6 +101,11 @@ class SwapTables:
             for it in heads
         ]
 
+    def feet(self, query: int, keys: int) -> np.ndarray:
+        """How far the old (0) or new (1) keys reach along a query, as points on its line."""
+        q, k = self.queries[query].values[0], self.keys[keys].values
+        return np.outer(k @ q / (q @ q or 1), q)
+
     @property
     def keys_suffice(self) -> bool:
         """Whether the new keys alone would change the winner."""

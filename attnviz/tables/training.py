@@ -24,11 +24,8 @@ class Ballot:
 
     asked: Asked
     weights: Table  # one column, with a row for each word of the sentence
-    votes: Table  # the values: a row for each word of the sentence, and a column for each answer
-    blend: Table  # the output: one column, with a row for each answer
-    chances: Table  # the softmax of the whole output, laid out as `blend` is
+    chances: Table  # the softmax of the whole output, with a row for each answer
     ideal: Table  # the chances that a perfect guess would have
-    guess: int  # the row that wins
     facts: dict[str, Content]
 
 
@@ -100,8 +97,6 @@ class TrainingTables:
         words = Axis.of_words(asked.tokens, asked.follow, places, numbered=False)
         weights = Table.of(attempt.weights, words, role="weight")
         chances = Table.of(attempt.chances, answers, role="focus")
-        blend = Table.of(attempt.head.output[asked.follow], answers, role="focus")
-        votes = Table(attempt.head.v, words, answers, role="value")
         facts: dict[str, Content] = {
             **attempt.facts,
             "word": token(asked.tokens[asked.follow], "focus"),
@@ -110,11 +105,11 @@ class TrainingTables:
             "share": weights.figure(asked.meant),
             "chance": chances.figure(answer),
             "per_cent": arithmetic.per_cent(weights.figure(asked.meant)),
+            "listed": len(rows),
             "some": len(rows) < len(vocabulary),
         }
-        shown = votes.take(columns=rows), blend.take(rows), chances.take(rows)
         ideal = self.one_hot.across(answer).but(rows=chances.rows).take(rows)
-        return Ballot(asked, weights, *shown, ideal, rows.index(guess), facts)
+        return Ballot(asked, weights, chances.take(rows), ideal, facts)
 
     def with_a_rival(self, asked: Asked) -> Asked | None:
         """The same sentence with a second word that the asker can stand for, if there is one.

@@ -16,6 +16,8 @@ def test_the_word_moves_by_each_message_times_its_rows_of_w_o():
     first, second = (head.weights[2] @ head.v for head in run.heads)
     assert [it.values[0] for it in t.messages] == [pytest.approx(first), pytest.approx(second)]
     assert t.update.moved.values[0] == pytest.approx(run.x[2] + first @ w_o[:2] + second @ w_o[2:])
+    assert t.update.pushes.values == pytest.approx(np.array([first @ w_o[:2], second @ w_o[2:]]))
+    assert t.update.starts.values[1] == pytest.approx(run.x[2] + first @ w_o[:2])
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ STATEMENTS = [
     ("contexts.answer", BUILT_IN, "differ in both coordinates"),
     ("contexts.answer", ONE_COORDINATE, "differ in 1 of 2 coordinates"),
     ("contexts.answer", FIRST, "a first word sees only itself"),
-    ("contexts.answer", ("contexts.heads.1.w_v=[[0, 0], [0, 0]]",), "The outputs are the same."),
+    ("contexts.answer", ("contexts.heads.1.w_v=[[0, 0], [0, 0]]",), "The messages are the same."),
     ("contexts.answer", HIDDEN, "sees the same vectors in both"),
     ("contexts.answer", REORDERED, "sees the same vectors in both"),
     ("contexts.scores", BUILT_IN, "meets different keys"),
@@ -141,7 +141,7 @@ def test_a_statement(where, settings, phrase):
 
 @pytest.mark.parametrize(
     ("settings", "right"),
-    [(BUILT_IN, "in both coordinates"), (ONE_COORDINATE, "in one"), (FIRST, "not at all")],
+    [(BUILT_IN, "yes"), (ONE_COORDINATE, "yes, in one number"), (FIRST, "no")],
 )
 def test_the_quizs_answer(settings, right):
     choices = played("contexts", *settings)["quiz"].choices

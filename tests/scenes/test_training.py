@@ -43,7 +43,7 @@ def test_a_miss_is_the_word_that_is_spoken_of():
     beat = played("training", *OWN_WORDS)["unseen"]
     assert "“there” gives “Oslo”" in beat.caption
     assert "the guess, “Rome”, is wrong" in beat.caption
-    assert "its guess: Rome" in beat.texts
+    assert "message  →  its guess: Rome" in beat.texts
 
 
 def test_other_words_are_not_called_animals():
@@ -57,19 +57,17 @@ def test_only_matrices_that_were_given_were_chosen_by_hand():
     assert [name for name, beat in drawn.items() if "by hand" in beat.narration] == []
 
 
-def test_the_blend_is_the_weighted_average_of_the_votes(training):
+def test_the_chances_are_the_softmax_of_the_blended_values(training):
     ballot = TrainingTables(rich, training).ballot(training.course.unseen[0], 200)
     w_q, w_k, w_v = training.projections(200)
     words = ballot.asked.words
     raised = np.exp(w_k[words] @ w_q[words[ballot.asked.follow]] / np.sqrt(2))
     output = raised / raised.sum() @ w_v[words]
-    answers = [training.course.vocabulary.index(it[0].text) for it in ballot.blend.rows.labels]
-    assert ballot.votes.values == pytest.approx(w_v[words][:, answers])
-    assert ballot.blend.values[:, 0] == pytest.approx(output[answers])
+    answers = [training.course.vocabulary.index(it[0].text) for it in ballot.chances.rows.labels]
     assert ballot.chances.values[:, 0] == pytest.approx(
         (np.exp(output) / np.exp(output).sum())[answers]
     )
-    assert ballot.ideal.values.argmax() == ballot.guess == output[answers].argmax()
+    assert ballot.ideal.values.argmax() == output[answers].argmax()
 
 
 def test_each_arrow_of_the_first_step_points_downhill(training):

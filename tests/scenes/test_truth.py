@@ -138,9 +138,9 @@ def test_two_long_sentences_show_where_they_differ_and_no_made_up_id():
 
 
 def test_a_token_id_is_shown_with_the_sentences_that_it_was_given_for():
-    assert "token #901" in played("contexts")["token"].texts
+    assert "vocabulary entry 901" in played("contexts")["token"].texts
     own = ('contexts.sentences=["an orange", "my orange"]', "contexts.ids.orange=7")
-    assert "token #7" in played("contexts", *own)["token"].texts
+    assert "vocabulary entry 7" in played("contexts", *own)["token"].texts
 
 
 def test_the_mask_heads_its_scaled_scores_as_such():

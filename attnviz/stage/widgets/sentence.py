@@ -10,7 +10,7 @@ from attnviz.notation.direction import is_right_to_left
 from attnviz.notation.rich import plain, rich, token, words
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.marks import tag
-from attnviz.stage.shapes import Paint, Shape, arc, dim, outline, tile
+from attnviz.stage.shapes import Paint, Shape, arc, dim, loop, outline, tile
 from attnviz.stage.text.text import SMALLEST, Text, ems
 from attnviz.stage.widgets.grid import ellipsis
 
@@ -153,7 +153,8 @@ class TokenRow:
         one, other = self.top(start), self.top(end)
         furthest = max(abs(box.x - one[0]) for box in self.boxes.values()) or 1
         height = (ceiling - one[1]) * (0.16 + 0.84 * abs(other[0] - one[0]) / furthest)
-        loop = np.array([max(18 * PX, self.boxes[start].width / 5), 0, 0]) * (start == end)
         ends = (self.words[i].pieces[:1] for i in (start, end))
         key = ("arc", *(piece.key for pieces in ends for piece in pieces))
-        return tag(arc(one - loop, other + loop, height, role, width), key=key)
+        if start == end:
+            return tag(loop(one, min(ceiling - one[1], 80 * PX), role, width), key=key)
+        return tag(arc(one, other, height, role, width), key=key)
