@@ -46,6 +46,10 @@ def test_flattening_keeps_every_dot_product_of_a_query_with_a_key():
     assert t.weights[1].values[:, 0] == pytest.approx(keys_only)
     assert [t.percent_moved(i).text for i in (ANIMAL, STREET, IT)] == ["22", "34", "49"]
     assert t.query_turns
+    for query, keys in ((0, 0), (0, 1), (1, 1)):
+        q, feet = t.queries[query].values[0], t.feet(query, keys)
+        assert (t.keys[keys].values - feet) @ q == pytest.approx([0, 0], abs=1e-9)
+        assert feet @ [q[1], -q[0]] == pytest.approx([0, 0], abs=1e-9)
 
 
 def test_a_query_that_only_grows_has_not_turned():
