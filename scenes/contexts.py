@@ -149,7 +149,7 @@ class Contexts(LessonScene):
             other_puller=pullers[1:],
         )
         outputs = [
-            Column(fig.Text(self.label("output_of")), fig.Text(it, size=60, bold=True), gap=0)
+            Column(fig.Text(self.label("message_to")), fig.Text(it, size=60, bold=True), gap=0)
             for it in map(self.t.vector, (0, 1), ["output"] * 2, ROLES)
         ]
         flanks = [
