@@ -44,7 +44,8 @@ class Cross(LessonScene):
     def split_the_roles(self) -> None:
         reading = partial(self.sentences, readers=[self.run.follow], plain=True)
         self.beat("why", french=self.tables.is_french).show(self.sentences())
-        self.cue("itself").show(reading(inward=True)).cue("source").show(reading())
+        self.cue("itself").show(reading(inward=True), tempo=Tempo.STEADY)
+        self.cue("source").show(reading())
         self.beat("roles").cue("queries").show(reading(symbols=self.symbols[:1]))
         self.cue("keys").show(reading(symbols=self.symbols))
 
@@ -80,7 +81,8 @@ class Cross(LessonScene):
         rows, columns = t.weights.values.shape
         self.beat("rectangle", square=rows == columns, rows=rows, columns=columns)
         grid = fig.Pattern(t.grid, (self.label("written"), self.label("source")), zoom=1.4)
-        self.show(grid, Later(grid.entries())).cue("one").also(grid.entries())
+        self.show(grid, Later(grid.entries()), tempo=Tempo.STEADY)
+        self.cue("one").also(grid.entries(), tempo=Tempo.STEADY)
 
         leaders = facts.leaders(t.weights.values[follow], t.weights.notation)
         self.beat(
@@ -114,7 +116,7 @@ class Cross(LessonScene):
         self.cue("decoder").show(translator(["encoder", "decoder"]))
         self.cue("handed").show(translator(["encoder", "decoder", "bridge"]))
         self.beat("decoder").show(translator(["decoder"]), tempo=Tempo.STEADY)
-        self.cue("jobs").show(translator(["decoder", "jobs"]), tempo=Tempo.LONG)
+        self.cue("jobs").show(translator(["decoder", "jobs"]))
 
 
 def behind_a_mask(pattern: DrawnPattern) -> Drawable:

@@ -54,7 +54,7 @@ class Generate(LessonScene):
         old, new = (fig.Pattern(it, reach=[before, after]) for it in (before, after))
         self.beat("square", newest=self.name).show(old, self.unwritten(old))
         self.cue("again").show(new, Later(new.entries()), tempo=Tempo.STEADY)
-        self.cue("fill").also(new.entries(), tempo=Tempo.LONG)
+        self.cue("fill").also(new.entries())
         if not causal:
             self.beat("unmasked", newest=self.name, changed=self.writing.old_rows_change)
             self.show(
@@ -70,11 +70,13 @@ class Generate(LessonScene):
             old, new = (fig.Pattern(it, reach=grids) for it in (before, after))
             return Row(Column(names[0], old), Column(names[1], new)), self.unwritten(old)
 
-        self.show(compared(*grids)).cue("rows")
+        self.show(compared(*grids), tempo=Tempo.STEADY).cue("rows")
         rows = [i for i in grids[1].rows.slots(6) if i is not None and i < self.newest]
         for i in rows:
             self.show(compared(*(it.lit(i).ringed(i) for it in grids)), tempo=Tempo.QUICK)
-        self.cue("last").show(compared(grids[0].quiet, grids[1].lit(self.newest).ringed()))
+        self.cue("last").show(
+            compared(grids[0].quiet, grids[1].lit(self.newest).ringed()), tempo=Tempo.STEADY
+        )
 
     def unwritten(self, grid: fig.Pattern) -> Later:
         """The newest word has a place in the earlier grid, but is not there yet."""
@@ -84,15 +86,15 @@ class Generate(LessonScene):
         names = [self.label(name) for name in ("query", "keys", "values", "kept")]
         words, first = self.writing.words(ROUNDS), self.newest
         cache = partial(Cache, self.writing.head, words, names=names)
-        self.beat("cache").show(cache(first, asks=False))
+        self.beat("cache").show(cache(first, asks=False), tempo=Tempo.QUICK)
         self.cue("query").show(cache(first), tempo=Tempo.STEADY)
-        self.cue("needs").show(cache(first, stored=first + 1))
+        self.cue("needs").show(cache(first, stored=first + 1), tempo=Tempo.STEADY)
         self.cue("keep").show(cache(first, stored=first + 1, kept=first + 1))
         self.beat("row")
         for new in range(first + 1, words.length):
             self.show(cache(new, stored=new, kept=new, asks=False, weighs=False), tempo=Tempo.QUICK)
             self.show(cache(new, stored=new + 1, kept=new, weighs=False), tempo=Tempo.STEADY)
-            self.show(cache(new, stored=new + 1, kept=new))
+            self.show(cache(new, stored=new + 1, kept=new), tempo=Tempo.STEADY)
 
     def count_the_scores(self) -> None:
         self.beat("cost")
@@ -116,8 +118,8 @@ class Generate(LessonScene):
             return Row(Triangle(words, words), side, shares=(1.2, 1))
 
         start = log(len(self.writing.rounds[-1].tokens))
-        self.beat("long").show(text_of(start))
-        self.cue("longer").vary(text_of, start, log(LONG_TEXT), 1.25 * Tempo.LONG)
+        self.beat("long").show(text_of(start), tempo=Tempo.STEADY)
+        self.cue("longer").vary(text_of, start, log(LONG_TEXT), Tempo.SLOW)
 
     def bill(self, *lengths: int, cached: bool) -> Column:
         name, role = ("with", "focus") if cached else ("without", "weight")
@@ -145,4 +147,5 @@ class Generate(LessonScene):
         few = GPT2.places / 16
         self.show(filled(few / 4), tempo=Tempo.STEADY)
         self.cue("real").vary(filled, few / 4, few, Tempo.STEADY)
-        self.cue("fill").vary(filled, few, GPT2.places).cue("larger").also(larger)
+        self.cue("fill").vary(filled, few, GPT2.places, Tempo.SLOW)
+        self.cue("larger").also(larger, tempo=Tempo.STEADY)

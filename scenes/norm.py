@@ -2,23 +2,11 @@
 
 from dataclasses import replace
 
-from attnviz.illustrations.sizes import Growth, Weighing
+from attnviz.illustrations.sizes import Fan, Growth, Weighing
 from attnviz.illustrations.vectors import largest
-from attnviz.stage import (
-    BlockScene,
-    Box,
-    Columns,
-    Drawable,
-    Size,
-    Table,
-    Tempo,
-    arithmetic,
-    shapes,
-    write,
-)
+from attnviz.stage import BlockScene, Table, Tempo, arithmetic
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later, Row
-from attnviz.tables.block import LONG
+from attnviz.stage.figures import Column, Later
 from attnviz.tables.norm import SizeTables
 
 ADDITIONS = 6  # that are supposed
@@ -44,16 +32,16 @@ class Norm(BlockScene):
         names = self.label("stream"), self.label("additions"), self.label("grown")
         vectors = self.sizes.growing(ADDITIONS)
         self.show(self.block_map("block", without=("rest", "norm", "projection")))
-        self.cue("stack").show(Growth(vectors, 1, names))
-        self.cue("again").show(Growth(vectors, len(vectors), names), tempo=1.5 * Tempo.LONG)
+        self.cue("stack").show(Growth(vectors, 2, names), tempo=Tempo.STEADY)
+        self.cue("again").show(Growth(vectors, len(vectors), names), tempo=Tempo.SLOW)
 
     def read_it_at_any_size(self) -> None:
         small, large = (self.sizes.reading(factor).top for factor in (LEAST, MOST))
         least, most = ((arithmetic.per_cent(it), "%") for it in (small, large))
         moves = large.value - small.value > CLEAR_CHANGE
         self.beat("harm", moves=moves, small=least, large=most).show(self.weighing(1))
-        self.cue("smaller").vary(self.weighing, 1, LEAST)
-        self.cue("larger").vary(self.weighing, LEAST, MOST)
+        self.cue("smaller").vary(self.weighing, 1, LEAST, Tempo.SLOW)
+        self.cue("larger").vary(self.weighing, LEAST, MOST, Tempo.SLOW)
 
     def weighing(self, factor: float, normed: float = 0) -> Weighing:
         reading, widest = self.sizes.reading(factor, normed), self.sizes.reading(MOST, 1)
@@ -69,70 +57,47 @@ class Norm(BlockScene):
         def lowered(share: float) -> list[fig.Shown]:
             name = self.label("less" if share else "stream")
             bars = every_bar(stream.towards(centred, share).named(name), [stream, centred])
-            level = bars.level(left := mean * (1 - share))
-            reading = self.label("name_mean"), " ", left.figure(0)
+            level = bars.level(mean * (1 - share))
+            reading = self.label("name_mean") if share else (self.label("mean_is"), mean.figure(0))
             note = fig.level_with(level, MARGIN, fig.Text(reading, align="left"))
             return [bars, MARGIN, [level, note]]
 
         first = lowered(0)
-        self.show(first, Later(first[-1]), line=True)
-        self.cue("mean").work(self.label("mean_is"), mean.worked(0))
-        self.also(first[-1], tempo=Tempo.STEADY)
-        self.cue("subtract").show(first, line=True, tempo=Tempo.QUICK).vary(lowered, 0, 1)
-        self.work(centred.worked(centred.longest_rows[0]), tempo=Tempo.STEADY)
+        self.show(first, Later(first[-1])).cue("mean").also(first[-1], tempo=Tempo.STEADY)
+        self.cue("subtract").vary(lowered, 0, 1, Tempo.SLOW)
 
     def measure_the_spread(self) -> None:
-        spread = self.sizes.spread
-        self.beat("spread", flat=self.sizes.is_flat, spread=spread.figure(0))
-        centred = self.sizes.centred.named(self.label("name_centred"))
-        squares = fig.UprightBars(centred, reach=[spread, spread * -1], squares=True)
-
-        def place(bars: Columns, room: fig.Room) -> Box:
-            side = bars.y(spread.values[0, 0]) - bars.y(0)
-            return Box.at(room.box.x, bars.y(0) + side / 2, side, side)
-
-        def name(label: str, way: int) -> fig.Part:
-            def draw(bars: Columns, room: fig.Room) -> Drawable:
-                square = place(bars, room)
-                y = square.y + way * (square.height / 2 + 0.35)
-                box = Box.at(square.x, y, room.box.width, 0.6)
-                return write(box, self.label(label), size=Size.LARGE)
-
-            return fig.Part(draw, squares, MARGIN)
-
-        average = fig.Part(lambda *it: shapes.tile(place(*it), "ink", radius=5), squares, MARGIN)
-        self.show(fig.UprightBars(centred), MARGIN, line=True, tempo=Tempo.STEADY)
-        self.cue("square").show(squares, MARGIN, line=True)
-        every = squares.part(lambda bars: bars.bars.values())
-        self.cue("average").also(average, copied_from=every)
-        self.also(name("average", 1), tempo=Tempo.QUICK)
-        self.cue("side").work(self.label("spread_is"), spread.worked(0))
-        self.also(name("side", -1), tempo=Tempo.QUICK)
+        sizes, spread = self.sizes, self.sizes.spread
+        self.beat("spread", flat=sizes.is_flat, spread=spread.figure(0))
+        reading = self.label("spread_is"), spread.figure(0)
+        bars = every_bar(sizes.centred.named(reading), [sizes.centred, spread, spread * -1])
+        self.cue("square").show(bars, bars.band(spread), tempo=Tempo.STEADY)
+        self.cue("average").show(Fan(sizes.spreads(0), sizes.spreads(0), reading))
 
     def rescale(self) -> None:
         sizes, old, new = self.sizes, self.sizes.spread, self.sizes.new_spread
         self.beat(
             "rescale", flat=sizes.is_flat, faint=new.figure(0).printed != 1, shifts=sizes.has_bias
         )
-        reach = [sizes.centred, sizes.normed, old, old * -1, new, new * -1]
         ours, theirs = (fig.Formula(self.label(it), size=56) for it in ("formula", "learnt"))
 
-        def divided(share: float, formula: fig.Shown = None) -> fig.Shown:
-            spread = old.towards(new, share)
-            name = self.label("after" if share else "before", spread=spread.figure(0))
-            table = sizes.centred.towards(sizes.normed, share).named(name)
-            bars = every_bar(table, reach)
-            return Column(Row(bars, bars.band(spread)), formula or Later(ours))
+        def divided(share: float) -> Fan:
+            spread = (new if share else old).figure(0)
+            name = self.label("after" if share else "before", spread=spread)
+            is_moving = 0 < share < 0.99
+            return Fan(sizes.spreads(share), sizes.spreads(0), "" if is_moving else name, ring=True)
 
-        self.show(divided(0), tempo=Tempo.STEADY).cue("divide").vary(divided, 0, 1)
-        self.cue("name").also(ours)
-        self.cue("gain").also(without=ours, tempo=Tempo.QUICK).show(divided(1, theirs))
+        self.show(divided(0), tempo=Tempo.QUICK).cue("divide").vary(divided, 0, 1, Tempo.SLOW)
+        close = replace(divided(1), reach=sizes.spreads(1))
+        self.cue("name").show(Column(close, ours), tempo=Tempo.STEADY)
+        self.cue("gain").also(without=ours, tempo=Tempo.QUICK)
+        self.show(Column(close, theirs), tempo=Tempo.STEADY)
 
     def read_it_at_one_size(self) -> None:
         self.beat("cure", faint=self.sizes.differ_once_normed(LEAST, MOST))
-        self.show(self.weighing(MOST))
-        self.cue("norm").vary(lambda normed: self.weighing(MOST, normed), 0, 1, Tempo.SLOW)
-        self.vary(lambda factor: self.weighing(factor, 1), MOST, LEAST)
+        self.show(self.weighing(MOST), tempo=Tempo.STEADY)
+        self.cue("norm").vary(lambda normed: self.weighing(MOST, normed), 0, 1, Tempo.STEADY)
+        self.vary(lambda factor: self.weighing(factor, 1), MOST, LEAST, Tempo.SLOW)
         self.cue("grown").vary(lambda factor: self.weighing(factor, 1), LEAST, MOST, Tempo.SLOW)
 
     def find_it_on_the_map(self) -> None:
@@ -147,11 +112,13 @@ class Norm(BlockScene):
 
         *picture, update = way(ours)
         self.show(Column(picture, Later(update))).cue("copy").also(update)
-        other = way("pre" if ours == "post" else "post")
+        if ours == "pre":
+            return
+        other = way("pre")
         self.cue("other").also(without=update, tempo=Tempo.QUICK).show(Column(other))
         self.cue("ours").also(without=other[-1], tempo=Tempo.QUICK).show(Column(picture, update))
 
 
 def every_bar(vector: Table, reach: list[Table]) -> fig.UprightBars:
-    """A long vector gives up its digits, so that all of its numbers can be seen."""
-    return fig.UprightBars(vector.shaded if vector.rows.length > LONG else vector, reach=reach)
+    """A vector without its digits, so that all of its numbers can be seen."""
+    return fig.UprightBars(vector.shaded, reach=reach)

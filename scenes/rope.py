@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from attnviz.core import GPT2
 from attnviz.illustrations.turns import Compass, Ruler, Trail
 from attnviz.notation.rich import plain
@@ -28,12 +26,8 @@ class Rope(LessonScene):
         self.asker, self.asked = (rope.words.name(int(place)) for place in self.start)
         self.drifting = journey(rope.waved, self.start, self.slid)
         self.parting = journey(rope.turned, self.slid, self.parted)
-        walking = [rope.turned(self.start.reached(share)) for share in np.linspace(0, 1, 20)]
-        self.scores = [it.score.values[0, 0] for it in (*self.drifting, *self.parting, *walking)]
-        self.radii = {
-            False: longest(self.drifting),
-            True: longest(walking),
-        }  # without orbits, and with
+        self.scores = [it.score.values[0, 0] for it in (*self.drifting, *self.parting)]
+        self.radii = {False: longest(self.drifting), True: longest(self.parting)}  # by `orbits`
         self.put_words_in_front()
         self.add_waves()
         self.turn_instead()
@@ -56,7 +50,7 @@ class Rope(LessonScene):
         self.beat("why", single=words.length == 1, gap=self.start.gap, **names)
         self.show(sentence(0, measured=False))
         self.cue("pair").show(sentence(0), tempo=Tempo.STEADY)
-        self.cue("slide").vary(sentence, 0, SLIDE)
+        self.cue("slide").vary(sentence, 0, SLIDE, Tempo.SLOW)
         self.cue("still").show(replace(sentence(SLIDE), stressed=True), tempo=Tempo.STEADY)
 
     def add_waves(self) -> None:
@@ -66,32 +60,36 @@ class Rope(LessonScene):
 
         setting = self.section("block").setting
         self.beat("waves", drifts=changes(self.drifting), **setting).show(sliding(0))
-        self.cue("slide").vary(sliding, 0, SLIDE, 1.5 * Tempo.LONG)
+        self.cue("slide").vary(sliding, 0, SLIDE)
 
     def turn_instead(self) -> None:
         rope, wide = self.rope, self.section("block").head.d_k > 2
         waves = self.trail("by_waves", rope.waved, self.start, self.slid)._replace(role="muted")
 
-        def walking(share: float) -> fig.Shown:
-            match = rope.turned(self.start.reached(share))
-            return self.picture(match, Trail(self.label("turns"), [match]), orbits=True)
+        def walking(place: float) -> fig.Shown:
+            return self.picture(rope.turned(Places(place, 0)), orbits=True, alone=True)
 
         def sliding(by: float) -> fig.Shown:
             trail = self.trail("by_turns", rope.turned, self.start, self.start.moved(by))
             return self.picture(trail.matches[-1], trail, waves, orbits=True)
 
         self.beat("turn", degrees=degrees(2).figure(0), wide=wide, rotary=rope.is_rotary)
-        self.show(self.picture(rope.turned(Places(0, 0)), orbits=True))
-        self.cue("lengths").show(walking(0)).cue("turn").vary(walking, 0, 1, 1.5 * Tempo.LONG)
-        self.beat("slide").show(sliding(0), tempo=Tempo.STEADY)
-        self.vary(sliding, 0, SLIDE, 1.75 * Tempo.LONG)
+        self.show(walking(0), tempo=Tempo.STEADY).cue("turn")
+        for place in range(int(self.start.query)):
+            self.vary(walking, place, place + 1, 1.5 * Tempo.QUICK)
+        both = rope.turned(self.start)
+        self.cue("key").show(self.picture(both, orbits=True), tempo=Tempo.STEADY)
+        scored = self.picture(both, Trail(self.label("turns"), [both]), orbits=True)
+        self.cue("angle").show(scored, tempo=Tempo.STEADY)
+        self.beat("slide").show(sliding(0), tempo=Tempo.QUICK).vary(sliding, 0, SLIDE)
 
     def widen_the_gap(self) -> None:
         turned = self.rope.turned
         near = Trail(rich(self.apart(self.start), ":"), journey(turned, self.start, self.slid))
 
         def widened(way: list[Match]) -> fig.Shown:
-            trail = Trail(rich(self.apart(way[-1].places), ":"), way)
+            gap = self.apart(way[-1].places)
+            trail = Trail(rich(gap, ":") if gap else self.label("turns"), way)
             return self.picture(way[-1], trail, near._replace(role="muted"), orbits=True)
 
         def parting(by: float) -> fig.Shown:
@@ -101,13 +99,14 @@ class Rope(LessonScene):
             return widened(journey(turned, self.parted, self.parted.moved(-by)))
 
         self.beat("widen", changes=changes([self.parting[0], self.parting[-1]]))
-        self.show(parting(0), tempo=Tempo.QUICK).vary(parting, 0, WIDEN)
-        self.cue("back").show(returning(0), tempo=Tempo.QUICK).vary(returning, 0, SLIDE)
+        self.show(parting(0), tempo=Tempo.QUICK).vary(parting, 0, WIDEN, Tempo.SLOW)
+        self.cue("back").show(returning(0), tempo=Tempo.QUICK)
+        self.vary(returning, 0, SLIDE, Tempo.SLOW)
 
     def turn_every_pair(self) -> None:
         speeds, width = degrees(GPT2.d_k), GPT2.d_k
         some = self.label("some", shown=len(PAIRS), pairs=width // 2, width=width)
-        note = fig.Text(some, size=Size.BODY)
+        note = fig.Text(some)
 
         def clocks(places: Places, count: int = len(PAIRS), foot: fig.Shown = note) -> fig.Shown:
             dials = [
@@ -126,18 +125,20 @@ class Rope(LessonScene):
         def one(gap: float) -> fig.Shown:
             return clocks(Places(gap, 0), 1, None)
 
-        self.beat("hands", lap=LAP).show(one(0), tempo=Tempo.STEADY).vary(one, 0, LAP)
-        self.cue("slower").show(clocks(Places(0, 0)))
-        self.cue("speed").vary(lambda gap: clocks(Places(gap, 0)), 0, LAP, 1.25 * Tempo.LONG)
+        self.beat("hands", lap=LAP).show(one(1), tempo=Tempo.STEADY)
+        self.vary(one, 1, 1 + LAP, Tempo.SLOW)
+        self.cue("slower").show(clocks(Places(1, 0)), tempo=Tempo.STEADY)
+        self.cue("speed").vary(lambda gap: clocks(Places(gap, 0)), 1, 1 + LAP, Tempo.SLOW)
 
         self.beat("rule", rotary=self.rope.is_rotary)
-        legend = fig.Text(self.label("legend"), size=Size.BODY, lines=2)
-        rule = Row(fig.Formula(self.label("formula")), legend)
-        self.show(clocks(Places(LAP, 0), foot=rule), tempo=Tempo.STEADY)
-        self.vary(lambda by: clocks(Places(LAP, 0).moved(by), foot=rule), 0, SLIDE)
+        far = Places(1 + LAP, 0)
+        self.vary(lambda by: clocks(far.moved(by)), 0, SLIDE - 1)
+        rule = Row(fig.Formula(self.label("formula")), fig.Text(self.label("legend"), lines=2))
+        self.cue("formula").show(clocks(far.moved(SLIDE - 1), foot=rule), tempo=Tempo.STEADY)
 
     def apart(self, places: Places) -> Content:
-        return self.label("apart", gap=places.gap)
+        """The gap is named only while it is a whole number of places."""
+        return self.label("apart", gap=places.gap) if places.is_gap_whole else ""
 
     def ruler(self, places: Places, count: int, **more: Any) -> Ruler:
         names, asked = (self.label("place"), self.label("score")), self.asked
@@ -146,11 +147,21 @@ class Rope(LessonScene):
     def trail(self, name: str, way: Callable[[Places], Match], start: Places, to: Places) -> Trail:
         return Trail(self.label(name, first=way(start).score.figure(0)), journey(way, start, to))
 
-    def picture(self, match: Match, *trails: Trail, orbits: bool = False) -> Row:
+    def picture(
+        self, match: Match, *trails: Trail, orbits: bool = False, alone: bool = False
+    ) -> Row:
         """The two arrows, beside their words on the ruler and the scores that they have had."""
         d_k, head = self.section("block").head.d_k, self.rope.head + 1
         note = self.label("plane", narrow=d_k < 2, wide=d_k > 2, width=d_k, head=head)
         symbols = self.label("symbol_q"), self.label("symbol_k")
-        dial = Compass(match, self.radii[orbits], note, symbols=symbols, orbits=orbits)
+        dial = Compass(
+            match,
+            self.radii[orbits],
+            "" if alone else note,
+            symbols=symbols,
+            orbits=orbits,
+            alone=alone,
+        )
         count = int(self.parted.query) + 1
-        return Row(dial, self.ruler(match.places, count, trails=trails, reach=self.scores))
+        reach = self.scores if trails else ()
+        return Row(dial, self.ruler(match.places, count, trails=trails, reach=reach, alone=alone))

@@ -32,9 +32,11 @@ class Stack(BlockScene):
         t = BlockTables(self.label, self.block.but(layer=0))
         vectors = t.x.named(self.label("taken")), t.output.named(self.label("given"))
         blocks = partial(Blocks, t.words, self.label)
-        self.beat("again", width=t.d_model.length).show(blocks(1, vectors=vectors, seen=1))
+        self.beat("again", width=t.d_model.length).show(
+            blocks(1, vectors=vectors, seen=1), tempo=Tempo.STEADY
+        )
         self.cue("back").show(blocks(1, vectors=vectors))
-        self.cue("another").show(blocks(vectors=vectors), tempo=Tempo.LONG)
+        self.cue("another").show(blocks(vectors=vectors))
 
     def answer_in_two_steps(self) -> None:
         """A sketch, on a sentence of its own: our model's sentences need no second step."""
@@ -45,7 +47,7 @@ class Stack(BlockScene):
         hops = [Hop(n, n + 1, fact) for n, fact in enumerate(facts, 1)]
         blocks = partial(Blocks, words, self.label)
         self.show(blocks()).cue("first").show(blocks(hops=hops[:1], notes=notes[:1]))
-        self.cue("next").show(blocks(hops=hops, notes=notes), tempo=Tempo.LONG)
+        self.cue("next").show(blocks(hops=hops, notes=notes))
 
     def count_ours(self) -> None:
         picture = partial(OurParameters, self.ours, self.label)
@@ -53,7 +55,7 @@ class Stack(BlockScene):
         self.beat("ours", ruled=picture().is_ruled(MAIN), total=total, untied=self.is_untied)
         self.show(picture(), line=True).cue("count")
         for count in range(1, len(GROUPS) + 1):
-            self.show(picture([*GROUPS][:count]), line=True, tempo=Tempo.STEADY)
+            self.show(picture([*GROUPS][:count]), line=True, tempo=Tempo.QUICK)
         in_all = self.label("whole_sum", **self.ours.terms) if self.block.file else None
         self.cue("total").conclude(in_all or self.ours.sum_of_model)
 
@@ -69,11 +71,12 @@ class Stack(BlockScene):
             tiny=self.ours.count.total * SPECK < REAL.count.block,
             about=millions(REAL.count.block),
         )
-        self.show(picture([]), line=True).show(picture(["attention"]), line=True)
-        self.cue("mlp").show(picture(["attention", "mlp"]), line=True)
+        self.show(picture(0), line=True, tempo=Tempo.STEADY)
+        self.cue("zoom").vary(picture, 0, 1, 1.25 * Tempo.LONG)
+        self.cue("matrices").show(picture(1, counted=True), line=True, tempo=Tempo.STEADY)
         self.cue("count").conclude(self.label("in_all", total=arithmetic.count(REAL.count.block)))
-        ringed = picture(["attention", "mlp"], ringed=True)
-        self.cue("speck").show(ringed, self.line, line=True, tempo=Tempo.STEADY)
+        pointed = picture(1, counted=True, pointed=True)
+        self.cue("speck").show(pointed, self.line, line=True, tempo=Tempo.QUICK)
 
     def count_a_real_model(self) -> None:
         picture, total = partial(RealModel, REAL, self.label), arithmetic.count(REAL.count.total)
@@ -131,5 +134,5 @@ class Stack(BlockScene):
         for count, (name, ringed) in enumerate(lacks.items(), 1):
             if name in LACKS:
                 self.cue(name)
-            self.show(listing(count, ringed), tempo=Tempo.STEADY)
+            self.show(listing(count, ringed), tempo=Tempo.QUICK)
         self.cue("inside").show(listing(len(lacks), "block"))

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from attnviz.stage import (
     PX,
     Areas,
@@ -18,7 +20,7 @@ from attnviz.stage import (
     write,
 )
 from attnviz.stage.figures import Figure
-from attnviz.stage.widgets.areas import ROOMY
+from attnviz.stage.widgets.areas import ROOMY, rules
 from attnviz.tables.stack import CountTables
 
 ROLES = {"w_q": "query", "w_k": "key", "w_v": "value", "w_o": "attended", "w_up": "mlp"}
@@ -113,53 +115,67 @@ class OurParameters(Figure[Drawable]):
 
 @dataclass(frozen=True, eq=False)
 class RealBlock(Figure[Drawable]):
-    """The `shown` groups of a real model's block, with all of ours beside it on that scale."""
+    """All of our model, beside a block of a real one on the same scale.
+
+    At a `zoom` of 0 ours fills its side of the picture, and at 1 the whole real block is in view.
+    Once that is `counted`, it has its sums beside it.
+    """
 
     real: CountTables
     ours: CountTables
     names: Names
-    shown: Collection[str]
-    ringed: bool = False
+    zoom: float
+    counted: bool = False
+    pointed: bool = False
 
     def draw(self, box: Box) -> Drawable:
-        left, right = box.columns(1, 1, gap=Gap.WIDE)
-        side = (box.height - 4 * LINE) / 2
-        attention, under, corner = left.rows(LINE + side, 2 * LINE, LINE + side, gap=0)
-        up, down, foot = right.rows(LINE + side, LINE + side, 2 * LINE, gap=0)
-        ours, d = list(GROUPS.values()), self.ours.sizes.d_model
-        speck, note = corner.inset(Gap.NORMAL).columns(1, 1.6, gap=Gap.NORMAL)
-        cell = min(
-            (left.width - 3 * Gap.TIGHT) / _width(self.real, GROUPS["attention"]),
-            speck.width / max(_width(self.ours, parts) for parts in ours),
-            speck.height / len(ours) / d,
+        left, window, right = box.columns(1, 1.7, 1.1, gap=Gap.TIGHT)
+        d, side = self.ours.sizes.d_model, self.real.sizes.d_model
+        widest = max(_width(self.ours, parts) for parts in GROUPS.values())
+        near = min(left.width / widest, (left.height - 4 * LINE) / len(GROUPS) / d)
+        far = min(near, window.height / 3.1 / side, window.width / 4.1 / side)
+        cell = near * (far / near) ** self.zoom
+
+        ours = []
+        floors = left.shrunk_to(height=len(GROUPS) * d * cell).rows(*[1] * len(GROUPS), gap=0)
+        for floor, parts in zip(floors, GROUPS.values(), strict=True):
+            floor = floor._replace(left=floor.right - _width(self.ours, parts) * cell)
+            ours.append(_side_by_side(floor.inset(-PX), self.ours, parts, cell, 0, "ours"))
+        over = left._replace(bottom=floors[0].top + Gap.TIGHT, top=floors[0].top + 2 * LINE)
+        name = write(
+            over.inset(Gap.NORMAL, 0), self.names("speck"), size=Size.LARGE, lines=2, align="right"
         )
+        tip = np.array([Box.around(ours).left - Gap.TIGHT, left.y, 0])
+        has_arrow = self.pointed and tip[0] > left.x + Gap.NORMAL
+        arrow = shapes.arrow(left.centre, tip, "ink", Stroke.NORMAL) if has_arrow else None
 
-        def matrices(place: Box, parts: Sequence[str]) -> Drawable:
-            room = place._replace(top=place.top - LINE)
-            areas = _side_by_side(room, self.real, parts, cell, Gap.TIGHT, "real")
-            return _named(self.names, areas, parts)
+        heading, _, rest = right.inset(Gap.TIGHT, 0).rows(1, 0.5, 1.5, gap=0)
+        notes = [
+            _caption(place.shrunk_to(height=2 * LINE), self.names, self.real, group)
+            for place, group in ((heading, "attention"), (rest.rows(2, 1, gap=0)[0], "mlp"))
+        ]
+        title = write(right, self.names("real_block"), size=Size.LARGE, bold=True, lines=2)
+        return [ours, name, arrow, self._matrices(window, cell), notes if self.counted else title]
 
-        groups: dict[str, Drawable] = {
-            "attention": [
-                matrices(attention, GROUPS["attention"]),
-                _caption(under.inset(0, 0.1 * LINE), self.names, self.real, "attention"),
-            ],
-            "mlp": [
-                [matrices(up, ["w_up"]), matrices(down, ["w_down"])],
-                _caption(foot.inset(0, 0.1 * LINE), self.names, self.real, "mlp"),
-            ],
-        }
-        floors = speck.shrunk_to(height=len(ours) * d * cell).rows(*[1] * len(ours), gap=0)
-        tiny = [
-            _side_by_side(floor.inset(0, -PX), self.ours, parts, cell, 0, "ours")
-            for floor, parts in zip(floors, ours, strict=True)
-        ]
-        note = note._replace(left=max(note.left, Box.around(tiny).right + 2 * Gap.NORMAL))
-        pointer = [
-            shapes.outline(Box.around(tiny).inset(-Gap.NORMAL + PX), "ink", Stroke.THIN),
-            write(note, self.names("speck"), size=Size.LARGE, lines=2, align="left"),
-        ]
-        return [tiny, [groups[it] for it in self.shown], pointer if self.ringed else None]
+    def _matrices(self, window: Box, cell: float) -> Drawable:
+        """The real block in three rows, as much of it as can be seen through the window."""
+        side, drawn = self.real.sizes.d_model * cell, list[Drawable]()
+        for row, parts in enumerate((GROUPS["attention"], ["w_up"], ["w_down"])):
+            left, y = window.left, window.y + (1 - row) * 1.03 * side
+            for part in parts:
+                width = _width(self.real, [part]) * cell
+                whole = Box.at(left + width / 2, y, width, side)
+                left = whole.right + 0.01 * side
+                seen = whole._replace(
+                    right=min(whole.right, window.right),
+                    bottom=max(whole.bottom, window.bottom),
+                    top=min(whole.top, window.top),
+                )
+                if seen == whole:
+                    drawn += _side_by_side(whole.inset(-PX), self.real, [part], cell, 0, "real")
+                elif seen.width > 0 and seen.height > 0:
+                    drawn += [shapes.tile(seen, ROLES[part], radius=0), rules(seen, cell)]
+        return drawn
 
 
 @dataclass(frozen=True, eq=False)

@@ -80,7 +80,7 @@ class Translation(Figure[Drawable]):
             drawn += [self._next(i, asking, under) if self.next_note else None]
         for i in self.translated:
             way = _way(source.boxes[t.looks_at[i - 1]].x, asking.boxes[i].x, inner)
-            drawn += [InTurn([shapes.curve(way[::-1], "value", Stroke.HEAVY)])]
+            drawn += [InTurn([shapes.curve(way[::-1], "weight", Stroke.HEAVY)])]
         return drawn
 
     def _words(self, asking: TokenRow, source: TokenRow) -> Drawable:

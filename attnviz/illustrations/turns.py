@@ -56,6 +56,7 @@ class Ruler(Figure[Drawable]):
     reach: Sequence[float] = ()
     size: float = 52
     stressed: bool = False  # the arch and its name are bold
+    alone: bool = False  # only the query's word is there
     share = 1.5
 
     def extent(self, room: Box) -> Extent:
@@ -76,7 +77,8 @@ class Ruler(Figure[Drawable]):
     def _scale(self, box: Box) -> Drawable:
         y, xs = box.bottom + NUMBERS, [self._x(box, i) for i in range(self.count)]
         under = box._replace(right=box.left + MARGIN, top=y - Gap.TIGHT)
-        roles = {round(self.places.key): "key", round(self.places.query): "query"}
+        roles = {} if self.alone else {round(self.places.key): "key"}
+        roles[round(self.places.query)] = "query"
         numbers = [
             keyed(
                 Text(i + 1, size=0.7 * self.size, role=roles.get(i, "muted")).put(x, under.y),
@@ -100,6 +102,9 @@ class Ruler(Figure[Drawable]):
             Text(word, size=self.size, role=role, bold=True, width=width)
             for word, role in zip(self.words, ("query", "key"), strict=True)
         )
+        if self.alone:
+            foot = shapes.disc(np.array([xs[0], ground, 0]), "query", 12)
+            return [query.put(xs[0], y), keyed(foot, "foot", "query")]
         # Words that come too close make room for each other.
         push = (
             max(
@@ -172,6 +177,7 @@ class Compass(Figure[Drawable]):
     title: Content = ""
     symbols: Sequence[Content] = ()
     orbits: bool = False
+    alone: bool = False  # only the query's arrow is drawn
 
     def draw(self, box: Box) -> Drawable:
         top, face, foot = box.rows(HEADING * bool(self.title), box.height, HEADING, gap=0)
@@ -198,9 +204,11 @@ class Compass(Figure[Drawable]):
             keyed(Text(it, size=52, bold=True).put(tip[0] + to.real, tip[1] + to.imag), "tip", n)
             for n, (it, tip, to) in enumerate(zip(self.symbols, tips, leans, strict=False))
         ]
+        count = 1 if self.alone else 2
         return [
-            [axes, keyed(wedge, "angle", name), arrows, symbols],
-            [shapes.orbit(centre, tip) for tip in tips if self.orbits],
+            [axes, None if self.alone else keyed(wedge, "angle", name)],
+            [arrows[:count], symbols[:count]],
+            [shapes.orbit(centre, tip) for tip in tips[:count] if self.orbits],
             write(top, self.title, size=Size.LARGE, bold=True) if self.title else None,
             write(foot, self.note, size=Size.BODY),
         ]

@@ -26,13 +26,13 @@ class Places(NamedTuple):
     def moved(self, both: float, query: float = 0) -> "Places":
         return Places(self.query + both + query, self.key + both)
 
-    def reached(self, share: float) -> "Places":
-        """Both words set off together from the first place, and each stops at its own."""
-        return Places(share * self.query, min(self.key, share * self.query))
-
     @property
     def middle(self) -> float:
         return (self.query + self.key) / 2
+
+    @property
+    def is_gap_whole(self) -> bool:
+        return float(round(self.query - self.key, 2)).is_integer()
 
     @property
     def gap(self) -> Figure:

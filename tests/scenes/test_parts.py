@@ -1,11 +1,16 @@
 """What `norm`, `mlp` and `stack` say, for each way that a block can come out."""
 
 from functools import cache
+from statistics import pstdev
 
 import pytest
 
 from attnviz.lesson import Overrides, load_lesson
+from attnviz.lesson.sections import sections
+from attnviz.notation.rich import rich
 from attnviz.render.run import faults_of
+from attnviz.tables.block import BlockTables
+from attnviz.tables.norm import SizeTables
 from tests.playing import beats_of
 
 # Attention adds nothing, so the MLP reads each word's own vector: for "b", normed, [−1, 1].
@@ -45,11 +50,20 @@ def test_size_changes_the_weights_until_the_streams_are_normed():
     beats = trained("norm")
     assert "goes from 23% to 89%" in beats["harm"].caption
     assert {"every vector × 2.00", "89%"} <= set(beats["harm"].texts)
-    assert "side 1.66" in beats["spread"].texts
-    assert {"after dividing: spread 1.00", "−1.29"} <= set(beats["rescale"].texts)
+    assert "spread = 1.66" in beats["spread"].texts
+    assert "after dividing: spread 1.00" in beats["rescale"].texts
     assert "become the same" in beats["cure"].caption
     assert {"every vector × 2.00, and then normalised", "46%"} <= set(beats["cure"].texts)
     assert "norm before: ours, and GPT-2" in beats["where"].texts
+
+
+def test_each_words_arrow_is_as_long_as_its_standard_deviation():
+    block = sections()["block"].trace(load_lesson("transformer").sections["block"])
+    tables = BlockTables(rich, block)
+    sizes = SizeTables(rich, block, tables)
+    deviations = [pstdev(row) for row in tables.first_sum.values.tolist()]
+    assert sizes.spreads(0).values[:, 0] == pytest.approx(deviations, abs=1e-4)
+    assert sizes.spreads(1).values[:, 0] == pytest.approx([1] * 5, abs=1e-4)
 
 
 @pytest.mark.slow

@@ -38,13 +38,16 @@ class Areas:
             )
             tag(tile, entrance=Entrance("grow", (place.left, 0.0), (1, 0)))
             self.tiles.append(claim(tile, Place(self, column=i), Fills(counts, i, cell)))
-        self.rules = _rules(whole, cell) if cell > ROOMY else None
+        self.rules = rules(whole, cell)
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter([self.tiles, self.rules])
 
 
-def _rules(box: Box, cell: float) -> Shape:
+def rules(box: Box, cell: float) -> Shape | None:
+    """Lines that divide a box into squares, unless those would be too small to see."""
+    if cell <= ROOMY:
+        return None
     xs, ys = np.arange(box.left, box.right, cell), np.arange(box.bottom, box.top, cell)
     starts = [(x, box.bottom) for x in xs] + [(box.left, y) for y in ys]
     ends = [(x, box.top) for x in xs] + [(box.right, y) for y in ys]
