@@ -78,7 +78,7 @@ class Beyond(LessonScene):
             note = text.arc(copied, copied - 1, "key", self.label("note"), under=True)
             self.cue("early").also(note, without=rings)
             self.cue("later").also(text.arc(last, copied, "query", self.label("search")))
-            self.cue("copied").also(answer, copied_from=text.chip(copied))
+            self.cue("copied").also(answer, text.ring(copied, COPIED))
         else:
             earlier = [i for i in text.slots if i < last]
             self.cue("gathered").also(InTurn(text.arc(last, i, "weight") for i in earlier))
@@ -99,7 +99,7 @@ class Beyond(LessonScene):
         self.beat("quiz").show(Column(text.row, space), Later(text.chip(last + 1)))
         self.cue("ask").quiz(space, ("same", "next", "before"), "next")
         self.beat("answer").reveal().also(text.arc(last, 1, COPIED), text.ring(1, COPIED))
-        self.cue("copy").also(text.chip(last + 1), copied_from=text.chip(1))
+        self.cue("copy").also(text.chip(last + 1))
 
     def compare_with_a_chatbot(self) -> None:
         self.beat("chatbot", built_in=self.section("gpt").is_built_in)
@@ -114,7 +114,7 @@ class Beyond(LessonScene):
         for kind, addition in zip(ADDITIONS, additions, strict=True):
             self.cue(kind).also(addition, tempo=Tempo.STEADY)
         self.cue("loop").also(text.row.chip(*range(text.slots[last] + 1)))
-        self.cue("name").also(text.arc(last, 4, COPIED)).also(answer, copied_from=text.chip(4))
+        self.cue("name").also(text.arc(last, 4, COPIED)).also(answer)
 
     def cite_the_sources(self) -> None:
         self.beat("sources")

@@ -82,7 +82,13 @@ class Induction(LessonScene):
         t, text = self.tables, self.text
         pattern, name = t.pattern(head), fig.Text(self.name_of(head), size=48, bold=True)
         weights = pattern.across(t.last)
-        self.beat("found", **self.values, share=percentage(weights, t.to), name=self.name_of(head))
+        self.beat(
+            "found",
+            **self.values,
+            share=percentage(weights, t.to),
+            name=self.name_of(head),
+            rests=t.rests(head),
+        )
         self.show(self.close_up(fig.Pattern(pattern), name))
         lit = fig.Pattern(pattern.lit(t.last).ringed())
         self.cue("row").show(self.close_up(lit, name), tempo=Tempo.STEADY)
@@ -90,8 +96,10 @@ class Induction(LessonScene):
         text.colour(t.to, COPIED)
         arcs = [text.arc(t.last, i, "weight", weights=weights) for i in others]
         main = text.arc(t.last, t.to, COPIED, percentage(weights, t.to), weights=weights)
-        self.cue("share").show(Column(name, text.row), Later(text.chip(t.last + 1)))
-        self.also(arcs, main)
+        self.cue("share").show(
+            Column(name, text.row), Later(text.chip(t.last + 1)), tempo=Tempo.STEADY
+        )
+        self.also(arcs, main, tempo=Tempo.STEADY)
         if self.values["induction"]:
             self.cue("other").also(ring := text.ring(t.to - 1, LAST), tempo=Tempo.STEADY)
             self.cue("after").also(text.ring(t.to, COPIED), without=ring, tempo=Tempo.STEADY)
@@ -114,11 +122,14 @@ class Induction(LessonScene):
         def picture(heading: Content) -> fig.Shown:
             return Column(fig.Text(heading, size=48, bold=True), text.row), Later(answer)
 
-        self.beat("rule", **values).show(picture(self.label("heading")), tempo=Tempo.STEADY)
-        self.cue("find").also(text.arc(last, to - 1, LAST, self.label("find")))
+        self.beat("rule", **values)
+        heading = fig.Text(self.label("heading"), size=48, bold=True)
+        again = text.notes({last + 1: [self.label("expect"), self.label("again")]}, COPIED)
+        self.show(Column(heading, text.row), Later(answer), tempo=Tempo.STEADY)
+        self.cue("find").also(text.arc(last, to - 1, LAST, self.label("find")), tempo=Tempo.STEADY)
         self.cue("see").also(text.arc(to - 1, to, "ink", self.label("see"), under=True))
-        self.cue("expect").also(answer, copied_from=text.chip(to))
-        self.also(text.notes({last + 1: [self.label("expect"), self.label("again")]}, COPIED))
+        self.cue("expect").also(answer, again, tempo=Tempo.STEADY)
+        self.cue("name").also(fig.Text(self.label("named"), size=48, bold=True), without=heading)
 
         self.beat("problem", **values).show(picture(self.label("heading")), tempo=Tempo.STEADY)
         query = text.bubble(last, 1, self.label("query"), self.label("asks"), "query")
@@ -137,7 +148,7 @@ class Induction(LessonScene):
             InTurn(text.arc(i, i - 1, "key", weights=rows.get(i)) for i in places)
         )
         notes = text.notes({i: (self.label("after"), text.name(i - 1)) for i in places}, "key")
-        self.cue("notes").also(notes)
+        self.cue("notes").also(notes, tempo=Tempo.STEADY)
         note = text.bubble(to, -1, self.label("note"), self.label("says"), "key")
         self.cue("note").also(without=notes, tempo=Tempo.QUICK).also(note, tempo=Tempo.STEADY)
 

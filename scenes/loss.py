@@ -3,13 +3,14 @@
 from math import exp, log
 
 from attnviz.illustrations.excerpt import Excerpt
+from attnviz.illustrations.head_wall import HeadWall
 from attnviz.illustrations.surprise import COST, CostGraph, Rounds, bars, cover, guess
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.lesson.measured.token_text import readable
 from attnviz.stage import LessonScene, Tempo, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later
-from attnviz.tables.induction import is_induction
+from attnviz.tables.induction import InductionTables, is_induction
 from attnviz.tables.loss import LossTables
 from attnviz.tables.sampling import percentage
 
@@ -24,6 +25,7 @@ class Loss(LessonScene):
         self.text = Excerpt.with_answer(self.inspection, above=560)
         self.guessed = [i for i in self.text.slots if 0 < i < self.end]
         self.is_built_in = self.section("gpt").is_built_in
+        self.has_found_heads = is_induction(self.inspection) and self.comes_after("induction")
         self.play_the_game()
         if self.guessed:
             self.guess_everywhere()
@@ -35,7 +37,11 @@ class Loss(LessonScene):
         whole = Excerpt.with_answer(self.inspection, above=0)
         start = whole.tokens[: GAMES + 1]
         text = Excerpt(start, {}, range(len(start)), above=200, below=100, size=96)
-        self.beat("game", found=is_induction(self.inspection) and self.comes_after("induction"))
+        self.beat("game", found=self.has_found_heads)
+        if self.has_found_heads:
+            sizes, names = self.inspection.sizes, (self.label("block"), self.label("heads"))
+            wall = HeadWall(sizes.blocks, sizes.heads, names)
+            self.show(wall, wall.lights(InductionTables(self.inspection).looks)).cue("text")
         self.show(whole.row, Later(whole.chip(self.end)), tempo=Tempo.STEADY).cue("cover")
         for place in range(1, min(len(start), max(2, self.end))):
             unseen = text.row.chip(*range(place, len(text.row.tokens)))
@@ -109,7 +115,7 @@ class Loss(LessonScene):
             cheaper=second.printed < first.printed,
             copying=second.printed < first.printed and self.inspection.repeats,
             copy=bool(copied),
-            found=is_induction(self.inspection) and self.comes_after("induction"),
+            found=self.has_found_heads,
             answer=text.name(self.end),
             first=first,
             second=second,
@@ -124,3 +130,4 @@ class Loss(LessonScene):
             pair = bars(text, t.surprises, {copied: first, self.end: second}, "attended")
             heading = fig.Text(self.label("heading"), size=48)
             self.cue("again").show(Column(heading, text.row), fig.Dimmed(others), pair)
+            self.cue("training").also(fig.Text(self.label("training"), size=48), without=heading)

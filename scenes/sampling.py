@@ -108,8 +108,7 @@ class Sampling(LessonScene):
     def cut_the_tail(self) -> None:
         place = self.sampling.open_place
         cut, before = Cut(place, self.sampling.k), self.text_before(place)
-        unseen = cut.size - len(place.top)
-        more = self.label("more", count=count(unseen)) if unseen else ""
+        more = self.label("more", count=count(cut.size)) if place.tail else ""
         values: dict[str, Content] = {
             "k": cut.kept,
             "dropped": count(cut.dropped),
@@ -119,7 +118,7 @@ class Sampling(LessonScene):
             "thin": all(it.probability < 0.01 for it in place.top[cut.kept - 1 :]),
             "heavy": cut.shares.values[1, 0] >= 0.1,
         }
-        self.beat("tail", **values, built_in=self.is_built_in and self.comes_after("sampling_pure"))
+        self.beat("tail", **values, built_in=self.is_built_in)
         notes = self.label("best"), self.label("others")
         strip = Strip(cut, "open", notes, beyond=TAIL)
         self.show(Column(before, LineUp(cut, more), Later(strip)))

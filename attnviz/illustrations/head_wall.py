@@ -72,7 +72,7 @@ class HeadWall(Figure[DrawnWall]):
             inner = [it.inset(0.05 * it.height) for it in wall.boxes.values()]
             corners = np.reshape([(it.left, it.top) for it in inner], (self.blocks, self.heads, 2))
             width, height = inner[0].width / n, inner[0].height / n
-            thickness = 0.9 * min(width, height)
+            thickness = max(0.9 * min(width, height), min(3 * PX, 0.1 * inner[0].height))
             reach = np.array([max(0.45 * width - thickness / 2, PX / 20), 0])
             drawn = []
             for shade in np.unique(shades[shades > 0]):

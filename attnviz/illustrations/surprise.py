@@ -134,7 +134,7 @@ class CostGraph(Figure[DrawnAxes]):
         plot = Box(box.left + 2.2, box.bottom + 1, box.right - 1.4, box.top - 0.2)
         corners = [(plot.left, plot.top), plot[:2], (plot.right, plot.bottom)]
         at = DrawnAxes(plot, None).at
-        frame = [
+        frame: list[Drawable] = [
             shapes.curve(corners, "muted", Stroke.THIN),
             [
                 Text(percentage(share_of(it)), size=32).put(at(it, 0)[0], plot.bottom - 0.3)
@@ -155,8 +155,8 @@ class CostGraph(Figure[DrawnAxes]):
         """A dot on the curve, with its chance and its cost."""
 
         def draw(axes: DrawnAxes) -> Drawable:
-            cost = cost_of(chance)
-            spot, share = axes.at(chance, cost.value), percentage(share_of(chance))
+            spot, printed = axes.at(chance, cost_of(chance).value), round(chance, 2)
+            share, cost = percentage(share_of(printed)), cost_of(printed)
             label = Text(share, "  →  ", cost, size=48, align="left")
             x = min(spot[0] + 0.25, axes.box.right - 1.4)
             return [shapes.disc(spot, "ink", 14), label.put(x, spot[1] + 0.4)]

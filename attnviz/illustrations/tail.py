@@ -63,7 +63,7 @@ class Choices(Figure[Drawable]):
 class LineUp(Figure[Drawable]):
     """A bar for each of the likeliest tokens. Those beyond the cut have the colour `beyond`.
 
-    `more` says how many others there are. With `cut_name`, a line marks the cut.
+    `more` says how the line goes on. With `cut_name`, a line marks the cut.
     """
 
     cut: Cut

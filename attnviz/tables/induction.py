@@ -31,6 +31,10 @@ class InductionTables:
         weights = Table(self.patterns[look.layer, look.head], words, words, role="weight")
         return weights.filled(lambda i, j: j <= i)
 
+    def rests(self, look: Look) -> bool:
+        """Whether most of the tokens in the middle give most of their weight to the first."""
+        return bool((self.patterns[look.layer, look.head, 1:-1, 0] > 0.5).mean() > 0.5)
+
     @property
     def previous_head(self) -> Look | None:
         """The earlier head, if it does have the habit and there is an induction head to use it."""
