@@ -15,7 +15,7 @@ from attnviz.stage.claims import Spans, claim
 from attnviz.stage.figures import Figure, Part
 from attnviz.stage.marks import tag
 from attnviz.stage.palette import tint
-from attnviz.stage.text.text import write
+from attnviz.stage.text.text import Text, write
 from attnviz.tables.prompt import in_per_cent
 
 
@@ -49,7 +49,9 @@ class Prose(Figure[Drawable]):
             spans.append(Span(text, role, token=True, key=key))
         guess = visible(self.guess) if self.guess.strip() else spelt_out(self.guess)
         ending = Span(guess or "…", self.guess_role if guess else "muted", token=True)
-        return write(box, spans, ending, size=self.size, lines=6)
+        width = box.width - 2 * Gap.TIGHT  # large letters can overhang a full line
+        prose = Text(spans, ending, size=self.size, width=width, height=box.height, lines=6)
+        return prose.put_in(box)
 
 
 @dataclass(frozen=True, eq=False)
