@@ -53,6 +53,7 @@ class Directions(LessonScene):
 
     def take_a_step(self, analogy: AnalogyTables) -> None:
         self.beat("step", **self.facts, **analogy.facts())
+        self.show(self.all_embeddings(TokenChips.of(self.inspection))).cue("slice")
         plane = Slice()
         start, end = (self.point(plane, analogy, row) for row in (START, END))
         step = plane.vector(analogy.step, tail=analogy.words.take(START))
@@ -92,7 +93,7 @@ class Directions(LessonScene):
         twin, explored = self.numbers.twin, bool(self.inspection.analogies)
         facts = {"twice": twin is not None, "explored": explored}
         self.beat("fixed", **self.facts, **facts, robot=twin is not None and self.facts["quimble"])
-        places = [self.last] if twin is None else [twin, None, self.last]
+        places: list[int | None] = [self.last] if twin is None else [twin, None, self.last]
         roles = {place: LAST for place in places if place is not None}
         chips = TokenChips(self.inspection.tokens, roles)
         self.show(self.all_embeddings(chips))

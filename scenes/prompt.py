@@ -82,13 +82,13 @@ class Prompt(LessonScene):
         whole = self.chapters_ahead.keys() >= AHEAD
         self.beat("route", **self.facts, whole=whole, copies=is_fetched(self.inspection))
         prose = self.prose(answered=True)
-        self.show(self.asked(prose), tempo=Tempo.STEADY)
+        self.show(self.answered(), tempo=Tempo.STEADY)
         inside = Inside(self.facts["name"], self.numbers.embeddings)
         self.cue("inside").show(Column(prose, inside, shares=(1, 2.4), gap=Gap.TIGHT))
         if not whole:
             return
         pieces = TokenChips(self.inspection.tokens[-2:], size=64, name="sign")
-        signs = [pieces, Wall(), Descent()]
+        signs: list[fig.Shown] = [pieces, Wall(), Descent()]
         stops = ("follow", "find", "learn")
         names = [fig.Text(self.label(stop), size=48, lines=2) for stop in stops]
         route = Column(prose, Rows(signs, names), shares=(1, 2.4), gap=Gap.TIGHT)

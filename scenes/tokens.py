@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from attnviz.illustrations.asking import Prose, Tally
-from attnviz.illustrations.pieces import Pieces
+from attnviz.illustrations.pieces import MergedPieces, Pieces
 from attnviz.illustrations.token_row import COPIED, LAST
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.stage import Gap, LessonScene, Size, Tempo, arithmetic
@@ -23,7 +23,7 @@ def pieces(text: Sequence[str], marked: Iterable[int] = (), role: str = NEW) -> 
 
 def practice(text: Sequence[str], marked: Iterable[int], below: fig.Shown) -> Column:
     """The text on which pairs are merged, over what is found in it."""
-    chips = Pieces(text, dict.fromkeys(marked, NEW), size=60, name="practice")
+    chips = MergedPieces(text, dict.fromkeys(marked, NEW), size=60, name="practice")
     return Column(chips, below, shares=(1.15, 1))
 
 

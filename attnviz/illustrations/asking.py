@@ -48,7 +48,8 @@ class Prose(Figure[Drawable]):
             key = "prose", text, self.text[stop:].count(self.text[start:stop])
             spans.append(Span(text, role, token=True, key=key))
         guess = visible(self.guess) if self.guess.strip() else spelt_out(self.guess)
-        ending = Span(guess or "…", self.guess_role if guess else "muted", token=True)
+        role = self.guess_role if guess else "muted"
+        ending = Span(guess or "…", role, token=True, key=("prose's guess", guess))
         width = box.width - 2 * Gap.TIGHT  # large letters can overhang a full line
         prose = Text(spans, ending, size=self.size, width=width, height=box.height, lines=6)
         return prose.put_in(box)
@@ -118,9 +119,9 @@ class Tally(Figure[list[Drawable]]):
         bar = track._replace(right=track.left + figure.value * scale)
         filled = shapes.tile(bar, role or "weight", shapes.Layer.MARK, radius=5)
         tag(filled, entrance=Entrance("grow", (track.left, track.y), (1, 0)))
-        number = figure.text if self.counts else [in_per_cent(figure.value), "%"]
+        number: Content = figure.text if self.counts else [in_per_cent(figure.value), "%"]
         label = self.table.rows.labels[i]
-        row = [
+        row: list[Drawable] = [
             write(name, label, size=52, role=role or "ink", align="right"),
             [axis, None if self.counts else shapes.tile(track, tint("weight", 0.1), radius=5)],
             claim(filled, Spans(self.table, i, axis, scale)),

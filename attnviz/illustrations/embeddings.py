@@ -7,7 +7,7 @@ import numpy as np
 
 from attnviz.illustrations.token_row import HEIGHT, TokenChips
 from attnviz.notation.axes import Slots
-from attnviz.stage import PX, Box, Drawable, Gap, InTurn, Table, keyed, shapes, write
+from attnviz.stage import PX, Box, Content, Drawable, Gap, InTurn, Table, keyed, shapes, write
 from attnviz.stage import figures as fig
 from attnviz.stage.widgets import plane
 
@@ -43,7 +43,7 @@ class Embeddings(fig.Figure[Drawable]):
 
     def _vector(self, place: int, box: Box, size: float) -> Drawable:
         role, numbers = self.chips.roles.get(place, "ink"), self.table.row(place)[:PRINTED]
-        entries = [*numbers, *["⋮"] * (self.length > len(numbers))]
+        entries: list[Content] = [*numbers, *["⋮"] * (self.length > len(numbers))]
         cells = box.inset(12 * PX).rows(*[1] * len(entries), gap=0)
         drawn: list[Drawable] = [
             write(cell, entry, size=size, role=role)

@@ -1,12 +1,14 @@
 """A text cut into pieces, whose letters travel when it is cut in another way."""
 
+from bisect import bisect
 from dataclasses import replace
 from functools import cached_property
+from itertools import accumulate, chain, groupby
 
-from attnviz.illustrations.token_row import TokenChips
+from attnviz.illustrations.token_row import GAP, TokenChips
 from attnviz.lesson.measured.token_text import SPACE, spelt_out
 from attnviz.notation.rich import Span
-from attnviz.stage import Box, Drawable, Rich, keyed, rich
+from attnviz.stage import PX, Box, Drawable, Rich, keyed, rich
 from attnviz.stage.figures import Extent
 from attnviz.tables.tokens import starts_of
 
@@ -37,3 +39,16 @@ class Pieces(TokenChips):
 
     def _keyed(self, place: int, tile: Drawable, text: Drawable) -> Drawable:
         return [keyed(tile, self.name, "piece from", self._starts[place]), text]
+
+
+class MergedPieces(Pieces):
+    """Pieces that keep to the lines that their letters had, so that none crosses another."""
+
+    def _fitted(self, room: Box) -> tuple[float, list[list[float]]]:
+        size, letters = Pieces(list("".join(self.tokens)), size=self.size)._fitted(room)
+        ends, afresh = list(accumulate(map(len, letters))), super()._fitted(room)
+        pieces = zip(self._starts, chain(*afresh[1]), strict=True)
+        runs = groupby(pieces, lambda piece: bisect(ends, piece[0]))
+        lines = [[width for _, width in run] for _, run in runs]
+        longest = max(sum(line) + GAP * (len(line) - 1) for line in lines)
+        return (size, lines) if longest * size * PX <= room.width + PX else afresh

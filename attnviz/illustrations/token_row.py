@@ -144,12 +144,12 @@ def _height(size: float, lines: int) -> float:
 
 
 def _wrapped(tokens: Sequence[str], widths: Sequence[float], room: float) -> list[list[float]]:
-    """Lines are broken before a space, unless a word is longer than half a line."""
+    """Lines are broken before a space, unless a word is longer than a line."""
     starts = [place for place, it in enumerate(tokens) if not place or it.startswith(" ")]
     lines: list[list[float]] = [[]]
     for start, stop in pairwise([*starts, len(tokens)]):
         word = list(widths[start:stop])
-        for run in [word] if _length(word) <= room / 2 else [[min(it, room)] for it in word]:
+        for run in [word] if _length(word) <= room else [[min(it, room)] for it in word]:
             if lines[-1] and _length([*lines[-1], *run]) > room:
                 lines.append([])
             lines[-1] += run
