@@ -79,7 +79,7 @@ class Depth(LessonScene):
                 stream.climb(chances, range(drawn, blocks + 1), self.role), tempo=Tempo.STEADY
             )
             drawn = blocks + 1
-        self.also(stream.amount(chances, last, self.role, before=True), tempo=Tempo.QUICK)
+        self.also(stream.amount(chances, last, self.role), tempo=Tempo.QUICK)
 
     def find_the_jump(self) -> None:
         jump, chances = self.numbers.jump, self.numbers.chances
@@ -87,7 +87,7 @@ class Depth(LessonScene):
 
         def climbed(blocks: int, lit: range) -> fig.Shown:
             stream = Stream(self.chips, self.sizes, lit)
-            was = stream.amount(chances, jump - 1, self.role, before=True)
+            was = stream.amount(chances, jump - 1, self.role)
             now = stream.amount(chances, jump, self.role) if self.numbers.rises else None
             return self.chart(stream), stream.climb(chances, range(blocks + 1), self.role), was, now
 

@@ -187,12 +187,12 @@ class Stream(Figure[Drawn]):
 
         return self.part(draw)
 
-    def amount(self, chances: Table, blocks: int, role: str, *, before: bool = False) -> Part:
-        """The chance after so many blocks, over its dot. `before` sets it off to the left."""
+    def amount(self, chances: Table, blocks: int, role: str) -> Part:
+        """The chance after so many blocks, over its dot and left of the line that rises on."""
 
         def draw(drawn: Drawn) -> Drawable:
             chance = float(chances.values[blocks, 0])
-            ends_here = before and blocks > 0
+            ends_here = blocks > 0
             x = drawn.xs[blocks] - 0.72 * ends_here
             place = Box.at(x, _height(drawn, chance) + 0.42, 1.6, 0.55)
             align: Align = "right" if ends_here else "center"
