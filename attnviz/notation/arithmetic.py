@@ -134,6 +134,16 @@ def per_cent(share: Figure) -> Figure:
     return Notation(1 if misleads and 0.05 <= abs(value) < 99.95 else 0)(value)
 
 
+def per_cents(shares: Sequence[Figure]) -> list[Figure]:
+    """The shares of one whole, in hundredths.
+
+    Where whole numbers would add up to 99 or 101, every share gets a decimal. Moving one of them
+    up or down instead would print equal shares differently.
+    """
+    whole = [per_cent(share) for share in shares]
+    return whole if total(whole) == 100 else [Notation(1)(it.value) for it in whole]
+
+
 def addends(length: int) -> list[int]:
     """Which of so many numbers `sum_of` writes out."""
     return shown(terms(length, MOST_ADDENDS))

@@ -12,6 +12,8 @@ from attnviz.notation.sentences import sentences
         ["It is by Lee et al.", "They call it Q.", "q is one row."],
         ["Is it so?", "No.", "A key is 0.5 long, etc. and so on."],
         ["Der 2. Kopf sieht z. B. Verben, vgl. Abb. 3.", "Fertig!"],
+        ["It asks “who is tired?”", "“I am.”", "(That is a key.)", "Then “why?” is a query."],
+        ["Er sagt „so ist es.“", 'She says "yes!"', "Add (a, b, etc.) and stop."],
         ["There are 524\u00a0800 weights."],
     ],
 )
@@ -21,6 +23,7 @@ def test_only_the_end_of_a_sentence_cuts(expected):
 
 def test_chinese_needs_no_space():
     assert [*map(plain, sentences(rich("你好。再见！")))] == ["你好。", "再见！"]
+    assert [*map(plain, sentences(rich("“你好。”再见！")))] == ["“你好。”", "再见！"]
 
 
 def test_a_sentence_keeps_its_styling_and_its_formulas_and_tokens_whole():

@@ -87,3 +87,18 @@ def test_the_audit_redoes_the_arithmetic_of_a_drawn_table():
     right, wrong = (audit(leaves(Arrangement(it, STAGE).seen(it))) for it in (one + other, flipped))
     assert right == []
     assert "“−1.50”, in row 1, column 1, is not what the numbers that it is made from give" in wrong
+
+
+@pytest.mark.parametrize(
+    ("weights", "printed"),
+    [
+        ([0.731, 0.269], ["73", "27"]),
+        ([0.406, 0.297, 0.297], ["40.6", "29.7", "29.7"]),  # and not 41, 30 and 30
+        ([1 / 3] * 3, ["33.3"] * 3),
+    ],
+)
+def test_whole_per_cents_are_printed_only_where_they_add_up_to_100(weights, printed):
+    bar = fig.Share(Table.of([[weight] for weight in weights]), percent=True)
+    drawn = Arrangement(bar, STAGE)
+    assert [text.numbers[-1].text for text in drawn.drawing_of(bar).texts.values()] == printed
+    assert audit(leaves(drawn.seen(bar))) == []

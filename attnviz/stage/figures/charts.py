@@ -118,7 +118,7 @@ class Share(Figure[share.Share]):
     weights: Table
     amounts: Table | None = None
     _: KW_ONLY
-    percent: bool = False  # print the weights in whole per cent
+    percent: bool = False  # print the weights in per cent
 
     def extent(self, room: Box) -> Extent:
         return Extent(height=SHARE_HEIGHT)

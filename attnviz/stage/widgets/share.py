@@ -8,7 +8,7 @@ import numpy as np
 from attnviz.core import Array
 from attnviz.film.marks import Entrance
 from attnviz.lesson.look.theme import ink_on
-from attnviz.notation.arithmetic import per_cent
+from attnviz.notation.arithmetic import per_cents
 from attnviz.notation.figures import Notation
 from attnviz.notation.rich import Content, Rich, rich
 from attnviz.notation.tables import Table
@@ -27,7 +27,7 @@ class Share:
     """Weights laid end to end. A piece shows its name and number where they fit.
 
     With `amounts`, it is the plain bar of the numbers that the weights are shares of. With
-    `percent`, the weights are printed in whole per cent.
+    `percent`, the weights are printed in per cent.
     """
 
     def __init__(
@@ -45,6 +45,8 @@ class Share:
             for it in (weights, weights if amounts is None else amounts)
         )
         printed = shown * 100 if percent else shown
+        figures = [notation(it, shown.address(i, 0)) for i, it in enumerate(shown.values[:, 0])]
+        figures = per_cents(figures) if percent else figures
         edges = box.left + np.concatenate([[0], np.cumsum(shares.values)]) * box.width
         self.pieces: dict[int, Shape] = {}
         self.texts: dict[int, Text] = {}
@@ -58,10 +60,8 @@ class Share:
             self.pieces[i] = Shape(
                 rounded_points(piece, 7 * PX), fill=fill, stroke=edge, width=1.5, layer=Layer.CELL
             )
-            figure = notation(shown.values[i, 0], shown.address(i, 0))
-            figure = per_cent(figure) if percent else figure
             name = [replace(span, role=None, key=None) for span in names[i]]
-            if text := _fitting(piece, name, rich(figure, "%" * percent)):
+            if text := _fitting(piece, name, rich(figures[i], "%" * percent)):
                 text.paint(ink_on(fill))
                 self.texts[i] = text
                 claim(text.numbers[-1], Holds(printed, i, 0))
