@@ -17,16 +17,24 @@ class Losses:
     def __init__(self) -> None:
         self.lost: dict[Key, Any] = {}  # the value that each key would have with its change
         self._replaced: dict[Key, list[Any]] = {}  # the earlier values that the page wrote over
+        self._before_emptying: Table = {}  # what the file held, while it is empty
 
     def saved_by_page(self, old: Table, new: Table) -> None:
-        before = dict(leaves(old))
+        before, self._before_emptying = dict(leaves(old)), {}
         for key, value in differences(old, new).items():
             self._replaced.setdefault(key, []).append(before.get(key))
             if key in self.lost:  # a change to one cell does not bring back another
                 self._note(key, merged(before.get(key), self.lost[key], value), value)
 
     def saved_elsewhere(self, old: Table, new: Table) -> None:
-        """Work out which version of each value the text editor started from, and what it lacks."""
+        """Work out which version of each value the text editor started from, and what it lacks.
+
+        Many text editors empty the file before they write it, so an empty file is passed over.
+        """
+        old = old or self._before_emptying
+        self._before_emptying = {} if new else old
+        if not new:
+            return
         before, changes = dict(leaves(old)), differences(old, new)
         for key, earlier in self._replaced.items():
             if key not in changes:

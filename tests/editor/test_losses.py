@@ -47,6 +47,14 @@ def test_a_loss_outlasts_further_saves_and_changes_until_it_is_redone(editor, fi
     assert save_elsewhere(editor, file, buffer)["lost"] == ["seed", "title"]
 
 
+def test_a_file_that_is_seen_empty_while_it_is_saved_loses_no_loss(editor, file):
+    editor.set("seed", 2)
+    save_elsewhere(editor, file, "")
+    assert save_elsewhere(editor, file, LESSON)["lost"] == ["seed"]
+    editor.post("step", direction="redo")
+    assert tomllib.loads(file.read_text())["seed"] == 2
+
+
 @pytest.mark.parametrize(
     ("key", "meaning", "ours", "theirs"),
     [
