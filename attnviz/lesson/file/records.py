@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -35,7 +36,12 @@ def read_record(
     `validate` should raise ValueError. Its lists need FailFast, or pydantic spends time on a report
     for every bad item.
     """
-    text = read_text(path, limit)
+    return _record_in(read_text(path, limit), validate, kind, command)
+
+
+@lru_cache(maxsize=16)
+def _record_in(text: str, validate: Callable[[Any], Record], kind: str, command: str) -> Record:
+    """Every part of a lesson, and every change in the editor, reads the same records again."""
     try:
         table = json.loads(text, parse_int=_integer)
         if not isinstance(table, dict):

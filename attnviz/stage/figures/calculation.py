@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 from attnviz.notation import arithmetic
@@ -66,8 +67,8 @@ class Calculation(Figure["DrawnCalculation"]):
 
     def extent(self, room: Box) -> Extent:
         em = self.size * PX
-        column = max(WIDEST_COLUMN, self.column_ems() * em)
-        return Extent(self.name_ems() * em + column * self.words.length, sum(self.row_ems()) * em)
+        column = max(WIDEST_COLUMN, self.column_ems * em)
+        return Extent(self.name_ems * em + column * self.words.length, sum(self.row_ems()) * em)
 
     def draw(self, box: Box) -> "DrawnCalculation":
         return DrawnCalculation(self, box.shrunk_to(*self.extent(box)))
@@ -92,9 +93,11 @@ class Calculation(Figure["DrawnCalculation"]):
         """The height of the row of words, and then that of each step."""
         return [0.75 * LINE, *(FRACTION if type(it) is Fractions else LINE for it in self.steps)]
 
+    @cached_property
     def name_ems(self) -> float:
         return min(5.0, WORDS * max(ems(_name(step)) for step in self.steps)) + PADDING / 2
 
+    @cached_property
     def column_ems(self) -> float:
         tables = [table for step in self.steps for table in _tables(step)]
         entries = [ems(_written(table, j)) for table in tables for j in range(table.rows.length)]
@@ -107,7 +110,7 @@ class DrawnCalculation:
 
     def __init__(self, calculation: Calculation, box: Box) -> None:
         axis, heights = calculation.words, calculation.row_ems()
-        name, column = calculation.name_ems(), calculation.column_ems()
+        name, column = calculation.name_ems, calculation.column_ems
         slots = axis.slots(int((box.width / ((SMALLEST + 4) * PX) - name) / column))
         em = min(box.height / sum(heights), box.width / (name + column * len(slots)))
         self._size = max(SMALLEST, min(calculation.size, em / PX))
