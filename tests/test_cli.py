@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 import pytest
 
+from attnviz.builtin import builtin_lessons
 from attnviz.lesson import load_lesson
 from attnviz.lesson.brief import brief_for
 from tests.lessons import OWN, SHORT, own_scene
@@ -32,7 +33,8 @@ def test_trace_as_tables_keeps_notices_apart(attnviz):
 
 def test_scenes_and_version(attnviz):
     listed = [line.split()[0] for line in attnviz("scenes").stdout.splitlines()]
-    assert {*listed} == {"title", *load_lesson().scenes, *load_lesson("transformer").scenes}
+    played = {scene for name in builtin_lessons() for scene in load_lesson(name).scenes}
+    assert {*listed} == {"title", *played}
     assert version("attnviz") in attnviz("--version").stdout
 
 

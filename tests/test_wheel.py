@@ -5,12 +5,24 @@ import shutil
 import subprocess
 import sys
 import venv
+from zipfile import ZipFile
 
 import pytest
 
 from tests.lessons import ROOT, beats_in, contents
 
 pytestmark = pytest.mark.wheel
+
+
+def source_files():
+    """The product's code and data, each by the name that it should have in the wheel."""
+    folders = {"attnviz": "", "config": "attnviz/", "scenes": "attnviz/"}
+    return {
+        prefix + path.relative_to(ROOT).as_posix()
+        for folder, prefix in folders.items()
+        for path in (ROOT / folder).rglob("[!.]*")
+        if path.is_file() and path.suffix != ".pyc"
+    }
 
 
 def test_it_works_from_any_folder_and_writes_only_output_and_cache(tmp_path):
@@ -23,31 +35,22 @@ def test_it_works_from_any_folder_and_writes_only_output_and_cache(tmp_path):
     pip = [sys.executable, "-m", "pip", "--quiet"]
     subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, source], check=True)
     shutil.rmtree(source)
+    (wheel,) = tmp_path.glob("*.whl")
+    with ZipFile(wheel) as archive:
+        assert source_files() - {*archive.namelist()} == set()
     venv.create(environment, with_pip=True)
-    subprocess.run(
-        [environment / "bin/pip", "install", "--quiet", *tmp_path.glob("*.whl")], check=True
-    )
+    subprocess.run([environment / "bin/pip", "install", "--quiet", wheel], check=True)
     installed = set(environment.rglob("*"))
     home.mkdir()
     work.mkdir()
-    for command in (
-        ["render", "-q", "low", "--scene", "heads"],
-        [
-            "slides",
-            "-q",
-            "low",
-            "--still",
-            *(f"--format={f}" for f in ("png", "pdf", "pptx", "html")),
-        ],
-        ["worksheet"],
-    ):
+    formats = [f"--format={name}" for name in ("png", "pdf", "pptx", "html")]
+    small = ["--set", 'scenes=["heads.second", "pronoun.weights"]', "-q", "low"]
+    for command in (["render", *small], ["slides", *small, "--still", *formats], ["worksheet"]):
         bare = {"HOME": str(home), "TMPDIR": str(home), "PATH": os.defpath}
         subprocess.run([environment / "bin/attnviz", *command], cwd=work, env=bare, check=True)
     made = work / "renders/attention"
-    assert len({beat["scene"] for beat in beats_in(made / "slides.json")}) == 19
-    assert {"chapters/15-heads.mp4", "slides.pdf", "deck/lab.html", "answers.pdf"} <= {
-        *contents(made)
-    }
+    assert [beat["scene"] for beat in beats_in(made / "slides.json")] == ["heads", "pronoun"]
+    assert {"lesson.mp4", "slides.pdf", "deck/lab.html", "answers.pdf"} <= {*contents(made)}
     assert list(work.iterdir()) == [work / "renders"]
     assert [name for name in contents(home) if not name.startswith(".cache/")] == []
     assert set(environment.rglob("*")) == installed

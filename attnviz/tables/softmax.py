@@ -14,7 +14,6 @@ from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.head import HeadTables, Names, subscripted
 
-E = Notation()(np.e)
 PLAIN_RANGE = (-2.0, 6.0)  # if the largest score is outside it, e^score is awkward to read
 SLIDE_UP, SLIDE_DOWN, WIDENING = 0.6, -1.0, 1.5  # how far the scores are moved, to see what happens
 SAMPLES = 80  # along a curve
@@ -73,7 +72,7 @@ class Steps:
     def facts(self) -> dict[str, Content]:
         """The first and the last key's figures, as the narration quotes them."""
         quoted: dict[str, Content] = {
-            "e": E,
+            "e": Notation()(np.e),
             "extreme": self.extreme,
             "total": self.total.figure(0),
         }

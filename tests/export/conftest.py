@@ -14,7 +14,7 @@ def decks(tmp_path_factory):
     lesson = {
         "title": MARKUP,
         "pace": 4,
-        "scenes": ["heads", "mask"],
+        "scenes": ["heads.why..second", "mask.quiz..answer"],
         "walkthrough": {"sentence": "<b> #x </script>", "follow": 2},
         "script": {"heads": {"title": MARKUP, "second": {"caption": MARKUP, "narration": MARKUP}}},
     }
@@ -22,6 +22,7 @@ def decks(tmp_path_factory):
     formats = ["png", "svg", "pdf", "pptx", "html"]
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(folder))
+        patch.setattr("attnviz.workers.Workers.run", in_this_process)
         options = Options(quality="low")
         render_slides(load_lesson(folder / "lesson.toml"), folder, options, formats=formats)
     return folder

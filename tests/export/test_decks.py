@@ -26,7 +26,7 @@ def test_the_pdf_has_a_title_bookmarks_and_text(decks):
     pdf = pdfium.PdfDocument(decks / "slides.pdf")
     marks = [(mark.get_title(), mark.get_dest().get_index()) for mark in pdf.get_toc()]
     assert pdf.get_metadata_value("Title") == MARKUP
-    assert marks == [(MARKUP, 0), ("The causal mask", 6)]
+    assert marks == [(MARKUP, 0), ("The causal mask", 2)]
     for page, beat in zip(pdf, beats_in(decks / "slides.json"), strict=True):
         text = "".join(page.get_textpage().get_text_range().split())
         assert [each for each in beat["texts"] if "".join(each.split()) not in text] == []

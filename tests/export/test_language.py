@@ -26,4 +26,4 @@ def test_every_output_is_tagged_with_the_language(attnviz, write, tmp_path):
     assert notes.xpath(".//a:rPr/@lang") == ["he-IL"]
     for page in ("index", "lab"):
         assert 'lang="he-IL" dir="rtl"' in (out / f"deck/{page}.html").read_text("utf-8")
-    assert "script.deck.next" in attnviz("check", lesson, "-j", "1").stderr
+    assert "[script.deck] for the HTML deck" in attnviz("check", lesson, "-j", "1").stderr

@@ -122,7 +122,7 @@ def test_the_sizes_follow_what_is_given(write, text, sizes, drawn):
         ("block.d_ff=257", "block.d_ff: needs a whole number from 1 to 256"),
         (f"block={{ w_down = {ones(257, 4)} }}", "block.w_down: .* 257. The limit is 256"),
         ('block.embeddings={ "" = [1, 2, 3, 4] }', "block.embeddings: the token '' is invisible"),
-        ('block={ w_up = "n/a,1,2\\n3,4,5" }', "block.w_up: row 1 has “n/a” where a number"),
+        ('block={ w_up = "n/a,1,2\\n3,4,5" }', "block.w_up: line 1 has “n/a” where a number"),
         ("block.norm=both", "block.norm: .*pre"),
         ("block.activation=tanh", "block.activation: .*gelu"),
         (f"block.capture={CONFIG / 'captures/bert-wide.json'}", "block.capture: .*no next words"),
@@ -165,7 +165,7 @@ def test_only_the_walkthroughs_scale_matters_to_the_second_lecture(key, is_unrea
 
 def test_the_vocabulary_has_a_limit(write):
     def lesson(words):
-        write("".join(f"w{n},{n},1\n" for n in range(words)), "words.csv")
+        write("".join(f"w{n},1,{n}\n" for n in range(words)), "words.csv")
         return write('[block]\nsentence = "w1 more"\nembeddings = "words.csv"')
 
     assert len(block_of(lesson(999)).vocabulary) == 1000

@@ -175,5 +175,5 @@ def test_a_sentence_with_no_spaces_draws_a_notice(sentence, is_told):
 )
 def test_a_section_that_no_chapter_reads_draws_a_warning(write, top, is_unread):
     write("", "mine.py")
-    notices = "".join(load(write(f"{top}\n[purpose]\nsharpness = 2"), Overrides())[1])
-    assert ("reads [purpose]" in notices) == ("does: purpose, update" in notices) == is_unread
+    notices = "".join(load(write(f"{top}\n[training]\nsteps = 20"), Overrides())[1])
+    assert ("reads [training]" in notices) == ("does: training" in notices) == is_unread

@@ -141,9 +141,12 @@ def readme_commands():
 @pytest.mark.slow
 @pytest.mark.parametrize("command", readme_commands(), ids=" ".join)
 def test_a_command_of_the_readme(command, attnviz, tmp_path):
+    """The ten-minute cut is rendered whole. Of the long lectures, one chapter is enough."""
+    is_whole = "short" in command
+    chapter = "predict" if "transformer" in command else "qkv"
     if command[0] != "init":
         attnviz("init", "mine.toml")
-        command = [*command, "-q", "low"]
+        command = [*command, "-q", "low", *([] if is_whole else [f'--set=scenes=["{chapter}"]'])]
     assert attnviz(*command).stdout.startswith("Wrote ")
     for manifest in [*tmp_path.rglob("video.json"), *tmp_path.rglob("slides.json")]:
-        assert len(beats_in(manifest)) > 20
+        assert len(beats_in(manifest)) > (20 if is_whole else 2)

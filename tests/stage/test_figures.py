@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from attnviz.stage import STAGE, Box, Table
+from attnviz.stage import STAGE, Axis, Box, Table
 from attnviz.stage import figures as fig
 from attnviz.stage.arrangement import Arrangement
 from attnviz.stage.audit import audit
@@ -98,7 +98,7 @@ def test_the_audit_redoes_the_arithmetic_of_a_drawn_table():
     ],
 )
 def test_whole_per_cents_are_printed_only_where_they_add_up_to_100(weights, printed):
-    bar = fig.Share(Table.of([[weight] for weight in weights]), percent=True)
+    bar = fig.Share(Table.of(weights, Axis.of_words("abc"[: len(weights)])), percent=True)
     drawn = Arrangement(bar, STAGE)
     assert [text.numbers[-1].text for text in drawn.drawing_of(bar).texts.values()] == printed
     assert audit(leaves(drawn.seen(bar))) == []

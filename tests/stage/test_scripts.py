@@ -23,7 +23,7 @@ def from_the_left(*content):
 
 
 def quote(words):
-    return sentence_of(SimpleNamespace(tokens=words, follow=0))
+    return sentence_of(SimpleNamespace(tokens=words, follow=0, passage=SimpleNamespace(notable=())))
 
 
 @pytest.mark.parametrize(
