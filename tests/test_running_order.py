@@ -6,11 +6,14 @@ from itertools import groupby
 import pytest
 
 from attnviz.lesson import load_lesson
-from attnviz.render import Options
-from attnviz.render.run import plan_lesson
+from attnviz.render import check_lesson
+from attnviz.render.run import faults_of
+from attnviz.script.entries import builtin_script, is_beat
 from tests.lessons import ROOT
 
 STORY = tomllib.loads((ROOT / "tests/reference/running-order.toml").read_text("utf-8"))
+MINUTES = {"attention": (29, 35), "transformer": (10, 14), "gpt": (10, 14)}
+ONLY_ON_OTHER_NUMBERS = {"generate.unmasked"}  # tests/scenes/test_next_word.py plays it
 
 
 def line(chapter, beats):
@@ -32,11 +35,28 @@ def test_the_lesson_lists_the_story_and_leaves_out_no_beat(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", STORY)
-def test_the_chapters_play_exactly_the_story(name, no_workers):
+@pytest.mark.parametrize("name", MINUTES)
+def test_a_lecture_plays_its_whole_script_in_order_and_in_time_with_no_fault(name, no_workers):
+    """tests/scenes/test_conventions.py plays it all in the light theme."""
     lesson = load_lesson(name)
-    beats = [beat for beat in plan_lesson(lesson, Options()).beats if not beat.is_card]
+    everything = check_lesson(lesson).beats
+    beats = [beat for beat in everything if not beat.is_card]
+    print(name, everything[-1].end / 60)
+    assert faults_of(everything) == []
+    if name in STORY:
+        assert story_of(lesson, beats) == list(STORY[name].items())
+    scripts = {scene: builtin_script(scene) for scene in lesson.scenes}
+    scripted = {f"{scene}.{key}" for scene, it in scripts.items() for key in it if is_beat(it[key])}
+    assert {f"{it.scene}.{it.name}" for it in beats} == scripted - ONLY_ON_OTHER_NUMBERS
+    for beat in beats:
+        assert beat.caption in beat.texts
+        assert max(5, len(beat.narration) / 16) - 0.1 <= beat.end - beat.start
+    least, most = MINUTES[name]
+    assert least <= everything[-1].end / 60 <= most
+
+
+def story_of(lesson, beats):
     played = {part.title: [] for part in lesson.parts.values()}
     for (part, scene, _), run in groupby(beats, lambda it: (it.part, it.scene, it.place)):
         played[lesson.parts[part].title].append(line(scene, [beat.name for beat in run]))
-    assert list(played.items()) == list(STORY[name].items())
+    return list(played.items())

@@ -7,11 +7,9 @@ import pytest
 
 from attnviz.lesson import load_lesson
 from attnviz.render.run import faults_of
-from attnviz.script.entries import builtin_script, is_beat
-from tests.playing import beats_of, played
+from tests.playing import played
 
 AWKWARD = ["#901", "$x$", "<pad>", "a//b", "->", "{x}", '"', "\\", "office", "café", "Привет"]
-ONLY_ON_OTHER_NUMBERS = {"generate": {"unmasked"}}  # test_next_word.py plays it
 
 
 def numbers_on(scene, beat, *settings):
@@ -21,25 +19,6 @@ def numbers_on(scene, beat, *settings):
 
 def flat(*tables):
     return {float(entry) for table in tables for entry in np.ravel(table)}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("name", "least", "most"), [("attention", 15, 19), ("transformer", 10, 14)]
-)
-def test_a_lecture_plays_its_whole_script_in_its_time_with_no_fault(name, least, most):
-    """test_conventions.py plays it all in the light theme."""
-    minutes, lesson = 0, load_lesson(name)
-    for scene in lesson.scenes:
-        beats = beats_of(lesson, scene)
-        scripted = {name for name, it in builtin_script(scene).items() if is_beat(it)}
-        assert {*beats} == scripted - ONLY_ON_OTHER_NUMBERS.get(scene, set())
-        assert faults_of(beats.values()) == []
-        for beat in beats.values():
-            assert beat.caption in beat.texts
-            assert max(5, len(beat.narration) / 16) - 0.1 <= beat.end - beat.start
-            minutes += (beat.end - beat.start) / 60
-    assert least <= minutes <= most
 
 
 def test_the_walkthroughs_figures(figures):
