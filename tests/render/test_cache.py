@@ -18,11 +18,13 @@ from attnviz.store import cache
 from tests.lessons import OWN, ROOT, SHORT, contents, own_scene
 
 pytestmark = pytest.mark.usefixtures("no_workers")
+THREE_BEATS = SHORT.replace('"order", "heads"', '"order.plain", "heads.why..second"')
+WITH_A_SWEEP = SHORT.replace('"order", "heads"', '"heads.weights..join"')
 
 
 @pytest.fixture
 def run(write, tmp_path):
-    def run(*settings, text=SHORT, render=render_slides, to="out", quality="low", **options):
+    def run(*settings, text=THREE_BEATS, render=render_slides, to="out", quality="low", **options):
         lesson = load_lesson(write(text), Overrides(settings=settings))
         return render(lesson, tmp_path / to, Options(quality=quality, **options))
 
@@ -43,12 +45,12 @@ def drawn(monkeypatch):
     ("setting", "reused"),
     [
         ("contexts.embeddings.eat=[2, 0]", ["order"]),
-        ("script.heads.join.caption=Joined.", ["order"]),
+        ("script.heads.second.caption=Two.", ["order"]),
         ("walkthrough.follow=a", ["heads"]),
         ("seed=1", []),
-        ("script.heads.join.narration=Joined.", ["order", "heads"]),
+        ("script.heads.second.narration=Two.", ["order", "heads"]),
         ("script.heads.short=many", ["order", "heads"]),
-        ('scenes=["heads", "order"]', ["heads", "order"]),
+        ('scenes=["heads.why..second", "order.plain"]', ["heads", "order"]),
         ("theme.focus=#ffff00", []),
     ],
 )
@@ -60,26 +62,26 @@ def test_a_change_to_the_lesson(run, tmp_path, setting, reused):
 
 
 def test_only_what_looks_different_is_drawn_again(run, tmp_path, drawn):
-    video = {"render": render_video, "scenes": ["heads"]}
+    video = {"render": render_video, "text": WITH_A_SWEEP}
     run(**video)
     first, whole = contents(tmp_path / "out"), sum(drawn)
     drawn.clear()
     assert run(**video).reused == ["heads"]
     assert contents(tmp_path / "out") == first
-    longer = run("script.heads.mix.narration=" + "many more words " * 40, **video)
+    longer = run("script.heads.join.narration=" + "many more words " * 40, **video)
     assert longer.beats[-1].end - longer.beats[-1].start > 10
-    run("script.heads.mix.caption=Mixed.", **video)
+    run("script.heads.join.caption=Joined.", **video)
     assert contents(tmp_path / "out") != first
     assert drawn == []
-    run('drop=["heads.second"]', **video)
+    run('drop=["heads.join"]', **video)
     assert 0 < sum(drawn) < whole / 2
 
 
 def test_new_words_play_no_sweep_again(run, tmp_path, monkeypatch):
     frames, interpolate = [], Sweep.interpolate
     monkeypatch.setattr(Sweep, "interpolate", lambda *it: frames.append(1) or interpolate(*it))
-    video = {"render": render_video, "scenes": ["heads"]}
-    words = ["script.heads.mix.caption=Mixed.", "script.heads.mix.narration=They are mixed."]
+    video = {"render": render_video, "text": WITH_A_SWEEP}
+    words = ["script.heads.join.caption=Joined.", "script.heads.join.narration=They are joined."]
     run(**video)
     at_first = len(frames)
     frames.clear()

@@ -98,7 +98,8 @@ def test_the_audit_redoes_the_arithmetic_of_a_drawn_table():
     ],
 )
 def test_whole_per_cents_are_printed_only_where_they_add_up_to_100(weights, printed):
-    bar = fig.Share(Table.of(weights, Axis.of_words("abc"[: len(weights)])), percent=True)
+    words = Axis.of_words(["a", "b", "c"][: len(weights)], followed=0)
+    bar = fig.Share(Table.of(weights, words), percent=True)
     drawn = Arrangement(bar, STAGE)
     assert [text.numbers[-1].text for text in drawn.drawing_of(bar).texts.values()] == printed
     assert audit(leaves(drawn.seen(bar))) == []
