@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
+from attnviz.illustrations.blocks import Blocks
 from attnviz.illustrations.guessing import Onward, Unfinished, at_a_glance, bracketed
 from attnviz.lesson.measured.token_text import SPACE
 from attnviz.stage import Axis, BlockScene, Content, Gap, Size, Tempo, rich, token
@@ -77,7 +78,7 @@ class Block(BlockScene):
     def line_of(self, tokens: list[str], changed: int = -1) -> list[fig.Text]:
         """A sentence with a column for each word. One that has been `changed` is in colour."""
         names = Axis.of_words(tokens, None)
-        roles: dict[int | None, str] = {changed: "value", self.block.follow: "focus"}
+        roles: dict[int | None, str] = {changed: "attended", self.block.follow: "focus"}
         return [
             fig.Text("⋯" if i is None else names.name(i), size=76, role=roles.get(i, "ink"))
             for i in self.words.slots(self.room)
@@ -92,8 +93,10 @@ class Block(BlockScene):
         vectors = [None if i is None else self.vector(i) for i in self.words.slots(self.room)]
         onward = Onward(role="focus")
         picture = Rows([*words, None, None], [*vectors, onward, blank], gap=Gap.TIGHT * 2)
-        self.beat("vectors", **self.values).show(picture, Later(vectors, onward, blank))
-        self.cue("each").also(InTurn(vectors), tempo=Tempo.LONG)
+        self.beat("vectors", **self.values).show(
+            picture, Later(vectors, onward, blank), tempo=Tempo.STEADY
+        )
+        self.cue("each").also(InTurn(vectors))
         self.cue("last").show(picture, Dimmed(words[:-1], vectors[:-1]))
 
     def change_an_earlier_word(self) -> None:
@@ -108,7 +111,7 @@ class Block(BlockScene):
         runs = self.block, rival
         ours, theirs = (self.line_of(run.tokens, changed) for run in runs)
         one, other = (token(answer_of(run), "weight", bold=True) for run in runs)
-        old, new = (token(run.tokens[changed], "value", bold=True) for run in runs)
+        old, new = (token(run.tokens[changed], "attended", bold=True) for run in runs)
         self.beat("alone", swapped=True, old=old, new=new, one=one, other=other, **self.values)
         same = fig.Text(self.label("same"), size=Size.LARGE + 8, role="focus", lines=3)
         answers = [fig.Text(word, size=76) for word in (one, other)]
@@ -156,15 +159,17 @@ class Block(BlockScene):
         self.also(vectors, without=parcels(1))
 
     def name_the_block(self) -> None:
-        chart = self.map("rest")
+        chart = self.block_map()
         small = [chart.fittings("projection"), chart.fittings("norm")]
         self.beat("fittings").show(chart, Later(small), tempo=Tempo.STEADY)
-        self.also(small[0], tempo=Tempo.STEADY).cue("norms").also(small[1], tempo=Tempo.STEADY)
-        self.cue("block").also(chart.frame(self.label("name")))
+        self.cue("norms").also(small, tempo=Tempo.STEADY)
+        name = fig.Text(self.label("name"), size=Size.HUGE, bold=True)
+        self.cue("block").show(Column(name, chart), chart.ring("block"), tempo=Tempo.STEADY)
+        self.cue("stack").show(Blocks(self.map().words, self.label))
 
     def say_where_the_numbers_come_from(self) -> None:
         t, corpus, clues = self.tables, self.block.passage.corpus, self.clues
-        one, other = (token(it, "value", bold=True) for it in (clues.words if clues else "  "))
+        one, other = (token(it, "attended", bold=True) for it in (clues.words if clues else "  "))
         answer = token(clues.answer if clues else "", "weight", bold=True)
         facts: dict[str, Content] = {
             "count": len(corpus),
@@ -196,7 +201,7 @@ class Block(BlockScene):
         ours = self.clues.sentence if self.clues else []
 
         def written(word: str, place: int) -> fig.Text:
-            colour = "weight" if place > self.block.follow else "value"
+            colour = "weight" if place > self.block.follow else "attended"
             is_lit = place in places and word == ours[place]
             return fig.Text(rich(token(word)), size=76, role=colour if is_lit else "ink")
 

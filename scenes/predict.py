@@ -2,34 +2,32 @@
 
 from functools import cached_property
 
+from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.guessing import Onward, Strip, Unfinished, bracketed
 from attnviz.illustrations.ranking import Picks, Ranking, Spread
 from attnviz.lesson import Block
+from attnviz.lesson.measured.capture import Capture
 from attnviz.notation.arithmetic import per_cent
 from attnviz.stage import (
     BlockScene,
     Content,
-    Drawable,
     Gap,
-    Plane,
     Size,
     Stroke,
     Table,
     Tempo,
     facts,
     rich,
-    shapes,
     token,
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row
 from attnviz.tables.block import LONG
-from attnviz.tables.predict import PredictTables, recorded_chances
+from attnviz.tables.predict import FEW, Choice, PredictTables, recorded_chances
 
 WORKED = 5  # of the likeliest words, whose dot products are shown
-SHADOWS = 3  # words on the plane that get a line to the arrow
 COLD, PLAIN, HOT = 0.5, 1.0, 4.0
-PICKS, FEW_PICKS = 20, 10
+PICKS = 10
 
 
 class Predict(BlockScene):
@@ -71,25 +69,15 @@ class Predict(BlockScene):
         self.cue("how").also(InTurn(question), tempo=Tempo.STEADY)
 
     def match_every_word(self) -> None:
-        title = self.label("plane", shortened=self.numbers.is_shortened)
-        (h, words), plane = self.numbers.side_view, fig.Plane(title=title)
-        places = range(words.rows.length)
+        chart, width = GuessPlane(self), self.tables.d_model.length
+        h, plane = chart.view.final(self.numbers.final), chart.plane
         arrow = [plane.vector(h, 0, Stroke.HEAVY)]
         arrow.append(plane.name(h, 0, self.label("final"), size=76, bold=True))
-        drops = InTurn(shadow(plane, words, i) for i in reversed(places[:SHADOWS]))
-        points = InTurn(
-            [
-                plane.point(words, i, 13, role="ink", glows=i < SHADOWS),
-                plane.name(words, i, role="ink", size=50),
-            ]
-            for i in places
-        )
-        best = plane.point(words, 0, 18, role="weight", glows=True) if self.leader == 0 else None
-        self.beat("match", untied=self.is_untied).show(
-            plane, Later(arrow, points, drops, best), tempo=Tempo.STEADY
-        )
-        self.also(points, tempo=Tempo.LONG).cue("ask").also(arrow)
-        self.cue("along").also(drops, tempo=Tempo.LONG).also(best, tempo=Tempo.STEADY)
+        drops, count = InTurn(chart.reaches(h)[::-1]), len(chart.words)
+        sizes: dict[str, Content] = {"wide": width > 2, "width": width, "count": count}
+        self.beat("match", untied=self.is_untied, only=count == 1, **sizes)
+        self.show(plane, InTurn(chart.words), Later(arrow, drops))
+        self.cue("ask").also(arrow, tempo=Tempo.STEADY).cue("along").also(drops)
 
     def score_every_word(self) -> None:
         known = len(self.block.vocabulary)
@@ -148,42 +136,52 @@ class Predict(BlockScene):
             "mostly": facts.mostly(top.value, chances.notation),
         }
         self.beat("real", unrecorded=False, tie=tie, **values)
-        sentence = fig.Text([token(capture.sentence), rich(" …", role="weight")], size=60, lines=2)
+        sentence = trailing_off(capture.sentence)
         ranking = Ranking(chances, lit=None if tie else 0, top=chances.values.max(), lumped=True)
-        self.show(Column(sentence, ranking), Later(ranking.bars))
-        self.cue("real").also(ranking.bars, tempo=Tempo.LONG)
+        self.show(Column(sentence, ranking), ranking.bars)
+        self.cue("real").also(fig.ring(ranking.part(lambda drawn: drawn.labels)))
 
-    def picks(self, temperature: float, count: int) -> Picks:
-        heading = self.label("picks", count=count)
-        return Picks(self.numbers.picks(temperature, count), self.best, heading)
+    @cached_property
+    def capture(self) -> Capture | None:
+        """A real model's guess, to pick from in place of a small model's, which is too certain."""
+        capture = self.block.passage.capture
+        return capture if capture and capture.next and not self.block.file else None
+
+    @cached_property
+    def choice(self) -> Choice:
+        return Choice.recorded(self.capture) if self.capture else self.numbers.choice
+
+    def odds(self, temperature: float) -> Ranking:
+        chances = self.choice.chances(temperature)
+        return Ranking(chances, lit=front_of(chances), top=self.choice.chances(COLD).values.max())
+
+    def picks(self, temperature: float) -> Picks:
+        heading = self.label("picks", count=PICKS)
+        return Picks(self.choice.picks(temperature, PICKS), self.choice.words[0], heading)
 
     def pick_at_random(self) -> None:
-        ranking = Ranking(self.numbers.chances(), lit=self.leader)
-        self.beat("pick", unrecorded=not self.block.passage.capture)
-        self.show(Column(Unfinished(self.block.tokens), ranking))
-        always = ranking.inset(Picks([self.best] * PICKS, self.best, self.label("always")))
-        self.cue("always").also(always, tempo=Tempo.LONG)
-        self.cue("picks").also(without=always, tempo=Tempo.QUICK)
-        self.also(ranking.inset(self.picks(PLAIN, PICKS)), tempo=Tempo.LONG)
+        capture, (best, *others) = self.capture, self.choice.words
+        sentence = trailing_off(capture.sentence) if capture else Unfinished(self.block.tokens)
+        unrecorded = not self.block.passage.capture
+        self.beat("pick", unrecorded=unrecorded, borrowed=bool(capture), kept=len(others) + 1)
+        always = Picks([best] * PICKS, best, self.label("always"))
+        self.show(Column(sentence, Row(self.odds(PLAIN), Later(always))))
+        self.cue("always").also(always).cue("picks").also(self.picks(PLAIN), without=always)
 
     def sweep_the_temperature(self) -> None:
         slider = fig.Slider(self.label("temperature_t"), (0, HOT))
-        formula, numbers = fig.Formula(self.label("formula"), size=Size.LARGE), self.numbers
+        formula, choice = fig.Formula(self.label("formula"), size=Size.LARGE), self.choice
         top = Row(slider, formula, shares=(3, 2))
 
         def at(temperature: float, *, later: bool = False) -> fig.Shown:
-            ranking = Ranking(numbers.chances(temperature), lit=self.leader)
-            gaps = Spread(
-                numbers.divided(temperature), numbers.divided(COLD), self.label("divided")
-            )
-            parts = slider.knob(temperature), ranking.inset(self.picks(temperature, FEW_PICKS))
+            gaps = Spread(choice.divided(temperature), choice.divided(COLD), self.label("divided"))
+            outcome = Row(self.odds(temperature), self.picks(temperature))
             unseen = Later(formula, gaps) if later else None
-            return [Column(top, gaps, ranking, gap=Gap.TIGHT), parts, unseen]
+            return [Column(top, gaps, outcome, gap=Gap.TIGHT), slider.knob(temperature), unseen]
 
-        level = facts.is_level(self.block.logits[-1])
-        self.beat("cold", level=level).show(at(PLAIN, later=True))
-        self.cue("divide").show(at(PLAIN)).cue("down").vary(at, PLAIN, COLD)
-        self.beat("hot", level=level).vary(at, COLD, HOT, 1.5 * Tempo.LONG)
+        self.beat("cold", level=choice.is_level).show(at(PLAIN, later=True))
+        self.cue("divide").show(at(PLAIN)).cue("down").vary(at, PLAIN, COLD, Tempo.SLOW)
+        self.beat("hot", level=choice.is_level).vary(at, COLD, HOT)
 
     def tell_it_from_sharpness(self) -> None:
         numbers, own = self.numbers, self.block.passage.sharpness
@@ -192,36 +190,23 @@ class Predict(BlockScene):
         flips = new not in (None, old) and numbers.favourite(other) == new
         best = rich(numbers.words.name(new or 0), role="weight", bold=True)
         so_far = facts.sharpening(own)["sharpness"]
-        self.beat("apart", flips=flips, even=not other, own=so_far, other=other, best=best)
-        temperature = fig.Slider(self.label("temperature"), (0, HOT))
-        sharpness = fig.Slider(self.label("sharpness"), (0, max(2, own)))
-        read, written = (fig.Text(self.label(it), size=40, lines=2) for it in ("read", "written"))
-        inside, after = Column(read, sharpness), Column(written, temperature)
+        outcome = {"flips": flips, "even": not other, "borrowed": bool(self.capture)}
+        self.beat("apart", own=so_far, other=other, best=best, **outcome)
+        read, written = (fig.Text(self.label(it), size=48, lines=2) for it in ("read", "written"))
 
-        def picture(heat: float, sharp: float, turning: fig.Slider) -> fig.Shown:
-            chances = numbers.chances(heat, sharp)
-            gaze = fig.Gaze(self.block.follow, numbers.attention(sharp), digits=False)
-            ranking = Ranking(chances, lit=front_of(chances))
-            rows = Row(inside, gaze, shares=(1, 2.7)), Row(after, ranking, shares=(1, 2.7))
-            knobs = sharpness.knob(sharp), temperature.knob(heat)
-            return [Column(rows, shares=(1, 1.25)), knobs, fig.ring(turning)]
+        def picture(sharpness: float) -> fig.Shown:
+            chances = numbers.chances(PLAIN, sharpness).take(range(min(FEW, numbers.words.length)))
+            gaze = fig.Gaze(self.block.follow, numbers.attention(sharpness), digits=False)
+            rows = (read, gaze), (written, Ranking(chances, lit=front_of(chances)))
+            return Column((Row(it, shares=(1, 2.7)) for it in rows), shares=(1, 1.25))
 
-        self.show(picture(HOT, own, temperature))
-        self.vary(lambda heat: picture(heat, own, temperature), HOT, PLAIN)
-        self.cue("sharpness").show(picture(PLAIN, own, sharpness), tempo=Tempo.STEADY)
-        self.cue("changes").vary(lambda sharp: picture(PLAIN, sharp, sharpness), own, other)
+        self.show(picture(own), tempo=Tempo.STEADY)
+        self.cue("sharpness").also(fig.ring(read), tempo=Tempo.QUICK)
+        self.cue("changes").vary(lambda it: [picture(it), fig.ring(read)], own, other, Tempo.SLOW)
 
 
-def shadow(plane: fig.Plane, words: Table, row: int) -> fig.Part:
-    """A dashed line from a word to the level axis, and a dot that marks how far it reaches."""
-    point = words.values[row]
-
-    def draw(drawn: Plane) -> Drawable:
-        line = shapes.dashed([drawn.at(point), drawn.at((point[0], 0))], "focus")
-        drawn.reserve(line)
-        return [line, drawn.dot((point[0], 0), "focus")]
-
-    return plane.part(draw)
+def trailing_off(sentence: str) -> fig.Text:
+    return fig.Text([token(sentence), rich(" …", role="weight")], size=60, lines=2)
 
 
 def front_of(chances: Table) -> int | None:

@@ -1,12 +1,15 @@
 """W_O: from the heads' messages, side by side, to one change of the stream."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import groupby, pairwise
+from operator import add
 
 import numpy as np
 
+from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.guessing import Onward, at_a_glance, bracketed
+from attnviz.illustrations.neurons import Matrix
 from attnviz.stage import (
     PX,
     BlockScene,
@@ -24,7 +27,7 @@ from attnviz.stage import (
     write,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import InTurn, Later, Rows
+from attnviz.stage.figures import Dimmed, InTurn, Later, Row, Rows
 from attnviz.tables.clues import clues_of
 
 MOST_HEADS = 2  # whose weights are drawn
@@ -69,11 +72,10 @@ class Projection(BlockScene):
         words = replace(self.tables.words, numbered=False)
         tops = [facts.leaders(head.weights.values[follow]) for head in heads]
         places = [top[0] for top in tops if len(top) == 1]
-        names = [token(self.block.tokens[place], "value", bold=True) for place in places]
+        names = [token(self.block.tokens[place], "attended", bold=True) for place in places]
         differ = len({*names}) == 2
         found = {"differ": differ, "clues": clues is not None and sorted(places) == clues.places}
         self.beat("heads", **self.values, **found, one=names[:1], other=names[1:])
-        self.show(self.block_map("attention", without=("rest", "norm")))
         gazes = [
             fig.Gaze(follow, head.weights.across(follow).but(rows=words), digits=False)
             for head in heads
@@ -84,14 +86,16 @@ class Projection(BlockScene):
             (fig.Text(self.head_name(n), size=Size.HUGE, bold=True), gaze, *messages[n])
             for n, gaze in enumerate(gazes)
         )
-        self.cue("count").show(Rows(*rows), Later(messages, [gaze.arcs for gaze in gazes]))
+        self.show(self.block_map("attention", without=("rest", "norm")), tempo=Tempo.STEADY)
+        self.cue("count").show(Rows(*rows), Later(messages), tempo=Tempo.STEADY)
         for gaze, top, cue in zip(gazes, tops, ("first", "second"), strict=False):
-            self.cue(cue).also(gaze.arcs, gaze.rings(top) if differ else None, tempo=Tempo.STEADY)
+            if differ:
+                self.cue(cue).also(gaze.rings(top), tempo=Tempo.STEADY)
 
         def parcels(way: float) -> fig.Shown:
             return [gaze.parcels(way) for gaze in gazes]
 
-        self.cue("brings").also(parcels(0), tempo=Tempo.QUICK).vary(parcels, 0, 1, Tempo.SLOW)
+        self.cue("brings").also(parcels(0), tempo=Tempo.QUICK).vary(parcels, 0, 1, Tempo.STEADY)
         self.also(messages, without=parcels(1), tempo=Tempo.STEADY)
 
     def network(self, target: Table, link: Table | None) -> tuple[fig.Network, fig.Shown]:
@@ -139,52 +143,34 @@ class Projection(BlockScene):
         w_o, first = self.tables.w_o, 0
         net, picture = self.network(self.change.empty, w_o)
         spread, wires = net.wires(0, "value", start=first), net.part(lambda drawn: drawn.links)
-        self.beat("wired", **self.values).show(picture, Later(wires), line=True).also(spread)
-        self.cue("every").also(wires)
-        self.cue("each").also(net.wires(0, "attended", end=first, numbered=True), without=spread)
-        self.cue("multiply").work(self.change.worked(first))
-        self.also(self.network(self.change.filled(first), w_o)[0], without=net, tempo=Tempo.STEADY)
-
-    def row(self, table: Table, name: str) -> Table:
-        return table.take(self.block.follow).bare.named(self.label_of(name))
+        self.beat("wired", **self.values).show(picture, Later(wires), tempo=Tempo.QUICK)
+        self.also(spread, tempo=Tempo.STEADY).cue("every").also(wires, tempo=Tempo.STEADY)
+        self.cue("each").also(net.wires(0, "attended"), without=spread, tempo=Tempo.STEADY)
 
     def multiply(self) -> None:
-        t = self.tables
-        self.beat("product", **self.values)
-        joined = self.row(t.joined, "outputs").but(role="value")
-        result = self.row(t.attended, "change").filled(0, 0).but(title_below=True)
-        w_o = t.w_o.bare.but(show_shape=False)
-        bias = t.b_o.bare.named(self.label("bias")).but(title_below=True)
-        plus = [(None, "+", bias)] if self.values["biased"] else []
-        self.show(Rows([joined, "×", w_o.lit(columns=0)], *plus, [None, "=", result]))
-        self.cue("rest").fill(result, row=0)
-        self.cue("name").also(joined, w_o.lit(), result.filled(), tempo=Tempo.STEADY)
+        w_o, columns = Matrix(self.tables.w_o, column=0), (self.messages, self.change)
+        messages, change = (at_a_glance(bracketed(it, it.name), 48) for it in columns)
+        arrows = Onward(role="value"), Onward(role="attended")
+        picture = Row(messages, arrows[0], w_o, arrows[1], change, shares=(3, 1, 4, 1, 4))
+        self.beat("product", **self.values).show(picture, Later(arrows[1], change))
+        self.cue("rest").also(InTurn([arrows[1], change]), tempo=Tempo.STEADY)
 
     def cut_into_pieces(self) -> None:
-        t, d_v = self.tables, self.block.head.d_v
-        self.beat("pieces", **self.values)
-        lines: list[list[Table | str]] = []
-        pieces = []
-        for name, span in (("first", range(d_v)), ("rest", range(d_v, t.w_o.rows.length))):
-            output = self.row(t.joined, name).take(columns=span).but(role="value")
-            rows = t.w_o.take(span).bare.named(self.label(f"{name}_rows"))
-            piece = (output @ rows).but(role="attended").bare.named(self.label(f"{name}_piece"))
-            lines.append([output, "×", rows, "=", piece.empty])
-            pieces.append(piece)
-        self.cue("cut").show(Rows(*lines))
-        self.cue("each").fill(pieces[0], row=0, tempo=Tempo.SLOW)
-        self.fill(pieces[1], row=0, tempo=Tempo.SLOW)
-        self.also([line[:3:2] for line in lines], pieces, tempo=Tempo.QUICK)
-
-        self.beat("sum", **self.values)
-        biases = [t.b_o.bare.named(self.label("bias"))] if self.values["biased"] else []
-        total = self.row(t.attended, "change").sum_of(*pieces, *biases)
-        added = (("+", it) for it in (pieces[1], *biases))
-        self.show(Rows([None, pieces[0]], *added, ["=", total.empty]))
-        self.fill(total, row=0, tempo=Tempo.SLOW)
-        self.cue("every").also([it.lit() for it in pieces], total.quiet, tempo=Tempo.STEADY)
-        self.cue("collects").also([it.quiet for it in pieces], total.lit(), tempo=Tempo.STEADY)
-        self.also(pieces, tempo=Tempo.QUICK)
+        t, follow, chart = self.tables, self.block.follow, GuessPlane(self)
+        start, bias = t.x.across(follow), t.b_o.across(0)
+        first, *others = (t.piece(n).across(follow) for n in range(len(self.block.heads)))
+        rest = reduce(add, others)
+        edits = [
+            chart.edit(start, first, self.label_of("first_piece")),
+            chart.edit(start + first, rest, self.label_of("rest_piece")),
+        ]
+        biased = chart.edit(start + first + rest, bias, self.label("bias"))
+        last = biased if self.values["biased"] else None
+        picture = chart.beside(start, self.guesses[0], *self.rivals)
+        total = chart.edit(start, self.change)
+        self.beat("pieces", **self.values).show(picture, Later(edits, last, total))
+        self.cue("each").also(InTurn(edits))
+        self.beat("sum", **self.values).show(picture, Dimmed(edits, last), total)
 
 
 def straight_across(net: Network) -> list[Drawable]:

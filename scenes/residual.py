@@ -3,10 +3,11 @@
 from functools import cached_property, partial
 
 from attnviz.illustrations.adding import Page, Wiring
+from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.guessing import Onward, bracketed
-from attnviz.stage import PX, BlockScene, Content, Gap, Size, Stroke, Tempo
+from attnviz.stage import PX, BlockScene, Content, Gap, Size, Stroke, Tempo, token
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
+from attnviz.stage.figures import Column, InTurn, Later, Rows
 from attnviz.tables.residual import ResidualTables, is_step_to_evens
 
 DIAL = 270  # pixels across, under the map
@@ -58,7 +59,7 @@ class Residual(BlockScene):
         columns = {"own": numbers.own, "plus": numbers.message, "equals": numbers.total}
         own, message, total = (bracketed(it, self.label(name)) for name, it in columns.items())
         self.cue("own").show(own, "+", message, "=", total.empty)
-        self.cue("added").derive(total, 0).fill(total, tempo=Tempo.SLOW)
+        self.cue("added").fill(total, tempo=Tempo.SLOW)
         self.cue("name").conclude(self.label("name"))
 
     def headings(self, *notes: str) -> list[fig.Shown]:
@@ -80,9 +81,9 @@ class Residual(BlockScene):
         rewritten = edits(Page("attended"), Page("mlp"))
         corrected = edits(Page("focus", ["attended"]), Page("focus", ["attended", "mlp"]))
         rows = Rows([replace, drafts[0], *rewritten], [add, drafts[1], *corrected])
-        self.show(rows, Later(replace, add, drafts[1], rewritten, corrected))
-        self.cue("replace").also(InTurn([replace, *rewritten]), tempo=Tempo.LONG)
-        self.cue("add").also(InTurn([add, drafts[1], *corrected]), tempo=Tempo.LONG)
+        self.show(rows, Later(rewritten, corrected), tempo=Tempo.STEADY)
+        self.cue("replace").also(InTurn(rewritten))
+        self.cue("add").also(InTurn(corrected))
 
     def turn_attention_down(self) -> None:
         own, message = self.numbers.own, self.numbers.message
@@ -98,33 +99,29 @@ class Residual(BlockScene):
 
         inputs = [wiring.vector(own, 0, reach) for wiring in (replacing, adding)]
         wirings = Rows([names[0], replacing], [names[1], adding], gap=Gap.NORMAL)
-        self.show(Column(slider, wirings, gap=0), inputs, results(1))
-        self.cue("down").vary(results, 1, 0)
+        self.show(Column(slider, wirings, gap=0), inputs, results(1), tempo=Tempo.STEADY)
+        self.cue("down").vary(results, 1, 0, Tempo.SLOW)
         self.cue("lost").also(replacing.note(self.label("lost")), tempo=Tempo.STEADY)
         rings = [fig.ring(it) for it in (inputs[1], adding.vector(own, 1, reach))]
         self.cue("kept").also(rings, tempo=Tempo.STEADY)
         self.cue("road").also(adding.way_back(self.label("gradient")), without=rings)
 
     def make_the_edit(self) -> None:
-        t, flat = self.tables, self.numbers.flat
-        toss_up = is_step_to_evens(*self.guesses[:2])
-        self.beat("attention", toss_up=toss_up, **self.values, **self.gain(0, 1))
-        start, message, end = flat(t.x), flat(t.attended), flat(t.middle)
-        plane = fig.Plane(title=self.label("plane"), reach=[start, end, flat(t.first_sum)])
-        step = plane.vector(message, 0, Stroke.HEAVY, tail=start)
-        edit = [step, plane.name_along(step, message.name, role="attended", size=52)]
-        word = plane.name(start, 0, self.word, size=Size.HUGE)
-        trace = plane.vector(start, 0, Stroke.NORMAL, role="muted")
+        t, follow, chart = self.tables, self.block.follow, GuessPlane(self)
+        outcome = {
+            "toss_up": is_step_to_evens(*self.guesses[:2]),
+            "between": chart.view.is_between(t.middle.across(follow)),
+        }
+        rival = token(self.block.vocabulary[chart.view.places[:2][-1]], bold=True)
+        self.beat("attention", **outcome, rival=rival, **self.values, **self.gain(0, 1))
+        edit = chart.edit(self.numbers.own, self.numbers.message, self.label("plus"))
 
         def edited(share: float) -> fig.Shown:
             stream = self.numbers.stream(share)
-            guess = self.guess_with(t.guess(stream).across(self.block.follow))
-            arrow = plane.vector(flat(stream), 0, Stroke.HEAVY, role="focus")
-            return [Row(plane, fig.Chance(guess, size=480)), trace, word, arrow]
+            guess = self.guess_with(t.guess(stream).across(follow))
+            return [chart.beside(stream.across(follow), guess, *self.rivals), edit]
 
-        room = plane.vector(end, 0, Stroke.HEAVY)  # so that the names keep off its last place
-        self.show(edited(0), Later(edit, room)).also(edit)
-        self.cue("moves").vary(lambda share: [edited(share), edit], 0, 1)
+        self.show(edited(0), tempo=Tempo.STEADY).cue("moves").vary(edited, 0, 1)
 
     def follow_the_whole_journey(self) -> None:
         chart, vectors, dials = self.journey()

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from unicodedata import normalize
 
+from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.summary import (
     Blank,
     Line,
@@ -22,6 +23,7 @@ from attnviz.stage import (
     BlockScene,
     Content,
     Gap,
+    MlpTables,
     Tempo,
     arithmetic,
     dim,
@@ -159,7 +161,7 @@ class Review(BlockScene):
         for step in STEPS:
             others = listing.each(*(n for n, it in enumerate(steps) if it != step))
             self.cue(step).show(listing, fig.Dimmed(others), tempo=Tempo.QUICK)
-        self.cue("whole").show(listing, tempo=Tempo.QUICK)
+        self.show(listing, tempo=Tempo.QUICK)
 
     def ask_about_attention(self) -> None:
         chart, side = self.sketch, fig.Space(share=1.1)
@@ -179,8 +181,10 @@ class Review(BlockScene):
         self.cue("ask").quiz(side, ("zeros", "result", "both"), "both")
 
         self.beat("zero_answer", **self.values).reveal().also(chart.part(followed_stream))
-        with self.cue("passes").step(Tempo.SLOW):
-            dim(self.drawing_of(chart.branch("mlp")))
+        mlp = MlpTables(self.block, self.tables)
+        broken = fig.Chance(self.guess_with(mlp.guess(mlp.added * 0)), size=460)
+        parts = self.reading, chart.part(zeros), chart.part(followed_stream)
+        self.cue("passes").show(Row(chart, broken), parts, tempo=Tempo.STEADY)
 
     def answer_the_opening(self) -> None:
         follow, gain, last = self.block.follow, self.gain(0, 2), self.guesses[2]
@@ -193,16 +197,26 @@ class Review(BlockScene):
         )
         words = Axis.of_words([*self.block.tokens[: follow + 1], "?"], follow, [follow + 1], False)
         sentence = Blank(readable(words, self.block))
-        dials = [fig.Chance(it, size=350, copy=n) for n, it in enumerate(self.guesses)]
-        names = [fig.Text(self.label(f"stage_{n}")) for n in range(len(dials))]
-        steps = [
-            InTurn([fig.arrow(dials[n - 1], dials[n], role), [dials[n], names[n]]])
-            for n, role in ((1, "attended"), (2, "mlp"))
+        dials = [fig.Chance(it, size=260, copy=n) for n, it in enumerate(self.guesses)]
+        names = [fig.Text(self.label(f"stage_{n}"), size=40) for n in range(len(dials))]
+        t, chart, recipe = self.tables, GuessPlane(self), fig.Text(self.label("recipe"))
+        stops = [it.across(follow) for it in (t.x, t.middle, t.output)]
+        edits = [
+            chart.edit(start, change.across(follow))
+            for start, change in zip(stops, (t.attended, t.added), strict=False)
         ]
-        recipe = fig.Text(self.label("recipe"))
-        journey = Row(map(Column, dials, names), gap=3 * Gap.WIDE)
-        self.show(Column(sentence, journey, recipe, gap=0.5), Later(steps, recipe), sentence.gap)
-        self.cue("attention").also(steps[0]).cue("mlp").also(steps[1])
+        journey = Row(chart.plane, Row(map(Column, dials, names), gap=Gap.NORMAL), shares=(1, 1))
+        unseen = Later(dials[1:], names[1:], edits, recipe)
+        self.show(
+            Column(sentence, journey, recipe),
+            chart.words,
+            chart.stream(stops[0]),
+            unseen,
+            sentence.gap,
+        )
+        for n, cue in enumerate(("attention", "mlp")):
+            arrows = [chart.stream(it) for it in stops[n : n + 2]]
+            self.cue(cue).also(edits[n], arrows[1], dials[n + 1], names[n + 1], without=arrows[0])
         if not gain["tie"]:
             best = sentence.filled(
                 last.rows.name(0), ("chance", plain(last.rows.name(0)), 2, "word")

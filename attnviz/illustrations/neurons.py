@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -25,16 +24,17 @@ LAMP_PITCHES = (62 * PX, 150 * PX)  # the least and the most
 class ScoreAxis(fig.Figure["Axes"]):
     """Scores from −reach to reach, with room above for what a bend makes of them.
 
-    `notes` is how many lines of words there is room for underneath.
+    If it is `signed` there is as much room below, and it has no numbers along it.
     """
 
     reach: float
     name: Content
     _: KW_ONLY
-    notes: int = 1
+    signed: bool = False
+    upright: Content = ""  # the name of the other axis
 
     def draw(self, box: Box) -> "Axes":
-        return Axes(box, self.reach, self.name, self.notes)
+        return Axes(box, self)
 
     def curve(self, xs: Table, ys: Table) -> fig.Part:
         """A line, which bends into the next one that is shown."""
@@ -57,12 +57,28 @@ class ScoreAxis(fig.Figure["Axes"]):
 
         return self.part(draw)
 
-    def over(self, xs: Table, ys: Table, row: int, words: Content) -> fig.Part:
-        """Words above one row's dot, and to its left, where a rising curve leaves room."""
+    def case(self, xs: Table, ys: Table, row: int, name: Content) -> fig.Part:
+        """A line from the axis to one row's dot. Across the axis are its name and its score."""
 
         def draw(axes: Axes) -> Drawable:
-            x, y, _ = axes.at(xs.values[row, 0], ys.values[row, 0])
-            return Text(words, size=52, width=400 * PX).put(x + 20 * PX, y + 70 * PX, "right")
+            score = xs.values[row, 0]
+            foot, side = axes.at(score, 0), 1 if score < 0 else -1
+            middle = foot[1] + side * 100 * PX
+            words = Text(name, size=52, role="attended", width=0.24 * axes.box.width)
+            return [
+                shapes.dashed([foot, axes.at(score, ys.values[row, 0])], "ink"),
+                words.put(foot[0], middle + NOTE / 2),
+                Text(xs.figure(row), size=52).put(foot[0], middle - NOTE / 2),
+            ]
+
+        return self.part(draw)
+
+    def remark(self, words: Content) -> fig.Part:
+        """Words at the foot of a `signed` axis, just left of the middle."""
+
+        def draw(axes: Axes) -> Drawable:
+            text = Text(words, size=52, role="mlp", width=0.28 * axes.box.width)
+            return text.put(axes.box.x - 30 * PX, axes.box.bottom + 60 * PX, "right")
 
         return self.part(draw)
 
@@ -85,36 +101,28 @@ class ScoreAxis(fig.Figure["Axes"]):
 
         return self.part(draw)
 
-    def steps(self, scores: Sequence[float], name: Content) -> fig.Part:
-        """A named arch from each score to the next."""
-
-        def draw(axes: Axes) -> Drawable:
-            lift, arches = np.array([0, 30 * PX, 0]), fig.InTurn()
-            for start, end in pairwise(axes.at(score, 0) + lift for score in scores):
-                x, y, _ = (start + end) / 2
-                text = Text(name, size=52, role="value", width=end[0] - start[0])
-                arch = shapes.arc(start, end, 190 * PX, "value", Stroke.NORMAL)
-                arches.append([arch, text.put(x, y + 240 * PX)])
-            return arches
-
-        return self.part(draw)
-
 
 class Axes:
-    """The drawing of a `ScoreAxis`. `lines` are a tick at zero and the axis itself."""
+    """The drawing of a `ScoreAxis`. `lines` are the upright axis and the level one."""
 
-    def __init__(self, box: Box, reach: float, name: Content, notes: int) -> None:
-        self.box, y = box, box.bottom + TICKS + (notes + 0.3) * NOTE
+    def __init__(self, box: Box, axis: ScoreAxis) -> None:
+        reach, name = axis.reach, axis.name
+        self.box, y = box, box.y if axis.signed else box.bottom + TICKS + 1.3 * NOTE
         left, right = box.left + 40 * PX, box.right - 40 * PX
         self._origin = np.array([box.x, y])
-        self.scale = np.array([right - box.x, box.top - y - 100 * PX]) / reach
-        starts, ends = [(box.x, y - 14 * PX), (left, y)], [(box.x, y + 14 * PX), (right, y)]
+        self.scale = np.array([right - box.x, box.top - y - 30 * PX]) / reach
+        foot = box.bottom if axis.signed else y - 14 * PX
+        starts, ends = [(box.x, foot), (left, y)], [(box.x, box.top), (right, y)]
         self.lines = keyed(shapes.segments(starts, ends, "muted", 4, shapes.Layer.CELL), "scores")
         self._words: Drawable = [
             [
                 Text(tick, size=44).put(self.at(tick.value, 0)[0], y - 0.85 * TICKS)
                 for tick in ticks_between(-0.9 * reach, 0.9 * reach, 0.36 * reach)
+                if not axis.signed
             ],
+            Text(axis.upright, size=40, width=0.3 * box.width).put(
+                box.x + 20 * PX, box.top - 30 * PX, "left"
+            ),
             Text(name, size=40, width=0.2 * box.width).put(right, y + 40 * PX, "right"),
         ]
 
@@ -140,6 +148,8 @@ class Matrix(fig.Figure[Drawable]):
     def draw(self, box: Box) -> Drawable:
         (grid,) = self._tables.draw(box).grids
         cells = [it for (i, j), it in grid.cells.items() if i == self._row or j == self._column]
+        if not cells:
+            return [grid]
         return [grid, shapes.outline(Box.around(cells).inset(-3 * PX), "ink", Stroke.NORMAL)]
 
 

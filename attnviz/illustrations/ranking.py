@@ -29,7 +29,7 @@ from attnviz.stage.palette import tint
 
 LABEL, NUMBER = 64 * PX, 60 * PX  # the heights of a word and of the number over its bar
 WIDEST_BAR = 210 * PX
-WORDS_ACROSS = 10  # in a list of picks
+WORDS_ACROSS = 2  # in a list of picks
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,10 +112,10 @@ class Picks(fig.Figure[Drawable]):
 
     def draw(self, box: Box) -> Drawable:
         rows = -(-len(self.words) // WORDS_ACROSS)
-        top, *lines = box.shrunk_to(height=(rows + 1) * 76 * PX).rows(*[1] * (rows + 1), gap=0)
+        top, *lines = box.shrunk_to(height=(rows + 1) * 88 * PX).rows(*[1] * (rows + 1), gap=0)
         places = [it for line in lines for it in line.columns(*[1] * WORDS_ACROSS, gap=Gap.TIGHT)]
         picks = (
-            write(place, token(word, "weight" if word == self.favourite else "ink"), size=48)
+            write(place, token(word, "weight" if word == self.favourite else "ink"), size=56)
             for place, word in zip(places, self.words, strict=False)
         )
         return fig.InTurn([write(top, self.heading, size=40, bold=True), *picks])

@@ -70,6 +70,11 @@ class BlockScene(LessonScene):
         return list(accumulate(later, lambda last, it: it.made_from(last), initial=first))
 
     @cached_property
+    def rivals(self) -> tuple[int, int]:
+        """Two rows of the `guesses`: the final favourite, and the best other after attention."""
+        return 0, int(np.argmax([-1, *self.guesses[1].values[1:, 0]]))
+
+    @cached_property
     def answer(self) -> Table:
         """Every word's chance once all the blocks have run, as a column."""
         return self.tables.probabilities.across(self.block.follow)

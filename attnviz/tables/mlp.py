@@ -17,7 +17,6 @@ from attnviz.tables.clues import Clues
 CLEARLY_HARDER = 0.02
 CLEAR_GAIN = 0.1  # in a word's chance
 CLEAR_RIVAL = 0.2
-CASES = ((0, 0), (1, 0), (0, 1), (1, 1))  # whether each of two clues is there
 KNEE = np.linspace(-2, 2, 17)  # the scores over which an activation function bends
 
 
@@ -27,14 +26,13 @@ def curve(activation: str, reach: float) -> tuple[Table, Table]:
     return Table.of(scores), Table.of(ACTIVATIONS[activation](scores))
 
 
-def two_clues() -> tuple[Table, Table, Table]:
-    """A neuron in round numbers, which gives a point for each clue and has a bias of −1.
+def two_clues() -> tuple[Table, Table]:
+    """A neuron in round numbers, which gives a point for each clue and has a bias of −1.5.
 
-    For each of the `CASES`: its points, its score, and what is left of that after a sharp bend.
+    For no clue, one and both: its score, and what is left of that after a sharp bend.
     """
-    points = Table.of(CASES, short=True)
-    scores = points.values.sum(axis=1) - 1
-    return points, Table.of(scores, short=True), Table.of(ACTIVATIONS["relu"](scores), short=True)
+    scores = np.arange(3) - 1.5
+    return Table.of(scores, short=True), Table.of(ACTIVATIONS["relu"](scores), short=True)
 
 
 class MlpTables:
@@ -136,7 +134,7 @@ class MlpTables:
         """The `trials` as a column. Each is labelled by its words, with the `liked` in colour."""
         liked = self.liked
         labels = [
-            joined(" ", (token(word, "value" if word in liked else "ink") for word in words))
+            joined(" ", (token(word, "attended" if word in liked else "ink") for word in words))
             for words in self.trials
         ]
         return Table.of([*self.trials.values()], Axis(len(labels), labels), role="mlp")
@@ -178,14 +176,9 @@ class MlpTables:
         words = replace(words, prefer=[loudest, *words.prefer])
         return hidden.but(rows=words, columns=self.activations.rows, role="mlp")
 
-    @staticmethod
-    def runner_up(guess: Table) -> int:
-        """The place of the likeliest word in a guess, leaving out the one in its first row."""
-        return int(np.argmax([-1, *guess.values[1:, 0]]))
-
-    def rival(self, guess: Table, clues: Clues | None) -> dict[str, Content]:
-        """The wrong word that a guess gives most to, if it is likely and fits just one clue."""
-        chances, place = guess.values[:, 0], self.runner_up(guess)
+    def rival(self, guess: Table, place: int, clues: Clues | None) -> dict[str, Content]:
+        """The wrong word at a place in a guess, and whether it is likely and fits one clue."""
+        chances = guess.values[:, 0]
         word, end = plain(guess.rows.labels[place]), self._block.follow + 1
         shared = [
             words[i]
@@ -195,22 +188,10 @@ class MlpTables:
         ]
         return {
             "torn": bool(place and chances[place] > CLEAR_RIVAL and len(shared) == 1),
-            "rival": token(word, "weight", bold=True),
-            "shared": [token(it, "value", bold=True) for it in shared],
+            "rival": token(word, bold=True),
+            "shared": [token(it, "attended", bold=True) for it in shared],
             "rival_per_cent": per_cent(guess.figure(place)),
         }
-
-    def bend(self, straight: float = 0) -> tuple[Table, Table]:
-        """Scores round the bend, and what becomes of them. At a `straight` of 1, nothing does."""
-        bent = ACTIVATIONS[self._block.weights.mlp.activation](KNEE)
-        return Table.of(KNEE), Table.of(bent).towards(Table.of(KNEE), straight)
-
-    @cached_property
-    def unbent(self) -> tuple[Table, Table]:
-        """The `activations` and what is `added`, were there no activation function."""
-        t = self._tables
-        added = (self.scores.transposed @ t.w_down + t.b_down).across(0).but(role="mlp")
-        return self.activations.but(values=self.scores.values), added
 
     def guess(self, added: Table) -> Table:
         """Every word's chance, as a column, were the MLP to add just this."""

@@ -10,12 +10,11 @@ from attnviz.lesson.measured.capture import Capture
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import Content, rich
 from attnviz.notation.tables import Table
+from attnviz.script import facts
 from attnviz.tables.block import BlockTables
 
 SHOWN = 12  # of the likeliest words
-REAL = 6  # of a real model's words, which may be long
-DWARFS, OVERSHOOT = 3, 1.2  # times as far as any word reaches
-WIDE_VIEW = 4.6  # the side view is this many times as wide as it is high, either side of its axis
+FEW = 6  # of them, where a word is picked
 
 
 class PredictTables:
@@ -42,12 +41,9 @@ class PredictTables:
         return Table.of(values, self.words, role="weight")
 
     def favourite(self, sharpness: float) -> int | None:
-        """Where the likeliest word at another sharpness stands among those shown, if it does."""
+        """Where the likeliest word at another sharpness stands among the `FEW`, if it does."""
         best = int(self._block.but(sharpness=sharpness).logits[-1].argmax())
-        return self._ranking.index(best) if best in self._ranking[:SHOWN] else None
-
-    def divided(self, temperature: float) -> Table:
-        return self.logits * (1 / temperature)
+        return self._ranking.index(best) if best in self._ranking[:FEW] else None
 
     @property
     def left_over(self) -> Table:
@@ -55,49 +51,49 @@ class PredictTables:
         chances = self._block.probabilities[-1]
         return Table.of([chances[self._ranking[SHOWN:]].sum()], role="weight")
 
-    def picks(self, temperature: float, count: int) -> list[str]:
-        """Typical picks, shared out so that a likelier word never comes less often."""
-        chances = tempered(self._block.logits[-1], temperature)[self._ranking]
-        due = count * chances[:, None] - np.arange(count)
-        ranks = np.sort(np.argsort(-due, axis=None, kind="stable")[:count] // count)
-        return [self._block.vocabulary[self._ranking[rank]] for rank in ranks]
+    @property
+    def choice(self) -> "Choice":
+        ranked = [self._block.vocabulary[it] for it in self._ranking]
+        return Choice(ranked, self._block.logits[-1][self._ranking], self.words)
 
     def attention(self, sharpness: float) -> Table:
         """The first head's weights for the last word, as a column."""
         tables = BlockTables(rich, self._block.but(sharpness=sharpness))
         return tables.heads[0].weights.across(self._block.follow)
 
-    @property
-    def is_shortened(self) -> bool:
-        """Whether `final` is so long that beside it, the words would be a heap."""
-        length = float(np.linalg.norm(self.final.values))
-        return 0 < DWARFS * float(np.abs(self.logits.values).max()) < length**2
 
-    @property
-    def side_view(self) -> tuple[Table, Table]:
-        """`final` and the `embeddings` on a plane, turned so that `final` points to the right."""
-        vector = self.final.values[:, 0]
-        if self.is_shortened:
-            vector = vector * OVERSHOOT * np.abs(self.logits.values).max() / (vector @ vector)
-        seen = _side_view(vector, self.embeddings.values)
-        return Table.of(seen[:1], role="focus"), Table.of(seen[1:], self.words)
+class Choice:
+    """Words to pick from, likeliest first. Its tables hold only the first `FEW` of them."""
+
+    def __init__(self, words: list[str], logits: Array, axis: Axis) -> None:
+        self.words, self._logits = words, logits
+        self._rows = axis.take(range(min(FEW, len(words))))
+        self.is_level = facts.is_level(logits)
+
+    @classmethod
+    def recorded(cls, capture: Capture) -> "Choice":
+        """A real model's few likeliest words. The log of a chance is a logit, but for a shift."""
+        best = capture.next[:FEW]
+        words = [it.token for it in best]
+        logits = np.log([max(it.probability, np.finfo(float).tiny) for it in best])
+        return cls(words, logits, Axis(len(words), Axis.of_words(words, None).labels))
+
+    def divided(self, temperature: float) -> Table:
+        return Table.of(self._logits[:FEW] / temperature, self._rows)
+
+    def chances(self, temperature: float) -> Table:
+        return Table.of(tempered(self._logits, temperature)[:FEW], self._rows, role="weight")
+
+    def picks(self, temperature: float, count: int) -> list[str]:
+        """Typical picks, shared out so that a likelier word never comes less often."""
+        due = count * tempered(self._logits, temperature)[:, None] - np.arange(count)
+        ranks = np.sort(np.argsort(-due, axis=None, kind="stable")[:count] // count)
+        return [self.words[rank] for rank in ranks]
 
 
 def recorded_chances(capture: Capture, others: Content) -> Table:
     """A real model's likeliest words, and last of all, named `others`, what the rest share."""
-    best = capture.next[:REAL]
+    best = capture.next[:FEW]
     labels = [*Axis.of_words([it.token for it in best], None).labels, rich(others)]
     shares = [it.probability for it in best]
     return Table.of([*shares, max(0, 1 - sum(shares))], Axis(len(labels), labels), role="weight")
-
-
-def _side_view(vector: Array, others: Array) -> Array:
-    """The vector, then the others: across, their reach along it; up, where they differ most."""
-    rows = np.vstack([vector, others])
-    along = vector / (np.linalg.norm(vector) or 1)
-    reach = rows @ along
-    aside = rows - np.outer(reach, along)
-    heights = aside @ np.linalg.svd(aside - aside.mean(axis=0), full_matrices=False).Vh[0]
-    farthest = heights[np.abs(heights).argmax()]
-    flattening = min(1, np.ptp([0, *reach]) / WIDE_VIEW / (abs(farthest) or 1))
-    return np.column_stack([reach, heights * np.sign(farthest) * flattening])

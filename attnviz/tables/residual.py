@@ -1,16 +1,10 @@
-"""The followed word's stream as attention is turned up, and the flat view that shows it best."""
-
-from functools import cached_property
-from itertools import permutations
-
-import numpy as np
+"""The followed word's stream as attention is turned up."""
 
 from attnviz.lesson.computed.block import Block
 from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.block import BlockTables
 
-SEARCHED = 16  # of the columns, for two that make a clear picture
 BIG_STEP, EVENS = 0.25, (0.5, 0.6)  # in a word's chance
 
 
@@ -35,22 +29,6 @@ class ResidualTables:
         block = self._block
         best, *ties = facts.leaders(block.guess(block.x)[block.follow])
         return not ties and block.vocabulary[best] == block.passage.entries[block.follow]
-
-    def flat(self, table: Table) -> Table:
-        """The followed word's row, in the two columns that are drawn on a plane."""
-        return table.take(self._block.follow, self._pair).flat
-
-    @cached_property
-    def _pair(self) -> tuple[int, ...]:
-        """Columns in which the word points upwards, and is least in line with its edit."""
-        block = self._block
-        arrows = np.array([block.x[block.follow], block.attended[block.follow]])[:, :SEARCHED]
-
-        def merit(pair: tuple[int, ...]) -> tuple[bool, float]:
-            across, up = arrows[0, pair]
-            return up > abs(across) / 2, abs(np.linalg.det(arrows[:, pair]))
-
-        return max(permutations(range(arrows.shape[1]), 2), key=merit, default=(0,))
 
     def stream(self, share: float) -> Table:
         """Every word's vector, a share of the way from before attention to after it."""

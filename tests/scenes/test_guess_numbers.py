@@ -10,7 +10,8 @@ from attnviz.lesson.sections import sections
 from attnviz.notation.rich import rich
 from attnviz.tables.block import BlockTables
 from attnviz.tables.clues import clues_of, rival_of
-from attnviz.tables.predict import PredictTables, recorded_chances
+from attnviz.tables.guess_view import GuessView
+from attnviz.tables.predict import Choice, PredictTables, recorded_chances
 from attnviz.tables.residual import ResidualTables
 
 
@@ -38,19 +39,32 @@ def test_the_rival_sentence_ends_on_the_same_vector(block):
 
 
 def test_a_temperature_divides_the_logits(block):
-    numbers = PredictTables(block, BlockTables(rich, block))
+    numbers = PredictTables(block, BlockTables(rich, block)).choice
     logits = np.sort(block.logits[-1])[::-1]
     expected = np.exp(logits / 4) / np.exp(logits / 4).sum()
-    assert np.allclose(numbers.divided(4).values[:, 0], logits / 4)
-    assert np.allclose(numbers.chances(4).values[:, 0], expected)
+    assert np.allclose(numbers.divided(4).values[:, 0], logits[:6] / 4)
+    assert np.allclose(numbers.chances(4).values[:, 0], expected[:6])
     picks = Counter(numbers.picks(4, 100))
     assert np.abs([*picks.values()] - 100 * expected[: len(picks)]).max() < 1
 
 
-def test_the_side_view_keeps_each_words_dot_product(block):
-    numbers = PredictTables(block, BlockTables(rich, block))
-    final, words = numbers.side_view
-    assert np.allclose(words.values @ final.values[0], np.sort(block.logits[-1])[::-1])
+def test_a_real_models_chances_are_squared_at_half_the_temperature(block):
+    capture = block.passage.capture
+    squares = np.array([it.probability for it in capture.next[:6]]) ** 2
+    assert np.allclose(Choice.recorded(capture).chances(0.5).values[:, 0], squares / squares.sum())
+
+
+def test_the_flat_view_keeps_the_gaps_between_its_words_logits(block):
+    tables = BlockTables(rich, block)
+    view = GuessView(block, tables)
+    assert [block.vocabulary[it] for it in view.places] == ["mat", "box", "the"]
+    for stream in (tables.x, tables.middle, tables.output):
+        seen = np.diff(view.words.values @ view.flat(stream.across(block.follow)).values[0])
+        gaps = np.diff(np.log(block.guess(stream.values)[-1, view.places]))
+        assert np.allclose(seen / np.linalg.norm(seen), gaps / np.linalg.norm(gaps))
+        assert view.is_between(stream.across(block.follow)) == (stream is tables.middle)
+    assert view.pushes_from_rival(tables.added.across(block.follow))
+    assert not view.pushes_from_rival(tables.attended.across(block.follow))
 
 
 def test_a_real_models_other_words_make_up_the_whole(block):

@@ -32,10 +32,10 @@ def own(write):
 def test_the_trained_model_says_mat_and_heat_spreads_its_picks():
     beats = built_in("predict")
     assert "“mat” leads, with 93 per cent. That's the model's answer." in beats["softmax"].caption
-    shares = {"cold": "99.8%", "pick": "93%", "hot": "36%"}
+    shares = {"cold": "55%", "pick": "34%", "hot": "20%"}
     assert all(share in beats[beat].texts for beat, share in shares.items())
-    assert beats["cold"].texts.count("mat") > beats["hot"].texts.count("mat")
-    assert "read alike, and the guess becomes “the”" in beats["apart"].caption
+    assert beats["cold"].texts.count("scared") > beats["hot"].texts.count("scared")
+    assert "words alike, and the guess becomes “the”" in beats["apart"].caption
     assert "Its favourite, “scared”, gets only 15 per cent" in beats["real"].caption
 
 

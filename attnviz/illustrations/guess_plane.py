@@ -1,0 +1,63 @@
+"""The stream as an arrow among the words that it might guess, the same in every chapter."""
+
+from attnviz.stage import BlockScene, Content, Drawable, Plane, Stroke, Table, keyed, shapes
+from attnviz.stage import figures as fig
+from attnviz.stage.palette import tint
+from attnviz.tables.guess_view import GuessView
+
+DIAL = 350  # pixels across
+
+
+class GuessPlane:
+    """A `plane` with the `words` on it. Vectors are given to it as tables of one column."""
+
+    def __init__(self, scene: BlockScene) -> None:
+        self.view = view = GuessView(scene.block, scene.tables)
+        self.plane = plane = fig.Plane(reach=[view.stops, view.words])
+        self.words = [
+            [
+                self._dashed(None, view.words, row, tint("ink", 0.4)),
+                plane.point(view.words, row, 16, role="ink" if row else "weight", glows=True),
+                plane.name(view.words, row, role="ink" if row else "weight", size=64),
+            ]
+            for row in range(view.words.rows.length)
+        ]
+
+    def _dashed(self, starts: Table | None, ends: Table, row: int, paint: shapes.Paint) -> fig.Part:
+        points = starts.values[row] if starts else (0, 0), ends.values[row]
+
+        def draw(drawn: Plane) -> Drawable:
+            line = shapes.dashed([drawn.at(it) for it in points], paint)
+            drawn.reserve(line)
+            return line
+
+        return fig.Part(draw, self.plane, reach=points)
+
+    def stream(self, vector: Table) -> fig.Part:
+        arrow = self.plane.vector(self.view.flat(vector), 0, Stroke.HEAVY, role="focus")
+        return arrow.then(lambda drawn: keyed(drawn, "the stream"))
+
+    def edit(self, start: Table, change: Table, name: Content = "") -> list[fig.Part]:
+        """An arrow in the change's colour, from the tip of the vector that it is added to."""
+        arrow = self.plane.vector(self.view.flat(change), tail=self.view.flat(start))
+        return [arrow, self.plane.name_along(arrow, name, role=change.role, size=48)]
+
+    def reaches(self, arrow: Table) -> list[list[fig.Part]]:
+        """For each word, a line that drops to an arrow's line, and a dot where it lands."""
+        feet = self.view.feet(arrow)
+        return [
+            [
+                self._dashed(None, feet, row, "focus"),
+                self._dashed(self.view.words, feet, row, "focus"),
+                self.plane.point(feet, row, 10, role="focus"),
+            ]
+            for row in range(feet.rows.length)
+        ]
+
+    def beside(self, vector: Table, guess: Table, *rows: int) -> fig.Shown:
+        """The whole picture: the vector on the plane, and a dial for some rows of its guess."""
+        dials = (
+            fig.Chance(guess, row, size=DIAL, role="muted" if n else "weight")
+            for n, row in enumerate(dict.fromkeys(rows))
+        )
+        return [fig.Row(self.plane, fig.Column(dials)), self.words, self.stream(vector)]
