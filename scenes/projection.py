@@ -161,8 +161,8 @@ class Projection(BlockScene):
         first, *others = (t.piece(n).across(follow) for n in range(len(self.block.heads)))
         rest = reduce(add, others)
         edits = [
-            chart.edit(start, first, self.label_of("first_piece")),
-            chart.edit(start + first, rest, self.label_of("rest_piece")),
+            chart.edit(start, first, self.label_of("first")),
+            chart.edit(start + first, rest, self.label_of("rest")),
         ]
         biased = chart.edit(start + first + rest, bias, self.label("bias"))
         last = biased if self.values["biased"] else None
