@@ -1,12 +1,14 @@
 """What the manual says of the public names is so."""
 
 import doctest
+import re
 from importlib import import_module
 
 import pytest
 
 from attnviz import stage
 from attnviz.core import heads
+from attnviz.lesson import load_lesson
 from tests.lessons import ROOT, beats_in, code_blocks
 from tests.playing import beats_of
 from tools import manual
@@ -19,10 +21,10 @@ def test_the_reference_is_that_of_the_source():
     assert (ROOT / "docs/reference.md").read_text("utf-8") == manual.reference(), "Run make manual."
 
 
-def test_every_widget_has_an_example_that_runs_and_its_picture(tmp_path):
+def test_every_figure_has_an_example_that_runs_and_its_picture(tmp_path):
     page = (ROOT / "docs/widgets.md").read_text("utf-8")
-    classes = (it for it in vars(stage).values() if isinstance(it, type))
-    assert [it for it in classes if ".widgets." in it.__module__ and it.__name__ not in page] == []
+    missing = [it for it in stage.figures.__all__ if not re.search(rf"fig\.{it}\b|`{it}`", page)]
+    assert missing == []
     beats = beats_of(manual.lesson_of_examples(tmp_path), "examples")
     assert {name: beat.faults for name, beat in beats.items()} == {
         picture.stem: [] for picture in manual.PICTURES.iterdir()
@@ -51,3 +53,11 @@ def test_the_guides_chapter(attnviz, write, tmp_path):
     last = beats_in(tmp_path / "renders/lesson/slides.json")[-1]
     assert last["file"] == "slides/02-residual-03-onward.png"
     assert "All 6 rows go on to the next layer." in last["texts"]
+
+
+def test_the_guides_chapter_with_a_plane_and_a_chart(write):
+    scene, lesson = (code_blocks("docs/writing-a-scene.md", kind)[1] for kind in ("python", "toml"))
+    write(scene, "looking.py")
+    beats = beats_of(load_lesson(write(lesson)), "looking")
+    assert {name: beat.faults for name, beat in beats.items()} == {"compare": [], "longer": []}
+    assert "length of the query" in beats["longer"].texts

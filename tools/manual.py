@@ -16,23 +16,45 @@ from PIL import Image
 from attnviz import stage
 from attnviz.lesson import Lesson, load_lesson
 from attnviz.render import Options, render_slides
+from attnviz.stage import figures
 
 ROOT = Path(__file__).parents[1]
 PICTURES = ROOT / "renders" / "gallery" / "widgets"
 SCALE = 0.4
 HEADING = """# Reference
 
-Every public name of `attnviz.stage`, as `make manual` reads it from the source. [Writing a
-scene](writing-a-scene.md) says how they fit together, and [Widgets](widgets.md) shows them.
+These are the names that a scene can rely on, as `make manual` reads them from the source.
+They all come from `attnviz.stage`. [Writing a scene](writing-a-scene.md) says how they fit
+together, and [Figures](widgets.md) has pictures.
 """
+WIDGETS = """## Widgets
+
+A widget is a drawing in a box that you choose. You need one only to
+[place things by hand](writing-a-scene.md#placing-things-by-hand).
+"""
+# Manim calls these methods of a scene, and the stage these of a figure. A scene calls none of them.
+CALLED_FOR_YOU = {"setup", "tear_down", "play", "init_colors", "caption_shown", "places"}
 
 
 def reference() -> str:
-    things = {name: getattr(stage, name) for name in stage.__all__}
-    documented = {name: it for name, it in things.items() if _is_ours(it)}
-    others = ", ".join(f"`{name}`" for name in things if name not in documented)
-    blocks = [f"## {name}\n\n{_described(name, it)}" for name, it in documented.items()]
-    return "\n".join([HEADING, f"Regions, lengths and types: {others}.\n", *blocks])
+    things = {f"figures.{name}": getattr(figures, name) for name in figures.__all__}
+    things |= {name: getattr(stage, name) for name in stage.__all__ if name != "figures"}
+    del things["figures.InTurn"]  # it is in both modules
+    ours = {name: it for name, it in things.items() if _is_ours(it)}
+    widgets = {name: it for name, it in ours.items() if _is_widget(it)}
+    others = ", ".join(f"`{name}`" for name in things if name not in ours)
+    blocks = [
+        f"## {name}\n\n{_described(name, it)}" for name, it in ours.items() if name not in widgets
+    ]
+    calls = "".join(
+        f"{_signature(name, it)}\n    # {_summary(it)}\n" for name, it in widgets.items()
+    )
+    last = f"{WIDGETS}\n```python\n{calls}```\n"
+    return "\n".join([HEADING, f"Regions, lengths and types: {others}.\n", *blocks, last])
+
+
+def _is_widget(thing: Any) -> bool:
+    return thing is stage.Formula or ".widgets." in getattr(thing, "__module__", "")
 
 
 def _is_ours(thing: Any) -> bool:
@@ -53,12 +75,16 @@ def _described(name: str, thing: Any) -> str:
 def _members(thing: Any) -> Iterator[tuple[str, Any, Any]]:
     owners = [thing] if isinstance(thing, ModuleType) else getattr(thing, "__mro__", ())
     members = {name: it for owner in reversed(owners) for name, it in vars(owner).items()}
+    hidden = set() if isinstance(thing, ModuleType) else set(CALLED_FOR_YOU)
+    if thing is stage.BlockScene:  # what it inherits is listed under LessonScene
+        members = dict(vars(thing))
+    elif thing is not figures.Figure and figures.Figure in owners:
+        hidden |= set(vars(figures.Figure))
     for name, member in members.items():
         function = getattr(member, "fget", getattr(member, "func", inspect.unwrap(member)))
         home = getattr(function, "__module__", "")
         own = home == thing.__name__ if isinstance(thing, ModuleType) else _is_ours(function)
-        manims = inspect.isclass(thing) and name in ("setup", "tear_down", "play", "init_colors")
-        if inspect.isfunction(function) and own and not name.startswith("_") and not manims:
+        if inspect.isfunction(function) and own and not name.startswith("_") and name not in hidden:
             yield (
                 name,
                 member if callable(member) or isinstance(member, classmethod) else None,
@@ -103,12 +129,13 @@ def examples() -> dict[str, str]:
 
 
 def lesson_of_examples(folder: Path) -> Lesson:
-    """One own scene, with a beat for each."""
-    opening = "run = self.walkthrough\nt, row = RunTables(self.label, run), run.follow\n"
+    """Write a lesson with one scene, which has a beat for each example."""
+    page = (ROOT / "docs" / "widgets.md").read_text(encoding="utf-8")
+    imports, opening = re.findall(r"```py\n(.*?)```", page, re.DOTALL)
     body = "".join(f"self.beat({name!r})\n{code}" for name, code in examples().items())
     (folder / "examples.py").write_text(
-        "import numpy as np\nfrom attnviz.core import *\nfrom attnviz.stage import *\n"
-        "class Examples(LessonScene):\n    def construct(self):\n"
+        imports
+        + "class Examples(LessonScene):\n    def construct(self):\n"
         + textwrap.indent(opening + body, " " * 8),
         encoding="utf-8",
     )
@@ -118,9 +145,11 @@ def lesson_of_examples(folder: Path) -> Lesson:
 
 
 def write_pictures(scratch: Path) -> None:
-    render_slides(lesson_of_examples(scratch), scratch, Options(notify=print))
+    render_slides(lesson_of_examples(scratch), scratch, Options(notify=print, workers=1))
     left, top, width, height = stage.STAGE.inset(-20 * stage.PX).area
     PICTURES.mkdir(parents=True, exist_ok=True)
+    for stale in PICTURES.glob("*.png"):
+        stale.unlink()
     for name in examples():
         (slide,) = scratch.glob(f"slides/*-{name}.png")
         size = (round(width * SCALE), round(height * SCALE))

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
-from attnviz.notation.axes import Axis, Slots, shown
+from attnviz.notation.axes import Axis, Slots
 from attnviz.notation.conventions import conventions
 from attnviz.notation.figures import MINUS, Figure, Notation, dot, sign_between, total
 from attnviz.notation.rich import Content, Rich, joined, plain, rich
@@ -142,11 +142,6 @@ def per_cents(shares: Sequence[Figure]) -> list[Figure]:
     """
     whole = [per_cent(share) for share in shares]
     return whole if total(whole) == 100 else [Notation(1)(it.value) for it in whole]
-
-
-def addends(length: int) -> list[int]:
-    """Which of so many numbers `sum_of` writes out."""
-    return shown(terms(length, MOST_ADDENDS))
 
 
 def sum_of(

@@ -1,7 +1,11 @@
-"""What scenes are made of: LessonScene, the regions of the frame, and the shared widgets."""
+"""What a scene is written with. Start from `LessonScene`, `RunTables` and `figures`.
+
+`__all__` is what authors can rely on, in the order of docs/reference.md. A name that is imported
+`as` itself is here only for the built-in chapters.
+"""
 
 from attnviz.lesson.measured import verdicts
-from attnviz.lesson.measured.opening_question import Opening
+from attnviz.lesson.measured.opening_question import Opening as Opening
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
 from attnviz.notation.figures import Notation
@@ -40,89 +44,81 @@ from attnviz.stage.widgets.staircase import Staircase
 from attnviz.stage.widgets.swatch import Swatch
 from attnviz.stage.widgets.vector_card import VectorCard
 from attnviz.stage.widgets.waves import Waves
-from attnviz.tables.block import BlockTables, CrossTables, NormTables
-from attnviz.tables.head import (
-    ExampleTables,
-    HeadTables,
-    RunTables,
-    name_of,
-    sentence_of,
-    subscripted,
-)
-from attnviz.tables.mlp import MlpTables
+from attnviz.tables.block import BlockTables
+from attnviz.tables.head import HeadTables as HeadTables
+from attnviz.tables.head import RunTables
+from attnviz.tables.head import name_of as name_of
+from attnviz.tables.head import sentence_of as sentence_of
+from attnviz.tables.head import subscripted as subscripted
+from attnviz.tables.mlp import MlpTables as MlpTables
 
-__all__ = [
+__all__ = [  # noqa: RUF022
+    # Scenes, and what they show.
+    "figures",
+    "LessonScene",
+    "BlockScene",
+    "InTurn",
+    "Tempo",
+    "Size",
+    "Gap",
+    "Stroke",
+    # Numbers and words.
+    "Table",
+    "RunTables",
+    "BlockTables",
+    "Axis",
+    "Notation",
+    "arithmetic",
+    "facts",
+    "verdicts",
+    "Content",
+    "Rich",
+    "rich",
+    "token",
+    # For drawing a figure of your own, or placing things by hand.
+    "Box",
+    "STAGE",
+    "MAIN",
+    "LINE",
     "ABOVE",
     "BELOW",
-    "LINE",
-    "MAIN",
     "PX",
-    "STAGE",
+    "Drawable",
+    "shapes",
+    "Text",
+    "write",
+    "keyed",
+    "dim",
+    "lay_out",
+    "solo",
+    "Step",
+    # Widgets, which are drawings that take a box.
     "Areas",
-    "Axis",
     "Bars",
     "BlockMap",
-    "BlockScene",
-    "BlockTables",
-    "Box",
     "Bridge",
     "Card",
     "Chart",
     "Columns",
-    "Content",
-    "CrossTables",
     "Dial",
     "Dots",
-    "Drawable",
-    "ExampleTables",
     "Formula",
-    "Gap",
     "Gaze",
     "Graph",
     "Grid",
-    "HeadTables",
     "Histogram",
-    "InTurn",
-    "LessonScene",
-    "MlpTables",
     "Network",
-    "NormTables",
-    "Notation",
     "NumberLine",
-    "Opening",
     "Plane",
     "Reading",
-    "Rich",
     "Route",
-    "RunTables",
     "Share",
-    "Size",
     "Slider",
     "Staircase",
-    "Step",
-    "Stroke",
     "Swatch",
-    "Table",
-    "Tempo",
-    "Text",
     "TokenRow",
     "Track",
     "VectorCard",
     "Waves",
     "Words",
-    "arithmetic",
-    "dim",
-    "facts",
-    "figures",
-    "keyed",
-    "lay_out",
-    "name_of",
-    "rich",
-    "sentence_of",
-    "shapes",
-    "solo",
-    "subscripted",
-    "token",
-    "verdicts",
-    "write",
 ]
