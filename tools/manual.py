@@ -32,8 +32,18 @@ WIDGETS = """## Widgets
 A widget is a drawing in a box that you choose. You need one only to
 [place things by hand](writing-a-scene.md#placing-things-by-hand).
 """
-# Manim calls these methods of a scene, and the stage these of a figure. A scene calls none of them.
-CALLED_FOR_YOU = {"setup", "tear_down", "play", "init_colors", "caption_shown", "places"}
+# Members that only Manim, the stage or the built-in chapters use, and that are not promised.
+UNLISTED = {
+    "LessonScene": "setup tear_down play add_sound add_subcaption caption_shown chapters_ahead",
+    "BlockScene": "answer gain guess_with name_on_map rail",
+    "Calculation": "row_ems name_ems column_ems",
+    "Table": "working is_as_worked origin address title is_blocked is_empty longest_rows figures",
+    "Axis": "position round_about slots",
+    "Row": "places",
+    "Rows": "places",
+    "Column": "places",
+    "Text": "init_colors",
+}
 
 
 def reference() -> str:
@@ -75,7 +85,7 @@ def _described(name: str, thing: Any) -> str:
 def _members(thing: Any) -> Iterator[tuple[str, Any, Any]]:
     owners = [thing] if isinstance(thing, ModuleType) else getattr(thing, "__mro__", ())
     members = {name: it for owner in reversed(owners) for name, it in vars(owner).items()}
-    hidden = set() if isinstance(thing, ModuleType) else set(CALLED_FOR_YOU)
+    hidden = set(UNLISTED.get(thing.__name__, "").split())
     if thing is stage.BlockScene:  # what it inherits is listed under LessonScene
         members = dict(vars(thing))
     elif thing is not figures.Figure and figures.Figure in owners:

@@ -60,7 +60,7 @@ class ModelSizes(NamedTuple):
         return [*matrices, self.parameters.block - sum(matrices)]
 
     def cached(self, tokens: int) -> int:
-        """The numbers in the keys and values of so many tokens."""
+        """How many numbers the cache of keys and values holds for this many tokens."""
         return tokens * self.blocks * self.heads * (self.d_k + self.d_v)
 
 

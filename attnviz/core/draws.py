@@ -17,7 +17,10 @@ SAMPLED_HEADS = 9
 
 
 def _stream(seed: int, *name: str) -> np.random.RandomState:
-    """A stream of its own for each name. NumPy keeps RandomState stable, but not Generator."""
+    """Make a random generator that depends only on the seed and a name.
+
+    It is a RandomState, because NumPy promises the same numbers in every version only for that.
+    """
     digest = hashlib.sha256(json.dumps([seed, *name]).encode()).digest()
     return np.random.RandomState(np.frombuffer(digest, dtype="<u4"))
 
@@ -27,12 +30,12 @@ def _rounded(values: Array) -> Array:
 
 
 def draw_embedding(seed: int, section: str, word: str, d_model: int) -> Array:
-    """A word's row, from N(0, 1): [d_model]."""
+    """Draw a word's embedding from N(0, 1): [d_model]."""
     return _rounded(_stream(seed, section, "embedding", word).standard_normal(d_model))
 
 
 def draw_matrix(seed: int, section: str, name: str, shape: tuple[int, int]) -> Array:
-    """A projection, with variance 1 / d_model: [d_model, width]."""
+    """Draw a projection matrix, whose entries have variance 1 / d_model: [d_model, width]."""
     entries = _stream(seed, section, "matrix", name).standard_normal(shape)
     return _rounded(entries / math.sqrt(shape[0]))
 
@@ -55,7 +58,7 @@ def draw_shuffle(seed: int, n: int) -> list[int]:
 
 @lru_cache(maxsize=8)  # the editor plays a chapter again for each change
 def sample_spread(seed: int, d_k: int) -> tuple[Array, Array]:
-    """Dot products of independent vectors with N(0, 1) entries: as they are, and over √d_k."""
+    """Draw dot products of random N(0, 1) vectors, both unscaled and divided by √d_k."""
     stream = _stream(seed, "spread", str(d_k))
     pairs = (stream.standard_normal((2, SPREAD_BATCH, d_k)) for _ in range(SPREAD_BATCHES))
     products = np.concatenate([np.vecdot(q, k) for q, k in pairs])
@@ -63,9 +66,9 @@ def sample_spread(seed: int, d_k: int) -> tuple[Array, Array]:
 
 
 def sample_head(seed: int, d_k: int, keys: int) -> Head:
-    """One query against some keys, all with N(0, 1) entries.
+    """Draw a typical head of one query and some keys, all with N(0, 1) entries.
 
-    It is a typical one: of several, that with the median largest weight before scaling.
+    Several are drawn, and the one whose largest unscaled weight is the median is returned.
     """
     draws = _stream(seed, "row", str(d_k)).standard_normal((SAMPLED_HEADS, 3, keys, d_k))
     heads = (attention(q[0], k, v) for q, k, v in draws)

@@ -49,7 +49,7 @@ class Head:
         return frozen(self.weights[query, :, None] * self.v)
 
     def labelled(self, words: str | Sequence[str], keys: str | Sequence[str] = ()) -> "Head":
-        """The same head, with words on its heat map. The `keys` may have others."""
+        """Return the same head with words to label its heat map. `keys` may differ from them."""
         rows, columns = (
             tuple(each.split() if isinstance(each, str) else map(str, each))
             for each in (words, keys if len(keys) else words)

@@ -19,7 +19,7 @@ def sinusoidal_positions(n: int, d_model: int) -> Array:
 
 
 def position_waves(places: ArrayLike, d_model: int) -> Array:
-    """The same at any places, whole or not: [places, d_model]."""
+    """The sinusoidal encoding at any positions, even fractional ones: [places, d_model]."""
     angle = np.asarray(places)[:, None] / wave_slowness(d_model)
     return frozen(np.where(np.arange(d_model) % 2 == 0, np.sin(angle), np.cos(angle)))
 

@@ -24,7 +24,7 @@ class NormSteps(NamedTuple):
 
 
 def norm_steps(x: ArrayLike, *, centre: bool = True, epsilon: float = EPSILON) -> NormSteps:
-    """Without `centre` the mean is left in, as RMSNorm leaves it."""
+    """Work out each step of a layer norm. Without `centre` the mean stays in, as in RMSNorm."""
     rows = frozen(x)
     mean = rows.mean(axis=-1, keepdims=True)
     centred = rows - mean if centre else rows
@@ -33,7 +33,7 @@ def norm_steps(x: ArrayLike, *, centre: bool = True, epsilon: float = EPSILON) -
 
 
 def layer_norm(x: ArrayLike) -> Array:
-    """Each row less its mean, over its spread. The gain is 1 and the bias 0."""
+    """Subtract each row's mean, and divide by its standard deviation, with no gain or bias."""
     return norm_steps(x).normed
 
 
@@ -89,14 +89,17 @@ class MLPSteps(NamedTuple):
 
 
 def feed_forward(x: Array, mlp: MLP) -> MLPSteps:
-    """Up, bend, down."""
+    """Run the MLP: multiply by W_up, apply the activation, and multiply by W_down."""
     preactivation = frozen(x @ mlp.w_up + mlp.b_up)
     hidden = ACTIVATIONS[mlp.activation](preactivation)
     return MLPSteps(preactivation, hidden, frozen(hidden @ mlp.w_down + mlp.b_down))
 
 
 def rotary_angles(places: ArrayLike, width: int) -> Array:
-    """In radians, place / 10000^(2i/width) for pair i: [places, width // 2]."""
+    """The angles by which RoPE turns each pair of columns: [places, width // 2].
+
+    For pair i, the angle is place / 10000^(2i/width) radians.
+    """
     return frozen(np.atleast_1d(places)[:, None] / wave_slowness(width)[1::2])
 
 

@@ -1,4 +1,4 @@
-"""What is done with the chances of the next token: marking them, and choosing from them."""
+"""Scoring a model's chances for the next token, and choosing a token from them."""
 
 import numpy as np
 from numpy.typing import ArrayLike

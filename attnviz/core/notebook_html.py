@@ -1,4 +1,4 @@
-"""What a notebook shows of a head, and the frame that all of our HTML has there."""
+"""The HTML with which a notebook shows an attention head."""
 
 from collections.abc import Sequence
 from html import escape
@@ -16,17 +16,17 @@ _CELL = "padding:0.35em 0.5em;border:0;white-space:nowrap"
 
 
 def framed(inside: str) -> str:
-    """MathJax would otherwise take a user's $…$ for mathematics."""
+    """Wrap HTML in a box that MathJax skips, so that a user's $…$ is not read as mathematics."""
     return f'<div class="tex2jax_ignore mathjax_ignore" style="overflow-x:auto">{inside}</div>'
 
 
 def text(typed: str) -> str:
-    """It keeps to its own direction, whatever is beside it."""
+    """Escape a user's text, and keep its writing direction from affecting its neighbours."""
     return f"<bdi>{escape(typed)}</bdi>"
 
 
 def heat_map(weights: Array, masked: Array, queries: Sequence[str], keys: Sequence[str]) -> str:
-    """A row for each query and a column for each key, named by their words if they have any."""
+    """Draw the weights as an HTML table, with a row for each query and a column for each key."""
     rows, columns = (range(min(length, MOST_SHOWN)) for length in weights.shape)
     lines = [_heading("", "col") + "".join(_heading(_name("k", j, keys), "col") for j in columns)]
     for i in rows:

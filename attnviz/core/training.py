@@ -24,7 +24,10 @@ START_SCALE = 0.2
 
 
 class Question(NamedTuple):
-    """In these words, which does `asker` stand for? All are places in the vocabulary."""
+    """One training example: which of these words does `asker` stand for?
+
+    Each word is given as its index in the vocabulary.
+    """
 
     words: Sequence[int]
     asker: int

@@ -69,7 +69,7 @@ class BlockSteps:
 
 
 def run(model: Transformer, x: Array, cache: Sequence[BlockSteps] = ()) -> list[BlockSteps]:
-    """Each block in turn. With the run before as a `cache`, x is just the one new row."""
+    """Run x through each block in turn. If the last run is given as `cache`, x is one new row."""
     steps = []
     for number, block in enumerate(model.blocks):
         steps.append(run_block(model, block, x, cache[number].heads if cache else ()))
@@ -119,14 +119,14 @@ def added_positions(model: Transformer, places: Sequence[int]) -> Array | None:
 
 
 def inputs(model: Transformer, words: Sequence[int], start: int = 0) -> Array:
-    """x for some rows of E, the first of which stands at the place `start`: [n, d_model]."""
+    """Look up some words' embeddings and add their positions, from `start` on: [n, d_model]."""
     x = model.embeddings[list(words)]
     positions = added_positions(model, range(start, start + len(x)))
     return frozen(x if positions is None else x + positions)
 
 
 def logits(model: Transformer, stream: Array) -> Array:
-    """Each row against every word's vector: [n, vocabulary]."""
+    """Score each row of the stream against every word of the vocabulary: [n, vocabulary]."""
     final = model.last_norm(stream) if model.norm == "pre" else stream
     return frozen(final @ model.output_vectors.T)
 

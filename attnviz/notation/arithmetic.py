@@ -29,7 +29,11 @@ class WrongResult(ValueError):
 def _result(
     compute: Callable[..., float], operands: Sequence[Figure], given: Figure | None
 ) -> Figure:
-    """A figure with an address is exact. Any other may have been typed in, already rounded."""
+    """Compute a line's result, and raise WrongResult if it is not the `given` one.
+
+    A number that comes from a table is taken as exact. Any other may have been typed in already
+    rounded, so it may be off by half of its last digit.
+    """
     values = [figure.value for figure in operands]
     exact = compute(*values)
     if given is None:
@@ -77,21 +81,23 @@ def noiseless_sum(values: Iterable[float]) -> float:
 
 
 def operand(figure: Figure, role: str | None = None) -> Rich:
-    """A number that follows an operator: in brackets, if it is negative."""
+    """Write a number that follows an operator, in brackets if it is negative."""
     number = rich(figure, role=role)
     return rich("(", number, ")") if figure.text.startswith(MINUS) else number
 
 
 def equals(worked: Decimal, result: Figure, role: str | None = None) -> Rich:
+    """Write the end of a line: “=” or “≈”, and then the result."""
     return rich(f"  {sign_between(worked, result)}  ", rich(result, role=role))
 
 
 def terms(length: int, room: int = MOST_TERMS) -> Slots:
-    """Which of so many terms a line has room for."""
+    """The indexes of the terms that a line has room for, with None where some are left out."""
     return Axis(length).slots(room)
 
 
 def vector(figures: Sequence[Figure], role: str | None = None, room: int = MOST_TERMS) -> Rich:
+    """[a, b, c]"""
     entries = ("⋯" if i is None else figures[i] for i in terms(len(figures), room))
     return rich("[", joined(conventions().separator, entries), "]", role=role)
 

@@ -32,6 +32,7 @@ class Axis:
         keep: Sequence[int] = (),
         numbered: bool = True,
     ) -> "Axis":
+        """Make an axis with a row for each word. `followed` and `keep` are never left out."""
         kept = [*([] if followed is None else [followed]), *keep]
         return cls(
             len(sentence), [rich(word) for word in words(sentence)], kept, followed, numbered
@@ -52,7 +53,7 @@ class Axis:
         return rich(f"{index + 1}{after}", key=("position", index))
 
     def take(self, indexes: Sequence[int]) -> "Axis":
-        """Some of it, or all of it in another order."""
+        """An axis of just these indexes, in this order."""
         places = {index: place for place, index in enumerate(indexes)}
         return Axis(
             len(indexes),
@@ -69,7 +70,11 @@ class Axis:
         return replace(self, prefer=sorted(range(self.length), key=lambda it: abs(it - index)))
 
     def slots(self, room: int) -> Slots:
-        """As many indexes as fit in `room` slots: kept, preferred, both ends, then the earliest."""
+        """Choose the indexes to show in `room` places, with None for each gap.
+
+        Those in `keep` are always shown. Then come those in `prefer`, the two ends, and the
+        earliest.
+        """
         if self.length <= room:
             return list(range(self.length))
         chosen = set(self.keep) or {0}
@@ -79,7 +84,7 @@ class Axis:
         return self._with_gaps(chosen)
 
     def _count_slots(self, chosen: set[int]) -> int:
-        """There is a gap at the start if that is left out, and after each run that ends early."""
+        """How many places these indexes take, counting one for each gap between or around them."""
         gaps = sum(index + 1 < self.length and index + 1 not in chosen for index in chosen)
         return len(chosen) + gaps + (0 not in chosen)
 

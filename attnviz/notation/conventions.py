@@ -1,4 +1,7 @@
-"""How a lesson writes its numbers and its text. They hold for whatever is made while `in_force`."""
+"""A lesson's conventions for writing numbers and text, such as its decimal mark.
+
+Code reads them with `conventions()`, which gives those of the enclosing `in_force` block.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,12 +20,12 @@ class Conventions:
 
     @property
     def separator(self) -> str:
-        """Between the numbers of a vector."""
+        """The mark between the numbers of a vector."""
         return "; " if self.decimal_mark == "," else ", "
 
     @property
     def typst_language(self) -> dict[str, str | None]:
-        """As arguments of Typst's `text`."""
+        """The language and region, as arguments for Typst's `text` function."""
         language, *rest = self.language.split("-")
         return {"lang": language, "region": next((it for it in rest if len(it) == 2), None)}
 

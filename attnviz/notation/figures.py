@@ -58,9 +58,10 @@ class Figure:
 
 @dataclass(frozen=True)
 class Notation:
-    """One way to print the numbers of a table or a line.
+    """A way to print numbers.
 
-    Two to four `decimals` are a chapter's choice, and give way to the lesson's if it has any.
+    Call it with a value to get that value as it is printed. If `decimals` is from two to four and
+    the lesson sets its own, the lesson's are used.
     """
 
     decimals: int = 2
@@ -98,7 +99,7 @@ def _places(decimals: int) -> int:
 
 
 def sign_between(worked: Decimal, result: Figure) -> str:
-    """“=” if what the printed operands give rounds to the printed result, and “≈” if not."""
+    """Choose “=” if the printed operands give the printed result on paper, and “≈” if not."""
     printed = result.printed
     # A short figure such as 1 claims to be exact, not merely right to the nearest unit.
     exact = not result.decimals and abs(printed) < 1000

@@ -23,7 +23,10 @@ _ATOM = re.compile(r"\d+(?:\.\d+)?|[A-Z](?=[A-Z]{0,2}\b)|[^\W\dΣ][^\W\d]*| {3,}
 
 @dataclass(frozen=True)
 class Group:
-    """`span` stands for the ink that is its own: a bar, a radical or a pair of brackets."""
+    """A piece of a formula that holds others, such as a fraction.
+
+    `span` stands for what the group itself draws: a bar, a root sign or a pair of brackets.
+    """
 
     kind: Literal["fraction", "root", "brackets", "matrix", "sub", "super"]
     span: Span
@@ -129,7 +132,7 @@ def _term(nodes: Row) -> Row:
 
 
 def _bare(row: Row) -> Row:
-    """A bar or a radical does the work of round brackets."""
+    """Remove the round brackets from a term, where a fraction's bar or a root already groups it."""
     first = row[0]
     grouped = isinstance(first, Group) and first.kind == "brackets" and first.span.text == "("
     return first.parts[0] if isinstance(first, Group) and grouped and len(row) == 1 else row

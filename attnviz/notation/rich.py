@@ -33,7 +33,7 @@ Content: TypeAlias = "str | int | Figure | Span | Iterable[Content]"
 
 
 def rich(*parts: Content, **style: Any) -> Rich:
-    """Flatten anything printable into spans. A span that has a role keeps it."""
+    """Join strings, numbers and spans into styled text. A span that has a colour keeps it."""
     spans: list[Span] = []
     for part in parts:
         if isinstance(part, Span):
@@ -55,11 +55,15 @@ def rich(*parts: Content, **style: Any) -> Rich:
 
 
 def token(text: str, role: str | None = None, *, bold: bool = False) -> Span:
+    """Mark a text as a word of the lesson's sentence, which may be cut short to fit."""
     return Span(text, role, bold, token=True)
 
 
 def words(sentence: Iterable[str]) -> list[Span]:
-    """Tokens that are known wherever they are drawn: the second “the” is the second “the”."""
+    """Make a span for each word, with a key by which it is recognised in the next picture.
+
+    Repeats of a word have different keys, so the second “the” travels to the second “the”.
+    """
     spans: list[Span] = []
     for word in sentence:
         earlier = sum(span.text == word for span in spans)
@@ -68,7 +72,7 @@ def words(sentence: Iterable[str]) -> list[Span]:
 
 
 def symbol_key(text: str, level: Level, role: str | None) -> Hashable:
-    """What a symbol in a formula shares with the name of its table, such as “weights A”."""
+    """The key that lets a formula's symbol travel from a table's name, such as “weights A”."""
     return "symbol", text.strip().rpartition(" ")[2], level, role or "ink"
 
 

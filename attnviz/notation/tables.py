@@ -1,4 +1,4 @@
-"""What a table holds and how it is to be seen, before it has a place or a size."""
+"""Table: a matrix with its labels, its look, and the arithmetic that made each cell."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -31,7 +31,7 @@ class Working(NamedTuple):
 
 
 class Origin(NamedTuple):
-    """The matrix as the core computed it. However a table is cut or turned, it points back here."""
+    """The whole matrix as the core computed it. Every slice or transpose of a table keeps this."""
 
     name: str
     values: Array
@@ -44,7 +44,11 @@ class Recipe(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A matrix with its name. The role "weight" makes it a heatmap."""
+    """A matrix with its name, labels and look.
+
+    It never changes, so methods return new tables. With the role "weight" it is drawn as a heat
+    map.
+    """
 
     values: Array
     rows: Axis
@@ -77,18 +81,18 @@ class Table:
     def of(
         cls, values: ArrayLike, labels: Axis | None = None, name: Content = "", **style: Any
     ) -> "Table":
-        """A matrix, or a vector as one column, with no more labels than those of its rows."""
+        """Make a table from a matrix, or from a vector as one column. `labels` name its rows."""
         rows = frozen(values).reshape(len(np.asarray(values)), -1)
         return cls(rows, labels or Axis(len(rows)), Axis(rows.shape[1]), rich(name), **style)
 
     def but(self, **changes: Any) -> "Table":
-        """With other `values` it is another matrix, and has addresses of its own."""
+        """A copy with some fields changed. With new `values` it counts as a different matrix."""
         afresh = ("_origin", "recipe", "lit_cells", "empty_cells") * ("values" in changes)
         forgotten: dict[str, Any] = dict.fromkeys(afresh)
         return replace(self, **forgotten | changes)
 
     def towards(self, other: "Table", share: float) -> "Table":
-        """Part of the way to another, for a sweep. At 0 it is this table, and at 1 the other."""
+        """Blend two tables for `vary`. A `share` of 0 gives this one, and 1 the other."""
         blend = self.but(values=self.values + share * (other.values - self.values))
         return {0.0: self, 1.0: other}.get(share, blend)
 
@@ -96,35 +100,38 @@ class Table:
 
     @property
     def bare(self) -> "Table":
-        """Without row labels, to stand beside a table that has them."""
+        """The table without row labels, to stand beside a table that has them."""
         return self.but(row_labels=False)
 
     @property
     def shaded(self) -> "Table":
-        """With a shade for each entry and no digits, where only its shape or pattern matters."""
+        """The table with a shade for each entry, and no digits."""
         return self.but(digits=False)
 
     @property
     def empty(self) -> "Table":
+        """The table with no numbers in it yet, for `derive` and `fill` to put in."""
         return self.filled([])
 
     @property
     def quiet(self) -> "Table":
+        """The table with all of its cells dimmed."""
         return self.lit([])
 
     def named(self, *name: Content, shape: bool = False) -> "Table":
+        """The table under another name. With `shape`, its size is printed too."""
         return self.but(name=rich(name), show_shape=shape)
 
     def lit(self, rows: Indexes | CellTest = None, columns: Indexes = None) -> "Table":
-        """With these cells lit, and the others quiet."""
+        """The table with these cells highlighted, and the others dimmed."""
         return self.but(lit_cells=self._cells(rows, columns))
 
     def filled(self, rows: Indexes | CellTest = None, columns: Indexes = None) -> "Table":
-        """With numbers in these cells only."""
+        """The table with numbers in these cells only."""
         return self.but(empty_cells=~self._cells(rows, columns))
 
     def ringed(self, row: int | None = None) -> "Table":
-        """With a ring round a row: by default the followed one."""
+        """The table with a ring round one row, which by default is the followed word's."""
         return self.but(ring=self.rows.followed if row is None else row)
 
     def _cells(self, rows: Indexes | CellTest, columns: Indexes) -> Cells:
@@ -143,7 +150,7 @@ class Table:
         return self._view(lambda cells: cells.swapaxes(0, 1), self.columns, self.rows)
 
     def take(self, rows: Indexes = None, columns: Indexes = None) -> "Table":
-        """Some rows and columns, or all of them in another order."""
+        """A table of just these rows and columns, in this order."""
         down, across = _listed(rows, self.rows), _listed(columns, self.columns)
         return self._view(
             lambda cells: cells[np.ix_(down, across)],
@@ -159,7 +166,7 @@ class Table:
         return self.but(values=np.pad(self.values, ((0, 0), (0, 1))), columns=Axis(2))
 
     def across(self, row: int) -> "Table":
-        """One row, stood on end, as bars and dots show it."""
+        """One row as a table of one column, which is what charts take."""
         return self.take(row).transposed.but(columns=Axis(1), show_shape=False)
 
     def _view(self, pick: Callable[[Any], Any], rows: Axis, columns: Axis) -> "Table":
@@ -171,9 +178,10 @@ class Table:
     # How its numbers are made.
 
     def made_from(self, *tables: "Table", line: Callable[..., Rich] | None = None) -> "Table":
-        """Entry by entry, from the last table. `line` is given their figures, then the result.
+        """Record that each cell is computed from the same cell of these tables.
 
-        A table with one row or column serves for all of them.
+        On the stage it comes out of the last of them. `line` writes the arithmetic, and is given
+        their numbers and then the result. A table with one row or column is repeated to fit.
         """
 
         def working(i: int, j: int) -> Working:
@@ -189,10 +197,14 @@ class Table:
         return self._made(working)
 
     def sum_of(self, *tables: "Table") -> "Table":
+        """Record that this table is the sum of these, so that its cells can be worked out."""
         return self.made_from(*tables, line=lambda *it: arithmetic.sum_of(it[:-1], it[-1]))
 
     def product_of(self, left: "Table", right: "Table", bias: "Table | None" = None) -> "Table":
-        """A `bias` is one row, which is added to every row. One of zeros goes unwritten."""
+        """Record that this table is left @ right, so that its cells can be worked out.
+
+        A `bias` is one row that is added to every row. It is not written if it is all zeros.
+        """
         biases = [bias] if bias is not None and bias.values.any() else []
 
         def working(i: int, j: int) -> Working:
@@ -209,7 +221,10 @@ class Table:
         return self._made(working)
 
     def of_each_row(self, table: "Table", line: Callable[[list[Figure], Figure], Rich]) -> "Table":
-        """One number from each row. `line` is given the row's figures, then the result."""
+        """Record that each entry is computed from a whole row of `table`.
+
+        `line` writes the arithmetic, and is given the row's numbers and then the result.
+        """
 
         def working(i: int, _: int) -> Working:
             row = [table.address(i, j) for j in range(table.columns.length)]
@@ -218,6 +233,7 @@ class Table:
         return self._made(working)
 
     def side_by_side_of(self, *tables: "Table") -> "Table":
+        """Record that this table is these tables joined side by side."""
         columns = [(table, j) for table in tables for j in range(table.columns.length)]
 
         def working(i: int, j: int) -> Working:
@@ -280,12 +296,16 @@ class Table:
 
     @cached_property
     def notation(self) -> Notation:
-        """Any part of a matrix is printed as the whole is."""
+        """How its numbers are printed. A slice is printed in the same way as the whole matrix."""
         return Notation.of(self.origin.values, self.decimals, short=self.short)
 
     @property
     def title(self) -> Rich:
-        """One that changes sides does not travel, since its way would lie through the table."""
+        """The name and shape, as they are printed over or under the table.
+
+        A title that moves from one side to the other gets a new key, so that it fades and does not
+        travel through the numbers.
+        """
         name = (
             replace(it, key=(symbol_key(it.text, it.level, it.role or self.role), self.title_below))
             for it in self.name
@@ -306,6 +326,7 @@ class Table:
         return [int(i) for i in np.argsort(-np.linalg.norm(self.values, axis=1), kind="stable")]
 
     def figure(self, i: int, j: int = 0) -> Figure:
+        """One cell's number, as it is printed."""
         notation = Notation(short=True) if self.is_blocked(i, j) else self.notation
         return notation(self.values[i, j], self.address(i, j))
 

@@ -31,7 +31,7 @@ def is_beat(entry: Any) -> bool:
 
 
 def is_cues(name: str, entry: Any) -> bool:
-    """An own scene's beat may have a label of the same name."""
+    """Whether an entry is a beat's table of cues, and not a label that is called "cues"."""
     return name == CUES and isinstance(entry, dict) and OTHERWISE not in entry
 
 
@@ -45,21 +45,24 @@ def section_script(section: str, changes: Script) -> dict[str, Any]:
 
 
 def default_script(chapter: Chapter) -> dict[str, Any]:
-    """An own scene takes nothing from a built-in chapter of its name."""
+    """A chapter's wording before the lesson changes it.
+
+    A lecturer's own scene takes no wording from a built-in chapter that has the same name.
+    """
     if not chapter.is_own:
         return builtin_script(chapter.name)
     return {"title": chapter.scene, "short": chapter.name} | chapter.wording
 
 
 def beats_of(chapter: Chapter, changes: Script) -> list[str]:
-    """Those that it has wording for. The `changes` need not have been checked."""
+    """The names of the beats that a chapter has wording for. `changes` may be unchecked."""
     is_in_lesson = chapter.file and not chapter.wording
     script = changes.get(chapter.name, {}) if is_in_lesson else default_script(chapter)
     return [name for name, entry in script.items() if is_beat(entry)]
 
 
 def chapter_script(chapter: Chapter, changes: Script) -> dict[str, Any]:
-    """A beat with no narration says its caption."""
+    """A chapter's wording with the lesson's changes. A beat with no narration says its caption."""
     script, changed = default_script(chapter), changes.get(chapter.name, {})
     if chapter.file and not chapter.wording:  # it is all in the lesson file
         return narrated(script | changed)
@@ -90,6 +93,7 @@ def _spoken(beat: Mapping[str, Any]) -> Any:
 
 
 def overlay(key: str, base: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Apply a lesson's changes to a table of wording, whose dotted path in the script is `key`."""
     merged = dict(base)
     for name, change in changes.items():
         old, inner = base.get(name), f"{key}.{name}"
@@ -113,7 +117,7 @@ def _unnarrated() -> list[str]:
 
 
 def _recued(old: dict[str, Any], change: dict[str, Any], beat: dict[str, Any]) -> dict[str, Any]:
-    """Cues are words of one narration, and do not outlive it."""
+    """Drop a beat's built-in cues if its narration has changed, since they quote the old one."""
     if _spoken(beat) == _spoken(old) or not cues_of(old):
         return beat
     return beat | {CUES: change[CUES]} if CUES in change else _without(CUES, beat)
@@ -124,7 +128,7 @@ def _without(key: str, table: dict[str, Any]) -> dict[str, Any]:
 
 
 def merge_changes(base: Any, changes: Any, default: Any = None) -> Any:
-    """A lesson's changes to the script over those of its base. Neither is checked yet."""
+    """Merge a lesson's changes to the script over its base's, before either is checked."""
     if default is None:
         default = {
             name: builtin_script(name) for name in (*chapters(), *SECTIONS) if name in changes

@@ -1,7 +1,8 @@
-"""What can truly be said about the numbers. Each fact picks a wording in the script.
+"""Facts about the numbers, such as whether two scores tie.
 
-What a viewer can check is decided from the figures as printed: with two decimals, unless the
-`notation` that prints them is given. `same` and `is_level`, which give causes, are exact.
+Each picks a wording in the script. ¶ A fact that a viewer can check is decided from the numbers as
+they are printed, which is with two decimals unless a `notation` is given. `same` and `is_level`
+explain causes, so they are exact.
 """
 
 from collections.abc import Sequence
@@ -17,7 +18,7 @@ _ROUNDING_NOISE = 1e-9
 
 
 def same(one: ArrayLike, other: ArrayLike) -> bool:
-    """Equal but for floating-point noise, whatever the scale of the numbers."""
+    """Whether two arrays are equal apart from floating-point noise, at any scale."""
     a, b = np.asarray(one), np.asarray(other)
     return bool(np.abs(a - b).max() <= _ROUNDING_NOISE * max(np.abs(a).max(), np.abs(b).max()))
 
@@ -28,7 +29,7 @@ def same_rows(one: Array, other: Array) -> bool:
 
 
 def leaders(row: Array, notation: Notation | None = None) -> list[int]:
-    """The indexes that print as a row's largest entry does. The truly largest come first."""
+    """The indexes of a row's largest entry, and then of any others that print the same."""
     notation, top = notation or Notation.of(row), row.max()
     finite = [index for index, entry in enumerate(row) if np.isfinite(entry)]
     largest = [index for index in finite if same(row[index], top)]
@@ -37,19 +38,22 @@ def leaders(row: Array, notation: Notation | None = None) -> list[int]:
 
 
 def chief(vector: Array, notation: Notation | None = None) -> int | None:
-    """The axis that a vector lies most along, if it points that way and no other ties with it."""
+    """The index of a vector's largest entry by size, or None if that is negative or tied."""
     first, *ties = leaders(np.abs(vector), notation)
     return first if vector[first] > 0 and not ties else None
 
 
 def contest(row: Array, own: int, notation: Notation | None = None) -> dict[str, bool]:
-    """How a row of scores or weights comes out for the word at `own`."""
+    """Whether a row has a `single` entry, ends in a `tie`, or is won by the word `itself`.
+
+    `own` is that word's index.
+    """
     winners = leaders(row, notation)
     return {"single": len(row) == 1, "tie": len(winners) > 1, "itself": winners == [own]}
 
 
 def agreement(one: Sequence[Figure], other: Sequence[Figure]) -> dict[str, bool]:
-    """Whether two rows hold the same figures, and whether they do as far as the shorter goes."""
+    """Whether two rows print `alike`, and whether they `agree` as far as the shorter one goes."""
     first, second = ([figure.printed for figure in row] for row in (one, other))
     return {
         "alike": first == second or len({*first, *second}) == 1,
@@ -68,21 +72,23 @@ def has_one_key(row: Array) -> bool:
 
 
 def mostly(weight: float, notation: Notation | None = None) -> bool:
+    """Whether a weight, as it is printed, is more than a half."""
     return (notation or Notation())(weight).printed > 0.5
 
 
 def origin(drawn: int, count: int) -> dict[str, bool]:
-    """Whether all, or only some, of so many tables came from the seed."""
+    """Whether all of `count` tables were `drawn` from the seed, or only some (`mixed`)."""
     return {"drawn": drawn == count, "mixed": 0 < drawn < count}
 
 
 def sharpening(sharpness: float) -> dict[str, bool | Figure]:
+    """Whether the scores are `sharpened` by a factor, and that factor as it is printed."""
     figure = Notation.of(sharpness, 4, short=True)(sharpness)
     return {"sharpened": sharpness != 1, "sharpness": figure}
 
 
 def repeated(entries: list[str], prefer: int) -> list[int]:
-    """The places of a word that occurs more than once: the preferred one, if it does."""
+    """The positions of a repeated word, or none. The word at `prefer` is tried first."""
     for entry in [entries[prefer], *entries]:
         places = [index for index, other in enumerate(entries) if other == entry]
         if len(places) > 1:
@@ -100,6 +106,7 @@ class Comparison:
 
 
 def compare(one: Array, other: Array, decimals: range = range(2, 5)) -> Comparison:
+    """Find the fewest decimals that show where two vectors differ."""
     unequal = [] if same(one, other) else [i for i in range(len(one)) if not same(one[i], other[i])]
     for places in decimals:
         notation = Notation.of([one, other], places)

@@ -1,4 +1,8 @@
-"""Outcomes: the wordings of one entry, of which the facts choose the first that holds."""
+"""Choosing among the wordings of an entry, so that what is said stays true of the numbers.
+
+An entry can have several outcomes, such as `tie` and `otherwise`. The first whose fact is true is
+used.
+"""
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
@@ -20,6 +24,7 @@ def chosen(entry: Any, facts: Mapping[str, Any]) -> str:
 
 
 def holding(entry: Mapping[str, Any], facts: Mapping[str, Any]) -> str:
+    """The name of an entry's first outcome whose fact is true, or else "otherwise"."""
     facts = {UNSCALED: conventions().unscaled, **facts}
     for outcome in entry:
         if outcome not in (*facts, OTHERWISE):
@@ -32,9 +37,10 @@ def holding(entry: Mapping[str, Any], facts: Mapping[str, Any]) -> str:
 def references(
     earlier: Iterable[str], now: Iterable[str], later: Iterable[str], absent: Iterable[str]
 ) -> dict[str, bool]:
-    """The outcomes that any chapter's wording may have: what is played before, after, or never.
+    """Make the facts `after_NAME`, `before_NAME` and `without_NAME`, for every chapter and beat.
 
-    A chapter or beat that is played more than once can be both earlier and later.
+    They let wording depend on what else the lesson plays. Something that is played more than once
+    can be both earlier and later.
     """
     holds = {"after": {*earlier}, "before": {*later}}
     played = {*now, *holds["after"], *holds["before"]}
@@ -44,7 +50,7 @@ def references(
 
 
 def names_of(beats: Mapping[str, Iterable[str]]) -> list[str]:
-    """What references call these chapters, and their beats."""
+    """The names of these chapters and their beats, as they stand in a fact like `after_NAME`."""
     return [*beats, *(beat_name(chapter, beat) for chapter in beats for beat in beats[chapter])]
 
 
@@ -57,7 +63,7 @@ def is_reference(outcome: str) -> bool:
 
 
 def unknown_outcome(outcome: str, known: Iterable[str]) -> str:
-    """There are too many references to list."""
+    """Word the error for an unknown outcome. Of references, it lists only the six closest."""
     alike = [name for name in known if is_reference(name) == is_reference(outcome)]
     if is_reference(outcome):
         alike = get_close_matches(outcome, alike, n=6, cutoff=0)
@@ -65,7 +71,10 @@ def unknown_outcome(outcome: str, known: Iterable[str]) -> str:
 
 
 def reworded(key: str, entry: Any, changes: Mapping[str, Any]) -> dict[str, Any]:
-    """An entry with some outcomes reworded. No outcome that was added later hides one of those."""
+    """Apply a lecturer's wording to some outcomes of an entry.
+
+    Outcomes that a later release added never take priority over the lecturer's wording.
+    """
     old = entry if isinstance(entry, dict) else {OTHERWISE: entry}
     released = {*_released().get(key, old)} - {UNSCALED}
     names = [name for name in changes if name not in old]  # they come first

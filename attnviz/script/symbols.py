@@ -122,5 +122,5 @@ def _renamed_unmarked(text: str, names: Mapping[str, str], key: str) -> str:
 
 
 def _new_name(symbol: str, names: Mapping[str, str]) -> str:
-    """QK is two symbols, which are each renamed."""
+    """The lesson's name for a symbol. A product such as QK is renamed letter by letter."""
     return "".join(names.get(it, it) for it in (symbol if not symbol.strip("QKV") else [symbol]))

@@ -1,4 +1,4 @@
-"""Calls a model's tokens what they are. The built-in wording says "word" of every one."""
+"""Replaces "word" in the built-in wording, where a model's tokens are not words."""
 
 import re
 from collections.abc import Iterable

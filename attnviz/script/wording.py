@@ -55,9 +55,10 @@ def stray_mark(text: str, roles: Collection[str] = ()) -> str | None:
 
 
 class Wording:
-    """Entries from the nearest table that has them, filled with the values given.
+    """Looks entries of the script up by name, and fills in their placeholders from `values`.
 
-    A chapter may have colour `roles` of its own, and `references` to others as further outcomes.
+    `roles` are a chapter's own colours. `references` are facts about what else the lesson plays,
+    which can choose outcomes as the values do.
     """
 
     def __init__(
@@ -85,14 +86,14 @@ class Wording:
         return inner.filled(chosen(self._entries[name], self._facts))
 
     def outcome(self, name: str) -> str:
-        """The one that holds, of an entry that has several."""
+        """The name of the outcome that applies, for an entry that has several."""
         return holding(self._entries[name], self._facts)
 
     def filled(self, text: str) -> Rich:
         formulas: dict[str, Content] = {}
 
         def set_aside(found: re.Match[str]) -> str:
-            """As a placeholder, so that its braces and underscores are not taken for ours."""
+            """Swap a formula for a placeholder, so that its braces are not read as marks."""
             name = f"LaTeX{len(self._values) + len(formulas)}"
             formulas[name] = latex_span(self._filled_latex(found[1]))
             return f"${{{name}}}"

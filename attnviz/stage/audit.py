@@ -63,7 +63,7 @@ def audit(mobjects: Iterable[Mobject]) -> list[str]:
 
 
 def _around(group: Sequence[Mobject]) -> Box:
-    """Marks remember their boxes from beat to beat."""
+    """The box round some mobjects. It uses their marks' boxes, which are cached between beats."""
     if not isinstance(group[0], VMobject):
         return Box.around(group)
     left, bottom, right, top = zip(*(mark_of(leaf).box.tolist() for leaf in group), strict=True)  # type: ignore[arg-type]

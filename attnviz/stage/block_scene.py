@@ -52,7 +52,7 @@ class BlockScene(LessonScene):
         return BlockTables(self.label, self.block)
 
     def _wording(self, values: dict[str, Content]) -> Wording:
-        """Any entry may ask what kind of model this is, and where the block stands in it."""
+        """Offer every entry the facts on what kind of model this is, and which block of it."""
         return super()._wording(self.block.setting | values)
 
     @cached_property
@@ -85,7 +85,7 @@ class BlockScene(LessonScene):
         return chances.take([shown.address(i, 0).column for i in range(shown.rows.length)])
 
     def gain(self, before: int, after: int) -> dict[str, Content]:
-        """For the wording: how the word that ends likeliest fares between two of the `guesses`."""
+        """Placeholders for how the likeliest word's chance changes between two `guesses`."""
         old, new = (self.guesses[stage].figure(0) for stage in (before, after))
         last, origin = self.guesses[-1], self.block.origin
         return {
@@ -112,7 +112,10 @@ class BlockScene(LessonScene):
         return figures.BlockMap(words, self.name_on_map, norm, lit=lit, without=without)
 
     def name_on_map(self, name: str) -> Rich:
-        """A stream goes on to the guess only if no other block comes first."""
+        """A label of the map.
+
+        If more blocks follow, the stream leads to them and not to the guess.
+        """
         goes_on = name == "map_next" and self.block.setting["unfinished"]
         return self.label("map_later" if goes_on else name)
 

@@ -16,7 +16,7 @@ Drawable: TypeAlias = "Mobject | Iterable[Drawable] | None"
 
 
 def leaves(*things: Drawable) -> Iterator[Mobject]:
-    """Everything with an outline of its own, in any nesting of mobjects, widgets and lists."""
+    """List each mobject that has its own points, in any nesting of groups, widgets and lists."""
     for thing in things:
         if isinstance(thing, Mobject):
             if len(thing.points):
@@ -27,6 +27,8 @@ def leaves(*things: Drawable) -> Iterator[Mobject]:
 
 
 class Box(NamedTuple):
+    """A rectangle of the frame, in Manim's units."""
+
     left: float
     bottom: float
     right: float

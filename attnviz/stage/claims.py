@@ -1,6 +1,6 @@
-"""What a drawn thing says about the numbers. The audit holds each claim to the core.
+"""Claims, which say what number a drawn shape stands for, so that the audit can check it.
 
-Claims are checked from the outlines as they are drawn, and never by asking the widget again.
+A claim is checked by measuring the outline that was drawn, and never by asking the widget again.
 """
 
 import math
@@ -50,7 +50,7 @@ def core_row(table: Table, i: int) -> Array:
 
 
 class Place(NamedTuple):
-    """It stands in this row or column of a figure, which is checked against the others there."""
+    """Claims that a shape is in this row or column of a figure, in order with the others."""
 
     figure: object
     row: int | None = None
@@ -64,7 +64,7 @@ class Place(NamedTuple):
 
 
 class Holds(NamedTuple):
-    """A printed number. It is that cell's, and the cell is what its arithmetic gives."""
+    """Claims that a text is a cell's number, and that the cell agrees with its arithmetic."""
 
     table: Table
     row: int
@@ -99,7 +99,7 @@ class Names(NamedTuple):
 
 
 class Spans(NamedTuple):
-    """A bar, from the axis."""
+    """Claims that a bar's length from its axis shows a number."""
 
     table: Table
     row: int
@@ -114,7 +114,7 @@ class Spans(NamedTuple):
 
 
 class Rises(NamedTuple):
-    """An upright bar, from a level axis."""
+    """Claims that an upright bar's height shows a number."""
 
     table: Table
     row: int
@@ -129,7 +129,7 @@ class Rises(NamedTuple):
 
 
 class Stands(NamedTuple):
-    """A dot, above or below a level axis."""
+    """Claims that a dot's height above or below an axis shows a number."""
 
     table: Table
     row: int
@@ -143,7 +143,7 @@ class Stands(NamedTuple):
 
 
 class Takes(NamedTuple):
-    """A piece of a bar that is `whole` long, less a gap."""
+    """Claims that a piece takes its share of a bar that is `whole` long, less a gap."""
 
     table: Table
     row: int
@@ -157,7 +157,7 @@ class Takes(NamedTuple):
 
 
 class Covers(NamedTuple):
-    """A dot whose radius would be `full` for a value of 1."""
+    """Claims that a dot's area shows a number. Its radius would be `full` for a value of 1."""
 
     table: Table
     row: int
@@ -170,7 +170,7 @@ class Covers(NamedTuple):
 
 
 class Fills(NamedTuple):
-    """A rectangle, in which a square of side `cell` stands for 1."""
+    """Claims that a rectangle's area shows a number. A square of side `cell` stands for 1."""
 
     table: Table
     row: int
@@ -183,7 +183,10 @@ class Fills(NamedTuple):
 
 
 class Weighs(NamedTuple):
-    """An arc that is `thinnest` pixels thick for a weight of 0, and `full` thicker for 1."""
+    """Claims that an arc's thickness shows a weight.
+
+    It is `thinnest` pixels thick for a weight of 0, and `full` pixels thicker for a weight of 1.
+    """
 
     table: Table
     row: int
@@ -197,7 +200,10 @@ class Weighs(NamedTuple):
 
 
 class Reaches(NamedTuple):
-    """An arrow from `tail` to `tip`, or with no tail a dot, measured from the axes as drawn."""
+    """Claims that an arrow runs from `tail` to `tip` on the drawn axes.
+
+    With no tail, it is a dot.
+    """
 
     axes: Mobject  # the upright one, then the level one
     scale: float | Array  # or one for each axis
@@ -234,7 +240,7 @@ def false_claims(boxes: Mapping[Mobject, Box]) -> Iterator[str]:
 
 
 def _out_of_order(way: str, members: Mapping[int, list[Box]]) -> Iterator[str]:
-    """All that is in one row lies above all that is in the next, and so with columns."""
+    """Find shapes that are out of order: each row must lie above the next, and so with columns."""
     places = {i: [box.x if way == "column" else -box.y for box in members[i]] for i in members}
     for one, other in pairwise(sorted(places)):
         if max(places[one]) > min(places[other]) + PX / 100:

@@ -31,7 +31,10 @@ def operands_and_result(line: Figure[Any] | Part) -> tuple[Part, Part]:
 
 
 class ExampleScene(LessonScene):
-    """It reads [purpose] too, whose sentence stands over the example if it has the same words."""
+    """A chapter that works the lesson's [example] by hand.
+
+    It also reads [purpose], whose sentence is shown over the example if it has the same words.
+    """
 
     @cached_property
     def small(self) -> ExampleTables:

@@ -118,7 +118,10 @@ class _Plan:
         return shown(self.slots[axis])
 
     def _measure_figures(self, table: Table) -> float:
-        """Over all that might be shown, so that eliding does not change the cells' width."""
+        """The width of a table's widest number, including any that are later left out.
+
+        That keeps the cells as wide as they were when more rows or columns have to go.
+        """
         rows, columns = (shown(axis.slots(MOST_SLOTS)) for axis in (table.rows, table.columns))
         return max(map(ems, table.figures(rows, columns).values()))
 

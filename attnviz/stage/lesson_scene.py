@@ -122,7 +122,7 @@ class LessonScene(BeatScene):
     # Arithmetic.
 
     def work(self, *line: Content, tempo: float = Tempo.SLOW) -> Self:
-        """A line of arithmetic. Its operands come from wherever they are drawn."""
+        """Write a line of arithmetic, whose operands travel from wherever they are drawn."""
         working.write_out(self, rich(line), working.SPAN * tempo)
         return self
 

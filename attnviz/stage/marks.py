@@ -1,4 +1,4 @@
-"""Manim's mobjects as marks, which are plain data."""
+"""Converts Manim's mobjects into marks, the plain data that motion and caching work on."""
 
 from collections.abc import Hashable, Iterable
 from typing import Any, TypeVar
@@ -14,7 +14,7 @@ Thing = TypeVar("Thing", bound=Drawable)
 
 
 def mark_of(leaf: VMobject) -> Mark:
-    """How it looks now. While nothing about it changes, this is the very same mark."""
+    """Record how a mobject looks now. The same mark is returned until the mobject changes."""
     about = vars(leaf)
     drawn = (leaf.points, leaf.get_fill_rgbas(), leaf.get_stroke_rgbas())
     rest = (
@@ -44,9 +44,10 @@ def tag(thing: Thing, **staging: Any) -> Thing:
 
 
 def keyed(thing: Thing, *key: Hashable, made_from: Hashable = None) -> Thing:
-    """Name a thing, so that it travels to wherever a thing of that name is next shown.
+    """Name a drawing, so that it travels to wherever that name is next shown.
 
-    If there was none, it comes out of the thing whose key is `made_from`.
+    If the last picture had nothing of that name, it comes out of the thing whose key is
+    `made_from`.
     """
     source = made_from if isinstance(made_from, tuple) else (made_from,)
     for part, leaf in enumerate(leaves(thing)):
@@ -63,12 +64,12 @@ def vectors(*things: Drawable) -> list[VMobject]:
 
 
 def picture_of(mobjects: Iterable[Mobject]) -> Picture:
-    """All that is drawn as outlines."""
+    """The marks of all the vector mobjects among these, from the lowest layer up."""
     return sorted(map(mark_of, vectors(mobjects)), key=lambda mark: mark.layer)
 
 
 def is_plain(leaf: Mobject) -> bool:
-    """Whether its mark says all there is to say of how it looks."""
+    """Whether a mark can describe this mobject fully: it has no gradient, image or back stroke."""
     return (
         isinstance(leaf, VMobject)
         and len(leaf.get_fill_rgbas()) == len(leaf.get_stroke_rgbas()) == 1

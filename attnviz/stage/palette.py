@@ -20,5 +20,5 @@ def tint(role: str, strength: float, base: str = "background") -> Array:
 
 
 def heat(weight: float) -> Array:
-    """The one scale for weights, fixed from 0 to 1."""
+    """The colour for a weight, on a scale that always runs from 0 to 1."""
     return THEME.get().heat(weight)

@@ -21,7 +21,7 @@ MOST_NAMED = 7  # with more parts than this, the map has no room for their names
 
 class PartCard(LessonScene):
     def setup(self) -> None:
-        """A card has no title in its corner."""
+        """Leave out the title in the corner."""
 
     def construct(self) -> None:
         self.beat(CARD)

@@ -25,7 +25,10 @@ from attnviz.stage.text.text import Text, write
 
 
 class BeatListener(Protocol):
-    """Is told of a scene's beats and cues. With one, the scene itself does no waiting."""
+    """What the renderer implements to hear of a scene's beats and cues.
+
+    A scene that has a listener never waits, because the renderer adds the pauses afterwards.
+    """
 
     wants_faults: bool
     wants_caption: bool  # on the stage all the time. Otherwise it is there only for the slides

@@ -37,7 +37,10 @@ _BLANK = vars(VMobject())
 
 
 class Uncoloured(VMobject):
-    """Starts as a transparent copy of a blank. Manim's own start is half the cost of a table."""
+    """A transparent VMobject that is quick to make.
+
+    It copies a blank one, because Manim's constructor would take half the time of drawing a table.
+    """
 
     def __init__(self, **settings: Any) -> None:
         own = {"name": type(self).__name__, "submobjects": [], "updaters": []}
@@ -193,7 +196,7 @@ def dashed(corners: Sequence[Array], role: Paint = "muted") -> Shape:
 def arrow(
     start: Array, end: Array, role: Paint, width: float = 6, layer: Layer = Layer.LINE
 ) -> Shape:
-    """One filled outline, so that it fades evenly. With no length to speak of, it is a dot."""
+    """Draw an arrow as one filled outline, so that it fades evenly. A very short one is a dot."""
     run = complex(*(end - start)[:2])
     length = abs(run)
     if length < 4 * PX:

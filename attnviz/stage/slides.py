@@ -25,14 +25,14 @@ RULE = Box.at(0, 0, 350 * PX, 9 * PX)
 
 
 class Slide(LessonScene):
-    """Bullets stand beside a picture, and a formula lies under both."""
+    """A lecturer's own slide, with bullets beside a picture and a formula under both."""
 
     def setup(self) -> None:
         if not self.is_divider:
             super().setup()
 
     def _title(self) -> Text:
-        """Unlike a chapter's, a slide's title is its headline."""
+        """Draw the slide's title as a headline, larger than a chapter's."""
         return write(HEADING, self.label("title"), size=50, bold=True, align="left")
 
     @cached_property
@@ -41,7 +41,7 @@ class Slide(LessonScene):
 
     @cached_property
     def is_divider(self) -> bool:
-        """With only a title, it opens a part of the lecture."""
+        """Whether the slide has only a title, and so opens a part of the lecture."""
         return not (
             self.points or self._from_lesson("picture") or self._brief.wording["slide"]["formula"]
         )
@@ -84,7 +84,7 @@ class Slide(LessonScene):
         return super()._shows_narration() and self._says_more()
 
     def _cue_words(self, name: str) -> str:
-        """A bullet arrives as the narration says it, if it does."""
+        """The words of the narration at which a bullet arrives, if the narration says it."""
         return regex.sub(r"^\W+|\W+$", "", plain(self.label(name)))
 
     def _alt_text(self) -> str:
@@ -95,7 +95,7 @@ class Slide(LessonScene):
 
 class Title(LessonScene):
     def setup(self) -> None:
-        """It has no header."""
+        """Leave out the title in the corner."""
 
     def construct(self) -> None:
         credits, logo = self._from_lesson("credits"), self._from_lesson("picture")
@@ -119,7 +119,7 @@ class Title(LessonScene):
         self._prose = Prose("cover", title, body, self._prose.caption)
 
     def _shows_narration(self) -> bool:
-        """Its narration only reads the title and the credits aloud."""
+        """Never show the narration, since it only reads the title and the credits aloud."""
         return False
 
     def _alt_text(self) -> str:
@@ -127,7 +127,7 @@ class Title(LessonScene):
 
 
 def _heading(box: Box, title: Rich) -> tuple[Block, Drawable]:
-    """Over a rule in the colours that the lecture is told in."""
+    """Draw a large heading over a line in the lecture's colours."""
     words, under = box.rows(4, 1, gap=0)
     bars = under.shrunk_to(RULE.width, RULE.height).columns(1, 1, 1, 1, gap=Gap.TIGHT)
     rule = keyed([tile(bar, role) for bar, role in zip(bars, RULE_COLOURS, strict=True)], "rule")

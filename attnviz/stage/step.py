@@ -1,6 +1,6 @@
-"""Motion from a before and an after. A step changes the stage, and the difference is animated.
+"""Step: makes some changes to the stage, and animates the difference between before and after.
 
-So a beat's settled frame never depends on its animation having been played.
+The changes take effect at once, so a beat's last frame is right even if no animation is played.
 """
 
 from collections.abc import Mapping

@@ -39,7 +39,7 @@ def grids_on(scene: WorkingScene) -> list[Grid]:
 
 
 def grid_of(scene: WorkingScene, table: Table) -> Grid:
-    """Where two tables hold the same numbers, it is the one with the same name."""
+    """Find the grid on the stage that shows a table. If several do, prefer one with its name."""
 
     def identity(of: Table) -> object:
         return of.values.shape, of.address(0, 0), of.address(-1, 0), of.address(0, -1)
@@ -116,7 +116,7 @@ def fill(
 
 
 def _light(scene: WorkingScene, cells: dict[Grid, list[Cell]]) -> None:
-    """The cells that are being made, and whatever they are made from."""
+    """Highlight the cells that are being computed, and the cells that they are computed from."""
     operands = {
         address
         for grid, places in cells.items()

@@ -91,6 +91,44 @@ def test_the_example_of_each_widget(write, no_workers):
     assert list(audited(write(f'scenes = ["examples.py:Examples"]\n{captions}'))) == names
 
 
+IN_THE_PROSE = """
+from attnviz.stage import *
+
+class Prose(BlockScene):
+    part = "mlp"
+
+    def construct(self):
+        t, (left, right) = RunTables(self.label, self.walkthrough), self.STAGE.columns(1, 1)
+        scores = t.q @ t.k_transposed
+        self.beat("tables").show(lay_out(self.MAIN, [t.q, "×", t.k_transposed, "=", scores.empty]))
+        self.derive(scores, 0, 1).fill(scores).also(scores.lit(1).ringed(1))
+        self.work(scores.worked(1, 1)).conclude("Done")
+
+        slider = Slider(self.STAGE.shrunk_to(height=1), rich("dial"), (0, 2))
+        self.beat("vary").show(slider, slider.knob(0), rail=False).vary(slider.knob, 0, 2)
+
+        word = keyed(write(left, "first"), "word")
+        self.beat("ask").show(word).quiz(right, ["yes", "no"], "yes")
+        self.beat("answer").reveal().also(without=word)
+
+        self.beat("steps").show(word := write(left, "second"))
+        with self.step(1) as step:
+            step.move(word, write(right, "third"))
+"""
+
+
+def test_what_the_guide_describes_without_an_example(write, no_workers):
+    write(IN_THE_PROSE, "prose.py")
+    names = ["tables", "vary", "ask", "answer", "steps"]
+    wording = [f'{name}.caption = "{name}"' for name in names]
+    wording += ['ask.question = "Is it?"', 'yes = "Yes"', 'no = "No"']
+    beats = audited(write("\n".join(['scenes = ["prose.py:Prose"]', "[script.prose]", *wording])))
+    assert "Done" in beats["tables"].texts
+    assert "2.00" in beats["vary"].texts
+    assert {"first", "Yes"} & {*beats["answer"].texts} == {"Yes"}
+    assert {"second", "third"} & {*beats["steps"].texts} == {"third"}
+
+
 def test_the_sessions_on_the_python_page():
     page = doctest.testfile(str(ROOT / MANUAL / "python.md"), False, encoding="utf-8")
     assert page.attempted > page.failed == 0

@@ -12,7 +12,10 @@ from attnviz.stage.widgets import network
 
 @dataclass(frozen=True, eq=False)
 class Network(Figure[network.Network]):
-    """`layers` are tables of one column, and `links` are the matrices between them, or None."""
+    """Vectors as columns of units, joined by wires.
+
+    `layers` are tables of one column, and `links` are the matrices between them, or None.
+    """
 
     layers: Sequence[Table]
     links: Sequence[Table | None] = ()

@@ -20,7 +20,7 @@ _CLASSES = {"relation": "relation", "binary": "vary", "punctuation": "punctuatio
 
 
 class Formula(Uncoloured):
-    """As large as fits the box, up to `size`. A symbol arrives from the table that it names."""
+    """A typeset formula, as large as fits its box up to `size`."""
 
     def __init__(self, box: Box, *content: Content, size: float = 60) -> None:
         super().__init__()
@@ -90,7 +90,7 @@ class _Source:
         return self.inked(group.span, body)
 
     def inked(self, span: Span, body: str) -> str:
-        """Its fill colour carries its index back to us."""
+        """Give a piece its index as its colour, so that it can be found in Typst's output."""
         self.spans.append(replace(span, key=span.key or ("sign", span.text)))
         return f'text(fill: #rgb("#{len(self.spans) - 1:06x}"), {body})'
 
@@ -101,7 +101,7 @@ def _base(node: Node) -> Node:
 
 
 def _is_spaced(*neighbours: Node) -> bool:
-    """A word needs a space between it and a letter or number, which do without among themselves."""
+    """Whether two neighbours need a space between them: a word does, beside a letter or number."""
     spans = [span for span in map(_base, neighbours) if isinstance(span, Span)]
     terms = [span for span in spans if span.token or span.text[-1].isalnum()]
     return len(terms) == 2 and any(it.token or it.text[1:].isalpha() for it in terms)

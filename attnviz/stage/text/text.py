@@ -89,7 +89,7 @@ class Text(Uncoloured):
         return [piece for piece in self.pieces if piece.span.value is not None]
 
     def put(self, x: float, y: float, align: Align | None = None) -> Self:
-        """Place by the capitals' middle and not by the ink, so that baselines line up."""
+        """Place the text by the middle of its capitals, so that neighbours' baselines line up."""
         left = x - self.advance * {"left": 0, "center": 0.5, "right": 1}[align or self.alignment]
         baseline = y + self.line_height / 2 - CAP_HEIGHT * self.size * PX
         for piece in self.pieces:

@@ -102,7 +102,7 @@ def width_of(spans: Rich) -> float:
 
 @lru_cache(maxsize=8192)
 def _width(font: _Font, spans: Rich) -> float:
-    """Laying out asks for many more widths than it draws, and these are light to keep."""
+    """The width of some spans in ems. Widths are cached apart, since few of them are drawn."""
     return typeset(spans).width
 
 
@@ -135,7 +135,7 @@ def _compile(font: _Font, spans: Rich, wrap: float | None, align: str) -> Settin
 
 
 def typeset_mathematics(source: str, pieces: int) -> Setting:
-    """`source` fills each of its pieces with the colour that is its index."""
+    """Typeset a formula from Typst source, in which each piece has its index as its colour."""
     return _compile_mathematics(_font(), source, pieces)
 
 
@@ -167,7 +167,10 @@ def _page(font: _Font, body: str) -> ElementTree.Element:
 
 
 def _markup(index: int, span: Span) -> str:
-    """A span as a Typst string, never as markup. Its fill colour carries its index back to us."""
+    """Write a span as a Typst string, so that it is never read as markup.
+
+    Its colour is its index, by which its outlines are found in Typst's output.
+    """
     text = re.sub(r"\s", " ", span.text)
     options = ", weight: 700" * span.bold + ', number-width: "tabular"' * (span.value is not None)
     options += f", font: {quoted(CODE_FONT)}" * span.code
@@ -180,7 +183,7 @@ def _markup(index: int, span: Span) -> str:
 
 
 def _italic(letter: re.Match[str]) -> str:
-    """Unicode's mathematical italics, among which h has a place of its own."""
+    """Turn a letter into Unicode's mathematical italic, where h is outside the usual range."""
     first, italic = ("A", "𝐴") if letter[0].isupper() else ("a", "𝑎")
     return "ℎ" if letter[0] == "h" else chr(ord(italic) + ord(letter[0]) - ord(first))
 
@@ -190,7 +193,7 @@ def quoted(text: str) -> str:
 
 
 def _glyphs(page: ElementTree.Element) -> Iterator[_Glyph]:
-    """Those that are outlines, and the bars of fractions and roots."""
+    """Read the outlines of letters from Typst's SVG, along with the bars of fractions and roots."""
     symbols = {f"#{symbol.get('id')}": symbol for symbol in page.iter(f"{_SVG}symbol")}
     for use, matrix in _placed_glyphs(page, np.eye(3)):
         if use.tag == f"{_SVG}path":
@@ -211,7 +214,7 @@ def _bar(line: ElementTree.Element) -> str:
 
 
 def _has_pictures(page: ElementTree.Element) -> bool:
-    """Colour emoji are pictures: they take no fill, and have no outline for us to draw."""
+    """Whether the page has colour emoji, which have no outline that we could draw."""
     return any("fill" not in use.attrib for use in page.iter(f"{_SVG}use"))
 
 
@@ -248,7 +251,7 @@ def _placed_glyphs(
 
 @cache
 def _missing_glyph_marks(font: _Font) -> set[str]:
-    """Typst draws a box for a missing character and says nothing, so we learn what the box is."""
+    """Find the box that Typst silently draws for a missing character, so as to recognise it."""
     boxes = _markup(0, Span(_UNASSIGNED)) + _markup(1, Span(_UNASSIGNED, bold=True))
     boxes += f"$ {quoted(_UNASSIGNED)} $"
     return {glyph.name for glyph in _glyphs(_page(font, boxes + _only(DEFAULT_FONT) + boxes))}

@@ -1,1 +1,1 @@
-"""The figures that chapters are made of."""
+"""Widgets: drawings that are made to fit a box. Most figures are drawn by one of them."""

@@ -140,7 +140,7 @@ class Bars:
     def of(
         cls, chart: Chart, panel: int, table: Table, reach: Sequence[float] | Array = ()
     ) -> "Bars":
-        """Weights are on their fixed scale, whatever the reach."""
+        """Draw a column of a table in one panel. Weights always have the scale from 0 to 1."""
         weights = table.role == "weight"
         room = () if weights else reach
         return cls(chart, panel, table, table.name, table.notation, weights=weights, reach=room)

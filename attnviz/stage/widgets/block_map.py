@@ -61,12 +61,12 @@ class Lane(NamedTuple):
 
 
 class BlockMap:
-    """A wide box holds every word's stream, and a tall one the followed word's alone: the rail.
+    """The map of a block, with every word's stream, or in a tall box only the followed word's.
 
-    `names` is `self.label`. `norm` is "pre", "post", or "none" for a sketch with no fittings and
-    no room for vectors. `lit` is one of `PARTS`, to be ringed. The kinds of stop in `without`,
-    such as "rest" or "norm", are left out, and the others have their room.
-    Its layers are `words`, `streams`, `parts["attention"]`, `parts["mlp"]`, `fittings`, `ending`.
+    `names` is `self.label`. `norm` is "pre", "post", or "none" for a sketch with no fittings and no
+    room for vectors. `lit` is one of `PARTS`, to be ringed. The kinds of stop in `without`, such as
+    "rest" or "norm", are left out, and the others have their room. Its layers are `words`,
+    `streams`, `parts["attention"]`, `parts["mlp"]`, `fittings`, `ending`.
     """
 
     PARTS = ("attention", "projection", "add", "norm", "mlp", "block", "next")
@@ -218,7 +218,7 @@ class BlockMap:
         return any(at(fork) < at(stop) < at(add) for fork, add in BRANCHES.values())
 
     def _word(self, words: Axis, i: int) -> Drawable:
-        """It has the keys that a TokenRow gives it, but in the rail, which no word leaves."""
+        """Draw a stream's word. On the large map it can travel to and from a sentence."""
         chip, name = self.place("word", i), words.name(i)
         role = "focus" if i == self._follow else "ink"
         if self._wide:
@@ -243,7 +243,7 @@ class BlockMap:
         return keyed(arrow(tip + back, tip, "focus", Stroke.NORMAL * self._zoom), "map tip")
 
     def _part(self, part: str) -> list[list[Drawable]]:
-        """Attention is one band across all the streams, where the MLP has a tile on each."""
+        """Draw attention as one band across all the streams, or the MLP as a tile on each."""
         wires = [self._wires(part, i) for i in self.shown]
         if part != "attention" or len(self.shown) == 1:
             return [[self._tile(part, i) for i in self.shown], wires]
@@ -273,7 +273,7 @@ class BlockMap:
         return [keyed(back, "map", stop, i), keyed(name, "map name", stop, i)]
 
     def _wires(self, part: str, i: int) -> Drawable:
-        """Out of the stream, through the part, and back to the plus sign."""
+        """Draw the wires that lead out of the stream, through a part, and back to the plus sign."""
         way, sign = self.way(part, i, i), self.place(BRANCHES[part][1], i)
         role: Paint = ROLES[part] if i == self._follow else tint(ROLES[part], 0.6)
         towards = (way[-1] - way[-2]) / np.linalg.norm(way[-1] - way[-2])

@@ -17,7 +17,7 @@ MOST_LINES = 12
 
 
 def bullets(box: Box, points: Sequence[Rich]) -> list[tuple[Drawable, Text]]:
-    """As one block in the middle of the box. Each is a dot and its text."""
+    """Draw a list as one block in the middle of the box, with a dot before each point."""
     if not points:
         return []
     align: Align = "right" if runs_right_to_left(points[0]) else "left"
@@ -46,5 +46,5 @@ def bullets(box: Box, points: Sequence[Rich]) -> list[tuple[Drawable, Text]]:
 
 
 def _ink(text: Text) -> float:
-    """A fraction is taller than its line."""
+    """The height of a text as it is drawn, which for a fraction is more than a line."""
     return Box.around(text).height if text.pieces else 0.0

@@ -22,10 +22,10 @@ MOST_BARS = 8
 
 
 class Columns:
-    """A table of one column. `reach` holds other values that its scale must have room for.
+    """A table of one column as upright bars, on a scale that also has room for `reach`.
 
-    With `squares`, each bar is as wide as it is tall, so that its area is its number's square.
-    A `shaded` table has no numbers under its bars, and so has room for every one of them.
+    With `squares`, each bar is as wide as it is tall, so that its area is its number's square. A
+    `shaded` table has no numbers under its bars, and so has room for every one of them.
     """
 
     def __init__(

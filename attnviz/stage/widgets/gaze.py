@@ -28,10 +28,11 @@ PARCEL = 70 * PX  # the side of one that has all the weight
 
 
 class Gaze:
-    """Each table is one column, with a row for each word. The last holds the reader's weights.
+    """A sentence with an arc from the `reader` to each word, and rows of numbers under it.
 
-    Its parts are `sentence`, `arcs`, and `numbers` for each table. Their names have a margin that
-    is `margin` pixels wide, and `special` words are dimmed. Without `digits`, no table is printed.
+    Each table is one column with a row for each word, and the last holds the weights. The tables'
+    names have a margin that is `margin` pixels wide, and `special` words are dimmed. Without
+    `digits`, no table is printed.
     """
 
     def __init__(
@@ -66,14 +67,17 @@ class Gaze:
         return iter([self.sentence, self.arcs.values(), *map(list, self.numbers)])
 
     def rings(self, words: Iterable[int]) -> InTurn:
-        """Round those of these words that are shown."""
+        """Draw a ring round each of these words, unless it has been left out."""
         boxes = self.row.boxes
         return InTurn(
             keyed(outline(boxes[i], "ink", Stroke.THIN), "token", i) for i in words if i in boxes
         )
 
     def parcels(self, way: float) -> Drawable:
-        """From 0 at their words to 1 at the reader. A parcel's area is its weight."""
+        """Draw the values on their way along the arcs, from their words at 0 to the reader at 1.
+
+        The area of each is its weight.
+        """
         tiles = []
         for i, arc in self.arcs.items():
             x, y, _ = arc.point_from_proportion(1 - way)

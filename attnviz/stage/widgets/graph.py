@@ -24,7 +24,7 @@ MARGIN = 96 * PX
 
 
 class Graph:
-    """It has room for these values, and for the origin. `names` are for across, then up."""
+    """Two axes with room for these values and the origin. `names` label x, and then y."""
 
     def __init__(self, box: Box, xs: ArrayLike, ys: ArrayLike, names: Sequence[Content]) -> None:
         self.area = area = Box(

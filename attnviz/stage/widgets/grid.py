@@ -45,9 +45,10 @@ class Metrics:
 
 
 class Grid:
-    """Made by `lay_out`. Cells and numbers are keyed by (row, column); elided ones are absent.
+    """The drawing of one table, which `lay_out` makes.
 
-    A table that is shown as shades has cells, but no numbers.
+    `cells` and `numbers` are keyed by (row, column), and lack those that did not fit. A table that
+    is shown as shades has cells, but no numbers.
     """
 
     def __init__(self, table: Table, x: float, y: float, metrics: Metrics) -> None:
@@ -120,7 +121,10 @@ class Grid:
         return self.table.role == "weight" or not self.table.digits
 
     def _cell(self, i: int, j: int) -> Shape:
-        """Tiles stand a little apart. The cells of a band overlap, so that no seam shows."""
+        """Draw a cell's background.
+
+        Tiles stand apart, and a band's cells overlap to hide the seams.
+        """
         slot = self._slot_box(self.metrics.rows.index(i), self.metrics.columns.index(j))
         inset, radius = (1.5, 3) if self._is_tiled else (-0.75, 0)
         return tile(slot.inset(inset * PX), "panel", radius=radius)
@@ -209,7 +213,10 @@ class Grid:
 
 
 def _push_back(cell: Shape, number: Text | None) -> None:
-    """A shade can still be made out afterwards, unless a number has to be read on it."""
+    """Dim a cell and its number.
+
+    A cell with no number is dimmed less, to keep its shade visible.
+    """
     if number:
         dim(cell, number)
     else:
@@ -238,7 +245,7 @@ def shade(table: Table, i: int, j: int) -> Array:
 
 
 def tag_entry(table: Table, place: Cell, shape: Drawable, number: Drawable) -> None:
-    """A cell, a bar and a dot for one address are one thing. So is its number, wherever it is."""
+    """Key a shape and a number by their place in the matrix, so that a cell can turn into a bar."""
     address, carried = table.address(*place), tuple(table.working(*place).carried)
     tag(number, sources=((address,), carried))
     shapes = [("shape", each) for each in (address, *carried)]

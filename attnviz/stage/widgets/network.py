@@ -26,9 +26,10 @@ THICKNESS = (1.2, 7.0)  # of a wire, for a weight of zero and for the largest
 
 
 class Network:
-    """`layers` are tables of one column, and `links` the matrices between them, or None.
+    """Vectors as columns of units, joined by wires that are as thick as their weights are large.
 
-    A unit is shaded by how far above zero it is, and a wire is as thick as its weight is large.
+    `layers` are tables of one column, and `links` are the matrices between them, or None. A unit is
+    shaded by how far above zero it is.
     """
 
     def __init__(self, box: Box, layers: Sequence[Table], links: Sequence[Table | None]) -> None:
@@ -119,7 +120,7 @@ def _places(line: Box, axis: Axis) -> tuple[Slots, list[Box]]:
 
 
 def _unit(table: Table, i: int, box: Box, layer: object) -> Drawable:
-    """Shades are on one scale up to 1, so that a layer of small numbers is seen to be quiet."""
+    """Draw one unit. Its full shade is at least 1, so that a layer of small numbers looks faint."""
     role, empty = "muted" if table.role == "ink" else table.role, table.is_empty(i, 0)
     strength = 0 if empty else max(table.values[i, 0], 0) / max(table.values.max(), 1)
     fill = tint(role, 0.85 * strength, "panel")

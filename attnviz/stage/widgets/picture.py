@@ -40,7 +40,7 @@ _PAGE = b"""
 
 
 def picture(box: Box, file: Picture) -> Drawable:
-    """As large as fits. If its ink would be lost on the theme's background, it lies on a card."""
+    """Draw a picture as large as fits, on a card if it would be lost against the background."""
     png = _as_png(file, box)
     image = Image.open(BytesIO(png)).convert("RGBA")
     needs_card = _is_lost(image)

@@ -41,7 +41,7 @@ LEADER_FROM = 45 * PX  # a label this far from its point is joined to it by a li
 
 
 class Plane:
-    """Both axes have one scale, so that angles are true. Draw the marks first, then label them."""
+    """A plane with one scale on both axes, so that angles are true. Draw its labels last."""
 
     def __init__(
         self, box: Box, points: ArrayLike, title: Rich = (), *, axes: Sequence[Content] = ()
@@ -257,7 +257,7 @@ class Plane:
 
 
 def _tag_row(shape: Shape, kind: str, table: Table, row: int) -> Shape:
-    """It comes from the row that it is made from, if that is drawn in the same way."""
+    """Key a row's arrow or dot, so that it comes out of that of the row it was computed from."""
     carried = table.working(row, 0).carried
     sources = (((kind, carried[0]),),) if len(carried) == 1 else ()
     return tag(shape, key=(kind, table.address(row, 0)), sources=sources)

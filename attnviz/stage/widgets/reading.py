@@ -13,7 +13,10 @@ BAR = 100 * PX
 
 
 class Reading(Gaze):
-    """`keep` holds tokens that are never elided. `names` head the scores and the weights."""
+    """Where a captured head looks: its arcs, its numbers, and a bar of its weights.
+
+    `keep` holds tokens that are never left out. `names` label the scores and the weights.
+    """
 
     def __init__(self, box: Box, capture: Capture, keep: list[int], names: list[Rich]) -> None:
         head, follow = capture.attend(), capture.follow

@@ -58,7 +58,10 @@ UPRIGHT_FROM = 1.4  # in a lower box, a name stands beside its picture and not u
 
 
 class Route:
-    """With stops named in `lit`, those are ringed and the rest dimmed. `names` is `self.label`."""
+    """The steps of attention as a row of small pictures, with those in `lit` picked out.
+
+    `names` is the scene's `label`.
+    """
 
     STOPS = tuple(ARROWS)
 

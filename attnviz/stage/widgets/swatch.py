@@ -18,7 +18,7 @@ MOST_PATCHES = 24  # each way; a wider matrix shows its first columns
 
 
 def patches(box: Box, values: Array, role: str) -> list[Shape]:
-    """Weights are on their fixed scale. Other entries run from their least to their largest."""
+    """Draw a patch for each entry. Weights are shaded from 0 to 1, and others over their range."""
     rows, columns = values.shape
     finite = values[np.isfinite(values)]
     strengths = np.interp(values, (finite.min(), finite.max()), (0.14, 0.8))
@@ -34,6 +34,8 @@ def patches(box: Box, values: Array, role: str) -> list[Shape]:
 
 
 class Swatch:
+    """A matrix at a glance: its name, and a patch of colour for each entry."""
+
     def __init__(self, box: Box, table: Table, size: float = 28) -> None:
         values = table.values[:MOST_PATCHES, :MOST_PATCHES]
         rows, columns = values.shape

@@ -14,9 +14,10 @@ from attnviz.stage.widgets.grid import tag_entry
 
 
 class VectorCard:
-    """From a table of one column. A bar of `reach` touches the edge. Numbers are there if they fit.
+    """A small card with a bar for each of a vector's first numbers.
 
-    It comes out of the card of the table that it is made from.
+    A bar of size `reach` touches the edge, and the numbers are printed if they fit. The card comes
+    out of that of the table that it is made from.
     """
 
     MOST_BARS = 8

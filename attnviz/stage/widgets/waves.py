@@ -25,7 +25,10 @@ MOST_TICKS = 8
 
 
 class Waves:
-    """`heights` is the signal at each word's place, and `names` has the columns to draw."""
+    """Some columns of the positional encoding, each as a clock's hand and the wave that it draws.
+
+    `heights` is the encoding at each word's position, and `names` has the columns to draw.
+    """
 
     def __init__(
         self, box: Box, heights: Table, names: Mapping[int, Rich], ruler: Rich, places: range
