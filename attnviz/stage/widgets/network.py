@@ -120,7 +120,7 @@ def _places(line: Box, axis: Axis) -> tuple[Slots, list[Box]]:
 
 
 def _unit(table: Table, i: int, box: Box, layer: object) -> Drawable:
-    """Draw one unit. Its full shade is at least 1, so that a layer of small numbers looks faint."""
+    """Draw one unit. A full shade needs a value of at least 1, so small numbers look faint."""
     role, empty = "muted" if table.role == "ink" else table.role, table.is_empty(i, 0)
     strength = 0 if empty else max(table.values[i, 0], 0) / max(table.values.max(), 1)
     fill = tint(role, 0.85 * strength, "panel")
