@@ -156,10 +156,10 @@ class Projection(BlockScene):
         self.cue("rest").also(InTurn([arrows[1], change]), tempo=Tempo.STEADY)
 
     def cut_into_pieces(self) -> None:
-        t, follow, chart = self.tables, self.block.follow, GuessPlane(self)
+        t, follow, chart = self.tables, self.block.follow, GuessPlane(self, with_mlp=False)
         start, bias = t.x.across(follow), t.b_o.across(0)
         first, *others = (t.piece(n).across(follow) for n in range(len(self.block.heads)))
-        rest = reduce(add, others)
+        rest = reduce(add, others).but(role="attended")
         edits = [
             chart.edit(start, first, self.label_of("first")),
             chart.edit(start + first, rest, self.label_of("rest")),

@@ -107,7 +107,7 @@ class Residual(BlockScene):
         self.cue("road").also(adding.way_back(self.label("gradient")), without=rings)
 
     def make_the_edit(self) -> None:
-        t, follow, chart = self.tables, self.block.follow, GuessPlane(self)
+        t, follow, chart = self.tables, self.block.follow, GuessPlane(self, with_mlp=False)
         outcome = {
             "toss_up": is_step_to_evens(*self.guesses[:2]),
             "between": chart.view.is_between(t.middle.across(follow)),

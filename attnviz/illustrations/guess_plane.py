@@ -11,8 +11,8 @@ DIAL = 350  # pixels across
 class GuessPlane:
     """A `plane` with the `words` on it. Vectors are given to it as tables of one column."""
 
-    def __init__(self, scene: BlockScene) -> None:
-        self.view = view = GuessView(scene.block, scene.tables)
+    def __init__(self, scene: BlockScene, *, with_mlp: bool = True) -> None:
+        self.view = view = GuessView(scene.block, scene.tables, with_mlp=with_mlp)
         self.plane = plane = fig.Plane(reach=[view.stops, view.words])
         self.words = [
             [

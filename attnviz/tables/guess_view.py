@@ -18,9 +18,10 @@ class GuessView:
     They are the final favourite, its rival after attention, and the favourite before attention.
     The plane holds the differences between the three, so an arrow on it ranks them as the
     whole vector does. All arrows are stretched alike, since the guess goes by their direction.
+    Without `with_mlp` the stretch suits attention alone, whose edit the MLP's may dwarf.
     """
 
-    def __init__(self, block: Block, tables: BlockTables) -> None:
+    def __init__(self, block: Block, tables: BlockTables, *, with_mlp: bool = True) -> None:
         self._block, follow = block, block.follow
         self.places = [int(block.logits[follow].argmax())]
         for stream in (block.middle, block.x):
@@ -35,9 +36,9 @@ class GuessView:
         names = Axis(len(labels), labels)
         self.words = Table.of(words @ self._axes, names)
         self._radius = REACH * (_longest(self.words.values) or 1)
-        stops = [it.values[follow] for it in (tables.first_sum, tables.second_sum)]
-        stops += [it[follow] for it in (block.x, block.middle, block.output)]
-        stops += [(block.x + block.piece(0))[follow]]
+        streams = [block.x, block.x + block.piece(0), tables.first_sum.values, block.middle]
+        streams += [tables.second_sum.values, block.output] * with_mlp
+        stops = [it[follow] for it in streams]
         seen = self._seen(np.array(stops))
         self._stretch = self._radius / (_longest(seen) or 1)
         self.stops = Table.of(seen * self._stretch)
