@@ -18,7 +18,7 @@ from attnviz.store import cache
 from tests.lessons import OWN, ROOT, SHORT, contents, own_scene
 
 pytestmark = pytest.mark.usefixtures("no_workers")
-THREE_BEATS = SHORT.replace('"order", "heads"', '"order.plain", "heads.why..second"')
+THREE_BEATS = SHORT.replace('"order", "heads"', '"order.plain", "heads.second..weights"')
 WITH_A_SWEEP = SHORT.replace('"order", "heads"', '"heads.weights..join"')
 
 
@@ -50,7 +50,7 @@ def drawn(monkeypatch):
         ("seed=1", []),
         ("script.heads.second.narration=Two.", ["order", "heads"]),
         ("script.heads.short=many", ["order", "heads"]),
-        ('scenes=["heads.why..second", "order.plain"]', ["heads", "order"]),
+        ('scenes=["heads.second..weights", "order.plain"]', ["heads", "order"]),
         ("theme.focus=#ffff00", []),
     ],
 )
@@ -73,7 +73,7 @@ def test_only_what_looks_different_is_drawn_again(run, tmp_path, drawn):
     run("script.heads.join.caption=Joined.", **video)
     assert contents(tmp_path / "out") != first
     assert drawn == []
-    run('drop=["heads.join"]', **video)
+    run('drop=["heads.outputs"]', **video)
     assert 0 < sum(drawn) < whole / 2
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from attnviz.lesson import load_lesson
+from attnviz.lesson.computed.attention import trace_passage
 from attnviz.render.run import faults_of
 from tests.playing import played
 
@@ -62,9 +63,10 @@ def test_the_trained_heads_figures(beat, weights):
 
 
 def test_another_seed_draws_its_own_keys():
-    w_k = load_lesson().walkthrough.heads[0]["w_k"]
-    assert flat(w_k) <= numbers_on("qkv", "key")
-    assert not flat(w_k) <= numbers_on("qkv", "key", "seed=3")
+    run = trace_passage(load_lesson().walkthrough)
+    key = flat(run.head.k[run.follow].round(2))
+    assert key <= numbers_on("qkv", "key")
+    assert not key <= numbers_on("qkv", "key", "seed=3")
 
 
 def test_another_table_gives_its_own_output():
@@ -79,7 +81,7 @@ def test_tokens_appear_as_typed():
     )
     assert set(AWKWARD) <= set(beats["tokens"].texts)
     assert set(AWKWARD) <= set(beats["lookup"].texts)
-    assert "row for “$x$”." in beats["input"].narration
+    assert "“$x$”." in beats["input"].narration
     assert faults_of(beats.values()) == []
 
 
