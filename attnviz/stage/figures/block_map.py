@@ -137,17 +137,6 @@ class BlockMap(Figure[block_map.BlockMap]):
 
         return self.part(draw)
 
-    def frame(self, name: Content) -> Part:
-        """A frame round the block itself, with a name in its upper right corner."""
-
-        def draw(drawn: block_map.BlockMap) -> Drawable:
-            whole = drawn.whole
-            corner = Box(drawn.place("add 1").right, whole.top - 76 * PX, whole.right, whole.top)
-            words = write(corner.inset(Gap.NORMAL, 0), name, size=48, bold=True, align="right")
-            return [drawn.rings_round("block"), words]
-
-        return self.part(draw)
-
     def under(self, stop: str, figure: Figure[Any], size: float = 300 * PX) -> Part:
         """A figure in a square below a stop of the followed stream, such as "rest 1" or "mlp".
 

@@ -106,10 +106,6 @@ class UprightBars(Figure[columns.Columns]):
         """A table of one number, as a band that reaches so far on each side of zero."""
         return self.part(lambda drawn: drawn.band(number))
 
-    def outlines(self, table: Table) -> Part:
-        """Where the bars would reach with other numbers."""
-        return self.part(lambda drawn: drawn.outlines(table))
-
 
 @dataclass(frozen=True, eq=False)
 class Share(Figure[share.Share]):

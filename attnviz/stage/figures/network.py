@@ -30,16 +30,6 @@ class Network(Figure[network.Network]):
     def draw(self, box: Box) -> network.Network:
         return network.Network(box, self.layers, self.links)
 
-    def beyond(self, layer: int) -> Part:
-        """All that follows a layer: each link, and then the layer that it leads to."""
-        return self.part(
-            lambda net: InTurn(
-                thing
-                for pair in zip(net.links[layer:], net.layers[layer + 1 :], strict=True)
-                for thing in pair
-            )
-        )
-
     def unit(self, layer: int, index: int) -> Part:
         return self.part(lambda net: net.units[layer].get(index))
 

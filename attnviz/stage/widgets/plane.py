@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial import ConvexHull
 
-from attnviz.core import Array, Head
+from attnviz.core import Array
 from attnviz.notation.rich import Content, Rich
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable, leaves
@@ -114,16 +114,6 @@ class Plane:
         """A label at a row's point: by default the row's own."""
         style = {"role": table.role} | style
         return self.label(core_row(table, row), content or table.rows.label(row), **style)
-
-    def pulls(self, head: Head, query: int, end: Array | None = None) -> list[Shape]:
-        """A line from each value to the query's output, or to `end`, as thick as its weight."""
-        tip = self.at(head.output[query] if end is None else end)
-        lines = []
-        for value, weight in zip(head.v, head.weights[query], strict=True):
-            if weight:
-                self._occupy(self.at(value), tip)
-                lines.append(line(self.at(value), tip, tint("weight", 0.7), 1.5 + 14 * weight))
-        return lines
 
     def dot(self, point: ArrayLike, role: Paint, radius: float = 9) -> Shape:
         x, y, _ = self.at(point)
