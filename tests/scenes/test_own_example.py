@@ -15,7 +15,7 @@ from attnviz.tables.head import RunTables
 from tests.lessons import code_blocks
 from tests.playing import beats_of
 
-RECIPE = next(it for it in code_blocks("docs/recipes.md", "sh") if "--means" in it)
+RECIPE = next(it for it in code_blocks("docs/tutorial.md", "sh") if "--means" in it)
 COMMAND = shlex.split(RECIPE.replace("\\\n", ""))[1:]
 SENTENCE = COMMAND[COMMAND.index("--sentence") + 1]
 LONG = (
