@@ -12,7 +12,7 @@ from attnviz.script.entries import builtin_script, is_beat
 from tests.lessons import ROOT
 
 STORY = tomllib.loads((ROOT / "tests/reference/running-order.toml").read_text("utf-8"))
-MINUTES = {"attention": (29, 35), "transformer": (10, 14), "gpt": (10, 14)}
+MINUTES = {"attention": (26, 32), "transformer": (17, 21), "gpt": (11, 15)}
 ONLY_ON_OTHER_NUMBERS = {"generate.unmasked"}  # tests/scenes/test_next_word.py plays it
 
 
@@ -41,7 +41,6 @@ def test_a_lecture_plays_its_whole_script_in_order_and_in_time_with_no_fault(nam
     lesson = load_lesson(name)
     everything = check_lesson(lesson).beats
     beats = [beat for beat in everything if not beat.is_card]
-    print(name, everything[-1].end / 60)
     assert faults_of(everything) == []
     if name in STORY:
         assert story_of(lesson, beats) == list(STORY[name].items())

@@ -24,7 +24,8 @@ def flat(*tables):
 
 def test_the_walkthroughs_figures(figures):
     given, expected = figures["walkthrough"].values()
-    assert flat(*given["embeddings"].values()) <= numbers_on("vectors", "lookup")
+    unstamped = numbers_on("vectors", "input", "walkthrough.positions=none")
+    assert flat(*given["embeddings"].values()) <= unstamped
     assert flat(expected["x"]) <= numbers_on("vectors", "input")
     assert flat(given["w_q"]) <= numbers_on("qkv", "query")
 

@@ -235,15 +235,18 @@ def test_keys_that_tie_have_no_leader():
 
 
 WORDS = "word|row|followed|expected|target|marker|ending|alternative|was|now|meant|guessed|winner"
+# In these chapters, those names stand for a number, a feature or a clause of the script's own.
+NOT_WORDS = {"update": "was", "prompt": "was|now|ending", "depth": "was|now|ending"}
 
 
 @pytest.mark.parametrize("chapter", chapters())
 def test_a_word_of_the_lesson_is_quoted_in_prose(chapter):
     """A transcript has no colours, so a bare “it” would read as part of the sentence around it."""
+    words = "|".join({*WORDS.split("|")} - {*NOT_WORDS.get(chapter, "").split("|")})
     bare = [
         key
         for key, text in texts_in(builtin_script(chapter), chapter)
         if re.search(r"\.(caption|narration|question|verdict|spoken|result)\b", key)
-        and re.search(rf"(?<!“)\$({WORDS})\b", text)
+        and re.search(rf"(?<!“)\$({words})\b", text)
     ]
     assert bare == []
