@@ -1,6 +1,6 @@
 """Lines of arithmetic that can be redone on paper.
 
-Each computes its own result, and raises if the figure that it is to land in holds another. It says
+Each computes its own result, and raises if the cell that it is to land in holds another. It says
 ≈ exactly when the printed operands would not check, so ≈ covers rounding and nothing more.
 """
 
@@ -13,7 +13,7 @@ from typing import Any
 
 from attnviz.notation.axes import Axis, Slots
 from attnviz.notation.conventions import conventions
-from attnviz.notation.figures import MINUS, Figure, Notation, dot, sign_between, total
+from attnviz.notation.numbers import MINUS, Notation, Number, dot, sign_between, total
 from attnviz.notation.rich import Content, Rich, joined, plain, rich
 
 MOST_TERMS = 4
@@ -27,8 +27,8 @@ class WrongResult(ValueError):
 
 
 def _result(
-    compute: Callable[..., float], operands: Sequence[Figure], given: Figure | None
-) -> Figure:
+    compute: Callable[..., float], operands: Sequence[Number], given: Number | None
+) -> Number:
     """Compute a line's result, and raise WrongResult if it is not the `given` one.
 
     A number that comes from a table is taken as exact. Any other may have been typed in already
@@ -43,7 +43,7 @@ def _result(
     def moved_by(index: int, change: float) -> float:
         return abs(compute(*values[:index], values[index] + change, *values[index + 1 :]) - exact)
 
-    def slack(figure: Figure) -> float:
+    def slack(figure: Number) -> float:
         typed = not figure.address and figure.value == float(figure.printed) and figure.decimals > 0
         return NOISE * abs(figure.value) + typed * float(figure.half_unit)
 
@@ -80,13 +80,13 @@ def noiseless_sum(values: Iterable[float]) -> float:
     return result
 
 
-def operand(figure: Figure, role: str | None = None) -> Rich:
+def operand(figure: Number, role: str | None = None) -> Rich:
     """Write a number that follows an operator, in brackets if it is negative."""
     number = rich(figure, role=role)
     return rich("(", number, ")") if figure.text.startswith(MINUS) else number
 
 
-def equals(worked: Decimal, result: Figure, role: str | None = None) -> Rich:
+def equals(worked: Decimal, result: Number, role: str | None = None) -> Rich:
     """Write the end of a line: “=” or “≈”, and then the result."""
     return rich(f"  {sign_between(worked, result)}  ", rich(result, role=role))
 
@@ -96,13 +96,13 @@ def terms(length: int, room: int = MOST_TERMS) -> Slots:
     return Axis(length).slots(room)
 
 
-def vector(figures: Sequence[Figure], role: str | None = None, room: int = MOST_TERMS) -> Rich:
+def vector(figures: Sequence[Number], role: str | None = None, room: int = MOST_TERMS) -> Rich:
     """[a, b, c]"""
     entries = ("⋯" if i is None else figures[i] for i in terms(len(figures), room))
     return rich("[", joined(conventions().separator, entries), "]", role=role)
 
 
-def products(left: Sequence[Figure], right: Sequence[Figure], roles: tuple[str, str]) -> Rich:
+def products(left: Sequence[Number], right: Sequence[Number], roles: tuple[str, str]) -> Rich:
     """a × b + c × d"""
 
     def product(i: int) -> Content:
@@ -113,11 +113,11 @@ def products(left: Sequence[Figure], right: Sequence[Figure], roles: tuple[str, 
 
 
 def dot_product(
-    left: Sequence[Figure],
-    right: Sequence[Figure],
+    left: Sequence[Number],
+    right: Sequence[Number],
     roles: tuple[str, str],
-    result: Figure | None = None,
-    bias: Figure | None = None,
+    result: Number | None = None,
+    bias: Number | None = None,
 ) -> Rich:
     """a × b + c × d = result, or a × b + c × d + bias = result"""
     count, more = len(left), [bias] if bias else []
@@ -130,7 +130,7 @@ def dot_product(
     return rich(products(left, right, roles), added, equals(dot(left, right) + total(more), result))
 
 
-def per_cent(share: Figure) -> Figure:
+def per_cent(share: Number) -> Number:
     """A weight or a probability in hundredths, without a sign: 73 for 0.731.
 
     It is a whole number, unless that would pass a small share off as none or a large one as all.
@@ -140,7 +140,7 @@ def per_cent(share: Figure) -> Figure:
     return Notation(1 if misleads and 0.05 <= abs(value) < 99.95 else 0)(value)
 
 
-def per_cents(shares: Sequence[Figure]) -> list[Figure]:
+def per_cents(shares: Sequence[Number]) -> list[Number]:
     """The shares of one whole, in hundredths.
 
     Where whole numbers would add up to 99 or 101, every share gets a decimal. Moving one of them
@@ -151,7 +151,7 @@ def per_cents(shares: Sequence[Figure]) -> list[Figure]:
 
 
 def sum_of(
-    figures: Sequence[Figure], result: Figure | None = None, role: str | None = None
+    figures: Sequence[Number], result: Number | None = None, role: str | None = None
 ) -> Rich:
     """a + b + c = result. A lone number is not written twice, as if it were an equation."""
     result = _result(_sum, figures, result)
@@ -160,7 +160,7 @@ def sum_of(
     return rich(_added(figures, role), equals(total(figures), result))
 
 
-def _added(figures: Sequence[Figure], role: str | None = None, room: int = MOST_ADDENDS) -> Rich:
+def _added(figures: Sequence[Number], role: str | None = None, room: int = MOST_ADDENDS) -> Rich:
     parts = (
         "⋯" if i is None else operand(figures[i], role) if i else rich(figures[i], role=role)
         for i in terms(len(figures), room)
@@ -169,7 +169,7 @@ def _added(figures: Sequence[Figure], role: str | None = None, room: int = MOST_
 
 
 def applied(
-    name: Content, function: Callable[[float], Any], entry: Figure, result: Figure | None = None
+    name: Content, function: Callable[[float], Any], entry: Number, result: Number | None = None
 ) -> Rich:
     """name(a) = result"""
     result = _result(lambda value: float(function(value)), [entry], result)
@@ -177,19 +177,19 @@ def applied(
     return rich(name, "(", entry, ")", equals(worked, result))
 
 
-def row_sum(weights: Sequence[Figure]) -> Rich:
+def row_sum(weights: Sequence[Number]) -> Rich:
     """a + b + c = 1"""
     whole = Notation(short=True)(round(sum(figure.value for figure in weights), 12))
     return sum_of(weights, whole, "weight")
 
 
-def difference(one: Figure, other: Figure, result: Figure | None = None) -> Rich:
+def difference(one: Number, other: Number, result: Number | None = None) -> Rich:
     """one − other = result"""
     result = _result(operator.sub, [one, other], result)
     return rich(one, f" {MINUS} ", operand(other), equals(one.printed - other.printed, result))
 
 
-def mean_of(figures: Sequence[Figure], result: Figure | None = None) -> Rich:
+def mean_of(figures: Sequence[Number], result: Number | None = None) -> Rich:
     """(a + b + c) ÷ 3 = result"""
     length = len(figures)
     result = _result(lambda *values: sum(values) / length, figures, result)
@@ -197,7 +197,7 @@ def mean_of(figures: Sequence[Figure], result: Figure | None = None) -> Rich:
     return rich("(", added, f") ÷ {length}", equals(total(figures) / length, result))
 
 
-def root_mean_square(figures: Sequence[Figure], result: Figure, epsilon: float = 0) -> Rich:
+def root_mean_square(figures: Sequence[Number], result: Number, epsilon: float = 0) -> Rich:
     """√((a² + b²) ÷ 2) = result. `epsilon` is added under the root, and written if it tells."""
     length = len(figures)
     _result(lambda *it: math.sqrt(sum(v * v for v in it) / length + epsilon), figures, result)
@@ -228,10 +228,10 @@ def tally(factors: Sequence[Sequence[int]], result: int) -> Rich:
 
 
 def quotient(
-    top: Figure,
-    bottom: Figure,
-    result: Figure | None = None,
-    factor: Figure | None = None,
+    top: Number,
+    bottom: Number,
+    result: Number | None = None,
+    factor: Number | None = None,
     role: str | None = None,
 ) -> Rich:
     """top ÷ bottom = result, or top × factor ÷ bottom = result"""
@@ -242,22 +242,22 @@ def quotient(
     return rich(top, times, " ÷ ", operand(bottom), equals(worked, result, role))
 
 
-def exponential(power: Figure, result: Figure | None = None) -> Rich:
+def exponential(power: Number, result: Number | None = None) -> Rich:
     """e^power = result"""
     result = _result(math.exp, [power], result)
     return rich("e", rich(power, level="super"), equals(power.printed.exp(), result))
 
 
-def square_root(square: int, result: Figure | None = None) -> Rich:
+def square_root(square: int, result: Number | None = None) -> Rich:
     """√square = result"""
     result = _result(math.sqrt, [Notation(short=True)(square)], result)
     return rich(f"√{square} {sign_between(Decimal(square).sqrt(), result)} ", result)
 
 
 def scaled_vector(
-    weight: Figure,
-    value: Sequence[Figure],
-    piece: Sequence[Figure],
+    weight: Number,
+    value: Sequence[Number],
+    piece: Sequence[Number],
     roles: tuple[str, str] = ("weight", "value"),
 ) -> Rich:
     """w × [a, b] = [wa, wb]"""
@@ -268,7 +268,7 @@ def scaled_vector(
 
 
 def vector_sum(
-    vectors: Sequence[Sequence[Figure]], result: Sequence[Figure], role: str | None = None
+    vectors: Sequence[Sequence[Number]], result: Sequence[Number], role: str | None = None
 ) -> Rich:
     """[a, b] + [c, d] = [a + c, b + d]"""
     columns = list(zip(*vectors, strict=True))
@@ -278,5 +278,5 @@ def vector_sum(
     return rich(joined(" + ", map(vector, vectors)), sign, vector(result, role))
 
 
-def _sign_of_all(worked: Sequence[Decimal], results: Sequence[Figure]) -> str:
+def _sign_of_all(worked: Sequence[Decimal], results: Sequence[Number]) -> str:
     return "  =  " if set(map(sign_between, worked, results)) == {"="} else "  ≈  "

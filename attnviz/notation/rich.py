@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, Literal, TypeAlias
 
-from attnviz.notation.figures import Figure
+from attnviz.notation.numbers import Number
 
 Level = Literal["base", "sub", "super"]
 _NUMBER_OR_WORD = r"[−-]?(?:\d+(?:[.,]\d+)?|[^\W\d_]+|.)|\([^()]*\)"
@@ -29,7 +29,7 @@ class Span:
 
 
 Rich: TypeAlias = tuple[Span, ...]
-Content: TypeAlias = "str | int | Figure | Span | Iterable[Content]"
+Content: TypeAlias = "str | int | Number | Span | Iterable[Content]"
 
 
 def rich(*parts: Content, **style: Any) -> Rich:
@@ -38,7 +38,7 @@ def rich(*parts: Content, **style: Any) -> Rich:
     for part in parts:
         if isinstance(part, Span):
             spans.append(part)
-        elif isinstance(part, Figure):
+        elif isinstance(part, Number):
             spans.append(Span(part.text, value=part.value, key=part.address))
         elif isinstance(part, str | int):
             spans.append(Span(str(part)))

@@ -14,7 +14,7 @@ from attnviz.core.arrays import frozen
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
 from attnviz.notation.conventions import conventions
-from attnviz.notation.figures import Address, Figure, Notation
+from attnviz.notation.numbers import Address, Notation, Number
 from attnviz.notation.rich import Content, Rich, rich, symbol_key
 
 Cells: TypeAlias = NDArray[np.bool_]
@@ -27,7 +27,7 @@ class Working(NamedTuple):
 
     operands: list[Address]
     carried: list[Address]  # those of them that are seen to travel into it
-    line: Callable[[Figure], Rich] | None  # its arithmetic, given its own figure
+    line: Callable[[Number], Rich] | None  # its arithmetic, given its own figure
 
 
 class Origin(NamedTuple):
@@ -188,7 +188,7 @@ class Table:
             places = [(t, i % t.rows.length, j % t.columns.length) for t in tables]
             addresses = [table.address(*place) for table, *place in places]
 
-            def worked(result: Figure) -> Rich:
+            def worked(result: Number) -> Rich:
                 assert line
                 return line(*(table.figure(*place) for table, *place in places), result)
 
@@ -212,7 +212,7 @@ class Table:
             column = [right.address(term, j) for term in range(right.rows.length)]
             roles = left.role, right.role
 
-            def line(result: Figure) -> Rich:
+            def line(result: Number) -> Rich:
                 plus = (each.figure(0, j) for each in biases)
                 return arithmetic.dot_product(left.row(i), right.column(j), roles, result, *plus)
 
@@ -220,7 +220,7 @@ class Table:
 
         return self._made(working)
 
-    def of_each_row(self, table: "Table", line: Callable[[list[Figure], Figure], Rich]) -> "Table":
+    def of_each_row(self, table: "Table", line: Callable[[list[Number], Number], Rich]) -> "Table":
         """Record that each entry is computed from a whole row of `table`.
 
         `line` writes the arithmetic, and is given the row's numbers and then the result.
@@ -325,18 +325,18 @@ class Table:
         """The rows' indexes, from the row that reaches furthest from zero to the nearest."""
         return [int(i) for i in np.argsort(-np.linalg.norm(self.values, axis=1), kind="stable")]
 
-    def figure(self, i: int, j: int = 0) -> Figure:
+    def figure(self, i: int, j: int = 0) -> Number:
         """One cell's number, as it is printed."""
         notation = Notation(short=True) if self.is_blocked(i, j) else self.notation
         return notation(self.values[i, j], self.address(i, j))
 
-    def figures(self, rows: Sequence[int], columns: Sequence[int]) -> dict[tuple[int, int], Figure]:
+    def figures(self, rows: Sequence[int], columns: Sequence[int]) -> dict[tuple[int, int], Number]:
         return {(i, j): self.figure(i, j) for i in rows for j in columns}
 
-    def row(self, index: int) -> list[Figure]:
+    def row(self, index: int) -> list[Number]:
         return [self.figure(index, j) for j in range(self.columns.length)]
 
-    def column(self, index: int = 0) -> list[Figure]:
+    def column(self, index: int = 0) -> list[Number]:
         return [self.figure(i, index) for i in range(self.rows.length)]
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attnviz.core import Array
-from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.numbers import Notation, Number
 
 _ROUNDING_NOISE = 1e-9
 
@@ -52,7 +52,7 @@ def contest(row: Array, own: int, notation: Notation | None = None) -> dict[str,
     return {"single": len(row) == 1, "tie": len(winners) > 1, "itself": winners == [own]}
 
 
-def agreement(one: Sequence[Figure], other: Sequence[Figure]) -> dict[str, bool]:
+def agreement(one: Sequence[Number], other: Sequence[Number]) -> dict[str, bool]:
     """Whether two rows print `alike`, and whether they `agree` as far as the shorter one goes."""
     first, second = ([figure.printed for figure in row] for row in (one, other))
     return {
@@ -81,7 +81,7 @@ def origin(drawn: int, count: int) -> dict[str, bool]:
     return {"drawn": drawn == count, "mixed": 0 < drawn < count}
 
 
-def sharpening(sharpness: float) -> dict[str, bool | Figure]:
+def sharpening(sharpness: float) -> dict[str, bool | Number]:
     """Whether the scores are `sharpened` by a factor, and that factor as it is printed."""
     figure = Notation.of(sharpness, 4, short=True)(sharpness)
     return {"sharpened": sharpness != 1, "sharpness": figure}
@@ -101,7 +101,7 @@ class Comparison:
     """Two vectors, printed finely enough to show where they differ."""
 
     notation: Notation
-    differing: list[int]  # the coordinates whose printed figures differ
+    differing: list[int]  # the coordinates whose printed numbers differ
     exact: bool  # whether all the others are truly equal, and not only as printed
 
 

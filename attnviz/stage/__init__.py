@@ -8,7 +8,7 @@ from attnviz.lesson.measured import verdicts
 from attnviz.lesson.measured.opening_question import Opening as Opening
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 from attnviz.notation.rich import Content, Rich, rich, token
 from attnviz.notation.tables import Table
 from attnviz.script import facts

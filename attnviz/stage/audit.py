@@ -14,7 +14,7 @@ from attnviz.core import Array
 from attnviz.film.beat import Writing
 from attnviz.film.marks import Mark
 from attnviz.lesson.look.theme import contrast
-from attnviz.notation.figures import Figure
+from attnviz.notation.numbers import Number
 from attnviz.stage.box import PX, SAFE, Box, leaves
 from attnviz.stage.claims import false_claims
 from attnviz.stage.marks import mark_of
@@ -118,7 +118,7 @@ def _drawing(piece: Glyphs) -> Iterator[str]:
         np.abs(piece.points - piece.points[0] - (piece.outline - piece.outline[0]) * size).max()
         <= PX / 10
     )
-    if not (as_typeset and Figure(piece.span.value, piece.span.text).is_rounded_value):
+    if not (as_typeset and Number(piece.span.value, piece.span.text).is_rounded_value):
         yield f"is not drawn as its value, {piece.span.value:.6g}"
 
 

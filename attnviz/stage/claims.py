@@ -15,7 +15,7 @@ from manim import Mobject
 
 from attnviz.core import Array
 from attnviz.notation.axes import Axis
-from attnviz.notation.figures import Figure
+from attnviz.notation.numbers import Number
 from attnviz.notation.rich import plain
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, leaves
@@ -75,7 +75,7 @@ class Holds(NamedTuple):
         if not isinstance(leaf, Glyphs):
             return None
         place = f"row {self.row + 1}, column {self.column + 1}"
-        if not Figure(value, leaf.text).is_rounded_value:
+        if not Number(value, leaf.text).is_rounded_value:
             return f"“{leaf.text}” is drawn in {place}, which holds {value:.6g}"
         if not _is_as_worked(*self):
             return f"“{leaf.text}”, in {place}, is not what the numbers that it is made from give"

@@ -13,7 +13,7 @@ from attnviz.lesson.computed.block import Block
 from attnviz.lesson.computed.cross import Cross
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
-from attnviz.notation.figures import Figure
+from attnviz.notation.numbers import Number
 from attnviz.notation.rich import Content, Rich, rich
 from attnviz.notation.tables import Table
 from attnviz.script.facts import leaders
@@ -67,11 +67,11 @@ class NormTables:
             self.output = normed.but(values=output).made_from(self.normed)
 
 
-def _less_mean(mean: Figure, entry: Figure, result: Figure) -> Rich:
+def _less_mean(mean: Number, entry: Number, result: Number) -> Rich:
     return arithmetic.difference(entry, mean, result)
 
 
-def _over_spread(spread: Figure, entry: Figure, result: Figure) -> Rich:
+def _over_spread(spread: Number, entry: Number, result: Number) -> Rich:
     return arithmetic.quotient(entry, spread, result)
 
 
@@ -187,7 +187,7 @@ class BlockTables:
         self.added = added.product_of(self.hidden, self.w_down, self.b_down)
         self.second_sum, self.output = self._add(self.middle, self.added, "name_block_output", norm)
 
-    def _bent(self, entry: Figure, result: Figure) -> Rich:
+    def _bent(self, entry: Number, result: Number) -> Rich:
         activation = self._block.passage.activation
         bend = core.ACTIVATIONS[activation]
         return arithmetic.applied(self._names(f"name_{activation}"), bend, entry, result)

@@ -8,7 +8,7 @@ import numpy as np
 from attnviz.core import ModelSizes
 from attnviz.lesson.computed.block import WRITTEN, Block
 from attnviz.notation.axes import Axis
-from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.block import BlockTables, readable
@@ -72,5 +72,5 @@ def megabytes(sizes: ModelSizes, tokens: int) -> int:
     return round(sizes.cached(tokens) * BYTES / 1e6)
 
 
-def gigabytes(sizes: ModelSizes, tokens: int) -> Figure:
+def gigabytes(sizes: ModelSizes, tokens: int) -> Number:
     return Notation(1)(sizes.cached(tokens) * BYTES / 1e9)

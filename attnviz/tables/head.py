@@ -12,7 +12,7 @@ from attnviz.lesson.model import Example
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
 from attnviz.notation.direction import quoted
-from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.rich import Content, Rich, Span, joined, rich, token
 from attnviz.notation.tables import Table
 from attnviz.script.facts import leaders
@@ -110,7 +110,7 @@ class HeadTables:
         pieces = self.v.but(values=self.head.pieces(query), short=False)
         return pieces.made_from(self.weights.across(query), self.v)
 
-    def scaling(self, score: Figure, result: Figure, factor: Figure | None = None) -> Rich:
+    def scaling(self, score: Number, result: Number, factor: Number | None = None) -> Rich:
         """From a score to what the softmax is given. `factor` is the sharpness, as it is shown."""
         root, sharpness = Notation(4, short=True)(math.sqrt(self.head.d_k)), self.sharpness
         if factor is None and sharpness != 1:

@@ -7,7 +7,7 @@ import numpy as np
 from attnviz.core import Array
 from attnviz.core.next_token import surprise
 from attnviz.lesson.measured.inspection import Inspection
-from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.tables import Table
 
 
@@ -19,20 +19,20 @@ class LossTables:
         self.surprises = Table.of([0, *inspection.losses_with_answer])
         self.chances = Table.of(np.exp(-self.surprises.values))
 
-    def cost(self, place: int) -> Figure:
+    def cost(self, place: int) -> Number:
         return printed_cost(self.surprises.values[place, 0])
 
     @property
-    def loss(self) -> Figure:
+    def loss(self) -> Number:
         """The mean over the prompt, which needs two tokens or more."""
         return printed_cost(float(np.mean(self._losses)))
 
 
-def printed_cost(cost: float) -> Figure:
+def printed_cost(cost: float) -> Number:
     return Notation(2 if 0 < cost < 0.95 else 1)(cost)
 
 
-def cost_of(chance: float) -> Figure:
+def cost_of(chance: float) -> Number:
     return printed_cost(float(surprise(chance)))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from attnviz.core import Array, attention
 from attnviz.lesson.computed.block import Block
-from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.tables import Table
 from attnviz.tables.block import BlockTables, NormTables
 from attnviz.tables.head import Names
@@ -19,13 +19,13 @@ NOTICED = 1e-3  # among many numbers, a smaller difference would still tip the r
 class SizedReading(NamedTuple):
     """The streams times a `factor`, what a head is given of them, and the weights that it gives."""
 
-    factor: Figure
+    factor: Number
     raw: Table
     given: Table
     weights: Table
 
     @property
-    def top(self) -> Figure:
+    def top(self) -> Number:
         return self.weights.figure(int(self.weights.values.argmax()))
 
 

@@ -8,7 +8,7 @@ from attnviz.lesson.measured.inspection import Guess, Inspection, Variation
 from attnviz.lesson.measured.token_text import readable
 from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.axes import Axis
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 from attnviz.notation.rich import Content, Rich, Span, plain, rich, token
 from attnviz.notation.tables import Table
 from attnviz.tables.head import Names

@@ -10,7 +10,7 @@ from attnviz.lesson.measured.capture import Capture
 from attnviz.lesson.model import Pronoun
 from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.axes import Axis
-from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.rich import Content, rich
 from attnviz.notation.tables import Table
 from attnviz.tables.senses import model_name
@@ -116,7 +116,7 @@ class SwapTables:
     def query_turns(self) -> bool:
         return bool(self._turn > SLIGHT_TURN)
 
-    def percent_moved(self, word: int) -> Figure:
+    def percent_moved(self, word: int) -> Number:
         """How far the followed word's query or another word's key has moved, beside its length."""
         was, now = (np.array((it.q if word == it.follow else it.k)[word]) for it in self._captures)
         length = np.linalg.norm(was) or np.linalg.norm(now)

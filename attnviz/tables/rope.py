@@ -9,7 +9,7 @@ import numpy as np
 from attnviz.core import Array, position_waves, rotary_angles, rotate
 from attnviz.lesson.computed.block import Block
 from attnviz.notation.axes import Axis
-from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.tables import Table
 
 MOST_WORDS = 5  # of the sentence's end that are shown
@@ -35,7 +35,7 @@ class Places(NamedTuple):
         return float(round(self.query - self.key, 2)).is_integer()
 
     @property
-    def gap(self) -> Figure:
+    def gap(self) -> Number:
         return Notation(1, short=True)(round(self.query - self.key, 1))
 
 

@@ -11,7 +11,7 @@ from attnviz.lesson.measured.token_text import readable, spelt_out
 from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.axes import Axis
 from attnviz.notation.conventions import conventions
-from attnviz.notation.figures import Figure
+from attnviz.notation.numbers import Number
 from attnviz.notation.rich import Rich, rich, token
 from attnviz.notation.tables import Table
 
@@ -77,5 +77,5 @@ def percentage(shares: Table, row: int = 0) -> Rich:
     figure = per_cent(shares.figure(row))
     if figure.value and not figure.printed:
         digits = f"{Decimal(f'{figure.value:.0e}'):f}".replace(".", conventions().decimal_mark)
-        return rich(Figure(figure.value, digits) if figure.value >= 1e-4 else "≈0", "%")
+        return rich(Number(figure.value, digits) if figure.value >= 1e-4 else "≈0", "%")
     return rich(figure, "%")

@@ -10,7 +10,7 @@ from attnviz.core.heads import Head
 from attnviz.lesson.model import Example
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
-from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.rich import Content, Rich, rich
 from attnviz.notation.tables import Table
 from attnviz.script import facts
@@ -49,7 +49,7 @@ class RandomScores:
     def samples(self, d_k: int, *, divided: bool = False) -> Array:
         return sample_spread(self._seed, d_k)[divided]
 
-    def spread(self, d_k: int, *, divided: bool = False, decimals: int = 2) -> Figure:
+    def spread(self, d_k: int, *, divided: bool = False, decimals: int = 2) -> Number:
         """The standard deviation of the samples."""
         return Notation(decimals)(self.samples(d_k, divided=divided).std())
 

@@ -8,7 +8,7 @@ from attnviz.core import attention
 from attnviz.lesson.computed.attention import Run
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 from attnviz.notation.rich import Content
 from attnviz.notation.tables import Table
 from attnviz.script import facts

@@ -4,7 +4,7 @@ import numpy as np
 
 from attnviz.lesson.measured.senses import APART, POSITION, Senses
 from attnviz.notation.axes import Axis
-from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.rich import Content, Span, joined, token
 from attnviz.notation.tables import Table
 
@@ -66,7 +66,7 @@ class SensesTables:
             "kept": Notation(0)(100 * senses.kept),
         }
 
-    def position(self, sentence: int, layer: int) -> Figure:
+    def position(self, sentence: int, layer: int) -> Number:
         """A position, printed as the senses file's facts take it to be."""
         figure = self.positions.figure(sentence, layer)
         return POSITION(figure.value, figure.address)

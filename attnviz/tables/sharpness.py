@@ -1,7 +1,7 @@
 """The followed word's scores and weights, when all its scores are multiplied by one number."""
 
 from attnviz.lesson.computed.attention import Run
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 from attnviz.notation.rich import Content
 from attnviz.script import facts
 from attnviz.tables.head import Names, RunTables, name_of, sentence_of

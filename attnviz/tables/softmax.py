@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from attnviz.core import Array, sample_head, slope, softmax, softmax_steps
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
-from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.rich import Content, rich
 from attnviz.notation.tables import Table
 from attnviz.script import facts
@@ -100,7 +100,7 @@ class Division:
         self.loser = int(scores.values.argmin())
         self._rest = arithmetic.noiseless_sum(np.delete(scores.values[:, 0], self.loser))
         total = self.total.figure(0)
-        self.shares: list[Figure] = []
+        self.shares: list[Number] = []
         if scores.notation(total.value).printed:
             shares = scores.values[:, 0] / total.value
             self.shares = [arithmetic.per_cent(Notation()(share)) for share in shares]

@@ -7,7 +7,7 @@ import numpy as np
 from attnviz.core import wave_slowness
 from attnviz.lesson.computed.attention import Run
 from attnviz.notation.axes import Axis
-from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.head import Names, RunTables, is_long
@@ -51,7 +51,7 @@ class VectorTables(RunTables):
         return range(first, first + count)
 
     @property
-    def slowness(self) -> dict[int, Figure]:
+    def slowness(self) -> dict[int, Number]:
         """By column, that of the fastest pair of waves and of a pair half way to the slowest."""
         every = wave_slowness(self.d_model.length)
         slow = 2 * max(1, len(every) // 4)

@@ -11,7 +11,7 @@ from attnviz.lesson.brief import brief_for
 from attnviz.lesson.load import load
 from attnviz.notation import arithmetic
 from attnviz.notation.direction import runs_right_to_left
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 from attnviz.notation.rich import plain, rich
 from attnviz.script.symbols import renamed_script
 from attnviz.voice.spoken import spoken

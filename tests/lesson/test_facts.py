@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 from attnviz.script import facts
 
 

@@ -7,7 +7,7 @@ import pytest
 from attnviz.notation import arithmetic
 from attnviz.notation.arithmetic import WrongResult
 from attnviz.notation.conventions import Conventions
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 from attnviz.notation.rich import plain
 
 n = Notation(short=True)

@@ -5,10 +5,10 @@ import typst
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from attnviz.notation.figures import Notation
 from attnviz.notation.latex import Unreadable, read_latex
 from attnviz.notation.maths.tex import tex_source
 from attnviz.notation.maths.typst import typst_source
+from attnviz.notation.numbers import Notation
 from attnviz.notation.rich import plain, token
 from attnviz.script.wording import Wording, placeholders_in
 from attnviz.voice.formulas import formula_words

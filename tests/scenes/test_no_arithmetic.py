@@ -9,7 +9,7 @@ import pytest
 
 from tests.lessons import ROOT
 
-MAKERS = {"Table", "Notation", "Figure", "HeadTables"}  # each takes raw numbers
+MAKERS = {"Table", "Notation", "Number", "HeadTables"}  # each takes raw numbers
 
 
 def own_numbers(source):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.numbers import Notation, Number
 from attnviz.stage import Box, Text, dim, shapes
 from attnviz.stage.audit import audit
 
@@ -29,8 +29,8 @@ PLANTED = {
     "“a” has a contrast of 1.59:1": lambda: [Text("a", role="rule")],
     "“b” has a contrast of 1.00:1": lambda: [Text("b"), shapes.tile(CELL, "ink")],
     "under 3:1": lambda: [dimmed(Text("c")), shapes.tile(CELL, "faint")],
-    "“0.12” is not drawn as its value": lambda: [Text(Figure(0.126, "0.12"))],
-    "“−0.00” is not drawn as its value": lambda: [Text(Figure(-0.001, "−0.00"))],
+    "“0.12” is not drawn as its value": lambda: [Text(Number(0.126, "0.12"))],
+    "“−0.00” is not drawn as its value": lambda: [Text(Number(-0.001, "−0.00"))],
     "“1.00” is not drawn as its value": lambda: [
         with_outline_of(Text(Notation()(1)), Text(Notation()(7)))
     ],

@@ -7,7 +7,7 @@ import pytest
 
 from attnviz.notation.axes import Axis
 from attnviz.notation.direction import is_right_to_left
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 from attnviz.notation.rich import token
 from attnviz.stage import Box, Text, TokenRow, Words
 from attnviz.stage.audit import audit

@@ -10,7 +10,7 @@ from attnviz.lesson.computed.attention import Run, trace_passage
 from attnviz.lesson.look.theme import Theme, hex_code, ink_on
 from attnviz.lesson.model import Lesson
 from attnviz.notation.conventions import conventions
-from attnviz.notation.figures import Figure, Notation, total
+from attnviz.notation.numbers import Notation, Number, total
 from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.script.wording import Wording
@@ -107,7 +107,7 @@ class _Lab:
             printed["rounding"] = [self.rounding(row) for row in rows]
         return printed
 
-    def rounding(self, weights: list[Figure]) -> str:
+    def rounding(self, weights: list[Number]) -> str:
         """Explain a row that does not add up to 1 as it is printed. Any other row gets nothing."""
         added = total(weights)
         return (
@@ -119,12 +119,12 @@ class _Lab:
         )
 
 
-def _printed(table: Table) -> list[list[Figure]]:
+def _printed(table: Table) -> list[list[Number]]:
     table = table.but(decimals=DECIMALS)
     return [table.row(i) for i in range(table.rows.length)]
 
 
-def _favourites(weights: list[Figure]) -> set[int]:
+def _favourites(weights: list[Number]) -> set[int]:
     """Find the largest weights as they are printed, since that is all that a student can see."""
     largest = max(weight.printed for weight in weights)
     return {index for index, weight in enumerate(weights) if weight.printed == largest}

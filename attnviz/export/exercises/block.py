@@ -18,7 +18,7 @@ from attnviz.export.exercises.exercise import (
 )
 from attnviz.export.exercises.rounding import DECIMALS, Worked
 from attnviz.notation import arithmetic
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 from attnviz.notation.rich import rich
 
 TABULATED = np.arange(-3.0, 4)  # where Φ is printed, for a student with no table of it

@@ -11,7 +11,7 @@ from attnviz.core import Array
 from attnviz.export.exercises.marking import Key, best_key, key_for
 from attnviz.export.exercises.rounding import Worked
 from attnviz.notation.conventions import conventions
-from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.rich import Content, Rich, rich, token
 from attnviz.script.wording import Wording
 
@@ -129,11 +129,11 @@ def decimals() -> int:
     return conventions().decimals or NOTATION.decimals
 
 
-def figure(number: Worked) -> Figure:
+def figure(number: Worked) -> Number:
     return NOTATION(float(number.value))
 
 
-def figures(row: Worked, notation: Notation = NOTATION) -> list[Figure]:
+def figures(row: Worked, notation: Notation = NOTATION) -> list[Number]:
     return [notation(value) for value in row.value]
 
 

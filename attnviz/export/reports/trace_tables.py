@@ -9,7 +9,7 @@ from attnviz.lesson.computed.attention import Run, trace_example, trace_passage
 from attnviz.lesson.computed.block import Block, trace_block
 from attnviz.lesson.computed.cross import Cross, trace_cross
 from attnviz.lesson.model import Lesson
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 
 
 def trace_tables(lesson: Lesson) -> str:

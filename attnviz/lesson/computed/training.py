@@ -7,7 +7,7 @@ import numpy as np
 from attnviz.core import Array, Head, Projections, self_attention, softmax
 from attnviz.core.arrays import frozen
 from attnviz.core.training import Question, batch_of, loss_and_gradients, random_start, train
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 
 PRINTED = Notation(2)  # what is said of a loss, a weight or a chance is true of it as printed so
 

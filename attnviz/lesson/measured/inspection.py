@@ -30,7 +30,7 @@ Item = TypeVar("Item")
 Many = Annotated[list[Item], FailFast()]
 Some = Annotated[list[Item], Field(min_length=1, fail_fast=True)]
 Chance = Annotated[float, number(0, 1)]
-Number = Annotated[float, number(-MAX_ENTRY, MAX_ENTRY)]
+BoundedFloat = Annotated[float, number(-MAX_ENTRY, MAX_ENTRY)]
 Index = Annotated[int, whole(0)]
 Count = Annotated[int, whole(1)]
 TokenText = Annotated[Text, Field(min_length=1)]
@@ -76,9 +76,9 @@ class Point:
     """A token's embedding, seen in the slice of an `Analogy`."""
 
     token: TokenText
-    x: Number
-    y: Number
-    off: Number  # its distance from the slice
+    x: BoundedFloat
+    y: BoundedFloat
+    off: BoundedFloat  # its distance from the slice
     cosine: Annotated[float, number(-1, 1)]  # with where the step lands, in all the dimensions
 
 
@@ -211,7 +211,7 @@ class Inspection:
     # The prompt given with --other, or else this one with the copy changed to another token.
     other: Variation | None
 
-    embeddings: Some[Some[Number]]  # the first few numbers of each token's
+    embeddings: Some[Some[BoundedFloat]]  # the first few numbers of each token's
     analogies: Many[Analogy]  # those whose four words are each one token of this model
 
     # The answer's chance if the last token's vector is read after 0, 1, 2… blocks.

@@ -15,7 +15,7 @@ from pydantic import BeforeValidator, FailFast, TypeAdapter
 from attnviz.lesson.file.fields import MAX_ENTRY, Flag, Text, Token, between, number, whole
 from attnviz.lesson.file.records import read_record, record_json
 from attnviz.lesson.words import plain_form
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 
 MAX_SENSES_BYTES = 1_000_000
 MAX_WORDS = 24  # of one sense, or of neighbours

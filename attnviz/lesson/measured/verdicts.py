@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from attnviz.lesson.measured.capture import Capture
 from attnviz.lesson.words import plain_form
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 from attnviz.notation.rich import Content, token
 
 WEIGHT = Notation(3)

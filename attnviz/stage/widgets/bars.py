@@ -8,7 +8,7 @@ import numpy as np
 from attnviz.core import Array
 from attnviz.film.marks import Entrance
 from attnviz.notation.axes import Axis, shown
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 from attnviz.notation.rich import Rich
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable

@@ -7,7 +7,7 @@ import numpy as np
 
 from attnviz.core import Array
 from attnviz.film.marks import Entrance
-from attnviz.notation.figures import Figure, Notation
+from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.rich import Rich
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.marks import tag
@@ -24,7 +24,7 @@ def round_step(at_least: float) -> float:
     return next(multiple * power for multiple in (1, 2, 5, 10) if multiple * power >= at_least)
 
 
-def ticks_between(low: float, high: float, at_least: float) -> list[Figure]:
+def ticks_between(low: float, high: float, at_least: float) -> list[Number]:
     """The round numbers from low to high, at least so far apart."""
     step = round_step(at_least)
     values = np.arange(np.ceil(low / step), high // step + 1) * step

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attnviz.core import Array
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 from attnviz.notation.rich import Content
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable

@@ -9,7 +9,7 @@ from attnviz.core import Array
 from attnviz.film.marks import Entrance
 from attnviz.lesson.look.theme import ink_on
 from attnviz.notation.arithmetic import per_cents
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 from attnviz.notation.rich import Content, Rich, rich
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis, shown
-from attnviz.notation.figures import Notation
+from attnviz.notation.numbers import Notation
 from attnviz.notation.rich import plain
 
 

@@ -24,7 +24,7 @@ class Address(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Figure:
+class Number:
     """A number as it is printed, with the value that it stands for."""
 
     value: float
@@ -74,10 +74,10 @@ class Notation:
         largest = sizes[np.isfinite(sizes)].max(initial=0)
         return cls(decimals, short, tiny=bool(0 < largest < 5 * 10.0 ** -max(2, _places(decimals))))
 
-    def __call__(self, value: float, address: Address | None = None) -> Figure:
+    def __call__(self, value: float, address: Address | None = None) -> Number:
         value = float(value)
         text = self._text(value, _places(self.decimals)).replace(".", conventions().decimal_mark)
-        return Figure(value, text.replace("-", MINUS), address)
+        return Number(value, text.replace("-", MINUS), address)
 
     def _text(self, value: float, places: int) -> str:
         if math.isinf(value):
@@ -98,17 +98,17 @@ def _places(decimals: int) -> int:
     return (2 <= decimals <= 4 and conventions().decimals) or decimals
 
 
-def sign_between(worked: Decimal, result: Figure) -> str:
+def sign_between(worked: Decimal, result: Number) -> str:
     """Choose “=” if the printed operands give the printed result on paper, and “≈” if not."""
     printed = result.printed
-    # A short figure such as 1 claims to be exact, not merely right to the nearest unit.
+    # A short number such as 1 claims to be exact, not merely right to the nearest unit.
     exact = not result.decimals and abs(printed) < 1000
     return "=" if (worked if exact else _PAPER.quantize(worked, printed)) == printed else "≈"
 
 
-def total(figures: Iterable[Figure]) -> Decimal:
-    return sum((figure.printed for figure in figures), Decimal(0))
+def total(numbers: Iterable[Number]) -> Decimal:
+    return sum((number.printed for number in numbers), Decimal(0))
 
 
-def dot(left: Iterable[Figure], right: Iterable[Figure]) -> Decimal:
+def dot(left: Iterable[Number], right: Iterable[Number]) -> Decimal:
     return sum((a.printed * b.printed for a, b in zip(left, right, strict=True)), Decimal(0))
