@@ -13,6 +13,7 @@ from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
 from attnviz.stage.palette import tint
 from attnviz.tables.induction import is_induction
 
+SOUGHT = 5  # the place of the right answer in the quiz's text
 SOURCES = ("gpt2", "tokens", "directions", "lens", "induction", "sampling", "chat")
 Addition = Literal["size", "reading", "talk"]
 ADDITIONS: tuple[Addition, ...] = ("size", "reading", "talk")
@@ -50,9 +51,9 @@ class Emblem(fig.Figure[Drawable]):
 
 class Beyond(LessonScene):
     def construct(self) -> None:
-        self.solve_the_mystery()
         self.ask_a_question()
         self.compare_with_a_chatbot()
+        self.solve_the_mystery()
         self.cite_the_sources()
 
     def solve_the_mystery(self) -> None:
@@ -95,10 +96,10 @@ class Beyond(LessonScene):
         ), last
 
     def ask_a_question(self) -> None:
-        (text, last), space = self.authored("new_case", 1, above=210), fig.Space(height=2.4)
+        (text, last), space = self.authored("new_case", SOUGHT, above=210), fig.Space(height=2.4)
         self.beat("quiz").show(Column(text.row, space), Later(text.chip(last + 1)))
         self.cue("ask").quiz(space, ("same", "next", "before"), "next")
-        self.beat("answer").reveal().also(text.arc(last, 1, COPIED), text.ring(1, COPIED))
+        self.beat("answer").reveal().also(text.arc(last, SOUGHT, COPIED), text.ring(SOUGHT, COPIED))
         self.cue("copy").also(text.chip(last + 1))
 
     def compare_with_a_chatbot(self) -> None:
@@ -110,8 +111,8 @@ class Beyond(LessonScene):
         text, last = self.authored("conversation", 4, above=170)
         answer, question = text.chip(last + 1), fig.Text(self.label("heading"), size=52, bold=True)
         picture = Column(question, Row(additions, gap=Gap.NORMAL), text.row, shares=(1, 3, 3))
-        self.show(picture, Later(additions, text.row), tempo=Tempo.STEADY)
-        for kind, addition in zip(ADDITIONS, additions, strict=True):
+        self.show(picture, Later(additions[1:], text.row), tempo=Tempo.STEADY)
+        for kind, addition in zip(ADDITIONS[1:], additions[1:], strict=True):
             self.cue(kind).also(addition, tempo=Tempo.STEADY)
         self.cue("loop").also(text.row.chip(*range(text.slots[last] + 1)))
         self.cue("name").also(text.arc(last, 4, COPIED)).also(answer)

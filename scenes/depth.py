@@ -12,6 +12,7 @@ from attnviz.tables.depth import DepthTables
 from attnviz.tables.prompt import answer_role, prompt_facts
 
 MOST_LINES = 10
+FEW_BLOCKS = 16  # with more, there is room to name only the ends of a climb
 STOPS = ("first", "second", "third")  # on the way to the block before the jump
 
 
@@ -25,22 +26,25 @@ class Depth(LessonScene):
         self.read_the_vector_early()
         self.follow_the_chance()
         self.find_the_jump()
+        if self.numbers.leaps and len(blocks := self.numbers.run_up()) > 1:
+            self.follow_the_rank(blocks)
 
     def headed(self, heading: fig.Shown, picture: fig.Shown) -> Column:
         return Column(heading, picture, gap=Gap.TIGHT)
 
     def show_the_whole_model(self) -> None:
-        parameters = arithmetic.count(self.sizes.parameters)
-        self.beat("model", **self.facts, parameters=parameters, one=self.sizes.blocks == 1)
+        self.beat("model", **self.facts, one=self.sizes.blocks == 1)
         tokens, copied = self.chips.tokens, self.inspection.copied
         places = Axis.of_words(tokens, len(tokens) - 1, [copied or 0]).slots(MOST_LINES)
         model = partial(WholeModel, self.chips, places, self.sizes, self.label("embeddings"))
-        plain = model()
-        self.show(self.headed(fig.Text(self.label("scale")), plain), Later(plain.vectors(0)))
-        self.cue("through").vary(plain.vectors, 0, 1)
         for kind, lit in (("attention", [ATTENTION]), ("mlp", [ATTENTION, MLP])):
-            picture = self.headed(fig.Text(self.label(kind)), model(lit))
-            self.cue(kind).show(picture, tempo=Tempo.STEADY)
+            picture = self.headed(fig.Text(self.label(kind)), model(lit, close_up=True))
+            (self.cue(kind) if kind == "mlp" else self).show(picture, tempo=Tempo.STEADY)
+        whole = model([ATTENTION, MLP])
+        self.cue("whole").show(
+            self.headed(fig.Text(self.label("scale")), whole), Later(whole.vectors(0))
+        )
+        self.cue("through").vary(whole.vectors, 0, 1)
 
     def read_the_vector_early(self) -> None:
         self.beat("lens", **self.facts)
@@ -94,5 +98,25 @@ class Depth(LessonScene):
         here = range(jump, jump + 1)
         self.show(climbed(jump, here))
         self.cue("rest").show(climbed(self.sizes.blocks, here))
-        if fetching := self.numbers.fetching():
-            self.cue("fetched").show(climbed(self.sizes.blocks, fetching), tempo=Tempo.STEADY)
+
+    def follow_the_rank(self, blocks: range) -> None:
+        """A chance of nearly nothing hides the run-up to a leap, and the ranking shows it."""
+        ranks, heights = [*map(arithmetic.count, self.numbers.ranks)], self.numbers.standings
+        before, last = blocks[0] - 1, blocks[-1]
+        self.beat(
+            "rank", **self.facts, first=blocks[0], block=last, low=ranks[before], high=ranks[last]
+        )
+
+        def ranked(lit: range) -> fig.Shown:
+            stream = Stream(self.chips, self.sizes, lit)
+            named = {before, blocks[len(blocks) // 2 - 1], last} if lit else {before}
+            named = named if self.sizes.blocks <= FEW_BLOCKS else named & {before, last}
+            shown = range(self.sizes.blocks + 1 if lit else before + 1)
+            return (
+                self.headed(fig.Text(self.label("heading")), stream),
+                stream.axes([(1, self.label("top")), (0, self.label("bottom"))]),
+                stream.climb(heights, shown, self.role),
+                [stream.amount(heights, n, self.role, ranks[n]) for n in sorted(named)],
+            )
+
+        self.show(ranked(range(0))).cue("climbs").show(ranked(blocks), tempo=Tempo.LONG)

@@ -8,9 +8,7 @@ from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row
 from attnviz.tables.directions import (
     END,
-    EXPECTED,
     FOUND,
-    NEAREST,
     OTHER,
     START,
     AnalogyTables,
@@ -53,35 +51,33 @@ class Directions(LessonScene):
 
     def take_a_step(self, analogy: AnalogyTables) -> None:
         self.beat("step", **self.facts, **analogy.facts())
-        self.show(self.all_embeddings(TokenChips.of(self.inspection))).cue("slice")
         plane = Slice()
         start, end = (self.point(plane, analogy, row) for row in (START, END))
         step = plane.vector(analogy.step, tail=analogy.words.take(START))
         sum_, meaning = fig.Text(self.label("difference"), size=56), self.note("meaning")
-        self.show(self.beside(plane, sum_, meaning), Later(step, start, end, sum_, meaning))
-        self.cue("points").also(InTurn([start, end]))
+        self.show(self.beside(plane, sum_, meaning), start, end, Later(step, sum_, meaning))
         self.cue("step").also(step, sum_).cue("meaning").also(meaning, tempo=Tempo.STEADY)
 
     def take_it_again(self, analogy: AnalogyTables, *, works: bool) -> None:
         plane, words = Slice(reach=[analogy.words, analogy.landing]), analogy.words
         step, again = (plane.vector(analogy.step, tail=words.take(row)) for row in (START, OTHER))
-        miss = plane.dashes(analogy.landing, words.take(NEAREST), FOUND)
         pair = [self.point(plane, analogy, row) for row in (START, END)]
-        other, nearest = self.point(plane, analogy, OTHER), self.point(plane, analogy, NEAREST)
-        expected = None if works else self.point(plane, analogy, EXPECTED)
+        other, nearest = (
+            self.point(plane, analogy, OTHER),
+            plane.word(analogy.landing, 0, role=FOUND),
+        )
         origin, sum_ = (fig.Text(self.label(it), size=56) for it in ("origin", "added"))
         found = [self.note("how"), fig.Text(self.label("found"), size=84, bold=True)]
         found += [] if works else [self.note("ranked")]
         side = [Column(origin, sum_, gap=0), Column(found, gap=Gap.TIGHT)]
-        later = Later(again, miss, other, nearest, expected, side)
+        later = Later(again, other, nearest, side)
         self.show(self.beside(plane, *side), step, pair, later, tempo=Tempo.STEADY)
         self.cue("other").also(other, origin, tempo=Tempo.QUICK)
-        self.also(again, copied_from=step).also(sum_, expected, tempo=Tempo.QUICK)
-        self.cue("nearest").also(InTurn([miss, nearest, found]))
+        self.also(again, copied_from=step).also(sum_, tempo=Tempo.QUICK)
+        self.cue("nearest").also(InTurn([nearest, found]))
 
     def point(self, plane: Slice, analogy: AnalogyTables, row: int) -> list[fig.Part]:
-        role = FOUND if row == NEAREST else "ink"
-        return plane.word(analogy.words, row, role=role)
+        return plane.word(analogy.words, row, role="ink")
 
     def note(self, name: str) -> fig.Text:
         return fig.Text(self.label(name), size=Size.LARGE, lines=2)

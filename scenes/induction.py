@@ -1,15 +1,19 @@
 """The search for the head that copies: where it looks, how it can, and whether it is needed."""
 
+from functools import partial
+
+from attnviz.illustrations.circuit import PRESENT, SOUGHT, Circuit
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
 from attnviz.illustrations.token_row import COPIED, LAST
 from attnviz.lesson.measured.inspection import STRONG, Inspection, Look
 from attnviz.notation.rich import plain
-from attnviz.stage import Content, Gap, LessonScene, Size, Stroke, Tempo
+from attnviz.stage import Content, Gap, LessonScene, Size, Stroke, Tempo, arithmetic
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
 from attnviz.tables.induction import FIRM_HABIT, InductionTables, is_induction
-from attnviz.tables.sampling import percentage, share_of
+from attnviz.tables.prompt import in_per_cent
+from attnviz.tables.sampling import percentage, said_percentage, share_of
 
 FAINT = 0.05  # a smaller weight gets no arc
 
@@ -54,9 +58,11 @@ class Induction(LessonScene):
         )
         total = fig.Text(self.label("sum"), size=Size.HUGE, lines=2)
         legend = fig.Text(self.label("legend"), size=38, lines=5)
-        self.show(self.beside_the_wall(total, legend), Later(total, legend))
-        self.cue("count").also(total, tempo=Tempo.STEADY)
-        self.cue("looks").also(wall.patterns(self.tables.patterns), legend)
+        if self.inspection.head:
+            first = Look(0, 0, 0, 0)
+            name = fig.Text(self.name_of(first), size=48, bold=True)
+            self.show(self.close_up(fig.Pattern(self.tables.pattern(first)), name)).cue("count")
+        self.show(self.beside_the_wall(total, legend), wall.patterns(self.tables.patterns))
 
     def light_the_heads(self, head: Look) -> None:
         t, wall = self.tables, self.wall
@@ -68,15 +74,19 @@ class Induction(LessonScene):
             one=t.strong_count == 1,
             few=3 * t.strong_count < t.looks.size,
             threshold=percentage(share_of(STRONG)),
+            climbs=t.climbs_at(head),
+            layer=head.layer + 1,
+            before=arithmetic.count(t.ranks_around(head)[0]),
+            after=arithmetic.count(t.ranks_around(head)[1]),
         )
         question = fig.Text(self.label("question"), size=52, lines=4)
         name = fig.Text(self.name_of(head), size=48, bold=True)
         patterns = wall.patterns(t.patterns)
         self.show(self.beside_the_wall(question, name), patterns, Later(name))
         self.cue("light").also(without=patterns, tempo=Tempo.QUICK).also(wall.lights(t.looks))
-        self.cue("strong").also(rings := wall.rings(t.strong, COPIED, 2), tempo=Tempo.STEADY)
-        best = wall.rings([(head.layer, head.head)], "ink", Stroke.BOLD)
-        self.cue("best").also(best, name, without=rings, tempo=Tempo.STEADY)
+        self.cue("strong").also(wall.rings(t.strong, "ink", 2), tempo=Tempo.STEADY)
+        best = wall.rings([(head.layer, head.head)], LAST, Stroke.BOLD)
+        self.cue("best").also(best, name, tempo=Tempo.STEADY)
 
     def look_closely(self, head: Look) -> None:
         t, text = self.tables, self.text
@@ -87,19 +97,13 @@ class Induction(LessonScene):
             **self.values,
             share=percentage(weights, t.to),
             name=self.name_of(head),
-            rests=t.rests(head),
         )
-        self.show(self.close_up(fig.Pattern(pattern), name))
-        lit = fig.Pattern(pattern.lit(t.last).ringed())
-        self.cue("row").show(self.close_up(lit, name), tempo=Tempo.STEADY)
         others = [i for i in text.slots if i < t.last and i != t.to and weights.values[i] >= FAINT]
         text.colour(t.to, COPIED)
         arcs = [text.arc(t.last, i, "weight", weights=weights) for i in others]
         main = text.arc(t.last, t.to, COPIED, percentage(weights, t.to), weights=weights)
-        self.cue("share").show(
-            Column(name, text.row), Later(text.chip(t.last + 1)), tempo=Tempo.STEADY
-        )
-        self.also(arcs, main, tempo=Tempo.STEADY)
+        self.show(Column(name, text.row), Later(text.chip(t.last + 1)), tempo=Tempo.STEADY)
+        self.cue("share").also(arcs, main, tempo=Tempo.STEADY)
         if self.values["induction"]:
             self.cue("other").also(ring := text.ring(t.to - 1, LAST), tempo=Tempo.STEADY)
             self.cue("after").also(text.ring(t.to, COPIED), without=ring, tempo=Tempo.STEADY)
@@ -126,8 +130,10 @@ class Induction(LessonScene):
         heading = fig.Text(self.label("heading"), size=48, bold=True)
         again = text.notes({last + 1: [self.label("expect"), self.label("again")]}, COPIED)
         self.show(Column(heading, text.row), Later(answer), tempo=Tempo.STEADY)
-        self.cue("find").also(text.arc(last, to - 1, LAST, self.label("find")), tempo=Tempo.STEADY)
-        self.cue("see").also(text.arc(to - 1, to, "ink", self.label("see"), under=True))
+        twins = [text.ring(last, LAST), text.ring(to - 1, LAST)]
+        same = text.notes({i: [self.label("same")] for i in (to - 1, last)}, LAST)
+        self.cue("find").also(InTurn(twins), same, tempo=Tempo.STEADY)
+        self.cue("see").also(text.arc(last, to, COPIED, self.label("see")))
         self.cue("expect").also(answer, again, tempo=Tempo.STEADY)
         self.cue("name").also(fig.Text(self.label("named"), size=48, bold=True), without=heading)
 
@@ -147,18 +153,26 @@ class Induction(LessonScene):
         self.cue("habit").also(
             InTurn(text.arc(i, i - 1, "key", weights=rows.get(i)) for i in places)
         )
-        notes = text.notes({i: (self.label("after"), text.name(i - 1)) for i in places}, "key")
-        self.cue("notes").also(notes, tempo=Tempo.STEADY)
-        note = text.bubble(to, -1, self.label("note"), self.label("says"), "key")
-        self.cue("note").also(without=notes, tempo=Tempo.QUICK).also(note, tempo=Tempo.STEADY)
+        names = self.label("earlier"), self.label("later")
+        if look and (head := self.inspection.head):
+            names = self.name_of(look), self.name_of(head)
+        self.pass_the_note(Circuit(text, to, last, names, self.label("lane")), values)
+
+    def pass_the_note(self, circuit: Circuit, values: dict[str, Content]) -> None:
+        note, message = partial(circuit.carried, 0, "key"), partial(circuit.carried, 1, "value")
+        self.cue("lanes").show(circuit, Later(note(0)))
+        self.cue("notes").vary(note, 0, 1)
+        written = circuit.words(SOUGHT, 0, self.label("note"), self.label("says"), "key")
+        self.cue("note").also(written, tempo=Tempo.STEADY)
 
         self.beat("match", **values)
-        query = text.bubble(last, 1, self.label("query"), self.label("asks"), "query")
-        key = text.bubble(to, -1, self.label("key"), self.label("says"), "key")
-        self.show(picture(self.label("heading")), key, tempo=Tempo.STEADY)
-        self.cue("query").also(query).cue("match").also(text.between_bubbles("✓"))
-        self.cue("value").also(text.arc(to, last, "value", self.label("message")))
-        self.also(answer, tempo=Tempo.STEADY)
+        key = circuit.words(SOUGHT, 0, self.label("key"), self.label("says"), "key")
+        query = circuit.words(PRESENT, 0, self.label("query"), self.label("asks"), "query")
+        said = circuit.words(PRESENT, 1, self.label("message"), self.label("say"), "value")
+        self.show(circuit, note(1), key, Later(message(0)), tempo=Tempo.STEADY)
+        self.cue("query").also(query).cue("match").also(match := circuit.match)
+        self.cue("value").also(said, without=match, tempo=Tempo.QUICK).vary(message, 0, 1)
+        self.also(circuit.answer, tempo=Tempo.STEADY)
 
     def switch_heads_off(self) -> None:
         t, wall = self.tables, self.wall
@@ -167,7 +181,7 @@ class Induction(LessonScene):
         self.beat(
             "several",
             **self.values | t.verdict,
-            **{f"with_{name}": percentage(it) for name, it in chances.items()},
+            **{f"with_{name}": said_percentage(self.label, it) for name, it in chances.items()},
             count=count,
             single=count == 1,
             two=count == 2,
@@ -175,7 +189,13 @@ class Induction(LessonScene):
         )
         dials = {
             name: Column(
-                fig.Chance(chance, size=235, role=COPIED, copy=n),
+                fig.Chance(
+                    chance,
+                    size=235,
+                    role=COPIED,
+                    copy=n,
+                    printed=[in_per_cent(chance.figure(0).value), "%"],
+                ),
                 fig.Text(self.label(f"dial_{name}"), size=32),
                 gap=Gap.TIGHT,
             )

@@ -11,10 +11,11 @@ from attnviz.stage import LessonScene, Tempo, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later
 from attnviz.tables.induction import InductionTables, is_induction
-from attnviz.tables.loss import LossTables
-from attnviz.tables.sampling import percentage
+from attnviz.tables.loss import LossTables, ToyHead
+from attnviz.tables.sampling import percentage, said_percentage
 
 GAMES, ROUNDS = 3, 9  # how many guesses are played one by one, and how many all at once
+NUDGES = 0, 1, 2, 3, 5, 10, 40  # after which the toy head is shown
 UNLIKELY = 0.01  # the chance at which the dot on the graph stops
 
 
@@ -32,6 +33,8 @@ class Loss(LessonScene):
             self.mark_the_guesses()
         self.turn_chance_into_cost()
         self.add_up_the_surprise()
+        if self.inspection.repeats and self.inspection.copied:
+            self.train_a_toy_head(self.inspection.copied)
 
     def play_the_game(self) -> None:
         whole = Excerpt.with_answer(self.inspection, above=0)
@@ -74,7 +77,7 @@ class Loss(LessonScene):
     def mark_the_guesses(self) -> None:
         text, chances = self.text, self.tables.chances
         best = max(self.guessed, key=lambda i: chances.values[i, 0])
-        self.beat("chance", best=text.name(best), share=percentage(chances, best))
+        self.beat("chance", best=text.name(best), share=said_percentage(self.label, chances, best))
         numbers = {i: percentage(chances, i) for i in self.guessed}
         self.show(self.picture("heading")).cue("bars").also(bars(text, chances, numbers, "weight"))
         self.cue("best").also(text.ring(best), tempo=Tempo.STEADY)
@@ -115,7 +118,6 @@ class Loss(LessonScene):
             cheaper=second.printed < first.printed,
             copying=second.printed < first.printed and self.inspection.repeats,
             copy=bool(copied),
-            found=self.has_found_heads,
             answer=text.name(self.end),
             first=first,
             second=second,
@@ -130,4 +132,29 @@ class Loss(LessonScene):
             pair = bars(text, t.surprises, {copied: first, self.end: second}, "attended")
             heading = fig.Text(self.label("heading"), size=48)
             self.cue("again").show(Column(heading, text.row), fig.Dimmed(others), pair)
-            self.cue("training").also(fig.Text(self.label("training"), size=48), without=heading)
+
+    def train_a_toy_head(self, copied: int) -> None:
+        text, toys = self.text, [ToyHead(self.end, copied, nudges) for nudges in NUDGES]
+        self.beat(
+            "training",
+            last=text.name(self.end - 1),
+            answer=text.name(copied),
+            found=self.has_found_heads,
+        )
+
+        def picture(step: int) -> fig.Shown:
+            toy = toys[step]
+            state = self.label("state", nudges=NUDGES[step], strength=toy.strength, cost=toy.cost)
+            others = {i: "" for i in text.slots if i < self.end and i != copied}
+            return (
+                Column(fig.Text(state, size=48), text.row),
+                Later(text.chip(self.end)),
+                bars(text, toy.weights, others, "weight"),
+                bars(text, toy.weights, {copied: percentage(toy.weights, copied)}, "attended"),
+            )
+
+        self.show(picture(0)).cue("number").also(text.ring(copied), tempo=Tempo.STEADY)
+        self.cue("nudge").show(picture(1)).cue("again")
+        for step in range(2, len(toys)):
+            self.show(picture(step), tempo=Tempo.STEADY)
+        self.cue("moral").also(text.chip(self.end), tempo=Tempo.STEADY)

@@ -80,7 +80,13 @@ class Prompt(LessonScene):
 
     def set_out_the_route(self) -> None:
         whole = self.chapters_ahead.keys() >= AHEAD
-        self.beat("route", **self.facts, whole=whole, copies=is_fetched(self.inspection))
+        self.beat(
+            "route",
+            **self.facts,
+            whole=whole,
+            copies=is_fetched(self.inspection),
+            writes="sampling" in self.chapters_ahead,
+        )
         prose = self.prose(answered=True)
         self.show(self.answered(), tempo=Tempo.STEADY)
         inside = Inside(self.facts["name"], self.numbers.embeddings)

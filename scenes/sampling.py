@@ -4,10 +4,11 @@ from functools import partial
 
 from attnviz.illustrations.story import Story
 from attnviz.illustrations.tail import TAIL, Choices, LineUp, Strip
-from attnviz.lesson.measured.inspection import METHODS, Inspection, Method, Place
+from attnviz.lesson.measured.inspection import Inspection, Method, Place
 from attnviz.stage import Content, Gap, LessonScene, Tempo, arithmetic, token
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Row
+from attnviz.stage.figures import Column, Later, Row
+from attnviz.tables.prompt import quoted
 from attnviz.tables.sampling import (
     Cut,
     as_prose,
@@ -15,12 +16,15 @@ from attnviz.tables.sampling import (
     mean_chances,
     percentage,
     repeated_phrase,
+    said_percentage,
     share_of,
-    token_chances,
+    tail_samples,
 )
 
 CHOICES = 5  # tokens whose chances are shown while one is chosen
+OPENING = 18  # tokens of a continuation that are shown for comparison
 CONTEXT = 40  # characters of the text before a place
+ROLL = 0.6  # how far along the strip the pointer is seen to slide
 count = arithmetic.count
 
 
@@ -53,7 +57,9 @@ class Sampling(LessonScene):
         story = Story(self.prompt, written, "first tokens", size=64)
         first = Choices(chances_of(self.inspection.next[:CHOICES]))
         chosen, others = story.tokens([0]), story.tokens(range(1, len(written)))
-        self.beat("loop").show(Column(story, first, shares=(1, 1.5)), Later(first, chosen, others))
+        self.beat("loop", built_in=self.is_built_in).show(
+            Column(story, first, shares=(1, 1.5)), Later(first, chosen, others)
+        )
         self.cue("chances").also(first)
         self.cue("choose").also(chosen, copied_from=first.favourite, tempo=Tempo.STEADY)
         if place.written:
@@ -62,7 +68,7 @@ class Sampling(LessonScene):
 
     def take_the_favourite(self) -> None:
         greedy, written = self.sampling.continuations["greedy"], self.written("greedy")
-        story = partial(Story, self.prompt, written, "greedy", size=42, pitch=2.6)
+        story = partial(Story, self.prompt, written, "greedy", size=52)
         plain, loop, verdict = story(), repeated_phrase(greedy), fig.Space(height=0.6)
         means = mean_chances(greedy, loop) if loop else share_of(0)
         self.beat(
@@ -80,7 +86,6 @@ class Sampling(LessonScene):
             roles = dict.fromkeys(loop[0], "weight") | dict.fromkeys(loop[1], "focus")
             coloured = story(roles=roles)
             self.cue("repeat").show(Column(heading, coloured, verdict), tempo=Tempo.STEADY)
-            self.cue("bars").also(coloured.bars(token_chances(greedy), roles))
             self.cue("means").also(fig.Text(self.label("means"), size=40), without=verdict)
 
     def heading(self, method: Method, size: float = 52) -> fig.Text:
@@ -98,11 +103,14 @@ class Sampling(LessonScene):
             loops=bool(pure.loop),
             none=not rare,
             one=len(rare) == 1,
-            rare=len(rare),
             k=k,
         )
-        self.show(Column(heading, plain), Later(everything), tempo=Tempo.STEADY)
-        self.cue("write").also(everything, tempo=Tempo.LONG)
+        place = self.sampling.open_place
+        strip = Strip(Cut(place, k), "dice", (self.label("strip"), ""), beyond="weight")
+        self.show(Column(self.text_before(place), strip), Later(strip.mark(share_of(0))))
+        self.cue("roll").vary(lambda way: strip.mark(share_of(way)), 0, ROLL)
+        self.cue("write").show(Column(heading, plain), Later(everything), tempo=Tempo.QUICK)
+        self.also(everything, tempo=Tempo.LONG)
         self.cue("rare").show(Column(heading, story(roles=rare)), tempo=Tempo.STEADY)
 
     def cut_the_tail(self) -> None:
@@ -113,18 +121,25 @@ class Sampling(LessonScene):
             "k": cut.kept,
             "dropped": count(cut.dropped),
             "kept_share": percentage(cut.shares),
-            "tail_share": percentage(cut.shares, 1),
+            "rest_share": percentage(cut.shares, 1),
+            "tail_share": said_percentage(self.label, cut.shares, 1),
             "no_tail": not cut.dropped,
             "thin": all(it.probability < 0.01 for it in place.top[cut.kept - 1 :]),
-            "heavy": cut.shares.values[1, 0] >= 0.1,
         }
-        self.beat("tail", **values, built_in=self.is_built_in)
+        samples = [(quoted(it.token, TAIL), count(it.rank)) for it in tail_samples(place)]
+        near, far = (samples[0][0], samples[-1][0]) if samples else ("", "")
+        self.beat("tail", **values, built_in=self.is_built_in, near=near, far=far)
+        examples = [
+            Column(fig.Text(name, size=60), fig.Text(self.label("rank", rank=rank), size=36), gap=0)
+            for name, rank in samples
+        ]
         notes = self.label("best"), self.label("others")
         strip = Strip(cut, "open", notes, beyond=TAIL)
         self.show(Column(before, LineUp(cut, more), Later(strip)))
         lined_up = LineUp(cut, more, TAIL)
-        self.cue("tail").show(Column(before, lined_up, Later(strip)), tempo=Tempo.STEADY)
-        self.cue("together").also(strip)
+        below = Row(examples) if examples else Later(strip)
+        self.cue("tail").show(Column(before, lined_up, below), tempo=Tempo.STEADY)
+        self.cue("together").show(Column(before, lined_up, strip))
 
         self.beat("top_k", **values).show(Column(before, lined_up, strip))
         short = LineUp(cut, more, "rule", self.label("cut"))
@@ -163,15 +178,12 @@ class Sampling(LessonScene):
         return self.label("keeps", count=count(cut.kept), one=cut.kept == 1, share=share)
 
     def compare_the_methods(self) -> None:
-        story = partial(Story, ["…", *self.prompt[-1:]], size=38, smallest=38, pitch=1.3)
-        rows = [
-            Row(
-                Column(self.heading(method, size=40), fig.Space(height=0), gap=0),
-                story(self.written(method), f"{method} compared"),
-                shares=(1, 5.5),
-                gap=Gap.NORMAL,
-            )
-            for method in METHODS
-        ]
-        self.beat("compare").show(Column(rows, gap=0.45), Later(rows[1:]), tempo=Tempo.STEADY)
-        self.also(InTurn(rows[1:]), tempo=Tempo.LONG)
+        self.beat("compare", built_in=self.is_built_in)
+        methods: tuple[Method, ...] = "top_k", "top_p"
+        rows = []
+        for method in methods:
+            written = self.written(method)
+            opening = [*written[:OPENING], *[" …"] * (len(written) > OPENING)]
+            story = Story(["…", *self.prompt[-1:]], opening, method)
+            rows.append(Column(self.heading(method), story, gap=0))
+        self.show(Column(rows, gap=Gap.WIDE), Later(rows[1])).cue("top_p").also(rows[1])

@@ -1,6 +1,6 @@
 """A real model from end to end, and what is read from its last token's vector on the way."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,6 +21,7 @@ CHIP = 200 * PX  # the width of the tokens' column
 DIAL = 330  # pixels
 STRIP, NUMBERS = 84 * PX, 56 * PX  # the heights of the row of blocks, and of their numbers
 ATTENTION, MLP = "weight", "mlp"  # their colours
+CHANCES = (0, "0%"), (0.5, "50%"), (1, "100%")
 
 
 def _spot(x: float, y: float) -> Array:
@@ -44,6 +45,13 @@ def _slab(box: Box, role: str, *, is_lit: bool) -> shapes.Shape:
     return shapes.tile(box, tint(role, 0.85 if is_lit else 0.35), radius=4)
 
 
+def _table(box: Box) -> Drawable:
+    """A table of embeddings, with a thin column for each of a few tokens."""
+    xs = np.arange(box.left, box.right, 16 * PX).tolist()
+    starts, ends = ([(x, y) for x in xs] for y in (box.bottom, box.top))
+    return shapes.segments(starts, ends, tint("query", 0.4), 7, shapes.Layer.PANEL)
+
+
 def _numbers(edges: list[float], y: float) -> Drawable:
     """Each block's number, or every few blocks' where there are many."""
     every = int(np.ceil(56 * PX / (edges[1] - edges[0])))
@@ -58,7 +66,8 @@ class WholeModel(Figure[Drawn]):
     """A line for each token at `places`, through parts as wide as they have parameters.
 
     Attention is one slab across all the lines, and an MLP is a cell on each. `lit` has the colours
-    of the kinds that stand out. `table_name` goes under the table of embeddings.
+    of the kinds that stand out. `table_name` goes under the table of embeddings. A `close_up`
+    shows only the first block.
     """
 
     chips: TokenChips
@@ -66,6 +75,7 @@ class WholeModel(Figure[Drawn]):
     sizes: Sizes
     table_name: Content
     lit: Collection[str] = ()
+    close_up: bool = False
 
     def draw(self, box: Box) -> Drawn:
         sizes, body = self.sizes, box._replace(bottom=box.bottom + NUMBERS)
@@ -77,12 +87,16 @@ class WholeModel(Figure[Drawn]):
         ends = [sizes.embedding_parameters] * (1 if sizes.tied else 2)
         table, middle, *output = model.columns(ends[0], block * sizes.blocks, *ends[1:], gap=0.1)
         blocks = middle.columns(*[1] * sizes.blocks, gap=0)
-        things: list[Drawable] = [_slab(it, "muted", is_lit=False) for it in (table, *output)]
-        things += [InTurn(self._block(n, it, lines) for n, it in enumerate(blocks, 1))]
-        things += [_numbers([middle.left, *(it.right for it in blocks)], body.bottom - NUMBERS / 2)]
-        under = Box(body.left, body.bottom - NUMBERS, table.right, body.bottom)
-        under = under._replace(left=min(table.left, max(body.left, table.right - CHIP)))
-        things += [write(under, self.table_name, size=34)]
+        things: list[Drawable] = []
+        if self.close_up:
+            things += [self._block(1, model.shrunk_to(width=0.6 * model.width), lines)]
+        else:
+            things += [_table(it) for it in (table, *output)]
+            things += [InTurn(self._block(n, it, lines) for n, it in enumerate(blocks, 1))]
+            edges = [middle.left, *(it.right for it in blocks)]
+            under = Box(body.left, body.bottom - NUMBERS, table.right, body.bottom)
+            under = under._replace(left=min(table.left, max(body.left, table.right - CHIP)))
+            things += [_numbers(edges, under.y), write(under, self.table_name, size=34)]
         for place, row in zip(self.places, rows, strict=True):
             chip = row._replace(right=row.left + CHIP).shrunk_to(height=60 * PX)
             if place is None:
@@ -153,17 +167,18 @@ class Stream(Figure[Drawn]):
             x, (y,) = drawn.xs[blocks], drawn.ys.values()
             dial = Box.at(x, drawn.box.y + 0.2, DIAL * PX, DIAL * PX)
             way = shapes.arrow(_spot(x, y), _spot(x, dial.bottom - 0.1), LAST, Stroke.NORMAL)
-            chance = Chance(favourites, blocks, size=DIAL, role=role, copy=blocks)
+            printed: Content = [in_per_cent(float(favourites.values[blocks, 0])), "%"]
+            chance = Chance(favourites, blocks, size=DIAL, role=role, copy=blocks, printed=printed)
             return InTurn([[shapes.disc(_spot(x, y), LAST, 13), way], chance.draw(dial)])
 
         return self.part(draw)
 
-    def axes(self) -> Part:
-        """The scale of a chance, from none to all."""
+    def axes(self, marks: Iterable[tuple[float, Content]] = CHANCES) -> Part:
+        """A named rule at each of these heights, which run from 0 to 1."""
 
         def draw(drawn: Drawn) -> Drawable:
             rules: list[Drawable] = []
-            for chance, name in ((0, "0%"), (0.5, "50%"), (1, "100%")):
+            for chance, name in marks:
                 y, left = _height(drawn, chance), drawn.xs[0]
                 rules.append(shapes.line((left, y), (drawn.xs[-1], y), "rule"))
                 place = Box.at(left - 1.25, y, 1.1, 0.5)
@@ -187,8 +202,8 @@ class Stream(Figure[Drawn]):
 
         return self.part(draw)
 
-    def amount(self, chances: Table, blocks: int, role: str) -> Part:
-        """The chance after so many blocks, over its dot and left of the line that rises on."""
+    def amount(self, chances: Table, blocks: int, role: str, words: Content = "") -> Part:
+        """The chance after so many blocks, or `words`, over its dot and to the left."""
 
         def draw(drawn: Drawn) -> Drawable:
             chance = float(chances.values[blocks, 0])
@@ -196,7 +211,7 @@ class Stream(Figure[Drawn]):
             x = drawn.xs[blocks] - 0.72 * ends_here
             place = Box.at(x, _height(drawn, chance) + 0.42, 1.6, 0.55)
             align: Align = "right" if ends_here else "center"
-            number: Content = [in_per_cent(chance), "%"]
+            number: Content = words or [in_per_cent(chance), "%"]
             return write(place, number, size=52, role=role, bold=True, align=align)
 
         return self.part(draw)

@@ -4,21 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
 from attnviz.notation.rich import Span
-from attnviz.stage import PX, Box, Drawable, InTurn, Table, shapes, write
-from attnviz.stage.claims import Rises, claim
+from attnviz.stage import PX, Box, Drawable, InTurn, write
 from attnviz.stage.figures import Figure, Part
-from attnviz.stage.marks import growing, tag
 from attnviz.stage.text.text import Glyphs, ems
 from attnviz.tables.sampling import NEW_LINE
-
-BAR = 0.62  # the height of the bar for a chance of 1, in ems
 
 
 @dataclass(frozen=True)
 class DrawnStory:
     tokens: dict[int, Glyphs]  # by their places, which are negative in the prompt
-    heights: dict[int, float]  # of the middle of each token's line
-    em: float
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter(self.tokens.values())
@@ -44,16 +38,16 @@ class Story(Figure[DrawnStory]):
         texts = dict(enumerate([*self.prompt, *self.written], -len(self.prompt)))
         size, lines = self._fitted({i: text for i, text in texts.items() if text}, box)
         room = box.shrunk_to(height=len(lines) * self.pitch * size * PX)
-        drawn = DrawnStory({}, {}, size * PX)
+        drawn = DrawnStory({})
         for line, place in zip(lines, room.rows(*[1] * len(lines), gap=0), strict=True):
             spans = [self._span(i, text) for i, text in line.items()]
             places = {span.key: i for span, i in zip(spans, line, strict=True)}
             for piece in write(place, spans, size=size, align="left").pieces:
-                drawn.tokens[places[piece.key]], drawn.heights[places[piece.key]] = piece, place.y
+                drawn.tokens[places[piece.key]] = piece
         return drawn
 
     def _span(self, i: int, text: str) -> Span:
-        role = "muted" if i < 0 else self.roles.get(i, "ink")
+        role = "muted" if i < 0 or not text.strip(NEW_LINE) else self.roles.get(i, "ink")
         return Span(text, role, token=True, key=("story", self.name * (i >= 0), i))
 
     def _fitted(self, texts: dict[int, str], box: Box) -> tuple[int, list[dict[int, str]]]:
@@ -72,20 +66,6 @@ class Story(Figure[DrawnStory]):
         """Some of the written tokens, which arrive in turn."""
         wanted = list(places)
         return self.part(lambda it: InTurn(it.tokens[i] for i in wanted if i in it.tokens))
-
-    def bars(self, chances: Table, places: Iterable[int]) -> Part:
-        """A bar under each of these tokens, as tall as its chance."""
-        wanted = list(places)
-
-        def bar(drawn: DrawnStory, i: int) -> Drawable:
-            ink, full = Box.around(drawn.tokens[i]), BAR * drawn.em
-            floor = drawn.heights[i] - 0.62 * drawn.em - full
-            place = ink._replace(bottom=floor, top=floor + full * chances.values[i, 0])
-            axis = shapes.line((ink.left, floor), (ink.right, floor))
-            tile = shapes.tile(place, self.roles.get(i, "ink"), radius=2)
-            return claim(tag(tile, entrance=growing(place.centre)), Rises(chances, i, axis, full))
-
-        return self.part(lambda it: InTurn(bar(it, i) for i in wanted if i in it.tokens))
 
 
 def _wrapped(

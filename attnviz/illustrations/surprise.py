@@ -31,7 +31,7 @@ from attnviz.tables.loss import cost_curve, cost_of
 from attnviz.tables.sampling import percentage, share_of
 
 COST = "value"  # the colour of surprise
-DEAREST = 5  # the top of the graph
+DEAREST = 12  # the top of the graph
 
 
 def _cover(box: Box, size: float) -> Drawable:
@@ -140,7 +140,10 @@ class CostGraph(Figure[DrawnAxes]):
                 Text(percentage(share_of(it)), size=32).put(at(it, 0)[0], plot.bottom - 0.3)
                 for it in (0, 0.25, 0.5, 0.75, 1)
             ],
-            [Text(it, size=32).put(plot.left - 0.3, at(0, it)[1]) for it in range(1, DEAREST + 1)],
+            [
+                Text(it, size=32).put(plot.left - 0.3, at(0, it)[1])
+                for it in range(2, DEAREST + 1, 2)
+            ],
             write(Box.at(plot.x, box.bottom + 0.25, 10, 0.5), self.names[0], size=40),
             write(Box.at(box.left + 0.8, plot.y, 1.6, 0.6), self.names[1], size=48),
         ]

@@ -23,6 +23,7 @@ from attnviz.stage import (
 from attnviz.stage.claims import Rises, Spans, Takes, claim
 from attnviz.stage.figures import Extent, Figure, Part
 from attnviz.stage.marks import growing, tag
+from attnviz.stage.palette import tint
 from attnviz.stage.text.text import ems
 from attnviz.tables.sampling import Cut, percentage
 
@@ -34,7 +35,7 @@ THIN = 6 * PX  # a narrower slice of a strip is not drawn by itself
 
 @dataclass(frozen=True, eq=False)
 class Choices(Figure[Drawable]):
-    """A few tokens, each with a bar for its chance. The longest bar fills the room."""
+    """A few tokens, each with a bar for its chance. A certainty would fill the room."""
 
     chances: Table
 
@@ -42,15 +43,15 @@ class Choices(Figure[Drawable]):
         count, drawn = self.chances.rows.length, InTurn()
         for i, row in enumerate(box.shrunk_to(10, 0.8 * count).rows(*[1] * count, gap=Gap.TIGHT)):
             name, track, spare = row.columns(1, 2.4, 0.7, gap=Gap.NORMAL)
-            scale = track.width / max(0.15, self.chances.values.max())
+            scale = track.width
             bar = track._replace(right=track.left + scale * self.chances.values[i, 0])
             axis = shapes.line(track[:2], (track.left, track.top))
             tile = tag(shapes.tile(bar, "weight"), entrance=growing(axis.get_center()))
-            beside = spare._replace(left=bar.right + 0.2)
             number = percentage(self.chances, i)
             label = write(name, self.chances.rows.labels[i], size=52, align="right")
-            amount = write(beside, number, size=Size.LARGE, role="weight", align="left")
-            drawn.append([label, claim(tile, Spans(self.chances, i, axis, scale)), amount])
+            amount = write(spare, number, size=Size.LARGE, role="weight", align="left")
+            whole = shapes.tile(track, tint("weight", 0.1), shapes.Layer.PANEL)
+            drawn.append([label, whole, claim(tile, Spans(self.chances, i, axis, scale)), amount])
         return drawn
 
     @property

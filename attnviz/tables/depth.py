@@ -6,11 +6,10 @@ from attnviz.lesson.measured.inspection import Inspection
 from attnviz.notation.rich import Content
 from attnviz.notation.tables import Table
 from attnviz.tables.head import Names
-from attnviz.tables.prompt import NEGLIGIBLE, guesses_table, is_fetched, said_in_per_cent
+from attnviz.tables.prompt import NEGLIGIBLE, guesses_table, said_in_per_cent
 
 LEAP = 0.4  # the least rise in one block that is called a leap
 LOW = 0.1  # and until then, the chance must have stayed under this
-FEW = 5  # blocks
 
 
 class DepthTables:
@@ -23,6 +22,9 @@ class DepthTables:
         self._names = names
         self._it, lens, blocks = inspection, inspection.lens, inspection.sizes.blocks
         self.chances = Table.of(lens, role="weight")
+        self.ranks = inspection.lens_ranks
+        # Each rank as a height from 0 to 1, on a logarithmic scale with the favourite at the top.
+        self.standings = Table.of(1 - np.log(self.ranks) / np.log(max(2, *self.ranks)))
         self.favourites = guesses_table(inspection.lens_favourites)
         self.jump = int(np.diff(lens).argmax()) + 1
         self._rise = lens[self.jump] - lens[self.jump - 1]
@@ -38,24 +40,21 @@ class DepthTables:
     def per_cent(self, blocks: int) -> Content:
         return said_in_per_cent(self._names, self._it.lens[blocks])
 
-    def fetching(self) -> range:
-        """The blocks from that of the copying head to the leap, if that is only a few."""
-        it = self._it
-        if not (self.leaps and it.head and is_fetched(it)):
-            return range(0)
-        blocks = range(it.head.layer + 1, self.jump + 1)
-        return blocks if len(blocks) <= FEW else range(0)
+    def run_up(self) -> range:
+        """The run of blocks, up to the jump, in each of which the answer's rank at least halves."""
+        first = self.jump + 1
+        while first > 1 and 2 * self.ranks[first - 1] <= self.ranks[first - 2]:
+            first -= 1
+        return range(first, self.jump + 1)
 
     def jump_facts(self) -> dict[str, Content]:
         lens = self._it.lens
         return {
             "block": self.jump,
-            "was": self.per_cent(self.jump - 1),
-            "now": self.per_cent(self.jump),
+            "old_chance": self.per_cent(self.jump - 1),
+            "new_chance": self.per_cent(self.jump),
             "final": self.per_cent(-1),
             "leaps": self.leaps,
             "level": not self.rises,
-            "fetched_here": len(self.fetching()) == 1,
-            "fetched": bool(self.fetching()),
             "sinks": lens[-1] < 0.8 * lens[self.jump] and lens[self.jump] - lens[-1] > 0.02,
         }

@@ -7,7 +7,7 @@ from attnviz.notation.rich import Content, rich
 from attnviz.notation.tables import Table
 from attnviz.tables.prompt import quoted
 
-START, END, OTHER, NEAREST, EXPECTED = range(5)  # the rows of `AnalogyTables.words`
+START, END, OTHER = range(3)  # the rows of `AnalogyTables.words`
 STEP, FOUND = "value", "key"  # the colours of the step, and of the token that it lands nearest
 
 
@@ -16,11 +16,12 @@ class AnalogyTables:
 
     def __init__(self, analogy: Analogy) -> None:
         self._it = it = analogy
-        points = [it.start, it.end, it.other, it.nearest[0], it.expected]
+        points = [it.start, it.end, it.other]
         names = Axis(len(points), [rich(quoted(point.token)) for point in points])
         self.words = Table.of([[point.x, point.y] for point in points], names)
         self.step = Table.of([[it.end.x - it.start.x, it.end.y - it.start.y]], role=STEP)
-        self.landing = Table.of([it.landing], role=STEP)
+        near = Axis(1, [rich("≈ ", quoted(it.nearest[0].token))])
+        self.landing = Table.of([it.landing], near, role=STEP)
         self.pair = it.start.token.strip(), it.end.token.strip()
 
     def facts(self) -> dict[str, Content]:

@@ -31,9 +31,14 @@ class InductionTables:
         weights = Table(self.patterns[look.layer, look.head], words, words, role="weight")
         return weights.filled(lambda i, j: j <= i)
 
-    def rests(self, look: Look) -> bool:
-        """Whether most of the tokens in the middle give most of their weight to the first."""
-        return bool((self.patterns[look.layer, look.head, 1:-1, 0] > 0.5).mean() > 0.5)
+    def ranks_around(self, look: Look) -> tuple[int, int]:
+        """The answer's place in the logit lens's ranking, before and after a head's block."""
+        ranks = self._inspection.lens_ranks
+        return ranks[look.layer], ranks[look.layer + 1]
+
+    def climbs_at(self, look: Look) -> bool:
+        before, after = self.ranks_around(look)
+        return self._inspection.has_copying_head and 2 * after <= before
 
     @property
     def previous_head(self) -> Look | None:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from attnviz.core import Array
+from attnviz.core import Array, softmax
 from attnviz.core.next_token import surprise
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.notation.numbers import Notation, Number
@@ -26,6 +26,21 @@ class LossTables:
     def loss(self) -> Number:
         """The mean over the prompt, which needs two tokens or more."""
         return printed_cost(float(np.mean(self._losses)))
+
+
+class ToyHead:
+    """A head with one number to learn, after so many steps of gradient descent on its surprise.
+
+    That number, its `strength`, is the score of the token at `sought`, and the others score 0. It
+    says whichever token it looks at, so its `weights` are also its chances.
+    """
+
+    def __init__(self, length: int, sought: int, nudges: int) -> None:
+        scores = np.zeros(length)
+        for _ in range(nudges):
+            scores[sought] += 1 - softmax(scores)[sought]  # minus the gradient of the surprise
+        self.strength, self.weights = Notation(1)(scores[sought]), Table.of(softmax(scores))
+        self.cost = cost_of(self.weights.values[sought, 0])
 
 
 def printed_cost(cost: float) -> Number:

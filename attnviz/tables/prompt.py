@@ -82,7 +82,7 @@ def _shared_start(one: str, other: str) -> int:
 class PromptTables:
     def __init__(self, names: Names, inspection: Inspection) -> None:
         self._names, self._it = names, inspection
-        self.guesses = guesses_table(inspection.next[:LISTED], inspection.prompt)
+        self.guesses = guesses_table(inspection.next[:LISTED])
         self.embeddings = Table.of(inspection.embeddings)
 
     def guesses_after(self, changed: Variation) -> Table:
@@ -118,8 +118,8 @@ class PromptTables:
         listed, favourite = {it.token for it in shortened.next[:LISTED]}, shortened.next[0]
         is_quimble = self._it.prompt == QUIMBLE and favourite.probability < 0.1
         return {
-            "was": said_in_per_cent(self._names, before),
-            "now": said_in_per_cent(self._names, after),
+            "old_chance": said_in_per_cent(self._names, before),
+            "new_chance": said_in_per_cent(self._names, after),
             "favourite": quoted(favourite.token),
             "sentence": self._it.prompt == QUIMBLE and shortened.prompt == "Everyone liked Qu",
             "nowhere": after < NEGLIGIBLE and shortened.answer_rank > LISTED,

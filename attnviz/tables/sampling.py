@@ -3,17 +3,16 @@
 import codecs
 import re
 from collections.abc import Sequence
-from decimal import Decimal
 from statistics import fmean
 
 from attnviz.lesson.measured.inspection import Continuation, Guess, Place, Ranked
 from attnviz.lesson.measured.token_text import readable, spelt_out
 from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.axes import Axis
-from attnviz.notation.conventions import conventions
-from attnviz.notation.numbers import Number
 from attnviz.notation.rich import Rich, rich, token
 from attnviz.notation.tables import Table
+from attnviz.tables.head import Names
+from attnviz.tables.prompt import NEGLIGIBLE, in_per_cent, said_in_per_cent
 
 NEW_LINE = "↵"
 _BYTE = re.compile(rb"<([89A-F][0-9A-F])>")
@@ -30,10 +29,6 @@ def as_prose(tokens: Sequence[str]) -> list[str]:
 def chances_of(guesses: Sequence[Guess | Ranked]) -> Table:
     names = [rich(token(readable(it.token))) for it in guesses]
     return Table.of([it.probability for it in guesses], Axis(len(names), names))
-
-
-def token_chances(written: Continuation) -> Table:
-    return Table.of(written.probabilities)
 
 
 def repeated_phrase(written: Continuation) -> list[range]:
@@ -73,9 +68,18 @@ def share_of(value: float) -> Table:
 
 
 def percentage(shares: Table, row: int = 0) -> Rich:
-    """A chance with its per cent sign. A very small one keeps its first digit, as in 0.004%."""
-    figure = per_cent(shares.figure(row))
-    if figure.value and not figure.printed:
-        digits = f"{Decimal(f'{figure.value:.0e}'):f}".replace(".", conventions().decimal_mark)
-        return rich(Number(figure.value, digits) if figure.value >= 1e-4 else "≈0", "%")
-    return rich(figure, "%")
+    """A chance with its per cent sign. One that would round to none or to all is a bound."""
+    figure = shares.figure(row)
+    is_bound = 0 < figure.value < NEGLIGIBLE or 1 - NEGLIGIBLE <= figure.value < 1
+    return rich(in_per_cent(figure.value) if is_bound else per_cent(figure), "%")
+
+
+def said_percentage(names: Names, shares: Table, row: int = 0) -> Rich:
+    """The same for a sentence, in which a bound is put in words."""
+    return rich(said_in_per_cent(names, float(shares.values[row, 0])), "%")
+
+
+def tail_samples(place: Place) -> list[Ranked]:
+    """Tokens from the start, the middle and the far end of the tail, if it is long enough."""
+    tail = place.tail
+    return [tail[0], tail[len(tail) // 3], tail[-5]] if len(tail) >= 10 else []

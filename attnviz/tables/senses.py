@@ -10,7 +10,13 @@ from attnviz.notation.tables import Table
 
 ROLES = ("first_sense", "second_sense")
 ENDS = (1, -1)  # where the two senses are, by the making of the axis
-FAMILIAR_NAMES = {"google-bert/bert-base-uncased": "BERT", "openai-community/gpt2": "GPT-2"}
+FAMILIAR_NAMES = {
+    "google-bert/bert-base-uncased": "BERT",
+    "openai-community/gpt2": "GPT-2",
+    "gpt2": "GPT-2",
+    "distilbert/distilgpt2": "DistilGPT-2",
+    "distilgpt2": "DistilGPT-2",
+}
 MAP_SHAPE = 3.4  # how many times wider than it is high
 MOST_WORDS = 6  # of a sentence that is quoted
 

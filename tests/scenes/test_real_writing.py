@@ -9,7 +9,7 @@ from attnviz.lesson import load_lesson
 from attnviz.lesson.measured.inspection import Continuation
 from attnviz.notation.rich import plain
 from attnviz.tables.induction import InductionTables
-from attnviz.tables.loss import LossTables
+from attnviz.tables.loss import LossTables, ToyHead
 from attnviz.tables.sampling import (
     Cut,
     as_prose,
@@ -28,7 +28,7 @@ def test_a_character_belongs_to_the_token_that_completes_it():
 
 
 @pytest.mark.parametrize(
-    ("chance", "text"), [(0.939, "94%"), (0.000041, "0.004%"), (1e-9, "≈0%"), (0, "0%")]
+    ("chance", "text"), [(0.939, "94%"), (0.000041, "< 0.1%"), (0.99999, "> 99.9%"), (0, "0%")]
 )
 def test_a_small_chance_is_not_printed_as_none(chance, text):
     assert plain(percentage(share_of(chance))) == text
@@ -51,6 +51,17 @@ def test_a_cut_shares_all_the_chance_among_the_tokens_that_it_keeps():
     assert Cut(place, 40).shares.values[:, 0] == pytest.approx([best, 1 - best], abs=1e-4)
     assert Cut(place, 40).dropped == 50257 - 40
     assert Cut(place, 40, shared_out=True).chances.values.sum() == pytest.approx(1, abs=1e-3)
+
+
+def test_a_nudge_moves_the_toy_head_down_the_slope_of_its_surprise():
+    def surprise(strength):
+        return math.log(1 + 9 * math.exp(-strength))
+
+    before, after = (ToyHead(10, 5, nudges) for nudges in (3, 4))
+    at = before.strength.value
+    slope = (surprise(at + 1e-6) - surprise(at - 1e-6)) / 2e-6
+    assert after.strength.value == pytest.approx(at - slope)
+    assert before.cost.value == pytest.approx(surprise(at))
 
 
 def test_each_cost_stands_at_the_token_that_was_guessed():
@@ -86,6 +97,7 @@ def test_the_verdict_follows_the_trials(one, every, others, verdict):
     [
         ("induction.search", "17 stand out"),
         ("induction.found", "98% of its attention to a single token"),
+        ("induction.search", "from number 474 to number 20"),
         ("loss.second", "costs only 0.06"),
         ("sampling.pure", "forgets all about the robot"),
         ("sampling.top_p", "5,811 tokens, and in the other it takes only one"),

@@ -8,7 +8,7 @@ import numpy as np
 from manim import Mobject
 
 from attnviz.notation.arithmetic import per_cent
-from attnviz.notation.rich import plain, rich
+from attnviz.notation.rich import Content, plain, rich
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import claim, core_value
@@ -36,6 +36,7 @@ class Chance(Figure[Drawable]):
     size: float = 400
     role: str = "weight"
     copy: int = 0
+    printed: Content = ""  # in place of the rounded per cent
     share = 0.6
 
     def extent(self, room: Box) -> Extent:
@@ -47,7 +48,7 @@ class Chance(Figure[Drawable]):
         word = [replace(span, key=None) for span in self.chances.rows.name(self.row)]
         name = Box.at(box.x, box.y + 0.14 * side, 0.6 * side, 0.24 * side)
         amount = Box.at(box.x, box.y - 0.09 * side, 0.68 * side, 0.34 * side)
-        number = rich(replace(per_cent(share), address=None), "%")
+        number = rich(self.printed or [replace(per_cent(share), address=None), "%"])
         filled = _band(box, share.value, self.role, Layer.MARK)
         pieces = {
             "track": _band(box, 1, tint(self.role, 0.2), Layer.CELL),
