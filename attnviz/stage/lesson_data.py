@@ -116,7 +116,7 @@ class LessonDataScene(Scene):
 
     def _from_lesson(self, name: str) -> Any:
         if name not in self._brief.sections:
-            raise LookupError(f"add “{name}” to what the chapter {self._brief.chapter.name} reads")
+            raise InputError(f"add “{name}” to the chapter's `reads` in config/chapters.toml.")
         return self._brief.sections[name]
 
     # Its words.

@@ -159,7 +159,7 @@ def glow(dot: Shape, role: Paint) -> list[Shape]:
     reach = GLOW_REACH if THEME.get().is_dark else BRIGHT_GLOW
     for step, spread in enumerate(np.geomspace(1.25, reach, GLOW_DISCS)):
         wider = box.inset(box.width / 2 * (1 - spread))
-        points, strength = rounded_points(wider, wider.width), 0.075 * (1 - step / GLOW_DISCS)
+        points, strength = rounded_points(wider, wider.width), 0.16 * (1 - step / GLOW_DISCS) ** 3
         ring = Shape(points, fill=role, opacity=strength, layer=Layer.CELL)
         halo.append(
             tag(ring, key=("glow", vars(dot).get("key"), step), entrance=growing(box.centre))

@@ -4,11 +4,12 @@ import tomllib
 
 import pytest
 
-from attnviz.builtin import read_config
+from attnviz.builtin import chapters, read_config
 from attnviz.lesson import InputError, Overrides, load_lesson
 from attnviz.lesson.brief import brief_for
+from attnviz.lesson.file.script import check_cues
 from attnviz.lesson.load import load
-from attnviz.script.entries import builtin_script, cues_of
+from attnviz.script.entries import builtin_script, cues_of, narrated
 from attnviz.script.outcomes import chosen, reworded
 from tests.lessons import ROOT, own_scene
 from tests.playing import beats_of
@@ -140,3 +141,8 @@ def test_a_bad_cue(cued, text, phrase):
 def test_a_caption_that_leaves_its_narration_behind_draws_a_notice(write, text, is_told):
     _, notices = load(write(f"[script.softmax.add]\n{text}"), Overrides())
     assert any("narration is not, in script.softmax.add" in each for each in notices) == is_told
+
+
+@pytest.mark.parametrize("chapter", chapters())
+def test_every_built_in_cue_is_a_phrase_of_its_narration(chapter):
+    check_cues(f"{chapter}.", narrated(builtin_script(chapter)))

@@ -36,7 +36,8 @@ def read_record(
     `validate` should raise ValueError. Its lists need FailFast, or pydantic spends time on a report
     for every bad item.
     """
-    return _record_in(read_text(path, limit), validate, kind, command)
+    record: Record = _record_in(read_text(path, limit), validate, kind, command)
+    return record
 
 
 @lru_cache(maxsize=16)
