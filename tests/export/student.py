@@ -119,7 +119,7 @@ class Student:
 
     def projection(self):
         heads, w_o = (
-            self.tables["output"][:: -1 if self.slips("reordered") else 1],
+            self.tables["message"][:: -1 if self.slips("reordered") else 1],
             self.tables["WO"],
         )
         if len(w_o) != len(w_o[0]) or not self.slips("transposed"):
