@@ -47,7 +47,7 @@ def drawn(monkeypatch):
         ("contexts.embeddings.eat=[2, 0]", ["order"]),
         ("script.heads.second.caption=Two.", ["order"]),
         ("walkthrough.follow=a", ["heads"]),
-        ("seed=1", []),
+        ("seed=1", ["heads"]),
         ("script.heads.second.narration=Two.", ["order", "heads"]),
         ("script.heads.short=many", ["order", "heads"]),
         ('scenes=["heads.second..weights", "order.plain"]', ["heads", "order"]),

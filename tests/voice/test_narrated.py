@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 import srt
 
+from attnviz.script.entries import builtin_script
 from tests.lessons import beats_in
 
 pytestmark = pytest.mark.voice
-LESSON = 'scenes = ["heads", "order"]'
+LESSON = 'scenes = ["heads.why..second", "order.plain"]'
 FRAME = 1 / 15
 
 
@@ -56,9 +57,8 @@ def test_only_an_edited_sentence_is_synthesised_again(attnviz, write, tmp_path):
     said, second = render()
     assert "Synthesised 0 of" in said
     assert np.array_equal(first, second)
-    edit = (
-        "script.heads.second.narration=So beside the first head we set a second. Here is another."
-    )
+    narration = builtin_script("heads")["second"]["narration"]
+    edit = f"script.heads.second.narration={narration} Here is one more sentence."
     assert "Synthesised 1 of" in render("--set", edit)[0]
 
 
