@@ -21,7 +21,7 @@ from attnviz.stage import (
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
 from attnviz.tables.clues import clues_of
-from attnviz.tables.mlp import curve, two_clues
+from attnviz.tables.mlp import curve, threshold_of_two_clues, two_clues
 
 MARGIN = fig.Space(width=280 * PX)  # beside a network, for the name of the neuron that we follow
 ROUND_REACH = 1.9  # of the axis that the example in round numbers stands on
@@ -122,7 +122,10 @@ class Mlp(BlockScene):
         axis = self.round_axis()
         line, (neither, either, both) = self.round_neuron(axis, 0)
         self.show(axis, line, tempo=Tempo.STEADY)
-        self.cue("points").also(axis.heading(self.label("recipe")), tempo=Tempo.STEADY)
+        self.cue("points").also(
+            axis.heading(self.label("recipe", threshold=threshold_of_two_clues())),
+            tempo=Tempo.STEADY,
+        )
         self.cue("both").also(both, tempo=Tempo.STEADY)
         self.cue("either").also(InTurn([either, neither]), tempo=Tempo.STEADY)
         self.cue("backwards").also(axis.remark(self.label("backwards")), tempo=Tempo.STEADY)

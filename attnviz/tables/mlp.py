@@ -9,6 +9,7 @@ from attnviz.core import ACTIVATIONS, Array
 from attnviz.lesson.computed.block import Block
 from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.axes import Axis
+from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.rich import Content, joined, plain, token
 from attnviz.notation.tables import Table
 from attnviz.tables.block import LONG, BlockTables
@@ -24,6 +25,11 @@ def curve(activation: str, reach: float) -> tuple[Table, Table]:
     """Scores from −reach to reach, and what an activation function makes of them."""
     scores = np.linspace(-reach, reach, 161)
     return Table.of(scores), Table.of(ACTIVATIONS[activation](scores))
+
+
+def threshold_of_two_clues() -> Number:
+    """What the neuron of `two_clues` takes off its score, with the lesson's decimal mark."""
+    return Notation(1)(-two_clues()[0].values[0, 0])
 
 
 def two_clues() -> tuple[Table, Table]:

@@ -51,7 +51,8 @@ def test_the_recipes_lecture(attnviz):
     said = {f"{it.scene}.{it.name}": it.narration for it in beats}
     assert "What was too big? The trophy, of course." in said["hook.sentence"]
     assert "something that is bulky" in said["purpose.query"]
-    assert "its best match is “trophy”" in said["scores.row"]
+    rows = (it.caption for it in beats if (it.scene, it.name) == ("scores", "row"))
+    assert "the key of “trophy” scores highest" in next(rows)
     assert "the point moves" in said["recap.opening"]
     strangers = re.compile(r"animal|street|\bcat\b|orange|new sentence|open up a real|at the end")
     texts = (text for it in beats for text in (it.caption, it.narration, *it.texts))
