@@ -4,7 +4,7 @@ from attnviz.illustrations.gathering import FULL_DOT, Gathering, dots_under
 from attnviz.lesson.measured.opening_question import Opening
 from attnviz.lesson.words import PRONOUNS, plain_form
 from attnviz.notation.axes import Axis
-from attnviz.notation.rich import token
+from attnviz.notation.rich import rich, token
 from attnviz.stage import (
     Box,
     Drawable,
@@ -12,6 +12,7 @@ from attnviz.stage import (
     Plane,
     Size,
     Stroke,
+    Table,
     Tempo,
     facts,
     name_of,
@@ -42,7 +43,7 @@ class Purpose(LessonScene):
     def meet_the_words(self) -> None:
         t, passage = self.t, self.run.passage
         cast = [*(i for i in t.rivals if i != t.follow), t.follow]
-        roles = {i: "focus" if i == t.follow else "ink" for i in cast}
+        roles = {i: "focus" if i == t.follow else "positive" for i in cast}
         columns = [t.x.across(i).named(name_of(self.run, i)).but(role=roles[i]) for i in cast]
         chart, chiefs = fig.Chart(*columns, one_scale=True), [chief_name(t.x, i) for i in cast]
         drawn = len(passage.drawn_words) + len(passage.drawn_matrices[0])
@@ -55,10 +56,13 @@ class Purpose(LessonScene):
             **dict(zip(("first", "second", "own"), [*chiefs, (), ()], strict=False)),
             **facts.origin(drawn, len(passage.embeddings) + len(ROLES)),
         )
-        self.show(Column(self.sentence, Later(chart)))
-        self.cue("vector").also(chart.labels())
-        for cue, column in zip(("one", "other", "own")[-len(cast) :], columns, strict=True):
+        self.show(Column(self.sentence, Later(chart)), tempo=Tempo.QUICK)
+        self.also(chart.panel(columns[-1])).cue("vector").also(chart.labels())
+        for cue, column in zip(("one", "other"), columns[:-1], strict=False):
             self.cue(cue).also(chart.panel(column), tempo=Tempo.STEADY)
+        if chiefs[-1]:
+            chief = chart.labels(t.d_model.labels.index(chiefs[-1]))
+            self.cue("own").also(fig.ring(chief, role="focus"), tempo=Tempo.QUICK)
 
     def try_the_average(self) -> None:
         t, below = self.t, Gathering(fig.Sentence(self.t.words))
@@ -109,13 +113,44 @@ class Purpose(LessonScene):
             axis=first["axis"],
             other_axis=last["axis"],
         )
-        self.cue("every").also(Dimmed(InTurn(minor)))
-        for cue, key in zip(("one", "other"), keys, strict=False):
-            self.cue(cue).also(key, tempo=Tempo.STEADY)
+        self.cut_out_a_key()
+        self.cue("one").show(
+            picture,
+            Later(keys, to_come, self.new_question),
+            self.searching(0)[0],
+            self.question,
+            Dimmed(minor),
+            tempo=Tempo.STEADY,
+        )
+        self.also(keys[0], tempo=Tempo.QUICK)
+        if keys[1:]:
+            self.cue("other").also(keys[1], tempo=Tempo.STEADY)
 
         self.beat("match", **t.contest()).cue("reaches").also(self.searching(0)[1])
         self.cue("shares").also(self.dots(0, strength=0), tempo=Tempo.QUICK)
         self.vary(lambda strength: self.dots(0, strength), 0, 1, Tempo.SLOW)
+
+    def cut_out_a_key(self) -> None:
+        """The best match's whole embedding, and beside it the few numbers that it advertises."""
+        t, arrow = self.t, fig.Text("→", size=80)
+        whole, key = self.bars_of(t.x, "whole"), self.bars_of(t.k, "its_key")
+        picture = Row(whole, Later(arrow, key), shares=(7, 1, 7), gap=0.2)
+        self.cue("whole").show(Column(self.sentence, picture), tempo=Tempo.STEADY)
+        shared = [i for i, name in enumerate(t.d_model.labels) if name in t.d_k.labels]
+        if shared:
+            sliver = fig.ring(whole.labels(*shared), role="key")
+            self.cue("sliver").also(sliver, tempo=Tempo.STEADY)
+        self.cue("every").also(arrow, key, tempo=Tempo.STEADY)
+
+    def bars_of(self, table: Table, name: str) -> fig.Chart:
+        """The best match's row of a table, on a scale that its key and its value share."""
+        t, word = self.t, self.t.rivals[0]
+        column = table.across(word).named(self.label(name, of=name_of(self.run, word)))
+        if table is t.v and t.d_v.length == t.d_model.length:
+            column = column.but(rows=t.d_model)  # it is added to a word, so it has those features
+        if table is t.x:
+            column = column.but(role="positive")
+        return fig.Chart(column.shaded, reach=[it.across(word) for it in (t.x, t.k, t.v)])
 
     def turn_the_query(self) -> None:
         t, ending = self.t, self.ending_for_the_rival()
@@ -148,8 +183,15 @@ class Purpose(LessonScene):
         self.show(below.picture, below.gatherer, below.lines(t.shares()))
         self.cue("value").also(Dimmed(values(0)), values(0)).cue("hands").vary(values, 0, 1)
         if news["tells_more"]:
-            self.cue("found").also(below.note(self.label("found"), -1, 1), tempo=Tempo.STEADY)
-            self.cue("told").also(below.note(self.label("told"), 1, 1), tempo=Tempo.STEADY)
+            key, value = self.bars_of(t.k, "its_key"), self.bars_of(t.v, "its_value")
+            found, told = (fig.Text(self.label(it), size=44) for it in ("found", "told"))
+            sides = Column(Row(key, Later(value), gap=0.8), Row(Later(found, told), gap=0.8))
+            self.cue("why").show(Column(self.sentence, sides), tempo=Tempo.STEADY)
+            self.cue("found").also(found, tempo=Tempo.STEADY)
+            self.cue("more").also(value, tempo=Tempo.STEADY)
+            news_row = t.d_model.labels.index(rich(news["news"]))
+            ring = fig.ring(value.labels(news_row), role="value")
+            self.cue("told").also(told, ring, tempo=Tempo.STEADY)
 
     def read_the_query_matrix(self) -> None:
         t, entry = self.t, self.t.chief_entry()

@@ -81,7 +81,8 @@ class Recap(LessonScene):
 
     def ask_what_a_message_is_made_of(self) -> None:
         self.beat("built_quiz", **self.head)
-        output = self.t.output.but(role="value").named(self.label("messages"))
+        # The value colour would give the answer away.
+        output = self.t.output.named(rich(self.label("messages"), role="ink"))
         q, k, v, messages = (
             fig.Swatch(it.but(show_shape=False), size=52)
             for it in (self.t.q, self.t.k, self.t.v, output)
@@ -156,7 +157,7 @@ class Recap(LessonScene):
     def retell_the_story(self) -> None:
         t = self.story
         title = self.label("plane", wide=t.d_model.length > 2, width=t.d_model.length)
-        move = Move(t, title, self.label("gathered"))
+        move = Move(t, title, self.label("gathered"), close=True)
         below, weights = Gathering(move.sentence), t.shares()
         self.show(below.picture, below.gatherer)
         self.cue("asks").also(below.note(self.label("asking"), -1, 1, "query"), tempo=Tempo.QUICK)
@@ -165,7 +166,7 @@ class Recap(LessonScene):
         self.vary(lambda way: below.parcels(weights, way), 0, 1, Tempo.SLOW)
         to_come = Later(move.after, move.message, move.trace)
         self.cue("add").show(move.picture, to_come, move.before, move.words, tempo=Tempo.STEADY)
-        self.also(move.message, tempo=Tempo.STEADY)
+        self.also(move.sources, move.message, tempo=Tempo.STEADY)
         self.cue("moves").also(move.after, move.trace, without=move.before)
 
     def close(self) -> None:

@@ -45,6 +45,8 @@ class Update(LessonScene):
         own = t.feature_by_feature(t.x).but(role="focus").named(self.label("own"))
         message = t.feature_by_feature(t.output).but(role="value").named(self.label("plus"))
         total = t.feature_by_feature(t.moved).but(role="focus").named(self.label("equals"))
+        if t.d_model.labels:  # then the bars tell the story, and there is nothing to work out
+            own, message, total = own.shaded, message.shaded, total.shaded
         chart = fig.Chart(own, message, total, one_scale=True)
         self.beat(
             "add",
@@ -64,10 +66,12 @@ class Update(LessonScene):
         t, passage = self.t, self.run.passage
         self.beat("move", rigged=not passage.drawn_matrices[0], **t.movement())
         title = self.label("plane", wide=t.d_model.length > 2, width=t.d_model.length)
-        move = Move(t, title, self.label("gathered"))
+        wide, move = (Move(t, title, self.label("gathered"), close=it) for it in (False, True))
         formula = move.plane.note(fig.Formula(self.label("formula")))
         to_come = Later(formula, move.after, move.message, move.trace)
-        self.show(move.picture, to_come, move.before, move.words).also(move.message)
+        self.show(wide.picture, wide.before, wide.words, tempo=Tempo.STEADY)
+        self.cue("closer").show(move.picture, to_come, move.before, move.words, tempo=Tempo.STEADY)
+        self.also(InTurn([move.sources, move.message]))
         self.cue("moves").also(move.after, move.trace, without=move.before)
         self.cue("every").also(formula)
 

@@ -68,10 +68,10 @@ class Vectors(LessonScene):
     def cut_into_tokens(self) -> None:
         tokens = fig.Words(self.run.tokens, chips=True, size=Size.TITLE)
         chips = tokens.part(lambda drawn: InTurn(drawn.chips))
-        numbers = tokens.part(lambda drawn: InTurn(drawn.positions))
+        numbers = tokens.part(lambda drawn: drawn.positions)  # unseen: positions count from 0
         self.beat("tokens", count=len(self.run.tokens), single=len(self.run.tokens) == 1)
-        self.show(tokens, Later(chips, numbers), tempo=Tempo.QUICK).also(chips, tempo=Tempo.STEADY)
-        self.cue("number").also(numbers, tempo=Tempo.STEADY)
+        self.show(tokens, Later(chips, numbers), tempo=Tempo.QUICK)
+        self.cue("number").also(chips, tempo=Tempo.STEADY)
 
     def look_up_rows(self) -> None:
         t = self.t
@@ -141,7 +141,7 @@ class Vectors(LessonScene):
     def add_the_stamps(self) -> None:
         t = self.t
         self.beat("add", **self.repetition)
-        self.show(t.embedded, "+", t.positions.bare, tempo=Tempo.STEADY)
+        self.show(t.embedded.shaded, "+", t.positions.bare.shaded, tempo=Tempo.STEADY)
         total = t.x.named(self.label("total"))
         if t.d_model.length < 2:
             self.cue("now").show(total.lit(t.copies))

@@ -63,6 +63,7 @@ class Table:
     show_shape: bool = True
     blocked: Array | None = field(default=None, repr=False)  # −∞ where the mask applies
     digits: bool = field(default=True, kw_only=True)  # without them, each entry is a shade
+    full_shade: float | None = field(default=None, kw_only=True)  # by default, the largest entry
     ring: int | None = field(default=None, kw_only=True)  # a row
     lit_cells: Cells | None = field(default=None, repr=False, kw_only=True)
     empty_cells: Cells | None = field(default=None, repr=False, kw_only=True)
@@ -346,3 +347,8 @@ def _listed(indexes: Indexes, axis: Axis) -> list[int]:
 
 def _all_places(values: Array) -> NDArray[np.intp]:
     return np.moveaxis(np.indices(values.shape), 0, -1)
+
+
+def largest(values: Array) -> float:
+    """How far from zero the furthest finite entry is, or 1 if all are zero."""
+    return float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1.0

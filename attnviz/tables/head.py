@@ -14,7 +14,7 @@ from attnviz.notation.axes import Axis
 from attnviz.notation.direction import quoted
 from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.rich import Content, Rich, Span, joined, rich, token
-from attnviz.notation.tables import Table
+from attnviz.notation.tables import Table, largest
 from attnviz.script.facts import leaders
 
 Names = Callable[[str], Rich]
@@ -78,10 +78,11 @@ class HeadTables:
         self.k = table("name_k", head.k, keys, self.d_k, "key")
         self.k_transposed = self.k.transposed.named(names("name_k_transposed"), shape=True)
         self.v = table("name_v", head.v, keys, self.d_v, "value")
-        scores = table("name_scores", head.scores, queries, keys)
+        full = largest(np.array([head.scores, head.scaled]))  # so that scaling is seen to fade them
+        scores = table("name_scores", head.scores, queries, keys).but(full_shade=full)
         self.scores = scores.product_of(self.q, self.k_transposed)
         name = "name_scaled" if head.scale else "name_sharpened"
-        scaled = table(name, head.scaled, queries, keys)
+        scaled = table(name, head.scaled, queries, keys).but(full_shade=full)
         self.scaled = scaled.made_from(self.scores, line=self.scaling)
         if not head.scale and np.array_equal(head.scaled, head.scores):
             self.scaled = scaled = self.scores

@@ -6,7 +6,7 @@ import numpy as np
 
 from attnviz.notation import arithmetic
 from attnviz.notation.rich import Content
-from attnviz.notation.tables import Table
+from attnviz.notation.tables import Table, largest
 from attnviz.script import facts
 from attnviz.tables.head import ExampleTables, HeadTables, Names
 
@@ -27,8 +27,12 @@ class Blend:
     @classmethod
     def of(cls, names: Names, t: HeadTables, query: int) -> "Blend":
         style = {"decimals": min(MOST_DECIMALS, t.v.decimals), "short": t.v.short}
-        pieces = t.pieces(query).but(**style).named(names("name_piece"))
-        output = t.output.take(query).bare.but(role="value", **style).named()
+        worked = dict(style)
+        if t.v.short and largest(t.v.values) >= 10:
+            # A weight's last printed digit, times ten, leaves the product's last digit in doubt.
+            worked["decimals"] = min(MOST_DECIMALS, t.weights.decimals - 1)
+        pieces = t.pieces(query).but(**worked).named(names("name_piece"))
+        output = t.output.take(query).bare.but(role="value", **worked).named()
         return cls(
             t.weights.across(query).named(names("name_weight")),
             t.v.but(**style).named(names("name_value")),

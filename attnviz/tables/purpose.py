@@ -74,6 +74,12 @@ class PurposeTables(RunTables):
         return self.x + self.output
 
     @property
+    def headroom(self) -> Table:
+        """A point above the followed word, which leaves room for lines to come down to it."""
+        start, step = (it.flat.values[self.follow] for it in (self.x, self.output))
+        return Table.of([start + (0, 0.35 * np.linalg.norm(step))])
+
+    @property
     def most_changed(self) -> int:
         """The feature that the message changes most."""
         return self.output.across(self.follow).longest_rows[0]

@@ -62,7 +62,7 @@ class Chart(Figure[bars.Chart]):
         def pick(chart: bars.Chart) -> Drawable:
             panel = self._bars_of(chart, table)
             shown = [i for i in rows or chart.rows if i in chart.rows]
-            return InTurn([panel.bars[i], panel.numbers[i]] for i in shown)
+            return InTurn([panel.bars[i], panel.numbers.get(i)] for i in shown)
 
         return self.part(pick)
 

@@ -124,10 +124,12 @@ class Bars:
             half = chart.pitch * 0.33
             bar = Box(left, chart.y(i) - half, right, chart.y(i) + half)
             self.bars[i] = tile(bar, role, Layer.LINE, radius=5)
-            self.numbers[i] = Text(self.figures[i], size=size).put(right + 14 * PX, bar.y, "left")
+            if table.digits:
+                number = Text(self.figures[i], size=size)
+                self.numbers[i] = number.put(right + 14 * PX, bar.y, "left")
             tag(self.bars[i], entrance=Entrance("grow", (float(self.zero), 0.0), (1, 0)))
             claim(self.bars[i], Place(chart, row=i), Spans(table, i, self.axis, scale))
-            _enter_row(chart, table, i, self.bars[i], self.numbers[i])
+            _enter_row(chart, table, i, self.bars[i], self.numbers.get(i))
         self.heading = write(
             box._replace(bottom=top + 8 * PX),
             heading,
@@ -184,7 +186,7 @@ class Dots:
         return iter([self.heading, self.dots.values(), self.numbers.values()])
 
 
-def _enter_row(chart: Chart, table: Table, i: int, shape: Shape, number: Text) -> None:
+def _enter_row(chart: Chart, table: Table, i: int, shape: Shape, number: Text | None) -> None:
     tag_entry(table, (i, 0), shape, number)
     claim(number, Place(chart, row=i), Holds(table, i, 0))
     dim(shape, number, dimmed=table.lit_cells is not None and not table.lit_cells[i, 0])

@@ -11,12 +11,12 @@ from attnviz.lesson.look.theme import contrast, ink_on
 from attnviz.notation.axes import Axis, Slots, shown
 from attnviz.notation.conventions import conventions
 from attnviz.notation.rich import Content
-from attnviz.notation.tables import Table
+from attnviz.notation.tables import Table, largest
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import Holds, Names, Place, claim
 from attnviz.stage.marks import tag
 from attnviz.stage.palette import colour, heat, tint
-from attnviz.stage.shapes import Shape, dim, outline, segments, tile
+from attnviz.stage.shapes import Shape, dim, outline, rounded_points, segments, tile
 from attnviz.stage.text.text import SMALLEST, Text
 
 # In ems of the numbers.
@@ -26,7 +26,8 @@ TITLE, TITLE_LINE = 1.08, 2.0
 BRACKET, BRACKET_GAP = 0.36, 0.14  # how far a bracket's tips turn in, and how far off it stands
 ELLIPSIS = 1.5  # the width of the gap that stands for elided columns
 BAND = 0.17  # the strength of the colour behind lit numbers
-SHADES = (0.13, 0.9)  # and that of a matrix's least entry and of its largest
+SHADES = (0.14, 0.95)  # and that of an entry of zero and of a matrix's largest
+SMALLEST_SIGNED = 14 * PX  # a smaller tile has no room for a minus sign
 LEAST_CONTRAST = 4.5
 Cell = tuple[int, int]
 
@@ -98,6 +99,8 @@ class Grid:
             on, off = (lit is not None and bool(lit[place]) == state for state in (True, False))
             number = self.numbers.get(place)
             is_void = table.is_blocked(*place) or table.is_empty(*place)
+            if not table.digits:
+                cell.points = self._cell(*place).points  # its sign comes and goes with its shade
             if not self._is_tiled:
                 band = tint("muted" if table.role == "ink" else table.role, BAND)
                 cell.paint(band, opacity=float(on))
@@ -126,8 +129,11 @@ class Grid:
         Tiles stand apart, and a band's cells overlap to hide the seams.
         """
         slot = self._slot_box(self.metrics.rows.index(i), self.metrics.columns.index(j))
-        inset, radius = (1.5, 3) if self._is_tiled else (-0.75, 0)
-        return tile(slot.inset(inset * PX), "panel", radius=radius)
+        if not self._is_tiled:
+            return tile(slot.inset(-0.75 * PX), "panel", radius=0)
+        is_void = self.table.is_empty(i, j) or self.table.is_blocked(i, j)
+        has_sign = not (is_void or self.table.digits) and self.table.values[i, j] < 0
+        return signed_tile(slot.inset(1.5 * PX), "panel", has_sign)
 
     def __iter__(self) -> Iterator[Drawable]:
         yield self.frame
@@ -236,12 +242,31 @@ def brackets(box: Box, table: Table, em: float) -> list[Shape]:
 
 
 def shade(table: Table, i: int, j: int) -> Array:
-    """An entry as a colour. Weights have a fixed scale, and others that of their whole matrix."""
-    if table.role == "weight":
-        return heat(table.values[i, j])
-    finite = table.origin.values[np.isfinite(table.origin.values)]
-    strength = np.interp(table.values[i, j], (finite.min(), finite.max()), SHADES)
-    return tint("muted" if table.role == "ink" else table.role, float(strength))
+    """An entry as a colour, on the scale of its whole matrix unless the table names another."""
+    return shade_of(
+        table.values[i, j], table.role, table.full_shade or largest(table.origin.values)
+    )
+
+
+def shade_of(number: float, role: str, full: float) -> Array:
+    """A colour that is stronger the further a number is from zero, and strongest at `full`.
+
+    A matrix with no colour of its own has one for each sign. Weights always run from 0 to 1.
+    """
+    if role == "weight":
+        return heat(number)
+    if role in ("ink", "muted"):
+        role = "negative" if number < 0 else "positive"
+    return tint(role, float(np.interp((abs(number) / full) ** 0.8, (0, 1), SHADES)))
+
+
+def signed_tile(box: Box, fill: Array | str, is_negative: bool) -> Shape:
+    """A tile, which has a minus sign cut out of it if its number is negative."""
+    drawn, side = tile(box, fill, radius=3), min(box.width, box.height, 80 * PX)
+    if is_negative and side >= SMALLEST_SIGNED:
+        sign = rounded_points(box.shrunk_to(0.42 * side, 0.1 * side), PX)
+        drawn.points = np.vstack([drawn.points, sign[::-1]])
+    return drawn
 
 
 def tag_entry(table: Table, place: Cell, shape: Drawable, number: Drawable) -> None:

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.notation.tables import Table
+from attnviz.notation.tables import Table, largest
 from attnviz.stage.box import PX, Box, Drawable
-from attnviz.stage.palette import heat, tint
-from attnviz.stage.shapes import Shape, tile
+from attnviz.stage.shapes import Shape
 from attnviz.stage.text.text import Text
-from attnviz.stage.widgets.grid import BRACKET_GAP, brackets, tag_entry
+from attnviz.stage.widgets.grid import BRACKET_GAP, brackets, shade_of, signed_tile, tag_entry
 
 LARGEST_PATCH = 76 * PX
 HEADING = 1.5  # ems, for the name
@@ -18,15 +17,13 @@ MOST_PATCHES = 24  # each way; a wider matrix shows its first columns
 
 
 def patches(box: Box, values: Array, role: str) -> list[Shape]:
-    """Draw a patch for each entry. Weights are shaded from 0 to 1, and others over their range."""
-    rows, columns = values.shape
-    finite = values[np.isfinite(values)]
-    strengths = np.interp(values, (finite.min(), finite.max()), (0.14, 0.8))
+    """Draw a patch for each entry, which shows its sign and its size."""
+    (rows, columns), full = values.shape, largest(values)
     return [
-        tile(
+        signed_tile(
             cell.inset(min(cell.width, cell.height) / 30),
-            heat(values[i, j]) if role == "weight" else tint(role, strengths[i, j]),
-            radius=3,
+            shade_of(values[i, j] if np.isfinite(values[i, j]) else 0, role, full),
+            values[i, j] < 0,
         )
         for i, row in enumerate(box.rows(*[1] * rows, gap=0))
         for j, cell in enumerate(row.columns(*[1] * columns, gap=0))
@@ -46,7 +43,7 @@ class Swatch:
         )
         height = min(height, max(width, 1.2 / rows))
         self.box = Box.at(box.x, box.y - heading / 2, columns * width, rows * height)
-        self.patches = patches(self.box, values, "muted" if table.role == "ink" else table.role)
+        self.patches = patches(self.box, values, table.role)
         for place, patch in zip(np.ndindex(rows, columns), self.patches, strict=True):
             tag_entry(table, (place[0], place[1]), patch, None)
         self.brackets = brackets(self.box, table, size * PX)
