@@ -41,6 +41,7 @@ class Contexts(LessonScene):
         self.sides, self.values = self.t.sides, self.t.facts()
         self.sentences = [sentence_of(side.run) for side in self.sides]
         self.is_short = all(side.words.length <= SHORT for side in self.sides)
+        self.is_flat = self.sides[0].head.d_k == self.sides[0].head.d_v == 2
         self.two_meanings()
         self.compare_the_starts()
         self.will_they_differ()
@@ -86,23 +87,31 @@ class Contexts(LessonScene):
         self.lines = self.lines[-1:]
         for cue, (step, role) in zip(("query", "key", "others"), STEPS.items(), strict=True):
             self.lines.append(self.compared("query" if step == "q" else f"its_{role}", step, role))
-            self.cue(cue).show(self.comparison(), tempo=Tempo.STEADY)
+            picture = self.arrows(len(self.lines) - 1) if self.is_flat else self.comparison()
+            self.cue(cue).show(picture, tempo=Tempo.QUICK)
 
     def will_they_differ(self) -> None:
         values, space = self.values, fig.Space(share=0.5)
         unknown = Line(self.label("its_output"), [rich("?", role="value")] * 2, "")
         self.lines = self.lines[1:]
-        asked = self.comparison(unknown)
-        self.beat("quiz", **values).show(Row(asked, space))
+        asked = self.arrows() if self.is_flat else self.comparison(unknown)
+        self.beat("quiz", **values).show(Row(asked, space, shares=(2.4, 1)), tempo=Tempo.STEADY)
         answer = "all" if values["everywhere"] else "some" if values["somewhere"] else "none"
         self.cue("asks").quiz(space, ("some" if answer == "some" else "all", "none"), answer)
 
         known = self.comparison(self.compared("its_output", "output", "value"))
-        self.beat("answer", **values).also(known, without=asked, tempo=Tempo.STEADY).reveal()
+        self.beat("answer", **values)
+        if self.is_flat:
+            self.also(self.messages(1), tempo=Tempo.STEADY).reveal()
+        else:
+            self.also(known, without=asked, tempo=Tempo.STEADY).reveal()
 
     def look_at_the_neighbours(self) -> None:
-        self.beat("alone", **self.values)
-        self.cue("output").show(self.comparison(self.compared("alone_output", "v", "value")))
+        self.beat("alone", **self.values).cue("output")
+        if self.is_flat:
+            self.show(self.arrows(), self.messages(0, "alone_output"))
+        else:
+            self.show(self.comparison(self.compared("alone_output", "v", "value")))
         tables = [
             [
                 it.named(self.label(f"all_{role}"))
@@ -181,6 +190,35 @@ class Contexts(LessonScene):
 
     def heading(self, n: int, size: float = 56) -> fig.Figure[Drawable]:
         return Heading(self.sentences[n], n, size)
+
+    def arrows(self, count: int = len(STEPS)) -> Shown:
+        """Under each sentence, the first few of the word's query, key and value, as arrows."""
+        names = [self.label(it) for it in ("query", "its_key", "its_value")]
+        vectors = [[getattr(side, step).take(side.follow) for step in STEPS] for side in self.sides]
+        reach = [*vectors[0], *vectors[1], *(side.pulled(1) for side in self.sides)]
+        self.planes = [fig.Plane(reach=reach) for _ in self.sides]
+        return Row(
+            [
+                Column(self.heading(n), plane),
+                [fig.named(plane.vector(it, 0), "arrow", n, it.role) for it in own[:count]],
+                [
+                    fig.named(plane.name(it, 0, name), "name", n, it.role)
+                    for it, name in zip(own[:count], names, strict=False)
+                ],
+            ]
+            for n, (plane, own) in enumerate(zip(self.planes, vectors, strict=True))
+        )
+
+    def messages(self, way: float, label: str = "its_output") -> Shown:
+        """On the planes of `arrows`, each message, this share of the way from the word's value."""
+        places = [side.pulled(way) for side in self.sides]
+        return [
+            [
+                fig.named(plane.point(it, 0, 16, role=ROLES[n]), "message", n),
+                plane.name(it, 0, self.label(label), bold=True),
+            ]
+            for n, (plane, it) in enumerate(zip(self.planes, places, strict=True))
+        ]
 
     def compared(self, label: str, step: str, role: str) -> "Line":
         sign = "=" if self.t.is_same(step) else "≠"

@@ -17,7 +17,7 @@ from attnviz.stage import (
     shapes,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
 from attnviz.tables.heads import SHOWN, HeadsTables, Update
 
 HEADS = range(SHOWN)
@@ -109,7 +109,9 @@ class Heads(LessonScene):
         self.show(self.joined, "×", w_o, Later("=", change)).cue("every")
         for slots in t.slots:
             self.also(self.joined.lit(columns=slots), w_o.lit(slots))
-        self.cue("change").also(self.joined, w_o, "=", change)
+        own = t.own.bare.named(self.label("vector")).but(role="focus").shaded
+        above = ([None] * 4 + [it] for it in (own, fig.Text("+", size=64)))
+        self.cue("change").show(Rows(*above, [self.joined, "×", w_o, "=", change]))
 
         plane = fig.Plane(t.x.columns.labels, title=self.label("plane"))
         before, after = (plane.word(it, 0, role="focus") for it in (t.own, update.moved))

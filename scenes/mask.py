@@ -117,16 +117,17 @@ class Mask(LessonScene):
         self.cue("down").also(marked(-1.0), tempo=Tempo.QUICK).vary(marked, -1.0, FAR_DOWN)
 
     def add_the_mask(self) -> None:
-        scores, mask = self.t.free.scaled, self.t.free.mask
+        mask = self.t.free.mask
         self.beat("mask")
         name = fig.Text(self.label("name"), size=Size.HUGE)
         self.show(Column(mask.named().empty, Later(name)))
         self.cue("infinity").also(mask.filled(later).lit(later), tempo=Tempo.STEADY)
         self.cue("zero").also(mask.lit(later), tempo=Tempo.STEADY).cue("name").also(name)
 
-        self.beat("add", **self.facts).show(scores.lit(later), "+", mask.bare.lit(later))
-        masked = self.t.causal.masked.named(self.label("name_masked")).sum_of(mask, scores)
-        self.cue("sum").show(masked.lit(later))
+        free, causal = self.pattern(self.t.free.weights), self.pattern(self.t.causal.weights)
+        title = fig.Text(self.label("softmax"), size=Size.HUGE)
+        self.beat("add", **self.facts).show(free, Later(title), free.staircase, tempo=Tempo.STEADY)
+        self.cue("sum").show(causal, title, causal.staircase, tempo=Tempo.LONG)
 
     def work_one_row(self) -> None:
         free, causal, row = self.t.free, self.t.causal, self.t.row
@@ -142,12 +143,10 @@ class Mask(LessonScene):
     def ask_about_the_first_row(self) -> None:
         t, side = self.t, fig.Space()
         pattern = self.pattern(t.causal.weights)
-        others = [i for i in range(1, t.last + 1) if i != t.row]
-        first, rest = pattern.entries(0), pattern.entries(others)
-        self.beat("quiz", **self.facts).show(pattern, side, pattern.staircase, Later(first, rest))
-        self.quiz(side, ("last", "first", "none") if t.last else ("first", "none"), "first")
-        self.beat("answer").reveal(first, pattern.ring(0, role="ink"), pattern.number(0, 0))
-        self.cue("itself").also(rest)
+        self.beat("quiz", **self.facts).show(pattern, side, pattern.staircase)
+        self.quiz(side, ("first", "last") if t.last else ("first", "none"), "first")
+        self.beat("answer").reveal(pattern.ring(0, role="ink"))
+        self.cue("itself").also(pattern.number(0, 0))
 
     def compare_with_and_without(self) -> None:
         t = self.t

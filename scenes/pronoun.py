@@ -18,6 +18,7 @@ from attnviz.stage import (
     Size,
     Stroke,
     Tempo,
+    arithmetic,
     shapes,
     token,
     verdicts,
@@ -98,6 +99,13 @@ class Pronoun(LessonScene):
             head = self.head(replace(capture, tokens=tokens), ending)
             hidden = head.curtain(self.label("unread")), head.line.underline(ending)
             self.cue("ending").show(self.whole(head), hidden)
+            if not head.t.facts()["missed"]:
+                rivals = [i for i in head.t.candidates if i != head.t.verdict.best]
+                looks = InTurn(
+                    head.line.doubt(ending, i, "clue") for i in [capture.follow, *rivals]
+                )
+                clue = head.line.underline(ending, "clue")
+                self.cue("later").show(self.titled(head), Dimmed(head.arcs), clue).also(looks)
 
     def another_capture(self, beat: str, old: Capture, capture: Capture) -> None:
         same_head, swapped = (
@@ -142,7 +150,8 @@ class Pronoun(LessonScene):
         height = {"halfway": new.layer == new.layers // 2, "topmost": new.layer == new.layers - 1}
         self.beat("carried", **facts, layers=new.layer, one_layer=new.layer == 1, **height)
         self.carry_the_word(t, head, swapped, rivals)
-        self.beat("causes", **facts, final=t.weights[-1].figure(1))
+        final = t.weights[-1].figure(1)
+        self.beat("causes", **facts, final=final, final_percent=arithmetic.per_cent(final))
         picture, reaches = self.arrows(t, "before", 0, 0)
         self.show(picture, Later(reaches)).cue("reach").also(reaches)
         self.cue("keys").show(self.arrows(t, "keys_only", 0, 1), tempo=Tempo.LONG)
@@ -220,7 +229,7 @@ class Pronoun(LessonScene):
 
     def one_of_many(self, capture: Capture, grid: HeadGrid) -> Shown:
         layers, heads = capture.layers, capture.heads
-        picked = self.label("picked", layer=capture.layer, head=capture.head, count=layers * heads)
+        picked = self.label("picked", **self.head(capture).t.facts(), count=layers * heads)
         return Column(
             fig.Text(model_name(capture.model), size=Size.HUGE, bold=True),
             fig.Text(picked, size=38, role="focus"),

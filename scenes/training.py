@@ -91,11 +91,14 @@ class Training(LessonScene):
 
     def make_a_guess(self) -> None:
         self.beat("guess", **self.start.facts)
-        gaze, guess = self.guessing(self.start)
+        gaze, _ = self.guessing(self.start)
         answer = fig.Text(self.label("value"), size=Size.HUGE)
-        self.show(Column(gaze, Later(guess, answer)), gaze.parcels(0), tempo=Tempo.STEADY)
+        message = self.start.message.named(self.label("slots")).shaded
+        verdict = Row(fig.Text(self.label("its_guess"), size=Size.HUGE), answer)
+        self.show(Column(gaze, Later(message, verdict)), gaze.parcels(0), tempo=Tempo.STEADY)
         self.cue("output").vary(gaze.parcels, 0, 1, Tempo.SLOW)
-        self.cue("softmax").also(InTurn([guess, answer]), without=gaze.parcels(1))
+        self.cue("slots").also(message, without=gaze.parcels(1))
+        self.cue("softmax").also(verdict)
 
     def mark_the_guess(self) -> None:
         self.beat("loss", **self.facts, **self.start.facts)

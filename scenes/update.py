@@ -80,7 +80,7 @@ class Update(LessonScene):
         self.beat("widen")
         word = Blank(self.label("vector"), WIDE, role="focus")
         narrow = Blank(self.label("narrow"), NARROW, role="value")
-        matrix = Blank(self.label("name_w_o"), WIDE, NARROW)
+        matrix = Blank(self.label("rows"), WIDE, NARROW)
         widened = Blank(self.label("widened"), WIDE, role="value")
         times, equals, plus = (fig.Text(sign, size=64, role="muted") for sign in "×=+")
         above = ([None, None, None, None, thing] for thing in (word, plus))
@@ -97,20 +97,28 @@ class Update(LessonScene):
         layers = zip(reversed(names), reversed(floors), strict=True)
         guess = fig.Text(self.label("next"), bold=True, align="right")
         self.show(Rows([None, guess], *layers, [None, sentence], gap=0), Later(guess, names))
-        wanted = [words.length - 1, self.t.rivals[0], self.t.rivals[-1]]
+        follow, last = self.run.follow, words.length - 1
+        wanted = [follow - 1, self.t.rivals[-1], self.t.rivals[0]]
         looks = [
-            fig.Part(partial(self.attention, word), sentence, floor)
+            fig.Part(partial(self.attention, follow, word), sentence, floor)
             for word, floor in zip(wanted, floors, strict=True)
         ]
         works = [fig.Part(self.processing, sentence, floor) for floor in floors]
         self.cue("attention").also(looks[0]).cue("alone").also(InTurn([works[0], names[0]]))
         self.cue("stack").also(InTurn(zip(looks[1:], works[1:], names[1:], strict=True)))
-        self.cue("changes").also(fig.Part(self.own_path, sentence, floors[0], floors[-1]))
-        self.cue("next").also(guess, tempo=Tempo.STEADY)
+        own, final = (
+            fig.Part(partial(self.path, *it), sentence, floors[0], floors[-1])
+            for it in ((follow, "focus"), (last, "ink"))
+        )
+        self.cue("changes").also(own)
+        hearing = fig.Part(partial(self.attention, last, follow), sentence, floors[-1])
+        self.cue("next").also(
+            InTurn([[Dimmed(looks[:-1]), hearing], final, guess]), without=[own, looks[-1]]
+        )
 
-    def attention(self, wanted: int, row: TokenRow, floor: fig.Room) -> Drawable:
-        """A sketch in which each vector rises through a layer, and ours reads one word most."""
-        box, follow = floor.box, self.run.follow
+    def attention(self, follow: int, wanted: int, row: TokenRow, floor: fig.Room) -> Drawable:
+        """A sketch in which each vector rises through a layer, and one reads earlier words."""
+        box = floor.box
         spots = {i: np.array([place.x, box.bottom + 0.2, 0]) for i, place in row.boxes.items()}
         rising = [shapes.curve([(x, box.bottom), (x, box.top)], "rule") for x, *_ in spots.values()]
         dots = [shapes.disc(spots[i], "focus" if i == follow else "ink") for i in spots]
@@ -120,7 +128,7 @@ class Update(LessonScene):
                 spots[i], spots[follow], 0.2 + heights[i] / 2, "weight", 1.5 + 9 * (i == wanted)
             )
             for i in spots
-            if i != follow
+            if i < follow
         ]
         return InTurn([[rising, dots], arcs])
 
@@ -128,9 +136,11 @@ class Update(LessonScene):
         places = (Box.at(word.x, floor.box.top - 0.35, 0.26, 0.22) for word in row.boxes.values())
         return [shapes.tile(place, "mlp", shapes.Layer.MARK) for place in places]
 
-    def own_path(self, row: TokenRow, lowest: fig.Room, highest: fig.Room) -> Drawable:
-        x = row.boxes[self.run.follow].x
-        return shapes.curve([(x, lowest.box.bottom), (x, highest.box.top)], "focus", 8)
+    def path(
+        self, word: int, role: str, row: TokenRow, lowest: fig.Room, highest: fig.Room
+    ) -> Drawable:
+        x = row.boxes[word].x
+        return shapes.curve([(x, lowest.box.bottom), (x, highest.box.top)], role, 8)
 
 
 @dataclass(frozen=True, eq=False)

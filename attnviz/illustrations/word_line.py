@@ -72,6 +72,8 @@ class WordLine(fig.Figure["DrawnLine"]):
         """A dotted arch, for a link that may or may not hold."""
 
         def draw(it: DrawnLine) -> Drawable:
+            if not {start, end} <= {*it.row.shown}:
+                return None
             way = it.arch(start, end, role, 1)
             steps = np.linspace(0, 1, 2 + int(way.get_arc_length() / (24 * PX)))
             return fig.InTurn(shapes.disc(along(way, step), role, 4) for step in steps)

@@ -220,11 +220,9 @@ def arc(start: Array, end: Array, height: float, role: Paint, width: float) -> S
 
 
 def loop(start: Array, height: float, role: Paint, width: float = 4) -> Shape:
-    """A closed loop, in the shape of a drop, from a word back to itself."""
-    across, up = np.array([0.6 * height, 0, 0]), np.array([0, height, 0])
-    top = start + up
-    rising = [start, start + (up - across) / 2, top - across, top]
-    points = np.array([*rising, top, top + across, start + (up + across) / 2, start])
+    """A wide loop, open at the bottom like a horseshoe, from a word back to itself."""
+    rising = np.array([[-0.3, 0, 0], [-0.8, 0.35, 0], [-0.6, 1, 0], [0, 1, 0]])
+    points = start + height * np.vstack([rising, rising[::-1] * (-1, 1, 1)])
     return tag(Shape(points, stroke=role, width=width), entrance=TRACE)
 
 

@@ -18,6 +18,7 @@ FAMILIAR_NAMES = {
     "distilgpt2": "DistilGPT-2",
 }
 MAP_SHAPE = 3.4  # how many times wider than it is high
+PARTWAY, MOST_OF_THE_WAY = 0.5, 0.75  # from the middle of the ruler to one of its ends
 MOST_WORDS = 6  # of a sentence that is quoted
 
 
@@ -52,6 +53,7 @@ class SensesTables:
         senses = self.senses
         first, second = map(token, senses.senses, ROLES)
         one, other = ([self._points[word][0] for word in group] for group in self.groups)
+        ways = [end * track[-1] for end, track in zip(ENDS, senses.positions, strict=True)]
         return senses.facts() | {
             "word": token(senses.follow, "focus"),
             "model": model_name(senses.model),
@@ -67,6 +69,8 @@ class SensesTables:
                 end * (track[-1] - track[0]) >= float(APART)
                 for end, track in zip(ENDS, senses.positions, strict=True)
             ),
+            "first_further": ways[1] < PARTWAY and MOST_OF_THE_WAY < ways[0] <= 1,
+            "second_further": ways[0] < PARTWAY and MOST_OF_THE_WAY < ways[1] <= 1,
             "mapped": bool(senses.points),
             "gathered": min(len(one), len(other)) > 1 and min(one) > max(other),
             "kept": Notation(0)(100 * senses.kept),

@@ -156,5 +156,5 @@ class TokenRow:
         ends = (self.words[i].pieces[:1] for i in (start, end))
         key = ("arc", *(piece.key for pieces in ends for piece in pieces))
         if start == end:
-            return tag(loop(one, min(ceiling - one[1], 80 * PX), role, width), key=key)
+            return tag(loop(one, min(ceiling - one[1], 96 * PX), role, width), key=key)
         return tag(arc(one, other, height, role, width), key=key)
