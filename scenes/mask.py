@@ -125,8 +125,9 @@ class Mask(LessonScene):
         self.cue("zero").also(mask.lit(later), tempo=Tempo.STEADY).cue("name").also(name)
 
         free, causal = self.pattern(self.t.free.weights), self.pattern(self.t.causal.weights)
+        self.beat("add", **self.facts)
         title = fig.Text(self.label("softmax"), size=Size.HUGE)
-        self.beat("add", **self.facts).show(free, Later(title), free.staircase, tempo=Tempo.STEADY)
+        self.show(free, Later(title), free.staircase, tempo=Tempo.STEADY)
         self.cue("sum").show(causal, title, causal.staircase, tempo=Tempo.LONG)
 
     def work_one_row(self) -> None:
