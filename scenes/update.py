@@ -98,7 +98,7 @@ class Update(LessonScene):
         guess = fig.Text(self.label("next"), bold=True, align="right")
         self.show(Rows([None, guess], *layers, [None, sentence], gap=0), Later(guess, names))
         follow, last = self.run.follow, words.length - 1
-        wanted = [follow - 1, self.t.rivals[-1], self.t.rivals[0]]
+        wanted = [follow - 1, self.t.rivals[0], self.t.rivals[0]]
         looks = [
             fig.Part(partial(self.attention, follow, word), sentence, floor)
             for word, floor in zip(wanted, floors, strict=True)
