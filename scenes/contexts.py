@@ -32,6 +32,7 @@ from attnviz.tables.contexts import ContextTables, TwoContexts
 from attnviz.tables.senses import ROLES
 
 SHORT = 4  # words. Sentences no longer than this have room for all of their weights.
+BEYOND = 1.9  # times the way from a value to its message, which leaves room for the name
 STEPS = {"q": "query", "k": "key", "v": "value"}
 
 
@@ -195,7 +196,7 @@ class Contexts(LessonScene):
         """Under each sentence, the first few of the word's query, key and value, as arrows."""
         names = [self.label(it) for it in ("query", "its_key", "its_value")]
         vectors = [[getattr(side, step).take(side.follow) for step in STEPS] for side in self.sides]
-        reach = [*vectors[0], *vectors[1], *(side.pulled(1) for side in self.sides)]
+        reach = [*vectors[0], *vectors[1], *(side.pulled(BEYOND) for side in self.sides)]
         self.planes = [fig.Plane(reach=reach) for _ in self.sides]
         return Row(
             [

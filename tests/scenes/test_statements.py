@@ -125,7 +125,7 @@ STATEMENTS = [
     ("pronoun.causes", BUILT_IN, "new keys alone would change the winner"),
     ("contexts.meanings", BUILT_IN, "means “fruit” in one sentence and “colour”"),
     ("contexts.meanings", TWINS, "stands in two sentences"),
-    ("pronoun.caution", BUILT_IN, "one of 144"),
+    ("pronoun.caution", BUILT_IN, "layer 7, head 11: one of 144"),
 ]
 
 

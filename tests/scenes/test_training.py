@@ -85,3 +85,11 @@ def test_two_animals_split_the_attention(training):
     assert tables.ballot(rival, 200).weights.values[[1, 5], 0] == pytest.approx(
         [0.5, 0.5], abs=0.15
     )
+
+
+def test_the_message_that_is_drawn_is_what_the_guess_is_read_from():
+    t = TrainingTables(rich, load_lesson().sections["training"])
+    for step in (0, t.last):
+        ballot = t.ballot(t.examples[0], step)
+        powers = np.exp(ballot.message.values[0])
+        assert powers.max() / powers.sum() == pytest.approx(ballot.chances.values.max())
