@@ -88,7 +88,7 @@ def test_two_animals_split_the_attention(training):
 
 
 def test_the_message_that_is_drawn_is_what_the_guess_is_read_from():
-    t = TrainingTables(rich, load_lesson().sections["training"])
+    t = TrainingTables(rich, Training(load_lesson().sections["training"]))
     for step in (0, t.last):
         ballot = t.ballot(t.examples[0], step)
         powers = np.exp(ballot.message.values[0])
