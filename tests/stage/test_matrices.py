@@ -18,11 +18,11 @@ def test_every_matrix_stands_between_brackets(table):
     assert audit(leaves(grid)) == []
 
 
-def test_shades_have_no_digits_and_follow_the_entries():
+def test_shades_have_no_digits_and_follow_the_size_of_the_entries():
     grid = solo(STAGE, MATRIX.shaded)
     assert writing_on(leaves(grid)) == []
     brightest_last = sorted(grid.cells, key=lambda at: grid.cells[at].own_fill[0, :3].sum())
-    assert [MATRIX.values[at] for at in brightest_last] == [-2, 0.5, 1, 3]
+    assert [MATRIX.values[at] for at in brightest_last] == [0.5, 1, -2, 3]
 
 
 def test_a_row_keeps_the_shades_that_it_has_in_its_matrix():
