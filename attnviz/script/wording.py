@@ -8,13 +8,17 @@ instead be a table of such texts, keyed by facts: the first that holds is used, 
 import re
 from collections.abc import Collection, Iterator, Mapping
 from copy import copy
+from numbers import Integral, Real
 from string import Template
-from typing import Any
+from typing import Any, TypeAlias, cast
 
 from attnviz.errors import InputError, unknown
+from attnviz.notation.figures import Notation
 from attnviz.notation.latex import LATEX, latex_span, standardised
 from attnviz.notation.rich import Content, Level, Rich, Span, plain, rich
 from attnviz.script.outcomes import chosen, holding
+
+Value: TypeAlias = "Content | float"  # what fills a placeholder
 
 STYLES: dict[str, dict[str, Any]] = {
     "math": {},
@@ -36,6 +40,15 @@ def _marks(roles: Collection[str]) -> re.Pattern[str]:
 def placeholders_in(text: str) -> list[str]:
     """The names of its placeholders. The dollars around a formula do not start one."""
     return Template(standardised(text)).get_identifiers()
+
+
+def _printed(value: Value) -> Content:
+    """A plain number, Python's or numpy's, is given the lesson's decimals and decimal mark."""
+    if isinstance(value, Integral):
+        return str(value)
+    if isinstance(value, Real):
+        return Notation.of(float(value), short=True)(float(value))
+    return cast("Content", value)
 
 
 def _as_latex(span: Span) -> str:
@@ -64,7 +77,7 @@ class Wording:
     def __init__(
         self,
         entries: Mapping[str, Any],
-        values: Mapping[str, Content],
+        values: Mapping[str, Value],
         *,
         roles: Collection[str] = (),
         references: Mapping[str, bool] | None = None,
@@ -144,6 +157,6 @@ class Wording:
             if name is None:
                 yield "$"
             else:  # a value, or else a phrase that the script keeps as an entry of its own
-                yield self._values[name] if name in self._values else self(name)
+                yield _printed(self._values[name]) if name in self._values else self(name)
             done = match.end()
         yield text[done:]

@@ -12,7 +12,7 @@ from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.rich import Content, Rich, Span, plain, token
 from attnviz.notation.tables import Table
 from attnviz.script import facts
-from attnviz.script.wording import Wording
+from attnviz.script.wording import Value, Wording
 from attnviz.stage import figures
 from attnviz.stage.box import ABOVE, BELOW, MAIN, PX, STAGE
 from attnviz.stage.figures.base import Shown
@@ -51,7 +51,7 @@ class BlockScene(LessonScene):
     def tables(self) -> BlockTables:
         return BlockTables(self.label, self.block)
 
-    def _wording(self, values: dict[str, Content]) -> Wording:
+    def _wording(self, values: dict[str, Value]) -> Wording:
         """Offer every entry the facts on what kind of model this is, and which block of it."""
         return super()._wording(self.block.setting | values)
 

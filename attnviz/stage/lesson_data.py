@@ -18,9 +18,9 @@ from attnviz.lesson.file.schema import LessonFile
 from attnviz.lesson.load import load_lesson
 from attnviz.lesson.resolve.section import Resolving
 from attnviz.lesson.sections import sections
-from attnviz.notation.rich import Content, Rich, Span, plain, token
+from attnviz.notation.rich import Rich, Span, plain, token
 from attnviz.script.entries import cues_of
-from attnviz.script.wording import Wording
+from attnviz.script.wording import Value, Wording
 from attnviz.stage.palette import THEME
 
 
@@ -31,7 +31,7 @@ class LessonDataScene(Scene):
         super().__init__(*args, **kwargs)
         self._brief = brief or self._builtin_brief()
         self._beat: str | None = None
-        self._values: dict[str, Content] = {}
+        self._values: dict[str, Value] = {}
         self._references = self._brief.references()
         self._traced: dict[str, Any] = {}
         self._settings = self._validated_settings()
@@ -136,7 +136,7 @@ class LessonDataScene(Scene):
         capture = self.pronoun.captures[0]
         return token(capture.words.spelling(capture.follow), "focus")
 
-    def label(self, name: str, /, **values: Content) -> Rich:
+    def label(self, name: str, /, **values: Value) -> Rich:
         """An entry of the script: the current beat's, or the scene's, or a common one."""
         return self._wording(values)(name)
 
@@ -149,7 +149,7 @@ class LessonDataScene(Scene):
         cues = cues_of(self._brief.wording[self._beat or ""])
         return plain(self._wording({}).filled(cues.get(name, "")))
 
-    def _wording(self, values: dict[str, Content]) -> Wording:
+    def _wording(self, values: dict[str, Value]) -> Wording:
         brief = self._brief
         return Wording(
             ChainMap(brief.wording[self._beat] if self._beat else {}, brief.wording),

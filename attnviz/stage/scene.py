@@ -12,8 +12,9 @@ from attnviz.film.beat import Area, Beat, Block, Choice, Prose
 from attnviz.film.marks import PROMPT, Mark, Picture
 from attnviz.film.running_text import running_lines
 from attnviz.film.timeline import JOIN, hold, silent_narration
-from attnviz.notation.rich import Content, Rich, plain
+from attnviz.notation.rich import Rich, plain
 from attnviz.script.entries import is_beat
+from attnviz.script.wording import Value
 from attnviz.stage.audit import audit, missing_characters, writing_on
 from attnviz.stage.box import HEADER, Box, Drawable, leaves
 from attnviz.stage.caption import write_caption
@@ -94,7 +95,7 @@ class BeatScene(LessonDataScene):
         """Put things on the stage at once, as a chapter does with what the last one ended on."""
         self.add(*leaves(*things))
 
-    def beat(self, name: str, /, **values: Content) -> Self:
+    def beat(self, name: str, /, **values: Value) -> Self:
         """End the last beat and start this one. `values` fill and choose its wording."""
         self._settle()
         if not name.replace("-", "_").isidentifier():  # it becomes part of a file's name

@@ -146,3 +146,23 @@ def test_a_caption_that_leaves_its_narration_behind_draws_a_notice(write, text, 
 @pytest.mark.parametrize("chapter", chapters())
 def test_every_built_in_cue_is_a_phrase_of_its_narration(chapter):
     check_cues(f"{chapter}.", narrated(builtin_script(chapter)))
+
+
+@pytest.mark.parametrize(
+    ("value", "settings", "caption"),
+    [
+        ("0.125", "", "It is 0.13."),
+        ("0.125", 'decimals = 3\nlanguage = "de"', "It is 0,125."),
+        ("np.float32(-2.5)", "", "It is −2.5."),
+        ("np.int64(123456)", "", "It is 123456."),
+        ("3e-7", "", "It is 3.0e−7."),
+        ("0.0", "", "None is left."),
+    ],
+)
+def test_a_plain_number_fills_a_placeholder_as_the_lesson_prints_numbers(
+    write, value, settings, caption
+):
+    write(own_scene(f"import numpy as np\nself.beat('next', loss={value})"), "mine.py")
+    text = f'{settings}\nscenes = ["mine.py:Mine"]\n[script.mine]\nonly.caption = "One."\n'
+    text += 'next.caption = { loss = "It is $loss.", otherwise = "None is left." }'
+    assert beats_of(load_lesson(write(text)), "mine", motion=False)["next"].caption == caption
