@@ -36,6 +36,21 @@ def test_a_setting_sheds_the_built_in_names_likewise(setting, expected):
 
 
 @pytest.mark.parametrize(
+    ("sentence", "table", "expected"),
+    [
+        ("the trophy broke as it fell", "", UNNAMED),
+        ("the trophy broke as it fell", 'example.words = ["a", "b"]', ("it", ["a", "b"], [])),
+        ("the animal left the street as it rained", "", BUILT_IN),
+    ],
+)
+def test_a_lecture_on_another_sentence_does_not_speak_of_the_built_in_words(
+    write, sentence, table, expected
+):
+    text = f'base = "attention"\n{table}\npurpose.sentence = "{sentence}"'
+    assert names(load_lesson(write(text))) == expected
+
+
+@pytest.mark.parametrize(
     ("table", "message"),
     [
         ('asker = "he"', "lacks words"),

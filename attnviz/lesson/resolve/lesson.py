@@ -30,7 +30,7 @@ from attnviz.script.retellings import unprojected_script, unprojected_symbols
 from attnviz.script.symbols import renamed_script
 from attnviz.script.units import script_in_units
 
-_RESOLVED_LAST = ("pronoun", "heads")  # these may read [purpose], and then [pronoun]
+_RESOLVED_LAST = ("example", "pronoun", "heads")  # these may read [purpose], and then [pronoun]
 
 
 class Resolved(NamedTuple):

@@ -64,8 +64,14 @@ class ExampleSection(LessonSection):
         return example
 
     def _names(self, lesson: Resolving) -> dict[str, Any]:
-        """The names that apply. Numbers from --set shed the built-in names, as a file's do."""
+        """The names that apply. Numbers from --set shed the built-in names, as a file's do.
+
+        So does a sentence for [purpose] that lacks the built-in words, which nobody has then met.
+        """
         given = {key: it for key, it in self if lesson.origins.is_given(lesson.name, key)}
+        is_met = {*self.words} <= {*lesson.earlier["purpose"].tokens}
+        if not (is_met or given.keys() & {*NAMES}):
+            return {}
         names = self.inheritable(_builtin(), given) | given
         return {key: getattr(self, key) for key in NAMES if key in names}
 
