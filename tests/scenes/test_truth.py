@@ -229,6 +229,11 @@ def test_one_column_is_not_a_pair_and_one_number_is_not_a_sum():
         assert not [text for text in texts if re.search(r"(\S+\d)  =  \1$", text)]
 
 
+def test_a_message_is_never_said_to_be_made_of_keys():
+    unnamed = "example={query=[1, 0], keys=[[1, 0], [0, 1]], values=[[4, 0], [0, 2]]}"
+    assert "mostly the value of key 1" in played("mixing", unnamed)["between"].narration
+
+
 def test_keys_that_tie_have_no_leader():
     tied = f"walkthrough={{{TWO_WORDS}, embeddings={{a=[0, 0], b=[1, 2]}}}}"
     assert "still tie" in played("scaling", tied)["ranking"].caption
