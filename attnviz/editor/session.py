@@ -231,7 +231,8 @@ class Session:
             if (chapter := self.previews.focus[0]) not in self._order:  # go to the one before it
                 earlier = [*takewhile(lambda name: name != chapter, before)]
                 played = {it.key: it for it in loaded.lesson.order}
-                chapter = next((it for it in reversed(earlier) if it in played), next(iter(played)))
+                first = min(played, key=lambda it: played[it].is_card)  # a card has no numbers
+                chapter = next((it for it in reversed(earlier) if it in played), first)
                 self.previews.focus = (chapter, next(iter(played[chapter].beats), ""))
             await self.previews.show(loaded.lesson)
         self._announce()

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.browser
 LESSON = """\
 # Week 6
 base = "attention"
-scenes = ["mask"] # short
+scenes = ["mask.cheat..future"] # short
 
 [walkthrough]
 sentence = "the cat sat"
@@ -117,7 +117,7 @@ def test_a_new_slide_is_given_a_picture_and_another_when_that_is_renamed(draw, d
 
 
 def test_an_export_is_cancelled_and_leaves_nothing(draw, desk):
-    tab = draw(LESSON, "mask", "cheat")
+    tab = draw(LESSON.replace(".cheat..future", ""), "mask", "cheat")  # long enough to cancel
     tab.click("#open-exporting", "#start")
     tab.shows(".progress", "%")
     tab.click("#start")

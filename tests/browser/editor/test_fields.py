@@ -2,6 +2,7 @@
 
 import pytest
 
+from attnviz.script.entries import builtin_script
 from tests.browser.editor.tab import field
 
 pytestmark = pytest.mark.browser
@@ -112,4 +113,5 @@ def test_a_reworded_narration_keeps_the_fields_of_its_cues(edit):
     tab.click("#inspector summary")
     tab.retype(f"{beat}.cues.mechanism", "paper", "Enter")
     tab.saved(f"{beat}.cues", {"mechanism": "paper"})
-    assert "weights alone" in tab.one(field(f"{beat}.cues.caution"), "it.placeholder")
+    built_in = builtin_script("recap")["sources"]["cues"]["caution"]
+    assert built_in in tab.one(field(f"{beat}.cues.caution"), "it.placeholder")
