@@ -13,8 +13,8 @@ from string import Template
 from typing import Any, TypeAlias, cast
 
 from attnviz.errors import InputError, unknown
-from attnviz.notation.figures import Notation
 from attnviz.notation.latex import LATEX, latex_span, standardised
+from attnviz.notation.numbers import Notation
 from attnviz.notation.rich import Content, Level, Rich, Span, plain, rich
 from attnviz.script.outcomes import chosen, holding
 
