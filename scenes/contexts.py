@@ -82,7 +82,7 @@ class Contexts(LessonScene):
         self.lines = [Line("", [known, known], "=")] if known and self.values["moved"] else []
         self.show(self.comparison(), tempo=Tempo.STEADY)
         self.lines.append(self.compared("starts", "x", "ink"))
-        self.cue("start").show(self.comparison())
+        self.cue("start").show(self.comparison(), tempo=Tempo.QUICK)
 
         self.beat("tables", **self.values)
         self.lines = self.lines[-1:]
@@ -110,7 +110,7 @@ class Contexts(LessonScene):
     def look_at_the_neighbours(self) -> None:
         self.beat("alone", **self.values).cue("output")
         if self.is_flat:
-            self.show(self.arrows(), self.messages(0, "alone_output"))
+            self.show(self.arrows(), self.messages(0, "alone_output"), tempo=Tempo.STEADY)
         else:
             self.show(self.comparison(self.compared("alone_output", "v", "value")))
         tables = [
@@ -128,7 +128,7 @@ class Contexts(LessonScene):
             picture: Shown = Rows(lit[0], [it.named() for it in lit[1]])
         else:
             picture = Row(Column(self.heading(n), Row(lit[n])) for n in (0, 1))
-        self.cue("neighbours").show(picture)
+        self.cue("neighbours").show(picture, tempo=Tempo.STEADY)
 
     def score_and_weigh(self) -> None:
         one, other = (side.own_weights.figure(side.follow) for side in self.sides)
@@ -136,9 +136,9 @@ class Contexts(LessonScene):
         charts = [fig.Chart(side.own_scores, reach=reach) for side in self.sides]
         panels = [chart.panel(it) for chart, it in zip(charts, reach, strict=True)]
         self.beat("scores", **self.values, **facts.sharpening(self.contexts[0].passage.sharpness))
-        self.show(self.flanked(charts, self.keys()), Later(panels))
+        self.show(self.flanked(charts, self.keys()), Later(panels), tempo=Tempo.STEADY)
         for cue, panel in zip(("one", "other"), panels, strict=True):
-            self.cue(cue).also(panel, tempo=Tempo.STEADY)
+            self.cue(cue).also(panel, tempo=Tempo.QUICK)
 
         keeps_all = one.printed == other.printed == 1
         self.beat("weights", one=one, other=other, keeps_all=keeps_all, **self.values)
@@ -146,8 +146,9 @@ class Contexts(LessonScene):
         kept = [
             fig.Text((self.label("keeps"), "  ", rich(it, role="weight"))) for it in (one, other)
         ]
-        self.show(Row(Column(self.heading(n), shares[n], Later(kept[n])) for n in (0, 1)))
-        self.cue("keeps").also(kept, tempo=Tempo.STEADY)
+        picture = Row(Column(self.heading(n), shares[n], Later(kept[n])) for n in (0, 1))
+        self.show(picture, tempo=Tempo.STEADY)
+        self.cue("keeps").also(kept, tempo=Tempo.QUICK)
 
     def pull_apart(self) -> None:
         pullers = list(map(token, self.t.pullers(), ROLES))
@@ -174,7 +175,7 @@ class Contexts(LessonScene):
         names = [plane.name(it.v, i, it.words.name(i), role=role) for it, i, role in self.seen()]
         self.show(self.flanked(flanks, plane), points, Later(pull(1) for pull in pulls), names)
         for cue, pull, output in zip(("one", "other"), pulls, outputs, strict=True):
-            self.cue(cue).also(pull(0), tempo=Tempo.QUICK).vary(pull, 0, 1, Tempo.SLOW)
+            self.cue(cue).also(pull(0), tempo=Tempo.QUICK).vary(pull, 0, 1, Tempo.STEADY)
             self.also(output, tempo=Tempo.QUICK)
 
     def admit_the_numbers(self) -> None:
