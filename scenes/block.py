@@ -7,7 +7,7 @@ from typing import Any
 from attnviz.illustrations.blocks import Blocks
 from attnviz.illustrations.guessing import Onward, Unfinished, at_a_glance, bracketed
 from attnviz.lesson.measured.token_text import SPACE
-from attnviz.stage import Axis, BlockScene, Content, Gap, Size, Tempo, rich, token
+from attnviz.stage import Axis, BlockScene, Content, Gap, Size, Table, Tempo, rich, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
 from attnviz.stage.widgets.swatch import MOST_PATCHES
@@ -85,18 +85,30 @@ class Block(BlockScene):
         ]
 
     def vector(self, word: int) -> fig.Figure[Any]:
+        return self.column_of(word, self.tables.start)
+
+    def unstamped(self, word: int) -> fig.Figure[Any]:
+        return self.column_of(word, self.tables.looked_up)
+
+    def column_of(self, word: int, rows: Table) -> fig.Figure[Any]:
         role = "focus" if word == self.block.follow else "ink"
-        return at_a_glance(bracketed(self.tables.start.across(word)).but(role=role), 52)
+        return at_a_glance(bracketed(rows.across(word)).but(role=role), 52)
 
     def show_the_vectors(self) -> None:
         words, blank = self.line_of(self.said), fig.Text("?", size=Size.TITLE, role="weight")
         vectors = [None if i is None else self.vector(i) for i in self.words.slots(self.room)]
         onward = Onward(role="focus")
-        picture = Rows([*words, None, None], [*vectors, onward, blank], gap=Gap.TIGHT * 2)
-        self.beat("vectors", **self.values).show(
-            picture, Later(vectors, onward, blank), tempo=Tempo.STEADY
+        plain = [None if i is None else self.unstamped(i) for i in self.words.slots(self.room)]
+        first = plain if self.values["placed"] else vectors
+        opening, picture = (
+            Rows([*words, None, None], [*it, onward, blank], gap=Gap.TIGHT * 2)
+            for it in (first, vectors)
         )
-        self.cue("each").also(InTurn(vectors))
+        self.beat("vectors", **self.values)
+        self.show(opening, Later(first, onward, blank), tempo=Tempo.STEADY)
+        self.cue("each").also(InTurn(first))
+        if self.values["placed"]:
+            self.cue("stamp").show(picture, Later(onward, blank))
         self.cue("last").show(picture, Dimmed(words[:-1], vectors[:-1]))
 
     def change_an_earlier_word(self) -> None:
@@ -182,6 +194,8 @@ class Block(BlockScene):
         matrices = [t.embeddings, *t.projections, t.w_o, t.w_up, t.w_down]
         embeddings, *others = (fig.Swatch(it.but(show_shape=False), size=46) for it in matrices)
         model = Row(embeddings, Rows(others[:3], others[3:]), shares=(1, 3.4))
+        if not self.block.setting["stacked"]:
+            self.show(Blocks(self.map().words, self.label, 1), tempo=Tempo.STEADY)
         self.cue("matrices").show(model)
         if corpus:
             self.cue("trained").show_the_training_sentences()

@@ -3,9 +3,9 @@
 from functools import partial
 
 from attnviz.illustrations.guess_plane import GuessPlane
-from attnviz.illustrations.guessing import Onward, at_a_glance, bracketed
+from attnviz.illustrations.guessing import Onward, Unfinished, at_a_glance, bracketed
 from attnviz.illustrations.neurons import Lamps, Matrix, ScoreAxis, Tangle
-from attnviz.notation.rich import joined
+from attnviz.notation.rich import joined, plain
 from attnviz.stage import (
     PX,
     BlockScene,
@@ -39,7 +39,7 @@ class Mlp(BlockScene):
         self.scores = mlp.scores.named(self.label("scores"))
         self.activations = mlp.activations.named(self.label("activations"))
         self.w_up = Matrix(self.tables.w_up.but(columns=self.scores.rows), column=mlp.unit)
-        self.w_down = Matrix(self.tables.w_down.but(rows=self.scores.rows), row=mlp.unit)
+        self.w_down = Matrix(self.tables.w_down.but(rows=self.scores.rows), rows=[mlp.unit])
         self.chart, self.stream = GuessPlane(self), self.tables.middle.across(self.block.follow)
         self.say_what_is_missing()
         self.go_up()
@@ -69,12 +69,13 @@ class Mlp(BlockScene):
         rival = self.mlp.rival(guess, self.rivals[1], self.clues)
         self.beat("why", **self.values, **rival)
         gaze = fig.Gaze(follow, self.tables.mean_weights.across(follow), digits=False)
-        self.show(gaze, tempo=Tempo.STEADY)
-        if self.clues:
-            self.cue("holds").also(gaze.rings(self.clues.places), tempo=Tempo.QUICK)
         if rival["torn"]:
-            torn = self.chart.beside(self.stream, guess, *self.rivals)
-            self.cue("torn").show(torn, tempo=Tempo.STEADY)
+            self.show(self.chart.beside(self.stream, guess, *self.rivals), tempo=Tempo.STEADY)
+            self.cue("torn").show(self.sentences_that_compete(), tempo=Tempo.STEADY)
+        else:
+            self.show(gaze, tempo=Tempo.STEADY)
+        if self.clues:
+            self.cue("holds").show(gaze, gaze.rings(self.clues.places), tempo=Tempo.STEADY)
         rule = fig.Text(self.label("rule"), size=84)
         kind = fig.Text(self.label("kind"), size=56)
         chart = self.block_map("mlp", without=("rest", "norm", "projection"))
@@ -82,6 +83,13 @@ class Mlp(BlockScene):
             Column(Later(rule), chart, Later(kind), gap=Gap.WIDE), tempo=Tempo.QUICK
         )
         self.also(rule.piece_by_piece).cue("job").also(kind, tempo=Tempo.STEADY)
+
+    def sentences_that_compete(self) -> fig.Shown:
+        """The training sentences that go on with the favourite, and with its rival."""
+        end, corpus = self.block.follow + 1, self.block.passage.corpus
+        answers = [plain(self.guesses[1].rows.labels[it]) for it in self.rivals]
+        lines = [Unfinished(it[:end], it[end]) for it in corpus if it[end] in answers]
+        return Column(lines, gap=Gap.WIDE)
 
     def go_up(self) -> None:
         unit, t = self.mlp.unit, self.tables
@@ -93,7 +101,7 @@ class Mlp(BlockScene):
         wires = empty.part(lambda drawn: drawn.links)
         note = self.note(empty.unit(1, unit), self.label("own_bias", bias=t.b_up.figure(0, unit)))
         self.show(empty, MARGIN, Later(wires), tempo=Tempo.STEADY)
-        self.cue("question").also(note, empty.wires(0, "mlp", end=unit)).cue("dot")
+        self.cue("question").also(note, empty.wires(0, "mlp", end=unit, numbered=True)).cue("dot")
         self.also(
             one, Later(one.part(lambda drawn: drawn.links)), without=empty, tempo=Tempo.STEADY
         )
@@ -191,7 +199,7 @@ class Mlp(BlockScene):
         """The stream and its guess, with a share of an edit added. `place` is a word to watch."""
         part = edit * share
         picture = self.chart.beside(self.stream + part, self.guess(part), place, self.rivals[1])
-        return [picture, self.chart.edit(self.stream, edit, name)]
+        return [picture, self.chart.ghost(self.stream), self.chart.edit(self.stream, edit, name)]
 
     def add_one_answer(self) -> None:
         answer = self.mlp.answer

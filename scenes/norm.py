@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from attnviz.illustrations.sizes import Fan, Growth, Weighing
+from attnviz.illustrations.sizes import Growth, Weighing
 from attnviz.illustrations.vectors import largest
-from attnviz.stage import BlockScene, Table, Tempo, arithmetic
+from attnviz.stage import BlockScene, Content, Table, Tempo, arithmetic
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later
 from attnviz.tables.norm import SizeTables
@@ -39,7 +39,8 @@ class Norm(BlockScene):
         small, large = (self.sizes.reading(factor).top for factor in (LEAST, MOST))
         least, most = ((arithmetic.per_cent(it), "%") for it in (small, large))
         moves = large.value - small.value > CLEAR_CHANGE
-        self.beat("harm", moves=moves, small=least, large=most).show(self.weighing(1))
+        self.beat("harm", moves=moves, small=least, large=most)
+        self.cue("head").show(self.weighing(1), tempo=Tempo.STEADY)
         self.cue("smaller").vary(self.weighing, 1, LEAST, Tempo.SLOW)
         self.cue("larger").vary(self.weighing, LEAST, MOST, Tempo.SLOW)
 
@@ -69,10 +70,17 @@ class Norm(BlockScene):
     def measure_the_spread(self) -> None:
         sizes, spread = self.sizes, self.sizes.spread
         self.beat("spread", flat=sizes.is_flat, spread=spread.figure(0))
+        bars, band = self.banded(0, self.label("name_centred"))
+        self.show(bars, tempo=Tempo.STEADY).cue("square").also(band, tempo=Tempo.STEADY)
         reading = self.label("spread_is"), spread.figure(0)
-        bars = every_bar(sizes.centred.named(reading), [sizes.centred, spread, spread * -1])
-        self.cue("square").show(bars, bars.band(spread), tempo=Tempo.STEADY)
-        self.cue("average").show(Fan(sizes.spreads(0), sizes.spreads(0), reading))
+        self.cue("average").show(self.banded(0, reading), tempo=Tempo.STEADY)
+
+    def banded(self, share: float, name: Content) -> list[fig.Shown]:
+        """The centred numbers and their spread, a share of the way to a spread of 1."""
+        it = self.sizes
+        reach = [it.centred, it.normed, it.spread, it.spread * -1]
+        bars = every_bar(it.centred.towards(it.normed, share).named(name), reach)
+        return [bars, bars.band(it.spread.towards(it.new_spread, share))]
 
     def rescale(self) -> None:
         sizes, old, new = self.sizes, self.sizes.spread, self.sizes.new_spread
@@ -81,17 +89,16 @@ class Norm(BlockScene):
         )
         ours, theirs = (fig.Formula(self.label(it), size=56) for it in ("formula", "learnt"))
 
-        def divided(share: float) -> Fan:
-            spread = (new if share else old).figure(0)
+        def divided(share: float) -> fig.Shown:
+            spread = old.towards(new, share).figure(0)
             name = self.label("after" if share else "before", spread=spread)
             is_moving = 0 < share < 0.99
-            return Fan(sizes.spreads(share), sizes.spreads(0), "" if is_moving else name, ring=True)
+            return self.banded(share, (self.label("spread_now"), spread) if is_moving else name)
 
         self.show(divided(0), tempo=Tempo.QUICK).cue("divide").vary(divided, 0, 1, Tempo.SLOW)
-        close = replace(divided(1), reach=sizes.spreads(1))
-        self.cue("name").show(Column(close, ours), tempo=Tempo.STEADY)
+        self.cue("name").show(Column(divided(1), ours), tempo=Tempo.STEADY)
         self.cue("gain").also(without=ours, tempo=Tempo.QUICK)
-        self.show(Column(close, theirs), tempo=Tempo.STEADY)
+        self.show(Column(divided(1), theirs), tempo=Tempo.STEADY)
 
     def read_it_at_one_size(self) -> None:
         self.beat("cure", faint=self.sizes.differ_once_normed(LEAST, MOST))

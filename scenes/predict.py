@@ -1,5 +1,6 @@
 """From the last vector to the next word: logits, probabilities, and the temperature of the pick."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 from attnviz.illustrations.guess_plane import GuessPlane
@@ -43,7 +44,6 @@ class Predict(BlockScene):
         self.ask_a_real_model()
         self.pick_at_random()
         self.sweep_the_temperature()
-        self.tell_it_from_sharpness()
 
     @cached_property
     def block(self) -> Block:
@@ -129,6 +129,7 @@ class Predict(BlockScene):
         tie = len(facts.leaders(chances.values[:-1, 0], chances.notation)) > 1
         values: dict[str, Content] = {
             "model": token("GPT-2" if name == "gpt2" else name),
+            "prompt": token(capture.sentence),
             "gpt2": name == "gpt2",
             "best": rich(chances.rows.name(0), role="weight", bold=True),
             "top": top,
@@ -182,8 +183,9 @@ class Predict(BlockScene):
         self.beat("cold", level=choice.is_level).show(at(PLAIN, later=True))
         self.cue("divide").show(at(PLAIN)).cue("down").vary(at, PLAIN, COLD, Tempo.SLOW)
         self.beat("hot", level=choice.is_level).vary(at, COLD, HOT)
+        self.tell_it_from_sharpness(at)
 
-    def tell_it_from_sharpness(self) -> None:
+    def tell_it_from_sharpness(self, at_temperature: Callable[[float], fig.Shown]) -> None:
         numbers, own = self.numbers, self.block.passage.sharpness
         other = 0 if own else 1
         old, new = (front_of(numbers.chances(PLAIN, it)) for it in (own, other))
@@ -200,8 +202,8 @@ class Predict(BlockScene):
             rows = (read, gaze), (written, Ranking(chances, lit=front_of(chances)))
             return Column((Row(it, shares=(1, 2.7)) for it in rows), shares=(1, 1.25))
 
-        self.show(picture(own), tempo=Tempo.STEADY)
-        self.cue("sharpness").also(fig.ring(read), tempo=Tempo.QUICK)
+        self.vary(at_temperature, HOT, PLAIN, Tempo.SLOW)
+        self.cue("sharpness").show(picture(own), fig.ring(read), tempo=Tempo.STEADY)
         self.cue("changes").vary(lambda it: [picture(it), fig.ring(read)], own, other, Tempo.SLOW)
 
 

@@ -148,7 +148,8 @@ class Projection(BlockScene):
         self.cue("each").also(net.wires(0, "attended"), without=spread, tempo=Tempo.STEADY)
 
     def multiply(self) -> None:
-        w_o, columns = Matrix(self.tables.w_o, column=0), (self.messages, self.change)
+        first_head = () if self.values["one_head"] else range(self.block.head.d_v)
+        w_o, columns = Matrix(self.tables.w_o, rows=first_head), (self.messages, self.change)
         messages, change = (at_a_glance(bracketed(it, it.name), 48) for it in columns)
         arrows = Onward(role="value"), Onward(role="attended")
         picture = Row(messages, arrows[0], w_o, arrows[1], change, shares=(3, 1, 4, 1, 4))

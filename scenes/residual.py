@@ -4,11 +4,14 @@ from functools import cached_property, partial
 
 from attnviz.illustrations.adding import Page, Wiring
 from attnviz.illustrations.guess_plane import GuessPlane
-from attnviz.illustrations.guessing import Onward, bracketed
-from attnviz.stage import PX, BlockScene, Content, Gap, Size, Stroke, Tempo, token
+from attnviz.illustrations.guessing import Onward, Unfinished, bracketed
+from attnviz.lesson import Block
+from attnviz.stage import PX, BlockScene, Content, Gap, Size, Stroke, Table, Tempo, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Rows
-from attnviz.tables.residual import ResidualTables, is_step_to_evens
+from attnviz.tables.block import BlockTables
+from attnviz.tables.clues import answer_of, rival_of
+from attnviz.tables.residual import ResidualTables, chances_of_answer, is_step_to_evens
 
 DIAL = 270  # pixels across, under the map
 UNDER_MAP = 330 * PX
@@ -25,25 +28,29 @@ class Residual(BlockScene):
         self.turn_attention_down()
         self.make_the_edit()
         self.follow_the_whole_journey()
+        if not self.block.setting["stacked"] and (rival := rival_of(self.block)):
+            self.change_an_earlier_word(*rival)
 
     @cached_property
     def values(self) -> dict[str, Content]:
         width = self.tables.d_model.length
         return {"post": self.block.model.norm == "post", "wide": width > 2, "width": width}
 
-    def journey(self) -> tuple[fig.BlockMap, list[fig.Part], list[fig.Part]]:
+    def journey(
+        self, t: BlockTables, guesses: list[Table]
+    ) -> tuple[fig.BlockMap, list[fig.Part], list[fig.Part]]:
         """The map, and at each of its three rests the vector and the dial of its guess."""
-        t, chart = self.tables, self.block_map(without=("norm", "projection"))
+        chart = self.block_map(without=("norm", "projection"))
         rests = [t.x, t.middle.made_from(t.x), t.output.made_from(t.middle)]
         vectors = [chart.vectors(table, n, rests) for n, table in enumerate(rests)]
         dials = [
             chart.under(f"rest {n}", fig.Chance(guess, copy=n - 1), DIAL * PX)
-            for n, guess in enumerate(self.guesses)
+            for n, guess in enumerate(guesses)
         ]
         return chart, vectors, dials
 
     def read_the_first_guess(self) -> None:
-        chart, vectors, dials = self.journey()
+        chart, vectors, dials = self.journey(self.tables, self.guesses)
         shown, known = self.guesses[0].rows.length, self.tables.vocabulary.length
         facts = {"itself": self.numbers.guesses_itself, "some": shown < known, "shown": shown}
         self.beat("guess", **facts, **self.values, **self.gain(0, 2))
@@ -81,7 +88,7 @@ class Residual(BlockScene):
         rewritten = edits(Page("attended"), Page("mlp"))
         corrected = edits(Page("focus", ["attended"]), Page("focus", ["attended", "mlp"]))
         rows = Rows([replace, drafts[0], *rewritten], [add, drafts[1], *corrected])
-        self.show(rows, Later(rewritten, corrected), tempo=Tempo.STEADY)
+        self.cue("essay").show(rows, Later(rewritten, corrected), tempo=Tempo.STEADY)
         self.cue("replace").also(InTurn(rewritten))
         self.cue("add").also(InTurn(corrected))
 
@@ -115,16 +122,17 @@ class Residual(BlockScene):
         rival = token(self.block.vocabulary[chart.view.places[:2][-1]], bold=True)
         self.beat("attention", **outcome, rival=rival, **self.values, **self.gain(0, 1))
         edit = chart.edit(self.numbers.own, self.numbers.message, self.label("plus"))
+        ghost = chart.ghost(self.numbers.own)
 
         def edited(share: float) -> fig.Shown:
             stream = self.numbers.stream(share)
             guess = self.guess_with(t.guess(stream).across(follow))
-            return [chart.beside(stream.across(follow), guess, *self.rivals), edit]
+            return [chart.beside(stream.across(follow), guess, *self.rivals), ghost, edit]
 
         self.show(edited(0), tempo=Tempo.STEADY).cue("moves").vary(edited, 0, 1)
 
     def follow_the_whole_journey(self) -> None:
-        chart, vectors, dials = self.journey()
+        chart, vectors, dials = self.journey(self.tables, self.guesses)
         chances = {f"chance_{n}": self.gain(n, n)["new_per_cent"] for n in range(3)}
         self.beat("mlp", **self.values, **self.gain(1, 2), **chances)
         formula = fig.Formula(self.label("formula"), size=Size.HUGE)
@@ -135,3 +143,17 @@ class Residual(BlockScene):
             self.cue(cue).also(parcel(0), tempo=Tempo.QUICK / 2).vary(parcel, 0, 1, Tempo.STEADY)
             self.also(vectors[n], dials[n], without=parcel(1), tempo=Tempo.STEADY)
         self.cue("sum").also(formula)
+
+    def change_an_earlier_word(self, place: int, rival: Block) -> None:
+        tables, said = BlockTables(self.label, rival), rival.tokens[: rival.follow + 1]
+        old, new = (token(it.tokens[place], "attended", bold=True) for it in (self.block, rival))
+        self.beat("swap", old=old, new=new, answer=token(answer_of(rival), "weight", bold=True))
+        chart, vectors, dials = self.journey(tables, chances_of_answer(rival, tables))
+
+        def picture(guess: str) -> fig.Shown:
+            return Column(Unfinished(said, guess), chart, fig.Space(height=UNDER_MAP), gap=0)
+
+        self.show(picture(""), tempo=Tempo.STEADY)
+        self.cue("same").also(vectors[0], dials[0], tempo=Tempo.STEADY)
+        self.cue("edits").also(InTurn(zip(vectors[1:], dials[1:], strict=True)))
+        self.cue("answer").show(picture(answer_of(rival)), vectors, dials, tempo=Tempo.STEADY)

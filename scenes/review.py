@@ -197,19 +197,20 @@ class Review(BlockScene):
         )
         words = Axis.of_words([*self.block.tokens[: follow + 1], "?"], follow, [follow + 1], False)
         sentence = Blank(readable(words, self.block))
-        dials = [fig.Chance(it, size=260, copy=n) for n, it in enumerate(self.guesses)]
+        dials = [fig.Chance(it, size=240, copy=n) for n, it in enumerate(self.guesses)]
         names = [fig.Text(self.label(f"stage_{n}"), size=40) for n in range(len(dials))]
-        t, chart, recipe = self.tables, GuessPlane(self), fig.Text(self.label("recipe"))
+        t, chart, recipe = self.tables, GuessPlane(self), fig.Text(self.label("recipe"), lines=2)
         stops = [it.across(follow) for it in (t.x, t.middle, t.output)]
         edits = [
             chart.edit(start, change.across(follow))
             for start, change in zip(stops, (t.attended, t.added), strict=False)
         ]
-        journey = Row(chart.plane, Row(map(Column, dials, names), gap=Gap.NORMAL), shares=(1, 1))
+        climb = Column(Row(map(Column, dials, names), gap=Gap.NORMAL), recipe)
         unseen = Later(dials[1:], names[1:], edits, recipe)
         self.show(
-            Column(sentence, journey, recipe),
+            Column(sentence, Row(chart.plane, climb, shares=(1.1, 1), gap=Gap.NORMAL), gap=0),
             chart.words,
+            chart.ghost(stops[0]),
             chart.stream(stops[0]),
             unseen,
             sentence.gap,

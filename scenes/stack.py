@@ -53,7 +53,7 @@ class Stack(BlockScene):
         picture = partial(OurParameters, self.ours, self.label)
         total = arithmetic.count(self.ours.count.total)
         self.beat("ours", ruled=picture().is_ruled(MAIN), total=total, untied=self.is_untied)
-        self.show(picture(), line=True).cue("count")
+        self.cue("measure").show(picture(), line=True).cue("count")
         for count in range(1, len(GROUPS) + 1):
             self.show(picture([*GROUPS][:count]), line=True, tempo=Tempo.QUICK)
         in_all = self.label("whole_sum", **self.ours.terms) if self.block.file else None

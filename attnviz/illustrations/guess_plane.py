@@ -37,6 +37,10 @@ class GuessPlane:
         arrow = self.plane.vector(self.view.flat(vector), 0, Stroke.HEAVY, role="focus")
         return arrow.then(lambda drawn: keyed(drawn, "the stream"))
 
+    def ghost(self, vector: Table) -> fig.Part:
+        """Where the stream was before an edit, so that the edit does not start in empty space."""
+        return self.plane.vector(self.view.flat(vector), 0, Stroke.THIN, role="focus")
+
     def edit(self, start: Table, change: Table, name: Content = "") -> list[fig.Part]:
         """An arrow in the change's colour, from the tip of the vector that it is added to."""
         arrow = self.plane.vector(self.view.flat(change), tail=self.view.flat(start))

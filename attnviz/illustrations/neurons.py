@@ -134,20 +134,22 @@ class Axes:
 
 
 class Matrix(fig.Figure[Drawable]):
-    """A matrix in shades, with a ring round the `row` or the `column` that is one neuron's."""
+    """A matrix in shades, with a ring round the `rows` or the `column` that we follow."""
 
     share = 1.4
 
-    def __init__(self, table: Table, *, row: int | None = None, column: int | None = None) -> None:
+    def __init__(
+        self, table: Table, *, rows: Sequence[int] = (), column: int | None = None
+    ) -> None:
         plain = table.shaded.bare.but(show_shape=False, column_labels=False)
-        self._tables, self._row, self._column = fig.Tables([plain], largest=52), row, column
+        self._tables, self._rows, self._column = fig.Tables([plain], largest=52), rows, column
 
     def extent(self, room: Box) -> fig.Extent:
         return self._tables.extent(room)
 
     def draw(self, box: Box) -> Drawable:
         (grid,) = self._tables.draw(box).grids
-        cells = [it for (i, j), it in grid.cells.items() if i == self._row or j == self._column]
+        cells = [it for (i, j), it in grid.cells.items() if i in self._rows or j == self._column]
         if not cells:
             return [grid]
         return [grid, shapes.outline(Box.around(cells).inset(-3 * PX), "ink", Stroke.NORMAL)]

@@ -147,7 +147,9 @@ class RealBlock(Figure[Drawable]):
         )
         tip = np.array([Box.around(ours).left - Gap.TIGHT, left.y, 0])
         has_arrow = self.pointed and tip[0] > left.x + Gap.NORMAL
-        arrow = shapes.arrow(left.centre, tip, "ink", Stroke.NORMAL) if has_arrow else None
+        arrow: Drawable = (
+            shapes.arrow(left.centre, tip, "ink", Stroke.NORMAL) if has_arrow else None
+        )
 
         heading, _, rest = right.inset(Gap.TIGHT, 0).rows(1, 0.5, 1.5, gap=0)
         notes = [
@@ -155,6 +157,9 @@ class RealBlock(Figure[Drawable]):
             for place, group in ((heading, "attention"), (rest.rows(2, 1, gap=0)[0], "mlp"))
         ]
         title = write(right, self.names("real_block"), size=Size.LARGE, bold=True, lines=2)
+        speck = Box.around(ours)
+        if speck.height < LINE / 2:
+            arrow = [arrow, shapes.outline(speck.inset(-Gap.TIGHT * 0.7), "ink", Stroke.NORMAL)]
         return [ours, name, arrow, self._matrices(window, cell), notes if self.counted else title]
 
     def _matrices(self, window: Box, cell: float) -> Drawable:

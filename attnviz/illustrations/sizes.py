@@ -3,9 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from attnviz.core import Array
 from attnviz.illustrations.vectors import largest, small_bars
 from attnviz.notation.axes import shown
 from attnviz.stage import (
@@ -23,7 +20,7 @@ from attnviz.stage import (
     shapes,
     write,
 )
-from attnviz.stage.claims import Reaches, Rises, claim
+from attnviz.stage.claims import Rises, claim
 from attnviz.stage.figures import Figure
 from attnviz.stage.widgets.grid import ellipsis
 from attnviz.tables.norm import SizedReading
@@ -126,55 +123,3 @@ class Weighing(Figure[Drawable]):
             claim(bar, Rises(weights, i, axis, scale)),
             write(box._replace(bottom=top, top=top + LABEL), number, size=48, role="weight"),
         ]
-
-
-@dataclass(frozen=True, eq=False)
-class Fan(Figure[Drawable]):
-    """An arrow for each word, as long as its number in `lengths`, fanned out in reading order.
-
-    The scale has room for `reach`, and for a half circle of radius 1, which `ring` draws.
-    """
-
-    lengths: Table
-    reach: Table
-    note: Content
-    ring: bool = False
-
-    def draw(self, box: Box) -> Drawable:
-        body, foot = box.rows(box.height - LABEL, LABEL, gap=Gap.TIGHT)
-        words, slots = self.lengths.rows, self.lengths.rows.slots(MOST_WORDS)
-        fanned = _directions((np.arange(len(slots)) + 0.5) / len(slots))
-        tips = [self.reach.values[i, 0] * fanned[slots.index(i)] for i in shown(slots)]
-        across, up, _ = np.abs([*tips, (1, 1, 0)]).max(axis=0)
-        scale = min((body.width / 2 - 3 * Gap.WIDE) / across, (body.height - 1.2 * LABEL) / up)
-        lift = (body.height - 1.2 * LABEL - scale * up) / 2
-        centre = np.array([body.x, body.bottom + lift, 0])
-        foot = Box.at(foot.x, foot.y + lift, foot.width, foot.height)
-        ways = np.eye(3)[[1, 0]]
-        axes = shapes.segments([*centre - ways], [*centre + ways], "rule")  # only to measure from
-        rim = centre + scale * _directions(np.linspace(0, 1, 80))
-        drawn: list[Drawable] = [
-            keyed(shapes.curve(rim, "focus", Stroke.THIN), "circle") if self.ring else None,
-            write(foot, self.note, size=Size.LARGE, role="focus"),
-        ]
-        for i in shown(slots):
-            way, role = fanned[slots.index(i)], "focus" if i == words.followed else "ink"
-            vector = self.lengths.values[i, 0] * way
-            arrow = shapes.arrow(centre, centre + scale * vector, role, Stroke.BOLD)
-            # A name keeps outside the circle, and far enough out not to crowd its neighbours.
-            far = max(
-                scale * max(1, self.lengths.values[i, 0]),
-                min(0.45 * len(slots), body.height - 1.2 * LABEL),
-            )
-            x, y, _ = centre + far * way + way * (0.3 + Gap.WIDE * abs(way[0]), 0.4, 0)
-            name = write(Box.at(x, y, 2 * Gap.WIDE, LABEL), words.name(i), size=52, role=role)
-            drawn += [
-                claim(keyed(arrow, "size of", i), Reaches(axes, scale, vector[:2], np.zeros(2))),
-                name,
-            ]
-        return drawn
-
-
-def _directions(shares: Array) -> Array:
-    """Unit vectors over a half circle, from the left at 0 to the right at 1."""
-    return np.column_stack([-np.cos(np.pi * shares), np.sin(np.pi * shares), 0 * shares])

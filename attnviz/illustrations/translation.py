@@ -31,6 +31,7 @@ from attnviz.tables.cross import TranslationTables
 WORDS, LINE = 120 * PX, 72 * PX  # the heights of a sentence, and of a line of symbols or numbers
 THINNEST, FULL = 2, 22  # pixels: a link with no weight, and what all of it adds
 PARCEL = 38 * PX  # the radius of a value that has all the weight
+PLUS = 20 * PX  # the radius of a plus sign on a stream
 Names = Callable[..., Rich]
 
 
@@ -193,13 +194,14 @@ class Translator(Figure[Drawable]):
             )
             drawn += [encoder]
         if "bridge" in self.shown:
-            tail, tip = np.array([last.x, last.bottom, 0]), np.array([last.x, places[1].top, 0])
-            beside = between._replace(left=last.x + Gap.NORMAL)
+            x = _plus_of(last)
+            tail, tip = np.array([x, last.bottom, 0]), np.array([x, places[1].top, 0])
+            beside = between._replace(left=x + Gap.NORMAL)
             handed = write(beside, self.names("handed"), size=52, align="left")
             drawn += [InTurn([shapes.arrow(tail, tip, "key", Stroke.HEAVY), handed])]
         if "jobs" in self.shown:
             jobs = {"gather": "attended", "conclude": "mlp", "guess": "weight"}
-            under = lower._replace(top=lower.bottom - Gap.TIGHT, bottom=lower.bottom - 1.1)
+            under = lower._replace(top=lower.bottom - 0.4, bottom=lower.bottom - 1.3)
             drawn += [
                 InTurn(
                     write(_level(place, under), self.names(job), size=56, role=role, bold=True)
@@ -217,25 +219,49 @@ class Translator(Figure[Drawable]):
         """
         top, body = box.rows(1, 2.6, gap=Gap.TIGHT)
         widths = [1.15, *[1.1] * (len(parts) + inset), 0.85]
-        start, *places = body.inset(0, 0.3).columns(*widths, gap=Gap.WIDE)
+        start, *places = body.inset(0, 0.12).columns(*widths, gap=Gap.WIDE)
         frame = body._replace(left=places[0].left, right=places[len(parts) - 1].right).inset(
             -0.3, 0
         )
+        over_stream = start._replace(bottom=start.bottom + 2 * PLUS, top=body.top + 0.4)
         heading = _level(frame, top)._replace(right=places[1].x - Gap.NORMAL)
         drawn: list[Drawable] = [
             keyed(write(heading, self.names(name), size=48, bold=True, align="left"), name),
-            keyed(write(start, sentence, size=52, lines=2), name, "sentence"),
+            keyed(write(over_stream, sentence, size=48, lines=3), name, "sentence"),
             keyed([_sheet(frame, depth) for depth in (2, 1, 0)], name, "blocks"),
         ]
-        ending = {} if inset else {"map_next": "weight"}
-        for (part, role), place in zip((parts | ending).items(), places, strict=False):
-            tip = np.array([place.left, place.y, 0])
-            points = shapes.rounded_points(place, 12 * PX)
-            back = shapes.Shape(points, fill=tint(role, 0.12), stroke=role, width=3)
-            text = write(place.inset(Gap.TIGHT), self.names(part), size=48, role=role, lines=2)
-            arrow = shapes.arrow(tip - (Gap.WIDE, 0, 0), tip, "muted")
-            drawn += [keyed([arrow, text, None if part in ending else back], name, part)]
+        y, end = places[0].bottom + PLUS, places[len(parts)]
+        reach = _plus_of(places[len(parts) - 1]) if inset else end.left
+        drawn += [keyed(shapes.curve([(start.left, y), (reach, y)], "focus", 5), name, "stream")]
+        for (part, role), place in zip(parts.items(), places, strict=False):
+            drawn += [keyed(_branch(place, self.names(part), role), name, part)]
+        if not inset:
+            level = Box.at(end.x, y, end.width, 1.0)
+            guess = write(level, self.names("map_next"), size=48, role="weight", lines=2)
+            drawn += [keyed(guess, name, "guess")]
         return drawn, places[: len(parts) + 1]
+
+
+def _plus_of(place: Box) -> float:
+    """How far along the stream a part's edit is added."""
+    return place.right - 2 * PLUS
+
+
+def _branch(place: Box, name: Content, role: str) -> Drawable:
+    """A part that reads the stream along the foot of its place, and adds its edit to it."""
+    box = place._replace(bottom=place.bottom + 4 * PLUS)
+    fork, x, y, arm = place.left + 2 * PLUS, _plus_of(place), place.bottom + PLUS, 0.6 * PLUS
+    points = shapes.rounded_points(box, 12 * PX)
+    ring = shapes.rounded_points(Box.at(x, y, 2 * PLUS, 2 * PLUS), PLUS)
+    arms = [(x - arm, y), (x, y - arm)], [(x + arm, y), (x, y + arm)]
+    return [
+        shapes.Shape(points, fill=tint(role, 0.12), stroke=role, width=3),
+        write(box.inset(4 * PX), name, size=42, role=role, lines=2),
+        shapes.curve([(fork, y), (fork, box.bottom)], role, 3),
+        shapes.curve([(x, box.bottom), (x, y + PLUS)], role, 3),
+        shapes.Shape(ring, fill="background", stroke=role, width=3, layer=shapes.Layer.MARK),
+        shapes.segments(*arms, "ink", 3, shapes.Layer.MARK),
+    ]
 
 
 def _sheet(box: Box, depth: int) -> Drawable:

@@ -133,6 +133,12 @@ class BlockTables:
         return self.w_o.take(range(head * d_v, (head + 1) * d_v))
 
     @property
+    def looked_up(self) -> Table:
+        """`start` before any positions are added: each word's embedding."""
+        rows = [self._block.vocabulary.index(it) for it in self._block.passage.entries]
+        return self.start.but(values=self.embeddings.values[rows])
+
+    @property
     def projections(self) -> list[Table]:
         """W_Q, W_K and W_V, each with the matrices of all the heads side by side."""
         kinds = zip(*((head.w_q, head.w_k, head.w_v) for head in self.heads), strict=True)

@@ -42,7 +42,6 @@ class SizeTables:
         self._block, self._tables, self._norm = block, tables, block.weights.attention_norm
         self._streams = tables.x if block.file else tables.first_sum
         steps = NormTables(names, self._streams.take(block.follow).but(role="focus"))
-        self._every = NormTables(names, self._streams)
         if block.file:
             self._streams = tables.norms[0].normed
         self.mean, self.spread = steps.mean, steps.spread
@@ -72,11 +71,6 @@ class SizeTables:
     def grows(self, count: int) -> bool:
         _, once, *_, last = (abs(it.values).max() for it in self.growing(count))
         return bool(last > CLEARLY_LARGER * once)
-
-    def spreads(self, normed: float) -> Table:
-        """The spread of each word's stream, with the streams `normed` from 0 to 1."""
-        before, after = self._every.spread.values[:, 0], self._every.normed.values.std(axis=1)
-        return Table.of(before + normed * (after - before), self._words)
 
     def reading(self, factor: float, normed: float = 0) -> SizedReading:
         """With the streams `normed` from 0, which is not at all, to 1."""

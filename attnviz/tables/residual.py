@@ -14,6 +14,13 @@ def is_step_to_evens(old: Table, new: Table) -> bool:
     return bool(after - before > BIG_STEP and EVENS[0] < after < EVENS[1])
 
 
+def chances_of_answer(block: Block, tables: BlockTables) -> list[Table]:
+    """The chance of the final favourite before both parts, between them and after."""
+    best = int(block.logits[block.follow].argmax())
+    streams = tables.x, tables.middle, tables.output
+    return [tables.guess(it).across(block.follow).take([best]) for it in streams]
+
+
 class ResidualTables:
     """`own`, `message` and `total` are the followed word's rows, as tables of one column."""
 

@@ -10,7 +10,9 @@ from attnviz.lesson.sections import sections
 from attnviz.notation.rich import rich
 from attnviz.render.run import faults_of
 from attnviz.tables.block import BlockTables
+from attnviz.tables.clues import rival_of
 from attnviz.tables.norm import SizeTables
+from attnviz.tables.residual import chances_of_answer
 from tests.playing import beats_of
 
 # Attention adds nothing, so the MLP reads each word's own vector: for "b", normed, [−1, 1].
@@ -54,16 +56,26 @@ def test_size_changes_the_weights_until_the_streams_are_normed():
     assert "after dividing: spread 1.00" in beats["rescale"].texts
     assert "become the same" in beats["cure"].caption
     assert {"every vector × 2.00, and then normalised", "46%"} <= set(beats["cure"].texts)
-    assert "norm before: ours, and GPT-2" in beats["where"].texts
+    assert "Our model and GPT-2 read a normalised copy" in beats["where"].texts
 
 
-def test_each_words_arrow_is_as_long_as_its_standard_deviation():
+def test_the_spread_is_the_standard_deviation_and_becomes_one():
     block = sections()["block"].trace(load_lesson("transformer").sections["block"])
     tables = BlockTables(rich, block)
     sizes = SizeTables(rich, block, tables)
-    deviations = [pstdev(row) for row in tables.first_sum.values.tolist()]
-    assert sizes.spreads(0).values[:, 0] == pytest.approx(deviations, abs=1e-4)
-    assert sizes.spreads(1).values[:, 0] == pytest.approx([1] * 5, abs=1e-4)
+    deviation = pstdev(tables.first_sum.values[block.follow].tolist())
+    assert sizes.spread.values[0, 0] == pytest.approx(deviation, abs=1e-4)
+    assert sizes.new_spread.values[0, 0] == pytest.approx(1, abs=1e-4)
+
+
+def test_the_other_sentence_starts_from_the_same_vector_and_ends_at_its_own_answer():
+    block = sections()["block"].trace(load_lesson("transformer").sections["block"])
+    _, rival = rival_of(block)
+    chances = chances_of_answer(rival, BlockTables(rich, rival))
+    rug = block.vocabulary.index("rug")
+    assert rival.tokens[1] == "dog"
+    assert chances[0].values[0, 0] == pytest.approx(block.guess(block.x)[-1, rug])
+    assert chances[2].values[0, 0] == pytest.approx(rival.probabilities[-1, rug])
 
 
 @pytest.mark.slow
@@ -73,7 +85,7 @@ def test_equal_numbers_are_not_said_to_get_a_spread_of_one(small):
     assert "changes little, from 50% to 50%" in beats["harm"].caption
     assert "0.00 already" in beats["centre"].caption
     assert "zeros stay zeros" in beats["rescale"].caption
-    assert "norm after: ours, and the first transformer" in beats["where"].texts
+    assert "Our model and the first transformer normalise the stream itself" in beats["where"].texts
 
 
 @pytest.mark.slow
