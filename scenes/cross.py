@@ -24,7 +24,7 @@ from attnviz.stage.figures import Column, InTurn, Later, Row
 from attnviz.stage.figures.pattern import DrawnPattern
 from attnviz.tables.cross import TranslationTables
 
-QUOTED = 6  # words
+QUOTED = 24  # letters and spaces, though the first word is always whole
 
 
 class Cross(LessonScene):
@@ -126,4 +126,5 @@ def behind_a_mask(pattern: DrawnPattern) -> Drawable:
 
 
 def quoted(words: Sequence[str]) -> Content:
-    return token(" ".join(words[:QUOTED]) + " …" * (len(words) > QUOTED))
+    count = max(1, sum(len(" ".join(words[: n + 1])) <= QUOTED for n in range(len(words))))
+    return token(" ".join(words[:count]) + " …" * (len(words) > count))

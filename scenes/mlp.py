@@ -88,8 +88,8 @@ class Mlp(BlockScene):
         """The training sentences that go on with the favourite, and with its rival."""
         end, corpus = self.block.follow + 1, self.block.passage.corpus
         answers = [plain(self.guesses[1].rows.labels[it]) for it in self.rivals]
-        lines = [Unfinished(it[:end], it[end]) for it in corpus if it[end] in answers]
-        return Column(lines, gap=Gap.WIDE)
+        sentences = (it for it in corpus if it[end] in answers)
+        return Column(Unfinished(it[:end], it[end], size=Size.TITLE) for it in sentences)
 
     def go_up(self) -> None:
         unit, t = self.mlp.unit, self.tables
