@@ -24,7 +24,7 @@ from attnviz.stage.figures import Column, InTurn, Later, Row
 from attnviz.stage.figures.pattern import DrawnPattern
 from attnviz.tables.cross import TranslationTables
 
-QUOTED = 24  # letters and spaces, though the first word is always whole
+QUOTED, LONGEST = 6, 12  # words of a sentence, and letters of a word
 
 
 class Cross(LessonScene):
@@ -126,5 +126,5 @@ def behind_a_mask(pattern: DrawnPattern) -> Drawable:
 
 
 def quoted(words: Sequence[str]) -> Content:
-    count = max(1, sum(len(" ".join(words[: n + 1])) <= QUOTED for n in range(len(words))))
-    return token(" ".join(words[:count]) + " …" * (len(words) > count))
+    short = (word[:LONGEST] + "…" * (len(word) > LONGEST) for word in words[:QUOTED])
+    return token(" ".join(short) + " …" * (len(words) > QUOTED))
