@@ -55,7 +55,7 @@ class Contexts(LessonScene):
         senses = self.section("senses")
         named = senses.is_about([run.tokens for run in self.contexts], self.word.text)
         one, other = map(token, senses.senses if named else "??", ROLES)
-        first, second = self.sentences
+        first, second = (sentence_of(side.run, whole=True) for side in self.sides)
         headings = [self.heading(n, size=96) for n in (0, 1)]
         meanings = [fig.Text(it, size=120, bold=True) for it in (one, other)]
         self.beat(

@@ -100,7 +100,7 @@ class Mask(LessonScene):
         self.cue("go").also(pattern.part(_crosses))
 
     def try_a_score_of_zero(self) -> None:
-        example = zero_scorer(self.example_as_given, self.example)
+        example = zero_scorer(self.example_as_given, self.example, self.walkthrough.tokens)
         self.beat("zero", **self.t.facts(zeroed=1), **example)
 
         def zeroed(share: float) -> fig.Gaze:

@@ -99,7 +99,7 @@ class Mixing(ExampleScene):
         arrows = [plane.vector(blend.values, j) for j in blend.keys]
         pieces = InTurn(plane.vector(blend.pieces, j) for j in blend.keys)
         self.beat("pieces", alone=self.is_alone)
-        self.show(beside_weights(blend, plane), arrows, plane.names(blend.values, blend.keys))
+        self.show(beside_weights(blend, plane), arrows, plane.names(blend.values, blend.named))
         self.cue("shrink").also(Dimmed(arrows), pieces)
 
         close = fig.Plane(title=self.label("plane_pieces"))
@@ -130,7 +130,11 @@ class Mixing(ExampleScene):
         """Other weights take the output as far as a value, and no further."""
         blend, plane = self.blend, fig.Plane(title=self.label("plane_values"))
         values = [plane.point(blend.values, j, 12) for j in blend.keys]
-        marks: fig.Shown = [plane.hull(blend.values), values, plane.names(blend.values, blend.keys)]
+        marks: fig.Shown = [
+            plane.hull(blend.values),
+            values,
+            plane.names(blend.values, blend.named),
+        ]
         name = plane.name(blend.output, 0, self.output_name)
 
         def pulled(way: float) -> fig.Shown:

@@ -20,6 +20,7 @@ from attnviz.stage import (
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
+from attnviz.tables.block import LONG
 from attnviz.tables.clues import clues_of
 from attnviz.tables.mlp import curve, threshold_of_two_clues, two_clues
 
@@ -146,7 +147,8 @@ class Mlp(BlockScene):
         self.cue("now").also(sketch.remark(self.label("silence")), tempo=Tempo.STEADY)
         self.cue("called").also(sketch.heading(self.label("called")), tempo=Tempo.STEADY)
 
-        axis = ScoreAxis(self.mlp.reach, self.label("across"), upright=self.label("passed"))
+        across, upright = self.label("across"), self.label("passed")
+        axis = ScoreAxis(self.mlp.reach, across, upright=upright, dip=self.mlp.dip)
         firing = self.mlp.firing
         ours = axis, axis.heading(self.label("curve")), axis.curve(*self.mlp.own_curve)
         units = range(self.scores.rows.length)
@@ -190,7 +192,13 @@ class Mlp(BlockScene):
         )
         self.cue("second").also(empty.wires(0, "mlp", start=unit, numbered=True))
         self.cue("times").also(full, Later(full.part(lambda drawn: drawn.links)), without=empty)
-        self.cue("sum").show(through(self.activations, self.w_down, total))
+        if self.activations.rows.length > LONG:  # only some rows fit, so both show the same ones
+            w_down = t.w_down.but(rows=self.scores.rows)
+            paired = Matrix(w_down, rows=[unit], beside=self.activations)
+            result = at_a_glance(bracketed(total, total.name), 48)
+            self.cue("sum").show(Row(paired, Onward(), result, shares=(10, 1, 3), gap=Gap.NORMAL))
+        else:
+            self.cue("sum").show(through(self.activations, self.w_down, total))
 
     def guess(self, added: Table) -> Table:
         return self.guess_with(self.mlp.guess(added))
@@ -209,7 +217,8 @@ class Mlp(BlockScene):
         away = bool(effect["rises"]) and leads and not place
         away &= self.chart.view.pushes_from_rival(answer)
         rival = self.mlp.rival(self.guesses[1], self.rivals[1], self.clues)["rival"]
-        self.beat("answer", **self.values, **effect, away=away, rival=rival)
+        introduced = bool(self.mlp.liked and self.mlp.firing) and self.comes_after("mlp_question")
+        self.beat("answer", **self.values, **effect, away=away, rival=rival, introduced=introduced)
         voted = partial(self.pushed, answer, self.label("unit_name"), place)
         self.show(voted(0), tempo=Tempo.STEADY).cue("add").vary(voted, 0, 1)
         rule = [fig.Text(self.label(name), size=60) for name in ("if", "then")]

@@ -24,7 +24,7 @@ from attnviz.stage import (
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row
 from attnviz.tables.block import LONG
-from attnviz.tables.predict import FEW, Choice, PredictTables, recorded_chances
+from attnviz.tables.predict import Choice, PredictTables, recorded_chances
 
 WORKED = 5  # of the likeliest words, whose dot products are shown
 COLD, PLAIN, HOT = 0.5, 1.0, 4.0
@@ -188,18 +188,18 @@ class Predict(BlockScene):
     def tell_it_from_sharpness(self, at_temperature: Callable[[float], fig.Shown]) -> None:
         numbers, own = self.numbers, self.block.passage.sharpness
         other = 0 if own else 1
-        old, new = (front_of(numbers.chances(PLAIN, it)) for it in (own, other))
-        flips = new not in (None, old) and numbers.favourite(other) == new
-        best = rich(numbers.words.name(new or 0), role="weight", bold=True)
+        (_, old), (after, new) = (numbers.contest(it, other) for it in (own, other))
+        flips = new not in (None, old)
+        best = rich(after.rows.name(new or 0), role="weight", bold=True)
         so_far = facts.sharpening(own)["sharpness"]
         outcome = {"flips": flips, "even": not other, "borrowed": bool(self.capture)}
         self.beat("apart", own=so_far, other=other, best=best, **outcome)
         read, written = (fig.Text(self.label(it), size=48, lines=2) for it in ("read", "written"))
 
         def picture(sharpness: float) -> fig.Shown:
-            chances = numbers.chances(PLAIN, sharpness).take(range(min(FEW, numbers.words.length)))
+            chances, leader = numbers.contest(sharpness, other)
             gaze = fig.Gaze(self.block.follow, numbers.attention(sharpness), digits=False)
-            rows = (read, gaze), (written, Ranking(chances, lit=front_of(chances)))
+            rows = (read, gaze), (written, Ranking(chances, lit=leader))
             return Column((Row(it, shares=(1, 2.7)) for it in rows), shares=(1, 1.25))
 
         self.vary(at_temperature, HOT, PLAIN, Tempo.SLOW)

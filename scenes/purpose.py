@@ -4,7 +4,7 @@ from attnviz.illustrations.gathering import FULL_DOT, Gathering, dots_under
 from attnviz.lesson.measured.opening_question import Opening
 from attnviz.lesson.words import PRONOUNS, plain_form
 from attnviz.notation.axes import Axis
-from attnviz.notation.rich import rich, token
+from attnviz.notation.rich import plain, rich, token
 from attnviz.stage import (
     Box,
     Drawable,
@@ -51,6 +51,7 @@ class Purpose(LessonScene):
             "words",
             features=bool(passage.features),
             described=len(cast) == 3 and all(chiefs),
+            idiomatic=all(plain(it).startswith(("a ", "an ", "alive")) for it in chiefs),
             one=columns[0].name,
             other=name_of(self.run, t.rivals[-1]),
             **dict(zip(("first", "second", "own"), [*chiefs, (), ()], strict=False)),

@@ -27,8 +27,8 @@ def test_trace_as_json(attnviz):
 def test_trace_as_tables_keeps_notices_apart(attnviz):
     result = attnviz("trace")
     assert "q  0.6698  0.3302" in result.stdout
-    assert "Drawn from seed" in result.stderr
-    assert "Drawn from seed" not in result.stdout
+    assert "random numbers from seed" in result.stderr
+    assert "random numbers from seed" not in result.stdout
 
 
 def test_scenes_and_version(attnviz):

@@ -116,7 +116,14 @@ def import_model(model: str, sentence: str, layer: int | None, output: Path, **g
             "others, give --norm or --activation."
         )
     _report(ours, gap, best, chances)
-    click.echo(f"Wrote {output}, on layer {layer}, and {beside}. Now run: attnviz slides {output}")
+    click.echo(
+        f"Wrote {output}, on {_block(layer)}, and {beside}. Now run: attnviz slides {output}"
+    )
+
+
+def _block(layer: int) -> str:
+    """A block as the slides name it, counting from 1, with the option that chooses it."""
+    return f"block {layer + 1} (--layer {layer})"
 
 
 def _report(model: "ModelFile", gap: float, best: int, chances: list[float]) -> None:
@@ -129,7 +136,7 @@ def _report(model: "ModelFile", gap: float, best: int, chances: list[float]) -> 
     click.echo(f"attnviz's logits are within {gap:.0e} of PyTorch's.")
     click.echo(f"The likeliest next {unit} is “{model.vocabulary.names[best]}”. Its chance goes")
     for layer, (before, after) in enumerate(pairwise(chances)):
-        click.echo(f"  from {before:.2f} to {after:.2f} in layer {layer}")
+        click.echo(f"  from {before:.2f} to {after:.2f} in {_block(layer)}")
 
 
 def _lesson(title: str, model: str, layer: int, sentence: str | list[str]) -> str:

@@ -77,7 +77,8 @@ def _captured(model: str, example: "OwnExample") -> "Capture":
     found, meant = verdict(capture), example.tokens[example.meant]
     click.echo(
         f"The best head of {capture.model} is layer {capture.layer}, head {capture.head}, which "
-        f"gives “{meant}” a weight of {found.weights[found.target]:.3f}."
+        f"gives “{meant}” a weight of {found.weights[found.target]:.3f}. The slides count from 1, "
+        f"and call it layer {capture.layer + 1}, head {capture.head + 1}."
     )
     notify(
         "One sentence cannot show that a head understands it. To test that, use `heads --versus`."

@@ -58,7 +58,9 @@ def capture(model: str, sentence: str, output: Path, **choice: Any) -> None:
         captured = replace(captured, next=network.next_words(reading.text.ids))
     target.write(captured.to_json().encode())
     click.echo(
-        f"Wrote layer {captured.layer}, head {captured.head} of {captured.model} to {output}."
+        f"Wrote layer {captured.layer}, head {captured.head} of {captured.model} to {output}. "
+        f"The slides count from 1, and call it layer {captured.layer + 1}, "
+        f"head {captured.head + 1}."
     )
 
 

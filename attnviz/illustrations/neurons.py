@@ -15,6 +15,7 @@ from attnviz.stage.widgets.gauges import ticks_between
 from attnviz.stage.widgets.grid import ellipsis
 
 TICKS, NOTE = 76 * PX, 64 * PX  # the heights of the numbers under the axis, and of a line of notes
+CLEARANCE = 40 * PX  # from the middle of a dot to the middle of a number under it
 MARGIN = 300 * PX  # for the words beside their neurons
 CROWD = 32  # more dots than this are drawn small, or they would run together
 LAMP_PITCHES = (62 * PX, 150 * PX)  # the least and the most
@@ -32,6 +33,7 @@ class ScoreAxis(fig.Figure["Axes"]):
     _: KW_ONLY
     signed: bool = False
     upright: Content = ""  # the name of the other axis
+    dip: float = 0  # how far below zero its dots go, which its numbers must stay clear of
 
     def draw(self, box: Box) -> "Axes":
         return Axes(box, self)
@@ -87,7 +89,9 @@ class ScoreAxis(fig.Figure["Axes"]):
 
         def draw(axes: Axes) -> Drawable:
             across, up, _ = axes.at(x, 0)
-            place = Box.at(across, up - TICKS - (line + 0.8) * NOTE, 0.3 * axes.box.width, NOTE)
+            place = Box.at(
+                across, up - axes.drop - TICKS - (line + 0.8) * NOTE, 0.3 * axes.box.width, NOTE
+            )
             return write(place, words, size=44, role=role)
 
         return self.part(draw)
@@ -108,6 +112,8 @@ class Axes:
     def __init__(self, box: Box, axis: ScoreAxis) -> None:
         reach, name = axis.reach, axis.name
         self.box, y = box, box.y if axis.signed else box.bottom + TICKS + 1.3 * NOTE
+        self.drop = max(0, axis.dip / reach * (box.top - y - 30 * PX) + CLEARANCE - 0.85 * TICKS)
+        y += self.drop
         left, right = box.left + 40 * PX, box.right - 40 * PX
         self._origin = np.array([box.x, y])
         self.scale = np.array([right - box.x, box.top - y - 30 * PX]) / reach
@@ -116,7 +122,7 @@ class Axes:
         self.lines = keyed(shapes.segments(starts, ends, "muted", 4, shapes.Layer.CELL), "scores")
         self._words: Drawable = [
             [
-                Text(tick, size=44).put(self.at(tick.value, 0)[0], y - 0.85 * TICKS)
+                Text(tick, size=44).put(self.at(tick.value, 0)[0], y - self.drop - 0.85 * TICKS)
                 for tick in ticks_between(-0.9 * reach, 0.9 * reach, 0.36 * reach)
                 if not axis.signed
             ],
@@ -134,25 +140,39 @@ class Axes:
 
 
 class Matrix(fig.Figure[Drawable]):
-    """A matrix in shades, with a ring round the `rows` or the `column` that we follow."""
+    """A matrix in shades, with a ring round the `rows` or the `column` that we follow.
+
+    A column that stands `beside` it shows the same rows, and the ring goes round both.
+    """
 
     share = 1.4
 
     def __init__(
-        self, table: Table, *, rows: Sequence[int] = (), column: int | None = None
+        self,
+        table: Table,
+        *,
+        rows: Sequence[int] = (),
+        column: int | None = None,
+        beside: Table | None = None,
     ) -> None:
         plain = table.shaded.bare.but(show_shape=False, column_labels=False)
-        self._tables, self._rows, self._column = fig.Tables([plain], largest=52), rows, column
+        tables = [beside.bare.but(ring=None, show_shape=False), plain] if beside else [plain]
+        self._tables, self._rows, self._column = fig.Tables(tables, largest=52), rows, column
 
     def extent(self, room: Box) -> fig.Extent:
         return self._tables.extent(room)
 
     def draw(self, box: Box) -> Drawable:
-        (grid,) = self._tables.draw(box).grids
-        cells = [it for (i, j), it in grid.cells.items() if i in self._rows or j == self._column]
+        grids = list(self._tables.draw(box).grids)
+        cells = [
+            it
+            for grid in grids
+            for (i, j), it in grid.cells.items()
+            if i in self._rows or j == self._column
+        ]
         if not cells:
-            return [grid]
-        return [grid, shapes.outline(Box.around(cells).inset(-3 * PX), "ink", Stroke.NORMAL)]
+            return grids
+        return [grids, shapes.outline(Box.around(cells).inset(-3 * PX), "ink", Stroke.NORMAL)]
 
 
 @dataclass(frozen=True, eq=False)

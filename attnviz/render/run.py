@@ -14,6 +14,7 @@ from attnviz.errors import InputError, RenderError, unknown
 from attnviz.film.beat import Beat
 from attnviz.film.choices import QUALITIES, Medium, Quality
 from attnviz.film.timeline import Narrator, RecordedBeat, TimedBeat, silent_narration, timeline
+from attnviz.lesson.advice.notices import random_tables
 from attnviz.lesson.brief import Brief, briefs_for
 from attnviz.lesson.model import Lesson
 from attnviz.render.draw_queue import Batch, DrawQueue, draw
@@ -129,7 +130,7 @@ def produce(
         drawn = ((planned[it].name, ", ".join(planned[it].record.drawn)) for it in places)
         for name, matrices in dict.fromkeys(drawn):
             if matrices:
-                options.notify(f"Drawn from seed {lesson.seed}: {name} ({matrices}).")
+                options.notify(random_tables([f"{matrices} in {name}"], lesson.seed))
         if {*media} - {"audit"}:
             for fault in faults_of(
                 recorded.beat for chapter in played for recorded in chapter.recorded_beats

@@ -44,9 +44,13 @@ def notable_in(run: Run) -> list[int]:
     return [run.tokens.index(word) for word in run.passage.notable if word in run.tokens]
 
 
-def sentence_of(run: Run) -> Rich:
-    """The sentence with its followed word in colour. A long one is cut to the words around that."""
-    slots = Axis(len(run.tokens), keep=[run.follow], prefer=notable_in(run)).slots(LONGEST_QUOTE)
+def sentence_of(run: Run, *, whole: bool = False) -> Rich:
+    """The sentence with its followed word in colour.
+
+    A long one is cut to the words around that, unless it must be `whole`, as it must to be spoken.
+    """
+    room = len(run.tokens) if whole else LONGEST_QUOTE
+    slots = Axis(len(run.tokens), keep=[run.follow], prefer=notable_in(run)).slots(room)
     words = (
         "…" if i is None else token(run.tokens[i], "focus" if i == run.follow else None)
         for i in slots

@@ -72,7 +72,7 @@ class HeadsTables:
         own_weight = self.weights[0].values[run.follow, 0]
         return {
             "word": token(run.tokens[run.follow], "focus"),
-            "sentence": sentence_of(run),
+            "sentence": sentence_of(run, whole=True),
             "eaten": eaten,
             "verb": eaten and facts.mostly(own_weight) and other == [0],
             "alone": facts.has_one_key(run.head.masked[run.follow]),

@@ -1,5 +1,7 @@
 """One head with and without the causal mask, and what other ways of hiding a word would do."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from attnviz.core import Head, softmax
@@ -63,12 +65,20 @@ def exponential_at(score: float) -> tuple[Table, Table, Content]:
     return power, result, arithmetic.exponential(power.figure(0), result.figure(0))
 
 
-def zero_scorer(given: Example, head: Head) -> dict[str, Content]:
-    """A word of the small example that scored zero and still got a visible share, if any did."""
+def zero_scorer(given: Example, head: Head, sentence: Sequence[str]) -> dict[str, Content]:
+    """A word of the small example that scored zero and still got a visible share, if any did.
+
+    It is `reused` if it is also in the sentence on the stage, where it has another score.
+    """
     weights = Table.of(head.weights[0])
     words = [
         word
         for j, word in enumerate(given.words)
         if head.scores[0, j] == 0 and weights.figure(j).printed
     ]
-    return {"scored_zero": bool(words), "zero_word": token("".join(words[:1]), bold=True)}
+    reused = bool(words) and words[0].casefold() in map(str.casefold, sentence)
+    return {
+        "scored_zero": bool(words),
+        "reused": reused,
+        "zero_word": token("".join(words[:1]), bold=True),
+    }

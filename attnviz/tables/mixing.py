@@ -13,6 +13,8 @@ from attnviz.tables.head import ExampleTables, HeadTables, Names
 NEGLIGIBLE = 0.0005  # a weight
 SLIGHT = 0.02  # a piece with less weight than this is too short to name
 MOST_DECIMALS = 3
+MOST_NAMED = 6  # more names than this crowd a plane
+VISIBLE, FAR = 0.1, 0.25  # of the longest: in a crowd, a shorter piece or value is not named
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,14 @@ class Blend:
     @property
     def notable(self) -> list[int]:
         """The keys whose pieces are long enough to name, from the heaviest."""
-        return [j for j in self.weights.longest_rows if self.weights.values[j, 0] > SLIGHT]
+        heavy = [j for j in self.weights.longest_rows if self.weights.values[j, 0] > SLIGHT]
+        long = _standing_out(self.pieces, VISIBLE)
+        return [j for j in heavy if j in long]
+
+    @property
+    def named(self) -> list[int]:
+        """The keys whose values are named. In a crowd, the winner and those far from zero are."""
+        return sorted({self.winner, *_standing_out(self.values, FAR)})
 
     @property
     def middles(self) -> Table:
@@ -80,6 +89,13 @@ class Blend:
         pieces = self.pieces.but(values=weights.values * self.values.values)
         output = self.output.but(values=weights.values.T @ self.values.values)
         return replace(self, weights=weights, pieces=pieces, output=output)
+
+
+def _standing_out(vectors: Table, share: float) -> list[int]:
+    """Every row if there are few, or else a few whose lengths are over a share of the longest."""
+    lengths = np.linalg.norm(vectors.values, axis=1)
+    longest = np.argsort(-lengths, kind="stable")[:MOST_NAMED].tolist()
+    return [j for j in longest if len(lengths) <= MOST_NAMED or lengths[j] > share * lengths.max()]
 
 
 def example_outcome(t: ExampleTables, blend: Blend) -> dict[str, Content]:

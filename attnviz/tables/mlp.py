@@ -175,6 +175,11 @@ class MlpTables:
         return curve(self._block.weights.mlp.activation, self.reach)
 
     @property
+    def dip(self) -> float:
+        """How far below zero the lowest of the `activations` is."""
+        return max(0.0, -float(self.activations.values.min()))
+
+    @property
     def loudness(self) -> Table:
         """How hard every unit fires for every word."""
         hidden, words = self._tables.hidden, self._tables.words

@@ -25,7 +25,7 @@ class PredictTables:
 
     def __init__(self, block: Block, tables: BlockTables) -> None:
         self._block, self._ranking = block, list(tables.vocabulary.prefer)
-        shown = self._ranking[:SHOWN]
+        shown, self._names = self._ranking[:SHOWN], tables.vocabulary.labels
         self.final = tables.final.across(block.follow).but(role="focus")
         logits = tables.logits.across(block.follow).take(shown)
         # Keys of their own, so that they do not travel to the same words in the sentence.
@@ -34,16 +34,24 @@ class PredictTables:
         self.logits = logits.but(rows=self.words)
         self.embeddings = tables.output_vectors.take(shown).but(rows=self.words, show_shape=False)
 
-    def chances(self, temperature: float = 1, sharpness: float | None = None) -> Table:
-        """The probabilities. A `sharpness` takes the place of the one inside attention."""
-        block = self._block if sharpness is None else self._block.but(sharpness=sharpness)
-        values = tempered(block.logits[-1], temperature)[self._ranking[:SHOWN]]
+    def chances(self, temperature: float = 1) -> Table:
+        values = tempered(self._block.logits[-1], temperature)[self._ranking[:SHOWN]]
         return Table.of(values, self.words, role="weight")
 
-    def favourite(self, sharpness: float) -> int | None:
-        """Where the likeliest word at another sharpness stands among the `FEW`, if it does."""
-        best = int(self._block.but(sharpness=sharpness).logits[-1].argmax())
-        return self._ranking.index(best) if best in self._ranking[:FEW] else None
+    def contest(self, sharpness: float, final: float) -> tuple[Table, int | None]:
+        """A few words' chances at another sharpness, and the place of the word that then leads.
+
+        The favourite at the `final` sharpness is always among them. There is no place if several
+        words tie, or if the leader of the whole vocabulary is not one of the few.
+        """
+        now, last = (self._block.but(sharpness=it).probabilities[-1] for it in (sharpness, final))
+        ranks = list(range(min(FEW, len(self._ranking))))
+        ranks[-1] = max(ranks[-1], self._ranking.index(int(last.argmax())))
+        few = [self._ranking[rank] for rank in ranks]
+        labels = [rich(self._names[self._ranking[it]], key=("known", it)) for it in ranks]
+        chances = Table.of(now[few], Axis(len(few), labels), role="weight")
+        first, *ties = facts.leaders(now, chances.notation)
+        return chances, few.index(first) if first in few and not ties else None
 
     @property
     def left_over(self) -> Table:

@@ -13,7 +13,7 @@ from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.tables import Table
 
 MOST_WORDS = 5  # of the sentence's end that are shown
-GAP = 3  # places between the two words, if the sentence is long enough
+GAPS = (3, 2, 4, 1)  # places between the two words: the first of these that makes them differ
 STEPS = 40  # along a line of scores
 
 
@@ -60,10 +60,12 @@ class RopeTables:
     def __init__(self, block: Block) -> None:
         block = block.but(layer=0)
         self._block, last = block, len(block.tokens) - 1
-        self._rows = [last, max(0, last - GAP)]
+        gaps = [min(it, last) for it in GAPS]
+        gap = next((it for it in gaps if block.tokens[last - it] != block.tokens[last]), gaps[0])
+        self._rows = [last, last - gap]
         self.head = int(np.argmax([head.weights[*self._rows] for head in block.heads]))
         self.words = Axis.of_words(block.tokens[-MOST_WORDS:], None, numbered=False)
-        self.places = Places(self.words.length - 1, max(0, self.words.length - 1 - GAP))
+        self.places = Places(self.words.length - 1, self.words.length - 1 - gap)
         self.is_rotary = block.model.positions == "rope"
 
     def waved(self, places: Places) -> Match:

@@ -32,6 +32,7 @@ class SharpnessTables:
         return {
             **facts.sharpening(run.passage.sharpness),
             "sentence": sentence_of(run),
+            "whole_sentence": sentence_of(run, whole=True),
             "setting": Notation(short=True)(self._sharpness),
             "alone": facts.has_one_key(self._plain),
             "even": facts.is_level(self._plain),

@@ -14,7 +14,7 @@ def test_every_output_is_tagged_with_the_language(attnviz, write, tmp_path):
     write("0,5;1", "given.csv")
     lesson = write(f'language = "he-IL"\nmine.given = "given.csv"\n{OWN}')
     common = [lesson, "-q", "low", "-j", "1", "-o", "out"]
-    assert "mine (W)." in attnviz("render", *common).stderr  # drawn from the seed
+    assert "W in mine." in attnviz("render", *common).stderr  # drawn from the seed
     attnviz("slides", *common, "--still", "--format", "pdf", "--format", "pptx", "--format", "html")
     attnviz("worksheet", lesson, "--variants", "6", "-o", "out")  # which are joined from two parts
     out = tmp_path / "out"

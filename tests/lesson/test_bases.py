@@ -76,7 +76,7 @@ def test_new_contexts_and_captures_do_not_inherit_the_words_of_the_old(write, tm
 def test_a_table_that_no_longer_fits_is_drawn_afresh(write, text, words, matrices):
     lesson, notices = load(write(W + text), Overrides())
     assert lesson.walkthrough.drawn_words == words
-    assert f"{matrices})" in notices[0]
+    assert f"{matrices} in [" in notices[0]
 
 
 def test_the_nearest_base_wins_and_a_file_must_agree_with_itself(write):

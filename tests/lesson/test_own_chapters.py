@@ -149,7 +149,7 @@ def test_a_built_in_section_is_one_module(write, tmp_path, monkeypatch, request)
     assert json.loads(json.dumps(lesson.as_table()))["joining"] == [[1, 2]]
     write("joining.w_o = [[1, 2, 3]]", "base.toml")
     _, notices = load(write('base = "base.toml"\n[joining]'), Overrides())
-    assert "joining (W_O)" in notices[0]
+    assert "W_O in [joining]" in notices[0]
 
 
 def test_in_purpose_an_output_can_be_added_to_its_word(write):
@@ -158,7 +158,7 @@ def test_in_purpose_an_output_can_be_added_to_its_word(write):
     run = trace_passage(lesson.sections["purpose"])
     assert run.x.shape == run.head.output.shape == (2, 3)
     assert (run.head.q.shape, run.passage.axes) == ((2, 1), ["who"])
-    assert "purpose (embeddings of a, cat" in notices[0]
+    assert ": embeddings of a, cat" in notices[0]
     assert "purpose" not in load("seeded", Overrides())[1][0]
 
 

@@ -53,7 +53,8 @@ def test_a_table_that_no_longer_fits_a_part_is_drawn_afresh_with_a_notice(write)
     (brief,) = briefs(lesson, "qkv")
     assert len(brief.sections["walkthrough"].embeddings["cat"]) == 3
     assert len(lesson.walkthrough.embeddings["cat"]) == 4
-    assert "parts.one: Drawn from seed 191332: walkthrough (embeddings of the, cat" in notices[-1]
+    assert "parts.one: These tables are not given" in notices[-1]
+    assert "seed 191332: embeddings of the, cat" in notices[-1]
 
 
 def test_references_follow_the_order_in_which_beats_are_played(write):

@@ -56,7 +56,7 @@ def test_on_attention_the_seed_changes_only_w_k_and_w_v():
     )
     first, second = one.walkthrough.heads[0], other.walkthrough.heads[0]
     assert [name for name in first if first[name] != second[name]] == ["w_k", "w_v"]
-    assert "walkthrough (W_K, W_V)" in notices[0]
+    assert "W_K, W_V in [walkthrough]" in notices[0]
     assert "“seeded”" in notices[0]
 
 

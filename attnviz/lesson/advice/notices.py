@@ -15,16 +15,24 @@ def listed(things: Sequence[str]) -> str:
     return ", ".join(things[:MOST_LISTED]) + ", …" * (len(things) > MOST_LISTED)
 
 
+def random_tables(tables: Iterable[str], seed: int) -> str:
+    return (
+        f"These tables are not given, so they get random numbers from seed {seed}: "
+        f"{'; '.join(tables)}."
+    )
+
+
 def drawn_notices(sections: Sequence[Resolving], seed: int, *, hint: bool) -> Iterator[str]:
     """Say which tables were drawn from the seed. With `hint`, say so even if none was."""
-    drawn = [f"{each.name} ({'; '.join(each.drawn)})" for each in sections if each.drawn]
-    if drawn or hint:
-        rest = " The rest are given, here or by the built-in lesson"
-        rest += (
-            "; “seeded” draws them all." if "walkthrough" in {it.name for it in sections} else "."
-        )
-        any_given = any(section.given for section in sections)
-        yield f"Drawn from seed {seed}: {' and '.join(drawn) or 'no table'}." + rest * any_given
+    drawn = [f"{' and '.join(each.drawn)} in [{each.name}]" for each in sections if each.drawn]
+    if not (drawn or hint):
+        return
+    notice = random_tables(drawn, seed) if drawn else f"No table is drawn from seed {seed}."
+    if any(section.given for section in sections):
+        notice += f" The {'other ' * bool(drawn)}tables come from your file or the built-in lesson."
+        if hint and "walkthrough" in {it.name for it in sections}:
+            notice += " For random numbers in every table, use the built-in lesson “seeded”."
+    yield notice
 
 
 def unread_notices(

@@ -1,0 +1,42 @@
+"""Statements that the built-in numbers make true by luck, tried on numbers that do not."""
+
+import numpy as np
+
+from attnviz.lesson import Overrides, load_lesson
+from attnviz.lesson.sections import sections
+from attnviz.notation.rich import plain, rich
+from attnviz.tables.block import BlockTables
+from attnviz.tables.predict import FEW, PredictTables
+from attnviz.tables.rope import RopeTables
+from tests.playing import played
+
+LONG = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+
+
+def block_of(sentence, seed=0):
+    settings = [f'block={{sentence="{sentence}", d_model=4, d_k=2}}', 'scenes=["predict"]']
+    lesson = load_lesson("attention", Overrides(settings=settings, seed=seed))
+    return sections()["block"].trace(lesson.sections["block"])
+
+
+def test_the_word_that_is_lit_leads_the_whole_vocabulary():
+    outsiders = 0
+    for seed in range(30):
+        block = block_of(LONG, seed).but(follow=13)
+        numbers = PredictTables(block, BlockTables(rich, block))
+        for sharpness in (0, 0.5, 1):
+            best = block.but(sharpness=sharpness).logits[-1].argmax()
+            chances, lit = numbers.contest(sharpness, 0)
+            if lit is not None:
+                assert plain(chances.rows.name(lit)) == block.vocabulary[best]
+                outsiders += best not in np.argsort(-block.logits[-1])[:FEW]
+    assert outsiders
+
+
+def test_the_pair_that_slides_is_two_different_words():
+    rope = RopeTables(block_of("the baker puts the bread in the"))
+    assert [plain(rope.words.name(int(it))) for it in rope.places] == ["the", "bread"]
+
+
+def test_a_long_sentence_is_spoken_whole():
+    assert LONG in played("vectors", f'walkthrough={{sentence="{LONG}"}}')["route"].narration
