@@ -57,8 +57,8 @@ class Vectors(LessonScene):
         is_familiar = (
             self.comes_after("purpose") and self.section("purpose").tokens == self.run.tokens
         )
-        sentence = sentence_of(self.run, whole=True)
-        self.beat("route", drawn=is_drawn, familiar=is_familiar, sentence=sentence)
+        spoken = sentence_of(self.run, whole=True)
+        self.beat("route", drawn=is_drawn, familiar=is_familiar, sentence=spoken)
         self.show(web).also(web.own_arcs).cue("every").also(web.other_arcs, tempo=Tempo.LONG)
         self.cue("sentence").show(sentence)
         if not self.run.passage.projections:

@@ -18,6 +18,7 @@ from attnviz.tables.clues import Clues
 CLEARLY_HARDER = 0.02
 CLEAR_GAIN = 0.1  # in a word's chance
 CLEAR_RIVAL = 0.2
+NUMBER_REACH = 0.05  # how far a number on an axis extends, as a share of half of the axis
 KNEE = np.linspace(-2, 2, 17)  # the scores over which an activation function bends
 
 
@@ -176,8 +177,10 @@ class MlpTables:
 
     @property
     def dip(self) -> float:
-        """How far below zero the lowest of the `activations` is."""
-        return max(0.0, -float(self.activations.values.min()))
+        """How far below zero the `activations` go at a whole score, where an axis has a number."""
+        scores = self.scores.values
+        is_near = np.abs(scores - scores.round()) < NUMBER_REACH * self.reach
+        return -float(self.activations.values[is_near].min(initial=0))
 
     @property
     def loudness(self) -> Table:

@@ -63,8 +63,8 @@ class SensesTables:
             "first": first,
             "second": second,
             "fruit_and_colour": list(senses.senses) == ["fruit", "colour"],
-            "first_sentence": self.quotation(0),
-            "second_sentence": self.quotation(1),
+            "first_sentence": self.quotation(0, whole=True),
+            "second_sentence": self.quotation(1, whole=True),
             "both_advance": all(
                 end * (track[-1] - track[0]) >= float(APART)
                 for end, track in zip(ENDS, senses.positions, strict=True)
@@ -85,8 +85,11 @@ class SensesTables:
         tokens, follow = self.senses.quoted(sentence)
         return Axis.of_words(tokens, follow, numbered=False)
 
-    def quotation(self, sentence: int) -> Content:
-        """A sentence with its followed word in colour. A long one is cut to the words near that."""
+    def quotation(self, sentence: int, *, whole: bool = False) -> Content:
+        """A sentence with its followed word in colour.
+
+        A long one is cut to the words near that, unless it must be `whole`, to be spoken.
+        """
         words = self.words(sentence)
         return joined(
             " ",
@@ -94,7 +97,7 @@ class SensesTables:
                 "…"
                 if i is None
                 else token(words.labels[i][0].text, "focus" if i == words.followed else None)
-                for i in words.slots(MOST_WORDS)
+                for i in words.slots(words.length if whole else MOST_WORDS)
             ),
         )
 

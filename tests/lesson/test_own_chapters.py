@@ -158,7 +158,7 @@ def test_in_purpose_an_output_can_be_added_to_its_word(write):
     run = trace_passage(lesson.sections["purpose"])
     assert run.x.shape == run.head.output.shape == (2, 3)
     assert (run.head.q.shape, run.passage.axes) == ((2, 1), ["who"])
-    assert ": embeddings of a, cat" in notices[0]
+    assert "embeddings of a, cat and W_Q, W_K, W_V in [purpose]" in notices[0]
     assert "purpose" not in load("seeded", Overrides())[1][0]
 
 

@@ -6,7 +6,7 @@ from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.sections import sections
 from attnviz.notation.rich import plain, rich
 from attnviz.tables.block import BlockTables
-from attnviz.tables.predict import FEW, PredictTables
+from attnviz.tables.predict import PredictTables
 from attnviz.tables.rope import RopeTables
 from tests.playing import played
 
@@ -14,14 +14,18 @@ LONG = "one two three four five six seven eight nine ten eleven twelve thirteen 
 
 
 def block_of(sentence, seed=0):
-    settings = [f'block={{sentence="{sentence}", d_model=4, d_k=2}}', 'scenes=["predict"]']
+    settings = [
+        f'block={{sentence="{sentence}", d_model=4, d_k=2, sharpness=9}}',
+        'scenes=["predict"]',
+    ]
     lesson = load_lesson("attention", Overrides(settings=settings, seed=seed))
     return sections()["block"].trace(lesson.sections["block"])
 
 
-def test_the_word_that_is_lit_leads_the_whole_vocabulary():
+def test_the_word_that_is_lit_leads_the_whole_vocabulary(monkeypatch):
+    monkeypatch.setattr("attnviz.tables.predict.FEW", 2)  # so that outsiders often win
     outsiders = 0
-    for seed in range(30):
+    for seed in range(12):
         block = block_of(LONG, seed).but(follow=13)
         numbers = PredictTables(block, BlockTables(rich, block))
         for sharpness in (0, 0.5, 1):
@@ -29,7 +33,7 @@ def test_the_word_that_is_lit_leads_the_whole_vocabulary():
             chances, lit = numbers.contest(sharpness, 0)
             if lit is not None:
                 assert plain(chances.rows.name(lit)) == block.vocabulary[best]
-                outsiders += best not in np.argsort(-block.logits[-1])[:FEW]
+                outsiders += best not in np.argsort(-block.logits[-1])[:2]
     assert outsiders
 
 
