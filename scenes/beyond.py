@@ -53,8 +53,8 @@ class Beyond(LessonScene):
     def construct(self) -> None:
         self.ask_a_question()
         self.compare_with_a_chatbot()
-        self.solve_the_mystery()
         self.cite_the_sources()
+        self.solve_the_mystery()
 
     def solve_the_mystery(self) -> None:
         inspection: Inspection = self.section("gpt").inspection

@@ -104,8 +104,15 @@ class Depth(LessonScene):
         ranks, heights = [*map(arithmetic.count, self.numbers.ranks)], self.numbers.standings
         before, last = blocks[0] - 1, blocks[-1]
         self.beat(
-            "rank", **self.facts, first=blocks[0], block=last, low=ranks[before], high=ranks[last]
+            "rank",
+            **self.facts,
+            first=blocks[0],
+            block=last,
+            low=ranks[before],
+            high=ranks[last],
+            stalls=self.numbers.stalls_until(before),
         )
+        marks = [(height, arithmetic.count(rank)) for height, rank in self.numbers.rank_marks()]
 
         def ranked(lit: range) -> fig.Shown:
             stream = Stream(self.chips, self.sizes, lit)
@@ -114,7 +121,7 @@ class Depth(LessonScene):
             shown = range(self.sizes.blocks + 1 if lit else before + 1)
             return (
                 self.headed(fig.Text(self.label("heading")), stream),
-                stream.axes([(1, self.label("top")), (0, self.label("bottom"))]),
+                stream.axes(marks),
                 stream.climb(heights, shown, self.role),
                 [stream.amount(heights, n, self.role, ranks[n]) for n in sorted(named)],
             )

@@ -64,7 +64,7 @@ class Directions(LessonScene):
         pair = [self.point(plane, analogy, row) for row in (START, END)]
         other, nearest = (
             self.point(plane, analogy, OTHER),
-            plane.word(analogy.landing, 0, role=FOUND),
+            plane.word(analogy.landing, 0, role=FOUND if works else "muted"),
         )
         origin, sum_ = (fig.Text(self.label(it), size=56) for it in ("origin", "added"))
         found = [self.note("how"), fig.Text(self.label("found"), size=84, bold=True)]

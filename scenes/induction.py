@@ -55,6 +55,7 @@ class Induction(LessonScene):
             total=wall.blocks * wall.heads,
             alone=wall.blocks * wall.heads == 1,
             short=self.inspection.head is None,
+            parks=self.tables.rests_on_the_first,
         )
         total = fig.Text(self.label("sum"), size=Size.HUGE, lines=2)
         legend = fig.Text(self.label("legend"), size=38, lines=5)
@@ -75,6 +76,7 @@ class Induction(LessonScene):
             few=3 * t.strong_count < t.looks.size,
             threshold=percentage(share_of(STRONG)),
             climbs=t.climbs_at(head),
+            late=t.has_late_heads and t.climbs_at(head),
             layer=head.layer + 1,
             before=arithmetic.count(t.ranks_around(head)[0]),
             after=arithmetic.count(t.ranks_around(head)[1]),
@@ -82,11 +84,12 @@ class Induction(LessonScene):
         question = fig.Text(self.label("question"), size=52, lines=4)
         name = fig.Text(self.name_of(head), size=48, bold=True)
         patterns = wall.patterns(t.patterns)
-        self.show(self.beside_the_wall(question, name), patterns, Later(name))
+        climb = [fig.Text(self.label("climb"), size=38, lines=4)] if t.climbs_at(head) else []
+        self.show(self.beside_the_wall(question, name, *climb), patterns, Later(name, climb))
         self.cue("light").also(without=patterns, tempo=Tempo.QUICK).also(wall.lights(t.looks))
         self.cue("strong").also(wall.rings(t.strong, "ink", 2), tempo=Tempo.STEADY)
         best = wall.rings([(head.layer, head.head)], LAST, Stroke.BOLD)
-        self.cue("best").also(best, name, tempo=Tempo.STEADY)
+        self.cue("best").also(best, name, climb, tempo=Tempo.STEADY)
 
     def look_closely(self, head: Look) -> None:
         t, text = self.tables, self.text

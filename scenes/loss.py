@@ -4,14 +4,14 @@ from math import exp, log
 
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
-from attnviz.illustrations.surprise import COST, CostGraph, Rounds, bars, cover, guess
+from attnviz.illustrations.surprise import COST, CostGraph, Descent, Rounds, bars, cover, guess
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.lesson.measured.token_text import readable
 from attnviz.stage import LessonScene, Tempo, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later
 from attnviz.tables.induction import InductionTables, is_induction
-from attnviz.tables.loss import LossTables, ToyHead
+from attnviz.tables.loss import LossTables, ToyHead, toy_curve
 from attnviz.tables.sampling import percentage, said_percentage
 
 GAMES, ROUNDS = 3, 9  # how many guesses are played one by one, and how many all at once
@@ -85,6 +85,11 @@ class Loss(LessonScene):
     def turn_chance_into_cost(self) -> None:
         self.beat("surprise")
         graph = CostGraph((self.label("across"), self.label("up")))
+        if self.guessed:
+            chances = self.tables.chances
+            numbers = {i: percentage(chances, i) for i in self.guessed}
+            self.show(self.picture("product"), bars(self.text, chances, numbers, "weight"))
+            self.cue("graph")
         self.show(graph).cue("curve").also(graph.curve, graph.note(0, self.label("formula")))
         self.cue("sure").also(graph.point(1), tempo=Tempo.STEADY)
         self.cue("less").vary(lambda power: graph.point(exp(power)), 0, log(UNLIKELY))
@@ -142,19 +147,30 @@ class Loss(LessonScene):
             found=self.has_found_heads,
         )
 
+        curve = toy_curve(self.end, 1.1 * toys[-1].point[0])
+        graph = Descent(curve, (self.label("across"), self.label("up")))
+
+        def state(step: int) -> fig.Text:
+            toy = toys[step]
+            words = self.label("state", nudges=NUDGES[step], strength=toy.strength, cost=toy.cost)
+            return fig.Text(words, size=48)
+
+        def descent(step: int) -> fig.Shown:
+            return Column(state(step), graph), graph.ball([it.point for it in toys[: step + 1]])
+
         def picture(step: int) -> fig.Shown:
             toy = toys[step]
-            state = self.label("state", nudges=NUDGES[step], strength=toy.strength, cost=toy.cost)
             others = {i: "" for i in text.slots if i < self.end and i != copied}
             return (
-                Column(fig.Text(state, size=48), text.row),
+                Column(state(step), text.row),
                 Later(text.chip(self.end)),
                 bars(text, toy.weights, others, "weight"),
                 bars(text, toy.weights, {copied: percentage(toy.weights, copied)}, "attended"),
             )
 
         self.show(picture(0)).cue("number").also(text.ring(copied), tempo=Tempo.STEADY)
-        self.cue("nudge").show(picture(1)).cue("again")
+        self.cue("plot").show(descent(0)).cue("nudge").show(descent(1)).cue("again")
         for step in range(2, len(toys)):
-            self.show(picture(step), tempo=Tempo.STEADY)
+            self.show(descent(step), tempo=Tempo.QUICK)
+        self.cue("learnt").show(picture(-1))
         self.cue("moral").also(text.chip(self.end), tempo=Tempo.STEADY)

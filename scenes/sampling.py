@@ -137,7 +137,9 @@ class Sampling(LessonScene):
         strip = Strip(cut, "open", notes, beyond=TAIL)
         self.show(Column(before, LineUp(cut, more), Later(strip)))
         lined_up = LineUp(cut, more, TAIL)
-        below = Row(examples) if examples else Later(strip)
+        below = (
+            Row(fig.Text(self.label("samples"), size=48), *examples) if examples else Later(strip)
+        )
         self.cue("tail").show(Column(before, lined_up, below), tempo=Tempo.STEADY)
         self.cue("together").show(Column(before, lined_up, strip))
 
@@ -160,6 +162,7 @@ class Sampling(LessonScene):
             both=fewest < k < most,
             same=most == fewest,
             one=fewest == 1,
+            thousands=fewest == 1 and 2000 <= most < 20000,
         )
 
         def picture(*kept: int, marked: bool = False) -> fig.Shown:

@@ -45,6 +45,15 @@ def _slab(box: Box, role: str, *, is_lit: bool) -> shapes.Shape:
     return shapes.tile(box, tint(role, 0.85 if is_lit else 0.35), radius=4)
 
 
+def _messages(box: Box, ys: list[float]) -> Drawable:
+    """An arrow from each of the lines at these heights to the last of them."""
+    xs = np.linspace(box.left, box.right, len(ys) + 1)[1:-1].tolist()
+    return InTurn(
+        [shapes.disc(_spot(x, y), "ink", 8), shapes.arrow(_spot(x, y), _spot(x, ys[-1]), "ink")]
+        for x, y in zip(xs, ys[:-1], strict=True)
+    )
+
+
 def _table(box: Box) -> Drawable:
     """A table of embeddings, with a thin column for each of a few tokens."""
     xs = np.arange(box.left, box.right, 16 * PX).tolist()
@@ -67,7 +76,7 @@ class WholeModel(Figure[Drawn]):
 
     Attention is one slab across all the lines, and an MLP is a cell on each. `lit` has the colours
     of the kinds that stand out. `table_name` goes under the table of embeddings. A `close_up`
-    shows only the first block.
+    shows only the first block, with what its attention brings to the last token.
     """
 
     chips: TokenChips
@@ -112,7 +121,12 @@ class WholeModel(Figure[Drawn]):
     def _block(self, number: int, box: Box, lines: dict[int, Box]) -> Drawable:
         shares = self.sizes.attention_parameters, self.sizes.mlp_parameters
         across, each = box.inset(0.07 * box.width, 0).columns(*shares, gap=0.04 * box.width)
-        drawn = [keyed(_slab(across, ATTENTION, is_lit=ATTENTION in self.lit), "attention", number)]
+        is_lit = ATTENTION in self.lit and not self.close_up
+        drawn: list[Drawable] = [
+            keyed(_slab(across, ATTENTION, is_lit=is_lit), "attention", number)
+        ]
+        if self.close_up:
+            drawn.append(_messages(across, [row.y for row in lines.values()]))
         for place, row in lines.items():
             cell = Box.at(each.x, row.y, each.width, 0.7 * row.height)
             drawn.append(keyed(_slab(cell, MLP, is_lit=MLP in self.lit), "mlp", number, place))

@@ -69,7 +69,7 @@ def bars(text: Excerpt, table: Table, numbers: Mapping[int, Content], role: str)
         box = box._replace(bottom=floor, top=floor + scale * table.values[place, 0])
         axis = shapes.line((box.left, floor), (box.right, floor), role, Stroke.THIN)
         tile = claim(shapes.tile(box, role, radius=3), Rises(table, place, axis, scale))
-        over = Box.at(box.x, box.top + 0.28, room.width, 0.45)
+        over = Box.at(box.x, box.top + 0.28, 0.9 * room.width, 0.45)
         fits = ems(numbers[place]) * SMALLEST * PX <= over.width
         number = write(over, numbers[place] if fits else "", size=Size.LARGE, role=role)
         track = shapes.tile(box._replace(top=floor + scale), tint(role, 0.1), shapes.Layer.PANEL)
@@ -172,5 +172,38 @@ class CostGraph(Figure[DrawnAxes]):
         def draw(axes: DrawnAxes) -> Drawable:
             place = Box.at(axes.box.right - 2.6, axes.box.top - 0.5 - 0.95 * line, 7.4, 0.8)
             return write(place, words, size=44 if line else Size.HUGE)
+
+        return self.part(draw)
+
+
+@dataclass(frozen=True, eq=False)
+class Descent(Figure[DrawnAxes]):
+    """A `curve` of surprise against one learnt number. `names` are for across, and for up."""
+
+    curve: Array
+    names: tuple[Content, Content]
+
+    def _at(self, plot: Box, point: Sequence[float]) -> Array:
+        x, y = np.divide(point, self.curve.max(axis=0))
+        return np.array([plot.left + x * plot.width, plot.bottom + 0.92 * y * plot.height, 0])
+
+    def draw(self, box: Box) -> DrawnAxes:
+        plot = Box(box.left + 2.6, box.bottom + 0.7, box.right - 1.4, box.top - 0.2)
+        corners = [(plot.left, plot.top), plot[:2], (plot.right, plot.bottom)]
+        frame: list[Drawable] = [
+            shapes.curve(corners, "muted", Stroke.THIN),
+            write(Box.at(plot.x, box.bottom + 0.25, 10, 0.5), self.names[0], size=44),
+            write(Box.at(box.left + 1.15, plot.y, 2.3, 0.6), self.names[1], size=48),
+            shapes.curve([self._at(plot, it) for it in self.curve], COST, 7),
+        ]
+        return DrawnAxes(plot, frame)
+
+    def ball(self, points: Sequence[Sequence[float]]) -> Part:
+        """A ball at the last of these points, and a dot at each of the others."""
+
+        def draw(axes: DrawnAxes) -> Drawable:
+            *before, now = (self._at(axes.box, it) for it in points)
+            trail = [keyed(shapes.disc(it, "ink", 9), "trail", n) for n, it in enumerate(before)]
+            return [trail, keyed(shapes.disc(now, "attended", 22), "ball")]
 
         return self.part(draw)

@@ -10,6 +10,7 @@ from attnviz.tables.prompt import NEGLIGIBLE, guesses_table, said_in_per_cent
 
 LEAP = 0.4  # the least rise in one block that is called a leap
 LOW = 0.1  # and until then, the chance must have stayed under this
+FAR_DOWN = 100  # a rank beyond this is far from the top
 
 
 class DepthTables:
@@ -46,6 +47,21 @@ class DepthTables:
         while first > 1 and 2 * self.ranks[first - 1] <= self.ranks[first - 2]:
             first -= 1
         return range(first, self.jump + 1)
+
+    def rank_marks(self) -> list[tuple[float, int]]:
+        """The ranks 1, 10, 100 and so on, each after its height among the `standings`."""
+        lowest = max(2, *self.ranks)
+        marks = [10**power for power in range(len(str(lowest)))]
+        return [(float(1 - np.log(it) / np.log(lowest)), it) for it in marks]
+
+    def stalls_until(self, blocks: int) -> bool:
+        """Whether the first block lifts the answer's rank, which then stays low for so many."""
+        start, first, *_ = self.ranks
+        return (
+            blocks > 2
+            and 2 * first <= start
+            and min(self.ranks[1 : blocks + 1]) > max(FAR_DOWN, first / 2)
+        )
 
     def jump_facts(self) -> dict[str, Content]:
         lens = self._it.lens

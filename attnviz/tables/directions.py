@@ -29,7 +29,7 @@ class AnalogyTables:
         words = {"start": it.start, "end": it.end, "other": it.other, "expected": it.expected}
         return {
             **{name: quoted(point.token) for name, point in words.items()},
-            "nearest": quoted(it.nearest[0].token, FOUND),
+            "nearest": quoted(it.nearest[0].token, FOUND if it.works else "ink"),
             "rank": count(it.expected_rank),
             "capital": self.pair == ("France", "Paris"),
         }

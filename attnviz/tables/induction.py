@@ -41,6 +41,20 @@ class InductionTables:
         return self._inspection.has_copying_head and 2 * after <= before
 
     @property
+    def has_late_heads(self) -> bool:
+        """Whether several strong heads come after the answer has reached first place for good."""
+        ranks = self._inspection.lens_ranks
+        late = [block for block, _ in self.strong if max(ranks[block:]) == 1]
+        return self._inspection.has_copying_head and 1 < len(late) < len(self.strong)
+
+    @property
+    def rests_on_the_first(self) -> bool:
+        """Whether most heads give most of their attention to the first token of a longer text."""
+        if self.last < 4:
+            return False
+        return bool((self.patterns[:, :, 1:, 0].mean(axis=-1) > 0.5).mean() > 0.5)
+
+    @property
     def previous_head(self) -> Look | None:
         """The earlier head, if it does have the habit and there is an induction head to use it."""
         look = self._inspection.previous_head

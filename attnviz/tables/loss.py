@@ -41,6 +41,13 @@ class ToyHead:
             scores[sought] += 1 - softmax(scores)[sought]  # minus the gradient of the surprise
         self.strength, self.weights = Notation(1)(scores[sought]), Table.of(softmax(scores))
         self.cost = cost_of(self.weights.values[sought, 0])
+        self.point = float(scores[sought]), float(surprise(self.weights.values[sought, 0]))
+
+
+def toy_curve(length: int, strongest: float) -> Array:
+    """Points of a toy head's strength and its surprise, from a strength of 0 to the strongest."""
+    strengths = np.linspace(0, strongest, 60)
+    return np.column_stack([strengths, np.log1p((length - 1) * np.exp(-strengths))])
 
 
 def printed_cost(cost: float) -> Number:

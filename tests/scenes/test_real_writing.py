@@ -9,7 +9,7 @@ from attnviz.lesson import load_lesson
 from attnviz.lesson.measured.inspection import Continuation
 from attnviz.notation.rich import plain
 from attnviz.tables.induction import InductionTables
-from attnviz.tables.loss import LossTables, ToyHead
+from attnviz.tables.loss import LossTables, ToyHead, toy_curve
 from attnviz.tables.sampling import (
     Cut,
     as_prose,
@@ -62,6 +62,7 @@ def test_a_nudge_moves_the_toy_head_down_the_slope_of_its_surprise():
     slope = (surprise(at + 1e-6) - surprise(at - 1e-6)) / 2e-6
     assert after.strength.value == pytest.approx(at - slope)
     assert before.cost.value == pytest.approx(surprise(at))
+    assert toy_curve(10, at)[-1] == pytest.approx(before.point)
 
 
 def test_each_cost_stands_at_the_token_that_was_guessed():
@@ -97,10 +98,12 @@ def test_the_verdict_follows_the_trials(one, every, others, verdict):
     [
         ("induction.search", "17 stand out"),
         ("induction.found", "98% of its attention to a single token"),
-        ("induction.search", "from number 474 to number 20"),
+        ("induction.search", "too late to have put it there"),
+        ("induction.suspects", "is the first token, where heads tend to rest"),
+        ("depth.rank", "Block 1 gives “imble” a lift"),
         ("loss.second", "costs only 0.06"),
         ("sampling.pure", "forgets all about the robot"),
-        ("sampling.top_p", "5,811 tokens, and in the other it takes only one"),
+        ("sampling.top_p", "thousands, and in the other it's only one"),
         ("beyond.solved", "The name was cut into “Qu” and “imble”"),
     ],
 )
