@@ -156,7 +156,7 @@ class Induction(LessonScene):
         self.cue("habit").also(
             InTurn(text.arc(i, i - 1, "key", weights=rows.get(i)) for i in places)
         )
-        names = self.label("earlier"), self.label("later")
+        names: tuple[Content, Content] = self.label("earlier"), self.label("later")
         if look and (head := self.inspection.head):
             names = self.name_of(look), self.name_of(head)
         self.pass_the_note(Circuit(text, to, last, names, self.label("lane")), values)
