@@ -18,14 +18,14 @@ from tools.runs import Desk
 
 GALLERY = Path(__file__).parents[1] / "renders" / "gallery"
 SLIDES = [
-    ("attention", "purpose", "match", "dark"),
-    ("attention", "softmax", "row", "dark"),
+    ("attention", "update", "move", "dark"),
+    ("attention", "softmax", "divide", "dark"),
     ("attention", "senses", "drift", "light"),
-    ("attention", "training", "descend", "light"),
-    ("attention", "mixing", "between", "dark"),
-    ("attention", "pronoun", "third", "dark"),
-    ("transformer", "block", "fittings", "dark"),
-    ("transformer", "mlp", "up", "dark"),
+    ("attention", "training", "found", "light"),
+    ("transformer", "block", "mlp", "dark"),
+    ("transformer", "mlp", "answer", "dark"),
+    ("gpt", "tokens", "real", "dark"),
+    ("gpt", "induction", "search", "dark"),
 ]
 PREVIEW_SCENE, PREVIEW_BEATS = "purpose", ("swing",)
 SIZE = (960, 540)
