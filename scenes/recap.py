@@ -166,7 +166,7 @@ class Recap(LessonScene):
         self.vary(lambda way: below.parcels(weights, way), 0, 1, Tempo.SLOW)
         to_come = Later(move.after, move.message, move.trace)
         self.cue("add").show(move.picture, to_come, move.before, move.words, tempo=Tempo.STEADY)
-        self.also(move.sources, move.message, tempo=Tempo.STEADY)
+        self.also(move.message, tempo=Tempo.STEADY)
         self.cue("moves").also(move.after, move.trace, without=move.before)
 
     def close(self) -> None:

@@ -71,7 +71,7 @@ class Update(LessonScene):
         to_come = Later(formula, move.after, move.message, move.trace)
         self.show(wide.picture, wide.before, wide.words, tempo=Tempo.STEADY)
         self.cue("closer").show(move.picture, to_come, move.before, move.words, tempo=Tempo.STEADY)
-        self.also(InTurn([move.sources, move.message]))
+        self.also(move.message)
         self.cue("moves").also(move.after, move.trace, without=move.before)
         self.cue("every").also(formula)
 

@@ -23,7 +23,7 @@ SLIDES = [
     ("attention", "senses", "drift", "light"),
     ("attention", "training", "found", "light"),
     ("transformer", "block", "mlp", "dark"),
-    ("transformer", "mlp", "answer", "dark"),
+    ("transformer", "mlp", "question", "dark"),
     ("gpt", "tokens", "real", "dark"),
     ("gpt", "induction", "search", "dark"),
 ]
@@ -63,7 +63,7 @@ def write_editor(scratch: Path) -> None:
         options.add_argument(flag)
     service = webdriver.ChromeService(shutil.which("chromedriver"))
     with editing(desk) as editor, webdriver.Chrome(options, service) as browser:
-        editor.until(is_idle, editor.post("look", chapter="scores", beat="cell")["state"])
+        editor.until(is_idle, editor.post("look", chapter="scores", beat="agreement")["state"])
         size = {"width": 1280, "height": 720, "deviceScaleFactor": 1, "mobile": False}
         browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
         browser.get(editor.address)
