@@ -89,7 +89,9 @@ def test_a_clip_that_never_arrives_gives_way_to_its_slide(page, serve, deck):
     assert page.text("#place") == "3 / 6"
 
 
-def test_a_late_picture_is_described_until_it_comes_and_its_quiz_works(page, serve, deck):
+def test_a_late_picture_is_described_until_it_comes_and_its_quiz_works(page, serve, deck, request):
+    if request.node.callspec.params["browser"] == "webkit":
+        pytest.skip("WebKit's driver stops answering while a picture is held back.")
     page.go(serve(deck, withheld=("quiz.mp4", "quiz.png")) + "#start-one")
     page.press("End", "Left")
     page.wait(f"{ON_TOP} !== still && choices.children.length")
