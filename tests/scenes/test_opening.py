@@ -12,7 +12,7 @@ TIRED = json.loads((CONFIG / "captures/gpt2-tired.json").read_bytes())
 def test_the_built_in_question_has_two_endings_and_an_answer():
     assert "“tired” fits “animal”, and “wide” fits “street”" in played("hook")["predict"].caption
     assert "We will build it" in played("hook")["route"].caption
-    assert "the point moves" in played("recap")["opening"].caption
+    assert "the point moves" in played("recap")["opening"].narration
     assert "“animal” wins" in played("recap", 'scenes=["hook", "recap"]')["opening"].caption
     assert "What was too tired? The animal, of course." in played("hook")["sentence"].narration
     assert "suddenly “it” is the street" in played("hook")["question"].narration
