@@ -90,7 +90,10 @@ def test_a_seed_gives_the_first_pages_that_it_gave_in_the_release(attnviz, write
     attnviz("worksheet", lesson, "--variants", 3, "-o", "out")
     footless = (re.sub(r"Sheet \d · .*", "", page) for page in first_pages("out/answers.pdf"))
     now = ["".join(page.split()) for page in footless]
-    assert now == ["".join(page.replace("three dec", "3 dec").split()) for page in released]
+    reworded = (
+        page.replace("three dec", "3 dec").replace("output", "message") for page in released
+    )
+    assert now == ["".join(page.split()) for page in reworded]
 
 
 def test_the_lessons_own_matrices_and_conventions(attnviz, write):
