@@ -146,9 +146,10 @@ def test_no_worker_outlives_it_even_in_an_export(desk, stop, tmp_path, monkeypat
 
 def values_of(loaded):
     """A table that was drawn is given once it is saved, so that is left out."""
+    about_drawing = ("drawn_matrices", "drawn_words", "is_drawn")
 
     def values(pairs):
-        return {name: value for name, value in pairs if name != "drawn_matrices"}
+        return {name: value for name, value in pairs if name not in about_drawing}
 
     return asdict(replace(loaded.lesson, script={}), dict_factory=values)["sections"]
 
@@ -165,7 +166,7 @@ def test_every_table_and_setting_can_be_saved_as_it_is_shown(base, write):
     shown = fields()
     for name, field in shown.items():
         kind, value = field["kind"], field["value"]
-        if value in ("", []) or kind == "captured":
+        if value in ("", []) or kind in ("captured", "inspected"):  # these are no keys
             continue
         given = {
             "grid": {"cell": (next(iter(field.get("words", ())), 0), 0), "typed": value[0][0]}

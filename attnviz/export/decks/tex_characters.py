@@ -30,7 +30,10 @@ _ALPHABETS |= {"BLACK-LETTER": "frak", "SANS-SERIF": "sans", "MONOSPACE": "mono"
 # \attnvizsign{code}{meaning} holds in every engine. \attnvizletter{code}{character}{meaning} holds
 # only in pdfLaTeX, and only if that does not know the character already. The first waits for
 # the document to begin, because unicode-math gives some signs a meaning of its own until then.
-_MACROS = r"""\newcommand\attnvizsign[2]{\ifPDFTeX\DeclareUnicodeCharacter{#1}{#2}\else
+# Under those other engines microtype never finishes reading its lists of characters if one of them
+# is such a sign, so it is switched off there.
+_MACROS = r"""\ifPDFTeX\else\ifdefined\microtypesetup\microtypesetup{activate=false}\fi\fi
+\newcommand\attnvizsign[2]{\ifPDFTeX\DeclareUnicodeCharacter{#1}{#2}\else
   \begingroup\lccode`\~="#1\lowercase{\endgroup\def\attnviznext{\protected\def~}}%
   \expandafter\AtBeginDocument\expandafter{\attnviznext{#2}}\catcode"#1=\active\fi}
 \newcommand\attnvizletter[3]{\ifPDFTeX\ifcsname u8:\detokenize{#2}\endcsname\else

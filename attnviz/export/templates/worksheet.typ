@@ -3,7 +3,7 @@
 #let colour(role) = rgb(data.colours.at(role))
 
 #set document(title: data.title, author: data.author, description: data.course, date: none)
-#set page(paper: "a4", margin: (x: 18mm, y: 14mm))
+#set page(paper: "a4", margin: (x: 18mm, y: 14mm), footer-descent: 12%)
 #set text(font: data.fonts, size: 9.5pt, fill: colour("ink"), ligatures: false, features: (calt: 0))
 #set text(..data.language)
 #set sub(typographic: false, size: 0.75em, baseline: 0.2em)
