@@ -46,7 +46,8 @@ test-office: setup ## the Markdown in pandoc and LaTeX, and the PowerPoint file 
 	dpkg -s $(OFFICE) >/dev/null 2>&1 || sh tools/apt-install.sh $(OFFICE)
 	$(BIN)/pytest -q -m office
 
-test-voice: setup ## speak with the real voice; downloads it
+test-voice: setup ## speak with the real voices; downloads them
+	command -v npm >/dev/null || sh tools/apt-install.sh npm
 	$(PIP) --editable '.[voice]'
 	$(BIN)/pytest -q -m voice
 
@@ -60,7 +61,8 @@ test-voice: setup ## speak with the real voice; downloads it
 test-models: .venv/models-installed chromium ## capture from real models; downloads them
 	$(BIN)/pytest -q -m models
 
-test-wheel: setup ## build a wheel, and use it from a clean environment
+test-wheel: setup ## install with pip and uv in clean environments, and resolve for Windows and macOS
+	$(PIP) 'uv>=0.9'
 	$(BIN)/pytest -q -m wheel
 
 stress: setup ## audit 200 random lessons

@@ -1,6 +1,5 @@
 """The two ways a command fails without a traceback."""
 
-import sys
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -37,10 +36,3 @@ def reachable(path: Path, key: str = "") -> Path:
         where = f"{key}: {path}" if key else path
         raise InputError(f"{where} cannot be used: {error.strerror}.") from error
     return path
-
-
-def needs_extra(what: str, extra: str) -> InputError:
-    return InputError(
-        f"{what} needs the optional extra “{extra}”. Install it with: "
-        f"{sys.executable} -m pip install 'attnviz[{extra}]'"
-    )

@@ -73,16 +73,17 @@ def test_check_holds_an_own_theme_to_the_contrast(attnviz, write):
 
 
 @pytest.mark.parametrize(
-    ("command", "module", "extra"),
+    ("command", "module", "package"),
     [
-        (["render", "--voice"], "piper", "voice"),
-        (["heads", "gpt2", "a b", "--follow", "a", "--to", "b"], "torch", "models"),
+        (["render", "--voice"], "piper", "piper-tts"),
+        (["heads", "gpt2", "a b", "--follow", "a", "--to", "b"], "torch", "torch"),
     ],
 )
-def test_a_missing_extra_says_how_to_install_it(attnviz, monkeypatch, command, module, extra):
+def test_a_missing_extra_says_how_to_install_it(attnviz, monkeypatch, command, module, package):
     monkeypatch.setitem(sys.modules, module, None)
     monkeypatch.delitem(sys.modules, "attnviz.models.huggingface", raising=False)
-    assert f"pip install 'attnviz[{extra}]'" in attnviz(*command, status=2).stderr
+    said = attnviz(*command, status=2).stderr
+    assert f' "{package}' in said.partition("pip install")[2]
 
 
 @pytest.mark.parametrize("command", ["--help", "scenes", "trace"])

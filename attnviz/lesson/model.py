@@ -109,7 +109,7 @@ class Lesson:
     course: str
     seed: int
     theme: Theme
-    voice: str  # a Piper voice's name, or the path of its .onnx file
+    voice: str  # a Kokoro or Piper voice's name, or the path of a Piper .onnx file
     pace: float
     listed: list[Appearance]  # all that `scenes` asks for, in order, including what is dropped
     chapters: list[Chapter]  # those that are played, each once, in order of first appearance

@@ -1,1 +1,1 @@
-"""Speaking the narration. Only `synthesis` needs the optional extra `voice`."""
+"""Speaking the narration. `finding` and what it imports need the optional extra `voice`."""

@@ -16,34 +16,35 @@ from attnviz.notation.rich import Rich, plain, rich
 from attnviz.notation.sentences import sentences
 from attnviz.store import cache
 from attnviz.store.file_states import file_states
-from attnviz.voice.finding import check_language, find_voice
+from attnviz.voice.interface import SENTENCES_AT_ONCE
 from attnviz.voice.signs import sign_wording
 from attnviz.voice.sound import Sound, audible, levelled, word_marks
 from attnviz.voice.spoken import spoken
 
 SAMPLES, MARKS = "sentence.wav", "marks.json"
-SOURCES = [Path(__file__).with_stem(name) for name in ("speaker", "sound", "synthesis")]
+MODULES_THAT_MAKE_SOUND = (
+    "speaker",
+    "sound",
+    "network",
+    "piper_voice",
+    "kokoro_voice",
+    "kokoro_alphabet",
+)
 
 
 class Speaker:
     """Speaks narration in the lesson's voice. A missing or unfit voice is reported at once."""
 
     def __init__(self, lesson: Lesson) -> None:
-        from attnviz.voice.synthesis import Synthesiser
+        from attnviz.voice.finding import open_voice  # it needs the optional extra
 
-        check_language(lesson.voice, lesson.conventions.language)
-        model = find_voice(lesson.voice)
-        self._voice = Synthesiser(model, lesson.pace)
+        self._voice = open_voice(lesson.voice, lesson.conventions.language, lesson.pace)
         self._spoken = partial(
             spoken, say=sign_wording(lesson), mark=lesson.conventions.decimal_mark
         )
-        code = [file.read_text("utf-8") for file in SOURCES]
-        self._setup = [
-            file_states([model, f"{model}.json"]),
-            lesson.pace,
-            version("piper-tts"),
-            code,
-        ]
+        # Besides its words, these decide how a sentence sounds.
+        code = [Path(__file__).with_stem(it).read_text("utf-8") for it in MODULES_THAT_MAKE_SOUND]
+        self._setup = [file_states(self._voice.files), lesson.pace, version("piper-tts"), code]
 
     def say(
         self, beats: Iterable[Beat], folder: Path, notify: Callable[[str], None]
@@ -61,12 +62,14 @@ class Speaker:
         return [self._setup, plain(sentence), self._spoken(sentence)]
 
     def _make_all(self, homes: Mapping[Rich, Path]) -> None:
-        with self._voice.loaded(), ThreadPoolExecutor(self._voice.at_once) as pool:
+        # With no smoothing, the time left comes from the average of all the sentences so far.
+        progress = partial(
+            tqdm, desc="Speaking", unit="sentence", smoothing=0, leave=False, disable=None
+        )
+        with self._voice.loaded(), ThreadPoolExecutor(SENTENCES_AT_ONCE) as pool:
             made = pool.map(self._make, homes, homes.values())
             try:
-                for sentence in tqdm(
-                    made, total=len(homes), unit="sentence", leave=False, disable=None
-                ):
+                for sentence in progress(made, total=len(homes)):
                     cache.store(self._key(sentence), homes[sentence])
             finally:
                 pool.shutdown(cancel_futures=True)

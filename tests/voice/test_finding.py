@@ -8,10 +8,15 @@ import pytest
 
 from attnviz.errors import InputError
 from attnviz.lesson import load_lesson
-from attnviz.voice.finding import find_voice
 from attnviz.voice.speaker import Speaker
 
 pytestmark = pytest.mark.voice
+
+
+def find_piper_model(voice):
+    from attnviz.voice import finding  # only `make test-voice` installs what it needs
+
+    return finding.find_piper_model(voice)
 
 
 def test_a_voice_that_was_fetched_by_revision_is_found_offline(tmp_path, monkeypatch):
@@ -22,13 +27,13 @@ def test_a_voice_that_was_fetched_by_revision_is_found_offline(tmp_path, monkeyp
         folder.mkdir(parents=True)
         for suffix in files:
             (folder / f"en_GB-a-low{suffix}").touch()
-    assert find_voice("en_GB-a-low") == folder / "en_GB-a-low.onnx"
+    assert find_piper_model("en_GB-a-low") == folder / "en_GB-a-low.onnx"
 
 
 def test_a_pinyin_voice_without_its_packages_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "unicode_rbnf", None)
     lesson = load_lesson()
-    real = find_voice(lesson.voice)
+    real = find_piper_model(lesson.voice)
     settings = json.loads(real.with_suffix(".onnx.json").read_bytes()) | {"phoneme_type": "pinyin"}
     (tmp_path / "zh.onnx").symlink_to(real)
     (tmp_path / "zh.onnx.json").write_text(json.dumps(settings))

@@ -7,7 +7,7 @@ from attnviz.lesson import Overrides, load_lesson
 from attnviz.notation.latex import latex_span
 from attnviz.script.entries import builtin_script
 from attnviz.script.wording import Wording
-from attnviz.voice.finding import check_language
+from attnviz.voice.names import check_language
 from attnviz.voice.signs import sign_wording
 from attnviz.voice.sound import HIGHEST_PEAK, LOUDNESS, levelled
 from attnviz.voice.spoken import spoken

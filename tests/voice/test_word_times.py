@@ -71,7 +71,7 @@ def test_a_word_after_a_pause_starts_where_the_sound_resumes(tmp_path):
 
 @pytest.mark.voice
 def test_a_voice_without_alignments_shares_its_time_among_the_phonemes(tmp_path, monkeypatch):
-    monkeypatch.setattr("attnviz.voice.synthesis.add_alignment_output", lambda network: None)
+    monkeypatch.setattr("attnviz.voice.network.add_alignment_output", lambda *_: None)
     sound = say(tmp_path, LOPSIDED)
     assert 0.45 < sound.time_at(LOPSIDED.index("so")) / sound.seconds < 0.65
     assert say(tmp_path, "[]") is None
@@ -79,9 +79,9 @@ def test_a_voice_without_alignments_shares_its_time_among_the_phonemes(tmp_path,
 
 @pytest.mark.voice
 def test_a_truncated_voice_is_named(tmp_path, write):
-    from attnviz.voice.finding import find_voice
+    from attnviz.voice.finding import find_piper_model
 
-    real = find_voice(load_lesson().voice)
+    real = find_piper_model(load_lesson().voice)
     write(real.read_bytes()[:1000], "cut.onnx")
     write(real.with_suffix(".onnx.json").read_bytes(), "cut.onnx.json")
     with pytest.raises(InputError, match=r"cut\.onnx is not a usable"):
