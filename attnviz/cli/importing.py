@@ -13,6 +13,7 @@ import tomli_w
 from attnviz.cli.options import notify, reporting
 from attnviz.cli.targets import IMPORTED_TABLES, Kind, Target
 from attnviz.errors import InputError
+from attnviz.hints import quoted
 
 if TYPE_CHECKING:
     from attnviz.lesson.measured.model_file import ModelFile
@@ -117,7 +118,8 @@ def import_model(model: str, sentence: str, layer: int | None, output: Path, **g
         )
     _report(ours, gap, best, chances)
     click.echo(
-        f"Wrote {output}, on {_block(layer)}, and {beside}. Now run: attnviz slides {output}"
+        f"Wrote {output}, on {_block(layer)}, and {beside}. "
+        f"Now run: attnviz slides {quoted(output)}"
     )
 
 

@@ -8,6 +8,7 @@ import click
 from attnviz.builtin import CONFIG
 from attnviz.cli.options import notify, reporting
 from attnviz.errors import InputError, reachable
+from attnviz.hints import quoted
 from attnviz.store.files import write_whole
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def init(
     else:
         missing = ", ".join(option for option, value in needed.items() if not value)
         raise InputError(f"--sentence, --follow, --means and --not go together. Add {missing}.")
-    click.echo(f"Wrote {file}. Edit it, then run: attnviz slides {file}")
+    click.echo(f"Wrote {file}. Edit it, then run: attnviz slides {quoted(file)}")
 
 
 def _write_example(file: Path, example: "OwnExample", model: str | None) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from attnviz.errors import InputError
-from attnviz.extras import needs_extra
+from attnviz.hints import needs_extra
 
 if TYPE_CHECKING:
     from attnviz.models.huggingface import Model

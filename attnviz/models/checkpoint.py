@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 
 from attnviz.core import ModelSizes
 from attnviz.errors import InputError, reachable
-from attnviz.extras import needs_extra
+from attnviz.hints import needs_extra
 from attnviz.lesson.measured.model_file import check_size
 from attnviz.lesson.measured.vocabulary import Vocabulary, read_vocabulary
 

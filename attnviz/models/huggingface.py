@@ -9,7 +9,7 @@ from typing import Any
 from attnviz.core import Array
 from attnviz.core.arrays import frozen
 from attnviz.errors import InputError, reachable
-from attnviz.extras import needs_extra
+from attnviz.hints import needs_extra
 from attnviz.lesson.file.fields import MAX_TOKENS, check_text
 from attnviz.lesson.measured.capture import NEXT_WORDS, NextWord
 from attnviz.models.reading import DECIMALS, Layer, Reading, not_plain

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from attnviz.errors import InputError
-from attnviz.extras import needs_extra
+from attnviz.hints import needs_extra
 from attnviz.voice.interface import Voice
 from attnviz.voice.names import (
     KOKORO_LANGUAGES,

@@ -21,6 +21,7 @@ from attnviz.voice.network import load_network
 
 LENGTHS = "/encoder/Clip_output_0"  # the tensor that holds each phoneme's length, in frames
 SAMPLES_IN_A_FRAME = 600
+FRAMES_EARLY = 2  # a phoneme is heard about this much sooner than the lengths add up to
 NUMBERS_IN_A_STYLE = 256
 MOST_PHONEMES = 400  # in one run of the network, which hurries as it nears its limit of 510
 EDGE = 0  # the token at the start and the end of every run
@@ -64,7 +65,9 @@ class KokoroVoice:
             samples.append(sound)
             phonemes += ["^", *piece, " "]
             lengths += list(frames * SAMPLES_IN_A_FRAME)
-        return Utterance(np.concatenate(samples), phonemes, np.cumsum(lengths))
+        starts = np.cumsum(lengths)
+        starts[1:-1] -= FRAMES_EARLY * SAMPLES_IN_A_FRAME
+        return Utterance(np.concatenate(samples), phonemes, starts)
 
     def _run(self, phonemes: str) -> tuple[Any, Any]:
         """The sound, and the number of frames of each phoneme and of the two edges."""

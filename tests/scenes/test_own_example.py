@@ -16,7 +16,7 @@ from tests.lessons import code_blocks
 from tests.playing import beats_of
 
 RECIPE = next(it for it in code_blocks("docs/tutorial.md", "sh") if "--means" in it)
-COMMAND = shlex.split(RECIPE.replace("\\\n", ""))[1:]
+COMMAND = shlex.split(RECIPE)[1:]
 SENTENCE = COMMAND[COMMAND.index("--sentence") + 1]
 LONG = (
     'Late on that cold "night" the old $5 lamp by the door, near a tall clock, '

@@ -1,10 +1,18 @@
-"""Says how to install an optional extra, in a command that fits how attnviz was installed."""
+"""Commands that a message tells the user to run. They work in cmd.exe and in a Unix shell."""
 
 import re
 import sys
 from importlib.metadata import distribution
 
 from attnviz.errors import InputError
+
+
+def quoted(argument: object) -> str:
+    """Puts a path or a package's name in double quotes, which both kinds of shell understand.
+
+    A plain one is left bare, because PowerShell will not run a program whose name is in quotes.
+    """
+    return str(argument) if re.fullmatch(r"[\w@:.+\\/-]+", str(argument)) else f'"{argument}"'
 
 
 def needs_extra(what: str, extra: str) -> InputError:
@@ -18,19 +26,15 @@ def needs_extra(what: str, extra: str) -> InputError:
 
 
 def install_command(packages: list[str], installer: str, python: str) -> str:
-    """A command that means the same in cmd.exe as in a Unix shell.
+    """The command that adds packages to this Python, with the tool that installed attnviz.
 
-    It names the extra's own packages. Asking for attnviz[voice] instead could send the installer
-    to a registry for attnviz itself, which was installed from a folder, a wheel or git.
+    It names an extra's own packages. Asking for attnviz[voice] instead could send the tool to a
+    registry for attnviz itself, which was installed from a folder, a wheel or git.
     """
-    # Both kinds of shell understand double quotes. PowerShell will not run a quoted name, and so
-    # Python's path is quoted only if it must be.
-    if not re.fullmatch(r"[\w@:.+\\/-]+", python):
-        python = f'"{python}"'
-    wanted = " ".join(f'"{package}"' for package in packages)
+    wanted = " ".join(map(quoted, packages))
     if installer == "uv":  # its environments have no pip
-        return f"uv pip install --python {python} {wanted}"
-    return f"{python} -m pip install {wanted}"
+        return f"uv pip install --python {quoted(python)} {wanted}"
+    return f"{quoted(python)} -m pip install {wanted}"
 
 
 def _packages_of(extra: str, requirements: list[str]) -> list[str]:

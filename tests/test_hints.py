@@ -1,8 +1,8 @@
-"""The command that an error message gives for installing an extra."""
+"""The commands that messages tell the user to run."""
 
 import pytest
 
-from attnviz.extras import install_command, needs_extra
+from attnviz.hints import install_command, needs_extra
 
 PACKAGES = ["a>=1", "b[c]<2"]
 
@@ -25,3 +25,7 @@ def test_it_names_the_packages_of_that_extra_alone():
     assert '"torch' in command
     assert "piper" not in command
     assert "manim" not in command
+
+
+def test_a_lesson_whose_name_has_a_space_is_quoted(attnviz):
+    assert 'attnviz slides "week 6.toml"' in attnviz("init", "week 6.toml").stdout
