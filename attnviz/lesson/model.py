@@ -124,6 +124,7 @@ class Lesson:
     settings: dict[str, dict[str, Any]]  # for an own scene, its table, to validate when played
     conventions: Conventions = field(default_factory=Conventions)
     in_english: list[str] = field(default_factory=list)  # keys, if its language is another
+    pronunciation: dict[str, str] = field(default_factory=dict)  # what the voice says for a word
     captions: str = "spoken"  # the video's line of text: "spoken", "summary" or "none"
     # By chapter, the beats whose caption is reworded and whose narration is not.
     recaptioned: dict[str, list[str]] = field(default_factory=dict)

@@ -7,7 +7,17 @@ vowel of “price”, where eSpeak writes two.
 import re
 
 _IN_EVERY_LANGUAGE = {"aɪ": "I", "aʊ": "W", "eɪ": "A", "ɔɪ": "Y", "oʊ": "O", "dʒ": "ʤ", "tʃ": "ʧ"}
-_IN_ENGLISH = _IN_EVERY_LANGUAGE | {"ɚ": "əɹ", "r": "ɹ", "x": "k", "ɬ": "l", "n̩": "ᵊn", "ʔ": "t"}
+_IN_ENGLISH = _IN_EVERY_LANGUAGE | {
+    "ɚ": "əɹ",
+    "ɚɹ": "əɹ",
+    "ɹɹ": "ɹ",
+    "ʲ": "",
+    "r": "ɹ",
+    "x": "k",
+    "ɬ": "l",
+    "n̩": "ᵊn",
+    "ʔ": "t",
+}
 _BY_LANGUAGE = {
     "en-us": _IN_ENGLISH | {"ɜːɹ": "ɜɹ", "ɜː": "ɜɹ", "ː": "", "ɾ": "T", "oː": "ɔ"},
     "en-gb-x-rp": _IN_ENGLISH | {"əʊ": "Q", "eə": "ɛː", "iə": "ɪə", "æ": "a"},

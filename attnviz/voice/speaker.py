@@ -40,7 +40,10 @@ class Speaker:
 
         self._voice = open_voice(lesson.voice, lesson.conventions.language, lesson.pace)
         self._spoken = partial(
-            spoken, say=sign_wording(lesson), mark=lesson.conventions.decimal_mark
+            spoken,
+            say=sign_wording(lesson),
+            mark=lesson.conventions.decimal_mark,
+            respelt=lesson.pronunciation,
         )
         # Besides its words, these decide how a sentence sounds.
         code = [Path(__file__).with_stem(it).read_text("utf-8") for it in MODULES_THAT_MAKE_SOUND]

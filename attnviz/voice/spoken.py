@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 
 import regex
 
@@ -45,10 +46,12 @@ _STYLED_LETTER = regex.compile(
 )
 
 
-def spoken(sentence: Rich, say: Say, mark: str = ".") -> str:
+def spoken(
+    sentence: Rich, say: Say, mark: str = ".", respelt: Mapping[str, str] | None = None
+) -> str:
     """`say` gives the words for each name in the script's `speech` section.
 
-    `mark` is the lesson's decimal mark.
+    `mark` is the lesson's decimal mark, and `respelt` is its table `pronunciation`.
     """
     text = plain(
         tuple(
@@ -58,6 +61,12 @@ def spoken(sentence: Rich, say: Say, mark: str = ".") -> str:
     )
     text = re.sub(r"(?<=\d)[\u00a0\u202f](?=\d{3}\b)", "", text)  # 524 800 is one number
     text = " ".join(text.split())
+    if respelt:
+        text = regex.sub(
+            r"(?<!\w)\L<words>(?!\w)", lambda it: respelt[it[0]], text, words=[*respelt]
+        )
+    text = re.sub(r"(?<=[A-Z])-(?=\d+['’]s)", " ", text)  # or the s of GPT-2's goes unsaid
+    text = re.sub(r"…([”’]?) (?=[A-Z])", r".\1 ", text)  # or the next sentence is run into this one
     for pattern, name in (_ABBREVIATIONS | _INVISIBLE_TOKENS).items():
         text = _replaced(pattern, say(name), text)
     text = text.replace("␣", " ")  # in front of a word, it goes unsaid

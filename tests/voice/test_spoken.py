@@ -22,6 +22,8 @@ SAY = builtin_script("speech").__getitem__
         ("[−0.68, 0.44]", "minus 0 point 6 8, 0 point 4 4"),
         ("at [-0.68]", "at minus 0 point 6 8"),
         ("self-attention in GPT-2", "self-attention in GPT-2"),
+        ("GPT-2's tokens", "GPT 2's tokens"),
+        ("“It was…” You know.", "“It was.” You know."),
         ("q · k", "q dot k"),
         ("QKᵀ / √d_k", "Q K transposed divided by the square root of d k"),
         ("1.0e−6", "1 point 0 times ten to the power minus 6"),
@@ -88,3 +90,16 @@ def test_every_sentence_is_as_loud_and_has_no_silent_ends(volume):
 
 def test_a_spike_does_not_clip():
     assert levelled(np.array([*[0.02] * 999, 1])).max() == pytest.approx(HIGHEST_PEAK)
+
+
+def test_a_lesson_respells_whole_words_and_adds_to_the_list_of_its_base(write):
+    lesson = load_lesson(write('base = "gpt"\n[pronunciation]\n"C++" = "see \\\\1 plus plus"'))
+    sentence = Wording({}, {}).filled("“Qu” and “imble” make Quimble, in C++, as Qu-and-or does.")
+    assert spoken(sentence, SAY, respelt=lesson.pronunciation) == (
+        "“Q U” and “imbul” make Quimble, in see \\1 plus plus, as Kwon-dor does."
+    )
+
+
+def test_a_blank_word_cannot_be_respelt(write):
+    with pytest.raises(InputError, match="pronunciation: needs a word"):
+        load_lesson(write('pronunciation."" = "x"'))

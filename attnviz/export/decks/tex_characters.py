@@ -28,14 +28,17 @@ _ALPHABETS: dict[str, Font] = {"DOUBLE-STRUCK": "bb", "SCRIPT": "cal", "FRAKTUR"
 _ALPHABETS |= {"BLACK-LETTER": "frak", "SANS-SERIF": "sans", "MONOSPACE": "mono"}
 
 # \attnvizsign{code}{meaning} holds in every engine. \attnvizletter{code}{character}{meaning} holds
-# only in pdfLaTeX, and only if that does not know the character already. The first waits for
-# the document to begin, because unicode-math gives some signs a meaning of its own until then.
-# Under those other engines microtype never finishes reading its lists of characters if one of them
-# is such a sign, so it is switched off there.
-_MACROS = r"""\ifPDFTeX\else\ifdefined\microtypesetup\microtypesetup{activate=false}\fi\fi
+# only in pdfLaTeX, and only if that does not know the character already.
+#
+# In the other engines, unicode-math gives some signs a meaning of its own when the document begins,
+# so ours is given after that. Inside a formula its meaning must stay: its \sum stands for the
+# character ∑, and if ∑ stood for \sum there, LaTeX would go round in circles for ever.
+_MACROS = r"""\newcommand\attnvizdefine[3]{\ifdefined#1\let#2#1%
+  \protected\def#1{\ifmmode\expandafter#2\else#3\fi}\else\protected\def#1{#3}\fi}
+\newcommand\attnvizlater[3]{\AtBeginDocument{\attnvizdefine#1#2{#3}}}
 \newcommand\attnvizsign[2]{\ifPDFTeX\DeclareUnicodeCharacter{#1}{#2}\else
-  \begingroup\lccode`\~="#1\lowercase{\endgroup\def\attnviznext{\protected\def~}}%
-  \expandafter\AtBeginDocument\expandafter{\attnviznext{#2}}\catcode"#1=\active\fi}
+  \begingroup\lccode`\~="#1\lowercase{\endgroup\expandafter\attnvizlater\expandafter~}%
+  \csname attnviz#1\endcsname{#2}\catcode"#1=\active\fi}
 \newcommand\attnvizletter[3]{\ifPDFTeX\ifcsname u8:\detokenize{#2}\endcsname\else
   \DeclareUnicodeCharacter{#1}{#3}\fi\fi}"""
 _NEEDS_A_FONT = (

@@ -75,6 +75,7 @@ class LessonFile(Section):
     seed: Annotated[int, whole(0)]
     theme: ThemeSection = ThemeSection()
     voice: Text = DEFAULT_VOICE
+    pronunciation: dict[Text, Text] = Field(default_factory=dict)
     pace: Annotated[float, number(0.25, 4)] = 1.0
     captions: Annotated[str, one_of("choice", ("spoken", "summary", "none"))] = "spoken"
     say: Annotated[str, one_of("choice", ("narration", "captions"))] = "narration"
@@ -90,6 +91,13 @@ class LessonFile(Section):
     @classmethod
     def _name_or_table(cls, theme: Any) -> Any:
         return theme if isinstance(theme, dict) else {"base": choice("theme", theme, themes())}
+
+    @field_validator("pronunciation")
+    @classmethod
+    def _has_no_blank_word(cls, table: dict[str, str]) -> dict[str, str]:
+        if not all(word.strip() for word in table):
+            raise ValueError('needs a word before each =, as in Vaswani = "Vas-wah-nee".')
+        return table
 
 
 def check_format(table: dict[str, Any]) -> None:

@@ -89,6 +89,7 @@ def resolve_lesson(merged: Merged, part_bases: Mapping[str, Lesson], files: File
         seed=file.seed,
         theme=theme,
         voice=str(voice),
+        pronunciation={word: str(said) for word, said in file.pronunciation.items()},
         pace=file.pace,
         listed=order.listed,
         chapters=order.chapters,
