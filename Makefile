@@ -68,7 +68,7 @@ test-wheel: setup ## install with pip and uv in clean environments, and resolve 
 stress: setup ## audit 200 random lessons
 	$(BIN)/pytest -q -n auto -m '' tests/lesson/test_formats.py tests/scenes/test_random_lessons.py
 
-bench: setup ## the figures of docs/performance.md; BENCH="--ours decks" runs only those rows, and not the release's
+bench: setup ## the figures of docs/performance.md; BENCH="lectures decks" runs only those parts
 	$(BIN)/python -m tools.bench $(BENCH)
 
 gallery: chromium ## the README's pictures

@@ -58,7 +58,7 @@ def write_slides(scratch: Path) -> None:
 
 
 def write_editor(scratch: Path) -> None:
-    desk, options = Desk.fresh(scratch, None, 'base = "attention"'), webdriver.ChromeOptions()
+    desk, options = Desk.fresh(scratch, 'base = "attention"'), webdriver.ChromeOptions()
     for flag in ("--headless", "--no-sandbox", "--disable-gpu"):
         options.add_argument(flag)
     service = webdriver.ChromeService(shutil.which("chromedriver"))

@@ -1,11 +1,9 @@
-"""Running attnviz in a process of its own, as this checkout has it or as a release did."""
+"""Runs attnviz in a process of its own, and measures what that costs."""
 
-import io
 import json
 import os
 import subprocess
 import sys
-import tarfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import NamedTuple
-
-ROOT = Path(__file__).parents[1]
 
 
 class Cost(NamedTuple):
@@ -24,27 +20,15 @@ class Cost(NamedTuple):
     said: str
 
 
-def unpack(revision: str, folder: Path) -> Path:
-    """The packages of a revision, laid out as they are once installed."""
-    command = ["git", "archive", revision, "attnviz", "config", "scenes"]
-    archive = subprocess.run(command, cwd=ROOT, check=True, capture_output=True).stdout
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder, filter="data")
-    for name in ("config", "scenes"):
-        (folder / name).rename(folder / "attnviz" / name)
-    return folder
-
-
 @dataclass(frozen=True)
 class Desk:
     """A folder with a lesson file, and its own output, cache and fonts."""
 
     folder: Path
-    packages: Path | None  # a release's
 
     @classmethod
-    def fresh(cls, scratch: Path, packages: Path | None, lesson: str) -> "Desk":
-        desk = cls(Path(mkdtemp(dir=scratch)), packages)
+    def fresh(cls, scratch: Path, lesson: str) -> "Desk":
+        desk = cls(Path(mkdtemp(dir=scratch)))
         desk.lesson.write_text(lesson, encoding="utf-8")
         return desk
 
@@ -68,9 +52,9 @@ class Desk:
     def run(self, command: str, *options: str) -> Cost:
         return self.run_bare(command, self.lesson.name, *options)
 
-    def run_bare(self, *arguments: str) -> Cost:
+    def run_bare(self, *arguments: str, module: str = "attnviz") -> Cost:
         started = time.perf_counter()
-        with self.started(*arguments) as process:
+        with self.started(*arguments, module=module) as process:
             said = "".join(process.stdout or ())
             _, status, usage = os.wait4(process.pid, 0)
         if status:
@@ -95,14 +79,16 @@ class Desk:
             return first, round_ends() - saved
 
     @contextmanager
-    def started(self, *arguments: str) -> Iterator["subprocess.Popen[str]"]:
+    def started(
+        self, *arguments: str, module: str = "attnviz"
+    ) -> Iterator["subprocess.Popen[str]"]:
         # The cache is a folder named attnviz, which in this one would pass for the package.
         homes = {"XDG_CACHE_HOME": str(self.folder / "cache"), "XDG_DATA_HOME": str(self.folder)}
-        environment = os.environ | homes | {"PYTHONPATH": str(self.packages or "")}
+        environment = os.environ | homes
         environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
         environment.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
         with subprocess.Popen(
-            [sys.executable, "-u", "-m", "attnviz", *arguments],
+            [sys.executable, "-u", "-m", module, *arguments],
             cwd=self.folder,
             env=environment,
             stdout=subprocess.PIPE,

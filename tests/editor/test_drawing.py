@@ -35,7 +35,7 @@ while caption == "Endless.":
 
 @pytest.fixture
 def desk(tmp_path):
-    return lambda lesson: Desk.fresh(tmp_path, None, lesson)
+    return lambda lesson: Desk.fresh(tmp_path, lesson)
 
 
 def test_stills_and_times_are_those_of_the_commands(desk, attnviz):

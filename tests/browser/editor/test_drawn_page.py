@@ -21,7 +21,7 @@ SLIDE = 'scenes = ["mine"]\n\n[slides.mine]\ntitle = "Mine"\nbullets = ["One poi
 
 @pytest.fixture(scope="module")
 def desk(tmp_path_factory):
-    return Desk.fresh(tmp_path_factory.mktemp("editor"), None, SLIDE)
+    return Desk.fresh(tmp_path_factory.mktemp("editor"), SLIDE)
 
 
 @pytest.fixture(scope="module")
