@@ -119,6 +119,8 @@ def test_a_model_by_name_is_read_from_one_commit_whatever_else_is_cached(
     (cached / "refs/main").write_text(other)  # where a second look-up would land
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
-    monkeypatch.setattr(transformers.utils, "resolve_revision", lambda _: ResolvedRevision(whole))
+    monkeypatch.setattr(
+        transformers.utils.hub, "resolve_revision", lambda _: ResolvedRevision(whole)
+    )
     capture("authored/bert", "a cat", "cat")
     assert read_capture(tmp_path / "mine.json").revision == whole

@@ -165,7 +165,7 @@ def test_heads_are_ranked_and_captured_as_by_the_commands(draw, desk, attnviz, t
     tab.click("[aria-label=Follow] [value=it]", "[aria-label=To] [value=dog]")
     ranked = tab.all("#ranking button", "[it.value, Number(it.querySelector('b').textContent)]")
     tab.screenshot(tmp_path / "heads.png")
-    printed = attnviz("heads", model, sentence, "--follow", "it", "--to", "dog").stdout
+    printed = attnviz("heads", model, sentence, "--follow", "it", "--to", "dog", "--all").stdout
     rows = [line.split()[1:] for line in printed.splitlines()[1:-1]]
     weights = {f"{layer}.{head}": float(weight) for layer, head, weight in rows}
     assert ranked[0][0] == next(iter(weights))
