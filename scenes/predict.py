@@ -85,7 +85,7 @@ class Predict(BlockScene):
         logits = self.numbers.logits.take(rows).named(self.label("logit")).bare
         embeddings = self.numbers.embeddings.take(rows).but(rows=logits.rows)
         self.beat("logits", all=known <= WORKED, known=known, count=WORKED, untied=self.is_untied)
-        self.show(embeddings, "·", self.h, "=", logits.empty)
+        self.show(embeddings, "·", self.h, self.numbers.sign(rows), logits.empty)
         self.cue("dot").derive(logits, 0).cue("rest").also(
             embeddings, self.h, logits, without=self.line
         )
@@ -166,7 +166,8 @@ class Predict(BlockScene):
         unrecorded = not self.block.passage.capture
         self.beat("pick", unrecorded=unrecorded, borrowed=bool(capture), kept=len(others) + 1)
         always = Picks([best] * PICKS, best, self.label("always"))
-        self.show(Column(sentence, Row(self.odds(PLAIN), Later(always))))
+        odds, note = self.odds(PLAIN), fig.Text(self.label("narrowed"), size=Size.LARGE, lines=2)
+        self.show(Column(sentence, Row(odds, Later(always))), odds.inset(note) if capture else None)
         self.cue("always").also(always).cue("picks").also(self.picks(PLAIN), without=always)
 
     def sweep_the_temperature(self) -> None:

@@ -53,7 +53,7 @@ class GuessPlane:
             [
                 self._dashed(None, feet, row, "focus"),
                 self._dashed(self.view.words, feet, row, "focus"),
-                self.plane.point(feet, row, 10, role="focus"),
+                self.plane.point(feet, row, 12, role="ink" if row else "weight"),
             ]
             for row in range(feet.rows.length)
         ]

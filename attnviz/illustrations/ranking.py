@@ -113,7 +113,7 @@ class Picks(fig.Figure[Drawable]):
     def draw(self, box: Box) -> Drawable:
         rows = -(-len(self.words) // WORDS_ACROSS)
         top, *lines = box.shrunk_to(height=(rows + 1) * 88 * PX).rows(*[1] * (rows + 1), gap=0)
-        places = [it for line in lines for it in line.columns(*[1] * WORDS_ACROSS, gap=Gap.TIGHT)]
+        places = [it for line in lines for it in line.columns(*[1] * WORDS_ACROSS, gap=Gap.WIDE)]
         picks = (
             write(place, token(word, "weight" if word == self.favourite else "ink"), size=56)
             for place, word in zip(places, self.words, strict=False)

@@ -8,6 +8,7 @@ from attnviz.core import Array, tempered
 from attnviz.lesson.computed.block import Block
 from attnviz.lesson.measured.capture import Capture
 from attnviz.notation.axes import Axis
+from attnviz.notation.numbers import dot, sign_between
 from attnviz.notation.rich import Content, rich
 from attnviz.notation.tables import Table
 from attnviz.script import facts
@@ -33,6 +34,12 @@ class PredictTables:
         self.words = replace(logits.rows, labels=labels)
         self.logits = logits.but(rows=self.words)
         self.embeddings = tables.output_vectors.take(shown).but(rows=self.words, show_shape=False)
+
+    def sign(self, rows: range) -> str:
+        """“=” if the printed factors give these logits on paper, and “≈” if not."""
+        worked = {i: dot(self.embeddings.row(i), self.final.column()) for i in rows}
+        signs = {sign_between(it, self.logits.figure(i)) for i, it in worked.items()}
+        return "=" if signs == {"="} else "≈"
 
     def chances(self, temperature: float = 1) -> Table:
         values = tempered(self._block.logits[-1], temperature)[self._ranking[:SHOWN]]
