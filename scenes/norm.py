@@ -4,15 +4,16 @@ from dataclasses import replace
 
 from attnviz.illustrations.sizes import Growth, Weighing
 from attnviz.illustrations.vectors import largest
-from attnviz.stage import BlockScene, Content, Table, Tempo, arithmetic
+from attnviz.stage import BlockScene, Content, Table, Tempo, arithmetic, rich
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later
+from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.norm import SizeTables
 
 ADDITIONS = 6  # that are supposed
 LEAST, MOST = 0.25, 2.0  # by which the streams are multiplied
 CLEAR_CHANGE = 0.1  # in the largest weight
 MARGIN = fig.Space(share=0.26)  # beside the bars, for what is measured of them
+FOOT = fig.Space(width=0, height=1.4)  # under the bars, for a formula
 
 
 class Norm(BlockScene):
@@ -36,10 +37,18 @@ class Norm(BlockScene):
         self.cue("again").show(Growth(vectors, len(vectors), names), tempo=Tempo.SLOW)
 
     def read_it_at_any_size(self) -> None:
-        small, large = (self.sizes.reading(factor).top for factor in (LEAST, MOST))
+        shrunk, swollen = (self.sizes.reading(factor) for factor in (LEAST, MOST))
+        small, large = shrunk.top, swollen.top
         least, most = ((arithmetic.per_cent(it), "%") for it in (small, large))
         moves = large.value - small.value > CLEAR_CHANGE
-        self.beat("harm", moves=moves, small=least, large=most)
+        self.beat(
+            "harm",
+            moves=moves,
+            small=least,
+            large=most,
+            shrunk=shrunk.factor,
+            swollen=swollen.factor,
+        )
         self.cue("head").show(self.weighing(1), tempo=Tempo.STEADY)
         self.cue("smaller").vary(self.weighing, 1, LEAST, Tempo.SLOW)
         self.cue("larger").vary(self.weighing, LEAST, MOST, Tempo.SLOW)
@@ -58,29 +67,35 @@ class Norm(BlockScene):
         def lowered(share: float) -> list[fig.Shown]:
             name = self.label("less" if share else "stream")
             bars = every_bar(stream.towards(centred, share).named(name), [stream, centred])
-            level = bars.level(mean * (1 - share))
-            reading = self.label("name_mean") if share else (self.label("mean_is"), mean.figure(0))
+            left = mean * (1 - share)
+            level = bars.level(left)
+            reading = self.label("mean_now" if share else "mean_is"), left.figure(0)
             note = fig.level_with(level, MARGIN, fig.Text(reading, align="left"))
             return [bars, MARGIN, [level, note]]
 
         first = lowered(0)
-        self.show(first, Later(first[-1])).cue("mean").also(first[-1], tempo=Tempo.STEADY)
-        self.cue("subtract").vary(lowered, 0, 1, Tempo.SLOW)
+        self.show(first, Later(first[-1]), line=True)
+        self.cue("mean").also(first[-1], tempo=Tempo.STEADY)
+        self.cue("subtract").vary(lowered, 0, 1, Tempo.SLOW).conclude(self.sizes.subtraction)
 
     def measure_the_spread(self) -> None:
         sizes, spread = self.sizes, self.sizes.spread
         self.beat("spread", flat=sizes.is_flat, spread=spread.figure(0))
-        bars, band = self.banded(0, self.label("name_centred"))
-        self.show(bars, tempo=Tempo.STEADY).cue("square").also(band, tempo=Tempo.STEADY)
+        picture, band = self.banded(0, self.label("name_centred"))
+        self.show(picture, tempo=Tempo.STEADY).cue("square").also(band, tempo=Tempo.STEADY)
         reading = self.label("spread_is"), spread.figure(0)
         self.cue("average").show(self.banded(0, reading), tempo=Tempo.STEADY)
 
-    def banded(self, share: float, name: Content) -> list[fig.Shown]:
-        """The centred numbers and their spread, a share of the way to a spread of 1."""
+    def banded(self, share: float, name: Content, formula: fig.Shown = None) -> list[fig.Shown]:
+        """The centred numbers and their spread, a share of the way to a spread of 1.
+
+        There is always room for a formula under them, so that they keep one scale.
+        """
         it = self.sizes
         reach = [it.centred, it.normed, it.spread, it.spread * -1]
         bars = every_bar(it.centred.towards(it.normed, share).named(name), reach)
-        return [bars, bars.band(it.spread.towards(it.new_spread, share))]
+        band = bars.band(it.spread.towards(it.new_spread, share))
+        return [Column(bars, Row(FOOT, formula, gap=0), gap=0), band]
 
     def rescale(self) -> None:
         sizes, old, new = self.sizes, self.sizes.spread, self.sizes.new_spread
@@ -89,16 +104,17 @@ class Norm(BlockScene):
         )
         ours, theirs = (fig.Formula(self.label(it), size=56) for it in ("formula", "learnt"))
 
-        def divided(share: float) -> fig.Shown:
+        def divided(share: float, formula: fig.Shown = None) -> fig.Shown:
             spread = old.towards(new, share).figure(0)
             name = self.label("after" if share else "before", spread=spread)
-            is_moving = 0 < share < 0.99
-            return self.banded(share, (self.label("spread_now"), spread) if is_moving else name)
+            if 0 < share < 0.99:
+                name = rich(self.label("spread_now"), spread)
+            return self.banded(share, name, formula)
 
         self.show(divided(0), tempo=Tempo.QUICK).cue("divide").vary(divided, 0, 1, Tempo.SLOW)
-        self.cue("name").show(Column(divided(1), ours), tempo=Tempo.STEADY)
-        self.cue("gain").also(without=ours, tempo=Tempo.QUICK)
-        self.show(Column(divided(1), theirs), tempo=Tempo.STEADY)
+        self.cue("name").show(divided(1, ours), tempo=Tempo.STEADY)
+        self.cue("gain").show(divided(1), tempo=Tempo.QUICK)
+        self.show(divided(1, theirs), tempo=Tempo.STEADY)
 
     def read_it_at_one_size(self) -> None:
         self.beat("cure", faint=self.sizes.differ_once_normed(LEAST, MOST))

@@ -7,7 +7,9 @@ import numpy as np
 
 from attnviz.core import Array, attention
 from attnviz.lesson.computed.block import Block
-from attnviz.notation.numbers import Notation, Number
+from attnviz.notation.arithmetic import operand, vector
+from attnviz.notation.numbers import MINUS, Notation, Number, sign_between
+from attnviz.notation.rich import Rich, rich
 from attnviz.notation.tables import Table
 from attnviz.tables.block import BlockTables, NormTables
 from attnviz.tables.head import Names
@@ -60,6 +62,14 @@ class SizeTables:
                 for it in (self._streams.values * 2, normed)
             )
             self._words = replace(self._words, prefer=[*tops, *self._words.prefer])
+
+    @property
+    def subtraction(self) -> Rich:
+        """[a, b] − mean = [a − mean, b − mean]"""
+        before, mean, after = self.stream.column(), self.mean.figure(0), self.centred.column()
+        signs = set(map(sign_between, (it.printed - mean.printed for it in before), after))
+        sign = "  =  " if signs == {"="} else "  ≈  "
+        return rich(vector(before), f"  {MINUS}  ", operand(mean), sign, vector(after, "focus"))
 
     def growing(self, count: int) -> list[Table]:
         """The followed word's vector, and then after each of so many additions like attention's."""
