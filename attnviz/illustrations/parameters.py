@@ -34,6 +34,7 @@ GROUPS = {
 HEADINGS = {"attention": "attended", "mlp": "mlp", "biases": "ink", "embeddings": "focus"}
 LINE = 62 * PX  # the height of a line of words
 NARROWEST_NAMED = 110 * PX
+HALO = 30 * PX  # between a speck and the ring round it
 
 Names = Callable[..., Rich]
 
@@ -56,12 +57,13 @@ def _side_by_side(
 
 
 def _named(names: Names, areas: Sequence[Areas], parts: Sequence[str]) -> Drawable:
-    """Each matrix with its symbol over it, if it is wide enough to have one."""
+    """Each matrix with its symbol over it, if it is wide enough. W_down lies on its side."""
     drawn: list[Drawable] = [*areas]
     for it, part in zip(areas, parts, strict=True):
         over = Box.at(it.box.x, it.box.top + 0.66 * LINE, it.box.width, 1.3 * LINE)
         if part.startswith("w_") and over.width > NARROWEST_NAMED:
-            drawn.append(write(over, names(f"name_{part}"), size=Size.LARGE, role=ROLES[part]))
+            name = names("turned" if part == "w_down" else f"name_{part}")
+            drawn.append(write(over, name, size=Size.LARGE, role=ROLES[part]))
     return drawn
 
 
@@ -130,6 +132,7 @@ class RealBlock(Figure[Drawable]):
 
     def draw(self, box: Box) -> Drawable:
         left, window, right = box.columns(1, 1.7, 1.1, gap=Gap.TIGHT)
+        left = left._replace(right=left.right - 2 * HALO * self.zoom)
         d, side = self.ours.sizes.d_model, self.real.sizes.d_model
         widest = max(_width(self.ours, parts) for parts in GROUPS.values())
         near = min(left.width / widest, (left.height - 4 * LINE) / len(GROUPS) / d)
@@ -141,11 +144,13 @@ class RealBlock(Figure[Drawable]):
         for floor, parts in zip(floors, GROUPS.values(), strict=True):
             floor = floor._replace(left=floor.right - _width(self.ours, parts) * cell)
             ours.append(_side_by_side(floor.inset(-PX), self.ours, parts, cell, 0, "ours"))
-        over = left._replace(bottom=floors[0].top + Gap.TIGHT, top=floors[0].top + 2 * LINE)
+        speck = Box.around(ours)
+        ring = speck.inset(-HALO * self.zoom)
+        over = left._replace(bottom=ring.top, top=ring.top + 2 * LINE - Gap.TIGHT)
         name = write(
             over.inset(Gap.NORMAL, 0), self.names("speck"), size=Size.LARGE, lines=2, align="right"
         )
-        tip = np.array([Box.around(ours).left - Gap.TIGHT, left.y, 0])
+        tip = np.array([ring.left - Gap.TIGHT / 2, left.y, 0])
         has_arrow = self.pointed and tip[0] > left.x + Gap.NORMAL
         arrow: Drawable = (
             shapes.arrow(left.centre, tip, "ink", Stroke.NORMAL) if has_arrow else None
@@ -157,9 +162,8 @@ class RealBlock(Figure[Drawable]):
             for place, group in ((heading, "attention"), (rest.rows(2, 1, gap=0)[0], "mlp"))
         ]
         title = write(right, self.names("real_block"), size=Size.LARGE, bold=True, lines=2)
-        speck = Box.around(ours)
         if speck.height < LINE / 2:
-            arrow = [arrow, shapes.outline(speck.inset(-Gap.TIGHT * 0.7), "ink", Stroke.NORMAL)]
+            arrow = [arrow, shapes.Shape(shapes.rounded_points(ring, HALO), stroke="faint")]
         return [ours, name, arrow, self._matrices(window, cell), notes if self.counted else title]
 
     def _matrices(self, window: Box, cell: float) -> Drawable:
