@@ -31,6 +31,7 @@ from attnviz.stage.figures import Dimmed, InTurn, Later, Row, Rows
 from attnviz.tables.clues import clues_of
 
 MOST_HEADS = 2  # whose weights are drawn
+MOST_PRINTED = 4  # rows or columns of a W_O that shows its numbers
 HEAD_NAME = 230 * PX  # the room for one, beside a network
 
 
@@ -149,10 +150,14 @@ class Projection(BlockScene):
 
     def multiply(self) -> None:
         first_head = () if self.values["one_head"] else range(self.block.head.d_v)
-        w_o, columns = Matrix(self.tables.w_o, rows=first_head), (self.messages, self.change)
+        digits = max(self.tables.w_o.values.shape) <= MOST_PRINTED
+        w_o = Matrix(self.tables.w_o, rows=first_head, digits=digits)
+        columns = self.messages, self.change
         messages, change = (at_a_glance(bracketed(it, it.name), 48) for it in columns)
         arrows = Onward(role="value"), Onward(role="attended")
-        picture = Row(messages, arrows[0], w_o, arrows[1], change, shares=(3, 1, 4, 1, 4))
+        picture = Row(
+            messages, arrows[0], w_o, arrows[1], change, shares=(3, 1, 6, 1, 4.5), gap=Gap.NORMAL
+        )
         self.beat("product", **self.values).show(picture, Later(arrows[1], change))
         self.cue("rest").also(InTurn([arrows[1], change]), tempo=Tempo.STEADY)
 
@@ -168,7 +173,9 @@ class Projection(BlockScene):
         biased = chart.edit(start + first + rest, bias, self.label("bias"))
         last = biased if self.values["biased"] else None
         picture = chart.beside(start, self.guesses[0], *self.rivals)
-        total = chart.edit(start, self.change)
+        tip = chart.view.flat(start + self.change)
+        name = chart.plane.name(tip, 0, self.label("whole"), role="attended", size=48)
+        total = chart.edit(start, self.change), name
         self.beat("pieces", **self.values).show(picture, Later(edits, last, total))
         self.cue("each").also(InTurn(edits))
         self.beat("sum", **self.values).show(picture, Dimmed(edits, last), total)

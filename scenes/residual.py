@@ -22,19 +22,26 @@ class Residual(BlockScene):
 
     def construct(self) -> None:
         self.numbers = ResidualTables(self.block, self.tables)
+        self.rival = None if self.block.setting["stacked"] else rival_of(self.block)
         self.read_the_first_guess()
         self.add_the_numbers()
         self.compare_with_rewriting()
         self.turn_attention_down()
         self.make_the_edit()
         self.follow_the_whole_journey()
-        if not self.block.setting["stacked"] and (rival := rival_of(self.block)):
-            self.change_an_earlier_word(*rival)
+        if self.rival:
+            self.change_an_earlier_word(*self.rival)
 
     @cached_property
     def values(self) -> dict[str, Content]:
         width = self.tables.d_model.length
         return {"post": self.block.model.norm == "post", "wide": width > 2, "width": width}
+
+    @cached_property
+    def reach(self) -> list[Table]:
+        """The vectors of both sentences, so that the one that they share keeps its size."""
+        runs = [self.tables, *([BlockTables(self.label, self.rival[1])] if self.rival else [])]
+        return [table for t in runs for table in (t.x, t.middle, t.output)]
 
     def journey(
         self, t: BlockTables, guesses: list[Table]
@@ -42,7 +49,7 @@ class Residual(BlockScene):
         """The map, and at each of its three rests the vector and the dial of its guess."""
         chart = self.block_map(without=("norm", "projection"))
         rests = [t.x, t.middle.made_from(t.x), t.output.made_from(t.middle)]
-        vectors = [chart.vectors(table, n, rests) for n, table in enumerate(rests)]
+        vectors = [chart.vectors(table, n, self.reach) for n, table in enumerate(rests)]
         dials = [
             chart.under(f"rest {n}", fig.Chance(guess, copy=n - 1), DIAL * PX)
             for n, guess in enumerate(guesses)

@@ -54,7 +54,7 @@ class Unfinished(fig.Figure[list[Drawable]]):
             words = replace(words, labels=[*words.labels[:-1], rich(token(self.guess))])
         row = TokenRow(box, words, largest=self.size, spaced=False)
         place, size = row.boxes[last + 1], row.words[last].size
-        y = place.y - 0.58 * size * PX
+        y = place.y - 0.72 * size * PX
         ends = [(x, y, 0) for x in (place.left + 0.15 * size * PX, place.right - 0.15 * size * PX)]
         blank = keyed(shapes.curve(ends, "weight", Stroke.NORMAL), "blank")
         guess = write(place, token(self.guess or "?"), size=size, role="weight")

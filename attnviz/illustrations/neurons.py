@@ -140,7 +140,7 @@ class Axes:
 
 
 class Matrix(fig.Figure[Drawable]):
-    """A matrix in shades, with a ring round the `rows` or the `column` that we follow.
+    """A matrix in shades or `digits`, with a ring round the `rows` or the `column` that we follow.
 
     A column that stands `beside` it shows the same rows, and the ring goes round both.
     """
@@ -154,8 +154,9 @@ class Matrix(fig.Figure[Drawable]):
         rows: Sequence[int] = (),
         column: int | None = None,
         beside: Table | None = None,
+        digits: bool = False,
     ) -> None:
-        plain = table.shaded.bare.but(show_shape=False, column_labels=False)
+        plain = (table if digits else table.shaded).bare.but(show_shape=False, column_labels=False)
         tables = [beside.bare.but(ring=None, show_shape=False), plain] if beside else [plain]
         self._tables, self._rows, self._column = fig.Tables(tables, largest=52), rows, column
 
@@ -172,7 +173,7 @@ class Matrix(fig.Figure[Drawable]):
         ]
         if not cells:
             return grids
-        return [grids, shapes.outline(Box.around(cells).inset(-3 * PX), "ink", Stroke.NORMAL)]
+        return [grids, shapes.outline(Box.around(cells).inset(3 * PX), "ink", Stroke.NORMAL)]
 
 
 @dataclass(frozen=True, eq=False)
