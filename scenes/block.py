@@ -159,7 +159,8 @@ class Block(BlockScene):
         weights = t.mean_weights.across(self.block.follow)
         self.beat("attention", **self.values).also(attention, without=[edited, name])
         legend = chart.note(self.label("legend"))
-        self.cue("reads").also(chart.reading(weights), legend)
+        wires = chart.part(lambda drawn: [wire for wire, *_ in drawn.parts["attention"][1]])
+        self.cue("reads").also(Dimmed(wires), chart.reading(weights), legend)
         self.deliver(partial(chart.parcels, "attention", weights=weights), middle)
 
         self.beat("mlp").also(mlp, without=legend).cue("alone")

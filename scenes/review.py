@@ -164,7 +164,7 @@ class Review(BlockScene):
         self.show(listing, tempo=Tempo.QUICK)
 
     def ask_about_attention(self) -> None:
-        chart, side = self.sketch, fig.Space(share=1.1)
+        chart, side = self.sketch, fig.Space(share=1.7)
         self.beat("alone_quiz", **self.values).show(chart, self.reading, side)
         self.cue("out").also(without=[chart.branch("attention"), self.reading])
         self.cue("ask").quiz(side, ("every", "itself", "none"), "itself")
