@@ -99,7 +99,7 @@ class Cross(LessonScene):
             self.show(Row(grid, legend, shares=(3.4, 1)), grid.part(behind_a_mask))
         if t.is_french:
             self.cue("ahead").show(self.sentences(), tempo=Tempo.STEADY)
-            self.show(self.sentences(translated=[1, 2]))
+            self.show(self.sentences(translated=[1, 2], legend=self.label("same")))
 
     def give_the_rule(self) -> None:
         self.beat("rule")

@@ -56,6 +56,7 @@ class Translation(Figure[Drawable]):
     way: float | None = None
     next_note: Content = ""  # under an arrow from the reader to the word that it writes
     translated: Sequence[int] = ()  # words that are joined to the ones that they translate
+    legend: Content = ""  # beside the lines that join them
     is_sound: bool = False
 
     def draw(self, box: Box) -> Drawable:
@@ -81,7 +82,10 @@ class Translation(Figure[Drawable]):
             drawn += [self._next(i, asking, under) if self.next_note else None]
         for i in self.translated:
             way = _way(source.boxes[t.looks_at[i - 1]].x, asking.boxes[i].x, inner)
-            drawn += [InTurn([shapes.curve(way[::-1], "weight", Stroke.HEAVY)])]
+            drawn += [InTurn([shapes.curve(way[::-1], "ink", Stroke.NORMAL)])]
+        if self.legend:
+            beside = between._replace(left=source.boxes[source.shown[-1]].left)
+            drawn += [write(beside, self.legend, size=Size.LARGE, lines=2, align="left")]
         return drawn
 
     def _words(self, asking: TokenRow, source: TokenRow) -> Drawable:
@@ -256,7 +260,7 @@ def _branch(place: Box, name: Content, role: str) -> Drawable:
     arms = [(x - arm, y), (x, y - arm)], [(x + arm, y), (x, y + arm)]
     return [
         shapes.Shape(points, fill=tint(role, 0.12), stroke=role, width=3),
-        write(box.inset(4 * PX), name, size=42, role=role, lines=2),
+        write(box.inset(16 * PX, 4 * PX), name, size=42, role=role, lines=2),
         shapes.curve([(fork, y), (fork, box.bottom)], role, 3),
         shapes.curve([(x, box.bottom), (x, y + PLUS)], role, 3),
         shapes.Shape(ring, fill="background", stroke=role, width=3, layer=shapes.Layer.MARK),

@@ -140,11 +140,13 @@ class Ruler(Figure[Drawable]):
         low, high = min(0, *self.reach), max(0, *self.reach)
         scale = plot.height / (high - low or 1)
         zero = plot.bottom - low * scale
-        axis = shapes.line((self._x(box, 0), zero), (self._x(box, self.count - 1), zero), "rule", 3)
+        axis = shapes.line(
+            (self._x(box, 0), zero), (self._x(box, self.count - 1), zero), "faint", 3
+        )
         side = Box.at(box.left + MARGIN / 2, plot.y, MARGIN, HEADING)
         drawn: list[Drawable] = [
             axis,
-            shapes.line((self._x(box, 0), plot.bottom), (self._x(box, 0), plot.top), "rule", 3),
+            shapes.line((self._x(box, 0), plot.bottom), (self._x(box, 0), plot.top), "faint", 3),
             Text(0, size=Size.NOTE, role="muted").put(self._x(box, 0) - Gap.TIGHT, zero, "right"),
             write(side, self.names[1], size=Size.BODY, align="left"),
         ]
@@ -156,7 +158,9 @@ class Ruler(Figure[Drawable]):
             score = matches[-1].score
             dot = shapes.disc(np.array(points[-1]), role, 13)
             drawn += [
-                shapes.curve([points[0], *points], role, Stroke.NORMAL),
+                shapes.curve(
+                    [points[0], *points], role, Stroke.BOLD if role == "ink" else Stroke.THIN
+                ),
                 claim(dot, Stands(score, 0, axis, scale)),
                 write(room, name, " ", score.figure(0), size=Size.LARGE, role=role, align="left"),
             ]
@@ -204,10 +208,18 @@ class Compass(Figure[Drawable]):
             keyed(Text(it, size=52, bold=True).put(tip[0] + to.real, tip[1] + to.imag), "tip", n)
             for n, (it, tip, to) in enumerate(zip(self.symbols, tips, leans, strict=False))
         ]
+        clearings = [
+            keyed(
+                shapes.tile(Box.around(it).inset(-9 * PX), "background", shapes.Layer.LINE, 20),
+                "clearing",
+                n,
+            )
+            for n, it in enumerate(symbols)
+        ]
         count = 1 if self.alone else 2
         return [
             [axes, None if self.alone else keyed(wedge, "angle", name)],
-            [arrows[:count], symbols[:count]],
+            [clearings[:count], arrows[:count], symbols[:count]],
             [shapes.orbit(centre, tip) for tip in tips[:count] if self.orbits],
             write(top, self.title, size=Size.LARGE, bold=True) if self.title else None,
             write(foot, self.note, size=Size.BODY),
