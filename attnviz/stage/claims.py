@@ -157,15 +157,20 @@ class Takes(NamedTuple):
 
 
 class Covers(NamedTuple):
-    """Claims that a dot's area shows a number. Its radius would be `full` for a value of 1."""
+    """Claims that a dot's area shows a number. Its radius would be `full` for a value of 1.
+
+    A positive number too small to be seen may have a dot of the `least` radius.
+    """
 
     table: Table
     row: int
     full: float
+    least: float = 0
 
     def fault(self, leaf: Mobject, box: Box) -> str | None:
         value = core_value(self.table, self.row)
-        right = abs(box.width / 2 - self.full * math.sqrt(value)) <= TOLERANCE
+        radius = max(self.full * math.sqrt(value), self.least * (value > 0))
+        right = abs(box.width / 2 - radius) <= TOLERANCE
         return None if right else f"the dot of {value:.6g} has the wrong area"
 
 

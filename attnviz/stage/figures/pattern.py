@@ -26,6 +26,7 @@ LABEL_GAP = 24 * PX
 HEIGHTS = (44 * PX, 150 * PX)  # of a cell: the least and the most
 NARROWEST = 64 * PX
 FULLEST = 0.45  # the radius of the largest dot, as a share of its cell
+SPECK = 0.07  # and that of the smallest, as a share of the largest, so that only 0 looks empty
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,14 +188,16 @@ class DrawnPattern:
         return self.table.lit_cells is None or bool(self.table.lit_cells[i, j])
 
     def _dot_radius(self, i: int, j: int) -> float:
-        return self._radius * float(np.sqrt(self.table.values[i, j] / self._largest))
+        share = float(np.sqrt(self.table.values[i, j] / self._largest))
+        return self._radius * max(share, SPECK * (share > 0))
 
     def _dot(self, i: int, j: int) -> Drawable:
         middle = self.grid.cell(i, j).centre
         fill = colour("weight") if self._is_lit(i, j) else tint("weight", 0.45)
         dot = disc(middle, fill, self._dot_radius(i, j) / PX)
         tag_entry(self.table, (i, j), tag(dot, entrance=growing(middle)), None)
-        area = Covers(self.table.take(columns=j), i, self._radius / np.sqrt(self._largest))
+        full = self._radius / np.sqrt(self._largest)
+        area = Covers(self.table.take(columns=j), i, full, SPECK * self._radius)
         return claim(dot, Place(self, i, j), area)
 
     def _digits(self, i: int, j: int) -> Drawable:

@@ -29,6 +29,7 @@ BAND = 0.17  # the strength of the colour behind lit numbers
 SHADES = (0.14, 0.95)  # and that of an entry of zero and of a matrix's largest
 SMALLEST_SIGNED = 14 * PX  # a smaller tile has no room for a minus sign
 LEAST_CONTRAST = 4.5
+WEAK = 3  # a tile with less contrast than this has its minus sign filled in
 Cell = tuple[int, int]
 
 
@@ -77,6 +78,11 @@ class Grid:
         for j, (label, *_) in self.column_labels.items():
             claim(label, Place(self, column=j), Names(table.columns, j))
         self.ring: Shape | None = None
+        self.signs = {
+            place: tag(sign, key=("sign", table.address(*place)))
+            for place, cell in self.cells.items()
+            if not table.digits and (sign := inked_sign(cell, table.values[place]))
+        }
         self.restyle(table)
 
     def restyle(self, table: Table) -> None:
@@ -117,6 +123,8 @@ class Grid:
                 number.paint(ink)
             if self._is_tiled and off and not is_void:
                 _push_back(cell, number)
+            if sign := self.signs.get(place):
+                sign.paint("faint" if off else "ink", float(not is_void and _is_weak(cell)))
 
     @property
     def _is_tiled(self) -> bool:
@@ -144,7 +152,8 @@ class Grid:
     def frame(self) -> Drawable:
         """Everything but the numbers."""
         labels: Drawable = [self.row_labels.values(), self.column_labels.values()]
-        return [self.cells.values(), labels, self.title, self.ellipses, self.brackets]
+        tiles = [*self.cells.values(), *self.signs.values()]
+        return [tiles, labels, self.title, self.ellipses, self.brackets]
 
     def row_y(self, i: int) -> float:
         return self._slot_box(self.metrics.rows.index(i), 0).y
@@ -262,11 +271,25 @@ def shade_of(number: float, role: str, full: float) -> Array:
 
 def signed_tile(box: Box, fill: Array | str, is_negative: bool) -> Shape:
     """A tile, which has a minus sign cut out of it if its number is negative."""
-    drawn, side = tile(box, fill, radius=3), min(box.width, box.height, 80 * PX)
-    if is_negative and side >= SMALLEST_SIGNED:
-        sign = rounded_points(box.shrunk_to(0.42 * side, 0.1 * side), PX)
-        drawn.points = np.vstack([drawn.points, sign[::-1]])
+    drawn = tile(box, fill, radius=3)
+    if is_negative and (sign := _sign_in(box)):
+        drawn.points = np.vstack([drawn.points, rounded_points(sign, PX)[::-1]])
     return drawn
+
+
+def inked_sign(patch: Shape, number: float) -> Shape | None:
+    """Ink for a tile's minus sign. It is seen only if the tile is too weak for a hole to show."""
+    box = _sign_in(Box.around(patch)) if number < 0 else None
+    return box and Shape(rounded_points(box, PX), fill="ink", opacity=float(_is_weak(patch)))
+
+
+def _is_weak(patch: Shape) -> bool:
+    return contrast(patch.own_fill[0, :3], colour("background")) < WEAK
+
+
+def _sign_in(box: Box) -> Box | None:
+    side = min(box.width, box.height, 80 * PX)
+    return box.shrunk_to(0.42 * side, 0.1 * side) if side >= SMALLEST_SIGNED else None
 
 
 def tag_entry(table: Table, place: Cell, shape: Drawable, number: Drawable) -> None:

@@ -36,6 +36,7 @@ MARGIN = (96 * PX, 56 * PX)  # room for labels beyond the outermost points
 HEADING = 44 * PX
 LABEL_DISTANCES = np.array([12, 24, 42, 70, 110, 160]) * PX
 ON_AXIS = 45  # a label would sooner stand this many pixels further off than across an axis
+OVER_ARROW = 60  # and this many, than be joined to its point across another's arrow
 ROOMY = 90 * PX  # a note this far from everything else is clear of it
 LEADER_FROM = 45 * PX  # a label this far from its point is joined to it by a line
 
@@ -55,6 +56,7 @@ class Plane:
         self._scale = 1 / (((high - low) / (room.width, room.height)).max() or 1 / room.height)
         self._middle = (low + high) / 2
         self._ink: list[Array] = [np.zeros((0, 2))]  # points along everything drawn so far
+        self._arrows: list[tuple[Array, Array]] = []
         heading.put(box.left + 0.18, box.top - 0.25)
         self._taken = [Box.around(heading).inset(-4 * PX)] if heading.pieces else []
         rules, self._axes = self._rules()
@@ -81,6 +83,7 @@ class Plane:
         self, tip: ArrayLike, role: Paint, width: float = 6, tail: ArrayLike = ORIGIN
     ) -> Shape:
         self._occupy(self.at(tail), self.at(tip))
+        self._arrows.append((self.at(tail), self.at(tip)))
         shape = arrow(self.at(tail), self.at(tip), role, width)
         self._ink.append(shape.points[:, :2])
         return claim(shape, Reaches(self._axes, self._scale, np.asarray(tip), np.asarray(tail)))
@@ -166,6 +169,8 @@ class Plane:
                 crossed = (np.abs(drawn - spot.centre[:2]) < (width / 2, height / 2)).all(axis=1)
                 cost = distance / PX + 9 * (1 - math.cos(angle - outwards))
                 cost += ON_AXIS * (spot.left < x < spot.right or spot.bottom < y < spot.top)
+                if distance > LEADER_FROM and not crossed.any():
+                    cost += OVER_ARROW * self._is_parted(anchor, spot.centre)
                 if not crossed.any() and (best is None or cost < best[0]):
                     best = cost, distance, spot
         if best is None:
@@ -204,6 +209,15 @@ class Plane:
         for leaf in leaves(lines):
             for start, *_, end in leaf.points.reshape(-1, 4, 3):
                 self._occupy(start, end)
+
+    def _is_parted(self, point: Array, spot: Array) -> bool:
+        """Whether an arrow that ends well away from a point runs between it and a spot."""
+        return any(
+            _side(tail, tip, point) * _side(tail, tip, spot) < 0
+            and _side(point, spot, tail) * _side(point, spot, tip) < 0
+            for tail, tip in self._arrows
+            if np.linalg.norm(tip - point) > LEADER_FROM
+        )
 
     def _occupy(self, start: Array, end: Array) -> None:
         steps = 2 + int(np.linalg.norm(end - start) / (5 * PX))
@@ -251,6 +265,12 @@ def _tag_row(shape: Shape, kind: str, table: Table, row: int) -> Shape:
     carried = table.working(row, 0).carried
     sources = (((kind, carried[0]),),) if len(carried) == 1 else ()
     return tag(shape, key=(kind, table.address(row, 0)), sources=sources)
+
+
+def _side(start: Array, end: Array, point: Array) -> float:
+    """Positive if the point is to the left of the way from start to end, and else negative."""
+    (dx, dy, _), (x, y, _) = end - start, point - start
+    return float(dx * y - dy * x)
 
 
 def _beside(anchor: Array, angle: float, distance: float, width: float, height: float) -> Box:

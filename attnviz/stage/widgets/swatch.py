@@ -7,9 +7,17 @@ import numpy as np
 from attnviz.core import Array
 from attnviz.notation.tables import Table, largest
 from attnviz.stage.box import PX, Box, Drawable
-from attnviz.stage.shapes import Shape
+from attnviz.stage.marks import tag
+from attnviz.stage.shapes import Layer, Shape
 from attnviz.stage.text.text import Text
-from attnviz.stage.widgets.grid import BRACKET_GAP, brackets, shade_of, signed_tile, tag_entry
+from attnviz.stage.widgets.grid import (
+    BRACKET_GAP,
+    brackets,
+    inked_sign,
+    shade_of,
+    signed_tile,
+    tag_entry,
+)
 
 LARGEST_PATCH = 76 * PX
 HEADING = 1.5  # ems, for the name
@@ -30,6 +38,11 @@ def patches(box: Box, values: Array, role: str) -> list[Shape]:
     ]
 
 
+def signs(tiles: list[Shape], values: Array) -> list[Shape | None]:
+    """For each of a matrix's patches, the ink for its minus sign, if it has one."""
+    return [inked_sign(*it) for it in zip(tiles, values.ravel(), strict=True)]
+
+
 class Swatch:
     """A matrix at a glance: its name, and a patch of colour for each entry."""
 
@@ -44,14 +57,21 @@ class Swatch:
         height = min(height, max(width, 1.2 / rows))
         self.box = Box.at(box.x, box.y - heading / 2, columns * width, rows * height)
         self.patches = patches(self.box, values, table.role)
-        for place, patch in zip(np.ndindex(rows, columns), self.patches, strict=True):
-            tag_entry(table, (place[0], place[1]), patch, None)
+        self.signs = signs(self.patches, values)
+        for (i, j), patch, sign in zip(
+            np.ndindex(rows, columns), self.patches, self.signs, strict=True
+        ):
+            patch.z_index = (
+                Layer.LINE
+            )  # it has no digits to hide, so it is dimmed only as a line is
+            tag_entry(table, (i, j), patch, None)
+            tag(sign, key=("sign", table.address(i, j)))
         self.brackets = brackets(self.box, table, size * PX)
         self.name = Text(table.title, size=size, role=table.role, width=box.width + 0.45)
         self.name.put(box.x, self.box.top + heading * 0.58)
 
     def __iter__(self) -> Iterator[Drawable]:
-        return iter([self.patches, self.brackets, self.name])
+        return iter([self.patches, self.signs, self.brackets, self.name])
 
     def port(self, side: int) -> Array:
         """Where an arrow meets it: on the left for −1, on the right for 1."""
