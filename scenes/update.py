@@ -8,12 +8,25 @@ import numpy as np
 from attnviz.illustrations.gathering import Gathering
 from attnviz.illustrations.move import Move
 from attnviz.notation.rich import rich
-from attnviz.stage import Box, Content, Drawable, LessonScene, Tempo, TokenRow, keyed, shapes
+from attnviz.stage import (
+    Box,
+    Content,
+    Drawable,
+    Gap,
+    LessonScene,
+    Size,
+    Tempo,
+    Text,
+    TokenRow,
+    keyed,
+    shapes,
+)
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Rows
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
+from attnviz.stage.palette import tint
 from attnviz.tables.purpose import PurposeTables
 
-WIDE, NARROW, CELL = 4, 2, 0.75  # how many numbers the sketched vectors have, and the side of each
+WIDE, NARROW, CELL = 4, 2, 0.58  # how many numbers the sketched vectors have, and the side of each
 LAYERS = 3  # how many are sketched
 
 
@@ -81,13 +94,14 @@ class Update(LessonScene):
         word = Blank(self.label("vector"), WIDE, role="focus")
         narrow = Blank(self.label("narrow"), NARROW, role="value")
         matrix = Blank(self.label("rows"), WIDE, NARROW)
-        widened = Blank(self.label("widened"), WIDE, role="value")
-        times, equals, plus = (fig.Text(sign, size=64, role="muted") for sign in "×=+")
-        above = ([None, None, None, None, thing] for thing in (word, plus))
-        product = Rows(*above, [narrow, times, matrix, equals, widened])
-        to_come = Later(times, matrix, equals, widened, plus)
-        self.show(product, to_come, formula=self.label("formula"))
-        self.cue("matrix").also(times, matrix).cue("push").also(InTurn([equals, widened, plus]))
+        result = Blank(self.label("result"), WIDE, role="focus")
+        plus, times, equals = (fig.Text(sign, size=64, role="muted") for sign in "+×=")
+        change = fig.Part(partial(_underline, self.label("widened")), narrow, matrix)
+        row = Row(word, plus, narrow, times, matrix, equals, result, gap=0.25)
+        to_come = Later(plus, times, matrix, change, equals, result)
+        self.show(row, to_come, formula=self.label("formula"))
+        self.cue("matrix").also(times, matrix)
+        self.cue("push").also(InTurn([change, plus, equals, result]))
 
     def stack_the_layers(self) -> None:
         self.beat("layers")
@@ -105,22 +119,23 @@ class Update(LessonScene):
         ]
         works = [fig.Part(self.processing, sentence, floor) for floor in floors]
         self.cue("attention").also(looks[0]).cue("alone").also(InTurn([works[0], names[0]]))
-        self.cue("stack").also(InTurn(zip(looks[1:], works[1:], names[1:], strict=True)))
+        above = zip(looks[1:], works[1:], names[1:], strict=True)
+        self.cue("stack").also(InTurn([*above, fig.Part(self.name_the_work, sentence, floors[-1])]))
         own, final = (
             fig.Part(partial(self.path, *it), sentence, floors[0], floors[-1])
             for it in ((follow, "focus"), (last, "ink"))
         )
         self.cue("changes").also(own)
         hearing = fig.Part(partial(self.attention, last, follow), sentence, floors[-1])
-        self.cue("next").also(
-            InTurn([[Dimmed(looks[:-1]), hearing], final, guess]), without=[own, looks[-1]]
-        )
+        self.cue("next").also(InTurn([hearing, final, guess]), without=[own, looks[-1]])
 
     def attention(self, follow: int, wanted: int, row: TokenRow, floor: fig.Room) -> Drawable:
         """A sketch in which each vector rises through a layer, and one reads earlier words."""
         box = floor.box
         spots = {i: np.array([place.x, box.bottom + 0.2, 0]) for i, place in row.boxes.items()}
-        rising = [shapes.curve([(x, box.bottom), (x, box.top)], "rule") for x, *_ in spots.values()]
+        rising = [
+            shapes.curve([(x, box.bottom), (x, box.top)], "faint", 2) for x, *_ in spots.values()
+        ]
         dots = [shapes.disc(spots[i], "focus" if i == follow else "ink") for i in spots]
         heights = {i: box.height * abs(spots[i] - spots[follow])[0] / box.width for i in spots}
         arcs = [
@@ -133,14 +148,27 @@ class Update(LessonScene):
         return InTurn([[rising, dots], arcs])
 
     def processing(self, row: TokenRow, floor: fig.Room) -> Drawable:
-        places = (Box.at(word.x, floor.box.top - 0.35, 0.26, 0.22) for word in row.boxes.values())
+        places = (Box.at(word.x, floor.box.top - 0.3, 0.18, 0.16) for word in row.boxes.values())
         return [shapes.tile(place, "mlp", shapes.Layer.MARK) for place in places]
+
+    def name_the_work(self, row: TokenRow, floor: fig.Room) -> Drawable:
+        name = Text(self.label("work"), size=Size.BODY, role="mlp", width=floor.box.width / 2)
+        return name.put(row.boxes[row.shown[0]].x - Gap.TIGHT, floor.box.top + 0.2, "left")
 
     def path(
         self, word: int, role: str, row: TokenRow, lowest: fig.Room, highest: fig.Room
     ) -> Drawable:
         x = row.boxes[word].x
         return shapes.curve([(x, lowest.box.bottom), (x, highest.box.top)], role, 8)
+
+
+def _underline(name: Content, *things: Drawable) -> Drawable:
+    """A bracket under some things, with a name for them all."""
+    box = Box.around(things)
+    top, y = box.bottom - 0.15, box.bottom - 0.3
+    corners = [(box.left, top), (box.left, y), (box.right, y), (box.right, top)]
+    text = Text(name, size=Size.BODY, role="value", bold=True, width=box.width)
+    return [shapes.curve(corners, "value"), text.put(box.x, y - 0.35)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,11 +181,18 @@ class Blank(fig.Figure[Drawable]):
     role: str = "muted"
 
     def extent(self, room: Box) -> fig.Extent:
-        return fig.Extent(max(self.columns, 3.2) * CELL, (self.rows + 1) * CELL)
+        return fig.Extent(max(self.columns * CELL + 0.2, 2.4), (self.rows + 3) * CELL)
 
     def draw(self, box: Box) -> Drawable:
-        name, *lines = box.shrunk_to(*self.extent(box)).rows(*[1] * (self.rows + 1), gap=0.1)
-        lines = [line.shrunk_to(self.columns * CELL) for line in lines]
-        cells = (cell for line in lines for cell in line.columns(*[1] * self.columns, gap=0.1))
-        title = fig.Text(self.name, bold=True).draw(name)
-        return keyed([title, [shapes.tile(cell, self.role) for cell in cells]], rich(self.name))
+        """The cells are in the middle of the box, level with any sign beside it."""
+        body = box.shrunk_to(self.columns * CELL, self.rows * CELL)
+        lines = body.rows(*[1] * self.rows, gap=0)
+        cells = (cell for line in lines for cell in line.columns(*[1] * self.columns, gap=0))
+        tiles = [shapes.tile(it.inset(0.02), tint(self.role, 0.7), radius=3) for it in cells]
+        left, bottom, right, top = body.inset(-0.07)
+        brackets = [
+            shapes.curve([(x + lip, top), (x, top), (x, bottom), (x + lip, bottom)], self.role)
+            for x, lip in ((left, 0.12), (right, -0.12))
+        ]
+        title = Text(self.name, size=Size.BODY, width=box.width + 0.3).put(box.x, top + 0.35)
+        return keyed([title, tiles, brackets], rich(self.name))
