@@ -98,7 +98,7 @@ class Training(LessonScene):
         self.show(Column(gaze, Later(message, verdict)), gaze.parcels(0), tempo=Tempo.STEADY)
         self.cue("output").vary(gaze.parcels, 0, 1, Tempo.SLOW)
         self.cue("slots").also(message, without=gaze.parcels(1))
-        self.cue("softmax").also(verdict)
+        self.cue("softmax").also(message.lit(columns=self.start.guess), verdict)
 
     def mark_the_guess(self) -> None:
         self.beat("loss", **self.facts, **self.start.facts)

@@ -25,6 +25,7 @@ class Ballot:
     asked: Asked
     weights: Table  # one column, with a row for each word of the sentence
     message: Table  # one row, with a score for each word of the vocabulary
+    guess: int  # the place of the highest score
     chances: Table  # the softmax of the whole output, with a row for each answer
     ideal: Table  # the chances that a perfect guess would have
     facts: dict[str, Content]
@@ -111,8 +112,8 @@ class TrainingTables:
         }
         ideal = self.one_hot.across(answer).but(rows=chances.rows).take(rows)
         row = attempt.weights @ self.matrices(step)[2].values[asked.words]
-        message = Table(row[None], Axis(1), self.vocabulary, role="value")
-        return Ballot(asked, weights, message, chances.take(rows), ideal, facts)
+        message = Table(row[None], Axis(1), answers, role="value")
+        return Ballot(asked, weights, message, guess, chances.take(rows), ideal, facts)
 
     def with_a_rival(self, asked: Asked) -> Asked | None:
         """The same sentence with a second word that the asker can stand for, if there is one.
