@@ -24,7 +24,7 @@ from attnviz.stage import (
     verdicts,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Shown
+from attnviz.stage.figures import Column, InTurn, Later, Row, Shown
 from attnviz.tables.pronoun import CaptureTables, SwapTables
 from attnviz.tables.senses import model_name
 
@@ -101,11 +101,9 @@ class Pronoun(LessonScene):
             self.cue("ending").show(self.whole(head), hidden)
             if not head.t.facts()["missed"]:
                 rivals = [i for i in head.t.candidates if i != head.t.verdict.best]
-                looks = InTurn(
-                    head.line.doubt(ending, i, "clue") for i in [capture.follow, *rivals]
-                )
+                looks = InTurn(head.looking_back(ending, i) for i in [capture.follow, *rivals])
                 clue = head.line.underline(ending, "clue")
-                self.cue("later").show(self.titled(head), Dimmed(head.arcs), clue).also(looks)
+                self.cue("later").show(self.whole(head), clue).also(looks)
 
     def another_capture(self, beat: str, old: Capture, capture: Capture) -> None:
         same_head, swapped = (
@@ -152,10 +150,10 @@ class Pronoun(LessonScene):
         self.carry_the_word(t, head, swapped, rivals)
         final = t.weights[-1].figure(1)
         self.beat("causes", **facts, final=final, final_percent=arithmetic.per_cent(final))
-        picture, reaches = self.arrows(t, "before", 0, 0)
+        picture, reaches = self.arrows(t, 0, 0)
         self.show(picture, Later(reaches)).cue("reach").also(reaches)
-        self.cue("keys").show(self.arrows(t, "keys_only", 0, 1), tempo=Tempo.LONG)
-        self.cue("both").show(self.arrows(t, "after", 1, 1), tempo=Tempo.LONG)
+        self.cue("keys").show(self.arrows(t, 0, 1), tempo=Tempo.LONG)
+        self.cue("both").show(self.arrows(t, 1, 1), tempo=Tempo.LONG)
 
     def carry_the_word(
         self, t: SwapTables, head: CapturedHead, swapped: int, rivals: list[int]
@@ -184,14 +182,23 @@ class Pronoun(LessonScene):
 
         self.cue("query").also(arrivals("query")).cue("keys").also(arrivals("key"))
 
-    def arrows(self, t: SwapTables, stage: str, query: int, keys: int) -> tuple[Shown, Shown]:
+    def arrows(self, t: SwapTables, query: int, keys: int) -> tuple[Shown, Shown]:
         """The old (0) or new (1) query and keys with their weights, and the reach of each key."""
         plane = fig.Plane(reach=[*t.queries, *t.keys])
         q, k = t.queries[query], t.keys[keys]
-        traces = [plane.vector(t.keys[0], row, Stroke.THIN) for row in (0, 1) if keys]
-        traces += [plane.vector(t.queries[0], 0, Stroke.THIN)] * query
+        old = [(t.queries[0], 0)] * query + [(t.keys[0], 0), (t.keys[0], 1)] * keys
+        traces = [
+            fig.named(plane.vector(it, row, Stroke.THIN, role="muted"), "trace", it.role, row)
+            for it, row in old
+        ]
         arrows = [(q, 0), (k, 0), (k, 1)]
-        chart = fig.Chart(t.weights[query + keys].named(self.label("weight_row")), reach=t.weights)
+        charts = [
+            fig.Chart(weights.named(self.label(stage)), reach=t.weights, size=Size.BODY)
+            for weights, stage in zip(t.weights, ("before", "keys_only", "after"), strict=True)
+        ]
+        so_far = 1 + query + keys
+        heading = fig.Text(self.label("weight_row"), bold=True)
+        stages = Column(heading, charts[:so_far], Later(charts[so_far:]), gap=Gap.TIGHT)
         feet = t.feet(query, keys)
 
         def reach(row: int, drawn: Plane) -> Drawable:
@@ -203,11 +210,12 @@ class Pronoun(LessonScene):
             for row in (0, 1)
         ]
         picture: Shown = [
-            Row(plane, Column(fig.Text(self.label(stage), size=56), chart), shares=(2, 1)),
-            Dimmed(fig.named(it, "trace", n) for n, it in enumerate(traces)),
+            Row(plane, stages, shares=(2, 1)),
+            traces,
             [fig.named(plane.vector(*it), "arrow", n) for n, it in enumerate(arrows)],
             fig.named(plane.name(q, 0, self.label("query"), bold=True), "name of the query"),
             [fig.named(plane.name(k, row), "name of key", row) for row in (0, 1)],
+            [plane.name(*it, self.label("before"), size=30, role="muted") for it in old],
         ]
         return picture, reaches
 

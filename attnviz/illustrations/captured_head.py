@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from attnviz.core import Array
 from attnviz.illustrations.word_line import DrawnLine, WordLine, along, side_by_side
 from attnviz.stage import (
     PX,
@@ -23,7 +24,8 @@ from attnviz.stage.claims import Covers, Holds, Stands, Takes, Weighs, claim
 from attnviz.stage.figures import InTurn
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
-from attnviz.stage.widgets.swatch import patches
+from attnviz.stage.widgets.grid import ellipsis
+from attnviz.stage.widgets.swatch import patches, signs
 from attnviz.tables.pronoun import CaptureTables
 from attnviz.tables.senses import ROLES
 
@@ -31,6 +33,14 @@ FULL_DOT = 68 * PX  # the radius of a dot that has all the weight
 THINNEST_ARC, FULL_ARC = 2, 30  # pixels: with no weight, and what all of it adds
 SHADE = 24 * PX  # the side of one entry of a vector
 MARGIN = 130 * PX  # left of the tokens, for the names of what is drawn over and under them
+
+
+def _shades(box: Box, values: Array, role: str, is_cut: bool) -> Drawable:
+    """A row or a column of shades, which ends in an ellipsis if it is only the vector's start."""
+    tiles, down = patches(box, values, role), len(values) > 1
+    x, y = (box.x, box.bottom - 0.9 * SHADE) if down else (box.right + 1.2 * SHADE, box.y)
+    more = ellipsis(Box.at(x, y, SHADE, SHADE), 48, down=down) if is_cut else None
+    return [tiles, signs(tiles, values), more]
 
 
 class CapturedHead:
@@ -75,8 +85,10 @@ class CapturedHead:
 
         def draw(line: DrawnLine) -> Drawable:
             t, count = self.t, self.t.keys.columns.length
-            y, top = line.above.bottom + count * SHADE / 2, line.above.top - 1.2 * SHADE
-            x = float(np.clip(line.x(t.follow), line.above.x + 2.5, line.above.right - 1.2))
+            is_cut = count < len(t.capture.k[0])
+            y = line.above.bottom + (count / 2 + 1.3 * is_cut) * SHADE
+            top = line.above.top - 1.2 * SHADE
+            x = float(np.clip(line.x(t.follow), line.above.x + 2.5, line.above.right - 1.6))
             query = Box.at(x, top, 1.5 * count * SHADE, 1.5 * SHADE)
             name = Text(query_name, size=Size.LARGE, width=2.8).put(
                 query.left - 2 * Gap.TIGHT, top, "right"
@@ -89,16 +101,11 @@ class CapturedHead:
                 for it in keys
             ]
             shades = [
-                patches(box, t.keys.values[i, :, None], "key")
+                _shades(box, t.keys.values[i, :, None], "key", is_cut)
                 for box, i in zip(keys, self._seen(line), strict=True)
             ]
-            return InTurn(
-                [
-                    [name, patches(query, t.query.values, "query")],
-                    [note, shades],
-                    fan,
-                ]
-            )
+            asking = [name, _shades(query, t.query.values, "query", is_cut)]
+            return InTurn([asking, [note, shades], fan])
 
         return self.line.part(draw)
 
@@ -170,6 +177,20 @@ class CapturedHead:
     def arcs(self) -> fig.Part:
         """An arch from the followed token to each that it sees, as thick as its weight."""
         return self.line.part(lambda line: list(self._arcs(line).values()))
+
+    def looking_back(self, start: int, end: int) -> fig.Part:
+        """An arrow that arches from a later token to one that it would have to read."""
+
+        def draw(line: DrawnLine) -> Drawable:
+            if not {start, end} <= {*line.row.shown}:
+                return None
+            way = line.arch(start, end, "clue", Stroke.THIN)
+            length = max(way.get_arc_length(), 60 * PX)
+            steps = np.linspace(0, 1 - 40 * PX / length, 2 + int(length / (18 * PX)))
+            dots = [shapes.disc(along(way, step), "clue", 5) for step in steps]
+            return InTurn([*dots, shapes.arrow(along(way, steps[-1]), along(way, 1), "clue", 8)])
+
+        return self.line.part(draw)
 
     def parcels(self, way: float) -> fig.Part:
         """The values, riding the arches from their tokens at 0 to the followed one at 1."""

@@ -14,6 +14,7 @@ from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
 
 MOST_ROWS = 12  # a taller model is drawn with a row for every few layers
+BAND = 0.07  # the strength of a layer's colour
 
 
 class EarlierLayers:
@@ -41,7 +42,7 @@ class EarlierLayers:
         for row, y in enumerate(ys[1:], 1):
             band = Box.at(above.x, y, above.width, min(self._pitch - 8 * PX, 60 * PX))
             is_own = row == self._own
-            yield shapes.tile(band, tint("weight", 0.3 if is_own else 0.07), shapes.Layer.PANEL)
+            yield shapes.tile(band, tint("weight", 0.3 if is_own else BAND), shapes.Layer.PANEL)
             yield self._dots(row, tint("muted", 0.6), 5) if row <= self._own else None
         x = above.left - MARGIN / 2 - Gap.TIGHT
         below = Box(x - MARGIN / 2, above.bottom - 0.5, x + MARGIN / 2, ys[self._own] - 0.3)
@@ -56,7 +57,7 @@ class EarlierLayers:
         for row in range(1, self._own) if source in shown else ():
             strength = 0.2 + 0.55 * row / (self._own - 1)
             ends = [(self.at(source, row - 1), self.at(i, row)) for i in readers]
-            threads = [shapes.curve(_bend(*it), tint("clue", 0.25), 1.5) for it in ends]
+            threads = [shapes.curve(_bend(*it), tint("clue", 0.42), 1.5) for it in ends]
             dots = [
                 shapes.disc(self.at(i, row), tint("clue", 1 if i == source else strength), 9)
                 for i in readers
@@ -88,16 +89,9 @@ class EarlierLayers:
             start = self.at(source if source in self._line.row.shown else i, 0)
             rise = shapes.curve(_rise(start, spot), "clue", 6)
             leader = shapes.line(spot, (x, y - 24 * PX, 0), role)
-            marks.append(
-                [
-                    rise,
-                    shapes.glow(dot, role),
-                    dot,
-                    leader,
-                    note.put(x, y),
-                    title.put(x, y + 50 * PX),
-                ]
-            )
+            label = [note.put(x, y), title.put(x, y + 50 * PX)]
+            clearing = shapes.tile(Box.around(label).inset(-12 * PX), tint("weight", BAND))
+            marks.append([rise, shapes.glow(dot, role), dot, leader, clearing, label])
         return marks
 
 
