@@ -217,7 +217,7 @@ class Contexts(LessonScene):
         return [
             [
                 fig.named(plane.point(it, 0, 16, role=ROLES[n]), "message", n),
-                plane.name(it, 0, self.label(label), bold=True),
+                plane.name(it, 0, self.label(label), size=Size.BODY, bold=True),
             ]
             for n, (plane, it) in enumerate(zip(self.planes, places, strict=True))
         ]

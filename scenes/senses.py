@@ -147,6 +147,11 @@ class Senses(LessonScene):
                 xs.append(Box.around(head).x - n * PX)
             y = chart.at(0, layer)[1] + 56 * PX
             places = side_by_side(riders, xs, chart.area, Gap.WIDE)
-            return [paths, [it.put(x, y) for it, x in zip(riders, places, strict=True)]]
+            for n, rider in enumerate(riders):  # they start one over the other, and then part
+                (start,) = side_by_side([rider], [xs[n]], chart.area, 0)
+                x = np.interp(layer, (0, 0.5), (start, places[n]))
+                rider.put(float(x), y + float(np.interp(layer, (0.5, 1), (n * 60 * PX, 0))))
+            clearings = [shapes.tile(Box.around(it).inset(-8 * PX), "background") for it in riders]
+            return [clearings, paths, riders]
 
         return self.chart.part(draw)

@@ -54,13 +54,21 @@ class Sharpness(LessonScene):
         keys = [plane.vector(plain.keys, j) for j in rows], plane.names(plain.keys, rows)
         long_query = plane.vector(longest, 0, Stroke.HEAVY)
         name = plane.name_along(long_query, self.label("query"), size=Size.LARGE, role="query")
+        original = fig.named(plane.vector(plain.query, 0, Stroke.HEAVY, role="ink"), "original")
+        lengths = [
+            original,
+            plane.name(longest, 0, self.label("doubled"), size=Size.BODY),
+            plane.name(plain.query, 0, self.label("original"), size=Size.BODY, role="ink"),
+        ]
 
         def lengthened(factor: float) -> fig.Shown:
             t = self.tables(factor)
             query = plane.vector(t.query, 0, Stroke.HEAVY)
-            return [Column(plane, Helping(t.weights)), query, Later(long_query), keys, name]
+            picture = Column(plane, Helping(t.weights))
+            return [picture, query, Later(long_query), keys, name, Later(lengths)]
 
         self.cue("query").show(lengthened(PLAIN)).cue("longer").vary(lengthened, PLAIN, SHARP)
+        self.also(lengths, tempo=Tempo.QUICK)
 
 
 @dataclass(frozen=True, eq=False)
