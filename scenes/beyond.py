@@ -28,8 +28,8 @@ class Emblem(fig.Figure[Drawable]):
     def draw(self, box: Box) -> Drawable:
         box = box.shrunk_to(2.9, 2.1)
         if self.kind == "size":
-            blocks = box.rows(*[1] * 9, gap=0.06)[::-1]
-            return InTurn(shapes.tile(it, tint("weight", 0.8), radius=4) for it in blocks)
+            blocks = box.rows(*[1] * 24, gap=0.03)[::-1]
+            return InTurn(shapes.tile(it, tint("weight", 0.8), radius=2) for it in blocks)
         if self.kind == "reading":
             pages = [
                 it for row in box.rows(1, 1, 1, gap=0.1) for it in row.columns(*[1] * 5, gap=0.1)

@@ -7,7 +7,7 @@ from attnviz.illustrations.head_wall import HeadWall
 from attnviz.illustrations.surprise import COST, CostGraph, Descent, Rounds, bars, cover, guess
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.lesson.measured.token_text import readable
-from attnviz.stage import LessonScene, Tempo, token
+from attnviz.stage import Gap, LessonScene, Tempo, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later
 from attnviz.tables.induction import InductionTables, is_induction
@@ -17,6 +17,7 @@ from attnviz.tables.sampling import percentage, said_percentage
 GAMES, ROUNDS = 3, 9  # how many guesses are played one by one, and how many all at once
 NUDGES = 0, 1, 2, 3, 5, 10, 40  # after which the toy head is shown
 UNLIKELY = 0.01  # the chance at which the dot on the graph stops
+TALL = 0.2  # the least chance whose bar may fill the room
 
 
 class Loss(LessonScene):
@@ -46,7 +47,8 @@ class Loss(LessonScene):
             wall = HeadWall(sizes.blocks, sizes.heads, names)
             self.show(wall, wall.lights(InductionTables(self.inspection).looks)).cue("text")
         self.show(whole.row, Later(whole.chip(self.end)), tempo=Tempo.STEADY).cue("cover")
-        for place in range(1, min(len(start), max(2, self.end))):
+        places = range(1, min(len(start), max(2, self.end)))
+        for place in places:
             unseen = text.row.chip(*range(place, len(text.row.tokens)))
             favourite = token(readable(self.inspection.favourites[place - 1].token))
             said, hidden = (
@@ -59,7 +61,7 @@ class Loss(LessonScene):
             self.also(said, tempo=Tempo.STEADY)
             if place == 1:
                 self.cue("look")
-            if place < self.end:
+            if place < places[-1]:
                 self.also(text.chip(place), without=hidden, tempo=Tempo.STEADY)
 
     def guess_everywhere(self) -> None:
@@ -74,22 +76,23 @@ class Loss(LessonScene):
         title = fig.Text(self.label(heading), size=48)
         return Column(title, self.text.row), Later(self.text.chip(self.end))
 
+    def chance_bars(self) -> fig.Part:
+        numbers = {i: percentage(self.tables.chances, i) for i in self.guessed}
+        top = max(TALL, *self.tables.chances.values[self.guessed, 0])
+        return bars(self.text, self.tables.chances, numbers, "weight", top=top)
+
     def mark_the_guesses(self) -> None:
         text, chances = self.text, self.tables.chances
         best = max(self.guessed, key=lambda i: chances.values[i, 0])
         self.beat("chance", best=text.name(best), share=said_percentage(self.label, chances, best))
-        numbers = {i: percentage(chances, i) for i in self.guessed}
-        self.show(self.picture("heading")).cue("bars").also(bars(text, chances, numbers, "weight"))
+        self.show(self.picture("heading")).cue("bars").also(self.chance_bars())
         self.cue("best").also(text.ring(best), tempo=Tempo.STEADY)
 
     def turn_chance_into_cost(self) -> None:
         self.beat("surprise")
         graph = CostGraph((self.label("across"), self.label("up")))
         if self.guessed:
-            chances = self.tables.chances
-            numbers = {i: percentage(chances, i) for i in self.guessed}
-            self.show(self.picture("product"), bars(self.text, chances, numbers, "weight"))
-            self.cue("graph")
+            self.show(self.picture("product"), self.chance_bars()).cue("graph")
         self.show(graph).cue("curve").also(graph.curve, graph.note(0, self.label("formula")))
         self.cue("sure").also(graph.point(1), tempo=Tempo.STEADY)
         self.cue("less").vary(lambda power: graph.point(exp(power)), 0, log(UNLIKELY))
@@ -131,12 +134,11 @@ class Loss(LessonScene):
         self.cue("on").also(text.chip(self.end), tempo=Tempo.STEADY)
         self.cue("costs").also(bars(text, t.surprises, {self.end: second}, "attended"))
         if copied:
-            others = bars(
-                text, t.surprises, {i: t.cost(i) for i in self.guessed if i != copied}, COST
-            )
+            rest = {i: t.cost(i) for i in self.guessed if i != copied}
+            others = bars(text, t.surprises, rest, COST, strength=0.4)
             pair = bars(text, t.surprises, {copied: first, self.end: second}, "attended")
             heading = fig.Text(self.label("heading"), size=48)
-            self.cue("again").show(Column(heading, text.row), fig.Dimmed(others), pair)
+            self.cue("again").show(Column(heading, text.row), others, pair)
 
     def train_a_toy_head(self, copied: int) -> None:
         text, toys = self.text, [ToyHead(self.end, copied, nudges) for nudges in NUDGES]
@@ -149,11 +151,14 @@ class Loss(LessonScene):
 
         curve = toy_curve(self.end, 1.1 * toys[-1].point[0])
         graph = Descent(curve, (self.label("across"), self.label("up")))
+        heading = fig.Text(self.label("heading"), size=48)
 
         def state(step: int) -> fig.Text:
-            toy = toys[step]
-            words = self.label("state", nudges=NUDGES[step], strength=toy.strength, cost=toy.cost)
-            return fig.Text(words, size=48)
+            toy, nudges = toys[step], NUDGES[step]
+            words = self.label(
+                "state", nudges=nudges, one=nudges == 1, strength=toy.strength, cost=toy.cost
+            )
+            return fig.Text(words, size=40)
 
         def descent(step: int) -> fig.Shown:
             return Column(state(step), graph), graph.ball([it.point for it in toys[: step + 1]])
@@ -162,7 +167,7 @@ class Loss(LessonScene):
             toy = toys[step]
             others = {i: "" for i in text.slots if i < self.end and i != copied}
             return (
-                Column(state(step), text.row),
+                Column(Column(heading, state(step), gap=Gap.TIGHT), text.row),
                 Later(text.chip(self.end)),
                 bars(text, toy.weights, others, "weight"),
                 bars(text, toy.weights, {copied: percentage(toy.weights, copied)}, "attended"),

@@ -1,5 +1,7 @@
 """The puzzle of the third lecture: a real model finishes a text, and we ask how it knew."""
 
+from dataclasses import replace
+
 from attnviz.illustrations.asking import Descent, Inside, Model, Prose, Tally, Wall, visible
 from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
 from attnviz.lesson.measured.inspection import Inspection, Variation
@@ -38,6 +40,7 @@ class Prompt(LessonScene):
 
     def asked(self, prose: Prose, guesses: fig.Shown = None) -> Column:
         """The text goes into the model, and its guesses come out."""
+        prose = replace(prose, guess_name=self.label("guessed"))
         below = Row(self.model, guesses or fig.Space(), shares=(1, 2), gap=Gap.TIGHT)
         return Column(prose, below, shares=(1, 2.4), gap=Gap.TIGHT)
 

@@ -1,5 +1,6 @@
 """A real model writes: greedily, by rolling dice, and with the tail of unlikely tokens cut off."""
 
+from dataclasses import replace
 from functools import partial
 
 from attnviz.illustrations.story import Story
@@ -144,10 +145,11 @@ class Sampling(LessonScene):
         self.cue("together").show(Column(before, lined_up, strip))
 
         self.beat("top_k", **values).show(Column(before, lined_up, strip))
-        short = LineUp(cut, more, "rule", self.label("cut"))
+        short = LineUp(cut, more, "muted", self.label("cut"))
         self.cue("keep").show(Column(before, short, Strip(cut, "open", (notes[0], ""))))
-        shared = Strip(Cut(place, cut.kept, shared_out=True), "open", (self.label("shared"), ""))
-        self.cue("share").show(Column(before, short, shared))
+        shared = Cut(place, cut.kept, shared_out=True)
+        strip = Strip(shared, "open", (self.label("shared"), ""))
+        self.cue("share").show(Column(before, replace(short, shared=shared), strip))
 
     def cover_a_share(self) -> None:
         places = {"open": self.sampling.open_place, "sure": self.sampling.sure_place}

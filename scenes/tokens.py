@@ -100,8 +100,11 @@ class Tokens(LessonScene):
     def ask_the_question(self) -> None:
         it, last = self.inspection, len(self.inspection.tokens) - 1
         roles = {last: LAST} | ({} if it.copied is None else {it.copied: COPIED})
-        self.beat("question", **self.facts).show(pieces([*it.tokens, "?"]), tempo=Tempo.STEADY)
+        foot = fig.Space(height=0.5)
+        self.beat("question", **self.facts)
+        self.show(Column(pieces([*it.tokens, "?"]), foot), tempo=Tempo.STEADY)
         asked = Pieces([*it.tokens, "?"], {last: LAST}, size=84)
-        self.cue("last").show(asked, tempo=Tempo.STEADY)
+        self.cue("last").show(Column(asked, foot), tempo=Tempo.STEADY)
         roles[last + 1] = answer_role(it)
-        self.cue("next").show(Pieces([*it.tokens, it.answer.token], roles, size=84))
+        answered = Pieces([*it.tokens, it.answer.token], roles, size=84)
+        self.cue("next").show(Column(answered, foot), answered.guessed(self.label("guessed")))

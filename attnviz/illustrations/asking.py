@@ -28,6 +28,7 @@ def visible(text: str) -> str:
 class Prose(Figure[Drawable]):
     """A text, with colour `roles` for some runs of its characters, and then a `guess` or dots.
 
+    A guess stands on a dashed line, over any `guess_name`.
     Words are known by their place from the end, so they stay when the start is cut off.
     """
 
@@ -36,6 +37,7 @@ class Prose(Figure[Drawable]):
     _: KW_ONLY
     guess: str = ""
     guess_role: str = "weight"
+    guess_name: Content = ""
     size: float = 72
 
     def draw(self, box: Box) -> Drawable:
@@ -52,7 +54,17 @@ class Prose(Figure[Drawable]):
         ending = Span(guess or "…", role, token=True, key=("prose's guess", guess))
         width = box.width - 2 * Gap.TIGHT  # large letters can overhang a full line
         prose = Text(spans, ending, size=self.size, width=width, height=box.height, lines=6)
-        return prose.put_in(box)
+        prose.put_in(box)
+        return [prose, self._blank(Box.around(prose.pieces[-1]), prose, box) if guess else None]
+
+    def _blank(self, guess: Box, prose: Text, box: Box) -> Drawable:
+        y = box.y - prose.line_height / 2 - 0.28 * prose.size * PX
+        ends = [np.array([x, y, 0]) for x in (guess.left, guess.right)]
+        name = Box.at(min(guess.x, box.right - 1), y - 0.22, 2, 0.36)
+        return [
+            shapes.dashed(ends, self.guess_role),
+            write(name, self.guess_name, size=36, role=self.guess_role),
+        ]
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from attnviz.illustrations.token_row import HEIGHT, TokenChips
 from attnviz.notation.axes import Slots
-from attnviz.stage import PX, Box, Content, Drawable, Gap, InTurn, Table, keyed, shapes, write
+from attnviz.stage import PX, Box, Content, Drawable, Gap, InTurn, Table, Text, keyed, shapes, write
 from attnviz.stage import figures as fig
 from attnviz.stage.widgets import plane
 
 PRINTED = 7  # of an embedding's numbers
+OVER = 72 * PX  # from a word's point to the middle of its name
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +45,15 @@ class Embeddings(fig.Figure[Drawable]):
 
     def _vector(self, place: int, box: Box, size: float) -> Drawable:
         role, numbers = self.chips.roles.get(place, "ink"), self.table.row(place)[:PRINTED]
-        entries: list[Content] = [*numbers, *["⋮"] * (self.length > len(numbers))]
-        cells = box.inset(12 * PX).rows(*[1] * len(entries), gap=0)
+        goes_on = self.length > len(numbers)
+        cells = box.inset(12 * PX).rows(*[1] * (len(numbers) + goes_on), gap=0)
         drawn: list[Drawable] = [
-            write(cell, entry, size=size, role=role)
-            for cell, entry in zip(cells, entries, strict=True)
+            write(cell, number, size=size, role=role)
+            for cell, number in zip(cells, numbers, strict=False)
         ]
+        if goes_on:
+            dots = cells[-1].shrunk_to(height=42 * PX).rows(1, 1, 1, gap=0)
+            drawn += [shapes.disc(it.centre, role, 3) for it in dots]
         for x, lip in ((box.left, 12 * PX), (box.right, -12 * PX)):
             corners = [(x + lip, box.top), (x, box.top), (x, box.bottom), (x + lip, box.bottom)]
             drawn.append(shapes.curve(corners, role, 3))
@@ -58,6 +63,18 @@ class Embeddings(fig.Figure[Drawable]):
 class _GridAlone(plane.Plane):
     def __iter__(self) -> Iterator[Drawable]:
         return (it for it in super().__iter__() if it is not self._axes)
+
+    def name(self, table: Table, row: int, *content: Content, **style: Any) -> Drawable:
+        """Squarely over its point or under it, if there is room, so that it names no arrow."""
+        text = Text(*content, width=0.6 * self.box.width, **style)
+        (x, y, _), ink = self.at(table.values[row]), np.vstack(self._ink)
+        for rise in (OVER, -OVER):
+            spot = Box.around(text.put(x, y + rise)).inset(-4 * PX)
+            crossed = ((ink > spot[:2]) & (ink < spot[2:])).all(axis=1).any()
+            if self.box.holds(spot) and not crossed and not any(map(spot.overlaps, self._taken)):
+                self.keep_clear(spot)
+                return text
+        return super().name(table, row, *content, **style)
 
 
 class Slice(fig.Plane):

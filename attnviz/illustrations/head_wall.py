@@ -72,13 +72,14 @@ class HeadWall(Figure[DrawnWall]):
             inner = [it.inset(0.05 * it.height) for it in wall.boxes.values()]
             corners = np.reshape([(it.left, it.top) for it in inner], (self.blocks, self.heads, 2))
             width, height = inner[0].width / n, inner[0].height / n
-            thickness = max(0.9 * min(width, height), min(3 * PX, 0.1 * inner[0].height))
+            thickness = max(min(width, height), min(3 * PX, 0.1 * inner[0].height))
             reach = np.array([max(0.45 * width - thickness / 2, PX / 20), 0])
             drawn = []
             for shade in np.unique(shades[shades > 0]):
                 block, head, row, column = np.nonzero(shades == shade)
                 inside = np.column_stack([(column + 0.5) * width, -(row + 0.5) * height])
-                middles, paint = corners[block, head] + inside, tint("weight", 0.2 + shade / 10)
+                middles = corners[block, head] + inside
+                paint = tint("weight", np.sqrt(0.1 + 0.9 * shade / SHADES))
                 starts, ends = list(middles - reach), list(middles + reach)
                 drawn.append(shapes.segments(starts, ends, paint, thickness / PX))
             return drawn

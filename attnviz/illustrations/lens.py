@@ -17,7 +17,8 @@ from attnviz.stage.palette import tint
 from attnviz.stage.text.text import Align
 from attnviz.tables.prompt import in_per_cent
 
-CHIP = 200 * PX  # the width of the tokens' column
+CHIP, CHIPS = 200 * PX, 240 * PX  # the widths of the last token, and of the column of all
+EMBEDDINGS = 220 * PX  # the width of their column
 DIAL = 330  # pixels
 STRIP, NUMBERS = 84 * PX, 56 * PX  # the heights of the row of blocks, and of their numbers
 ATTENTION, MLP = "weight", "mlp"  # their colours
@@ -54,11 +55,10 @@ def _messages(box: Box, ys: list[float]) -> Drawable:
     )
 
 
-def _table(box: Box) -> Drawable:
-    """A table of embeddings, with a thin column for each of a few tokens."""
-    xs = np.arange(box.left, box.right, 16 * PX).tolist()
-    starts, ends = ([(x, y) for x in xs] for y in (box.bottom, box.top))
-    return shapes.segments(starts, ends, tint("query", 0.4), 7, shapes.Layer.PANEL)
+def _embedding(lane: Box) -> Drawable:
+    """A small column of cells, which stands for one vector."""
+    cells = lane.shrunk_to(30 * PX, 0.8 * lane.height).rows(1, 1, 1, 1, gap=2 * PX)
+    return [shapes.tile(it, "query", radius=2) for it in cells]
 
 
 def _numbers(edges: list[float], y: float) -> Drawable:
@@ -72,10 +72,10 @@ def _numbers(edges: list[float], y: float) -> Drawable:
 
 @dataclass(frozen=True, eq=False)
 class WholeModel(Figure[Drawn]):
-    """A line for each token at `places`, through parts as wide as they have parameters.
+    """A line for each token at `places`, from its embedding through all the blocks.
 
     Attention is one slab across all the lines, and an MLP is a cell on each. `lit` has the colours
-    of the kinds that stand out. `table_name` goes under the table of embeddings. A `close_up`
+    of the kinds that stand out. `table_name` goes under the embeddings. A `close_up`
     shows only the first block, with what its attention brings to the last token.
     """
 
@@ -91,23 +91,21 @@ class WholeModel(Figure[Drawn]):
         body = body.shrunk_to(height=len(self.places) * 130 * PX)
         rows = body.rows(*[1] * len(self.places), gap=8 * PX)
         lines = {i: row for i, row in zip(self.places, rows, strict=True) if i is not None}
-        model = body._replace(left=body.left + CHIP + 0.3, right=body.right - 0.4)
-        block = sizes.attention_parameters + sizes.mlp_parameters
-        ends = [sizes.embedding_parameters] * (1 if sizes.tied else 2)
-        table, middle, *output = model.columns(ends[0], block * sizes.blocks, *ends[1:], gap=0.1)
+        model = body._replace(left=body.left + CHIPS + 0.3, right=body.right - 0.4)
+        table = model._replace(right=model.left + EMBEDDINGS)
+        middle = model._replace(left=table.right + 0.1)
         blocks = middle.columns(*[1] * sizes.blocks, gap=0)
         things: list[Drawable] = []
         if self.close_up:
             things += [self._block(1, model.shrunk_to(width=0.6 * model.width), lines)]
         else:
-            things += [_table(it) for it in (table, *output)]
+            things += [_embedding(Box.at(table.x, it.y, 1, it.height)) for it in lines.values()]
             things += [InTurn(self._block(n, it, lines) for n, it in enumerate(blocks, 1))]
             edges = [middle.left, *(it.right for it in blocks)]
-            under = Box(body.left, body.bottom - NUMBERS, table.right, body.bottom)
-            under = under._replace(left=min(table.left, max(body.left, table.right - CHIP)))
+            under = table._replace(bottom=body.bottom - NUMBERS, top=body.bottom)
             things += [_numbers(edges, under.y), write(under, self.table_name, size=34)]
         for place, row in zip(self.places, rows, strict=True):
-            chip = row._replace(right=row.left + CHIP).shrunk_to(height=60 * PX)
+            chip = row._replace(right=row.left + CHIPS).shrunk_to(height=60 * PX)
             if place is None:
                 things.append(write(chip, "⋮", size=34))
                 continue
@@ -115,7 +113,7 @@ class WholeModel(Figure[Drawn]):
             role, width = (LAST, Stroke.NORMAL) if role == LAST else ("muted", 2)
             line = shapes.line((chip.right, row.y), (body.right, row.y), role, width)
             things += [self.chips.draw_chip(place, chip, 36), keyed(line, "stream", place)]
-        xs = [body.left + CHIP + 0.15, body.right - 0.1]
+        xs = [body.left + CHIPS + 0.15, body.right - 0.1]
         return Drawn(things, xs, {i: row.y for i, row in lines.items()}, box)
 
     def _block(self, number: int, box: Box, lines: dict[int, Box]) -> Drawable:
@@ -222,11 +220,14 @@ class Stream(Figure[Drawn]):
         def draw(drawn: Drawn) -> Drawable:
             chance = float(chances.values[blocks, 0])
             ends_here = blocks > 0
-            x = drawn.xs[blocks] - 0.72 * ends_here
+            soars = chances.values[blocks : blocks + 2].max() > chance + 0.25
+            x = drawn.xs[blocks] - (0.9 if soars else 0.72) * ends_here
             place = Box.at(x, _height(drawn, chance) + 0.42, 1.6, 0.55)
             align: Align = "right" if ends_here else "center"
             number: Content = words or [in_per_cent(chance), "%"]
-            return write(place, number, size=52, role=role, bold=True, align=align)
+            text = write(place, number, size=52, role=role, bold=True, align=align)
+            plate = shapes.tile(Box.around(text).inset(-6 * PX), "background", shapes.Layer.MARK)
+            return [plate, text]
 
         return self.part(draw)
 

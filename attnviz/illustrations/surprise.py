@@ -56,26 +56,40 @@ def guess(text: Excerpt, place: int, words: Content) -> Part:
     return text.row.part(draw)
 
 
-def bars(text: Excerpt, table: Table, numbers: Mapping[int, Content], role: str) -> Part:
+def bars(
+    text: Excerpt,
+    table: Table,
+    numbers: Mapping[int, Content],
+    role: str,
+    *,
+    top: float = 0,
+    strength: float = 1,
+) -> Part:
     """A bar over the token at each place in `numbers`, with that number on top if it fits.
 
-    A chance, which has the role "weight", stands in a faint track that is as tall as certainty.
+    The scale ends at `top`, or else holds the whole table. Less `strength` thins the colour.
     """
 
-    def bar(chips: Chips, place: int) -> Drawable:
-        room = chips.above[text.slots[place]]
-        floor, scale = room.bottom + 0.1, (room.height - 0.65) / max(1, table.values.max())
+    top = top or max(1, table.values.max())
+
+    def bar(room: Box, place: int, number: Content, size: float) -> Drawable:
+        floor, scale = room.bottom + 0.1, (room.height - 0.65) / top
         box = room.shrunk_to(width=min(0.7, 0.8 * room.width))
         box = box._replace(bottom=floor, top=floor + scale * table.values[place, 0])
         axis = shapes.line((box.left, floor), (box.right, floor), role, Stroke.THIN)
-        tile = claim(shapes.tile(box, role, radius=3), Rises(table, place, axis, scale))
+        tile = shapes.tile(box, tint(role, strength), radius=3)
+        claim(tile, Rises(table, place, axis, scale))
         over = Box.at(box.x, box.top + 0.28, 0.9 * room.width, 0.45)
-        fits = ems(numbers[place]) * SMALLEST * PX <= over.width
-        number = write(over, numbers[place] if fits else "", size=Size.LARGE, role=role)
-        track = shapes.tile(box._replace(top=floor + scale), tint(role, 0.1), shapes.Layer.PANEL)
-        return [track if role == "weight" else None, axis, keyed(tile, "bar", place), number]
+        return [axis, keyed(tile, "bar", place), write(over, number, size=size, role=role)]
 
-    return text.row.part(lambda chips: InTurn(bar(chips, place) for place in numbers))
+    def draw(chips: Chips) -> Drawable:
+        rooms = {i: chips.above[text.slots[i]] for i in numbers}
+        largest = {i: 0.9 * rooms[i].width / PX / max(1, ems(it)) for i, it in numbers.items()}
+        fitting = {i: numbers[i] for i in numbers if largest[i] >= SMALLEST}
+        size = min([Size.LARGE, *(int(largest[i]) for i in fitting)])
+        return InTurn(bar(rooms[i], i, fitting.get(i, ""), size) for i in numbers)
+
+    return text.row.part(draw)
 
 
 @dataclass(frozen=True, eq=False)

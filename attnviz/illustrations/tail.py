@@ -15,8 +15,8 @@ from attnviz.stage import (
     Size,
     Stroke,
     Table,
-    Text,
     keyed,
+    rich,
     shapes,
     write,
 )
@@ -31,6 +31,17 @@ TAIL = "value"  # the colour of tokens outside the best few
 NAMED = 4  # of the tokens that are lined up
 LINE = 64 * PX
 THIN = 6 * PX  # a narrower slice of a strip is not drawn by itself
+
+
+def _chip_width(label: Content, size: float) -> float:
+    return max(1.2, ems(label) + 0.5) * size * PX
+
+
+def _chip(box: Box, label: Content, size: float) -> Drawable:
+    """A token on a tile, so that even a lone mark of punctuation is seen to be one."""
+    corners = shapes.rounded_points(box, 0.2 * size * PX)
+    tile = shapes.Shape(corners, fill=tint("ink", 0.1), stroke="faint")
+    return [tile, write(box.inset(0.2 * size * PX, 0), label, size=size)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +59,9 @@ class Choices(Figure[Drawable]):
             axis = shapes.line(track[:2], (track.left, track.top))
             tile = tag(shapes.tile(bar, "weight"), entrance=growing(axis.get_center()))
             number = percentage(self.chances, i)
-            label = write(name, self.chances.rows.labels[i], size=52, align="right")
+            word = self.chances.rows.labels[i]
+            width = min(name.width, _chip_width(word, 48))
+            label = _chip(name._replace(left=name.right - width), word, 48)
             amount = write(spare, number, size=Size.LARGE, role="weight", align="left")
             whole = shapes.tile(track, tint("weight", 0.1), shapes.Layer.PANEL)
             drawn.append([label, whole, claim(tile, Spans(self.chances, i, axis, scale)), amount])
@@ -57,20 +70,22 @@ class Choices(Figure[Drawable]):
     @property
     def favourite(self) -> Part:
         """The name of the first token."""
-        return Part(lambda drawn: drawn[0][0], self)
+        return Part(lambda drawn: drawn[0][0][1], self)
 
 
 @dataclass(frozen=True, eq=False)
 class LineUp(Figure[Drawable]):
     """A bar for each of the likeliest tokens. Those beyond the cut have the colour `beyond`.
 
-    `more` says how the line goes on. With `cut_name`, a line marks the cut.
+    `more` says how the line goes on. With `cut_name`, a line marks the cut. With the cut
+    once it is `shared` out, each printed chance is followed by what it has become.
     """
 
     cut: Cut
     more: Content
     beyond: str = "weight"
     cut_name: Content = ""
+    shared: Cut | None = None
 
     def draw(self, box: Box) -> Drawable:
         chances, kept = self.cut.chances, self.cut.kept
@@ -87,10 +102,8 @@ class LineUp(Figure[Drawable]):
             top = box.bottom + scale * chances.values[i, 0]
             y, x = max(top, floor + 0.2), box.left + (i + 1) * pitch + 0.1
             if y + 0.2 <= box.top:
-                number = "  ", percentage(chances, i)
-                place = Box(x, y - 0.2, x + 3.4, y + 0.2)
-                drawn += [write(place, chances.rows.labels[i], number, size=36, align="left")]
-                floor = y + 0.22
+                drawn.append(self._name(i, Box(x, y - 0.2, x + 4.4, y + 0.2)))
+                floor = y + 0.26
         edge, note = box.left + (kept - 0.1) * pitch, box.rows(1, 1, 1, 1)
         if self.cut_name:
             drawn += [shapes.line((edge, box.bottom), (edge, note[2].top), "ink", Stroke.THIN)]
@@ -99,6 +112,14 @@ class LineUp(Figure[Drawable]):
         corner = note[3]._replace(left=box.x + 1, bottom=note[3].y, top=note[3].y + LINE)
         role = "muted" if self.cut_name else self.beyond
         return [drawn, write(corner, self.more, size=Size.LARGE, role=role, align="right")]
+
+    def _name(self, i: int, box: Box) -> Drawable:
+        label, number = self.cut.chances.rows.labels[i], [percentage(self.cut.chances, i)]
+        if self.shared and i < self.shared.kept:
+            number.append(rich(" → ", percentage(self.shared.chances, i), role="weight"))
+        chip = box._replace(right=box.left + min(box.width / 2, _chip_width(label, 36)))
+        rest = box._replace(left=chip.right + Gap.TIGHT)
+        return [_chip(chip, label, 36), write(rest, *number, size=36, align="left")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,8 +158,8 @@ class Strip(Figure[Drawable]):
                 gap = shapes.line((right, bar.bottom), (right, bar.top), "background", 1.5)
                 drawn.append(keyed(gap, "slice", self.name, i))
             label = cut.chances.rows.labels[i]
-            if i < cut.kept and right - left > 0.5 and ems(label) * 44 * PX + 0.1 < right - left:
-                word = Text(label, size=44, role="background").put((left + right) / 2, bar.y)
+            if i < cut.kept and (width := _chip_width(label, 44)) + 0.1 < right - left:
+                word = _chip(Box.at((left + right) / 2, bar.y, width, LINE), label, 44)
                 drawn.append(keyed(word, "slice's token", self.name, i))
         left_note, right_note = under.columns(1, 1)
         role = "muted" if self.beyond == "rule" else self.beyond
@@ -155,7 +176,8 @@ class Strip(Figure[Drawable]):
             bar = Box.around(drawn[0][:2])
             x = bar.left + bar.width * share.values[0, 0]
             line = shapes.line((x, bar.bottom - 0.04), (x, bar.top + 0.12), "ink", Stroke.NORMAL)
+            edging = shapes.line((x, bar.bottom), (x, bar.top), "background", 3 * Stroke.NORMAL)
             place = Box.at(min(max(x, bar.left + 0.6), bar.right - 0.6), bar.top + 0.36, 1.2, 0.42)
-            return [line, write(place, name, size=40, bold=True)]
+            return [edging, line, write(place, name, size=40, bold=True)]
 
         return Part(draw, self)

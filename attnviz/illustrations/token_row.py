@@ -10,7 +10,20 @@ import numpy as np
 from attnviz.core import Array
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.lesson.measured.token_text import SPACE, spelt_out
-from attnviz.stage import PX, Box, Drawable, InTurn, Rich, keyed, rich, shapes, token, write
+from attnviz.stage import (
+    PX,
+    STAGE,
+    Box,
+    Content,
+    Drawable,
+    InTurn,
+    Rich,
+    keyed,
+    rich,
+    shapes,
+    token,
+    write,
+)
 from attnviz.stage.figures import Extent, Figure, Part
 from attnviz.stage.palette import tint
 from attnviz.stage.text.text import SMALLEST, ems
@@ -74,6 +87,19 @@ class TokenChips(Figure[Chips]):
     def chip(self, *places: int) -> Part:
         return self.part(lambda drawn: InTurn(drawn.chips[i] for i in places))
 
+    def guessed(self, name: Content) -> Part:
+        """A dashed line under the last chip, over a name which says that it is a guess."""
+        role = self.roles.get(len(self.tokens) - 1, "ink")
+
+        def draw(drawn: Chips) -> Drawable:
+            chip = drawn.boxes[-1]
+            ends = [np.array([x, chip.bottom - 0.12, 0]) for x in (chip.left, chip.right)]
+            x = np.clip(chip.x, STAGE.left + 1.1, STAGE.right - 1.1)
+            place = Box.at(x, chip.bottom - 0.42, 2.2, 0.46)
+            return [shapes.dashed(ends, role), write(place, name, size=48, role=role)]
+
+        return self.part(draw)
+
     def label(self, place: int) -> Rich:
         """What is written on a chip."""
         text = spelt_out(self.tokens[place])
@@ -110,7 +136,12 @@ class TokenChips(Figure[Chips]):
         fill = tint(role or "ink", 0.1)
         corners = shapes.rounded_points(box, 0.2 * size * PX)
         tile = shapes.Shape(corners, fill=fill, stroke=role or "rule", layer=shapes.Layer.CELL)
-        text = write(box, self.label(place), size=size, role=role or "ink")
+        text = write(
+            box.inset(0.8 * PADDING * size * PX, 0),
+            self.label(place),
+            size=size,
+            role=role or "ink",
+        )
         chip = self._keyed(place, tile, text)
         return chip if self.lit is None or place in self.lit else shapes.dim(chip)
 
