@@ -16,7 +16,7 @@ from attnviz.stage import (
     token,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Shown
+from attnviz.stage.figures import Column, InTurn, Later, Row, Shown
 from attnviz.tables.senses import ROLES, SensesTables
 
 SHORT_OF = 0.93  # of its way that an arrow goes, so that the point does not hide its tip
@@ -37,11 +37,13 @@ class Meaning(LessonScene):
     def place_the_words(self) -> None:
         t, words = self.t, WordMap(self.t)
         name = token(t.example, ROLES[0] if t.groups[0] else "focus")
-        listed = arithmetic.vector(t.coordinates.row(0))[:-1], ", ⋯ ]"
-        entry = [fig.Text((name, "   ", listed), size=size) for size in (120, 60)]
+        self.beat("points", **self.values)
+        stored = name, "   ", self.label("embedding")
+        flattened = stored, "  →  ", arithmetic.vector(t.coordinates.row(0))
+        entry = [fig.Text(stored, size=120), fig.Text(flattened, size=60)]
         large, small = (fig.named(it.piece_by_piece, "entry") for it in entry)
         numbers = entry[0].part(lambda text: InTurn(text.pieces[1:]))
-        self.beat("points", **self.values).show(entry[0], large, Later(numbers))
+        self.show(entry[0], large, Later(numbers))
         self.cue("list").also(numbers)
 
         example, *others = words.named([*(t.groups[0] or [t.example]), *t.groups[1]])
@@ -82,7 +84,7 @@ class Meaning(LessonScene):
         known = {*self.t.groups[0], *self.t.groups[1]}
         new = [mark for mark, word in zip(neighbours, near, strict=True) if word not in known]
         picture = [words.under(Later(note)), words.halos(), own, Later(spokes, new), neighbours]
-        self.cue("compromise").show(picture, Dimmed(words.named(rest, size=Size.NOTE)))
+        self.cue("compromise").show(picture, words.named(rest, size=32, role="muted"))
         for cue, sense in (("usual", usual), ("rarer", rarer)):
             leaning = [] if self.values["indistinct"] else senses.leaning(sense)
             wanted = [

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterator
 from functools import partial
+from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -27,6 +29,9 @@ from attnviz.stage.palette import tint
 from attnviz.tables.senses import ROLES, SensesTables, WordPoints
 
 HALO_STEPS, WIDEST_HALO = 14, 2.0
+GAPS = np.array([13, 22, 36, 55, 80, 120]) * PX  # between a point and its word
+SIDES = np.array([it for it in product((1, -1, 0, 0.6, -0.6), repeat=2) if 1 in np.abs(it)])
+CLEAR_LEAD = 16 * PX  # how much nearer a word should be to its own point than to any other
 
 
 class BarePlane(Plane):
@@ -34,6 +39,31 @@ class BarePlane(Plane):
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter(())
+
+    def name(self, table: Table, row: int, *content: Content, **style: Any) -> Drawable:
+        """A word by its own point and away from the others, or else joined to it by a line."""
+        text = Text(content or table.rows.label(row), width=self.box.width * 0.6, **style)
+        ink, points = Box.around(text), np.array([self.at(it)[:2] for it in table.values])
+        half, drawn = np.array([ink.width, ink.height]) / 2 + 4 * PX, np.vstack(self._ink)
+        best: tuple[float, float, Box] | None = None
+        for gap, side in product(GAPS, SIDES):
+            x, y = points[row] + side * half + gap * side / np.linalg.norm(side)
+            spot = Box.at(x, y, *(2 * half))
+            is_free = self.box.holds(spot) and not any(map(spot.overlaps, self._taken))
+            if is_free and not (np.abs(drawn - (x, y)) < half).all(axis=1).any():
+                apart = np.linalg.norm(np.maximum(np.abs(points - (x, y)) - half, 0), axis=1)
+                lead = np.delete(apart, row).min(initial=np.inf) - apart[row]
+                cost = gap + 6 * max(CLEAR_LEAD - lead, 0) - 0.1 * min(lead, 4 * CLEAR_LEAD)
+                if best is None or cost < best[0]:
+                    best = cost, gap, spot
+        if best is None:
+            return None
+        _, gap, spot = best
+        self.keep_clear(spot)
+        end = np.clip(points[row], (spot.left, spot.bottom), (spot.right, spot.top))
+        leader = shapes.line(points[row], end, style["role"], 2) if gap > GAPS[2] else None
+        self.reserve(leader)
+        return [text.put(spot.x - ink.x, spot.y - ink.y), leader]
 
 
 class WordMap(fig.Plane):
@@ -107,14 +137,14 @@ class WordMap(fig.Plane):
         )
         return next(own, next(near, "ink"))
 
-    def named(self, words: list[str], size: float = 38) -> list[Shown]:
+    def named(self, words: list[str], size: float = 38, role: str = "") -> list[Shown]:
         """Each of these words as a point with its name, if the file says where it is."""
         marks: list[Shown] = [None] * len(words)
         for n, word in enumerate(words):
             for row in self.p.rows([word]):
-                role, table = self.role_of(word), self.p.points
-                point = fig.named(self.point(table, row, 9, role=role), "point of", word)
-                marks[n] = [point, self.name(table, row, size=size, role=role)]
+                paint, table = role or self.role_of(word), self.p.points
+                point = fig.named(self.point(table, row, 9, role=paint), "point of", word)
+                marks[n] = [point, self.name(table, row, size=size, role=paint)]
         return marks
 
     def spokes(self, words: list[str]) -> list[fig.Part]:
