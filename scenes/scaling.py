@@ -85,7 +85,7 @@ class Scaling(LessonScene):
         before = Histograms(random, self.label, self.label("undivided_axis"))
         after = Histograms(random, self.label, axis)
         self.show(before, before.of())
-        self.cue("divide").show(after, after.of(divided=True))
+        self.cue("divide").show(after, after.outlines, after.of(divided=True))
 
         self.beat("coincide", narrowest=NARROWEST)
         close = Histograms(random, self.label, axis, zoomed=True)

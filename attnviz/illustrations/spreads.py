@@ -26,7 +26,7 @@ from attnviz.stage import (
 from attnviz.stage import figures as fig
 from attnviz.stage.claims import Holds, claim
 from attnviz.stage.palette import tint
-from attnviz.stage.widgets.grid import brackets, shade, tag_entry
+from attnviz.stage.widgets.grid import brackets, tag_entry
 from attnviz.tables.scaling import (
     NARROWEST,
     TYPICAL,
@@ -45,22 +45,28 @@ LEGEND = 4.1  # the width of the words beside a histogram
 
 @dataclass(frozen=True, eq=False)
 class Strip(fig.Figure[Drawable]):
-    """One row as shades between brackets. However long it is, every entry is drawn."""
+    """One row as bars between brackets, negative ones hanging down. Every entry is drawn."""
 
     row: Table
     name: Content
 
     def extent(self, room: Box) -> fig.Extent:
-        return fig.Extent(height=2 * CELL)
+        return fig.Extent(height=2.5 * CELL)
 
     def draw(self, box: Box) -> Drawable:
         length, role = self.row.columns.length, self.row.role
-        heading, line = box.inset(Gap.NORMAL, 0).rows(4, 5, gap=Gap.TIGHT)
+        heading, line = box.inset(Gap.NORMAL, 0).rows(3, 7, gap=Gap.TIGHT)
         line = line.shrunk_to(length * CELL)
         cells = line.columns(*[1] * length, gap=min(0.03, line.width / length / 6))
-        tiles = [shapes.tile(it, shade(self.row, 0, j), radius=3) for j, it in enumerate(cells)]
+        entries = self.row.values[0]
+        heights = entries / (np.abs(entries).max() or 1) * line.height / 2
+        bars = [
+            shapes.tile(Box.at(it.x, it.y + height / 2, it.width, abs(height)), role, radius=3)
+            for it, height in zip(cells, heights, strict=True)
+        ]
+        zero = shapes.line((line.left, line.y), (line.right, line.y), role)
         name = write(heading, self.name, size=52, role=role)
-        return [name, keyed([brackets(line, self.row, CELL / 2), tiles], "strip", role)]
+        return [name, keyed([brackets(line, self.row, CELL / 2), zero, bars], "strip", role)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,9 +122,9 @@ class DrawnWalks:
         return [inside, shapes.curve(edge, "weight", Stroke.NORMAL)]
 
     def measure(self, d_k: int) -> Drawable:
-        """The standard deviation of the samples as an upright line, under its root."""
+        """The standard deviation of the samples as a line up from 0, under its root."""
         spread, role = self._random.spread(d_k), ROLES[d_k]
-        low, high = self._at(np.full(2, d_k), np.array([-1, 1]) * spread.value)
+        low, high = self._at(np.full(2, d_k), np.array([0, spread.value]))
         place = Box.at(high[0], self._notes.y, LEGEND, self._notes.height)
         if is_last := d_k == WIDEST:
             place = place._replace(left=high[0] - LEGEND, right=high[0] + Gap.TIGHT)
@@ -161,6 +167,11 @@ class Histograms(fig.Figure["DrawnHistograms"]):
     def of(self, *widths: int, divided: bool = False) -> fig.Part:
         return self.part(lambda it: [it.histogram(d_k, divided) for d_k in widths or WIDTHS])
 
+    @property
+    def outlines(self) -> fig.Part:
+        """Where the undivided scores were."""
+        return self.part(lambda it: [it.outline(d_k) for d_k in WIDTHS])
+
 
 class DrawnHistograms:
     def __init__(self, figure: Histograms, box: Box) -> None:
@@ -174,6 +185,12 @@ class DrawnHistograms:
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter([self._ruler, self._name])
+
+    def outline(self, d_k: int) -> Drawable:
+        samples, role = self._figure.random.samples(d_k), ROLES[d_k]
+        shape = Histogram(self._lanes[d_k], self._ruler, samples, REACH * math.sqrt(d_k), role)
+        paint = tint(role, 0.55)
+        return shapes.Shape(shape.points, stroke=paint, width=Stroke.THIN, layer=shapes.Layer.CELL)
 
     def histogram(self, d_k: int, divided: bool) -> Drawable:
         """With its name on the left, and its standard deviation on the right."""
