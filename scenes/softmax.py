@@ -167,8 +167,8 @@ class Softmax(ExampleScene):
         def picture(stretch: float, nudge: float = 0, title: str = "") -> fig.Shown:
             now = wide.at(stretch, nudge)
             curves = [
-                graph.curve(*now.curve, "weight", Stroke.BOLD),
-                graph.curve(*now.step, "focus"),
+                graph.curve(*now.curve, "weight", Stroke.NORMAL),
+                graph.curve(*now.step, "focus", Stroke.HEAVY),
             ]
             lines = [
                 self.label(title) if title else "",

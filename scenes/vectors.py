@@ -52,13 +52,14 @@ class Vectors(LessonScene):
         self.name_the_input()
 
     def set_out(self) -> None:
-        t, is_drawn = self.t, bool(self.run.passage.drawn_matrices[0])
+        t, drawn = self.t, len(self.run.passage.drawn_matrices[0])
         web, sentence = Web(ANY_TEXT), fig.Words(self.run.tokens, size=Size.TITLE)
         is_familiar = (
             self.comes_after("purpose") and self.section("purpose").tokens == self.run.tokens
         )
         spoken = sentence_of(self.run, whole=True)
-        self.beat("route", drawn=is_drawn, familiar=is_familiar, sentence=spoken)
+        mixed = facts.origin(drawn, 3)["mixed"]
+        self.beat("route", drawn=drawn > 0, mixed=mixed, familiar=is_familiar, sentence=spoken)
         self.show(web).also(web.own_arcs).cue("every").also(web.other_arcs, tempo=Tempo.LONG)
         self.cue("sentence").show(sentence)
         if not self.run.passage.projections:
