@@ -190,7 +190,7 @@ class Hook(LessonScene):
     def model(self, reads: bool, line: DrawnLine) -> Drawable:
         """An outline with the model's name, which steps down to make room for what it reads."""
         frame = inside_the_model(line)
-        place = frame.rows(5, 1, gap=0)[1] if reads else frame
+        place = frame.inset(0, Gap.TIGHT).rows(5, 1, gap=0)[1] if reads else frame
         name = write(place, self.label("model"), size=Size.LARGE if reads else 80)
         return keyed([shapes.outline(frame, "faint", Stroke.THIN), name], "model")
 

@@ -1,12 +1,26 @@
 """Each value shrinks by its weight, and the pieces add up to the output."""
 
-from attnviz.stage import Rich, RunTables, Size, Stroke, Tempo, arithmetic, facts, rich
+from attnviz.stage import (
+    Box,
+    Drawable,
+    Plane,
+    Rich,
+    RunTables,
+    Size,
+    Stroke,
+    Tempo,
+    arithmetic,
+    facts,
+    rich,
+    shapes,
+)
 from attnviz.stage import figures as fig
 from attnviz.stage.example_scene import ExampleScene
 from attnviz.stage.figures import Calculation, Column, Dimmed, InTurn, Later, Line, Row, Rows
 from attnviz.tables.mixing import Blend, example_outcome
 
 SHEET = 52  # the size of the digits in a calculation that has half of the stage
+ROOM_FOR_NAMES = 1.15  # how far the plane reaches, so that a value is named beyond its tip
 ADJUSTMENT = 0.25  # how far a small adjustment takes the weights towards the winner
 
 
@@ -30,15 +44,18 @@ class Mixing(ExampleScene):
         t = self.small
         blend = Blend.of(self.label, t, 0)
         said = self.example_facts | example_outcome(t, blend)
-        plane = fig.Plane(t.value_axes)
-        names = [(t.value_symbol(j), " = ", arithmetic.vector(t.v.row(j))) for j in blend.keys]
+        plane = fig.Plane(t.value_axes, reach=[blend.values * ROOM_FOR_NAMES])
 
         def drawn(*parts: fig.Shown) -> fig.Shown:
             """The parts of the plane, which is left out if the values are not two wide."""
             return parts if blend.is_flat else None
 
         arrows = [drawn(plane.vector(blend.values, j)) for j in blend.keys]
-        labels = [drawn(plane.name(blend.values, j, names[j])) for j in blend.keys]
+        numbers = [rich(arithmetic.vector(t.v.row(j), "value")) for j in blend.keys]
+        labels = [
+            drawn(plane.name(blend.values, j, t.value_symbol(j), size=48, note=numbers[j]))
+            for j in blend.keys
+        ]
         pieces = [drawn(plane.vector(blend.pieces, j, Stroke.HEAVY)) for j in blend.keys]
         chain, hull = (
             drawn(plane.chain(blend.pieces)),
@@ -103,16 +120,16 @@ class Mixing(ExampleScene):
         self.cue("shrink").also(Dimmed(arrows), pieces)
 
         close = fig.Plane(title=self.label("plane_pieces"))
-        loose = [close.vector(blend.pieces, j) for j in blend.keys]
-        chain = close.chain(blend.pieces)
-        output = [message(close, blend), close.name(blend.output, 0, self.label("output_of"))]
+        loose = [close.vector(blend.pieces, j, Stroke.NORMAL) for j in blend.keys]
+        chain = close.chain(blend.pieces, Stroke.NORMAL)
+        output = [arrival(close, blend), close.name(blend.output, 0, self.label("output_of"))]
         names = close.names(blend.middles, blend.notable, size=Size.BODY)
         self.beat("word", alone=self.is_alone)
         self.show(
             beside_weights(blend, close), loose, Later(chain, output, names), tempo=Tempo.STEADY
         )
         self.cue("chain").also(chain, names, without=loose)
-        self.cue("message").also(Dimmed(chain), output, tempo=Tempo.STEADY)
+        self.cue("message").also(output, tempo=Tempo.STEADY)
 
     def blend_rows(self) -> None:
         """Values that are not two wide cannot be drawn, so the same steps are done in digits."""
@@ -176,6 +193,19 @@ class Mixing(ExampleScene):
 def message(plane: fig.Plane, blend: Blend) -> fig.Shown:
     """The blend's output, which is heavier than the values and glows at its tip."""
     return [plane.vector(blend.output, 0, Stroke.HEAVY), plane.point(blend.output, 0, glows=True)]
+
+
+def arrival(plane: fig.Plane, blend: Blend) -> fig.Shown:
+    """The message as a point at the end of a dashed line, which hides none of the pieces."""
+
+    def draw(drawn: Plane) -> Drawable:
+        tip = drawn.at(blend.output.values[0])
+        drawn.keep_clear(Box.at(tip[0], tip[1], 0.6, 0.6))
+        for aside in ((-0.08, 0, 0), (0.08, 0, 0)):
+            drawn.reserve(shapes.line(drawn.origin + aside, tip + aside))
+        return shapes.dashed([drawn.origin, tip], "ink")
+
+    return [plane.part(draw), plane.point(blend.output, 0, 12, glows=True)]
 
 
 def beside_weights(blend: Blend, figure: fig.Shown) -> Row:

@@ -84,7 +84,7 @@ class Purpose(LessonScene):
         self.cue("mixed").also(below.parcels(equal, 0), tempo=Tempo.QUICK)
         self.vary(lambda way: below.parcels(equal, way), 0, 1, Tempo.SLOW)
         nearest = below.note(self.label("nearest"), -1, role="weight")
-        tried = Dimmed(lines, lazy)
+        tried: fig.Shown = [below.lines(equal, "muted"), Dimmed(lazy)]
         self.cue("alike").show(below.picture, below.gatherer, tried, below.lines(itself), nearest)
         self.cue("differ").also(below.note(self.label("differ"), 1), tempo=Tempo.STEADY)
 
@@ -96,8 +96,10 @@ class Purpose(LessonScene):
         self.question, self.new_question = self.question_at(0), self.question_at(1)
         keys = [self.key_of(i) for i in t.rivals]
         others = [i for i in t.k.flat.longest_rows if i not in t.rivals and t.k.values[i].any()]
-        minor = [plane.vector(t.k, i, Stroke.NORMAL) for i in others]
-        minor += plane.names(t.k, others[:MINOR_KEYS], size=Size.BODY)
+        self.minor_keys = {i: [plane.vector(t.k, i, Stroke.NORMAL)] for i in others}
+        for i in others[:MINOR_KEYS]:
+            self.minor_keys[i].append(plane.name(t.k, i, size=Size.BODY))
+        minor = [*self.minor_keys.values()]
         to_come = [self.searching(0), self.searching(1)]
 
         self.beat("query", **t.direction(t.q, t.follow))
@@ -162,7 +164,8 @@ class Purpose(LessonScene):
         if ending:
             words = Axis.of_words([*self.run.tokens[:-1], ending], t.follow, t.rivals, False)
             changed = fig.Sentence(words, lit=[t.rivals[-1], words.length - 1])
-            self.cue("puzzle").also(changed, without=self.sentence)
+            old_ending = self.minor_keys.get(words.length - 1)
+            self.cue("puzzle").also(changed, without=[self.sentence, old_ending])
 
     def ending_for_the_rival(self) -> str:
         """The last word that would make the rival right, if the lesson opened on this sentence."""

@@ -213,7 +213,7 @@ class Scores(ExampleScene):
 
         def grown(way: float) -> fig.Shown:
             length = text_length(words, way)
-            return picture(Cells(length, words), cost(length))
+            return picture(Cells(length, words, self.label("ringed")), cost(length))
 
         ours = cost(words)
         self.show(picture(sketched(self.run, self.t.scores).named(), ours), Later(ours))
@@ -278,12 +278,14 @@ def links(q: Grid, k: Grid, queries: range | list[int], role: str, width: float)
 
 @dataclass(frozen=True, eq=False)
 class Cells(fig.Figure[Drawable]):
-    """A square with a cell for each pair of so many `words`. Those of the first few are lit."""
+    """A square with a cell for each pair of so many `words`. The first few are lit and named."""
 
     words: float
     lit: int
+    name: Content
 
     def draw(self, box: Box) -> Drawable:
+        heading, box = box.rows(1, 11, gap=0)
         side = min(box.width, box.height) - Gap.NORMAL
         left, bottom, right, top = box = box.shrunk_to(side, side)
         pitch = side / self.words
@@ -299,4 +301,5 @@ class Cells(fig.Figure[Drawable]):
                 starts = [(left + it, top) for it in steps] + [(left, top - it) for it in steps]
                 ends = [(left + it, bottom) for it in steps] + [(right, top - it) for it in steps]
                 parts.append(shapes.segments(starts, ends, tint("weight", 0.5), width))
-        return parts
+        name = Text(self.name, size=Size.LARGE, role="focus", width=side)
+        return [parts, name.put(left - 10 * PX, top + heading.height / 2 + Gap.TIGHT, "left")]
