@@ -166,8 +166,8 @@ class Predict(BlockScene):
         unrecorded = not self.block.passage.capture
         self.beat("pick", unrecorded=unrecorded, borrowed=bool(capture), kept=len(others) + 1)
         always = Picks([best] * PICKS, best, self.label("always"))
-        odds, note = self.odds(PLAIN), fig.Text(self.label("narrowed"), size=Size.LARGE, lines=2)
-        self.show(Column(sentence, Row(odds, Later(always))), odds.inset(note) if capture else None)
+        note = fig.Text(self.label("narrowed"), size=40, bold=True) if capture else None
+        self.show(Column(sentence, Row(Column(note, self.odds(PLAIN)), Later(always))))
         self.cue("always").also(always).cue("picks").also(self.picks(PLAIN), without=always)
 
     def sweep_the_temperature(self) -> None:
