@@ -9,6 +9,7 @@ from attnviz.illustrations.guessing import Onward, Unfinished, at_a_glance, brac
 from attnviz.lesson.measured.token_text import SPACE
 from attnviz.stage import Axis, BlockScene, Content, Gap, Size, Table, Tempo, rich, token
 from attnviz.stage import figures as fig
+from attnviz.stage.box import leaves
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
 from attnviz.stage.widgets.swatch import MOST_PATCHES
 from attnviz.tables.block import LONG, readable
@@ -159,7 +160,7 @@ class Block(BlockScene):
         weights = t.mean_weights.across(self.block.follow)
         self.beat("attention", **self.values).also(attention, without=[edited, name])
         legend = chart.note(self.label("legend"))
-        wires = chart.part(lambda drawn: [wire for wire, *_ in drawn.parts["attention"][1]])
+        wires = chart.part(lambda drawn: [next(leaves(it)) for it in drawn.parts["attention"][1]])
         self.cue("reads").also(Dimmed(wires), chart.reading(weights), legend)
         self.deliver(partial(chart.parcels, "attention", weights=weights), middle)
 
