@@ -214,9 +214,10 @@ class Loss(fig.Figure[Drawable]):
         track = track.shrunk_to(height=30 * PX)
         left = self.losses.values[self.step, 0] / self.losses.values[0, 0]
         bar = track.columns(left, 1 - left, gap=0)[0]
+        size = min(52, box.height / PX / 1.2)  # a decimal comma reaches below the line
         parts: list[Drawable] = [
             [shapes.tile(track, "rule"), shapes.tile(bar, "ink", shapes.Layer.LINE)],
-            write(name, self.name, size=52, bold=True, align="left"),
+            write(name, self.name, size=size, bold=True, align="left"),
             write(count, self.count, size=Size.LARGE, align="left"),
         ]
         return keyed(parts, "loss")

@@ -30,7 +30,7 @@ def drawn_notices(sections: Sequence[Resolving], seed: int, *, hint: bool) -> It
     notice = random_tables(drawn, seed) if drawn else f"No table is drawn from seed {seed}."
     if any(section.given for section in sections):
         notice += f" The {'other ' * bool(drawn)}tables come from your file or the built-in lesson."
-        if hint and "walkthrough" in {it.name for it in sections}:
+        if hint and any(it.name == "walkthrough" and it.given for it in sections):
             notice += " For random numbers in every table, use the built-in lesson “seeded”."
     yield notice
 

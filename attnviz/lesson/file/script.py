@@ -123,6 +123,7 @@ def _check_cue_names(key: str, cues: Any, known: Collection[str]) -> None:
 
 def check_cues(prefix: str, script: dict[str, Any]) -> None:
     """Refuse a cue whose words are in no outcome of its beat's narration, or of its phrases."""
+    missing = []
     for name, beat in script.items():
         if not (is_beat(beat) and entries.cues_of(beat)):
             continue
@@ -133,10 +134,12 @@ def check_cues(prefix: str, script: dict[str, Any]) -> None:
             # A cue may be a label, so as to have a word for each outcome of the narration.
             words = _with_phrases(word, labels)
             if not any(it.strip() and re.search(_whole(it), spoken, re.IGNORECASE) for it in words):
-                raise InputError(
-                    f"{prefix}{name}.{CUES}.{cue}: the narration does not have “{word}”. "
-                    "Give a word of it, spelt as it is there."
+                missing.append(
+                    f"{prefix}{name}.{CUES}.{cue}: the narration does not have “{word}”."
                 )
+    if missing:
+        advice = "A cue quotes the words on which a movement starts, spelt as in the narration."
+        raise InputError("\n".join([*missing, advice]))
 
 
 def _with_phrases(wording: Any, labels: dict[str, Any]) -> list[str]:

@@ -63,12 +63,17 @@ def read_lesson_file(path: Path) -> dict[str, Any]:
 def parse_lesson(text: str) -> dict[str, Any]:
     text = re.sub(r"\r\n?", "\n", text)
     try:
-        return parse_toml(text)
+        return parse_toml(text + "\n")  # so that an error in the last line has a line number
     except ValueError as error:
         place = re.search(r"at line (\d+)", str(error))
         if not place:
             raise InputError(f"this is not valid TOML: {error}.") from error
         line = text.split("\n")[int(place[1]) - 1]
+        if re.search("Cannot overwrite|twice", str(error)):
+            raise InputError(
+                f"line {place[1]} gives something that the file has already given.\n"
+                f"    {line.strip()[:120]}\nKeep one of the two, and delete the other."
+            ) from error
         unquoted = 'Text needs quotes, as in follow = "cat".' * bool(
             re.search(r"=\s*[^\W\d]", line)
         )
