@@ -262,7 +262,7 @@ class BlockMap:
         back = _framed(box, fill, ROLES.get(kind, "muted"), width=2 * self._zoom)
         size = (Size.BODY + 6 * large) * self._zoom if self._wide else Size.NOTE - 5 * (not large)
         words = self._names(f"map_{kind}")
-        room = box.inset((10 if self._wide else 5) * PX, 0)
+        room = box.inset((14 if self._wide else 5) * PX, 0)
         lines = 2 if self._wide and kind == "next" else 1
         name = write(room, words, size=size, role=role, bold=large, lines=lines)
         if self._is_quiet(kind):

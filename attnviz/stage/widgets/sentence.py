@@ -8,7 +8,7 @@ from attnviz.core import Array
 from attnviz.notation.axes import Axis, shown
 from attnviz.notation.direction import is_right_to_left
 from attnviz.notation.rich import plain, rich, token, words
-from attnviz.stage.box import PX, Box, Drawable
+from attnviz.stage.box import PX, SAFE, Box, Drawable
 from attnviz.stage.marks import tag
 from attnviz.stage.shapes import Paint, Shape, arc, dim, loop, outline, tile
 from attnviz.stage.text.text import SMALLEST, Text, ems
@@ -156,5 +156,6 @@ class TokenRow:
         ends = (self.words[i].pieces[:1] for i in (start, end))
         key = ("arc", *(piece.key for pieces in ends for piece in pieces))
         if start == end:
-            return tag(loop(one, min(ceiling - one[1], 96 * PX), role, width), key=key)
+            to_the_edge = SAFE.right - abs(one[0])  # a loop reaches less far sideways than up
+            return tag(loop(one, min(ceiling - one[1], 96 * PX, to_the_edge), role, width), key=key)
         return tag(arc(one, other, height, role, width), key=key)
