@@ -9,29 +9,28 @@ from attnviz.notation.formula import CLOSING, Group, Node, Row, parse
 from attnviz.notation.latex import read_latex
 from attnviz.notation.maths.signs import kind_of_sign
 from attnviz.notation.maths.typst import typst_source
-from attnviz.notation.rich import Content, Level, Span, plain, rich, symbol_key
+from attnviz.notation.rich import Content, Level, Rich, Span, plain, rich, symbol_key
 from attnviz.stage.box import PX, Box
 from attnviz.stage.marks import tag
 from attnviz.stage.shapes import Uncoloured
-from attnviz.stage.text.text import Glyphs, Source
+from attnviz.stage.text.text import SMALLEST, Glyphs, Source, cut_longest_token
 from attnviz.stage.text.typeset import quoted, typeset_mathematics
 
 _CLASSES = {"relation": "relation", "binary": "vary", "punctuation": "punctuation"}  # in Typst
 
 
 class Formula(Uncoloured):
-    """A typeset formula, as large as fits its box up to `size`."""
+    """A typeset formula, as large as fits its box up to `size`. Overlong words in it are cut."""
 
     def __init__(self, box: Box, *content: Content, size: float = 60) -> None:
         super().__init__()
-        line, source = rich(content), _Source()
-        setting = typeset_mathematics(source.row(parse(line), "base"), len(source.spans))
-        self.source = Source(plain(line), setting.lacks_glyph, box)
-        self.pieces = [
-            Glyphs(span, outline, self.source, "ink")
-            for span, outline in zip(source.spans, setting.outlines, strict=True)
-            if len(outline)
-        ]
+        line = rich(content)
+        self._typeset(line, box)
+        while self.pieces and Box.around(self.pieces).width * SMALLEST * PX > box.width:
+            line, longer = cut_longest_token(line), line
+            if line == longer:
+                break  # the audit will report it, if it is too small
+            self._typeset(line, box)
         self.submobjects = list(self.pieces)
         if self.pieces:
             ink = Box.around(self.pieces)
@@ -39,6 +38,17 @@ class Formula(Uncoloured):
             for piece in self.pieces:
                 piece.points = (piece.outline - ink.centre) * em + box.centre
                 tag(piece, sources=(((piece.key, False),), ((piece.key, True),)))
+
+    def _typeset(self, line: Rich, box: Box) -> None:
+        """Make the pieces, at a size of one em."""
+        source = _Source()
+        setting = typeset_mathematics(source.row(parse(line), "base"), len(source.spans))
+        self.source = Source(plain(line), setting.lacks_glyph, box)
+        self.pieces = [
+            Glyphs(span, outline, self.source, "ink")
+            for span, outline in zip(source.spans, setting.outlines, strict=True)
+            if len(outline)
+        ]
 
 
 class _Source:

@@ -150,7 +150,7 @@ def _fit(
             most = int(np.clip(1 + (height - LINE_INK) / LINE_PITCH, 1, lines))
             if setting := _within(spans, width + 1e-6, most, align):
                 return spans, setting, trial
-        shorter = _cut_longest_token(spans)
+        shorter = cut_longest_token(spans)
         if shorter == spans:
             return spans, typeset(spans), smallest  # the audit will report it
         spans = shorter
@@ -173,7 +173,7 @@ def _within(spans: Rich, room: float, lines: int, align: Align) -> Setting | Non
     return None
 
 
-def _cut_longest_token(spans: Rich) -> Rich:
+def cut_longest_token(spans: Rich) -> Rich:
     longest = max((len(span.text) for span in spans if span.token), default=0)
     keep = min(longest - 2, int(longest * 0.85))
     if keep < 1:

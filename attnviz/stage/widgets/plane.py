@@ -37,6 +37,7 @@ HEADING = 44 * PX
 LABEL_DISTANCES = np.array([12, 24, 42, 70, 110, 160]) * PX
 ON_AXIS = 45  # a label would sooner stand this many pixels further off than across an axis
 OVER_ARROW = 60  # and this many, than be joined to its point across another's arrow
+DOT_ROOM = 56 * PX  # the width of a large dot with its glow
 ROOMY = 90 * PX  # a note this far from everything else is clear of it
 LEADER_FROM = 45 * PX  # a label this far from its point is joined to it by a line
 
@@ -66,7 +67,7 @@ class Plane:
             [tile(box, "background") for box in self._taken],  # no axis runs through the heading
             heading,
         ]
-        self._backdrop += self._axis_names(axes)
+        self._backdrop += self._axis_names(axes, data)
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter(self._backdrop)
@@ -223,20 +224,28 @@ class Plane:
         steps = 2 + int(np.linalg.norm(end - start) / (5 * PX))
         self._ink.append(np.linspace(start[:2], end[:2], steps))
 
-    def _axis_names(self, names: Sequence[Content]) -> list[Text]:
-        """At the far end of each axis, on the side that has room."""
+    def _axis_names(self, names: Sequence[Content], points: Array) -> list[Text]:
+        """At the far end of each axis, on a side that has room and, if possible, no point."""
         x, y, _ = self.origin
-        inner = self.box.inset(14 * PX)
+        inner, widest = self.box.inset(14 * PX), self.box.width * 0.4
         is_under_heading = any(x < box.right + 2 * HEADING for box in self._taken)
         top = inner.top - 14 * PX - HEADING * is_under_heading
-        side: Align = "left" if x < self.box.right - self.box.width * 0.42 else "right"
-        places: list[tuple[float, float, Align]] = [
-            (inner.right, y - 32 * PX, "right"),
-            (x + (14 if side == "left" else -14) * PX, top, side),
+        of_each_axis: list[list[tuple[float, float, Align]]] = [
+            [(inner.right, y - 32 * PX, "right"), (inner.right, y + 32 * PX, "right")],
+            [(x + 14 * PX, top, "left"), (x - 14 * PX, top, "right")],
         ]
+        dots = [Box.at(*self.at(point)[:2], DOT_ROOM, DOT_ROOM) for point in points]
+
+        def drawbacks(text: Text) -> tuple[bool, int]:
+            ink = Box.around(text) if text.pieces else inner
+            return not self.box.holds(ink), sum(map(ink.overlaps, dots))
+
         texts = [
-            Text(name, size=36, role="muted", width=self.box.width * 0.4).put(*place)
-            for name, place in zip(names, places, strict=False)
+            min(
+                (Text(name, size=36, role="muted", width=widest).put(*it) for it in places),
+                key=drawbacks,
+            )
+            for name, places in zip(names, of_each_axis, strict=False)
         ]
         self._taken += [Box.around(text).inset(-4 * PX) for text in texts if text.pieces]
         return texts
