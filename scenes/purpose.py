@@ -245,7 +245,10 @@ class Purpose(LessonScene):
 
         def shadows(plane: Plane) -> Drawable:
             ends = [(plane.at(t.k.values[i]), plane.at(foot)) for i, foot in feet]
-            return [[shapes.dashed(it, "key"), shapes.disc(it[1], "key")] for it in ends]
+            discs = [shapes.disc(foot, "key") for _, foot in ends]
+            for disc in discs:
+                plane.keep_clear(Box.around(disc))
+            return [[shapes.dashed(it, "key"), disc] for it, disc in zip(ends, discs, strict=True)]
 
         return [query, fig.Part(shadows, self.plane, reach=[foot for _, foot in feet])]
 

@@ -113,11 +113,10 @@ class Training(LessonScene):
         matrices, changes = [*map(Entries.of, self.t.matrices(0))], self.t.first_step
         pairs = [*zip(matrices, changes, strict=True)]
         dots, arrows = [it.dots() for it in matrices], [it.arrows(change) for it, change in pairs]
-        loss = self.loss(0)
-        self.show(Column(loss, Row(matrices)), dots)
+        self.show(Column(self.loss(0), Row(matrices)), dots)
         self.cue("way").also(InTurn(arrows), without=dots)
         moved = [it.arrows(change, moved=True) for it, change in pairs]
-        self.cue("move").also(self.loss(1), moved, without=[loss, arrows])
+        self.cue("move").show(Column(self.loss(1), Row(matrices)), moved)
 
     def descend(self) -> None:
         """In hops, which the stage glides between: a figure for every frame would cost far more."""
@@ -214,10 +213,9 @@ class Loss(fig.Figure[Drawable]):
         track = track.shrunk_to(height=30 * PX)
         left = self.losses.values[self.step, 0] / self.losses.values[0, 0]
         bar = track.columns(left, 1 - left, gap=0)[0]
-        size = min(52, box.height / PX / 1.2)  # a decimal comma reaches below the line
         parts: list[Drawable] = [
             [shapes.tile(track, "rule"), shapes.tile(bar, "ink", shapes.Layer.LINE)],
-            write(name, self.name, size=size, bold=True, align="left"),
+            write(name, self.name, size=52, bold=True, align="left"),
             write(count, self.count, size=Size.LARGE, align="left"),
         ]
         return keyed(parts, "loss")

@@ -236,9 +236,15 @@ class Plane:
         ]
         dots = [Box.at(*self.at(point)[:2], DOT_ROOM, DOT_ROOM) for point in points]
 
-        def drawbacks(text: Text) -> tuple[bool, int]:
+        # Arrows are not drawn yet, but most of them run from the origin to one of the points.
+        shafts = np.vstack([np.linspace(self.origin, self.at(it), 100)[:, :2] for it in points])
+
+        def drawbacks(text: Text) -> tuple[bool, int, bool]:
             ink = Box.around(text) if text.pieces else inner
-            return not self.box.holds(ink), sum(map(ink.overlaps, dots))
+            crossed = (np.abs(shafts - ink.centre[:2]) < (ink.width / 2, ink.height / 2)).all(
+                axis=1
+            )
+            return not self.box.holds(ink), sum(map(ink.overlaps, dots)), bool(crossed.any())
 
         texts = [
             min(
