@@ -113,10 +113,10 @@ class Training(LessonScene):
         matrices, changes = [*map(Entries.of, self.t.matrices(0))], self.t.first_step
         pairs = [*zip(matrices, changes, strict=True)]
         dots, arrows = [it.dots() for it in matrices], [it.arrows(change) for it, change in pairs]
-        self.show(Column(self.loss(0), Row(matrices)), dots)
+        self.show(Column(self.loss(0), Row(matrices), shares=(1, 6)), dots)
         self.cue("way").also(InTurn(arrows), without=dots)
         moved = [it.arrows(change, moved=True) for it, change in pairs]
-        self.cue("move").show(Column(self.loss(1), Row(matrices)), moved)
+        self.cue("move").show(Column(self.loss(1), Row(matrices), shares=(1, 6)), moved)
 
     def descend(self) -> None:
         """In hops, which the stage glides between: a figure for every frame would cost far more."""

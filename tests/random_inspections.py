@@ -12,7 +12,7 @@ from attnviz.models.analogies import measure_analogy
 from attnviz.models.suspects import draw_control, find_copy, find_previous_head, find_suspects
 
 PLAIN = [" the", " a", " cat", " robot", " Qu", "imble", " sat", "ing", ".", ",", " 12", "We"]
-AWKWARD = ["\n", "\n\n", " ", "\t", "<E7><8C>", "<AB>", " #901", "$x$", "\\", '"', "<s>", " Привет"]
+AWKWARD = ["\n", "\n\n", " ", "\t", "<E2><82>", "<AC>", " #901", "$x$", "\\", '"', "<s>", " Привет"]
 LONG = [" internationalisation", "W" * 30, "-" * 30]
 
 

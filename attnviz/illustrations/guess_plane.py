@@ -16,12 +16,18 @@ class GuessPlane:
         self.plane = plane = fig.Plane(reach=[view.stops, view.words])
         self.words = [
             [
+                fig.Part(self._reserve_the_stops, plane),
                 self._dashed(None, view.words, row, tint("ink", 0.4)),
                 plane.point(view.words, row, 16, role="ink" if row else "weight", glows=True),
                 plane.name(view.words, row, role="ink" if row else "weight", size=64),
             ]
             for row in range(view.words.rows.length)
         ]
+
+    def _reserve_the_stops(self, drawn: Plane) -> None:
+        """Keep the words' names off every place where the stream's arrow will come to rest."""
+        for stop in self.view.stops.values:
+            drawn.reserve(shapes.dashed([drawn.origin, drawn.at(stop)], "focus"))
 
     def _dashed(self, starts: Table | None, ends: Table, row: int, paint: shapes.Paint) -> fig.Part:
         points = starts.values[row] if starts else (0, 0), ends.values[row]

@@ -38,6 +38,7 @@ LABEL_DISTANCES = np.array([12, 24, 42, 70, 110, 160]) * PX
 ON_AXIS = 45  # a label would sooner stand this many pixels further off than across an axis
 OVER_ARROW = 60  # and this many, than be joined to its point across another's arrow
 DOT_ROOM = 56 * PX  # the width of a large dot with its glow
+POSITIVE_END = 0.4  # the least length of a named axis's positive end, beside its negative end
 ROOMY = 90 * PX  # a note this far from everything else is clear of it
 LEADER_FROM = 45 * PX  # a label this far from its point is joined to it by a line
 
@@ -50,16 +51,16 @@ class Plane:
     ) -> None:
         self.box = box
         data = np.vstack([np.asarray(points), ORIGIN])
-        low, high = data.min(axis=0), data.max(axis=0)
         heading = Text(title, size=30, role="muted", align="left", width=box.width - 0.4)
-        room = box.inset(*MARGIN)
-        self._centre = room.centre
-        self._scale = 1 / (((high - low) / (room.width, room.height)).max() or 1 / room.height)
-        self._middle = (low + high) / 2
         self._ink: list[Array] = [np.zeros((0, 2))]  # points along everything drawn so far
         self._arrows: list[tuple[Array, Array]] = []
         heading.put(box.left + 0.18, box.top - 0.25)
         self._taken = [Box.around(heading).inset(-4 * PX)] if heading.pieces else []
+        # An axis is named at its positive end, so some of that end must be in view.
+        in_view = np.vstack([data, -POSITIVE_END * data.min(axis=0)]) if len(axes) else data
+        self._fit(in_view, room := box.inset(*MARGIN))
+        if any(dot.overlaps(taken) for dot in self._dots(data) for taken in self._taken):
+            self._fit(in_view, room._replace(top=room.top - HEADING))
         rules, self._axes = self._rules()
         self._backdrop: list[Drawable] = [
             tag(rules, key="plane"),
@@ -68,6 +69,15 @@ class Plane:
             heading,
         ]
         self._backdrop += self._axis_names(axes, data)
+
+    def _fit(self, points: Array, room: Box) -> None:
+        low, high = points.min(axis=0), points.max(axis=0)
+        self._centre, self._middle = room.centre, (low + high) / 2
+        self._scale = 1 / (((high - low) / (room.width, room.height)).max() or 1 / room.height)
+
+    def _dots(self, points: Array) -> list[Box]:
+        """The room that each point will take, if it is drawn as a large dot."""
+        return [Box.at(x, y, DOT_ROOM, DOT_ROOM) for x, y, _ in map(self.at, points)]
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter(self._backdrop)
@@ -234,27 +244,28 @@ class Plane:
             [(inner.right, y - 32 * PX, "right"), (inner.right, y + 32 * PX, "right")],
             [(x + 14 * PX, top, "left"), (x - 14 * PX, top, "right")],
         ]
-        dots = [Box.at(*self.at(point)[:2], DOT_ROOM, DOT_ROOM) for point in points]
-
+        dots = self._dots(points)
         # Arrows are not drawn yet, but most of them run from the origin to one of the points.
         shafts = np.vstack([np.linspace(self.origin, self.at(it), 100)[:, :2] for it in points])
 
-        def drawbacks(text: Text) -> tuple[bool, int, bool]:
-            ink = Box.around(text) if text.pieces else inner
-            crossed = (np.abs(shafts - ink.centre[:2]) < (ink.width / 2, ink.height / 2)).all(
-                axis=1
+        def drawbacks(texts: Sequence[Text]) -> tuple[int, int, int]:
+            """The worst comes first: leaving the plane or covering text, then dots, then arrows."""
+            inks = [Box.around(text) for text in texts]
+            clashes = sum(a.overlaps(b) for a, b in itertools.combinations(inks + self._taken, 2))
+            inside = [np.abs(shafts - it.centre[:2]) < (it.width / 2, it.height / 2) for it in inks]
+            return (
+                clashes + sum(not self.box.holds(ink) for ink in inks),
+                sum(ink.overlaps(dot) for ink in inks for dot in dots),
+                sum(bool(it.all(axis=1).any()) for it in inside),
             )
-            return not self.box.holds(ink), sum(map(ink.overlaps, dots)), bool(crossed.any())
 
-        texts = [
-            min(
-                (Text(name, size=36, role="muted", width=widest).put(*it) for it in places),
-                key=drawbacks,
-            )
+        choices = (
+            [Text(name, size=36, role="muted", width=widest).put(*it) for it in places]
             for name, places in zip(names, of_each_axis, strict=False)
-        ]
-        self._taken += [Box.around(text).inset(-4 * PX) for text in texts if text.pieces]
-        return texts
+        )
+        texts = min(itertools.product(*(it for it in choices if it[0].pieces)), key=drawbacks)
+        self._taken += [Box.around(text).inset(-4 * PX) for text in texts]
+        return list(texts)
 
     def _rules(self) -> list[Shape]:
         """Grid lines at a round step, then the two axes."""
