@@ -240,7 +240,7 @@ class DrawnScoreLine:
     def __init__(self, figure: ScoreLine, box: Box) -> None:
         scores = figure.scores
         name, *lanes, ticks = box.rows(1.2, *[1] * scores.rows.length, 0.7, gap=0)
-        ruler = NumberLine(ticks, 1.35 * np.abs(figure.reach.values).max(), ())
+        ruler = NumberLine(ticks.inset(0.2, 0), 1.35 * np.abs(figure.reach.values).max(), ())
         self._frame: list[Drawable] = [ruler, write(name, figure.axis, size=52)]
         self.keys: list[Drawable] = []
         for i, lane in enumerate(lanes):
