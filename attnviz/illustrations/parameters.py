@@ -132,7 +132,8 @@ class RealBlock(Figure[Drawable]):
 
     def draw(self, box: Box) -> Drawable:
         left, window, right = box.columns(1, 1.7, 1.1, gap=Gap.TIGHT)
-        left = left._replace(right=left.right - 2 * HALO * self.zoom)
+        margin = HALO * self.zoom  # room for the ring
+        left = left._replace(left=left.left + margin, right=left.right - 2 * margin)
         d, side = self.ours.sizes.d_model, self.real.sizes.d_model
         widest = max(_width(self.ours, parts) for parts in GROUPS.values())
         near = min(left.width / widest, (left.height - 4 * LINE) / len(GROUPS) / d)
