@@ -1,6 +1,6 @@
 """As much of a prompt as fits on one line of chips, with arcs and notes between its tokens."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -126,13 +126,15 @@ class Excerpt:
 
         return self.row.part(draw)
 
-    def notes(self, notes: Mapping[int, Iterable[Content]], role: str) -> Part:
+    def notes(self, notes: Mapping[int, Sequence[Content]], role: str) -> Part:
         """A few short lines under some of the chips."""
 
         def note(chips: Chips, place: int) -> Drawable:
             box = chips.boxes[self.slots[place]]
+            width = max(box.width, *(ems(it) * SMALLEST * PX for it in notes[place]))
+            x = box.left + width / 2  # a note that is wider than its chip sticks out to the right
             return [
-                write(Box.at(box.x, box.bottom - n * 0.34, box.width, 0.32), it, size=32, role=role)
+                write(Box.at(x, box.bottom - n * 0.34, width, 0.32), it, size=32, role=role)
                 for n, it in enumerate(notes[place], 1)
             ]
 

@@ -18,7 +18,8 @@ class HeadGrid(fig.Figure[list[list[Drawable]]]):
     picked: tuple[int, int]
 
     def draw(self, box: Box) -> list[list[Drawable]]:
-        pitch = min(box.width / self.heads, box.height / self.layers, WIDEST_PITCH)
+        across = box.width / (self.heads + 1)  # with room for a glow at either end
+        pitch = min(across, box.height / self.layers, WIDEST_PITCH)
         grid = box.shrunk_to(pitch * self.heads, pitch * self.layers)
         rows = reversed(grid.rows(*[1] * self.layers, gap=0))
         cells = [row.columns(*[1] * self.heads, gap=0) for row in rows]

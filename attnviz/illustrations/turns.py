@@ -29,6 +29,10 @@ NUMBERS, ARCH, HEADING = 74 * PX, 70 * PX, 76 * PX  # heights
 MARGIN = 110 * PX  # left of a ruler, for its name
 
 
+def _touch(one: Text, other: Text) -> bool:
+    return bool(one.pieces and other.pieces) and Box.around(one).overlaps(Box.around(other))
+
+
 class Trail(NamedTuple):
     """The scores that two words had on their way, under a name that ends in the latest of them."""
 
@@ -121,16 +125,18 @@ class Ruler(Figure[Drawable]):
         arch = shapes.arc(ends[0], ends[1], ARCH, "ink", Stroke.BOLD if self.stressed else 3)
         gap = Text(self.gap, size=0.8 * self.size, bold=self.stressed)
         x = np.clip(Box.around(arch).x, box.left + gap.advance / 2, box.right - gap.advance / 2)
+        pair = [query.put(ends[1][0], y), key.put(ends[0][0], y)]
+        others = [
+            Text(word, size=self.size, width=width).put(self._x(box, place), y)
+            for word, place in self.others
+        ]
         drawn: list[Drawable] = [
-            [query.put(ends[1][0], y), key.put(ends[0][0], y)],
+            pair,
             [
                 keyed(shapes.disc(np.array([x, ground, 0]), role, 12), "foot", role)
                 for x, role in zip(xs, ("query", "key"), strict=True)
             ],
-            [
-                Text(word, size=self.size, width=width).put(self._x(box, place), y)
-                for word, place in self.others
-            ],
+            [it for it in others if not any(_touch(it, word) for word in pair)],
             keyed([arch, gap.put(x, y + 1.3 * em + ARCH)], "gap") if self.gap else None,
         ]
         return drawn
