@@ -47,6 +47,7 @@ def test_the_examples_of_slides_cuts_and_recordings_load(write, tmp_path):
     (tmp_path / "takes").mkdir()
     write("", "takes/add.m4a")
     blocks = code_blocks("docs/your-lecture.md", "toml")
-    title, slides, cuts, _, recorded = (load_lesson(write(block)) for block in blocks)
+    title, slides, cuts, _, voiced, respelt, recorded = (load_lesson(write(it)) for it in blocks)
+    assert (voiced.voice, list(respelt.pronunciation)) == ("af_heart", ["Vaswani"])
     assert (title.scenes[0], slides.scenes[0]) == ("title", "welcome")
     assert (cuts.dropped["softmax"], list(recorded.recordings)) == (["shift"], ["softmax"])

@@ -50,7 +50,7 @@ class Student:
     def softmax(self, scores):
         shift = max(scores) if self.shifts or "Subtract the largest" in self.text else 0
         powers = [self.r(math.exp(score - shift)) for score in scores]
-        total = 1 if "of the output" in self.text and self.slips("undivided") else sum(powers)
+        total = 1 if "of the message" in self.text and self.slips("undivided") else sum(powers)
         return [self.r(power / total) for power in powers]
 
     def answer(self, title):

@@ -50,11 +50,11 @@ def small(write):
 
 def test_size_changes_the_weights_until_the_streams_are_normed():
     beats = trained("norm")
-    assert "goes from 23% to 89%" in beats["harm"].caption
+    assert "23% with the vectors at 0.25 times their size, and 89% at 2.00" in beats["harm"].caption
     assert {"every vector × 2.00", "89%"} <= set(beats["harm"].texts)
     assert "spread = 1.66" in beats["spread"].texts
     assert "after dividing: spread 1.00" in beats["rescale"].texts
-    assert "become the same" in beats["cure"].caption
+    assert "the weights no longer depend on its size" in beats["cure"].caption
     assert {"every vector × 2.00, and then normalised", "46%"} <= set(beats["cure"].texts)
     assert "Our model and GPT-2 read a normalised copy" in beats["where"].texts
 
