@@ -119,8 +119,12 @@ def test_a_model_by_name_is_read_from_one_commit_whatever_else_is_cached(
     (cached / "refs/main").write_text(other)  # where a second look-up would land
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
-    monkeypatch.setattr(
-        transformers.utils.hub, "resolve_revision", lambda _: ResolvedRevision(whole)
-    )
+    real = transformers.utils.hub.resolve_revision
+
+    def resolve(name, *more, **options):
+        """Ours is the only look-up that gives just a name. The library's own stay as they are."""
+        return real(name, *more, **options) if more or options else ResolvedRevision(whole)
+
+    monkeypatch.setattr(transformers.utils.hub, "resolve_revision", resolve)
     capture("authored/bert", "a cat", "cat")
     assert read_capture(tmp_path / "mine.json").revision == whole
