@@ -178,5 +178,10 @@ def test_every_table_and_setting_can_be_saved_as_it_is_shown(base, write):
         }.get(kind, {"value": value})
         fresh = Document(write(f'base = "{base}"', "fresh.toml"))
         draft = draft_of(fresh, [Change(key=field["key"], **given)])
-        assert values_of(draft.loaded) == values_of(document.loaded), name
-    assert {"grid", "text", "word", "flag", "choice"} <= {it["kind"] for it in shown.values()}
+        expected = document
+        if name == "contexts.sentences":  # the made-up token ids go, once the file gives sentences
+            expected = Document(write(f'base = "{base}"\n{name} = {value}', "expected.toml"))
+        assert values_of(draft.loaded) == values_of(expected.loaded), name
+    with_tables = {"grid", "text", "word", "flag", "choice"}
+    kinds = {"inspected", "text", "typed"} if base == "gpt" else with_tables
+    assert kinds <= {it["kind"] for it in shown.values()}

@@ -82,7 +82,7 @@ def test_the_other_sentence_starts_from_the_same_vector_and_ends_at_its_own_answ
 def test_equal_numbers_are_not_said_to_get_a_spread_of_one(small):
     beats = small("norm", embeddings="{ a = [1, 0], b = [0, 0] }", norm='"post"')
     assert "would not make it much larger" in beats["grow"].caption
-    assert "changes little, from 50% to 50%" in beats["harm"].caption
+    assert "changes little: 50% at 0.25 times the size, and 50% at 2.00" in beats["harm"].caption
     assert "0.00 already" in beats["centre"].caption
     assert "zeros stay zeros" in beats["rescale"].caption
     assert "Our model and the first transformer normalise the stream itself" in beats["where"].texts

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 import av
+import numpy as np
 from av.container import OutputContainer
 from av.filter import Graph
 from av.filter.context import FilterContext
 
+from attnviz.export.palette import choose_palette
 from attnviz.export.video.h264 import tag_colours
 from attnviz.export.video.mp4 import FAST_START
 
@@ -81,13 +83,18 @@ def _indexed(frames: Frames) -> Iterator[av.VideoFrame]:
 
 def _palette(frames: Frames) -> av.VideoFrame:
     """Make one palette for all frames, so that each need hold only the pixels that change."""
-    graph = Graph()
-    source = _source(graph, next(_pictures(frames)))
-    graph.link_nodes(source, graph.add("palettegen"), graph.add("buffersink")).configure()
-    for picture in chain(_pictures(frames), [None]):
-        source.push(picture)
-    palette = graph.vpull()
-    palette.pts = 0
+    counts = np.zeros(1 << 24, int)
+    for picture in _pictures(frames):
+        pixels = np.ascontiguousarray(picture.to_ndarray()).view("<u4") & 0xFFFFFF
+        found, times = np.unique(pixels, return_counts=True)
+        counts[found] += times
+    found = np.flatnonzero(counts)
+    colours = found[:, None] >> np.array([0, 8, 16]) & 0xFF
+    chosen, _, _ = choose_palette(colours, counts[found], most=255)
+    entries = np.zeros((256, 4), np.uint8)  # the last stays transparent, for unchanged pixels
+    entries[:255, :3], entries[:255, 3] = np.resize(chosen, (255, 3)), 255
+    palette = av.VideoFrame.from_ndarray(entries.reshape(16, 16, 4), format="bgra")
+    palette.pts, palette.time_base = 0, Fraction(1, frames.fps)
     return palette
 
 
