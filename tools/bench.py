@@ -20,7 +20,7 @@ from tools.bench_editor import editor, editor_memory
 from tools.runs import Cost, Desk
 
 ATTENTION = 'base = "attention"'
-SCORES = 'scenes = ["scores"]'  # the chapter with the most motion
+SCORES = 'scenes = ["scores"]'  # its figures are often in motion
 SCORES_FOR_MANIM = "from attnviz.scenes import scores\nclass Scores(scores.Scores): pass"
 SAMPLE = 'scenes = ["vectors", "heads"]'  # for what would take too long on a whole lecture
 CAPTION = 'script.mask.last.caption = "The last word alone is unchanged."'
@@ -59,13 +59,10 @@ def rendered(desk: Desk, name: str, *options: str) -> Row:
 def beside_manim(desks: Desks) -> Iterator[Row]:
     """One chapter, drawn by attnviz and by Manim's own command."""
     yield rendered(desk := desks(SCORES), "attnviz render")
-    yield "attnviz render, again", f"{desk.run('render').wall:.1f} s"
     (desk.folder / "plain.py").write_text(SCORES_FOR_MANIM, encoding="utf-8")
-    manim = partial(desk.run_bare, "-qh", "--fps=30", "plain.py", "Scores", module="manim")
-    cost = manim()
+    cost = desk.run_bare("-qh", "--fps=30", "plain.py", "Scores", module="manim")
     with av.open(next(desk.folder.glob("media/videos/plain/*/Scores.mp4"))) as video:
         yield "manim", real_time((video.duration or 0) / av.time_base, cost)
-    yield "manim, again", f"{manim().wall:.1f} s"
 
 
 def lectures(desks: Desks) -> Iterator[Row]:

@@ -23,6 +23,7 @@ def editor(desks: Callable[[str], Desk]) -> Iterator[tuple[str, str]]:
         beats = [
             (chapter["name"], beat["name"])
             for chapter in page.until(is_idle)["chapters"]
+            if chapter["name"] in chapters()  # and not a title card, or a chapter played again
             for beat in chapter["beats"]
         ]
         yield "edit: every thumbnail", f"{time.perf_counter() - started:.1f} s"
