@@ -1,16 +1,14 @@
 """Kokoro's voices."""
 
-import wave
-
 import numpy as np
 import pytest
 
 from attnviz.errors import InputError
-from attnviz.film.beat import Beat
 from attnviz.lesson import load_lesson
 from attnviz.voice.kokoro_alphabet import kokoro_letters
 from attnviz.voice.names import KOKORO_LANGUAGES, check_language
 from attnviz.voice.speaker import Speaker
+from tests.voice.listening import LOPSIDED, beat_saying, ends_of_pauses
 
 
 @pytest.mark.parametrize(
@@ -37,21 +35,17 @@ def test_the_first_letter_of_a_voice_gives_its_language():
 
 def say(write, folder, text, settings='voice = "af_heart"'):
     """The sound of the text, and what the speaker reported."""
-    beat, reports = Beat("scene", "beat", "", text, 0, 0, 0, False, [], [], []), []
+    beat, reports = beat_saying(text), []
     sounds = Speaker(load_lesson(write(settings))).say([beat], folder, reports.append)
     return sounds[text], reports
 
 
 @pytest.mark.voice
 def test_a_word_after_a_pause_starts_where_the_sound_resumes(kokoro, write, tmp_path):
-    text = "It is −0.6875, so the cat sat in the box; then it slept."
-    sound, _ = say(write, tmp_path / "made", text)
-    with wave.open(str(sound.file)) as file:
-        samples = np.frombuffer(file.readframes(-1), "<i2") / 32767
-        heard = np.flatnonzero(np.abs(samples) > 0.01) / file.getframerate()
-    resumes = heard[1:][np.diff(heard) > 0.1]
+    sound, _ = say(write, tmp_path / "made", LOPSIDED)
+    resumes = ends_of_pauses(sound, 0.1)
     for word in ("so", "then"):
-        assert np.abs(resumes - sound.time_at(text.index(word))).min() < 0.05
+        assert np.abs(resumes - sound.time_at(LOPSIDED.index(word))).min() < 0.05
     assert sound.marks[-1][1] == pytest.approx(sound.seconds)
 
 

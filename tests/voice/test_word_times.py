@@ -1,22 +1,16 @@
 """When each written word is reached."""
 
-import wave
-
 import numpy as np
 import pytest
 
 from attnviz.errors import InputError
-from attnviz.film.beat import Beat
 from attnviz.lesson import load_lesson
 from attnviz.voice.sound import Sound, word_marks
 from attnviz.voice.speaker import Speaker
 from attnviz.voice.timing import LEAD, speaking
+from tests.voice.listening import LOPSIDED, beat_saying, ends_of_pauses
 
 SAID = {"−5": "minus five", "—": ""}
-
-
-def beat_saying(narration):
-    return Beat("scene", "beat", "", narration, 0, 0, 0, False, [], [], [])
 
 
 @pytest.mark.parametrize(
@@ -51,16 +45,10 @@ def say(folder, text, lesson=None):
     return Speaker(lesson or load_lesson()).say(beats, folder, print).get(text)
 
 
-LOPSIDED = "It is −0.6875, so the cat sat in the box; then it slept."
-
-
 @pytest.mark.voice
 def test_a_word_after_a_pause_starts_where_the_sound_resumes(tmp_path):
     sound = say(tmp_path / "made", LOPSIDED)
-    with wave.open(str(sound.file)) as file:
-        samples = np.frombuffer(file.readframes(-1), "<i2") / 32767
-        heard = np.flatnonzero(np.abs(samples) > 0.01) / file.getframerate()
-    resumes = heard[1:][np.diff(heard) > 0.12]
+    resumes = ends_of_pauses(sound, 0.12)
     for word in ("so", "then"):
         assert np.abs(resumes - sound.time_at(LOPSIDED.index(word))).min() < 0.05
     times = [time for _, time in sound.marks]

@@ -61,9 +61,8 @@ class Swatch:
         for (i, j), patch, sign in zip(
             np.ndindex(rows, columns), self.patches, self.signs, strict=True
         ):
-            patch.z_index = (
-                Layer.LINE
-            )  # it has no digits to hide, so it is dimmed only as a line is
+            # A patch has no digits to hide, so it is dimmed only as much as a line is.
+            patch.z_index = Layer.LINE
             tag_entry(table, (i, j), patch, None)
             tag(sign, key=("sign", table.address(i, j)))
         self.brackets = brackets(self.box, table, size * PX)
