@@ -26,7 +26,7 @@ class GuessPlane:
 
     def _reserve_the_stops(self, drawn: Plane) -> None:
         """Keep the words' names off every place where the stream's arrow will come to rest."""
-        for stop in self.view.stops.values:
+        for stop in self.view.rests:
             drawn.reserve(shapes.dashed([drawn.origin, drawn.at(stop)], "focus"))
 
     def _dashed(self, starts: Table | None, ends: Table, row: int, paint: shapes.Paint) -> fig.Part:

@@ -42,6 +42,8 @@ class GuessView:
         seen = self._seen(np.array(stops))
         self._stretch = self._radius / (_longest(seen) or 1)
         self.stops = Table.of(seen * self._stretch)
+        # The stops without the second, which has only one head's edit and so is partway there.
+        self.rests = np.delete(self.stops.values, 1, axis=0)
 
     def _seen(self, rows: Array) -> Array:
         """The part of the last norm that keeps sums as sums, and then the shadow."""
