@@ -15,7 +15,10 @@ PATIENCE = 20  # seconds
 
 
 class Page:
-    """A tab, as a user sees and handles it. Subclasses give `go`, `run` and `perform`."""
+    """A tab, as a user sees and handles it.
+
+    Subclasses give `go`, `run`, `perform` and `driver_error`.
+    """
 
     def js(self, expression, *arguments):
         return self.run(f"return {expression}", arguments)
@@ -25,6 +28,19 @@ class Page:
         while not self.js(f"Boolean({expression})", *arguments):
             assert time.monotonic() < deadline, f"never true: {expression}"
             time.sleep(0.02)
+
+    @contextmanager
+    def loading_another_page(self):
+        """Do something that leaves this page, and then wait until the next one has loaded."""
+        self.js("void (window.isOld = true)")
+        yield
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            try:
+                return self.wait("!window.isOld && document.readyState === 'complete'")
+            except self.driver_error:  # a script that is running as the page goes gets no answer
+                if time.monotonic() > deadline:
+                    raise
 
     def all(self, selector, expression="it"):
         found = "[...document.querySelectorAll(arguments[0])]"
@@ -77,7 +93,9 @@ class Page:
 
 class Selenium(Page):
     def __init__(self, driver):
-        self.driver, self.go = driver, driver.get
+        from selenium.common import WebDriverException
+
+        self.driver, self.go, self.driver_error = driver, driver.get, WebDriverException
 
     def run(self, script, arguments):
         return self.driver.execute_script(script, *arguments)
@@ -119,7 +137,10 @@ class Chromium(Selenium):
 
 class Firefox(Page):
     def __init__(self, client):
+        from marionette_driver.errors import MarionetteException
+
         self.client, self.perform = client, client.actions.perform
+        self.driver_error = MarionetteException
 
     def go(self, address):
         if self.fragment == address.partition("#")[2]:

@@ -94,8 +94,19 @@ def browser(request, tmp_path_factory):
         yield page
 
 
+@pytest.fixture(scope="session")
+def video_decoder(browser, deck):
+    """Play one clip, since a new browser may take longer over its first than the deck will wait."""
+    browser.go((deck / "lab.html").as_uri())
+    clip = next((deck / "media").glob("*.mp4")).as_uri()
+    properties = "{src: arguments[0], muted: true, autoplay: true}"
+    video = f"window.first = Object.assign(document.createElement('video'), {properties})"
+    browser.js(f"document.body.prepend({video})", clip)
+    browser.wait("first.ended")
+
+
 @pytest.fixture
-def page(browser, deck):
+def page(browser, deck, video_decoder):
     """It has `visit(address)`, and must end with no error thrown and nothing fetched."""
 
     def visit(address):

@@ -30,8 +30,9 @@ def settings(page):
 
 
 def follow_link(page, selector, arrived):
-    page.click(selector)
-    page.wait(f"document.readyState === 'complete' && location.pathname.endsWith('{arrived}')")
+    with page.loading_another_page():
+        page.click(selector)
+    assert page.js("location.pathname").endswith(arrived)
 
 
 def test_the_contexts_are_the_traces_and_a_link_shares_them(page, lesson_file):

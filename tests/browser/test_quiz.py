@@ -55,8 +55,9 @@ def test_a_clickers_b_on_a_revisited_quiz_marks_the_answer_and_keeps_it(asked):
 
 def test_answers_outlast_a_reload_unless_they_were_withdrawn(asked):
     def reload():
-        asked.js("void (window.isOld = true, setTimeout(() => location.reload()))")
-        asked.wait("!window.isOld && document.readyState === 'complete' && choices.children.length")
+        with asked.loading_another_page():
+            asked.js("void setTimeout(() => location.reload(), 50)")
+        asked.wait("choices.children.length")
 
     asked.press("c")
     reload()
