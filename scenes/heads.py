@@ -64,7 +64,7 @@ class Heads(LessonScene):
     def add_a_second_head(self) -> None:
         self.beat("second", **self.facts)
         matrices = [
-            Row([it.shaded.bare.but(show_shape=False, column_labels=False) for it in own])
+            Row([it.as_dots.bare.but(show_shape=False, column_labels=False) for it in own])
             for own in ((t.w_q, t.w_k, t.w_v) for t in self.t.heads)
         ]
         first, second = (Column(self.name(head), matrices[head]) for head in HEADS)
@@ -84,7 +84,7 @@ class Heads(LessonScene):
     def collect_their_messages(self) -> None:
         self.beat("outputs", **self.facts | {"alike": self.t.messages_are_alike})
         self.messages = messages = [
-            it.named(self.label("message")).shaded for it in self.t.messages
+            it.named(self.label("message")).as_dots for it in self.t.messages
         ]
 
         def parcels(way: float) -> fig.Shown:
@@ -98,18 +98,18 @@ class Heads(LessonScene):
         t = self.t
         self.beat("join", **self.facts)
         self.formula = self.label("formula")
-        self.joined = t.joined.named(self.label("name_joined")).shaded
+        self.joined = t.joined.named(self.label("name_joined")).as_dots
         self.show(self.lanes(lambda head: self.messages[head]), tempo=Tempo.STEADY)
         self.cue("word").show(Column(self.lanes(lambda head: None), self.joined))
 
     def move_the_word(self, update: Update, name: fig.Text) -> None:
         t = self.t
-        w_o = update.w_o.shaded.but(show_shape=False)
-        change = update.change.named(self.label("mixed")).shaded
+        w_o = update.w_o.as_dots.but(show_shape=False)
+        change = update.change.named(self.label("mixed")).as_dots
         self.show(self.joined, "×", w_o, Later("=", change)).cue("every")
         for slots in t.slots:
             self.also(self.joined.lit(columns=slots), w_o.lit(slots))
-        own = t.own.bare.named(self.label("vector")).but(role="focus").shaded
+        own = t.own.bare.named(self.label("vector")).but(role="focus").as_dots
         above = ([None] * 4 + [it] for it in (own, fig.Text("+", size=64)))
         self.cue("change").show(Rows(*above, [self.joined, "×", w_o, "=", change]))
 

@@ -174,12 +174,12 @@ class Mixing(ExampleScene):
         n, d_v, d_model = t.words.length, t.head.d_v, t.d_model.length
         widths = {"d_v": d_v, "d_model": d_model, "fits": d_v == d_model, "one_wide": d_v == 1}
         self.beat("matrix", n=n, single=n == 1, **widths)
-        product = t.weights.shaded.ringed(), "×", t.v.shaded.bare, "="
-        output, formula = t.output.shaded.bare.but(role="value").ringed(), self.label("formula")
+        product = t.weights.as_dots.ringed(), "×", t.v.as_dots.bare, "="
+        output, formula = t.output.as_dots.bare.but(role="value").ringed(), self.label("formula")
         self.show(*product, output.filled(follow), formula=formula)
         self.cue("every").fill(output, tempo=Tempo.SLOW)
         if self.label("loose_end"):
-            word = t.x.take(follow).shaded.bare.but(role="focus").named(self.label("own"))
+            word = t.x.take(follow).as_dots.bare.but(role="focus").named(self.label("own"))
             received = output.take(follow).named(self.label("message"))
             word_above, message_below = (
                 fig.Tables([it], largest=Size.LARGE) for it in (word, received)

@@ -144,4 +144,4 @@ class Norm(BlockScene):
 
 def every_bar(vector: Table, reach: list[Table]) -> fig.UprightBars:
     """A vector without its digits, so that all of its numbers can be seen."""
-    return fig.UprightBars(vector.shaded, reach=reach)
+    return fig.UprightBars(vector.but(digits=False), reach=reach)

@@ -153,7 +153,9 @@ class Purpose(LessonScene):
             column = column.but(rows=t.d_model)  # it is added to a word, so it has those features
         if table is t.x:
             column = column.but(role="positive")
-        return fig.Chart(column.shaded, reach=[it.across(word) for it in (t.x, t.k, t.v)])
+        return fig.Chart(
+            column.but(digits=False), reach=[it.across(word) for it in (t.x, t.k, t.v)]
+        )
 
     def turn_the_query(self) -> None:
         t, ending = self.t, self.ending_for_the_rival()

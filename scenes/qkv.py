@@ -38,13 +38,13 @@ class QKV(LessonScene):
             matrix.role: Column(
                 fig.Text(self.label(f"{matrix.role}_name"), size=Size.HUGE, role=matrix.role),
                 fig.Text(self.label(f"{matrix.role}_role"), size=40, lines=2),
-                matrix.shaded.but(show_shape=False),
+                matrix.as_dots.but(show_shape=False),
                 gap=0.1,
             )
             for matrix in (t.w_q, t.w_k, t.w_v)
         }
         self.show(
-            Row(t.x.shaded.ringed(), Later(roles.values()), shares=(1.4, 1, 1, 1), gap=0.4),
+            Row(t.x.as_dots.ringed(), Later(roles.values()), shares=(1.4, 1, 1, 1), gap=0.4),
             tempo=Tempo.STEADY,
         )
         for role, column in roles.items():

@@ -95,7 +95,7 @@ class Recap(LessonScene):
         self.cue("question").quiz(room, ("queries", "ids", "values"), "values")
 
         self.beat("built_answer", **self.head)
-        start, end = (it.part(lambda drawn: drawn.patches) for it in (v, messages))
+        start, end = (it.part(lambda drawn: drawn.brackets) for it in (v, messages))
         self.reveal(fig.arrow(start, end, role="value", width=Stroke.HEAVY))
         self.cue("only").also(Dimmed(q, k), tempo=Tempo.STEADY)
 
@@ -128,12 +128,12 @@ class Recap(LessonScene):
         }
 
     def vectors_of(self, t: RunTables, word: int, name: str) -> dict[str, Table]:
-        """A word's query, key and value as rows of shades. The word is written under the last."""
+        """A word's query, key and value as rows of dots. The word is written under the last."""
         rows = {}
         for table in (t.q, t.k, t.v):
             label = self.label(f"name_{table.role}")
             rows[table.role] = (
-                table.take(word).shaded.named().but(rows=Axis(1, [label]), column_labels=False)
+                table.take(word).as_dots.named().but(rows=Axis(1, [label]), column_labels=False)
             )
         rows["value"] = (
             rows["value"].named(rich(self.label(name), role="ink")).but(title_below=True)

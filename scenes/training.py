@@ -83,7 +83,7 @@ class Training(LessonScene):
         t, asker = self.t, self.start.asked.question.asker
         self.beat("random", **self.start.facts)
         vector = t.one_hot.across(asker).take(t.cast).named(self.label("vector"))
-        w_q, w_k, _ = (it.take(t.cast).bare.shaded for it in t.matrices(0))
+        w_q, w_k, _ = (it.take(t.cast).bare.as_dots for it in t.matrices(0))
         row = t.cast.index(asker)
         self.show(vector, " ", w_q, " ", w_k)
         self.cue("row").also(*(it.lit(row).ringed(row) for it in (vector, w_q, w_k)))
@@ -93,7 +93,7 @@ class Training(LessonScene):
         self.beat("guess", **self.start.facts)
         gaze, _ = self.guessing(self.start)
         answer = fig.Text(self.label("value"), size=Size.HUGE)
-        message = self.start.message.named(self.label("slots")).shaded
+        message = self.start.message.named(self.label("slots")).as_dots
         verdict = Row(fig.Text(self.label("its_guess"), size=Size.HUGE), answer)
         self.show(Column(gaze, Later(message, verdict)), gaze.parcels(0), tempo=Tempo.STEADY)
         self.cue("output").vary(gaze.parcels, 0, 1, Tempo.SLOW)
@@ -154,7 +154,7 @@ class Training(LessonScene):
     def read_what_it_wrote(self) -> None:
         t = self.t
         self.beat("learnt")
-        w_q, w_k, _ = (it.take(t.cast).shaded for it in t.matrices(t.last))
+        w_q, w_k, _ = (it.take(t.cast).as_dots for it in t.matrices(t.last))
         fixed, afresh = (fig.Text(self.label(name), bold=True) for name in ("fixed", "afresh"))
         matrices = Row(w_q, " ", w_k.bare)
         self.show(Column(Later(fixed), matrices)).cue("parameters").also(fixed)

@@ -64,7 +64,7 @@ class Vectors(LessonScene):
         self.cue("sentence").show(sentence)
         if not self.run.passage.projections:
             return
-        head = Row(t.w_q.shaded, BETWEEN, t.w_k.shaded, BETWEEN, t.w_v.shaded)
+        head = Row(t.w_q.as_dots, BETWEEN, t.w_k.as_dots, BETWEEN, t.w_v.as_dots)
         self.cue("head").show(Column(sentence, head, shares=(1, 2.6)))
 
     def cut_into_tokens(self) -> None:
@@ -77,7 +77,7 @@ class Vectors(LessonScene):
 
     def look_up_rows(self) -> None:
         t = self.t
-        vocabulary, embedded = t.vocabulary.shaded, t.embedded.shaded
+        vocabulary, embedded = t.vocabulary.as_dots, t.embedded.as_dots
         self.beat("lookup").show(vocabulary, ROOM_FOR_ARROWS, embedded.empty, tempo=Tempo.STEADY)
         self.cue("copy").fill(embedded, tempo=Tempo.SLOW)
 
@@ -143,7 +143,7 @@ class Vectors(LessonScene):
     def add_the_stamps(self) -> None:
         t = self.t
         self.beat("add", **self.repetition)
-        self.show(t.embedded.shaded, "+", t.positions.bare.shaded, tempo=Tempo.STEADY)
+        self.show(t.embedded.as_dots, "+", t.positions.bare.as_dots, tempo=Tempo.STEADY)
         total = t.x.named(self.label("total"))
         if t.d_model.length < 2:
             self.cue("now").show(total.lit(t.copies))

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from attnviz.core import Array
 from attnviz.illustrations.word_line import DrawnLine, WordLine, along, side_by_side
 from attnviz.stage import (
     PX,
@@ -25,22 +24,22 @@ from attnviz.stage.figures import InTurn
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
 from attnviz.stage.widgets.grid import ellipsis
-from attnviz.stage.widgets.swatch import patches, signs
+from attnviz.stage.widgets.swatch import dots_in
 from attnviz.tables.pronoun import CaptureTables
 from attnviz.tables.senses import ROLES
 
 FULL_DOT = 68 * PX  # the radius of a dot that has all the weight
 THINNEST_ARC, FULL_ARC = 2, 30  # pixels: with no weight, and what all of it adds
-SHADE = 24 * PX  # the side of one entry of a vector
+ENTRY = 24 * PX  # the side of one entry of a vector
 MARGIN = 130 * PX  # left of the tokens, for the names of what is drawn over and under them
 
 
-def _shades(box: Box, values: Array, role: str, is_cut: bool) -> Drawable:
-    """A row or a column of shades, which ends in an ellipsis if it is only the vector's start."""
-    tiles, down = patches(box, values, role), len(values) > 1
-    x, y = (box.x, box.bottom - 0.9 * SHADE) if down else (box.right + 1.2 * SHADE, box.y)
-    more = ellipsis(Box.at(x, y, SHADE, SHADE), 48, down=down) if is_cut else None
-    return [tiles, signs(tiles, values), more]
+def _dots(box: Box, vector: Table, is_cut: bool) -> Drawable:
+    """A row or a column of dots, which ends in an ellipsis if it is only the vector's start."""
+    down = vector.rows.length > 1
+    x, y = (box.x, box.bottom - 0.9 * ENTRY) if down else (box.right + 1.2 * ENTRY, box.y)
+    more = ellipsis(Box.at(x, y, ENTRY, ENTRY), 48, down=down) if is_cut else None
+    return [dots_in(box, vector).values(), more]
 
 
 class CapturedHead:
@@ -81,31 +80,31 @@ class CapturedHead:
         ]
 
     def vectors(self, query_name: Content, keys_name: Content) -> fig.Part:
-        """The start of each key, as shades over its token, with lines to them from the query."""
+        """The start of each key, as dots over its token, with lines to them from the query."""
 
         def draw(line: DrawnLine) -> Drawable:
             t, count = self.t, self.t.keys.columns.length
             is_cut = count < len(t.capture.k[0])
-            y = line.above.bottom + (count / 2 + 1.3 * is_cut) * SHADE
-            top = line.above.top - 1.2 * SHADE
+            y = line.above.bottom + (count / 2 + 1.3 * is_cut) * ENTRY
+            top = line.above.top - 1.2 * ENTRY
             x = float(np.clip(line.x(t.follow), line.above.x + 2.5, line.above.right - 1.6))
-            query = Box.at(x, top, 1.5 * count * SHADE, 1.5 * SHADE)
+            query = Box.at(x, top, 1.5 * count * ENTRY, 1.5 * ENTRY)
             name = Text(query_name, size=Size.LARGE, width=2.8).put(
                 query.left - 2 * Gap.TIGHT, top, "right"
             )
-            corner = Box.at(line.above.left + 2.4, top - SHADE / 2, 4.8, 0.8)
+            corner = Box.at(line.above.left + 2.4, top - ENTRY / 2, 4.8, 0.8)
             note = write(corner, keys_name, size=Size.BODY, lines=2, align="left")
-            keys = [Box.at(line.x(i), y, 1.5 * SHADE, count * SHADE) for i in self._seen(line)]
+            keys = [Box.at(line.x(i), y, 1.5 * ENTRY, count * ENTRY) for i in self._seen(line)]
             fan = [
                 shapes.curve([(x, query.bottom), (it.x, it.top + 6 * PX)], tint("query", 0.5), 2)
                 for it in keys
             ]
-            shades = [
-                _shades(box, t.keys.values[i, :, None], "key", is_cut)
+            dots = [
+                _dots(box, t.keys.across(i).but(role="key"), is_cut)
                 for box, i in zip(keys, self._seen(line), strict=True)
             ]
-            asking = [name, _shades(query, t.query.values, "query", is_cut)]
-            return InTurn([asking, [note, shades], fan])
+            asking = [name, _dots(query, t.query.but(role="query"), is_cut)]
+            return InTurn([asking, [note, dots], fan])
 
         return self.line.part(draw)
 

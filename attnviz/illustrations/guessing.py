@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from attnviz.core import Array
+from attnviz.notation.tables import largest
 from attnviz.stage import (
     PX,
     Axis,
@@ -22,9 +24,9 @@ from attnviz.stage import (
     write,
 )
 from attnviz.stage import figures as fig
+from attnviz.stage.palette import tint
 from attnviz.stage.text.text import ems
 from attnviz.stage.widgets.grid import brackets, tag_entry
-from attnviz.stage.widgets.swatch import patches
 from attnviz.tables.block import LONG
 
 STRIP_WIDTH, STRIP_HEIGHT = 96 * PX, 720 * PX
@@ -86,6 +88,13 @@ def bracketed(column: Table, *name: Content) -> Table:
     return column.bare.but(column_labels=False).named(*name)
 
 
+def _shade(share: float, role: str) -> Array:
+    """A colour that is stronger the further `share`, from −1 to 1, is from zero."""
+    if role in ("ink", "muted"):
+        role = "negative" if share < 0 else "positive"
+    return tint(role, 0.14 + 0.8 * abs(share) ** 0.8)
+
+
 @dataclass(frozen=True, eq=False)
 class Strip(fig.Figure[Drawable]):
     """A long vector in brackets, with a thin shaded line for every one of its numbers."""
@@ -99,7 +108,11 @@ class Strip(fig.Figure[Drawable]):
     def draw(self, box: Box) -> Drawable:
         column, heading = self.column, 1.6 * STRIP_NAME * PX * bool(self.column.name)
         body = box._replace(top=box.top - heading).inset(0, 12 * PX).shrunk_to(width=STRIP_WIDTH)
-        lines = patches(body, column.values, "muted" if column.role == "ink" else column.role)
+        entries, full = column.values[:, 0], largest(column.values)
+        lines = [
+            shapes.tile(place, _shade(number / full, column.role), radius=0)
+            for place, number in zip(body.rows(*[1] * len(entries), gap=0), entries, strict=True)
+        ]
         for i, line in enumerate(lines):
             tag_entry(column, (i, 0), line, None)
         over = box._replace(bottom=box.top - heading)

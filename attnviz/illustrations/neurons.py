@@ -140,7 +140,7 @@ class Axes:
 
 
 class Matrix(fig.Figure[Drawable]):
-    """A matrix in shades or `digits`, with a ring round the `rows` or the `column` that we follow.
+    """A matrix in dots or `digits`, with a ring round the `rows` or the `column` that we follow.
 
     A column that stands `beside` it shows the same rows, and the ring goes round both.
     """
@@ -156,7 +156,7 @@ class Matrix(fig.Figure[Drawable]):
         beside: Table | None = None,
         digits: bool = False,
     ) -> None:
-        plain = (table if digits else table.shaded).bare.but(show_shape=False, column_labels=False)
+        plain = (table if digits else table.as_dots).bare.but(show_shape=False, column_labels=False)
         tables = [beside.bare.but(ring=None, show_shape=False), plain] if beside else [plain]
         self._tables, self._rows, self._column = fig.Tables(tables, largest=52), rows, column
 

@@ -46,7 +46,7 @@ class Path(fig.Figure["DrawnPath"]):
 
     @property
     def messages(self) -> fig.Part:
-        return self.part(lambda drawn: drawn.output.patches)
+        return self.part(lambda drawn: drawn.output.brackets)
 
 
 class DrawnPath:

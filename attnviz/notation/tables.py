@@ -62,8 +62,9 @@ class Table:
     title_below: bool = False
     show_shape: bool = True
     blocked: Array | None = field(default=None, repr=False)  # −∞ where the mask applies
-    digits: bool = field(default=True, kw_only=True)  # without them, each entry is a shade
-    full_shade: float | None = field(default=None, kw_only=True)  # by default, the largest entry
+    digits: bool = field(default=True, kw_only=True)  # without them, each entry is a dot
+    # The value that gets the largest dot. By default it is the largest entry.
+    full_size: float | None = field(default=None, kw_only=True)
     ring: int | None = field(default=None, kw_only=True)  # a row
     lit_cells: Cells | None = field(default=None, repr=False, kw_only=True)
     empty_cells: Cells | None = field(default=None, repr=False, kw_only=True)
@@ -105,8 +106,8 @@ class Table:
         return self.but(row_labels=False)
 
     @property
-    def shaded(self) -> "Table":
-        """The table with a shade for each entry, and no digits."""
+    def as_dots(self) -> "Table":
+        """The table with a dot for each entry: larger if further from zero, hollow if negative."""
         return self.but(digits=False)
 
     @property

@@ -174,6 +174,28 @@ class Covers(NamedTuple):
         return None if right else f"the dot of {value:.6g} has the wrong area"
 
 
+class Dots(NamedTuple):
+    """Claims that a dot shows an entry's size by its area, and is hollow if the entry is negative.
+
+    Its radius would be `unit` for a value of 1, and is never under the `least`.
+    """
+
+    table: Table
+    row: int
+    column: int
+    unit: float
+    least: float
+
+    def fault(self, leaf: Mobject, box: Box) -> str | None:
+        value = core_value(self.table, self.row, self.column)
+        rim = leaf.get_stroke_width() / STROKE_PER_PX * PX
+        if (rim > 0) != (value < 0):
+            return f"the dot of {value:.6g} shows the wrong sign"
+        drawn = (np.ptp(leaf.points[:, 0]) + rim) / 2
+        right = abs(drawn - max(self.least, self.unit * math.sqrt(abs(value)))) <= TOLERANCE
+        return None if right else f"the dot of {value:.6g} has the wrong area"
+
+
 class Fills(NamedTuple):
     """Claims that a rectangle's area shows a number. A square of side `cell` stands for 1."""
 

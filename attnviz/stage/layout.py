@@ -27,7 +27,7 @@ Item = Table | Rich | str | None  # text is an operator, or a space if it is bla
 
 SMALLEST_CELL_TEXT, LARGEST_CELL_TEXT = 23, 60
 CELL_PADDINGS = (0.75, 1.0, 1.25, 1.5)  # the widest that there is room for is used
-NARROWEST_CELL, SHADED_CELL = 2.6, 1.6
+NARROWEST_CELL, DOT_CELL = 2.6, 1.6
 WIDEST_COLUMN_LABEL = 5.2
 WIDEST_ROW_LABEL = 12.0
 ROW_HEIGHTS = (1.5, 1.85)  # the least and the most
@@ -128,7 +128,7 @@ class _Plan:
     def _cell_width(self, axis: Axis) -> float:
         sharing = [table for table in self.tables if table.columns is axis]
         width = max(
-            max(NARROWEST_CELL, self._figure_width(it) + self.padding) if it.digits else SHADED_CELL
+            max(NARROWEST_CELL, self._figure_width(it) + self.padding) if it.digits else DOT_CELL
             for it in sharing
         )
         if axis.labels and any(table.column_labels for table in sharing):

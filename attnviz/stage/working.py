@@ -132,7 +132,7 @@ def _light(scene: WorkingScene, cells: dict[Grid, list[Cell]]) -> None:
 def _put(step: Step, grid: Grid, places: Sequence[Cell]) -> None:
     if (empty := grid.table.empty_cells) is not None:
         grid.relight(grid.table.but(empty_cells=empty & ~_mask(grid.table, places)))
-    step.show([grid.numbers.get(place) for place in places])
+    step.show([grid.entry(*place) for place in places])
 
 
 def _mask(table: Table, places: Sequence[Cell]) -> np.ndarray:

@@ -35,8 +35,8 @@ def is_long(run: Run) -> bool:
 
 
 def sketched(run: Run, table: Table) -> Table:
-    """A table in shades if the run's matrices are random. Given ones are there to be checked."""
-    return table.shaded if run.passage.drawn_matrices[0] else table
+    """A table of dots if the run's matrices are random. Given ones are there to be checked."""
+    return table.as_dots if run.passage.drawn_matrices[0] else table
 
 
 def notable_in(run: Run) -> list[int]:
@@ -83,10 +83,10 @@ class HeadTables:
         self.k_transposed = self.k.transposed.named(names("name_k_transposed"), shape=True)
         self.v = table("name_v", head.v, keys, self.d_v, "value")
         full = largest(np.array([head.scores, head.scaled]))  # so that scaling is seen to fade them
-        scores = table("name_scores", head.scores, queries, keys).but(full_shade=full)
+        scores = table("name_scores", head.scores, queries, keys).but(full_size=full)
         self.scores = scores.product_of(self.q, self.k_transposed)
         name = "name_scaled" if head.scale else "name_sharpened"
-        scaled = table(name, head.scaled, queries, keys).but(full_shade=full)
+        scaled = table(name, head.scaled, queries, keys).but(full_size=full)
         self.scaled = scaled.made_from(self.scores, line=self.scaling)
         if not head.scale and np.array_equal(head.scaled, head.scores):
             self.scaled = scaled = self.scores

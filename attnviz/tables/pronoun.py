@@ -15,7 +15,7 @@ from attnviz.notation.rich import Content, rich
 from attnviz.notation.tables import Table
 from attnviz.tables.senses import model_name
 
-MOST_ENTRIES = 8  # of a vector, that are shown as shades
+MOST_ENTRIES = 8  # of a vector, that are shown as dots
 SLIGHT_TURN = np.radians(5)
 
 

@@ -1,4 +1,4 @@
-"""Matrices as figures: in digits, or as patches of colour."""
+"""Matrices as figures: in digits, or as dots."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -28,18 +28,18 @@ class Tables(Figure[Sheet]):
 
 @dataclass(frozen=True, eq=False)
 class Swatch(Figure[swatch.Swatch]):
-    """A matrix at a glance: its name, and a patch of colour for each entry."""
+    """A matrix at a glance: its name, and a dot for each entry."""
 
     table: Table
     _: KW_ONLY
     size: float = Size.BODY
 
     def extent(self, room: Box) -> Extent:
-        rows, columns = (min(length, swatch.MOST_PATCHES) for length in self.table.values.shape)
+        rows, columns = (min(length, swatch.MOST_DOTS) for length in self.table.values.shape)
         name = ems(self.table.title) * self.size * PX
         heading = swatch.HEADING * self.size * PX
         return Extent(
-            max(name, columns * swatch.LARGEST_PATCH), heading + rows * swatch.LARGEST_PATCH
+            max(name, columns * swatch.LARGEST_CELL), heading + rows * swatch.LARGEST_CELL
         )
 
     def draw(self, box: Box) -> swatch.Swatch:

@@ -25,7 +25,7 @@ class Columns:
     """A table of one column as upright bars, on a scale that also has room for `reach`.
 
     With `squares`, each bar is as wide as it is tall, so that its area is its number's square. A
-    `shaded` table has no numbers under its bars, and so has room for every one of them.
+    table without digits has no numbers under its bars, and so has room for every one of them.
     """
 
     def __init__(

@@ -4,20 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-import numpy as np
-
-from attnviz.core import Array
 from attnviz.lesson.look.theme import contrast, ink_on
 from attnviz.notation.axes import Axis, Slots, shown
 from attnviz.notation.conventions import conventions
 from attnviz.notation.rich import Content
-from attnviz.notation.tables import Table, largest
+from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import Holds, Names, Place, claim
 from attnviz.stage.marks import tag
 from attnviz.stage.palette import colour, heat, tint
-from attnviz.stage.shapes import Shape, dim, outline, rounded_points, segments, tile
+from attnviz.stage.shapes import Shape, dim, outline, segments, tile
 from attnviz.stage.text.text import SMALLEST, Text
+from attnviz.stage.widgets.entry_dots import entry_dot
 
 # In ems of the numbers.
 LABEL, LABEL_GAP, LABEL_LINE = 0.93, 0.6, 1.4
@@ -26,10 +24,7 @@ TITLE, TITLE_LINE = 1.08, 2.0
 BRACKET, BRACKET_GAP = 0.36, 0.14  # how far a bracket's tips turn in, and how far off it stands
 ELLIPSIS = 1.5  # the width of the gap that stands for elided columns
 BAND = 0.17  # the strength of the colour behind lit numbers
-SHADES = (0.14, 0.95)  # and that of an entry of zero and of a matrix's largest
-SMALLEST_SIGNED = 14 * PX  # a smaller tile has no room for a minus sign
 LEAST_CONTRAST = 4.5
-WEAK = 3  # a tile with less contrast than this has its minus sign filled in
 Cell = tuple[int, int]
 
 
@@ -49,8 +44,8 @@ class Metrics:
 class Grid:
     """The drawing of one table, which `lay_out` makes.
 
-    `cells` and `numbers` are keyed by (row, column), and lack those that did not fit. A table that
-    is shown as shades has cells, but no numbers.
+    `cells` and `numbers` are keyed by (row, column), and lack those that did not fit. A table
+    without digits has `dots` in place of numbers.
     """
 
     def __init__(self, table: Table, x: float, y: float, metrics: Metrics) -> None:
@@ -65,6 +60,8 @@ class Grid:
         figures = table.figures(self.rows, self.columns) if table.digits else {}
         self.numbers = {place: Text(figure, size=metrics.size) for place, figure in figures.items()}
         self._place_numbers()
+        dotted = () if table.digits else self.cells
+        self.dots = {it: entry_dot(self._cell_slot(*it), table, *it) for it in dotted}
         self.row_labels = {i: self._row_label(i) for i in self.rows if self._has_row_labels}
         self.column_labels = {j: self._column_label(j) for j in self.columns if metrics.label_lines}
         self.title = self._title()
@@ -72,23 +69,18 @@ class Grid:
         self.brackets = brackets(self.box, table, self.em)
         for (i, j), cell in self.cells.items():
             claim(self.numbers.get((i, j)), Place(self, i, j), Holds(table, i, j))
-            claim(cell, Place(self, i, j))
+            claim([cell, self.dots.get((i, j))], Place(self, i, j))
         for i, label in self.row_labels.items():
             claim(label, Place(self, row=i), Names(table.rows, i))
         for j, (label, *_) in self.column_labels.items():
             claim(label, Place(self, column=j), Names(table.columns, j))
         self.ring: Shape | None = None
-        self.signs = {
-            place: tag(sign, key=("sign", table.address(*place)))
-            for place, cell in self.cells.items()
-            if not table.digits and (sign := inked_sign(cell, table.values[place]))
-        }
         self.restyle(table)
 
     def restyle(self, table: Table) -> None:
         """Take on another look of the same table: what is lit, filled and ringed."""
         for place, cell in self.cells.items():
-            tag_entry(table, place, cell, self.numbers.get(place))
+            tag_entry(table, place, self.dots.get(place, cell), self.numbers.get(place))
         self.table, self.ring = table, None
         if table.ring is not None and table.ring in self.rows:
             role = "focus" if table.ring == table.rows.followed else "ink"
@@ -105,11 +97,10 @@ class Grid:
             on, off = (lit is not None and bool(lit[place]) == state for state in (True, False))
             number = self.numbers.get(place)
             is_void = table.is_blocked(*place) or table.is_empty(*place)
-            if not table.digits:
-                cell.points = self._cell(*place).points  # its sign comes and goes with its shade
             if not self._is_tiled:
                 band = tint("muted" if table.role == "ink" else table.role, BAND)
-                cell.paint(band, opacity=float(on))
+                awaits_dot = not table.digits and table.is_empty(*place)
+                cell.paint(band if on else "panel", opacity=float(on or awaits_dot))
                 is_legible = not on or contrast(colour(table.role), band) >= LEAST_CONTRAST
                 is_quiet = off or (is_void and not on)
                 ink = colour("muted" if is_quiet else table.role if is_legible else "ink")
@@ -117,50 +108,52 @@ class Grid:
                 cell.paint("rule" if on else "panel")
                 ink = colour("ink" if on else "muted")
             else:
-                cell.paint(fill := shade(table, *place))
+                cell.paint(fill := heat(table.values[place]))
                 ink = ink_on(fill)
             if number:
                 number.paint(ink)
             if self._is_tiled and off and not is_void:
-                _push_back(cell, number)
-            if sign := self.signs.get(place):
-                sign.paint("faint" if off else "ink", float(not is_void and _is_weak(cell)))
+                dim(cell, number)
+            dim(self.dots.get(place), dimmed=off)
 
     @property
     def _is_tiled(self) -> bool:
-        """Whether each entry has a colour. If not, only a band behind the lit ones is seen."""
-        return self.table.role == "weight" or not self.table.digits
+        """Whether each number is on a coloured tile. If not, only the lit ones have a band."""
+        return self.table.role == "weight" and self.table.digits
 
     def _cell(self, i: int, j: int) -> Shape:
         """Draw a cell's background.
 
         Tiles stand apart, and a band's cells overlap to hide the seams.
         """
-        slot = self._slot_box(self.metrics.rows.index(i), self.metrics.columns.index(j))
-        if not self._is_tiled:
-            return tile(slot.inset(-0.75 * PX), "panel", radius=0)
-        is_void = self.table.is_empty(i, j) or self.table.is_blocked(i, j)
-        has_sign = not (is_void or self.table.digits) and self.table.values[i, j] < 0
-        return signed_tile(slot.inset(1.5 * PX), "panel", has_sign)
+        slot = self._cell_slot(i, j)
+        if self._is_tiled or not self.table.digits:
+            return tile(slot.inset(1.5 * PX), "panel", radius=6)
+        return tile(slot.inset(-0.75 * PX), "panel", radius=0)
 
     def __iter__(self) -> Iterator[Drawable]:
         yield self.frame
-        yield [number for place, number in self.numbers.items() if not self.table.is_empty(*place)]
+        yield [self.entry(*place) for place in self.cells if not self.table.is_empty(*place)]
         yield self.ring
+
+    def entry(self, i: int, j: int) -> Drawable:
+        """The number in a cell, or the dot that stands for it."""
+        return self.numbers.get((i, j), self.dots.get((i, j)))
 
     @property
     def frame(self) -> Drawable:
-        """Everything but the numbers."""
+        """Everything but the entries."""
         labels: Drawable = [self.row_labels.values(), self.column_labels.values()]
-        tiles = [*self.cells.values(), *self.signs.values()]
-        return [tiles, labels, self.title, self.ellipses, self.brackets]
+        return [self.cells.values(), labels, self.title, self.ellipses, self.brackets]
 
     def row_y(self, i: int) -> float:
         return self._slot_box(self.metrics.rows.index(i), 0).y
 
     def cell_box(self, i: int, j: int) -> Box:
-        slot = self._slot_box(self.metrics.rows.index(i), self.metrics.columns.index(j))
-        return slot.inset(self.em * 0.11)
+        return self._cell_slot(i, j).inset(self.em * 0.11)
+
+    def _cell_slot(self, i: int, j: int) -> Box:
+        return self._slot_box(self.metrics.rows.index(i), self.metrics.columns.index(j))
 
     def _ring_round(self, i: int, role: str) -> Shape:
         row = self._slot_box(self.metrics.rows.index(i), 0)
@@ -227,18 +220,6 @@ class Grid:
                     yield ellipsis(self._slot_box(row, column), self.metrics.size, down=i is None)
 
 
-def _push_back(cell: Shape, number: Text | None) -> None:
-    """Dim a cell and its number.
-
-    A cell with no number is dimmed less, to keep its shade visible.
-    """
-    if number:
-        dim(cell, number)
-    else:
-        behind = colour("background")
-        cell.paint(behind + (cell.own_fill[0, :3] - behind) * 0.4)
-
-
 def brackets(box: Box, table: Table, em: float) -> list[Shape]:
     """A table's two square brackets, round the box that its entries fill."""
     outer, pair = box.inset(-BRACKET_GAP * em, -BRACKET_GAP * em / 2), []
@@ -248,48 +229,6 @@ def brackets(box: Box, table: Table, em: float) -> list[Shape]:
         bracket = segments(corners[:-1], corners[1:], table.role, max(2.5, em / PX / 13))
         pair.append(tag(bracket, key=("bracket", table.origin.name, side)))
     return pair
-
-
-def shade(table: Table, i: int, j: int) -> Array:
-    """An entry as a colour, on the scale of its whole matrix unless the table names another."""
-    return shade_of(
-        table.values[i, j], table.role, table.full_shade or largest(table.origin.values)
-    )
-
-
-def shade_of(number: float, role: str, full: float) -> Array:
-    """A colour that is stronger the further a number is from zero, and strongest at `full`.
-
-    A matrix with no colour of its own has one for each sign. Weights always run from 0 to 1.
-    """
-    if role == "weight":
-        return heat(number)
-    if role in ("ink", "muted"):
-        role = "negative" if number < 0 else "positive"
-    return tint(role, float(np.interp((abs(number) / full) ** 0.8, (0, 1), SHADES)))
-
-
-def signed_tile(box: Box, fill: Array | str, is_negative: bool) -> Shape:
-    """A tile, which has a minus sign cut out of it if its number is negative."""
-    drawn = tile(box, fill, radius=3)
-    if is_negative and (sign := _sign_in(box)):
-        drawn.points = np.vstack([drawn.points, rounded_points(sign, PX)[::-1]])
-    return drawn
-
-
-def inked_sign(patch: Shape, number: float) -> Shape | None:
-    """Ink for a tile's minus sign. It is seen only if the tile is too weak for a hole to show."""
-    box = _sign_in(Box.around(patch)) if number < 0 else None
-    return box and Shape(rounded_points(box, PX), fill="ink", opacity=float(_is_weak(patch)))
-
-
-def _is_weak(patch: Shape) -> bool:
-    return contrast(patch.own_fill[0, :3], colour("background")) < WEAK
-
-
-def _sign_in(box: Box) -> Box | None:
-    side = min(box.width, box.height, 80 * PX)
-    return box.shrunk_to(0.42 * side, 0.1 * side) if side >= SMALLEST_SIGNED else None
 
 
 def tag_entry(table: Table, place: Cell, shape: Drawable, number: Drawable) -> None:
