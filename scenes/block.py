@@ -11,7 +11,7 @@ from attnviz.stage import Axis, BlockScene, Content, Gap, Size, Table, Tempo, ri
 from attnviz.stage import figures as fig
 from attnviz.stage.box import leaves
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
-from attnviz.stage.widgets.swatch import MOST_PATCHES
+from attnviz.stage.widgets.swatch import MOST_DOTS
 from attnviz.tables.block import LONG, readable
 from attnviz.tables.clues import answer_of, clues_of, rival_of
 
@@ -191,7 +191,7 @@ class Block(BlockScene):
             **self.block.origin,
         }
         facts["model"] = token(self.block.file.settings.name if self.block.file else "")
-        facts["cut_short"] = max(t.d_ff.length, t.vocabulary.length) > MOST_PATCHES
+        facts["cut_short"] = max(t.d_ff.length, t.vocabulary.length) > MOST_DOTS
         self.beat("numbers", one=one, other=other, answer=answer, **self.values, **facts)
         matrices = [t.embeddings, *t.projections, t.w_o, t.w_up, t.w_down]
         embeddings, *others = (fig.Swatch(it.but(show_shape=False), size=46) for it in matrices)
