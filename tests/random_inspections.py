@@ -6,6 +6,7 @@ import numpy as np
 
 from attnviz.core import softmax
 from attnviz.core.next_token import tokens_to_cover
+from attnviz.film.choices import MAX_K
 from attnviz.lesson.measured import inspection as file
 from attnviz.lesson.measured.inspection import Ablation, Guess, Inspection, Ranked, Variation
 from attnviz.models.analogies import measure_analogy
@@ -181,7 +182,7 @@ def _sampling(rng, vocabulary, answer):
     def place(steepness, written):
         chances = softmax(-steepness * np.log(np.arange(1, vocabulary + 1)))
         totals, kept = chances.cumsum().clip(max=1), tokens_to_cover(chances, p)
-        listed = min(file.MAX_K, vocabulary)
+        listed = min(MAX_K, vocabulary)
         later = {kept, *np.geomspace(listed, vocabulary, 41).round().astype(int).tolist()}
         rows = [
             Ranked(rank=it, token=_token(rng), probability=chances[it - 1], total=totals[it - 1])

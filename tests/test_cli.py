@@ -93,6 +93,7 @@ def test_quick_commands_import_nothing_heavy(command):
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "click" in imported
     assert not imported & {"manim", "av", "scipy", "typst"}
+    assert ("attnviz.lesson" in imported) == (command == "trace")  # every worker pays for it too
 
 
 def test_output_is_utf_8_where_the_system_prefers_another_encoding():

@@ -14,8 +14,7 @@ from attnviz.cli.importing import checkpoint_options, import_model
 from attnviz.cli.options import notify, reporting
 from attnviz.cli.targets import CAPTURE, INSPECTION, SENSES, Target
 from attnviz.errors import InputError
-from attnviz.lesson.measured.inspection import MAX_K
-from attnviz.lesson.measured.token_text import readable
+from attnviz.film.choices import MAX_K
 
 if TYPE_CHECKING:
     from attnviz.models.huggingface import Model
@@ -209,6 +208,7 @@ def inspect(
 
     stated = Stated(**given)
     file = checkpoint_file(model, stated)
+    from attnviz.lesson.measured.token_text import readable
     from attnviz.models.inspecting import inspect_prompt
     from attnviz.models.own_model import open_model
     from attnviz.models.writing import Dice

@@ -20,4 +20,5 @@ QUALITIES = {
 # motion unpainted, since a GIF or a WebP needs exact pixels.
 Medium = Literal["video", "png", "svg", "audit", "shapes", "poster"]
 WORKSHEET_FORMATS = ("pdf", "moodle", "qti")
+MAX_K = 100  # for top-k sampling. An inspection lists so many of the likeliest tokens
 MOST_VARIANTS = 500  # of a worksheet

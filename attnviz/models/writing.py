@@ -7,8 +7,8 @@ import numpy as np
 from attnviz.core import Array, softmax
 from attnviz.core.draws import draw_rolls
 from attnviz.core.next_token import likeliest_first, pick_token, tokens_to_cover, top_k, top_p
+from attnviz.film.choices import MAX_K
 from attnviz.lesson.measured.inspection import (
-    MAX_K,
     METHODS,
     Continuation,
     Method,

@@ -67,11 +67,12 @@ def render_video(
             sounds = [(checksum(file), *how) for file, *how in trimmings.timed_sounds]
             contents = quality, frame_runs, lines, sounds, repr(trimmings._replace(timed_sounds=()))
             key = cache.key_of(drawing_key(__name__), contents)
-            if options.force or not output.copy_if_unchanged(target, cache.get(key)):
+            last_time = None if options.force else cache.get(key)
+            if not (last_time and output.keep_if_unchanged(target, last_time.decode())):
                 write_mp4(
                     frames_of(frame_runs, run_cache, quality, lines), quality, target, trimmings
                 )
-                cache.put(key, checksum(target).encode())
+                cache.put(key, output.finished(target).encode())
 
         for chapter in played:
             if not (brief := chapter.brief).is_card:

@@ -31,18 +31,33 @@ class Output:
         self._notify = notify
         self._transaction = Transaction(folder, folder / OURS / "replaced")
         self._staged: dict[str, Entry] = {}
+        self._recorded: dict[str, str | None] = {}  # the ledger's checksum of each published file
+        self._checksums: dict[str, str] = {}  # of the staged files that are finished
+        self._kept: set[str] = set()  # staged names whose published files are already right
 
     def stage(self, name: str, kind: str, chapter: str | None = None) -> Path:
         """Give the path at which to write the file that will be published as `name`."""
         self._staged[name] = Entry(kind, chapter)
         return self._draft(name)
 
-    def copy_if_unchanged(self, staged: Path, wanted: bytes | None) -> bool:
-        """Fill a staged path with the published file of its name, if that has this checksum."""
-        published = self.folder / staged.relative_to(self._staged_path(""))
-        if not (wanted and published.is_file()):
-            return False
-        return checksum(shutil.copyfile(published, staged)).encode() == wanted
+    def keep_if_unchanged(self, staged: Path, wanted: str) -> bool:
+        """Leave the published file of this name in place, if attnviz wrote it with this checksum.
+
+        If so, the staged file need not be written.
+        """
+        name = self._name_of(staged)
+        published = self.folder / name
+        if published.is_file() and self._recorded.get(name) == wanted == checksum(published):
+            self._checksums[name] = wanted
+            self._kept.add(name)
+        return name in self._kept
+
+    def finished(self, staged: Path) -> str:
+        """Give the checksum of a staged file that will not change again."""
+        name = self._name_of(staged)
+        if name not in self._checksums:
+            self._checksums[name] = checksum(staged)
+        return self._checksums[name]
 
     def publish(
         self, kinds: Collection[str], only: Collection[str] = (), index: str | None = None
@@ -68,8 +83,10 @@ class Output:
             stale.append(index)
             notices.append(f"{index} listed files that are gone, and is removed with them.")
 
-        checksums = {name: checksum(self._staged_path(name)) for name in self._staged}
-        successors = dict.fromkeys(stale) | {old: checksums[new] for old, new in replaced.items()}
+        checksums = {name: self.finished(self._staged_path(name)) for name in self._staged}
+        successors = dict.fromkeys(stale) | {
+            old: checksums[new] for old, new in replaced.items() if new not in self._kept
+        }
         copies = self._plan_copies(successors, ledger, notices)
         for name, copy in copies.items():
             shutil.copy2(self.folder / name, self._draft(copy))
@@ -78,7 +95,8 @@ class Output:
         for name, text in records.items():
             self._draft(name).write_text(text, encoding="utf-8")
 
-        self._commit([*copies.values(), *self._staged, *records], stale)
+        written = [name for name in self._staged if name not in self._kept]
+        self._commit([*copies.values(), *written, *records], stale)
         for notice in notices:
             self._notify(notice)
         return list(self._staged)
@@ -92,7 +110,11 @@ class Output:
             self._notify(self._edited_notice(name, copy))
 
         self._transaction.roll_back(move_away)
-        read_ledger(self.folder)
+        ledger = read_ledger(self.folder)
+        self._recorded = {name: ledger.checksums.get(name) for name in ledger.entries}
+
+    def _name_of(self, staged: Path) -> str:
+        return staged.relative_to(self._staged_path("")).as_posix()
 
     def _staged_path(self, name: str) -> Path:
         return self.scratch / "staged" / name

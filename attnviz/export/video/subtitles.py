@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
+from functools import lru_cache
 
 import regex
 import srt
@@ -40,13 +41,18 @@ def plain_cues(lines: Iterable[Line]) -> list[Line]:
 
 def _cues(line: Line) -> Iterator[Line]:
     """Cut each line into cues, and share its time among them by how long each takes to read."""
-    glued = regex.sub(r"(?<=\d[,;]) (?=−?\d)", _GLUE, " ".join(line.text.split()))
-    texts = [text for group in _sentence_groups(glued) for text in _split(group)]
+    texts = _texts_of_cues(line.text)
     start, total = line.start, sum(map(reading_seconds, texts))
     for text in texts:
         end = start + (line.end - line.start) * reading_seconds(text) / total
         yield Line(text.replace(_GLUE, " "), start, end)
         start = end
+
+
+@lru_cache(maxsize=4096)  # a line goes into three videos and the subtitle file
+def _texts_of_cues(line: str) -> tuple[str, ...]:
+    glued = regex.sub(r"(?<=\d[,;]) (?=−?\d)", _GLUE, " ".join(line.split()))
+    return tuple(text for group in _sentence_groups(glued) for text in _split(group))
 
 
 def _as_text(cue: str) -> str:

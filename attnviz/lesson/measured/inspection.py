@@ -15,13 +15,13 @@ import numpy as np
 from pydantic import BeforeValidator, FailFast, Field, TypeAdapter
 
 from attnviz.core.arrays import Array, frozen
+from attnviz.film.choices import MAX_K
 from attnviz.lesson.file.fields import MAX_ENTRY, Flag, LongText, Text, between, number, whole
 from attnviz.lesson.file.records import read_record, record_json
 
 MAX_INSPECTION_BYTES = 10_000_000
 MAX_PROMPT_TOKENS = 32
 MAX_BLOCKS, MAX_HEADS = 64, 64
-MAX_K = 100  # and so many of the likeliest tokens are listed at a `Place`
 STRONG = 0.3  # the weight from which a head counts as looking at a token
 LOOP = 8  # how many tokens in a row must be repeats, for a continuation to count as looping
 STEPS = 10_000  # a pattern's weights are stored as whole numbers of ten-thousandths
