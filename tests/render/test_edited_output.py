@@ -96,3 +96,20 @@ class TestInAFolderOfRelease0eb2061:
             os.utime(folder / name)
         assert "was changed" not in attnviz("render", *WELCOME).stderr
         assert (folder / "earlier-output/transcript.md").read_text() == "mine"
+
+
+def test_an_unchanged_video_stays_in_place_and_an_edited_one_is_made_again(attnviz, tmp_path):
+    video = tmp_path / "out/lesson.mp4"
+    attnviz("render", *WELCOME)
+    ours, number_on_disk = video.read_bytes(), video.stat().st_ino
+    attnviz("render", *WELCOME)
+    assert video.stat().st_ino == number_on_disk
+
+    video.write_bytes(b"trimmed by hand")
+    assert "lesson.mp4 was changed" in attnviz("render", *WELCOME).stderr
+    assert video.with_stem("lesson.edited").read_bytes() == b"trimmed by hand"
+    assert video.read_bytes() == ours
+
+    video.unlink()
+    attnviz("render", *WELCOME)
+    assert video.read_bytes() == ours
