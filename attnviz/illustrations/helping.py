@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from attnviz.lesson.look.theme import ink_on
 from attnviz.stage import PX, Box, Drawable, Share, Size, Table, Text, keyed
 from attnviz.stage import figures as fig
-from attnviz.stage.palette import heat
+from attnviz.stage.shapes import Shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,11 +23,11 @@ class Helping(fig.Figure[Drawable]):
     def draw(self, box: Box) -> Drawable:
         pieces = Share.of(box.shrunk_to(1300 * PX, 100 * PX), self.weights).pieces
         return [
-            keyed([piece, self.name(i, Box.around(piece))], "piece", i)
+            keyed([piece, self.name(i, piece)], "piece", i)
             for i, piece in pieces.items()
         ]
 
-    def name(self, word: int, piece: Box) -> Drawable:
-        ink, name = ink_on(heat(self.weights.values[word, 0])), self.weights.rows.name(word)
-        text = Text(name, size=Size.LARGE, role=ink)
-        return text.put_in(piece) if text.advance + 16 * PX < piece.width else None
+    def name(self, word: int, piece: Shape) -> Drawable:
+        box, ink = Box.around(piece), ink_on(piece.own_fill[0, :3])
+        text = Text(self.weights.rows.name(word), size=Size.LARGE, role=ink, bold=True)
+        return text.put_in(box) if text.advance + 16 * PX < box.width else None

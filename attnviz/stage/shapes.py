@@ -219,10 +219,11 @@ def arc(start: Array, end: Array, height: float, role: Paint, width: float) -> S
     return tag(Shape(points, stroke=role, width=width), entrance=TRACE)
 
 
-def loop(start: Array, height: float, role: Paint, width: float = 4) -> Shape:
-    """A wide loop, open at the bottom like a horseshoe, from a word back to itself."""
-    rising = np.array([[-0.3, 0, 0], [-0.8, 0.35, 0], [-0.6, 1, 0], [0, 1, 0]])
-    points = start + height * np.vstack([rising, rising[::-1] * (-1, 1, 1)])
+def loop(start: Array, height: float, role: Paint, width: float = 4, lean: float = 0) -> Shape:
+    """A closed loop from a word back to itself. It leans `lean` radians to the right."""
+    rising = np.array([0, -0.42 + 0.5j, -0.4 + 1j, 1j])
+    petal = height * np.hstack([rising, -rising[::-1].conj()]) * np.exp(-1j * lean)
+    points = start + np.column_stack([petal.real, petal.imag, np.zeros(len(petal))])
     return tag(Shape(points, stroke=role, width=width), entrance=TRACE)
 
 

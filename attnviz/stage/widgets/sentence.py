@@ -14,6 +14,7 @@ from attnviz.stage.shapes import Paint, Shape, arc, dim, loop, outline, tile
 from attnviz.stage.text.text import SMALLEST, Text, ems
 from attnviz.stage.widgets.grid import ellipsis
 
+LOOP_HEIGHT, LOOP_LEAN = 130 * PX, 0.55  # the lean is in radians
 CHIP_PADDING, CHIP_HEIGHT, CHIP_GAP = 0.7, 1.8, 0.22  # ems
 
 
@@ -156,6 +157,8 @@ class TokenRow:
         ends = (self.words[i].pieces[:1] for i in (start, end))
         key = ("arc", *(piece.key for pieces in ends for piece in pieces))
         if start == end:
-            to_the_edge = SAFE.right - abs(one[0])  # a loop reaches less far sideways than up
-            return tag(loop(one, min(ceiling - one[1], 96 * PX, to_the_edge), role, width), key=key)
+            # At an end of the sentence it leans outwards, away from the other arcs.
+            sides = {np.sign(one[0] - self.top(i)[0]) for i in self.shown}
+            height = min(ceiling - one[1], LOOP_HEIGHT, SAFE.right - abs(one[0]))
+            return tag(loop(one, height, role, width, LOOP_LEAN * sum(sides)), key=key)
         return tag(arc(one, other, height, role, width), key=key)

@@ -15,7 +15,7 @@ from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import Holds, Place, Takes, claim
 from attnviz.stage.marks import tag
-from attnviz.stage.palette import heat, tint
+from attnviz.stage.palette import tint
 from attnviz.stage.shapes import Layer, Shape, rounded_points
 from attnviz.stage.text.text import SMALLEST, Text, ems
 from attnviz.stage.widgets.grid import tag_entry
@@ -24,7 +24,7 @@ GAP = 3 * PX  # at each end of a piece
 
 
 class Share:
-    """Weights laid end to end. A piece shows its name and number where they fit.
+    """Weights laid end to end, the largest lit. A piece shows its name and number if they fit.
 
     With `amounts`, it is the plain bar of the numbers that the weights are shares of. With
     `percent`, the weights are printed in per cent.
@@ -53,10 +53,11 @@ class Share:
         for i, weight in enumerate(shares.values[:, 0]):
             piece = box._replace(left=edges[i], right=edges[i + 1])
             piece = piece.inset(min(GAP, piece.width / 4), 0)
-            fill = heat(weight) if amounts is None else tint("weight", 0.25)
+            is_largest = amounts is None and weight >= shares.values.max() - 1e-9
+            fill = tint("weight", 1 if is_largest else 0.3)
             edge = tint("weight", 0.55)
             if piece.width < 4 * PX:  # an edge would make it look larger than it is
-                edge = fill
+                edge = fill = tint("weight", 0.3 * piece.width / (4 * PX))
             self.pieces[i] = Shape(
                 rounded_points(piece, 7 * PX), fill=fill, stroke=edge, width=1.5, layer=Layer.CELL
             )
