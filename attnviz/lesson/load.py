@@ -8,6 +8,7 @@ from typing import NamedTuple
 from attnviz.builtin import DEFAULT_LESSON
 from attnviz.errors import InputError
 from attnviz.lesson.advice.notices import (
+    colour_notices,
     drawn_notices,
     narration_notices,
     order_notices,
@@ -81,6 +82,7 @@ def _notices(lesson: Lesson, merged: Merged, resolved: Sequence[Resolving]) -> I
     ours = [chapter for chapter in lesson.chapters if chapter.name not in lesson.borrowed]
     yield from unread_notices(ours, _written_sections(origins))
     yield from narration_notices(lesson)
+    yield from colour_notices(lesson.theme)
     yield from slide_notices(table, lesson, origins)
     yield from latex_notices(table.get("script"), "script")
     for chapter in lesson.chapters:

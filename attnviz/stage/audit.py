@@ -13,7 +13,7 @@ from manim import Mobject, VMobject
 from attnviz.core import Array
 from attnviz.film.beat import Writing
 from attnviz.film.marks import Mark
-from attnviz.lesson.look.theme import contrast
+from attnviz.lesson.look.theme import LEAST_CONTRAST, LEAST_DIMMED_CONTRAST, contrast
 from attnviz.notation.numbers import Number
 from attnviz.stage.box import PX, SAFE, Box, leaves
 from attnviz.stage.claims import false_claims
@@ -23,8 +23,6 @@ from attnviz.stage.text.text import Glyphs, Source
 from attnviz.stage.text.typeset import undrawable
 
 MIN_SIZE = 20  # pixels at 1080p
-MIN_CONTRAST = 4.5
-MIN_DIMMED_CONTRAST = 3.0
 _SLACK = 1.5 * PX  # ink may overhang its box by a little
 
 
@@ -123,7 +121,7 @@ def _drawing(piece: Glyphs) -> Iterator[str]:
 
 
 def _contrast(piece: Glyphs, box: Box, behind: list[VMobject]) -> Iterator[str]:
-    needed = MIN_DIMMED_CONTRAST if piece.dimmed else MIN_CONTRAST
+    needed = LEAST_DIMMED_CONTRAST if piece.dimmed else LEAST_CONTRAST
     spots = (box.left + box.width * share for share in (0.25, 0.5, 0.75))
     stacks = {tuple(fill for fill in behind if _covers(fill, x, box.y)) for x in spots}
     backdrops = (reduce(_over, stack, colour("background")) for stack in stacks)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from attnviz.builtin import DEFAULT_LESSON, Chapter, chapters, sections_in_play
 from attnviz.lesson.file.origins import Origins
 from attnviz.lesson.file.parts import PARTS
+from attnviz.lesson.look.theme import LEAST_CONTRAST, LEAST_DIMMED_CONTRAST, Theme, contrast
 from attnviz.lesson.model import Lesson
 from attnviz.lesson.resolve.section import Resolving
 
@@ -62,6 +63,19 @@ def narration_notices(lesson: Lesson) -> Iterator[str]:
             "The video shows those captions. The voice, subtitles and notes keep the old words "
             "until you give `narration` too."
         )
+
+
+def colour_notices(theme: Theme) -> Iterator[str]:
+    """Name each colour in which text is hard to read. The audit can name only the text."""
+    for role in theme.colours:
+        needed = LEAST_DIMMED_CONTRAST if role == "faint" else LEAST_CONTRAST
+        found = contrast(theme.colour(role), theme.colour("background"))
+        if role not in ("background", "panel", "rule") and found < needed:
+            yield (
+                f"warning: text in theme.{role} will be hard to read. Its contrast with the "
+                f"background is {found:.2f}:1, and should be at least {needed:g}:1. "
+                f"Choose a {'lighter' if theme.is_dark else 'darker'} colour."
+            )
 
 
 def order_notices(

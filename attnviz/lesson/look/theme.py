@@ -8,6 +8,7 @@ import numpy as np
 from attnviz.core import Array
 from attnviz.core.arrays import frozen
 
+LEAST_CONTRAST, LEAST_DIMMED_CONTRAST = 4.5, 3.0  # for text, and for text that is dimmed
 DEFAULT_FONT = "Inter"
 BLACK, WHITE = np.zeros(3), np.ones(3)
 

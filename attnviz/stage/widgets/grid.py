@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from attnviz.lesson.look.theme import contrast, ink_on
+from attnviz.lesson.look.theme import LEAST_CONTRAST, contrast, ink_on
 from attnviz.notation.axes import Axis, Slots, shown
 from attnviz.notation.conventions import conventions
 from attnviz.notation.rich import Content
@@ -24,7 +24,6 @@ TITLE, TITLE_LINE = 1.08, 2.0
 BRACKET, BRACKET_GAP = 0.36, 0.14  # how far a bracket's tips turn in, and how far off it stands
 ELLIPSIS = 1.5  # the width of the gap that stands for elided columns
 BAND = 0.17  # the strength of the colour behind lit numbers
-LEAST_CONTRAST = 4.5
 Cell = tuple[int, int]
 
 
