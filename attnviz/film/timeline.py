@@ -23,7 +23,7 @@ from attnviz.notation.rich import Rich, plain
 JOIN = 1.2  # from one chapter's last picture to the next one's first
 SHORTEST_BEAT = 5.0
 SHORTEST_HOLD = 1.5
-REST = 0.7  # after the last word of a beat has been read
+PAUSE_AFTER_WORDS = 0.7  # after the last word of a beat has been read
 TIME_TO_THINK = 4.0
 BETWEEN_KEYFRAMES = 10  # at any pace. A player that seeks has to decode from the keyframe before
 PAUSE_AFTER_CHAPTER = 0.8
@@ -52,7 +52,7 @@ class RecordedBeat(NamedTuple):
 
     beat: Beat
     events: list[FrameRun | Cue | TimedSound | Line]
-    rest: str | None  # the key of its settled picture
+    last_picture: str | None  # the key of the segment that shows it settled
     line_keys: tuple[str, ...] = ()  # the key of each of the beat's `lines`, once they are drawn
     area: Area | None = None  # around all that its figure ever covers. Only a deck needs this
     moves: bool = False  # and this: whether its figure ever changes
@@ -82,7 +82,7 @@ class TimedBeat(NamedTuple):
     frame_runs: list[FrameRun]  # the picture, for every one of its frames
     subtitles: list[Line]
     timed_sounds: list[TimedSound]
-    lines: list[FrameRun]  # the line of text, for every one of its frames. No key means no text
+    text_runs: list[FrameRun]  # the line of text, for every frame. No key means no text
 
 
 def silent_narration(beat: Beat, pace: float) -> Narration:
@@ -94,7 +94,7 @@ def silent_narration(beat: Beat, pace: float) -> Narration:
         return reading_seconds(text[:place]) / pace
 
     seconds, places = (
-        max(longer + REST, SHORTEST_BEAT) / pace,
+        max(longer + PAUSE_AFTER_WORDS, SHORTEST_BEAT) / pace,
         _places_of_lines(beat.narration, beat.rich_narration),
     )
     spans = pairwise([*map(reaches, places.keys()), seconds])
@@ -206,7 +206,7 @@ def _timed(
     subtitles = _in_turn(subcaptions, beat) or _in_turn(said, beat)
     frame_runs = [
         frame_run
-        for frame_run in (*frame_runs, *still(recorded.rest, held, fps))
+        for frame_run in (*frame_runs, *still(recorded.last_picture, held, fps))
         if frame_run.frames
     ]
     later = [*_places_of_lines(beat.narration, beat.rich_narration)][1 : len(recorded.line_keys)]

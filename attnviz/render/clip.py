@@ -42,7 +42,11 @@ def render_clip(
         frame_runs = []
         for recorded in recorded_beats:  # with no waits for cues, since nobody speaks
             held = _held(recorded, lesson.pace, quality.fps, bare)
-            frame_runs += [*recorded.frame_runs, FrameRun(1, recorded.rest), FrameRun(held - 1)]
+            frame_runs += [
+                *recorded.frame_runs,
+                FrameRun(1, recorded.last_picture),
+                FrameRun(held - 1),
+            ]
         key = cache.key_of(drawing_key(__name__), quality, frame_runs, form, bare)
         write = partial(_write, ExactFrames(frame_runs, run_cache, quality), form, bare)
         make_missing(lesson, {key: write}, run_cache, options)
@@ -70,7 +74,7 @@ def _check(beats: Sequence[str], lesson: Lesson, scene: str, known: Sequence[str
 
 
 def _held(recorded: RecordedBeat, pace: float, fps: int, bare: bool) -> int:
-    """How many frames a beat rests for: long enough to read its caption."""
+    """How many frames a beat last_pictures for: long enough to read its caption."""
     silent = replace(recorded.beat, narration="", caption="" if bare else recorded.beat.caption)
     played = sum(frame_run.frames for frame_run in recorded.frame_runs) / fps
     return frames_in(hold(silent, silent_narration(silent, pace), played, pace), fps)

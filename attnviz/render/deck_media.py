@@ -118,7 +118,7 @@ def _frame_runs_of(recorded: RecordedBeat) -> list[FrameRun]:
     frame_runs = recorded.frame_runs
     while frame_runs and not frame_runs[-1].segment:
         frame_runs.pop()
-    return [*frame_runs, FrameRun(1, recorded.rest), FrameRun(SHARP_FRAMES - 1)]
+    return [*frame_runs, FrameRun(1, recorded.last_picture), FrameRun(SHARP_FRAMES - 1)]
 
 
 def _keep(key: str, write: Callable[[Path], None], run_cache: RunCache) -> None:

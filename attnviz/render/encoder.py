@@ -28,7 +28,8 @@ Blocks = NDArray[np.bool_]  # for each block of the frame, whether it has change
 Ground: TypeAlias = Colour | bytes  # what lies under the text: one colour, or compressed pixels
 MOST_SLICES = 30  # of a segment's frame; some hardware decoders take no more than 32 in all
 NEAR = 3  # blocks; changes that are no farther apart are painted in one go
-STRIP_TOP, TEXT_TOP = 936, 948  # pixels at 1080p. The strip starts on a whole block above the first
+# In pixels at 1080p. The strip must start on a whole block, so it takes the one that has STRIP_TOP.
+STRIP_TOP, TEXT_TOP = 936, 948
 
 
 class Segment(NamedTuple):

@@ -48,12 +48,12 @@ class ChapterRecord:
     """What a chapter does, with the key of each thing that is to be drawn for it."""
 
     recorded_beats: list[RecordedBeat] = field(default_factory=list)
-    stills: list[dict[Medium, str]] = field(default_factory=list)  # for each take
+    stills: list[dict[Medium, str]] = field(default_factory=list)  # for each beat
     opening: View | None = None  # its first picture, if that is plain
     opening_segment: str | None = None  # and if it is not
     closing: View | None = None
     inputs: FileStates = field(default_factory=dict)  # the files that a lecturer's own scene read
-    drawn: list[str] = field(default_factory=list)  # the matrices that it drew from the seed
+    random_matrices: list[str] = field(default_factory=list)  # those that it took from the seed
 
     @property
     def keys(self) -> set[str]:
@@ -62,7 +62,7 @@ class ChapterRecord:
             for recorded in self.recorded_beats
             for frame_run in recorded.frame_runs
         ]
-        rests = [recorded.rest for recorded in self.recorded_beats]
+        last_pictures = [recorded.last_picture for recorded in self.recorded_beats]
         waits = [
             it.keyframe
             for recorded in self.recorded_beats
@@ -70,4 +70,6 @@ class ChapterRecord:
             if isinstance(it, Cue)
         ]
         stills = [key for each in self.stills for key in each.values()]
-        return {key for key in (*segments, *rests, *waits, *stills, self.opening_segment) if key}
+        return {
+            key for key in (*segments, *last_pictures, *waits, *stills, self.opening_segment) if key
+        }

@@ -54,7 +54,9 @@ def plans(
     saved = [None if run_cache.force else cache.get(_key(job, installation)) for job in jobs]
     new = start([n for n, data in enumerate(saved) if not data])  # while the rest are fetched
     records = {n: pickle.loads(data) for n, data in enumerate(saved) if data}
-    found = {n: Plan(jobs[n], it) for n, it in records.items() if _holds(it, jobs[n], run_cache)}
+    found = {
+        n: Plan(jobs[n], it) for n, it in records.items() if _is_usable(it, jobs[n], run_cache)
+    }
     played = chain(new, start([n for n in records if n not in found]))
     if len(found) < len(jobs):
         bar = {"desc": "Planning", "unit": "chapter", "leave": False, "disable": None}
@@ -113,7 +115,8 @@ def _figures_key(job: Job, installation: str) -> str | None:
     return cache.key_of("figures", installation, replace(job, brief=brief))
 
 
-def _holds(record: ChapterRecord, job: Job, run_cache: RunCache) -> bool:
+def _is_usable(record: ChapterRecord, job: Job, run_cache: RunCache) -> bool:
+    """Whether the files that the scene read are unchanged, and its drawings are still cached."""
     fresh = file_states(record.inputs) == record.inputs
     return fresh and (not job.media or all(map(run_cache.has, record.keys)))
 

@@ -75,7 +75,7 @@ def clip(brief: Brief, beat: str, folder: Path) -> bytes:
             recorded_beats = joined(recorder.record, None, recorder.job, drawer.queue)
         drawer.catch_up()
         frame_runs, file = (
-            [*recorded_beats[0].frame_runs, FrameRun(1, recorded_beats[0].rest)],
+            [*recorded_beats[0].frame_runs, FrameRun(1, recorded_beats[0].last_picture)],
             drawer.run_cache.path("clip.mp4"),
         )
         write_mp4(frames_of(frame_runs, drawer.run_cache, CLIP), CLIP, file)

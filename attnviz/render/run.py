@@ -40,9 +40,8 @@ class PlayedChapter:
     stills: list[dict[Medium, str]]
     reused: bool
     inputs: list[str]
-    from_blank: list[
-        RecordedBeat
-    ]  # for a part's card, its takes as they open that part's own video
+    # Only for a part's card: its beats as they open that part's own video, on an empty stage.
+    from_blank: list[RecordedBeat]
 
     @property
     def name(self) -> str:
@@ -112,7 +111,7 @@ def produce(
     planned: dict[int, Plan] = {}
 
     def before(place: int) -> int | None:
-        """A chapter's motion starts from where the one before it ends, even if that is unwanted."""
+        """The chapter from whose last picture this one moves. The run may not include it."""
         moves = {"video", "shapes", "audit"} & {*media}
         earlier = [it for it in (places if alone or not moves else briefs) if it < place]
         shown = (
@@ -127,8 +126,10 @@ def produce(
         played = [_join(planned[it], planned.get(before(it) or 0), run_cache) for it in places]
         if not (played := [chapter for chapter in played if chapter.recorded_beats]):
             raise InputError("scenes: this lesson's numbers call for none of the beats it names.")
-        drawn = ((planned[it].name, ", ".join(planned[it].record.drawn)) for it in places)
-        for name, matrices in dict.fromkeys(drawn):
+        random = (
+            (planned[it].name, ", ".join(planned[it].record.random_matrices)) for it in places
+        )
+        for name, matrices in dict.fromkeys(random):
             if matrices:
                 options.notify(random_tables([f"{matrices} in {name}"], lesson.seed))
         if {*media} - {"audit"}:

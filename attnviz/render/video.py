@@ -60,7 +60,7 @@ def render_video(
         def write_video(part: Sequence[TimedBeat], target: Path, title: str) -> None:
             """A video whose frames, sounds and marks are as they were is not put together again."""
             frame_runs = [frame_run for each in part for frame_run in each.frame_runs]
-            lines = [line for each in part for line in each.lines]
+            lines = [line for each in part for line in each.text_runs]
             trimmings = _trimmings(part, tags | {"title": title}, titles)._replace(
                 language=language
             )

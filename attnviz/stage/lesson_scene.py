@@ -15,7 +15,7 @@ from attnviz.stage.arrangement import Arrangement, has_tables, needs_room
 from attnviz.stage.box import ABOVE, BELOW, LINE, MAIN, STAGE, Box, Drawable, leaves
 from attnviz.stage.figures.base import Shown
 from attnviz.stage.figures.layouts import Space, flattened, kept
-from attnviz.stage.marks import mark_of, vectors
+from attnviz.stage.marks import mark_of, outlined_leaves
 from attnviz.stage.measures import Tempo
 from attnviz.stage.scene import BeatScene
 from attnviz.stage.step import InTurn, Step
@@ -115,8 +115,10 @@ class LessonScene(BeatScene):
     def _on_stage(self, things: Shown) -> list[Mobject]:
         """The mobjects on the stage that are these things, or look exactly like them."""
         drawn, present = list(leaves(self.drawing_of(things))), set(leaves(self.mobjects))
-        looks = {mark_of(leaf).look for leaf in vectors(drawn) if leaf not in present}
-        alike = [leaf for leaf in vectors(self.mobjects) if looks and mark_of(leaf).look in looks]
+        looks = {mark_of(leaf).look for leaf in outlined_leaves(drawn) if leaf not in present}
+        alike = [
+            leaf for leaf in outlined_leaves(self.mobjects) if looks and mark_of(leaf).look in looks
+        ]
         return [leaf for leaf in drawn if leaf in present] + alike
 
     # Arithmetic.

@@ -59,13 +59,14 @@ def growing(origin: Array) -> Entrance:
     return Entrance("grow", (float(origin[0]), float(origin[1])))
 
 
-def vectors(*things: Drawable) -> list[VMobject]:
+def outlined_leaves(*things: Drawable) -> list[VMobject]:
+    """The pieces of these things that are outlines, which leaves out images."""
     return [leaf for leaf in dict.fromkeys(leaves(*things)) if isinstance(leaf, VMobject)]
 
 
 def picture_of(mobjects: Iterable[Mobject]) -> Picture:
     """The marks of all the vector mobjects among these, from the lowest layer up."""
-    return sorted(map(mark_of, vectors(mobjects)), key=lambda mark: mark.layer)
+    return sorted(map(mark_of, outlined_leaves(mobjects)), key=lambda mark: mark.layer)
 
 
 def is_plain(leaf: Mobject) -> bool:

@@ -19,7 +19,7 @@ from attnviz.stage.audit import audit, missing_characters, writing_on
 from attnviz.stage.box import HEADER, Box, Drawable, leaves
 from attnviz.stage.caption import write_caption
 from attnviz.stage.lesson_data import LessonDataScene
-from attnviz.stage.marks import mark_of, picture_of, tag, vectors
+from attnviz.stage.marks import mark_of, outlined_leaves, picture_of, tag
 from attnviz.stage.measures import Size
 from attnviz.stage.step import Step
 from attnviz.stage.text.text import Text, write
@@ -277,7 +277,7 @@ class BeatScene(LessonDataScene):
 
     def _remember(self) -> None:
         """Note how the stage looks, so that a change made outside any step is still animated."""
-        self._drawn = {leaf: mark_of(leaf) for leaf in vectors(self.mobjects)}
+        self._drawn = {leaf: mark_of(leaf) for leaf in outlined_leaves(self.mobjects)}
 
     def _start_motion(self) -> None:
         """Make the beat's first step, if it has made none and there is anything for one to show."""

@@ -12,7 +12,7 @@ from attnviz.film.changes import Change, between
 from attnviz.film.marks import Mark, Picture
 from attnviz.stage.animations import Morph
 from attnviz.stage.box import Drawable, leaves
-from attnviz.stage.marks import mark_of, vectors
+from attnviz.stage.marks import mark_of, outlined_leaves
 
 
 class InTurn(list[Any]):
@@ -26,7 +26,9 @@ class Step:
         self._scene = scene
         self._furniture = furniture
         self._were = dict.fromkeys(leaves(scene.mobjects))
-        self._before = {leaf: drawn.get(leaf) or mark_of(leaf) for leaf in vectors(self._were)}
+        self._before = {
+            leaf: drawn.get(leaf) or mark_of(leaf) for leaf in outlined_leaves(self._were)
+        }
         self._entering: dict[Mobject, int] = {}  # with their turns
         self._leaving: dict[Mobject, None] = {}
         self._journeys: list[tuple[tuple[Mark, ...], list[VMobject], bool]] = []
@@ -57,12 +59,12 @@ class Step:
 
     def fly(self, source: Drawable, target: Drawable) -> None:
         """A copy of the source travels and becomes the target."""
-        self._travel(tuple(map(mark_of, vectors(source))), target, copy=True)
+        self._travel(tuple(map(mark_of, outlined_leaves(source))), target, copy=True)
 
     def move(self, source: Drawable, target: Drawable) -> None:
         """The source itself travels and becomes the target."""
         self.hide(source)
-        seen = tuple(self._before[leaf] for leaf in vectors(source) if leaf in self._before)
+        seen = tuple(self._before[leaf] for leaf in outlined_leaves(source) if leaf in self._before)
         self._travel(seen, target, copy=False)
 
     def then(self) -> None:
@@ -71,7 +73,9 @@ class Step:
 
     def _travel(self, source: tuple[Mark, ...], target: Drawable, *, copy: bool) -> None:
         self.show(target)
-        if source and (arriving := [leaf for leaf in vectors(target) if leaf in self._entering]):
+        if source and (
+            arriving := [leaf for leaf in outlined_leaves(target) if leaf in self._entering]
+        ):
             self._journeys.append((source, arriving, copy))
 
     def finish(self, seconds: float, since: Picture | None = None) -> list[Animation]:
@@ -81,13 +85,13 @@ class Step:
         """
         self._scene.remove(*self._leaving)
         self._scene.add(*self._entering)
-        after = {leaf: self._mark(leaf) for leaf in vectors(self._scene.mobjects)}
+        after = {leaf: self._mark(leaf) for leaf in outlined_leaves(self._scene.mobjects)}
         # What an updater moves goes on moving, by itself.
         live = {
             leaf
             for top in self._scene.mobjects
             if top.get_family_updaters()
-            for leaf in vectors(top)
+            for leaf in outlined_leaves(top)
             if leaf in self._before
         }
         after = {leaf: mark for leaf, mark in after.items() if leaf not in live}

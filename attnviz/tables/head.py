@@ -126,7 +126,11 @@ class HeadTables:
 
 
 class RunTables(HeadTables):
-    """However much is elided, the followed word stays, with `keep` or else its favourite."""
+    """The matrices of one head on one sentence, as tables.
+
+    If a table is too large to show whole, it always keeps the followed word. It also keeps the
+    words at the positions in `keep`, or else the one that the followed word attends to most.
+    """
 
     def __init__(
         self,

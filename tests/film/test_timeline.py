@@ -6,7 +6,7 @@ import pytest
 
 from attnviz.film.beat import Beat, Line
 from attnviz.film.timeline import (
-    REST,
+    PAUSE_AFTER_WORDS,
     Cue,
     FrameRun,
     RecordedBeat,
@@ -55,9 +55,9 @@ def lines_and_motion(*events):
     beat = Beat("scene", "beat", "", f"{WORDS} {WORDS}", 0, 0, 0, False, [], [], [])
     recorded = RecordedBeat(beat, list(events), "rest", line_keys=("first", "second"))
     (timed,) = timeline([recorded], silent_narration, 1, FPS)
-    assert sum(it.frames for it in timed.lines) == sum(it.frames for it in timed.frame_runs)
+    assert sum(it.frames for it in timed.text_runs) == sum(it.frames for it in timed.frame_runs)
     before = timed.frame_runs[: timed.frame_runs.index(FrameRun(3, "b"))]
-    return timed.lines[0].frames, sum(frame_run.frames for frame_run in before)
+    return timed.text_runs[0].frames, sum(frame_run.frames for frame_run in before)
 
 
 def test_the_text_waits_for_a_picture_that_is_late():
@@ -95,7 +95,9 @@ def test_a_voice_moves_the_cues_and_leaves_the_motion_as_it_was():
 
 
 def test_a_beat_lasts_as_its_words_need_and_always_rests():
-    assert timed(FrameRun(3, "a"))[0].beat.end == pytest.approx(len(WORDS) / 15 + REST, abs=1 / FPS)
+    assert timed(FrameRun(3, "a"))[0].beat.end == pytest.approx(
+        len(WORDS) / 15 + PAUSE_AFTER_WORDS, abs=1 / FPS
+    )
     first, second = timed(FrameRun(300, "a"))
     assert (first.beat.settled, second.beat.start) == (20, pytest.approx(21.5, abs=1 / FPS))
     assert sum(frame_run.frames for frame_run in first.frame_runs) == round(first.beat.end * FPS)

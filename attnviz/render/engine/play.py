@@ -41,5 +41,5 @@ def play(recorder: Recorder, folder: Path) -> ChapterRecord:
         raise InputError(f'drop: no beat is left for this lesson. Drop "{chapter.name}" whole.')
     if not scene.beats:
         raise InputError("it has no beats. Start each step with self.beat(name).")
-    recorder.record.drawn = list(dict.fromkeys(scene.drawn_matrices))
+    recorder.record.random_matrices = list(dict.fromkeys(scene.drawn_matrices))
     return recorder.record

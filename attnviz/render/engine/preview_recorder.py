@@ -28,7 +28,7 @@ class PreviewRecorder(Recorder):
     def __init__(self, job: Job, queue: DrawQueue, beat: str, pause: Callable[[], None]) -> None:
         super().__init__(job, queue)
         self.said: list[Said] = []
-        self.opens_chapter = True  # whether the first take is of the chapter's first beat
+        self.opens_chapter = True  # whether the first beat recorded is the chapter's first
         self.wants_faults = "png" in job.media
         self.wants_caption = "video" in job.media
         self._beat, self._pause, self._is_wanted = beat, pause, True
