@@ -4,14 +4,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 from attnviz.illustrations.excerpt import Excerpt
-from attnviz.illustrations.token_row import COPIED, LAST
+from attnviz.illustrations.lens import MOST_LINES, WholeModel
+from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.notation.rich import plain
-from attnviz.stage import Box, Drawable, Gap, LessonScene, Size, Tempo, rich, shapes
+from attnviz.stage import Axis, Box, Drawable, Gap, LessonScene, Size, Tempo, rich, shapes
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
 from attnviz.stage.palette import tint
-from attnviz.tables.induction import is_induction
+from attnviz.tables.induction import InductionTables, is_induction
+from attnviz.tables.prompt import quoted
 
 SOUGHT = 5  # the place of the right answer in the quiz's text
 SOURCES = ("gpt2", "tokens", "directions", "lens", "induction", "sampling", "chat")
@@ -58,33 +60,35 @@ class Beyond(LessonScene):
 
     def solve_the_mystery(self) -> None:
         inspection: Inspection = self.section("gpt").inspection
-        text, last = (
-            Excerpt.with_answer(inspection, above=280, below=220),
-            len(inspection.tokens) - 1,
-        )
+        last, head = len(inspection.tokens) - 1, inspection.head
         copied = inspection.copied if is_induction(inspection) else None
         self.beat(
             "solved",
             built_in=self.section("gpt").is_built_in,
             induction=bool(copied),
-            last=text.name(last),
-            answer=text.name(last + 1),
+            last=quoted(inspection.tokens[-1]),
+            answer=quoted(inspection.answer.token),
         )
-        if copied:
-            text.colour(copied - 1, LAST)
-        answer, reason = text.chip(last + 1), fig.Text(self.label("reason"), size=52)
-        self.show(Column(text.row, reason), Later(answer, reason))
-        if copied:
-            self.cue("cut").also(rings := [text.ring(copied - 1, LAST), text.ring(copied, COPIED)])
-            note = text.arc(copied, copied - 1, "key", self.label("note"), under=True)
-            self.cue("early").also(note, without=rings)
-            self.cue("later").also(text.arc(last, copied, "query", self.label("search")))
-            self.cue("copied").also(answer, text.ring(copied, COPIED))
+        roles = {last: LAST, last + 1: COPIED} | (
+            {copied - 1: LAST, copied: COPIED} if copied else {}
+        )
+        lit = [*roles] if copied else None
+        chips = TokenChips([*inspection.tokens, inspection.answer.token], roles, lit=lit)
+        keep = [copied - 1, copied] if copied else []
+        places = Axis.of_words(inspection.tokens, last, keep).slots(MOST_LINES)
+        model = WholeModel(chips, places, inspection.sizes, self.label("embeddings"), dimmed=True)
+        self.show(model)
+        if copied and head:
+            early = InductionTables(inspection).previous_head
+            start = [(None, copied - 1), (early.layer, copied - 1)] if early else []
+            note = [*start, (early.layer if early else None, copied), (head.layer, copied)]
+            self.cue("early").also(model.path(note, "key", self.label("note")))
+            copy = [(head.layer, copied), (head.layer, last), (None, last)]
+            self.cue("later").also(model.path(copy, COPIED, self.label("say")))
+            self.cue("copied")
         else:
-            earlier = [i for i in text.slots if i < last]
-            self.cue("gathered").also(InTurn(text.arc(last, i, "weight") for i in earlier))
-            self.cue("guess").also(answer)
-        self.cue("reason").also(reason)
+            self.cue("gathered").also(model.path([(None, last)] * 2, LAST)).cue("guess")
+        self.also(model.answer(last + 1), tempo=Tempo.STEADY)
 
     def authored(self, label: str, copied: int, above: float) -> tuple[Excerpt, int]:
         """A text whose tokens the script divides with bars, then its copy, and its last place."""
@@ -130,4 +134,4 @@ class Beyond(LessonScene):
         self.show(
             Column(Rows(*papers, gap=0.28), command, gap=Gap.WIDE), Later(papers[1:], command)
         )
-        self.also(InTurn(papers[1:])).cue("run").also(command)
+        self.also(InTurn(papers[1:])).cue("run").also(command, tempo=Tempo.STEADY)

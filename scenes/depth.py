@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from attnviz.illustrations.lens import ATTENTION, MLP, Stream, WholeModel
+from attnviz.illustrations.lens import MOST_LINES, Stream, WholeModel
 from attnviz.illustrations.token_row import TokenChips
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.stage import Axis, Content, Gap, LessonScene, Tempo, arithmetic
@@ -11,7 +11,6 @@ from attnviz.stage.figures import Column, InTurn, Later
 from attnviz.tables.depth import DepthTables
 from attnviz.tables.prompt import answer_role, prompt_facts
 
-MOST_LINES = 10
 FEW_BLOCKS = 16  # with more, there is room to name only the ends of a climb
 STOPS = ("first", "second", "third")  # on the way to the block before the jump
 
@@ -37,10 +36,12 @@ class Depth(LessonScene):
         tokens, copied = self.chips.tokens, self.inspection.copied
         places = Axis.of_words(tokens, len(tokens) - 1, [copied or 0]).slots(MOST_LINES)
         model = partial(WholeModel, self.chips, places, self.sizes, self.label("embeddings"))
-        for kind, lit in (("attention", [ATTENTION]), ("mlp", [ATTENTION, MLP])):
-            picture = self.headed(fig.Text(self.label(kind)), model(lit, close_up=True))
+        for kind in ("attention", "mlp"):
+            picture = self.headed(
+                fig.Text(self.label(kind)), model(lit=kind == "mlp", close_up=True)
+            )
             (self.cue(kind) if kind == "mlp" else self).show(picture, tempo=Tempo.STEADY)
-        whole = model([ATTENTION, MLP])
+        whole = model()
         self.cue("whole").show(
             self.headed(fig.Text(self.label("scale")), whole), Later(whole.vectors(0))
         )

@@ -5,10 +5,11 @@ from attnviz.illustrations.token_row import LAST, TokenChips
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.stage import Axis, Gap, LessonScene, Size, Tempo, arithmetic
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Row
+from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
 from attnviz.tables.directions import (
     END,
     FOUND,
+    MISSED,
     OTHER,
     START,
     AnalogyTables,
@@ -64,11 +65,17 @@ class Directions(LessonScene):
         pair = [self.point(plane, analogy, row) for row in (START, END)]
         other, nearest = (
             self.point(plane, analogy, OTHER),
-            plane.word(analogy.landing, 0, role=FOUND if works else "muted"),
+            plane.word(analogy.landing, 0, role=FOUND if works else MISSED),
         )
         origin, sum_ = (fig.Text(self.label(it), size=56) for it in ("origin", "added"))
-        found = [self.note("how"), fig.Text(self.label("found"), size=84, bold=True)]
-        found += [] if works else [self.note("ranked")]
+        found: list[fig.Shown]
+        if works:
+            found = [self.note("how"), fig.Text(self.label("found"), size=84, bold=True)]
+        else:
+            ranks = (
+                [fig.Text(it, size=52, align="left") for it in row] for row in analogy.ranking()
+            )
+            found = [self.note("how"), Rows(*ranks, gap=0.2)]
         side = [Column(origin, sum_, gap=0), Column(found, gap=Gap.TIGHT)]
         later = Later(again, other, nearest, side)
         self.show(self.beside(plane, *side), step, pair, later, tempo=Tempo.STEADY)

@@ -1,16 +1,17 @@
-"""The search for the head that copies: where it looks, how it can, and whether it is needed."""
+"""The search for the head that copies: whether it is needed, where it looks, and how it can."""
 
 from functools import partial
 
-from attnviz.illustrations.circuit import PRESENT, SOUGHT, Circuit
+from attnviz.illustrations.circuit import PRESENT, SOUGHT, Circuit, NoteSketch
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
 from attnviz.illustrations.token_row import COPIED, LAST
-from attnviz.lesson.measured.inspection import STRONG, Inspection, Look
+from attnviz.lesson.measured.inspection import STRONG, Ablation, Inspection, Look
 from attnviz.notation.rich import plain
-from attnviz.stage import Content, Gap, LessonScene, Size, Stroke, Tempo, arithmetic
+from attnviz.stage import Content, Gap, LessonScene, Size, Stroke, Tempo
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
+from attnviz.stage.figures import Column, InTurn, Later, Row
+from attnviz.tables.depth import DepthTables
 from attnviz.tables.induction import FIRM_HABIT, InductionTables, is_induction
 from attnviz.tables.prompt import in_per_cent
 from attnviz.tables.sampling import percentage, said_percentage, share_of
@@ -23,7 +24,7 @@ class Induction(LessonScene):
         self.inspection: Inspection = self.section("gpt").inspection
         self.tables, sizes = InductionTables(self.inspection), self.inspection.sizes
         self.wall = HeadWall(sizes.blocks, sizes.heads, (self.label("block"), self.label("heads")))
-        self.text = Excerpt.with_answer(self.inspection, above=270, below=330)
+        self.text = Excerpt.with_answer(self.inspection, above=0)
         self.values: dict[str, Content] = {
             "induction": is_induction(self.inspection),
             "no_copy": self.inspection.copied is None,
@@ -35,10 +36,9 @@ class Induction(LessonScene):
         self.line_up_the_heads()
         if head:
             self.light_the_heads(head)
+            self.switch_heads_off()
             self.look_closely(head)
         self.explain_the_rule()
-        if head:
-            self.switch_heads_off()
 
     def name_of(self, look: Look) -> Content:
         return self.label("head", layer=look.layer + 1, number=look.head + 1)
@@ -66,7 +66,9 @@ class Induction(LessonScene):
         self.show(self.beside_the_wall(total, legend), wall.patterns(self.tables.patterns))
 
     def light_the_heads(self, head: Look) -> None:
-        t, wall = self.tables, self.wall
+        t, wall, depth = self.tables, self.wall, DepthTables(self.label, self.inspection)
+        climb = depth.run_up() if depth.leaps and self.comes_after("depth_rank") else range(0)
+        climbs = self.inspection.has_copying_head and len(climb) > 1 and head.layer + 1 in climb
         self.beat(
             "search",
             **self.values,
@@ -75,24 +77,22 @@ class Induction(LessonScene):
             one=t.strong_count == 1,
             few=3 * t.strong_count < t.looks.size,
             threshold=percentage(share_of(STRONG)),
-            climbs=t.climbs_at(head),
-            late=t.has_late_heads and t.climbs_at(head),
-            layer=head.layer + 1,
-            before=arithmetic.count(t.ranks_around(head)[0]),
-            after=arithmetic.count(t.ranks_around(head)[1]),
+            climbs=climbs,
         )
         question = fig.Text(self.label("question"), size=52, lines=4)
-        name = fig.Text(self.name_of(head), size=48, bold=True)
+        name = fig.Text(self.name_of(head), size=48, bold=True, role=LAST)
         patterns = wall.patterns(t.patterns)
-        climb = [fig.Text(self.label("climb"), size=38, lines=4)] if t.climbs_at(head) else []
-        self.show(self.beside_the_wall(question, name, *climb), patterns, Later(name, climb))
+        clue = [fig.Text(self.label("climb"), size=44, lines=3)] if climbs else []
+        self.show(self.beside_the_wall(question, name, *clue), patterns, Later(name, clue))
         self.cue("light").also(without=patterns, tempo=Tempo.QUICK).also(wall.lights(t.looks))
         self.cue("strong").also(wall.rings(t.strong, "ink", 2), tempo=Tempo.STEADY)
         best = wall.rings([(head.layer, head.head)], LAST, Stroke.BOLD)
-        self.cue("best").also(best, name, climb, tempo=Tempo.STEADY)
+        self.cue("best").also(best, name, tempo=Tempo.STEADY)
+        if climbs:
+            self.cue("climb").also(wall.stretch(climb, "weight"), clue, tempo=Tempo.STEADY)
 
     def look_closely(self, head: Look) -> None:
-        t, text = self.tables, self.text
+        t, text = self.tables, Excerpt.close_up(self.text.tokens, self.tables.to, "close")
         pattern, name = t.pattern(head), fig.Text(self.name_of(head), size=48, bold=True)
         weights = pattern.across(t.last)
         self.beat(
@@ -102,7 +102,6 @@ class Induction(LessonScene):
             name=self.name_of(head),
         )
         others = [i for i in text.slots if i < t.last and i != t.to and weights.values[i] >= FAINT]
-        text.colour(t.to, COPIED)
         arcs = [text.arc(t.last, i, "weight", weights=weights) for i in others]
         main = text.arc(t.last, t.to, COPIED, percentage(weights, t.to), weights=weights)
         self.show(Column(name, text.row), Later(text.chip(t.last + 1)), tempo=Tempo.STEADY)
@@ -116,12 +115,11 @@ class Induction(LessonScene):
 
     def explain_the_rule(self) -> None:
         """On the prompt, if it has an induction head, and otherwise on an authored text."""
-        text, to, last = self.text, self.tables.to, self.tables.last
+        tokens, to, last = self.text.tokens, self.tables.to, self.tables.last
         if not self.values["induction"]:
-            tokens = plain(self.label("example")).split("|")
-            to, last = 3, len(tokens) - 1
-            roles = {to: COPIED, last: LAST, last + 1: COPIED}
-            text = Excerpt([*tokens, tokens[to]], roles, above=270, below=330, name="example")
+            example = plain(self.label("example")).split("|")
+            tokens, to, last = [*example, example[3]], 3, len(example) - 1
+        text = Excerpt.close_up(tokens, to, "close" if self.values["induction"] else "example")
         text.colour(to - 1, LAST)
         values = self.values | {"last": text.name(last), "sought": text.name(to)}
         answer = text.chip(last + 1)
@@ -133,9 +131,9 @@ class Induction(LessonScene):
         heading = fig.Text(self.label("heading"), size=48, bold=True)
         again = text.notes({last + 1: [self.label("expect"), self.label("again")]}, COPIED)
         self.show(Column(heading, text.row), Later(answer), tempo=Tempo.STEADY)
-        twins = [text.ring(last, LAST), text.ring(to - 1, LAST)]
+        rings = [text.ring(last, LAST), text.ring(to - 1, LAST)]
         same = text.notes({i: [self.label("same")] for i in (to - 1, last)}, LAST)
-        self.cue("find").also(InTurn(twins), same, tempo=Tempo.STEADY)
+        self.cue("find").also(InTurn(rings), same, tempo=Tempo.STEADY)
         self.cue("see").also(text.arc(last, to, COPIED, self.label("see")))
         self.cue("expect").also(answer, again, tempo=Tempo.STEADY)
         self.cue("name").also(fig.Text(self.label("named"), size=48, bold=True), without=heading)
@@ -159,7 +157,9 @@ class Induction(LessonScene):
         names: tuple[Content, Content] = self.label("earlier"), self.label("later")
         if look and (head := self.inspection.head):
             names = self.name_of(look), self.name_of(head)
-        self.pass_the_note(Circuit(text, to, last, names, self.label("lane")), values)
+        twins = self.label("first"), self.label("final")
+        circuit = Circuit(text, to, last, names, self.label("lane"), twins)
+        self.pass_the_note(circuit, values | {"real": bool(look)})
 
     def pass_the_note(self, circuit: Circuit, values: dict[str, Content]) -> None:
         note, message = partial(circuit.carried, 0, "key"), partial(circuit.carried, 1, "value")
@@ -168,19 +168,30 @@ class Induction(LessonScene):
         written = circuit.words(SOUGHT, 0, self.label("note"), self.label("says"), "key")
         self.cue("note").also(written, tempo=Tempo.STEADY)
 
+        self.beat("note", **values)
+        names = {it: self.label(it) for it in ("vector", "note", "made", "key", "query")}
+        title = fig.Text(self.label("heading"), size=48, bold=True)
+
+        def sketch(added: float, *, keyed: bool = True) -> Column:
+            return Column(title, NoteSketch(names, keyed, added), gap=Gap.TIGHT)
+
+        self.show(sketch(0, keyed=False), tempo=Tempo.STEADY).cue("key").show(sketch(0))
+        self.cue("add").vary(sketch, 0, 1, tempo=1.5 * Tempo.LONG)
+
         self.beat("match", **values)
         key = circuit.words(SOUGHT, 0, self.label("key"), self.label("says"), "key")
         query = circuit.words(PRESENT, 0, self.label("query"), self.label("asks"), "query")
         said = circuit.words(PRESENT, 1, self.label("message"), self.label("say"), "value")
         self.show(circuit, note(1), key, Later(message(0)), tempo=Tempo.STEADY)
-        self.cue("query").also(query).cue("match").also(match := circuit.match)
+        self.cue("query").also(query, tempo=Tempo.STEADY)
+        self.cue("match").also(match := circuit.match, tempo=Tempo.STEADY)
         self.cue("value").also(said, without=match, tempo=Tempo.QUICK).vary(message, 0, 1)
         self.also(circuit.answer, tempo=Tempo.STEADY)
 
     def switch_heads_off(self) -> None:
         t, wall = self.tables, self.wall
         chances = {"on": t.chance()} | {name: t.chance(it) for name, it in t.trials.items()}
-        count = len(self.inspection.suspects)
+        count, ablations = len(self.inspection.suspects), self.inspection.ablations
         self.beat(
             "several",
             **self.values | t.verdict,
@@ -190,27 +201,19 @@ class Induction(LessonScene):
             two=count == 2,
             uncontrolled="others" not in chances,
         )
-        dials = {
-            name: Column(
-                fig.Chance(
-                    chance,
-                    size=235,
-                    role=COPIED,
-                    copy=n,
-                    printed=[in_per_cent(chance.figure(0).value), "%"],
-                ),
-                fig.Text(self.label(f"dial_{name}"), size=32),
-                gap=Gap.TIGHT,
-            )
-            for n, (name, chance) in enumerate(chances.items())
-        }
-        cells = [*dials.values(), None, None]
-        grid = Rows(cells[:2], cells[2:4], gap=0.3) if len(dials) > 2 else Rows(cells[:2], gap=0.3)
-        self.show(self.beside_the_wall(grid), wall.lights(t.looks), Later(cells[1:]))
-        crosses = None
-        for name, trial in t.trials.items():
-            old, crosses = crosses, wall.crosses(trial.heads)
-            self.cue(name).also(crosses, without=old, tempo=Tempo.STEADY).also(dials[name])
-        suspects = wall.crosses(self.inspection.ablations[-1].heads)
+
+        def picture(trial: Ablation | None, state: str = "off") -> fig.Shown:
+            chance, off = t.chance(trial), trial.heads if trial else []
+            printed: Content = [in_per_cent(chance.figure(0).value), "%"]
+            dial = fig.Chance(chance, size=520, role=COPIED, printed=printed)
+            words = self.label(state, off=len(off), one=len(off) == 1)
+            side = self.beside_the_wall(dial, fig.Text(words, size=52))
+            return side, wall.lights(t.looks), wall.crosses(off) if off else None
+
+        self.show(picture(None, "on"), tempo=Tempo.STEADY)
+        self.cue("one").show(picture(ablations[0]), tempo=Tempo.STEADY)
+        if "all" in chances:
+            self.cue("all").vary(lambda n: picture(ablations[round(n)]), 0, len(ablations) - 1)
         if "others" in chances:
-            self.cue("verdict").also(suspects, without=crosses, tempo=Tempo.STEADY)
+            self.cue("others").show(picture(t.trials["others"], "instead"), tempo=Tempo.STEADY)
+            self.cue("verdict").show(picture(ablations[-1]), tempo=Tempo.STEADY)

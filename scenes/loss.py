@@ -1,22 +1,21 @@
 """How a model learns: it guesses every next token of a text, and pays for its surprise."""
 
-from math import exp, log
-
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
 from attnviz.illustrations.surprise import COST, CostGraph, Descent, Rounds, bars, cover, guess
+from attnviz.illustrations.token_row import TokenChips
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.lesson.measured.token_text import readable
 from attnviz.stage import Gap, LessonScene, Tempo, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later
 from attnviz.tables.induction import InductionTables, is_induction
-from attnviz.tables.loss import LossTables, ToyHead, toy_curve
+from attnviz.tables.loss import LossTables, ToyHead, cost_of, toy_curve
 from attnviz.tables.sampling import percentage, said_percentage
 
 GAMES, ROUNDS = 3, 9  # how many guesses are played one by one, and how many all at once
-NUDGES = 0, 1, 2, 3, 5, 10, 40  # after which the toy head is shown
-UNLIKELY = 0.01  # the chance at which the dot on the graph stops
+STEPS = 0, 1, 2, 3, 5, 10, 40  # after which the toy head is shown
+EXAMPLES = {"sure": 1, "tenth": 0.1, "hundredth": 0.01}  # chances, each a tenth of the last
 TALL = 0.2  # the least chance whose bar may fill the room
 
 
@@ -38,15 +37,14 @@ class Loss(LessonScene):
             self.train_a_toy_head(self.inspection.copied)
 
     def play_the_game(self) -> None:
-        whole = Excerpt.with_answer(self.inspection, above=0)
-        start = whole.tokens[: GAMES + 1]
+        start = self.text.tokens[: GAMES + 1]
         text = Excerpt(start, {}, range(len(start)), above=200, below=100, size=96)
         self.beat("game", found=self.has_found_heads)
         if self.has_found_heads:
             sizes, names = self.inspection.sizes, (self.label("block"), self.label("heads"))
             wall = HeadWall(sizes.blocks, sizes.heads, names)
             self.show(wall, wall.lights(InductionTables(self.inspection).looks)).cue("text")
-        self.show(whole.row, Later(whole.chip(self.end)), tempo=Tempo.STEADY).cue("cover")
+        self.show(TokenChips(self.inspection.tokens, size=96), tempo=Tempo.STEADY).cue("cover")
         places = range(1, min(len(start), max(2, self.end)))
         for place in places:
             unseen = text.row.chip(*range(place, len(text.row.tokens)))
@@ -89,13 +87,13 @@ class Loss(LessonScene):
         self.cue("best").also(text.ring(best), tempo=Tempo.STEADY)
 
     def turn_chance_into_cost(self) -> None:
-        self.beat("surprise")
+        self.beat("surprise", **{name: cost_of(chance) for name, chance in EXAMPLES.items()})
         graph = CostGraph((self.label("across"), self.label("up")))
-        if self.guessed:
-            self.show(self.picture("product"), self.chance_bars()).cue("graph")
-        self.show(graph).cue("curve").also(graph.curve, graph.note(0, self.label("formula")))
-        self.cue("sure").also(graph.point(1), tempo=Tempo.STEADY)
-        self.cue("less").vary(lambda power: graph.point(exp(power)), 0, log(UNLIKELY))
+        self.show(graph, tempo=Tempo.STEADY)
+        for name, chance in EXAMPLES.items():
+            self.cue(name).also(graph.point(chance), tempo=Tempo.STEADY)
+        self.cue("curve").also(graph.curve)
+        self.cue("formula").also(graph.note(0, self.label("formula")), tempo=Tempo.STEADY)
         self.cue("average").also(graph.note(1, self.label("average")))
 
     def add_up_the_surprise(self) -> None:
@@ -141,7 +139,8 @@ class Loss(LessonScene):
             self.cue("again").show(Column(heading, text.row), others, pair)
 
     def train_a_toy_head(self, copied: int) -> None:
-        text, toys = self.text, [ToyHead(self.end, copied, nudges) for nudges in NUDGES]
+        text = Excerpt.with_answer(self.inspection, above=270)
+        toys = [ToyHead(self.end, copied, steps) for steps in STEPS]
         self.beat(
             "training",
             last=text.name(self.end - 1),
@@ -151,31 +150,24 @@ class Loss(LessonScene):
 
         curve = toy_curve(self.end, 1.1 * toys[-1].point[0])
         graph = Descent(curve, (self.label("across"), self.label("up")))
-        heading = fig.Text(self.label("heading"), size=48)
+        others = {i: "" for i in text.slots if i < self.end and i != copied}
+        layout = Column(graph, text.row, gap=Gap.TIGHT), Later(text.chip(self.end))
 
-        def state(step: int) -> fig.Text:
-            toy, nudges = toys[step], NUDGES[step]
-            words = self.label(
-                "state", nudges=nudges, one=nudges == 1, strength=toy.strength, cost=toy.cost
-            )
-            return fig.Text(words, size=40)
-
-        def descent(step: int) -> fig.Shown:
-            return Column(state(step), graph), graph.ball([it.point for it in toys[: step + 1]])
+        def attention(toy: ToyHead) -> fig.Shown:
+            share = {copied: percentage(toy.weights, copied)}
+            return [
+                bars(text, toy.weights, others, "weight"),
+                bars(text, toy.weights, share, "attended"),
+            ]
 
         def picture(step: int) -> fig.Shown:
             toy = toys[step]
-            others = {i: "" for i in text.slots if i < self.end and i != copied}
-            return (
-                Column(Column(heading, state(step), gap=Gap.TIGHT), text.row),
-                Later(text.chip(self.end)),
-                bars(text, toy.weights, others, "weight"),
-                bars(text, toy.weights, {copied: percentage(toy.weights, copied)}, "attended"),
-            )
+            ball = graph.ball(toy.point, self.label("state", steps=STEPS[step], cost=toy.cost))
+            return layout, attention(toy), graph.knob(toy.point), graph.slope, ball
 
-        self.show(picture(0)).cue("number").also(text.ring(copied), tempo=Tempo.STEADY)
-        self.cue("plot").show(descent(0)).cue("nudge").show(descent(1)).cue("again")
+        self.show(layout, Later(graph), attention(toys[0]), tempo=Tempo.STEADY)
+        self.cue("dial").also(graph, graph.knob(toys[0].point), tempo=Tempo.STEADY)
+        self.cue("plot").show(picture(0)).cue("step").show(picture(1)).cue("again")
         for step in range(2, len(toys)):
-            self.show(descent(step), tempo=Tempo.QUICK)
-        self.cue("learnt").show(picture(-1))
-        self.cue("moral").also(text.chip(self.end), tempo=Tempo.STEADY)
+            self.show(picture(step), tempo=Tempo.QUICK)
+        self.cue("learnt").also(text.chip(self.end), tempo=Tempo.STEADY)

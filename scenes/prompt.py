@@ -67,7 +67,8 @@ class Prompt(LessonScene):
         guesses, answer = self.numbers.guesses_and_answer(shortened)
         tally = Tally(guesses, {answer: self.role})
         others = tally.rows([row for row in range(guesses.rows.length) if row != answer])
-        self.cue("cut").show(self.asked(prose))
+        self.cue("cut").show(self.asked(self.prose()), tempo=Tempo.QUICK)
+        self.show(self.asked(prose), tempo=Tempo.STEADY)
         self.cue("result").show(self.asked(prose, tally), Later(others), tempo=Tempo.STEADY)
         self.cue("others").also(others)
 

@@ -3,16 +3,20 @@
 from dataclasses import replace
 from functools import partial
 
+from attnviz.illustrations.echo import ROLES, Echo
 from attnviz.illustrations.story import Story
 from attnviz.illustrations.tail import TAIL, Choices, LineUp, Strip
+from attnviz.illustrations.token_row import COPIED, TokenChips
 from attnviz.lesson.measured.inspection import Inspection, Method, Place
-from attnviz.stage import Content, Gap, LessonScene, Tempo, arithmetic, token
+from attnviz.lesson.measured.token_text import spelt_out
+from attnviz.stage import Content, LessonScene, Tempo, arithmetic, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.prompt import quoted
 from attnviz.tables.sampling import (
     Cut,
     as_prose,
+    chances_along,
     chances_of,
     mean_chances,
     percentage,
@@ -23,7 +27,8 @@ from attnviz.tables.sampling import (
 )
 
 CHOICES = 5  # tokens whose chances are shown while one is chosen
-OPENING = 18  # tokens of a continuation that are shown for comparison
+OPENING = 39  # tokens that are shown of a text written with the tail cut off
+ECHOED, ECHO_LENGTH = 7, 36  # the most tokens of a repeated phrase that are shown, and characters
 CONTEXT = 40  # characters of the text before a place
 ROLL = 0.6  # how far along the strip the pointer is seen to slide
 count = arithmetic.count
@@ -38,8 +43,9 @@ class Sampling(LessonScene):
         self.take_the_favourite()
         self.roll_dice()
         self.cut_the_tail()
+        self.write_with("top_k")
         self.cover_a_share()
-        self.compare_the_methods()
+        self.write_with("top_p")
 
     def written(self, method: Method) -> list[str]:
         tokens = self.sampling.continuations[method].tokens
@@ -69,25 +75,33 @@ class Sampling(LessonScene):
 
     def take_the_favourite(self) -> None:
         greedy, written = self.sampling.continuations["greedy"], self.written("greedy")
-        story = partial(Story, self.prompt, written, "greedy", size=52)
-        plain, loop, verdict = story(), repeated_phrase(greedy), fig.Space(height=0.6)
-        means = mean_chances(greedy, loop) if loop else share_of(0)
-        self.beat(
-            "greedy",
-            loops=bool(loop),
-            built_in=self.is_built_in,
-            likelier=means.figure(-1).printed > means.figure(0).printed,
-            first=percentage(means),
-            second=percentage(means, -1),
-        )
+        story = partial(Story, self.prompt, written, "greedy")
+        plain, loop = story(), repeated_phrase(greedy)
+        self.beat("greedy", loops=bool(loop), built_in=self.is_built_in)
         heading, everything = self.heading("greedy"), plain.tokens(range(len(written)))
-        self.show(Column(heading, plain, verdict), Later(everything), tempo=Tempo.STEADY)
+        self.show(Column(heading, plain), Later(everything), tempo=Tempo.STEADY)
         self.cue("write").also(everything, tempo=Tempo.LONG)
         if loop:
-            roles = dict.fromkeys(loop[0], "weight") | dict.fromkeys(loop[1], "focus")
-            coloured = story(roles=roles)
-            self.cue("repeat").show(Column(heading, coloured, verdict), tempo=Tempo.STEADY)
-            self.cue("means").also(fig.Text(self.label("means"), size=40), without=verdict)
+            roles = {i: role for phrase, role in zip(loop, ROLES, strict=True) for i in phrase}
+            self.cue("repeat").show(Column(heading, story(roles=roles)), tempo=Tempo.STEADY)
+            self.show_the_echo(loop)
+
+    def show_the_echo(self, loop: list[range]) -> None:
+        greedy = self.sampling.continuations["greedy"]
+        tokens = [greedy.tokens[i] for i in loop[0][:ECHOED]]
+        while len(tokens) > 1 and sum(len(spelt_out(it)) for it in tokens) > ECHO_LENGTH:
+            tokens.pop()
+        chances = [chances_along(greedy, phrase[: len(tokens)]) for phrase in loop]
+        means = mean_chances(greedy, loop)
+        self.beat(
+            "echo",
+            likelier=means.figure(1).printed > means.figure(0).printed,
+            first=percentage(means),
+            second=percentage(means, 1),
+        )
+        names = self.label("once"), self.label("twice")
+        echo = Echo(TokenChips(tokens, size=64), chances, names)
+        self.show(echo, tempo=Tempo.STEADY).cue("rule").also(echo.arrows)
 
     def heading(self, method: Method, size: float = 52) -> fig.Text:
         return fig.Text(self.label(f"name_{method}"), size=size, bold=True, align="left", lines=2)
@@ -136,12 +150,12 @@ class Sampling(LessonScene):
         ]
         notes = self.label("best"), self.label("others")
         strip = Strip(cut, "open", notes, beyond=TAIL)
-        self.show(Column(before, LineUp(cut, more), Later(strip)))
+        self.show(Column(before, LineUp(cut, more), Later(strip)), tempo=Tempo.STEADY)
         lined_up = LineUp(cut, more, TAIL)
         below = (
             Row(fig.Text(self.label("samples"), size=48), *examples) if examples else Later(strip)
         )
-        self.cue("tail").show(Column(before, lined_up, below), tempo=Tempo.STEADY)
+        self.cue("tail").show(Column(before, lined_up, below), tempo=Tempo.QUICK)
         self.cue("together").show(Column(before, lined_up, strip))
 
         self.beat("top_k", **values).show(Column(before, lined_up, strip))
@@ -182,13 +196,15 @@ class Sampling(LessonScene):
         share = percentage(cut.shares)
         return self.label("keeps", count=count(cut.kept), one=cut.kept == 1, share=share)
 
-    def compare_the_methods(self) -> None:
-        self.beat("compare", built_in=self.is_built_in)
-        methods: tuple[Method, ...] = "top_k", "top_p"
-        rows = []
-        for method in methods:
-            written = self.written(method)
-            opening = [*written[:OPENING], *[" …"] * (len(written) > OPENING)]
-            story = Story(["…", *self.prompt[-1:]], opening, method)
-            rows.append(Column(self.heading(method), story, gap=0))
-        self.show(Column(rows, gap=Gap.WIDE), Later(rows[1])).cue("top_p").also(rows[1])
+    def write_with(self, method: Method) -> None:
+        self.beat(f"by_{method}", built_in=self.is_built_in, k=self.sampling.k)
+        written, ranks = self.written(method), self.sampling.continuations[method].ranks
+        opening = [*written[:OPENING], *[" …"] * (len(written) > OPENING)]
+        roles = {i: TAIL for i, rank in enumerate(ranks[:OPENING]) if rank > self.sampling.k}
+        if self.is_built_in:
+            answer = self.inspection.answer.token
+            roles |= {i: COPIED for i, it in enumerate(opening) if it == answer}
+        story = Story(self.prompt, opening, method, roles=roles, size=60)
+        text = story.tokens(range(len(opening)))
+        self.show(Column(self.heading(method), story), Later(text), tempo=Tempo.QUICK)
+        self.also(text, tempo=Tempo.LONG)

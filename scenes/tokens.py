@@ -52,7 +52,7 @@ class Tokens(LessonScene):
         made_up = self.numbers.made_up
         self.beat("words", count=len(words), one=len(words) == 1, made_up=bool(made_up))
         self.show(self.counted(pieces(words), "steps", len(words)))
-        marked = pieces(words, made_up, "value")
+        marked = pieces(words, made_up, "focus")
         self.cue("missing").show(self.counted(marked, "steps", len(words)), tempo=Tempo.STEADY)
         wish = fig.Text(self.label("wish"), size=56)
         self.cue("between").show(Column(marked, wish, fig.Space(height=Gap.NORMAL)))

@@ -154,11 +154,12 @@ class Wall(Figure[Drawable]):
         spots = [box.centre + step * np.array([x - 3, y - 2, 0]) for x, y in np.ndindex(7, 5)]
         found, slant = spots[23], step * np.array([1, -1, 0])
         glass = Box.at(found[0], found[1], 2.2 * step, 2.2 * step)
+        clear = [it for it in spots if np.linalg.norm(it - found) > 1.5 * step]
         return [
-            [shapes.disc(spot, tint("weight", 0.6)) for spot in spots if spot is not found],
+            [shapes.disc(spot, tint("weight", 0.6)) for spot in clear],
             shapes.disc(found, "attended", 20),
             shapes.Shape(shapes.rounded_points(glass, glass.width), stroke="ink", width=7),
-            shapes.line(found + 0.8 * slant, found + 1.9 * slant, "ink", Stroke.HEAVY),
+            shapes.line(found + 0.8 * slant, found + 1.65 * slant, "ink", Stroke.HEAVY),
         ]
 
 

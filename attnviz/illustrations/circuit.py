@@ -1,17 +1,22 @@
-"""The two heads of an induction circuit, on the residual streams of the three tokens concerned."""
+"""The two heads of an induction circuit, and the note that one writes for the other."""
 
-from collections.abc import Iterator
+from cmath import phase
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from attnviz.core import Array
 from attnviz.illustrations.excerpt import Excerpt
-from attnviz.stage import Box, Content, Drawable, Stroke, shapes, write
+from attnviz.illustrations.token_row import COPIED, LAST
+from attnviz.stage import PX, STAGE, Box, Content, Drawable, Stroke, shapes, write
 from attnviz.stage.figures import Figure, Part
 from attnviz.stage.palette import tint
 
 CHIP, SLAB = 1.6, 0.7  # widths
 EARLIER, SOUGHT, PRESENT = range(3)  # the lanes, from the top
+OWN, NOTE = 1.3 + 3.1j, 3.1 - 0.7j  # the sketch's vector, and what is added to it
+QUERY, KEY = 0.7 + 3.6j, 3.7 + 0.3j  # its query, and its key without the note
 
 
 @dataclass(frozen=True)
@@ -26,27 +31,36 @@ class DrawnCircuit:
 
 @dataclass(frozen=True, eq=False)
 class Circuit(Figure[DrawnCircuit]):
-    """Lanes for the token at `sought`, the one before it and that at `last`, through two heads."""
+    """Lanes for the token at `sought`, the one before it and that at `last`, through two heads.
+
+    `twins` tell the first lane from the last.
+    """
 
     text: Excerpt
     sought: int
     last: int
     heads: tuple[Content, Content]
     lane_name: Content
+    twins: tuple[Content, Content]
 
     def draw(self, box: Box) -> DrawnCircuit:
         start, end, top = box.left + CHIP, box.right - CHIP - 0.1, box.top - 0.7
         xs = start + 0.9, start + 0.63 * (end - start), end
-        ys = np.linspace(top - 0.75, box.bottom + 0.5, 3).tolist()
+        ys = np.linspace(top - 0.75, box.bottom + 0.45, 3).tolist()
         things: list[Drawable] = []
         for x, name in zip(xs, self.heads, strict=False):
             slab = Box(x - SLAB / 2, box.bottom, x + SLAB / 2, top)
-            things += [shapes.tile(slab, tint("weight", 0.3), shapes.Layer.PANEL)]
+            things += [shapes.tile(slab, tint("weight", 0.22), shapes.Layer.PANEL)]
             things += [write(Box.at(x, top + 0.35, 4.6, 0.55), name, size=48, role="weight")]
-        for place, y in zip((self.sought - 1, self.sought, self.last), ys, strict=True):
+        places, roles = (self.sought - 1, self.sought, self.last), (LAST, COPIED, LAST)
+        for place, y, role in zip(places, ys, roles, strict=True):
             things += [self._chip(place, box.left + CHIP / 2, y)]
-            things += [shapes.line((start, y), (end, y), "muted", Stroke.THIN)]
-        over = Box(xs[0] + SLAB, ys[EARLIER] + 0.1, xs[1] - SLAB, ys[EARLIER] + 0.6)
+            things += [shapes.tile(Box(start, y - 0.15, end, y + 0.15), tint(role, 0.14))]
+            things += [shapes.line((start, y), (end, y), tint(role, 0.7), Stroke.THIN)]
+        for y, name in zip(ys[::2], self.twins, strict=True):
+            above = Box.at(box.left + CHIP / 2, y + 0.68, CHIP, 0.5)
+            things += [write(above, name, size=44, role=LAST)]
+        over = Box(xs[0] + SLAB, ys[EARLIER] + 0.2, xs[1] - SLAB, ys[EARLIER] + 0.7)
         return DrawnCircuit([things, write(over, self.lane_name, size=40)], xs, ys)
 
     def _chip(self, place: int, x: float, y: float) -> Drawable:
@@ -91,3 +105,53 @@ class Circuit(Figure[DrawnCircuit]):
         return self.part(
             lambda it: self._chip(self.last + 1, it.xs[2] + 0.1 + CHIP / 2, it.ys[PRESENT])
         )
+
+
+def _at(origin: Array, offset: complex) -> Array:
+    return np.array([origin[0] + offset.real, origin[1] + offset.imag, 0])
+
+
+@dataclass(frozen=True, eq=False)
+class NoteSketch(Figure[Drawable]):
+    """A token's vector and, once it is `keyed`, the key that is made from it, beside a query.
+
+    So much of the note is `added`, from 0 to 1. The key is linear in it, and ends along the query.
+    """
+
+    names: Mapping[str, Content]
+    keyed: bool = False
+    added: float = 0
+
+    def draw(self, box: Box) -> Drawable:
+        left, right = (np.array([box.x + x, box.y - 1.8, 0]) for x in (-6, 1.7))
+        drawn = [self._vector(left), self._name("vector", _at(left, 2.1 - 0.55j), COPIED)]
+        if self.keyed:
+            middle = np.array([box.x - 0.1, box.y - 0.9, 0])
+            drawn += [shapes.arrow(_at(middle, -0.8), _at(middle, 0.8), "muted")]
+            drawn += [self._name("made", _at(middle, 0.45j), "ink"), self._key(right)]
+        return drawn
+
+    def _name(self, name: str, spot: Array, role: str) -> Drawable:
+        width = min(4.6, 2 * (STAGE.right - abs(spot[0])))
+        return write(Box.at(spot[0], spot[1], width, 0.6), self.names[name], size=48, role=role)
+
+    def _vector(self, origin: Array) -> Drawable:
+        own, whole = _at(origin, OWN), _at(origin, OWN + self.added * NOTE)
+        drawn: list[Drawable] = [shapes.disc(origin, "ink", 9)]
+        if self.added:
+            drawn += [shapes.arrow(origin, own, tint(COPIED, 0.35), Stroke.BOLD)]
+            drawn += [shapes.arrow(own, whole, "key", Stroke.HEAVY)]
+            drawn += [self._name("note", _at(own, 1.7 + 0.55j), "key")]
+        return [drawn, shapes.arrow(origin, whole, COPIED, Stroke.HEAVY)]
+
+    def _key(self, origin: Array) -> Drawable:
+        key = KEY + self.added * (0.78 * QUERY - KEY)
+        return [
+            shapes.wedge(origin, 150 * PX, phase(QUERY), phase(key)),
+            shapes.arrow(origin, _at(origin, KEY), tint("key", 0.35), Stroke.BOLD),
+            shapes.arrow(origin, _at(origin, QUERY), "query", Stroke.HEAVY),
+            shapes.arrow(origin, _at(origin, key), "key", Stroke.HEAVY, shapes.Layer.MARK),
+            shapes.disc(origin, "ink", 9),
+            self._name("key", _at(origin, key + 1 + 0.2j), "key"),
+            self._name("query", _at(origin, QUERY + 0.7 + 0.4j), "query"),
+        ]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from attnviz.core import Array
 from attnviz.illustrations.token_row import COPIED, GAP, LAST, PADDING, Chips, TokenChips
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.lesson.measured.token_text import readable, spelt_out
@@ -28,13 +29,21 @@ from attnviz.stage.text.text import SMALLEST, ems
 
 NARROWEST = 2.6  # ems, so that a note or a number fits under any chip
 ROOM = 47  # ems, at which the text is still easy to read
+CLOSE_UP = 8  # chips
 THINNEST, FULL = 1.5, 10  # pixels: an arc for a weight of 0, and how much thicker it is for 1
+
+
+def _arrowhead(neck: Array, tip: Array, role: str) -> Drawable:
+    x, y, _ = 0.45 * (tip - neck)
+    corners = [tip, neck + (-y, x, 0), neck + (y, -x, 0)]
+    return shapes.Shape(shapes.polygon_points(corners), fill=role)
 
 
 class Excerpt:
     """Tokens on one line. Those that do not fit become dots, but never the places in `keep`.
 
     Its methods take places in the whole text. `above` and `below` are pixels that are kept free.
+    There are at `most` so many chips.
     """
 
     def __init__(
@@ -47,12 +56,13 @@ class Excerpt:
         below: float = 0,
         size: float = 60,
         name: str = "prompt",
+        most: int = ROOM,
     ) -> None:
         near = [i + step for i in (*roles, *keep) for step in (-1, 1)]
         axis = Axis(
             len(tokens), keep=[*roles, *keep], prefer=[i for i in near if 0 <= i < len(tokens)]
         )
-        for room in range(len(tokens), 0, -1):
+        for room in range(min(most, len(tokens)), 0, -1):
             slots = axis.slots(room)
             texts = ["…" if i is None else tokens[i] for i in slots]
             length = sum(max(NARROWEST, ems(spelt_out(it)) + 2 * PADDING) + GAP for it in texts)
@@ -79,6 +89,13 @@ class Excerpt:
         keep += [inspection.head.to] if inspection.head else []
         tokens = [*inspection.tokens, inspection.answer.token]
         return cls(tokens, roles, keep, above=above, below=below)
+
+    @classmethod
+    def close_up(cls, tokens: Sequence[str], sought: int, name: str) -> "Excerpt":
+        """In large chips, the token that is sought, and the end of a text with its answer."""
+        last = len(tokens) - 2
+        roles, keep = {sought: COPIED, last: LAST, last + 1: COPIED}, [max(0, sought - 1)]
+        return cls(tokens, roles, keep, above=290, below=300, size=84, name=name, most=CLOSE_UP)
 
     def colour(self, place: int, role: str) -> None:
         self.row = replace(self.row, roles={**self.row.roles, self.slots[place]: role})
@@ -113,10 +130,11 @@ class Excerpt:
             room = (chips.below if under else chips.above)[0].height - 0.7
             height = way * max(0.2, min(room, 0.3 + 0.22 * abs(other[0] - one[0])))
             width = THINNEST + FULL * weights.values[end, 0] if weights else Stroke.NORMAL
-            slope = np.array([-0.12 * (other[0] - one[0]), 4 / 3 * height, 0])
-            neck = other + slope / np.linalg.norm(slope) * (10 + 2.6 * width) * PX
-            line = shapes.arc(one, other + 0.8 * (neck - other), height, role, width)
-            head = shapes.arrow(other + 1.7 * (neck - other), other, role, width)
+            along = np.linspace(0, 1, 80)[:, None]
+            points = one + along * (other - one) + along * (1 - along) * (0, 4 * height, 0)
+            shaft = points[np.linalg.norm(points - other, axis=1) > (10 + 2.6 * width) * PX]
+            line = shapes.curve(shaft, role, width)
+            head = _arrowhead(shaft[-1], other, role)
             apex = Box.around(line)
             x = np.clip(apex.x, STAGE.left + 3, STAGE.right - 3)
             place = Box.at(x, apex.bottom - 0.36 if under else apex.top + 0.36, 6, 0.55)
@@ -134,7 +152,7 @@ class Excerpt:
             width = max(box.width, *(ems(it) * SMALLEST * PX for it in notes[place]))
             x = box.left + width / 2  # a note that is wider than its chip sticks out to the right
             return [
-                write(Box.at(x, box.bottom - n * 0.34, width, 0.32), it, size=32, role=role)
+                write(Box.at(x, box.bottom - n * 0.46, width, 0.44), it, size=44, role=role)
                 for n, it in enumerate(notes[place], 1)
             ]
 

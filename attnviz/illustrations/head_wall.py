@@ -105,6 +105,16 @@ class HeadWall(Figure[DrawnWall]):
     def rings(self, heads: Collection[Head], role: str, width: float) -> Part:
         return self.part(lambda it: it.shape(heads, PX, stroke=role, width=width, layer=Layer.MARK))
 
+    def stretch(self, blocks: range, role: str) -> Part:
+        """A frame round the columns of these blocks, which count from 1."""
+
+        def draw(wall: DrawnWall) -> Drawable:
+            first, last = wall.boxes[blocks[0] - 1, 0], wall.boxes[blocks[-1] - 1, self.heads - 1]
+            frame = Box(first.left, last.bottom, last.right, first.top)
+            return shapes.outline(frame.inset(-4 * PX), role)
+
+        return self.part(draw)
+
     def crosses(self, heads: Collection[Head]) -> Part:
         """These heads are switched off."""
 
@@ -113,7 +123,7 @@ class HeadWall(Figure[DrawnWall]):
             boxes = [wall.boxes[it].shrunk_to(side, side) for it in heads]
             starts = [(it.left, y) for it in boxes for y in (it.top, it.bottom)]
             ends = [(it.right, y) for it in boxes for y in (it.bottom, it.top)]
-            cover = wall.shape(heads, fill="background", stroke="value", layer=Layer.LINE)
-            return [cover, shapes.segments(starts, ends, "value", 4, Layer.MARK)]
+            cover = wall.shape(heads, fill="background", stroke="muted", layer=Layer.LINE)
+            return [cover, shapes.segments(starts, ends, "muted", 3, Layer.MARK)]
 
         return self.part(draw)

@@ -1,6 +1,6 @@
 """A real model from end to end, and what is read from its last token's vector on the way."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +22,8 @@ EMBEDDINGS = 220 * PX  # the width of their column
 DIAL = 330  # pixels
 STRIP, NUMBERS = 84 * PX, 56 * PX  # the heights of the row of blocks, and of their numbers
 ATTENTION, MLP = "weight", "mlp"  # their colours
+MOST_LINES = 10
+HALO = (0.15, 36), (0.35, 22)  # the strengths and widths of the lines behind a path
 CHANCES = (0, "0%"), (0.5, "50%"), (1, "100%")
 
 
@@ -37,13 +39,14 @@ class Drawn:
     xs: list[float]
     ys: dict[int, float]
     box: Box
+    slabs: Sequence[float] = ()  # where each block's attention crosses the lines
 
     def __iter__(self) -> Iterator[Drawable]:
         yield self.things
 
 
 def _slab(box: Box, role: str, *, is_lit: bool) -> shapes.Shape:
-    return shapes.tile(box, tint(role, 0.85 if is_lit else 0.35), radius=4)
+    return shapes.tile(box, tint(role, 0.8 if is_lit else 0.3), radius=4)
 
 
 def _messages(box: Box, ys: list[float]) -> Drawable:
@@ -55,10 +58,10 @@ def _messages(box: Box, ys: list[float]) -> Drawable:
     )
 
 
-def _embedding(lane: Box) -> Drawable:
+def _embedding(lane: Box, strength: float) -> Drawable:
     """A small column of cells, which stands for one vector."""
     cells = lane.shrunk_to(30 * PX, 0.8 * lane.height).rows(1, 1, 1, 1, gap=2 * PX)
-    return [shapes.tile(it, "query", radius=2) for it in cells]
+    return [shapes.tile(it, tint("ink", strength), radius=2) for it in cells]
 
 
 def _numbers(edges: list[float], y: float) -> Drawable:
@@ -74,20 +77,23 @@ def _numbers(edges: list[float], y: float) -> Drawable:
 class WholeModel(Figure[Drawn]):
     """A line for each token at `places`, from its embedding through all the blocks.
 
-    Attention is one slab across all the lines, and an MLP is a cell on each. `lit` has the colours
-    of the kinds that stand out. `table_name` goes under the embeddings. A `close_up`
-    shows only the first block, with what its attention brings to the last token.
+    Attention is one slab across all the lines, and an MLP is a cell on each. That stands out if
+    it is `lit`. `table_name` goes under the embeddings. A `close_up`
+    shows only the first block, with what its attention brings to the last token. A `dimmed`
+    model is the backdrop for a `path`, and keeps room for an `answer`.
     """
 
     chips: TokenChips
     places: Slots
     sizes: Sizes
     table_name: Content
-    lit: Collection[str] = ()
+    lit: bool = False
     close_up: bool = False
+    dimmed: bool = False
 
     def draw(self, box: Box) -> Drawn:
         sizes, body = self.sizes, box._replace(bottom=box.bottom + NUMBERS)
+        body = body._replace(right=body.right - CHIP * self.dimmed)
         body = body.shrunk_to(height=len(self.places) * 130 * PX)
         rows = body.rows(*[1] * len(self.places), gap=8 * PX)
         lines = {i: row for i, row in zip(self.places, rows, strict=True) if i is not None}
@@ -97,9 +103,10 @@ class WholeModel(Figure[Drawn]):
         blocks = middle.columns(*[1] * sizes.blocks, gap=0)
         things: list[Drawable] = []
         if self.close_up:
-            things += [self._block(1, model.shrunk_to(width=0.6 * model.width), lines)]
+            things += [self._block(1, model.shrunk_to(width=0.85 * model.width), lines)]
         else:
-            things += [_embedding(Box.at(table.x, it.y, 1, it.height)) for it in lines.values()]
+            lanes = (Box.at(table.x, it.y, 1, it.height) for it in lines.values())
+            things += [_embedding(it, 0.2 if self.dimmed else 0.6) for it in lanes]
             things += [InTurn(self._block(n, it, lines) for n, it in enumerate(blocks, 1))]
             edges = [middle.left, *(it.right for it in blocks)]
             under = table._replace(bottom=body.bottom - NUMBERS, top=body.bottom)
@@ -110,24 +117,30 @@ class WholeModel(Figure[Drawn]):
                 things.append(write(chip, "⋮", size=34))
                 continue
             role = self.chips.roles.get(place)
-            role, width = (LAST, Stroke.NORMAL) if role == LAST else ("muted", 2)
+            is_bold = role == LAST and not self.dimmed
+            role, width = (
+                (LAST, Stroke.NORMAL) if is_bold else ("faint" if self.dimmed else "muted", 2)
+            )
             line = shapes.line((chip.right, row.y), (body.right, row.y), role, width)
             things += [self.chips.draw_chip(place, chip, 36), keyed(line, "stream", place)]
         xs = [body.left + CHIPS + 0.15, body.right - 0.1]
-        return Drawn(things, xs, {i: row.y for i, row in lines.items()}, box)
+        slabs = [self._halves(it)[0].x for it in blocks]
+        return Drawn(things, xs, {i: row.y for i, row in lines.items()}, box, slabs)
+
+    def _halves(self, block: Box) -> list[Box]:
+        shares = self.sizes.attention_parameters, self.sizes.mlp_parameters
+        return block.inset(0.16 * block.width, 0).columns(*shares, gap=0.06 * block.width)
 
     def _block(self, number: int, box: Box, lines: dict[int, Box]) -> Drawable:
-        shares = self.sizes.attention_parameters, self.sizes.mlp_parameters
-        across, each = box.inset(0.07 * box.width, 0).columns(*shares, gap=0.04 * box.width)
-        is_lit = ATTENTION in self.lit and not self.close_up
-        drawn: list[Drawable] = [
-            keyed(_slab(across, ATTENTION, is_lit=is_lit), "attention", number)
-        ]
+        (across, each), strength = self._halves(box), 0.14 if self.dimmed else 0.4
+        slab = shapes.tile(across, tint(ATTENTION, strength), radius=4)
+        drawn: list[Drawable] = [keyed(slab, "attention", number)]
         if self.close_up:
             drawn.append(_messages(across, [row.y for row in lines.values()]))
         for place, row in lines.items():
-            cell = Box.at(each.x, row.y, each.width, 0.7 * row.height)
-            drawn.append(keyed(_slab(cell, MLP, is_lit=MLP in self.lit), "mlp", number, place))
+            cell = Box.at(each.x, row.y, each.width, (0.7 if self.close_up else 0.4) * row.height)
+            paint = tint(MLP, 0.8 if self.lit else 0.8 * strength)
+            drawn.append(keyed(shapes.tile(cell, paint), "mlp", number, place))
         return drawn
 
     def vectors(self, way: float) -> Part:
@@ -139,6 +152,41 @@ class WholeModel(Figure[Drawn]):
                 shapes.disc(_spot(x, y), self.chips.roles.get(place, "ink"), 11)
                 for place, y in drawn.ys.items()
             ]
+
+        return self.part(draw)
+
+    def path(self, stops: Sequence[tuple[int | None, int]], role: str, words: Content = "") -> Part:
+        """A glowing line through some stops, each a block from 0 and the place of a token.
+
+        With no block, a stop is the near end of its line if it comes first, or else the far end.
+        The `words` stand beside the end of the path.
+        """
+
+        def draw(drawn: Drawn) -> Drawable:
+            points = [
+                _spot(drawn.xs[n > 0] if block is None else drawn.slabs[block], drawn.ys[place])
+                for n, (block, place) in enumerate(stops)
+            ]
+            halo = [shapes.curve(points, tint(role, it), width) for it, width in HALO]
+            lines = [*halo, shapes.curve(points, role, 10).set_z_index(shapes.Layer.MARK)]
+            if not words:
+                return lines
+            x, y, _ = points[-1]
+            is_last = y == min(drawn.ys.values())
+            x = x if is_last else np.clip(x, drawn.xs[0] + 4, drawn.xs[1] - 4)
+            place = Box.at(x - 2.15, y + (0.55 if is_last else -0.55), 3.7, 0.6)
+            text = write(place, words, size=48, role=role, align="right")
+            plate = shapes.tile(Box.around(text).inset(-10 * PX), "background", shapes.Layer.MARK)
+            return InTurn([lines, [plate, text]])
+
+        return self.part(draw)
+
+    def answer(self, place: int) -> Part:
+        """The chip of the token at this place, at the far end of the last line."""
+
+        def draw(drawn: Drawn) -> Drawable:
+            spot = Box.at(drawn.box.right - CHIP / 2, min(drawn.ys.values()), CHIP, STRIP)
+            return self.chips.draw_chip(place, spot, 56)
 
         return self.part(draw)
 

@@ -39,6 +39,7 @@ class Story(Figure[DrawnStory]):
         size, lines = self._fitted({i: text for i, text in texts.items() if text}, box)
         room = box.shrunk_to(height=len(lines) * self.pitch * size * PX)
         drawn = DrawnStory({})
+        lines[:-1] = map(_without_its_break, lines[:-1])
         for line, place in zip(lines, room.rows(*[1] * len(lines), gap=0), strict=True):
             spans = [self._span(i, text) for i, text in line.items()]
             places = {span.key: i for span, i in zip(spans, line, strict=True)}
@@ -66,6 +67,13 @@ class Story(Figure[DrawnStory]):
         """Some of the written tokens, which arrive in turn."""
         wanted = list(places)
         return self.part(lambda it: InTurn(it.tokens[i] for i in wanted if i in it.tokens))
+
+
+def _without_its_break(line: dict[int, str]) -> dict[int, str]:
+    """The end of a line shows that a paragraph ends, so it needs no marks unless there are many."""
+    words = {i: text for i, text in line.items() if text.strip(NEW_LINE)}
+    ending = "".join(text for i, text in line.items() if i > max(words, default=i))
+    return {i: line[i] for i in line if i <= max(words)} if 0 < len(ending) <= 2 else line
 
 
 def _wrapped(

@@ -20,6 +20,7 @@ from attnviz.stage import (
     Table,
     Text,
     keyed,
+    rich,
     shapes,
     write,
 )
@@ -30,8 +31,8 @@ from attnviz.stage.text.text import SMALLEST, ems
 from attnviz.tables.loss import cost_curve, cost_of
 from attnviz.tables.sampling import percentage, share_of
 
-COST = "value"  # the colour of surprise
-DEAREST = 12  # the top of the graph
+COST = "surprise"  # the colour of surprise
+DEAREST = 6  # the top of the graph
 
 
 def _cover(box: Box, size: float) -> Drawable:
@@ -156,7 +157,7 @@ class CostGraph(Figure[DrawnAxes]):
             ],
             [
                 Text(it, size=32).put(plot.left - 0.3, at(0, it)[1])
-                for it in range(2, DEAREST + 1, 2)
+                for it in range(0, DEAREST + 1, 2)
             ],
             write(Box.at(plot.x, box.bottom + 0.25, 10, 0.5), self.names[0], size=40),
             write(Box.at(box.left + 0.8, plot.y, 1.6, 0.6), self.names[1], size=48),
@@ -172,11 +173,11 @@ class CostGraph(Figure[DrawnAxes]):
         """A dot on the curve, with its chance and its cost."""
 
         def draw(axes: DrawnAxes) -> Drawable:
-            spot, printed = axes.at(chance, cost_of(chance).value), round(chance, 2)
-            share, cost = percentage(share_of(printed)), cost_of(printed)
-            label = Text(share, "  →  ", cost, size=48, align="left")
-            x = min(spot[0] + 0.25, axes.box.right - 1.4)
-            return [shapes.disc(spot, "ink", 14), label.put(x, spot[1] + 0.4)]
+            share, cost = percentage(share_of(chance)), cost_of(chance)
+            spot = axes.at(chance, cost.value)
+            label = Text(rich(share, role="weight"), "  →  ", rich(cost, role=COST), size=60)
+            x = min(spot[0] + 0.35 + Box.around(label).width / 2, axes.box.right - 0.6)
+            return InTurn([shapes.disc(spot, "ink", 16), label.put(x, spot[1] + 0.65)])
 
         return self.part(draw)
 
@@ -184,7 +185,7 @@ class CostGraph(Figure[DrawnAxes]):
         """A line of text in the empty corner over the curve."""
 
         def draw(axes: DrawnAxes) -> Drawable:
-            place = Box.at(axes.box.right - 2.6, axes.box.top - 0.5 - 0.95 * line, 7.4, 0.8)
+            place = Box.at(axes.box.right - 2.3, axes.box.top - 0.55 - 0.9 * line, 7.4, 0.8)
             return write(place, words, size=44 if line else Size.HUGE)
 
         return self.part(draw)
@@ -192,32 +193,51 @@ class CostGraph(Figure[DrawnAxes]):
 
 @dataclass(frozen=True, eq=False)
 class Descent(Figure[DrawnAxes]):
-    """A `curve` of surprise against one learnt number. `names` are for across, and for up."""
+    """A `curve` of surprise against a dial, whose track is the axis. `names` are for those two."""
 
     curve: Array
     names: tuple[Content, Content]
 
     def _at(self, plot: Box, point: Sequence[float]) -> Array:
         x, y = np.divide(point, self.curve.max(axis=0))
-        return np.array([plot.left + x * plot.width, plot.bottom + 0.92 * y * plot.height, 0])
+        return np.array(
+            [plot.left + x * plot.width, plot.bottom + (0.15 + 0.75 * y) * plot.height, 0]
+        )
 
     def draw(self, box: Box) -> DrawnAxes:
-        plot = Box(box.left + 2.6, box.bottom + 0.7, box.right - 1.4, box.top - 0.2)
-        corners = [(plot.left, plot.top), plot[:2], (plot.right, plot.bottom)]
+        plot = Box(box.left + 2.6, box.bottom + 0.75, box.right - 1.4, box.top)
         frame: list[Drawable] = [
-            shapes.curve(corners, "muted", Stroke.THIN),
-            write(Box.at(plot.x, box.bottom + 0.25, 10, 0.5), self.names[0], size=44),
-            write(Box.at(box.left + 1.15, plot.y, 2.3, 0.6), self.names[1], size=48),
-            shapes.curve([self._at(plot, it) for it in self.curve], COST, 7),
+            shapes.line(plot[:2], (plot.right, plot.bottom), tint("query", 0.45), Stroke.HEAVY),
+            write(Box.at(plot.x, box.bottom + 0.25, 11, 0.5), self.names[0], size=40),
         ]
         return DrawnAxes(plot, frame)
 
-    def ball(self, points: Sequence[Sequence[float]]) -> Part:
-        """A ball at the last of these points, and a dot at each of the others."""
+    @property
+    def slope(self) -> Part:
+        def draw(axes: DrawnAxes) -> Drawable:
+            points = [self._at(axes.box, it) for it in self.curve]
+            name = Box.at(axes.box.left - 1.45, points[0][1], 2.2, 0.6)
+            return [shapes.curve(points, COST, 7), write(name, self.names[1], size=48)]
+
+        return self.part(draw)
+
+    def knob(self, point: Sequence[float]) -> Part:
+        def draw(axes: DrawnAxes) -> Drawable:
+            spot = np.array([self._at(axes.box, point)[0], axes.box.bottom, 0])
+            return keyed(shapes.disc(spot, "query", 22), "knob")
+
+        return self.part(draw)
+
+    def ball(self, point: Sequence[float], words: Content) -> Part:
+        """A ball on the curve, over the knob. The `words` stand in the empty corner."""
 
         def draw(axes: DrawnAxes) -> Drawable:
-            *before, now = (self._at(axes.box, it) for it in points)
-            trail = [keyed(shapes.disc(it, "ink", 9), "trail", n) for n, it in enumerate(before)]
-            return [trail, keyed(shapes.disc(now, "attended", 22), "ball")]
+            spot, plot = self._at(axes.box, point), axes.box
+            stem = shapes.line((spot[0], plot.bottom), spot[:2], "muted", Stroke.THIN)
+            corner = Box.at(plot.right - 2.4, plot.top - 0.5, 6.4, 0.7)
+            return [
+                keyed([stem, shapes.disc(spot, COST, 18)], "ball"),
+                write(corner, words, size=52, align="left"),
+            ]
 
         return self.part(draw)

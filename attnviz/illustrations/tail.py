@@ -27,7 +27,7 @@ from attnviz.stage.palette import tint
 from attnviz.stage.text.text import ems
 from attnviz.tables.sampling import Cut, percentage
 
-TAIL = "value"  # the colour of tokens outside the best few
+TAIL = "tail"  # the colour of tokens outside the best few
 NAMED = 4  # of the tokens that are lined up
 LINE = 64 * PX
 THIN = 6 * PX  # a narrower slice of a strip is not drawn by itself

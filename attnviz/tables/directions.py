@@ -8,7 +8,8 @@ from attnviz.notation.tables import Table
 from attnviz.tables.prompt import quoted
 
 START, END, OTHER = range(3)  # the rows of `AnalogyTables.words`
-STEP, FOUND = "value", "key"  # the colours of the step, and of the token that it lands nearest
+STEP, FOUND, MISSED = "weight", "key", "negative"  # the colours of the step, a hit and a miss
+LISTED = 3  # of the nearest tokens
 
 
 class AnalogyTables:
@@ -24,13 +25,20 @@ class AnalogyTables:
         self.landing = Table.of([it.landing], near, role=STEP)
         self.pair = it.start.token.strip(), it.end.token.strip()
 
+    def ranking(self) -> list[tuple[Content, Content]]:
+        """The nearest tokens and then the expected one, each after its rank."""
+        it = self._it
+        ranked = dict(enumerate(it.nearest[: min(LISTED, it.expected_rank)], 1))
+        ranked[it.expected_rank] = it.expected
+        roles = {1: MISSED, it.expected_rank: FOUND}
+        return [(count(n), quoted(near.token, roles.get(n))) for n, near in ranked.items()]
+
     def facts(self) -> dict[str, Content]:
         it = self._it
         words = {"start": it.start, "end": it.end, "other": it.other, "expected": it.expected}
         return {
             **{name: quoted(point.token) for name, point in words.items()},
-            "nearest": quoted(it.nearest[0].token, FOUND if it.works else "ink"),
-            "rank": count(it.expected_rank),
+            "nearest": quoted(it.nearest[0].token, FOUND if it.works else MISSED),
             "capital": self.pair == ("France", "Paris"),
         }
 

@@ -31,22 +31,6 @@ class InductionTables:
         weights = Table(self.patterns[look.layer, look.head], words, words, role="weight")
         return weights.filled(lambda i, j: j <= i)
 
-    def ranks_around(self, look: Look) -> tuple[int, int]:
-        """The answer's place in the logit lens's ranking, before and after a head's block."""
-        ranks = self._inspection.lens_ranks
-        return ranks[look.layer], ranks[look.layer + 1]
-
-    def climbs_at(self, look: Look) -> bool:
-        before, after = self.ranks_around(look)
-        return self._inspection.has_copying_head and 2 * after <= before
-
-    @property
-    def has_late_heads(self) -> bool:
-        """Whether several strong heads come after the answer has reached first place for good."""
-        ranks = self._inspection.lens_ranks
-        late = [block for block, _ in self.strong if max(ranks[block:]) == 1]
-        return self._inspection.has_copying_head and 1 < len(late) < len(self.strong)
-
     @property
     def rests_on_the_first(self) -> bool:
         """Whether most heads give most of their attention to the first token of a longer text."""

@@ -35,9 +35,9 @@ class ToyHead:
     says whichever token it looks at, so its `weights` are also its chances.
     """
 
-    def __init__(self, length: int, sought: int, nudges: int) -> None:
+    def __init__(self, length: int, sought: int, steps: int) -> None:
         scores = np.zeros(length)
-        for _ in range(nudges):
+        for _ in range(steps):
             scores[sought] += 1 - softmax(scores)[sought]  # minus the gradient of the surprise
         self.strength, self.weights = Notation(1)(scores[sought]), Table.of(softmax(scores))
         self.cost = cost_of(self.weights.values[sought, 0])

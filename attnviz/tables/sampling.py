@@ -45,6 +45,10 @@ def mean_chances(written: Continuation, phrases: Sequence[range]) -> Table:
     return Table.of([fmean(written.probabilities[i] for i in phrase) for phrase in phrases])
 
 
+def chances_along(written: Continuation, phrase: range) -> Table:
+    return Table.of([written.probabilities[i] for i in phrase])
+
+
 class Cut:
     """The chances at one place, of which so many of the likeliest are `kept`.
 

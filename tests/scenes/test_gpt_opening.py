@@ -28,7 +28,7 @@ def beats(chapter, inspection=None):
     [
         ("prompt.answer", "It says “imble”, and it's 94 per cent sure."),
         ("prompt.puzzle", "“imble” is nowhere"),
-        ("prompt.other", "the middle of Qu-and-or, “and”, at 98 per cent"),
+        ("prompt.other", "“and”, at 98 per cent, which is the next piece of the new name"),
         ("tokens.letters", "45 steps"),
         ("tokens.real", "two pieces, “Qu” and “imble”"),
         ("directions.analogy", "where we land is “Tokyo”"),

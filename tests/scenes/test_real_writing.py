@@ -53,11 +53,11 @@ def test_a_cut_shares_all_the_chance_among_the_tokens_that_it_keeps():
     assert Cut(place, 40, shared_out=True).chances.values.sum() == pytest.approx(1, abs=1e-3)
 
 
-def test_a_nudge_moves_the_toy_head_down_the_slope_of_its_surprise():
+def test_a_step_moves_the_toy_head_down_the_slope_of_its_surprise():
     def surprise(strength):
         return math.log(1 + 9 * math.exp(-strength))
 
-    before, after = (ToyHead(10, 5, nudges) for nudges in (3, 4))
+    before, after = (ToyHead(10, 5, steps) for steps in (3, 4))
     at = before.strength.value
     slope = (surprise(at + 1e-6) - surprise(at - 1e-6)) / 2e-6
     assert after.strength.value == pytest.approx(at - slope)
@@ -98,7 +98,10 @@ def test_the_verdict_follows_the_trials(one, every, others, verdict):
     [
         ("induction.search", "17 stand out"),
         ("induction.found", "98% of its attention to a single token"),
-        ("induction.search", "too late to have put it there"),
+        ("induction.several", "With all 17 gone, it has collapsed to 1%"),
+        ("induction.match", "we measured both looks in this very model"),
+        ("loss.surprise", "10%, it pays 2.3. At 1%, it pays 4.6"),
+        ("sampling.echo", "the phrase is likelier than before"),
         ("induction.suspects", "is the first token, where heads tend to rest"),
         ("depth.rank", "Block 1 gives “imble” a lift"),
         ("loss.second", "costs only 0.06"),
@@ -120,4 +123,5 @@ def test_another_prompt_is_not_said_to_have_an_induction_head(tmp_path):
     beats = played("induction", 'scenes=["induction"]', f"gpt.file='{path}'", lesson="gpt")
     assert "let's make up an example" in beats["rule"].narration
     assert "sketch" in beats["previous"].narration
+    assert "measured" not in beats["match"].narration
     assert "Notice" not in beats["found"].narration
