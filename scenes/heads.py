@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from attnviz.illustrations.helping import Helping
+from attnviz.illustrations.wiring import NARROW, WIDE, Upright, Wiring
 from attnviz.stage import (
     PX,
     Box,
@@ -17,7 +18,7 @@ from attnviz.stage import (
     shapes,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
 from attnviz.tables.heads import SHOWN, HeadsTables, Update
 
 HEADS = range(SHOWN)
@@ -103,15 +104,13 @@ class Heads(LessonScene):
         self.cue("word").show(Column(self.lanes(lambda head: None), self.joined))
 
     def move_the_word(self, update: Update, name: fig.Text) -> None:
-        t = self.t
-        w_o = update.w_o.as_dots.but(show_shape=False)
-        change = update.change.named(self.label("mixed")).as_dots
-        self.show(self.joined, "×", w_o, Later("=", change)).cue("every")
-        for slots in t.slots:
-            self.also(self.joined.lit(columns=slots), w_o.lit(slots))
-        own = t.own.bare.named(self.label("vector")).but(role="focus").as_dots
-        above = ([None] * 4 + [it] for it in (own, fig.Text("+", size=64)))
-        self.cue("change").show(Rows(*above, [self.joined, "×", w_o, "=", change]))
+        t, change = self.t, update.change.named(self.label("mixed"))
+        it, sources, wires = self.wire_up(update)
+        title = it.title(self.label("wires"))
+        self.show(it.picture, Later(it.change, it.word, it.new), sources, tempo=Tempo.STEADY)
+        self.also(it.change, title, tempo=Tempo.QUICK).cue("every")
+        self.also(wires).vary(it.sparks, 0, 1, Tempo.STEADY)
+        self.cue("change").also(InTurn([it.plus, it.word, it.equals, it.new]), tempo=Tempo.STEADY)
 
         plane = fig.Plane(t.x.columns.labels, title=self.label("plane"))
         before, after = (plane.word(it, 0, role="focus") for it in (t.own, update.moved))
@@ -126,8 +125,21 @@ class Heads(LessonScene):
         self.cue("add").show(plane, before, to_come, arrow, tempo=Tempo.STEADY)
         self.cue("moves").also(after, trace, pushes, without=before)
 
-        product = Row(self.joined, "×", w_o, "=", change)
-        self.cue("name").show(Column(name, product), formula=self.formula)
+        parts = sources, wires, title, it.plus, it.equals
+        self.cue("name").show(Column(name, it.picture), parts, formula=self.formula)
+
+    def wire_up(self, update: Update) -> tuple[Wiring, list[fig.Part], fig.Part]:
+        """If one head's wires have been sketched, that sketch gains a head and keeps its word."""
+        t, is_sketch = self.t, self.comes_after("update_widen") and self.facts["pair"]
+        numbers: list[Table | int] = [t.joined, update.change, t.own, update.moved]
+        slots, count = t.slots, t.joined.columns.length
+        if is_sketch:
+            slots, count = [[*range(NARROW * n, NARROW * (n + 1))] for n in HEADS], SHOWN * NARROW
+            numbers = [count, WIDE, WIDE, WIDE]
+        names = [self.label(it) for it in ("messages", "mixed", "own_vector", "result")]
+        wiring = Wiring(*map(Upright, names, numbers, ("value", "value", "focus", "focus")))
+        sources = [wiring.source(*each) for each in zip(self.names, slots, strict=True)]
+        return wiring, sources, wiring.wires(range(count), None if is_sketch else update.w_o)
 
     def name(self, head: int) -> fig.Text:
         return fig.Text(self.names[head], size=52, bold=True)

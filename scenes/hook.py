@@ -93,30 +93,28 @@ class Hook(LessonScene):
         self.vary(lambda way: line.part(partial(self.borrowings, way)), 0, 1)
 
     def give_it_to_a_model(self) -> None:
-        opening, endings = self.t.opening, self.t.opening.endings
+        t, opening, endings = self.t, self.t.opening, self.t.opening.endings
         one, other = (
             [token(it, self.roles[i]) for i, it in endings.items()][n : n + 1] for n in (0, 1)
         )
         self.beat("predict", **self.values, endings=bool(endings), ending=one, other_ending=other)
 
-        def guessing(meant: int | None, *, reads: bool = False) -> tuple[WordLine, Shown]:
-            """The sentence over the model, which guesses the ending that suits one candidate."""
-            words = opening.axis([*opening.stem, "?" if meant is None else endings[meant]])
-            roles = {} if meant is None else dict.fromkeys([meant, self.t.last], self.roles[meant])
-            line = self.word_line(words, roles=roles, level=0.64, narrowest=COLUMN)
+        def asked(words: list[str], meant: int | None) -> tuple[WordLine, Shown]:
+            """The sentence over the model, and the candidate that its ending points to."""
+            roles = {} if meant is None else dict.fromkeys([meant, t.last], self.roles[meant])
+            line = self.word_line(opening.axis(words), roles=roles, level=0.64, narrowest=COLUMN)
             link = None if meant is None else line.link(self.follow, meant, self.roles[meant])
-            return line, [line, link, line.part(partial(self.model, reads))]
+            return line, [line, link, line.part(self.model), line.part(self.wires)]
 
-        line, picture = guessing(None)
-        self.show(picture).cue("asked").also(line.part(self.wires))
-        self.cue("means").also(self.doubts(line), tempo=Tempo.STEADY)
-        meant = None
-        for cue, meant in zip(("one", "other"), endings, strict=False):
-            line, picture = guessing(meant)
-            self.cue(cue).show(picture, line.part(self.wires), tempo=Tempo.STEADY)
-        line, picture = guessing(meant, reads=True)
-        self.cue("numbers").show(picture, line.part(self.wires), tempo=Tempo.QUICK)
-        self.also(line.part(partial(columns, self.t.numbers)))
+        line, picture = asked(t.reworded or t.words, None)
+        self.show(picture)
+        self.cue("means").also(line.part(partial(self.reply, None)), tempo=Tempo.STEADY)
+        for cue, meant in reversed([*zip(("one", "other"), endings, strict=False)]):
+            line, picture = asked([*opening.stem, endings[meant]], meant)
+            self.cue(cue).show(picture, line.part(partial(self.reply, meant)), tempo=Tempo.STEADY)
+        line, picture = asked(t.words, t.meant)
+        self.cue("numbers").show(picture, tempo=Tempo.QUICK)
+        self.also(line.part(partial(columns, t.numbers)))
 
     def name_the_trick(self) -> None:
         ahead = set(self.chapters_ahead)
@@ -124,9 +122,11 @@ class Hook(LessonScene):
         title = fig.Text(self.lesson_title, size=88, bold=True)
         self.beat("route", whole=ahead >= ONE_HEAD, more=bool(ahead)).show(line, tempo=Tempo.STEADY)
         heart = fig.Text(self.label("heart"), size=52)
-        self.also(line.part(self.web), line.part(partial(under, title, 0)), tempo=Tempo.LONG)
+        heading = line.part(partial(under, title, 0))
+        self.also(line.part(self.web), heading, tempo=Tempo.LONG)
         self.cue("heart").also(line.part(partial(under, heart, 1)), tempo=Tempo.STEADY)
         if ahead >= ONE_HEAD:
+            self.cue("ahead").show(Later(line), heading, tempo=Tempo.QUICK)
             self.plan_the_lesson(title)
 
     def plan_the_lesson(self, title: fig.Text) -> None:
@@ -141,7 +141,7 @@ class Hook(LessonScene):
         places = [fig.Space(height=3.0) for _ in stops]
         heading = fig.named(title.part(lambda it: it), "line under", 0)
         picture = Column(title, Rows(places, [Later(it) for it in names]), gap=Gap.WIDE)
-        self.cue("ahead").show(picture, heading, tempo=Tempo.STEADY)
+        self.show(picture, heading, tempo=Tempo.QUICK)
         for (cue, stop), place, name in zip(stops.items(), places, names, strict=True):
             if cue == "real":
                 self.cue(cue)
@@ -159,9 +159,12 @@ class Hook(LessonScene):
         link = None if meant is None else line.link(self.follow, meant, self.roles[meant])
         return line, [line, link, line.part(partial(self.equation, meant if linked else None))]
 
-    def equation(self, meant: int | None, line: DrawnLine) -> Drawable:
+    def reply(self, meant: int | None, line: DrawnLine) -> Drawable:
+        return self.equation(meant, line, inside_the_model(line).rows(5, 1, gap=0)[0])
+
+    def equation(self, meant: int | None, line: DrawnLine, box: Box | None = None) -> Drawable:
         """The word that is meant comes down out of the sentence."""
-        left, sign, right = line.below.columns(5.8, 1.2, 8.2, gap=0)
+        left, sign, right = (box or line.below).columns(5.8, 1.2, 8.2, gap=0)
         answer = write(right, self.name(meant) or "?", size=120, bold=True, align="left")
         if meant is not None:
             tag(answer, sources=((line.row.words[meant].pieces[0].key,),))
@@ -187,21 +190,20 @@ class Hook(LessonScene):
                     sparks.append(shapes.disc(along(arch, gone), "focus", radius))
         return sparks
 
-    def model(self, reads: bool, line: DrawnLine) -> Drawable:
-        """An outline with the model's name, which steps down to make room for what it reads."""
+    def model(self, line: DrawnLine) -> Drawable:
+        """An outline with the model's name at its foot."""
         frame = inside_the_model(line)
-        place = frame.inset(0, Gap.TIGHT).rows(5, 1, gap=0)[1] if reads else frame
-        name = write(place, self.label("model"), size=Size.LARGE if reads else 80)
+        place = frame.inset(0, Gap.TIGHT).rows(5, 1, gap=0)[1]
+        name = write(place, self.label("model"), size=Size.LARGE)
         return keyed([shapes.outline(frame, "faint", Stroke.THIN), name], "model")
 
     def wires(self, line: DrawnLine) -> Drawable:
-        """Each word goes down into the model, and its guess comes up at the end."""
+        """Each word goes down into the model."""
         ends = line.below.top, inside_the_model(line).top + 8 * PX
         arrows = InTurn()
         for i in line.row.shown:
             top, foot = (np.array([line.x(i), y, 0]) for y in ends)
-            way = (foot, top, "ink", Stroke.BOLD) if i == self.t.last else (top, foot, "faint", 4)
-            arrows.append(keyed(shapes.arrow(*way), "wire", i))
+            arrows.append(keyed(shapes.arrow(top, foot, "faint", 4), "wire", i))
         return arrows
 
     def web(self, line: DrawnLine) -> Drawable:
@@ -225,7 +227,7 @@ def columns(numbers: Table, line: DrawnLine) -> Drawable:
     """Under each word, the start of its list of numbers."""
     band, lists = inside_the_model(line).rows(5, 1, gap=0)[0].inset(0, Gap.TIGHT), InTurn()
     rows = band.rows(*[1] * (numbers.columns.length + 1), gap=0)
-    for i in line.row.shown[:-1]:
+    for i in line.row.shown:
         x, role = line.x(i), "focus" if i == numbers.rows.followed else "ink"
         entries = [Text(it, size=32, role=role, width=(COLUMN - 14) * PX) for it in numbers.row(i)]
         for j, entry in enumerate(entries):

@@ -80,11 +80,10 @@ class Meaning(LessonScene):
         self.show(picture, tempo=Tempo.STEADY).also()  # time to answer it for oneself
         words, note = WordMap(self.t, near), fig.Text(self.label("likeness"))
         own, spokes, neighbours = words.followed(), words.spokes(near), words.named(near)
-        rest = [it for group in self.t.groups for it in group if it not in near]
         known = {*self.t.groups[0], *self.t.groups[1]}
         new = [mark for mark, word in zip(neighbours, near, strict=True) if word not in known]
         picture = [words.under(Later(note)), words.halos(), own, Later(spokes, new), neighbours]
-        self.cue("compromise").show(picture, words.named(rest, size=32, role="muted"))
+        self.cue("compromise").show(picture)
         for cue, sense in (("usual", usual), ("rarer", rarer)):
             leaning = [] if self.values["indistinct"] else senses.leaning(sense)
             wanted = [

@@ -200,13 +200,15 @@ class Purpose(LessonScene):
             self.cue("told").also(told, ring, tempo=Tempo.STEADY)
 
     def read_the_query_matrix(self) -> None:
-        t, entry = self.t, self.t.chief_entry()
+        t, entry, withheld = self.t, self.t.chief_entry(), self.t.withheld()
         self.beat(
             "head",
             chosen=not self.run.passage.drawn_matrices[0],
             readable=entry is not None,
             feature=t.d_model.labels[entry[0]] if entry else (),
             axis=t.d_k.labels[entry[1]] if entry else (),
+            withholds=withheld is not None,
+            withheld=() if withheld is None else t.d_model.labels[withheld],
         )
         own = t.x.take(t.follow).bare.but(role="focus", short=True).named(self.label("vector"))
         matrix = t.w_q.but(short=True, show_shape=False)
@@ -231,10 +233,16 @@ class Purpose(LessonScene):
             (Column(*it, gap=0.1) for it in zip(results, notes, strict=True)),
         )
         picture = Row(left, Rows(above, matrices, [*below], gap=0.6), right)
-        self.cue("three").show(picture, Later(matrices[1:]), tempo=Tempo.STEADY)
+        legend = fig.level_with(matrices[0], right, fig.Text(self.label("dots"), size=34, lines=6))
+        self.cue("three").show(picture, Later(matrices[1:]), legend, tempo=Tempo.STEADY)
         for role, matrix, result in zip(ROLES, matrices, results, strict=True):
             way = [fig.Part(down_to, vector, matrix), matrix, fig.arrow(matrix, result, role)]
             self.cue(role).also(InTurn(way), tempo=Tempo.STEADY)
+        if (withheld := t.withheld()) is not None:
+            row = matrices[-1].part(
+                lambda it: [v for (i, _), v in it.dots.items() if i == withheld]
+            )
+            self.cue("withheld").also(fig.ring(row), tempo=Tempo.STEADY)
         self.cue("head").also(fig.ring(*matrices), fig.level_with(matrices[0], left, name))
 
     # The parts of the plane.

@@ -1,6 +1,6 @@
 """The whole route, its formula, two questions, and then the answer to the opening question."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,33 +10,31 @@ from attnviz.illustrations.move import Move
 from attnviz.illustrations.path import Path, note_on
 from attnviz.illustrations.web import Web
 from attnviz.stage import (
-    Axis,
     Box,
     Content,
     Drawable,
     Gap,
-    Grid,
     LessonScene,
     RunTables,
     Size,
     Stroke,
-    Table,
     Tempo,
     TokenRow,
     facts,
-    rich,
     shapes,
     token,
+    write,
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
+from attnviz.stage.palette import tint
+from attnviz.stage.widgets.swatch import dots_in
 from attnviz.tables.purpose import PurposeTables
 from attnviz.tables.recap import CapturedAnswer
 
 STAGES = ("project", "score", "scale", "softmax", "mix")
 STEPS = ("match", "calm", "weigh", "blend")  # of the formula
 ROLES = ("query", "key", "value")
-BETWEEN = " " * 8
 
 
 class Recap(LessonScene):
@@ -68,9 +66,10 @@ class Recap(LessonScene):
 
         sentence, above = fig.Sentence(t.words, size=90, spaced=True), fig.Space(height=1.2)
         heading = fig.Text(self.label("one_by_one"), size=52)
-        self.cue("earlier").show(Column(heading, above, sentence), tempo=Tempo.STEADY)
+        self.cue("earlier").show(tempo=Tempo.QUICK)
+        self.show(Column(heading, above, sentence), tempo=Tempo.QUICK)
         self.also(fig.Part(chain, sentence, above), tempo=Tempo.SLOW)
-        self.cue("here").show(path, stages)
+        self.cue("here").show(tempo=Tempo.QUICK).show(path, stages, tempo=Tempo.STEADY)
 
     def read_the_formula(self) -> None:
         self.beat("fold", **self.head)
@@ -81,42 +80,42 @@ class Recap(LessonScene):
 
     def ask_what_a_message_is_made_of(self) -> None:
         self.beat("built_quiz", **self.head)
-        # The value colour would give the answer away.
-        output = self.t.output.named(rich(self.label("messages"), role="ink"))
+        output = self.t.output.named(self.label("messages"))
         q, k, v, messages = (
             fig.Swatch(it.but(show_shape=False), size=52)
-            for it in (self.t.q, self.t.k, self.t.v, output)
+            for it in (self.t.q, self.t.k, self.t.v, output.but(role="ink"))
         )
         room = fig.Space(height=2.2)
-        self.show(
-            Column(Row(q, k, v, fig.Space(width=0.8), messages, gap=1), room, shares=(3, 2)),
-            tempo=Tempo.STEADY,
-        )
+        row = Row(q, k, v, fig.Space(width=0.8), messages, gap=1)
+        hidden = Later(messages.part(lambda it: list(it.dots.values())))
+        unknown = messages.part(lambda it: write(it.box, "?", size=120, bold=True))
+        self.show(Column(row, room, shares=(3, 2)), hidden, unknown, tempo=Tempo.STEADY)
         self.cue("question").quiz(room, ("queries", "ids", "values"), "values")
 
         self.beat("built_answer", **self.head)
         start, end = (it.part(lambda drawn: drawn.brackets) for it in (v, messages))
         self.reveal(fig.arrow(start, end, role="value", width=Stroke.HEAVY))
+        dots = messages.part(lambda it: InTurn(dots_in(it.box, output.but(role="value")).values()))
+        self.also(dots, without=unknown, tempo=Tempo.QUICK)
         self.cue("only").also(Dimmed(q, k), tempo=Tempo.STEADY)
 
     def ask_which_vector_is_idle(self) -> None:
         self.beat("looked_quiz", **self.head, **(pair := self.looker_and_other()))
-        t = self.story if pair["named"] else self.t
-        mine = self.vectors_of(t, t.words.followed or 0, "looker")
-        theirs = self.vectors_of(t, t.favourite, "other")
-        room = fig.Space()
-        rows: list[list[fig.Shown]] = [[mine[role], BETWEEN, theirs[role]] for role in ROLES]
-        self.show(Column(Rows(*rows), room, shares=(5, 3), gap=Gap.TIGHT))
+        names = [fig.Text(self.label(it), size=72, bold=True) for it in ("looker", "other")]
+        mine, theirs = ({it: Plaque(self.label(f"name_{it}"), it) for it in ROLES} for _ in names)
+        room, between = fig.Space(), fig.Space(width=2.6, height=0)
+        rows: list[list[fig.Shown]] = [[mine[it], None, theirs[it]] for it in ROLES]
+        rows.append([names[0], between, names[1]])
+        self.show(Column(Rows(*rows, gap=0.25), room, shares=(2, 1), gap=Gap.NORMAL))
         self.cue("question").quiz(room, ROLES, "query")
 
         self.beat("looked_answer", **self.head, **pair)
         self.reveal()
-        self.cue("key").also(fig.Part(match, mine["query"], theirs["key"]), tempo=Tempo.STEADY)
-        self.cue("value").also(
-            fig.Part(hand_over, theirs["value"], mine["value"]), tempo=Tempo.STEADY
-        )
-        idle = fig.ring(theirs["query"], role="query")
-        self.cue("idle").also(idle, tempo=Tempo.QUICK)
+        asking = fig.arrow(mine["query"], theirs["key"], "query", Stroke.BOLD)
+        handing = fig.arrow(theirs["value"], names[0], "value", Stroke.BOLD)
+        self.cue("key").also(asking, Dimmed(mine["key"], mine["value"]), tempo=Tempo.STEADY)
+        self.cue("value").also(handing, tempo=Tempo.STEADY)
+        self.cue("idle").also(fig.ring(theirs["query"]), tempo=Tempo.QUICK)
 
     def looker_and_other(self) -> dict[str, Content]:
         """The words of the story, if the lesson has told it and they are two different words."""
@@ -126,19 +125,6 @@ class Recap(LessonScene):
             "one": token(tokens[t.follow], "focus"),
             "another": token(tokens[t.favourite]),
         }
-
-    def vectors_of(self, t: RunTables, word: int, name: str) -> dict[str, Table]:
-        """A word's query, key and value as rows of dots. The word is written under the last."""
-        rows = {}
-        for table in (t.q, t.k, t.v):
-            label = self.label(f"name_{table.role}")
-            rows[table.role] = (
-                table.take(word).as_dots.named().but(rows=Axis(1, [label]), column_labels=False)
-            )
-        rows["value"] = (
-            rows["value"].named(rich(self.label(name), role="ink")).but(title_below=True)
-        )
-        return rows
 
     def answer_the_opening(self) -> None:
         captured = CapturedAnswer(self.pronoun)
@@ -156,18 +142,16 @@ class Recap(LessonScene):
 
     def retell_the_story(self) -> None:
         t = self.story
-        title = self.label("plane", wide=t.d_model.length > 2, width=t.d_model.length)
-        move = Move(t, title, self.label("gathered"), close=True)
+        move = Move(t, self.label)
         below, weights = Gathering(move.sentence), t.shares()
         self.show(below.picture, below.gatherer)
         self.cue("asks").also(below.note(self.label("asking"), -1, 1, "query"), tempo=Tempo.QUICK)
         self.cue("offers").also(below.lines(weights, "key"), tempo=Tempo.STEADY)
         self.cue("hands").also(below.parcels(weights, 0), tempo=Tempo.QUICK)
         self.vary(lambda way: below.parcels(weights, way), 0, 1, Tempo.SLOW)
-        to_come = Later(move.after, move.message, move.trace)
-        self.cue("add").show(move.picture, to_come, move.before, move.words, tempo=Tempo.STEADY)
-        self.also(move.message, tempo=Tempo.STEADY)
-        self.cue("moves").also(move.after, move.trace, without=move.before)
+        self.cue("add").show(move.gathered(), tempo=Tempo.STEADY)
+        self.cue("moves").vary(move.traveller, 0, 1, Tempo.SLOW)
+        self.also(move.arrival, tempo=Tempo.QUICK)
 
     def close(self) -> None:
         self.beat("sources", **self.head)
@@ -182,9 +166,9 @@ class Recap(LessonScene):
             for name in ("mechanism", "caution")
         }
         self.show(Column(web, Row(Later(sources.values()), gap=1.2)), tempo=Tempo.STEADY)
-        self.also(web.own_arcs, web.other_arcs)
         for name, source in sources.items():
             self.cue(name).also(source, tempo=Tempo.STEADY)
+        self.cue("one").also(web.own_arcs).cue("all").also(web.other_arcs, tempo=Tempo.LONG)
 
 
 def chain(row: TokenRow, above: fig.Room) -> Drawable:
@@ -199,16 +183,17 @@ def chain(row: TokenRow, above: fig.Room) -> Drawable:
     return steps
 
 
-def match(query: Grid, key: Grid) -> Drawable:
-    """An arrow from one word's query to the other's key."""
-    start = np.array([query.box.right + Gap.NORMAL, query.box.y, 0])
-    end = np.array([Box.around(key).left - Gap.TIGHT, key.box.y, 0])
-    return shapes.arrow(start, end, "query", Stroke.BOLD)
+@dataclass(frozen=True, eq=False)
+class Plaque(fig.Figure[Drawable]):
+    """A vector that has a name and a colour, but no numbers to give a quiz's answer away."""
 
+    name: Content
+    role: str
 
-def hand_over(value: Grid, receiver: Grid) -> Drawable:
-    """An arrow from one word's value to the name of the other, which is under its own value."""
-    name = Box.around(receiver.title or receiver.cells.values())
-    start = np.array([Box.around(value).left - Gap.TIGHT, value.box.y, 0])
-    end = np.array([name.right + Gap.NORMAL, name.y, 0])
-    return shapes.arrow(start, end, "value", Stroke.BOLD)
+    def extent(self, room: Box) -> fig.Extent:
+        return fig.Extent(2.8, 0.8)
+
+    def draw(self, box: Box) -> Drawable:
+        box = box.shrunk_to(*self.extent(box))
+        ground = shapes.tile(box, tint(self.role, 0.14), radius=10)
+        return [ground, shapes.outline(box, self.role), write(box, self.name, size=52)]

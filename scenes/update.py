@@ -1,16 +1,15 @@
 """Where a head's output goes: it is added to the word's own vector, which so moves."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from attnviz.illustrations.gathering import Gathering
 from attnviz.illustrations.move import Move
-from attnviz.notation.rich import rich
+from attnviz.illustrations.wiring import NARROW, WIDE, Upright, Wiring
 from attnviz.stage import (
     Box,
-    Content,
     Drawable,
     Gap,
     LessonScene,
@@ -18,15 +17,12 @@ from attnviz.stage import (
     Tempo,
     Text,
     TokenRow,
-    keyed,
     shapes,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
-from attnviz.stage.palette import tint
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Rows
 from attnviz.tables.purpose import PurposeTables
 
-WIDE, NARROW, CELL = 4, 2, 0.58  # how many numbers the sketched vectors have, and the side of each
 LAYERS = 3  # how many are sketched
 
 
@@ -78,30 +74,33 @@ class Update(LessonScene):
     def move_the_word(self) -> None:
         t, passage = self.t, self.run.passage
         self.beat("move", rigged=not passage.drawn_matrices[0], **t.movement())
-        title = self.label("plane", wide=t.d_model.length > 2, width=t.d_model.length)
-        wide, move = (Move(t, title, self.label("gathered"), close=it) for it in (False, True))
-        formula = move.plane.note(fig.Formula(self.label("formula")))
-        to_come = Later(formula, move.after, move.message, move.trace)
-        self.show(wide.picture, wide.before, wide.words, tempo=Tempo.STEADY)
-        self.cue("closer").show(move.picture, to_come, move.before, move.words, tempo=Tempo.STEADY)
-        self.also(move.message)
-        self.cue("moves").also(move.after, move.trace, without=move.before)
-        self.cue("every").also(formula)
+        move = Move(t, self.label)
+        whole, names = move.values(0), move.names_of_values()
+        self.show(move.offered(Later(whole, names)), tempo=Tempo.STEADY)
+        self.cue("values").also(whole, names, tempo=Tempo.STEADY)
+        self.cue("shrink").also(without=names, tempo=Tempo.QUICK)
+        self.vary(move.values, 0, 1, Tempo.SLOW)
+        self.cue("chain").vary(move.values, 1, 2, Tempo.QUICK)
+        formula = move.plane.note(fig.Formula(self.label("formula"), size=52))
+        self.show(move.gathered(formula), tempo=Tempo.STEADY)
+        self.cue("moves").vary(move.traveller, 0, 1, Tempo.SLOW)
+        self.also(move.arrival, tempo=Tempo.QUICK).cue("every").also(formula)
 
     def widen_a_narrow_output(self) -> None:
         """Only shapes are drawn, since this head's own output fits as it is."""
-        self.beat("widen")
-        word = Blank(self.label("vector"), WIDE, role="focus")
-        narrow = Blank(self.label("narrow"), NARROW, role="value")
-        matrix = Blank(self.label("rows"), WIDE, NARROW)
-        result = Blank(self.label("result"), WIDE, role="focus")
-        plus, times, equals = (fig.Text(sign, size=64, role="muted") for sign in "+×=")
-        change = fig.Part(partial(_underline, self.label("widened")), narrow, matrix)
-        row = Row(word, plus, narrow, times, matrix, equals, result, gap=0.25)
-        to_come = Later(plus, times, matrix, change, equals, result)
-        self.show(row, to_come, formula=self.label("formula"))
-        self.cue("matrix").also(times, matrix)
-        self.cue("push").also(InTurn([change, plus, equals, result]))
+        self.beat("widen", narrow_width=NARROW, word_width=WIDE)
+        it = Wiring(
+            Upright(self.label("narrow"), NARROW, "value"),
+            Upright(self.label("widened"), WIDE, "value"),
+            Upright(self.label("vector"), WIDE, "focus"),
+            Upright(self.label("result"), WIDE, "focus"),
+        )
+        formula = fig.Formula(self.label("formula"))
+        self.show(Column(it.picture, Later(formula)), Later(it.change, it.new), tempo=Tempo.STEADY)
+        self.cue("wires").also(it.change, tempo=Tempo.QUICK).also(it.wires(range(NARROW)))
+        self.vary(it.sparks, 0, 1, Tempo.STEADY)
+        self.cue("matrix").also(it.title(self.label("rows")), tempo=Tempo.STEADY)
+        self.cue("added").also(InTurn([it.plus, it.equals, it.new, formula]))
 
     def stack_the_layers(self) -> None:
         self.beat("layers")
@@ -160,39 +159,3 @@ class Update(LessonScene):
     ) -> Drawable:
         x = row.boxes[word].x
         return shapes.curve([(x, lowest.box.bottom), (x, highest.box.top)], role, 8)
-
-
-def _underline(name: Content, *things: Drawable) -> Drawable:
-    """A bracket under some things, with a name for them all."""
-    box = Box.around(things)
-    top, y = box.bottom - 0.15, box.bottom - 0.3
-    corners = [(box.left, top), (box.left, y), (box.right, y), (box.right, top)]
-    text = Text(name, size=Size.BODY, role="value", bold=True, width=box.width)
-    return [shapes.curve(corners, "value"), text.put(box.x, y - 0.35)]
-
-
-@dataclass(frozen=True, eq=False)
-class Blank(fig.Figure[Drawable]):
-    """A matrix that has a name and a shape, but no numbers."""
-
-    name: Content
-    columns: int
-    rows: int = 1
-    role: str = "muted"
-
-    def extent(self, room: Box) -> fig.Extent:
-        return fig.Extent(max(self.columns * CELL + 0.2, 2.4), (self.rows + 3) * CELL)
-
-    def draw(self, box: Box) -> Drawable:
-        """The cells are in the middle of the box, level with any sign beside it."""
-        body = box.shrunk_to(self.columns * CELL, self.rows * CELL)
-        lines = body.rows(*[1] * self.rows, gap=0)
-        cells = (cell for line in lines for cell in line.columns(*[1] * self.columns, gap=0))
-        tiles = [shapes.tile(it.inset(0.02), tint(self.role, 0.7), radius=3) for it in cells]
-        left, bottom, right, top = body.inset(-0.07)
-        brackets = [
-            shapes.curve([(x + lip, top), (x, top), (x, bottom), (x + lip, bottom)], self.role)
-            for x, lip in ((left, 0.12), (right, -0.12))
-        ]
-        title = Text(self.name, size=Size.BODY, width=box.width + 0.3).put(box.x, top + 0.35)
-        return keyed([title, tiles, brackets], rich(self.name))

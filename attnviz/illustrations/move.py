@@ -1,38 +1,132 @@
-"""The picture to remember: a word's point moves by the message that it gathered."""
+"""The picture to remember: a word's point moves by the values that it gathered."""
 
-from attnviz.stage import Content
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from attnviz.illustrations.gathering import thread
+from attnviz.illustrations.word_line import along
+from attnviz.stage import PX, Content, Drawable, Plane, Stroke, TokenRow, name_of, shapes
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed
-from attnviz.tables.purpose import PurposeTables
+from attnviz.stage.figures import Column, Later, Shown
+from attnviz.stage.palette import THEME, tint
+from attnviz.tables.purpose import Journey, PurposeTables
 
-MINOR_WORDS = 2  # that are drawn besides the followed word and its two rivals
-MESSAGE = 16  # the width of its arrow, in pixels
+ROLES = ("first_sense", "second_sense")  # of the two rivals
+HALO, HALO_STEPS = 230, 30  # the radius of the patch of colour round each, in pixels
+SHORT_OF = 0.97  # of its way that the message is drawn, so that the point does not hide its tip
+TRAIL = 90  # how many discs make up the light that the moving point leaves behind it
 
 
 class Move:
-    """Show `picture` with `words` and `before`, and keep the other parts for `Later`.
+    """`offered` is the picture before the move, and `gathered` the one that it happens in.
 
-    The word moves when `after` and `trace` take the place of `before`. Seen from `close`, the
-    plane holds only the move and the word that is heard most.
+    Vary `values` from 0 to 2 between the two, and `traveller` from 0 to 1 in the second.
     """
 
-    def __init__(
-        self, t: PurposeTables, title: Content, gathered: Content, *, close: bool = False
-    ) -> None:
-        self.plane = fig.Plane(t.d_model.labels, title=title)
-        if close:
-            self.plane = fig.Plane(t.d_model.labels, reach=[t.headroom])
-        plane, self.sentence = self.plane, fig.Sentence(t.words, lit=t.rivals)
-        self.picture = Column(self.sentence, plane, gap=0.35)
-        rivals = [i for i in t.rivals if i != t.follow]
-        others = [i for i in t.x.flat.longest_rows if i not in (t.follow, *rivals)]
-        if close:
-            rivals, others = rivals[:1], []
-        self.words = [
-            [plane.word(t.x, i) for i in rivals],
-            [plane.word(t.x, i, role="muted", minor=True) for i in others[:MINOR_WORDS]],
+    def __init__(self, t: PurposeTables, label: Callable[..., Content]) -> None:
+        self.t, self.label, self.journey = t, label, Journey(t)
+        width = t.d_model.length
+        title = label("plane", wide=width > 2 and not t.d_model.labels, width=width)
+        axes = t.d_model.labels
+        self.plane = plane = fig.Plane(axes[:1], title=title, reach=[self.journey.bounds])
+        grid = plane.part(lambda it: next(iter(it)))
+        self.sentence = fig.Sentence(t.words, lit=t.rivals)
+        self.rivals = dict(zip((i for i in t.rivals if i != t.follow), ROLES, strict=False))
+        words, start = self.journey.words, self.journey.at(0)
+        self._setting: Shown = [
+            Column(self.sentence, plane, gap=0.15),
+            Later(grid),
+            [plane.part(partial(self._halo, *it)) for it in self.rivals.items()],
+            [plane.word(words, i, role=role) for i, role in self.rivals.items()],
+            [plane.name(self.journey.halfway_up, 0, it, size=36, role="muted") for it in axes[1:2]],
         ]
-        self.before, self.after = (plane.word(it, t.follow, role="focus") for it in (t.x, t.moved))
-        self.trace = Dimmed(plane.point(t.x, t.follow, 12, role="focus"))
-        step = plane.vector(t.output, t.follow, MESSAGE, tail=t.x, role="value")
-        self.message = [step, plane.name_along(step, gathered, size=52, role="value")]
+        name, before = t.words.name(t.follow), label("before")
+        self.origin = plane.name(start, 0, name, size=48, role="focus", note=before)
+        self.arrival = self._name(1)
+        step = plane.vector(self.journey.step * SHORT_OF, 0, 16, tail=start, role="value")
+        self.message = [
+            fig.named(step, "sent", 0),
+            plane.name_along(step, label("gathered"), size=52, role="value"),
+        ]
+
+    def offered(self, *things: Shown) -> Shown:
+        return [self._setting, self._point(0), self._name(0), *things]
+
+    def gathered(self, *to_come: Shown) -> Shown:
+        later = Later(self.traveller(1), self.arrival, *to_come)
+        return [self._setting, self.traveller(0), self.origin, self.message, later]
+
+    def values(self, way: float) -> list[fig.Part]:
+        """Arrows from the word: whole at 0, shrunk by their weights at 1, and tip to tail at 2."""
+        arrows, tails = self.journey.arrows(way)
+        widths = Stroke.NORMAL + Stroke.HEAVY * min(way, 1) * self.t.shares().values[:, 0]
+        return [
+            fig.named(self.plane.vector(arrows, i, widths[i], tail=tails, role="value"), "sent", n)
+            for n, i in enumerate(self.journey.senders)
+        ]
+
+    def names_of_values(self) -> list[fig.Part]:
+        arrows = dict(zip(self.journey.senders, self.values(0), strict=True))
+        names = {i: self.label("value_of", of=name_of(self.t.run, i)) for i in self.rivals}
+        return [
+            self.plane.name_along(arrows[i], name, size=44, role="value")
+            for i, name in names.items()
+            if i in arrows
+        ]
+
+    def traveller(self, way: float) -> Shown:
+        """The word's point on its way, with a line from each word that it listens to."""
+        lines = fig.Part(partial(self._lines, way), self.sentence, self.plane)
+        return [self.plane.part(partial(self._trail, way)), lines, self._point(way)]
+
+    def _point(self, way: float) -> fig.Part:
+        point = self.plane.point(self.journey.at(way), 0, 18, role="focus", glows=True)
+        return fig.named(point, "traveller")
+
+    def _lines(self, way: float, row: TokenRow, plane: Plane) -> Drawable:
+        end, weights = plane.at(self.journey.at(way).values[0]), self.t.shares()
+        heard = [
+            i for i in weights.longest_rows[::-1] if i in row.shown and weights.figure(i).printed
+        ]
+        starts = (np.array([row.boxes[i].x, plane.box.top, 0]) for i in heard)
+        lines = [
+            thread(start, end + (0, 40 * PX, 0), weights, i)
+            for i, start in zip(heard, starts, strict=True)
+        ]
+        for line in lines if way in (0, 1) else ():
+            plane.reserve(shapes.curve([along(line, it) for it in np.linspace(0, 1, 12)], "ink"))
+        return [line.set_z_index(shapes.Layer.CELL) for line in lines]
+
+    def _name(self, way: float) -> fig.Part:
+        name = self.t.words.name(self.t.follow)
+        return self.plane.name(self.journey.at(way), 0, name, size=72, role="focus", bold=True)
+
+    def _trail(self, way: float, plane: Plane) -> Drawable:
+        start, end = (plane.at(self.journey.at(it).values[0]) for it in (0, way))
+        light = [
+            shapes.disc(start + share * (end - start), "focus", 8 + 44 * way * share**2)
+            for share in np.linspace(0, 1, TRAIL)
+        ]
+        for disc in light:
+            disc.paint("focus", _faint(0.018))
+            disc.set_z_index(shapes.Layer.PANEL)
+        return [light, shapes.disc(start, tint("focus", 0.55), 15)]
+
+    def _halo(self, word: int, role: str, plane: Plane) -> Drawable:
+        """It is flattened where the plane's edge is near."""
+        middle, box = plane.at(self.journey.words.values[word]), plane.box
+        wide = min(middle[0] - box.left, box.right - middle[0], HALO * PX)
+        high = min(middle[1] - box.bottom + 0.2, box.top - middle[1], wide)
+        patches = []
+        for share in np.linspace(1, 0.1, HALO_STEPS):
+            patch = shapes.disc(middle, role, share * wide / PX).stretch(high / wide, 1)
+            patch.paint(role, _faint(0.003 + 0.018 * (1 - share)))
+            patches.append(patch.set_z_index(shapes.Layer.PANEL))
+        return patches
+
+
+def _faint(opacity: float) -> float:
+    """Fainter still on a light ground, where the labels have little contrast to spare."""
+    return opacity if THEME.get().is_dark else opacity / 8

@@ -137,14 +137,14 @@ class WordMap(fig.Plane):
         )
         return next(own, next(near, "ink"))
 
-    def named(self, words: list[str], size: float = 38, role: str = "") -> list[Shown]:
+    def named(self, words: list[str]) -> list[Shown]:
         """Each of these words as a point with its name, if the file says where it is."""
         marks: list[Shown] = [None] * len(words)
         for n, word in enumerate(words):
             for row in self.p.rows([word]):
-                paint, table = role or self.role_of(word), self.p.points
+                paint, table = self.role_of(word), self.p.points
                 point = fig.named(self.point(table, row, 9, role=paint), "point of", word)
-                marks[n] = [point, self.name(table, row, size=size, role=paint)]
+                marks[n] = [point, self.name(table, row, size=38, role=paint)]
         return marks
 
     def spokes(self, words: list[str]) -> list[fig.Part]:

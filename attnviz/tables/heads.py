@@ -10,7 +10,7 @@ from attnviz.lesson.computed.attention import trace_passage
 from attnviz.lesson.sections.heads import SeveralHeads
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import Content, token
-from attnviz.notation.tables import Table
+from attnviz.notation.tables import Table, largest
 from attnviz.script import facts
 from attnviz.tables.head import Names, RunTables, name_of, sentence_of
 
@@ -56,7 +56,10 @@ class HeadsTables:
             change = (self.joined @ w_o).but(role="value")
             pushes = (row.T * w_o.values).reshape(len(run.heads), -1, w_o.columns.length).sum(1)
             starts = self.own.values + pushes.cumsum(axis=0) - pushes
-            self.update = Update(w_o, change, self.own + change, Table.of(pushes), Table.of(starts))
+            moved = self.own + change
+            full = largest(np.vstack([it.values for it in (self.own, change, moved)]))
+            self.own, change, moved = (it.but(full_size=full) for it in (self.own, change, moved))
+            self.update = Update(w_o, change, moved, Table.of(pushes), Table.of(starts))
 
     @property
     def compromise(self) -> Table:

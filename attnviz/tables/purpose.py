@@ -12,6 +12,8 @@ from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.head import Names, RunTables, name_of
 
+SHAPE, FLATTEST = 2.4, 0.4  # a journey's width over its height, and the most that it is squeezed
+
 
 class PurposeTables(RunTables):
     """A head whose followed word can have its query turned, by an amount from 0 to 1.
@@ -74,12 +76,6 @@ class PurposeTables(RunTables):
         return self.x + self.output
 
     @property
-    def headroom(self) -> Table:
-        """A point above the followed word, which leaves room for lines to come down to it."""
-        start, step = (it.flat.values[self.follow] for it in (self.x, self.output))
-        return Table.of([start + (0, 0.35 * np.linalg.norm(step))])
-
-    @property
     def most_changed(self) -> int:
         """The feature that the message changes most."""
         return self.output.across(self.follow).longest_rows[0]
@@ -125,6 +121,13 @@ class PurposeTables(RunTables):
         is_named = self.d_model.labels and self.d_k.labels
         return (row, column) if is_named and terms.max() > 0 else None
 
+    def withheld(self) -> int | None:
+        """The word's chief named feature, if W_V passes on some features but not this one."""
+        chief = facts.chief(self.x.values[self.follow], self.x.notation)
+        if chief is None or not self.d_model.labels or not self.w_v.values.any():
+            return None
+        return None if self.w_v.values[chief].any() else chief
+
     def movement(self) -> dict[str, Content]:
         """Whether the word moves at all, and whether its largest number is now another one."""
         was, now = (chief_name(it, self.follow) for it in (self.x, self.moved))
@@ -155,6 +158,39 @@ class PurposeTables(RunTables):
         """The followed word's row as a column. The most changed feature is never elided."""
         rows = replace(self.d_model, keep=[self.most_changed])
         return table.across(self.follow).but(rows=rows)
+
+
+class Journey:
+    """The followed word's move in its first two numbers, squeezed upwards to fill a wide plane.
+
+    `senders` are the words that have a value, from the one that adds most. `bounds` holds every
+    point that is passed on the way, and `halfway_up` is a point on the upright axis.
+    """
+
+    def __init__(self, t: PurposeTables) -> None:
+        words, values, pieces = (it.flat.values for it in (t.x, t.v, t.pieces(t.follow)))
+        order = t.pieces(t.follow).flat.longest_rows
+        self.senders = [i for i in order if values[i].any()]
+        start, before = words[t.follow], np.zeros_like(pieces)
+        before[order] = pieces[order].cumsum(axis=0) - pieces[order]
+        points = np.vstack([words[t.rivals], start, start + values, start + before + pieces])
+        wide, high = np.ptp([*points, (0, 0)], axis=0)
+        squeeze = np.array([1, np.clip(wide / SHAPE / (high or 1), FLATTEST, 1)])
+        self.bounds, self.words = Table.of(points * squeeze), Table.of(words * squeeze, t.words)
+        self._start, self._values, self._pieces, self._before = (
+            it * squeeze for it in (start, values, pieces, before)
+        )
+        self.halfway_up = Table.of([(0, self.bounds.values[:, 1].max(initial=0) / 2)])
+        self.step = Table.of([self._pieces.sum(axis=0)])
+
+    def at(self, way: float) -> Table:
+        """Where the word is, from 0 before its message is added to 1 after."""
+        return Table.of([self._start + way * self.step.values[0]])
+
+    def arrows(self, way: float) -> tuple[Table, Table]:
+        """The values and their tails: whole at 0, shrunk at 1, and laid tip to tail at 2."""
+        arrows = self._values + min(way, 1) * (self._pieces - self._values)
+        return Table.of(arrows), Table.of(self._start + max(way - 1, 0) * self._before)
 
 
 def chief_name(table: Table, row: int) -> Rich:

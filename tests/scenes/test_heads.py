@@ -55,6 +55,15 @@ def test_only_a_drawn_w_o_is_called_random():
     assert "random" not in played("heads", f"heads.w_o={[[1, 0]] * 4}")["mix"].caption
 
 
+@pytest.mark.parametrize(
+    ("scenes", "recalls"),
+    [('["update.widen", "heads"]', True), ('["heads", "update.widen"]', False)],
+)
+def test_the_output_matrix_is_recalled_only_once_it_has_been_met(scenes, recalls):
+    assert ("just as before" in played("heads", f"scenes={scenes}")["mix"].narration) == recalls
+    assert ("just met" in played("update", f"scenes={scenes}")["widen"].narration) != recalls
+
+
 def test_without_an_output_matrix_the_joined_messages_are_the_output():
     beat = played("heads", "heads.output_matrix=false")["mix"]
     assert "the joined messages are our output" in beat.narration

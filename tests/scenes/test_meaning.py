@@ -24,7 +24,9 @@ def meaning(write, senses):
 def test_the_neighbours_of_orange_are_mostly_colours():
     beats = played("meaning")
     assert "mostly lean to colour, but “citrus” and “lemon” lean" in beats["neighbours"].caption
-    assert {*ORANGE["points"]} <= {*beats["neighbours"].texts}
+    assert {*ORANGE["points"]} <= {*beats["points"].texts, *beats["neighbours"].texts}
+    drawn = {*ORANGE["points"]} & {*beats["neighbours"].texts}
+    assert drawn == {"orange", *load_lesson("attention").sections["senses"].neighbours}
     assert "the same point" in beats["fixed"].caption
 
 

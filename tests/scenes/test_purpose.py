@@ -6,7 +6,7 @@ import pytest
 from attnviz.lesson import load_lesson
 from attnviz.lesson.computed.attention import trace_passage
 from attnviz.render.run import faults_of
-from attnviz.tables.purpose import PurposeTables
+from attnviz.tables.purpose import Journey, PurposeTables
 from tests.playing import beats_of, played
 
 # "it" is [0, 1], so its query is the second row of W_Q. Each key is the word's own vector.
@@ -82,3 +82,21 @@ def test_the_turned_query_and_the_moved_word_agree_with_a_calculation_by_hand(wr
     assert t.shares(1).values[0, 0] == pytest.approx(1 / (1 + np.exp(3)))
     assert t.reaches(0.5).values == pytest.approx(np.array([[1, 1], [0.5, 0.5]]))
     assert t.moved.values[1] == pytest.approx([2 * on_dog, 1])
+
+
+def test_the_shrunken_values_run_tip_to_tail_from_the_word_to_where_it_moves():
+    t = PurposeTables(lambda _: (), trace_passage(load_lesson("attention").sections["purpose"]))
+    journey = Journey(t)
+    squeeze = journey.words.values[t.follow] / t.x.values[t.follow, :2]
+    arrows, tails = (it.values[journey.senders] for it in journey.arrows(2))
+    assert tails[0] == pytest.approx(t.x.values[t.follow, :2] * squeeze)
+    assert tails[1:] == pytest.approx((tails + arrows)[:-1])
+    assert tails[-1] + arrows[-1] == pytest.approx(t.moved.values[t.follow, :2] * squeeze)
+    assert journey.at(1).values[0] == pytest.approx(tails[-1] + arrows[-1])
+
+
+@pytest.mark.parametrize(
+    ("w_v", "holds"), [("[[1, 0], [0, 0]]", True), ("[[1, 0], [0, 1]]", False)]
+)
+def test_the_value_matrix_holds_a_feature_back_only_if_its_row_is_zero(write, w_v, holds):
+    assert ("holds back “vague”" in small(write, "purpose", w_v=w_v)["head"].narration) == holds
