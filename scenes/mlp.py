@@ -3,8 +3,8 @@
 from functools import partial
 
 from attnviz.illustrations.guess_plane import GuessPlane
-from attnviz.illustrations.guessing import Onward, Unfinished, at_a_glance, bracketed
-from attnviz.illustrations.neurons import Lamps, Matrix, ScoreAxis, Tangle
+from attnviz.illustrations.guessing import Unfinished
+from attnviz.illustrations.neurons import Lamps, Matrix, NeuronPlane, Product, ScoreAxis, Tangle
 from attnviz.notation.rich import joined, plain
 from attnviz.stage import (
     PX,
@@ -20,7 +20,6 @@ from attnviz.stage import (
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
-from attnviz.tables.block import LONG
 from attnviz.tables.clues import clues_of
 from attnviz.tables.mlp import curve, threshold_of_two_clues, two_clues
 
@@ -44,15 +43,17 @@ class Mlp(BlockScene):
         self.chart, self.stream = GuessPlane(self), self.tables.middle.across(self.block.follow)
         self.say_what_is_missing()
         self.go_up()
+        if self.values["found"] and mlp.steps:
+            self.find_the_clues()
         self.try_a_sum()
         self.bend()
         if mlp.liked and mlp.firing:
             self.try_other_sentences()
         self.go_down()
         self.add_one_answer()
+        self.add_every_answer()
         self.take_the_bend_away()
         self.ask_every_word()
-        self.add_every_answer()
         self.admit_that_it_is_tidy()
 
     def what_can_be_said(self) -> dict[str, Content]:
@@ -95,19 +96,40 @@ class Mlp(BlockScene):
     def go_up(self) -> None:
         unit, t = self.mlp.unit, self.tables
         self.beat("up", **self.values, biased=bool(t.b_up.values.any()))
-        empty, one, every = (
-            fig.Network([self.input, scores], [t.w_up])
-            for scores in (self.scores.empty, self.scores.filled(unit), self.scores)
+        sight = NeuronPlane(self.mlp.view)
+        pattern, stream = sight.pattern(self.label("pattern")), sight.stream(self.label("input"))
+        reach = sight.reach(self.label("reach"))
+        bias = self.label("own_bias", bias=t.b_up.figure(0, unit))
+        score = self.label("own_score", own=bias, score=self.scores.figure(unit))
+        sum_up = fig.Text(score, size=52)
+        self.show(Column(sight.plane, Later(sum_up)), stream, Later(pattern, reach))
+        self.cue("question").also(pattern).cue("dot").also(InTurn(reach))
+        self.cue("bias").also(sum_up, tempo=Tempo.STEADY)
+        bias_row = t.b_up.named(self.label("biases"))
+        product = Product(self.input, self.w_up, self.scores, bias=bias_row, key=self.label("key"))
+        self.cue("every").show(product)
+
+    def sentences_on(self, sight: NeuronPlane) -> list[list[fig.Part]]:
+        """Each training sentence's stream, named by the words that tell it from the others."""
+        liked = self.mlp.liked
+        names = (
+            joined(", ", (token(it, "attended" if it in liked else "ink") for it in words))
+            for words in self.mlp.differences
         )
-        wires = empty.part(lambda drawn: drawn.links)
-        note = self.note(empty.unit(1, unit), self.label("own_bias", bias=t.b_up.figure(0, unit)))
-        self.show(empty, MARGIN, Later(wires), tempo=Tempo.STEADY)
-        self.cue("question").also(note, empty.wires(0, "mlp", end=unit, numbered=True)).cue("dot")
-        self.also(
-            one, Later(one.part(lambda drawn: drawn.links)), without=empty, tempo=Tempo.STEADY
-        )
-        self.cue("every").also(every, without=one)
-        self.cue("matrix").show(through(self.input, self.w_up, self.scores))
+        return [sight.sentence(row, name) for row, name in enumerate(names)]
+
+    def find_the_clues(self) -> None:
+        sight = NeuronPlane(self.mlp.view)
+        sentences, pattern = self.sentences_on(sight), sight.pattern(self.label("pattern"))
+        steps = {
+            clue: [sight.step(i, j, token(it)) for i, j, it in self.mlp.steps if it == clue]
+            for clue in self.mlp.liked
+        }
+        self.beat("clues", **self.values, count=len(sentences))
+        self.show(sight.plane, Later(sentences), pattern, Later(*steps.values()))
+        self.cue("sentences").also(InTurn(sentences))
+        for cue, arrows in zip(("first", "second"), steps.values(), strict=True):
+            self.cue(cue).also(arrows)
 
     def round_neuron(self, axis: ScoreAxis, bent: float) -> tuple[fig.Part, list[fig.Shown]]:
         """What a neuron in round numbers passes on, as a line and three cases, while it bends."""
@@ -168,15 +190,16 @@ class Mlp(BlockScene):
         fired = mlp.fired_in_trials.named(self.label("fires", **self.values))
         one, other = (token(word, "attended", bold=True) for word in (liked[0], liked[-1]))
         values: dict[str, Content] = {"one": one, "other": other, "count": fired.rows.length}
-        for n, words in enumerate(mlp.differences):
-            quoted = (self.label("quoted", trial=token(word)) for word in words)
-            values[f"miss_{n}"] = joined(self.label("and"), quoted)
         self.beat("question", **self.values | values, rule=mlp.is_rule, two=len(liked) > 1)
-        chart = fig.Chart(fired, size=Size.HUGE)
-        self.show(chart, Later(chart.entries(fired)))
-        for row in range(fired.rows.length - 1) if mlp.is_rule else ():
-            self.cue("nothing").also(chart.entries(fired, row), tempo=Tempo.QUICK)
-        self.cue("fires").also(chart.entries(fired))
+        if not mlp.is_rule:
+            chart = fig.Chart(fired, size=Size.HUGE)
+            self.show(chart, Later(chart.entries(fired))).cue("fires").also(chart.entries(fired))
+            return
+        sight = NeuronPlane(mlp.view)
+        sentences = self.sentences_on(sight)
+        line, pattern = sight.threshold(self.label("beyond")), sight.pattern(self.label("pattern"))
+        self.show(sight.plane, sentences, pattern, Later(line)).cue("line").also(line)
+        self.cue("fires").also(fig.ring(*sentences[-1], role="mlp"), tempo=Tempo.STEADY)
 
     def go_down(self) -> None:
         unit, t = self.mlp.unit, self.tables
@@ -191,14 +214,10 @@ class Mlp(BlockScene):
             MARGIN, empty, note, Later(empty.part(lambda drawn: drawn.links)), tempo=Tempo.STEADY
         )
         self.cue("second").also(empty.wires(0, "mlp", start=unit, numbered=True))
-        self.cue("times").also(full, Later(full.part(lambda drawn: drawn.links)), without=empty)
-        if self.activations.rows.length > LONG:  # only some rows fit, so both show the same ones
-            w_down = t.w_down.but(rows=self.scores.rows)
-            paired = Matrix(w_down, rows=[unit], beside=self.activations)
-            result = at_a_glance(bracketed(total, total.name), 48)
-            self.cue("sum").show(Row(paired, Onward(), result, shares=(10, 1, 3), gap=Gap.NORMAL))
-        else:
-            self.cue("sum").show(through(self.activations, self.w_down, total))
+        unwired = Later(full.part(lambda drawn: drawn.links))
+        self.cue("times").also(full, unwired, without=empty, tempo=Tempo.STEADY)
+        bias = t.b_down.named(self.label("biases"))
+        self.cue("sum").show(Product(self.activations, self.w_down, total, bias=bias))
 
     def guess(self, added: Table) -> Table:
         return self.guess_with(self.mlp.guess(added))
@@ -225,6 +244,17 @@ class Mlp(BlockScene):
         stored = Rows(rule, [self.w_up, self.w_down], gap=Gap.WIDE * 0.8)
         self.cue("stored").show(stored, fig.Chance(self.guess(answer), place, size=330))
 
+    def add_every_answer(self) -> None:
+        self.beat("gain", **self.values | self.gain(1, 2))
+        formula = fig.Formula(self.label("formula"))
+
+        def every(share: float) -> fig.Shown:
+            picture = self.pushed(self.mlp.added, self.label("added"), 0, share)
+            return Column(picture, Later(formula))
+
+        self.show(every(0), tempo=Tempo.STEADY).cue("result").vary(every, 0, 1, Tempo.SLOW)
+        self.cue("formula").also(formula)
+
     def take_the_bend_away(self) -> None:
         t = self.tables
         self.beat("straight", **self.values)
@@ -250,17 +280,6 @@ class Mlp(BlockScene):
         self.show(lamps, Later(lamps.layer(1), lamps.layer(2)), tempo=Tempo.STEADY)
         self.also(lamps.layer(1), tempo=Tempo.STEADY).cue("fires").also(lamps.layer(2))
 
-    def add_every_answer(self) -> None:
-        self.beat("gain", **self.values | self.gain(1, 2))
-        formula = fig.Formula(self.label("formula"))
-
-        def every(share: float) -> fig.Shown:
-            picture = self.pushed(self.mlp.added, self.label("added"), 0, share)
-            return Column(picture, Later(formula))
-
-        self.show(every(0), tempo=Tempo.STEADY).cue("result").vary(every, 0, 1, Tempo.SLOW)
-        self.cue("formula").also(formula)
-
     def admit_that_it_is_tidy(self) -> None:
         self.beat("caution", **self.values)
         rules = [self.label(name) for name in ("rule", "second_rule", "third_rule", "fourth_rule")]
@@ -274,9 +293,3 @@ class Mlp(BlockScene):
     def note(self, unit: fig.Part, more: Content) -> fig.Part:
         lines = fig.Text(self.label("unit_name"), size=52, bold=True), fig.Text(more, size=40)
         return fig.level_with(unit, MARGIN, Column(lines, gap=0))
-
-
-def through(vector: Table, matrix: Matrix, result: Table) -> Row:
-    """A vector that goes through a matrix, and what comes out."""
-    ends = [at_a_glance(bracketed(it, it.name), 48) for it in (vector, result)]
-    return Row(ends[0], Onward(), matrix, Onward(), ends[1], shares=(3, 1, 6, 1, 3), gap=Gap.NORMAL)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 
 from attnviz.illustrations.guess_plane import GuessPlane
-from attnviz.illustrations.guessing import Onward, Strip, Unfinished, bracketed
-from attnviz.illustrations.ranking import Picks, Ranking, Spread
+from attnviz.illustrations.guessing import Onward, Strip, Unfinished, bracketed, laid_flat
+from attnviz.illustrations.ranking import Dartboard, Ranking, Spread
 from attnviz.lesson import Block
 from attnviz.lesson.measured.capture import Capture
 from attnviz.notation.arithmetic import per_cent
@@ -28,7 +28,7 @@ from attnviz.tables.predict import Choice, PredictTables, recorded_chances
 
 WORKED = 5  # of the likeliest words, whose dot products are shown
 COLD, PLAIN, HOT = 0.5, 1.0, 4.0
-PICKS = 10
+PICKS = 20
 
 
 class Predict(BlockScene):
@@ -69,7 +69,7 @@ class Predict(BlockScene):
         self.cue("how").also(InTurn(question), tempo=Tempo.STEADY)
 
     def match_every_word(self) -> None:
-        chart, width = GuessPlane(self), self.tables.d_model.length
+        chart, width = GuessPlane(self, facing=self.numbers.final), self.tables.d_model.length
         h, plane = chart.view.final(self.numbers.final), chart.plane
         arrow = [plane.vector(h, 0, Stroke.HEAVY)]
         arrow.append(plane.name(h, 0, self.label("final"), size=76, bold=True))
@@ -82,14 +82,18 @@ class Predict(BlockScene):
     def score_every_word(self) -> None:
         known = len(self.block.vocabulary)
         rows = range(min(WORKED, known))
-        logits = self.numbers.logits.take(rows).named(self.label("logit")).bare
-        embeddings = self.numbers.embeddings.take(rows).but(rows=logits.rows)
-        self.beat("logits", all=known <= WORKED, known=known, count=WORKED, untied=self.is_untied)
-        self.show(embeddings, "·", self.h, self.numbers.sign(rows), logits.empty)
-        self.cue("dot").derive(logits, 0).cue("rest").also(
-            embeddings, self.h, logits, without=self.line
+        logits, h = (
+            laid_flat(self.numbers.logits.take(rows).named(self.label("logit"))),
+            laid_flat(self.h),
         )
-        self.cue("again").also(embeddings.lit(), tempo=Tempo.STEADY)
+        embeddings = self.numbers.embeddings.take(rows).transposed.bare.named(
+            self.label("listed", untied=self.is_untied)
+        )
+        embeddings = embeddings.but(columns=logits.columns, column_labels=True)
+        self.beat("logits", all=known <= WORKED, known=known, count=WORKED, untied=self.is_untied)
+        self.show(fig.Tables([h, "×", embeddings], [None, self.numbers.sign(rows), logits.empty]))
+        self.cue("dot").derive(logits, 0, 0)
+        self.cue("rest").also(embeddings, h, logits, without=self.line)
 
     def left_out(self) -> fig.Text | None:
         """What the words that have no bar share between them, if there are any."""
@@ -139,8 +143,9 @@ class Predict(BlockScene):
         self.beat("real", unrecorded=False, tie=tie, **values)
         sentence = trailing_off(capture.sentence)
         ranking = Ranking(chances, lit=None if tie else 0, top=chances.values.max(), lumped=True)
-        self.show(Column(sentence, ranking), ranking.bars)
-        self.cue("real").also(fig.ring(ranking.part(lambda drawn: drawn.labels)))
+        self.show(Column(sentence, ranking), Later(ranking.bars)).cue("real").also(ranking.bars)
+        favourite = ranking.part(lambda drawn: [drawn.labels[0], drawn.entries[0]])
+        self.cue("best").also(fig.ring(favourite))
 
     @cached_property
     def capture(self) -> Capture | None:
@@ -152,23 +157,21 @@ class Predict(BlockScene):
     def choice(self) -> Choice:
         return Choice.recorded(self.capture) if self.capture else self.numbers.choice
 
-    def odds(self, temperature: float) -> Ranking:
-        chances = self.choice.chances(temperature)
-        return Ranking(chances, lit=front_of(chances), top=self.choice.chances(COLD).values.max())
-
-    def picks(self, temperature: float) -> Picks:
-        heading = self.label("picks", count=PICKS)
-        return Picks(self.choice.picks(temperature, PICKS), self.choice.words[0], heading)
+    def board(self, temperature: float, *, aimed: bool = False) -> Dartboard:
+        darts = self.choice.darts(temperature, PICKS, aimed=aimed)
+        best = token(self.choice.words[0], "weight")
+        tally = self.label("always" if aimed else "picks", count=PICKS, wins=darts.wins, best=best)
+        return Dartboard(self.choice.chances(temperature), darts, tally)
 
     def pick_at_random(self) -> None:
-        capture, (best, *others) = self.capture, self.choice.words
+        capture, kept = self.capture, len(self.choice.words)
         sentence = trailing_off(capture.sentence) if capture else Unfinished(self.block.tokens)
         unrecorded = not self.block.passage.capture
-        self.beat("pick", unrecorded=unrecorded, borrowed=bool(capture), kept=len(others) + 1)
-        always = Picks([best] * PICKS, best, self.label("always"))
-        note = fig.Text(self.label("narrowed"), size=40, bold=True) if capture else None
-        self.show(Column(sentence, Row(Column(note, self.odds(PLAIN)), Later(always))))
-        self.cue("always").also(always).cue("picks").also(self.picks(PLAIN), without=always)
+        self.beat("pick", unrecorded=unrecorded, borrowed=bool(capture), kept=kept)
+        note = fig.Text(self.label("narrowed"), size=40) if capture else None
+        self.show(Column(sentence, Dartboard(self.choice.chances(PLAIN)), note))
+        for cue, aimed in (("always", True), ("picks", False)):
+            self.cue(cue).show(Column(sentence, self.board(PLAIN, aimed=aimed), note))
 
     def sweep_the_temperature(self) -> None:
         slider = fig.Slider(self.label("temperature_t"), (0, HOT))
@@ -177,7 +180,7 @@ class Predict(BlockScene):
 
         def at(temperature: float, *, later: bool = False) -> fig.Shown:
             gaps = Spread(choice.divided(temperature), choice.divided(COLD), self.label("divided"))
-            outcome = Row(self.odds(temperature), self.picks(temperature))
+            outcome = self.board(temperature)
             unseen = Later(formula, gaps) if later else None
             return [Column(top, gaps, outcome, gap=Gap.TIGHT), slider.knob(temperature), unseen]
 
@@ -203,7 +206,8 @@ class Predict(BlockScene):
             rows = (read, gaze), (written, Ranking(chances, lit=leader))
             return Column((Row(it, shares=(1, 2.7)) for it in rows), shares=(1, 1.25))
 
-        self.vary(at_temperature, HOT, PLAIN, Tempo.SLOW)
+        if self.comes_after("predict_hot"):
+            self.vary(at_temperature, HOT, PLAIN, Tempo.SLOW)
         self.cue("sharpness").show(picture(own), fig.ring(read), tempo=Tempo.STEADY)
         self.cue("changes").vary(lambda it: [picture(it), fig.ring(read)], own, other, Tempo.SLOW)
 

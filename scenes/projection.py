@@ -9,7 +9,7 @@ import numpy as np
 
 from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.guessing import Onward, at_a_glance, bracketed
-from attnviz.illustrations.neurons import Matrix
+from attnviz.illustrations.neurons import Matrix, Product
 from attnviz.stage import (
     PX,
     BlockScene,
@@ -27,7 +27,7 @@ from attnviz.stage import (
     write,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Dimmed, InTurn, Later, Row, Rows
+from attnviz.stage.figures import Dimmed, InTurn, Later, Rows
 from attnviz.tables.clues import clues_of
 
 MOST_HEADS = 2  # whose weights are drawn
@@ -151,15 +151,14 @@ class Projection(BlockScene):
     def multiply(self) -> None:
         first_head = () if self.values["one_head"] else range(self.block.head.d_v)
         digits = max(self.tables.w_o.values.shape) <= MOST_PRINTED
-        w_o = Matrix(self.tables.w_o, rows=first_head, digits=digits)
-        columns = self.messages, self.change
-        messages, change = (at_a_glance(bracketed(it, it.name), 48) for it in columns)
-        arrows = Onward(role="value"), Onward(role="attended")
-        picture = Row(
-            messages, arrows[0], w_o, arrows[1], change, shares=(3, 1, 6, 1, 4.5), gap=Gap.NORMAL
+        w_o = Matrix(self.tables.w_o, rows=first_head)
+        bias = self.tables.b_o.named(self.label("bias"))
+        before, after = (
+            Product(self.messages, w_o, it, bias=bias, digits=digits)
+            for it in (self.change.empty, self.change)
         )
-        self.beat("product", **self.values).show(picture, Later(arrows[1], change))
-        self.cue("rest").also(InTurn([arrows[1], change]), tempo=Tempo.STEADY)
+        self.beat("product", **self.values).show(before)
+        self.cue("rest").show(after, tempo=Tempo.STEADY)
 
     def cut_into_pieces(self) -> None:
         t, follow, chart = self.tables, self.block.follow, GuessPlane(self, with_mlp=False)

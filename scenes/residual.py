@@ -11,7 +11,7 @@ from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Rows
 from attnviz.tables.block import BlockTables
 from attnviz.tables.clues import answer_of, rival_of
-from attnviz.tables.residual import ResidualTables, chances_of_answer, is_step_to_evens
+from attnviz.tables.residual import ResidualTables, chances_of_answer, is_settled, is_step_to_evens
 
 DIAL = 270  # pixels across, under the map
 UNDER_MAP = 330 * PX
@@ -154,8 +154,12 @@ class Residual(BlockScene):
     def change_an_earlier_word(self, place: int, rival: Block) -> None:
         tables, said = BlockTables(self.label, rival), rival.tokens[: rival.follow + 1]
         old, new = (token(it.tokens[place], "attended", bold=True) for it in (self.block, rival))
-        self.beat("swap", old=old, new=new, answer=token(answer_of(rival), "weight", bold=True))
-        chart, vectors, dials = self.journey(tables, chances_of_answer(rival, tables))
+        answer, chances = (
+            token(answer_of(rival), "weight", bold=True),
+            chances_of_answer(rival, tables),
+        )
+        self.beat("swap", old=old, new=new, answer=answer, settled=is_settled(*chances[1:]))
+        chart, vectors, dials = self.journey(tables, chances)
 
         def picture(guess: str) -> fig.Shown:
             return Column(Unfinished(said, guess), chart, fig.Space(height=UNDER_MAP), gap=0)

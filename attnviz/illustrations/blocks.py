@@ -31,6 +31,7 @@ from attnviz.stage.widgets.grid import ellipsis
 
 BLOCKS = 3  # that there is room for
 MOST_WORDS = 6
+RISE = 34 * PX  # of a branch, above its stream
 
 
 class Hop(NamedTuple):
@@ -87,33 +88,51 @@ class Blocks(Figure[Drawable]):
         return drawn
 
     def _block(self, n: int, box: Box, top: Box, foot: Box, lanes: dict[int, Box]) -> Drawable:
-        """Attention is one band across all the streams, and the MLP has a tile on each."""
-        band, tiles = _parts(box)
+        """Attention is one band across all the streams, and the MLP has a tile by each."""
+        band, first_sum, tiles, second_sum = _parts(box)
         name = self.names("block", number=n + 1)
         frame: Drawable = [
             shapes.outline(box, "muted", 2),
             write(_level(box, top), name, size=Size.LARGE, bold=True),
             _framed(band, "attended", shapes.Layer.CELL),
         ]
-        mlps = [
-            keyed(_framed(Box.at(tiles.x, lane.y, tiles.width, 56 * PX), "mlp"), "mlp", n, row)
-            for row, lane in enumerate(reversed(lanes.values()))
-        ]
+        branches = []
+        for row, lane in enumerate(reversed(lanes.values())):
+            high = lane.y + RISE
+            tile = _framed(Box.at(tiles.x, high, tiles.width - 28 * PX, 36 * PX), "mlp")
+            fork = [(tiles.left, lane.y), (tiles.left, high), (tiles.x, high)]
+            ways = [
+                _added((band.right, high), (first_sum.x, lane.y), "attended"),
+                shapes.curve(fork, "mlp", 3),
+                _added((tiles.x, high), (second_sum.x, lane.y), "mlp"),
+            ]
+            branches.append([keyed(tile, "mlp", n, row), keyed(ways, "branches", n, row)])
+        left, right = box.inset(0.1).columns(1.7, 1, gap=0.3)
         under = foot.rows(1, 1)[0]
         labels = [
             write(
                 _level(place, under).inset(-0.14, 0), self.names(label), size=Size.BODY, role=role
             )
             for place, label, role in (
-                (band, "map_attention", "attended"),
-                (tiles, "map_mlp", "mlp"),
+                (left, "map_attention", "attended"),
+                (right, "map_mlp", "mlp"),
             )
         ]
-        return [keyed(frame, "block", n), mlps, labels if self.vectors else None]
+        return [keyed(frame, "block", n), branches, labels if self.vectors else None]
 
 
 def _parts(block: Box) -> list[Box]:
-    return block.inset(0.2).columns(1.7, 1, gap=0.3)
+    return block.inset(0.1).columns(2, 1.1, 2.3, 0.8, gap=6 * PX)
+
+
+def _added(start: tuple[float, float], join: tuple[float, float], role: str) -> Drawable:
+    """A branch that runs level and then drops to a plus sign on the stream."""
+    centre, arms = np.array([*join, 0]), 8 * PX * np.eye(3)[:2]
+    return [
+        shapes.curve([start, (join[0], start[1]), join], role, 3),
+        [shapes.disc(centre, role, 16), shapes.disc(centre, "background", 13)],
+        shapes.segments([*centre - arms], [*centre + arms], "ink", 3, shapes.Layer.TEXT),
+    ]
 
 
 def _level(across: Box, band: Box) -> Box:

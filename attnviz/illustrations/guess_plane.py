@@ -11,9 +11,17 @@ DIAL = 350  # pixels across
 class GuessPlane:
     """A `plane` with the `words` on it. Vectors are given to it as tables of one column."""
 
-    def __init__(self, scene: BlockScene, *, with_mlp: bool = True) -> None:
-        self.view = view = GuessView(scene.block, scene.tables, with_mlp=with_mlp)
-        self.plane = plane = fig.Plane(reach=[view.stops, view.words])
+    def __init__(
+        self,
+        scene: BlockScene,
+        *,
+        with_mlp: bool = True,
+        with_rival: bool = True,
+        facing: Table | None = None,
+    ) -> None:
+        self.view = view = GuessView(scene.block, scene.tables, with_mlp=with_mlp, facing=facing)
+        rows = [row for row in range(view.words.rows.length) if with_rival or row != 1]
+        self.plane = plane = fig.Plane(reach=[view.stops, view.words.take(rows)])
         self.words = [
             [
                 fig.Part(self._reserve_the_stops, plane),
@@ -21,7 +29,7 @@ class GuessPlane:
                 plane.point(view.words, row, 16, role="ink" if row else "weight", glows=True),
                 plane.name(view.words, row, role="ink" if row else "weight", size=64),
             ]
-            for row in range(view.words.rows.length)
+            for row in rows
         ]
 
     def _reserve_the_stops(self, drawn: Plane) -> None:

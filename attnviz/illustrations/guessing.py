@@ -88,6 +88,15 @@ def bracketed(column: Table, *name: Content) -> Table:
     return column.bare.but(column_labels=False).named(*name)
 
 
+def unlabelled(table: Table) -> Table:
+    return table.bare.but(show_shape=False, column_labels=False)
+
+
+def laid_flat(column: Table) -> Table:
+    """A table of one column as a row under the same name, ready to multiply a matrix."""
+    return unlabelled(column.but(ring=None).transposed).named(column.name)
+
+
 def _shade(share: float, role: str) -> Array:
     """A colour that is stronger the further `share`, from −1 to 1, is from zero."""
     if role in ("ink", "muted"):

@@ -6,13 +6,28 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.stage import PX, Box, Content, Drawable, Stroke, Table, Text, keyed, shapes, write
+from attnviz.illustrations.guessing import laid_flat, unlabelled
+from attnviz.stage import (
+    PX,
+    Box,
+    Content,
+    Drawable,
+    Plane,
+    Stroke,
+    Table,
+    Text,
+    keyed,
+    shapes,
+    write,
+)
 from attnviz.stage import figures as fig
 from attnviz.stage.claims import Reaches, claim, core_value
+from attnviz.stage.layout import Item
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
 from attnviz.stage.widgets.gauges import ticks_between
-from attnviz.stage.widgets.grid import ellipsis
+from attnviz.stage.widgets.grid import Grid, ellipsis
+from attnviz.tables.mlp import NeuronView
 
 TICKS, NOTE = 76 * PX, 64 * PX  # the heights of the numbers under the axis, and of a line of notes
 CLEARANCE = 40 * PX  # from the middle of a dot to the middle of a number under it
@@ -139,41 +154,127 @@ class Axes:
         return np.array([*(self._origin + self.scale * (x, y)), 0.0])
 
 
-class Matrix(fig.Figure[Drawable]):
-    """A matrix in dots or `digits`, with a ring round the `rows` or the `column` that we follow.
+class NeuronPlane:
+    """A `plane` on which one neuron's pattern points to the right, among the streams it reads."""
 
-    A column that stands `beside` it shows the same rows, and the ring goes round both.
-    """
+    def __init__(self, view: NeuronView) -> None:
+        self._view, self._ours = view, view.streams.rows.length - 1
+        self.plane = fig.Plane()
+
+    def pattern(self, name: Content) -> fig.Shown:
+        pattern = self._view.pattern
+        return self.plane.vector(pattern, 0, Stroke.HEAVY), self.plane.name(
+            pattern, 0, name, size=48
+        )
+
+    def stream(self, name: Content) -> fig.Shown:
+        streams, row = self._view.streams, self._ours
+        arrow = self.plane.vector(streams, row, Stroke.HEAVY)
+        return arrow, self.plane.name(streams, row, name, size=48)
+
+    def reach(self, name: Content) -> tuple[fig.Part, ...]:
+        """A line that drops from our stream to the pattern's line, and a dot where it lands."""
+        foot = self._view.foot
+        ends = self._view.streams.values[self._ours], foot.values[0], (0, 0)
+
+        def draw(drawn: Plane) -> Drawable:
+            line = shapes.dashed([drawn.at(it) for it in ends], "focus")
+            drawn.reserve(line)
+            return line
+
+        point = self.plane.point(foot, 0, 16)
+        return self.plane.part(draw), point, self.plane.name(foot, 0, name, size=48, role="ink")
+
+    def sentence(self, row: int, name: Content) -> list[fig.Part]:
+        streams, role = self._view.streams, "focus" if row == self._ours else "ink"
+        point = self.plane.point(streams, row, 18, role=role, glows=True)
+        return [point, self.plane.name(streams, row, name, size=56, role="ink")]
+
+    def step(self, start: int, end: int, name: Content) -> fig.Shown:
+        """An arrow from one sentence's stream to another's, which stops short of both dots."""
+        ends = self._view.streams.values[[start, end]]
+        tail, tip = ends[0] + np.outer((0.08, 0.92), ends[1] - ends[0])
+        arrow = fig.Part(lambda it: it.arrow(tip, "attended", tail=tail), self.plane, reach=ends)
+        return arrow, self.plane.name_along(arrow, name, size=44, role="attended")
+
+    def threshold(self, name: Content) -> fig.Part:
+        """The line on which the score is zero, with the side where the neuron fires in colour."""
+        point = self._view.threshold, 0
+
+        def draw(drawn: Plane) -> Drawable:
+            side = drawn.box._replace(left=drawn.at(point)[0])
+            line = shapes.curve([(side.left, side.bottom), (side.left, side.top)], "mlp", 5)
+            taken = drawn.origin[1], drawn.at(self._view.streams.values[self._ours])[1]
+            places = side.inset(20 * PX).rows(*[1] * 6, gap=0)
+            place = max(places, key=lambda it: min(abs(it.y - y) for y in taken))
+            drawn.keep_clear(side._replace(right=side.left + 60 * PX))
+            drawn.keep_clear(place)
+            corners = shapes.rounded_points(side, 0)
+            shade = shapes.Shape(corners, fill="mlp", opacity=0.1, layer=shapes.Layer.CELL)
+            return [shade, line, write(place, name, size=48, role="mlp", lines=2)]
+
+        return fig.Part(draw, self.plane, reach=point)
+
+
+class Matrix(fig.Figure[Drawable]):
+    """A matrix in dots, with a ring round the `rows` or the `column` that we follow."""
 
     share = 1.4
 
-    def __init__(
-        self,
-        table: Table,
-        *,
-        rows: Sequence[int] = (),
-        column: int | None = None,
-        beside: Table | None = None,
-        digits: bool = False,
-    ) -> None:
-        plain = (table if digits else table.as_dots).bare.but(show_shape=False, column_labels=False)
-        tables = [beside.bare.but(ring=None, show_shape=False), plain] if beside else [plain]
-        self._tables, self._rows, self._column = fig.Tables(tables, largest=52), rows, column
+    def __init__(self, table: Table, *, rows: Sequence[int] = (), column: int | None = None):
+        self.table, self._rows, self._column = unlabelled(table), rows, column
+        self._tables = fig.Tables([self.table.as_dots], largest=52)
 
     def extent(self, room: Box) -> fig.Extent:
         return self._tables.extent(room)
 
     def draw(self, box: Box) -> Drawable:
-        grids = list(self._tables.draw(box).grids)
-        cells = [
-            it
-            for grid in grids
-            for (i, j), it in grid.cells.items()
-            if i in self._rows or j == self._column
+        (grid,) = self._tables.draw(box).grids
+        return [grid, self.ring(grid)]
+
+    def ring(self, grid: Grid) -> Drawable:
+        cells = [it for (i, j), it in grid.cells.items() if i in self._rows or j == self._column]
+        return _ring(cells)
+
+
+@dataclass(frozen=True, eq=False)
+class Product(fig.Figure[list[Drawable]]):
+    """A `vector` laid flat, times a matrix. Any `bias`, and the `result`, lie under its columns.
+
+    The vector and the result are given as columns, and the entry that either rings is ringed.
+    The matrix is in dots, which a `key` explains, unless it is to have `digits`.
+    """
+
+    vector: Table
+    matrix: Matrix
+    result: Table
+    _: KW_ONLY
+    bias: Table | None = None
+    digits: bool = False
+    key: Content = ""
+
+    def draw(self, box: Box) -> list[Drawable]:
+        matrix, columns = self.matrix.table, self.matrix.table.columns
+        vector, result = (laid_flat(it) for it in (self.vector, self.result))
+        is_exact = not self.digits or all(result.is_as_worked(0, j) for j in range(columns.length))
+        rows: list[list[Item]] = [
+            [vector.but(columns=matrix.rows), "×", matrix if self.digits else matrix.as_dots]
         ]
-        if not cells:
-            return grids
-        return [grids, shapes.outline(Box.around(cells).inset(3 * PX), "ink", Stroke.NORMAL)]
+        if self.bias and self.bias.values.any():
+            rows.append([None, "+", unlabelled(self.bias).but(columns=columns, digits=self.digits)])
+        rows.append([None, "=" if is_exact else "≈", result.but(columns=columns)])
+        sheet = fig.Tables(*rows, largest=60).draw(box)
+        first, grid, *_, last = sheet.grids
+        rings = [
+            _ring([it.cells[0, column.ring]]) if column.ring is not None else None
+            for it, column in ((first, self.vector), (last, self.result))
+        ]
+        under = Box.around(first)._replace(top=Box.around(last).top, bottom=Box.around(last).bottom)
+        return [sheet, self.matrix.ring(grid), rings, write(under, self.key, size=38, lines=3)]
+
+
+def _ring(cells: Sequence[Drawable]) -> Drawable:
+    return shapes.outline(Box.around(cells).inset(3 * PX), "ink", Stroke.NORMAL) if cells else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,35 +1,35 @@
 """Words side by side, each under a bar for its score or its chance."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from attnviz.film.marks import Entrance
+from attnviz.lesson.look.theme import ink_on
 from attnviz.stage import (
     PX,
     Box,
     Content,
     Drawable,
-    Gap,
     Table,
     Text,
     arithmetic,
     keyed,
     rich,
     shapes,
-    token,
     write,
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.claims import Holds, Rises, claim
 from attnviz.stage.marks import tag
 from attnviz.stage.palette import tint
+from attnviz.stage.widgets.share import Share
+from attnviz.tables.predict import Darts
 
 LABEL, NUMBER = 64 * PX, 60 * PX  # the heights of a word and of the number over its bar
 WIDEST_BAR = 210 * PX
-WORDS_ACROSS = 2  # in a list of picks
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,22 +103,52 @@ class Bars:
 
 
 @dataclass(frozen=True, eq=False)
-class Picks(fig.Figure[Drawable]):
-    """Words that were picked, in rows under a heading. The `favourite` is in colour."""
+class Dartboard(fig.Figure[Drawable]):
+    """Chances laid end to end as one strip, each over its word. Darts that land on it pick one."""
 
-    words: Sequence[str]
-    favourite: str
-    heading: Content
+    chances: Table
+    darts: Darts | None = None
+    heading: Content = ""
 
     def draw(self, box: Box) -> Drawable:
-        rows = -(-len(self.words) // WORDS_ACROSS)
-        top, *lines = box.shrunk_to(height=(rows + 1) * 88 * PX).rows(*[1] * (rows + 1), gap=0)
-        places = [it for line in lines for it in line.columns(*[1] * WORDS_ACROSS, gap=Gap.WIDE)]
-        picks = (
-            write(place, token(word, "weight" if word == self.favourite else "ink"), size=56)
-            for place, word in zip(places, self.words, strict=False)
-        )
-        return fig.InTurn([write(top, self.heading, size=40, bold=True), *picks])
+        table, strip = self.chances, self._strip(box)
+        pieces = Share.of(strip, table).pieces
+        names: list[Drawable] = []
+        free = [box.left, box.left]  # on each of two lines, where the next word may begin
+        for i, piece in pieces.items():
+            name = Text(table.rows.name(i), size=48, width=box.width / 4)
+            place = Box.around(piece)
+            number = Text(arithmetic.per_cent(table.figure(i)), "%", size=48, bold=True)
+            if number.advance + 8 * PX < place.width:
+                number.paint(ink_on(piece.fill_rgbas[0, :3]))
+                names.append(number.put_in(place))
+            left = min(max(place.x - name.advance / 2, box.left), box.right - name.advance)
+            line = next((n for n, start in enumerate(free) if left >= start), None)
+            if line is not None:
+                free[line] = left + name.advance + 24 * PX
+                names.append(name.put(left, strip.bottom - (line + 0.6) * LABEL, "left"))
+        board = keyed(shapes.tile(strip, "panel", shapes.Layer.PANEL), "board")
+        return [
+            board,
+            pieces.values(),
+            names,
+            self._thrown(box, self.darts) if self.darts else None,
+        ]
+
+    def _strip(self, box: Box) -> Box:
+        foot = box.bottom + 2.1 * LABEL
+        return box._replace(bottom=foot, top=foot + 0.26 * box.height)
+
+    def _thrown(self, box: Box, darts: Darts) -> Drawable:
+        strip, count = self._strip(box), len(darts.places)
+        room = box.top - 1.6 * LABEL - strip.top
+        thrown = fig.InTurn([write(box._replace(bottom=box.top - LABEL), self.heading, size=52)])
+        for n, (place, hit) in enumerate(zip(*darts, strict=True)):
+            x, role = strip.left + place * strip.width, "weight" if hit else "ink"
+            tail = np.array([x, strip.top + room * (1 - 0.6 * n / count), 0])
+            dart = shapes.arrow(tail, np.array([x, strip.top, 0]), role, 5)
+            thrown.append(keyed([dart, shapes.disc(tail, role, 11)], "dart", n))
+        return thrown
 
 
 @dataclass(frozen=True, eq=False)

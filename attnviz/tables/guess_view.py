@@ -19,9 +19,17 @@ class GuessView:
     The plane holds the differences between the three, so an arrow on it ranks them as the
     whole vector does. All arrows are stretched alike, since the guess goes by their direction.
     Without `with_mlp` the stretch suits attention alone, whose edit the MLP's may dwarf.
+    A plane that is tilted to hold a final vector, `facing`, shows its logits in true proportion.
     """
 
-    def __init__(self, block: Block, tables: BlockTables, *, with_mlp: bool = True) -> None:
+    def __init__(
+        self,
+        block: Block,
+        tables: BlockTables,
+        *,
+        with_mlp: bool = True,
+        facing: Table | None = None,
+    ) -> None:
         self._block, follow = block, block.follow
         self.places = [int(block.logits[follow].argmax())]
         for stream in (block.middle, block.x):
@@ -31,6 +39,8 @@ class GuessView:
         if block.model.norm == "pre" and not block.file:  # a plain norm cannot see their means
             words = words - words.mean(axis=1, keepdims=True)
         self._axes = _axes_through(words)
+        if facing:
+            self._axes = _tilted(self._axes, facing.values[:, 0])
         labels = [tables.vocabulary.labels[it] for it in self.places]
         labels = [rich(it, key=("viewed", i)) for i, it in enumerate(labels)]
         names = Axis(len(labels), labels)
@@ -92,3 +102,12 @@ def _axes_through(words: Array) -> Array:
     second = words[0] - words[1] if len(words) > 2 else words[0]
     axes, lengths = np.linalg.qr(np.column_stack([words[0] - words[-1], second]))
     return np.asarray(axes * np.where(lengths.diagonal() < 0, -1, 1))
+
+
+def _tilted(axes: Array, vector: Array) -> Array:
+    """Axes turned as little as they can be, so that a vector lies in their plane."""
+    shadow = vector @ axes
+    if not shadow.any():
+        return axes
+    along = shadow / np.linalg.norm(shadow)
+    return np.asarray(axes + np.outer(vector / np.linalg.norm(vector) - axes @ along, along))

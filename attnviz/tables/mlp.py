@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import permutations
 
 import numpy as np
 
@@ -40,6 +41,33 @@ def two_clues() -> tuple[Table, Table]:
     """
     scores = np.arange(3) - 1.5
     return Table.of(scores, short=True), Table.of(ACTIVATIONS["relu"](scores), short=True)
+
+
+def _apart_from(direction: Array, rows: Array) -> Array:
+    """What is left of each row without its part along a direction."""
+    return np.asarray(rows - np.outer(rows @ direction, direction) / (direction @ direction or 1))
+
+
+class NeuronView:
+    """Streams on a plane whose first axis runs along a neuron's `pattern`, so that reach is true.
+
+    The second axis shows the most of what does not go with that reach. The last of the `streams`
+    is ours. The score is above zero to the right of `threshold`, unless the pattern is all zeros.
+    """
+
+    def __init__(self, pattern: Array, bias: float, streams: Array) -> None:
+        length = float(np.linalg.norm(pattern))
+        along = pattern / (length or 1)
+        aside = _apart_from(along, streams)
+        spread = aside - aside.mean(axis=0) if len(streams) > 1 else aside
+        if len(streams) > 2:
+            spread = _apart_from(streams @ along @ spread, spread)
+        heights = aside @ np.linalg.svd(spread, full_matrices=False)[2][0]
+        seen = np.column_stack([streams @ along, heights * (-1 if heights[-1] < 0 else 1)])
+        self.streams = Table.of(seen, role="focus")
+        self.pattern = Table.of([[length, 0]], role="mlp")
+        self.foot = Table.of(seen[-1:] * (1, 0), role="focus")
+        self.threshold = -bias / (length or 1)
 
 
 class MlpTables:
@@ -111,13 +139,42 @@ class MlpTables:
         }
 
     @cached_property
-    def trials(self) -> dict[tuple[str, ...], float]:
-        """How hard `unit` fires at the followed place of each training sentence. Ours is last."""
+    def _runs(self) -> dict[tuple[str, ...], Block]:
+        """Each training sentence, as far as the followed place. Ours is last."""
         block = self._block
         starts = (words[: block.follow + 1] for words in block.passage.corpus)
         ours = block.tokens[: block.follow + 1]
-        runs = (block.but(tokens=it, entries=it) for it in sorted(starts, key=ours.__eq__))
-        return {tuple(run.tokens): float(run.hidden[-1, self.unit]) for run in runs}
+        return {
+            tuple(it): block.but(tokens=it, entries=it) for it in sorted(starts, key=ours.__eq__)
+        }
+
+    @cached_property
+    def trials(self) -> dict[tuple[str, ...], float]:
+        """How hard `unit` fires at the followed place of each training sentence. Ours is last."""
+        return {words: float(run.hidden[-1, self.unit]) for words, run in self._runs.items()}
+
+    @cached_property
+    def view(self) -> NeuronView:
+        """What `unit` sees of our stream, and of the `trials` if it is their rule."""
+        mlp, runs = self._block.weights.mlp, self._runs.values() if self.is_rule else ()
+        streams = [run.mlp_input[-1] for run in runs] or [self.input.values[:, 0]]
+        return NeuronView(mlp.w_up[:, self.unit], float(mlp.b_up[self.unit]), np.array(streams))
+
+    @property
+    def steps(self) -> list[tuple[int, int, str]]:
+        """Each way from one of the `trials` to another by putting in one `liked` word.
+
+        There are none unless `unit` is a rule, and every such step raises its score.
+        """
+        if not self.is_rule:
+            return []
+        words, reach, liked = np.array([*self.trials]), self.view.streams.values[:, 0], self.liked
+        steps = [
+            (i, j, str(new[0]))
+            for i, j in permutations(range(len(words)), 2)
+            if len(new := words[j][words[i] != words[j]]) == 1 and new[0] in liked
+        ]
+        return steps if all(reach[j] > reach[i] for i, j, _ in steps) else []
 
     @property
     def liked(self) -> list[str]:
@@ -203,7 +260,6 @@ class MlpTables:
         return {
             "torn": bool(place and chances[place] > CLEAR_RIVAL and len(shared) == 1),
             "rival": token(word, bold=True),
-            "shared": [token(it, "attended", bold=True) for it in shared],
             "rival_per_cent": per_cent(guess.figure(place)),
         }
 

@@ -1,10 +1,13 @@
 """From the last vector to the next word: logits, probabilities, and picks at a temperature."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from attnviz.core import Array, tempered
+from attnviz.core.draws import draw_rolls
 from attnviz.lesson.computed.block import Block
 from attnviz.lesson.measured.capture import Capture
 from attnviz.notation.axes import Axis
@@ -16,6 +19,7 @@ from attnviz.tables.block import BlockTables
 
 SHOWN = 12  # of the likeliest words
 FEW = 6  # of them, where a word is picked
+THROWS = 1043  # a seed whose darts land far enough apart to be counted
 
 
 class PredictTables:
@@ -77,6 +81,17 @@ class PredictTables:
         return tables.heads[0].weights.across(self._block.follow)
 
 
+class Darts(NamedTuple):
+    """Where each dart lands, from 0 to 1, and whether it picks the favourite."""
+
+    places: Array
+    hits: NDArray[np.bool_]
+
+    @property
+    def wins(self) -> int:
+        return int(self.hits.sum())
+
+
 class Choice:
     """Words to pick from, likeliest first. Its tables hold only the first `FEW` of them."""
 
@@ -99,11 +114,11 @@ class Choice:
     def chances(self, temperature: float) -> Table:
         return Table.of(tempered(self._logits, temperature)[:FEW], self._rows, role="weight")
 
-    def picks(self, temperature: float, count: int) -> list[str]:
-        """Typical picks, shared out so that a likelier word never comes less often."""
-        due = count * tempered(self._logits, temperature)[:, None] - np.arange(count)
-        ranks = np.sort(np.argsort(-due, axis=None, kind="stable")[:count] // count)
-        return [self.words[rank] for rank in ranks]
+    def darts(self, temperature: float, count: int, *, aimed: bool = False) -> Darts:
+        """Seeded throws at the chances laid end to end. If `aimed`, all are at the favourite."""
+        favourite = tempered(self._logits, temperature)[0]
+        places = draw_rolls(THROWS, count) * (favourite if aimed else 1)
+        return Darts(places, places < favourite)
 
 
 def recorded_chances(capture: Capture, others: Content) -> Table:

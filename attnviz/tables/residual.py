@@ -6,12 +6,19 @@ from attnviz.script import facts
 from attnviz.tables.block import BlockTables
 
 BIG_STEP, EVENS = 0.25, (0.5, 0.6)  # in a word's chance
+SURE, SMALL_STEP = 0.75, 0.1
 
 
 def is_step_to_evens(old: Table, new: Table) -> bool:
     """Whether the first word of a guess gains a great deal, yet ends barely ahead of a coin."""
     before, after = old.values[0, 0], new.values[0, 0]
     return bool(after - before > BIG_STEP and EVENS[0] < after < EVENS[1])
+
+
+def is_settled(old: Table, new: Table) -> bool:
+    """Whether the first word of a guess is very likely already, and gains only a little."""
+    before, after = old.values[0, 0], new.values[0, 0]
+    return bool(before > SURE and 0 <= after - before < SMALL_STEP)
 
 
 def chances_of_answer(block: Block, tables: BlockTables) -> list[Table]:

@@ -1,7 +1,5 @@
 """The numbers that `block`, `predict` and `residual` draw beyond the block's own."""
 
-from collections import Counter
-
 import numpy as np
 import pytest
 
@@ -11,6 +9,7 @@ from attnviz.notation.rich import rich
 from attnviz.tables.block import BlockTables
 from attnviz.tables.clues import clues_of, rival_of
 from attnviz.tables.guess_view import GuessView
+from attnviz.tables.mlp import MlpTables
 from attnviz.tables.predict import Choice, PredictTables, recorded_chances
 from attnviz.tables.residual import ResidualTables
 
@@ -44,8 +43,8 @@ def test_a_temperature_divides_the_logits(block):
     expected = np.exp(logits / 4) / np.exp(logits / 4).sum()
     assert np.allclose(numbers.divided(4).values[:, 0], logits[:6] / 4)
     assert np.allclose(numbers.chances(4).values[:, 0], expected[:6])
-    picks = Counter(numbers.picks(4, 100))
-    assert np.abs([*picks.values()] - 100 * expected[: len(picks)]).max() < 1
+    assert numbers.darts(4, 10_000).wins / 10_000 == pytest.approx(expected[0], abs=0.015)
+    assert numbers.darts(4, 100, aimed=True).wins == 100
 
 
 def test_a_real_models_chances_are_squared_at_half_the_temperature(block):
@@ -76,3 +75,20 @@ def test_a_real_models_other_words_make_up_the_whole(block):
 def test_half_of_attentions_edit_is_half_of_its_message(block):
     stream = ResidualTables(block, BlockTables(rich, block)).stream(0.5)
     assert np.allclose(stream.values, block.x + block.attended / 2)
+
+
+def test_a_view_that_faces_the_final_vector_keeps_its_logits_in_proportion(block):
+    tables = BlockTables(rich, block)
+    final = tables.final.across(block.follow)
+    view = GuessView(block, tables, facing=final)
+    reaches = np.linalg.norm(view.feet(view.final(final)).values, axis=1)
+    assert np.allclose(reaches * np.linalg.norm(final.values), block.logits[-1, view.places])
+
+
+def test_only_the_sentence_with_both_clues_is_beyond_the_neurons_threshold(block):
+    mlp = MlpTables(block, BlockTables(rich, block))
+    beyond = mlp.view.streams.values[:, 0] - mlp.view.threshold
+    assert (beyond > 0).tolist() == [False, False, False, True]
+    score = block.preactivation[-1, mlp.unit]
+    assert beyond[-1] * mlp.view.pattern.values[0, 0] == pytest.approx(score)
+    assert sorted(word for *_, word in mlp.steps) == ["cat", "cat", "on", "on"]

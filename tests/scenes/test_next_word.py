@@ -34,7 +34,8 @@ def test_the_trained_model_says_mat_and_heat_spreads_its_picks():
     assert "“mat” leads, with 93 per cent. That's the model's answer." in beats["softmax"].caption
     shares = {"cold": "55%", "pick": "34%", "hot": "20%"}
     assert all(share in beats[beat].texts for beat, share in shares.items())
-    assert beats["cold"].texts.count("scared") > beats["hot"].texts.count("scared")
+    for beat, wins in {"cold": 11, "pick": 7, "hot": 4}.items():
+        assert f"20 random darts: “scared” gets {wins}" in beats[beat].texts
     assert "words alike, and the guess becomes “the”" in beats["apart"].caption
     assert "Its favourite, “scared”, gets only 15 per cent" in beats["real"].caption
 
@@ -63,7 +64,8 @@ def test_the_sentence_is_finished_and_its_cost_counted():
     assert "unmasked" not in beats
     assert {f"{21 + 28 + 36} scores", f"{6 + 7 + 8} scores"} <= set(beats["cost"].texts)
     assert {"500,500 scores", "1,000 scores"} <= set(beats["long"].texts)
-    assert "1,024 tokens, at 2 bytes a number:  38 MB" in beats["size"].texts
+    assert "GPT-2, 1,024 tokens:  38 MB" in beats["size"].texts
+    assert "at 2 bytes a number" in beats["size"].caption
 
 
 def test_without_a_mask_the_old_rows_change_until_one_is_put_on(own):
