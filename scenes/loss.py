@@ -162,7 +162,8 @@ class Loss(LessonScene):
 
         def picture(step: int) -> fig.Shown:
             toy = toys[step]
-            ball = graph.ball(toy.point, self.label("state", steps=STEPS[step], cost=toy.cost))
+            lines = self.label("count", steps=STEPS[step]), self.label("state", cost=toy.cost)
+            ball = graph.ball(toy.point, lines)
             return layout, attention(toy), graph.knob(toy.point), graph.slope, ball
 
         self.show(layout, Later(graph), attention(toys[0]), tempo=Tempo.STEADY)

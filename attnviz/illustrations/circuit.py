@@ -16,7 +16,7 @@ from attnviz.stage.palette import tint
 CHIP, SLAB = 1.6, 0.7  # widths
 EARLIER, SOUGHT, PRESENT = range(3)  # the lanes, from the top
 OWN, NOTE = 1.3 + 3.1j, 3.1 - 0.7j  # the sketch's vector, and what is added to it
-QUERY, KEY = 0.7 + 3.6j, 3.7 + 0.3j  # its query, and its key without the note
+QUERY, KEY = 0.7 + 3.6j, 2.9 + 0.3j  # its query, and its key without the note
 
 
 @dataclass(frozen=True)

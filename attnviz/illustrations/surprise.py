@@ -228,16 +228,17 @@ class Descent(Figure[DrawnAxes]):
 
         return self.part(draw)
 
-    def ball(self, point: Sequence[float], words: Content) -> Part:
-        """A ball on the curve, over the knob. The `words` stand in the empty corner."""
+    def ball(self, point: Sequence[float], lines: Sequence[Content]) -> Part:
+        """A ball on the curve, over the knob. The `lines` stand in the empty corner."""
 
         def draw(axes: DrawnAxes) -> Drawable:
             spot, plot = self._at(axes.box, point), axes.box
             stem = shapes.line((spot[0], plot.bottom), spot[:2], "muted", Stroke.THIN)
-            corner = Box.at(plot.right - 2.4, plot.top - 0.5, 6.4, 0.7)
+            corner = Box.at(plot.right - 1.2, plot.top - 0.65, 3.6, 1.3)
+            places = corner.rows(*[1] * len(lines), gap=0)
             return [
                 keyed([stem, shapes.disc(spot, COST, 18)], "ball"),
-                write(corner, words, size=52, align="left"),
+                [write(*it, size=52, align="left") for it in zip(places, lines, strict=True)],
             ]
 
         return self.part(draw)
