@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 from attnviz.stage import (
-    PX,
     Box,
     Content,
     Drawable,
@@ -15,6 +13,7 @@ from attnviz.stage import (
     Plane,
     Size,
     Stroke,
+    Table,
     Tempo,
     Text,
     facts,
@@ -23,41 +22,40 @@ from attnviz.stage import (
     sentence_of,
     shapes,
     token,
-    write,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Row, Rows, Shown
+from attnviz.stage.figures import Column, InTurn, Later, Row, Shown
 from attnviz.stage.palette import tint
 from attnviz.tables.contexts import ContextTables, TwoContexts
 from attnviz.tables.senses import ROLES
 
-SHORT = 4  # words. Sentences no longer than this have room for all of their weights.
-BEYOND = 1.9  # times the way from a value to its message, which leaves room for the name
+SHORT = 3  # words. Sentences no longer than this have room beside the plane for whole tables.
 STEPS = {"q": "query", "k": "key", "v": "value"}
 
 
 class Contexts(LessonScene):
+    """One plane stands between the two sentences throughout, and each has its numbers under it."""
+
     def construct(self) -> None:
         self.t = TwoContexts(self.label, self.contexts)
         self.sides, self.values = self.t.sides, self.t.facts()
-        self.sentences = [sentence_of(side.run) for side in self.sides]
+        self.headings = [Heading(sentence_of(it.run), n, 60) for n, it in enumerate(self.sides)]
         self.is_short = all(side.words.length <= SHORT for side in self.sides)
-        self.is_flat = self.sides[0].head.d_k == self.sides[0].head.d_v == 2
+        self.is_wide = any(getattr(self.sides[0], it).columns.length > 2 for it in "xkv")
+        # A word that starts alike in both sentences is drawn once.
+        self.distinct = self.sides[:1] if self.values["same_start"] else self.sides
         self.two_meanings()
         self.compare_the_starts()
         self.will_they_differ()
         self.look_at_the_neighbours()
         self.score_and_weigh()
         self.pull_apart()
-        self.admit_the_numbers()
 
     def two_meanings(self) -> None:
         senses = self.section("senses")
         named = senses.is_about([run.tokens for run in self.contexts], self.word.text)
         one, other = map(token, senses.senses if named else "??", ROLES)
         first, second = (sentence_of(side.run, whole=True) for side in self.sides)
-        headings = [self.heading(n, size=96) for n in (0, 1)]
-        meanings = [fig.Text(it, size=120, bold=True) for it in (one, other)]
         self.beat(
             "meanings",
             named=named,
@@ -66,69 +64,66 @@ class Contexts(LessonScene):
             first_sentence=first,
             second_sentence=second,
         )
-        self.show(
-            Row(
-                Column(*it, gap=2.5 * Gap.WIDE)
-                for it in zip(headings, map(Later, meanings), strict=True)
-            )
-        )
-        for cue, heading, meaning in zip(("one", "other"), headings, meanings, strict=True):
+        self.frame("x")
+        meanings = [fig.Text(it, size=Size.TITLE, bold=True) for it in (one, other)]
+        self.show(self.flanked([Later(it) for it in meanings]), self.words("x"))
+        for cue, heading, meaning in zip(("one", "other"), self.headings, meanings, strict=True):
             self.cue(cue).also(InTurn([fig.arrow(heading, meaning), meaning]), tempo=Tempo.STEADY)
 
     def compare_the_starts(self) -> None:
         ids = {run.passage.ids[run.follow] for run in self.contexts}
         self.beat("token", **self.values)
         known = self.label("id", id=ids.pop() or 0) if len(ids) == 1 and None not in ids else ""
-        self.lines = [Line("", [known, known], "=")] if known and self.values["moved"] else []
-        self.show(self.comparison(), tempo=Tempo.STEADY)
-        self.lines.append(self.compared("starts", "x", "ink"))
-        self.cue("start").show(self.comparison(), tempo=Tempo.QUICK)
+        entries = [fig.Text(known if self.values["moved"] else "", size=40) for _ in self.sides]
+        starts = [self.printed(n, "starts", "x", "focus") for n in (0, 1)]
+        flanks = [Column(it, Later(start)) for it, start in zip(entries, starts, strict=True)]
+        self.show(self.flanked(flanks), self.words("x"), tempo=Tempo.STEADY)
+        threads = [fig.Part(partial(self.thread, n), self.plane, it) for n, it in enumerate(starts)]
+        self.cue("start").also(InTurn([starts, threads]))
 
-        self.beat("tables", **self.values)
-        self.lines = self.lines[-1:]
-        for cue, (step, role) in zip(("query", "key", "others"), STEPS.items(), strict=True):
-            self.lines.append(self.compared("query" if step == "q" else f"its_{role}", step, role))
-            picture = self.arrows(len(self.lines) - 1) if self.is_flat else self.comparison()
-            self.cue(cue).show(picture, tempo=Tempo.QUICK)
+        self.beat("tables", **self.values).frame(*STEPS, own=True)
+        lines = [
+            [self.printed(n, self.name_of(step), step, role) for n in (0, 1)]
+            for step, role in STEPS.items()
+        ]
+        flanks = [Column(Later(it[n] for it in lines)) for n in (0, 1)]
+        arrows = [self.own_arrow(step) for step in STEPS]
+        self.show(self.flanked(flanks), Later(arrows), tempo=Tempo.QUICK)
+        for cue, arrow, line in zip(("query", "key", "others"), arrows, lines, strict=True):
+            self.cue(cue).also(arrow, line, tempo=Tempo.QUICK)
 
     def will_they_differ(self) -> None:
-        values, space = self.values, fig.Space(share=0.5)
-        unknown = Line(self.label("its_output"), [rich("?", role="value")] * 2, "")
-        self.lines = self.lines[1:]
-        asked = self.arrows() if self.is_flat else self.comparison(unknown)
-        self.beat("quiz", **values).show(Row(asked, space, shares=(2.4, 1)), tempo=Tempo.STEADY)
+        values, space = self.values, fig.Space()
+        self.beat("quiz", **values)
+        arrows = [self.own_arrow(step) for step in STEPS]
+        picture = Row(Column(self.headings, space, gap=Gap.TIGHT), self.plane, shares=(1, 2))
+        self.show(picture, arrows, Later(self.message(n, 1) for n in (0, 1)), tempo=Tempo.STEADY)
         answer = "all" if values["everywhere"] else "some" if values["somewhere"] else "none"
         self.cue("asks").quiz(space, ("some" if answer == "some" else "all", "none"), answer)
 
-        known = self.comparison(self.compared("its_output", "output", "value"))
-        self.beat("answer", **values)
-        if self.is_flat:
-            self.also(self.messages(1), tempo=Tempo.STEADY).reveal()
-        else:
-            self.also(known, without=asked, tempo=Tempo.STEADY).reveal()
+        def parting(way: float) -> Shown:
+            return [self.message(n, way) for n in (0, 1)]
+
+        self.beat("answer", **values).reveal(parting(0)).vary(parting, 0, 1, Tempo.SLOW)
+        names = [
+            self.plane.name(
+                it.pulled(1), 0, self.label("its_output", nth=self.label(nth)), role=role
+            )
+            for it, nth, role in zip(self.sides, ("first", "second"), ROLES, strict=True)
+        ]
+        self.also(names, tempo=Tempo.QUICK)
 
     def look_at_the_neighbours(self) -> None:
-        self.beat("alone", **self.values).cue("output")
-        if self.is_flat:
-            self.show(self.arrows(), self.messages(0, "alone_output"), tempo=Tempo.STEADY)
-        else:
-            self.show(self.comparison(self.compared("alone_output", "v", "value")))
-        tables = [
-            [
-                it.named(self.label(f"all_{role}"))
-                for it, role in zip((side.q, side.k.bare, side.v.bare), STEPS.values(), strict=True)
-            ]
-            for side in self.sides
+        self.beat("alone", **self.values).frame("v", title="plane_values")
+        flanks = [self.projections(side) for side in self.sides]
+        alone = [
+            [self.message(n, 0), self.plane.name(it.pulled(0), 0, self.label("alone_output"))]
+            for n, it in enumerate(self.distinct)
         ]
-        lit = [
-            [it.lit(side.neighbours) for it in row]
-            for row, side in zip(tables, self.sides, strict=True)
-        ]
-        if self.is_short:
-            picture: Shown = Rows(lit[0], [it.named() for it in lit[1]])
-        else:
-            picture = Row(Column(self.heading(n), Row(lit[n])) for n in (0, 1))
-        self.cue("neighbours").show(picture, tempo=Tempo.STEADY)
+        self.cue("output").show(
+            self.flanked([Later(it) for it in flanks]), alone, tempo=Tempo.STEADY
+        )
+        self.cue("neighbours").show(self.flanked(flanks), self.words("v"))
 
     def score_and_weigh(self) -> None:
         one, other = (side.own_weights.figure(side.follow) for side in self.sides)
@@ -136,7 +131,8 @@ class Contexts(LessonScene):
         charts = [fig.Chart(side.own_scores, reach=reach) for side in self.sides]
         panels = [chart.panel(it) for chart, it in zip(charts, reach, strict=True)]
         self.beat("scores", **self.values, **facts.sharpening(self.contexts[0].passage.sharpness))
-        self.show(self.flanked(charts, self.keys()), Later(panels), tempo=Tempo.STEADY)
+        self.frame("k", title="plane_keys")
+        self.show(self.flanked(charts), self.keys(), Later(panels), tempo=Tempo.STEADY)
         for cue, panel in zip(("one", "other"), panels, strict=True):
             self.cue(cue).also(panel, tempo=Tempo.QUICK)
 
@@ -144,10 +140,11 @@ class Contexts(LessonScene):
         self.beat("weights", one=one, other=other, keeps_all=keeps_all, **self.values)
         shares = [self.pattern(it) if self.is_short else self.dots(it) for it in self.sides]
         kept = [
-            fig.Text((self.label("keeps"), "  ", rich(it, role="weight"))) for it in (one, other)
+            fig.Text((self.label("keeps"), "  ", rich(it, role="weight")), size=36, lines=2)
+            for it in (one, other)
         ]
-        picture = Row(Column(self.heading(n), shares[n], Later(kept[n])) for n in (0, 1))
-        self.show(picture, tempo=Tempo.STEADY)
+        flanks = [Column(share, Later(it)) for share, it in zip(shares, kept, strict=True)]
+        self.show(self.flanked(flanks), self.keys(), tempo=Tempo.STEADY)
         self.cue("keeps").also(kept, tempo=Tempo.QUICK)
 
     def pull_apart(self) -> None:
@@ -159,88 +156,63 @@ class Contexts(LessonScene):
             puller=pullers[:1],
             other_puller=pullers[1:],
         )
-        outputs = [
-            Column(fig.Text(self.label("message_to")), fig.Text(it, size=60, bold=True), gap=0)
-            for it in map(self.t.vector, (0, 1), ["output"] * 2, ROLES)
-        ]
+        self.frame("v", title="plane_values")
+        outputs = [self.printed(n, "message_to", "output", ROLES[n]) for n in (0, 1)]
         flanks = [
             Column(self.dots(side), Later(it)) for side, it in zip(self.sides, outputs, strict=True)
         ]
-        if self.sides[0].head.d_v != 2:
-            self.show(self.flanked(flanks, None)).cue("one").also(InTurn(outputs))
-            return
-        plane = fig.Plane(title=self.label("plane_values"))
-        pulls = [partial(self.pulls, plane, n) for n in (0, 1)]
-        points = [plane.point(it.v, i, 11, role=role) for it, i, role in self.seen()]
-        names = [plane.name(it.v, i, it.words.name(i), role=role) for it, i, role in self.seen()]
-        self.show(self.flanked(flanks, plane), points, Later(pull(1) for pull in pulls), names)
+        pulls = [partial(self.pulls, n) for n in (0, 1)]
+        self.show(self.flanked(flanks), Later(pull(1) for pull in pulls), self.words("v"))
         for cue, pull, output in zip(("one", "other"), pulls, outputs, strict=True):
             self.cue(cue).also(pull(0), tempo=Tempo.QUICK).vary(pull, 0, 1, Tempo.STEADY)
             self.also(output, tempo=Tempo.QUICK)
 
-    def admit_the_numbers(self) -> None:
-        t, drawn = self.sides[0], self.contexts[0].passage.drawn_matrices[0]
+        drawn = self.contexts[0].passage.drawn_matrices[0]
         self.beat("caution", **facts.origin(len(drawn), len(STEPS)))
-        stamp = fig.Text(self.label("stamp"), size=Size.HUGE)
-        w_q, w_k, w_v = (it.but(show_shape=False) for it in (t.w_q, t.w_k, t.w_v))
-        self.show(
-            Column(fig.Tables([w_q, " ", w_k, " ", w_v], largest=72), Later(stamp), gap=Gap.WIDE)
-        )
-        self.cue("untrained").also(stamp, tempo=Tempo.STEADY)
+        self.show(self.flanked(outputs), [pull(1) for pull in pulls], self.words("v"), line=True)
+        self.cue("untrained").conclude(self.label("stamp"))
 
     # The pictures.
 
-    def heading(self, n: int, size: float = 56) -> fig.Figure[Drawable]:
-        return Heading(self.sentences[n], n, size)
+    def frame(self, *steps: str, title: str = "", own: bool = False) -> None:
+        """Fit a new plane to these vectors of every word in sight, or of our word alone."""
+        reach = [
+            getattr(side, step).take([side.follow] if own else side.seen)
+            for side in self.sides
+            for step in steps
+        ]
+        title = "shadow" if self.is_wide else title
+        self.plane = fig.Plane(title=self.label(title) if title else "", reach=reach)
 
-    def arrows(self, count: int = len(STEPS)) -> Shown:
-        """Under each sentence, the first few of the word's query, key and value, as arrows."""
-        names = [self.label(it) for it in ("query", "its_key", "its_value")]
-        vectors = [[getattr(side, step).take(side.follow) for step in STEPS] for side in self.sides]
-        reach = [*vectors[0], *vectors[1], *(side.pulled(BEYOND) for side in self.sides)]
-        self.planes = [fig.Plane(reach=reach) for _ in self.sides]
-        return Row(
-            [
-                Column(self.heading(n), plane),
-                [fig.named(plane.vector(it, 0), "arrow", n, it.role) for it in own[:count]],
-                [
-                    fig.named(plane.name(it, 0, name), "name", n, it.role)
-                    for it, name in zip(own[:count], names, strict=False)
-                ],
-            ]
-            for n, (plane, own) in enumerate(zip(self.planes, vectors, strict=True))
+    def flanked(self, flanks: Sequence[Shown]) -> Shown:
+        """Each sentence over a figure of its own, on the two sides of the plane."""
+        left, right = (
+            Column(heading, Row(flank, fig.Space(width=0), gap=0))
+            for heading, flank in zip(self.headings, flanks, strict=True)
         )
+        return Row(left, self.plane, right, shares=(1, 1.8, 1), gap=Gap.NORMAL)
 
-    def messages(self, way: float, label: str = "its_output") -> Shown:
-        """On the planes of `arrows`, each message, this share of the way from the word's value."""
-        places = [side.pulled(way) for side in self.sides]
+    def printed(self, n: int, label: str, step: str, role: str) -> Column:
+        """One of the word's vectors in one sentence, in digits under its name."""
+        vector = fig.Text(self.t.vector(n, step, role), size=52)
+        return Column(fig.Text(self.label(label), size=40), vector, gap=0)
+
+    def name_of(self, step: str) -> str:
+        return "query" if step == "q" else f"its_{STEPS[step]}"
+
+    def own_arrow(self, step: str) -> Shown:
+        tables: list[Table] = [getattr(it, step).take(it.follow) for it in self.distinct]
+        name = self.label(self.name_of(step))
         return [
-            [
-                fig.named(plane.point(it, 0, 16, role=ROLES[n]), "message", n),
-                plane.name(it, 0, self.label(label), size=Size.BODY, bold=True),
-            ]
-            for n, (plane, it) in enumerate(zip(self.planes, places, strict=True))
+            [self.plane.vector(it, 0, Stroke.HEAVY), self.plane.name(it, 0, name, size=52)]
+            for it in tables
         ]
 
-    def compared(self, label: str, step: str, role: str) -> "Line":
-        sign = "=" if self.t.is_same(step) else "≠"
-        return Line(self.label(label), [self.t.vector(n, step, role) for n in (0, 1)], sign)
-
-    def comparison(self, *more: "Line") -> "Comparison":
-        return Comparison(self.sentences, [*self.lines, *more])
-
-    def flanked(self, flanks: Sequence[Shown], middle: Shown) -> Shown:
-        """Each sentence over a figure of its own, on the two sides of any plane."""
-        left, right = (Column(self.heading(n), flanks[n]) for n in (0, 1))
-        return Row(left, middle, right, shares=(1, 1.5, 1) if middle else (1, 1), gap=Gap.NORMAL)
-
-    def pattern(self, side: ContextTables) -> Shown:
-        return fig.Pattern(side.weights.ringed().lit(side.follow), digits=True)
-
-    def dots(self, side: ContextTables) -> Shown:
-        """The followed word's weights, as a list that has room for every word of the sentence."""
-        chart = fig.Chart(None, rows=side.words)
-        return [chart, chart.dots(0, side.own_weights)]
+    def thread(self, n: int, plane: Plane, digits: Drawable) -> Drawable:
+        """From one sentence's digits to the point that they stand for."""
+        side, box = self.sides[n], Box.around(digits).inset(-Gap.TIGHT)
+        x, y, _ = plane.at(side.x.flat.values[side.follow])
+        return shapes.curve([(box.left if n else box.right, box.y), (x, y)], ROLES[n], Stroke.THIN)
 
     def seen(self) -> list[tuple[ContextTables, int, str]]:
         """Each word that ours can see, with its sentence's colour. One in both counts once."""
@@ -255,36 +227,61 @@ class Contexts(LessonScene):
                 )
         return list(found.values())
 
+    def words(self, step: str) -> Shown:
+        """Every word in sight as a named point, at its row of this step."""
+        plane, marks = self.plane, list[Shown]()
+        for n, (side, i, role) in enumerate(self.seen()):
+            table, is_ours = getattr(side, step), i == side.follow
+            point = plane.point(table, i, 18 if is_ours else 12, role=role, glows=is_ours)
+            name = plane.name(table, i, side.words.name(i), role=role, size=48)
+            marks += [fig.named(point, "point", n), fig.named(name, "name", n)]
+        return marks
+
     def keys(self) -> Shown:
-        """The word's query among the keys of both sentences, if they are two wide."""
-        if self.sides[0].head.d_k != 2:
-            return None
-        plane = fig.Plane(self.contexts[0].passage.axes, title=self.label("plane_keys"))
-        asking = self.sides[:1] if self.values["same_start"] else self.sides
+        """The word's query among the keys of both sentences."""
+        plane, seen = self.plane, self.seen()
         return [
-            plane,
-            [plane.vector(it.k, i, Stroke.NORMAL) for it, i, _ in self.seen()],
-            [plane.vector(it.q, it.follow) for it in asking],
-            [plane.name(it.q, it.follow, self.label("query"), bold=True) for it in asking],
-            [plane.name(it.k, i, it.words.name(i), role=role) for it, i, role in self.seen()],
+            [plane.vector(it.k, i, Stroke.NORMAL, role=role) for it, i, role in seen],
+            self.own_arrow("q"),
+            [
+                fig.named(plane.name(it.k, i, it.words.name(i), role=role, size=48), "name", n)
+                for n, (it, i, role) in enumerate(seen)
+            ],
         ]
 
-    def pulls(self, plane: fig.Plane, n: int, way: float) -> fig.Part:
-        """An output on its way from the word's own value, with a line to each value."""
+    def projections(self, side: ContextTables) -> Shown:
+        """The queries, keys and values of one sentence, or its values alone if it is long."""
+        steps = STEPS if self.is_short and not self.is_wide else "v"
+        tables = [getattr(side, it).named(self.label(f"all_{STEPS[it]}")) for it in steps]
+        return Column(tables, gap=Gap.TIGHT)
+
+    def pattern(self, side: ContextTables) -> Shown:
+        return fig.Pattern(side.weights.ringed().lit(side.follow), digits=True)
+
+    def dots(self, side: ContextTables) -> Shown:
+        """The followed word's weights, as a list that has room for every word of the sentence."""
+        chart = fig.Chart(None, rows=side.words)
+        return [chart, chart.dots(0, side.own_weights)]
+
+    def message(self, n: int, way: float) -> fig.Part:
+        """One sentence's message, this share of the way from the word's own value."""
+        point = self.plane.point(self.sides[n].pulled(way), 0, 18, role=ROLES[n], glows=True)
+        return fig.named(point, "message", n)
+
+    def pulls(self, n: int, way: float) -> Shown:
+        """That message, with a line to each value that is as thick as its weight."""
         side = self.sides[n]
 
         def draw(drawn: Plane) -> Drawable:
-            place = side.pulled(way)
-            dot, end = drawn.point(place, 0, 16, role=ROLES[n]), drawn.at(place.values[0])
+            end, paint = drawn.at(side.pulled(way).flat.values[0]), tint(ROLES[n], 0.5)
             widths = {i: 2 + 20 * side.own_weights.values[i, 0] for i in side.seen}
             lines = [
-                shapes.line(drawn.at(side.v.values[i]), end, tint(ROLES[n], 0.5), widths[i])
-                for i in widths
+                shapes.line(drawn.at(side.v.flat.values[i]), end, paint, widths[i]) for i in widths
             ]
             drawn.reserve(lines)
-            return [lines, shapes.glow(dot, ROLES[n]), dot]
+            return lines
 
-        return plane.part(draw)
+        return [self.plane.part(draw), self.message(n, way)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -304,38 +301,3 @@ class Heading(fig.Figure[Drawable]):
         room = box.inset(Gap.TIGHT, 0)
         text = Text(self.sentence, size=self.size, width=room.width, height=room.height, lines=2)
         return keyed(text.put(box.x, box.y), "sentence", self.number)
-
-
-class Line(NamedTuple):
-    name: Content
-    entries: Sequence[Content]  # for each sentence
-    sign: str
-
-
-@dataclass(frozen=True, eq=False)
-class Comparison(fig.Figure[Drawable]):
-    """What the word has in each sentence, line by line, and whether the two are equal."""
-
-    sentences: Sequence[Content]
-    lines: Sequence[Line]
-
-    def draw(self, box: Box) -> Drawable:
-        size = min(Size.HUGE, 0.046 * box.width / PX)
-        box = box.shrunk_to(height=(len(self.lines) + 1.3) * 150 * PX)
-        rows = [
-            it.columns(1.9, 4, 0.7, 4, gap=Gap.TIGHT)
-            for it in box.rows(1.3, *[1] * len(self.lines), gap=0)
-        ]
-        drawn = [
-            Heading(it, n, 0.96 * size).draw(rows[0][1 + 2 * n])
-            for n, it in enumerate(self.sentences)
-        ]
-        for line, (name, left, sign, right) in zip(self.lines, rows[1:], strict=True):
-            texts = [
-                write(name, line.name, size=0.8 * size, lines=2, align="right"),
-                write(left, line.entries[0], size=size),
-                write(sign, line.sign, size=size, bold=line.sign == "≠"),
-                write(right, line.entries[1], size=size),
-            ]
-            drawn += [keyed(it, "compared", rich(line.name), n) for n, it in enumerate(texts)]
-        return drawn

@@ -1,25 +1,24 @@
 """The opening question, answered by heads of trained models."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from attnviz.illustrations.captured_head import CapturedHead
 from attnviz.illustrations.earlier_layers import EarlierLayers
 from attnviz.illustrations.head_grid import HeadGrid
-from attnviz.illustrations.word_line import DrawnLine
+from attnviz.illustrations.swing import Contest, Swing
+from attnviz.illustrations.word_line import DrawnLine, WordLine
 from attnviz.lesson import Capture
 from attnviz.stage import (
+    PX,
     Content,
-    Drawable,
     Gap,
     LessonScene,
     Opening,
-    Plane,
     Size,
-    Stroke,
     Tempo,
     arithmetic,
-    shapes,
+    rich,
     token,
     verdicts,
 )
@@ -58,11 +57,12 @@ class Pronoun(LessonScene):
     def score_and_weigh(self, capture: Capture) -> None:
         head = self.head(capture)
         facts, verdict = head.t.facts(), head.t.verdict
-        self.beat("scores", **facts).show(self.titled(head))
-        vectors = head.vectors(self.label("query"), self.label("keys"))
-        self.cue("vectors").also(vectors, head.curtain(self.label("unread")))
-        self.cue("score").also(head.scores(self.label("scaled_row"), self.label("heights")))
-        self.cue("best").also(head.line.underline(verdict.best), tempo=Tempo.QUICK)
+        low = self.head(capture, level=0.19)
+        self.beat("scores", **facts).show(self.titled(low))
+        asking = low.asking(self.label("query"), self.label("keys"))
+        self.cue("vectors").also(asking, low.curtain(self.label("unread")), tempo=Tempo.STEADY)
+        self.cue("score").also(low.scores(self.label("scaled_row"), self.label("heights")))
+        self.cue("best").also(low.line.underline(verdict.best), tempo=Tempo.QUICK)
 
         self.beat("weights", **facts).show(self.titled(head), head.dots(self.label("weight_row")))
         self.also(head.arcs, tempo=Tempo.STEADY).cue("best").also(head.numbers, tempo=Tempo.STEADY)
@@ -144,80 +144,80 @@ class Pronoun(LessonScene):
             return
         t, head = SwapTables(old, new, rivals), self.head(new, level=0.06)
         facts = head.t.facts() | {"was": name(old, swapped), "now": name(new, swapped)}
-        facts |= {"turns": t.query_turns, "enough": t.keys_suffice}
+        facts |= {"turns": t.query_turns, "enough": t.has_flipped(0, 1)}
+        facts |= {"query_enough": t.has_flipped(1, 0)}
         height = {"halfway": new.layer == new.layers // 2, "topmost": new.layer == new.layers - 1}
         self.beat("carried", **facts, layers=new.layer, one_layer=new.layer == 1, **height)
         self.carry_the_word(t, head, swapped, rivals)
-        final = t.weights[-1].figure(1)
+        final = t.weights(1, 1).figure(1)
         self.beat("causes", **facts, final=final, final_percent=arithmetic.per_cent(final))
-        picture, reaches = self.arrows(t, 0, 0)
-        self.show(picture, Later(reaches)).cue("reach").also(reaches)
-        self.cue("keys").show(self.arrows(t, 0, 1), tempo=Tempo.LONG)
-        self.cue("both").show(self.arrows(t, 1, 1), tempo=Tempo.LONG)
+        self.turn_the_query(t, [self.head(it, swapped) for it in (old, new)], swapped, rivals)
 
     def carry_the_word(
         self, t: SwapTables, head: CapturedHead, swapped: int, rivals: list[int]
     ) -> None:
         capture, changed = head.t.capture, dict[int, tuple[str, Content, Content]]()
-        for i in sorted([*rivals, capture.follow]):
-            role = "query" if i == capture.follow else "key"
+        for i in sorted([*rivals, follow := capture.follow]):
+            kind = "query" if i == follow else "key"
             moved = self.label("moved", percent=t.percent_moved(i))
-            changed[i] = role, self.label(role, of=name(capture, i)), moved
+            changed[i] = head.roles.get(i, kind), self.label(kind, of=name(capture, i)), moved
         names = self.label("earlier"), self.label("own_layer")
 
         def layers(line: DrawnLine) -> EarlierLayers:
             return EarlierLayers(capture, names, line)
 
-        line = head.line
+        line = replace(head.line, roles=head.roles | {swapped: "clue"}, lit=rivals)
         asking = self.head(capture)
         self.show(self.whole(asking), asking.line.underline(swapped, "clue"), tempo=Tempo.STEADY)
-        self.cue("stack").show(line, line.underline(swapped, "clue"), line.part(layers))
-        self.cue("carried").also(
-            line.part(lambda it: layers(it).spreading(swapped)), tempo=Tempo.LONG
-        )
+        self.cue("stack").show(line, line.part(layers))
+        flow = line.part(lambda it: layers(it).flowing(swapped, follow))
+        self.cue("carried").also(flow, tempo=Tempo.LONG)
+        self.cue("query").also(line.part(lambda it: layers(it).arrivals(changed, [follow], False)))
+        self.cue("keys").also(line.part(lambda it: layers(it).arrivals(changed, rivals, True)))
 
-        def arrivals(role: str) -> fig.Part:
-            words = [i for i in changed if changed[i][0] == role]
-            return line.part(lambda it: layers(it).arrivals(swapped, changed, words))
-
-        self.cue("query").also(arrivals("query")).cue("keys").also(arrivals("key"))
-
-    def arrows(self, t: SwapTables, query: int, keys: int) -> tuple[Shown, Shown]:
-        """The old (0) or new (1) query and keys with their weights, and the reach of each key."""
-        plane = fig.Plane(reach=[*t.queries, *t.keys])
-        q, k = t.queries[query], t.keys[keys]
-        old = [(t.queries[0], 0)] * query + [(t.keys[0], 0), (t.keys[0], 1)] * keys
-        traces = [
-            fig.named(plane.vector(it, row, Stroke.THIN, role="muted"), "trace", it.role, row)
-            for it, row in old
+    def turn_the_query(
+        self, t: SwapTables, heads: list[CapturedHead], swapped: int, rivals: list[int]
+    ) -> None:
+        """The query moves first if it has a turn to show, and otherwise the keys do."""
+        old = heads[0]
+        roles = [old.roles.get(i, "key") for i in rivals]
+        words = [name(old.t.capture, i) for i in rivals]
+        keys_of = [self.label("key", of=word) for word in words]
+        swing = Swing(t, plane := fig.Plane(reach=[*t.queries, *t.keys]), roles)
+        lines = [
+            replace(it.line, roles=it.roles | {swapped: "clue"}, lit=rivals, level=0.5, margin=0)
+            for it in heads
         ]
-        arrows = [(q, 0), (k, 0), (k, 1)]
-        charts = [
-            fig.Chart(weights.named(self.label(stage)), reach=t.weights, size=Size.BODY)
-            for weights, stage in zip(t.weights, ("before", "keys_only", "after"), strict=True)
-        ]
-        so_far = 1 + query + keys
-        heading = fig.Text(self.label("weight_row"), bold=True)
-        stages = Column(heading, charts[:so_far], Later(charts[so_far:]), gap=Gap.TIGHT)
-        feet = t.feet(query, keys)
 
-        def reach(row: int, drawn: Plane) -> Drawable:
-            tip, foot = drawn.at(k.values[row]), drawn.at(feet[row])
-            return [shapes.dashed([tip, foot], "key"), shapes.disc(foot, "key", 12)]
+        def picture(ending: int, stage: str, query: float, keys: float) -> Shown:
+            weights = t.weights(query, keys)
+            shares = [arithmetic.per_cent(it) for it in weights.column()]
+            names = [rich(*it, "%") for it in zip(words, ["  "] * 2, shares, strict=True)]
+            contest = Contest(weights, roles, [*names], self.label(stage))
+            return [
+                Column(lines[ending], plane, contest, shares=(1, 9, 1.5), gap=Gap.TIGHT),
+                swing.arrows(query, keys),
+                swing.names(query, keys, [*keys_of, self.label("query"), self.label("before")]),
+            ]
 
-        reaches = [
-            fig.named(fig.Part(partial(reach, row), plane, reach=feet), "reach", row)
-            for row in (0, 1)
-        ]
-        picture: Shown = [
-            Row(plane, stages, shares=(2, 1)),
-            traces,
-            [fig.named(plane.vector(*it), "arrow", n) for n, it in enumerate(arrows)],
-            fig.named(plane.name(q, 0, self.label("query"), bold=True), "name of the query"),
-            [fig.named(plane.name(k, row), "name of key", row) for row in (0, 1)],
-            [plane.name(*it, self.label("before"), size=30, role="muted") for it in old],
-        ]
-        return picture, reaches
+        def moved(stage: str, query: float, keys: float) -> Shown:
+            return [picture(1, stage, query, keys), swing.reaches(query, keys)]
+
+        self.show(picture(0, "before", 0, 0), Later(reaches := swing.reaches(0, 0)))
+        self.cue("reach").also(reaches, tempo=Tempo.STEADY)
+        self.cue("swap").show(moved("before", 0, 0), tempo=Tempo.STEADY)
+        if t.query_turns:
+            moves: dict[str, Callable[[float], Shown]] = {
+                "both": lambda way: moved("query_only", way, 0),
+                "keys": lambda way: moved("after", 1, way),
+            }
+        else:
+            moves = {
+                "keys": lambda way: moved("keys_only", 0, way),
+                "both": lambda way: moved("after", way, 1),
+            }
+        for cue, move in moves.items():
+            self.cue(cue).show(move(0), tempo=Tempo.QUICK).vary(move, 0, 1)
 
     def heads_are_picked(self) -> None:
         heads = list({identity(capture): capture for capture in self.pronoun.captures}.values())
@@ -230,18 +230,18 @@ class Pronoun(LessonScene):
             alike=len(counts) == 1,
             count=max(counts),
         )
-        grids = [HeadGrid(it.layers, it.heads, (it.layer, it.head)) for it in heads]
-        others = [grid.others for grid in grids]
-        self.show(Row(map(self.one_of_many, heads, grids)), Later(others))
-        self.cue("many").also(others, tempo=Tempo.SLOW)
-
-    def one_of_many(self, capture: Capture, grid: HeadGrid) -> Shown:
-        layers, heads = capture.layers, capture.heads
-        picked = self.label("picked", **self.head(capture).t.facts(), count=layers * heads)
-        return Column(
-            fig.Text(model_name(capture.model), size=Size.HUGE, bold=True),
-            fig.Text(picked, size=38, role="focus"),
-            grid,
-            fig.Text(self.label("shape", layers=layers, heads=heads), size=Size.BODY, role="muted"),
-            gap=Gap.TIGHT,
-        )
+        head = self.head(capture := self.pronoun.captures[-1])
+        layers, count, best = capture.layers, capture.heads, head.t.verdict.best
+        grid = HeadGrid(layers, count, (capture.layer, capture.head))
+        few = sorted({best, capture.follow})
+        roles = {n: head.roles[i] for n, i in enumerate(few) if i in head.roles}
+        line = WordLine(head.t.words.take(few), roles=roles, level=0.15, narrowest=330)
+        link = line.link(few.index(capture.follow), few.index(best), "weight")
+        picked = self.label("picked", **head.t.facts(), count=layers * count)
+        model = fig.Text(model_name(capture.model), size=Size.HUGE, bold=True)
+        shape = fig.Text(self.label("shape", layers=layers, heads=count), size=Size.BODY)
+        texts = model, fig.Text(picked, role="focus")
+        close_up = Column(fig.Space(), texts, line, fig.Space(), shares=(1, 3, 3, 8, 1), gap=0.2)
+        sides = Row(fig.Space(width=PX), close_up, Column(grid, shape), shares=(1, 9, 10))
+        self.show(sides, link, grid.others, grid.lens(fig.Part(lambda *it: it, *texts, line)))
+        self.cue("many").also(grid.unexplained, without=grid.others)

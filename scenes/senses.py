@@ -45,11 +45,16 @@ class Senses(LessonScene):
 
     def meet_the_model(self) -> None:
         name, tower = fig.Text(self.values["model"], size=120, bold=True), fig.Space()
-        sentences = [fig.Sentence(self.words(n), size=64) for n in (0, 1)]
-        picture = Row(Column(name, Later(sentences), gap=Gap.WIDE), tower)
-        self.beat("model", **self.values).show(picture)
+        sentences = [fig.Sentence(self.words(n), size=64) for n in (1, 0)]
+        stack = Column(tower, Row(Later(sentences)), gap=Gap.NORMAL)
+        self.beat("model", **self.values).show(Row(name, stack, shares=(1, 3.5)))
         self.cue("stack").also(tower.part(self.tower), tempo=Tempo.LONG)
-        self.cue("given").also(InTurn(sentences))
+        rising = [
+            fig.Part(self.rising, tower, it.word(it.words.followed))
+            for it in sentences
+            if it.words.followed is not None
+        ]
+        self.cue("given").also(InTurn([sentences, rising]))
 
     def make_the_ruler(self) -> None:
         first, second = (words[0] for words in self.senses.senses.values())
@@ -61,8 +66,9 @@ class Senses(LessonScene):
     def climb(self) -> None:
         chart, layers = self.chart, self.senses.layers
         backdrop: Shown = [chart, chart.ends(2), chart.part(self.layer_lines)]
-        self.beat("start", **self.values).show(backdrop, self.climbed(0))
-        self.beat("drift", **self.values).vary(self.climbed, 0, layers, 2 * Tempo.LONG)
+        self.beat("start", **self.values).show(chart, chart.ends(2, piled=True), self.climbed(0))
+        self.beat("drift", **self.values).show(backdrop, self.climbed(0), tempo=Tempo.STEADY)
+        self.vary(self.climbed, 0, layers, 2 * Tempo.LONG)
         steps = [chart.part(partial(self.slab, below)) for below in range(layers)]
         self.beat("layers", **self.values).also(InTurn(steps))
         self.cue("head").also(chart.part(self.heads_of_a_layer))
@@ -83,11 +89,22 @@ class Senses(LessonScene):
         A stand-in is shown only in the sentence that suits it, where it reads naturally.
         """
         lines = (
-            fig.Sentence(self.words(n, stand_in if n == marked else ""), size=80) for n in (0, 1)
+            fig.Sentence(self.words(n, stand_in if n == marked else ""), size=64) for n in (0, 1)
         )
-        sentences = Column(lines, gap=Gap.WIDE)
-        room = self.chart.part(lambda it: sentences.draw(it.area))
-        return [self.chart, self.chart.ends(marked), room]
+        # The first sense is at the ruler's right end.
+        sentences = Row([*lines][::-1])
+        room = self.chart.part(
+            lambda it: sentences.draw(Box.at(it.area.x, it.area.top + 20 * PX, it.area.width, 0.9))
+        )
+        return [self.chart, self.chart.ends(marked, piled=True), room]
+
+    def rising(self, tower: fig.Room, word: Drawable) -> Drawable:
+        """An arrow from a word, up through all the layers."""
+        box = Box.around(word)
+        foot, tip = (
+            np.array([box.x, y, 0]) for y in (tower.box.bottom - Gap.NORMAL, tower.box.top)
+        )
+        return shapes.arrow(foot, tip, "focus", Stroke.BOLD, shapes.Layer.MARK)
 
     def tower(self, room: fig.Room) -> Drawable:
         """A slab for each layer, with a dot for each of its heads if their number is known."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from attnviz.illustrations.entries import Entries
+from attnviz.illustrations.game import Chances, NameTag
 from attnviz.lesson import Asked
 from attnviz.stage import (
     PX,
@@ -12,6 +13,7 @@ from attnviz.stage import (
     Box,
     Content,
     Drawable,
+    Gap,
     LessonScene,
     Size,
     Stroke,
@@ -27,7 +29,7 @@ from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
 from attnviz.tables.training import Ballot, TrainingTables
 
-MOST_SENTENCES, MOST_VECTORS = 3, 6
+MOST_SENTENCES, MOST_VECTORS = 3, 4
 FEW, MANY = (4, 2), (30, 16)  # the shapes of the matrices that stand for ours, and for a real one's
 
 
@@ -70,14 +72,12 @@ class Training(LessonScene):
 
     def give_it_the_words(self) -> None:
         t = self.t
-        vectors = t.one_hot.named(self.label("name_slots")).lit(lambda i, j: i == j)
-        vectors = vectors.take(t.cast[:MOST_VECTORS])
         meant = [each.question.answer for each in t.sentences[0]]
-        rows = [row for row, word in enumerate(t.cast[:MOST_VECTORS]) if word in meant]
-        self.beat("inputs", **self.facts).show(vectors.empty)
-        self.cue("one").fill(vectors).also(vectors, tempo=Tempo.QUICK)
-        for cue, row in zip(("first", "second"), rows, strict=False):
-            self.cue(cue).also(vectors.ringed(row), tempo=Tempo.QUICK)
+        words = [*dict.fromkeys([*meant, *t.answers, *t.askers])][:MOST_VECTORS]
+        tags = [NameTag(t.one_hot, word) for word in words]
+        heading = fig.Text(self.label("name_slots"), size=52)
+        self.beat("inputs", **self.facts).show(Column(heading, Later(tags)), tempo=Tempo.STEADY)
+        self.also(tags[0], tempo=Tempo.STEADY).cue("one").also(InTurn(tags[1:]))
 
     def start_at_random(self) -> None:
         t, asker = self.t, self.start.asked.question.asker
@@ -90,40 +90,39 @@ class Training(LessonScene):
         self.cue("arrows").show(self.arrows(0))
 
     def make_a_guess(self) -> None:
+        asked, name = self.start.asked, self.label("guess_name", **self.start.facts)
         self.beat("guess", **self.start.facts)
-        gaze, _ = self.guessing(self.start)
-        answer = fig.Text(self.label("value"), size=Size.HUGE)
-        message = self.start.message.named(self.label("slots")).as_dots
-        verdict = Row(fig.Text(self.label("its_guess"), size=Size.HUGE), answer)
-        self.show(Column(gaze, Later(message, verdict)), gaze.parcels(0), tempo=Tempo.STEADY)
-        self.cue("output").vary(gaze.parcels, 0, 1, Tempo.SLOW)
-        self.cue("slots").also(message, without=gaze.parcels(1))
-        self.cue("softmax").also(message.lit(columns=self.start.guess), verdict)
+        sentence, name = (
+            fig.Sentence(self.start.weights.rows),
+            rich(self.label("output"), "  →  ", name),
+        )
+        chances = Chances(self.start.chances, asked.question.answer, name)
+        self.show(Column(sentence, self.arrows(0), Later(chances), gap=Gap.TIGHT))
+        self.cue("output").also(chances).cue("softmax")
+        marked = replace(chances, note=self.label("value"))
+        self.show(Column(sentence, self.arrows(0), marked, gap=Gap.TIGHT), tempo=Tempo.STEADY)
 
     def mark_the_guess(self) -> None:
         self.beat("loss", **self.facts, **self.start.facts)
-        chances = self.start.chances.named(self.label("guess_name"))
-        ideal = self.start.ideal.named(self.label("ideal"))
-        chart, loss = fig.Chart(chances, ideal, one_scale=True), self.loss(0)
-        self.show(Column(Later(loss), chart), Later(chart.panel(ideal)))
-        self.cue("right").also(chart.panel(ideal)).cue("loss").also(loss)
+        self.cue("loss").show(self.learning(0))
 
     def take_one_step(self) -> None:
-        self.beat("step")
-        matrices, changes = [*map(Entries.of, self.t.matrices(0))], self.t.first_step
-        pairs = [*zip(matrices, changes, strict=True)]
-        dots, arrows = [it.dots() for it in matrices], [it.arrows(change) for it, change in pairs]
-        self.show(Column(self.loss(0), Row(matrices), shares=(1, 6)), dots)
-        self.cue("way").also(InTurn(arrows), without=dots)
-        moved = [it.arrows(change, moved=True) for it, change in pairs]
-        self.cue("move").show(Column(self.loss(1), Row(matrices), shares=(1, 6)), moved)
+        self.beat("step").show(self.learning(0), tempo=Tempo.QUICK)
+        t, (w_q, w_k, _) = self.t, self.t.matrices(0)
+        plane, arrows = self.arrows(0)
+        nudges = [
+            plane.vector(nudge, i, Stroke.NORMAL, tail=tips, role="ink")
+            for nudge, tips, words in zip(t.nudges, (w_q, w_k), (t.askers, t.answers), strict=True)
+            for i in words
+        ]
+        self.cue("way").show(self.learning(0, [plane, arrows, InTurn(nudges)]))
+        self.cue("move").show(self.learning(1, [plane, arrows, nudges]), tempo=Tempo.STEADY)
 
     def descend(self) -> None:
         """In hops, which the stage glides between: a figure for every frame would cost far more."""
-        self.beat("descend", **self.facts).show(Column(self.loss(1), self.arrows(1)))
-        self.cue("watch")
+        self.beat("descend", **self.facts).show(self.learning(1), tempo=Tempo.STEADY).cue("watch")
         for step in (step for step in self.t.stops if step > 1):
-            self.show(Column(self.loss(step), self.arrows(step)), tempo=0.8)
+            self.show(self.learning(step), tempo=0.8)
 
     def see_what_it_found(self) -> None:
         t, (first, *others) = self.t, self.t.askers
@@ -162,7 +161,7 @@ class Training(LessonScene):
         sides = Row(Column(fixed, matrices), Column(Later(afresh, one, other)), shares=(2, 3))
         self.cue("but").show(sides).cue("attention").also(InTurn([afresh, one, other]))
 
-    def arrows(self, step: int, lit: Collection[int] | None = None) -> fig.Shown:
+    def arrows(self, step: int, lit: Collection[int] | None = None) -> tuple[fig.Plane, fig.Shown]:
         """The askers' queries and every key, on a plane that zooms to hold them.
 
         Only the askers and their answers are named. Those that are not `lit` are dimmed.
@@ -179,7 +178,14 @@ class Training(LessonScene):
             name = None if width == Stroke.THIN else plane.name(table, i, bold=table is w_q)
             is_lit = name and (lit is None or i in lit)
             parts.append([arrow, name] if is_lit else Dimmed(arrow, name))
-        return [plane, parts]
+        return plane, parts
+
+    def learning(self, step: int, arrows: fig.Shown = None) -> fig.Shown:
+        """The arrows after some steps, under the loss and over the guess for the first example."""
+        ballot = self.t.ballot(self.start.asked, step)
+        name, note = (self.label(it, **ballot.facts) for it in ("guess_name", "answer"))
+        chances = Chances(ballot.chances, ballot.asked.question.answer, name, note)
+        return Column(self.loss(step), arrows or self.arrows(step), chances, gap=Gap.TIGHT)
 
     def guessing(self, ballot: Ballot) -> tuple[fig.Gaze, fig.Text]:
         """Where the head looks, and the guess that its message comes to."""

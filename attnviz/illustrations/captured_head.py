@@ -23,23 +23,12 @@ from attnviz.stage.claims import Covers, Holds, Stands, Takes, Weighs, claim
 from attnviz.stage.figures import InTurn
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
-from attnviz.stage.widgets.grid import ellipsis
-from attnviz.stage.widgets.swatch import dots_in
 from attnviz.tables.pronoun import CaptureTables
 from attnviz.tables.senses import ROLES
 
 FULL_DOT = 68 * PX  # the radius of a dot that has all the weight
 THINNEST_ARC, FULL_ARC = 2, 30  # pixels: with no weight, and what all of it adds
-ENTRY = 24 * PX  # the side of one entry of a vector
 MARGIN = 130 * PX  # left of the tokens, for the names of what is drawn over and under them
-
-
-def _dots(box: Box, vector: Table, is_cut: bool) -> Drawable:
-    """A row or a column of dots, which ends in an ellipsis if it is only the vector's start."""
-    down = vector.rows.length > 1
-    x, y = (box.x, box.bottom - 0.9 * ENTRY) if down else (box.right + 1.2 * ENTRY, box.y)
-    more = ellipsis(Box.at(x, y, ENTRY, ENTRY), 48, down=down) if is_cut else None
-    return [dots_in(box, vector).values(), more]
 
 
 class CapturedHead:
@@ -79,58 +68,40 @@ class CapturedHead:
             for it, x, i in zip(texts, xs, words, strict=True)
         ]
 
-    def vectors(self, query_name: Content, keys_name: Content) -> fig.Part:
-        """The start of each key, as dots over its token, with lines to them from the query."""
+    def asking(self, query_name: Content, keys_name: Content) -> fig.Part:
+        """The name of the query under the followed token, and that of the keys beside them all."""
 
         def draw(line: DrawnLine) -> Drawable:
-            t, count = self.t, self.t.keys.columns.length
-            is_cut = count < len(t.capture.k[0])
-            y = line.above.bottom + (count / 2 + 1.3 * is_cut) * ENTRY
-            top = line.above.top - 1.2 * ENTRY
-            x = float(np.clip(line.x(t.follow), line.above.x + 2.5, line.above.right - 1.6))
-            query = Box.at(x, top, 1.5 * count * ENTRY, 1.5 * ENTRY)
-            name = Text(query_name, size=Size.LARGE, width=2.8).put(
-                query.left - 2 * Gap.TIGHT, top, "right"
-            )
-            corner = Box.at(line.above.left + 2.4, top - ENTRY / 2, 4.8, 0.8)
-            note = write(corner, keys_name, size=Size.BODY, lines=2, align="left")
-            keys = [Box.at(line.x(i), y, 1.5 * ENTRY, count * ENTRY) for i in self._seen(line)]
-            fan = [
-                shapes.curve([(x, query.bottom), (it.x, it.top + 6 * PX)], tint("query", 0.5), 2)
-                for it in keys
-            ]
-            dots = [
-                _dots(box, t.keys.across(i).but(role="key"), is_cut)
-                for box, i in zip(keys, self._seen(line), strict=True)
-            ]
-            asking = [name, _dots(query, t.query.but(role="query"), is_cut)]
-            return InTurn([asking, [note, dots], fan])
+            name, follow = Text(query_name, size=Size.LARGE, width=4), self.t.follow
+            (x,) = side_by_side([name], [line.x(follow)], line.below, 0)
+            keys = self._in_margin(line, keys_name, line.row.boxes[follow].y)
+            return InTurn([name.put(x, line.below.top - 36 * PX), keys])
 
         return self.line.part(draw)
 
     def scores(self, name: Content, title: Content) -> fig.Part:
-        """Each score as a dot under its token, on a stem from the line of zero."""
+        """Each score as a dot over its token, above or below the line of zero."""
 
         def draw(line: DrawnLine) -> Drawable:
             scores, seen = self.t.scores, self._seen(line)
-            _, band, bottom = line.below.rows(1, 9, 2, gap=Gap.TIGHT)
+            top, band, _ = line.above.rows(1.2, 7, 1, gap=2 * Gap.TIGHT)
             low, high = min(0, *scores.values[seen, 0]), max(0, *scores.values[seen, 0])
             scale = band.height / ((high - low) or 1)
-            zero = band.bottom - low * scale
-            axis = shapes.line((band.left, zero), (band.right, zero), "muted", 2)
-            names = [write(bottom, title, size=Size.BODY), self._in_margin(line, name, band.y)]
+            zero, xs = band.bottom - low * scale, [line.x(i) for i in seen]
+            axis = shapes.line((min(xs) - 0.3, zero), (max(xs) + 0.3, zero), "muted", 2)
+            names = [write(top, title, size=Size.BODY), self._in_margin(line, name, band.y)]
             if abs(zero - band.y) > 0.6:
-                names.append(Text("0", role="muted").put(band.left - Gap.TIGHT, zero, "right"))
+                names.append(Text("0", size=Size.BODY).put(min(xs) - 0.45, zero, "right"))
             marks = InTurn([[axis, names]])
-            for i in seen:
-                foot = np.array([line.x(i), zero, 0])
-                spot = foot + (0, scores.values[i, 0] * scale, 0)
-                role, radius = ("ink", 17) if i == self.t.verdict.best else ("muted", 11)
+            for i, x in zip(seen, xs, strict=True):
+                foot = np.array([x, line.above.bottom, 0])
+                spot = np.array([x, zero + scores.values[i, 0] * scale, 0])
+                role, radius = self.roles.get(i, "key"), 26 if i == self.t.verdict.best else 16
                 dot = keyed(shapes.disc(spot, role, radius), "weight of", self._key(i))
-                stem = shapes.line(foot, spot, tint("muted", 0.4), Stroke.THIN)
-                marks.append(
-                    tag([stem, claim(dot, Stands(scores, i, axis, scale))], entrance=growing(foot))
-                )
+                stem = shapes.line(foot, spot, tint(role, 0.35), Stroke.THIN)
+                halo = shapes.glow(dot, role) if i == self.t.verdict.best else None
+                dot = claim(dot, Stands(scores, i, axis, scale))
+                marks.append(tag([stem, halo, dot], entrance=growing(foot)))
             return marks
 
         return self.line.part(draw)

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from attnviz.core import Array
-from attnviz.stage import PX, Box, Content, Drawable, Size, Table, keyed, shapes, write
+from attnviz.stage import PX, Box, Content, Drawable, Size, keyed, shapes, write
 from attnviz.stage import figures as fig
 
 HEADING, MARGIN = 110 * PX, 22 * PX
 WIDEST_PITCH, STRETCH = 110 * PX, 1.5  # columns are this many times as far apart as rows
-MOST_ENTRIES = 32  # each way; a larger matrix shows its first rows and columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +20,6 @@ class Entries(fig.Figure["DrawnEntries"]):
     role: str
     rows: int
     columns: int
-
-    @classmethod
-    def of(cls, table: Table) -> "Entries":
-        rows, columns = (min(length, MOST_ENTRIES) for length in table.values.shape)
-        return cls(table.name, table.role, rows, columns)
 
     @property
     def share(self) -> float:  # type: ignore[override]
@@ -46,13 +39,6 @@ class Entries(fig.Figure["DrawnEntries"]):
 
     def dots(self) -> fig.Part:
         return self.part(lambda drawn: drawn.dots())
-
-    def arrows(self, change: Table, *, moved: bool = False) -> fig.Part:
-        """For each entry, an arrow up or down by the sign of its change, or a dot if it has none.
-
-        Once they have `moved`, each has gone a little in its own direction.
-        """
-        return self.part(lambda drawn: drawn.arrows(change, 0.15 if moved else -0.15))
 
     def over(self, text: Content) -> fig.Part:
         """Something large, such as a question mark, written across the entries."""
@@ -79,20 +65,8 @@ class DrawnEntries:
         return iter([keyed([brackets, name], "matrix", role)])
 
     def dots(self) -> Drawable:
-        dot = shapes.disc(np.zeros(3), self._entries.role, self._pitch * 0.14 / PX)
-        return self._as_one([dot.points + spot for spot in self._spots], "dots")
-
-    def arrows(self, change: Table, travel: float) -> Drawable:
-        signs = np.sign(change.values[: self._entries.rows, : self._entries.columns])
-        ways, width = np.outer(signs, (0, self._pitch, 0)), self._pitch * 0.11 / PX
-        middles = self._spots + travel * ways
-        arrows = (
-            shapes.arrow(middle - 0.3 * way, middle + 0.3 * way, self._entries.role, width)
-            for middle, way in zip(middles, ways, strict=True)
-        )
-        return self._as_one([arrow.points for arrow in arrows], "arrows")
-
-    def _as_one(self, outlines: list[Array], kind: str) -> Drawable:
-        """Hundreds of separate shapes would be slow to animate."""
         role = self._entries.role
-        return keyed(shapes.Shape(np.vstack(outlines), fill=role), kind, role, len(outlines))
+        dot = shapes.disc(np.zeros(3), role, self._pitch * 0.14 / PX)
+        # As one shape, since hundreds of separate ones would be slow to animate.
+        dots = shapes.Shape(np.vstack([dot.points + it for it in self._spots]), fill=role)
+        return keyed(dots, "dots", role, len(self._spots))

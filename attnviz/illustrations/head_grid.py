@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from attnviz.stage import PX, Box, Drawable, keyed, shapes
+from attnviz.stage import PX, Box, Drawable, Size, Text, keyed, shapes
 from attnviz.stage import figures as fig
 from attnviz.stage.palette import tint
 
@@ -41,3 +41,30 @@ class HeadGrid(fig.Figure[list[list[Drawable]]]):
                 for layer, row in enumerate(dots)
             )
         )
+
+    @property
+    def unexplained(self) -> fig.Part:
+        """A question mark in the place of each of the `others`, or its dot if that is too small."""
+
+        def mark(dot: Drawable) -> Drawable:
+            box = Box.around(dot)
+            size = 1.7 * box.height / PX
+            text = Text("?", size=size, role="weight", bold=True)
+            return text.put(box.x, box.y) if size >= Size.NOTE else dot
+
+        return self.others.then(lambda rows: fig.InTurn([*map(mark, row)] for row in rows))
+
+    def lens(self, close_up: fig.Part) -> fig.Part:
+        """A frame round a figure on the left, and a beam from there to the picked head."""
+
+        def draw(dots: list[list[Drawable]], drawn: Drawable) -> Drawable:
+            layer, head = self.picked
+            spot, frame = Box.around(dots[layer][head]), Box.around(drawn).inset(-40 * PX)
+            corners = [(frame.right, frame.top), (spot.x, spot.y), (frame.right, frame.bottom)]
+            beam = shapes.polygon_points(corners)
+            return [
+                shapes.Shape(beam, fill="focus", opacity=0.1, layer=shapes.Layer.PANEL),
+                shapes.outline(frame, "focus", 3),
+            ]
+
+        return fig.Part(draw, self, close_up)

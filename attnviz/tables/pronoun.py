@@ -15,7 +15,7 @@ from attnviz.notation.rich import Content, rich
 from attnviz.notation.tables import Table
 from attnviz.tables.senses import model_name
 
-MOST_ENTRIES = 8  # of a vector, that are shown as dots
+MOST_ENTRIES = 8  # of a vector, that wording may speak of
 SLIGHT_TURN = np.radians(5)
 
 
@@ -38,8 +38,6 @@ class CaptureTables:
         weights = self.scores.but(values=head.weights[follow, :, None], role="weight", decimals=3)
         self.weights = weights.made_from(self.scores)
         self.seen = [i for i in range(words.length) if not self.scores.is_blocked(i, 0)]
-        self.query = Table.of(head.q[follow, None, :MOST_ENTRIES], role="query")
-        self.keys = Table.of(head.k[:, :MOST_ENTRIES], self.words, role="key")
 
     def facts(self, earlier: Capture | None = None) -> dict[str, Content]:
         """Placeholders and outcomes, with those that compare this head with an `earlier` one."""
@@ -57,7 +55,7 @@ class CaptureTables:
             "causal": capture.causal,
             "d_k": len(capture.k[0]),
             "one_wide": len(capture.k[0]) == 1,
-            "shown": self.keys.columns.length,
+            "shown": min(MOST_ENTRIES, len(capture.k[0])),
             "percent": rich(per_cent(verdicts.WEIGHT(found.weights[found.target])), "%"),
             "outweighs": found.found and len(rivals) == 1 and 1.75 <= ratio < 20,
             "times": Notation(0)(ratio),
@@ -76,8 +74,8 @@ class SwapTables:
     """
 
     def __init__(self, old: Capture, new: Capture, rivals: list[int]) -> None:
-        self._captures, follow = (old, new), new.follow
-        words = Axis.of_words(new.tokens, None, numbered=False)
+        self._captures, self._rivals, follow = (old, new), rivals, new.follow
+        self._words = words = Axis.of_words(new.tokens, None, numbered=False)
 
         def padded(rows: list[list[float]]) -> np.ndarray:
             return np.pad(rows, ((0, 0), (0, 1)))  # so that one dimension, too, lies in a plane
@@ -94,25 +92,29 @@ class SwapTables:
             Table.of(padded(it.k)[rivals] @ plane, words.take(rivals), role="key")
             for it in (old, new)
         ]
-        # The rivals' weights: before, with only the keys changed, and with the query changed too.
-        heads = (
-            attention(q.q, k.k, k.v, causal=new.causal)
-            for q, k in ((old, old), (old, new), (new, new))
-        )
-        self.weights = [
-            Table.of(it.weights[follow], words, role="weight", decimals=3).take(rivals)
-            for it in heads
-        ]
 
-    def feet(self, query: int, keys: int) -> np.ndarray:
-        """How far the old (0) or new (1) keys reach along a query, as points on its line."""
-        q, k = self.queries[query].values[0], self.keys[keys].values
+    def at(self, query: float, keys: float) -> tuple[Table, Table]:
+        """The query and the keys, each this share of the way from the old ones to the new."""
+        return self.queries[0].towards(self.queries[1], query), self.keys[0].towards(
+            self.keys[1], keys
+        )
+
+    def weights(self, query: float, keys: float) -> Table:
+        """The rivals' weights there, with the keys of all the other words moved as far."""
+        old, new = self._captures
+        q = (1 - query) * np.array(old.q) + query * np.array(new.q)
+        k = (1 - keys) * np.array(old.k) + keys * np.array(new.k)
+        weights = attention(q, k, new.v, causal=new.causal).weights[new.follow]
+        return Table.of(weights, self._words, role="weight").take(self._rivals)
+
+    def feet(self, query: float, keys: float) -> np.ndarray:
+        """How far the keys reach along the query there, as points on its line."""
+        (q,), k = (it.values for it in self.at(query, keys))
         return np.outer(k @ q / (q @ q or 1), q)
 
-    @property
-    def keys_suffice(self) -> bool:
-        """Whether the new keys alone would change the winner."""
-        one, other = self.weights[1].column()
+    def has_flipped(self, query: float, keys: float) -> bool:
+        """Whether the new winner is ahead there."""
+        one, other = self.weights(query, keys).column()
         return other.printed > one.printed
 
     @property

@@ -8,26 +8,25 @@ from attnviz.builtin import DEFAULT_LESSON, read_config
 from attnviz.lesson.computed.training import PRINTED, Asked, Training
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
+from attnviz.notation.numbers import Number
 from attnviz.notation.rich import Content, rich, token
 from attnviz.notation.tables import Table
 from attnviz.tables.head import Names
 
 # The shares of their whole way at which the arrows are shown. They turn while they are still short.
 SWING = (0.01, 0.02, 0.035, 0.06, 0.1, 0.17, 0.28, 0.45, 0.65, 0.85)
+NUDGE = 0.2  # the length at which a step's direction is drawn, beside the longest arrow's
 SAME_DIRECTION = 0.9  # the least cosine between a query and a key that have met
 MATRICES = {"query": "name_w_q", "key": "name_w_k", "value": "name_w_v"}
 
 
 @dataclass(frozen=True)
 class Ballot:
-    """How the head answers one question. The answers are the same few words in every table."""
+    """How the head answers one question."""
 
     asked: Asked
     weights: Table  # one column, with a row for each word of the sentence
-    message: Table  # one row, with a score for each word of the vocabulary
-    guess: int  # the place of the highest score
-    chances: Table  # the softmax of the whole output, with a row for each answer
-    ideal: Table  # the chances that a perfect guess would have
+    chances: Table  # the softmax of the message, with a row for each word of the vocabulary
     facts: dict[str, Content]
 
 
@@ -84,7 +83,17 @@ class TrainingTables:
         """What the first step adds to each of the three matrices."""
         return [new - old for new, old in zip(self.matrices(1), self.matrices(0), strict=True)]
 
-    def longest(self, step: int) -> Content:
+    @property
+    def nudges(self) -> list[Table]:
+        """The direction in which that step moves each query and each key, all at one length."""
+        length = NUDGE * self.longest(0).value
+        sizes = [np.linalg.norm(it.values, axis=1, keepdims=True) for it in self.first_step]
+        return [
+            it.but(values=length * it.values / np.where(size, size, 1))
+            for it, size in zip(self.first_step[:2], sizes, strict=False)
+        ]
+
+    def longest(self, step: int) -> Number:
         """The length of the longest key, or of the longest query of an asker."""
         w_q, w_k, _ = self._training.projections(step)
         return PRINTED(np.linalg.norm(np.vstack([w_q[self.askers], w_k]), axis=1).max())
@@ -92,13 +101,11 @@ class TrainingTables:
     def ballot(self, asked: Asked, step: int) -> Ballot:
         attempt, vocabulary = self._training.attempt(asked, step), self._training.course.vocabulary
         answer, guess = asked.question.answer, attempt.guess
-        rows = [*dict.fromkeys([*self.answers, guess])]
-        answers = replace(self.vocabulary, keep=[answer, guess])
         rivals = self.answers_to(asked.question.asker)
         places = [i for i, word in enumerate(asked.words) if word in rivals]
         words = Axis.of_words(asked.tokens, asked.follow, places, numbered=False)
         weights = Table.of(attempt.weights, words, role="weight")
-        chances = Table.of(attempt.chances, answers, role="focus")
+        chances = Table.of(attempt.chances, self.vocabulary, role="focus")
         facts: dict[str, Content] = {
             **attempt.facts,
             "word": token(asked.tokens[asked.follow], "focus"),
@@ -107,13 +114,9 @@ class TrainingTables:
             "share": weights.figure(asked.meant),
             "chance": chances.figure(answer),
             "per_cent": arithmetic.per_cent(weights.figure(asked.meant)),
-            "listed": len(rows),
-            "some": len(rows) < len(vocabulary),
+            "some": len(self.answers) < len(vocabulary),
         }
-        ideal = self.one_hot.across(answer).but(rows=chances.rows).take(rows)
-        row = attempt.weights @ self.matrices(step)[2].values[asked.words]
-        message = Table(row[None], Axis(1), answers, role="value")
-        return Ballot(asked, weights, message, guess, chances.take(rows), ideal, facts)
+        return Ballot(asked, weights, chances, facts)
 
     def with_a_rival(self, asked: Asked) -> Asked | None:
         """The same sentence with a second word that the asker can stand for, if there is one.

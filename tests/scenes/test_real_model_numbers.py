@@ -43,7 +43,9 @@ def test_flattening_keeps_every_dot_product_of_a_query_with_a_key():
             whole = np.array(answering.k)[[ANIMAL, STREET]] @ asking.q[IT]
             assert keys.values @ query.values[0] == pytest.approx(whole)
     keys_only = weights_by_hand(TIRED.q[IT], WIDE.k)[[ANIMAL, STREET]]
-    assert t.weights[1].values[:, 0] == pytest.approx(keys_only)
+    assert t.weights(0, 1).values[:, 0] == pytest.approx(keys_only)
+    query_only = weights_by_hand(WIDE.q[IT], TIRED.k)[[ANIMAL, STREET]]
+    assert t.weights(1, 0).values[:, 0] == pytest.approx(query_only)
     assert [t.percent_moved(i).text for i in (ANIMAL, STREET, IT)] == ["22", "34", "49"]
     assert t.query_turns
     for query, keys in ((0, 0), (0, 1), (1, 1)):

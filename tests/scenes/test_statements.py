@@ -122,7 +122,7 @@ STATEMENTS = [
     ("pronoun.markers", BUILT_IN, "markers such as “[SEP]”"),
     ("pronoun.third", BUILT_IN, "Change “tired” to “wide”: “it” finds “street”"),
     ("pronoun.carried", BUILT_IN, "had already mixed “wide” into them"),
-    ("pronoun.causes", BUILT_IN, "new keys alone would change the winner"),
+    ("pronoun.causes", BUILT_IN, "Either change alone would put “street” ahead"),
     ("contexts.meanings", BUILT_IN, "means “fruit” in one sentence and “colour”"),
     ("contexts.meanings", TWINS, "stands in two sentences"),
     ("pronoun.caution", BUILT_IN, "layer 7, head 11: one of 144"),

@@ -63,11 +63,8 @@ def test_the_chances_are_the_softmax_of_the_blended_values(training):
     words = ballot.asked.words
     raised = np.exp(w_k[words] @ w_q[words[ballot.asked.follow]] / np.sqrt(2))
     output = raised / raised.sum() @ w_v[words]
-    answers = [training.course.vocabulary.index(it[0].text) for it in ballot.chances.rows.labels]
-    assert ballot.chances.values[:, 0] == pytest.approx(
-        (np.exp(output) / np.exp(output).sum())[answers]
-    )
-    assert ballot.ideal.values.argmax() == output[answers].argmax()
+    assert ballot.chances.values[:, 0] == pytest.approx(np.exp(output) / np.exp(output).sum())
+    assert ballot.asked.question.answer == output.argmax()
 
 
 def test_each_arrow_of_the_first_step_points_downhill(training):
@@ -87,9 +84,7 @@ def test_two_animals_split_the_attention(training):
     )
 
 
-def test_the_message_that_is_drawn_is_what_the_guess_is_read_from():
-    t = TrainingTables(rich, Training(load_lesson().sections["training"]))
-    for step in (0, t.last):
-        ballot = t.ballot(t.examples[0], step)
-        powers = np.exp(ballot.message.values[0])
-        assert powers.max() / powers.sum() == pytest.approx(ballot.chances.values.max())
+def test_a_nudge_keeps_the_direction_of_the_first_step(training):
+    t = TrainingTables(rich, training)
+    for nudge, change in zip(t.nudges, t.first_step[:2], strict=True):
+        assert np.arctan2(*nudge.values.T) == pytest.approx(np.arctan2(*change.values.T))
