@@ -1,10 +1,12 @@
 """Layer norm: why a stream is brought to one size before it is read, and how."""
 
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
-from attnviz.illustrations.sizes import Growth, Weighing
+from attnviz.illustrations.sizes import Growth, Weighing, spokes, unit_circle
 from attnviz.illustrations.vectors import largest
-from attnviz.stage import BlockScene, Content, Table, Tempo, arithmetic, rich
+from attnviz.stage import BlockScene, Content, Gap, Table, Tempo, arithmetic
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.norm import SizeTables
@@ -13,7 +15,15 @@ ADDITIONS = 6  # that are supposed
 LEAST, MOST = 0.25, 2.0  # by which the streams are multiplied
 CLEAR_CHANGE = 0.1  # in the largest weight
 MARGIN = fig.Space(share=0.26)  # beside the bars, for what is measured of them
-FOOT = fig.Space(width=0, height=1.4)  # under the bars, for a formula
+
+
+class Spokes(NamedTuple):
+    """A picture of the words as arrows, and those of its parts that arrive later."""
+
+    whole: fig.Shown
+    circle: fig.Part
+    note: fig.Text
+    rule: tuple[fig.Formula, fig.Text]
 
 
 class Norm(BlockScene):
@@ -66,55 +76,49 @@ class Norm(BlockScene):
 
         def lowered(share: float) -> list[fig.Shown]:
             name = self.label("less" if share else "stream")
-            bars = every_bar(stream.towards(centred, share).named(name), [stream, centred])
+            vector = stream.towards(centred, share).named(name).but(digits=False)
+            bars = fig.UprightBars(vector, reach=[stream, centred])
             left = mean * (1 - share)
             level = bars.level(left)
             reading = self.label("mean_now" if share else "mean_is"), left.figure(0)
             note = fig.level_with(level, MARGIN, fig.Text(reading, align="left"))
-            return [bars, MARGIN, [level, note]]
+            return [bars, MARGIN, [level, None if 0 < share < 1 else note]]
 
         first = lowered(0)
-        self.show(first, Later(first[-1]), line=True)
-        self.cue("mean").also(first[-1], tempo=Tempo.STEADY)
-        self.cue("subtract").vary(lowered, 0, 1, Tempo.SLOW).conclude(self.sizes.subtraction)
+        self.show(first, Later(first[-1]), tempo=Tempo.STEADY)
+        self.cue("mean").also(first[-1], tempo=Tempo.QUICK)
+        self.cue("subtract").vary(lowered, 0, 1, Tempo.STEADY)
 
     def measure_the_spread(self) -> None:
         sizes, spread = self.sizes, self.sizes.spread
         self.beat("spread", flat=sizes.is_flat, spread=spread.figure(0))
-        picture, band = self.banded(0, self.label("name_centred"))
-        self.show(picture, tempo=Tempo.STEADY).cue("square").also(band, tempo=Tempo.STEADY)
         reading = self.label("spread_is"), spread.figure(0)
-        self.cue("average").show(self.banded(0, reading), tempo=Tempo.STEADY)
+        picture = self.arrows(reading, self.sizes.spokes[0])
+        self.cue("square").show(picture.whole, Later(picture.circle, picture.note, picture.rule))
+        self.cue("average").also(picture.note, tempo=Tempo.STEADY)
 
-    def banded(self, share: float, name: Content, formula: fig.Shown = None) -> list[fig.Shown]:
-        """The centred numbers and their spread, a share of the way to a spread of 1.
-
-        There is always room for a formula under them, so that they keep one scale.
-        """
-        it = self.sizes
-        reach = [it.centred, it.normed, it.spread, it.spread * -1]
-        bars = every_bar(it.centred.towards(it.normed, share).named(name), reach)
-        band = bars.band(it.spread.towards(it.new_spread, share))
-        return [Column(bars, Row(FOOT, formula, gap=0), gap=0), band]
+    def arrows(self, reading: Content, arrows: Table, *, close: bool = False) -> Spokes:
+        """Seen from `close`, the plane keeps no room for the arrows as they were."""
+        plane = fig.Plane(reach=() if close else self.sizes.spokes)
+        circle, note = unit_circle(plane), fig.Text(reading, size=52, role="focus", bold=True)
+        rule = fig.Formula(self.label("formula"), size=60), fig.Text(self.label("learnt"))
+        layout = Row(plane, Column(note, rule, fig.Space(height=0), gap=Gap.WIDE), shares=(1.5, 1))
+        return Spokes([layout, circle, spokes(plane, arrows)], circle, note, rule)
 
     def rescale(self) -> None:
         sizes, old, new = self.sizes, self.sizes.spread, self.sizes.new_spread
         self.beat(
             "rescale", flat=sizes.is_flat, faint=new.figure(0).printed != 1, shifts=sizes.has_bias
         )
-        ours, theirs = (fig.Formula(self.label(it), size=56) for it in ("formula", "learnt"))
-
-        def divided(share: float, formula: fig.Shown = None) -> fig.Shown:
-            spread = old.towards(new, share).figure(0)
-            name = self.label("after" if share else "before", spread=spread)
-            if 0 < share < 0.99:
-                name = rich(self.label("spread_now"), spread)
-            return self.banded(share, name, formula)
-
-        self.show(divided(0), tempo=Tempo.QUICK).cue("divide").vary(divided, 0, 1, Tempo.SLOW)
-        self.cue("name").show(divided(1, ours), tempo=Tempo.STEADY)
-        self.cue("gain").show(divided(1), tempo=Tempo.QUICK)
-        self.show(divided(1, theirs), tempo=Tempo.STEADY)
+        before = self.arrows(self.label("before", spread=old.figure(0)), sizes.spokes[0])
+        divided = partial(self.arrows, self.label("after", spread=new.figure(0)), sizes.spokes[1])
+        after, close = divided(), divided(close=True)
+        self.show(before.whole, Later(before.rule), tempo=Tempo.STEADY)
+        self.cue("divide").also(without=before.note, tempo=Tempo.QUICK / 2)
+        self.show(after.whole, Later(after.note, after.rule), tempo=Tempo.STEADY)
+        self.also(after.note, tempo=Tempo.QUICK)
+        self.cue("name").show(close.whole, Later(close.rule[1]), tempo=Tempo.STEADY)
+        self.cue("gain").also(close.rule[1], tempo=Tempo.STEADY)
 
     def read_it_at_one_size(self) -> None:
         self.beat("cure", faint=self.sizes.differ_once_normed(LEAST, MOST))
@@ -140,8 +144,3 @@ class Norm(BlockScene):
         other = way("pre")
         self.cue("other").also(without=update, tempo=Tempo.QUICK).show(Column(other))
         self.cue("ours").also(without=other[-1], tempo=Tempo.QUICK).show(Column(picture, update))
-
-
-def every_bar(vector: Table, reach: list[Table]) -> fig.UprightBars:
-    """A vector without its digits, so that all of its numbers can be seen."""
-    return fig.UprightBars(vector.but(digits=False), reach=reach)

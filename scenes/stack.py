@@ -4,7 +4,7 @@ from functools import partial
 
 from attnviz.core import GPT2
 from attnviz.illustrations.blocks import Blocks, Hop
-from attnviz.illustrations.parameters import GROUPS, OurParameters, RealBlock, RealModel
+from attnviz.illustrations.parameters import BLOCK, MODEL, OURS, Parameters
 from attnviz.stage import MAIN, Axis, BlockScene, Content, Gap, Size, Tempo, arithmetic
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
@@ -15,12 +15,14 @@ REAL = CountTables(GPT2)
 SPECK = 1000  # a model that is this many times smaller than a real block is a speck beside it
 # What GPT-2 has and our model lacks, each with the part of the picture that is ringed for it.
 LACKS = {"positions": "positions", "gains": "blocks", "pieces": "embeddings", "text": ""}
+FOOT = fig.Space(width=0, height=0.9)  # under the picture, which keeps one scale
 
 
 class Stack(BlockScene):
     def construct(self) -> None:
         self.ours = CountTables(self.block.sizes)
         self.is_untied = self.block.model.unembeddings is not None
+        self.parameters = partial(Parameters, self.ours, REAL, self.label)
         self.repeat_the_block()
         self.answer_in_two_steps()
         self.count_ours()
@@ -49,18 +51,20 @@ class Stack(BlockScene):
         self.show(blocks()).cue("first").show(blocks(hops=hops[:1], notes=notes[:1]))
         self.cue("next").show(blocks(hops=hops, notes=notes))
 
+    def view(self, zoom: float, shown: int, count: Content = "", shares: bool = False) -> Column:
+        total = fig.Text(count, size=60, bold=True) if count else None
+        picture = self.parameters(zoom, shown, shares=shares)
+        return Column(picture, Row(FOOT, total, gap=0), gap=Gap.TIGHT)
+
     def count_ours(self) -> None:
-        picture = partial(OurParameters, self.ours, self.label)
-        total = arithmetic.count(self.ours.count.total)
-        self.beat("ours", ruled=picture().is_ruled(MAIN), total=total, untied=self.is_untied)
-        self.cue("measure").show(picture(), line=True).cue("count")
-        for count in range(1, len(GROUPS) + 1):
-            self.show(picture([*GROUPS][:count]), line=True, tempo=Tempo.QUICK)
-        in_all = self.label("whole_sum", **self.ours.terms) if self.block.file else None
-        self.cue("total").conclude(in_all or self.ours.sum_of_model)
+        total, is_ruled = self.ours.count.total, self.parameters(OURS, OURS).is_ruled(MAIN)
+        self.beat("ours", ruled=is_ruled, total=arithmetic.count(total), untied=self.is_untied)
+        self.show(self.view(OURS, OURS)).cue("count")
+        in_all = self.label("whole_sum" if self.block.file else "in_all", **self.ours.terms)
+        self.cue("total").show(self.view(OURS, OURS, in_all), tempo=Tempo.QUICK)
 
     def count_a_real_block(self) -> None:
-        sizes, picture = self.ours.sizes, partial(RealBlock, REAL, self.ours, self.label)
+        sizes = self.ours.sizes
         self.beat(
             "wider",
             width=GPT2.d_model,
@@ -71,27 +75,18 @@ class Stack(BlockScene):
             tiny=self.ours.count.total * SPECK < REAL.count.block,
             about=millions(REAL.count.block),
         )
-        self.show(picture(0), line=True, tempo=Tempo.STEADY)
-        self.cue("zoom").vary(picture, 0, 1, 1.25 * Tempo.LONG)
-        self.cue("matrices").show(picture(1, counted=True), line=True, tempo=Tempo.STEADY)
-        self.cue("count").conclude(self.label("in_all", total=arithmetic.count(REAL.count.block)))
-        pointed = picture(1, counted=True, pointed=True)
-        self.cue("speck").show(pointed, self.line, line=True, tempo=Tempo.QUICK)
+        self.show(self.view(OURS, BLOCK), tempo=Tempo.STEADY)
+        self.cue("zoom").vary(lambda zoom: self.view(zoom, BLOCK), OURS, BLOCK, 1.5 * Tempo.LONG)
+        self.cue("count").show(self.view(BLOCK, BLOCK, self.label("in_all")), tempo=Tempo.QUICK)
 
     def count_a_real_model(self) -> None:
-        picture, total = partial(RealModel, REAL, self.label), arithmetic.count(REAL.count.total)
+        total = arithmetic.count(REAL.count.total)
         self.beat("whole", layers=GPT2.blocks, total=total, about=millions(REAL.count.total))
-        blocks = fig.Text(self.label("blocks"), size=52, bold=True, align="right")
-        tables = fig.Text(self.label("tables"), size=Size.BODY, lines=4, align="left")
-        in_all = fig.Text(self.label("in_all"), size=52)
-
-        def model(stage: int, *later: fig.Shown) -> fig.Shown:
-            row = Row(blocks, picture(stage), tables, shares=(1, 2.7, 1), gap=Gap.NORMAL)
-            return Column(row, in_all), Later(*later)
-
-        self.show(model(0, blocks, tables, in_all), tempo=Tempo.STEADY)
-        self.show(model(1, tables, in_all)).cue("embeddings").show(model(2, in_all))
-        self.cue("total").also(in_all, tempo=Tempo.STEADY).cue("where").show(model(3))
+        self.show(self.view(BLOCK, MODEL), tempo=Tempo.QUICK)
+        self.vary(lambda zoom: self.view(zoom, MODEL), BLOCK, MODEL).cue("embeddings")
+        whole = partial(self.view, MODEL, MODEL, self.label("in_all"))
+        self.cue("total").show(whole(), tempo=Tempo.QUICK)
+        self.cue("where").show(whole(shares=True), tempo=Tempo.STEADY)
 
     def say_what_ours_lacks(self) -> None:
         it = self.block.passage
@@ -99,6 +94,7 @@ class Stack(BlockScene):
         unlike |= {"rms": not self.block.weights.attention_norm.centre, "untied": self.is_untied}
         self.beat(
             "lacks",
+            layers=GPT2.blocks,
             **self.ours.biases,
             our_total=arithmetic.count(self.ours.count.total),
             about=millions(REAL.count.total),
@@ -116,23 +112,28 @@ class Stack(BlockScene):
         )
         names = [self.label(name) for name in unlike if unlike[name]]
         listed: Content = [(", " * bool(n), name) for n, name in enumerate(names)]
-        lacks = LACKS | ({"settings": "blocks"} if names else {})
-        entries = [
-            Column(
-                fig.Text(self.label(f"its_{name}"), bold=True, align="left"),
-                fig.Text(self.label(f"our_{name}", listed=listed), size=Size.BODY, align="left"),
-                gap=0,
+        lacks = {name: part for name, part in LACKS.items() if name != "gains" or self.block.file}
+        lacks |= {"settings": "blocks"} if names else {}
+        notes = [
+            (
+                fig.Text(self.label(f"its_{name}"), size=40, bold=True, lines=2),
+                fig.Text(self.label(f"our_{name}", listed=listed), size=Size.BODY, lines=2),
             )
             for name in lacks
         ]
+        lines = [
+            [Column(it, fig.Space(height=0), gap=0) for it in line]
+            for line in zip(*notes[::-1], strict=True)
+        ]
 
-        def listing(count: int, ringed: str = "") -> fig.Shown:
-            model = Column(RealModel(REAL, self.label, 2, ringed), fig.Text(self.label("real")))
-            return Row(model, Column(entries), shares=(1.25, 1)), Later(entries[count:])
+        def noted(count: int, ringed: str) -> fig.Shown:
+            model = self.parameters(MODEL, MODEL, ringed=ringed)
+            foot = Column((Row(it, shares=[1] * len(it)) for it in lines), gap=0)
+            return Column(model, Row(FOOT, foot, gap=0), gap=Gap.TIGHT), Later(notes[count:])
 
-        self.show(listing(0), tempo=Tempo.STEADY)
+        self.show(noted(0, ""), tempo=Tempo.QUICK)
         for count, (name, ringed) in enumerate(lacks.items(), 1):
             if name in LACKS:
                 self.cue(name)
-            self.show(listing(count, ringed), tempo=Tempo.QUICK)
-        self.cue("inside").show(listing(len(lacks), "block"))
+            self.show(noted(count, ringed), tempo=Tempo.QUICK)
+        self.cue("inside").show(noted(len(lacks), "block"), tempo=Tempo.STEADY)

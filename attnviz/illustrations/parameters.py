@@ -1,249 +1,271 @@
-"""A model's parameters as areas: the matrices of one block, and then the whole of GPT-2."""
+"""Parameters as areas, on one scale from a small model's squares out to the whole of GPT-2."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from attnviz.stage import (
     PX,
-    Areas,
     Box,
     Drawable,
     Gap,
-    InTurn,
     Rich,
     Size,
     Stroke,
+    Table,
+    arithmetic,
     keyed,
     shapes,
     write,
 )
+from attnviz.stage.claims import Fills, claim
 from attnviz.stage.figures import Figure
-from attnviz.stage.widgets.areas import ROOMY, rules
 from attnviz.tables.stack import CountTables
 
-ROLES = {"w_q": "query", "w_k": "key", "w_v": "value", "w_o": "attended", "w_up": "mlp"}
-ROLES |= {"w_down": "mlp", "biases": "muted", "embeddings": "focus", "positions": "muted"}
 GROUPS = {
     "attention": ("w_q", "w_k", "w_v", "w_o"),
     "mlp": ("w_up", "w_down"),
     "biases": ("biases",),
     "embeddings": ("embeddings",),
 }
-HEADINGS = {"attention": "attended", "mlp": "mlp", "biases": "ink", "embeddings": "focus"}
+ROLES = {"attention": "attended", "mlp": "mlp", "embeddings": "focus"}
+ROLES |= {"biases": "muted", "positions": "muted"}
+OURS, BLOCK, MODEL = range(3)  # the zooms at which each fills the picture
+ACROSS, DOWN = 4, 3  # real blocks
 LINE = 62 * PX  # the height of a line of words
-NARROWEST_NAMED = 110 * PX
-HALO = 30 * PX  # between a speck and the ring round it
-
-Names = Callable[..., Rich]
-
-
-def _width(model: CountTables, parts: Sequence[str]) -> float:
-    """How many squares wide these parts are, when each is as high as a word's vector is long."""
-    return sum(float(model.parts[it].values[0, 0]) for it in parts) / model.sizes.d_model
+HALO = 26 * PX  # between a speck and the ring round it
+PITCHES = (1, 4, 16, 64)  # parameters along the side of a ruled square
+FINEST, CLEAR = 2.5 * PX, 6 * PX  # squares of these sizes are not ruled, and fully ruled
 
 
-def _side_by_side(
-    box: Box, model: CountTables, parts: Sequence[str], cell: float, gap: float, key: str
-) -> list[Areas]:
-    areas, left = [], box.x - (_width(model, parts) * cell + gap * (len(parts) - 1)) / 2
+class Patch(NamedTuple):
+    """A count, and its place in a world whose unit square is one parameter."""
+
+    group: str
+    amount: Table
+    place: Box
+
+
+def _around(boxes: Sequence[Box]) -> Box:
+    left, bottom, right, top = zip(*boxes, strict=True)
+    return Box(min(left), min(bottom), max(right), max(top))
+
+
+def _row(
+    model: CountTables, group: str, parts: Sequence[str], corner: complex, high: float, gap: float
+) -> Iterator[Patch]:
+    left, top = corner.real, corner.imag
     for part in parts:
-        room = box._replace(left=left, right=left + box.width)
-        areas.append(it := Areas(room, model.parts[part], [ROLES[part]], model.sizes.d_model, cell))
-        keyed(it.tiles, key, part)
-        left = it.box.right + gap
-    return areas
+        right = left + float(model.parts[part].values[0, 0]) / high
+        yield Patch(group, model.parts[part], Box(left, top - high, right, top))
+        left = right + gap
 
 
-def _named(names: Names, areas: Sequence[Areas], parts: Sequence[str]) -> Drawable:
-    """Each matrix with its symbol over it, if it is wide enough. W_down lies on its side."""
-    drawn: list[Drawable] = [*areas]
-    for it, part in zip(areas, parts, strict=True):
-        over = Box.at(it.box.x, it.box.top + 0.66 * LINE, it.box.width, 1.3 * LINE)
-        if part.startswith("w_") and over.width > NARROWEST_NAMED:
-            name = names("turned" if part == "w_down" else f"name_{part}")
-            drawn.append(write(over, name, size=Size.LARGE, role=ROLES[part]))
-    return drawn
-
-
-def _caption(box: Box, names: Names, model: CountTables, group: str) -> Drawable:
-    name = {"embeddings": "table", "biases": "gains" if model.count.norms else "biases"}
-    if model.count.norms and model.biases["unbiased"]:
-        name["biases"] = "gains_only"
-    top, foot = box.rows(1, 1, gap=0)
-    return [
-        write(top, names(name.get(group, group)), size=40, role=HEADINGS[group], bold=True),
-        write(foot, model.tallies[group], size=40),
+def _small_model(model: CountTables) -> list[Patch]:
+    """A row for each of the `GROUPS`, to the left of the world's origin."""
+    d = model.sizes.d_model
+    patches = [
+        patch
+        for n, (group, parts) in enumerate(GROUPS.items())
+        for patch in _row(model, group, parts, 1j * d * (2.3 - 1.2 * n), d, d / 8)
     ]
+    width = max(it.place.right for it in patches)
+    return [it._replace(place=_moved(it.place, -width, 1)) for it in patches]
+
+
+def _real_model(model: CountTables) -> list[list[Patch]]:
+    """Each block in three rows, and then the two tables. The first block is nearest the origin."""
+    d = model.sizes.d_model
+    gap, wide, high = d / 26, 4.4 * d, 3.33 * d
+    rows = [("attention", GROUPS["attention"]), ("mlp", ["w_up"]), ("mlp", ["w_down"])]
+    corners = [complex(x * wide, y * high + d) for x in range(ACROSS) for y in (0, 1, -1)]
+    blocks = [
+        [
+            patch
+            for n, (group, parts) in enumerate(rows)
+            for patch in _row(model, group, parts, corner - 1j * n * (d + gap), d, gap)
+        ]
+        for corner in corners
+    ]
+    tables, edge = list[Patch](), _around([it.place for block in blocks for it in block])
+    for part in ("embeddings", "positions"):
+        tables += _row(model, part, [part], complex(edge.right + d / 3, edge.top), edge.height, 0)
+        edge = tables[-1].place
+    return [*blocks, tables]
+
+
+def _moved(place: Box, origin: complex, cell: float) -> Box:
+    left, bottom, right, top = (it * cell for it in place)
+    return Box(left + origin.real, bottom + origin.imag, right + origin.real, top + origin.imag)
+
+
+def _tiles(patches: Sequence[Patch], origin: complex, cell: float, window: Box) -> Drawable:
+    """As much of each patch as the window shows, ruled into the smallest squares that show."""
+    tiles, views = [], []
+    for group, amount, place in patches:
+        whole = _moved(place, origin, cell)
+        if whole.overlaps(window):
+            seen = Box(*map(max, whole[:2], window[:2]), *map(min, whole[2:], window[2:]))
+            tile = shapes.tile(seen, ROLES[group], radius=0)
+            tiles.append(claim(tile, Fills(amount, 0, cell)) if seen == whole else tile)
+            views.append((whole, seen))
+    sides = [side for pitch in PITCHES if (side := pitch * cell) > FINEST][:2]
+    return [tiles, [_rules(views, side) for side in sides[: 1 + (cell < CLEAR)]]]
+
+
+def _rules(views: Sequence[tuple[Box, Box]], side: float) -> Drawable:
+    starts, ends = [], []
+    for whole, seen in views:
+        xs = [x for x in np.arange(whole.left + side, seen.right, side) if x > seen.left]
+        ys = [y for y in np.arange(whole.top - side, seen.bottom, -side) if y < seen.top]
+        starts += [(x, seen.bottom) for x in xs] + [(seen.left, y) for y in ys]
+        ends += [(x, seen.top) for x in xs] + [(seen.right, y) for y in ys]
+    width = np.interp(side, [FINEST, CLEAR, 6 * CLEAR], [0.3, 1.1, 3])
+    return shapes.segments(starts, ends, "background", float(width)) if starts else None
 
 
 @dataclass(frozen=True, eq=False)
-class OurParameters(Figure[Drawable]):
-    """A model of one block, with each of the `GROUPS` in a quarter of the picture.
+class Parameters(Figure[Drawable]):
+    """Our model beside a real one, at a `zoom` from `OURS` through `BLOCK` to `MODEL`.
 
-    Those that are `counted` have their names and their sums under them.
+    `present` is how much is there, which is one of the same three. The parts have names only
+    while the zoom rests on it. `ringed` is "positions", "embeddings", "blocks" or "block".
     """
 
-    model: CountTables
-    names: Names
-    counted: Collection[str] = ()
+    ours: CountTables
+    real: CountTables
+    names: Callable[..., Rich]
+    zoom: float
+    present: int
+    _: KW_ONLY
+    shares: bool = False  # the large parts have their shares of the whole
+    ringed: str = ""
 
     def cell(self, box: Box) -> float:
         """The side of the square that stands for one parameter."""
-        room = self._quarters(box)[0][0]
-        widest = max(_width(self.model, parts) for parts in GROUPS.values())
-        height = (room.height - LINE) / self.model.sizes.d_model
-        return min(height, (room.width - 3 * Gap.TIGHT) / widest)
+        return self._camera(box)[1]
 
     def is_ruled(self, box: Box) -> bool:
-        return self.cell(box) > ROOMY
+        return self.cell(box) > CLEAR
 
-    def _quarters(self, box: Box) -> list[list[Box]]:
-        places = [it for half in box.rows(1, 1, gap=0) for it in half.columns(1, 1, gap=Gap.WIDE)]
-        return [it.rows(it.height - 1.9 * LINE, 1.8 * LINE, gap=0.1 * LINE) for it in places]
+    def _camera(self, box: Box) -> tuple[complex, float]:
+        """Where the world's origin is, and its scale."""
+        box, real = box._replace(top=box.top - LINE), _real_model(self.real)
+        small, block, model = (
+            _around([it.place for it in patches])
+            for patches in (_small_model(self.ours), real[0], [it for row in real for it in row])
+        )
+        # For each zoom: the shares of the width that lie left of the origin, and that each fills.
+        shares = (0.76, 0.5, 0), (0.25, 0.2, 0.5), (0.11, 0.07, 0.89)
+        origins, cells = [], []
+        for (left, own, other), seen in zip(shares, (None, block, model), strict=True):
+            cell = min(own * box.width / small.width, box.height / small.height)
+            if seen:
+                cell = min(cell, other * box.width / seen.width, box.height / seen.height)
+            middle = seen.y * cell if seen else 0
+            origins.append(complex(box.left + left * box.width, box.y - middle))
+            cells.append(np.log(cell))
+        zooms = OURS, BLOCK, MODEL
+        origin, cell = np.interp(self.zoom, zooms, origins), np.interp(self.zoom, zooms, cells)
+        return complex(origin), float(np.exp(cell))
 
     def draw(self, box: Box) -> Drawable:
-        drawn = InTurn()
-        for (group, parts), (room, foot) in zip(GROUPS.items(), self._quarters(box), strict=True):
-            room = room._replace(top=room.top - LINE)
-            areas = _side_by_side(room, self.model, parts, self.cell(box), Gap.TIGHT, "ours")
-            caption = _caption(foot, self.names, self.model, group)
-            drawn.append(
-                [_named(self.names, areas, parts), caption if group in self.counted else None]
+        origin, cell = self._camera(box)
+        window = box._replace(top=box.top - LINE).inset(-PX)
+        small, beside = _small_model(self.ours), origin - 2 * HALO
+        real = _real_model(self.real)[: (0, 1, None)[self.present]]
+        drawn = [keyed(_tiles(small, beside, cell, window.inset(-HALO, 0)), "our parameters")]
+        drawn += [keyed(_tiles(it, origin, cell, window), "real", n) for n, it in enumerate(real)]
+
+        def where(patches: Sequence[Patch], group: str = "", at: complex = origin) -> Box:
+            return _moved(_around([it.place for it in patches if group in it.group]), at, cell)
+
+        speck = where(small, at=beside)
+        if self.present == OURS:
+            rows = {group: where(small, group, beside) for group in GROUPS}
+            return [drawn, self._row_names(box._replace(right=speck.left - Gap.NORMAL), rows)]
+        drawn.append(self._speck(box, speck))
+        if self.zoom == self.present:
+            pitch = next((it for it in PITCHES if it * cell > FINEST), PITCHES[-1])
+            key = self.names("square", each=arithmetic.count(pitch**2))
+            under = Box(box.left, box.bottom, origin.real - HALO, box.bottom + 3 * LINE)
+            drawn.append(write(under, key, size=Size.BODY, lines=4, align="right"))
+        if self.zoom == self.present == BLOCK:
+            rows = {group: where(real[0], group) for group in ("attention", "mlp")}
+            margin = box._replace(left=where(real[0]).right + Gap.NORMAL)
+            drawn += [self._row_names(margin, rows), self._width(where(real[0][:1]))]
+        if self.zoom == MODEL:
+            places = {part: where(real[-1], part) for part in ("embeddings", "positions")}
+            places["blocks"] = where([it for block in real[:-1] for it in block])
+            places["block"] = where(real[DOWN])
+            drawn.append(self._headings(places))
+            if self.ringed:
+                ring = shapes.outline(places[self.ringed].inset(-8 * PX), "ink", Stroke.BOLD)
+                drawn.append(keyed(ring, "ring"))
+        return drawn
+
+    def _row_names(self, margin: Box, rows: dict[str, Box]) -> Drawable:
+        """Beside each row, unless the rows are too thin, when the names share the margin."""
+        names = {"embeddings": "table", "biases": "gains" if self.ours.count.norms else "biases"}
+        if self.ours.count.norms and self.ours.biases["unbiased"]:
+            names["biases"] = "gains_only"
+        span = _around([*rows.values()])
+        places = [margin._replace(top=it.top, bottom=it.bottom) for it in rows.values()]
+        if min(it.height for it in places) < 1.7 * LINE:
+            margin = Box.at(margin.x, span.y, margin.width, 1.7 * LINE * len(rows))
+            places = margin.rows(*[1] * len(rows), gap=0)
+        return [
+            write(
+                place,
+                self.names(names.get(group, group)),
+                size=Size.LARGE,
+                role="ink" if group == "biases" else ROLES[group],
+                bold=True,
+                lines=2,
+                align="right" if margin.x < span.x else "left",
             )
-        return drawn
-
-
-@dataclass(frozen=True, eq=False)
-class RealBlock(Figure[Drawable]):
-    """All of our model, beside a block of a real one on the same scale.
-
-    At a `zoom` of 0 ours fills its side of the picture, and at 1 the whole real block is in view.
-    Once that is `counted`, it has its sums beside it.
-    """
-
-    real: CountTables
-    ours: CountTables
-    names: Names
-    zoom: float
-    counted: bool = False
-    pointed: bool = False
-
-    def draw(self, box: Box) -> Drawable:
-        left, window, right = box.columns(1, 1.7, 1.1, gap=Gap.TIGHT)
-        margin = HALO * self.zoom  # room for the ring
-        left = left._replace(left=left.left + margin, right=left.right - 2 * margin)
-        d, side = self.ours.sizes.d_model, self.real.sizes.d_model
-        widest = max(_width(self.ours, parts) for parts in GROUPS.values())
-        near = min(left.width / widest, (left.height - 4 * LINE) / len(GROUPS) / d)
-        far = min(near, window.height / 3.1 / side, window.width / 4.1 / side)
-        cell = near * (far / near) ** self.zoom
-
-        ours = []
-        floors = left.shrunk_to(height=len(GROUPS) * d * cell).rows(*[1] * len(GROUPS), gap=0)
-        for floor, parts in zip(floors, GROUPS.values(), strict=True):
-            floor = floor._replace(left=floor.right - _width(self.ours, parts) * cell)
-            ours.append(_side_by_side(floor.inset(-PX), self.ours, parts, cell, 0, "ours"))
-        speck = Box.around(ours)
-        ring = speck.inset(-HALO * self.zoom)
-        over = left._replace(bottom=ring.top, top=ring.top + 2 * LINE - Gap.TIGHT)
-        name = write(
-            over.inset(Gap.NORMAL, 0), self.names("speck"), size=Size.LARGE, lines=2, align="right"
-        )
-        tip = np.array([ring.left - Gap.TIGHT / 2, left.y, 0])
-        has_arrow = self.pointed and tip[0] > left.x + Gap.NORMAL
-        arrow: Drawable = (
-            shapes.arrow(left.centre, tip, "ink", Stroke.NORMAL) if has_arrow else None
-        )
-
-        heading, _, rest = right.inset(Gap.TIGHT, 0).rows(1, 0.5, 1.5, gap=0)
-        notes = [
-            _caption(place.shrunk_to(height=2 * LINE), self.names, self.real, group)
-            for place, group in ((heading, "attention"), (rest.rows(2, 1, gap=0)[0], "mlp"))
+            for group, place in zip(rows, places, strict=True)
         ]
-        title = write(right, self.names("real_block"), size=Size.LARGE, bold=True, lines=2)
+
+    def _speck(self, box: Box, speck: Box) -> Drawable:
+        """The name of our model, and a ring round it once it is hard to see."""
+        if self.zoom < BLOCK:
+            return None
+        ring = speck.inset(-HALO)
+        over = Box(box.left, ring.top + Gap.TIGHT, ring.right, ring.top + 2.7 * LINE)
+        over = over._replace(left=max(box.left, over.right - 3.3 * LINE))
+        drawn: list[Drawable] = [write(over, self.names("speck"), size=38, lines=3, align="right")]
         if speck.height < LINE / 2:
-            arrow = [arrow, shapes.Shape(shapes.rounded_points(ring, HALO), stroke="faint")]
-        return [ours, name, arrow, self._matrices(window, cell), notes if self.counted else title]
+            drawn.append(shapes.Shape(shapes.rounded_points(ring, 2 * HALO), stroke="ink", width=3))
+        return keyed(drawn, "speck")
 
-    def _matrices(self, window: Box, cell: float) -> Drawable:
-        """The real block in three rows, as much of it as can be seen through the window."""
-        side, drawn = self.real.sizes.d_model * cell, list[Drawable]()
-        for row, parts in enumerate((GROUPS["attention"], ["w_up"], ["w_down"])):
-            left, y = window.left, window.y + (1 - row) * 1.03 * side
-            for part in parts:
-                width = _width(self.real, [part]) * cell
-                whole = Box.at(left + width / 2, y, width, side)
-                left = whole.right + 0.01 * side
-                seen = whole._replace(
-                    right=min(whole.right, window.right),
-                    bottom=max(whole.bottom, window.bottom),
-                    top=min(whole.top, window.top),
-                )
-                if seen == whole:
-                    drawn += _side_by_side(whole.inset(-PX), self.real, [part], cell, 0, "real")
-                elif seen.width > 0 and seen.height > 0:
-                    drawn += [shapes.tile(seen, ROLES[part], radius=0), rules(seen, cell)]
-        return drawn
+    def _width(self, matrix: Box) -> Drawable:
+        over = Box.at(matrix.x, matrix.top + LINE / 2, max(matrix.width, 5 * LINE), LINE)
+        return write(over, self.names("across", width=self.real.sizes.d_model), size=40)
 
-
-@dataclass(frozen=True, eq=False)
-class RealModel(Figure[Drawable]):
-    """Each block as one floor of a tower, with the embeddings and positions beside the tower.
-
-    `stage` is 0 for the first block, 1 for all, 2 with the embeddings, and 3 with the shares.
-    `ringed` is "positions", "embeddings", "blocks" or "block".
-    """
-
-    real: CountTables
-    names: Names
-    stage: int = 3
-    ringed: str = ""
-
-    def draw(self, box: Box) -> Drawable:
-        real, (top, body) = self.real, box.rows(2 * LINE, box.height - 2 * LINE, gap=Gap.TIGHT)
-        block, count = [*GROUPS["attention"], *GROUPS["mlp"], "biases"], real.sizes.blocks
-        across = _width(real, block) + _width(real, ["embeddings", "positions"]) / count
-        height = count * real.sizes.d_model
-        cell = min(body.height / height, (body.width - 2 * Gap.NORMAL) / across)
-        body = body.shrunk_to(across * cell + 2 * Gap.NORMAL, height * cell)
-        tower = body._replace(right=body.left + _width(real, block) * cell)
-        floors = [
-            _side_by_side(floor.inset(0, -PX), real, block, cell, 0, f"real{n or ''}")
-            for n, floor in enumerate(tower.rows(*[1] * count, gap=0))
+    def _headings(self, places: dict[str, Box]) -> Drawable:
+        """Over the blocks and the embeddings: their names, or their shares of the whole."""
+        blocks, table = (
+            it._replace(bottom=it.top + 8 * PX, top=it.top + LINE).shrunk_to(height=LINE)
+            for it in (places["blocks"], places["embeddings"])
+        )
+        blocks = Box.at(blocks.x, blocks.y, max(blocks.width, 11 * LINE), blocks.height)
+        table = table._replace(left=max(table.left, blocks.right))
+        table = table._replace(right=max(table.right, table.left + 5 * LINE))
+        rooms = {"blocks": blocks, "embeddings": table}
+        if self.shares:
+            middle = blocks.shrunk_to(width=11 * LINE).columns(1.3, 1, gap=0)
+            rooms = dict(zip(self.real.shares, [*middle, table], strict=True))
+        return [
+            write(
+                room,
+                self.names(f"map_{part}" if part in ("attention", "mlp") else part),
+                [" ", self.names("share", share=self.real.shares[part])] if self.shares else "",
+                size=Size.LARGE,
+                role=ROLES.get(part, "ink"),
+                bold=True,
+            )
+            for part, room in rooms.items()
         ]
-        for n, floor in enumerate(floors):
-            for areas, part in zip(floor, block, strict=True):
-                areas.tiles[0].paint("attended" if part in GROUPS["attention"] else ROLES[part])
-                keyed(areas.tiles, f"real{n or ''}", part, made_from=("real", part))
-        beside, tables = tower, {}
-        for part in ("embeddings", "positions"):
-            room = body._replace(left=beside.right + Gap.NORMAL, right=body.right + PX)
-            tables[part] = Areas(room, real.parts[part], [ROLES[part]], height, cell)
-            beside = tables[part].box
-            keyed(tables[part].tiles, "table of", part)
-        places = {part: it.box for part, it in tables.items()}
-        places |= {"blocks": tower, "block": Box.around(floors[count // 2])}
-        places |= {"attention": Box.around(floors[0][:4]), "mlp": Box.around(floors[0][4:6])}
-        top = top._replace(bottom=body.top + Gap.TIGHT, top=body.top + Gap.TIGHT + top.height)
-        stages: list[Drawable] = [
-            floors[0],
-            InTurn(floors[1:]) if self.stage == 1 else floors[1:],
-            [*tables.values(), self._headings(top, places, 0)],
-            self._headings(top, places, 1),
-        ]
-        ring = self.ringed and places[self.ringed].inset(-Gap.TIGHT / 2)
-        marked = keyed(shapes.outline(ring, "ink", Stroke.NORMAL), "ring") if ring else None
-        return [stages[: self.stage + 1], marked]
-
-    def _headings(self, band: Box, places: dict[str, Box], line: int) -> Drawable:
-        """Over each large part: its name on line 0, or its share of the whole on line 1."""
-        row, texts = band.rows(1, 1, gap=0)[1 - line], InTurn()
-        for part, share in self.real.shares.items():
-            place = row._replace(left=places[part].left, right=places[part].right).inset(-0.15, 0)
-            name = self.names(part if part == "embeddings" else f"map_{part}")
-            words = self.names("share", share=share) if line else name
-            text = write(place, words, size=(40, 52)[line], role=HEADINGS[part], bold=True)
-            texts.append(keyed(text, "heading", part, line))
-        return texts

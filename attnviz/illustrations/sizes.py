@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from attnviz.illustrations.vectors import largest, small_bars
 from attnviz.notation.axes import shown
 from attnviz.stage import (
@@ -12,6 +14,7 @@ from attnviz.stage import (
     Drawable,
     Gap,
     InTurn,
+    Plane,
     Size,
     Stroke,
     Table,
@@ -20,6 +23,7 @@ from attnviz.stage import (
     shapes,
     write,
 )
+from attnviz.stage import figures as fig
 from attnviz.stage.claims import Rises, claim
 from attnviz.stage.figures import Figure
 from attnviz.stage.widgets.grid import ellipsis
@@ -63,6 +67,28 @@ class Growth(Figure[Drawable]):
             write(added, self.names[1], size=Size.LARGE, role="attended"),
             vectors,
         ]
+
+
+def unit_circle(plane: fig.Plane) -> fig.Part:
+    def draw(drawn: Plane) -> Drawable:
+        (left, bottom, _), (right, top, _) = (drawn.at(np.array([it, it])) for it in (-1, 1))
+        rim = shapes.rounded_points(Box(left, bottom, right, top), right - left)
+        disc = shapes.Shape(rim, fill="weight", opacity=0.12, layer=shapes.Layer.CELL)
+        line = shapes.Shape(rim, stroke="weight", width=Stroke.NORMAL)
+        drawn.reserve(line)
+        return keyed([disc, line], "circle")
+
+    return fig.Part(draw, plane, reach=[(-1, -1), (1, 1)])
+
+
+def spokes(plane: fig.Plane, arrows: Table) -> list[fig.Shown]:
+    """An arrow and a name for each word. The followed word's name has first choice of a place."""
+    rows = sorted(shown(arrows.rows.slots(MOST_WORDS)), key=lambda i: i != arrows.rows.followed)
+    roles = {i: "focus" if i == arrows.rows.followed else "ink" for i in rows}
+    return [
+        [fig.named(plane.vector(arrows, i, role=roles[i]), "spoke", i) for i in rows],
+        [plane.name(arrows, i, size=52, role=roles[i]) for i in rows],
+    ]
 
 
 def _plus(box: Box) -> Drawable:

@@ -1,20 +1,21 @@
 """What the size of the streams does to a head, and one stream's way through a layer norm."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from attnviz.core import Array, attention
 from attnviz.lesson.computed.block import Block
-from attnviz.notation.arithmetic import operand, vector
-from attnviz.notation.numbers import MINUS, Notation, Number, sign_between
-from attnviz.notation.rich import Rich, rich
+from attnviz.notation.axes import Axis
+from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.tables import Table
-from attnviz.tables.block import BlockTables, NormTables
+from attnviz.tables.block import BlockTables, NormTables, readable
 from attnviz.tables.head import Names
 
 CLEARLY_LARGER = 1.5  # times the largest number
+FOLLOWED_ANGLE = 0.5  # radians, at which the followed word's arrow is drawn
 NOTICED = 1e-3  # among many numbers, a smaller difference would still tip the rounding of one
 
 
@@ -44,6 +45,7 @@ class SizeTables:
         self._block, self._tables, self._norm = block, tables, block.weights.attention_norm
         self._streams = tables.x if block.file else tables.first_sum
         steps = NormTables(names, self._streams.take(block.follow).but(role="focus"))
+        self._every = NormTables(names, self._streams)
         if block.file:
             self._streams = tables.norms[0].normed
         self.mean, self.spread = steps.mean, steps.spread
@@ -63,13 +65,25 @@ class SizeTables:
             )
             self._words = replace(self._words, prefer=[*tops, *self._words.prefer])
 
-    @property
-    def subtraction(self) -> Rich:
-        """[a, b] − mean = [a − mean, b − mean]"""
-        before, mean, after = self.stream.column(), self.mean.figure(0), self.centred.column()
-        signs = set(map(sign_between, (it.printed - mean.printed for it in before), after))
-        sign = "  =  " if signs == {"="} else "  ≈  "
-        return rich(vector(before), f"  {MINUS}  ", operand(mean), sign, vector(after, "focus"))
+    @cached_property
+    def spokes(self) -> tuple[Table, Table]:
+        """Each word's centred vector as a flat arrow, before it is divided by its spread and after.
+
+        An arrow's length is the standard deviation of the whole vector. Its direction is that of
+        the vector's shadow, on the plane that keeps the most of all their directions.
+        """
+        steps = self._every
+        wide = np.pad(steps.normed.values, [(0, 1), (0, 1)])  # there may be one word, or one number
+        shadows = wide[:-1] @ np.linalg.svd(wide, full_matrices=False).Vh[:2].T
+        angles = np.arctan2(shadows[:, 1], shadows[:, 0])
+        angles += FOLLOWED_ANGLE - angles[self._block.follow]
+        ways = np.column_stack([np.cos(angles), np.sin(angles)])
+        words = Axis.of_words(self._block.tokens, self._block.follow, numbered=False)
+        before, after = (
+            Table.of(ways * it.values.std(axis=1, keepdims=True), readable(words, self._block))
+            for it in (steps.centred, steps.normed)
+        )
+        return before, after
 
     def growing(self, count: int) -> list[Table]:
         """The followed word's vector, and then after each of so many additions like attention's."""

@@ -2,42 +2,19 @@
 
 from attnviz.core import ModelSizes
 from attnviz.notation import arithmetic
-from attnviz.notation.rich import Content, Rich
+from attnviz.notation.rich import Content
 from attnviz.notation.tables import Table
 
 PARTS = ("w_q", "w_k", "w_v", "w_o", "w_up", "w_down", "biases", "embeddings", "positions")
 
 
 class CountTables:
-    """`parts` has a table of one number for each of `PARTS`. The first seven are one block's.
-
-    `tallies` has the sum that counts "attention", "mlp", "biases" and "embeddings".
-    """
+    """`parts` has a table of one number for each of `PARTS`. The first seven are one block's."""
 
     def __init__(self, sizes: ModelSizes) -> None:
-        self.sizes, self.count, d = sizes, sizes.parameters, sizes.d_model
+        self.sizes, self.count = sizes, sizes.parameters
         counts = Table.of([*sizes.block_parts, self.count.embeddings, self.count.positions])
         self.parts = {name: counts.take(i) for i, name in enumerate(PARTS)}
-        *matrices, rest = sizes.block_parts
-        keys, values = sizes.heads * sizes.d_k, sizes.heads * sizes.d_v
-        has_b_up = self.count.mlp - sum(matrices[4:]) not in (0, d)
-        rows = (rest - has_b_up * sizes.d_ff) // d  # of biases and gains, each as wide as a word
-        factors: dict[str, list[tuple[int, ...]]] = {
-            "attention": [(4, d, keys)] if keys == values else [(2, d, keys), (2, d, values)],
-            "mlp": [(2, d, sizes.d_ff)],
-            "biases": [*[(sizes.d_ff,)] * has_b_up, (rows, d) if rows > 1 else (d,)],
-            "embeddings": [(sizes.vocabulary, d)],
-        }
-        self._totals = [sum(matrices[:4]), sum(matrices[4:]), rest, self.count.embeddings]
-        self.tallies = {
-            name: arithmetic.tally(terms, total)
-            for (name, terms), total in zip(factors.items(), self._totals, strict=True)
-        }
-
-    @property
-    def sum_of_model(self) -> Rich:
-        """This adds up only for a model of one block, with no learnt positions."""
-        return arithmetic.tally([[it] for it in self._totals], self.count.total)
 
     @property
     def biases(self) -> dict[str, bool]:

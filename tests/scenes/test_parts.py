@@ -68,6 +68,15 @@ def test_the_spread_is_the_standard_deviation_and_becomes_one():
     assert sizes.new_spread.values[0, 0] == pytest.approx(1, abs=1e-4)
 
 
+def test_an_arrow_is_as_long_as_its_spread_and_keeps_its_direction():
+    block = sections()["block"].trace(load_lesson("transformer").sections["block"])
+    tables = BlockTables(rich, block)
+    before, after = (it.values @ [1, 1j] for it in SizeTables(rich, block, tables).spokes)
+    spreads = [pstdev(row) for row in tables.first_sum.values.tolist()]
+    assert abs(before) == pytest.approx(spreads)
+    assert after == pytest.approx(before / spreads, abs=1e-4)
+
+
 def test_the_other_sentence_starts_from_the_same_vector_and_ends_at_its_own_answer():
     block = sections()["block"].trace(load_lesson("transformer").sections["block"])
     _, rival = rival_of(block)
@@ -101,7 +110,9 @@ def test_the_trained_mlp_settles_on_mat():
     assert "if “cat” and “on”, then “mat”" in beats["why"].texts
     assert "just one does" in beats["bend"].caption
     assert "only after “cat” and “on” together" in beats["question"].caption
-    assert {"the dog sat on the", "0.66", "−0.09"} <= set(beats["question"].texts)
+    assert {"dog, on", "cat, in", "dog, in", "cat, on", "passes on 0.66"} <= set(
+        beats["question"].texts
+    )
     assert "“mat”, which goes from 56 per cent to 89." in beats["answer"].caption
     assert "“mat” climbs from 56 per cent to 93." in beats["gain"].caption
     assert "“cat” also fits “box”" in beats["why"].narration
@@ -160,7 +171,7 @@ def test_both_models_are_counted():
     tables += [model.embeddings.values(), *(it for head in model.heads for it in head.values())]
     assert f"Ours has {sum(len(row) for it in tables for row in it)}." in beats["ours"].caption
     assert "124,439,808 parameters" in beats["whole"].caption
-    assert {"23%", "46%", "31%"} <= set(beats["whole"].texts)
+    assert {"attention 23%", "MLP 46%", "embeddings 31%"} <= set(beats["whole"].texts)
     assert "four times as wide as that, where ours is twice" in beats["wider"].narration
     assert "other settings" not in beats["lacks"].texts
 
