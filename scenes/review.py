@@ -11,18 +11,17 @@ from attnviz.illustrations.summary import (
     Blank,
     Line,
     Lines,
+    Swing,
     followed_stream,
     other_streams,
     symbol_on,
     zeros,
 )
 from attnviz.lesson import Block
-from attnviz.notation.rich import plain
 from attnviz.stage import (
     Axis,
     BlockScene,
     Content,
-    Gap,
     MlpTables,
     Tempo,
     arithmetic,
@@ -31,12 +30,11 @@ from attnviz.stage import (
     token,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
+from attnviz.stage.figures import Column, InTurn, Later, Row
 from attnviz.tables.block import readable
 
 # The three things that happen to the stream, each with its part of the map and its colour.
 STEPS = {"attention": "attended", "mlp": "mlp", "next": "weight"}
-SOURCES = ("stream", "norm", "memory", "gpt2", "rope")  # besides that of the design
 SYMBOLS = {  # in the code, by their keys in a lesson's [notation], with their colours
     **{"x": "focus", "weights": "weight", "w_o": "attended"},
     **{"q": "query", "k": "key", "v": "value", "w_q": "query", "w_k": "key", "w_v": "value"},
@@ -175,12 +173,17 @@ class Review(BlockScene):
             dim(self.drawing_of(others))
 
     def ask_about_adding(self) -> None:
-        chart, side = self.sketch, fig.Space(share=1.1)
-        self.beat("zero_quiz", **self.values).show(chart, self.reading, side)
+        chart, side = self.sketch, fig.Space(share=1.7)
+        gain, setting = self.gain(0, 1), self.block.setting
+        is_plain = not (self.values["post"] or setting["stacked"] or gain["random"] or gain["tie"])
+        values = self.values | {"best": gain["best"]}
+        values |= {"alone": gain["old_per_cent"], "attended": gain["new_per_cent"]}
+        values |= {"numbered": is_plain and bool(gain["rises"]) and self.block.origin["trained"]}
+        self.beat("zero_quiz", **values).show(chart, self.reading, side)
         self.cue("broken").also(chart.part(zeros))
         self.cue("ask").quiz(side, ("zeros", "result", "both"), "both")
 
-        self.beat("zero_answer", **self.values).reveal().also(chart.part(followed_stream))
+        self.beat("zero_answer", **values).reveal().also(chart.part(followed_stream))
         mlp = MlpTables(self.block, self.tables)
         broken = fig.Chance(self.guess_with(mlp.guess(mlp.added * 0)), size=460)
         parts = self.reading, chart.part(zeros), chart.part(followed_stream)
@@ -193,49 +196,43 @@ class Review(BlockScene):
             "opening",
             **self.values | gain | {"after": (arithmetic.per_cent(last.figure(0)), "%")},
             known=known,
-            sentences=len(self.block.passage.corpus),
         )
         words = Axis.of_words([*self.block.tokens[: follow + 1], "?"], follow, [follow + 1], False)
-        sentence = Blank(readable(words, self.block))
-        dials = [fig.Chance(it, size=240, copy=n) for n, it in enumerate(self.guesses)]
-        names = [fig.Text(self.label(f"stage_{n}"), size=40) for n in range(len(dials))]
-        t, chart, recipe = self.tables, GuessPlane(self), fig.Text(self.label("recipe"), lines=2)
-        stops = [it.across(follow) for it in (t.x, t.middle, t.output)]
-        edits = [
-            chart.edit(start, change.across(follow))
-            for start, change in zip(stops, (t.attended, t.added), strict=False)
-        ]
-        climb = Column(Row(map(Column, dials, names), gap=Gap.NORMAL), recipe)
-        unseen = Later(dials[1:], names[1:], edits, recipe)
+        sentence, swing = Blank(readable(words, self.block)), self.swing
+        first, *edits = swing.steps
         self.show(
-            Column(sentence, Row(chart.plane, climb, shares=(1.1, 1), gap=Gap.NORMAL), gap=0),
-            chart.words,
-            chart.ghost(stops[0]),
-            chart.stream(stops[0]),
-            unseen,
+            Column(sentence, swing.plane, gap=0),
+            swing.words,
+            first,
+            Later(edits),
+            swing.arrow(0),
             sentence.gap,
         )
         for n, cue in enumerate(("attention", "mlp")):
-            arrows = [chart.stream(it) for it in stops[n : n + 2]]
-            self.cue(cue).also(edits[n], arrows[1], dials[n + 1], names[n + 1], without=arrows[0])
+            self.cue(cue).also(edits[n], tempo=Tempo.STEADY)
+            self.vary(swing.arrow, n, n + 1, Tempo.STEADY)
         if not gain["tie"]:
-            best = sentence.filled(
-                last.rows.name(0), ("chance", plain(last.rows.name(0)), 2, "word")
-            )
-            self.cue("wins").also(best, without=sentence.gap)
-        self.cue("recipe").also(recipe)
+            self.cue("wins").also(sentence.filled(last.rows.name(0)), without=sentence.gap)
+
+    @cached_property
+    def swing(self) -> Swing:
+        t, follow = self.tables, self.block.follow
+        notes: list[Content] = [
+            [
+                self.label(f"stage_{n}"),
+                "  ",
+                rich(arithmetic.per_cent(it.figure(0)), "%", role="weight", bold=True),
+            ]
+            for n, it in enumerate(self.guesses)
+        ]
+        stops = [it.across(follow) for it in (t.x, t.middle, t.output)]
+        edits = [it.across(follow) for it in (t.attended, t.added)]
+        return Swing(GuessPlane(self, with_rival=False), stops, edits, notes)
 
     def cite_the_sources(self) -> None:
+        swing = self.swing
         self.beat("sources")
-        title = fig.Text(self.label("design_title"), size=88, bold=True)
-        authors = fig.Text([self.label("design"), ":  ", self.label("design_authors")])
-        others = [
-            [
-                fig.Text(self.label(name + end), size=32, role=role, align="left")
-                for end, role in (("", "ink"), ("_title", "ink"), ("_authors", "muted"))
-            ]
-            for name in SOURCES
-        ]
-        first = Column(title, authors, gap=Gap.TIGHT)
-        self.show(Column(first, Rows(*others), gap=1.5 * Gap.WIDE), Later(others))
-        self.cue("others").also(InTurn(others))
+        title = fig.Text(self.label("design_title"), size=84, bold=True)
+        picture = Column(title, fig.Text(self.label("design_authors")), swing.plane, gap=0)
+        self.show(picture, swing.words, swing.arrow(2))
+        self.cue("swing").vary(swing.arrow, 2, 0, Tempo.QUICK).vary(swing.arrow, 0, 2)

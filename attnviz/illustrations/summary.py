@@ -1,9 +1,10 @@
-"""The pictures of the review: lines of formulas or code, marks on the map, and a word filled in."""
+"""The pictures of the review: lines of formulas or code, marks on the map, and the last guess."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.stage import (
     PX,
     Axis,
@@ -16,6 +17,7 @@ from attnviz.stage import (
     InTurn,
     Size,
     Stroke,
+    Table,
     Text,
     TokenRow,
     keyed,
@@ -110,11 +112,43 @@ class Blank(Figure[_DrawnBlank]):
     def gap(self) -> Part:
         return self.part(lambda drawn: drawn.last)
 
-    def filled(self, word: Content, source: Hashable) -> Part:
-        """The word comes out of the thing whose key is `source`."""
-
+    def filled(self, word: Content) -> Part:
         def draw(drawn: _DrawnBlank) -> Drawable:
             text = write(drawn.place, word, size=drawn.last.size, role="weight", bold=True)
-            return keyed(text, "answer", made_from=source)
+            return keyed(text, "answer")
 
         return self.part(draw)
+
+
+class Swing:
+    """The stream's arrow among the words, at its three `stops` and on the way between them.
+
+    `steps` are the arrow that it starts as and its two edits, each with one of the `notes`.
+    """
+
+    def __init__(
+        self,
+        chart: GuessPlane,
+        stops: Sequence[Table],
+        edits: Sequence[Table],
+        notes: Sequence[Content],
+    ) -> None:
+        self._chart, self._stops, self.plane, self.words = chart, stops, chart.plane, chart.words
+        plane, flat = chart.plane, chart.view.flat
+        start, first, second = (
+            chart.ghost(stops[0]),
+            *(
+                plane.vector(flat(edit), tail=flat(stop))
+                for stop, edit in zip(stops, edits, strict=False)
+            ),
+        )
+        self.steps = [
+            [start, plane.name_along(start, notes[0], role="focus", size=52)],
+            [first, plane.name(flat(stops[1]), 0, notes[1], size=52)],
+            [second, plane.name_along(second, notes[2], size=52)],
+        ]
+
+    def arrow(self, way: float) -> Part:
+        """After so many edits, from 0 to 2."""
+        done = min(int(way), 1)
+        return self._chart.stream(self._stops[done].towards(self._stops[done + 1], way - done))

@@ -82,14 +82,14 @@ def test_without_attention_only_the_last_word_changes_the_guess():
 def test_an_mlp_of_zeros_lets_the_word_and_attentions_result_through():
     block = block_of().but(w_down=np.zeros((8, 4)).tolist())
     np.testing.assert_allclose(block.output, block.x + block.attended)
-    assert right_answer("zero_quiz") == "the word, plus attention's result"
+    assert right_answer("zero_quiz") == f"{block.probabilities[-1].max():.0%}"
 
 
 def test_the_opening_question_gets_its_answer():
     opening = played("review", lesson="transformer")["opening"]
     assert "“mat”, with 93%" in opening.caption
     assert "?" not in opening.texts
-    assert {"7%", "56%", "93%"} <= set(opening.texts)
+    assert {"at first  7%", "+ attention  56%", "+ MLP  93%"} <= set(opening.texts)
 
 
 @pytest.mark.parametrize(("scenes", "promises"), [("review", False), ("review rope", True)])
