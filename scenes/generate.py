@@ -4,8 +4,8 @@ from functools import partial
 from math import exp, log
 
 from attnviz.core import GPT2
-from attnviz.illustrations.writing import Cache, Loop, Shelves, Triangle
-from attnviz.stage import Gap, LessonScene, Size, Table, Tempo, arithmetic, rich
+from attnviz.illustrations.writing import Cache, Loop, Store, Triangle
+from attnviz.stage import Gap, LessonScene, Table, Tempo, arithmetic, rich
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
 from attnviz.tables.generate import (
@@ -19,6 +19,7 @@ from attnviz.tables.generate import (
 )
 
 LONG_TEXT = 1000  # words
+FEW = 64  # tokens
 count = arithmetic.count
 
 
@@ -131,21 +132,34 @@ class Generate(LessonScene):
         )
 
     def weigh_the_cache(self) -> None:
-        self.beat("size", blocks=GPT2.blocks, heads=GPT2.heads, d_k=GPT2.d_k, d_v=GPT2.d_v)
-        name = fig.Text(self.label("real"), bold=True)
-        each = fig.Text(self.label("each", count=count(GPT2.cached(1))), size=Size.BODY)
+        self.beat(
+            "size",
+            blocks=GPT2.blocks,
+            heads=GPT2.heads,
+            d_k=GPT2.d_k,
+            d_v=GPT2.d_v,
+            count=count(GPT2.cached(1)),
+            megabytes=megabytes(GPT2, GPT2.places),
+            gigabytes=gigabytes(LLAMA_2, LLAMA_2.places),
+        )
+        store = partial(Store, names=[self.label("keys"), self.label("values")])
+
+        def bill(tokens: int) -> fig.Text:
+            length = self.label("tokens", tokens=count(tokens), each=BYTES)
+            size = self.label("bytes", size=megabytes(GPT2, tokens))
+            return fig.Text([self.label("real"), length, size], size=52, align="left")
+
+        def filled(tokens: float) -> Column:
+            each = fig.Text(self.label("each"), align="left")
+            return Column(bill(round(tokens)), store(GPT2, tokens, GPT2), each, gap=Gap.TIGHT)
+
+        self.cue("real").show(filled(FEW), tempo=Tempo.STEADY)
+        self.cue("fill").vary(filled, FEW, GPT2.places, Tempo.SLOW)
         size, places = gigabytes(LLAMA_2, LLAMA_2.places), count(LLAMA_2.places)
-        larger = fig.Text(self.label("larger", tokens=places, size=size))
-
-        def filled(tokens: float) -> fig.Shown:
-            length = self.label("tokens", tokens=count(round(tokens)), each=BYTES)
-            size = self.label("bytes", size=megabytes(GPT2, round(tokens)))
-            shelves = Shelves(GPT2.blocks, GPT2.heads, tokens / GPT2.places)
-            total = fig.Text([length, ":  ", size], size=52)
-            return Column(Column(name, each, gap=0), shelves, Column(total, Later(larger), gap=0))
-
-        few = GPT2.places / 16
-        self.show(filled(few / 4), tempo=Tempo.STEADY)
-        self.cue("real").vary(filled, few / 4, few, Tempo.STEADY)
-        self.cue("fill").vary(filled, few, GPT2.places, Tempo.SLOW)
-        self.cue("larger").also(larger, tempo=Tempo.STEADY)
+        larger: list[fig.Shown] = [
+            fig.Text(self.label("larger", tokens=places, size=size), size=52, align="left"),
+            store(LLAMA_2, LLAMA_2.places, LLAMA_2),
+        ]
+        self.cue("larger").show(
+            Column(bill(GPT2.places), store(GPT2, GPT2.places, LLAMA_2), larger, gap=Gap.TIGHT)
+        )

@@ -9,7 +9,7 @@ from attnviz.illustrations.turns import Compass, Ruler, Trail
 from attnviz.notation.rich import plain
 from attnviz.stage import Content, Gap, LessonScene, Size, Tempo, rich
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Row
+from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.rope import Match, Places, RopeTables, changes, degrees, hands, journey, longest
 
 SLIDE = 4  # places by which both words are moved
@@ -33,6 +33,7 @@ class Rope(LessonScene):
         self.turn_instead()
         self.widen_the_gap()
         self.turn_every_pair()
+        self.give_the_rule()
 
     def put_words_in_front(self) -> None:
         words, count = self.rope.words, self.rope.words.length + SLIDE
@@ -130,11 +131,23 @@ class Rope(LessonScene):
         self.cue("slower").show(clocks(Places(1, 0)), tempo=Tempo.STEADY)
         self.cue("speed").vary(lambda gap: clocks(Places(gap, 0)), 1, 1 + LAP, Tempo.SLOW)
 
+    def give_the_rule(self) -> None:
         self.beat("rule", rotary=self.rope.is_rotary)
-        far = Places(1 + LAP, 0)
-        self.vary(lambda by: clocks(far.moved(by)), 0, SLIDE - 1)
-        rule = Row(fig.Formula(self.label("formula")), fig.Text(self.label("legend"), lines=2))
-        self.cue("formula").show(clocks(far.moved(SLIDE - 1), foot=rule), tempo=Tempo.STEADY)
+        places, steps = self.slid, [self.label(name) for name in ("query_steps", "key_steps")]
+        ruler = self.ruler(places, int(places.query) + 4, steps=steps)
+        rule = fig.Formula(self.label("formula"), size=64), fig.Text(self.label("legend"))
+
+        def turned_back(by: float, gap: Content = "") -> Row:
+            symbols = self.label("symbol_q"), self.label("symbol_k")
+            match = self.rope.turned(places.moved(-by))
+            dial = Compass(match, self.radii[True], symbols=symbols, orbits=True)
+            side = Column(replace(ruler, gap=gap), Column(rule, gap=Gap.TIGHT), gap=Gap.WIDE)
+            return Row(dial, side, shares=(1, 1.4))
+
+        self.show(turned_back(0), Later(rule), tempo=Tempo.STEADY)
+        self.cue("back").vary(lambda by: [turned_back(by), Later(rule)], 0, places.key, Tempo.SLOW)
+        last = turned_back(places.key, self.label("difference"))
+        self.cue("gap").show(last, Later(rule), tempo=Tempo.QUICK).also(rule, tempo=Tempo.STEADY)
 
     def apart(self, places: Places) -> Content:
         """The gap is named only while it is a whole number of places."""

@@ -26,6 +26,7 @@ from attnviz.stage.palette import tint
 from attnviz.tables.rope import Match, Places
 
 NUMBERS, ARCH, HEADING = 74 * PX, 70 * PX, 76 * PX  # heights
+STEP = 64 * PX  # the height of an arrow under a ruler
 MARGIN = 110 * PX  # left of a ruler, for its name
 
 
@@ -58,6 +59,7 @@ class Ruler(Figure[Drawable]):
     others: Sequence[tuple[Content, float]] = ()
     trails: Sequence[Trail] = ()
     reach: Sequence[float] = ()
+    steps: Sequence[Content] = ()  # name the ways from the first place to the two words
     size: float = 52
     stressed: bool = False  # the arch and its name are bold
     alone: bool = False  # only the query's word is there
@@ -68,12 +70,23 @@ class Ruler(Figure[Drawable]):
 
     @property
     def _height(self) -> float:
-        return NUMBERS + ARCH + 3 * self.size * PX
+        return NUMBERS + ARCH + 3 * self.size * PX + STEP * len(self.steps)
 
     def draw(self, box: Box) -> Drawable:
         foot = box if self.reach else box.shrunk_to(height=self._height)
         above = box._replace(bottom=foot.bottom + self._height + Gap.TIGHT)
-        return [self._scale(foot), self._words(foot), self._plot(above) if self.reach else None]
+        line = foot._replace(bottom=foot.bottom + STEP * len(self.steps))
+        plot = self._plot(above) if self.reach else None
+        return [self._scale(line), self._words(line), plot, self._steps(foot)]
+
+    def _steps(self, box: Box) -> Drawable:
+        drawn: list[Drawable] = []
+        for n, (name, place) in enumerate(zip(self.steps, self.places, strict=False)):
+            role, y = ("query", "key")[n], box.bottom + (n + 0.5) * STEP
+            start, end = (np.array([self._x(box, it), y, 0]) for it in (0, place))
+            label = Text(name, size=Size.LARGE, role=role).put(end[0] + Gap.TIGHT, y, "left")
+            drawn.append([shapes.arrow(start, end, role), label])
+        return drawn
 
     def _x(self, box: Box, place: float) -> float:
         return box.left + MARGIN + (place + 0.5) * (box.width - MARGIN) / self.count

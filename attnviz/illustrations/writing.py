@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from math import ceil
 
 import numpy as np
 
+from attnviz.core import ModelSizes
 from attnviz.illustrations.vectors import largest, small_bars
 from attnviz.notation.axes import shown
-from attnviz.notation.rich import plain
+from attnviz.notation.rich import plain, rich
 from attnviz.stage import (
     PX,
     Axis,
@@ -27,7 +29,7 @@ from attnviz.stage import (
     write,
 )
 from attnviz.stage.claims import Covers, claim
-from attnviz.stage.figures import Chance, Figure
+from attnviz.stage.figures import Chance, Extent, Figure
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
 from attnviz.stage.widgets.grid import ellipsis
@@ -38,6 +40,10 @@ LINE = 64 * PX  # the height of a line of words
 
 def _spot(x: float, y: float) -> np.ndarray:
     return np.array([x, y, 0.0])
+
+
+TALLEST = 540 * PX  # of a large cache
+SLICE = 32  # tokens between the lines on a large cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,22 +182,36 @@ class Triangle(Figure[Drawable]):
 
 
 @dataclass(frozen=True, eq=False)
-class Shelves(Figure[Drawable]):
-    """A row for each block, and in it a cache for each head, which is `full` from 0 to 1."""
+class Store(Figure[Drawable]):
+    """A model's cache, as long as its text and as high as the numbers that a token needs.
 
-    blocks: int
-    heads: int
-    full: float
+    It is on the scale at which the cache of the `largest` model would fill the stage. That one's
+    keys and values are named.
+    """
+
+    sizes: ModelSizes
+    tokens: float
+    largest: ModelSizes
+    names: Sequence[Content]
+
+    def extent(self, room: Box) -> Extent:
+        return Extent(height=TALLEST * self.sizes.cached(1) / self.largest.cached(1))
 
     def draw(self, box: Box) -> Drawable:
-        rows = box.rows(*[1] * self.blocks, gap=10 * PX)
-        caches = [it for row in rows for it in row.columns(*[1] * self.heads, gap=14 * PX)]
-        filled = (it._replace(right=it.left + it.width * self.full) for it in caches if self.full)
+        step = box.width / self.largest.places
+        whole = box._replace(right=box.left + step * self.tokens)
+        halves = list(zip(whole.rows(1, 1, gap=0), ("key", "value"), self.names, strict=True))
+        xs = [box.left + step * it for it in range(0, ceil(self.tokens), SLICE)]
+        ends = ([(x, y) for x in xs] for y in (whole.bottom, whole.top))
+        drawn = [shapes.tile(half, tint(role, 0.3), radius=0) for half, role, _ in halves]
+        drawn.append(shapes.segments(next(ends), next(ends), "background", 2))
+        edges = [shapes.outline(half.inset(PX), role, 3) for half, role, _ in halves]
+        is_named = self.sizes == self.largest and whole.width > box.width / 4
         return [
-            [shapes.tile(it, "rule", shapes.Layer.PANEL, 2) for it in caches],
+            keyed([drawn, edges], "cache of", self.sizes),
             [
-                shapes.tile(half, tint(role, 0.7), radius=2)
-                for place in filled
-                for half, role in zip(place.rows(1, 1, gap=0), ("key", "value"), strict=True)
+                write(half, plain(rich(name)), size=60, bold=True)
+                for half, _, name in halves
+                if is_named
             ],
         ]
