@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from attnviz.illustrations.helping import Helping
 from attnviz.stage import (
     PX,
     Box,
@@ -18,7 +17,6 @@ from attnviz.stage import (
     Table,
     Tempo,
     Text,
-    arithmetic,
     shapes,
     token,
     write,
@@ -126,28 +124,34 @@ class Mask(LessonScene):
 
         free, causal = self.pattern(self.t.free.weights), self.pattern(self.t.causal.weights)
         self.beat("add", **self.facts)
-        title = fig.Text(self.label("softmax"), size=Size.HUGE)
+        title = fig.Formula(self.label("softmax"))
         self.show(free, Later(title), free.staircase, tempo=Tempo.STEADY)
         self.cue("sum").show(causal, title, causal.staircase, tempo=Tempo.LONG)
 
     def work_one_row(self) -> None:
         free, causal, row = self.t.free, self.t.causal, self.t.row
+        bars = [
+            Column(fig.Text(self.label(name)), fig.Share(t.weights.across(row)), gap=0.1)
+            for name, t in (("without", free), ("with", causal))
+        ]
 
-        def worked(t: RunTables) -> Column:
-            weights = t.weights.across(row)
-            return Column(self.gaze(t.masked.across(row), weights), Helping(weights))
+        def picture(t: RunTables) -> fig.Shown:
+            scores = t.masked.across(row).named(self.label("heading_scaled"))
+            weights = t.weights.across(row).named(self.label("heading_weight"))
+            return Column(fig.Calculation(scores, weights, size=50), bars[0], Later(bars[1]))
 
-        self.beat("row", **self.facts).show(worked(free), line=True)
-        self.cue("none").show(worked(causal), line=True)
-        self.cue("rest").work(arithmetic.row_sum(causal.weights.row(row)), tempo=Tempo.STEADY)
+        self.beat("row", **self.facts).show(picture(free), tempo=Tempo.STEADY)
+        self.cue("none").show(picture(causal), tempo=Tempo.STEADY)
+        self.cue("rest").also(bars[1], tempo=Tempo.STEADY)
 
     def ask_about_the_first_row(self) -> None:
         t, side = self.t, fig.Space()
-        pattern = self.pattern(t.causal.weights)
-        self.beat("quiz", **self.facts).show(pattern, side, pattern.staircase)
+        pattern, blank = self.pattern(t.causal.weights), self.pattern(t.free.weights.empty)
+        self.beat("quiz", **self.facts).show(blank, side, tempo=Tempo.STEADY)
         self.quiz(side, ("first", "last") if t.last else ("first", "none"), "first")
-        self.beat("answer").reveal(pattern.ring(0, role="ink"))
-        self.cue("itself").also(pattern.number(0, 0))
+        self.beat("answer").reveal().also(pattern, without=blank, tempo=Tempo.STEADY)
+        self.cue("itself")
+        self.also(pattern.ring(0, role="ink"), pattern.number(0, 0), tempo=Tempo.STEADY)
 
     def compare_with_and_without(self) -> None:
         t = self.t

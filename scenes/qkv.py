@@ -1,6 +1,11 @@
 """Three matrices turn each row of X into a query, a key and a value."""
 
+from itertools import groupby
+
 from attnviz.stage import (
+    Box,
+    Drawable,
+    Grid,
     LessonScene,
     Rich,
     RunTables,
@@ -12,21 +17,20 @@ from attnviz.stage import (
     subscripted,
 )
 from attnviz.stage import figures as fig
+from attnviz.stage.example_scene import steady
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
 from attnviz.tables.head import is_long, sketched
 
-BETWEEN = " " * 4
+FORMULA = 3.2, 1.0  # the width and the height of the room under a matrix
 
 
 class QKV(LessonScene):
     def construct(self) -> None:
         self.run = self.walkthrough
-        self.t = t = RunTables(self.label, self.run, numbered=is_long(self.run))
+        self.t = RunTables(self.label, self.run, numbered=is_long(self.run))
         self.bring_in_the_matrices()
-        made = self.work_out_the_query()
-        for matrix, result in ((t.w_k, t.k), (t.w_v, t.v)):
-            made = self.multiply_one_row(sketched(self.run, matrix), result, earlier=made)
-            self.cue("arrow").fill(made, row=0, tempo=Tempo.QUICK)
+        self.work_out_the_query()
+        self.make_the_key_and_the_value()
         self.compare_query_and_key()
         self.multiply_every_row()
         self.name_the_stacks()
@@ -50,32 +54,41 @@ class QKV(LessonScene):
         for role, column in roles.items():
             self.cue(role).also(column, tempo=Tempo.QUICK)
 
-    def work_out_the_query(self) -> Table:
-        made = self.multiply_one_row(self.t.w_q, self.t.q)
-        self.cue("dot").derive(made, 0, 0)
-        self.cue("arrow").also(made.lit(), tempo=Tempo.STEADY)
-        return made
-
-    def multiply_one_row(self, matrix: Table, result: Table, earlier: Table | None = None) -> Table:
-        """Start a beat on the followed word's row and a matrix. It returns their product.
-
-        The `earlier` product is rubbed out first, so that it is never seen beside the new matrix.
-        """
-        row = self.t.x.take(self.run.follow).named().but(digits=matrix.digits)
-        made = result.take(self.run.follow).bare.named(self.name_of_row(result))
+    def work_out_the_query(self) -> None:
+        row, made = self.t.x.take(self.run.follow).named(), self.own(self.t.q)
         going_in, coming_out = row.columns.length, made.columns.length
         self.beat(
-            result.role,
+            "query",
             going_in=going_in,
             coming_out=coming_out,
             one_in=going_in == 1,
             one_out=coming_out == 1,
         )
-        if earlier:
-            self.also(earlier.empty, without=self.line, tempo=Tempo.QUICK / 2)
-        heading = fig.Text(self.label("heading"), size=56)
-        self.show(Column(heading, Row(row, "×", matrix, "=", made.empty)), tempo=Tempo.STEADY)
-        return made
+        product = Row(row, "×", self.t.w_q, "=", made.empty)
+        self.show(Column(fig.Text(self.label("heading"), size=56), product), tempo=Tempo.STEADY)
+        self.cue("dot").derive(made, 0, 0)
+        self.cue("arrow").also(made.lit(), tempo=Tempo.STEADY)
+
+    def make_the_key_and_the_value(self) -> None:
+        """The followed word's row stands beside all three matrices, each over what it makes."""
+        t = self.t
+        row = sketched(self.run, t.x).take(self.run.follow).named()
+        matrices = [sketched(self.run, it).but(show_shape=False) for it in (t.w_q, t.w_k, t.w_v)]
+        made = [self.own(it) for it in (t.q, t.k, t.v)]
+        for step in (1, 2):
+            self.beat(made[step].role)
+            columns = [
+                Column(matrix, result if i < step else result.empty, shares=(5, 2), gap=0.1)
+                for i, (matrix, result) in enumerate(zip(matrices, made, strict=True))
+            ]
+            picture = Row(Row(row, "×"), columns, shares=(1.5, 1, 1, 1), gap=0.3)
+            heading = fig.Text(self.label("heading"), size=56)
+            self.show(Column(heading, picture), tempo=Tempo.STEADY if step == 1 else Tempo.QUICK)
+            self.cue("arrow").also(made[step], tempo=Tempo.STEADY)
+
+    def own(self, table: Table) -> Table:
+        """The followed word's row, under its symbol."""
+        return table.take(self.run.follow).bare.named(self.name_of_row(table))
 
     def compare_query_and_key(self) -> None:
         t, follow = self.t, self.run.follow
@@ -109,13 +122,34 @@ class QKV(LessonScene):
         self.cue("every").fill(q, tempo=Tempo.SLOW)
 
     def name_the_stacks(self) -> None:
-        q, k, v = (
-            sketched(self.run, it).ringed() for it in (self.t.q, self.t.k.bare, self.t.v.bare)
-        )
+        q, k, v = (sketched(self.run, it).ringed() for it in (self.t.q, self.t.k, self.t.v))
         self.beat("formula")
-        follow, formula = self.run.follow, self.label("formula")
-        self.show(q, BETWEEN, k.filled(follow), BETWEEN, v.filled(follow), formula=formula)
+        follow, formula, below = (
+            self.run.follow,
+            self.label("formula"),
+            fig.Space(height=FORMULA[1]),
+        )
+        stacks = q, k.filled(follow), v.filled(follow)
+        picture = Row(map(steady, stacks), shares=(1, 1, 1), gap=0.3)
+        if len(each := separated(formula)) == len(stacks):
+            under = [beneath(*pair, below) for pair in zip(stacks, each, strict=True)]
+            self.show(Column(picture, below, gap=0.1), under, tempo=Tempo.STEADY)
+        else:
+            self.show(picture, formula=formula, tempo=Tempo.STEADY)
         self.cue("keys").also(k, tempo=Tempo.STEADY).cue("values").also(v, tempo=Tempo.STEADY)
 
     def name_of_row(self, table: Table) -> Rich:
         return subscripted(self.label(f"symbol_{table.role[0]}"), self.word, table.role)
+
+
+def separated(formulas: Rich) -> list[Rich]:
+    """Each of the formulas on a line, which have three spaces or more between them."""
+    runs = groupby(formulas, lambda span: span.text.isspace() and len(span.text) >= 3)
+    return [tuple(spans) for is_gap, spans in runs if not is_gap]
+
+
+def beneath(table: Table, formula: Rich, space: fig.Space) -> fig.Part:
+    def draw(grid: Grid, room: fig.Room) -> Drawable:
+        return fig.Formula(formula).draw(Box.at(grid.box.x, room.box.y, *FORMULA))
+
+    return fig.Part(draw, table, space)

@@ -2,8 +2,8 @@
 
 import math
 
-from attnviz.illustrations.spreads import Histograms, ScoreLine, Strip, Walks
-from attnviz.stage import LessonScene, RunTables, Size, Table, Tempo, arithmetic, facts
+from attnviz.illustrations.spreads import Strip, Walks
+from attnviz.stage import LessonScene, Rich, RunTables, Size, Table, Tempo, arithmetic, facts
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.head import is_long, sketched
@@ -22,7 +22,8 @@ class Scaling(LessonScene):
     def construct(self) -> None:
         self.run = self.walkthrough.but(scale=True)  # whatever the rest of the lesson does
         self.t = RunTables(self.label, self.run, numbered=is_long(self.run))
-        self.random = RandomScores(self.label, self.seed)
+        story = self.section("purpose") if self.comes_after("purpose_match") else None
+        self.random = RandomScores(self.label, self.seed, story)
         self.warn_of_wide_heads()
         self.measure_the_spread()
         self.show_the_harm()
@@ -37,68 +38,79 @@ class Scaling(LessonScene):
         self.beat("question", d_k=d_k, unit=d_k == 1, large=d_k >= TYPICAL, typical=TYPICAL)
         self.show(sketched(self.run, t.scores), tempo=Tempo.STEADY)
         self.cue("ours").show(
-            self.pair(t.q.take(self.run.follow), t.k.take(t.favourite)), tempo=Tempo.STEADY
+            Column(self.strips(t.q.take(self.run.follow), t.k.take(t.favourite))),
+            tempo=Tempo.STEADY,
         )
         if d_k < TYPICAL:
-            self.cue("divide").show(self.pair(*self.random.typical_pair))
+            self.cue("divide").show(Column(self.strips(*self.random.typical_terms[:2])))
 
-    def pair(self, query: Table, key: Table) -> fig.Shown:
-        d_k = query.columns.length
-        return Column(
-            (Strip(it, self.label(f"a_{it.role}", d_k=d_k, unit=d_k == 1)) for it in (query, key)),
-            gap=0.6,
-        )
+    def strips(self, *rows: Table) -> list[Strip]:
+        d_k = rows[0].columns.length
+        return [Strip(it, self.label(f"a_{it.role}", d_k=d_k, unit=d_k == 1)) for it in rows]
 
     def measure_the_spread(self) -> None:
         random = self.random
         self.beat(
             "spread",
-            count=arithmetic.count(len(random.samples(WIDEST))),
+            count=arithmetic.count(len(random.walks())),
             typical=TYPICAL,
             widest=WIDEST,
             typical_spread=random.spread(TYPICAL, decimals=0),
             widest_spread=random.spread(WIDEST, decimals=0),
         )
-        walks = Walks(random, self.label)
-        self.show(walks, tempo=Tempo.STEADY).also(walks.first)
-        self.cue("more").also(walks.others)
-        histograms = Histograms(random, self.label, self.label("axis"))
-        narrow = histograms.of(NARROWEST), histograms.of(TYPICAL)
-        self.cue("wider").show(histograms, narrow, tempo=Tempo.STEADY)
-        self.cue("widest").also(histograms.of(WIDEST), tempo=Tempo.STEADY)
-        self.cue("root").show(walks, walks.others, walks.first, walks.root, tempo=Tempo.STEADY)
+        *pair, products = self.strips(*random.typical_terms)
+        self.show(Column(pair, Later(products)), tempo=Tempo.STEADY).also(products)
+        one, few = random.walks(TYPICAL)[:1], random.walks(TYPICAL)
+        first, many = Walks(one, one, self.label("walks")), Walks(few, few, self.label("axis"))
+        self.cue("stack").show(first, first.tosses)
+        self.cue("wider").show(many, many.tosses, many.crowd, self.measure(many, TYPICAL))
+        walks = Walks(random.walks(), random.walks(), self.label("axis"))
+        measures = [self.measure(walks, d_k) for d_k in (TYPICAL, WIDEST)]
+        self.cue("widest").show(walks, walks.tosses, walks.crowd, measures)
+        roots = [self.measure(walks, d_k, root_of(d_k)) for d_k in (TYPICAL, WIDEST)]
+        self.cue("root").also(walks.band(random.spreads()), roots, without=measures)
+
+    def measure(
+        self, walks: Walks, d_k: int, root: Rich = (), *, divided: bool = False
+    ) -> fig.Part:
+        spread = self.random.spread(d_k, divided=divided)
+        heading = root or self.label("shrunk" if divided else "wide", d_k=d_k)
+        return walks.measure(d_k, spread.value, heading, self.label("measured", spread=spread))
 
     def show_the_harm(self) -> None:
-        self.beat("harm", **self.random.contest)
-        scores, shares = self.contest(self.random.scores, self.random.weights, "undivided")
-        self.show(Column(scores, Later(shares))).cue("wider").also(shares)
-        self.cue("widest").also(fig.ring(scores.leader, role="weight"), tempo=Tempo.QUICK)
+        random = self.random
+        self.beat("harm", **random.contest)
+        walks, shares = self.contest(divided=False)
+        self.show(Column(walks, Later(shares)), tempo=Tempo.QUICK).also(walks.race(random.scores))
+        self.cue("wider").also(shares, tempo=Tempo.STEADY)
 
-    def contest(self, scores: Table, weights: Table, axis: str) -> tuple[ScoreLine, fig.Shown]:
-        """Some keys' scores along a line, and their shares of the attention."""
-        line = ScoreLine(scores, self.random.scores, self.label(axis, widest=WIDEST))
-        return line, Column(fig.Text(self.label("shares")), fig.Share(weights), gap=0.1)
+    def contest(self, *, divided: bool) -> tuple[Walks, fig.Shown]:
+        """Some keys' scores as they are added up, and their shares of the attention."""
+        random = self.random
+        axis = self.label("divided_scores" if divided else "undivided", **random.contest)
+        walks = Walks(random.calm_race if divided else random.race, random.race, axis, named=True)
+        share = fig.Share(random.calm_weights if divided else random.weights)
+        return walks, Column(fig.Text(self.label("shares")), share, gap=0.1)
 
     def divide_by_the_root(self) -> None:
-        self.beat("divide")
-        random, axis = self.random, self.label("axis")
-        before = Histograms(random, self.label, self.label("undivided_axis"))
-        after = Histograms(random, self.label, axis)
-        self.show(before, before.of())
-        self.cue("divide").show(after, after.outlines, after.of(divided=True))
+        def funnel(*, divided: bool, zoomed: bool = False) -> fig.Shown:
+            random, axis = self.random, self.label("axis" if divided else "undivided_axis")
+            walks = Walks(random.walks(divided=divided), random.walks(divided=zoomed), axis)
+            measures = [self.measure(walks, d_k, divided=divided) for d_k in (TYPICAL, WIDEST)]
+            band = walks.band(random.spreads(divided=divided))
+            before = walks.ghosts(random.walks(), "muted") if divided and not zoomed else None
+            return [walks, walks.crowd, band, measures, before]
 
-        self.beat("coincide", narrowest=NARROWEST)
-        close = Histograms(random, self.label, axis, zoomed=True)
-        together = Histograms(random, self.label, axis, zoomed=True, together=True)
-        self.show(close, close.of(divided=True), tempo=Tempo.STEADY)
-        self.cue("together").show(together, together.of(divided=True))
+        self.beat("divide").show(funnel(divided=False), tempo=Tempo.STEADY)
+        self.cue("divide").show(funnel(divided=True))
+        self.beat("coincide", narrowest=NARROWEST).show(funnel(divided=True, zoomed=True))
 
     def show_the_cure(self) -> None:
         random = self.random
         self.beat("cure", **random.contest)
-        wild = self.contest(random.scores, random.weights, "undivided")
-        calm = self.contest(random.scaled, random.calm_weights, "divided_scores")
-        self.show(Column(wild), tempo=Tempo.STEADY).cue("divide").show(Column(calm))
+        wild, calm = self.contest(divided=False), self.contest(divided=True)
+        self.show(Column(wild), wild[0].race(random.scores), tempo=Tempo.STEADY).cue("divide")
+        self.show(Column(calm), calm[0].ghosts(random.race, "key"), calm[0].race(random.scaled))
 
     def scale_the_example(self) -> None:
         t = ScaledExample(self.label, self.example, self.example_as_given)
@@ -107,25 +119,28 @@ class Scaling(LessonScene):
         scores, scaled, weights = (
             it.named(self.label(name)) for it, name in zip(t.steps, names, strict=True)
         )
-        softmax: list[Table | fig.Fractions] = []
-        if self.comes_after("softmax_divide"):
-            raised = t.exponentials.named(self.label("exponential"))
-            fractions = fig.Fractions(self.label("fraction"), raised, t.total)
-            softmax = [raised, fractions, weights] if t.is_plain else [weights]
-        sheet = fig.Calculation(scores, scaled, *softmax)
-        notes = Column(
-            fig.Text(self.label("entries"), lines=2),
-            fig.Text(root_of(t.head.d_k, 4), size=Size.HUGE),
-        )
+        root = fig.Text([self.label("entries"), ",   ", root_of(t.head.d_k, 4)])
+        if not self.comes_after("softmax_divide"):
+            sheet = fig.Calculation(scores, scaled)
+            self.show(Column(root, sheet), Later(sheet.step(scaled)))
+            self.cue("smaller").also(sheet.step(scaled), tempo=Tempo.STEADY)
+            return
+        raised = t.exponentials.named(self.label("exponential"))
+        total = fig.Line(self.label("total"), t.total.figure(0))
         output = arithmetic.vector(t.output.but(decimals=3).row(0), "value")
-        result = Column(fig.Text(self.label("name_output")), fig.Text(output, size=Size.HUGE))
-        steps = [sheet.step(step) for step in (scaled, *softmax)]
-        side = Column(notes, Later(result) if softmax else None, gap=1.2)
-        self.show(Row(sheet, side, shares=(2, 1)), Later(steps))
-        self.cue("smaller").also(steps[0], tempo=Tempo.STEADY)
-        if softmax:
-            self.cue("weights").also(fig.InTurn(steps[1:]))
-            self.also(result, tempo=Tempo.STEADY)
+        rest: list[Table | fig.Line] = [raised, total] if t.is_plain else []
+        rest += [weights, fig.Line(self.label("name_output"), output)]
+        sheet = fig.Calculation(scores, scaled, *rest, size=38)
+        before, after = (
+            Column(fig.Text(self.label(name), size=52), fig.Share(it, percent=True), gap=0.1)
+            for name, it in (("before_dividing", t.undivided), ("after_dividing", weights))
+        )
+        steps = fig.InTurn(map(sheet.step, rest))
+        bars = Column(before, Later(after), root, gap=0.7)
+        picture = Row(bars, sheet, shares=(7, 4))
+        self.show(picture, Later(sheet.step(scaled), steps), tempo=Tempo.STEADY)
+        self.cue("smaller").also(sheet.step(scaled), tempo=Tempo.STEADY)
+        self.cue("weights").also(steps, after)
 
     def scale_the_grid(self) -> None:
         t, follow, sharpness = self.t, self.run.follow, self.run.passage.sharpness

@@ -33,6 +33,7 @@ from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
 from attnviz.stage.palette import tint
 from attnviz.tables.head import sketched
 from attnviz.tables.scores import (
+    aside,
     best_keys,
     cost_of,
     example_outcome,
@@ -43,7 +44,6 @@ from attnviz.tables.scores import (
 
 STOPS = {"along": 30, "across": 90, "against": 150}  # degrees from the query
 SHORT_KEY, LONG_KEY = 1.4, 2.0
-BROAD = 22  # the width of a query that a key may lie on top of, in pixels
 WORKED = 2  # how many of the example's scores are worked out in full
 
 
@@ -104,7 +104,7 @@ class Scores(ExampleScene):
             self.also(key, tempo=Tempo.QUICK)
         heading = in_corner(plane, self.label("heading"))
         self.cue("longer").also(heading, without=swinging(until), tempo=Tempo.QUICK)
-        self.vary(stopped, SHORT_KEY, LONG_KEY, Tempo.SLOW)
+        self.vary(stopped, SHORT_KEY, LONG_KEY, Tempo.STEADY)
 
     def work_the_example(self) -> None:
         t, keys = self.small, range(self.small.keys.length)
@@ -160,6 +160,11 @@ class Scores(ExampleScene):
         keys = [name(t.k, j, t.key_symbol(j)) for j in range(t.keys.length)]
         return plane, query_and_keys(plane, t.q, t.k), [name(t.q, 0, t.query_symbol), *keys]
 
+    @property
+    def by_hand(self) -> dict[str, Content]:
+        """The words of the small example, for a beat about the sentence to recall."""
+        return {name: self.example_facts[name] for name in ("named", "asker", "first")}
+
     def pair_every_word(self) -> None:
         follow, everyone = self.run.follow, range(self.t.words.length)
         asking, offering = sketched(self.run, self.t.q), sketched(self.run, self.t.k)
@@ -167,29 +172,26 @@ class Scores(ExampleScene):
         def meetings(queries: range | list[int], role: str, width: float) -> fig.Part:
             return fig.Part(lambda q, k: links(q, k, queries, role, width), asking, offering)
 
-        self.beat("question")
+        self.beat("question", **self.by_hand)
         self.show(asking, fig.Space(width=5), offering, tempo=Tempo.STEADY)
         self.cue("meet").also(meetings([follow], "focus", 5))
         self.cue("itself").also(meetings([i for i in everyone if i != follow], "muted", 2))
 
     def transpose_the_keys(self) -> None:
-        t, turned = self.t, sketched(self.run, self.t.k_transposed)
-        keys = sketched(self.run, t.k)
-        blank: fig.Shown = ["→", turned.empty]
-        self.beat("transpose").show(keys, Later(blank), tempo=Tempo.QUICK)
-        self.also(blank, tempo=Tempo.QUICK)
-        self.cue("row").also(keys, turned, tempo=Tempo.STEADY)
-        q, k, scores = (sketched(self.run, it).named() for it in (t.q, turned, t.scores.bare.empty))
-        above = None, None, k, rich(turned.name, role="key")
-        below = rich(t.q.name, role="query"), q, scores.but(column_labels=False), t.scores.name
-        self.cue("product").show(fig.Tables(above, below))
+        t = self.t
+        q, k, turned = (sketched(self.run, it) for it in (t.q, t.k, t.k_transposed))
+        product: fig.Shown = ["=", sketched(self.run, t.scores).bare.but(show_shape=False).empty]
+        self.beat("transpose").show(q, fig.Space(width=5), k, tempo=Tempo.QUICK)
+        operands = q.but(show_shape=False), "×", turned.but(show_shape=False)
+        self.cue("row").show(operands, Later(product))
+        self.cue("product").also(product, tempo=Tempo.STEADY)
 
     def fill_the_grid(self) -> None:
         run, t, follow, best = self.run, self.t, self.run.follow, self.winners[0]
         other = name_of(run, best, "key")
         query = subscripted(self.label("symbol_q"), self.word, "query")
         key = subscripted(self.label("symbol_k"), t.words.labels[best][0], "key")
-        self.beat("cell", other=other, itself=best == follow)
+        self.beat("cell", other=other, itself=best == follow, **self.by_hand)
         self.derive(t.scores, follow, best, name=dotted(query, key))
 
         contest = facts.contest(run.head.scores[follow], follow, t.scores.notation)
@@ -222,7 +224,8 @@ class Scores(ExampleScene):
 
 
 def query_and_keys(plane: fig.Plane, q: Table, k: Table) -> fig.Shown:
-    return [plane.vector(q, 0, BROAD), [plane.vector(k, j) for j in range(k.rows.length)]]
+    keys = [plane.vector(k, j) for j in range(k.rows.length)]
+    return [plane.vector(q, 0, tail=aside(q, k)), keys]
 
 
 def dotted(query: Content, key: Content) -> Rich:

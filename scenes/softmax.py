@@ -159,7 +159,8 @@ class Softmax(ExampleScene):
     # Why large scores are bad for learning.
 
     def nudge_a_score(self) -> None:
-        wide = Saturation(self.label, self.seed)
+        story = self.section("purpose") if self.comes_after("purpose_match") else None
+        wide = Saturation(self.label, self.seed, story)
         self.beat("nudge", **wide.facts)
         graph = fig.Graph(self.label("lead"), self.label("top_weight"))
         room_for_one = fig.Part(lambda _: None, graph, reach=(0, 1))
@@ -201,6 +202,8 @@ class Softmax(ExampleScene):
         steps = Steps.of(self.label, t, follow, self.label("heading_scaled"))
         self.beat(
             "row",
+            asker=self.said["asker"],
+            named=self.said["named"],
             best=name_of(run, t.favourite),
             top=steps.weights.figure(t.favourite),
             mostly=facts.mostly(t.head.weights[follow, t.favourite]),

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from attnviz.illustrations.dials import Dials
 from attnviz.illustrations.web import Web
 from attnviz.stage import (
     Axis,
@@ -54,12 +55,19 @@ class Vectors(LessonScene):
     def set_out(self) -> None:
         t, drawn = self.t, len(self.run.passage.drawn_matrices[0])
         web, sentence = Web(ANY_TEXT), fig.Words(self.run.tokens, size=Size.TITLE)
-        is_familiar = (
-            self.comes_after("purpose") and self.section("purpose").tokens == self.run.tokens
-        )
+        story = self.section("purpose")
+        is_familiar = self.comes_after("purpose") and story.tokens == self.run.tokens
         spoken = sentence_of(self.run, whole=True)
         mixed = facts.origin(drawn, 3)["mixed"]
-        self.beat("route", drawn=drawn > 0, mixed=mixed, familiar=is_familiar, sentence=spoken)
+        self.beat(
+            "route",
+            drawn=drawn > 0,
+            mixed=mixed,
+            familiar=is_familiar,
+            shorter=len(self.run.tokens) < len(story.tokens),
+            sentence=spoken,
+            **self.earlier_word,
+        )
         self.show(web).also(web.own_arcs).cue("every").also(web.other_arcs, tempo=Tempo.LONG)
         self.cue("sentence").show(sentence)
         if not self.run.passage.projections:
@@ -100,8 +108,10 @@ class Vectors(LessonScene):
         self.beat("waves", fastest=len(sines) == 1).show(self.counting(0))
         self.cue("count").vary(self.counting, 0, 3, Tempo.STEADY)
         self.cue("deep").vary(self.counting, 3, DEEP, Tempo.SLOW)
-        clocks = self.clocks({j: self.label("slow_hand" if j else "fast_hand") for j in sines})
-        self.cue("clock").show(clocks, clocks.run_until(0), tempo=Tempo.STEADY)
+        names = {j: self.label("slow_hand" if j else "fast_hand") for j in sines}
+        clocks = Clocks(self.t.heights, names, self.label("place"), self.t.places)
+        self.cue("clock").show(tempo=Tempo.QUICK / 2)
+        self.show(clocks, clocks.run_until(0), tempo=Tempo.STEADY)
         self.cue("fast").vary(clocks.run_until, 0, NEAR, Tempo.SLOW)
         self.cue("slow").vary(clocks.run_until, NEAR, FAR, Tempo.LONG)
 
@@ -121,11 +131,11 @@ class Vectors(LessonScene):
             j: self.label("cosine" if j % 2 else "sine", fastest=j < 2, slowness=slowness)
             for j, slowness in t.slowness.items()
         }
-        clocks = self.clocks(names)
-        self.beat("read").show(clocks, clocks.waves, clocks.hands(t.places.start))
-        self.cue("lay").also(clocks.words, tempo=Tempo.STEADY)
-        self.cue("read").vary(clocks.hands, t.places.start, follow, Tempo.STEADY)
-        self.also(clocks.reading(follow))
+        dials = Dials(t.heights, names, t.places, follow)
+        self.beat("read").show(dials, tempo=Tempo.STEADY)
+        self.cue("up").also(dials.legs(cosine=False), tempo=Tempo.STEADY)
+        self.cue("across").also(dials.legs(cosine=True), tempo=Tempo.STEADY)
+        self.cue("read").also(dials.readings, tempo=Tempo.STEADY)
 
         self.beat("positions", added=True, width=t.d_model.length)
         labels = [rich(t.words.name(i), self.label("at", t=i)) for i in range(t.words.length)]
@@ -137,40 +147,31 @@ class Vectors(LessonScene):
         self.show(table.filled(follow).ringed(), formula=formula, tempo=Tempo.STEADY)
         self.cue("every").fill(table, tempo=Tempo.STEADY)
 
-    def clocks(self, names: dict[int, Rich]) -> "Clocks":
-        return Clocks(self.t.heights, names, self.label("place"), self.t.places)
-
     def add_the_stamps(self) -> None:
         t = self.t
         self.beat("add", **self.repetition)
-        self.show(t.embedded.as_dots, "+", t.positions.bare.as_dots, tempo=Tempo.STEADY)
-        total = t.x.named(self.label("total"))
-        if t.d_model.length < 2:
-            self.cue("now").show(total.lit(t.copies))
-            return
-        plane, copies = fig.Plane(), t.copies[:2]
-        start = [
-            plane.point(t.embedded, copies[0], 14, role="ink"),
-            plane.name(t.embedded, copies[0], self.label("plain"), size=52),
-        ]
-        nudges = InTurn(
-            [
-                plane.vector(t.positions.take(i), 0, Stroke.HEAVY, tail=t.embedded.take(i)),
-                plane.point(t.x, i, 14, role="position", glows=True),
-                plane.name(t.x, i, self.label("placed", t=i), size=52),
-            ]
-            for i in copies
-        )
-        self.cue("now").show(plane, start, Later(nudges), tempo=Tempo.STEADY).also(nudges)
+        embedded, stamps = t.embedded.as_dots, t.positions.bare.as_dots
+        total = t.x.named(self.label("total")).bare.as_dots
+        self.show(embedded, "+", stamps, "=", total.empty, tempo=Tempo.STEADY)
+        self.also(total, tempo=Tempo.STEADY).cue("now")
+        self.also((it.lit(t.copies) for it in (embedded, stamps, total)), tempo=Tempo.STEADY)
 
     def name_the_input(self) -> None:
         x, passage = self.t.x, self.run.passage
         origin = facts.origin(len(passage.drawn_words), len(passage.embeddings))
-        self.beat("input", added=self.is_stamped, **origin)
+        self.beat("input", added=self.is_stamped, **origin, **self.earlier_word)
         self.show(x, formula=self.label("formula"), tempo=Tempo.STEADY)
         labels = fig.Part(lambda grid: grid.row_labels.values(), x)
         self.cue("row").also(ring := fig.ring(labels), tempo=Tempo.QUICK)
         self.cue("follow").also(x.lit(self.run.follow).ringed(), without=ring, tempo=Tempo.STEADY)
+
+    @property
+    def earlier_word(self) -> dict[str, Content]:
+        """The word that `purpose` followed. It is `another` if this chapter follows a new one."""
+        story = self.section("purpose")
+        asker = story.tokens[story.follow]
+        is_another = self.comes_after("purpose") and asker != self.run.tokens[self.run.follow]
+        return {"asker": token(asker, "focus"), "another": is_another}
 
     @property
     def repetition(self) -> dict[str, Content]:
@@ -193,17 +194,3 @@ class Clocks(fig.Figure[Waves]):
 
     def run_until(self, position: float) -> fig.Part:
         return self.part(lambda drawn: drawn.run_until(position, NEAR))
-
-    def hands(self, position: float) -> fig.Part:
-        return self.part(lambda drawn: drawn.hands(position))
-
-    def reading(self, place: int) -> fig.Part:
-        return self.part(lambda drawn: [drawn.levels(place), drawn.heights_at(place)])
-
-    @property
-    def waves(self) -> fig.Part:
-        return self.part(lambda drawn: drawn.curves())
-
-    @property
-    def words(self) -> fig.Part:
-        return self.part(lambda drawn: InTurn(map(drawn.word, self.places)))

@@ -228,7 +228,8 @@ def script(source: Source) -> None:
 @main.command()
 def scenes() -> None:
     """List the chapters, and the sections of a lesson file that each reads."""
-    titles = {name: read_config(f"script/{name}")["title"] for name in chapters()}
+    entries = {name: read_config(f"script/{name}")["title"] for name in chapters()}
+    titles = {name: it if isinstance(it, str) else it["otherwise"] for name, it in entries.items()}
     width = max(map(len, titles.values()))
     for name, chapter in chapters().items():
         read = " ".join(f"[{it}]" for it in chapter.reads if it not in _NOT_SECTIONS)

@@ -1,24 +1,20 @@
-"""How scores grow with the dimension: long vectors, running totals, histograms and gaps."""
+"""How scores grow with the dimension: long vectors, and the running totals of their products."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
+from attnviz.core import Array
 from attnviz.stage import (
     Box,
     Content,
     Drawable,
     Gap,
-    Histogram,
     InTurn,
-    NumberLine,
-    Rich,
     Size,
     Stroke,
     Table,
-    Text,
     keyed,
     shapes,
     write,
@@ -26,21 +22,13 @@ from attnviz.stage import (
 from attnviz.stage import figures as fig
 from attnviz.stage.claims import Holds, claim
 from attnviz.stage.palette import tint
-from attnviz.stage.widgets.grid import brackets, tag_entry
-from attnviz.tables.scaling import (
-    NARROWEST,
-    TYPICAL,
-    WIDEST,
-    WIDTHS,
-    RandomScores,
-    root_of,
-    row_leaders,
-)
+from attnviz.stage.widgets.grid import brackets
+from attnviz.tables.scaling import TYPICAL, WIDEST, row_leaders
 
-ROLES = {NARROWEST: "ink", TYPICAL: "wide", WIDEST: "widest"}
-REACH = 3.6  # how many standard deviations a histogram covers on either side of 0
+ROLES = {TYPICAL: "wide", WIDEST: "widest"}
 CELL = 1.1  # the height of a vector's entries, and their greatest width
-LEGEND = 4.1  # the width of the words beside a histogram
+LEGEND = 4.1  # the width of the words over a measured spread
+MARGIN = 3.9  # and that of the names and scores where the walks end
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,192 +54,140 @@ class Strip(fig.Figure[Drawable]):
         ]
         zero = shapes.line((line.left, line.y), (line.right, line.y), role)
         name = write(heading, self.name, size=52, role=role)
-        return [name, keyed([brackets(line, self.row, CELL / 2), zero, bars], "strip", role)]
+        frame = keyed([brackets(line, self.row, CELL / 2), zero], "strip", role)
+        return [name, frame, keyed(bars, "entries", role)]
 
 
 @dataclass(frozen=True, eq=False)
 class Walks(fig.Figure["DrawnWalks"]):
-    """Running totals of dot products, term by term. `label` is the scene's."""
+    """Dot products as they are added up: `totals` has a row for each, and a column for each term.
 
-    random: RandomScores
-    label: Callable[..., Rich]
+    The scale has room for the totals in `reach`. If they are `named`, there is a margin for that
+    on the right, and otherwise there is room for notes above.
+    """
+
+    totals: Array
+    reach: Array
+    axis: Content
+    _: KW_ONLY
+    named: bool = False
+    share = 4.0
 
     def draw(self, box: Box) -> "DrawnWalks":
         return DrawnWalks(self, box)
 
     @property
-    def first(self) -> fig.Part:
-        return self.part(lambda it: it.walk(0, "ink", Stroke.THIN))
+    def tosses(self) -> fig.Part:
+        """The first walk's first terms as bars, each starting where the last one ended."""
+        return self.part(lambda it: it.tosses())
 
     @property
-    def others(self) -> fig.Part:
-        rest = range(1, len(self.random.running_totals))
-        return self.part(lambda it: [it.walk(i, tint("muted", 0.5), 2) for i in rest])
+    def crowd(self) -> fig.Part:
+        rows = range(len(self.totals))
+        return self.part(lambda it: [it.walk(i) for i in rows])
 
-    @property
-    def root(self) -> fig.Part:
-        """The band that reaches the square root of the number of terms on either side of 0."""
-        return self.part(lambda it: InTurn([it.band(), it.measure(TYPICAL), it.measure(WIDEST)]))
+    def band(self, spreads: Array) -> fig.Part:
+        """The band that reaches so far on either side of 0, after each number of terms."""
+        return self.part(lambda it: it.band(spreads))
+
+    def measure(self, d_k: int, spread: float, heading: Content, note: Content) -> fig.Part:
+        """A line up from 0 to the `spread` after so many terms, under two lines of text."""
+        return self.part(lambda it: it.measure(d_k, spread, heading, note))
+
+    def race(self, scores: Table) -> fig.Part:
+        """Each walk, leading to its key's name and its score. The leader stands out."""
+        return self.part(lambda it: it.race(scores))
+
+    def ghosts(self, totals: Array, role: str) -> fig.Part:
+        """Where the walks went before."""
+        return self.part(lambda it: [it.trail(row, role) for row in totals])
 
 
 class DrawnWalks:
     def __init__(self, walks: Walks, box: Box) -> None:
-        self._random, self._label = walks.random, walks.label
-        self._notes, plot, foot = box.inset(Gap.NORMAL, 0).rows(2, 9, 1, gap=Gap.TIGHT)
-        self._plot, self._reach = plot, np.abs(walks.random.running_totals).max()
-        starts = [(plot.left, plot.y), (plot.left, plot.bottom)]
-        ends = [(plot.right, plot.y), (plot.left, plot.top)]
-        self._frame = [
-            shapes.segments(starts, ends, "faint", Stroke.THIN, shapes.Layer.CELL),
-            write(foot, walks.label("walks"), size=40),
-        ]
+        self._totals, self._terms = walks.totals, walks.totals.shape[1] - 1
+        self._box = box = box.inset(Gap.NORMAL, 0)
+        if walks.named:
+            name, plot = box.rows(1, 7, gap=Gap.TIGHT)
+            plot = plot._replace(right=plot.right - MARGIN)
+        else:
+            self._notes, plot, name = box.rows(2, 9, 1, gap=Gap.TIGHT)
+        self._plot, self._span = plot, (walks.reach.min(), walks.reach.max())
+        left, right = self._at(np.array([0, self._terms]), np.zeros(2))
+        zero = shapes.line(left, right, "muted", Stroke.THIN)
+        self._frame = [keyed(zero, "zero"), write(name, walks.axis, size=Size.LARGE)]
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter(self._frame)
 
-    def walk(self, row: int, paint: shapes.Paint, width: float) -> Drawable:
-        totals = self._random.running_totals[row]
-        curve = shapes.curve(self._at(np.arange(len(totals)), totals), paint, width)
-        curve.z_index = shapes.Layer.CELL if row else shapes.Layer.LINE
+    def tosses(self) -> Drawable:
+        corners = self._path(self._totals[0, : TYPICAL + 1])
+        (lefts, rights), ends = (corners[:-1, 0], corners[1:, 0]), corners[:, 1]
+        bottoms, tops = np.minimum(ends[:-1], ends[1:]), np.maximum(ends[:-1], ends[1:])
+        boxes = map(Box, lefts, bottoms, rights, tops)
+        bars = [shapes.tile(it, "wide", shapes.Layer.MARK, radius=3) for it in boxes]
+        return keyed(bars, "entries", "wide")
+
+    def walk(self, row: int) -> Drawable:
+        """In stretches, so that the first stays itself when more terms come into view."""
+        points = self._path(self._totals[row])
+        stretches = [it for it in (points[: TYPICAL + 1], points[TYPICAL:]) if len(it) > 1]
+        curves = [shapes.curve(it, tint("muted", 0.6), 2) for it in stretches]
+        return keyed(curves, "walk", row)
+
+    def trail(self, totals: Array, role: str) -> Drawable:
+        curve = shapes.curve(self._path(totals), tint(role, 0.25), 2)
+        curve.z_index = shapes.Layer.CELL
         return curve
 
-    def band(self) -> Drawable:
-        roots = np.linspace(-1, 1, 81) * math.sqrt(WIDEST)
-        edge = self._at(roots**2, roots)
+    def band(self, spreads: Array) -> Drawable:
+        terms = np.linspace(-1, 1, 81)
+        along = terms**2 * self._terms
+        edge = self._at(along, np.sign(terms) * np.interp(along, range(len(spreads)), spreads))
         inside = shapes.Shape(shapes.polygon_points(edge), fill="weight", opacity=0.18)
-        return [inside, shapes.curve(edge, "weight", Stroke.NORMAL)]
+        return keyed([inside, shapes.curve(edge, "weight", Stroke.NORMAL)], "band")
 
-    def measure(self, d_k: int) -> Drawable:
-        """The standard deviation of the samples as a line up from 0, under its root."""
-        spread, role = self._random.spread(d_k), ROLES[d_k]
-        low, high = self._at(np.full(2, d_k), np.array([0, spread.value]))
+    def measure(self, d_k: int, spread: float, heading: Content, note: Content) -> Drawable:
+        role, is_last = ROLES[d_k], d_k == self._terms
+        low, high = self._at(np.full(2, d_k), np.array([0, spread]))
         place = Box.at(high[0], self._notes.y, LEGEND, self._notes.height)
-        if is_last := d_k == WIDEST:
+        if is_last:
             place = place._replace(left=high[0] - LEGEND, right=high[0] + Gap.TIGHT)
-        root, measured = place.rows(5, 4, gap=0)
+        lines = zip(place.rows(5, 4, gap=0), (heading, note), (52, 38), strict=True)
+        bar = shapes.segments([low], [high], role, Stroke.BOLD, shapes.Layer.MARK)
         return [
-            shapes.segments([low], [high], role, Stroke.BOLD, shapes.Layer.MARK),
+            keyed(bar, "spread", d_k),
             shapes.dashed([high, np.array([high[0], place.bottom])], role),
             [
                 write(box, words, size=size, role=role, align="right" if is_last else "center")
-                for box, words, size in (
-                    (root, root_of(d_k), 52),
-                    (measured, self._label("measured", spread=spread), 38),
-                )
+                for box, words, size in lines
             ],
         ]
 
-    def _at(self, terms: np.ndarray, totals: np.ndarray) -> np.ndarray:
-        plot = self._plot
-        xs = plot.left + terms / WIDEST * plot.width
-        return np.column_stack([xs, plot.y + totals / self._reach * plot.height / 2])
+    def race(self, scores: Table) -> Drawable:
+        margin = self._plot._replace(left=self._plot.right + Gap.WIDE, right=self._box.right)
+        ranked = np.argsort(-scores.values[:, 0]).tolist()
+        runners = []
+        for i, lane in zip(ranked, margin.rows(*[1] * len(ranked), gap=0), strict=True):
+            leads = i in row_leaders(scores)
+            role = "weight" if leads else scores.role
+            end = self._at(np.array([self._terms]), scores.values[i])[0]
+            left, right = lane.columns(1, 1, gap=Gap.TIGHT)
+            number = write(right, scores.figure(i), size=Size.LARGE, role=role, align="right")
+            finish = [
+                keyed(shapes.disc(np.append(end, 0), role, 11), "score", i),
+                shapes.dashed([end, np.array([lane.left - Gap.TIGHT, lane.y])]),
+                write(left, scores.rows.name(i), size=52, role=role, align="left"),
+                claim(number, Holds(scores, i, 0)),
+            ]
+            walk = shapes.curve(self._path(self._totals[i]), role, 4 if leads else 2.5)
+            runners.append((keyed(walk, "runner", i), finish))
+        return InTurn(zip(*runners, strict=True))
 
+    def _path(self, totals: Array) -> Array:
+        return self._at(np.arange(len(totals)), totals)
 
-@dataclass(frozen=True, eq=False)
-class Histograms(fig.Figure["DrawnHistograms"]):
-    """The samples of each dimension, one above another or `together`. `label` is the scene's.
-
-    The number line has room for the undivided scores, unless it is `zoomed` in on the divided ones.
-    """
-
-    random: RandomScores
-    label: Callable[..., Rich]
-    axis: Content
-    _: KW_ONLY
-    zoomed: bool = False
-    together: bool = False
-
-    def draw(self, box: Box) -> "DrawnHistograms":
-        return DrawnHistograms(self, box)
-
-    def of(self, *widths: int, divided: bool = False) -> fig.Part:
-        return self.part(lambda it: [it.histogram(d_k, divided) for d_k in widths or WIDTHS])
-
-    @property
-    def outlines(self) -> fig.Part:
-        """Where the undivided scores were."""
-        return self.part(lambda it: [it.outline(d_k) for d_k in WIDTHS])
-
-
-class DrawnHistograms:
-    def __init__(self, figure: Histograms, box: Box) -> None:
-        self._figure = figure
-        *lanes, ticks, name = box.rows(4, 4, 4, 1, 1.1, gap=Gap.TIGHT)
-        self._lanes = dict(zip(WIDTHS, lanes, strict=True))
-        self._all = box._replace(bottom=lanes[-1].bottom)
-        reach = REACH * (1.35 if figure.zoomed else math.sqrt(WIDEST))
-        self._ruler = NumberLine(ticks._replace(top=self._all.bottom), reach, ())
-        self._name = write(name, figure.axis, size=38)
-
-    def __iter__(self) -> Iterator[Drawable]:
-        return iter([self._ruler, self._name])
-
-    def outline(self, d_k: int) -> Drawable:
-        samples, role = self._figure.random.samples(d_k), ROLES[d_k]
-        shape = Histogram(self._lanes[d_k], self._ruler, samples, REACH * math.sqrt(d_k), role)
-        paint = tint(role, 0.55)
-        return shapes.Shape(shape.points, stroke=paint, width=Stroke.THIN, layer=shapes.Layer.CELL)
-
-    def histogram(self, d_k: int, divided: bool) -> Drawable:
-        """With its name on the left, and its standard deviation on the right."""
-        figure, ruler, lane, role = self._figure, self._ruler, self._lanes[d_k], ROLES[d_k]
-        samples = figure.random.samples(d_k, divided=divided)
-        spread = figure.random.spread(d_k, divided=divided)
-        extent = REACH * (1 if divided else math.sqrt(d_k))
-        shape = Histogram(self._all if figure.together else lane, ruler, samples, extent, role)
-        y = lane.bottom + Gap.NORMAL
-        bar = shapes.line((ruler.x(0), y), (ruler.x(spread.value), y), role, Stroke.BOLD)
-        line = lane._replace(bottom=lane.y)
-        left, right = (
-            line._replace(right=line.left + LEGEND),
-            line._replace(left=line.right - LEGEND),
-        )
-        name = figure.label("shrunk" if divided else "wide", d_k=d_k)
-        measured = figure.label("measured", spread=spread)
-        return [
-            keyed(shape, "samples", d_k),
-            None if figure.together else keyed(bar, "spread", d_k),
-            write(left, name, size=Size.LARGE, role=role, align="left"),
-            write(right, measured, size=40, role=role, align="right"),
-        ]
-
-
-@dataclass(frozen=True, eq=False)
-class ScoreLine(fig.Figure["DrawnScoreLine"]):
-    """A column of scores as dots over a number line, so that the gaps between them can be seen.
-
-    The line has room for the scores in `reach`, which keeps one scale from picture to picture.
-    """
-
-    scores: Table
-    reach: Table
-    axis: Content
-    share = 3.0
-
-    def draw(self, box: Box) -> "DrawnScoreLine":
-        return DrawnScoreLine(self, box)
-
-    @property
-    def leader(self) -> fig.Part:
-        return self.part(lambda it: it.keys[row_leaders(self.scores)[0]])
-
-
-class DrawnScoreLine:
-    def __init__(self, figure: ScoreLine, box: Box) -> None:
-        scores = figure.scores
-        name, *lanes, ticks = box.rows(1.2, *[1] * scores.rows.length, 0.7, gap=0)
-        ruler = NumberLine(ticks.inset(0.2, 0), 1.35 * np.abs(figure.reach.values).max(), ())
-        self._frame: list[Drawable] = [ruler, write(name, figure.axis, size=52)]
-        self.keys: list[Drawable] = []
-        for i, lane in enumerate(lanes):
-            spot = np.array([ruler.x(scores.values[i, 0]), lane.y, 0])
-            label = Text(scores.rows.name(i), size=52).put(spot[0] - Gap.NORMAL, lane.y, "right")
-            number = Text(scores.figure(i), size=Size.LARGE).put(
-                spot[0] + Gap.NORMAL, lane.y, "left"
-            )
-            tag_entry(scores, (i, 0), None, claim(number, Holds(scores, i, 0)))
-            dot = keyed(shapes.disc(spot, scores.role, 16), "score", i)
-            self.keys.append([dot, label, number])
-
-    def __iter__(self) -> Iterator[Drawable]:
-        return iter([self._frame, self.keys])
+    def _at(self, terms: np.ndarray, totals: Array) -> Array:
+        plot, (low, high) = self._plot, self._span
+        xs = plot.left + terms / self._terms * plot.width
+        return np.column_stack([xs, plot.bottom + (totals - low) / (high - low) * plot.height])

@@ -7,44 +7,86 @@ import numpy as np
 
 from attnviz.core import Array, attention, sample_head, sample_spread, softmax, softmax_steps
 from attnviz.core.heads import Head
+from attnviz.lesson.computed.attention import Run
 from attnviz.lesson.model import Example
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
 from attnviz.notation.numbers import Notation, Number
-from attnviz.notation.rich import Content, Rich, rich
+from attnviz.notation.rich import Content, Rich, rich, token
 from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.head import ExampleTables, Names, subscripted
 
-NARROWEST, TYPICAL, WIDEST = WIDTHS = (2, 64, 512)  # the dimensions that are sampled
+NARROWEST, TYPICAL, WIDEST = 2, 64, 512  # dimensions
 KEYS = 4  # in a sampled row
 WALKS = 16
 NEARLY_ALL, A_HEARING = 0.95, 0.05  # weights
 PLAIN_SCORES = (-2.0, 6.0)  # if the largest score is outside these, its exponential is hard to read
 
 
-class RandomScores:
-    """Queries and keys whose entries are drawn from the standard normal distribution."""
+class Contenders:
+    """The keys of a sampled row. If a `story` has been told, they are its weightiest words."""
 
-    def __init__(self, names: Names, seed: int) -> None:
-        self._seed, head = seed, sample_head(seed, WIDEST, KEYS)
-        keys = Axis(KEYS, [subscripted(names("symbol_k"), j + 1, "key") for j in range(KEYS)])
+    def __init__(self, names: Names, story: Run | None = None) -> None:
+        self.called: list[Rich] = [
+            subscripted(names("symbol_k"), j + 1, "key") for j in range(KEYS)
+        ]
+        self.axis, self.asker, self.answer = Axis(KEYS, self.called), rich(), None
+        if story is None:
+            return
+        tokens, lengths = story.tokens, np.linalg.norm(story.embedded, axis=1)
+        ranked = dict.fromkeys(tokens[i] for i in np.argsort(-lengths, kind="stable"))
+        words = sorted([it for it in ranked if it != tokens[story.follow]][:KEYS], key=tokens.index)
+        if len(words) == KEYS:
+            self.called = [rich(token(word, "key")) for word in words]
+            self.axis = Axis.of_words(words, None, numbered=False)
+            self.asker = rich(token(tokens[story.follow], "focus"))
+            answer = tokens[story.head.weights[story.follow].argmax()]
+            self.answer = words.index(answer) if answer in words else None
+
+
+class RandomScores:
+    """Queries and keys whose entries are drawn from the standard normal distribution.
+
+    A walk is a dot product's total after no terms, after one, and so on.
+    """
+
+    def __init__(self, names: Names, seed: int, story: Run | None = None) -> None:
+        self._seed, self._keys = seed, Contenders(names, story)
+        head, keys = sample_head(seed, WIDEST, KEYS), self._keys.axis
         self.scores = Table.of(head.scores[0], keys, role="key")
         self.scaled = Table.of(head.scaled[0], keys, role="key").made_from(self.scores)
         self.weights = Table.of(softmax(head.scores[0]), keys, role="weight")
         self.calm_weights = Table.of(head.weights[0], keys, role="weight").made_from(self.weights)
+        self.race = _walks(head.q * head.k)
+        self.calm_race = self.race / math.sqrt(WIDEST)
+        self.roots = np.sqrt(np.arange(WIDEST + 1))
 
     @cached_property
-    def typical_pair(self) -> tuple[Table, Table]:
-        """A query and a key as wide as a real head's, each as one row."""
-        head = sample_head(self._seed, TYPICAL, 1)
-        return Table.of(head.q, role="query"), Table.of(head.k, role="key")
+    def _crowd(self) -> tuple[Array, Array]:
+        """Many queries, each with a key. The first pair has the most typical score in a real head.
 
-    @cached_property
-    def running_totals(self) -> Array:
-        """A row for each of some dot products: its total after no terms, after one, and so on."""
+        A sampled head has one query, so its values, which are drawn alike, serve as the queries.
+        """
         head = sample_head(self._seed, WIDEST, WALKS)
-        return np.pad(np.cumsum(head.q * head.k, axis=1), ((0, 0), (1, 0)))
+        distances = np.abs(_walks(head.v * head.k)[:, TYPICAL])
+        order = np.abs(distances - math.sqrt(TYPICAL)).argsort()
+        return head.v[order], head.k[order]
+
+    @cached_property
+    def typical_terms(self) -> tuple[Table, Table, Table]:
+        """That query and key, as wide as a real head's, and their products. Each is one row."""
+        q, k = (it[:1, :TYPICAL] for it in self._crowd)
+        return Table.of(q, role="query"), Table.of(k, role="key"), Table.of(q * k, role="wide")
+
+    def walks(self, terms: int = WIDEST, *, divided: bool = False) -> Array:
+        """A row for each of many pairs. Each total may be `divided` by the root of its terms."""
+        walks = _walks(np.multiply(*self._crowd))
+        return np.asarray(walks / np.maximum(self.roots, 1) if divided else walks)[:, : terms + 1]
+
+    def spreads(self, *, divided: bool = False) -> Array:
+        """The standard deviation that is to be expected after each number of terms."""
+        return np.asarray(np.sign(self.roots) if divided else self.roots)
 
     def samples(self, d_k: int, *, divided: bool = False) -> Array:
         return sample_spread(self._seed, d_k)[divided]
@@ -56,14 +98,24 @@ class RandomScores:
     @property
     def contest(self) -> dict[str, Content]:
         """How the keys of the sampled row fare, before and after their scores are divided."""
-        best = int(self.weights.values.argmax())
+        keys, best = self._keys, int(self.weights.values.argmax())
+        answer = best if keys.answer is None else keys.answer
         return {
+            "told": bool(keys.asker),
+            "asker": keys.asker,
+            "lucky": keys.called[best],
+            "answer": keys.called[answer],
+            "robbed": not self.weights.figure(answer).printed,
             "widest": WIDEST,
             "top": self.weights.figure(best),
             "tamed": self.calm_weights.figure(best),
             "saturated": bool(self.weights.values.max() >= NEARLY_ALL),
             "heard": bool(self.calm_weights.values.min() >= A_HEARING),
         }
+
+
+def _walks(terms: Array) -> Array:
+    return np.pad(np.cumsum(terms, axis=1), ((0, 0), (1, 0)))
 
 
 def root_of(d_k: int, decimals: int = 2) -> Rich:
@@ -74,7 +126,8 @@ def root_of(d_k: int, decimals: int = 2) -> Rich:
 class ScaledExample(ExampleTables):
     """The small example with its scores divided, whether or not the lesson divides them.
 
-    `steps` has its scores, scaled scores and weights, each as a column.
+    `steps` has its scores, scaled scores and weights, each as a column. `undivided` has the weights
+    that the scores would give as they stand.
     """
 
     def __init__(self, names: Names, head: Head, given: Example) -> None:
@@ -85,6 +138,7 @@ class ScaledExample(ExampleTables):
         steps = softmax_steps(row, 0.0 if self.is_plain else row.max())
         self.steps = [table.across(0) for table in (self.scores, self.scaled, self.weights)]
         scaled = self.steps[1]
+        self.undivided = self.steps[2].but(values=softmax(self.head.scores).T)
         self.exponentials = scaled.but(values=steps.exponentials[:, None]).made_from(scaled)
         total = Table.of([steps.total], decimals=scaled.decimals, short=True)
         self.total = total.of_each_row(self.exponentials.transposed, arithmetic.sum_of)

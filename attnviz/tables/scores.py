@@ -16,6 +16,7 @@ from attnviz.tables.head import ExampleTables, HeadTables, Names
 
 QUERY = (2.0, 0.0)
 LONG_TEXT = 1000  # words
+ALIGNED, ASIDE = 0.999, 0.06  # the cosine between arrows that overlap, and how far they are parted
 
 
 def swung(names: Names, degrees: Sequence[float], length: float) -> HeadTables:
@@ -67,3 +68,12 @@ def text_length(words: int, way: float) -> float:
 def cost_of(words: float) -> dict[str, Content]:
     """How many words a text has, and how many scores they make."""
     return {"n": arithmetic.count(round(words)), "scores": arithmetic.count(round(words) ** 2)}
+
+
+def aside(query: Table, keys: Table) -> Table:
+    """Where a query's arrow starts: at the origin, or just beside it if a key lies along it."""
+    (x, y), lengths = query.values[0], np.linalg.norm(keys.values, axis=1)
+    length = np.hypot(x, y)
+    if not np.any(keys.values @ (x, y) > ALIGNED * length * lengths):
+        return Table.of(np.zeros((1, 2)))
+    return Table.of(np.array([[y, -x]]) / length * ASIDE * max(length, *lengths))

@@ -6,18 +6,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attnviz.core import Array, sample_head, slope, softmax, softmax_steps
+from attnviz.lesson.computed.attention import Run
 from attnviz.notation import arithmetic
-from attnviz.notation.axes import Axis
 from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.rich import Content, rich
 from attnviz.notation.tables import Table
 from attnviz.script import facts
-from attnviz.tables.head import HeadTables, Names, subscripted
+from attnviz.tables.head import HeadTables, Names
+from attnviz.tables.scaling import KEYS, WIDEST, Contenders
 
 PLAIN_RANGE = (-2.0, 6.0)  # if the largest score is outside it, e^score is awkward to read
 SLIDE_UP, SLIDE_DOWN, WIDENING = 0.6, -1.0, 1.5  # how far the scores are moved, to see what happens
 SAMPLES = 80  # along a curve
-WIDE_D_K, WIDE_KEYS = 512, 4
 NEARLY_ALL = 0.98
 LEADS = (-4.5, 10.0)  # so much of a weight's curve is drawn, at the least
 
@@ -143,18 +143,18 @@ class Lead(NamedTuple):
 class Saturation:
     """A typical row of a wide head, with its scores scaled, or unscaled, or somewhere between."""
 
-    def __init__(self, names: Names, seed: int) -> None:
-        head = sample_head(seed, WIDE_D_K, WIDE_KEYS)
+    def __init__(self, names: Names, seed: int, story: Run | None = None) -> None:
+        keys = Contenders(names, story)
+        head = sample_head(seed, WIDEST, KEYS)
         self._scaled, self._unscaled = head.scaled[0], head.scores[0]
         self._second, self._best = self._scaled.argsort()[-2:].tolist()
-        labels = [subscripted(names("symbol_k"), j + 1, "key") for j in range(WIDE_KEYS)]
-        self._keys = Axis(WIDE_KEYS, labels)
+        self._keys = keys.axis
         self._leads = np.linspace(LEADS[0], max(LEADS[1], self._lead(self._unscaled)) + 2, SAMPLES)
         top, tamed = (softmax(row).max() for row in (self._unscaled, self._scaled))
         self.facts: dict[str, Content] = {
-            "d_k": WIDE_D_K,
-            "key": labels[self._best],
-            "rival": labels[self._second],
+            "d_k": WIDEST,
+            "key": keys.called[self._best],
+            "rival": keys.called[self._second],
             "top": Notation(3)(top),
             "tamed": Notation(3)(tamed),
             "saturated": bool(top >= NEARLY_ALL),
@@ -182,7 +182,7 @@ class Saturation:
         return float(row[self._best] - row[self._second])
 
     def _weights(self, row: Array, nudges: ArrayLike) -> Array:
-        return softmax(row + np.multiply.outer(nudges, np.arange(WIDE_KEYS) == self._best))
+        return softmax(row + np.multiply.outer(nudges, np.arange(KEYS) == self._best))
 
 
 def _like(column: Table, entries: Array) -> Table:

@@ -12,7 +12,7 @@ from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.head import Names, RunTables, is_long
 
-MOST_PLACES = 7  # at which the waves are read off
+MOST_PLACES = 6  # so many fit in one turn of the fastest hand
 
 
 class VectorTables(RunTables):
@@ -45,7 +45,7 @@ class VectorTables(RunTables):
 
     @property
     def places(self) -> range:
-        """The positions around the followed word at which the waves are read off."""
+        """The positions around the followed word that are marked on the fastest dial."""
         count = min(MOST_PLACES, self.words.length)
         first = int(np.clip(self._run.follow - count // 2, 0, self.words.length - count))
         return range(first, first + count)

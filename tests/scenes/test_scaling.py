@@ -3,7 +3,7 @@ import pytest
 
 from attnviz.core import sample_head
 from attnviz.notation.rich import rich
-from attnviz.tables.scaling import WALKS, WIDEST, RandomScores
+from attnviz.tables.scaling import TYPICAL, WALKS, WIDEST, RandomScores
 from tests.playing import played
 
 BEFORE_SOFTMAX, AFTER_SOFTMAX = 'scenes=["scaling", "softmax"]', 'scenes=["softmax", "scaling"]'
@@ -27,11 +27,24 @@ def test_softmax_is_used_only_once_it_has_been_explained():
     assert "“animal” gets 67 per cent, where it had 73" in late["example"].narration
 
 
-def test_a_running_total_goes_from_zero_to_its_dot_product():
-    totals, head = RandomScores(rich, 7).running_totals, sample_head(7, WIDEST, WALKS)
-    assert not totals[:, 0].any()
-    assert totals[:, 10] == pytest.approx(head.k[:, :10] @ head.q[0, :10])
-    assert totals[:, -1] == pytest.approx(head.k @ head.q[0])
+def test_a_walk_goes_from_zero_to_its_dot_product():
+    random, head = RandomScores(rich, 7), sample_head(7, WIDEST, WALKS)
+    walks, (query, key, products) = random.walks(), random.typical_terms
+    assert not walks[:, 0].any()
+    assert sorted(walks[:, -1]) == pytest.approx(sorted(np.diag(head.k @ head.v.T)))
+    assert products.values == pytest.approx(query.values * key.values)
+    assert np.diff(random.walks(TYPICAL)[0]) == pytest.approx(products.values[0])
+    assert random.walks(divided=True)[:, TYPICAL] == pytest.approx(walks[:, TYPICAL] / 8)
+    assert random.race[:, -1] == pytest.approx(random.scores.values[:, 0])
+    assert random.calm_race[:, -1] == pytest.approx(random.scaled.values[:, 0])
+
+
+def test_the_sampled_keys_are_words_of_the_story_once_it_has_been_told():
+    told, alone = played("scaling"), played("scaling", BEFORE_SOFTMAX)
+    assert "“tired” takes practically everything" in told["harm"].narration
+    assert "“animal” is shut out" in told["harm"].narration
+    assert "animal  0.21" in told["cure"].texts
+    assert "animal" not in alone["harm"].narration + alone["cure"].narration
 
 
 def test_the_sampled_row_is_shared_out_by_softmax_before_and_after_dividing():

@@ -1,0 +1,88 @@
+"""The hands of the positional encoding, each with its sine and its cosine."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from attnviz.core import Array, wave_slowness
+from attnviz.stage import Box, Drawable, Gap, Rich, Size, Stroke, Table, Text, keyed, shapes, write
+from attnviz.stage import figures as fig
+from attnviz.stage.claims import Holds, Names, claim
+
+ROLES = ("position", "across")  # of a sine, and of a cosine
+WIDEST_WORD = 1.2
+
+
+@dataclass(frozen=True, eq=False)
+class Dials(fig.Figure["DrawnDials"]):
+    """A dial for each pair of the columns in `names`, with its hand at the position `at`.
+
+    The words at some `places` stand round the fastest dial, where its hand points to them.
+    """
+
+    stamps: Table
+    names: Mapping[int, Rich]
+    places: range
+    at: int
+
+    def draw(self, box: Box) -> "DrawnDials":
+        return DrawnDials(self, box)
+
+    def legs(self, *, cosine: bool) -> fig.Part:
+        """How far up each hand reaches, or how far across, with the name of that."""
+        return self.part(lambda it: [it.leg(j) for j in self.names if j % 2 == cosine])
+
+    @property
+    def readings(self) -> fig.Part:
+        return self.part(lambda it: [it.reading(j) for j in self.names])
+
+
+class DrawnDials:
+    def __init__(self, dials: Dials, box: Box) -> None:
+        self._dials, sines = dials, [j for j in dials.names if j % 2 == 0]
+        self._pivots: dict[int, Array] = {}
+        self._notes: dict[int, Box] = {}
+        for j, room in zip(sines, box.columns(*[1] * len(sines), gap=Gap.NORMAL), strict=True):
+            face, *notes = room.rows(8, 1, 1, gap=0)
+            self._pivots[j] = np.array([face.x, face.y, 0])
+            self._radius = face.height / 2 - 0.6
+            self._notes |= dict(enumerate(notes, j))
+
+    def __iter__(self) -> Iterator[Drawable]:
+        for j, pivot in self._pivots.items():
+            across, up = np.eye(3)[:2] * self._radius
+            starts, ends = [pivot - across, pivot - up], [pivot + across, pivot + up]
+            axes = shapes.segments(starts, ends, "rule", layer=shapes.Layer.PANEL)
+            yield keyed([axes, shapes.orbit(pivot, pivot + across)], "clock", j)
+            yield keyed(shapes.arrow(pivot, self._tip(j), "ink", Stroke.NORMAL), "hand", j)
+        yield [self._word(i) for i in self._dials.places]
+
+    def leg(self, j: int) -> Drawable:
+        pivot, tip, role = self._pivots[j - j % 2], self._tip(j - j % 2), ROLES[j % 2]
+        foot = np.array([tip[0], pivot[1], 0])
+        leg = shapes.curve([pivot, foot] if j % 2 else [foot, tip], role, Stroke.HEAVY)
+        leg.z_index = shapes.Layer.CELL if j % 2 else shapes.Layer.MARK
+        left, _ = self._notes[j].columns(1, 1, gap=Gap.NORMAL)
+        return [leg, write(left, self._dials.names[j], size=52, role=role, align="right")]
+
+    def reading(self, j: int) -> Drawable:
+        stamps, at = self._dials.stamps, self._dials.at
+        _, right = self._notes[j].columns(1, 1, gap=Gap.NORMAL)
+        number = write(right, stamps.figure(at, j), size=52, role=ROLES[j % 2], align="left")
+        return claim(number, Holds(stamps, at, j))
+
+    def _direction(self, j: int, position: int) -> Array:
+        angle = position / wave_slowness(self._dials.stamps.columns.length)[j]
+        return np.array([np.cos(angle), np.sin(angle), 0])
+
+    def _tip(self, j: int) -> Array:
+        return np.asarray(self._pivots[j] + self._radius * self._direction(j, self._dials.at))
+
+    def _word(self, i: int) -> Drawable:
+        words, way = self._dials.stamps.rows, self._direction(0, i)
+        role = "focus" if i == self._dials.at else "ink"
+        word = Text(words.name(i), size=Size.LARGE, role=role, width=WIDEST_WORD)
+        spot = self._pivots[0] + self._radius * way
+        x, y, _ = spot + way * (word.advance / 2 + 0.25, 0.4, 0)
+        return [shapes.disc(spot, role, 8), claim(word.put(x, y), Names(words, i))]
