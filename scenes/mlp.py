@@ -109,7 +109,7 @@ class Mlp(BlockScene):
         product = Product(self.input, self.w_up, self.scores, bias=bias_row, key=self.label("key"))
         self.cue("every").show(product)
 
-    def sentences_on(self, sight: NeuronPlane) -> list[list[fig.Part]]:
+    def sentences_on(self, sight: NeuronPlane) -> list[fig.Shown]:
         """Each training sentence's stream, named by the words that tell it from the others."""
         liked = self.mlp.liked
         names = (
@@ -198,8 +198,11 @@ class Mlp(BlockScene):
         sight = NeuronPlane(mlp.view)
         sentences = self.sentences_on(sight)
         line, pattern = sight.threshold(self.label("beyond")), sight.pattern(self.label("pattern"))
-        self.show(sight.plane, sentences, pattern, Later(line)).cue("line").also(line)
-        self.cue("fires").also(fig.ring(*sentences[-1], role="mlp"), tempo=Tempo.STEADY)
+        strength = sight.plane.name(
+            mlp.view.streams, len(sentences) - 1, self.label("strength"), size=48, role="mlp"
+        )
+        self.show(sight.plane, sentences, pattern, Later(line, strength)).cue("line").also(line)
+        self.cue("fires").also(strength, tempo=Tempo.STEADY)
 
     def go_down(self) -> None:
         unit, t = self.mlp.unit, self.tables
