@@ -116,7 +116,7 @@ def test_the_trained_mlp_settles_on_mat():
     assert "“mat”, which goes from 56 per cent to 89." in beats["answer"].caption
     assert "“mat” climbs from 56 per cent to 93." in beats["gain"].caption
     assert "The trouble is “box”, with 41 per cent" in beats["why"].narration
-    assert "With “dog” and “on”, it stays quiet." in beats["question"].narration
+    assert "Every sentence but ours falls short of it." in beats["question"].narration
     assert "from many tries" in beats["caution"].narration
 
 
