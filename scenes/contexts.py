@@ -116,10 +116,9 @@ class Contexts(LessonScene):
     def look_at_the_neighbours(self) -> None:
         self.beat("alone", **self.values).frame("v", title="plane_values")
         flanks = [self.projections(side) for side in self.sides]
-        alone = [
-            [self.message(n, 0), self.plane.name(it.pulled(0), 0, self.label("alone_output"))]
-            for n, it in enumerate(self.distinct)
-        ]
+        name = self.label("alone_output")
+        alone = [self.message(n, 0) for n in (0, 1)]
+        alone += [self.plane.name(it.pulled(0), 0, name) for it in self.distinct]
         self.cue("output").show(
             self.flanked([Later(it) for it in flanks]), alone, tempo=Tempo.STEADY
         )

@@ -183,7 +183,7 @@ class Pronoun(LessonScene):
         roles = [old.roles.get(i, "key") for i in rivals]
         words = [name(old.t.capture, i) for i in rivals]
         keys_of = [self.label("key", of=word) for word in words]
-        swing = Swing(t, plane := fig.Plane(reach=[*t.queries, *t.keys]), roles)
+        swing = Swing(t, plane := fig.Plane(reach=[*t.queries, *t.keys, t.room]), roles)
         lines = [
             replace(it.line, roles=it.roles | {swapped: "clue"}, lit=rivals, level=0.5, margin=0)
             for it in heads

@@ -16,6 +16,7 @@ from attnviz.notation.tables import Table
 from attnviz.tables.senses import model_name
 
 MOST_ENTRIES = 8  # of a vector, that wording may speak of
+NAME_ROOM = 1.25  # a plane reaches this many times as far as the query, to hold its name
 SLIGHT_TURN = np.radians(5)
 
 
@@ -88,6 +89,7 @@ class SwapTables:
         cos, sin = np.cos(self._turn / 2), np.sin(self._turn / 2)
         plane = plane @ [[cos, -sin], [sin, cos]]  # so that the query swings across the level
         self.queries = [Table.of([it @ plane], role="query") for it in queries]
+        self.room = Table.of([[NAME_ROOM * (queries @ plane)[:, 0].max(), 0]])
         self.keys = [
             Table.of(padded(it.k)[rivals] @ plane, words.take(rivals), role="key")
             for it in (old, new)

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from attnviz.builtin import chapters
+from attnviz.builtin import CONFIG, chapters
 from attnviz.lesson import load_lesson
 from attnviz.lesson.advice.proofreading import texts_in
 from attnviz.notation.arithmetic import noiseless_sum
@@ -255,3 +255,16 @@ def test_a_word_of_the_lesson_is_quoted_in_prose(chapter):
         and re.search(rf"(?<!“)\$({words})\b", text)
     ]
     assert bare == []
+
+
+def test_the_keys_move_first_when_the_query_has_no_turn_to_show(write):
+    old, new = (
+        json.loads((CONFIG / f"captures/bert-{it}.json").read_bytes()) for it in ("tired", "wide")
+    )
+    write(json.dumps(old), "old.json")
+    write(json.dumps(new | {"q": [[2 * x for x in row] for row in old["q"]]}), "new.json")
+    lesson = load_lesson(write('[pronoun]\ncaptures = ["old.json", "new.json"]'))
+    beat = beats_of(lesson, "pronoun")["causes"]
+    assert "First the keys shift" in beat.narration
+    assert "swings" not in beat.narration
+    assert beat.faults == []
