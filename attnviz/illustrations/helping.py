@@ -22,10 +22,7 @@ class Helping(fig.Figure[Drawable]):
 
     def draw(self, box: Box) -> Drawable:
         pieces = Share.of(box.shrunk_to(1300 * PX, 100 * PX), self.weights).pieces
-        return [
-            keyed([piece, self.name(i, piece)], "piece", i)
-            for i, piece in pieces.items()
-        ]
+        return [keyed([piece, self.name(i, piece)], "piece", i) for i, piece in pieces.items()]
 
     def name(self, word: int, piece: Shape) -> Drawable:
         box, ink = Box.around(piece), ink_on(piece.own_fill[0, :3])

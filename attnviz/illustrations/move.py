@@ -5,18 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from attnviz.illustrations.gathering import thread
-from attnviz.illustrations.word_line import along
-from attnviz.stage import PX, Content, Drawable, Plane, Stroke, TokenRow, name_of, shapes
+from attnviz.stage import PX, Content, Drawable, Plane, Stroke, name_of, shapes
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later, Shown
+from attnviz.stage.figures import Column, Dimmed, Later, Shown
 from attnviz.stage.palette import THEME, tint
 from attnviz.tables.purpose import Journey, PurposeTables
 
 ROLES = ("first_sense", "second_sense")  # of the two rivals
-HALO, HALO_STEPS = 230, 30  # the radius of the patch of colour round each, in pixels
+HALO, HALO_STEPS = 190, 30  # the radius of the patch of colour round each, in pixels
 SHORT_OF = 0.97  # of its way that the message is drawn, so that the point does not hide its tip
-TRAIL = 90  # how many discs make up the light that the moving point leaves behind it
 
 
 class Move:
@@ -31,13 +28,11 @@ class Move:
         title = label("plane", wide=width > 2 and not t.d_model.labels, width=width)
         axes = t.d_model.labels
         self.plane = plane = fig.Plane(axes[:1], title=title, reach=[self.journey.bounds])
-        grid = plane.part(lambda it: next(iter(it)))
         self.sentence = fig.Sentence(t.words, lit=t.rivals)
         self.rivals = dict(zip((i for i in t.rivals if i != t.follow), ROLES, strict=False))
         words, start = self.journey.words, self.journey.at(0)
         self._setting: Shown = [
             Column(self.sentence, plane, gap=0.15),
-            Later(grid),
             [plane.part(partial(self._halo, *it)) for it in self.rivals.items()],
             [plane.word(words, i, role=role) for i, role in self.rivals.items()],
             [plane.name(self.journey.halfway_up, 0, it, size=36, role="muted") for it in axes[1:2]],
@@ -77,56 +72,29 @@ class Move:
         ]
 
     def traveller(self, way: float) -> Shown:
-        """The word's point on its way, with a line from each word that it listens to."""
-        lines = fig.Part(partial(self._lines, way), self.sentence, self.plane)
-        return [self.plane.part(partial(self._trail, way)), lines, self._point(way)]
+        """The word's point on its way, and a dim one where it began."""
+        return [Dimmed(self.plane.point(self.journey.at(0), 0, 15, role="focus")), self._point(way)]
 
     def _point(self, way: float) -> fig.Part:
         point = self.plane.point(self.journey.at(way), 0, 18, role="focus", glows=True)
         return fig.named(point, "traveller")
 
-    def _lines(self, way: float, row: TokenRow, plane: Plane) -> Drawable:
-        end, weights = plane.at(self.journey.at(way).values[0]), self.t.shares()
-        heard = [
-            i for i in weights.longest_rows[::-1] if i in row.shown and weights.figure(i).printed
-        ]
-        starts = (np.array([row.boxes[i].x, plane.box.top, 0]) for i in heard)
-        lines = [
-            thread(start, end + (0, 40 * PX, 0), weights, i)
-            for i, start in zip(heard, starts, strict=True)
-        ]
-        for line in lines if way in (0, 1) else ():
-            plane.reserve(shapes.curve([along(line, it) for it in np.linspace(0, 1, 12)], "ink"))
-        return [line.set_z_index(shapes.Layer.CELL) for line in lines]
-
     def _name(self, way: float) -> fig.Part:
         name = self.t.words.name(self.t.follow)
         return self.plane.name(self.journey.at(way), 0, name, size=72, role="focus", bold=True)
 
-    def _trail(self, way: float, plane: Plane) -> Drawable:
-        start, end = (plane.at(self.journey.at(it).values[0]) for it in (0, way))
-        light = [
-            shapes.disc(start + share * (end - start), "focus", 8 + 44 * way * share**2)
-            for share in np.linspace(0, 1, TRAIL)
-        ]
-        for disc in light:
-            disc.paint("focus", _faint(0.018))
-            disc.set_z_index(shapes.Layer.PANEL)
-        return [light, shapes.disc(start, tint("focus", 0.55), 15)]
-
     def _halo(self, word: int, role: str, plane: Plane) -> Drawable:
-        """It is flattened where the plane's edge is near."""
-        middle, box = plane.at(self.journey.words.values[word]), plane.box
-        wide = min(middle[0] - box.left, box.right - middle[0], HALO * PX)
+        """It is flattened where the plane's edge is near, and stops short of the other one."""
+        places, box = [*map(plane.at, self.journey.words.values)], plane.box
+        middle, others = places[word], [places[i] for i in self.rivals if i != word]
+        room = min([HALO * PX, *(float(np.linalg.norm(it - middle)) / 2 for it in others)])
+        wide = min(middle[0] - box.left, box.right - middle[0], room)
         high = min(middle[1] - box.bottom + 0.2, box.top - middle[1], wide)
-        patches = []
-        for share in np.linspace(1, 0.1, HALO_STEPS):
-            patch = shapes.disc(middle, role, share * wide / PX).stretch(high / wide, 1)
-            patch.paint(role, _faint(0.003 + 0.018 * (1 - share)))
-            patches.append(patch.set_z_index(shapes.Layer.PANEL))
-        return patches
-
-
-def _faint(opacity: float) -> float:
-    """Fainter still on a light ground, where the labels have little contrast to spare."""
-    return opacity if THEME.get().is_dark else opacity / 8
+        # On a light ground the labels have little contrast to spare.
+        strongest = 0.2 if THEME.get().is_dark else 0.04
+        patches = (
+            shapes.disc(middle, tint(role, strongest * (1 - share) ** 2), share * wide / PX)
+            for share in np.linspace(1, 0.1, HALO_STEPS)
+            if high > PX
+        )
+        return [it.stretch(high / wide, 1).set_z_index(shapes.Layer.PANEL) for it in patches]

@@ -220,8 +220,8 @@ def arc(start: Array, end: Array, height: float, role: Paint, width: float) -> S
 
 
 def loop(start: Array, height: float, role: Paint, width: float = 4, lean: float = 0) -> Shape:
-    """A closed loop from a word back to itself. It leans `lean` radians to the right."""
-    rising = np.array([0, -0.42 + 0.5j, -0.4 + 1j, 1j])
+    """A loop from a word back to itself. It leans `lean` radians to the right."""
+    rising = np.array([-0.01, -0.42 + 0.5j, -0.4 + 1j, 1j])
     petal = height * np.hstack([rising, -rising[::-1].conj()]) * np.exp(-1j * lean)
     points = start + np.column_stack([petal.real, petal.imag, np.zeros(len(petal))])
     return tag(Shape(points, stroke=role, width=width), entrance=TRACE)

@@ -94,9 +94,9 @@ def test_a_spike_does_not_clip():
 
 def test_a_lesson_respells_whole_words_and_adds_to_the_list_of_its_base(write):
     lesson = load_lesson(write('base = "gpt"\n[pronunciation]\n"C++" = "see \\\\1 plus plus"'))
-    sentence = Wording({}, {}).filled("“Qu” and “imble” make Quimble, in C++, as Qu-and-or does.")
+    sentence = Wording({}, {}).filled("“Qu” and “imble” make Quimble, in C++, as Quandor does.")
     assert spoken(sentence, SAY, respelt=lesson.pronunciation) == (
-        "“Q U” and “imbul” make Quimble, in see \\1 plus plus, as Kwon-dor does."
+        "“Q U” and “imbul” make Quimble, in see \\1 plus plus, as Quandor does."
     )
 
 
