@@ -6,6 +6,7 @@ import numpy as np
 
 from attnviz.illustrations.helping import Helping
 from attnviz.illustrations.wiring import NARROW, WIDE, Upright, Wiring
+from attnviz.notation.tables import on_one_scale
 from attnviz.stage import (
     PX,
     Box,
@@ -131,7 +132,7 @@ class Heads(LessonScene):
     def wire_up(self, update: Update) -> tuple[Wiring, list[fig.Part], fig.Part]:
         """If one head's wires have been sketched, that sketch gains a head and keeps its word."""
         t, is_sketch = self.t, self.comes_after("update_widen") and self.facts["pair"]
-        numbers: list[Table | int] = [t.joined, update.change, t.own, update.moved]
+        numbers: list[Table | int] = [t.joined, *on_one_scale(update.change, t.own, update.moved)]
         slots, count = t.slots, t.joined.columns.length
         if is_sketch:
             slots, count = [[*range(NARROW * n, NARROW * (n + 1))] for n in HEADS], SHOWN * NARROW

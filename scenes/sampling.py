@@ -91,8 +91,9 @@ class Sampling(LessonScene):
         tokens = [greedy.tokens[i] for i in loop[0][:ECHOED]]
         while len(tokens) > 1 and sum(len(spelt_out(it)) for it in tokens) > ECHO_LENGTH:
             tokens.pop()
-        chances = [chances_along(greedy, phrase[: len(tokens)]) for phrase in loop]
-        means = mean_chances(greedy, loop)
+        shown = [phrase[: len(tokens)] for phrase in loop]
+        chances = [chances_along(greedy, phrase) for phrase in shown]
+        means = mean_chances(greedy, shown)
         self.beat(
             "echo",
             likelier=means.figure(1).printed > means.figure(0).printed,

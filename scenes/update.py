@@ -55,7 +55,7 @@ class Update(LessonScene):
         message = t.feature_by_feature(t.output).but(role="value").named(self.label("plus"))
         total = t.feature_by_feature(t.moved).but(role="focus").named(self.label("equals"))
         if t.d_model.labels:  # then the bars tell the story, and there is nothing to work out
-            own, message, total = own.as_dots, message.as_dots, total.as_dots
+            own, message, total = (it.but(digits=False) for it in (own, message, total))
         chart = fig.Chart(own, message, total, one_scale=True)
         self.beat(
             "add",

@@ -6,6 +6,7 @@ import numpy as np
 
 from attnviz.illustrations.dials import Dials
 from attnviz.illustrations.web import Web
+from attnviz.notation.tables import on_one_scale
 from attnviz.stage import (
     Axis,
     Box,
@@ -150,8 +151,8 @@ class Vectors(LessonScene):
     def add_the_stamps(self) -> None:
         t = self.t
         self.beat("add", **self.repetition)
-        embedded, stamps = t.embedded.as_dots, t.positions.bare.as_dots
-        total = t.x.named(self.label("total")).bare.as_dots
+        total = t.x.named(self.label("total")).bare
+        embedded, stamps, total = on_one_scale(t.embedded, t.positions.bare, total)
         self.show(embedded, "+", stamps, "=", total.empty, tempo=Tempo.STEADY)
         self.also(total, tempo=Tempo.STEADY).cue("now")
         self.also((it.lit(t.copies) for it in (embedded, stamps, total)), tempo=Tempo.STEADY)

@@ -94,11 +94,11 @@ class CapturedHead:
                 names.append(Text("0", size=Size.BODY).put(min(xs) - 0.45, zero, "right"))
             marks = InTurn([[axis, names]])
             for i, x in zip(seen, xs, strict=True):
-                foot = np.array([x, line.above.bottom, 0])
+                foot = np.array([x, zero, 0])
                 spot = np.array([x, zero + scores.values[i, 0] * scale, 0])
                 role, radius = self.roles.get(i, "key"), 26 if i == self.t.verdict.best else 16
                 dot = keyed(shapes.disc(spot, role, radius), "weight of", self._key(i))
-                stem = shapes.line(foot, spot, tint(role, 0.35), Stroke.THIN)
+                stem = shapes.line(foot, spot, tint(role, 0.6), Stroke.NORMAL)
                 halo = shapes.glow(dot, role) if i == self.t.verdict.best else None
                 dot = claim(dot, Stands(scores, i, axis, scale))
                 marks.append(tag([stem, halo, dot], entrance=growing(foot)))

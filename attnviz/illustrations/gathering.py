@@ -89,17 +89,12 @@ class Gathering:
         top = box.top - (VECTOR_HEIGHT + 0.15) * self._has_vectors
         start = np.array([row.boxes[i].x, top - 0.2, 0])
         end = _end(box) + (0, 0.42 + VECTOR_HEIGHT * self._has_vectors, 0)
-        return thread(start, end, weights, i, role)
-
-
-def thread(start: Array, end: Array, weights: Table, i: int, role: str = "weight") -> shapes.Shape:
-    """A line that falls from a word, and is as thick as the word's weight."""
-    fall = np.array([0, 0.6 * (start[1] - end[1]), 0])
-    weight = weights.values[i, 0]
-    paint, width = tint(role, min(1, 0.4 + 2 * weight)), THINNEST + THICKEST * weight
-    points = np.array([start, start - fall, end + fall, end])
-    line = tag(shapes.Shape(points, stroke=paint, width=width), key=("line", i), entrance=TRACE)
-    return claim(line, Weighs(weights, i, THINNEST, THICKEST))
+        fall = np.array([0, 0.6 * (start[1] - end[1]), 0])
+        weight = weights.values[i, 0]
+        paint, width = tint(role, min(1, 0.4 + 2 * weight)), THINNEST + THICKEST * weight
+        points = np.array([start, start - fall, end + fall, end])
+        line = tag(shapes.Shape(points, stroke=paint, width=width), key=("line", i), entrance=TRACE)
+        return claim(line, Weighs(weights, i, THINNEST, THICKEST))
 
 
 def dots_under(sentence: fig.Sentence, space: fig.Space, weights: Table) -> fig.Part:

@@ -26,8 +26,7 @@ class Move:
         self.t, self.label, self.journey = t, label, Journey(t)
         width = t.d_model.length
         title = label("plane", wide=width > 2 and not t.d_model.labels, width=width)
-        axes = t.d_model.labels
-        self.plane = plane = fig.Plane(axes[:1], title=title, reach=[self.journey.bounds])
+        self.plane = plane = fig.Plane(t.d_model.labels, title=title, reach=[self.journey.bounds])
         self.sentence = fig.Sentence(t.words, lit=t.rivals)
         self.rivals = dict(zip((i for i in t.rivals if i != t.follow), ROLES, strict=False))
         words, start = self.journey.words, self.journey.at(0)
@@ -35,7 +34,6 @@ class Move:
             Column(self.sentence, plane, gap=0.15),
             [plane.part(partial(self._halo, *it)) for it in self.rivals.items()],
             [plane.word(words, i, role=role) for i, role in self.rivals.items()],
-            [plane.name(self.journey.halfway_up, 0, it, size=36, role="muted") for it in axes[1:2]],
         ]
         name, before = t.words.name(t.follow), label("before")
         self.origin = plane.name(start, 0, name, size=48, role="focus", note=before)

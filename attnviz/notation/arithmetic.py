@@ -245,7 +245,9 @@ def quotient(
 def exponential(power: Number, result: Number | None = None) -> Rich:
     """e^power = result"""
     result = _result(math.exp, [power], result)
-    return rich("e", rich(power, level="super"), equals(power.printed.exp(), result))
+    return rich(
+        rich("e", math=True), rich(power, level="super"), equals(power.printed.exp(), result)
+    )
 
 
 def square_root(square: int, result: Number | None = None) -> Rich:

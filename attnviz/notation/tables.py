@@ -350,6 +350,12 @@ def _all_places(values: Array) -> NDArray[np.intp]:
     return np.moveaxis(np.indices(values.shape), 0, -1)
 
 
+def on_one_scale(*tables: Table) -> list[Table]:
+    """The tables as dots that can be compared, as those of a sum must be."""
+    full = max(largest(it.origin.values) for it in tables)
+    return [it.but(digits=False, full_size=full) for it in tables]
+
+
 def largest(values: Array) -> float:
     """How far from zero the furthest finite entry is, or 1 if all are zero."""
     return float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1.0

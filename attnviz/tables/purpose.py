@@ -164,7 +164,7 @@ class Journey:
     """The followed word's move in its first two numbers, squeezed upwards to fill a wide plane.
 
     `senders` are the words that have a value, from the one that adds most. `bounds` holds every
-    point that is passed on the way, and `halfway_up` is a point on the upright axis.
+    point that is passed on the way.
     """
 
     def __init__(self, t: PurposeTables) -> None:
@@ -180,7 +180,6 @@ class Journey:
         self._start, self._values, self._pieces, self._before = (
             it * squeeze for it in (start, values, pieces, before)
         )
-        self.halfway_up = Table.of([(0, self.bounds.values[:, 1].max(initial=0) / 2)])
         self.step = Table.of([self._pieces.sum(axis=0)])
 
     def at(self, way: float) -> Table:

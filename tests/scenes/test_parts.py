@@ -114,7 +114,7 @@ def test_the_trained_mlp_settles_on_mat():
         beats["question"].texts
     )
     assert "“mat”, which goes from 56 per cent to 89." in beats["answer"].caption
-    assert "“mat” climbs from 56 per cent to 93." in beats["gain"].caption
+    assert "take “mat” from 56 per cent to 93." in beats["gain"].caption
     assert "The trouble is “box”, with 41 per cent" in beats["why"].narration
     assert "Every sentence but ours falls short of it." in beats["question"].narration
     assert "from many tries" in beats["caution"].narration

@@ -99,7 +99,7 @@ def test_the_verdict_follows_the_trials(one, every, others, verdict):
         ("induction.search", "17 stand out"),
         ("induction.found", "98% of its attention to a single token"),
         ("induction.several", "With all 17 gone, it has collapsed to 1%"),
-        ("induction.match", "we measured both looks in this very model"),
+        ("induction.match", "we measured where both heads look, in this very model"),
         ("loss.surprise", "10%, it pays 2.3. At 1%, it pays 4.6"),
         ("sampling.echo", "the phrase is likelier than before"),
         ("induction.suspects", "is the first token, where heads tend to rest"),
