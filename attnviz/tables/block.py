@@ -204,8 +204,6 @@ class BlockTables:
         self.embeddings = Table(
             block.model.embeddings, self.vocabulary, self.d_model, names("name_embeddings")
         )
-        name = names("name_embeddings_transposed")
-        self.embeddings_transposed = self.embeddings.transposed.named(name, shape=True)
         self.output_vectors = self.embeddings
         if (own := block.model.unembeddings) is not None:
             self.output_vectors = self.embeddings.but(values=own, name=names("name_unembeddings"))
