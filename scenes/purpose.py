@@ -6,17 +6,20 @@ from attnviz.lesson.words import PRONOUNS, plain_form
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import plain, rich, token
 from attnviz.stage import (
+    PX,
     Box,
     Drawable,
     LessonScene,
     Plane,
     Size,
     Stroke,
+    Swatch,
     Table,
     Tempo,
     facts,
     name_of,
     shapes,
+    write,
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
@@ -191,7 +194,7 @@ class Purpose(LessonScene):
         if news["tells_more"]:
             key, value = self.bars_of(t.k, "its_key"), self.bars_of(t.v, "its_value")
             found, told = (fig.Text(self.label(it), size=44) for it in ("found", "told"))
-            sides = Column(Row(key, Later(value), gap=0.8), Row(Later(found, told), gap=0.8))
+            sides = Rows([key, Later(value)], [Later(found), Later(told)], gap=0.4)
             self.cue("why").show(Column(self.sentence, sides), tempo=Tempo.STEADY)
             self.cue("found").also(found, tempo=Tempo.STEADY)
             self.cue("more").also(value, tempo=Tempo.STEADY)
@@ -233,8 +236,8 @@ class Purpose(LessonScene):
             (Column(*it, gap=0.1) for it in zip(results, notes, strict=True)),
         )
         picture = Row(left, Rows(above, matrices, [*below], gap=0.6), right)
-        legend = fig.level_with(matrices[0], right, fig.Text(self.label("dots"), size=34, lines=6))
-        self.cue("three").show(picture, Later(matrices[1:]), legend, tempo=Tempo.STEADY)
+        features = fig.Part(self.name_the_rows, matrices[0], left)
+        self.cue("three").show(picture, Later(matrices[1:]), features, tempo=Tempo.STEADY)
         for role, matrix, result in zip(ROLES, matrices, results, strict=True):
             way = [fig.Part(down_to, vector, matrix), matrix, fig.arrow(matrix, result, role)]
             self.cue(role).also(InTurn(way), tempo=Tempo.STEADY)
@@ -243,7 +246,19 @@ class Purpose(LessonScene):
                 lambda it: [v for (i, _), v in it.dots.items() if i == withheld]
             )
             self.cue("withheld").also(fig.ring(row), tempo=Tempo.STEADY)
-        self.cue("head").also(fig.ring(*matrices), fig.level_with(matrices[0], left, name))
+        self.cue("head").also(fig.ring(*matrices), fig.level_with(matrices[0], right, name))
+
+    def name_the_rows(self, matrix: Swatch, margin: fig.Room) -> Drawable:
+        """The feature that each row of the matrices stands for, if the rows are tall enough."""
+        features = self.t.d_model.labels
+        if not features or matrix.box.height / len(features) < 1.1 * Size.BODY * PX:
+            return None
+        beside = matrix.box._replace(left=margin.box.left, right=matrix.box.left - 0.45)
+        rows = beside.rows(*[1] * len(features), gap=0)
+        return [
+            write(row, rich(name, token=True), size=Size.BODY, align="right")
+            for row, name in zip(rows, features, strict=True)
+        ]
 
     # The parts of the plane.
 

@@ -75,7 +75,7 @@ class DrawnLine:
             for value, tick in ticks(self._low, high, (high - self._low) / 5, Size.BODY)
         ]
         name = Box.at(box.x, y - NAME, box.width, 50 * PX)
-        self._texts.append(write(name, line.name, size=Size.BODY, role="muted"))
+        self._texts.append(write(name, line.name, size=Size.BODY, role="muted", align="right"))
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter([self._axes, self._texts])

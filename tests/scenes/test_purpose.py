@@ -99,4 +99,6 @@ def test_the_shrunken_values_run_tip_to_tail_from_the_word_to_where_it_moves():
     ("w_v", "holds"), [("[[1, 0], [0, 0]]", True), ("[[1, 0], [0, 1]]", False)]
 )
 def test_the_value_matrix_holds_a_feature_back_only_if_its_row_is_zero(write, w_v, holds):
-    assert ("holds back “vague”" in small(write, "purpose", w_v=w_v)["head"].narration) == holds
+    assert (
+        "row for “vague” is all zeros" in small(write, "purpose", w_v=w_v)["head"].narration
+    ) == holds
