@@ -213,23 +213,10 @@ class Contexts(LessonScene):
         x, y, _ = plane.at(side.x.flat.values[side.follow])
         return shapes.curve([(box.left if n else box.right, box.y), (x, y)], ROLES[n], Stroke.THIN)
 
-    def seen(self) -> list[tuple[ContextTables, int, str]]:
-        """Each word that ours can see, with its sentence's colour. One in both counts once."""
-        found: dict[object, tuple[ContextTables, int, str]] = {}
-        for side, role in zip(self.sides, ROLES, strict=True):
-            for i in side.seen:
-                word = side.run.tokens[i], side.run.x[i].tobytes()
-                found[word] = (
-                    side,
-                    i,
-                    "focus" if i == side.follow else "ink" if word in found else role,
-                )
-        return list(found.values())
-
     def words(self, step: str) -> Shown:
         """Every word in sight as a named point, at its row of this step."""
         plane, marks = self.plane, list[Shown]()
-        for n, (side, i, role) in enumerate(self.seen()):
+        for n, (side, i, role) in enumerate(self.t.in_sight(ROLES)):
             table, is_ours = getattr(side, step), i == side.follow
             point = plane.point(table, i, 18 if is_ours else 12, role=role, glows=is_ours)
             name = plane.name(table, i, side.words.name(i), role=role, size=48)
@@ -238,7 +225,7 @@ class Contexts(LessonScene):
 
     def keys(self) -> Shown:
         """The word's query among the keys of both sentences."""
-        plane, seen = self.plane, self.seen()
+        plane, seen = self.plane, self.t.in_sight(ROLES)
         return [
             [plane.vector(it.k, i, Stroke.NORMAL, role=role) for it, i, role in seen],
             self.own_arrow("q"),

@@ -146,7 +146,13 @@ class Scaling(LessonScene):
         t, follow, sharpness = self.t, self.run.follow, self.run.passage.sharpness
         root = math.sqrt(t.d_k.length)
         unchanged = math.isclose(sharpness, root)
-        self.beat("matrix", d_k=t.d_k.length, unchanged=unchanged, **facts.sharpening(sharpness))
+        self.beat(
+            "matrix",
+            d_k=t.d_k.length,
+            unchanged=unchanged,
+            same_root=self.example.d_k == t.d_k.length,
+            **facts.sharpening(sharpness),
+        )
         self.show(sketched(self.run, t.scores).ringed(), tempo=Tempo.STEADY)
         self.cue("every").show(sketched(self.run, t.scaled).ringed(), tempo=Tempo.QUICK)
         self.work(t.scaled.worked(follow, t.favourite), tempo=Tempo.STEADY)

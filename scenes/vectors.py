@@ -127,18 +127,19 @@ class Vectors(LessonScene):
         )
 
     def read_off_the_stamps(self) -> None:
-        t, follow = self.t, self.run.follow
+        t, follow, width = self.t, self.run.follow, self.t.d_model.length
         names = {
             j: self.label("cosine" if j % 2 else "sine", fastest=j < 2, slowness=slowness)
             for j, slowness in t.slowness.items()
         }
         dials = Dials(t.heights, names, t.places, follow)
-        self.beat("read").show(dials, tempo=Tempo.STEADY)
+        self.beat("read", one_wide=width == 1).show(dials, tempo=Tempo.STEADY)
         self.cue("up").also(dials.legs(cosine=False), tempo=Tempo.STEADY)
         self.cue("across").also(dials.legs(cosine=True), tempo=Tempo.STEADY)
         self.cue("read").also(dials.readings, tempo=Tempo.STEADY)
 
-        self.beat("positions", added=True, width=t.d_model.length)
+        all_read = len(names) == width
+        self.beat("positions", added=True, width=width, one_wide=width == 1, all_read=all_read)
         labels = [rich(t.words.name(i), self.label("at", t=i)) for i in range(t.words.length)]
         table = t.positions.but(rows=replace(t.words, labels=labels, numbered=False))
         has_every_wave = len(names) == t.d_model.length

@@ -104,6 +104,22 @@ class TwoContexts:
         changes = one @ (other_values - values), (other - one) @ values
         return bool(np.linalg.norm(changes[0]) > np.linalg.norm(changes[1]))
 
+    def in_sight(self, roles: Sequence[str]) -> list[tuple[ContextTables, int, str]]:
+        """Each word that ours can see, with its sentence's role. Copies of a word count once.
+
+        One that is in both sentences is "ink". Ours is "focus", however many copies it has.
+        """
+        found: dict[object, tuple[ContextTables, int, str]] = {}
+        for side, role in zip(self.sides, roles, strict=True):
+            for i in side.seen:
+                word = side.run.tokens[i], side.run.x[i].tobytes()
+                first, _, colour = found.setdefault(word, (side, i, role))
+                if i == side.follow:
+                    found[word] = side, i, "focus"
+                elif first is not side and colour != "focus":
+                    found[word] = side, i, "ink"
+        return list(found.values())
+
     def pullers(self) -> list[str]:
         """The neighbour that pulls hardest in each sentence, if they are two different words."""
         pulls = [(side.run.tokens, side.strongest_pull) for side in self.sides]

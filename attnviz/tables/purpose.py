@@ -129,9 +129,13 @@ class PurposeTables(RunTables):
         return None if self.w_v.values[chief].any() else chief
 
     def movement(self) -> dict[str, Content]:
-        """Whether the word moves at all, and whether its largest number is now another one."""
+        """Whether the word moves at all, and whether its largest number is now another one.
+
+        It is `off_plane` if its first two numbers, which are the ones drawn, stay as they were.
+        """
         was, now = (chief_name(it, self.follow) for it in (self.x, self.moved))
-        unmoved = facts.agreement(self.x.row(self.follow), self.moved.row(self.follow))["agree"]
+        before, after = self.x.row(self.follow), self.moved.row(self.follow)
+        unmoved = facts.agreement(before, after)["agree"]
         reads = bool(now) and now != was
         old = facts.chief(self.x.values[self.follow], self.x.notation)
         is_kept = (
@@ -140,6 +144,7 @@ class PurposeTables(RunTables):
         )
         return {
             "unmoved": unmoved,
+            "off_plane": facts.agreement(before[:2], after[:2])["agree"],
             "gains": reads and bool(was) and bool(is_kept) and not unmoved,
             "reads": reads,
             "feature": now,

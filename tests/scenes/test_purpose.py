@@ -102,3 +102,14 @@ def test_the_value_matrix_holds_a_feature_back_only_if_its_row_is_zero(write, w_
     assert (
         "row for “vague” is all zeros" in small(write, "purpose", w_v=w_v)["head"].narration
     ) == holds
+
+
+def test_a_move_that_the_plane_cannot_show_is_said_to_be_out_of_it():
+    only_legs = "purpose.heads.1.w_v=[[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 0]]"
+    assert "this plane doesn't show" in played("update", only_legs)["move"].narration
+    assert "The point moves. " in played("update")["move"].narration
+
+
+def test_the_move_does_not_refer_to_a_sum_that_was_dropped():
+    beat = played("update", 'drop=["update.add"]')["move"]
+    assert beat.narration.startswith("Now watch what the message does")

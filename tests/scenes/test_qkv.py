@@ -15,3 +15,8 @@ def test_it_counts_the_numbers_that_go_in_and_come_out():
     assert (
         "the one column of this matrix. So 3 numbers go in, and one comes out" in narrow.narration
     )
+
+
+def test_a_product_that_was_dropped_is_not_referred_to():
+    assert "the key of “cat”." in played("qkv", 'drop=["qkv.query"]')["key"].narration
+    assert "the value of “cat”." in played("qkv", 'drop=["qkv.key"]')["value"].narration

@@ -86,3 +86,10 @@ def test_an_aim_lies_between_the_word_and_the_middle_of_its_sense():
 def test_what_is_said_of_the_built_in_senses_is_not_said_of_others(fact, change):
     assert SensesTables(SENSES).facts()[fact]
     assert not SensesTables(replace(SENSES, **change)).facts()[fact]
+
+
+def test_a_repeated_word_keeps_its_colour():
+    sentences = '["a a orange orange the", "the b orange orange"]'
+    t = contexts(f'contexts={{sentences={sentences}, follow=3, causal=false, positions="none"}}')
+    roles = {side.run.tokens[i]: role for side, i, role in t.in_sight(("one", "other"))}
+    assert roles == {"a": "one", "orange": "focus", "the": "ink", "b": "other"}

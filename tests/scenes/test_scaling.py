@@ -52,3 +52,19 @@ def test_the_sampled_row_is_shared_out_by_softmax_before_and_after_dividing():
     for weights, divisor in ((random.weights, 1), (random.calm_weights, WIDEST**0.5)):
         raised = np.exp(random.scores.values / divisor)
         assert weights.values == pytest.approx(raised / raised.sum())
+
+
+def test_the_grid_gets_the_same_treatment_only_if_it_has_the_same_root():
+    assert "the same treatment" in played("scaling")["matrix"].narration
+    wider = played("scaling", 'walkthrough={sentence="a b c", d_k=3}')
+    assert "we divide every score by √3" in wider["matrix"].narration
+
+
+def test_the_spread_says_what_is_multiplied_if_the_question_was_dropped():
+    beat = played("scaling", 'drop=["scaling.question"]')["spread"]
+    assert "the entries of one query and one key" in beat.narration
+
+
+def test_without_projections_the_asker_and_the_winner_are_told_apart():
+    beat = played("scaling", "walkthrough.projections=false")["harm"]
+    assert "one other word takes practically everything" in beat.narration

@@ -177,3 +177,16 @@ def test_a_marker_that_outweighs_every_word_is_named(write):
         "word that “it” weighs most is “dog”, with 0.047. The marker “[CLS]” takes 0.935"
         in beat.caption
     )
+
+
+@pytest.mark.parametrize(
+    ("where", "settings", "phrase"),
+    [
+        ("scores.transpose", ('drop=["scores.question"]',), "To score every query against"),
+        ("contexts.quiz", BUILT_IN, "messages still differ?"),
+        ("contexts.quiz", MOVED, "messages differ?"),
+    ],
+)
+def test_a_narration_that_builds_on_an_earlier_beat(where, settings, phrase):
+    scene, name = where.split(".")
+    assert phrase in played(scene, *settings)[name].narration

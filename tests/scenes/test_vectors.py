@@ -62,3 +62,22 @@ def test_each_dot_lies_on_its_wave(places):
     for place in places:
         dot = Box.around(list(leaves(waves.reading(place)))[-1])
         assert np.interp(dot.x, *curve.points.T[:2]) == pytest.approx(dot.y, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("width", "reading", "stamp"),
+    [
+        (1, "read off the sine", "That number is its stamp"),
+        (4, "read those off", "They make up its stamp"),
+        (6, "read those off", "With the readings of the other hands"),
+    ],
+)
+def test_the_readings_are_the_whole_stamp_only_if_every_hand_is_drawn(width, reading, stamp):
+    beats = played("vectors", f'walkthrough={{sentence="a b", d_model={width}}}')
+    assert reading in beats["read"].narration
+    assert beats["positions"].narration.startswith(stamp)
+
+
+def test_readings_that_were_dropped_are_not_spoken_of():
+    beat = played("vectors", 'drop=["vectors.read"]')["positions"]
+    assert beat.narration.startswith("This row is the stamp for “cat”")
