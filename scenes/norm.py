@@ -107,9 +107,8 @@ class Norm(BlockScene):
 
     def rescale(self) -> None:
         sizes, old, new = self.sizes, self.sizes.spread, self.sizes.new_spread
-        self.beat(
-            "rescale", flat=sizes.is_flat, faint=new.figure(0).printed != 1, shifts=sizes.has_bias
-        )
+        facts = {"flat": sizes.is_flat, "faint": new.figure(0).printed != 1}
+        self.beat("rescale", **facts, short=sizes.falls_short, shifts=sizes.has_bias)
         before = self.arrows(self.label("before", spread=old.figure(0)), sizes.spokes[0])
         divided = partial(self.arrows, self.label("after", spread=new.figure(0)), sizes.spokes[1])
         after, close = divided(), divided(close=True)

@@ -158,7 +158,7 @@ class Residual(BlockScene):
             token(answer_of(rival), "weight", bold=True),
             chances_of_answer(rival, tables),
         )
-        self.beat("swap", old=old, new=new, answer=answer, settled=is_settled(*chances[1:]))
+        self.beat("swap", old=old, new=new, answer=answer, settled=is_settled(chances))
         chart, vectors, dials = self.journey(tables, chances)
 
         def picture(guess: str) -> fig.Shown:

@@ -16,6 +16,7 @@ from attnviz.tables.head import Names
 
 CLEARLY_LARGER = 1.5  # times the largest number
 FOLLOWED_ANGLE = 0.5  # radians, at which the followed word's arrow is drawn
+NEARLY_ONE = 0.95  # an arrow of this length still seems to reach the unit circle
 NOTICED = 1e-3  # among many numbers, a smaller difference would still tip the rounding of one
 
 
@@ -84,6 +85,11 @@ class SizeTables:
             for it in (steps.centred, steps.normed)
         )
         return before, after
+
+    @property
+    def falls_short(self) -> bool:
+        """Whether some word's numbers are so close that the norm leaves their spread below 1."""
+        return bool(np.linalg.norm(self.spokes[1].values, axis=1).min() < NEARLY_ONE)
 
     def growing(self, count: int) -> list[Table]:
         """The followed word's vector, and then after each of so many additions like attention's."""

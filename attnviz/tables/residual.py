@@ -15,10 +15,10 @@ def is_step_to_evens(old: Table, new: Table) -> bool:
     return bool(after - before > BIG_STEP and EVENS[0] < after < EVENS[1])
 
 
-def is_settled(old: Table, new: Table) -> bool:
-    """Whether the first word of a guess is very likely already, and gains only a little."""
-    before, after = old.values[0, 0], new.values[0, 0]
-    return bool(before > SURE and 0 <= after - before < SMALL_STEP)
+def is_settled(chances: list[Table]) -> bool:
+    """Whether attention makes the first word of a guess very likely, and the MLP adds little."""
+    start, middle, end = (it.values[0, 0] for it in chances)
+    return bool(middle > max(SURE, start + BIG_STEP) and 0 <= end - middle < SMALL_STEP)
 
 
 def chances_of_answer(block: Block, tables: BlockTables) -> list[Table]:

@@ -87,3 +87,9 @@ def test_heads_fetched_the_answer_only_if_it_falls_without_them():
     harmless = [replace(it, answer_probability=0.9) for it in QUIMBLE.ablations]
     assert is_fetched(QUIMBLE)
     assert not is_fetched(replace(QUIMBLE, ablations=harmless))
+
+
+def test_the_embedding_is_our_suspect_only_once_it_has_been_named_so():
+    assert beats("directions")["fixed"].narration.startswith("So our suspect knows a lot")
+    cut = played("directions", 'drop=["directions.lookup"]', lesson="gpt")
+    assert cut["fixed"].narration.startswith("Even so, embeddings can't be the whole answer.")

@@ -3,9 +3,12 @@
 from functools import cache
 from statistics import pstdev
 
+import numpy as np
 import pytest
 
+from attnviz.builtin import read_config
 from attnviz.lesson import Overrides, load_lesson
+from attnviz.lesson.measured.model_file import NORMS, ModelFile, Settings
 from attnviz.lesson.sections import sections
 from attnviz.notation.rich import rich
 from attnviz.render.run import faults_of
@@ -55,7 +58,7 @@ def test_size_changes_the_weights_until_the_streams_are_normed():
     assert "spread = 1.66" in beats["spread"].texts
     assert "after dividing: spread 1.00" in beats["rescale"].texts
     assert "the weights no longer depend on its size" in beats["cure"].caption
-    assert {"every vector × 2.00, and then normalised", "46%"} <= set(beats["cure"].texts)
+    assert {"every vector times 2.00, and then normalised", "46%"} <= set(beats["cure"].texts)
     assert "Our model and GPT-2 read a normalised copy" in beats["where"].texts
 
 
@@ -184,3 +187,67 @@ def test_a_block_that_is_unlike_gpt_2s_says_how(small):
     assert "norms before each part, GELU, a mask" in beats["lacks"].texts
     assert "Ours has no positions." in beats["lacks"].texts
     assert "the one that you have just seen" not in beats["lacks"].caption
+
+
+def test_the_last_cue_of_the_plain_sum_is_in_its_narration():
+    cues = read_config("script/mlp")["evidence"]["cues"]
+    assert all(it in trained("mlp")["evidence"].narration for it in cues.values())
+
+
+def test_silent_neurons_get_no_credit_for_the_bias(small):
+    gain = small("mlp", b_up="[-5, -5]", b_down="[3, 0]")["gain"]
+    assert "The MLP takes “a” from 12 per cent to 88. No neuron fires" in gain.narration
+
+
+def test_another_word_of_equal_numbers_is_not_said_to_reach_the_circle(small):
+    rescale = small("norm", embeddings="{ a = [0, 0], b = [0, 1] }")["rescale"]
+    assert "this circle, unless its numbers are almost equal." in rescale.narration
+    assert "this circle. Only its direction is left." in trained("norm")["rescale"].narration
+
+
+def test_attention_that_adds_nothing_is_not_said_to_aim_well(small):
+    swap = small(
+        "residual",
+        sentence='"a b a"',
+        embeddings="{ a = [3, 0, 0], b = [0, 3, 0] }",
+        heads="[{ w_q = [[0], [0], [0]], w_k = [[0], [0], [0]], w_v = [[0], [1], [-1]] }]",
+        w_o="[[-9, 9, 0]]",
+        w_up="[[0], [0], [0]]",
+        w_down="[[0, 0, 0]]",
+    )["swap"]
+    assert swap.narration.endswith("this time the guess is “a”.")
+    assert "attention aims well" in trained("residual")["swap"].narration
+
+
+def test_the_guess_is_promised_again_only_if_it_is_read_again():
+    assert "read it again" in trained("residual")["guess"].narration
+    assert "read it again" not in trained("residual", 'drop=["residual.mlp"]')["guess"].narration
+
+
+def test_our_parameters_are_named_if_they_were_not_counted():
+    assert trained("stack")["wider"].narration.startswith("Beside it, on the same scale")
+    wider = trained("stack", 'drop=["stack.ours"]')["wider"]
+    assert wider.narration.startswith("Here are our model's parameters")
+
+
+def test_an_imported_models_edit_includes_its_bias(write, tmp_path):
+    shapes = {"embeddings": (3, 4), "positions": (8, 4), "0.b_o": (4,), "last_norm.gain": (4,)}
+    shapes |= {f"0.w_{name}": (4, 4) for name in ("q", "k", "v", "o", "up", "down")}
+    shapes |= {f"0.{name}.gain": (4,) for name in NORMS}
+    settings = Settings(
+        name="tiny",
+        vocabulary=["a", "b", "c"],
+        has_tokenizer=False,
+        heads=1,
+        activation="relu",
+        norm="layer",
+        epsilon=1e-5,
+        scale=True,
+    )
+    draw = np.random.RandomState(0).standard_normal
+    model = ModelFile(settings, {name: draw(shape) for name, shape in shapes.items()})
+    (tmp_path / "tiny.npz").write_bytes(model.to_npz())
+    lesson = write('scenes = ["projection"]\n[block]\nmodel = "tiny.npz"\nsentence = "abc"')
+    product = beats_of(load_lesson(lesson), "projection", motion=False)["product"]
+    assert "by it, add the bias, and out comes the edit" in product.narration
+    assert "by it, and out comes the edit" in trained("projection")["product"].narration

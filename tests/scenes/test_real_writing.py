@@ -125,3 +125,19 @@ def test_another_prompt_is_not_said_to_have_an_induction_head(tmp_path):
     assert "sketch" in beats["previous"].narration
     assert "measured" not in beats["match"].narration
     assert "Notice" not in beats["found"].narration
+
+
+def test_the_induction_chapter_does_not_lean_on_dropped_beats():
+    beats = played("induction", 'drop=["induction.search", "induction.problem"]', lesson="gpt")
+    assert beats["several"].narration.startswith("Our suspects are the heads that look hardest")
+    assert beats["previous"].narration.startswith("To be found like that, a token needs a note")
+
+
+@pytest.mark.parametrize(
+    ("scenes", "sought"), [("induction loss", "the note"), ("loss", "the key of “imble”")]
+)
+def test_the_toy_head_matches_a_note_only_if_notes_were_explained(scenes, sought):
+    training = played("loss", f"scenes={scenes.split()}", lesson="gpt")["training"]
+    assert f"its query matches {sought}" in training.narration
+    assert any(it.endswith(f"matches {sought}") for it in training.texts)
+    assert training.faults == []
