@@ -10,6 +10,7 @@ from attnviz.illustrations.move import Move
 from attnviz.illustrations.path import Path, note_on
 from attnviz.illustrations.web import Web
 from attnviz.stage import (
+    PX,
     Box,
     Content,
     Drawable,
@@ -19,6 +20,7 @@ from attnviz.stage import (
     Size,
     Stroke,
     Tempo,
+    Text,
     TokenRow,
     facts,
     shapes,
@@ -88,7 +90,7 @@ class Recap(LessonScene):
         room = fig.Space(height=2.2)
         row = Row(q, k, v, fig.Space(width=0.8), messages, gap=1)
         hidden = Later(messages.part(lambda it: list(it.dots.values())))
-        unknown = messages.part(lambda it: write(it.box, "?", size=120, bold=True))
+        unknown = messages.part(lambda it: _question_mark(it.box))
         self.show(Column(row, room, shares=(3, 2)), hidden, unknown, tempo=Tempo.STEADY)
         self.cue("question").quiz(room, ("queries", "ids", "values"), "values")
 
@@ -197,3 +199,9 @@ class Plaque(fig.Figure[Drawable]):
         box = box.shrunk_to(*self.extent(box))
         ground = shapes.tile(box, tint(self.role, 0.14), radius=10)
         return [ground, shapes.outline(box, self.role), write(box, self.name, size=52)]
+
+
+def _question_mark(box: Box) -> Text:
+    """As large as the box allows, but never too small to read."""
+    size = max(Size.NOTE, min(120, box.width / PX, box.height / PX))
+    return Text("?", size=size, bold=True).put(box.x, box.y)

@@ -5,9 +5,10 @@ from itertools import groupby
 
 import pytest
 
+from attnviz.film.timeline import Cue
 from attnviz.lesson import load_lesson
-from attnviz.render import check_lesson
-from attnviz.render.run import faults_of
+from attnviz.render import Options, check_lesson
+from attnviz.render.run import chosen, faults_of, produce
 from attnviz.script.entries import builtin_script, is_beat
 from tests.lessons import ROOT
 
@@ -59,3 +60,18 @@ def story_of(lesson, beats):
     for (part, scene, _), run in groupby(beats, lambda it: (it.part, it.scene, it.place)):
         played[lesson.parts[part].title].append(line(scene, [beat.name for beat in run]))
     return list(played.items())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", MINUTES)
+def test_every_cue_of_a_lecture_waits_for_words_that_are_said(name, no_workers, tmp_path):
+    lesson = load_lesson(name)
+    played, _ = produce(lesson, chosen(lesson, Options()), (), tmp_path, Options())
+    unsaid = [
+        f"{it.beat.scene}.{it.beat.name}: {event.phrase}"
+        for chapter in played
+        for it in chapter.recorded_beats
+        for event in it.events
+        if isinstance(event, Cue) and event.phrase.lower() not in it.beat.narration.lower()
+    ]
+    assert unsaid == []
