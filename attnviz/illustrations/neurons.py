@@ -33,6 +33,7 @@ TICKS, NOTE = 76 * PX, 64 * PX  # the heights of the numbers under the axis, and
 CLEARANCE = 40 * PX  # from the middle of a dot to the middle of a number under it
 MARGIN = 300 * PX  # for the words beside their neurons
 CROWD = 32  # more dots than this are drawn small, or they would run together
+KEY_ROOM = (340 * PX, 85 * PX)  # the least in which a sentence about the dots can be read
 LAMP_PITCHES = (62 * PX, 150 * PX)  # the least and the most
 
 
@@ -242,7 +243,7 @@ class Product(fig.Figure[list[Drawable]]):
     """A `vector` laid flat, times a matrix. Any `bias`, and the `result`, lie under its columns.
 
     The vector and the result are given as columns, and the entry that either rings is ringed.
-    The matrix is in dots, which a `key` explains, unless it is to have `digits`.
+    The matrix is in dots, unless it is to have `digits`. A `key` explains them, if it has room.
     """
 
     vector: Table
@@ -270,7 +271,9 @@ class Product(fig.Figure[list[Drawable]]):
             for it, column in ((first, self.vector), (last, self.result))
         ]
         under = Box.around(first)._replace(top=Box.around(last).top, bottom=Box.around(last).bottom)
-        return [sheet, self.matrix.ring(grid), rings, write(under, self.key, size=38, lines=3)]
+        has_room = under.width >= KEY_ROOM[0] and under.height >= KEY_ROOM[1]
+        key = write(under, self.key, size=38, lines=3) if has_room else None
+        return [sheet, self.matrix.ring(grid), rings, key]
 
 
 def _ring(cells: Sequence[Drawable]) -> Drawable:
