@@ -12,9 +12,7 @@ const player = (() => {
    */
   async function paint(picture, mine) {
     still.hidden = !picture;
-    if (picture) still.src = picture;
-    // A picture that fails to load is shown by the browser as its alt text.
-    const arrival = Promise.resolve(picture && still.decode().catch(() => {})).then(() => {
+    const arrival = Promise.resolve(picture && load(picture)).then(() => {
       if (mine === turn) standIn.hidden = true;
     });
     const isLate = await Promise.race([arrival, new Promise((late) => setTimeout(late, PICTURE_WAIT, true))]);
@@ -22,6 +20,18 @@ const player = (() => {
     standIn.hidden = !isLate;
     clip.hidden = surround.hidden = true;
     return true;
+  }
+
+  /** Resolves once the picture is ready to be seen. One that fails is shown as its alt text. */
+  async function load(picture) {
+    // Firefox's `decode` may settle early if it replaces a picture that is still on its way.
+    await new Promise((over) => {
+      const check = () => still.complete && over();
+      still.onload = still.onerror = check;
+      if (still.getAttribute("src") === picture) check();
+      else still.src = picture;
+    });
+    await still.decode().catch(() => {});
   }
 
   /** Shows the slide as it ends. Resolves to false if another has been asked for meanwhile. */
