@@ -35,7 +35,8 @@ def write_deck_clip(frames: Frames, target: Path) -> None:
     """
     tuning = "psy=0:bframes=5:b-adapt=0:scenecut=0:weightp=0:keyint=infinite:ipratio=4"
     tuning += ":chroma-qp-offset=-4"  # so that the clip's ground has the colour of the slide's
-    _write_h264(frames, target, {"preset": "superfast", "qp": "35", "x264-params": tuning})
+    tuning += ":me=umh:merange=32:trellis=1"  # figures travel far, and following them saves space
+    _write_h264(frames, target, {"preset": "veryfast", "qp": "35", "x264-params": tuning})
 
 
 def write_h264(frames: Frames, target: Path) -> None:
