@@ -242,8 +242,10 @@ class Parameters(Figure[Drawable]):
         return keyed(drawn, "speck")
 
     def _width(self, matrix: Box) -> Drawable:
-        over = Box.at(matrix.x, matrix.top + LINE / 2, max(matrix.width, 5 * LINE), LINE)
-        return write(over, self.names("across", width=self.real.sizes.d_model), size=40)
+        """It starts where the matrix does, to keep clear of the name of our model."""
+        over = Box(matrix.left, matrix.top, matrix.left + 5 * LINE, matrix.top + LINE)
+        name = self.names("across", width=self.real.sizes.d_model)
+        return write(over, name, size=40, align="left")
 
     def _headings(self, places: dict[str, Box]) -> Drawable:
         """Over the blocks and the embeddings: their names, or their shares of the whole."""
