@@ -31,13 +31,17 @@ class Page:
 
     @contextmanager
     def loading_another_page(self):
-        """Do something that leaves this page, and then wait until the next one has loaded."""
-        self.js("void (window.isOld = true)")
+        """Do something that leaves this page, and then wait until the next one has loaded.
+
+        The old page is marked on its `document`. As a page goes, its scripts may already find
+        the next page under `window`.
+        """
+        self.wait("document.isOld = true")
         yield
         deadline = time.monotonic() + PATIENCE
         while True:
             try:
-                return self.wait("!window.isOld && document.readyState === 'complete'")
+                return self.wait("!document.isOld && document.readyState === 'complete'")
             except self.driver_error:  # a script that is running as the page goes gets no answer
                 if time.monotonic() > deadline:
                     raise
@@ -173,8 +177,12 @@ def firefox(folder):
     from marionette_driver.marionette import Marionette
 
     files = {"workspace": str(folder), "gecko_log": str(folder / "gecko.log")}
+    # Marionette may go on talking to a page that is kept for the Back button, and then gives null.
+    prefs = {"browser.sessionhistory.max_total_viewers": 0}
     # On its usual port. Another browser's connection can take a "free" one while Firefox starts.
-    client = Marionette(bin=program("firefox-esr"), app="fxdesktop", headless=True, **files)
+    client = Marionette(
+        bin=program("firefox-esr"), app="fxdesktop", headless=True, prefs=prefs, **files
+    )
     try:
         client.start_session()
         client.set_window_rect(width=1000, height=680)

@@ -32,7 +32,7 @@ def settings(page):
 def follow_link(page, selector, arrived):
     with page.loading_another_page():
         page.click(selector)
-    assert page.js("location.pathname").endswith(arrived)
+    page.wait("location.pathname.endsWith(arguments[0])", arrived)
 
 
 def test_the_contexts_are_the_traces_and_a_link_shares_them(page, lesson_file):
