@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, as_completed
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, as_completed, wait
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from importlib import import_module
@@ -36,11 +36,16 @@ class Workers:
         context = multiprocessing.get_context("spawn")
         lifeline, self._held_end = context.Pipe(duplex=False)
         self._pool = ProcessPoolExecutor(count, context, _start, (lifeline, warm))
-        if warm:
-            self.start(int)
+        self._warming = self.start(int) if warm else None
 
     def run(self, tasks: Mapping[Name, Callable[[], Outcome]]) -> Iterator[tuple[Name, Outcome]]:
-        """Start the tasks now, in their order, and give each outcome as it comes."""
+        """Start the tasks in their order, and give each outcome as it comes.
+
+        They start at once, except that a single task waits for a worker that is still warming up.
+        Otherwise it would start a second worker, which would take longer to be ready.
+        """
+        if len(tasks) == 1 and self._warming and not self._warming.done():
+            return self._after(self._warming, tasks)
         names = {self.start(task): name for name, task in tasks.items()}
 
         def outcomes() -> Iterator[tuple[Name, Outcome]]:
@@ -48,6 +53,12 @@ class Workers:
                 yield from ((names[future], future.result()) for future in as_completed(names))
 
         return outcomes()
+
+    def _after(
+        self, earlier: Future[int], tasks: Mapping[Name, Callable[[], Outcome]]
+    ) -> Iterator[tuple[Name, Outcome]]:
+        wait([earlier])
+        yield from self.run(tasks)
 
     def start(self, task: Callable[[], Outcome]) -> Future[Outcome]:
         with naming_a_death(), _holding_ctrl_c():

@@ -29,6 +29,7 @@ EDITS = {
     "a narration edited": 'script.mask.last.narration = "The last word sees all of the others."',
     "a chapter's title edited": 'script.mask.title = "Hiding what comes next"',
 }
+LATER_EDIT = 'script.mask.future.narration = "A model must not see the word that it is to guess."'
 
 Row = tuple[str, str]
 Desks = Callable[[str], Desk]  # makes a folder with this lesson in it, and nothing cached
@@ -72,6 +73,8 @@ def lectures(desks: Desks) -> Iterator[Row]:
     for what, line in EDITS.items():
         desk.add(line)
         yield what, f"{desk.run('render').wall:.1f} s"
+    _, edited = desk.watch("render", LATER_EDIT)
+    yield "a narration edited, under --watch", f"{edited:.1f} s"
 
 
 def decks(desks: Desks) -> Iterator[Row]:

@@ -50,7 +50,7 @@ def render_clip(
         key = cache.key_of(drawing_key(__name__), quality, frame_runs, form, bare)
         write = partial(_write, ExactFrames(frame_runs, run_cache, quality), form, bare)
         make_missing(lesson, {key: write}, run_cache, options)
-        if clip := run_cache.path(key).read_bytes():
+        if clip := run_cache.read(key):
             return clip
     raise InputError(f"--bare leaves nothing of “{scene}”, which shows only words.")
 

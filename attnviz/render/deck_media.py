@@ -6,6 +6,7 @@ the figure and no words, so the HTML deck and PowerPoint use the same file.
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,7 +82,7 @@ def deck_media(
             area = area_of(crop, quality)
             if cropped:
                 keys["png"] = cache.key_of(drawing_key(__name__), picture, crop)
-                makers[keys["png"]] = partial(_write_part, run_cache.path(picture), crop)
+                makers[keys["png"]] = partial(_write_part, picture, crop, run_cache)
             if moving and recorded.moves:
                 frame_runs = _frame_runs_of(recorded)
                 keys["mp4"] = cache.key_of(drawing_key(__name__), quality, frame_runs, crop)
@@ -122,13 +123,13 @@ def _frame_runs_of(recorded: RecordedBeat) -> list[FrameRun]:
 
 
 def _keep(key: str, write: Callable[[Path], None], run_cache: RunCache) -> None:
-    write(draft := run_cache.path(f"{key}.draft"))
+    write(draft := run_cache.folder / f"{key}.draft")
     run_cache.keep(key, draft.read_bytes())
     draft.unlink()
 
 
-def _write_part(picture: Path, crop: Rectangle, target: Path) -> None:
-    with Image.open(picture) as whole:
+def _write_part(picture: str, crop: Rectangle, run_cache: RunCache, target: Path) -> None:
+    with Image.open(BytesIO(run_cache.read(picture))) as whole:
         part = whole.crop(crop)
     if part.mode == "P":
         part.save(target, "png")

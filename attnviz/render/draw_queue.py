@@ -90,7 +90,7 @@ class DrawQueue:
         """What was remembered under the key, if all of its segments are still cached."""
         if not self._run_cache.has(key):
             return None
-        frame_runs, notes = pickle.loads(self._run_cache.path(key).read_bytes())
+        frame_runs, notes = pickle.loads(self._run_cache.read(key))
         is_whole = all(self._run_cache.has(it.segment) for it in frame_runs)
         return (frame_runs, notes) if is_whole else None
 
@@ -116,7 +116,9 @@ class DrawQueue:
 
     def _set_aside(self) -> None:
         if self._waiting:
-            self._batches.append(Batch(self._run_cache.path(f"{uuid4().hex}.batch"), self._load()))
+            self._batches.append(
+                Batch(self._run_cache.folder / f"{uuid4().hex}.batch", self._load())
+            )
             with self._batches[-1].file.open("wb") as file:
                 pickle.dump(self._waiting, file, pickle.HIGHEST_PROTOCOL)
             self._waiting = {}
@@ -136,7 +138,7 @@ def draw(batch: Batch, run_cache: RunCache, quality: Quality) -> None:
 
 def load_shapes(key: str, run_cache: RunCache) -> DrawTask:
     """The task that was kept unpainted under this key."""
-    task: DrawTask = pickle.loads(zlib.decompress(run_cache.path(key).read_bytes()))
+    task: DrawTask = pickle.loads(zlib.decompress(run_cache.read(key)))
     return task
 
 

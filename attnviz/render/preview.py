@@ -55,9 +55,7 @@ def stills(brief: Brief, beat: str, installation: str, folder: Path) -> Stills:
             record.recorded_beats if beat else joined(record, None, recorder.job, drawer.queue)
         )
         beats = {
-            recorded.beat.name: Still(
-                recorded, said, it["png"], drawer.run_cache.path(it["png"]).read_bytes()
-            )
+            recorded.beat.name: Still(recorded, said, it["png"], drawer.run_cache.read(it["png"]))
             for recorded, said, it in zip(recorded_beats, recorder.said, record.stills, strict=True)
         }
     if not beat:  # the pictures are in the cache already, under their own keys
@@ -76,7 +74,7 @@ def clip(brief: Brief, beat: str, folder: Path) -> bytes:
         drawer.catch_up()
         frame_runs, file = (
             [*recorded_beats[0].frame_runs, FrameRun(1, recorded_beats[0].last_picture)],
-            drawer.run_cache.path("clip.mp4"),
+            drawer.run_cache.folder / "clip.mp4",
         )
         write_mp4(frames_of(frame_runs, drawer.run_cache, CLIP), CLIP, file)
         return file.read_bytes()
@@ -108,7 +106,7 @@ class _PromptDrawer:
             self._check()
 
     def _check(self) -> None:
-        if not self.run_cache.path(TICKET).exists():
+        if not (self.run_cache.folder / TICKET).exists():
             raise Outdated
 
 

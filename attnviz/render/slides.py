@@ -1,6 +1,5 @@
 """From a lesson to its slides: draw what the formats need, and hand that to their exporters."""
 
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -203,7 +202,7 @@ def _stills(
     for brief, stem, recorded, stills in _shown(played):
         files: dict[str, Path] = {}
         if key := stills.get(medium):
-            files[medium] = shutil.copyfile(run_cache.path(key), folder / f"{stem}.{medium}")
+            files[medium] = run_cache.save_as(key, folder / f"{stem}.{medium}")
         yield Slide(recorded.beat, brief.title, files, brief.theme.colours)
 
 
@@ -224,9 +223,7 @@ def _deck_slides(
     for (brief, stem, recorded, _), (area, keys) in zip(
         shown, deck_media(lesson, wanted, run_cache, options), strict=True
     ):
-        files = {
-            it: shutil.copyfile(run_cache.path(keys[it]), folder / f"{stem}.{it}") for it in keys
-        }
+        files = {it: run_cache.save_as(keys[it], folder / f"{stem}.{it}") for it in keys}
         beat = replace(recorded.beat, area=area) if need.bare else recorded.beat
         yield Slide(beat, brief.title, files, brief.theme.colours, area)
 

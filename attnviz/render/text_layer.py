@@ -94,7 +94,7 @@ def _figures(
     """For each frame, the figure's slices and the strip's ground. None means no change."""
     for count, key in frame_runs:
         if key:
-            segment: Segment = pickle.loads(run_cache.path(key).read_bytes())
+            segment: Segment = pickle.loads(run_cache.read(key))
             yield from ((it, segment.grounds.get(n)) for n, it in enumerate(segment.frames))
         else:
             yield from repeat((None, None), count)
@@ -106,7 +106,7 @@ def _texts(
     """For each frame, without end: the key of its line, the line and its opacity."""
     last = None
     for count, key in lines:
-        line = pickle.loads(run_cache.path(key).read_bytes()) if key else None
+        line = pickle.loads(run_cache.read(key)) if key else None
         fading = FADE_IN[:-1][:count] if key and key != last else ()
         for opacity in chain(fading, repeat(1.0, count - len(fading))):
             yield key, line, opacity

@@ -43,6 +43,8 @@ def render_video(
     recordings = read_recordings(lesson, places)
     speaker = Speaker(lesson) if voice else None
     with open_output(Path(folder), options.notify) as output:
+        if not (options.scenes or options.force):
+            output.start_reading("video")
         played, run_cache = produce(
             lesson, places, ("video",), output.scratch, options, with_text=True
         )

@@ -60,7 +60,7 @@ def _quizzes(lesson: Lesson, scratch: Path, notify: Callable[[str], None]) -> It
     for played in chapters:
         beats = [recorded.beat for recorded in played.recorded_beats]
         for beat, answer, stills in zip_longest(beats, beats[1:], played.stills):
-            slide = run_cache.path(stills["png"]).read_bytes() if "png" in stills else None
+            slide = run_cache.read(stills["png"]) if "png" in stills else None
             # A quiz that is played again is set again only if its slide has other numbers.
             if beat.choices and slide not in (seen := slides_seen[beat.scene, beat.name]):
                 seen.append(slide)

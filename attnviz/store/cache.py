@@ -18,6 +18,7 @@ from platformdirs import user_cache_path
 from attnviz.store.files import write_whole
 
 MAX_BYTES = 1_000_000_000
+_CHECKSUM_BYTES = 4
 
 
 def key_of(*parts: object) -> str:
@@ -35,21 +36,43 @@ def _folder() -> Path:
 
 def get(key: str) -> bytes | None:
     """The entry's data, or None if it is missing or damaged. This marks it as recently used."""
+    file = _folder() / key
     try:
-        entry = (_folder() / key).read_bytes()
+        entry = file.read_bytes()
     except OSError:
         return None
     with suppress(OSError):
-        os.utime(_folder() / key)
-    data = entry[4:]
-    return data if entry[:4] == _checksum(key, data) else None
+        os.utime(file)
+    data = data_of(entry)
+    return data if entry.startswith(_checksum(key, data)) else None
 
 
 def put(key: str, data: bytes) -> None:
     """Store the data if possible. A cache that cannot be written only makes later runs slower."""
     with suppress(OSError):
         _folder().mkdir(parents=True, exist_ok=True)
-        write_whole(_folder() / key, _checksum(key, data) + data)
+        write_whole(_folder() / key, entry_of(key, data))
+
+
+def link(key: str, target: Path) -> None:
+    """Make `target` hold the entry, unless that is missing or damaged.
+
+    It is a hard link, since a copy of a whole lecture's entries takes seconds to make and to
+    delete. Only on a disk that cannot link to the cache is it a copy.
+    """
+    if (data := get(key)) is not None:
+        try:
+            os.link(_folder() / key, target)
+        except OSError:
+            write_whole(target, entry_of(key, data))
+
+
+def entry_of(key: str, data: bytes) -> bytes:
+    return _checksum(key, data) + data
+
+
+def data_of(entry: bytes) -> bytes:
+    return entry[_CHECKSUM_BYTES:]
 
 
 def fetch(key: object, folder: Path) -> bool:
@@ -82,4 +105,4 @@ def trim() -> None:
 
 
 def _checksum(key: str, data: bytes) -> bytes:
-    return zlib.crc32(data, zlib.crc32(key.encode())).to_bytes(4)
+    return zlib.crc32(data, zlib.crc32(key.encode())).to_bytes(_CHECKSUM_BYTES)

@@ -5,12 +5,13 @@ import os
 import shutil
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from attnviz.errors import InputError, RenderError
+from attnviz.store.checksums import Checksums
 from attnviz.store.files import checksum, unused_path
 from attnviz.store.ledger import OURS, Entry, Ledger, read_ledger, saved_after_ledger
 from attnviz.store.transaction import Transaction
@@ -24,21 +25,28 @@ NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 class Output:
     """Files are made in `scratch`, and are moved into the folder together by `publish`."""
 
-    def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
+    def __init__(self, folder: Path, notify: Callable[[str], None], published: Checksums) -> None:
         self.folder = folder
         self.scratch = folder / OURS / "scratch"
         self.writing = folder  # the file that is being made, for the message if the disk fills up
         self._notify = notify
         self._transaction = Transaction(folder, folder / OURS / "replaced")
         self._staged: dict[str, Entry] = {}
-        self._recorded: dict[str, str | None] = {}  # the ledger's checksum of each published file
+        self._published = published  # the checksums of the files that are in the folder now
         self._checksums: dict[str, str] = {}  # of the staged files that are finished
         self._kept: set[str] = set()  # staged names whose published files are already right
+        self._recover()
+        self._ledger = read_ledger(folder)  # as the run found it
 
     def stage(self, name: str, kind: str, chapter: str | None = None) -> Path:
         """Give the path at which to write the file that will be published as `name`."""
         self._staged[name] = Entry(kind, chapter)
         return self._draft(name)
+
+    def start_reading(self, kind: str) -> None:
+        """Start to take the checksums of the published files of a kind, which are needed later."""
+        names = [name for name, entry in self._ledger.entries.items() if entry.kind == kind]
+        self._published.start(self.folder / name for name in names)
 
     def keep_if_unchanged(self, staged: Path, wanted: str) -> bool:
         """Leave the published file of this name in place, if attnviz wrote it with this checksum.
@@ -47,7 +55,8 @@ class Output:
         """
         name = self._name_of(staged)
         published = self.folder / name
-        if published.is_file() and self._recorded.get(name) == wanted == checksum(published):
+        is_recorded = name in self._ledger.entries and self._ledger.checksums.get(name) == wanted
+        if is_recorded and published.is_file() and self._published.of(published) == wanted:
             self._checksums[name] = wanted
             self._kept.add(name)
         return name in self._kept
@@ -101,8 +110,8 @@ class Output:
             self._notify(notice)
         return list(self._staged)
 
-    def recover(self) -> None:
-        """Undo a `publish` that did not finish, and make sure that the ledger can be read."""
+    def _recover(self) -> None:
+        """Undo a `publish` that did not finish, if there is one."""
 
         def move_away(name: str) -> None:
             copy = self._name_for_edited(name)
@@ -110,8 +119,6 @@ class Output:
             self._notify(self._edited_notice(name, copy))
 
         self._transaction.roll_back(move_away)
-        ledger = read_ledger(self.folder)
-        self._recorded = {name: ledger.checksums.get(name) for name in ledger.entries}
 
     def _name_of(self, staged: Path) -> str:
         return staged.relative_to(self._staged_path("")).as_posix()
@@ -165,7 +172,7 @@ class Output:
         at_risk = [
             name
             for name, successor in successors.items()
-            if checksum(self.folder / name) not in (successor, ledger.checksums.get(name))
+            if self._published.of(self.folder / name) not in (successor, ledger.checksums.get(name))
         ]
         certain = {*ledger.checksums, *saved_after_ledger(self.folder, ledger)}
         copies = {name: self._name_for_edited(name) for name in at_risk if name in certain}
@@ -203,7 +210,7 @@ class Output:
                 "If another program has it open, close it there."
             ) from error
         finally:
-            self.recover()
+            self._recover()
 
 
 def _folded(name: str) -> str:
@@ -214,21 +221,20 @@ def _folded(name: str) -> str:
 @contextmanager
 def open_output(folder: Path, notify: Callable[[str], None]) -> Iterator[Output]:
     """Hold the folder for one run. A second run on the same folder waits for the first."""
-    output = Output(folder.absolute(), notify)
-    lock = FileLock(output.scratch.with_name("lock"))
+    lock = FileLock((ours := folder.absolute() / OURS) / "lock")
     with ExitStack() as stack:
         try:
-            output.scratch.parent.mkdir(parents=True, exist_ok=True)
+            ours.mkdir(parents=True, exist_ok=True)
             stack.enter_context(lock.acquire(blocking=False))
         except Timeout:
             notify(f"Waiting for another attnviz to finish with {folder} …")
             stack.enter_context(lock.acquire())
         except OSError as error:
             raise InputError(f"{folder}: cannot be the output folder: {error.strerror}.") from error
+        output = Output(folder.absolute(), notify, stack.enter_context(closing(Checksums())))
         shutil.rmtree(output.scratch, ignore_errors=True)  # left by a run that was killed
         output.scratch.mkdir(exist_ok=True)
         stack.callback(shutil.rmtree, output.scratch, ignore_errors=True)
-        output.recover()
         try:
             yield output
         except OSError as error:

@@ -1,6 +1,6 @@
-"""One run's own copies of the cache entries that it uses.
+"""The cache entries that one run uses, in a folder of its own.
 
-Another run may trim or damage the shared cache at any time, and these copies stay.
+Another run may trim the shared cache at any time, and the entries in this folder stay.
 """
 
 from dataclasses import dataclass
@@ -19,13 +19,19 @@ class RunCache:
 
     def has(self, key: str) -> bool:
         """Whether the entry is here, once it has been fetched from the shared cache if need be."""
-        if not (self.force or self.path(key).exists()) and (data := cache.get(key)) is not None:
-            write_whole(self.path(key), data)
-        return self.path(key).exists()
+        file = self.folder / key
+        if not (self.force or file.exists()):
+            cache.link(key, file)
+        return file.exists()
 
     def keep(self, key: str, data: bytes) -> None:
-        write_whole(self.path(key), data)
+        write_whole(self.folder / key, cache.entry_of(key, data))
         cache.put(key, data)
 
-    def path(self, key: str) -> Path:
-        return self.folder / key
+    def read(self, key: str) -> bytes:
+        """The data of an entry that this run has kept, or has found with `has`."""
+        return cache.data_of((self.folder / key).read_bytes())
+
+    def save_as(self, key: str, file: Path) -> Path:
+        file.write_bytes(self.read(key))
+        return file

@@ -1,7 +1,9 @@
 """After each kind of change, only what uses it is redrawn, and the result equals a clean render."""
 
+import errno
 import os
 import random
+import shutil
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,7 @@ from attnviz.render import Options, draw_queue, fingerprint, render_slides, rend
 from attnviz.render.run import plan_lesson
 from attnviz.stage.animations import Sweep
 from attnviz.store import cache
+from attnviz.store.run_cache import RunCache
 from tests.lessons import OWN, ROOT, SHORT, contents, own_scene
 
 pytestmark = pytest.mark.usefixtures("no_workers")
@@ -230,6 +233,24 @@ def test_the_cache_drops_what_was_used_longest_ago(monkeypatch, cache_folder):
     cache.put("c", bytes(1000))
     cache.trim()
     assert [bool(cache.get(key)) for key in "abc"] == [True, False, True]
+
+
+@pytest.mark.parametrize("can_link", [True, False])
+def test_a_run_keeps_its_entries_when_the_cache_is_emptied(
+    tmp_path, monkeypatch, cache_folder, can_link
+):
+    def refuse(*paths):
+        raise OSError(errno.EXDEV, "The output folder is on another disk")
+
+    if not can_link:
+        monkeypatch.setattr(os, "link", refuse)
+    cache.put("a", b"frames")
+    (folder := tmp_path / "run").mkdir()
+    run_cache = RunCache(folder)
+    assert run_cache.has("a")
+    assert (folder / "a").samefile(cache_folder / "a") == can_link
+    shutil.rmtree(cache_folder)
+    assert run_cache.read("a") == b"frames"
 
 
 def test_a_cache_that_cannot_be_written_is_no_failure(run, write, cache_folder):

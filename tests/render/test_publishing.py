@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from attnviz.errors import InputError, RenderError
+from attnviz.store.files import checksum
 from attnviz.store.ledger import LEDGER
 from attnviz.store.output import open_output
 from tests.lessons import contents
@@ -95,6 +96,18 @@ class TestAfterAKill:
         killed_before(move, tmp_path, monkeypatch, edits={"lesson.mp4": b"mine"})
         publish(tmp_path, SECOND)
         assert contents(tmp_path) == SECOND | {"lesson.edited.mp4": b"mine"}
+
+
+def test_a_file_that_is_edited_after_a_run_has_read_it_is_still_kept(tmp_path):
+    publish(tmp_path, FIRST)
+    with open_output(tmp_path, print) as output:
+        output.start_reading("video")
+        staged = output.stage("gone.srt", "video")
+        assert output.keep_if_unchanged(staged, checksum(tmp_path / "gone.srt"))  # all are read now
+        (tmp_path / "lesson.mp4").write_bytes(b"my own cut")
+        output.stage("lesson.mp4", "video").write_bytes(b"new")
+        output.publish(["video"])
+    assert (tmp_path / "lesson.edited.mp4").read_bytes() == b"my own cut"
 
 
 def test_a_file_where_a_folder_must_go(tmp_path):
