@@ -54,14 +54,17 @@ class Directions(LessonScene):
         self.beat("step", **self.facts, **analogy.facts())
         plane = Slice()
         start, end = (self.point(plane, analogy, row) for row in (START, END))
-        step = plane.vector(analogy.step, tail=analogy.words.take(START))
+        step = plane.vector(analogy.step, tail=analogy.words.take(START), to_a_word=True)
         sum_, meaning = fig.Text(self.label("difference"), size=56), self.note("meaning")
         self.show(self.beside(plane, sum_, meaning), start, end, Later(step, sum_, meaning))
         self.cue("step").also(step, sum_).cue("meaning").also(meaning, tempo=Tempo.STEADY)
 
     def take_it_again(self, analogy: AnalogyTables, *, works: bool) -> None:
         plane, words = Slice(reach=[analogy.words, analogy.landing]), analogy.words
-        step, again = (plane.vector(analogy.step, tail=words.take(row)) for row in (START, OTHER))
+        step, again = (
+            plane.vector(analogy.step, tail=words.take(row), to_a_word=True)
+            for row in (START, OTHER)
+        )
         pair = [self.point(plane, analogy, row) for row in (START, END)]
         other, nearest = (
             self.point(plane, analogy, OTHER),

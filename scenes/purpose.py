@@ -26,6 +26,7 @@ from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
 from attnviz.tables.purpose import PurposeTables, chief_name
 
 MINOR_KEYS = 2  # that are named on the plane, besides those of the two rivals
+MOST_LINED_UP = 8  # rows; beside a longer embedding, a key's few bars would be too thin
 ROLES = ("query", "key", "value")
 
 
@@ -156,9 +157,9 @@ class Purpose(LessonScene):
             column = column.but(rows=t.d_model)  # it is added to a word, so it has those features
         if table is t.x:
             column = column.but(role="positive")
-        return fig.Chart(
-            column.but(digits=False), reach=[it.across(word) for it in (t.x, t.k, t.v)]
-        )
+        reach = [it.across(word) for it in (t.x, t.k, t.v)]
+        rows = t.d_model.length if t.d_model.length <= MOST_LINED_UP else 0
+        return fig.Chart(column.but(digits=False), reach=reach, room_for=rows)
 
     def turn_the_query(self) -> None:
         t, ending = self.t, self.ending_for_the_rival()

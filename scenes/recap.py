@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from attnviz.illustrations.gathering import Gathering
-from attnviz.illustrations.move import Move
 from attnviz.illustrations.path import Path, note_on
 from attnviz.illustrations.web import Web
+from attnviz.illustrations.word_move import WordMove
 from attnviz.stage import (
     PX,
     Box,
@@ -144,16 +144,16 @@ class Recap(LessonScene):
 
     def retell_the_story(self) -> None:
         t = self.story
-        move = Move(t, self.label)
+        move = WordMove(t, self.label)
         below, weights = Gathering(move.sentence), t.shares()
         self.show(below.picture, below.gatherer)
         self.cue("asks").also(below.note(self.label("asking"), -1, 1, "query"), tempo=Tempo.QUICK)
         self.cue("offers").also(below.lines(weights, "key"), tempo=Tempo.STEADY)
         self.cue("hands").also(below.parcels(weights, 0), tempo=Tempo.QUICK)
         self.vary(lambda way: below.parcels(weights, way), 0, 1, Tempo.SLOW)
-        self.cue("add").show(move.gathered(), tempo=Tempo.STEADY)
-        self.cue("moves").vary(move.traveller, 0, 1, Tempo.SLOW)
-        self.also(move.arrival, tempo=Tempo.QUICK)
+        self.cue("add").show(move.with_message(), tempo=Tempo.STEADY)
+        self.cue("moves").vary(move.moving_word, 0, 1, Tempo.SLOW)
+        self.also(move.name_after, tempo=Tempo.QUICK)
 
     def close(self) -> None:
         self.beat("sources", **self.head)

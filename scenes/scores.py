@@ -44,6 +44,7 @@ from attnviz.tables.scores import (
 
 STOPS = {"along": 30, "across": 90, "against": 150}  # degrees from the query
 SHORT_KEY, LONG_KEY = 1.4, 2.0
+MOST_IN_A_LINE = 7  # words; with more, Kᵀ stands over the scores, and shares their columns
 WORKED = 2  # how many of the example's scores are worked out in full
 
 
@@ -175,15 +176,20 @@ class Scores(ExampleScene):
         self.beat("question", **self.by_hand)
         self.show(asking, fig.Space(width=5), offering, tempo=Tempo.STEADY)
         self.cue("meet").also(meetings([follow], "focus", 5))
-        self.cue("itself").also(meetings([i for i in everyone if i != follow], "muted", 2))
+        self.cue("itself").also(meetings([i for i in everyone if i != follow], "faint", 2))
 
     def transpose_the_keys(self) -> None:
         t = self.t
         q, k, turned = (sketched(self.run, it) for it in (t.q, t.k, t.k_transposed))
-        product: fig.Shown = ["=", sketched(self.run, t.scores).bare.but(show_shape=False).empty]
         self.beat("transpose").show(q, fig.Space(width=5), k, tempo=Tempo.QUICK)
-        operands = q.but(show_shape=False), "×", turned.but(show_shape=False)
-        self.cue("row").show(operands, Later(product))
+        empty = sketched(self.run, t.scores).bare.empty
+        q, turned, scores = (it.but(show_shape=False) for it in (q, turned, empty))
+        product: fig.Shown = ["=", scores]
+        picture: fig.Shown = [q, "×", turned, Later(product)]
+        if t.words.length > MOST_IN_A_LINE and t.head.d_k < t.words.length / 2:
+            product = scores.but(title_below=True, column_labels=False)
+            picture = Rows([None, turned], [q.but(title_below=True), Later(product)])
+        self.cue("row").show(picture)
         self.cue("product").also(product, tempo=Tempo.STEADY)
 
     def fill_the_grid(self) -> None:

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from attnviz.illustrations.gathering import Gathering
-from attnviz.illustrations.move import Move
 from attnviz.illustrations.wiring import NARROW, WIDE, Upright, Wiring
+from attnviz.illustrations.word_move import WordMove
 from attnviz.stage import (
     Box,
     Drawable,
@@ -74,17 +74,17 @@ class Update(LessonScene):
     def move_the_word(self) -> None:
         t, passage = self.t, self.run.passage
         self.beat("move", rigged=not passage.drawn_matrices[0], **t.movement())
-        move = Move(t, self.label)
+        move = WordMove(t, self.label)
         whole, names = move.values(0), move.names_of_values()
-        self.show(move.offered(Later(whole, names)), tempo=Tempo.STEADY)
+        self.show(move.with_values(Later(whole, names)), tempo=Tempo.STEADY)
         self.cue("values").also(whole, names, tempo=Tempo.STEADY)
         self.cue("shrink").also(without=names, tempo=Tempo.QUICK)
         self.vary(move.values, 0, 1, Tempo.SLOW)
         self.cue("chain").vary(move.values, 1, 2, Tempo.QUICK)
         formula = move.plane.note(fig.Formula(self.label("formula"), size=52))
-        self.show(move.gathered(formula), tempo=Tempo.STEADY)
-        self.cue("moves").vary(move.traveller, 0, 1, Tempo.SLOW)
-        self.also(move.arrival, tempo=Tempo.QUICK).cue("every").also(formula)
+        self.show(move.with_message(formula), tempo=Tempo.STEADY)
+        self.cue("moves").vary(move.moving_word, 0, 1, Tempo.SLOW)
+        self.also(move.name_after, tempo=Tempo.QUICK).cue("every").also(formula)
 
     def widen_a_narrow_output(self) -> None:
         """Only shapes are drawn, since this head's own output fits as it is."""

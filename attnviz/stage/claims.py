@@ -20,7 +20,7 @@ from attnviz.notation.rich import plain
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, leaves
 from attnviz.stage.marks import Thing
-from attnviz.stage.shapes import STROKE_PER_PX
+from attnviz.stage.shapes import STROKE_PER_PX, stopping_short
 from attnviz.stage.text.text import Glyphs
 
 TOLERANCE = 1.5 * PX
@@ -236,16 +236,21 @@ class Reaches(NamedTuple):
     scale: float | Array  # or one for each axis
     tip: Array
     tail: Array | None
+    short_by: float = 0  # pixels, for an arrow that points at a dot
 
     def fault(self, leaf: Mobject, box: Box) -> str | None:
         origin = np.array([self.axes.points[0, 0], self.axes.points[-1, 1]])
         tip = origin + self.tip * self.scale
         ends = [(box.centre[:2], tip)]
-        if self.tail is not None and math.hypot(*(self.tip - self.tail) * self.scale) >= 4 * PX:
-            corners = leaf.points[::4, :2]
-            drawn_tail = (corners[0] + corners[-1]) / 2
-            drawn_tip = corners[np.linalg.norm(corners - drawn_tail, axis=1).argmax()]
-            ends = [(drawn_tip, tip), (drawn_tail, origin + self.tail * self.scale)]
+        if self.tail is not None:
+            tail = origin + self.tail * self.scale
+            tip = stopping_short(tail, tip, self.short_by)
+            ends = [(box.centre[:2], tip)]
+            if math.dist(tail, tip) >= 4 * PX:  # a shorter arrow is drawn as a dot
+                corners = leaf.points[::4, :2]
+                drawn_tail = (corners[0] + corners[-1]) / 2
+                drawn_tip = corners[np.linalg.norm(corners - drawn_tail, axis=1).argmax()]
+                ends = [(drawn_tip, tip), (drawn_tail, tail)]
         if all(math.dist(*pair) <= TOLERANCE for pair in ends):
             return None
         kind = "dot" if self.tail is None else "arrow"

@@ -85,8 +85,13 @@ class Shape(Uncoloured):
                 rgbas[0, :3] = self._dimmed(rgbas[0, :3])
 
     def _dimmed(self, rgb: Array) -> Array:
+        """It is also made greyer, since a dark orange or yellow would look brown."""
         behind = colour("background")
-        return behind + (rgb - behind) * (0.1 if self.z_index <= Layer.CELL else 0.35)
+        own, grey = rgb - behind, colour("muted") - behind
+        if self.z_index <= Layer.CELL:
+            return behind + 0.1 * own
+        as_strong = np.linalg.norm(own) / max(float(np.linalg.norm(grey)), 1e-6)
+        return np.asarray(behind + 0.2 * own + 0.15 * as_strong * grey)
 
 
 def dim(*things: Drawable, dimmed: bool = True) -> Drawable:
@@ -209,6 +214,12 @@ def arrow(
     return tag(Shape(points, fill=role, layer=layer), entrance=growing(start))
 
 
+def stopping_short(start: Array, end: Array, pixels: float) -> Array:
+    """The point so many pixels before `end`, but at least two thirds of the way from `start`."""
+    length = float(np.linalg.norm(end - start))
+    return end + (start - end) * min(1 / 3, pixels * PX / (length or 1))
+
+
 def arc(start: Array, end: Array, height: float, role: Paint, width: float) -> Shape:
     """An arch from one word to another."""
     rise = np.array([0, height * 4 / 3, 0])
@@ -221,8 +232,10 @@ def arc(start: Array, end: Array, height: float, role: Paint, width: float) -> S
 
 def loop(start: Array, height: float, role: Paint, width: float = 4, lean: float = 0) -> Shape:
     """A loop from a word back to itself. It leans `lean` radians to the right."""
-    rising = np.array([-0.01, -0.42 + 0.5j, -0.4 + 1j, 1j])
-    petal = height * np.hstack([rising, -rising[::-1].conj()]) * np.exp(-1j * lean)
+    rising = np.array([0, -0.08 + 0.17j, -0.3 + 0.42j, -0.3 + 0.7j])
+    crown = 0.7j + 0.3 * np.array([-1, -1 + _QUARTER_CIRCLE * 1j, -_QUARTER_CIRCLE + 1j, 1j])
+    half = np.hstack([rising, crown])
+    petal = height * np.hstack([half, -half[::-1].conj()]) * np.exp(-1j * lean)
     points = start + np.column_stack([petal.real, petal.imag, np.zeros(len(petal))])
     return tag(Shape(points, stroke=role, width=width), entrance=TRACE)
 

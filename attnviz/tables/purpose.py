@@ -12,8 +12,6 @@ from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.head import Names, RunTables, name_of
 
-SHAPE, FLATTEST = 2.4, 0.4  # a journey's width over its height, and the most that it is squeezed
-
 
 class PurposeTables(RunTables):
     """A head whose followed word can have its query turned, by an amount from 0 to 1.
@@ -165,36 +163,32 @@ class PurposeTables(RunTables):
         return table.across(self.follow).but(rows=rows)
 
 
-class Journey:
-    """The followed word's move in its first two numbers, squeezed upwards to fill a wide plane.
+class MoveTables:
+    """How the followed word moves, as its shrunken values are added to it one after another.
 
-    `senders` are the words that have a value, from the one that adds most. `bounds` holds every
-    point that is passed on the way.
+    `senders` are the words whose values are not zero, from the one that adds most.
     """
 
     def __init__(self, t: PurposeTables) -> None:
-        words, values, pieces = (it.flat.values for it in (t.x, t.v, t.pieces(t.follow)))
-        order = t.pieces(t.follow).flat.longest_rows
-        self.senders = [i for i in order if values[i].any()]
-        start, before = words[t.follow], np.zeros_like(pieces)
-        before[order] = pieces[order].cumsum(axis=0) - pieces[order]
-        points = np.vstack([words[t.rivals], start, start + values, start + before + pieces])
-        wide, high = np.ptp([*points, (0, 0)], axis=0)
-        squeeze = np.array([1, np.clip(wide / SHAPE / (high or 1), FLATTEST, 1)])
-        self.bounds, self.words = Table.of(points * squeeze), Table.of(words * squeeze, t.words)
-        self._start, self._values, self._pieces, self._before = (
-            it * squeeze for it in (start, values, pieces, before)
-        )
-        self.step = Table.of([self._pieces.sum(axis=0)])
+        self._t, pieces = t, t.pieces(t.follow).flat
+        order, ordered = pieces.longest_rows, pieces.values[pieces.longest_rows]
+        self.senders = [i for i in order if t.v.flat.values[i].any()]
+        self._earlier = np.zeros_like(pieces.values)  # for each word, the sum of those before it
+        self._earlier[order] = ordered.cumsum(axis=0) - ordered
 
-    def at(self, way: float) -> Table:
-        """Where the word is, from 0 before its message is added to 1 after."""
-        return Table.of([self._start + way * self.step.values[0]])
+    def words(self, way: float) -> Table:
+        """Where the words are, from 0 before their messages are added to 1 after."""
+        return self._t.x.towards(self._t.moved, way)
 
-    def arrows(self, way: float) -> tuple[Table, Table]:
-        """The values and their tails: whole at 0, shrunk at 1, and laid tip to tail at 2."""
-        arrows = self._values + min(way, 1) * (self._pieces - self._values)
-        return Table.of(arrows), Table.of(self._start + max(way - 1, 0) * self._before)
+    def tails(self, way: float) -> Table:
+        """Where each value's arrow starts: at the word for 0, and on the one before it for 1."""
+        return Table.of(self._t.x.flat.values[self._t.follow] + way * self._earlier)
+
+    @property
+    def tips(self) -> Table:
+        """Every point that a value's arrow reaches, whole or once it is shrunk and in its place."""
+        whole = self.tails(0).values + self._t.v.flat.values
+        return Table.of([*whole, *self.tails(1).values + self._t.sent(1).flat.values])
 
 
 def chief_name(table: Table, row: int) -> Rich:

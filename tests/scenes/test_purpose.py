@@ -6,7 +6,7 @@ import pytest
 from attnviz.lesson import load_lesson
 from attnviz.lesson.computed.attention import trace_passage
 from attnviz.render.run import faults_of
-from attnviz.tables.purpose import Journey, PurposeTables
+from attnviz.tables.purpose import MoveTables, PurposeTables
 from tests.playing import beats_of, played
 
 # "it" is [0, 1], so its query is the second row of W_Q. Each key is the word's own vector.
@@ -86,13 +86,12 @@ def test_the_turned_query_and_the_moved_word_agree_with_a_calculation_by_hand(wr
 
 def test_the_shrunken_values_run_tip_to_tail_from_the_word_to_where_it_moves():
     t = PurposeTables(lambda _: (), trace_passage(load_lesson("attention").sections["purpose"]))
-    journey = Journey(t)
-    squeeze = journey.words.values[t.follow] / t.x.values[t.follow, :2]
-    arrows, tails = (it.values[journey.senders] for it in journey.arrows(2))
-    assert tails[0] == pytest.approx(t.x.values[t.follow, :2] * squeeze)
+    move = MoveTables(t)
+    arrows, tails = (it.flat.values[move.senders] for it in (t.sent(1), move.tails(1)))
+    assert tails[0] == pytest.approx(t.x.values[t.follow, :2])
     assert tails[1:] == pytest.approx((tails + arrows)[:-1])
-    assert tails[-1] + arrows[-1] == pytest.approx(t.moved.values[t.follow, :2] * squeeze)
-    assert journey.at(1).values[0] == pytest.approx(tails[-1] + arrows[-1])
+    assert tails[-1] + arrows[-1] == pytest.approx(t.moved.values[t.follow, :2])
+    assert move.words(1).flat.values[t.follow] == pytest.approx(tails[-1] + arrows[-1])
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ class Chart(Figure[bars.Chart]):
 
     The rows are those of the first table, or `rows`. Each panel has a scale of its own, with room
     for the tables in `reach`. With `one_scale` they share one, so that their bars compare.
+    `room_for` leaves room for that many rows, so that they line up with a longer chart's beside it.
     """
 
     def __init__(
@@ -36,17 +37,21 @@ class Chart(Figure[bars.Chart]):
         reach: Sequence[Table] = (),
         one_scale: bool = False,
         size: float = Size.LARGE,
+        room_for: int = 0,
     ) -> None:
         given = [table for table in tables if table]
         self._tables, self._size, self._rows = tables, size, rows or given[0].rows
         self._reach = _values([*reach, *given] if one_scale else reach)
+        self._room_for = max(room_for, self._rows.length)
         self.share = 0.4 + 0.6 * len(tables)
 
     def extent(self, room: Box) -> Extent:
-        height = bars.HEADING + self._rows.length * bars.ROW_HEIGHTS[1]
+        height = bars.HEADING + self._room_for * bars.ROW_HEIGHTS[1]
         return Extent(WIDEST_PANEL * (len(self._tables) + 0.4), height)
 
     def draw(self, box: Box) -> bars.Chart:
+        unused = (box.height - bars.HEADING) * (1 - self._rows.length / self._room_for)
+        box = box._replace(bottom=box.bottom + unused)
         chart = bars.Chart(box, self._rows, len(self._tables), size=self._size)
         tables = enumerate(self._tables)
         chart.bars = [bars.Bars.of(chart, at, table, self._reach) for at, table in tables if table]

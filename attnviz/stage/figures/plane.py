@@ -18,6 +18,8 @@ from attnviz.stage.shapes import BRIGHT_GLOW, glow
 from attnviz.stage.step import InTurn
 from attnviz.stage.widgets import plane
 
+WORD_RADIUS = 16  # pixels
+
 
 @dataclass(frozen=True, eq=False)
 class Plane(Figure[plane.Plane]):
@@ -25,12 +27,14 @@ class Plane(Figure[plane.Plane]):
 
     Its parts are rows of tables, of which a wider one gives its first two columns. Tables in
     `reach` are given room without being drawn, which keeps one scale from picture to picture.
+    Where angles do not matter, a `flattest` under 1 lets the upright scale shrink to that share.
     """
 
     axes: Sequence[Content] = ()
     _: KW_ONLY
     title: Content = ""
     reach: Sequence[Table] = ()
+    flattest: float = 1
     _points: Sequence[Array] = ()
     share = 1.6
 
@@ -39,7 +43,9 @@ class Plane(Figure[plane.Plane]):
 
     def draw(self, box: Box) -> plane.Plane:
         points = [np.zeros(2), *self._points, *(table.flat.values for table in self.reach)]
-        return plane.Plane(box, np.vstack(points), rich(self.title), axes=self.axes[:2])
+        return plane.Plane(
+            box, np.vstack(points), rich(self.title), axes=self.axes[:2], flattest=self.flattest
+        )
 
     def vector(
         self,
@@ -49,12 +55,17 @@ class Plane(Figure[plane.Plane]):
         *,
         tail: Table | None = None,
         role: str = "",
+        to_a_word: bool = False,
     ) -> Part:
-        """A row as an arrow. It starts at the origin, or at the same row of `tail`."""
+        """A row as an arrow. It starts at the origin, or at the same row of `tail`.
+
+        An arrow `to_a_word` stops at the edge of that word's dot, so that its tip is seen.
+        """
+        short_by = WORD_RADIUS + 4 if to_a_word else 0
         flat = table.flat
         start = np.zeros(2) if tail is None else core_row(tail.flat, row)
         return Part(
-            lambda drawn: drawn.vector(flat, row, width, tail=start, role=role),
+            lambda drawn: drawn.vector(flat, row, width, tail=start, role=role, short_by=short_by),
             self,
             reach=[start, start + flat.values[row]],
         )
@@ -88,7 +99,7 @@ class Plane(Figure[plane.Plane]):
 
         When the same word is next shown at another point, it travels there.
         """
-        point = self.point(table, row, 9 if minor else 16, role=role, glows=not minor)
+        point = self.point(table, row, 9 if minor else WORD_RADIUS, role=role, glows=not minor)
         size, name = Size.BODY if minor else 52, table.rows.name(row)
         label = self.name(table, row, name, size=size, role=role, bold=role == "focus")
         return [named(point, "point of", name[0].key), label]

@@ -28,11 +28,12 @@ CODE_FONT = "DejaVu Sans Mono"  # and so does this
 SYMBOL_SIZE = 1.22  # ems; the letters of that font are small for their size
 LEANING = "FKMNPTUVXY"  # italic capitals that lean into whatever follows them
 _LONE_LETTER = re.compile(r"(?<![^\W\d])[A-Za-z](?![^\W\d])")
+_APOSTROPHE = re.compile(r"(?<=[^\W\d])'(?=[^\W\d])")  # inside a word, it is drawn curled
 _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
 _UNASSIGNED = "\u0378"
 _PREAMBLE = f"""
 #set page(width: auto, height: auto, margin: 0pt, fill: none)
-#set text(size: {EM}pt, weight: 500, overhang: false, ligatures: false,
+#set text(size: {EM}pt, weight: 400, overhang: false, ligatures: false,
   features: (calt: 0), top-edge: {CAP_HEIGHT}em, bottom-edge: "baseline")
 #set par(leading: {LINE_PITCH - CAP_HEIGHT}em, linebreaks: "simple")
 #set sub(typographic: false, size: 0.72em, baseline: 0.2em)
@@ -172,7 +173,8 @@ def _markup(index: int, span: Span) -> str:
     Its colour is its index, by which its outlines are found in Typst's output.
     """
     text = re.sub(r"\s", " ", span.text)
-    options = ", weight: 700" * span.bold + ', number-width: "tabular"' * (span.value is not None)
+    text = text if span.code else _APOSTROPHE.sub("’", text)
+    options = ", weight: 600" * span.bold + ', number-width: "tabular"' * (span.value is not None)
     options += f", font: {quoted(CODE_FONT)}" * span.code
     body = f"inline(${read_latex(span.latex).typst}$)" if span.latex else quoted(text)
     if span.math and not span.latex:

@@ -26,6 +26,7 @@ from attnviz.stage.shapes import (
     line,
     polygon_points,
     segments,
+    stopping_short,
     tile,
 )
 from attnviz.stage.text.text import Align, Text
@@ -44,12 +45,22 @@ LEADER_FROM = 45 * PX  # a label this far from its point is joined to it by a li
 
 
 class Plane:
-    """A plane with one scale on both axes, so that angles are true. Draw its labels last."""
+    """A plane for points and arrows. Draw its labels last.
+
+    Both axes have one scale, so that angles are true. Where angles do not matter, `flattest` lets
+    the upright scale be as little as that share of the level one, and the grid shows by how much.
+    """
 
     def __init__(
-        self, box: Box, points: ArrayLike, title: Rich = (), *, axes: Sequence[Content] = ()
+        self,
+        box: Box,
+        points: ArrayLike,
+        title: Rich = (),
+        *,
+        axes: Sequence[Content] = (),
+        flattest: float = 1,
     ) -> None:
-        self.box = box
+        self.box, self._flattest = box, flattest
         data = np.vstack([np.asarray(points), ORIGIN])
         heading = Text(title, size=30, role="muted", align="left", width=box.width - 0.4)
         self._ink: list[Array] = [np.zeros((0, 2))]  # points along everything drawn so far
@@ -71,9 +82,10 @@ class Plane:
         self._backdrop += self._axis_names(axes, data)
 
     def _fit(self, points: Array, room: Box) -> None:
-        low, high = points.min(axis=0), points.max(axis=0)
-        self._centre, self._middle = room.centre, (low + high) / 2
-        self._scale = 1 / (((high - low) / (room.width, room.height)).max() or 1 / room.height)
+        self._centre, self._middle = room.centre, (points.min(axis=0) + points.max(axis=0)) / 2
+        wide, high = np.ptp(points, axis=0) / (room.width, room.height)
+        level = max(wide, high * self._flattest) or 1 / room.height
+        self._scale = 1 / np.array([level, max(level, high)])
 
     def _dots(self, points: Array) -> list[Box]:
         """The room that each point will take, if it is drawn as a large dot."""
@@ -91,13 +103,22 @@ class Plane:
         return self.at(ORIGIN)
 
     def arrow(
-        self, tip: ArrayLike, role: Paint, width: float = 6, tail: ArrayLike = ORIGIN
+        self,
+        tip: ArrayLike,
+        role: Paint,
+        width: float = 6,
+        tail: ArrayLike = ORIGIN,
+        *,
+        short_by: float = 0,
     ) -> Shape:
-        self._occupy(self.at(tail), self.at(tip))
-        self._arrows.append((self.at(tail), self.at(tip)))
-        shape = arrow(self.at(tail), self.at(tip), role, width)
+        """An arrow. It stops `short_by` so many pixels, where a dot would hide its tip."""
+        start, end = self.at(tail), self.at(tip)
+        self._occupy(start, end)
+        self._arrows.append((start, end))
+        shape = arrow(start, stopping_short(start, end, short_by), role, width)
         self._ink.append(shape.points[:, :2])
-        return claim(shape, Reaches(self._axes, self._scale, np.asarray(tip), np.asarray(tail)))
+        ends = np.asarray(tip), np.asarray(tail)
+        return claim(shape, Reaches(self._axes, self._scale, *ends, short_by))
 
     def vector(
         self,
@@ -107,10 +128,12 @@ class Plane:
         *,
         tail: ArrayLike = ORIGIN,
         role: Paint = "",
+        short_by: float = 0,
     ) -> Shape:
         """A row of a table as an arrow, which travels when it is next drawn anywhere."""
         paint = table.role if isinstance(role, str) and not role else role
-        shape = self.arrow(core_row(table, row) + np.asarray(tail), paint, width, tail)
+        tip = core_row(table, row) + np.asarray(tail)
+        shape = self.arrow(tip, paint, width, tail, short_by=short_by)
         return _tag_row(shape, "arrow", table, row)
 
     def chain(self, table: Table, width: float = 6, *, role: Paint = "") -> list[Shape]:
@@ -264,16 +287,16 @@ class Plane:
             for name, places in zip(names, of_each_axis, strict=False)
         )
         texts = min(itertools.product(*(it for it in choices if it[0].pieces)), key=drawbacks)
-        self._taken += [Box.around(text).inset(-4 * PX) for text in texts]
+        self._taken += [Box.around(text).inset(-24 * PX, -4 * PX) for text in texts]
         return list(texts)
 
     def _rules(self) -> list[Shape]:
         """Grid lines at a round step, then the two axes."""
-        step = round_step(0.6 / self._scale) * self._scale
+        dx, dy = round_step(0.6 / self._scale.min()) * self._scale
         box, (x, y, _) = self.box, self.origin
         inner = box.inset(12 * PX)
-        xs = np.arange(x - (x - inner.left) // step * step, inner.right, step).tolist()
-        ys = np.arange(y - (y - inner.bottom) // step * step, inner.top, step).tolist()
+        xs = np.arange(x - (x - inner.left) // dx * dx, inner.right, dx).tolist()
+        ys = np.arange(y - (y - inner.bottom) // dy * dy, inner.top, dy).tolist()
 
         def rules(across: list[float], down: list[float], role: Paint, width: float) -> Shape:
             starts = [(at, box.bottom) for at in across] + [(box.left, at) for at in down]

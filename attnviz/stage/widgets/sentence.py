@@ -14,7 +14,7 @@ from attnviz.stage.shapes import Paint, Shape, arc, dim, loop, outline, tile
 from attnviz.stage.text.text import SMALLEST, Text, ems
 from attnviz.stage.widgets.grid import ellipsis
 
-LOOP_HEIGHT, LOOP_LEAN = 130 * PX, 0.55  # the lean is in radians
+LOOP_HEIGHT, LOOP_LEAN = 150 * PX, 0.55  # the lean is in radians
 CHIP_PADDING, CHIP_HEIGHT, CHIP_GAP = 0.7, 1.8, 0.22  # ems
 
 
