@@ -4,7 +4,7 @@ from functools import partial
 from math import exp, log
 
 from attnviz.core import GPT2
-from attnviz.illustrations.writing import Cache, Loop, Store, Triangle
+from attnviz.illustrations.writing import Cache, Store, Triangle, WritingLoop
 from attnviz.stage import Gap, LessonScene, Table, Tempo, arithmetic, rich
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
@@ -40,7 +40,7 @@ class Generate(LessonScene):
         self.beat("again", **self.block.origin, **self.block.setting)
         for round_, cue in enumerate(("write", "again", "once_more")):
             last, choice = self.writing.rounds[round_].follow, self.writing.choice(round_)
-            loop = partial(Loop, self.writing.words(ROUNDS), last, self.label("model"))
+            loop = partial(WritingLoop, self.writing.words(ROUNDS), last, self.label("model"))
             if round_:
                 self.cue(cue)
             self.show(loop(), tempo=Tempo.STEADY).show(loop(choice), tempo=Tempo.STEADY)

@@ -20,7 +20,7 @@ from attnviz.stage import (
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
-from attnviz.tables.heads import SHOWN, HeadsTables, Update
+from attnviz.tables.heads import SHOWN, HeadsTables, WordUpdate
 
 HEADS = range(SHOWN)
 SHORT = 20  # letters; two longer sentences would not be legible side by side
@@ -104,7 +104,7 @@ class Heads(LessonScene):
         self.show(self.lanes(lambda head: self.messages[head]), tempo=Tempo.STEADY)
         self.cue("word").show(Column(self.lanes(lambda head: None), self.joined))
 
-    def move_the_word(self, update: Update, name: fig.Text) -> None:
+    def move_the_word(self, update: WordUpdate, name: fig.Text) -> None:
         t, change = self.t, update.change.named(self.label("mixed"))
         it, sources, wires = self.wire_up(update)
         title = it.title(self.label("wires"))
@@ -129,7 +129,7 @@ class Heads(LessonScene):
         parts = sources, wires, title, it.plus, it.equals
         self.cue("name").show(Column(name, it.picture), parts, formula=self.formula)
 
-    def wire_up(self, update: Update) -> tuple[Wiring, list[fig.Part], fig.Part]:
+    def wire_up(self, update: WordUpdate) -> tuple[Wiring, list[fig.Part], fig.Part]:
         """If one head's wires have been sketched, that sketch gains a head and keeps its word."""
         t, is_sketch = self.t, self.comes_after("update_widen") and self.facts["pair"]
         numbers: list[Table | int] = [t.joined, *on_one_scale(update.change, t.own, update.moved)]

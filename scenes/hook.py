@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from attnviz.illustrations.head_grid import HeadGrid
-from attnviz.illustrations.word_line import DrawnLine, WordLine, along
+from attnviz.illustrations.word_line import DrawnWordLine, WordLine, along
 from attnviz.stage import (
     PX,
     Axis,
@@ -159,10 +159,10 @@ class Hook(LessonScene):
         link = None if meant is None else line.link(self.follow, meant, self.roles[meant])
         return line, [line, link, line.part(partial(self.equation, meant if linked else None))]
 
-    def reply(self, meant: int | None, line: DrawnLine) -> Drawable:
+    def reply(self, meant: int | None, line: DrawnWordLine) -> Drawable:
         return self.equation(meant, line, inside_the_model(line).rows(5, 1, gap=0)[0])
 
-    def equation(self, meant: int | None, line: DrawnLine, box: Box | None = None) -> Drawable:
+    def equation(self, meant: int | None, line: DrawnWordLine, box: Box | None = None) -> Drawable:
         """The word that is meant comes down out of the sentence."""
         left, sign, right = (box or line.below).columns(5.8, 1.2, 8.2, gap=0)
         answer = write(right, self.name(meant) or "?", size=120, bold=True, align="left")
@@ -174,13 +174,13 @@ class Hook(LessonScene):
     def doubts(self, line: WordLine) -> Shown:
         return [line.doubt(self.follow, i, role) for i, role in self.roles.items()]
 
-    def sources(self, line: DrawnLine) -> list[shapes.Shape]:
+    def sources(self, line: DrawnWordLine) -> list[shapes.Shape]:
         """A thin arch to the followed word from every other."""
         others = (i for i in line.row.shown if i != self.follow)
         arches = [line.arch(i, self.follow, tint("focus", 0.55), 3) for i in others]
         return [arch.set_z_index(shapes.Layer.CELL) for arch in arches]
 
-    def borrowings(self, way: float, line: DrawnLine) -> Drawable:
+    def borrowings(self, way: float, line: DrawnWordLine) -> Drawable:
         """Sparks that run along those arches. There are none left at 0 or at 1."""
         sparks = []
         for n, arch in enumerate(self.sources(line)):
@@ -190,14 +190,14 @@ class Hook(LessonScene):
                     sparks.append(shapes.disc(along(arch, gone), "focus", radius))
         return sparks
 
-    def model(self, line: DrawnLine) -> Drawable:
+    def model(self, line: DrawnWordLine) -> Drawable:
         """An outline with the model's name at its foot."""
         frame = inside_the_model(line)
         place = frame.inset(0, Gap.TIGHT).rows(5, 1, gap=0)[1]
         name = write(place, self.label("model"), size=Size.LARGE)
         return keyed([shapes.outline(frame, "faint", Stroke.THIN), name], "model")
 
-    def wires(self, line: DrawnLine) -> Drawable:
+    def wires(self, line: DrawnWordLine) -> Drawable:
         """Each word goes down into the model."""
         ends = line.below.top, inside_the_model(line).top + 8 * PX
         arrows = InTurn()
@@ -206,7 +206,7 @@ class Hook(LessonScene):
             arrows.append(keyed(shapes.arrow(top, foot, "faint", 4), "wire", i))
         return arrows
 
-    def web(self, line: DrawnLine) -> Drawable:
+    def web(self, line: DrawnWordLine) -> Drawable:
         """An arch between every pair of words, with those of the followed word on top."""
         words, span = line.row.shown, line.above.width
         arches: dict[int, list[Drawable]] = {i: [] for i in sorted(words, key=self.follow.__eq__)}
@@ -219,11 +219,11 @@ class Hook(LessonScene):
         return InTurn(arches.values())
 
 
-def inside_the_model(line: DrawnLine) -> Box:
+def inside_the_model(line: DrawnWordLine) -> Box:
     return line.below.rows(1, 5.5, gap=0)[1].inset(-Gap.TIGHT, 0)
 
 
-def columns(numbers: Table, line: DrawnLine) -> Drawable:
+def columns(numbers: Table, line: DrawnWordLine) -> Drawable:
     """Under each word, the start of its list of numbers."""
     band, lists = inside_the_model(line).rows(5, 1, gap=0)[0].inset(0, Gap.TIGHT), InTurn()
     rows = band.rows(*[1] * (numbers.columns.length + 1), gap=0)
@@ -240,7 +240,7 @@ def drawn_in(figure: fig.Figure[Drawable], room: fig.Room) -> Drawable:
     return figure.draw(room.box)
 
 
-def under(text: fig.Text, place: int, line: DrawnLine) -> Drawable:
+def under(text: fig.Text, place: int, line: DrawnWordLine) -> Drawable:
     """Text on the first or the second of two lines under the sentence."""
     return keyed(text.draw(line.below.rows(5, 3, gap=0)[place]), "line under", place)
 

@@ -2,9 +2,12 @@
 
 from functools import partial
 
+from attnviz.illustrations.activation import ScoreAxis
 from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.guessing import Unfinished
-from attnviz.illustrations.neurons import Lamps, Matrix, NeuronPlane, Product, ScoreAxis, Tangle
+from attnviz.illustrations.matrix_product import DotMatrix, VectorTimesMatrix
+from attnviz.illustrations.neuron_plane import NeuronPlane
+from attnviz.illustrations.neurons import FiringGrid, NeuronsAndRules
 from attnviz.notation.rich import joined, plain
 from attnviz.stage import (
     PX,
@@ -38,8 +41,8 @@ class Mlp(BlockScene):
         self.input = mlp.input.named(self.label("input"))
         self.scores = mlp.scores.named(self.label("scores"))
         self.activations = mlp.activations.named(self.label("activations"))
-        self.w_up = Matrix(self.tables.w_up.but(columns=self.scores.rows), column=mlp.unit)
-        self.w_down = Matrix(self.tables.w_down.but(rows=self.scores.rows), rows=[mlp.unit])
+        self.w_up = DotMatrix(self.tables.w_up.but(columns=self.scores.rows), column=mlp.unit)
+        self.w_down = DotMatrix(self.tables.w_down.but(rows=self.scores.rows), rows=[mlp.unit])
         self.chart, self.stream = GuessPlane(self), self.tables.middle.across(self.block.follow)
         self.say_what_is_missing()
         self.go_up()
@@ -106,7 +109,9 @@ class Mlp(BlockScene):
         self.cue("question").also(pattern).cue("dot").also(InTurn(reach))
         self.cue("bias").also(sum_up, tempo=Tempo.STEADY)
         bias_row = t.b_up.named(self.label("biases"))
-        product = Product(self.input, self.w_up, self.scores, bias=bias_row, key=self.label("key"))
+        product = VectorTimesMatrix(
+            self.input, self.w_up, self.scores, bias=bias_row, key=self.label("key")
+        )
         self.cue("every").show(product)
 
     def sentences_on(self, sight: NeuronPlane) -> list[fig.Shown]:
@@ -220,7 +225,7 @@ class Mlp(BlockScene):
         unwired = Later(full.part(lambda drawn: drawn.links))
         self.cue("times").also(full, unwired, without=empty, tempo=Tempo.STEADY)
         bias = t.b_down.named(self.label("biases"))
-        self.cue("sum").show(Product(self.activations, self.w_down, total, bias=bias))
+        self.cue("sum").show(VectorTimesMatrix(self.activations, self.w_down, total, bias=bias))
 
     def guess(self, added: Table) -> Table:
         return self.guess_with(self.mlp.guess(added))
@@ -261,9 +266,11 @@ class Mlp(BlockScene):
     def take_the_bend_away(self) -> None:
         t = self.tables
         self.beat("straight", **self.values)
-        product = Matrix((t.w_up @ t.w_down).but(role="mlp").named(self.label("product")))
+        product = DotMatrix((t.w_up @ t.w_down).but(role="mlp").named(self.label("product")))
         formula = fig.Formula(self.label("formula"), size=Size.HUGE)
-        matrices = Row(Matrix(t.w_up), "×", Matrix(t.w_down), Later("=", product), gap=Gap.NORMAL)
+        matrices = Row(
+            DotMatrix(t.w_up), "×", DotMatrix(t.w_down), Later("=", product), gap=Gap.NORMAL
+        )
         self.cue("straighten").show(Column(matrices, Later(formula)), tempo=Tempo.STEADY)
         self.cue("two").also(InTurn(["=", product]), tempo=Tempo.STEADY)
         self.cue("one").also(formula, tempo=Tempo.STEADY)
@@ -279,7 +286,9 @@ class Mlp(BlockScene):
         applies = bool(self.values["found"]) and first == self.block.follow and not ties
         outcome = {"mute": mute, "level": level, "tie": bool(ties), "applies": applies}
         self.beat("alone", **self.values, **keenest, **outcome)
-        lamps = Lamps(self.mlp.loudness, self.mlp.unit, self.label("same"), self.label("unit_name"))
+        lamps = FiringGrid(
+            self.mlp.loudness, self.mlp.unit, self.label("same"), self.label("unit_name")
+        )
         self.show(lamps, Later(lamps.layer(1), lamps.layer(2)), tempo=Tempo.STEADY)
         self.also(lamps.layer(1), tempo=Tempo.STEADY).cue("fires").also(lamps.layer(2))
 
@@ -287,7 +296,7 @@ class Mlp(BlockScene):
         self.beat("caution", **self.values)
         rules = [self.label(name) for name in ("rule", "second_rule", "third_rule", "fourth_rule")]
         ours, neurons, every_rule = self.mlp.unit % SKETCHED, range(SKETCHED), range(len(rules))
-        sketch = Tangle(SKETCHED, ours, rules)
+        sketch = NeuronsAndRules(SKETCHED, ours, rules)
         shared, spread = sketch.wires([ours], every_rule[1:]), sketch.wires(neurons, [0])
         self.show(sketch, Later(sketch.other_rules), sketch.wires([ours], [0]))
         self.cue("rules").also(sketch.other_rules, shared).cue("neurons").also(spread)

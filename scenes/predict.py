@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from attnviz.illustrations.guess_plane import GuessPlane
-from attnviz.illustrations.guessing import Onward, Strip, Unfinished, bracketed, laid_flat
+from attnviz.illustrations.guessing import Onward, ShadedVector, Unfinished, bracketed, laid_flat
 from attnviz.illustrations.ranking import Dartboard, Ranking, Spread
 from attnviz.lesson import Block
 from attnviz.lesson.measured.capture import Capture
@@ -24,7 +24,7 @@ from attnviz.stage import (
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row
 from attnviz.tables.block import LONG
-from attnviz.tables.predict import Choice, PredictTables, recorded_chances
+from attnviz.tables.predict import PredictTables, Shortlist, recorded_chances
 
 WORKED = 5  # of the likeliest words, whose dot products are shown
 COLD, PLAIN, HOT = 0.5, 1.0, 4.0
@@ -62,7 +62,7 @@ class Predict(BlockScene):
         chart = self.block_map("next", every_word=True, without=("norm", "projection"))
         self.show(chart).cue("last").also(chart.vectors(t.output, 2))
         column = bracketed(t.output.across(last), self.word).but(role="focus")
-        output, h = (Strip(it) if width > LONG else it for it in (column, self.h))
+        output, h = (ShadedVector(it) if width > LONG else it for it in (column, self.h))
         norm = (output, Onward(self.label("through"), "focus")) if is_pre else None
         question = Onward(), fig.Text(self.label("blank"), size=160, role="weight")
         self.cue("norm").show(norm, h, Later(question))
@@ -154,8 +154,8 @@ class Predict(BlockScene):
         return capture if capture and capture.next and not self.block.file else None
 
     @cached_property
-    def choice(self) -> Choice:
-        return Choice.recorded(self.capture) if self.capture else self.numbers.choice
+    def choice(self) -> Shortlist:
+        return Shortlist.recorded(self.capture) if self.capture else self.numbers.choice
 
     def board(self, temperature: float, *, aimed: bool = False) -> Dartboard:
         darts = self.choice.darts(temperature, PICKS, aimed=aimed)

@@ -9,7 +9,7 @@ import numpy as np
 
 from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.guessing import Onward, at_a_glance, bracketed
-from attnviz.illustrations.neurons import Matrix, Product
+from attnviz.illustrations.matrix_product import DotMatrix, VectorTimesMatrix
 from attnviz.stage import (
     PX,
     BlockScene,
@@ -151,10 +151,10 @@ class Projection(BlockScene):
     def multiply(self) -> None:
         first_head = () if self.values["one_head"] else range(self.block.head.d_v)
         digits = max(self.tables.w_o.values.shape) <= MOST_PRINTED
-        w_o = Matrix(self.tables.w_o, rows=first_head)
+        w_o = DotMatrix(self.tables.w_o, rows=first_head)
         bias = self.tables.b_o.named(self.label("bias"))
         before, after = (
-            Product(self.messages, w_o, it, bias=bias, digits=digits)
+            VectorTimesMatrix(self.messages, w_o, it, bias=bias, digits=digits)
             for it in (self.change.empty, self.change)
         )
         self.beat("product", **self.values).show(before)

@@ -2,7 +2,15 @@
 
 from dataclasses import replace
 
-from attnviz.illustrations.asking import Descent, Inside, Model, Prose, Tally, Wall, visible
+from attnviz.illustrations.asking import (
+    FallingCurve,
+    Inside,
+    ModelBox,
+    PromptText,
+    Tally,
+    Wall,
+    visible,
+)
 from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
 from attnviz.lesson.measured.inspection import Inspection, Variation
 from attnviz.stage import Gap, LessonScene, Tempo, token
@@ -24,7 +32,7 @@ class Prompt(LessonScene):
         self.inspection: Inspection = self.section("gpt").inspection
         self.numbers = PromptTables(self.label, self.inspection)
         self.facts = prompt_facts(self.inspection)
-        self.model, self.role = Model(self.facts["name"]), answer_role(self.inspection)
+        self.model, self.role = ModelBox(self.facts["name"]), answer_role(self.inspection)
         self.tell_the_story()
         self.ask_the_model()
         if self.inspection.shortened:
@@ -33,12 +41,12 @@ class Prompt(LessonScene):
             self.change_the_text(self.inspection.other)
         self.set_out_the_route()
 
-    def prose(self, *, copy: bool = True, answered: bool = False, size: float = 72) -> Prose:
+    def prose(self, *, copy: bool = True, answered: bool = False, size: float = 72) -> PromptText:
         text, guess = self.inspection.prompt, self.inspection.answer.token * answered
         roles = {self.numbers.ending(text): LAST, self.numbers.copy(): COPIED if copy else "ink"}
-        return Prose(text, roles, guess=guess, guess_role=self.role, size=size)
+        return PromptText(text, roles, guess=guess, guess_role=self.role, size=size)
 
-    def asked(self, prose: Prose, guesses: fig.Shown = None) -> Column:
+    def asked(self, prose: PromptText, guesses: fig.Shown = None) -> Column:
         """The text goes into the model, and its guesses come out."""
         prose = replace(prose, guess_name=self.label("guessed"))
         below = Row(self.model, guesses or fig.Space(), shares=(1, 2), gap=Gap.TIGHT)
@@ -63,7 +71,7 @@ class Prompt(LessonScene):
     def cut_off_the_start(self, shortened: Variation) -> None:
         self.beat("puzzle", **self.facts, **self.numbers.shortened_facts(shortened))
         self.show(self.answered())
-        prose = Prose(shortened.prompt, {self.numbers.ending(shortened.prompt): LAST})
+        prose = PromptText(shortened.prompt, {self.numbers.ending(shortened.prompt): LAST})
         guesses, answer = self.numbers.guesses_and_answer(shortened)
         tally = Tally(guesses, {answer: self.role})
         others = tally.rows([row for row in range(guesses.rows.length) if row != answer])
@@ -76,9 +84,9 @@ class Prompt(LessonScene):
         self.beat("other", **self.facts, **self.numbers.other_facts(other))
         self.show(self.asked(self.prose()), tempo=Tempo.STEADY)
         roles = {self.numbers.ending(other.prompt): LAST, self.numbers.change(other): COPIED}
-        self.cue("change").show(self.asked(Prose(other.prompt, roles)), tempo=Tempo.STEADY)
+        self.cue("change").show(self.asked(PromptText(other.prompt, roles)), tempo=Tempo.STEADY)
         role = COPIED if self.inspection.follows_the_change else "weight"
-        prose = Prose(other.prompt, roles, guess=other.next[0].token, guess_role=role)
+        prose = PromptText(other.prompt, roles, guess=other.next[0].token, guess_role=role)
         tally = Tally(self.numbers.guesses_after(other), {0: role})
         self.cue("says").show(self.asked(prose, tally))
 
@@ -98,7 +106,7 @@ class Prompt(LessonScene):
         if not whole:
             return
         pieces = TokenChips(self.inspection.tokens[-2:], size=64, name="sign")
-        signs: list[fig.Shown] = [pieces, Wall(), Descent()]
+        signs: list[fig.Shown] = [pieces, Wall(), FallingCurve()]
         stops = ("follow", "find", "learn")
         names = [fig.Text(self.label(stop), size=48, lines=2) for stop in stops]
         route = Column(prose, Rows(signs, names), shares=(1, 2.4), gap=Gap.TIGHT)

@@ -7,7 +7,7 @@ from attnviz.illustrations.captured_head import CapturedHead
 from attnviz.illustrations.earlier_layers import EarlierLayers
 from attnviz.illustrations.head_grid import HeadGrid
 from attnviz.illustrations.swing import Contest, Swing
-from attnviz.illustrations.word_line import DrawnLine, WordLine
+from attnviz.illustrations.word_line import DrawnWordLine, WordLine
 from attnviz.lesson import Capture
 from attnviz.stage import (
     PX,
@@ -163,7 +163,7 @@ class Pronoun(LessonScene):
             changed[i] = head.roles.get(i, kind), self.label(kind, of=name(capture, i)), moved
         names = self.label("earlier"), self.label("own_layer")
 
-        def layers(line: DrawnLine) -> EarlierLayers:
+        def layers(line: DrawnWordLine) -> EarlierLayers:
             return EarlierLayers(capture, names, line)
 
         line = replace(head.line, roles=head.roles | {swapped: "clue"}, lit=rivals)

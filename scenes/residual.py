@@ -2,7 +2,7 @@
 
 from functools import cached_property, partial
 
-from attnviz.illustrations.adding import Page, Wiring
+from attnviz.illustrations.adding import Page, StreamPastPart
 from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.guessing import Onward, Unfinished, bracketed
 from attnviz.lesson import Block
@@ -103,7 +103,9 @@ class Residual(BlockScene):
         own, message = self.numbers.own, self.numbers.message
         reach = [own, message, self.numbers.total]
         self.beat("silent", **self.values)
-        replacing, adding = (Wiring(self.label("map_attention"), adds) for adds in (False, True))
+        replacing, adding = (
+            StreamPastPart(self.label("map_attention"), adds) for adds in (False, True)
+        )
         slider, names = fig.Slider(self.label("dial"), (0, 1)), self.headings()
 
         def results(strength: float) -> fig.Shown:

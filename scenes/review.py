@@ -9,9 +9,9 @@ from unicodedata import normalize
 from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.summary import (
     Blank,
-    Line,
     Lines,
-    Swing,
+    StreamArrow,
+    SummaryLine,
     followed_stream,
     other_streams,
     symbol_on,
@@ -79,7 +79,7 @@ class Review(BlockScene):
         rests = [chart.part(partial(symbol_on, n, self.label(f"rest_{n}"))) for n in range(3)]
         lines = Lines(
             [
-                Line(self.label(f"{step}_formula"), self.label(f"{step}_does"), role)
+                SummaryLine(self.label(f"{step}_formula"), self.label(f"{step}_does"), role)
                 for step, role in STEPS.items()
             ]
         )
@@ -149,7 +149,9 @@ class Review(BlockScene):
         steps = [step for step, code in self.code.items() for _ in code]
         listing = Lines(
             [
-                Line(self.coloured(line), self.label(f"note_{note}"), STEPS.get(step, "focus"))
+                SummaryLine(
+                    self.coloured(line), self.label(f"note_{note}"), STEPS.get(step, "focus")
+                )
                 for step, code in self.code.items()
                 for note, line in code.items()
             ],
@@ -215,7 +217,7 @@ class Review(BlockScene):
             self.cue("wins").also(sentence.filled(last.rows.name(0)), without=sentence.gap)
 
     @cached_property
-    def swing(self) -> Swing:
+    def swing(self) -> StreamArrow:
         t, follow = self.tables, self.block.follow
         notes: list[Content] = [
             [
@@ -227,7 +229,7 @@ class Review(BlockScene):
         ]
         stops = [it.across(follow) for it in (t.x, t.middle, t.output)]
         edits = [it.across(follow) for it in (t.attended, t.added)]
-        return Swing(GuessPlane(self, with_rival=False), stops, edits, notes)
+        return StreamArrow(GuessPlane(self, with_rival=False), stops, edits, notes)
 
     def cite_the_sources(self) -> None:
         swing = self.swing

@@ -5,7 +5,7 @@ from functools import partial
 
 from attnviz.illustrations.echo import ROLES, Echo
 from attnviz.illustrations.story import Story
-from attnviz.illustrations.tail import TAIL, Choices, LineUp, Strip
+from attnviz.illustrations.tail import TAIL, ChanceBar, LineUp, TokenChances
 from attnviz.illustrations.token_row import COPIED, TokenChips
 from attnviz.lesson.measured.inspection import Inspection, Method, Place
 from attnviz.lesson.measured.token_text import spelt_out
@@ -62,7 +62,7 @@ class Sampling(LessonScene):
         place = open_place if open_place.written else self.sampling.sure_place
         written = self.written("greedy")[: max(1, place.written)]
         story = Story(self.prompt, written, "first tokens", size=64)
-        first = Choices(chances_of(self.inspection.next[:CHOICES]))
+        first = TokenChances(chances_of(self.inspection.next[:CHOICES]))
         chosen, others = story.tokens([0]), story.tokens(range(1, len(written)))
         self.beat("loop", built_in=self.is_built_in).show(
             Column(story, first, shares=(1, 1.5)), Later(first, chosen, others)
@@ -71,7 +71,7 @@ class Sampling(LessonScene):
         self.cue("choose").also(chosen, copied_from=first.favourite, tempo=Tempo.STEADY)
         if place.written:
             self.cue("again").also(without=first, tempo=Tempo.QUICK).also(others)
-            self.cue("how").also(Choices(chances_of(place.top[:CHOICES])), without=first)
+            self.cue("how").also(TokenChances(chances_of(place.top[:CHOICES])), without=first)
 
     def take_the_favourite(self) -> None:
         greedy, written = self.sampling.continuations["greedy"], self.written("greedy")
@@ -122,7 +122,7 @@ class Sampling(LessonScene):
             k=k,
         )
         place = self.sampling.open_place
-        strip = Strip(Cut(place, k), "dice", (self.label("strip"), ""), beyond="weight")
+        strip = ChanceBar(Cut(place, k), "dice", (self.label("strip"), ""), beyond="weight")
         self.show(Column(self.text_before(place), strip), Later(strip.mark(share_of(0))))
         self.cue("roll").vary(lambda way: strip.mark(share_of(way)), 0, ROLL)
         self.cue("write").show(Column(heading, plain), Later(everything), tempo=Tempo.QUICK)
@@ -150,7 +150,7 @@ class Sampling(LessonScene):
             for name, rank in samples
         ]
         notes = self.label("best"), self.label("others")
-        strip = Strip(cut, "open", notes, beyond=TAIL)
+        strip = ChanceBar(cut, "open", notes, beyond=TAIL)
         self.show(Column(before, LineUp(cut, more), Later(strip)), tempo=Tempo.STEADY)
         lined_up = LineUp(cut, more, TAIL)
         below = (
@@ -161,9 +161,9 @@ class Sampling(LessonScene):
 
         self.beat("top_k", **values).show(Column(before, lined_up, strip))
         short = LineUp(cut, more, "muted", self.label("cut"))
-        self.cue("keep").show(Column(before, short, Strip(cut, "open", (notes[0], ""))))
+        self.cue("keep").show(Column(before, short, ChanceBar(cut, "open", (notes[0], ""))))
         shared = Cut(place, cut.kept, shared_out=True)
-        strip = Strip(shared, "open", (self.label("shared"), ""))
+        strip = ChanceBar(shared, "open", (self.label("shared"), ""))
         self.cue("share").show(Column(before, replace(short, shared=shared), strip))
 
     def cover_a_share(self) -> None:
@@ -184,7 +184,7 @@ class Sampling(LessonScene):
 
         def picture(*kept: int, marked: bool = False) -> fig.Shown:
             cuts = dict(zip(places, map(Cut, places.values(), kept), strict=True))
-            strips = [Strip(cut, name, (self.note_on(cut), "")) for name, cut in cuts.items()]
+            strips = [ChanceBar(cut, name, (self.note_on(cut), "")) for name, cut in cuts.items()]
             texts = map(self.text_before, places.values())
             marks = [strip.mark(p, percentage(p)) for strip in strips if marked]
             return Column(map(partial(Column, gap=0.55), texts, strips), gap=0.55), marks

@@ -2,7 +2,7 @@
 
 import math
 
-from attnviz.illustrations.spreads import Strip, Walks
+from attnviz.illustrations.spreads import BarVector, Walks
 from attnviz.stage import LessonScene, Rich, RunTables, Size, Table, Tempo, arithmetic, facts
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
@@ -44,9 +44,9 @@ class Scaling(LessonScene):
         if d_k < TYPICAL:
             self.cue("divide").show(Column(self.strips(*self.random.typical_terms[:2])))
 
-    def strips(self, *rows: Table) -> list[Strip]:
+    def strips(self, *rows: Table) -> list[BarVector]:
         d_k = rows[0].columns.length
-        return [Strip(it, self.label(f"a_{it.role}", d_k=d_k, unit=d_k == 1)) for it in rows]
+        return [BarVector(it, self.label(f"a_{it.role}", d_k=d_k, unit=d_k == 1)) for it in rows]
 
     def measure_the_spread(self) -> None:
         random = self.random

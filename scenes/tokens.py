@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from attnviz.illustrations.asking import Prose, Tally
+from attnviz.illustrations.asking import PromptText, Tally
 from attnviz.illustrations.pieces import MergedPieces, Pieces
 from attnviz.illustrations.token_row import COPIED, LAST
 from attnviz.lesson.measured.inspection import Inspection
@@ -45,7 +45,7 @@ class Tokens(LessonScene):
     def try_letters_and_words(self) -> None:
         letters, words = self.numbers.letters, self.numbers.words
         self.beat("letters", **self.facts, count=len(letters), one=len(letters) == 1)
-        self.show(Prose(self.inspection.prompt, size=104))
+        self.show(PromptText(self.inspection.prompt, size=104))
         self.cue("letters").show(pieces(letters))
         self.cue("count").show(self.counted(pieces(letters), "steps", len(letters)))
 
@@ -91,7 +91,7 @@ class Tokens(LessonScene):
         def cut(chips: Pieces) -> Column:
             return Column(fig.Space(height=0), heading, self.counted(chips, "total", len(tokens)))
 
-        self.show(Column(fig.Space(height=0), heading, Prose(self.inspection.prompt, size=84)))
+        self.show(Column(fig.Space(height=0), heading, PromptText(self.inspection.prompt, size=84)))
         self.cue("cuts").show(cut(pieces(tokens)))
         copied = self.inspection.copied
         roles = {place: COPIED if place == copied else NEW for place in self.numbers.notable()}

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from attnviz.illustrations.entries import Entries
+from attnviz.illustrations.entries import EmptyMatrix
 from attnviz.illustrations.game import Chances, NameTag
 from attnviz.lesson import Asked
 from attnviz.stage import (
@@ -53,7 +53,7 @@ class Training(LessonScene):
     def set_the_task(self) -> None:
         self.beat("task", **self.facts, **self.start.facts)
         few, many = (
-            [Entries(it.name, it.role, *shape) for it in self.t.matrices(0)]
+            [EmptyMatrix(it.name, it.role, *shape) for it in self.t.matrices(0)]
             for shape in (FEW, MANY)
         )
         self.show(few, [it.dots() for it in few])

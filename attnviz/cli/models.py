@@ -19,7 +19,6 @@ from attnviz.film.choices import MAX_K
 if TYPE_CHECKING:
     from attnviz.models.huggingface import Model
     from attnviz.models.reading import Reading
-    from attnviz.models.versus import Comparison
 
 BEST = 10  # how many heads a ranking lists
 
@@ -106,7 +105,7 @@ def heads(
         )
 
 
-def _report(comparison: "Comparison", shown: slice) -> None:
+def _report(comparison: "HeadRanking", shown: slice) -> None:
     for notice in comparison.notices:
         notify(notice)
     if not comparison.is_blind:  # or else the ranking would only be of heads that prefer neither

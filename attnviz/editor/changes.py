@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, JsonValue, NonNegativeInt, StrictInt, Str
 
 from attnviz.editor.document import Document, Draft
 from attnviz.editor.fields import numbers_at
-from attnviz.editor.grids import DECIMAL_COMMA, Grid, read_number
+from attnviz.editor.grids import DECIMAL_COMMA, EditedTable, read_number
 from attnviz.editor.keys import Key, get, portable, put
 from attnviz.editor.sentences import SENTENCE_KEYS, new_place, retokenised
 from attnviz.errors import InputError
@@ -25,7 +25,7 @@ KeyOfFile = Annotated[tuple[Part, ...], Field(min_length=1, max_length=8)]
 OneStep = Annotated[int, Field(ge=-1, le=1)]
 
 
-class Change(BaseModel, extra="forbid"):
+class FieldChange(BaseModel, extra="forbid"):
     """What the lecturer did in one field. With nothing but a key, the key is taken out."""
 
     key: KeyOfFile
@@ -41,7 +41,7 @@ class Change(BaseModel, extra="forbid"):
         return self.resize is None and (self.cell is None or self.pasted is not None)
 
 
-def draft_of(document: Document, changes: Sequence[Change]) -> Draft:
+def draft_of(document: Document, changes: Sequence[FieldChange]) -> Draft:
     """The lesson with these changes made. Raises InputError if that would not be valid."""
     document.check_editable()
     loaded, folder = document.loaded, document.path.parent
@@ -57,8 +57,8 @@ def _is_sentence(key: Key) -> bool:
     return len(key) == 2 and key[0] in sections() and key[1] in SENTENCE_KEYS
 
 
-def _values(change: Change, loaded: Loaded, folder: Path) -> Iterable[tuple[Key, Any]]:
-    key, grid = change.key, Grid(change.key, loaded, folder)
+def _values(change: FieldChange, loaded: Loaded, folder: Path) -> Iterable[tuple[Key, Any]]:
+    key, grid = change.key, EditedTable(change.key, loaded, folder)
     if isinstance(key[0], int):
         raise InputError("a key starts with a name.")
     if change.resize:
@@ -83,7 +83,7 @@ def _with_new_sentence(
     embeddings, follow, tokens = ((section, it) for it in ("embeddings", "follow", "tokens"))
     if not numbers_at(loaded, tokens):
         return _draft(document, loaded, values)
-    values = [*Grid(embeddings, loaded, document.path.parent).pinned_to_words(), *values]
+    values = [*EditedTable(embeddings, loaded, document.path.parent).pinned_to_words(), *values]
     if (written := get(loaded.table, follow)) is None or follow in dict(values):
         return _draft(document, loaded, values)
     draft = _draft(document, loaded, [*values, (follow, None)])

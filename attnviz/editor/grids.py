@@ -25,7 +25,7 @@ from attnviz.lesson.file.sheets import Sheet, read_pasted
 from attnviz.lesson.load import Loaded
 from attnviz.lesson.model import Passage
 from attnviz.lesson.resolve.embeddings import ByToken, Embeddings
-from attnviz.lesson.resolve.shapes import Size, check_matrix
+from attnviz.lesson.resolve.shapes import StatedSize, check_matrix
 from attnviz.lesson.words import matches
 
 Cell = tuple[int | str, int]  # its row, which in the embeddings is a word, and its column
@@ -38,7 +38,7 @@ _D_MODEL_IS_WIDTH = ("w_o", "w_down")  # every other weight matrix has d_model r
 
 
 @dataclass(frozen=True)
-class Grid:
+class EditedTable:
     """One table of the lesson. Each method gives the keys and values that make an edit."""
 
     key: Key
@@ -188,10 +188,10 @@ class Grid:
         if not (name := str(self.key[-1])).startswith("w_"):
             return
         key, side = dotted(self.key), int(name in _D_MODEL_IS_WIDTH)
-        d_model = Size((len(self._rows), len(self._rows[0]))[side], "the embeddings")
+        d_model = StatedSize((len(self._rows), len(self._rows[0]))[side], "the embeddings")
         shape = (len(rows), len(rows[0]))
         is_transposed = shape[side] != d_model.value == shape[1 - side]
-        other = Size(shape[side if is_transposed else 1 - side], key)
+        other = StatedSize(shape[side if is_transposed else 1 - side], key)
         height, width = (other, d_model) if side else (d_model, other)
         check_matrix(key, rows, height, width, f"d_model {('rows', 'columns')[side]}")
 
@@ -236,7 +236,7 @@ class Grid:
         """
         sizes = dict(zip(RESIZABLE.get(self.key, ()), (height, width), strict=False))
         for key, names in RESIZABLE.items() if sizes else ():
-            old = (other := Grid(key, self.loaded, self.folder))._rows
+            old = (other := EditedTable(key, self.loaded, self.folder))._rows
             shape = [len(old), len(old[0])]
             wanted = [sizes.get(name, size) for name, size in zip(names, shape, strict=True)]
             new = wanted if may_cut else [*map(max, wanted, shape)]

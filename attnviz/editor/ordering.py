@@ -12,7 +12,7 @@ from itertools import count, takewhile
 import regex
 
 from attnviz.builtin import Chapter, chapters
-from attnviz.editor.changes import Change
+from attnviz.editor.changes import FieldChange
 from attnviz.editor.fields import Form
 from attnviz.editor.keys import get, portable
 from attnviz.editor.outline import drop_entries, running_order
@@ -24,7 +24,7 @@ from attnviz.script.entries import SECTIONS
 SHORT_WORDS, SHORT_LETTERS = 3, 24  # how much of a new slide's title makes its name
 
 
-def move(form: Form, key: str, onto: str) -> list[Change]:
+def move(form: Form, key: str, onto: str) -> list[FieldChange]:
     """Put a row in the place that another has now. A part's card takes its whole part along."""
     rows = [*running_order(form).values()]
     row, target = row_of(form, key), row_of(form, onto)
@@ -50,7 +50,7 @@ def move(form: Form, key: str, onto: str) -> list[Change]:
     return _reordered(form, rows)
 
 
-def add(form: Form, chapter: str, after: str) -> list[Change]:
+def add(form: Form, chapter: str, after: str) -> list[FieldChange]:
     """Add a chapter after a row, in the same part. After a part with a `base`, it is in none."""
     rows, before = [*running_order(form).values()], row_of(form, after)
     place, part = rows.index(before) + 1, before.part
@@ -60,7 +60,7 @@ def add(form: Form, chapter: str, after: str) -> list[Change]:
     return _reordered(form, rows)
 
 
-def add_part(form: Form, title: str, after: str) -> tuple[str, list[Change]]:
+def add_part(form: Form, title: str, after: str) -> tuple[str, list[FieldChange]]:
     """Start a part after a row, and give its name. It takes the rows as far as the next card."""
     rows, before = [*running_order(form).values()], row_of(form, after)
     place = rows.index(before) + 1
@@ -77,16 +77,16 @@ def add_part(form: Form, title: str, after: str) -> tuple[str, list[Change]]:
     # Both halves of a part that is split keep its numbers and its cuts.
     kept = dict(form.written((PARTS, before.part)) or {}) if before.part else {}
     kept = {key: value for key, value in kept.items() if key != "scenes"} | {"title": title}
-    changes = [Change(key=(PARTS, name, key), value=value) for key, value in kept.items()]
+    changes = [FieldChange(key=(PARTS, name, key), value=value) for key, value in kept.items()]
     return name, changes + _reordered(form, rows)
 
 
-def add_slide(form: Form, title: str, after: str) -> tuple[str, list[Change]]:
+def add_slide(form: Form, title: str, after: str) -> tuple[str, list[FieldChange]]:
     """Add a slide of the lecturer's own, and give the name that was made from its title."""
     name, short = _name_from(title, form, "slide")
-    changes = [Change(key=("slides", name, "title"), value=title)]
+    changes = [FieldChange(key=("slides", name, "title"), value=title)]
     if short and short != name.replace("_", " "):  # or other chapters would call it by its name
-        changes.append(Change(key=("slides", name, "short"), value=short))
+        changes.append(FieldChange(key=("slides", name, "short"), value=short))
     return name, changes + add(form, name, after)
 
 
@@ -103,17 +103,21 @@ def _name_from(title: str, form: Form, otherwise: str) -> tuple[str, str]:
     return next(it for n in count(1) if (it := stem + f"_{n}" * (n > 1)) not in taken), short
 
 
-def delete_slide(form: Form, key: str) -> list[Change]:
+def delete_slide(form: Form, key: str) -> list[FieldChange]:
     rows = running_order(form)
     name = rows[key].chapter.name if key in rows and rows[key].entries else ""
     if not get(form.loaded.origins.tables[0], ("slides", name)):
         raise InputError(f"This lesson file has no slide “{key}” to delete.")
     rest = [it for it in rows.values() if it.chapter != rows[key].chapter]
-    changes = [*_reordered(form, rest), Change(key=("slides", name)), Change(key=("script", name))]
+    changes = [
+        *_reordered(form, rest),
+        FieldChange(key=("slides", name)),
+        FieldChange(key=("script", name)),
+    ]
     return changes + _drop_only(form, _without_chapter(drop_entries(form), name))
 
 
-def drop(form: Form, key: str, beats: Sequence[str]) -> list[Change]:
+def drop(form: Form, key: str, beats: Sequence[str]) -> list[FieldChange]:
     """Drop these beats, or with none, the whole row. A part's card takes its part along."""
     row = row_of(form, key)
     name, asked = row.chapter.name, {*row.beats, *row.dropped}
@@ -124,12 +128,12 @@ def drop(form: Form, key: str, beats: Sequence[str]) -> list[Change]:
     return _drop_only(form, [*dict.fromkeys([*drop_entries(form), *names])])
 
 
-def restore_beats(form: Form, key: str, beats: Sequence[str]) -> list[Change]:
+def restore_beats(form: Form, key: str, beats: Sequence[str]) -> list[FieldChange]:
     names = [f"{row_of(form, key).chapter.name}.{beat}" for beat in beats]
     return _drop_only(form, [entry for entry in drop_entries(form) if entry not in names])
 
 
-def restore_row(form: Form, key: str, *, with_beats: bool) -> list[Change]:
+def restore_row(form: Form, key: str, *, with_beats: bool) -> list[FieldChange]:
     """Take the row's chapter and its part out of `drop`, and if asked, its beats too."""
     row = row_of(form, key)
     beats = [f"{row.chapter.name}.{beat}" for beat in (*row.beats, *row.dropped)]
@@ -137,7 +141,7 @@ def restore_row(form: Form, key: str, *, with_beats: bool) -> list[Change]:
     return _drop_only(form, [entry for entry in drop_entries(form) if entry not in names])
 
 
-def restore_unlisted(form: Form, chapter: str) -> list[Change]:
+def restore_unlisted(form: Form, chapter: str) -> list[FieldChange]:
     """Take out of `drop` a chapter that is about to be added, in case a base drops it."""
     return _drop_only(form, _without_chapter(drop_entries(form), chapter))
 
@@ -149,7 +153,7 @@ def row_of(form: Form, key: str) -> Appearance:
     return rows[key]
 
 
-def _reordered(form: Form, rows: Sequence[Appearance]) -> list[Change]:
+def _reordered(form: Form, rows: Sequence[Appearance]) -> list[FieldChange]:
     """Write each `scenes`, of the lesson or of a part, that differs when the rows are these."""
     old, new = _lists([*running_order(form).values()]), _lists(rows)
     changes = []
@@ -158,7 +162,7 @@ def _reordered(form: Form, rows: Sequence[Appearance]) -> list[Change]:
             if _has_base(form, part):
                 raise _not_ours(part)
             key = (PARTS, part, "scenes") if part else ("scenes",)
-            changes.append(Change(key=key, value=portable(entries, form.folder)))
+            changes.append(FieldChange(key=key, value=portable(entries, form.folder)))
     return changes
 
 
@@ -189,9 +193,9 @@ def _without_chapter(entries: list[str], chapter: str) -> list[str]:
     return [entry for entry in entries if entry.partition(".")[0] != chapter]
 
 
-def _drop_only(form: Form, entries: list[str]) -> list[Change]:
+def _drop_only(form: Form, entries: list[str]) -> list[FieldChange]:
     """An empty list is written only where it has a base's list to overrule."""
     if entries == drop_entries(form):
         return []
     is_needed = entries or any(base.get("drop") for base in form.loaded.origins.tables[1:])
-    return [Change(key=("drop",), value=[*entries] if is_needed else None)]
+    return [FieldChange(key=("drop",), value=[*entries] if is_needed else None)]

@@ -11,7 +11,7 @@ from pydantic import BaseModel, JsonValue, NonNegativeInt, ValidationError
 
 from attnviz.builtin import themes
 from attnviz.editor import heads
-from attnviz.editor.changes import Change, KeyOfFile
+from attnviz.editor.changes import FieldChange, KeyOfFile
 from attnviz.editor.document import Conflict
 from attnviz.editor.request_checks import (
     EXPORT_HEADERS,
@@ -32,18 +32,18 @@ _FOREVER = {"Cache-Control": "private, max-age=3600, immutable"}  # its name is 
 _TYPES = {".js": "text/javascript", ".css": "text/css"}  # Windows' registry may say otherwise
 
 
-class Look(BaseModel):
+class LookRequest(BaseModel):
     chapter: Text
     beat: Text
 
 
 class Edit(BaseModel):
-    changes: list[Change]
+    changes: list[FieldChange]
     epoch: int  # the file's epoch when the lecturer began to type
     tab: Text = ""  # a name that each tab of the browser gives itself
 
 
-class Step(BaseModel):
+class UndoRequest(BaseModel):
     direction: Literal["undo", "redo"]
     tab: Text = ""
 
@@ -52,13 +52,13 @@ class Settle(BaseModel):
     redo: bool
 
 
-class Picture(BaseModel):
+class PictureRequest(BaseModel):
     key: KeyOfFile
     name: Text
     tab: Text = ""
 
 
-class Move(BaseModel):
+class MoveRequest(BaseModel):
     chapter: Text
     onto: Text
 
@@ -94,7 +94,7 @@ class Read(BaseModel):
     sentence: Text
 
 
-class Capture(Read):
+class CaptureRequest(Read):
     layer: int
     head: int
     follow: NonNegativeInt
@@ -152,7 +152,7 @@ class Routes:
         """The body is the picture itself, so it may be as large as a lesson's picture may be."""
 
         async def act() -> None:
-            asked = Picture.model_validate_json(request.query.get("about", ""))
+            asked = PictureRequest.model_validate_json(request.query.get("about", ""))
             if (request.content_length or 0) > MAX_PICTURE_BYTES:
                 limit = MAX_PICTURE_BYTES // 1_000_000
                 raise InputError(f"{asked.name} is larger than the limit of {limit} MB.")
@@ -220,11 +220,11 @@ def application(session: Session, token: str, port: int) -> web.Application:
     app.on_response_prepare.append(add_headers)
     app.add_routes(
         [
-            routes.post("look", Look, routes.look),
+            routes.post("look", LookRequest, routes.look),
             routes.post("edit", Edit, session.edit),
-            routes.post("step", Step, session.step),
+            routes.post("step", UndoRequest, session.step),
             routes.post("settle", Settle, session.settle_losses),
-            routes.post("move", Move, session.move),
+            routes.post("move", MoveRequest, session.move),
             routes.post("add", Add, session.add),
             routes.post("add-slide", AddTitled, session.add_slide),
             routes.post("add-part", AddTitled, session.add_part),
@@ -233,7 +233,7 @@ def application(session: Session, token: str, port: int) -> web.Application:
             routes.post("export", Export, routes.export),
             routes.post("cancel", Nothing, routes.cancel),
             routes.post("heads", Read, session.read_heads),
-            routes.post("capture", Capture, session.capture),
+            routes.post("capture", CaptureRequest, session.capture),
             routes.post("inspect", Inspect, session.inspect),
             web.post("/{token}/picture", routes.choose_picture),
             *(web.get(f"/{{token}}/{path}", handler) for path, handler in pages.items()),

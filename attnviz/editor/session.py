@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from attnviz.editor import heads, inspecting, media, ordering, panels
-from attnviz.editor.changes import Change, draft_of
+from attnviz.editor.changes import FieldChange, draft_of
 from attnviz.editor.document import Direction, Document, Draft
 from attnviz.editor.exports import Exports, Program
 from attnviz.editor.fields import Form
@@ -69,7 +69,7 @@ class Session:
 
     # Fields and history.
 
-    async def edit(self, changes: Sequence[Change], epoch: int, tab: str) -> None:
+    async def edit(self, changes: Sequence[FieldChange], epoch: int, tab: str) -> None:
         """Make changes that a tab of the page began when the file was at this epoch."""
         async with self._editing():
             keys = [change.key for change in changes if change.replaces_value]
@@ -94,10 +94,10 @@ class Session:
         async with self._editing() as form:
             if found := media.find_picture(name, content, form.folder):
                 path = found.relative_to(form.folder).as_posix()
-                await self._change([Change(key=key, value=path)], tab)
+                await self._change([FieldChange(key=key, value=path)], tab)
             else:
                 async with _new_file(form.folder / name, content) as copy:
-                    await self._change([Change(key=key, value=copy.name)], tab)
+                    await self._change([FieldChange(key=key, value=copy.name)], tab)
 
     # The running order.
 
@@ -145,7 +145,7 @@ class Session:
                     raise
                 await self._change(changes(pair))
 
-    def _restoring(self, form: Form, chapter: str) -> list[Change]:
+    def _restoring(self, form: Form, chapter: str) -> list[FieldChange]:
         """The beats that were dropped one by one stay dropped, unless that is all of them."""
         changes = ordering.restore_row(form, chapter, with_beats=False)
         is_back = any(
@@ -175,12 +175,12 @@ class Session:
             chapter, changes = self._showing_captures(form)
             path = form.folder / heads.file_name(model, layer, head)
             async with _new_file(path, text.encode()) as file:
-                await self._change([Change(key=CAPTURES, value=[file.name, *own]), *changes])
+                await self._change([FieldChange(key=CAPTURES, value=[file.name, *own]), *changes])
         if chapter != self.previews.focus[0]:
             self.look(chapter, "")
         return file.name
 
-    def _showing_captures(self, form: Form) -> tuple[str, list[Change]]:
+    def _showing_captures(self, form: Form) -> tuple[str, list[FieldChange]]:
         """The chapter in which to show a new capture, and the changes that put it in the lesson."""
         row = self._order.get(self.previews.focus[0])
         if row and not (row.is_dropped or row.chapter.is_own) and CAPTURES[0] in row.chapter.reads:
@@ -198,7 +198,7 @@ class Session:
         async with self._editing() as form:
             path = form.folder / inspecting.file_name(model, prompt)
             async with _new_file(path, text.encode()) as file:
-                await self._change([Change(key=("gpt", "file"), value=file.name)])
+                await self._change([FieldChange(key=("gpt", "file"), value=file.name)])
         return file.name
 
     # Saving.
@@ -215,7 +215,7 @@ class Session:
             finally:
                 self._announce()
 
-    async def _change(self, changes: Sequence[Change], tab: str | None = None) -> None:
+    async def _change(self, changes: Sequence[FieldChange], tab: str | None = None) -> None:
         await self._save(draft_of(self.document, changes), tab)
 
     async def _save(self, draft: Draft, tab: str | None = None) -> None:

@@ -20,7 +20,7 @@ CARD = "card"  # the one beat of the title card that opens a part
 RULE_COLOURS = ("query", "key", "value", "weight")  # under the title of a cover or a divider
 
 
-class Block(NamedTuple):
+class Paragraphs(NamedTuple):
     """Paragraphs, and the size at which they fit their room."""
 
     paragraphs: tuple[Rich, ...] = ()
@@ -32,9 +32,9 @@ class Prose(NamedTuple):
     """The words around a figure. A bare picture leaves them out, and a deck sets them as text."""
 
     kind: Literal["figure", "bullets", "divider", "cover"] = "figure"
-    title: Block = Block()
-    body: Block = Block()  # the bullets, or a cover's credits
-    caption: Block = Block()
+    title: Paragraphs = Paragraphs()
+    body: Paragraphs = Paragraphs()  # the bullets, or a cover's credits
+    caption: Paragraphs = Paragraphs()
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class Page(fig.Figure[Drawable]):
 
 
 @dataclass(frozen=True, eq=False)
-class Wiring(fig.Figure["Road"]):
+class StreamPastPart(fig.Figure["Road"]):
     """One stream, past a part that either `adds` to it or else takes its place."""
 
     name: Content
@@ -85,7 +85,7 @@ class Wiring(fig.Figure["Road"]):
 
 
 class Road(list[Drawable]):
-    """The drawing of a `Wiring`. `ends` are the places of the vectors that go in and come out."""
+    """The drawing of a `StreamPastPart`. `ends` are where the vectors go in and come out."""
 
     def __init__(self, box: Box, name: Content, adds: bool) -> None:
         y = box.y - 40 * PX * adds

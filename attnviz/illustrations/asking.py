@@ -25,7 +25,7 @@ def visible(text: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Prose(Figure[Drawable]):
+class PromptText(Figure[Drawable]):
     """A text, with colour `roles` for some runs of its characters, and then a `guess` or dots.
 
     A guess stands on a dashed line, over any `guess_name`.
@@ -68,7 +68,7 @@ class Prose(Figure[Drawable]):
 
 
 @dataclass(frozen=True, eq=False)
-class Model(Figure[Drawable]):
+class ModelBox(Figure[Drawable]):
     """A box with the model's name in it. An arrow leads in from above, and one out to the right."""
 
     name: Content
@@ -164,7 +164,7 @@ class Wall(Figure[Drawable]):
 
 
 @dataclass(frozen=True, eq=False)
-class Descent(Figure[Drawable]):
+class FallingCurve(Figure[Drawable]):
     """A sign for learning: a curve that falls, on axes with no scale."""
 
     def draw(self, box: Box) -> Drawable:

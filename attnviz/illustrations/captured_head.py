@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from attnviz.illustrations.word_line import DrawnLine, WordLine, along, side_by_side
+from attnviz.illustrations.word_line import DrawnWordLine, WordLine, along, side_by_side
 from attnviz.stage import (
     PX,
     Box,
@@ -45,17 +45,17 @@ class CapturedHead:
             t.words, roles=roles, level=level, narrowest=64, changing=changing, margin=MARGIN
         )
 
-    def _seen(self, line: DrawnLine) -> list[int]:
+    def _seen(self, line: DrawnWordLine) -> list[int]:
         return [i for i in line.row.shown if i in self.t.seen]
 
     def _key(self, word: int) -> object:
         return self.t.words.name(word)[0].key
 
-    def _in_margin(self, line: DrawnLine, name: Content, y: float) -> Text:
+    def _in_margin(self, line: DrawnWordLine, name: Content, y: float) -> Text:
         box = Box.at(line.below.left - MARGIN / 2, y, MARGIN - Gap.TIGHT, 0.9)
         return write(box, rich(name, token=True), size=Size.BODY, lines=2)
 
-    def _numbers(self, table: Table, words: list[int], line: DrawnLine, y: float) -> list[Text]:
+    def _numbers(self, table: Table, words: list[int], line: DrawnWordLine, y: float) -> list[Text]:
         """Some tokens' numbers on one line, each as near to its token as the others allow."""
         width = line.below.width / max(1, len(words)) - 2 * Gap.TIGHT
         texts = [
@@ -71,7 +71,7 @@ class CapturedHead:
     def asking(self, query_name: Content, keys_name: Content) -> fig.Part:
         """The name of the query under the followed token, and that of the keys beside them all."""
 
-        def draw(line: DrawnLine) -> Drawable:
+        def draw(line: DrawnWordLine) -> Drawable:
             name, follow = Text(query_name, size=Size.LARGE, width=4), self.t.follow
             (x,) = side_by_side([name], [line.x(follow)], line.below, 0)
             keys = self._in_margin(line, keys_name, line.row.boxes[follow].y)
@@ -82,7 +82,7 @@ class CapturedHead:
     def scores(self, name: Content, title: Content) -> fig.Part:
         """Each score as a dot over its token, above or below the line of zero."""
 
-        def draw(line: DrawnLine) -> Drawable:
+        def draw(line: DrawnWordLine) -> Drawable:
             scores, seen = self.t.scores, self._seen(line)
             top, band, _ = line.above.rows(1.2, 7, 1, gap=2 * Gap.TIGHT)
             low, high = min(0, *scores.values[seen, 0]), max(0, *scores.values[seen, 0])
@@ -109,7 +109,7 @@ class CapturedHead:
     def dots(self, name: Content) -> fig.Part:
         """Each weight as the area of a dot under its token."""
 
-        def draw(line: DrawnLine) -> Drawable:
+        def draw(line: DrawnWordLine) -> Drawable:
             weights, y = self.t.weights, line.below.top - FULL_DOT - Gap.TIGHT
             dots: list[Drawable] = [keyed(self._in_margin(line, name, y), "name of the weights")]
             for i in self._seen(line):
@@ -125,13 +125,13 @@ class CapturedHead:
     def numbers(self) -> fig.Part:
         """Under the dots, the weights of the tokens that the narration may name."""
 
-        def draw(line: DrawnLine) -> Drawable:
+        def draw(line: DrawnWordLine) -> Drawable:
             words = [i for i in self._seen(line) if i in self.t.named]
             return self._numbers(self.t.weights, words, line, line.below.top - 2 * FULL_DOT - 0.5)
 
         return self.line.part(draw)
 
-    def _arcs(self, line: DrawnLine) -> dict[int, shapes.Shape]:
+    def _arcs(self, line: DrawnWordLine) -> dict[int, shapes.Shape]:
         weights, arcs = self.t.weights, {}
         for i in sorted(self._seen(line), key=lambda i: weights.values[i, 0]):
             weight = weights.values[i, 0]
@@ -151,7 +151,7 @@ class CapturedHead:
     def looking_back(self, start: int, end: int) -> fig.Part:
         """An arrow that arches from a later token to one that it would have to read."""
 
-        def draw(line: DrawnLine) -> Drawable:
+        def draw(line: DrawnWordLine) -> Drawable:
             if not {start, end} <= {*line.row.shown}:
                 return None
             way = line.arch(start, end, "clue", Stroke.THIN)
@@ -165,7 +165,7 @@ class CapturedHead:
     def parcels(self, way: float) -> fig.Part:
         """The values, riding the arches from their tokens at 0 to the followed one at 1."""
 
-        def draw(line: DrawnLine) -> Drawable:
+        def draw(line: DrawnWordLine) -> Drawable:
             radii = 0.6 * FULL_DOT / PX * np.sqrt(self.t.weights.values[:, 0])
             lift = np.array([0, PX, 0])
             return [
@@ -178,7 +178,7 @@ class CapturedHead:
     def blend(self, name: Content) -> fig.Part:
         """The weights laid end to end, with a name under the part that the target word supplies."""
 
-        def draw(line: DrawnLine) -> Drawable:
+        def draw(line: DrawnWordLine) -> Drawable:
             t, band = self.t, line.below.rows(1, 3, 4, gap=0)[1]
             own = t.capture.words.pieces(t.verdict.target)
             edges = band.left + band.width * np.cumsum([0, *t.weights.values[:, 0]])
@@ -197,7 +197,7 @@ class CapturedHead:
     def curtain(self, note: Content) -> fig.Part:
         """A shade over the tokens that the mask hides, with a note if there is room for it."""
 
-        def draw(line: DrawnLine) -> Drawable:
+        def draw(line: DrawnWordLine) -> Drawable:
             hidden = [box for i, box in line.row.boxes.items() if i not in self.t.seen]
             if not hidden:
                 return None

@@ -6,7 +6,7 @@ import numpy as np
 
 from attnviz.core import Array
 from attnviz.illustrations.captured_head import MARGIN
-from attnviz.illustrations.word_line import DrawnLine, side_by_side
+from attnviz.illustrations.word_line import DrawnWordLine, side_by_side
 from attnviz.lesson import Capture
 from attnviz.stage import PX, Box, Content, Drawable, Gap, Size, Text, keyed, rich, shapes, write
 from attnviz.stage.figures import InTurn
@@ -24,7 +24,9 @@ class EarlierLayers:
     measured weights.
     """
 
-    def __init__(self, capture: Capture, names: tuple[Content, Content], line: DrawnLine) -> None:
+    def __init__(
+        self, capture: Capture, names: tuple[Content, Content], line: DrawnWordLine
+    ) -> None:
         self._line, self._names = line, names
         self._own = min(capture.layer + 1, MOST_ROWS)  # the row of the head's own layer
         self._pitch = (line.above.height - HEADROOM) / self._own

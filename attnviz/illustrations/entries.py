@@ -13,7 +13,7 @@ WIDEST_PITCH, STRETCH = 110 * PX, 1.5  # columns are this many times as far apar
 
 
 @dataclass(frozen=True, eq=False)
-class Entries(fig.Figure["DrawnEntries"]):
+class EmptyMatrix(fig.Figure["DrawnEntries"]):
     """The name and the brackets of a matrix of this shape. Its entries are parts."""
 
     name: Content
@@ -46,7 +46,7 @@ class Entries(fig.Figure["DrawnEntries"]):
 
 
 class DrawnEntries:
-    def __init__(self, box: Box, entries: Entries) -> None:
+    def __init__(self, box: Box, entries: EmptyMatrix) -> None:
         self._entries, self._pitch = entries, entries.pitch(box)
         self._heading, self.body = box.rows(HEADING, box.height - HEADING, gap=0)
         columns, rows = np.meshgrid(np.arange(entries.columns), np.arange(entries.rows))

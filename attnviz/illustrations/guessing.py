@@ -105,7 +105,7 @@ def _shade(share: float, role: str) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Strip(fig.Figure[Drawable]):
+class ShadedVector(fig.Figure[Drawable]):
     """A long vector in brackets, with a thin shaded line for every one of its numbers."""
 
     column: Table
@@ -131,4 +131,6 @@ class Strip(fig.Figure[Drawable]):
 
 def at_a_glance(column: Table, largest: float = 60) -> fig.Figure[Any]:
     """A vector that nothing is calculated with: in digits if they all fit, or else as a strip."""
-    return Strip(column) if column.rows.length > LONG else fig.Tables([column], largest=largest)
+    return (
+        ShadedVector(column) if column.rows.length > LONG else fig.Tables([column], largest=largest)
+    )

@@ -33,7 +33,7 @@ WIDEST_BAR = 210 * PX
 
 
 @dataclass(frozen=True, eq=False)
-class Ranking(fig.Figure["Bars"]):
+class Ranking(fig.Figure["DrawnRanking"]):
     """A table of one column. Probabilities are given in per cent, on a scale that ends at `top`.
 
     The word at `lit` stands out. The last bar is faint if it is `lumped` from many words.
@@ -46,8 +46,8 @@ class Ranking(fig.Figure["Bars"]):
     lumped: bool = False
     share = 2.0
 
-    def draw(self, box: Box) -> "Bars":
-        return Bars(box, self)
+    def draw(self, box: Box) -> "DrawnRanking":
+        return DrawnRanking(box, self)
 
     @property
     def bars(self) -> fig.Part:
@@ -59,7 +59,7 @@ class Ranking(fig.Figure["Bars"]):
         return self.part(lambda drawn: figure.draw(drawn.free))
 
 
-class Bars:
+class DrawnRanking:
     """The drawing of a `Ranking`. A word's bar glides when the word is next shown with another."""
 
     def __init__(self, box: Box, ranking: Ranking) -> None:

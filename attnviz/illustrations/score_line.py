@@ -24,15 +24,15 @@ BAR = 26 * PX  # the width of the bar that rises from a score to the curve
 
 
 @dataclass(frozen=True, eq=False)
-class ScoreLine(fig.Figure["DrawnLine"]):
+class ScoreLine(fig.Figure["DrawnScoreLine"]):
     """A number line that runs over `span`. There is room above it for values up to `highest`."""
 
     name: Content
     span: tuple[float, float]
     highest: float = 1.0
 
-    def draw(self, box: Box) -> "DrawnLine":
-        return DrawnLine(self, box)
+    def draw(self, box: Box) -> "DrawnScoreLine":
+        return DrawnScoreLine(self, box)
 
     def dots(self, scores: Table) -> fig.Part:
         """A dot for each score, with its word under it."""
@@ -60,7 +60,7 @@ class ScoreLine(fig.Figure["DrawnLine"]):
         return self.part(lambda line: figure.draw(line.area.rows(1, 1)[0].columns(3, 2)[0]))
 
 
-class DrawnLine:
+class DrawnScoreLine:
     def __init__(self, line: ScoreLine, box: Box) -> None:
         self._box, (self._low, high) = box, line.span
         self.area = area = Box(

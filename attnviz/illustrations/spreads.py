@@ -32,7 +32,7 @@ MARGIN = 3.9  # and that of the names and scores where the walks end
 
 
 @dataclass(frozen=True, eq=False)
-class Strip(fig.Figure[Drawable]):
+class BarVector(fig.Figure[Drawable]):
     """One row as bars between brackets, negative ones hanging down. Every entry is drawn."""
 
     row: Table

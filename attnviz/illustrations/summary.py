@@ -27,7 +27,7 @@ from attnviz.stage import (
 from attnviz.stage.figures import Extent, Figure, Part
 
 
-class Line(NamedTuple):
+class SummaryLine(NamedTuple):
     content: Content
     note: Content
     role: str
@@ -37,7 +37,7 @@ class Line(NamedTuple):
 class Lines(Figure[InTurn]):
     """Formulas, or lines of code, that start one under another. Each has a note beside it."""
 
-    lines: Sequence[Line]
+    lines: Sequence[SummaryLine]
     is_code: bool = False
     share = 2.0
 
@@ -120,7 +120,7 @@ class Blank(Figure[_DrawnBlank]):
         return self.part(draw)
 
 
-class Swing:
+class StreamArrow:
     """The stream's arrow among the words, at its three `stops` and on the way between them.
 
     `steps` are the arrow that it starts as and its two edits, each with one of the `notes`.

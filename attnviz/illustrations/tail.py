@@ -45,7 +45,7 @@ def _chip(box: Box, label: Content, size: float) -> Drawable:
 
 
 @dataclass(frozen=True, eq=False)
-class Choices(Figure[Drawable]):
+class TokenChances(Figure[Drawable]):
     """A few tokens, each with a bar for its chance. A certainty would fill the room."""
 
     chances: Table
@@ -123,7 +123,7 @@ class LineUp(Figure[Drawable]):
 
 
 @dataclass(frozen=True, eq=False)
-class Strip(Figure[Drawable]):
+class ChanceBar(Figure[Drawable]):
     """All the chance there is as one bar, with the likeliest tokens on the left.
 
     `notes` stand under its two ends: the tokens that are kept, and the others.

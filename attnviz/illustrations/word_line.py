@@ -14,7 +14,7 @@ HALO = ((34, 0.07), (24, 0.14), (15, 0.3), (7, 1.0))  # each stroke's width, and
 
 
 @dataclass(frozen=True, eq=False)
-class WordLine(fig.Figure["DrawnLine"]):
+class WordLine(fig.Figure["DrawnWordLine"]):
     """`level` is how far up its box the sentence stands, and `roles` colours some of its words.
 
     If `lit` names some words, the others are dimmed. Each word gets at least `narrowest` pixels.
@@ -30,7 +30,7 @@ class WordLine(fig.Figure["DrawnLine"]):
     changing: int | None = None
     margin: float = 0  # kept free on the left
 
-    def draw(self, box: Box) -> "DrawnLine":
+    def draw(self, box: Box) -> "DrawnWordLine":
         box = Box(box.left + self.margin, *box[1:])
         line = Box.at(box.x, box.bottom + self.level * box.height, box.width, 0)
         row = TokenRow(line, self.words, narrowest=self.narrowest, largest=72, spaced=False)
@@ -41,7 +41,7 @@ class WordLine(fig.Figure["DrawnLine"]):
                 dim(word)
         if self.changing is not None:
             keyed(row.words.get(self.changing), "changing word")
-        return DrawnLine(row, box)
+        return DrawnWordLine(row, box)
 
     def word(self, *places: int) -> fig.Part:
         return self.part(lambda it: fig.InTurn(it.row.words.get(i) for i in places))
@@ -49,7 +49,7 @@ class WordLine(fig.Figure["DrawnLine"]):
     def link(self, start: int, end: int, role: str) -> fig.Part:
         """A glowing arch from one word to another. It swings to wherever it is next shown."""
 
-        def draw(it: DrawnLine) -> Drawable:
+        def draw(it: DrawnWordLine) -> Drawable:
             strokes = [it.arch(start, end, tint(role, tone), width) for width, tone in HALO]
             tail, tip = (
                 shapes.disc(it.row.top(start), "focus"),
@@ -60,7 +60,7 @@ class WordLine(fig.Figure["DrawnLine"]):
         return self.part(draw)
 
     def underline(self, word: int, role: str = "ink") -> fig.Part:
-        def draw(it: DrawnLine) -> Drawable:
+        def draw(it: DrawnWordLine) -> Drawable:
             if word not in it.row.words:
                 return None
             ink, y = Box.around(it.row.words[word]), it.below.top
@@ -71,7 +71,7 @@ class WordLine(fig.Figure["DrawnLine"]):
     def doubt(self, start: int, end: int, role: str) -> fig.Part:
         """A dotted arch, for a link that may or may not hold."""
 
-        def draw(it: DrawnLine) -> Drawable:
+        def draw(it: DrawnWordLine) -> Drawable:
             if not {start, end} <= {*it.row.shown}:
                 return None
             way = it.arch(start, end, role, 1)
@@ -81,7 +81,7 @@ class WordLine(fig.Figure["DrawnLine"]):
         return self.part(draw)
 
 
-class DrawnLine:
+class DrawnWordLine:
     """The words, with the box `above` them and the box `below` them."""
 
     def __init__(self, row: TokenRow, box: Box) -> None:

@@ -47,7 +47,7 @@ SLICE = 32  # tokens between the lines on a large cache
 
 
 @dataclass(frozen=True, eq=False)
-class Loop(Figure[Drawable]):
+class WritingLoop(Figure[Drawable]):
     """The words up to `last` go into the model, and its `choice` comes out.
 
     Once it is `written`, that word has gone up to the end of the sentence.

@@ -8,7 +8,7 @@ from attnviz.models.tokens import Tokenised
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenWords:
     """Each word is known by its last token, which is the first to have read all of it."""
 
     words: Words
@@ -20,7 +20,7 @@ class Choice:
 
 def choose_words(
     text: Tokenised, follow: str, target: str | None, option: str, *, causal: bool
-) -> Choice:
+) -> ChosenWords:
     """Take each word's first occurrence, but follow a later one if only that sees the target.
 
     `option` is the one that gave the target, for messages.
@@ -47,7 +47,7 @@ def choose_words(
             "this model reads only backwards, so every head gives it a weight of 0. Follow a "
             "later word, or use a model that reads both ways, such as BERT."
         )
-    return Choice(words, query, keys[0] if keys else None, notices, masked)
+    return ChosenWords(words, query, keys[0] if keys else None, notices, masked)
 
 
 def _occurrences(words: Words, wanted: str, option: str) -> list[int]:

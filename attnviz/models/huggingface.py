@@ -12,7 +12,7 @@ from attnviz.errors import InputError, reachable
 from attnviz.hints import needs_extra
 from attnviz.lesson.file.fields import MAX_TOKENS, check_text
 from attnviz.lesson.measured.capture import NEXT_WORDS, NextWord
-from attnviz.models.reading import DECIMALS, Layer, Reading, not_plain
+from attnviz.models.reading import DECIMALS, LayerReading, Reading, not_plain
 from attnviz.models.tokens import Tokenised, readable_addition, readable_words
 
 try:
@@ -124,7 +124,7 @@ class Model:
         if len(recorded) != len(own):
             raise not_plain(self._name, "it does not expose its queries, keys and values")
         layers = [
-            Layer(*(frozen(batch[0].numpy()) for batch in (*parts, weights)))
+            LayerReading(*(frozen(batch[0].numpy()) for batch in (*parts, weights)))
             for parts, weights in zip(recorded, own, strict=True)
         ]
         return Reading(self.label, self.revision, text, layers, self._skipped_layers(len(layers)))

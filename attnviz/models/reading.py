@@ -9,7 +9,7 @@ from attnviz.core import Array, attention
 from attnviz.errors import InputError
 from attnviz.lesson.file.records import FORMAT
 from attnviz.lesson.measured.capture import Capture
-from attnviz.models.choice import Choice, choose_words
+from attnviz.models.choice import ChosenWords, choose_words
 from attnviz.models.tokens import Tokenised
 
 TOLERANCE = 1e-4  # between a model's weights and ours, on top of its own rounding
@@ -17,7 +17,7 @@ DECIMALS = 6  # about all that float32 holds
 
 
 @dataclass(frozen=True)
-class Layer:
+class LayerReading:
     q: Array  # [heads, n, d_k]
     k: Array  # [heads, n, d_k]
     v: Array  # [heads, n, d_v]
@@ -29,7 +29,7 @@ class Reading:
     model: str
     revision: str | None
     text: Tokenised
-    layers: list[Layer]  # those that have attention
+    layers: list[LayerReading]  # those that have attention
     skipped: tuple[int, ...] = ()  # the numbers of a hybrid model's other layers
 
     @cached_property
@@ -46,7 +46,7 @@ class Reading:
         """The model's own number for each of `layers`."""
         return [number for number in range(self.depth) if number not in self.skipped]
 
-    def choose(self, follow: str, target: str | None, option: str) -> Choice:
+    def choose(self, follow: str, target: str | None, option: str) -> ChosenWords:
         """The followed word and its target, which was given with this option."""
         return choose_words(self.text, follow, target, option, causal=self.causal)
 
@@ -102,7 +102,7 @@ class Reading:
             for head in range(len(layer.q))
         }
 
-    def _checked_weights(self, layer: Layer, head: int) -> Array:
+    def _checked_weights(self, layer: LayerReading, head: int) -> Array:
         """Our weights for a head, once they are seen to be the model's own.
 
         The model works in float32, whose error grows with the terms that a score sums. Pythia's

@@ -14,7 +14,7 @@ CLEAR_LEAD = 0.05  # a smaller lead is too slight to show a class, and may well 
 
 
 @dataclass(frozen=True)
-class Look:
+class HeadInSentence:
     """What one head does in one of the sentences."""
 
     meant: float  # the weight on the word that this sentence means
@@ -26,8 +26,8 @@ class Look:
 class Contrast:
     layer: int
     head: int
-    first: Look
-    second: Look
+    first: HeadInSentence
+    second: HeadInSentence
 
     @property
     def weights(self) -> tuple[float, float, float, float]:
@@ -41,7 +41,7 @@ class Contrast:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class HeadRanking:
     heads: list[Contrast]  # the best first
     follow: str
     to: str
@@ -86,7 +86,7 @@ class Comparison:
 
 def compare_heads(
     first: Reading, second: Reading, follow: str, to: str, versus_to: str
-) -> Comparison:
+) -> HeadRanking:
     """Rank the heads by how clearly they prefer `to` in one, and `versus_to` in the other."""
     if first.text.ids == second.text.ids:
         raise InputError("--versus: the model reads the two sentences alike. Give another one.")
@@ -94,7 +94,7 @@ def compare_heads(
     one, other = _Sentence(first, follow, *targets), _Sentence(second, follow, *targets[::-1])
     looks, other_looks = one.looks(), other.looks()
     heads = [Contrast(*place, looks[place], other_looks[place]) for place in looks]
-    return Comparison(
+    return HeadRanking(
         heads=sorted(heads, key=lambda head: -head.lead),
         follow=one.words.spelling(one.query),
         to=one.words.spelling(one.meant[0]),
@@ -128,7 +128,7 @@ class _Sentence:
             if choice is latest or not notice.startswith("--follow")
         ]
 
-    def looks(self) -> dict[tuple[int, int], Look]:
+    def looks(self) -> dict[tuple[int, int], HeadInSentence]:
         starts = [start for start in self.words.starts() if start not in self.reading.text.special]
         looks = {}
         for place, row in self.reading.rows(self.query).items():
@@ -136,5 +136,5 @@ class _Sentence:
             top = max(weights, key=weights.__getitem__)
             meant, rival = float(row[self.meant].sum()), float(row[self.rival].sum())
             favourite = self.words.spelling(top) if weights[top] > meant else None
-            looks[place] = Look(meant, rival, favourite)
+            looks[place] = HeadInSentence(meant, rival, favourite)
         return looks

@@ -29,7 +29,7 @@ FADE_IN = (0.35, 0.7, 1.0)  # a line's opacity in its first frames
 Slices = tuple[bytes, bytes]  # the same picture for an ordinary frame, and for a keyframe
 
 
-class DrawnLine(NamedTuple):
+class EncodedLine(NamedTuple):
     background: Colour
     slices: dict[float, Slices]  # on that background, for each opacity
     outlines: bytes  # compressed, to paint it again over a figure that reaches into the strip
@@ -57,7 +57,7 @@ def draw_lines(lines: dict[str, Rich], brief: Brief, run_cache: RunCache, qualit
         (pixel_marks,) = in_pixels([caption_marks(line, brief.theme, brief.conventions)], quality)
         slices = {opacity: strip.encode(background, pixel_marks, opacity) for opacity in FADE_IN}
         outlines = zlib.compress(pickle.dumps(pixel_marks), 1)
-        run_cache.keep(key, pickle.dumps(DrawnLine(background, slices, outlines)))
+        run_cache.keep(key, pickle.dumps(EncodedLine(background, slices, outlines)))
 
 
 def frames_of(
@@ -102,7 +102,7 @@ def _figures(
 
 def _texts(
     lines: Sequence[FrameRun], run_cache: RunCache
-) -> Iterator[tuple[str | None, DrawnLine | None, float]]:
+) -> Iterator[tuple[str | None, EncodedLine | None, float]]:
     """For each frame, without end: the key of its line, the line and its opacity."""
     last = None
     for count, key in lines:

@@ -9,7 +9,7 @@ from attnviz.export.exercises.course import course_of
 from attnviz.export.worksheets.moodle import write_moodle
 from attnviz.export.worksheets.pdf import write_worksheets
 from attnviz.export.worksheets.qti import write_qti
-from attnviz.export.worksheets.question_bank import Bank, Quiz, pools_of
+from attnviz.export.worksheets.question_bank import Bank, LectureQuestion, pools_of
 from attnviz.lesson.brief import briefs_for
 from attnviz.lesson.model import Lesson
 from attnviz.notation.rich import plain
@@ -45,7 +45,9 @@ def render_worksheets(
         return output.publish(["worksheet" if name == "pdf" else name for name in formats])
 
 
-def _quizzes(lesson: Lesson, scratch: Path, notify: Callable[[str], None]) -> Iterator[Quiz]:
+def _quizzes(
+    lesson: Lesson, scratch: Path, notify: Callable[[str], None]
+) -> Iterator[LectureQuestion]:
     """Which choice is right can depend on the numbers, so the chapters that ask are played."""
     places = []
     for place, brief in enumerate(briefs_for(lesson), 1):
@@ -64,4 +66,4 @@ def _quizzes(lesson: Lesson, scratch: Path, notify: Callable[[str], None]) -> It
             # A quiz that is played again is set again only if its slide has other numbers.
             if beat.choices and slide not in (seen := slides_seen[beat.scene, beat.name]):
                 seen.append(slide)
-                yield Quiz(played.brief.title, beat, answer, slide, len(seen))
+                yield LectureQuestion(played.brief.title, beat, answer, slide, len(seen))

@@ -19,7 +19,7 @@ from attnviz.stage.box import PX, SAFE, Box, leaves
 from attnviz.stage.claims import false_claims
 from attnviz.stage.marks import mark_of
 from attnviz.stage.palette import colour
-from attnviz.stage.text.text import Glyphs, Source
+from attnviz.stage.text.text import Glyphs, WholeText
 from attnviz.stage.text.typeset import undrawable
 
 MIN_SIZE = 20  # pixels at 1080p
@@ -78,22 +78,22 @@ def _visible(mobjects: Iterable[Mobject]) -> list[Mobject]:
     return sorted(filter(seen, dict.fromkeys(leaves(mobjects))), key=lambda leaf: leaf.z_index)
 
 
-def _by_source(visible: list[Mobject]) -> dict[Source, list[Glyphs]]:
-    texts: dict[Source, list[Glyphs]] = {}
+def _by_source(visible: list[Mobject]) -> dict[WholeText, list[Glyphs]]:
+    texts: dict[WholeText, list[Glyphs]] = {}
     for leaf in visible:
         if isinstance(leaf, Glyphs):
             texts.setdefault(leaf.source, []).append(leaf)
     return texts
 
 
-def _placement(source: Source, box: Box) -> Iterator[str]:
+def _placement(source: WholeText, box: Box) -> Iterator[str]:
     if not SAFE.holds(box):
         yield "is outside the safe area"
     if source.cell and not source.cell.inset(-2 * _SLACK).holds(box):
         yield "spills from its cell"
 
 
-def _missing_characters(source: Source) -> Iterator[str]:
+def _missing_characters(source: WholeText) -> Iterator[str]:
     return missing_characters(source.string if source.lacks_glyph else "")
 
 
@@ -151,7 +151,7 @@ def _path(mark: Mark) -> "cairo.Context[cairo.ImageSurface]":
     return context
 
 
-def _collisions(texts: dict[Source, list[Glyphs]], boxes: dict[Mobject, Box]) -> Iterator[str]:
+def _collisions(texts: dict[WholeText, list[Glyphs]], boxes: dict[Mobject, Box]) -> Iterator[str]:
     wholes = {source: _around(pieces) for source, pieces in texts.items()}
     for one, other in combinations(texts, 2):
         if wholes[one].overlaps(wholes[other]) and any(

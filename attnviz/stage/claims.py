@@ -174,7 +174,7 @@ class Covers(NamedTuple):
         return None if right else f"the dot of {value:.6g} has the wrong area"
 
 
-class Dots(NamedTuple):
+class CoversWithSign(NamedTuple):
     """Claims that a dot shows an entry's size by its area, and is hollow if the entry is negative.
 
     Its radius would be `unit` for a value of 1, and is never under the `least`.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.film.beat import CARD, Block, Prose
+from attnviz.film.beat import CARD, Paragraphs, Prose
 from attnviz.notation.conventions import conventions
 from attnviz.notation.rich import Rich, plain
 from attnviz.stage import shapes
@@ -27,7 +27,7 @@ class PartCard(LessonScene):
         self.beat(CARD)
         title, number = self.label("title"), self.label("number")
         heading = write(TITLE, title, size=Size.TITLE, bold=True, lines=2)
-        self._prose = Prose("divider", Block((title,), float(heading.size), TITLE.area))
+        self._prose = Prose("divider", Paragraphs((title,), float(heading.size), TITLE.area))
         labels = [name for name in self._brief.wording[CARD] if name.startswith("part_")]
         if len(labels) == 1:
             self.show(self._unless_bare(heading))

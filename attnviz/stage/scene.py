@@ -8,7 +8,7 @@ from typing import Any, Protocol, Self
 from manim import VMobject
 
 from attnviz.errors import InputError
-from attnviz.film.beat import Area, Beat, Block, Choice, Prose
+from attnviz.film.beat import Area, Beat, Choice, Paragraphs, Prose
 from attnviz.film.marks import PROMPT, Mark, Picture
 from attnviz.film.running_text import running_lines
 from attnviz.film.timeline import JOIN, hold, silent_narration
@@ -80,7 +80,7 @@ class BeatScene(LessonDataScene):
 
     def setup(self) -> None:
         title = tag(self._title(), entrance=PROMPT)
-        self._prose = Prose(title=Block((self.label("title"),), title.size, _room_of(title)))
+        self._prose = Prose(title=Paragraphs((self.label("title"),), title.size, _room_of(title)))
         self._header = self._unless_bare(title)
         self.open_on(self._header)
 
@@ -115,7 +115,7 @@ class BeatScene(LessonDataScene):
             self._last_seen = picture_of(self.mobjects)
         caption = write_caption(words := self.label("caption"))
         self._prose = self._prose._replace(
-            caption=Block((words,) if words else (), caption.size, _room_of(caption))
+            caption=Paragraphs((words,) if words else (), caption.size, _room_of(caption))
         )
         caption = tag(
             Text() if self._brief.bare else caption, entrance=PROMPT, key=None, sources=()

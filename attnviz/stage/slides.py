@@ -4,7 +4,7 @@ from functools import cached_property
 
 import regex
 
-from attnviz.film.beat import RULE_COLOURS, Block, Prose
+from attnviz.film.beat import RULE_COLOURS, Paragraphs, Prose
 from attnviz.notation.rich import Rich, plain, rich
 from attnviz.stage.box import CAPTION, PX, STAGE, Box, Drawable
 from attnviz.stage.lesson_scene import LessonScene
@@ -66,7 +66,7 @@ class Slide(LessonScene):
         words, frame = stage.columns(1, 1, gap=Gap.WIDE) if self.points and image else [stage] * 2
         texts = tuple(map(self.label, self.points))
         if points := bullets(words, texts):
-            body = Block(texts, points[0][1].size, words.area)
+            body = Paragraphs(texts, points[0][1].size, words.area)
             self._prose = self._prose._replace(kind="bullets", body=body)
         self.show(figures, picture(frame, image) if image else None, self._unless_bare(points[:1]))
         for name, point in zip(self.points[1:], points[1:], strict=True):
@@ -115,7 +115,7 @@ class Title(LessonScene):
         )
         self.also(self._unless_bare(written), tempo=Tempo.STEADY)
         room = lines[0]._replace(bottom=lines[1].bottom).area
-        body = Block(tuple(text for text, _ in given), Size.LARGE.value, room)
+        body = Paragraphs(tuple(text for text, _ in given), Size.LARGE.value, room)
         self._prose = Prose("cover", title, body, self._prose.caption)
 
     def _shows_narration(self) -> bool:
@@ -126,10 +126,10 @@ class Title(LessonScene):
         return plain(self.label("narration"))
 
 
-def _heading(box: Box, title: Rich) -> tuple[Block, Drawable]:
+def _heading(box: Box, title: Rich) -> tuple[Paragraphs, Drawable]:
     """Draw a large heading over a line in the lecture's colours."""
     words, under = box.rows(4, 1, gap=0)
     bars = under.shrunk_to(RULE.width, RULE.height).columns(1, 1, 1, 1, gap=Gap.TIGHT)
     rule = keyed([tile(bar, role) for bar, role in zip(bars, RULE_COLOURS, strict=True)], "rule")
     text = write(words, title, size=Size.TITLE, bold=True, lines=2)
-    return Block((title,), float(text.size), words.area), [text, rule]
+    return Paragraphs((title,), float(text.size), words.area), [text, rule]

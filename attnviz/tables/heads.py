@@ -18,7 +18,7 @@ SHOWN = 2  # heads; any others are counted, and their messages are joined too
 EATEN_ORANGE = ["eat", "an", "orange"]
 
 
-class Update(NamedTuple):
+class WordUpdate(NamedTuple):
     w_o: Table
     change: Table  # the joined messages times W_O
     moved: Table  # the word's own vector, with the change added
@@ -48,7 +48,7 @@ class HeadsTables:
         self.slots = np.arange(row.size).reshape(len(run.heads), -1)[:SHOWN].tolist()
         self.messages = [self.joined.take(columns=slots) for slots in self.slots]
         self.own = self.x.take(run.follow)
-        self.update: Update | None = None
+        self.update: WordUpdate | None = None
         if given.w_o:
             w_o = Table(
                 np.array(given.w_o), self.joined.columns, self.own.columns, names("name_w_o")
@@ -59,7 +59,7 @@ class HeadsTables:
             moved = self.own + change
             full = largest(np.vstack([it.values for it in (self.own, change, moved)]))
             self.own, change, moved = (it.but(full_size=full) for it in (self.own, change, moved))
-            self.update = Update(w_o, change, moved, Table.of(pushes), Table.of(starts))
+            self.update = WordUpdate(w_o, change, moved, Table.of(pushes), Table.of(starts))
 
     @property
     def compromise(self) -> Table:

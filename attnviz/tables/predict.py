@@ -71,9 +71,9 @@ class PredictTables:
         return Table.of([chances[self._ranking[SHOWN:]].sum()], role="weight")
 
     @property
-    def choice(self) -> "Choice":
+    def choice(self) -> "Shortlist":
         ranked = [self._block.vocabulary[it] for it in self._ranking]
-        return Choice(ranked, self._block.logits[-1][self._ranking], self.words)
+        return Shortlist(ranked, self._block.logits[-1][self._ranking], self.words)
 
     def attention(self, sharpness: float) -> Table:
         """The first head's weights for the last word, as a column."""
@@ -92,7 +92,7 @@ class Darts(NamedTuple):
         return int(self.hits.sum())
 
 
-class Choice:
+class Shortlist:
     """Words to pick from, likeliest first. Its tables hold only the first `FEW` of them."""
 
     def __init__(self, words: list[str], logits: Array, axis: Axis) -> None:
@@ -101,7 +101,7 @@ class Choice:
         self.is_level = facts.is_level(logits)
 
     @classmethod
-    def recorded(cls, capture: Capture) -> "Choice":
+    def recorded(cls, capture: Capture) -> "Shortlist":
         """A real model's few likeliest words. The log of a chance is a logit, but for a shift."""
         best = capture.next[:FEW]
         words = [it.token for it in best]

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from attnviz.builtin import builtin_lessons
-from attnviz.editor.changes import Change, draft_of
+from attnviz.editor.changes import FieldChange, draft_of
 from attnviz.editor.document import Document
 from attnviz.editor.fields import Form
 from attnviz.editor.panels import numbers
@@ -177,7 +177,7 @@ def test_every_table_and_setting_can_be_saved_as_it_is_shown(base, write):
             "word": {"value": kind == "word" and value + 1},
         }.get(kind, {"value": value})
         fresh = Document(write(f'base = "{base}"', "fresh.toml"))
-        draft = draft_of(fresh, [Change(key=field["key"], **given)])
+        draft = draft_of(fresh, [FieldChange(key=field["key"], **given)])
         expected = document
         if name == "contexts.sentences":  # the made-up token ids go, once the file gives sentences
             expected = Document(write(f'base = "{base}"\n{name} = {value}', "expected.toml"))

@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from attnviz.editor.changes import Change, draft_of
+from attnviz.editor.changes import FieldChange, draft_of
 from attnviz.editor.document import Document
 from attnviz.errors import InputError
 
@@ -19,7 +19,7 @@ def edit(write):
     """Make one change to a lesson, and give its new text and its resolved sections."""
 
     def edit(text, key, **meaning):
-        draft = draft_of(Document(write(text)), [Change(key=key, **meaning)])
+        draft = draft_of(Document(write(text)), [FieldChange(key=key, **meaning)])
         return draft.revision.new, draft.loaded.lesson.sections
 
     return edit

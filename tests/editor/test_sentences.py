@@ -2,7 +2,7 @@
 
 import pytest
 
-from attnviz.editor.changes import Change, draft_of
+from attnviz.editor.changes import FieldChange, draft_of
 from attnviz.editor.document import Document
 
 
@@ -12,7 +12,7 @@ def retype(write):
 
     def retype(keys, value, section="walkthrough", key="sentence"):
         document = Document(write(f'scenes = ["vectors"]\n[{section}]\n{keys}\n'))
-        draft = draft_of(document, [Change(key=(section, key), value=value)])
+        draft = draft_of(document, [FieldChange(key=(section, key), value=value)])
         return draft.revision.new, draft.loaded.lesson.sections[section]
 
     return retype

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from attnviz.builtin import CONFIG
-from attnviz.editor.changes import Change, draft_of
+from attnviz.editor.changes import FieldChange, draft_of
 from attnviz.editor.document import Conflict, Document
 from attnviz.lesson import load_lesson
 from tests.editor.servers import field_of, save_elsewhere, value_of
@@ -79,7 +79,7 @@ def test_undo_does_not_overwrite_it_either(editor, file):
 
 def test_a_save_while_a_change_is_checked_wins(file):
     document = Document(file)
-    draft = draft_of(document, [Change(key=("seed",), value=2)])
+    draft = draft_of(document, [FieldChange(key=("seed",), value=2)])
     file.write_text(theirs := LESSON + "causal = true\n")
     with pytest.raises(Conflict):
         document.save(draft)

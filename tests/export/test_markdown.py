@@ -13,7 +13,7 @@ from PIL import Image, ImageColor
 
 from attnviz.export.decks.markdown import styled, write_markdown
 from attnviz.export.decks.slide import Slide
-from attnviz.film.beat import Beat, Block, Prose
+from attnviz.film.beat import Beat, Paragraphs, Prose
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.notation.latex import latex_span, read_latex
 from attnviz.notation.maths import signs
@@ -156,7 +156,9 @@ def markdown_of(points, folder, *settings):
     """Writes a deck with a few of the points on each slide."""
     slides = []
     for first in range(0, len(points), 4):
-        prose = Prose("bullets", Block((rich("Title"),)), Block(tuple(points[first : first + 4])))
+        prose = Prose(
+            "bullets", Paragraphs((rich("Title"),)), Paragraphs(tuple(points[first : first + 4]))
+        )
         beat = Beat("a", f"b{first}", "", "", 0, 0, 0, False, [], [], [], prose=prose, area=None)
         slides.append(Slide(beat, "Title", {}))
     (folder / "slides").mkdir()

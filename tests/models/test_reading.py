@@ -8,7 +8,7 @@ import pytest
 from attnviz.core import attention
 from attnviz.errors import InputError
 from attnviz.lesson import load_lesson
-from attnviz.models.reading import Layer, Reading
+from attnviz.models.reading import LayerReading, Reading
 from attnviz.models.tokens import Tokenised, readable_words
 from attnviz.models.versus import compare_heads
 from tests.lessons import ROOT
@@ -73,7 +73,7 @@ def test_weights_that_are_not_our_own_are_refused():
     rows = np.eye(2)[None]
     biased = attention(rows[0], rows[0], rows[0], sharpness=1.01).weights[None]
     reading = Reading(
-        "authored", None, tokenised("a b", "a", "b"), [Layer(rows, rows, rows, biased)]
+        "authored", None, tokenised("a b", "a", "b"), [LayerReading(rows, rows, rows, biased)]
     )
     with pytest.raises(InputError, match="not plain scaled dot-product"):
         reading.capture(0, 0, "a")
@@ -88,7 +88,7 @@ def authored(sentence, *heads, causal=False, skipped=()):
         [attention(*rows, causal=causal).weights for rows in zip(q, k, k, strict=True)]
     )
     return Reading(
-        "authored", None, tokenised(sentence, *words), [Layer(q, k, k, weights)], skipped
+        "authored", None, tokenised(sentence, *words), [LayerReading(q, k, k, weights)], skipped
     )
 
 
@@ -100,7 +100,7 @@ def test_the_rounding_of_float32_is_no_reason_to_refuse_large_scores():
     own /= own.sum(axis=1, keepdims=True)
 
     def capture(weights):
-        layer = Layer(*(rows[None].astype(float) for rows in (q, k, k, weights)))
+        layer = LayerReading(*(rows[None].astype(float) for rows in (q, k, k, weights)))
         return Reading("authored", None, tokenised("abcdef", *"abcdef"), [layer]).capture(0, 0, "1")
 
     assert 1e-3 < np.abs(capture(own).attend().weights - own).max() < 0.02

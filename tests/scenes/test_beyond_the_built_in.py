@@ -44,3 +44,10 @@ def test_the_pair_that_slides_is_two_different_words():
 
 def test_a_long_sentence_is_spoken_whole():
     assert LONG in played("vectors", f'walkthrough={{sentence="{LONG}"}}')["route"].narration
+
+
+def test_every_word_of_a_long_sentence_has_its_row_and_its_column_of_scores():
+    sentence = "The animal did not cross the street because it was tired"
+    beat = played("scores", f'walkthrough={{sentence="{sentence}"}}')["matrix"]
+    assert [word for word in sentence.split() if beat.texts.count(word) < 2] == []
+    assert min(it.size for it in beat.writing) >= 23

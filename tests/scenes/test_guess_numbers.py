@@ -10,7 +10,7 @@ from attnviz.tables.block import BlockTables
 from attnviz.tables.clues import clues_of, rival_of
 from attnviz.tables.guess_view import GuessView
 from attnviz.tables.mlp import MlpTables
-from attnviz.tables.predict import Choice, PredictTables, recorded_chances
+from attnviz.tables.predict import PredictTables, Shortlist, recorded_chances
 from attnviz.tables.residual import ResidualTables
 
 
@@ -50,7 +50,9 @@ def test_a_temperature_divides_the_logits(block):
 def test_a_real_models_chances_are_squared_at_half_the_temperature(block):
     capture = block.passage.capture
     squares = np.array([it.probability for it in capture.next[:6]]) ** 2
-    assert np.allclose(Choice.recorded(capture).chances(0.5).values[:, 0], squares / squares.sum())
+    assert np.allclose(
+        Shortlist.recorded(capture).chances(0.5).values[:, 0], squares / squares.sum()
+    )
 
 
 def test_the_flat_view_keeps_the_gaps_between_its_words_logits(block):

@@ -32,6 +32,7 @@ from attnviz.stage import (
 )
 from attnviz.stage.audit import audit
 from attnviz.stage.box import leaves
+from attnviz.stage.widgets.plane import MARGIN
 
 t = RunTables(rich, trace_passage(load_lesson().walkthrough))
 n = Notation()
@@ -202,3 +203,20 @@ def test_a_line_computes_its_result_and_allows_for_rounding():
     assert plain(arithmetic.sum_of([n(1), n(2.5)])) == "1.00 + 2.50  =  3.50"
     assert plain(arithmetic.sum_of([n(0.33)] * 3, n(1))) == "0.33 + 0.33 + 0.33  ≈  1.00"
     assert plain((t.x + t.x).worked(1, 0)) == "1.13 + 1.13  =  2.26"
+
+
+def test_an_arrow_that_stops_short_by_more_than_it_says():
+    plane = Plane(MAIN, t.k.values)
+    arrow = plane.vector(t.k, 1, short_by=20)
+    assert faults(plane, arrow) == ""
+    arrow.points = plane.vector(t.k, 1, short_by=40).points
+    assert "is at the wrong point" in faults(plane, arrow)
+
+
+@pytest.mark.parametrize(("flattest", "squeeze"), [(1, 1), (0.8, 0.8), (0.01, None)])
+def test_a_flattened_plane_squeezes_no_more_than_it_may_or_needs_to(flattest, squeeze):
+    plane = Plane(MAIN, [[1, 1]], flattest=flattest)
+    across, up, _ = plane.at([1, 1]) - plane.origin
+    room = MAIN.inset(*MARGIN)
+    assert up / across == pytest.approx(squeeze or room.height / room.width)
+    assert faults(plane, plane.arrow([1, 1], "key"), plane.dot([0.5, 1], "key")) == ""

@@ -16,7 +16,7 @@ from pptx.oxml.ns import nsdecls
 
 from attnviz.export.decks.powerpoint_master import LAYOUTS, NUMBER, emu, hundredths, themed_deck
 from attnviz.export.decks.slide import Slide
-from attnviz.film.beat import Block
+from attnviz.film.beat import Paragraphs
 from attnviz.lesson.model import Lesson
 from attnviz.notation.conventions import conventions
 from attnviz.notation.direction import runs_right_to_left
@@ -57,7 +57,7 @@ def _add_prose(page: Any, slide: Slide) -> None:
     """
     prose = slide.beat.prose
     for part, slot in LAYOUTS[prose.kind].slots.items():
-        block: Block = getattr(prose, part)
+        block: Paragraphs = getattr(prose, part)
         shape = page.placeholders[slot.idx]
         if not any(block.paragraphs):
             shape.element.getparent().remove(shape.element)

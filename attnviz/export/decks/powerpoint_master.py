@@ -30,7 +30,7 @@ class Slot(NamedTuple):
     is_list: bool = False
 
 
-class Layout(NamedTuple):
+class SlideLayout(NamedTuple):
     name: str
     type: str
     slots: Mapping[str, Slot]  # by the part of the prose that each holds
@@ -44,16 +44,18 @@ NUMBER = Slot("Slide number", "sldNum", 12, Area(1740, 40, 100, 84), 24, "r")
 HEADING = Slot("Title", "title", 0, Area(80, 300, 1760, 300), 104)
 CREDITS = Slot("Credits", "subTitle", 1, Area(80, 690, 1760, 200), 40)
 LAYOUTS = {
-    "cover": Layout(
+    "cover": SlideLayout(
         "Title Slide",
         "title",
         {"title": HEADING._replace(type="ctrTitle"), "body": CREDITS, "caption": CAPTION},
     ),
-    "bullets": Layout(
+    "bullets": SlideLayout(
         "Title and Content", "obj", {"title": TITLE, "body": BODY, "caption": CAPTION}
     ),
-    "divider": Layout("Section Header", "secHead", {"title": HEADING, "caption": CAPTION}),
-    "figure": Layout("Figure and Caption", "titleOnly", {"title": QUIET_TITLE, "caption": CAPTION}),
+    "divider": SlideLayout("Section Header", "secHead", {"title": HEADING, "caption": CAPTION}),
+    "figure": SlideLayout(
+        "Figure and Caption", "titleOnly", {"title": QUIET_TITLE, "caption": CAPTION}
+    ),
 }
 
 

@@ -34,7 +34,7 @@ class Given(NamedTuple):
     rows: list[list[str]]
 
 
-class Step(NamedTuple):
+class WorkedStep(NamedTuple):
     task: Rich
     lines: list[Line]
 
@@ -65,7 +65,7 @@ class Exercise:
     entries: Mapping[str, Any]
     values: dict[str, Content] = field(default_factory=dict)  # for the wording
     given: list[Given] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
+    steps: list[WorkedStep] = field(default_factory=list)
     marked: list[Marked] = field(default_factory=list)
 
     def label(self, name: str, **values: Content) -> Rich:
@@ -105,7 +105,7 @@ class Exercise:
         return printed if np.ndim(table) == 2 else printed[0]
 
     def step(self, name: str, *lines: Iterable[Line]) -> None:
-        self.steps.append(Step(self.label(name), [line for some in lines for line in some]))
+        self.steps.append(WorkedStep(self.label(name), [line for some in lines for line in some]))
 
     def numbered(self, working: Iterable[Content]) -> list[Line]:
         """Write a line of working for each entry of a row."""

@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element
 from attnviz.export.worksheets.question_bank import (
     PRACTICE_POINTS,
     Bank,
+    LectureQuestion,
     Numeric,
-    Quiz,
     child,
     document,
 )
@@ -70,7 +70,7 @@ def _numerical(root: Element, it: Numeric, points: int) -> None:
         _html(answer, "feedback", feedback)
 
 
-def _multichoice(root: Element, quiz: Quiz) -> None:
+def _multichoice(root: Element, quiz: LectureQuestion) -> None:
     text = quiz.text(f"@@PLUGINFILE@@/{quiz.file}")
     question = _question(root, "multichoice", quiz.name, text, quiz.feedback, PRACTICE_POINTS)
     if quiz.slide:

@@ -7,7 +7,7 @@ from typing import Any
 
 from attnviz.builtin import themes
 from attnviz.export.exercises.course import Course
-from attnviz.export.exercises.exercise import Exercise, Step
+from attnviz.export.exercises.exercise import Exercise, WorkedStep
 from attnviz.export.typst_pdf import compile_pdf
 from attnviz.lesson.model import Lesson
 from attnviz.notation.direction import isolated
@@ -62,7 +62,7 @@ def _sheet(name: Content, preface: Rich | None, exercises: Sequence[Exercise]) -
     }
 
 
-def _step(step: Step) -> Json:
+def _step(step: WorkedStep) -> Json:
     return {"task": _spans(step.task), "lines": [[*map(_spans, line)] for line in step.lines]}
 
 

@@ -9,8 +9,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from attnviz.export.worksheets.question_bank import (
     PRACTICE_POINTS,
     Bank,
+    LectureQuestion,
     Numeric,
-    Quiz,
     child,
     document,
 )
@@ -87,7 +87,7 @@ def _numerical(section: Element, ident: str, it: Numeric, points: int) -> None:
     child(between, "varlte", it.answer + it.tolerance, respident=RESPONSE)
 
 
-def _multiple_choice(section: Element, ident: str, quiz: Quiz) -> None:
+def _multiple_choice(section: Element, ident: str, quiz: LectureQuestion) -> None:
     text = quiz.text(f"%24IMS-CC-FILEBASE%24/images/{quiz.file}")
     item = _item(section, ident, quiz.name, "multiple_choice_question", PRACTICE_POINTS)
     shown, right = _content(item, text, quiz.feedback)

@@ -41,7 +41,7 @@ class Pool(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Quiz:
+class LectureQuestion:
     """A question of the lecture. It may speak of what is on its slide, so that comes with it."""
 
     chapter: str  # its title
@@ -75,7 +75,7 @@ class Quiz:
 class Bank(NamedTuple):
     title: str
     pools: Sequence[Pool]
-    quizzes: Sequence[Quiz]
+    quizzes: Sequence[LectureQuestion]
     quizzes_name: str
 
 

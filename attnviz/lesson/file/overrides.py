@@ -8,7 +8,7 @@ from typing import Any
 from attnviz.builtin import chapters, sections_read
 from attnviz.errors import InputError
 from attnviz.lesson.file.fields import MAX_HEADS, MAX_TEXT
-from attnviz.lesson.file.parts import Entry, chapter_entries
+from attnviz.lesson.file.parts import ScenesEntry, chapter_entries
 from attnviz.lesson.file.source import MAX_DEPTH, parse_toml
 from attnviz.lesson.words import matches
 
@@ -65,7 +65,10 @@ def apply_overrides(table: dict[str, Any], overrides: Overrides) -> None:
 
 def _main_section(table: dict[str, Any]) -> str:
     """The section that `--sentence` and `--follow` change. The table has not been validated."""
-    entries, slides = [Entry.of(it).target for it in chapter_entries([table])], table.get("slides")
+    entries, slides = (
+        [ScenesEntry.of(it).target for it in chapter_entries([table])],
+        table.get("slides"),
+    )
     names = {it.lower() for it in entries if not (isinstance(slides, dict) and it in slides)}
     read = sections_read(chapters()[name] for name in names & chapters().keys())
     return next((name for name in ("walkthrough", "block", "cross") if name in read), "walkthrough")

@@ -27,14 +27,14 @@ class PartSection(BaseModel, extra="allow"):
     drop: list[Text] = Field(default_factory=list)
 
 
-class Entry(NamedTuple):
+class ScenesEntry(NamedTuple):
     """One entry of `scenes`, split into what it names and which beats it asks for."""
 
     target: str  # a name, or file.py:Class
     beats: str | None  # "row" or "pieces..word", or None for the whole chapter
 
     @classmethod
-    def of(cls, text: str) -> "Entry":
+    def of(cls, text: str) -> "ScenesEntry":
         text = text.strip()
         if found := re.fullmatch(r"(.+\.py:[^.:]*|[^.:/\\]+(?!\.py$))\.([^:]*)", text):
             return cls(found[1], found[2])

@@ -9,7 +9,7 @@ from attnviz.builtin import Chapter, chapters
 from attnviz.errors import InputError, reachable, unknown
 from attnviz.lesson.file.fields import validated
 from attnviz.lesson.file.origins import Files, absolute, placed
-from attnviz.lesson.file.parts import Entry
+from attnviz.lesson.file.parts import ScenesEntry
 from attnviz.lesson.file.schema import Roles
 from attnviz.lesson.file.script import check_own_script
 from attnviz.lesson.file.source import read_lesson_file
@@ -21,7 +21,7 @@ def chapter_named(
     entry: str, slides: Mapping[str, Chapter], parts: Iterable[str], files: Files
 ) -> Chapter:
     """The chapter that an entry plays. The `parts` are offered too if its name is unknown."""
-    target = Entry.of(entry).target
+    target = ScenesEntry.of(entry).target
     if ".py" in target:
         return _own(entry, files)
     if target in slides:
@@ -46,12 +46,12 @@ def roles_of(entries: Iterable[str], files: Files) -> list[str]:
 
 
 def _name(entry: str) -> str:
-    scene = Entry.of(entry).target.rpartition(":")[2]
+    scene = ScenesEntry.of(entry).target.rpartition(":")[2]
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", scene).lower()
 
 
 def _own(entry: str, files: Files) -> Chapter:
-    file, _, scene = Entry.of(entry).target.rpartition(":")
+    file, _, scene = ScenesEntry.of(entry).target.rpartition(":")
     if not (file.endswith(".py") and scene.isidentifier()):
         raise InputError(f'“{entry}” needs a file and a class, as in "mine.py:Residual".')
     path, name = absolute(reachable(files.find(entry, file))), _name(entry)

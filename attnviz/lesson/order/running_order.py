@@ -9,7 +9,7 @@ from attnviz.builtin import TITLE_SLIDE, Chapter, chapters
 from attnviz.errors import InputError
 from attnviz.film.beat import CARD
 from attnviz.lesson.file.origins import Files
-from attnviz.lesson.file.parts import Entry, PartSection
+from attnviz.lesson.file.parts import PartSection, ScenesEntry
 from attnviz.lesson.file.schema import LessonFile
 from attnviz.lesson.file.script import check_script
 from attnviz.lesson.model import Appearance, Lesson
@@ -23,7 +23,7 @@ from attnviz.script.outcomes import names_of
 from attnviz.script.retellings import needs_projections
 
 
-class Order(NamedTuple):
+class RunningOrder(NamedTuple):
     """The running order. Its first six fields go into the Lesson as they are."""
 
     listed: list[Appearance]
@@ -42,7 +42,7 @@ def resolve_order(
     left_out: Collection[str],
     files: Files,
     walkthrough: Any,
-) -> Order:
+) -> RunningOrder:
     """Work out what is played and in which order, and check the script and `drop`.
 
     `bases` has the lesson of each part that has a `base`. `walkthrough` is that section's table,
@@ -93,7 +93,7 @@ def resolve_order(
     route = {it.chapter.name: lister.named.get(it.chapter.name, it.chapter) for it in played}
     kept = {name: [beat for beat in beats[name] if (name, beat) in shown] for name in route}
     lost = {name: [beat for beat in beats[name] if (name, beat) not in shown] for name in route}
-    return Order(
+    return RunningOrder(
         listed,
         list(route.values()),
         kept,
@@ -151,7 +151,7 @@ class _Lister:
         """
         try:
             chapter = self._chapter(entry, part)
-            wanted, beats = Entry.of(entry).beats, beats_of(chapter, self._file.script)
+            wanted, beats = ScenesEntry.of(entry).beats, beats_of(chapter, self._file.script)
             if self._is_for_replaced_chapter(wanted, chapter, beats):
                 if chapter.name in self.named:
                     return
@@ -168,7 +168,7 @@ class _Lister:
             listed.append(new)
 
     def _chapter(self, entry: str, part: str) -> Chapter:
-        target = Entry.of(entry).target
+        target = ScenesEntry.of(entry).target
         if target in self._parts and target not in (*self.slides, *chapters()):
             raise InputError(
                 f"“{target}” is a part, and a part cannot hold another. Name its chapters here."

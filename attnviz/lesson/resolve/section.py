@@ -9,7 +9,7 @@ from attnviz.core import draw_matrix
 from attnviz.lesson.file.fields import Section
 from attnviz.lesson.file.origins import Files, Origins
 from attnviz.lesson.model import Rows
-from attnviz.lesson.resolve.shapes import Size, check_matrix
+from attnviz.lesson.resolve.shapes import StatedSize, check_matrix
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,13 @@ class Resolving:
             drawn: Rows = draw_matrix(self.seed, self.name, key, shape).tolist()
             return drawn
         dotted = f"{self.name}.{key}"
-        check_matrix(dotted, rows, Size(shape[0], dotted), Size(shape[1], dotted), "rows × columns")
+        check_matrix(
+            dotted,
+            rows,
+            StatedSize(shape[0], dotted),
+            StatedSize(shape[1], dotted),
+            "rows × columns",
+        )
         self.given.append(key.upper())
         return [[float(entry) for entry in row] for row in rows]
 

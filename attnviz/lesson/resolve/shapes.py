@@ -11,28 +11,30 @@ Row = Sequence[float]
 Rows = Sequence[Row]
 
 
-class Size(NamedTuple):
+class StatedSize(NamedTuple):
     value: int
     source: str  # what fixed it, for messages
     row: Row = ()  # the row whose length it is, if any
 
 
-def vote(stated: int | None, key: str, evidence: Iterable[Size], default: int) -> Size:
+def vote(stated: int | None, key: str, evidence: Iterable[StatedSize], default: int) -> StatedSize:
     if stated is not None:
-        return Size(stated, key)
+        return StatedSize(stated, key)
     sizes = list(evidence)
     votes = Counter(size.value for size in sizes)
-    return max(sizes, key=lambda size: votes[size.value], default=Size(default, "the default"))
+    return max(
+        sizes, key=lambda size: votes[size.value], default=StatedSize(default, "the default")
+    )
 
 
-def _comma_hint(row: Row, needed: Size) -> str:
+def _comma_hint(row: Row, needed: StatedSize) -> str:
     """A hint about decimal commas, if a row is too long because 0,5 was read as 0 and 5."""
     longer = row if len(row) > needed.value else needed.row
     split = len(row) != needed.value and longer and all(type(entry) is int for entry in longer)
     return f" {COMMA_HINT}" if split else ""
 
 
-def check_row(key: str, row: Row, width: Size, width_name: str) -> None:
+def check_row(key: str, row: Row, width: StatedSize, width_name: str) -> None:
     if len(row) != width.value:
         raise InputError(
             f"{key}: has {len(row)} numbers, and needs {width.value} "
@@ -40,7 +42,7 @@ def check_row(key: str, row: Row, width: Size, width_name: str) -> None:
         )
 
 
-def check_matrix(key: str, rows: Rows, height: Size, width: Size, names: str) -> None:
+def check_matrix(key: str, rows: Rows, height: StatedSize, width: StatedSize, names: str) -> None:
     sources = [size.source for size in (height, width) if size.source != key]
     origin = f", from {' and '.join(dict.fromkeys(sources))}" if sources else ""
     needed = f"{height.value} × {width.value} ({names}{origin})"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from attnviz.errors import InputError
 from attnviz.lesson.resolve.attention import AttentionSection
-from attnviz.lesson.resolve.shapes import Size, check_matrix, check_row, vote
+from attnviz.lesson.resolve.shapes import StatedSize, check_matrix, check_row, vote
 
 DEFAULT_D_K = 2
 
@@ -37,16 +37,16 @@ def section_sizes(section: AttentionSection, name: str) -> Sizes:
     d_model = vote(
         getattr(section, stated),
         f"{name}.{stated}",
-        [Size(len(row), key, row) for key, row in vectors.items()]
-        + [Size(len(rows), key) for key, rows in upright.items()],
+        [StatedSize(len(row), key, row) for key, row in vectors.items()]
+        + [StatedSize(len(rows), key) for key, rows in upright.items()],
         len(section.features) or next(others, section.default_d_model),
     )
 
-    def widths(*suffixes: str) -> Iterable[Size]:
+    def widths(*suffixes: str) -> Iterable[StatedSize]:
         for key, rows in matrices.items():
             transposed = len(rows) != d_model.value == len(rows[0])
             if key.endswith(suffixes):
-                yield from (Size(len(rows if transposed else row), key, row) for row in rows)
+                yield from (StatedSize(len(rows if transposed else row), key, row) for row in rows)
 
     d_k = vote(section.d_k, f"{name}.d_k", widths("w_q", "w_k"), len(section.axes) or DEFAULT_D_K)
     d_v = vote(section.d_v, f"{name}.d_v", widths("w_v"), d_k.value)
@@ -64,7 +64,7 @@ def section_sizes(section: AttentionSection, name: str) -> Sizes:
     return Sizes(d_model.value, d_k.value, d_v.value)
 
 
-def _check_names(key: str, names: Sequence[str], size: Size, size_name: str) -> None:
+def _check_names(key: str, names: Sequence[str], size: StatedSize, size_name: str) -> None:
     if names and len(names) != size.value:
         raise InputError(
             f"{key}: has {len(names)} names, and needs {size.value} "

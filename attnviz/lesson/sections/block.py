@@ -31,7 +31,7 @@ from attnviz.lesson.resolve.imported import check_nothing_else_is_given, resolve
 from attnviz.lesson.resolve.passages import resolve_passages, settled
 from attnviz.lesson.resolve.section import Resolving
 from attnviz.lesson.resolve.sentence import SentenceSection
-from attnviz.lesson.resolve.shapes import Size, check_matrix, check_row, vote
+from attnviz.lesson.resolve.shapes import StatedSize, check_matrix, check_row, vote
 from attnviz.lesson.resolve.sizes import section_sizes
 
 MAX_D_FF = 4 * MAX_WIDTH
@@ -145,8 +145,8 @@ class BlockSection(SentenceSection):
     def _tables(self, passage: Passage, lesson: Resolving) -> dict[str, Any]:
         """W_O and the MLP: each held to its shape, or else drawn."""
         w_v, heads = passage.heads[0]["w_v"], len(passage.heads)
-        d_model = Size(len(w_v), "the embeddings")
-        joined = Size(heads * len(w_v[0]), f"{heads} heads with a d_v of {len(w_v[0])}")
+        d_model = StatedSize(len(w_v), "the embeddings")
+        joined = StatedSize(heads * len(w_v[0]), f"{heads} heads with a d_v of {len(w_v[0])}")
         d_ff = self._d_ff(d_model.value, lesson)
         shapes = {
             "w_o": (joined, d_model, "(heads × d_v) × d_model"),
@@ -170,7 +170,7 @@ class BlockSection(SentenceSection):
         is_orphan = not getattr(self, f"w{key[1:]}") and lesson.origins.age("block", key)
         return None if is_orphan else getattr(self, key)
 
-    def _d_ff(self, d_model: int, lesson: Resolving) -> Size:
+    def _d_ff(self, d_model: int, lesson: Resolving) -> StatedSize:
         """Work out the width of the MLP.
 
         Of a matrix's two sizes it is the one that is not d_model, even if it is transposed.
@@ -178,12 +178,12 @@ class BlockSection(SentenceSection):
         sizes = []
         if self.w_up:
             rows, columns = len(self.w_up), len(self.w_up[0])
-            sizes.append(Size(rows if columns == d_model else columns, "block.w_up"))
+            sizes.append(StatedSize(rows if columns == d_model else columns, "block.w_up"))
         if self.w_down:
             rows, columns = len(self.w_down), len(self.w_down[0])
-            sizes.append(Size(columns if rows == d_model else rows, "block.w_down"))
+            sizes.append(StatedSize(columns if rows == d_model else rows, "block.w_down"))
         if b_up := self._bias("b_up", lesson):
-            sizes.append(Size(len(b_up), "block.b_up"))
+            sizes.append(StatedSize(len(b_up), "block.b_up"))
         d_ff = vote(self.d_ff, "block.d_ff", sizes, 2 * d_model)
         if d_ff.value > MAX_D_FF:
             raise InputError(

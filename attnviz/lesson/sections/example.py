@@ -12,7 +12,7 @@ from attnviz.lesson.computed.attention import trace_example, trace_passage
 from attnviz.lesson.file.fields import Token, Vector, matrix
 from attnviz.lesson.model import Example, Passage
 from attnviz.lesson.resolve.section import LessonSection, Resolving
-from attnviz.lesson.resolve.shapes import Size, check_matrix, vote
+from attnviz.lesson.resolve.shapes import StatedSize, check_matrix, vote
 
 MAX_KEYS = 8
 TABLES = ("query", "keys", "values")
@@ -53,9 +53,11 @@ class ExampleSection(LessonSection):
     def resolve(self, lesson: Resolving) -> Example:
         if not (walkthrough := lesson.earlier["walkthrough"]).projections:
             return _example_from(walkthrough)
-        count = Size(len(self.keys), "example.keys")
-        d_k = Size(len(self.query), "example.query", self.query)
-        d_v = vote(None, "", (Size(len(row), "example.values", row) for row in self.values), 1)
+        count = StatedSize(len(self.keys), "example.keys")
+        d_k = StatedSize(len(self.query), "example.query", self.query)
+        d_v = vote(
+            None, "", (StatedSize(len(row), "example.values", row) for row in self.values), 1
+        )
         check_matrix("example.keys", self.keys, count, d_k, "keys × d_k")
         check_matrix("example.values", self.values, count, d_v, "keys × d_v")
         scale = lesson.scale if self.scale is None else self.scale

@@ -9,7 +9,7 @@ from attnviz.lesson.file.fields import MAX_HEADS, MAX_WIDTH, Vector, matrix, one
 from attnviz.lesson.measured.candidates import with_candidates_notable
 from attnviz.lesson.model import Passage, Rows
 from attnviz.lesson.resolve.section import LessonSection, Resolving
-from attnviz.lesson.resolve.shapes import Size, check_matrix
+from attnviz.lesson.resolve.shapes import StatedSize, check_matrix
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,8 @@ class HeadsSection(LessonSection):
                 raise InputError("heads: has both w_o and output_matrix = false. Delete one.")
             return None
         w_v, count = passage.heads[0]["w_v"], len(passage.heads)
-        joined = Size(count * len(w_v[0]), f"{count} heads with a d_v of {len(w_v[0])}")
-        d_model = Size(len(w_v), f"the embeddings of [{self.reads}]")
+        joined = StatedSize(count * len(w_v[0]), f"{count} heads with a d_v of {len(w_v[0])}")
+        d_model = StatedSize(len(w_v), f"the embeddings of [{self.reads}]")
         if self.w_o and is_own:
             check_matrix("heads.w_o", self.w_o, joined, d_model, "(heads × d_v) × d_model")
         return lesson.matrix("w_o", self.w_o, (joined.value, d_model.value))

@@ -13,7 +13,7 @@ from attnviz.notation.rich import Content, Level, Rich, Span, plain, rich, symbo
 from attnviz.stage.box import PX, Box
 from attnviz.stage.marks import tag
 from attnviz.stage.shapes import Uncoloured
-from attnviz.stage.text.text import SMALLEST, Glyphs, Source, cut_longest_token
+from attnviz.stage.text.text import SMALLEST, Glyphs, WholeText, cut_longest_token
 from attnviz.stage.text.typeset import quoted, typeset_mathematics
 
 _CLASSES = {"relation": "relation", "binary": "vary", "punctuation": "punctuation"}  # in Typst
@@ -43,7 +43,7 @@ class Formula(Uncoloured):
         """Make the pieces, at a size of one em."""
         source = _Source()
         setting = typeset_mathematics(source.row(parse(line), "base"), len(source.spans))
-        self.source = Source(plain(line), setting.lacks_glyph, box)
+        self.source = WholeText(plain(line), setting.lacks_glyph, box)
         self.pieces = [
             Glyphs(span, outline, self.source, "ink")
             for span, outline in zip(source.spans, setting.outlines, strict=True)

@@ -19,7 +19,7 @@ Align = Literal["left", "center", "right"]
 
 
 @dataclass(eq=False)
-class Source:
+class WholeText:
     """What the pieces of one Text have in common, for the audit and the list of a slide's texts."""
 
     string: str
@@ -30,7 +30,7 @@ class Source:
 class Glyphs(Shape):
     """One span of a Text. A number knows the value that it shows."""
 
-    def __init__(self, span: Span, outline: Array, source: Source, fill: Paint) -> None:
+    def __init__(self, span: Span, outline: Array, source: WholeText, fill: Paint) -> None:
         super().__init__(outline, fill=span.role or fill, layer=Layer.TEXT)
         self.span, self.text, self.key = span, span.text, span.key
         if span.key and span.value is not None:  # a number comes from wherever it already is
@@ -75,7 +75,7 @@ class Text(Uncoloured):
         self.alignment = align
         self.advance = setting.width * size * PX
         self.line_height = (CAP_HEIGHT + LINE_PITCH * (setting.lines - 1)) * size * PX
-        self.source = Source(plain(spans), setting.lacks_glyph)
+        self.source = WholeText(plain(spans), setting.lacks_glyph)
         self.pieces = [
             Glyphs(span, outline, self.source, role)
             for span, outline in zip(spans, setting.outlines, strict=True)

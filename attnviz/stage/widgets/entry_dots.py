@@ -6,7 +6,7 @@ import numpy as np
 
 from attnviz.notation.tables import Table, largest
 from attnviz.stage.box import PX, Box
-from attnviz.stage.claims import Dots, claim
+from attnviz.stage.claims import CoversWithSign, claim
 from attnviz.stage.palette import tint
 from attnviz.stage.shapes import Paint, Shape, rounded_points
 
@@ -31,7 +31,7 @@ def entry_dot(cell: Box, table: Table, i: int, j: int) -> Shape:
         dot = _round(cell, radius - rim * PX / 2, fill=tint(role, INSIDE), stroke=role, width=rim)
     else:
         dot = _round(cell, radius, fill=role if number else "faint")
-    return claim(dot, Dots(table, i, j, unit, least))
+    return claim(dot, CoversWithSign(table, i, j, unit, least))
 
 
 def _round(

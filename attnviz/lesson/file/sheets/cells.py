@@ -13,20 +13,20 @@ _R_ROW = re.compile(r"^ *\[\d+,\]")
 _R_COLUMN = re.compile(r"\[,\d+\]")
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     number: int  # counted from 1, for messages
     text: str
     cells: list[str]
 
 
-def split_lines(text: str) -> list[Line]:
+def split_lines(text: str) -> list[SourceLine]:
     """The lines that hold something, without the empty cells to the left and right of the table."""
     every = text.splitlines()
     check_size(sum(map(bool, every)), 0)
     kept = {number: _bare(line) for number, line in enumerate(every, 1) if line}
     kept = {number: line for number, line in kept.items() if _HAS_CONTENT.search(line)}
     delimiter = _delimiter(list(kept.values()))
-    lines = [Line(number, line, _cells(line, delimiter)) for number, line in kept.items()]
+    lines = [SourceLine(number, line, _cells(line, delimiter)) for number, line in kept.items()]
     lines = [line for line in lines if line.cells]
     margin = min((next(i for i, it in enumerate(line.cells) if it) for line in lines), default=0)
     return [line._replace(cells=line.cells[margin:]) for line in lines]

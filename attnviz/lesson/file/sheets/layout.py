@@ -7,7 +7,7 @@ like a label, it is read as data, and the other reading is returned with it as a
 import re
 from itertools import takewhile
 
-from attnviz.lesson.file.sheets.cells import Line
+from attnviz.lesson.file.sheets.cells import SourceLine
 from attnviz.lesson.file.sheets.sheet import Doubt, Parsed, Sheet, is_number, read_number
 
 # What is written above a column of row numbers.
@@ -20,7 +20,7 @@ _SPOILT_NUMBER = re.compile(
 _DATE = re.compile(r"\d+([-/.])\d+\1\d+")
 
 
-def read_lines(lines: list[Line], *, from_clipboard: bool) -> Parsed:
+def read_lines(lines: list[SourceLine], *, from_clipboard: bool) -> Parsed:
     """The table in these lines. On the clipboard, a spreadsheet parts no cells with commas."""
     headings, body = _split_off_headings(lines)
     _check_one_decimal_mark(body)
@@ -36,7 +36,7 @@ def read_lines(lines: list[Line], *, from_clipboard: bool) -> Parsed:
     return Parsed(sheet, doubt or _index_doubt(body, sheet))
 
 
-def _split_off_headings(lines: list[Line]) -> tuple[list[Line], list[Line]]:
+def _split_off_headings(lines: list[SourceLine]) -> tuple[list[SourceLine], list[SourceLine]]:
     width = len(lines[-1].cells) if lines else 0
     headings = list(takewhile(lambda line: _is_heading(line.cells, width), lines))
     if len(headings) == len(lines):
@@ -59,7 +59,7 @@ def _is_heading(cells: list[str], width: int) -> bool:
     return len(cells) < width or not any(map(_is_spoilt, cells))
 
 
-def _numbers_the_columns(line: Line, below: list[Line]) -> bool:
+def _numbers_the_columns(line: SourceLine, below: list[SourceLine]) -> bool:
     """Whether a line counts the columns, over rows that each start with a label."""
     numbers = line.cells
     names_first_column = _is_word(numbers[0]) and len(numbers) == len(below[-1].cells)
@@ -73,7 +73,7 @@ def _numbers_the_columns(line: Line, below: list[Line]) -> bool:
     return _counts(numbers) and len(numbers) + 1 == len(below[-1].cells)
 
 
-def _is_word2vec_header(line: Line, below: list[Line]) -> bool:
+def _is_word2vec_header(line: SourceLine, below: list[SourceLine]) -> bool:
     """Whether a line gives the number of words and their width. The file may have been cut."""
     if len(line.cells) != 2 or not line.cells[0].isdigit() or not _has_words(below):
         return False
@@ -81,7 +81,7 @@ def _is_word2vec_header(line: Line, below: list[Line]) -> bool:
     return line.cells[1] == str(width) and (width > 1 or line.cells[0] == str(len(below)))
 
 
-def _has_index(headings: list[Line], body: list[Line]) -> bool:
+def _has_index(headings: list[SourceLine], body: list[SourceLine]) -> bool:
     """Whether the table shows that its first column holds the numbers of its rows."""
     labels, width = _column(body), len(body[0].cells)
     if width < 2 or not all(map(str.isdigit, labels)):
@@ -100,7 +100,7 @@ def _has_index(headings: list[Line], body: list[Line]) -> bool:
     return False
 
 
-def _is_aligned(heading: Line, body: list[Line]) -> bool:
+def _is_aligned(heading: SourceLine, body: list[SourceLine]) -> bool:
     """Whether a heading is printed flush right over all the columns but the first."""
     indent = len(heading.text) - len(heading.text.lstrip(" "))
     label = body[-1].cells[0]
@@ -108,17 +108,17 @@ def _is_aligned(heading: Line, body: list[Line]) -> bool:
     return is_beyond_labels and len(heading.text) == len(body[-1].text)
 
 
-def _has_words(lines: list[Line]) -> bool:
+def _has_words(lines: list[SourceLine]) -> bool:
     """Whether the first column holds words. Up to half may be numerals, as in any vocabulary."""
     return 2 * sum(map(_is_word, _column(lines))) >= len(lines)
 
 
-def _has_words_second(lines: list[Line]) -> bool:
+def _has_words_second(lines: list[SourceLine]) -> bool:
     """Whether the second column holds words. Here it takes most, or a typing error would do."""
     return 2 * sum(map(_is_word, _column(lines, 1))) > len(lines)
 
 
-def _sheet(body: list[Line]) -> Sheet:
+def _sheet(body: list[SourceLine]) -> Sheet:
     start = int(_has_words(body))
     rows = [
         [read_number(cell, f"line {line.number}") for cell in line.cells[start:]] for line in body
@@ -132,7 +132,7 @@ def _sheet(body: list[Line]) -> Sheet:
     return Sheet(rows, _column(body) if start else [])
 
 
-def _header_doubt(body: list[Line], sheet: Sheet) -> Doubt | None:
+def _header_doubt(body: list[SourceLine], sheet: Sheet) -> Doubt | None:
     """A first row of 0, 1, 2… may be the header that pandas gives to columns with no names."""
     numbers, below = body[0].cells[bool(sheet.words) :], sheet.rows[1:]
     if len(numbers) < 2 or not below or not _counts(numbers):
@@ -147,7 +147,7 @@ def _header_doubt(body: list[Line], sheet: Sheet) -> Doubt | None:
     return Doubt(Sheet(below, sheet.words[1:]), question, is_likely=any(are_decimals))
 
 
-def _index_doubt(body: list[Line], sheet: Sheet) -> Doubt | None:
+def _index_doubt(body: list[SourceLine], sheet: Sheet) -> Doubt | None:
     """A first column of 0, 1, 2… may be the numbers of the rows.
 
     Small tables of whole numbers start that way by chance, so it takes two more signs of three.
@@ -165,7 +165,7 @@ def _index_doubt(body: list[Line], sheet: Sheet) -> Doubt | None:
     return Doubt(Sheet(beside, []), question, is_likely=has_decimals)
 
 
-def _comma_doubt(body: list[Line], *, always: bool) -> Doubt | None:
+def _comma_doubt(body: list[SourceLine], *, always: bool) -> Doubt | None:
     """Lines such as 0,5 may be one column with decimal commas, and not two of whole numbers.
 
     In a file they are an ordinary CSV, so it takes a sign that they are not.
@@ -186,7 +186,7 @@ def _comma_doubt(body: list[Line], *, always: bool) -> Doubt | None:
     return Doubt(Sheet([[read_number(text)] for text in texts], []), question, is_likely=True)
 
 
-def _check_one_decimal_mark(body: list[Line]) -> None:
+def _check_one_decimal_mark(body: list[SourceLine]) -> None:
     def first_with(mark: str) -> tuple[int, str] | None:
         cells = ((line.number, cell) for line in body for cell in line.cells if mark in cell)
         return next(((number, cell) for number, cell in cells if is_number(cell)), None)
@@ -198,11 +198,11 @@ def _check_one_decimal_mark(body: list[Line]) -> None:
         )
 
 
-def _column(lines: list[Line], column: int = 0) -> list[str]:
+def _column(lines: list[SourceLine], column: int = 0) -> list[str]:
     return [line.cells[column] if column < len(line.cells) else "" for line in lines]
 
 
-def _without_first_column(lines: list[Line]) -> list[Line]:
+def _without_first_column(lines: list[SourceLine]) -> list[SourceLine]:
     return [line._replace(cells=line.cells[1:]) for line in lines]
 
 

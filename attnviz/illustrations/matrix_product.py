@@ -1,0 +1,84 @@
+"""A vector times a matrix, with a ring round the entries that a chapter follows."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+
+from attnviz.illustrations.guessing import laid_flat, unlabelled
+from attnviz.stage import (
+    PX,
+    Box,
+    Content,
+    Drawable,
+    Stroke,
+    Table,
+    shapes,
+    write,
+)
+from attnviz.stage import figures as fig
+from attnviz.stage.layout import Item
+from attnviz.stage.widgets.grid import Grid
+
+KEY_ROOM = (340 * PX, 85 * PX)  # the least in which a sentence about the dots can be read
+
+
+class DotMatrix(fig.Figure[Drawable]):
+    """A matrix in dots, with a ring round the `rows` or the `column` that we follow."""
+
+    share = 1.4
+
+    def __init__(self, table: Table, *, rows: Sequence[int] = (), column: int | None = None):
+        self.table, self._rows, self._column = unlabelled(table), rows, column
+        self._tables = fig.Tables([self.table.as_dots], largest=52)
+
+    def extent(self, room: Box) -> fig.Extent:
+        return self._tables.extent(room)
+
+    def draw(self, box: Box) -> Drawable:
+        (grid,) = self._tables.draw(box).grids
+        return [grid, self.ring(grid)]
+
+    def ring(self, grid: Grid) -> Drawable:
+        cells = [it for (i, j), it in grid.cells.items() if i in self._rows or j == self._column]
+        return _ring(cells)
+
+
+@dataclass(frozen=True, eq=False)
+class VectorTimesMatrix(fig.Figure[list[Drawable]]):
+    """A `vector` laid flat, times a matrix. Any `bias`, and the `result`, lie under its columns.
+
+    The vector and the result are given as columns, and the entry that either rings is ringed.
+    The matrix is in dots, unless it is to have `digits`. A `key` explains them, if it has room.
+    """
+
+    vector: Table
+    matrix: DotMatrix
+    result: Table
+    _: KW_ONLY
+    bias: Table | None = None
+    digits: bool = False
+    key: Content = ""
+
+    def draw(self, box: Box) -> list[Drawable]:
+        matrix, columns = self.matrix.table, self.matrix.table.columns
+        vector, result = (laid_flat(it) for it in (self.vector, self.result))
+        is_exact = not self.digits or all(result.is_as_worked(0, j) for j in range(columns.length))
+        rows: list[list[Item]] = [
+            [vector.but(columns=matrix.rows), "×", matrix if self.digits else matrix.as_dots]
+        ]
+        if self.bias and self.bias.values.any():
+            rows.append([None, "+", unlabelled(self.bias).but(columns=columns, digits=self.digits)])
+        rows.append([None, "=" if is_exact else "≈", result.but(columns=columns)])
+        sheet = fig.Tables(*rows, largest=60).draw(box)
+        first, grid, *_, last = sheet.grids
+        rings = [
+            _ring([it.cells[0, column.ring]]) if column.ring is not None else None
+            for it, column in ((first, self.vector), (last, self.result))
+        ]
+        under = Box.around(first)._replace(top=Box.around(last).top, bottom=Box.around(last).bottom)
+        has_room = under.width >= KEY_ROOM[0] and under.height >= KEY_ROOM[1]
+        key = write(under, self.key, size=38, lines=3) if has_room else None
+        return [sheet, self.matrix.ring(grid), rings, key]
+
+
+def _ring(cells: Sequence[Drawable]) -> Drawable:
+    return shapes.outline(Box.around(cells).inset(3 * PX), "ink", Stroke.NORMAL) if cells else None
