@@ -29,30 +29,30 @@ CROWD = 32  # more dots than this are drawn small, or they would run together
 
 @dataclass(frozen=True, eq=False)
 class ScoreAxis(fig.Figure["Axes"]):
-    """Scores from −reach to reach, with room above for what a bend makes of them.
+    """Axes for a neuron's score, from −reach to reach, and the activation that it gives.
 
-    If it is `signed` there is as much room below, and it has no numbers along it.
+    A `signed` figure has as much room below zero as above, and no numbers along its axis.
     """
 
     reach: float
     name: Content
     _: KW_ONLY
     signed: bool = False
-    upright: Content = ""  # the name of the other axis
+    upright: Content = ""  # the name of the vertical axis
     dip: float = 0  # how far below zero its dots go, which its numbers must stay clear of
 
     def draw(self, box: Box) -> "Axes":
         return Axes(box, self)
 
     def curve(self, xs: Table, ys: Table) -> fig.Part:
-        """A line, which bends into the next one that is shown."""
+        """The curve through these points. It bends into the next curve that is shown."""
         points = np.hstack([xs.values, ys.values])
         return self.part(
             lambda axes: keyed(shapes.curve([axes.at(*it) for it in points], "mlp", 9), "bend")
         )
 
     def dot(self, xs: Table, ys: Table | None, row: int, *, fires: bool = False) -> fig.Part:
-        """One row of two columns. With no `ys`, it waits on the axis."""
+        """A dot at one row of `xs` and `ys`. Without `ys`, the dot lies on the horizontal axis."""
         point = np.array([core_value(xs, row), core_value(ys, row) if ys else 0])
         is_crowded = xs.rows.length > CROWD
 
@@ -66,7 +66,7 @@ class ScoreAxis(fig.Figure["Axes"]):
         return self.part(draw)
 
     def case(self, xs: Table, ys: Table, row: int, name: Content) -> fig.Part:
-        """A line from the axis to one row's dot. Across the axis are its name and its score."""
+        """A dashed line from the axis to a row's dot, with its name and score on the other side."""
 
         def draw(axes: Axes) -> Drawable:
             score = xs.values[row, 0]
@@ -103,7 +103,7 @@ class ScoreAxis(fig.Figure["Axes"]):
         return self.part(draw)
 
     def heading(self, words: Content) -> fig.Part:
-        """Words in the upper left, which no bend reaches."""
+        """Words in the upper left corner, which the curve never reaches."""
 
         def draw(axes: Axes) -> Drawable:
             corner = Box(axes.box.left, axes.box.top - 150 * PX, axes.box.x, axes.box.top)
@@ -113,7 +113,7 @@ class ScoreAxis(fig.Figure["Axes"]):
 
 
 class Axes:
-    """The drawing of a `ScoreAxis`. `lines` are the upright axis and the level one."""
+    """The drawing of a `ScoreAxis`. `lines` holds the vertical axis and the horizontal one."""
 
     def __init__(self, box: Box, axis: ScoreAxis) -> None:
         reach, name = axis.reach, axis.name

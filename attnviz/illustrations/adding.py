@@ -1,4 +1,4 @@
-"""Two pictures of why a part adds to the stream: an essay under its editors, and a wiring."""
+"""Two pictures of why a part adds to the stream: an edited page, and a wiring diagram."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,9 +26,9 @@ class Page(fig.Figure[Drawable]):
 
     def draw(self, box: Box) -> Drawable:
         page = box.shrunk_to(*self.extent(box))
-        # Each author has a hand of their own, so that a rewritten page is seen to be all new.
-        hand = 1 + ["focus", *CORRECTIONS].index(self.author)
-        lengths = 2 + np.sin(hand * np.arange(LINES * WORDS) ** 2).reshape(LINES, WORDS)
+        # The words' lengths depend on the author, so that a rewritten page looks all new.
+        seed = 1 + ["focus", *CORRECTIONS].index(self.author)
+        lengths = 2 + np.sin(seed * np.arange(LINES * WORDS) ** 2).reshape(LINES, WORDS)
         lines = page.inset(28 * PX, 34 * PX).rows(*[1] * LINES, gap=28 * PX)
         words = [
             word
@@ -46,8 +46,8 @@ class Page(fig.Figure[Drawable]):
 
 
 @dataclass(frozen=True, eq=False)
-class StreamPastPart(fig.Figure["Road"]):
-    """One stream, past a part that either `adds` to it or else takes its place."""
+class StreamPastPart(fig.Figure["DrawnStream"]):
+    """A stream and one part. The part `adds` its output to the stream, or else replaces it."""
 
     name: Content
     adds: bool
@@ -55,19 +55,22 @@ class StreamPastPart(fig.Figure["Road"]):
     def extent(self, room: Box) -> fig.Extent:
         return fig.Extent(height=330 * PX)
 
-    def draw(self, box: Box) -> "Road":
-        return Road(box, self.name, self.adds)
+    def draw(self, box: Box) -> "DrawnStream":
+        return DrawnStream(box, self.name, self.adds)
 
     def vector(self, column: Table, end: int, reach: Sequence[Table]) -> fig.Part:
-        """A vector as bars: at an `end` of 0 it goes in, and at 1 it comes out."""
+        """A vector as bars, where the stream goes in (`end` 0) or comes out (`end` 1).
+
+        The scale has room for all the vectors in `reach`.
+        """
         largest = max(float(np.abs(it.values).max()) for it in reach)
-        return self.part(lambda road: standing_bars(road.ends[end], column, largest, "focus"))
+        return self.part(lambda stream: standing_bars(stream.ends[end], column, largest, "focus"))
 
     def note(self, words: Content) -> fig.Part:
         """Words under the vector that comes out."""
 
-        def draw(road: Road) -> Drawable:
-            end = road.ends[1]
+        def draw(stream: DrawnStream) -> Drawable:
+            end = stream.ends[1]
             return write(Box.at(end.x, end.y - 60 * PX, 400 * PX, 64 * PX), words, size=44)
 
         return self.part(draw)
@@ -75,8 +78,8 @@ class StreamPastPart(fig.Figure["Road"]):
     def way_back(self, words: Content) -> fig.Part:
         """A named arrow that runs back along the stream."""
 
-        def draw(road: Road) -> Drawable:
-            y, left, right = road.ends[0].y - 44 * PX, road.ends[0].right, road.ends[1].left
+        def draw(stream: DrawnStream) -> Drawable:
+            y, left, right = stream.ends[0].y - 44 * PX, stream.ends[0].right, stream.ends[1].left
             ends = np.array([[right - 30 * PX, y, 0], [left + 30 * PX, y, 0]])
             name = write(Box(left, y - 76 * PX, right, y - 12 * PX), words, size=44)
             return fig.InTurn([shapes.arrow(ends[0], ends[1], "ink", Stroke.BOLD), name])
@@ -84,7 +87,7 @@ class StreamPastPart(fig.Figure["Road"]):
         return self.part(draw)
 
 
-class Road(list[Drawable]):
+class DrawnStream(list[Drawable]):
     """The drawing of a `StreamPastPart`. `ends` are where the vectors go in and come out."""
 
     def __init__(self, box: Box, name: Content, adds: bool) -> None:

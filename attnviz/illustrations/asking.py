@@ -1,4 +1,4 @@
-"""The pictures of asking a real model: its prompt as prose, the model, and what comes out."""
+"""Pictures of prompting a real model: the prompt as prose, the model, and what comes out."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -20,16 +20,17 @@ from attnviz.tables.prompt import in_per_cent
 
 
 def visible(text: str) -> str:
-    """Spaces are left as they are, and whatever else would be invisible is spelt out."""
+    """Spell out the invisible characters of a text, except for its spaces."""
     return " ".join(map(spelt_out, text.split(" ")))
 
 
 @dataclass(frozen=True, eq=False)
 class PromptText(Figure[Drawable]):
-    """A text, with colour `roles` for some runs of its characters, and then a `guess` or dots.
+    """A prompt set as prose, followed by the model's `guess` or else an ellipsis.
 
-    A guess stands on a dashed line, over any `guess_name`.
-    Words are known by their place from the end, so they stay when the start is cut off.
+    `roles` colours ranges of characters. The guess is underlined with dashes, with `guess_name`
+    below. Words are keyed by counting from the end of the text, so they keep their keys when its
+    start is cut off.
     """
 
     text: str
@@ -55,9 +56,9 @@ class PromptText(Figure[Drawable]):
         width = box.width - 2 * Gap.TIGHT  # large letters can overhang a full line
         prose = Text(spans, ending, size=self.size, width=width, height=box.height, lines=6)
         prose.put_in(box)
-        return [prose, self._blank(Box.around(prose.pieces[-1]), prose, box) if guess else None]
+        return [prose, self._underline(Box.around(prose.pieces[-1]), prose, box) if guess else None]
 
-    def _blank(self, guess: Box, prose: Text, box: Box) -> Drawable:
+    def _underline(self, guess: Box, prose: Text, box: Box) -> Drawable:
         y = box.y - prose.line_height / 2 - 0.28 * prose.size * PX
         ends = [np.array([x, y, 0]) for x in (guess.left, guess.right)]
         name = Box.at(min(guess.x, box.right - 1), y - 0.22, 2, 0.36)
@@ -88,7 +89,7 @@ class ModelBox(Figure[Drawable]):
 
 @dataclass(frozen=True, eq=False)
 class Inside(Figure[Drawable]):
-    """The same box, opened to show some of the model's `numbers`."""
+    """The model's box, opened to show some of its `numbers`."""
 
     name: Content
     numbers: Table
@@ -108,9 +109,9 @@ def _named_box(box: Box, place: Box, name: Content) -> Drawable:
 
 @dataclass(frozen=True, eq=False)
 class Tally(Figure[list[Drawable]]):
-    """A bar for each row of a column, between its label and its number.
+    """A horizontal bar for each row of a column, between the row's label and its number.
 
-    They are chances, on a scale from none to all, unless they are `counts`.
+    The numbers are chances, drawn on a scale from 0 to 1, unless `counts` is set.
     """
 
     table: Table
@@ -147,12 +148,13 @@ class Tally(Figure[list[Drawable]]):
 
 @dataclass(frozen=True, eq=False)
 class Wall(Figure[Drawable]):
-    """A sign for a search: a wall of dots under a magnifying glass."""
+    """An icon for searching: a grid of dots under a magnifying glass."""
 
     def draw(self, box: Box) -> Drawable:
         step = min(box.width, box.height) / 7
         spots = [box.centre + step * np.array([x - 3, y - 2, 0]) for x, y in np.ndindex(7, 5)]
-        found, slant = spots[23], step * np.array([1, -1, 0])
+        found = spots[23]  # one step to the right of the middle, and one step up
+        slant = step * np.array([1, -1, 0])
         glass = Box.at(found[0], found[1], 2.2 * step, 2.2 * step)
         clear = [it for it in spots if np.linalg.norm(it - found) > 1.5 * step]
         return [
@@ -165,7 +167,7 @@ class Wall(Figure[Drawable]):
 
 @dataclass(frozen=True, eq=False)
 class FallingCurve(Figure[Drawable]):
-    """A sign for learning: a curve that falls, on axes with no scale."""
+    """An icon for learning: a curve that falls, on axes with no scale."""
 
     def draw(self, box: Box) -> Drawable:
         side = min(box.width, box.height)

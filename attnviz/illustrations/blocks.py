@@ -29,9 +29,9 @@ from attnviz.stage.figures.block_map import MOST_DWARFED
 from attnviz.stage.palette import tint
 from attnviz.stage.widgets.grid import ellipsis
 
-BLOCKS = 3  # that there is room for
+BLOCKS = 3  # how many blocks there is room for
 MOST_WORDS = 6
-RISE = 34 * PX  # of a branch, above its stream
+RISE = 34 * PX  # how far a branch runs above its stream
 
 
 class Hop(NamedTuple):
@@ -44,9 +44,10 @@ class Hop(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Blocks(Figure[Drawable]):
-    """The first `count` blocks. `vectors` stand before the first block and after it.
+    """The first `count` blocks of a model, with a stream through them for each word.
 
-    Each block may have one of the `hops` drawn through it, and one of the `notes` under it.
+    `vectors` are drawn as bars before the first block and after it. Each block may have one of the
+    `hops` drawn through it, and one of the `notes` under it.
     """
 
     words: Axis
@@ -54,7 +55,7 @@ class Blocks(Figure[Drawable]):
     count: int = BLOCKS
     _: KW_ONLY
     vectors: Sequence[Table] = ()
-    seen: int = 2  # of the vectors
+    seen: int = 2  # how many of the vectors are drawn
     hops: Sequence[Hop] = ()
     notes: Sequence[Content] = ()
 
@@ -62,7 +63,7 @@ class Blocks(Figure[Drawable]):
         top, body, foot = box.rows(0.9, 6.4, 1.2, gap=Gap.TIGHT)
         widths = (1.4, 0.8, 1.7, 1.1, 1.7, 1.1, 1.7, 0.3)
         margin, *places = body.columns(*widths, gap=Gap.TIGHT)
-        rests, blocks = places[::2], places[1::2]
+        vector_places, blocks = places[::2], places[1::2]
         slots = self.words.slots(MOST_WORDS)
         rows = margin.inset(0, Gap.TIGHT).rows(*[1] * len(slots), gap=0)
         lanes = {i: rows[slots.index(i)] for i in shown(slots)}
@@ -70,30 +71,32 @@ class Blocks(Figure[Drawable]):
         drawn: list[Drawable] = [ellipsis(row, Size.LARGE, down=True) for row in gaps]
         for i, lane in lanes.items():
             role = "focus" if i == self.words.followed else "ink"
-            ends = [(rests[0].left, lane.y), (rests[self.count].right, lane.y)]
+            ends = [(vector_places[0].left, lane.y), (vector_places[self.count].right, lane.y)]
             stream = shapes.curve(ends, role if role == "focus" else "faint", 4)
             drawn += [write(lane, self.words.name(i), size=52, role=role, align="right")]
             drawn += [keyed(stream, "stream", self.words.length - i)]
-            for table, rest in zip(self.vectors[: self.seen], rests, strict=False):
-                place = Box.at(rest.x, lane.y, 96 * PX, min(1.05 * lane.height, 1.2))
+            for table, vector_place in zip(self.vectors[: self.seen], vector_places, strict=False):
+                place = Box.at(vector_place.x, lane.y, 96 * PX, min(1.05 * lane.height, 1.2))
                 reach = min(largest(*self.vectors), MOST_DWARFED * largest(table))
                 drawn += [small_bars(place, table.across(i), reach, role)]
-        for table, rest in zip(self.vectors[: self.seen], rests, strict=False):
-            drawn += [write(_level(rest, top), table.name, size=Size.LARGE)]
+        for table, vector_place in zip(self.vectors[: self.seen], vector_places, strict=False):
+            drawn += [write(_column_of(vector_place, top), table.name, size=Size.LARGE)]
         drawn += [InTurn(self._block(n, blocks[n], top, foot, lanes) for n in range(self.count))]
-        for hop, block, before, after in zip(self.hops, blocks, rests, rests[1:], strict=False):
+        for hop, block, before, after in zip(
+            self.hops, blocks, vector_places, vector_places[1:], strict=False
+        ):
             drawn += [_hop(hop, block, before, after, lanes)]
         for note, block in zip(self.notes, blocks, strict=False):
-            drawn += [write(_level(block, foot).inset(-0.5, 0), note, size=Size.BODY, lines=2)]
+            drawn += [write(_column_of(block, foot).inset(-0.5, 0), note, size=Size.BODY, lines=2)]
         return drawn
 
     def _block(self, n: int, box: Box, top: Box, foot: Box, lanes: dict[int, Box]) -> Drawable:
-        """Attention is one band across all the streams, and the MLP has a tile by each."""
+        """Draw one block: a band of attention across all the streams, and an MLP beside each."""
         band, first_sum, tiles, second_sum = _parts(box)
         name = self.names("block", number=n + 1)
         frame: Drawable = [
             shapes.outline(box, "muted", 2),
-            write(_level(box, top), name, size=Size.LARGE, bold=True),
+            write(_column_of(box, top), name, size=Size.LARGE, bold=True),
             _framed(band, "attended", shapes.Layer.CELL),
         ]
         branches = []
@@ -111,7 +114,10 @@ class Blocks(Figure[Drawable]):
         under = foot.rows(1, 1)[0]
         labels = [
             write(
-                _level(place, under).inset(-0.14, 0), self.names(label), size=Size.BODY, role=role
+                _column_of(place, under).inset(-0.14, 0),
+                self.names(label),
+                size=Size.BODY,
+                role=role,
             )
             for place, label, role in (
                 (left, "map_attention", "attended"),
@@ -122,6 +128,7 @@ class Blocks(Figure[Drawable]):
 
 
 def _parts(block: Box) -> list[Box]:
+    """Divide a block into its attention, the first plus sign, its MLP and the second plus sign."""
     return block.inset(0.1).columns(2, 1.1, 2.3, 0.8, gap=6 * PX)
 
 
@@ -135,7 +142,8 @@ def _added(start: tuple[float, float], join: tuple[float, float], role: str) -> 
     ]
 
 
-def _level(across: Box, band: Box) -> Box:
+def _column_of(across: Box, band: Box) -> Box:
+    """The part of a horizontal band that lies over or under another box."""
     return band._replace(left=across.left, right=across.right)
 
 

@@ -27,12 +27,12 @@ from attnviz.tables.pronoun import CaptureTables
 from attnviz.tables.senses import ROLES
 
 FULL_DOT = 68 * PX  # the radius of a dot that has all the weight
-THINNEST_ARC, FULL_ARC = 2, 30  # pixels: with no weight, and what all of it adds
+THINNEST_ARC, FULL_ARC = 2, 30  # pixels: the width for a weight of 0, and the extra for 1
 MARGIN = 130 * PX  # left of the tokens, for the names of what is drawn over and under them
 
 
 class CapturedHead:
-    """`line` is the figure that holds the tokens, and each method gives a part to draw on it."""
+    """A trained head's work on a sentence. Show `line`, and then the methods' parts on it."""
 
     def __init__(self, t: CaptureTables, changing: int | None = None, level: float = 0.44) -> None:
         pieces = t.capture.words.pieces
@@ -56,7 +56,7 @@ class CapturedHead:
         return write(box, rich(name, token=True), size=Size.BODY, lines=2)
 
     def _numbers(self, table: Table, words: list[int], line: DrawnWordLine, y: float) -> list[Text]:
-        """Some tokens' numbers on one line, each as near to its token as the others allow."""
+        """Write some tokens' numbers on one line, each as near to its token as the others allow."""
         width = line.below.width / max(1, len(words)) - 2 * Gap.TIGHT
         texts = [
             Text(table.figure(i), size=48, role=self.roles.get(i, "ink"), width=width)
@@ -69,7 +69,7 @@ class CapturedHead:
         ]
 
     def asking(self, query_name: Content, keys_name: Content) -> fig.Part:
-        """The name of the query under the followed token, and that of the keys beside them all."""
+        """The query's name under the followed token, and the keys' name in the margin."""
 
         def draw(line: DrawnWordLine) -> Drawable:
             name, follow = Text(query_name, size=Size.LARGE, width=4), self.t.follow
@@ -149,7 +149,7 @@ class CapturedHead:
         return self.line.part(lambda line: list(self._arcs(line).values()))
 
     def looking_back(self, start: int, end: int) -> fig.Part:
-        """An arrow that arches from a later token to one that it would have to read."""
+        """A dotted arrow that arches from the token at `start` to the token at `end`."""
 
         def draw(line: DrawnWordLine) -> Drawable:
             if not {start, end} <= {*line.row.shown}:
@@ -163,7 +163,10 @@ class CapturedHead:
         return self.line.part(draw)
 
     def parcels(self, way: float) -> fig.Part:
-        """The values, riding the arches from their tokens at 0 to the followed one at 1."""
+        """The values as discs that travel along the arches to the followed token.
+
+        `way` runs from 0, at their own tokens, to 1.
+        """
 
         def draw(line: DrawnWordLine) -> Drawable:
             radii = 0.6 * FULL_DOT / PX * np.sqrt(self.t.weights.values[:, 0])

@@ -13,8 +13,9 @@ from attnviz.stage import PX, STAGE, Box, Content, Drawable, Stroke, shapes, wri
 from attnviz.stage.figures import Figure, Part
 from attnviz.stage.palette import tint
 
-CHIP, SLAB = 1.6, 0.7  # widths
+CHIP, HEAD_WIDTH = 1.6, 0.7  # the widths of a token's chip, and of the band that stands for a head
 EARLIER, SOUGHT, PRESENT = range(3)  # the lanes, from the top
+# The arrows of `NoteSketch`, as x + yj. They are made up, and come from no model.
 OWN, NOTE = 1.3 + 3.1j, 3.1 - 0.7j  # the sketch's vector, and what is added to it
 QUERY, KEY = 0.7 + 3.6j, 2.9 + 0.3j  # its query, and its key without the note
 
@@ -31,9 +32,10 @@ class DrawnCircuit:
 
 @dataclass(frozen=True, eq=False)
 class Circuit(Figure[DrawnCircuit]):
-    """Lanes for the token at `sought`, the one before it and that at `last`, through two heads.
+    """A diagram of three tokens, each with a horizontal lane that passes through two heads.
 
-    `twins` tell the first lane from the last.
+    From the top, the lanes are for the token before `sought`, the token at `sought` and the token
+    at `last`. The first and the third are the same token, so `twins` has a label for each.
     """
 
     text: Excerpt
@@ -49,8 +51,8 @@ class Circuit(Figure[DrawnCircuit]):
         ys = np.linspace(top - 0.75, box.bottom + 0.45, 3).tolist()
         things: list[Drawable] = []
         for x, name in zip(xs, self.heads, strict=False):
-            slab = Box(x - SLAB / 2, box.bottom, x + SLAB / 2, top)
-            things += [shapes.tile(slab, tint("weight", 0.22), shapes.Layer.PANEL)]
+            band = Box(x - HEAD_WIDTH / 2, box.bottom, x + HEAD_WIDTH / 2, top)
+            things += [shapes.tile(band, tint("weight", 0.22), shapes.Layer.PANEL)]
             things += [write(Box.at(x, top + 0.35, 4.6, 0.55), name, size=48, role="weight")]
         places, roles = (self.sought - 1, self.sought, self.last), (LAST, COPIED, LAST)
         for place, y, role in zip(places, ys, roles, strict=True):
@@ -60,14 +62,14 @@ class Circuit(Figure[DrawnCircuit]):
         for y, name in zip(ys[::2], self.twins, strict=True):
             above = Box.at(box.left + CHIP / 2, y + 0.68, CHIP, 0.5)
             things += [write(above, name, size=44, role=LAST)]
-        over = Box(xs[0] + SLAB, ys[EARLIER] + 0.2, xs[1] - SLAB, ys[EARLIER] + 0.7)
+        over = Box(xs[0] + HEAD_WIDTH, ys[EARLIER] + 0.2, xs[1] - HEAD_WIDTH, ys[EARLIER] + 0.7)
         return DrawnCircuit([things, write(over, self.lane_name, size=40)], xs, ys)
 
     def _chip(self, place: int, x: float, y: float) -> Drawable:
         return self.text.row.draw_chip(self.text.slots[place], Box.at(x, y, CHIP, 0.8), 60)
 
     def carried(self, head: int, role: str, way: float) -> Part:
-        """What a head hands to the next lane down, as it crosses and then rides along that lane."""
+        """A dot that a head moves down to the next lane and along it, as `way` goes from 0 to 1."""
 
         def draw(it: DrawnCircuit) -> Drawable:
             x, (source, target) = it.xs[head], it.ys[head : head + 2]
@@ -80,10 +82,13 @@ class Circuit(Figure[DrawnCircuit]):
         return self.part(draw)
 
     def words(self, lane: int, head: int, heading: Content, words: Content, role: str) -> Part:
-        """Two lines over a lane, just after a head."""
+        """A heading and a line of words over a lane, just after a head."""
 
         def draw(it: DrawnCircuit) -> Drawable:
-            left, right = it.xs[head] + SLAB, it.xs[2] + CHIP if head else it.xs[1] - SLAB
+            left, right = (
+                it.xs[head] + HEAD_WIDTH,
+                it.xs[2] + CHIP if head else it.xs[1] - HEAD_WIDTH,
+            )
             y = it.ys[lane] + 0.2 + 0.3 * head
             top, bottom = Box(left, y, right, y + 1.1).rows(1, 1.3, gap=0)
             return [write(top, heading, size=40, role=role), write(bottom, words, size=54)]
@@ -92,7 +97,7 @@ class Circuit(Figure[DrawnCircuit]):
 
     @property
     def match(self) -> Part:
-        """The last token's query looks up at the key that it matches."""
+        """An arrow from the last token's lane up to the lane whose key matches its query."""
 
         def draw(it: DrawnCircuit) -> Drawable:
             foot, tip = (np.array([it.xs[1], it.ys[lane], 0]) for lane in (PRESENT, SOUGHT))
@@ -102,6 +107,7 @@ class Circuit(Figure[DrawnCircuit]):
 
     @property
     def answer(self) -> Part:
+        """The chip of the predicted token, at the end of the last lane."""
         return self.part(
             lambda it: self._chip(self.last + 1, it.xs[2] + 0.1 + CHIP / 2, it.ys[PRESENT])
         )
@@ -113,9 +119,10 @@ def _at(origin: Array, offset: complex) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class NoteSketch(Figure[Drawable]):
-    """A token's vector and, once it is `keyed`, the key that is made from it, beside a query.
+    """A sketch of how adding the note to a token's vector turns its key towards a query.
 
-    So much of the note is `added`, from 0 to 1. The key is linear in it, and ends along the query.
+    `added` is how much of the note has been added, from 0 to 1. The key and the query are drawn
+    only if `keyed` is set.
     """
 
     names: Mapping[str, Content]

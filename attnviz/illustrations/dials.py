@@ -1,4 +1,4 @@
-"""The hands of the positional encoding, each with its sine and its cosine."""
+"""The positional encoding as dials, whose hands each give a sine and a cosine."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -16,9 +16,10 @@ WIDEST_WORD = 1.2
 
 @dataclass(frozen=True, eq=False)
 class Dials(fig.Figure["DrawnDials"]):
-    """A dial for each pair of the columns in `names`, with its hand at the position `at`.
+    """A dial for each pair of columns in `names`, with its hand turned to the position `at`.
 
-    The words at some `places` stand round the fastest dial, where its hand points to them.
+    `stamps` is the table of encodings. The words at `places` are written round the fastest dial,
+    each where the hand points at that word's position.
     """
 
     stamps: Table
@@ -30,11 +31,12 @@ class Dials(fig.Figure["DrawnDials"]):
         return DrawnDials(self, box)
 
     def legs(self, *, cosine: bool) -> fig.Part:
-        """How far up each hand reaches, or how far across, with the name of that."""
+        """A named line on each dial for the hand's height (sine) or its width (`cosine`)."""
         return self.part(lambda it: [it.leg(j) for j in self.names if j % 2 == cosine])
 
     @property
     def readings(self) -> fig.Part:
+        """The value of each sine and cosine, under its dial."""
         return self.part(lambda it: [it.reading(j) for j in self.names])
 
 

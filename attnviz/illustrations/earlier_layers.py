@@ -20,7 +20,7 @@ HEADROOM = 170 * PX  # over the head's own row, for the names of its vectors
 class EarlierLayers:
     """A band for each layer up to the head's own, and a lane up through them for each token.
 
-    Row 0 is the tokens themselves. The streams show the way that a word can take, and are not
+    Row 0 is the tokens themselves. The lines show a route that information can take. They are not
     measured weights.
     """
 
@@ -49,7 +49,7 @@ class EarlierLayers:
         yield write(level, rich(own, token=True), size=Size.BODY, role="weight", bold=True, lines=2)
 
     def flowing(self, source: int, reader: int) -> Drawable:
-        """Both words climb a layer at a time, and in each a stream runs from one into the other."""
+        """Draw two words rising through the layers, with `source` feeding `reader` in each."""
         if not {source, reader} <= {*self._line.row.shown}:
             return None
         return InTurn(
@@ -63,7 +63,7 @@ class EarlierLayers:
         )
 
     def _climb(self, word: int, row: int, role: str, width: float) -> Drawable:
-        """One layer of a word's lane, which ends in a bead that has the swapped word at heart."""
+        """Draw one layer of a word's lane, up to a dot whose centre has the clue's colour."""
         spot = self.at(word, row)
         bead = shapes.disc(spot, role, 10 + width), shapes.disc(spot, "clue", 4 + width / 2)
         lane = shapes.curve([self.at(word, row - 1), spot], role, width)
@@ -75,9 +75,10 @@ class EarlierLayers:
         wanted: Collection[int],
         climb: bool,
     ) -> Drawable:
-        """In the head's own row, the vectors that changed. Each has a colour, a name and a note.
+        """Draw a labelled dot in the head's own row for each `wanted` word whose vector changed.
 
-        All of them are given room, and those that are `wanted` are drawn, after any `climb`.
+        `names` has each word's colour, title and note. Room is kept for all of them, so that none
+        moves when another appears. With `climb`, the words first rise through the earlier layers.
         """
         words = [i for i in names if i in self._line.row.shown]
         width, box = self._line.above.width / 3.4, self._line.above

@@ -1,4 +1,4 @@
-"""A phrase that a model wrote twice, and the rule of copying that joins its two places."""
+"""A phrase that a model wrote twice, with arrows to show how it copied the first one."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ from attnviz.stage.claims import Spans, claim
 from attnviz.stage.figures import Figure, Part
 from attnviz.stage.palette import tint
 
-ROLES = "weight", "focus"  # of the first time, and of the second
+ROLES = "weight", "focus"  # the colours of the first row and of the second
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class DrawnEcho:
 
 @dataclass(frozen=True, eq=False)
 class Echo(Figure[DrawnEcho]):
-    """A `row` of chips, twice. Each time has a name, and a column of its tokens' `chances`."""
+    """A `row` of chips drawn twice, each copy with a name and bars for its tokens' `chances`."""
 
     row: TokenChips
     chances: Sequence[Table]
@@ -32,22 +32,22 @@ class Echo(Figure[DrawnEcho]):
     def draw(self, box: Box) -> DrawnEcho:
         rows: list[Chips] = []
         things: list[Drawable] = []
-        for time, way in enumerate((1, -1)):
-            role, y = ROLES[time], box.y + 1.25 * way
+        for copy, way in enumerate((1, -1)):
+            role, y = ROLES[copy], box.y + 1.25 * way
             row = replace(
                 self.row, roles=dict.fromkeys(range(len(self.row.tokens)), role), name=role
             )
             rows.append(chips := row.draw(Box.at(box.x, y, box.width, 1)))
             gauges = [
-                self._gauge(Box.at(it.x, y + 0.72 * way, it.width, 0.24), time, place)
+                self._gauge(Box.at(it.x, y + 0.72 * way, it.width, 0.24), copy, place)
                 for place, it in enumerate(chips.boxes)
             ]
-            name = write(Box.at(box.x, y + 1.35 * way, box.width, 0.6), self.names[time], size=48)
+            name = write(Box.at(box.x, y + 1.35 * way, box.width, 0.6), self.names[copy], size=48)
             things.append([chips.chips, gauges, name])
         return DrawnEcho(rows, things)
 
-    def _gauge(self, track: Box, time: int, place: int) -> Drawable:
-        chances, role = self.chances[time], ROLES[time]
+    def _gauge(self, track: Box, copy: int, place: int) -> Drawable:
+        chances, role = self.chances[copy], ROLES[copy]
         bar = track._replace(right=track.left + chances.values[place, 0] * track.width)
         axis = shapes.line(track[:2], (track.left, track.top), "faint")
         filled = shapes.tile(bar, role, shapes.Layer.MARK, radius=4)
@@ -56,7 +56,7 @@ class Echo(Figure[DrawnEcho]):
 
     @property
     def arrows(self) -> Part:
-        """From each token of the second time, to the one that followed it the first time."""
+        """An arrow from each token of the second row to the token after it in the first row."""
 
         def draw(it: DrawnEcho) -> Drawable:
             first, second = it.rows

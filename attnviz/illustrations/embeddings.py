@@ -1,4 +1,4 @@
-"""A real model's embeddings: as columns of numbers under their tokens, and as a slice."""
+"""A real model's embeddings: as columns of numbers under their tokens, and on a plane."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,15 +12,16 @@ from attnviz.stage import PX, Box, Content, Drawable, Gap, InTurn, Table, Text, 
 from attnviz.stage import figures as fig
 from attnviz.stage.widgets import plane
 
-PRINTED = 7  # of an embedding's numbers
+PRINTED = 7  # how many of an embedding's numbers are printed
 OVER = 72 * PX  # from a word's point to the middle of its name
 
 
 @dataclass(frozen=True, eq=False)
 class Embeddings(fig.Figure[Drawable]):
-    """Under each of the chips at some `places`, the first of its `length` numbers.
+    """The chips at some `places`, each over the first few numbers of its embedding.
 
-    `table` has a row for each token. The sign `between` stands where a place is None.
+    `table` has a row for each token, and `length` is the full length of an embedding. The sign
+    `between` is written where a place is None.
     """
 
     chips: TokenChips
@@ -65,7 +66,10 @@ class _GridAlone(plane.Plane):
         return (it for it in super().__iter__() if it is not self._axes)
 
     def name(self, table: Table, row: int, *content: Content, **style: Any) -> Drawable:
-        """Squarely over its point or under it, if there is room, so that it names no arrow."""
+        """Write a name just over or under its point, if there is room.
+
+        A name to one side could be read as the name of an arrow.
+        """
         text = Text(*content, width=0.6 * self.box.width, **style)
         (x, y, _), ink = self.at(table.values[row]), np.vstack(self._ink)
         for rise in (OVER, -OVER):
@@ -78,19 +82,9 @@ class _GridAlone(plane.Plane):
 
 
 class Slice(fig.Plane):
-    """A plane with no axes, since a slice through three words does not hold the origin."""
+    """A plane through three words' embeddings. It has no axes, since it misses the origin."""
 
     def draw(self, box: Box) -> plane.Plane:
         points = np.vstack([*self._points, *(table.values for table in self.reach)])
         margin = 0.1 * np.ptp(points, axis=0).max()
         return _GridAlone(box, np.vstack([points - margin, points + margin]))
-
-    def dashes(self, start: Table, end: Table, role: str) -> fig.Part:
-        """A dashed line between the first rows of two tables."""
-
-        def draw(drawn: plane.Plane) -> Drawable:
-            ends = [drawn.at(table.values[0]) for table in (start, end)]
-            drawn.reserve(shapes.line(ends[0], ends[1]))
-            return shapes.dashed(ends, role)
-
-        return self.part(draw)

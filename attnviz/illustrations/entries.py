@@ -14,7 +14,7 @@ WIDEST_PITCH, STRETCH = 110 * PX, 1.5  # columns are this many times as far apar
 
 @dataclass(frozen=True, eq=False)
 class EmptyMatrix(fig.Figure["DrawnEntries"]):
-    """The name and the brackets of a matrix of this shape. Its entries are parts."""
+    """The name and the brackets of a matrix of this shape. `dots` and `over` fill it in."""
 
     name: Content
     role: str

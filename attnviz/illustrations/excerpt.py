@@ -28,8 +28,9 @@ from attnviz.stage.figures import Part
 from attnviz.stage.text.text import SMALLEST, ems
 
 NARROWEST = 2.6  # ems, so that a note or a number fits under any chip
-ROOM = 47  # ems, at which the text is still easy to read
-CLOSE_UP = 8  # chips
+ROOM = 47  # the longest line, in ems, whose text is still easy to read
+CLOSE_UP = 8  # the most chips in a close-up
+BUBBLE_DROP = 1.55  # from the foot of the chips to the middle of a speech bubble
 THINNEST, FULL = 1.5, 10  # pixels: an arc for a weight of 0, and how much thicker it is for 1
 
 
@@ -40,10 +41,11 @@ def _arrowhead(neck: Array, tip: Array, role: str) -> Drawable:
 
 
 class Excerpt:
-    """Tokens on one line. Those that do not fit become dots, but never the places in `keep`.
+    """A text as one line of at `most` so many chips, with an ellipsis for what does not fit.
 
-    Its methods take places in the whole text. `above` and `below` are pixels that are kept free.
-    There are at `most` so many chips.
+    The tokens in `roles` and `keep` are always shown. The methods take places in the whole text,
+    and `slots` maps those to chips. `above` and `below` are the pixels kept free over and under the
+    line.
     """
 
     def __init__(
@@ -92,7 +94,7 @@ class Excerpt:
 
     @classmethod
     def close_up(cls, tokens: Sequence[str], sought: int, name: str) -> "Excerpt":
-        """In large chips, the token that is sought, and the end of a text with its answer."""
+        """A few large chips: the token at `sought`, and the text's last token with its answer."""
         last = len(tokens) - 2
         roles, keep = {sought: COPIED, last: LAST, last + 1: COPIED}, [max(0, sought - 1)]
         return cls(tokens, roles, keep, above=290, below=300, size=84, name=name, most=CLOSE_UP)
@@ -120,7 +122,10 @@ class Excerpt:
         weights: Table | None = None,
         under: bool = False,
     ) -> Part:
-        """An arrow from one chip to another. With `weights`, it is as thick as that of its end."""
+        """A curved arrow from one chip to another.
+
+        With `weights`, its thickness shows the weight of the token at `end`.
+        """
         ends = self.slots[start], self.slots[end]
 
         def draw(chips: Chips) -> Drawable:
@@ -159,11 +164,11 @@ class Excerpt:
         return self.row.part(lambda chips: InTurn(note(chips, i) for i in notes if i in self.slots))
 
     def bubble(self, place: int, side: int, heading: Content, words: Content, role: str) -> Part:
-        """What a token says, under the row: on the left for a `side` of −1, or the right for 1."""
+        """A speech bubble under a token: on the left for a `side` of −1, on the right for 1."""
 
         def draw(chips: Chips) -> Drawable:
             foot = chips.bottom(self.slots[place])
-            box = Box.at(side * 3.55, foot[1] - 1.55, 5.5, 1.5)
+            box = Box.at(side * 3.55, foot[1] - BUBBLE_DROP, 5.5, 1.5)
             top, bottom = box.inset(0.15).rows(1, 1.4, gap=0)
             x = np.clip(foot[0], box.left + 0.3, box.right - 0.3)
             return [
@@ -177,6 +182,8 @@ class Excerpt:
 
     def between_bubbles(self, sign: str) -> Part:
         def draw(chips: Chips) -> Drawable:
-            return write(Box.at(0, chips.bottom(0)[1] - 1.55, 1.2, 1.2), sign, size=96, bold=True)
+            return write(
+                Box.at(0, chips.bottom(0)[1] - BUBBLE_DROP, 1.2, 1.2), sign, size=96, bold=True
+            )
 
         return self.row.part(draw)

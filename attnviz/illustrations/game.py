@@ -8,12 +8,13 @@ from attnviz.stage import figures as fig
 from attnviz.stage.claims import Holds, Takes, claim
 from attnviz.stage.palette import tint
 
-WIDEST_SLOT, SEAM = 100 * PX, 4 * PX
+WIDEST_SLOT = 100 * PX  # for one entry of a one-hot vector
+PIECE_GAP = 4 * PX  # between the pieces of a bar
 
 
 @dataclass(frozen=True, eq=False)
 class NameTag(fig.Figure[Drawable]):
-    """A word beside its one-hot vector, which is a strip of lamps with one of them lit."""
+    """A word beside its one-hot vector, drawn as a strip of dots with one of them lit."""
 
     vectors: Table
     word: int
@@ -28,21 +29,24 @@ class NameTag(fig.Figure[Drawable]):
 
     def draw(self, box: Box) -> Drawable:
         slots, name = self._slots(box), self.vectors.rows.name(self.word)
-        lamps = [shapes.disc(it.centre, tint("muted", 0.35), 0.14 * it.width / PX) for it in slots]
+        dots = [shapes.disc(it.centre, tint("muted", 0.35), 0.14 * it.width / PX) for it in slots]
         lit = shapes.disc(slots[self.word].centre, "ink", 0.28 * slots[0].width / PX)
-        lamps[self.word] = lit
+        dots[self.word] = lit
         strip = Box(slots[0].left, slots[0].bottom, slots[-1].right, slots[0].top)
         return [
             write(box.columns(1, 5)[0], name, size=72, align="right"),
             shapes.tile(strip, tint("rule", 0.5), shapes.Layer.PANEL, radius=50),
             shapes.glow(lit, "ink"),
-            lamps,
+            dots,
         ]
 
 
 @dataclass(frozen=True, eq=False)
 class Chances(fig.Figure[Drawable]):
-    """A guess as one bar, cut into a piece for each word. With a `note`, the `answer` is lit."""
+    """A guess as one bar, cut into a piece for each word.
+
+    With a `note`, the piece for the `answer` is highlighted and its chance is printed.
+    """
 
     chances: Table
     answer: int
@@ -64,9 +68,9 @@ class Chances(fig.Figure[Drawable]):
             parts += [write(note, self.note, size=40, align="right"), keyed(chance, "chance")]
         for i, place in enumerate(bar.columns(*self.chances.values[:, 0], gap=0)):
             is_lit = bool(self.note) and i == self.answer
-            piece = place._replace(right=max(place.left, place.right - SEAM))
+            piece = place._replace(right=max(place.left, place.right - PIECE_GAP))
             tile = shapes.tile(piece, "focus" if is_lit else tint("value", 0.3))
-            claim(tile, Takes(self.chances, i, bar.width, SEAM))
+            claim(tile, Takes(self.chances, i, bar.width, PIECE_GAP))
             word = Text(
                 plain(self.chances.rows.label(i)),
                 size=Size.BODY,

@@ -12,14 +12,18 @@ from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
 from attnviz.stage.text.text import write
 
-THINNEST, THICKEST = 1.5, 28  # pixels: a line with no weight, and what all of the weight adds
+THINNEST, FULL = 1.5, 28  # pixels: a line's width for a weight of 0, and the extra for 1
 VECTOR_WIDTH, VECTOR_HEIGHT, MOST_BARS = 120 * PX, 100 * PX, 6
-PARCEL = 84 * PX  # the side of one that has all the weight
-FULL_DOT = 38 * PX  # the radius of one that has all the weight
+PARCEL = 84 * PX  # the side of a square that has all the weight
+FULL_DOT = 38 * PX  # the radius of a dot that has all the weight
 
 
 class Gathering:
-    """Show `picture` and `gatherer`. With `vectors`, room is kept under the words for those."""
+    """A sentence, and below it the followed word, which gathers from each word along a line.
+
+    Show `picture` for the sentence and `gatherer` for the followed word. With `vectors`, room is
+    kept under the words for their values.
+    """
 
     def __init__(self, sentence: fig.Sentence, *, vectors: bool = False) -> None:
         self.sentence, self._space, self._has_vectors = sentence, fig.Space(), vectors
@@ -37,7 +41,10 @@ class Gathering:
         return fig.Part(draw, self.sentence, self._space)
 
     def parcels(self, weights: Table, way: float) -> fig.Part:
-        """What each word sends, from 0 at the word to 1 at the gatherer. Its area is its weight."""
+        """A square for what each word sends, whose area is the word's weight.
+
+        `way` moves the squares along the lines, from 0 at the words to 1 at the gatherer.
+        """
 
         def draw(row: TokenRow, room: fig.Room) -> Drawable:
             tiles = []
@@ -51,9 +58,9 @@ class Gathering:
         return fig.Part(draw, self.sentence, self._space)
 
     def vectors(self, pieces: Table, whole: Table, weights: Table, way: float = 0) -> fig.Part:
-        """Each word's value as a few bars, from 0 at the word to 1 at the gatherer.
+        """Each word's value as a few bars, at the word when `way` is 0 and at the gatherer at 1.
 
-        The bars are those of `pieces`, on a scale that holds those of `whole`.
+        The bars show the rows of `pieces`, on a scale that has room for those of `whole`.
         """
 
         def draw(row: TokenRow, room: fig.Room) -> Drawable:
@@ -68,7 +75,10 @@ class Gathering:
         return fig.Part(draw, self.sentence, self._space)
 
     def note(self, content: Content, side: int, line: int = 0, role: str = "ink") -> fig.Part:
-        """Words beside the gatherer: on its left for −1, on its right for 1. Lines go upwards."""
+        """Words beside the gatherer: on its left for a `side` of −1, or on its right for 1.
+
+        `line` counts upwards.
+        """
 
         def draw(room: fig.Room) -> Drawable:
             left, _, right = room.box.columns(5, 1.7, 5, gap=0)
@@ -91,10 +101,10 @@ class Gathering:
         end = _end(box) + (0, 0.42 + VECTOR_HEIGHT * self._has_vectors, 0)
         fall = np.array([0, 0.6 * (start[1] - end[1]), 0])
         weight = weights.values[i, 0]
-        paint, width = tint(role, min(1, 0.4 + 2 * weight)), THINNEST + THICKEST * weight
+        paint, width = tint(role, min(1, 0.4 + 2 * weight)), THINNEST + FULL * weight
         points = np.array([start, start - fall, end + fall, end])
         line = tag(shapes.Shape(points, stroke=paint, width=width), key=("line", i), entrance=TRACE)
-        return claim(line, Weighs(weights, i, THINNEST, THICKEST))
+        return claim(line, Weighs(weights, i, THINNEST, FULL))
 
 
 def dots_under(sentence: fig.Sentence, space: fig.Space, weights: Table) -> fig.Part:

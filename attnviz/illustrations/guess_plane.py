@@ -5,11 +5,14 @@ from attnviz.stage import figures as fig
 from attnviz.stage.palette import tint
 from attnviz.tables.guess_view import GuessView
 
-DIAL = 350  # pixels across
+DIAL = 350  # the width of a dial that shows a chance, in pixels
 
 
 class GuessPlane:
-    """A `plane` with the `words` on it. Vectors are given to it as tables of one column."""
+    """A plane on which the stream is an arrow and the words that it might guess are points.
+
+    Show `plane` and `words`. The methods take each vector as a table of one column.
+    """
 
     def __init__(
         self,
@@ -52,7 +55,7 @@ class GuessPlane:
         return arrow.then(lambda drawn: keyed(drawn, "the stream"))
 
     def ghost(self, vector: Table) -> fig.Part:
-        """Where the stream was before an edit, so that the edit does not start in empty space."""
+        """A thin arrow for the stream before an edit, so that the edit has somewhere to start."""
         return self.plane.vector(self.view.flat(vector), 0, Stroke.THIN, role="focus")
 
     def edit(self, start: Table, change: Table, name: Content = "") -> list[fig.Part]:
@@ -61,7 +64,7 @@ class GuessPlane:
         return [arrow, self.plane.name_along(arrow, name, role=change.role, size=48)]
 
     def reaches(self, arrow: Table) -> list[list[fig.Part]]:
-        """For each word, a line that drops to an arrow's line, and a dot where it lands."""
+        """Each word's projection on an arrow: a line that drops to the arrow's line, and a dot."""
         feet = self.view.feet(arrow)
         return [
             [

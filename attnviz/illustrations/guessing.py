@@ -30,14 +30,14 @@ from attnviz.stage.widgets.grid import brackets, tag_entry
 from attnviz.tables.block import LONG
 
 STRIP_WIDTH, STRIP_HEIGHT = 96 * PX, 720 * PX
-STRIP_NAME = 48  # the size of its text
+STRIP_NAME = 48  # the text size of a shaded vector's name
 
 
 @dataclass(frozen=True, eq=False)
 class Unfinished(fig.Figure[list[Drawable]]):
     """Some words, and then a blank that holds the `guess` or else a question mark.
 
-    The last word is the followed one. The places in `keep` are never elided.
+    The last word is the followed one. The words at the places in `keep` are never left out.
     """
 
     tokens: Sequence[str]
@@ -84,7 +84,7 @@ class Onward(fig.Figure[Drawable]):
 
 
 def bracketed(column: Table, *name: Content) -> Table:
-    """A table of one column with no labels, under a name or none."""
+    """Strip a column of its labels, so that it is drawn as a plain vector under `name`."""
     return column.bare.but(column_labels=False).named(*name)
 
 
@@ -93,7 +93,7 @@ def unlabelled(table: Table) -> Table:
 
 
 def laid_flat(column: Table) -> Table:
-    """A table of one column as a row under the same name, ready to multiply a matrix."""
+    """Turn a column into a row with the same name, ready to multiply a matrix."""
     return unlabelled(column.but(ring=None).transposed).named(column.name)
 
 
@@ -130,7 +130,7 @@ class ShadedVector(fig.Figure[Drawable]):
 
 
 def at_a_glance(column: Table, largest: float = 60) -> fig.Figure[Any]:
-    """A vector that nothing is calculated with: in digits if they all fit, or else as a strip."""
+    """Show a vector in digits if it is short, or else as a `ShadedVector`."""
     return (
         ShadedVector(column) if column.rows.length > LONG else fig.Tables([column], largest=largest)
     )

@@ -11,7 +11,7 @@ WIDEST_PITCH = 64 * PX
 
 @dataclass(frozen=True, eq=False)
 class HeadGrid(fig.Figure[list[list[Drawable]]]):
-    """The head at `picked`, which is a layer and a head counted from 0, glows."""
+    """A dot for each head of a model. The `picked` one, a (layer, head) counted from 0, glows."""
 
     layers: int
     heads: int
@@ -44,7 +44,7 @@ class HeadGrid(fig.Figure[list[list[Drawable]]]):
 
     @property
     def unexplained(self) -> fig.Part:
-        """A question mark in the place of each of the `others`, or its dot if that is too small."""
+        """A question mark in place of each of the `others`, if it is large enough to read."""
 
         def mark(dot: Drawable) -> Drawable:
             box = Box.around(dot)

@@ -1,6 +1,6 @@
 """Every attention head of a model as a small tile, with a column for each block.
 
-There may be hundreds, so all that has one shade is drawn as one shape.
+There may be hundreds of heads, so for speed all the marks of one shade are drawn as one shape.
 """
 
 from collections.abc import Collection, Iterable, Iterator
@@ -18,7 +18,7 @@ from attnviz.stage.shapes import Layer, Shape, rounded_points
 
 Head = tuple[int, int]  # its block, and its number there
 SHADES = 8
-MOST_CELLS = 9000  # of all the patterns. Beyond that, each row keeps only its strongest weight.
+MOST_CELLS = 9000  # in all the patterns together; with more, each row shows only its top weight
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,15 @@ class DrawnWall:
         return iter([self.frame])
 
     def shape(self, heads: Iterable[Head], margin: float = 0, **style: Any) -> Drawable:
+        """Join the tiles of these heads into one shape."""
         outlines = [rounded_points(self.boxes[it].inset(-margin), 4 * PX) for it in heads]
         return Shape(np.vstack(outlines), **style) if outlines else None
 
 
 @dataclass(frozen=True, eq=False)
 class HeadWall(Figure[DrawnWall]):
+    """A grid of empty tiles, one for each head. The methods give parts to draw on them."""
+
     blocks: int
     heads: int
     names: tuple[Content, Content]  # for the columns, and for the rows
@@ -116,7 +119,7 @@ class HeadWall(Figure[DrawnWall]):
         return self.part(draw)
 
     def crosses(self, heads: Collection[Head]) -> Part:
-        """These heads are switched off."""
+        """A cross on each of these heads, to show that it is switched off."""
 
         def draw(wall: DrawnWall) -> Drawable:
             side = 0.55 * min(wall.boxes[0, 0].width, wall.boxes[0, 0].height)

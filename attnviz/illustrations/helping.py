@@ -1,4 +1,4 @@
-"""One helping of attention, and how it is shared out."""
+"""A bar that shows how one word's attention is shared among the words."""
 
 from dataclasses import dataclass
 
@@ -10,9 +10,9 @@ from attnviz.stage.shapes import Shape
 
 @dataclass(frozen=True, eq=False)
 class Helping(fig.Figure[Drawable]):
-    """All of a head's attention as one bar, cut into a piece for each word. It has no digits.
+    """One word's attention as a bar, cut into a named piece for each word that it reads.
 
-    When it is next shown with other weights, each piece grows or shrinks in its place.
+    When the bar is next shown with other weights, each piece grows or shrinks in its place.
     """
 
     weights: Table
@@ -25,6 +25,7 @@ class Helping(fig.Figure[Drawable]):
         return [keyed([piece, self.name(i, piece)], "piece", i) for i, piece in pieces.items()]
 
     def name(self, word: int, piece: Shape) -> Drawable:
+        """Write a word's name on its piece, if it fits."""
         box, ink = Box.around(piece), ink_on(piece.own_fill[0, :3])
         text = Text(self.weights.rows.name(word), size=Size.LARGE, role=ink, bold=True)
         return text.put_in(box) if text.advance + 16 * PX < box.width else None

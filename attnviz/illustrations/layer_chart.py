@@ -1,4 +1,4 @@
-"""Where a word is between its two senses, from left to right, against the layer that it is in."""
+"""A chart of where a word lies between its two senses (across) in each layer (upwards)."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ class LayerChart(fig.Figure["DrawnChart"]):
         return DrawnChart(self.t, box)
 
     def ends(self, marked: int, *, piled: bool = False) -> fig.Part:
-        """So many of the ruler's two ends, each with its name and the words that mark it.
+        """The first `marked` ends of the ruler, each with its sense's name and typical words.
 
         The words are listed under the end, or `piled` up over it.
         """

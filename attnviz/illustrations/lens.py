@@ -18,10 +18,10 @@ from attnviz.stage.text.text import Align
 from attnviz.tables.prompt import in_per_cent
 
 CHIP, CHIPS = 200 * PX, 240 * PX  # the widths of the last token, and of the column of all
-EMBEDDINGS = 220 * PX  # the width of their column
-DIAL = 330  # pixels
+EMBEDDINGS = 220 * PX  # the width of the column of embeddings
+DIAL = 330  # the width of a dial that shows a chance, in pixels
 STRIP, NUMBERS = 84 * PX, 56 * PX  # the heights of the row of blocks, and of their numbers
-ATTENTION, MLP = "weight", "mlp"  # their colours
+ATTENTION, MLP = "weight", "mlp"  # the colours of a block's two parts
 MOST_LINES = 10
 HALO = (0.15, 36), (0.35, 22)  # the strengths and widths of the lines behind a path
 CHANCES = (0, "0%"), (0.5, "50%"), (1, "100%")
@@ -32,20 +32,23 @@ def _spot(x: float, y: float) -> Array:
 
 
 @dataclass(frozen=True)
-class Drawn:
-    """`xs` are places along the tokens' lines, and `ys` the heights of the lines, by token."""
+class DrawnModel:
+    """The drawing of a `WholeModel` or a `Stream`.
+
+    `xs` are positions along the tokens' lines, and `ys` has the height of each token's line.
+    """
 
     things: Drawable
     xs: list[float]
     ys: dict[int, float]
     box: Box
-    slabs: Sequence[float] = ()  # where each block's attention crosses the lines
+    attention_xs: Sequence[float] = ()  # where each block's attention crosses the lines
 
     def __iter__(self) -> Iterator[Drawable]:
         yield self.things
 
 
-def _slab(box: Box, role: str, *, is_lit: bool) -> shapes.Shape:
+def _part_tile(box: Box, role: str, *, is_lit: bool) -> shapes.Shape:
     return shapes.tile(box, tint(role, 0.8 if is_lit else 0.3), radius=4)
 
 
@@ -74,13 +77,14 @@ def _numbers(edges: list[float], y: float) -> Drawable:
 
 
 @dataclass(frozen=True, eq=False)
-class WholeModel(Figure[Drawn]):
+class WholeModel(Figure[DrawnModel]):
     """A line for each token at `places`, from its embedding through all the blocks.
 
-    Attention is one slab across all the lines, and an MLP is a cell on each. That stands out if
-    it is `lit`. `table_name` goes under the embeddings. A `close_up`
-    shows only the first block, with what its attention brings to the last token. A `dimmed`
-    model is the backdrop for a `path`, and keeps room for an `answer`.
+    In each block, attention is one band across all the lines and the MLP is a cell on each line.
+    `lit` highlights the MLPs. `table_name` is written under the embeddings.
+
+    A `close_up` shows only the first block, with what its attention brings to the last token. A
+    `dimmed` model is the backdrop for a `path`, and keeps room for an `answer`.
     """
 
     chips: TokenChips
@@ -91,7 +95,7 @@ class WholeModel(Figure[Drawn]):
     close_up: bool = False
     dimmed: bool = False
 
-    def draw(self, box: Box) -> Drawn:
+    def draw(self, box: Box) -> DrawnModel:
         sizes, body = self.sizes, box._replace(bottom=box.bottom + NUMBERS)
         body = body._replace(right=body.right - CHIP * self.dimmed)
         body = body.shrunk_to(height=len(self.places) * 130 * PX)
@@ -124,8 +128,8 @@ class WholeModel(Figure[Drawn]):
             line = shapes.line((chip.right, row.y), (body.right, row.y), role, width)
             things += [self.chips.draw_chip(place, chip, 36), keyed(line, "stream", place)]
         xs = [body.left + CHIPS + 0.15, body.right - 0.1]
-        slabs = [self._halves(it)[0].x for it in blocks]
-        return Drawn(things, xs, {i: row.y for i, row in lines.items()}, box, slabs)
+        attention_xs = [self._halves(it)[0].x for it in blocks]
+        return DrawnModel(things, xs, {i: row.y for i, row in lines.items()}, box, attention_xs)
 
     def _halves(self, block: Box) -> list[Box]:
         shares = self.sizes.attention_parameters, self.sizes.mlp_parameters
@@ -133,8 +137,8 @@ class WholeModel(Figure[Drawn]):
 
     def _block(self, number: int, box: Box, lines: dict[int, Box]) -> Drawable:
         (across, each), strength = self._halves(box), 0.14 if self.dimmed else 0.4
-        slab = shapes.tile(across, tint(ATTENTION, strength), radius=4)
-        drawn: list[Drawable] = [keyed(slab, "attention", number)]
+        band = shapes.tile(across, tint(ATTENTION, strength), radius=4)
+        drawn: list[Drawable] = [keyed(band, "attention", number)]
         if self.close_up:
             drawn.append(_messages(across, [row.y for row in lines.values()]))
         for place, row in lines.items():
@@ -144,9 +148,9 @@ class WholeModel(Figure[Drawn]):
         return drawn
 
     def vectors(self, way: float) -> Part:
-        """A dot on each line, from its token at 0 to the far end at 1."""
+        """A dot on each line, at its token when `way` is 0 and at the far end when it is 1."""
 
-        def draw(drawn: Drawn) -> Drawable:
+        def draw(drawn: DrawnModel) -> Drawable:
             x = float(np.interp(way, (0, 1), drawn.xs))
             return [
                 shapes.disc(_spot(x, y), self.chips.roles.get(place, "ink"), 11)
@@ -156,15 +160,18 @@ class WholeModel(Figure[Drawn]):
         return self.part(draw)
 
     def path(self, stops: Sequence[tuple[int | None, int]], role: str, words: Content = "") -> Part:
-        """A glowing line through some stops, each a block from 0 and the place of a token.
+        """A glowing line through some `stops`, with `words` beside its end.
 
-        With no block, a stop is the near end of its line if it comes first, or else the far end.
-        The `words` stand beside the end of the path.
+        A stop is a block, counted from 0, and the place of a token. If the block is None, the stop
+        is at an end of the token's line: the left end for the first stop, and the right end for any
+        other.
         """
 
-        def draw(drawn: Drawn) -> Drawable:
+        def draw(drawn: DrawnModel) -> Drawable:
             points = [
-                _spot(drawn.xs[n > 0] if block is None else drawn.slabs[block], drawn.ys[place])
+                _spot(
+                    drawn.xs[n > 0] if block is None else drawn.attention_xs[block], drawn.ys[place]
+                )
                 for n, (block, place) in enumerate(stops)
             ]
             halo = [shapes.curve(points, tint(role, it), width) for it, width in HALO]
@@ -176,15 +183,15 @@ class WholeModel(Figure[Drawn]):
             x = x if is_last else np.clip(x, drawn.xs[0] + 4, drawn.xs[1] - 4)
             place = Box.at(x - 2.15, y + (0.55 if is_last else -0.55), 3.7, 0.6)
             text = write(place, words, size=48, role=role, align="right")
-            plate = shapes.tile(Box.around(text).inset(-10 * PX), "background", shapes.Layer.MARK)
-            return InTurn([lines, [plate, text]])
+            backing = shapes.tile(Box.around(text).inset(-10 * PX), "background", shapes.Layer.MARK)
+            return InTurn([lines, [backing, text]])
 
         return self.part(draw)
 
     def answer(self, place: int) -> Part:
         """The chip of the token at this place, at the far end of the last line."""
 
-        def draw(drawn: Drawn) -> Drawable:
+        def draw(drawn: DrawnModel) -> Drawable:
             spot = Box.at(drawn.box.right - CHIP / 2, min(drawn.ys.values()), CHIP, STRIP)
             return self.chips.draw_chip(place, spot, 56)
 
@@ -192,7 +199,7 @@ class WholeModel(Figure[Drawn]):
 
 
 @dataclass(frozen=True, eq=False)
-class Stream(Figure[Drawn]):
+class Stream(Figure[DrawnModel]):
     """The last token's line through the blocks, with room above it for what is read from it.
 
     The blocks in `lit`, which count from 1, stand out.
@@ -202,7 +209,7 @@ class Stream(Figure[Drawn]):
     sizes: Sizes
     lit: Collection[int] = ()
 
-    def draw(self, box: Box) -> Drawn:
+    def draw(self, box: Box) -> DrawnModel:
         last, y = len(self.chips.tokens) - 1, box.bottom + NUMBERS + STRIP / 2
         start, end = box.left + CHIP + 0.3, box.right - DIAL / 2 * PX
         xs = np.linspace(start, end, self.sizes.blocks + 1).tolist()
@@ -216,14 +223,14 @@ class Stream(Figure[Drawn]):
             width, is_lit = xs[n] - xs[n - 1], n in self.lit
             block = Box.at(xs[n] - width / 2, y, 0.8 * min(width, 2), STRIP)
             across, each = block.columns(*shares, gap=0.04 * block.width)
-            things += [keyed(_slab(across, ATTENTION, is_lit=is_lit), "attention", n)]
-            things += [keyed(_slab(each, MLP, is_lit=is_lit), "mlp", n, last)]
-        return Drawn(things, xs, {last: y}, box._replace(bottom=y + STRIP / 2))
+            things += [keyed(_part_tile(across, ATTENTION, is_lit=is_lit), "attention", n)]
+            things += [keyed(_part_tile(each, MLP, is_lit=is_lit), "mlp", n, last)]
+        return DrawnModel(things, xs, {last: y}, box._replace(bottom=y + STRIP / 2))
 
     def reading(self, favourites: Table, blocks: int, role: str = "weight") -> Part:
-        """The vector is taken out after so many blocks, and gives this favourite."""
+        """A dial for the token that the vector would predict after so many blocks."""
 
-        def draw(drawn: Drawn) -> Drawable:
+        def draw(drawn: DrawnModel) -> Drawable:
             x, (y,) = drawn.xs[blocks], drawn.ys.values()
             dial = Box.at(x, drawn.box.y + 0.2, DIAL * PX, DIAL * PX)
             way = shapes.arrow(_spot(x, y), _spot(x, dial.bottom - 0.1), LAST, Stroke.NORMAL)
@@ -234,9 +241,9 @@ class Stream(Figure[Drawn]):
         return self.part(draw)
 
     def axes(self, marks: Iterable[tuple[float, Content]] = CHANCES) -> Part:
-        """A named rule at each of these heights, which run from 0 to 1."""
+        """A labelled horizontal line at each of these heights, which run from 0 to 1."""
 
-        def draw(drawn: Drawn) -> Drawable:
+        def draw(drawn: DrawnModel) -> Drawable:
             rules: list[Drawable] = []
             for chance, name in marks:
                 y, left = _height(drawn, chance), drawn.xs[0]
@@ -248,9 +255,9 @@ class Stream(Figure[Drawn]):
         return self.part(draw)
 
     def climb(self, chances: Table, blocks: range, role: str) -> Part:
-        """The chance after each of these numbers of blocks, as a dot that is joined to the last."""
+        """A line graph of the chance after each of these numbers of blocks, drawn dot by dot."""
 
-        def draw(drawn: Drawn) -> Drawable:
+        def draw(drawn: DrawnModel) -> Drawable:
             zero = _height(drawn, 0)
             axis, steps = shapes.line((0, zero), (1, zero)), InTurn()
             spots = list(map(_spot, drawn.xs, (_height(drawn, it) for it in chances.values[:, 0])))
@@ -263,22 +270,22 @@ class Stream(Figure[Drawn]):
         return self.part(draw)
 
     def amount(self, chances: Table, blocks: int, role: str, words: Content = "") -> Part:
-        """The chance after so many blocks, or `words`, over its dot and to the left."""
+        """A label over the dot after so many blocks. It gives the chance, or else `words`."""
 
-        def draw(drawn: Drawn) -> Drawable:
+        def draw(drawn: DrawnModel) -> Drawable:
             chance = float(chances.values[blocks, 0])
             ends_here = blocks > 0
-            soars = chances.values[blocks : blocks + 2].max() > chance + 0.25
-            x = drawn.xs[blocks] - (0.9 if soars else 0.72) * ends_here
+            rises_steeply = chances.values[blocks : blocks + 2].max() > chance + 0.25
+            x = drawn.xs[blocks] - (0.9 if rises_steeply else 0.72) * ends_here
             place = Box.at(x, _height(drawn, chance) + 0.42, 1.6, 0.55)
             align: Align = "right" if ends_here else "center"
             number: Content = words or [in_per_cent(chance), "%"]
             text = write(place, number, size=52, role=role, bold=True, align=align)
-            plate = shapes.tile(Box.around(text).inset(-6 * PX), "background", shapes.Layer.MARK)
-            return [plate, text]
+            backing = shapes.tile(Box.around(text).inset(-6 * PX), "background", shapes.Layer.MARK)
+            return [backing, text]
 
         return self.part(draw)
 
 
-def _height(drawn: Drawn, chance: float) -> float:
+def _height(drawn: DrawnModel, chance: float) -> float:
     return float(np.interp(chance, (0, 1), (drawn.box.bottom + 0.35, drawn.box.top - 0.75)))

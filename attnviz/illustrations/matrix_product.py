@@ -44,10 +44,11 @@ class DotMatrix(fig.Figure[Drawable]):
 
 @dataclass(frozen=True, eq=False)
 class VectorTimesMatrix(fig.Figure[list[Drawable]]):
-    """A `vector` laid flat, times a matrix. Any `bias`, and the `result`, lie under its columns.
+    """A `vector` as a row, times a matrix, with any `bias` and the `result` under its columns.
 
-    The vector and the result are given as columns, and the entry that either rings is ringed.
-    The matrix is in dots, unless it is to have `digits`. A `key` explains them, if it has room.
+    The vector and the result are given as columns, and keep the ring that either has on an entry.
+    The matrix is drawn as dots unless `digits` is set. `key` is a sentence that explains the dots,
+    and is left out if it does not fit.
     """
 
     vector: Table

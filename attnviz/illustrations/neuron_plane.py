@@ -34,7 +34,7 @@ class NeuronPlane:
         return arrow, self.plane.name(streams, row, name, size=48)
 
     def reach(self, name: Content) -> tuple[fig.Part, ...]:
-        """A line that drops from our stream to the pattern's line, and a dot where it lands."""
+        """The stream's projection on the pattern: a line that drops to it, and a named dot."""
         foot = self._view.foot
         ends = self._view.streams.values[self._ours], foot.values[0], (0, 0)
 
@@ -47,6 +47,7 @@ class NeuronPlane:
         return self.plane.part(draw), point, self.plane.name(foot, 0, name, size=48, role="ink")
 
     def sentence(self, row: int, name: Content) -> list[fig.Part]:
+        """A named point for the stream of one sentence."""
         streams, role = self._view.streams, "focus" if row == self._ours else "ink"
         point = self.plane.point(streams, row, 18, role=role, glows=True)
         return [point, self.plane.name(streams, row, name, size=56, role="ink")]

@@ -22,12 +22,15 @@ from attnviz.stage.palette import tint
 from attnviz.stage.widgets.grid import ellipsis
 
 MARGIN = 300 * PX  # for the words beside their neurons
-LAMP_PITCHES = (62 * PX, 150 * PX)  # the least and the most
+NEURON_PITCHES = (62 * PX, 150 * PX)  # the least and the greatest distance between neurons
 
 
 @dataclass(frozen=True, eq=False)
 class FiringGrid(fig.Figure[list[Drawable]]):
-    """A row of neurons for each word, each as bright as it fires. One column is `ours`."""
+    """A row of neurons for each word, each as bright as it fires.
+
+    `ours` is the column of the neuron that the chapter follows.
+    """
 
     activations: Table
     ours: int
@@ -36,11 +39,11 @@ class FiringGrid(fig.Figure[list[Drawable]]):
 
     def draw(self, box: Box) -> list[Drawable]:
         table, (head, grid, foot) = self.activations, box.inset(MARGIN, 0).rows(1, 8, 1, gap=0)
-        down = table.rows.slots(int(grid.height / LAMP_PITCHES[0]))
-        across = table.columns.slots(int(grid.width / LAMP_PITCHES[0]))
-        pitch = min(LAMP_PITCHES[1], grid.height / len(down), grid.width / len(across))
+        down = table.rows.slots(int(grid.height / NEURON_PITCHES[0]))
+        across = table.columns.slots(int(grid.width / NEURON_PITCHES[0]))
+        pitch = min(NEURON_PITCHES[1], grid.height / len(down), grid.width / len(across))
         grid = grid.shrunk_to(pitch * len(across), pitch * len(down))
-        size, loudest = min(60, 0.6 * pitch / PX), max(table.values.max(), 0.1)
+        size, strongest = min(60, 0.6 * pitch / PX), max(table.values.max(), 0.1)
         frame: list[Drawable] = [write(head, self.heading, size=48, bold=True)]
         lit = fig.InTurn()
         for i, line in zip(down, grid.rows(*[1] * len(down), gap=0), strict=True):
@@ -54,7 +57,9 @@ class FiringGrid(fig.Figure[list[Drawable]]):
                     continue
                 frame.append(neuron(cell.centre, 0.36 * pitch / PX, 0))
                 if table.figure(i, j).printed > 0:
-                    lit.append(neuron(cell.centre, 0.36 * pitch / PX, table.values[i, j] / loudest))
+                    lit.append(
+                        neuron(cell.centre, 0.36 * pitch / PX, table.values[i, j] / strongest)
+                    )
         ours = grid.columns(*[1] * len(across), gap=0)[across.index(self.ours)]
         name = write(
             Box.at(ours.x, ours.bottom - foot.height / 2, MARGIN, foot.height),
@@ -65,13 +70,16 @@ class FiringGrid(fig.Figure[list[Drawable]]):
         return [frame, lit, [shapes.outline(ours, "ink"), name]]
 
     def layer(self, number: int) -> fig.Part:
-        """At 1 the light of the neurons that fire, and at 2 the ring and the name of ours."""
+        """Layer 1 is the neurons that fire, and layer 2 is our neuron's frame and name."""
         return self.part(lambda layers: layers[number])
 
 
 @dataclass(frozen=True, eq=False)
 class NeuronsAndRules(fig.Figure["DrawnNeuronsAndRules"]):
-    """A sketch of `count` neurons on the left and some `rules` on the right. The first is ours."""
+    """A sketch of `count` neurons on the left and some `rules` on the right.
+
+    The neuron at `ours` is lit. The first rule is the one that the chapter has followed.
+    """
 
     count: int
     ours: int
@@ -84,9 +92,9 @@ class NeuronsAndRules(fig.Figure["DrawnNeuronsAndRules"]):
 
     def draw(self, box: Box) -> "DrawnNeuronsAndRules":
         neurons, places = self._places(box)
-        lamps = [neuron(at, 34, n == self.ours) for n, at in enumerate(neurons)]
+        rings = [neuron(at, 34, n == self.ours) for n, at in enumerate(neurons)]
         rules = [write(*it, size=56, align="left") for it in zip(places, self.rules, strict=True)]
-        return DrawnNeuronsAndRules(lamps, rules, neurons, places)
+        return DrawnNeuronsAndRules(rings, rules, neurons, places)
 
     @property
     def other_rules(self) -> fig.Part:
@@ -110,13 +118,13 @@ class NeuronsAndRules(fig.Figure["DrawnNeuronsAndRules"]):
 class DrawnNeuronsAndRules:
     """The drawing of a `NeuronsAndRules`, with the places of its neurons and of its rules."""
 
-    lamps: list[Drawable]
+    rings: list[Drawable]
     rules: list[Text]
     neurons: list[Array]
     places: list[Box]
 
     def __iter__(self) -> Iterator[Drawable]:
-        return iter([self.lamps, self.rules])
+        return iter([self.rings, self.rules])
 
 
 def neuron(spot: Array, radius: float, strength: float) -> Drawable:

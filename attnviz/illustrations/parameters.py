@@ -32,16 +32,16 @@ GROUPS = {
 }
 ROLES = {"attention": "attended", "mlp": "mlp", "embeddings": "focus"}
 ROLES |= {"biases": "muted", "positions": "muted"}
-OURS, BLOCK, MODEL = range(3)  # the zooms at which each fills the picture
-ACROSS, DOWN = 4, 3  # real blocks
+OURS, BLOCK, MODEL = range(3)  # the zooms: our model, a real block, a real model
+ACROSS, DOWN = 4, 3  # the columns and rows in which the real model's blocks are laid out
 LINE = 62 * PX  # the height of a line of words
-HALO = 26 * PX  # between a speck and the ring round it
+RING_GAP = 26 * PX  # between our model and the ring that marks it once it is tiny
 PITCHES = (1, 4, 16, 64)  # parameters along the side of a ruled square
-FINEST, CLEAR = 2.5 * PX, 6 * PX  # squares of these sizes are not ruled, and fully ruled
+FINEST, CLEAR = 2.5 * PX, 6 * PX  # a square's side at which ruling starts, and is clear
 
 
 class Patch(NamedTuple):
-    """A count, and its place in a world whose unit square is one parameter."""
+    """A count of parameters and its rectangle, in coordinates where one parameter has area 1."""
 
     group: str
     amount: Table
@@ -64,7 +64,7 @@ def _row(
 
 
 def _small_model(model: CountTables) -> list[Patch]:
-    """A row for each of the `GROUPS`, to the left of the world's origin."""
+    """Lay out our model with a row for each of the `GROUPS`, to the left of the origin."""
     d = model.sizes.d_model
     patches = [
         patch
@@ -76,7 +76,10 @@ def _small_model(model: CountTables) -> list[Patch]:
 
 
 def _real_model(model: CountTables) -> list[list[Patch]]:
-    """Each block in three rows, and then the two tables. The first block is nearest the origin."""
+    """Lay out the real model: each block in three rows, then the embeddings and the positions.
+
+    The first block is nearest the origin.
+    """
     d = model.sizes.d_model
     gap, wide, high = d / 26, 4.4 * d, 3.33 * d
     rows = [("attention", GROUPS["attention"]), ("mlp", ["w_up"]), ("mlp", ["w_down"])]
@@ -102,7 +105,7 @@ def _moved(place: Box, origin: complex, cell: float) -> Box:
 
 
 def _tiles(patches: Sequence[Patch], origin: complex, cell: float, window: Box) -> Drawable:
-    """As much of each patch as the window shows, ruled into the smallest squares that show."""
+    """Draw the part of each patch that is in the window, ruled into the finest visible squares."""
     tiles, views = [], []
     for group, amount, place in patches:
         whole = _moved(place, origin, cell)
@@ -130,8 +133,9 @@ def _rules(views: Sequence[tuple[Box, Box]], side: float) -> Drawable:
 class Parameters(Figure[Drawable]):
     """Our model beside a real one, at a `zoom` from `OURS` through `BLOCK` to `MODEL`.
 
-    `present` is how much is there, which is one of the same three. The parts have names only
-    while the zoom rests on it. `ringed` is "positions", "embeddings", "blocks" or "block".
+    `present` is one of the same three, and says how much is drawn: our model alone, one real block
+    too, or the whole real model. The parts are named only when `zoom` equals `present`. `ringed` is
+    "positions", "embeddings", "blocks" or "block".
     """
 
     ours: CountTables
@@ -148,16 +152,18 @@ class Parameters(Figure[Drawable]):
         return self._camera(box)[1]
 
     def is_ruled(self, box: Box) -> bool:
+        """Whether the squares of single parameters are large enough to be seen clearly."""
         return self.cell(box) > CLEAR
 
     def _camera(self, box: Box) -> tuple[complex, float]:
-        """Where the world's origin is, and its scale."""
+        """Where the patches' origin is on the stage at this zoom, and the side of one parameter."""
         box, real = box._replace(top=box.top - LINE), _real_model(self.real)
         small, block, model = (
             _around([it.place for it in patches])
             for patches in (_small_model(self.ours), real[0], [it for row in real for it in row])
         )
-        # For each zoom: the shares of the width that lie left of the origin, and that each fills.
+        # For each zoom, three shares of the width: what lies left of the origin, the most that
+        # our model may fill, and the most that the real one may fill.
         shares = (0.76, 0.5, 0), (0.25, 0.2, 0.5), (0.11, 0.07, 0.89)
         origins, cells = [], []
         for (left, own, other), seen in zip(shares, (None, block, model), strict=True):
@@ -174,23 +180,23 @@ class Parameters(Figure[Drawable]):
     def draw(self, box: Box) -> Drawable:
         origin, cell = self._camera(box)
         window = box._replace(top=box.top - LINE).inset(-PX)
-        small, beside = _small_model(self.ours), origin - 2 * HALO
+        small, beside = _small_model(self.ours), origin - 2 * RING_GAP
         real = _real_model(self.real)[: (0, 1, None)[self.present]]
-        drawn = [keyed(_tiles(small, beside, cell, window.inset(-HALO, 0)), "our parameters")]
+        drawn = [keyed(_tiles(small, beside, cell, window.inset(-RING_GAP, 0)), "our parameters")]
         drawn += [keyed(_tiles(it, origin, cell, window), "real", n) for n, it in enumerate(real)]
 
         def where(patches: Sequence[Patch], group: str = "", at: complex = origin) -> Box:
             return _moved(_around([it.place for it in patches if group in it.group]), at, cell)
 
-        speck = where(small, at=beside)
+        our_box = where(small, at=beside)
         if self.present == OURS:
             rows = {group: where(small, group, beside) for group in GROUPS}
-            return [drawn, self._row_names(box._replace(right=speck.left - Gap.NORMAL), rows)]
-        drawn.append(self._speck(box, speck))
+            return [drawn, self._row_names(box._replace(right=our_box.left - Gap.NORMAL), rows)]
+        drawn.append(self._our_label(box, our_box))
         if self.zoom == self.present:
             pitch = next((it for it in PITCHES if it * cell > FINEST), PITCHES[-1])
             key = self.names("square", each=arithmetic.count(pitch**2))
-            under = Box(box.left, box.bottom, origin.real - HALO, box.bottom + 3 * LINE)
+            under = Box(box.left, box.bottom, origin.real - RING_GAP, box.bottom + 3 * LINE)
             drawn.append(write(under, key, size=Size.BODY, lines=4, align="right"))
         if self.zoom == self.present == BLOCK:
             rows = {group: where(real[0], group) for group in ("attention", "mlp")}
@@ -207,7 +213,7 @@ class Parameters(Figure[Drawable]):
         return drawn
 
     def _row_names(self, margin: Box, rows: dict[str, Box]) -> Drawable:
-        """Beside each row, unless the rows are too thin, when the names share the margin."""
+        """Write each row's name beside it, or space the names evenly if the rows are too thin."""
         names = {"embeddings": "table", "biases": "gains" if self.ours.count.norms else "biases"}
         if self.ours.count.norms and self.ours.biases["unbiased"]:
             names["biases"] = "gains_only"
@@ -229,26 +235,28 @@ class Parameters(Figure[Drawable]):
             for group, place in zip(rows, places, strict=True)
         ]
 
-    def _speck(self, box: Box, speck: Box) -> Drawable:
+    def _our_label(self, box: Box, our_box: Box) -> Drawable:
         """The name of our model, and a ring round it once it is hard to see."""
         if self.zoom < BLOCK:
             return None
-        ring = speck.inset(-HALO)
+        ring = our_box.inset(-RING_GAP)
         over = Box(box.left, ring.top + Gap.TIGHT, ring.right, ring.top + 2.7 * LINE)
         over = over._replace(left=max(box.left, over.right - 3.3 * LINE))
         drawn: list[Drawable] = [write(over, self.names("speck"), size=38, lines=3, align="right")]
-        if speck.height < LINE / 2:
-            drawn.append(shapes.Shape(shapes.rounded_points(ring, 2 * HALO), stroke="ink", width=3))
+        if our_box.height < LINE / 2:
+            drawn.append(
+                shapes.Shape(shapes.rounded_points(ring, 2 * RING_GAP), stroke="ink", width=3)
+            )
         return keyed(drawn, "speck")
 
     def _width(self, matrix: Box) -> Drawable:
-        """It starts where the matrix does, to keep clear of the name of our model."""
+        """Write a matrix's width over it, aligned left to keep clear of our model's name."""
         over = Box(matrix.left, matrix.top, matrix.left + 5 * LINE, matrix.top + LINE)
         name = self.names("across", width=self.real.sizes.d_model)
         return write(over, name, size=40, align="left")
 
     def _headings(self, places: dict[str, Box]) -> Drawable:
-        """Over the blocks and the embeddings: their names, or their shares of the whole."""
+        """Write the headings of the blocks and the embeddings, with any shares of the whole."""
         blocks, table = (
             it._replace(bottom=it.top + 8 * PX, top=it.top + LINE).shrunk_to(height=LINE)
             for it in (places["blocks"], places["embeddings"])

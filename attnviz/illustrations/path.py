@@ -25,12 +25,12 @@ from attnviz.stage import figures as fig
 from attnviz.stage.text.text import Glyphs
 
 NOTE_SIZE = 44
-NOTE_HEIGHT, NOTE_DISTANCE = 1.0, 0.6  # of a note on the formula, and from it
+NOTE_HEIGHT, NOTE_DISTANCE = 1.0, 0.6  # a note's height, and its distance from the formula
 
 
 @dataclass(frozen=True, eq=False)
 class Path(fig.Figure["DrawnPath"]):
-    """At first only X is seen. Each stage is a part.
+    """A flow chart of one head's matrices. It starts as X alone, and `stage` adds each step.
 
     The stages are "project", "score", "scale", "softmax" and "mix". `verbs` names the last three.
     """
@@ -46,6 +46,7 @@ class Path(fig.Figure["DrawnPath"]):
 
     @property
     def messages(self) -> fig.Part:
+        """The brackets of the output matrix, for a scene to put a ring round."""
         return self.part(lambda drawn: drawn.output.brackets)
 
 
@@ -122,9 +123,10 @@ def _link(start: Array, end: Array, role: str) -> Drawable:
 
 
 def note_on(formula: fig.Formula, step: str, words: Content) -> fig.Part:
-    """Words that point at the pieces of the formula for "match", "calm", "weigh" or "blend".
+    """A note with an arrow to one `step` of the attention formula.
 
-    A formula that has no such pieces gets no note.
+    The step is "match" (the queries and keys), "calm" (the square root), "weigh" (the softmax) or
+    "blend" (the values). A formula that lacks the step gets no note.
     """
 
     def draw(drawn: Formula) -> Drawable:

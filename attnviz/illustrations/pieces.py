@@ -16,7 +16,11 @@ LONGEST = 11  # letters. A longer piece is kept whole, so that it can be cut sho
 
 
 class Pieces(TokenChips):
-    """Chips that fill their room, so that their neighbours stay still as the lines change."""
+    """Chips whose letters are keyed one by one, so that they travel when the text is cut anew.
+
+    The figure takes all the room that it is offered, so that its neighbours stay still when the
+    number of lines changes.
+    """
 
     least_on_one_line = 1.0
 
@@ -42,7 +46,10 @@ class Pieces(TokenChips):
 
 
 class MergedPieces(Pieces):
-    """Pieces that keep to the lines that their letters had, so that none crosses another."""
+    """Pieces whose lines break where those of the single letters did, if that fits.
+
+    This keeps the letters from crossing one another as they merge.
+    """
 
     def _fitted(self, room: Box) -> tuple[float, list[list[float]]]:
         size, letters = Pieces(list("".join(self.tokens)), size=self.size)._fitted(room)

@@ -34,9 +34,10 @@ WIDEST_BAR = 210 * PX
 
 @dataclass(frozen=True, eq=False)
 class Ranking(fig.Figure["DrawnRanking"]):
-    """A table of one column. Probabilities are given in per cent, on a scale that ends at `top`.
+    """A bar chart of a column of scores or chances, with a word under each bar.
 
-    The word at `lit` stands out. The last bar is faint if it is `lumped` from many words.
+    Chances are printed in per cent, on a scale that ends at `top`. The word at `lit` stands out.
+    With `lumped`, the last bar stands for all the remaining words and is faint.
     """
 
     table: Table
@@ -104,7 +105,10 @@ class DrawnRanking:
 
 @dataclass(frozen=True, eq=False)
 class Dartboard(fig.Figure[Drawable]):
-    """Chances laid end to end as one strip, each over its word. Darts that land on it pick one."""
+    """A picture of sampling: the chances laid end to end as a strip, with `darts` falling on it.
+
+    Each dart picks the word whose piece it lands on.
+    """
 
     chances: Table
     darts: Darts | None = None
@@ -153,7 +157,7 @@ class Dartboard(fig.Figure[Drawable]):
 
 @dataclass(frozen=True, eq=False)
 class Spread(fig.Figure[Drawable]):
-    """Scores as dots along a line, so that the gaps can be seen. The first is named.
+    """Scores as dots along a line, so that the gaps can be seen. The first dot has its word.
 
     The line is long enough for the scores in `widest`.
     """

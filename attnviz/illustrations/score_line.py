@@ -50,7 +50,7 @@ class ScoreLine(fig.Figure["DrawnScoreLine"]):
         return self.part(lambda line: line.numbers(scores, heights))
 
     def above(self, figure: fig.Figure[Any], place: int, places: int) -> fig.Part:
-        """A figure in one of so many places, one under another, in the room above the line."""
+        """Divide the room above the line into `places` rows, and draw a figure in row `place`."""
         return self.part(
             lambda line: figure.draw(line.area.inset(0, MARGIN).rows(*[1] * places)[place])
         )

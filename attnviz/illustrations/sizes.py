@@ -1,4 +1,4 @@
-"""The pictures of why a stream's size matters: it grows, a head reads it, and it is normed."""
+"""Pictures of why a stream's size matters: how it grows, sways a head, and is normalised."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,9 +35,10 @@ LABEL = 70 * PX  # the height of a line of words
 
 @dataclass(frozen=True, eq=False)
 class Growth(Figure[Drawable]):
-    """A stream with a plus sign for each block, and the first `reached` of its vectors between.
+    """A stream whose vector grows as each block, drawn as a plus sign, adds to it.
 
-    `names` are for the first vector, for the plus signs, and for the last vector.
+    Only the first `reached` vectors are drawn. `names` are for the first vector, the plus signs and
+    the last vector.
     """
 
     vectors: Sequence[Table]
@@ -101,10 +102,10 @@ def _plus(box: Box) -> Drawable:
 
 @dataclass(frozen=True, eq=False)
 class Weighing(Figure[Drawable]):
-    """Each word, with its vector under it and the weight that it gets over it.
+    """A row of words, each with its vector below and a bar for its attention weight above.
 
-    Where the head is given something else than the raw vector, that one is outlined behind.
-    `names` are for the weights and for the vectors.
+    If the head is not given the raw vectors, those are drawn in outline behind the ones that it is
+    given. `names` are for the weights and for the vectors.
     """
 
     reading: SizedReading

@@ -28,7 +28,7 @@ from attnviz.tables.scaling import TYPICAL, WIDEST, row_leaders
 ROLES = {TYPICAL: "wide", WIDEST: "widest"}
 CELL = 1.1  # the height of a vector's entries, and their greatest width
 LEGEND = 4.1  # the width of the words over a measured spread
-MARGIN = 3.9  # and that of the names and scores where the walks end
+MARGIN = 3.9  # the width of the names and scores where the walks end
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,10 +60,11 @@ class BarVector(fig.Figure[Drawable]):
 
 @dataclass(frozen=True, eq=False)
 class Walks(fig.Figure["DrawnWalks"]):
-    """Dot products as they are added up: `totals` has a row for each, and a column for each term.
+    """A graph of dot products' running totals, each of which is a random walk.
 
-    The scale has room for the totals in `reach`. If they are `named`, there is a margin for that
-    on the right, and otherwise there is room for notes above.
+    `totals` has a row for each dot product, and a column for each number of terms from 0 upwards.
+    The scale has room for the totals in `reach`. With `named`, a margin is kept on the right for
+    `race`. Otherwise room is kept above for `measure`.
     """
 
     totals: Array
@@ -83,11 +84,12 @@ class Walks(fig.Figure["DrawnWalks"]):
 
     @property
     def crowd(self) -> fig.Part:
+        """Every walk, as a faint line."""
         rows = range(len(self.totals))
         return self.part(lambda it: [it.walk(i) for i in rows])
 
     def band(self, spreads: Array) -> fig.Part:
-        """The band that reaches so far on either side of 0, after each number of terms."""
+        """A shaded band round 0, whose half-width after each number of terms is in `spreads`."""
         return self.part(lambda it: it.band(spreads))
 
     def measure(self, d_k: int, spread: float, heading: Content, note: Content) -> fig.Part:
@@ -99,7 +101,7 @@ class Walks(fig.Figure["DrawnWalks"]):
         return self.part(lambda it: it.race(scores))
 
     def ghosts(self, totals: Array, role: str) -> fig.Part:
-        """Where the walks went before."""
+        """Very faint lines for other `totals`, to show where the walks went before scaling."""
         return self.part(lambda it: [it.trail(row, role) for row in totals])
 
 
@@ -129,7 +131,7 @@ class DrawnWalks:
         return keyed(bars, "entries", "wide")
 
     def walk(self, row: int) -> Drawable:
-        """In stretches, so that the first stays itself when more terms come into view."""
+        """Draw a walk as two curves, so that the first is kept when more terms come into view."""
         points = self._path(self._totals[row])
         stretches = [it for it in (points[: TYPICAL + 1], points[TYPICAL:]) if len(it) > 1]
         curves = [shapes.curve(it, tint("muted", 0.6), 2) for it in stretches]
@@ -167,7 +169,7 @@ class DrawnWalks:
     def race(self, scores: Table) -> Drawable:
         margin = self._plot._replace(left=self._plot.right + Gap.WIDE, right=self._box.right)
         ranked = np.argsort(-scores.values[:, 0]).tolist()
-        runners = []
+        entries = []
         for i, lane in zip(ranked, margin.rows(*[1] * len(ranked), gap=0), strict=True):
             leads = i in row_leaders(scores)
             role = "weight" if leads else scores.role
@@ -181,8 +183,8 @@ class DrawnWalks:
                 claim(number, Holds(scores, i, 0)),
             ]
             walk = shapes.curve(self._path(self._totals[i]), role, 4 if leads else 2.5)
-            runners.append((keyed(walk, "runner", i), finish))
-        return InTurn(zip(*runners, strict=True))
+            entries.append((keyed(walk, "runner", i), finish))
+        return InTurn(zip(*entries, strict=True))
 
     def _path(self, totals: Array) -> Array:
         return self._at(np.arange(len(totals)), totals)

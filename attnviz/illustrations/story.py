@@ -20,9 +20,10 @@ class DrawnStory:
 
 @dataclass(frozen=True, eq=False)
 class Story(Figure[DrawnStory]):
-    """The `prompt`, and then the tokens that are `written`, some with colour `roles`.
+    """The `prompt` and then the `written` tokens, as prose. `roles` colours written tokens.
 
-    A token travels to wherever a story of the same `name` is next shown. `pitch` is in ems.
+    A token travels to its new place when a story of the same `name` is next shown. `pitch` is the
+    distance between lines, in ems.
     """
 
     prompt: Sequence[str]
@@ -52,7 +53,10 @@ class Story(Figure[DrawnStory]):
         return Span(text, role, token=True, key=("story", self.name * (i >= 0), i))
 
     def _fitted(self, texts: dict[int, str], box: Box) -> tuple[int, list[dict[int, str]]]:
-        """The largest size at which it fits, and its lines. It keeps its paragraphs if it can."""
+        """Find the largest size at which the text fits, and its lines at that size.
+
+        If no size fits, the paragraphs are run together. If that fails too, the text is cut short.
+        """
         widths = {i: ems(text) for i, text in texts.items()}
         for paragraphs in (True, False):
             for size in range(self.size, self.smallest - 1, -2):
@@ -70,7 +74,7 @@ class Story(Figure[DrawnStory]):
 
 
 def _without_its_break(line: dict[int, str]) -> dict[int, str]:
-    """The end of a line shows that a paragraph ends, so it needs no marks unless there are many."""
+    """Drop one or two new-line marks from a line's end, where the break itself shows them."""
     words = {i: text for i, text in line.items() if text.strip(NEW_LINE)}
     ending = "".join(text for i, text in line.items() if i > max(words, default=i))
     return {i: line[i] for i in line if i <= max(words)} if 0 < len(ending) <= 2 else line

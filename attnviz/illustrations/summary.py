@@ -28,6 +28,8 @@ from attnviz.stage.figures import Extent, Figure, Part
 
 
 class SummaryLine(NamedTuple):
+    """One formula or line of code, with its note and the note's colour."""
+
     content: Content
     note: Content
     role: str
@@ -35,7 +37,7 @@ class SummaryLine(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Lines(Figure[InTurn]):
-    """Formulas, or lines of code, that start one under another. Each has a note beside it."""
+    """Formulas or lines of code, aligned on the left, each with a note beside it."""
 
     lines: Sequence[SummaryLine]
     is_code: bool = False
@@ -58,17 +60,18 @@ class Lines(Figure[InTurn]):
         return drawn
 
     def each(self, *lines: int) -> Part:
+        """The lines with these numbers, each with its note."""
         return self.part(lambda drawn: [drawn[n] for n in lines])
 
 
 def symbol_on(rest: int, symbol: Content, chart: BlockMap) -> Drawable:
-    """The name of the followed vector, under the place where it rests."""
+    """Write the followed vector's symbol under one of its resting places on the block's map."""
     place = chart.place(f"rest {rest}")
     return Formula(Box.at(place.x, place.y - 52 * PX, place.width, 80 * PX), symbol, size=72)
 
 
 def followed_stream(chart: BlockMap) -> Drawable:
-    """A heavy line along it, from end to end."""
+    """A heavy line along the followed word's stream, from end to end."""
     start, end = chart.place("word"), chart.place("add 2")
     ends = [(start.right + 18 * PX, start.y), (end.right, start.y)]
     return shapes.curve(ends, "focus", Stroke.HEAVY)
@@ -88,7 +91,7 @@ def zeros(chart: BlockMap) -> Drawable:
 
 
 class _DrawnBlank(list[Drawable]):
-    """All but the last word of a row."""
+    """The drawing of a `Blank`. It leaves out the last word, which is kept in `last`."""
 
     def __init__(self, row: TokenRow) -> None:
         *others, last = row.shown
@@ -98,7 +101,7 @@ class _DrawnBlank(list[Drawable]):
 
 @dataclass(frozen=True, eq=False)
 class Blank(Figure[_DrawnBlank]):
-    """A sentence whose last word is a `gap`, which can be `filled`."""
+    """A sentence without its last word. `gap` shows that word, and `filled` puts another there."""
 
     words: Axis
 
@@ -121,9 +124,10 @@ class Blank(Figure[_DrawnBlank]):
 
 
 class StreamArrow:
-    """The stream's arrow among the words, at its three `stops` and on the way between them.
+    """The stream as an arrow among the words, which two `edits` move through three `stops`.
 
-    `steps` are the arrow that it starts as and its two edits, each with one of the `notes`.
+    `steps` holds the starting arrow and the two edits' arrows, each labelled with one of the
+    `notes`.
     """
 
     def __init__(
@@ -149,6 +153,6 @@ class StreamArrow:
         ]
 
     def arrow(self, way: float) -> Part:
-        """After so many edits, from 0 to 2."""
+        """The stream's arrow after `way` edits, which is any number from 0 to 2."""
         done = min(int(way), 1)
         return self._chart.stream(self._stops[done].towards(self._stops[done + 1], way - done))

@@ -32,7 +32,7 @@ from attnviz.tables.loss import cost_curve, cost_of
 from attnviz.tables.sampling import percentage, share_of
 
 COST = "surprise"  # the colour of surprise
-DEAREST = 6  # the top of the graph
+HIGHEST_COST = 6  # the top of the graph
 
 
 def _cover(box: Box, size: float) -> Drawable:
@@ -68,7 +68,8 @@ def bars(
 ) -> Part:
     """A bar over the token at each place in `numbers`, with that number on top if it fits.
 
-    The scale ends at `top`, or else holds the whole table. Less `strength` thins the colour.
+    The scale ends at `top`, or else has room for the whole table. A `strength` below 1 makes the
+    bars paler.
     """
 
     top = top or max(1, table.values.max())
@@ -95,7 +96,7 @@ def bars(
 
 @dataclass(frozen=True, eq=False)
 class Rounds(Figure[list[Drawable]]):
-    """A line for each token after the first: all that comes before it, and then a question mark."""
+    """The rounds of the guessing game, one to a line: the tokens so far, then a question mark."""
 
     tokens: Sequence[str]
 
@@ -114,6 +115,7 @@ class Rounds(Figure[list[Drawable]]):
 
     @property
     def lines(self) -> Part:
+        """All the rounds, which arrive in turn."""
         return self.part(InTurn)
 
     @property
@@ -135,13 +137,13 @@ class DrawnAxes:
     def at(self, chance: float, cost: float) -> Array:
         box = self.box
         return np.array(
-            [box.left + chance * box.width, box.bottom + cost / DEAREST * box.height, 0]
+            [box.left + chance * box.width, box.bottom + cost / HIGHEST_COST * box.height, 0]
         )
 
 
 @dataclass(frozen=True, eq=False)
 class CostGraph(Figure[DrawnAxes]):
-    """Axes for the cost of a guess against its chance. `names` are for across, and for up."""
+    """Axes for a guess's cost against its chance. `names` are for the x axis and the y axis."""
 
     names: tuple[Content, Content]
 
@@ -157,7 +159,7 @@ class CostGraph(Figure[DrawnAxes]):
             ],
             [
                 Text(it, size=32).put(plot.left - 0.3, at(0, it)[1])
-                for it in range(0, DEAREST + 1, 2)
+                for it in range(0, HIGHEST_COST + 1, 2)
             ],
             write(Box.at(plot.x, box.bottom + 0.25, 10, 0.5), self.names[0], size=40),
             write(Box.at(box.left + 0.8, plot.y, 1.6, 0.6), self.names[1], size=48),
@@ -166,7 +168,7 @@ class CostGraph(Figure[DrawnAxes]):
 
     @property
     def curve(self) -> Part:
-        points = cost_curve(DEAREST)
+        points = cost_curve(HIGHEST_COST)
         return self.part(lambda it: shapes.curve([it.at(*each) for each in points], COST, 7))
 
     def point(self, chance: float) -> Part:
@@ -193,7 +195,11 @@ class CostGraph(Figure[DrawnAxes]):
 
 @dataclass(frozen=True, eq=False)
 class Descent(Figure[DrawnAxes]):
-    """A `curve` of surprise against a dial, whose track is the axis. `names` are for those two."""
+    """A picture of gradient descent: a `curve` of surprise against one parameter.
+
+    The horizontal axis is drawn as the track of a slider. `names` are for the parameter and for the
+    surprise.
+    """
 
     curve: Array
     names: tuple[Content, Content]
@@ -214,6 +220,8 @@ class Descent(Figure[DrawnAxes]):
 
     @property
     def slope(self) -> Part:
+        """The curve, with its name."""
+
         def draw(axes: DrawnAxes) -> Drawable:
             points = [self._at(axes.box, it) for it in self.curve]
             name = Box.at(axes.box.left - 1.45, points[0][1], 2.2, 0.6)
@@ -222,6 +230,8 @@ class Descent(Figure[DrawnAxes]):
         return self.part(draw)
 
     def knob(self, point: Sequence[float]) -> Part:
+        """The slider's knob, on the axis under a point of the curve."""
+
         def draw(axes: DrawnAxes) -> Drawable:
             spot = np.array([self._at(axes.box, point)[0], axes.box.bottom, 0])
             return keyed(shapes.disc(spot, "query", 22), "knob")

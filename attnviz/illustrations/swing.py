@@ -29,14 +29,20 @@ FULL_HALO = 100 * PX  # the radius of the halo of a key that has all the weight
 
 @dataclass(frozen=True)
 class Swing:
-    """Each part takes how far the query and the keys have moved, from 0 (old) to 1 (new)."""
+    """The parts that show a query and two keys moving on a plane when a word is swapped.
+
+    Each method takes how far the `query` and the `keys` have moved, from 0 (old) to 1 (new).
+    """
 
     t: SwapTables
     plane: fig.Plane
     roles: list[str]  # of the two keys
 
     def arrows(self, query: float, keys: float) -> fig.Part:
-        """The query, with the angle that it has swept, and each key in a halo of its weight."""
+        """The query, with the angle that it has swept, and the keys.
+
+        Each key's tip has a disc whose area is its weight.
+        """
         q, k = self.t.at(query, keys)
         weights, old = self.t.weights(query, keys), self.t.queries[0]
 
@@ -59,7 +65,7 @@ class Swing:
         return self.plane.part(draw)
 
     def names(self, query: float, keys: float, names: list[Content]) -> fig.Part:
-        """Of the two keys, the query and the old query. Each keeps to one side of its arrow."""
+        """The names of the two keys, the query and the old query, each on one side of its arrow."""
         q, k = (it.values for it in self.t.at(query, keys))
         (x, y), (other_x, other_y) = self.t.keys[0].values
         turn = 1 if x * other_y >= y * other_x else -1
@@ -85,7 +91,7 @@ class Swing:
         return self.plane.part(draw)
 
     def reaches(self, query: float, keys: float) -> fig.Part:
-        """A line from each key, straight to the query's line."""
+        """Each key's projection on the query: a dashed line to the query's line, and a dot."""
         tips, feet = self.t.at(query, keys)[1].values, self.t.feet(query, keys)
 
         def draw(drawn: Plane) -> Drawable:

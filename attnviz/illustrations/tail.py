@@ -28,8 +28,8 @@ from attnviz.stage.text.text import ems
 from attnviz.tables.sampling import Cut, percentage
 
 TAIL = "tail"  # the colour of tokens outside the best few
-NAMED = 4  # of the tokens that are lined up
-LINE = 64 * PX
+NAMED = 4  # how many of the tokens in a `LineUp` are named
+LINE = 64 * PX  # the height of a line of words
 THIN = 6 * PX  # a narrower slice of a strip is not drawn by itself
 
 
@@ -46,7 +46,7 @@ def _chip(box: Box, label: Content, size: float) -> Drawable:
 
 @dataclass(frozen=True, eq=False)
 class TokenChances(Figure[Drawable]):
-    """A few tokens, each with a bar for its chance. A certainty would fill the room."""
+    """A few tokens, each with a bar for its chance, on a scale from 0 to 1."""
 
     chances: Table
 
@@ -77,8 +77,9 @@ class TokenChances(Figure[Drawable]):
 class LineUp(Figure[Drawable]):
     """A bar for each of the likeliest tokens. Those beyond the cut have the colour `beyond`.
 
-    `more` says how the line goes on. With `cut_name`, a line marks the cut. With the cut
-    once it is `shared` out, each printed chance is followed by what it has become.
+    `more` is a note about the tokens that are not drawn. With `cut_name`, a named line marks the
+    cut. `shared` is the same cut with all the chance shared among the kept tokens. If it is given,
+    each printed chance is followed by its new value.
     """
 
     cut: Cut
@@ -124,9 +125,10 @@ class LineUp(Figure[Drawable]):
 
 @dataclass(frozen=True, eq=False)
 class ChanceBar(Figure[Drawable]):
-    """All the chance there is as one bar, with the likeliest tokens on the left.
+    """The chances of all the tokens as one bar, with the likeliest on the left.
 
-    `notes` stand under its two ends: the tokens that are kept, and the others.
+    `notes` go under its two ends. The left is for the tokens that are kept, and the right for the
+    others.
     """
 
     cut: Cut

@@ -58,11 +58,11 @@ class Chips:
 
 @dataclass(frozen=True, eq=False)
 class TokenChips(Figure[Chips]):
-    """Tokens with their spaces made visible, as large as will fit, up to `size`.
+    """A chip for each token, with spaces made visible, as large as will fit up to `size`.
 
-    `roles` gives some places a colour. If `lit` names some places, the others are dimmed. Each line
-    keeps as many as `above` and `below` pixels free for arcs and bars. A chip travels to wherever
-    the same token is next shown at the same place, in a row of the same `name`.
+    `roles` gives some places a colour. If `lit` names some places, the others are dimmed. Up to
+    `above` and `below` pixels are kept free over and under each line, for arcs and bars. A chip
+    travels to wherever the same token is next shown at the same place, in a row of the same `name`.
     """
 
     tokens: Sequence[str]
@@ -74,7 +74,7 @@ class TokenChips(Figure[Chips]):
     below: float = 0
     narrowest: float = 1.0  # the least width of a chip, in ems
     name: Hashable = "prompt"
-    least_on_one_line = 2 / 3  # of its size, to which the text shrinks to stay on one line
+    least_on_one_line = 2 / 3  # the text shrinks to this share of its size before it wraps
 
     @classmethod
     def of(cls, inspection: Inspection, *more: str, **options: Any) -> Self:
@@ -108,11 +108,11 @@ class TokenChips(Figure[Chips]):
 
     def extent(self, room: Box) -> Extent:
         size, lines = self._fitted(room)
-        return Extent(height=_height(size, len(lines)) + self._kept(len(lines)))
+        return Extent(height=_height(size, len(lines)) + self._free_height(len(lines)))
 
     def draw(self, box: Box) -> Chips:
         size, lines = self._fitted(box)
-        em, bare, wanted = size * PX, _height(size, len(lines)), self._kept(len(lines))
+        em, bare, wanted = size * PX, _height(size, len(lines)), self._free_height(len(lines))
         granted = float(np.clip((box.height - bare) / wanted, 0, 1)) if wanted else 0
         above, below = self.above * PX * granted, self.below * PX * granted
         left = box.x - max(map(_length, lines)) * em / 2
@@ -148,7 +148,7 @@ class TokenChips(Figure[Chips]):
     def _keyed(self, place: int, tile: Drawable, text: Drawable) -> Drawable:
         return keyed([tile, text], self.name, place, self.tokens[place])
 
-    def _kept(self, lines: int) -> float:
+    def _free_height(self, lines: int) -> float:
         return lines * (self.above + self.below) * PX
 
     def _fitted(self, room: Box) -> tuple[float, list[list[float]]]:
@@ -161,7 +161,7 @@ class TokenChips(Figure[Chips]):
             return max(SMALLEST, int(min(largest, on_one_line))), [widths]
         for size in [*range(int(largest), SMALLEST, -2), SMALLEST]:
             lines = _wrapped(self.tokens, widths, room.width / PX / size)
-            if _height(size, len(lines)) + self._kept(len(lines)) <= room.height + PX:
+            if _height(size, len(lines)) + self._free_height(len(lines)) <= room.height + PX:
                 break
         return size, lines
 
@@ -175,7 +175,7 @@ def _height(size: float, lines: int) -> float:
 
 
 def _wrapped(tokens: Sequence[str], widths: Sequence[float], room: float) -> list[list[float]]:
-    """Lines are broken before a space, unless a word is longer than a line."""
+    """Break the chips into lines between words, or inside a word that is longer than a line."""
     starts = [place for place, it in enumerate(tokens) if not place or it.startswith(" ")]
     lines: list[list[float]] = [[]]
     for start, stop in pairwise([*starts, len(tokens)]):

@@ -1,4 +1,4 @@
-"""The pictures of cross-attention: one sentence reading another, and the translator round it."""
+"""Pictures of cross-attention: one sentence reading another, and a whole translator."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -29,7 +29,7 @@ from attnviz.stage.palette import tint
 from attnviz.tables.cross import TranslationTables
 
 WORDS, LINE = 120 * PX, 72 * PX  # the heights of a sentence, and of a line of symbols or numbers
-THINNEST, FULL = 2, 22  # pixels: a link with no weight, and what all of it adds
+THINNEST, FULL = 2, 22  # pixels: a link's width for a weight of 0, and the extra for 1
 PARCEL = 38 * PX  # the radius of a value that has all the weight
 PLUS = 20 * PX  # the radius of a plus sign on a stream
 Names = Callable[..., Rich]
@@ -37,11 +37,12 @@ Names = Callable[..., Rich]
 
 @dataclass(frozen=True, eq=False)
 class Translation(Figure[Drawable]):
-    """The source, over the first `written` words of the translation. `names` stand beside them.
+    """The source sentence, over the first `written` words of its translation.
 
-    The `readers` have a link to each word of the source, which is as thick as its weight unless
-    the links are `plain`. `symbols` are those of the queries, the keys and the values, as far as
-    they are to be seen. `way` is how far the values have come, from 0 to 1.
+    `names` label the two sentences. Each word in `readers` has a link to every word of the source,
+    as thick as its weight unless `plain` is set. `symbols` are those of the queries, the keys and
+    the values, and the list may stop early. `way` is how far the values have travelled along the
+    links, from 0 to 1.
     """
 
     tables: TranslationTables
@@ -51,13 +52,13 @@ class Translation(Figure[Drawable]):
     readers: Sequence[int] = ()
     plain: bool = False
     inward: bool = False  # the readers read their own sentence
-    numbered: bool = False
+    numbered: bool = False  # the weights are printed over the source
     symbols: Sequence[Content] = ()
     way: float | None = None
     next_note: Content = ""  # under an arrow from the reader to the word that it writes
     translated: Sequence[int] = ()  # words that are joined to the ones that they translate
     legend: Content = ""  # beside the lines that join them
-    is_sound: bool = False
+    is_sound: bool = False  # the source is drawn as a sound wave
 
     def draw(self, box: Box) -> Drawable:
         t, (margin, body) = self.tables, box.columns(1, 4.6, gap=Gap.NORMAL)
@@ -71,7 +72,7 @@ class Translation(Figure[Drawable]):
         inner = between.inset(0, LINE if self.symbols else Gap.TIGHT / 2)
         sound = _waveform(Box.around(source.chips.values()).shrunk_to(height=WORDS))
         drawn: list[Drawable] = [
-            write(_level(margin, band), name, size=Size.LARGE, lines=2, align="left")
+            write(_column_of(margin, band), name, size=Size.LARGE, lines=2, align="left")
             for band, name in zip((top, ground), self.names, strict=True)
         ]
         drawn += [sound if self.is_sound else source, self._words(asking, source)]
@@ -81,7 +82,7 @@ class Translation(Figure[Drawable]):
             drawn += [self._numbers(i, source, over) if self.numbered else None]
             drawn += [self._next(i, asking, under) if self.next_note else None]
         for i in self.translated:
-            way = _way(source.boxes[t.looks_at[i - 1]].x, asking.boxes[i].x, inner)
+            way = _s_curve(source.boxes[t.looks_at[i - 1]].x, asking.boxes[i].x, inner)
             drawn += [InTurn([shapes.curve(way[::-1], "ink", Stroke.NORMAL)])]
         if self.legend:
             beside = between._replace(left=source.boxes[source.shown[-1]].left)
@@ -89,7 +90,7 @@ class Translation(Figure[Drawable]):
         return drawn
 
     def _words(self, asking: TokenRow, source: TokenRow) -> Drawable:
-        """A word that has just been written comes out of the word that it translates."""
+        """Draw the words so far. A newly written word comes out of the word that it translates."""
         t, words = self.tables, {i: it for i, it in asking.words.items() if i < self.written}
         for i, word in words.items():
             if i in self.readers:
@@ -123,7 +124,7 @@ class Translation(Figure[Drawable]):
             return InTurn(asking.arc(i, j, inner.y, "weight", Stroke.NORMAL) for j in earlier)
         weights, drawn = self.tables.weights.across(i), list[Drawable]()
         for j, place in source.boxes.items():
-            way, weight = _way(place.x, asking.boxes[i].x, inner), float(weights.values[j, 0])
+            way, weight = _s_curve(place.x, asking.boxes[i].x, inner), float(weights.values[j, 0])
             if self.plain:
                 link = shapes.curve(way, tint("weight", 0.7), Stroke.NORMAL)
             else:
@@ -140,7 +141,7 @@ class Translation(Figure[Drawable]):
     def _numbers(self, i: int, source: TokenRow, band: Box) -> Drawable:
         shares = {j: arithmetic.per_cent(self.tables.weights.figure(i, j)) for j in source.shown}
         return [
-            write(_level(source.boxes[j], band), share, "%", size=48, role="weight")
+            write(_column_of(source.boxes[j], band), share, "%", size=48, role="weight")
             for j, share in shares.items()
         ]
 
@@ -153,18 +154,19 @@ class Translation(Figure[Drawable]):
         return keyed([arrow, write(note, self.next_note, size=Size.BODY, role="focus")], "next")
 
 
-def _level(across: Box, band: Box) -> Box:
+def _column_of(across: Box, band: Box) -> Box:
+    """The part of a horizontal band that lies over or under another box."""
     return band._replace(left=across.left, right=across.right)
 
 
-def _way(top: float, foot: float, band: Box) -> Array:
+def _s_curve(top: float, foot: float, band: Box) -> Array:
     """A smooth line across a band, from a place on its foot to a place on its top."""
     ease = (1 - np.cos(np.linspace(0, np.pi, 32))) / 2
     return np.column_stack([foot + (top - foot) * ease, np.linspace(band.bottom, band.top, 32)])
 
 
 def _waveform(box: Box) -> Drawable:
-    """A sketch of speech, which stands for no numbers."""
+    """A made-up sound wave, to stand for speech."""
     along = np.linspace(0, 1, 90)
     loudness = np.abs(np.sin(4 * np.pi * along)) * (0.7 + 0.3 * np.sin(130 * along))
     xs, heights = box.left + box.width * along, box.height / 2 * (0.05 + 0.9 * loudness)
@@ -174,9 +176,10 @@ def _waveform(box: Box) -> Drawable:
 
 @dataclass(frozen=True, eq=False)
 class Translator(Figure[Drawable]):
-    """The encoder's stack of blocks over the decoder's. `shown` may leave out either of them.
+    """A diagram of the encoder's stack of blocks over the decoder's.
 
-    It may also hold "bridge", for the arrow between them, and "jobs", for what each part does.
+    `shown` lists what to draw: "encoder", "decoder", "bridge" for the arrow between them, and
+    "jobs" for what each part does. With "jobs", the decoder has no cross-attention.
     """
 
     names: Names
@@ -208,7 +211,7 @@ class Translator(Figure[Drawable]):
             under = lower._replace(top=lower.bottom - 0.4, bottom=lower.bottom - 1.3)
             drawn += [
                 InTurn(
-                    write(_level(place, under), self.names(job), size=56, role=role, bold=True)
+                    write(_column_of(place, under), self.names(job), size=56, role=role, bold=True)
                     for (job, role), place in zip(jobs.items(), places, strict=True)
                 )
             ]
@@ -217,7 +220,7 @@ class Translator(Figure[Drawable]):
     def _stack(
         self, box: Box, name: str, sentence: Content, parts: dict[str, str], *, inset: bool = False
     ) -> tuple[Drawable, list[Box]]:
-        """A sentence on its way through a stack of blocks, with the places of the block's parts.
+        """Draw a sentence's way through a stack of blocks, and return the parts' places too.
 
         An `inset` stack ends early, and has no guess at its end.
         """
@@ -228,11 +231,11 @@ class Translator(Figure[Drawable]):
             -0.3, 0
         )
         over_stream = start._replace(bottom=start.bottom + 2 * PLUS, top=body.top + 0.4)
-        heading = _level(frame, top)._replace(right=places[1].x - Gap.NORMAL)
+        heading = _column_of(frame, top)._replace(right=places[1].x - Gap.NORMAL)
         drawn: list[Drawable] = [
             keyed(write(heading, self.names(name), size=48, bold=True, align="left"), name),
             keyed(write(over_stream, sentence, size=48, lines=3), name, "sentence"),
-            keyed([_sheet(frame, depth) for depth in (2, 1, 0)], name, "blocks"),
+            keyed([_block_outline(frame, depth) for depth in (2, 1, 0)], name, "blocks"),
         ]
         y, end = places[0].bottom + PLUS, places[len(parts)]
         reach = _plus_of(places[len(parts) - 1]) if inset else end.left
@@ -247,7 +250,7 @@ class Translator(Figure[Drawable]):
 
 
 def _plus_of(place: Box) -> float:
-    """How far along the stream a part's edit is added."""
+    """The x of the plus sign at which a part's edit is added to the stream."""
     return place.right - 2 * PLUS
 
 
@@ -268,7 +271,7 @@ def _branch(place: Box, name: Content, role: str) -> Drawable:
     ]
 
 
-def _sheet(box: Box, depth: int) -> Drawable:
+def _block_outline(box: Box, depth: int) -> Drawable:
     """One block of a stack. Those that lie deeper show only at the edge."""
     points = shapes.rounded_points(box, 16 * PX) + np.array([1, -1, 0]) * depth * 11 * PX
     edge = tint("muted", 1 - 0.3 * depth)

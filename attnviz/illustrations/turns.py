@@ -25,7 +25,8 @@ from attnviz.stage.figures import Extent, Figure
 from attnviz.stage.palette import tint
 from attnviz.tables.rope import Match, Places
 
-NUMBERS, ARCH, HEADING = 74 * PX, 70 * PX, 76 * PX  # heights
+# The heights of a ruler's numbers, of the arch between its words, and of a heading.
+NUMBERS, ARCH, HEADING = 74 * PX, 70 * PX, 76 * PX
 STEP = 64 * PX  # the height of an arrow under a ruler
 MARGIN = 110 * PX  # left of a ruler, for its name
 
@@ -35,7 +36,7 @@ def _touch(one: Text, other: Text) -> bool:
 
 
 class Trail(NamedTuple):
-    """The scores that two words had on their way, under a name that ends in the latest of them."""
+    """The scores of two words as they moved. The latest score is printed after `name`."""
 
     name: Content
     matches: Sequence[Match]
@@ -44,10 +45,10 @@ class Trail(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Ruler(Figure[Drawable]):
-    """Numbered places, on which the query's word and the key's stand, with an arch between them.
+    """A ruler of numbered places, with the query's word and the key's word standing on it.
 
-    `others` are more words, each with its place. `trails` are plotted over the words as they move,
-    on a scale that holds the scores of `reach`.
+    If `gap` is given, it labels an arch between the two. `others` are more words, each with its
+    place. `trails` are plotted over the words, on a scale that has room for the scores in `reach`.
     """
 
     count: int
@@ -59,7 +60,7 @@ class Ruler(Figure[Drawable]):
     others: Sequence[tuple[Content, float]] = ()
     trails: Sequence[Trail] = ()
     reach: Sequence[float] = ()
-    steps: Sequence[Content] = ()  # name the ways from the first place to the two words
+    steps: Sequence[Content] = ()  # the names of arrows from the first place to the two words
     size: float = 52
     stressed: bool = False  # the arch and its name are bold
     alone: bool = False  # only the query's word is there
@@ -123,15 +124,8 @@ class Ruler(Figure[Drawable]):
             foot = shapes.disc(np.array([xs[0], ground, 0]), "query", 12)
             return [query.put(xs[0], y), keyed(foot, "foot", "query")]
         # Words that come too close make room for each other.
-        push = (
-            max(
-                0,
-                (query.advance + key.advance) / 2
-                + (8 if self.others else 18) * PX
-                - (xs[0] - xs[1]),
-            )
-            / 2
-        )
+        least_apart = (query.advance + key.advance) / 2 + (8 if self.others else 18) * PX
+        push = max(0, least_apart - (xs[0] - xs[1])) / 2
         shift = max(0, box.left + key.advance / 2 - (xs[1] - push))
         shift -= max(0, xs[0] + push + query.advance / 2 - box.right)
         ends = [np.array([x + shift, y + 0.7 * em, 0]) for x in (xs[1] - push, xs[0] + push)]
@@ -199,7 +193,7 @@ class Compass(Figure[Drawable]):
     _: KW_ONLY
     title: Content = ""
     symbols: Sequence[Content] = ()
-    orbits: bool = False
+    orbits: bool = False  # the circle that each tip turns on is drawn
     alone: bool = False  # only the query's arrow is drawn
 
     def draw(self, box: Box) -> Drawable:
@@ -227,7 +221,7 @@ class Compass(Figure[Drawable]):
             keyed(Text(it, size=52, bold=True).put(tip[0] + to.real, tip[1] + to.imag), "tip", n)
             for n, (it, tip, to) in enumerate(zip(self.symbols, tips, leans, strict=False))
         ]
-        clearings = [
+        backings = [
             keyed(
                 shapes.tile(Box.around(it).inset(-9 * PX), "background", shapes.Layer.LINE, 20),
                 "clearing",
@@ -238,7 +232,7 @@ class Compass(Figure[Drawable]):
         count = 1 if self.alone else 2
         return [
             [axes, None if self.alone else keyed(wedge, "angle", name)],
-            [clearings[:count], arrows[:count], symbols[:count]],
+            [backings[:count], arrows[:count], symbols[:count]],
             [shapes.orbit(centre, tip) for tip in tips[:count] if self.orbits],
             write(top, self.title, size=Size.LARGE, bold=True) if self.title else None,
             write(foot, self.note, size=Size.BODY),

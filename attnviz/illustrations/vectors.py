@@ -30,5 +30,5 @@ def small_bars(
 
 
 def largest(*tables: Table) -> float:
-    """How far from zero any of their numbers is."""
+    """The largest absolute value in any of these tables."""
     return max(float(abs(table.values).max()) for table in tables)

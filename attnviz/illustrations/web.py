@@ -16,7 +16,10 @@ DOT = 15  # the radius of a word that has no name, in pixels
 
 @dataclass(frozen=True, eq=False)
 class Web(fig.Figure["DrawnWeb"]):
-    """Words without labels are drawn as dots. The arcs are parts, and stand for no weights."""
+    """A line of words, or of dots if they have no labels, with room above for arcs.
+
+    The arcs are shown as parts. They do not stand for weights.
+    """
 
     words: Axis
     share = 1.6
@@ -26,7 +29,7 @@ class Web(fig.Figure["DrawnWeb"]):
 
     @property
     def own_arcs(self) -> fig.Part:
-        """Those of the followed word."""
+        """The arcs between the followed word and each of the others."""
         return self.part(lambda it: it.arcs(of_followed=True))
 
     @property
@@ -37,7 +40,7 @@ class Web(fig.Figure["DrawnWeb"]):
 class DrawnWeb:
     def __init__(self, words: Axis, box: Box) -> None:
         self._followed = words.followed
-        self._sky, line = box.rows(box.height - BAND, BAND, gap=0)
+        self._above, line = box.rows(box.height - BAND, BAND, gap=0)
         self._words: Drawable
         if words.labels:
             self._words = row = TokenRow(line, words, largest=60)
@@ -53,15 +56,15 @@ class DrawnWeb:
         return iter([self._words])
 
     def arcs(self, *, of_followed: bool) -> Drawable:
-        """The shortest come first."""
+        """Draw the followed word's arcs, or else all the others, from the shortest up."""
         reach = max(self._xs.values()) - min(self._xs.values())
         paint, width = ("weight", Stroke.NORMAL) if of_followed else (tint("weight", 0.55), 2.5)
         by_length: dict[int, list[Drawable]] = {}
         for one, other in combinations(self._xs, 2):
             if (self._followed in (one, other)) == of_followed:
                 pair = (other, one) if other == self._followed else (one, other)
-                start, end = (np.array([self._xs[i], self._sky.bottom, 0]) for i in pair)
-                height = 0.95 * self._sky.height * abs(start - end)[0] / reach
+                start, end = (np.array([self._xs[i], self._above.bottom, 0]) for i in pair)
+                height = 0.95 * self._above.height * abs(start - end)[0] / reach
                 arc = shapes.arc(start, end, height, paint, width)
                 arc.z_index += of_followed
                 by_length.setdefault(other - one, []).append(keyed(arc, "web", one, other))

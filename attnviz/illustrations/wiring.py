@@ -23,7 +23,7 @@ THINNEST, THICKEST = 2, 10  # of the wires, in pixels
 
 @dataclass(frozen=True, eq=False)
 class Upright(fig.Figure["DrawnUpright"]):
-    """A row of a table stood on end, as dots. Given only a length, it has a blank for each."""
+    """A vector as a column of dots in brackets. If `numbers` is a length, the cells are blank."""
 
     name: Content
     numbers: Table | int
@@ -37,7 +37,7 @@ class Upright(fig.Figure["DrawnUpright"]):
 
 
 class DrawnUpright:
-    """The middle of its `body` is level with that of any other, whatever their lengths."""
+    """The drawing of an `Upright`. Its `body` is centred, so vectors of any length line up."""
 
     def __init__(self, vector: Upright, box: Box) -> None:
         numbers, role = vector.numbers, vector.role
@@ -70,7 +70,10 @@ class DrawnUpright:
 
 
 class Wiring:
-    """Show `picture`, which reads: the message, its wires, the change + the word = the new word."""
+    """Wires turn a message into a change, which is added to a word to give the new word.
+
+    Show `picture` for the four vectors, and `plus` and `equals` for the signs between them.
+    """
 
     def __init__(self, message: Upright, change: Upright, word: Upright, new: Upright) -> None:
         self.message, self.change, self.word, self.new = message, change, word, new
@@ -79,7 +82,10 @@ class Wiring:
         self.plus, self.equals = _sign("+", change, word), _sign("=", word, new)
 
     def wires(self, slots: Sequence[int], matrix: Table | None = None) -> fig.Part:
-        """From these numbers of the message, each as thick as its entry if a matrix is given."""
+        """Wires from these `slots` of the message to every number of the change.
+
+        With a `matrix`, a wire's thickness shows the size of its entry.
+        """
 
         def draw(message: DrawnUpright, change: DrawnUpright) -> Drawable:
             wires = InTurn()
@@ -92,7 +98,7 @@ class Wiring:
         return fig.Part(draw, self.message, self.change)
 
     def sparks(self, way: float) -> fig.Part:
-        """They run along the wires. There are none left at 0 or at 1."""
+        """Dots that run along the wires as `way` goes from 0 to 1, and vanish at both ends."""
 
         def draw(message: DrawnUpright, change: DrawnUpright) -> Drawable:
             wires = (_wire(*ends, 0) for ends in product(message.cells, change.cells))
@@ -103,7 +109,7 @@ class Wiring:
         return fig.Part(draw, self.message, self.change)
 
     def title(self, name: Content) -> fig.Part:
-        """Over the wires."""
+        """A title over the wires."""
 
         def draw(room: fig.Room) -> Drawable:
             place = room.box._replace(bottom=room.box.top - HEADING)
@@ -112,7 +118,7 @@ class Wiring:
         return fig.Part(draw, self._gap)
 
     def source(self, name: Content, slots: Sequence[int]) -> fig.Part:
-        """Beside these numbers of the message, where they came from."""
+        """A label beside these `slots` of the message, to say where they came from."""
 
         def draw(message: DrawnUpright, room: fig.Room) -> Drawable:
             cells = [cell for i, cell in enumerate(message.cells) if i in slots]

@@ -15,10 +15,11 @@ HALO = ((34, 0.07), (24, 0.14), (15, 0.3), (7, 1.0))  # each stroke's width, and
 
 @dataclass(frozen=True, eq=False)
 class WordLine(fig.Figure["DrawnWordLine"]):
-    """`level` is how far up its box the sentence stands, and `roles` colours some of its words.
+    """A sentence on one line, with free room above and below it.
 
-    If `lit` names some words, the others are dimmed. Each word gets at least `narrowest` pixels.
-    The word at `changing` turns into whichever word is `changing` in the next picture.
+    `level` is how far up its box the line stands, from 0 to 1. `roles` colours some words. If `lit`
+    names some words, the others are dimmed. Each word gets at least `narrowest` pixels. The word at
+    `changing` turns into whichever word is `changing` in the next picture.
     """
 
     words: Axis

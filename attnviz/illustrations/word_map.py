@@ -35,13 +35,17 @@ CLEAR_LEAD = 16 * PX  # how much nearer a word should be to its own point than t
 
 
 class BarePlane(Plane):
-    """A plane that draws no grid and no axes, since a shadow's coordinates mean nothing."""
+    """A plane with no grid and no axes, since the coordinates of a projection mean nothing."""
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter(())
 
     def name(self, table: Table, row: int, *content: Content, **style: Any) -> Drawable:
-        """A word by its own point and away from the others, or else joined to it by a line."""
+        """Write a word near its own point and away from the others.
+
+        A word that has to stand far off is joined to its point by a line. If there is no free
+        place, it is left out.
+        """
         text = Text(content or table.rows.label(row), width=self.box.width * 0.6, **style)
         ink, points = Box.around(text), np.array([self.at(it)[:2] for it in table.values])
         half, drawn = np.array([ink.width, ink.height]) / 2 + 4 * PX, np.vstack(self._ink)
@@ -67,7 +71,10 @@ class BarePlane(Plane):
 
 
 class WordMap(fig.Plane):
-    """The followed word, each sense's words and any `others`, with the first sense to the right."""
+    """A map of the followed word, each sense's words and any `others`.
+
+    The first sense is on the right.
+    """
 
     def __init__(self, t: SensesTables, others: Collection[str] = ()) -> None:
         super().__init__()
@@ -92,6 +99,8 @@ class WordMap(fig.Plane):
 
     @property
     def direction(self) -> fig.Part:
+        """An arrow under the map from the second sense to the first, between their names."""
+
         def draw(plane: Plane, room: fig.Room) -> Drawable:
             box, xs = room.box, [plane.at(it)[0] for it in self.p.middles.values]
             names = [
@@ -121,11 +130,13 @@ class WordMap(fig.Plane):
         return self.part(draw)
 
     def followed(self) -> Shown:
+        """The followed word's point, with its name."""
         point = self.point(self.p.points, 0, 16, role="focus", glows=True)
         name = self.name(self.p.points, 0, size=56, role="focus", bold=True)
         return [fig.named(point.then(lambda it: it[::-1]), "followed point"), name]
 
     def role_of(self, word: str) -> str:
+        """The colour of the sense that a word belongs to or leans towards, or else "ink"."""
         senses = self.t.senses
         own = (
             role for role, words in zip(ROLES, senses.senses.values(), strict=True) if word in words

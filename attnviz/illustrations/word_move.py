@@ -1,4 +1,4 @@
-"""The picture to remember: a word's point moves by the values that it gathered."""
+"""The picture of what attention does: a word's point moves by the values that it gathered."""
 
 from collections.abc import Callable
 from functools import partial
@@ -56,7 +56,10 @@ class WordMove:
         return [self._background, self.moving_word(0), self.name_before, self.message, later]
 
     def values(self, way: float) -> list[fig.Part]:
-        """Arrows from the word: whole at 0, shrunk by their weights at 1, and tip to tail at 2."""
+        """The values as arrows from the word.
+
+        They are whole when `way` is 0, shrunk by their weights at 1, and laid tip to tail at 2.
+        """
         shrunk, chained = min(way, 1), max(way - 1, 0)
         arrows, tails = self.t.sent(shrunk), self.numbers.tails(chained)
         widths = Stroke.NORMAL + Stroke.HEAVY * shrunk * self.t.shares().values[:, 0]
@@ -75,7 +78,7 @@ class WordMove:
         ]
 
     def moving_word(self, way: float) -> Shown:
-        """The word's point on its way from 0 to 1, and a dim one where it began."""
+        """The word's point, `way` along its move from 0 to 1, and a dim point where it began."""
         start = self.plane.point(self.t.x, self.t.follow, 15, role="focus")
         return [Dimmed(start), self._point(way)]
 

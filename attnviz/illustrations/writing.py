@@ -36,21 +36,19 @@ from attnviz.stage.widgets.grid import ellipsis
 
 MOST_WORDS = 9
 LINE = 64 * PX  # the height of a line of words
+TALLEST = 540 * PX  # the height of the largest model's `Store`
+SLICE = 32  # tokens between the lines that are ruled on a `Store`
 
 
 def _spot(x: float, y: float) -> np.ndarray:
     return np.array([x, y, 0.0])
 
 
-TALLEST = 540 * PX  # of a large cache
-SLICE = 32  # tokens between the lines on a large cache
-
-
 @dataclass(frozen=True, eq=False)
 class WritingLoop(Figure[Drawable]):
-    """The words up to `last` go into the model, and its `choice` comes out.
+    """One step of writing: the words up to `last` go into the model, and its `choice` comes out.
 
-    Once it is `written`, that word has gone up to the end of the sentence.
+    With `written`, the chosen word has moved up to the end of the sentence.
     """
 
     words: Axis
@@ -106,8 +104,8 @@ class Cache(Figure[Drawable]):
     _: KW_ONLY
     stored: int = 0
     kept: int = 0
-    asks: bool = True
-    weighs: bool = True
+    asks: bool = True  # the newest word's query is drawn
+    weighs: bool = True  # its weights are drawn
 
     def draw(self, box: Box) -> Drawable:
         margin, body = box.columns(1, 5.2, gap=Gap.NORMAL)
@@ -163,9 +161,9 @@ class Cache(Figure[Drawable]):
 
 @dataclass(frozen=True, eq=False)
 class Triangle(Figure[Drawable]):
-    """A cell for each score of so many `words`, on a scale that has room for the `longest` text.
+    """A triangle with a cell for each score that a text of so many `words` needs.
 
-    If it is `cached`, all but the last row is faint.
+    The scale has room for the `longest` text. With `cached`, all but the last row is faint.
     """
 
     words: int
@@ -183,9 +181,9 @@ class Triangle(Figure[Drawable]):
 
 @dataclass(frozen=True, eq=False)
 class Store(Figure[Drawable]):
-    """A model's cache, as long as its text and as high as the numbers that a token needs.
+    """A model's cache as a rectangle: its width is the tokens, its height the numbers per token.
 
-    It is on the scale at which the cache of the `largest` model would fill the stage. That one's
+    On this scale, the full cache of the `largest` model is as wide as the figure. Only that model's
     keys and values are named.
     """
 
