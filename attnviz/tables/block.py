@@ -20,11 +20,14 @@ from attnviz.script.facts import leaders
 from attnviz.tables.head import HeadTables, Names, named_axis
 
 LONG = 20  # a vector with more numbers is drawn as a picture, unless the student calculates with it
-FEW = 6  # slots are then printed
+FEW = 6  # how many entries of such a vector are printed
 
 
 def readable(words: Axis, block: Block) -> Axis:
-    """Scattered letters spell nothing, so of pieces of words, the latest are elided last."""
+    """Choose which words to elide. If tokens are parts of words, keep those near the followed one.
+
+    Scattered letters would spell nothing.
+    """
     is_in_pieces = block.file and block.file.vocabulary.unit != "word"
     return words.round_about(min(block.follow, words.length - 1)) if is_in_pieces else words
 
@@ -34,9 +37,9 @@ def _printed_briefly(axis: Axis) -> Axis:
 
 
 class NormTables:
-    """A norm of `rows`, step by step. `mean` and `spread` have one column.
+    """The steps of a norm of `rows`. `mean` and `spread` have one column.
 
-    `output` is `normed` with any gain and bias. Without a `norm`, it is a plain layer norm.
+    `output` is `normed` with any gain and bias applied. The default `norm` is a plain layer norm.
     """
 
     def __init__(
@@ -50,7 +53,7 @@ class NormTables:
 
         self.rows = rows
         self.mean = table(steps.mean, one, names("name_mean")).of_each_row(rows, arithmetic.mean_of)
-        if rows.columns.length > LONG:  # so many numbers nearly cancel
+        if rows.columns.length > LONG:  # the mean of so many numbers is close to zero
             self.mean = self.mean.but(decimals=4)
         centred = table(steps.centred, rows.columns, names("name_centred"), rows.role)
         self.centred = centred.made_from(self.mean, rows, line=_less_mean) if norm.centre else rows
@@ -58,7 +61,7 @@ class NormTables:
         spread = spread.of_each_row(
             self.centred, partial(arithmetic.root_mean_square, epsilon=norm.epsilon)
         )
-        # No spread may print as 0, as it is divided by.
+        # The spread is a divisor, so it must not print as 0.
         self.spread = spread.but(decimals=2 if steps.spread.min() > 0.1 else 4)
         normed = table(steps.normed, rows.columns, name or names("name_normed"), rows.role)
         self.normed = normed.made_from(self.spread, self.centred, line=_over_spread)
@@ -76,6 +79,8 @@ def _over_spread(spread: Number, entry: Number, result: Number) -> Rich:
 
 
 class _Head(HeadTables):
+    """One head of a block. Its queries, keys and values are all made from `rows`."""
+
     def __init__(self, names: Names, block: Block, number: int, rows: Table) -> None:
         super().__init__(names, block.heads[number], rows.rows, rows.rows, block.passage.axes)
         self.sharpness = block.passage.sharpness
@@ -91,15 +96,15 @@ class _Head(HeadTables):
 
 
 class BlockTables:
-    """Each table knows the tables that it is made from.
+    """The matrices of one block, as tables that record what they are computed from.
 
-    In order: x, attention_input, heads, joined, w_o, attended, first_sum, middle, mlp_input, w_up,
-    b_up, preactivation, hidden, w_down, b_down, added, second_sum, output, final, embeddings,
-    logits, probabilities. `norms` has the steps of each layer norm, in the order that they run.
-    However much is elided, the followed word and the likeliest word after it stay.
+    In order, they are: x, attention_input, heads, joined, w_o, attended, first_sum, middle,
+    mlp_input, w_up, b_up, preactivation, hidden, w_down, b_down, added, second_sum, output, final,
+    embeddings, logits, probabilities. `norms` has the steps of each layer norm, in the order that
+    they run. The followed word and the likeliest word after it are never elided.
 
-    In a model of several blocks, `start` is the stream before the first, `end` is that after the
-    last, and `final` is made from `end`.
+    In a model of several blocks, `start` is the stream before the first, `end` is the stream after
+    the last, and `final` is made from `end`.
     """
 
     def __init__(self, names: Names, block: Block, *, keep: Sequence[int] = ()) -> None:
@@ -123,18 +128,18 @@ class BlockTables:
         self._prediction()
 
     def piece(self, head: int) -> Table:
-        """One head's output times its own rows of W_O. With `b_o`, they make `attended`."""
+        """One head's output times its own rows of W_O. All pieces and `b_o` sum to `attended`."""
         piece = self._rows("name_piece", self._block.piece(head), "attended")
         return piece.product_of(self.heads[head].output, self.w_o_of(head))
 
     def w_o_of(self, head: int) -> Table:
-        """The rows of W_O that one head's output meets."""
+        """The rows of W_O that one head's output is multiplied by."""
         d_v = self._block.head.d_v
         return self.w_o.take(range(head * d_v, (head + 1) * d_v))
 
     @property
     def looked_up(self) -> Table:
-        """`start` before any positions are added: each word's embedding."""
+        """Each word's embedding, which is `start` before any positions are added."""
         rows = [self._block.vocabulary.index(it) for it in self._block.passage.entries]
         return self.start.but(values=self.embeddings.values[rows])
 
@@ -156,7 +161,7 @@ class BlockTables:
         return weights[0].but(values=np.mean([it.values for it in weights], axis=0))
 
     def guess(self, stream: Table) -> Table:
-        """The probabilities that these rows would give, were the model to stop there."""
+        """The next word's probabilities, if the model stopped at this stream."""
         chances = self._block.guess(stream.values)
         return Table(chances, stream.rows, self.vocabulary, self._names("name_guess"), "weight")
 
@@ -183,20 +188,22 @@ class BlockTables:
         self.mlp_input = self._norm(self.middle, "name_normed", norm, self._is_pre)
         self.w_up = Table(mlp.w_up, self.d_model, self.d_ff, names("name_w_up"), "mlp")
         self.b_up = Table(mlp.b_up[None], one, self.d_ff, names("name_b_up"), "mlp")
-        raised = Table(block.preactivation, self.words, self.d_ff, names("name_preactivation"))
-        self.preactivation = raised.product_of(self.mlp_input, self.w_up, self.b_up)
+        preactivation = Table(
+            block.preactivation, self.words, self.d_ff, names("name_preactivation")
+        )
+        self.preactivation = preactivation.product_of(self.mlp_input, self.w_up, self.b_up)
         hidden = Table(block.hidden, self.words, self.d_ff, names("name_hidden"))
-        self.hidden = hidden.made_from(self.preactivation, line=self._bent)
+        self.hidden = hidden.made_from(self.preactivation, line=self._activation_line)
         self.w_down = Table(mlp.w_down, self.d_ff, self.d_model, names("name_w_down"), "mlp")
         self.b_down = Table(mlp.b_down[None], one, self.d_model, names("name_b_down"), "mlp")
         added = self._rows("name_added", block.added, "mlp")
         self.added = added.product_of(self.hidden, self.w_down, self.b_down)
         self.second_sum, self.output = self._add(self.middle, self.added, "name_block_output", norm)
 
-    def _bent(self, entry: Number, result: Number) -> Rich:
+    def _activation_line(self, entry: Number, result: Number) -> Rich:
         activation = self._block.passage.activation
-        bend = core.ACTIVATIONS[activation]
-        return arithmetic.applied(self._names(f"name_{activation}"), bend, entry, result)
+        function = core.ACTIVATIONS[activation]
+        return arithmetic.applied(self._names(f"name_{activation}"), function, entry, result)
 
     def _prediction(self) -> None:
         block, names = self._block, self._names
@@ -216,7 +223,7 @@ class BlockTables:
         return Table(values, self.words, self.d_model, self._names(name), role)
 
     def _add(self, stream: Table, change: Table, name: str, norm: Norm) -> tuple[Table, Table]:
-        """The sum, and the stream that goes on: under "post", its norm."""
+        """Return the sum and the stream that is passed on, which under "post" is its norm."""
         total = stream.values + change.values
         table = self._rows(name if self._is_pre else "name_sum", total)
         table = table.sum_of(stream, change)
@@ -230,7 +237,7 @@ class BlockTables:
 
 
 class CrossTables(HeadTables):
-    """The first head. Its queries come from `x`, and its keys and values from `source_x`."""
+    """The first head of cross-attention: queries from `x`, and keys and values from `source_x`."""
 
     def __init__(self, names: Names, cross: Cross) -> None:
         self.favourite = leaders(cross.head.masked[cross.follow])[0]

@@ -1,4 +1,4 @@
-"""What a guess depends on: the earlier words that change it, and how the sentence goes on."""
+"""Which earlier words of a sentence decide the model's guess at the next word."""
 
 from dataclasses import dataclass
 
@@ -15,10 +15,11 @@ def answer_of(block: Block) -> str:
 
 
 def rival_of(block: Block) -> tuple[int, Block] | None:
-    """A place, and the sentence with its word changed so that another word comes next.
+    """Find an earlier word whose replacement changes the guess. Return its place and the new block.
 
-    The new word is the model's own second thought for that place, so that it reads naturally.
-    Of an imported model's many small tokens, it is the latest that will do.
+    The replacement is the likeliest other word for that place, so that the sentence reads
+    naturally. Replacements with a chance of at least `LIKELY` are preferred. After that the
+    earliest place wins, or the latest for an imported model.
     """
     it, found = block.passage, []
     for i in range(1, block.follow):
@@ -35,9 +36,9 @@ def rival_of(block: Block) -> tuple[int, Block] | None:
 
 @dataclass(frozen=True)
 class Clues:
-    """Two earlier words that together settle the next one in the training sentences.
+    """Two earlier words that together decide the next word in the training sentences.
 
-    `sentence` is ours among those sentences, and `places` says where its two clues stand.
+    `sentence` is the training sentence that the lesson shows. `places` says where its clues stand.
     """
 
     sentence: list[str]
@@ -50,7 +51,7 @@ class Clues:
 
 
 def clues_of(block: Block) -> Clues | None:
-    """The clues, if the model answers as it was taught and neither clue is enough alone."""
+    """Find the two clues, if the model answers as it was taught and neither is enough alone."""
     corpus, end = block.passage.corpus, block.follow + 1
     places = [i for i in range(end) if len({words[i] for words in corpus}) > 1]
     ours = [words for words in corpus if words[:end] == block.passage.entries[:end] and words[end:]]

@@ -1,4 +1,4 @@
-"""One head's numbers for a word in each of two sentences, and what can be said of the two."""
+"""One head's numbers for the same word in two sentences, and the facts that compare them."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,10 @@ DECIMALS = 3  # of scores and weights
 
 
 class ContextTables(RunTables):
-    """One sentence. `own_scores` and `own_weights` are the followed word's rows, stood on end."""
+    """One of the two sentences. `own_scores` and `own_weights` are the followed word's, as columns.
+
+    `seen` holds the places that the mask lets that word see, and `neighbours` leaves out its own.
+    """
 
     def __init__(self, names: Names, run: Run) -> None:
         repeats = len(set(run.tokens)) < len(run.tokens)
@@ -37,11 +40,13 @@ class ContextTables(RunTables):
         return int(pulls.argmax()) if pulls.any() else None
 
     def pulled(self, way: float) -> Table:
-        """The word's output, this share of the way from its own value, as a table of one row."""
+        """One row that goes from the word's own value, at a `way` of 0, to its output at 1."""
         return self.v.take(self.follow).towards(self.output.take(self.follow), way)
 
 
 class TwoContexts:
+    """Compares the followed word's numbers in two sentences, which are the `sides`."""
+
     def __init__(self, names: Names, runs: Sequence[Run]) -> None:
         self.sides = [ContextTables(names, run) for run in runs]
 
@@ -51,12 +56,12 @@ class TwoContexts:
         return one, other
 
     def is_same(self, step: str) -> bool:
-        """Whether those rows are equal. Outputs count as equal if they are printed alike."""
+        """Whether a step's row is equal in both sentences. Outputs need only be printed alike."""
         rows = self.rows(step)
         return not facts.compare(*rows).differing if step == "output" else facts.same(*rows)
 
     def vector(self, sentence: int, step: str, role: str) -> Rich:
-        """One of those rows as text, printed finely enough to show where the two differ."""
+        """A step's row in one sentence as text, with enough decimals to show any difference."""
         notation, side = facts.compare(*self.rows(step)).notation, self.sides[sentence]
         row = [notation(it.value, it.address) for it in getattr(side, step).row(side.follow)]
         return arithmetic.vector(row, role, room=3) if row[1:] else rich(row, role=role)
@@ -105,9 +110,10 @@ class TwoContexts:
         return bool(np.linalg.norm(changes[0]) > np.linalg.norm(changes[1]))
 
     def in_sight(self, roles: Sequence[str]) -> list[tuple[ContextTables, int, str]]:
-        """Each word that ours can see, with its sentence's role. Copies of a word count once.
+        """List the words that the followed word can see, each as its sentence, place and colour.
 
-        One that is in both sentences is "ink". Ours is "focus", however many copies it has.
+        A repeated word with the same vector is listed once. The followed word is "focus", any other
+        word that is in both sentences is "ink", and the rest have their sentence's role.
         """
         found: dict[object, tuple[ContextTables, int, str]] = {}
         for side, role in zip(self.sides, roles, strict=True):
@@ -121,7 +127,7 @@ class TwoContexts:
         return list(found.values())
 
     def pullers(self) -> list[str]:
-        """The neighbour that pulls hardest in each sentence, if they are two different words."""
+        """The word with the `strongest_pull` in each sentence, or none unless the two differ."""
         pulls = [(side.run.tokens, side.strongest_pull) for side in self.sides]
         words = [tokens[i] for tokens, i in pulls if i is not None]
         return words if len(set(words)) == 2 else []

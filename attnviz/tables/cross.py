@@ -1,4 +1,4 @@
-"""Where each word of a translation looks in the source, as it gets ready to write the next."""
+"""Which words of the source each word of a translation attends to."""
 
 from dataclasses import replace
 
@@ -16,9 +16,9 @@ FRENCH = {"le": "cat", "chat": "black", "noir": "sleeps"}
 
 
 class TranslationTables(CrossTables):
-    """`looks_at` has, for each word that is written, the word of the source that it weighs most.
+    """A translation's cross-attention. `looks_at` has the source word that each word weighs most.
 
-    `is_french` holds if these are the words of `FRENCH`, and given numbers bear it out.
+    `is_french` holds if the words and their attention match `FRENCH`, and no number is random.
     """
 
     def __init__(self, names: Names, cross: Cross) -> None:

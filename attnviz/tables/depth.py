@@ -14,9 +14,10 @@ FAR_DOWN = 100  # a rank beyond this is far from the top
 
 
 class DepthTables:
-    """Row n of `chances` and of `favourites` is read after n blocks.
+    """The answer's chance and rank after each block of a real model.
 
-    `jump` is the block, counted from 1, in which the answer's chance rises most.
+    Row n of `chances` and of `favourites` is read after n blocks. `jump` is the block, counted from
+    1, in which the answer's chance rises most. `stops` are the depths shown on the way to it.
     """
 
     def __init__(self, names: Names, inspection: Inspection) -> None:
@@ -39,23 +40,24 @@ class DepthTables:
         return self._it.lens[blocks] < NEGLIGIBLE
 
     def per_cent(self, blocks: int) -> Content:
+        """The answer's chance after so many blocks, worded for a sentence."""
         return said_in_per_cent(self._names, self._it.lens[blocks])
 
     def run_up(self) -> range:
-        """The run of blocks, up to the jump, in each of which the answer's rank at least halves."""
+        """The consecutive blocks that end at the jump and each at least halve the answer's rank."""
         first = self.jump + 1
         while first > 1 and 2 * self.ranks[first - 1] <= self.ranks[first - 2]:
             first -= 1
         return range(first, self.jump + 1)
 
     def rank_marks(self) -> list[tuple[float, int]]:
-        """The ranks 1, 10, 100 and so on, each after its height among the `standings`."""
+        """A height and a rank for each tick on the axis of `standings`: 1, 10, 100 and so on."""
         lowest = max(2, *self.ranks)
         marks = [10**power for power in range(len(str(lowest)))]
         return [(float(1 - np.log(it) / np.log(lowest)), it) for it in marks]
 
     def stalls_until(self, blocks: int) -> bool:
-        """Whether the first block lifts the answer's rank, which then stays low for so many."""
+        """Whether the first block improves the answer's rank, which then stays poor to `blocks`."""
         start, first, *_ = self.ranks
         return (
             blocks > 2

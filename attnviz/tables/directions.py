@@ -1,4 +1,4 @@
-"""A real model's embeddings: those of its prompt, and the steps between words in a slice."""
+"""A real model's embeddings of its prompt, and word analogies drawn on a plane."""
 
 from attnviz.lesson.measured.inspection import Analogy, Inspection
 from attnviz.notation.arithmetic import count
@@ -13,7 +13,11 @@ LISTED = 3  # of the nearest tokens
 
 
 class AnalogyTables:
-    """The `words` as points of the slice, the `step`, and the `landing` when it is taken again."""
+    """One analogy, drawn on a plane.
+
+    `words` has its three words as points. `step` goes from the first to the second, and `landing`
+    is where the same step leads from the third.
+    """
 
     def __init__(self, analogy: Analogy) -> None:
         self._it = it = analogy
@@ -26,7 +30,7 @@ class AnalogyTables:
         self.pair = it.start.token.strip(), it.end.token.strip()
 
     def ranking(self) -> list[tuple[Content, Content]]:
-        """The nearest tokens and then the expected one, each after its rank."""
+        """The tokens nearest to the landing and then the expected one, each with its rank."""
         it = self._it
         ranked = dict(enumerate(it.nearest[: min(LISTED, it.expected_rank)], 1))
         ranked[it.expected_rank] = it.expected
@@ -44,7 +48,10 @@ class AnalogyTables:
 
 
 class DirectionTables:
-    """`twin` is an earlier place of the prompt's last token, if it has one."""
+    """The prompt's embeddings, with an analogy that works and one that fails, if there are any.
+
+    `twin` is the place of an earlier copy of the prompt's last token, or None.
+    """
 
     def __init__(self, inspection: Inspection) -> None:
         self.embeddings = Table.of(inspection.embeddings)

@@ -20,9 +20,10 @@ LLAMA_2 = ModelSizes(32000, 4096, 32, 128, 128, 11008, blocks=32, places=4096)  
 
 
 class WritingTables:
-    """`rounds` holds the sentence as it was given, and then after each word that is written.
+    """The model writing a few more words, one at a time.
 
-    They are all under the mask. In one block, that does not change which words come.
+    `rounds` holds the block for the given sentence, and then after each new word. All rounds use
+    the causal mask. In a model of one block, the mask does not change which words are written.
     """
 
     def __init__(self, names: Names, block: Block) -> None:
@@ -32,7 +33,7 @@ class WritingTables:
         self.head = self._tables[-1].heads[0]
 
     def words(self, round_: int) -> Axis:
-        """The words that were written are never elided."""
+        """The sentence in one round. The words that the model wrote are never elided."""
         tokens = self.rounds[round_].tokens
         words = Axis.of_words(tokens, None, range(self.rounds[0].follow, len(tokens)), False)
         return readable(words, self.rounds[round_])
@@ -63,12 +64,12 @@ class WritingTables:
 
 
 def scores(*lengths: int, cached: bool) -> int:
-    """Those that one head works out under the mask, to go on from a text of each length."""
+    """Count the scores that one masked head computes to add a word to a text of each length."""
     return sum(words if cached else words * (words + 1) // 2 for words in lengths)
 
 
 def megabytes(sizes: ModelSizes, tokens: int) -> int:
-    """The size of a model's cache."""
+    """The size of a model's KV cache for so many tokens."""
     return round(sizes.cached(tokens) * BYTES / 1e6)
 
 

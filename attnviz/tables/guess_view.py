@@ -1,4 +1,4 @@
-"""One flat view of the stream among the words that compete for the guess."""
+"""Draws the stream and the words that compete for the guess on one plane."""
 
 import numpy as np
 
@@ -9,17 +9,20 @@ from attnviz.notation.rich import rich
 from attnviz.notation.tables import Table
 from attnviz.tables.block import BlockTables
 
-REACH = 0.52  # of the stream's longest arrow, beside the distance of the farthest word
+REACH = 0.52  # the length of the stream's longest arrow, as a share of the farthest word's
 
 
 class GuessView:
-    """The plane through three words, which are the rows of `words`.
+    """Projects the stream onto a plane chosen from the output vectors of up to three `words`.
 
-    They are the final favourite, its rival after attention, and the favourite before attention.
-    The plane holds the differences between the three, so an arrow on it ranks them as the
-    whole vector does. All arrows are stretched alike, since the guess goes by their direction.
-    Without `with_mlp` the stretch suits attention alone, whose edit the MLP's may dwarf.
-    A plane that is tilted to hold a final vector, `facing`, shows its logits in true proportion.
+    The words are the final favourite, the best other word after attention, and the best remaining
+    word before attention. The plane contains their differences, so a projected vector ranks the
+    three as the whole vector does, apart from any bias in the last norm.
+
+    Arrows are not to scale with the words: all are stretched by one factor to fit the picture. With
+    `with_mlp` false that factor ignores the MLP's edit, which can dwarf attention's. If a final
+    vector is given as `facing`, the plane is tilted to contain it, so that its logits are drawn in
+    true proportion.
     """
 
     def __init__(
@@ -36,7 +39,7 @@ class GuessView:
             ranking = np.argsort(-block.guess(stream)[follow], kind="stable").tolist()
             self.places += [it for it in ranking if it not in self.places][:1]
         words = block.model.output_vectors[self.places]
-        if block.model.norm == "pre" and not block.file:  # a plain norm cannot see their means
+        if block.model.norm == "pre" and not block.file:  # their means add nothing to a logit
             words = words - words.mean(axis=1, keepdims=True)
         self._axes = _axes_through(words)
         if facing:
@@ -49,35 +52,38 @@ class GuessView:
         streams = [block.x, block.x + block.piece(0), tables.first_sum.values, block.middle]
         streams += [tables.second_sum.values, block.output] * with_mlp
         stops = [it[follow] for it in streams]
-        seen = self._seen(np.array(stops))
-        self._stretch = self._radius / (_longest(seen) or 1)
-        self.stops = Table.of(seen * self._stretch)
+        projected = self._projected(np.array(stops))
+        self._stretch = self._radius / (_longest(projected) or 1)
+        self.stops = Table.of(projected * self._stretch)
         # The stops without the second, which has only one head's edit and so is partway there.
         self.rests = np.delete(self.stops.values, 1, axis=0)
 
-    def _seen(self, rows: Array) -> Array:
-        """The part of the last norm that keeps sums as sums, and then the shadow."""
+    def _projected(self, rows: Array) -> Array:
+        """Centre the rows and apply the gain as the last norm would, and project them.
+
+        The norm's division and bias are left out, so that arrows still add up tip to tail.
+        """
         model = self._block.model
         if model.norm == "pre":
             rows = model.last_norm.steps(rows).centred * model.last_norm.gain
         return rows @ self._axes
 
     def flat(self, column: Table) -> Table:
-        """A vector of the stream, or an edit to it, as a table of one row of two numbers."""
-        return Table.of(self._seen(column.values.T) * self._stretch, role=column.role)
+        """Project a vector of the stream, or an edit to it, to one row of two numbers."""
+        return Table.of(self._projected(column.values.T) * self._stretch, role=column.role)
 
     def final(self, column: Table) -> Table:
-        """The same for a vector that has been through the last norm."""
-        seen = column.values.T @ self._axes
-        return Table.of(seen * self._radius / (_longest(seen) or 1), role=column.role)
+        """Project a vector that has been through the last norm, and give it a fixed length."""
+        projected = column.values.T @ self._axes
+        return Table.of(projected * self._radius / (_longest(projected) or 1), role=column.role)
 
     def feet(self, arrow: Table) -> Table:
-        """Where each of the `words` falls on the line of an arrow."""
+        """The point on an arrow's line that is nearest to each of the `words`."""
         along = arrow.values[0] / (_longest(arrow.values) or 1)
         return Table.of(np.outer(self.words.values @ along, along))
 
     def is_between(self, column: Table) -> bool:
-        """Whether a vector points into the angle between the favourite and its rival."""
+        """Whether a vector, as drawn, points well inside the angle between favourite and rival."""
         pair = self.words.values[:2]
         if len(pair) < 2 or np.isclose(np.linalg.det(pair), 0):
             return False
@@ -85,7 +91,7 @@ class GuessView:
         return bool(shares.min() > shares.max() / 3 > 0)
 
     def pushes_from_rival(self, edit: Table) -> bool:
-        """Whether an edit points away from the rival, and more so than from the favourite."""
+        """Whether an edit, as drawn, points away from the rival, more than from the favourite."""
         reach = self.words.values @ self.flat(edit).values[0]
         return len(reach) > 1 and bool(reach[1] < min(0, reach[0]))
 
@@ -95,7 +101,10 @@ def _longest(rows: Array) -> float:
 
 
 def _axes_through(words: Array) -> Array:
-    """Two columns at right angles: from the last word to the first, and away from the second."""
+    """Two perpendicular unit columns that span the differences between the words.
+
+    The first points from the last word to the first word, and the other away from the second word.
+    """
     width = words.shape[1]
     if width == 1:
         return np.array([[1.0, 0.0]])
@@ -105,9 +114,9 @@ def _axes_through(words: Array) -> Array:
 
 
 def _tilted(axes: Array, vector: Array) -> Array:
-    """Axes turned as little as they can be, so that a vector lies in their plane."""
-    shadow = vector @ axes
-    if not shadow.any():
+    """Turn the axes as little as possible, so that a vector lies in their plane."""
+    projected = vector @ axes
+    if not projected.any():
         return axes
-    along = shadow / np.linalg.norm(shadow)
+    along = projected / np.linalg.norm(projected)
     return np.asarray(axes + np.outer(vector / np.linalg.norm(vector) - axes @ along, along))

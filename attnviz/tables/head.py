@@ -23,19 +23,19 @@ LONGEST_QUOTE = 12  # words
 
 
 def name_of(run: Run, index: int, role: str | None = None) -> Span | Rich:
-    """A word as prose refers to it: with its position, if the sentence has it twice."""
+    """A word as a sentence refers to it. Its position is added if the word occurs twice."""
     word = token(run.tokens[index], "focus" if index == run.follow else role, bold=role is None)
     is_repeated = any(each.count(each[index]) > 1 for each in (run.passage.entries, run.tokens))
     return rich(word, f" ({index + 1})") if is_repeated else word
 
 
 def is_long(run: Run) -> bool:
-    """Whether a table may have to elide some of its words, which then need their positions."""
+    """Whether the sentence is so long that tables may elide words, and so should number them."""
     return len(run.tokens) > LONGEST_QUOTE
 
 
 def sketched(run: Run, table: Table) -> Table:
-    """A table of dots if the run's matrices are random. Given ones are there to be checked."""
+    """Show a table as dots if the run's matrices are random. Given matrices keep their digits."""
     return table.as_dots if run.passage.drawn_matrices[0] else table
 
 
@@ -45,9 +45,9 @@ def notable_in(run: Run) -> list[int]:
 
 
 def sentence_of(run: Run, *, whole: bool = False) -> Rich:
-    """The sentence with its followed word in colour.
+    """Quote the sentence, with its followed word in colour.
 
-    A long one is cut to the words around that, unless it must be `whole`, as it must to be spoken.
+    A long sentence is shortened with ellipses. Pass `whole` to prevent that, as for narration.
     """
     room = len(run.tokens) if whole else LONGEST_QUOTE
     slots = Axis(len(run.tokens), keep=[run.follow], prefer=notable_in(run)).slots(room)
@@ -59,7 +59,7 @@ def sentence_of(run: Run, *, whole: bool = False) -> Rich:
 
 
 class HeadTables:
-    """Each table knows the tables that it is made from."""
+    """The matrices of one attention head, as tables that record what they are computed from."""
 
     sharpness = 1.0
 
@@ -82,7 +82,7 @@ class HeadTables:
         self.k = table("name_k", head.k, keys, self.d_k, "key")
         self.k_transposed = self.k.transposed.named(names("name_k_transposed"), shape=True)
         self.v = table("name_v", head.v, keys, self.d_v, "value")
-        full = largest(np.array([head.scores, head.scaled]))  # so that scaling is seen to fade them
+        full = largest(np.array([head.scores, head.scaled]))  # one colour scale, so scaling shows
         scores = table("name_scores", head.scores, queries, keys).but(full_size=full)
         self.scores = scores.product_of(self.q, self.k_transposed)
         name = "name_scaled" if head.scale else "name_sharpened"
@@ -101,7 +101,7 @@ class HeadTables:
         self.output = output.product_of(self.weights, self.v)
 
     def _project(self, asking: Table, answering: Table, projections: Projections) -> None:
-        """Gain w_q, w_k and w_v, and make q, k and v their products with these rows."""
+        """Add the tables w_q, w_k and w_v, and record q, k and v as products with them."""
         (w_q, w_k, w_v), d_model, names = projections, asking.columns, self._names
         self.w_q = Table(w_q, d_model, self.d_k, names("name_w_q"), "query")
         self.w_k = Table(w_k, d_model, self.d_k, names("name_w_k"), "key")
@@ -111,12 +111,12 @@ class HeadTables:
         self.v = self.v.product_of(answering, self.w_v)
 
     def pieces(self, query: int) -> Table:
-        """Each value shrunk by its weight. The rows add up to that query's output."""
+        """Each value times its weight. The rows add up to that query's output."""
         pieces = self.v.but(values=self.head.pieces(query), short=False)
         return pieces.made_from(self.weights.across(query), self.v)
 
     def scaling(self, score: Number, result: Number, factor: Number | None = None) -> Rich:
-        """From a score to what the softmax is given. `factor` is the sharpness, as it is shown."""
+        """The line of arithmetic that scales a score. `factor` is the sharpness, as it is shown."""
         root, sharpness = Notation(4, short=True)(math.sqrt(self.head.d_k)), self.sharpness
         if factor is None and sharpness != 1:
             factor = Notation.of(sharpness, 4, short=True)(sharpness)
@@ -156,9 +156,9 @@ class RunTables(HeadTables):
 
 
 class ExampleTables(HeadTables):
-    """The small example: one query, a few keys, and numbers no longer than they need be.
+    """The small example of one query and a few keys, printed without trailing zeros.
 
-    The rows are labelled with the words of `given`. Without any, the keys are numbered.
+    The rows are labelled with the words of `given`. If it has none, the keys are numbered.
     """
 
     def __init__(self, names: Names, head: Head, given: Example | None = None) -> None:
@@ -177,7 +177,7 @@ class ExampleTables(HeadTables):
 
     @property
     def query_symbol(self) -> Rich:
-        """The query as a formula or an arrow names it: q, with the asker under it."""
+        """The symbol q, with the asking word as its subscript if the example names one."""
         symbol = self._names("symbol_q")
         return subscripted(symbol, self.asker, "query") if self.is_named else symbol
 

@@ -19,6 +19,8 @@ EATEN_ORANGE = ["eat", "an", "orange"]
 
 
 class WordUpdate(NamedTuple):
+    """How the heads' joined messages change the followed word's vector."""
+
     w_o: Table
     change: Table  # the joined messages times W_O
     moved: Table  # the word's own vector, with the change added
@@ -27,10 +29,11 @@ class WordUpdate(NamedTuple):
 
 
 class HeadsTables:
-    """All is about the followed word. `heads`, `weights` and `messages` hold the first two heads.
+    """What several heads do for the followed word.
 
-    `joined` is every head's message in one row, where each has its `slots`. `update` is what
-    becomes of that, or None if the lesson has no output matrix.
+    `heads`, `weights` and `messages` cover the first two heads. `joined` is every head's message in
+    one row, and `slots` has the columns that those two take in it. `update` is the resulting change
+    to the word, or None if the lesson has no output matrix.
     """
 
     def __init__(self, names: Names, given: SeveralHeads) -> None:
@@ -63,12 +66,15 @@ class HeadsTables:
 
     @property
     def compromise(self) -> Table:
-        """The weights of one head that gave half of its attention to each of the two questions."""
+        """The mean of the two heads' weights, to show one head trying to do both jobs."""
         return self.weights[0].towards(self.weights[1], 0.5)
 
     @property
     def facts(self) -> dict[str, Content]:
-        """`verb` holds if the second head looks from “orange” to “eat”, and the first stays put."""
+        """Placeholders and outcomes for the wording.
+
+        `verb` holds if the first head looks mostly at “orange” itself, and the second at “eat”.
+        """
         run, (one, other) = self._run, self.favourites
         eaten = run.tokens == EATEN_ORANGE and run.follow == len(EATEN_ORANGE) - 1
         moved = self.update.moved if self.update else self.own

@@ -1,4 +1,4 @@
-"""What the opening says of its sentence, and the numbers that it shows of it."""
+"""The sentence that opens the lesson: the numbers shown for it, and the facts for its wording."""
 
 from attnviz.lesson.computed.attention import trace_passage
 from attnviz.lesson.measured.opening_question import Opening
@@ -13,10 +13,11 @@ ENTRIES = 5  # of each word's vector
 
 
 class HookTables:
-    """Words are known by their places in `opening.words`.
+    """The opening sentence and its question. A word is given by its place in `opening.words`.
 
-    `meant` is the candidate that the followed word stands for, if the lesson says. `reworded` is
-    the sentence with the other ending, if that makes the followed word stand for the `rival`.
+    `meant` is the candidate that the followed word stands for, if the lesson says, and `rival` is
+    another candidate. `reworded` is the sentence with an ending that makes it stand for the rival,
+    or is empty if there is no such ending.
     """
 
     def __init__(self, pronoun: Pronoun) -> None:

@@ -1,4 +1,4 @@
-"""The heads of a real model that look at the token to be copied, and what they are worth to it."""
+"""The heads of a real model that look at the token to be copied, and what happens without them."""
 
 from attnviz.lesson.measured.inspection import STRONG, Ablation, Guess, Inspection, Look
 from attnviz.lesson.measured.token_text import readable
@@ -7,7 +7,7 @@ from attnviz.notation.axes import Axis
 from attnviz.notation.tables import Table
 from attnviz.tables.sampling import chances_of
 
-HABIT, FIRM_HABIT = 0.5, 0.9  # mean weights on the token just before
+HABIT, FIRM_HABIT = 0.5, 0.9  # thresholds for a head's mean weight on the token just before
 
 
 def is_induction(inspection: Inspection) -> bool:
@@ -16,6 +16,12 @@ def is_induction(inspection: Inspection) -> bool:
 
 
 class InductionTables:
+    """A real model's attention patterns, and the trials in which some heads are switched off.
+
+    `to` is the place of the token to be copied, and `looks` has the weight that each head gives to
+    it from the last token.
+    """
+
     def __init__(self, inspection: Inspection) -> None:
         self._inspection = inspection
         self.patterns = inspection.all_patterns()
@@ -26,6 +32,7 @@ class InductionTables:
         self.strong_count = int((self.looks >= STRONG).sum())
 
     def pattern(self, look: Look) -> Table:
+        """One head's weights, with the cells that the mask hides left empty."""
         names = [*map(readable, self._inspection.tokens)]
         words = Axis.of_words(names, self.last, [self.to - 1, self.to], numbered=False)
         weights = Table(self.patterns[look.layer, look.head], words, words, role="weight")
@@ -40,13 +47,13 @@ class InductionTables:
 
     @property
     def previous_head(self) -> Look | None:
-        """The earlier head, if it does have the habit and there is an induction head to use it."""
+        """The head that looks at the token just before, if it does so enough to serve induction."""
         look = self._inspection.previous_head
         return look if look and look.weight >= HABIT and is_induction(self._inspection) else None
 
     @property
     def trials(self) -> dict[str, Ablation]:
-        """The runs with heads switched off: the first suspect, all of them, and as many others."""
+        """The runs with heads switched off: the top suspect, all suspects, and other heads."""
         ablations, control = self._inspection.ablations, self._inspection.control_ablation
         trials = {"one": ablations[0]} | ({"all": ablations[-1]} if ablations[1:] else {})
         return trials | ({"others": control} if control else {})
@@ -58,7 +65,7 @@ class InductionTables:
 
     @property
     def verdict(self) -> dict[str, bool]:
-        """What the trials show, going by the per cents as they are printed."""
+        """The outcomes of the trials, judged by the percentages as they are printed."""
         it = self._inspection
         whole, one, every, others = (
             float(per_cent(self.chance(trial).figure(0)).printed)

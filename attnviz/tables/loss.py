@@ -12,7 +12,11 @@ from attnviz.notation.tables import Table
 
 
 class LossTables:
-    """Row i is for token i, and the last row is for the answer. Nothing guesses the first token."""
+    """The model's surprise at each token of the prompt, and the chance that it gave to each.
+
+    Row i is for token i, and the last row is for the answer. Row 0 is only a filler, since nothing
+    predicts the first token.
+    """
 
     def __init__(self, inspection: Inspection) -> None:
         self._losses = inspection.losses
@@ -20,19 +24,20 @@ class LossTables:
         self.chances = Table.of(np.exp(-self.surprises.values))
 
     def cost(self, place: int) -> Number:
+        """The surprise at one token, as it is printed."""
         return printed_cost(self.surprises.values[place, 0])
 
     @property
     def loss(self) -> Number:
-        """The mean over the prompt, which needs two tokens or more."""
+        """The mean surprise over the prompt, which must have two tokens or more."""
         return printed_cost(float(np.mean(self._losses)))
 
 
 class ToyHead:
     """A head with one number to learn, after so many steps of gradient descent on its surprise.
 
-    That number, its `strength`, is the score of the token at `sought`, and the others score 0. It
-    says whichever token it looks at, so its `weights` are also its chances.
+    That number is `strength`, the score of the token at `sought`. The other tokens score 0. The
+    head predicts the token that it looks at, so its `weights` are also its chances.
     """
 
     def __init__(self, length: int, sought: int, steps: int) -> None:
@@ -55,10 +60,11 @@ def printed_cost(cost: float) -> Number:
 
 
 def cost_of(chance: float) -> Number:
+    """The surprise at a token that was given this chance, as it is printed."""
     return printed_cost(float(surprise(chance)))
 
 
 def cost_curve(dearest: float) -> Array:
-    """Points of chance and cost, from a cost of 0 to the dearest."""
+    """Points of chance and surprise, from a surprise of 0 up to `dearest`."""
     chances = np.geomspace(1, math.exp(-dearest), 80)
     return np.column_stack([chances, surprise(chances)])

@@ -16,10 +16,11 @@ LOWEST, HIGHEST = -5, 1  # the scores between which the exponential is drawn
 
 
 class MaskTables:
-    """`free` is the head without the mask, and `causal` is the same head with it.
+    """One head without the causal mask (`free`) and with it (`causal`).
 
-    `row` is the word that is worked through, and `ahead` are the words after it. If it can, that
-    word loses something to the mask, and is not the first, which would give the quiz away.
+    `row` is the word that is worked through, and `ahead` are the words after it. It is the followed
+    word, unless that is first or last, and then it is the second word. The mask hides nothing from
+    the last word, and the first would give the quiz away.
     """
 
     def __init__(self, names: Names, run: Run) -> None:
@@ -33,14 +34,14 @@ class MaskTables:
         )
 
     def zeroed(self, share: float) -> tuple[Table, Table]:
-        """The row's scores and weights, once the later words' scores are this far towards zero."""
+        """The row's scores and weights, with later words' scores moved `share` of the way to 0."""
         scores, weights = self.free.scaled.across(self.row), self.free.weights.across(self.row)
         values = scores.values.copy()
         values[self.row + 1 :] *= 1 - share
         return scores.but(values=values), weights.but(values=softmax(values.T).T)
 
     def facts(self, zeroed: float = 0) -> dict[str, Content]:
-        """What can be said of the weight that the later words get. See `zeroed` for the share."""
+        """Facts about the later words' total weight, with their scores `zeroed` by this share."""
         total = self.free.weights.notation(self.zeroed(zeroed)[1].values[self.row + 1 :].sum())
         return {
             "row": name_of(self._run, self.row),
@@ -59,16 +60,16 @@ def exponential_curve() -> tuple[Table, Table]:
 
 
 def exponential_at(score: float) -> tuple[Table, Table, Content]:
-    """A score to one decimal, its exponential, and the line that says so."""
+    """A score rounded to one decimal, its exponential, and the line of arithmetic for that."""
     power = Table.of([round(score, 1)], decimals=1, short=score.is_integer())
     result = Table.of(np.exp(power.values), decimals=3, short=True)
     return power, result, arithmetic.exponential(power.figure(0), result.figure(0))
 
 
 def zero_scorer(given: Example, head: Head, sentence: Sequence[str]) -> dict[str, Content]:
-    """A word of the small example that scored zero and still got a visible share, if any did.
+    """Facts about a word of the small example that scored zero and still got a visible weight.
 
-    It is `reused` if it is also in the sentence on the stage, where it has another score.
+    `reused` holds if that word is also in the sentence on the stage, where its score may differ.
     """
     weights = Table.of(head.weights[0])
     words = [

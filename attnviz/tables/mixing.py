@@ -14,12 +14,15 @@ NEGLIGIBLE = 0.0005  # a weight
 SLIGHT = 0.02  # a piece with less weight than this is too short to name
 MOST_DECIMALS = 3
 MOST_NAMED = 6  # more names than this crowd a plane
-VISIBLE, FAR = 0.1, 0.25  # of the longest: in a crowd, a shorter piece or value is not named
+VISIBLE, FAR = 0.1, 0.25  # the shares of the longest that a piece and a value need, to be named
 
 
 @dataclass(frozen=True)
 class Blend:
-    """weight × value = piece, with a row for each key. The pieces add up to the `output`."""
+    """One query's weighted sum of the values, with a row for each key.
+
+    Each weight times its value is one of the `pieces`, and these add up to the `output`.
+    """
 
     weights: Table
     values: Table
@@ -70,7 +73,7 @@ class Blend:
 
     @property
     def named(self) -> list[int]:
-        """The keys whose values are named. In a crowd, the winner and those far from zero are."""
+        """The keys whose values get a label. If there are many, the winner and the longest do."""
         return sorted({self.winner, *_standing_out(self.values, FAR)})
 
     @property
@@ -80,7 +83,7 @@ class Blend:
         return self.pieces.but(values=np.cumsum(pieces, axis=0) - pieces / 2)
 
     def towards(self, key: int, way: float) -> "Blend":
-        """With other weights: its own at a `way` of 0, and all of it on one key at 1."""
+        """The blend with its weights moved towards one key, which has them all at a `way` of 1."""
         if not way:
             return self
         weights = self.weights.towards(
@@ -92,7 +95,7 @@ class Blend:
 
 
 def _standing_out(vectors: Table, share: float) -> list[int]:
-    """Every row if there are few, or else a few whose lengths are over a share of the longest."""
+    """Choose rows to label: all if there are few, or else those over `share` of the longest."""
     lengths = np.linalg.norm(vectors.values, axis=1)
     longest = np.argsort(-lengths, kind="stable")[:MOST_NAMED].tolist()
     return [j for j in longest if len(lengths) <= MOST_NAMED or lengths[j] > share * lengths.max()]
@@ -101,7 +104,7 @@ def _standing_out(vectors: Table, share: float) -> list[int]:
 def example_outcome(t: ExampleTables, blend: Blend) -> dict[str, Content]:
     """The example's values and weights, as its narration quotes them.
 
-    It is `readable` if there are two values, and each points straight along a named axis.
+    `readable` holds if there are two values, and each points straight along a named axis.
     """
     values, weights = blend.values.values, blend.weights.values
     axes = [facts.chief(row) if np.count_nonzero(row) == 1 else None for row in values]

@@ -1,4 +1,4 @@
-"""The followed word's way through the MLP, and what one hidden unit does for its guess."""
+"""The followed word's numbers in the MLP, and what one hidden unit does for its guess."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -16,11 +16,11 @@ from attnviz.notation.tables import Table
 from attnviz.tables.block import LONG, BlockTables
 from attnviz.tables.clues import Clues
 
-CLEARLY_HARDER = 0.02
+CLEARLY_HARDER = 0.02  # a difference in mean activation
 CLEAR_GAIN = 0.1  # in a word's chance
-CLEAR_RIVAL = 0.2
+CLEAR_RIVAL = 0.2  # a wrong word's chance
 NUMBER_REACH = 0.05  # how far a number on an axis extends, as a share of half of the axis
-KNEE = np.linspace(-2, 2, 17)  # the scores over which an activation function bends
+BEND = np.linspace(-2, 2, 17)  # the scores over which an activation function bends
 
 
 def curve(activation: str, reach: float) -> tuple[Table, Table]:
@@ -30,14 +30,14 @@ def curve(activation: str, reach: float) -> tuple[Table, Table]:
 
 
 def threshold_of_two_clues() -> Number:
-    """What the neuron of `two_clues` takes off its score, with the lesson's decimal mark."""
+    """The amount that the neuron of `two_clues` subtracts from its score, as it is printed."""
     return Notation(1)(-two_clues()[0].values[0, 0])
 
 
 def two_clues() -> tuple[Table, Table]:
-    """A neuron in round numbers, which gives a point for each clue and has a bias of −1.5.
+    """The scores and ReLU activations of a made-up neuron, given no clue, one clue and both.
 
-    For no clue, one and both: its score, and what is left of that after a sharp bend.
+    It scores a point for each clue, and has a bias of −1.5.
     """
     scores = np.arange(3) - 1.5
     return Table.of(scores, short=True), Table.of(ACTIVATIONS["relu"](scores), short=True)
@@ -49,10 +49,12 @@ def _apart_from(direction: Array, rows: Array) -> Array:
 
 
 class NeuronView:
-    """Streams on a plane whose first axis runs along a neuron's `pattern`, so that reach is true.
+    """Projects streams onto a plane whose first axis is a neuron's `pattern` of input weights.
 
-    The second axis shows the most of what does not go with that reach. The last of the `streams`
-    is ours. The score is above zero to the right of `threshold`, unless the pattern is all zeros.
+    Distances along that axis are exact, so the neuron's score is above zero to the right of
+    `threshold`, unless the pattern is all zeros. The second axis shows as much as it can of the
+    remaining variation. The last of the `streams` is the lesson's own, and `foot` is its projection
+    onto the first axis.
     """
 
     def __init__(self, pattern: Array, bias: float, streams: Array) -> None:
@@ -71,10 +73,11 @@ class NeuronView:
 
 
 class MlpTables:
-    """`input`, `scores`, `activations`, `added` and `answer` are tables of one column.
+    """The followed word's numbers in the MLP, with one hidden `unit` chosen as the example.
 
-    `firing` are the units whose activations print above zero. `unit` is the one of them that does
-    most for the final guess, or else the nearest to firing. `answer` is what it adds.
+    `firing` are the units whose activations print above zero. `unit` is the one of them that gives
+    the final guess the highest chance, or else the one nearest to firing. `answer` is what it adds
+    to the stream. `input`, `scores`, `activations`, `added` and `answer` have one column each.
     """
 
     def __init__(self, block: Block, tables: BlockTables) -> None:
@@ -85,7 +88,7 @@ class MlpTables:
         nearest = int(block.preactivation[follow].argmax())
         self.unit = unit = max(self.firing, key=lambda i: helps[i], default=nearest)
         units = replace(tables.d_ff, keep=[unit])
-        if units.length > LONG:  # its strongest would stand far apart, with a gap between each two
+        if units.length > LONG:  # show adjacent units, since the strongest are scattered
             units = units.round_about(unit)
         self.input = tables.mlp_input.across(follow).but(role="focus")
         self.scores = tables.preactivation.across(follow).but(rows=units, ring=unit)
@@ -95,7 +98,7 @@ class MlpTables:
 
     @property
     def facts(self) -> dict[str, Content]:
-        """What every beat about the MLP may say of it."""
+        """Placeholders and outcomes for every beat about the MLP."""
         silent, mlp = not self.firing, self._block.weights.mlp
         leaks = silent and any(activation.printed for activation in self.activations.column())
         return {
@@ -124,7 +127,7 @@ class MlpTables:
 
     @staticmethod
     def effect(old: Table, new: Table) -> dict[str, Content]:
-        """Which words gain the most from one guess to another, and how the first of them fares."""
+        """Facts about the two words that gain the most from one guess to another."""
         gains = (new - old).values[:, 0]
         first, second = np.argsort(-gains, kind="stable")[[0, min(1, len(gains) - 1)]].tolist()
         return {
@@ -140,7 +143,7 @@ class MlpTables:
 
     @cached_property
     def _runs(self) -> dict[tuple[str, ...], Block]:
-        """Each training sentence, as far as the followed place. Ours is last."""
+        """The block run on each training sentence, up to the followed place."""
         block = self._block
         starts = (words[: block.follow + 1] for words in block.passage.corpus)
         ours = block.tokens[: block.follow + 1]
@@ -150,21 +153,25 @@ class MlpTables:
 
     @cached_property
     def trials(self) -> dict[tuple[str, ...], float]:
-        """How hard `unit` fires at the followed place of each training sentence. Ours is last."""
+        """The activation of `unit` at the followed place of each training sentence.
+
+        The lesson's own sentence is last.
+        """
         return {words: float(run.hidden[-1, self.unit]) for words, run in self._runs.items()}
 
     @cached_property
     def view(self) -> NeuronView:
-        """What `unit` sees of our stream, and of the `trials` if it is their rule."""
+        """The plane of `unit`, with the followed stream, or with all the `trials` if `is_rule`."""
         mlp, runs = self._block.weights.mlp, self._runs.values() if self.is_rule else ()
         streams = [run.mlp_input[-1] for run in runs] or [self.input.values[:, 0]]
         return NeuronView(mlp.w_up[:, self.unit], float(mlp.b_up[self.unit]), np.array(streams))
 
     @property
     def steps(self) -> list[tuple[int, int, str]]:
-        """Each way from one of the `trials` to another by putting in one `liked` word.
+        """The pairs of `trials` that differ in one word, where the second has a `liked` word.
 
-        There are none unless `unit` is a rule, and every such step raises its score.
+        Each is given as two indexes and that word. The list is empty unless `is_rule` holds and
+        every such change raises the unit's score.
         """
         if not self.is_rule:
             return []
@@ -225,7 +232,7 @@ class MlpTables:
     @property
     def reach(self) -> float:
         """How far from zero an axis must run, to hold the bend and all of the `scores`."""
-        return 1.1 * float(np.abs([*KNEE, *self.scores.values[:, 0]]).max())
+        return 1.1 * float(np.abs([*BEND, *self.scores.values[:, 0]]).max())
 
     @property
     def own_curve(self) -> tuple[Table, Table]:
@@ -234,7 +241,7 @@ class MlpTables:
 
     @property
     def dip(self) -> float:
-        """How far below zero the `activations` go at a whole score, where an axis has a number."""
+        """How far below zero the `activations` go where the axis has a number printed."""
         scores = self.scores.values
         is_near = np.abs(scores - scores.round()) < NUMBER_REACH * self.reach
         return -float(self.activations.values[is_near].min(initial=0))
@@ -243,12 +250,16 @@ class MlpTables:
     def loudness(self) -> Table:
         """How hard every unit fires for every word."""
         hidden, words = self._tables.hidden, self._tables.words
-        loudest = int(hidden.values[:, self.unit].argmax())
-        words = replace(words, prefer=[loudest, *words.prefer])
+        strongest = int(hidden.values[:, self.unit].argmax())
+        words = replace(words, prefer=[strongest, *words.prefer])
         return hidden.but(rows=words, columns=self.activations.rows, role="mlp")
 
     def rival(self, guess: Table, place: int, clues: Clues | None) -> dict[str, Content]:
-        """The wrong word at a place in a guess, and whether it is likely and fits one clue."""
+        """Facts about the wrong word at a `place` in a guess.
+
+        `torn` holds if that word is likely, and follows just one of the clues in the training
+        sentences.
+        """
         chances = guess.values[:, 0]
         word, end = plain(guess.rows.labels[place]), self._block.follow + 1
         shared = [
@@ -264,7 +275,7 @@ class MlpTables:
         }
 
     def guess(self, added: Table) -> Table:
-        """Every word's chance, as a column, were the MLP to add just this."""
+        """Every word's chance, as a column, if the MLP added only this to the stream."""
         t, chances = self._tables, self._chances(added.values.T)
         return t.guess(t.middle.take(self._block.follow)).but(values=chances).across(0)
 

@@ -1,4 +1,4 @@
-"""What the size of the streams does to a head, and one stream's way through a layer norm."""
+"""How the size of the streams changes a head's weights, and the steps of one layer norm."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -17,11 +17,11 @@ from attnviz.tables.head import Names
 CLEARLY_LARGER = 1.5  # times the largest number
 FOLLOWED_ANGLE = 0.5  # radians, at which the followed word's arrow is drawn
 NEARLY_ONE = 0.95  # an arrow of this length still seems to reach the unit circle
-NOTICED = 1e-3  # among many numbers, a smaller difference would still tip the rounding of one
+LEAST_GAP = 1e-3  # a smaller difference is ignored, even if it changes how a number rounds
 
 
 class SizedReading(NamedTuple):
-    """The streams times a `factor`, what a head is given of them, and the weights that it gives."""
+    """The streams times a `factor` (`raw`), the head's input (`given`), and its `weights`."""
 
     factor: Number
     raw: Table
@@ -34,12 +34,14 @@ class SizedReading(NamedTuple):
 
 
 class SizeTables:
-    """The streams after attention has added to them, which a norm reads under "pre" and "post".
+    """The streams that the chapter resizes and normalises, and a head that reads them.
 
-    `stream`, `centred` and `normed` are the followed word's, each as one column. `head` is the one
-    whose weights are the most even, and so have the most to lose. A learnt norm is only right for
-    the streams that it was trained on, so an imported model has those that enter the block, and
-    its head is tried on them at about the size at which it reads them.
+    They are the streams after attention has added to them, since a norm reads those under both
+    "pre" and "post". An imported model uses the streams that enter the block instead, because its
+    learnt norm suits only those. Its head reads them normalised, at about the size that it expects.
+
+    `stream`, `centred` and `normed` are the followed word's, each as one column. `head` is the head
+    whose top weight is smallest, so that a change of size shows most.
     """
 
     def __init__(self, names: Names, block: Block, tables: BlockTables) -> None:
@@ -70,18 +72,20 @@ class SizeTables:
     def spokes(self) -> tuple[Table, Table]:
         """Each word's centred vector as a flat arrow, before it is divided by its spread and after.
 
-        An arrow's length is the standard deviation of the whole vector. Its direction is that of
-        the vector's shadow, on the plane that keeps the most of all their directions.
+        An arrow's length is the standard deviation of the whole vector. Its direction comes from
+        projecting the vector onto the plane that best fits all the normalised vectors.
         """
         steps = self._every
         wide = np.pad(steps.normed.values, [(0, 1), (0, 1)])  # there may be one word, or one number
-        shadows = wide[:-1] @ np.linalg.svd(wide, full_matrices=False).Vh[:2].T
-        angles = np.arctan2(shadows[:, 1], shadows[:, 0])
+        projected = wide[:-1] @ np.linalg.svd(wide, full_matrices=False).Vh[:2].T
+        angles = np.arctan2(projected[:, 1], projected[:, 0])
         angles += FOLLOWED_ANGLE - angles[self._block.follow]
-        ways = np.column_stack([np.cos(angles), np.sin(angles)])
+        directions = np.column_stack([np.cos(angles), np.sin(angles)])
         words = Axis.of_words(self._block.tokens, self._block.follow, numbered=False)
         before, after = (
-            Table.of(ways * it.values.std(axis=1, keepdims=True), readable(words, self._block))
+            Table.of(
+                directions * it.values.std(axis=1, keepdims=True), readable(words, self._block)
+            )
             for it in (steps.centred, steps.normed)
         )
         return before, after
@@ -99,24 +103,25 @@ class SizeTables:
         return [start + change * times for times in range(count + 1)]
 
     def grows(self, count: int) -> bool:
+        """Whether the largest entry is clearly larger after `count` additions than after one."""
         _, once, *_, last = (abs(it.values).max() for it in self.growing(count))
         return bool(last > CLEARLY_LARGER * once)
 
     def reading(self, factor: float, normed: float = 0) -> SizedReading:
-        """With the streams `normed` from 0, which is not at all, to 1."""
+        """The head's weights for the streams times `factor`. `normed` fades the norm in, 0 to 1."""
         raw = self._streams * factor
         given = raw.towards(raw.but(values=self._norm(raw.values)), normed)
         weights = Table.of(self._weights(given.values, self.head), self._words, role="weight")
         return SizedReading(Notation()(round(factor, 2)), raw, given, weights)
 
     def differ_once_normed(self, *factors: float) -> bool:
-        """Whether the norm's safety margin still tells these sizes apart, as they are printed."""
+        """Whether streams of these sizes still print differently after the norm, due to epsilon."""
         readings = [self.reading(factor, 1) for factor in factors]
         rows = [it.given.row(self._block.follow) for it in readings]
         printed = [[*row, *it.weights.column()] for row, it in zip(rows, readings, strict=True)]
         gap = np.ptp([it.given.values for it in readings], axis=0).max()
         is_seen = len({tuple(figure.text for figure in each) for each in printed}) > 1
-        return is_seen and bool(gap > NOTICED)
+        return is_seen and bool(gap > LEAST_GAP)
 
     def _weights(self, streams: Array, head: int) -> Array:
         it, (q, k, v) = self._block.passage, self._block.weights.project(streams, head)

@@ -13,7 +13,7 @@ SHUFFLES = 8  # are tried, since one may only swap two copies of a word
 
 
 def shuffle_of(words: Sequence[str]) -> list[int]:
-    """An order that puts another word in as many places as it can."""
+    """Choose, from a few seeded shuffles, the one that changes the word in the most places."""
     return max(
         (draw_shuffle(seed, len(words)) for seed in range(SHUFFLES)),
         key=lambda order: sum(words[i] != word for i, word in zip(order, words, strict=True)),
@@ -21,7 +21,11 @@ def shuffle_of(words: Sequence[str]) -> list[int]:
 
 
 class TwoOrders:
-    """Each list has two entries: for the sentence as it is written, and for it shuffled."""
+    """The followed word's attention in the sentence and in a shuffle of it.
+
+    Each list has two entries: the first for the sentence as written, and the second for the
+    shuffle.
+    """
 
     def __init__(self, names: Names, run: Run) -> None:
         order = shuffle_of(run.passage.entries)
@@ -37,7 +41,7 @@ class TwoOrders:
         self.outputs_differ = bool(self._comparison.differing)
 
     def verdict(self, roles: Sequence[str]) -> Rich:
-        """The two outputs, with the sign that holds between them."""
+        """The two outputs as text, with =, ≈ or ≠ between them."""
         found = self._comparison
         one, other = (
             arithmetic.vector([*map(found.notation, it.values[0])], role, room=3)

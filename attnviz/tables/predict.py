@@ -18,12 +18,12 @@ from attnviz.script import facts
 from attnviz.tables.block import BlockTables
 
 SHOWN = 12  # of the likeliest words
-FEW = 6  # of them, where a word is picked
-THROWS = 1043  # a seed whose darts land far enough apart to be counted
+FEW = 6  # of the likeliest words, when one is picked
+DART_SEED = 1043  # chosen so that the darts land far enough apart to be counted
 
 
 class PredictTables:
-    """Every table of words runs from the likeliest down, and holds no more than `SHOWN` of them.
+    """The logits and chances of the `SHOWN` likeliest next words, from the likeliest down.
 
     `final` is the last word's vector, as a column.
     """
@@ -33,7 +33,7 @@ class PredictTables:
         shown, self._names = self._ranking[:SHOWN], tables.vocabulary.labels
         self.final = tables.final.across(block.follow).but(role="focus")
         logits = tables.logits.across(block.follow).take(shown)
-        # Keys of their own, so that they do not travel to the same words in the sentence.
+        # The labels get their own keys, so that they are not animated from the sentence's words.
         labels = [rich(it, key=("known", i)) for i, it in enumerate(logits.rows.labels)]
         self.words = replace(logits.rows, labels=labels)
         self.logits = logits.but(rows=self.words)
@@ -66,12 +66,13 @@ class PredictTables:
 
     @property
     def left_over(self) -> Table:
-        """What the words that are not shown have between them, as a table of one number."""
+        """The total chance of the words that are not shown, as a table of one number."""
         chances = self._block.probabilities[-1]
         return Table.of([chances[self._ranking[SHOWN:]].sum()], role="weight")
 
     @property
     def choice(self) -> "Shortlist":
+        """The whole vocabulary, ranked, to pick the next word from."""
         ranked = [self._block.vocabulary[it] for it in self._ranking]
         return Shortlist(ranked, self._block.logits[-1][self._ranking], self.words)
 
@@ -82,7 +83,7 @@ class PredictTables:
 
 
 class Darts(NamedTuple):
-    """Where each dart lands, from 0 to 1, and whether it picks the favourite."""
+    """Random picks of a word: where each lands, from 0 to 1, and whether it hits the favourite."""
 
     places: Array
     hits: NDArray[np.bool_]
@@ -102,27 +103,31 @@ class Shortlist:
 
     @classmethod
     def recorded(cls, capture: Capture) -> "Shortlist":
-        """A real model's few likeliest words. The log of a chance is a logit, but for a shift."""
+        """A real model's few likeliest words, with their chances rescaled to add up to 1.
+
+        The log of a chance serves as its logit, since the two differ only by a constant.
+        """
         best = capture.next[:FEW]
         words = [it.token for it in best]
         logits = np.log([max(it.probability, np.finfo(float).tiny) for it in best])
         return cls(words, logits, Axis(len(words), Axis.of_words(words, None).labels))
 
     def divided(self, temperature: float) -> Table:
+        """The logits divided by the temperature."""
         return Table.of(self._logits[:FEW] / temperature, self._rows)
 
     def chances(self, temperature: float) -> Table:
         return Table.of(tempered(self._logits, temperature)[:FEW], self._rows, role="weight")
 
     def darts(self, temperature: float, count: int, *, aimed: bool = False) -> Darts:
-        """Seeded throws at the chances laid end to end. If `aimed`, all are at the favourite."""
+        """Make seeded picks from the chances laid end to end. If `aimed`, all hit the favourite."""
         favourite = tempered(self._logits, temperature)[0]
-        places = draw_rolls(THROWS, count) * (favourite if aimed else 1)
+        places = draw_rolls(DART_SEED, count) * (favourite if aimed else 1)
         return Darts(places, places < favourite)
 
 
 def recorded_chances(capture: Capture, others: Content) -> Table:
-    """A real model's likeliest words, and last of all, named `others`, what the rest share."""
+    """A real model's likeliest words, and a last row, named `others`, for the remaining chance."""
     best = capture.next[:FEW]
     labels = [*Axis.of_words([it.token for it in best], None).labels, rich(others)]
     shares = [it.probability for it in best]

@@ -21,7 +21,7 @@ NEGLIGIBLE = 0.0005  # a chance that would be printed as 0 per cent
 
 
 def in_per_cent(chance: float) -> Rich:
-    """A chance in hundredths. One that would round to none or to all is given as a bound."""
+    """A chance in per cent, without the sign. Near 0 or 100 it is “< 0.1” or “> 99.9”."""
     if chance < NEGLIGIBLE:
         return rich("< ", Notation(1)(0.1))
     if chance >= 1 - NEGLIGIBLE:
@@ -30,7 +30,7 @@ def in_per_cent(chance: float) -> Rich:
 
 
 def said_in_per_cent(names: Names, chance: float) -> Rich:
-    """The same for a sentence, in which a bound is put in words."""
+    """Like `in_per_cent`, but with “under” and “over” in words, for use in a sentence."""
     *bound, number = in_per_cent(chance)
     return rich([names("under" if chance < 0.5 else "over"), " "] if bound else "", number)
 
@@ -41,18 +41,18 @@ def quoted(text: str, role: str | None = None) -> Span:
 
 
 def answer_role(inspection: Inspection) -> str:
-    """The answer has the colour of its copy, if the prompt holds one."""
+    """The answer's colour, which matches its copy in the prompt if there is one."""
     return "weight" if inspection.copied is None else COPIED
 
 
 def is_fetched(inspection: Inspection) -> bool:
-    """Whether heads look at the answer's copy, and it loses half of its chance without them."""
+    """Whether heads look at the answer's copy, and its chance more than halves without them."""
     half = inspection.answer.probability / 2
     return inspection.has_copying_head and inspection.ablations[-1].answer_probability < half
 
 
 def prompt_facts(inspection: Inspection) -> dict[str, Content]:
-    """What the wording of any chapter on an inspection may use."""
+    """Placeholders and outcomes that all the chapters on a real model's prompt share."""
     return {
         "name": model_name(inspection.model),
         "guess": quoted(inspection.answer.token, answer_role(inspection)),
@@ -62,7 +62,7 @@ def prompt_facts(inspection: Inspection) -> dict[str, Content]:
 
 
 def guesses_table(guesses: Sequence[Guess], prompt: str = "") -> Table:
-    """A column of chances. A guess that carries on the prompt's last word is written after it."""
+    """A column of chances. If a guess continues the prompt's last word, its label shows both."""
     ending = regex.search(r"(?<!\S)\p{Latin}{1,12}\Z", prompt)
 
     def label(text: str) -> Rich:
@@ -80,6 +80,8 @@ def _shared_start(one: str, other: str) -> int:
 
 
 class PromptTables:
+    """A real model's guesses after its prompt, and the ranges of characters to colour in it."""
+
     def __init__(self, names: Names, inspection: Inspection) -> None:
         self._names, self._it = names, inspection
         self.guesses = guesses_table(inspection.next[:LISTED])
@@ -89,7 +91,10 @@ class PromptTables:
         return guesses_table(changed.next[:LISTED], changed.prompt)
 
     def guesses_and_answer(self, changed: Variation) -> tuple[Table, int]:
-        """The likeliest tokens, then the first answer if it is not among them, and its row."""
+        """The likeliest tokens after a changed prompt, and the row of the original answer.
+
+        That answer is added at the end if it is not among them.
+        """
         guesses, answer = changed.next[:LISTED], self._it.answer.token
         if answer not in [it.token for it in guesses]:
             guesses = [*guesses, Guess(answer, changed.answer_probability)]
@@ -105,7 +110,7 @@ class PromptTables:
         return range(0) if self._it.copied is None else range(*self._it.spans[self._it.copied])
 
     def change(self, other: Variation) -> range:
-        """The characters in which another prompt differs. A changed copy is given whole."""
+        """The characters of another prompt that differ. A changed copy is included whole."""
         old, new = self._it.prompt, other.prompt
         start = _shared_start(old, new)
         stop = len(new) - _shared_start(old[start:][::-1], new[start:][::-1])
@@ -130,6 +135,7 @@ class PromptTables:
         }
 
     def other_facts(self, other: Variation) -> dict[str, Content]:
+        """Facts that compare the guess after a changed prompt with the original guess."""
         it, favourite = self._it, other.next[0]
         pairs = zip(it.tokens, other.tokens, strict=False)
         swaps = [(old, new) for old, new in pairs if old != new]

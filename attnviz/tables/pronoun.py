@@ -21,7 +21,10 @@ SLIGHT_TURN = np.radians(5)
 
 
 class CaptureTables:
-    """`scores` and `weights` are those of the followed token, with a row for each token."""
+    """One captured head of a real model.
+
+    `scores` and `weights` are those of the followed token, with a row for each token.
+    """
 
     def __init__(self, capture: Capture, pronoun: Pronoun) -> None:
         head, follow = capture.attend(), capture.follow
@@ -67,11 +70,11 @@ class CaptureTables:
 
 
 class SwapTables:
-    """One head on two sentences that differ in a word, for the two `rivals` that won in them.
+    """One head on two sentences that differ in a word. `rivals` are the words that win in each.
 
-    The arrows lie in the plane that holds the followed word's two queries. Each key is its shadow
-    on that plane, so its dot product with either query is exactly what it was in the model.
-    Each of `queries` and `keys` has a table for the old sentence, and one for the new.
+    The arrows lie in the plane that contains the followed word's two queries. Each key is projected
+    onto that plane, so its dot product with either query is exactly what it was in the model.
+    `queries` and `keys` each have a table for the old sentence, and one for the new.
     """
 
     def __init__(self, old: Capture, new: Capture, rivals: list[int]) -> None:
@@ -102,7 +105,7 @@ class SwapTables:
         )
 
     def weights(self, query: float, keys: float) -> Table:
-        """The rivals' weights there, with the keys of all the other words moved as far."""
+        """The rivals' weights, with the query and all the keys moved as far as in `at`."""
         old, new = self._captures
         q = (1 - query) * np.array(old.q) + query * np.array(new.q)
         k = (1 - keys) * np.array(old.k) + keys * np.array(new.k)
@@ -110,12 +113,12 @@ class SwapTables:
         return Table.of(weights, self._words, role="weight").take(self._rivals)
 
     def feet(self, query: float, keys: float) -> np.ndarray:
-        """How far the keys reach along the query there, as points on its line."""
+        """The point on the query's line that is nearest to each key, with both moved as in `at`."""
         (q,), k = (it.values for it in self.at(query, keys))
         return np.outer(k @ q / (q @ q or 1), q)
 
     def has_flipped(self, query: float, keys: float) -> bool:
-        """Whether the new winner is ahead there."""
+        """Whether the new winner is ahead, with the query and the keys moved as in `at`."""
         one, other = self.weights(query, keys).column()
         return other.printed > one.printed
 
@@ -124,7 +127,10 @@ class SwapTables:
         return bool(self._turn > SLIGHT_TURN)
 
     def percent_moved(self, word: int) -> Number:
-        """How far the followed word's query or another word's key has moved, beside its length."""
+        """How far a word's key moved, in per cent of its length.
+
+        For the followed word, its query is measured instead.
+        """
         was, now = (np.array((it.q if word == it.follow else it.k)[word]) for it in self._captures)
         length = np.linalg.norm(was) or np.linalg.norm(now)
         return Notation(0)(100 * np.linalg.norm(now - was) / length)

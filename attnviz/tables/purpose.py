@@ -35,6 +35,7 @@ class PurposeTables(RunTables):
         )
 
     def queries(self, turn: float = 0) -> Table:
+        """All the queries, with the followed word's turned."""
         return self.q.but(values=self._turned_head(turn).q) if turn else self.q
 
     @property
@@ -61,11 +62,11 @@ class PurposeTables(RunTables):
 
     @cached_property
     def all_on_itself(self) -> Table:
-        """The weights of picking the nearest word, since no word is nearer than the word itself."""
+        """Weights that are all on the followed word, as if it picked the word most like itself."""
         return self.shares().but(values=np.eye(self.words.length)[:, [self.follow]], blocked=None)
 
     def sent(self, way: float) -> Table:
-        """The values on their way: whole at 0, and shrunk by their weights at 1."""
+        """The values, whole at a `way` of 0, and multiplied by their weights at 1."""
         return self.v.towards(self.pieces(self.follow), way)
 
     @cached_property
@@ -81,7 +82,7 @@ class PurposeTables(RunTables):
     # What can be said of them.
 
     def contest(self, turn: float = 0) -> dict[str, Content]:
-        """Who gets the attention, and which way the query points."""
+        """Facts about which word gets the most attention, and which way the query points."""
         weights, first = self.shares(turn), self.shares()
         winners, before = (facts.leaders(it.values[:, 0], it.notation) for it in (weights, first))
         top = weights.figure(winners[0])
@@ -98,12 +99,12 @@ class PurposeTables(RunTables):
         }
 
     def direction(self, table: Table, row: int) -> dict[str, Content]:
-        """Which named axis a row lies most along. A row of zeros has no direction."""
+        """Facts about which named axis a row lies most along. A row of zeros has no direction."""
         axis = chief_name(table, row)
         return {"zero": not table.values[row].any(), "named": bool(axis), "axis": axis}
 
     def news(self) -> dict[str, Content]:
-        """What the winner is found by, and a named feature that only its value tells of."""
+        """Facts about the winner: its key's chief axis, and a feature only its value has."""
         winner, names = self.rivals[0], self.d_model.labels
         found_by, sent = chief_name(self.k, winner), self.v.across(winner)
         untold = [i for i in sent.longest_rows if names and names[i] not in self.d_k.labels]
@@ -112,7 +113,10 @@ class PurposeTables(RunTables):
         return {"tells_more": has_news, "found_by": found_by, "news": told[0] if told else ()}
 
     def chief_entry(self) -> tuple[int, int] | None:
-        """The named entry of W_Q that does most to make the query, of those that are positive."""
+        """The row and column of the entry of W_Q that adds most to the query, if both are named.
+
+        Only positive entries that multiply a positive feature count.
+        """
         own = self.x.values[self.follow]
         terms = np.where((own[:, None] > 0), own[:, None] * self.w_q.values, 0)
         row, column = map(int, np.unravel_index(terms.argmax(), terms.shape))
@@ -127,9 +131,9 @@ class PurposeTables(RunTables):
         return None if self.w_v.values[chief].any() else chief
 
     def movement(self) -> dict[str, Content]:
-        """Whether the word moves at all, and whether its largest number is now another one.
+        """Facts about whether the word moves, and whether its chief feature changes.
 
-        It is `off_plane` if its first two numbers, which are the ones drawn, stay as they were.
+        `off_plane` holds if its first two numbers, which are the ones drawn, stay as they were.
         """
         was, now = (chief_name(it, self.follow) for it in (self.x, self.moved))
         before, after = self.x.row(self.follow), self.moved.row(self.follow)
@@ -150,7 +154,7 @@ class PurposeTables(RunTables):
         }
 
     def forgotten(self) -> int | None:
-        """The word's chief named feature, if the message holds next to none of it."""
+        """The word's chief named feature, if the message has less than a tenth as much of it."""
         chief = facts.chief(self.x.values[self.follow], self.x.notation)
         if chief is None or not self.d_model.labels:
             return None
@@ -164,9 +168,9 @@ class PurposeTables(RunTables):
 
 
 class MoveTables:
-    """How the followed word moves, as its shrunken values are added to it one after another.
+    """How the followed word moves, as the weighted values are added to it one after another.
 
-    `senders` are the words whose values are not zero, from the one that adds most.
+    `senders` are the words whose drawn values are not zero, starting with the one that adds most.
     """
 
     def __init__(self, t: PurposeTables) -> None:
@@ -181,12 +185,12 @@ class MoveTables:
         return self._t.x.towards(self._t.moved, way)
 
     def tails(self, way: float) -> Table:
-        """Where each value's arrow starts: at the word for 0, and on the one before it for 1."""
+        """Where each value's arrow starts: at the word for a `way` of 0, and tip to tail for 1."""
         return Table.of(self._t.x.flat.values[self._t.follow] + way * self._earlier)
 
     @property
     def tips(self) -> Table:
-        """Every point that a value's arrow reaches, whole or once it is shrunk and in its place."""
+        """The tips of the values' arrows, both whole and once weighted and laid tip to tail."""
         whole = self.tails(0).values + self._t.v.flat.values
         return Table.of([*whole, *self.tails(1).values + self._t.sent(1).flat.values])
 
@@ -198,7 +202,7 @@ def chief_name(table: Table, row: int) -> Rich:
 
 
 def turned(query: Array, turn: float) -> Array:
-    """Turn a query in the drawn plane, from 0 to 1, onto the axis that it lay less along."""
+    """Rotate a query's first two numbers. At a `turn` of 1 they lie on the axis of the smaller."""
     if len(query) == 1:
         return query * (1 - 2 * turn)
     x, y = query[:2]

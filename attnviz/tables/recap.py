@@ -10,7 +10,10 @@ from attnviz.notation.tables import Table
 
 
 class CapturedAnswer:
-    """`answers` holds the expected word if the head found it, and is empty otherwise."""
+    """The weights with which one head answers the opening question.
+
+    `answers` holds the place of the expected word if the head found it, and is empty otherwise.
+    """
 
     def __init__(self, pronoun: Pronoun) -> None:
         self._pronoun, self._opening = pronoun, Opening.answered(pronoun)

@@ -1,4 +1,4 @@
-"""The followed word's stream as attention is turned up."""
+"""The followed word's stream and guess, before and after attention adds to it."""
 
 from attnviz.lesson.computed.block import Block
 from attnviz.notation.tables import Table
@@ -10,7 +10,7 @@ SURE, SMALL_STEP = 0.75, 0.1
 
 
 def is_step_to_evens(old: Table, new: Table) -> bool:
-    """Whether the first word of a guess gains a great deal, yet ends barely ahead of a coin."""
+    """Whether the first word of a guess gains a great deal, yet ends only just above a half."""
     before, after = old.values[0, 0], new.values[0, 0]
     return bool(after - before > BIG_STEP and EVENS[0] < after < EVENS[1])
 
@@ -22,14 +22,14 @@ def is_settled(chances: list[Table]) -> bool:
 
 
 def chances_of_answer(block: Block, tables: BlockTables) -> list[Table]:
-    """The chance of the final favourite before both parts, between them and after."""
+    """The final favourite's chance before attention, after attention and after the MLP."""
     best = int(block.logits[block.follow].argmax())
     streams = tables.x, tables.middle, tables.output
     return [tables.guess(it).across(block.follow).take([best]) for it in streams]
 
 
 class ResidualTables:
-    """`own`, `message` and `total` are the followed word's rows, as tables of one column."""
+    """The followed word's `own` vector, attention's `message` and their `total`, as columns."""
 
     def __init__(self, block: Block, tables: BlockTables) -> None:
         self._block, self._tables = block, tables

@@ -1,4 +1,4 @@
-"""The score of two words wherever they stand: with positions added as waves, or made as turns."""
+"""The score of two words at any places, with positions added as waves or applied as rotations."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -24,6 +24,7 @@ class Places(NamedTuple):
     key: float
 
     def moved(self, both: float, query: float = 0) -> "Places":
+        """Move both words along by `both`, and the query's word by `query` more."""
         return Places(self.query + both + query, self.key + both)
 
     @property
@@ -54,7 +55,7 @@ class Match(NamedTuple):
 class RopeTables:
     """The last word's query and an earlier word's key, in the head that weighs that pair most.
 
-    It is a head of the first block, where a query and a key depend only on a word and its place.
+    The head is in the first block, where a query and a key depend only on a word and its place.
     """
 
     def __init__(self, block: Block) -> None:
@@ -69,16 +70,16 @@ class RopeTables:
         self.is_rotary = block.model.positions == "rope"
 
     def waved(self, places: Places) -> Match:
-        """With each place's waves added to its word, or else the stamp that the model learnt."""
+        """The query and the key, with learnt position vectors or waves added to their words."""
         if (learnt := self._block.model.places) is None:
-            stamps = position_waves(places, self._block.x.shape[1])
-        else:  # between two places, a word has a blend of their stamps
+            positions = position_waves(places, self._block.x.shape[1])
+        else:  # between two places, a word has a blend of their vectors
             known = np.arange(len(learnt))
-            stamps = np.column_stack([np.interp(places, known, column) for column in learnt.T])
-        return _match(places, self._vectors(stamps))
+            positions = np.column_stack([np.interp(places, known, column) for column in learnt.T])
+        return _match(places, self._vectors(positions))
 
     def turned(self, places: Places) -> Match:
-        """With the query and the key each turned by its place."""
+        """The query and the key, each rotated according to its place."""
         return _match(places, rotate(self._unturned, places))
 
     def _vectors(self, waves: Array | float = 0) -> Array:
@@ -87,11 +88,15 @@ class RopeTables:
         read = block.weights.attention_norm(x) if block.model.norm == "pre" else x
         q, k, _ = block.weights.project(read, self.head)
         both = np.array([q[0], k[1]])
-        return np.pad(both, [(0, 0), (0, int(block.head.d_k == 1))])  # it takes two numbers to turn
+        return np.pad(both, [(0, 0), (0, int(block.head.d_k == 1))])  # a rotation needs two numbers
 
     @cached_property
     def _unturned(self) -> Array:
-        """For a model without turns, these are chosen so that both ways start at the same score."""
+        """The query and the key before rotation.
+
+        For a model without RoPE they are made up, so that `turned` starts at the same score as
+        `waved`.
+        """
         if self.is_rotary:
             return self._vectors()
         _, q, k = self.waved(self.places)
@@ -99,17 +104,17 @@ class RopeTables:
 
 
 def journey(match: Callable[[Places], Match], start: Places, stop: Places) -> list[Match]:
-    """The matches all along the way from some places to others."""
+    """The matches at evenly spaced places from `start` to `stop`."""
     return [match(Places(*places)) for places in np.linspace(start, stop, STEPS + 1).tolist()]
 
 
 def changes(matches: list[Match]) -> bool:
-    """Whether their scores differ, as they are printed."""
+    """Whether the scores of the matches differ, as they are printed."""
     return len({match.score.figure(0).printed for match in matches}) > 1
 
 
 def longest(matches: list[Match]) -> float:
-    """The length of the longest of their arrows, which show two numbers each."""
+    """The length of the longest query or key, counting only the two numbers that are drawn."""
     return max(float(np.hypot(*it.values[0, :2])) for _, q, k in matches for it in (q, k))
 
 
@@ -119,7 +124,10 @@ def degrees(width: int) -> Table:
 
 
 def hands(places: Places, width: int, pair: int) -> Match:
-    """How one pair of a query and of a key are turned, if both start along the first axis."""
+    """Clock hands that show how far one pair of a query's numbers and of a key's is rotated.
+
+    Both start along the first axis. Their lengths, 1 and 0.8, are only for the picture.
+    """
     angles = rotary_angles(places, width)[:, pair]
     return _match(places, np.column_stack([np.cos(angles), np.sin(angles)]) * [[1], [0.8]])
 

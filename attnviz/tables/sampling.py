@@ -32,7 +32,10 @@ def chances_of(guesses: Sequence[Guess | Ranked]) -> Table:
 
 
 def repeated_phrase(written: Continuation) -> list[range]:
-    """The first two places of the phrase that it loops on, from its first word. Or else none."""
+    """The first two occurrences of the phrase that the text loops on, or none if it does not.
+
+    Any punctuation at the start of the phrase is left out.
+    """
     if not written.loop:
         return []
     *starts, length = written.loop
@@ -50,10 +53,10 @@ def chances_along(written: Continuation, phrase: range) -> Table:
 
 
 class Cut:
-    """The chances at one place, of which so many of the likeliest are `kept`.
+    """The next token's chances at one place, when only the `kept` likeliest may be picked.
 
-    `shares` holds the chance of those that are kept, and then that of the others. If the cut is
-    `shared_out`, the first have all of it.
+    `shares` holds the total chance of those tokens, and then that of the others. With `shared_out`,
+    the kept tokens' chances are rescaled to add up to 1.
     """
 
     def __init__(self, place: Place, kept: int, *, shared_out: bool = False) -> None:
@@ -72,14 +75,14 @@ def share_of(value: float) -> Table:
 
 
 def percentage(shares: Table, row: int = 0) -> Rich:
-    """A chance with its per cent sign. One that would round to none or to all is a bound."""
+    """A chance with its per cent sign. One that would round to 0 or 100 is given as a bound."""
     figure = shares.figure(row)
     is_bound = 0 < figure.value < NEGLIGIBLE or 1 - NEGLIGIBLE <= figure.value < 1
     return rich(in_per_cent(figure.value) if is_bound else per_cent(figure), "%")
 
 
 def said_percentage(names: Names, shares: Table, row: int = 0) -> Rich:
-    """The same for a sentence, in which a bound is put in words."""
+    """Like `percentage`, but with a bound put in words, for use in a sentence."""
     return rich(said_in_per_cent(names, float(shares.values[row, 0])), "%")
 
 

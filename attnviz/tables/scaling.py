@@ -20,12 +20,17 @@ from attnviz.tables.head import ExampleTables, Names, subscripted
 NARROWEST, TYPICAL, WIDEST = 2, 64, 512  # dimensions
 KEYS = 4  # in a sampled row
 WALKS = 16
-NEARLY_ALL, A_HEARING = 0.95, 0.05  # weights
+NEARLY_ALL, NOTICEABLE = 0.95, 0.05  # weights
 PLAIN_SCORES = (-2.0, 6.0)  # if the largest score is outside these, its exponential is hard to read
 
 
 class Contenders:
-    """The keys of a sampled row. If a `story` has been told, they are its weightiest words."""
+    """Names for the keys of a random row of scores.
+
+    They are numbered, unless a `story` has enough words to lend them: those with the longest
+    embeddings. `asker` is then its followed word, and `answer` is the key that it attends to most,
+    if that is among them. Only the names come from the story, and none of the numbers.
+    """
 
     def __init__(self, names: Names, story: Run | None = None) -> None:
         self.called: list[Rich] = [
@@ -46,9 +51,10 @@ class Contenders:
 
 
 class RandomScores:
-    """Queries and keys whose entries are drawn from the standard normal distribution.
+    """Scores of queries and keys whose entries are drawn from the standard normal distribution.
 
-    A walk is a dot product's total after no terms, after one, and so on.
+    A walk is a dot product's running total: after no terms, after one, and so on. `race` has the
+    walks of one query with a few keys. `calm_race` and `calm_weights` are divided by √d_k first.
     """
 
     def __init__(self, names: Names, seed: int, story: Run | None = None) -> None:
@@ -63,10 +69,11 @@ class RandomScores:
         self.roots = np.sqrt(np.arange(WIDEST + 1))
 
     @cached_property
-    def _crowd(self) -> tuple[Array, Array]:
-        """Many queries, each with a key. The first pair has the most typical score in a real head.
+    def _pairs(self) -> tuple[Array, Array]:
+        """Many queries, each with a key. The pair whose score is most typical comes first.
 
-        A sampled head has one query, so its values, which are drawn alike, serve as the queries.
+        That score is taken over `TYPICAL` terms. A sampled head has only one query, so its values,
+        which are drawn in the same way, serve as the queries.
         """
         head = sample_head(self._seed, WIDEST, WALKS)
         distances = np.abs(_walks(head.v * head.k)[:, TYPICAL])
@@ -75,13 +82,13 @@ class RandomScores:
 
     @cached_property
     def typical_terms(self) -> tuple[Table, Table, Table]:
-        """That query and key, as wide as a real head's, and their products. Each is one row."""
-        q, k = (it[:1, :TYPICAL] for it in self._crowd)
+        """A typical query and key, `TYPICAL` entries wide, and their products. Each is one row."""
+        q, k = (it[:1, :TYPICAL] for it in self._pairs)
         return Table.of(q, role="query"), Table.of(k, role="key"), Table.of(q * k, role="wide")
 
     def walks(self, terms: int = WIDEST, *, divided: bool = False) -> Array:
-        """A row for each of many pairs. Each total may be `divided` by the root of its terms."""
-        walks = _walks(np.multiply(*self._crowd))
+        """The walks of many pairs, a row each. `divided` divides a total of n terms by √n."""
+        walks = _walks(np.multiply(*self._pairs))
         return np.asarray(walks / np.maximum(self.roots, 1) if divided else walks)[:, : terms + 1]
 
     def spreads(self, *, divided: bool = False) -> Array:
@@ -89,6 +96,7 @@ class RandomScores:
         return np.asarray(np.sign(self.roots) if divided else self.roots)
 
     def samples(self, d_k: int, *, divided: bool = False) -> Array:
+        """Many random dot products of vectors with `d_k` entries."""
         return sample_spread(self._seed, d_k)[divided]
 
     def spread(self, d_k: int, *, divided: bool = False, decimals: int = 2) -> Number:
@@ -97,7 +105,7 @@ class RandomScores:
 
     @property
     def contest(self) -> dict[str, Content]:
-        """How the keys of the sampled row fare, before and after their scores are divided."""
+        """Facts about the sampled row's weights, before and after its scores are divided."""
         keys, best = self._keys, int(self.weights.values.argmax())
         answer = best if keys.answer is None else keys.answer
         return {
@@ -110,7 +118,7 @@ class RandomScores:
             "top": self.weights.figure(best),
             "tamed": self.calm_weights.figure(best),
             "saturated": bool(self.weights.values.max() >= NEARLY_ALL),
-            "heard": bool(self.calm_weights.values.min() >= A_HEARING),
+            "heard": bool(self.calm_weights.values.min() >= NOTICEABLE),
         }
 
 
@@ -119,7 +127,7 @@ def _walks(terms: Array) -> Array:
 
 
 def root_of(d_k: int, decimals: int = 2) -> Rich:
-    """√64 = 8"""
+    """The line of arithmetic for the square root of `d_k`, such as √64 = 8."""
     return arithmetic.square_root(d_k, Notation(decimals, short=True)(math.sqrt(d_k)))
 
 
@@ -168,5 +176,5 @@ class ScaledExample(ExampleTables):
 
 
 def row_leaders(row: Table) -> list[int]:
-    """With every digit, since scaling can bring two scores within rounding of each other."""
+    """The places of the top scores, compared to 12 decimals so that scaling makes no false tie."""
     return facts.leaders(row.values[:, 0], Notation.of(row.values, 12))

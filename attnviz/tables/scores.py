@@ -34,7 +34,7 @@ def best_keys(run: Run) -> list[int]:
 def example_outcome(t: ExampleTables) -> dict[str, Content]:
     """The example's vectors and scores, as its narration quotes them.
 
-    It is `round` if the query and the first key are 1, 0, and the only other key is 0, 1.
+    `round` holds if the query and the first key are (1, 0), and the only other key is (0, 1).
     """
     scores, axes = t.head.scores[0], [*t.d_k.labels, (), ()]
     best = facts.leaders(scores)[0]
@@ -56,12 +56,12 @@ def example_outcome(t: ExampleTables) -> dict[str, Content]:
 
 
 def vectors_in(run: Run, places: list[int], t: ExampleTables) -> tuple[Table, Table]:
-    """The example's query and keys as another run has them. The asker's place comes first."""
+    """The query at the first of `places` in a run, and the keys at the rest, labelled like `t`."""
     return t.q.but(values=run.head.q[places[:1]]), t.k.but(values=run.head.k[places[1:]])
 
 
 def text_length(words: int, way: float) -> float:
-    """How long a text is as it grows steadily, from so many words at 0 to a long text at 1."""
+    """The length of a text that grows geometrically from `words` at 0 to `LONG_TEXT` at 1."""
     return float(words * (LONG_TEXT / words) ** way)
 
 

@@ -9,7 +9,7 @@ from attnviz.notation.rich import Content, Span, joined, token
 from attnviz.notation.tables import Table
 
 ROLES = ("first_sense", "second_sense")
-ENDS = (1, -1)  # where the two senses are, by the making of the axis
+ENDS = (1, -1)  # the axis is built so that the two senses lie here
 FAMILIAR_NAMES = {
     "google-bert/bert-base-uncased": "BERT",
     "openai-community/gpt2": "GPT-2",
@@ -28,7 +28,10 @@ def model_name(model: str) -> Span:
 
 
 class SensesTables:
-    """`positions` has a row for each sentence, and a column for each layer."""
+    """Where a word lies between its two senses, as a real model reads two sentences.
+
+    `positions` has a row for each sentence, and a column for each layer.
+    """
 
     def __init__(self, senses: Senses) -> None:
         self.senses = senses
@@ -77,7 +80,7 @@ class SensesTables:
         }
 
     def position(self, sentence: int, layer: int) -> Number:
-        """A position, printed as the senses file's facts take it to be."""
+        """One of the `positions`, rounded as it is when the facts about it are decided."""
         figure = self.positions.figure(sentence, layer)
         return POSITION(figure.value, figure.address)
 
@@ -86,9 +89,9 @@ class SensesTables:
         return Axis.of_words(tokens, follow, numbered=False)
 
     def quotation(self, sentence: int, *, whole: bool = False) -> Content:
-        """A sentence with its followed word in colour.
+        """Quote a sentence, with its followed word in colour.
 
-        A long one is cut to the words near that, unless it must be `whole`, to be spoken.
+        A long sentence is shortened with ellipses. Pass `whole` to prevent that, as for narration.
         """
         words = self.words(sentence)
         return joined(
@@ -103,13 +106,13 @@ class SensesTables:
 
 
 class WordPoints:
-    """Some words of a senses file as points, squeezed upwards so that they fill a wide map.
+    """Some words of a senses file as points on a map. Their heights are shrunk to make it wide.
 
-    The followed word is row 0 of `points`. The two rows of `middles` are where the senses are, and
-    those of `aims` are where the word might be after it has moved towards each.
+    The followed word is row 0 of `points`. The two rows of `middles` are the centres of the senses.
+    Those of `aims` are made up: they lie a fixed share of the way from the word to each centre.
     """
 
-    OF_THE_WAY = 0.68  # that an aim is, from the word to its sense
+    OF_THE_WAY = 0.68  # how far each aim is from the word towards its sense
 
     def __init__(self, t: SensesTables, others: list[str]) -> None:
         known = t.senses.points or {t.senses.follow: [t.senses.positions[0][0], 0]}

@@ -10,10 +10,10 @@ NEARLY_ALL = 0.95  # of the weight
 
 
 class SharpnessTables:
-    """The tables at one `sharpness`, whatever the lesson's own is.
+    """The followed word's scores and weights at one `sharpness`, whatever the lesson's own is.
 
-    `scores` and `weights` have one column. `query` is the query that would give the same weights
-    with no dial, as one row.
+    `scores` and `weights` have one column. `query` is one row: the query that would give the same
+    weights at a sharpness of 1.
     """
 
     def __init__(self, names: Names, run: Run, sharpness: float) -> None:
@@ -26,7 +26,7 @@ class SharpnessTables:
         self.visible = [j for j in range(len(run.tokens)) if not self.weights.is_blocked(j, 0)]
 
     def facts(self, before: "SharpnessTables") -> dict[str, Content]:
-        """What can be said of turning the dial from `before` to here."""
+        """Facts about changing the sharpness from that of `before` to this one."""
         run = self._run
         old, new = (it.weights.figure(run.follow) for it in (before, self))
         return {

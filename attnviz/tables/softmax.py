@@ -23,10 +23,10 @@ LEADS = (-4.5, 10.0)  # so much of a weight's curve is drawn, at the least
 
 
 class Steps:
-    """One query's softmax, as tables of one column with a row for each key.
+    """The steps of one query's softmax, as tables of one column with a row for each key.
 
-    `powers` are what e is raised to. They are the `scores`, unless those are `extreme`, and then
-    they are the scores less the largest. `raised` adds up to `total`, a table of one number.
+    `powers` are what e is raised to. They are the `scores`, with the largest subtracted if the
+    scores are `extreme`. `raised` adds up to `total`, a table of one number.
     """
 
     def __init__(self, names: Names, scores: Table, weights: Table | None = None) -> None:
@@ -50,7 +50,7 @@ class Steps:
         return cls(names, t.masked.across(query).named(heading), t.weights.across(query))
 
     def moved(self, slide: float = 0, widen: float = 0) -> "Steps":
-        """With `slide` added to every power, and `widen` taken from all but the largest."""
+        """Add `slide` to every power, and subtract `widen` from all but the largest."""
         losers = np.arange(self.powers.rows.length) != self.best
         scores = _like(self.powers, self.powers.values[:, 0] + slide - widen * losers)
         return Steps(self._names, scores.named(self._names("slid")) if self.extreme else scores)
@@ -63,7 +63,7 @@ class Steps:
 
     @property
     def curve(self) -> tuple[Array, Array]:
-        """Points of the exponential. They crowd towards its top, since it bends only there."""
+        """Points on the exponential curve, closer together at the top, where it bends."""
         low, high = self.span
         xs = high - (high - low) * np.linspace(1, 0, SAMPLES) ** 3
         return xs, softmax_steps(xs).exponentials
@@ -90,9 +90,9 @@ class Steps:
 
 
 class Division:
-    """The scores divided by their plain total, which is the obvious way to share, and a bad one.
+    """The scores divided by their plain total, to show why the softmax is needed instead.
 
-    `shares` are in per cent, and there are none if the total is zero or all but zero.
+    `shares` are in per cent, and there are none if the total is printed as zero.
     """
 
     def __init__(self, scores: Table) -> None:
@@ -106,7 +106,7 @@ class Division:
             self.shares = [arithmetic.per_cent(Notation()(share)) for share in shares]
 
     def supposing(self, way: float) -> "Division":
-        """With the lowest score lowered. At 1 its share is −100%, and at 2 the total is zero."""
+        """Lower the lowest score. At a `way` of 1 its share is −100%, and at 2 the total is 0."""
         row = self.scores.values[:, 0].copy()
         stops = [row[self.loser], -self._rest / 2, -self._rest]
         row[self.loser] = np.interp(way, range(3), stops)
@@ -114,12 +114,12 @@ class Division:
 
     @property
     def span(self) -> tuple[float, float]:
-        """The least and the most that the scores reach, whatever is supposed."""
+        """The least and the most that the scores reach under `supposing`."""
         return min(-self._rest, float(self.scores.values.min())), float(self.scores.values.max())
 
     @property
     def facts(self) -> dict[str, Content]:
-        """Whether dividing fails as the scores stand. If not, it may do so with `supposed` ones."""
+        """Facts about how dividing fails. `supposed` holds if it fails only under `supposing`."""
         negative = any(share.printed < 0 for share in self.shares)
         can_fail = self.scores.notation(self._rest / 2).printed > 0
         return {
@@ -132,7 +132,7 @@ class Division:
 
 
 class Lead(NamedTuple):
-    """How the top key's weight depends on its lead. Each pair of columns is x, and then y."""
+    """How the top key's weight depends on its lead. Each pair of tables is x and y."""
 
     curve: tuple[Table, Table]
     step: tuple[Table, Table]  # three points: the start, then along by the nudge, then up
@@ -141,7 +141,7 @@ class Lead(NamedTuple):
 
 
 class Saturation:
-    """A typical row of a wide head, with its scores scaled, or unscaled, or somewhere between."""
+    """A typical row of random scores in a wide head, to show the softmax saturating."""
 
     def __init__(self, names: Names, seed: int, story: Run | None = None) -> None:
         keys = Contenders(names, story)
@@ -161,7 +161,10 @@ class Saturation:
         }
 
     def at(self, stretch: float, nudge: float = 0) -> Lead:
-        """The scores are scaled at a `stretch` of 0, and unscaled at 1. The top one is nudged."""
+        """The top key's lead and weight, with `nudge` added to its score.
+
+        The scores are scaled at a `stretch` of 0, and unscaled at 1.
+        """
         row = self._scaled + stretch * (self._unscaled - self._scaled)
         lead, (before, after) = self._lead(row), self._weights(row, [0, nudge])
         low, high = before[self._best], after[self._best]

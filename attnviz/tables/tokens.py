@@ -61,6 +61,8 @@ def _round(before: list[str], merge: Merge) -> Round:
 
 
 class TokenTables:
+    """The prompt cut into `letters` and `words`, and the `rounds` of merging on a sample text."""
+
     def __init__(self, gpt: Gpt) -> None:
         self._it = gpt.inspection
         self.letters = self._it.letters
@@ -92,6 +94,7 @@ class TokenTables:
         return partial or self.most_cut()[1]
 
     def real_facts(self) -> dict[str, Content]:
+        """Facts about the real model's tokeniser, and how it cuts the prompt."""
         it, (word, pieces) = self._it, self.most_cut()
         is_quimble = it.prompt == QUIMBLE and len(it.tokens) == 10 and it.copied == 5
         return {

@@ -1,4 +1,4 @@
-"""The numbers of the head that is trained on screen, and what can truly be said of them."""
+"""The numbers of the head that is trained on screen, and the facts for its wording."""
 
 from dataclasses import dataclass, replace
 
@@ -13,10 +13,10 @@ from attnviz.notation.rich import Content, rich, token
 from attnviz.notation.tables import Table
 from attnviz.tables.head import Names
 
-# The shares of their whole way at which the arrows are shown. They turn while they are still short.
-SWING = (0.01, 0.02, 0.035, 0.06, 0.1, 0.17, 0.28, 0.45, 0.65, 0.85)
-NUDGE = 0.2  # the length at which a step's direction is drawn, beside the longest arrow's
-SAME_DIRECTION = 0.9  # the least cosine between a query and a key that have met
+# The shares of their whole path at which the arrows are shown. Most are early, when they turn.
+STOP_SHARES = (0.01, 0.02, 0.035, 0.06, 0.1, 0.17, 0.28, 0.45, 0.65, 0.85)
+NUDGE = 0.2  # the length at which a step's direction is drawn, as a share of the longest arrow
+SAME_DIRECTION = 0.9  # the least cosine between a query and a key that point the same way
 MATRICES = {"query": "name_w_q", "key": "name_w_k", "value": "name_w_v"}
 
 
@@ -31,9 +31,10 @@ class Ballot:
 
 
 class TrainingTables:
-    """`askers` and `answers` are places in the vocabulary, and `cast` is both together.
+    """One head at each step of its training.
 
-    `stops` are the steps at which the descent is shown, from 0 to the `last`.
+    `askers` and `answers` are places in the vocabulary, and `cast` is both together. `stops` are
+    the steps that are shown, from 0 to the `last`.
     """
 
     def __init__(self, names: Names, training: Training) -> None:
@@ -45,8 +46,8 @@ class TrainingTables:
         self.cast = [*dict.fromkeys([*self.askers, *self.answers])]
         words = [rich(token(word)) for word in course.vocabulary]
         self.vocabulary = Axis(len(words), words, prefer=self.cast)
-        swing = (round(training.step_at(share)) for share in SWING)
-        self.stops = sorted({0, *swing, self.last})
+        steps = (round(training.step_at(share)) for share in STOP_SHARES)
+        self.stops = sorted({0, *steps, self.last})
         self.losses = Table.of(training.losses)
 
     def answers_to(self, asker: int) -> list[int]:
@@ -55,7 +56,7 @@ class TrainingTables:
 
     @property
     def sentences(self) -> list[list[Asked]]:
-        """The examples, grouped by their sentence. Of those with the same answers, one is kept."""
+        """The examples grouped by sentence, keeping one sentence for each set of answers."""
         by_words: dict[tuple[str, ...], list[Asked]] = {}
         for each in self.examples:
             by_words.setdefault(tuple(each.tokens), []).append(each)
@@ -85,7 +86,7 @@ class TrainingTables:
 
     @property
     def nudges(self) -> list[Table]:
-        """The direction in which that step moves each query and each key, all at one length."""
+        """The direction in which the first step moves each query and key, all at one length."""
         length = NUDGE * self.longest(0).value
         sizes = [np.linalg.norm(it.values, axis=1, keepdims=True) for it in self.first_step]
         return [
@@ -99,6 +100,7 @@ class TrainingTables:
         return PRINTED(np.linalg.norm(np.vstack([w_q[self.askers], w_k]), axis=1).max())
 
     def ballot(self, asked: Asked, step: int) -> Ballot:
+        """The head's weights and chances for one question, after so many steps."""
         attempt, vocabulary = self._training.attempt(asked, step), self._training.course.vocabulary
         answer, guess = asked.question.answer, attempt.guess
         rivals = self.answers_to(asked.question.asker)
@@ -121,7 +123,7 @@ class TrainingTables:
     def with_a_rival(self, asked: Asked) -> Asked | None:
         """The same sentence with a second word that the asker can stand for, if there is one.
 
-        It takes the place of another question's answer, or else comes at the end.
+        That word replaces another question's answer, or else is added at the end.
         """
         rivals = [it for it in self.answers_to(asked.question.asker) if it not in asked.words]
         if not rivals:
@@ -135,7 +137,7 @@ class TrainingTables:
 
     @property
     def facts(self) -> dict[str, Content]:
-        """`animals` holds if the words are the built-in animals and places, and nothing else."""
+        """Facts for the wording. `animals` holds if askers and answers are the built-in ones."""
         vocabulary = self._training.course.vocabulary
         meanings = {
             vocabulary[asker]: {vocabulary[answer] for answer in self.answers_to(asker)}

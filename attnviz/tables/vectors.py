@@ -12,13 +12,14 @@ from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.head import Names, RunTables, is_long
 
-MOST_PLACES = 6  # so many fit in one turn of the fastest hand
+MOST_PLACES = 6  # this many places fit in one period of the fastest wave
 
 
 class VectorTables(RunTables):
-    """`copies` are the places of a word that occurs twice, or else that of the followed word.
+    """The embedding table (`vocabulary`), the sentence's rows of it, and their position vectors.
 
-    `vocabulary` is the embedding table, and `entries` says which of its rows each token takes.
+    `entries` says which row each token takes. `copies` are the places of a repeated word, or else
+    just the place of the followed word.
     """
 
     def __init__(self, names: Names, run: Run) -> None:
@@ -52,7 +53,10 @@ class VectorTables(RunTables):
 
     @property
     def slowness(self) -> dict[int, Number]:
-        """By column, that of the fastest pair of waves and of a pair half way to the slowest."""
+        """The places that a wave takes to turn one radian, by column, for two pairs of columns.
+
+        They are the fastest pair, and a pair half way to the slowest.
+        """
         every = wave_slowness(self.d_model.length)
         slow = 2 * max(1, len(every) // 4)
         return {j: Notation(0)(every[j]) for j in (0, 1, slow, slow + 1) if j < len(every)}
