@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from attnviz.illustrations.helping import Helping
-from attnviz.illustrations.wiring import NARROW, WIDE, Upright, Wiring
+from attnviz.illustrations.wiring import Upright, Wiring
 from attnviz.notation.tables import on_one_scale
 from attnviz.stage import (
     PX,
@@ -130,17 +130,13 @@ class Heads(LessonScene):
         self.cue("name").show(Column(name, it.picture), parts, formula=self.formula)
 
     def wire_up(self, update: WordUpdate) -> tuple[Wiring, list[fig.Part], fig.Part]:
-        """If one head's wires have been sketched, that sketch gains a head and keeps its word."""
-        t, is_sketch = self.t, self.comes_after("update_widen") and self.facts["pair"]
-        numbers: list[Table | int] = [t.joined, *on_one_scale(update.change, t.own, update.moved)]
-        slots, count = t.slots, t.joined.columns.length
-        if is_sketch:
-            slots, count = [[*range(NARROW * n, NARROW * (n + 1))] for n in HEADS], SHOWN * NARROW
-            numbers = [count, WIDE, WIDE, WIDE]
+        """The picture of the output matrix, the names of the heads beside it, and its wires."""
+        t = self.t
+        numbers = [t.joined, *on_one_scale(update.change, t.own, update.moved)]
         names = [self.label(it) for it in ("messages", "mixed", "own_vector", "result")]
         wiring = Wiring(*map(Upright, names, numbers, ("value", "value", "focus", "focus")))
-        sources = [wiring.source(*each) for each in zip(self.names, slots, strict=True)]
-        return wiring, sources, wiring.wires(range(count), None if is_sketch else update.w_o)
+        sources = [wiring.source(*each) for each in zip(self.names, t.slots, strict=True)]
+        return wiring, sources, wiring.wires(range(t.joined.columns.length), update.w_o)
 
     def name(self, head: int) -> fig.Text:
         return fig.Text(self.names[head], size=52, bold=True)

@@ -69,6 +69,7 @@ class Induction(LessonScene):
         t, wall, depth = self.tables, self.wall, DepthTables(self.label, self.inspection)
         climb = depth.run_up() if depth.leaps and self.comes_after("depth_rank") else range(0)
         climbs = self.inspection.has_copying_head and len(climb) > 1 and head.layer + 1 in climb
+        outside = t.strong_outside(climb)
         self.beat(
             "search",
             **self.values,
@@ -78,6 +79,8 @@ class Induction(LessonScene):
             few=3 * t.strong_count < t.looks.size,
             threshold=percentage(share_of(STRONG)),
             climbs=climbs,
+            outside=outside,
+            scattered=outside > 1,
         )
         question = fig.Text(self.label("question"), size=52, lines=4)
         name = fig.Text(self.name_of(head), size=48, bold=True, role=LAST)

@@ -117,7 +117,7 @@ class Recap(LessonScene):
         handing = fig.arrow(theirs["value"], names[0], "value", Stroke.BOLD)
         self.cue("key").also(asking, Dimmed(mine["key"], mine["value"]), tempo=Tempo.STEADY)
         self.cue("value").also(handing, tempo=Tempo.STEADY)
-        self.cue("idle").also(fig.ring(theirs["query"]), tempo=Tempo.QUICK)
+        self.cue("idle").also(Dimmed(theirs["query"]), fig.ring(theirs["query"]), tempo=Tempo.QUICK)
 
     def looker_and_other(self) -> dict[str, Content]:
         """The words of the story, if the lesson has told it and they are two different words."""

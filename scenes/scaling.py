@@ -160,6 +160,7 @@ class Scaling(LessonScene):
         rows = [table.across(follow).but(role="key") for table in (t.scores, t.scaled)]
         leaders, calmer = row_leaders(rows[0]), sharpness < root and not unchanged
         self.beat("ranking", flat=sharpness == 0, tie=len(leaders) > 1, calmer=calmer)
+        rows = [rows[0].named(self.label("own_row")), rows[1].named(self.label("scaled_row"))]
         chart = fig.Chart(*rows, one_scale=True)
         rings = [
             fig.ring(chart.labels(i), *(chart.entries(row, i) for row in rows)) for i in leaders

@@ -46,15 +46,11 @@ class Senses(LessonScene):
     def meet_the_model(self) -> None:
         name, tower = fig.Text(self.values["model"], size=120, bold=True), fig.Space()
         sentences = [fig.Sentence(self.words(n), size=64) for n in (1, 0)]
-        stack = Column(tower, Row(Later(sentences)), gap=Gap.NORMAL)
+        stack = Column(tower, Row(Later(sentences)), gap=Gap.WIDE)
         self.beat("model", **self.values).show(Row(name, stack, shares=(1, 3.5)))
         self.cue("stack").also(tower.part(self.tower), tempo=Tempo.LONG)
-        rising = [
-            fig.Part(self.rising, tower, it.word(it.words.followed))
-            for it in sentences
-            if it.words.followed is not None
-        ]
-        self.cue("given").also(InTurn([sentences, rising]))
+        entering = [fig.Part(self.entering, tower, it) for it in sentences]
+        self.cue("given").also(InTurn([sentences, entering]))
 
     def make_the_ruler(self) -> None:
         first, second = (words[0] for words in self.senses.senses.values())
@@ -98,12 +94,10 @@ class Senses(LessonScene):
         )
         return [self.chart, self.chart.ends(marked, piled=True), room]
 
-    def rising(self, tower: fig.Room, word: Drawable) -> Drawable:
-        """An arrow from a word, up through all the layers."""
-        box = Box.around(word)
-        foot, tip = (
-            np.array([box.x, y, 0]) for y in (tower.box.bottom - Gap.NORMAL, tower.box.top)
-        )
+    def entering(self, tower: fig.Room, sentence: Drawable) -> Drawable:
+        """An arrow from a sentence into the lowest layer."""
+        box = Box.around(sentence)
+        foot, tip = (np.array([box.x, y, 0]) for y in (box.top + Gap.TIGHT, tower.box.bottom))
         return shapes.arrow(foot, tip, "focus", Stroke.BOLD, shapes.Layer.MARK)
 
     def tower(self, room: fig.Room) -> Drawable:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from attnviz.illustrations.gathering import Gathering
-from attnviz.illustrations.wiring import NARROW, WIDE, Upright, Wiring
+from attnviz.illustrations.wiring import Upright, Wiring
 from attnviz.illustrations.word_move import WordMove
 from attnviz.stage import (
     Box,
@@ -24,6 +24,7 @@ from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Rows
 from attnviz.tables.purpose import PurposeTables
 
 LAYERS = 3  # how many are sketched
+WIDE, NARROW = 4, 2  # how many numbers a word and a message have in the sketch of W_O
 
 
 class Update(LessonScene):
@@ -87,13 +88,18 @@ class Update(LessonScene):
         self.also(move.name_after, tempo=Tempo.QUICK).cue("every").also(formula)
 
     def widen_a_narrow_output(self) -> None:
-        """Only shapes are drawn, since this head's own output fits as it is."""
+        """Only symbols are drawn, since this head's own output fits as it is."""
+
+        def vector(name: str, length: int, role: str) -> Upright:
+            symbols = [self.label(f"{name}_entry", number=n + 1) for n in range(length)]
+            return Upright(self.label(name), symbols, role)
+
         self.beat("widen", narrow_width=NARROW, word_width=WIDE)
         it = Wiring(
-            Upright(self.label("narrow"), NARROW, "value"),
-            Upright(self.label("widened"), WIDE, "value"),
-            Upright(self.label("vector"), WIDE, "focus"),
-            Upright(self.label("result"), WIDE, "focus"),
+            vector("narrow", NARROW, "value"),
+            vector("widened", WIDE, "value"),
+            vector("vector", WIDE, "focus"),
+            vector("result", WIDE, "focus"),
         )
         formula = fig.Formula(self.label("formula"))
         self.show(Column(it.picture, Later(formula)), Later(it.change, it.new), tempo=Tempo.STEADY)

@@ -19,6 +19,7 @@ from attnviz.film.choices import MAX_K
 if TYPE_CHECKING:
     from attnviz.models.huggingface import Model
     from attnviz.models.reading import Reading
+    from attnviz.models.versus import HeadRanking
 
 BEST = 10  # how many heads a ranking lists
 

@@ -205,7 +205,9 @@ class CapturedHead:
             if not hidden:
                 return None
             left, right = min(it.left for it in hidden), max(it.right for it in hidden)
-            span = Box(left, hidden[0].bottom - 6 * PX, right, hidden[0].top + 1.3)
+            span = Box(
+                left - 4 * PX, hidden[0].bottom - 6 * PX, right + 8 * PX, hidden[0].top + 0.7
+            )
             place = Box(left, hidden[0].top, right, span.top).inset(Gap.TIGHT / 2)
             words = write(place, note, size=Size.LARGE, lines=2)
             shade = shapes.tile(span, tint("rule", 0.6), shapes.Layer.PANEL, radius=14)

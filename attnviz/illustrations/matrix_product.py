@@ -82,4 +82,6 @@ class VectorTimesMatrix(fig.Figure[list[Drawable]]):
 
 
 def _ring(cells: Sequence[Drawable]) -> Drawable:
-    return shapes.outline(Box.around(cells).inset(3 * PX), "ink", Stroke.NORMAL) if cells else None
+    if not cells:
+        return None
+    return shapes.outline(Box.around(cells).inset(6 * PX, 2 * PX), "ink", Stroke.THIN)

@@ -120,7 +120,7 @@ class Dartboard(fig.Figure[Drawable]):
         names: list[Drawable] = []
         free = [box.left, box.left]  # on each of two lines, where the next word may begin
         for i, piece in pieces.items():
-            name = Text(table.rows.name(i), size=48, width=box.width / 4)
+            name = Text(table.rows.name(i), size=40, width=box.width / 4)
             place = Box.around(piece)
             number = Text(arithmetic.per_cent(table.figure(i)), "%", size=48, bold=True)
             if number.advance + 8 * PX < place.width:
@@ -129,7 +129,7 @@ class Dartboard(fig.Figure[Drawable]):
             left = min(max(place.x - name.advance / 2, box.left), box.right - name.advance)
             line = next((n for n, start in enumerate(free) if left >= start), None)
             if line is not None:
-                free[line] = left + name.advance + 24 * PX
+                free[line] = left + name.advance + 16 * PX
                 names.append(name.put(left, strip.bottom - (line + 0.6) * LABEL, "left"))
         board = keyed(shapes.tile(strip, "panel", shapes.Layer.PANEL), "board")
         return [

@@ -78,7 +78,7 @@ def bars(
         floor, scale = room.bottom + 0.1, (room.height - 0.65) / top
         box = room.shrunk_to(width=min(0.7, 0.8 * room.width))
         box = box._replace(bottom=floor, top=floor + scale * table.values[place, 0])
-        axis = shapes.line((box.left, floor), (box.right, floor), role, Stroke.THIN)
+        axis = shapes.line((box.left, floor), (box.right, floor), tint(role, strength), Stroke.THIN)
         tile = shapes.tile(box, tint(role, strength), radius=3)
         claim(tile, Rises(table, place, axis, scale))
         over = Box.at(box.x, box.top + 0.28, 0.9 * room.width, 0.45)

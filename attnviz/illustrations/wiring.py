@@ -7,9 +7,8 @@ from itertools import product
 import numpy as np
 
 from attnviz.film.marks import TRACE
-from attnviz.notation.rich import rich
 from attnviz.notation.tables import largest
-from attnviz.stage import PX, Box, Content, Drawable, Gap, Table, Text, keyed, shapes, write
+from attnviz.stage import PX, Box, Content, Drawable, Gap, Table, Text, shapes, write
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import InTurn, Row
 from attnviz.stage.marks import tag
@@ -17,16 +16,15 @@ from attnviz.stage.palette import tint
 from attnviz.stage.widgets.swatch import MOST_DOTS, dots_in
 
 CELL, HEADING = 128 * PX, 124 * PX  # the most room for one number, and the room for a name
-WIDE, NARROW = 4, 2  # how many numbers a word and a message have in a sketch
 THINNEST, THICKEST = 2, 10  # of the wires, in pixels
 
 
 @dataclass(frozen=True, eq=False)
 class Upright(fig.Figure["DrawnUpright"]):
-    """A vector as a column of dots in brackets. If `numbers` is a length, the cells are blank."""
+    """A vector as a column in brackets. Its entries are a table's dots, or else symbols."""
 
     name: Content
-    numbers: Table | int
+    numbers: Table | Sequence[Content]
     role: str
 
     def extent(self, room: Box) -> fig.Extent:
@@ -41,22 +39,20 @@ class DrawnUpright:
 
     def __init__(self, vector: Upright, box: Box) -> None:
         numbers, role = vector.numbers, vector.role
-        length = numbers if isinstance(numbers, int) else min(numbers.columns.length, MOST_DOTS)
+        length = (
+            min(numbers.columns.length, MOST_DOTS) if isinstance(numbers, Table) else len(numbers)
+        )
         room = box._replace(top=box.top - HEADING).inset(0, Gap.TIGHT)
         self.body = body = room.shrunk_to(
             np.clip(room.height / length, CELL / 2, CELL), length * CELL
         )
         self.cells = body.rows(*[1] * length, gap=0)
         self._entries: Drawable
-        if isinstance(numbers, int):
-            places = [it.inset(0.1 * it.height) for it in self.cells]
-            blanks = [
-                [shapes.tile(it, tint(role, 0.45), radius=10), shapes.outline(it, role)]
-                for it in places
-            ]
-            self._entries = keyed(blanks, "blanks", rich(vector.name))
-        else:
+        if isinstance(numbers, Table):
             self._entries = list(dots_in(body, numbers.but(role=role).transposed).values())
+        else:
+            cells = zip(self.cells, numbers, strict=True)
+            self._entries = [write(cell, symbol, size=60, role=role) for cell, symbol in cells]
         left, bottom, right, top = body.inset(-8 * PX)
         self._brackets = [
             shapes.curve([(x + lip, top), (x, top), (x, bottom), (x + lip, bottom)], role, 5)

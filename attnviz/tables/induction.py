@@ -31,6 +31,11 @@ class InductionTables:
         self.strong = [(it.layer, it.head) for it in inspection.suspects if it.weight >= STRONG]
         self.strong_count = int((self.looks >= STRONG).sum())
 
+    def strong_outside(self, blocks: range) -> int:
+        """How many of the strong heads are not in these blocks, which are counted from 1."""
+        strong = self.looks >= STRONG
+        return sum(int(it.sum()) for block, it in enumerate(strong, 1) if block not in blocks)
+
     def pattern(self, look: Look) -> Table:
         """One head's weights, with the cells that the mask hides left empty."""
         names = [*map(readable, self._inspection.tokens)]

@@ -84,6 +84,7 @@ class PromptTables:
 
     def __init__(self, names: Names, inspection: Inspection) -> None:
         self._names, self._it = names, inspection
+        # The pieces stand alone here, because joined to “Qu”, one of the built-in ones is rude.
         self.guesses = guesses_table(inspection.next[:LISTED])
         self.embeddings = Table.of(inspection.embeddings)
 

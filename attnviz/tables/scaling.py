@@ -170,6 +170,7 @@ class ScaledExample(ExampleTables):
             "smaller": Notation.of(scores, short=True)(self.head.scaled[0, best]),
             "level": not scores[best],
             "calmer": len(facts.leaders(scores)) == 1 and after.printed < before.printed,
+            "tamer": after.printed < before.printed,
             "before": before,
             "after": after,
         }

@@ -67,14 +67,8 @@ def assert_holds(now, then):
         assert now == then
 
 
-@pytest.mark.parametrize(
-    "base",
-    [
-        "attention",
-        "transformer",
-        *(pytest.param(base, marks=pytest.mark.slow) for base in ("short", "seeded", "none")),
-    ],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("base", ["attention", "transformer", "short", "seeded", "none"])
 def test_every_beat_still_plays_with_its_wording_and_recording(base, write, tmp_path, no_workers):
     released = [(scene, beat) for scene, beats in BEATS[base].items() for beat in beats.split()]
     script = released_script()

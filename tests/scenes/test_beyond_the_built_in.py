@@ -51,3 +51,10 @@ def test_every_word_of_a_long_sentence_has_its_row_and_its_column_of_scores():
     beat = played("scores", f'walkthrough={{sentence="{sentence}"}}')["matrix"]
     assert [word for word in sentence.split() if beat.texts.count(word) < 2] == []
     assert min(it.size for it in beat.writing) >= 23
+
+
+def test_scaling_is_said_to_calm_the_weights_even_if_two_keys_tie_for_the_top():
+    keys = "[[2, 0, 0, 0], [2, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]"
+    example = f"example={{query=[1, 0, 0, 0], keys={keys}, values={keys}}}"
+    beat = played("scaling", example, 'scenes=["softmax", "scaling"]')["example"]
+    assert "the top weight is 37 per cent, where it was 44" in beat.narration

@@ -205,7 +205,7 @@ def test_another_word_of_equal_numbers_is_not_said_to_reach_the_circle(small):
     assert "this circle. Only its direction is left." in trained("norm")["rescale"].narration
 
 
-def test_attention_that_adds_nothing_is_not_said_to_aim_well(small):
+def test_attention_that_adds_nothing_is_not_said_to_get_most_of_the_way(small):
     swap = small(
         "residual",
         sentence='"a b a"',
@@ -216,7 +216,7 @@ def test_attention_that_adds_nothing_is_not_said_to_aim_well(small):
         w_down="[[0, 0, 0]]",
     )["swap"]
     assert swap.narration.endswith("this time the guess is “a”.")
-    assert "attention aims well" in trained("residual")["swap"].narration
+    assert "gets most of the way by itself" in trained("residual")["swap"].narration
 
 
 def test_the_guess_is_promised_again_only_if_it_is_read_again():

@@ -47,7 +47,7 @@ def test_a_lone_map_draws_the_followed_words_vector():
     words = Axis.of_words(["a", "cat"], 1)
     chart = figures.BlockMap(words.take([1]), lambda name: rich(name[4:7]), "pre")
     vectors = chart.vectors(Table.of([[1, 1], [2, -1]], words), 0)
-    up, down = (Box.around(bar) for bar in leaves(vectors.draw(chart.draw(STAGE))))
+    _cover, _axis, up, down = map(Box.around, leaves(vectors.draw(chart.draw(STAGE))))
     assert (up.bottom, up.height) == pytest.approx((down.top, 2 * down.height))
 
 

@@ -165,7 +165,9 @@ def standing_bars(box: Box, column: Table, largest: float, role: str) -> Drawabl
         tag(bar, entrance=Entrance("grow", (0.0, float(box.y)), (0, 1)))
         tag_entry(column, (i, 0), bar, None)
         bars.append(claim(bar, Rises(column, i, axis, scale)))
-    return bars
+    # The stream is thick and has the bars' colour, so it is covered up behind them.
+    cover = tile(box.inset(-8 * PX, 0).shrunk_to(height=16 * PX), "background", radius=0)
+    return [cover.set_z_index(Layer.MARK - 0.5), axis, *bars]
 
 
 def _along(points: Array, share: float) -> tuple[float, float]:
