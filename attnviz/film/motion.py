@@ -1,9 +1,10 @@
 """Turns a move's changes into tracks, by deciding when each mark sets off and how it travels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from attnviz.core import Array
 from attnviz.film.changes import Change
 from attnviz.film.marks import Mark, centre
 from attnviz.film.right_of_way import crossings, give_way
@@ -14,8 +15,10 @@ __all__ = ["crossings", "tracks"]
 # Text that turns into other text does so half way, since two at once cannot be read.
 FIRST_HALF, SECOND_HALF = (0.0, 0.55), (0.45, 1.0)
 PROMPTLY = {"out": (0.0, 0.2), "in": (0.2, 0.45)}
-HANDOVER = 0.2  # the part of a move in which one thing fades out to make room
-WIPE = 0.62  # and the part in which the handover crosses the stage, which so is never empty
+TEXT_LEAVES = (0.0, 0.3)
+HANDOVER = 0.2  # the least part of a move in which one thing fades out to make room
+WIPE = 0.6  # and the most in which that passes down the stage, which so is never empty
+WIPE_HEIGHT = 4.0  # Manim's units; a shorter way takes less time, so that one line goes as a whole
 SHORTEST_TURN = 0.35
 
 
@@ -28,7 +31,12 @@ def tracks(changes: Sequence[Change]) -> list[Track]:
 
 
 class _Timing:
-    """Says in which part of a move each mark enters, leaves or travels."""
+    """Says in which part of a move each mark enters, leaves or travels.
+
+    One picture replaces another in a wave from the top down. But all the old text leaves together,
+    before any new text comes. Otherwise half of an equation could stand by itself, or an old label
+    beside a new number.
+    """
 
     def __init__(self, changes: Sequence[Change]) -> None:
         figure = [c for c in changes if (c.new or c.old)[0].entrance.manner != "prompt"]
@@ -37,9 +45,16 @@ class _Timing:
         self._copying = any(change.copy for change in figure)
         leaving = [c.old[0] for c in figure if not c.new]
         entering = [c.new[0] for c in figure if not c.old]
-        self._carrying = any(c.old and c.new and not (c.copy or _stays(c)) for c in figure)
-        places = [mark.box[::2].mean() for mark in leaving + entering]
-        self._wiped = (min(places), max(places) + 1e-6) if leaving and entering else None
+        carried = [c for c in figure if c.old and c.new and not (c.copy or _stays(c))]
+        self._carrying = bool(carried)
+        reworded = any(c.old[0].text != c.new[0].text for c in figure if c.old and c.new)
+        is_text_leaving = any(mark.text for mark in leaving)
+        self._old_text_gone = max(SECOND_HALF[0] * reworded, TEXT_LEAVES[1] * is_text_leaving)
+        self._lines_joined = _heights_of_text(c.new[0] for c in carried)
+        heights = [mark.box[1::2].mean() for mark in leaving + entering]
+        self._wiped = (min(heights), max(heights) + 1e-6) if leaving and entering else None
+        self._wipe = WIPE * min(1, np.ptp(self._wiped) / WIPE_HEIGHT) if self._wiped else 0
+        self._handover = (1 - self._wipe) / 2
 
     def turn(self, mark: Mark) -> Window:
         if mark.entrance.manner == "prompt":
@@ -56,27 +71,45 @@ class _Timing:
     def exit(self, mark: Mark) -> Window:
         if mark.entrance.manner == "prompt":
             return PROMPTLY["out"]
+        if mark.text and self._turns:
+            return TEXT_LEAVES
         if self._wiped is None:
             return 0.0, 0.7 if self._turns else 1.0
-        # A wide thing goes as soon as the wave reaches its left edge, so that nothing lands on it.
-        begins = float(np.interp(mark.box[0], self._wiped, (0, WIPE)))
-        return begins, begins + HANDOVER
+        # A tall thing goes as soon as the wave reaches its top, so that nothing lands on it.
+        begins = self._wave_at(mark.box[3])
+        return begins, begins + self._handover
 
     def entry(self, mark: Mark) -> Window:
+        """Text comes last if some of its line is still on its way."""
         if mark.entrance.manner == "prompt":
             return PROMPTLY["in"]
         begins, ends = self.turn(mark)
-        if self._wiped is None:
+        if _is_text_at(mark, self._lines_joined):
+            free = 1 - 1.5 * HANDOVER
+        elif self._wiped is None:
             free = 0.5 * self._carrying
-            return free + (1 - free) * begins, free + (1 - free) * ends
-        free = self._wave(mark) + 0.3 * HANDOVER  # text still waits its turn, in `give_way`
-        if len(self._turns) == 1 and mark.entrance.manner == "fade":
-            return free, free + HANDOVER
+        else:
+            free = self._wave_at(mark.box[1::2].mean()) + 0.3 * self._handover
+            free = max(free, self._old_text_gone if mark.text else 0)
+            if len(self._turns) == 1 and mark.entrance.manner == "fade":
+                return free, free + self._handover
         return free + (1 - free) * begins, free + (1 - free) * ends
 
-    def _wave(self, mark: Mark) -> float:
+    def _wave_at(self, height: float) -> float:
+        """The moment at which the wave reaches this height."""
         assert self._wiped
-        return float(np.interp(mark.box[::2].mean(), self._wiped, (0, WIPE)))
+        return float(np.interp(height, self._wiped, (self._wipe, 0)))
+
+
+def _heights_of_text(marks: Iterable[Mark]) -> Array:
+    """The bottom and the top of each of the marks that are text."""
+    return np.array([mark.box[1::2] for mark in marks if mark.text]).reshape(-1, 2)
+
+
+def _is_text_at(mark: Mark, heights: Array) -> bool:
+    """Whether the mark is text that is level with any of these."""
+    bottoms, tops = heights.T
+    return bool(mark.text and ((bottoms < mark.box[3]) & (mark.box[1] < tops)).any())
 
 
 def _stays(change: Change) -> bool:

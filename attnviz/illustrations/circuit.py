@@ -159,6 +159,6 @@ class NoteSketch(Figure[Drawable]):
             shapes.arrow(origin, _at(origin, QUERY), "query", Stroke.HEAVY),
             shapes.arrow(origin, _at(origin, key), "key", Stroke.HEAVY, shapes.Layer.MARK),
             shapes.disc(origin, "ink", 9),
-            self._name("key", _at(origin, key + 1 + 0.2j), "key"),
+            self._name("key", _at(origin, 1 - 0.45j), "key"),
             self._name("query", _at(origin, QUERY + 0.7 + 0.4j), "query"),
         ]

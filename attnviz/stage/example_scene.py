@@ -10,6 +10,7 @@ from attnviz.stage.box import Drawable, leaves
 from attnviz.stage.figures import Column, Figure, InTurn, Part, Row, Sentence, Shown, Space
 from attnviz.stage.lesson_scene import LessonScene
 from attnviz.stage.text.text import Glyphs
+from attnviz.stage.working import conclusion_of
 from attnviz.tables.head import ExampleTables
 
 
@@ -23,9 +24,8 @@ def operands_and_result(line: Figure[Any] | Part) -> tuple[Part, Part]:
 
     def split(drawn: Drawable) -> tuple[Drawable, Drawable]:
         pieces = [leaf for leaf in leaves(drawn) if isinstance(leaf, Glyphs)]
-        signs = [i for i, piece in enumerate(pieces) if piece.text.strip() in ("=", "≈")]
-        cut = signs[-1] if signs else len(pieces) - 1
-        return InTurn(pieces[:cut]), pieces[cut:]
+        result = conclusion_of(pieces)
+        return InTurn(piece for piece in pieces if piece not in result), result
 
     return Part(lambda it: split(it)[0], line), Part(lambda it: split(it)[1], line)
 

@@ -160,6 +160,8 @@ def disc(point: Array, role: Paint, radius: float = 9) -> Shape:
 
 def glow(dot: Shape, role: Paint) -> list[Shape]:
     """A soft halo behind a dot, made of faint discs. It comes, goes and travels with the dot."""
+    if not THEME.get().is_dark and isinstance(role, str) and role == "ink":
+        return []  # a black halo would look like a smudge
     box, halo = Box.around(dot), []
     reach = GLOW_REACH if THEME.get().is_dark else BRIGHT_GLOW
     for step, spread in enumerate(np.geomspace(1.25, reach, GLOW_DISCS)):

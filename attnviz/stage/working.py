@@ -13,7 +13,7 @@ from attnviz.stage.box import Drawable, leaves
 from attnviz.stage.claims import Place, claims_of
 from attnviz.stage.measures import Tempo
 from attnviz.stage.step import Step
-from attnviz.stage.text.text import Text
+from attnviz.stage.text.text import Glyphs, Text
 from attnviz.stage.widgets.grid import Cell, Grid
 
 SPAN = 1.5  # a line takes this many of its tempo: operands, result, and the way to its cell
@@ -65,14 +65,24 @@ def clear_line(scene: WorkingScene) -> None:
             step.hide(scene.line)
 
 
+def conclusion_of(pieces: Sequence[Glyphs]) -> list[Glyphs]:
+    """The pieces of a line of arithmetic that must come last: its equals signs and its result."""
+    signs = [i for i, piece in enumerate(pieces) if piece.text.strip() in ("=", "≈")]
+    if not signs:
+        return [piece for piece in pieces if piece.span.value is not None][-1:]
+    return [piece for i, piece in enumerate(pieces) if i in signs or i > signs[-1]]
+
+
 def write_out(scene: WorkingScene, content: Rich, seconds: float) -> None:
-    """Write a line of arithmetic, a term at a time. Its operands travel from wherever they are,
-    and its equals sign and result appear only when all of them have arrived."""
+    """Write a line of arithmetic, a term at a time.
+
+    Its operands travel from wherever they are. Its equals signs and its result appear only when
+    all of them have arrived, so that it never states half a sum.
+    """
     clear_line(scene)
     with scene.step(seconds * 0.55) as step:
         line = scene.new_line(step, content, size=LINE_SIZE)
-        signs = [i for i, piece in enumerate(line.pieces) if piece.text.strip() in ("=", "≈")]
-        result = line.pieces[signs[-1] :] if signs else line.numbers[-1:]
+        result = conclusion_of(line.pieces)
         for piece in line.pieces:
             if piece.text.strip() == "+":
                 step.then()

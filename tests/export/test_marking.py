@@ -109,6 +109,7 @@ def test_the_questions_of_random_lessons(tmp_path):
     assert own > 50
 
 
+@pytest.mark.slow
 def test_no_first_page_of_a_class_lets_a_mistake_pass(tmp_path):
     made = Counter()
     for question in questions_of(load_lesson("attention"), 30, tmp_path, ["qkv"]):
@@ -118,6 +119,7 @@ def test_no_first_page_of_a_class_lets_a_mistake_pass(tmp_path):
 
 
 @pytest.mark.parametrize("settings", [[], ["decimals=1", "walkthrough.sentence='alone'"]])
+@pytest.mark.slow
 def test_no_students_answer_passes_for_another_in_the_class(settings):
     lesson = load_lesson("seeded", Overrides(settings=[*settings, "walkthrough.follow=1"]))
     pools = [pool for pool in pools_for(lesson, 30, ["residual"]) if pool.points]
@@ -127,6 +129,7 @@ def test_no_students_answer_passes_for_another_in_the_class(settings):
             assert abs(mine.answer - other.answer) > mine.tolerance, (mine.name, other.name)
 
 
+@pytest.mark.slow
 def test_no_answer_on_tokens_loss_or_sampling_passes_for_another_in_the_class():
     pools = pools_for(load_lesson("seeded"), 30, ["tokens", "loss", "sampling"])[2:5]
     assert [pool.name for pool in pools] == [

@@ -9,6 +9,7 @@ from attnviz.film import motion
 from attnviz.film.changes import between, digest
 from attnviz.film.marks import TRACE, Entrance, Mark
 from attnviz.film.motion import crossings, tracks
+from attnviz.film.right_of_way import LEGIBLE
 from attnviz.stage import Box, shapes
 
 WHITE, NONE = np.ones((1, 4)), np.zeros((1, 4))
@@ -83,11 +84,42 @@ def test_a_later_turn_sets_off_later():
     assert xs(frame([], [mark(0), mark(2, turn=1)], 0.3)) == [0]
 
 
-def test_a_stage_that_changes_wholly_is_never_empty():
-    before, after = ([mark(x, y, text="w") for x in range(-5, 6)] for y in (0, 1))
+def test_a_picture_that_changes_wholly_is_never_empty():
+    before, after = ([mark(x, y / 2) for y in range(-5, 6)] for x in (0, 1))
     for moment in np.linspace(0, 1, 21):
         assert max(each.fill[0, 3] for each in frame(before, after, moment)) > 0.9
         assert sum(each.fill[0, 3] for each in frame(before, after, moment)) > 0.6 * len(before)
+
+
+def legible(before, after, moment):
+    return {it.text for it in frame(before, after, moment) if it.fill[0, 3] > LEGIBLE} - {""}
+
+
+def test_an_equation_leaves_whole_and_the_next_one_comes_whole():
+    old, new = ("1", "+", "2", "=", "3"), ("4", "×", "5", "≈", "20")
+    before, after = (
+        [mark(3 * x + shift - 6, -2, text) for x, text in enumerate(line)] + [mark(shift, 3)]
+        for shift, line in enumerate((old, new))
+    )
+    for moment in np.linspace(0, 1, 101):
+        assert legible(before, after, moment) in ({*old}, set(), {*new})
+
+
+@pytest.mark.parametrize("height", [-3, 3])
+def test_a_number_that_changes_is_never_read_with_the_wrong_label(height):
+    before = [mark(0, 0, "1%", key="chance"), mark(0, height, "off"), mark(4, 3), mark(4, -3)]
+    after = [mark(0, 0, "84%", key="chance"), mark(1, height, "on")]
+    for moment in np.linspace(0, 1, 101):
+        seen = legible(before, after, moment)
+        assert not (seen >= {"1%", "on"} or seen >= {"84%", "off"})
+
+
+def test_the_rest_of_a_line_waits_for_a_number_that_travels_to_it():
+    before = [mark(0, 3, "7", key="n"), mark(-3, 3)]
+    after = [mark(0, -2, "7", key="n"), mark(-2, -2, "=")]
+    first = next(it for it in np.linspace(0, 1, 101) if "=" in legible(before, after, it))
+    (number,) = (it for it in frame(before, after, first) if it.text == "7")
+    assert number.box == pytest.approx(after[0].box, abs=0.4)
 
 
 def test_a_move_is_known_by_its_frames_and_not_by_its_keys():

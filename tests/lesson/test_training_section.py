@@ -32,6 +32,7 @@ def test_the_built_in_head_finds_the_animal_and_the_place(training):
     assert training.facts == SUCCESS
 
 
+@pytest.mark.slow
 def test_it_learns_from_every_seed(training):
     outcomes = [Training(replace(training.course, seed=seed)).facts for seed in range(50)]
     assert all(facts["learnt"] and facts["generalises"] for facts in outcomes)

@@ -137,6 +137,7 @@ self.beat("more").show(self.tables.weights)"""
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_after_any_edits_a_cached_run_is_a_forced_run(run, write, tmp_path, seed):
     """The same bytes, and so the same frames. Each kind of edit is made once, in a random order."""
     order = random.Random(0)

@@ -25,6 +25,7 @@ from attnviz.stage import (
     RunTables,
     Share,
     Table,
+    Text,
     Waves,
     arithmetic,
     rich,
@@ -33,6 +34,7 @@ from attnviz.stage import (
 from attnviz.stage.audit import audit
 from attnviz.stage.box import leaves
 from attnviz.stage.widgets.plane import MARGIN
+from attnviz.stage.working import conclusion_of
 
 t = RunTables(rich, trace_passage(load_lesson().walkthrough))
 n = Notation()
@@ -220,3 +222,10 @@ def test_a_flattened_plane_squeezes_no_more_than_it_may_or_needs_to(flattest, sq
     room = MAIN.inset(*MARGIN)
     assert up / across == pytest.approx(squeeze or room.height / room.width)
     assert faults(plane, plane.arrow([1, 1], "key"), plane.dot([0.5, 1], "key")) == ""
+
+
+def test_a_line_that_is_being_written_has_no_equals_sign_until_its_result():
+    line = Text("score", "  =  ", t.scores.worked(1, 3))
+    last = conclusion_of(line.pieces)
+    assert "=" not in "".join(it.text for it in line.pieces if it not in last)
+    assert "".join(it.text for it in last).split() == ["=", "=", "0.92"]
