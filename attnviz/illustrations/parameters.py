@@ -36,7 +36,7 @@ OURS, BLOCK, MODEL = range(3)  # the zooms: our model, a real block, a real mode
 ACROSS, DOWN = 4, 3  # the columns and rows in which the real model's blocks are laid out
 LINE = 62 * PX  # the height of a line of words
 RING_GAP = 26 * PX  # between our model and the ring that marks it once it is tiny
-PITCHES = (1, 4, 16, 64)  # parameters along the side of a ruled square
+PITCHES = (1, 8, 64)  # parameters along the side of a ruled square
 FINEST, CLEAR = 2.5 * PX, 6 * PX  # a square's side at which ruling starts, and is clear
 
 

@@ -44,7 +44,12 @@ class Graph:
         self._axes = segments(*ends, tint("faint", 0.8), 3, Layer.CELL)
         foot = area._replace(bottom=box.bottom + NAME / 6, top=box.bottom + NAME)
         head = box.inset(MARGIN / 4, 0)._replace(bottom=box.top - NAME, top=box.top - NAME / 6)
+        levels = [(self.at(0, it)[1], tick) for it, tick in ticks(low[1], high[1], spans[1] / 4)]
         self._parts: list[Drawable] = [
+            [
+                segments([(area.left, y)], [(area.right, y)], "rule", 1.5, Layer.PANEL)
+                for y, _ in levels
+            ],
             self._axes,
             write(foot, names[0], size=Size.BODY, role="muted"),
             write(head, names[1], size=Size.BODY, bold=True, align="left"),
@@ -52,10 +57,7 @@ class Graph:
                 tick.put(self.at(value, 0)[0], area.bottom - TICKS * 0.7)
                 for value, tick in ticks(low[0], high[0], spans[0] / 4)
             ],
-            [
-                tick.put(area.left - 20 * PX, self.at(0, value)[1], "right")
-                for value, tick in ticks(low[1], high[1], spans[1] / 4)
-            ],
+            [tick.put(area.left - 20 * PX, y, "right") for y, tick in levels],
         ]
 
     def __iter__(self) -> Iterator[Drawable]:
