@@ -60,7 +60,9 @@ def test_only_a_drawn_w_o_is_called_random():
     [('["update.widen", "heads"]', True), ('["heads", "update.widen"]', False)],
 )
 def test_the_output_matrix_is_recalled_only_once_it_has_been_met(scenes, recalls):
-    assert ("which now has wires" in played("heads", f"scenes={scenes}")["mix"].narration) == recalls
+    assert (
+        "which now has wires" in played("heads", f"scenes={scenes}")["mix"].narration
+    ) == recalls
     assert ("just met" in played("update", f"scenes={scenes}")["widen"].narration) != recalls
 
 
