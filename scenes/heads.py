@@ -136,7 +136,7 @@ class Heads(LessonScene):
         names = [self.label(it) for it in ("messages", "mixed", "own_vector", "result")]
         wiring = Wiring(*map(Upright, names, numbers, ("value", "value", "focus", "focus")))
         sources = [wiring.source(*each) for each in zip(self.names, t.slots, strict=True)]
-        return wiring, sources, wiring.wires(range(t.joined.columns.length), update.w_o)
+        return wiring, sources, wiring.wires(update.w_o)
 
     def name(self, head: int) -> fig.Text:
         return fig.Text(self.names[head], size=52, bold=True)

@@ -103,7 +103,7 @@ class Update(LessonScene):
         )
         formula = fig.Formula(self.label("formula"))
         self.show(Column(it.picture, Later(formula)), Later(it.change, it.new), tempo=Tempo.STEADY)
-        self.cue("wires").also(it.change, tempo=Tempo.QUICK).also(it.wires(range(NARROW)))
+        self.cue("wires").also(it.change, tempo=Tempo.QUICK).also(it.wires())
         self.vary(it.sparks, 0, 1, Tempo.STEADY)
         self.cue("matrix").also(it.title(self.label("rows")), tempo=Tempo.STEADY)
         self.cue("added").also(InTurn([it.plus, it.equals, it.new, formula]))

@@ -77,8 +77,8 @@ class Wiring:
         self.picture = Row(self._margin, message, self._gap, change, word, new, gap=0.15)
         self.plus, self.equals = _sign("+", change, word), _sign("=", word, new)
 
-    def wires(self, slots: Sequence[int], matrix: Table | None = None) -> fig.Part:
-        """Wires from these `slots` of the message to every number of the change.
+    def wires(self, matrix: Table | None = None) -> fig.Part:
+        """Wires from every number of the message to every number of the change.
 
         With a `matrix`, a wire's thickness shows the size of its entry.
         """
@@ -86,9 +86,8 @@ class Wiring:
         def draw(message: DrawnUpright, change: DrawnUpright) -> Drawable:
             wires = InTurn()
             for (i, one), (j, other) in product(enumerate(message.cells), enumerate(change.cells)):
-                if i in slots:
-                    size = abs(matrix.values[i, j]) / largest(matrix.values) if matrix else 0.4
-                    wires.append(_wire(one, other, size))
+                size = abs(matrix.values[i, j]) / largest(matrix.values) if matrix else 0.4
+                wires.append(_wire(one, other, size))
             return wires
 
         return fig.Part(draw, self.message, self.change)

@@ -85,7 +85,7 @@ class Shape(Uncoloured):
                 rgbas[0, :3] = self._dimmed(rgbas[0, :3])
 
     def _dimmed(self, rgb: Array) -> Array:
-        """It is also made greyer, since a dark orange or yellow would look brown."""
+        """The colour faded towards the background, and greyed so that orange is not brown."""
         behind = colour("background")
         own, grey = rgb - behind, colour("muted") - behind
         if self.z_index <= Layer.CELL:

@@ -159,6 +159,7 @@ class ScaledExample(ExampleTables):
             arithmetic.per_cent(Notation()(weights[best]))
             for weights in (softmax(scores), self.head.weights[0])
         )
+        is_tamer = after.printed < before.printed
         return {
             "d_k": d_k,
             "root": Notation(4, short=True)(math.sqrt(d_k)),
@@ -169,8 +170,8 @@ class ScaledExample(ExampleTables):
             "score": Notation.of(scores, short=True)(scores[best]),
             "smaller": Notation.of(scores, short=True)(self.head.scaled[0, best]),
             "level": not scores[best],
-            "calmer": len(facts.leaders(scores)) == 1 and after.printed < before.printed,
-            "tamer": after.printed < before.printed,
+            "calmer": len(facts.leaders(scores)) == 1 and is_tamer,
+            "tamer": is_tamer,
             "before": before,
             "after": after,
         }
