@@ -1,66 +1,40 @@
 """The mystery answered, a question to check it, what a chatbot adds, and the sources."""
 
-from dataclasses import dataclass
-from typing import Literal
+from functools import partial
 
+from attnviz.illustrations.chat import Chat
 from attnviz.illustrations.excerpt import Excerpt
-from attnviz.illustrations.lens import MOST_LINES, WholeModel
+from attnviz.illustrations.model_sizes import ModelSizes, Outline
 from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
-from attnviz.lesson.measured.inspection import Inspection
+from attnviz.illustrations.whole_model import MOST_LINES, WholeModel
+from attnviz.lesson.measured.inspection import STRONG, Inspection
 from attnviz.notation.rich import plain
-from attnviz.stage import Axis, Box, Drawable, Gap, LessonScene, Size, Tempo, rich, shapes
+from attnviz.stage import Axis, Gap, LessonScene, Size, Tempo, arithmetic, rich
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
-from attnviz.stage.palette import tint
+from attnviz.stage.figures import Column, InTurn, Later, Rows
+from attnviz.tables.depth import strongest_looks
 from attnviz.tables.induction import InductionTables, is_induction
 from attnviz.tables.prompt import quoted
+from attnviz.tables.senses import model_name
 
 SOUGHT = 5  # the place of the right answer in the quiz's text
+REPLY = 8  # the place in the conversation at which the reply begins
 SOURCES = ("gpt2", "tokens", "directions", "lens", "induction", "sampling", "chat")
-Addition = Literal["size", "reading", "talk"]
-ADDITIONS: tuple[Addition, ...] = ("size", "reading", "talk")
-
-
-@dataclass(frozen=True, eq=False)
-class Emblem(fig.Figure[Drawable]):
-    """A sketch of something that a chatbot has more of: blocks, pages or conversations."""
-
-    kind: Addition
-
-    def draw(self, box: Box) -> Drawable:
-        box = box.shrunk_to(2.9, 2.1)
-        if self.kind == "size":
-            blocks = box.rows(*[1] * 24, gap=0.03)[::-1]
-            return InTurn(shapes.tile(it, tint("weight", 0.8), radius=2) for it in blocks)
-        if self.kind == "reading":
-            pages = [
-                it for row in box.rows(1, 1, 1, gap=0.1) for it in row.columns(*[1] * 5, gap=0.1)
-            ]
-            return InTurn(self._written(it, "mlp", 4) for it in pages)
-        turns = [it.columns(1, 2, 1, gap=0) for it in box.rows(1, 1, 1, gap=0.14)]
-        return InTurn(
-            self._written(middle._replace(right=right.right), "query", 2)
-            if n % 2
-            else self._written(middle._replace(left=left.left), "ink", 2)
-            for n, (left, middle, right) in enumerate(turns)
-        )
-
-    def _written(self, box: Box, role: str, count: int) -> Drawable:
-        lines = box.inset(0.11).rows(*[1] * count, gap=0)
-        starts, ends = [(it.left, it.y) for it in lines], [(it.right, it.y) for it in lines]
-        return [shapes.tile(box, tint(role, 0.2)), shapes.segments(starts, ends, role, 3)]
+NOTE = "note"  # the colour of what an early head writes
+GPT_3 = 96, 12288  # its blocks and its width, from table 2.1 of Brown et al., 2020
 
 
 class Beyond(LessonScene):
     def construct(self) -> None:
+        self.inspection: Inspection = self.section("gpt").inspection
         self.ask_a_question()
-        self.compare_with_a_chatbot()
-        self.cite_the_sources()
+        self.compare_sizes()
+        self.hold_a_conversation()
         self.solve_the_mystery()
+        self.cite_the_sources()
 
     def solve_the_mystery(self) -> None:
-        inspection: Inspection = self.section("gpt").inspection
-        last, head = len(inspection.tokens) - 1, inspection.head
+        inspection, last = self.inspection, len(self.inspection.tokens) - 1
         copied = inspection.copied if is_induction(inspection) else None
         self.beat(
             "solved",
@@ -76,19 +50,29 @@ class Beyond(LessonScene):
         chips = TokenChips([*inspection.tokens, inspection.answer.token], roles, lit=lit)
         keep = [copied - 1, copied] if copied else []
         places = Axis.of_words(inspection.tokens, last, keep).slots(MOST_LINES)
-        model = WholeModel(chips, places, inspection.sizes, self.label("embeddings"), dimmed=True)
-        self.show(model)
-        if copied and head:
-            early = InductionTables(inspection).previous_head
-            start = [(None, copied - 1), (early.layer, copied - 1)] if early else []
-            note = [*start, (early.layer if early else None, copied), (head.layer, copied)]
-            self.cue("early").also(model.path(note, "key", self.label("note")))
-            copy = [(head.layer, copied), (head.layer, last), (None, last)]
-            self.cue("later").also(model.path(copy, COPIED, self.label("say")))
-            self.cue("copied")
+        looks, start = strongest_looks(inspection), self.label("embeddings")
+        model = partial(WholeModel, chips, places, inspection.sizes, looks, start)
+        self.show(model()).cue("cut").show(dimmed := model(dimmed=True), tempo=Tempo.STEADY)
+        if copied:
+            self.light_the_route(dimmed, copied, last)
         else:
-            self.cue("gathered").also(model.path([(None, last)] * 2, LAST)).cue("guess")
-        self.also(model.answer(last + 1), tempo=Tempo.STEADY)
+            self.cue("gathered").also(dimmed.along(last, None, None, LAST)).cue("guess")
+        self.also(dimmed.answer(last + 1), tempo=Tempo.STEADY)
+
+    def light_the_route(self, model: WholeModel, copied: int, last: int) -> None:
+        """The note's way to the copy, and then the way from there through each suspect's block."""
+        early = InductionTables(self.inspection).previous_head
+        blocks = sorted({it.layer for it in self.inspection.suspects if it.weight >= STRONG})
+        note = InTurn([model.along(copied, early.layer if early else None, blocks[-1], NOTE)])
+        if early:
+            note[:0] = (
+                model.along(copied - 1, None, early.layer, NOTE),
+                model.across(early.layer, copied - 1, copied, NOTE),
+            )
+        self.cue("early").also(note, model.words(copied, blocks[0], self.label("note"), NOTE))
+        self.cue("later").also(InTurn(model.across(it, copied, last, COPIED) for it in blocks))
+        say = model.words(last, blocks[0], self.label("say"), COPIED)
+        self.cue("copied").also(model.along(last, blocks[0], None, COPIED), say, tempo=Tempo.STEADY)
 
     def authored(self, label: str, copied: int, above: float) -> tuple[Excerpt, int]:
         """A text whose tokens the script divides with bars, then its copy, and its last place."""
@@ -106,20 +90,24 @@ class Beyond(LessonScene):
         self.beat("answer").reveal().also(text.arc(last, SOUGHT, COPIED), text.ring(SOUGHT, COPIED))
         self.cue("copy").also(text.chip(last + 1))
 
-    def compare_with_a_chatbot(self) -> None:
-        self.beat("chatbot", built_in=self.section("gpt").is_built_in)
-        additions = [
-            Column(Emblem(kind), fig.Text(self.label(kind), size=42), gap=Gap.TIGHT)
-            for kind in ADDITIONS
-        ]
-        text, last = self.authored("conversation", 4, above=170)
-        answer, question = text.chip(last + 1), fig.Text(self.label("heading"), size=52, bold=True)
-        picture = Column(question, Row(additions, gap=Gap.NORMAL), text.row, shares=(1, 3, 3))
-        self.show(picture, Later(additions[1:], text.row), tempo=Tempo.STEADY)
-        for kind, addition in zip(ADDITIONS[1:], additions[1:], strict=True):
-            self.cue(kind).also(addition, tempo=Tempo.STEADY)
-        self.cue("loop").also(text.row.chip(*range(text.slots[last] + 1)))
-        self.cue("name").also(text.arc(last, 4, COPIED)).also(answer)
+    def compare_sizes(self) -> None:
+        sizes, name = self.inspection.sizes, model_name(self.inspection.model)
+        self.beat("size", name=name, count=arithmetic.count(sizes.parameters))
+        ours = Outline(sizes.blocks, sizes.d_model, name, self.label("ours"))
+        models = partial(
+            ModelSizes, ours, Outline(*GPT_3, self.label("large"), self.label("theirs"))
+        )
+        self.show(models(0)).cue("zoom").vary(models, 0, 0.999, tempo=Tempo.SLOW).show(models(1))
+
+    def hold_a_conversation(self) -> None:
+        self.beat("chatbot")
+        text, last = self.authored("conversation", 4, above=260)
+        reply = [text.chip(it) for it in range(REPLY, last + 1)]
+        chat, answer = Chat(self.label("said"), self.label("replied")), text.chip(last + 1)
+        self.show(chat).cue("tokens")
+        self.show(Column(chat, text.row, shares=(1, 1.3)), Later(reply, answer))
+        self.cue("loop").also(InTurn(reply), tempo=Tempo.STEADY)
+        self.cue("name").also(text.arc(last, 4, COPIED)).also(answer, tempo=Tempo.STEADY)
 
     def cite_the_sources(self) -> None:
         self.beat("sources")
@@ -131,7 +119,5 @@ class Beyond(LessonScene):
             for name in SOURCES
         ]
         command = fig.Text(rich(self.label("command"), code=True), size=Size.LARGE, role=COPIED)
-        self.show(
-            Column(Rows(*papers, gap=0.28), command, gap=Gap.WIDE), Later(papers[1:], command)
-        )
-        self.also(InTurn(papers[1:])).cue("run").also(command, tempo=Tempo.STEADY)
+        self.show(Column(Rows(*papers, gap=0.28), command, gap=Gap.WIDE), Later(command))
+        self.cue("run").also(command, tempo=Tempo.STEADY)

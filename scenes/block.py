@@ -5,15 +5,16 @@ from functools import cached_property, partial
 from typing import Any
 
 from attnviz.illustrations.blocks import Blocks
-from attnviz.illustrations.guessing import Onward, Unfinished, at_a_glance, bracketed
+from attnviz.illustrations.guessing import Onward, Stamp, Unfinished, at_a_glance, bracketed
+from attnviz.illustrations.matrix_groups import Group, MatrixGroups
 from attnviz.lesson.measured.token_text import SPACE
 from attnviz.stage import Axis, BlockScene, Content, Gap, Size, Table, Tempo, rich, token
 from attnviz.stage import figures as fig
 from attnviz.stage.box import leaves
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Rows
 from attnviz.stage.widgets.swatch import MOST_DOTS
 from attnviz.tables.block import LONG, readable
-from attnviz.tables.clues import answer_of, clues_of, rival_of
+from attnviz.tables.clues import Clues, answer_of, clues_of, rival_of
 
 MOST_WORDS = 6  # that stand in columns, each with room for a vector
 MOST_LETTERS = 9  # the same, of single characters over vectors that are drawn as strips
@@ -65,7 +66,7 @@ class Block(BlockScene):
             "question", familiar=is_familiar, sentence=said, answer=token(answer), **self.values
         )
         question = Unfinished(self.said, size=Size.TITLE)
-        self.show(Later(question), tempo=Tempo.QUICK).also(question.word_by_word)
+        self.show(question, tempo=Tempo.QUICK)
         if is_familiar:
             self.cue("thought").show(replace(question, guess=answer), tempo=Tempo.STEADY)
             self.cue("writes")
@@ -91,6 +92,12 @@ class Block(BlockScene):
     def unstamped(self, word: int) -> fig.Figure[Any]:
         return self.column_of(word, self.tables.looked_up)
 
+    def stamp(self, word: int | None) -> Stamp | None:
+        if word is None or not self.values["placed"]:
+            return None
+        stamps = self.tables.start - self.tables.looked_up
+        return Stamp(stamps, word, self.label("place", number=word + 1))
+
     def column_of(self, word: int, rows: Table) -> fig.Figure[Any]:
         role = "focus" if word == self.block.follow else "ink"
         return at_a_glance(bracketed(rows.across(word)).but(role=role), 52)
@@ -101,16 +108,20 @@ class Block(BlockScene):
         onward = Onward(role="focus")
         plain = [None if i is None else self.unstamped(i) for i in self.words.slots(self.room)]
         first = plain if self.values["placed"] else vectors
+        stamps = [self.stamp(i) for i in self.words.slots(self.room)]
         opening, picture = (
-            Rows([*words, None, None], [*it, onward, blank], gap=Gap.TIGHT * 2)
+            Rows(
+                [*words, None, None], [*it, onward, blank], [*stamps, None, None], gap=Gap.TIGHT * 2
+            )
             for it in (first, vectors)
         )
         self.beat("vectors", **self.values)
-        self.show(opening, Later(first, onward, blank), tempo=Tempo.STEADY)
+        self.show(opening, Later(first, onward, blank, stamps), tempo=Tempo.STEADY)
         self.cue("each").also(InTurn(first))
         if self.values["placed"]:
-            self.cue("stamp").show(picture, Later(onward, blank))
-        self.cue("last").show(picture, Dimmed(words[:-1], vectors[:-1]))
+            self.cue("stamp").also(InTurn(stamps), tempo=Tempo.STEADY)
+            self.cue("order").show(picture, Later(onward, blank))
+        self.cue("last").show(picture, Dimmed(words[:-1], vectors[:-1], stamps))
 
     def change_an_earlier_word(self) -> None:
         vector = self.vector(self.block.follow)
@@ -192,25 +203,51 @@ class Block(BlockScene):
         }
         facts["model"] = token(self.block.file.settings.name if self.block.file else "")
         facts["cut_short"] = max(t.d_ff.length, t.vocabulary.length) > MOST_DOTS
-        self.beat("numbers", one=one, other=other, answer=answer, **self.values, **facts)
-        matrices = [t.embeddings, *t.projections, t.w_o, t.w_up, t.w_down]
-        embeddings, *others = (fig.Swatch(it.but(show_shape=False), size=46) for it in matrices)
-        model = Row(embeddings, Rows(others[:3], others[3:]), shares=(1, 3.4))
+        facts |= {"one": one, "other": other, "answer": answer, **self.values}
+        self.beat("matrices" if corpus else "numbers", **facts)
+        self.show_the_matrices()
+        if corpus:
+            self.beat("numbers", **facts).show_the_training_sentences()
+        if clues:
+            self.beat("clues", **facts).show_the_clues(clues)
+
+    def show_the_matrices(self) -> None:
+        t = self.tables
+        w_q, w_k, w_v = t.projections
+        model = MatrixGroups(
+            [
+                Group(self.label("embeddings"), "ink", [[t.embeddings.named("")]]),
+                Group(self.label("map_attention"), "attended", [[w_q, w_v], [w_k, t.w_o]]),
+                Group(self.label("map_mlp"), "mlp", [[t.w_up], [t.w_down]]),
+            ]
+        )
         if not self.block.setting["stacked"]:
             self.show(Blocks(self.map().words, self.label, 1), tempo=Tempo.STEADY)
-        self.cue("matrices").show(model)
-        if corpus:
-            self.cue("trained").show_the_training_sentences()
+        groups = [model.group(n) for n in range(3)]
+        self.cue("matrices").show(model, Later(groups[1:]), tempo=Tempo.STEADY)
+        self.cue("attention").also(groups[1], tempo=Tempo.STEADY)
+        self.cue("mlp").also(groups[2], tempo=Tempo.STEADY)
 
     def show_the_training_sentences(self) -> None:
-        clues = self.clues
         sentences, lines = self.training_sentences([])
-        self.show(InTurn(lines), sentences, tempo=Tempo.LONG)
-        if clues:
-            self.cue("clue").show(self.training_sentences(clues.places)[0], tempo=Tempo.STEADY)
-            sentences, lines = self.training_sentences([*clues.places, self.block.follow + 1])
-            ours = lines[self.block.passage.corpus.index(clues.sentence)]
-            self.cue("both").show(sentences, fig.ring(*ours), tempo=Tempo.STEADY)
+        self.cue("trained").show(InTurn(lines), sentences)
+        self.cue("guessing")
+        for place in range(1, min(map(len, lines))):
+            guessed, hidden = [it[place] for it in lines], [it[place + 1 :] for it in lines]
+            ring = fig.named(fig.ring(*guessed, role="weight"), "guessed")
+            self.show(sentences, ring, Dimmed(hidden), tempo=Tempo.QUICK)
+
+    def show_the_clues(self, clues: Clues) -> None:
+        end = self.block.follow + 1
+        for cue, place in zip(("one", "other"), clues.places, strict=True):
+            sentences, lines = self.training_sentences([place])
+            corpus = zip(lines, self.block.passage.corpus, strict=True)
+            rest = [line for line, words in corpus if words[place] != clues.sentence[place]]
+            endings = fig.ring(*(it[end] for it in lines), role="weight")
+            self.cue(cue).show(sentences, endings, Dimmed(rest), tempo=Tempo.STEADY)
+        sentences, lines = self.training_sentences([*clues.places, end])
+        ours = lines[self.block.passage.corpus.index(clues.sentence)]
+        self.cue("both").show(sentences, fig.ring(*ours), tempo=Tempo.STEADY)
 
     def training_sentences(self, places: list[int]) -> tuple[Rows, list[list[fig.Text]]]:
         """The sentences in columns, and each one's words. Ours are in colour at these places."""

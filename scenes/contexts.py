@@ -1,11 +1,10 @@
 """One word in two sentences: the same start, and outputs that its neighbours pull apart."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import partial
 
+from attnviz.illustrations.phrase import MOST_LINES, Line, Phrase
 from attnviz.stage import (
-    Box,
     Content,
     Drawable,
     Gap,
@@ -13,37 +12,40 @@ from attnviz.stage import (
     Plane,
     Size,
     Stroke,
-    Table,
     Tempo,
-    Text,
     facts,
-    keyed,
-    rich,
     sentence_of,
     shapes,
     token,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Row, Shown
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Shown
 from attnviz.stage.palette import tint
 from attnviz.tables.contexts import ContextTables, TwoContexts
 from attnviz.tables.senses import ROLES
 
-SHORT = 3  # words. Sentences no longer than this have room beside the plane for whole tables.
 STEPS = {"q": "query", "k": "key", "v": "value"}
+BOTH = (0, 1)
 
 
 class Contexts(LessonScene):
-    """One plane stands between the two sentences throughout, and each has its numbers under it."""
+    """The two phrases stay on the left throughout, and the plane of values joins them."""
 
     def construct(self) -> None:
         self.t = TwoContexts(self.label, self.contexts)
         self.sides, self.values = self.t.sides, self.t.facts()
-        self.headings = [Heading(sentence_of(it.run), n, 60) for n, it in enumerate(self.sides)]
-        self.is_short = all(side.words.length <= SHORT for side in self.sides)
-        self.is_wide = any(getattr(self.sides[0], it).columns.length > 2 for it in "xkv")
+        senses = self.section("senses")
+        self.named = senses.is_about([run.tokens for run in self.contexts], self.word.text)
+        self.senses = list(map(token, senses.senses if self.named else "??", ROLES))
+        self.pullers = list(map(token, self.t.pullers(), ROLES))
+        self.values |= {
+            "pulled": bool(self.pullers),
+            "puller": self.pullers[:1],
+            "other_puller": self.pullers[1:],
+        }
         # A word that starts alike in both sentences is drawn once.
-        self.distinct = self.sides[:1] if self.values["same_start"] else self.sides
+        self.distinct = BOTH[:1] if self.values["same_start"] else BOTH
+        self.plane = fig.Plane(reach=[it.v.take(it.seen) * 1.1 for it in self.sides], flattest=0.4)
         self.two_meanings()
         self.compare_the_starts()
         self.will_they_differ()
@@ -52,238 +54,197 @@ class Contexts(LessonScene):
         self.pull_apart()
 
     def two_meanings(self) -> None:
-        senses = self.section("senses")
-        named = senses.is_about([run.tokens for run in self.contexts], self.word.text)
-        one, other = map(token, senses.senses if named else "??", ROLES)
         first, second = (sentence_of(side.run, whole=True) for side in self.sides)
+        one, other = self.senses
         self.beat(
             "meanings",
-            named=named,
+            named=self.named,
             one=one,
             other=other,
             first_sentence=first,
             second_sentence=second,
         )
-        self.frame("x")
-        meanings = [fig.Text(it, size=Size.TITLE, bold=True) for it in (one, other)]
-        self.show(self.flanked([Later(it) for it in meanings]), self.words("x"))
-        for cue, heading, meaning in zip(("one", "other"), self.headings, meanings, strict=True):
-            self.cue(cue).also(InTurn([fig.arrow(heading, meaning), meaning]), tempo=Tempo.STEADY)
+        phrases = self.phrases(lambda side: [])
+        meanings = [fig.Text(it, size=Size.TITLE, bold=True) for it in self.senses]
+        level = Later(meanings[0]), fig.Space(height=2), Later(meanings[1]), fig.Space(height=1.6)
+        self.show(self.beside(phrases, Column(level, gap=0)))
+        for cue, phrase, meaning in zip(("one", "other"), phrases, meanings, strict=True):
+            self.cue(cue).also(InTurn([phrase.arrow_to(meaning), meaning]), tempo=Tempo.STEADY)
 
     def compare_the_starts(self) -> None:
         ids = {run.passage.ids[run.follow] for run in self.contexts}
         self.beat("token", **self.values)
         known = self.label("id", id=ids.pop() or 0) if len(ids) == 1 and None not in ids else ""
-        entries = [fig.Text(known if self.values["moved"] else "", size=40) for _ in self.sides]
-        starts = [self.printed(n, "starts", "x", "focus") for n in (0, 1)]
-        flanks = [Column(it, Later(start)) for it, start in zip(entries, starts, strict=True)]
-        self.show(self.flanked(flanks), self.words("x"), tempo=Tempo.STEADY)
-        threads = [fig.Part(partial(self.thread, n), self.plane, it) for n, it in enumerate(starts)]
-        self.cue("start").also(InTurn([starts, threads]))
-
-        self.beat("tables", **self.values).frame(*STEPS, own=True)
-        lines = [
-            [self.printed(n, self.name_of(step), step, role) for n in (0, 1)]
-            for step, role in STEPS.items()
+        entry = fig.Text(known if self.values["moved"] else "")
+        starts = [
+            Column(
+                fig.Text(self.label("starts")),
+                fig.Text(self.t.vector(n, "x", "focus"), size=Size.HUGE),
+                gap=0,
+            )
+            for n in self.distinct
         ]
-        flanks = [Column(Later(it[n] for it in lines)) for n in (0, 1)]
-        arrows = [self.own_arrow(step) for step in STEPS]
-        self.show(self.flanked(flanks), Later(arrows), tempo=Tempo.QUICK)
-        for cue, arrow, line in zip(("query", "key", "others"), arrows, lines, strict=True):
-            self.cue(cue).also(arrow, line, tempo=Tempo.QUICK)
+
+        right = Row(fig.Space(width=0.8), Column(entry, starts, fig.Space(height=1.9)), gap=0)
+
+        def arrows(phrases: Sequence[Phrase]) -> Shown:
+            return [it.arrow_to(starts[n % len(starts)]) for n, it in enumerate(phrases)]
+
+        phrases = self.phrases(lambda side: [])
+        self.show(self.beside(phrases, right), Later(starts), tempo=Tempo.STEADY)
+        self.cue("start").also(InTurn([arrows(phrases), starts]))
+
+        self.beat("tables", **self.values)
+        phrases = self.phrases(partial(self.projections, only=True))
+        lines = [[it.line(n) for it in phrases] for n in range(len(STEPS))]
+        self.show(self.beside(phrases, right), arrows(phrases), Later(lines), tempo=Tempo.QUICK)
+        for cue, line in zip(("query", "key", "others"), lines, strict=True):
+            self.cue(cue).also(line, tempo=Tempo.QUICK)
 
     def will_they_differ(self) -> None:
         values, space = self.values, fig.Space()
-        self.beat("quiz", **values)
-        arrows = [self.own_arrow(step) for step in STEPS]
-        picture = Row(Column(self.headings, space, gap=Gap.TIGHT), self.plane, shares=(1, 2))
-        self.show(picture, arrows, Later(self.message(n, 1) for n in (0, 1)), tempo=Tempo.STEADY)
+        phrases = self.phrases(partial(self.projections, only=True))
+        beside = Row(fig.Space(width=0.7), space, gap=0)
+        self.beat("quiz", **values).show(self.beside(phrases, beside), tempo=Tempo.STEADY)
         answer = "all" if values["everywhere"] else "some" if values["somewhere"] else "none"
         self.cue("asks").quiz(space, ("some" if answer == "some" else "all", "none"), answer)
 
-        def parting(way: float) -> Shown:
-            return [self.message(n, way) for n in (0, 1)]
-
-        self.beat("answer", **values).reveal(parting(0)).vary(parting, 0, 1, Tempo.SLOW)
+        self.beat("answer", **values).reveal()
         names = [
             self.plane.name(
                 it.pulled(1), 0, self.label("its_output", nth=self.label(nth)), role=role
             )
             for it, nth, role in zip(self.sides, ("first", "second"), ROLES, strict=True)
         ]
-        self.also(names, tempo=Tempo.QUICK)
+        picture = self.with_plane(phrases), self.messages(0), Later(self.messages(1), names)
+        self.cue("plane").show(picture, tempo=Tempo.STEADY)
+        self.cue("split").vary(self.messages, 0, 1, Tempo.SLOW).also(names, tempo=Tempo.QUICK)
 
     def look_at_the_neighbours(self) -> None:
-        self.beat("alone", **self.values).frame("v", title="plane_values")
-        flanks = [self.projections(side) for side in self.sides]
-        name = self.label("alone_output")
-        alone = [self.message(n, 0) for n in (0, 1)]
-        alone += [self.plane.name(it.pulled(0), 0, name) for it in self.distinct]
-        self.cue("output").show(
-            self.flanked([Later(it) for it in flanks]), alone, tempo=Tempo.STEADY
-        )
-        self.cue("neighbours").show(self.flanked(flanks), self.words("v"))
+        hinted = self.named and bool(self.pullers)
+        one, other = self.senses
+        self.beat("alone", **self.values, hinted=hinted, one=one, other=other)
+        phrases = self.phrases(self.projections)
+        queries, keys, values = ([it.neighbours(n) for it in phrases] for n in range(len(STEPS)))
+        alone = [
+            self.plane.name(self.sides[n].pulled(0), 0, self.label("alone_output"))
+            for n in self.distinct
+        ]
+        picture = self.with_plane(phrases), self.messages(0)
+        self.cue("output").show(picture, alone, Later(queries, keys, values), tempo=Tempo.STEADY)
+        self.cue("neighbours").also(queries, tempo=Tempo.STEADY)
+        self.cue("keys").show(picture, alone, Dimmed(queries), Later(values), tempo=Tempo.STEADY)
+        self.cue("values").show(picture, Dimmed(queries), self.words(hints=False))
+        if hinted:
+            self.cue("hints").show(picture, Dimmed(queries), self.words(), tempo=Tempo.STEADY)
 
     def score_and_weigh(self) -> None:
-        one, other = (side.own_weights.figure(side.follow) for side in self.sides)
-        reach = [side.own_scores for side in self.sides]
-        charts = [fig.Chart(side.own_scores, reach=reach) for side in self.sides]
-        panels = [chart.panel(it) for chart, it in zip(charts, reach, strict=True)]
-        self.beat("scores", **self.values, **facts.sharpening(self.contexts[0].passage.sharpness))
-        self.frame("k", title="plane_keys")
-        self.show(self.flanked(charts), self.keys(), Later(panels), tempo=Tempo.STEADY)
-        for cue, panel in zip(("one", "other"), panels, strict=True):
-            self.cue(cue).also(panel, tempo=Tempo.QUICK)
+        def scoring(side: ContextTables) -> list[Line]:
+            query, key = self.projections(side, only=True)[0], self.projections(side)[1]
+            return [query, key, Line(side.own_scores.name, side.own_scores)]
 
+        self.beat("scores", **self.values, **facts.sharpening(self.contexts[0].passage.sharpness))
+        phrases, plane = self.phrases(scoring), [self.messages(0), self.words()]
+        scores = [it.line(2) for it in phrases]
+        self.show(self.with_plane(phrases), plane, Later(scores), tempo=Tempo.STEADY)
+        for cue, line in zip(("one", "other"), scores, strict=True):
+            self.cue(cue).also(line, tempo=Tempo.QUICK)
+
+        def pattern(side: ContextTables) -> list[Line]:
+            rows = range(max(0, side.follow + 1 - MOST_LINES), side.follow + 1)
+            return [Line(side.words.name(i), side.weights.across(i)) for i in rows]
+
+        one, other = (side.own_weights.figure(side.follow) for side in self.sides)
         keeps_all = one.printed == other.printed == 1
         self.beat("weights", one=one, other=other, keeps_all=keeps_all, **self.values)
-        shares = [self.pattern(it) if self.is_short else self.dots(it) for it in self.sides]
-        kept = [
-            fig.Text((self.label("keeps"), "  ", rich(it, role="weight")), size=36, lines=2)
-            for it in (one, other)
-        ]
-        flanks = [Column(share, Later(it)) for share, it in zip(shares, kept, strict=True)]
-        self.show(self.flanked(flanks), self.keys(), tempo=Tempo.STEADY)
-        self.cue("keeps").also(kept, tempo=Tempo.QUICK)
+        phrases = self.phrases(pattern)
+        others = [it.line(n) for it in phrases for n in range(len(it.lines) - 1)]
+        self.show(self.with_plane(phrases), plane, tempo=Tempo.STEADY)
+        self.cue("keeps").show(self.with_plane(phrases), plane, Dimmed(others), tempo=Tempo.STEADY)
 
     def pull_apart(self) -> None:
-        pullers = list(map(token, self.t.pullers(), ROLES))
-        self.beat(
-            "outputs",
-            **self.values,
-            pulled=bool(pullers),
-            puller=pullers[:1],
-            other_puller=pullers[1:],
-        )
-        self.frame("v", title="plane_values")
-        outputs = [self.printed(n, "message_to", "output", ROLES[n]) for n in (0, 1)]
-        flanks = [
-            Column(self.dots(side), Later(it)) for side, it in zip(self.sides, outputs, strict=True)
+        self.beat("outputs", **self.values)
+        ways, pulls = [self.ways(n) for n in BOTH], [partial(self.pull, n) for n in BOTH]
+        ends = [pull(1) for pull in pulls]
+        names = [
+            self.plane.name(it.pulled(1), 0, self.t.vector(n, "output", ROLES[n]), size=48)
+            for n, it in enumerate(self.sides)
         ]
-        pulls = [partial(self.pulls, n) for n in (0, 1)]
-        self.show(self.flanked(flanks), Later(pull(1) for pull in pulls), self.words("v"))
-        for cue, pull, output in zip(("one", "other"), pulls, outputs, strict=True):
-            self.cue(cue).also(pull(0), tempo=Tempo.QUICK).vary(pull, 0, 1, Tempo.STEADY)
-            self.also(output, tempo=Tempo.QUICK)
+        picture = self.titled(), ways, self.words()
+        self.show(picture, self.messages(0), Later(ways, ends, names))
+        self.cue("pulls").also(ways, tempo=Tempo.STEADY)
+        for cue, pull, name in zip(("one", "other"), pulls, names, strict=True):
+            self.cue(cue).also(pull(0), tempo=Tempo.QUICK).vary(pull, 0, 1, Tempo.SLOW)
+            self.also(name, tempo=Tempo.QUICK)
 
         drawn = self.contexts[0].passage.drawn_matrices[0]
         self.beat("caution", **facts.origin(len(drawn), len(STEPS)))
-        self.show(self.flanked(outputs), [pull(1) for pull in pulls], self.words("v"), line=True)
-        self.cue("untrained").conclude(self.label("stamp"))
+        picture = self.titled("stamp"), ways, self.words()
+        self.cue("untrained").show(picture, ends, names, tempo=Tempo.STEADY)
 
     # The pictures.
 
-    def frame(self, *steps: str, title: str = "", own: bool = False) -> None:
-        """Fit a new plane to these vectors of every word in sight, or of our word alone."""
-        reach = [
-            getattr(side, step).take([side.follow] if own else side.seen)
-            for side in self.sides
-            for step in steps
-        ]
-        title = "shadow" if self.is_wide else title
-        self.plane = fig.Plane(title=self.label(title) if title else "", reach=reach)
+    def phrases(self, lines: Callable[[ContextTables], list[Line]]) -> list[Phrase]:
+        return [Phrase(it.words, ROLES[n], lines(it)) for n, it in enumerate(self.sides)]
 
-    def flanked(self, flanks: Sequence[Shown]) -> Shown:
-        """Each sentence over a figure of its own, on the two sides of the plane."""
-        left, right = (
-            Column(heading, Row(flank, fig.Space(width=0), gap=0))
-            for heading, flank in zip(self.headings, flanks, strict=True)
-        )
-        return Row(left, self.plane, right, shares=(1, 1.8, 1), gap=Gap.NORMAL)
+    def projections(self, side: ContextTables, only: bool = False) -> list[Line]:
+        names = (self.label(it) for it in ("query", "its_key", "its_value"))
+        return [Line(name, getattr(side, it), only) for name, it in zip(names, STEPS, strict=True)]
 
-    def printed(self, n: int, label: str, step: str, role: str) -> Column:
-        """One of the word's vectors in one sentence, in digits under its name."""
-        vector = fig.Text(self.t.vector(n, step, role), size=52)
-        return Column(fig.Text(self.label(label), size=40), vector, gap=0)
+    def beside(self, phrases: Sequence[Phrase], right: Shown) -> Shown:
+        """The phrases keep one place, however little the figure on their right needs."""
+        filled = Column(fig.Space(height=0), right, gap=0)
+        return Row(Column(phrases, gap=Gap.WIDE), filled, shares=(1.15, 1), gap=Gap.NORMAL)
 
-    def name_of(self, step: str) -> str:
-        return "query" if step == "q" else f"its_{STEPS[step]}"
+    def with_plane(self, phrases: Sequence[Phrase]) -> Shown:
+        return self.beside(phrases, self.titled())
 
-    def own_arrow(self, step: str) -> Shown:
-        tables: list[Table] = [getattr(it, step).take(it.follow) for it in self.distinct]
-        name = self.label(self.name_of(step))
-        return [
-            [self.plane.vector(it, 0, Stroke.HEAVY), self.plane.name(it, 0, name, size=52)]
-            for it in tables
-        ]
+    def titled(self, title: str = "") -> Column:
+        title = title or ("shadow" if self.sides[0].v.columns.length > 2 else "space")
+        return Column(fig.Text(self.label(title)), self.plane, gap=Gap.TIGHT)
 
-    def thread(self, n: int, plane: Plane, digits: Drawable) -> Drawable:
-        """From one sentence's digits to the point that they stand for."""
-        side, box = self.sides[n], Box.around(digits).inset(-Gap.TIGHT)
-        x, y, _ = plane.at(side.x.flat.values[side.follow])
-        return shapes.curve([(box.left if n else box.right, box.y), (x, y)], ROLES[n], Stroke.THIN)
-
-    def words(self, step: str) -> Shown:
-        """Every word in sight as a named point, at its row of this step."""
+    def words(self, hints: bool = True) -> Shown:
+        """The value of every word in sight. With `hints`, the two that pull hardest say why."""
         plane, marks = self.plane, list[Shown]()
         for n, (side, i, role) in enumerate(self.t.in_sight(ROLES)):
-            table, is_ours = getattr(side, step), i == side.follow
-            point = plane.point(table, i, 18 if is_ours else 12, role=role, glows=is_ours)
-            name = plane.name(table, i, side.words.name(i), role=role, size=48)
-            marks += [fig.named(point, "point", n), fig.named(name, "name", n)]
+            says = hints and self.named and bool(self.pullers) and i == side.strongest_pull
+            name: Content = side.words.name(i)
+            if says:
+                name = self.label("hint", speaker=name, sense=self.senses[self.sides.index(side)])
+            point = plane.point(side.v, i, 18 if says else 12, role=role, glows=says)
+            marks.append(fig.named(point, "point", n, says))
+            marks.append(
+                fig.named(plane.name(side.v, i, name, role=role, size=48), "name", n, says)
+            )
         return marks
-
-    def keys(self) -> Shown:
-        """The word's query among the keys of both sentences."""
-        plane, seen = self.plane, self.t.in_sight(ROLES)
-        return [
-            [plane.vector(it.k, i, Stroke.NORMAL, role=role) for it, i, role in seen],
-            self.own_arrow("q"),
-            [
-                fig.named(plane.name(it.k, i, it.words.name(i), role=role, size=48), "name", n)
-                for n, (it, i, role) in enumerate(seen)
-            ],
-        ]
-
-    def projections(self, side: ContextTables) -> Shown:
-        """The queries, keys and values of one sentence, or its values alone if it is long."""
-        steps = STEPS if self.is_short and not self.is_wide else "v"
-        tables = [getattr(side, it).named(self.label(f"all_{STEPS[it]}")) for it in steps]
-        return Column(tables, gap=Gap.TIGHT)
-
-    def pattern(self, side: ContextTables) -> Shown:
-        return fig.Pattern(side.weights.ringed().lit(side.follow), digits=True)
-
-    def dots(self, side: ContextTables) -> Shown:
-        """The followed word's weights, as a list that has room for every word of the sentence."""
-        chart = fig.Chart(None, rows=side.words)
-        return [chart, chart.dots(0, side.own_weights)]
 
     def message(self, n: int, way: float) -> fig.Part:
         """One sentence's message, this share of the way from the word's own value."""
-        point = self.plane.point(self.sides[n].pulled(way), 0, 18, role=ROLES[n], glows=True)
+        role = ROLES[n] if way else "focus"
+        point = self.plane.point(self.sides[n].pulled(way), 0, 16, role=role, glows=True)
         return fig.named(point, "message", n)
 
-    def pulls(self, n: int, way: float) -> Shown:
-        """That message, with a line to each value that is as thick as its weight."""
+    def messages(self, way: float) -> Shown:
+        return [self.message(n, way) for n in BOTH]
+
+    def pull(self, n: int, way: float) -> Shown:
+        """That message, at the tip of an arrow from the word's own value."""
+        side = self.sides[n]
+        own = side.pulled(0)
+        arrow = self.plane.vector(
+            side.pulled(way) - own, 0, Stroke.BOLD, tail=own, role=ROLES[n], to_a_word=True
+        )
+        return [arrow, self.message(n, way)]
+
+    def ways(self, n: int) -> fig.Part:
+        """A dashed line from the word's own value to that of each neighbour."""
         side = self.sides[n]
 
         def draw(drawn: Plane) -> Drawable:
-            end, paint = drawn.at(side.pulled(way).flat.values[0]), tint(ROLES[n], 0.5)
-            widths = {i: 2 + 20 * side.own_weights.values[i, 0] for i in side.seen}
-            lines = [
-                shapes.line(drawn.at(side.v.flat.values[i]), end, paint, widths[i]) for i in widths
-            ]
+            spots = [drawn.at(it) for it in side.v.flat.values]
+            ends = [(spots[side.follow], spots[i]) for i in side.neighbours]
+            lines = [shapes.dashed(it, tint(ROLES[n], 0.7)) for it in ends]
             drawn.reserve(lines)
             return lines
 
-        return [self.plane.part(draw), self.message(n, way)]
-
-
-@dataclass(frozen=True, eq=False)
-class Heading(fig.Figure[Drawable]):
-    """One of the two sentences. It travels from picture to picture."""
-
-    sentence: Content
-    number: int
-    size: float
-
-    def extent(self, room: Box) -> fig.Extent:
-        return fig.Extent(
-            height=fig.Text(self.sentence, size=self.size, lines=2).extent(room).height
-        )
-
-    def draw(self, box: Box) -> Drawable:
-        room = box.inset(Gap.TIGHT, 0)
-        text = Text(self.sentence, size=self.size, width=room.width, height=room.height, lines=2)
-        return keyed(text.put(box.x, box.y), "sentence", self.number)
+        return self.plane.part(draw)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from attnviz.illustrations.translation import Translation, Translator
+from attnviz.illustrations.translation import Translation, Translator, job
 from attnviz.lesson import Cross as CrossRun
 from attnviz.stage import (
     Content,
@@ -25,6 +25,12 @@ from attnviz.stage.figures.pattern import DrawnPattern
 from attnviz.tables.cross import TranslationTables
 
 QUOTED, LONGEST = 6, 12  # words of a sentence, and letters of a word
+# What the model does, each with its stop on the map and its colour.
+JOBS = {
+    "gather": ("attention", "attended"),
+    "conclude": ("mlp", "mlp"),
+    "guess": ("next", "weight"),
+}
 
 
 class Cross(LessonScene):
@@ -116,7 +122,13 @@ class Cross(LessonScene):
         self.cue("decoder").show(translator(["encoder", "decoder"]))
         self.cue("handed").show(translator(["encoder", "decoder", "bridge"]))
         self.beat("decoder").show(translator(["decoder"]), tempo=Tempo.STEADY)
-        self.cue("jobs").show(translator(["decoder", "jobs"]))
+        word, without = self.tables.words.take([self.run.follow]), ("rest", "norm", "projection")
+        chart = fig.BlockMap(word, self.label, "pre", without=without)
+        jobs = (
+            chart.part(partial(job, stop, self.label(name), role))
+            for name, (stop, role) in JOBS.items()
+        )
+        self.cue("back").show(chart, tempo=Tempo.STEADY).cue("jobs").also(InTurn(jobs))
 
 
 def behind_a_mask(pattern: DrawnPattern) -> Drawable:

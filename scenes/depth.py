@@ -2,14 +2,15 @@
 
 from functools import partial
 
-from attnviz.illustrations.lens import MOST_LINES, Stream, WholeModel
+from attnviz.illustrations.lens import Stream
 from attnviz.illustrations.token_row import TokenChips
+from attnviz.illustrations.whole_model import ATTENTION, MLP, MOST_LINES, WholeModel
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.stage import Axis, Content, Gap, LessonScene, Tempo, arithmetic
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later
-from attnviz.tables.depth import DepthTables
-from attnviz.tables.prompt import answer_role, prompt_facts
+from attnviz.tables.depth import DepthTables, strongest_looks
+from attnviz.tables.prompt import answer_role, prompt_facts, quoted
 
 FEW_BLOCKS = 16  # with more, there is room to name only the ends of a climb
 STOPS = ("first", "second", "third")  # on the way to the block before the jump
@@ -35,26 +36,37 @@ class Depth(LessonScene):
         self.beat("model", **self.facts, one=self.sizes.blocks == 1)
         tokens, copied = self.chips.tokens, self.inspection.copied
         places = Axis.of_words(tokens, len(tokens) - 1, [copied or 0]).slots(MOST_LINES)
-        model = partial(WholeModel, self.chips, places, self.sizes, self.label("embeddings"))
-        for kind in ("attention", "mlp"):
-            picture = self.headed(
-                fig.Text(self.label(kind)), model(lit=kind == "mlp", close_up=True)
-            )
-            (self.cue(kind) if kind == "mlp" else self).show(picture, tempo=Tempo.STEADY)
-        whole = model()
-        self.cue("whole").show(
-            self.headed(fig.Text(self.label("scale")), whole), Later(whole.vectors(0))
-        )
+        looks, start = strongest_looks(self.inspection), self.label("embeddings")
+        model = partial(WholeModel, self.chips, places, self.sizes, looks, start)
+        close = model(close_up=True)
+        attention = close.first(ATTENTION, self.label("attention"))
+        mlps = close.first(MLP, self.label("mlp"))
+        self.show(close, Later(attention, mlps))
+        self.cue("attention").also(attention).cue("mlp").also(mlps, tempo=Tempo.STEADY)
+        self.cue("whole").show(whole := model(), Later(whole.vectors(0)))
         self.cue("through").vary(whole.vectors, 0, 1)
 
     def read_the_vector_early(self) -> None:
-        self.beat("lens", **self.facts)
-        stream, favourites = Stream(self.chips, self.sizes), self.numbers.favourites
-        final = stream.reading(favourites, self.sizes.blocks, self.role)
-        early = InTurn(stream.reading(favourites, blocks) for blocks in self.numbers.early[::-1])
+        early, end = self.numbers.early, self.sizes.blocks
+        favourites = [quoted(it.token) for it in self.inspection.lens_favourites]
+        self.beat(
+            "lens",
+            **self.facts,
+            vocabulary=arithmetic.count(self.sizes.vocabulary),
+            early=early[-1],
+            at_once=early[-1] == 0,
+            early_guess=favourites[early[-1]],
+            same=favourites[early[-1]] == favourites[end],
+        )
+        stream, chances = Stream(self.chips, self.sizes), self.numbers.favourites
+        scoring = stream.scoring(self.label("every_token"), self.label("softmax"))
         name = fig.Text(self.label("named"))
-        self.show(self.headed(name, stream), Later(name, final, early))
-        self.cue("guess").also(final).cue("early").also(early, tempo=Tempo.LONG)
+        self.show(self.headed(name, stream), Later(name))
+        self.cue("guess").also(scoring, tempo=Tempo.LONG)
+        self.cue("chances").also(stream.reading(chances, end, self.role), tempo=Tempo.STEADY)
+        self.cue("early").also(without=scoring, tempo=Tempo.QUICK)
+        self.also(stream.tap(end), tempo=Tempo.QUICK)
+        self.also(InTurn(InTurn([stream.tap(n), stream.reading(chances, n)]) for n in early[::-1]))
         self.cue("name").also(name, tempo=Tempo.STEADY)
 
     def chart(self, stream: Stream) -> fig.Shown:

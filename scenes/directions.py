@@ -1,15 +1,14 @@
 """What a real model's embeddings know, and why they cannot hold the answer."""
 
-from attnviz.illustrations.embeddings import Embeddings, Slice
+from attnviz.illustrations.embeddings import Embeddings, Shadow
 from attnviz.illustrations.token_row import LAST, TokenChips
 from attnviz.lesson.measured.inspection import Inspection
-from attnviz.stage import Axis, Gap, LessonScene, Size, Tempo, arithmetic
+from attnviz.stage import Axis, LessonScene, Stroke, Tempo, arithmetic
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
 from attnviz.tables.directions import (
     END,
     FOUND,
-    MISSED,
     OTHER,
     START,
     AnalogyTables,
@@ -31,12 +30,9 @@ class Directions(LessonScene):
         if first := success or failure:
             self.take_a_step(first)
         if success:
-            self.beat("analogy", **self.facts, **success.facts())
-            self.take_it_again(success, works=True)
+            self.take_it_again(success)
         if first and failure:
-            lead = {"worked": bool(success), "same": first.pair == failure.pair}
-            self.beat("failure", **self.facts, **failure.facts(), **lead)
-            self.take_it_again(failure, works=False)
+            self.miss_the_answer(failure, worked=bool(success), same=first.pair == failure.pair)
         self.compare_the_copies()
 
     def all_embeddings(self, chips: TokenChips) -> Column:
@@ -50,50 +46,55 @@ class Directions(LessonScene):
         self.beat("lookup", **self.facts, explored=bool(self.inspection.analogies)).show(chips)
         self.cue("numbers").show(self.all_embeddings(chips), tempo=Tempo.LONG)
 
-    def take_a_step(self, analogy: AnalogyTables) -> None:
-        self.beat("step", **self.facts, **analogy.facts())
-        plane = Slice()
-        start, end = (self.point(plane, analogy, row) for row in (START, END))
+    def first_pair(self, plane: Shadow, analogy: AnalogyTables) -> tuple[fig.Part, fig.Shown]:
+        """The step from the analogy's first word to its second, and those two words."""
         step = plane.vector(analogy.step, tail=analogy.words.take(START), to_a_word=True)
-        sum_, meaning = fig.Text(self.label("difference"), size=56), self.note("meaning")
-        self.show(self.beside(plane, sum_, meaning), start, end, Later(step, sum_, meaning))
-        self.cue("step").also(step, sum_).cue("meaning").also(meaning, tempo=Tempo.STEADY)
+        return step, [plane.word(analogy.words, row) for row in (START, END)]
 
-    def take_it_again(self, analogy: AnalogyTables, *, works: bool) -> None:
-        plane, words = Slice(reach=[analogy.words, analogy.landing]), analogy.words
-        step, again = (
-            plane.vector(analogy.step, tail=words.take(row), to_a_word=True)
-            for row in (START, OTHER)
+    def similar_pairs(self, plane: Shadow, analogy: AnalogyTables) -> tuple[InTurn, fig.Shown]:
+        steps = InTurn(
+            plane.vector(step, 0, Stroke.NORMAL, tail=words.take(START), to_a_word=True)
+            for words, step in analogy.similar
         )
-        pair = [self.point(plane, analogy, row) for row in (START, END)]
-        other, nearest = (
-            self.point(plane, analogy, OTHER),
-            plane.word(analogy.landing, 0, role=FOUND if works else MISSED),
+        return steps, [plane.word(it.words, row) for it in analogy.similar for row in (START, END)]
+
+    def take_a_step(self, analogy: AnalogyTables) -> None:
+        plane = Shadow()
+        (step, pair), (steps, others) = (
+            self.first_pair(plane, analogy),
+            self.similar_pairs(plane, analogy),
         )
-        origin, sum_ = (fig.Text(self.label(it), size=56) for it in ("origin", "added"))
-        found: list[fig.Shown]
-        if works:
-            found = [self.note("how"), fig.Text(self.label("found"), size=84, bold=True)]
-        else:
-            ranks = (
-                [fig.Text(it, size=52, align="left") for it in row] for row in analogy.ranking()
-            )
-            found = [self.note("how"), Rows(*ranks, gap=0.2)]
-        side = [Column(origin, sum_, gap=0), Column(found, gap=Gap.TIGHT)]
-        later = Later(again, other, nearest, side)
-        self.show(self.beside(plane, *side), step, pair, later, tempo=Tempo.STEADY)
-        self.cue("other").also(other, origin, tempo=Tempo.QUICK)
-        self.also(again, copied_from=step).also(sum_, tempo=Tempo.QUICK)
-        self.cue("nearest").also(InTurn([nearest, found]))
+        self.beat("step", **self.facts, **analogy.facts())
+        meaning = plane.name_along(step, self.label("meaning"), size=52, role="weight")
+        self.show(plane, pair, others, Later(step, steps, meaning)).cue("step").also(step)
+        if analogy.similar:
+            self.cue("others").also(steps)
+        self.cue("meaning").also(meaning, tempo=Tempo.STEADY)
 
-    def point(self, plane: Slice, analogy: AnalogyTables, row: int) -> list[fig.Part]:
-        return plane.word(analogy.words, row, role="ink")
+    def second_step(self, plane: Shadow, analogy: AnalogyTables) -> fig.Part:
+        return plane.vector(analogy.step, tail=analogy.words.take(OTHER), to_a_word=True)
 
-    def note(self, name: str) -> fig.Text:
-        return fig.Text(self.label(name), size=Size.LARGE, lines=2)
+    def take_it_again(self, analogy: AnalogyTables) -> None:
+        plane = Shadow()
+        (step, pair), again = self.first_pair(plane, analogy), self.second_step(plane, analogy)
+        other, landing = plane.word(analogy.words, OTHER), plane.ring(analogy.landing)
+        nearest = plane.word(analogy.nearest, 0, role=FOUND)
+        self.beat("analogy", **self.facts, **analogy.facts())
+        self.show(plane, step, pair, other, Later(again, landing, nearest), tempo=Tempo.STEADY)
+        self.also(again, copied_from=step).cue("lands").also(landing, tempo=Tempo.QUICK)
+        self.cue("nearest").also(nearest, tempo=Tempo.STEADY)
 
-    def beside(self, plane: Slice, *notes: fig.Shown) -> Row:
-        return Row(plane, Column(notes, fig.Space(height=0), gap=Gap.WIDE), shares=(1.7, 1))
+    def miss_the_answer(self, analogy: AnalogyTables, **facts: bool) -> None:
+        plane = Shadow()
+        (step, pair), again = self.first_pair(plane, analogy), self.second_step(plane, analogy)
+        self.beat("failure", **self.facts, **analogy.facts(), **facts)
+        ranks = ([fig.Text(it, size=56, align="left") for it in row] for row in analogy.ranking())
+        found = Column(fig.Text(self.label("how"), lines=2), Rows(*ranks, gap=0.2))
+        other, landing = plane.word(analogy.words, OTHER), plane.ring(analogy.landing)
+        self.show(
+            Row(plane, found, shares=(2.6, 1)), step, pair, other, Later(again, landing, found)
+        )
+        self.also(again, landing, copied_from=step).cue("nearest").also(found, tempo=Tempo.STEADY)
 
     def compare_the_copies(self) -> None:
         twin, explored = self.numbers.twin, bool(self.inspection.analogies)

@@ -1,13 +1,15 @@
 """Writing word after word, and the keys and values that are kept to make that cheap."""
 
+from dataclasses import replace
 from functools import partial
 from math import exp, log
 
 from attnviz.core import GPT2
-from attnviz.illustrations.writing import Cache, Store, Triangle, WritingLoop
-from attnviz.stage import Gap, LessonScene, Table, Tempo, arithmetic, rich
+from attnviz.illustrations.writing import Cache, Store, Stores, Triangle
+from attnviz.illustrations.writing_loop import WritingMap
+from attnviz.stage import Content, Gap, LessonScene, Rich, Table, Tempo, arithmetic, rich
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
+from attnviz.stage.figures import Column, Later, Row, Rows
 from attnviz.tables.generate import (
     BYTES,
     LLAMA_2,
@@ -19,7 +21,7 @@ from attnviz.tables.generate import (
 )
 
 LONG_TEXT = 1000  # words
-FEW = 64  # tokens
+FEW = 128  # tokens
 count = arithmetic.count
 
 
@@ -38,15 +40,33 @@ class Generate(LessonScene):
 
     def write_words(self) -> None:
         self.beat("again", **self.block.origin, **self.block.setting)
-        for round_, cue in enumerate(("write", "again", "once_more")):
-            last, choice = self.writing.rounds[round_].follow, self.writing.choice(round_)
-            loop = partial(WritingLoop, self.writing.words(ROUNDS), last, self.label("model"))
-            if round_:
-                self.cue(cue)
-            self.show(loop(), tempo=Tempo.STEADY).show(loop(choice), tempo=Tempo.STEADY)
-            if not round_:
-                self.cue(cue)
-            self.show(loop(choice, written=True), tempo=Tempo.STEADY)
+        words = [self.writing.words(n + 1).name(self.newest + n) for n in range(ROUNDS)]
+        for round_, cue in enumerate(("run", "again", "once_more")):
+            chart, weights = self.map(round_), self.writing.reading(round_)
+            guess, chance = (
+                partial(chart.guess, words[round_]),
+                chart.chance(self.writing.choice(round_)),
+            )
+            self.show(chart, tempo=Tempo.STEADY).cue(cue)
+            self.also(chart.reading(weights), tempo=Tempo.QUICK)
+            for part, shares in (("attention", weights), ("mlp", None)):
+                parcels = partial(chart.parcels, part, weights=shares)
+                self.also(parcels(0), tempo=Tempo.QUICK / 4).vary(parcels, 0, 1, 1.5 * Tempo.QUICK)
+                self.also(without=parcels(1), tempo=Tempo.QUICK / 4)
+            self.also(guess(0), chance, tempo=Tempo.QUICK)
+            if round_ < ROUNDS - 1:
+                self.cue("back" if round_ else "write").also(without=chance, tempo=Tempo.QUICK / 2)
+                self.vary(guess, 0, 1, Tempo.STEADY if round_ else Tempo.SLOW)
+
+    def map(self, round_: int) -> WritingMap:
+        """The block in one round. The guess itself stands where the map would say "next word"."""
+
+        def names(name: str) -> Rich:
+            return rich("") if name == "map_next" else self.label(name)
+
+        words = replace(self.writing.words(round_), followed=self.writing.rounds[round_].follow)
+        without, spare = ("rest", "norm", "projection"), ROUNDS - 1 - round_
+        return WritingMap(words, names, self.block.model.norm, without=without, spare=spare)
 
     def work_out_the_grid_again(self) -> None:
         causal, name = self.block.passage.causal, self.writing.words(1).name(self.newest)
@@ -83,10 +103,13 @@ class Generate(LessonScene):
         """The newest word has a place in the earlier grid, but is not there yet."""
         return Later(grid.row_label(self.newest), grid.column_label(self.newest))
 
-    def keep_keys_and_values(self) -> None:
+    @property
+    def cache(self) -> partial[Cache]:
         names = [self.label(name) for name in ("query", "keys", "values", "kept")]
-        words, first = self.writing.words(ROUNDS), self.newest
-        cache = partial(Cache, self.writing.head, words, names=names)
+        return partial(Cache, self.writing.head, self.writing.words(ROUNDS), names=names)
+
+    def keep_keys_and_values(self) -> None:
+        cache, words, first = self.cache, self.writing.words(ROUNDS), self.newest
         self.beat("cache").show(cache(first, asks=False), tempo=Tempo.QUICK)
         self.cue("query").show(cache(first), tempo=Tempo.STEADY)
         self.cue("needs").show(cache(first, stored=first + 1), tempo=Tempo.STEADY)
@@ -107,8 +130,9 @@ class Generate(LessonScene):
             return [*triangles, self.bill(*lengths, cached=cached)]
 
         dear, cheap = rounds(cached=False), rounds(cached=True)
-        self.show(Rows(dear, cheap), Later(dear[1:], cheap), tempo=Tempo.STEADY)
-        self.cue("without").also(InTurn(dear[1:])).cue("with").also(InTurn(cheap))
+        self.show(Rows(dear), Later(dear[-1]), tempo=Tempo.STEADY)
+        self.cue("without").also(dear[-1], tempo=Tempo.STEADY)
+        self.cue("with").show(Rows(dear, cheap))
 
     def lengthen_the_text(self) -> None:
         def text_of(logarithm: float) -> fig.Shown:
@@ -142,24 +166,23 @@ class Generate(LessonScene):
             megabytes=megabytes(GPT2, GPT2.places),
             gigabytes=gigabytes(LLAMA_2, LLAMA_2.places),
         )
-        store = partial(Store, names=[self.label("keys"), self.label("values")])
 
-        def bill(tokens: int) -> fig.Text:
+        def under(heading: Content, store: Store, note: Content) -> Column:
+            lines = fig.Text(heading, size=52, align="left"), fig.Text(note, align="left")
+            return Column(lines[0], store, lines[1], gap=Gap.TIGHT)
+
+        def bill(tokens: int) -> Content:
             length = self.label("tokens", tokens=count(tokens), each=BYTES)
-            size = self.label("bytes", size=megabytes(GPT2, tokens))
-            return fig.Text([self.label("real"), length, size], size=52, align="left")
+            return self.label("real"), length, self.label("bytes", size=megabytes(GPT2, tokens))
 
         def filled(tokens: float) -> Column:
-            each = fig.Text(self.label("each"), align="left")
-            return Column(bill(round(tokens)), store(GPT2, tokens, GPT2), each, gap=Gap.TIGHT)
+            return under(bill(round(tokens)), Store(GPT2, tokens, GPT2), self.label("each"))
 
-        self.cue("real").show(filled(FEW), tempo=Tempo.STEADY)
-        self.cue("fill").vary(filled, FEW, GPT2.places, Tempo.SLOW)
+        length = self.writing.words(ROUNDS).length
+        self.show(self.cache(length - 1, stored=length, kept=length), tempo=Tempo.STEADY)
+        self.cue("real").show(filled(FEW))
+        self.cue("fill").vary(filled, FEW, GPT2.places)
         size, places = gigabytes(LLAMA_2, LLAMA_2.places), count(LLAMA_2.places)
-        larger: list[fig.Shown] = [
-            fig.Text(self.label("larger", tokens=places, size=size), size=52, align="left"),
-            store(LLAMA_2, LLAMA_2.places, LLAMA_2),
-        ]
-        self.cue("larger").show(
-            Column(bill(GPT2.places), store(GPT2, GPT2.places, LLAMA_2), larger, gap=Gap.TIGHT)
-        )
+        ours = Store(GPT2, GPT2.places, LLAMA_2), Store(LLAMA_2, LLAMA_2.places, LLAMA_2)
+        headings = bill(GPT2.places), self.label("larger", tokens=places, size=size)
+        self.cue("larger").show(Stores(ours, headings))

@@ -1,16 +1,17 @@
 """One head asks one question, so several read the same words through matrices of their own."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
+from attnviz.illustrations.head_wires import HeadWires
 from attnviz.illustrations.helping import Helping
-from attnviz.illustrations.wiring import Upright, Wiring
-from attnviz.notation.tables import on_one_scale
 from attnviz.stage import (
     PX,
     Box,
     Drawable,
+    Gap,
     LessonScene,
     Size,
     Stroke,
@@ -37,19 +38,17 @@ class Heads(LessonScene):
         self.add_a_second_head()
         self.compare_their_weights()
         self.collect_their_messages()
-        self.join_the_messages()
-        self.beat("mix", **self.facts)
-        name = fig.Text(self.label("name"), size=Size.HUGE, bold=True)
         if t.update:
-            self.move_the_word(t.update, name)
+            self.push_the_word(t.update)
         else:
-            self.cue("name").show(Column(name, self.lanes(lambda head: None), self.joined))
+            self.only_join_the_messages()
 
     def ask_two_things_at_once(self) -> None:
         t = self.t
         self.beat("why", **self.facts)
         names = ("done", "what") if self.facts["eaten"] else ("who", "where")
-        one, other = (fig.Text(self.label(name), size=52, role="query") for name in names)
+        self.questions = [self.label(name) for name in names]
+        one, other = (fig.Text(it, size=52, role="query") for it in self.questions)
 
         def looking(weights: Table, *questions: fig.Shown) -> Column:
             gaze = fig.Gaze(t.follow, weights, digits=False)
@@ -79,7 +78,11 @@ class Heads(LessonScene):
     def compare_their_weights(self) -> None:
         self.beat("weights", **self.facts)
         shares = [Helping(weights) for weights in self.t.weights]
-        self.show(self.lanes(lambda head: shares[head] if self.is_short else None))
+        asked = [fig.Text(it, size=48, role="query") for it in reversed(self.questions)]
+        below = [
+            [share, asked[n] if self.facts["verb"] else None] for n, share in enumerate(shares)
+        ]
+        self.show(self.lanes(lambda head: below[head] if self.is_short else None))
         for cue, gaze, words in zip(("one", "other"), self.gazes, self.t.favourites, strict=True):
             self.cue(cue).also(gaze.rings(words), tempo=Tempo.STEADY)
 
@@ -96,47 +99,60 @@ class Heads(LessonScene):
         self.vary(parcels, 0, 1, Tempo.SLOW)
         self.cue("message").also(messages, without=parcels(1), tempo=Tempo.STEADY)
 
-    def join_the_messages(self) -> None:
-        t = self.t
+    def only_join_the_messages(self) -> None:
         self.beat("join", **self.facts)
-        self.formula = self.label("formula")
-        self.joined = t.joined.named(self.label("name_joined")).as_dots
+        joined = self.t.joined.named(self.label("name_joined")).as_dots
         self.show(self.lanes(lambda head: self.messages[head]), tempo=Tempo.STEADY)
-        self.cue("word").show(Column(self.lanes(lambda head: None), self.joined))
+        self.cue("word").show(Column(self.lanes(lambda head: None), joined))
+        self.beat("mix", **self.facts)
+        name = fig.Text(self.label("name"), size=Size.HUGE, bold=True)
+        self.cue("name").show(Column(name, self.lanes(lambda head: None), joined))
 
-    def move_the_word(self, update: WordUpdate, name: fig.Text) -> None:
-        t, change = self.t, update.change.named(self.label("mixed"))
-        it, sources, wires = self.wire_up(update)
-        title = it.title(self.label("wires"))
-        self.show(it.picture, Later(it.change, it.word, it.new), sources, tempo=Tempo.STEADY)
-        self.also(it.change, title, tempo=Tempo.QUICK).cue("every")
-        self.also(wires).vary(it.sparks, 0, 1, Tempo.STEADY)
-        self.cue("change").also(InTurn([it.plus, it.word, it.equals, it.new]), tempo=Tempo.STEADY)
-
-        plane = fig.Plane(t.x.columns.labels, title=self.label("plane"))
-        before, after = (plane.word(it, 0, role="focus") for it in (t.own, update.moved))
-        step = plane.vector(change, 0, Stroke.HEAVY, tail=t.own, role="value")
-        arrow = [step, plane.name_along(step, change.name, size=40, role="value")]
-        trace = Dimmed(plane.point(t.own, 0, 12, role="focus"))
-        pushes = InTurn()
-        for head in HEADS if self.facts["pair"] else ():
-            push = plane.vector(update.pushes, head, tail=update.starts, role="ink")
-            pushes.append([push, plane.name_along(push, self.names[head], size=48, role="ink")])
-        to_come = Later(after, trace, pushes)
-        self.cue("add").show(plane, before, to_come, arrow, tempo=Tempo.STEADY)
-        self.cue("moves").also(after, trace, pushes, without=before)
-
-        parts = sources, wires, title, it.plus, it.equals
-        self.cue("name").show(Column(name, it.picture), parts, formula=self.formula)
-
-    def wire_up(self, update: WordUpdate) -> tuple[Wiring, list[fig.Part], fig.Part]:
-        """The picture of the output matrix, the names of the heads beside it, and its wires."""
+    def push_the_word(self, update: WordUpdate) -> None:
         t = self.t
-        numbers = [t.joined, *on_one_scale(update.change, t.own, update.moved)]
-        names = [self.label(it) for it in ("messages", "mixed", "own_vector", "result")]
-        wiring = Wiring(*map(Upright, names, numbers, ("value", "value", "focus", "focus")))
-        sources = [wiring.source(*each) for each in zip(self.names, t.slots, strict=True)]
-        return wiring, sources, wiring.wires(update.w_o)
+        self.beat("pushes", **self.facts)
+        plane = fig.Plane(t.x.columns.labels, flattest=0.6)
+        heading = fig.Text(self.label("plane"))
+        others = [plane.word(t.x, i) for i in t.landmarks]
+        before, after = (plane.word(it, 0, role="focus") for it in (t.own, update.moved))
+        trace = Dimmed(plane.point(t.own, 0, 12, role="focus"))
+        pushes = [self.push(plane, update, head) for head in range(update.pushes.rows.length)]
+
+        def picture(wires: HeadWires, *parts: fig.Shown, title: fig.Text = heading) -> fig.Shown:
+            space = Column(title, plane, gap=Gap.TIGHT)
+            return [Row(wires, space, shares=(1, 1.15)), parts, others]
+
+        titles = [self.label(it) for it in ("messages", "wires", "pushes")]
+        apart = HeadWires(t.messages, update, self.names, titles)
+        first, second = (apart.wires(head) for head in HEADS)
+        self.show(picture(apart, before, Later(after, pushes, first, second)))
+        self.cue("one").also(InTurn([first, pushes[0]]))
+        self.cue("other").also(InTurn([second, *pushes[1:]]))
+        self.cue("moves").also(after, trace, without=before)
+
+        self.beat("join", **self.facts)
+        formula = self.label("formula")
+        joined = replace(apart, joined=True)
+        self.show(picture(apart, trace, after, pushes), tempo=Tempo.STEADY)
+        self.cue("word").show(picture(joined, trace, after, pushes))
+
+        self.beat("mix", **self.facts)
+        titles = [titles[0], self.label("wires"), self.label("mixed")]
+        summed = replace(joined, summed=True, titles=titles)
+        change = plane.vector(update.change, 0, Stroke.HEAVY, tail=t.own, to_a_word=True)
+        name = plane.name_along(change, self.label("mixed"), size=Size.LARGE, role="value")
+        parts = trace, after, Dimmed([arrow for arrow, _ in pushes]), change, name
+        self.cue("every").show(picture(summed, parts, Later(change, name)))
+        self.cue("change").also(change, name)
+        title = fig.Text(self.label("name"), size=Size.HUGE, bold=True)
+        self.cue("name").show(picture(summed, parts, title=title), formula=formula)
+
+    def push(self, plane: fig.Plane, update: WordUpdate, head: int) -> list[fig.Part | None]:
+        """One head's push, from where the last one ended. The first two have names."""
+        arrow = plane.vector(update.pushes, head, tail=update.starts)
+        if head not in HEADS:
+            return [arrow, None]
+        return [arrow, plane.name_along(arrow, self.names[head], size=Size.LARGE, role="value")]
 
     def name(self, head: int) -> fig.Text:
         return fig.Text(self.names[head], size=52, bold=True)

@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from attnviz.illustrations.circuit import PRESENT, SOUGHT, Circuit, NoteSketch
+from attnviz.illustrations.circuit import PRESENT, SOUGHT, Circuit
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
+from attnviz.illustrations.lining_up import LiningUp, Named
 from attnviz.illustrations.token_row import COPIED, LAST
-from attnviz.lesson.measured.inspection import STRONG, Ablation, Inspection, Look
+from attnviz.lesson.measured.inspection import STRONG, Ablation, Inspection, Look, Swap
 from attnviz.notation.rich import plain
-from attnviz.stage import Content, Gap, LessonScene, Size, Stroke, Tempo
+from attnviz.stage import Content, Gap, LessonScene, Size, Stroke, Table, Tempo
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row
 from attnviz.tables.depth import DepthTables
@@ -16,6 +17,7 @@ from attnviz.tables.induction import FIRM_HABIT, InductionTables, is_induction
 from attnviz.tables.prompt import in_per_cent
 from attnviz.tables.sampling import percentage, said_percentage, share_of
 
+NOTE = "note"  # the colour of what an early head writes
 FAINT = 0.05  # a smaller weight gets no arc
 
 
@@ -62,14 +64,14 @@ class Induction(LessonScene):
         if self.inspection.head:
             first = Look(0, 0, 0, 0)
             name = fig.Text(self.name_of(first), size=48, bold=True)
-            self.show(self.close_up(fig.Pattern(self.tables.pattern(first)), name)).cue("count")
+            self.show(Column(name, fig.Pattern(self.tables.pattern(first)), gap=0)).cue("count")
         self.show(self.beside_the_wall(total, legend), wall.patterns(self.tables.patterns))
 
     def light_the_heads(self, head: Look) -> None:
         t, wall, depth = self.tables, self.wall, DepthTables(self.label, self.inspection)
         climb = depth.run_up() if depth.leaps and self.comes_after("depth_rank") else range(0)
         climbs = self.inspection.has_copying_head and len(climb) > 1 and head.layer + 1 in climb
-        outside = t.strong_outside(climb)
+        later = t.strong_after(climb[-1]) if climb else 0
         self.beat(
             "search",
             **self.values,
@@ -79,8 +81,8 @@ class Induction(LessonScene):
             few=3 * t.strong_count < t.looks.size,
             threshold=percentage(share_of(STRONG)),
             climbs=climbs,
-            outside=outside,
-            scattered=outside > 1,
+            later=later,
+            scattered=later > 1,
         )
         question = fig.Text(self.label("question"), size=52, lines=4)
         name = fig.Text(self.name_of(head), size=48, bold=True, role=LAST)
@@ -110,11 +112,7 @@ class Induction(LessonScene):
         self.show(Column(name, text.row), Later(text.chip(t.last + 1)), tempo=Tempo.STEADY)
         self.cue("share").also(arcs, main, tempo=Tempo.STEADY)
         if self.values["induction"]:
-            self.cue("other").also(ring := text.ring(t.to - 1, LAST), tempo=Tempo.STEADY)
-            self.cue("after").also(text.ring(t.to, COPIED), without=ring, tempo=Tempo.STEADY)
-
-    def close_up(self, pattern: fig.Pattern, name: fig.Text) -> Row:
-        return Row(pattern, Column(name), shares=(2.15, 1), gap=Gap.NORMAL)
+            self.cue("other").also(text.ring(t.to - 1, LAST), tempo=Tempo.STEADY)
 
     def explain_the_rule(self) -> None:
         """On the prompt, if it has an induction head, and otherwise on an authored text."""
@@ -141,6 +139,9 @@ class Induction(LessonScene):
         self.cue("expect").also(answer, again, tempo=Tempo.STEADY)
         self.cue("name").also(fig.Text(self.label("named"), size=48, bold=True), without=heading)
 
+        if self.values["induction"] and self.inspection.swap:
+            self.swap_the_neighbour(text, self.inspection.swap)
+
         self.beat("problem", **values).show(picture(self.label("heading")), tempo=Tempo.STEADY)
         query = text.bubble(last, 1, self.label("query"), self.label("asks"), "query")
         key = text.bubble(to, -1, self.label("key"), self.label("offers"), "key")
@@ -155,33 +156,49 @@ class Induction(LessonScene):
         places = [i for i in text.slots if i - 1 in text.slots and i <= last]
         rows = {i: self.tables.pattern(look).across(i) for i in places} if look else {}
         self.cue("habit").also(
-            InTurn(text.arc(i, i - 1, "key", weights=rows.get(i)) for i in places)
+            InTurn(text.arc(i, i - 1, NOTE, weights=rows.get(i)) for i in places)
         )
         names: tuple[Content, Content] = self.label("earlier"), self.label("later")
         if look and (head := self.inspection.head):
             names = self.name_of(look), self.name_of(head)
         twins = self.label("first"), self.label("final")
-        circuit = Circuit(text, to, last, names, self.label("lane"), twins)
+        circuit = Circuit(text, to, last, names, twins)
         self.pass_the_note(circuit, values | {"real": bool(look)})
 
+    def swap_the_neighbour(self, text: Excerpt, swap: Swap) -> None:
+        t, head = self.tables, self.inspection.suspects[0]
+        before, after = t.pattern(head).across(t.last), t.swapped_weights(swap)
+        tokens = [*text.tokens[: t.to - 1], swap.token, *text.tokens[t.to :]]
+        changed = Excerpt.close_up(tokens, t.to, "close")
+        changed.colour(t.to - 1, NOTE)
+        self.beat(
+            "swap",
+            **self.values,
+            new=changed.name(t.to - 1),
+            before=said_percentage(self.label, before, t.to),
+            after=said_percentage(self.label, after, t.to),
+            loses=swap.weight <= head.weight / 2,
+        )
+        heading = fig.Text(self.name_of(head), size=48, bold=True)
+
+        def picture(text: Excerpt, weights: Table | None) -> fig.Shown:
+            share = percentage(weights, t.to) if weights else ""
+            arc = text.arc(t.last, t.to, COPIED, share, weights=weights) if weights else None
+            return Column(heading, text.row), arc, Later(text.chip(t.last + 1))
+
+        self.show(picture(text, before), tempo=Tempo.STEADY)
+        self.cue("change").show(picture(changed, None)).cue("look").show(picture(changed, after))
+
     def pass_the_note(self, circuit: Circuit, values: dict[str, Content]) -> None:
-        note, message = partial(circuit.carried, 0, "key"), partial(circuit.carried, 1, "value")
+        note, message = partial(circuit.carried, 0, NOTE), partial(circuit.carried, 1, "value")
         self.cue("lanes").show(circuit, Later(note(0)))
         self.cue("notes").vary(note, 0, 1)
-        written = circuit.words(SOUGHT, 0, self.label("note"), self.label("says"), "key")
+        written = circuit.words(SOUGHT, 0, self.label("note"), self.label("says"), NOTE)
         self.cue("note").also(written, tempo=Tempo.STEADY)
 
-        self.beat("note", **values)
-        names = {it: self.label(it) for it in ("vector", "note", "made", "key", "query")}
-        title = fig.Text(self.label("heading"), size=48, bold=True)
+        self.beat("note", **values).sketch(own="key", added=NOTE, target="query")
 
-        def sketch(added: float, *, keyed: bool = True) -> Column:
-            return Column(title, NoteSketch(names, keyed, added), gap=Gap.TIGHT)
-
-        self.show(sketch(0, keyed=False), tempo=Tempo.STEADY).cue("key").show(sketch(0))
-        self.cue("add").vary(sketch, 0, 1, tempo=1.5 * Tempo.LONG)
-
-        self.beat("match", **values)
+        self.beat("match", **values, spare=self.tables.can_spare_the_previous_head)
         key = circuit.words(SOUGHT, 0, self.label("key"), self.label("says"), "key")
         query = circuit.words(PRESENT, 0, self.label("query"), self.label("asks"), "query")
         said = circuit.words(PRESENT, 1, self.label("message"), self.label("say"), "value")
@@ -190,6 +207,14 @@ class Induction(LessonScene):
         self.cue("match").also(match := circuit.match, tempo=Tempo.STEADY)
         self.cue("value").also(said, without=match, tempo=Tempo.QUICK).vary(message, 0, 1)
         self.also(circuit.answer, tempo=Tempo.STEADY)
+
+        self.beat("push", **values).sketch(own=LAST, added="value", target=COPIED)
+
+    def sketch(self, **roles: str) -> None:
+        """Add one arrow to another, so that it lines up with a third. The beat names all three."""
+        own, added, target = (Named(self.label(name), role) for name, role in roles.items())
+        self.show(LiningUp(own, added, target))
+        self.cue("add").vary(lambda way: LiningUp(own, added, target, way), 0, 1)
 
     def switch_heads_off(self) -> None:
         t, wall = self.tables, self.wall
@@ -203,6 +228,7 @@ class Induction(LessonScene):
             single=count == 1,
             two=count == 2,
             uncontrolled="others" not in chances,
+            holds_out=t.holds_out,
         )
 
         def picture(trial: Ablation | None, state: str = "off") -> fig.Shown:
@@ -216,7 +242,9 @@ class Induction(LessonScene):
         self.show(picture(None, "on"), tempo=Tempo.STEADY)
         self.cue("one").show(picture(ablations[0]), tempo=Tempo.STEADY)
         if "all" in chances:
-            self.cue("all").vary(lambda n: picture(ablations[round(n)]), 0, len(ablations) - 1)
+            half, end = (len(ablations) - 1) // 2, len(ablations) - 1
+            for cue, start, stop in ("all", 0, half), ("rest", half, end):
+                self.cue(cue).vary(lambda n: picture(ablations[round(n)]), start, stop, Tempo.SLOW)
         if "others" in chances:
             self.cue("others").show(picture(t.trials["others"], "instead"), tempo=Tempo.STEADY)
             self.cue("verdict").show(picture(ablations[-1]), tempo=Tempo.STEADY)

@@ -1,20 +1,22 @@
 """How a model learns: it guesses every next token of a text, and pays for its surprise."""
 
+from attnviz.illustrations.descent import Descent, Knob, KnobField
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
-from attnviz.illustrations.surprise import COST, CostGraph, Descent, Rounds, bars, cover, guess
+from attnviz.illustrations.surprise import COST, CostGraph, Rounds, bars, cover, guess
 from attnviz.illustrations.token_row import TokenChips
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.lesson.measured.token_text import readable
-from attnviz.stage import Gap, LessonScene, Tempo, token
+from attnviz.stage import Gap, LessonScene, Tempo, arithmetic, token
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later
+from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.induction import InductionTables, is_induction
 from attnviz.tables.loss import LossTables, ToyHead, cost_of, toy_curve
 from attnviz.tables.sampling import percentage, said_percentage
+from attnviz.tables.senses import model_name
 
 GAMES, ROUNDS = 3, 9  # how many guesses are played one by one, and how many all at once
-STEPS = 0, 1, 2, 3, 5, 10, 40  # after which the toy head is shown
+SLOW_STEPS, STEPS = 3, 40  # of gradient descent: those that are shown one by one, and all
 EXAMPLES = {"sure": 1, "tenth": 0.1, "hundredth": 0.01}  # chances, each a tenth of the last
 TALL = 0.2  # the least chance whose bar may fill the room
 
@@ -35,6 +37,7 @@ class Loss(LessonScene):
         self.add_up_the_surprise()
         if self.inspection.repeats and self.inspection.copied:
             self.train_a_toy_head(self.inspection.copied)
+            self.turn_every_dial()
 
     def play_the_game(self) -> None:
         start = self.text.tokens[: GAMES + 1]
@@ -139,36 +142,67 @@ class Loss(LessonScene):
             self.cue("again").show(Column(heading, text.row), others, pair)
 
     def train_a_toy_head(self, copied: int) -> None:
-        text = Excerpt.with_answer(self.inspection, above=270)
-        toys = [ToyHead(self.end, copied, steps) for steps in STEPS]
+        text, untrained = Excerpt.with_answer(self.inspection, above=250), ToyHead(self.end, copied)
+        trained = untrained.after(STEPS)
+        names = {"last": text.name(self.end - 1), "answer": text.name(copied)}
+        graph = Descent(
+            toy_curve(self.end, trained.strength), (self.label("across"), self.label("up"))
+        )
+        others = {i: "" for i in text.slots if i < self.end and i != copied}
+
+        def picture(toy: ToyHead) -> fig.Shown:
+            knob = Knob(self.label("knob", **names), toy.strength / trained.strength)
+            return (
+                Column(Row(knob, graph), text.row, shares=(1.25, 1), gap=Gap.TIGHT),
+                bars(text, toy.weights, others, "weight"),
+                bars(text, toy.weights, {copied: percentage(toy.weights, copied)}, "attended"),
+                Later(text.chip(self.end)),
+            )
+
+        def by_hand(strength: float) -> fig.Shown:
+            toy = ToyHead(self.end, copied, strength)
+            ball = graph.ball(toy.point, self.label("state", cost=toy.cost))
+            return picture(toy), graph.trace(toy.point), ball
+
+        def by_training(steps: int, *, sloped: bool = True) -> fig.Shown:
+            toy, earlier = untrained.after(steps), map(untrained.after, range(steps))
+            return (
+                picture(toy),
+                graph.trace(trained.point),
+                graph.steps([it.point for it in earlier]),
+                graph.tangent(toy.point, toy.slope) if sloped else None,
+                graph.ball(toy.point, self.label("state", steps=steps, cost=toy.cost)),
+            )
+
+        share = percentage(untrained.weights, copied)
+        self.beat("dial", **names, share=share, cost=untrained.cost)
+        self.look_everywhere(untrained)
+        self.cue("bars").show(picture(untrained), Later(graph), tempo=Tempo.STEADY)
+        self.cue("plot").show(by_hand(0), tempo=Tempo.STEADY)
+        self.cue("turn").vary(by_hand, 0, trained.strength, tempo=1.5 * Tempo.LONG)
+
+        self.beat("training", **names).show(by_training(0, sloped=False))
+        self.cue("slope").show(by_training(0), tempo=Tempo.STEADY)
+        self.cue("step").show(by_training(1)).cue("again")
+        for steps in range(2, SLOW_STEPS + 1):
+            self.show(by_training(steps), tempo=Tempo.STEADY)
+        self.vary(
+            lambda steps: by_training(round(steps), sloped=steps == SLOW_STEPS), SLOW_STEPS, STEPS
+        )
+        self.cue("learnt").also(text.chip(self.end), tempo=Tempo.STEADY)
+
+    def look_everywhere(self, toy: ToyHead) -> None:
+        text, last = Excerpt.with_answer(self.inspection, above=460), self.end - 1
+        looks = [text.arc(last, i, "weight", weights=toy.weights) for i in text.slots if i < last]
+        self.show(text.row, Later(text.chip(self.end)), tempo=Tempo.STEADY).also(looks)
+
+    def turn_every_dial(self) -> None:
         self.beat(
-            "training",
-            last=text.name(self.end - 1),
-            answer=text.name(copied),
+            "dials",
+            name=model_name(self.inspection.model),
+            count=arithmetic.count(self.inspection.sizes.parameters),
             found=self.has_found_heads,
         )
-
-        curve = toy_curve(self.end, 1.1 * toys[-1].point[0])
-        graph = Descent(curve, (self.label("across"), self.label("up")))
-        others = {i: "" for i in text.slots if i < self.end and i != copied}
-        layout = Column(graph, text.row, gap=Gap.TIGHT), Later(text.chip(self.end))
-
-        def attention(toy: ToyHead) -> fig.Shown:
-            share = {copied: percentage(toy.weights, copied)}
-            return [
-                bars(text, toy.weights, others, "weight"),
-                bars(text, toy.weights, share, "attended"),
-            ]
-
-        def picture(step: int) -> fig.Shown:
-            toy = toys[step]
-            lines = self.label("count", steps=STEPS[step]), self.label("state", cost=toy.cost)
-            ball = graph.ball(toy.point, lines)
-            return layout, attention(toy), graph.knob(toy.point), graph.slope, ball
-
-        self.show(layout, Later(graph), attention(toys[0]), tempo=Tempo.STEADY)
-        self.cue("dial").also(graph, graph.knob(toys[0].point), tempo=Tempo.STEADY)
-        self.cue("plot").show(picture(0)).cue("step").show(picture(1)).cue("again")
-        for step in range(2, len(toys)):
-            self.show(picture(step), tempo=Tempo.QUICK)
-        self.cue("learnt").also(text.chip(self.end), tempo=Tempo.STEADY)
+        heading = fig.Text(self.label("heading"), size=48)
+        self.show(Column(heading, KnobField(0)))
+        self.cue("turn").vary(lambda way: Column(heading, KnobField(way)), 0, 1)

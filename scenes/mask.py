@@ -92,7 +92,8 @@ class Mask(LessonScene):
 
     def mark_the_future(self) -> None:
         weights = self.t.free.weights
-        self.beat("future", **self.facts).show(self.pattern(weights.ringed(self.t.row)))
+        self.beat("future", **self.facts).show(tempo=Tempo.QUICK)
+        self.show(self.pattern(weights.ringed(self.t.row)), tempo=Tempo.STEADY)
         pattern = self.pattern(weights.lit(later))
         self.cue("later").show(pattern, pattern.staircase, tempo=Tempo.STEADY)
         self.cue("go").also(pattern.part(_crosses))
@@ -122,11 +123,10 @@ class Mask(LessonScene):
         self.cue("infinity").also(mask.filled(later).lit(later), tempo=Tempo.STEADY)
         self.cue("zero").also(mask.lit(later), tempo=Tempo.STEADY).cue("name").also(name)
 
-        free, causal = self.pattern(self.t.free.weights), self.pattern(self.t.causal.weights)
         self.beat("add", **self.facts)
-        title = fig.Formula(self.label("softmax"))
-        self.show(free, Later(title), free.staircase, tempo=Tempo.STEADY)
-        self.cue("sum").show(causal, title, causal.staircase, tempo=Tempo.LONG)
+        self.show(self.t.free.scaled.but(show_shape=False), tempo=Tempo.STEADY)
+        masked = self.t.causal.masked.named(self.label("name_masked"))
+        self.cue("sum").show(masked, formula=self.label("softmax"))
 
     def work_one_row(self) -> None:
         free, causal, row = self.t.free, self.t.causal, self.t.row
@@ -146,12 +146,13 @@ class Mask(LessonScene):
 
     def ask_about_the_first_row(self) -> None:
         t, side = self.t, fig.Space()
-        pattern, blank = self.pattern(t.causal.weights), self.pattern(t.free.weights.empty)
-        self.beat("quiz", **self.facts).show(blank, side, tempo=Tempo.STEADY)
+        free, causal = self.pattern(t.free.weights), self.pattern(t.causal.weights)
+        self.beat("quiz", **self.facts).show(tempo=Tempo.QUICK)
+        self.show(free, side, tempo=Tempo.STEADY)
         self.quiz(side, ("first", "last") if t.last else ("first", "none"), "first")
-        self.beat("answer").reveal().also(pattern, without=blank, tempo=Tempo.STEADY)
+        self.beat("answer").reveal().also(causal, causal.staircase, without=free)
         self.cue("itself")
-        self.also(pattern.ring(0, role="ink"), pattern.number(0, 0), tempo=Tempo.STEADY)
+        self.also(causal.ring(0, role="ink"), causal.number(0, 0), tempo=Tempo.STEADY)
 
     def compare_with_and_without(self) -> None:
         t = self.t

@@ -1,5 +1,6 @@
 """Each value shrinks by its weight, and the pieces add up to the output."""
 
+from attnviz.illustrations.story_scene import StoryScene
 from attnviz.stage import (
     Box,
     Drawable,
@@ -15,7 +16,6 @@ from attnviz.stage import (
     shapes,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.example_scene import ExampleScene
 from attnviz.stage.figures import Calculation, Column, Dimmed, InTurn, Later, Line, Row, Rows
 from attnviz.tables.mixing import Blend, example_outcome
 
@@ -24,7 +24,7 @@ ROOM_FOR_NAMES = 1.15  # how far the plane reaches, so that a value is named bey
 ADJUSTMENT = 0.25  # how far a small adjustment takes the weights towards the winner
 
 
-class Mixing(ExampleScene):
+class Mixing(StoryScene):
     def construct(self) -> None:
         self.blend_the_example()
         self.run = self.walkthrough

@@ -1,33 +1,22 @@
-"""The MLP: up, bend, down. A neuron looks out for a pattern, and adds its vector if it fires."""
+"""The MLP: a neuron built by hand, the model's own neurons, and the matrices that hold them."""
 
+from dataclasses import replace
 from functools import partial
 
-from attnviz.illustrations.activation import ScoreAxis
+from attnviz.illustrations.activation import NeuronSketch, TotalAxis
 from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.guessing import Unfinished
-from attnviz.illustrations.matrix_product import DotMatrix, VectorTimesMatrix
-from attnviz.illustrations.neuron_plane import NeuronPlane
+from attnviz.illustrations.matrix_product import DotMatrix
 from attnviz.illustrations.neurons import FiringGrid, NeuronsAndRules
-from attnviz.notation.rich import joined, plain
-from attnviz.stage import (
-    PX,
-    BlockScene,
-    Content,
-    Gap,
-    MlpTables,
-    Size,
-    Table,
-    Tempo,
-    facts,
-    token,
-)
+from attnviz.illustrations.wired_layers import WiredLayers
+from attnviz.notation.rich import plain
+from attnviz.stage import BlockScene, Content, Gap, MlpTables, Size, Table, Tempo, facts, token
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
+from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.clues import clues_of
-from attnviz.tables.mlp import curve, threshold_of_two_clues, two_clues
+from attnviz.tables.mlp import CountingNeuron, curve
 
-MARGIN = fig.Space(width=280 * PX)  # beside a network, for the name of the neuron that we follow
-ROUND_REACH = 1.9  # of the axis that the example in round numbers stands on
+ROUND_REACH = 2.4  # of the axis that the made-up neuron stands on
 SKETCHED = 8  # neurons, in the sketch of a real model
 
 
@@ -35,28 +24,25 @@ class Mlp(BlockScene):
     predicts = True
 
     def construct(self) -> None:
-        self.mlp = mlp = MlpTables(self.block, self.tables)
-        self.clues = clues_of(self.block)
-        self.values = self.what_can_be_said()
-        self.input = mlp.input.named(self.label("input"))
-        self.scores = mlp.scores.named(self.label("scores"))
-        self.activations = mlp.activations.named(self.label("activations"))
-        self.w_up = DotMatrix(self.tables.w_up.but(columns=self.scores.rows), column=mlp.unit)
-        self.w_down = DotMatrix(self.tables.w_down.but(rows=self.scores.rows), rows=[mlp.unit])
+        self.mlp, self.clues = MlpTables(self.block, self.tables), clues_of(self.block)
         self.chart, self.stream = GuessPlane(self), self.tables.middle.across(self.block.follow)
+        self.values = self.what_can_be_said()
+        cases = [self.label(it) for it in ("neither", "either", "both")]
+        self.counter = CountingNeuron(self.block, self.clues, cases)
+        self.axis = TotalAxis(ROUND_REACH, self.label("score"))
         self.say_what_is_missing()
-        self.go_up()
-        if self.values["found"] and mlp.steps:
-            self.find_the_clues()
-        self.try_a_sum()
+        self.count_the_clues()
         self.bend()
-        if mlp.liked and mlp.firing:
+        self.push()
+        self.take_the_bend_away()
+        self.go_up()
+        self.ask_every_word()
+        if self.mlp.liked and self.mlp.firing:
             self.try_other_sentences()
         self.go_down()
         self.add_one_answer()
         self.add_every_answer()
-        self.take_the_bend_away()
-        self.ask_every_word()
+        self.write_it_as_matrices()
         self.admit_that_it_is_tidy()
 
     def what_can_be_said(self) -> dict[str, Content]:
@@ -67,20 +53,20 @@ class Mlp(BlockScene):
         )
         found = clues is not None and self.mlp.is_rule and self.mlp.liked == clues.words
         words = {"one": one, "other": other, "best": gain["best"], "random": gain["random"]}
-        return self.mlp.facts | words | {"known": bool(clues), "found": found}
+        rival = self.mlp.rival(self.guesses[1], self.rivals[1], clues)
+        against = found and rival["torn"] and self.chart.view.pushes_from_rival(self.mlp.answer)
+        story = {"known": bool(clues), "found": found, "against": against}
+        return self.mlp.facts | words | rival | story
 
     def say_what_is_missing(self) -> None:
-        follow, guess = self.block.follow, self.guesses[1]
-        rival = self.mlp.rival(guess, self.rivals[1], self.clues)
-        self.beat("why", **self.values, **rival)
-        gaze = fig.Gaze(follow, self.tables.mean_weights.across(follow), digits=False)
-        if rival["torn"]:
-            self.show(self.chart.beside(self.stream, guess, *self.rivals), tempo=Tempo.STEADY)
+        self.beat("why", **self.values)
+        if self.values["torn"]:
+            picture = self.chart.beside(self.stream, self.guesses[1], *self.rivals)
+            self.show(picture, tempo=Tempo.STEADY)
             self.cue("torn").show(self.sentences_that_compete(), tempo=Tempo.STEADY)
         else:
-            self.show(gaze, tempo=Tempo.STEADY)
-        if self.clues:
-            self.cue("holds").show(gaze, gaze.rings(self.clues.places), tempo=Tempo.STEADY)
+            weights = self.tables.mean_weights.across(self.block.follow)
+            self.show(fig.Gaze(self.block.follow, weights, digits=False), tempo=Tempo.STEADY)
         rule = fig.Text(self.label("rule"), size=84)
         kind = fig.Text(self.label("kind"), size=56)
         chart = self.block_map("mlp", without=("rest", "norm", "projection"))
@@ -96,98 +82,85 @@ class Mlp(BlockScene):
         sentences = (it for it in corpus if it[end] in answers)
         return Column(Unfinished(it[:end], it[end], size=Size.TITLE) for it in sentences)
 
-    def go_up(self) -> None:
-        unit, t = self.mlp.unit, self.tables
-        self.beat("up", **self.values, biased=bool(t.b_up.values.any()))
-        sight = NeuronPlane(self.mlp.view)
-        pattern, stream = sight.pattern(self.label("pattern")), sight.stream(self.label("input"))
-        reach = sight.reach(self.label("reach"))
-        bias = self.label("own_bias", bias=t.b_up.figure(0, unit))
-        score = self.label("own_score", own=bias, score=self.scores.figure(unit))
-        sum_up = fig.Text(score, size=52)
-        self.show(Column(sight.plane, Later(sum_up)), stream, Later(pattern, reach))
-        self.cue("question").also(pattern).cue("dot").also(InTurn(reach))
-        self.cue("bias").also(sum_up, tempo=Tempo.STEADY)
-        bias_row = t.b_up.named(self.label("biases"))
-        product = VectorTimesMatrix(
-            self.input, self.w_up, self.scores, bias=bias_row, key=self.label("key")
-        )
-        self.cue("every").show(product)
+    def sketch(self) -> NeuronSketch:
+        """The made-up neuron, as far as its bias."""
+        clues = [self.label(it) for it in ("first_input", "second_input")]
+        bias = self.label("sketch_bias", bias=self.counter.bias)
+        return NeuronSketch(clues, self.label("point"), bias=bias)
 
-    def sentences_on(self, sight: NeuronPlane) -> list[fig.Shown]:
-        """Each training sentence's stream, named by the words that tell it from the others."""
-        liked = self.mlp.liked
-        names = (
-            joined(", ", (token(it, "attended" if it in liked else "ink") for it in words))
-            for words in self.mlp.differences
-        )
-        return [sight.sentence(row, name) for row, name in enumerate(names)]
+    def on_the_line(self, totals: Table, sketch: NeuronSketch) -> fig.Shown:
+        return [self.axis, self.axis.inset(sketch), self.axis.cases(totals)]
 
-    def find_the_clues(self) -> None:
-        sight = NeuronPlane(self.mlp.view)
-        sentences, pattern = self.sentences_on(sight), sight.pattern(self.label("pattern"))
-        steps = {
-            clue: [sight.step(i, j, token(it)) for i, j, it in self.mlp.steps if it == clue]
-            for clue in self.mlp.liked
-        }
-        self.beat("clues", **self.values, count=len(sentences))
-        self.show(sight.plane, Later(sentences), pattern, Later(*steps.values()))
-        self.cue("sentences").also(InTurn(sentences))
-        for cue, arrows in zip(("first", "second"), steps.values(), strict=True):
-            self.cue(cue).also(arrows)
+    def bent(self, share: float) -> list[fig.Part]:
+        """The made-up neuron's curve, from straight at 0 to bent at 1, and its pushes."""
+        (xs, ys), totals = curve("relu", ROUND_REACH), self.counter.totals
+        passed = totals.towards(self.counter.passed, share)
+        return [self.axis.curve(xs, xs.towards(ys, share)), self.axis.pushes(totals, passed)]
 
-    def round_neuron(self, axis: ScoreAxis, bent: float) -> tuple[fig.Part, list[fig.Shown]]:
-        """What a neuron in round numbers passes on, as a line and three cases, while it bends."""
-        (scores, kept), (xs, ys) = two_clues(), curve("relu", ROUND_REACH)
-        passed = scores.towards(kept, bent)
-        return axis.curve(xs, xs.towards(ys, bent)), [
-            [
-                axis.dot(scores, passed, n, fires=n == 2),
-                axis.case(scores, passed, n, self.label(it)),
-            ]
-            for n, it in enumerate(("neither", "either", "both"))
-        ]
-
-    def round_axis(self) -> ScoreAxis:
-        return ScoreAxis(
-            ROUND_REACH, self.label("score"), signed=True, upright=self.label("passed")
-        )
-
-    def try_a_sum(self) -> None:
+    def count_the_clues(self) -> None:
         self.beat("evidence", **self.values)
-        axis = self.round_axis()
-        line, (neither, either, both) = self.round_neuron(axis, 0)
-        self.show(axis, line, tempo=Tempo.STEADY)
-        self.cue("points").also(
-            axis.heading(self.label("recipe", threshold=threshold_of_two_clues())),
-            tempo=Tempo.STEADY,
-        )
-        self.cue("both").also(both, tempo=Tempo.STEADY)
-        self.cue("either").also(InTurn([either, neither]), tempo=Tempo.STEADY)
-        self.cue("backwards").also(axis.remark(self.label("backwards")), tempo=Tempo.STEADY)
+        counts, totals, axis = self.counter.counts, self.counter.totals, self.axis
+        unbiased = replace(self.sketch(), bias="")
+        self.show(unbiased, tempo=Tempo.STEADY)
+        self.cue("try").show(axis, axis.inset(unbiased), tempo=Tempo.STEADY)
+        self.also(axis.cases(counts), axis.dots(counts))
+        self.cue("bias").show(self.on_the_line(totals, self.sketch()), axis.dots(totals))
 
     def bend(self) -> None:
         self.beat("bend", **self.values)
-        sketch = self.round_axis()
-        self.show(sketch, self.round_neuron(sketch, 0), tempo=Tempo.QUICK)
-        self.cue("zero").vary(lambda bent: self.round_neuron(sketch, bent), 0, 1, Tempo.SLOW)
-        self.cue("now").also(sketch.remark(self.label("silence")), tempo=Tempo.STEADY)
-        self.cue("called").also(sketch.heading(self.label("called")), tempo=Tempo.STEADY)
+        totals, axis, line = self.counter.totals, self.axis, self.bent(1)[0]
+        picture = self.on_the_line(totals, replace(self.sketch(), bends=True))
+        waiting, risen = axis.dots(totals), axis.dots(totals, self.counter.passed)
+        self.show(picture, waiting, tempo=Tempo.STEADY)
+        self.cue("zero").also(line, axis.curve_name(self.label("passed")))
+        silent = axis.remark(self.label("silence"), -1)
+        self.cue("scores").also(silent, tempo=Tempo.STEADY)
+        self.cue("fires").also(risen, without=waiting, tempo=Tempo.STEADY)
+        self.cue("called").also(axis.remark(self.label("called"), -1, "mlp"), without=silent)
 
-        across, upright = self.label("across"), self.label("passed")
-        axis = ScoreAxis(self.mlp.reach, across, upright=upright, dip=self.mlp.dip)
-        firing = self.mlp.firing
-        ours = axis, axis.heading(self.label("curve")), axis.curve(*self.mlp.own_curve)
-        units = range(self.scores.rows.length)
-        waiting = [axis.dot(self.scores, None, i) for i in units]
-        risen = [axis.dot(self.scores, self.activations, i, fires=i in firing) for i in units]
-        half = self.mlp.reach / 2
-        sides = (
-            axis.under(-half, 0, self.label("no")),
-            axis.under(half, 0, self.label("yes"), "mlp"),
-        )
-        self.cue("ours").show(ours).cue("scores").also(InTurn(waiting))
-        self.cue("fires").also(risen, sides, without=waiting)
+    def whole_neuron(self, *, bends: bool) -> fig.Shown:
+        sketch = replace(self.sketch(), bends=bends, push=self.label("its_push"))
+        return self.on_the_line(self.counter.totals, sketch)
+
+    def push(self) -> None:
+        self.beat("push", **self.values)
+        totals, (line, pushes) = self.counter.totals, self.bent(1)
+        risen = self.axis.dots(totals, self.counter.passed)
+        name = self.axis.curve_name(self.label("passed"))
+        self.show(self.whole_neuron(bends=True), line, name, risen)
+        self.cue("ours").also(pushes, without=risen, tempo=Tempo.STEADY)
+        self.cue("others").also(self.axis.remark(self.label("no_push"), -1), tempo=Tempo.STEADY)
+
+    def take_the_bend_away(self) -> None:
+        self.beat("straight", **self.values)
+        self.show(self.whole_neuron(bends=True), self.bent(1), tempo=Tempo.QUICK)
+        self.cue("straighten").show(self.whole_neuron(bends=False), self.bent(1), tempo=Tempo.QUICK)
+        self.cue("two").vary(self.bent, 1, 0, Tempo.SLOW)
+        self.cue("one").also(self.axis.curve_name(self.label("plain_sum")), tempo=Tempo.STEADY)
+
+    def network(self, edit: Table, *, is_lit: bool = True) -> WiredLayers:
+        """The whole MLP, with an `edit` coming out of it."""
+        mlp = self.mlp
+        layers = mlp.input.named(self.label("input")), mlp.activations.named(self.label("neurons"))
+        links = self.tables.w_up, self.tables.w_down
+        return WiredLayers([*layers, edit], links, firing=mlp.firing if is_lit else ())
+
+    def go_up(self) -> None:
+        unit, bias = self.mlp.unit, self.tables.b_up
+        values: dict[str, Content] = {
+            "bias": bias.figure(0, unit),
+            "biased": bool(bias.values.any()),
+        }
+        self.beat("up", **self.values, **values)
+        edit = self.mlp.added.named(self.label("total")).empty
+        dark, lit = self.network(edit, is_lit=False), self.network(edit)
+        ours = dark.wires(0, "focus", ends=[unit])
+        total = dark.note(1, unit, self.label("own_total", total=self.mlp.scores.figure(unit)), 1)
+        self.show(dark).cue("ours").also(dark.ring(1, unit), tempo=Tempo.QUICK)
+        self.cue("question").also(ours).cue("bias").also(total, tempo=Tempo.STEADY)
+        self.cue("every").also(dark.wires(0, "focus"), without=[total, ours])
+        wires = lit.wires(0, "focus", ends=self.mlp.firing or [unit])
+        self.cue("fires").show(lit, wires, lit.ring(1, unit), tempo=Tempo.STEADY)
 
     def try_other_sentences(self) -> None:
         """What the neuron looks for shows in which training sentences make it fire."""
@@ -200,41 +173,43 @@ class Mlp(BlockScene):
             chart = fig.Chart(fired, size=Size.HUGE)
             self.show(chart, Later(chart.entries(fired))).cue("fires").also(chart.entries(fired))
             return
-        sight = NeuronPlane(mlp.view)
-        sentences = self.sentences_on(sight)
-        line, pattern = sight.threshold(self.label("beyond")), sight.pattern(self.label("pattern"))
-        strength = sight.plane.name(
-            mlp.view.streams, len(sentences) - 1, self.label("strength"), size=48, role="mlp"
-        )
-        self.show(sight.plane, sentences, pattern, Later(line, strength)).cue("line").also(line)
-        self.cue("fires").also(strength, tempo=Tempo.STEADY)
+        axis, totals = TotalAxis(mlp.reach, self.label("own_axis")), mlp.totals_in_trials
+        waiting = axis.dots(totals)
+        self.show(axis, tempo=Tempo.STEADY).cue("line").also(axis.cases(totals), waiting)
+        self.cue("bend").also(axis.curve(*mlp.own_curve), axis.curve_name(self.label("curve")))
+        self.cue("silent").also(axis.remark(self.label("quiet"), -1), tempo=Tempo.STEADY)
+        strength = axis.remark(self.label("strength"), 1, "mlp")
+        self.cue("fires").also(axis.dots(totals, fired), strength, without=waiting)
 
     def go_down(self) -> None:
-        unit, t = self.mlp.unit, self.tables
-        self.beat("down", **self.values, biased=bool(t.b_down.values.any()))
-        total, answer = self.mlp.added.named(self.label("total")), self.mlp.answer
+        unit, answer = self.mlp.unit, self.mlp.answer
+        self.beat("down", **self.values, biased=bool(self.tables.b_down.values.any()))
         answer = answer.named(self.label("its_answer"))
-        empty, full = (
-            fig.Network([self.activations, it], [t.w_down]) for it in (answer.empty, answer)
-        )
-        note = self.note(empty.unit(0, unit), self.label("state"))
-        self.show(
-            MARGIN, empty, note, Later(empty.part(lambda drawn: drawn.links)), tempo=Tempo.STEADY
-        )
-        self.cue("second").also(empty.wires(0, "mlp", start=unit, numbered=True))
-        unwired = Later(full.part(lambda drawn: drawn.links))
-        self.cue("times").also(full, unwired, without=empty, tempo=Tempo.STEADY)
-        bias = t.b_down.named(self.label("biases"))
-        self.cue("sum").show(VectorTimesMatrix(self.activations, self.w_down, total, bias=bias))
+        empty, full = self.network(answer.empty), self.network(answer)
+
+        def ours(net: WiredLayers) -> fig.Shown:
+            return [net.wires(1, "mlp", starts=[unit]), net.ring(1, unit)]
+
+        def strength(net: WiredLayers) -> fig.Part:
+            return net.note(1, unit, self.label("passing"), -1)
+
+        self.show(empty, empty.ring(1, unit), tempo=Tempo.STEADY).cue("second").also(ours(empty))
+        self.cue("times").also(strength(empty), tempo=Tempo.STEADY)
+        self.cue("sum").show(full, ours(full), strength(full), tempo=Tempo.STEADY)
 
     def guess(self, added: Table) -> Table:
         return self.guess_with(self.mlp.guess(added))
 
-    def pushed(self, edit: Table, name: Content, place: int, share: float) -> fig.Shown:
-        """The stream and its guess, with a share of an edit added. `place` is a word to watch."""
-        part = edit * share
-        picture = self.chart.beside(self.stream + part, self.guess(part), place, self.rivals[1])
-        return [picture, self.chart.ghost(self.stream), self.chart.edit(self.stream, edit, name)]
+    def pushed(
+        self, start: Table, end: Table, arrows: fig.Shown, place: int, share: float
+    ) -> fig.Shown:
+        """The stream and its guess, while what is added to it goes from `start` to `end`.
+
+        `place` is a word to watch.
+        """
+        added = start.towards(end, share)
+        picture = self.chart.beside(self.stream + added, self.guess(added), place, self.rivals[1])
+        return [picture, self.chart.ghost(self.stream), arrows]
 
     def add_one_answer(self) -> None:
         answer = self.mlp.answer
@@ -243,37 +218,37 @@ class Mlp(BlockScene):
         leads = facts.leaders(self.guess(answer).values[:, 0]) == [0]
         away = bool(effect["rises"]) and leads and not place
         away &= self.chart.view.pushes_from_rival(answer)
-        rival = self.mlp.rival(self.guesses[1], self.rivals[1], self.clues)["rival"]
-        introduced = bool(self.mlp.liked and self.mlp.firing) and self.comes_after("mlp_question")
-        self.beat("answer", **self.values, **effect, away=away, rival=rival, introduced=introduced)
-        voted = partial(self.pushed, answer, self.label("unit_name"), place)
+        self.beat("answer", **self.values, **effect, away=away)
+        arrow = self.chart.edit(self.stream, answer, self.label("unit_name"))
+        voted = partial(self.pushed, answer * 0, answer, arrow, place)
         self.show(voted(0), tempo=Tempo.STEADY).cue("add").vary(voted, 0, 1)
-        rule = [fig.Text(self.label(name), size=60) for name in ("if", "then")]
-        stored = Rows(rule, [self.w_up, self.w_down], gap=Gap.WIDE * 0.8)
-        self.cue("stored").show(stored, fig.Chance(self.guess(answer), place, size=330))
 
     def add_every_answer(self) -> None:
-        self.beat("gain", **self.values | self.gain(1, 2))
-        formula = fig.Formula(self.label("formula"))
+        view, end = self.chart.view, self.tables.output.across(self.block.follow)
+        deep = view.is_deep(end) and not view.is_deep(self.stream)
+        self.beat("gain", **self.values | self.gain(1, 2), deep=deep)
+        added, ours = self.mlp.added, self.mlp.answer
+        if self.values["silent"] or self.values["one_unit"]:
+            start, arrows = added * 0, self.chart.edit(self.stream, added, self.label("added"))
+        else:
+            start, arrows = ours, self.chart.edit(self.stream, ours, self.label("unit_name"))
+            rest = (added - ours).but(role="mlp")
+            arrows += self.chart.edit(self.stream + ours, rest, self.label("the_rest"))
+        every = partial(self.pushed, start, added, arrows, 0)
+        self.show(every(0), tempo=Tempo.STEADY).cue("formula").vary(every, 0, 1)
 
-        def every(share: float) -> fig.Shown:
-            picture = self.pushed(self.mlp.added, self.label("added"), 0, share)
-            return Column(picture, Later(formula))
-
-        self.show(every(0), tempo=Tempo.STEADY).cue("result").vary(every, 0, 1, Tempo.SLOW)
-        self.cue("formula").also(formula)
-
-    def take_the_bend_away(self) -> None:
-        t = self.tables
-        self.beat("straight", **self.values)
-        product = DotMatrix((t.w_up @ t.w_down).but(role="mlp").named(self.label("product")))
-        formula = fig.Formula(self.label("formula"), size=Size.HUGE)
-        matrices = Row(
-            DotMatrix(t.w_up), "×", DotMatrix(t.w_down), Later("=", product), gap=Gap.NORMAL
-        )
-        self.cue("straighten").show(Column(matrices, Later(formula)), tempo=Tempo.STEADY)
-        self.cue("two").also(InTurn(["=", product]), tempo=Tempo.STEADY)
-        self.cue("one").also(formula, tempo=Tempo.STEADY)
+    def write_it_as_matrices(self) -> None:
+        t, unit, units = self.tables, self.mlp.unit, self.mlp.scores.rows
+        self.beat("matrices", **self.values)
+        net = self.network(self.mlp.added.named(self.label("total")))
+        self.show(net, net.wires(0, "focus", ends=[unit]), net.wires(1, "mlp", starts=[unit]))
+        rule = [fig.Text(self.label(name), size=56) for name in ("if", "then")]
+        up = DotMatrix(t.w_up.but(columns=units), column=unit)
+        down = DotMatrix(t.w_down.but(rows=units), rows=[unit])
+        formula = fig.Formula(self.label("formula"), size=56)
+        picture = Column(Row(map(partial(Column, gap=0), rule, (up, down))), formula)
+        self.cue("up").show(picture, Later(rule, formula))
+        self.cue("stored").also(fig.InTurn(rule)).cue("formula").also(formula)
 
     def ask_every_word(self) -> None:
         fired = self.mlp.fired
@@ -301,7 +276,3 @@ class Mlp(BlockScene):
         self.show(sketch, Later(sketch.other_rules), sketch.wires([ours], [0]))
         self.cue("rules").also(sketch.other_rules, shared).cue("neurons").also(spread)
         self.cue("machinery").also(sketch.wires(neurons, every_rule[1:], 0.35))
-
-    def note(self, unit: fig.Part, more: Content) -> fig.Part:
-        lines = fig.Text(self.label("unit_name"), size=52, bold=True), fig.Text(more, size=40)
-        return fig.level_with(unit, MARGIN, Column(lines, gap=0))

@@ -1,29 +1,20 @@
 """Layer norm: why a stream is brought to one size before it is read, and how."""
 
 from dataclasses import replace
-from functools import partial
-from typing import NamedTuple
 
-from attnviz.illustrations.sizes import Growth, Weighing, spokes, unit_circle
+import numpy as np
+
+from attnviz.illustrations.sizes import Streams
 from attnviz.illustrations.vectors import largest
-from attnviz.stage import BlockScene, Content, Gap, Table, Tempo, arithmetic
+from attnviz.stage import BlockScene, Content, Table, Tempo, arithmetic
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later, Row
+from attnviz.stage.figures import Column, Later
 from attnviz.tables.norm import SizeTables
 
 ADDITIONS = 6  # that are supposed
 LEAST, MOST = 0.25, 2.0  # by which the streams are multiplied
 CLEAR_CHANGE = 0.1  # in the largest weight
-MARGIN = fig.Space(share=0.26)  # beside the bars, for what is measured of them
-
-
-class Spokes(NamedTuple):
-    """A picture of the words as arrows, and those of its parts that arrive later."""
-
-    whole: fig.Shown
-    circle: fig.Part
-    note: fig.Text
-    rule: tuple[fig.Formula, fig.Text]
+ROOM = 1.8  # times the normalised arrows, for the raw ones to show beyond them
 
 
 class Norm(BlockScene):
@@ -40,11 +31,19 @@ class Norm(BlockScene):
 
     def let_the_stream_grow(self) -> None:
         self.beat("grow", grows=self.sizes.grows(ADDITIONS), count=ADDITIONS)
-        names = self.label("stream"), self.label("additions"), self.label("grown")
-        vectors = self.sizes.growing(ADDITIONS)
-        self.show(self.block_map("block", without=("rest", "norm", "projection")))
-        self.cue("stack").show(Growth(vectors, 2, names), tempo=Tempo.STEADY)
-        self.cue("again").show(Growth(vectors, len(vectors), names), tempo=Tempo.SLOW)
+        first, last = (self.longest(self.sizes.grown(it)) for it in (1, ADDITIONS))
+
+        def piled(count: float) -> fig.Shown:
+            reach = np.interp(count, (1, ADDITIONS), (MOST * first, max(MOST * first, last)))
+            picture = Streams(self.sizes.arrows(self.sizes.grown(count)), float(reach))
+            name = self.label("additions", count=int(count), one=count < 2)
+            return picture, picture.pile(count, ADDITIONS, name)
+
+        self.show(self.block_map(every_word=True, without=("rest", "norm", "projection")))
+        self.cue("stack").show(piled(1)).cue("again").vary(piled, 1, ADDITIONS)
+
+    def longest(self, *streams: Table) -> float:
+        return max(float(np.hypot(*self.sizes.arrows(it).values.T).max()) for it in streams)
 
     def read_it_at_any_size(self) -> None:
         shrunk, swollen = (self.sizes.reading(factor) for factor in (LEAST, MOST))
@@ -59,72 +58,75 @@ class Norm(BlockScene):
             shrunk=shrunk.factor,
             swollen=swollen.factor,
         )
-        self.cue("head").show(self.weighing(1), tempo=Tempo.STEADY)
+        self.show(self.weighing(1), tempo=Tempo.STEADY).cue("head")
         self.cue("smaller").vary(self.weighing, 1, LEAST, Tempo.SLOW)
         self.cue("larger").vary(self.weighing, LEAST, MOST, Tempo.SLOW)
 
-    def weighing(self, factor: float, normed: float = 0) -> Weighing:
-        reading, widest = self.sizes.reading(factor, normed), self.sizes.reading(MOST, 1)
-        scaled = self.label("scaled", factor=reading.factor, normed=normed > 0)
-        return Weighing(reading, largest(widest.raw, widest.given), (self.label("weights"), scaled))
+    def weighing(self, factor: float, normed: float = 0) -> fig.Shown:
+        """The streams times a factor, and the head's weights. `normed` brings the norm in."""
+        sizes, reading = self.sizes, self.sizes.reading(factor, normed)
+        far, near = self.longest(sizes.reading(MOST).raw), self.longest(sizes.reading(1, 1).given)
+        reach = max(far + (ROOM * near - far) * normed, self.longest(reading.given))
+        picture = Streams(
+            sizes.arrows(reading.given),
+            reach,
+            raw=sizes.arrows(reading.raw) if normed else None,
+            circle=normed == 1 and not self.block.file and reach >= 1,
+        )
+        note = self.label("scaled", factor=reading.factor, normed=normed > 0)
+        return picture, picture.weights(reading.weights, self.label("weights"), note)
+
+    def normalising(self, way: float, *, first: float = -1, circle: bool = False) -> Streams:
+        """The streams partway through the norm, on a scale that holds them from the `first` on."""
+        sizes, ways = self.sizes, [it for it in (-1, 0, 1, 2) if it >= first]
+        columns = (sizes.numbers(it).column for it in ways)
+        reach = max(self.longest(*map(sizes.partway, ways)), largest(*columns))
+        radius = sizes.numbers(way).spread.values[0, 0] * circle
+        return Streams(sizes.arrows(sizes.partway(way)), reach, circle=radius)
 
     def centre(self) -> None:
-        mean, stream, centred = self.sizes.mean, self.sizes.stream, self.sizes.centred
-        self.beat(
-            "centre", mean=mean.figure(0), centred=not mean.figure(0).printed, rms=self.is_rms
-        )
+        mean = self.sizes.mean.figure(0)
+        self.beat("centre", mean=mean, centred=not mean.printed, rms=self.is_rms)
 
-        def lowered(share: float) -> list[fig.Shown]:
-            name = self.label("less" if share else "stream")
-            vector = stream.towards(centred, share).named(name).but(digits=False)
-            bars = fig.UprightBars(vector, reach=[stream, centred])
-            left = mean * (1 - share)
-            level = bars.level(left)
-            reading = self.label("mean_now" if share else "mean_is"), left.figure(0)
-            note = fig.level_with(level, MARGIN, fig.Text(reading, align="left"))
-            return [bars, MARGIN, [level, None if 0 < share < 1 else note]]
+        def lowered(way: float) -> list[fig.Shown]:
+            picture, numbers = self.normalising(way), self.sizes.numbers(way)
+            level = picture.mean(numbers, [self.label("mean_is"), numbers.mean.figure(0)])
+            return [picture, picture.numbers(numbers, self.label("stream")), level]
 
-        first = lowered(0)
-        self.show(first, Later(first[-1]), tempo=Tempo.STEADY)
-        self.cue("mean").also(first[-1], tempo=Tempo.QUICK)
-        self.cue("subtract").vary(lowered, 0, 1, Tempo.STEADY)
+        self.show(lowered(-1)[:2], tempo=Tempo.STEADY)
+        self.cue("mean").show(lowered(-1), tempo=Tempo.QUICK).vary(lowered, -1, 0, Tempo.SLOW)
+        self.cue("subtract").vary(lowered, 0, 1, Tempo.SLOW)
+
+    def spreading(self, way: float, reading: Content, *, circle: bool = True) -> fig.Shown:
+        picture, numbers = self.normalising(way, first=1, circle=circle), self.sizes.numbers(way)
+        band = picture.spread(numbers, reading)
+        return picture, picture.numbers(numbers, self.label("stream")), band
 
     def measure_the_spread(self) -> None:
-        sizes, spread = self.sizes, self.sizes.spread
-        self.beat("spread", flat=sizes.is_flat, spread=spread.figure(0))
-        reading = self.label("spread_is"), spread.figure(0)
-        picture = self.arrows(reading, self.sizes.spokes[0])
-        self.cue("square").show(picture.whole, Later(picture.circle, picture.note, picture.rule))
-        self.cue("average").also(picture.note, tempo=Tempo.STEADY)
-
-    def arrows(self, reading: Content, arrows: Table, *, close: bool = False) -> Spokes:
-        """Seen from `close`, the plane keeps no room for the arrows as they were."""
-        plane = fig.Plane(reach=() if close else self.sizes.spokes)
-        circle, note = unit_circle(plane), fig.Text(reading, size=52, role="focus", bold=True)
-        rule = fig.Formula(self.label("formula"), size=60), fig.Text(self.label("learnt"))
-        layout = Row(plane, Column(note, rule, fig.Space(height=0), gap=Gap.WIDE), shares=(1.5, 1))
-        return Spokes([layout, circle, spokes(plane, arrows)], circle, note, rule)
+        self.beat("spread", flat=self.sizes.is_flat, spread=self.sizes.spread.figure(0))
+        reading = self.label("spread_is"), self.sizes.numbers(1).spread.figure(0)
+        self.cue("square").show(self.spreading(1, reading, circle=False), tempo=Tempo.STEADY)
+        self.cue("average").show(self.spreading(1, reading), tempo=Tempo.STEADY)
 
     def rescale(self) -> None:
-        sizes, old, new = self.sizes, self.sizes.spread, self.sizes.new_spread
-        facts = {"flat": sizes.is_flat, "faint": new.figure(0).printed != 1}
+        sizes = self.sizes
+        facts = {"flat": sizes.is_flat, "faint": sizes.new_spread.figure(0).printed != 1}
         self.beat("rescale", **facts, short=sizes.falls_short, shifts=sizes.has_bias)
-        before = self.arrows(self.label("before", spread=old.figure(0)), sizes.spokes[0])
-        divided = partial(self.arrows, self.label("after", spread=new.figure(0)), sizes.spokes[1])
-        after, close = divided(), divided(close=True)
-        self.show(before.whole, Later(before.rule), tempo=Tempo.STEADY)
-        self.cue("divide").also(without=before.note, tempo=Tempo.QUICK / 2)
-        self.show(after.whole, Later(after.note, after.rule), tempo=Tempo.STEADY)
-        self.also(after.note, tempo=Tempo.QUICK)
-        self.cue("name").show(close.whole, Later(close.rule[1]), tempo=Tempo.STEADY)
-        self.cue("gain").also(close.rule[1], tempo=Tempo.STEADY)
+
+        def divided(way: float) -> fig.Shown:
+            spread = sizes.numbers(way).spread.figure(0)
+            return self.spreading(way, self.label("before" if way < 2 else "after", spread=spread))
+
+        self.show(divided(1), tempo=Tempo.QUICK).cue("divide").vary(divided, 1, 2)
+        close = self.normalising(2, first=2, circle=True)
+        rule = close.beside(fig.Formula(self.label("formula"), size=72))
+        self.cue("name").show(close, rule, tempo=Tempo.STEADY)
 
     def read_it_at_one_size(self) -> None:
         self.beat("cure", faint=self.sizes.differ_once_normed(LEAST, MOST))
-        self.show(self.weighing(MOST), tempo=Tempo.STEADY)
-        self.cue("norm").vary(lambda normed: self.weighing(MOST, normed), 0, 1, Tempo.STEADY)
-        self.vary(lambda factor: self.weighing(factor, 1), MOST, LEAST, Tempo.SLOW)
-        self.cue("grown").vary(lambda factor: self.weighing(factor, 1), LEAST, MOST, Tempo.SLOW)
+        self.show(self.weighing(1, 1), tempo=Tempo.STEADY)
+        self.cue("norm").vary(lambda factor: self.weighing(factor, 1), 1, LEAST, Tempo.SLOW)
+        self.cue("grown").vary(lambda factor: self.weighing(factor, 1), LEAST, MOST)
 
     def find_it_on_the_map(self) -> None:
         ours = self.block.model.norm
@@ -132,9 +134,9 @@ class Norm(BlockScene):
 
         def way(norm: str) -> list[fig.Shown]:
             facts = {"post": norm == "post", "ours": norm == ours}
-            chart = replace(self.block_map("norm", without=("rest", "projection")), norm=norm)
+            chart = replace(self.block_map(), norm=norm)
             name = fig.Text(self.label("way", **facts), size=52, bold=True)
-            return [name, chart, fig.Formula(self.label("update", **facts))]
+            return [name, chart, chart.ring("norm"), fig.Formula(self.label("update", **facts))]
 
         *picture, update = way(ours)
         self.show(Column(picture, Later(update))).cue("copy").also(update)

@@ -23,9 +23,9 @@ class Order(LessonScene):
         self.cue("looks").also(gaze.numbers(weights))
 
         self.beat("shuffle", single=len(run.tokens) == 1)
-        self.show(Column(self.gazes(plain, (0, 0))), tempo=Tempo.STEADY)
         gazes = self.gazes(plain)
-        self.cue("shuffle").show(Column(gazes))
+        self.show(Column(gazes[0], Later(gazes[1])), tempo=Tempo.STEADY)
+        self.cue("shuffle").also(gazes[1])
         rings = (gaze.rings([i]) for gaze, i in zip(gazes, plain.favourites, strict=True))
         self.cue("along").also(InTurn(rings))
 
@@ -34,10 +34,10 @@ class Order(LessonScene):
         self.beat("positions", changed=stamped.outputs_differ).show(Column(self.gazes(stamped)))
         self.cue("pieces").add_up(stamped)
 
-    def gazes(self, orders: TwoOrders, which: tuple[int, int] = (0, 1)) -> list[fig.Gaze]:
+    def gazes(self, orders: TwoOrders) -> list[fig.Gaze]:
         return [
-            fig.Gaze(orders.follows[i], orders.weights[i].named(self.label(name)))
-            for i, name in zip(which, NAMES, strict=True)
+            fig.Gaze(follow, weights.named(self.label(name)))
+            for follow, weights, name in zip(orders.follows, orders.weights, NAMES, strict=True)
         ]
 
     def add_up(self, orders: TwoOrders) -> None:

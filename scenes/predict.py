@@ -5,7 +5,7 @@ from functools import cached_property
 
 from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.guessing import Onward, ShadedVector, Unfinished, bracketed, laid_flat
-from attnviz.illustrations.ranking import Dartboard, Ranking, Spread
+from attnviz.illustrations.ranking import Dartboard, Ranking
 from attnviz.lesson import Block
 from attnviz.lesson.measured.capture import Capture
 from attnviz.notation.arithmetic import per_cent
@@ -26,7 +26,6 @@ from attnviz.stage.figures import Column, InTurn, Later, Row
 from attnviz.tables.block import LONG
 from attnviz.tables.predict import PredictTables, Shortlist, recorded_chances
 
-WORKED = 5  # of the likeliest words, whose dot products are shown
 COLD, PLAIN, HOT = 0.5, 1.0, 4.0
 PICKS = 20
 
@@ -58,7 +57,9 @@ class Predict(BlockScene):
     def take_the_last_vector(self) -> None:
         t, last, is_pre = self.tables, self.block.follow, self.block.model.norm == "pre"
         width = t.d_model.length
-        self.beat("last", single=last == 0, pre=is_pre, width=width, narrow=width == 1)
+        sizes: dict[str, Content] = {"width": width, "narrow": width == 1}
+        centred = self.block.model.last_norm.centre
+        self.beat("last", single=last == 0, pre=is_pre, centred=centred, **sizes)
         chart = self.block_map("next", every_word=True, without=("norm", "projection"))
         self.show(chart).cue("last").also(chart.vectors(t.output, 2))
         column = bracketed(t.output.across(last), self.word).but(role="focus")
@@ -69,31 +70,33 @@ class Predict(BlockScene):
         self.cue("how").also(InTurn(question), tempo=Tempo.STEADY)
 
     def match_every_word(self) -> None:
-        chart, width = GuessPlane(self, facing=self.numbers.final), self.tables.d_model.length
+        chart, width = GuessPlane(self), self.tables.d_model.length
         h, plane = chart.view.final(self.numbers.final), chart.plane
         arrow = [plane.vector(h, 0, Stroke.HEAVY)]
         arrow.append(plane.name(h, 0, self.label("final"), size=76, bold=True))
-        drops, count = InTurn(chart.reaches(h)[::-1]), len(chart.words)
+        drops, count = InTurn(chart.reaches(h)[::-1]), len(chart.points)
         sizes: dict[str, Content] = {"wide": width > 2, "width": width, "count": count}
         self.beat("match", untied=self.is_untied, only=count == 1, **sizes)
-        self.show(plane, InTurn(chart.words), Later(arrow, drops))
+        self.show(plane, InTurn(chart.points), Later(arrow, drops))
         self.cue("ask").also(arrow, tempo=Tempo.STEADY).cue("along").also(drops)
+        if len(chart.regions) > 1:
+            self.beat("regions", untied=self.is_untied)
+            self.show(plane, chart.points, arrow, Later(drops, chart.regions), tempo=Tempo.QUICK)
+            self.cue("shade").also(InTurn(chart.regions), tempo=Tempo.LONG)
 
     def score_every_word(self) -> None:
-        known = len(self.block.vocabulary)
-        rows = range(min(WORKED, known))
-        logits, h = (
-            laid_flat(self.numbers.logits.take(rows).named(self.label("logit"))),
-            laid_flat(self.h),
-        )
-        embeddings = self.numbers.embeddings.take(rows).transposed.bare.named(
-            self.label("listed", untied=self.is_untied)
-        )
-        embeddings = embeddings.but(columns=logits.columns, column_labels=True)
-        self.beat("logits", all=known <= WORKED, known=known, count=WORKED, untied=self.is_untied)
-        self.show(fig.Tables([h, "×", embeddings], [None, self.numbers.sign(rows), logits.empty]))
-        self.cue("dot").derive(logits, 0, 0)
-        self.cue("rest").also(embeddings, h, logits, without=self.line)
+        known, shown = len(self.block.vocabulary), self.numbers.words.length
+        logit = laid_flat(self.numbers.logits.take([0]).named(self.label("logit")))
+        embedding = bracketed(self.numbers.embeddings.across(0), self.numbers.words.name(0))
+        best = token(self.numbers.choice.words[0], bold=True)
+        counts: dict[str, Content] = {"all": known == shown, "known": known, "count": shown}
+        self.beat("logits", untied=self.is_untied, best=best, **counts)
+        self.show(laid_flat(self.h), "×", embedding, self.numbers.sign(range(1)), logit.empty)
+        self.cue("dot").derive(logit, 0, 0)
+        self.cue("rest").show(self.ranked("logit", self.numbers.logits))
+
+    def ranked(self, name: str, table: Table) -> fig.Shown:
+        return Column(fig.Text(self.label(name), size=56, bold=True), Ranking(table))
 
     def left_out(self) -> fig.Text | None:
         """What the words that have no bar share between them, if there are any."""
@@ -112,10 +115,9 @@ class Predict(BlockScene):
         outcome = {"only": len(self.block.vocabulary) == 1, "tie": self.leader is None}
         best, origin = token(self.best, "weight", bold=True), self.block.origin
         self.beat("softmax", best=best, top=top, per_cent=per_cent(top), **outcome, **origin)
-        names = [fig.Text(self.label(it), size=56, bold=True) for it in ("logit", "probability")]
-        self.show(Column(names[0], Ranking(self.numbers.logits)))
-        self.cue("softmax").show(Column(names[1], Ranking(chances)))
-        ranking = Ranking(chances, lit=self.leader)
+        self.show(self.ranked("logit", self.numbers.logits), tempo=Tempo.QUICK)
+        self.cue("softmax").show(self.ranked("probability", chances))
+        ranking = Ranking(chances, lit=self.leader, unnumbered=0)
         sentence = Unfinished(tokens, "" if self.leader is None else self.best)
         dial = ranking.inset(fig.Chance(chances))
         self.cue("best").show(Column(sentence, ranking, self.left_out()), dial)
@@ -176,13 +178,11 @@ class Predict(BlockScene):
     def sweep_the_temperature(self) -> None:
         slider = fig.Slider(self.label("temperature_t"), (0, HOT))
         formula, choice = fig.Formula(self.label("formula"), size=Size.LARGE), self.choice
-        top = Row(slider, formula, shares=(3, 2))
+        top = Row(slider, formula, shares=(3, 2), gap=Gap.WIDE * 1.5)
 
         def at(temperature: float, *, later: bool = False) -> fig.Shown:
-            gaps = Spread(choice.divided(temperature), choice.divided(COLD), self.label("divided"))
-            outcome = self.board(temperature)
-            unseen = Later(formula, gaps) if later else None
-            return [Column(top, gaps, outcome, gap=Gap.TIGHT), slider.knob(temperature), unseen]
+            picture = Column(top, self.board(temperature), gap=Gap.WIDE)
+            return [picture, slider.knob(temperature), Later(formula) if later else None]
 
         self.beat("cold", level=choice.is_level).show(at(PLAIN, later=True))
         self.cue("divide").show(at(PLAIN)).cue("down").vary(at, PLAIN, COLD, Tempo.SLOW)

@@ -10,6 +10,7 @@ import numpy as np
 from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.guessing import Onward, at_a_glance, bracketed
 from attnviz.illustrations.matrix_product import DotMatrix, VectorTimesMatrix
+from attnviz.illustrations.wired_layers import DrawnLayers, WiredLayers
 from attnviz.stage import (
     PX,
     BlockScene,
@@ -17,7 +18,6 @@ from attnviz.stage import (
     Content,
     Drawable,
     Gap,
-    Network,
     Size,
     Table,
     Tempo,
@@ -31,7 +31,6 @@ from attnviz.stage.figures import Dimmed, InTurn, Later, Rows
 from attnviz.tables.clues import clues_of
 
 MOST_HEADS = 2  # whose weights are drawn
-MOST_PRINTED = 4  # rows or columns of a W_O that shows its numbers
 HEAD_NAME = 230 * PX  # the room for one, beside a network
 
 
@@ -99,12 +98,12 @@ class Projection(BlockScene):
         self.cue("brings").also(parcels(0), tempo=Tempo.QUICK).vary(parcels, 0, 1, Tempo.STEADY)
         self.also(messages, without=parcels(1), tempo=Tempo.STEADY)
 
-    def network(self, target: Table, link: Table | None) -> tuple[fig.Network, fig.Shown]:
+    def network(self, target: Table, link: Table | None) -> tuple[WiredLayers, fig.Shown]:
         """The messages and the stream's numbers, alone and as a picture with the heads' names."""
-        net = fig.Network([self.messages, target], [link])
+        net = WiredLayers([self.messages, target], [link])
         return net, [fig.Space(width=HEAD_NAME), net, net.part(self.owners)]
 
-    def bands(self, net: Network) -> dict[int, Box]:
+    def bands(self, net: DrawnLayers) -> dict[int, Box]:
         """Across the network, the rows that each head's numbers stand in."""
         d_v, bands, whole = self.block.head.d_v, {}, Box.around(net)
         for number, rows in groupby(net.boxes[0], lambda i: i // d_v):
@@ -112,17 +111,17 @@ class Projection(BlockScene):
             bands[number] = Box(units[0].left, units[-1].bottom, whole.right, units[0].top)
         return bands
 
-    def owners(self, net: Network) -> Drawable:
+    def owners(self, net: DrawnLayers) -> Drawable:
         """Each head's name, and a line beside its numbers."""
         marks: list[Drawable] = []
         for number, band in self.bands(net).items():
-            x = band.left - Gap.NORMAL
+            x = band.left - Gap.TIGHT
             place = Box.at(x - Gap.NORMAL - HEAD_NAME / 2, band.y, HEAD_NAME, 64 * PX)
             name = write(place, self.head_name(number), size=52, bold=True, align="right")
             marks.append([name, shapes.curve([(x, band.top, 0), (x, band.bottom, 0)], "value")])
         return marks
 
-    def walls(self, net: Network) -> Drawable:
+    def walls(self, net: DrawnLayers) -> Drawable:
         """A dashed line under each head's rows but the last, which its numbers cannot cross."""
         bands = list(self.bands(net).values())
         heights = [(one.bottom + other.top) / 2 for one, other in pairwise(bands)]
@@ -137,27 +136,28 @@ class Projection(BlockScene):
             ways = [net.part(lambda drawn: InTurn(straight_across(drawn)))]
             copy = self.messages.named(places) * 1
             self.cue("pasted").also(ways, tempo=Tempo.STEADY)
-            self.also(self.network(copy, None)[0], without=net)
+            net, picture = self.network(copy, None)
+            self.show(picture, net.part(straight_across), tempo=Tempo.STEADY)
             self.cue("only").also(net.part(self.walls))
 
     def wire_them_to_the_stream(self) -> None:
-        w_o, first = self.tables.w_o, 0
+        w_o, first = self.tables.w_o, range(self.block.head.d_v)
         net, picture = self.network(self.change.empty, w_o)
-        spread, wires = net.wires(0, "value", start=first), net.part(lambda drawn: drawn.links)
+        spread, wires = net.wires(0, "value", starts=first), net.part(lambda drawn: drawn.links)
         self.beat("wired", **self.values).show(picture, Later(wires), tempo=Tempo.QUICK)
         self.also(spread, tempo=Tempo.STEADY).cue("every").also(wires, tempo=Tempo.STEADY)
         self.cue("each").also(net.wires(0, "attended"), without=spread, tempo=Tempo.STEADY)
 
     def multiply(self) -> None:
+        self.beat("product", **self.values)
         first_head = () if self.values["one_head"] else range(self.block.head.d_v)
-        digits = max(self.tables.w_o.values.shape) <= MOST_PRINTED
         w_o = DotMatrix(self.tables.w_o, rows=first_head)
         bias = self.tables.b_o.named(self.label("bias"))
         before, after = (
-            VectorTimesMatrix(self.messages, w_o, it, bias=bias, digits=digits)
+            VectorTimesMatrix(self.messages, w_o, it, bias=bias, key=self.label("key"))
             for it in (self.change.empty, self.change)
         )
-        self.beat("product", **self.values).show(before)
+        self.show(before)
         self.cue("rest").show(after, tempo=Tempo.STEADY)
 
     def cut_into_pieces(self) -> None:
@@ -175,16 +175,22 @@ class Projection(BlockScene):
         tip = chart.view.flat(start + self.change)
         name = chart.plane.name(tip, 0, self.label("whole"), role="attended", size=48)
         total = chart.edit(start, self.change), name
-        self.beat("pieces", **self.values).show(picture, Later(edits, last, total))
-        self.cue("each").also(InTurn(edits))
-        self.beat("sum", **self.values).show(picture, Dimmed(edits, last), total)
+        view = chart.view
+        astray = len(view.places) > 2 and view.winner(rest) == 1 and not self.values["many"]
+        rival = token(self.block.vocabulary[view.places[:2][-1]], bold=True)
+        self.beat("pieces", **self.values, astray=astray, rival=rival)
+        self.show(picture, Later(edits, last, total)).cue("each").also(InTurn(edits))
+        arrows = [edit[0] for edit in (*edits, last) if edit]
+        self.beat("sum", **self.values).show(picture, Dimmed(arrows), total)
 
 
-def straight_across(net: Network) -> list[Drawable]:
+def straight_across(net: DrawnLayers) -> list[Drawable]:
     """An arrow from each number on the left to the one that is level with it on the right."""
     sources, targets = net.boxes
     ends = (
-        np.array([[unit.right + Gap.TIGHT, unit.y, 0], [targets[i].left, targets[i].y, 0]])
+        np.array(
+            [[unit.right + Gap.NORMAL, unit.y, 0], [targets[i].left - Gap.NORMAL, targets[i].y, 0]]
+        )
         for i, unit in sources.items()
         if i in targets
     )

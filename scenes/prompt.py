@@ -5,10 +5,10 @@ from dataclasses import replace
 from attnviz.illustrations.asking import (
     FallingCurve,
     Inside,
-    ModelBox,
+    Magnifier,
+    ModelStack,
     PromptText,
     Tally,
-    Wall,
     visible,
 )
 from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
@@ -32,7 +32,8 @@ class Prompt(LessonScene):
         self.inspection: Inspection = self.section("gpt").inspection
         self.numbers = PromptTables(self.label, self.inspection)
         self.facts = prompt_facts(self.inspection)
-        self.model, self.role = ModelBox(self.facts["name"]), answer_role(self.inspection)
+        self.model = ModelStack(self.facts["name"], self.inspection.sizes.blocks)
+        self.role = answer_role(self.inspection)
         self.tell_the_story()
         self.ask_the_model()
         if self.inspection.shortened:
@@ -41,18 +42,18 @@ class Prompt(LessonScene):
             self.change_the_text(self.inspection.other)
         self.set_out_the_route()
 
-    def prose(self, *, copy: bool = True, answered: bool = False, size: float = 72) -> PromptText:
+    def prose(self, *, copy: bool = True, answered: bool = False, size: float = 78) -> PromptText:
         text, guess = self.inspection.prompt, self.inspection.answer.token * answered
         roles = {self.numbers.ending(text): LAST, self.numbers.copy(): COPIED if copy else "ink"}
         return PromptText(text, roles, guess=guess, guess_role=self.role, size=size)
 
-    def asked(self, prose: PromptText, guesses: fig.Shown = None) -> Column:
+    def asked(self, prose: PromptText, guesses: fig.Shown = None) -> fig.Shown:
         """The text goes into the model, and its guesses come out."""
         prose = replace(prose, guess_name=self.label("guessed"))
         below = Row(self.model, guesses or fig.Space(), shares=(1, 2), gap=Gap.TIGHT)
-        return Column(prose, below, shares=(1, 2.4), gap=Gap.TIGHT)
+        return Column(prose, below, shares=(1, 2.1), gap=Gap.TIGHT), self.model.fed_by(prose)
 
-    def answered(self) -> Column:
+    def answered(self) -> fig.Shown:
         return self.asked(self.prose(answered=True), Tally(self.numbers.guesses, {0: self.role}))
 
     def tell_the_story(self) -> None:
@@ -102,14 +103,14 @@ class Prompt(LessonScene):
         prose = self.prose(answered=True)
         self.show(self.answered(), tempo=Tempo.STEADY)
         inside = Inside(self.facts["name"], self.numbers.embeddings)
-        self.cue("inside").show(Column(prose, inside, shares=(1, 2.4), gap=Gap.TIGHT))
+        self.cue("inside").show(Column(prose, inside, shares=(1, 2.1), gap=Gap.TIGHT))
         if not whole:
             return
         pieces = TokenChips(self.inspection.tokens[-2:], size=64, name="sign")
-        signs: list[fig.Shown] = [pieces, Wall(), FallingCurve()]
+        signs: list[fig.Shown] = [pieces, Magnifier(), FallingCurve()]
         stops = ("follow", "find", "learn")
         names = [fig.Text(self.label(stop), size=48, lines=2) for stop in stops]
-        route = Column(prose, Rows(signs, names), shares=(1, 2.4), gap=Gap.TIGHT)
+        route = Column(prose, Rows(signs, names), shares=(1, 2.1), gap=Gap.TIGHT)
         self.cue("follow").show(route, Later(signs[1:], names[1:]))
         for stop, sign, name in zip(stops[1:], signs[1:], names[1:], strict=True):
             self.cue(stop).also(sign, name, tempo=Tempo.STEADY)

@@ -64,8 +64,10 @@ class Pronoun(LessonScene):
         self.cue("score").also(low.scores(self.label("scaled_row"), self.label("heights")))
         self.cue("best").also(low.line.underline(verdict.best), tempo=Tempo.QUICK)
 
-        self.beat("weights", **facts).show(self.titled(head), head.dots(self.label("weight_row")))
-        self.also(head.arcs, tempo=Tempo.STEADY).cue("best").also(head.numbers, tempo=Tempo.STEADY)
+        self.beat("weights", **facts).show(self.titled(low), tempo=Tempo.QUICK)
+        self.show(self.titled(head), tempo=Tempo.QUICK)
+        self.also(head.arcs, head.dots(self.label("weight_row")), tempo=Tempo.STEADY)
+        self.cue("best").also(head.numbers, tempo=Tempo.STEADY)
 
         self.beat("share", **facts).show(self.whole(head), head.parcels(0), tempo=Tempo.QUICK)
         self.vary(head.parcels, 0, 1, Tempo.SLOW)
@@ -103,7 +105,8 @@ class Pronoun(LessonScene):
                 rivals = [i for i in head.t.candidates if i != head.t.verdict.best]
                 looks = InTurn(head.looking_back(ending, i) for i in [capture.follow, *rivals])
                 clue = head.line.underline(ending, "clue")
-                self.cue("later").show(self.whole(head), clue).also(looks)
+                sketch = Column(fig.Text(self.label("sketch"), size=40), head.line, gap=Gap.TIGHT)
+                self.cue("later").show(sketch, clue, tempo=Tempo.STEADY).also(looks)
 
     def another_capture(self, beat: str, old: Capture, capture: Capture) -> None:
         same_head, swapped = (

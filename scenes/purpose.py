@@ -1,32 +1,34 @@
 """The whole mechanism once, with no arithmetic: why a word needs a query, keys and values."""
 
+from functools import partial
+
 from attnviz.illustrations.gathering import FULL_DOT, Gathering, dots_under
+from attnviz.illustrations.profile import Profile
 from attnviz.lesson.measured.opening_question import Opening
 from attnviz.lesson.words import PRONOUNS, plain_form
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import plain, rich, token
 from attnviz.stage import (
-    PX,
     Box,
     Drawable,
+    Gap,
+    Grid,
     LessonScene,
     Plane,
     Size,
     Stroke,
-    Swatch,
     Table,
     Tempo,
     facts,
-    name_of,
     shapes,
     write,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
+from attnviz.stage.figures import Column, Dimmed, Later, Row, Rows
+from attnviz.tables.head import coloured
 from attnviz.tables.purpose import PurposeTables, chief_name
 
 MINOR_KEYS = 2  # that are named on the plane, besides those of the two rivals
-MOST_LINED_UP = 8  # rows; beside a longer embedding, a key's few bars would be too thin
 ROLES = ("query", "key", "value")
 
 
@@ -34,7 +36,7 @@ class Purpose(LessonScene):
     def construct(self) -> None:
         self.run = self.section("purpose")
         self.t = t = PurposeTables(self.label, self.run)
-        self.sentence = fig.Sentence(t.words, lit=t.rivals)
+        self.sentence = fig.Sentence(t.cast, lit=t.rivals)
         self.meet_the_words()
         self.try_the_average()
         self.ask_and_match()
@@ -47,9 +49,12 @@ class Purpose(LessonScene):
     def meet_the_words(self) -> None:
         t, passage = self.t, self.run.passage
         cast = [*(i for i in t.rivals if i != t.follow), t.follow]
-        roles = {i: "focus" if i == t.follow else "positive" for i in cast}
-        columns = [t.x.across(i).named(name_of(self.run, i)).but(role=roles[i]) for i in cast]
-        chart, chiefs = fig.Chart(*columns, one_scale=True), [chief_name(t.x, i) for i in cast]
+        columns = [
+            t.x.across(i).named(t.called(i)).but(role=t.roles.get(i, "focus"), short=True)
+            for i in cast
+        ]
+        *others, own = (Profile(it, columns, named=it is columns[0], digits=True) for it in columns)
+        first, chiefs = [*others, own][0], [chief_name(t.x, i) for i in cast]
         drawn = len(passage.drawn_words) + len(passage.drawn_matrices[0])
         self.beat(
             "words",
@@ -57,28 +62,30 @@ class Purpose(LessonScene):
             described=len(cast) == 3 and all(chiefs),
             idiomatic=all(plain(it).startswith(("a ", "an ", "alive")) for it in chiefs),
             one=columns[0].name,
-            other=name_of(self.run, t.rivals[-1]),
+            other=t.called(t.rivals[-1]),
             **dict(zip(("first", "second", "own"), [*chiefs, (), ()], strict=False)),
             **facts.origin(drawn, len(passage.embeddings) + len(ROLES)),
         )
-        self.show(Column(self.sentence, Later(chart)), tempo=Tempo.QUICK)
-        self.also(chart.panel(columns[-1])).cue("vector").also(chart.labels())
-        for cue, column in zip(("one", "other"), columns[:-1], strict=False):
-            self.cue(cue).also(chart.panel(column), tempo=Tempo.STEADY)
+        vectors = [it.vector for it in (*others, own)]
+        self.show(Column(self.sentence, Later(Row(others, own))), tempo=Tempo.QUICK)
+        self.also(vectors[-1]).cue("vector").also(first.names, tempo=Tempo.STEADY)
+        for cue, vector in zip(("one", "other"), vectors[:-1], strict=False):
+            self.cue(cue).also(vector, tempo=Tempo.STEADY)
         if chiefs[-1]:
-            chief = chart.labels(t.d_model.labels.index(chiefs[-1]))
-            self.cue("own").also(fig.ring(chief, role="focus"), tempo=Tempo.QUICK)
+            chief = t.d_model.labels.index(chiefs[-1])
+            ring = fig.ring(first.entries(chief), own.entries(chief), role="focus")
+            self.cue("own").also(ring, tempo=Tempo.QUICK)
 
     def try_the_average(self) -> None:
-        t, below = self.t, Gathering(fig.Sentence(self.t.words))
+        t, below = self.t, Gathering(fig.Sentence(self.t.cast))
         is_pronoun = plain_form(self.run.tokens[t.follow]) in PRONOUNS
         self.beat(
             "average",
             single=t.words.length == 1,
             few=t.words.length < 6 or t.follow in t.rivals,
             pronoun=is_pronoun,
-            one=name_of(self.run, t.rivals[0]),
-            other=name_of(self.run, t.rivals[-1]),
+            one=t.called(t.rivals[0]),
+            other=t.called(t.rivals[-1]),
         )
         equal, itself = t.shares(strength=0), t.all_on_itself
         lines, lazy = below.lines(equal), below.note(self.label("equal"), -1, 1, role="weight")
@@ -115,8 +122,8 @@ class Purpose(LessonScene):
         self.beat(
             "keys",
             named=bool(first["named"] and last["named"]) and len(t.rivals) > 1,
-            one=name_of(self.run, t.rivals[0]),
-            other=name_of(self.run, t.rivals[-1]),
+            one=t.called(t.rivals[0]),
+            other=t.called(t.rivals[-1]),
             axis=first["axis"],
             other_axis=last["axis"],
         )
@@ -141,25 +148,23 @@ class Purpose(LessonScene):
         """The best match's whole embedding, and beside it the few numbers that it advertises."""
         t, arrow = self.t, fig.Text("→", size=80)
         whole, key = self.bars_of(t.x, "whole"), self.bars_of(t.k, "its_key")
-        picture = Row(whole, Later(arrow, key), shares=(7, 1, 7), gap=0.2)
+        picture = Row(whole, Later(arrow, key))
         self.cue("whole").show(Column(self.sentence, picture), tempo=Tempo.STEADY)
         shared = [i for i, name in enumerate(t.d_model.labels) if name in t.d_k.labels]
         if shared:
-            sliver = fig.ring(whole.labels(*shared), role="key")
+            sliver = fig.ring(whole.entries(*shared), role="key")
             self.cue("sliver").also(sliver, tempo=Tempo.STEADY)
         self.cue("every").also(arrow, key, tempo=Tempo.STEADY)
 
-    def bars_of(self, table: Table, name: str) -> fig.Chart:
+    def bars_of(self, table: Table, name: str) -> Profile:
         """The best match's row of a table, on a scale that its key and its value share."""
         t, word = self.t, self.t.rivals[0]
-        column = table.across(word).named(self.label(name, of=name_of(self.run, word)))
+        column = table.across(word).named(self.label(name, of=t.called(word)))
         if table is t.v and t.d_v.length == t.d_model.length:
             column = column.but(rows=t.d_model)  # it is added to a word, so it has those features
         if table is t.x:
-            column = column.but(role="positive")
-        reach = [it.across(word) for it in (t.x, t.k, t.v)]
-        rows = t.d_model.length if t.d_model.length <= MOST_LINED_UP else 0
-        return fig.Chart(column.but(digits=False), reach=reach, room_for=rows)
+            column = column.but(role=t.roles.get(word, "focus"))
+        return Profile(column, [it.across(word) for it in (t.x, t.k, t.v)], named=True)
 
     def turn_the_query(self) -> None:
         t, ending = self.t, self.ending_for_the_rival()
@@ -169,7 +174,7 @@ class Purpose(LessonScene):
         self.also(self.new_question, tempo=Tempo.STEADY)
         if ending:
             words = Axis.of_words([*self.run.tokens[:-1], ending], t.follow, t.rivals, False)
-            changed = fig.Sentence(words, lit=[t.rivals[-1], words.length - 1])
+            changed = fig.Sentence(coloured(words, t.roles), lit=[t.rivals[-1], words.length - 1])
             old_ending = self.minor_keys.get(words.length - 1)
             self.cue("puzzle").also(changed, without=[self.sentence, old_ending])
 
@@ -200,7 +205,7 @@ class Purpose(LessonScene):
             self.cue("found").also(found, tempo=Tempo.STEADY)
             self.cue("more").also(value, tempo=Tempo.STEADY)
             news_row = t.d_model.labels.index(rich(news["news"]))
-            ring = fig.ring(value.labels(news_row), role="value")
+            ring = fig.ring(value.entries(news_row), role="value")
             self.cue("told").also(told, ring, tempo=Tempo.STEADY)
 
     def read_the_query_matrix(self) -> None:
@@ -223,42 +228,28 @@ class Purpose(LessonScene):
 
     def name_the_head(self) -> None:
         t = self.t
-        vector = fig.Swatch(t.x.take(t.follow).named(self.label("vector")).but(role="focus"))
-        matrices = [fig.Swatch(it.but(show_shape=False), size=48) for it in (t.w_q, t.w_k, t.w_v)]
-        results = [
-            fig.Swatch(table.take(t.follow).named(self.label(role)), size=Size.LARGE)
-            for table, role in zip((t.q, t.k, t.v), ROLES, strict=True)
+        w_v = t.w_v.but(columns=t.d_model) if t.d_v.length == t.d_model.length else t.w_v
+        matrices = [it.but(short=True, show_shape=False) for it in (t.w_q, t.w_k.bare, w_v.bare)]
+        below, name = fig.Space(height=1.2), fig.Text(self.label("name"), size=Size.HUGE, bold=True)
+        notes = [
+            fig.Part(partial(self.note_under, role), matrix, below)
+            for role, matrix in zip(ROLES, matrices, strict=True)
         ]
-        notes = [fig.Text(self.label(f"{role}_is"), size=Size.BODY) for role in ROLES]
-        left, right = fig.Space(width=2), fig.Space(width=2)
-        name = fig.Text(self.label("name"), bold=True, lines=3)
-        above, below = (
-            [None, vector, None],
-            (Column(*it, gap=0.1) for it in zip(results, notes, strict=True)),
-        )
-        picture = Row(left, Rows(above, matrices, [*below], gap=0.6), right)
-        features = fig.Part(self.name_the_rows, matrices[0], left)
-        self.cue("three").show(picture, Later(matrices[1:]), features, tempo=Tempo.STEADY)
-        for role, matrix, result in zip(ROLES, matrices, results, strict=True):
-            way = [fig.Part(down_to, vector, matrix), matrix, fig.arrow(matrix, result, role)]
-            self.cue(role).also(InTurn(way), tempo=Tempo.STEADY)
+        picture = Column(Later(name), Row(matrices), below)
+        self.cue("three").show(picture, Later(matrices[1:]), tempo=Tempo.STEADY)
+        for role, matrix, note in zip(ROLES, matrices, notes, strict=True):
+            self.cue(role).also(matrix, note, tempo=Tempo.QUICK)
         if (withheld := t.withheld()) is not None:
-            row = matrices[-1].part(
-                lambda it: [v for (i, _), v in it.dots.items() if i == withheld]
-            )
-            self.cue("withheld").also(fig.ring(row), tempo=Tempo.STEADY)
-        self.cue("head").also(fig.ring(*matrices), fig.level_with(matrices[0], right, name))
+            self.cue("withheld").also(matrices[-1].lit(withheld), tempo=Tempo.STEADY)
+        self.cue("head").also(name, matrices[-1], tempo=Tempo.STEADY)
 
-    def name_the_rows(self, matrix: Swatch, margin: fig.Room) -> Drawable:
-        """The feature that each row of the matrices stands for, if the rows are tall enough."""
-        features = self.t.d_model.labels
-        if not features or matrix.box.height / len(features) < 1.1 * Size.BODY * PX:
-            return None
-        beside = matrix.box._replace(left=margin.box.left, right=matrix.box.left - 0.45)
-        rows = beside.rows(*[1] * len(features), gap=0)
+    def note_under(self, role: str, matrix: Grid, below: fig.Room) -> Drawable:
+        """What a matrix makes, and what that is for."""
+        place = Box.at(matrix.box.x, below.box.y, matrix.box.width + Gap.NORMAL, below.box.height)
+        name, note = place.rows(2, 3, gap=0)
         return [
-            write(row, rich(name, token=True), size=Size.BODY, align="right")
-            for row, name in zip(rows, features, strict=True)
+            write(name, self.label(role), size=Size.LARGE, role=role, bold=True),
+            write(note, self.label(f"{role}_is"), size=Size.BODY, lines=2),
         ]
 
     # The parts of the plane.
@@ -287,16 +278,9 @@ class Purpose(LessonScene):
 
     def key_of(self, word: int) -> list[fig.Part]:
         t = self.t
-        name = self.label("key_of", of=name_of(self.run, word, "key"))
+        name = self.label("key_of", of=t.called(word))
         answer = self.label("answer", **t.direction(t.k, word))
         return [self.plane.vector(t.k, word), self.plane.name(t.k, word, name, note=answer)]
 
     def dots(self, turn: float, strength: float = 1) -> fig.Part:
         return dots_under(self.sentence, self.band, self.t.shares(turn, strength))
-
-
-def down_to(upper: Drawable, lower: Drawable) -> Drawable:
-    """An arrow from the foot of one drawing to the top of another."""
-    start, end = Box.around(upper), Box.around(lower)
-    tail = start.centre + ((end.x - start.x) / 4, -start.height / 2 - 0.1, 0)
-    return shapes.arrow(tail, end.centre + (0, end.height / 2 + 0.18, 0), "muted")

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from attnviz.illustrations.gathering import Gathering
 from attnviz.illustrations.path import Path, note_on
 from attnviz.illustrations.web import Web
 from attnviz.illustrations.word_move import WordMove
@@ -144,16 +143,28 @@ class Recap(LessonScene):
 
     def retell_the_story(self) -> None:
         t = self.story
-        move = WordMove(t, self.label)
-        below, weights = Gathering(move.sentence), t.shares()
-        self.show(below.picture, below.gatherer)
-        self.cue("asks").also(below.note(self.label("asking"), -1, 1, "query"), tempo=Tempo.QUICK)
-        self.cue("offers").also(below.lines(weights, "key"), tempo=Tempo.STEADY)
-        self.cue("hands").also(below.parcels(weights, 0), tempo=Tempo.QUICK)
-        self.vary(lambda way: below.parcels(weights, way), 0, 1, Tempo.SLOW)
-        self.cue("add").show(move.with_message(), tempo=Tempo.STEADY)
+        move, width = WordMove(t, self.label), t.d_k.length
+        plane = fig.Plane(t.d_k.labels, title=self.label("plane", wide=width > 2, width=width))
+        query = [
+            plane.vector(t.q, t.follow, Stroke.HEAVY),
+            plane.name(t.q, t.follow, self.label("query_of"), size=52),
+        ]
+        keys = [plane.vector(t.k, i) for i in t.rivals]
+        keys += [plane.vector(t.k, i, Stroke.THIN) for i in move.numbers.bystanders]
+        keys += [plane.name(t.k, i, self.label("key_of", of=t.called(i)), size=52) for i in t.roles]
+        picture = Column(move.sentence, move.band, plane, gap=0)
+        self.show(picture, Later(query, keys), tempo=Tempo.STEADY)
+        self.cue("asks").also(query, tempo=Tempo.STEADY).cue("offers").also(
+            keys, tempo=Tempo.STEADY
+        )
+        self.cue("match").also(move.weights, tempo=Tempo.STEADY)
+        names = move.names_of_values()
+        self.cue("hands").show(move.with_values(move.weights, move.values(0), names))
+        self.cue("shrunk").also(without=names, tempo=Tempo.QUICK)
+        self.vary(move.values, 0, 1, Tempo.STEADY).cue("add").vary(move.values, 1, 2, Tempo.STEADY)
+        self.show(move.with_pieces(), tempo=Tempo.QUICK)
         self.cue("moves").vary(move.moving_word, 0, 1, Tempo.SLOW)
-        self.also(move.name_after, tempo=Tempo.QUICK)
+        self.also(move.name_after, move.formula, tempo=Tempo.STEADY)
 
     def close(self) -> None:
         self.beat("sources", **self.head)

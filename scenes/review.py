@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import cached_property, partial
 from unicodedata import normalize
 
+from attnviz.illustrations.blocks import Blocks
+from attnviz.illustrations.finding import Finding
 from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.summary import (
     Blank,
@@ -22,7 +24,7 @@ from attnviz.stage import (
     Axis,
     BlockScene,
     Content,
-    MlpTables,
+    Size,
     Tempo,
     arithmetic,
     dim,
@@ -30,8 +32,9 @@ from attnviz.stage import (
     token,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Row
+from attnviz.stage.figures import Column, InTurn, Later
 from attnviz.tables.block import readable
+from attnviz.tables.generate import WritingTables
 
 # The three things that happen to the stream, each with its part of the map and its colour.
 STEPS = {"attention": "attended", "mlp": "mlp", "next": "weight"}
@@ -75,7 +78,7 @@ class Review(BlockScene):
 
     def write_the_formulas(self) -> None:
         self.beat("formula", **self.values)
-        chart = replace(self.block_map(), names=self.label, without=("projection",))
+        chart = replace(self.block_map(), names=self.label, without=())
         rests = [chart.part(partial(symbol_on, n, self.label(f"rest_{n}"))) for n in range(3)]
         lines = Lines(
             [
@@ -186,10 +189,7 @@ class Review(BlockScene):
         self.cue("ask").quiz(side, ("zeros", "result", "both"), "both")
 
         self.beat("zero_answer", **values).reveal().also(chart.part(followed_stream))
-        mlp = MlpTables(self.block, self.tables)
-        broken = fig.Chance(self.guess_with(mlp.guess(mlp.added * 0)), size=460)
-        parts = self.reading, chart.part(zeros), chart.part(followed_stream)
-        self.cue("passes").show(Row(chart, broken), parts, tempo=Tempo.STEADY)
+        self.cue("passes").also(chart.ring("add"), tempo=Tempo.STEADY)
 
     def answer_the_opening(self) -> None:
         follow, gain, last = self.block.follow, self.gain(0, 2), self.guesses[2]
@@ -223,18 +223,21 @@ class Review(BlockScene):
             [
                 self.label(f"stage_{n}"),
                 "  ",
-                rich(arithmetic.per_cent(it.figure(0)), "%", role="weight", bold=True),
+                rich(arithmetic.per_cent(it.figure(0)), "%", role="ink", bold=True),
             ]
             for n, it in enumerate(self.guesses)
         ]
         stops = [it.across(follow) for it in (t.x, t.middle, t.output)]
         edits = [it.across(follow) for it in (t.attended, t.added)]
-        return StreamArrow(GuessPlane(self, with_rival=False), stops, edits, notes)
+        return StreamArrow(GuessPlane(self), stops, edits, notes)
 
     def cite_the_sources(self) -> None:
-        swing = self.swing
         self.beat("sources")
-        title = fig.Text(self.label("design_title"), size=84, bold=True)
-        picture = Column(title, fig.Text(self.label("design_authors")), swing.plane, gap=0)
-        self.show(picture, swing.words, swing.arrow(2))
-        self.cue("swing").vary(swing.arrow, 2, 0, Tempo.QUICK).vary(swing.arrow, 0, 2)
+        title = fig.Text(self.label("design_title"), size=Size.TITLE, bold=True)
+        self.show(Column(title, fig.Text(self.label("design_authors"), size=Size.HUGE)))
+        self.cue("larger").show(Blocks(self.tables.words, self.label))
+        finding = Finding(WritingTables(self.label, self.block))
+        self.cue("swing").show(finding.picture(0))
+        for n, cue in enumerate(("one", "two", "three")):
+            self.cue(cue).vary(finding.arrow, n, n + 1, Tempo.STEADY)
+            self.show(finding.picture(n + 1), tempo=Tempo.QUICK)

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from attnviz.core import GPT2
+from attnviz.illustrations.pairs import SUM, Pairs, PairSum
 from attnviz.illustrations.turns import Compass, Ruler, Trail
 from attnviz.notation.rich import plain
 from attnviz.stage import Content, Gap, LessonScene, Size, Tempo, rich
@@ -16,6 +18,7 @@ SLIDE = 4  # places by which both words are moved
 WIDEN = 2  # places by which the gap grows
 LAP = 6  # the places in which the quickest pair comes nearly full circle
 PAIRS = (0, 3, 7, 11)  # of a real head's pairs, those that get a dial
+FOOT = fig.Space(width=0, height=SUM)  # under the dials, which keep their places
 
 
 class Rope(LessonScene):
@@ -32,8 +35,10 @@ class Rope(LessonScene):
         self.add_waves()
         self.turn_instead()
         self.widen_the_gap()
-        self.turn_every_pair()
         self.give_the_rule()
+        self.come_full_circle()
+        self.split_into_pairs()
+        self.turn_every_pair()
 
     def put_words_in_front(self) -> None:
         words, count = self.rope.words, self.rope.words.length + SLIDE
@@ -104,33 +109,6 @@ class Rope(LessonScene):
         self.cue("back").show(returning(0), tempo=Tempo.QUICK)
         self.vary(returning, 0, SLIDE, Tempo.SLOW)
 
-    def turn_every_pair(self) -> None:
-        speeds, width = degrees(GPT2.d_k), GPT2.d_k
-        some = self.label("some", shown=len(PAIRS), pairs=width // 2, width=width)
-        note = fig.Text(some)
-
-        def clocks(places: Places, count: int = len(PAIRS), foot: fig.Shown = note) -> fig.Shown:
-            dials = [
-                Compass(
-                    hands(places, width, pair),
-                    1,
-                    self.label("speed", degrees=speeds.figure(pair)),
-                    title=self.label("pair", number=pair + 1),
-                    orbits=True,
-                )
-                for pair in PAIRS[:count]
-            ]
-            ruler = self.ruler(places, LAP + SLIDE + 1, size=Size.LARGE)
-            return Column(Row(dials), ruler, foot, gap=Gap.TIGHT)
-
-        def one(gap: float) -> fig.Shown:
-            return clocks(Places(gap, 0), 1, None)
-
-        self.beat("hands", lap=LAP).show(one(1), tempo=Tempo.STEADY)
-        self.vary(one, 1, 1 + LAP, Tempo.SLOW)
-        self.cue("slower").show(clocks(Places(1, 0)), tempo=Tempo.STEADY)
-        self.cue("speed").vary(lambda gap: clocks(Places(gap, 0)), 1, 1 + LAP, Tempo.SLOW)
-
     def give_the_rule(self) -> None:
         self.beat("rule", rotary=self.rope.is_rotary)
         places, steps = self.slid, [self.label(name) for name in ("query_steps", "key_steps")]
@@ -148,6 +126,58 @@ class Rope(LessonScene):
         self.cue("back").vary(lambda by: [turned_back(by), Later(rule)], 0, places.key, Tempo.SLOW)
         last = turned_back(places.key, self.label("difference"))
         self.cue("gap").show(last, Later(rule), tempo=Tempo.QUICK).also(rule, tempo=Tempo.STEADY)
+
+    def come_full_circle(self) -> None:
+        symbols = self.label("symbol_q"), self.label("symbol_k")
+
+        def parted(gap: float) -> Row:
+            places = Places(gap, 0)
+            dial = Compass(hands(places, GPT2.d_k, 0), 1, symbols=symbols, orbits=True)
+            return Row(dial, self.ruler(places, LAP + 2))
+
+        def dial(gap: int) -> Compass:
+            places = Places(gap, 0)
+            match = hands(places, GPT2.d_k, 0)
+            return Compass(match, 1, title=self.apart(places), symbols=symbols, orbits=True)
+
+        self.beat("lap", lap=LAP).show(parted(1), tempo=Tempo.STEADY)
+        self.cue("part").vary(parted, 1, 1 + LAP)
+        self.cue("alike").show(Row(dial(1), dial(1 + LAP)), tempo=Tempo.STEADY)
+
+    def dials(self, places: Places, *, speeds: bool = False) -> Row:
+        turns = degrees(GPT2.d_k)
+        return Row(
+            Compass(
+                hands(places, GPT2.d_k, pair),
+                1,
+                self.label("speed", degrees=turns.figure(pair)) if speeds else "",
+                title=self.label("pair", number=pair + 1),
+                orbits=True,
+            )
+            for pair in PAIRS
+        )
+
+    def split_into_pairs(self) -> None:
+        width, places = GPT2.d_k, Places(1 + LAP, 0)
+        self.beat("pairs")
+        cells = partial(Pairs, width, (self.label("symbol_q"), self.label("symbol_k")))
+        terms = PairSum(self.label("score"), [hands(places, width, it).score for it in PAIRS])
+        some = fig.Text(self.label("some", shown=len(PAIRS), pairs=width // 2, width=width))
+        whole = cells(split=True, picked=PAIRS), self.dials(places)
+        self.show(cells(), tempo=Tempo.STEADY)
+        self.cue("split").show(cells(split=True), tempo=Tempo.STEADY)
+        self.cue("arrows").show(Column(whole, Row(FOOT, some, gap=0), gap=0))
+        self.cue("sum").show(Column(whole, terms, gap=0), tempo=Tempo.STEADY)
+
+    def turn_every_pair(self) -> None:
+        def clocks(gap: float) -> Column:
+            places = Places(gap, 0)
+            ruler = self.ruler(places, LAP + SLIDE + 1, size=Size.LARGE)
+            return Column(self.dials(places, speeds=True), ruler, gap=0)
+
+        self.beat("hands", lap=LAP).show(clocks(1), tempo=Tempo.STEADY)
+        self.cue("speed").vary(clocks, 1, 3)
+        self.cue("slower").vary(clocks, 3, 1 + LAP)
 
     def apart(self, places: Places) -> Content:
         """The gap is named only while it is a whole number of places."""

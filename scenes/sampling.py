@@ -9,9 +9,9 @@ from attnviz.illustrations.tail import TAIL, ChanceBar, LineUp, TokenChances
 from attnviz.illustrations.token_row import COPIED, TokenChips
 from attnviz.lesson.measured.inspection import Inspection, Method, Place
 from attnviz.lesson.measured.token_text import spelt_out
-from attnviz.stage import Content, LessonScene, Tempo, arithmetic, token
+from attnviz.stage import Content, Gap, LessonScene, Tempo, arithmetic, token
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later, Row
+from attnviz.stage.figures import Column, Dimmed, Later, Row
 from attnviz.tables.prompt import quoted
 from attnviz.tables.sampling import (
     Cut,
@@ -19,6 +19,7 @@ from attnviz.tables.sampling import (
     chances_along,
     chances_of,
     mean_chances,
+    middle_of,
     percentage,
     repeated_phrase,
     said_percentage,
@@ -30,7 +31,6 @@ CHOICES = 5  # tokens whose chances are shown while one is chosen
 OPENING = 39  # tokens that are shown of a text written with the tail cut off
 ECHOED, ECHO_LENGTH = 7, 36  # the most tokens of a repeated phrase that are shown, and characters
 CONTEXT = 40  # characters of the text before a place
-ROLL = 0.6  # how far along the strip the pointer is seen to slide
 count = arithmetic.count
 
 
@@ -46,16 +46,20 @@ class Sampling(LessonScene):
         self.write_with("top_k")
         self.cover_a_share()
         self.write_with("top_p")
+        self.compare_the_methods()
 
     def written(self, method: Method) -> list[str]:
         tokens = self.sampling.continuations[method].tokens
         return as_prose([*self.inspection.tokens, *tokens])[len(self.prompt) :]
 
-    def text_before(self, place: Place) -> fig.Text:
+    def text_before(self, place: Place, picked: str = "") -> fig.Text:
+        """The text up to a place, and then a blank or the token that is `picked` for it."""
         text = "".join([*self.prompt, *self.written("greedy")[: place.written]])
         if len(text) > CONTEXT:
             text = "… " + (text[-CONTEXT:].partition(" ")[2] or text[-CONTEXT:])
-        return fig.Text(self.label("after", text=token(text)), size=48, align="left")
+        word = token("".join(as_prose([picked])))
+        words = self.label("filled" if picked else "after", text=token(text), picked=word)
+        return fig.Text(words, size=56, align="left")
 
     def choose_and_repeat(self) -> None:
         open_place = self.sampling.open_place
@@ -113,6 +117,7 @@ class Sampling(LessonScene):
         story = partial(Story, self.prompt, self.written("pure"), "pure")
         plain, heading = story(), self.heading("pure")
         everything = plain.tokens(range(len(pure.tokens)))
+        self.throw_twice()
         self.beat(
             "pure",
             built_in=self.is_built_in,
@@ -121,13 +126,28 @@ class Sampling(LessonScene):
             one=len(rare) == 1,
             k=k,
         )
-        place = self.sampling.open_place
-        strip = ChanceBar(Cut(place, k), "dice", (self.label("strip"), ""), beyond="weight")
-        self.show(Column(self.text_before(place), strip), Later(strip.mark(share_of(0))))
-        self.cue("roll").vary(lambda way: strip.mark(share_of(way)), 0, ROLL)
-        self.cue("write").show(Column(heading, plain), Later(everything), tempo=Tempo.QUICK)
+        self.show(Column(heading, plain), Later(everything), tempo=Tempo.QUICK)
         self.also(everything, tempo=Tempo.LONG)
         self.cue("rare").show(Column(heading, story(roles=rare)), tempo=Tempo.STEADY)
+
+    def throw_twice(self) -> None:
+        """Stop a pointer on the favourite, and then on a token that is much less likely."""
+        place = self.sampling.open_place
+        likely, rare = place.top[0], (tail_samples(place)[1:] or place.top[-1:])[0]
+        self.beat("dice", likely=quoted(likely.token), rare=quoted(rare.token))
+        cut = Cut(place, self.sampling.k)
+        strip = ChanceBar(cut, "dice", (self.label("strip"), ""), beyond="weight")
+
+        def picture(way: float, picked: str = "") -> fig.Shown:
+            pointer = strip.mark(share_of(way), quoted(picked) if picked else "")
+            return Column(self.text_before(place, picked), strip, gap=1.2), pointer
+
+        self.show(picture(0)).cue("roll")
+        for start, it in ((0, likely), (middle_of(likely), rare)):
+            if start:
+                self.cue("again").show(picture(start), tempo=Tempo.QUICK)
+            self.vary(picture, start, middle_of(it), tempo=Tempo.SLOW)
+            self.show(picture(middle_of(it), it.token), tempo=Tempo.QUICK)
 
     def cut_the_tail(self) -> None:
         place = self.sampling.open_place
@@ -167,8 +187,8 @@ class Sampling(LessonScene):
         self.cue("share").show(Column(before, replace(short, shared=shared), strip))
 
     def cover_a_share(self) -> None:
-        places = {"open": self.sampling.open_place, "sure": self.sampling.sure_place}
-        (most, fewest), k = (it.kept_by_p for it in places.values()), self.sampling.k
+        places = {"sure": self.sampling.sure_place, "open": self.sampling.open_place}
+        (fewest, most), k = (it.kept_by_p for it in places.values()), self.sampling.k
         p = share_of(self.sampling.p)
         self.beat(
             "top_p",
@@ -190,8 +210,8 @@ class Sampling(LessonScene):
             return Column(map(partial(Column, gap=0.55), texts, strips), gap=0.55), marks
 
         self.show(picture(k, k)).cue("cover").show(picture(k, k, marked=True), tempo=Tempo.STEADY)
-        self.cue("open").show(picture(most, k, marked=True))
-        self.cue("sure").show(picture(most, fewest, marked=True), tempo=Tempo.STEADY)
+        self.cue("sure").show(picture(fewest, k, marked=True), tempo=Tempo.STEADY)
+        self.cue("open").show(picture(fewest, most, marked=True))
 
     def note_on(self, cut: Cut) -> Content:
         share = percentage(cut.shares)
@@ -209,3 +229,17 @@ class Sampling(LessonScene):
         text = story.tokens(range(len(opening)))
         self.show(Column(self.heading(method), story), Later(text), tempo=Tempo.QUICK)
         self.also(text, tempo=Tempo.LONG)
+
+    def compare_the_methods(self) -> None:
+        place, size = self.sampling.open_place, self.inspection.sizes.vocabulary
+        kept = {"greedy": 1, "top_k": self.sampling.k, "top_p": place.kept_by_p, "pure": size}
+        self.beat("compare")
+        strips = []
+        for method in sorted(kept, key=kept.__getitem__):
+            cut, name = Cut(place, kept[method]), self.label(f"name_{method}")
+            note = self.label("chooses", name=name, count=count(cut.kept), one=cut.kept == 1)
+            strips.append(ChanceBar(cut, method, (note, ""), named=False))
+        column = Column(strips, gap=Gap.TIGHT)
+        self.show(column)
+        for cue, others in ("least", strips[1:]), ("most", strips[:-1]), ("between", strips[::3]):
+            self.cue(cue).show(column, Dimmed(others), tempo=Tempo.QUICK)

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from attnviz.illustrations.story_scene import StoryScene
 from attnviz.stage import (
     PX,
     Box,
@@ -28,7 +29,7 @@ from attnviz.stage import (
     subscripted,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.example_scene import ExampleScene, operands_and_result, steady
+from attnviz.stage.example_scene import operands_and_result, steady
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
 from attnviz.stage.palette import tint
 from attnviz.tables.head import sketched
@@ -48,7 +49,7 @@ MOST_IN_A_LINE = 7  # words; with more, Kᵀ stands over the scores, and shares 
 WORKED = 2  # how many of the example's scores are worked out in full
 
 
-class Scores(ExampleScene):
+class Scores(StoryScene):
     def construct(self) -> None:
         self.run = self.walkthrough
         self.winners = best_keys(self.run)

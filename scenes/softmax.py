@@ -1,6 +1,7 @@
 """Exponentiate, add, divide: scores become weights."""
 
 from attnviz.illustrations.score_line import ScoreLine
+from attnviz.illustrations.story_scene import StoryScene
 from attnviz.stage import (
     Box,
     Content,
@@ -18,7 +19,7 @@ from attnviz.stage import (
     write,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.example_scene import ExampleScene, operands_and_result
+from attnviz.stage.example_scene import operands_and_result
 from attnviz.stage.figures import Calculation, Column, Entries, Fractions, InTurn, Later, Line, Row
 from attnviz.stage.figures.calculation import Step
 from attnviz.tables.head import sketched
@@ -29,7 +30,7 @@ SHEET = 52  # the size of the digits in a calculation that has half of the stage
 NUDGE = 1.0  # what is added to a score, to see how its weight responds
 
 
-class Softmax(ExampleScene):
+class Softmax(StoryScene):
     def construct(self) -> None:
         heading = self.label("heading_scaled", unscaled=not self.example.scale)
         self.steps = steps = Steps.of(self.label, self.small, 0, heading)

@@ -1,11 +1,13 @@
 """The block repeated, and its parameters counted: ours, then GPT-2's. Every area is a count."""
 
+from dataclasses import replace
 from functools import partial
 
 from attnviz.core import GPT2
 from attnviz.illustrations.blocks import Blocks, Hop
 from attnviz.illustrations.parameters import BLOCK, MODEL, OURS, Parameters
-from attnviz.stage import MAIN, Axis, BlockScene, Content, Gap, Size, Tempo, arithmetic
+from attnviz.notation.rich import plain
+from attnviz.stage import MAIN, Axis, BlockScene, Content, Gap, Size, Tempo, arithmetic, rich
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.block import BlockTables
@@ -13,9 +15,8 @@ from attnviz.tables.stack import CountTables, millions
 
 REAL = CountTables(GPT2)
 SPECK = 1000  # a model that is this many times smaller than a real block is a speck beside it
-# What GPT-2 has and our model lacks, each with the part of the picture that is ringed for it.
-LACKS = {"positions": "positions", "gains": "blocks", "pieces": "embeddings", "text": ""}
-FOOT = fig.Space(width=0, height=0.9)  # under the picture, which keeps one scale
+LACKS = ("positions", "gains", "pieces", "text")  # what GPT-2 has, and our model may lack
+FOOT = fig.Space(width=0, height=0.6)  # under the picture, which keeps one scale
 
 
 class Stack(BlockScene):
@@ -33,33 +34,37 @@ class Stack(BlockScene):
     def repeat_the_block(self) -> None:
         t = BlockTables(self.label, self.block.but(layer=0))
         vectors = t.x.named(self.label("taken")), t.output.named(self.label("given"))
-        blocks = partial(Blocks, t.words, self.label)
-        self.beat("again", width=t.d_model.length).show(
-            blocks(1, vectors=vectors, seen=1), tempo=Tempo.STEADY
-        )
-        self.cue("back").show(blocks(1, vectors=vectors))
-        self.cue("another").show(blocks(vectors=vectors))
+        chart = replace(self.block_map(without=("norm", "projection")), words=t.words)
+        taken, given = chart.vectors(t.x, 0, vectors), chart.vectors(t.output, 2, vectors)
+        self.beat("again", width=t.d_model.length)
+        self.show(chart, taken, Later(chart.ending), tempo=Tempo.STEADY)
+        self.cue("back").also(given, tempo=Tempo.STEADY)
+        self.cue("another").show(Blocks(t.words, self.label, vectors=vectors))
 
     def answer_in_two_steps(self) -> None:
         """A sketch, on a sentence of its own: our model's sentences need no second step."""
         self.beat("why")
-        words = Axis(4, [self.label(f"word_{n}") for n in (1, 2, 3, 4)], followed=3)
-        notes = [self.label(f"asks_{n}") for n in (1, 2, 3)]
-        facts = ([span for span in note if span.role == "attended"] for note in notes[:2])
-        hops = [Hop(n, n + 1, fact) for n, fact in enumerate(facts, 1)]
-        blocks = partial(Blocks, words, self.label)
-        self.show(blocks()).cue("first").show(blocks(hops=hops[:1], notes=notes[:1]))
-        self.cue("next").show(blocks(hops=hops, notes=notes))
+        opening = plain(self.label("word_1")).split()
+        names = [*map(rich, opening), *(self.label(f"word_{n}") for n in (2, 3, 4))]
+        person, country, last = range(len(opening), len(names))
+        blocks = partial(Blocks, Axis(len(names), names, followed=last), self.label, 2)
+        first = Hop([person], country, self.label("asks_1"))
+        second = Hop([len(opening) // 2, country], last, self.label("asks_2"))
+        self.show(blocks())
+        self.cue("first").show(blocks(hops=[first._replace(fact="")]), tempo=Tempo.STEADY)
+        self.cue("fact").show(blocks(hops=[first]))
+        self.cue("next").show(blocks(hops=[first, second._replace(fact="")]), tempo=Tempo.STEADY)
+        self.cue("answer").show(blocks(hops=[first, second]))
 
-    def view(self, zoom: float, shown: int, count: Content = "", shares: bool = False) -> Column:
+    def view(self, zoom: float, shown: int, count: Content = "", **marks: bool) -> Column:
         total = fig.Text(count, size=60, bold=True) if count else None
-        picture = self.parameters(zoom, shown, shares=shares)
-        return Column(picture, Row(FOOT, total, gap=0), gap=Gap.TIGHT)
+        picture = self.parameters(zoom, shown, **marks)
+        return Column(picture, Row(FOOT, total, gap=0), gap=0)
 
     def count_ours(self) -> None:
         total, is_ruled = self.ours.count.total, self.parameters(OURS, OURS).is_ruled(MAIN)
         self.beat("ours", ruled=is_ruled, total=arithmetic.count(total), untied=self.is_untied)
-        self.show(self.view(OURS, OURS)).cue("count")
+        self.show(self.view(OURS, OURS), tempo=Tempo.STEADY).cue("count")
         in_all = self.label("whole_sum" if self.block.file else "in_all", **self.ours.terms)
         self.cue("total").show(self.view(OURS, OURS, in_all), tempo=Tempo.QUICK)
 
@@ -112,28 +117,26 @@ class Stack(BlockScene):
         )
         names = [self.label(name) for name in unlike if unlike[name]]
         listed: Content = [(", " * bool(n), name) for n, name in enumerate(names)]
-        lacks = {name: part for name, part in LACKS.items() if name != "gains" or self.block.file}
-        lacks |= {"settings": "blocks"} if names else {}
+        lacks = [name for name in LACKS if name != "gains" or self.block.file]
+        lacks += ["settings"] * bool(names)
         notes = [
             (
-                fig.Text(self.label(f"its_{name}"), size=40, bold=True, lines=2),
+                fig.Text(self.label(f"its_{name}"), bold=True, lines=2),
                 fig.Text(self.label(f"our_{name}", listed=listed), size=Size.BODY, lines=2),
             )
             for name in lacks
         ]
         lines = [
             [Column(it, fig.Space(height=0), gap=0) for it in line]
-            for line in zip(*notes[::-1], strict=True)
+            for line in zip(*notes, strict=True)
         ]
-
-        def noted(count: int, ringed: str) -> fig.Shown:
-            model = self.parameters(MODEL, MODEL, ringed=ringed)
-            foot = Column((Row(it, shares=[1] * len(it)) for it in lines), gap=0)
-            return Column(model, Row(FOOT, foot, gap=0), gap=Gap.TIGHT), Later(notes[count:])
-
-        self.show(noted(0, ""), tempo=Tempo.QUICK)
-        for count, (name, ringed) in enumerate(lacks.items(), 1):
+        foot = Column((Row(it, shares=[1] * len(it)) for it in lines), gap=Gap.TIGHT)
+        chart = fig.BlockMap(self.block_map().words, self.label, "pre", without=("rest",))
+        self.show(self.view(MODEL, MODEL, ringed=True), tempo=Tempo.QUICK)
+        self.cue("inside").show(
+            Column(chart, foot, gap=Gap.WIDE), chart.ring("block"), Later(notes)
+        )
+        for name, note in zip(lacks, notes, strict=True):
             if name in LACKS:
                 self.cue(name)
-            self.show(noted(count, ringed), tempo=Tempo.QUICK)
-        self.cue("inside").show(noted(len(lacks), "block"), tempo=Tempo.STEADY)
+            self.also(note, tempo=Tempo.QUICK)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from attnviz.illustrations.entries import EmptyMatrix
-from attnviz.illustrations.game import Chances, NameTag
+from attnviz.illustrations.game import NameTag
+from attnviz.illustrations.votes import Votes
 from attnviz.lesson import Asked
 from attnviz.stage import (
     PX,
@@ -13,8 +14,8 @@ from attnviz.stage import (
     Box,
     Content,
     Drawable,
-    Gap,
     LessonScene,
+    RunTables,
     Size,
     Stroke,
     Table,
@@ -27,10 +28,11 @@ from attnviz.stage import (
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
+from attnviz.tables.head import sketched
 from attnviz.tables.training import Ballot, TrainingTables
 
 MOST_SENTENCES, MOST_VECTORS = 3, 4
-FEW, MANY = (4, 2), (30, 16)  # the shapes of the matrices that stand for ours, and for a real one's
+MANY = (30, 16)  # the shape of the matrices that stand for a real model's
 
 
 class Training(LessonScene):
@@ -47,16 +49,17 @@ class Training(LessonScene):
         self.take_one_step()
         self.descend()
         self.see_what_it_found()
+        self.see_the_votes_again()
         self.try_the_unseen()
         self.read_what_it_wrote()
 
     def set_the_task(self) -> None:
         self.beat("task", **self.facts, **self.start.facts)
-        few, many = (
-            [EmptyMatrix(it.name, it.role, *shape) for it in self.t.matrices(0)]
-            for shape in (FEW, MANY)
-        )
-        self.show(few, [it.dots() for it in few])
+        run = self.section("purpose")
+        ours = RunTables(self.label, run)
+        few = [sketched(run, it).bare for it in (ours.w_q, ours.w_k, ours.w_v)]
+        many = [EmptyMatrix(it.name, it.role, *MANY) for it in few]
+        self.show(it.but(short=True, column_labels=False, show_shape=False) for it in few)
         self.cue("millions").show(many, dots := [it.dots() for it in many])
         self.cue("nobody").also([it.over("?") for it in many], without=dots, tempo=Tempo.STEADY)
         rows, arcs = list[fig.Figure[Any]](), dict[int, InTurn]()
@@ -82,32 +85,29 @@ class Training(LessonScene):
     def start_at_random(self) -> None:
         t, asker = self.t, self.start.asked.question.asker
         self.beat("random", **self.start.facts)
-        vector = t.one_hot.across(asker).take(t.cast).named(self.label("vector"))
-        w_q, w_k, _ = (it.take(t.cast).bare.as_dots for it in t.matrices(0))
-        row = t.cast.index(asker)
-        self.show(vector, " ", w_q, " ", w_k)
-        self.cue("row").also(*(it.lit(row).ringed(row) for it in (vector, w_q, w_k)))
+        vector = t.one_hot.across(asker).named(self.label("vector"))
+        w_q, w_k, w_v = (it.bare.as_dots for it in t.matrices(0))
+        self.show(vector, " ", w_q, " ", w_k, " ", w_v)
+        self.cue("row").also(*(it.lit(asker).ringed(asker) for it in (vector, w_q, w_k, w_v)))
         self.cue("arrows").show(self.arrows(0))
 
     def make_a_guess(self) -> None:
-        asked, name = self.start.asked, self.label("guess_name", **self.start.facts)
         self.beat("guess", **self.start.facts)
-        sentence, name = (
-            fig.Sentence(self.start.weights.rows),
-            rich(self.label("output"), "  →  ", name),
-        )
-        chances = Chances(self.start.chances, asked.question.answer, name)
-        self.show(Column(sentence, self.arrows(0), Later(chances), gap=Gap.TIGHT))
-        self.cue("output").also(chances).cue("softmax")
-        marked = replace(chances, note=self.label("value"))
-        self.show(Column(sentence, self.arrows(0), marked, gap=Gap.TIGHT), tempo=Tempo.STEADY)
+        votes, meant = self.votes(self.start), self.start.asked.meant
+        others = votes.lists(*(i for i in range(self.start.weights.rows.length) if i != meant))
+        first = [votes.answers, votes.lists(meant)]
+        self.show(votes, Later(votes.arcs, first, others, votes.blend, votes.chances))
+        self.also(votes.arcs, tempo=Tempo.STEADY).cue("list").also(first)
+        self.cue("every").also(others).cue("output").also(votes.blend)
+        self.cue("softmax").also(votes.chances).cue("right").also(votes.right_answer)
 
     def mark_the_guess(self) -> None:
         self.beat("loss", **self.facts, **self.start.facts)
-        self.cue("loss").show(self.learning(0))
+        votes = self.votes(self.start)
+        self.cue("loss").show(Column(self.loss(0), votes, gap=0), votes.right_answer)
 
     def take_one_step(self) -> None:
-        self.beat("step").show(self.learning(0), tempo=Tempo.QUICK)
+        self.beat("step").show(self.learning(0), tempo=Tempo.STEADY)
         t, (w_q, w_k, _) = self.t, self.t.matrices(0)
         plane, arrows = self.arrows(0)
         nudges = [
@@ -136,6 +136,16 @@ class Training(LessonScene):
             self.cue("nobody")
         self.show(self.arrows(t.last), tempo=Tempo.STEADY)
 
+    def see_the_votes_again(self) -> None:
+        ballot = self.t.ballot(self.start.asked, self.t.last)
+        solved = all(ballot.facts[it] for it in ("right", "looks", "votes_for_itself"))
+        self.beat("votes", **ballot.facts, solved=solved)
+        before, after = self.votes(self.start), self.votes(ballot)
+        self.show(before, tempo=Tempo.STEADY).cue("now").show(after)
+        ring = fig.ring(after.lists(ballot.asked.meant), role="value")
+        self.cue("votes").also(ring, tempo=Tempo.STEADY)
+        self.cue("chance").also(after.right_answer, without=ring, tempo=Tempo.STEADY)
+
     def try_the_unseen(self) -> None:
         """The beat speaks of one word of the sentence, which is a miss if there is one."""
         t = self.t
@@ -153,39 +163,38 @@ class Training(LessonScene):
     def read_what_it_wrote(self) -> None:
         t = self.t
         self.beat("learnt")
-        w_q, w_k, _ = (it.take(t.cast).as_dots for it in t.matrices(t.last))
+        w_q, w_k, w_v = (it.as_dots for it in t.matrices(t.last))
         fixed, afresh = (fig.Text(self.label(name), bold=True) for name in ("fixed", "afresh"))
-        matrices = Row(w_q, " ", w_k.bare)
+        matrices = Row(w_q, w_k.bare, w_v.bare)
         self.show(Column(Later(fixed), matrices)).cue("parameters").also(fixed)
-        one, other = self.gaze(t.sentences[0][0]), self.gaze(t.sentences[-1][-1])
-        sides = Row(Column(fixed, matrices), Column(Later(afresh, one, other)), shares=(2, 3))
+        asked = self.start.asked
+        one, other = self.gaze(asked), self.gaze(t.with_a_rival(asked) or t.unseen[0])
+        sides = Row(Column(fixed, matrices), Column(Later(afresh, one, other)), shares=(1, 1))
         self.cue("but").show(sides).cue("attention").also(InTurn([afresh, one, other]))
 
     def arrows(self, step: int, lit: Collection[int] | None = None) -> tuple[fig.Plane, fig.Shown]:
-        """The askers' queries and every key, on a plane that zooms to hold them.
+        """The askers' queries and the answers' keys, on a plane that zooms to hold them.
 
-        Only the askers and their answers are named. Those that are not `lit` are dimmed.
+        Those that are not `lit` are dimmed.
         """
         t, (w_q, w_k, _) = self.t, self.t.matrices(step)
         plane = fig.Plane(title=self.label("plane_name", longest=t.longest(step)))
-        filler = [i for i in range(t.vocabulary.length) if i not in t.answers]
-        arrows = [(w_k, i, Stroke.THIN) for i in filler]
-        arrows += [(w_q, i, Stroke.HEAVY) for i in t.askers]
+        arrows = [(w_q, i, Stroke.HEAVY) for i in t.askers]
         arrows += [(w_k, i, Stroke.BOLD) for i in t.answers]
         parts: list[fig.Shown] = []
-        for table, i, width in arrows:
+        for table, i, width in sorted(arrows, key=lambda it: it[0].longest_rows[::-1].index(it[1])):
             arrow = fig.named(plane.vector(table, i, width), table.role, i)
-            name = None if width == Stroke.THIN else plane.name(table, i, bold=table is w_q)
-            is_lit = name and (lit is None or i in lit)
-            parts.append([arrow, name] if is_lit else Dimmed(arrow, name))
+            name = plane.name(table, i, bold=table is w_q)
+            parts.append([arrow, name] if lit is None or i in lit else Dimmed(arrow, name))
         return plane, parts
 
     def learning(self, step: int, arrows: fig.Shown = None) -> fig.Shown:
-        """The arrows after some steps, under the loss and over the guess for the first example."""
-        ballot = self.t.ballot(self.start.asked, step)
-        name, note = (self.label(it, **ballot.facts) for it in ("guess_name", "answer"))
-        chances = Chances(ballot.chances, ballot.asked.question.answer, name, note)
-        return Column(self.loss(step), arrows or self.arrows(step), chances, gap=Gap.TIGHT)
+        """The arrows after some steps, under the loss."""
+        return Column(self.loss(step), arrows or self.arrows(step), gap=0)
+
+    def votes(self, ballot: Ballot) -> Votes:
+        names = ("arcs_name", "votes_name", "blend_name", "guess_name")
+        return Votes(ballot, *(self.label(it, **ballot.facts) for it in names))
 
     def guessing(self, ballot: Ballot) -> tuple[fig.Gaze, fig.Text]:
         """Where the head looks, and the guess that its message comes to."""

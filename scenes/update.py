@@ -1,13 +1,16 @@
 """Where a head's output goes: it is added to the word's own vector, which so moves."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
+from attnviz.core import Array
 from attnviz.illustrations.gathering import Gathering
+from attnviz.illustrations.profile import Profile
 from attnviz.illustrations.wiring import Upright, Wiring
 from attnviz.illustrations.word_move import WordMove
+from attnviz.notation.rich import Span
 from attnviz.stage import (
     Box,
     Drawable,
@@ -17,21 +20,31 @@ from attnviz.stage import (
     Tempo,
     Text,
     TokenRow,
+    name_of,
     shapes,
+    token,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Rows
+from attnviz.stage.figures import Column, InTurn, Later, Rows
+from attnviz.tables.heads import OneHeadUpdate
 from attnviz.tables.purpose import PurposeTables
 
+SETTING_OFF = 0.001  # how far along its line a copy of a value starts
 LAYERS = 3  # how many are sketched
-WIDE, NARROW = 4, 2  # how many numbers a word and a message have in the sketch of W_O
+QUERY_ANGLES = (0.25, 1.1)  # of the sketched query in the first two layers, in radians
 
 
 class Update(LessonScene):
+    @cached_property
+    def word(self) -> Span:
+        """The word that [purpose] follows. The walkthrough only lends its head to one beat."""
+        passage = self.section("purpose").passage
+        return token(passage.tokens[passage.follow], "focus")
+
     def construct(self) -> None:
         self.run = self.section("purpose")
         self.t = PurposeTables(self.label, self.run)
-        self.sentence = fig.Sentence(self.t.words, lit=self.t.rivals)
+        self.sentence = fig.Sentence(self.t.cast, lit=self.t.rivals)
         self.gather_the_message()
         self.add_it_on()
         self.move_the_word()
@@ -46,18 +59,18 @@ class Update(LessonScene):
 
         self.beat("where", **t.contest())
         self.show(below.picture, below.gatherer, below.lines(t.shares()))
-        self.also(Dimmed(values(0)), values(0), tempo=Tempo.QUICK)
-        self.cue("sent").vary(values, 0, 1)
-        self.cue("where").also(below.note(self.label("message"), 1, 1, "value"), tempo=Tempo.STEADY)
+        self.also(below.vectors(t.v, t.v, t.shares()), tempo=Tempo.QUICK)
+        self.also(values(SETTING_OFF), tempo=Tempo.QUICK)
+        self.cue("sent").vary(values, SETTING_OFF, 1)
+        self.cue("where").also(below.note(self.label("message"), 1, 2, "value"), tempo=Tempo.STEADY)
 
     def add_it_on(self) -> None:
         t, lost, names = self.t, self.t.forgotten(), [*self.t.d_model.labels, (), (), ()]
         own = t.feature_by_feature(t.x).but(role="focus").named(self.label("own"))
         message = t.feature_by_feature(t.output).but(role="value").named(self.label("plus"))
         total = t.feature_by_feature(t.moved).but(role="focus").named(self.label("equals"))
-        if t.d_model.labels:  # then the bars tell the story, and there is nothing to work out
-            own, message, total = (it.but(digits=False) for it in (own, message, total))
-        chart = fig.Chart(own, message, total, one_scale=True)
+        columns, digits = [own, message, total], not t.d_model.labels
+        was, gained, now = (Profile(it, columns, named=it is own, digits=digits) for it in columns)
         self.beat(
             "add",
             forgets=lost is not None,
@@ -66,11 +79,13 @@ class Update(LessonScene):
             first=names[0],
             second=names[1],
         )
-        self.show(Column(self.sentence, chart), Later(chart.panel(total)))
+        plus, equals = (fig.Text(sign, size=Size.HUGE) for sign in "+=")
+        row = fig.Row(was, Later(plus), gained, Later(equals, now), gap=Gap.NORMAL)
+        self.show(Column(self.sentence, row))
         if lost is not None:
-            ring = fig.ring(*(chart.entries(it, lost) for it in (own, message)), chart.labels(lost))
+            ring = fig.ring(was.entries(lost), gained.entries(lost))
             self.cue("lost").also(ring, tempo=Tempo.STEADY)
-        self.cue("added").also(chart.panel(total), without=None if lost is None else ring)
+        self.cue("added").also(InTurn([plus, equals, now]), without=None if lost is None else ring)
 
     def move_the_word(self) -> None:
         t, passage = self.t, self.run.passage
@@ -79,37 +94,36 @@ class Update(LessonScene):
         whole, names = move.values(0), move.names_of_values()
         self.show(move.with_values(Later(whole, names)), tempo=Tempo.STEADY)
         self.cue("values").also(whole, names, tempo=Tempo.STEADY)
-        self.cue("shrink").also(without=names, tempo=Tempo.QUICK)
+        self.cue("shrink").also(move.weights, without=names, tempo=Tempo.QUICK)
         self.vary(move.values, 0, 1, Tempo.SLOW)
-        self.cue("chain").vary(move.values, 1, 2, Tempo.QUICK)
-        formula = move.plane.note(fig.Formula(self.label("formula"), size=52))
-        self.show(move.with_message(formula), tempo=Tempo.STEADY)
+        self.cue("chain").vary(move.values, 1, 2, Tempo.STEADY)
+        self.show(move.with_pieces(), tempo=Tempo.QUICK)
         self.cue("moves").vary(move.moving_word, 0, 1, Tempo.SLOW)
-        self.also(move.name_after, tempo=Tempo.QUICK).cue("every").also(formula)
+        self.also(move.name_after, tempo=Tempo.QUICK).cue("every").also(move.formula)
 
     def widen_a_narrow_output(self) -> None:
-        """Only symbols are drawn, since this head's own output fits as it is."""
-
-        def vector(name: str, length: int, role: str) -> Upright:
-            symbols = [self.label(f"{name}_entry", number=n + 1) for n in range(length)]
-            return Upright(self.label(name), symbols, role)
-
-        self.beat("widen", narrow_width=NARROW, word_width=WIDE)
+        """This is the walkthrough's head, since the output of the other fits as it is."""
+        run = self.walkthrough
+        t = OneHeadUpdate(self.label, run, self.seed)
+        narrow, wide = t.w_o.values.shape
+        reader = name_of(run, run.follow)
+        sizes = {"fits": narrow == wide, "one_wide": narrow == 1}
+        self.beat("widen", narrow_width=narrow, word_width=wide, reader=reader, **sizes)
         it = Wiring(
-            vector("narrow", NARROW, "value"),
-            vector("widened", WIDE, "value"),
-            vector("vector", WIDE, "focus"),
-            vector("result", WIDE, "focus"),
+            Upright(self.label("narrow"), t.message, "value"),
+            Upright(self.label("widened"), t.change, "value"),
+            Upright(self.label("vector"), t.own, "focus"),
+            Upright(self.label("result"), t.moved, "focus"),
         )
         formula = fig.Formula(self.label("formula"))
         self.show(Column(it.picture, Later(formula)), Later(it.change, it.new), tempo=Tempo.STEADY)
-        self.cue("wires").also(it.change, tempo=Tempo.QUICK).also(it.wires())
-        self.vary(it.sparks, 0, 1, Tempo.STEADY)
+        self.cue("wires").also(it.change, tempo=Tempo.QUICK).also(it.wires(t.w_o))
         self.cue("matrix").also(it.title(self.label("rows")), tempo=Tempo.STEADY)
+        self.cue("push").vary(it.sparks, 0, 1, Tempo.SLOW)
         self.cue("added").also(InTurn([it.plus, it.equals, it.new, formula]))
 
     def stack_the_layers(self) -> None:
-        self.beat("layers")
+        self.beat("layers", reader=name_of(self.run, self.run.follow))
         words = replace(self.t.words, keep=[self.run.follow, self.t.words.length - 1])
         sentence, floors = fig.Sentence(words, spaced=True), [fig.Space() for _ in range(LAYERS)]
         names = [fig.Text(self.label("layer", number=n + 1)) for n in range(LAYERS)]
@@ -123,34 +137,50 @@ class Update(LessonScene):
             for word, floor in zip(wanted, floors, strict=True)
         ]
         works = [fig.Part(self.processing, sentence, floor) for floor in floors]
-        self.cue("attention").also(looks[0]).cue("alone").also(InTurn([works[0], names[0]]))
-        above = zip(looks[1:], works[1:], names[1:], strict=True)
+        lanes = [fig.Part(partial(self.lanes, follow), sentence, floor) for floor in floors]
+        self.cue("attention").also(InTurn([lanes[0], looks[0]]))
+        self.cue("alone").also(InTurn([works[0], names[0]]))
+        above = zip(lanes[1:], works[1:], names[1:], strict=True)
         self.cue("stack").also(InTurn([*above, fig.Part(self.name_the_work, sentence, floors[-1])]))
+        first, second = (fig.Part(partial(self.query, n), sentence, floors[n]) for n in (0, 1))
         own, final = (
             fig.Part(partial(self.path, *it), sentence, floors[0], floors[-1])
             for it in ((follow, "focus"), (last, "ink"))
         )
-        self.cue("changes").also(own)
+        self.cue("first").also(first, tempo=Tempo.STEADY)
+        self.cue("rises").also(own).cue("second").also(second, tempo=Tempo.STEADY)
+        self.cue("changes").also(InTurn(looks[1:]))
         hearing = fig.Part(partial(self.attention, last, follow), sentence, floors[-1])
-        self.cue("next").also(InTurn([hearing, final, guess]), without=[own, looks[-1]])
+        self.cue("next").also(InTurn([hearing, final, guess]), without=looks[-1])
+
+    def lanes(self, follow: int, row: TokenRow, floor: fig.Room) -> Drawable:
+        """Each word's vector as a dot, and its way up through one layer."""
+        spots = _spots(row, floor)
+        ways = ([(x, floor.box.bottom), (x, floor.box.top)] for x, *_ in spots.values())
+        dots = [shapes.disc(spots[i], "focus" if i == follow else "ink") for i in spots]
+        return [[shapes.curve(it, "faint", 2) for it in ways], dots]
 
     def attention(self, follow: int, wanted: int, row: TokenRow, floor: fig.Room) -> Drawable:
-        """A sketch in which each vector rises through a layer, and one reads earlier words."""
-        box = floor.box
-        spots = {i: np.array([place.x, box.bottom + 0.2, 0]) for i, place in row.boxes.items()}
-        rising = [
-            shapes.curve([(x, box.bottom), (x, box.top)], "faint", 2) for x, *_ in spots.values()
-        ]
-        dots = [shapes.disc(spots[i], "focus" if i == follow else "ink") for i in spots]
+        """A sketch in which one word reads the earlier ones, and above all the `wanted` one."""
+        box, spots = floor.box, _spots(row, floor)
         heights = {i: box.height * abs(spots[i] - spots[follow])[0] / box.width for i in spots}
-        arcs = [
+        return [
             shapes.arc(
                 spots[i], spots[follow], 0.2 + heights[i] / 2, "weight", 1.5 + 9 * (i == wanted)
             )
             for i in spots
             if i < follow
         ]
-        return InTurn([[rising, dots], arcs])
+
+    def query(self, layer: int, row: TokenRow, floor: fig.Room) -> Drawable:
+        """A sketch of the followed word's query in one layer, with its name if there is room."""
+        spot, angle = _spots(row, floor)[self.run.follow], QUERY_ANGLES[layer]
+        tip = spot + 0.75 * np.array([np.cos(angle), np.sin(angle), 0])
+        arrow = shapes.arrow(spot, tip, "query", 9, shapes.Layer.MARK)
+        name = Text(self.label("query", again=layer > 0), size=Size.LARGE, role="query")
+        place = Box.around(name.put(tip[0] + Gap.TIGHT, tip[1], "left")).inset(-0.06)
+        label = [shapes.tile(place, "background", shapes.Layer.MARK), name]
+        return [arrow, label if place.right < floor.box.right else None]
 
     def processing(self, row: TokenRow, floor: fig.Room) -> Drawable:
         places = (Box.at(word.x, floor.box.top - 0.3, 0.18, 0.16) for word in row.boxes.values())
@@ -165,3 +195,8 @@ class Update(LessonScene):
     ) -> Drawable:
         x = row.boxes[word].x
         return shapes.curve([(x, lowest.box.bottom), (x, highest.box.top)], role, 8)
+
+
+def _spots(row: TokenRow, floor: fig.Room) -> dict[int, Array]:
+    """Where each word's vector enters a layer."""
+    return {i: np.array([place.x, floor.box.bottom + 0.2, 0]) for i, place in row.boxes.items()}

@@ -92,6 +92,9 @@ def random_inspection(rng):
         ablations=[ablation(off[: count + 1]) for count in range(len(off))],
         control_ablation=ablation(control) if control else None,
         previous_ablation=ablation([(previous.layer, previous.head)]) if previous else None,
+        swap=file.Swap(token=_token(rng), weight=rng.random(), answer_probability=rng.random())
+        if copied
+        else None,
         losses=(-np.log(chances)).tolist(),
         favourites=[*favourites, answer],
         sampling=_sampling(rng, sizes.vocabulary, answer),
@@ -161,7 +164,8 @@ def _analogy(rng, numbers):
     table = numbers.normal(size=(12, 16))
     if rng.random() < 0.5:
         table[3] = table[2] + table[1] - table[0] + numbers.normal(0, 0.3, 16)
-    return measure_analogy(table, range(4), rng.sample(PLAIN + LONG, 12).__getitem__)
+    similar = [(4, 5), (6, 7), (8, 9)][: rng.choice([0, 1, 3])]
+    return measure_analogy(table, range(4), rng.sample(PLAIN + LONG, 12).__getitem__, similar)
 
 
 def _sampling(rng, vocabulary, answer):

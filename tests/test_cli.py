@@ -55,7 +55,7 @@ def test_the_script_goes_back_into_a_lesson_unchanged(attnviz, write, base, scen
 
 
 def test_check_passes_a_sound_lesson_and_writes_nothing(attnviz, write, tmp_path):
-    assert attnviz("check", write(SHORT)).stdout == "No faults in 10 beats.\n"
+    assert attnviz("check", write(SHORT)).stdout == "No faults in 11 beats.\n"
     assert [path.name for path in tmp_path.iterdir()] == ["lesson.toml"]
 
 

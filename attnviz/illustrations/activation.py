@@ -1,16 +1,20 @@
-"""Neurons' scores on an axis, and the curve that an activation function makes of them."""
+"""A neuron's total on a number line, the curve of how hard it fires, and a sketch of the neuron."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.illustrations.neurons import neuron
 from attnviz.stage import (
     PX,
     Box,
     Content,
     Drawable,
+    Size,
+    Stroke,
     Table,
     Text,
     keyed,
@@ -22,120 +26,124 @@ from attnviz.stage.claims import Reaches, claim, core_value
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.widgets.gauges import ticks_between
 
-TICKS, NOTE = 76 * PX, 64 * PX  # the heights of the numbers under the axis, and of a line of notes
-CLEARANCE = 40 * PX  # from the middle of a dot to the middle of a number under it
-CROWD = 32  # more dots than this are drawn small, or they would run together
+LINE = 60 * PX  # the height of a line of text
+NAME_WIDTH, NUMBER_WIDTH = 240 * PX, 140 * PX  # of a case
+CURVE_REACH = 0.72  # how much of the axis the curve runs along
+SKETCH = (820, 225)  # the width and height of a `NeuronSketch`, in pixels at its smallest
 
 
 @dataclass(frozen=True, eq=False)
-class ScoreAxis(fig.Figure["Axes"]):
-    """Axes for a neuron's score, from −reach to reach, and the activation that it gives.
-
-    A `signed` figure has as much room below zero as above, and no numbers along its axis.
-    """
+class TotalAxis(fig.Figure["DrawnAxis"]):
+    """A number line for a neuron's total, from −reach to reach. Height is how hard it fires."""
 
     reach: float
     name: Content
-    _: KW_ONLY
-    signed: bool = False
-    upright: Content = ""  # the name of the vertical axis
-    dip: float = 0  # how far below zero its dots go, which its numbers must stay clear of
 
-    def draw(self, box: Box) -> "Axes":
-        return Axes(box, self)
+    def draw(self, box: Box) -> "DrawnAxis":
+        return DrawnAxis(box, self)
+
+    def cases(self, totals: Table) -> fig.Part:
+        """Each row's name at the top, over its total and a line that drops to the axis."""
+
+        def draw(axis: DrawnAxis) -> Drawable:
+            cases, xs, top = fig.InTurn(), list[float](), axis.box.top
+            for row, total in enumerate(totals.values[:, 0]):
+                foot = axis.at(total, 0)
+                x, room = foot[0], min((abs(foot[0] - it) for it in xs), default=np.inf)
+                name = Text(totals.rows.name(row), size=Size.LARGE, width=NAME_WIDTH - 8 * PX)
+                name.put(x, top - LINE * (0.5 if room < NAME_WIDTH else 1.5))
+                number = Text(totals.figure(row), size=Size.LARGE, role="mlp", bold=True)
+                drop = shapes.dashed([np.array([x, top - 3.1 * LINE, 0]), foot], "muted")
+                marks = [number.put(x, top - 2.5 * LINE), keyed(drop, "drop", row)]
+                cases.append([keyed(name, "case", row), None if room < NUMBER_WIDTH else marks])
+                xs.append(x)
+            return cases
+
+        return self.part(draw)
+
+    def dots(self, totals: Table, passed: Table | None = None) -> fig.Part:
+        """A dot for each row: on the axis, or at the height of what is `passed` on."""
+
+        def dot(axis: DrawnAxis, row: int) -> Drawable:
+            point = np.array([core_value(totals, row), core_value(passed, row) if passed else 0])
+            fires, spot = bool(passed and point[1] > 0), axis.at(*point)
+            disc = shapes.disc(spot, "mlp" if fires else "ink", 20 if fires else 15)
+            tag(disc, key=("total", row), entrance=growing(spot))
+            claim(disc, Reaches(axis.lines, axis.scale, point, None))
+            return [shapes.glow(disc, "mlp") if fires else None, disc]
+
+        return self.part(lambda axis: [dot(axis, row) for row in range(totals.rows.length)])
+
+    def pushes(self, totals: Table, passed: Table) -> fig.Part:
+        """An arrow from the axis to the height of each row that passes anything on."""
+
+        def push(axis: DrawnAxis, total: float, height: float) -> Drawable:
+            role = "mlp" if height > 0 else "negative"
+            ends = axis.at(total, 0), axis.at(total, height)
+            return shapes.arrow(*ends, role, Stroke.HEAVY, shapes.Layer.MARK)
+
+        points = np.hstack([totals.values, passed.values])
+        return self.part(lambda axis: [push(axis, *it) for it in points if it[1]])
 
     def curve(self, xs: Table, ys: Table) -> fig.Part:
         """The curve through these points. It bends into the next curve that is shown."""
         points = np.hstack([xs.values, ys.values])
-        return self.part(
-            lambda axes: keyed(shapes.curve([axes.at(*it) for it in points], "mlp", 9), "bend")
-        )
 
-    def dot(self, xs: Table, ys: Table | None, row: int, *, fires: bool = False) -> fig.Part:
-        """A dot at one row of `xs` and `ys`. Without `ys`, the dot lies on the horizontal axis."""
-        point = np.array([core_value(xs, row), core_value(ys, row) if ys else 0])
-        is_crowded = xs.rows.length > CROWD
-
-        def draw(axes: Axes) -> Drawable:
-            role, spot = "mlp" if fires else "ink", axes.at(*point)
-            dot = shapes.disc(spot, role, 9 if is_crowded else 22 if fires else 16)
-            tag(dot, key=("score", xs.address(row, 0)), entrance=growing(spot))
-            claim(dot, Reaches(axes.lines, axes.scale, point, None))
-            return [shapes.glow(dot, role) if fires and not is_crowded else None, dot]
+        def draw(axis: DrawnAxis) -> Drawable:
+            lowest = -CURVE_REACH * self.reach
+            seen = (axis.at(x, y) for x, y in points if y >= lowest and x <= -lowest)
+            return keyed(shapes.curve(list(seen), "mlp", Stroke.NORMAL), "bend")
 
         return self.part(draw)
 
-    def case(self, xs: Table, ys: Table, row: int, name: Content) -> fig.Part:
-        """A dashed line from the axis to a row's dot, with its name and score on the other side."""
+    def curve_name(self, words: Content) -> fig.Part:
+        """Words beside the upper end of the curve."""
 
-        def draw(axes: Axes) -> Drawable:
-            score = xs.values[row, 0]
-            foot, side = axes.at(score, 0), 1 if score < 0 else -1
-            middle = foot[1] + side * 100 * PX
-            words = Text(name, size=52, role="attended", width=0.24 * axes.box.width)
-            return [
-                shapes.dashed([foot, axes.at(score, ys.values[row, 0])], "ink"),
-                words.put(foot[0], middle + NOTE / 2),
-                Text(xs.figure(row), size=52).put(foot[0], middle - NOTE / 2),
-            ]
+        def draw(axis: DrawnAxis) -> Drawable:
+            x, y, _ = axis.at(*[CURVE_REACH * self.reach] * 2)
+            place = Box(x + 16 * PX, y - 2 * LINE, axis.box.right, y + 10 * PX)
+            return write(place, words, size=Size.LARGE, role="mlp", lines=2, align="left")
 
         return self.part(draw)
 
-    def remark(self, words: Content) -> fig.Part:
-        """Words at the foot of a `signed` axis, just left of the middle."""
+    def remark(self, words: Content, side: int, role: str = "ink") -> fig.Part:
+        """Words under the axis: on the left for a `side` of −1, and on the right for 1."""
 
-        def draw(axes: Axes) -> Drawable:
-            text = Text(words, size=52, role="mlp", width=0.28 * axes.box.width)
-            return text.put(axes.box.x - 30 * PX, axes.box.bottom + 60 * PX, "right")
-
-        return self.part(draw)
-
-    def under(self, x: float, line: int, words: Content, role: str = "ink") -> fig.Part:
-        """Words on one of the lines of notes, below a score."""
-
-        def draw(axes: Axes) -> Drawable:
-            across, up, _ = axes.at(x, 0)
-            place = Box.at(
-                across, up - axes.drop - TICKS - (line + 0.8) * NOTE, 0.3 * axes.box.width, NOTE
-            )
-            return write(place, words, size=44, role=role)
+        def draw(axis: DrawnAxis) -> Drawable:
+            x, y, _ = axis.at(side * self.reach / 2, 0)
+            place = Box.at(x, y - 3 * LINE, 0.42 * axis.box.width, 1.5 * LINE)
+            return write(place, words, size=Size.HUGE, role=role)
 
         return self.part(draw)
 
-    def heading(self, words: Content) -> fig.Part:
-        """Words in the upper left corner, which the curve never reaches."""
+    def inset(self, figure: fig.Figure[Any]) -> fig.Part:
+        """A figure in the lower right corner, which no curve reaches."""
 
-        def draw(axes: Axes) -> Drawable:
-            corner = Box(axes.box.left, axes.box.top - 150 * PX, axes.box.x, axes.box.top)
-            return write(corner.inset(30 * PX, 0), words, size=56, lines=2)
+        def draw(axis: DrawnAxis) -> Drawable:
+            x, y, _ = axis.at(0, 0)
+            corner = axis.box._replace(left=x + LINE, top=y - 1.5 * LINE)
+            drawing: Drawable = figure.draw(corner)
+            return drawing
 
         return self.part(draw)
 
 
-class Axes:
-    """The drawing of a `ScoreAxis`. `lines` holds the vertical axis and the horizontal one."""
+class DrawnAxis:
+    """The drawing of a `TotalAxis`. `lines` holds the mark at zero and then the axis."""
 
-    def __init__(self, box: Box, axis: ScoreAxis) -> None:
-        reach, name = axis.reach, axis.name
-        self.box, y = box, box.y if axis.signed else box.bottom + TICKS + 1.3 * NOTE
-        self.drop = max(0, axis.dip / reach * (box.top - y - 30 * PX) + CLEARANCE - 0.85 * TICKS)
-        y += self.drop
-        left, right = box.left + 40 * PX, box.right - 40 * PX
-        self._origin = np.array([box.x, y])
-        self.scale = np.array([right - box.x, box.top - y - 30 * PX]) / reach
-        foot = box.bottom if axis.signed else y - 14 * PX
-        starts, ends = [(box.x, foot), (left, y)], [(box.x, box.top), (right, y)]
-        self.lines = keyed(shapes.segments(starts, ends, "muted", 4, shapes.Layer.CELL), "scores")
+    def __init__(self, box: Box, axis: TotalAxis) -> None:
+        self.box, plot, reach = box, box._replace(top=box.top - 3 * LINE), axis.reach
+        self._origin = x, y = plot.centre[:2]
+        self.scale = np.array([plot.width, (plot.height - LINE / 2) / CURVE_REACH]) / (2 * reach)
+        starts, ends = [(x, y - 18 * PX), (box.left, y)], [(x, y + 18 * PX), (box.right, y)]
+        self.lines = keyed(shapes.segments(starts, ends, "muted", 4, shapes.Layer.CELL), "totals")
+        name = Text(axis.name, size=Size.LARGE, width=0.2 * box.width)
         self._words: Drawable = [
             [
-                Text(tick, size=44).put(self.at(tick.value, 0)[0], y - self.drop - 0.85 * TICKS)
-                for tick in ticks_between(-0.9 * reach, 0.9 * reach, 0.36 * reach)
-                if not axis.signed
+                Text(tick, size=40).put(self.at(tick.value, 0)[0], y - 0.95 * LINE)
+                for tick in ticks_between(-0.95 * reach, 0.95 * reach, 0.25 * reach)
             ],
-            Text(axis.upright, size=40, width=0.3 * box.width).put(
-                box.x + 20 * PX, box.top - 30 * PX, "left"
-            ),
-            Text(name, size=40, width=0.2 * box.width).put(right, y + 40 * PX, "right"),
+            name.put(box.right, y + 0.7 * LINE, "right"),
         ]
 
     def __iter__(self) -> Iterator[Drawable]:
@@ -143,3 +151,49 @@ class Axes:
 
     def at(self, x: float, y: float) -> Array:
         return np.array([*(self._origin + self.scale * (x, y)), 0.0])
+
+
+@dataclass(frozen=True, eq=False)
+class NeuronSketch(fig.Figure[Drawable]):
+    """A neuron that adds up two `clues`, each of this `weight`, and as much more as is given."""
+
+    clues: Sequence[Content]
+    weight: Content
+    _: KW_ONLY
+    bias: Content = ""
+    bends: bool | None = None  # whether what follows the sum is bent or straight, if anything does
+    push: Content = ""
+
+    def draw(self, box: Box) -> Drawable:
+        zoom = min(box.width / SKETCH[0], box.height / SKETCH[1]) / PX
+        middle = -230 if zoom > 1.5 else 0
+
+        def at(x: float, y: float = 0) -> Array:
+            return np.asarray(box.centre + zoom * PX * np.array([x - middle, y + 8, 0]))
+
+        def text(words: Content, x: float, y: float, width: float, role: str = "ink") -> Drawable:
+            place = Box.at(at(x)[0], at(x, y)[1], width * zoom * PX, 110 * zoom * PX)
+            return write(place, words, size=40 * zoom, role=role, lines=2)
+
+        pieces: dict[str, Drawable] = {
+            "sum": [neuron(at(-110), 44 * zoom, 0), text("+", -110, 0, 60)],
+            "bias": text(self.bias, -70, -84, 220),
+        }
+        for clue, side in zip(self.clues, (1, -1), strict=True):
+            pieces[f"clue {side}"] = [
+                text(clue, -352, 58 * side, 116),
+                shapes.arrow(at(-288, 52 * side), at(-156, 14 * side), "attended", 5 * zoom),
+                text(self.weight, -240, 72 * side, 70),
+            ]
+        if self.bends is not None:
+            frame = Box.at(at(20)[0], at(20)[1], 100 * zoom * PX, 88 * zoom * PX)
+            corners = [at(-14, -20), at(20, -20 * self.bends), at(54, 20)]
+            pieces["frame"] = [
+                shapes.line(at(-66), at(-30), "mlp", 4),
+                shapes.outline(frame, "mlp"),
+            ]
+            pieces["bend"] = shapes.curve(corners, "mlp", Stroke.NORMAL)
+        if self.push:
+            arrow = shapes.arrow(at(72), at(170), "mlp", Stroke.HEAVY)
+            pieces["push"] = [arrow, text(self.push, 295, 0, 230, "mlp")]
+        return [keyed(piece, "sketch", name) for name, piece in pieces.items()]

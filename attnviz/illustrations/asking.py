@@ -8,6 +8,7 @@ import numpy as np
 import regex
 
 from attnviz.film.marks import Entrance
+from attnviz.illustrations.model_sizes import panes
 from attnviz.lesson.measured.token_text import spelt_out
 from attnviz.notation.rich import Span, plain
 from attnviz.stage import PX, Box, Content, Drawable, Gap, InTurn, Stroke, Table, keyed, shapes
@@ -39,7 +40,7 @@ class PromptText(Figure[Drawable]):
     guess: str = ""
     guess_role: str = "weight"
     guess_name: Content = ""
-    size: float = 72
+    size: float = 78
 
     def draw(self, box: Box) -> Drawable:
         cuts = {0, len(self.text), *(it.end() for it in regex.finditer(r"\s+", self.text))}
@@ -69,27 +70,38 @@ class PromptText(Figure[Drawable]):
 
 
 @dataclass(frozen=True, eq=False)
-class ModelBox(Figure[Drawable]):
-    """A box with the model's name in it. An arrow leads in from above, and one out to the right."""
+class ModelStack(Figure[list[Drawable]]):
+    """A model as a row of panes, one for each of its `blocks`, with an arrow out to the right."""
 
     name: Content
+    blocks: int
 
-    def draw(self, box: Box) -> Drawable:
-        body = Box(box.left + Gap.NORMAL, box.y - 1, box.right - 1.2, box.y + 1)
-        inlet = np.array([[body.right, box.top, 0], [body.x + 0.3, body.top + Gap.TIGHT, 0]])
-        outlet = np.array([[body.right + Gap.TIGHT, body.y, 0], [box.right, body.y, 0]])
-        return InTurn(
-            [
-                shapes.arrow(inlet[0], inlet[1], "muted", Stroke.BOLD),
-                _named_box(body, body.inset(Gap.TIGHT), self.name),
-                shapes.arrow(outlet[0], outlet[1], "muted", Stroke.BOLD),
-            ]
-        )
+    def draw(self, box: Box) -> list[Drawable]:
+        body = Box(box.left + Gap.NORMAL, box.y - 1.05, box.right - 1.1, box.y + 1.05)
+        name = write(Box.at(body.x, body.bottom - 0.45, body.width, 0.7), self.name, size=64)
+        tail, tip = (np.array([x, body.y, 0]) for x in (body.right + Gap.TIGHT, box.right))
+        return [panes(body, self.blocks), keyed(name, "model"), shapes.arrow(tail, tip, "muted")]
+
+    def fed_by(self, text: PromptText) -> Part:
+        """An arrow from the text down into the model."""
+
+        def draw(prose: list[Drawable], stack: list[Drawable]) -> Drawable:
+            words, model = (
+                Box.around(prose[0]).inset(-2 * Gap.TIGHT, -Gap.TIGHT),
+                Box.around(stack[0]),
+            )
+            is_beside = words.left > model.x + Gap.TIGHT
+            top = np.array([model.x, words.y if is_beside else words.bottom, 0])
+            down = shapes.arrow(top, np.array([model.x, model.top + Gap.TIGHT, 0]), "muted")
+            across = shapes.line((words.left, words.y), top[:2], "muted", Stroke.NORMAL)
+            return keyed([down, across if is_beside else None], "into the model")
+
+        return Part(draw, text, self)
 
 
 @dataclass(frozen=True, eq=False)
 class Inside(Figure[Drawable]):
-    """The model's box, opened to show some of its `numbers`."""
+    """The model, opened to show some of its `numbers`."""
 
     name: Content
     numbers: Table
@@ -100,11 +112,8 @@ class Inside(Figure[Drawable]):
         for i, place in enumerate(body.columns(*[1] * min(self.numbers.rows.length, 10), gap=0)):
             cells = zip(place.rows(*[1] * 6, gap=0), self.numbers.row(i), strict=False)
             columns.append([write(cell, number, size=38) for cell, number in cells])
-        return [_named_box(box, foot, self.name), columns]
-
-
-def _named_box(box: Box, place: Box, name: Content) -> Drawable:
-    return keyed([shapes.outline(box, "ink"), write(place, name, size=72, bold=True)], "model")
+        name = keyed(write(foot, self.name, size=64), "model")
+        return [shapes.outline(box, "weight"), name, columns]
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +156,7 @@ class Tally(Figure[list[Drawable]]):
 
 
 @dataclass(frozen=True, eq=False)
-class Wall(Figure[Drawable]):
+class Magnifier(Figure[Drawable]):
     """An icon for searching: a grid of dots under a magnifying glass."""
 
     def draw(self, box: Box) -> Drawable:

@@ -1,23 +1,19 @@
 """The two heads of an induction circuit, and the note that one writes for the other."""
 
-from cmath import phase
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from attnviz.core import Array
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.token_row import COPIED, LAST
-from attnviz.stage import PX, STAGE, Box, Content, Drawable, Stroke, shapes, write
+from attnviz.illustrations.whole_model import ATTENTION, part_tile
+from attnviz.stage import Box, Content, Drawable, Stroke, shapes, write
 from attnviz.stage.figures import Figure, Part
 from attnviz.stage.palette import tint
 
 CHIP, HEAD_WIDTH = 1.6, 0.7  # the widths of a token's chip, and of the band that stands for a head
 EARLIER, SOUGHT, PRESENT = range(3)  # the lanes, from the top
-# The arrows of `NoteSketch`, as x + yj. They are made up, and come from no model.
-OWN, NOTE = 1.3 + 3.1j, 3.1 - 0.7j  # the sketch's vector, and what is added to it
-QUERY, KEY = 0.7 + 3.6j, 2.9 + 0.3j  # its query, and its key without the note
 
 
 @dataclass(frozen=True)
@@ -42,17 +38,16 @@ class Circuit(Figure[DrawnCircuit]):
     sought: int
     last: int
     heads: tuple[Content, Content]
-    lane_name: Content
     twins: tuple[Content, Content]
 
     def draw(self, box: Box) -> DrawnCircuit:
         start, end, top = box.left + CHIP, box.right - CHIP - 0.1, box.top - 0.7
-        xs = start + 0.9, start + 0.63 * (end - start), end
+        xs = start + 1.7, start + 0.68 * (end - start), end
         ys = np.linspace(top - 0.75, box.bottom + 0.45, 3).tolist()
         things: list[Drawable] = []
         for x, name in zip(xs, self.heads, strict=False):
             band = Box(x - HEAD_WIDTH / 2, box.bottom, x + HEAD_WIDTH / 2, top)
-            things += [shapes.tile(band, tint("weight", 0.22), shapes.Layer.PANEL)]
+            things += [part_tile(band, ATTENTION, 0.6).set_z_index(shapes.Layer.PANEL)]
             things += [write(Box.at(x, top + 0.35, 4.6, 0.55), name, size=48, role="weight")]
         places, roles = (self.sought - 1, self.sought, self.last), (LAST, COPIED, LAST)
         for place, y, role in zip(places, ys, roles, strict=True):
@@ -62,8 +57,7 @@ class Circuit(Figure[DrawnCircuit]):
         for y, name in zip(ys[::2], self.twins, strict=True):
             above = Box.at(box.left + CHIP / 2, y + 0.68, CHIP, 0.5)
             things += [write(above, name, size=44, role=LAST)]
-        over = Box(xs[0] + HEAD_WIDTH, ys[EARLIER] + 0.2, xs[1] - HEAD_WIDTH, ys[EARLIER] + 0.7)
-        return DrawnCircuit([things, write(over, self.lane_name, size=40)], xs, ys)
+        return DrawnCircuit(things, xs, ys)
 
     def _chip(self, place: int, x: float, y: float) -> Drawable:
         return self.text.row.draw_chip(self.text.slots[place], Box.at(x, y, CHIP, 0.8), 60)
@@ -111,54 +105,3 @@ class Circuit(Figure[DrawnCircuit]):
         return self.part(
             lambda it: self._chip(self.last + 1, it.xs[2] + 0.1 + CHIP / 2, it.ys[PRESENT])
         )
-
-
-def _at(origin: Array, offset: complex) -> Array:
-    return np.array([origin[0] + offset.real, origin[1] + offset.imag, 0])
-
-
-@dataclass(frozen=True, eq=False)
-class NoteSketch(Figure[Drawable]):
-    """A sketch of how adding the note to a token's vector turns its key towards a query.
-
-    `added` is how much of the note has been added, from 0 to 1. The key and the query are drawn
-    only if `keyed` is set.
-    """
-
-    names: Mapping[str, Content]
-    keyed: bool = False
-    added: float = 0
-
-    def draw(self, box: Box) -> Drawable:
-        left, right = (np.array([box.x + x, box.y - 1.8, 0]) for x in (-6, 1.7))
-        drawn = [self._vector(left), self._name("vector", _at(left, 2.1 - 0.55j), COPIED)]
-        if self.keyed:
-            middle = np.array([box.x - 0.1, box.y - 0.9, 0])
-            drawn += [shapes.arrow(_at(middle, -0.8), _at(middle, 0.8), "muted")]
-            drawn += [self._name("made", _at(middle, 0.45j), "ink"), self._key(right)]
-        return drawn
-
-    def _name(self, name: str, spot: Array, role: str) -> Drawable:
-        width = min(4.6, 2 * (STAGE.right - abs(spot[0])))
-        return write(Box.at(spot[0], spot[1], width, 0.6), self.names[name], size=48, role=role)
-
-    def _vector(self, origin: Array) -> Drawable:
-        own, whole = _at(origin, OWN), _at(origin, OWN + self.added * NOTE)
-        drawn: list[Drawable] = [shapes.disc(origin, "ink", 9)]
-        if self.added:
-            drawn += [shapes.arrow(origin, own, tint(COPIED, 0.35), Stroke.BOLD)]
-            drawn += [shapes.arrow(own, whole, "key", Stroke.HEAVY)]
-            drawn += [self._name("note", _at(own, 1.7 + 0.55j), "key")]
-        return [drawn, shapes.arrow(origin, whole, COPIED, Stroke.HEAVY)]
-
-    def _key(self, origin: Array) -> Drawable:
-        key = KEY + self.added * (0.78 * QUERY - KEY)
-        return [
-            shapes.wedge(origin, 150 * PX, phase(QUERY), phase(key)),
-            shapes.arrow(origin, _at(origin, KEY), tint("key", 0.35), Stroke.BOLD),
-            shapes.arrow(origin, _at(origin, QUERY), "query", Stroke.HEAVY),
-            shapes.arrow(origin, _at(origin, key), "key", Stroke.HEAVY, shapes.Layer.MARK),
-            shapes.disc(origin, "ink", 9),
-            self._name("key", _at(origin, 1 - 0.45j), "key"),
-            self._name("query", _at(origin, QUERY + 0.7 + 0.4j), "query"),
-        ]

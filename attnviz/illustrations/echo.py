@@ -38,8 +38,9 @@ class Echo(Figure[DrawnEcho]):
                 self.row, roles=dict.fromkeys(range(len(self.row.tokens)), role), name=role
             )
             rows.append(chips := row.draw(Box.at(box.x, y, box.width, 1)))
+            track = min(it.width for it in chips.boxes)
             gauges = [
-                self._gauge(Box.at(it.x, y + 0.72 * way, it.width, 0.24), copy, place)
+                self._gauge(Box.at(it.x, y + 0.72 * way, track, 0.24), copy, place)
                 for place, it in enumerate(chips.boxes)
             ]
             name = write(Box.at(box.x, y + 1.35 * way, box.width, 0.6), self.names[copy], size=48)

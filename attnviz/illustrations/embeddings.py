@@ -13,7 +13,7 @@ from attnviz.stage import figures as fig
 from attnviz.stage.widgets import plane
 
 PRINTED = 7  # how many of an embedding's numbers are printed
-OVER = 72 * PX  # from a word's point to the middle of its name
+BESIDE = 44 * PX  # from a word's point to its name
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,25 +66,32 @@ class _GridAlone(plane.Plane):
         return (it for it in super().__iter__() if it is not self._axes)
 
     def name(self, table: Table, row: int, *content: Content, **style: Any) -> Drawable:
-        """Write a name just over or under its point, if there is room.
-
-        A name to one side could be read as the name of an arrow.
-        """
-        text = Text(*content, width=0.6 * self.box.width, **style)
+        """Write a name level with its point, on the side away from the middle, if there is room."""
+        text = Text(*content, width=0.3 * self.box.width, **style)
         (x, y, _), ink = self.at(table.values[row]), np.vstack(self._ink)
-        for rise in (OVER, -OVER):
-            spot = Box.around(text.put(x, y + rise)).inset(-4 * PX)
-            crossed = ((ink > spot[:2]) & (ink < spot[2:])).all(axis=1).any()
-            if self.box.holds(spot) and not crossed and not any(map(spot.overlaps, self._taken)):
-                self.keep_clear(spot)
-                return text
+        text.put(x + BESIDE, y, "left") if x > self.box.x else text.put(x - BESIDE, y, "right")
+        spot = Box.around(text).inset(-4 * PX)
+        crossed = ((ink > spot[:2]) & (ink < spot[2:])).all(axis=1).any()
+        if self.box.holds(spot) and not crossed and not any(map(spot.overlaps, self._taken)):
+            self.keep_clear(spot)
+            return text
         return super().name(table, row, *content, **style)
 
 
-class Slice(fig.Plane):
-    """A plane through three words' embeddings. It has no axes, since it misses the origin."""
+class Shadow(fig.Plane):
+    """A flat shadow of the space of embeddings. It has no axes, since it misses the origin."""
 
     def draw(self, box: Box) -> plane.Plane:
         points = np.vstack([*self._points, *(table.values for table in self.reach)])
-        margin = 0.1 * np.ptp(points, axis=0).max()
-        return _GridAlone(box, np.vstack([points - margin, points + margin]))
+        margin = np.ptp(points, axis=0) * (0.22, 0.04)  # the names stand at the sides
+        return _GridAlone(box, np.vstack([points - margin, points + margin]), flattest=0.2)
+
+    def ring(self, table: Table) -> fig.Part:
+        """A hollow point, for a place where no word need be."""
+
+        def draw(drawn: plane.Plane) -> Drawable:
+            x, y, _ = drawn.at(table.values[0])
+            circle = shapes.rounded_points(Box.at(x, y, 36 * PX, 36 * PX), 1)
+            return shapes.Shape(circle, stroke=table.role, width=5, layer=shapes.Layer.MARK)
+
+        return fig.Part(draw, self, reach=table.values[0])

@@ -110,7 +110,7 @@ class Excerpt:
 
     def ring(self, place: int, role: str = "ink") -> Part:
         slot = self.slots[place]
-        return self.row.part(lambda it: shapes.outline(it.boxes[slot].inset(-5 * PX), role))
+        return self.row.part(lambda it: shapes.outline(it.boxes[slot], role, Stroke.NORMAL))
 
     def arc(
         self,

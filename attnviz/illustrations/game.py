@@ -1,15 +1,12 @@
-"""What goes into the head that is trained on screen, and what comes out of it."""
+"""What goes into the head that is trained on screen."""
 
 from dataclasses import dataclass
 
-from attnviz.notation.rich import plain
-from attnviz.stage import PX, Box, Content, Drawable, Gap, Size, Table, Text, keyed, shapes, write
+from attnviz.stage import PX, Box, Drawable, Table, shapes, write
 from attnviz.stage import figures as fig
-from attnviz.stage.claims import Holds, Takes, claim
 from attnviz.stage.palette import tint
 
 WIDEST_SLOT = 100 * PX  # for one entry of a one-hot vector
-PIECE_GAP = 4 * PX  # between the pieces of a bar
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,44 +36,3 @@ class NameTag(fig.Figure[Drawable]):
             shapes.glow(lit, "ink"),
             dots,
         ]
-
-
-@dataclass(frozen=True, eq=False)
-class Chances(fig.Figure[Drawable]):
-    """A guess as one bar, cut into a piece for each word.
-
-    With a `note`, the piece for the `answer` is highlighted and its chance is printed.
-    """
-
-    chances: Table
-    answer: int
-    name: Content
-    note: Content = ""
-
-    def extent(self, room: Box) -> fig.Extent:
-        return fig.Extent(height=116 * PX)
-
-    def draw(self, box: Box) -> Drawable:
-        heading, bar = box.shrunk_to(height=116 * PX).rows(1, 1.1, gap=6 * PX)
-        name, note, number = heading.columns(8, 6, 1.3, gap=Gap.TIGHT)
-        parts: list[Drawable] = [write(name, self.name, size=40, align="left")]
-        if self.note:
-            chance = write(
-                number, self.chances.figure(self.answer), size=48, role="focus", align="right"
-            )
-            claim(chance, Holds(self.chances, self.answer, 0))
-            parts += [write(note, self.note, size=40, align="right"), keyed(chance, "chance")]
-        for i, place in enumerate(bar.columns(*self.chances.values[:, 0], gap=0)):
-            is_lit = bool(self.note) and i == self.answer
-            piece = place._replace(right=max(place.left, place.right - PIECE_GAP))
-            tile = shapes.tile(piece, "focus" if is_lit else tint("value", 0.3))
-            claim(tile, Takes(self.chances, i, bar.width, PIECE_GAP))
-            word = Text(
-                plain(self.chances.rows.label(i)),
-                size=Size.BODY,
-                role="background" if is_lit else "ink",
-            )
-            fits = word.advance + 8 * PX < piece.width
-            parts.append(keyed(tile, "chance of", i))
-            parts.append(keyed(word.put(piece.x, piece.y), "voted for", i) if fits else None)
-        return parts

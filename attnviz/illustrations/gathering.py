@@ -13,7 +13,7 @@ from attnviz.stage.palette import tint
 from attnviz.stage.text.text import write
 
 THINNEST, FULL = 1.5, 28  # pixels: a line's width for a weight of 0, and the extra for 1
-VECTOR_WIDTH, VECTOR_HEIGHT, MOST_BARS = 120 * PX, 100 * PX, 6
+VECTOR_WIDTH, VECTOR_HEIGHT, MOST_BARS = 190 * PX, 150 * PX, 6
 PARCEL = 84 * PX  # the side of a square that has all the weight
 FULL_DOT = 38 * PX  # the radius of a dot that has all the weight
 
@@ -64,12 +64,15 @@ class Gathering:
         """
 
         def draw(row: TokenRow, room: fig.Room) -> Drawable:
-            drawings = []
-            for i in (i for i in row.shown if whole.values[i].any()):
+            drawings, senders = [], [i for i in row.shown if whole.values[i].any()]
+            for i in senders:
                 line = self._line(row, room.box, weights, i, "ink")
-                foot = line.point_from_proportion(way) + (0, 0.3 - 1.05 * way, 0)
-                width = min(VECTOR_WIDTH, 0.8 * row.boxes[i].width)
-                drawings.append(_bars(foot, pieces, i, whole, width + way * (1.1 - width)))
+                drop = way * (VECTOR_HEIGHT + 0.3)
+                foot = line.point_from_proportion(way) + (0, 0.15 - drop, 0)
+                gaps = [abs(row.boxes[i].x - row.boxes[j].x) for j in senders if j != i]
+                edge = room.box.width - 2 * abs(row.boxes[i].x - room.box.x)
+                width = min([VECTOR_WIDTH, edge, *(0.85 * gap for gap in gaps)])
+                drawings.append(_bars(foot, pieces, i, whole, width + way * (1.8 - width)))
             return drawings
 
         return fig.Part(draw, self.sentence, self._space)
@@ -81,7 +84,7 @@ class Gathering:
         """
 
         def draw(room: fig.Room) -> Drawable:
-            left, _, right = room.box.columns(5, 1.7, 5, gap=0)
+            left, _, right = room.box.columns(5, 1.7 + 0.4 * self._has_vectors, 5, gap=0)
             y = room.box.bottom + (0.6 + 0.65 * line)
             box = Box.at((left if side < 0 else right).x, y, left.width, 0.55)
             return write(box, content, size=48, role=role, align="right" if side < 0 else "left")
@@ -96,9 +99,9 @@ class Gathering:
         return [keyed([shapes.glow(dot, "focus"), dot], "gatherer"), name]
 
     def _line(self, row: TokenRow, box: Box, weights: Table, i: int, role: str) -> shapes.Shape:
-        top = box.top - (VECTOR_HEIGHT + 0.15) * self._has_vectors
+        top = box.top - VECTOR_HEIGHT * self._has_vectors
         start = np.array([row.boxes[i].x, top - 0.2, 0])
-        end = _end(box) + (0, 0.42 + VECTOR_HEIGHT * self._has_vectors, 0)
+        end = _end(box) + (0, 0.42 + (VECTOR_HEIGHT + 0.05) * self._has_vectors, 0)
         fall = np.array([0, 0.6 * (start[1] - end[1]), 0])
         weight = weights.values[i, 0]
         paint, width = tint(role, min(1, 0.4 + 2 * weight)), THINNEST + FULL * weight
@@ -127,9 +130,11 @@ def _end(box: Box) -> Array:
 
 
 def _bars(foot: Array, table: Table, row: int, whole: Table, width: float) -> Drawable:
-    """A row's first few numbers as upright bars, which stand on a line through `foot`."""
+    """A row's first few numbers as upright bars, in a room whose lower edge is at `foot`."""
     numbers = table.values[row, :MOST_BARS]
-    heights = numbers * VECTOR_HEIGHT / (np.abs(whole.values[:, :MOST_BARS]).max() or 1)
+    reach = np.append(whole.values[:, :MOST_BARS], 0)
+    scale = VECTOR_HEIGHT / (np.ptp(reach) or 1)
+    heights, foot = numbers * scale, foot - (0, reach.min() * scale, 0)
     places = Box.at(foot[0], foot[1], width, 0).columns(*[1] * len(numbers), gap=4 * PX)
     ground = shapes.line((places[0].left, foot[1]), (places[-1].right, foot[1]), "value")
     bars = (

@@ -1,50 +1,81 @@
 """The stream as an arrow among the words that it might guess, the same in every chapter."""
 
-from attnviz.stage import BlockScene, Content, Drawable, Plane, Stroke, Table, keyed, shapes
+import numpy as np
+
+from attnviz.core import Array
+from attnviz.stage import (
+    BlockScene,
+    Content,
+    Drawable,
+    Gap,
+    Plane,
+    Size,
+    Stroke,
+    Table,
+    keyed,
+    shapes,
+)
 from attnviz.stage import figures as fig
-from attnviz.stage.palette import tint
+from attnviz.stage.marks import tag
+from attnviz.stage.palette import THEME, tint
 from attnviz.tables.guess_view import GuessView
 
-DIAL = 350  # the width of a dial that shows a chance, in pixels
+DIAL = 330  # the width of a dial that shows a chance, in pixels
+ROLES = ("weight", "negative", "query")  # of the favourite, its rival and the third word
+SHADES = 18  # in a region, from its borders to its middle
+OVER_GRID = shapes.Layer.CELL + 0.3
 
 
 class GuessPlane:
     """A plane on which the stream is an arrow and the words that it might guess are points.
 
-    Show `plane` and `words`. The methods take each vector as a table of one column.
+    Show `plane` and `words`, which holds the `points` and the `regions` in which each word wins.
+    The methods take each vector as a table of one column.
     """
 
-    def __init__(
-        self,
-        scene: BlockScene,
-        *,
-        with_mlp: bool = True,
-        with_rival: bool = True,
-        facing: Table | None = None,
-    ) -> None:
-        self.view = view = GuessView(scene.block, scene.tables, with_mlp=with_mlp, facing=facing)
+    def __init__(self, scene: BlockScene, *, with_mlp: bool = True, with_rival: bool = True):
+        self.view = view = GuessView(scene.block, scene.tables, with_mlp=with_mlp)
         rows = [row for row in range(view.words.rows.length) if with_rival or row != 1]
         self.plane = plane = fig.Plane(reach=[view.stops, view.words.take(rows)])
-        self.words = [
+        self.points = [
             [
                 fig.Part(self._reserve_the_stops, plane),
-                self._dashed(None, view.words, row, tint("ink", 0.4)),
-                plane.point(view.words, row, 16, role="ink" if row else "weight", glows=True),
-                plane.name(view.words, row, role="ink" if row else "weight", size=64),
+                plane.point(view.words, row, 16, role=ROLES[row], glows=True).then(_over_regions),
+                plane.name(view.words, row, role="ink", size=Size.HUGE, bold=True),
             ]
             for row in rows
         ]
+        self.regions = [self._region(row, *angles) for row, angles in view.regions().items()]
+        self.words: fig.Shown = [self.regions, self.points]
+
+    def _region(self, row: int, start: float, stop: float) -> fig.Part:
+        """Where one word wins, in a shade that deepens away from the borders."""
+
+        def draw(drawn: Plane) -> Drawable:
+            deepest, shades = 0.27 if THEME.get().is_dark else 0.12, []
+            for depth in np.arange(SHADES) / SHADES:
+                margin = depth * min((stop - start) / 2, np.pi / 4)
+                outline = shapes.polygon_points(_sector(drawn, start + margin, stop - margin))
+                shade = shapes.Shape(
+                    outline, fill=tint(ROLES[row], deepest * (0.35 + 0.65 * depth))
+                )
+                shades.append(tag(shade, z_index=OVER_GRID + depth / 10))
+            border = shapes.curve(_sector(drawn, start, stop)[:2], "muted", Stroke.THIN)
+            drawn.reserve(border)
+            return keyed([shades, border if len(self.regions) > 1 else None], "region", row)
+
+        return self.plane.part(draw)
 
     def _reserve_the_stops(self, drawn: Plane) -> None:
         """Keep the words' names off every place where the stream's arrow will come to rest."""
         for stop in self.view.rests:
             drawn.reserve(shapes.dashed([drawn.origin, drawn.at(stop)], "focus"))
 
-    def _dashed(self, starts: Table | None, ends: Table, row: int, paint: shapes.Paint) -> fig.Part:
+    def _dashed(self, starts: Table | None, ends: Table, row: int) -> fig.Part:
         points = starts.values[row] if starts else (0, 0), ends.values[row]
 
         def draw(drawn: Plane) -> Drawable:
-            line = shapes.dashed([drawn.at(it) for it in points], paint)
+            line = shapes.dashed([drawn.at(it) for it in points], "focus")
             drawn.reserve(line)
             return line
 
@@ -68,9 +99,9 @@ class GuessPlane:
         feet = self.view.feet(arrow)
         return [
             [
-                self._dashed(None, feet, row, "focus"),
-                self._dashed(self.view.words, feet, row, "focus"),
-                self.plane.point(feet, row, 12, role="ink" if row else "weight"),
+                self._dashed(None, feet, row),
+                self._dashed(self.view.words, feet, row),
+                self.plane.point(feet, row, 12, role=ROLES[row]),
             ]
             for row in range(feet.rows.length)
         ]
@@ -78,7 +109,23 @@ class GuessPlane:
     def beside(self, vector: Table, guess: Table, *rows: int) -> fig.Shown:
         """The whole picture: the vector on the plane, and a dial for some rows of its guess."""
         dials = (
-            fig.Chance(guess, row, size=DIAL, role="muted" if n else "weight")
+            fig.Chance(guess, row, size=DIAL, role=ROLES[n])
             for n, row in enumerate(dict.fromkeys(rows))
         )
-        return [fig.Row(self.plane, fig.Column(dials)), self.words, self.stream(vector)]
+        picture = fig.Row(self.plane, fig.Column(dials), gap=Gap.NORMAL)
+        return [picture, self.words, self.stream(vector)]
+
+
+def _over_regions(point: list[Drawable]) -> Drawable:
+    halo, dot = point
+    return [tag(halo, z_index=OVER_GRID + 0.2), dot]
+
+
+def _sector(drawn: Plane, start: float, stop: float) -> Array:
+    """The corners of the part of a plane that lies between two angles, from the origin round."""
+    origin, corners = drawn.origin[:2], np.reshape(drawn.box, (2, 2)) - drawn.origin[:2]
+    turns = (np.arctan2(*np.meshgrid(corners[:, 1], corners[:, 0])).ravel() - start) % (2 * np.pi)
+    angles = start + np.sort([0, *np.minimum(turns, stop - start), stop - start])
+    ways = np.column_stack([np.cos(angles), np.sin(angles)])
+    steps = np.maximum(ways / corners[0], ways / corners[1]).max(axis=1, keepdims=True)
+    return np.vstack([origin, origin + ways / steps])

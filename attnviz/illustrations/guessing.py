@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.illustrations.vectors import small_bars
 from attnviz.notation.tables import largest
 from attnviz.stage import (
     PX,
@@ -62,10 +63,6 @@ class Unfinished(fig.Figure[list[Drawable]]):
         guess = write(place, token(self.guess or "?"), size=size, role="weight")
         return [*(row.words[i] for i in row.shown[:-1]), [row.marks, blank, guess]]
 
-    @property
-    def word_by_word(self) -> fig.Part:
-        return self.part(fig.InTurn)
-
 
 @dataclass(frozen=True, eq=False)
 class Onward(fig.Figure[Drawable]):
@@ -81,6 +78,28 @@ class Onward(fig.Figure[Drawable]):
         start, end = (np.array([x, box.y, 0]) for x in (box.left, box.right))
         over = Box.at(box.x, box.y + 50 * PX, box.width + 40 * PX, 60 * PX)
         return [shapes.arrow(start, end, self.role, Stroke.BOLD), write(over, self.name, size=40)]
+
+
+@dataclass(frozen=True, eq=False)
+class Stamp(fig.Figure[Drawable]):
+    """The vector that marks one `place`, which is a row of `stamps`, as bars in a named frame."""
+
+    stamps: Table
+    place: int
+    name: Content
+
+    def extent(self, room: Box) -> fig.Extent:
+        return fig.Extent(210 * PX, 220 * PX)
+
+    def draw(self, box: Box) -> Drawable:
+        frame = box.shrunk_to(*self.extent(box)).inset(10 * PX)
+        name, bars = frame.inset(16 * PX, 12 * PX).rows(1, 2, gap=8 * PX)
+        column, reach = self.stamps.across(self.place), largest(self.stamps.values)
+        return [
+            shapes.outline(frame, "key", Stroke.THIN),
+            write(name, self.name, size=36, role="key"),
+            small_bars(bars, column, reach, "key"),
+        ]
 
 
 def bracketed(column: Table, *name: Content) -> Table:

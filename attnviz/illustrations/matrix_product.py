@@ -28,7 +28,7 @@ class DotMatrix(fig.Figure[Drawable]):
 
     def __init__(self, table: Table, *, rows: Sequence[int] = (), column: int | None = None):
         self.table, self._rows, self._column = unlabelled(table), rows, column
-        self._tables = fig.Tables([self.table.as_dots], largest=52)
+        self._tables = fig.Tables([self.table.as_dots], largest=42)
 
     def extent(self, room: Box) -> fig.Extent:
         return self._tables.extent(room)
@@ -46,9 +46,8 @@ class DotMatrix(fig.Figure[Drawable]):
 class VectorTimesMatrix(fig.Figure[list[Drawable]]):
     """A `vector` as a row, times a matrix, with any `bias` and the `result` under its columns.
 
-    The vector and the result are given as columns, and keep the ring that either has on an entry.
-    The matrix is drawn as dots unless `digits` is set. `key` is a sentence that explains the dots,
-    and is left out if it does not fit.
+    The vector and the result are given as columns.
+    `key` is a sentence that explains the matrix's dots, and is left out if it does not fit.
     """
 
     vector: Table
@@ -56,29 +55,21 @@ class VectorTimesMatrix(fig.Figure[list[Drawable]]):
     result: Table
     _: KW_ONLY
     bias: Table | None = None
-    digits: bool = False
     key: Content = ""
 
     def draw(self, box: Box) -> list[Drawable]:
         matrix, columns = self.matrix.table, self.matrix.table.columns
         vector, result = (laid_flat(it) for it in (self.vector, self.result))
-        is_exact = not self.digits or all(result.is_as_worked(0, j) for j in range(columns.length))
-        rows: list[list[Item]] = [
-            [vector.but(columns=matrix.rows), "×", matrix if self.digits else matrix.as_dots]
-        ]
+        rows: list[list[Item]] = [[vector.but(columns=matrix.rows), "×", matrix.as_dots]]
         if self.bias and self.bias.values.any():
-            rows.append([None, "+", unlabelled(self.bias).but(columns=columns, digits=self.digits)])
-        rows.append([None, "=" if is_exact else "≈", result.but(columns=columns)])
+            rows.append([None, "+", unlabelled(self.bias).but(columns=columns, digits=False)])
+        rows.append([None, "=", result.but(columns=columns)])
         sheet = fig.Tables(*rows, largest=60).draw(box)
         first, grid, *_, last = sheet.grids
-        rings = [
-            _ring([it.cells[0, column.ring]]) if column.ring is not None else None
-            for it, column in ((first, self.vector), (last, self.result))
-        ]
         under = Box.around(first)._replace(top=Box.around(last).top, bottom=Box.around(last).bottom)
         has_room = under.width >= KEY_ROOM[0] and under.height >= KEY_ROOM[1]
         key = write(under, self.key, size=38, lines=3) if has_room else None
-        return [sheet, self.matrix.ring(grid), rings, key]
+        return [sheet, self.matrix.ring(grid), key]
 
 
 def _ring(cells: Sequence[Drawable]) -> Drawable:

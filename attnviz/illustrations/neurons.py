@@ -92,7 +92,7 @@ class NeuronsAndRules(fig.Figure["DrawnNeuronsAndRules"]):
 
     def draw(self, box: Box) -> "DrawnNeuronsAndRules":
         neurons, places = self._places(box)
-        rings = [neuron(at, 34, n == self.ours) for n, at in enumerate(neurons)]
+        rings: list[Drawable] = [neuron(at, 34, n == self.ours) for n, at in enumerate(neurons)]
         rules = [write(*it, size=56, align="left") for it in zip(places, self.rules, strict=True)]
         return DrawnNeuronsAndRules(rings, rules, neurons, places)
 
@@ -127,7 +127,7 @@ class DrawnNeuronsAndRules:
         return iter([self.rings, self.rules])
 
 
-def neuron(spot: Array, radius: float, strength: float) -> Drawable:
+def neuron(spot: Array, radius: float, strength: float) -> shapes.Shape:
     """A ring, filled as brightly as its neuron fires, from 0 to 1."""
     box = Box.at(spot[0], spot[1], 2 * radius * PX, 2 * radius * PX)
     points, fill = shapes.rounded_points(box, box.width), tint("mlp", strength)

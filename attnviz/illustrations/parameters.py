@@ -15,7 +15,6 @@ from attnviz.stage import (
     Size,
     Stroke,
     Table,
-    arithmetic,
     keyed,
     shapes,
     write,
@@ -31,13 +30,13 @@ GROUPS = {
     "embeddings": ("embeddings",),
 }
 ROLES = {"attention": "attended", "mlp": "mlp", "embeddings": "focus"}
-ROLES |= {"biases": "muted", "positions": "muted"}
+ROLES |= {"biases": "muted", "positions": "ink"}
 OURS, BLOCK, MODEL = range(3)  # the zooms: our model, a real block, a real model
 ACROSS, DOWN = 4, 3  # the columns and rows in which the real model's blocks are laid out
 LINE = 62 * PX  # the height of a line of words
-RING_GAP = 26 * PX  # between our model and the ring that marks it once it is tiny
-PITCHES = (1, 8, 64)  # parameters along the side of a ruled square
-FINEST, CLEAR = 2.5 * PX, 6 * PX  # a square's side at which ruling starts, and is clear
+MARGIN = 26 * PX  # round our model
+PITCHES = (1, 8)  # parameters along the side of a ruled square
+FINEST, CLEAR = 4 * PX, 6 * PX  # a square's side at which ruling starts, and is clear
 
 
 class Patch(NamedTuple):
@@ -114,8 +113,8 @@ def _tiles(patches: Sequence[Patch], origin: complex, cell: float, window: Box) 
             tile = shapes.tile(seen, ROLES[group], radius=0)
             tiles.append(claim(tile, Fills(amount, 0, cell)) if seen == whole else tile)
             views.append((whole, seen))
-    sides = [side for pitch in PITCHES if (side := pitch * cell) > FINEST][:2]
-    return [tiles, [_rules(views, side) for side in sides[: 1 + (cell < CLEAR)]]]
+    sides = [side for pitch in PITCHES if (side := pitch * cell) > FINEST]
+    return [tiles, [_rules(views, side) for side in sides[:1]]]
 
 
 def _rules(views: Sequence[tuple[Box, Box]], side: float) -> Drawable:
@@ -125,7 +124,7 @@ def _rules(views: Sequence[tuple[Box, Box]], side: float) -> Drawable:
         ys = [y for y in np.arange(whole.top - side, seen.bottom, -side) if y < seen.top]
         starts += [(x, seen.bottom) for x in xs] + [(seen.left, y) for y in ys]
         ends += [(x, seen.top) for x in xs] + [(seen.right, y) for y in ys]
-    width = np.interp(side, [FINEST, CLEAR, 6 * CLEAR], [0.3, 1.1, 3])
+    width = np.interp(side, [FINEST, CLEAR, 6 * CLEAR], [0.1, 0.6, 3])
     return shapes.segments(starts, ends, "background", float(width)) if starts else None
 
 
@@ -134,8 +133,7 @@ class Parameters(Figure[Drawable]):
     """Our model beside a real one, at a `zoom` from `OURS` through `BLOCK` to `MODEL`.
 
     `present` is one of the same three, and says how much is drawn: our model alone, one real block
-    too, or the whole real model. The parts are named only when `zoom` equals `present`. `ringed` is
-    "positions", "embeddings", "blocks" or "block".
+    too, or the whole real model. The parts are named only when `zoom` equals `present`.
     """
 
     ours: CountTables
@@ -145,7 +143,7 @@ class Parameters(Figure[Drawable]):
     present: int
     _: KW_ONLY
     shares: bool = False  # the large parts have their shares of the whole
-    ringed: str = ""
+    ringed: bool = False  # the first block is
 
     def cell(self, box: Box) -> float:
         """The side of the square that stands for one parameter."""
@@ -157,14 +155,14 @@ class Parameters(Figure[Drawable]):
 
     def _camera(self, box: Box) -> tuple[complex, float]:
         """Where the patches' origin is on the stage at this zoom, and the side of one parameter."""
-        box, real = box._replace(top=box.top - LINE), _real_model(self.real)
+        box, real = box.inset(0, LINE), _real_model(self.real)
         small, block, model = (
             _around([it.place for it in patches])
             for patches in (_small_model(self.ours), real[0], [it for row in real for it in row])
         )
         # For each zoom, three shares of the width: what lies left of the origin, the most that
         # our model may fill, and the most that the real one may fill.
-        shares = (0.76, 0.5, 0), (0.25, 0.2, 0.5), (0.11, 0.07, 0.89)
+        shares = (0.76, 0.5, 0), (0.19, 0.15, 0.56), (0.04, 0.02, 0.95)
         origins, cells = [], []
         for (left, own, other), seen in zip(shares, (None, block, model), strict=True):
             cell = min(own * box.width / small.width, box.height / small.height)
@@ -179,10 +177,10 @@ class Parameters(Figure[Drawable]):
 
     def draw(self, box: Box) -> Drawable:
         origin, cell = self._camera(box)
-        window = box._replace(top=box.top - LINE).inset(-PX)
-        small, beside = _small_model(self.ours), origin - 2 * RING_GAP
+        window = box.inset(0, LINE).inset(-PX)
+        small, beside = _small_model(self.ours), origin - 2 * MARGIN
         real = _real_model(self.real)[: (0, 1, None)[self.present]]
-        drawn = [keyed(_tiles(small, beside, cell, window.inset(-RING_GAP, 0)), "our parameters")]
+        drawn = [keyed(_tiles(small, beside, cell, window.inset(-MARGIN, 0)), "our parameters")]
         drawn += [keyed(_tiles(it, origin, cell, window), "real", n) for n, it in enumerate(real)]
 
         def where(patches: Sequence[Patch], group: str = "", at: complex = origin) -> Box:
@@ -192,24 +190,17 @@ class Parameters(Figure[Drawable]):
         if self.present == OURS:
             rows = {group: where(small, group, beside) for group in GROUPS}
             return [drawn, self._row_names(box._replace(right=our_box.left - Gap.NORMAL), rows)]
-        drawn.append(self._our_label(box, our_box))
-        if self.zoom == self.present:
-            pitch = next((it for it in PITCHES if it * cell > FINEST), PITCHES[-1])
-            key = self.names("square", each=arithmetic.count(pitch**2))
-            under = Box(box.left, box.bottom, origin.real - RING_GAP, box.bottom + 3 * LINE)
-            drawn.append(write(under, key, size=Size.BODY, lines=4, align="right"))
         if self.zoom == self.present == BLOCK:
             rows = {group: where(real[0], group) for group in ("attention", "mlp")}
             margin = box._replace(left=where(real[0]).right + Gap.NORMAL)
             drawn += [self._row_names(margin, rows), self._width(where(real[0][:1]))]
+            drawn.append(self._our_label(box, our_box))
         if self.zoom == MODEL:
             places = {part: where(real[-1], part) for part in ("embeddings", "positions")}
             places["blocks"] = where([it for block in real[:-1] for it in block])
-            places["block"] = where(real[DOWN])
-            drawn.append(self._headings(places))
+            drawn += [self._headings(places), self._stamps(places["positions"])]
             if self.ringed:
-                ring = shapes.outline(places[self.ringed].inset(-8 * PX), "ink", Stroke.BOLD)
-                drawn.append(keyed(ring, "ring"))
+                drawn.append(shapes.outline(where(real[0]).inset(-8 * PX), "ink", Stroke.BOLD))
         return drawn
 
     def _row_names(self, margin: Box, rows: dict[str, Box]) -> Drawable:
@@ -236,18 +227,20 @@ class Parameters(Figure[Drawable]):
         ]
 
     def _our_label(self, box: Box, our_box: Box) -> Drawable:
-        """The name of our model, and a ring round it once it is hard to see."""
-        if self.zoom < BLOCK:
-            return None
-        ring = our_box.inset(-RING_GAP)
-        over = Box(box.left, ring.top + Gap.TIGHT, ring.right, ring.top + 2.7 * LINE)
-        over = over._replace(left=max(box.left, over.right - 3.3 * LINE))
-        drawn: list[Drawable] = [write(over, self.names("speck"), size=38, lines=3, align="right")]
-        if our_box.height < LINE / 2:
-            drawn.append(
-                shapes.Shape(shapes.rounded_points(ring, 2 * RING_GAP), stroke="ink", width=3)
-            )
-        return keyed(drawn, "speck")
+        """The name of our model, with an arrow down to it. If it is too small to see, it glows."""
+        tip = np.array([our_box.x, our_box.top + 14 * PX, 0])
+        tail = tip + np.array([-0.5, 0.6, 0])
+        over = Box(box.left, tail[1], our_box.right, tail[1] + 2 * LINE)
+        name = write(over, self.names("speck"), size=Size.LARGE, lines=3)
+        dot = shapes.disc(our_box.centre, "focus", 5)
+        halo: Drawable = [*shapes.glow(dot, "focus"), dot] if our_box.height < 10 * PX else None
+        return [keyed([name, shapes.arrow(tail, tip, "ink", 4)], "speck"), halo]
+
+    def _stamps(self, sliver: Box) -> Drawable:
+        """Name the position vectors, under their thin patch."""
+        under = Box(sliver.right - 8 * LINE, sliver.bottom - LINE, sliver.right, sliver.bottom)
+        name = self.names("positions")
+        return write(under, name, size=Size.BODY, bold=True, align="right")
 
     def _width(self, matrix: Box) -> Drawable:
         """Write a matrix's width over it, aligned left to keep clear of our model's name."""

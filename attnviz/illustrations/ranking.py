@@ -1,7 +1,7 @@
 """Words side by side, each under a bar for its score or its chance."""
 
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,7 @@ from attnviz.stage.widgets.share import Share
 from attnviz.tables.predict import Darts
 
 LABEL, NUMBER = 64 * PX, 60 * PX  # the heights of a word and of the number over its bar
-WIDEST_BAR = 210 * PX
+WIDEST_BAR, NAME_GAP = 210 * PX, 28 * PX
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,8 @@ class Ranking(fig.Figure["DrawnRanking"]):
     """A bar chart of a column of scores or chances, with a word under each bar.
 
     Chances are printed in per cent, on a scale that ends at `top`. The word at `lit` stands out.
-    With `lumped`, the last bar stands for all the remaining words and is faint.
+    With `lumped`, the last bar stands for all the remaining words and is faint. The bar at
+    `unnumbered` has no number, because a dial gives it.
     """
 
     table: Table
@@ -45,6 +46,7 @@ class Ranking(fig.Figure["DrawnRanking"]):
     lit: int | None = None
     top: float = 1.0
     lumped: bool = False
+    unnumbered: int | None = None
     share = 2.0
 
     def draw(self, box: Box) -> "DrawnRanking":
@@ -94,7 +96,7 @@ class DrawnRanking:
             text = rich(arithmetic.per_cent(figure), "%") if is_chance else figure
             number = Text(text, size=40, bold=is_lit, width=slot.width - 8 * PX)
             number.put(slot.x, top + NUMBER * 0.55)
-            if is_chance and not arithmetic.per_cent(figure).printed:
+            if i == ranking.unnumbered or (is_chance and not arithmetic.per_cent(figure).printed):
                 number = Text()  # a tiny chance is not none, so it is not given as 0%
             claim(bar, Rises(table, i, self.axis, scale))
             self.entries.append([bar, number if is_chance else claim(number, Holds(table, i, 0))])
@@ -117,20 +119,13 @@ class Dartboard(fig.Figure[Drawable]):
     def draw(self, box: Box) -> Drawable:
         table, strip = self.chances, self._strip(box)
         pieces = Share.of(strip, table).pieces
-        names: list[Drawable] = []
-        free = [box.left, box.left]  # on each of two lines, where the next word may begin
+        names = _names_under(strip, {i: Box.around(it) for i, it in pieces.items()}, table)
         for i, piece in pieces.items():
-            name = Text(table.rows.name(i), size=40, width=box.width / 4)
             place = Box.around(piece)
             number = Text(arithmetic.per_cent(table.figure(i)), "%", size=48, bold=True)
             if number.advance + 8 * PX < place.width:
                 number.paint(ink_on(piece.fill_rgbas[0, :3]))
                 names.append(number.put_in(place))
-            left = min(max(place.x - name.advance / 2, box.left), box.right - name.advance)
-            line = next((n for n, start in enumerate(free) if left >= start), None)
-            if line is not None:
-                free[line] = left + name.advance + 16 * PX
-                names.append(name.put(left, strip.bottom - (line + 0.6) * LABEL, "left"))
         board = keyed(shapes.tile(strip, "panel", shapes.Layer.PANEL), "board")
         return [
             board,
@@ -140,7 +135,7 @@ class Dartboard(fig.Figure[Drawable]):
         ]
 
     def _strip(self, box: Box) -> Box:
-        foot = box.bottom + 2.1 * LABEL
+        foot = box.bottom + 1.6 * LABEL
         return box._replace(bottom=foot, top=foot + 0.26 * box.height)
 
     def _thrown(self, box: Box, darts: Darts) -> Drawable:
@@ -155,30 +150,18 @@ class Dartboard(fig.Figure[Drawable]):
         return thrown
 
 
-@dataclass(frozen=True, eq=False)
-class Spread(fig.Figure[Drawable]):
-    """Scores as dots along a line, so that the gaps can be seen. The first dot has its word.
-
-    The line is long enough for the scores in `widest`.
-    """
-
-    scores: Table
-    widest: Table
-    name: Content
-
-    def extent(self, room: Box) -> fig.Extent:
-        return fig.Extent(height=130 * PX)
-
-    def draw(self, box: Box) -> Drawable:
-        left, line = box.columns(1, 5.5)
-        line, values = line.inset(60 * PX, 0), self.scores.values[:, 0]
-        y, scale = line.y - 16 * PX, line.width / (np.ptp(self.widest.values) or 1)
-        xs = line.x + (values - (values.max() + values.min()) / 2) * scale
-        dots = [shapes.disc(np.array([x, y, 0]), "ink", 11) for x in xs[:0:-1]]
-        name = [replace(span, key=None) for span in self.scores.rows.name(0)]
-        return [
-            write(left._replace(top=y + 40 * PX, bottom=y - 40 * PX), self.name, size=40),
-            shapes.line((line.left, y), (line.right, y), "faint", 3),
-            [dots, shapes.disc(np.array([xs[0], y, 0]), "weight", 16)],
-            Text(name, size=40, role="weight", width=130 * PX).put(xs[0], y + 46 * PX),
-        ]
+def _names_under(strip: Box, pieces: dict[int, Box], table: Table) -> list[Drawable]:
+    """Each piece's word, all on one line. A word that had to move aside is tied to its piece."""
+    widest = strip.width / len(pieces) - NAME_GAP
+    names = {i: Text(table.rows.name(i), size=44, width=widest) for i in pieces}
+    lefts, limit = {}, strip.right
+    for i in reversed(pieces):
+        lefts[i] = min(pieces[i].x - names[i].advance / 2, limit - names[i].advance)
+        limit = lefts[i] - NAME_GAP
+    drawn, limit = list[Drawable](), strip.left
+    for i, name in names.items():
+        left = max(lefts[i], limit)
+        limit, x = left + name.advance + NAME_GAP, left + name.advance / 2
+        tie = shapes.line((pieces[i].x, strip.bottom), (x, strip.bottom - 0.5 * LABEL), "muted")
+        drawn.append([name.put(x, strip.bottom - LABEL), tie])
+    return drawn

@@ -136,6 +136,7 @@ class ChanceBar(Figure[Drawable]):
     notes: tuple[Content, Content] = ("", "")
     _: KW_ONLY
     beyond: str = "rule"
+    named: bool = True  # whether the widest slices show their tokens
 
     def extent(self, room: Box) -> Extent:
         return Extent(height=1.55)
@@ -160,10 +161,11 @@ class ChanceBar(Figure[Drawable]):
                 gap = shapes.line((right, bar.bottom), (right, bar.top), "background", 1.5)
                 drawn.append(keyed(gap, "slice", self.name, i))
             label = cut.chances.rows.labels[i]
-            if i < cut.kept and (width := _chip_width(label, 44)) + 0.1 < right - left:
+            width = _chip_width(label, 44)
+            if self.named and i < cut.kept and width + 0.1 < right - left:
                 word = _chip(Box.at((left + right) / 2, bar.y, width, LINE), label, 44)
                 drawn.append(keyed(word, "slice's token", self.name, i))
-        left_note, right_note = under.columns(1, 1)
+        left_note, right_note = under.columns(1, 1) if self.notes[1] else (under, under)
         role = "muted" if self.beyond == "rule" else self.beyond
         return [
             drawn,
@@ -179,7 +181,7 @@ class ChanceBar(Figure[Drawable]):
             x = bar.left + bar.width * share.values[0, 0]
             line = shapes.line((x, bar.bottom - 0.04), (x, bar.top + 0.12), "ink", Stroke.NORMAL)
             edging = shapes.line((x, bar.bottom), (x, bar.top), "background", 3 * Stroke.NORMAL)
-            place = Box.at(min(max(x, bar.left + 0.6), bar.right - 0.6), bar.top + 0.36, 1.2, 0.42)
+            place = Box.at(min(max(x, bar.left + 1.2), bar.right - 1.2), bar.top + 0.36, 2.4, 0.42)
             return [edging, line, write(place, name, size=40, bold=True)]
 
         return Part(draw, self)

@@ -8,6 +8,7 @@ import numpy as np
 from attnviz.core import Array
 from attnviz.stage import (
     PX,
+    BlockMap,
     Box,
     Content,
     Drawable,
@@ -178,8 +179,7 @@ def _waveform(box: Box) -> Drawable:
 class Translator(Figure[Drawable]):
     """A diagram of the encoder's stack of blocks over the decoder's.
 
-    `shown` lists what to draw: "encoder", "decoder", "bridge" for the arrow between them, and
-    "jobs" for what each part does. With "jobs", the decoder has no cross-attention.
+    `shown` lists what to draw: "encoder", "decoder", and "bridge" for the arrow between them.
     """
 
     names: Names
@@ -188,10 +188,7 @@ class Translator(Figure[Drawable]):
 
     def draw(self, box: Box) -> Drawable:
         upper, between, lower = box.inset(0, Gap.TIGHT).rows(2.3, 1, 2.3, gap=0)
-        if "jobs" in self.shown:
-            lower = box.shrunk_to(height=lower.height)
-        crossing = {} if "jobs" in self.shown else {"crossing": "query"}
-        parts = {"own": "attended", **crossing, "map_mlp": "mlp"}
+        parts = {"own": "attended", "crossing": "query", "map_mlp": "mlp"}
         decoder, places = self._stack(lower, "decoder", self.sentences[1], parts)
         drawn = [decoder if "decoder" in self.shown else None]
         if "encoder" in self.shown:
@@ -206,15 +203,6 @@ class Translator(Figure[Drawable]):
             beside = between._replace(left=x + Gap.NORMAL)
             handed = write(beside, self.names("handed"), size=52, align="left")
             drawn += [InTurn([shapes.arrow(tail, tip, "key", Stroke.HEAVY), handed])]
-        if "jobs" in self.shown:
-            jobs = {"gather": "attended", "conclude": "mlp", "guess": "weight"}
-            under = lower._replace(top=lower.bottom - 0.4, bottom=lower.bottom - 1.3)
-            drawn += [
-                InTurn(
-                    write(_column_of(place, under), self.names(job), size=56, role=role, bold=True)
-                    for (job, role), place in zip(jobs.items(), places, strict=True)
-                )
-            ]
         return drawn
 
     def _stack(
@@ -247,6 +235,15 @@ class Translator(Figure[Drawable]):
             guess = write(level, self.names("map_next"), size=48, role="weight", lines=2)
             drawn += [keyed(guess, name, "guess")]
         return drawn, places[: len(parts) + 1]
+
+
+def job(stop: str, name: Content, role: str, chart: BlockMap) -> Drawable:
+    """What one stop of the block's map does, written under it."""
+    place = chart.place(stop)
+    under = Box.at(
+        place.x, chart.place("word").y - 1.1, max(place.width, 2.4 * (stop != "next")), 1
+    )
+    return write(under, name, size=Size.HUGE, role=role, bold=True)
 
 
 def _plus_of(place: Box) -> float:

@@ -230,10 +230,11 @@ class Compass(Figure[Drawable]):
             for n, it in enumerate(symbols)
         ]
         count = 1 if self.alone else 2
+        orbits: Drawable = [shapes.orbit(centre, it) for it in tips[:count] if self.orbits]
         return [
-            [axes, None if self.alone else keyed(wedge, "angle", name)],
+            [keyed(axes, "axes", name), None if self.alone else keyed(wedge, "angle", name)],
             [backings[:count], arrows[:count], symbols[:count]],
-            [shapes.orbit(centre, tip) for tip in tips[:count] if self.orbits],
+            keyed(orbits, "orbit", name),
             write(top, self.title, size=Size.LARGE, bold=True) if self.title else None,
             write(foot, self.note, size=Size.BODY),
         ]

@@ -1,6 +1,6 @@
 """The output matrix as wires, which turn a message into a change that fits the word."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -16,15 +16,15 @@ from attnviz.stage.palette import tint
 from attnviz.stage.widgets.swatch import MOST_DOTS, dots_in
 
 CELL, HEADING = 128 * PX, 124 * PX  # the most room for one number, and the room for a name
-THINNEST, THICKEST = 2, 10  # of the wires, in pixels
+THINNEST, THICKEST = 1.5, 14  # of the wires, in pixels
 
 
 @dataclass(frozen=True, eq=False)
 class Upright(fig.Figure["DrawnUpright"]):
-    """A vector as a column in brackets. Its entries are a table's dots, or else symbols."""
+    """A vector as a column in brackets. Its entries are a table's dots."""
 
     name: Content
-    numbers: Table | Sequence[Content]
+    numbers: Table
     role: str
 
     def extent(self, room: Box) -> fig.Extent:
@@ -39,26 +39,15 @@ class DrawnUpright:
 
     def __init__(self, vector: Upright, box: Box) -> None:
         numbers, role = vector.numbers, vector.role
-        length = (
-            min(numbers.columns.length, MOST_DOTS) if isinstance(numbers, Table) else len(numbers)
-        )
+        length = min(numbers.columns.length, MOST_DOTS)
         room = box._replace(top=box.top - HEADING).inset(0, Gap.TIGHT)
         self.body = body = room.shrunk_to(
             np.clip(room.height / length, CELL / 2, CELL), length * CELL
         )
         self.cells = body.rows(*[1] * length, gap=0)
-        self._entries: Drawable
-        if isinstance(numbers, Table):
-            self._entries = list(dots_in(body, numbers.but(role=role).transposed).values())
-        else:
-            cells = zip(self.cells, numbers, strict=True)
-            self._entries = [write(cell, symbol, size=60, role=role) for cell, symbol in cells]
-        left, bottom, right, top = body.inset(-8 * PX)
-        self._brackets = [
-            shapes.curve([(x + lip, top), (x, top), (x, bottom), (x + lip, bottom)], role, 5)
-            for x, lip in ((left, 0.16), (right, -0.16))
-        ]
-        heading = Box.at(box.x, top + HEADING / 2, box.width, HEADING - 16 * PX)
+        self._entries = list(dots_in(body, numbers.but(role=role).transposed).values())
+        self._brackets = brackets(body, role)
+        heading = Box.at(box.x, body.top + 8 * PX + HEADING / 2, box.width, HEADING - 16 * PX)
         self._name = write(heading, vector.name, size=42, role=role, bold=True, lines=2)
 
     def __iter__(self) -> Iterator[Drawable]:
@@ -73,22 +62,16 @@ class Wiring:
 
     def __init__(self, message: Upright, change: Upright, word: Upright, new: Upright) -> None:
         self.message, self.change, self.word, self.new = message, change, word, new
-        self._margin, self._gap = fig.Space(width=150 * PX), fig.Space(share=3)
-        self.picture = Row(self._margin, message, self._gap, change, word, new, gap=0.15)
+        self._gap = fig.Space(share=3)
+        self.picture = Row(message, self._gap, change, word, new, gap=0.15)
         self.plus, self.equals = _sign("+", change, word), _sign("=", word, new)
 
-    def wires(self, matrix: Table | None = None) -> fig.Part:
-        """Wires from every number of the message to every number of the change.
-
-        With a `matrix`, a wire's thickness shows the size of its entry.
-        """
+    def wires(self, matrix: Table) -> fig.Part:
+        """Wires from every number of the message to every number of the change."""
 
         def draw(message: DrawnUpright, change: DrawnUpright) -> Drawable:
-            wires = InTurn()
-            for (i, one), (j, other) in product(enumerate(message.cells), enumerate(change.cells)):
-                size = abs(matrix.values[i, j]) / largest(matrix.values) if matrix else 0.4
-                wires.append(_wire(one, other, size))
-            return wires
+            ends = product(enumerate(message.cells), enumerate(change.cells))
+            return InTurn(wire(one, other, matrix, i, j) for (i, one), (j, other) in ends)
 
         return fig.Part(draw, self.message, self.change)
 
@@ -96,7 +79,7 @@ class Wiring:
         """Dots that run along the wires as `way` goes from 0 to 1, and vanish at both ends."""
 
         def draw(message: DrawnUpright, change: DrawnUpright) -> Drawable:
-            wires = (_wire(*ends, 0) for ends in product(message.cells, change.cells))
+            wires = (_curve(*ends, 0) for ends in product(message.cells, change.cells))
             radius = 16 * (4 * way * (1 - way)) ** 0.5
             places = (it.point_from_proportion(way) for it in wires if radius)
             return [shapes.disc(place, "value", radius) for place in places]
@@ -112,28 +95,30 @@ class Wiring:
 
         return fig.Part(draw, self._gap)
 
-    def source(self, name: Content, slots: Sequence[int]) -> fig.Part:
-        """A label beside these `slots` of the message, to say where they came from."""
 
-        def draw(message: DrawnUpright, room: fig.Room) -> Drawable:
-            cells = [cell for i, cell in enumerate(message.cells) if i in slots]
-            if not cells:
-                return None
-            x, top, bottom = message.body.left - 0.22, cells[0].top, cells[-1].bottom
-            text = Text(name, size=44, bold=True, width=x - 0.15 - room.box.left)
-            bar = shapes.line((x, top - 0.08), (x, bottom + 0.08), "ink", 4)
-            return [bar, text.put(x - 0.15, (top + bottom) / 2, "right")]
-
-        return fig.Part(draw, self.message, self._margin)
+def brackets(body: Box, role: str) -> Drawable:
+    left, bottom, right, top = body.inset(-8 * PX)
+    lip = min(0.16, body.width / 4)
+    return [
+        shapes.curve([(x + inwards, top), (x, top), (x, bottom), (x + inwards, bottom)], role, 5)
+        for x, inwards in ((left, lip), (right, -lip))
+    ]
 
 
-def _wire(one: Box, other: Box, size: float) -> shapes.Shape:
+def wire(one: Box, other: Box, matrix: Table, i: int, j: int) -> shapes.Shape:
+    """A wire between two cells, whose thickness shows the size of one entry of the matrix."""
+    return _curve(one, other, abs(matrix.values[i, j]) / largest(matrix.values))
+
+
+def _curve(one: Box, other: Box, size: float) -> shapes.Shape:
     start = np.array([one.right + 24 * PX, one.y, 0])
     end = np.array([other.left - 24 * PX, other.y, 0])
     bend = np.array([0.5 * (end[0] - start[0]), 0, 0])
     points = np.array([start, start + bend, end - bend, end])
     width = THINNEST + (THICKEST - THINNEST) * size
-    return tag(shapes.Shape(points, stroke=tint("ink", 0.7), width=width), entrance=TRACE)
+    return tag(
+        shapes.Shape(points, stroke=tint("ink", 0.35 + 0.5 * size), width=width), entrance=TRACE
+    )
 
 
 def _sign(sign: str, left: Upright, right: Upright) -> fig.Part:

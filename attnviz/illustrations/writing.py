@@ -1,15 +1,13 @@
-"""The pictures of a model that writes: its loop, its cache, and what each word costs."""
+"""The pictures of a model that writes: its cache, and what each word costs."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from math import ceil
 
 import numpy as np
 
 from attnviz.core import ModelSizes
 from attnviz.illustrations.vectors import largest, small_bars
 from attnviz.notation.axes import shown
-from attnviz.notation.rich import plain, rich
 from attnviz.stage import (
     PX,
     Axis,
@@ -21,72 +19,20 @@ from attnviz.stage import (
     InTurn,
     Size,
     Staircase,
-    Stroke,
     Table,
-    TokenRow,
     keyed,
     shapes,
     write,
 )
 from attnviz.stage.claims import Covers, claim
-from attnviz.stage.figures import Chance, Extent, Figure
+from attnviz.stage.figures import Figure
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
 from attnviz.stage.widgets.grid import ellipsis
 
 MOST_WORDS = 9
 LINE = 64 * PX  # the height of a line of words
-TALLEST = 540 * PX  # the height of the largest model's `Store`
-SLICE = 32  # tokens between the lines that are ruled on a `Store`
-
-
-def _spot(x: float, y: float) -> np.ndarray:
-    return np.array([x, y, 0.0])
-
-
-@dataclass(frozen=True, eq=False)
-class WritingLoop(Figure[Drawable]):
-    """One step of writing: the words up to `last` go into the model, and its `choice` comes out.
-
-    With `written`, the chosen word has moved up to the end of the sentence.
-    """
-
-    words: Axis
-    last: int
-    name: Content
-    choice: Table | None = None
-    written: bool = False
-
-    def draw(self, box: Box) -> Drawable:
-        top, below = box.inset(0, Gap.NORMAL).rows(1, 2.6, gap=2 * Gap.WIDE)
-        row = TokenRow(top, self.words, largest=92, spaced=False)
-        left, right = below.inset(Gap.WIDE, 0).columns(1, 1, gap=2 * Gap.WIDE)
-        model, dial = left.shrunk_to(4.2, 2), right.shrunk_to(below.height, below.height)
-        read = [i for i in row.shown if i <= self.last]
-        span = Box.around(row.chips[i] for i in read)
-        x = np.clip(model.x, span.left, span.right)
-        brace = [(span.left, span.bottom + 0.15), (span.left, span.bottom)]
-        brace += [(span.right, span.bottom), (span.right, span.bottom + 0.15)]
-        inlet = shapes.arrow(_spot(x, span.bottom), _spot(model.x, model.top + Gap.TIGHT), "muted")
-        drawn: list[Drawable] = [
-            [row.marks, [row.words[i] for i in read]],
-            keyed([shapes.curve(brace, "muted", Stroke.NORMAL), inlet], "read"),
-            [shapes.outline(model, "ink"), write(model, self.name, size=Size.HUGE, bold=True)],
-        ]
-        if self.choice:
-            ends = _spot(model.right + Gap.TIGHT, model.y), _spot(dial.left - Gap.TIGHT, model.y)
-            chance = Chance(self.choice, size=500, copy=self.last)
-            drawn += [InTurn([shapes.arrow(*ends, "muted"), chance.draw(dial)])]
-        if self.choice and self.written:
-            word, place = row.words[self.last + 1], row.boxes[self.last + 1]
-            word.paint("weight")
-            tag(
-                word,
-                sources=((("chance", plain(self.choice.rows.name(0)), self.last, "word", 0),),),
-            )
-            way = _spot(dial.x, dial.top + Gap.TIGHT), _spot(place.x, place.bottom)
-            drawn += [word, shapes.arrow(*way, "weight")]
-        return drawn
+SEAM = 0.14  # of the height of one head's cache, which is left empty round it
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,35 +127,51 @@ class Triangle(Figure[Drawable]):
 
 @dataclass(frozen=True, eq=False)
 class Store(Figure[Drawable]):
-    """A model's cache as a rectangle: its width is the tokens, its height the numbers per token.
+    """A model's cache: a row for each block, with a tile for each of its heads.
 
-    On this scale, the full cache of the `largest` model is as wide as the figure. Only that model's
-    keys and values are named.
+    A tile fills from the left as the `tokens` come. Areas are in proportion to the
+    numbers kept, on a scale at which the `largest` model fills the figure.
     """
 
     sizes: ModelSizes
     tokens: float
     largest: ModelSizes
-    names: Sequence[Content]
-
-    def extent(self, room: Box) -> Extent:
-        return Extent(height=TALLEST * self.sizes.cached(1) / self.largest.cached(1))
 
     def draw(self, box: Box) -> Drawable:
-        step = box.width / self.largest.places
-        whole = box._replace(right=box.left + step * self.tokens)
-        halves = list(zip(whole.rows(1, 1, gap=0), ("key", "value"), self.names, strict=True))
-        xs = [box.left + step * it for it in range(0, ceil(self.tokens), SLICE)]
-        ends = ([(x, y) for x in xs] for y in (whole.bottom, whole.top))
-        drawn = [shapes.tile(half, tint(role, 0.3), radius=0) for half, role, _ in halves]
-        drawn.append(shapes.segments(next(ends), next(ends), "background", 2))
-        edges = [shapes.outline(half.inset(PX), role, 3) for half, role, _ in halves]
-        is_named = self.sizes == self.largest and whole.width > box.width / 4
+        ours, most = self.sizes, self.largest
+        width = box.width * ours.heads * ours.places / (most.heads * most.places)
+        height = box.height * ours.blocks * ours.d_k / (most.blocks * most.d_k)
+        whole = box._replace(right=box.left + width, bottom=box.top - height)
+        rows = whole.rows(*[1] * ours.blocks, gap=0)
+        cells = [it for row in rows for it in row.columns(*[1] * ours.heads, gap=0)]
+        seam = SEAM * rows[0].height
+        tiles, share = [it.inset(seam) for it in cells], self.tokens / ours.places
+        filled = [it._replace(right=it.left + share * it.width) for it in tiles]
+        room = _rectangles(tiles, tint("attended", 0.15), shapes.Layer.PANEL)
+        return keyed([room, _rectangles(filled, "attended", shapes.Layer.CELL)], "cache of", ours)
+
+
+@dataclass(frozen=True, eq=False)
+class Stores(Figure[Drawable]):
+    """A small model's cache over a large one's, on one scale, each with a heading."""
+
+    stores: tuple[Store, Store]
+    headings: tuple[Content, Content]
+
+    def draw(self, box: Box) -> Drawable:
+        top, between, body = box.rows(1.1, 0.8, 5.5, gap=Gap.TIGHT)
+        small = self.stores[0].draw(top._replace(bottom=top.top - body.height))
+        beside = top._replace(left=Box.around(small).right + Gap.NORMAL)
+        headings = zip((beside, between), self.headings, strict=True)
         return [
-            keyed([drawn, edges], "cache of", self.sizes),
-            [
-                write(half, plain(rich(name)), size=60, bold=True)
-                for half, _, name in halves
-                if is_named
-            ],
+            small,
+            self.stores[1].draw(body),
+            [write(place, words, size=52, align="left") for place, words in headings],
         ]
+
+
+def _rectangles(boxes: Sequence[Box], paint: shapes.Paint, layer: shapes.Layer) -> Drawable:
+    """Many rectangles as one shape."""
+    corners = ([it[:2], (it.right, it.bottom), it[2:], (it.left, it.top)] for it in boxes)
+    points = np.vstack([shapes.polygon_points(it) for it in corners])
+    return shapes.Shape(points, fill=paint, layer=layer)

@@ -21,6 +21,18 @@ ANALOGIES = (
     ("hand", "glove", "foot", "sock"),
     ("hot", "cold", "tall", "short"),
 )
+# More pairs that are related as the first two words of an analogy are. They are drawn beside it.
+SIMILAR = {
+    ("France", "Paris"): (
+        ("Egypt", "Cairo"),
+        ("Russia", "Moscow"),
+        ("Ireland", "Dublin"),
+        ("China", "Beijing"),
+        ("Italy", "Rome"),
+        ("Thailand", "Bangkok"),
+        ("Iran", "Tehran"),
+    )
+}
 NEAREST = 5
 DECIMALS = 4
 
@@ -31,15 +43,22 @@ def cosines_with(table: Array, vector: Array) -> Array:
     return frozen(table @ vector / np.where(lengths > 0, lengths, 1)).clip(-1, 1)
 
 
-def measure_analogy(table: Array, ids: Sequence[int], token: Callable[[int], str]) -> Analogy:
-    """Take the step between the first two rows from the third, and see which rows are near."""
+def measure_analogy(
+    table: Array,
+    ids: Sequence[int],
+    token: Callable[[int], str],
+    similar: Sequence[Sequence[int]] = (),
+) -> Analogy:
+    """Take the step between the first two rows from the third, and see which rows are near.
+
+    `similar` has other pairs of rows that are related as the first two are.
+    """
     start, end, other = table[list(ids[:3])]
     landing = other + end - start
     cosines = cosines_with(table, landing)
     everything = likeliest_first(cosines)
     ranking = [row for row in everything if row not in ids[:3]]
-    axes, triangle = np.linalg.qr(np.stack([end - start, other - start], axis=1))
-    axes = axes * np.sign(triangle.diagonal())  # the step goes right, and `other` is above it
+    axes = _plane_for(table[np.array([ids[:2], *similar])], other)
 
     def point(row: int) -> Point:
         place = (table[row] - start) @ axes
@@ -55,4 +74,19 @@ def measure_analogy(table: Array, ids: Sequence[int], token: Callable[[int], str
         expected_rank=ranking.index(ids[3]) + 1,
         nearest=[point(row) for row in ranking[:NEAREST]],
         nearest_of_all=token(everything[0]),
+        similar=[(point(first), point(second)) for first, second in similar],
     )
+
+
+def _plane_for(pairs: Array, other: Array) -> Array:
+    """Two axes, as columns: along the pairs' mean step, and across it where their starts spread.
+
+    The analogy's expected answer has no say in them, so the picture does not flatter it.
+    """
+    step = (pairs[:, 1] - pairs[:, 0]).mean(axis=0)
+    along = step / (np.linalg.norm(step) or 1)
+    starts = np.vstack([pairs[:, 0], other])
+    starts = starts - starts.mean(axis=0)
+    across = np.linalg.svd(starts - np.outer(starts @ along, along), full_matrices=False).Vh[0]
+    upwards = 1 if (other - pairs[0, 0]) @ across >= 0 else -1
+    return np.column_stack([along, upwards * across])

@@ -1,5 +1,7 @@
 """Making an inspection: every experiment that the lesson `gpt` shows, on one prompt."""
 
+from collections.abc import Iterable, Iterator, Sequence
+
 import regex
 
 from attnviz.core import Array, softmax
@@ -8,12 +10,15 @@ from attnviz.lesson.file.records import FORMAT
 from attnviz.lesson.measured.inspection import (
     MAX_PROMPT_TOKENS,
     Ablation,
+    Analogy,
     Guess,
     Inspection,
+    Look,
+    Swap,
     Variation,
     packed_pattern,
 )
-from attnviz.models.analogies import ANALOGIES, cosines_with, measure_analogy
+from attnviz.models.analogies import ANALOGIES, SIMILAR, cosines_with, measure_analogy
 from attnviz.models.causal import CausalModel, Prompt
 from attnviz.models.suspects import draw_control, find_copy, find_previous_head, find_suspects
 from attnviz.models.writing import Dice, rank_of, rounded, write_on
@@ -38,7 +43,6 @@ def inspect_prompt(model: CausalModel, text: str, other: str | None, dice: Dice)
     previous = find_previous_head(run.patterns, suspects[0]) if suspects else None
     off = [(look.layer, look.head) for look in suspects]
     control = draw_control(suspects, sizes.heads, dice.seed) if suspects else []
-    analogies = ([model.word_id(word) for word in words] for words in ANALOGIES)
 
     def variation(new: Prompt) -> Variation:
         after = softmax(model.next_logits(new.ids))
@@ -69,11 +73,7 @@ def inspect_prompt(model: CausalModel, text: str, other: str | None, dice: Dice)
         shortened=variation(shortened) if shortened else None,
         other=variation(changed) if changed else None,
         embeddings=model.embeddings[ids, :ENTRIES].astype(float).round(3).tolist(),
-        analogies=[
-            measure_analogy(model.embeddings, known, model.token)
-            for words in analogies
-            if len(known := [it for it in words if it is not None]) == len(words)
-        ],
+        analogies=_analogies(model),
         lens=[rounded(row[answer]) for row in lens],
         lens_ranks=[rank_of(answer, row) for row in lens],
         lens_favourites=[_favourite(model, row) for row in lens],
@@ -84,9 +84,35 @@ def inspect_prompt(model: CausalModel, text: str, other: str | None, dice: Dice)
         ablations=[ablation(off[: count + 1]) for count in range(len(off))],
         control_ablation=ablation(control) if control else None,
         previous_ablation=ablation([(previous.layer, previous.head)]) if previous else None,
+        swap=_swap(model, ids, suspects[0], answer) if copied else None,
         losses=[rounded(it) for it in surprise(chances[range(len(ids) - 1), ids[1:]])],
         favourites=[_favourite(model, row) for row in chances],
         sampling=write_on(model, ids, dice),
+    )
+
+
+def _analogies(model: CausalModel) -> list[Analogy]:
+    def known(groups: Iterable[Sequence[str]]) -> list[list[int]]:
+        """The ids of each group of words, unless one of its words is not a single token."""
+        found = ([model.word_id(word) for word in words] for words in groups)
+        return [[it for it in ids if it is not None] for ids in found if None not in ids]
+
+    return [
+        measure_analogy(model.embeddings, ids, model.token, known(SIMILAR.get(words[:2], ())))
+        for words in ANALOGIES
+        for ids in known([words])
+    ]
+
+
+def _swap(model: CausalModel, ids: list[int], head: Look, answer: int) -> Swap | None:
+    """Change the token before the copy, and see whether the head still looks at the copy."""
+    if (new := next(_substitutes(model, ids, head.to - 1), None)) is None:
+        return None
+    run = model.read_through([*ids[: head.to - 1], new, *ids[head.to :]])
+    return Swap(
+        token=model.token(new),
+        weight=rounded(run.patterns[head.layer, head.head, -1, head.to]),
+        answer_probability=rounded(softmax(run.logits[-1])[answer]),
     )
 
 
@@ -127,18 +153,26 @@ def _with_substitute(
     """
     old = model.token(prompt.ids[copied])
     start, stop = prompt.spans[copied]
-    table = model.embeddings
-    similar = likeliest_first(cosines_with(table, table[prompt.ids[copied]]))[:SUBSTITUTES]
-    for candidate in sorted(similar, key=lambda it: -chances[it]):
+    for candidate in sorted(_substitutes(model, prompt.ids, copied), key=lambda it: -chances[it]):
         new = model.token(candidate)
-        is_alike = new.strip().lower()[:2] == old.strip().lower()[:2]
-        if candidate in prompt.ids or _kind(new) != _kind(old) or is_alike:
-            continue
         text = prompt.text[:start] + prompt.text[start:stop].replace(old.strip(), new.strip())
         text += prompt.text[stop:]
         if model.ids(text) == [*prompt.ids[:copied], candidate, *prompt.ids[copied + 1 :]]:
             return model.prompt(text)
     return None
+
+
+def _substitutes(model: CausalModel, ids: list[int], place: int) -> Iterator[int]:
+    """Tokens of the same kind as the one at this place, with the most similar embedding first.
+
+    None is in the prompt, or begins with the same letter.
+    """
+    table, old = model.embeddings, model.token(ids[place])
+    for candidate in likeliest_first(cosines_with(table, table[ids[place]]))[:SUBSTITUTES]:
+        new = model.token(candidate)
+        is_alike = new.strip().lower()[:1] == old.strip().lower()[:1]
+        if candidate not in ids and _kind(new) == _kind(old) and not is_alike:
+            yield candidate
 
 
 def _kind(token: str) -> tuple[bool, ...]:

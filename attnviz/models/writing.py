@@ -21,6 +21,7 @@ from attnviz.models.causal import CausalModel
 
 LENGTH = 64  # tokens in a continuation
 PLACES = 12  # how far into the greedy one an open place and a sure one are looked for
+FAVOURITES = 5  # tokens by which a place is judged to offer words
 TAIL = 40  # how many of the unlikely tokens are listed
 
 
@@ -70,15 +71,23 @@ def write_on(model: CausalModel, ids: list[int], dice: Dice) -> Sampling:
             written.append(_Step(chosen, rounded(chances[chosen]), rank_of(chosen, chances)))
         new = [[written[-1].id] for written in steps.values()]
     kept = [tokens_to_cover(chances, dice.p) for chances in places]
-    widest, narrowest = kept.index(max(kept)), kept.index(min(kept))
+    openness = [(_offers_words(model, chances), -chances.max()) for chances in places]
+    widest = openness.index(max(openness))
+    narrowest = kept.index(min(kept))
     return Sampling(
         k=dice.k,
         p=dice.p,
         seed=dice.seed,
         continuations={method: _continuation(model, it) for method, it in steps.items()},
-        open_place=_place(model, places[widest], widest, max(kept)),
-        sure_place=_place(model, places[narrowest], narrowest, min(kept)),
+        open_place=_place(model, places[widest], widest, kept[widest]),
+        sure_place=_place(model, places[narrowest], narrowest, kept[narrowest]),
     )
+
+
+def _offers_words(model: CausalModel, chances: Array) -> bool:
+    """Whether the likeliest few tokens each start a word. Punctuation makes a poor example."""
+    tokens = map(model.token, likeliest_first(chances)[:FAVOURITES])
+    return all(it.startswith(" ") and it[1:].isalpha() for it in tokens)
 
 
 def _continuation(model: CausalModel, steps: list[_Step]) -> Continuation:

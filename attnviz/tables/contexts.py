@@ -34,10 +34,11 @@ class ContextTables(RunTables):
 
     @property
     def strongest_pull(self) -> int | None:
-        """The neighbour that moves the output furthest from the word's own value, if any does."""
-        away = np.linalg.norm(self.head.v - self.head.v[self.follow], axis=1)
-        pulls = self.head.weights[self.follow] * away
-        return int(pulls.argmax()) if pulls.any() else None
+        """The neighbour, if any, that takes the output furthest from the word's own value."""
+        own = self.head.v[self.follow]
+        along = (self.head.v - own) @ (self.head.output[self.follow] - own)
+        pulls = self.head.weights[self.follow] * along
+        return int(pulls.argmax()) if pulls.max() > 0 else None
 
     def pulled(self, way: float) -> Table:
         """One row that goes from the word's own value, at a `way` of 0, to its output at 1."""

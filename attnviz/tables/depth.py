@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from attnviz.core import Array
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.notation.rich import Content
 from attnviz.notation.tables import Table
@@ -11,6 +12,15 @@ from attnviz.tables.prompt import NEGLIGIBLE, guesses_table, said_in_per_cent
 LEAP = 0.4  # the least rise in one block that is called a leap
 LOW = 0.1  # and until then, the chance must have stayed under this
 FAR_DOWN = 100  # a rank beyond this is far from the top
+
+
+def strongest_looks(inspection: Inspection) -> Array:
+    """For each block, the most weight that any of its heads gives to each pair: [blocks, n, n].
+
+    Weight on the first token is left out, because heads rest there when they have nothing to find.
+    """
+    looks: Array = inspection.all_patterns().max(axis=1)
+    return looks * (np.arange(len(inspection.tokens)) > 0)
 
 
 class DepthTables:

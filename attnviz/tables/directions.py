@@ -1,6 +1,11 @@
 """A real model's embeddings of its prompt, and word analogies drawn on a plane."""
 
-from attnviz.lesson.measured.inspection import Analogy, Inspection
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from attnviz.lesson.measured.inspection import Analogy, Inspection, Point
 from attnviz.notation.arithmetic import count
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import Content, rich
@@ -9,25 +14,54 @@ from attnviz.tables.prompt import quoted
 
 START, END, OTHER = range(3)  # the rows of `AnalogyTables.words`
 STEP, FOUND, MISSED = "weight", "key", "negative"  # the colours of the step, a hit and a miss
+CLEAR = 0.13  # of the height of the plane: the least gap between two pairs that are drawn
+ALIKE = 0.4  # steps are called alike if they differ by less than this share of their length
 LISTED = 3  # of the nearest tokens
+
+
+class Pair(NamedTuple):
+    words: Table  # two points
+    step: Table  # from the first to the second
+
+
+def _points(points: Sequence[Point]) -> Table:
+    names = Axis(len(points), [rich(quoted(point.token)) for point in points])
+    return Table.of([[point.x, point.y] for point in points], names)
+
+
+def _well_spaced(analogy: Analogy) -> list[tuple[Point, Point]]:
+    """The similar pairs whose heights are clear of the first pair's, and of one another's."""
+    heights, kept = [analogy.start.y], []
+    spread = np.ptp([*heights, *(start.y for start, _ in analogy.similar)])
+    for start, end in analogy.similar:
+        if all(abs(start.y - it) > CLEAR * spread for it in heights):
+            heights.append(start.y)
+            kept.append((start, end))
+    return kept
 
 
 class AnalogyTables:
     """One analogy, drawn on a plane.
 
     `words` has its three words as points. `step` goes from the first to the second, and `landing`
-    is where the same step leads from the third.
+    is where the same step leads from the third. `nearest` is the token that is closest to there.
+    `similar` holds other pairs of the same kind, as many as there is room for.
     """
 
     def __init__(self, analogy: Analogy) -> None:
         self._it = it = analogy
-        points = [it.start, it.end, it.other]
-        names = Axis(len(points), [rich(quoted(point.token)) for point in points])
-        self.words = Table.of([[point.x, point.y] for point in points], names)
+        self.words, self.nearest = _points([it.start, it.end, it.other]), _points(it.nearest[:1])
         self.step = Table.of([[it.end.x - it.start.x, it.end.y - it.start.y]], role=STEP)
-        near = Axis(1, [rich("≈ ", quoted(it.nearest[0].token))])
-        self.landing = Table.of([it.landing], near, role=STEP)
+        self.landing = Table.of([it.landing], role=STEP)
         self.pair = it.start.token.strip(), it.end.token.strip()
+        self.similar = [
+            Pair(_points([start, end]), Table.of([[end.x - start.x, end.y - start.y]], role=STEP))
+            for start, end in _well_spaced(analogy)
+        ]
+
+    def _is_like_the_step(self, pair: Pair) -> bool:
+        gap = np.linalg.norm(pair.step.values - self.step.values)
+        return bool(gap < ALIKE * np.linalg.norm(self.step.values))
 
     def ranking(self) -> list[tuple[Content, Content]]:
         """The tokens nearest to the landing and then the expected one, each with its rank."""
@@ -44,6 +78,8 @@ class AnalogyTables:
             **{name: quoted(point.token) for name, point in words.items()},
             "nearest": quoted(it.nearest[0].token, FOUND if it.works else MISSED),
             "capital": self.pair == ("France", "Paris"),
+            "several": bool(self.similar),
+            "alike": bool(self.similar) and all(map(self._is_like_the_step, self.similar)),
         }
 
 

@@ -1,5 +1,7 @@
 """Draws the stream and the words that compete for the guess on one plane."""
 
+from itertools import permutations
+
 import numpy as np
 
 from attnviz.core import Array
@@ -9,7 +11,8 @@ from attnviz.notation.rich import rich
 from attnviz.notation.tables import Table
 from attnviz.tables.block import BlockTables
 
-REACH = 0.52  # the length of the stream's longest arrow, as a share of the farthest word's
+REACH = 0.72  # the length of the stream's longest arrow, as a share of the farthest word's
+NEAR = np.radians(15)  # an arrow this close to a border is near it
 
 
 class GuessView:
@@ -20,19 +23,10 @@ class GuessView:
     three as the whole vector does, apart from any bias in the last norm.
 
     Arrows are not to scale with the words: all are stretched by one factor to fit the picture. With
-    `with_mlp` false that factor ignores the MLP's edit, which can dwarf attention's. If a final
-    vector is given as `facing`, the plane is tilted to contain it, so that its logits are drawn in
-    true proportion.
+    `with_mlp` false that factor ignores the MLP's edit, which can dwarf attention's.
     """
 
-    def __init__(
-        self,
-        block: Block,
-        tables: BlockTables,
-        *,
-        with_mlp: bool = True,
-        facing: Table | None = None,
-    ) -> None:
+    def __init__(self, block: Block, tables: BlockTables, *, with_mlp: bool = True) -> None:
         self._block, follow = block, block.follow
         self.places = [int(block.logits[follow].argmax())]
         for stream in (block.middle, block.x):
@@ -42,8 +36,6 @@ class GuessView:
         if block.model.norm == "pre" and not block.file:  # their means add nothing to a logit
             words = words - words.mean(axis=1, keepdims=True)
         self._axes = _axes_through(words)
-        if facing:
-            self._axes = _tilted(self._axes, facing.values[:, 0])
         labels = [tables.vocabulary.labels[it] for it in self.places]
         labels = [rich(it, key=("viewed", i)) for i, it in enumerate(labels)]
         names = Axis(len(labels), labels)
@@ -82,13 +74,41 @@ class GuessView:
         along = arrow.values[0] / (_longest(arrow.values) or 1)
         return Table.of(np.outer(self.words.values @ along, along))
 
+    def regions(self) -> dict[int, tuple[float, float]]:
+        """For each of the `words` that wins anywhere, the angles between which it does.
+
+        Two words tie along the line through the origin that is square to their difference.
+        """
+        words = self.words.values
+        apart = [one - other for one, other in permutations(words, 2) if (one != other).any()]
+        ties = np.unique([np.arctan2(x, -y) for x, y in apart] or [0.0])
+        ends = np.append(ties, ties[0] + 2 * np.pi)
+        middles = (ends[:-1] + ends[1:]) / 2
+        winners = (words @ [np.cos(middles), np.sin(middles)]).argmax(axis=0)
+        borders = np.flatnonzero(winners != np.roll(winners, 1)).tolist() or [0]
+        starts = [*ties[borders], ties[borders[0]] + 2 * np.pi]
+        return {int(winners[it]): (starts[n], starts[n + 1]) for n, it in enumerate(borders)}
+
+    def winner(self, column: Table) -> int:
+        """The row of the word in whose region a vector lies."""
+        return int((self.words.values @ self.flat(column).values[0]).argmax())
+
+    def lead(self, column: Table) -> float:
+        """The angle by which a vector is on the favourite's side of its border with the rival."""
+        gap, arrow = self.words.values[0] - self.words.values[:2][-1], self.flat(column).values[0]
+        lengths = float(np.linalg.norm(gap) * np.linalg.norm(arrow))
+        return float(np.arcsin(np.clip(gap @ arrow / (lengths or 1), -1, 1)))
+
     def is_between(self, column: Table) -> bool:
-        """Whether a vector, as drawn, points well inside the angle between favourite and rival."""
-        pair = self.words.values[:2]
-        if len(pair) < 2 or np.isclose(np.linalg.det(pair), 0):
+        """Whether a vector lies in the favourite's region, but near that of the rival."""
+        return self.winner(column) == 0 and 1 in self.regions() and 0 < self.lead(column) < NEAR
+
+    def is_deep(self, column: Table) -> bool:
+        """Whether a vector lies in the favourite's region, and far from its borders."""
+        if self.winner(column) or len(regions := self.regions()) < 2 or 0 not in regions:
             return False
-        shares = np.linalg.solve(pair.T, self.flat(column).values[0])
-        return bool(shares.min() > shares.max() / 3 > 0)
+        (start, stop), (x, y) = regions[0], self.flat(column).values[0]
+        return bool(2 * NEAR < (np.arctan2(y, x) - start) % (2 * np.pi) < stop - start - 2 * NEAR)
 
     def pushes_from_rival(self, edit: Table) -> bool:
         """Whether an edit, as drawn, points away from the rival, more than from the favourite."""
@@ -111,12 +131,3 @@ def _axes_through(words: Array) -> Array:
     second = words[0] - words[1] if len(words) > 2 else words[0]
     axes, lengths = np.linalg.qr(np.column_stack([words[0] - words[-1], second]))
     return np.asarray(axes * np.where(lengths.diagonal() < 0, -1, 1))
-
-
-def _tilted(axes: Array, vector: Array) -> Array:
-    """Turn the axes as little as possible, so that a vector lies in their plane."""
-    projected = vector @ axes
-    if not projected.any():
-        return axes
-    along = projected / np.linalg.norm(projected)
-    return np.asarray(axes + np.outer(vector / np.linalg.norm(vector) - axes @ along, along))

@@ -1,7 +1,7 @@
 """The matrices of one run, each under the name and colour that it has in every chapter."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,6 +20,7 @@ from attnviz.script.facts import leaders
 Names = Callable[[str], Rich]
 
 LONGEST_QUOTE = 12  # words
+RIVALS = ("first_sense", "second_sense")  # the colours of two words that compete for attention
 
 
 def name_of(run: Run, index: int, role: str | None = None) -> Span | Rich:
@@ -27,6 +28,12 @@ def name_of(run: Run, index: int, role: str | None = None) -> Span | Rich:
     word = token(run.tokens[index], "focus" if index == run.follow else role, bold=role is None)
     is_repeated = any(each.count(each[index]) > 1 for each in (run.passage.entries, run.tokens))
     return rich(word, f" ({index + 1})") if is_repeated else word
+
+
+def coloured(words: Axis, roles: Mapping[int, str]) -> Axis:
+    """The same words, with those at some places in colours of their own."""
+    labels = [rich(it, role=roles[i]) if i in roles else it for i, it in enumerate(words.labels)]
+    return replace(words, labels=labels)
 
 
 def is_long(run: Run) -> bool:
@@ -159,14 +166,18 @@ class ExampleTables(HeadTables):
     """The small example of one query and a few keys, printed without trailing zeros.
 
     The rows are labelled with the words of `given`. If it has none, the keys are numbered.
+    `roles` colours the first words.
     """
 
-    def __init__(self, names: Names, head: Head, given: Example | None = None) -> None:
+    def __init__(
+        self, names: Names, head: Head, given: Example | None = None, roles: Sequence[str] = ()
+    ) -> None:
         asker, named, axes = (given.asker, given.words, given.axes) if given else ("", [], [])
         self.is_named, self.asker = bool(asker), token(asker, "focus")
         self._subscripts: Sequence[int | Span] = [*map(token, named)] or range(1, len(head.k) + 1)
         if self.is_named:
             self.keys, query = Axis.of_words(named, None, numbered=False), rich(self.asker)
+            self.keys = coloured(self.keys, dict(enumerate(roles)))
         else:
             symbols = [subscripted(names("symbol_k"), j, "key") for j in self._subscripts]
             self.keys, query = Axis(len(head.k), symbols), rich(names("symbol_q"), role="query")

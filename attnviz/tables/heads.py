@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attnviz.core import concatenate
-from attnviz.lesson.computed.attention import trace_passage
+from attnviz.core import concatenate, draw_matrix
+from attnviz.lesson.computed.attention import Run, trace_passage
 from attnviz.lesson.sections.heads import SeveralHeads
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import Content, token
-from attnviz.notation.tables import Table, largest
+from attnviz.notation.tables import Table, largest, on_one_scale
 from attnviz.script import facts
 from attnviz.tables.head import Names, RunTables, name_of, sentence_of
 
 SHOWN = 2  # heads; any others are counted, and their messages are joined too
+MOST_LANDMARKS = 4
 EATEN_ORANGE = ["eat", "an", "orange"]
 
 
@@ -26,6 +27,21 @@ class WordUpdate(NamedTuple):
     moved: Table  # the word's own vector, with the change added
     pushes: Table  # each head's part of the change, with a row for each head
     starts: Table  # where each push begins, when they are laid tip to tail from the word
+
+
+class OneHeadUpdate:
+    """How one head's `message` becomes a `change` to the followed word, through a drawn `w_o`.
+
+    The word's vector is `own` before the change is added, and `moved` afterwards.
+    """
+
+    def __init__(self, names: Names, run: Run, seed: int) -> None:
+        t = RunTables(names, run)
+        self.w_o = Table.of(draw_matrix(seed, "update", "w_o", (t.d_v.length, t.d_model.length)))
+        message, own = t.output.take(run.follow), t.x.take(run.follow)
+        change = message @ self.w_o
+        self.message = message.but(full_size=largest(message.values))
+        self.change, self.own, self.moved = on_one_scale(change, own, own + change)
 
 
 class HeadsTables:
@@ -59,10 +75,22 @@ class HeadsTables:
             change = (self.joined @ w_o).but(role="value")
             pushes = (row.T * w_o.values).reshape(len(run.heads), -1, w_o.columns.length).sum(1)
             starts = self.own.values + pushes.cumsum(axis=0) - pushes
-            moved = self.own + change
-            full = largest(np.vstack([it.values for it in (self.own, change, moved)]))
-            self.own, change, moved = (it.but(full_size=full) for it in (self.own, change, moved))
-            self.update = WordUpdate(w_o, change, moved, Table.of(pushes), Table.of(starts))
+            full = largest(np.vstack([change.values, pushes]))
+            self.update = WordUpdate(
+                w_o,
+                change.but(full_size=full),
+                self.own + change,
+                Table.of(pushes, role="value", full_size=full),
+                Table.of(starts),
+            )
+
+    @property
+    def landmarks(self) -> list[int]:
+        """The few other words of the sentence that matter most, each once."""
+        places = [*self.words.keep, *self.words.prefer, *range(len(self.tokens))]
+        words = dict.fromkeys(self.tokens[i] for i in places)
+        del words[self.tokens[self.follow]]
+        return sorted([self.tokens.index(word) for word in words][:MOST_LANDMARKS])
 
     @property
     def compromise(self) -> Table:

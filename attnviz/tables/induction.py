@@ -1,6 +1,6 @@
 """The heads of a real model that look at the token to be copied, and what happens without them."""
 
-from attnviz.lesson.measured.inspection import STRONG, Ablation, Guess, Inspection, Look
+from attnviz.lesson.measured.inspection import STRONG, Ablation, Guess, Inspection, Look, Swap
 from attnviz.lesson.measured.token_text import readable
 from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.axes import Axis
@@ -31,10 +31,9 @@ class InductionTables:
         self.strong = [(it.layer, it.head) for it in inspection.suspects if it.weight >= STRONG]
         self.strong_count = int((self.looks >= STRONG).sum())
 
-    def strong_outside(self, blocks: range) -> int:
-        """How many of the strong heads are not in these blocks, which are counted from 1."""
-        strong = self.looks >= STRONG
-        return sum(int(it.sum()) for block, it in enumerate(strong, 1) if block not in blocks)
+    def strong_after(self, block: int) -> int:
+        """How many of the strong heads come after this block, which is counted from 1."""
+        return int((self.looks[block:] >= STRONG).sum())
 
     def pattern(self, look: Look) -> Table:
         """One head's weights, with the cells that the mask hides left empty."""
@@ -55,6 +54,24 @@ class InductionTables:
         """The head that looks at the token just before, if it does so enough to serve induction."""
         look = self._inspection.previous_head
         return look if look and look.weight >= HABIT and is_induction(self._inspection) else None
+
+    @property
+    def can_spare_the_previous_head(self) -> bool:
+        """Whether the answer keeps most of its chance when that head is switched off."""
+        return self._survives(self._inspection.previous_ablation)
+
+    @property
+    def holds_out(self) -> bool:
+        """Whether the answer keeps most of its chance until half of the suspects are off."""
+        ablations = self._inspection.ablations
+        return len(ablations) >= 4 and all(map(self._survives, ablations[: len(ablations) // 2]))
+
+    def _survives(self, trial: Ablation | None) -> bool:
+        return bool(trial and trial.answer_probability >= 0.8 * self._inspection.answer.probability)
+
+    def swapped_weights(self, swap: Swap) -> Table:
+        """The head's weight on the token at `to` after the swap, in a column with a row for it."""
+        return Table.of([0] * self.to + [swap.weight])
 
     @property
     def trials(self) -> dict[str, Ablation]:

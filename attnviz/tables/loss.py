@@ -34,19 +34,25 @@ class LossTables:
 
 
 class ToyHead:
-    """A head with one number to learn, after so many steps of gradient descent on its surprise.
+    """A head with one number to learn: its `strength`, which is the score of the token at `sought`.
 
-    That number is `strength`, the score of the token at `sought`. The other tokens score 0. The
-    head predicts the token that it looks at, so its `weights` are also its chances.
+    The other tokens score 0. The head predicts the token that it looks at, so its `weights` are
+    also its chances. `point` holds its strength and its surprise, and `slope` is the gradient.
     """
 
-    def __init__(self, length: int, sought: int, steps: int) -> None:
-        scores = np.zeros(length)
+    def __init__(self, length: int, sought: int, strength: float = 0) -> None:
+        self._length, self._sought, self.strength = length, sought, strength
+        self.weights = Table.of(softmax(strength * np.eye(length)[sought]))
+        chance = float(self.weights.values[sought, 0])
+        self.cost, self.point = cost_of(chance), (strength, float(surprise(chance)))
+        self.slope = chance - 1
+
+    def after(self, steps: int) -> "ToyHead":
+        """The same head after so many steps of gradient descent."""
+        head = self
         for _ in range(steps):
-            scores[sought] += 1 - softmax(scores)[sought]  # minus the gradient of the surprise
-        self.strength, self.weights = Notation(1)(scores[sought]), Table.of(softmax(scores))
-        self.cost = cost_of(self.weights.values[sought, 0])
-        self.point = float(scores[sought]), float(surprise(self.weights.values[sought, 0]))
+            head = ToyHead(self._length, self._sought, head.strength - head.slope)
+        return head
 
 
 def toy_curve(length: int, strongest: float) -> Array:

@@ -1,8 +1,8 @@
 """The followed word's numbers in the MLP, and what one hidden unit does for its guess."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import permutations
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from attnviz.core import ACTIVATIONS, Array
 from attnviz.lesson.computed.block import Block
 from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.axes import Axis
-from attnviz.notation.numbers import Notation, Number
-from attnviz.notation.rich import Content, joined, plain, token
+from attnviz.notation.numbers import Notation
+from attnviz.notation.rich import Content, Rich, joined, plain, rich, token
 from attnviz.notation.tables import Table
 from attnviz.tables.block import LONG, BlockTables
 from attnviz.tables.clues import Clues
@@ -19,7 +19,7 @@ from attnviz.tables.clues import Clues
 CLEARLY_HARDER = 0.02  # a difference in mean activation
 CLEAR_GAIN = 0.1  # in a word's chance
 CLEAR_RIVAL = 0.2  # a wrong word's chance
-NUMBER_REACH = 0.05  # how far a number on an axis extends, as a share of half of the axis
+THRESHOLD = 1.5  # the count of clues above which a made-up neuron fires
 BEND = np.linspace(-2, 2, 17)  # the scores over which an activation function bends
 
 
@@ -29,47 +29,33 @@ def curve(activation: str, reach: float) -> tuple[Table, Table]:
     return Table.of(scores), Table.of(ACTIVATIONS[activation](scores))
 
 
-def threshold_of_two_clues() -> Number:
-    """The amount that the neuron of `two_clues` subtracts from its score, as it is printed."""
-    return Notation(1)(-two_clues()[0].values[0, 0])
+class CountingNeuron:
+    """A made-up neuron that scores a point for each of two clues, and has a `bias` of −1.5.
 
-
-def two_clues() -> tuple[Table, Table]:
-    """The scores and ReLU activations of a made-up neuron, given no clue, one clue and both.
-
-    It scores a point for each clue, and has a bias of −1.5.
-    """
-    scores = np.arange(3) - 1.5
-    return Table.of(scores, short=True), Table.of(ACTIVATIONS["relu"](scores), short=True)
-
-
-def _apart_from(direction: Array, rows: Array) -> Array:
-    """What is left of each row without its part along a direction."""
-    return np.asarray(rows - np.outer(rows @ direction, direction) / (direction @ direction or 1))
-
-
-class NeuronView:
-    """Projects streams onto a plane whose first axis is a neuron's `pattern` of input weights.
-
-    Distances along that axis are exact, so the neuron's score is above zero to the right of
-    `threshold`, unless the pattern is all zeros. The second axis shows as much as it can of the
-    remaining variation. The last of the `streams` is the lesson's own, and `foot` is its projection
-    onto the first axis.
+    `counts`, `totals` and `passed` have a row for each training sentence, with the lesson's own
+    last. Without `clues`, the rows have no clue, one and both, and are called by the three `names`.
     """
 
-    def __init__(self, pattern: Array, bias: float, streams: Array) -> None:
-        length = float(np.linalg.norm(pattern))
-        along = pattern / (length or 1)
-        aside = _apart_from(along, streams)
-        spread = aside - aside.mean(axis=0) if len(streams) > 1 else aside
-        if len(streams) > 2:
-            spread = _apart_from(streams @ along @ spread, spread)
-        heights = aside @ np.linalg.svd(spread, full_matrices=False)[2][0]
-        seen = np.column_stack([streams @ along, heights * (-1 if heights[-1] < 0 else 1)])
-        self.streams = Table.of(seen, role="focus")
-        self.pattern = Table.of([[length, 0]], role="mlp")
-        self.foot = Table.of(seen[-1:] * (1, 0), role="focus")
-        self.threshold = -bias / (length or 1)
+    def __init__(self, block: Block, clues: Clues | None, names: Sequence[Content]) -> None:
+        counts, labels = [0, 1, 2], [rich(name) for name in names]
+        if clues:
+            sentences, (first, last) = _sentences(block), clues.places
+            counts = [sum(it[i] == clues.sentence[i] for i in clues.places) for it in sentences]
+            labels = [_lit(it[first : last + 1], clues.words) for it in sentences]
+        self.counts = Table.of(counts, Axis(len(labels), labels), short=True)
+        self.totals = self.counts.but(values=self.counts.values - THRESHOLD)
+        self.passed = self.totals.but(values=ACTIVATIONS["relu"](self.totals.values))
+        self.bias = Notation(1)(-THRESHOLD)
+
+
+def _sentences(block: Block) -> list[tuple[str, ...]]:
+    """The training sentences up to the followed place, each once, with the lesson's own last."""
+    starts = dict.fromkeys(tuple(it[: block.follow + 1]) for it in block.passage.corpus)
+    return sorted(starts, key=tuple(block.tokens[: block.follow + 1]).__eq__)
+
+
+def _lit(words: Sequence[str], clues: Sequence[str]) -> Rich:
+    return joined(" ", (token(it, "attended" if it in clues else "ink") for it in words))
 
 
 class MlpTables:
@@ -144,12 +130,7 @@ class MlpTables:
     @cached_property
     def _runs(self) -> dict[tuple[str, ...], Block]:
         """The block run on each training sentence, up to the followed place."""
-        block = self._block
-        starts = (words[: block.follow + 1] for words in block.passage.corpus)
-        ours = block.tokens[: block.follow + 1]
-        return {
-            tuple(it): block.but(tokens=it, entries=it) for it in sorted(starts, key=ours.__eq__)
-        }
+        return {it: self._block.but(tokens=[*it], entries=[*it]) for it in _sentences(self._block)}
 
     @cached_property
     def trials(self) -> dict[tuple[str, ...], float]:
@@ -158,30 +139,6 @@ class MlpTables:
         The lesson's own sentence is last.
         """
         return {words: float(run.hidden[-1, self.unit]) for words, run in self._runs.items()}
-
-    @cached_property
-    def view(self) -> NeuronView:
-        """The plane of `unit`, with the followed stream, or with all the `trials` if `is_rule`."""
-        mlp, runs = self._block.weights.mlp, self._runs.values() if self.is_rule else ()
-        streams = [run.mlp_input[-1] for run in runs] or [self.input.values[:, 0]]
-        return NeuronView(mlp.w_up[:, self.unit], float(mlp.b_up[self.unit]), np.array(streams))
-
-    @property
-    def steps(self) -> list[tuple[int, int, str]]:
-        """The pairs of `trials` that differ in one word, where the second has a `liked` word.
-
-        Each is given as two indexes and that word. The list is empty unless `is_rule` holds and
-        every such change raises the unit's score.
-        """
-        if not self.is_rule:
-            return []
-        words, reach, liked = np.array([*self.trials]), self.view.streams.values[:, 0], self.liked
-        steps = [
-            (i, j, str(new[0]))
-            for i, j in permutations(range(len(words)), 2)
-            if len(new := words[j][words[i] != words[j]]) == 1 and new[0] in liked
-        ]
-        return steps if all(reach[j] > reach[i] for i, j, _ in steps) else []
 
     @property
     def liked(self) -> list[str]:
@@ -203,11 +160,7 @@ class MlpTables:
     @property
     def fired_in_trials(self) -> Table:
         """The `trials` as a column. Each is labelled by its words, with the `liked` in colour."""
-        liked = self.liked
-        labels = [
-            joined(" ", (token(word, "attended" if word in liked else "ink") for word in words))
-            for words in self.trials
-        ]
+        labels = [_lit(words, self.liked) for words in self.trials]
         return Table.of([*self.trials.values()], Axis(len(labels), labels), role="mlp")
 
     @property
@@ -223,28 +176,23 @@ class MlpTables:
         )
 
     @property
-    def differences(self) -> list[list[str]]:
-        """Each of the `trials`, without the words that they all share."""
+    def totals_in_trials(self) -> Table:
+        """What `unit` adds up to in each of the `trials`, labelled by the words that differ."""
         words = np.array([*self.trials])
-        differing: list[list[str]] = words[:, (words != words[0]).any(axis=0)].tolist()
-        return differing
+        differing = np.flatnonzero((words != words[0]).any(axis=0))
+        labels = [_lit(it[differing[0] : differing[-1] + 1], self.liked) for it in self.trials]
+        totals = [run.preactivation[-1, self.unit] for run in self._runs.values()]
+        return Table.of(totals, Axis(len(labels), labels))
 
     @property
     def reach(self) -> float:
-        """How far from zero an axis must run, to hold the bend and all of the `scores`."""
-        return 1.1 * float(np.abs([*BEND, *self.scores.values[:, 0]]).max())
+        """How far from zero an axis must run, to hold the bend and the `totals_in_trials`."""
+        return 1.2 * float(np.abs([*BEND, *self.totals_in_trials.values[:, 0]]).max())
 
     @property
     def own_curve(self) -> tuple[Table, Table]:
         """This model's activation function, as far as `reach`."""
         return curve(self._block.weights.mlp.activation, self.reach)
-
-    @property
-    def dip(self) -> float:
-        """How far below zero the `activations` go where the axis has a number printed."""
-        scores = self.scores.values
-        is_near = np.abs(scores - scores.round()) < NUMBER_REACH * self.reach
-        return -float(self.activations.values[is_near].min(initial=0))
 
     @property
     def loudness(self) -> Table:

@@ -8,13 +8,16 @@ import numpy as np
 
 from attnviz.core import Array, attention
 from attnviz.lesson.computed.block import Block
-from attnviz.notation.axes import Axis
+from attnviz.notation.axes import Axis, shown
 from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.tables import Table
 from attnviz.tables.block import BlockTables, NormTables, readable
 from attnviz.tables.head import Names
 
-CLEARLY_LARGER = 1.5  # times the largest number
+MOST_WORDS = 7
+DRIFT = 0.7  # spreads, by which the numbers are supposed to drift
+TRIES = 400  # planes
+CLEARLY_LARGER = 1.5  # times as long
 FOLLOWED_ANGLE = 0.5  # radians, at which the followed word's arrow is drawn
 NEARLY_ONE = 0.95  # an arrow of this length still seems to reach the unit circle
 LEAST_GAP = 1e-3  # a smaller difference is ignored, even if it changes how a number rounds
@@ -33,6 +36,14 @@ class SizedReading(NamedTuple):
         return self.weights.figure(int(self.weights.values.argmax()))
 
 
+class Numbers(NamedTuple):
+    """One vector as a `column`, with the `mean` and the `spread` of its numbers."""
+
+    column: Table
+    mean: Table
+    spread: Table
+
+
 class SizeTables:
     """The streams that the chapter resizes and normalises, and a head that reads them.
 
@@ -40,8 +51,8 @@ class SizeTables:
     "pre" and "post". An imported model uses the streams that enter the block instead, because its
     learnt norm suits only those. Its head reads them normalised, at about the size that it expects.
 
-    `stream`, `centred` and `normed` are the followed word's, each as one column. `head` is the head
-    whose top weight is smallest, so that a change of size shows most.
+    `mean` and `spread` are the followed word's. `head` is the head whose top weight is smallest, so
+    that a change of size shows most.
     """
 
     def __init__(self, names: Names, block: Block, tables: BlockTables) -> None:
@@ -52,11 +63,9 @@ class SizeTables:
         if block.file:
             self._streams = tables.norms[0].normed
         self.mean, self.spread = steps.mean, steps.spread
-        self.stream, self.centred, self.normed = (
-            it.across(0) for it in (steps.rows, steps.centred, steps.normed)
-        )
-        self.new_spread = Table.of([self.normed.values.std()])
-        self.is_flat = bool(self.stream.values.min() == self.stream.values.max())
+        self.new_spread = Table.of([steps.normed.values.std()])
+        self.is_flat = bool(steps.rows.values.min() == steps.rows.values.max())
+        self._names = readable(Axis.of_words(block.tokens, block.follow, numbered=False), block)
         self.has_bias = bool(np.any(self._norm.bias))
         normed = self._norm(self._streams.values)
         self.head = min(range(len(block.heads)), key=lambda it: self._weights(normed, it).max())
@@ -69,42 +78,56 @@ class SizeTables:
             self._words = replace(self._words, prefer=[*tops, *self._words.prefer])
 
     @cached_property
-    def spokes(self) -> tuple[Table, Table]:
-        """Each word's centred vector as a flat arrow, before it is divided by its spread and after.
+    def _plane(self) -> Array:
+        """Two directions to project onto: of many tries, those that keep the words most apart.
 
-        An arrow's length is the standard deviation of the whole vector. Its direction comes from
-        projecting the vector onto the plane that best fits all the normalised vectors.
+        That counts both as they are, and as attention's edits would leave them.
         """
-        steps = self._every
-        wide = np.pad(steps.normed.values, [(0, 1), (0, 1)])  # there may be one word, or one number
-        projected = wide[:-1] @ np.linalg.svd(wide, full_matrices=False).Vh[:2].T
-        angles = np.arctan2(projected[:, 1], projected[:, 0])
-        angles += FOLLOWED_ANGLE - angles[self._block.follow]
-        directions = np.column_stack([np.cos(angles), np.sin(angles)])
-        words = Axis.of_words(self._block.tokens, self._block.follow, numbered=False)
-        before, after = (
-            Table.of(
-                directions * it.values.std(axis=1, keepdims=True), readable(words, self._block)
-            )
-            for it in (steps.centred, steps.normed)
-        )
-        return before, after
+        words = shown(self._names.slots(MOST_WORDS))
+        rows = np.array([it.values[words] for it in (self._every.rows, self._tables.attended)])
+        rows = rows - rows.mean(axis=-1, keepdims=True)
+        tries = np.random.RandomState(0).standard_normal((TRIES, rows.shape[-1], 2))
+        planes = np.linalg.qr(tries).Q if rows.shape[-1] > 1 else tries
+        angles = np.sort(np.angle(rows @ planes[:, None] @ [1, 1j]))
+        now, later = np.diff(angles, append=angles[..., :1] + 2 * np.pi).min(axis=-1).T
+        return np.asarray(planes[(now**2 * later).argmax()])
+
+    def arrows(self, streams: Table) -> Table:
+        """Each word's vector as a flat arrow, as long as the root mean square of its numbers.
+
+        Its direction is that of its shadow on one plane, which is the same for any `streams`.
+        """
+        rows = np.vstack([streams.values, self._every.normed.values[self._block.follow]])
+        angles = np.angle((rows - rows.mean(axis=1, keepdims=True)) @ self._plane @ [1, 1j])
+        angles = angles[:-1] - angles[-1] + FOLLOWED_ANGLE
+        lengths = np.sqrt(np.mean(streams.values**2, axis=1, keepdims=True))
+        return Table.of(lengths * np.column_stack([np.cos(angles), np.sin(angles)]), self._names)
+
+    def partway(self, way: float) -> Table:
+        """Every stream: as it is at -1, drifted upwards at 0, centred at 1, and divided at 2."""
+        rows, drift = self._every.rows, DRIFT * self.spread.values[0, 0]
+        steps = rows, rows.but(values=rows.values + drift), self._every.centred, self._every.normed
+        done = min(int(way + 1), 2)
+        return steps[done].towards(steps[done + 1], way + 1 - done)
+
+    def numbers(self, way: float) -> Numbers:
+        """The followed word's numbers, `partway` through the norm."""
+        column = self.partway(way).across(self._block.follow)
+        mean = column.values.mean() if way < 1 else 0
+        return Numbers(column, Table.of([mean]), Table.of([column.values.std()]))
 
     @property
     def falls_short(self) -> bool:
         """Whether some word's numbers are so close that the norm leaves their spread below 1."""
-        return bool(np.linalg.norm(self.spokes[1].values, axis=1).min() < NEARLY_ONE)
+        return bool(self._every.normed.values.std(axis=1).min() < NEARLY_ONE)
 
-    def growing(self, count: int) -> list[Table]:
-        """The followed word's vector, and then after each of so many additions like attention's."""
-        start, change = (
-            it.across(self._block.follow) for it in (self._tables.x, self._tables.attended)
-        )
-        return [start + change * times for times in range(count + 1)]
+    def grown(self, count: float) -> Table:
+        """Every stream, after so many additions like attention's."""
+        return self._tables.x + self._tables.attended * count
 
     def grows(self, count: int) -> bool:
-        """Whether the largest entry is clearly larger after `count` additions than after one."""
-        _, once, *_, last = (abs(it.values).max() for it in self.growing(count))
+        """Whether the longest arrow is clearly longer after `count` additions than after one."""
+        once, last = (np.linalg.norm(self.grown(it).values, axis=1).max() for it in (1, count))
         return bool(last > CLEARLY_LARGER * once)
 
     def reading(self, factor: float, normed: float = 0) -> SizedReading:

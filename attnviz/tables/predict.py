@@ -112,10 +112,6 @@ class Shortlist:
         logits = np.log([max(it.probability, np.finfo(float).tiny) for it in best])
         return cls(words, logits, Axis(len(words), Axis.of_words(words, None).labels))
 
-    def divided(self, temperature: float) -> Table:
-        """The logits divided by the temperature."""
-        return Table.of(self._logits[:FEW] / temperature, self._rows)
-
     def chances(self, temperature: float) -> Table:
         return Table.of(tempered(self._logits, temperature)[:FEW], self._rows, role="weight")
 

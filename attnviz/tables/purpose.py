@@ -7,16 +7,17 @@ import numpy as np
 
 from attnviz.core import Array, Head, attention
 from attnviz.lesson.computed.attention import Run
-from attnviz.notation.rich import Content, Rich
+from attnviz.notation.rich import Content, Rich, Span
 from attnviz.notation.tables import Table
 from attnviz.script import facts
-from attnviz.tables.head import Names, RunTables, name_of
+from attnviz.tables.head import RIVALS, Names, RunTables, coloured, name_of
 
 
 class PurposeTables(RunTables):
     """A head whose followed word can have its query turned, by an amount from 0 to 1.
 
     `rivals` are the word that answers the query best, and the best other one once it is turned.
+    `roles` has their colours, and `cast` is the sentence with them in those colours.
     """
 
     def __init__(self, names: Names, run: Run) -> None:
@@ -24,6 +25,12 @@ class PurposeTables(RunTables):
         first, second = (np.argsort(-self._turned_head(it).masked[run.follow]) for it in (0, 1))
         self.rivals = list(dict.fromkeys(map(int, [first[0], *second])))[:2]
         super().__init__(names, run, keep=self.rivals, numbered=False)
+        self.roles = dict(zip((i for i in self.rivals if i != run.follow), RIVALS, strict=False))
+        self.cast = coloured(self.words, self.roles)
+
+    def called(self, word: int) -> Span | Rich:
+        """A word as a sentence refers to it, in its colour."""
+        return name_of(self.run, word, self.roles.get(word))
 
     def _turned_head(self, turn: float, strength: float = 1) -> Head:
         head, passage = self.run.head, self.run.passage
@@ -93,10 +100,16 @@ class PurposeTables(RunTables):
             "kept": winners == before,
             "mostly": facts.mostly(top.value),
             "masked": self.run.passage.causal,
-            "winner": name_of(self.run, winners[0]),
+            "winner": self.called(winners[0]),
             "top": top,
             **self.direction(self.queries(turn), self.follow),
         }
+
+    @property
+    def asks_alone(self) -> bool:
+        """Whether the followed word has a query, and there are other words, which all have none."""
+        asking = np.flatnonzero(self.q.values.any(axis=1)).tolist()
+        return asking == [self.follow] and self.words.length > 1
 
     def direction(self, table: Table, row: int) -> dict[str, Content]:
         """Facts about which named axis a row lies most along. A row of zeros has no direction."""
@@ -170,29 +183,35 @@ class PurposeTables(RunTables):
 class MoveTables:
     """How the followed word moves, as the weighted values are added to it one after another.
 
-    `senders` are the words whose drawn values are not zero, starting with the one that adds most.
+    `senders` are the words whose drawn values are not zero, ending with the one that adds most.
+    `bystanders` are the other words that lie away from the origin, the farthest first.
     """
 
     def __init__(self, t: PurposeTables) -> None:
-        self._t, pieces = t, t.pieces(t.follow).flat
-        order, ordered = pieces.longest_rows, pieces.values[pieces.longest_rows]
+        self._t, pieces, words = t, t.pieces(t.follow).flat, t.x.flat
+        order = pieces.longest_rows[::-1]
         self.senders = [i for i in order if t.v.flat.values[i].any()]
-        self._earlier = np.zeros_like(pieces.values)  # for each word, the sum of those before it
-        self._earlier[order] = ordered.cumsum(axis=0) - ordered
+        others = (i for i in words.longest_rows if i != t.follow and i not in t.roles)
+        self.bystanders = [i for i in others if words.values[i].any()]
+        steps = np.vstack([words.values[t.follow], pieces.values[order]])
+        self._corners = steps.cumsum(axis=0)  # of the chain of pieces
+        self._tails = np.zeros_like(pieces.values)
+        self._tails[order] = self._corners[:-1]
 
-    def words(self, way: float) -> Table:
-        """Where the words are, from 0 before their messages are added to 1 after."""
-        return self._t.x.towards(self._t.moved, way)
+    def place(self, way: float) -> Table:
+        """Where the word is, as it goes along the pieces: at its start for 0, and moved for 1."""
+        lengths = np.linalg.norm(np.diff(self._corners, axis=0), axis=1)
+        stops = np.concatenate([[0], lengths.cumsum()])
+        return Table.of([[np.interp(way * stops[-1], stops, it) for it in self._corners.T]])
 
     def tails(self, way: float) -> Table:
-        """Where each value's arrow starts: at the word for a `way` of 0, and tip to tail for 1."""
-        return Table.of(self._t.x.flat.values[self._t.follow] + way * self._earlier)
+        """Where each value's arrow starts: the origin for a `way` of 0, and tip to tail for 1."""
+        return Table.of(way * self._tails)
 
     @property
     def tips(self) -> Table:
         """The tips of the values' arrows, both whole and once weighted and laid tip to tail."""
-        whole = self.tails(0).values + self._t.v.flat.values
-        return Table.of([*whole, *self.tails(1).values + self._t.sent(1).flat.values])
+        return Table.of([*self._t.v.flat.values, *self._corners])
 
 
 def chief_name(table: Table, row: int) -> Rich:

@@ -87,6 +87,17 @@ def said_percentage(names: Names, shares: Table, row: int = 0) -> Rich:
 
 
 def tail_samples(place: Place) -> list[Ranked]:
-    """Tokens from the start, the middle and the far end of the tail, if it is long enough."""
-    tail = place.tail
-    return [tail[0], tail[len(tail) // 3], tail[-5]] if len(tail) >= 10 else []
+    """Tokens from the start, the middle and the far end of the tail, if it is long enough.
+
+    They are whole words, if the tail has enough of those.
+    """
+    words = [it for it in place.tail if re.fullmatch(r" [^\W\d_]{4,}", it.token)]
+    tail = words if len(words) >= 10 else place.tail
+    if len(tail) < 10:
+        return []
+    return [tail[0], max(tail[1 : len(tail) // 2], key=lambda it: len(it.token)), tail[-1]]
+
+
+def middle_of(token: Ranked) -> float:
+    """Where the middle of a token's slice is, when all the chances are laid end to end."""
+    return token.total - token.probability / 2

@@ -10,7 +10,7 @@ from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
 from attnviz.notation.numbers import Number
 from attnviz.notation.rich import Content, rich, token
-from attnviz.notation.tables import Table
+from attnviz.notation.tables import Table, largest
 from attnviz.tables.head import Names
 
 # The shares of their whole path at which the arrows are shown. Most are early, when they turn.
@@ -26,6 +26,8 @@ class Ballot:
 
     asked: Asked
     weights: Table  # one column, with a row for each word of the sentence
+    votes: Table  # the value of each of those words, with a column for each word of the vocabulary
+    blend: Table  # the message, as one row on the same scale
     chances: Table  # the softmax of the message, with a row for each word of the vocabulary
     facts: dict[str, Content]
 
@@ -107,7 +109,11 @@ class TrainingTables:
         places = [i for i, word in enumerate(asked.words) if word in rivals]
         words = Axis.of_words(asked.tokens, asked.follow, places, numbered=False)
         weights = Table.of(attempt.weights, words, role="weight")
-        chances = Table.of(attempt.chances, self.vocabulary, role="focus")
+        full = largest(attempt.head.v)
+        votes = Table(attempt.head.v, words, self.vocabulary, role="value", full_size=full)
+        blend = Table.of(attempt.head.output[[asked.follow]], role="value", full_size=full)
+        choices = replace(self.vocabulary, keep=[answer])
+        chances = Table.of(attempt.chances, choices, role="focus")
         facts: dict[str, Content] = {
             **attempt.facts,
             "word": token(asked.tokens[asked.follow], "focus"),
@@ -116,9 +122,10 @@ class TrainingTables:
             "share": weights.figure(asked.meant),
             "chance": chances.figure(answer),
             "per_cent": arithmetic.per_cent(weights.figure(asked.meant)),
+            "votes_for_itself": bool(votes.values[asked.meant].argmax() == answer),
             "some": len(self.answers) < len(vocabulary),
         }
-        return Ballot(asked, weights, chances, facts)
+        return Ballot(asked, weights, votes, blend, chances, facts)
 
     def with_a_rival(self, asked: Asked) -> Asked | None:
         """The same sentence with a second word that the asker can stand for, if there is one.

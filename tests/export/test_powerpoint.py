@@ -196,7 +196,7 @@ def test_still_decks_hold_pictures_only(attnviz, write, tmp_path):
     formats = ["--format", "pptx", "--format", "html"]
     attnviz("slides", write(SHORT), "-q", "low", "--still", *formats, "-o", "out")
     slides = Presentation(tmp_path / "out/slides.pptx").slides
-    assert [named(slide)["Figure"].shape_type for slide in slides] == [MSO_SHAPE_TYPE.PICTURE] * 10
+    assert [named(slide)["Figure"].shape_type for slide in slides] == [MSO_SHAPE_TYPE.PICTURE] * 11
     assert not [name for name in contents(tmp_path / "out") if name.endswith(".mp4")]
 
 

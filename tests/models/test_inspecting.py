@@ -64,6 +64,14 @@ def test_gpt2_gives_the_reference_and_the_built_in_file(inspect):
     assert changed == [it.copied]
 
 
+def test_the_swap_is_what_gpt2_does_with_the_changed_prompt(inspect):
+    swap, head = inspect(QUIMBLE.model, QUIMBLE.prompt).swap, QUIMBLE.head
+    changed = inspect(QUIMBLE.model, QUIMBLE.prompt.replace(" Qu", swap.token, 1))
+    assert changed.tokens[head.to - 1 : head.to + 1] == [swap.token, "imble"]
+    weight = changed.pattern(head.layer, head.head)[-1, head.to]
+    assert (swap.weight, QUIMBLE.swap.weight) == pytest.approx((weight, weight), abs=1e-3)
+
+
 def test_parts_of_a_character_are_written_as_its_bytes():
     from attnviz.models.causal import CausalModel
 

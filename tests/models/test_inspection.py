@@ -125,7 +125,7 @@ def test_the_copy_is_the_one_that_follows_the_same_token(tokens, place):
     assert find_copy(tokens, "b") == place
 
 
-def test_an_analogys_slice_keeps_true_distances():
+def test_an_analogys_plane_keeps_true_distances():
     table = np.random.RandomState(0).normal(size=(9, 20))
     table[3] = table[2] + table[1] - table[0]
     it = measure_analogy(table, [0, 1, 2, 3], str)
@@ -137,3 +137,16 @@ def test_an_analogys_slice_keeps_true_distances():
         distance = np.linalg.norm(table[int(point.token)] - table[0])
         assert np.linalg.norm([point.x, point.y, point.off]) == pytest.approx(distance, abs=1e-3)
     assert {point.token for point in it.nearest}.isdisjoint("012")
+
+
+def test_the_expected_word_has_no_say_in_an_analogys_plane():
+    table = np.random.RandomState(0).normal(size=(9, 20))
+    moved = table + np.eye(9)[:, 3:4]
+    one, other = (measure_analogy(it, range(4), str, [(4, 5), (6, 7)]) for it in (table, moved))
+    assert (one.end, one.other, one.similar) == (other.end, other.other, other.similar)
+    assert one.expected != other.expected
+    steps = [
+        (end.x - start.x, end.y - start.y) for start, end in [(one.start, one.end), *one.similar]
+    ]
+    mean_step = (table[[1, 5, 7]] - table[[0, 4, 6]]).mean(axis=0)
+    assert np.mean(steps, axis=0) == pytest.approx([np.linalg.norm(mean_step), 0], abs=1e-3)

@@ -22,7 +22,7 @@ def test_old_slides_go_and_the_lecturers_files_stay(slides, tmp_path):
     listed = [beat["file"] for beat in beats_in(tmp_path / "out/slides.json")]
     assert listed == [
         f"slides/01-heads-{n}.png"
-        for n in ("01-why", "02-second", "03-weights", "05-join", "06-mix")
+        for n in ("01-why", "02-second", "03-weights", "05-pushes", "06-join", "07-mix")
     ]
     others = {"slides.json", "contact-sheet.png", "slides/01-order-99-mine.png"}
     assert set(contents(tmp_path / "out")) == {*listed, *others}
@@ -60,9 +60,9 @@ def test_with_scene_the_chapter_gets_decks_of_its_own(slides, tmp_path):
     assert whole.items() < contents(tmp_path / "out").items()
     slides(*decks)
     chapters = tmp_path / "out/chapters"
-    assert len(Presentation(chapters / "02-heads.pptx").slides) == 6
-    assert len(PdfDocument(chapters / "02-heads.pdf")) == 6
-    assert len(list(chapters.glob("02-heads/media/*"))) == 6
+    assert len(Presentation(chapters / "02-heads.pptx").slides) == 7
+    assert len(PdfDocument(chapters / "02-heads.pdf")) == 7
+    assert len(list(chapters.glob("02-heads/media/*"))) == 7
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_one_earlier_word_changes_the_answer_but_not_the_last_vector():
     assert "With “dog” for “cat”, this model answers “rug”, not “mat”" in beats["alone"].caption
     assert {"1.07", "the same vector", "mat", "rug"} <= set(beats["alone"].texts)
     assert "the dog sat in the bed and slept" in " ".join(beats["numbers"].texts)
-    assert "To get “mat”, you need both “cat” and “on”." in beats["numbers"].narration
+    assert "To get “mat”, you need both “cat” and “on”." in beats["clues"].caption
 
 
 def test_a_changed_model_is_not_called_trained():

@@ -8,7 +8,8 @@ import pytest
 from attnviz.lesson.measured.inspection import read_inspection
 from attnviz.lesson.sections.gpt import Gpt
 from attnviz.notation.rich import plain, rich
-from attnviz.tables.depth import DepthTables
+from attnviz.tables.depth import DepthTables, strongest_looks
+from attnviz.tables.directions import AnalogyTables
 from attnviz.tables.prompt import PromptTables, in_per_cent, is_fetched, said_in_per_cent
 from attnviz.tables.tokens import TokenTables
 from tests.lessons import ROOT
@@ -28,11 +29,13 @@ def beats(chapter, inspection=None):
     [
         ("prompt.answer", "It says “imble”, and it's 94 per cent sure."),
         ("prompt.puzzle", "“imble” is nowhere"),
-        ("prompt.other", "“and”, at 98 per cent, which is the next piece of the new name"),
+        ("prompt.other", "the letters “and”, at 98 per cent. It writes a small piece at a time"),
         ("tokens.letters", "45 steps"),
         ("tokens.real", "two pieces, “Qu” and “imble”"),
-        ("directions.analogy", "where we land is “Tokyo”"),
+        ("directions.step", "they're much the same"),
+        ("directions.analogy", "It's “Tokyo”"),
         ("directions.failure", "“Canberra”. But it lands nearest “Sydney”."),
+        ("depth.lens", "After block 8, its best guess is still “ix”."),
         ("depth.climb", "Even after block 9, it's only 4 per cent."),
         ("depth.jump", "in block 10, it leaps to 95."),
     ],
@@ -93,3 +96,15 @@ def test_the_embedding_is_our_suspect_only_once_it_has_been_named_so():
     assert beats("directions")["fixed"].narration.startswith("So our suspect knows a lot")
     cut = played("directions", 'drop=["directions.lookup"]', lesson="gpt")
     assert cut["fixed"].narration.startswith("Even so, embeddings can't be the whole answer.")
+
+
+def test_steps_are_called_alike_only_if_they_are():
+    analogy = QUIMBLE.analogies[0]
+    backwards = replace(analogy, similar=[(start, start) for start, _ in analogy.similar])
+    assert [AnalogyTables(it).facts()["alike"] for it in (analogy, backwards)] == [True, False]
+
+
+def test_the_threads_of_the_whole_model_are_its_strongest_looks():
+    looks, head = strongest_looks(QUIMBLE), QUIMBLE.head
+    assert looks[head.layer, -1, head.to] == pytest.approx(head.weight)
+    assert not looks[..., 0].any()

@@ -9,7 +9,6 @@ from attnviz.notation.rich import rich
 from attnviz.tables.block import BlockTables
 from attnviz.tables.clues import clues_of, rival_of
 from attnviz.tables.guess_view import GuessView
-from attnviz.tables.mlp import MlpTables
 from attnviz.tables.predict import PredictTables, Shortlist, recorded_chances
 from attnviz.tables.residual import ResidualTables
 
@@ -41,7 +40,6 @@ def test_a_temperature_divides_the_logits(block):
     numbers = PredictTables(block, BlockTables(rich, block)).choice
     logits = np.sort(block.logits[-1])[::-1]
     expected = np.exp(logits / 4) / np.exp(logits / 4).sum()
-    assert np.allclose(numbers.divided(4).values[:, 0], logits[:6] / 4)
     assert np.allclose(numbers.chances(4).values[:, 0], expected[:6])
     assert numbers.darts(4, 10_000).wins / 10_000 == pytest.approx(expected[0], abs=0.015)
     assert numbers.darts(4, 100, aimed=True).wins == 100
@@ -79,18 +77,11 @@ def test_half_of_attentions_edit_is_half_of_its_message(block):
     assert np.allclose(stream.values, block.x + block.attended / 2)
 
 
-def test_a_view_that_faces_the_final_vector_keeps_its_logits_in_proportion(block):
-    tables = BlockTables(rich, block)
-    final = tables.final.across(block.follow)
-    view = GuessView(block, tables, facing=final)
-    reaches = np.linalg.norm(view.feet(view.final(final)).values, axis=1)
-    assert np.allclose(reaches * np.linalg.norm(final.values), block.logits[-1, view.places])
-
-
-def test_only_the_sentence_with_both_clues_is_beyond_the_neurons_threshold(block):
-    mlp = MlpTables(block, BlockTables(rich, block))
-    beyond = mlp.view.streams.values[:, 0] - mlp.view.threshold
-    assert (beyond > 0).tolist() == [False, False, False, True]
-    score = block.preactivation[-1, mlp.unit]
-    assert beyond[-1] * mlp.view.pattern.values[0, 0] == pytest.approx(score)
-    assert sorted(word for *_, word in mlp.steps) == ["cat", "cat", "on", "on"]
+def test_an_arrow_in_a_words_region_gives_that_word_the_highest_logit_of_those_drawn(block):
+    view = GuessView(block, BlockTables(rich, block))
+    regions = view.regions()
+    assert sum(stop - start for start, stop in regions.values()) == pytest.approx(2 * np.pi)
+    for row, (start, stop) in regions.items():
+        angles = np.linspace(start, stop, 9)[1:-1]
+        logits = view.words.values @ [np.cos(angles), np.sin(angles)]
+        assert logits.argmax(axis=0).tolist() == [row] * 7

@@ -2,10 +2,14 @@
 
 from functools import cache
 
+import numpy as np
 import pytest
 
 from attnviz.lesson import load_lesson
+from attnviz.lesson.computed.block import trace_block
+from attnviz.notation.rich import plain, rich
 from attnviz.render.run import faults_of
+from attnviz.tables.generate import WritingTables
 from tests.playing import beats_of, played
 
 ONE_WORD = '[block]\nsentence = "echo"\nd_model = 2\nd_k = 1\nnorm = "post"\npositions = "rope"'
@@ -66,6 +70,17 @@ def test_the_sentence_is_finished_and_its_cost_counted():
     assert {"500,500 scores", "1,000 scores"} <= set(beats["long"].texts)
     assert "GPT-2, 1,024 tokens:  38 MB" in beats["size"].texts
     assert "at 2 bytes a number" in beats["size"].caption
+
+
+def test_each_arrow_ranks_the_written_words_as_the_model_does():
+    writing = WritingTables(rich, trace_block(load_lesson("transformer").sections["block"]))
+    bearings = writing.bearings
+    assert [plain(bearings.words.rows.name(i)) for i in bearings.written] == ["mat", "and", "slept"]
+    for n, block in enumerate(writing.rounds[:3]):
+        logits = block.logits[-1, [block.vocabulary.index(it) for it in ("mat", "and", "slept")]]
+        reaches = bearings.words.values @ bearings.arrow(n + 1).values[0]
+        assert np.corrcoef(logits, reaches)[0, 1] == pytest.approx(1)
+        assert writing.reading(n).values.sum() == pytest.approx(1)
 
 
 def test_without_a_mask_the_old_rows_change_until_one_is_put_on(own):

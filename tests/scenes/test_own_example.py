@@ -112,7 +112,9 @@ def test_plan_and_scenes_say_what_a_chapter_is_about(attnviz):
     plan = attnviz("plan", "--set", 'scenes=["mixing.question", "order.plain"]').stdout
     assert "mixing  on “it” with “animal” and “street”\n" in plan
     assert "order  on “the cat sat on the mat”\n" in plan
-    assert re.search(r"^update .* \[purpose\]$", attnviz("scenes").stdout, re.MULTILINE)
+    assert re.search(
+        r"^update .* \[purpose\] \[walkthrough\]$", attnviz("scenes").stdout, re.MULTILINE
+    )
 
 
 @pytest.mark.parametrize(

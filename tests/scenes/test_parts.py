@@ -56,9 +56,10 @@ def test_size_changes_the_weights_until_the_streams_are_normed():
     assert "23% with the vectors at 0.25 times their size, and 89% at 2.00" in beats["harm"].caption
     assert {"every vector × 2.00", "89%"} <= set(beats["harm"].texts)
     assert "spread = 1.66" in beats["spread"].texts
-    assert "after dividing: spread 1.00" in beats["rescale"].texts
+    assert "makes its spread 1" in beats["rescale"].caption
+    assert "mean = 0.00" in beats["centre"].texts
     assert "the weights no longer depend on its size" in beats["cure"].caption
-    assert {"every vector times 2.00, and then normalised", "46%"} <= set(beats["cure"].texts)
+    assert {"× 2.00, and then normalised", "46%"} <= set(beats["cure"].texts)
     assert "Our model and GPT-2 read a normalised copy" in beats["where"].texts
 
 
@@ -74,10 +75,20 @@ def test_the_spread_is_the_standard_deviation_and_becomes_one():
 def test_an_arrow_is_as_long_as_its_spread_and_keeps_its_direction():
     block = sections()["block"].trace(load_lesson("transformer").sections["block"])
     tables = BlockTables(rich, block)
-    before, after = (it.values @ [1, 1j] for it in SizeTables(rich, block, tables).spokes)
+    sizes = SizeTables(rich, block, tables)
+    before, after = (sizes.arrows(sizes.partway(way)).values @ [1, 1j] for way in (1, 2))
     spreads = [pstdev(row) for row in tables.first_sum.values.tolist()]
     assert abs(before) == pytest.approx(spreads)
     assert after == pytest.approx(before / spreads, abs=1e-4)
+
+
+def test_a_drift_moves_the_mean_but_not_the_spread():
+    block = sections()["block"].trace(load_lesson("transformer").sections["block"])
+    sizes = SizeTables(rich, block, BlockTables(rich, block))
+    given, drifted, centred = (sizes.numbers(way) for way in (-1, 0, 1))
+    assert drifted.mean.values > given.mean.values
+    assert centred.column.values.mean() == pytest.approx(0)
+    assert drifted.spread.values == pytest.approx(centred.spread.values)
 
 
 def test_the_other_sentence_starts_from_the_same_vector_and_ends_at_its_own_answer():
@@ -103,23 +114,20 @@ def test_equal_numbers_are_not_said_to_get_a_spread_of_one(small):
 @pytest.mark.slow
 def test_close_numbers_show_the_safety_margin(small):
     beats = small("norm", embeddings="{ a = [1, 0], b = [0, 0.01] }")
-    assert "after dividing: spread 0.85" in beats["rescale"].texts
     assert "safety margin" in beats["rescale"].caption
     assert "safety margin" in beats["cure"].caption
 
 
 def test_the_trained_mlp_settles_on_mat():
     beats = trained("mlp")
-    assert "if “cat” and “on”, then “mat”" in beats["why"].texts
-    assert "just one does" in beats["bend"].caption
+    assert "if “cat” and “on”, then not “box”" in beats["why"].texts
+    assert "so one neuron fires" in beats["up"].narration
     assert "only after “cat” and “on” together" in beats["question"].caption
-    assert {"dog, on", "cat, in", "dog, in", "cat, on", "passes on 0.66"} <= set(
-        beats["question"].texts
-    )
+    assert {"dog sat on", "cat sat on", "passes on 0.66"} <= {*beats["question"].texts}
     assert "“mat”, which goes from 56 per cent to 89." in beats["answer"].caption
     assert "take “mat” from 56 per cent to 93." in beats["gain"].caption
     assert "The trouble is “box”, with 41 per cent" in beats["why"].narration
-    assert "Every sentence but ours falls short of it." in beats["question"].narration
+    assert "All but one fall below zero" in beats["question"].narration
     assert "from many tries" in beats["caution"].narration
 
 
@@ -201,8 +209,8 @@ def test_silent_neurons_get_no_credit_for_the_bias(small):
 
 def test_another_word_of_equal_numbers_is_not_said_to_reach_the_circle(small):
     rescale = small("norm", embeddings="{ a = [0, 0], b = [0, 1] }")["rescale"]
-    assert "this circle, unless its numbers are almost equal." in rescale.narration
-    assert "this circle. Only its direction is left." in trained("norm")["rescale"].narration
+    assert "the same circle, unless its numbers are almost equal." in rescale.narration
+    assert "circle, and only its direction is left." in trained("norm")["rescale"].narration
 
 
 def test_attention_that_adds_nothing_is_not_said_to_get_most_of_the_way(small):

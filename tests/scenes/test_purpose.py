@@ -35,7 +35,7 @@ def test_it_finds_the_animal_and_the_swung_query_finds_the_street():
     assert "“animal” takes most of it" in beats["match"].narration
     assert "the attention pours over to “street”" in beats["swing"].narration
     assert "a later word is “wide”" in beats["swing"].narration
-    assert "reads as “alive”" in played("update")["move"].caption
+    assert "“it” now reads as “alive”" in played("update")["move"].caption
 
 
 def test_a_question_that_points_away_from_an_axis_does_not_take_its_name(write):
@@ -91,7 +91,16 @@ def test_the_shrunken_values_run_tip_to_tail_from_the_word_to_where_it_moves():
     assert tails[0] == pytest.approx(t.x.values[t.follow, :2])
     assert tails[1:] == pytest.approx((tails + arrows)[:-1])
     assert tails[-1] + arrows[-1] == pytest.approx(t.moved.values[t.follow, :2])
-    assert move.words(1).flat.values[t.follow] == pytest.approx(tails[-1] + arrows[-1])
+    assert move.place(0).values[0] == pytest.approx(tails[0])
+    assert move.place(1).values[0] == pytest.approx(tails[-1] + arrows[-1])
+    assert [t.run.tokens[i] for i in sorted(move.bystanders)] == ["cross", "tired"]
+
+
+def test_only_a_head_whose_other_queries_are_zero_has_one_word_that_asks():
+    lesson = load_lesson("attention")
+    story, practice = (trace_passage(lesson.sections[it]) for it in ("purpose", "walkthrough"))
+    assert PurposeTables(lambda _: (), story).asks_alone
+    assert not PurposeTables(lambda _: (), practice).asks_alone
 
 
 @pytest.mark.parametrize(

@@ -57,10 +57,10 @@ def test_a_step_moves_the_toy_head_down_the_slope_of_its_surprise():
     def surprise(strength):
         return math.log(1 + 9 * math.exp(-strength))
 
-    before, after = (ToyHead(10, 5, steps) for steps in (3, 4))
-    at = before.strength.value
+    before, after = (ToyHead(10, 5).after(steps) for steps in (3, 4))
+    at = before.strength
     slope = (surprise(at + 1e-6) - surprise(at - 1e-6)) / 2e-6
-    assert after.strength.value == pytest.approx(at - slope)
+    assert (before.slope, after.strength) == pytest.approx((slope, at - slope))
     assert before.cost.value == pytest.approx(surprise(at))
     assert toy_curve(10, at)[-1] == pytest.approx(before.point)
 
@@ -97,16 +97,21 @@ def test_the_verdict_follows_the_trials(one, every, others, verdict):
     ("beat", "words"),
     [
         ("induction.search", "17 stand out"),
-        ("induction.found", "98% of its attention to a single token"),
+        ("induction.found", "98% of its attention to “imble”"),
         ("induction.several", "With all 17 gone, it has collapsed to 1%"),
-        ("induction.match", "we measured where both heads look, in this very model"),
-        ("loss.surprise", "10%, it pays 2.3. At 1%, it pays 4.6"),
+        ("induction.swap", "goes from 98% to 1%. It has lost the scent"),
+        (
+            "induction.match",
+            "in this very model, although the guess survives without the early one",
+        ),
+        ("loss.dial", "“imble” gets 10%, and the surprise is 2.3"),
+        ("loss.surprise", "10%, it pays 2.3, and at 1% it pays 4.6"),
         ("sampling.echo", "the phrase is likelier than before"),
         ("induction.suspects", "is the first token, where heads tend to rest"),
         ("depth.rank", "Block 1 gives “imble” a lift"),
         ("loss.second", "costs only 0.06"),
         ("sampling.pure", "forgets all about the robot"),
-        ("sampling.top_p", "thousands, and in the other it's only one"),
+        ("sampling.top_p", "one token is enough, and in the second, where almost any word fits"),
         ("beyond.solved", "The name was cut into “Qu” and “imble”"),
     ],
 )
@@ -127,6 +132,25 @@ def test_another_prompt_is_not_said_to_have_an_induction_head(tmp_path):
     assert "Notice" not in beats["found"].narration
 
 
+def test_the_suspects_beyond_the_climb_are_counted():
+    search = played("induction", lesson="gpt")["search"]
+    assert sum(it.layer >= 10 for it in INSPECTION.suspects) == 8
+    assert "Another 8 sit further on" in search.narration
+
+
+def test_a_failed_test_of_the_rule_is_reported(tmp_path):
+    unmoved = replace(INSPECTION.swap, weight=0.9)
+    needed = replace(INSPECTION.previous_ablation, answer_probability=0.1)
+    falling = [replace(it, answer_probability=0.01) for it in INSPECTION.ablations[1:]]
+    ablations = [INSPECTION.ablations[0], *falling]
+    other = replace(INSPECTION, swap=unmoved, previous_ablation=needed, ablations=ablations)
+    (path := tmp_path / "other.json").write_text(other.to_json(), encoding="utf-8")
+    beats = played("induction", 'scenes=["induction"]', f"gpt.file='{path}'", lesson="gpt")
+    assert "from 98% to 90%. It's still looking" in beats["swap"].narration
+    assert "survives" not in beats["match"].narration
+    assert "wobbles" not in beats["several"].narration
+
+
 def test_the_induction_chapter_does_not_lean_on_dropped_beats():
     beats = played("induction", 'drop=["induction.search", "induction.problem"]', lesson="gpt")
     assert beats["several"].narration.startswith("Our suspects are the heads that look hardest")
@@ -137,7 +161,7 @@ def test_the_induction_chapter_does_not_lean_on_dropped_beats():
     ("scenes", "sought"), [("induction loss", "the note"), ("loss", "the key of “imble”")]
 )
 def test_the_toy_head_matches_a_note_only_if_notes_were_explained(scenes, sought):
-    training = played("loss", f"scenes={scenes.split()}", lesson="gpt")["training"]
+    training = played("loss", f"scenes={scenes.split()}", lesson="gpt")["dial"]
     assert f"its query matches {sought}" in training.narration
-    assert any(it.endswith(f"matches {sought}") for it in training.texts)
+    assert any(f"matches {sought}" in it for it in training.texts)
     assert training.faults == []

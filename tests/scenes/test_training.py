@@ -67,6 +67,17 @@ def test_the_chances_are_the_softmax_of_the_blended_values(training):
     assert ballot.asked.question.answer == output.argmax()
 
 
+def test_the_votes_are_the_values_and_the_answer_learns_to_vote_for_itself(training):
+    tables, asked = TrainingTables(rich, training), training.course.examples[0]
+    ballot = tables.ballot(asked, 200)
+    assert ballot.votes.values == pytest.approx(training.projections(200).w_v[asked.words])
+    assert ballot.blend.values == pytest.approx(ballot.weights.values.T @ ballot.votes.values)
+    assert ballot.facts["votes_for_itself"]
+    assert not tables.ballot(asked, 0).facts["votes_for_itself"]
+    assert "for itself" in played("training")["votes"].narration
+    assert "for itself" not in played("training", "training.steps=1")["votes"].narration
+
+
 def test_each_arrow_of_the_first_step_points_downhill(training):
     course = training.course
     batch = batch_of([it.question for it in course.examples], len(course.vocabulary))

@@ -120,8 +120,9 @@ def test_a_large_table_keeps_the_words_that_the_lecture_asks_about(play):
 def test_both_heads_keep_the_words_that_the_lecture_asks_about(play):
     more = f'[contexts]\nsentences = ["{TROPHY} big", "{TROPHY} small"]\nfollow = "it"'
     beats = play("heads", BIG, more=more)
-    for name in ("weights", "outputs", "join"):
+    for name in ("weights", "outputs"):
         assert [beats[name].texts.count(word) for word in ("trophy", "suitcase")] == [2, 2], name
+    assert {"trophy", "suitcase"} <= {*beats["join"].texts}
 
 
 def test_two_long_sentences_show_where_they_differ_and_no_made_up_id():
@@ -192,7 +193,7 @@ def test_without_the_mask_the_review_repeats_the_prediction():
 
 def test_a_gain_with_no_unit_firing_is_explained():
     beats = played("mlp", "block.follow=cat", lesson="transformer")
-    assert "none does" in beats["bend"].caption
+    assert "nothing fires" in beats["up"].narration
     assert "No neuron fires, but GELU" in beats["gain"].caption
     assert "No neuron fires" not in played("mlp", lesson="transformer")["gain"].caption
 

@@ -29,6 +29,15 @@ def test_each_part_can_be_lit_and_the_rest_still_read(lit):
     assert audit(leaves(rail)) == []
 
 
+@pytest.mark.parametrize("norm", ["pre", "post"])
+def test_the_parts_keep_their_places_whatever_is_left_out(norm):
+    def places(*without):
+        chart = BlockMap(STAGE, rich, Axis.of_words(["a"], 0), norm, without=without)
+        return [chart.place(it) for it in ("attention", "add 1", "mlp", "add 2", "next")]
+
+    assert places() == places("rest") == places("norm", "projection")
+
+
 def test_a_part_that_it_lacks_is_refused():
     with pytest.raises(ValueError, match="no part “residual”"):
         drawn(RAIL, lit="residual")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from attnviz.notation.formula import parse
 from attnviz.notation.rich import rich
 from attnviz.script.wording import Wording
-from attnviz.stage import MAIN, Box, Formula, token
+from attnviz.stage import MAIN, Box, Formula, Text, token
 from attnviz.stage.audit import audit, writing_on
 from attnviz.stage.palette import colour
 
@@ -72,3 +72,11 @@ def test_a_fraction_takes_only_its_own_terms(text):
 def test_division_runs_from_the_left():
     (outer,) = parse(rich("a / b / c"))
     assert [getattr(part[0], "kind", None) for part in outer.parts] == ["fraction", None]
+
+
+@pytest.mark.parametrize(("before", "under"), [("√", "512"), ("÷ √", "2.5"), ("√", "d")])
+def test_a_root_in_a_line_of_text_has_a_bar_over_what_follows(before, under):
+    sign, number, rest = Text(rich(before, role="key"), rich(under, role="value"), " = x").pieces
+    root, radicand = Box.around(sign), Box.around(number)
+    assert root.top > radicand.top
+    assert radicand.right - 0.02 < root.right < Box.around(rest).left

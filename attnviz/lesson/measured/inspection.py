@@ -7,7 +7,7 @@ it through `token_text.readable` or `token_text.spelt_out` before showing it.
 
 import base64
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args
 
@@ -73,12 +73,12 @@ class Variation:
 
 @dataclass(frozen=True, kw_only=True)
 class Point:
-    """A token's embedding, seen in the slice of an `Analogy`."""
+    """A token's embedding, seen on the plane of an `Analogy`."""
 
     token: TokenText
     x: BoundedFloat
     y: BoundedFloat
-    off: BoundedFloat  # its distance from the slice
+    off: BoundedFloat  # its distance from the plane
     cosine: Annotated[float, number(-1, 1)]  # with where the step lands, in all the dimensions
 
 
@@ -86,8 +86,9 @@ class Point:
 class Analogy:
     """The step from `start` to `end`, taken again from `other`.
 
-    The slice is the plane through those three, with `start` at (0, 0) and the step along x. So they
-    and `landing` lie exactly in it. Other tokens are projected, and may look nearer than they are.
+    The points are shadows on a plane, with `start` at (0, 0). Its x axis is the mean of this step
+    and those of the `similar` pairs, and its y axis spreads the pairs apart. Shadows may look
+    nearer to one another than they are.
     """
 
     start: Point
@@ -97,6 +98,7 @@ class Analogy:
     expected_rank: Count  # by cosine, with the three words left out
     nearest: Some[Point]  # likewise
     nearest_of_all: TokenText  # when they are not left out
+    similar: Many[tuple[Point, Point]] = field(default_factory=list)  # pairs like `start` and `end`
 
     @property
     def landing(self) -> tuple[float, float]:
@@ -124,6 +126,15 @@ class Ablation:
     heads: Some[tuple[Index, Index]]  # each one's block, and its number there
     answer_probability: Chance
     favourite: Guess
+
+
+@dataclass(frozen=True, kw_only=True)
+class Swap:
+    """The model run again with another `token` in the place of the one before the copy."""
+
+    token: TokenText
+    weight: Chance  # that the inspection's `head` then gives to the copy
+    answer_probability: Chance
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -186,8 +197,8 @@ class Sampling:
     p: Chance
     seed: Index  # the three methods that roll dice all get the same rolls
     continuations: dict[Method, Continuation]
-    open_place: Place  # of the first few places, that where top-p keeps most tokens
-    sure_place: Place  # and the first where it keeps fewest
+    open_place: Place  # of the first few, where it is least sure. Places that offer words go first
+    sure_place: Place  # and the first where top-p keeps fewest tokens
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -231,6 +242,7 @@ class Inspection:
     ablations: Many[Ablation]  # of the first suspect, of the first two, and so on up to all of them
     control_ablation: Ablation | None  # of as many other heads, drawn at random from their blocks
     previous_ablation: Ablation | None  # of `previous_head` alone
+    swap: Swap | None = None  # made only if there is a copy
 
     losses: Many[Annotated[float, number(0, MAX_ENTRY)]]  # losses[i] is the surprise at token i + 1
     favourites: Some[Guess]  # favourites[i] is the model's own guess at token i + 1

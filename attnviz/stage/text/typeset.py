@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -28,7 +29,9 @@ CODE_FONT = "DejaVu Sans Mono"  # and so does this
 SYMBOL_SIZE = 1.22  # ems; the letters of that font are small for their size
 LEANING = "FKMNPTUVXY"  # italic capitals that lean into whatever follows them
 _LONE_LETTER = re.compile(r"(?<![^\W\d])[A-Za-z](?![^\W\d])")
-_APOSTROPHE = re.compile(r"(?<=[^\W\d])'(?=[^\W\d])")  # inside a word, it is drawn curled
+# An apostrophe is drawn curled inside a word, and in an "'s" that follows a name or a number.
+_APOSTROPHE = re.compile(r"(?<=[^\W\d])'(?=[^\W\d])|^'(?=s )")
+_ROOT = re.compile(r"√[^\W_]+(?:[.,]\d+)?")
 _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
 _UNASSIGNED = "\u0378"
 _PREAMBLE = f"""
@@ -49,6 +52,11 @@ _PREAMBLE = f"""
   show regex("[A-Za-z\\p{{Greek}}𝐴-𝑧ℎ]+"): set text(font: "{MATHEMATICS_FONT}", weight: 450,
     size: {SYMBOL_SIZE}em, top-edge: {CAP_HEIGHT / SYMBOL_SIZE}em)
   body
+}}
+// Only the sign and its bar come from the font for mathematics.
+#let rooted(colour, body) = context {{
+  let under = box(text(font: text.font, size: text.size, weight: text.weight, body))
+  text(fill: colour, inline($sqrt(#under)$))
 }}
 // Inter has neither of these, and which font stood in for it would depend on the machine.
 #show "⋯": "···"
@@ -124,7 +132,7 @@ def _assemble_number(font: _Font, text: str, bold: bool) -> Setting:
 
 @lru_cache(maxsize=256)
 def _compile(font: _Font, spans: Rich, wrap: float | None, align: str) -> Setting:
-    body = "".join(_markup(index, span) for index, span in enumerate(isolated(spans)))
+    body = "".join(_pieces_of_markup(isolated(spans)))
     if wrap is not None:
         body = f"#block(width: {wrap}em, align({align})[{body}])"
     body = f"#set text(dir: {'rtl' if runs_right_to_left(spans) else 'ltr'});{body}"
@@ -165,6 +173,26 @@ def _page(font: _Font, body: str) -> ElementTree.Element:
     svg = _compiler(font).compile(input=(families + _PREAMBLE + body).encode(), format="svg")
     assert isinstance(svg, bytes)
     return ElementTree.fromstring(svg)
+
+
+def _pieces_of_markup(spans: Rich) -> Iterator[str]:
+    """Each span as Typst source. A root sign gets a bar over the number or symbol that follows."""
+    text = "".join(
+        " " * len(it.text) if it.latex or it.token or it.code else it.text for it in spans
+    )
+    roots = {found.start(): found.end() for found in _ROOT.finditer(text)}
+    cuts, first = {*roots, *(sign + 1 for sign in roots), *roots.values()}, 0
+    for index, span in enumerate(spans):
+        last = first + len(span.text)
+        for start, stop in pairwise(
+            sorted({first, last, *(it for it in cuts if first < it < last)})
+        ):
+            if start in roots:
+                yield f'#rooted(rgb("#{index:06x}"))['
+            else:
+                yield _markup(index, replace(span, text=span.text[start - first : stop - first]))
+            yield "];" * (stop in roots.values())
+        first = last
 
 
 def _markup(index: int, span: Span) -> str:

@@ -40,14 +40,15 @@ ORDER = {
 }
 # Each kind of stop has a share of the length: in the large map, and in the rail.
 SHARES = {
-    **{"word": (120, 54), "rest": (92, 0), "fork": (16, 6), "norm": (96, 36)},
-    **{"attention": (250, 50), "projection": (76, 38), "add": (56, 36), "mlp": (150, 50)},
-    **{"tip": (10, 4), "next": (160, 50)},
+    **{"word": (124, 54), "rest": (80, 0), "fork": (12, 6), "norm": (92, 36)},
+    **{"attention": (284, 50), "projection": (76, 38), "add": (56, 36), "mlp": (154, 50)},
+    **{"tip": (22, 4), "next": (150, 50)},
 }
 BRANCHES = {"attention": ("fork 1", "add 1"), "mlp": ("fork 2", "add 2")}
 ROLES = {"attention": "attended", "projection": "attended", "mlp": "mlp"}
 PITCHES = (104 * PX, 190 * PX)  # from one word's stream to the next: the least and the most
 LONE_PITCH = 380 * PX  # the height of a map that has just one stream
+ROOMY = 1300 * PX  # a map this wide keeps room for the stops that it leaves out
 HEADING, CORNER, TILE_CORNER = 60 * PX, 20 * PX, 12 * PX
 THINNEST = 1.5  # pixels, for a way with no weight
 
@@ -65,8 +66,9 @@ class BlockMap:
 
     `names` is `self.label`. `norm` is "pre", "post", or "none" for a sketch with no fittings and no
     room for vectors. `lit` is one of `PARTS`, to be ringed. The kinds of stop in `without`, such as
-    "rest" or "norm", are left out, and the others have their room. Its layers are `words`,
-    `streams`, `parts["attention"]`, `parts["mlp"]`, `fittings`, `ending`.
+    "rest" or "norm", are left out. In a wide map the parts and plus signs stay where they are, so
+    that it looks the same in every chapter. Its layers are `words`, `streams`,
+    `parts["attention"]`, `parts["mlp"]`, `fittings`, `ending`.
     """
 
     PARTS = ("attention", "projection", "add", "norm", "mlp", "block", "next")
@@ -89,7 +91,9 @@ class BlockMap:
         self._zoom = 1.6 if self._wide and words.length == 1 else 1.0  # of lines, signs and names
         self._sign = (20 if self._wide else 17) * self._zoom * PX
         order = ORDER[norm].split(", ")
-        self._stops = self._spaced([it for it in order if {it, _kind(it)}.isdisjoint(without)])
+        kept = [it for it in order if {it, _kind(it)}.isdisjoint(without)]
+        is_roomy = self._wide and box.width >= ROOMY
+        self._stops = _only(kept, self._spaced(order), norm) if is_roomy else self._spaced(kept)
         self._lanes, gaps = self._laned(words)
         self.shown = list(self._lanes)
         self.words = [[self._word(words, i) for i in self.shown], gaps]
@@ -181,7 +185,7 @@ class BlockMap:
     def _spaced(self, order: list[str]) -> dict[str, Box]:
         shares = {stop: share for stop in order if (share := SHARES[_kind(stop)][not self._wide])}
         split = self.box.columns if self._wide else self.box.rows
-        gap = self.box.width / 88 if self._wide else self.box.height / 46
+        gap = self.box.width / 126 if self._wide else self.box.height / 46
         return dict(zip(shares, split(*shares.values(), gap=gap), strict=True))
 
     def _laned(self, words: Axis) -> tuple[dict[int, Lane], Drawable]:
@@ -252,8 +256,7 @@ class BlockMap:
         back = _framed(band, tint("attended", 0.12), "attended", Layer.CELL)
         name = Text(self._names("map_attention"), size=46, bold=True, width=band.width - 12 * PX)
         name.put(band.x, band.top - 0.6 * HEADING).paint("attended")
-        key = (part, self._follow)
-        return [[keyed(back, "map", *key), keyed(name, "map name", *key)], wires]
+        return [[keyed(back, "map", part, 0), keyed(name, "map name", part, 0)], wires]
 
     def _tile(self, stop: str, i: int) -> Drawable:
         box, kind = self.place(stop, i), _kind(stop)
@@ -262,7 +265,7 @@ class BlockMap:
         back = _framed(box, fill, ROLES.get(kind, "muted"), width=2 * self._zoom)
         size = (Size.BODY + 6 * large) * self._zoom if self._wide else Size.NOTE - 5 * (not large)
         words = self._names(f"map_{kind}")
-        room = box.inset((14 if self._wide else 5) * PX, 0)
+        room = box.inset((10 if self._wide else 5) * PX, 0)
         lines = 2 if self._wide and kind == "next" else 1
         name = write(room, words, size=size, role=role, bold=large, lines=lines)
         if self._is_quiet(kind):
@@ -292,6 +295,20 @@ class BlockMap:
 
 def _kind(stop: str) -> str:
     return stop.partition(" ")[0]
+
+
+def _only(kept: list[str], stops: dict[str, Box], norm: str) -> dict[str, Box]:
+    """The `kept` stops. The room of a norm that is left out goes to the rest beside it."""
+    stops = dict(stops)
+    for n in (1, 2, 3):
+        if (free := stops.get(f"norm {n}")) is None or f"norm {n}" in kept:
+            continue
+        rest = f"rest {n - (norm == 'pre')}"
+        left, right = min(free.left, stops[rest].left), max(free.right, stops[rest].right)
+        stops[rest] = free._replace(left=left, right=right).shrunk_to(1.7 * stops[rest].width)
+        if norm == "pre" and (fork := stops.get(f"fork {n}")):
+            stops[f"fork {n}"] = free._replace(left=free.right - fork.width)
+    return {stop: box for stop, box in stops.items() if stop in kept}
 
 
 def _framed(

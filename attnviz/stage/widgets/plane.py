@@ -70,11 +70,14 @@ class Plane:
         # An axis is named at its positive end, so some of that end must be in view.
         in_view = np.vstack([data, -POSITIVE_END * data.min(axis=0)]) if len(axes) else data
         self._fit(in_view, room := box.inset(*MARGIN))
-        if any(dot.overlaps(taken) for dot in self._dots(data) for taken in self._taken):
+        named_end = Box.at(self.origin[0], box.top - HEADING / 2, 2 * MARGIN[0], HEADING)
+        words = [*self._taken, named_end] if len(axes) > 1 else self._taken
+        if any(dot.overlaps(it) for dot in self._dots(data) for it in words):
             self._fit(in_view, room._replace(top=room.top - HEADING))
-        rules, self._axes = self._rules()
+        upright, level, self._axes = self._rules()
         self._backdrop: list[Drawable] = [
-            tag(rules, key="plane"),
+            tag(upright, key=("plane", "upright")),
+            tag(level, key=("plane", "level")),
             tag(self._axes, key="axes"),
             [tile(box, "background") for box in self._taken],  # no axis runs through the heading
             heading,
@@ -291,7 +294,10 @@ class Plane:
         return list(texts)
 
     def _rules(self) -> list[Shape]:
-        """Grid lines at a round step, then the two axes."""
+        """The upright grid lines, the level ones, and then the two axes.
+
+        The grid is two shapes, so that no line swings from upright to level when the scale changes.
+        """
         dx, dy = round_step(0.6 / self._scale.min()) * self._scale
         box, (x, y, _) = self.box, self.origin
         inner = box.inset(12 * PX)
@@ -303,10 +309,8 @@ class Plane:
             ends = [(at, box.top) for at in across] + [(box.right, at) for at in down]
             return segments(starts, ends, role, width, Layer.CELL)
 
-        return [
-            rules(xs, ys, tint("rule", 0.55), 1.5),
-            rules([x], [y], tint("faint", 0.8), 3),
-        ]
+        grid = tint("rule", 0.55), 1.5
+        return [rules(xs, [], *grid), rules([], ys, *grid), rules([x], [y], tint("faint", 0.8), 3)]
 
 
 def _tag_row(shape: Shape, kind: str, table: Table, row: int) -> Shape:

@@ -1,0 +1,241 @@
+"""A real model from end to end: a residual stream for each token, through all of its blocks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from attnviz.core import Array
+from attnviz.film.marks import TRACE
+from attnviz.illustrations.token_row import LAST, TokenChips
+from attnviz.lesson.measured.inspection import STRONG, Sizes
+from attnviz.notation.axes import Slots
+from attnviz.stage import PX, Box, Content, Drawable, InTurn, Stroke, keyed, shapes, write
+from attnviz.stage.figures import Figure, Part
+from attnviz.stage.marks import tag
+from attnviz.stage.palette import tint
+
+CHIP, CHIPS = 200 * PX, 240 * PX  # the widths of the answer, and of the column of tokens
+EMBEDDINGS = 170 * PX  # the width of the column of embeddings
+NUMBERS = 56 * PX  # the height of the row of the blocks' numbers
+ATTENTION, MLP = "weight", "mlp"  # the colours of a block's two parts
+MOST_LINES = 10
+THREADS = (STRONG, 0.5, 0.8)  # the weights from which a thread is faint, clear and bright
+HALO = (0.12, 34), (0.3, 20)  # the strengths and widths of the lines behind a lit route
+
+
+class BlockPlaces(NamedTuple):
+    """Where the parts of one block stand. Their widths are in proportion to their parameters."""
+
+    start: float  # where a thread leaves its stream, a little before the attention
+    attention: Box
+    mlp: Box
+
+    @classmethod
+    def within(cls, box: Box, sizes: Sizes) -> "BlockPlaces":
+        parts = box._replace(left=box.left + 0.3 * box.width)
+        shares = sizes.attention_parameters, sizes.mlp_parameters
+        return cls(box.left + 0.02 * box.width, *parts.columns(*shares, gap=0.07 * box.width))
+
+
+def part_tile(box: Box, role: str, strength: float) -> shapes.Shape:
+    """An attention or an MLP as an outlined box. At a `strength` of 1 it is fully lit."""
+    corners = shapes.rounded_points(box, 7 * PX)
+    fill, edge = tint(role, 0.9 if strength == 1 else 0.07), tint(role, strength)
+    layer = shapes.Layer.MARK if role == MLP else shapes.Layer.CELL
+    return shapes.Shape(corners, fill=fill, stroke=edge, width=3, layer=layer)
+
+
+def block_numbers(xs: Sequence[float], y: float) -> Drawable:
+    """Each block's number under its middle, or every few blocks' where there are many."""
+    every = int(np.ceil(56 * PX / (xs[1] - xs[0]))) if len(xs) > 1 else 1
+    return [
+        keyed(write(Box.at(xs[n - 1], y, 0.5, NUMBERS), n, size=34), "block", n)
+        for n in range(every, len(xs) + 1, every)
+    ]
+
+
+def _thread(block: BlockPlaces, source: float, target: float) -> Array:
+    """A curve from the stream at one height to the stream at another, as Bézier points."""
+    start, end = block.start, block.attention.right
+    middle = (start + end) / 2
+    return np.array(
+        [(start, source, 0), (middle, source, 0), (middle, target, 0), (end, target, 0)]
+    )
+
+
+def _embedding(lane: Box, role: str, strength: float) -> Drawable:
+    """A small column of cells, which stands for one vector."""
+    cells = lane.shrunk_to(26 * PX, 0.8 * lane.height).rows(1, 1, 1, 1, gap=3 * PX)
+    return [shapes.tile(it, tint(role, strength), shapes.Layer.MARK, radius=2) for it in cells]
+
+
+@dataclass(frozen=True)
+class DrawnWholeModel:
+    things: Drawable
+    parts: list[list[Drawable]]  # each block's attention, and its MLPs
+    box: Box
+    ends: tuple[float, float]  # of the streams
+    ys: dict[int, float]  # the height of each token's stream
+    blocks: list[BlockPlaces]
+
+    def __iter__(self) -> Iterator[Drawable]:
+        yield self.things
+
+
+@dataclass(frozen=True, eq=False)
+class WholeModel(Figure[DrawnWholeModel]):
+    """A stream for each token at `places`, from its embedding through all the blocks.
+
+    In each block, attention is one band across all the streams and the MLP is a box on each.
+    Threads show the strongest of the `looks` [blocks, n, n]. `start_name` is under the embeddings.
+
+    A `close_up` shows only the first block. A `dimmed` model is the backdrop for routes that are
+    lit on it, and keeps room for an `answer`.
+    """
+
+    chips: TokenChips
+    places: Slots
+    sizes: Sizes
+    looks: Array
+    start_name: Content
+    close_up: bool = False
+    dimmed: bool = False
+
+    def draw(self, box: Box) -> DrawnWholeModel:
+        body = box._replace(bottom=box.bottom + NUMBERS, right=box.right - CHIP * self.dimmed)
+        body = body.shrunk_to(height=len(self.places) * 130 * PX)
+        rows = body.rows(*[1] * len(self.places), gap=8 * PX)
+        lanes = {i: row for i, row in zip(self.places, rows, strict=True) if i is not None}
+        start = body._replace(left=body.left + CHIPS, right=body.left + CHIPS + EMBEDDINGS)
+        middle = body._replace(left=start.right, right=body.right - 0.3)
+        columns = middle.columns(*[1] * (1 if self.close_up else self.sizes.blocks), gap=0)
+        blocks = [BlockPlaces.within(it.shrunk_to(width=7.5), self.sizes) for it in columns]
+        under = Box.at(start.x, body.bottom - NUMBERS / 2, 2.2, NUMBERS)
+        streams: list[Drawable] = [
+            [
+                self._token(place, row, start.x)
+                for place, row in zip(self.places, rows, strict=True)
+            ],
+            write(under, self.start_name, size=34),
+        ]
+        parts = [self._block(number, it, lanes) for number, it in enumerate(blocks, 1)]
+        middles = [(it.attention.left + it.mlp.right) / 2 for it in blocks]
+        numbers = None if self.close_up else block_numbers(middles, under.y)
+        ys = {i: row.y for i, row in lanes.items()}
+        things: list[Drawable] = [streams, InTurn(parts), numbers]
+        return DrawnWholeModel(things, parts, box, (start.x, body.right - 0.1), ys, blocks)
+
+    def _token(self, place: int | None, row: Box, x: float) -> Drawable:
+        """A token's chip, its embedding at `x`, and its stream."""
+        chip = row._replace(right=row.left + CHIPS).shrunk_to(height=60 * PX)
+        if place is None:
+            return write(chip, "⋮", size=34)
+        role = self.chips.roles.get(place, "ink")
+        is_bold = role == LAST and not self.dimmed
+        paint = role if is_bold else tint("muted", 0.3 if self.dimmed else 0.6)
+        line = shapes.line((chip.right, row.y), (row.right, row.y), paint, 5 if is_bold else 2.5)
+        strength = 0.25 if self.dimmed and role == "ink" else 0.9
+        return [
+            self.chips.draw_chip(place, chip, 36),
+            keyed(line, "stream", place),
+            _embedding(Box.at(x, row.y, 1, row.height), role, strength),
+        ]
+
+    def _block(self, number: int, places: BlockPlaces, lanes: dict[int, Box]) -> list[Drawable]:
+        band = part_tile(places.attention, ATTENTION, 0.22 if self.dimmed else 0.6)
+        threads = None if self.dimmed else self._threads(number, places, lanes)
+        mlps = []
+        for place, row in lanes.items():
+            height = (0.6 if self.close_up else 0.3) * row.height
+            cell = Box.at(places.mlp.x, row.y, places.mlp.width, height)
+            tile = part_tile(cell, MLP, 0.22 if self.dimmed else 0.85)
+            mlps.append(keyed(tile, "mlp", number, place))
+        return [[keyed(band, "attention", number), threads], mlps]
+
+    def _threads(self, number: int, places: BlockPlaces, lanes: dict[int, Box]) -> Drawable:
+        """For speed, all the threads of one brightness are a single shape."""
+        levels, drawn = np.digitize(self.looks[number - 1], THREADS), []
+        for level in range(1, len(THREADS) + 1):
+            pairs = [(i, j) for i in lanes for j in lanes if j < i and levels[i, j] == level]
+            if threads := [_thread(places, lanes[j].y, lanes[i].y) for i, j in pairs]:
+                width = (1 + 0.7 * level) * (1.8 if self.close_up else 1)
+                paint = tint(ATTENTION, 0.4 + 0.2 * level)
+                shape = shapes.Shape(np.vstack(threads), stroke=paint, width=width)
+                drawn.append(keyed(shape, "threads", number, level))
+        return drawn
+
+    def first(self, role: str, name: Content) -> Part:
+        """The first block's ATTENTION or its MLP, with a name under it."""
+
+        def draw(it: DrawnWholeModel) -> Drawable:
+            (attention, mlps), places = it.parts[0], it.blocks[0]
+            part, box = (mlps, places.mlp) if role == MLP else (attention, places.attention)
+            under = Box.at(box.x, box.bottom - NUMBERS / 2, 2.2, NUMBERS)
+            return [part, write(under, name, size=44, role=role)]
+
+        return self.part(draw)
+
+    def vectors(self, way: float) -> Part:
+        """A dot on each stream, which goes from its embedding to the far end as `way` goes to 1."""
+
+        def draw(drawn: DrawnWholeModel) -> Drawable:
+            x = float(np.interp(way, (0, 1), drawn.ends))
+            return [
+                shapes.disc(np.array([x, y, 0]), self.chips.roles.get(place, "ink"), 11)
+                for place, y in drawn.ys.items()
+            ]
+
+        return self.part(draw)
+
+    def along(self, place: int, after: int | None, until: int | None, role: str) -> Part:
+        """A lit stretch of one stream between two blocks, which count from 0. None is an end."""
+
+        def draw(it: DrawnWholeModel) -> Drawable:
+            left = it.ends[0] if after is None else it.blocks[after].attention.right
+            right = it.ends[1] if until is None else it.blocks[until].start
+            return _lit(np.linspace((left, it.ys[place], 0), (right, it.ys[place], 0), 4), role)
+
+        return self.part(draw)
+
+    def across(self, block: int, source: int, target: int, role: str) -> Part:
+        """A lit thread, by which a block's attention carries something between two streams."""
+        return self.part(
+            lambda it: _lit(_thread(it.blocks[block], it.ys[source], it.ys[target]), role)
+        )
+
+    def words(self, place: int, block: int, words: Content, role: str) -> Part:
+        """A few words to the left of a block. They are over the last stream, and under any other.
+
+        Words for a stream that is close to the last go over it, to keep clear of the last one's.
+        """
+
+        def draw(it: DrawnWholeModel) -> Drawable:
+            height = it.ys[place] - min(it.ys.values())
+            y = it.ys[place] + (-0.55 if height > 1.9 else 0.75 if height else 0.5)
+            right = max(it.blocks[block].start - 0.3, it.ends[0] + 4.2)
+            room = Box(right - 4, y - 0.3, right, y + 0.3)
+            text = write(room, words, size=52, role=role, align="right")
+            backing = shapes.tile(Box.around(text).inset(-10 * PX), "background", shapes.Layer.MARK)
+            return [backing.set_z_index(shapes.Layer.MARK + 0.7), text]
+
+        return self.part(draw)
+
+    def answer(self, place: int) -> Part:
+        """The chip of the token at this place, at the far end of the last stream."""
+
+        def draw(drawn: DrawnWholeModel) -> Drawable:
+            spot = Box.at(drawn.box.right - CHIP / 2, min(drawn.ys.values()), CHIP, 84 * PX)
+            return self.chips.draw_chip(place, spot, 56)
+
+        return self.part(draw)
+
+
+def _lit(points: Array, role: str) -> Drawable:
+    """A bright line with a halo, which is drawn along its length."""
+    halo = [shapes.Shape(points, stroke=tint(role, it), width=width) for it, width in HALO]
+    for step, shape in enumerate(halo):
+        shape.set_z_index(shapes.Layer.MARK + 0.1 * (step + 1))
+    line = shapes.Shape(points, stroke=role, width=Stroke.BOLD)
+    return tag([halo, line.set_z_index(shapes.Layer.MARK + 0.5)], entrance=TRACE)
