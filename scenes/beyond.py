@@ -70,9 +70,11 @@ class Beyond(LessonScene):
                 model.across(early.layer, copied - 1, copied, NOTE),
             )
         self.cue("early").also(note, model.words(copied, blocks[0], self.label("note"), NOTE))
-        self.cue("later").also(InTurn(model.across(it, copied, last, COPIED) for it in blocks))
-        say = model.words(last, blocks[0], self.label("say"), COPIED)
-        self.cue("copied").also(model.along(last, blocks[0], None, COPIED), say, tempo=Tempo.STEADY)
+        self.cue("later").also(InTurn(model.across(it, copied, last, "value") for it in blocks))
+        say = model.words(last, blocks[0], self.label("say"), "value")
+        self.cue("copied").also(
+            model.along(last, blocks[0], None, "value"), say, tempo=Tempo.STEADY
+        )
 
     def authored(self, label: str, copied: int, above: float) -> tuple[Excerpt, int]:
         """A text whose tokens the script divides with bars, then its copy, and its last place."""

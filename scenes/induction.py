@@ -1,11 +1,18 @@
 """The search for the head that copies: whether it is needed, where it looks, and how it can."""
 
+from dataclasses import replace
 from functools import partial
 
+from attnviz.illustrations.arrow_sketch import (
+    A_STREAM_AND_TOKENS,
+    KEYS_AND_A_QUERY,
+    Arrows,
+    ArrowSketch,
+    Named,
+)
 from attnviz.illustrations.circuit import PRESENT, SOUGHT, Circuit
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
-from attnviz.illustrations.lining_up import LiningUp, Named
 from attnviz.illustrations.token_row import COPIED, LAST
 from attnviz.lesson.measured.inspection import STRONG, Ablation, Inspection, Look, Swap
 from attnviz.notation.rich import plain
@@ -71,7 +78,6 @@ class Induction(LessonScene):
         t, wall, depth = self.tables, self.wall, DepthTables(self.label, self.inspection)
         climb = depth.run_up() if depth.leaps and self.comes_after("depth_rank") else range(0)
         climbs = self.inspection.has_copying_head and len(climb) > 1 and head.layer + 1 in climb
-        later = t.strong_after(climb[-1]) if climb else 0
         self.beat(
             "search",
             **self.values,
@@ -81,8 +87,6 @@ class Induction(LessonScene):
             few=3 * t.strong_count < t.looks.size,
             threshold=percentage(share_of(STRONG)),
             climbs=climbs,
-            later=later,
-            scattered=later > 1,
         )
         question = fig.Text(self.label("question"), size=52, lines=4)
         name = fig.Text(self.name_of(head), size=48, bold=True, role=LAST)
@@ -150,7 +154,11 @@ class Induction(LessonScene):
 
         look = self.tables.previous_head
         self.beat(
-            "previous", **values, real=bool(look), firm=bool(look and look.weight >= FIRM_HABIT)
+            "previous",
+            **values,
+            real=bool(look),
+            firm=bool(look and look.weight >= FIRM_HABIT),
+            spare=self.tables.can_spare_the_previous_head,
         )
         self.show(picture(self.label("heading", name=self.name_of(look) if look else "")))
         places = [i for i in text.slots if i - 1 in text.slots and i <= last]
@@ -196,9 +204,12 @@ class Induction(LessonScene):
         written = circuit.words(SOUGHT, 0, self.label("note"), self.label("says"), NOTE)
         self.cue("note").also(written, tempo=Tempo.STEADY)
 
-        self.beat("note", **values).sketch(own="key", added=NOTE, target="query")
+        self.beat("note", **values)
+        self.sketch(
+            KEYS_AND_A_QUERY, own="key", added=NOTE, target="query", rivals="key", result="weight"
+        )
 
-        self.beat("match", **values, spare=self.tables.can_spare_the_previous_head)
+        self.beat("match", **values)
         key = circuit.words(SOUGHT, 0, self.label("key"), self.label("says"), "key")
         query = circuit.words(PRESENT, 0, self.label("query"), self.label("asks"), "query")
         said = circuit.words(PRESENT, 1, self.label("message"), self.label("say"), "value")
@@ -208,13 +219,16 @@ class Induction(LessonScene):
         self.cue("value").also(said, without=match, tempo=Tempo.QUICK).vary(message, 0, 1)
         self.also(circuit.answer, tempo=Tempo.STEADY)
 
-        self.beat("push", **values).sketch(own=LAST, added="value", target=COPIED)
+        self.beat("push", **values)
+        self.sketch(
+            A_STREAM_AND_TOKENS, own=LAST, added="value", target=COPIED, rivals="ink", result=COPIED
+        )
 
-    def sketch(self, **roles: str) -> None:
-        """Add one arrow to another, so that it lines up with a third. The beat names all three."""
-        own, added, target = (Named(self.label(name), role) for name, role in roles.items())
-        self.show(LiningUp(own, added, target))
-        self.cue("add").vary(lambda way: LiningUp(own, added, target, way), 0, 1)
+    def sketch(self, arrows: Arrows, **roles: str) -> None:
+        """Add one arrow to another, so that it lines up with a third. The beat has their names."""
+        own, added, target, rivals, result = (Named(self.label(it), roles[it]) for it in roles)
+        picture = ArrowSketch(arrows, own, added, target, rivals, result)
+        self.show(picture).cue("add").vary(lambda way: replace(picture, way=way), 0, 1)
 
     def switch_heads_off(self) -> None:
         t, wall = self.tables, self.wall

@@ -90,13 +90,22 @@ class Loss(LessonScene):
         self.cue("best").also(text.ring(best), tempo=Tempo.STEADY)
 
     def turn_chance_into_cost(self) -> None:
-        self.beat("surprise", **{name: cost_of(chance) for name, chance in EXAMPLES.items()})
+        product = self.tables.product if len(self.guessed) == self.end - 1 > 1 else None
+        self.beat(
+            "surprise",
+            tenth=cost_of(EXAMPLES["tenth"]),
+            product=product or "",
+            multiplied=bool(product),
+            absurd=self.tables.zeros > 6,
+        )
+        if product:
+            self.show(self.picture("heading"), self.chance_bars(), tempo=Tempo.STEADY)
         graph = CostGraph((self.label("across"), self.label("up")))
-        self.show(graph, tempo=Tempo.STEADY)
+        formula = graph.note(0, self.label("formula"))
+        (self.cue("formula") if product else self).show(graph, formula, tempo=Tempo.STEADY)
         for name, chance in EXAMPLES.items():
             self.cue(name).also(graph.point(chance), tempo=Tempo.STEADY)
         self.cue("curve").also(graph.curve)
-        self.cue("formula").also(graph.note(0, self.label("formula")), tempo=Tempo.STEADY)
         self.cue("average").also(graph.note(1, self.label("average")))
 
     def add_up_the_surprise(self) -> None:
@@ -168,14 +177,14 @@ class Loss(LessonScene):
             toy, earlier = untrained.after(steps), map(untrained.after, range(steps))
             return (
                 picture(toy),
-                graph.trace(trained.point),
+                graph.trace(toy.point),
                 graph.steps([it.point for it in earlier]),
                 graph.tangent(toy.point, toy.slope) if sloped else None,
                 graph.ball(toy.point, self.label("state", steps=steps, cost=toy.cost)),
             )
 
         share = percentage(untrained.weights, copied)
-        self.beat("dial", **names, share=share, cost=untrained.cost)
+        self.beat("dial", **names, share=share)
         self.look_everywhere(untrained)
         self.cue("bars").show(picture(untrained), Later(graph), tempo=Tempo.STEADY)
         self.cue("plot").show(by_hand(0), tempo=Tempo.STEADY)

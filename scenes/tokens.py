@@ -8,7 +8,7 @@ from attnviz.illustrations.token_row import COPIED, LAST
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.stage import Gap, LessonScene, Size, Tempo, arithmetic
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column
+from attnviz.stage.figures import Column, Later
 from attnviz.tables.prompt import answer_role, prompt_facts
 from attnviz.tables.tokens import Round, TokenTables
 
@@ -102,9 +102,8 @@ class Tokens(LessonScene):
         roles = {last: LAST} | ({} if it.copied is None else {it.copied: COPIED})
         foot = fig.Space(height=0.5)
         self.beat("question", **self.facts)
-        self.show(Column(pieces([*it.tokens, "?"]), foot), tempo=Tempo.STEADY)
-        asked = Pieces([*it.tokens, "?"], {last: LAST}, size=84)
-        self.cue("last").show(Column(asked, foot), tempo=Tempo.STEADY)
-        roles[last + 1] = answer_role(it)
-        answered = Pieces([*it.tokens, it.answer.token], roles, size=84)
+        roles[last + 1], tokens = answer_role(it), [*it.tokens, it.answer.token]
+        asked, answered = (Pieces(tokens, each, size=84) for each in ({last: LAST}, roles))
+        self.show(Column(asked, foot), Later(asked.chip(last + 1)), tempo=Tempo.STEADY)
+        self.cue("last").also(asked.guessed("?"), tempo=Tempo.STEADY)
         self.cue("next").show(Column(answered, foot), answered.guessed(self.label("guessed")))

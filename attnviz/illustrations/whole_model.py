@@ -214,8 +214,8 @@ class WholeModel(Figure[DrawnWholeModel]):
         def draw(it: DrawnWholeModel) -> Drawable:
             height = it.ys[place] - min(it.ys.values())
             y = it.ys[place] + (-0.55 if height > 1.9 else 0.75 if height else 0.5)
-            right = max(it.blocks[block].start - 0.3, it.ends[0] + 4.2)
-            room = Box(right - 4, y - 0.3, right, y + 0.3)
+            right = max(it.blocks[block].start - 0.45, it.ends[0] + 3.7)
+            room = Box(right - 3.5, y - 0.3, right, y + 0.3)
             text = write(room, words, size=52, role=role, align="right")
             backing = shapes.tile(Box.around(text).inset(-10 * PX), "background", shapes.Layer.MARK)
             return [backing.set_z_index(shapes.Layer.MARK + 0.7), text]

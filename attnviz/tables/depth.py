@@ -67,13 +67,8 @@ class DepthTables:
         return [(float(1 - np.log(it) / np.log(lowest)), it) for it in marks]
 
     def stalls_until(self, blocks: int) -> bool:
-        """Whether the first block improves the answer's rank, which then stays poor to `blocks`."""
-        start, first, *_ = self.ranks
-        return (
-            blocks > 2
-            and 2 * first <= start
-            and min(self.ranks[1 : blocks + 1]) > max(FAR_DOWN, first / 2)
-        )
+        """Whether the answer's rank is poor after each of these blocks, and they are several."""
+        return blocks > 2 and min(self.ranks[: blocks + 1]) > FAR_DOWN
 
     def jump_facts(self) -> dict[str, Content]:
         lens = self._it.lens

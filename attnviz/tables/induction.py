@@ -31,10 +31,6 @@ class InductionTables:
         self.strong = [(it.layer, it.head) for it in inspection.suspects if it.weight >= STRONG]
         self.strong_count = int((self.looks >= STRONG).sum())
 
-    def strong_after(self, block: int) -> int:
-        """How many of the strong heads come after this block, which is counted from 1."""
-        return int((self.looks[block:] >= STRONG).sum())
-
     def pattern(self, look: Look) -> Table:
         """One head's weights, with the cells that the mask hides left empty."""
         names = [*map(readable, self._inspection.tokens)]

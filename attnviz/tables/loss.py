@@ -10,6 +10,8 @@ from attnviz.lesson.measured.inspection import Inspection
 from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.tables import Table
 
+MOST_ZEROS = 32
+
 
 class LossTables:
     """The model's surprise at each token of the prompt, and the chance that it gave to each.
@@ -26,6 +28,18 @@ class LossTables:
     def cost(self, place: int) -> Number:
         """The surprise at one token, as it is printed."""
         return printed_cost(self.surprises.values[place, 0])
+
+    @property
+    def zeros(self) -> int:
+        """How many zeros follow the decimal point in the chance of the whole prompt."""
+        return int(sum(self._losses) / math.log(10))
+
+    @property
+    def product(self) -> Number | None:
+        """That chance, with all of its zeros, unless it has too many to write out."""
+        if self.zeros > MOST_ZEROS:
+            return None
+        return Notation(max(5, self.zeros + 1))(math.exp(-sum(self._losses)))
 
     @property
     def loss(self) -> Number:

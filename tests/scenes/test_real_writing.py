@@ -100,18 +100,15 @@ def test_the_verdict_follows_the_trials(one, every, others, verdict):
         ("induction.found", "98% of its attention to “imble”"),
         ("induction.several", "With all 17 gone, it has collapsed to 1%"),
         ("induction.swap", "goes from 98% to 1%. It has lost the scent"),
-        (
-            "induction.match",
-            "in this very model, although the guess survives without the early one",
-        ),
-        ("loss.dial", "“imble” gets 10%, and the surprise is 2.3"),
-        ("loss.surprise", "10%, it pays 2.3, and at 1% it pays 4.6"),
+        ("induction.previous", "one of the likely writers"),
+        ("loss.dial", "“imble” gets 10%."),
+        ("loss.surprise", "At 10% it costs 2.3"),
         ("sampling.echo", "the phrase is likelier than before"),
-        ("induction.suspects", "is the first token, where heads tend to rest"),
-        ("depth.rank", "Block 1 gives “imble” a lift"),
+        ("induction.suspects", "is the first token, where idle heads tend to rest"),
+        ("depth.rank", "“imble” is stuck far from the top"),
         ("loss.second", "costs only 0.06"),
         ("sampling.pure", "forgets all about the robot"),
-        ("sampling.top_p", "one token is enough, and in the second, where almost any word fits"),
+        ("sampling.top_p", "one token is enough, and in the second it takes thousands"),
         ("beyond.solved", "The name was cut into “Qu” and “imble”"),
     ],
 )
@@ -132,10 +129,13 @@ def test_another_prompt_is_not_said_to_have_an_induction_head(tmp_path):
     assert "Notice" not in beats["found"].narration
 
 
-def test_the_suspects_beyond_the_climb_are_counted():
-    search = played("induction", lesson="gpt")["search"]
-    assert sum(it.layer >= 10 for it in INSPECTION.suspects) == 8
-    assert "Another 8 sit further on" in search.narration
+def test_the_chance_of_the_whole_prompt_is_the_product_of_its_tokens_chances():
+    tables = LossTables(INSPECTION)
+    assert tables.product.value == pytest.approx(
+        tables.chances.values[1:-1].prod(), rel=1e-9, abs=0
+    )
+    assert tables.product.text == "0." + "0" * 25 + "3"
+    assert LossTables(replace(INSPECTION, losses=[9.0] * 9)).product is None
 
 
 def test_a_failed_test_of_the_rule_is_reported(tmp_path):
@@ -158,10 +158,10 @@ def test_the_induction_chapter_does_not_lean_on_dropped_beats():
 
 
 @pytest.mark.parametrize(
-    ("scenes", "sought"), [("induction loss", "the note"), ("loss", "the key of “imble”")]
+    ("scenes", "sought"), [("induction loss", "a note"), ("loss", "what followed")]
 )
 def test_the_toy_head_matches_a_note_only_if_notes_were_explained(scenes, sought):
     training = played("loss", f"scenes={scenes.split()}", lesson="gpt")["dial"]
-    assert f"its query matches {sought}" in training.narration
-    assert any(f"matches {sought}" in it for it in training.texts)
+    assert f"how much it favours {sought}" in training.narration
+    assert any(f"favours {sought}" in it for it in training.texts)
     assert training.faults == []
