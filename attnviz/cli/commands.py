@@ -43,9 +43,9 @@ _NOT_SECTIONS = ("title", "seed", "credits", "picture")  # of what a chapter may
 )
 @click.version_option(package_name="attnviz")
 def main() -> None:
-    """An animated lecture and slides on transformer self-attention, from one lesson file.
+    """Animated lectures and slides on transformers, from one lesson file.
 
-    LESSON is a path or a built-in name: attention (the default), short, seeded or transformer.
+    LESSON is a path or a built-in name: attention (the default), transformer, gpt, short or seeded.
     """
 
 

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from itertools import pairwise
+from types import SimpleNamespace
 
 import av
 import pytest
@@ -49,3 +50,12 @@ def test_chinese_lines_are_half_as_long_and_never_open_on_punctuation():
 def test_a_title_is_not_taken_for_markdown():
     lesson = replace(load_lesson(), title="<b> *x* $y$", author="A_B")
     assert transcript(lesson, {}, []) == "# \\<b> \\*x\\* \\$y\\$\n\n*A\\_B*\n"
+
+
+def test_runs_of_beats_that_share_a_title_share_a_heading():
+    beats = [
+        SimpleNamespace(part="", place=place, is_card=False, start=place, narration="Words.")
+        for place in (1, 2, 3)
+    ]
+    page = transcript(load_lesson(), {1: "Scaling", 2: "Scaling", 3: "Softmax"}, beats)
+    assert [line for line in page.splitlines() if "##" in line] == ["## Scaling", "## Softmax"]

@@ -16,8 +16,9 @@ def transcript(lesson: Lesson, titles: Mapping[int, str], beats: Iterable[Beat])
     for part, own in groupby(beats, key=lambda beat: beat.part):
         if part:
             blocks.append(f"## {_as_text(lesson.parts[part].title)}")
-        for place, chapter in groupby((it for it in own if not it.is_card), lambda it: it.place):
-            blocks.append(f"{'###' if part else '##'} {_as_text(titles[place])}")
+        spoken = (it for it in own if not it.is_card)
+        for title, chapter in groupby(spoken, lambda it: titles[it.place]):
+            blocks.append(f"{'###' if part else '##'} {_as_text(title)}")
             blocks += [f"**{clock(beat.start)}** {_as_text(beat.narration)}" for beat in chapter]
     return "\n\n".join(blocks) + "\n"
 
