@@ -24,6 +24,7 @@ from attnviz.stage import (
     keyed,
     rich,
     shapes,
+    token,
     write,
 )
 from attnviz.stage import figures as fig
@@ -85,26 +86,36 @@ class Training(LessonScene):
     def start_at_random(self) -> None:
         t, asker = self.t, self.start.asked.question.asker
         self.beat("random", **self.start.facts)
-        vector = t.one_hot.across(asker).named(self.label("vector"))
-        w_q, w_k, w_v = (it.bare.as_dots for it in t.matrices(0))
-        self.show(vector, " ", w_q, " ", w_k, " ", w_v)
-        self.cue("row").also(*(it.lit(asker).ringed(asker) for it in (vector, w_q, w_k, w_v)))
+        vector = t.one_hot.across(asker).take(t.few).named(self.label("vector"))
+        w_q, w_k, _ = (it.bare.as_dots for it in t.excerpts(0))
+        self.show(vector, " ", w_q, " ", w_k, tempo=Tempo.STEADY)
+        self.cue("row").also(*(it.ringed(0) for it in (vector, w_q, w_k)), tempo=Tempo.QUICK)
         self.cue("arrows").show(self.arrows(0))
 
     def make_a_guess(self) -> None:
-        self.beat("guess", **self.start.facts)
-        votes, meant = self.votes(self.start), self.start.asked.meant
-        others = votes.lists(*(i for i in range(self.start.weights.rows.length) if i != meant))
-        first = [votes.answers, votes.lists(meant)]
-        self.show(votes, Later(votes.arcs, first, others, votes.blend, votes.chances))
-        self.also(votes.arcs, tempo=Tempo.STEADY).cue("list").also(first)
-        self.cue("every").also(others).cue("output").also(votes.blend)
-        self.cue("softmax").also(votes.chances).cue("right").also(votes.right_answer)
+        ballot = self.start
+        self.beat("guess", **self.facts, **ballot.facts)
+        gaze = fig.Gaze(ballot.asked.follow, ballot.weights, digits=False)
+        first = self.votes(ballot, ballot.asked.meant, ballot.asked.meant)
+        self.show(gaze, tempo=Tempo.STEADY)
+        self.cue("list").show(Column(gaze, first, shares=(1, 2)), tempo=Tempo.STEADY)
+        self.cue("sides").also(first.sides(self.label("for"), self.label("against")))
+        lists = [self.votes(ballot, word, *ballot.voters, None) for word in ballot.voters]
+        blend, chances = self.votes(ballot, None, *ballot.voters, None), self.chances(ballot)
+        blending, guessing = (_arrow(), blend), (_arrow(), chances)
+        others: list[fig.Shown] = [*lists[1:], fig.Text("…", size=Size.HUGE)]
+        row = Row(lists[0], Later(others, blending, guessing), gap=0.2)
+        self.cue("every").show(Column(gaze, row, shares=(1, 1.4)), tempo=Tempo.STEADY)
+        self.also(InTurn(others), tempo=Tempo.STEADY)
+        self.cue("output").also(blending, tempo=Tempo.STEADY)
+        self.cue("softmax").also(guessing, tempo=Tempo.STEADY)
+        self.cue("right").also(chances.pick(ballot.right, digits=True), tempo=Tempo.STEADY)
 
     def mark_the_guess(self) -> None:
         self.beat("loss", **self.facts, **self.start.facts)
-        votes = self.votes(self.start)
-        self.cue("loss").show(Column(self.loss(0), votes, gap=0), votes.right_answer)
+        chances = self.chances(self.start)
+        right = chances.pick(self.start.right, digits=True)
+        self.cue("loss").show(Column(self.loss(0), chances), right, tempo=Tempo.STEADY)
 
     def take_one_step(self) -> None:
         self.beat("step").show(self.learning(0), tempo=Tempo.STEADY)
@@ -140,11 +151,15 @@ class Training(LessonScene):
         ballot = self.t.ballot(self.start.asked, self.t.last)
         solved = all(ballot.facts[it] for it in ("right", "looks", "votes_for_itself"))
         self.beat("votes", **ballot.facts, solved=solved)
-        before, after = self.votes(self.start), self.votes(ballot)
-        self.show(before, tempo=Tempo.STEADY).cue("now").show(after)
-        ring = fig.ring(after.lists(ballot.asked.meant), role="value")
-        self.cue("votes").also(ring, tempo=Tempo.STEADY)
-        self.cue("chance").also(after.right_answer, without=ring, tempo=Tempo.STEADY)
+        meant, chances = ballot.asked.meant, self.chances(ballot)
+        after = self.votes(ballot, meant, meant)
+        before = self.votes(self.start, meant, meant)
+        reach = max(before.high, after.high)
+        before, after = (replace(it, low=-reach, high=reach) for it in (before, after))
+        self.show(self.tally(self.start, before, self.chances(self.start)), tempo=Tempo.STEADY)
+        self.cue("now").show(self.tally(ballot, after, chances))
+        self.cue("votes").also(after.pick(ballot.right), tempo=Tempo.QUICK)
+        self.cue("chance").also(chances.pick(ballot.right, digits=True), tempo=Tempo.QUICK)
 
     def try_the_unseen(self) -> None:
         """The beat speaks of one word of the sentence, which is a miss if there is one."""
@@ -154,8 +169,8 @@ class Training(LessonScene):
         rival = t.with_a_rival(ballot.asked) if ballot.facts["right"] else None
         self.beat("unseen", **self.facts, **ballot.facts, rival=bool(rival))
         gaze, guess = self.guessing(ballot)
-        self.show(Column(gaze, Later(guess)), Later(gaze.arcs))
-        self.cue("result").also(InTurn([gaze.arcs, guess]))
+        self.show(Column(gaze, Later(guess)), tempo=Tempo.STEADY)
+        self.cue("result").also(guess, tempo=Tempo.STEADY)
         if rival:
             seen, stuck = self.gaze(ballot.asked), self.gaze(rival)
             self.cue("mind").show(Column(seen, Later(stuck))).cue("two").also(stuck)
@@ -163,14 +178,16 @@ class Training(LessonScene):
     def read_what_it_wrote(self) -> None:
         t = self.t
         self.beat("learnt")
-        w_q, w_k, w_v = (it.as_dots for it in t.matrices(t.last))
-        fixed, afresh = (fig.Text(self.label(name), bold=True) for name in ("fixed", "afresh"))
-        matrices = Row(w_q, w_k.bare, w_v.bare)
+        w_q, w_k, w_v = (it.as_dots for it in t.excerpts(t.last))
+        fixed, afresh = (
+            fig.Text(self.label(name), size=52, bold=True) for name in ("fixed", "afresh")
+        )
+        matrices = Row(w_q, w_k.bare, w_v.bare.but(column_labels=False))
         self.show(Column(Later(fixed), matrices)).cue("parameters").also(fixed)
         asked = self.start.asked
         one, other = self.gaze(asked), self.gaze(t.with_a_rival(asked) or t.unseen[0])
-        sides = Row(Column(fixed, matrices), Column(Later(afresh, one, other)), shares=(1, 1))
-        self.cue("but").show(sides).cue("attention").also(InTurn([afresh, one, other]))
+        sides = Row(Column(fixed, matrices), Column(afresh, one, other), shares=(1, 1.1))
+        self.cue("attention").show(sides, tempo=Tempo.STEADY)
 
     def arrows(self, step: int, lit: Collection[int] | None = None) -> tuple[fig.Plane, fig.Shown]:
         """The askers' queries and the answers' keys, on a plane that zooms to hold them.
@@ -192,9 +209,22 @@ class Training(LessonScene):
         """The arrows after some steps, under the loss."""
         return Column(self.loss(step), arrows or self.arrows(step), gap=0)
 
-    def votes(self, ballot: Ballot) -> Votes:
-        names = ("arcs_name", "votes_name", "blend_name", "guess_name")
-        return Votes(ballot, *(self.label(it, **ballot.facts) for it in names))
+    def votes(self, ballot: Ballot, word: int | None, *scaled_for: int | None) -> Votes:
+        """A word's list, or with None the blend, on a scale that holds the lists `scaled_for`."""
+        voter = "" if word is None else token(ballot.asked.tokens[word], bold=True)
+        title = self.label("blend_name" if word is None else "votes_name", voter=voter)
+        more = len(ballot.candidates) < self.t.vocabulary.length
+        return Votes(word, title, ballot.votes_of(word), *ballot.span(*scaled_for), more)
+
+    def chances(self, ballot: Ballot) -> Votes:
+        title, table = self.label("guess_name", **ballot.facts), ballot.chances
+        more = len(ballot.candidates) < self.t.vocabulary.length
+        return Votes("chances", title, table.take(ballot.candidates), 0, 1, more)
+
+    def tally(self, ballot: Ballot, votes: Votes, chances: Votes) -> Column:
+        """Where the head looks, over one word's votes and the chances that come out."""
+        gaze = fig.Gaze(ballot.asked.follow, ballot.weights, digits=False)
+        return Column(gaze, Row(votes, chances, gap=1.2), shares=(1, 1.6))
 
     def guessing(self, ballot: Ballot) -> tuple[fig.Gaze, fig.Text]:
         """Where the head looks, and the guess that its message comes to."""
@@ -234,6 +264,10 @@ class Loss(fig.Figure[Drawable]):
             write(count, self.count, size=Size.LARGE, align="left"),
         ]
         return keyed(parts, "loss")
+
+
+def _arrow() -> fig.Text:
+    return fig.Text("→", size=Size.HUGE)
 
 
 def _words_of(questions: Sequence[Asked]) -> Axis:
