@@ -19,17 +19,17 @@ from attnviz.stage import (
     token,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Shown
+from attnviz.stage.figures import Column, Dimmed, Later, Row, Shown
 from attnviz.stage.palette import tint
 from attnviz.tables.contexts import ContextTables, TwoContexts
 from attnviz.tables.senses import ROLES
 
-STEPS = {"q": "query", "k": "key", "v": "value"}
+STEPS = {"q": "query", "k": "its_key", "v": "its_value"}  # with the labels that name them
 BOTH = (0, 1)
 
 
 class Contexts(LessonScene):
-    """The two phrases stay on the left throughout, and the plane of values joins them."""
+    """The pictures take turns between the two phrases and the plane of their values."""
 
     def construct(self) -> None:
         self.t = TwoContexts(self.label, self.contexts)
@@ -64,12 +64,12 @@ class Contexts(LessonScene):
             first_sentence=first,
             second_sentence=second,
         )
-        phrases = self.phrases(lambda side: [])
-        meanings = [fig.Text(it, size=Size.TITLE, bold=True) for it in self.senses]
-        level = Later(meanings[0]), fig.Space(height=2), Later(meanings[1]), fig.Space(height=1.6)
-        self.show(self.beside(phrases, Column(level, gap=0)))
+        meanings = [fig.Text(it, size=120, bold=True) for it in self.senses]
+        phrases = self.phrases()
+        rows = (self.beside(*pair) for pair in zip(phrases, meanings, strict=True))
+        self.show(Column(rows, gap=1.6), Later(meanings), tempo=Tempo.STEADY)
         for cue, phrase, meaning in zip(("one", "other"), phrases, meanings, strict=True):
-            self.cue(cue).also(InTurn([phrase.arrow_to(meaning), meaning]), tempo=Tempo.STEADY)
+            self.cue(cue).also(phrase.arrow_to(meaning), meaning, tempo=Tempo.QUICK)
 
     def compare_the_starts(self) -> None:
         ids = {run.passage.ids[run.follow] for run in self.contexts}
@@ -78,77 +78,76 @@ class Contexts(LessonScene):
         entry = fig.Text(known if self.values["moved"] else "")
         starts = [
             Column(
-                fig.Text(self.label("starts")),
-                fig.Text(self.t.vector(n, "x", "focus"), size=Size.HUGE),
+                fig.Text(self.label("starts"), size=52),
+                fig.Text(self.t.vector(n, "x", "focus"), size=88),
                 gap=0,
             )
             for n in self.distinct
         ]
+        phrases = self.phrases()
 
-        right = Row(fig.Space(width=0.8), Column(entry, starts, fig.Space(height=1.9)), gap=0)
+        def leading_to(targets: Sequence[Column], *above: Shown) -> Shown:
+            arrows = [it.arrow_to(targets[n % len(targets)]) for n, it in enumerate(phrases)]
+            return [self.beside(Column(phrases, gap=1.6), above, targets), arrows]
 
-        def arrows(phrases: Sequence[Phrase]) -> Shown:
-            return [it.arrow_to(starts[n % len(starts)]) for n, it in enumerate(phrases)]
-
-        phrases = self.phrases(lambda side: [])
-        self.show(self.beside(phrases, right), Later(starts), tempo=Tempo.STEADY)
-        self.cue("start").also(InTurn([arrows(phrases), starts]))
+        self.show(leading_to(starts, entry), Dimmed(starts), tempo=Tempo.STEADY)
+        self.cue("start").show(leading_to(starts, entry), tempo=Tempo.QUICK)
 
         self.beat("tables", **self.values)
-        phrases = self.phrases(partial(self.projections, only=True))
-        lines = [[it.line(n) for it in phrases] for n in range(len(STEPS))]
-        self.show(self.beside(phrases, right), arrows(phrases), Later(lines), tempo=Tempo.QUICK)
-        for cue, line in zip(("query", "key", "others"), lines, strict=True):
+        vectors = self.own_vectors()
+        lines = [*zip(*vectors, strict=True)]
+        groups = [Column(it) for it in vectors]
+        self.show(leading_to(groups), Later(lines[1:]), tempo=Tempo.STEADY)
+        for cue, line in zip(("key", "others"), lines[1:], strict=True):
             self.cue(cue).also(line, tempo=Tempo.QUICK)
 
     def will_they_differ(self) -> None:
         values, space = self.values, fig.Space()
-        phrases = self.phrases(partial(self.projections, only=True))
-        beside = Row(fig.Space(width=0.7), space, gap=0)
-        self.beat("quiz", **values).show(self.beside(phrases, beside), tempo=Tempo.STEADY)
+        self.beat("quiz", **values)
+        self.show(self.beside(Column(self.phrases(), gap=1.6), space), tempo=Tempo.QUICK)
         answer = "all" if values["everywhere"] else "some" if values["somewhere"] else "none"
-        self.cue("asks").quiz(space, ("some" if answer == "some" else "all", "none"), answer)
+        self.quiz(space, ("some" if answer == "some" else "all", "none"), answer)
 
         self.beat("answer", **values).reveal()
         names = [
-            self.plane.name(
-                it.pulled(1), 0, self.label("its_output", nth=self.label(nth)), role=role
-            )
+            self.plane.name(it.pulled(1), 0, self.label(nth), role=role, size=48)
             for it, nth, role in zip(self.sides, ("first", "second"), ROLES, strict=True)
         ]
-        picture = self.with_plane(phrases), self.messages(0), Later(self.messages(1), names)
-        self.cue("plane").show(picture, tempo=Tempo.STEADY)
-        self.cue("split").vary(self.messages, 0, 1, Tempo.SLOW).also(names, tempo=Tempo.QUICK)
+        picture = self.titled(), self.words(hints=False, own=self.label("alone_output"))
+        ends = Later(self.messages(1), names)
+        self.cue("plane").show(picture, self.messages(0), ends, tempo=Tempo.STEADY)
+        self.cue("split").vary(self.messages, 0, 1, Tempo.STEADY).also(names, tempo=Tempo.QUICK)
 
     def look_at_the_neighbours(self) -> None:
-        hinted = self.named and bool(self.pullers)
-        one, other = self.senses
-        self.beat("alone", **self.values, hinted=hinted, one=one, other=other)
-        phrases = self.phrases(self.projections)
-        queries, keys, values = ([it.neighbours(n) for it in phrases] for n in range(len(STEPS)))
-        alone = [
-            self.plane.name(self.sides[n].pulled(0), 0, self.label("alone_output"))
-            for n in self.distinct
+        """One kind of vector is lit at a time."""
+        self.beat("alone", **self.values)
+        phrases = [
+            Phrase(
+                side.words.take(side.others),
+                role,
+                [
+                    Line(self.label(name), getattr(side, step).take(side.others))
+                    for step, name in STEPS.items()
+                ],
+            )
+            for side, role in zip(self.sides, ROLES, strict=True)
         ]
-        picture = self.with_plane(phrases), self.messages(0)
-        self.cue("output").show(picture, alone, Later(queries, keys, values), tempo=Tempo.STEADY)
-        self.cue("neighbours").also(queries, tempo=Tempo.STEADY)
-        self.cue("keys").show(picture, alone, Dimmed(queries), Later(values), tempo=Tempo.STEADY)
-        self.cue("values").show(picture, Dimmed(queries), self.words(hints=False))
-        if hinted:
-            self.cue("hints").show(picture, Dimmed(queries), self.words(), tempo=Tempo.STEADY)
+        vectors = self.own_vectors(48)
+        headed = [Column(fig.Text(self.word, size=80), each, gap=0.2) for each in vectors]
+        arrows = [it.arrow_to(headed[n % len(headed)]) for n, it in enumerate(phrases)]
+        picture = Row(Column(phrases), Column(headed), shares=(2, 1), gap=1.2), arrows
+        lines = [[it.line(n) for it in phrases] for n in range(len(STEPS))]
+        for n, cue in enumerate(("output", "keys", "values")):
+            others = [line for each in vectors for m, line in enumerate(each) if m != n]
+            tempo = Tempo.QUICK if n else Tempo.STEADY
+            unlit = Dimmed(lines[:n], others), Later(lines[n + 1 :])
+            self.cue(cue).show(picture, unlit, tempo=tempo)
 
     def score_and_weigh(self) -> None:
-        def scoring(side: ContextTables) -> list[Line]:
-            query, key = self.projections(side, only=True)[0], self.projections(side)[1]
-            return [query, key, Line(side.own_scores.name, side.own_scores)]
-
         self.beat("scores", **self.values, **facts.sharpening(self.contexts[0].passage.sharpness))
-        phrases, plane = self.phrases(scoring), [self.messages(0), self.words()]
-        scores = [it.line(2) for it in phrases]
-        self.show(self.with_plane(phrases), plane, Later(scores), tempo=Tempo.STEADY)
-        for cue, line in zip(("one", "other"), scores, strict=True):
-            self.cue(cue).also(line, tempo=Tempo.QUICK)
+        phrases = self.phrases(lambda it: [Line(it.own_scores.name, it.own_scores)], arcs=True)
+        self.cue("one").show(Row(phrases), Later(phrases[1].line(0)), tempo=Tempo.STEADY)
+        self.cue("other").also(phrases[1].line(0), tempo=Tempo.QUICK)
 
         def pattern(side: ContextTables) -> list[Line]:
             rows = range(max(0, side.follow + 1 - MOST_LINES), side.follow + 1)
@@ -157,13 +156,15 @@ class Contexts(LessonScene):
         one, other = (side.own_weights.figure(side.follow) for side in self.sides)
         keeps_all = one.printed == other.printed == 1
         self.beat("weights", one=one, other=other, keeps_all=keeps_all, **self.values)
-        phrases = self.phrases(pattern)
+        phrases = self.phrases(pattern, arcs=True)
         others = [it.line(n) for it in phrases for n in range(len(it.lines) - 1)]
-        self.show(self.with_plane(phrases), plane, tempo=Tempo.STEADY)
-        self.cue("keeps").show(self.with_plane(phrases), plane, Dimmed(others), tempo=Tempo.STEADY)
+        self.show(Row(phrases), Later(others), tempo=Tempo.STEADY)
+        self.cue("keeps").also(Dimmed(others), tempo=Tempo.QUICK)
 
     def pull_apart(self) -> None:
-        self.beat("outputs", **self.values)
+        one, other = self.senses
+        hinted = self.named and bool(self.pullers)
+        self.beat("outputs", **self.values, hinted=hinted, one=one, other=other)
         ways, pulls = [self.ways(n) for n in BOTH], [partial(self.pull, n) for n in BOTH]
         ends = [pull(1) for pull in pulls]
         names = [
@@ -171,10 +172,10 @@ class Contexts(LessonScene):
             for n, it in enumerate(self.sides)
         ]
         picture = self.titled(), ways, self.words()
-        self.show(picture, self.messages(0), Later(ways, ends, names))
+        self.show(picture, self.messages(0), Later(ways, ends, names), tempo=Tempo.STEADY)
         self.cue("pulls").also(ways, tempo=Tempo.STEADY)
         for cue, pull, name in zip(("one", "other"), pulls, names, strict=True):
-            self.cue(cue).also(pull(0), tempo=Tempo.QUICK).vary(pull, 0, 1, Tempo.SLOW)
+            self.cue(cue).also(pull(0), tempo=0.2).vary(pull, 0, 1, Tempo.STEADY)
             self.also(name, tempo=Tempo.QUICK)
 
         drawn = self.contexts[0].passage.drawn_matrices[0]
@@ -184,31 +185,40 @@ class Contexts(LessonScene):
 
     # The pictures.
 
-    def phrases(self, lines: Callable[[ContextTables], list[Line]]) -> list[Phrase]:
-        return [Phrase(it.words, ROLES[n], lines(it)) for n, it in enumerate(self.sides)]
+    def phrases(
+        self, lines: Callable[[ContextTables], list[Line]] | None = None, *, arcs: bool = False
+    ) -> list[Phrase]:
+        return [
+            Phrase(it.words, role, lines(it) if lines else (), it.own_weights if arcs else None)
+            for it, role in zip(self.sides, ROLES, strict=True)
+        ]
 
-    def projections(self, side: ContextTables, only: bool = False) -> list[Line]:
-        names = (self.label(it) for it in ("query", "its_key", "its_value"))
-        return [Line(name, getattr(side, it), only) for name, it in zip(names, STEPS, strict=True)]
+    def own_vectors(self, size: float = Size.HUGE) -> list[list[fig.Text]]:
+        """The followed word's query, key and value, once for each start that it has."""
 
-    def beside(self, phrases: Sequence[Phrase], right: Shown) -> Shown:
-        """The phrases keep one place, however little the figure on their right needs."""
-        filled = Column(fig.Space(height=0), right, gap=0)
-        return Row(Column(phrases, gap=Gap.WIDE), filled, shares=(1.15, 1), gap=Gap.NORMAL)
+        def line(n: int, step: str) -> fig.Text:
+            vector = self.t.vector(n, step, getattr(self.sides[n], step).role)
+            return fig.Text((self.label(STEPS[step]), "  ", vector), size=size)
 
-    def with_plane(self, phrases: Sequence[Phrase]) -> Shown:
-        return self.beside(phrases, self.titled())
+        return [[line(n, step) for step in STEPS] for n in self.distinct]
+
+    def beside(self, left: Shown, *right: Shown) -> Row:
+        """The phrases keep one place, however little the figures on their right need."""
+        return Row(left, Column(fig.Space(height=0), right, gap=0.1), shares=(1.2, 1), gap=1.2)
 
     def titled(self, title: str = "") -> Column:
         title = title or ("shadow" if self.sides[0].v.columns.length > 2 else "space")
         return Column(fig.Text(self.label(title)), self.plane, gap=Gap.TIGHT)
 
-    def words(self, hints: bool = True) -> Shown:
-        """The value of every word in sight. With `hints`, the two that pull hardest say why."""
+    def words(self, hints: bool = True, own: Content = "") -> Shown:
+        """The value of every word in sight. With `hints`, the two that pull hardest say why.
+
+        `own` replaces the name of the followed word.
+        """
         plane, marks = self.plane, list[Shown]()
         for n, (side, i, role) in enumerate(self.t.in_sight(ROLES)):
             says = hints and self.named and bool(self.pullers) and i == side.strongest_pull
-            name: Content = side.words.name(i)
+            name = own if own and i == side.follow else side.words.name(i)
             if says:
                 name = self.label("hint", speaker=name, sense=self.senses[self.sides.index(side)])
             point = plane.point(side.v, i, 18 if says else 12, role=role, glows=says)

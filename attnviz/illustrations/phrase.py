@@ -1,7 +1,7 @@
-"""A phrase with lines of numbers under its words."""
+"""A phrase with arcs of attention over its words, and lines of numbers under them."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from attnviz.stage import (
     Size,
     Stroke,
     Table,
+    TokenRow,
     arithmetic,
     keyed,
     rich,
@@ -23,103 +24,108 @@ from attnviz.stage import (
     write,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.claims import Holds, claim
-from attnviz.stage.widgets.grid import ellipsis
+from attnviz.stage.claims import Holds, Weighs, claim
+from attnviz.stage.palette import tint
+from attnviz.stage.widgets.entry_dots import entry_dot
+from attnviz.stage.widgets.gaze import FULL_ARC, HIGHEST_ARC, THINNEST_ARC
 
-WORDS, LINE, NAMES = 104 * PX, 72 * PX, 160 * PX  # two heights, and the width for the lines' names
-MOST_LINES, MOST_WORDS = 3, 5
-DIGITS = 36  # their size
-VECTOR_ROOM = 230 * PX  # a column this wide can hold a vector of two numbers
+WORDS, PROSE, LINE = 124 * PX, 190 * PX, 80 * PX  # heights: words over lines, words alone, a line
+NAMES = 160 * PX  # the width for the lines' names
+MOST_LINES, MOST_WORDS, MOST_DOTS = 3, 5, 4
+VECTOR_ROOM = 250 * PX  # a column this wide can hold a vector of two numbers
 
 
 class Line(NamedTuple):
-    """A table with a row for each word. `only` keeps the entry of the followed word alone."""
+    """A table with a row for each word."""
 
     name: Content
     table: Table
-    only: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Phrase(fig.Figure["DrawnPhrase"]):
-    """The words in their `role`, over `lines`. The words stay put, however the lines change.
+    """The words in their `role`, over `lines`, and under an arc for each of the `weights`.
 
-    Where vectors would not fit under their words, only the followed word's is written.
+    Where the digits of a vector would not fit under its word, it is drawn as dots.
     """
 
     words: Axis
     role: str
     lines: Sequence[Line] = ()
+    weights: Table | None = None
 
     def extent(self, room: Box) -> fig.Extent:
-        return fig.Extent(height=WORDS + MOST_LINES * LINE)
+        sky = HIGHEST_ARC if self.weights else 0
+        return fig.Extent(height=sky + WORDS + len(self.lines) * LINE if self.lines else PROSE)
 
     def draw(self, box: Box) -> "DrawnPhrase":
         return DrawnPhrase(self, box)
 
     def line(self, index: int) -> fig.Part:
-        return self.part(lambda it: fig.InTurn([it.names[index], *it.entries[index].values()]))
-
-    def neighbours(self, index: int) -> fig.Part:
-        """The entries of a line that belong to the other words."""
-        own = self.words.followed
-        return self.part(lambda it: [each for j, each in it.entries[index].items() if j != own])
+        return self.part(lambda it: it.lines[index])
 
     def arrow_to(self, target: fig.Figure[Drawable] | fig.Text) -> fig.Part:
         """An arrow from the end of the phrase to something on its right."""
 
         def draw(phrase: DrawnPhrase, drawing: Drawable) -> Drawable:
-            box, words = Box.around(drawing), phrase.heading
-            tip = np.array([box.left - 0.3, np.clip(words.y, box.bottom + 0.2, box.top - 0.2), 0])
-            tail = np.array([words.right + 0.1, words.y, 0])
-            return shapes.arrow(tail, tip, self.role, Stroke.NORMAL)
+            box, words = Box.around(drawing), Box.around([phrase.row, phrase.lines])
+            tip = np.array([box.left - 0.4, np.clip(words.y, box.y - 0.25, box.y + 0.25), 0])
+            tail = np.array([words.right + 0.25, words.y, 0])
+            return shapes.arrow(tail, tip, self.role, Stroke.BOLD)
 
         return fig.Part(draw, self, target)
 
 
 class DrawnPhrase:
     def __init__(self, phrase: Phrase, box: Box) -> None:
-        axis, self._role = phrase.words, phrase.role
-        self._slots, self._own = axis.slots(MOST_WORDS), axis.followed
-        table = box._replace(left=box.left + NAMES)
-        self.heading, *rows = table.rows(WORDS, *[LINE] * MOST_LINES, gap=0)
-        words: list[Drawable] = []
-        for j, cell in self._cells(self.heading).items():
-            role = "focus" if j == self._own else phrase.role
-            word = write(cell.inset(6 * PX, 0), plain(axis.name(j)), size=Size.HUGE, role=role)
-            words.append(keyed(word, "word", phrase.role, j))
-        cells = zip(self._slots, self.heading.columns(*[1] * len(self._slots), gap=0), strict=True)
-        self._words = [words, [ellipsis(cell, Size.LARGE) for j, cell in cells if j is None]]
-        self.names: list[Drawable] = []
-        self.entries: list[Mapping[int, Drawable]] = []
-        for line, row in zip(phrase.lines, rows, strict=False):
-            margin = row._replace(left=box.left, right=row.left - 8 * PX)
-            name = write(
-                margin, line.name, size=DIGITS, role=line.table.role, align="left", lines=2
-            )
-            self.names.append(keyed(name, "line", phrase.role, plain(rich(line.name))))
-            self.entries.append(self._entries(line, row))
+        self._role, self._own = role, own = phrase.role, phrase.words.followed
+        labels = [
+            rich(label, role="focus" if j == own else role, key=("word", role, j))
+            for j, label in enumerate(phrase.words.labels)
+        ]
+        words, heights = replace(phrase.words, labels=labels), [LINE] * len(phrase.lines)
+        sky, heading, *bands = box.rows(box.height - WORDS - sum(heights), WORDS, *heights, gap=0)
+        if phrase.lines:
+            heading = heading._replace(left=box.left + NAMES)
+            even = heading.width / PX / min(words.length, MOST_WORDS + 0.5) - 14
+            self.row = TokenRow(heading, words, narrowest=even, largest=Size.HUGE)
+        else:
+            self.row = TokenRow(box, words, largest=Size.TITLE, spaced=False)
+        self._arcs = self._arcs_of(phrase.weights, sky) if phrase.weights else []
+        self.lines = [self._line(*it) for it in zip(phrase.lines, bands, strict=True)]
 
     def __iter__(self) -> Iterator[Drawable]:
-        return iter([self._words, self.names, [it.values() for it in self.entries]])
+        return iter([self.row, self._arcs, self.lines])
 
-    def _cells(self, row: Box) -> dict[int, Box]:
-        cells = zip(self._slots, row.columns(*[1] * len(self._slots), gap=0), strict=True)
-        return {j: cell for j, cell in cells if j is not None}
+    def _arcs_of(self, weights: Table, sky: Box) -> list[Drawable]:
+        arcs: list[Drawable] = []
+        for j in self.row.shown:
+            if self._own is not None and weights.figure(j).printed:
+                weight = weights.values[j, 0]
+                paint, width = tint("weight", min(1, 0.45 + 1.5 * weight)), FULL_ARC * weight
+                arc = self.row.arc(self._own, j, sky.top - 16 * PX, paint, THINNEST_ARC + width)
+                arcs.append(claim(arc, Weighs(weights, j, THINNEST_ARC, FULL_ARC)))
+        return arcs
 
-    def _entries(self, line: Line, row: Box) -> dict[int, Drawable]:
-        table, cells, width = line.table, self._cells(row), line.table.columns.length
-        is_tight = width > 2 or (width == 2 and row.width / len(self._slots) < VECTOR_ROOM)
-        if line.only or is_tight:
-            cells = {j: row if is_tight else cell for j, cell in cells.items() if j == self._own}
-        entries: dict[int, Drawable] = {}
-        for j, cell in cells.items():
-            figures = table.row(j)
-            content = arithmetic.vector(figures, table.role, room=3) if width > 1 else figures
-            size = DIGITS if width > 1 else Size.LARGE
-            text = write(cell.inset(6 * PX, 0), content, size=size, role=table.role)
-            numbers = {number.key: number for number in text.numbers}
-            for column in range(width):
-                claim(numbers.get(table.address(j, column)), Holds(table, j, column))
-            entries[j] = keyed(text, "entry", self._role, table.address(j, 0))
-        return entries
+    def _line(self, line: Line, band: Box) -> Drawable:
+        margin = band._replace(right=band.left + NAMES - 8 * PX)
+        name = write(margin, line.name, size=40, role=line.table.role, align="left", lines=2)
+        entries = [
+            self._entry(line.table, j, band._replace(left=place.left, right=place.right))
+            for j, place in self.row.boxes.items()
+        ]
+        return [keyed(name, "line", self._role, plain(rich(line.name))), entries]
+
+    def _entry(self, table: Table, word: int, cell: Box) -> Drawable:
+        width, figures = table.columns.length, table.row(word)
+        if width > 2 or (width == 2 and cell.width < VECTOR_ROOM):
+            count = min(width, MOST_DOTS)
+            side = min(cell.width / (count + 1), 0.7 * LINE)
+            places = cell.shrunk_to(count * side, side).columns(*[1] * count, gap=0)
+            return [entry_dot(place, table, word, j) for j, place in enumerate(places)]
+        content = arithmetic.vector(figures, table.role, room=3) if width > 1 else figures
+        text = write(cell.inset(6 * PX, 0), content, size=48, role=table.role)
+        numbers = {number.key: number for number in text.numbers}
+        for column in range(width):
+            claim(numbers.get(table.address(word, column)), Holds(table, word, column))
+        return keyed(text, "entry", self._role, table.address(word, 0))

@@ -13,6 +13,7 @@ from attnviz.script import facts
 from attnviz.tables.head import Names, RunTables
 
 DECIMALS = 3  # of scores and weights
+LITTLE = 0.1  # two weights that are closer than this are much alike
 
 
 class ContextTables(RunTables):
@@ -31,6 +32,11 @@ class ContextTables(RunTables):
         self.own_weights = self.weights.across(run.follow).named(names("heading_weight"))
         self.seen = [i for i in range(self.words.length) if not self.own_weights.is_blocked(i, 0)]
         self.neighbours = [i for i in self.seen if i != run.follow]
+
+    @property
+    def others(self) -> list[int]:
+        """The places of all the other words, seen or not. A word on its own stands in for them."""
+        return [i for i in range(self.words.length) if i != self.follow] or [self.follow]
 
     @property
     def strongest_pull(self) -> int | None:
@@ -85,6 +91,7 @@ class TwoContexts:
             **facts.agreement(*scores),
             "same_weights": facts.agreement(*weights)["agree"]
             and len({len(side.seen) for side in self.sides}) == 1,
+            "similar_weights": self._weights_are_similar(),
             "masked": runs[0].passage.causal,
             "blind": all(run.passage.causal and run.follow == 0 for run in runs),
             "everywhere": differing == width,
@@ -100,6 +107,10 @@ class TwoContexts:
             "start": self.vector(0, "x", "ink"),
             "own": self.vector(0, "v", "value"),
         }
+
+    def _weights_are_similar(self) -> bool:
+        one, other = (it.head.weights[it.follow, it.seen] for it in self.sides)
+        return len(one) == len(other) and bool(np.abs(one - other).max() < LITTLE)
 
     def _values_matter_most(self) -> bool:
         """Whether the other sentence's values would move the output more than its weights would."""
