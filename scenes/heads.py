@@ -55,8 +55,8 @@ class Heads(LessonScene):
             return Column(Row(questions, gap=1.4), gaze, Helping(weights))
 
         gaze, helping = self.gazes[0], Helping(t.weights[0])
-        self.show(Column(Row(Later(one, other)), gaze, Later(helping)), Later(gaze.arcs))
-        self.cue("helping").also(helping).cue("phrase").also(gaze.arcs)
+        self.show(Column(Row(Later(one, other)), gaze, helping))
+        self.cue("phrase").also(gaze.rings([t.follow]), tempo=Tempo.QUICK)
         first, second = t.weights[::-1] if self.facts["verb"] else t.weights[:1] * 2
         self.cue("several").show(looking(first, one, Later(other)))
         self.cue("kind").show(looking(second, Dimmed(one), other))

@@ -1,6 +1,6 @@
 """The causal mask: no word may read a later one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -52,12 +52,13 @@ class Mask(LessonScene):
         gaze = fig.Gaze(row, t.free.weights.across(row), digits=False)
         below = fig.Space(height=240 * PX)
         guesses = [self.next_word(i, gaze, below) for i in range(t.last)]
-        back, forwards = (_arcs(gaze, words) for words in (range(row + 1), t.ahead))
-        self.cue("trained").show(Column(gaze, below), Later(forwards, back))
+        arcs = _arcs(gaze, range(t.last + 1))
+        self.cue("trained").show(Column(gaze, below), Later(arcs), tempo=Tempo.STEADY)
         self.cue("guess").also(InTurn(guesses), tempo=Tempo.STEADY)
         others = [guess for i, guess in enumerate(guesses) if i != row]
-        self.cue("loophole").also(fig.Part(self.words_ahead, gaze, below), without=others)
-        self.cue("reads").also(Dimmed(back), forwards, gaze.rings(t.ahead[:1]))
+        ahead = fig.Part(self.words_ahead, gaze, below)
+        self.cue("loophole").also(ahead, Dimmed(arcs), without=others, tempo=Tempo.STEADY)
+        self.cue("reads").also(_lit_arcs(gaze, t.ahead[:1]), gaze.rings(t.ahead[:1]))
 
     def next_word(self, word: int, gaze: fig.Gaze, below: fig.Space) -> fig.Part:
         """Under a word, an arrow to the word that it has to guess."""
@@ -93,10 +94,9 @@ class Mask(LessonScene):
     def mark_the_future(self) -> None:
         weights = self.t.free.weights
         self.beat("future", **self.facts).show(tempo=Tempo.QUICK)
-        self.show(self.pattern(weights.ringed(self.t.row)), tempo=Tempo.STEADY)
         pattern = self.pattern(weights.lit(later))
         self.cue("later").show(pattern, pattern.staircase, tempo=Tempo.STEADY)
-        self.cue("go").also(pattern.part(_crosses))
+        self.cue("go").also(pattern.part(_crosses), tempo=Tempo.STEADY)
 
     def try_a_score_of_zero(self) -> None:
         example = zero_scorer(self.example_as_given, self.example, self.walkthrough.tokens)
@@ -105,28 +105,31 @@ class Mask(LessonScene):
         def zeroed(share: float) -> fig.Gaze:
             return self.gaze(*self.t.zeroed(share))
 
-        self.show(zeroed(0), line=True, tempo=Tempo.STEADY).vary(zeroed, 0, 1, Tempo.SLOW)
+        self.show(zeroed(0), line=True, tempo=Tempo.STEADY).vary(zeroed, 0, 1, Tempo.STEADY)
         self.cue("one").work(exponential_at(0.0)[2], tempo=Tempo.STEADY)
         graph = fig.Graph(self.label("heading_scaled"), self.label("curve"))
 
         def marked(score: float) -> fig.Part:
             return graph.part(lambda drawn: _point_with_its_line(drawn, score))
 
-        self.cue("ordinary").show(graph, graph.curve(*exponential_curve(), "weight"), marked(0.0))
-        self.cue("down").also(marked(-1.0), tempo=Tempo.QUICK).vary(marked, -1.0, FAR_DOWN)
+        curve = graph.curve(*exponential_curve(), "weight")
+        self.cue("ordinary").show(graph, curve, marked(0.0), tempo=Tempo.STEADY)
+        self.cue("down").also(marked(-1.0), tempo=Tempo.QUICK)
+        self.vary(marked, -1.0, FAR_DOWN, Tempo.SLOW)
 
     def add_the_mask(self) -> None:
         mask = self.t.free.mask
         self.beat("mask")
         name = fig.Text(self.label("name"), size=Size.HUGE)
-        self.show(Column(mask.named().empty, Later(name)))
+        self.show(Column(mask.named().empty, Later(name)), tempo=Tempo.STEADY)
         self.cue("infinity").also(mask.filled(later).lit(later), tempo=Tempo.STEADY)
-        self.cue("zero").also(mask.lit(later), tempo=Tempo.STEADY).cue("name").also(name)
+        self.cue("zero").also(mask.lit(later), tempo=Tempo.STEADY)
+        self.cue("name").also(name, tempo=Tempo.QUICK)
 
         self.beat("add", **self.facts)
         self.show(self.t.free.scaled.but(show_shape=False), tempo=Tempo.STEADY)
         masked = self.t.causal.masked.named(self.label("name_masked"))
-        self.cue("sum").show(masked, formula=self.label("softmax"))
+        self.cue("sum").show(masked, formula=self.label("softmax"), tempo=Tempo.STEADY)
 
     def work_one_row(self) -> None:
         free, causal, row = self.t.free, self.t.causal, self.t.row
@@ -150,9 +153,10 @@ class Mask(LessonScene):
         self.beat("quiz", **self.facts).show(tempo=Tempo.QUICK)
         self.show(free, side, tempo=Tempo.STEADY)
         self.quiz(side, ("first", "last") if t.last else ("first", "none"), "first")
-        self.beat("answer").reveal().also(causal, causal.staircase, without=free)
+        self.beat("answer").reveal()
+        self.also(causal, causal.staircase, without=free, tempo=Tempo.STEADY)
         self.cue("itself")
-        self.also(causal.ring(0, role="ink"), causal.number(0, 0), tempo=Tempo.STEADY)
+        self.also(causal.ring(0, role="ink"), causal.number(0, 0), tempo=Tempo.QUICK)
 
     def compare_with_and_without(self) -> None:
         t = self.t
@@ -162,8 +166,10 @@ class Mask(LessonScene):
             return Column(fig.Text(self.label(label), bold=True), pattern, gap=0.1)
 
         self.beat("last", **self.facts)
-        self.show(titled(causal, "with"), titled(free, "without"), causal.staircase)
-        self.cue("last").also(it.ring(t.last, role="ink") for it in (free, causal))
+        both = titled(causal, "with"), titled(free, "without")
+        self.show(both, causal.staircase, tempo=Tempo.STEADY)
+        rings = [it.ring(t.last, role="ink") for it in (free, causal)]
+        self.cue("last").also(rings, tempo=Tempo.QUICK)
 
         self.beat("lift", **self.facts)
         writer, reader = titled(causal, "writer"), titled(free, "reader")
@@ -182,6 +188,17 @@ class Mask(LessonScene):
 
 def _arcs(gaze: fig.Gaze, words: Iterable[int]) -> fig.Part:
     return gaze.part(lambda drawn: InTurn(drawn.arcs.get(j) for j in words))
+
+
+def _lit_arcs(gaze: fig.Gaze, words: Sequence[int]) -> fig.Part:
+    """The arcs to these words, traced over in the reader's colour."""
+
+    def draw(drawn: Gaze) -> Drawable:
+        arcs = (drawn.arcs[j] for j in words if j in drawn.arcs)
+        ways = ([arc.point_from_proportion(it) for it in np.linspace(0, 1, 60)] for arc in arcs)
+        return [shapes.curve(way, "focus", Stroke.HEAVY) for way in ways]
+
+    return gaze.part(draw)
 
 
 def _crosses(pattern: DrawnPattern) -> Drawable:

@@ -31,7 +31,8 @@ class Order(LessonScene):
 
         self.beat("same", drawn=self.has_plane).add_up(plain)
 
-        self.beat("positions", changed=stamped.outputs_differ).show(Column(self.gazes(stamped)))
+        self.beat("positions", changed=stamped.outputs_differ)
+        self.show(Column(self.gazes(stamped)), tempo=Tempo.STEADY)
         self.cue("pieces").add_up(stamped)
 
     def gazes(self, orders: TwoOrders) -> list[fig.Gaze]:

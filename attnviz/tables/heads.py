@@ -122,6 +122,7 @@ class HeadsTables:
             "joined": self.joined.columns.length,
             "own": self.own.columns.length,
             "fits": self.joined.columns.length == self.own.columns.length,
+            "flat": self.own.columns.length == 2,
             "wide": self.own.columns.length > 2,
             "unmoved": facts.agreement(self.own.row(0), moved.row(0))["agree"],
             "no_matrix": self.update is None,
