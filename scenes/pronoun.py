@@ -163,7 +163,8 @@ class Pronoun(LessonScene):
         for i in sorted([*rivals, follow := capture.follow]):
             kind = "query" if i == follow else "key"
             moved = self.label("moved", percent=t.percent_moved(i))
-            changed[i] = head.roles.get(i, kind), self.label(kind, of=name(capture, i)), moved
+            word = rich(name(capture, i), role=head.roles.get(i, kind))
+            changed[i] = kind, self.label(kind, of=word), moved
         names = self.label("earlier"), self.label("own_layer")
 
         def layers(line: DrawnWordLine) -> EarlierLayers:
@@ -185,7 +186,10 @@ class Pronoun(LessonScene):
         old = heads[0]
         roles = [old.roles.get(i, "key") for i in rivals]
         words = [name(old.t.capture, i) for i in rivals]
-        keys_of = [self.label("key", of=word) for word in words]
+        keys_of = [
+            self.label("key", of=rich(word, role=role))
+            for word, role in zip(words, roles, strict=True)
+        ]
         swing = Swing(t, plane := fig.Plane(reach=[*t.queries, *t.keys, t.room]), roles)
         lines = [
             replace(it.line, roles=it.roles | {swapped: "clue"}, lit=rivals, level=0.5, margin=0)

@@ -1,6 +1,7 @@
 """One word in two sentences, measured between its two meanings at each layer of a real model."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -31,6 +32,7 @@ from attnviz.stage.palette import tint
 from attnviz.tables.senses import ROLES, SensesTables
 
 MOST_NAMED = 12  # layers
+FEWEST_LINES = 6  # in the fan from a sentence to the model
 
 
 class Senses(LessonScene):
@@ -46,18 +48,23 @@ class Senses(LessonScene):
     def meet_the_model(self) -> None:
         name, tower = fig.Text(self.values["model"], size=120, bold=True), fig.Space()
         sentences = [fig.Sentence(self.words(n), size=64) for n in (1, 0)]
-        stack = Column(tower, Row(Later(sentences)), gap=Gap.WIDE)
+        stack = Column(tower, Row(Later(sentences)), gap=1.1)
         self.beat("model", **self.values).show(Row(name, stack, shares=(1, 3.5)))
         self.cue("stack").also(tower.part(self.tower), tempo=Tempo.LONG)
-        entering = [fig.Part(self.entering, tower, it) for it in sentences]
+        entering = [
+            fig.Part(partial(self.entering, role), tower, it)
+            for role, it in zip(ROLES[::-1], sentences, strict=True)
+        ]
         self.cue("given").also(InTurn([sentences, entering]))
 
     def make_the_ruler(self) -> None:
         first, second = (words[0] for words in self.senses.senses.values())
-        self.beat("ruler", **self.values).show(self.measuring(0))
-        self.cue("swap").show(self.measuring(0, token(first, ROLES[0])), tempo=Tempo.STEADY)
-        self.cue("first").show(self.measuring(1, token(second, ROLES[1])))
-        self.cue("second").show(self.measuring(2))
+        self.beat("ruler", **self.values)
+        one, other = {0: token(first, ROLES[0])}, {1: token(second, ROLES[1])}
+        self.cue("swap").show(self.measuring(0, one), tempo=Tempo.STEADY)
+        self.show(self.measuring(1, one))
+        self.cue("first").show(self.measuring(1, other), tempo=Tempo.STEADY)
+        self.cue("second").show(self.measuring(2, {}))
 
     def climb(self) -> None:
         chart, layers = self.chart, self.senses.layers
@@ -79,14 +86,12 @@ class Senses(LessonScene):
         labels[words.followed] = rich(stand_in, key=("word", plain(rich(stand_in)), 0)) or own
         return replace(words, labels=labels)
 
-    def measuring(self, marked: int, stand_in: Content = "") -> Shown:
+    def measuring(self, marked: int, stand_ins: Mapping[int, Content]) -> Shown:
         """The two sentences over the ruler, which has this many of its ends marked.
 
-        A stand-in is shown only in the sentence that suits it, where it reads naturally.
+        `stand_ins` has the word that replaces the followed one, by the number of its sentence.
         """
-        lines = (
-            fig.Sentence(self.words(n, stand_in if n == marked else ""), size=64) for n in (0, 1)
-        )
+        lines = (fig.Sentence(self.words(n, stand_ins.get(n, "")), size=64) for n in (0, 1))
         # The first sense is at the ruler's right end.
         sentences = Row([*lines][::-1])
         room = self.chart.part(
@@ -94,11 +99,12 @@ class Senses(LessonScene):
         )
         return [self.chart, self.chart.ends(marked, piled=True), room]
 
-    def entering(self, tower: fig.Room, sentence: Drawable) -> Drawable:
-        """An arrow from a sentence into the lowest layer."""
-        box = Box.around(sentence)
-        foot, tip = (np.array([box.x, y, 0]) for y in (box.top + Gap.TIGHT, tower.box.bottom))
-        return shapes.arrow(foot, tip, "focus", Stroke.BOLD, shapes.Layer.MARK)
+    def entering(self, role: str, tower: fig.Room, sentence: Drawable) -> Drawable:
+        """A fan of lines from a sentence to the whole width of the lowest layer."""
+        box, floor = Box.around(sentence), tower.box
+        xs = np.linspace(floor.left, floor.right, max(self.t.heads, FEWEST_LINES) + 2)[1:-1]
+        foot = box.x, box.top + Gap.TIGHT
+        return [shapes.curve([foot, (x, floor.bottom)], tint(role, 0.8), 3) for x in xs]
 
     def tower(self, room: fig.Room) -> Drawable:
         """A slab for each layer, with a dot for each of its heads if their number is known."""

@@ -80,7 +80,7 @@ class CapturedHead:
         return self.line.part(draw)
 
     def scores(self, name: Content, title: Content) -> fig.Part:
-        """Each score as a dot on a stem that rises from its token, beside the line of zero."""
+        """Each score as a dot on a stem from the line of zero, over its token."""
 
         def draw(line: DrawnWordLine) -> Drawable:
             scores, seen = self.t.scores, self._seen(line)
@@ -88,13 +88,13 @@ class CapturedHead:
             low, high = min(0, *scores.values[seen, 0]), max(0, *scores.values[seen, 0])
             scale = band.height / ((high - low) or 1)
             zero, xs = band.bottom - low * scale, [line.x(i) for i in seen]
-            axis = shapes.line((min(xs) - 0.3, zero), (max(xs) + 0.3, zero), "faint", 2)
+            axis = shapes.line((min(xs) - 0.3, zero), (max(xs) + 0.3, zero), "muted", 3)
             names = [write(top, title, size=Size.BODY), self._in_margin(line, name, band.y)]
             if abs(zero - band.y) > 0.6:
                 names.append(Text("0", size=Size.BODY).put(min(xs) - 0.45, zero, "right"))
             marks = InTurn([[axis, names]])
             for i, x in zip(seen, xs, strict=True):
-                foot = np.array([x, line.above.bottom + Gap.TIGHT, 0])
+                foot = np.array([x, zero, 0])
                 spot = np.array([x, zero + scores.values[i, 0] * scale, 0])
                 role, radius = self.roles.get(i, "key"), 26 if i == self.t.verdict.best else 16
                 dot = shapes.disc(spot, role, radius)

@@ -36,7 +36,7 @@ class Swing:
 
     t: SwapTables
     plane: fig.Plane
-    roles: list[str]  # of the two keys
+    roles: list[str]  # of the two words whose keys these are
 
     def arrows(self, query: float, keys: float) -> fig.Part:
         """The query, with the angle that it has swept, and the keys.
@@ -59,7 +59,7 @@ class Swing:
                 outline = shapes.rounded_points(Box.at(x, y, side, side), side)
                 halo = shapes.Shape(outline, fill=role, opacity=0.3, layer=shapes.Layer.CELL)
                 marks.append(claim(halo, Covers(weights, row, FULL_HALO)))
-                marks.append(drawn.arrow(k.values[row], role, Stroke.HEAVY))
+                marks.append(drawn.arrow(k.values[row], "key", Stroke.HEAVY))
             return [marks, drawn.arrow(q.values[0], "query", Stroke.HEAVY)]
 
         return self.plane.part(draw)
@@ -80,8 +80,8 @@ class Swing:
 
             right = np.array([1, 0])
             return [
-                beside(0, 0.75 * k[0], turn * k[0, ::-1] * (1, -1), self.roles[0]),
-                beside(1, 0.6 * k[1], turn * k[1, ::-1] * (-1, 1), self.roles[1]),
+                beside(0, 0.75 * k[0], turn * k[0, ::-1] * (1, -1), "key"),
+                beside(1, 0.6 * k[1], turn * k[1, ::-1] * (-1, 1), "key"),
                 beside(2, q[0], right, "query"),
                 beside(3, self.t.queries[0].values[0], right, "query")
                 if query == 1 and self.t.query_turns
