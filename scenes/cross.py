@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from attnviz.illustrations.translation import Translation, Translator, job
+from attnviz.illustrations.translation import Translation, Translator
 from attnviz.lesson import Cross as CrossRun
 from attnviz.stage import (
     Content,
@@ -25,12 +25,6 @@ from attnviz.stage.figures.pattern import DrawnPattern
 from attnviz.tables.cross import TranslationTables
 
 QUOTED, LONGEST = 6, 12  # words of a sentence, and letters of a word
-# What the model does, each with its stop on the map and its colour.
-JOBS = {
-    "gather": ("attention", "attended"),
-    "conclude": ("mlp", "mlp"),
-    "guess": ("next", "weight"),
-}
 
 
 class Cross(LessonScene):
@@ -53,7 +47,7 @@ class Cross(LessonScene):
         self.cue("itself").show(reading(inward=True), tempo=Tempo.STEADY)
         self.cue("source").show(reading())
         self.beat("roles").cue("queries").show(reading(symbols=self.symbols[:1]))
-        self.cue("keys").show(reading(symbols=self.symbols))
+        self.cue("keys").show(reading(symbols=self.symbols), tempo=Tempo.STEADY)
 
     def read_the_source(self) -> None:
         t, follow = self.tables, self.run.follow
@@ -113,22 +107,16 @@ class Cross(LessonScene):
         picture = replace(self.sentences(readers=[self.run.follow]), names=names)
         rule = fig.Formula(self.label("formula"))
         self.show(Column(picture, Later(rule), gap=0), tempo=Tempo.STEADY).also(rule)
-        self.cue("gains").show(Column(replace(picture, is_sound=True), rule, gap=0))
+        self.cue("gains").show(
+            Column(replace(picture, is_sound=True), rule, gap=0), tempo=Tempo.STEADY
+        )
 
     def place_it_in_a_translator(self) -> None:
         sentences = quoted(self.run.source.tokens), quoted(self.run.tokens)
         translator = partial(Translator, self.label, sentences)
         self.beat("where").show(translator(["encoder"]))
-        self.cue("decoder").show(translator(["encoder", "decoder"]))
-        self.cue("handed").show(translator(["encoder", "decoder", "bridge"]))
-        self.beat("decoder").show(translator(["decoder"]), tempo=Tempo.STEADY)
-        word, without = self.tables.words.take([self.run.follow]), ("rest", "norm", "projection")
-        chart = fig.BlockMap(word, self.label, "pre", without=without)
-        jobs = (
-            chart.part(partial(job, stop, self.label(name), role))
-            for name, (stop, role) in JOBS.items()
-        )
-        self.cue("back").show(chart, tempo=Tempo.STEADY).cue("jobs").also(InTurn(jobs))
+        self.cue("decoder").show(translator(["encoder", "decoder"]), tempo=Tempo.STEADY)
+        self.cue("handed").show(translator(["encoder", "decoder", "bridge"]), tempo=Tempo.STEADY)
 
 
 def behind_a_mask(pattern: DrawnPattern) -> Drawable:

@@ -116,9 +116,16 @@ class Generate(LessonScene):
         self.cue("keep").show(cache(first, stored=first + 1, kept=first + 1))
         self.beat("row")
         for new in range(first + 1, words.length):
-            self.show(cache(new, stored=new, kept=new, asks=False, weighs=False), tempo=Tempo.QUICK)
-            self.show(cache(new, stored=new + 1, kept=new, weighs=False), tempo=Tempo.STEADY)
-            self.show(cache(new, stored=new + 1, kept=new), tempo=Tempo.STEADY)
+            steps = {
+                "next": cache(new, stored=new, kept=new, asks=False, weighs=False),
+                "adds": cache(new, stored=new + 1, kept=new, weighs=False),
+                "looks": cache(new, stored=new + 1, kept=new),
+            }
+            is_first = new == first + 1
+            for cue, picture in steps.items():
+                if is_first != (cue == "next"):
+                    self.cue(cue)
+                self.show(picture, tempo=Tempo.STEADY if is_first else Tempo.QUICK)
 
     def count_the_scores(self) -> None:
         self.beat("cost")
@@ -163,7 +170,6 @@ class Generate(LessonScene):
             d_k=GPT2.d_k,
             d_v=GPT2.d_v,
             count=count(GPT2.cached(1)),
-            megabytes=megabytes(GPT2, GPT2.places),
             gigabytes=gigabytes(LLAMA_2, LLAMA_2.places),
         )
 
@@ -178,10 +184,8 @@ class Generate(LessonScene):
         def filled(tokens: float) -> Column:
             return under(bill(round(tokens)), Store(GPT2, tokens, GPT2), self.label("each"))
 
-        length = self.writing.words(ROUNDS).length
-        self.show(self.cache(length - 1, stored=length, kept=length), tempo=Tempo.STEADY)
         self.cue("real").show(filled(FEW))
-        self.cue("fill").vary(filled, FEW, GPT2.places)
+        self.cue("fill").vary(filled, FEW, GPT2.places, Tempo.SLOW)
         size, places = gigabytes(LLAMA_2, LLAMA_2.places), count(LLAMA_2.places)
         ours = Store(GPT2, GPT2.places, LLAMA_2), Store(LLAMA_2, LLAMA_2.places, LLAMA_2)
         headings = bill(GPT2.places), self.label("larger", tokens=places, size=size)

@@ -9,7 +9,7 @@ from attnviz.illustrations.guessing import Unfinished
 from attnviz.illustrations.matrix_product import DotMatrix
 from attnviz.illustrations.neurons import FiringGrid, NeuronsAndRules
 from attnviz.illustrations.wired_layers import WiredLayers
-from attnviz.notation.rich import plain
+from attnviz.notation.rich import plain, rich
 from attnviz.stage import BlockScene, Content, Gap, MlpTables, Size, Table, Tempo, facts, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
@@ -76,10 +76,10 @@ class Mlp(BlockScene):
         self.also(rule.piece_by_piece).cue("job").also(kind, tempo=Tempo.STEADY)
 
     def sentences_that_compete(self) -> fig.Shown:
-        """The training sentences that go on with the favourite, and with its rival."""
-        end, corpus = self.block.follow + 1, self.block.passage.corpus
-        answers = [plain(self.guesses[1].rows.labels[it]) for it in self.rivals]
-        sentences = (it for it in corpus if it[end] in answers)
+        """The training sentences that have either clue."""
+        end, corpus, clues = self.block.follow + 1, self.block.passage.corpus, self.clues
+        assert clues
+        sentences = (it for it in corpus if any(it[i] == clues.sentence[i] for i in clues.places))
         return Column(Unfinished(it[:end], it[end], size=Size.TITLE) for it in sentences)
 
     def sketch(self) -> NeuronSketch:
@@ -87,9 +87,6 @@ class Mlp(BlockScene):
         clues = [self.label(it) for it in ("first_input", "second_input")]
         bias = self.label("sketch_bias", bias=self.counter.bias)
         return NeuronSketch(clues, self.label("point"), bias=bias)
-
-    def on_the_line(self, totals: Table, sketch: NeuronSketch) -> fig.Shown:
-        return [self.axis, self.axis.inset(sketch), self.axis.cases(totals)]
 
     def bent(self, share: float) -> list[fig.Part]:
         """The made-up neuron's curve, from straight at 0 to bent at 1, and its pushes."""
@@ -100,50 +97,50 @@ class Mlp(BlockScene):
     def count_the_clues(self) -> None:
         self.beat("evidence", **self.values)
         counts, totals, axis = self.counter.counts, self.counter.totals, self.axis
-        unbiased = replace(self.sketch(), bias="")
-        self.show(unbiased, tempo=Tempo.STEADY)
-        self.cue("try").show(axis, axis.inset(unbiased), tempo=Tempo.STEADY)
-        self.also(axis.cases(counts), axis.dots(counts))
-        self.cue("bias").show(self.on_the_line(totals, self.sketch()), axis.dots(totals))
+        self.show(replace(self.sketch(), bias=""), tempo=Tempo.STEADY)
+        self.cue("try").show(axis, tempo=Tempo.STEADY).also(axis.cases(counts), axis.dots(counts))
+        bias = axis.remark(self.sketch().bias, 1)
+        self.cue("bias").also(bias, tempo=Tempo.STEADY)
+        self.show(axis, bias, axis.cases(totals), axis.dots(totals))
 
     def bend(self) -> None:
         self.beat("bend", **self.values)
         totals, axis, line = self.counter.totals, self.axis, self.bent(1)[0]
-        picture = self.on_the_line(totals, replace(self.sketch(), bends=True))
         waiting, risen = axis.dots(totals), axis.dots(totals, self.counter.passed)
-        self.show(picture, waiting, tempo=Tempo.STEADY)
+        self.show(axis, axis.cases(totals), waiting, tempo=Tempo.STEADY)
         self.cue("zero").also(line, axis.curve_name(self.label("passed")))
         silent = axis.remark(self.label("silence"), -1)
         self.cue("scores").also(silent, tempo=Tempo.STEADY)
         self.cue("fires").also(risen, without=waiting, tempo=Tempo.STEADY)
         self.cue("called").also(axis.remark(self.label("called"), -1, "mlp"), without=silent)
 
-    def whole_neuron(self, *, bends: bool) -> fig.Shown:
-        sketch = replace(self.sketch(), bends=bends, push=self.label("its_push"))
-        return self.on_the_line(self.counter.totals, sketch)
-
     def push(self) -> None:
         self.beat("push", **self.values)
-        totals, (line, pushes) = self.counter.totals, self.bent(1)
-        risen = self.axis.dots(totals, self.counter.passed)
-        name = self.axis.curve_name(self.label("passed"))
-        self.show(self.whole_neuron(bends=True), line, name, risen)
-        self.cue("ours").also(pushes, without=risen, tempo=Tempo.STEADY)
-        self.cue("others").also(self.axis.remark(self.label("no_push"), -1), tempo=Tempo.STEADY)
+        axis, (line, pushes), sketch = self.axis, self.bent(1), replace(self.sketch(), bends=True)
+        self.show(sketch, tempo=Tempo.STEADY)
+        self.cue("vector").show(replace(sketch, push=self.label("its_push")), tempo=Tempo.STEADY)
+        name = axis.curve_name(self.label("passed"))
+        self.cue("harder").show(axis, axis.cases(self.counter.totals), line, name)
+        self.cue("ours").also(pushes, tempo=Tempo.STEADY)
+        self.cue("others").also(axis.remark(self.label("no_push"), -1), tempo=Tempo.STEADY)
 
     def take_the_bend_away(self) -> None:
-        self.beat("straight", **self.values)
-        self.show(self.whole_neuron(bends=True), self.bent(1), tempo=Tempo.QUICK)
-        self.cue("straighten").show(self.whole_neuron(bends=False), self.bent(1), tempo=Tempo.QUICK)
-        self.cue("two").vary(self.bent, 1, 0, Tempo.SLOW)
-        self.cue("one").also(self.axis.curve_name(self.label("plain_sum")), tempo=Tempo.STEADY)
+        axis, rival = self.axis, plain(rich(self.values["rival"]))
+        bystander = self.counter.bystander(self.block, rival) if self.values["torn"] else ""
+        self.beat("straight", **self.values, bystander=bystander, misleads=bool(bystander))
+        self.show(axis, axis.cases(self.counter.totals), self.bent(1), tempo=Tempo.QUICK)
+        self.cue("straighten").vary(self.bent, 1, 0, Tempo.SLOW)
+        backwards = axis.remark(self.label("backwards"), 1, "negative")
+        self.cue("two").also(backwards, tempo=Tempo.STEADY)
+        self.cue("one").also(axis.curve_name(self.label("plain_sum")), tempo=Tempo.STEADY)
 
-    def network(self, edit: Table, *, is_lit: bool = True) -> WiredLayers:
-        """The whole MLP, with an `edit` coming out of it."""
+    def network(self, edit: Table, link: int, *, is_lit: bool = True) -> WiredLayers:
+        """The MLP, with an `edit` coming out of it. Only one `link` has its wires drawn."""
         mlp = self.mlp
         layers = mlp.input.named(self.label("input")), mlp.activations.named(self.label("neurons"))
-        links = self.tables.w_up, self.tables.w_down
-        return WiredLayers([*layers, edit], links, firing=mlp.firing if is_lit else ())
+        links = (None, self.tables.w_down) if link else (self.tables.w_up, None)
+        firing = mlp.firing if is_lit else ()
+        return WiredLayers([*layers, edit], links, firing=firing, signs=self.label("signs"))
 
     def go_up(self) -> None:
         unit, bias = self.mlp.unit, self.tables.b_up
@@ -153,7 +150,7 @@ class Mlp(BlockScene):
         }
         self.beat("up", **self.values, **values)
         edit = self.mlp.added.named(self.label("total")).empty
-        dark, lit = self.network(edit, is_lit=False), self.network(edit)
+        dark, lit = self.network(edit, 0, is_lit=False), self.network(edit, 0)
         ours = dark.wires(0, "focus", ends=[unit])
         total = dark.note(1, unit, self.label("own_total", total=self.mlp.scores.figure(unit)), 1)
         self.show(dark).cue("ours").also(dark.ring(1, unit), tempo=Tempo.QUICK)
@@ -185,7 +182,7 @@ class Mlp(BlockScene):
         unit, answer = self.mlp.unit, self.mlp.answer
         self.beat("down", **self.values, biased=bool(self.tables.b_down.values.any()))
         answer = answer.named(self.label("its_answer"))
-        empty, full = self.network(answer.empty), self.network(answer)
+        empty, full = self.network(answer.empty, 1), self.network(answer, 1)
 
         def ours(net: WiredLayers) -> fig.Shown:
             return [net.wires(1, "mlp", starts=[unit]), net.ring(1, unit)]
@@ -240,8 +237,6 @@ class Mlp(BlockScene):
     def write_it_as_matrices(self) -> None:
         t, unit, units = self.tables, self.mlp.unit, self.mlp.scores.rows
         self.beat("matrices", **self.values)
-        net = self.network(self.mlp.added.named(self.label("total")))
-        self.show(net, net.wires(0, "focus", ends=[unit]), net.wires(1, "mlp", starts=[unit]))
         rule = [fig.Text(self.label(name), size=56) for name in ("if", "then")]
         up = DotMatrix(t.w_up.but(columns=units), column=unit)
         down = DotMatrix(t.w_down.but(rows=units), rows=[unit])

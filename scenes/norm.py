@@ -12,9 +12,9 @@ from attnviz.stage.figures import Column, Later
 from attnviz.tables.norm import SizeTables
 
 ADDITIONS = 6  # that are supposed
-LEAST, MOST = 0.25, 2.0  # by which the streams are multiplied
+LEAST, MOST = 0.5, 2.0  # by which the streams are multiplied
+MOST_NORMED = 1.5  # the same, when they share a scale with their normalised copies
 CLEAR_CHANGE = 0.1  # in the largest weight
-ROOM = 1.8  # times the normalised arrows, for the raw ones to show beyond them
 
 
 class Norm(BlockScene):
@@ -65,8 +65,8 @@ class Norm(BlockScene):
     def weighing(self, factor: float, normed: float = 0) -> fig.Shown:
         """The streams times a factor, and the head's weights. `normed` brings the norm in."""
         sizes, reading = self.sizes, self.sizes.reading(factor, normed)
-        far, near = self.longest(sizes.reading(MOST).raw), self.longest(sizes.reading(1, 1).given)
-        reach = max(far + (ROOM * near - far) * normed, self.longest(reading.given))
+        farthest = sizes.reading(MOST_NORMED if normed else MOST, normed)
+        reach = self.longest(farthest.raw, farthest.given, reading.given)
         picture = Streams(
             sizes.arrows(reading.given),
             reach,
@@ -89,7 +89,7 @@ class Norm(BlockScene):
         self.beat("centre", mean=mean, centred=not mean.printed, rms=self.is_rms)
 
         def lowered(way: float) -> list[fig.Shown]:
-            picture, numbers = self.normalising(way), self.sizes.numbers(way)
+            picture, numbers = replace(self.normalising(way), hidden=True), self.sizes.numbers(way)
             level = picture.mean(numbers, [self.label("mean_is"), numbers.mean.figure(0)])
             return [picture, picture.numbers(numbers, self.label("stream")), level]
 
@@ -123,10 +123,10 @@ class Norm(BlockScene):
         self.cue("name").show(close, rule, tempo=Tempo.STEADY)
 
     def read_it_at_one_size(self) -> None:
-        self.beat("cure", faint=self.sizes.differ_once_normed(LEAST, MOST))
+        self.beat("cure", faint=self.sizes.differ_once_normed(LEAST, MOST_NORMED))
         self.show(self.weighing(1, 1), tempo=Tempo.STEADY)
         self.cue("norm").vary(lambda factor: self.weighing(factor, 1), 1, LEAST, Tempo.SLOW)
-        self.cue("grown").vary(lambda factor: self.weighing(factor, 1), LEAST, MOST)
+        self.cue("grown").vary(lambda factor: self.weighing(factor, 1), LEAST, MOST_NORMED)
 
     def find_it_on_the_map(self) -> None:
         ours = self.block.model.norm

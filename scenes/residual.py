@@ -1,12 +1,13 @@
 """Why each part's result is added to the stream, and what the followed word gains by it."""
 
+from collections.abc import Sequence
 from functools import cached_property, partial
 
 from attnviz.illustrations.adding import Page, StreamPastPart
 from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.guessing import Onward, Unfinished, bracketed
 from attnviz.lesson import Block
-from attnviz.stage import PX, BlockScene, Content, Gap, Size, Stroke, Table, Tempo, token
+from attnviz.stage import PX, BlockScene, Content, Gap, Size, Stroke, Tempo, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Rows
 from attnviz.tables.block import BlockTables
@@ -37,27 +38,19 @@ class Residual(BlockScene):
         width = self.tables.d_model.length
         return {"post": self.block.model.norm == "post", "wide": width > 2, "width": width}
 
-    @cached_property
-    def reach(self) -> list[Table]:
-        """The vectors of both sentences, so that the one that they share keeps its size."""
-        runs = [self.tables, *([BlockTables(self.label, self.rival[1])] if self.rival else [])]
-        return [table for t in runs for table in (t.x, t.middle, t.output)]
-
-    def journey(
-        self, t: BlockTables, guesses: list[Table]
-    ) -> tuple[fig.BlockMap, list[fig.Part], list[fig.Part]]:
+    def journey(self) -> tuple[fig.BlockMap, list[fig.Part], list[fig.Part]]:
         """The map, and at each of its three rests the vector and the dial of its guess."""
-        chart = self.block_map(without=("norm", "projection"))
+        t, chart = self.tables, self.block_map(without=("norm", "projection"))
         rests = [t.x, t.middle.made_from(t.x), t.output.made_from(t.middle)]
-        vectors = [chart.vectors(table, n, self.reach) for n, table in enumerate(rests)]
+        vectors = [chart.vectors(table, n, rests) for n, table in enumerate(rests)]
         dials = [
             chart.under(f"rest {n}", fig.Chance(guess, copy=n - 1), DIAL * PX)
-            for n, guess in enumerate(guesses)
+            for n, guess in enumerate(self.guesses)
         ]
         return chart, vectors, dials
 
     def read_the_first_guess(self) -> None:
-        chart, vectors, dials = self.journey(self.tables, self.guesses)
+        chart, vectors, dials = self.journey()
         shown, known = self.guesses[0].rows.length, self.tables.vocabulary.length
         facts = {"itself": self.numbers.guesses_itself, "some": shown < known, "shown": shown}
         self.beat("guess", **facts, **self.values, **self.gain(0, 2))
@@ -141,7 +134,7 @@ class Residual(BlockScene):
         self.show(edited(0), tempo=Tempo.STEADY).cue("moves").vary(edited, 0, 1)
 
     def follow_the_whole_journey(self) -> None:
-        chart, vectors, dials = self.journey(self.tables, self.guesses)
+        chart, vectors, dials = self.journey()
         chances = {f"chance_{n}": self.gain(n, n)["new_per_cent"] for n in range(3)}
         self.beat("mlp", **self.values, **self.gain(1, 2), **chances)
         formula = fig.Formula(self.label("formula"), size=Size.HUGE)
@@ -161,12 +154,21 @@ class Residual(BlockScene):
             chances_of_answer(rival, tables),
         )
         self.beat("swap", old=old, new=new, answer=answer, settled=is_settled(chances))
-        chart, vectors, dials = self.journey(tables, chances)
+        chart = GuessPlane(self, fork=rival)
+        ours, theirs = (
+            [it.across(rival.follow) for it in (t.x, t.middle, t.output)]
+            for t in (self.tables, tables)
+        )
+        start, known, fresh = chart.ghost(ours[0]), chart.path(ours, old), chart.path(theirs, new)
 
-        def picture(guess: str) -> fig.Shown:
-            return Column(Unfinished(said, guess), chart, fig.Space(height=UNDER_MAP), gap=0)
+        def picture(words: Sequence[str], guess: str) -> fig.Shown:
+            return Column(Unfinished(words, guess), chart.plane, gap=0), chart.words, start, known
 
-        self.show(picture(""), tempo=Tempo.STEADY)
-        self.cue("same").also(vectors[0], dials[0], tempo=Tempo.STEADY)
-        self.cue("edits").also(InTurn(zip(vectors[1:], dials[1:], strict=True)))
-        self.cue("answer").show(picture(answer_of(rival)), vectors, dials, tempo=Tempo.STEADY)
+        swung = partial(chart.on_its_way, theirs)
+        before = self.block.tokens[: len(said)], answer_of(self.block)
+        self.show(picture(*before), chart.stream(ours[2]), Later(fresh), tempo=Tempo.STEADY)
+        self.cue("change").show(picture(said, ""), Later(fresh), tempo=Tempo.STEADY)
+        self.cue("same").also(swung(0), tempo=Tempo.STEADY)
+        self.cue("edits").also(fresh, tempo=Tempo.QUICK).vary(swung, 0, 2, Tempo.SLOW)
+        last = picture(said, answer_of(rival)), fresh, swung(2)
+        self.cue("answer").show(last, tempo=Tempo.STEADY)

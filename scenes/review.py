@@ -237,7 +237,9 @@ class Review(BlockScene):
         self.show(Column(title, fig.Text(self.label("design_authors"), size=Size.HUGE)))
         self.cue("larger").show(Blocks(self.tables.words, self.label))
         finding = Finding(WritingTables(self.label, self.block))
-        self.cue("swing").show(finding.picture(0))
-        for n, cue in enumerate(("one", "two", "three")):
-            self.cue(cue).vary(finding.arrow, n, n + 1, Tempo.STEADY)
-            self.show(finding.picture(n + 1), tempo=Tempo.QUICK)
+        for n, cue in enumerate(("swing", "two", "three")):
+            self.cue(cue).show(finding.picture(n, 0), tempo=Tempo.STEADY)
+            if not n:
+                self.cue("one")
+            self.vary(partial(finding.arrow, n), 0, 1, Tempo.STEADY)
+            self.show(finding.picture(n, 1), tempo=Tempo.QUICK)

@@ -141,7 +141,7 @@ class Rope(LessonScene):
             return Compass(match, 1, title=self.apart(places), symbols=symbols, orbits=True)
 
         self.beat("lap", lap=LAP).show(parted(1), tempo=Tempo.STEADY)
-        self.cue("part").vary(parted, 1, 1 + LAP)
+        self.cue("part").vary(parted, 1, 1 + LAP, 1.5 * Tempo.SLOW)
         self.cue("alike").show(Row(dial(1), dial(1 + LAP)), tempo=Tempo.STEADY)
 
     def dials(self, places: Places, *, speeds: bool = False) -> Row:
@@ -176,7 +176,7 @@ class Rope(LessonScene):
             return Column(self.dials(places, speeds=True), ruler, gap=0)
 
         self.beat("hands", lap=LAP).show(clocks(1), tempo=Tempo.STEADY)
-        self.cue("speed").vary(clocks, 1, 3)
+        self.cue("speed").vary(clocks, 1, 3, Tempo.SLOW)
         self.cue("slower").vary(clocks, 3, 1 + LAP)
 
     def apart(self, places: Places) -> Content:

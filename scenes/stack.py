@@ -50,7 +50,7 @@ class Stack(BlockScene):
         blocks = partial(Blocks, Axis(len(names), names, followed=last), self.label, 2)
         first = Hop([person], country, self.label("asks_1"))
         second = Hop([len(opening) // 2, country], last, self.label("asks_2"))
-        self.show(blocks())
+        self.show(tempo=Tempo.QUICK).show(blocks())
         self.cue("first").show(blocks(hops=[first._replace(fact="")]), tempo=Tempo.STEADY)
         self.cue("fact").show(blocks(hops=[first]))
         self.cue("next").show(blocks(hops=[first, second._replace(fact="")]), tempo=Tempo.STEADY)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
 
 import numpy as np
 
@@ -29,7 +28,7 @@ from attnviz.stage.widgets.gauges import ticks_between
 LINE = 60 * PX  # the height of a line of text
 NAME_WIDTH, NUMBER_WIDTH = 240 * PX, 140 * PX  # of a case
 CURVE_REACH = 0.72  # how much of the axis the curve runs along
-SKETCH = (820, 225)  # the width and height of a `NeuronSketch`, in pixels at its smallest
+SKETCH = (880, 260)  # the width and height of a `NeuronSketch`, before it is enlarged
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,17 +115,6 @@ class TotalAxis(fig.Figure["DrawnAxis"]):
 
         return self.part(draw)
 
-    def inset(self, figure: fig.Figure[Any]) -> fig.Part:
-        """A figure in the lower right corner, which no curve reaches."""
-
-        def draw(axis: DrawnAxis) -> Drawable:
-            x, y, _ = axis.at(0, 0)
-            corner = axis.box._replace(left=x + LINE, top=y - 1.5 * LINE)
-            drawing: Drawable = figure.draw(corner)
-            return drawing
-
-        return self.part(draw)
-
 
 class DrawnAxis:
     """The drawing of a `TotalAxis`. `lines` holds the mark at zero and then the axis."""
@@ -166,10 +154,10 @@ class NeuronSketch(fig.Figure[Drawable]):
 
     def draw(self, box: Box) -> Drawable:
         zoom = min(box.width / SKETCH[0], box.height / SKETCH[1]) / PX
-        middle = -230 if zoom > 1.5 else 0
+        middle = -230 if self.bends is None else 0
 
         def at(x: float, y: float = 0) -> Array:
-            return np.asarray(box.centre + zoom * PX * np.array([x - middle, y + 8, 0]))
+            return np.asarray(box.centre + zoom * PX * np.array([x - middle, y + 16, 0]))
 
         def text(words: Content, x: float, y: float, width: float, role: str = "ink") -> Drawable:
             place = Box.at(at(x)[0], at(x, y)[1], width * zoom * PX, 110 * zoom * PX)
@@ -177,7 +165,7 @@ class NeuronSketch(fig.Figure[Drawable]):
 
         pieces: dict[str, Drawable] = {
             "sum": [neuron(at(-110), 44 * zoom, 0), text("+", -110, 0, 60)],
-            "bias": text(self.bias, -70, -84, 220),
+            "bias": text(self.bias, -90, -100, 200),
         }
         for clue, side in zip(self.clues, (1, -1), strict=True):
             pieces[f"clue {side}"] = [
@@ -195,5 +183,5 @@ class NeuronSketch(fig.Figure[Drawable]):
             pieces["bend"] = shapes.curve(corners, "mlp", Stroke.NORMAL)
         if self.push:
             arrow = shapes.arrow(at(72), at(170), "mlp", Stroke.HEAVY)
-            pieces["push"] = [arrow, text(self.push, 295, 0, 230, "mlp")]
+            pieces["push"] = [arrow, text(self.push, 305, 0, 250, "mlp")]
         return [keyed(piece, "sketch", name) for name, piece in pieces.items()]

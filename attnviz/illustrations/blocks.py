@@ -93,7 +93,7 @@ class Blocks(Figure[Drawable]):
     def _block(self, n: int, box: Box, top: Box, lanes: dict[int, Box]) -> Drawable:
         """Draw one block: a band of attention across all the streams, and an MLP beside each."""
         band, first_sum, tiles, second_sum = _parts(box)
-        heading = band._replace(bottom=band.top - HEADING).inset(4 * PX, 0)
+        heading = band._replace(bottom=band.top - HEADING).inset(0.07 * band.width, 0)
         frame: Drawable = [
             shapes.outline(box, "muted", 2),
             write(_column_of(box, top), self.names("block", number=n + 1), size=44, bold=True),
@@ -163,7 +163,7 @@ class Blocks(Figure[Drawable]):
 
 def _parts(block: Box) -> list[Box]:
     """Divide a block into its attention, the first plus sign, its MLP and the second plus sign."""
-    return block.inset(0.1).columns(3, 1, 2.5, 0.8, gap=6 * PX)
+    return block.inset(0.1).columns(3.3, 0.9, 2.4, 0.8, gap=6 * PX)
 
 
 def _added(start: tuple[float, float], join: tuple[float, float], role: str) -> Drawable:

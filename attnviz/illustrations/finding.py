@@ -1,10 +1,11 @@
-"""The last picture: the stream's arrow swings round to each word that the model writes."""
+"""The last picture: each word's arrow swings round to the word that the model writes next."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from attnviz.illustrations.guess_plane import shaded_regions, word_point
 from attnviz.stage import PX, Axis, Box, Drawable, Stroke, TokenRow, keyed
 from attnviz.stage import figures as fig
 from attnviz.tables.generate import ROUNDS, WritingTables
@@ -23,30 +24,31 @@ class Written(fig.Figure[Drawable]):
 
     def draw(self, box: Box) -> Drawable:
         row = TokenRow(box, self.words, largest=84, spaced=False)
-        for i in set(self.new) & set(row.shown):
+        for i in {*self.new} & {*row.shown} - {self.words.followed}:
             row.words[i].paint("weight")
         return [row.marks, [row.words[i] for i in row.shown if i not in self.unwritten]]
 
 
 class Finding:
-    """The growing sentence, over a plane that has the written words and the stream's arrow."""
+    """The growing sentence, over a map of the written words with an arrow for each round."""
 
     def __init__(self, writing: WritingTables) -> None:
         self._sentence, self._bearings = writing.words(ROUNDS), writing.bearings
-        sweep = [self._bearings.arrow(it) for it in np.linspace(0, ROUNDS, 37).tolist()]
-        self._plane = fig.Plane(reach=[self._bearings.words, *sweep])
+        ways, words = np.linspace(0, 1, 13).tolist(), self._bearings.words
+        sweep = [self._bearings.arrow(n, way) for n in range(ROUNDS) for way in ways]
+        self._plane = plane = fig.Plane(reach=[words, *sweep])
+        points = [word_point(plane, words, row) for row in range(words.rows.length)]
+        self._map = shaded_regions(plane, words), points
 
-    def arrow(self, count: float) -> fig.Part:
-        arrow = self._plane.vector(self._bearings.arrow(count), 0, Stroke.HEAVY)
-        return arrow.then(lambda drawn: keyed(drawn, "the stream"))
+    def arrow(self, round_: int, way: float, width: float = Stroke.HEAVY) -> fig.Part:
+        arrow = self._plane.vector(self._bearings.arrow(round_, way), 0, width)
+        return arrow.then(lambda drawn: keyed(drawn, "stream of round", round_))
 
-    def picture(self, written: int) -> fig.Shown:
-        """The picture once so many words are `written`."""
-        words, found = self._bearings.words, self._bearings.written[:written][-1:]
+    def picture(self, round_: int, way: int) -> fig.Shown:
+        """One round, at its start for a `way` of 0, and with its word written for 1."""
         new = range(self._sentence.length - ROUNDS, self._sentence.length)
-        points = [
-            self._plane.word(words, i, role="weight" if i in found else "ink")
-            for i in range(words.rows.length)
-        ]
-        sentence = Written(self._sentence, new, new[written:])
-        return fig.Column(sentence, self._plane, gap=0), self.arrow(written), points
+        words = replace(self._sentence, followed=new[round_] - 1)
+        sentence = Written(words, new, new[round_ + way :])
+        earlier = [self.arrow(n, 1, Stroke.THIN) for n in range(round_)]
+        arrows = earlier, self.arrow(round_, way)
+        return fig.Column(sentence, self._plane, gap=0), self._map, arrows

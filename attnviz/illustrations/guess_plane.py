@@ -1,8 +1,12 @@
 """The stream as an arrow among the words that it might guess, the same in every chapter."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.lesson import Block
 from attnviz.stage import (
     BlockScene,
     Content,
@@ -18,7 +22,7 @@ from attnviz.stage import (
 from attnviz.stage import figures as fig
 from attnviz.stage.marks import tag
 from attnviz.stage.palette import THEME, tint
-from attnviz.tables.guess_view import GuessView
+from attnviz.tables.guess_view import GuessView, regions_of
 
 DIAL = 330  # the width of a dial that shows a chance, in pixels
 ROLES = ("weight", "negative", "query")  # of the favourite, its rival and the third word
@@ -33,38 +37,23 @@ class GuessPlane:
     The methods take each vector as a table of one column.
     """
 
-    def __init__(self, scene: BlockScene, *, with_mlp: bool = True, with_rival: bool = True):
-        self.view = view = GuessView(scene.block, scene.tables, with_mlp=with_mlp)
+    def __init__(
+        self,
+        scene: BlockScene,
+        *,
+        with_mlp: bool = True,
+        with_rival: bool = True,
+        fork: Block | None = None,
+    ):
+        self.view = view = GuessView(scene.block, scene.tables, with_mlp=with_mlp, fork=fork)
         rows = [row for row in range(view.words.rows.length) if with_rival or row != 1]
         self.plane = plane = fig.Plane(reach=[view.stops, view.words.take(rows)])
         self.points = [
-            [
-                fig.Part(self._reserve_the_stops, plane),
-                plane.point(view.words, row, 16, role=ROLES[row], glows=True).then(_over_regions),
-                plane.name(view.words, row, role="ink", size=Size.HUGE, bold=True),
-            ]
+            [fig.Part(self._reserve_the_stops, plane), *word_point(plane, view.words, row)]
             for row in rows
         ]
-        self.regions = [self._region(row, *angles) for row, angles in view.regions().items()]
+        self.regions = shaded_regions(plane, view.words)
         self.words: fig.Shown = [self.regions, self.points]
-
-    def _region(self, row: int, start: float, stop: float) -> fig.Part:
-        """Where one word wins, in a shade that deepens away from the borders."""
-
-        def draw(drawn: Plane) -> Drawable:
-            deepest, shades = 0.27 if THEME.get().is_dark else 0.12, []
-            for depth in np.arange(SHADES) / SHADES:
-                margin = depth * min((stop - start) / 2, np.pi / 4)
-                outline = shapes.polygon_points(_sector(drawn, start + margin, stop - margin))
-                shade = shapes.Shape(
-                    outline, fill=tint(ROLES[row], deepest * (0.35 + 0.65 * depth))
-                )
-                shades.append(tag(shade, z_index=OVER_GRID + depth / 10))
-            border = shapes.curve(_sector(drawn, start, stop)[:2], "muted", Stroke.THIN)
-            drawn.reserve(border)
-            return keyed([shades, border if len(self.regions) > 1 else None], "region", row)
-
-        return self.plane.part(draw)
 
     def _reserve_the_stops(self, drawn: Plane) -> None:
         """Keep the words' names off every place where the stream's arrow will come to rest."""
@@ -84,6 +73,19 @@ class GuessPlane:
     def stream(self, vector: Table) -> fig.Part:
         arrow = self.plane.vector(self.view.flat(vector), 0, Stroke.HEAVY, role="focus")
         return arrow.then(lambda drawn: keyed(drawn, "the stream"))
+
+    def on_its_way(self, stops: Sequence[Table], way: float) -> fig.Part:
+        """The stream's arrow after `way` edits, which is any number from 0 to 2."""
+        done = min(int(way), 1)
+        return self.stream(stops[done].towards(stops[done + 1], way - done))
+
+    def path(self, stops: Sequence[Table], name: Content) -> list[fig.Part]:
+        """Attention's arrow and the MLP's, which join three stops. The first has the `name`."""
+        first, second = (
+            (end - start).but(role=role)
+            for start, end, role in zip(stops, stops[1:], ("attended", "mlp"), strict=False)
+        )
+        return [*self.edit(stops[0], first, name), self.edit(stops[1], second)[0]]
 
     def ghost(self, vector: Table) -> fig.Part:
         """A thin arrow for the stream before an edit, so that the edit has somewhere to start."""
@@ -114,6 +116,33 @@ class GuessPlane:
         )
         picture = fig.Row(self.plane, fig.Column(dials), gap=Gap.NORMAL)
         return [picture, self.words, self.stream(vector)]
+
+
+def word_point(plane: fig.Plane, words: Table, row: int) -> list[fig.Part]:
+    """A word's glowing point and its name, to stand over the regions."""
+    return [
+        plane.point(words, row, 16, role=ROLES[row], glows=True).then(_over_regions),
+        plane.name(words, row, role="ink", size=Size.HUGE, bold=True),
+    ]
+
+
+def shaded_regions(plane: fig.Plane, words: Table) -> list[fig.Part]:
+    """Where each word wins, in a shade that deepens away from the borders."""
+    regions = regions_of(words.values)
+
+    def draw(row: int, drawn: Plane) -> Drawable:
+        (start, stop), shades = regions[row], []
+        deepest = 0.27 if THEME.get().is_dark else 0.12
+        for depth in np.arange(SHADES) / SHADES:
+            margin = depth * min((stop - start) / 2, np.pi / 4)
+            outline = shapes.polygon_points(_sector(drawn, start + margin, stop - margin))
+            shade = shapes.Shape(outline, fill=tint(ROLES[row], deepest * (0.35 + 0.65 * depth)))
+            shades.append(tag(shade, z_index=OVER_GRID + depth / 10))
+        border = shapes.curve(_sector(drawn, start, stop)[:2], "muted", Stroke.THIN)
+        drawn.reserve(border)
+        return keyed([shades, border if len(regions) > 1 else None], "region", row)
+
+    return [plane.part(partial(draw, row)) for row in regions]
 
 
 def _over_regions(point: list[Drawable]) -> Drawable:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from attnviz.stage import PX, Box, Content, Drawable, Gap, Size, Table, keyed, shapes, write
+from attnviz.stage import PX, Box, Content, Drawable, Gap, Table, keyed, rich, shapes, write
 from attnviz.stage.figures import Extent, Figure
 from attnviz.stage.palette import tint
 
@@ -65,18 +65,12 @@ class PairSum(Figure[Drawable]):
 
     def draw(self, box: Box) -> Drawable:
         places = dial_places(box, len(self.scores))
-        drawn = [
-            write(place, score.figure(0), size=52, role="weight")
-            for place, score in zip(places, self.scores, strict=True)
-        ]
-        drawn += [
-            write(Box.at(it.right + Gap.WIDE / 2, box.y, 1, box.height), "+", size=52)
-            for it in places[:-1]
-        ]
-        first = places[0]._replace(right=places[0].x - 70 * PX)
-        last = places[-1]._replace(left=places[-1].x + 80 * PX)
+        terms: list[Content] = [rich(score.figure(0), role="weight") for score in self.scores]
+        terms[0], terms[-1] = [self.name, " = ", terms[0]], [terms[-1], " + …"]
         return [
-            drawn,
-            write(first.inset(-16 * PX, 0), self.name, " =", size=Size.BODY, align="left"),
-            write(last, "+ …", size=52, align="right"),
+            [write(place, term, size=52) for place, term in zip(places, terms, strict=True)],
+            [
+                write(Box.at(it.right + Gap.WIDE / 2, box.y, 1, box.height), "+", size=52)
+                for it in places[:-1]
+            ],
         ]

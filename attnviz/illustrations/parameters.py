@@ -21,6 +21,7 @@ from attnviz.stage import (
 )
 from attnviz.stage.claims import Fills, claim
 from attnviz.stage.figures import Figure
+from attnviz.stage.palette import tint
 from attnviz.tables.stack import CountTables
 
 GROUPS = {
@@ -35,6 +36,7 @@ OURS, BLOCK, MODEL = range(3)  # the zooms: our model, a real block, a real mode
 ACROSS, DOWN = 4, 3  # the columns and rows in which the real model's blocks are laid out
 LINE = 62 * PX  # the height of a line of words
 MARGIN = 26 * PX  # round our model
+DEPTH = 0.4  # of a patch's tint
 PITCHES = (1, 8)  # parameters along the side of a ruled square
 FINEST, CLEAR = 4 * PX, 6 * PX  # a square's side at which ruling starts, and is clear
 
@@ -53,9 +55,10 @@ def _around(boxes: Sequence[Box]) -> Box:
 
 
 def _row(
-    model: CountTables, group: str, parts: Sequence[str], corner: complex, high: float, gap: float
+    model: CountTables, group: str, parts: Sequence[str], corner: complex, high: float, slack: float
 ) -> Iterator[Patch]:
-    left, top = corner.real, corner.imag
+    """Lay parts side by side. They share `slack` as gaps, so equal counts make equal rows."""
+    left, top, gap = corner.real, corner.imag, slack / max(1, len(parts) - 1)
     for part in parts:
         right = left + float(model.parts[part].values[0, 0]) / high
         yield Patch(group, model.parts[part], Box(left, top - high, right, top))
@@ -68,7 +71,7 @@ def _small_model(model: CountTables) -> list[Patch]:
     patches = [
         patch
         for n, (group, parts) in enumerate(GROUPS.items())
-        for patch in _row(model, group, parts, 1j * d * (2.3 - 1.2 * n), d, d / 8)
+        for patch in _row(model, group, parts, 1j * d * (2.3 - 1.2 * n), d, d / 2)
     ]
     width = max(it.place.right for it in patches)
     return [it._replace(place=_moved(it.place, -width, 1)) for it in patches]
@@ -87,7 +90,7 @@ def _real_model(model: CountTables) -> list[list[Patch]]:
         [
             patch
             for n, (group, parts) in enumerate(rows)
-            for patch in _row(model, group, parts, corner - 1j * n * (d + gap), d, gap)
+            for patch in _row(model, group, parts, corner - 1j * n * (d + gap), d, 0)
         ]
         for corner in corners
     ]
@@ -110,7 +113,10 @@ def _tiles(patches: Sequence[Patch], origin: complex, cell: float, window: Box) 
         whole = _moved(place, origin, cell)
         if whole.overlaps(window):
             seen = Box(*map(max, whole[:2], window[:2]), *map(min, whole[2:], window[2:]))
-            tile = shapes.tile(seen, ROLES[group], radius=0)
+            role, corners = ROLES[group], shapes.rounded_points(seen, 0)
+            tile = shapes.Shape(
+                corners, fill=tint(role, DEPTH), stroke=role, layer=shapes.Layer.CELL
+            )
             tiles.append(claim(tile, Fills(amount, 0, cell)) if seen == whole else tile)
             views.append((whole, seen))
     sides = [side for pitch in PITCHES if (side := pitch * cell) > FINEST]
@@ -182,6 +188,9 @@ class Parameters(Figure[Drawable]):
         real = _real_model(self.real)[: (0, 1, None)[self.present]]
         drawn = [keyed(_tiles(small, beside, cell, window.inset(-MARGIN, 0)), "our parameters")]
         drawn += [keyed(_tiles(it, origin, cell, window), "real", n) for n, it in enumerate(real)]
+        if not all(window.holds(_moved(it.place, origin, cell)) for row in real for it in row):
+            frame = shapes.rounded_points(window.inset(-MARGIN, 0)._replace(right=window.right), 0)
+            drawn.append(keyed(shapes.Shape(frame, stroke="muted", width=3), "window"))
 
         def where(patches: Sequence[Patch], group: str = "", at: complex = origin) -> Box:
             return _moved(_around([it.place for it in patches if group in it.group]), at, cell)

@@ -43,7 +43,8 @@ NUDGES = sorted(
 class Streams(Figure["DrawnStreams"]):
     """Each word's stream as an arrow, on a scale where a length of `reach` comes to the rim.
 
-    `raw` arrows are drawn faintly behind them. The parts stand to the right.
+    `raw` arrows are drawn faintly behind them. The parts stand to the right, or in the middle if
+    the arrows are `hidden`.
     """
 
     arrows: Table
@@ -51,6 +52,7 @@ class Streams(Figure["DrawnStreams"]):
     _: KW_ONLY
     raw: Table | None = None
     circle: float = 0  # the radius of a circle round the origin
+    hidden: bool = False
 
     def draw(self, box: Box) -> "DrawnStreams":
         return DrawnStreams(self, box)
@@ -82,11 +84,15 @@ class DrawnStreams:
     def __init__(self, streams: Streams, box: Box) -> None:
         self._streams = streams
         self._field, self.side = box.columns(1.45, 1, gap=Gap.NORMAL)
+        if streams.hidden:
+            self.side = box.columns(1, 2, 0.4, gap=0)[1]
         self._origin, self._rim = self._field.centre, box.height / 2 - LINE - Gap.TIGHT
         self._scale = self._rim / (streams.reach or 1)
         self._top, self._body, self._foot = self.side.rows(LINE, 2 * self._rim, LINE, gap=Gap.TIGHT)
 
     def __iter__(self) -> Iterator[Drawable]:
+        if self._streams.hidden:
+            return
         arrows, raw = self._streams.arrows, self._streams.raw
         ways = np.eye(3)[[1, 0]] * self._rim
         ends = [*self._origin - ways], [*self._origin + ways]
@@ -105,14 +111,14 @@ class DrawnStreams:
         words = sorted(shown(arrows.rows.slots(MOST_WORDS)), key=lambda it: it != followed)
         taken = [it for i in words for it in self._shaft(self._at(arrows.values[i]))]
         if raw is not None:
-            taken += [it for i in words for it in self._shaft(self._within_rim(raw.values[i]))]
+            taken += [it for i in words for it in self._shaft(self._at(raw.values[i]))]
         for i in words:
             role, vector = "focus" if i == followed else "ink", arrows.values[i]
             arrow = shapes.arrow(self._origin, self._at(vector), role, Stroke.BOLD)
             yield claim(keyed(arrow, "spoke", i), Reaches(axes, self._scale, vector, np.zeros(2)))
             length = float(np.hypot(*vector)) * self._scale
             if raw is not None:
-                tip = self._within_rim(raw.values[i])
+                tip = self._at(raw.values[i])
                 faint = shapes.arrow(self._origin, tip, tint(role, 0.4), 5, shapes.Layer.CELL)
                 yield keyed(faint, "raw spoke", i)
                 length = max(length, float(np.linalg.norm(tip - self._origin)))
@@ -126,10 +132,6 @@ class DrawnStreams:
 
     def _at(self, vector: Array) -> Array:
         return np.asarray(self._origin + np.append(vector, 0) * self._scale)
-
-    def _within_rim(self, vector: Array) -> Array:
-        length = min(float(np.hypot(*vector)) * self._scale, self._rim)
-        return np.asarray(self._origin + length * _direction(vector))
 
     def _shaft(self, tip: Array) -> list[Box]:
         """Small boxes that cover an arrow, for names to keep off."""

@@ -154,5 +154,4 @@ class StreamArrow:
 
     def arrow(self, way: float) -> Part:
         """The stream's arrow after `way` edits, which is any number from 0 to 2."""
-        done = min(int(way), 1)
-        return self._chart.stream(self._stops[done].towards(self._stops[done + 1], way - done))
+        return self._chart.on_its_way(self._stops, way)

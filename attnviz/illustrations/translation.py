@@ -8,7 +8,6 @@ import numpy as np
 from attnviz.core import Array
 from attnviz.stage import (
     PX,
-    BlockMap,
     Box,
     Content,
     Drawable,
@@ -235,15 +234,6 @@ class Translator(Figure[Drawable]):
             guess = write(level, self.names("map_next"), size=48, role="weight", lines=2)
             drawn += [keyed(guess, name, "guess")]
         return drawn, places[: len(parts) + 1]
-
-
-def job(stop: str, name: Content, role: str, chart: BlockMap) -> Drawable:
-    """What one stop of the block's map does, written under it."""
-    place = chart.place(stop)
-    under = Box.at(
-        place.x, chart.place("word").y - 1.1, max(place.width, 2.4 * (stop != "next")), 1
-    )
-    return write(under, name, size=Size.HUGE, role=role, bold=True)
 
 
 def _plus_of(place: Box) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 
 from attnviz.illustrations.neurons import neuron
 from attnviz.lesson.look.theme import ink_on
-from attnviz.stage import PX, Box, Content, Drawable, Size, Table, Text, shapes, write
+from attnviz.stage import PX, Box, Content, Drawable, Size, Table, Text, keyed, shapes, write
 from attnviz.stage import figures as fig
 from attnviz.stage.claims import Holds, claim
 from attnviz.stage.marks import tag
@@ -26,13 +26,15 @@ class WiredLayers(fig.Figure["DrawnLayers"]):
     """Columns, with a wire for each entry of the `links` between them, as thick as it is large.
 
     The first and last layers are printed. Any between them are numbered neurons, of which those in
-    `firing` are lit.
+    `firing` are lit. With `signs`, a coloured wire takes the negative colour if its entry is
+    negative, and `signs` says so in the space of a link that has no matrix.
     """
 
     layers: Sequence[Table]
     links: Sequence[Table | None]
     _: KW_ONLY
     firing: Collection[int] = ()
+    signs: Content = ""
 
     def draw(self, box: Box) -> "DrawnLayers":
         return DrawnLayers(box, self)
@@ -43,13 +45,15 @@ class WiredLayers(fig.Figure["DrawnLayers"]):
         """The wires of a link in a colour: all, or those with these `starts` or `ends`."""
 
         def draw(drawn: DrawnLayers) -> Drawable:
-            pairs = (
-                (i, j)
+            matrix = self.links[link]
+            roles = {
+                (i, j): "negative" if self.signs and matrix and matrix.values[i, j] < 0 else role
                 for i, j in drawn.pairs(link)
                 if (i in starts or not starts) and (j in ends or not ends)
-            )
-            wires = [drawn.wire(link, *pair, role) for pair in pairs]
-            return tag(wires, z_index=shapes.Layer.LINE + 0.5)
+            }
+            wires = [drawn.wire(link, *pair, paint) for pair, paint in roles.items()]
+            key = drawn.key() if "negative" in roles.values() else None
+            return [tag(wires, z_index=shapes.Layer.LINE + 0.5), key]
 
         return self.part(draw)
 
@@ -68,9 +72,7 @@ class WiredLayers(fig.Figure["DrawnLayers"]):
 
         def draw(drawn: DrawnLayers) -> Drawable:
             unit, text = drawn.boxes[layer][row], Text(words, size=Size.LARGE, width=440 * PX)
-            text.put(unit.x + side * (unit.width + text.advance / 2), unit.y)
-            back = Box.around(text).inset(-14 * PX)
-            return [shapes.tile(back, "background", shapes.Layer.MARK), text]
+            return text.put(unit.x + side * (unit.width + text.advance / 2), unit.y)
 
         return self.part(draw)
 
@@ -81,6 +83,7 @@ class DrawnLayers:
     def __init__(self, box: Box, figure: WiredLayers) -> None:
         self._figure, last = figure, len(figure.layers) - 1
         span = box.inset(HEADING_WIDTH / 2, 0)._replace(top=box.top - HEADING)
+        self._foot = span._replace(bottom=span.bottom - 10 * PX, top=span.bottom + 40 * PX)
         self.boxes: list[dict[int, Box]] = []
         self.layers: list[Drawable] = []
         xs = np.linspace(span.left, span.right, last + 1)
@@ -106,6 +109,16 @@ class DrawnLayers:
 
     def pairs(self, link: int) -> list[tuple[int, int]]:
         return list(product(self.boxes[link], self.boxes[link + 1]))
+
+    def key(self) -> Drawable:
+        """A short negative wire and its meaning, at the foot of the link that has no matrix."""
+        links = self._figure.links
+        spaces = self._foot.columns(*[1] * len(links), gap=0)
+        space = next(it for it, matrix in zip(spaces, links, strict=True) if not matrix)
+        sample, words = space.inset(130 * PX, 0).columns(1, 4, gap=16 * PX)
+        wire = shapes.line((sample.left, sample.y), (sample.right, sample.y), "negative", 5)
+        name = write(words, self._figure.signs, size=40, role="negative", align="left")
+        return keyed([wire, name], "negative wire")
 
     def wire(self, link: int, i: int, j: int, paint: shapes.Paint) -> shapes.Shape:
         matrix, one, other = self._figure.links[link], self.boxes[link][i], self.boxes[link + 1][j]

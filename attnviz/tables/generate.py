@@ -27,18 +27,19 @@ LLAMA_2 = ModelSizes(32000, 4096, 32, 128, 128, 11008, blocks=32, places=4096)  
 class Bearings(NamedTuple):
     """Some `words` as points, and the row of each one that is `written`.
 
-    `angles` has the stream's direction at the very start, and then as each word is chosen.
+    `angles` has a row for each round: the direction of its last word's stream before the block, and
+    after it.
     """
 
     words: Table
     written: list[int]
     angles: Array
 
-    def arrow(self, count: float) -> Table:
-        """The stream's arrow once so many words are chosen. Its length is only for the picture."""
-        distances = np.linalg.norm(self.words.values[[0, *self.written]], axis=1)
-        angle, length = (np.interp(count, range(len(it)), it) for it in (self.angles, distances))
-        tip = ARROW * max(length, distances.max() / 2) * np.exp(1j * angle)
+    def arrow(self, round_: int, way: float = 1) -> Table:
+        """One round's stream, some `way` through the block. Its length is only for the picture."""
+        distances = np.linalg.norm(self.words.values, axis=1)
+        length = ARROW * max(distances[self.written[round_]], distances.max() / 2)
+        tip = length * np.exp(1j * np.interp(way, (0, 1), self.angles[round_]))
         return Table.of([[tip.real, tip.imag]], role="focus")
 
 
@@ -73,7 +74,7 @@ class WritingTables:
 
     @cached_property
     def bearings(self) -> Bearings:
-        """The written words on one plane, and where each round's final vector points on it.
+        """The written words on one plane, and where each round's stream points on it.
 
         The plane holds the words' differences, so a vector ranks them there as it really does.
         """
@@ -81,15 +82,17 @@ class WritingTables:
         ranking = np.argsort(-first.logits[-1], kind="stable").tolist()
         places = list(dict.fromkeys([*(it.next_word for it in rounds), *ranking]))[:ROUNDS]
         vectors = first.model.output_vectors[places]
-        start = first.model.last_norm(first.layers[0].x) if first.model.norm == "pre" else first.x
-        streams = np.array([start[-1], *(it.final.values[-1] for it in self._tables[:ROUNDS])])
+        starts = np.array([it.layers[0].x[-1] for it in rounds])
+        starts = first.model.last_norm(starts) if first.model.norm == "pre" else starts
+        streams = np.array([*starts, *(it.final.values[-1] for it in self._tables[:ROUNDS])])
         vectors = vectors - vectors.mean(axis=0) * (len(places) > 1)
         vectors, streams = (np.pad(it, [(0, 0), (0, 1)]) for it in (vectors, streams))
         axes = np.linalg.svd(np.pad(vectors, [(0, 1), (0, 0)]), full_matrices=False).Vh[:2].T
-        points, angles = vectors @ axes, np.unwrap(np.angle(streams @ axes @ [1, 1j]))
+        points, angles = vectors @ axes, np.angle(streams @ axes @ [1, 1j])
+        angles = np.unwrap(angles.reshape(2, ROUNDS).T)
         written = [places.index(it.next_word) for it in rounds]
         # Moving every word alike changes no ranking, so they are moved in line with the arrows.
-        across = np.column_stack([-np.sin(angles[1:]), np.cos(angles[1:])])
+        across = np.column_stack([-np.sin(angles[:, 1]), np.cos(angles[:, 1])])
         misses = (across * points[written]).sum(axis=1)
         shift = np.linalg.solve(across.T @ across + STIFFNESS * np.eye(2), across.T @ misses)
         names = Axis(len(places), [rich(first.vocabulary[it]) for it in places])

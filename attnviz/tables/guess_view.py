@@ -24,12 +24,18 @@ class GuessView:
 
     Arrows are not to scale with the words: all are stretched by one factor to fit the picture. With
     `with_mlp` false that factor ignores the MLP's edit, which can dwarf attention's.
+
+    `fork` is the block run on another sentence. Its favourite is the second word, and its stream
+    fits the picture too.
     """
 
-    def __init__(self, block: Block, tables: BlockTables, *, with_mlp: bool = True) -> None:
+    def __init__(
+        self, block: Block, tables: BlockTables, *, with_mlp: bool = True, fork: Block | None = None
+    ) -> None:
         self._block, follow = block, block.follow
         self.places = [int(block.logits[follow].argmax())]
-        for stream in (block.middle, block.x):
+        self.places += [int(fork.logits[follow].argmax())] if fork else []
+        for stream in [block.x] if fork else [block.middle, block.x]:
             ranking = np.argsort(-block.guess(stream)[follow], kind="stable").tolist()
             self.places += [it for it in ranking if it not in self.places][:1]
         words = block.model.output_vectors[self.places]
@@ -43,6 +49,7 @@ class GuessView:
         self._radius = REACH * (_longest(self.words.values) or 1)
         streams = [block.x, block.x + block.piece(0), tables.first_sum.values, block.middle]
         streams += [tables.second_sum.values, block.output] * with_mlp
+        streams += [fork.middle, fork.output] if fork else []
         stops = [it[follow] for it in streams]
         projected = self._projected(np.array(stops))
         self._stretch = self._radius / (_longest(projected) or 1)
@@ -75,19 +82,7 @@ class GuessView:
         return Table.of(np.outer(self.words.values @ along, along))
 
     def regions(self) -> dict[int, tuple[float, float]]:
-        """For each of the `words` that wins anywhere, the angles between which it does.
-
-        Two words tie along the line through the origin that is square to their difference.
-        """
-        words = self.words.values
-        apart = [one - other for one, other in permutations(words, 2) if (one != other).any()]
-        ties = np.unique([np.arctan2(x, -y) for x, y in apart] or [0.0])
-        ends = np.append(ties, ties[0] + 2 * np.pi)
-        middles = (ends[:-1] + ends[1:]) / 2
-        winners = (words @ [np.cos(middles), np.sin(middles)]).argmax(axis=0)
-        borders = np.flatnonzero(winners != np.roll(winners, 1)).tolist() or [0]
-        starts = [*ties[borders], ties[borders[0]] + 2 * np.pi]
-        return {int(winners[it]): (starts[n], starts[n + 1]) for n, it in enumerate(borders)}
+        return regions_of(self.words.values)
 
     def winner(self, column: Table) -> int:
         """The row of the word in whose region a vector lies."""
@@ -114,6 +109,21 @@ class GuessView:
         """Whether an edit, as drawn, points away from the rival, more than from the favourite."""
         reach = self.words.values @ self.flat(edit).values[0]
         return len(reach) > 1 and bool(reach[1] < min(0, reach[0]))
+
+
+def regions_of(words: Array) -> dict[int, tuple[float, float]]:
+    """For each of the `words` that wins anywhere, the angles between which it does.
+
+    Two words tie along the line through the origin that is square to their difference.
+    """
+    apart = [one - other for one, other in permutations(words, 2) if (one != other).any()]
+    ties = np.unique([np.arctan2(x, -y) for x, y in apart] or [0.0])
+    ends = np.append(ties, ties[0] + 2 * np.pi)
+    middles = (ends[:-1] + ends[1:]) / 2
+    winners = (words @ [np.cos(middles), np.sin(middles)]).argmax(axis=0)
+    borders = np.flatnonzero(winners != np.roll(winners, 1)).tolist() or [0]
+    starts = [*ties[borders], ties[borders[0]] + 2 * np.pi]
+    return {int(winners[it]): (starts[n], starts[n + 1]) for n, it in enumerate(borders)}
 
 
 def _longest(rows: Array) -> float:

@@ -47,6 +47,13 @@ class CountingNeuron:
         self.passed = self.totals.but(values=ACTIVATIONS["relu"](self.totals.values))
         self.bias = Notation(1)(-THRESHOLD)
 
+    def bystander(self, block: Block, rival: str) -> Content:
+        """The sentence with the lowest total, if it is below zero and never ends in the `rival`."""
+        row = int(self.totals.values.argmin())
+        wrong = [*_sentences(block)[row], rival]
+        is_right = any(it[: len(wrong)] == wrong for it in block.passage.corpus)
+        return "" if is_right or self.totals.values[row, 0] >= 0 else self.totals.rows.name(row)
+
 
 def _sentences(block: Block) -> list[tuple[str, ...]]:
     """The training sentences up to the followed place, each once, with the lesson's own last."""

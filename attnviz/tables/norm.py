@@ -113,8 +113,9 @@ class SizeTables:
     def numbers(self, way: float) -> Numbers:
         """The followed word's numbers, `partway` through the norm."""
         column = self.partway(way).across(self._block.follow)
-        mean = column.values.mean() if way < 1 else 0
-        return Numbers(column, Table.of([mean]), Table.of([column.values.std()]))
+        # They are parts of one table, so that a mean near zero is printed as the spread is.
+        both = Table.of([column.values.mean() if way < 1 else 0, column.values.std()])
+        return Numbers(column, both.take(0), both.take(1))
 
     @property
     def falls_short(self) -> bool:

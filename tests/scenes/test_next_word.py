@@ -78,7 +78,7 @@ def test_each_arrow_ranks_the_written_words_as_the_model_does():
     assert [plain(bearings.words.rows.name(i)) for i in bearings.written] == ["mat", "and", "slept"]
     for n, block in enumerate(writing.rounds[:3]):
         logits = block.logits[-1, [block.vocabulary.index(it) for it in ("mat", "and", "slept")]]
-        reaches = bearings.words.values @ bearings.arrow(n + 1).values[0]
+        reaches = bearings.words.values @ bearings.arrow(n).values[0]
         assert np.corrcoef(logits, reaches)[0, 1] == pytest.approx(1)
         assert writing.reading(n).values.sum() == pytest.approx(1)
 

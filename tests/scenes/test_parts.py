@@ -53,13 +53,13 @@ def small(write):
 
 def test_size_changes_the_weights_until_the_streams_are_normed():
     beats = trained("norm")
-    assert "23% with the vectors at 0.25 times their size, and 89% at 2.00" in beats["harm"].caption
+    assert "33% with the vectors at 0.50 times their size, and 89% at 2.00" in beats["harm"].caption
     assert {"every vector × 2.00", "89%"} <= set(beats["harm"].texts)
     assert "spread = 1.66" in beats["spread"].texts
     assert "makes its spread 1" in beats["rescale"].caption
     assert "mean = 0.00" in beats["centre"].texts
     assert "the weights no longer depend on its size" in beats["cure"].caption
-    assert {"× 2.00, and then normalised", "46%"} <= set(beats["cure"].texts)
+    assert {"× 1.50, and then normalised", "46%"} <= set(beats["cure"].texts)
     assert "Our model and GPT-2 read a normalised copy" in beats["where"].texts
 
 
@@ -105,7 +105,7 @@ def test_the_other_sentence_starts_from_the_same_vector_and_ends_at_its_own_answ
 def test_equal_numbers_are_not_said_to_get_a_spread_of_one(small):
     beats = small("norm", embeddings="{ a = [1, 0], b = [0, 0] }", norm='"post"')
     assert "would not make it much larger" in beats["grow"].caption
-    assert "changes little: 50% at 0.25 times the size, and 50% at 2.00" in beats["harm"].caption
+    assert "changes little: 50% at 0.50 times the size, and 50% at 2.00" in beats["harm"].caption
     assert "0.00 already" in beats["centre"].caption
     assert "zeros stay zeros" in beats["rescale"].caption
     assert "Our model and the first transformer normalise the stream itself" in beats["where"].texts
@@ -120,7 +120,8 @@ def test_close_numbers_show_the_safety_margin(small):
 
 def test_the_trained_mlp_settles_on_mat():
     beats = trained("mlp")
-    assert "if “cat” and “on”, then not “box”" in beats["why"].texts
+    assert "if “cat” and “on”, then “mat”, not “box”" in beats["why"].texts
+    assert "“dog sat in” backwards, towards “box”, which is wrong" in beats["straight"].narration
     assert "so one neuron fires" in beats["up"].narration
     assert "only after “cat” and “on” together" in beats["question"].caption
     assert {"dog sat on", "cat sat on", "passes on 0.66"} <= {*beats["question"].texts}
@@ -145,7 +146,8 @@ def test_a_unit_that_fires_for_several_sentences_is_not_called_a_rule():
         (
             {},
             {
-                "bend": "set to zero, and one above zero fires. Here just one",
+                "up": "just one answer is yes, so one neuron fires",
+                "bend": "Below zero the neuron is silent, and above zero it fires.",
                 "alone": "Neuron 2 fires hardest for “b”",
                 "answer": "“a”, which goes from 12 per cent to 88.",
             },
@@ -153,10 +155,10 @@ def test_a_unit_that_fires_for_several_sentences_is_not_called_a_rule():
         (
             {"b_up": "[-5, -5]"},
             {
-                "up": "plus a bias",
-                "bend": "none does",
+                "up": "and adds its bias. Think of those weights as a question. Every neuron asks "
+                "its own. This time, no answer is yes, so nothing fires",
                 "alone": "fires for no word",
-                "answer": "no neuron fires for “b”",
+                "answer": "No neuron fires for “b”",
                 "gain": "“b” stays at 88 per cent",
             },
         ),
@@ -173,7 +175,12 @@ def test_the_mlps_outcomes(small, changes, phrases):
     assert "question" not in beats
     assert "many tries" not in beats["caution"].narration
     for beat, phrase in phrases.items():
-        assert phrase in beats[beat].caption
+        assert phrase in (beats[beat].narration if beat == "up" else beats[beat].caption)
+
+
+def test_a_bias_is_mentioned_only_if_there_is_one(small):
+    assert "plus a bias" in small("mlp", b_up="[-5, -5]")["up"].caption
+    assert "bias" not in small("mlp")["up"].caption
 
 
 def test_both_models_are_counted():

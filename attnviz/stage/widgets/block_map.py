@@ -40,7 +40,7 @@ ORDER = {
 }
 # Each kind of stop has a share of the length: in the large map, and in the rail.
 SHARES = {
-    **{"word": (124, 54), "rest": (80, 0), "fork": (12, 6), "norm": (92, 36)},
+    **{"word": (124, 54), "rest": (80, 0), "fork": (12, 6), "norm": (112, 36)},
     **{"attention": (284, 50), "projection": (76, 38), "add": (56, 36), "mlp": (154, 50)},
     **{"tip": (22, 4), "next": (150, 50)},
 }
@@ -50,6 +50,7 @@ PITCHES = (104 * PX, 190 * PX)  # from one word's stream to the next: the least 
 LONE_PITCH = 380 * PX  # the height of a map that has just one stream
 ROOMY = 1300 * PX  # a map this wide keeps room for the stops that it leaves out
 HEADING, CORNER, TILE_CORNER = 60 * PX, 20 * PX, 12 * PX
+LARGEST_NAME = 56  # pixels, so that a long name and a short one are written alike
 THINNEST = 1.5  # pixels, for a way with no weight
 
 
@@ -263,9 +264,11 @@ class BlockMap:
         large, role = kind in (*BRANCHES, "next"), ROLES.get(kind, "ink")
         fill = tint(role, 0.12) if kind in BRANCHES else "background"
         back = _framed(box, fill, ROLES.get(kind, "muted"), width=2 * self._zoom)
-        size = (Size.BODY + 6 * large) * self._zoom if self._wide else Size.NOTE - 5 * (not large)
+        wide_size = min((Size.BODY + 6 * large) * self._zoom, LARGEST_NAME)
+        size = wide_size if self._wide else Size.NOTE - 5 * (not large)
         words = self._names(f"map_{kind}")
-        room = box.inset((10 if self._wide else 5) * PX, 0)
+        margin = 10 * self._zoom**2 if kind == "attention" else 10
+        room = box.inset((margin if self._wide else 5) * PX, 0)
         lines = 2 if self._wide and kind == "next" else 1
         name = write(room, words, size=size, role=role, bold=large, lines=lines)
         if self._is_quiet(kind):
