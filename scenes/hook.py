@@ -114,7 +114,7 @@ class Hook(LessonScene):
             self.cue(cue).show(picture, line.part(partial(self.reply, meant)), tempo=Tempo.STEADY)
         line, picture = asked(t.words, t.meant)
         self.cue("numbers").show(picture, tempo=Tempo.QUICK)
-        self.also(line.part(partial(columns, t.numbers)))
+        self.also(line.part(partial(columns, t.numbers, self.roles | {self.follow: "focus"})))
 
     def name_the_trick(self) -> None:
         ahead = set(self.chapters_ahead)
@@ -223,16 +223,16 @@ def inside_the_model(line: DrawnWordLine) -> Box:
     return line.below.rows(1, 5.5, gap=0)[1].inset(-Gap.TIGHT, 0)
 
 
-def columns(numbers: Table, line: DrawnWordLine) -> Drawable:
-    """Under each word, the start of its list of numbers."""
+def columns(numbers: Table, roles: dict[int, str], line: DrawnWordLine) -> Drawable:
+    """Under each word, the start of its list of numbers. Words with `roles` stand out."""
     band, lists = inside_the_model(line).rows(5, 1, gap=0)[0].inset(0, Gap.TIGHT), InTurn()
     rows = band.rows(*[1] * (numbers.columns.length + 1), gap=0)
     for i in line.row.shown:
-        x, role = line.x(i), "focus" if i == numbers.rows.followed else "ink"
-        entries = [Text(it, size=32, role=role, width=(COLUMN - 14) * PX) for it in numbers.row(i)]
+        x, role = line.x(i), roles.get(i, "muted")
+        entries = [Text(it, size=44, role=role, width=(COLUMN - 14) * PX) for it in numbers.row(i)]
         for j, entry in enumerate(entries):
             claim(entry.put(x + (COLUMN / 2 - 20) * PX, rows[j].y, "right"), Holds(numbers, i, j))
-        lists.append([entries, Text("⋮", size=32, role="muted").put(x, rows[-1].y)])
+        lists.append([entries, Text("⋮", size=44, role="muted").put(x, rows[-1].y)])
     return lists
 
 

@@ -1,6 +1,7 @@
 """The whole mechanism once, with no arithmetic: why a word needs a query, keys and values."""
 
 from functools import partial
+from itertools import pairwise
 
 from attnviz.illustrations.gathering import FULL_DOT, Gathering, dots_under
 from attnviz.illustrations.profile import Profile
@@ -30,6 +31,7 @@ from attnviz.tables.purpose import PurposeTables, chief_name
 
 MINOR_KEYS = 2  # that are named on the plane, besides those of the two rivals
 ROLES = ("query", "key", "value")
+BETWEEN = " " * 6  # keeps two matrices apart
 
 
 class Purpose(LessonScene):
@@ -219,23 +221,24 @@ class Purpose(LessonScene):
             withholds=withheld is not None,
             withheld=() if withheld is None else t.d_model.labels[withheld],
         )
-        own = t.x.take(t.follow).bare.but(role="focus", short=True).named(self.label("vector"))
+        own = t.x.take(t.follow).bare.but(role="focus", short=True, column_labels=False)
+        own = own.named(self.label("vector"))
         matrix = t.w_q.but(short=True, show_shape=False)
         query = t.q.take(t.follow).but(short=True).bare.named(self.label("query"))
-        self.show(Column(own, Row("×", matrix, "=", query), shares=(1, 2)))
+        self.show(own, "×", matrix, "=", query)
         if entry:
             self.cue("entry").also(own.lit(0, entry[0]), matrix.lit(*entry), query.lit(0, entry[1]))
 
     def name_the_head(self) -> None:
         t = self.t
-        w_v = t.w_v.but(columns=t.d_model) if t.d_v.length == t.d_model.length else t.w_v
-        matrices = [it.but(short=True, show_shape=False) for it in (t.w_q, t.w_k.bare, w_v.bare)]
-        below, name = fig.Space(height=1.2), fig.Text(self.label("name"), size=Size.HUGE, bold=True)
-        notes = [
-            fig.Part(partial(self.note_under, role), matrix, below)
-            for role, matrix in zip(ROLES, matrices, strict=True)
+        matrices = [
+            it.but(short=True, show_shape=False, column_labels=False)
+            for it in (t.w_q, t.w_k.bare, t.w_v.bare)
         ]
-        picture = Column(Later(name), Row(matrices), below)
+        below, name = fig.Space(height=1.5), fig.Text(self.label("name"), size=Size.HUGE, bold=True)
+        notes = [fig.Part(partial(self.note_under, role), below, *matrices) for role in ROLES]
+        row = Row(matrices[0], BETWEEN, matrices[1], BETWEEN, matrices[2])
+        picture = Column(Later(name), row, below, gap=Gap.TIGHT)
         self.cue("three").show(picture, Later(matrices[1:]), tempo=Tempo.STEADY)
         for role, matrix, note in zip(ROLES, matrices, notes, strict=True):
             self.cue(role).also(matrix, note, tempo=Tempo.QUICK)
@@ -243,13 +246,16 @@ class Purpose(LessonScene):
             self.cue("withheld").also(matrices[-1].lit(withheld), tempo=Tempo.STEADY)
         self.cue("head").also(name, matrices[-1], tempo=Tempo.STEADY)
 
-    def note_under(self, role: str, matrix: Grid, below: fig.Room) -> Drawable:
+    def note_under(self, role: str, below: fig.Room, *matrices: Grid) -> Drawable:
         """What a matrix makes, and what that is for."""
-        place = Box.at(matrix.box.x, below.box.y, matrix.box.width + Gap.NORMAL, below.box.height)
+        x = matrices[ROLES.index(role)].box.x
+        apart = min(right.box.x - left.box.x for left, right in pairwise(matrices))
+        width = min(apart - Gap.NORMAL, below.box.width - 2 * abs(x - below.box.x))
+        place = Box.at(x, below.box.y, width, below.box.height)
         name, note = place.rows(2, 3, gap=0)
         return [
-            write(name, self.label(role), size=Size.LARGE, role=role, bold=True),
-            write(note, self.label(f"{role}_is"), size=Size.BODY, lines=2),
+            write(name, self.label(role), size=56, role=role, bold=True),
+            write(note, self.label(f"{role}_is"), size=Size.LARGE, lines=2),
         ]
 
     # The parts of the plane.

@@ -162,9 +162,10 @@ class Recap(LessonScene):
         self.cue("hands").show(move.with_values(move.weights, move.values(0), names))
         self.cue("shrunk").also(without=names, tempo=Tempo.QUICK)
         self.vary(move.values, 0, 1, Tempo.STEADY).cue("add").vary(move.values, 1, 2, Tempo.STEADY)
-        self.show(move.with_pieces(), tempo=Tempo.QUICK)
-        self.cue("moves").vary(move.moving_word, 0, 1, Tempo.SLOW)
-        self.also(move.name_after, move.formula, tempo=Tempo.STEADY)
+        close = WordMove(t, self.label, close_up=True)
+        self.show(close.with_pieces(), tempo=Tempo.STEADY)
+        self.cue("moves").also(without=close.passing_names, tempo=Tempo.QUICK)
+        self.vary(close.moving_word, 0, 1, Tempo.SLOW).also(close.name_after, tempo=Tempo.QUICK)
 
     def close(self) -> None:
         self.beat("sources", **self.head)

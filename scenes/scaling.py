@@ -130,14 +130,14 @@ class Scaling(LessonScene):
         output = arithmetic.vector(t.output.but(decimals=3).row(0), "value")
         rest: list[Table | fig.Line] = [raised, total] if t.is_plain else []
         rest += [weights, fig.Line(self.label("name_output"), output)]
-        sheet = fig.Calculation(scores, scaled, *rest, size=38)
+        sheet = fig.Calculation(scores, scaled, *rest, size=50)
         before, after = (
             Column(fig.Text(self.label(name), size=52), fig.Share(it, percent=True), gap=0.1)
             for name, it in (("before_dividing", t.undivided), ("after_dividing", weights))
         )
         steps = fig.InTurn(map(sheet.step, rest))
         bars = Column(before, Later(after), root, gap=0.7)
-        picture = Row(bars, sheet, shares=(7, 4))
+        picture = Row(bars, sheet, shares=(7, 5))
         self.show(picture, Later(sheet.step(scaled), steps), tempo=Tempo.STEADY)
         self.cue("smaller").also(sheet.step(scaled), tempo=Tempo.STEADY)
         self.cue("weights").also(steps, after)

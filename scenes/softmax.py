@@ -235,6 +235,7 @@ class Softmax(StoryScene):
             "formula",
             masked=run.passage.causal,
             told=is_told,
+            asks_alone=story.asks_alone,
             asker=token(story.run.tokens[story.follow], "focus"),
             answer=token(story.run.tokens[story.favourite], bold=True),
             **facts.sharpening(run.passage.sharpness),

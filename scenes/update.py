@@ -3,35 +3,19 @@
 from dataclasses import replace
 from functools import cached_property, partial
 
-import numpy as np
-
-from attnviz.core import Array
 from attnviz.illustrations.gathering import Gathering
 from attnviz.illustrations.profile import Profile
+from attnviz.illustrations.rising import Rising
 from attnviz.illustrations.wiring import Upright, Wiring
 from attnviz.illustrations.word_move import WordMove
 from attnviz.notation.rich import Span
-from attnviz.stage import (
-    Box,
-    Drawable,
-    Gap,
-    LessonScene,
-    Size,
-    Tempo,
-    Text,
-    TokenRow,
-    name_of,
-    shapes,
-    token,
-)
+from attnviz.stage import Gap, LessonScene, Size, Tempo, name_of, token
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Rows
+from attnviz.stage.figures import Column, InTurn, Later
 from attnviz.tables.heads import OneHeadUpdate
 from attnviz.tables.purpose import PurposeTables
 
-SETTING_OFF = 0.001  # how far along its line a copy of a value starts
-LAYERS = 3  # how many are sketched
-QUERY_ANGLES = (0.25, 1.1)  # of the sketched query in the first two layers, in radians
+SETTING_OFF = 0.001  # how far along its way a copy of a vector starts
 
 
 class Update(LessonScene):
@@ -95,11 +79,15 @@ class Update(LessonScene):
         self.show(move.with_values(Later(whole, names)), tempo=Tempo.STEADY)
         self.cue("values").also(whole, names, tempo=Tempo.STEADY)
         self.cue("shrink").also(move.weights, without=names, tempo=Tempo.QUICK)
-        self.vary(move.values, 0, 1, Tempo.SLOW)
+        self.vary(move.values, 0, 1, Tempo.STEADY)
         self.cue("chain").vary(move.values, 1, 2, Tempo.STEADY)
-        self.show(move.with_pieces(), tempo=Tempo.QUICK)
-        self.cue("moves").vary(move.moving_word, 0, 1, Tempo.SLOW)
-        self.also(move.name_after, tempo=Tempo.QUICK).cue("every").also(move.formula)
+        close, words = WordMove(t, self.label, close_up=True), self.label("formula")
+        formula = close.plane.note(fig.Formula(words, size=84)) if words else None
+        self.show(close.with_pieces(Later(formula)), tempo=Tempo.STEADY)
+        self.cue("moves").also(without=close.passing_names, tempo=Tempo.QUICK)
+        self.vary(close.moving_word, 0, 1, Tempo.SLOW).also(close.name_after, tempo=Tempo.QUICK)
+        if formula:
+            self.cue("every").also(formula)
 
     def widen_a_narrow_output(self) -> None:
         """This is the walkthrough's head, since the output of the other fits as it is."""
@@ -124,79 +112,26 @@ class Update(LessonScene):
 
     def stack_the_layers(self) -> None:
         self.beat("layers", reader=name_of(self.run, self.run.follow))
-        words = replace(self.t.words, keep=[self.run.follow, self.t.words.length - 1])
-        sentence, floors = fig.Sentence(words, spaced=True), [fig.Space() for _ in range(LAYERS)]
-        names = [fig.Text(self.label("layer", number=n + 1)) for n in range(LAYERS)]
-        layers = zip(reversed(names), reversed(floors), strict=True)
-        guess = fig.Text(self.label("next"), bold=True, align="right")
-        self.show(Rows([None, guess], *layers, [None, sentence], gap=0), Later(guess, names))
-        follow, last = self.run.follow, words.length - 1
-        wanted = [follow - 1, self.t.rivals[0], self.t.rivals[0]]
-        looks = [
-            fig.Part(partial(self.attention, follow, word), sentence, floor)
-            for word, floor in zip(wanted, floors, strict=True)
-        ]
-        works = [fig.Part(self.processing, sentence, floor) for floor in floors]
-        lanes = [fig.Part(partial(self.lanes, follow), sentence, floor) for floor in floors]
-        self.cue("attention").also(InTurn([lanes[0], looks[0]]))
-        self.cue("alone").also(InTurn([works[0], names[0]]))
-        above = zip(lanes[1:], works[1:], names[1:], strict=True)
-        self.cue("stack").also(InTurn([*above, fig.Part(self.name_the_work, sentence, floors[-1])]))
-        first, second = (fig.Part(partial(self.query, n), sentence, floors[n]) for n in (0, 1))
-        own, final = (
-            fig.Part(partial(self.path, *it), sentence, floors[0], floors[-1])
-            for it in ((follow, "focus"), (last, "ink"))
-        )
-        self.cue("first").also(first, tempo=Tempo.STEADY)
-        self.cue("rises").also(own).cue("second").also(second, tempo=Tempo.STEADY)
-        self.cue("changes").also(InTurn(looks[1:]))
-        hearing = fig.Part(partial(self.attention, last, follow), sentence, floors[-1])
-        self.cue("next").also(InTurn([hearing, final, guess]), without=looks[-1])
+        follow, last, best = self.run.follow, self.t.words.length - 1, self.t.rivals[0]
+        words = replace(self.t.words, keep=[follow, last])
+        it = Rising(fig.Sentence(words, size=40), follow, self.label)
+        wanted = follow - 1, (2 * best + follow) // 3, best
+        looks = [it.attention(n, follow, word) for n, word in enumerate(wanted)]
 
-    def lanes(self, follow: int, row: TokenRow, floor: fig.Room) -> Drawable:
-        """Each word's vector as a dot, and its way up through one layer."""
-        spots = _spots(row, floor)
-        ways = ([(x, floor.box.bottom), (x, floor.box.top)] for x, *_ in spots.values())
-        dots = [shapes.disc(spots[i], "focus" if i == follow else "ink") for i in spots]
-        return [[shapes.curve(it, "faint", 2) for it in ways], dots]
+        def rise_to(n: int, tempo: Tempo) -> None:
+            self.also(it.result(n - 1), it.vector(n, SETTING_OFF), tempo=Tempo.QUICK)
+            self.vary(partial(it.vector, n), SETTING_OFF, 1, tempo)
 
-    def attention(self, follow: int, wanted: int, row: TokenRow, floor: fig.Room) -> Drawable:
-        """A sketch in which one word reads the earlier ones, and above all the `wanted` one."""
-        box, spots = floor.box, _spots(row, floor)
-        heights = {i: box.height * abs(spots[i] - spots[follow])[0] / box.width for i in spots}
-        return [
-            shapes.arc(
-                spots[i], spots[follow], 0.2 + heights[i] / 2, "weight", 1.5 + 9 * (i == wanted)
-            )
-            for i in spots
-            if i < follow
-        ]
-
-    def query(self, layer: int, row: TokenRow, floor: fig.Room) -> Drawable:
-        """A sketch of the followed word's query in one layer, with its name if there is room."""
-        spot, angle = _spots(row, floor)[self.run.follow], QUERY_ANGLES[layer]
-        tip = spot + 0.75 * np.array([np.cos(angle), np.sin(angle), 0])
-        arrow = shapes.arrow(spot, tip, "query", 9, shapes.Layer.MARK)
-        name = Text(self.label("query", again=layer > 0), size=Size.LARGE, role="query")
-        place = Box.around(name.put(tip[0] + Gap.TIGHT, tip[1], "left")).inset(-0.06)
-        label = [shapes.tile(place, "background", shapes.Layer.MARK), name]
-        return [arrow, label if place.right < floor.box.right else None]
-
-    def processing(self, row: TokenRow, floor: fig.Room) -> Drawable:
-        places = (Box.at(word.x, floor.box.top - 0.3, 0.18, 0.16) for word in row.boxes.values())
-        return [shapes.tile(place, "mlp", shapes.Layer.MARK) for place in places]
-
-    def name_the_work(self, row: TokenRow, floor: fig.Room) -> Drawable:
-        name = Text(self.label("work"), size=Size.BODY, role="mlp", width=floor.box.width / 2)
-        return name.put(row.boxes[row.shown[0]].x - Gap.TIGHT, floor.box.top + 0.2, "left")
-
-    def path(
-        self, word: int, role: str, row: TokenRow, lowest: fig.Room, highest: fig.Room
-    ) -> Drawable:
-        x = row.boxes[word].x
-        return shapes.curve([(x, lowest.box.bottom), (x, highest.box.top)], role, 8)
-
-
-def _spots(row: TokenRow, floor: fig.Room) -> dict[int, Array]:
-    """Where each word's vector enters a layer."""
-    return {i: np.array([place.x, floor.box.bottom + 0.2, 0]) for i, place in row.boxes.items()}
+        self.show(it.picture, it.layer(0), tempo=Tempo.STEADY)
+        self.cue("attention").also(looks[0])
+        self.cue("alone").also(InTurn([it.work(0), it.name(0)]))
+        self.cue("stack").also(InTurn([it.layer(n), it.work(n), it.name(n)] for n in (1, 2)))
+        self.cue("sketch").also(it.vector(0), it.heading("vector"), tempo=Tempo.STEADY)
+        self.cue("first").also(it.query(0), it.heading("query"), tempo=Tempo.STEADY)
+        self.cue("rises")
+        rise_to(1, Tempo.SLOW)
+        self.cue("second").also(it.query(1), tempo=Tempo.STEADY).also(looks[1], tempo=Tempo.STEADY)
+        self.cue("changes")
+        rise_to(2, Tempo.STEADY)
+        self.also(InTurn([it.query(2), looks[2]]))
+        self.cue("next").also(it.guess(last))

@@ -64,6 +64,7 @@ class Vectors(LessonScene):
             "route",
             drawn=drawn > 0,
             mixed=mixed,
+            narrow=t.d_v.length < t.d_model.length,
             familiar=is_familiar,
             shorter=len(self.run.tokens) < len(story.tokens),
             sentence=spoken,
@@ -73,8 +74,11 @@ class Vectors(LessonScene):
         self.cue("sentence").show(sentence)
         if not self.run.passage.projections:
             return
-        head = Row(t.w_q.as_dots, BETWEEN, t.w_k.as_dots, BETWEEN, t.w_v.as_dots)
+        w_v = t.w_v.as_dots
+        head = Row(t.w_q.as_dots, BETWEEN, t.w_k.as_dots, BETWEEN, w_v)
         self.cue("head").show(Column(sentence, head, shares=(1, 2.6)))
+        if t.d_v.length < t.d_model.length:
+            self.cue("narrow").also(fig.ring(w_v, role="value"), tempo=Tempo.STEADY)
 
     def cut_into_tokens(self) -> None:
         tokens = fig.Words(self.run.tokens, chips=True, size=Size.TITLE)

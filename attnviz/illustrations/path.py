@@ -46,8 +46,8 @@ class Path(fig.Figure["DrawnPath"]):
 
     @property
     def messages(self) -> fig.Part:
-        """The brackets of the output matrix, for a scene to put a ring round."""
-        return self.part(lambda drawn: drawn.output.brackets)
+        """The output matrix with its name, for a scene to put a ring round."""
+        return self.part(lambda drawn: drawn.output)
 
 
 class DrawnPath:
@@ -72,7 +72,7 @@ class DrawnPath:
         ) -> Drawable:
             return write(Box.at(x, y, width, 0.9), verbs[name], size=38, lines=2)
 
-        y, above_output = scores.box.y, Box.around(self.output).top + Gap.TIGHT
+        y, above_output = scores.box.y, Box.around(self.output).top + 2 * Gap.TIGHT
         self.stages: dict[str, Drawable] = {
             "project": InTurn(
                 [_link(x.port(1), it.port(-1), table.role), it]

@@ -101,7 +101,7 @@ class DrawnProfile:
                 name = write(margin, column.rows.name(i), size=Size.LARGE, align="right")
             self.vector += [bar, number]
             self.names.append(name)
-            self.rows[i] = [name, bar]
+            self.rows[i] = [name, bar, number]
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter([self.names, self.vector])

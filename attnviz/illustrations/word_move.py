@@ -6,51 +6,50 @@ from functools import partial
 import numpy as np
 
 from attnviz.illustrations.gathering import FULL_DOT, dots_under
-from attnviz.stage import PX, Box, Content, Drawable, Plane, Size, Stroke, keyed, shapes
+from attnviz.stage import PX, Box, Content, Drawable, Gap, Plane, Size, Stroke, keyed, shapes
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Shown
-from attnviz.stage.palette import THEME
+from attnviz.stage.palette import THEME, tint
 from attnviz.tables.purpose import MoveTables, PurposeTables
 
 HALO, HALO_STEPS = 118, 26  # the radius of the glow round a word, in pixels, and its steps
 POINT = 21  # the radius of a word's point, in pixels
-FLATTEST = 0.46  # the plane is wide and low, and no angle in this picture matters
-MINOR_WORDS = 4  # that are drawn faintly, at the most
+FLATTEST = 0.4  # the plane is wide and low, and no angle in this picture matters
+NAMED = 3  # how many of the largest pieces are named
 
 
 class WordMove:
-    """A plane with the sentence's words, on which the followed word moves by its message.
+    """A plane with the two rivals, on which the followed word moves by its message.
 
-    The values are drawn whole, then shrunk by their weights, and then laid tip to tail from the
-    word, which travels along them. The weights are dots under the sentence.
+    The values are drawn whole, then shrunk by their weights, which are dots under the sentence, and
+    then laid tip to tail from the word. A `close_up` has room only for that chain and the rivals.
     """
 
-    def __init__(self, t: PurposeTables, label: Callable[..., Content]) -> None:
+    def __init__(
+        self, t: PurposeTables, label: Callable[..., Content], *, close_up: bool = False
+    ) -> None:
         self.t, self.label, self.numbers = t, label, MoveTables(t)
         width = t.d_model.length
         title = label("plane", wide=width > 2 and not t.d_model.labels, width=width)
-        self.plane = fig.Plane(
-            t.d_model.labels, title=title, reach=[self.numbers.tips], flattest=FLATTEST
-        )
+        reach = [self.numbers.surroundings if close_up else self.numbers.tips]
+        self.plane = fig.Plane(t.d_model.labels, title=title, reach=reach, flattest=FLATTEST)
         self.sentence = fig.Sentence(t.cast, lit=t.rivals)
-        self.band = fig.Space(height=2 * FULL_DOT)
+        self.band = fig.Space(height=Gap.TIGHT if close_up else 2 * FULL_DOT + Gap.TIGHT)
         self.weights = dots_under(self.sentence, self.band, t.shares())
         self.name_before = self._name(0, size=Size.HUGE, role="focus", bold=True)
-        self.name_left_behind = self._name(0, size=Size.LARGE, role="muted")
         self.name_after = self._name(1, size=88, role="focus", bold=True)
-        self.formula = self.plane.note(fig.Formula(label("formula"), size=84))
+        self.passing_names = [self.name_before, *self._names_of_pieces()]
 
     def with_values(self, *things: Shown) -> Shown:
         """The word where it starts, with these things."""
-        return [self._words(), self.moving_word(0), self.name_before, self._names(), *things]
+        start = [self.moving_word(0), self.plane.part(self._keep_the_way_clear), self.name_before]
+        return [self._words(), start, self._names(), *things]
 
-    def with_pieces(self) -> Shown:
-        """The word at the start of its chain of pieces, with room kept for what is to come."""
-        later = Later(self.moving_word(1), self.formula, self.name_after)
-        return [
-            [self._words(), self.weights, self.values(2), self.moving_word(0), later],
-            [self.name_left_behind, self._names(), self._name_of_largest_piece()],
-        ]
+    def with_pieces(self, *things: Shown) -> Shown:
+        """The word at the start of its chain of pieces, with room kept for where it will go."""
+        later = Later(self.moving_word(1), self.name_after)
+        chain = [self.values(2), self.moving_word(0), later]
+        return [self._words(), chain, self._names(), self.passing_names, *things]
 
     def values(self, way: float) -> list[fig.Part]:
         """The values as arrows.
@@ -62,8 +61,7 @@ class WordMove:
         widths = Stroke.NORMAL + 1.3 * Stroke.HEAVY * shrunk * self.t.shares().values[:, 0]
 
         def draw(i: int, plane: Plane) -> Drawable:
-            is_last = i == self.numbers.senders[-1]
-            short_by = (POINT + 4) * (1 - shrunk + chained * is_last)
+            short_by = (POINT + 4) * chained * (i == self.numbers.senders[-1])
             arrow = plane.vector(arrows, i, widths[i], tail=tails[i], short_by=short_by)
             return keyed(arrow, "sent", i)
 
@@ -73,20 +71,26 @@ class WordMove:
         ]
 
     def names_of_values(self) -> list[fig.Part]:
-        arrows = dict(zip(self.numbers.senders, self.values(0), strict=True))
-        names = {i: self.label("value_of", of=self.t.called(i)) for i in self.t.roles}
+        """At the tips of the rivals' values, and of those that add most."""
+        t, senders = self.t, self.numbers.senders
+        named = dict.fromkeys([*(i for i in t.roles if i in senders), *senders[-NAMED:]])
         return [
-            self.plane.name_along(arrows[i], name, size=Size.LARGE, role="value")
-            for i, name in names.items()
-            if i in arrows
+            self.plane.name(t.v, i, self.label("value_of", of=t.called(i)), size=40, role="value")
+            for i in named
         ]
 
     def moving_word(self, way: float) -> Shown:
         """The word's point, `way` along its move from 0 to 1, and a dim point where it began."""
-        start = self.plane.part(lambda it: it.dot(self.t.x.flat.values[self.t.follow], "muted", 9))
+        began = self.t.x.flat.values[self.t.follow]
+        start = self.plane.part(lambda it: it.dot(began, tint("focus", 0.5), 12))
         place = self.numbers.place(way)
         point = self.plane.point(place, 0, POINT, role="focus")
         return [start, _glowing(point, "focus", self.plane, "moving word")]
+
+    def _keep_the_way_clear(self, plane: Plane) -> None:
+        """No label may stand where the chain of pieces will lie."""
+        spots = [plane.at(self.numbers.place(way).values[0]) for way in np.linspace(0, 1, 12)]
+        plane.reserve(shapes.curve(spots, "value"))
 
     def _words(self) -> Shown:
         t, plane = self.t, self.plane
@@ -96,24 +100,20 @@ class WordMove:
                 _glowing(plane.point(t.x, i, POINT, role=role), role, plane, role)
                 for i, role in t.roles.items()
             ],
-            [plane.point(t.x, i, role="faint") for i in self.numbers.bystanders[:MINOR_WORDS]],
         ]
 
     def _names(self) -> list[fig.Part]:
         t, name = self.t, self.plane.name
-        return [
-            *(name(t.x, i, t.words.name(i), size=Size.HUGE, role=it) for i, it in t.roles.items()),
-            *(
-                name(t.x, i, t.words.name(i), size=Size.BODY, role="muted")
-                for i in self.numbers.bystanders[:MINOR_WORDS]
-            ),
-        ]
+        return [name(t.x, i, t.words.name(i), size=Size.HUGE, role=it) for i, it in t.roles.items()]
 
-    def _name_of_largest_piece(self) -> fig.Part | None:
-        if not self.numbers.senders:
-            return None
-        name = self.label("piece_of", of=self.t.called(self.numbers.senders[-1]))
-        return self.plane.name_along(self.values(2)[-1], name, size=Size.LARGE, role="ink")
+    def _names_of_pieces(self) -> list[fig.Part]:
+        pieces = [*zip(self.numbers.senders, self.values(2), strict=True)][-NAMED:]
+        return [
+            self.plane.name_along(
+                piece, self.label("piece_of", of=self.t.called(i)), size=40, role="value"
+            )
+            for i, piece in reversed(pieces)
+        ]
 
     def _name(self, way: float, **style: float | str) -> fig.Part:
         name = self.t.words.name(self.t.follow)

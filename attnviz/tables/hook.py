@@ -9,7 +9,7 @@ from attnviz.notation.rich import Content, joined, token
 from attnviz.notation.tables import Table
 
 LONGEST_QUESTION = 4  # words
-ENTRIES = 5  # of each word's vector
+ENTRIES = 3  # of each word's vector
 
 
 class HookTables:
@@ -32,7 +32,9 @@ class HookTables:
         else:
             assert pronoun.passage
             self.meant, vectors = opening.candidates[0], trace_passage(pronoun.passage).x.tolist()
-        self.numbers = Table.of([vector[:ENTRIES] for vector in vectors], opening.axis())
+        self.numbers = Table.of(
+            [vector[:ENTRIES] for vector in vectors], opening.axis(), decimals=1
+        )
         self.rival = next((i for i in opening.candidates if i != self.meant), None)
         self.reworded: list[str] = []
         if opening.endings and self.meant is not None and self.rival is not None:

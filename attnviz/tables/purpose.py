@@ -12,6 +12,8 @@ from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.head import RIVALS, Names, RunTables, coloured, name_of
 
+NAME_ROOM = 0.13  # beside a rival, as a share of the width between the two
+
 
 class PurposeTables(RunTables):
     """A head whose followed word can have its query turned, by an amount from 0 to 1.
@@ -207,6 +209,13 @@ class MoveTables:
     def tails(self, way: float) -> Table:
         """Where each value's arrow starts: the origin for a `way` of 0, and tip to tail for 1."""
         return Table.of(way * self._tails)
+
+    @property
+    def surroundings(self) -> Table:
+        """Points a little to the left and right of each rival, which leave room for its name."""
+        points = self._t.x.flat.values[self._t.rivals]
+        aside = np.array([NAME_ROOM * np.ptp(points[:, 0]), 0])
+        return Table.of([*(points - aside), *(points + aside)])
 
     @property
     def tips(self) -> Table:

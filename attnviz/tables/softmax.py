@@ -150,7 +150,7 @@ class Saturation:
         self._second, self._best = self._scaled.argsort()[-2:].tolist()
         self._keys = keys.axis
         self._leads = np.linspace(LEADS[0], max(LEADS[1], self._lead(self._unscaled)) + 2, SAMPLES)
-        top, tamed = (softmax(row).max() for row in (self._unscaled, self._scaled))
+        top, tamed = (softmax(self._row(stretch)).max() for stretch in (1, 0))
         self.facts: dict[str, Content] = {
             "d_k": WIDEST,
             "key": keys.called[self._best],
@@ -163,9 +163,10 @@ class Saturation:
     def at(self, stretch: float, nudge: float = 0) -> Lead:
         """The top key's lead and weight, with `nudge` added to its score.
 
-        The scores are scaled at a `stretch` of 0, and unscaled at 1.
+        Its lead is scaled at a `stretch` of 0, and unscaled at 1. The other scores stay as they
+        are, so every stretch has the same curve.
         """
-        row = self._scaled + stretch * (self._unscaled - self._scaled)
+        row = self._row(stretch)
         lead, (before, after) = self._lead(row), self._weights(row, [0, nudge])
         low, high = before[self._best], after[self._best]
         heights = self._weights(row, self._leads - lead)[:, self._best]
@@ -180,6 +181,11 @@ class Saturation:
                 "steepness": rich(Notation(3)(slope(before)[self._best])),
             },
         )
+
+    def _row(self, stretch: float) -> Array:
+        row: Array = self._unscaled.copy()
+        row[self._best] -= (1 - stretch) * (self._lead(row) - self._lead(self._scaled))
+        return row
 
     def _lead(self, row: Array) -> float:
         return float(row[self._best] - row[self._second])

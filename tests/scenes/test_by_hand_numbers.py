@@ -54,6 +54,11 @@ def test_a_supposed_score_gets_minus_everything_and_then_cancels_the_rest():
     assert (column(division.supposing(2).total), division.supposing(2).shares) == ([0], [])
 
 
+def test_a_small_lead_and_a_large_one_lie_on_the_same_curve():
+    small, large = map(Saturation(rich, seed=3).at, (0, 1))
+    assert column(small.curve[1]) == approx(column(large.curve[1]))
+
+
 def test_a_nudge_multiplies_the_odds_by_e():
     lead = Saturation(rich, seed=3).at(0, nudge=1)
     xs, (before, _, after) = map(column, lead.step)

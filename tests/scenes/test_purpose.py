@@ -121,3 +121,17 @@ def test_a_move_that_the_plane_cannot_show_is_said_to_be_out_of_it():
 def test_the_move_does_not_refer_to_a_sum_that_was_dropped():
     beat = played("update", 'drop=["update.add"]')["move"]
     assert beat.narration.startswith("Now watch what the message does")
+
+
+def test_no_value_is_just_its_word_and_the_chain_has_three_pieces_to_see():
+    t = PurposeTables(lambda _: (), trace_passage(load_lesson("attention").sections["purpose"]))
+    apart = np.linalg.norm(t.v.flat.values - t.x.flat.values, axis=1)
+    assert all(apart[t.rivals] > 0.5)
+    assert sum(np.linalg.norm(t.sent(1).flat.values, axis=1) > 0.2) == 3
+
+
+def test_the_move_ends_with_each_word_named_once_on_the_plane_and_a_formula_only_if_worded():
+    texts = played("update")["move"].texts
+    assert texts.count("it") == 2  # in the sentence, and at its point
+    assert not [text for text in texts if text.startswith(("from", "value of"))]
+    assert "moved" in played("update", "script.update.move.formula=moved")["move"].texts

@@ -12,9 +12,7 @@ def test_the_first_product_is_worked_out_and_the_others_are_given():
 def test_it_counts_the_numbers_that_go_in_and_come_out():
     assert "4 numbers go in, and 2 come out" in played("qkv")["query"].narration
     narrow = played("qkv", 'walkthrough={sentence="a b", d_model=3, d_k=1}')["query"]
-    assert (
-        "the one column of this matrix. So 3 numbers go in, and one comes out" in narrow.narration
-    )
+    assert "the one column here. So 3 numbers go in, and one comes out" in narrow.narration
 
 
 def test_a_product_that_was_dropped_is_not_referred_to():

@@ -12,7 +12,7 @@ TOLD, UNTOLD = 'scenes=["purpose", "update", "recap"]', 'scenes=["recap"]'
 def test_it_ends_on_the_moving_point_only_if_that_answers_the_opening(settings, moves):
     opening = played("recap", *settings)["opening"]
     assert ("the point moves" in opening.narration) == moves
-    assert ("weight × the value of “animal”" in opening.texts) == moves
+    assert ({"alive", "a place"} <= set(opening.texts)) == moves
 
 
 def test_the_quiz_names_its_words_only_if_the_student_has_met_them():

@@ -54,6 +54,6 @@ def test_references_follow_the_lesson():
 
 def test_the_point_ends_on_the_flat_part():
     beats = played("softmax", UNSCALED)
-    assert "from 0.398 to 0.643" in " ".join(beats["nudge"].texts)
+    assert "from 0.611 to 0.810" in " ".join(beats["nudge"].texts)
     assert "slope of the curve  =  0.000" in beats["saturation"].texts
     assert "from 1.000 to 1.000" in " ".join(beats["saturation"].texts)
