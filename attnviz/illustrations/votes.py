@@ -52,6 +52,7 @@ class Votes(fig.Figure["DrawnVotes"]):
         def draw(drawn: DrawnVotes) -> Drawable:
             column, bar = drawn.columns[row], drawn.bars[row]
             ring = shapes.outline(column._replace(bottom=column.bottom - NAMES), "focus", 3)
+            keyed(ring, "ring", self.key)
             if not digits:
                 return ring
             inside = column.top - bar.top < NAMES
