@@ -15,7 +15,7 @@ from attnviz.tables.purpose import MoveTables, PurposeTables
 HALO, HALO_STEPS = 118, 26  # the radius of the glow round a word, in pixels, and its steps
 POINT = 21  # the radius of a word's point, in pixels
 FLATTEST = 0.4  # the plane is wide and low, and no angle in this picture matters
-NAMED = 3  # how many of the largest pieces are named
+NAMED = 3  # how many of the values that add most are named
 
 
 class WordMove:
@@ -38,7 +38,7 @@ class WordMove:
         self.weights = dots_under(self.sentence, self.band, t.shares())
         self.name_before = self._name(0, size=Size.HUGE, role="focus", bold=True)
         self.name_after = self._name(1, size=88, role="focus", bold=True)
-        self.passing_names = [self.name_before, *self._names_of_pieces()]
+        self.passing_names = [self._name_of_largest_piece(), self.name_before]
 
     def with_values(self, *things: Shown) -> Shown:
         """The word where it starts, with these things."""
@@ -106,14 +106,11 @@ class WordMove:
         t, name = self.t, self.plane.name
         return [name(t.x, i, t.words.name(i), size=Size.HUGE, role=it) for i, it in t.roles.items()]
 
-    def _names_of_pieces(self) -> list[fig.Part]:
-        pieces = [*zip(self.numbers.senders, self.values(2), strict=True)][-NAMED:]
-        return [
-            self.plane.name_along(
-                piece, self.label("piece_of", of=self.t.called(i)), size=40, role="value"
-            )
-            for i, piece in reversed(pieces)
-        ]
+    def _name_of_largest_piece(self) -> fig.Part | None:
+        if not self.numbers.senders:
+            return None
+        name = self.label("piece_of", of=self.t.called(self.numbers.senders[-1]))
+        return self.plane.name_along(self.values(2)[-1], name, size=Size.LARGE, role="value")
 
     def _name(self, way: float, **style: float | str) -> fig.Part:
         name = self.t.words.name(self.t.follow)
