@@ -162,10 +162,12 @@ class Residual(BlockScene):
         start, known, fresh = chart.ghost(ours[0]), chart.path(ours, old), chart.path(theirs, new)
 
         def picture(words: Sequence[str], guess: str) -> fig.Shown:
-            return Column(Unfinished(words, guess), chart.plane, gap=0), chart.words, start, known
+            return Column(Unfinished(words, guess), chart.plane, gap=Gap.TIGHT), fixed
 
+        fixed = chart.words, start, known
         swung = partial(chart.on_its_way, theirs)
         before = self.block.tokens[: len(said)], answer_of(self.block)
+        self.show(tempo=Tempo.QUICK)
         self.show(picture(*before), chart.stream(ours[2]), Later(fresh), tempo=Tempo.STEADY)
         self.cue("change").show(picture(said, ""), Later(fresh), tempo=Tempo.STEADY)
         self.cue("same").also(swung(0), tempo=Tempo.STEADY)

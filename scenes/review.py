@@ -237,9 +237,29 @@ class Review(BlockScene):
         self.show(Column(title, fig.Text(self.label("design_authors"), size=Size.HUGE)))
         self.cue("larger").show(Blocks(self.tables.words, self.label))
         finding = Finding(WritingTables(self.label, self.block))
-        for n, cue in enumerate(("swing", "two", "three")):
-            self.cue(cue).show(finding.picture(n, 0), tempo=Tempo.STEADY)
-            if not n:
-                self.cue("one")
-            self.vary(partial(finding.arrow, n), 0, 1, Tempo.STEADY)
-            self.show(finding.picture(n, 1), tempo=Tempo.QUICK)
+        self.cue("swing").show(tempo=Tempo.QUICK)
+        if self.values["last"] and not self.block.setting["stacked"]:
+            self.swing_on_the_known_map(finding)
+        else:
+            self.find_a_word(finding, 0, "picture", "one")
+        self.find_a_word(finding, 1, "two", "next")
+        self.find_a_word(finding, 2, "three")
+
+    def swing_on_the_known_map(self, finding: Finding) -> None:
+        swing = self.swing
+
+        def picture(way: int) -> fig.Shown:
+            sentence = finding.sentence(0, way)
+            return Column(sentence, swing.plane, gap=0), swing.words, swing.arrow(2 * way)
+
+        self.show(picture(0), tempo=Tempo.STEADY).cue("one").vary(swing.arrow, 0, 2, Tempo.SLOW)
+        self.show(picture(1), tempo=Tempo.QUICK).cue("two")
+        self.show(Column(finding.sentence(0, 1), fig.Space(), gap=0), tempo=Tempo.QUICK)
+
+    def find_a_word(self, finding: Finding, round_: int, starts: str, swings: str = "") -> None:
+        """One round of writing. `starts` and `swings` are the names of its cues."""
+        self.cue(starts).show(finding.picture(round_, 0), tempo=Tempo.STEADY)
+        if swings:
+            self.cue(swings)
+        self.vary(partial(finding.arrow, round_), 0, 1, Tempo.STEADY)
+        self.show(finding.picture(round_, 1), tempo=Tempo.QUICK)

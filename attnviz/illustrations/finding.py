@@ -44,11 +44,13 @@ class Finding:
         arrow = self._plane.vector(self._bearings.arrow(round_, way), 0, width)
         return arrow.then(lambda drawn: keyed(drawn, "stream of round", round_))
 
-    def picture(self, round_: int, way: int) -> fig.Shown:
-        """One round, at its start for a `way` of 0, and with its word written for 1."""
+    def sentence(self, round_: int, way: int) -> Written:
+        """One round's words: at its start for a `way` of 0, and with its word written for 1."""
         new = range(self._sentence.length - ROUNDS, self._sentence.length)
         words = replace(self._sentence, followed=new[round_] - 1)
-        sentence = Written(words, new, new[round_ + way :])
+        return Written(words, new, new[round_ + way :])
+
+    def picture(self, round_: int, way: int) -> fig.Shown:
         earlier = [self.arrow(n, 1, Stroke.THIN) for n in range(round_)]
         arrows = earlier, self.arrow(round_, way)
-        return fig.Column(sentence, self._plane, gap=0), self._map, arrows
+        return fig.Column(self.sentence(round_, way), self._plane, gap=0), self._map, arrows
