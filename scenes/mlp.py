@@ -151,12 +151,12 @@ class Mlp(BlockScene):
         self.beat("up", **self.values, **values)
         edit = self.mlp.added.named(self.label("total")).empty
         dark, lit = self.network(edit, 0, is_lit=False), self.network(edit, 0)
-        ours = dark.wires(0, "focus", ends=[unit])
+        ours = dark.wires(0, "ink", ends=[unit])
         total = dark.note(1, unit, self.label("own_total", total=self.mlp.scores.figure(unit)), 1)
         self.show(dark).cue("ours").also(dark.ring(1, unit), tempo=Tempo.QUICK)
         self.cue("question").also(ours).cue("bias").also(total, tempo=Tempo.STEADY)
-        self.cue("every").also(dark.wires(0, "focus"), without=[total, ours])
-        wires = lit.wires(0, "focus", ends=self.mlp.firing or [unit])
+        self.cue("every").also(dark.wires(0, "ink"), without=[total, ours])
+        wires = lit.wires(0, "ink", ends=self.mlp.firing or [unit])
         self.cue("fires").show(lit, wires, lit.ring(1, unit), tempo=Tempo.STEADY)
 
     def try_other_sentences(self) -> None:

@@ -93,11 +93,11 @@ class Stamp(fig.Figure[Drawable]):
 
     def draw(self, box: Box) -> Drawable:
         frame = box.shrunk_to(*self.extent(box)).inset(10 * PX)
-        name, bars = frame.inset(16 * PX, 12 * PX).rows(1, 2, gap=8 * PX)
+        name, bars = frame.inset(16 * PX, 12 * PX).rows(1, 1.3, gap=8 * PX)
         column, reach = self.stamps.across(self.place), largest(self.stamps.values)
         return [
             shapes.outline(frame, "key", Stroke.THIN),
-            write(name, self.name, size=36, role="key"),
+            write(name.inset(-8 * PX, 0), self.name, size=36, role="key", lines=2),
             small_bars(bars, column, reach, "key"),
         ]
 
