@@ -1,4 +1,4 @@
-"""An animated lecture and slides on transformer self-attention, from one lesson file."""
+"""Animated lectures and slides on transformers, from one lesson file."""
 
 import warnings
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from attnviz.illustrations.phrase import MOST_LINES, Line, Phrase
+from attnviz.illustrations.phrase import MOST_LINES, MOST_WORDS, Line, Phrase
 from attnviz.stage import (
     Content,
     Drawable,
@@ -146,11 +146,12 @@ class Contexts(LessonScene):
     def score_and_weigh(self) -> None:
         self.beat("scores", **self.values, **facts.sharpening(self.contexts[0].passage.sharpness))
         phrases = self.phrases(lambda it: [Line(it.own_scores.name, it.own_scores)], arcs=True)
-        self.cue("one").show(Row(phrases), Later(phrases[1].line(0)), tempo=Tempo.STEADY)
+        self.cue("one").show(self.both(phrases), Later(phrases[1].line(0)), tempo=Tempo.STEADY)
         self.cue("other").also(phrases[1].line(0), tempo=Tempo.QUICK)
 
         def pattern(side: ContextTables) -> list[Line]:
-            rows = range(max(0, side.follow + 1 - MOST_LINES), side.follow + 1)
+            count = MOST_LINES if self.are_short else 1
+            rows = range(max(0, side.follow + 1 - count), side.follow + 1)
             return [Line(side.words.name(i), side.weights.across(i)) for i in rows]
 
         one, other = (side.own_weights.figure(side.follow) for side in self.sides)
@@ -158,7 +159,7 @@ class Contexts(LessonScene):
         self.beat("weights", one=one, other=other, keeps_all=keeps_all, **self.values)
         phrases = self.phrases(pattern, arcs=True)
         others = [it.line(n) for it in phrases for n in range(len(it.lines) - 1)]
-        self.show(Row(phrases), Later(others), tempo=Tempo.STEADY)
+        self.show(self.both(phrases), Later(others), tempo=Tempo.STEADY)
         self.cue("keeps").also(Dimmed(others), tempo=Tempo.QUICK)
 
     def pull_apart(self) -> None:
@@ -184,6 +185,14 @@ class Contexts(LessonScene):
         self.cue("untrained").show(picture, ends, names, tempo=Tempo.STEADY)
 
     # The pictures.
+
+    @property
+    def are_short(self) -> bool:
+        return all(side.words.length <= MOST_WORDS for side in self.sides)
+
+    def both(self, phrases: list[Phrase]) -> Row | Column:
+        """Short phrases stand side by side. Long ones each get the whole width."""
+        return Row(phrases) if self.are_short else Column(phrases, gap=0)
 
     def phrases(
         self, lines: Callable[[ContextTables], list[Line]] | None = None, *, arcs: bool = False

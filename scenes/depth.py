@@ -96,7 +96,7 @@ class Depth(LessonScene):
                 stream.climb(chances, range(drawn, blocks + 1), self.role), tempo=Tempo.STEADY
             )
             drawn = blocks + 1
-        self.also(stream.amount(chances, last, self.role), tempo=Tempo.QUICK)
+        self.also(stream.amounts(chances, {last: ""}, self.role), tempo=Tempo.QUICK)
 
     def find_the_jump(self) -> None:
         jump, chances = self.numbers.jump, self.numbers.chances
@@ -104,9 +104,9 @@ class Depth(LessonScene):
 
         def climbed(blocks: int, lit: range) -> fig.Shown:
             stream = Stream(self.chips, self.sizes, lit)
-            was = stream.amount(chances, jump - 1, self.role)
-            now = stream.amount(chances, jump, self.role) if self.numbers.rises else None
-            return self.chart(stream), stream.climb(chances, range(blocks + 1), self.role), was, now
+            named = dict.fromkeys([jump - 1, jump] if self.numbers.rises else [jump - 1], "")
+            line = stream.climb(chances, range(blocks + 1), self.role)
+            return self.chart(stream), line, stream.amounts(chances, named, self.role)
 
         here = range(jump, jump + 1)
         self.show(climbed(jump, here))
@@ -136,7 +136,7 @@ class Depth(LessonScene):
                 self.headed(fig.Text(self.label("heading")), stream),
                 stream.axes(marks),
                 stream.climb(heights, shown, self.role),
-                [stream.amount(heights, n, self.role, ranks[n]) for n in sorted(named)],
+                stream.amounts(heights, {n: ranks[n] for n in named}, self.role),
             )
 
         self.show(ranked(range(0))).cue("climbs").show(ranked(blocks), tempo=Tempo.LONG)

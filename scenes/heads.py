@@ -113,14 +113,13 @@ class Heads(LessonScene):
         self.beat("pushes", **self.facts)
         plane = fig.Plane(t.x.columns.labels, flattest=0.6)
         heading = fig.Text(self.label("plane"))
-        others = [plane.word(t.x, i) for i in t.landmarks]
         before, after = (plane.word(it, 0, role="focus") for it in (t.own, update.moved))
         trace = Dimmed(plane.point(t.own, 0, 12, role="focus"))
         pushes = [self.push(plane, update, head) for head in range(update.pushes.rows.length)]
 
         def picture(wires: HeadWires, *parts: fig.Shown, title: fig.Text = heading) -> fig.Shown:
             space = Column(title, plane, gap=Gap.TIGHT)
-            return [Row(wires, space, shares=(1, 1.15)), parts, others]
+            return [Row(wires, space, shares=(1, 1.15)), parts]
 
         titles = [self.label(it) for it in ("messages", "wires", "pushes")]
         apart = HeadWires(t.messages, update, self.names, titles)

@@ -107,7 +107,7 @@ class Induction(LessonScene):
         self.beat(
             "found",
             **self.values,
-            share=percentage(weights, t.to),
+            share=said_percentage(self.label, weights, t.to),
             name=self.name_of(head),
         )
         others = [i for i in text.slots if i < t.last and i != t.to and weights.values[i] >= FAINT]

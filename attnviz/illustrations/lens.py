@@ -1,6 +1,6 @@
 """The last token's stream through a real model's blocks, and what is read from it on the way."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -161,20 +161,29 @@ class Stream(Figure[DrawnStream]):
 
         return self.part(draw)
 
-    def amount(self, chances: Table, blocks: int, role: str, words: Content = "") -> Part:
-        """A label over the dot after so many blocks. It gives the chance, or else `words`."""
+    def amounts(self, chances: Table, words: Mapping[int, Content], role: str) -> Part:
+        """Labels over the dots after these numbers of blocks. Empty `words` give the chance.
+
+        A label moves to the left if it would touch that of a later block.
+        """
 
         def draw(drawn: DrawnStream) -> Drawable:
-            chance = float(chances.values[blocks, 0])
-            ends_here = blocks > 0
-            rises_steeply = chances.values[blocks : blocks + 2].max() > chance + 0.25
-            x = drawn.xs[blocks] - (0.9 if rises_steeply else 0.72) * ends_here
-            place = Box.at(x, _height(drawn, chance) + 0.42, 1.6, 0.55)
-            align: Align = "right" if ends_here else "center"
-            number: Content = words or [in_per_cent(chance), "%"]
-            text = write(place, number, size=52, role=role, bold=True, align=align)
-            backing = shapes.tile(Box.around(text).inset(-6 * PX), "background", shapes.Layer.MARK)
-            return [backing, text]
+            labels: list[Drawable] = []
+            later: list[Box] = []
+            for blocks in sorted(words, reverse=True):
+                chance = float(chances.values[blocks, 0])
+                rises_steeply = chances.values[blocks : blocks + 2].max() > chance + 0.25
+                x = drawn.xs[blocks] - (0.9 if rises_steeply else 0.72) * (blocks > 0)
+                place = Box.at(x, _height(drawn, chance) + 0.42, 1.6, 0.55)
+                for other in later:
+                    if place.overlaps(other):
+                        place = Box.at(other.left - 0.9, place.y, place.width, place.height)
+                align: Align = "right" if blocks else "center"
+                number: Content = words[blocks] or [in_per_cent(chance), "%"]
+                text = write(place, number, size=52, role=role, bold=True, align=align)
+                later.append(Box.around(text).inset(-6 * PX))
+                labels.append([shapes.tile(later[-1], "background", shapes.Layer.MARK), text])
+            return labels[::-1]
 
         return self.part(draw)
 

@@ -32,6 +32,7 @@ from attnviz.stage.widgets.gaze import FULL_ARC, HIGHEST_ARC, THINNEST_ARC
 WORDS, PROSE, LINE = 124 * PX, 190 * PX, 80 * PX  # heights: words over lines, words alone, a line
 NAMES = 160 * PX  # the width for the lines' names
 MOST_LINES, MOST_WORDS, MOST_DOTS = 3, 5, 4
+WORD_ROOM = 165 * PX  # for each word of a wide phrase
 VECTOR_ROOM = 250 * PX  # a column this wide can hold a vector of two numbers
 
 
@@ -87,7 +88,8 @@ class DrawnPhrase:
         sky, heading, *bands = box.rows(box.height - WORDS - sum(heights), WORDS, *heights, gap=0)
         if phrase.lines:
             heading = heading._replace(left=box.left + NAMES)
-            even = heading.width / PX / min(words.length, MOST_WORDS + 0.5) - 14
+            most = max(MOST_WORDS + 0.5, heading.width / WORD_ROOM)
+            even = heading.width / PX / min(words.length, most) - 14
             self.row = TokenRow(heading, words, narrowest=even, largest=Size.HUGE)
         else:
             self.row = TokenRow(box, words, largest=Size.TITLE, spaced=False)
@@ -124,7 +126,7 @@ class DrawnPhrase:
             places = cell.shrunk_to(count * side, side).columns(*[1] * count, gap=0)
             return [entry_dot(place, table, word, j) for j, place in enumerate(places)]
         content = arithmetic.vector(figures, table.role, room=3) if width > 1 else figures
-        text = write(cell.inset(6 * PX, 0), content, size=48, role=table.role)
+        text = write(cell.inset(12 * PX, 0), content, size=48, role=table.role)
         numbers = {number.key: number for number in text.numbers}
         for column in range(width):
             claim(numbers.get(table.address(word, column)), Holds(table, word, column))

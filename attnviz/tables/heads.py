@@ -15,7 +15,6 @@ from attnviz.script import facts
 from attnviz.tables.head import Names, RunTables, name_of, sentence_of
 
 SHOWN = 2  # heads; any others are counted, and their messages are joined too
-MOST_LANDMARKS = 4
 EATEN_ORANGE = ["eat", "an", "orange"]
 
 
@@ -83,14 +82,6 @@ class HeadsTables:
                 Table.of(pushes, role="value", full_size=full),
                 Table.of(starts),
             )
-
-    @property
-    def landmarks(self) -> list[int]:
-        """The few other words of the sentence that matter most, each once."""
-        places = [*self.words.keep, *self.words.prefer, *range(len(self.tokens))]
-        words = dict.fromkeys(self.tokens[i] for i in places)
-        del words[self.tokens[self.follow]]
-        return sorted([self.tokens.index(word) for word in words][:MOST_LANDMARKS])
 
     @property
     def compromise(self) -> Table:

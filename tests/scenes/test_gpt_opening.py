@@ -86,6 +86,16 @@ def test_only_a_rise_from_nearly_nothing_is_a_leap(lens, jump, leaps):
     assert (numbers.jump, numbers.leaps) == (jump, leaps)
 
 
+def test_the_labels_of_neighbouring_ranks_keep_apart(tmp_path):
+    lens = [0.0] * 8 + [0.44, 0.46, 0.64, 0.99, QUIMBLE.lens[-1]]
+    ranks = [4726, 9928, 3416, 5167, 4984, 5080, 1988, 485, 1, 1, 1, 1, 1]
+    path = tmp_path / "close.json"
+    path.write_text(replace(QUIMBLE, lens=lens, lens_ranks=ranks).to_json(), encoding="utf-8")
+    rank = played("depth", f"gpt.file='{path}'", lesson="gpt")["rank"]
+    assert {"5,080", "1,988"} <= {*rank.texts}
+    assert rank.faults == []
+
+
 def test_heads_fetched_the_answer_only_if_it_falls_without_them():
     harmless = [replace(it, answer_probability=0.9) for it in QUIMBLE.ablations]
     assert is_fetched(QUIMBLE)

@@ -51,13 +51,8 @@ def test_it_can_read_the_walkthrough_and_draws_a_second_head_for_it():
 
 
 def test_only_a_drawn_w_o_is_called_random():
-    assert "random" in played("heads", "heads.reads=walkthrough")["mix"].caption
-    assert "random" not in played("heads")["mix"].caption
-
-
-def test_the_built_in_w_o_is_kept_only_for_the_built_in_heads():
-    assert not load_lesson("attention").sections["heads"].is_drawn
-    assert load_lesson("seeded").sections["heads"].is_drawn
+    assert "random" in played("heads")["mix"].caption
+    assert "random" not in played("heads", f"heads.w_o={[[1, 0]] * 4}")["mix"].caption
 
 
 def test_one_heads_message_is_wired_into_the_whole_word():
@@ -65,11 +60,6 @@ def test_one_heads_message_is_wired_into_the_whole_word():
     t = OneHeadUpdate(rich, run, seed=1)
     assert t.w_o.values.shape == (2, 4)
     assert t.moved.values[0] == pytest.approx(run.x[1] + run.head.output[1] @ t.w_o.values)
-
-
-def test_the_landmarks_are_the_other_words_once_each():
-    lesson = load_lesson("attention", Overrides(settings=["heads.reads=walkthrough"]))
-    assert HeadsTables(rich, lesson.sections["heads"]).landmarks == [0, 2, 3, 5]
 
 
 @pytest.mark.parametrize(

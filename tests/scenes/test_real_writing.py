@@ -147,8 +147,8 @@ def test_a_failed_test_of_the_rule_is_reported(tmp_path):
     (path := tmp_path / "other.json").write_text(other.to_json(), encoding="utf-8")
     beats = played("induction", 'scenes=["induction"]', f"gpt.file='{path}'", lesson="gpt")
     assert "from 98% to 90%. It's still looking" in beats["swap"].narration
-    assert "survives" not in beats["match"].narration
-    assert "wobbles" not in beats["several"].narration
+    assert "the likely writer," in beats["previous"].narration
+    assert "the survivors manage" not in beats["several"].narration
 
 
 def test_the_induction_chapter_does_not_lean_on_dropped_beats():

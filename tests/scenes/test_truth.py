@@ -92,7 +92,7 @@ def test_a_head_that_picks_one_word_in_both_sentences_is_said_to(play):
 
 def test_an_answer_that_was_wrong_does_not_become_wrong(play):
     beat = play("pronoun", capture("big", "trophy", picks="fit", causal=True), SMALL)["blind"]
-    assert "now wrong" not in beat.narration
+    assert "misses in both sentences" in beat.narration
     assert "same wrong answer for “small”" in beat.caption
 
 
@@ -122,7 +122,6 @@ def test_both_heads_keep_the_words_that_the_lecture_asks_about(play):
     beats = play("heads", BIG, more=more)
     for name in ("weights", "outputs"):
         assert [beats[name].texts.count(word) for word in ("trophy", "suitcase")] == [2, 2], name
-    assert {"trophy", "suitcase"} <= {*beats["join"].texts}
 
 
 def test_two_long_sentences_show_where_they_differ_and_no_made_up_id():

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from attnviz.builtin import DEFAULT_LESSON, read_config
 from attnviz.core import draw_matrix
 from attnviz.errors import InputError
 from attnviz.lesson.file.fields import MAX_HEADS, MAX_WIDTH, Vector, matrix, one_of
@@ -48,11 +47,8 @@ class HeadsSection(LessonSection):
         return replace(passage, heads=[*passage.heads, second], drawn_matrices=drawn)
 
     def _output_matrix(self, passage: Passage, lesson: Resolving) -> Rows | None:
-        """An inherited one gives way if it no longer fits, or is no longer wanted.
-
-        The built-in one was chosen for the built-in heads, so drawn heads get a drawn one.
-        """
-        is_own = self.w_o is not None and lesson.origins.is_written("heads", "w_o")
+        """An inherited one gives way if it no longer fits, or is no longer wanted."""
+        is_own = self.w_o is not None and not lesson.origins.age("heads", "w_o")
         if not self.output_matrix:
             if is_own:
                 raise InputError("heads: has both w_o and output_matrix = false. Delete one.")
@@ -62,11 +58,7 @@ class HeadsSection(LessonSection):
         d_model = StatedSize(len(w_v), f"the embeddings of [{self.reads}]")
         if self.w_o and is_own:
             check_matrix("heads.w_o", self.w_o, joined, d_model, "(heads × d_v) × d_model")
-        shape = joined.value, d_model.value
-        suits = self.w_o and (len(self.w_o), len(self.w_o[0])) == shape
-        if not is_own and self.w_o == read_config(f"lessons/{DEFAULT_LESSON}")["heads"]["w_o"]:
-            suits = suits and not any(passage.drawn_matrices)
-        return lesson.matrix("w_o", self.w_o if suits else None, shape)
+        return lesson.matrix("w_o", self.w_o, (joined.value, d_model.value))
 
 
 SECTION = HeadsSection
