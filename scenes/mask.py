@@ -173,7 +173,9 @@ class Mask(LessonScene):
 
         self.beat("lift", **self.facts)
         writer, reader = titled(causal, "writer"), titled(free, "reader")
-        self.show(writer, Dimmed(reader), causal.staircase, formula=self.label("formula"))
+        formula = fig.Formula(self.label("formula"))
+        picture = fig.Rows([writer, reader], [formula, None], gap=0.1)
+        self.show(picture, Dimmed(reader), causal.staircase)
         self.cue("lift").also(reader, tempo=Tempo.STEADY)
 
     def pattern(self, weights: Table, *, titles: bool = True) -> fig.Pattern:

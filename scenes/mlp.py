@@ -12,7 +12,7 @@ from attnviz.illustrations.wired_layers import WiredLayers
 from attnviz.notation.rich import plain, rich
 from attnviz.stage import BlockScene, Content, Gap, MlpTables, Size, Table, Tempo, facts, token
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later, Row
+from attnviz.stage.figures import Column, Later
 from attnviz.tables.clues import clues_of
 from attnviz.tables.mlp import CountingNeuron, curve
 
@@ -241,7 +241,7 @@ class Mlp(BlockScene):
         up = DotMatrix(t.w_up.but(columns=units), column=unit)
         down = DotMatrix(t.w_down.but(rows=units), rows=[unit])
         formula = fig.Formula(self.label("formula"), size=56)
-        picture = Column(Row(map(partial(Column, gap=0), rule, (up, down))), formula)
+        picture = Column(fig.Rows(rule, (up, down), gap=0), formula)
         self.cue("up").show(picture, Later(rule, formula))
         self.cue("stored").also(fig.InTurn(rule)).cue("formula").also(formula)
 

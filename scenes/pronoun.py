@@ -177,7 +177,9 @@ class Pronoun(LessonScene):
         flow = line.part(lambda it: layers(it).flowing(swapped, follow))
         self.cue("carried").also(flow, tempo=Tempo.LONG)
         self.cue("query").also(line.part(lambda it: layers(it).arrivals(changed, [follow], False)))
-        self.cue("keys").also(line.part(lambda it: layers(it).arrivals(changed, rivals, True)))
+        ways = line.part(lambda it: layers(it).reaching(swapped, rivals))
+        keys = line.part(lambda it: layers(it).arrivals(changed, rivals, True))
+        self.cue("keys").also(ways, tempo=Tempo.QUICK).also(keys)
 
     def turn_the_query(
         self, t: SwapTables, heads: list[CapturedHead], swapped: int, rivals: list[int]

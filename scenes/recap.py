@@ -169,8 +169,9 @@ class Recap(LessonScene):
 
     def close(self) -> None:
         self.beat("sources", **self.head)
-        words = self.story.words if self.comes_after("purpose") else self.t.words
-        web = Web(replace(words, prefer=()))
+        is_told = self.comes_after("purpose")
+        words = self.story.words if is_told else self.t.words
+        web = Web(replace(words, prefer=()), self.story.shares() if is_told else None)
         sources = {
             name: Column(
                 fig.Text(self.label(f"{name}_title"), size=40, bold=True),

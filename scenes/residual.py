@@ -172,5 +172,5 @@ class Residual(BlockScene):
         self.cue("change").show(picture(said, ""), Later(fresh), tempo=Tempo.STEADY)
         self.cue("same").also(swung(0), tempo=Tempo.STEADY)
         self.cue("edits").also(fresh, tempo=Tempo.QUICK).vary(swung, 0, 2, Tempo.SLOW)
-        last = picture(said, answer_of(rival)), fresh, swung(2)
+        last = picture(said, answer_of(rival)), fresh
         self.cue("answer").show(last, tempo=Tempo.STEADY)

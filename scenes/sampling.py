@@ -163,8 +163,8 @@ class Sampling(LessonScene):
             "thin": all(it.probability < 0.01 for it in place.top[cut.kept - 1 :]),
         }
         samples = [(quoted(it.token, TAIL), count(it.rank)) for it in tail_samples(place)]
-        far = samples[-1][0] if samples else ""
-        self.beat("tail", **values, built_in=self.is_built_in, far=far)
+        near = samples[0][0] if samples else ""
+        self.beat("tail", **values, built_in=self.is_built_in, near=near)
         examples = [
             Column(fig.Text(name, size=60), fig.Text(self.label("rank", rank=rank), size=36), gap=0)
             for name, rank in samples
@@ -239,7 +239,7 @@ class Sampling(LessonScene):
             cut, name = Cut(place, kept[method]), self.label(f"name_{method}")
             note = self.label("chooses", name=name, count=count(cut.kept), one=cut.kept == 1)
             strips.append(ChanceBar(cut, method, (note, ""), named=False))
-        column = Column(self.text_before(place), *strips, gap=Gap.TIGHT)
+        column = Column(self.text_before(place), *strips, gap=Gap.NORMAL)
         self.show(column)
         for cue, others in ("least", strips[1:]), ("most", strips[:-1]), ("between", []):
             self.cue(cue).show(column, Dimmed(others), tempo=Tempo.QUICK)

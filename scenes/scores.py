@@ -302,7 +302,7 @@ class Cells(fig.Figure[Drawable]):
         ours = Box(left, top - pitch * self.lit, left + pitch * self.lit, top)
         parts = [
             shapes.tile(box, "panel", shapes.Layer.PANEL, 0),
-            shapes.tile(ours, tint("focus", 0.4), radius=0),
+            shapes.tile(ours, tint("weight", 0.3), radius=0),
         ]
         parts.append(shapes.outline(ours.inset(-10 * PX)))
         for every, width in ((1, 1.5), (10, 1.5), (100, 3)):

@@ -122,10 +122,10 @@ class Update(LessonScene):
             self.also(it.result(n - 1), it.vector(n, SETTING_OFF), tempo=Tempo.QUICK)
             self.vary(partial(it.vector, n), SETTING_OFF, 1, tempo)
 
-        self.show(it.picture, it.layer(0), tempo=Tempo.STEADY)
+        self.show(it.picture, [it.layer(n) for n in (0, 1, 2)], tempo=Tempo.STEADY)
         self.cue("attention").also(looks[0])
         self.cue("alone").also(InTurn([it.work(0), it.name(0)]))
-        self.cue("stack").also(InTurn([it.layer(n), it.work(n), it.name(n)] for n in (1, 2)))
+        self.cue("stack").also(InTurn([it.work(n), it.name(n)] for n in (1, 2)))
         self.cue("sketch").also(it.vector(0), it.heading("vector"), tempo=Tempo.STEADY)
         self.cue("first").also(it.query(0), it.heading("query"), tempo=Tempo.STEADY)
         self.cue("rises")

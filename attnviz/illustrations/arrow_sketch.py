@@ -39,7 +39,7 @@ class Arrows(NamedTuple):
 
 KEYS_AND_A_QUERY = Arrows(
     origin=-2.6 - 0.75j,
-    own=Arrow(-1.2 + 2.5j, -1.1 + 1.5j, "right"),
+    own=Arrow(-1.2 + 2.5j, -1.45 + 1.7j, "right"),
     added=Arrow(6.2 - 0.7j, 0.2 + 2.85j, "left"),
     target=Arrow(8.2 + 0j, 4.2 - 0.75j, "left"),
     rivals=(Arrow(-1.3 - 0.8j, -1.5 - 0.8j, "right"), Arrow(1.7 - 1.1j, 0j, "left")),
@@ -104,9 +104,12 @@ class ArrowSketch(Figure[Drawable]):
                 drop = shapes.dashed([at(tip), at(tip.real)], self.own.role)
                 drawn.append([drop, shapes.disc(at(tip.real), self.own.role, 12)])
         if self.way:
+            start, end = at(it.own.tip), at(whole)
             drawn += [
                 shapes.arrow(at(0), at(it.own.tip), tint(self.own.role, 0.4), Stroke.BOLD),
-                shapes.arrow(at(it.own.tip), at(whole), self.added.role, Stroke.HEAVY),
+                shapes.arrow(
+                    start, shapes.stopping_short(start, end, 44), self.added.role, Stroke.HEAVY
+                ),
                 name(it.added, self.added),
             ]
         return drawn

@@ -62,6 +62,12 @@ class EarlierLayers:
             for row in range(1, self._own)
         )
 
+    def reaching(self, source: int, readers: Collection[int]) -> Drawable:
+        """Draw a faint way from `source` to each of the `readers`, in the first layer."""
+        shown = self._line.row.shown
+        ends = [self.at(i, 1) for i in readers if i in shown and source in shown and self._own > 1]
+        return [shapes.curve(_rise(self.at(source, 0), end), "clue", 2.5) for end in ends]
+
     def _climb(self, word: int, row: int, role: str, width: float) -> Drawable:
         """Draw one layer of a word's lane, up to a dot whose centre has the clue's colour."""
         spot = self.at(word, row)

@@ -253,7 +253,7 @@ class Parameters(Figure[Drawable]):
 
     def _width(self, matrix: Box) -> Drawable:
         """Write a matrix's width over it, aligned left to keep clear of our model's name."""
-        over = Box(matrix.left, matrix.top, matrix.left + 5 * LINE, matrix.top + LINE)
+        over = Box(matrix.left, matrix.top, matrix.left + 10 * LINE, matrix.top + LINE)
         name = self.names("across", width=self.real.sizes.d_model)
         return write(over, name, size=40, align="left")
 

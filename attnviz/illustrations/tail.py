@@ -15,6 +15,7 @@ from attnviz.stage import (
     Size,
     Stroke,
     Table,
+    Text,
     keyed,
     rich,
     shapes,
@@ -181,7 +182,8 @@ class ChanceBar(Figure[Drawable]):
             x = bar.left + bar.width * share.values[0, 0]
             line = shapes.line((x, bar.bottom - 0.04), (x, bar.top + 0.12), "ink", Stroke.NORMAL)
             edging = shapes.line((x, bar.bottom), (x, bar.top), "background", 3 * Stroke.NORMAL)
-            place = Box.at(min(max(x, bar.left + 1.2), bar.right - 1.2), bar.top + 0.36, 2.4, 0.42)
-            return [edging, line, write(place, name, size=40, bold=True)]
+            label = Text(name, size=40, bold=True, width=2.4)
+            middle = np.clip(x, bar.left + label.advance / 2, bar.right - label.advance / 2)
+            return [edging, line, label.put(middle, bar.top + 0.36)]
 
         return Part(draw, self)

@@ -6,9 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
-from attnviz.stage import Axis, Box, Drawable, InTurn, Stroke, TokenRow, keyed, shapes
+from attnviz.stage import Axis, Box, Drawable, InTurn, Stroke, Table, TokenRow, keyed, shapes
 from attnviz.stage import figures as fig
 from attnviz.stage.palette import tint
+from attnviz.stage.widgets.gaze import FULL_ARC, THINNEST_ARC
 
 BAND = 0.8  # the height of the line of words
 DOT = 15  # the radius of a word that has no name, in pixels
@@ -18,14 +19,15 @@ DOT = 15  # the radius of a word that has no name, in pixels
 class Web(fig.Figure["DrawnWeb"]):
     """A line of words, or of dots if they have no labels, with room above for arcs.
 
-    The arcs are shown as parts. They do not stand for weights.
+    The arcs are shown as parts. Those of the followed word show its `weights`, if they are given.
     """
 
     words: Axis
+    weights: Table | None = None
     share = 1.6
 
     def draw(self, box: Box) -> "DrawnWeb":
-        return DrawnWeb(self.words, box)
+        return DrawnWeb(self.words, self.weights, box)
 
     @property
     def own_arcs(self) -> fig.Part:
@@ -38,8 +40,8 @@ class Web(fig.Figure["DrawnWeb"]):
 
 
 class DrawnWeb:
-    def __init__(self, words: Axis, box: Box) -> None:
-        self._followed = words.followed
+    def __init__(self, words: Axis, weights: Table | None, box: Box) -> None:
+        self._followed, self._weights = words.followed, weights
         self._above, line = box.rows(box.height - BAND, BAND, gap=0)
         self._words: Drawable
         if words.labels:
@@ -65,6 +67,8 @@ class DrawnWeb:
                 pair = (other, one) if other == self._followed else (one, other)
                 start, end = (np.array([self._xs[i], self._above.bottom, 0]) for i in pair)
                 height = 0.95 * self._above.height * abs(start - end)[0] / reach
+                if of_followed and self._weights:
+                    width = THINNEST_ARC + FULL_ARC * self._weights.values[pair[1], 0]
                 arc = shapes.arc(start, end, height, paint, width)
                 arc.z_index += of_followed
                 by_length.setdefault(other - one, []).append(keyed(arc, "web", one, other))

@@ -105,7 +105,7 @@ def test_the_videos(attnviz, lesson, tmp_path):
     with av.open(out / "parts/2-masked.mp4") as video:
         assert video.duration / 1e6 == pytest.approx(beats[5]["end"] - beats[3]["start"], abs=0.1)
     headings = re.findall(r"^(##+) (.*)", (out / "transcript.md").read_text("utf-8"), re.MULTILINE)
-    assert headings == list(zip(["##", "###", "###", "##", "###"], MARKS, strict=True))
+    assert headings == [("##", "No mask"), ("###", "Steps"), ("##", "A mask"), ("###", "Steps")]
 
     # A run starts from the last picture that was seen, and a part's own video from an empty stage.
     start = beats[2]["start"]

@@ -231,7 +231,7 @@ def test_attention_that_adds_nothing_is_not_said_to_get_most_of_the_way(small):
         w_down="[[0, 0, 0]]",
     )["swap"]
     assert swap.narration.endswith("this time the guess is “a”.")
-    assert "gets most of the way by itself" in trained("residual")["swap"].narration
+    assert "does nearly all the work" in trained("residual")["swap"].narration
 
 
 def test_the_guess_is_promised_again_only_if_it_is_read_again():

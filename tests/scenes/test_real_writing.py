@@ -158,7 +158,7 @@ def test_the_induction_chapter_does_not_lean_on_dropped_beats():
 
 
 @pytest.mark.parametrize(
-    ("scenes", "sought"), [("induction loss", "a note"), ("loss", "what followed")]
+    ("scenes", "sought"), [("induction loss", "the note"), ("loss", "the token")]
 )
 def test_the_toy_head_matches_a_note_only_if_notes_were_explained(scenes, sought):
     training = played("loss", f"scenes={scenes.split()}", lesson="gpt")["dial"]
