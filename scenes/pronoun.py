@@ -131,7 +131,7 @@ class Pronoun(LessonScene):
         )
         if swapped is None:
             dots = head.dots(self.label("weight_row"))
-            self.show(self.titled(head)).cue("weighs").also(head.arcs, dots)
+            self.show(self.titled(head), tempo=Tempo.STEADY).cue("weighs").also(head.arcs, dots)
         else:
             before = self.head(old, swapped)
             self.show(self.whole(before), before.line.underline(swapped), tempo=Tempo.STEADY)

@@ -239,7 +239,7 @@ class Purpose(LessonScene):
         notes = [fig.Part(partial(self.note_under, role), below, *matrices) for role in ROLES]
         row = Row(matrices[0], BETWEEN, matrices[1], BETWEEN, matrices[2])
         picture = Column(Later(name), row, below, gap=Gap.TIGHT)
-        self.cue("three").show(picture, Later(matrices[1:]), tempo=Tempo.STEADY)
+        self.cue("three").show(picture, Later(matrices[1:]), tempo=Tempo.QUICK)
         for role, matrix, note in zip(ROLES, matrices, notes, strict=True):
             self.cue(role).also(matrix, note, tempo=Tempo.QUICK)
         if (withheld := t.withheld()) is not None:

@@ -159,7 +159,9 @@ class Recap(LessonScene):
         )
         self.cue("match").also(move.weights, tempo=Tempo.STEADY)
         names = move.names_of_values()
-        self.cue("hands").show(move.with_values(move.weights, move.values(0), names))
+        self.cue("hands").show(
+            move.with_values(move.weights, move.values(0), names), tempo=Tempo.STEADY
+        )
         self.cue("shrunk").also(without=names, tempo=Tempo.QUICK)
         self.vary(move.values, 0, 1, Tempo.STEADY).cue("add").vary(move.values, 1, 2, Tempo.STEADY)
         close = WordMove(t, self.label, close_up=True)

@@ -65,7 +65,7 @@ class Residual(BlockScene):
         self.vary(parcel, 0, 0.85, Tempo.SLOW)
         columns = {"own": numbers.own, "plus": numbers.message, "equals": numbers.total}
         own, message, total = (bracketed(it, self.label(name)) for name, it in columns.items())
-        self.cue("own").show(own, "+", message, "=", total.empty)
+        self.cue("own").show(own, "+", message, "=", total.empty, tempo=Tempo.STEADY)
         self.cue("added").fill(total, tempo=Tempo.SLOW)
         self.cue("name").conclude(self.label("name"))
 
@@ -109,7 +109,7 @@ class Residual(BlockScene):
         inputs = [wiring.vector(own, 0, reach) for wiring in (replacing, adding)]
         wirings = Rows([names[0], replacing], [names[1], adding], gap=Gap.NORMAL)
         self.show(Column(slider, wirings, gap=0), inputs, results(1), tempo=Tempo.STEADY)
-        self.cue("down").vary(results, 1, 0, Tempo.SLOW)
+        self.cue("down").vary(results, 1, 0, Tempo.STEADY)
         self.cue("lost").also(replacing.note(self.label("lost")), tempo=Tempo.STEADY)
         rings = [fig.ring(it) for it in (inputs[1], adding.vector(own, 1, reach))]
         self.cue("kept").also(rings, tempo=Tempo.STEADY)
@@ -171,6 +171,6 @@ class Residual(BlockScene):
         self.show(picture(*before), chart.stream(ours[2]), Later(fresh), tempo=Tempo.STEADY)
         self.cue("change").show(picture(said, ""), Later(fresh), tempo=Tempo.STEADY)
         self.cue("same").also(swung(0), tempo=Tempo.STEADY)
-        self.cue("edits").also(fresh, tempo=Tempo.QUICK).vary(swung, 0, 2, Tempo.SLOW)
+        self.cue("edits").also(fresh, tempo=Tempo.QUICK).vary(swung, 0, 2, Tempo.STEADY)
         last = picture(said, answer_of(rival)), fresh
         self.cue("answer").show(last, tempo=Tempo.STEADY)

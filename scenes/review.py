@@ -211,7 +211,7 @@ class Review(BlockScene):
             sentence.gap,
         )
         for n, cue in enumerate(("attention", "mlp")):
-            self.cue(cue).also(edits[n], tempo=Tempo.STEADY)
+            self.cue(cue).also(edits[n], tempo=Tempo.QUICK)
             self.vary(swing.arrow, n, n + 1, Tempo.STEADY)
         if not gain["tie"]:
             self.cue("wins").also(sentence.filled(last.rows.name(0)), without=sentence.gap)
@@ -254,7 +254,7 @@ class Review(BlockScene):
 
         self.show(picture(0), tempo=Tempo.STEADY).cue("one").vary(swing.arrow, 0, 2, Tempo.SLOW)
         self.show(picture(1), tempo=Tempo.QUICK).cue("two")
-        self.show(Column(finding.sentence(0, 1), fig.Space(), gap=0), tempo=Tempo.QUICK)
+        self.show(Column(finding.sentence(0, 1), fig.Space(), gap=0), tempo=Tempo.QUICK / 2)
 
     def find_a_word(self, finding: Finding, round_: int, starts: str, swings: str = "") -> None:
         """One round of writing. `starts` and `swings` are the names of its cues."""

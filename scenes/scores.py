@@ -103,7 +103,7 @@ class Scores(StoryScene):
             self.cue(stop)
             if since != until:
                 self.vary(swinging, since, until, Tempo.STEADY)
-            self.also(key, tempo=Tempo.QUICK)
+            self.also(key, tempo=Tempo.QUICK / 2)
         heading = in_corner(plane, self.label("heading"))
         self.cue("longer").also(heading, without=swinging(until), tempo=Tempo.QUICK)
         self.vary(stopped, SHORT_KEY, LONG_KEY, Tempo.STEADY)

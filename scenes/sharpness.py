@@ -26,7 +26,7 @@ class Sharpness(LessonScene):
             fig.Formula(self.label("formula"), size=Size.LARGE),
         )
         self.show(Column(Later(dial), self.gaze(plain), Later(formula)))
-        self.cue("dial").also(dial).cue("formula").also(formula)
+        self.cue("dial").also(dial, tempo=Tempo.STEADY).cue("formula").also(formula)
 
         self.beat("sharper", **facts(SHARP)).show(self.at(PLAIN), tempo=Tempo.STEADY)
         self.vary(self.at, PLAIN, SHARP)
@@ -67,7 +67,9 @@ class Sharpness(LessonScene):
             picture = Column(plane, Helping(t.weights))
             return [picture, query, Later(long_query), keys, name, Later(lengths)]
 
-        self.cue("query").show(lengthened(PLAIN)).cue("longer").vary(lengthened, PLAIN, SHARP)
+        self.cue("query").show(lengthened(PLAIN), tempo=Tempo.STEADY).cue("longer").vary(
+            lengthened, PLAIN, SHARP
+        )
         self.also(lengths, tempo=Tempo.QUICK)
 
 

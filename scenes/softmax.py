@@ -224,7 +224,9 @@ class Softmax(StoryScene):
         whole = self.pattern(t.weights)
         others = whole.entries([i for i in range(t.words.length) if i != follow])
         self.beat("matrix", dark=self.is_dark, single=t.words.length == 1)
-        self.show(whole, whole.ring(follow), Later(others)).cue("sums").also(others)
+        self.show(whole, whole.ring(follow), Later(others)).cue("sums").also(
+            others, tempo=Tempo.STEADY
+        )
         read = self.pattern(t.weights.ringed().lit(follow))
         largest = read.number(follow, t.favourite)
         self.cue("read").show(read, largest, tempo=Tempo.STEADY)

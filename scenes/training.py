@@ -72,7 +72,7 @@ class Training(LessonScene):
                 arcs.setdefault(asked.question.asker, InTurn()).append(arc)
         first, *others = arcs.values()
         self.cue("sentences").show(Column(InTurn(rows), gap=0.2))
-        self.cue("answers").also(first).cue("others").also(others)
+        self.cue("answers").also(first, tempo=Tempo.QUICK).cue("others").also(others)
 
     def give_it_the_words(self) -> None:
         t = self.t
