@@ -236,6 +236,7 @@ class Block(BlockScene):
             guessed, hidden = [it[place] for it in lines], [it[place + 1 :] for it in lines]
             ring = fig.named(fig.ring(*guessed, role="weight"), "guessed")
             self.show(sentences, ring, Dimmed(hidden), tempo=Tempo.QUICK)
+        self.show(sentences, tempo=Tempo.QUICK / 2)
 
     def show_the_clues(self, clues: Clues) -> None:
         end = self.block.follow + 1

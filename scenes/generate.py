@@ -91,7 +91,7 @@ class Generate(LessonScene):
             old, new = (fig.Pattern(it, reach=grids) for it in (before, after))
             return Row(Column(names[0], old), Column(names[1], new)), self.unwritten(old)
 
-        self.show(compared(*grids), tempo=Tempo.STEADY).cue("rows")
+        self.show(tempo=Tempo.QUICK / 2).show(compared(*grids), tempo=Tempo.STEADY).cue("rows")
         rows = [i for i in grids[1].rows.slots(6) if i is not None and i < self.newest]
         for i in rows:
             self.show(compared(*(it.lit(i).ringed(i) for it in grids)), tempo=Tempo.QUICK)

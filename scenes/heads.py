@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from attnviz.illustrations.attention_bar import AttentionBar
 from attnviz.illustrations.head_wires import HeadWires
-from attnviz.illustrations.helping import Helping
 from attnviz.stage import (
     PX,
     Box,
@@ -52,10 +52,10 @@ class Heads(LessonScene):
 
         def looking(weights: Table, *questions: fig.Shown) -> Column:
             gaze = fig.Gaze(t.follow, weights, digits=False)
-            return Column(Row(questions, gap=1.4), gaze, Helping(weights))
+            return Column(Row(questions, gap=1.4), gaze, AttentionBar(weights))
 
-        gaze, helping = self.gazes[0], Helping(t.weights[0])
-        self.show(Column(Row(Later(one, other)), gaze, helping))
+        gaze, bar = self.gazes[0], AttentionBar(t.weights[0])
+        self.show(Column(Row(Later(one, other)), gaze, bar))
         self.cue("phrase").also(gaze.rings([t.follow]), tempo=Tempo.QUICK)
         first, second = t.weights[::-1] if self.facts["verb"] else t.weights[:1] * 2
         self.cue("several").show(looking(first, one, Later(other)))
@@ -77,7 +77,7 @@ class Heads(LessonScene):
 
     def compare_their_weights(self) -> None:
         self.beat("weights", **self.facts)
-        shares = [Helping(weights) for weights in self.t.weights]
+        shares = [AttentionBar(weights) for weights in self.t.weights]
         asked = [fig.Text(it, size=48, role="query") for it in reversed(self.questions)]
         below = [
             [share, asked[n] if self.facts["verb"] else None] for n, share in enumerate(shares)

@@ -71,7 +71,9 @@ class Induction(LessonScene):
         if self.inspection.head:
             first = Look(0, 0, 0, 0)
             name = fig.Text(self.name_of(first), size=48, bold=True)
-            self.show(Column(name, fig.Pattern(self.tables.pattern(first)), gap=0)).cue("count")
+            pattern = Column(name, fig.Pattern(self.tables.pattern(first)), gap=0)
+            self.show(Later(pattern), tempo=Tempo.QUICK).also(pattern)
+            self.cue("count").show(tempo=Tempo.QUICK / 2)
         self.show(self.beside_the_wall(total, legend), wall.patterns(self.tables.patterns))
 
     def light_the_heads(self, head: Look) -> None:

@@ -198,7 +198,7 @@ def _lit_arcs(gaze: fig.Gaze, words: Sequence[int]) -> fig.Part:
     def draw(drawn: Gaze) -> Drawable:
         arcs = (drawn.arcs[j] for j in words if j in drawn.arcs)
         ways = ([arc.point_from_proportion(it) for it in np.linspace(0, 1, 60)] for arc in arcs)
-        return [shapes.curve(way, "focus", Stroke.HEAVY) for way in ways]
+        return [shapes.curve(way, "focus", Stroke.NORMAL) for way in ways]
 
     return gaze.part(draw)
 

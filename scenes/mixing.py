@@ -173,7 +173,7 @@ class Mixing(StoryScene):
         t, follow = self.t, self.run.follow
         n, d_v, d_model = t.words.length, t.head.d_v, t.d_model.length
         widths = {"d_v": d_v, "d_model": d_model, "fits": d_v == d_model, "one_wide": d_v == 1}
-        self.beat("matrix", n=n, single=n == 1, **widths)
+        self.beat("matrix", n=n, single=n == 1, **widths).show(tempo=Tempo.QUICK / 2)
         product = t.weights.as_dots.ringed(), "×", t.v.as_dots.bare, "="
         output, formula = t.output.as_dots.bare.but(role="value").ringed(), self.label("formula")
         self.show(*product, output.filled(follow), formula=formula)

@@ -98,10 +98,13 @@ class Mlp(BlockScene):
         self.beat("evidence", **self.values)
         counts, totals, axis = self.counter.counts, self.counter.totals, self.axis
         self.show(replace(self.sketch(), bias=""), tempo=Tempo.STEADY)
-        self.cue("try").show(axis, tempo=Tempo.STEADY).also(axis.cases(counts), axis.dots(counts))
-        bias = axis.remark(self.sketch().bias, 1)
-        self.cue("bias").also(bias, tempo=Tempo.STEADY)
-        self.show(axis, bias, axis.cases(totals), axis.dots(totals))
+
+        def sliding(way: float) -> list[fig.Part]:
+            return [axis.cases(now := counts.towards(totals, way)), axis.dots(now)]
+
+        self.cue("try").show(axis, tempo=Tempo.STEADY).also(sliding(0))
+        self.cue("bias").also(axis.remark(self.sketch().bias, 1), tempo=Tempo.STEADY)
+        self.vary(sliding, 0, 1, Tempo.SLOW)
 
     def bend(self) -> None:
         self.beat("bend", **self.values)
@@ -206,7 +209,7 @@ class Mlp(BlockScene):
         """
         added = start.towards(end, share)
         picture = self.chart.beside(self.stream + added, self.guess(added), place, self.rivals[1])
-        return [picture, self.chart.ghost(self.stream), arrows]
+        return [picture, self.chart.earlier_stream(self.stream), arrows]
 
     def add_one_answer(self) -> None:
         answer = self.mlp.answer

@@ -96,7 +96,10 @@ class Predict(BlockScene):
         self.cue("rest").show(self.ranked("logit", self.numbers.logits))
 
     def ranked(self, name: str, table: Table) -> fig.Shown:
-        return Column(fig.Text(self.label(name), size=56, bold=True), Ranking(table))
+        return Column(self.heading(name), Ranking(table))
+
+    def heading(self, name: str) -> fig.Text:
+        return fig.Text(self.label(name), size=56, bold=True)
 
     def left_out(self) -> fig.Text | None:
         """What the words that have no bar share between them, if there are any."""
@@ -116,7 +119,9 @@ class Predict(BlockScene):
         best, origin = token(self.best, "weight", bold=True), self.block.origin
         self.beat("softmax", best=best, top=top, per_cent=per_cent(top), **outcome, **origin)
         self.show(self.ranked("logit", self.numbers.logits), tempo=Tempo.QUICK)
-        self.cue("softmax").show(self.ranked("probability", chances))
+        heading = self.heading("probability")
+        self.cue("softmax").show(Column(Later(heading), Ranking(chances)))
+        self.also(heading, tempo=Tempo.QUICK)
         ranking = Ranking(chances, lit=self.leader, unnumbered=0)
         sentence = Unfinished(tokens, "" if self.leader is None else self.best)
         dial = ranking.inset(fig.Chance(chances))

@@ -108,7 +108,7 @@ class Purpose(LessonScene):
         self.band = fig.Space(height=2 * FULL_DOT)
         self.question, self.new_question = self.question_at(0), self.question_at(1)
         keys = [self.key_of(i) for i in t.rivals]
-        others = [i for i in t.k.flat.longest_rows if i not in t.rivals and t.k.values[i].any()]
+        others = [i for i in t.k.flat.longest_rows if i not in t.rivals and t.has_a_clear_key(i)]
         self.minor_keys = {i: [plane.vector(t.k, i, Stroke.NORMAL)] for i in others}
         for i in others[:MINOR_KEYS]:
             self.minor_keys[i].append(plane.name(t.k, i, size=Size.BODY))
@@ -199,6 +199,7 @@ class Purpose(LessonScene):
         self.beat("values", **t.contest(), **news)
         self.show(below.picture, below.gatherer, below.lines(t.shares()))
         self.cue("value").also(Dimmed(values(0)), values(0)).cue("hands").vary(values, 0, 1)
+        self.also(below.total(t.output.take(t.follow), t.v), without=values(1), tempo=Tempo.QUICK)
         if news["tells_more"]:
             key, value = self.bars_of(t.k, "its_key"), self.bars_of(t.v, "its_value")
             found, told = (fig.Text(self.label(it), size=44) for it in ("found", "told"))

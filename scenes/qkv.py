@@ -123,7 +123,7 @@ class QKV(LessonScene):
 
     def name_the_stacks(self) -> None:
         q, k, v = (sketched(self.run, it).ringed() for it in (self.t.q, self.t.k, self.t.v))
-        self.beat("formula")
+        self.beat("formula").show(tempo=Tempo.QUICK / 2)
         follow, formula, below = (
             self.run.follow,
             self.label("formula"),

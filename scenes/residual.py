@@ -124,12 +124,12 @@ class Residual(BlockScene):
         rival = token(self.block.vocabulary[chart.view.places[:2][-1]], bold=True)
         self.beat("attention", **outcome, rival=rival, **self.values, **self.gain(0, 1))
         edit = chart.edit(self.numbers.own, self.numbers.message, self.label("plus"))
-        ghost = chart.ghost(self.numbers.own)
+        earlier = chart.earlier_stream(self.numbers.own)
 
         def edited(share: float) -> fig.Shown:
             stream = self.numbers.stream(share)
             guess = self.guess_with(t.guess(stream).across(follow))
-            return [chart.beside(stream.across(follow), guess, *self.rivals), ghost, edit]
+            return [chart.beside(stream.across(follow), guess, *self.rivals), earlier, edit]
 
         self.show(edited(0), tempo=Tempo.STEADY).cue("moves").vary(edited, 0, 1)
 
@@ -159,7 +159,11 @@ class Residual(BlockScene):
             [it.across(rival.follow) for it in (t.x, t.middle, t.output)]
             for t in (self.tables, tables)
         )
-        start, known, fresh = chart.ghost(ours[0]), chart.path(ours, old), chart.path(theirs, new)
+        start, known, fresh = (
+            chart.earlier_stream(ours[0]),
+            chart.path(ours, old),
+            chart.path(theirs, new),
+        )
 
         def picture(words: Sequence[str], guess: str) -> fig.Shown:
             return Column(Unfinished(words, guess), chart.plane, gap=Gap.TIGHT), fixed

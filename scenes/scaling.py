@@ -62,11 +62,11 @@ class Scaling(LessonScene):
         self.show(Column(pair, Later(products)), tempo=Tempo.STEADY).also(products)
         one, few = random.walks(TYPICAL)[:1], random.walks(TYPICAL)
         first, many = Walks(one, one, self.label("walks")), Walks(few, few, self.label("axis"))
-        self.cue("stack").show(first, first.tosses)
-        self.cue("wider").show(many, many.tosses, many.crowd, self.measure(many, TYPICAL))
+        self.cue("stack").show(first, first.first_walk)
+        self.cue("wider").show(many, many.first_walk, many.crowd, self.measure(many, TYPICAL))
         walks = Walks(random.walks(), random.walks(), self.label("axis"))
         measures = [self.measure(walks, d_k) for d_k in (TYPICAL, WIDEST)]
-        self.cue("widest").show(walks, walks.tosses, walks.crowd, measures)
+        self.cue("widest").show(walks, walks.first_walk, walks.crowd, measures)
         roots = [self.measure(walks, d_k, root_of(d_k)) for d_k in (TYPICAL, WIDEST)]
         self.cue("root").also(walks.band(random.spreads()), roots, without=measures)
 
@@ -98,7 +98,7 @@ class Scaling(LessonScene):
             walks = Walks(random.walks(divided=divided), random.walks(divided=zoomed), axis)
             measures = [self.measure(walks, d_k, divided=divided) for d_k in (TYPICAL, WIDEST)]
             band = walks.band(random.spreads(divided=divided))
-            before = walks.ghosts(random.walks(), "muted") if divided and not zoomed else None
+            before = walks.faint_walks(random.walks(), "muted") if divided and not zoomed else None
             return [walks, walks.crowd, band, measures, before]
 
         self.beat("divide").show(funnel(divided=False), tempo=Tempo.STEADY)
@@ -110,7 +110,9 @@ class Scaling(LessonScene):
         self.beat("cure", **random.contest)
         wild, calm = self.contest(divided=False), self.contest(divided=True)
         self.show(Column(wild), wild[0].race(random.scores), tempo=Tempo.STEADY).cue("divide")
-        self.show(Column(calm), calm[0].ghosts(random.race, "key"), calm[0].race(random.scaled))
+        self.show(
+            Column(calm), calm[0].faint_walks(random.race, "key"), calm[0].race(random.scaled)
+        )
 
     def scale_the_example(self) -> None:
         t = ScaledExample(self.label, self.example, self.example_as_given)

@@ -155,12 +155,13 @@ class Scores(StoryScene):
             return Rows([q], [k]), None, [q, k]
         plane = fig.Plane(t.d_k.labels, reach=[t.k * -0.12])  # with room for a name under an axis
 
-        def name(table: Table, row: int, symbol: Rich) -> fig.Shown:
+        def name(table: Table, row: int, symbol: Rich, tips: Table) -> fig.Shown:
             words = symbol, " = ", arithmetic.vector(table.row(row))
-            return plane.name(table, row, words, role=table.role)
+            return plane.name(tips, row, words, role=table.role)
 
-        keys = [name(t.k, j, t.key_symbol(j)) for j in range(t.keys.length)]
-        return plane, query_and_keys(plane, t.q, t.k), [name(t.q, 0, t.query_symbol), *keys]
+        query = name(t.q, 0, t.query_symbol, aside(t.q, t.k) + t.q)
+        keys = [name(t.k, j, t.key_symbol(j), t.k) for j in range(t.keys.length)]
+        return plane, query_and_keys(plane, t.q, t.k), [query, *keys]
 
     @property
     def by_hand(self) -> dict[str, Content]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from attnviz.illustrations.helping import Helping
+from attnviz.illustrations.attention_bar import AttentionBar
 from attnviz.stage import PX, Box, Content, Drawable, LessonScene, Rich, Size, Slider, Stroke, Tempo
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later
@@ -45,7 +45,9 @@ class Sharpness(LessonScene):
     def at(self, sharpness: float) -> fig.Shown:
         sharpness = sharpness if sharpness >= NOTCH else FLAT
         t = self.tables(sharpness)
-        return Column(Setting(self.label("dial_name"), sharpness), self.gaze(t), Helping(t.weights))
+        return Column(
+            Setting(self.label("dial_name"), sharpness), self.gaze(t), AttentionBar(t.weights)
+        )
 
     def lengthen_the_query(self, plain: SharpnessTables) -> None:
         """A longer query does what the dial did."""
@@ -58,13 +60,13 @@ class Sharpness(LessonScene):
         lengths = [
             original,
             plane.name(longest, 0, self.label("doubled"), size=Size.BODY),
-            plane.name(plain.query, 0, self.label("original"), size=Size.BODY, role="ink"),
+            plane.name_along(original, self.label("original"), size=Size.BODY, role="ink"),
         ]
 
         def lengthened(factor: float) -> fig.Shown:
             t = self.tables(factor)
             query = plane.vector(t.query, 0, Stroke.HEAVY)
-            picture = Column(plane, Helping(t.weights))
+            picture = Column(plane, AttentionBar(t.weights))
             return [picture, query, Later(long_query), keys, name, Later(lengths)]
 
         self.cue("query").show(lengthened(PLAIN), tempo=Tempo.STEADY).cue("longer").vary(

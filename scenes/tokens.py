@@ -16,9 +16,11 @@ MOST_PIECES = 160  # that are drawn
 NEW = "key"  # the colour of a pair, and of the piece that it becomes
 
 
-def pieces(text: Sequence[str], marked: Iterable[int] = (), role: str = NEW) -> Pieces:
+def pieces(
+    text: Sequence[str], marked: Iterable[int] = (), role: str = NEW, kind: type[Pieces] = Pieces
+) -> Pieces:
     drawn = text if len(text) <= MOST_PIECES else [*text[:MOST_PIECES], "…"]
-    return Pieces(drawn, dict.fromkeys(marked, role), size=84)
+    return kind(drawn, dict.fromkeys(marked, role), size=84)
 
 
 def practice(text: Sequence[str], marked: Iterable[int], below: fig.Shown) -> Column:
@@ -46,13 +48,14 @@ class Tokens(LessonScene):
         letters, words = self.numbers.letters, self.numbers.words
         self.beat("letters", **self.facts, count=len(letters), one=len(letters) == 1)
         self.show(PromptText(self.inspection.prompt, size=104))
-        self.cue("letters").show(pieces(letters))
-        self.cue("count").show(self.counted(pieces(letters), "steps", len(letters)))
+        counted = self.counted(chips := pieces(letters), "steps", len(letters))
+        self.cue("letters").show(Later(counted), tempo=Tempo.QUICK).also(chips)
+        self.cue("count").also(counted, tempo=Tempo.STEADY)
 
         made_up = self.numbers.made_up
         self.beat("words", count=len(words), one=len(words) == 1, made_up=bool(made_up))
-        self.show(self.counted(pieces(words), "steps", len(words)))
-        marked = pieces(words, made_up, "focus")
+        self.show(self.counted(pieces(words, kind=MergedPieces), "steps", len(words)))
+        marked = pieces(words, made_up, "focus", MergedPieces)
         self.cue("missing").show(self.counted(marked, "steps", len(words)), tempo=Tempo.STEADY)
         wish = fig.Text(self.label("wish"), size=56)
         self.cue("between").show(Column(marked, wish, fig.Space(height=Gap.NORMAL)))

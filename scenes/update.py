@@ -46,6 +46,7 @@ class Update(LessonScene):
         self.also(below.vectors(t.v, t.v, t.shares()), tempo=Tempo.QUICK)
         self.also(values(SETTING_OFF), tempo=Tempo.QUICK)
         self.cue("sent").vary(values, SETTING_OFF, 1)
+        self.also(below.total(t.output.take(t.follow), t.v), without=values(1), tempo=Tempo.QUICK)
         self.cue("where").also(below.note(self.label("message"), 1, 2, "value"), tempo=Tempo.STEADY)
 
     def add_it_on(self) -> None:

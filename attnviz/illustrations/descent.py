@@ -46,7 +46,9 @@ class Knob(Figure[Drawable]):
         return [
             shapes.segments(list(centre + 1.14 * ticks), list(centre + 1.27 * ticks), "muted", 3),
             body,
-            shapes.segments([centre], [needle], "ink", Stroke.BOLD, shapes.Layer.MARK),
+            keyed(
+                shapes.segments([centre], [needle], "ink", Stroke.BOLD, shapes.Layer.MARK), "needle"
+            ),
             write(foot, self.name, size=Size.BODY, lines=2),
         ]
 
@@ -104,8 +106,8 @@ class Descent(Figure[DrawnDescent]):
 
     def trace(self, until: Sequence[float]) -> Part:
         """The curve, as far as one of its points."""
-        points = [*self.curve[self.curve[:, 0] < until[0]], until, until]
-        return self.part(lambda it: shapes.curve([*map(it.at, points)], COST, 7))
+        points = [point if point[0] < until[0] else until for point in self.curve]
+        return self.part(lambda it: keyed(shapes.curve([*map(it.at, points)], COST, 7), "trace"))
 
     def ball(self, point: Sequence[float], words: Content) -> Part:
         """A ball on the curve, with `words` in the empty corner."""

@@ -16,6 +16,7 @@ THINNEST, FULL = 1.5, 28  # pixels: a line's width for a weight of 0, and the ex
 VECTOR_WIDTH, VECTOR_HEIGHT, MOST_BARS = 190 * PX, 150 * PX, 6
 PARCEL = 84 * PX  # the side of a square that has all the weight
 FULL_DOT = 38 * PX  # the radius of a dot that has all the weight
+GATHERED_WIDTH = 1.8  # of the bars of a vector that has arrived
 
 
 class Gathering:
@@ -72,10 +73,21 @@ class Gathering:
                 gaps = [abs(row.boxes[i].x - row.boxes[j].x) for j in senders if j != i]
                 edge = room.box.width - 2 * abs(row.boxes[i].x - room.box.x)
                 width = min([VECTOR_WIDTH, edge, *(0.85 * gap for gap in gaps)])
-                drawings.append(_bars(foot, pieces, i, whole, width + way * (1.8 - width)))
+                drawings.append(
+                    _bars(foot, pieces, i, whole, width + way * (GATHERED_WIDTH - width))
+                )
             return drawings
 
         return fig.Part(draw, self.sentence, self._space)
+
+    def total(self, message: Table, whole: Table) -> fig.Part:
+        """The sum of the pieces, in the place where they arrive. It is one row of a table."""
+
+        def draw(room: fig.Room) -> Drawable:
+            foot = _end(room.box) + (0, 0.32, 0)
+            return _bars(foot, message, 0, whole, GATHERED_WIDTH)
+
+        return fig.Part(draw, self._space)
 
     def note(self, content: Content, side: int, line: int = 0, role: str = "ink") -> fig.Part:
         """Words beside the gatherer: on its left for a `side` of −1, or on its right for 1.

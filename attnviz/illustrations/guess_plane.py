@@ -87,7 +87,7 @@ class GuessPlane:
         )
         return [*self.edit(stops[0], first, name), self.edit(stops[1], second)[0]]
 
-    def ghost(self, vector: Table) -> fig.Part:
+    def earlier_stream(self, vector: Table) -> fig.Part:
         """A thin arrow for the stream before an edit, so that the edit has somewhere to start."""
         return self.plane.vector(self.view.flat(vector), 0, Stroke.THIN, role="focus")
 

@@ -248,7 +248,7 @@ class Parameters(Figure[Drawable]):
     def _stamps(self, sliver: Box) -> Drawable:
         """Name the position vectors, under their thin patch."""
         under = Box(sliver.right - 8 * LINE, sliver.bottom - LINE, sliver.right, sliver.bottom)
-        name = self.names("positions")
+        name = self.names("positions"), " ↑"
         return write(under, name, size=Size.BODY, bold=True, align="right")
 
     def _width(self, matrix: Box) -> Drawable:

@@ -78,9 +78,9 @@ class Walks(fig.Figure["DrawnWalks"]):
         return DrawnWalks(self, box)
 
     @property
-    def tosses(self) -> fig.Part:
+    def first_walk(self) -> fig.Part:
         """The first walk's first terms as bars, each starting where the last one ended."""
-        return self.part(lambda it: it.tosses())
+        return self.part(lambda it: it.first_walk())
 
     @property
     def crowd(self) -> fig.Part:
@@ -100,7 +100,7 @@ class Walks(fig.Figure["DrawnWalks"]):
         """Each walk, leading to its key's name and its score. The leader stands out."""
         return self.part(lambda it: it.race(scores))
 
-    def ghosts(self, totals: Array, role: str) -> fig.Part:
+    def faint_walks(self, totals: Array, role: str) -> fig.Part:
         """Very faint lines for other `totals`, to show where the walks went before scaling."""
         return self.part(lambda it: [it.trail(row, role) for row in totals])
 
@@ -122,7 +122,7 @@ class DrawnWalks:
     def __iter__(self) -> Iterator[Drawable]:
         return iter(self._frame)
 
-    def tosses(self) -> Drawable:
+    def first_walk(self) -> Drawable:
         corners = self._path(self._totals[0, : TYPICAL + 1])
         (lefts, rights), ends = (corners[:-1, 0], corners[1:, 0]), corners[:, 1]
         bottoms, tops = np.minimum(ends[:-1], ends[1:]), np.maximum(ends[:-1], ends[1:])

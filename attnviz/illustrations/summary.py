@@ -140,7 +140,7 @@ class StreamArrow:
         self._chart, self._stops, self.plane, self.words = chart, stops, chart.plane, chart.words
         plane, flat = chart.plane, chart.view.flat
         start, first, second = (
-            chart.ghost(stops[0]),
+            chart.earlier_stream(stops[0]),
             *(
                 plane.vector(flat(edit), tail=flat(stop))
                 for stop, edit in zip(stops, edits, strict=False)

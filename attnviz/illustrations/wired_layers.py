@@ -83,7 +83,7 @@ class DrawnLayers:
     def __init__(self, box: Box, figure: WiredLayers) -> None:
         self._figure, last = figure, len(figure.layers) - 1
         span = box.inset(HEADING_WIDTH / 2, 0)._replace(top=box.top - HEADING)
-        self._foot = span._replace(bottom=span.bottom - 10 * PX, top=span.bottom + 40 * PX)
+        self._span = span
         self.boxes: list[dict[int, Box]] = []
         self.layers: list[Drawable] = []
         xs = np.linspace(span.left, span.right, last + 1)
@@ -111,9 +111,14 @@ class DrawnLayers:
         return list(product(self.boxes[link], self.boxes[link + 1]))
 
     def key(self) -> Drawable:
-        """A short negative wire and its meaning, at the foot of the link that has no matrix."""
-        links = self._figure.links
-        spaces = self._foot.columns(*[1] * len(links), gap=0)
+        """A short negative wire and its meaning, in the space of the link that has no matrix.
+
+        It stands at the foot, unless a note on the ringed neuron may need that place.
+        """
+        links, span, ringed = self._figure.links, self._span, self._figure.layers[1].ring
+        is_low = ringed in self.boxes[1] and self.boxes[1][ringed].y < span.bottom + 100 * PX
+        y = span.top - 25 * PX if is_low else span.bottom + 15 * PX
+        spaces = Box.at(span.x, y, span.width, 50 * PX).columns(*[1] * len(links), gap=0)
         space = next(it for it, matrix in zip(spaces, links, strict=True) if not matrix)
         sample, words = space.inset(130 * PX, 0).columns(1, 4, gap=16 * PX)
         wire = shapes.line((sample.left, sample.y), (sample.right, sample.y), "negative", 5)

@@ -58,6 +58,11 @@ class PurposeTables(RunTables):
         head = self._turned_head(turn, strength)
         return self.weights.but(values=head.weights, blocked=head.masked).across(self.follow)
 
+    def has_a_clear_key(self, word: int) -> bool:
+        """Whether a word's key is long enough to be drawn as more than an arrowhead."""
+        lengths = np.linalg.norm(self.k.flat.values, axis=1)
+        return bool(lengths[word] > 0.15 * lengths.max())
+
     @property
     def turning_matters(self) -> bool:
         return not facts.same(self.shares(1).values, self.shares().values)

@@ -16,7 +16,7 @@ from attnviz.tables.head import HeadTables, Names
 from attnviz.tables.scaling import KEYS, WIDEST, Contenders
 
 PLAIN_RANGE = (-2.0, 6.0)  # if the largest score is outside it, e^score is awkward to read
-SLIDE_UP, SLIDE_DOWN, WIDENING = 0.6, -1.0, 1.5  # how far the scores are moved, to see what happens
+SLIDE_UP, SLIDE_DOWN, WIDENING = 0.6, -1.0, 1.0  # how far the scores are moved, to see what happens
 SAMPLES = 80  # along a curve
 NEARLY_ALL = 0.98
 LEADS = (-4.5, 10.0)  # so much of a weight's curve is drawn, at the least

@@ -14,7 +14,7 @@ from attnviz.stage.box import PX, Box
 from attnviz.stage.marks import tag
 from attnviz.stage.shapes import Uncoloured
 from attnviz.stage.text.text import SMALLEST, Glyphs, WholeText, cut_longest_token
-from attnviz.stage.text.typeset import quoted, typeset_mathematics
+from attnviz.stage.text.typeset import LEANING, quoted, typeset_mathematics
 
 _CLASSES = {"relation": "relation", "binary": "vary", "punctuation": "punctuation"}  # in Typst
 
@@ -87,6 +87,8 @@ class _Source:
             scripts = {"b" if group.kind == "sub" else "t": self.row(script, group.kind)}
             if base and isinstance(inner := base[0], Group) and inner.kind == "sub" != group.kind:
                 base, scripts["b"] = inner.parts[0], self.row(inner.parts[1], "sub")
+            elif group.kind == "super" and _leans(base):
+                scripts["t"] = f"#h(0.15em) {scripts['t']}"
             attached = ", ".join(f"{place}: {source}" for place, source in scripts.items())
             return f"attach({self.row(base, level)}, {attached})"
         parts = [self.row(part, level) for part in group.parts]
@@ -115,3 +117,8 @@ def _is_spaced(*neighbours: Node) -> bool:
     spans = [span for span in map(_base, neighbours) if isinstance(span, Span)]
     terms = [span for span in spans if span.token or span.text[-1].isalnum()]
     return len(terms) == 2 and any(it.token or it.text[1:].isalpha() for it in terms)
+
+
+def _leans(row: Row) -> bool:
+    """Whether a row ends in a capital that would lean into a raised letter."""
+    return any(isinstance(it, Span) and it.text.endswith((*LEANING,)) for it in row[-1:])

@@ -38,6 +38,7 @@ HEADING = 44 * PX
 LABEL_DISTANCES = np.array([12, 24, 42, 70, 110, 160]) * PX
 ON_AXIS = 45  # a label would sooner stand this many pixels further off than across an axis
 OVER_ARROW = 60  # and this many, than be joined to its point across another's arrow
+OVER_LABEL = 120  # and this many, than across another label
 DOT_ROOM = 56 * PX  # the width of a large dot with its glow
 POSITIVE_END = 0.4  # the least length of a named axis's positive end, beside its negative end
 ROOMY = 90 * PX  # a note this far from everything else is clear of it
@@ -65,6 +66,7 @@ class Plane:
         heading = Text(title, size=30, role="muted", align="left", width=box.width - 0.4)
         self._ink: list[Array] = [np.zeros((0, 2))]  # points along everything drawn so far
         self._arrows: list[tuple[Array, Array]] = []
+        self._labels: list[Box] = []
         heading.put(box.left + 0.18, box.top - 0.25)
         self._taken = [Box.around(heading).inset(-4 * PX)] if heading.pieces else []
         # An axis is named at its positive end, so some of that end must be in view.
@@ -208,16 +210,19 @@ class Plane:
                 cost += ON_AXIS * (spot.left < x < spot.right or spot.bottom < y < spot.top)
                 if distance > LEADER_FROM and not crossed.any():
                     cost += OVER_ARROW * self._is_parted(anchor, spot.centre)
+                    cost += OVER_LABEL * self._is_behind_a_label(anchor, spot)
                 if not crossed.any() and (best is None or cost < best[0]):
                     best = cost, distance, spot
         if best is None:
             return None
         _, distance, spot = best
         self._taken.append(spot)
+        self._labels.append(spot.inset(6 * PX))
         text.put(spot.x - ink.x, spot.y - ink.y)
         under.put(spot.x - ink.x, spot.y - ink.y - drop)
-        nearest = np.clip(anchor, (spot.left, spot.bottom, 0), (spot.right, spot.top, 0))
-        leader = line(anchor, nearest, "faint", 1.2) if distance > LEADER_FROM else None
+        leader = (
+            line(anchor, _nearest(spot, anchor), "faint", 1.2) if distance > LEADER_FROM else None
+        )
         return [text, under, leader]
 
     def emptiest(self, width: float, height: float) -> Box | None:
@@ -255,6 +260,11 @@ class Plane:
             for tail, tip in self._arrows
             if np.linalg.norm(tip - point) > LEADER_FROM
         )
+
+    def _is_behind_a_label(self, point: Array, spot: Box) -> bool:
+        """Whether the line that joins a point to a spot would run through an earlier label."""
+        way = np.linspace(point, _nearest(spot, point), 12)
+        return any(it.holds(Box.at(x, y, 0, 0)) for it in self._labels for x, y, _ in way)
 
     def _occupy(self, start: Array, end: Array) -> None:
         steps = 2 + int(np.linalg.norm(end - start) / (5 * PX))
@@ -311,6 +321,10 @@ class Plane:
 
         grid = tint("rule", 0.55), 1.5
         return [rules(xs, [], *grid), rules([], ys, *grid), rules([x], [y], tint("faint", 0.8), 3)]
+
+
+def _nearest(box: Box, point: Array) -> Array:
+    return np.asarray(np.clip(point, (box.left, box.bottom, 0), (box.right, box.top, 0)))
 
 
 def _tag_row(shape: Shape, kind: str, table: Table, row: int) -> Shape:

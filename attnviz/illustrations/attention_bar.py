@@ -9,7 +9,7 @@ from attnviz.stage.shapes import Shape
 
 
 @dataclass(frozen=True, eq=False)
-class Helping(fig.Figure[Drawable]):
+class AttentionBar(fig.Figure[Drawable]):
     """One word's attention as a bar, cut into a named piece for each word that it reads.
 
     When the bar is next shown with other weights, each piece grows or shrinks in its place.
