@@ -64,11 +64,17 @@ def test_gpt2_gives_the_reference_and_the_built_in_file(inspect):
     assert changed == [it.copied]
 
 
-def test_the_swap_is_what_gpt2_does_with_the_changed_prompt(inspect):
+def test_the_swap_is_what_gpt2_does_with_the_changed_token(inspect):
+    """One id is changed, and not the text, which the tokenizer might then cut in another way."""
+    import torch
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
     swap, head = inspect(QUIMBLE.model, QUIMBLE.prompt).swap, QUIMBLE.head
-    changed = inspect(QUIMBLE.model, QUIMBLE.prompt.replace(" Qu", swap.token, 1))
-    assert changed.tokens[head.to - 1 : head.to + 1] == [swap.token, "imble"]
-    weight = changed.pattern(head.layer, head.head)[-1, head.to]
+    ids = [*QUIMBLE.ids]
+    (ids[head.to - 1],) = AutoTokenizer.from_pretrained(QUIMBLE.model).encode(swap.token)
+    model = AutoModelForCausalLM.from_pretrained(QUIMBLE.model, attn_implementation="eager")
+    patterns = model(torch.tensor([ids]), output_attentions=True).attentions
+    weight = patterns[head.layer][0, head.head, -1, head.to].item()
     assert (swap.weight, QUIMBLE.swap.weight) == pytest.approx((weight, weight), abs=1e-3)
 
 
