@@ -29,6 +29,7 @@ from attnviz.stage.figures import Column, Dimmed, Later, Row, Rows
 from attnviz.tables.head import coloured
 from attnviz.tables.purpose import PurposeTables, chief_name
 
+NARROWEST_NOTE = 1.8  # under a matrix at the edge of the stage
 MINOR_KEYS = 2  # that are named on the plane, besides those of the two rivals
 ROLES = ("query", "key", "value")
 BETWEEN = " " * 6  # keeps two matrices apart
@@ -249,8 +250,9 @@ class Purpose(LessonScene):
 
     def note_under(self, role: str, below: fig.Room, *matrices: Grid) -> Drawable:
         """What a matrix makes, and what that is for."""
-        x = matrices[ROLES.index(role)].box.x
-        apart = min(right.box.x - left.box.x for left, right in pairwise(matrices))
+        reach = below.box.inset(NARROWEST_NOTE / 2, 0)
+        xs = [min(max(it.box.x, reach.left), reach.right) for it in matrices]
+        x, apart = xs[ROLES.index(role)], min(right - left for left, right in pairwise(xs))
         width = min(apart - Gap.NORMAL, below.box.width - 2 * abs(x - below.box.x))
         place = Box.at(x, below.box.y, width, below.box.height)
         name, note = place.rows(2, 3, gap=0)
