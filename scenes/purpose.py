@@ -29,7 +29,7 @@ from attnviz.stage.figures import Column, Dimmed, Later, Row, Rows
 from attnviz.tables.head import coloured
 from attnviz.tables.purpose import PurposeTables, chief_name
 
-NARROWEST_NOTE = 1.8  # under a matrix at the edge of the stage
+NARROWEST_NOTE = 1.8  # if one would be narrower, the three notes share the stage equally
 MINOR_KEYS = 2  # that are named on the plane, besides those of the two rivals
 ROLES = ("query", "key", "value")
 BETWEEN = " " * 6  # keeps two matrices apart
@@ -250,11 +250,13 @@ class Purpose(LessonScene):
 
     def note_under(self, role: str, below: fig.Room, *matrices: Grid) -> Drawable:
         """What a matrix makes, and what that is for."""
-        reach = below.box.inset(NARROWEST_NOTE / 2, 0)
-        xs = [min(max(it.box.x, reach.left), reach.right) for it in matrices]
-        x, apart = xs[ROLES.index(role)], min(right - left for left, right in pairwise(xs))
-        width = min(apart - Gap.NORMAL, below.box.width - 2 * abs(x - below.box.x))
-        place = Box.at(x, below.box.y, width, below.box.height)
+        room, xs = below.box, [it.box.x for it in matrices]
+        apart = min(right - left for left, right in pairwise(xs)) - Gap.NORMAL
+        widths = [min(apart, room.width - 2 * abs(x - room.x)) for x in xs]
+        places = [Box.at(x, room.y, wide, room.height) for x, wide in zip(xs, widths, strict=True)]
+        if min(widths) < NARROWEST_NOTE:
+            places = room.columns(1, 1, 1)
+        place = places[ROLES.index(role)]
         name, note = place.rows(2, 3, gap=0)
         return [
             write(name, self.label(role), size=56, role=role, bold=True),

@@ -5,6 +5,7 @@ import numpy as np
 from attnviz.illustrations.word_line import DrawnWordLine, WordLine, along, side_by_side
 from attnviz.stage import (
     PX,
+    STAGE,
     Box,
     Content,
     Drawable,
@@ -113,8 +114,9 @@ class CapturedHead:
             weights, y = self.t.weights, line.below.top - FULL_DOT - Gap.TIGHT
             dots: list[Drawable] = [keyed(self._in_margin(line, name, y), "name of the weights")]
             for i in self._seen(line):
-                middle = np.array([line.x(i), y, 0])
-                dot = shapes.disc(middle, "weight", FULL_DOT / PX * np.sqrt(weights.values[i, 0]))
+                radius = FULL_DOT * np.sqrt(weights.values[i, 0])
+                middle = np.array([min(line.x(i), STAGE.right - radius), y, 0])
+                dot = shapes.disc(middle, "weight", radius / PX)
                 tag(keyed(dot, "weight of", self._key(i)), entrance=growing(middle))
                 dots.append(claim(dot, Covers(weights, i, FULL_DOT)))
             return dots

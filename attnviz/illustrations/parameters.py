@@ -8,6 +8,7 @@ import numpy as np
 
 from attnviz.stage import (
     PX,
+    STAGE,
     Box,
     Drawable,
     Gap,
@@ -263,7 +264,8 @@ class Parameters(Figure[Drawable]):
             it._replace(bottom=it.top + 8 * PX, top=it.top + LINE).shrunk_to(height=LINE)
             for it in (places["blocks"], places["embeddings"])
         )
-        blocks = Box.at(blocks.x, blocks.y, max(blocks.width, 11 * LINE), blocks.height)
+        width = max(blocks.width, 11 * LINE)
+        blocks = Box.at(max(blocks.x, STAGE.left + width / 2), blocks.y, width, blocks.height)
         table = table._replace(left=max(table.left, blocks.right))
         table = table._replace(right=max(table.right, table.left + 5 * LINE))
         rooms = {"blocks": blocks, "embeddings": table}
