@@ -33,11 +33,13 @@ _ENDINGS = {
 def running_lines(narration: Rich) -> tuple[Rich, ...]:
     """The narration as lines, in order, each with its colours."""
     lines: list[Rich] = []
+    is_whole = False  # whether the last line is more than the end of a sentence that was cut
     for sentence in sentences(narration):
         first, *rest = _clauses(sentence)
-        if lines and _belong_together(plain(lines[-1]), plain(first)):
+        if is_whole and _belong_together(plain(lines[-1]), plain(first)):
             first = rich(last := lines.pop(), "" if _WIDE.match(last[-1].text[-1]) else " ", first)
         lines += [first, *rest]
+        is_whole = not rest
     return tuple(lines)
 
 

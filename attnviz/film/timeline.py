@@ -4,6 +4,7 @@ A scene records only its motion and its cues. Here the narration is given times,
 reading speed, and the picture and the words are each made to wait for the other.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -24,6 +25,8 @@ JOIN = 1.2  # from one chapter's last picture to the next one's first
 SHORTEST_BEAT = 5.0
 SHORTEST_HOLD = 1.5
 PAUSE_AFTER_WORDS = 0.7  # after the last word of a beat has been read
+TIME_TO_LOOK = 0.3  # at a picture that has just come to rest, before the next line starts
+LONGEST_PAUSE = 3.0  # that a line makes for motion to end. Longer motion goes on under the words
 TIME_TO_THINK = 4.0
 BETWEEN_KEYFRAMES = 10  # at any pace. A player that seeks has to decode from the keyframe before
 PAUSE_AFTER_CHAPTER = 0.8
@@ -141,14 +144,26 @@ def timeline(
 class _Pauses:
     """The pauses that a narration makes, so that its words do not run ahead of the picture."""
 
-    def __init__(self, narration: Narration) -> None:
+    def __init__(self, narration: Narration, pace: float) -> None:
         self._chances = [line.start for line in narration.lines]
+        self._pace = pace
         self._pauses: list[tuple[float, float]] = []  # where each is made, and its length
         self._last_cue = -1.0
 
     def after(self, moment: float) -> float:
         """When a moment of the narration comes, once the pauses before it are counted."""
         return moment + sum(length for place, length in self._pauses if place <= moment + 1e-6)
+
+    def let_motion_end(self, now: float, next_cue: float) -> None:
+        """Hold back the line that would otherwise start just before the motion ends, which is now.
+
+        So the viewer sees the result of a sentence while that sentence is still on the screen.
+        """
+        for place in self._chances[1:]:
+            early = now + TIME_TO_LOOK / self._pace - self.after(place)
+            if self._last_cue < place <= next_cue + 1e-6 and 0 < early * self._pace < LONGEST_PAUSE:
+                self._pauses.append((place, early))
+                return
 
     def meet(self, cue: float, now: float) -> None:
         """Have the word of a cue wait until now, if the picture is late for it.
@@ -171,7 +186,7 @@ def _timed(
 ) -> TimedBeat:
     start, frames, last_keyframe = first / fps, 0, 0
     due = _cue_times(recorded, narration)
-    pauses = _Pauses(narration)
+    pauses = _Pauses(narration, pace)
     frame_runs, timed_sounds, subcaptions = list[FrameRun](), [], []
     for event in recorded.events:
         now = start + frames / fps
@@ -184,6 +199,7 @@ def _timed(
         else:
             cue, is_said = next(due)
             if is_said:
+                pauses.let_motion_end(frames / fps, cue)
                 pauses.meet(cue, frames / fps)
             wait = max(0, round(pauses.after(cue) * fps) - frames)
             if wait and (not frames or frames + wait - last_keyframe > BETWEEN_KEYFRAMES * fps):
@@ -192,6 +208,7 @@ def _timed(
             else:
                 frame_runs.append(FrameRun(wait))
         frames = sum(frame_run.frames for frame_run in frame_runs)
+    pauses.let_motion_end(frames / fps, math.inf)
     needed = hold(recorded.beat, narration, frames / fps - pauses.seconds, pace)
     held = frames_in(needed + recorded.beat.ends_chapter * PAUSE_AFTER_CHAPTER / pace, fps)
     settled, end = (first + frames) / fps, (first + frames + held) / fps

@@ -25,6 +25,10 @@ def test_a_very_short_sentence_shares_a_line_unless_it_answers_a_question():
     assert lines("What was too tired? The animal.") == ["What was too tired?", "The animal."]
 
 
+def test_a_very_short_sentence_is_not_tacked_onto_the_end_of_one_that_was_cut():
+    assert lines(f"{FIRST} {SECOND} Watch.")[-1] == "Watch."
+
+
 def test_colours_stay_on_their_words():
     _, second = running_lines(rich(f"{FIRST} which means", Span(" a key", "key"), SECOND[11:]))
     assert [span.text for span in second if span.role == "key"] == [" a key"]

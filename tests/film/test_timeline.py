@@ -6,7 +6,9 @@ import pytest
 
 from attnviz.film.beat import Beat, Line
 from attnviz.film.timeline import (
+    LONGEST_PAUSE,
     PAUSE_AFTER_WORDS,
+    TIME_TO_LOOK,
     Cue,
     FrameRun,
     RecordedBeat,
@@ -62,12 +64,24 @@ def lines_and_motion(*events):
 
 def test_the_text_waits_for_a_picture_that_is_late():
     second, word = len(WORDS) + 1, WORDS.index("dog")
-    cues = Cue("day"), FrameRun(3, "a"), Cue("dog"), FrameRun(3, "b")
+    cues = Cue("home"), FrameRun(3, "a"), Cue("dog"), FrameRun(3, "b")
     assert lines_and_motion(*cues) == (second, second + word)
     assert lines_and_motion(Cue("day"), FrameRun(200, "a"), *cues[2:]) == (
         (arrival := WORDS.index("day") + 200) - word,
         arrival,
     )
+
+
+@pytest.mark.parametrize("later", [(), (Cue("dog"),)])
+def test_a_line_stays_until_the_motion_that_it_started_has_ended(later):
+    second, word = len(WORDS) + 1, WORDS.index("day")
+
+    def next_line(frames):
+        return lines_and_motion(Cue("day"), FrameRun(frames - 3, "a"), FrameRun(3, "b"), *later)[0]
+
+    assert next_line(30) == pytest.approx(word + 30 + TIME_TO_LOOK * FPS, abs=0.5)
+    if not later:  # a long sweep goes on under the words that follow
+        assert next_line(round((LONGEST_PAUSE + 1) * FPS)) == second
 
 
 def test_the_voice_waits_between_sentences_for_a_picture_that_is_late():
