@@ -61,8 +61,7 @@ class Depth(LessonScene):
         stream, chances = Stream(self.chips, self.sizes), self.numbers.favourites
         scoring = stream.scoring(self.label("every_token"), self.label("softmax"))
         name = fig.Text(self.label("named"))
-        self.show(self.headed(name, stream), Later(name))
-        self.cue("guess").also(scoring, tempo=Tempo.LONG)
+        self.show(self.headed(name, stream), Later(name), tempo=Tempo.STEADY).also(scoring)
         self.cue("chances").also(stream.reading(chances, end, self.role), tempo=Tempo.STEADY)
         self.cue("early").also(without=scoring, tempo=Tempo.QUICK)
         self.also(stream.tap(end), tempo=Tempo.QUICK)

@@ -3,11 +3,12 @@
 from attnviz.illustrations.embeddings import Embeddings, Shadow
 from attnviz.illustrations.token_row import LAST, TokenChips
 from attnviz.lesson.measured.inspection import Inspection
-from attnviz.stage import Axis, LessonScene, Stroke, Tempo, arithmetic
+from attnviz.stage import Axis, LessonScene, Stroke, Table, Tempo, arithmetic
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
 from attnviz.tables.directions import (
     END,
+    FIRST,
     FOUND,
     OTHER,
     START,
@@ -43,20 +44,23 @@ class Directions(LessonScene):
 
     def look_up_the_embeddings(self) -> None:
         chips = TokenChips.of(self.inspection)
-        self.beat("lookup", **self.facts, explored=bool(self.inspection.analogies)).show(chips)
-        self.cue("numbers").show(self.all_embeddings(chips), tempo=Tempo.LONG)
+        self.beat("lookup", **self.facts, explored=bool(self.inspection.analogies))
+        self.show(chips, tempo=Tempo.STEADY).show(self.all_embeddings(chips))
+
+    def pair_of(self, plane: Shadow, words: Table) -> fig.Shown:
+        return [plane.word(words, START, role=FIRST), plane.word(words, END, role=FOUND)]
 
     def first_pair(self, plane: Shadow, analogy: AnalogyTables) -> tuple[fig.Part, fig.Shown]:
         """The step from the analogy's first word to its second, and those two words."""
         step = plane.vector(analogy.step, tail=analogy.words.take(START), to_a_word=True)
-        return step, [plane.word(analogy.words, row) for row in (START, END)]
+        return step, self.pair_of(plane, analogy.words)
 
     def similar_pairs(self, plane: Shadow, analogy: AnalogyTables) -> tuple[InTurn, fig.Shown]:
         steps = InTurn(
             plane.vector(step, 0, Stroke.NORMAL, tail=words.take(START), to_a_word=True)
             for words, step in analogy.similar
         )
-        return steps, [plane.word(it.words, row) for it in analogy.similar for row in (START, END)]
+        return steps, [self.pair_of(plane, it.words) for it in analogy.similar]
 
     def take_a_step(self, analogy: AnalogyTables) -> None:
         plane = Shadow()
@@ -77,7 +81,7 @@ class Directions(LessonScene):
     def take_it_again(self, analogy: AnalogyTables) -> None:
         plane = Shadow()
         (step, pair), again = self.first_pair(plane, analogy), self.second_step(plane, analogy)
-        other, landing = plane.word(analogy.words, OTHER), plane.ring(analogy.landing)
+        other, landing = plane.word(analogy.words, OTHER, role=FIRST), plane.ring(analogy.landing)
         nearest = plane.word(analogy.nearest, 0, role=FOUND)
         self.beat("analogy", **self.facts, **analogy.facts())
         self.show(plane, step, pair, other, Later(again, landing, nearest), tempo=Tempo.STEADY)
@@ -90,7 +94,7 @@ class Directions(LessonScene):
         self.beat("failure", **self.facts, **analogy.facts(), **facts)
         ranks = ([fig.Text(it, size=56, align="left") for it in row] for row in analogy.ranking())
         found = Column(fig.Text(self.label("how"), lines=2), Rows(*ranks, gap=0.2))
-        other, landing = plane.word(analogy.words, OTHER), plane.ring(analogy.landing)
+        other, landing = plane.word(analogy.words, OTHER, role=FIRST), plane.ring(analogy.landing)
         self.show(tempo=Tempo.QUICK / 2).show(
             Row(plane, found, shares=(2.6, 1)), step, pair, other, Later(again, landing, found)
         )

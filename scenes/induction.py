@@ -10,15 +10,15 @@ from attnviz.illustrations.arrow_sketch import (
     ArrowSketch,
     Named,
 )
-from attnviz.illustrations.circuit import PRESENT, SOUGHT, Circuit
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
+from attnviz.illustrations.token_notes import TokenNotes
 from attnviz.illustrations.token_row import COPIED, LAST
 from attnviz.lesson.measured.inspection import STRONG, Ablation, Inspection, Look, Swap
 from attnviz.notation.rich import plain
 from attnviz.stage import Content, Gap, LessonScene, Size, Stroke, Table, Tempo
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Row
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
 from attnviz.tables.depth import DepthTables
 from attnviz.tables.induction import FIRM_HABIT, InductionTables, is_induction
 from attnviz.tables.prompt import in_per_cent
@@ -47,7 +47,12 @@ class Induction(LessonScene):
             self.light_the_heads(head)
             self.switch_heads_off()
             self.look_closely(head)
-        self.explain_the_rule()
+        self.state_the_rule()
+        if self.values["induction"] and self.inspection.swap:
+            self.swap_the_neighbour(self.inspection.swap)
+        self.pose_the_problem()
+        self.write_and_find_the_notes()
+        self.sketch_it_with_vectors()
 
     def name_of(self, look: Look) -> Content:
         return self.label("head", layer=look.layer + 1, number=look.head + 1)
@@ -104,8 +109,7 @@ class Induction(LessonScene):
 
     def look_closely(self, head: Look) -> None:
         t, text = self.tables, Excerpt.close_up(self.text.tokens, self.tables.to, "close")
-        pattern, name = t.pattern(head), fig.Text(self.name_of(head), size=48, bold=True)
-        weights = pattern.across(t.last)
+        weights = t.pattern(head).across(t.last)
         self.beat(
             "found",
             **self.values,
@@ -115,68 +119,96 @@ class Induction(LessonScene):
         others = [i for i in text.slots if i < t.last and i != t.to and weights.values[i] >= FAINT]
         arcs = [text.arc(t.last, i, "weight", weights=weights) for i in others]
         main = text.arc(t.last, t.to, COPIED, percentage(weights, t.to), weights=weights)
-        self.show(Column(name, text.row), Later(text.chip(t.last + 1)), tempo=Tempo.STEADY)
-        self.cue("share").also(arcs, main, tempo=Tempo.STEADY)
+        self.show(self.headed(self.name_of(head), text), tempo=Tempo.STEADY).also(arcs, main)
         if self.values["induction"]:
             self.cue("other").also(text.ring(t.to - 1, LAST), tempo=Tempo.STEADY)
 
-    def explain_the_rule(self) -> None:
-        """On the prompt, if it has an induction head, and otherwise on an authored text."""
-        tokens, to, last = self.text.tokens, self.tables.to, self.tables.last
+    def close_up(self, *, raised: bool = False) -> tuple[Excerpt, int, int]:
+        """A close-up of a text, with the places of the token to be copied and of the last token.
+
+        It is the prompt, if that has an induction head, and otherwise an authored text.
+        """
+        tokens, to, last, name = self.text.tokens, self.tables.to, self.tables.last, "close"
         if not self.values["induction"]:
             example = plain(self.label("example")).split("|")
-            tokens, to, last = [*example, example[3]], 3, len(example) - 1
-        text = Excerpt.close_up(tokens, to, "close" if self.values["induction"] else "example")
+            tokens, to, last, name = [*example, example[3]], 3, len(example) - 1, "example"
+        text = Excerpt.close_up(tokens, to, name, raised=raised)
         text.colour(to - 1, LAST)
-        values = self.values | {"last": text.name(last), "sought": text.name(to)}
-        answer = text.chip(last + 1)
+        self.values |= {"last": text.name(last), "sought": text.name(to)}
+        return text, to, last
 
-        def picture(heading: Content) -> fig.Shown:
-            return Column(fig.Text(heading, size=48, bold=True), text.row), Later(answer)
+    def headed(self, heading: Content, text: Excerpt) -> fig.Shown:
+        """A close-up under a heading, with room kept for the answer at its end."""
+        answer = text.chip(len(text.tokens) - 1)
+        return Column(fig.Text(heading, size=48, bold=True), text.row, gap=0), Later(answer)
 
-        self.beat("rule", **values)
-        heading = fig.Text(self.label("heading"), size=48, bold=True)
-        again = text.notes({last + 1: [self.label("expect"), self.label("again")]}, COPIED)
-        self.show(Column(heading, text.row), Later(answer), tempo=Tempo.STEADY)
+    def state_the_rule(self) -> None:
+        text, to, last = self.close_up()
+        self.beat("rule", **self.values)
+        self.show(self.headed(self.label("heading"), text), tempo=Tempo.STEADY)
         rings = [text.ring(last, LAST), text.ring(to - 1, LAST)]
         same = text.notes({i: [self.label("same")] for i in (to - 1, last)}, LAST)
         self.cue("find").also(InTurn(rings), same, tempo=Tempo.STEADY)
-        self.cue("see").also(text.arc(last, to, COPIED, self.label("see")))
-        self.cue("expect").also(answer, again, tempo=Tempo.STEADY)
-        self.cue("name").also(fig.Text(self.label("named"), size=48, bold=True), without=heading)
+        self.cue("see").also(arc := text.arc(last, to, COPIED, self.label("see")))
+        again = text.notes({last + 1: [self.label("expect"), self.label("again")]}, COPIED)
+        self.cue("expect").also(text.chip(last + 1), again, tempo=Tempo.STEADY)
+        named = Column(fig.Text(self.label("named"), size=48, bold=True), text.row, gap=0)
+        self.cue("name").show(named, rings, same, arc, again, tempo=Tempo.STEADY)
 
-        if self.values["induction"] and self.inspection.swap:
-            self.swap_the_neighbour(text, self.inspection.swap)
-
-        self.beat("problem", **values).show(picture(self.label("heading")), tempo=Tempo.STEADY)
+    def pose_the_problem(self) -> None:
+        text, to, last = self.close_up(raised=True)
+        self.beat("problem", **self.values)
+        arc = text.arc(last, to, COPIED)
+        self.show(self.headed(self.label("heading"), text), arc, tempo=Tempo.STEADY)
         query = text.bubble(last, 1, self.label("query"), self.label("asks"), "query")
         key = text.bubble(to, -1, self.label("key"), self.label("offers"), "key")
         self.cue("query").also(InTurn([query, key]))
-        self.cue("nothing").also(text.between_bubbles("?"), tempo=Tempo.STEADY)
+        self.cue("nothing").also(text.between_bubbles("≠"), tempo=Tempo.STEADY)
 
-        look = self.tables.previous_head
+    def write_and_find_the_notes(self) -> None:
+        (text, to, last), early = self.close_up(raised=True), self.tables.previous_head
+        places = [i for i in text.slots if i - 1 in text.slots and i <= last]
         self.beat(
             "previous",
-            **values,
-            real=bool(look),
-            firm=bool(look and look.weight >= FIRM_HABIT),
+            **self.values,
+            real=bool(early),
+            firm=bool(early and early.weight >= FIRM_HABIT),
             spare=self.tables.can_spare_the_previous_head,
         )
-        self.show(picture(self.label("heading", name=self.name_of(look) if look else "")))
-        places = [i for i in text.slots if i - 1 in text.slots and i <= last]
-        rows = {i: self.tables.pattern(look).across(i) for i in places} if look else {}
-        self.cue("habit").also(
-            InTurn(text.arc(i, i - 1, NOTE, weights=rows.get(i)) for i in places)
-        )
-        names: tuple[Content, Content] = self.label("earlier"), self.label("later")
-        if look and (head := self.inspection.head):
-            names = self.name_of(look), self.name_of(head)
-        twins = self.label("first"), self.label("final")
-        circuit = Circuit(text, to, last, names, twins)
-        self.pass_the_note(circuit, values | {"real": bool(look)})
+        notes = TokenNotes(text, self.label("after"))
+        papers, names = {i: notes.paper(i, NOTE) for i in places}, [*map(notes.name, places)]
+        heading = self.label("heading", name=self.name_of(early) if early else "")
+        self.show(self.headed(heading, text), papers[to], tempo=Tempo.STEADY)
+        rows = {i: self.tables.pattern(early).across(i) for i in places} if early else {}
+        looks = InTurn(text.arc(i, i - 1, NOTE, weights=rows.get(i)) for i in places)
+        self.cue("habit").also(looks).cue("notes").also(papers.values(), tempo=Tempo.QUICK)
+        self.also(InTurn(names)).cue("note").also(notes.ring(to, NOTE), tempo=Tempo.QUICK)
 
-    def swap_the_neighbour(self, text: Excerpt, swap: Swap) -> None:
-        t, head = self.tables, self.inspection.suspects[0]
+        self.beat("match", **self.values, real=bool(early))
+        name = self.name_of(self.inspection.suspects[0]) if early else ""
+        picture = self.headed(self.label("heading", name=name), text), names
+        query = partial(notes.query, self.label("query"), self.label("asks"), last, to)
+        self.show(picture, papers.values(), query(0), tempo=Tempo.STEADY)
+        others = Dimmed(it for i in places if i != to for it in (papers[i], notes.name(i)))
+        found = notes.paper(to, "key"), notes.name(to), query(1), text.arc(last, to, COPIED)
+        self.cue("search").vary(query, 0, 1, Tempo.SLOW)
+        self.cue("match").show(picture[0], others, found, tempo=Tempo.STEADY)
+        parcel = partial(text.parcel, to, last, self.label("say"))
+        self.cue("value").also(parcel(0), tempo=Tempo.QUICK).vary(parcel, 0, 1, Tempo.SLOW)
+        self.also(text.chip(last + 1), without=parcel(1), tempo=Tempo.STEADY)
+
+    def sketch_it_with_vectors(self) -> None:
+        self.beat("note", **self.values)
+        self.sketch(
+            KEYS_AND_A_QUERY, own="key", added=NOTE, target="query", rivals="key", result="weight"
+        )
+        self.beat("push", **self.values)
+        self.sketch(
+            A_STREAM_AND_TOKENS, own=LAST, added="value", target=COPIED, rivals="ink", result=COPIED
+        )
+
+    def swap_the_neighbour(self, swap: Swap) -> None:
+        t, head, (text, *_) = self.tables, self.inspection.suspects[0], self.close_up()
         before, after = t.pattern(head).across(t.last), t.swapped_weights(swap)
         tokens = [*text.tokens[: t.to - 1], swap.token, *text.tokens[t.to :]]
         changed = Excerpt.close_up(tokens, t.to, "close")
@@ -189,42 +221,13 @@ class Induction(LessonScene):
             after=said_percentage(self.label, after, t.to),
             loses=swap.weight <= head.weight / 2,
         )
-        heading = fig.Text(self.name_of(head), size=48, bold=True)
 
-        def picture(text: Excerpt, weights: Table | None) -> fig.Shown:
-            share = percentage(weights, t.to) if weights else ""
-            arc = text.arc(t.last, t.to, COPIED, share, weights=weights) if weights else None
-            return Column(heading, text.row), arc, Later(text.chip(t.last + 1))
+        def picture(text: Excerpt, weights: Table) -> fig.Shown:
+            arc = text.arc(t.last, t.to, COPIED, percentage(weights, t.to), weights=weights)
+            return self.headed(self.name_of(head), text), arc
 
         self.show(picture(text, before), tempo=Tempo.STEADY)
-        self.cue("change").show(picture(changed, None)).cue("look").show(picture(changed, after))
-
-    def pass_the_note(self, circuit: Circuit, values: dict[str, Content]) -> None:
-        note, message = partial(circuit.carried, 0, NOTE), partial(circuit.carried, 1, "value")
-        self.cue("lanes").show(circuit, Later(note(0)))
-        self.cue("notes").vary(note, 0, 1)
-        written = circuit.words(SOUGHT, 0, self.label("note"), self.label("says"), NOTE)
-        self.cue("note").also(written, tempo=Tempo.STEADY)
-
-        self.beat("note", **values)
-        self.sketch(
-            KEYS_AND_A_QUERY, own="key", added=NOTE, target="query", rivals="key", result="weight"
-        )
-
-        self.beat("match", **values)
-        key = circuit.words(SOUGHT, 0, self.label("key"), self.label("says"), "key")
-        query = circuit.words(PRESENT, 0, self.label("query"), self.label("asks"), "query")
-        said = circuit.words(PRESENT, 1, self.label("message"), self.label("say"), "value")
-        self.show(circuit, note(1), key, Later(message(0)), tempo=Tempo.STEADY)
-        self.cue("query").also(query, tempo=Tempo.STEADY)
-        self.cue("match").also(match := circuit.match, tempo=Tempo.STEADY)
-        self.cue("value").also(said, without=match, tempo=Tempo.QUICK).vary(message, 0, 1)
-        self.also(circuit.answer, tempo=Tempo.STEADY)
-
-        self.beat("push", **values)
-        self.sketch(
-            A_STREAM_AND_TOKENS, own=LAST, added="value", target=COPIED, rivals="ink", result=COPIED
-        )
+        self.cue("change").show(picture(changed, after))
 
     def sketch(self, arrows: Arrows, **roles: str) -> None:
         """Add one arrow to another, so that it lines up with a third. The beat has their names."""

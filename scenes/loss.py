@@ -1,5 +1,7 @@
 """How a model learns: it guesses every next token of a text, and pays for its surprise."""
 
+from functools import partial
+
 from attnviz.illustrations.descent import Descent, Knob, KnobField
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
@@ -11,12 +13,14 @@ from attnviz.stage import Gap, LessonScene, Tempo, arithmetic, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.induction import InductionTables, is_induction
-from attnviz.tables.loss import LossTables, ToyHead, cost_of, toy_curve
+from attnviz.tables.loss import LossTables, ToyHead, cost_of
 from attnviz.tables.sampling import percentage, said_percentage
 from attnviz.tables.senses import model_name
 
-GAMES, ROUNDS = 3, 9  # how many guesses are played one by one, and how many all at once
-SLOW_STEPS, STEPS = 3, 40  # of gradient descent: those that are shown one by one, and all
+GAMES, ROUNDS = 2, 9  # how many guesses are played one by one, and how many all at once
+STEPS = 24  # of gradient descent
+BY_HAND = 3  # how far a dial is turned, to see what it does
+HABITS = {"first_habit": "weight", "own_habit": "weight", "useful_habit": "attended"}
 EXAMPLES = {"sure": 1, "tenth": 0.1, "hundredth": 0.01}  # chances, each a tenth of the last
 TALL = 0.2  # the least chance whose bar may fill the room
 
@@ -103,9 +107,9 @@ class Loss(LessonScene):
         graph = CostGraph((self.label("across"), self.label("up")))
         formula = graph.note(0, self.label("formula"))
         (self.cue("formula") if product else self).show(graph, formula, tempo=Tempo.STEADY)
+        self.also(graph.curve)
         for name, chance in EXAMPLES.items():
             self.cue(name).also(graph.point(chance), tempo=Tempo.STEADY)
-        self.cue("curve").also(graph.curve)
         self.cue("average").also(graph.note(1, self.label("average")))
 
     def add_up_the_surprise(self) -> None:
@@ -151,53 +155,45 @@ class Loss(LessonScene):
             self.cue("again").show(Column(heading, text.row), others, pair)
 
     def train_a_toy_head(self, copied: int) -> None:
-        text, untrained = Excerpt.with_answer(self.inspection, above=250), ToyHead(self.end, copied)
-        trained = untrained.after(STEPS)
-        names = {"last": text.name(self.end - 1), "answer": text.name(copied)}
-        graph = Descent(
-            toy_curve(self.end, trained.strength), (self.label("across"), self.label("up"))
-        )
+        text, untrained = Excerpt.with_answer(self.inspection, above=300), ToyHead(self.end, copied)
+        values = {"last": text.name(self.end - 1), "answer": text.name(copied)}
+        names = self.label("across"), self.label("up")
+        graph = Descent((STEPS, untrained.turned(0, BY_HAND).surprise), names)
         others = {i: "" for i in text.slots if i < self.end and i != copied}
 
-        def picture(toy: ToyHead) -> fig.Shown:
-            knob = Knob(self.label("knob", **names), toy.strength / trained.strength)
+        def picture(toy: ToyHead, steps: float = 0, *, hinted: bool = False) -> fig.Shown:
+            knobs = (
+                Knob(self.label(name), setting, role, slope if hinted else 0)
+                for (name, role), setting, slope in zip(
+                    HABITS.items(), toy.strengths, toy.slopes, strict=True
+                )
+            )
+            points = (untrained if steps else toy).progress(steps)
             return (
-                Column(Row(knob, graph), text.row, shares=(1.25, 1), gap=Gap.TIGHT),
+                Column(Row(*knobs, graph, gap=Gap.TIGHT), text.row, gap=Gap.TIGHT),
+                graph.trace(points, toy.cost),
                 bars(text, toy.weights, others, "weight"),
                 bars(text, toy.weights, {copied: percentage(toy.weights, copied)}, "attended"),
                 Later(text.chip(self.end)),
             )
 
-        def by_hand(strength: float) -> fig.Shown:
-            toy = ToyHead(self.end, copied, strength)
-            ball = graph.ball(toy.point, self.label("state", cost=toy.cost))
-            return picture(toy), graph.trace(toy.point), ball
+        def by_hand(habit: int, turn: float) -> fig.Shown:
+            return picture(untrained.turned(habit, turn))
 
-        def by_training(steps: int, *, sloped: bool = True) -> fig.Shown:
-            toy, earlier = untrained.after(steps), map(untrained.after, range(steps))
-            return (
-                picture(toy),
-                graph.trace(toy.point),
-                graph.steps([it.point for it in earlier]),
-                graph.tangent(toy.point, toy.slope) if sloped else None,
-                graph.ball(toy.point, self.label("state", steps=steps, cost=toy.cost)),
-            )
+        def by_training(steps: float) -> fig.Shown:
+            return picture(untrained.after(steps), steps, hinted=steps < STEPS)
 
-        share = percentage(untrained.weights, copied)
-        self.beat("dial", **names, share=share)
+        self.beat("dial", **values)
         self.look_everywhere(untrained)
-        self.cue("bars").show(picture(untrained), Later(graph), tempo=Tempo.STEADY)
-        self.cue("plot").show(by_hand(0), tempo=Tempo.STEADY)
-        self.cue("turn").vary(by_hand, 0, trained.strength, tempo=1.5 * Tempo.LONG)
+        self.cue("habits").show(picture(untrained), tempo=Tempo.STEADY)
+        self.cue("worse").vary(partial(by_hand, 0), 0, BY_HAND, Tempo.SLOW)
+        self.cue("better").vary(partial(by_hand, 0), BY_HAND, 0, Tempo.QUICK)
+        self.vary(partial(by_hand, 2), 0, BY_HAND, Tempo.SLOW)
 
-        self.beat("training", **names).show(by_training(0, sloped=False))
+        self.beat("training", **values).vary(partial(by_hand, 2), BY_HAND, 0, Tempo.QUICK)
         self.cue("slope").show(by_training(0), tempo=Tempo.STEADY)
-        self.cue("step").show(by_training(1)).cue("again")
-        for steps in range(2, SLOW_STEPS + 1):
-            self.show(by_training(steps), tempo=Tempo.STEADY)
-        self.vary(
-            lambda steps: by_training(round(steps), sloped=steps == SLOW_STEPS), SLOW_STEPS, STEPS
-        )
+        self.cue("step").vary(by_training, 0, 1, Tempo.STEADY)
+        self.cue("again").vary(by_training, 1, STEPS, 1.5 * Tempo.LONG)
         self.cue("learnt").also(text.chip(self.end), tempo=Tempo.STEADY)
 
     def look_everywhere(self, toy: ToyHead) -> None:

@@ -25,6 +25,7 @@ from attnviz.tables.prompt import (
 )
 
 AHEAD = {"tokens", "induction", "loss"}  # the chapters that the route promises
+WAITING = 240  # the size of the question mark that stands where the guesses will come out
 
 
 class Prompt(LessonScene):
@@ -50,7 +51,13 @@ class Prompt(LessonScene):
     def asked(self, prose: PromptText, guesses: fig.Shown = None) -> fig.Shown:
         """The text goes into the model, and its guesses come out."""
         prose = replace(prose, guess_name=self.label("guessed"))
-        below = Row(self.model, guesses or fig.Space(), shares=(1, 2), gap=Gap.TIGHT)
+        waiting = Row(fig.Space(), fig.Text("?", size=WAITING, role="weight"), fig.Space(share=2))
+        below = Row(
+            self.model,
+            guesses or waiting,
+            shares=(1, 2),
+            gap=Gap.TIGHT,
+        )
         return Column(prose, below, shares=(1, 2.1), gap=Gap.TIGHT), self.model.fed_by(prose)
 
     def answered(self) -> fig.Shown:
@@ -75,11 +82,9 @@ class Prompt(LessonScene):
         prose = PromptText(shortened.prompt, {self.numbers.ending(shortened.prompt): LAST})
         guesses, answer = self.numbers.guesses_and_answer(shortened)
         tally = Tally(guesses, {answer: self.role})
-        others = tally.rows([row for row in range(guesses.rows.length) if row != answer])
         self.cue("cut").show(self.asked(self.prose()), tempo=Tempo.QUICK)
         self.show(self.asked(prose), tempo=Tempo.STEADY)
-        self.cue("result").show(self.asked(prose, tally), Later(others), tempo=Tempo.STEADY)
-        self.cue("others").also(others)
+        self.cue("result").show(self.asked(prose, tally), tempo=Tempo.STEADY)
 
     def change_the_text(self, other: Variation) -> None:
         self.beat("other", **self.facts, **self.numbers.other_facts(other))

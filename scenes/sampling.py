@@ -3,15 +3,16 @@
 from dataclasses import replace
 from functools import partial
 
+from attnviz.illustrations.asking import ModelStack
 from attnviz.illustrations.echo import ROLES, Echo
 from attnviz.illustrations.story import Story
 from attnviz.illustrations.tail import TAIL, ChanceBar, LineUp, TokenChances
 from attnviz.illustrations.token_row import COPIED, TokenChips
 from attnviz.lesson.measured.inspection import Inspection, Method, Place
 from attnviz.lesson.measured.token_text import spelt_out
-from attnviz.stage import Content, Gap, LessonScene, Tempo, arithmetic, token
+from attnviz.stage import Content, LessonScene, Tempo, arithmetic, token
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, Later, Row
+from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.prompt import quoted
 from attnviz.tables.sampling import (
     Cut,
@@ -26,12 +27,18 @@ from attnviz.tables.sampling import (
     share_of,
     tail_samples,
 )
+from attnviz.tables.senses import model_name
 
 CHOICES = 5  # tokens whose chances are shown while one is chosen
-OPENING = 39  # tokens that are shown of a text written with the tail cut off
+OPENING = 39  # tokens that are shown of a sampled text
 ECHOED, ECHO_LENGTH = 7, 36  # the most tokens of a repeated phrase that are shown, and characters
 CONTEXT = 40  # characters of the text before a place
+WRITING = 1.75 * Tempo.LONG  # a sampled text appears slowly enough to be read
 count = arithmetic.count
+
+
+def _opening(tokens: list[str], length: int = OPENING) -> list[str]:
+    return [*tokens[:length], *[" …"] * (len(tokens) > length)]
 
 
 class Sampling(LessonScene):
@@ -46,7 +53,6 @@ class Sampling(LessonScene):
         self.write_with("top_k")
         self.cover_a_share()
         self.write_with("top_p")
-        self.compare_the_methods()
 
     def written(self, method: Method) -> list[str]:
         tokens = self.sampling.continuations[method].tokens
@@ -68,19 +74,23 @@ class Sampling(LessonScene):
         story = Story(self.prompt, written, "first tokens", size=64)
         first = TokenChances(chances_of(self.inspection.next[:CHOICES]))
         chosen, others = story.tokens([0]), story.tokens(range(1, len(written)))
-        self.beat("loop", built_in=self.is_built_in).show(
-            Column(story, first, shares=(1, 1.5)), Later(first, chosen, others)
-        )
-        self.cue("chances").also(first)
+        model = ModelStack(model_name(self.inspection.model), self.inspection.sizes.blocks)
+        picture = Column(story, Row(model, first, shares=(1, 2), gap=0), shares=(1, 1.8))
+        self.beat("loop", built_in=self.is_built_in).show(picture, Later(chosen, others))
         self.cue("choose").also(chosen, copied_from=first.favourite, tempo=Tempo.STEADY)
         if place.written:
-            self.cue("again").also(without=first, tempo=Tempo.QUICK).also(others)
-            self.cue("how").also(TokenChances(chances_of(place.top[:CHOICES])), without=first)
+            later = TokenChances(chances_of(place.top[:CHOICES]))
+            self.cue("again").also(without=first, tempo=Tempo.QUICK).also(
+                others, tempo=Tempo.STEADY
+            )
+            self.also(later, without=first, tempo=Tempo.STEADY)
 
     def take_the_favourite(self) -> None:
         greedy, written = self.sampling.continuations["greedy"], self.written("greedy")
-        story = partial(Story, self.prompt, written, "greedy")
-        plain, loop = story(), repeated_phrase(greedy)
+        if loop := repeated_phrase(greedy):
+            written = _opening(written, loop[-1].stop)
+        story = partial(Story, self.prompt, written, "greedy", size=60)
+        plain = story()
         self.beat("greedy", loops=bool(loop), built_in=self.is_built_in)
         heading, everything = self.heading("greedy"), plain.tokens(range(len(written)))
         self.show(Column(heading, plain), Later(everything), tempo=Tempo.STEADY)
@@ -113,10 +123,10 @@ class Sampling(LessonScene):
 
     def roll_dice(self) -> None:
         pure, k = self.sampling.continuations["pure"], self.sampling.k
-        rare = {i: TAIL for i, rank in enumerate(pure.ranks) if rank > k}
-        story = partial(Story, self.prompt, self.written("pure"), "pure")
+        rare = {i: TAIL for i, rank in enumerate(pure.ranks[:OPENING]) if rank > k}
+        story = partial(Story, self.prompt, _opening(self.written("pure")), "pure", size=60)
         plain, heading = story(), self.heading("pure")
-        everything = plain.tokens(range(len(pure.tokens)))
+        everything = plain.tokens(range(OPENING + 1))
         self.throw_twice()
         self.beat(
             "pure",
@@ -127,7 +137,7 @@ class Sampling(LessonScene):
             k=k,
         )
         self.show(Column(heading, plain), Later(everything), tempo=Tempo.QUICK)
-        self.also(everything, tempo=Tempo.LONG)
+        self.also(everything, tempo=WRITING).cue("result")
         self.cue("rare").show(Column(heading, story(roles=rare)), tempo=Tempo.STEADY)
 
     def throw_twice(self) -> None:
@@ -171,7 +181,7 @@ class Sampling(LessonScene):
         ]
         notes = self.label("best"), self.label("others")
         strip = ChanceBar(cut, "open", notes, beyond=TAIL)
-        self.show(Column(before, LineUp(cut, more), Later(strip)), tempo=Tempo.STEADY)
+        self.show(Column(before, LineUp(cut, more)), tempo=Tempo.STEADY)
         lined_up = LineUp(cut, more, TAIL)
         below = (
             Row(fig.Text(self.label("samples"), size=48), *examples) if examples else Later(strip)
@@ -209,7 +219,8 @@ class Sampling(LessonScene):
             marks = [strip.mark(p, percentage(p)) for strip in strips if marked]
             return Column(map(partial(Column, gap=0.55), texts, strips), gap=0.55), marks
 
-        self.show(picture(k, k)).cue("cover").show(picture(k, k, marked=True), tempo=Tempo.STEADY)
+        self.show(picture(k, k), tempo=Tempo.STEADY)
+        self.cue("cover").show(picture(k, k, marked=True), tempo=Tempo.STEADY)
         self.cue("sure").show(picture(fewest, k, marked=True), tempo=Tempo.STEADY)
         self.cue("open").show(picture(fewest, most, marked=True))
 
@@ -220,7 +231,7 @@ class Sampling(LessonScene):
     def write_with(self, method: Method) -> None:
         self.beat(f"by_{method}", built_in=self.is_built_in, k=self.sampling.k)
         written, ranks = self.written(method), self.sampling.continuations[method].ranks
-        opening = [*written[:OPENING], *[" …"] * (len(written) > OPENING)]
+        opening = _opening(written)
         roles = {i: TAIL for i, rank in enumerate(ranks[:OPENING]) if rank > self.sampling.k}
         if self.is_built_in:
             answer = self.inspection.answer.token
@@ -228,18 +239,4 @@ class Sampling(LessonScene):
         story = Story(self.prompt, opening, method, roles=roles, size=60)
         text = story.tokens(range(len(opening)))
         self.show(Column(self.heading(method), story), Later(text), tempo=Tempo.QUICK)
-        self.also(text, tempo=Tempo.LONG)
-
-    def compare_the_methods(self) -> None:
-        place, size = self.sampling.open_place, self.inspection.sizes.vocabulary
-        kept = {"greedy": 1, "top_k": self.sampling.k, "top_p": place.kept_by_p, "pure": size}
-        self.beat("compare")
-        strips = []
-        for method in sorted(kept, key=kept.__getitem__):
-            cut, name = Cut(place, kept[method]), self.label(f"name_{method}")
-            note = self.label("chooses", name=name, count=count(cut.kept), one=cut.kept == 1)
-            strips.append(ChanceBar(cut, method, (note, ""), named=False))
-        column = Column(self.text_before(place), *strips, gap=Gap.NORMAL)
-        self.show(column)
-        for cue, others in ("least", strips[1:]), ("most", strips[:-1]), ("between", []):
-            self.cue(cue).show(column, Dimmed(others), tempo=Tempo.QUICK)
+        self.also(text, tempo=WRITING)

@@ -13,7 +13,9 @@ from attnviz.tables.prompt import answer_role, prompt_facts
 from attnviz.tables.tokens import Round, TokenTables
 
 MOST_PIECES = 160  # that are drawn
+SLOW_MERGES = 3  # after these, the student has seen how it goes
 NEW = "key"  # the colour of a pair, and of the piece that it becomes
+MERGED = "query"  # the colour of the pieces that earlier merges made
 
 
 def pieces(
@@ -25,7 +27,8 @@ def pieces(
 
 def practice(text: Sequence[str], marked: Iterable[int], below: fig.Shown) -> Column:
     """The text on which pairs are merged, over what is found in it."""
-    chips = MergedPieces(text, dict.fromkeys(marked, NEW), size=60, name="practice")
+    merged = {place: MERGED for place, piece in enumerate(text) if len(piece) > 1}
+    chips = MergedPieces(text, merged | dict.fromkeys(marked, NEW), size=60, name="practice")
     return Column(chips, below, shares=(1.15, 1))
 
 
@@ -62,7 +65,7 @@ class Tokens(LessonScene):
 
     def merge_one_pair(self, first: Round) -> None:
         self.beat("pairs", **first.facts())
-        self.show(practice(first.before, (), fig.Space()))
+        self.show(MergedPieces(first.before, size=60, name="practice"))
         self.cue("count").show(practice(first.before, (), Tally(first.counts, counts=True)))
         tally = Tally(first.counts, {0: NEW}, counts=True)
         self.cue("most").show(practice(first.before, first.paired, tally), tempo=Tempo.STEADY)
@@ -72,7 +75,8 @@ class Tokens(LessonScene):
     def learnt(self, merges: int, *, named: bool = False) -> Column:
         """The pieces that so many merges have made, and the length of the text."""
         rounds = self.numbers.rounds[:merges]
-        made = Pieces([it.piece for it in rounds], {merges - 1: NEW}, size=56, name="learnt")
+        roles = dict.fromkeys(range(merges), MERGED) | ({} if named else {merges - 1: NEW})
+        made = Pieces([it.piece for it in rounds], roles, size=56, name="learnt")
         heading = fig.Text(self.label("named" if named else "made"), size=48)
         length = self.label("length", was=len(rounds[0].before), now=len(rounds[-1].after))
         return Column(heading, made, fig.Text(length), gap=Gap.TIGHT)
@@ -82,7 +86,8 @@ class Tokens(LessonScene):
         self.beat("again", more=len(rounds) > 1)
         for done, it in enumerate(rounds[1:], 1):
             self.show(practice(it.before, it.paired, self.learnt(done)), tempo=Tempo.QUICK)
-            self.show(practice(it.after, it.glued, self.learnt(done + 1)), tempo=Tempo.STEADY)
+            tempo = Tempo.STEADY if done < SLOW_MERGES else Tempo.QUICK
+            self.show(practice(it.after, it.glued, self.learnt(done + 1)), tempo=tempo)
         named = self.learnt(len(rounds), named=True)
         self.cue("name").show(practice(rounds[-1].after, (), named), tempo=Tempo.STEADY)
 

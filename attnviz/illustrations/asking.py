@@ -1,6 +1,6 @@
 """Pictures of prompting a real model: the prompt as prose, the model, and what comes out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import pairwise
 
@@ -150,9 +150,6 @@ class Tally(Figure[list[Drawable]]):
             write(margin, number, size=48, role=role or "ink", bold=bool(role), align="left"),
         ]
         return keyed(row, "tally", plain(label), i, figure.value)
-
-    def rows(self, rows: Sequence[int]) -> Part:
-        return self.part(lambda drawn: InTurn(drawn[i] for i in rows))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""Gradient descent on one number: a dial, the curve of surprise against it, and many such dials."""
+"""Gradient descent: a few dials, the surprise as they are turned, and very many such dials."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,13 +7,15 @@ import numpy as np
 
 from attnviz.core import Array
 from attnviz.illustrations.surprise import COST
-from attnviz.stage import Box, Content, Drawable, Size, Stroke, keyed, shapes, write
-from attnviz.stage.figures import Extent, Figure, Part
+from attnviz.notation.rich import plain
+from attnviz.stage import Box, Content, Drawable, Size, Stroke, keyed, rich, shapes, write
+from attnviz.stage.figures import Figure, Part
 from attnviz.stage.palette import tint
 
-DIAL = "query"  # the colour of a dial
+DIAL = "weight"  # the colour of a dial
 LOWEST, SWEEP = 1.25 * np.pi, -1.5 * np.pi  # where a needle starts, and how far it can turn
-TANGENT = 0.9  # half the length of the line that shows the slope
+SETTINGS = -0.5, 6  # at the two ends of a dial
+HINT = 0.1, 0.14  # of a whole turn: the shortest arrow round a dial, and what a slope of 1 adds
 FIELD = 27, 11  # dials across and down
 
 
@@ -23,34 +25,46 @@ def _pointing(turned: Array | float) -> Array:
     return np.stack([np.cos(angle), np.sin(angle), np.zeros_like(angle)], axis=-1)
 
 
+def _unit(vector: Array) -> Array:
+    return np.asarray(vector / np.linalg.norm(vector))
+
+
 def _circle(centre: Array, radius: float) -> Array:
     return shapes.rounded_points(Box.at(centre[0], centre[1], 2 * radius, 2 * radius), radius)
 
 
 @dataclass(frozen=True, eq=False)
 class Knob(Figure[Drawable]):
-    """A round dial over its `name`. `turned` runs from 0 to 1."""
+    """A round dial over its `name`. With a `slope`, an arrow shows which way is downhill."""
 
     name: Content
-    turned: float
-
-    def extent(self, room: Box) -> Extent:
-        return Extent(width=3.9)
+    setting: float
+    role: str = DIAL
+    slope: float = 0
 
     def draw(self, box: Box) -> Drawable:
-        face, foot = box.rows(2.3, 1, gap=0.05)
-        centre, radius = face.centre, 0.39 * min(face.width, face.height)
-        ticks = _pointing(np.linspace(0, 1, 11)) * radius
-        needle = centre + 0.85 * radius * _pointing(self.turned)
-        body = shapes.Shape(_circle(centre, radius), fill=tint(DIAL, 0.15), stroke=DIAL, width=5)
-        return [
-            shapes.segments(list(centre + 1.14 * ticks), list(centre + 1.27 * ticks), "muted", 3),
+        face, foot = box.shrunk_to(height=1.3 * box.width).rows(2.7, 1, gap=0)
+        centre, radius = face.centre, 0.34 * min(face.width, face.height)
+        turned = float(np.interp(self.setting, SETTINGS, (0, 1)))
+
+        def rim(start: float, stop: float, reach: float) -> Array:
+            return np.asarray(centre + reach * radius * _pointing(np.linspace(start, stop, 40)))
+
+        body = shapes.Shape(_circle(centre, 0.82 * radius), fill=tint(self.role, 0.2))
+        needle = centre + 0.7 * radius * _pointing(turned)
+        dial: Drawable = [
+            shapes.curve(rim(0, 1, 1.05), tint(self.role, 0.2), Stroke.HEAVY),
+            shapes.curve(rim(0, turned, 1.05), self.role, Stroke.HEAVY),
             body,
-            keyed(
-                shapes.segments([centre], [needle], "ink", Stroke.BOLD, shapes.Layer.MARK), "needle"
-            ),
-            write(foot, self.name, size=Size.BODY, lines=2),
+            shapes.segments([centre], [needle], "ink", Stroke.BOLD, shapes.Layer.MARK),
+            write(foot, self.name, size=40, role=self.role, lines=2),
         ]
+        drawn = [keyed(dial, "knob", plain(rich(self.name)))]
+        if self.slope:
+            way = rim(turned, turned - np.sign(self.slope) * HINT[0] - self.slope * HINT[1], 1.34)
+            head = shapes.arrow(way[-2], way[-2] + 0.3 * _unit(way[-1] - way[-2]), "ink", 12)
+            drawn += [shapes.curve(way, "ink", Stroke.NORMAL), head]
+        return drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +89,7 @@ class KnobField(Figure[Drawable]):
 @dataclass(frozen=True)
 class DrawnDescent:
     plot: Box
-    largest: Array  # the setting and the surprise at the plot's top right corner
+    largest: Array  # the step and the surprise at the plot's top right corner
     frame: Drawable
 
     def __iter__(self) -> Iterator[Drawable]:
@@ -88,49 +102,32 @@ class DrawnDescent:
 
 @dataclass(frozen=True, eq=False)
 class Descent(Figure[DrawnDescent]):
-    """Axes for a `curve` of surprise against a dial's setting. `names` are for those two."""
+    """Axes for the surprise at each step of training. `names` are for the steps and the surprise.
 
-    curve: Array
+    `largest` is the number of steps and the surprise that they must hold.
+    """
+
+    largest: tuple[float, float]
     names: tuple[Content, Content]
-    share = 2.0
+    share = 2.1
 
     def draw(self, box: Box) -> DrawnDescent:
-        plot = Box(box.left + 1.7, box.bottom + 0.5, box.right - 0.3, box.top - 0.1)
+        plot = Box(box.left + 0.3, box.bottom + 0.55, box.right - 0.3, box.top - 0.1)
         corners = [(plot.left, plot.top), plot[:2], (plot.right, plot.bottom)]
         frame: list[Drawable] = [
             shapes.curve(corners, "muted", Stroke.THIN),
-            write(Box.at(plot.x, box.bottom + 0.2, 6, 0.4), self.names[0], size=Size.BODY),
-            write(Box.at(box.left + 0.6, plot.y, 1.6, 0.6), self.names[1], size=Size.LARGE),
+            write(Box.at(plot.x, box.bottom + 0.2, plot.width, 0.4), self.names[0], size=Size.BODY),
         ]
-        return DrawnDescent(plot, self.curve.max(axis=0) * (1, 1.15), frame)
+        return DrawnDescent(plot, np.multiply(self.largest, (1, 1.1)), frame)
 
-    def trace(self, until: Sequence[float]) -> Part:
-        """The curve, as far as one of its points."""
-        points = [point if point[0] < until[0] else until for point in self.curve]
-        return self.part(lambda it: keyed(shapes.curve([*map(it.at, points)], COST, 7), "trace"))
-
-    def ball(self, point: Sequence[float], words: Content) -> Part:
-        """A ball on the curve, with `words` in the empty corner."""
+    def trace(self, points: Array, number: Content) -> Part:
+        """The curve through these points, with a ball at the last, and the surprise there."""
 
         def draw(it: DrawnDescent) -> Drawable:
-            corner = Box.at(it.plot.right - 2.4, it.plot.top - 0.4, 4.8, 0.7)
-            ball = shapes.disc(it.at(point), COST, 17)
-            return [keyed(ball, "ball"), write(corner, words, size=52, align="right")]
+            corner = Box.at(it.plot.right - 1.9, it.plot.top - 0.4, 3.8, 0.7)
+            spots = [it.at(point) for point in (points[0], *points)]
+            words = write(corner, self.names[1], " ", number, size=56, role=COST, align="right")
+            ball = keyed(shapes.disc(spots[-1], COST, 17), "ball")
+            return [keyed(shapes.curve(spots, COST, 7), "trace"), ball, words]
 
         return self.part(draw)
-
-    def tangent(self, point: Sequence[float], slope: float) -> Part:
-        """An arrow that touches the curve at a point, and points downhill."""
-
-        def draw(it: DrawnDescent) -> Drawable:
-            spot = it.at(point)
-            way = it.at(np.add(point, (1, slope))) - spot
-            way *= TANGENT / np.linalg.norm(way)
-            arrow = shapes.arrow(spot - 0.25 * way, spot + 1.5 * way, "ink", Stroke.NORMAL)
-            return keyed(arrow.set_z_index(shapes.Layer.LINE + 0.5), "tangent")
-
-        return self.part(draw)
-
-    def steps(self, points: Sequence[Sequence[float]]) -> Part:
-        """A small dot wherever the ball has been."""
-        return self.part(lambda it: [shapes.disc(it.at(each), "ink", 8) for each in points])

@@ -1,4 +1,4 @@
-"""A real model's embeddings: as columns of numbers under their tokens, and on a plane."""
+"""A real model's embeddings: as strips of colour under their tokens, and on a plane."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,20 +6,28 @@ from typing import Any
 
 import numpy as np
 
+from attnviz.core import Array
 from attnviz.illustrations.token_row import HEIGHT, TokenChips
 from attnviz.notation.axes import Slots
 from attnviz.stage import PX, Box, Content, Drawable, Gap, InTurn, Table, Text, keyed, shapes, write
 from attnviz.stage import figures as fig
+from attnviz.stage.palette import tint
 from attnviz.stage.widgets import plane
 
-PRINTED = 7  # how many of an embedding's numbers are printed
+SHOWN = 24  # how many of an embedding's numbers are drawn
 BESIDE = 44 * PX  # from a word's point to its name
+
+
+def _shade(share: float) -> Array:
+    """The colour of a number that is this share, from −1 to 1, of the largest."""
+    return tint("weight" if share > 0 else "negative", 0.08 + 0.92 * abs(share) ** 0.6)
 
 
 @dataclass(frozen=True, eq=False)
 class Embeddings(fig.Figure[Drawable]):
-    """The chips at some `places`, each over the first few numbers of its embedding.
+    """The chips at some `places`, each over the start of its embedding.
 
+    Each number is a cell, which is bluer the more positive it is, and redder the more negative.
     `table` has a row for each token, and `length` is the full length of an embedding. The sign
     `between` is written where a place is None.
     """
@@ -33,7 +41,7 @@ class Embeddings(fig.Figure[Drawable]):
     def draw(self, box: Box) -> Drawable:
         box = box.shrunk_to(width=len(self.places) * 330 * PX)
         columns = box.columns(*[1] * len(self.places), gap=8 * PX)
-        size = min(56, columns[0].width / PX / 5.2)
+        size = min(56, columns[0].width / PX / 4.6)
         chips, vectors = [], InTurn()
         for place, column in zip(self.places, columns, strict=True):
             top, body = column.rows(HEIGHT * size * PX, column.height - 1, gap=Gap.NORMAL)
@@ -41,15 +49,16 @@ class Embeddings(fig.Figure[Drawable]):
                 vectors.append(write(body, self.between, size=2 * size))
                 continue
             chips.append(self.chips.draw_chip(place, top, size))
-            vectors.append(self._vector(place, body.shrunk_to(width=4.2 * size * PX), size))
+            vectors.append(self._vector(place, body.shrunk_to(width=3.4 * size * PX)))
         return [chips, vectors]
 
-    def _vector(self, place: int, box: Box, size: float) -> Drawable:
-        role, numbers = self.chips.roles.get(place, "ink"), self.table.row(place)[:PRINTED]
+    def _vector(self, place: int, box: Box) -> Drawable:
+        role, shown = self.chips.roles.get(place, "ink"), self.table.values[:, :SHOWN]
+        numbers, largest = shown[place], np.abs(shown).max() or 1
         goes_on = self.length > len(numbers)
-        cells = box.inset(12 * PX).rows(*[1] * (len(numbers) + goes_on), gap=0)
+        cells = box.inset(18 * PX, 10 * PX).rows(*[1] * len(numbers), *[3] * goes_on, gap=3 * PX)
         drawn: list[Drawable] = [
-            write(cell, number, size=size, role=role)
+            shapes.tile(cell, _shade(number / largest), radius=3)
             for cell, number in zip(cells, numbers, strict=False)
         ]
         if goes_on:

@@ -17,6 +17,7 @@ from attnviz.stage import (
     Content,
     Drawable,
     InTurn,
+    Size,
     Stroke,
     Table,
     shapes,
@@ -25,13 +26,14 @@ from attnviz.stage import (
 )
 from attnviz.stage.claims import Weighs, claim
 from attnviz.stage.figures import Part
+from attnviz.stage.marks import tag
 from attnviz.stage.text.text import SMALLEST, ems
 
 NARROWEST = 2.6  # ems, so that a note or a number fits under any chip
 ROOM = 47  # the longest line, in ems, whose text is still easy to read
 CLOSE_UP = 8  # the most chips in a close-up
 BUBBLE_DROP = 1.55  # from the foot of the chips to the middle of a speech bubble
-THINNEST, FULL = 1.5, 10  # pixels: an arc for a weight of 0, and how much thicker it is for 1
+THINNEST, FULL = 1.5, 13  # pixels: an arc for a weight of 0, and how much thicker it is for 1
 
 
 def _arrowhead(neck: Array, tip: Array, role: str) -> Drawable:
@@ -93,11 +95,16 @@ class Excerpt:
         return cls(tokens, roles, keep, above=above, below=below)
 
     @classmethod
-    def close_up(cls, tokens: Sequence[str], sought: int, name: str) -> "Excerpt":
-        """A few large chips: the token at `sought`, and the text's last token with its answer."""
-        last = len(tokens) - 2
+    def close_up(
+        cls, tokens: Sequence[str], sought: int, name: str, *, raised: bool = False
+    ) -> "Excerpt":
+        """A few large chips: the token at `sought`, and the text's last token with its answer.
+
+        They stand low, under tall arcs, unless they are `raised` to make room for notes.
+        """
+        last, (above, below) = len(tokens) - 2, (270, 360) if raised else (470, 150)
         roles, keep = {sought: COPIED, last: LAST, last + 1: COPIED}, [max(0, sought - 1)]
-        return cls(tokens, roles, keep, above=290, below=300, size=84, name=name, most=CLOSE_UP)
+        return cls(tokens, roles, keep, above=above, below=below, size=84, name=name, most=CLOSE_UP)
 
     def colour(self, place: int, role: str) -> None:
         self.row = replace(self.row, roles={**self.row.roles, self.slots[place]: role})
@@ -108,44 +115,56 @@ class Excerpt:
     def chip(self, *places: int) -> Part:
         return self.row.chip(*(self.slots[i] for i in places))
 
+    def from_chip(self, thing: Drawable, place: int) -> Drawable:
+        """Have a drawing enter as a copy of the word on a chip."""
+        return tag(thing, sources=((self.row.key_of_word(self.slots[place]),),))
+
     def ring(self, place: int, role: str = "ink") -> Part:
         slot = self.slots[place]
         return self.row.part(lambda it: shapes.outline(it.boxes[slot], role, Stroke.NORMAL))
 
+    def _way(self, chips: Chips, start: int, end: int) -> Array:
+        """Points along an arch from one chip to another."""
+        one, other = chips.top(self.slots[start]), chips.top(self.slots[end])
+        lean = 0.14 * np.sign(other[0] - one[0])
+        one, other = one + (lean, 0, 0), other - (lean, 0, 0)
+        height = max(0.2, min(chips.above[0].height - 0.7, 0.3 + 0.3 * abs(other[0] - one[0])))
+        along = np.linspace(0, 1, 80)[:, None]
+        return np.asarray(one + along * (other - one) + along * (1 - along) * (0, 4 * height, 0))
+
     def arc(
-        self,
-        start: int,
-        end: int,
-        role: str,
-        note: Content = "",
-        *,
-        weights: Table | None = None,
-        under: bool = False,
+        self, start: int, end: int, role: str, note: Content = "", *, weights: Table | None = None
     ) -> Part:
         """A curved arrow from one chip to another.
 
         With `weights`, its thickness shows the weight of the token at `end`.
         """
-        ends = self.slots[start], self.slots[end]
 
         def draw(chips: Chips) -> Drawable:
-            one, other = map(chips.bottom if under else chips.top, ends)
-            way, lean = -1 if under else 1, np.sign(other[0] - one[0])
-            one, other = one + (0.14 * lean, 0, 0), other - (0.14 * lean, 0, 0)
-            room = (chips.below if under else chips.above)[0].height - 0.7
-            height = way * max(0.2, min(room, 0.3 + 0.22 * abs(other[0] - one[0])))
+            points = self._way(chips, start, end)
             width = THINNEST + FULL * weights.values[end, 0] if weights else Stroke.NORMAL
-            along = np.linspace(0, 1, 80)[:, None]
-            points = one + along * (other - one) + along * (1 - along) * (0, 4 * height, 0)
-            shaft = points[np.linalg.norm(points - other, axis=1) > (10 + 2.6 * width) * PX]
+            shaft = points[np.linalg.norm(points - points[-1], axis=1) > (10 + 2.6 * width) * PX]
             line = shapes.curve(shaft, role, width)
-            head = _arrowhead(shaft[-1], other, role)
+            head = _arrowhead(shaft[-1], points[-1], role)
             apex = Box.around(line)
-            x = np.clip(apex.x, STAGE.left + 3, STAGE.right - 3)
-            place = Box.at(x, apex.bottom - 0.36 if under else apex.top + 0.36, 6, 0.55)
+            place = Box.at(
+                np.clip(apex.x, STAGE.left + 3, STAGE.right - 3), apex.top + 0.4, 6, 0.65
+            )
             if weights:
                 claim(line, Weighs(weights, end, THINNEST, FULL))
-            return InTurn([line, [head, write(place, note, size=52, role=role)]])
+            return InTurn([line, [head, write(place, note, size=Size.HUGE, role=role)]])
+
+        return self.row.part(draw)
+
+    def parcel(self, start: int, end: int, words: Content, way: float) -> Part:
+        """A value that rides the arch from one chip to another, as a dot under some `words`."""
+
+        def draw(chips: Chips) -> Drawable:
+            points = self._way(chips, start, end)
+            x, y = (np.interp(way, np.linspace(0, 1, len(points)), it) for it in points.T[:2])
+            dot = shapes.disc(np.array([x, y + 24 * PX, 0]), "value", 20)
+            over = Box.at(np.clip(x, STAGE.left + 1.6, STAGE.right - 1.6), y + 0.62, 3.2, 0.45)
+            return [shapes.glow(dot, "value"), dot, write(over, words, size=44, role="value")]
 
         return self.row.part(draw)
 

@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from attnviz.illustrations.token_row import PLAIN
 from attnviz.stage import (
     PX,
     Box,
@@ -41,7 +42,7 @@ def _chip_width(label: Content, size: float) -> float:
 def _chip(box: Box, label: Content, size: float) -> Drawable:
     """A token on a tile, so that even a lone mark of punctuation is seen to be one."""
     corners = shapes.rounded_points(box, 0.2 * size * PX)
-    tile = shapes.Shape(corners, fill=tint("ink", 0.1), stroke="faint")
+    tile = shapes.Shape(corners, fill=tint(PLAIN, 0.13), stroke=tint(PLAIN, 0.4))
     return [tile, write(box.inset(0.2 * size * PX, 0), label, size=size)]
 
 
@@ -137,7 +138,6 @@ class ChanceBar(Figure[Drawable]):
     notes: tuple[Content, Content] = ("", "")
     _: KW_ONLY
     beyond: str = "rule"
-    named: bool = True  # whether the widest slices show their tokens
 
     def extent(self, room: Box) -> Extent:
         return Extent(height=1.55)
@@ -163,7 +163,7 @@ class ChanceBar(Figure[Drawable]):
                 drawn.append(keyed(gap, "slice", self.name, i))
             label = cut.chances.rows.labels[i]
             width = _chip_width(label, 44)
-            if self.named and i < cut.kept and width + 0.1 < right - left:
+            if i < cut.kept and width + 0.1 < right - left:
                 word = _chip(Box.at((left + right) / 2, bar.y, width, LINE), label, 44)
                 drawn.append(keyed(word, "slice's token", self.name, i))
         left_note, right_note = under.columns(1, 1) if self.notes[1] else (under, under)

@@ -32,6 +32,7 @@ from attnviz.tables.prompt import COPIED, LAST
 __all__ = ["COPIED", "LAST", "Chips", "TokenChips"]
 
 HEIGHT, PADDING, GAP, LEADING = 1.55, 0.22, 0.16, 0.4  # of a chip, in ems
+PLAIN = "weight"  # the colour that tints a chip which has none of its own
 WIDEST = 12  # ems, beyond which a token is cut short
 
 
@@ -133,9 +134,9 @@ class TokenChips(Figure[Chips]):
 
     def draw_chip(self, place: int, box: Box, size: float) -> Drawable:
         role = self.roles.get(place)
-        fill = tint(role or "ink", 0.1)
+        fill, edge = (tint(role, 0.12), role) if role else (tint(PLAIN, 0.13), tint(PLAIN, 0.4))
         corners = shapes.rounded_points(box, 0.2 * size * PX)
-        tile = shapes.Shape(corners, fill=fill, stroke=role or "rule", layer=shapes.Layer.CELL)
+        tile = shapes.Shape(corners, fill=fill, stroke=edge, layer=shapes.Layer.CELL)
         text = write(
             box.inset(0.8 * PADDING * size * PX, 0),
             self.label(place),
@@ -147,6 +148,10 @@ class TokenChips(Figure[Chips]):
 
     def _keyed(self, place: int, tile: Drawable, text: Drawable) -> Drawable:
         return keyed([tile, text], self.name, place, self.tokens[place])
+
+    def key_of_word(self, place: int) -> Hashable:
+        """The key of the last piece of text on a chip, which is its word without any space."""
+        return self.name, place, self.tokens[place], len(self.label(place))
 
     def _free_height(self, lines: int) -> float:
         return lines * (self.above + self.below) * PX

@@ -14,6 +14,7 @@ from attnviz.tables.prompt import quoted
 
 START, END, OTHER = range(3)  # the rows of `AnalogyTables.words`
 STEP, FOUND, MISSED = "weight", "key", "negative"  # the colours of the step, a hit and a miss
+FIRST = "query"  # the colour of a word from which a step starts
 CLEAR = 0.13  # of the height of the plane: the least gap between two pairs that are drawn
 ALIKE = 0.4  # steps are called alike if they differ by less than this share of their length
 LISTED = 3  # of the nearest tokens

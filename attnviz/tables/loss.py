@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from attnviz.core import Array, softmax
 from attnviz.core.next_token import surprise
@@ -11,6 +12,7 @@ from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.tables import Table
 
 MOST_ZEROS = 32
+UNTRAINED = (2, 2, 0)  # a toy head starts with two useless habits, and without the useful one
 
 
 class LossTables:
@@ -48,31 +50,34 @@ class LossTables:
 
 
 class ToyHead:
-    """A head with one number to learn: its `strength`, which is the score of the token at `sought`.
+    """A head with three numbers to learn: the `strengths` of its three habits.
 
-    The other tokens score 0. The head predicts the token that it looks at, so its `weights` are
-    also its chances. `point` holds its strength and its surprise, and `slope` is the gradient.
+    They are the scores of the first token, of the last token and of the token at `sought`, and the
+    other tokens score 0. The head predicts the token that it looks at, so its `weights` are also
+    its chances. `slopes` is the gradient of its `surprise` at the sought token.
     """
 
-    def __init__(self, length: int, sought: int, strength: float = 0) -> None:
-        self._length, self._sought, self.strength = length, sought, strength
-        self.weights = Table.of(softmax(strength * np.eye(length)[sought]))
-        chance = float(self.weights.values[sought, 0])
-        self.cost, self.point = cost_of(chance), (strength, float(surprise(chance)))
-        self.slope = chance - 1
+    def __init__(self, length: int, sought: int, strengths: ArrayLike = UNTRAINED) -> None:
+        self._length, self._sought, self.strengths = length, sought, np.array(strengths, float)
+        habits = np.eye(length)[[0, -1, sought]]
+        chances = softmax(self.strengths @ habits)
+        self.weights, self.surprise = Table.of(chances), float(surprise(chances[sought]))
+        self.cost, self.slopes = printed_cost(self.surprise), habits @ (chances - habits[-1])
 
-    def after(self, steps: int) -> "ToyHead":
-        """The same head after so many steps of gradient descent."""
+    def turned(self, habit: int, by: float) -> "ToyHead":
+        """The same head with one strength raised by hand."""
+        return ToyHead(self._length, self._sought, self.strengths + by * np.eye(3)[habit])
+
+    def after(self, steps: float) -> "ToyHead":
+        """The same head after so many steps of gradient descent. The last may be part of one."""
         head = self
-        for _ in range(steps):
-            head = ToyHead(self._length, self._sought, head.strength - head.slope)
+        for size in np.clip(steps - np.arange(math.ceil(steps)), 0, 1):
+            head = ToyHead(self._length, self._sought, head.strengths - size * head.slopes)
         return head
 
-
-def toy_curve(length: int, strongest: float) -> Array:
-    """Points of a toy head's strength and its surprise, from a strength of 0 to the strongest."""
-    strengths = np.linspace(0, strongest, 60)
-    return np.column_stack([strengths, np.log1p((length - 1) * np.exp(-strengths))])
+    def progress(self, steps: float) -> Array:
+        """A point for each step of gradient descent so far: its number, and the surprise then."""
+        return np.array([(n, self.after(n).surprise) for n in (*range(math.ceil(steps)), steps)])
 
 
 def printed_cost(cost: float) -> Number:

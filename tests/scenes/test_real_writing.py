@@ -3,13 +3,15 @@
 import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from attnviz.scenes.loss import BY_HAND, STEPS
 
 from attnviz.lesson import load_lesson
 from attnviz.lesson.measured.inspection import Continuation
 from attnviz.notation.rich import plain
 from attnviz.tables.induction import InductionTables
-from attnviz.tables.loss import LossTables, ToyHead, toy_curve
+from attnviz.tables.loss import LossTables, ToyHead
 from attnviz.tables.sampling import (
     Cut,
     as_prose,
@@ -54,15 +56,27 @@ def test_a_cut_shares_all_the_chance_among_the_tokens_that_it_keeps():
 
 
 def test_a_step_moves_the_toy_head_down_the_slope_of_its_surprise():
-    def surprise(strength):
-        return math.log(1 + 9 * math.exp(-strength))
+    def surprise(strengths):
+        return math.log(7 + sum(map(math.exp, strengths))) - strengths[-1]
 
-    before, after = (ToyHead(10, 5).after(steps) for steps in (3, 4))
-    at = before.strength
-    slope = (surprise(at + 1e-6) - surprise(at - 1e-6)) / 2e-6
-    assert (before.slope, after.strength) == pytest.approx((slope, at - slope))
+    untrained = ToyHead(10, 5)
+    before, after = untrained.after(3), untrained.after(4)
+    at = before.strengths
+    slopes = [(surprise(at + nudge) - surprise(at - nudge)) / 2e-6 for nudge in 1e-6 * np.eye(3)]
+    assert before.slopes == pytest.approx(slopes)
+    assert after.strengths == pytest.approx(at - slopes)
     assert before.cost.value == pytest.approx(surprise(at))
-    assert toy_curve(10, at)[-1] == pytest.approx(before.point)
+    assert untrained.progress(3)[-1] == pytest.approx([3, surprise(at)])
+
+
+@pytest.mark.parametrize("length", [3, 10, 32])
+def test_only_the_toy_heads_last_habit_helps_and_training_finds_it(length):
+    untrained = ToyHead(length, 1)
+    assert untrained.turned(0, BY_HAND).cost.printed > untrained.cost.printed
+    assert untrained.turned(2, BY_HAND).cost.printed < untrained.cost.printed
+    trained = untrained.after(STEPS)
+    assert (trained.strengths > untrained.strengths).tolist() == [False, False, True]
+    assert trained.weights.values[1, 0] > 0.9
 
 
 def test_each_cost_stands_at_the_token_that_was_guessed():
@@ -101,7 +115,7 @@ def test_the_verdict_follows_the_trials(one, every, others, verdict):
         ("induction.several", "With all 17 gone, it has collapsed to 1%"),
         ("induction.swap", "goes from 98% to 1%. It has lost the scent"),
         ("induction.previous", "one of the likely writers"),
-        ("loss.dial", "“imble” gets 10%."),
+        ("loss.dial", "“imble” gets less"),
         ("loss.surprise", "At 10% it costs 2.3"),
         ("sampling.echo", "the phrase is likelier than before"),
         ("induction.suspects", "is the first token, where idle heads tend to rest"),
@@ -158,10 +172,10 @@ def test_the_induction_chapter_does_not_lean_on_dropped_beats():
 
 
 @pytest.mark.parametrize(
-    ("scenes", "sought"), [("induction loss", "the note"), ("loss", "the token")]
+    ("scenes", "habit"),
+    [("induction loss", "follow the notes"), ("loss", "look at what came next")],
 )
-def test_the_toy_head_matches_a_note_only_if_notes_were_explained(scenes, sought):
+def test_the_toy_head_follows_notes_only_if_notes_were_explained(scenes, habit):
     training = played("loss", f"scenes={scenes.split()}", lesson="gpt")["dial"]
-    assert f"how much it favours {sought}" in training.narration
-    assert any(f"favours {sought}" in it for it in training.texts)
+    assert habit in training.texts
     assert training.faults == []
