@@ -58,7 +58,11 @@ class Induction(LessonScene):
         return self.label("head", layer=look.layer + 1, number=look.head + 1)
 
     def beside_the_wall(self, *side: fig.Shown) -> Row:
-        return Row(self.wall, Column(side, gap=Gap.WIDE), shares=(2.15, 1), gap=Gap.NORMAL)
+        full_width = fig.Space(
+            height=0
+        )  # so that the wall stays where it is, whatever is beside it
+        beside = Column(Column(side, gap=Gap.WIDE), full_width, gap=0)
+        return Row(self.wall, beside, shares=(2.15, 1), gap=Gap.NORMAL)
 
     def line_up_the_heads(self) -> None:
         wall = self.wall
@@ -193,7 +197,7 @@ class Induction(LessonScene):
         found = notes.paper(to, "key"), notes.name(to), query(1), text.arc(last, to, COPIED)
         self.cue("search").vary(query, 0, 1, Tempo.SLOW)
         self.cue("match").show(picture[0], others, found, tempo=Tempo.STEADY)
-        parcel = partial(text.parcel, to, last, self.label("say"))
+        parcel = partial(text.parcel, to, last)
         self.cue("value").also(parcel(0), tempo=Tempo.QUICK).vary(parcel, 0, 1, Tempo.SLOW)
         self.also(text.chip(last + 1), without=parcel(1), tempo=Tempo.STEADY)
 

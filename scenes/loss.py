@@ -45,13 +45,13 @@ class Loss(LessonScene):
 
     def play_the_game(self) -> None:
         start = self.text.tokens[: GAMES + 1]
-        text = Excerpt(start, {}, range(len(start)), above=200, below=100, size=96)
+        text = Excerpt(start, {}, range(len(start)), above=200, below=100, size=140)
         self.beat("game", found=self.has_found_heads)
         if self.has_found_heads:
             sizes, names = self.inspection.sizes, (self.label("block"), self.label("heads"))
             wall = HeadWall(sizes.blocks, sizes.heads, names)
             self.show(wall, wall.lights(InductionTables(self.inspection).looks)).cue("text")
-        self.show(TokenChips(self.inspection.tokens, size=96), tempo=Tempo.STEADY).cue("cover")
+        self.show(TokenChips(self.inspection.tokens, size=84), tempo=Tempo.STEADY).cue("cover")
         places = range(1, min(len(start), max(2, self.end)))
         for place in places:
             unseen = text.row.chip(*range(place, len(text.row.tokens)))

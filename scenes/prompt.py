@@ -108,7 +108,8 @@ class Prompt(LessonScene):
         prose = self.prose(answered=True)
         self.show(self.answered(), tempo=Tempo.STEADY)
         inside = Inside(self.facts["name"], self.numbers.embeddings)
-        self.cue("inside").show(Column(prose, inside, shares=(1, 2.1), gap=Gap.TIGHT))
+        opened = Column(prose, inside, shares=(1, 2.1), gap=Gap.TIGHT)
+        self.cue("inside").show(opened, Later(inside), tempo=Tempo.QUICK).also(inside)
         if not whole:
             return
         pieces = TokenChips(self.inspection.tokens[-2:], size=64, name="sign")

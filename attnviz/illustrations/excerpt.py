@@ -156,15 +156,14 @@ class Excerpt:
 
         return self.row.part(draw)
 
-    def parcel(self, start: int, end: int, words: Content, way: float) -> Part:
-        """A value that rides the arch from one chip to another, as a dot under some `words`."""
+    def parcel(self, start: int, end: int, way: float) -> Part:
+        """A value that rides the arch from one chip to another, as a glowing dot."""
 
         def draw(chips: Chips) -> Drawable:
             points = self._way(chips, start, end)
             x, y = (np.interp(way, np.linspace(0, 1, len(points)), it) for it in points.T[:2])
             dot = shapes.disc(np.array([x, y + 24 * PX, 0]), "value", 20)
-            over = Box.at(np.clip(x, STAGE.left + 1.6, STAGE.right - 1.6), y + 0.62, 3.2, 0.45)
-            return [shapes.glow(dot, "value"), dot, write(over, words, size=44, role="value")]
+            return [shapes.glow(dot, "value"), dot]
 
         return self.row.part(draw)
 
