@@ -12,6 +12,7 @@ from attnviz.stage import (
     Plane,
     Size,
     Stroke,
+    Table,
     Tempo,
     facts,
     sentence_of,
@@ -29,7 +30,7 @@ BOTH = (0, 1)
 
 
 class Contexts(LessonScene):
-    """The pictures take turns between the two phrases and the plane of their values."""
+    """The two phrases are compared step by step, and then their values pull on one plane."""
 
     def construct(self) -> None:
         self.t = TwoContexts(self.label, self.contexts)
@@ -109,43 +110,36 @@ class Contexts(LessonScene):
         self.quiz(space, ("some" if answer == "some" else "all", "none"), answer)
 
         self.beat("answer", **values).reveal()
-        names = [
-            self.plane.name(it.pulled(1), 0, self.label(nth), role=role, size=48)
-            for it, nth, role in zip(self.sides, ("first", "second"), ROLES, strict=True)
-        ]
-        picture = self.titled(), self.words(hints=False, own=self.label("alone_output"))
-        ends = Later(self.messages(1), names)
-        self.cue("plane").show(picture, self.messages(0), ends, tempo=Tempo.STEADY)
-        self.cue("split").vary(self.messages, 0, 1, Tempo.STEADY).also(names, tempo=Tempo.QUICK)
+        self.cue("plane").show(self.both(self.phrases(arcs=True)), tempo=Tempo.STEADY)
 
     def look_at_the_neighbours(self) -> None:
-        """One kind of vector is lit at a time."""
+        """Every word's key and value stand over it as arrows. The queries are only listed."""
         self.beat("alone", **self.values)
         phrases = [
             Phrase(
-                side.words.take(side.others),
+                side.words,
                 role,
                 [
-                    Line(self.label(name), getattr(side, step).take(side.others))
-                    for step, name in STEPS.items()
+                    self.line(side, self.label(it), getattr(side, step))
+                    for step, it in STEPS.items()
                 ],
+                arrows=(side.k, side.v),
+                span=self.t.span,
             )
             for side, role in zip(self.sides, ROLES, strict=True)
         ]
-        vectors = self.own_vectors(48)
-        headed = [Column(fig.Text(self.word, size=80), each, gap=0.2) for each in vectors]
-        arrows = [it.arrow_to(headed[n % len(headed)]) for n, it in enumerate(phrases)]
-        picture = Row(Column(phrases), Column(headed), shares=(2, 1), gap=1.2), arrows
-        lines = [[it.line(n) for it in phrases] for n in range(len(STEPS))]
-        for n, cue in enumerate(("output", "keys", "values")):
-            others = [line for each in vectors for m, line in enumerate(each) if m != n]
-            tempo = Tempo.QUICK if n else Tempo.STEADY
-            unlit = Dimmed(lines[:n], others), Later(lines[n + 1 :])
-            self.cue(cue).show(picture, unlit, tempo=tempo)
+        queries = [it.line(0) for it in phrases]
+        values = [[it.line(2), it.arrows_of(1)] for it in phrases]
+        self.cue("keys").show(
+            self.both(phrases), Dimmed(queries), Later(values), tempo=Tempo.STEADY
+        )
+        self.cue("values").also(values, tempo=Tempo.STEADY)
 
     def score_and_weigh(self) -> None:
         self.beat("scores", **self.values, **facts.sharpening(self.contexts[0].passage.sharpness))
-        phrases = self.phrases(lambda it: [Line(it.own_scores.name, it.own_scores)], arcs=True)
+        phrases = self.phrases(
+            lambda it: [self.line(it, it.own_scores.name, it.own_scores)], arcs=True
+        )
         self.cue("one").show(self.both(phrases), Later(phrases[1].line(0)), tempo=Tempo.STEADY)
         self.cue("other").also(phrases[1].line(0), tempo=Tempo.QUICK)
 
@@ -159,8 +153,7 @@ class Contexts(LessonScene):
         self.beat("weights", one=one, other=other, keeps_all=keeps_all, **self.values)
         phrases = self.phrases(pattern, arcs=True)
         others = [it.line(n) for it in phrases for n in range(len(it.lines) - 1)]
-        self.show(self.both(phrases), Later(others), tempo=Tempo.STEADY)
-        self.cue("keeps").also(Dimmed(others), tempo=Tempo.QUICK)
+        self.show(self.both(phrases), Dimmed(others), tempo=Tempo.STEADY)
 
     def pull_apart(self) -> None:
         one, other = self.senses
@@ -190,9 +183,13 @@ class Contexts(LessonScene):
     def are_short(self) -> bool:
         return all(side.words.length <= MOST_WORDS for side in self.sides)
 
+    def line(self, side: ContextTables, name: Content, table: Table) -> Line:
+        """Where the phrases stand side by side, one name serves for the lines of both."""
+        return Line("" if self.are_short and side is self.sides[1] else name, table)
+
     def both(self, phrases: list[Phrase]) -> Row | Column:
         """Short phrases stand side by side. Long ones each get the whole width."""
-        return Row(phrases) if self.are_short else Column(phrases, gap=0)
+        return Row(phrases, gap=Gap.NORMAL) if self.are_short else Column(phrases, gap=0)
 
     def phrases(
         self, lines: Callable[[ContextTables], list[Line]] | None = None, *, arcs: bool = False
@@ -202,12 +199,12 @@ class Contexts(LessonScene):
             for it, role in zip(self.sides, ROLES, strict=True)
         ]
 
-    def own_vectors(self, size: float = Size.HUGE) -> list[list[fig.Text]]:
+    def own_vectors(self) -> list[list[fig.Text]]:
         """The followed word's query, key and value, once for each start that it has."""
 
         def line(n: int, step: str) -> fig.Text:
             vector = self.t.vector(n, step, getattr(self.sides[n], step).role)
-            return fig.Text((self.label(STEPS[step]), "  ", vector), size=size)
+            return fig.Text((self.label(STEPS[step]), "  ", vector), size=Size.HUGE)
 
         return [[line(n, step) for step in STEPS] for n in self.distinct]
 
@@ -219,15 +216,12 @@ class Contexts(LessonScene):
         title = title or ("shadow" if self.sides[0].v.columns.length > 2 else "space")
         return Column(fig.Text(self.label(title)), self.plane, gap=Gap.TIGHT)
 
-    def words(self, hints: bool = True, own: Content = "") -> Shown:
-        """The value of every word in sight. With `hints`, the two that pull hardest say why.
-
-        `own` replaces the name of the followed word.
-        """
+    def words(self) -> Shown:
+        """The value of every word in sight. The two that pull hardest say why, if they can."""
         plane, marks = self.plane, list[Shown]()
         for n, (side, i, role) in enumerate(self.t.in_sight(ROLES)):
-            says = hints and self.named and bool(self.pullers) and i == side.strongest_pull
-            name = own if own and i == side.follow else side.words.name(i)
+            says = self.named and bool(self.pullers) and i == side.strongest_pull
+            name = side.words.name(i)
             if says:
                 name = self.label("hint", speaker=name, sense=self.senses[self.sides.index(side)])
             point = plane.point(side.v, i, 18 if says else 12, role=role, glows=says)

@@ -1,12 +1,12 @@
 """One head asks one question, so several read the same words through matrices of their own."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from attnviz.illustrations.attention_bar import AttentionBar
-from attnviz.illustrations.head_wires import HeadWires
+from attnviz.illustrations.joining import Joining
+from attnviz.illustrations.journey import Journey, keep_off
 from attnviz.stage import (
     PX,
     Box,
@@ -14,12 +14,12 @@ from attnviz.stage import (
     Gap,
     LessonScene,
     Size,
-    Stroke,
     Table,
     Tempo,
     shapes,
 )
 from attnviz.stage import figures as fig
+from attnviz.stage.box import leaves
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
 from attnviz.tables.heads import SHOWN, HeadsTables, WordUpdate
 
@@ -111,47 +111,44 @@ class Heads(LessonScene):
     def push_the_word(self, update: WordUpdate) -> None:
         t = self.t
         self.beat("pushes", **self.facts)
-        plane = fig.Plane(t.x.columns.labels, flattest=0.6)
-        heading = fig.Text(self.label("plane"))
-        before, after = (plane.word(it, 0, role="focus") for it in (t.own, update.moved))
-        trace = Dimmed(plane.point(t.own, 0, 12, role="focus"))
+        plane = fig.Plane(flattest=0.4)
+        journey = Journey(plane, update.route, t.words.name(t.follow))
         pushes = [self.push(plane, update, head) for head in range(update.pushes.rows.length)]
+        arrows = [arrow for arrow, *_ in pushes]
+        # The plane is centred on the word, so its axes would mean nothing.
+        backdrop = [plane, Later(plane.part(_axes))]
 
-        def picture(wires: HeadWires, *parts: fig.Shown, title: fig.Text = heading) -> fig.Shown:
-            space = Column(title, plane, gap=Gap.TIGHT)
-            return [Row(wires, space, shares=(1, 1.15)), parts]
-
-        titles = [self.label(it) for it in ("messages", "wires", "pushes")]
-        apart = HeadWires(t.messages, update, self.names, titles)
-        first, second = (apart.wires(head) for head in HEADS)
-        self.show(picture(apart, before, Later(after, pushes, first, second)))
-        self.cue("one").also(InTurn([first, pushes[0]]))
-        self.cue("other").also(InTurn([second, *pushes[1:]]))
-        self.cue("moves").also(after, trace, without=before)
+        heading = fig.Text(self.label("plane"))
+        picture = Column(heading, backdrop, gap=Gap.TIGHT)
+        self.show(self.lanes(lambda head: self.messages[head]), tempo=Tempo.STEADY)
+        self.cue("one").show(
+            picture, journey.at(0), Later(journey.at(1), pushes), tempo=Tempo.STEADY
+        )
+        self.also(pushes[0], tempo=Tempo.STEADY)
+        self.cue("other").also(InTurn(pushes[1:]), tempo=Tempo.STEADY)
+        self.cue("moves").vary(journey.at, 0, 1, Tempo.SLOW)
 
         self.beat("join", **self.facts)
-        formula = self.label("formula")
-        joined = replace(apart, joined=True)
-        self.show(picture(apart, trace, after, pushes), tempo=Tempo.STEADY)
-        self.cue("word").show(picture(joined, trace, after, pushes))
+        words = self.label("formula")
+        self.show(Joining(t.messages, self.names), tempo=Tempo.STEADY)
+        self.cue("word").show(joined := Joining(t.messages, self.names, joined=True))
 
         self.beat("mix", **self.facts)
-        titles = [titles[0], self.label("wires"), self.label("mixed")]
-        summed = replace(joined, summed=True, titles=titles)
-        change = plane.vector(update.change, 0, Stroke.HEAVY, tail=t.own, to_a_word=True)
-        name = plane.name_along(change, self.label("mixed"), size=Size.LARGE, role="value")
-        parts = trace, after, Dimmed([arrow for arrow, _ in pushes]), change, name
-        self.cue("every").show(picture(summed, parts, Later(change, name)))
-        self.cue("change").also(change, name)
+        formula = fig.Formula(words, size=88)
+        self.cue("every").show(Column(joined, formula, gap=0.9), tempo=Tempo.STEADY)
         title = fig.Text(self.label("name"), size=Size.HUGE, bold=True)
-        self.cue("name").show(picture(summed, parts, title=title), formula=formula)
+        picture = Column(Later(title), backdrop, gap=Gap.TIGHT)
+        moved = Dimmed(arrows), journey.at(1), journey.notes(self.label("mixed"), "")
+        self.cue("change").show(picture, moved, formula=words)
+        self.cue("name").also(title, tempo=Tempo.STEADY)
 
     def push(self, plane: fig.Plane, update: WordUpdate, head: int) -> list[fig.Part | None]:
         """One head's push, from where the last one ended. The first two have names."""
-        arrow = plane.vector(update.pushes, head, tail=update.starts)
+        arrow = plane.vector(update.pushes, head, tail=update.route)
         if head not in HEADS:
             return [arrow, None]
-        return [arrow, plane.name_along(arrow, self.names[head], size=Size.LARGE, role="value")]
+        room = plane.part(lambda it: keep_off(it, *np.asarray(arrow.reach)))
+        return [arrow, room, plane.name_along(arrow, self.names[head], size=56, role="value")]
 
     def name(self, head: int) -> fig.Text:
         return fig.Text(self.names[head], size=52, bold=True)
@@ -162,6 +159,10 @@ class Heads(LessonScene):
         if self.is_short:
             return Row([Column(each) for each in members], gap=1.2)
         return Column([Row(each, gap=0.2) for each in members])
+
+
+def _axes(plane: Drawable) -> Drawable:
+    return [leaf for leaf in leaves(plane) if vars(leaf).get("key") == "axes"]
 
 
 def _arrow_up_to(sentence: Drawable, head: Drawable) -> Drawable:

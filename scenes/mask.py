@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from attnviz.illustrations.attention_bar import AttentionBar
 from attnviz.stage import (
     PX,
     Box,
@@ -133,19 +134,16 @@ class Mask(LessonScene):
 
     def work_one_row(self) -> None:
         free, causal, row = self.t.free, self.t.causal, self.t.row
-        bars = [
-            Column(fig.Text(self.label(name)), fig.Share(t.weights.across(row)), gap=0.1)
-            for name, t in (("without", free), ("with", causal))
-        ]
 
-        def picture(t: RunTables) -> fig.Shown:
-            scores = t.masked.across(row).named(self.label("heading_scaled"))
-            weights = t.weights.across(row).named(self.label("heading_weight"))
-            return Column(fig.Calculation(scores, weights, size=50), bars[0], Later(bars[1]))
+        def picture(t: RunTables, name: str) -> fig.Shown:
+            weights = t.weights.across(row)
+            title = fig.Text(self.label(name), size=52, bold=True)
+            return Column(
+                title, self.gaze(t.masked.across(row), weights), AttentionBar(weights), gap=0.2
+            )
 
-        self.beat("row", **self.facts).show(picture(free), tempo=Tempo.STEADY)
-        self.cue("none").show(picture(causal), tempo=Tempo.STEADY)
-        self.cue("rest").also(bars[1], tempo=Tempo.STEADY)
+        self.beat("row", **self.facts).show(picture(free, "without"), tempo=Tempo.STEADY)
+        self.cue("none").show(picture(causal, "with"))
 
     def ask_about_the_first_row(self) -> None:
         t, side = self.t, fig.Space()

@@ -19,7 +19,11 @@ class Order(LessonScene):
         self.beat("plain")
         weights = plain.weights[0].named(self.label("heading_weight"))
         gaze = fig.Gaze(run.follow, weights)
-        self.show(gaze, Later(gaze.arcs, gaze.numbers(weights)), tempo=Tempo.STEADY).also(gaze.arcs)
+        question = fig.Text(self.label("puzzle"), size=72, bold=True)
+        self.show(
+            Column(question, gaze), Later(gaze.arcs, gaze.numbers(weights)), tempo=Tempo.STEADY
+        )
+        self.also(gaze.arcs)
         self.cue("looks").also(gaze.numbers(weights))
 
         self.beat("shuffle", single=len(run.tokens) == 1)

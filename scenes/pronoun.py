@@ -25,7 +25,7 @@ from attnviz.stage import (
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row, Shown
 from attnviz.tables.pronoun import CaptureTables, SwapTables
-from attnviz.tables.senses import model_name
+from attnviz.tables.senses import ROLES, model_name
 
 name, identity = verdicts.spelt, verdicts.identity
 
@@ -58,9 +58,16 @@ class Pronoun(LessonScene):
         head = self.head(capture)
         facts, verdict = head.t.facts(), head.t.verdict
         low = self.head(capture, level=0.19)
-        self.beat("scores", **facts).show(self.titled(low))
+        line = replace(head.line, level=0.3, margin=0)
+        doubts = [
+            line.doubt(capture.follow, i, role)
+            for i, role in zip(head.t.candidates, ROLES, strict=False)
+            if i != capture.follow
+        ]
+        self.beat("scores", **facts).show(line, tempo=Tempo.STEADY).also(doubts, tempo=Tempo.STEADY)
         asking = low.asking(self.label("query"), self.label("keys"))
-        self.cue("vectors").also(asking, low.curtain(self.label("unread")), tempo=Tempo.STEADY)
+        curtain = low.curtain(self.label("unread"))
+        self.cue("vectors").show(self.titled(low), asking, curtain, tempo=Tempo.STEADY)
         self.cue("score").also(low.scores(self.label("scaled_row"), self.label("heights")))
         self.cue("best").also(low.line.underline(verdict.best), tempo=Tempo.QUICK)
 

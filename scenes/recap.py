@@ -102,12 +102,15 @@ class Recap(LessonScene):
 
     def ask_which_vector_is_idle(self) -> None:
         self.beat("looked_quiz", **self.head, **(pair := self.looker_and_other()))
+        self.show(tempo=Tempo.QUICK)
         names = [fig.Text(self.label(it), size=72, bold=True) for it in ("looker", "other")]
         mine, theirs = ({it: Plaque(self.label(f"name_{it}"), it) for it in ROLES} for _ in names)
         room, between = fig.Space(), fig.Space(width=2.6, height=0)
         rows: list[list[fig.Shown]] = [[mine[it], None, theirs[it]] for it in ROLES]
         rows.append([names[0], between, names[1]])
-        self.show(Column(Rows(*rows, gap=0.25), room, shares=(2, 1), gap=Gap.NORMAL))
+        self.show(
+            Column(Rows(*rows, gap=0.25), room, shares=(2, 1), gap=Gap.NORMAL), tempo=Tempo.STEADY
+        )
         self.cue("question").quiz(room, ROLES, "query")
 
         self.beat("looked_answer", **self.head, **pair)
@@ -153,26 +156,25 @@ class Recap(LessonScene):
         keys += [plane.vector(t.k, i, Stroke.THIN) for i in move.numbers.bystanders]
         keys += [plane.name(t.k, i, self.label("key_of", of=t.called(i)), size=52) for i in t.roles]
         picture = Column(move.sentence, move.band, plane, gap=0)
-        self.show(picture, Later(query, keys), tempo=Tempo.STEADY)
-        self.cue("asks").also(query, tempo=Tempo.STEADY).cue("offers").also(
-            keys, tempo=Tempo.STEADY
-        )
+        close = WordMove(t, self.label, close_up=True)
+        self.show(close.at_the_start(), tempo=Tempo.STEADY)
+        self.cue("asks").show(picture, query, Later(keys), tempo=Tempo.STEADY)
+        self.cue("offers").also(keys, tempo=Tempo.STEADY)
         self.cue("match").also(move.weights, tempo=Tempo.STEADY)
         names = move.names_of_values()
         self.cue("hands").show(
-            move.with_values(move.weights, move.values(0), names), tempo=Tempo.STEADY
+            move.at_the_start(move.weights, move.values(0), names), tempo=Tempo.STEADY
         )
         self.cue("shrunk").also(without=names, tempo=Tempo.QUICK)
-        self.vary(move.values, 0, 1, Tempo.STEADY).cue("add").vary(move.values, 1, 2, Tempo.STEADY)
-        close = WordMove(t, self.label, close_up=True)
-        self.show(close.with_pieces(), tempo=Tempo.STEADY)
-        self.cue("moves").also(without=close.passing_names, tempo=Tempo.QUICK)
-        self.vary(close.moving_word, 0, 1, Tempo.SLOW).also(close.name_after, tempo=Tempo.QUICK)
+        self.vary(move.values, 0, 1, Tempo.STEADY)
+        self.cue("add").show(close.at_the_start(close.values(2)), tempo=Tempo.STEADY)
+        self.cue("moves").show(close.setting_off(), tempo=0.3)
+        self.vary(close.journey.at, 0, 1, Tempo.SLOW).show(close.at_the_end(), tempo=Tempo.STEADY)
 
     def close(self) -> None:
         self.beat("sources", **self.head)
         is_told = self.comes_after("purpose")
-        words = self.story.words if is_told else self.t.words
+        words = self.story.cast if is_told else self.t.words
         web = Web(replace(words, prefer=()), self.story.shares() if is_told else None)
         sources = {
             name: Column(
@@ -182,10 +184,14 @@ class Recap(LessonScene):
             )
             for name in ("mechanism", "caution")
         }
-        self.show(Column(web, Row(Later(sources.values()), gap=1.2)), tempo=Tempo.STEADY)
-        for name, source in sources.items():
-            self.cue(name).also(source, tempo=Tempo.STEADY)
-        self.cue("one").also(web.own_arcs).cue("all").also(web.other_arcs, tempo=Tempo.LONG)
+        self.show(web, tempo=Tempo.STEADY).also(web.own_arcs)
+        self.cue("all").also(web.other_arcs, tempo=Tempo.LONG)
+        self.cue("name").vary(web.messages, 0, 1)
+        picture = Column(web, Row(Later(sources.values()), gap=1.2))
+        self.cue("mechanism").show(
+            picture, [it.then(list) for it in (web.own_arcs, web.other_arcs)], tempo=Tempo.STEADY
+        )
+        self.cue("caution").also(InTurn(sources.values()), tempo=Tempo.STEADY)
 
 
 def chain(row: TokenRow, above: fig.Room) -> Drawable:

@@ -25,8 +25,10 @@ class Sharpness(LessonScene):
             Setting(self.label("dial_name"), PLAIN),
             fig.Formula(self.label("formula"), size=Size.LARGE),
         )
-        self.show(Column(Later(dial), self.gaze(plain), Later(formula)))
-        self.cue("dial").also(dial, tempo=Tempo.STEADY).cue("formula").also(formula)
+        self.pose_the_puzzle(plain)
+        self.cue("dial").show(tempo=Tempo.QUICK)
+        self.show(Column(dial, self.gaze(plain), Later(formula)), tempo=Tempo.STEADY)
+        self.cue("formula").also(formula)
 
         self.beat("sharper", **facts(SHARP)).show(self.at(PLAIN), tempo=Tempo.STEADY)
         self.vary(self.at, PLAIN, SHARP)
@@ -34,6 +36,22 @@ class Sharpness(LessonScene):
         self.beat("flatter", **facts(FLAT)).vary(self.at, SHARPEST, FLAT)
         self.beat("reset", **facts(SHARP)).vary(self.at, FLAT, PLAIN, Tempo.STEADY)
         self.lengthen_the_query(plain)
+
+    def pose_the_puzzle(self, plain: SharpnessTables) -> None:
+        """The query grows, with no weights in sight to give the answer away."""
+        plane, question = fig.Plane(), fig.Text(self.label("puzzle"), size=72, bold=True)
+
+        def query(factor: float) -> fig.Part:
+            return plane.vector(self.tables(factor).query, 0, Stroke.HEAVY)
+
+        name = plane.name_along(query(SHARP), self.label("query"), size=Size.LARGE, role="query")
+        parts = query(PLAIN), Later(query(SHARP)), self.keys(plane, plain), name
+        self.show(Column(question, plane), parts, tempo=Tempo.STEADY)
+        self.cue("stretch").vary(query, PLAIN, SHARP, Tempo.SLOW)
+
+    def keys(self, plane: fig.Plane, plain: SharpnessTables) -> fig.Shown:
+        rows = sorted(plain.visible, key=lambda j: j != plain.favourite)[:MOST_KEYS]
+        return [plane.vector(plain.keys, j) for j in rows], plane.names(plain.keys, rows)
 
     def tables(self, sharpness: float) -> SharpnessTables:
         return SharpnessTables(self.label, self.contexts[0], sharpness)
@@ -52,8 +70,7 @@ class Sharpness(LessonScene):
     def lengthen_the_query(self, plain: SharpnessTables) -> None:
         """A longer query does what the dial did."""
         plane, longest = fig.Plane(title=self.label("plane")), self.tables(SHARP).query
-        rows = sorted(plain.visible, key=lambda j: j != plain.favourite)[:MOST_KEYS]
-        keys = [plane.vector(plain.keys, j) for j in rows], plane.names(plain.keys, rows)
+        keys = self.keys(plane, plain)
         long_query = plane.vector(longest, 0, Stroke.HEAVY)
         name = plane.name_along(long_query, self.label("query"), size=Size.LARGE, role="query")
         original = fig.named(plane.vector(plain.query, 0, Stroke.HEAVY, role="ink"), "original")

@@ -6,7 +6,7 @@ from typing import Any
 
 from attnviz.illustrations.entries import EmptyMatrix
 from attnviz.illustrations.game import NameTag
-from attnviz.illustrations.votes import Votes
+from attnviz.illustrations.guess_bar import GuessBar
 from attnviz.lesson import Asked
 from attnviz.stage import (
     PX,
@@ -24,7 +24,6 @@ from attnviz.stage import (
     keyed,
     rich,
     shapes,
-    token,
     write,
 )
 from attnviz.stage import figures as fig
@@ -50,7 +49,7 @@ class Training(LessonScene):
         self.take_one_step()
         self.descend()
         self.see_what_it_found()
-        self.see_the_votes_again()
+        self.see_the_guess_again()
         self.try_the_unseen()
         self.read_what_it_wrote()
 
@@ -95,27 +94,13 @@ class Training(LessonScene):
     def make_a_guess(self) -> None:
         ballot = self.start
         self.beat("guess", **self.facts, **ballot.facts)
-        gaze = fig.Gaze(ballot.asked.follow, ballot.weights, digits=False)
-        first = self.votes(ballot, ballot.asked.meant, ballot.asked.meant)
-        self.show(gaze, tempo=Tempo.STEADY)
-        self.cue("list").show(Column(gaze, first, shares=(1, 2)), tempo=Tempo.STEADY)
-        self.cue("sides").also(first.sides(self.label("for"), self.label("against")))
-        lists = [self.votes(ballot, word, *ballot.voters, None) for word in ballot.voters]
-        blend, chances = self.votes(ballot, None, *ballot.voters, None), self.chances(ballot)
-        blending, guessing = (_arrow(), blend), (_arrow(), chances)
-        others: list[fig.Shown] = [*lists[1:], fig.Text("…", size=Size.HUGE)]
-        row = Row(lists[0], Later(others, blending, guessing), gap=0.2)
-        self.cue("every").show(Column(gaze, row, shares=(1, 1.4)), tempo=Tempo.STEADY)
-        self.also(InTurn(others), tempo=Tempo.STEADY)
-        self.cue("output").also(blending, tempo=Tempo.STEADY)
-        self.cue("softmax").also(guessing, tempo=Tempo.STEADY)
-        self.cue("right").also(chances.pick(ballot.right, digits=True), tempo=Tempo.STEADY)
+        self.show(fig.Gaze(ballot.asked.follow, ballot.weights, digits=False), tempo=Tempo.STEADY)
+        self.cue("list").show(self.guessing(ballot, marked=False))
+        self.cue("right").show(self.guessing(ballot), tempo=Tempo.QUICK)
 
     def mark_the_guess(self) -> None:
         self.beat("loss", **self.facts, **self.start.facts)
-        chances = self.chances(self.start)
-        right = chances.pick(self.start.right, digits=True)
-        self.cue("loss").show(Column(self.loss(0), chances), right, tempo=Tempo.STEADY)
+        self.cue("loss").show(Column(self.loss(0), self.guessing(self.start)), tempo=Tempo.STEADY)
 
     def take_one_step(self) -> None:
         self.beat("step").show(self.learning(0), tempo=Tempo.STEADY)
@@ -147,19 +132,12 @@ class Training(LessonScene):
             self.cue("nobody")
         self.show(self.arrows(t.last), tempo=Tempo.STEADY)
 
-    def see_the_votes_again(self) -> None:
+    def see_the_guess_again(self) -> None:
         ballot = self.t.ballot(self.start.asked, self.t.last)
         solved = all(ballot.facts[it] for it in ("right", "looks", "votes_for_itself"))
         self.beat("votes", **ballot.facts, solved=solved)
-        meant, chances = ballot.asked.meant, self.chances(ballot)
-        after = self.votes(ballot, meant, meant)
-        before = self.votes(self.start, meant, meant)
-        reach = max(before.high, after.high)
-        before, after = (replace(it, low=-reach, high=reach) for it in (before, after))
-        self.show(self.tally(self.start, before, self.chances(self.start)), tempo=Tempo.STEADY)
-        self.cue("now").show(self.tally(ballot, after, chances))
-        self.cue("votes").also(after.pick(ballot.right), tempo=Tempo.QUICK)
-        self.cue("chance").also(chances.pick(ballot.right, digits=True), tempo=Tempo.QUICK)
+        self.show(self.guessing(self.start), tempo=Tempo.STEADY)
+        self.cue("now").show(self.guessing(ballot))
 
     def try_the_unseen(self) -> None:
         """The beat speaks of one word of the sentence, which is a miss if there is one."""
@@ -168,12 +146,11 @@ class Training(LessonScene):
         ballot = next((it for it in ballots if not it.facts["right"]), ballots[0])
         rival = t.with_a_rival(ballot.asked) if ballot.facts["right"] else None
         self.beat("unseen", **self.facts, **ballot.facts, rival=bool(rival))
-        gaze, guess = self.guessing(ballot)
-        self.show(Column(gaze, Later(guess)), tempo=Tempo.STEADY)
-        self.cue("result").also(guess, tempo=Tempo.STEADY)
+        guess = self.label("output"), "  →  ", self.label("its_guess")
+        self.show(self.guessing(ballot, guess, marked=False))
+        self.cue("result").show(self.guessing(ballot, guess), tempo=Tempo.QUICK)
         if rival:
-            seen, stuck = self.gaze(ballot.asked), self.gaze(rival)
-            self.cue("mind").show(Column(seen, Later(stuck))).cue("two").also(stuck)
+            self.cue("two").show(self.guessing(t.ballot(rival, t.last), marked=False))
 
     def read_what_it_wrote(self) -> None:
         t = self.t
@@ -209,28 +186,12 @@ class Training(LessonScene):
         """The arrows after some steps, under the loss."""
         return Column(self.loss(step), arrows or self.arrows(step), gap=0)
 
-    def votes(self, ballot: Ballot, word: int | None, *scaled_for: int | None) -> Votes:
-        """A word's list, or with None the blend, on a scale that holds the lists `scaled_for`."""
-        voter = "" if word is None else token(ballot.asked.tokens[word], bold=True)
-        title = self.label("blend_name" if word is None else "votes_name", voter=voter)
-        more = len(ballot.candidates) < self.t.vocabulary.length
-        return Votes(word, title, ballot.votes_of(word), *ballot.span(*scaled_for), more)
-
-    def chances(self, ballot: Ballot) -> Votes:
-        title, table = self.label("guess_name", **ballot.facts), ballot.chances
-        more = len(ballot.candidates) < self.t.vocabulary.length
-        return Votes("chances", title, table.take(ballot.candidates), 0, 1, more)
-
-    def tally(self, ballot: Ballot, votes: Votes, chances: Votes) -> Column:
-        """Where the head looks, over one word's votes and the chances that come out."""
+    def guessing(self, ballot: Ballot, title: Content = "", *, marked: bool = True) -> Column:
+        """Where the head looks, over the guess that its message comes to."""
         gaze = fig.Gaze(ballot.asked.follow, ballot.weights, digits=False)
-        return Column(gaze, Row(votes, chances, gap=1.2), shares=(1, 1.6))
-
-    def guessing(self, ballot: Ballot) -> tuple[fig.Gaze, fig.Text]:
-        """Where the head looks, and the guess that its message comes to."""
-        guess = self.label("output"), "  →  ", self.label("its_guess")
-        gaze = fig.Gaze(ballot.asked.follow, ballot.weights, digits=False)
-        return gaze, fig.Text(guess, size=Size.HUGE)
+        title = title or self.label("guess_name", **ballot.facts)
+        bar = GuessBar(title, ballot.chances, ballot.asked.question.answer, marked)
+        return Column(gaze, bar, gap=0.2)
 
     def gaze(self, asked: Asked) -> fig.Gaze:
         """Where the trained head looks."""
@@ -264,10 +225,6 @@ class Loss(fig.Figure[Drawable]):
             write(count, self.count, size=Size.LARGE, align="left"),
         ]
         return keyed(parts, "loss")
-
-
-def _arrow() -> fig.Text:
-    return fig.Text("→", size=Size.HUGE)
 
 
 def _words_of(questions: Sequence[Asked]) -> Axis:

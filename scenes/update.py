@@ -1,11 +1,11 @@
 """Where a head's output goes: it is added to the word's own vector, which so moves."""
 
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
 from attnviz.illustrations.gathering import Gathering
 from attnviz.illustrations.profile import Profile
-from attnviz.illustrations.rising import Rising
+from attnviz.illustrations.rising import LAYERS, Rising
 from attnviz.illustrations.wiring import Upright, Wiring
 from attnviz.illustrations.word_move import WordMove
 from attnviz.notation.rich import Span
@@ -77,18 +77,22 @@ class Update(LessonScene):
         self.beat("move", rigged=not passage.drawn_matrices[0], **t.movement())
         move = WordMove(t, self.label)
         whole, names = move.values(0), move.names_of_values()
-        self.show(move.with_values(Later(whole, names)), tempo=Tempo.STEADY)
+        self.show(move.at_the_start(Later(whole, names)), tempo=Tempo.STEADY)
         self.cue("values").also(whole, names, tempo=Tempo.STEADY)
         self.cue("shrink").also(move.weights, without=names, tempo=Tempo.QUICK)
         self.vary(move.values, 0, 1, Tempo.STEADY)
         self.cue("chain").vary(move.values, 1, 2, Tempo.STEADY)
-        close, words = WordMove(t, self.label, close_up=True), self.label("formula")
-        formula = close.plane.note(fig.Formula(words, size=84)) if words else None
-        self.show(close.with_pieces(Later(formula)), tempo=Tempo.STEADY)
-        self.cue("moves").also(without=close.passing_names, tempo=Tempo.QUICK)
-        self.vary(close.moving_word, 0, 1, Tempo.SLOW).also(close.name_after, tempo=Tempo.QUICK)
-        if formula:
-            self.cue("every").also(formula)
+        close = WordMove(t, self.label, close_up=True)
+        self.show(
+            close.at_the_start(close.values(2), close.name_of_largest_piece()), tempo=Tempo.STEADY
+        )
+        self.cue("moves").show(close.setting_off(), tempo=Tempo.QUICK)
+        self.vary(close.journey.at, 0, 1, Tempo.SLOW)
+        formula, meaning = self.label("formula"), self.label("meaning")
+        words = fig.Formula(formula, size=84) if formula else fig.Text(meaning, size=60, lines=2)
+        note = close.plane.note(words) if formula or meaning else None
+        self.show(close.at_the_end(Later(note)), tempo=Tempo.STEADY)
+        self.cue("every").also(note, tempo=Tempo.STEADY)
 
     def widen_a_narrow_output(self) -> None:
         """This is the walkthrough's head, since the output of the other fits as it is."""
@@ -113,26 +117,17 @@ class Update(LessonScene):
 
     def stack_the_layers(self) -> None:
         self.beat("layers", reader=name_of(self.run, self.run.follow))
-        follow, last, best = self.run.follow, self.t.words.length - 1, self.t.rivals[0]
-        words = replace(self.t.words, keep=[follow, last])
-        it = Rising(fig.Sentence(words, size=40), follow, self.label)
-        wanted = follow - 1, (2 * best + follow) // 3, best
-        looks = [it.attention(n, follow, word) for n, word in enumerate(wanted)]
-
-        def rise_to(n: int, tempo: Tempo) -> None:
-            self.also(it.result(n - 1), it.vector(n, SETTING_OFF), tempo=Tempo.QUICK)
-            self.vary(partial(it.vector, n), SETTING_OFF, 1, tempo)
-
-        self.show(it.picture, [it.layer(n) for n in (0, 1, 2)], tempo=Tempo.STEADY)
-        self.cue("attention").also(looks[0])
-        self.cue("alone").also(InTurn([it.work(0), it.name(0)]))
-        self.cue("stack").also(InTurn([it.work(n), it.name(n)] for n in (1, 2)))
-        self.cue("sketch").also(it.vector(0), it.heading("vector"), tempo=Tempo.STEADY)
-        self.cue("first").also(it.query(0), it.heading("query"), tempo=Tempo.STEADY)
-        self.cue("rises")
-        rise_to(1, Tempo.SLOW)
-        self.cue("second").also(it.query(1), tempo=Tempo.STEADY).also(looks[1], tempo=Tempo.STEADY)
-        self.cue("changes")
-        rise_to(2, Tempo.STEADY)
-        self.also(InTurn([it.query(2), looks[2]]))
-        self.cue("next").also(it.guess(last))
+        t = self.t
+        last = t.words.length - 1
+        words = replace(t.cast, keep=[t.follow, last])
+        one, stack = (Rising(words, t.roles, self.label, layers) for layers in (1, LAYERS))
+        self.show(one.picture, one.streams(0), tempo=Tempo.STEADY).also(one.attention(0))
+        self.cue("attention").also(one.heading("attention"), tempo=Tempo.QUICK)
+        self.cue("alone").also(one.work(0), one.heading("work"), tempo=Tempo.STEADY)
+        self.cue("stack").show(stack.picture, InTurn(map(stack.layer, range(LAYERS))))
+        self.cue("sketch").also(stack.climb(0), stack.heading("vector"), tempo=Tempo.STEADY)
+        self.cue("first").also(stack.heading("query"), tempo=Tempo.QUICK)
+        self.vary(stack.climb, 0, 1, Tempo.SLOW)
+        self.cue("rises").vary(stack.climb, 1, 2, Tempo.SLOW)
+        self.cue("changes").vary(stack.climb, 2, LAYERS, Tempo.SLOW)
+        self.cue("next").also(stack.guess(last), tempo=Tempo.STEADY)

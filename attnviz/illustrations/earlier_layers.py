@@ -71,7 +71,8 @@ class EarlierLayers:
     def _climb(self, word: int, row: int, role: str, width: float) -> Drawable:
         """Draw one layer of a word's lane, up to a dot whose centre has the clue's colour."""
         spot = self.at(word, row)
-        bead = shapes.disc(spot, role, 10 + width), shapes.disc(spot, "clue", 4 + width / 2)
+        radii = {role: 11 + width, "background": 7 + width / 2, "clue": 4 + width / 2}
+        bead = [shapes.disc(spot, paint, radius) for paint, radius in radii.items()]
         lane = shapes.curve([self.at(word, row - 1), spot], role, width)
         return [lane, tag(bead, entrance=growing(spot))]
 

@@ -30,10 +30,11 @@ from attnviz.stage.widgets.entry_dots import entry_dot
 from attnviz.stage.widgets.gaze import FULL_ARC, HIGHEST_ARC, THINNEST_ARC
 
 WORDS, PROSE, LINE = 124 * PX, 190 * PX, 80 * PX  # heights: words over lines, words alone, a line
-NAMES = 160 * PX  # the width for the lines' names
+NAMES = 140 * PX  # the width for the lines' names
+ARROWS = 330 * PX  # the height for the arrows over the words
 MOST_LINES, MOST_WORDS, MOST_DOTS = 3, 5, 4
 WORD_ROOM = 165 * PX  # for each word of a wide phrase
-VECTOR_ROOM = 250 * PX  # a column this wide can hold a vector of two numbers
+VECTOR_ROOM = 215 * PX  # a column this wide can hold a vector of two numbers
 
 
 class Line(NamedTuple):
@@ -47,6 +48,7 @@ class Line(NamedTuple):
 class Phrase(fig.Figure["DrawnPhrase"]):
     """The words in their `role`, over `lines`, and under an arc for each of the `weights`.
 
+    In place of arcs, each word may have `arrows` over it: its row of each of those tables.
     Where the digits of a vector would not fit under its word, it is drawn as dots.
     """
 
@@ -54,16 +56,22 @@ class Phrase(fig.Figure["DrawnPhrase"]):
     role: str
     lines: Sequence[Line] = ()
     weights: Table | None = None
+    arrows: Sequence[Table] = ()
+    span: float = 1  # the length that an arrow over a word has room for
 
     def extent(self, room: Box) -> fig.Extent:
-        sky = HIGHEST_ARC if self.weights else 0
-        return fig.Extent(height=sky + WORDS + len(self.lines) * LINE if self.lines else PROSE)
+        sky = HIGHEST_ARC if self.weights else ARROWS if self.arrows else 0
+        height = sky + WORDS + len(self.lines) * LINE
+        return fig.Extent(height=height if self.lines or sky else PROSE)
 
     def draw(self, box: Box) -> "DrawnPhrase":
         return DrawnPhrase(self, box)
 
     def line(self, index: int) -> fig.Part:
         return self.part(lambda it: it.lines[index])
+
+    def arrows_of(self, index: int) -> fig.Part:
+        return self.part(lambda it: it.arrows[index])
 
     def arrow_to(self, target: fig.Figure[Drawable] | fig.Text) -> fig.Part:
         """An arrow from the end of the phrase to something on its right."""
@@ -86,18 +94,19 @@ class DrawnPhrase:
         ]
         words, heights = replace(phrase.words, labels=labels), [LINE] * len(phrase.lines)
         sky, heading, *bands = box.rows(box.height - WORDS - sum(heights), WORDS, *heights, gap=0)
-        if phrase.lines:
-            heading = heading._replace(left=box.left + NAMES)
+        if phrase.lines or phrase.weights:
+            heading = heading._replace(left=box.left + NAMES * bool(phrase.lines))
             most = max(MOST_WORDS + 0.5, heading.width / WORD_ROOM)
             even = heading.width / PX / min(words.length, most) - 14
             self.row = TokenRow(heading, words, narrowest=even, largest=Size.HUGE)
         else:
             self.row = TokenRow(box, words, largest=Size.TITLE, spaced=False)
         self._arcs = self._arcs_of(phrase.weights, sky) if phrase.weights else []
+        self.arrows = [self._arrows_of(phrase, table, sky) for table in phrase.arrows]
         self.lines = [self._line(*it) for it in zip(phrase.lines, bands, strict=True)]
 
     def __iter__(self) -> Iterator[Drawable]:
-        return iter([self.row, self._arcs, self.lines])
+        return iter([self.row, self._arcs, self.arrows, self.lines])
 
     def _arcs_of(self, weights: Table, sky: Box) -> list[Drawable]:
         arcs: list[Drawable] = []
@@ -108,6 +117,22 @@ class DrawnPhrase:
                 arc = self.row.arc(self._own, j, sky.top - 16 * PX, paint, THINNEST_ARC + width)
                 arcs.append(claim(arc, Weighs(weights, j, THINNEST_ARC, FULL_ARC)))
         return arcs
+
+    def _arrows_of(self, phrase: Phrase, table: Table, sky: Box) -> Drawable:
+        """Each word's row as an arrow. One word's arrows share a tail, and all share a scale."""
+        if sky.height < ARROWS / 2:
+            return None
+        width = 17 if table is phrase.arrows[0] else 8  # so that equal arrows are both seen
+        narrowest = min(place.width for place in self.row.boxes.values())
+        scale, arrows = min(0.9 * narrowest, 0.7 * sky.height) / phrase.span, []
+        for j, place in self.row.boxes.items():
+            tips = np.array([(0, 0), *(it.flat.values[j] for it in phrase.arrows)])
+            tail = (place.x, sky.y - 0.1 * sky.height) - scale * (
+                tips.min(axis=0) + tips.max(axis=0)
+            ) / 2
+            ends = (np.append(it, 0) for it in (tail, tail + scale * table.flat.values[j]))
+            arrows.append(shapes.arrow(next(ends), next(ends), table.role, width))
+        return arrows
 
     def _line(self, line: Line, band: Box) -> Drawable:
         margin = band._replace(right=band.left + NAMES - 8 * PX)
@@ -126,7 +151,7 @@ class DrawnPhrase:
             places = cell.shrunk_to(count * side, side).columns(*[1] * count, gap=0)
             return [entry_dot(place, table, word, j) for j, place in enumerate(places)]
         content = arithmetic.vector(figures, table.role, room=3) if width > 1 else figures
-        text = write(cell.inset(12 * PX, 0), content, size=48, role=table.role)
+        text = write(cell.inset(8 * PX, 0), content, size=48 if width == 1 else 36, role=table.role)
         numbers = {number.key: number for number in text.numbers}
         for column in range(width):
             claim(numbers.get(table.address(word, column)), Holds(table, word, column))

@@ -6,13 +6,16 @@ from itertools import combinations
 
 import numpy as np
 
+from attnviz.illustrations.word_line import along
 from attnviz.stage import Axis, Box, Drawable, InTurn, Stroke, Table, TokenRow, keyed, shapes
 from attnviz.stage import figures as fig
+from attnviz.stage.box import leaves
 from attnviz.stage.palette import tint
 from attnviz.stage.widgets.gaze import FULL_ARC, THINNEST_ARC
 
 BAND = 0.8  # the height of the line of words
 DOT = 15  # the radius of a word that has no name, in pixels
+SPARK = 9  # and that of a message on its way
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,20 @@ class Web(fig.Figure["DrawnWeb"]):
     @property
     def other_arcs(self) -> fig.Part:
         return self.part(lambda it: it.arcs(of_followed=False))
+
+    def messages(self, way: float) -> fig.Part:
+        """A spark on every arc, which sets off at a `way` of 0 and has arrived and gone at 1."""
+
+        def draw(it: DrawnWeb) -> Drawable:
+            arcs = leaves(it.arcs(of_followed=True), it.arcs(of_followed=False))
+            radius = SPARK * min(1, 8 * way, 8 * (1 - way))
+            return [
+                shapes.disc(along(arc, way if n % 2 else 1 - way), "value", radius)
+                for n, arc in enumerate(arcs)
+                if radius > 0 and isinstance(arc, shapes.Shape)
+            ]
+
+        return self.part(draw)
 
 
 class DrawnWeb:

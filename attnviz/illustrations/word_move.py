@@ -6,14 +6,13 @@ from functools import partial
 import numpy as np
 
 from attnviz.illustrations.gathering import FULL_DOT, dots_under
-from attnviz.stage import PX, Box, Content, Drawable, Gap, Plane, Size, Stroke, keyed, shapes
+from attnviz.illustrations.journey import Journey, glowing
+from attnviz.stage import Content, Drawable, Gap, Plane, Size, Stroke, keyed, shapes
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later, Shown
-from attnviz.stage.palette import THEME, tint
+from attnviz.stage.figures import Column, Dimmed, Shown
 from attnviz.tables.purpose import MoveTables, PurposeTables
 
-HALO, HALO_STEPS = 118, 26  # the radius of the glow round a word, in pixels, and its steps
-POINT = 21  # the radius of a word's point, in pixels
+POINT = 19  # the radius of the point of a word that stays put, in pixels
 FLATTEST = 0.4  # the plane is wide and low, and no angle in this picture matters
 NAMED = 3  # how many of the values that add most are named
 
@@ -36,20 +35,22 @@ class WordMove:
         self.sentence = fig.Sentence(t.cast, lit=t.rivals)
         self.band = fig.Space(height=Gap.TIGHT if close_up else 2 * FULL_DOT + Gap.TIGHT)
         self.weights = dots_under(self.sentence, self.band, t.shares())
-        self.name_before = self._name(0, size=Size.HUGE, role="focus", bold=True)
-        self.name_after = self._name(1, size=88, role="focus", bold=True)
-        self.passing_names = [self._name_of_largest_piece(), self.name_before]
+        others = t.x.flat.values[list(t.roles)]
+        self.journey = Journey(self.plane, self.numbers.route, t.words.name(t.follow), others)
 
-    def with_values(self, *things: Shown) -> Shown:
+    def at_the_start(self, *things: Shown) -> Shown:
         """The word where it starts, with these things."""
-        start = [self.moving_word(0), self.plane.part(self._keep_the_way_clear), self.name_before]
+        start = [self.journey.at(0), self.plane.part(self._keep_the_chain_clear)]
         return [self._words(), start, self._names(), *things]
 
-    def with_pieces(self, *things: Shown) -> Shown:
-        """The word at the start of its chain of pieces, with room kept for where it will go."""
-        later = Later(self.moving_word(1), self.name_after)
-        chain = [self.values(2), self.moving_word(0), later]
-        return [self._words(), chain, self._names(), self.passing_names, *things]
+    def setting_off(self) -> Shown:
+        """The word where it starts, over the dimmed pieces that its move adds up."""
+        return self.at_the_start(Dimmed(self.values(2)))
+
+    def at_the_end(self, *things: Shown) -> Shown:
+        """The word where it ends, with a name for its arrow and for the place that it left."""
+        notes = self.journey.notes(self.label("gathered"), self.label("start_point"))
+        return [self._words(), self.journey.at(1), self._names(), notes, *things]
 
     def values(self, way: float) -> list[fig.Part]:
         """The values as arrows.
@@ -61,9 +62,7 @@ class WordMove:
         widths = Stroke.NORMAL + 1.3 * Stroke.HEAVY * shrunk * self.t.shares().values[:, 0]
 
         def draw(i: int, plane: Plane) -> Drawable:
-            short_by = (POINT + 4) * chained * (i == self.numbers.senders[-1])
-            arrow = plane.vector(arrows, i, widths[i], tail=tails[i], short_by=short_by)
-            return keyed(arrow, "sent", i)
+            return keyed(plane.vector(arrows, i, widths[i], tail=tails[i]), "sent", i)
 
         return [
             fig.Part(partial(draw, i), self.plane, reach=[tails[i], tails[i] + arrows.values[i]])
@@ -79,15 +78,7 @@ class WordMove:
             for i in named
         ]
 
-    def moving_word(self, way: float) -> Shown:
-        """The word's point, `way` along its move from 0 to 1, and a dim point where it began."""
-        began = self.t.x.flat.values[self.t.follow]
-        start = self.plane.part(lambda it: it.dot(began, tint("focus", 0.5), 12))
-        place = self.numbers.place(way)
-        point = self.plane.point(place, 0, POINT, role="focus")
-        return [start, _glowing(point, "focus", self.plane, "moving word")]
-
-    def _keep_the_way_clear(self, plane: Plane) -> None:
+    def _keep_the_chain_clear(self, plane: Plane) -> None:
         """No label may stand where the chain of pieces will lie."""
         spots = [plane.at(self.numbers.place(way).values[0]) for way in np.linspace(0, 1, 12)]
         plane.reserve(shapes.curve(spots, "value"))
@@ -96,45 +87,15 @@ class WordMove:
         t, plane = self.t, self.plane
         return [
             Column(self.sentence, self.band, plane, gap=0),
-            [
-                _glowing(plane.point(t.x, i, POINT, role=role), role, plane, role)
-                for i, role in t.roles.items()
-            ],
+            [glowing(plane, t.x.take(i), role, POINT) for i, role in t.roles.items()],
         ]
 
     def _names(self) -> list[fig.Part]:
         t, name = self.t, self.plane.name
         return [name(t.x, i, t.words.name(i), size=Size.HUGE, role=it) for i, it in t.roles.items()]
 
-    def _name_of_largest_piece(self) -> fig.Part | None:
+    def name_of_largest_piece(self) -> fig.Part | None:
         if not self.numbers.senders:
             return None
         name = self.label("piece_of", of=self.t.called(self.numbers.senders[-1]))
-        return self.plane.name_along(self.values(2)[-1], name, size=Size.LARGE, role="value")
-
-    def _name(self, way: float, **style: float | str) -> fig.Part:
-        name = self.t.words.name(self.t.follow)
-        return self.plane.name(self.numbers.place(way), 0, name, **style)  # type: ignore[arg-type]
-
-
-def _glowing(point: fig.Part, role: str, plane: fig.Plane, name: str) -> fig.Part:
-    """A point in a round glow, which labels keep out of the brightest part of."""
-
-    def draw(drawn: Plane) -> Drawable:
-        dot = point.draw(drawn)
-        middle, is_dark = Box.around(dot).centre, THEME.get().is_dark
-        drawn.keep_clear(Box.at(middle[0], middle[1], 4.6 * POINT * PX, 4.6 * POINT * PX))
-        # On a light ground the labels have no contrast to spare, so the glow ends before them.
-        radii = np.geomspace(HALO if is_dark else 2.3 * POINT, POINT, HALO_STEPS)
-        glow = [
-            shapes.Shape(
-                shapes.disc(middle, role, radius).points,
-                fill=role,
-                opacity=0.008 + 0.05 * (step / HALO_STEPS) ** 2,
-                layer=shapes.Layer.CELL,
-            )
-            for step, radius in enumerate(radii)
-        ]
-        return keyed([dot, glow], "glowing", name)
-
-    return fig.Part(draw, plane, reach=point.reach)
+        return self.plane.name_along(self.values(2)[-1], name, size=52, role="value")

@@ -62,6 +62,15 @@ class TwoContexts:
         one, other = (getattr(side, step).values[side.follow] for side in self.sides)
         return one, other
 
+    @property
+    def span(self) -> float:
+        """The side of a square that can hold any one word's key and value, drawn as arrows."""
+        tips = [
+            np.stack([it.k.flat.values, it.v.flat.values, 0 * it.k.flat.values])
+            for it in self.sides
+        ]
+        return float(max(np.ptp(it, axis=0).max() for it in tips)) or 1
+
     def is_same(self, step: str) -> bool:
         """Whether a step's row is equal in both sentences. Outputs need only be printed alike."""
         rows = self.rows(step)

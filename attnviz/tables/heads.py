@@ -27,6 +27,11 @@ class WordUpdate(NamedTuple):
     pushes: Table  # each head's part of the change, with a row for each head
     starts: Table  # where each push begins, when they are laid tip to tail from the word
 
+    @property
+    def route(self) -> Table:
+        """The corners of that chain of pushes, to its very end, measured from the word."""
+        return Table.of(np.vstack([self.starts.values, self.moved.values]) - self.starts.values[0])
+
 
 class OneHeadUpdate:
     """How one head's `message` becomes a `change` to the followed word, through a drawn `w_o`.

@@ -211,6 +211,11 @@ class MoveTables:
         stops = np.concatenate([[0], lengths.cumsum()])
         return Table.of([[np.interp(way * stops[-1], stops, it) for it in self._corners.T]])
 
+    @property
+    def route(self) -> Table:
+        """The corners of the chain of pieces, from where the word starts to where it ends."""
+        return Table.of(self._corners)
+
     def tails(self, way: float) -> Table:
         """Where each value's arrow starts: the origin for a `way` of 0, and tip to tail for 1."""
         return Table.of(way * self._tails)

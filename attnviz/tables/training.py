@@ -10,14 +10,14 @@ from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
 from attnviz.notation.numbers import Number
 from attnviz.notation.rich import Content, rich, token
-from attnviz.notation.tables import Table, largest
+from attnviz.notation.tables import Table
 from attnviz.tables.head import Names
 
 # The shares of their whole path at which the arrows are shown. Most are early, when they turn.
 STOP_SHARES = (0.01, 0.02, 0.035, 0.06, 0.1, 0.17, 0.28, 0.45, 0.65, 0.85)
 NUDGE = 0.2  # the length at which a step's direction is drawn, as a share of the longest arrow
 SAME_DIRECTION = 0.9  # the least cosine between a query and a key that point the same way
-MOST_CANDIDATES, MOST_ROWS = 3, 6  # the answers that get a bar, and the rows of a small matrix
+MOST_ROWS = 6  # of a small matrix
 MATRICES = {"query": "name_w_q", "key": "name_w_k", "value": "name_w_v"}
 
 
@@ -30,30 +30,7 @@ class Ballot:
     votes: Table  # the value of each of those words, with a column for each word of the vocabulary
     blend: Table  # the message, as one row
     chances: Table  # the softmax of the message, with a row for each word of the vocabulary
-    candidates: list[int]  # the right answer and its closest rivals, as places in the vocabulary
     facts: dict[str, Content]
-
-    @property
-    def right(self) -> int:
-        """The place of the right answer among the candidates."""
-        return self.candidates.index(self.asked.question.answer)
-
-    @property
-    def voters(self) -> list[int]:
-        """The places of the word that is meant, and of the other that adds most to the blend."""
-        votes, blend = (it.values[:, self.candidates] for it in (self.votes, self.blend))
-        order = np.argsort(-self.weights.values[:, 0] * (votes @ blend[0]), kind="stable")
-        return [*dict.fromkeys([self.asked.meant, *map(int, order)])][:2]
-
-    def votes_of(self, word: int | None) -> Table:
-        """One word's votes on the candidates, as a column. With None, the blend of all."""
-        row = self.blend.across(0) if word is None else self.votes.across(word)
-        return row.take(self.candidates)
-
-    def span(self, *words: int | None) -> tuple[float, float]:
-        """The ends of a scale that holds these words' votes, with zero in its middle."""
-        reach = 1.1 * largest(np.hstack([self.votes_of(it).values for it in words]))
-        return -reach, reach
 
 
 class TrainingTables:
@@ -147,7 +124,6 @@ class TrainingTables:
         votes = Table(attempt.head.v, words, self.vocabulary, role="value")
         blend = Table(attempt.head.output[[asked.follow]], Axis(1), self.vocabulary, role="value")
         chances = Table.of(attempt.chances, self.vocabulary, role="ink")
-        candidates = sorted([*dict.fromkeys([answer, *rivals, *self.answers])][:MOST_CANDIDATES])
         facts: dict[str, Content] = {
             **attempt.facts,
             "word": token(asked.tokens[asked.follow], "focus"),
@@ -159,7 +135,7 @@ class TrainingTables:
             "votes_for_itself": bool(votes.values[asked.meant].argmax() == answer),
             "some": len(self.answers) < len(vocabulary),
         }
-        return Ballot(asked, weights, votes, blend, chances, candidates, facts)
+        return Ballot(asked, weights, votes, blend, chances, facts)
 
     def with_a_rival(self, asked: Asked) -> Asked | None:
         """The same sentence with a second word that the asker can stand for, if there is one.

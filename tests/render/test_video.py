@@ -43,7 +43,7 @@ def test_the_file_is_as_players_want_it(made):
         marks = [(c["metadata"]["title"], c["start"] * c["time_base"]) for c in video.chapters()]
     second = next(beat for beat in beats_in(made / "video.json") if beat["scene"] == "heads")
     assert marks == [
-        ("Attention cannot see order", 0),
+        ("The order of the words", 0),
         ("Several heads", pytest.approx(second["start"], abs=0.002)),
     ]
     data = (made / "lesson.mp4").read_bytes()

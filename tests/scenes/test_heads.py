@@ -18,6 +18,9 @@ def test_the_word_moves_by_each_message_times_its_rows_of_w_o():
     assert t.update.moved.values[0] == pytest.approx(run.x[2] + first @ w_o[:2] + second @ w_o[2:])
     assert t.update.pushes.values == pytest.approx(np.array([first @ w_o[:2], second @ w_o[2:]]))
     assert t.update.starts.values[1] == pytest.approx(run.x[2] + first @ w_o[:2])
+    steps = np.diff(t.update.route.values, axis=0)
+    assert steps == pytest.approx(t.update.pushes.values)
+    assert not t.update.route.values[0].any()
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,147 @@
+"""A word's point crossing a plane, with its name beside it and one bold arrow behind it."""
+
+from collections.abc import Iterable
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from attnviz.core import Array
+from attnviz.stage import PX, Box, Content, Drawable, Plane, Table, Text, keyed, shapes
+from attnviz.stage import figures as fig
+from attnviz.stage.box import SAFE, leaves
+from attnviz.stage.palette import THEME, tint
+from attnviz.stage.text.text import Glyphs
+
+TRAVELLER, GHOST, ARROW = 34, 19, 19  # pixels: the radii of the two points, and the arrow's width
+HALO, HALO_STEPS = 5.2, 30  # how many of a point's radii its glow reaches, and in what steps
+BRIGHT = 2.2  # labels keep this many radii from a glowing point's centre
+SIDES = np.radians([90, 0, 180, -90, 45, 135, -45, -135])  # of a point for its name, the best first
+
+
+class Journey:
+    """A word goes straight from the first row of `route` to the last, whatever lies between.
+
+    Its `name` starts clear of that route, and stays clear of the points of the `others`.
+    """
+
+    def __init__(
+        self, plane: fig.Plane, route: Table, name: Content, others: Iterable[Array] = ()
+    ) -> None:
+        self._plane, self._route, self._name, self._others = plane, route.flat, name, list(others)
+        self._start, self._end = (self._route.take(i) for i in (0, route.rows.length - 1))
+
+    def at(self, way: float) -> fig.Shown:
+        """The word `way` along, from 0 to 1, with a ring where it began and an arrow from it."""
+        place, start = self._start.towards(self._end, way), self._start.values[0]
+
+        def behind(plane: Plane) -> Drawable:
+            ring = plane.dot(start, "background", GHOST)
+            ghost = shapes.Shape(
+                ring.points,
+                fill=tint("focus", 0.2),
+                stroke=tint("focus", 0.8),
+                width=4,
+                layer=shapes.Layer.MARK,
+            )
+            if np.linalg.norm(plane.at(place.values[0]) - plane.at(start)) < 70 * PX:
+                return keyed(ghost, "ghost")
+            shaft = plane.arrow(place.values[0], "value", ARROW, start, short_by=TRAVELLER + 6)
+            return [
+                keyed(ghost, "ghost"),
+                keyed(shaft.set_z_index(shapes.Layer.LINE + 0.5), "move"),
+            ]
+
+        return [
+            fig.Part(behind, self._plane, reach=[start, self._end.values[0]]),
+            glowing(self._plane, place, "focus", TRAVELLER),
+            self._plane.part(lambda plane: self._named(plane, way)),
+        ]
+
+    def notes(self, of_arrow: Content, of_start: Content) -> list[fig.Part]:
+        """Names for the arrow and for the place that the word left, unless it has hardly moved."""
+        start, end = self._start.values[0], self._end.values[0]
+
+        def draw(plane: Plane) -> Drawable:
+            if np.linalg.norm(plane.at(end) - plane.at(start)) < 140 * PX:
+                return None
+            keep_off(plane, start, end)
+            return [
+                plane.label(
+                    start + 0.7 * (end - start), of_arrow, size=52, role="value", bold=True
+                ),
+                plane.label(start, of_start, size=44, role="focus"),
+            ]
+
+        return [fig.Part(draw, self._plane, is_label=True)]
+
+    def _named(self, plane: Plane, way: float) -> Drawable:
+        """The name swings from a free side of the start to one of the end, or is left out."""
+        text = Text(self._name, size=96, role="focus", bold=True, width=0.25 * plane.box.width)
+        if not text.pieces:
+            return None
+        ink, room = Box.around(text), BRIGHT * TRAVELLER * PX
+        taken = [Box.around(it).inset(-8 * PX) for it in leaves(plane) if isinstance(it, Glyphs)]
+        taken += [Box.at(x, y, 2 * room, 2 * room) for x, y, _ in map(plane.at, self._others)]
+        start, end = (plane.at(it.values[0]) for it in (self._start, self._end))
+
+        corners = [plane.at(it) for it in self._route.values]
+        ahead = np.vstack([np.linspace(*two, 30) for two in pairwise(corners)])
+
+        def place(angle: float, way: float) -> Box:
+            side = np.array([np.cos(angle), np.sin(angle)])
+            offset = side * room + side / np.abs(side).max() * (ink.width / 2, ink.height / 2)
+            x, y = (start + way * (end - start))[:2] + offset
+            return Box.at(x, y, ink.width, ink.height)
+
+        def is_free(box: Box) -> bool:
+            return plane.box.holds(box) and not any(map(box.overlaps, taken))
+
+        def drawbacks(way: float, angle: float) -> tuple[bool, bool, bool]:
+            box, (x, y, _) = place(angle, way), plane.origin
+            on_route = any(box.holds(Box.at(it[0], it[1], 0, 0)) for it in ahead)
+            on_axis = box.left < x < box.right or box.bottom < y < box.top
+            return not is_free(box), on_route, bool(way and on_axis)
+
+        first, last = (min(SIDES, key=partial(drawbacks, it)) for it in (0, 1))
+        turn = (last - first + np.pi) % (2 * np.pi) - np.pi
+        spot = place(first + turn * way**2, way)
+        if not is_free(spot):
+            return None
+        for it in np.linspace(way, 1, 12):  # later labels keep out of the rest of its path
+            plane.keep_clear(place(first + turn * it**2, it).inset(-8 * PX))
+        return keyed(text.put(spot.x - ink.x, spot.y - ink.y), "traveller")
+
+
+def keep_off(plane: Plane, start: Array, end: Array) -> None:
+    """Keep later labels a little way off a bold arrow between two points."""
+    for x, y, _ in np.linspace(plane.at(start), plane.at(end), 40):
+        plane.keep_clear(Box.at(x, y, 1.4 * ARROW * PX, 1.4 * ARROW * PX))
+
+
+def glowing(plane: fig.Plane, row: Table, role: str, radius: float) -> fig.Part:
+    """A table of one row as a point in a round glow, whose brightest part labels keep out of."""
+    point = plane.point(row, 0, radius, role=role)
+
+    def draw(drawn: Plane) -> Drawable:
+        dot = point.draw(drawn)
+        middle, bright = Box.around(dot).centre, 2 * BRIGHT * radius * PX
+        drawn.keep_clear(Box.at(middle[0], middle[1], bright, bright))
+        return keyed([halo(middle, role, radius), dot], "glowing", role)
+
+    return fig.Part(draw, plane, reach=point.reach)
+
+
+def halo(middle: Array, role: str, radius: float) -> Drawable:
+    """On a light ground the labels have no contrast to spare, so the glow ends before them."""
+    edge = min(SAFE.right - abs(middle[0]), SAFE.top - abs(middle[1])) - PX
+    reach = min(HALO if THEME.get().is_dark else BRIGHT, edge / (radius * PX))
+    return [
+        shapes.Shape(
+            shapes.disc(middle, role, spread * radius).points,
+            fill=role,
+            opacity=0.006 + 0.075 * (step / HALO_STEPS) ** 2,
+            layer=shapes.Layer.CELL,
+        )
+        for step, spread in enumerate(np.geomspace(reach, 1, HALO_STEPS))
+    ]
