@@ -85,7 +85,7 @@ class Directions(LessonScene):
         nearest = plane.word(analogy.nearest, 0, role=FOUND)
         self.beat("analogy", **self.facts, **analogy.facts())
         self.show(plane, step, pair, other, Later(again, landing, nearest), tempo=Tempo.STEADY)
-        self.also(again, copied_from=step).cue("lands").also(landing, tempo=Tempo.QUICK)
+        self.also(again, copied_from=step).also(landing, tempo=Tempo.QUICK)
         self.cue("nearest").also(nearest, tempo=Tempo.STEADY)
 
     def miss_the_answer(self, analogy: AnalogyTables, **facts: bool) -> None:

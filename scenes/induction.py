@@ -12,6 +12,7 @@ from attnviz.illustrations.arrow_sketch import (
 )
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
+from attnviz.illustrations.running_curve import RunningCurve
 from attnviz.illustrations.token_notes import TokenNotes
 from attnviz.illustrations.token_row import COPIED, LAST
 from attnviz.lesson.measured.inspection import STRONG, Ablation, Inspection, Look, Swap
@@ -21,7 +22,6 @@ from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
 from attnviz.tables.depth import DepthTables
 from attnviz.tables.induction import FIRM_HABIT, InductionTables, is_induction
-from attnviz.tables.prompt import in_per_cent
 from attnviz.tables.sampling import percentage, said_percentage, share_of
 
 NOTE = "note"  # the colour of what an early head writes
@@ -57,12 +57,16 @@ class Induction(LessonScene):
     def name_of(self, look: Look) -> Content:
         return self.label("head", layer=look.layer + 1, number=look.head + 1)
 
+    def pattern_of(self, look: Look) -> fig.Pattern:
+        titles = self.label("looking"), self.label("looked_at")
+        return fig.Pattern(self.tables.pattern(look), titles)
+
     def beside_the_wall(self, *side: fig.Shown) -> Row:
         full_width = fig.Space(
             height=0
         )  # so that the wall stays where it is, whatever is beside it
         beside = Column(Column(side, gap=Gap.WIDE), full_width, gap=0)
-        return Row(self.wall, beside, shares=(2.15, 1), gap=Gap.NORMAL)
+        return Row(self.wall, beside, shares=(1.5, 1), gap=Gap.NORMAL)
 
     def line_up_the_heads(self) -> None:
         wall = self.wall
@@ -73,14 +77,13 @@ class Induction(LessonScene):
             total=wall.blocks * wall.heads,
             alone=wall.blocks * wall.heads == 1,
             short=self.inspection.head is None,
-            parks=self.tables.rests_on_the_first,
         )
         total = fig.Text(self.label("sum"), size=Size.HUGE, lines=2)
         legend = fig.Text(self.label("legend"), size=38, lines=5)
         if self.inspection.head:
             first = Look(0, 0, 0, 0)
             name = fig.Text(self.name_of(first), size=48, bold=True)
-            pattern = Column(name, fig.Pattern(self.tables.pattern(first)), gap=0)
+            pattern = Column(name, self.pattern_of(first), gap=0)
             self.show(Later(pattern), tempo=Tempo.QUICK).also(pattern)
             self.cue("count").show(tempo=Tempo.QUICK / 2)
         self.show(self.beside_the_wall(total, legend), wall.patterns(self.tables.patterns))
@@ -149,11 +152,12 @@ class Induction(LessonScene):
     def state_the_rule(self) -> None:
         text, to, last = self.close_up()
         self.beat("rule", **self.values)
-        self.show(self.headed(self.label("heading"), text), tempo=Tempo.STEADY)
+        look = text.arc(last, to, COPIED)
+        self.show(self.headed(self.label("heading"), text), look, tempo=Tempo.STEADY)
         rings = [text.ring(last, LAST), text.ring(to - 1, LAST)]
         same = text.notes({i: [self.label("same")] for i in (to - 1, last)}, LAST)
         self.cue("find").also(InTurn(rings), same, tempo=Tempo.STEADY)
-        self.cue("see").also(arc := text.arc(last, to, COPIED, self.label("see")))
+        self.cue("see").also(arc := text.arc(last, to, COPIED, self.label("see")), without=look)
         again = text.notes({last + 1: [self.label("expect"), self.label("again")]}, COPIED)
         self.cue("expect").also(text.chip(last + 1), again, tempo=Tempo.STEADY)
         named = Column(fig.Text(self.label("named"), size=48, bold=True), text.row, gap=0)
@@ -169,6 +173,16 @@ class Induction(LessonScene):
         self.cue("query").also(InTurn([query, key]))
         self.cue("nothing").also(text.between_bubbles("≠"), tempo=Tempo.STEADY)
 
+    def spot_on_the_wall(self, head: Look) -> None:
+        """Go back to all the heads, and enlarge the pattern of one."""
+        name = fig.Text(self.name_of(head), size=48, bold=True, role=NOTE)
+        self.cue("wall").show(tempo=Tempo.QUICK / 2)
+        patterns = self.wall.patterns(self.tables.patterns)
+        self.show(self.beside_the_wall(name), patterns, Later(name), tempo=Tempo.STEADY)
+        ring = self.wall.rings([(head.layer, head.head)], NOTE, Stroke.BOLD)
+        self.also(ring, name, tempo=Tempo.STEADY).cue("stripe").show(tempo=Tempo.QUICK / 2)
+        self.show(Column(name, self.pattern_of(head), gap=0), tempo=Tempo.STEADY)
+
     def write_and_find_the_notes(self) -> None:
         (text, to, last), early = self.close_up(raised=True), self.tables.previous_head
         places = [i for i in text.slots if i - 1 in text.slots and i <= last]
@@ -182,10 +196,13 @@ class Induction(LessonScene):
         notes = TokenNotes(text, self.label("after"))
         papers, names = {i: notes.paper(i, NOTE) for i in places}, [*map(notes.name, places)]
         heading = self.label("heading", name=self.name_of(early) if early else "")
-        self.show(self.headed(heading, text), papers[to], tempo=Tempo.STEADY)
+        self.show(self.headed(self.label("wanted"), text), papers[to], tempo=Tempo.STEADY)
+        if early:
+            self.spot_on_the_wall(early)
+        self.cue("habit").show(self.headed(heading, text), tempo=Tempo.STEADY)
         rows = {i: self.tables.pattern(early).across(i) for i in places} if early else {}
         looks = InTurn(text.arc(i, i - 1, NOTE, weights=rows.get(i)) for i in places)
-        self.cue("habit").also(looks).cue("notes").also(papers.values(), tempo=Tempo.QUICK)
+        self.also(looks).cue("notes").also(papers.values(), tempo=Tempo.QUICK)
         self.also(InTurn(names)).cue("note").also(notes.ring(to, NOTE), tempo=Tempo.QUICK)
 
         self.beat("match", **self.values, real=bool(early))
@@ -194,12 +211,12 @@ class Induction(LessonScene):
         query = partial(notes.query, self.label("query"), self.label("asks"), last, to)
         self.show(picture, papers.values(), query(0), tempo=Tempo.STEADY)
         others = Dimmed(it for i in places if i != to for it in (papers[i], notes.name(i)))
-        found = notes.paper(to, "key"), notes.name(to), query(1), text.arc(last, to, COPIED)
+        found, look = (notes.paper(to, "key"), notes.name(to), query(1)), text.arc(last, to, COPIED)
         self.cue("search").vary(query, 0, 1, Tempo.SLOW)
-        self.cue("match").show(picture[0], others, found, tempo=Tempo.STEADY)
-        parcel = partial(text.parcel, to, last)
-        self.cue("value").also(parcel(0), tempo=Tempo.QUICK).vary(parcel, 0, 1, Tempo.SLOW)
-        self.also(text.chip(last + 1), without=parcel(1), tempo=Tempo.STEADY)
+        self.cue("match").show(picture[0], others, found, look, tempo=Tempo.STEADY)
+        message = text.arc(to, last, "value", self.label("say"))
+        self.cue("value").also(without=look, tempo=Tempo.QUICK).also(message)
+        self.also(text.chip(last + 1), tempo=Tempo.STEADY)
 
     def sketch_it_with_vectors(self) -> None:
         self.beat("note", **self.values)
@@ -254,20 +271,29 @@ class Induction(LessonScene):
             holds_out=t.holds_out,
         )
 
-        def picture(trial: Ablation | None, state: str = "off") -> fig.Shown:
-            chance, off = t.chance(trial), trial.heads if trial else []
-            printed: Content = [in_per_cent(chance.figure(0).value), "%"]
-            dial = fig.Chance(chance, size=520, role=COPIED, printed=printed)
-            words = self.label(state, off=len(off), one=len(off) == 1)
-            side = self.beside_the_wall(dial, fig.Text(words, size=52))
-            return side, wall.lights(t.looks), wall.crosses(off) if off else None
+        graph = RunningCurve((count, 1), self.label("across"))
 
-        self.show(picture(None, "on"), tempo=Tempo.STEADY)
-        self.cue("one").show(picture(ablations[0]), tempo=Tempo.STEADY)
+        def picture(off: int, control: Ablation | None = None) -> fig.Shown:
+            """The first few suspects switched off, or else the other heads of a `control`."""
+            trial, points = control or (ablations[off - 1] if off else None), t.progress(off)
+            state = self.label(
+                "instead" if control else "off" if off else "on", off=off, one=off == 1
+            )
+            chance = self.label("chance", chance=percentage(t.chance(trial)))
+            reading = fig.Text(chance, size=84, role="ink" if control else COPIED)
+            return (
+                self.beside_the_wall(Column(reading, fig.Text(state, size=52), graph)),
+                wall.lights(t.looks),
+                wall.crosses(trial.heads) if trial else None,
+                graph.trace(points, COPIED),
+                graph.ball(t.point(control), "ink") if control else None,
+            )
+
+        self.show(picture(0), tempo=Tempo.STEADY).cue("one").show(picture(1), tempo=Tempo.STEADY)
         if "all" in chances:
-            half, end = (len(ablations) - 1) // 2, len(ablations) - 1
-            for cue, start, stop in ("all", 0, half), ("rest", half, end):
-                self.cue(cue).vary(lambda n: picture(ablations[round(n)]), start, stop, Tempo.SLOW)
+            half = (count + 1) // 2
+            for cue, start, stop in ("all", 1, half), ("rest", half, count):
+                self.cue(cue).vary(lambda n: picture(round(n)), start, stop, Tempo.SLOW)
         if "others" in chances:
-            self.cue("others").show(picture(t.trials["others"], "instead"), tempo=Tempo.STEADY)
-            self.cue("verdict").show(picture(ablations[-1]), tempo=Tempo.STEADY)
+            self.cue("others").show(picture(count, t.trials["others"]), tempo=Tempo.STEADY)
+            self.cue("verdict").show(picture(count), tempo=Tempo.STEADY)

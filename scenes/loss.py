@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from attnviz.illustrations.descent import Descent, Knob, KnobField
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
+from attnviz.illustrations.knobs import Knob, KnobField
+from attnviz.illustrations.running_curve import RunningCurve
 from attnviz.illustrations.surprise import COST, CostGraph, Rounds, bars, cover, guess
 from attnviz.illustrations.token_row import TokenChips
 from attnviz.lesson.measured.inspection import Inspection
@@ -157,8 +158,7 @@ class Loss(LessonScene):
     def train_a_toy_head(self, copied: int) -> None:
         text, untrained = Excerpt.with_answer(self.inspection, above=300), ToyHead(self.end, copied)
         values = {"last": text.name(self.end - 1), "answer": text.name(copied)}
-        names = self.label("across"), self.label("up")
-        graph = Descent((STEPS, untrained.turned(0, BY_HAND).surprise), names)
+        graph = RunningCurve((STEPS, untrained.turned(0, BY_HAND).surprise), self.label("across"))
         others = {i: "" for i in text.slots if i < self.end and i != copied}
 
         def picture(toy: ToyHead, steps: float = 0, *, hinted: bool = False) -> fig.Shown:
@@ -171,7 +171,8 @@ class Loss(LessonScene):
             points = (untrained if steps else toy).progress(steps)
             return (
                 Column(Row(*knobs, graph, gap=Gap.TIGHT), text.row, gap=Gap.TIGHT),
-                graph.trace(points, toy.cost),
+                graph.trace(points, COST),
+                graph.corner([self.label("up"), " ", toy.cost], COST),
                 bars(text, toy.weights, others, "weight"),
                 bars(text, toy.weights, {copied: percentage(toy.weights, copied)}, "attended"),
                 Later(text.chip(self.end)),

@@ -102,7 +102,7 @@ class Tokens(LessonScene):
         self.show(Column(fig.Space(height=0), heading, PromptText(self.inspection.prompt, size=84)))
         self.cue("cuts").show(cut(pieces(tokens)))
         copied = self.inspection.copied
-        roles = {place: COPIED if place == copied else NEW for place in self.numbers.notable()}
+        roles = {place: COPIED if place == copied else LAST for place in self.numbers.notable()}
         self.cue("detail").show(cut(Pieces(tokens, roles, size=84)), tempo=Tempo.STEADY)
 
     def ask_the_question(self) -> None:

@@ -36,7 +36,7 @@ BUBBLE_DROP = 1.55  # from the foot of the chips to the middle of a speech bubbl
 THINNEST, FULL = 1.5, 13  # pixels: an arc for a weight of 0, and how much thicker it is for 1
 
 
-def _arrowhead(neck: Array, tip: Array, role: str) -> Drawable:
+def arrowhead(neck: Array, tip: Array, role: str) -> Drawable:
     x, y, _ = 0.45 * (tip - neck)
     corners = [tip, neck + (-y, x, 0), neck + (y, -x, 0)]
     return shapes.Shape(shapes.polygon_points(corners), fill=role)
@@ -128,7 +128,7 @@ class Excerpt:
         one, other = chips.top(self.slots[start]), chips.top(self.slots[end])
         lean = 0.14 * np.sign(other[0] - one[0])
         one, other = one + (lean, 0, 0), other - (lean, 0, 0)
-        height = max(0.2, min(chips.above[0].height - 0.7, 0.3 + 0.3 * abs(other[0] - one[0])))
+        height = max(0.2, min(chips.above[0].height - 0.9, 0.3 + 0.3 * abs(other[0] - one[0])))
         along = np.linspace(0, 1, 80)[:, None]
         return np.asarray(one + along * (other - one) + along * (1 - along) * (0, 4 * height, 0))
 
@@ -145,7 +145,7 @@ class Excerpt:
             width = THINNEST + FULL * weights.values[end, 0] if weights else Stroke.NORMAL
             shaft = points[np.linalg.norm(points - points[-1], axis=1) > (10 + 2.6 * width) * PX]
             line = shapes.curve(shaft, role, width)
-            head = _arrowhead(shaft[-1], points[-1], role)
+            head = arrowhead(shaft[-1], points[-1], role)
             apex = Box.around(line)
             place = Box.at(
                 np.clip(apex.x, STAGE.left + 3, STAGE.right - 3), apex.top + 0.4, 6, 0.65
@@ -153,17 +153,6 @@ class Excerpt:
             if weights:
                 claim(line, Weighs(weights, end, THINNEST, FULL))
             return InTurn([line, [head, write(place, note, size=Size.HUGE, role=role)]])
-
-        return self.row.part(draw)
-
-    def parcel(self, start: int, end: int, way: float) -> Part:
-        """A value that rides the arch from one chip to another, as a glowing dot."""
-
-        def draw(chips: Chips) -> Drawable:
-            points = self._way(chips, start, end)
-            x, y = (np.interp(way, np.linspace(0, 1, len(points)), it) for it in points.T[:2])
-            dot = shapes.disc(np.array([x, y + 24 * PX, 0]), "value", 20)
-            return [shapes.glow(dot, "value"), dot]
 
         return self.row.part(draw)
 

@@ -1,5 +1,8 @@
 """The heads of a real model that look at the token to be copied, and what happens without them."""
 
+import numpy as np
+
+from attnviz.core import Array
 from attnviz.lesson.measured.inspection import STRONG, Ablation, Guess, Inspection, Look, Swap
 from attnviz.lesson.measured.token_text import readable
 from attnviz.notation.arithmetic import per_cent
@@ -39,13 +42,6 @@ class InductionTables:
         return weights.filled(lambda i, j: j <= i)
 
     @property
-    def rests_on_the_first(self) -> bool:
-        """Whether most heads give most of their attention to the first token of a longer text."""
-        if self.last < 4:
-            return False
-        return bool((self.patterns[:, :, 1:, 0].mean(axis=-1) > 0.5).mean() > 0.5)
-
-    @property
     def previous_head(self) -> Look | None:
         """The head that looks at the token just before, if it does so enough to serve induction."""
         look = self._inspection.previous_head
@@ -80,6 +76,14 @@ class InductionTables:
         """The answer's chance in a trial, or with every head on."""
         answer = self._inspection.answer
         return chances_of([Guess(answer.token, trial.answer_probability) if trial else answer])
+
+    def progress(self, count: int) -> Array:
+        """Points of how many suspects are off, from 0 to `count`, and the answer's chance then."""
+        return np.array([*map(self.point, [None, *self._inspection.ablations[:count]])])
+
+    def point(self, trial: Ablation | None) -> Array:
+        """How many heads a trial switches off, and the answer's chance in it."""
+        return np.array([len(trial.heads) if trial else 0, self.chance(trial).values[0, 0]])
 
     @property
     def verdict(self) -> dict[str, bool]:

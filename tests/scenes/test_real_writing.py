@@ -112,13 +112,13 @@ def test_the_verdict_follows_the_trials(one, every, others, verdict):
     [
         ("induction.search", "17 stand out"),
         ("induction.found", "98% of its attention to “imble”"),
-        ("induction.several", "With all 17 gone, it has collapsed to 1%"),
+        ("induction.several", "with all 17 gone, it has collapsed to 1%"),
         ("induction.swap", "goes from 98% to 1%. It has lost the scent"),
         ("induction.previous", "one of the likely writers"),
+        ("induction.several", "the survivors cover"),
         ("loss.dial", "“imble” gets less"),
         ("loss.surprise", "At 10% it costs 2.3"),
         ("sampling.echo", "the phrase is likelier than before"),
-        ("induction.suspects", "is the first token, where idle heads tend to rest"),
         ("depth.rank", "“imble” is stuck far from the top"),
         ("loss.second", "costs only 0.06"),
         ("sampling.pure", "forgets all about the robot"),
@@ -161,8 +161,8 @@ def test_a_failed_test_of_the_rule_is_reported(tmp_path):
     (path := tmp_path / "other.json").write_text(other.to_json(), encoding="utf-8")
     beats = played("induction", 'scenes=["induction"]', f"gpt.file='{path}'", lesson="gpt")
     assert "from 98% to 90%. It's still looking" in beats["swap"].narration
-    assert "the likely writer," in beats["previous"].narration
-    assert "the survivors manage" not in beats["several"].narration
+    assert "the likely writer." in beats["previous"].narration
+    assert "the survivors cover" not in beats["several"].narration
 
 
 def test_the_induction_chapter_does_not_lean_on_dropped_beats():

@@ -1,15 +1,14 @@
-"""Gradient descent: a few dials, the surprise as they are turned, and very many such dials."""
+"""Parameters as dials that training turns: one dial with its name, and a field of them."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.illustrations.surprise import COST
+from attnviz.illustrations.excerpt import arrowhead
 from attnviz.notation.rich import plain
-from attnviz.stage import Box, Content, Drawable, Size, Stroke, keyed, rich, shapes, write
-from attnviz.stage.figures import Figure, Part
+from attnviz.stage import Box, Content, Drawable, Stroke, keyed, rich, shapes, write
+from attnviz.stage.figures import Figure
 from attnviz.stage.palette import tint
 
 DIAL = "weight"  # the colour of a dial
@@ -23,10 +22,6 @@ def _pointing(turned: Array | float) -> Array:
     """The direction of a needle that has gone this share of its way round."""
     angle = LOWEST + SWEEP * np.asarray(turned)
     return np.stack([np.cos(angle), np.sin(angle), np.zeros_like(angle)], axis=-1)
-
-
-def _unit(vector: Array) -> Array:
-    return np.asarray(vector / np.linalg.norm(vector))
 
 
 def _circle(centre: Array, radius: float) -> Array:
@@ -62,7 +57,8 @@ class Knob(Figure[Drawable]):
         drawn = [keyed(dial, "knob", plain(rich(self.name)))]
         if self.slope:
             way = rim(turned, turned - np.sign(self.slope) * HINT[0] - self.slope * HINT[1], 1.34)
-            head = shapes.arrow(way[-2], way[-2] + 0.3 * _unit(way[-1] - way[-2]), "ink", 12)
+            onward = (way[-1] - way[-2]) / np.linalg.norm(way[-1] - way[-2])
+            head = arrowhead(way[-1], way[-1] + 0.2 * onward, "ink")
             drawn += [shapes.curve(way, "ink", Stroke.NORMAL), head]
         return drawn
 
@@ -84,50 +80,3 @@ class KnobField(Figure[Drawable]):
             shapes.Shape(faces, fill=tint(DIAL, 0.12), stroke=tint(DIAL, 0.7), width=2),
             shapes.segments(list(centres), list(tips), "ink", 3.5, shapes.Layer.MARK),
         ]
-
-
-@dataclass(frozen=True)
-class DrawnDescent:
-    plot: Box
-    largest: Array  # the step and the surprise at the plot's top right corner
-    frame: Drawable
-
-    def __iter__(self) -> Iterator[Drawable]:
-        return iter([self.frame])
-
-    def at(self, point: Sequence[float] | Array) -> Array:
-        x, y = np.divide(point, self.largest) * (self.plot.width, self.plot.height)
-        return np.array([self.plot.left + x, self.plot.bottom + y, 0])
-
-
-@dataclass(frozen=True, eq=False)
-class Descent(Figure[DrawnDescent]):
-    """Axes for the surprise at each step of training. `names` are for the steps and the surprise.
-
-    `largest` is the number of steps and the surprise that they must hold.
-    """
-
-    largest: tuple[float, float]
-    names: tuple[Content, Content]
-    share = 2.1
-
-    def draw(self, box: Box) -> DrawnDescent:
-        plot = Box(box.left + 0.3, box.bottom + 0.55, box.right - 0.3, box.top - 0.1)
-        corners = [(plot.left, plot.top), plot[:2], (plot.right, plot.bottom)]
-        frame: list[Drawable] = [
-            shapes.curve(corners, "muted", Stroke.THIN),
-            write(Box.at(plot.x, box.bottom + 0.2, plot.width, 0.4), self.names[0], size=Size.BODY),
-        ]
-        return DrawnDescent(plot, np.multiply(self.largest, (1, 1.1)), frame)
-
-    def trace(self, points: Array, number: Content) -> Part:
-        """The curve through these points, with a ball at the last, and the surprise there."""
-
-        def draw(it: DrawnDescent) -> Drawable:
-            corner = Box.at(it.plot.right - 1.9, it.plot.top - 0.4, 3.8, 0.7)
-            spots = [it.at(point) for point in (points[0], *points)]
-            words = write(corner, self.names[1], " ", number, size=56, role=COST, align="right")
-            ball = keyed(shapes.disc(spots[-1], COST, 17), "ball")
-            return [keyed(shapes.curve(spots, COST, 7), "trace"), ball, words]
-
-        return self.part(draw)
