@@ -1,5 +1,6 @@
 """A word is one point, whatever it means here. Attention's job is to move it."""
 
+from attnviz.illustrations.long_list import LongList
 from attnviz.illustrations.word_map import WordMap
 from attnviz.stage import (
     PX,
@@ -10,7 +11,6 @@ from attnviz.stage import (
     Size,
     Tempo,
     Text,
-    arithmetic,
     rich,
     shapes,
     token,
@@ -20,6 +20,7 @@ from attnviz.stage.figures import Column, InTurn, Later, Row, Shown
 from attnviz.tables.senses import ROLES, SensesTables
 
 SHORT_OF = 0.93  # of its way that an arrow goes, so that the point does not hide its tip
+BERT_WIDTH = 768  # a senses file does not say how long its embeddings are
 MOST_NAMED = 2  # of the neighbours, in the wording
 
 
@@ -36,24 +37,23 @@ class Meaning(LessonScene):
 
     def place_the_words(self) -> None:
         t, words = self.t, WordMap(self.t)
-        name = token(t.example, ROLES[0] if t.groups[0] else "focus")
-        self.beat("points", **self.values)
-        stored = name, "   ", self.label("embedding")
-        flattened = stored, "  →  ", arithmetic.vector(t.coordinates.row(0))
-        entry = [fig.Text(stored, size=120), fig.Text(flattened, size=60)]
-        large, small = (fig.named(it.piece_by_piece, "entry") for it in entry)
-        numbers = entry[0].part(lambda text: InTurn(text.pieces[1:]))
-        self.show(entry[0], large, Later(numbers))
-        self.cue("list").also(numbers)
-
-        example, *others = words.named([*(t.groups[0] or [t.example]), *t.groups[1]])
-        source = fig.Text(self.label("shadow"), size=Size.BODY, lines=2)
-        picture = words.under(Column(entry[1], Later(source), gap=0), directed=False)
-        self.cue("point").show(
-            picture, small.then(list), Later(example, others), tempo=Tempo.STEADY
+        role, length = ROLES[0] if t.groups[0] else "focus", BERT_WIDTH if t.is_bert else None
+        self.beat("points", **self.values, length=BERT_WIDTH)
+        name, numbers = token(t.example, role), LongList(length, role)
+        heading = fig.Text([name, " ", self.label("entries")], size=88)
+        self.show(fig.Text(name, size=200), tempo=Tempo.QUICK)
+        self.cue("list").show(
+            Column(heading, numbers), Later(numbers.line_by_line), tempo=Tempo.QUICK
         )
-        self.also(example, copied_from=entry[1].part(lambda text: text.pieces[0]))
-        self.cue("real").also(InTurn(others), source, tempo=Tempo.LONG)
+        self.also(numbers.line_by_line)
+
+        space, heading = fig.Space(), fig.Text([name, " ", self.label("one_point")], size=88)
+        point = numbers.gathered(space), numbers.point(space, t.example)
+        self.cue("point").show(Column(heading, space), point)
+
+        points = words.named([*(t.groups[0] or [t.example]), *t.groups[1]])
+        source = fig.Text(self.label("shadow"), lines=2)
+        self.cue("real").show(words.under(source, directed=False), InTurn(points))
         self.cue("gathered").also(InTurn(words.halos()))
         self.cue("direction").also(words.direction)
 

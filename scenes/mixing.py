@@ -2,22 +2,19 @@
 
 from attnviz.illustrations.story_scene import StoryScene
 from attnviz.stage import (
-    Box,
-    Drawable,
-    Plane,
     Rich,
     RunTables,
     Size,
     Stroke,
+    Table,
     Tempo,
     arithmetic,
     facts,
     rich,
-    shapes,
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Calculation, Column, Dimmed, InTurn, Later, Line, Row, Rows
-from attnviz.tables.mixing import Blend, example_outcome
+from attnviz.tables.mixing import Blend, example_outcome, values_in
 
 SHEET = 52  # the size of the digits in a calculation that has half of the stage
 ROOM_FOR_NAMES = 1.15  # how far the plane reaches, so that a value is named beyond its tip
@@ -50,7 +47,7 @@ class Mixing(StoryScene):
             """The parts of the plane, which is left out if the values are not two wide."""
             return parts if blend.is_flat else None
 
-        arrows = [drawn(plane.vector(blend.values, j)) for j in blend.keys]
+        arrows = [drawn(value_arrow(plane, blend.values, j)) for j in blend.keys]
         numbers = [rich(arithmetic.vector(t.v.row(j), "value")) for j in blend.keys]
         labels = [
             drawn(plane.name(blend.values, j, t.value_symbol(j), size=48, note=numbers[j]))
@@ -65,13 +62,16 @@ class Mixing(StoryScene):
         sheet, total = self.sheet(blend)
         later = [sheet.step(step) for step in (blend.values, blend.pieces, total)]
 
-        self.beat("question", **said)
-        marks = [arrows, labels, pieces, chain, hull, output]
-        self.show(self.under_sentence(drawn(plane), sheet), Later(marks, later))
+        earlier = self.earlier_values(blend)
+        self.beat("question", **said, snaps=bool(earlier))
+        if earlier:
+            self.show(earlier, tempo=Tempo.STEADY).cue("tidy")
+        marks = [labels, pieces, chain, hull, output]
+        self.show(self.under_sentence(drawn(plane), sheet), arrows, Later(marks, later))
         self.cue("values").also(
-            arrows[0], labels[0], sheet.name(blend.values), sheet.entries(blend.values, 0)
+            labels[0], sheet.name(blend.values), sheet.entries(blend.values, 0), tempo=Tempo.STEADY
         )
-        self.cue("last").also(arrows, labels, later[0])
+        self.cue("last").also(labels, later[0], tempo=Tempo.STEADY)
 
         self.beat("shrink", **said).cue("shrink")
         self.also(
@@ -100,6 +100,19 @@ class Mixing(StoryScene):
         picture = self.under_sentence(drawn(plane), Column(sheet, formula))
         self.show(picture, Dimmed(arrows), labels, hull, chain, output, tempo=Tempo.STEADY)
 
+    def earlier_values(self, blend: Blend) -> fig.Shown:
+        """The values that `purpose` gave the example's words, if they can be drawn on its axes."""
+        if not (self.comes_after("purpose_values") and blend.is_flat):
+            return None
+        t = self.small
+        values = values_in(self.section("purpose"), self.places_in_story[1:], t)
+        if values is None:
+            return None
+        plane = fig.Plane(t.value_axes)
+        names = [plane.name(values, j, t.value_symbol(j), size=52) for j in blend.keys]
+        arrows = [value_arrow(plane, values, j) for j in blend.keys]
+        return [self.under_sentence(plane), arrows, names]
+
     def sheet(self, blend: Blend) -> tuple[Calculation, Line]:
         """The weighted sum as it is set out on paper, and its last line."""
         total = Line(self.output_name, arithmetic.vector(blend.output.row(0), "value"))
@@ -115,20 +128,15 @@ class Mixing(StoryScene):
         blend, plane = self.blend, fig.Plane(title=self.label("plane_values"))
         arrows = [plane.vector(blend.values, j) for j in blend.keys]
         pieces = InTurn(plane.vector(blend.pieces, j) for j in blend.keys)
+        chain = plane.chain(blend.pieces)
+        name = plane.name(blend.output, 0, self.output_name)
+        output = [plane.point(blend.output, 0, 16, glows=True), name]
         self.beat("pieces", alone=self.is_alone)
-        self.show(beside_weights(blend, plane), arrows, plane.names(blend.values, blend.named))
+        names = plane.names(blend.values, blend.named)
+        self.show(beside_weights(blend, plane), arrows, names, Later(chain, output))
         self.cue("shrink").also(Dimmed(arrows), pieces)
 
-        close = fig.Plane(title=self.label("plane_pieces"))
-        loose = [close.vector(blend.pieces, j, Stroke.NORMAL) for j in blend.keys]
-        chain = close.chain(blend.pieces, Stroke.NORMAL)
-        output = [arrival(close, blend), close.name(blend.output, 0, self.label("output_of"))]
-        names = close.names(blend.middles, blend.notable, size=Size.BODY)
-        self.beat("word", alone=self.is_alone)
-        self.show(
-            beside_weights(blend, close), loose, Later(chain, output, names), tempo=Tempo.STEADY
-        )
-        self.cue("chain").also(chain, names, without=loose)
+        self.beat("word", alone=self.is_alone).cue("chain").also(chain, without=pieces)
         self.cue("message").also(output, tempo=Tempo.STEADY)
 
     def blend_rows(self) -> None:
@@ -195,17 +203,9 @@ def message(plane: fig.Plane, blend: Blend) -> fig.Shown:
     return [plane.vector(blend.output, 0, Stroke.HEAVY), plane.point(blend.output, 0, glows=True)]
 
 
-def arrival(plane: fig.Plane, blend: Blend) -> fig.Shown:
-    """The message as a point at the end of a dashed line, which hides none of the pieces."""
-
-    def draw(drawn: Plane) -> Drawable:
-        tip = drawn.at(blend.output.values[0])
-        drawn.keep_clear(Box.at(tip[0], tip[1], 0.6, 0.6))
-        for aside in ((-0.08, 0, 0), (0.08, 0, 0)):
-            drawn.reserve(shapes.line(drawn.origin + aside, tip + aside))
-        return shapes.dashed([drawn.origin, tip], "ink")
-
-    return [plane.part(draw), plane.point(blend.output, 0, 12, glows=True)]
+def value_arrow(plane: fig.Plane, values: Table, row: int) -> fig.Part:
+    """The arrow is named, so that the story's own value turns into the example's simpler one."""
+    return fig.named(plane.vector(values, row), "example value", row)
 
 
 def beside_weights(blend: Blend, figure: fig.Shown) -> Row:

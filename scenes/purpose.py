@@ -20,6 +20,7 @@ from attnviz.stage import (
     Stroke,
     Table,
     Tempo,
+    TokenRow,
     facts,
     shapes,
     write,
@@ -70,8 +71,11 @@ class Purpose(LessonScene):
             **facts.origin(drawn, len(passage.embeddings) + len(ROLES)),
         )
         vectors = [it.vector for it in (*others, own)]
-        self.show(Column(self.sentence, Later(Row(others, own))), tempo=Tempo.QUICK)
-        self.also(vectors[-1]).cue("vector").also(first.names, tempo=Tempo.STEADY)
+        alone = Profile(columns[-1], columns, named=True, digits=True)
+        self.show(Column(self.sentence, alone), Later(alone.names), tempo=Tempo.STEADY)
+        self.cue("vector").also(alone.names, tempo=Tempo.STEADY)
+        side_by_side = Column(self.sentence, Row(others, own))
+        self.cue("one").show(side_by_side, Later(vectors[:-1]), tempo=Tempo.QUICK)
         for cue, vector in zip(("one", "other"), vectors[:-1], strict=False):
             self.cue(cue).also(vector, tempo=Tempo.STEADY)
         if chiefs[-1]:
@@ -118,8 +122,14 @@ class Purpose(LessonScene):
 
         self.beat("query", **t.direction(t.q, t.follow))
         picture = Column(self.sentence, self.band, plane, gap=0)
-        self.show(picture, Later(keys, to_come, self.question, self.new_question, minor))
-        self.cue("arrow").also(self.searching(0)[0]).cue("asks").also(self.question)
+        close = fig.Plane(
+            t.d_k.labels, title=title, reach=[t.q.take(t.follow) * 1.7, t.q.take(t.follow) * -0.15]
+        )
+        arrow = fig.named(close.vector(t.q, t.follow, Stroke.HEAVY), "query")
+        asks = self.label("question", **t.direction(t.q, t.follow))
+        name = close.name(t.q, t.follow, self.label("query_of"), size=60, note=asks)
+        self.cue("arrow").show(Column(self.sentence, close), arrow, Later(name))
+        self.cue("asks").also(name, tempo=Tempo.STEADY)
 
         first, last = (t.direction(t.k, i) for i in (t.rivals[0], t.rivals[-1]))
         self.beat(
@@ -151,13 +161,14 @@ class Purpose(LessonScene):
         """The best match's whole embedding, and beside it the few numbers that it advertises."""
         t, arrow = self.t, fig.Text("→", size=80)
         whole, key = self.bars_of(t.x, "whole"), self.bars_of(t.k, "its_key")
-        picture = Row(whole, Later(arrow, key))
-        self.cue("whole").show(Column(self.sentence, picture), tempo=Tempo.STEADY)
+        self.cue("whole").show(Column(self.sentence, whole), tempo=Tempo.STEADY)
+        sliver = None
         shared = [i for i, name in enumerate(t.d_model.labels) if name in t.d_k.labels]
         if shared:
             sliver = fig.ring(whole.entries(*shared), role="key")
             self.cue("sliver").also(sliver, tempo=Tempo.STEADY)
-        self.cue("every").also(arrow, key, tempo=Tempo.STEADY)
+        picture = Column(self.sentence, Row(whole, arrow, key))
+        self.cue("every").show(picture, sliver, tempo=Tempo.STEADY)
 
     def bars_of(self, table: Table, name: str) -> Profile:
         """The best match's row of a table, on a scale that its key and its value share."""
@@ -197,20 +208,29 @@ class Purpose(LessonScene):
         def values(way: float) -> fig.Part:
             return below.vectors(t.sent(way), t.v, t.shares(), way)
 
+        def chief_value(way: float) -> fig.Part:
+            """Only the best match's value is seen to travel, since several would pile up."""
+
+            def pick(row: TokenRow, drawings: list[Drawable]) -> Drawable:
+                senders = [i for i in row.shown if t.v.values[i].any()]
+                return dict(zip(senders, drawings, strict=True)).get(t.favourite)
+
+            return fig.Part(pick, self.sentence, values(way))
+
         self.beat("values", **t.contest(), **news)
         self.show(below.picture, below.gatherer, below.lines(t.shares()))
-        self.cue("value").also(Dimmed(values(0)), values(0)).cue("hands").vary(values, 0, 1)
-        self.also(below.total(t.output.take(t.follow), t.v), without=values(1), tempo=Tempo.QUICK)
+        self.cue("value").also(Dimmed(values(0)), chief_value(0), tempo=Tempo.STEADY)
+        self.cue("hands").vary(chief_value, 0, 1, Tempo.SLOW)
         if news["tells_more"]:
             key, value = self.bars_of(t.k, "its_key"), self.bars_of(t.v, "its_value")
             found, told = (fig.Text(self.label(it), size=44) for it in ("found", "told"))
-            sides = Rows([key, Later(value)], [Later(found), Later(told)], gap=0.4)
+            sides = Rows([key, value], [Later(found), Later(told)], gap=0.4)
             self.cue("why").show(Column(self.sentence, sides), tempo=Tempo.STEADY)
             self.cue("found").also(found, tempo=Tempo.STEADY)
-            self.cue("more").also(value, tempo=Tempo.STEADY)
             news_row = t.d_model.labels.index(rich(news["news"]))
             ring = fig.ring(value.entries(news_row), role="value")
-            self.cue("told").also(told, ring, tempo=Tempo.STEADY)
+            self.cue("more").also(ring, tempo=Tempo.STEADY)
+            self.cue("told").also(told, tempo=Tempo.STEADY)
 
     def read_the_query_matrix(self) -> None:
         t, entry, withheld = self.t, self.t.chief_entry(), self.t.withheld()
@@ -227,7 +247,7 @@ class Purpose(LessonScene):
         own = own.named(self.label("vector"))
         matrix = t.w_q.but(short=True, show_shape=False)
         query = t.q.take(t.follow).but(short=True).bare.named(self.label("query"))
-        self.show(own, "×", matrix, "=", query)
+        self.show(tempo=Tempo.QUICK / 2).show(own, "×", matrix, "=", query, tempo=Tempo.STEADY)
         if entry:
             self.cue("entry").also(own.lit(0, entry[0]), matrix.lit(*entry), query.lit(0, entry[1]))
 
@@ -241,12 +261,10 @@ class Purpose(LessonScene):
         notes = [fig.Part(partial(self.note_under, role), below, *matrices) for role in ROLES]
         row = Row(matrices[0], BETWEEN, matrices[1], BETWEEN, matrices[2])
         picture = Column(Later(name), row, below, gap=Gap.TIGHT)
-        self.cue("three").show(picture, Later(matrices[1:]), tempo=Tempo.QUICK)
-        for role, matrix, note in zip(ROLES, matrices, notes, strict=True):
-            self.cue(role).also(matrix, note, tempo=Tempo.QUICK)
-        if (withheld := t.withheld()) is not None:
-            self.cue("withheld").also(matrices[-1].lit(withheld), tempo=Tempo.STEADY)
-        self.cue("head").also(name, matrices[-1], tempo=Tempo.STEADY)
+        self.cue("three").show(picture, tempo=Tempo.STEADY)
+        for role, note in zip(ROLES, notes, strict=True):
+            self.cue(role).also(note, tempo=Tempo.QUICK)
+        self.cue("head").also(name, tempo=Tempo.STEADY)
 
     def note_under(self, role: str, below: fig.Room, *matrices: Grid) -> Drawable:
         """What a matrix makes, and what that is for."""

@@ -2,32 +2,43 @@
 
 from itertools import groupby
 
+from attnviz.illustrations.in_place import afresh, uncopied
 from attnviz.stage import (
+    LINE,
     Box,
     Drawable,
     Grid,
     LessonScene,
     Rich,
     RunTables,
-    Size,
-    Stroke,
     Table,
     Tempo,
     facts,
     subscripted,
+    write,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.example_scene import steady
-from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
+from attnviz.stage.example_scene import operands_and_result, steady
+from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.head import is_long, sketched
 
-FORMULA = 3.2, 1.0  # the width and the height of the room under a matrix
+SHARES = (1.45, 1, 1, 1)  # of the width: X, and then a column for each role
+UNDER = 2.8, 0.9  # the width and the height of the room under a column
 
 
 class QKV(LessonScene):
+    """X stays on the left, beside a column each for the queries, the keys and the values."""
+
     def construct(self) -> None:
         self.run = self.walkthrough
         self.t = RunTables(self.label, self.run, numbered=is_long(self.run))
+        t = self.t
+        self.x = sketched(self.run, t.x).but(show_shape=False).ringed()
+        self.matrices, self.stacks = (
+            [sketched(self.run, it).but(show_shape=False) for it in tables]
+            for tables in ((t.w_q, t.w_k, t.w_v), (t.q.bare, t.k.bare, t.v.bare))
+        )
+        self.results = [it.take(self.run.follow).named() for it in self.stacks]
         self.bring_in_the_matrices()
         self.work_out_the_query()
         self.make_the_key_and_the_value()
@@ -36,23 +47,41 @@ class QKV(LessonScene):
         self.name_the_stacks()
 
     def bring_in_the_matrices(self) -> None:
-        t = self.t
         self.beat("roles", **facts.origin(len(self.run.passage.drawn_matrices[0]), 3))
-        roles = {
-            matrix.role: Column(
-                fig.Text(self.label(f"{matrix.role}_name"), size=Size.HUGE, role=matrix.role),
-                fig.Text(self.label(f"{matrix.role}_role"), size=40, lines=2),
-                matrix.as_dots.but(show_shape=False),
-                gap=0.1,
-            )
-            for matrix in (t.w_q, t.w_k, t.w_v)
-        }
-        self.show(
-            Row(t.x.as_dots.ringed(), Later(roles.values()), shares=(1.4, 1, 1, 1), gap=0.4),
-            tempo=Tempo.STEADY,
-        )
-        for role, column in roles.items():
-            self.cue(role).also(column, tempo=Tempo.QUICK)
+        columns = self.columns(made=0)
+        notes = [note for _, note in columns]
+        x = afresh(fig.Part(lambda grid: grid, self.x))
+        self.show(self.beside_x(columns), x, Later(notes), tempo=Tempo.STEADY)
+        for matrix, note in zip(self.matrices, notes, strict=True):
+            self.cue(matrix.role).also(note, tempo=Tempo.QUICK)
+
+    def beside_x(self, columns: fig.Shown) -> Row:
+        return Row(steady(self.x), columns, shares=SHARES, gap=0.3)
+
+    def columns(self, made: int) -> list[list[fig.Shown]]:
+        """Each matrix, over what it makes of the followed word. Only the first few are `made`."""
+        results = [it if n < made else it.empty for n, it in enumerate(self.results)]
+        return [
+            [
+                steady(Column(modest(matrix), modest(result), shares=(4.2, 1), gap=0.45)),
+                self.role_under(result),
+            ]
+            for matrix, result in zip(self.matrices, results, strict=True)
+        ]
+
+    def role_under(self, table: Table) -> fig.Part:
+        """The name of a query, a key or a value, and what it is for."""
+        role = table.role
+        words = self.label(f"{role}_name"), self.label(f"{role}_role")
+
+        def draw(grid: Grid) -> Drawable:
+            name, note = room_under(grid).rows(5, 4, gap=0)
+            return [
+                write(name, words[0], size=52, role=role, bold=True),
+                write(note, words[1], size=36),
+            ]
+
+        return fig.Part(draw, table)
 
     def work_out_the_query(self) -> None:
         row, made = self.t.x.take(self.run.follow).named(), self.own(self.t.q)
@@ -65,78 +94,54 @@ class QKV(LessonScene):
             one_out=coming_out == 1,
         )
         product = Row(row, "×", self.t.w_q, "=", made.empty)
-        self.show(Column(fig.Text(self.label("heading"), size=56), product), tempo=Tempo.STEADY)
-        self.cue("dot").derive(made, 0, 0)
-        self.cue("arrow").also(made.lit(), tempo=Tempo.STEADY)
+        heading = fig.Text(self.label("heading"), size=56)
+        self.show(tempo=Tempo.QUICK / 2).show(Column(heading, product), tempo=Tempo.QUICK)
+        line = uncopied(fig.Part(lambda _: write(LINE, made.worked(0, 0), size=52), row))
+        operands, result = operands_and_result(line)
+        self.cue("dot").also(
+            row.lit(), self.t.w_q.lit(columns=0), made.empty.lit(0, 0), tempo=Tempo.QUICK
+        )
+        self.also(operands, tempo=Tempo.STEADY).also(result, tempo=Tempo.QUICK)
+        self.also(made.filled(0, 0).lit(0, 0), tempo=Tempo.QUICK)
+        self.cue("arrow").also(made, self.t.w_q, tempo=Tempo.STEADY)
 
     def make_the_key_and_the_value(self) -> None:
-        """The followed word's row stands beside all three matrices, each over what it makes."""
-        t = self.t
-        row = sketched(self.run, t.x).take(self.run.follow).named()
-        matrices = [sketched(self.run, it).but(show_shape=False) for it in (t.w_q, t.w_k, t.w_v)]
-        made = [self.own(it) for it in (t.q, t.k, t.v)]
         for step in (1, 2):
-            self.beat(made[step].role)
-            columns = [
-                Column(matrix, result if i < step else result.empty, shares=(5, 2), gap=0.1)
-                for i, (matrix, result) in enumerate(zip(matrices, made, strict=True))
-            ]
-            picture = Row(Row(row, "×"), columns, shares=(1.5, 1, 1, 1), gap=0.3)
-            heading = fig.Text(self.label("heading"), size=56)
-            self.show(Column(heading, picture), tempo=Tempo.STEADY if step == 1 else Tempo.QUICK)
-            self.cue("arrow").also(made[step], tempo=Tempo.STEADY)
+            self.beat(self.results[step].role)
+            if step == 1:  # the digits go first, so that they do not smear into dots
+                self.show(tempo=Tempo.QUICK / 2)
+            self.show(self.beside_x(self.columns(made=step)), tempo=Tempo.QUICK)
+            self.cue("arrow").also(self.results[step], tempo=Tempo.STEADY)
 
     def own(self, table: Table) -> Table:
         """The followed word's row, under its symbol."""
         return table.take(self.run.follow).bare.named(self.name_of_row(table))
 
     def compare_query_and_key(self) -> None:
-        t, follow = self.t, self.run.follow
+        t = self.t
         self.beat("separate", same=facts.same(t.w_q.values, t.w_k.values))
-        names = [
-            (self.name_of_row(table), "  ", self.label(label))
-            for table, label in ((t.q, "asks"), (t.k, "offers"))
-        ]
-        if t.d_k.length != 2:
-            query, key = (
-                it.take(follow).named(name) for it, name in zip((t.q, t.k), names, strict=True)
-            )
-            self.show(Rows([query], [Later(key)])).cue("offers").also(key)
-            return
-        plane = fig.Plane(t.d_k.labels, title=self.label("plane"))
-        asks, offers = (
-            InTurn([plane.vector(it, follow, Stroke.HEAVY), plane.name(it, follow, name, size=52)])
-            for it, name in zip((t.q, t.k), names, strict=True)
-        )
-        matrices = plane.note(fig.Formula(self.label("matrices"), size=80))
-        self.show(plane, matrices, Later(asks, offers), tempo=Tempo.STEADY)
-        self.cue("asks").also(asks, tempo=Tempo.STEADY).cue("offers").also(
-            offers, tempo=Tempo.STEADY
-        )
+        self.show(self.beside_x(self.columns(made=3)), tempo=Tempo.QUICK)
+        for cue, result in zip(("asks", "offers"), self.results, strict=False):
+            self.cue(cue).also(fig.ring(result, role=result.role), tempo=Tempo.QUICK)
 
     def multiply_every_row(self) -> None:
-        t = self.t
-        self.beat("rows", single=t.words.length == 1)
-        q = sketched(self.run, t.q).bare.filled(self.run.follow).ringed()
-        self.show(sketched(self.run, t.x).ringed(), "×", sketched(self.run, t.w_q), "=", q)
-        self.cue("every").fill(q, tempo=Tempo.SLOW)
+        """The followed word's results take their places in three stacks, which then fill up."""
+        self.beat("rows", single=self.t.words.length == 1)
+        stacks = [it.filled(self.run.follow).ringed() for it in self.stacks]
+        roles = map(self.role_under, stacks)
+        self.show(self.beside_x(map(steady, stacks)), roles, tempo=Tempo.STEADY)
+        self.cue("every").fill(*stacks, tempo=Tempo.SLOW)
 
     def name_the_stacks(self) -> None:
-        q, k, v = (sketched(self.run, it).ringed() for it in (self.t.q, self.t.k, self.t.v))
-        self.beat("formula").show(tempo=Tempo.QUICK / 2)
-        follow, formula, below = (
-            self.run.follow,
-            self.label("formula"),
-            fig.Space(height=FORMULA[1]),
-        )
-        stacks = q, k.filled(follow), v.filled(follow)
-        picture = Row(map(steady, stacks), shares=(1, 1, 1), gap=0.3)
-        if len(each := separated(formula)) == len(stacks):
-            under = [beneath(*pair, below) for pair in zip(stacks, each, strict=True)]
-            self.show(Column(picture, below, gap=0.1), under, tempo=Tempo.STEADY)
-        else:
+        self.beat("formula")
+        stacks, formula = [it.ringed() for it in self.stacks], self.label("formula")
+        picture = self.beside_x(map(steady, stacks))
+        if len(each := separated(formula)) != len(stacks):
             self.show(picture, formula=formula, tempo=Tempo.STEADY)
-        self.cue("keys").also(k, tempo=Tempo.STEADY).cue("values").also(v, tempo=Tempo.STEADY)
+            return
+        q, k, v = map(formula_under, stacks, each)
+        self.show(picture, q, tempo=Tempo.STEADY)
+        self.cue("keys").also(k, tempo=Tempo.QUICK).cue("values").also(v, tempo=Tempo.QUICK)
 
     def name_of_row(self, table: Table) -> Rich:
         return subscripted(self.label(f"symbol_{table.role[0]}"), self.word, table.role)
@@ -148,8 +153,17 @@ def separated(formulas: Rich) -> list[Rich]:
     return [tuple(spans) for is_gap, spans in runs if not is_gap]
 
 
-def beneath(table: Table, formula: Rich, space: fig.Space) -> fig.Part:
-    def draw(grid: Grid, room: fig.Room) -> Drawable:
-        return fig.Formula(formula).draw(Box.at(grid.box.x, room.box.y, *FORMULA))
+def modest(table: Table) -> fig.Tables:
+    """A table that is drawn a little smaller than X, so that two fit in its height."""
+    return fig.Tables([table], largest=52)
 
-    return fig.Part(draw, table, space)
+
+def room_under(grid: Grid) -> Box:
+    return Box.at(grid.box.x, LINE.y, *UNDER)
+
+
+def formula_under(table: Table, formula: Rich) -> fig.Part:
+    """A formula that appears where it stands, since its symbols would have to cross the tables."""
+    return afresh(
+        fig.Part(lambda grid: fig.Formula(formula, size=56).draw(room_under(grid)), table)
+    )

@@ -3,8 +3,9 @@
 import math
 
 from attnviz.illustrations.spreads import BarVector, Walks
-from attnviz.stage import LessonScene, Rich, RunTables, Size, Table, Tempo, arithmetic, facts
+from attnviz.stage import LessonScene, Rich, RunTables, Table, Tempo, arithmetic, facts
 from attnviz.stage import figures as fig
+from attnviz.stage.example_scene import steady
 from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.head import is_long, sketched
 from attnviz.tables.scaling import (
@@ -31,7 +32,6 @@ class Scaling(LessonScene):
         self.show_the_cure()
         self.scale_the_example()
         self.scale_the_grid()
-        self.name_the_formula()
 
     def warn_of_wide_heads(self) -> None:
         t, d_k = self.t, self.t.d_k.length
@@ -133,16 +133,21 @@ class Scaling(LessonScene):
         rest: list[Table | fig.Line] = [raised, total] if t.is_plain else []
         rest += [weights, fig.Line(self.label("name_output"), output)]
         sheet = fig.Calculation(scores, scaled, *rest, size=50)
-        before, after = (
-            Column(fig.Text(self.label(name), size=52), fig.Share(it, percent=True), gap=0.1)
-            for name, it in (("before_dividing", t.undivided), ("after_dividing", weights))
-        )
         steps = fig.InTurn(map(sheet.step, rest))
-        bars = Column(before, Later(after), root, gap=0.7)
-        picture = Row(bars, sheet, shares=(7, 5))
-        self.show(picture, Later(sheet.step(scaled), steps), tempo=Tempo.STEADY)
-        self.cue("smaller").also(sheet.step(scaled), tempo=Tempo.STEADY)
-        self.cue("weights").also(steps, after)
+
+        def picture(name: str, shares: Table) -> fig.Shown:
+            bar = Column(fig.Text(self.label(name), size=56), fig.Share(shares, percent=True))
+            return Row(Column(root, bar, gap=1), sheet, shares=(6, 5))
+
+        self.show(
+            picture("before_dividing", t.undivided),
+            Later(sheet.step(scaled), steps),
+            tempo=Tempo.STEADY,
+        )
+        self.cue("smaller").also(fig.InTurn([sheet.step(scaled), steps]))
+        self.cue("weights").show(
+            picture("after_dividing", weights.made_from(t.undivided)), tempo=Tempo.STEADY
+        )
 
     def scale_the_grid(self) -> None:
         t, follow, sharpness = self.t, self.run.follow, self.run.passage.sharpness
@@ -155,24 +160,29 @@ class Scaling(LessonScene):
             same_root=self.example.d_k == t.d_k.length,
             **facts.sharpening(sharpness),
         )
-        self.show(sketched(self.run, t.scores).ringed(), tempo=Tempo.STEADY)
-        self.cue("every").show(sketched(self.run, t.scaled).ringed(), tempo=Tempo.QUICK)
-        self.work(t.scaled.worked(follow, t.favourite), tempo=Tempo.STEADY)
+        scores, scaled = (
+            sketched(self.run, it).but(show_shape=False) for it in (t.scores, t.scaled)
+        )
+        formula = fig.Formula(self.label("divided_grid"), size=110)
 
-        rows = [table.across(follow).but(role="key") for table in (t.scores, t.scaled)]
-        leaders, calmer = row_leaders(rows[0]), sharpness < root and not unchanged
-        self.beat("ranking", flat=sharpness == 0, tie=len(leaders) > 1, calmer=calmer)
-        rows = [rows[0].named(self.label("own_row")), rows[1].named(self.label("scaled_row"))]
-        chart = fig.Chart(*rows, one_scale=True)
-        rings = [
-            fig.ring(chart.labels(i), *(chart.entries(row, i) for row in rows)) for i in leaders
-        ]
-        self.show(chart, tempo=Tempo.STEADY)
-        self.cue("leader").also(rings if sharpness else None, tempo=Tempo.QUICK)
+        def beside(grid: Table, *words: fig.Shown) -> Row:
+            return Row(steady(grid), steady(Column(*words, gap=0.6)), shares=(5, 4))
 
-    def name_the_formula(self) -> None:
-        self.beat("formula", **facts.sharpening(self.run.passage.sharpness))
-        name = fig.Text(self.label("name"), size=Size.HUGE)
-        formula = fig.Formula(self.label("formula"), size=130)
-        self.show(Column(formula, Later(name), gap=0.8), tempo=Tempo.STEADY)
+        self.show(beside(scores, formula), tempo=Tempo.STEADY)
+        self.cue("every").show(beside(scaled, formula))
+        if scaled.digits:
+            self.work(t.scaled.worked(follow, t.favourite), tempo=Tempo.STEADY)
+
+        leaders = [row_leaders(t.scores.across(i)) for i in range(t.words.length)]
+        calmer = sharpness < root and not unchanged
+        self.beat("ranking", flat=sharpness == 0, tie=len(leaders[follow]) > 1, calmer=calmer)
+        if sharpness:
+            self.cue("leader")
+        leading = scaled.lit(lambda i, j: not sharpness or j in leaders[i])
+        self.show(beside(leading, formula), tempo=Tempo.STEADY)
+
+        self.beat("formula", **facts.sharpening(sharpness))
+        name = fig.Text(self.label("name"), size=52, bold=True)
+        whole = fig.Formula(self.label("formula"), size=76)
+        self.show(beside(scaled, whole, Later(name)), tempo=Tempo.STEADY)
         self.cue("next").also(name, tempo=Tempo.STEADY)

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
+from attnviz.illustrations.crossing import Crossing
+from attnviz.illustrations.in_place import afresh, uncopied
 from attnviz.illustrations.story_scene import StoryScene
 from attnviz.stage import (
     PX,
@@ -118,19 +121,29 @@ class Scores(StoryScene):
         sheet = fig.Calculation(scores)
         worked = ([dotted(t.query_symbol, t.key_symbol(j)), t.scores.worked(0, j)] for j in keys)
         lines = [fig.Text(line, size=50, lines=3, align="right") for line in worked][:WORKED]
-        vectors, arrows, (query, *names) = self.example_vectors()
+        vectors, arrows = self.example_vectors()
         if earlier:
             self.show(earlier, tempo=Tempo.STEADY).cue("tidy")
+        symbols, written = (self.names_on(vectors, 60, numbers=it) for it in (False, True))
+        for count, cue in enumerate(("", "query", "keys", "last_key")[: len(symbols) + 1]):
+            if cue:
+                self.cue(cue)
+            labels = [*written[:count], *symbols[count:]]
+            self.show(
+                self.under_sentence(vectors),
+                arrows,
+                labels,
+                tempo=Tempo.QUICK if cue else Tempo.SLOW,
+            )
         picture = self.under_sentence(vectors, Column(*lines, fig.Space(height=Gap.TIGHT), sheet))
-        self.show(picture, arrows, Later(names, query, lines, sheet.step(scores)))
-        self.cue("query").also(query, tempo=Tempo.STEADY)
-        for cue, name in zip(("keys", "last_key"), names, strict=False):
-            self.cue(cue).also(name, tempo=Tempo.STEADY)
-        self.cue("multiply").also(names, sheet.name(scores), tempo=Tempo.QUICK)
+        to_come = Later(lines, sheet.entries(scores))
+        self.cue("multiply").show(
+            picture, arrows, self.names_on(vectors, Size.LARGE), to_come, tempo=Tempo.STEADY
+        )
         for j, (operands, result) in enumerate(map(operands_and_result, lines)):
             if j:
                 self.cue("second")
-            self.also(operands).also(result, tempo=Tempo.QUICK)
+            self.also(uncopied(operands), tempo=Tempo.STEADY).also(result, tempo=Tempo.QUICK)
             self.also(sheet.entries(scores, j), tempo=Tempo.QUICK)
         if keys[WORKED:]:
             self.also(sheet)
@@ -143,25 +156,37 @@ class Scores(StoryScene):
             return None
         q, k = vectors_in(story, places, t)
         plane = fig.Plane(t.d_k.labels)
-        names = [plane.name(k, j, t.key_symbol(j), size=52) for j in range(t.keys.length)]
-        query = plane.name(q, 0, t.query_symbol, size=52)
-        return [self.under_sentence(plane), query_and_keys(plane, q, k), query, names]
+        labels = [(q, 0, t.query_symbol), *((k, j, t.key_symbol(j)) for j in range(t.keys.length))]
+        names = [
+            fig.named(plane.name(table, row, symbol, size=60), "example name", table.role, row)
+            for table, row, symbol in labels
+        ]
+        return [self.under_sentence(plane), query_and_keys(plane, q, k), names]
 
-    def example_vectors(self) -> tuple[fig.Shown, fig.Shown, list[fig.Shown]]:
-        """A plane, its arrows, and their names, the query's first. If not two wide, two tables."""
+    def example_vectors(self) -> tuple[fig.Figure[Any], fig.Shown]:
+        """A plane and its arrows, or two tables if the vectors are not two wide."""
         t = self.small
         if t.head.d_k != 2:
             q, k = (it if self.run.passage.projections else it.named() for it in (t.q, t.k))
-            return Rows([q], [k]), None, [q, k]
+            return Rows([q], [k]), None
         plane = fig.Plane(t.d_k.labels, reach=[t.k * -0.12])  # with room for a name under an axis
+        return plane, query_and_keys(plane, t.q, t.k)
 
-        def name(table: Table, row: int, symbol: Rich, tips: Table) -> fig.Shown:
-            words = symbol, " = ", arithmetic.vector(table.row(row))
-            return plane.name(tips, row, words, role=table.role)
+    def names_on(
+        self, plane: fig.Figure[Any], size: float, *, numbers: bool = True
+    ) -> list[fig.Part]:
+        """The names of the example's arrows, the query's first. Tables need none."""
+        if not isinstance(plane, fig.Plane):
+            return []
+        t = self.small
 
-        query = name(t.q, 0, t.query_symbol, aside(t.q, t.k) + t.q)
+        def name(table: Table, row: int, symbol: Rich, tips: Table) -> fig.Part:
+            entries = rich(" = ", arithmetic.vector(table.row(row))) if numbers else ()
+            label = plane.name(tips, row, symbol, entries, size=size, role=table.role)
+            return fig.named(label, "example name", table.role, row)
+
         keys = [name(t.k, j, t.key_symbol(j), t.k) for j in range(t.keys.length)]
-        return plane, query_and_keys(plane, t.q, t.k), [query, *keys]
+        return [name(t.q, 0, t.query_symbol, aside(t.q, t.k) + t.q), *keys]
 
     @property
     def by_hand(self) -> dict[str, Content]:
@@ -170,28 +195,36 @@ class Scores(StoryScene):
 
     def pair_every_word(self) -> None:
         follow, everyone = self.run.follow, range(self.t.words.length)
-        asking, offering = sketched(self.run, self.t.q), sketched(self.run, self.t.k)
+        asking, offering = (
+            sketched(self.run, it).but(show_shape=False) for it in (self.t.q, self.t.k)
+        )
 
-        def meetings(queries: range | list[int], role: str, width: float) -> fig.Part:
+        def meetings(queries: range | list[int], role: shapes.Paint, width: float) -> fig.Part:
             return fig.Part(lambda q, k: links(q, k, queries, role, width), asking, offering)
 
         self.beat("question", **self.by_hand)
-        self.show(asking, fig.Space(width=5), offering, tempo=Tempo.STEADY)
-        self.cue("meet").also(meetings([follow], "focus", 5))
-        self.cue("itself").also(meetings([i for i in everyone if i != follow], "faint", 2))
+        own = meetings([follow], "focus", 5)
+        others = meetings([i for i in everyone if i != follow], tint("weight", 0.7), 2.5)
+        self.show(asking, fig.Space(width=5), offering, own, tempo=Tempo.STEADY)
+        self.cue("meet").also(others)
 
     def transpose_the_keys(self) -> None:
         t = self.t
-        q, k, turned = (sketched(self.run, it) for it in (t.q, t.k, t.k_transposed))
+        q, k, turned = (
+            sketched(self.run, it).but(show_shape=False) for it in (t.q, t.k, t.k_transposed)
+        )
         self.beat("transpose").show(q, fig.Space(width=5), k, tempo=Tempo.QUICK)
-        empty = sketched(self.run, t.scores).bare.empty
-        q, turned, scores = (it.but(show_shape=False) for it in (q, turned, empty))
+        scores = sketched(self.run, t.scores).bare.empty.but(show_shape=False)
         product: fig.Shown = ["=", scores]
         picture: fig.Shown = [q, "×", turned, Later(product)]
         if t.words.length > MOST_IN_A_LINE and t.head.d_k < t.words.length / 2:
             product = scores.but(title_below=True, column_labels=False)
             picture = Rows([None, turned], [q.but(title_below=True), Later(product)])
-        self.cue("row").show(picture)
+        if Crossing.suits(q):
+            crossing = Crossing(q, turned, scores.but(column_labels=False))
+            product = crossing.product
+            picture = [crossing, Later(product)]
+        self.cue("row").show(picture, line=True)
         self.cue("product").also(product, tempo=Tempo.STEADY)
 
     def fill_the_grid(self) -> None:
@@ -226,14 +259,17 @@ class Scores(StoryScene):
             return picture(Cells(length, words, self.label("ringed")), cost(length))
 
         ours = cost(words)
-        self.show(picture(sketched(self.run, self.t.scores).named(), ours), Later(ours))
+        whole = picture(sketched(self.run, self.t.scores).named(), ours)
+        self.show(whole, Later(formula, ours), tempo=Tempo.STEADY)
+        self.also(afresh(formula.part(lambda drawn: drawn)), tempo=Tempo.QUICK)
         self.cue("scores").also(ours, tempo=Tempo.STEADY)
         self.cue("thousand").show(grown(0), tempo=Tempo.STEADY).vary(grown, 0, 1)
 
 
 def query_and_keys(plane: fig.Plane, q: Table, k: Table) -> fig.Shown:
-    keys = [plane.vector(k, j) for j in range(k.rows.length)]
-    return [plane.vector(q, 0, tail=aside(q, k)), keys]
+    """The arrows are named, so that the story's own turn into the example's simpler ones."""
+    keys = [fig.named(plane.vector(k, j), "example key", j) for j in range(k.rows.length)]
+    return [fig.named(plane.vector(q, 0, tail=aside(q, k)), "example query"), keys]
 
 
 def dotted(query: Content, key: Content) -> Rich:
@@ -277,7 +313,9 @@ def in_corner(plane: fig.Plane, content: Content) -> fig.Part:
     return plane.part(draw)
 
 
-def links(q: Grid, k: Grid, queries: range | list[int], role: str, width: float) -> Drawable:
+def links(
+    q: Grid, k: Grid, queries: range | list[int], role: shapes.Paint, width: float
+) -> Drawable:
     """A line from each of some rows of Q to every row of K."""
     left, right = q.box.right + Gap.NORMAL, Box.around(k).left - Gap.NORMAL
     return InTurn(

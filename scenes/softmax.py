@@ -1,32 +1,29 @@
 """Exponentiate, add, divide: scores become weights."""
 
+from attnviz.illustrations.in_place import afresh, uncopied
+from attnviz.illustrations.response import Response
 from attnviz.illustrations.score_line import ScoreLine
 from attnviz.illustrations.story_scene import StoryScene
 from attnviz.stage import (
-    Box,
-    Content,
-    Drawable,
-    Graph,
+    LINE,
     RunTables,
     Size,
-    Stroke,
     Table,
     Tempo,
     facts,
     name_of,
     rich,
     token,
-    write,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.example_scene import operands_and_result
-from attnviz.stage.figures import Calculation, Column, Entries, Fractions, InTurn, Later, Line, Row
+from attnviz.stage.example_scene import operands_and_result, steady
+from attnviz.stage.figures import Calculation, Column, Entries, Fractions, Later, Line, Row
 from attnviz.stage.figures.calculation import Step
 from attnviz.tables.head import sketched
 from attnviz.tables.purpose import PurposeTables
 from attnviz.tables.softmax import SLIDE_DOWN, SLIDE_UP, WIDENING, Division, Saturation, Steps
 
-SHEET = 52  # the size of the digits in a calculation that has half of the stage
+SHEET, ALONE = 62, 84  # the size of a calculation's digits, on half of the stage and on all of it
 NUDGE = 1.0  # what is added to a score, to see how its weight responds
 
 
@@ -53,18 +50,15 @@ class Softmax(StoryScene):
     def try_dividing_by_the_total(self) -> None:
         scores = self.steps.scores
         division, unknown = Division(scores), [rich("?", role="weight")] * scores.rows.length
-        (low, high), (least, most) = division.span, self.steps.span
-        axis = ScoreLine(scores.name, (min(low, least), max(high, most)))
-        names = "never_negative", "add_to_one"
-        rules = [axis.above(fig.Text(self.label(it), size=52), i, 2) for i, it in enumerate(names)]
+        rules = [fig.Text(self.label(it), size=52) for it in ("never_negative", "add_to_one")]
 
-        weights = Entries(self.label("heading_weight"), unknown)
-        sheet = Calculation(scores, weights, size=SHEET)
+        def over_the_rules(sheet: Calculation) -> fig.Shown:
+            return self.under_sentence(Column(steady(sheet), Row(rules, gap=1.2), gap=0.15))
+
+        sheet = Calculation(scores, Entries(self.label("heading_weight"), unknown), size=ALONE)
         self.beat("question", **self.said)
-        self.show(
-            self.under_sentence(axis, sheet), axis.dots(scores), Later(rules, sheet.step(weights))
-        )
-        self.cue("proportions").also(sheet.step(weights), tempo=Tempo.STEADY)
+        self.show(over_the_rules(sheet), Later(rules, sheet.step(sheet.steps[1])))
+        self.cue("proportions").also(sheet.step(sheet.steps[1]), tempo=Tempo.STEADY)
         for cue, rule in zip(("any", "add"), rules, strict=True):
             self.cue(cue).also(rule, tempo=Tempo.QUICK)
 
@@ -74,12 +68,12 @@ class Softmax(StoryScene):
             ]
             result = Entries(self.label("heading_weight"), shares or unknown)
             fractions = Fractions(self.label("heading"), now.scores, now.total)
-            sheet = Calculation(now.scores, fractions, result, size=SHEET)
-            picture = [self.under_sentence(axis, sheet), axis.dots(now.scores), rules]
-            return [picture, None if is_done else Later(sheet.entries(result))]
+            sheet = Calculation(now.scores, fractions, result, size=ALONE)
+            return [over_the_rules(sheet), None if is_done else Later(sheet.entries(result))]
 
         self.beat("naive", **self.said, **division.facts, loser=self.called(division.loser))
-        self.show(divided(division, is_done=False)).show(divided(division), tempo=Tempo.STEADY)
+        self.show(divided(division, is_done=False), tempo=Tempo.STEADY)
+        self.show(divided(division), tempo=Tempo.QUICK)
         if division.facts["supposed"]:
             self.cue("fails").vary(lambda way: divided(division.supposing(way)), 0, 1, Tempo.SLOW)
             self.cue("zero").vary(lambda way: divided(division.supposing(way)), 1, 2, Tempo.SLOW)
@@ -91,18 +85,16 @@ class Softmax(StoryScene):
             axis.bars(steps.powers, steps.raised),
             axis.numbers(steps.powers, steps.raised),
         )
-        self.beat("curve", **self.said)
-        self.show(
-            self.under_sentence(axis, sheet),
-            axis.dots(steps.powers),
-            Later(sheet.step(steps.raised)),
-        )
-        self.cue("curve").also(InTurn([self.curve, self.legend]))
+        self.beat("curve", **self.said).cue("curve")
+        self.show(self.under_sentence(axis), axis.dots(steps.powers), self.curve, self.legend)
         self.cue("above").also(bars)
 
         self.beat("exponentiate", **self.said)
-        self.cue("raise").also(numbers, sheet.name(steps.raised), tempo=Tempo.STEADY)
-        self.also(sheet.entries(steps.raised))
+        to_come = Later(numbers, sheet.entries(steps.raised))
+        picture = [self.under_sentence(axis, sheet), self.curve, self.legend, bars.then(list)]
+        self.show(picture, axis.dots(steps.powers), to_come, tempo=Tempo.STEADY)
+        self.cue("raise").also(numbers, tempo=Tempo.QUICK)
+        self.also(uncopied(sheet.entries(steps.raised)), tempo=Tempo.STEADY)
 
     def add_and_divide(self) -> None:
         steps = self.steps
@@ -116,14 +108,16 @@ class Softmax(StoryScene):
             tempo=Tempo.QUICK,
         )
         operands, result = operands_and_result(sheet.entries(total))
-        self.also(sheet.step(amounts)).also(operands, tempo=Tempo.STEADY)
+        self.also(sheet.step(amounts), tempo=Tempo.STEADY).also(operands, tempo=Tempo.STEADY)
         self.also(result, tempo=Tempo.QUICK)
 
         fractions = self.fractions(steps)
-        sheet = self.sheet(steps, fractions, steps.weights, amounts)
+        sheet = self.sheet(steps, fractions, *self.printed_weights(steps), amounts)
         self.beat("divide", **self.said)
-        self.show(self.plotted(steps, sheet), Later(sheet.step(steps.weights)))
-        self.cue("bar").show(self.worked(steps))
+        to_come = [sheet.step(fractions), *map(sheet.step, self.printed_weights(steps))]
+        self.show(self.plotted(steps, sheet), Later(to_come), tempo=Tempo.QUICK)
+        self.also(uncopied(sheet.step(fractions)), tempo=Tempo.STEADY)
+        self.cue("bar").show(self.worked(steps), tempo=Tempo.STEADY)
         recipe = fig.Formula(self.label("recipe", raised=steps.raised.name), size=52)
         self.legend = self.axis.in_corner(Column(fig.Text(self.label("name"), size=52), recipe))
         self.cue("softmax").show(self.worked(steps), tempo=Tempo.STEADY)
@@ -144,7 +138,12 @@ class Softmax(StoryScene):
         return Calculation(steps.scores, *lowered, steps.raised, *more, size=size)
 
     def fractions(self, steps: Steps) -> Fractions:
-        return Fractions(self.label("divided"), steps.raised, steps.total)
+        name = "divided" if self.printed_weights(steps) else "heading_weight"
+        return Fractions(self.label(name), steps.raised, steps.total)
+
+    def printed_weights(self, steps: Steps) -> list[Table]:
+        """The row of weights, unless the bar under the calculation has room to print them all."""
+        return [] if self.steps.is_even_pair else [steps.weights]
 
     def plotted(self, steps: Steps, sheet: Calculation) -> fig.Shown:
         """A calculation beside the exponential's curve, with a bar up to it from each score."""
@@ -155,7 +154,9 @@ class Softmax(StoryScene):
     def worked(self, steps: Steps) -> fig.Shown:
         """The same, with the whole softmax written out."""
         bar = fig.Share(steps.weights, percent=True)
-        return self.plotted(steps, self.sheet(steps, self.fractions(steps), steps.weights, bar))
+        return self.plotted(
+            steps, self.sheet(steps, self.fractions(steps), *self.printed_weights(steps), bar)
+        )
 
     # Why large scores are bad for learning.
 
@@ -163,38 +164,26 @@ class Softmax(StoryScene):
         story = self.section("purpose") if self.comes_after("purpose_match") else None
         wide = Saturation(self.label, self.seed, story)
         self.beat("nudge", **wide.facts)
-        graph = fig.Graph(self.label("lead"), self.label("top_weight"))
-        room_for_one = fig.Part(lambda _: None, graph, reach=(0, 1))
+        graph = Response(*wide.at(0).curve, self.label("lead"))
 
-        def picture(stretch: float, nudge: float = 0, title: str = "") -> fig.Shown:
+        def marks(stretch: float, nudge: float = 0) -> fig.Shown:
             now = wide.at(stretch, nudge)
-            curves = [
-                graph.curve(*now.curve, "weight", Stroke.NORMAL),
-                graph.curve(*now.step, "focus", Stroke.HEAVY),
-            ]
-            lines = [
-                self.label(title) if title else "",
-                self.label("effect" if nudge else "ahead", **now.facts),
-            ]
-            notes = [note(graph, place, line) for place, line in enumerate(lines)]
-            return [
-                Column(graph, fig.Share(now.weights)),
-                room_for_one,
-                curves,
-                graph.point(*now.step, 2),
-                notes,
-            ]
+            reading = self.label("reading", **now.facts)
+            return [graph.marker(*now.step), graph.note(1, reading)]
 
-        self.show(picture(1))
-        self.cue("modest").vary(picture, 1, 0, Tempo.STEADY)
-        self.show(picture(0, title="heading"), tempo=Tempo.QUICK)
-        self.cue("nudge").vary(lambda by: picture(0, by, "heading"), 0, NUDGE, Tempo.SLOW)
+        def verdict(stretch: float) -> fig.Part:
+            return graph.note(2, self.label("effect", **wide.at(stretch, NUDGE).facts))
 
-        self.beat("saturation", **wide.facts).show(picture(0, title="scaled"), tempo=Tempo.QUICK)
-        self.vary(picture, 0, 1, Tempo.STEADY).cue("nudge")
-        self.vary(lambda by: picture(1, by, "unscaled"), 0, NUDGE, Tempo.STEADY)
-        slope = self.label("slope"), "  =  ", wide.at(1).facts["steepness"]
-        self.cue("slow").also(note(graph, 2, slope), tempo=Tempo.QUICK)
+        self.show(graph, graph.note(0, self.label("top_weight")), marks(1))
+        self.cue("modest").vary(marks, 1, 0, Tempo.STEADY)
+        self.cue("nudge").vary(lambda by: marks(0, by), 0, NUDGE, Tempo.SLOW)
+        self.also(responds := verdict(0), tempo=Tempo.QUICK)
+
+        self.beat("saturation", **wide.facts).also(without=responds, tempo=Tempo.QUICK / 2)
+        self.vary(lambda way: marks(way, (1 - way) * NUDGE), 0, 1, Tempo.SLOW).cue("nudge")
+        self.vary(lambda by: marks(1, by), 0, -NUDGE, Tempo.QUICK)
+        self.vary(lambda by: marks(1, by), -NUDGE, NUDGE, Tempo.STEADY)
+        self.cue("slow").also(verdict(1), tempo=Tempo.QUICK)
 
     # The whole sentence.
 
@@ -212,54 +201,58 @@ class Softmax(StoryScene):
             masked=t.masked.is_blocked(follow, -1),
             **facts.contest(t.head.weights[follow], follow),
         )
-        self.show(sketched(run, t.masked).ringed().lit(follow), tempo=Tempo.STEADY)
-        later: list[Step] = [steps.raised, steps.weights, fig.Share(steps.weights, percent=True)]
-        sheet = self.sheet(steps, *later[1:], size=58)
-        self.cue("run").show(sheet, Later(map(sheet.step, later)), tempo=Tempo.STEADY)
-        for step in later:
-            self.also(sheet.step(step), tempo=Tempo.QUICK)
+        scores = sketched(run, t.masked).but(show_shape=False).ringed().lit(follow)
+        if scores.digits:
+            self.show(scores, tempo=Tempo.STEADY)
+            later: list[Step] = [steps.raised, steps.weights, fig.Share(steps.weights)]
+            sheet = self.sheet(steps, *later[1:], size=58)
+            self.cue("run").show(sheet, Later(map(sheet.step, later)), tempo=Tempo.STEADY)
+            for step in later:
+                self.also(sheet.step(step), tempo=Tempo.QUICK)
+            return
+        weights = t.weights.as_dots.bare.but(show_shape=False).ringed()
+        bar = afresh(fig.Part(lambda _: fig.Share(steps.weights).draw(LINE), scores))
+        self.show(fig.Tables([scores, self.label("arrow"), weights.empty]), tempo=Tempo.STEADY)
+        self.cue("run").also(weights.filled(follow), tempo=Tempo.STEADY).also(
+            bar, tempo=Tempo.STEADY
+        )
 
     def draw_the_pattern(self) -> None:
         t, run, follow = self.t, self.walkthrough, self.walkthrough.follow
         whole = self.pattern(t.weights)
         others = whole.entries([i for i in range(t.words.length) if i != follow])
         self.beat("matrix", dark=self.is_dark, single=t.words.length == 1)
-        self.show(whole, whole.ring(follow), Later(others)).cue("sums").also(
+        self.show(whole, steady_labels(whole), whole.ring(follow), Later(others)).cue("sums").also(
             others, tempo=Tempo.STEADY
         )
         read = self.pattern(t.weights.ringed().lit(follow))
-        largest = read.number(follow, t.favourite)
-        self.cue("read").show(read, largest, tempo=Tempo.STEADY)
+        marks = [read.number(follow, t.favourite), steady_labels(read)]
+        self.cue("read").show(read, marks, tempo=Tempo.STEADY)
 
         story = PurposeTables(self.label, self.section("purpose"))
-        is_told = self.comes_after("purpose_match") and story.run.tokens != run.tokens
         self.beat(
             "formula",
             masked=run.passage.causal,
-            told=is_told,
+            told=self.comes_after("purpose_match") and story.run.tokens != run.tokens,
             asks_alone=story.asks_alone,
             asker=token(story.run.tokens[story.follow], "focus"),
             answer=token(story.run.tokens[story.favourite], bold=True),
             **facts.sharpening(run.passage.sharpness),
         )
-        if is_told:
-            earlier = fig.Pattern(story.weights)
-            self.show(earlier, tempo=Tempo.STEADY)
-            self.cue("dot").also(earlier.ring(story.follow, story.favourite), tempo=Tempo.QUICK)
         name = fig.Text(self.label("name"), size=52)
         words = Column(fig.Formula(self.label("formula"), size=76), name, gap=0.7)
-        self.cue("name").show(Row(read, words, shares=[5, 4]), largest, tempo=Tempo.STEADY)
+        self.show(Row(read, words, shares=[5, 4]), marks, tempo=Tempo.STEADY)
 
     def pattern(self, table: Table) -> fig.Pattern:
         return fig.Pattern(table, [self.label("heading_queries"), self.label("heading_keys")])
 
 
-def note(graph: fig.Graph, line: int, content: Content) -> fig.Part:
-    """One of three lines of text in the lower right of the graph, where its curve never goes."""
-
-    def draw(drawn: Graph) -> Drawable:
-        left = drawn.at(3, 0)[0]
-        room = Box(left, drawn.at(0, 0.1)[1], drawn.area.right, drawn.at(0, 0.72)[1])
-        return write(room.rows(1, 1, 1, gap=0)[line], content, size=Size.LARGE, bold=not line)
-
-    return graph.part(draw)
+def steady_labels(pattern: fig.Pattern) -> fig.Shown:
+    """A pattern's words, named so that each keeps to its own row or column when it moves."""
+    return [
+        [
+            fig.named(pattern.row_label(i), "asker", i),
+            fig.named(pattern.column_label(i), "asked", i),
+        ]
+        for i in range(pattern.table.rows.length)
+    ]

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from attnviz.illustrations.dials import Dials
+from attnviz.illustrations.in_place import fresh_cells, fresh_labels
 from attnviz.illustrations.web import Web
 from attnviz.notation.tables import on_one_scale
 from attnviz.stage import (
+    STAGE,
     Axis,
     Box,
     Content,
@@ -20,9 +20,9 @@ from attnviz.stage import (
     Stroke,
     Table,
     Tempo,
+    Text,
     Waves,
     facts,
-    rich,
     shapes,
     token,
 )
@@ -32,7 +32,7 @@ from attnviz.tables.head import sentence_of
 from attnviz.tables.vectors import VectorTables
 
 ANY_TEXT = Axis(15, followed=7)
-ROOM_FOR_ARROWS, BETWEEN = " " * 10, " " * 6
+LARGEST = 76  # the size of the words beside a matrix that stands alone
 DEEP = 100  # a position far into a text
 NEAR, FAR = 13, 120  # how far the clocks run: until the fast hand has turned twice, and then on
 
@@ -42,6 +42,7 @@ class Vectors(LessonScene):
         self.run = self.walkthrough
         self.t = VectorTables(self.label, self.run)
         self.is_stamped = self.run.positions is not None
+        self.sum_alone: fig.Shown = None
         self.set_out()
         self.cut_into_tokens()
         self.look_up_rows()
@@ -55,7 +56,7 @@ class Vectors(LessonScene):
 
     def set_out(self) -> None:
         t, drawn = self.t, len(self.run.passage.drawn_matrices[0])
-        web, sentence = Web(ANY_TEXT), fig.Words(self.run.tokens, size=Size.TITLE)
+        web, ours = Web(ANY_TEXT), Web(replace(t.words, numbered=False))
         story = self.section("purpose")
         is_familiar = self.comes_after("purpose") and story.tokens == self.run.tokens
         spoken = sentence_of(self.run, whole=True)
@@ -70,15 +71,9 @@ class Vectors(LessonScene):
             sentence=spoken,
             **self.earlier_word,
         )
-        self.show(web).also(web.own_arcs).cue("every").also(web.other_arcs, tempo=Tempo.LONG)
-        self.cue("sentence").show(sentence)
-        if not self.run.passage.projections:
-            return
-        w_v = t.w_v.as_dots
-        head = Row(t.w_q.as_dots, BETWEEN, t.w_k.as_dots, BETWEEN, w_v)
-        self.cue("head").show(Column(sentence, head, shares=(1, 2.6)))
-        if t.d_v.length < t.d_model.length:
-            self.cue("narrow").also(fig.ring(w_v, role="value"), tempo=Tempo.STEADY)
+        self.show(web, web.own_arcs, tempo=Tempo.STEADY)
+        self.cue("every").also(web.other_arcs, tempo=Tempo.LONG)
+        self.cue("sentence").show(ours, ours.own_arcs, ours.other_arcs)
 
     def cut_into_tokens(self) -> None:
         tokens = fig.Words(self.run.tokens, chips=True, size=Size.TITLE)
@@ -90,23 +85,25 @@ class Vectors(LessonScene):
 
     def look_up_rows(self) -> None:
         t = self.t
-        vocabulary, embedded = t.vocabulary.as_dots, t.embedded.as_dots
-        self.beat("lookup").show(vocabulary, ROOM_FOR_ARROWS, embedded.empty, tempo=Tempo.STEADY)
+        embedded = t.embedded.as_dots
+        self.beat("lookup").show(fig.Tables([embedded.empty], largest=LARGEST), tempo=Tempo.STEADY)
         self.cue("copy").fill(embedded, tempo=Tempo.SLOW)
 
-        source, twins = vocabulary.lit(t.entries[t.copies[0]]), embedded.lit(t.copies)
+        twins = embedded.lit(t.copies)
         self.beat("repeats", masked=self.run.passage.causal, **self.repetition)
-        self.show(source, ROOM_FOR_ARROWS, twins, tempo=Tempo.STEADY)
-        self.cue("same").also(fig.Part(self.arrows, source, twins))
+        self.show(fig.Tables([twins], largest=LARGEST), tempo=Tempo.STEADY)
+        self.cue("same").also(fig.Part(self.link_the_copies, twins), tempo=Tempo.STEADY)
         self.cue("dog").conclude(self.label("confusion"))
 
-    def arrows(self, source: Grid, twins: Grid) -> Drawable:
-        """From one row of the embedding table to each token that takes it."""
-        entry = self.t.entries[self.t.copies[0]]
-        start = np.array([source.box.right + 2 * Gap.TIGHT, source.row_y(entry), 0])
-        edge = Box.around(twins.row_labels.values()).left - Gap.TIGHT
-        ends = (np.array([edge, twins.row_y(i), 0]) for i in self.t.copies if i in twins.rows)
-        return InTurn(shapes.arrow(start, end, "ink", Stroke.NORMAL) for end in ends)
+    def link_the_copies(self, twins: Grid) -> Drawable:
+        """A bracket that joins the rows of a repeated word, with an equals sign beside it."""
+        ys = [twins.row_y(i) for i in self.t.copies if i in twins.rows]
+        near, far = twins.box.right + Gap.NORMAL / 2, twins.box.right + Gap.NORMAL
+        if len(ys) < 2 or far + Gap.WIDE > STAGE.right:
+            return None
+        starts, ends = [(near, y) for y in ys], [(far, y) for y in ys]
+        bracket = shapes.segments([*starts, ends[0]], [*ends, ends[-1]], "ink", Stroke.NORMAL)
+        return [bracket, Text("=", size=LARGEST).put(far + Gap.NORMAL, (ys[0] + ys[-1]) / 2)]
 
     def count_like_a_clock(self) -> None:
         sines = [j for j in self.t.slowness if j % 2 == 0]
@@ -115,8 +112,7 @@ class Vectors(LessonScene):
         self.cue("deep").vary(self.counting, 3, DEEP, Tempo.SLOW)
         names = {j: self.label("slow_hand" if j else "fast_hand") for j in sines}
         clocks = Clocks(self.t.heights, names, self.label("place"), self.t.places)
-        self.cue("clock").show(tempo=Tempo.QUICK / 2)
-        self.show(clocks, clocks.run_until(0), tempo=Tempo.STEADY)
+        self.cue("clock").show(clocks, clocks.run_until(0), tempo=Tempo.STEADY)
         self.cue("fast").vary(clocks.run_until, 0, NEAR, Tempo.SLOW)
         self.cue("slow").vary(clocks.run_until, NEAR, FAR, Tempo.LONG)
 
@@ -144,32 +140,47 @@ class Vectors(LessonScene):
 
         all_read = len(names) == width
         self.beat("positions", added=True, width=width, one_wide=width == 1, all_read=all_read)
-        labels = [rich(t.words.name(i), self.label("at", t=i)) for i in range(t.words.length)]
-        table = t.positions.but(rows=replace(t.words, labels=labels, numbered=False))
-        has_every_wave = len(names) == t.d_model.length
-        if has_every_wave:  # then the columns' names say all that the formula would
-            table = table.but(columns=replace(t.d_model, labels=[*names.values()]))
-        formula = "" if has_every_wave else self.label("formula")
-        self.show(table.filled(follow).ringed(), formula=formula, tempo=Tempo.STEADY)
-        self.cue("every").fill(table, tempo=Tempo.STEADY)
+        table = t.positions.as_dots
+
+        def stamping(at: int, done: list[int]) -> fig.Shown:
+            """The dials at one position, beside the stamps that have been read off so far."""
+            now = replace(dials, at=at)
+            legs = [now.legs(cosine=it) for it in (False, True)]
+            stamps = table.filled(done).ringed(at)
+            return [Row(now, stamps, shares=(2, 1), gap=Gap.NORMAL), legs, now.readings]
+
+        formula = "" if all_read else self.label("formula")
+        self.show(stamping(follow, [follow]), formula=formula, tempo=Tempo.STEADY).cue("every")
+        for place in t.places:
+            done = [follow, *range(place + 1)]
+            self.show(stamping(place, done), formula=formula, tempo=Tempo.QUICK)
+        everyone = [*range(t.words.length)]
+        self.show(stamping(follow, everyone), formula=formula, tempo=Tempo.QUICK)
 
     def add_the_stamps(self) -> None:
         t = self.t
         self.beat("add", **self.repetition)
         total = t.x.named(self.label("total")).bare
         embedded, stamps, total = on_one_scale(t.embedded, t.positions.bare, total)
-        self.show(embedded, "+", stamps, "=", total.empty, tempo=Tempo.STEADY)
+        self.show(
+            embedded, "+", stamps, "=", total.empty, fresh_labels(embedded), tempo=Tempo.STEADY
+        )
         self.also(total, tempo=Tempo.STEADY).cue("now")
         self.also((it.lit(t.copies) for it in (embedded, stamps, total)), tempo=Tempo.STEADY)
+        self.sum_alone = [Later(embedded, "+", stamps, "="), total]
 
     def name_the_input(self) -> None:
         x, passage = self.t.x, self.run.passage
         origin = facts.origin(len(passage.drawn_words), len(passage.embeddings))
         self.beat("input", added=self.is_stamped, **origin, **self.earlier_word)
-        self.show(x, formula=self.label("formula"), tempo=Tempo.STEADY)
-        labels = fig.Part(lambda grid: grid.row_labels.values(), x)
-        self.cue("row").also(ring := fig.ring(labels), tempo=Tempo.QUICK)
-        self.cue("follow").also(x.lit(self.run.follow).ringed(), without=ring, tempo=Tempo.STEADY)
+        formula = self.label("formula")
+        if self.sum_alone:  # the way is cleared before the sum moves to the middle
+            self.show(self.sum_alone, tempo=Tempo.QUICK / 2)
+        self.cue("row").show(x.as_dots, formula=formula, tempo=Tempo.STEADY)
+        followed = x.lit(self.run.follow).ringed()
+        self.cue("follow").show(
+            followed, fresh_cells(followed), formula=formula, tempo=Tempo.STEADY
+        )
 
     @property
     def earlier_word(self) -> dict[str, Content]:

@@ -11,7 +11,8 @@ from attnviz.stage import figures as fig
 from attnviz.stage.claims import Holds, Names, claim
 
 ROLES = ("position", "across")  # of a sine, and of a cosine
-WIDEST_WORD = 1.2
+WIDEST_WORD = 1.0
+SHARES = (4, 3)  # of the width: the fast dial needs more, for the words round it
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +46,11 @@ class DrawnDials:
         self._dials, sines = dials, [j for j in dials.names if j % 2 == 0]
         self._pivots: dict[int, Array] = {}
         self._notes: dict[int, Box] = {}
-        for j, room in zip(sines, box.columns(*[1] * len(sines), gap=Gap.NORMAL), strict=True):
+        rooms = box.columns(*SHARES[: len(sines)], gap=0)
+        self._radius = min(0.4 * box.height - 0.6, rooms[0].width / 2 - WIDEST_WORD - 0.1)
+        for j, room in zip(sines, rooms, strict=True):
             face, *notes = room.rows(8, 1, 1, gap=0)
             self._pivots[j] = np.array([face.x, face.y, 0])
-            self._radius = face.height / 2 - 0.6
             self._notes |= dict(enumerate(notes, j))
 
     def __iter__(self) -> Iterator[Drawable]:
@@ -65,12 +67,12 @@ class DrawnDials:
         foot = np.array([tip[0], pivot[1], 0])
         leg = shapes.curve([pivot, foot] if j % 2 else [foot, tip], role, Stroke.HEAVY)
         leg.z_index = shapes.Layer.CELL if j % 2 else shapes.Layer.MARK
-        left, _ = self._notes[j].columns(1, 1, gap=Gap.NORMAL)
+        left, _ = self._notes[j].columns(3, 2, gap=Gap.NORMAL)
         return [leg, write(left, self._dials.names[j], size=52, role=role, align="right")]
 
     def reading(self, j: int) -> Drawable:
         stamps, at = self._dials.stamps, self._dials.at
-        _, right = self._notes[j].columns(1, 1, gap=Gap.NORMAL)
+        _, right = self._notes[j].columns(3, 2, gap=Gap.NORMAL)
         number = write(right, stamps.figure(at, j), size=52, role=ROLES[j % 2], align="left")
         return claim(number, Holds(stamps, at, j))
 

@@ -49,12 +49,6 @@ class ScoreLine(fig.Figure["DrawnScoreLine"]):
         """Each bar's height, in digits beside its top."""
         return self.part(lambda line: line.numbers(scores, heights))
 
-    def above(self, figure: fig.Figure[Any], place: int, places: int) -> fig.Part:
-        """Divide the room above the line into `places` rows, and draw a figure in row `place`."""
-        return self.part(
-            lambda line: figure.draw(line.area.inset(0, MARGIN).rows(*[1] * places)[place])
-        )
-
     def in_corner(self, figure: fig.Figure[Any]) -> fig.Part:
         """A figure at the top left, which the exponential leaves empty."""
         return self.part(lambda line: figure.draw(line.area.rows(1, 1)[0].columns(3, 2)[0]))
@@ -108,7 +102,7 @@ class DrawnScoreLine:
         for j, (x, y, _) in enumerate(map(self.at, scores.values[:, 0], heights.values[:, 0])):
             number = claim(Text(heights.figure(j), size=Size.LARGE), Holds(heights, j, 0))
             numbers.append(self._put(number, x - BAR / 2 - number.advance / 2, y + 30 * PX))
-        return _apart(numbers, scores)
+        return tag(_apart(numbers, scores), sources=())
 
     def _put(self, text: Text, x: float, y: float) -> Text:
         """Centre a text on a point, or as near to it as the sides of the box allow."""

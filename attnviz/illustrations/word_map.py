@@ -32,6 +32,7 @@ HALO_STEPS, WIDEST_HALO = 14, 2.0
 GAPS = np.array([13, 22, 36, 55, 80, 120]) * PX  # between a point and its word
 SIDES = np.array([it for it in product((1, -1, 0, 0.6, -0.6), repeat=2) if 1 in np.abs(it)])
 CLEAR_LEAD = 16 * PX  # how much nearer a word should be to its own point than to any other
+HEMMED_IN = 70 * PX  # how much further a word will go, to stand clear of one more point
 
 
 class BarePlane(Plane):
@@ -58,6 +59,7 @@ class BarePlane(Plane):
                 apart = np.linalg.norm(np.maximum(np.abs(points - (x, y)) - half, 0), axis=1)
                 lead = np.delete(apart, row).min(initial=np.inf) - apart[row]
                 cost = gap + 6 * max(CLEAR_LEAD - lead, 0) - 0.1 * min(lead, 4 * CLEAR_LEAD)
+                cost += HEMMED_IN * np.count_nonzero(np.delete(apart, row) < 2 * CLEAR_LEAD)
                 if best is None or cost < best[0]:
                     best = cost, gap, spot
         if best is None:

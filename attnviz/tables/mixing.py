@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from attnviz.lesson.computed.attention import Run
 from attnviz.notation import arithmetic
-from attnviz.notation.rich import Content
+from attnviz.notation.rich import Content, plain
 from attnviz.notation.tables import Table, largest
 from attnviz.script import facts
 from attnviz.tables.head import ExampleTables, HeadTables, Names
 
 NEGLIGIBLE = 0.0005  # a weight
-SLIGHT = 0.02  # a piece with less weight than this is too short to name
 MOST_DECIMALS = 3
 MOST_NAMED = 6  # more names than this crowd a plane
-VISIBLE, FAR = 0.1, 0.25  # the shares of the longest that a piece and a value need, to be named
+FAR = 0.25  # the share of the longest that a value needs, to be named
 
 
 @dataclass(frozen=True)
@@ -65,22 +65,9 @@ class Blend:
         return max((j for j in self.keys if not self.weights.is_blocked(j, 0)), key=away.item)
 
     @property
-    def notable(self) -> list[int]:
-        """The keys whose pieces are long enough to name, from the heaviest."""
-        heavy = [j for j in self.weights.longest_rows if self.weights.values[j, 0] > SLIGHT]
-        long = _standing_out(self.pieces, VISIBLE)
-        return [j for j in heavy if j in long]
-
-    @property
     def named(self) -> list[int]:
         """The keys whose values get a label. If there are many, the winner and the longest do."""
         return sorted({self.winner, *_standing_out(self.values, FAR)})
-
-    @property
-    def middles(self) -> Table:
-        """The middle of each piece, once they are laid tip to tail."""
-        pieces = self.pieces.values
-        return self.pieces.but(values=np.cumsum(pieces, axis=0) - pieces / 2)
 
     def towards(self, key: int, way: float) -> "Blend":
         """The blend with its weights moved towards one key, which has them all at a `way` of 1."""
@@ -99,6 +86,17 @@ def _standing_out(vectors: Table, share: float) -> list[int]:
     lengths = np.linalg.norm(vectors.values, axis=1)
     longest = np.argsort(-lengths, kind="stable")[:MOST_NAMED].tolist()
     return [j for j in longest if len(lengths) <= MOST_NAMED or lengths[j] > share * lengths.max()]
+
+
+def values_in(run: Run, places: list[int], t: ExampleTables) -> Table | None:
+    """The first two numbers of the values at `places` in a run, labelled like the example's.
+
+    There are none unless those two numbers are the features that the example's axes are named for.
+    """
+    axes, features = [*map(plain, t.value_axes)], [*run.passage.features]
+    if not (places and axes and features[:2] == axes and run.head.d_v == len(features)):
+        return None
+    return t.v.but(values=run.head.v[places, :2])
 
 
 def example_outcome(t: ExampleTables, blend: Blend) -> dict[str, Content]:

@@ -49,7 +49,6 @@ class SensesTables:
             senses.neighbours, key=lambda it: abs(self._points.get(it, [0])[0])
         )
         self.example = [*self.groups[0], senses.follow][0]
-        self.coordinates = Table.of([self._points[self.example][: 1 + bool(senses.points)]])
 
     def facts(self) -> dict[str, Content]:
         """Placeholders and outcomes for every beat."""

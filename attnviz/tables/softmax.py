@@ -18,7 +18,7 @@ from attnviz.tables.scaling import KEYS, WIDEST, Contenders
 PLAIN_RANGE = (-2.0, 6.0)  # if the largest score is outside it, e^score is awkward to read
 SLIDE_UP, SLIDE_DOWN, WIDENING = 0.6, -1.0, 1.0  # how far the scores are moved, to see what happens
 SAMPLES = 80  # along a curve
-NEARLY_ALL = 0.98
+NEARLY_ALL, GOOD_SHARE = 0.98, 0.2  # weights
 LEADS = (-4.5, 10.0)  # so much of a weight's curve is drawn, at the least
 
 
@@ -54,6 +54,11 @@ class Steps:
         losers = np.arange(self.powers.rows.length) != self.best
         scores = _like(self.powers, self.powers.values[:, 0] + slide - widen * losers)
         return Steps(self._names, scores.named(self._names("slid")) if self.extreme else scores)
+
+    @property
+    def is_even_pair(self) -> bool:
+        """Whether there are two weights, and even the smaller is a good share of the whole."""
+        return self.weights.rows.length == 2 and bool(self.weights.values.min() >= GOOD_SHARE)
 
     @property
     def span(self) -> tuple[float, float]:
@@ -113,11 +118,6 @@ class Division:
         return Division(_like(self.scores, row))
 
     @property
-    def span(self) -> tuple[float, float]:
-        """The least and the most that the scores reach under `supposing`."""
-        return min(-self._rest, float(self.scores.values.min())), float(self.scores.values.max())
-
-    @property
     def facts(self) -> dict[str, Content]:
         """Facts about how dividing fails. `supposed` holds if it fails only under `supposing`."""
         negative = any(share.printed < 0 for share in self.shares)
@@ -170,6 +170,7 @@ class Saturation:
         lead, (before, after) = self._lead(row), self._weights(row, [0, nudge])
         low, high = before[self._best], after[self._best]
         heights = self._weights(row, self._leads - lead)[:, self._best]
+        was, now = (Notation(0)(100 * it) for it in (low, high))
         return Lead(
             (Table.of(self._leads), Table.of(heights)),
             (Table.of([lead, lead + nudge, lead + nudge]), Table.of([low, low, high])),
@@ -178,6 +179,9 @@ class Saturation:
                 "by": Notation(1)(lead + nudge),
                 "before": Notation(3)(low),
                 "after": Notation(3)(high),
+                "was": was,
+                "now": now,
+                "unmoved": was.printed == now.printed,
                 "steepness": rich(Notation(3)(slope(before)[self._best])),
             },
         )

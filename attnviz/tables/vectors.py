@@ -1,4 +1,4 @@
-"""The numbers of `vectors`: the embedding table, its rows for one sentence, and their positions."""
+"""The numbers of `vectors`: the embeddings of one sentence, and their positions."""
 
 from dataclasses import replace
 
@@ -16,24 +16,16 @@ MOST_PLACES = 6  # this many places fit in one period of the fastest wave
 
 
 class VectorTables(RunTables):
-    """The embedding table (`vocabulary`), the sentence's rows of it, and their position vectors.
+    """The sentence's embeddings, and their position vectors.
 
-    `entries` says which row each token takes. `copies` are the places of a repeated word, or else
-    just the place of the followed word.
+    `copies` are the places of a repeated word, or else just the place of the followed word.
     """
 
     def __init__(self, names: Names, run: Run) -> None:
-        self._run, embeddings = run, run.passage.embeddings
+        self._run = run
         self.copies = facts.repeated(run.passage.entries, prefer=run.follow) or [run.follow]
         super().__init__(names, run, keep=self.copies[:2], numbered=is_long(run))
-        known = sorted(embeddings, key=str.casefold)
-        self.entries = [known.index(entry) for entry in run.passage.entries]
-        kept = [self.entries[i] for i in self.words.keep]
-        rows = np.array([embeddings[word] for word in known])
-        labels = Axis.of_words(known, None, kept, numbered=False)
-        self.vocabulary = Table(rows, labels, self.d_model, names("name_table"), show_shape=False)
-        embedded = self.x.but(values=run.embedded).named(names("name_embedded"))
-        self.embedded = embedded.made_from(self.vocabulary.take(self.entries))
+        self.embedded = self.x.but(values=run.embedded).named(names("name_embedded"))
         if run.positions is not None:
             self.heights = self.x.but(values=run.positions, role="position")
             self.positions = self.heights.named(names("name_positions"))

@@ -6,9 +6,11 @@ import pytest
 from pytest import approx
 
 from attnviz.core import attention
+from attnviz.lesson import load_lesson
+from attnviz.lesson.computed.attention import trace_passage
 from attnviz.notation.rich import plain, rich
 from attnviz.tables.head import ExampleTables
-from attnviz.tables.mixing import Blend
+from attnviz.tables.mixing import Blend, values_in
 from attnviz.tables.scores import cost_of, swung, text_length
 from attnviz.tables.softmax import Division, Saturation, Steps
 
@@ -57,6 +59,15 @@ def test_a_supposed_score_gets_minus_everything_and_then_cancels_the_rest():
 def test_a_small_lead_and_a_large_one_lie_on_the_same_curve():
     small, large = map(Saturation(rich, seed=3).at, (0, 1))
     assert column(small.curve[1]) == approx(column(large.curve[1]))
+
+
+def test_the_storys_values_are_drawn_on_the_examples_axes_only_if_they_share_them():
+    lesson = load_lesson("attention")
+    story, given = trace_passage(lesson.sections["purpose"]), lesson.sections["example"]
+    head = attention(given.query, given.keys, given.values)
+    values = values_in(story, [1, 5], ExampleTables(rich, head, given))
+    assert values.values.ravel() == approx([2.08, -1.54, -0.56, 2.8])
+    assert values_in(story, [1, 5], ExampleTables(rich, head)) is None
 
 
 def test_a_nudge_multiplies_the_odds_by_e():

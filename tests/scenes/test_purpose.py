@@ -107,8 +107,10 @@ def test_only_a_head_whose_other_queries_are_zero_has_one_word_that_asks():
     ("w_v", "holds"), [("[[1, 0], [0, 0]]", True), ("[[1, 0], [0, 1]]", False)]
 )
 def test_the_value_matrix_holds_a_feature_back_only_if_its_row_is_zero(write, w_v, holds):
+    more = NAMED + '\n[script.purpose.head]\nnarration = "One makes values$choosing."'
     assert (
-        "row for “vague” is all zeros" in small(write, "purpose", w_v=w_v)["head"].narration
+        "row for “vague” is all zeros"
+        in small(write, "purpose", w_v=w_v, more=more)["head"].narration
     ) == holds
 
 

@@ -1,12 +1,19 @@
 from tests.playing import played
 
 
-def test_the_first_product_is_worked_out_and_the_others_are_given():
+def test_the_first_product_is_worked_out_and_the_others_are_dots():
     beats = played("qkv")
     assert [it for it in beats["query"].texts if it.startswith("1.13 × ") and it.endswith("0.93")]
     assert "0.66" in beats["query"].texts
-    assert {"1.05", "−1.08"} <= set(beats["key"].texts)
-    assert {"0.56", "0.30"} <= set(beats["value"].texts)
+    assert not {"1.05", "−1.08", "0.56", "0.30"} & {*beats["key"].texts, *beats["value"].texts}
+
+
+def test_given_matrices_give_the_key_and_the_value_in_digits():
+    head = "{w_q=[[1]], w_k=[[3]], w_v=[[5]]}"
+    given = f'{{sentence="a", embeddings={{a=[2]}}, positions="none", heads=[{head}]}}'
+    beats = played("qkv", f"walkthrough={given}")
+    assert {"6.00", "10.00"} & set(beats["key"].texts) == {"6.00"}
+    assert {"6.00", "10.00"} <= set(beats["value"].texts)
 
 
 def test_it_counts_the_numbers_that_go_in_and_come_out():

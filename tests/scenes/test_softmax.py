@@ -30,7 +30,7 @@ def test_what_dividing_by_the_total_does(setting, phrase, drawn):
 
 def test_the_example_is_worked_under_its_sentence():
     beats = played("softmax", UNSCALED)
-    assert {"tired", "2.72", "3.72", "0.73", "animal  73%"} <= set(beats["divide"].texts)
+    assert {"tired", "2.72", "3.72", "animal  73%", "27%"} <= set(beats["divide"].texts)
     assert "73 per cent to “animal”, and 27 per cent to “street”" in beats["divide"].narration
     assert "3.72" not in " ".join(beats["exponentiate"].texts)
 
@@ -54,6 +54,10 @@ def test_references_follow_the_lesson():
 
 def test_the_point_ends_on_the_flat_part():
     beats = played("softmax", UNSCALED)
-    assert "from 0.611 to 0.810" in " ".join(beats["nudge"].texts)
-    assert "slope of the curve  =  0.000" in beats["saturation"].texts
-    assert "from 1.000 to 1.000" in " ".join(beats["saturation"].texts)
+    assert {"81%", "a nudge took it up from 61%"} <= set(beats["nudge"].texts)
+    assert "a nudge changes almost nothing" in beats["saturation"].texts
+    assert beats["saturation"].texts.count("100%") == 2  # the reading, and the top of the axis
+
+
+def test_a_weight_too_small_for_the_bar_is_printed_in_the_calculation():
+    assert {"0.98", "0.02"} <= set(played("softmax", scoring(3, -1))["divide"].texts)

@@ -48,7 +48,7 @@ def test_a_hand_points_as_high_as_its_wave(column):
 
 
 def test_the_waves_are_read_off_for_the_followed_word():
-    for beat, counts in (("read", [1, 1, 0]), ("positions", [1, 1, 1])):
+    for beat, counts in (("read", [1, 1, 0]), ("positions", [1, 1, 0])):
         texts = played("vectors")[beat].texts
         assert [texts.count(number) for number in ("0.84", "0.54", "0.91")] == counts
 
