@@ -5,6 +5,7 @@ from functools import partial
 from attnviz.illustrations.chat import Chat
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.model_sizes import ModelSizes, Outline
+from attnviz.illustrations.token_notes import TokenNotes
 from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
 from attnviz.illustrations.whole_model import MOST_LINES, WholeModel
 from attnviz.lesson.measured.inspection import STRONG, Inspection
@@ -17,7 +18,8 @@ from attnviz.tables.induction import InductionTables, is_induction
 from attnviz.tables.prompt import quoted
 from attnviz.tables.senses import model_name
 
-SOUGHT = 5  # the place of the right answer in the quiz's text
+RIVALS = 2, 5  # the places in the quiz's text of the two tokens that follow a “Z”
+NAME = 4  # the place in the conversation of the token that is copied
 REPLY = 8  # the place in the conversation at which the reply begins
 SOURCES = ("gpt2", "tokens", "directions", "lens", "induction", "sampling", "chat")
 NOTE = "note"  # the colour of what an early head writes
@@ -76,21 +78,17 @@ class Beyond(LessonScene):
             model.along(last, blocks[0], None, "value"), say, tempo=Tempo.STEADY
         )
 
-    def authored(self, label: str, copied: int, above: float) -> tuple[Excerpt, int]:
-        """A text whose tokens the script divides with bars, then its copy, and its last place."""
-        tokens = plain(self.label(label)).split("|")
-        last = len(tokens) - 1
-        roles = {last: LAST, last + 1: COPIED}
-        return Excerpt(
-            [*tokens, tokens[copied]], roles, [copied], above=above, size=72, name=label
-        ), last
-
     def ask_a_question(self) -> None:
-        (text, last), space = self.authored("new_case", SOUGHT, above=210), fig.Space(height=2.4)
-        self.beat("quiz").show(Column(text.row, space), Later(text.chip(last + 1)))
-        self.cue("ask").quiz(space, ("same", "next", "before"), "next")
-        self.beat("answer").reveal().also(text.arc(last, SOUGHT, COPIED), text.ring(SOUGHT, COPIED))
-        self.cue("copy").also(text.chip(last + 1))
+        tokens = plain(self.label("new_case")).split("|")
+        last, space = len(tokens) - 1, fig.Space(height=2.2)
+        roles = {last: LAST} | dict.fromkeys(RIVALS, COPIED)
+        text = Excerpt(tokens, roles, above=230, below=170, size=72, name="quiz")
+        self.beat("quiz").show(text.row).cue("ask").show(Column(text.row, space, gap=0))
+        self.quiz(space, ("first", "second", "both"), "both")
+        notes = TokenNotes(text, self.label("after"))
+        self.beat("answer").reveal(notes.paper(it, NOTE) for it in RIVALS)
+        self.also(map(notes.name, RIVALS), tempo=Tempo.STEADY)
+        self.cue("split").also(text.arc(last, it, COPIED) for it in RIVALS)
 
     def compare_sizes(self) -> None:
         sizes, name = self.inspection.sizes, model_name(self.inspection.model)
@@ -103,13 +101,16 @@ class Beyond(LessonScene):
 
     def hold_a_conversation(self) -> None:
         self.beat("chatbot")
-        text, last = self.authored("conversation", 4, above=260)
+        tokens = plain(self.label("conversation")).split("|")
+        last = len(tokens) - 1
+        roles = {last: LAST, last + 1: COPIED}
+        text = Excerpt([*tokens, tokens[NAME]], roles, [NAME], above=260, size=72, name="chat")
         reply = [text.chip(it) for it in range(REPLY, last + 1)]
         chat, answer = Chat(self.label("said"), self.label("replied")), text.chip(last + 1)
         self.show(chat).cue("tokens")
         self.show(Column(chat, text.row, shares=(1, 1.3)), Later(reply, answer))
         self.cue("loop").also(InTurn(reply), tempo=Tempo.STEADY)
-        self.cue("name").also(text.arc(last, 4, COPIED)).also(answer, tempo=Tempo.STEADY)
+        self.cue("name").also(text.arc(last, NAME, COPIED)).also(answer, tempo=Tempo.STEADY)
 
     def cite_the_sources(self) -> None:
         self.beat("sources")

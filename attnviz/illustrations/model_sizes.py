@@ -16,13 +16,13 @@ DEPTH, RISE = 0.38, 0.24  # how far a pane's far edge is to the right and up, in
 def panes(box: Box, blocks: int) -> Drawable:
     """A pane of glass for each block, seen from an angle."""
     corners = np.array([(0, 0), (DEPTH, RISE), (DEPTH, 1), (0, 1 - RISE)]) * box.height
-    strength = min(0.14, 2.4 / blocks)
+    strength, edge = min(0.14, 2.4 / blocks), min(0.9, 0.4 + 6 / blocks)  # many edges would shimmer
     return InTurn(
         shapes.Shape(
             shapes.polygon_points(corners + (left, box.bottom)),
             fill="weight",
             opacity=strength,
-            stroke=tint("weight", 0.9),
+            stroke=tint("weight", edge),
             width=1.5,
         )
         for left in np.linspace(box.left, box.right - DEPTH * box.height, blocks)

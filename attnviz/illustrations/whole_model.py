@@ -88,7 +88,7 @@ class DrawnWholeModel:
 class WholeModel(Figure[DrawnWholeModel]):
     """A stream for each token at `places`, from its embedding through all the blocks.
 
-    In each block, attention is one band across all the streams and the MLP is a box on each.
+    In each block, attention is one band across all the streams and the MLP is a bar on each.
     Threads show the strongest of the `looks` [blocks, n, n]. `start_name` is under the embeddings.
 
     A `close_up` shows only the first block. A `dimmed` model is the backdrop for routes that are
@@ -118,7 +118,7 @@ class WholeModel(Figure[DrawnWholeModel]):
                 self._token(place, row, start.x)
                 for place, row in zip(self.places, rows, strict=True)
             ],
-            write(under, self.start_name, size=34),
+            write(under._replace(left=under.left - 0.7), self.start_name, size=34),
         ]
         parts = [self._block(number, it, lanes) for number, it in enumerate(blocks, 1)]
         middles = [(it.attention.left + it.mlp.right) / 2 for it in blocks]
@@ -144,13 +144,14 @@ class WholeModel(Figure[DrawnWholeModel]):
         ]
 
     def _block(self, number: int, places: BlockPlaces, lanes: dict[int, Box]) -> list[Drawable]:
-        band = part_tile(places.attention, ATTENTION, 0.22 if self.dimmed else 0.6)
+        strength = 0.4 if self.dimmed else 1
+        band = shapes.tile(places.attention, tint(ATTENTION, 0.13 * strength), shapes.Layer.PANEL)
         threads = None if self.dimmed else self._threads(number, places, lanes)
         mlps = []
         for place, row in lanes.items():
-            height = (0.6 if self.close_up else 0.3) * row.height
+            height = (0.34 if self.close_up else 0.13) * row.height
             cell = Box.at(places.mlp.x, row.y, places.mlp.width, height)
-            tile = part_tile(cell, MLP, 0.22 if self.dimmed else 0.85)
+            tile = shapes.tile(cell, tint(MLP, 0.55 * strength), shapes.Layer.MARK, radius=12)
             mlps.append(keyed(tile, "mlp", number, place))
         return [[keyed(band, "attention", number), threads], mlps]
 
@@ -160,8 +161,8 @@ class WholeModel(Figure[DrawnWholeModel]):
         for level in range(1, len(THREADS) + 1):
             pairs = [(i, j) for i in lanes for j in lanes if j < i and levels[i, j] == level]
             if threads := [_thread(places, lanes[j].y, lanes[i].y) for i, j in pairs]:
-                width = (1 + 0.7 * level) * (1.8 if self.close_up else 1)
-                paint = tint(ATTENTION, 0.4 + 0.2 * level)
+                width = (0.4 + 1.2 * level) * (1.8 if self.close_up else 1)
+                paint = tint(ATTENTION, 0.25 + 0.25 * level)
                 shape = shapes.Shape(np.vstack(threads), stroke=paint, width=width)
                 drawn.append(keyed(shape, "threads", number, level))
         return drawn
