@@ -5,8 +5,9 @@ from functools import cached_property, partial
 from typing import Any
 
 from attnviz.illustrations.blocks import Blocks
-from attnviz.illustrations.guessing import Onward, Stamp, Unfinished, at_a_glance, bracketed
+from attnviz.illustrations.guessing import Onward, Stamp, Unfinished, bracketed, in_bars
 from attnviz.illustrations.matrix_groups import Group, MatrixGroups
+from attnviz.illustrations.vectors import largest
 from attnviz.lesson.measured.token_text import SPACE
 from attnviz.stage import Axis, BlockScene, Content, Gap, Size, Table, Tempo, rich, token
 from attnviz.stage import figures as fig
@@ -100,7 +101,8 @@ class Block(BlockScene):
 
     def column_of(self, word: int, rows: Table) -> fig.Figure[Any]:
         role = "focus" if word == self.block.follow else "ink"
-        return at_a_glance(bracketed(rows.across(word)).but(role=role), 52)
+        reach = largest(self.tables.start, self.tables.looked_up)
+        return in_bars(bracketed(rows.across(word)).but(role=role), reach)
 
     def show_the_vectors(self) -> None:
         words, blank = self.line_of(self.said), fig.Text("?", size=Size.TITLE, role="weight")
@@ -109,19 +111,15 @@ class Block(BlockScene):
         plain = [None if i is None else self.unstamped(i) for i in self.words.slots(self.room)]
         first = plain if self.values["placed"] else vectors
         stamps = [self.stamp(i) for i in self.words.slots(self.room)]
-        opening, picture = (
-            Rows(
-                [*words, None, None], [*it, onward, blank], [*stamps, None, None], gap=Gap.TIGHT * 2
-            )
-            for it in (first, vectors)
-        )
+        grid = partial(Rows, gap=Gap.TIGHT * 2)
         self.beat("vectors", **self.values)
-        self.show(opening, Later(first, onward, blank, stamps), tempo=Tempo.STEADY)
+        self.show(grid(words, first), Later(first), tempo=Tempo.QUICK)
         self.cue("each").also(InTurn(first))
         if self.values["placed"]:
-            self.cue("stamp").also(InTurn(stamps), tempo=Tempo.STEADY)
-            self.cue("order").show(picture, Later(onward, blank))
-        self.cue("last").show(picture, Dimmed(words[:-1], vectors[:-1], stamps))
+            self.cue("stamp").show(grid(words, first, stamps), tempo=Tempo.STEADY)
+            self.cue("order").show(grid(words, vectors, stamps))
+        picture = grid([*words, None, None], [*vectors, onward, blank])
+        self.cue("last").show(picture, Dimmed(words[:-1], vectors[:-1]))
 
     def change_an_earlier_word(self) -> None:
         vector = self.vector(self.block.follow)
@@ -137,14 +135,18 @@ class Block(BlockScene):
         one, other = (token(answer_of(run), "weight", bold=True) for run in runs)
         old, new = (token(run.tokens[changed], "attended", bold=True) for run in runs)
         self.beat("alone", swapped=True, old=old, new=new, one=one, other=other, **self.values)
-        same = fig.Text(self.label("same"), size=Size.LARGE + 8, role="focus", lines=3)
+        same = fig.Text(self.label("same"), size=Size.HUGE, role="focus")
+        column = bracketed(self.tables.start.across(self.block.follow)).but(role="focus")
+        vectors = [in_bars(column, largest(column), numbered=True) for _ in runs]
         answers = [fig.Text(word, size=76) for word in (one, other)]
-        middle = [*[None] * len(ours[1:]), vector, same]
-        picture = Rows([*ours, answers[0]], middle, [*theirs, answers[1]], gap=Gap.NORMAL)
-        self.show(picture, Later(theirs, answers, same))
-        self.cue("change").also(theirs, tempo=Tempo.STEADY)
+        first, second = ([*it, vectors[n], answers[n]] for n, it in enumerate((ours, theirs)))
+        under = [*[None] * len(ours), same, None]
+        self.show(Rows(first), Later(answers[0]))
+        self.cue("change").show(
+            Rows(first, second, under), Later(answers, same), tempo=Tempo.STEADY
+        )
         self.cue("next").also(InTurn(answers))
-        self.cue("same").also(fig.ring(ours[-1], vector, theirs[-1], role="focus"), same)
+        self.cue("same").also(same, tempo=Tempo.STEADY)
 
     def map(self, *without: str) -> fig.BlockMap:
         words = replace(self.tables.words, keep=self.words.keep)
@@ -153,8 +155,10 @@ class Block(BlockScene):
     def vectors(self, chart: fig.BlockMap) -> list[fig.Part]:
         """Every word's vector before both edits, between them and after them."""
         t = self.tables
-        rests = [t.x, t.middle.made_from(t.x), t.output.made_from(t.middle)]
-        return [chart.vectors(table, rest, rests) for rest, table in enumerate(rests)]
+        rests = [t.x, t.middle, t.output]
+        start, *later = (chart.vectors(table, rest, rests) for rest, table in enumerate(rests))
+        # Keyed, so that the later ones grow in place, and do not slide through the parts.
+        return [start, *(fig.named(it, f"rest {n}") for n, it in enumerate(later, 1))]
 
     def draw_the_streams(self) -> None:
         t, chart = self.tables, self.map("norm", "projection")
@@ -224,9 +228,11 @@ class Block(BlockScene):
         if not self.block.setting["stacked"]:
             self.show(Blocks(self.map().words, self.label, 1), tempo=Tempo.STEADY)
         groups = [model.group(n) for n in range(3)]
-        self.cue("matrices").show(model, Later(groups[1:]), tempo=Tempo.STEADY)
-        self.cue("attention").also(groups[1], tempo=Tempo.STEADY)
-        self.cue("mlp").also(groups[2], tempo=Tempo.STEADY)
+        self.cue("matrices").show(model)
+        if self.block.passage.corpus:  # only then are the groups named aloud
+            self.cue("attention").show(model, Dimmed(groups[::2]), tempo=Tempo.QUICK)
+            self.cue("mlp").show(model, Dimmed(groups[:2]), tempo=Tempo.QUICK)
+            self.show(model, tempo=Tempo.STEADY)
 
     def show_the_training_sentences(self) -> None:
         sentences, lines = self.training_sentences([])

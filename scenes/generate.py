@@ -184,7 +184,7 @@ class Generate(LessonScene):
         def filled(tokens: float) -> Column:
             return under(bill(round(tokens)), Store(GPT2, tokens, GPT2), self.label("each"))
 
-        self.cue("real").show(filled(FEW))
+        self.cue("real").show(tempo=Tempo.QUICK / 2).show(filled(FEW), tempo=Tempo.STEADY)
         self.cue("fill").vary(filled, FEW, GPT2.places, Tempo.SLOW)
         size, places = gigabytes(LLAMA_2, LLAMA_2.places), count(LLAMA_2.places)
         ours = Store(GPT2, GPT2.places, LLAMA_2), Store(LLAMA_2, LLAMA_2.places, LLAMA_2)

@@ -4,17 +4,30 @@ from dataclasses import replace
 from functools import partial
 
 from attnviz.illustrations.activation import NeuronSketch, TotalAxis
+from attnviz.illustrations.clue_sheet import ClueSheet
 from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.guessing import Unfinished
 from attnviz.illustrations.matrix_product import DotMatrix
 from attnviz.illustrations.neurons import FiringGrid, NeuronsAndRules
 from attnviz.illustrations.wired_layers import WiredLayers
 from attnviz.notation.rich import plain, rich
-from attnviz.stage import BlockScene, Content, Gap, MlpTables, Size, Table, Tempo, facts, token
+from attnviz.stage import (
+    BlockScene,
+    Content,
+    Gap,
+    MlpTables,
+    Size,
+    Table,
+    Tempo,
+    facts,
+    keyed,
+    token,
+)
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later
+from attnviz.tables.clue_square import Square, bias, bystander, learnt_square, made_up_square
 from attnviz.tables.clues import clues_of
-from attnviz.tables.mlp import CountingNeuron, curve
+from attnviz.tables.mlp import curve
 
 ROUND_REACH = 2.4  # of the axis that the made-up neuron stands on
 SKETCHED = 8  # neurons, in the sketch of a real model
@@ -28,8 +41,8 @@ class Mlp(BlockScene):
         self.chart, self.stream = GuessPlane(self), self.tables.middle.across(self.block.follow)
         self.values = self.what_can_be_said()
         cases = [self.label(it) for it in ("neither", "either", "both")]
-        self.counter = CountingNeuron(self.block, self.clues, cases)
-        self.axis = TotalAxis(ROUND_REACH, self.label("score"))
+        self.square = made_up_square(self.block, self.clues, cases)
+        self.axis = TotalAxis(-ROUND_REACH, ROUND_REACH, self.label("score"))
         self.say_what_is_missing()
         self.count_the_clues()
         self.bend()
@@ -85,57 +98,78 @@ class Mlp(BlockScene):
     def sketch(self) -> NeuronSketch:
         """The made-up neuron, as far as its bias."""
         clues = [self.label(it) for it in ("first_input", "second_input")]
-        bias = self.label("sketch_bias", bias=self.counter.bias)
-        return NeuronSketch(clues, self.label("point"), bias=bias)
+        return NeuronSketch(clues, self.label("point"), bias=self.label("sketch_bias", bias=bias()))
 
-    def bent(self, share: float) -> list[fig.Part]:
-        """The made-up neuron's curve, from straight at 0 to bent at 1, and its pushes."""
-        (xs, ys), totals = curve("relu", ROUND_REACH), self.counter.totals
-        passed = totals.towards(self.counter.passed, share)
-        return [self.axis.curve(xs, xs.towards(ys, share)), self.axis.pushes(totals, passed)]
+    def steps(self, sheet: ClueSheet) -> list[fig.Part]:
+        """The sides of a square, named after the two clues."""
+        return [sheet.steps(n, name) for n, name in enumerate(self.sketch().clues)]
 
     def count_the_clues(self) -> None:
         self.beat("evidence", **self.values)
-        counts, totals, axis = self.counter.counts, self.counter.totals, self.axis
         self.show(replace(self.sketch(), bias=""), tempo=Tempo.STEADY)
 
-        def sliding(way: float) -> list[fig.Part]:
-            return [axis.cases(now := counts.towards(totals, way)), axis.dots(now)]
+        def biased(share: float) -> fig.Shown:
+            sheet = ClueSheet(self.square.biased(share), self.axis, ["square"], fires=share == 1)
+            amount = sheet.note(self.label("sketch_bias", bias=bias(share)), -1, 0)
+            return sheet, self.steps(sheet), sheet.names(numbered=True), sheet.cut, amount
 
-        self.cue("try").show(axis, tempo=Tempo.STEADY).also(sliding(0))
-        self.cue("bias").also(axis.remark(self.sketch().bias, 1), tempo=Tempo.STEADY)
-        self.vary(sliding, 0, 1, Tempo.SLOW)
+        bare = ClueSheet(self.square.biased(0), self.axis, ["square"])
+        self.cue("try").show(bare, bare.names(), self.steps(bare), tempo=Tempo.STEADY)
+        self.cue("totals").show(
+            bare, bare.names(numbered=True), self.steps(bare), tempo=Tempo.QUICK
+        )
+        self.cue("bias").show(biased(0), tempo=Tempo.QUICK).vary(biased, 0, 1)
+
+    def folded(self, sheet: ClueSheet) -> list[fig.Shown]:
+        """The made-up neuron's sheet. Its near edge and its names come last."""
+        return [sheet, sheet.cut, sheet.steps(0), sheet.steps(1), sheet.profile, sheet.names()]
+
+    def sheet(self, *views: str, way: float = 0, straight: float = 0) -> ClueSheet:
+        return ClueSheet(self.square, self.axis, views, way, straight=straight, fires=True)
 
     def bend(self) -> None:
-        self.beat("bend", **self.values)
-        totals, axis, line = self.counter.totals, self.axis, self.bent(1)[0]
-        waiting, risen = axis.dots(totals), axis.dots(totals, self.counter.passed)
-        self.show(axis, axis.cases(totals), waiting, tempo=Tempo.STEADY)
-        self.cue("zero").also(line, axis.curve_name(self.label("passed")))
-        silent = axis.remark(self.label("silence"), -1)
-        self.cue("scores").also(silent, tempo=Tempo.STEADY)
-        self.cue("fires").also(risen, without=waiting, tempo=Tempo.STEADY)
-        self.cue("called").also(axis.remark(self.label("called"), -1, "mlp"), without=silent)
+        def folding(way: float) -> fig.Shown:
+            *picture, _, names = self.folded(self.sheet("square", "folded", way=way))
+            return picture, names
+
+        def edge_on(way: float) -> fig.Shown:
+            return self.folded(self.sheet("folded", "side", way=way))[:-1]
+
+        self.beat("bend", **self.values).show(folding(0), tempo=Tempo.QUICK / 2)
+        self.vary(folding, 0, 1, 1.5 * Tempo.SLOW)
+        sheet, totals, axis = self.sheet("folded"), self.square.totals, self.axis
+        silent = sheet.note(self.label("silence"), -0.25, -0.43)
+        self.cue("zero").show(self.folded(sheet), silent, tempo=Tempo.STEADY)
+        self.cue("fires").also(sheet.pushes, sheet.note(self.label("height"), -0.5, 0.9, "mlp"))
+        self.cue("called").show(edge_on(0), tempo=Tempo.QUICK / 2).vary(edge_on, 0, 1, Tempo.SLOW)
+        line = axis.curve(*curve("relu", axis.low, axis.high))
+        marks = axis.cases(totals), axis.dots(totals, self.square.passed("relu"))
+        names = axis.curve_name(self.label("passed")), axis.remark(self.label("called"), -1, "mlp")
+        self.show(axis, line, marks, names, tempo=Tempo.QUICK)
 
     def push(self) -> None:
         self.beat("push", **self.values)
-        axis, (line, pushes), sketch = self.axis, self.bent(1), replace(self.sketch(), bends=True)
-        self.show(sketch, tempo=Tempo.STEADY)
-        self.cue("vector").show(replace(sketch, push=self.label("its_push")), tempo=Tempo.STEADY)
-        name = axis.curve_name(self.label("passed"))
-        self.cue("harder").show(axis, axis.cases(self.counter.totals), line, name)
-        self.cue("ours").also(pushes, tempo=Tempo.STEADY)
-        self.cue("others").also(axis.remark(self.label("no_push"), -1), tempo=Tempo.STEADY)
+        sheet, sketch = self.sheet("folded"), replace(self.sketch(), bends=True)
+        self.show(replace(sketch, push=self.label("its_push")))
+        self.cue("harder").show(self.folded(sheet), tempo=Tempo.STEADY)
+        self.cue("ours").also(sheet.pushes, sheet.note(self.label("forwards"), -0.5, 0.9, "mlp"))
+        self.cue("others").also(sheet.note(self.label("no_push"), -0.25, -0.43), tempo=Tempo.QUICK)
 
     def take_the_bend_away(self) -> None:
-        axis, rival = self.axis, plain(rich(self.values["rival"]))
-        bystander = self.counter.bystander(self.block, rival) if self.values["torn"] else ""
-        self.beat("straight", **self.values, bystander=bystander, misleads=bool(bystander))
-        self.show(axis, axis.cases(self.counter.totals), self.bent(1), tempo=Tempo.QUICK)
-        self.cue("straighten").vary(self.bent, 1, 0, Tempo.SLOW)
-        backwards = axis.remark(self.label("backwards"), 1, "negative")
-        self.cue("two").also(backwards, tempo=Tempo.STEADY)
-        self.cue("one").also(axis.curve_name(self.label("plain_sum")), tempo=Tempo.STEADY)
+        rival, clues = plain(rich(self.values["rival"])), self.clues
+        harmed = bystander(self.block, clues, rival) if clues and self.values["torn"] else ""
+        self.beat("straight", **self.values, bystander=harmed, misleads=bool(harmed))
+
+        def unfolding(way: float) -> fig.Shown:
+            sheet = self.sheet("folded", "unfolded", way=way, straight=way)
+            return self.folded(sheet), sheet.pushes
+
+        self.show(unfolding(0), tempo=Tempo.QUICK)
+        self.cue("straighten").vary(unfolding, 0, 1, Tempo.SLOW)
+        sheet = self.sheet("unfolded", straight=1)
+        backwards = sheet.note(self.label("backwards"), 1, -1, "negative")
+        self.cue("two").show(self.folded(sheet), sheet.pushes, backwards, tempo=Tempo.STEADY)
+        self.cue("one").also(sheet.note(self.label("plain_sum"), -1, 1, "mlp"), tempo=Tempo.STEADY)
 
     def network(self, edit: Table, link: int, *, is_lit: bool = True) -> WiredLayers:
         """The MLP, with an `edit` coming out of it. Only one `link` has its wires drawn."""
@@ -146,10 +180,10 @@ class Mlp(BlockScene):
         return WiredLayers([*layers, edit], links, firing=firing, signs=self.label("signs"))
 
     def go_up(self) -> None:
-        unit, bias = self.mlp.unit, self.tables.b_up
+        unit, biases = self.mlp.unit, self.tables.b_up
         values: dict[str, Content] = {
-            "bias": bias.figure(0, unit),
-            "biased": bool(bias.values.any()),
+            "bias": biases.figure(0, unit),
+            "biased": bool(biases.values.any()),
         }
         self.beat("up", **self.values, **values)
         edit = self.mlp.added.named(self.label("total")).empty
@@ -168,18 +202,53 @@ class Mlp(BlockScene):
         fired = mlp.fired_in_trials.named(self.label("fires", **self.values))
         one, other = (token(word, "attended", bold=True) for word in (liked[0], liked[-1]))
         values: dict[str, Content] = {"one": one, "other": other, "count": fired.rows.length}
-        self.beat("question", **self.values | values, rule=mlp.is_rule, two=len(liked) > 1)
+        clues = self.clues if self.values["found"] else None
+        square = learnt_square(self.block, clues, mlp.unit) if clues else None
+        values |= {"rule": mlp.is_rule, "two": len(liked) > 1, "square": bool(square)}
+        self.beat("question", **self.values | values)
         if not mlp.is_rule:
             chart = fig.Chart(fired, size=Size.HUGE)
             self.show(chart, Later(chart.entries(fired))).cue("fires").also(chart.entries(fired))
             return
-        axis, totals = TotalAxis(mlp.reach, self.label("own_axis")), mlp.totals_in_trials
+        axis, totals = TotalAxis(*mlp.span, self.label("own_axis")), mlp.totals_in_trials
+        if square:
+            self.find_the_square(square, axis)
+            totals, fired = square.totals, square.passed(self.block.passage.activation)
         waiting = axis.dots(totals)
-        self.show(axis, tempo=Tempo.STEADY).cue("line").also(axis.cases(totals), waiting)
+        self.show(axis, axis.cases(totals), waiting, tempo=Tempo.STEADY)
         self.cue("bend").also(axis.curve(*mlp.own_curve), axis.curve_name(self.label("curve")))
-        self.cue("silent").also(axis.remark(self.label("quiet"), -1), tempo=Tempo.STEADY)
+        self.cue("silent").also(axis.remark(self.label("quiet"), -1), tempo=Tempo.QUICK)
         strength = axis.remark(self.label("strength"), 1, "mlp")
         self.cue("fires").also(axis.dots(totals, fired), strength, without=waiting)
+        if square:
+            found = self.cut_off(ClueSheet(square, axis, ["above"], fires=True))
+            self.cue("found").show(found, tempo=Tempo.STEADY)
+
+    def find_the_square(self, square: Square, axis: TotalAxis) -> None:
+        """Attention pulls one point apart into four, and the neuron cuts off one of them."""
+
+        def parting(way: float) -> fig.Shown:
+            sheet = ClueSheet(square, axis, ["start", "afar"], way, apart=way)
+            return sheet, sheet.grid, sheet.names(), sheet.trails
+
+        self.show(parting(0), tempo=Tempo.STEADY).cue("pulls").vary(parting, 0, 1, 1.5 * Tempo.SLOW)
+        sheet = ClueSheet(square, axis, ["above"])
+        first, second = self.steps(sheet)
+        self.cue("first").show(sheet, sheet.grid, sheet.names(), tempo=Tempo.QUICK)
+        self.also(first, tempo=Tempo.STEADY).cue("second").also(second, tempo=Tempo.STEADY)
+        self.cue("cut").show(self.cut_off(sheet))
+        self.cue("corner").show(self.cut_off(replace(sheet, fires=True)), tempo=Tempo.QUICK)
+
+        def dropping(way: float) -> fig.Shown:
+            flat = ClueSheet(square, axis, ["above", "line"], way, fires=True)
+            return flat, flat.cut, flat.steps(0), flat.steps(1)
+
+        self.cue("line").show(dropping(0), tempo=Tempo.QUICK / 2).vary(dropping, 0, 1, Tempo.STEADY)
+
+    def cut_off(self, sheet: ClueSheet) -> fig.Shown:
+        """The model's own square, with the side on which our neuron fires."""
+        side = sheet.note(self.label("region"), 0.95, -0.6, "mlp")
+        return sheet, sheet.names(), self.steps(sheet), sheet.cut, side
 
     def go_down(self) -> None:
         unit, answer = self.mlp.unit, self.mlp.answer
@@ -246,7 +315,9 @@ class Mlp(BlockScene):
         formula = fig.Formula(self.label("formula"), size=56)
         picture = Column(fig.Rows(rule, (up, down), gap=0), formula)
         self.cue("up").show(picture, Later(rule, formula))
-        self.cue("stored").also(fig.InTurn(rule)).cue("formula").also(formula)
+        self.cue("stored").also(fig.InTurn(rule))
+        # Keyed, so that its symbols do not fly out of the matrices and across each other.
+        self.cue("formula").also(formula.part(lambda drawn: keyed(drawn, "the MLP")))
 
     def ask_every_word(self) -> None:
         fired = self.mlp.fired

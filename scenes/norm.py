@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from attnviz.illustrations.sizes import Streams
+from attnviz.illustrations.sizes import Spread, Streams
 from attnviz.illustrations.vectors import largest
-from attnviz.stage import BlockScene, Content, Table, Tempo, arithmetic
+from attnviz.stage import BlockScene, Content, Tempo, arithmetic, rich
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later
+from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.norm import SizeTables
 
 ADDITIONS = 6  # that are supposed
@@ -31,19 +29,17 @@ class Norm(BlockScene):
 
     def let_the_stream_grow(self) -> None:
         self.beat("grow", grows=self.sizes.grows(ADDITIONS), count=ADDITIONS)
-        first, last = (self.longest(self.sizes.grown(it)) for it in (1, ADDITIONS))
+        sizes = self.sizes
+        first, last = (sizes.arrows(sizes.grown(it)) for it in (1, ADDITIONS))
 
-        def piled(count: float) -> fig.Shown:
-            reach = np.interp(count, (1, ADDITIONS), (MOST * first, max(MOST * first, last)))
-            picture = Streams(self.sizes.arrows(self.sizes.grown(count)), float(reach))
+        def piled(count: float) -> Streams:
+            arrows = sizes.arrows(sizes.grown(count))
+            reach = (first * 1.9).towards(last, (count - 1) / (ADDITIONS - 1))
             name = self.label("additions", count=int(count), one=count < 2)
-            return picture, picture.pile(count, ADDITIONS, name)
+            return Streams(arrows, [arrows, reach], note=name)
 
         self.show(self.block_map(every_word=True, without=("rest", "norm", "projection")))
         self.cue("stack").show(piled(1)).cue("again").vary(piled, 1, ADDITIONS)
-
-    def longest(self, *streams: Table) -> float:
-        return max(float(np.hypot(*self.sizes.arrows(it).values.T).max()) for it in streams)
 
     def read_it_at_any_size(self) -> None:
         shrunk, swollen = (self.sizes.reading(factor) for factor in (LEAST, MOST))
@@ -66,47 +62,45 @@ class Norm(BlockScene):
         """The streams times a factor, and the head's weights. `normed` brings the norm in."""
         sizes, reading = self.sizes, self.sizes.reading(factor, normed)
         farthest = sizes.reading(MOST_NORMED if normed else MOST, normed)
-        reach = self.longest(farthest.raw, farthest.given, reading.given)
-        picture = Streams(
+        return Streams(
             sizes.arrows(reading.given),
-            reach,
+            [sizes.arrows(it) for it in (farthest.raw, farthest.given, reading.given)],
             raw=sizes.arrows(reading.raw) if normed else None,
-            circle=normed == 1 and not self.block.file and reach >= 1,
+            circle=normed == 1 and not self.block.file,
+            weights=reading.weights,
+            heading=self.label("weights"),
+            note=self.label("scaled", factor=reading.factor, normed=normed > 0),
         )
-        note = self.label("scaled", factor=reading.factor, normed=normed > 0)
-        return picture, picture.weights(reading.weights, self.label("weights"), note)
 
-    def normalising(self, way: float, *, first: float = -1, circle: bool = False) -> Streams:
+    def bars(self, way: float) -> Spread:
+        """The followed word's numbers, partway through the norm."""
+        reach = largest(*(self.sizes.numbers(it).column for it in (-1, 0, 1)))
+        return Spread(self.sizes.numbers(way), reach, self.label("stream"))
+
+    def normalising(self, way: float, reading: Content, *, first: float = 1) -> Streams:
         """The streams partway through the norm, on a scale that holds them from the `first` on."""
-        sizes, ways = self.sizes, [it for it in (-1, 0, 1, 2) if it >= first]
-        columns = (sizes.numbers(it).column for it in ways)
-        reach = max(self.longest(*map(sizes.partway, ways)), largest(*columns))
-        radius = sizes.numbers(way).spread.values[0, 0] * circle
-        return Streams(sizes.arrows(sizes.partway(way)), reach, circle=radius)
+        sizes = self.sizes
+        now, *reach = (sizes.arrows(sizes.partway(it)) for it in (way, first, 2))
+        radius = sizes.numbers(way).spread.values[0, 0]
+        return Streams(now, [now, *reach], circle=radius, note=rich(reading, role="weight"))
 
     def centre(self) -> None:
         mean = self.sizes.mean.figure(0)
         self.beat("centre", mean=mean, centred=not mean.printed, rms=self.is_rms)
 
-        def lowered(way: float) -> list[fig.Shown]:
-            picture, numbers = replace(self.normalising(way), hidden=True), self.sizes.numbers(way)
-            level = picture.mean(numbers, [self.label("mean_is"), numbers.mean.figure(0)])
-            return [picture, picture.numbers(numbers, self.label("stream")), level]
+        def lowered(way: float) -> Spread:
+            bars = self.bars(way)
+            return replace(bars, mean=[self.label("mean_is"), bars.numbers.mean.figure(0)])
 
-        self.show(lowered(-1)[:2], tempo=Tempo.STEADY)
+        self.show(self.bars(-1), tempo=Tempo.STEADY)
         self.cue("mean").show(lowered(-1), tempo=Tempo.QUICK).vary(lowered, -1, 0, Tempo.SLOW)
         self.cue("subtract").vary(lowered, 0, 1, Tempo.SLOW)
-
-    def spreading(self, way: float, reading: Content, *, circle: bool = True) -> fig.Shown:
-        picture, numbers = self.normalising(way, first=1, circle=circle), self.sizes.numbers(way)
-        band = picture.spread(numbers, reading)
-        return picture, picture.numbers(numbers, self.label("stream")), band
 
     def measure_the_spread(self) -> None:
         self.beat("spread", flat=self.sizes.is_flat, spread=self.sizes.spread.figure(0))
         reading = self.label("spread_is"), self.sizes.numbers(1).spread.figure(0)
-        self.cue("square").show(self.spreading(1, reading, circle=False), tempo=Tempo.STEADY)
-        self.cue("average").show(self.spreading(1, reading), tempo=Tempo.STEADY)
+        self.cue("square").show(replace(self.bars(1), spread=reading), tempo=Tempo.STEADY)
+        self.cue("average").show(self.normalising(1, reading), tempo=Tempo.STEADY)
 
     def rescale(self) -> None:
         sizes = self.sizes
@@ -115,18 +109,22 @@ class Norm(BlockScene):
 
         def divided(way: float) -> fig.Shown:
             spread = sizes.numbers(way).spread.figure(0)
-            return self.spreading(way, self.label("before" if way < 2 else "after", spread=spread))
+            return self.normalising(
+                way, self.label("before" if way < 2 else "after", spread=spread)
+            )
 
         self.show(divided(1), tempo=Tempo.QUICK).cue("divide").vary(divided, 1, 2)
-        close = self.normalising(2, first=2, circle=True)
-        rule = close.beside(fig.Formula(self.label("formula"), size=72))
-        self.cue("name").show(close, rule, tempo=Tempo.STEADY)
+        rule = fig.Formula(self.label("formula"), size=80)
+        close = Row(self.normalising(2, "", first=2), rule, shares=(1.5, 1), gap=0)
+        self.cue("name").show(close, Later(rule), tempo=Tempo.QUICK).also(rule, tempo=Tempo.QUICK)
 
     def read_it_at_one_size(self) -> None:
         self.beat("cure", faint=self.sizes.differ_once_normed(LEAST, MOST_NORMED))
         self.show(self.weighing(1, 1), tempo=Tempo.STEADY)
         self.cue("norm").vary(lambda factor: self.weighing(factor, 1), 1, LEAST, Tempo.SLOW)
-        self.cue("grown").vary(lambda factor: self.weighing(factor, 1), LEAST, MOST_NORMED)
+        self.cue("grown").vary(
+            lambda factor: self.weighing(factor, 1), LEAST, MOST_NORMED, Tempo.SLOW
+        )
 
     def find_it_on_the_map(self) -> None:
         ours = self.block.model.norm

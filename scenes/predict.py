@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import cached_property
 
 from attnviz.illustrations.guess_plane import GuessPlane
-from attnviz.illustrations.guessing import Onward, ShadedVector, Unfinished, bracketed, laid_flat
+from attnviz.illustrations.guessing import Onward, Unfinished, bracketed, in_bars, laid_flat
 from attnviz.illustrations.ranking import Dartboard, Ranking
+from attnviz.illustrations.vectors import largest
 from attnviz.lesson import Block
 from attnviz.lesson.measured.capture import Capture
 from attnviz.notation.arithmetic import per_cent
@@ -23,7 +24,6 @@ from attnviz.stage import (
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row
-from attnviz.tables.block import LONG
 from attnviz.tables.predict import PredictTables, Shortlist, recorded_chances
 
 COLD, PLAIN, HOT = 0.5, 1.0, 4.0
@@ -63,11 +63,12 @@ class Predict(BlockScene):
         chart = self.block_map("next", every_word=True, without=("norm", "projection"))
         self.show(chart).cue("last").also(chart.vectors(t.output, 2))
         column = bracketed(t.output.across(last), self.word).but(role="focus")
-        output, h = (ShadedVector(it) if width > LONG else it for it in (column, self.h))
+        output, h = (in_bars(it, largest(column, self.h), numbered=True) for it in (column, self.h))
         norm = (output, Onward(self.label("through"), "focus")) if is_pre else None
         question = Onward(), fig.Text(self.label("blank"), size=160, role="weight")
-        self.cue("norm").show(norm, h, Later(question))
-        self.cue("how").also(InTurn(question), tempo=Tempo.STEADY)
+        self.cue("norm").show(output if is_pre else h, tempo=Tempo.STEADY)
+        self.show(norm, h, tempo=Tempo.STEADY)
+        self.cue("how").show(h, question, tempo=Tempo.STEADY)
 
     def match_every_word(self) -> None:
         chart, width = GuessPlane(self), self.tables.d_model.length

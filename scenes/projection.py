@@ -19,6 +19,7 @@ from attnviz.stage import (
     Drawable,
     Gap,
     Size,
+    Stroke,
     Table,
     Tempo,
     facts,
@@ -86,7 +87,8 @@ class Projection(BlockScene):
             (fig.Text(self.head_name(n), size=Size.HUGE, bold=True), gaze, *messages[n])
             for n, gaze in enumerate(gazes)
         )
-        self.show(self.block_map("attention", without=("rest", "norm")), tempo=Tempo.STEADY)
+        chart = self.block_map("attention", every_word=True, without=("rest", "norm", "projection"))
+        self.show(chart, chart.reading(self.tables.mean_weights.across(follow)), tempo=Tempo.STEADY)
         self.cue("count").show(Rows(*rows), Later(messages), tempo=Tempo.STEADY)
         for gaze, top, cue in zip(gazes, tops, ("first", "second"), strict=False):
             if differ:
@@ -100,7 +102,7 @@ class Projection(BlockScene):
 
     def network(self, target: Table, link: Table | None) -> tuple[WiredLayers, fig.Shown]:
         """The messages and the stream's numbers, alone and as a picture with the heads' names."""
-        net = WiredLayers([self.messages, target], [link])
+        net = WiredLayers([self.messages, target], [link], zoom=1.45)
         return net, [fig.Space(width=HEAD_NAME), net, net.part(self.owners)]
 
     def bands(self, net: DrawnLayers) -> dict[int, Box]:
@@ -116,8 +118,8 @@ class Projection(BlockScene):
         marks: list[Drawable] = []
         for number, band in self.bands(net).items():
             x = band.left - Gap.TIGHT
-            place = Box.at(x - Gap.NORMAL - HEAD_NAME / 2, band.y, HEAD_NAME, 64 * PX)
-            name = write(place, self.head_name(number), size=52, bold=True, align="right")
+            place = Box.at(x - Gap.NORMAL - HEAD_NAME / 2, band.y, HEAD_NAME, 80 * PX)
+            name = write(place, self.head_name(number), size=Size.HUGE, bold=True, align="right")
             marks.append([name, shapes.curve([(x, band.top, 0), (x, band.bottom, 0)], "value")])
         return marks
 
@@ -194,4 +196,4 @@ def straight_across(net: DrawnLayers) -> list[Drawable]:
         for i, unit in sources.items()
         if i in targets
     )
-    return [shapes.arrow(tail, tip, "value") for tail, tip in ends]
+    return [shapes.arrow(tail, tip, "value", Stroke.HEAVY) for tail, tip in ends]

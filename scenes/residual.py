@@ -61,11 +61,13 @@ class Residual(BlockScene):
     def add_the_numbers(self) -> None:
         chart, numbers = self.block_map("attention", without=("norm", "projection")), self.numbers
         parcel = partial(chart.parcels, "attention")
-        self.beat("add", **self.values).show(chart, chart.vectors(self.tables.x, 0), parcel(0))
-        self.vary(parcel, 0, 0.85, Tempo.SLOW)
+        vector = chart.vectors(self.tables.x, 0)
+        self.beat("add", **self.values).show(chart, vector, parcel(0), tempo=Tempo.STEADY)
+        self.vary(parcel, 0, 0.85, Tempo.STEADY)
         columns = {"own": numbers.own, "plus": numbers.message, "equals": numbers.total}
         own, message, total = (bracketed(it, self.label(name)) for name, it in columns.items())
-        self.cue("own").show(own, "+", message, "=", total.empty, tempo=Tempo.STEADY)
+        self.cue("own").show(tempo=Tempo.QUICK / 2)  # or the bars would smear into the cells
+        self.show(own, "+", message, "=", total.empty, tempo=Tempo.STEADY)
         self.cue("added").fill(total, tempo=Tempo.SLOW)
         self.cue("name").conclude(self.label("name"))
 
@@ -160,7 +162,7 @@ class Residual(BlockScene):
             for t in (self.tables, tables)
         )
         start, known, fresh = (
-            chart.earlier_stream(ours[0]),
+            chart.shared_start(ours[0]),
             chart.path(ours, old),
             chart.path(theirs, new),
         )

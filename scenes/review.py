@@ -32,7 +32,7 @@ from attnviz.stage import (
     token,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later
+from attnviz.stage.figures import Column, Later
 from attnviz.tables.block import readable
 from attnviz.tables.generate import WritingTables
 
@@ -86,12 +86,12 @@ class Review(BlockScene):
                 for step, role in STEPS.items()
             ]
         )
-        self.show(Column(chart, lines), rests[0], Later(lines.each(0, 1, 2)))
-        ring = None
-        for n, (step, rest) in enumerate(zip(STEPS, [*rests[1:], None], strict=True)):
-            last, ring = ring, chart.ring(step)
-            self.cue(step).also(ring, InTurn([lines.each(n), rest]), without=last)
-        self.also(without=ring, tempo=Tempo.QUICK)
+        picture = Column(chart, lines), rests
+        self.show(picture)
+        for n, step in enumerate(STEPS):
+            others = fig.Dimmed(lines.each(*{0, 1, 2} - {n}))
+            self.cue(step).show(picture, chart.ring(step), others, tempo=Tempo.QUICK)
+        self.cue("whole").show(picture, tempo=Tempo.QUICK)
 
     @cached_property
     def code(self) -> dict[str, dict[str, str]]:
@@ -164,13 +164,14 @@ class Review(BlockScene):
         for step in STEPS:
             others = listing.each(*(n for n, it in enumerate(steps) if it != step))
             self.cue(step).show(listing, fig.Dimmed(others), tempo=Tempo.QUICK)
-        self.show(listing, tempo=Tempo.QUICK)
+        self.cue("whole").show(listing, tempo=Tempo.QUICK)
 
     def ask_about_attention(self) -> None:
         chart, side = self.sketch, fig.Space(share=1.7)
-        self.beat("alone_quiz", **self.values).show(chart, self.reading, side)
+        self.beat("alone_quiz", **self.values).show(chart, self.reading)
         self.cue("out").also(without=[chart.branch("attention"), self.reading])
-        self.cue("ask").quiz(side, ("every", "itself", "none"), "itself")
+        self.cue("ask").show(chart, Later(chart.branch("attention")), side, tempo=Tempo.QUICK)
+        self.quiz(side, ("every", "itself", "none"), "itself")
 
         self.beat("alone_answer", **self.values).reveal().also(chart.part(followed_stream))
         others = chart.part(lambda drawn: other_streams(drawn, self.block.follow))
@@ -184,9 +185,10 @@ class Review(BlockScene):
         values = self.values | {"best": gain["best"]}
         values |= {"alone": gain["old_per_cent"], "attended": gain["new_per_cent"]}
         values |= {"numbered": is_plain and bool(gain["rises"]) and self.block.origin["trained"]}
-        self.beat("zero_quiz", **values).show(chart, self.reading, side)
+        self.beat("zero_quiz", **values).show(chart, self.reading)
         self.cue("broken").also(chart.part(zeros))
-        self.cue("ask").quiz(side, ("zeros", "result", "both"), "both")
+        self.cue("ask").show(chart, self.reading, chart.part(zeros), side, tempo=Tempo.QUICK)
+        self.quiz(side, ("zeros", "result", "both"), "both")
 
         self.beat("zero_answer", **values).reveal().also(chart.part(followed_stream))
         self.cue("passes").also(chart.ring("add"), tempo=Tempo.STEADY)

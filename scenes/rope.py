@@ -2,23 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from attnviz.core import GPT2
-from attnviz.illustrations.pairs import SUM, Pairs, PairSum
-from attnviz.illustrations.turns import Compass, Ruler, Trail
+from attnviz.illustrations.pairs import PairSum
+from attnviz.illustrations.turns import Compass, Reading, Ruler
 from attnviz.notation.rich import plain
-from attnviz.stage import Content, Gap, LessonScene, Size, Tempo, rich
+from attnviz.stage import Content, Gap, LessonScene, Tempo, keyed, rich
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later, Row
+from attnviz.stage.figures import Column, Later, Row, Rows
 from attnviz.tables.rope import Match, Places, RopeTables, changes, degrees, hands, journey, longest
 
 SLIDE = 4  # places by which both words are moved
 WIDEN = 2  # places by which the gap grows
 LAP = 6  # the places in which the quickest pair comes nearly full circle
 PAIRS = (0, 3, 7, 11)  # of a real head's pairs, those that get a dial
-FOOT = fig.Space(width=0, height=SUM)  # under the dials, which keep their places
+ACROSS = 8  # dials in a row, where every pair has one
 
 
 class Rope(LessonScene):
@@ -29,8 +28,7 @@ class Rope(LessonScene):
         self.asker, self.asked = (rope.words.name(int(place)) for place in self.start)
         self.drifting = journey(rope.waved, self.start, self.slid)
         self.parting = journey(rope.turned, self.slid, self.parted)
-        self.scores = [it.score.values[0, 0] for it in (*self.drifting, *self.parting)]
-        self.radii = {False: longest(self.drifting), True: longest(self.parting)}  # by `orbits`
+        self.symbols = self.label("symbol_q"), self.label("symbol_k")
         self.put_words_in_front()
         self.add_waves()
         self.turn_instead()
@@ -49,20 +47,21 @@ class Rope(LessonScene):
 
         def sentence(by: float, *, measured: bool = True) -> Ruler:
             others = [(word, place + by) for word, place in placed if place + by > -0.01]
-            ruler = self.ruler(self.start.moved(by), count, others=others, size=76)
+            ruler = self.ruler(self.start.moved(by), count, others=others, size=76, arched=True)
             return ruler if measured else replace(ruler, gap="")
 
         names = {"asker": rich(self.asker, role="query"), "asked": rich(self.asked, role="key")}
         self.beat("why", single=words.length == 1, gap=self.start.gap, **names)
-        self.show(sentence(0, measured=False))
+        self.show(sentence(0, measured=False), tempo=Tempo.STEADY)
         self.cue("pair").show(sentence(0), tempo=Tempo.STEADY)
         self.cue("slide").vary(sentence, 0, SLIDE, Tempo.SLOW)
         self.cue("still").show(replace(sentence(SLIDE), stressed=True), tempo=Tempo.STEADY)
 
     def add_waves(self) -> None:
         def sliding(by: float) -> fig.Shown:
-            trail = self.trail("by_waves", self.rope.waved, self.start, self.start.moved(by))
-            return self.picture(trail.matches[-1], trail)
+            match = self.rope.waved(self.start.moved(by))
+            dial = Compass(match, 1, symbols=self.symbols, holds=self.drifting)
+            return self.picture(dial, self.legend, self.reading("by_waves", match, self.rope.waved))
 
         setting = self.section("block").setting
         self.beat("waves", drifts=changes(self.drifting), **setting).show(sliding(0))
@@ -70,89 +69,69 @@ class Rope(LessonScene):
 
     def turn_instead(self) -> None:
         rope, wide = self.rope, self.section("block").head.d_k > 2
-        waves = self.trail("by_waves", rope.waved, self.start, self.slid)._replace(role="muted")
+        waves = replace(self.reading("by_waves", self.drifting[-1], rope.waved), role="muted")
 
         def walking(place: float) -> fig.Shown:
-            return self.picture(rope.turned(Places(place, 0)), orbits=True, alone=True)
+            return self.picture(replace(self.dial(Places(place, 0)), alone=True))
 
         def sliding(by: float) -> fig.Shown:
-            trail = self.trail("by_turns", rope.turned, self.start, self.start.moved(by))
-            return self.picture(trail.matches[-1], trail, waves, orbits=True)
+            dial = self.dial(self.start.moved(by))
+            return self.picture(dial, waves, self.reading("by_turns", dial.match, rope.turned))
 
         self.beat("turn", degrees=degrees(2).figure(0), wide=wide, rotary=rope.is_rotary)
         self.show(walking(0), tempo=Tempo.STEADY).cue("turn")
         for place in range(int(self.start.query)):
-            self.vary(walking, place, place + 1, 1.5 * Tempo.QUICK)
-        both = rope.turned(self.start)
-        self.cue("key").show(self.picture(both, orbits=True), tempo=Tempo.STEADY)
-        scored = self.picture(both, Trail(self.label("turns"), [both]), orbits=True)
-        self.cue("angle").show(scored, tempo=Tempo.STEADY)
+            self.vary(walking, place, place + 1, Tempo.QUICK)
+        both = self.dial(self.start)
+        self.cue("key").show(self.picture(both), tempo=Tempo.STEADY)
+        score = Reading(self.label("turns"), both.match.score.figure(0))
+        self.cue("angle").show(self.picture(both, self.legend, score), tempo=Tempo.STEADY)
         self.beat("slide").show(sliding(0), tempo=Tempo.QUICK).vary(sliding, 0, SLIDE)
 
     def widen_the_gap(self) -> None:
-        turned = self.rope.turned
-        near = Trail(rich(self.apart(self.start), ":"), journey(turned, self.start, self.slid))
+        near = Reading(self.apart(self.slid), self.parting[0].score.figure(0), role="muted")
 
-        def widened(way: list[Match]) -> fig.Shown:
-            gap = self.apart(way[-1].places)
-            trail = Trail(rich(gap, ":") if gap else self.label("turns"), way)
-            return self.picture(way[-1], trail, near._replace(role="muted"), orbits=True)
-
-        def parting(by: float) -> fig.Shown:
-            return widened(journey(turned, self.slid, self.slid.moved(0, by)))
-
-        def returning(by: float) -> fig.Shown:
-            return widened(journey(turned, self.parted, self.parted.moved(-by)))
+        def widened(places: Places) -> fig.Shown:
+            dial = self.dial(places)
+            far = Reading(self.apart(places) or self.label("score"), dial.match.score.figure(0))
+            return self.picture(dial, near, far)
 
         self.beat("widen", changes=changes([self.parting[0], self.parting[-1]]))
-        self.show(parting(0), tempo=Tempo.QUICK).vary(parting, 0, WIDEN, Tempo.SLOW)
-        self.cue("back").show(returning(0), tempo=Tempo.QUICK)
-        self.vary(returning, 0, SLIDE, Tempo.SLOW)
+        self.show(widened(self.slid), tempo=Tempo.QUICK)
+        self.vary(lambda by: widened(self.slid.moved(0, by)), 0, WIDEN, Tempo.SLOW)
+        self.cue("back").vary(lambda by: widened(self.parted.moved(-by)), 0, SLIDE, Tempo.SLOW)
 
     def give_the_rule(self) -> None:
         self.beat("rule", rotary=self.rope.is_rotary)
-        places, steps = self.slid, [self.label(name) for name in ("query_steps", "key_steps")]
-        ruler = self.ruler(places, int(places.query) + 4, steps=steps)
-        rule = fig.Formula(self.label("formula"), size=64), fig.Text(self.label("legend"))
+        dial = self.dial(self.parted.moved(-SLIDE))
+        rule = fig.Formula(self.label("formula"), size=72), fig.Text(self.label("legend"))
+        self.show(Column(dial, Later(rule), gap=Gap.TIGHT), tempo=Tempo.QUICK)
+        self.also(rule[0].part(lambda drawn: keyed(drawn, "rule")), rule[1], tempo=Tempo.STEADY)
 
-        def turned_back(by: float, gap: Content = "") -> Row:
-            symbols = self.label("symbol_q"), self.label("symbol_k")
-            match = self.rope.turned(places.moved(-by))
-            dial = Compass(match, self.radii[True], symbols=symbols, orbits=True)
-            side = Column(replace(ruler, gap=gap), Column(rule, gap=Gap.TIGHT), gap=Gap.WIDE)
-            return Row(dial, side, shares=(1, 1.4))
-
-        self.show(turned_back(0), Later(rule), tempo=Tempo.STEADY)
-        self.cue("back").vary(lambda by: [turned_back(by), Later(rule)], 0, places.key, Tempo.SLOW)
-        last = turned_back(places.key, self.label("difference"))
-        self.cue("gap").show(last, Later(rule), tempo=Tempo.QUICK).also(rule, tempo=Tempo.STEADY)
+    def hand(self, places: Places, pair: int = 0, **more: Any) -> Compass:
+        """The dial of one pair of a real head's numbers."""
+        return Compass(hands(places, GPT2.d_k, pair), 1, orbits=True, key=pair, **more)
 
     def come_full_circle(self) -> None:
-        symbols = self.label("symbol_q"), self.label("symbol_k")
+        def parted(gap: float) -> fig.Shown:
+            return self.picture(self.hand(Places(gap, 0), symbols=self.symbols))
 
-        def parted(gap: float) -> Row:
-            places = Places(gap, 0)
-            dial = Compass(hands(places, GPT2.d_k, 0), 1, symbols=symbols, orbits=True)
-            return Row(dial, self.ruler(places, LAP + 2))
-
-        def dial(gap: int) -> Compass:
-            places = Places(gap, 0)
-            match = hands(places, GPT2.d_k, 0)
-            return Compass(match, 1, title=self.apart(places), symbols=symbols, orbits=True)
-
+        near, far = (
+            self.hand(it, title=self.apart(it), symbols=self.symbols)
+            for it in (Places(1, 0), Places(1 + LAP, 0))
+        )
         self.beat("lap", lap=LAP).show(parted(1), tempo=Tempo.STEADY)
         self.cue("part").vary(parted, 1, 1 + LAP, 1.5 * Tempo.SLOW)
-        self.cue("alike").show(Row(dial(1), dial(1 + LAP)), tempo=Tempo.STEADY)
+        self.cue("alike").show(Row(replace(near, key=-1), far), tempo=Tempo.STEADY)
 
     def dials(self, places: Places, *, speeds: bool = False) -> Row:
         turns = degrees(GPT2.d_k)
         return Row(
-            Compass(
-                hands(places, GPT2.d_k, pair),
-                1,
-                self.label("speed", degrees=turns.figure(pair)) if speeds else "",
+            self.hand(
+                places,
+                pair,
+                note=self.label("speed", degrees=turns.figure(pair)) if speeds else "",
                 title=self.label("pair", number=pair + 1),
-                orbits=True,
             )
             for pair in PAIRS
         )
@@ -160,51 +139,51 @@ class Rope(LessonScene):
     def split_into_pairs(self) -> None:
         width, places = GPT2.d_k, Places(1 + LAP, 0)
         self.beat("pairs")
-        cells = partial(Pairs, width, (self.label("symbol_q"), self.label("symbol_k")))
+        every = [self.hand(places, pair) for pair in range(width // 2)]
+        wall = Rows(*(every[i : i + ACROSS] for i in range(0, len(every), ACROSS)), gap=Gap.TIGHT)
         terms = PairSum(self.label("score"), [hands(places, width, it).score for it in PAIRS])
         some = fig.Text(self.label("some", shown=len(PAIRS), pairs=width // 2, width=width))
-        whole = cells(split=True, picked=PAIRS), self.dials(places)
-        self.show(cells(), tempo=Tempo.STEADY)
-        self.cue("split").show(cells(split=True), tempo=Tempo.STEADY)
-        self.cue("arrows").show(Column(whole, Row(FOOT, some, gap=0), gap=0))
-        self.cue("sum").show(Column(whole, terms, gap=0), tempo=Tempo.STEADY)
+        self.cue("split").show(wall)
+        self.cue("sum").show(Column(some, self.dials(places), terms), tempo=Tempo.STEADY)
 
     def turn_every_pair(self) -> None:
         def clocks(gap: float) -> Column:
             places = Places(gap, 0)
-            ruler = self.ruler(places, LAP + SLIDE + 1, size=Size.LARGE)
-            return Column(self.dials(places, speeds=True), ruler, gap=0)
+            return Column(self.dials(places, speeds=True), self.ruler(places, LAP + SLIDE + 1))
 
         self.beat("hands", lap=LAP).show(clocks(1), tempo=Tempo.STEADY)
         self.cue("speed").vary(clocks, 1, 3, Tempo.SLOW)
-        self.cue("slower").vary(clocks, 3, 1 + LAP)
+        self.cue("slower").vary(clocks, 3, 1 + LAP, 1.5 * Tempo.SLOW)
 
     def apart(self, places: Places) -> Content:
         """The gap is named only while it is a whole number of places."""
         return self.label("apart", gap=places.gap) if places.is_gap_whole else ""
 
     def ruler(self, places: Places, count: int, **more: Any) -> Ruler:
-        names, asked = (self.label("place"), self.label("score")), self.asked
-        return Ruler(count, names, (self.asker, asked), places, self.apart(places), **more)
+        words = self.asker, self.asked
+        return Ruler(count, self.label("place"), words, places, self.apart(places), **more)
 
-    def trail(self, name: str, way: Callable[[Places], Match], start: Places, to: Places) -> Trail:
-        return Trail(self.label(name, first=way(start).score.figure(0)), journey(way, start, to))
+    def dial(self, places: Places) -> Compass:
+        """Our own query and key, turned for these places."""
+        match = self.rope.turned(places)
+        return Compass(match, longest(self.parting), symbols=self.symbols, orbits=True)
+
+    @property
+    def legend(self) -> Reading:
+        d_k, head = self.section("block").head.d_k, self.rope.head + 1
+        return Reading(self.label("plane", narrow=d_k < 2, wide=d_k > 2, width=d_k, head=head))
+
+    def reading(self, name: str, match: Match, way: Callable[[Places], Match]) -> Reading:
+        """A score, over what it was before the words moved."""
+        first = way(self.start).score.figure(0)
+        names = (self.label(it, first=first) for it in (name, "at_first"))
+        return Reading(next(names), match.score.figure(0), next(names))
 
     def picture(
-        self, match: Match, *trails: Trail, orbits: bool = False, alone: bool = False
-    ) -> Row:
-        """The two arrows, beside their words on the ruler and the scores that they have had."""
-        d_k, head = self.section("block").head.d_k, self.rope.head + 1
-        note = self.label("plane", narrow=d_k < 2, wide=d_k > 2, width=d_k, head=head)
-        symbols = self.label("symbol_q"), self.label("symbol_k")
-        dial = Compass(
-            match,
-            self.radii[orbits],
-            "" if alone else note,
-            symbols=symbols,
-            orbits=orbits,
-            alone=alone,
-        )
-        count = int(self.parted.query) + 1
-        reach = self.scores if trails else ()
-        return Row(dial, self.ruler(match.places, count, trails=trails, reach=reach, alone=alone))
+        self, dial: Compass, left: Reading | None = None, right: Reading | None = None
+    ) -> Column:
+        """One large dial between any readings, over its two words on the ruler."""
+        count = max(int(self.parted.query) + 1, LAP + 2)
+        ruler = self.ruler(dial.match.places, count, alone=dial.alone)
+        face = Row(left or fig.Space(), dial, right or fig.Space(), shares=(1, 1.7, 1), gap=0.2)
+        return Column(face, ruler, gap=0)

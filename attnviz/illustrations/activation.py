@@ -33,9 +33,10 @@ SKETCH = (880, 260)  # the width and height of a `NeuronSketch`, before it is en
 
 @dataclass(frozen=True, eq=False)
 class TotalAxis(fig.Figure["DrawnAxis"]):
-    """A number line for a neuron's total, from −reach to reach. Height is how hard it fires."""
+    """A number line for a neuron's total, from `low` to `high`. Height is how hard it fires."""
 
-    reach: float
+    low: float
+    high: float
     name: Content
 
     def draw(self, box: Box) -> "DrawnAxis":
@@ -47,13 +48,16 @@ class TotalAxis(fig.Figure["DrawnAxis"]):
         def draw(axis: DrawnAxis) -> Drawable:
             cases, xs, top = fig.InTurn(), list[float](), axis.box.top
             for row, total in enumerate(totals.values[:, 0]):
+                if row and totals.rows.labels[row] == totals.rows.labels[row - 1]:
+                    continue
                 foot = axis.at(total, 0)
                 x, room = foot[0], min((abs(foot[0] - it) for it in xs), default=np.inf)
                 name = Text(totals.rows.name(row), size=Size.LARGE, width=NAME_WIDTH - 8 * PX)
                 name.put(x, top - LINE * (0.5 if room < NAME_WIDTH else 1.5))
                 number = Text(totals.figure(row), size=Size.LARGE, role="mlp", bold=True)
                 drop = shapes.dashed([np.array([x, top - 3.1 * LINE, 0]), foot], "muted")
-                marks = [number.put(x, top - 2.5 * LINE), keyed(drop, "drop", row)]
+                number.put(x, top - 2.5 * LINE)
+                marks = [keyed(number, "total on the axis", row), keyed(drop, "drop", row)]
                 cases.append([keyed(name, "case", row), None if room < NUMBER_WIDTH else marks])
                 xs.append(x)
             return cases
@@ -66,32 +70,20 @@ class TotalAxis(fig.Figure["DrawnAxis"]):
         def dot(axis: DrawnAxis, row: int) -> Drawable:
             point = np.array([core_value(totals, row), core_value(passed, row) if passed else 0])
             fires, spot = bool(passed and point[1] > 0), axis.at(*point)
-            disc = shapes.disc(spot, "mlp" if fires else "ink", 20 if fires else 15)
+            disc = shapes.disc(spot, "mlp" if fires else "focus", 20)
             tag(disc, key=("total", row), entrance=growing(spot))
             claim(disc, Reaches(axis.lines, axis.scale, point, None))
             return [shapes.glow(disc, "mlp") if fires else None, disc]
 
         return self.part(lambda axis: [dot(axis, row) for row in range(totals.rows.length)])
 
-    def pushes(self, totals: Table, passed: Table) -> fig.Part:
-        """An arrow from the axis to the height of each row that passes anything on."""
-
-        def push(axis: DrawnAxis, total: float, height: float) -> Drawable:
-            role = "mlp" if height > 0 else "negative"
-            ends = axis.at(total, 0), axis.at(total, height)
-            return shapes.arrow(*ends, role, Stroke.HEAVY, shapes.Layer.MARK)
-
-        points = np.hstack([totals.values, passed.values])
-        return self.part(lambda axis: [push(axis, *it) for it in points if it[1]])
-
     def curve(self, xs: Table, ys: Table) -> fig.Part:
         """The curve through these points. It bends into the next curve that is shown."""
         points = np.hstack([xs.values, ys.values])
 
         def draw(axis: DrawnAxis) -> Drawable:
-            lowest = -CURVE_REACH * self.reach
-            seen = (axis.at(x, y) for x, y in points if y >= lowest and x <= -lowest)
-            return keyed(shapes.curve(list(seen), "mlp", Stroke.NORMAL), "bend")
+            seen = (axis.at(x, y) for x, y in points if x <= CURVE_REACH * self.high)
+            return keyed(shapes.curve(list(seen), "mlp", Stroke.BOLD), "bend")
 
         return self.part(draw)
 
@@ -99,7 +91,7 @@ class TotalAxis(fig.Figure["DrawnAxis"]):
         """Words beside the upper end of the curve."""
 
         def draw(axis: DrawnAxis) -> Drawable:
-            x, y, _ = axis.at(*[CURVE_REACH * self.reach] * 2)
+            x, y, _ = axis.at(*[CURVE_REACH * self.high] * 2)
             place = Box(x + 16 * PX, y - 2 * LINE, axis.box.right, y + 10 * PX)
             return write(place, words, size=Size.LARGE, role="mlp", lines=2, align="left")
 
@@ -109,8 +101,9 @@ class TotalAxis(fig.Figure["DrawnAxis"]):
         """Words under the axis: on the left for a `side` of −1, and on the right for 1."""
 
         def draw(axis: DrawnAxis) -> Drawable:
-            x, y, _ = axis.at(side * self.reach / 2, 0)
-            place = Box.at(x, y - 3 * LINE, 0.42 * axis.box.width, 1.5 * LINE)
+            x, y, _ = axis.at((self.low if side < 0 else self.high) / 2, 0)
+            width = 2 * min(x - axis.box.left, axis.box.right - x)
+            place = Box.at(x, y - 2.6 * LINE, 0.94 * width, 1.5 * LINE)
             return write(place, words, size=Size.HUGE, role=role)
 
         return self.part(draw)
@@ -120,16 +113,18 @@ class DrawnAxis:
     """The drawing of a `TotalAxis`. `lines` holds the mark at zero and then the axis."""
 
     def __init__(self, box: Box, axis: TotalAxis) -> None:
-        self.box, plot, reach = box, box._replace(top=box.top - 3 * LINE), axis.reach
-        self._origin = x, y = plot.centre[:2]
-        self.scale = np.array([plot.width, (plot.height - LINE / 2) / CURVE_REACH]) / (2 * reach)
+        self.box, span = box, axis.high - axis.low
+        x, y = box.left - box.width * axis.low / span, box.bottom + 3.4 * LINE
+        self._origin = np.array([x, y])
+        rise = (box.top - 3.3 * LINE - y) / (CURVE_REACH * axis.high)
+        self.scale = np.array([box.width / span, rise])
         starts, ends = [(x, y - 18 * PX), (box.left, y)], [(x, y + 18 * PX), (box.right, y)]
         self.lines = keyed(shapes.segments(starts, ends, "muted", 4, shapes.Layer.CELL), "totals")
         name = Text(axis.name, size=Size.LARGE, width=0.2 * box.width)
         self._words: Drawable = [
             [
-                Text(tick, size=40).put(self.at(tick.value, 0)[0], y - 0.95 * LINE)
-                for tick in ticks_between(-0.95 * reach, 0.95 * reach, 0.25 * reach)
+                Text(tick, size=40).put(self.at(tick.value, 0)[0], y - 1.3 * LINE)
+                for tick in ticks_between(0.95 * axis.low, 0.95 * axis.high, span / 8)
             ],
             name.put(box.right, y + 0.7 * LINE, "right"),
         ]

@@ -91,6 +91,11 @@ class GuessPlane:
         """A thin arrow for the stream before an edit, so that the edit has somewhere to start."""
         return self.plane.vector(self.view.flat(vector), 0, Stroke.THIN, role="focus")
 
+    def shared_start(self, vector: Table) -> fig.Part:
+        """The stream before any edit, broad enough to show under an edit that undoes it."""
+        arrow = self.plane.vector(self.view.flat(vector), 0, 2 * Stroke.HEAVY, role="focus")
+        return arrow.then(lambda drawn: tag(keyed(drawn, "shared start"), z_index=OVER_GRID + 0.25))
+
     def edit(self, start: Table, change: Table, name: Content = "") -> list[fig.Part]:
         """An arrow in the change's colour, from the tip of the vector that it is added to."""
         arrow = self.plane.vector(self.view.flat(change), tail=self.view.flat(start))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.illustrations.vectors import small_bars
+from attnviz.illustrations.vectors import MOST_BARS, small_bars
 from attnviz.notation.tables import largest
 from attnviz.stage import (
     PX,
@@ -25,12 +25,15 @@ from attnviz.stage import (
     write,
 )
 from attnviz.stage import figures as fig
+from attnviz.stage.box import leaves
+from attnviz.stage.claims import Holds, claim
 from attnviz.stage.palette import tint
 from attnviz.stage.text.text import ems
 from attnviz.stage.widgets.grid import brackets, tag_entry
 from attnviz.tables.block import LONG
 
 STRIP_WIDTH, STRIP_HEIGHT = 96 * PX, 720 * PX
+MOST_NUMBERED = 5  # bars that have room for their numbers
 STRIP_NAME = 48  # the text size of a shaded vector's name
 
 
@@ -146,6 +149,53 @@ class ShadedVector(fig.Figure[Drawable]):
         over = box._replace(bottom=box.top - heading)
         name = write(over, column.title, size=STRIP_NAME, role=column.role) if heading else None
         return [lines, brackets(body, column, STRIP_NAME * PX), name]
+
+
+@dataclass(frozen=True, eq=False)
+class VectorBars(fig.Figure[Drawable]):
+    """A short vector as large bars in a frame, under its name. A number of `reach` fills the frame.
+
+    If it is `numbered`, each bar has its number at its foot.
+    """
+
+    column: Table
+    reach: float
+    numbered: bool = False
+
+    def extent(self, room: Box) -> fig.Extent:
+        count = self.column.rows.length
+        return fig.Extent(
+            *((count * 165 * PX, 560 * PX) if self.numbered else (280 * PX, 400 * PX))
+        )
+
+    def draw(self, box: Box) -> Drawable:
+        column, box = self.column, box.shrunk_to(*self.extent(box))
+        heading = 90 * PX * bool(column.name)
+        frame = box._replace(top=box.top - heading).inset(6 * PX)
+        plot = frame.inset(0.07 * frame.width, 20 * PX)
+        axis, *bars = leaves(small_bars(plot, column, self.reach, column.role))
+        slots, numbers = plot.columns(*[1] * len(bars), gap=0), []
+        for i, (bar, slot) in enumerate(zip(bars, slots, strict=True)):
+            tag_entry(column, (i, 0), bar, None)
+            if self.numbered:
+                y = slot.y + (-32 if column.values[i, 0] >= 0 else 32) * PX
+                number = write(
+                    Box.at(slot.x, y, slot.width - 8 * PX, 56 * PX), column.figure(i), size=40
+                )
+                numbers.append(
+                    keyed(claim(number, Holds(column, i, 0)), "bar's number", column.address(i, 0))
+                )
+        over = box._replace(bottom=box.top - heading)
+        name = write(over, column.title, size=64, role=column.role) if heading else None
+        outline = shapes.outline(frame, column.role, Stroke.THIN)
+        return [keyed([outline, axis], "bars' frame", column.address(0, 0)), bars, numbers, name]
+
+
+def in_bars(column: Table, reach: float, *, numbered: bool = False) -> fig.Figure[Any]:
+    """Show a vector as `VectorBars` if it is short, or else as a `ShadedVector`."""
+    if column.rows.length > min(LONG, MOST_BARS):
+        return ShadedVector(column)
+    return VectorBars(column, reach, numbered and column.rows.length <= MOST_NUMBERED)
 
 
 def at_a_glance(column: Table, largest: float = 60) -> fig.Figure[Any]:

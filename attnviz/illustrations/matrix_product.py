@@ -64,11 +64,11 @@ class VectorTimesMatrix(fig.Figure[list[Drawable]]):
         if self.bias and self.bias.values.any():
             rows.append([None, "+", unlabelled(self.bias).but(columns=columns, digits=False)])
         rows.append([None, "=", result.but(columns=columns)])
-        sheet = fig.Tables(*rows, largest=60).draw(box)
+        sheet = fig.Tables(*rows, largest=68).draw(box)
         first, grid, *_, last = sheet.grids
         under = Box.around(first)._replace(top=Box.around(last).top, bottom=Box.around(last).bottom)
         has_room = under.width >= KEY_ROOM[0] and under.height >= KEY_ROOM[1]
-        key = write(under, self.key, size=38, lines=3) if has_room else None
+        key = write(under, self.key, size=52, lines=2) if has_room else None
         return [sheet, self.matrix.ring(grid), key]
 
 

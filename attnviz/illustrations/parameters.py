@@ -169,7 +169,7 @@ class Parameters(Figure[Drawable]):
         )
         # For each zoom, three shares of the width: what lies left of the origin, the most that
         # our model may fill, and the most that the real one may fill.
-        shares = (0.76, 0.5, 0), (0.19, 0.15, 0.56), (0.04, 0.02, 0.95)
+        shares = (0.76, 0.5, 0), (0.19, 0.15, 0.56), (0.15, 0.02, 0.84)
         origins, cells = [], []
         for (left, own, other), seen in zip(shares, (None, block, model), strict=True):
             cell = min(own * box.width / small.width, box.height / small.height)
@@ -209,6 +209,7 @@ class Parameters(Figure[Drawable]):
             places = {part: where(real[-1], part) for part in ("embeddings", "positions")}
             places["blocks"] = where([it for block in real[:-1] for it in block])
             drawn += [self._headings(places), self._stamps(places["positions"])]
+            drawn.append(self._our_label(box, our_box))
             if self.ringed:
                 drawn.append(shapes.outline(where(real[0]).inset(-8 * PX), "ink", Stroke.BOLD))
         return drawn

@@ -81,7 +81,7 @@ class DrawnRanking:
         for i, slot in enumerate(row.columns(*[1] * len(values), gap=0)):
             is_lit, name = i == ranking.lit, table.rows.name(i)
             is_lump = ranking.lumped and i == len(values) - 1
-            role = "muted" if is_lump or not is_chance else "weight"
+            role = "muted" if is_lump else "weight" if values[i] >= 0 else "negative"
             foot = Box(slot.left, box.bottom, slot.right, plot.bottom).inset(8 * PX, 0)
             self.labels.append(write(foot, name, size=44, role="weight" if is_lit else "ink"))
             bottom, top = sorted((zero, zero + values[i] * scale))

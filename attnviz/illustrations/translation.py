@@ -178,7 +178,8 @@ def _waveform(box: Box) -> Drawable:
 class Translator(Figure[Drawable]):
     """A diagram of the encoder's stack of blocks over the decoder's.
 
-    `shown` lists what to draw: "encoder", "decoder", and "bridge" for the arrow between them.
+    `shown` lists what to light: "encoder", "decoder", and "bridge" for the arrow between them.
+    Until the decoder is lit, it is dimmed.
     """
 
     names: Names
@@ -189,7 +190,7 @@ class Translator(Figure[Drawable]):
         upper, between, lower = box.inset(0, Gap.TIGHT).rows(2.3, 1, 2.3, gap=0)
         parts = {"own": "attended", "crossing": "query", "map_mlp": "mlp"}
         decoder, places = self._stack(lower, "decoder", self.sentences[1], parts)
-        drawn = [decoder if "decoder" in self.shown else None]
+        drawn = [shapes.dim(decoder, dimmed="decoder" not in self.shown)]
         if "encoder" in self.shown:
             parts = {"own": "attended", "map_mlp": "mlp"}
             encoder, (_, last, _) = self._stack(

@@ -1,12 +1,11 @@
-"""The pictures of rotary positions: two words on a ruler, and their arrows on a dial."""
+"""The pictures of rotary positions: two words on a ruler, their arrows on a dial, and a score."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from attnviz.notation.rich import plain, rich
+from attnviz.core import Array
 from attnviz.stage import (
     PX,
     Box,
@@ -20,14 +19,13 @@ from attnviz.stage import (
     shapes,
     write,
 )
-from attnviz.stage.claims import Reaches, Stands, claim
+from attnviz.stage.claims import Reaches, claim
 from attnviz.stage.figures import Extent, Figure
 from attnviz.stage.palette import tint
 from attnviz.tables.rope import Match, Places
 
 # The heights of a ruler's numbers, of the arch between its words, and of a heading.
 NUMBERS, ARCH, HEADING = 74 * PX, 70 * PX, 76 * PX
-STEP = 64 * PX  # the height of an arrow under a ruler
 MARGIN = 110 * PX  # left of a ruler, for its name
 
 
@@ -35,59 +33,33 @@ def _touch(one: Text, other: Text) -> bool:
     return bool(one.pieces and other.pieces) and Box.around(one).overlaps(Box.around(other))
 
 
-class Trail(NamedTuple):
-    """The scores of two words as they moved. The latest score is printed after `name`."""
-
-    name: Content
-    matches: Sequence[Match]
-    role: str = "ink"
-
-
 @dataclass(frozen=True, eq=False)
 class Ruler(Figure[Drawable]):
     """A ruler of numbered places, with the query's word and the key's word standing on it.
 
-    If `gap` is given, it labels an arch between the two. `others` are more words, each with its
-    place. `trails` are plotted over the words, on a scale that has room for the scores in `reach`.
+    If `gap` is given, it names the stretch between the two, or an arch over them if it is
+    `arched`. `others` are more words, each with its place.
     """
 
     count: int
-    names: tuple[Content, Content]  # of the places, and of the scores
+    name: Content  # of the places
     words: tuple[Content, Content]
     places: Places
     gap: Content = ""
     _: KW_ONLY
     others: Sequence[tuple[Content, float]] = ()
-    trails: Sequence[Trail] = ()
-    reach: Sequence[float] = ()
-    steps: Sequence[Content] = ()  # the names of arrows from the first place to the two words
     size: float = 52
     stressed: bool = False  # the arch and its name are bold
     alone: bool = False  # only the query's word is there
-    share = 1.5
+    arched: bool = False
 
     def extent(self, room: Box) -> Extent:
-        return Extent() if self.reach else Extent(height=self._height)
-
-    @property
-    def _height(self) -> float:
-        return NUMBERS + ARCH + 3 * self.size * PX + STEP * len(self.steps)
+        over = ARCH + 1.4 * self.size * PX if self.arched else 0
+        return Extent(height=NUMBERS + 1.6 * self.size * PX + over)
 
     def draw(self, box: Box) -> Drawable:
-        foot = box if self.reach else box.shrunk_to(height=self._height)
-        above = box._replace(bottom=foot.bottom + self._height + Gap.TIGHT)
-        line = foot._replace(bottom=foot.bottom + STEP * len(self.steps))
-        plot = self._plot(above) if self.reach else None
-        return [self._scale(line), self._words(line), plot, self._steps(foot)]
-
-    def _steps(self, box: Box) -> Drawable:
-        drawn: list[Drawable] = []
-        for n, (name, place) in enumerate(zip(self.steps, self.places, strict=False)):
-            role, y = ("query", "key")[n], box.bottom + (n + 0.5) * STEP
-            start, end = (np.array([self._x(box, it), y, 0]) for it in (0, place))
-            label = Text(name, size=Size.LARGE, role=role).put(end[0] + Gap.TIGHT, y, "left")
-            drawn.append([shapes.arrow(start, end, role), label])
-        return drawn
+        box = box.shrunk_to(height=self.extent(box).height)
+        return [self._scale(box), self._words(box)]
 
     def _x(self, box: Box, place: float) -> float:
         return box.left + MARGIN + (place + 0.5) * (box.width - MARGIN) / self.count
@@ -109,7 +81,7 @@ class Ruler(Figure[Drawable]):
             for i, x in enumerate(xs)
         ]
         line = shapes.line((xs[0], y), (xs[-1], y), "faint", 3)
-        name = write(under, self.names[0], size=Size.BODY, role="muted", align="left")
+        name = write(under, self.name, size=Size.BODY, role="muted", align="left")
         return [keyed(line, "ruler"), ticks, numbers, keyed(name, "ruler's name")]
 
     def _words(self, box: Box) -> Drawable:
@@ -137,6 +109,17 @@ class Ruler(Figure[Drawable]):
             Text(word, size=self.size, width=width).put(self._x(box, place), y)
             for word, place in self.others
         ]
+        measure: Drawable = (
+            keyed([arch, gap.put(x, y + 1.3 * em + ARCH)], "gap") if self.gap else None
+        )
+        if not self.arched:
+            stretch = shapes.line((xs[1], ground), (xs[0], ground), "ink", Stroke.NORMAL)
+            gap.put(x, ground + 0.7 * em)
+            has_room = not any(_touch(gap, word) for word in pair)
+            measure = [
+                keyed(stretch, "stretch"),
+                keyed(gap, "stretch's name") if has_room else None,
+            ]
         drawn: list[Drawable] = [
             pair,
             [
@@ -144,47 +127,36 @@ class Ruler(Figure[Drawable]):
                 for x, role in zip(xs, ("query", "key"), strict=True)
             ],
             [it for it in others if not any(_touch(it, word) for word in pair)],
-            keyed([arch, gap.put(x, y + 1.3 * em + ARCH)], "gap") if self.gap else None,
+            measure,
         ]
         return drawn
 
-    def _plot(self, box: Box) -> Drawable:
-        top, plot = box.rows(HEADING, box.height - HEADING, gap=Gap.NORMAL)
-        low, high = min(0, *self.reach), max(0, *self.reach)
-        scale = plot.height / (high - low or 1)
-        zero = plot.bottom - low * scale
-        axis = shapes.line(
-            (self._x(box, 0), zero), (self._x(box, self.count - 1), zero), "faint", 3
-        )
-        side = Box.at(box.left + MARGIN / 2, plot.y, MARGIN, HEADING)
-        drawn: list[Drawable] = [
-            axis,
-            shapes.line((self._x(box, 0), plot.bottom), (self._x(box, 0), plot.top), "faint", 3),
-            Text(0, size=Size.NOTE, role="muted").put(self._x(box, 0) - Gap.TIGHT, zero, "right"),
-            write(side, self.names[1], size=Size.BODY, align="left"),
+
+@dataclass(frozen=True, eq=False)
+class Reading(Figure[Drawable]):
+    """A large `score` between a `name` and a `note`. It stays put, and never flies to a copy."""
+
+    name: Content
+    score: Content = ""
+    note: Content = ""
+    role: str = "ink"
+
+    def draw(self, box: Box) -> Drawable:
+        over, middle, under = box.shrunk_to(height=420 * PX).rows(1, 1.2, 1, gap=0)
+        texts = [
+            write(over if self.score else middle, self.name, size=50, lines=1 if self.score else 3),
+            write(middle, self.score, size=132, role=self.role, bold=True),
+            write(under.inset(0, Gap.TIGHT), self.note, size=Size.LARGE, lines=2),
         ]
-        for (name, matches, role), room in zip(self.trails, top.columns(1, 1), strict=False):
-            points = [
-                (self._x(box, it.places.middle), zero + scale * it.score.values[0, 0])
-                for it in matches
-            ]
-            score = matches[-1].score
-            dot = shapes.disc(np.array(points[-1]), role, 13)
-            drawn += [
-                shapes.curve(
-                    [points[0], *points], role, Stroke.BOLD if role == "ink" else Stroke.THIN
-                ),
-                claim(dot, Stands(score, 0, axis, scale)),
-                write(room, name, " ", score.figure(0), size=Size.LARGE, role=role, align="left"),
-            ]
-        return drawn
+        return [keyed(it, "reading", box.x > 0, n) for n, it in enumerate(texts)]
 
 
 @dataclass(frozen=True, eq=False)
 class Compass(Figure[Drawable]):
     """The first two numbers of a query and a key as arrows, with the angle between them shaded.
 
-    An arrow of length `radius` reaches the rim. `symbols` stand at the tips.
+    An arrow of length `radius` reaches the rim. With `holds`, the picture is fitted to those
+    matches instead. `symbols` stand at the tips, and `key` tells one dial from another.
     """
 
     match: Match
@@ -195,20 +167,24 @@ class Compass(Figure[Drawable]):
     symbols: Sequence[Content] = ()
     orbits: bool = False  # the circle that each tip turns on is drawn
     alone: bool = False  # only the query's arrow is drawn
+    holds: Sequence[Match] = ()
+    key: int = 0
 
     def draw(self, box: Box) -> Drawable:
-        top, face, foot = box.rows(HEADING * bool(self.title), box.height, HEADING, gap=0)
-        rim = min(face.width, face.height) / 2 - (0.4 if self.symbols else Gap.TIGHT)
-        centre, scale = face.centre, rim / (self.radius or 1)
-        name = plain(rich(self.title))
-        ways = np.eye(3)[[1, 0]] * rim
-        axes = shapes.segments([*centre - ways], [*centre + ways], "rule", 2, shapes.Layer.CELL)
+        heights = HEADING * bool(self.title), box.height, HEADING * bool(self.note)
+        top, face, foot = box.rows(*heights, gap=0)
+        centre, scale, field = self._fit(face.inset(0.24 if self.symbols else 4 * PX))
+        rim, name = min(field.width, field.height) / 2, self.key
+        starts = [(centre[0], field.bottom), (field.left, centre[1])]
+        ends = [(centre[0], field.top), (field.right, centre[1])]
+        axes = shapes.segments(starts, ends, "rule", 2, shapes.Layer.CELL)
+        width = float(np.interp(rim / PX, (80, 280), (Stroke.NORMAL, Stroke.HEAVY)))
         vectors = [it.values[0, :2] for it in (self.match.q, self.match.k)]
         tips = [centre + np.append(it * scale, 0) for it in vectors]
         angles = np.unwrap([np.arctan2(it[1], it[0]) for it in vectors])
         arrows = [
             claim(
-                keyed(shapes.arrow(centre, tip, role, Stroke.BOLD + 2), "arrow", role, name),
+                keyed(shapes.arrow(centre, tip, role, width), "arrow", role, name),
                 Reaches(axes, scale, vector, np.zeros(2)),
             )
             for tip, vector, role in zip(tips, vectors, ("query", "key"), strict=True)
@@ -216,11 +192,15 @@ class Compass(Figure[Drawable]):
         wedge = shapes.wedge(centre, rim / 3, *angles)
         wedge.paint(tint("weight", 0.8), 0.55)
         outwards = 1 if angles[0] >= angles[1] else -1  # each symbol keeps off the other arrow
-        leans = np.exp(1j * (angles + np.array([1.2, -1.2]) * outwards)) * 0.36
+        leans = np.exp(1j * (angles + np.array([1.5, -1.5]) * outwards)) * 0.42
         symbols = [
-            keyed(Text(it, size=52, bold=True).put(tip[0] + to.real, tip[1] + to.imag), "tip", n)
+            keyed(Text(it, size=68, bold=True).put(tip[0] + to.real, tip[1] + to.imag), "tip", n)
             for n, (it, tip, to) in enumerate(zip(self.symbols, tips, leans, strict=False))
         ]
+        if symbols and _touch(*symbols):  # the arrows are short, so their symbols step apart
+            both, side = Box.around(symbols), 1 if tips[0][0] >= tips[1][0] else -1
+            symbols[0].put(both.x + side * 8 * PX, both.y, "left" if side > 0 else "right")
+            symbols[1].put(both.x - side * 8 * PX, both.y, "right" if side > 0 else "left")
         backings = [
             keyed(
                 shapes.tile(Box.around(it).inset(-9 * PX), "background", shapes.Layer.LINE, 20),
@@ -238,3 +218,14 @@ class Compass(Figure[Drawable]):
             write(top, self.title, size=Size.LARGE, bold=True) if self.title else None,
             write(foot, self.note, size=Size.BODY),
         ]
+
+    def _fit(self, room: Box) -> tuple[Array, float, Box]:
+        """Where the origin is, the length on the stage of 1, and the box that the axes cross."""
+        tips = np.array([(0, 0), *(it.values[0, :2] for _, q, k in self.holds for it in (q, k))])
+        if not tips.any():
+            side = min(room.width, room.height)
+            return room.centre, side / 2 / (self.radius or 1), room.shrunk_to(side, side)
+        inner = room.inset(Gap.NORMAL)
+        scale = 1 / float((np.ptp(tips, axis=0) / (inner.width, inner.height)).max())
+        middle = (tips.min(axis=0) + tips.max(axis=0)) / 2
+        return room.centre - np.append(middle * scale, 0), scale, room

@@ -35,6 +35,7 @@ class WiredLayers(fig.Figure["DrawnLayers"]):
     _: KW_ONLY
     firing: Collection[int] = ()
     signs: Content = ""
+    zoom: float = 1  # of the numbers, their dots and the wires
 
     def draw(self, box: Box) -> "DrawnLayers":
         return DrawnLayers(box, self)
@@ -90,8 +91,11 @@ class DrawnLayers:
         for n, (x, table) in enumerate(zip(xs, figure.layers, strict=True)):
             slots = table.rows.slots(int(span.height / PITCHES[0]))
             rows = span.shrunk_to(height=len(slots) * PITCHES[1]).rows(*[1] * len(slots), gap=0)
-            width = 2 * RING * PX if 0 < n < last else NUMBER_WIDTH
-            places = [Box.at(x, row.y, width, 2 * RING * PX) for row in rows]
+            width = 2 * RING * PX if 0 < n < last else NUMBER_WIDTH * figure.zoom
+            places = [
+                Box.at(x, row.y, width, min(row.height, 2 * RING * PX * figure.zoom))
+                for row in rows
+            ]
             self.boxes.append({i: it for i, it in zip(slots, places, strict=True) if i is not None})
             over = Box.at(x, box.top - HEADING / 2, HEADING_WIDTH, HEADING)
             self.layers.append(write(over, table.name, size=48, role=table.role, bold=True))
@@ -101,7 +105,7 @@ class DrawnLayers:
                 elif 0 < n < last:
                     self.layers.append(_neuron(place, i, i in figure.firing))
                 else:
-                    self.layers.append(_number(place, table, i, -1 if n else 1))
+                    self.layers.append(_number(place, table, i, -1 if n else 1, figure.zoom))
         self.links = [self._link(n, matrix) for n, matrix in enumerate(figure.links) if matrix]
 
     def __iter__(self) -> Iterator[Drawable]:
@@ -129,7 +133,9 @@ class DrawnLayers:
         matrix, one, other = self._figure.links[link], self.boxes[link][i], self.boxes[link + 1][j]
         assert matrix, "A link with no matrix has no wires."
         sizes = np.abs(matrix.values)
-        width = float(np.interp(sizes[i, j], (0, sizes.max() or 1), THICKNESS))
+        width = (
+            float(np.interp(sizes[i, j], (0, sizes.max() or 1), THICKNESS)) * self._figure.zoom**2
+        )
         return shapes.curve([(one.right, one.y), (other.left, other.y)], paint, width)
 
     def _link(self, link: int, matrix: Table) -> Drawable:
@@ -147,12 +153,12 @@ def _neuron(place: Box, row: int, fires: bool) -> Drawable:
     return [shapes.glow(ring, "mlp") if fires else None, ring, name]
 
 
-def _number(place: Box, table: Table, row: int, side: int) -> Drawable:
+def _number(place: Box, table: Table, row: int, side: int, zoom: float) -> Drawable:
     """An entry, and on one `side` of it the dot at which its wires meet."""
     port = place.centre + (side * place.width / 2, 0, 0)
-    dot = shapes.disc(port, table.role, PORT)
+    dot = shapes.disc(port, table.role, PORT * zoom)
     if table.is_empty(row, 0):
         return dot
-    room = place.inset(28 * PX, 0)
-    number = write(room, table.figure(row), size=52, role=table.role, align="right")
+    room = place.inset(28 * PX * zoom, 0)
+    number = write(room, table.figure(row), size=52 * zoom, role=table.role, align="right")
     return [dot, claim(number, Holds(table, row, 0))]

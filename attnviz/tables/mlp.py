@@ -1,6 +1,5 @@
 """The followed word's numbers in the MLP, and what one hidden unit does for its guess."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -10,59 +9,28 @@ from attnviz.core import ACTIVATIONS, Array
 from attnviz.lesson.computed.block import Block
 from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.axes import Axis
-from attnviz.notation.numbers import Notation
-from attnviz.notation.rich import Content, Rich, joined, plain, rich, token
+from attnviz.notation.rich import Content, plain, token
 from attnviz.notation.tables import Table
 from attnviz.tables.block import LONG, BlockTables
+from attnviz.tables.clue_square import lit
 from attnviz.tables.clues import Clues
 
 CLEARLY_HARDER = 0.02  # a difference in mean activation
 CLEAR_GAIN = 0.1  # in a word's chance
 CLEAR_RIVAL = 0.2  # a wrong word's chance
-THRESHOLD = 1.5  # the count of clues above which a made-up neuron fires
 BEND = np.linspace(-2, 2, 17)  # the scores over which an activation function bends
 
 
-def curve(activation: str, reach: float) -> tuple[Table, Table]:
-    """Scores from −reach to reach, and what an activation function makes of them."""
-    scores = np.linspace(-reach, reach, 161)
+def curve(activation: str, low: float, high: float) -> tuple[Table, Table]:
+    """Scores from `low` to `high`, and what an activation function makes of them."""
+    scores = np.linspace(low, high, 161)
     return Table.of(scores), Table.of(ACTIVATIONS[activation](scores))
-
-
-class CountingNeuron:
-    """A made-up neuron that scores a point for each of two clues, and has a `bias` of −1.5.
-
-    `counts`, `totals` and `passed` have a row for each training sentence, with the lesson's own
-    last. Without `clues`, the rows have no clue, one and both, and are called by the three `names`.
-    """
-
-    def __init__(self, block: Block, clues: Clues | None, names: Sequence[Content]) -> None:
-        counts, labels = [0, 1, 2], [rich(name) for name in names]
-        if clues:
-            sentences, (first, last) = _sentences(block), clues.places
-            counts = [sum(it[i] == clues.sentence[i] for i in clues.places) for it in sentences]
-            labels = [_lit(it[first : last + 1], clues.words) for it in sentences]
-        self.counts = Table.of(counts, Axis(len(labels), labels), short=True)
-        self.totals = self.counts.but(values=self.counts.values - THRESHOLD)
-        self.passed = self.totals.but(values=ACTIVATIONS["relu"](self.totals.values))
-        self.bias = Notation(1)(-THRESHOLD)
-
-    def bystander(self, block: Block, rival: str) -> Content:
-        """The sentence with the lowest total, if it is below zero and never ends in the `rival`."""
-        row = int(self.totals.values.argmin())
-        wrong = [*_sentences(block)[row], rival]
-        is_right = any(it[: len(wrong)] == wrong for it in block.passage.corpus)
-        return "" if is_right or self.totals.values[row, 0] >= 0 else self.totals.rows.name(row)
 
 
 def _sentences(block: Block) -> list[tuple[str, ...]]:
     """The training sentences up to the followed place, each once, with the lesson's own last."""
     starts = dict.fromkeys(tuple(it[: block.follow + 1]) for it in block.passage.corpus)
     return sorted(starts, key=tuple(block.tokens[: block.follow + 1]).__eq__)
-
-
-def _lit(words: Sequence[str], clues: Sequence[str]) -> Rich:
-    return joined(" ", (token(it, "attended" if it in clues else "ink") for it in words))
 
 
 class MlpTables:
@@ -167,7 +135,7 @@ class MlpTables:
     @property
     def fired_in_trials(self) -> Table:
         """The `trials` as a column. Each is labelled by its words, with the `liked` in colour."""
-        labels = [_lit(words, self.liked) for words in self.trials]
+        labels = [lit(words, self.liked) for words in self.trials]
         return Table.of([*self.trials.values()], Axis(len(labels), labels), role="mlp")
 
     @property
@@ -187,19 +155,20 @@ class MlpTables:
         """What `unit` adds up to in each of the `trials`, labelled by the words that differ."""
         words = np.array([*self.trials])
         differing = np.flatnonzero((words != words[0]).any(axis=0))
-        labels = [_lit(it[differing[0] : differing[-1] + 1], self.liked) for it in self.trials]
+        labels = [lit(it[differing[0] : differing[-1] + 1], self.liked) for it in self.trials]
         totals = [run.preactivation[-1, self.unit] for run in self._runs.values()]
         return Table.of(totals, Axis(len(labels), labels))
 
     @property
-    def reach(self) -> float:
-        """How far from zero an axis must run, to hold the bend and the `totals_in_trials`."""
-        return 1.2 * float(np.abs([*BEND, *self.totals_in_trials.values[:, 0]]).max())
+    def span(self) -> tuple[float, float]:
+        """The ends of an axis that holds the bend and the `totals_in_trials`."""
+        totals = [*BEND, *self.totals_in_trials.values[:, 0]]
+        return 1.25 * float(min(totals)), 1.1 * float(max(totals))
 
     @property
     def own_curve(self) -> tuple[Table, Table]:
-        """This model's activation function, as far as `reach`."""
-        return curve(self._block.weights.mlp.activation, self.reach)
+        """This model's activation function, over the whole `span`."""
+        return curve(self._block.weights.mlp.activation, *self.span)
 
     @property
     def loudness(self) -> Table:

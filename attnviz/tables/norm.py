@@ -18,7 +18,7 @@ MOST_WORDS = 7
 DRIFT = 0.7  # spreads, by which the numbers are supposed to drift
 TRIES = 400  # planes
 CLEARLY_LARGER = 1.5  # times as long
-FOLLOWED_ANGLE = 0.5  # radians, at which the followed word's arrow is drawn
+LONGEST_ANGLE = 3.3  # radians, at which the longest arrow lies, since the stage is wide
 NEARLY_ONE = 0.95  # an arrow of this length still seems to reach the unit circle
 LEAST_GAP = 1e-3  # a smaller difference is ignored, even if it changes how a number rounds
 
@@ -97,9 +97,10 @@ class SizeTables:
 
         Its direction is that of its shadow on one plane, which is the same for any `streams`.
         """
-        rows = np.vstack([streams.values, self._every.normed.values[self._block.follow]])
+        longest = int(self._every.rows.values.std(axis=1).argmax())
+        rows = np.vstack([streams.values, self._every.normed.values[longest]])
         angles = np.angle((rows - rows.mean(axis=1, keepdims=True)) @ self._plane @ [1, 1j])
-        angles = angles[:-1] - angles[-1] + FOLLOWED_ANGLE
+        angles = angles[:-1] - angles[-1] + LONGEST_ANGLE
         lengths = np.sqrt(np.mean(streams.values**2, axis=1, keepdims=True))
         return Table.of(lengths * np.column_stack([np.cos(angles), np.sin(angles)]), self._names)
 

@@ -1,13 +1,15 @@
 """The numbers that `mlp` draws beyond the block's own."""
 
+import numpy as np
 import pytest
 
 from attnviz.lesson import load_lesson
 from attnviz.lesson.sections import sections
 from attnviz.notation.rich import plain, rich
 from attnviz.tables.block import BlockTables
+from attnviz.tables.clue_square import corners_of, learnt_square, made_up_square
 from attnviz.tables.clues import clues_of
-from attnviz.tables.mlp import CountingNeuron, MlpTables
+from attnviz.tables.mlp import MlpTables
 
 
 @pytest.fixture(scope="module")
@@ -16,13 +18,13 @@ def block():
 
 
 def test_the_neuron_in_round_numbers_is_silent_unless_it_has_both_clues(block):
-    neuron = CountingNeuron(block, None, ["neither", "either", "both"])
-    assert neuron.totals.values[:, 0].tolist() == [-1.5, -0.5, 0.5]
-    assert neuron.passed.values[:, 0].tolist() == [0, 0, 0.5]
+    square = made_up_square(block, None, ["neither", "either", "both"])
+    assert square.totals.values[:, 0].tolist() == [-1.5, -0.5, -0.5, 0.5]
+    assert square.passed("relu").values[:, 0].tolist() == [0, 0, 0, 0.5]
 
 
 def test_the_neuron_in_round_numbers_counts_the_clues_of_each_training_sentence(block):
-    counts = CountingNeuron(block, clues_of(block), []).counts
+    counts = made_up_square(block, clues_of(block), []).biased(0).totals
     assert dict(zip(map(plain, counts.rows.labels), counts.values[:, 0], strict=True)) == {
         "dog sat in": 0,
         "dog sat on": 1,
@@ -36,3 +38,20 @@ def test_only_the_sentence_with_both_clues_takes_the_trained_neuron_above_zero(b
     totals = mlp.totals_in_trials.values[:, 0]
     assert (totals > 0).tolist() == [False, False, False, True]
     assert totals[-1] == pytest.approx(block.preactivation[-1, mlp.unit])
+
+
+def test_the_learnt_square_is_a_true_shadow_on_which_the_neurons_totals_are_exact(block):
+    clues, unit = clues_of(block), MlpTables(block, BlockTables(rich, block)).unit
+    runs = [block.but(tokens=it, entries=it) for it in corners_of(block, clues)]
+    points = learnt_square(block, clues, unit).points.values
+    assert points[:, 0] == pytest.approx([run.preactivation[-1, unit] for run in runs])
+    # The two sentences with one clue differ by a step that lies in the plane, so keeps its length.
+    step = runs[2].mlp_input[-1] - runs[1].mlp_input[-1]
+    scale = np.linalg.norm(block.weights.mlp.w_up[:, unit])
+    assert np.linalg.norm(points[2] - points[1]) == pytest.approx(scale * np.linalg.norm(step))
+
+
+def test_all_four_sentences_start_from_one_point(block):
+    clues = clues_of(block)
+    starts = [block.but(tokens=it, entries=it).x[-1] for it in corners_of(block, clues)]
+    assert np.ptp(starts, axis=0).max() == 0

@@ -91,8 +91,9 @@ def test_without_a_mask_the_old_rows_change_until_one_is_put_on(own):
 
 def test_a_score_drifts_with_waves_and_holds_with_turns():
     beats = built_in("rope")
-    readings = dict(it.split(": ") for it in beats["slide"].texts if "→" in it)
-    waves, turns = (readings[it].split(" → ") for it in ("with stamps", "with turns"))
+    texts = list(beats["slide"].texts)
+    starts = (texts.index(f"score, with {it}") for it in ("stamps", "turns"))
+    waves, turns = ((texts[i + 2].removeprefix("it began at "), texts[i + 1]) for i in starts)
     assert (waves[0] == waves[1], turns[0] == turns[1]) == (False, True)
     assert turns[0] == waves[0]
     assert "it wanders" in beats["waves"].narration
