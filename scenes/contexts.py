@@ -120,7 +120,7 @@ class Contexts(LessonScene):
                 side.words,
                 role,
                 [
-                    self.line(side, self.label(it), getattr(side, step))
+                    self.line_of(side, self.label(it), getattr(side, step))
                     for step, it in STEPS.items()
                 ],
                 arrows=(side.k, side.v),
@@ -138,7 +138,7 @@ class Contexts(LessonScene):
     def score_and_weigh(self) -> None:
         self.beat("scores", **self.values, **facts.sharpening(self.contexts[0].passage.sharpness))
         phrases = self.phrases(
-            lambda it: [self.line(it, it.own_scores.name, it.own_scores)], arcs=True
+            lambda it: [self.line_of(it, it.own_scores.name, it.own_scores)], arcs=True
         )
         self.cue("one").show(self.both(phrases), Later(phrases[1].line(0)), tempo=Tempo.STEADY)
         self.cue("other").also(phrases[1].line(0), tempo=Tempo.QUICK)
@@ -183,7 +183,7 @@ class Contexts(LessonScene):
     def are_short(self) -> bool:
         return all(side.words.length <= MOST_WORDS for side in self.sides)
 
-    def line(self, side: ContextTables, name: Content, table: Table) -> Line:
+    def line_of(self, side: ContextTables, name: Content, table: Table) -> Line:
         """Where the phrases stand side by side, one name serves for the lines of both."""
         return Line("" if self.are_short and side is self.sides[1] else name, table)
 

@@ -116,7 +116,7 @@ class Heads(LessonScene):
         pushes = [self.push(plane, update, head) for head in range(update.pushes.rows.length)]
         arrows = [arrow for arrow, *_ in pushes]
         # The plane is centred on the word, so its axes would mean nothing.
-        backdrop = [plane, Later(plane.part(_axes))]
+        backdrop: fig.Shown = [plane, Later(plane.part(_axes))]
 
         heading = fig.Text(self.label("plane"))
         picture = Column(heading, backdrop, gap=Gap.TIGHT)

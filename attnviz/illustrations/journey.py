@@ -86,7 +86,7 @@ class Journey:
         start, end = (plane.at(it.values[0]) for it in (self._start, self._end))
 
         corners = [plane.at(it) for it in self._route.values]
-        ahead = np.vstack([np.linspace(*two, 30) for two in pairwise(corners)])
+        ahead = np.vstack([np.linspace(*two, 60) for two in pairwise([*corners, start])])
 
         def place(angle: float, way: float) -> Box:
             side = np.array([np.cos(angle), np.sin(angle)])
@@ -97,16 +97,19 @@ class Journey:
         def is_free(box: Box) -> bool:
             return plane.box.holds(box) and not any(map(box.overlaps, taken))
 
+        def is_on_route(box: Box) -> bool:
+            reach = np.array([box.width, box.height]) / 2 + ARROW * PX / 2
+            return bool((np.abs(ahead - box.centre)[:, :2] < reach).all(axis=1).any())
+
         def drawbacks(way: float, angle: float) -> tuple[bool, bool, bool]:
             box, (x, y, _) = place(angle, way), plane.origin
-            on_route = any(box.holds(Box.at(it[0], it[1], 0, 0)) for it in ahead)
             on_axis = box.left < x < box.right or box.bottom < y < box.top
-            return not is_free(box), on_route, bool(way and on_axis)
+            return not is_free(box), is_on_route(box), bool(way and on_axis)
 
         first, last = (min(SIDES, key=partial(drawbacks, it)) for it in (0, 1))
         turn = (last - first + np.pi) % (2 * np.pi) - np.pi
         spot = place(first + turn * way**2, way)
-        if not is_free(spot):
+        if not is_free(spot) or (way == 1 and is_on_route(spot)):
             return None
         for it in np.linspace(way, 1, 12):  # later labels keep out of the rest of its path
             plane.keep_clear(place(first + turn * it**2, it).inset(-8 * PX))

@@ -149,7 +149,7 @@ class Rising:
             spot, sources = it.at(self._follow, height), self._sources(it)
             foot = it.at(self._follow, 0) - (0, FOOT, 0)
             lines = [shapes.curve([foot, spot], "focus", STRAND)]
-            rings = []
+            rings: list[Drawable] = []
             for n, source in enumerate(sources):
                 if level > n:
                     role, aside = self._roles.get(source, "value"), (-(n + 1) * STRAND * PX, 0, 0)
