@@ -77,6 +77,7 @@ class Induction(LessonScene):
             total=wall.blocks * wall.heads,
             alone=wall.blocks * wall.heads == 1,
             short=self.inspection.head is None,
+            parks=self.tables.rests_on_the_first,
         )
         total = fig.Text(self.label("sum"), size=Size.HUGE, lines=2)
         legend = fig.Text(self.label("legend"), size=38, lines=5)
@@ -185,7 +186,7 @@ class Induction(LessonScene):
 
     def write_and_find_the_notes(self) -> None:
         (text, to, last), early = self.close_up(raised=True), self.tables.previous_head
-        places = [i for i in text.slots if i - 1 in text.slots and i <= last]
+        places = [i for i in text.slots if 0 < i <= last]
         self.beat(
             "previous",
             **self.values,
@@ -201,7 +202,9 @@ class Induction(LessonScene):
             self.spot_on_the_wall(early)
         self.cue("habit").show(self.headed(heading, text), tempo=Tempo.STEADY)
         rows = {i: self.tables.pattern(early).across(i) for i in places} if early else {}
-        looks = InTurn(text.arc(i, i - 1, NOTE, weights=rows.get(i)) for i in places)
+        looks = InTurn(
+            text.arc(i, i - 1, NOTE, weights=rows.get(i)) for i in places if i - 1 in text.slots
+        )
         self.also(looks).cue("notes").also(papers.values(), tempo=Tempo.QUICK)
         self.also(InTurn(names)).cue("note").also(notes.ring(to, NOTE), tempo=Tempo.QUICK)
 
@@ -271,7 +274,7 @@ class Induction(LessonScene):
             holds_out=t.holds_out,
         )
 
-        graph = RunningCurve((count, 1), self.label("across"))
+        graph = RunningCurve((count, 1), self.label("across"), "100%")
 
         def picture(off: int, control: Ablation | None = None) -> fig.Shown:
             """The first few suspects switched off, or else the other heads of a `control`."""
@@ -286,7 +289,7 @@ class Induction(LessonScene):
                 wall.lights(t.looks),
                 wall.crosses(trial.heads) if trial else None,
                 graph.trace(points, COPIED),
-                graph.ball(t.point(control), "ink") if control else None,
+                graph.ball(t.point(control), self.label("control")) if control else None,
             )
 
         self.show(picture(0), tempo=Tempo.STEADY).cue("one").show(picture(1), tempo=Tempo.STEADY)

@@ -30,11 +30,10 @@ def _bubble(row: Box, words: Content, role: str, side: int) -> Drawable:
     text = Text(words, size=0.42 * row.height / PX, role=role, width=0.7 * row.width)
     width = text.advance + 0.8 * row.height
     box = Box.at(row.x + side * (row.width - width) / 2, row.y, width, row.height)
-    corner = box.x + side * width / 2
-    tail = [(corner, box.y), (corner + side * 0.2, box.bottom), (corner - side * 0.6, box.bottom)]
+    quarter = Box.at(box.x + side * width / 4, box.y - row.height / 4, width / 2, row.height / 2)
     paint = tint(role, 0.18)
     return [
         shapes.tile(box, paint, radius=0.35 * row.height / PX),
-        shapes.Shape(shapes.polygon_points(tail), fill=paint, layer=shapes.Layer.CELL),
+        shapes.tile(quarter, paint),  # squares off the corner that points at the speaker
         text.put(box.x, box.y),
     ]

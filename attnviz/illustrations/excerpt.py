@@ -116,7 +116,9 @@ class Excerpt:
         return self.row.chip(*(self.slots[i] for i in places))
 
     def from_chip(self, thing: Drawable, place: int) -> Drawable:
-        """Have a drawing enter as a copy of the word on a chip."""
+        """Have a drawing enter as a copy of the word on a chip, if that chip is shown."""
+        if place not in self.slots:
+            return thing
         return tag(thing, sources=((self.row.key_of_word(self.slots[place]),),))
 
     def ring(self, place: int, role: str = "ink") -> Part:

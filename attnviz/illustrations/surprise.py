@@ -36,7 +36,10 @@ HIGHEST_COST = 6  # the top of the graph
 
 
 def _cover(box: Box, size: float) -> Drawable:
-    return [shapes.tile(box, "weight"), write(box, "?", size=size, role="background", bold=True)]
+    return [
+        shapes.tile(box, "weight", radius=0.2 * size),
+        write(box, "?", size=size, role="background", bold=True),
+    ]
 
 
 def cover(text: Excerpt, place: int) -> Part:

@@ -42,6 +42,13 @@ class InductionTables:
         return weights.filled(lambda i, j: j <= i)
 
     @property
+    def rests_on_the_first(self) -> bool:
+        """Whether most heads give most of their attention to the first token of a longer text."""
+        if self.last < 4:
+            return False
+        return bool((self.patterns[:, :, 1:, 0].mean(axis=-1) > 0.5).mean() > 0.5)
+
+    @property
     def previous_head(self) -> Look | None:
         """The head that looks at the token just before, if it does so enough to serve induction."""
         look = self._inspection.previous_head

@@ -119,6 +119,7 @@ def test_the_verdict_follows_the_trials(one, every, others, verdict):
         ("loss.dial", "“imble” gets less"),
         ("loss.surprise", "At 10% it costs 2.3"),
         ("sampling.echo", "the phrase is likelier than before"),
+        ("induction.suspects", "is the first token, where idle heads tend to rest"),
         ("depth.rank", "“imble” is stuck far from the top"),
         ("loss.second", "costs only 0.06"),
         ("sampling.pure", "forgets all about the robot"),
