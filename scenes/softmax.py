@@ -241,7 +241,8 @@ class Softmax(StoryScene):
         )
         name = fig.Text(self.label("name"), size=52)
         words = Column(fig.Formula(self.label("formula"), size=76), name, gap=0.7)
-        self.show(Row(read, words, shares=[5, 4]), marks, tempo=Tempo.STEADY)
+        self.show(Row(read, Later(words), shares=[5, 4]), marks, tempo=Tempo.STEADY)
+        self.cue("name").also(words, tempo=Tempo.QUICK)
 
     def pattern(self, table: Table) -> fig.Pattern:
         return fig.Pattern(table, [self.label("heading_queries"), self.label("heading_keys")])
