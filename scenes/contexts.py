@@ -110,7 +110,9 @@ class Contexts(LessonScene):
         self.quiz(space, ("some" if answer == "some" else "all", "none"), answer)
 
         self.beat("answer", **values).reveal()
-        self.cue("plane").show(self.both(self.phrases(arcs=True)), tempo=Tempo.STEADY)
+        phrases = self.phrases(arcs=True)
+        arcs = [it.arcs for it in phrases]
+        self.cue("plane").show(self.both(phrases), Later(arcs), tempo=Tempo.STEADY).also(arcs)
 
     def look_at_the_neighbours(self) -> None:
         """Every word's key and value stand over it as arrows. The queries are only listed."""
@@ -140,8 +142,9 @@ class Contexts(LessonScene):
         phrases = self.phrases(
             lambda it: [self.line_of(it, it.own_scores.name, it.own_scores)], arcs=True
         )
-        self.cue("one").show(self.both(phrases), Later(phrases[1].line(0)), tempo=Tempo.STEADY)
-        self.cue("other").also(phrases[1].line(0), tempo=Tempo.QUICK)
+        rest = [phrases[1].line(0), *(it.arcs for it in phrases)]
+        self.cue("one").show(self.both(phrases), Later(rest), tempo=Tempo.QUICK)
+        self.also(rest, tempo=Tempo.STEADY)
 
         def pattern(side: ContextTables) -> list[Line]:
             count = MOST_LINES if self.are_short else 1

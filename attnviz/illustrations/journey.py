@@ -42,8 +42,7 @@ class Journey:
                 fill=tint("focus", 0.2),
                 stroke=tint("focus", 0.8),
                 width=4,
-                layer=shapes.Layer.MARK,
-            )
+            ).set_z_index(shapes.Layer.MARK - 0.25)  # over the arrow, and under the point
             if np.linalg.norm(plane.at(place.values[0]) - plane.at(start)) < 70 * PX:
                 return keyed(ghost, "ghost")
             shaft = plane.arrow(place.values[0], "value", ARROW, start, short_by=TRAVELLER + 6)

@@ -70,6 +70,10 @@ class Phrase(fig.Figure["DrawnPhrase"]):
     def line(self, index: int) -> fig.Part:
         return self.part(lambda it: it.lines[index])
 
+    @property
+    def arcs(self) -> fig.Part:
+        return self.part(lambda it: it.arcs)
+
     def arrows_of(self, index: int) -> fig.Part:
         return self.part(lambda it: it.arrows[index])
 
@@ -101,12 +105,12 @@ class DrawnPhrase:
             self.row = TokenRow(heading, words, narrowest=even, largest=Size.HUGE)
         else:
             self.row = TokenRow(box, words, largest=Size.TITLE, spaced=False)
-        self._arcs = self._arcs_of(phrase.weights, sky) if phrase.weights else []
+        self.arcs = self._arcs_of(phrase.weights, sky) if phrase.weights else []
         self.arrows = [self._arrows_of(phrase, table, sky) for table in phrase.arrows]
         self.lines = [self._line(*it) for it in zip(phrase.lines, bands, strict=True)]
 
     def __iter__(self) -> Iterator[Drawable]:
-        return iter([self.row, self._arcs, self.arrows, self.lines])
+        return iter([self.row, self.arcs, self.arrows, self.lines])
 
     def _arcs_of(self, weights: Table, sky: Box) -> list[Drawable]:
         arcs: list[Drawable] = []
