@@ -143,7 +143,7 @@ class Softmax(StoryScene):
 
     def printed_weights(self, steps: Steps) -> list[Table]:
         """The row of weights, unless the bar under the calculation has room to print them all."""
-        return [] if self.steps.is_even_pair else [steps.weights]
+        return [] if self.steps.fits_a_bar else [steps.weights]
 
     def plotted(self, steps: Steps, sheet: Calculation) -> fig.Shown:
         """A calculation beside the exponential's curve, with a bar up to it from each score."""

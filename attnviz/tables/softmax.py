@@ -56,9 +56,11 @@ class Steps:
         return Steps(self._names, scores.named(self._names("slid")) if self.extreme else scores)
 
     @property
-    def is_even_pair(self) -> bool:
-        """Whether there are two weights, and even the smaller is a good share of the whole."""
-        return self.weights.rows.length == 2 and bool(self.weights.values.min() >= GOOD_SHARE)
+    def fits_a_bar(self) -> bool:
+        """Whether a bar in per cent prints the weights in full: two large ones, in hundredths."""
+        weights = self.weights
+        is_pair = weights.rows.length == 2 and weights.decimals == 2
+        return is_pair and bool(weights.values.min() >= GOOD_SHARE)
 
     @property
     def span(self) -> tuple[float, float]:

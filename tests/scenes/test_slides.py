@@ -65,9 +65,9 @@ def test_the_trained_heads_figures(beat, weights):
 
 def test_another_seed_draws_its_own_keys():
     run = trace_passage(load_lesson().walkthrough)
-    key = flat(run.head.k[run.follow].round(2))
-    assert key <= numbers_on("qkv", "key")
-    assert not key <= numbers_on("qkv", "key", "seed=3")
+    key = flat(run.head.k[run.head.scores[run.follow].argmax()].round(2))
+    assert key <= numbers_on("scores", "cell")
+    assert not key <= numbers_on("scores", "cell", "seed=3")
 
 
 def test_another_table_gives_its_own_output():
