@@ -50,7 +50,8 @@ class Review(BlockScene):
     def construct(self) -> None:
         self.word = token(self.block.tokens[self.block.follow], "focus")
         self.sketch = self.block_map(every_word=True, without=("rest", "norm", "projection"))
-        self.reading = self.sketch.reading(self.tables.mean_weights.across(self.block.follow))
+        weights = self.tables.mean_weights.across(self.block.follow)
+        self.reading = self.sketch.reading(weights).then(list)  # as one, so it moves with the map
         self.write_the_formulas()
         self.write_the_code()
         self.ask_about_attention()
@@ -186,7 +187,7 @@ class Review(BlockScene):
         values |= {"alone": gain["old_per_cent"], "attended": gain["new_per_cent"]}
         values |= {"numbered": is_plain and bool(gain["rises"]) and self.block.origin["trained"]}
         self.beat("zero_quiz", **values).show(chart, self.reading)
-        self.cue("broken").also(chart.part(zeros))
+        self.cue("broken").also(chart.part(zeros), tempo=Tempo.STEADY)
         self.cue("ask").show(chart, self.reading, chart.part(zeros), side, tempo=Tempo.QUICK)
         self.quiz(side, ("zeros", "result", "both"), "both")
 

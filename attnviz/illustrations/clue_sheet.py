@@ -221,9 +221,11 @@ class DrawnSheet:
         lines |= {("across", it): [(left, it), (right, it)] for it in down}
         return [
             keyed(
-                shapes.line(*map(self._at, np.array(ends)), tint("rule", 0.6)), "sheet's grid", key
+                shapes.line(self._at(np.array(one)), self._at(np.array(two)), tint("rule", 0.6)),
+                "sheet's grid",
+                key,
             ).set_z_index(shapes.Layer.CELL + 0.2)
-            for key, ends in lines.items()
+            for key, (one, two) in lines.items()
         ]
 
     def _between(self, low: float, high: float) -> list[Array]:

@@ -145,9 +145,16 @@ def shaded_regions(plane: fig.Plane, words: Table) -> list[fig.Part]:
             shades.append(tag(shade, z_index=OVER_GRID + depth / 10))
         border = shapes.curve(_sector(drawn, start, stop)[:2], "muted", Stroke.THIN)
         drawn.reserve(border)
-        return keyed([shades, border if len(regions) > 1 else None], "region", row)
+        trim = _trim(drawn) if row == min(regions) else None
+        return keyed([shades, border if len(regions) > 1 else None, trim], "region", row)
 
     return [plane.part(partial(draw, row)) for row in regions]
+
+
+def _trim(drawn: Plane) -> Drawable:
+    """A thin frame in the background's colour, over the ends of the axes under the shades."""
+    frame = shapes.Shape(shapes.rounded_points(drawn.box, 0), stroke="background", width=5)
+    return frame.set_z_index(OVER_GRID + 0.15)
 
 
 def _over_regions(point: list[Drawable]) -> Drawable:

@@ -208,8 +208,10 @@ class Parameters(Figure[Drawable]):
         if self.zoom == MODEL:
             places = {part: where(real[-1], part) for part in ("embeddings", "positions")}
             places["blocks"] = where([it for block in real[:-1] for it in block])
-            drawn += [self._headings(places), self._stamps(places["positions"])]
-            drawn.append(self._our_label(box, our_box))
+            headings, label = self._headings(places), self._our_label(box, our_box)
+            drawn += [headings, self._stamps(places["positions"])]
+            if not Box.around(label).overlaps(Box.around(headings)):
+                drawn.append(label)
             if self.ringed:
                 drawn.append(shapes.outline(where(real[0]).inset(-8 * PX), "ink", Stroke.BOLD))
         return drawn

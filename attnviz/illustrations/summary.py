@@ -87,7 +87,7 @@ def zeros(chart: BlockMap) -> Drawable:
     """A zero beside the way out of each word's MLP."""
     x = chart.place("add 2").right + 12 * PX
     ys = (chart.place("mlp", i).y for i in chart.shown)
-    return InTurn(Text("0", size=Size.LARGE, role="mlp", bold=True).put(x, y) for y in ys)
+    return keyed([Text("0", size=Size.LARGE, role="mlp", bold=True).put(x, y) for y in ys], "zeros")
 
 
 class _DrawnBlank(list[Drawable]):

@@ -15,6 +15,7 @@ from attnviz.notation.tables import Table
 from attnviz.tables.clues import Clues
 
 BIAS = -1.5  # of the made-up neuron, which scores a point for each clue
+SLIGHT = 0.3  # radians
 HAS = np.array([*product((0, 1), repeat=2)])  # whether each corner has the first and second clue
 
 
@@ -53,7 +54,7 @@ def bias(share: float = 1) -> Number:
 
 
 def corners_of(block: Block, clues: Clues) -> list[list[str]]:
-    """The training sentence at each corner, up to the followed word. None if any is missing."""
+    """The training sentence at each corner, up to the followed word, if all four exist."""
     found = {
         tuple(words[i] == clues.sentence[i] for i in clues.places): words[: block.follow + 1]
         for words in block.passage.corpus
@@ -83,7 +84,7 @@ def learnt_square(block: Block, clues: Clues, unit: int) -> Square | None:
 
     The plane's other direction is what is left of the first clue's step less the second's. Since
     the plane holds the weights, the unit's totals can be read off it exactly. `start` is what the
-    MLP would read if attention added nothing.
+    MLP would read if attention added nothing. If the four make no square, the result is None.
     """
     if not (corners := corners_of(block, clues)):
         return None
@@ -94,7 +95,20 @@ def learnt_square(block: Block, clues: Clues, unit: int) -> Square | None:
     plane = np.column_stack([weights, across * np.linalg.norm(weights) / np.linalg.norm(across)])
     rows = np.vstack([read, block.weights.mlp_norm(block.x[block.follow])])
     *points, start = rows @ plane + (mlp.b_up[unit], 0)
+    if not _is_like_a_square(np.array(points) @ (1, 1j)):
+        return None
     return Square(Table.of(points, Axis(len(HAS), _names(block, clues))), start)
+
+
+def _is_like_a_square(corners: Array) -> bool:
+    """Whether opposite sides run nearly the same way, and neighbouring sides clearly do not.
+
+    The corners are given as complex numbers.
+    """
+    firsts, seconds = corners[2:] - corners[:2], corners[1::2] - corners[::2]
+    bends = np.angle([firsts[0] / firsts[1], seconds[0] / seconds[1]])
+    openings = np.angle(firsts[:, None] / seconds)
+    return bool(np.abs(bends).max() < SLIGHT and openings.min() > SLIGHT)
 
 
 def bystander(block: Block, clues: Clues, rival: str) -> Content:

@@ -51,6 +51,13 @@ def test_the_learnt_square_is_a_true_shadow_on_which_the_neurons_totals_are_exac
     assert np.linalg.norm(points[2] - points[1]) == pytest.approx(scale * np.linalg.norm(step))
 
 
+@pytest.mark.parametrize("words", ["the dog sat on the", "the dog sat in the"])
+def test_four_points_that_make_no_square_are_not_called_one(block, words):
+    other = block.but(tokens=words.split(), entries=words.split())
+    unit = MlpTables(other, BlockTables(rich, other)).unit
+    assert learnt_square(other, clues_of(other), unit) is None
+
+
 def test_all_four_sentences_start_from_one_point(block):
     clues = clues_of(block)
     starts = [block.but(tokens=it, entries=it).x[-1] for it in corners_of(block, clues)]
