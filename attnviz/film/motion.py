@@ -15,7 +15,7 @@ __all__ = ["crossings", "tracks"]
 # Text that turns into other text does so half way, since two at once cannot be read.
 FIRST_HALF, SECOND_HALF = (0.0, 0.55), (0.45, 1.0)
 PROMPTLY = {"out": (0.0, 0.2), "in": (0.2, 0.45)}
-TEXT_LEAVES = (0.0, 0.3)
+AT_ONCE = (0.0, 0.3)
 HANDOVER = 0.2  # the least part of a move in which one thing fades out to make room
 WIPE = 0.6  # and the most in which that passes down the stage, which so is never empty
 WIPE_HEIGHT = 4.0  # Manim's units; a shorter way takes less time, so that one line goes as a whole
@@ -35,7 +35,7 @@ class _Timing:
 
     One picture replaces another in a wave from the top down. But all the old text leaves together,
     before any new text comes. Otherwise half of an equation could stand by itself, or an old label
-    beside a new number.
+    beside a new number. So does whatever lies in the way of something that travels.
     """
 
     def __init__(self, changes: Sequence[Change]) -> None:
@@ -47,9 +47,10 @@ class _Timing:
         entering = [c.new[0] for c in figure if not c.old]
         carried = [c for c in figure if c.old and c.new and not (c.copy or _stays(c))]
         self._carrying = bool(carried)
+        self._ways = np.array([_way_of(change) for change in carried]).reshape(-1, 4)
         reworded = any(c.old[0].text != c.new[0].text for c in figure if c.old and c.new)
         is_text_leaving = any(mark.text for mark in leaving)
-        self._old_text_gone = max(SECOND_HALF[0] * reworded, TEXT_LEAVES[1] * is_text_leaving)
+        self._old_text_gone = max(SECOND_HALF[0] * reworded, AT_ONCE[1] * is_text_leaving)
         self._lines_joined = _heights_of_text(c.new[0] for c in carried)
         heights = [mark.box[1::2].mean() for mark in leaving + entering]
         self._wiped = (min(heights), max(heights) + 1e-6) if leaving and entering else None
@@ -71,8 +72,8 @@ class _Timing:
     def exit(self, mark: Mark) -> Window:
         if mark.entrance.manner == "prompt":
             return PROMPTLY["out"]
-        if mark.text and self._turns:
-            return TEXT_LEAVES
+        if (mark.text and self._turns) or _is_in_the_way(mark, self._ways):
+            return AT_ONCE
         if self._wiped is None:
             return 0.0, 0.7 if self._turns else 1.0
         # A tall thing goes as soon as the wave reaches its top, so that nothing lands on it.
@@ -99,6 +100,16 @@ class _Timing:
         """The moment at which the wave reaches this height."""
         assert self._wiped
         return float(np.interp(height, self._wiped, (self._wipe, 0)))
+
+
+def _way_of(change: Change) -> Array:
+    """The box round where something starts and where it ends."""
+    boxes = np.array([change.old[0].box, change.new[0].box])
+    return np.hstack([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
+
+
+def _is_in_the_way(mark: Mark, ways: Array) -> bool:
+    return bool(((ways[:, :2] < mark.box[2:]) & (mark.box[:2] < ways[:, 2:])).all(axis=1).any())
 
 
 def _heights_of_text(marks: Iterable[Mark]) -> Array:

@@ -95,6 +95,14 @@ def legible(before, after, moment):
     return {it.text for it in frame(before, after, moment) if it.fill[0, 3] > LEGIBLE} - {""}
 
 
+def test_what_is_leaving_has_gone_before_anything_crosses_its_place():
+    before = [mark(-4, -3, key="travels"), mark(0.2, -3), mark(5, -3)]
+    after = [mark(4, -3, key="travels"), mark(6, 3)]
+    seen = xs(frame(before, after, 0.4))
+    assert 0.2 not in seen
+    assert 5 in seen  # this one is in nothing's way, so it waits for the wave
+
+
 def test_an_equation_leaves_whole_and_the_next_one_comes_whole():
     old, new = ("1", "+", "2", "=", "3"), ("4", "×", "5", "≈", "20")
     before, after = (
