@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import product
 
 import numpy as np
 
@@ -46,14 +47,19 @@ class TotalAxis(fig.Figure["DrawnAxis"]):
         """Each row's name at the top, over its total and a line that drops to the axis."""
 
         def draw(axis: DrawnAxis) -> Drawable:
-            cases, xs, top = fig.InTurn(), list[float](), axis.box.top
+            cases, xs, taken, top = fig.InTurn(), list[float](), list[Box](), axis.box.top
             for row, total in enumerate(totals.values[:, 0]):
                 if row and totals.rows.labels[row] == totals.rows.labels[row - 1]:
                     continue
                 foot = axis.at(total, 0)
                 x, room = foot[0], min((abs(foot[0] - it) for it in xs), default=np.inf)
                 name = Text(totals.rows.name(row), size=Size.LARGE, width=NAME_WIDTH - 8 * PX)
-                name.put(x, top - LINE * (0.5 if room < NAME_WIDTH else 1.5))
+                places = (
+                    Box.at(x + aside * NAME_WIDTH, top - line * LINE, NAME_WIDTH, LINE / 2)
+                    for aside, line in product((0, -0.5, 0.5, -1, 1, -2, 2), (1.5, 0.5))
+                )
+                taken.append(next(it for it in places if not any(map(it.overlaps, taken))))
+                name.put(taken[-1].x, taken[-1].y)
                 number = Text(totals.figure(row), size=Size.LARGE, role="mlp", bold=True)
                 drop = shapes.dashed([np.array([x, top - 3.1 * LINE, 0]), foot], "muted")
                 number.put(x, top - 2.5 * LINE)

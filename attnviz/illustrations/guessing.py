@@ -34,6 +34,7 @@ from attnviz.tables.block import LONG
 
 STRIP_WIDTH, STRIP_HEIGHT = 96 * PX, 720 * PX
 MOST_NUMBERED = 5  # bars that have room for their numbers
+NUMBER_WIDTH = 100 * PX  # the least in which a bar's number is printed
 STRIP_NAME = 48  # the text size of a shaded vector's name
 
 
@@ -177,7 +178,7 @@ class VectorBars(fig.Figure[Drawable]):
         slots, numbers = plot.columns(*[1] * len(bars), gap=0), []
         for i, (bar, slot) in enumerate(zip(bars, slots, strict=True)):
             tag_entry(column, (i, 0), bar, None)
-            if self.numbered:
+            if self.numbered and slot.width >= NUMBER_WIDTH:
                 y = slot.y + (-32 if column.values[i, 0] >= 0 else 32) * PX
                 number = write(
                     Box.at(slot.x, y, slot.width - 8 * PX, 56 * PX), column.figure(i), size=40

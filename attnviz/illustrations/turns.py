@@ -225,7 +225,7 @@ class Compass(Figure[Drawable]):
         if not tips.any():
             side = min(room.width, room.height)
             return room.centre, side / 2 / (self.radius or 1), room.shrunk_to(side, side)
-        inner = room.inset(Gap.NORMAL)
+        inner = room.inset(0.55)  # which leaves room for the symbols
         scale = 1 / float((np.ptp(tips, axis=0) / (inner.width, inner.height)).max())
         middle = (tips.min(axis=0) + tips.max(axis=0)) / 2
         return room.centre - np.append(middle * scale, 0), scale, room
