@@ -293,9 +293,7 @@ class Mlp(BlockScene):
         self.show(voted(0), tempo=Tempo.STEADY).cue("add").vary(voted, 0, 1)
 
     def add_every_answer(self) -> None:
-        view, end = self.chart.view, self.tables.output.across(self.block.follow)
-        deep = view.is_deep(end) and not view.is_deep(self.stream)
-        self.beat("gain", **self.values | self.gain(1, 2), deep=deep)
+        self.beat("gain", **self.values | self.gain(1, 2))
         added, ours = self.mlp.added, self.mlp.answer
         if self.values["silent"] or self.values["one_unit"]:
             start, arrows = added * 0, self.chart.edit(self.stream, added, self.label("added"))

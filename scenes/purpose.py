@@ -233,15 +233,13 @@ class Purpose(LessonScene):
             self.cue("told").also(told, tempo=Tempo.STEADY)
 
     def read_the_query_matrix(self) -> None:
-        t, entry, withheld = self.t, self.t.chief_entry(), self.t.withheld()
+        t, entry = self.t, self.t.chief_entry()
         self.beat(
             "head",
             chosen=not self.run.passage.drawn_matrices[0],
             readable=entry is not None,
             feature=t.d_model.labels[entry[0]] if entry else (),
             axis=t.d_k.labels[entry[1]] if entry else (),
-            withholds=withheld is not None,
-            withheld=() if withheld is None else t.d_model.labels[withheld],
         )
         own = t.x.take(t.follow).bare.but(role="focus", short=True, column_labels=False)
         own = own.named(self.label("vector"))

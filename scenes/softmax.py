@@ -13,14 +13,12 @@ from attnviz.stage import (
     facts,
     name_of,
     rich,
-    token,
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.example_scene import operands_and_result, steady
 from attnviz.stage.figures import Calculation, Column, Entries, Fractions, Later, Line, Row
 from attnviz.stage.figures.calculation import Step
 from attnviz.tables.head import sketched
-from attnviz.tables.purpose import PurposeTables
 from attnviz.tables.softmax import SLIDE_DOWN, SLIDE_UP, WIDENING, Division, Saturation, Steps
 
 SHEET, ALONE = 62, 84  # the size of a calculation's digits, on half of the stage and on all of it
@@ -229,16 +227,7 @@ class Softmax(StoryScene):
         marks = [read.number(follow, t.favourite), steady_labels(read)]
         self.cue("read").show(read, marks, tempo=Tempo.STEADY)
 
-        story = PurposeTables(self.label, self.section("purpose"))
-        self.beat(
-            "formula",
-            masked=run.passage.causal,
-            told=self.comes_after("purpose_match") and story.run.tokens != run.tokens,
-            asks_alone=story.asks_alone,
-            asker=token(story.run.tokens[story.follow], "focus"),
-            answer=token(story.run.tokens[story.favourite], bold=True),
-            **facts.sharpening(run.passage.sharpness),
-        )
+        self.beat("formula", masked=run.passage.causal, **facts.sharpening(run.passage.sharpness))
         name = fig.Text(self.label("name"), size=52)
         words = Column(fig.Formula(self.label("formula"), size=76), name, gap=0.7)
         self.show(Row(read, Later(words), shares=[5, 4]), marks, tempo=Tempo.STEADY)

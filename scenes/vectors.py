@@ -65,7 +65,6 @@ class Vectors(LessonScene):
             "route",
             drawn=drawn > 0,
             mixed=mixed,
-            narrow=t.d_v.length < t.d_model.length,
             familiar=is_familiar,
             shorter=len(self.run.tokens) < len(story.tokens),
             sentence=spoken,

@@ -98,13 +98,6 @@ class GuessView:
         """Whether a vector lies in the favourite's region, but near that of the rival."""
         return self.winner(column) == 0 and 1 in self.regions() and 0 < self.lead(column) < NEAR
 
-    def is_deep(self, column: Table) -> bool:
-        """Whether a vector lies in the favourite's region, and far from its borders."""
-        if self.winner(column) or len(regions := self.regions()) < 2 or 0 not in regions:
-            return False
-        (start, stop), (x, y) = regions[0], self.flat(column).values[0]
-        return bool(2 * NEAR < (np.arctan2(y, x) - start) % (2 * np.pi) < stop - start - 2 * NEAR)
-
     def pushes_from_rival(self, edit: Table) -> bool:
         """Whether an edit, as drawn, points away from the rival, more than from the favourite."""
         reach = self.words.values @ self.flat(edit).values[0]

@@ -112,12 +112,6 @@ class PurposeTables(RunTables):
             **self.direction(self.queries(turn), self.follow),
         }
 
-    @property
-    def asks_alone(self) -> bool:
-        """Whether the followed word has a query, and there are other words, which all have none."""
-        asking = np.flatnonzero(self.q.values.any(axis=1)).tolist()
-        return asking == [self.follow] and self.words.length > 1
-
     def direction(self, table: Table, row: int) -> dict[str, Content]:
         """Facts about which named axis a row lies most along. A row of zeros has no direction."""
         axis = chief_name(table, row)
@@ -142,13 +136,6 @@ class PurposeTables(RunTables):
         row, column = map(int, np.unravel_index(terms.argmax(), terms.shape))
         is_named = self.d_model.labels and self.d_k.labels
         return (row, column) if is_named and terms.max() > 0 else None
-
-    def withheld(self) -> int | None:
-        """The word's chief named feature, if W_V passes on some features but not this one."""
-        chief = facts.chief(self.x.values[self.follow], self.x.notation)
-        if chief is None or not self.d_model.labels or not self.w_v.values.any():
-            return None
-        return None if self.w_v.values[chief].any() else chief
 
     def movement(self) -> dict[str, Content]:
         """Facts about whether the word moves, and whether its chief feature changes.

@@ -124,11 +124,12 @@ def test_the_trained_mlp_settles_on_mat():
     assert "“dog sat in” backwards, towards “box”, which is wrong" in beats["straight"].narration
     assert "so one neuron fires" in beats["up"].narration
     assert "only after “cat” and “on” together" in beats["question"].caption
-    assert {"dog sat on", "cat sat on", "passes on 0.66"} <= {*beats["question"].texts}
+    assert {"dog sat on", "cat sat on", "neuron 2 fires here"} <= {*beats["question"].texts}
+    assert "passes on 0.66" in beats["down"].texts
     assert "“mat”, which goes from 56 per cent to 89." in beats["answer"].caption
     assert "take “mat” from 56 per cent to 93." in beats["gain"].caption
     assert "The trouble is “box”, with 41 per cent" in beats["why"].narration
-    assert "All but one fall below zero" in beats["question"].narration
+    assert "cuts off just our corner" in beats["question"].narration
     assert "from many tries" in beats["caution"].narration
 
 

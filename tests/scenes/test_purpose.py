@@ -96,24 +96,6 @@ def test_the_shrunken_values_run_tip_to_tail_from_the_word_to_where_it_moves():
     assert [t.run.tokens[i] for i in sorted(move.bystanders)] == ["cross", "tired"]
 
 
-def test_only_a_head_whose_other_queries_are_zero_has_one_word_that_asks():
-    lesson = load_lesson("attention")
-    story, practice = (trace_passage(lesson.sections[it]) for it in ("purpose", "walkthrough"))
-    assert PurposeTables(lambda _: (), story).asks_alone
-    assert not PurposeTables(lambda _: (), practice).asks_alone
-
-
-@pytest.mark.parametrize(
-    ("w_v", "holds"), [("[[1, 0], [0, 0]]", True), ("[[1, 0], [0, 1]]", False)]
-)
-def test_the_value_matrix_holds_a_feature_back_only_if_its_row_is_zero(write, w_v, holds):
-    more = NAMED + '\n[script.purpose.head]\nnarration = "One makes values$choosing."'
-    assert (
-        "row for “vague” is all zeros"
-        in small(write, "purpose", w_v=w_v, more=more)["head"].narration
-    ) == holds
-
-
 def test_a_move_that_the_plane_cannot_show_is_said_to_be_out_of_it():
     only_legs = "purpose.heads.1.w_v=[[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 0]]"
     assert "this plane doesn't show" in played("update", only_legs)["move"].narration
