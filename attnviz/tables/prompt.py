@@ -131,7 +131,7 @@ class PromptTables:
             "nowhere": after < NEGLIGIBLE and shortened.answer_rank > LISTED,
             "falls": after < before,
             "steady": plain(in_per_cent(before)) == plain(in_per_cent(after)),
-            "quirk": is_quimble and {"irk", "ark"} <= listed,
+            "quirk": is_quimble and "irk" in listed,
             "unmoved": favourite.token == self._it.answer.token,
         }
 
