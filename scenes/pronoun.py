@@ -28,6 +28,8 @@ from attnviz.tables.pronoun import CaptureTables, SwapTables
 from attnviz.tables.senses import ROLES, model_name
 
 name, identity = verdicts.spelt, verdicts.identity
+# How far the query and the keys have gone, from the old sentence to the new, at each named stage.
+STAGES = {"query_only": (1, 0), "keys_only": (0, 1), "after": (1, 1)}
 
 
 class Pronoun(LessonScene):
@@ -209,7 +211,7 @@ class Pronoun(LessonScene):
             weights = t.weights(query, keys)
             shares = [arithmetic.per_cent(it) for it in weights.column()]
             names = [rich(*it, "%") for it in zip(words, ["  "] * 2, shares, strict=True)]
-            contest = Contest(weights, roles, [*names], self.label(stage))
+            contest = Contest(weights, roles, [*names], self.label(stage) if stage else "")
             return [
                 Column(lines[ending], plane, contest, shares=(1, 9, 1.5), gap=Gap.TIGHT),
                 swing.arrows(query, keys),
@@ -217,11 +219,13 @@ class Pronoun(LessonScene):
             ]
 
         def moved(stage: str, query: float, keys: float) -> Shown:
-            return [picture(1, stage, query, keys), swing.reaches(query, keys)]
+            """A stage is named only once its numbers have been reached."""
+            named = stage if (query, keys) == STAGES[stage] else ""
+            return [picture(1, named, query, keys), swing.reaches(query, keys)]
 
         self.show(picture(0, "before", 0, 0), Later(reaches := swing.reaches(0, 0)))
         self.cue("reach").also(reaches, tempo=Tempo.STEADY)
-        self.cue("swap").show(moved("before", 0, 0), tempo=Tempo.STEADY)
+        self.cue("swap").show(moved("after", 0, 0), tempo=Tempo.STEADY)
         if t.query_turns:
             moves: dict[str, Callable[[float], Shown]] = {
                 "both": lambda way: moved("query_only", way, 0),

@@ -88,7 +88,7 @@ class Review(BlockScene):
             ]
         )
         picture = Column(chart, lines), rests
-        self.show(picture)
+        self.show().show(picture, tempo=Tempo.STEADY)  # no symbol of the last picture belongs here
         for n, step in enumerate(STEPS):
             others = fig.Dimmed(lines.each(*{0, 1, 2} - {n}))
             self.cue(step).show(picture, chart.ring(step), others, tempo=Tempo.QUICK)

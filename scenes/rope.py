@@ -74,9 +74,9 @@ class Rope(LessonScene):
         def walking(place: float) -> fig.Shown:
             return self.picture(replace(self.dial(Places(place, 0)), alone=True))
 
-        def sliding(by: float) -> fig.Shown:
+        def sliding(by: float, aside: Reading = self.legend) -> fig.Shown:
             dial = self.dial(self.start.moved(by))
-            return self.picture(dial, waves, self.reading("by_turns", dial.match, rope.turned))
+            return self.picture(dial, aside, self.reading("by_turns", dial.match, rope.turned))
 
         self.beat("turn", degrees=degrees(2).figure(0), wide=wide, rotary=rope.is_rotary)
         self.show(walking(0), tempo=Tempo.STEADY).cue("turn")
@@ -87,6 +87,7 @@ class Rope(LessonScene):
         score = Reading(self.label("turns"), both.match.score.figure(0))
         self.cue("angle").show(self.picture(both, self.legend, score), tempo=Tempo.STEADY)
         self.beat("slide").show(sliding(0), tempo=Tempo.QUICK).vary(sliding, 0, SLIDE)
+        self.show(sliding(SLIDE, waves), tempo=Tempo.QUICK)
 
     def widen_the_gap(self) -> None:
         near = Reading(self.apart(self.slid), self.parting[0].score.figure(0), role="muted")
@@ -143,8 +144,9 @@ class Rope(LessonScene):
         wall = Rows(*(every[i : i + ACROSS] for i in range(0, len(every), ACROSS)), gap=Gap.TIGHT)
         terms = PairSum(self.label("score"), [hands(places, width, it).score for it in PAIRS])
         some = fig.Text(self.label("some", shown=len(PAIRS), pairs=width // 2, width=width))
-        self.cue("split").show(wall)
-        self.cue("sum").show(Column(some, self.dials(places), terms), tempo=Tempo.STEADY)
+        self.cue("split").show(tempo=Tempo.QUICK / 2).show(wall)
+        self.cue("sum").show(tempo=Tempo.QUICK / 2)
+        self.show(Column(some, self.dials(places), terms), tempo=Tempo.STEADY)
 
     def turn_every_pair(self) -> None:
         def clocks(gap: float) -> Column:

@@ -42,15 +42,15 @@ class Embeddings(fig.Figure[Drawable]):
         box = box.shrunk_to(width=len(self.places) * 330 * PX)
         columns = box.columns(*[1] * len(self.places), gap=8 * PX)
         size = min(56, columns[0].width / PX / 4.6)
-        chips, vectors = [], InTurn()
+        vectors = InTurn()
         for place, column in zip(self.places, columns, strict=True):
             top, body = column.rows(HEIGHT * size * PX, column.height - 1, gap=Gap.NORMAL)
             if place is None:
                 vectors.append(write(body, self.between, size=2 * size))
                 continue
-            chips.append(self.chips.draw_chip(place, top, size))
-            vectors.append(self._vector(place, body.shrunk_to(width=3.4 * size * PX)))
-        return [chips, vectors]
+            vector = self._vector(place, body.shrunk_to(width=3.4 * size * PX))
+            vectors.append([self.chips.draw_chip(place, top, size), vector])
+        return vectors
 
     def _vector(self, place: int, box: Box) -> Drawable:
         role, shown = self.chips.roles.get(place, "ink"), self.table.values[:, :SHOWN]

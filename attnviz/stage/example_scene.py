@@ -7,7 +7,7 @@ from attnviz.lesson.words import matches
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import Content, Rich
 from attnviz.stage.box import Drawable, leaves
-from attnviz.stage.figures import Column, Figure, InTurn, Part, Row, Sentence, Shown, Space
+from attnviz.stage.figures import Column, Figure, Part, Row, Sentence, Shown, Space
 from attnviz.stage.lesson_scene import LessonScene
 from attnviz.stage.text.text import Glyphs
 from attnviz.stage.working import conclusion_of
@@ -20,12 +20,15 @@ def steady(figure: Shown) -> Column:
 
 
 def operands_and_result(line: Figure[Any] | Part) -> tuple[Part, Part]:
-    """A line of arithmetic in two parts, so that its result can wait until all else is there."""
+    """A line of arithmetic in two parts, so that its result can wait until all else is there.
+
+    The operands come together, since the first by itself could read as a false equation.
+    """
 
     def split(drawn: Drawable) -> tuple[Drawable, Drawable]:
         pieces = [leaf for leaf in leaves(drawn) if isinstance(leaf, Glyphs)]
         result = conclusion_of(pieces)
-        return InTurn(piece for piece in pieces if piece not in result), result
+        return [piece for piece in pieces if piece not in result], result
 
     return Part(lambda it: split(it)[0], line), Part(lambda it: split(it)[1], line)
 

@@ -20,6 +20,7 @@ SLIDE_UP, SLIDE_DOWN, WIDENING = 0.6, -1.0, 1.0  # how far the scores are moved,
 SAMPLES = 80  # along a curve
 NEARLY_ALL, GOOD_SHARE = 0.98, 0.2  # weights
 LEADS = (-4.5, 10.0)  # so much of a weight's curve is drawn, at the least
+NOTCHES = 5  # a supposed score moves in so many steps, so that no total is too small to print
 
 
 class Steps:
@@ -116,7 +117,7 @@ class Division:
         """Lower the lowest score. At a `way` of 1 its share is −100%, and at 2 the total is 0."""
         row = self.scores.values[:, 0].copy()
         stops = [row[self.loser], -self._rest / 2, -self._rest]
-        row[self.loser] = np.interp(way, range(3), stops)
+        row[self.loser] = np.interp(round(way * NOTCHES) / NOTCHES, range(3), stops)
         return Division(_like(self.scores, row))
 
     @property
