@@ -150,7 +150,7 @@ class Training(LessonScene):
         self.show(self.guessing(ballot, guess, marked=False))
         self.cue("result").show(self.guessing(ballot, guess), tempo=Tempo.QUICK)
         if rival:
-            self.cue("two").show(self.guessing(t.ballot(rival, t.last), marked=False))
+            self.cue("two").show(Column(self.gaze(ballot.asked), self.gaze(rival)))
 
     def read_what_it_wrote(self) -> None:
         t = self.t

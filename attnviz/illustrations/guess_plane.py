@@ -92,9 +92,10 @@ class GuessPlane:
         return self.plane.vector(self.view.flat(vector), 0, Stroke.THIN, role="focus")
 
     def shared_start(self, vector: Table) -> fig.Part:
-        """The stream before any edit, broad enough to show under an edit that undoes it."""
-        arrow = self.plane.vector(self.view.flat(vector), 0, 2 * Stroke.HEAVY, role="focus")
-        return arrow.then(lambda drawn: tag(keyed(drawn, "shared start"), z_index=OVER_GRID + 0.25))
+        """The stream before any edit, as a dot, since an edit might run back along its arrow."""
+        return self.plane.point(self.view.flat(vector), 0, 18, role="focus", glows=True).then(
+            _over_regions
+        )
 
     def edit(self, start: Table, change: Table, name: Content = "") -> list[fig.Part]:
         """An arrow in the change's colour, from the tip of the vector that it is added to."""
