@@ -115,7 +115,7 @@ class Norm(BlockScene):
 
         self.show(divided(1), tempo=Tempo.QUICK).cue("divide").vary(divided, 1, 2)
         rule = fig.Formula(self.label("formula"), size=80)
-        close = Row(self.normalising(2, "", first=2), rule, shares=(1.5, 1), gap=0)
+        close = Row(self.normalising(2, "", first=2), rule, shares=(1.5, 1))
         self.cue("name").show(close, Later(rule), tempo=Tempo.QUICK).also(rule, tempo=Tempo.QUICK)
 
     def read_it_at_one_size(self) -> None:

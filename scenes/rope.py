@@ -188,4 +188,4 @@ class Rope(LessonScene):
         count = max(int(self.parted.query) + 1, LAP + 2)
         ruler = self.ruler(dial.match.places, count, alone=dial.alone)
         face = Row(left or fig.Space(), dial, right or fig.Space(), shares=(1, 1.7, 1), gap=0.2)
-        return Column(face, ruler, gap=0)
+        return Column(face, ruler, gap=Gap.TIGHT)

@@ -117,7 +117,9 @@ class Softmax(StoryScene):
         self.also(uncopied(sheet.step(fractions)), tempo=Tempo.STEADY)
         self.cue("bar").show(self.worked(steps), tempo=Tempo.STEADY)
         recipe = fig.Formula(self.label("recipe", raised=steps.raised.name), size=52)
-        self.legend = self.axis.in_corner(Column(fig.Text(self.label("name"), size=52), recipe))
+        self.legend = self.axis.in_corner(
+            Column(fig.Text(self.label("name"), size=52), recipe, gap=0)
+        )
         self.cue("softmax").show(self.worked(steps), tempo=Tempo.STEADY)
 
     def move_the_scores(self) -> None:

@@ -26,6 +26,7 @@ from attnviz.stage import (
 from attnviz.stage import figures as fig
 from attnviz.stage.claims import Holds, Weighs, claim
 from attnviz.stage.palette import tint
+from attnviz.stage.text.text import SMALLEST, ems
 from attnviz.stage.widgets.entry_dots import entry_dot
 from attnviz.stage.widgets.gaze import FULL_ARC, HIGHEST_ARC, THINNEST_ARC
 
@@ -149,12 +150,13 @@ class DrawnPhrase:
 
     def _entry(self, table: Table, word: int, cell: Box) -> Drawable:
         width, figures = table.columns.length, table.row(word)
-        if width > 2 or (width == 2 and cell.width < VECTOR_ROOM):
+        content = arithmetic.vector(figures, table.role, room=3) if width > 1 else figures
+        needed = max(VECTOR_ROOM, (ems(content) * SMALLEST + 16) * PX)
+        if width > 2 or (width == 2 and cell.width < needed):
             count = min(width, MOST_DOTS)
             side = min(cell.width / (count + 1), 0.7 * LINE)
             places = cell.shrunk_to(count * side, side).columns(*[1] * count, gap=0)
             return [entry_dot(place, table, word, j) for j, place in enumerate(places)]
-        content = arithmetic.vector(figures, table.role, room=3) if width > 1 else figures
         text = write(cell.inset(8 * PX, 0), content, size=48 if width == 1 else 36, role=table.role)
         numbers = {number.key: number for number in text.numbers}
         for column in range(width):

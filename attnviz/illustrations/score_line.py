@@ -51,7 +51,7 @@ class ScoreLine(fig.Figure["DrawnScoreLine"]):
 
     def in_corner(self, figure: fig.Figure[Any]) -> fig.Part:
         """A figure at the top left, which the exponential leaves empty."""
-        return self.part(lambda line: figure.draw(line.area.rows(1, 1)[0].columns(3, 2)[0]))
+        return self.part(lambda line: figure.draw(line.area.rows(1, 1.4)[0].columns(1, 1)[0]))
 
 
 class DrawnScoreLine:

@@ -9,6 +9,7 @@ from attnviz.illustrations.token_row import Chips
 from attnviz.stage import PX, STAGE, Box, Content, Drawable, Stroke, keyed, shapes, write
 from attnviz.stage.figures import Part
 from attnviz.stage.palette import tint
+from attnviz.stage.text.text import SMALLEST
 
 NOTE_DROP, NOTE_HEIGHT = 0.1, 1.05  # from the foot of a chip to the top of its note, and then down
 QUERY_DROP, QUERY_SIZE = 0.36, (4.9, 1.2)  # from the foot of the notes, and its width and height
@@ -43,7 +44,7 @@ class TokenNotes:
 
         def draw(chips: Chips) -> Drawable:
             room = self._box(chips, place).inset(8 * PX).rows(1, 1.4, gap=0)[1]
-            name = write(room, self.text.name(place - 1), size=0.8 * chips.size)
+            name = write(room, self.text.name(place - 1), size=max(SMALLEST, 0.8 * chips.size))
             return self.text.from_chip(keyed(name, "name on a note", place), place - 1)
 
         return self.text.row.part(draw)

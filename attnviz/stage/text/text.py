@@ -168,7 +168,8 @@ def _within(spans: Rich, room: float, lines: int, align: Align) -> Setting | Non
         setting = typeset(spans, round(wrap - 0.005, 2), align)
         ink = np.vstack(setting.outlines)[:, 0]
         most = lines if wrap == room else np.ceil(natural / room)
-        if setting.lines <= most and ink.min() > -0.1 and ink.max() < wrap + 0.1:
+        is_inside = ink.min() > -0.1 and ink.max() < wrap + 0.1 and np.ptp(ink) <= room
+        if setting.lines <= most and is_inside:
             return setting
     return None
 
