@@ -15,7 +15,6 @@ from attnviz.stage.text.text import Glyphs
 
 TRAVELLER, GHOST, ARROW = 34, 19, 19  # pixels: the radii of the two points, and the arrow's width
 HALO, HALO_STEPS = 5.2, 30  # how many of a point's radii its glow reaches, and in what steps
-OVERSHOOT = 1.15  # the plane holds this much of the way, so that the point stops short of its edge
 BRIGHT = 2.2  # labels keep this many radii from a glowing point's centre
 SIDES = np.radians([90, 0, 180, -90, 45, 135, -45, -135])  # of a point for its name, the best first
 
@@ -52,9 +51,8 @@ class Journey:
                 keyed(shaft.set_z_index(shapes.Layer.LINE + 0.5), "move"),
             ]
 
-        beyond = start + OVERSHOOT * (self._end.values[0] - start)
         return [
-            fig.Part(behind, self._plane, reach=[start, beyond]),
+            fig.Part(behind, self._plane, reach=[start, self._end.values[0]]),
             glowing(self._plane, place, "focus", TRAVELLER),
             self._plane.part(lambda plane: self._named(plane, way)),
         ]

@@ -40,6 +40,7 @@ ON_AXIS = 45  # a label would sooner stand this many pixels further off than acr
 OVER_ARROW = 60  # and this many, than be joined to its point across another's arrow
 OVER_LABEL = 120  # and this many, than across another label
 DOT_ROOM = 56 * PX  # the width of a large dot with its glow
+AXIS_NAME_RISES = (-32, 32, -110)  # pixels over the level axis. The last clears a dot that is on it
 POSITIVE_END = 0.4  # the least length of a named axis's positive end, beside its negative end
 ROOMY = 90 * PX  # a note this far from everything else is clear of it
 LEADER_FROM = 45 * PX  # a label this far from its point is joined to it by a line
@@ -277,7 +278,7 @@ class Plane:
         is_under_heading = any(x < box.right + 2 * HEADING for box in self._taken)
         top = inner.top - 14 * PX - HEADING * is_under_heading
         of_each_axis: list[list[tuple[float, float, Align]]] = [
-            [(inner.right, y - 32 * PX, "right"), (inner.right, y + 32 * PX, "right")],
+            [(inner.right, y + rise * PX, "right") for rise in AXIS_NAME_RISES],
             [(x + 14 * PX, top, "left"), (x - 14 * PX, top, "right")],
         ]
         dots = self._dots(points)
