@@ -7,7 +7,7 @@ import numpy as np
 from attnviz.core import Array
 from attnviz.film.changes import Change
 from attnviz.film.marks import Mark, centre
-from attnviz.film.right_of_way import crossings, give_way
+from attnviz.film.right_of_way import crossings, give_way, overlap
 from attnviz.film.tracks import Track, Window
 
 __all__ = ["crossings", "tracks"]
@@ -35,7 +35,7 @@ class _Timing:
 
     One picture replaces another in a wave from the top down. But all the old text leaves together,
     before any new text comes. Otherwise half of an equation could stand by itself, or an old label
-    beside a new number. So does whatever lies in the way of something that travels.
+    beside a new number. Anything that lies in the way of a travelling mark leaves at once too.
     """
 
     def __init__(self, changes: Sequence[Change]) -> None:
@@ -72,7 +72,7 @@ class _Timing:
     def exit(self, mark: Mark) -> Window:
         if mark.entrance.manner == "prompt":
             return PROMPTLY["out"]
-        if (mark.text and self._turns) or _is_in_the_way(mark, self._ways):
+        if (mark.text and self._turns) or overlap(self._ways, mark.box).any():
             return AT_ONCE
         if self._wiped is None:
             return 0.0, 0.7 if self._turns else 1.0
@@ -106,10 +106,6 @@ def _way_of(change: Change) -> Array:
     """The box round where something starts and where it ends."""
     boxes = np.array([change.old[0].box, change.new[0].box])
     return np.hstack([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
-
-
-def _is_in_the_way(mark: Mark, ways: Array) -> bool:
-    return bool(((ways[:, :2] < mark.box[2:]) & (mark.box[:2] < ways[:, 2:])).all(axis=1).any())
 
 
 def _heights_of_text(marks: Iterable[Mark]) -> Array:

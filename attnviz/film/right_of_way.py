@@ -32,7 +32,7 @@ def give_way(tracks: Sequence[Track]) -> None:
     boxes = first[:, None] + (last - first)[:, None] * progress[..., None] + GRAZE
     reach = np.hstack([boxes[..., :2].min(axis=1), boxes[..., 2:].max(axis=1)])
     seen = _seen(concerned, progress, begins)
-    near = np.tril(_overlap(reach[:, None], reach), k=-1)
+    near = np.tril(overlap(reach[:, None], reach), k=-1)
     near &= ~_touch_at_rest(concerned, first + GRAZE, last + GRAZE)
     tiles = np.array([not track.end.text for track in concerned])
     for index in np.flatnonzero(near.any(axis=1) & ~tiles).tolist():
@@ -56,7 +56,7 @@ def crossings(tracks: Sequence[Track]) -> list[str]:
     first, last = (np.array([getattr(t, end).box for t in texts]) for end in ("start", "end"))
     apart = np.tril(~_touch_at_rest(texts, first + GRAZE, last + GRAZE), k=-1)
     reach = np.hstack([np.minimum(first, last)[:, :2], np.maximum(first, last)[:, 2:]])
-    apart &= _overlap(reach[:, None], reach)
+    apart &= overlap(reach[:, None], reach)
     near = np.flatnonzero(apart.any(axis=0) | apart.any(axis=1))
     texts, apart = [texts[index] for index in near], apart[np.ix_(near, near)]
     found = set()
@@ -64,7 +64,7 @@ def crossings(tracks: Sequence[Track]) -> list[str]:
         marks = [track.at(moment) for track in texts]
         seen = np.array([mark is not None and mark.fill[0, 3] > LEGIBLE for mark in marks])
         boxes = np.array([mark.box if mark else np.zeros(4) for mark in marks]) + 2 * GRAZE
-        crossed = _overlap(boxes[:, None], boxes) & apart & seen & seen[:, None]
+        crossed = overlap(boxes[:, None], boxes) & apart & seen & seen[:, None]
         found |= {(texts[i].end.text, texts[j].end.text) for i, j in np.argwhere(crossed).tolist()}
     return [f"“{one}” crosses “{other}” on its way" for one, other in sorted(found)]
 
@@ -94,7 +94,8 @@ def _clear(one: Array, other: Array) -> list[Flags]:
     ]
 
 
-def _overlap(one: Array, other: Array) -> Flags:
+def overlap(one: Array, other: Array) -> Flags:
+    """Whether boxes share any area. Each is given as its left, bottom, right and top."""
     return ~reduce(or_, _clear(one, other))
 
 
@@ -114,8 +115,8 @@ def _touch_at_rest(tracks: Sequence[Track], first: Array, last: Array) -> Flags:
     before = np.array([not track.enters or not track.end.text for track in tracks])
     after = np.array([not track.leaves for track in tracks])
     copied = np.array([track.enters and track.start.fill[0, 3] > 0 for track in tracks])
-    at_first = _overlap(first[:, None], first)
+    at_first = overlap(first[:, None], first)
     return np.asarray(
         at_first & ((before & before[:, None]) | (copied & copied[:, None]))
-        | _overlap(last[:, None], last) & after & after[:, None]
+        | overlap(last[:, None], last) & after & after[:, None]
     )

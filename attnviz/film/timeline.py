@@ -25,8 +25,8 @@ JOIN = 1.2  # from one chapter's last picture to the next one's first
 SHORTEST_BEAT = 5.0
 SHORTEST_HOLD = 1.5
 PAUSE_AFTER_WORDS = 0.7  # after the last word of a beat has been read
-TIME_TO_LOOK = 0.3  # at a picture that has just come to rest, before the next line starts
-LONGEST_PAUSE = 3.0  # that a line makes for motion to end. Longer motion goes on under the words
+TIME_TO_LOOK = 0.3  # a line stays this much longer than the motion that it started
+LONGEST_PAUSE = 3.0  # the next line waits no longer than this for that motion to end
 TIME_TO_THINK = 4.0
 BETWEEN_KEYFRAMES = 10  # at any pace. A player that seeks has to decode from the keyframe before
 PAUSE_AFTER_CHAPTER = 0.8
@@ -155,7 +155,7 @@ class _Pauses:
         return moment + sum(length for place, length in self._pauses if place <= moment + 1e-6)
 
     def let_motion_end(self, now: float, next_cue: float) -> None:
-        """Hold back the line that would otherwise start just before the motion ends, which is now.
+        """Some motion ends `now`. If a line was due to start just before, make it wait until then.
 
         So the viewer sees the result of a sentence while that sentence is still on the screen.
         """

@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from attnviz.illustrations.token_row import PLAIN
+from attnviz.illustrations.token_row import chip_colours
 from attnviz.stage import (
     PX,
     Box,
@@ -42,7 +42,8 @@ def _chip_width(label: Content, size: float) -> float:
 def _chip(box: Box, label: Content, size: float) -> Drawable:
     """A token on a tile, so that even a lone mark of punctuation is seen to be one."""
     corners = shapes.rounded_points(box, 0.2 * size * PX)
-    tile = shapes.Shape(corners, fill=tint(PLAIN, 0.13), stroke=tint(PLAIN, 0.4))
+    fill, edge = chip_colours()
+    tile = shapes.Shape(corners, fill=fill, stroke=edge)
     return [tile, write(box.inset(0.2 * size * PX, 0), label, size=size)]
 
 

@@ -134,7 +134,7 @@ class TokenChips(Figure[Chips]):
 
     def draw_chip(self, place: int, box: Box, size: float) -> Drawable:
         role = self.roles.get(place)
-        fill, edge = (tint(role, 0.12), role) if role else (tint(PLAIN, 0.13), tint(PLAIN, 0.4))
+        fill, edge = chip_colours(role)
         corners = shapes.rounded_points(box, 0.2 * size * PX)
         tile = shapes.Shape(corners, fill=fill, stroke=edge, layer=shapes.Layer.CELL)
         text = write(
@@ -169,6 +169,11 @@ class TokenChips(Figure[Chips]):
             if _height(size, len(lines)) + self._free_height(len(lines)) <= room.height + PX:
                 break
         return size, lines
+
+
+def chip_colours(role: str | None = None) -> tuple[shapes.Paint, shapes.Paint]:
+    """The colours of a chip's inside and of its edge."""
+    return (tint(role, 0.12), role) if role else (tint(PLAIN, 0.13), tint(PLAIN, 0.4))
 
 
 def _length(widths: Sequence[float]) -> float:
