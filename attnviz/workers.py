@@ -1,5 +1,6 @@
 """Worker processes, which never outlive the command."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -25,6 +26,14 @@ _kept: ContextVar[dict[object, "Workers"] | None] = ContextVar("kept", default=N
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def collect_garbage_seldom() -> None:
+    """Have Python look for cycles less often, in a process that is attnviz's own.
+
+    Imports and cached records make many objects that stay, and each search goes through them again.
+    """
+    gc.set_threshold(100_000)
 
 
 class Workers:
@@ -132,5 +141,6 @@ def _start(lifeline: Connection, warm: bool) -> None:
         os._exit(1)
 
     threading.Thread(target=end_with_parent, daemon=True).start()
+    collect_garbage_seldom()
     if warm:
         import_module("attnviz.render.engine.play")

@@ -20,6 +20,7 @@ from attnviz.render.engine.play import play
 from attnviz.render.engine.recorder import Recorder
 from attnviz.render.job import Job
 from attnviz.render.plan import joined
+from attnviz.stage.beat_words import BeatFacts
 from attnviz.store.run_cache import RunCache
 
 LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32) * 219 / 255  # BT.709, from 16 to 235
@@ -58,7 +59,7 @@ class _Comparison(Recorder):
                 self._compare(scene, number)
         return frames
 
-    def settle(self, scene: Scene, beat: Beat) -> None:
+    def settle(self, scene: Scene, beat: Beat, facts: BeatFacts) -> None:
         self._compare(scene, next(self.last))
 
     def _compare(self, scene: Scene, number: int) -> None:

@@ -17,17 +17,22 @@ from attnviz.lesson import load_lesson
 from attnviz.lesson.brief import brief_for
 from attnviz.workers import available_cores
 from tools.bench_editor import editor, editor_memory
-from tools.runs import Cost, Desk
+from tools.runs import Cost, Desk, installed
 
 ATTENTION = 'base = "attention"'
 SCORES = 'scenes = ["scores"]'  # its figures are often in motion
 SCORES_FOR_MANIM = "from attnviz.scenes import scores\nclass Scores(scores.Scores): pass"
 SAMPLE = 'scenes = ["vectors", "heads"]'  # for what would take too long on a whole lecture
 CAPTION = 'script.mask.last.caption = "The last word alone is unchanged."'
-EDITS = {
-    "a caption edited": CAPTION,
-    "a narration edited": 'script.mask.last.narration = "The last word sees all of the others."',
-    "a chapter's title edited": 'script.mask.title = "Hiding what comes next"',
+EDITED_BEATS = "mask.last", "scaling.spread", "contexts.outputs"
+EDITS = {  # each row of the benchmark is the median of its edits
+    "a caption edited": [
+        f'script.{beat}.caption = "These are some new words."' for beat in EDITED_BEATS
+    ],
+    "a narration edited": [
+        f'script.{beat}.narration = "These are some other words."' for beat in EDITED_BEATS
+    ],
+    "a chapter's title edited": ['script.mask.title = "Hiding what comes next"'],
 }
 LATER_EDIT = 'script.mask.future.narration = "A model must not see the word that it is to guess."'
 
@@ -67,12 +72,19 @@ def beside_manim(desks: Desks) -> Iterator[Row]:
 
 
 def lectures(desks: Desks) -> Iterator[Row]:
-    for name in ("gpt", "transformer", "attention"):
-        yield rendered(desk := desks(f'base = "{name}"'), name)
+    for name in ("gpt", "transformer"):
+        yield rendered(desks(f'base = "{name}"'), name)
+
+
+def edits(desks: Desks) -> Iterator[Row]:
+    yield rendered(desk := desks(ATTENTION), "attention")
     yield "attention, again", median_wall(partial(desk.run, "render"))
-    for what, line in EDITS.items():
-        desk.add(line)
-        yield what, f"{desk.run('render').wall:.1f} s"
+    for what, lines in EDITS.items():
+        times = []
+        for line in lines:
+            desk.add(line)
+            times.append(desk.run("render").wall)
+        yield what, f"{statistics.median(times):.1f} s; at worst {max(times):.1f} s"
     _, edited = desk.watch("render", LATER_EDIT)
     yield "a narration edited, under --watch", f"{edited:.1f} s"
 
@@ -118,6 +130,7 @@ PARTS = {
     for part in (
         beside_manim,
         lectures,
+        edits,
         decks,
         slides,
         voices,
@@ -131,11 +144,13 @@ PARTS = {
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-def main(parts: Sequence[str]) -> None:
+@click.option("--commit", help="Measure this commit of attnviz, as a baseline for today's code.")
+def main(parts: Sequence[str], commit: str | None) -> None:
     print(f"{available_cores()} cores, {platform.machine()}, Python {platform.python_version()}")
     started = time.perf_counter()
     with TemporaryDirectory() as folder:
-        desks = partial(Desk.fresh, Path(folder))
+        package = installed(commit, Path(folder)) if commit else None
+        desks = partial(Desk.fresh, Path(folder), package=package)
         desks('scenes = ["order"]').run("check")  # so that the bytecode is written
         for name in parts or PARTS:
             for what, figure in PARTS[name](desks):

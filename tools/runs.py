@@ -20,15 +20,24 @@ class Cost(NamedTuple):
     said: str
 
 
+def installed(commit: str, scratch: Path) -> Path:
+    """Install a commit of this repository, without its dependencies, and return its folder."""
+    source, package = f"git+{Path(__file__).parents[1].as_uri()}@{commit}", scratch / "package"
+    options = ["--quiet", "--no-deps", "--target", str(package)]
+    subprocess.run([sys.executable, "-m", "pip", "install", *options, source], check=True)
+    return package
+
+
 @dataclass(frozen=True)
 class Desk:
     """A folder with a lesson file, and its own output, cache and fonts."""
 
     folder: Path
+    package: Path | None = None  # where another attnviz is installed, to be run instead of this one
 
     @classmethod
-    def fresh(cls, scratch: Path, lesson: str) -> "Desk":
-        desk = cls(Path(mkdtemp(dir=scratch)))
+    def fresh(cls, scratch: Path, lesson: str, package: Path | None = None) -> "Desk":
+        desk = cls(Path(mkdtemp(dir=scratch)), package)
         desk.lesson.write_text(lesson, encoding="utf-8")
         return desk
 
@@ -85,6 +94,8 @@ class Desk:
         # The cache is a folder named attnviz, which in this one would pass for the package.
         homes = {"XDG_CACHE_HOME": str(self.folder / "cache"), "XDG_DATA_HOME": str(self.folder)}
         environment = os.environ | homes
+        if self.package:
+            environment["PYTHONPATH"] = str(self.package)
         environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
         environment.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
         with subprocess.Popen(

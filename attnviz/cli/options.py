@@ -129,8 +129,9 @@ scene_option = click.option(
 
 
 def _start_workers(context: click.Context, _: click.Parameter, count: int | None) -> int | None:
-    from attnviz.workers import keeping_warm
+    from attnviz.workers import collect_garbage_seldom, keeping_warm
 
+    collect_garbage_seldom()
     context.with_resource(keeping_warm(count))
     return count
 

@@ -7,7 +7,6 @@ reading speed, and the picture and the words are each made to wait for the other
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -18,7 +17,7 @@ import regex
 from attnviz.film.beat import Area, Beat, Line
 from attnviz.film.reading_time import reading_seconds
 from attnviz.film.running_text import running_lines
-from attnviz.notation.rich import Rich, plain
+from attnviz.notation.rich import plain
 
 # All are in seconds, at a pace of 1.
 JOIN = 1.2  # from one chapter's last picture to the next one's first
@@ -42,6 +41,7 @@ class FrameRun(NamedTuple):
 class Cue(NamedTuple):
     phrase: str  # what follows waits until the narration reaches this
     keyframe: str | None = None  # the key of the picture that is shown meanwhile
+    name: str = ""  # by which the script gives its phrase
 
 
 class TimedSound(NamedTuple):
@@ -98,7 +98,7 @@ def silent_narration(beat: Beat, pace: float) -> Narration:
 
     seconds, places = (
         max(longer + PAUSE_AFTER_WORDS, SHORTEST_BEAT) / pace,
-        _places_of_lines(beat.narration, beat.rich_narration),
+        _places_of_lines(beat),
     )
     spans = pairwise([*map(reaches, places.keys()), seconds])
     return Narration(
@@ -226,7 +226,7 @@ def _timed(
         for frame_run in (*frame_runs, *still(recorded.last_picture, held, fps))
         if frame_run.frames
     ]
-    later = [*_places_of_lines(beat.narration, beat.rich_narration)][1 : len(recorded.line_keys)]
+    later = [*_places_of_lines(beat)][1 : len(recorded.line_keys)]
     changes = [round(pauses.after(narration.reaches(place)) * fps) for place in later]
     edges = [0, *(min(frame, frames + held) for frame in changes), frames + held]
     lines = [
@@ -236,11 +236,11 @@ def _timed(
     return TimedBeat(beat, frame_runs, subtitles, timed_sounds, lines)
 
 
-@lru_cache(maxsize=1024)  # a beat is timed for its chapter's video, its part's and the lesson's
-def _places_of_lines(narration: str, styled: Rich) -> dict[int, str]:
+def _places_of_lines(beat: Beat) -> dict[int, str]:
     """Each line of the narration, by the character at which it starts."""
-    text, places, end = " ".join(narration.split()), {}, 0
-    for line in map(plain, running_lines(styled)):
+    text, places, end = " ".join(beat.narration.split()), {}, 0
+    is_cut_already = len(beat.lines) > 1  # a caption is always a single line
+    for line in map(plain, beat.lines if is_cut_already else running_lines(beat.rich_narration)):
         words = " ".join(line.split())
         place = max(end, text.find(words, end))
         places[place], end = line, place + max(1, len(words))

@@ -9,13 +9,11 @@ import numpy as np
 from attnviz.core import Array
 from attnviz.stage import PX, Box, Content, Drawable, Plane, Table, Text, keyed, shapes
 from attnviz.stage import figures as fig
-from attnviz.stage.box import SAFE, leaves
-from attnviz.stage.palette import THEME, tint
+from attnviz.stage.box import leaves
+from attnviz.stage.palette import tint
 from attnviz.stage.text.text import Glyphs
 
 TRAVELLER, GHOST, ARROW = 34, 19, 19  # pixels: the radii of the two points, and the arrow's width
-HALO, HALO_STEPS = 5.2, 30  # how many of a point's radii its glow reaches, and in what steps
-BRIGHT = 2.2  # labels keep this many radii from a glowing point's centre
 SIDES = np.radians([90, 0, 180, -90, 45, 135, -45, -135])  # of a point for its name, the best first
 
 
@@ -79,7 +77,7 @@ class Journey:
         text = Text(self._name, size=96, role="focus", bold=True, width=0.25 * plane.box.width)
         if not text.pieces:
             return None
-        ink, room = Box.around(text), BRIGHT * TRAVELLER * PX
+        ink, room = Box.around(text), shapes.BRIGHT_GLOW * TRAVELLER * PX
         taken = [Box.around(it).inset(-8 * PX) for it in leaves(plane) if isinstance(it, Glyphs)]
         taken += [Box.at(x, y, 2 * room, 2 * room) for x, y, _ in map(plane.at, self._others)]
         start, end = (plane.at(it.values[0]) for it in (self._start, self._end))
@@ -127,23 +125,9 @@ def glowing(plane: fig.Plane, row: Table, role: str, radius: float) -> fig.Part:
 
     def draw(drawn: Plane) -> Drawable:
         dot = point.draw(drawn)
-        middle, bright = Box.around(dot).centre, 2 * BRIGHT * radius * PX
+        halo = shapes.glow(drawn.dot(row.values[0], role, radius), role)
+        middle, bright = Box.around(dot).centre, 2 * shapes.BRIGHT_GLOW * radius * PX
         drawn.keep_clear(Box.at(middle[0], middle[1], bright, bright))
-        return keyed([halo(middle, role, radius), dot], "glowing", role)
+        return keyed([halo, dot], "glowing", role)
 
     return fig.Part(draw, plane, reach=point.reach)
-
-
-def halo(middle: Array, role: str, radius: float) -> Drawable:
-    """On a light ground the labels have no contrast to spare, so the glow ends before them."""
-    edge = min(SAFE.right - abs(middle[0]), SAFE.top - abs(middle[1])) - PX
-    reach = min(HALO if THEME.get().is_dark else BRIGHT, edge / (radius * PX))
-    return [
-        shapes.Shape(
-            shapes.disc(middle, role, spread * radius).points,
-            fill=role,
-            opacity=0.006 + 0.075 * (step / HALO_STEPS) ** 2,
-            layer=shapes.Layer.CELL,
-        )
-        for step, spread in enumerate(np.geomspace(reach, 1, HALO_STEPS))
-    ]

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.illustrations.journey import halo
 from attnviz.illustrations.word_line import along
 from attnviz.stage import (
     PX,
@@ -167,7 +166,7 @@ class Rising:
                 [line.set_z_index(shapes.Layer.LINE + 0.5) for line in lines],
                 queries,
                 [shapes.disc(it.at(self._follow, n), "focus", 14) for n in asked],
-                halo(spot, "focus", RIDER * 0.8),
+                shapes.glow(shapes.disc(spot, "focus", RIDER * 0.8), "focus"),
                 rings,
                 shapes.disc(spot, "focus", RIDER),
             ]

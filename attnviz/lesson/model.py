@@ -209,7 +209,14 @@ class Lesson:
             del table[key]
         del table["recaptioned"], table["says_captions"], table["unreworded"]
         for name, part in self.parts.items():
-            changed = asdict(replace(alone, sections=self.changed_sections(name)))["sections"]
+            changed = asdict(_Sections(self.changed_sections(name)))["sections"]
             table["parts"][name] = {"title": part.title} | changed
         sections: dict[str, Any] = table.pop("sections")
         return {"scenes": self.scenes} | table | sections
+
+
+@dataclass(frozen=True)
+class _Sections:
+    """Lets `asdict` turn some sections into tables, without copying the rest of the lesson."""
+
+    sections: dict[str, Any]

@@ -41,27 +41,30 @@ class Plan:
 
 def plans(
     jobs: Sequence[Job], installation: str, run_cache: RunCache, workers: Workers
-) -> list[Plan]:
-    """Plan each job.
+) -> Iterator[Plan]:
+    """Give a plan for each job, as soon as it is ready. Those that the cache has come first.
 
-    A chapter is played only if the cache lacks its record or any of its drawings.
+    A worker is needed only if the cache lacks a chapter's record or any of its drawings.
     """
 
-    def start(numbers: list[int]) -> Iterator[tuple[int, Plan]]:
-        numbers = sorted(numbers, key=lambda n: -sum(map(is_beat, jobs[n].brief.wording.values())))
-        return workers.run({n: partial(_played, jobs[n], installation, run_cache) for n in numbers})
+    def start(some: list[Job]) -> Iterator[Plan]:
+        some = sorted(some, key=lambda job: -sum(map(is_beat, job.brief.wording.values())))
+        tasks = {n: partial(_planned, job, installation, run_cache) for n, job in enumerate(some)}
+        return (plan for _, plan in workers.run(tasks))
 
-    saved = [None if run_cache.force else cache.get(_key(job, installation)) for job in jobs]
-    new = start([n for n, data in enumerate(saved) if not data])  # while the rest are fetched
-    records = {n: pickle.loads(data) for n, data in enumerate(saved) if data}
-    found = {
-        n: Plan(jobs[n], it) for n, it in records.items() if _is_usable(it, jobs[n], run_cache)
-    }
-    played = chain(new, start([n for n in records if n not in found]))
+    saved = [(job, not run_cache.force and cache.get(_key(job, installation))) for job in jobs]
+    new = start([job for job, data in saved if not data])  # while the rest are fetched
+    found, outdated = [], []
+    for job, data in saved:
+        if data and _is_usable(record := pickle.loads(data), job, run_cache):
+            found.append(Plan(job, record))
+        elif data:
+            outdated.append(job)
+    played = chain(new, start(outdated))
+    yield from found
     if len(found) < len(jobs):
         bar = {"desc": "Planning", "unit": "chapter", "leave": False, "disable": None}
-        found.update(tqdm(played, total=len(jobs) - len(found), **bar))
-    return [found[n] for n in range(len(jobs))]
+        yield from tqdm(played, total=len(jobs) - len(found), **bar)
 
 
 def joined(
@@ -121,14 +124,11 @@ def _is_usable(record: ChapterRecord, job: Job, run_cache: RunCache) -> bool:
     return fresh and (not job.media or all(map(run_cache.has, record.keys)))
 
 
-def _played(job: Job, installation: str, run_cache: RunCache) -> Plan:
-    from attnviz.render.engine.play import play  # Manim takes over a second to import
-    from attnviz.render.engine.recorder import Recorder
-
-    gc.freeze()  # so that collections do not go through all of Manim
+def _planned(job: Job, installation: str, run_cache: RunCache) -> Plan:
+    """Make the chapter's record, and cache it. This runs in a worker."""
     queue = DrawQueue(run_cache, job.quality)
     try:
-        record = play(Recorder(job, queue, _figures_key(job, installation)), run_cache.folder)
+        record = _record_of(job, _figures_key(job, installation), queue, run_cache)
         plan = Plan(job, record, queue.batches(), reused=not queue.missed)
         data = pickle.dumps(record)
         for media in {job.media, ()}:  # any record tells a chapter's times and its last picture
@@ -139,6 +139,30 @@ def _played(job: Job, installation: str, run_cache: RunCache) -> Plan:
         raise failure from None
     gc.collect()  # a scene is full of cycles, and would weigh on the next one
     return plan
+
+
+def _record_of(
+    job: Job, figures_key: str | None, queue: DrawQueue, run_cache: RunCache
+) -> ChapterRecord:
+    """Reword an earlier record that has the same figures if there is one, or else play the chapter.
+
+    A slide has its caption drawn on it, so a job that makes slides is always played.
+    """
+    from attnviz.render.engine.play import play  # Manim takes over a second to import
+    from attnviz.render.engine.recorder import Recorder
+    from attnviz.render.engine.reword import Rewordable, reworded
+
+    gc.freeze()  # so that collections do not go through all of Manim
+    key = figures_key if {*job.media} <= {"video", "audit"} else None
+    if key and not run_cache.force and (data := cache.get(key)):
+        earlier: Rewordable = pickle.loads(data)
+        if _is_usable(earlier.record, job, run_cache) and (record := reworded(earlier, job)):
+            return record
+    recorder = Recorder(job, queue, figures_key)
+    record = play(recorder, run_cache.folder)
+    if key:
+        cache.put(key, pickle.dumps(Rewordable(record, recorder.facts, recorder.crowded)))
+    return record
 
 
 def failure_of(chapter: str, error: BaseException) -> Failure:

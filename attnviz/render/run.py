@@ -1,7 +1,7 @@
 """The steps that all commands share: choose the chapters, plan them and draw what is missing."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -17,6 +17,7 @@ from attnviz.film.timeline import Narrator, RecordedBeat, TimedBeat, silent_narr
 from attnviz.lesson.advice.notices import random_tables
 from attnviz.lesson.brief import Brief, briefs_for
 from attnviz.lesson.model import Lesson
+from attnviz.notation.rich import Rich
 from attnviz.render.draw_queue import Batch, DrawQueue, draw
 from attnviz.render.fingerprint import planning_key
 from attnviz.render.job import Job
@@ -109,6 +110,8 @@ def produce(
     run_cache.folder.mkdir(exist_ok=True)
     briefs = {brief.place: brief for brief in briefs_for(lesson, bare=bare)}
     planned: dict[int, Plan] = {}
+    ready: dict[int, PlayedChapter] = {}
+    line_tasks: dict[int, Callable[[], None]] = {}
 
     def before(place: int) -> int | None:
         """The chapter from whose last picture this one moves. The run may not include it."""
@@ -119,11 +122,24 @@ def produce(
         )
         return next(shown, None)
 
+    def prepare(place: int) -> None:
+        """Join the chapter to the one before it, and find which of its lines must be drawn."""
+        chapter = _join(planned[place], planned.get(before(place) or 0), run_cache)
+        if with_text:
+            chapter, lines = _with_line_keys(chapter, installation, quality)
+            if missing := {key: line for key, line in lines.items() if not run_cache.has(key)}:
+                line_tasks[place] = partial(draw_lines, missing, chapter.brief, run_cache, quality)
+        ready[place] = chapter
+
     with hired(options.workers, installation) as workers:
         while needed := sorted({*places, *filter(None, map(before, places))} - planned.keys()):
             jobs = [Job(briefs[it], media if it in places else (), quality) for it in needed]
-            planned.update(zip(needed, plans(jobs, installation, run_cache, workers), strict=True))
-        played = [_join(planned[it], planned.get(before(it) or 0), run_cache) for it in places]
+            for plan in plans(jobs, installation, run_cache, workers):
+                planned[plan.job.brief.place] = plan
+                for place in planned.keys() & {*places} - ready.keys():  # while the rest are played
+                    if before(place) in (None, *planned):
+                        prepare(place)
+        played = [ready[place] for place in places]
         if not (played := [chapter for chapter in played if chapter.recorded_beats]):
             raise InputError("scenes: this lesson's numbers call for none of the beats it names.")
         random = (
@@ -138,8 +154,10 @@ def produce(
             ):
                 options.notify(f"warning: {fault}")
         _draw([it for plan in planned.values() for it in plan.batches], run_cache, quality, workers)
-        if with_text:
-            played = _with_lines(played, installation, run_cache, quality, workers)
+        try:
+            list(workers.run(line_tasks))
+        except OSError as error:
+            raise RenderError(f"a line of text could not be written: {error}") from error
     cache.trim()
     return played, run_cache
 
@@ -169,32 +187,20 @@ def _draw(batches: list[Batch], run_cache: RunCache, quality: Quality, workers: 
             raise RenderError(f"a drawing could not be written: {error}") from error
 
 
-def _with_lines(
-    played: list[PlayedChapter],
-    installation: str,
-    run_cache: RunCache,
-    quality: Quality,
-    workers: Workers,
-) -> list[PlayedChapter]:
-    """Give each beat the keys of its lines of text, and draw those that the cache lacks."""
-    keyed, tasks = [], {}
-    for number, chapter in enumerate(played):
-        keys = [
-            line_keys(it.beat.lines, chapter.brief, installation, quality)
-            for it in chapter.recorded_beats
-        ]
-        if missing := {key: it[key] for it in keys for key in it if not run_cache.has(key)}:
-            tasks[number] = partial(draw_lines, missing, chapter.brief, run_cache, quality)
-        recorded_beats, from_blank = (
-            [it._replace(line_keys=(*own,)) for it, own in zip(each, keys, strict=False)]
-            for each in (chapter.recorded_beats, chapter.from_blank)
-        )
-        keyed.append(replace(chapter, recorded_beats=recorded_beats, from_blank=from_blank))
-    try:
-        list(workers.run(tasks))
-    except OSError as error:
-        raise RenderError(f"a line of text could not be written: {error}") from error
-    return keyed
+def _with_line_keys(
+    chapter: PlayedChapter, installation: str, quality: Quality
+) -> tuple[PlayedChapter, dict[str, Rich]]:
+    """Give each beat the keys of its lines of text. Also return all the lines, by their keys."""
+    keys = [
+        line_keys(it.beat.lines, chapter.brief, installation, quality)
+        for it in chapter.recorded_beats
+    ]
+    recorded_beats, from_blank = (
+        [it._replace(line_keys=(*own,)) for it, own in zip(each, keys, strict=False)]
+        for each in (chapter.recorded_beats, chapter.from_blank)
+    )
+    keyed = replace(chapter, recorded_beats=recorded_beats, from_blank=from_blank)
+    return keyed, {key: line for own in keys for key, line in own.items()}
 
 
 def faults_of(beats: Iterable[Beat]) -> list[str]:

@@ -4,6 +4,7 @@ Each line is encoded once, as slices that cover the strip at the foot of the fra
 written, they are put under the figure's slices. So a change of words redraws no figure.
 """
 
+import hashlib
 import pickle
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,6 +23,7 @@ from attnviz.film.timeline import FrameRun
 from attnviz.lesson.brief import Brief
 from attnviz.notation.rich import Rich
 from attnviz.render.encoder import Band, Ground, Segment, chroma_and_luma, strip_of
+from attnviz.render.fingerprint import drawing_key
 from attnviz.store.cache import key_of
 from attnviz.store.run_cache import RunCache
 
@@ -78,8 +80,7 @@ def frames_of(
             if line and line.background == ground:
                 slices = line.slices[opacity]
             else:
-                pixel_marks = pickle.loads(zlib.decompress(line.outlines)) if line else []
-                slices = strip.encode(ground, pixel_marks, opacity)
+                slices = strip.cached(ground, line, opacity, run_cache)
         if figure is None:
             yield [strip.nothing_above, slices[0]] if is_new else held
         elif h264.is_keyframe(figure):
@@ -123,6 +124,18 @@ class _StripEncoder:
         self._canvas = Canvas(quality, (0.0, 0.0, 0.0), chroma_and_luma)
         self.band = Band(slice(self._area.top // BLOCK, blocks(quality.height)), quality)
         self.nothing_above = h264.unchanged(0, self._first)
+
+    def cached(
+        self, ground: Ground, line: EncodedLine | None, opacity: float, run_cache: RunCache
+    ) -> Slices:
+        """The strip for a figure that reaches into it, or for a frame that has no text."""
+        contents = pickle.dumps((self._quality, ground, line and line.outlines, opacity))
+        key = key_of(drawing_key(__name__), hashlib.sha256(contents).hexdigest())
+        if not run_cache.has(key):
+            pixel_marks = pickle.loads(zlib.decompress(line.outlines)) if line else []
+            run_cache.keep(key, pickle.dumps(self.encode(ground, pixel_marks, opacity)))
+        slices: Slices = pickle.loads(run_cache.read(key))
+        return slices
 
     def encode(self, ground: Ground, pixel_marks: Sequence[PixelMark], opacity: float) -> Slices:
         if isinstance(ground, bytes):

@@ -43,11 +43,11 @@ def render_video(
     recordings = read_recordings(lesson, places)
     speaker = Speaker(lesson) if voice else None
     with open_output(Path(folder), options.notify) as output:
-        if not (options.scenes or options.force):
-            output.start_reading("video")
         played, run_cache = produce(
             lesson, places, ("video",), output.scratch, options, with_text=True
         )
+        if not (options.scenes or options.force):
+            output.start_reading("video")
         titles = {chapter.brief.place: chapter.brief.title for chapter in played}
         beats = [recorded.beat for chapter in played for recorded in chapter.recorded_beats]
         beats = [beat for beat in beats if (beat.place, beat.name) not in recordings]
@@ -58,6 +58,7 @@ def render_video(
 
         tags = {"artist": lesson.author, "album": lesson.course}
         language = lesson.conventions.language
+        written: dict[str, Path] = {}  # each new video, by the key of its contents
 
         def write_video(part: Sequence[TimedBeat], target: Path, title: str) -> None:
             """A video whose frames, sounds and marks are as they were is not put together again."""
@@ -74,8 +75,12 @@ def render_video(
                 write_mp4(
                     frames_of(frame_runs, run_cache, quality, lines), quality, target, trimmings
                 )
-                cache.put(key, output.finished(target).encode())
+                output.finish(target)
+                written[key] = target
 
+        whole = timed(played, options, narrate)
+        if not options.scenes:  # it comes first, so that its checksum is taken during the others
+            write_video(whole, output.stage("lesson.mp4", "video"), lesson.title)
         for chapter in played:
             if not (brief := chapter.brief).is_card:
                 target = output.stage(f"chapters/{brief.stem}.mp4", "video", owner_of(brief))
@@ -84,9 +89,7 @@ def render_video(
             if (name in options.scenes or not options.scenes) and (own := _of_part(played, name)):
                 target = output.stage(f"parts/{lesson.stem_of(name)}.mp4", "video", name)
                 write_video(timed(own, options, narrate), target, part.title)
-        whole = timed(played, options, narrate)
         if not options.scenes:
-            write_video(whole, output.stage("lesson.mp4", "video"), lesson.title)
             beats = [each.beat for each in whole]
             entries = [entry(beat, start=beat.start, end=beat.end) for beat in beats]
             for name, text in (
@@ -95,6 +98,8 @@ def render_video(
                 ("video.json", manifest(lesson, entries)),
             ):
                 output.stage(name, "video").write_text(text, encoding="utf-8")
+        for key, target in written.items():
+            cache.put(key, output.checksum_of(target).encode())
         files = output.publish(["video"], owners_replaced(played, options))
         return result_of(played, whole, files, output.folder)
 

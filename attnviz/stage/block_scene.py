@@ -12,8 +12,9 @@ from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.rich import Content, Rich, Span, plain, token
 from attnviz.notation.tables import Table
 from attnviz.script import facts
-from attnviz.script.wording import Value, Wording
+from attnviz.script.wording import Value
 from attnviz.stage import figures
+from attnviz.stage.beat_words import BeatFacts
 from attnviz.stage.box import ABOVE, BELOW, MAIN, PX, STAGE
 from attnviz.stage.figures.base import Shown
 from attnviz.stage.lesson_scene import LessonScene
@@ -51,9 +52,9 @@ class BlockScene(LessonScene):
     def tables(self) -> BlockTables:
         return BlockTables(self.label, self.block)
 
-    def _wording(self, values: dict[str, Value]) -> Wording:
+    def _facts(self, values: dict[str, Value]) -> BeatFacts:
         """Offer every entry the facts on what kind of model this is, and which block of it."""
-        return super()._wording(self.block.setting | values)
+        return super()._facts(self.block.setting | values)
 
     @cached_property
     def guesses(self) -> list[Table]:

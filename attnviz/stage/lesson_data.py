@@ -1,6 +1,5 @@
 """What a scene knows of its lesson: the numbers that it reads, its words and its colours."""
 
-from collections import ChainMap
 from functools import cached_property
 from typing import Any, cast
 
@@ -18,9 +17,9 @@ from attnviz.lesson.file.schema import LessonFile
 from attnviz.lesson.load import load_lesson
 from attnviz.lesson.resolve.section import Resolving
 from attnviz.lesson.sections import sections
-from attnviz.notation.rich import Rich, Span, plain, token
-from attnviz.script.entries import cues_of
+from attnviz.notation.rich import Rich, Span, token
 from attnviz.script.wording import Value, Wording
+from attnviz.stage.beat_words import BeatFacts
 from attnviz.stage.palette import THEME
 
 
@@ -138,7 +137,7 @@ class LessonDataScene(Scene):
 
     def label(self, name: str, /, **values: Value) -> Rich:
         """An entry of the script: the current beat's, or the scene's, or a common one."""
-        return self._wording(values)(name)
+        return self._facts(values).wording(self._brief)(name)
 
     def comes_after(self, name: str) -> bool:
         """Whether a chapter, or a beat such as "softmax_divide", is played before this beat."""
@@ -146,17 +145,11 @@ class LessonDataScene(Scene):
 
     def _cue_words(self, name: str) -> str:
         """The words of the beat's narration on which a named moment starts, if it has any."""
-        cues = cues_of(self._brief.wording[self._beat or ""])
-        return plain(self._wording({}).filled(cues.get(name, "")))
+        return self._facts({}).cue_words(self._brief, name)
 
-    def _wording(self, values: dict[str, Value]) -> Wording:
-        brief = self._brief
-        return Wording(
-            ChainMap(brief.wording[self._beat] if self._beat else {}, brief.wording),
-            {"word": self.word} | self._values | values,
-            roles=brief.chapter.roles,
-            references=self._references,
-        )
+    def _facts(self, values: dict[str, Value]) -> BeatFacts:
+        """What the scene knows that the current beat's words may use, with some more values."""
+        return BeatFacts(self._beat, {"word": self.word} | self._values | values, self._references)
 
     @property
     def chapters_ahead(self) -> dict[str, Rich]:

@@ -8,16 +8,16 @@ from typing import Any, Protocol, Self
 from manim import VMobject
 
 from attnviz.errors import InputError
-from attnviz.film.beat import Area, Beat, Choice, Paragraphs, Prose
+from attnviz.film.beat import Beat, Choice, Prose
 from attnviz.film.marks import PROMPT, Mark, Picture
-from attnviz.film.running_text import running_lines
 from attnviz.film.timeline import JOIN, hold, silent_narration
-from attnviz.notation.rich import Rich, plain
+from attnviz.notation.rich import plain
 from attnviz.script.entries import is_beat
 from attnviz.script.wording import Value
-from attnviz.stage.audit import audit, missing_characters, writing_on
-from attnviz.stage.box import HEADER, Box, Drawable, leaves
-from attnviz.stage.caption import write_caption
+from attnviz.stage.audit import audit, writing_on
+from attnviz.stage.beat_words import BeatFacts, words_of
+from attnviz.stage.box import HEADER, Drawable, leaves
+from attnviz.stage.caption import paragraph_of, write_caption
 from attnviz.stage.lesson_data import LessonDataScene
 from attnviz.stage.marks import mark_of, outlined_leaves, picture_of, tag
 from attnviz.stage.measures import Size
@@ -36,19 +36,15 @@ class BeatListener(Protocol):
 
     def begin(self, beat: str) -> None: ...
 
-    def cue(self, scene: Any, phrase: str) -> None: ...
+    def cue(self, scene: Any, name: str, phrase: str) -> None: ...
 
     def play_unseen(self, scene: Any, *args: Any, **kwargs: Any) -> None: ...
 
-    def settle(self, scene: Any, beat: Beat) -> None: ...
+    def settle(self, scene: Any, beat: Beat, facts: BeatFacts) -> None: ...
 
 
 class NothingLeftToShow(BaseException):
     """Ends a scene whose other beats are played elsewhere. No `except Exception` catches it."""
-
-
-def _room_of(text: Text) -> Area:
-    return Box.around(text).area if text.pieces else Area(0, 0, 0, 0)
 
 
 class BeatScene(LessonDataScene):
@@ -80,7 +76,7 @@ class BeatScene(LessonDataScene):
 
     def setup(self) -> None:
         title = tag(self._title(), entrance=PROMPT)
-        self._prose = Prose(title=Paragraphs((self.label("title"),), title.size, _room_of(title)))
+        self._prose = Prose(title=paragraph_of(self.label("title"), title))
         self._header = self._unless_bare(title)
         self.open_on(self._header)
 
@@ -114,9 +110,7 @@ class BeatScene(LessonDataScene):
         if self._is_dropped and self._last_seen is None:
             self._last_seen = picture_of(self.mobjects)
         caption = write_caption(words := self.label("caption"))
-        self._prose = self._prose._replace(
-            caption=Paragraphs((words,) if words else (), caption.size, _room_of(caption))
-        )
+        self._prose = self._prose._replace(caption=paragraph_of(words, caption))
         caption = tag(
             Text() if self._brief.bare else caption, entrance=PROMPT, key=None, sources=()
         )
@@ -164,27 +158,20 @@ class BeatScene(LessonDataScene):
         self._beat, self._choices = None, []
 
     def _keep_beat(self, name: str) -> None:
-        caption, narration = (plain(self.label(part)) for part in ("caption", "narration"))
-        listener, lines, faults = self._listener, self._lines_of_text(), []
+        facts, listener, faults = self._facts({}), self._listener, []
+        words = words_of(facts, self._brief, narration_adds=self._says_more())
         with self.caption_shown():
             writing = writing_on(self.mobjects)
             if not listener or listener.wants_faults:
-                faults = audit(self.mobjects)
-                if lines != (self.label("caption"),):
-                    text = "".join(span.text for it in lines for span in it if not span.latex)
-                    faults += [f"the narration {fault}" for fault in missing_characters(text)]
+                faults = [*audit(self.mobjects), *words.faults()]
         beat = Beat(
             scene=self._brief.chapter.name,
             name=name,
-            caption=caption,
-            styled_caption=self.label("caption"),
-            narration=narration,
-            styled_narration=self.label("narration"),
+            **words.as_fields(),
             start=self.beats[-1].end if self.beats else 0.0,
             settled=self.time,
             end=self.time,
             skip=self._brief.wording[name].get("skip", False),
-            lines=lines,
             writing=writing,
             choices=self._choices,
             question=plain(self.label("question")) if self._choices else "",
@@ -195,22 +182,15 @@ class BeatScene(LessonDataScene):
             place=self._brief.place,
         )
         if listener:
-            listener.settle(self, beat)
+            listener.settle(self, beat, facts)
         else:  # under the `manim` command, all of a beat's waiting is at its end
             pace, played = self._brief.pace, beat.settled - beat.start
             self.wait(hold(beat, silent_narration(beat, pace), played, pace), frozen_frame=True)
         self.beats.append(replace(beat, end=self.time))
 
-    def _lines_of_text(self) -> tuple[Rich, ...]:
-        """What the video shows under the stage during this beat."""
-        if self._brief.captions == "none":
-            return ()
-        if self._shows_narration() and (lines := running_lines(self.label("narration"))):
-            return lines
-        return (caption,) if (caption := self.label("caption")) else ()
-
-    def _shows_narration(self) -> bool:
-        return self._brief.captions == "spoken" and self._beat not in self._brief.recaptioned
+    def _says_more(self) -> bool:
+        """Whether the narration says something that is not already written on the stage."""
+        return True
 
     def _alt_text(self) -> str:
         """What the beat shows that its caption does not say, for someone who cannot see it."""
@@ -224,7 +204,7 @@ class BeatScene(LessonDataScene):
             return self
         self._start_motion()
         if self._listener:
-            self._listener.cue(self, self._cue_words(name))
+            self._listener.cue(self, name, self._cue_words(name))
         return self
 
     def _paced(self, seconds: float) -> float:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from attnviz.core import Array
 from attnviz.film.marks import TRACE
-from attnviz.stage.box import PX, Box, Drawable, leaves
+from attnviz.stage.box import CAPTION, PX, SAFE, Box, Drawable, leaves
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import THEME, colour
 
@@ -163,10 +163,15 @@ def glow(dot: Shape, role: Paint) -> list[Shape]:
     if not THEME.get().is_dark and isinstance(role, str) and role == "ink":
         return []  # a black halo would look like a smudge
     box, halo = Box.around(dot), []
-    reach = GLOW_REACH if THEME.get().is_dark else BRIGHT_GLOW
-    for step, spread in enumerate(np.geomspace(1.25, reach, GLOW_DISCS)):
-        wider = box.inset(box.width / 2 * (1 - spread))
-        points, strength = rounded_points(wider, wider.width), 0.16 * (1 - step / GLOW_DISCS) ** 3
+    radius = box.width / 2
+    # It ends before it would leave the safe area or reach the caption.
+    room = min(SAFE.right - abs(box.x), SAFE.top - box.y, box.y - CAPTION.top) - PX
+    reach = np.clip(room / radius, 1.25, GLOW_REACH if THEME.get().is_dark else BRIGHT_GLOW)
+    discs = max(GLOW_DISCS, round(radius / PX))  # a large halo needs more, or they would show
+    for step, spread in enumerate(np.geomspace(1.25, reach, discs)):
+        wider = box.inset(radius * (1 - spread))
+        strength = 0.16 * GLOW_DISCS / discs * (1 - step / discs) ** 3
+        points = rounded_points(wider, wider.width)
         ring = Shape(points, fill=role, opacity=strength, layer=Layer.CELL)
         halo.append(
             tag(ring, key=("glow", vars(dot).get("key"), step), entrance=growing(box.centre))

@@ -80,9 +80,6 @@ class Slide(LessonScene):
 
         return letters("narration") not in ("", letters("title"), letters(*self.points, "caption"))
 
-    def _shows_narration(self) -> bool:
-        return super()._shows_narration() and self._says_more()
-
     def _cue_words(self, name: str) -> str:
         """The words of the narration at which a bullet arrives, if the narration says it."""
         return regex.sub(r"^\W+|\W+$", "", plain(self.label(name)))

@@ -1,7 +1,7 @@
-"""The checksums of published files, which can be taken while a run does other work."""
+"""The checksums of large files, which can be taken while a run does other work."""
 
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from attnviz.store.file_states import FileState, file_states
@@ -13,20 +13,20 @@ class Checksums:
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1)
-        self._known: dict[tuple[Path, FileState | None], str] = {}
+        self._taken: dict[tuple[Path, FileState | None], Future[str]] = {}
 
     def start(self, files: Iterable[Path]) -> None:
         for file in files:
-            self._thread.submit(self._take, file)
+            self._taking(file)
 
     def of(self, file: Path) -> str:
-        return self._thread.submit(self._take, file).result()
+        return self._taking(file).result()
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
 
-    def _take(self, file: Path) -> str:
+    def _taking(self, file: Path) -> Future[str]:
         (state,) = file_states([file]).values()
-        if (file, state) not in self._known:
-            self._known[file, state] = checksum(file)
-        return self._known[file, state]
+        if (file, state) not in self._taken:
+            self._taken[file, state] = self._thread.submit(checksum, file)
+        return self._taken[file, state]

@@ -10,8 +10,12 @@ from uuid import uuid4
 
 
 def checksum(path: Path) -> str:
+    """The file's SHA-256. It is read in large pieces, so that a thread seldom has to wait."""
+    digest = hashlib.sha256()
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        while piece := file.read(8_000_000):
+            digest.update(piece)
+    return digest.hexdigest()
 
 
 def write_whole(path: Path, data: bytes) -> None:

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from attnviz.errors import InputError, RenderError
 from attnviz.store.checksums import Checksums
-from attnviz.store.files import checksum, unused_path
+from attnviz.store.files import unused_path
 from attnviz.store.ledger import OURS, Entry, Ledger, read_ledger, saved_after_ledger
 from attnviz.store.transaction import Transaction
 
@@ -25,14 +25,14 @@ NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 class Output:
     """Files are made in `scratch`, and are moved into the folder together by `publish`."""
 
-    def __init__(self, folder: Path, notify: Callable[[str], None], published: Checksums) -> None:
+    def __init__(self, folder: Path, notify: Callable[[str], None], reader: Checksums) -> None:
         self.folder = folder
         self.scratch = folder / OURS / "scratch"
         self.writing = folder  # the file that is being made, for the message if the disk fills up
         self._notify = notify
         self._transaction = Transaction(folder, folder / OURS / "replaced")
         self._staged: dict[str, Entry] = {}
-        self._published = published  # the checksums of the files that are in the folder now
+        self._reader = reader
         self._checksums: dict[str, str] = {}  # of the staged files that are finished
         self._kept: set[str] = set()  # staged names whose published files are already right
         self._recover()
@@ -46,7 +46,7 @@ class Output:
     def start_reading(self, kind: str) -> None:
         """Start to take the checksums of the published files of a kind, which are needed later."""
         names = [name for name, entry in self._ledger.entries.items() if entry.kind == kind]
-        self._published.start(self.folder / name for name in names)
+        self._reader.start(self.folder / name for name in names)
 
     def keep_if_unchanged(self, staged: Path, wanted: str) -> bool:
         """Leave the published file of this name in place, if attnviz wrote it with this checksum.
@@ -56,16 +56,19 @@ class Output:
         name = self._name_of(staged)
         published = self.folder / name
         is_recorded = name in self._ledger.entries and self._ledger.checksums.get(name) == wanted
-        if is_recorded and published.is_file() and self._published.of(published) == wanted:
+        if is_recorded and published.is_file() and self._reader.of(published) == wanted:
             self._checksums[name] = wanted
             self._kept.add(name)
         return name in self._kept
 
-    def finished(self, staged: Path) -> str:
-        """Give the checksum of a staged file that will not change again."""
+    def finish(self, staged: Path) -> None:
+        """Start to take the checksum of a staged file that will not change again."""
+        self._reader.start([staged])
+
+    def checksum_of(self, staged: Path) -> str:
         name = self._name_of(staged)
         if name not in self._checksums:
-            self._checksums[name] = checksum(staged)
+            self._checksums[name] = self._reader.of(staged)
         return self._checksums[name]
 
     def publish(
@@ -92,7 +95,7 @@ class Output:
             stale.append(index)
             notices.append(f"{index} listed files that are gone, and is removed with them.")
 
-        checksums = {name: self.finished(self._staged_path(name)) for name in self._staged}
+        checksums = {name: self.checksum_of(self._staged_path(name)) for name in self._staged}
         successors = dict.fromkeys(stale) | {
             old: checksums[new] for old, new in replaced.items() if new not in self._kept
         }
@@ -172,7 +175,7 @@ class Output:
         at_risk = [
             name
             for name, successor in successors.items()
-            if self._published.of(self.folder / name) not in (successor, ledger.checksums.get(name))
+            if self._reader.of(self.folder / name) not in (successor, ledger.checksums.get(name))
         ]
         certain = {*ledger.checksums, *saved_after_ledger(self.folder, ledger)}
         copies = {name: self._name_for_edited(name) for name in at_risk if name in certain}

@@ -4,6 +4,7 @@ import errno
 import os
 import random
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -80,10 +81,10 @@ def test_only_what_looks_different_is_drawn_again(run, tmp_path, drawn):
     assert 0 < sum(drawn) < whole / 2
 
 
-def test_new_words_play_no_sweep_again(run, tmp_path, monkeypatch):
+def test_new_words_play_no_sweep_again_for_a_deck(run, tmp_path, monkeypatch):
     frames, interpolate = [], Sweep.interpolate
     monkeypatch.setattr(Sweep, "interpolate", lambda *it: frames.append(1) or interpolate(*it))
-    video = {"render": render_video, "text": WITH_A_SWEEP}
+    video = {"render": partial(render_slides, formats=["html"]), "text": WITH_A_SWEEP}
     words = ["script.heads.join.caption=Joined.", "script.heads.join.narration=They are joined."]
     run(**video)
     at_first = len(frames)

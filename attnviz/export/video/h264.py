@@ -90,12 +90,17 @@ def is_keyframe(frame: Frame) -> bool:
 def numbered(frames: Iterable[Frame]) -> Iterator[tuple[bytes, bool]]:
     """Each frame as a packet that follows on from those before it, and whether it is a keyframe."""
     since = keyframes = 0
+    last, packets = None, dict[int, bytes]()  # a held frame repeats, and has only so many numbers
     for frame in frames:
-        if keyframe := is_keyframe(frame):
+        if frame is not last:
+            last, packets, keyframe = frame, {}, is_keyframe(frame)
+        if keyframe:
             since, keyframes = 0, keyframes + 1
         # Two keyframes in a row must differ in their `idr`, so 1 and 2 take turns.
         number = (since % CYCLE) << 3 | (keyframe and keyframes % 2)
-        yield b"".join([_with_number(unit[:6], number) + unit[6:] for unit in frame]), keyframe
+        if number not in packets:
+            packets[number] = b"".join([_with_number(it[:6], number) + it[6:] for it in frame])
+        yield packets[number], keyframe
         since += 1
 
 

@@ -16,6 +16,7 @@ from attnviz.render.engine.recorder import Recorder
 from attnviz.render.job import Job, Said
 from attnviz.script.outcomes import OTHERWISE
 from attnviz.script.wording import Wording
+from attnviz.stage.beat_words import BeatFacts
 
 
 class BeatIsRecorded(BaseException):
@@ -50,13 +51,14 @@ class PreviewRecorder(Recorder):
 
         return super().watch(scene, paused())
 
-    def settle(self, scene: Any, beat: Beat) -> None:
+    def settle(self, scene: Any, beat: Beat, facts: BeatFacts) -> None:
         if not self._is_wanted:
             self._events, self._shown = [], None
             self.is_opening = self.opens_chapter = False
             return
-        super().settle(scene, beat)
-        self.said.append(_said(scene._wording({}), self.job.brief.wording[beat.name]))
+        super().settle(scene, beat, facts)
+        brief = self.job.brief
+        self.said.append(_said(facts.wording(brief), brief.wording[beat.name]))
         self._pause()
         if self._beat:
             raise BeatIsRecorded

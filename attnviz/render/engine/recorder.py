@@ -24,6 +24,8 @@ from attnviz.render.engine.camera import photograph, snapshot, view_of
 from attnviz.render.engine.vector import svg_of
 from attnviz.render.job import ChapterRecord, Job, View
 from attnviz.stage.animations import Morph
+from attnviz.stage.beat_words import BeatFacts
+from attnviz.stage.box import CAPTION
 from attnviz.stage.scene import BeatScene
 from attnviz.store.cache import key_of
 
@@ -37,6 +39,8 @@ class Recorder:
 
     def __init__(self, job: Job, queue: DrawQueue, figures_key: str | None = None) -> None:
         self.record = ChapterRecord()
+        self.facts: list[BeatFacts] = []  # for each recorded beat
+        self.crowded: set[str] = set()  # beats whose figure may reach into the caption's place
         self.wants_faults = bool(job.media)  # a mere plan needs only the times
         self.is_keeping_motion = job.keeps_motion
         self.wants_caption = "shapes" in job.media  # on the stage throughout, not only on slides
@@ -55,10 +59,10 @@ class Recorder:
     def note(self, event: FrameRun | Cue | TimedSound | Line) -> None:
         self._events.append(event)
 
-    def cue(self, scene: Scene, phrase: str) -> None:
+    def cue(self, scene: Scene, name: str, phrase: str) -> None:
         """Note the cue, with a keyframe of the picture that stays while it is waited for."""
         keyframe = self._keyframe(scene, view_of(scene)) if self._is_video else None
-        self.note(Cue(phrase, keyframe))
+        self.note(Cue(phrase, keyframe, name))
 
     @property
     def _is_video(self) -> bool:
@@ -141,7 +145,7 @@ class Recorder:
             animation.clean_up_from_scene(scene)
         scene.update_mobjects(0)
 
-    def settle(self, scene: BeatScene, beat: Beat) -> None:
+    def settle(self, scene: BeatScene, beat: Beat, facts: BeatFacts) -> None:
         """Finish the beat: queue its last picture and its slides, and add it to the record."""
         view = view_of(scene)
         if self.is_opening:
@@ -155,6 +159,9 @@ class Recorder:
         self.record.recorded_beats.append(
             RecordedBeat(beat, self._events, rest, (), self._area, self._moves)
         )
+        self.facts.append(facts)
+        if not view or any(mark.box[1] < CAPTION.top for mark in view.picture):
+            self.crowded.add(beat.name)
         images = [medium for medium in self.job.media if medium in ("png", "svg", "poster")]
         with scene.caption_shown():
             self.record.stills.append({it: self._still(scene, it, area) for it in images if area})
