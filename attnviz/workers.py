@@ -1,5 +1,6 @@
 """Worker processes, which never outlive the command."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -34,6 +35,7 @@ def collect_garbage_seldom() -> None:
     Imports and cached records make many objects that stay, and each search goes through them again.
     """
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # a process that is ending need not search at all
 
 
 class Workers:

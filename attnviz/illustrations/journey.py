@@ -121,13 +121,9 @@ def keep_off(plane: Plane, start: Array, end: Array) -> None:
 
 def glowing(plane: fig.Plane, row: Table, role: str, radius: float) -> fig.Part:
     """A table of one row as a point in a round glow, whose brightest part labels keep out of."""
-    point = plane.point(row, 0, radius, role=role)
+    point = plane.point(row, 0, radius, role=role, glows=True)
 
     def draw(drawn: Plane) -> Drawable:
-        dot = point.draw(drawn)
-        halo = shapes.glow(drawn.dot(row.values[0], role, radius), role)
-        middle, bright = Box.around(dot).centre, 2 * shapes.BRIGHT_GLOW * radius * PX
-        drawn.keep_clear(Box.at(middle[0], middle[1], bright, bright))
-        return keyed([halo, dot], "glowing", role)
+        return keyed(point.draw(drawn), "glowing", role)
 
     return fig.Part(draw, plane, reach=point.reach)

@@ -3,6 +3,7 @@
 import gc
 import pickle
 import traceback
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -48,9 +49,15 @@ def plans(
     """
 
     def start(some: list[Job]) -> Iterator[Plan]:
-        some = sorted(some, key=lambda job: -sum(map(is_beat, job.brief.wording.values())))
-        tasks = {n: partial(_planned, job, installation, run_cache) for n, job in enumerate(some)}
-        return (plan for _, plan in workers.run(tasks))
+        """A chapter's appearances are one task, so that an edit to it needs only one worker."""
+        by_chapter = defaultdict(list)
+        for job in sorted(some, key=lambda job: -sum(map(is_beat, job.brief.wording.values()))):
+            by_chapter[job.brief.chapter.name].append(job)
+        tasks = {
+            name: partial(_all_planned, own, installation, run_cache)
+            for name, own in by_chapter.items()
+        }
+        return (plan for _, own in workers.run(tasks) for plan in own)
 
     saved = [(job, not run_cache.force and cache.get(_key(job, installation))) for job in jobs]
     new = start([job for job, data in saved if not data])  # while the rest are fetched
@@ -122,6 +129,10 @@ def _is_usable(record: ChapterRecord, job: Job, run_cache: RunCache) -> bool:
     """Whether the files that the scene read are unchanged, and its drawings are still cached."""
     fresh = file_states(record.inputs) == record.inputs
     return fresh and (not job.media or all(map(run_cache.has, record.keys)))
+
+
+def _all_planned(jobs: list[Job], installation: str, run_cache: RunCache) -> list[Plan]:
+    return [_planned(job, installation, run_cache) for job in jobs]
 
 
 def _planned(job: Job, installation: str, run_cache: RunCache) -> Plan:

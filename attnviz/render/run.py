@@ -1,7 +1,8 @@
 """The steps that all commands share: choose the chapters, plan them and draw what is missing."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -94,16 +95,30 @@ def produce(
     media: tuple[Medium, ...],
     scratch: Path,
     options: Options,
+    **how: bool,
+) -> tuple[list[PlayedChapter], RunCache]:
+    """The same as `producing`, for a caller that has nothing more for the workers to do."""
+    with producing(lesson, places, media, scratch, options, **how) as (played, run_cache, _):
+        return played, run_cache
+
+
+@contextmanager
+def producing(
+    lesson: Lesson,
+    places: Sequence[int],
+    media: tuple[Medium, ...],
+    scratch: Path,
+    options: Options,
     *,
     bare: bool = False,
     alone: bool = False,
     with_text: bool = False,
-) -> tuple[list[PlayedChapter], RunCache]:
+) -> Iterator[tuple[list[PlayedChapter], RunCache, Workers]]:
     """Plan the chapters at these places, and draw whatever the cache lacks.
 
     With `alone`, they follow one another as if the lesson had no others. `with_text`, the video's
     lines of text are drawn too. A run of beats that the lesson's numbers do not call for is left
-    out of the result.
+    out of the result. The workers stay until the `with` ends, so that they can be given more to do.
     """
     quality, installation = QUALITIES[options.quality], planning_key(lesson.theme)
     run_cache = RunCache(scratch / "drawings", options.force)
@@ -111,7 +126,7 @@ def produce(
     briefs = {brief.place: brief for brief in briefs_for(lesson, bare=bare)}
     planned: dict[int, Plan] = {}
     ready: dict[int, PlayedChapter] = {}
-    line_tasks: dict[int, Callable[[], None]] = {}
+    undrawn = defaultdict[str, list[tuple[Brief, dict[str, Rich]]]](list)  # lines, by chapter
 
     def before(place: int) -> int | None:
         """The chapter from whose last picture this one moves. The run may not include it."""
@@ -128,7 +143,7 @@ def produce(
         if with_text:
             chapter, lines = _with_line_keys(chapter, installation, quality)
             if missing := {key: line for key, line in lines.items() if not run_cache.has(key)}:
-                line_tasks[place] = partial(draw_lines, missing, chapter.brief, run_cache, quality)
+                undrawn[chapter.name].append((chapter.brief, missing))
         ready[place] = chapter
 
     with hired(options.workers, installation) as workers:
@@ -154,12 +169,13 @@ def produce(
             ):
                 options.notify(f"warning: {fault}")
         _draw([it for plan in planned.values() for it in plan.batches], run_cache, quality, workers)
+        tasks = {name: partial(draw_lines, it, run_cache, quality) for name, it in undrawn.items()}
         try:
-            list(workers.run(line_tasks))
+            list(workers.run(tasks))
         except OSError as error:
             raise RenderError(f"a line of text could not be written: {error}") from error
+        yield played, run_cache, workers
     cache.trim()
-    return played, run_cache
 
 
 def _join(plan: Plan, last: Plan | None, run_cache: RunCache) -> PlayedChapter:

@@ -49,17 +49,20 @@ def line_keys(
     }
 
 
-def draw_lines(lines: dict[str, Rich], brief: Brief, run_cache: RunCache, quality: Quality) -> None:
-    """Typeset and encode these lines, and keep each under its key. This runs in a worker."""
+def draw_lines(
+    wanted: Sequence[tuple[Brief, dict[str, Rich]]], run_cache: RunCache, quality: Quality
+) -> None:
+    """Typeset and encode each brief's lines, and keep them under their keys. A worker runs this."""
     from attnviz.stage.caption import caption_marks  # which imports Manim
 
-    background = tuple(brief.theme.colour("background").tolist())
     strip = _StripEncoder(quality)
-    for key, line in lines.items():
-        (pixel_marks,) = in_pixels([caption_marks(line, brief.theme, brief.conventions)], quality)
-        slices = {opacity: strip.encode(background, pixel_marks, opacity) for opacity in FADE_IN}
-        outlines = zlib.compress(pickle.dumps(pixel_marks), 1)
-        run_cache.keep(key, pickle.dumps(EncodedLine(background, slices, outlines)))
+    for brief, lines in wanted:
+        background = tuple(brief.theme.colour("background").tolist())
+        for key, line in lines.items():
+            (marks,) = in_pixels([caption_marks(line, brief.theme, brief.conventions)], quality)
+            slices = {opacity: strip.encode(background, marks, opacity) for opacity in FADE_IN}
+            outlines = zlib.compress(pickle.dumps(marks), 1)
+            run_cache.keep(key, pickle.dumps(EncodedLine(background, slices, outlines)))
 
 
 def frames_of(

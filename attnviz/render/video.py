@@ -6,14 +6,13 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from attnviz.export.video.mp4 import Trimmings, write_mp4
+from attnviz.export.video.mp4 import Trimmings
 from attnviz.export.video.subtitles import subrip
 from attnviz.export.video.transcript import transcript
 from attnviz.film.beat import Line
 from attnviz.film.choices import QUALITIES
 from attnviz.film.timeline import TimedBeat, silent_narration
 from attnviz.lesson.model import Lesson
-from attnviz.render.fingerprint import drawing_key
 from attnviz.render.manifest import entry, manifest
 from attnviz.render.options import Options, Result
 from attnviz.render.recordings import narrator, read_recordings
@@ -22,13 +21,11 @@ from attnviz.render.run import (
     chosen,
     owner_of,
     owners_replaced,
-    produce,
+    producing,
     result_of,
     timed,
 )
-from attnviz.render.text_layer import frames_of
-from attnviz.store import cache
-from attnviz.store.files import checksum
+from attnviz.render.video_files import VideoFile, writing
 from attnviz.store.output import open_output
 from attnviz.voice.speaker import Speaker
 from attnviz.voice.timing import speaking
@@ -42,12 +39,11 @@ def render_video(
     places, quality = chosen(lesson, options), QUALITIES[options.quality]
     recordings = read_recordings(lesson, places)
     speaker = Speaker(lesson) if voice else None
-    with open_output(Path(folder), options.notify) as output:
-        played, run_cache = produce(
-            lesson, places, ("video",), output.scratch, options, with_text=True
-        )
-        if not (options.scenes or options.force):
-            output.start_reading("video")
+    with (
+        open_output(Path(folder), options.notify) as output,
+        producing(lesson, places, ("video",), output.scratch, options, with_text=True) as made,
+    ):
+        played, run_cache, workers = made
         titles = {chapter.brief.place: chapter.brief.title for chapter in played}
         beats = [recorded.beat for chapter in played for recorded in chapter.recorded_beats]
         beats = [beat for beat in beats if (beat.place, beat.name) not in recordings]
@@ -56,52 +52,42 @@ def render_video(
             recordings, silent_narration if said is None else partial(speaking, said)
         )
 
-        tags = {"artist": lesson.author, "album": lesson.course}
-        language = lesson.conventions.language
-        written: dict[str, Path] = {}  # each new video, by the key of its contents
-
-        def write_video(part: Sequence[TimedBeat], target: Path, title: str) -> None:
-            """A video whose frames, sounds and marks are as they were is not put together again."""
-            frame_runs = [frame_run for each in part for frame_run in each.frame_runs]
-            lines = [line for each in part for line in each.text_runs]
-            trimmings = _trimmings(part, tags | {"title": title}, titles)._replace(
-                language=language
+        def video(name: str, title: str, part: list[TimedBeat], owner: str | None) -> VideoFile:
+            return VideoFile(
+                output.stage(name, "video", owner),
+                quality,
+                frame_runs=[frame_run for each in part for frame_run in each.frame_runs],
+                lines=[line for each in part for line in each.text_runs],
+                trimmings=_trimmings(lesson, part, title, titles),
             )
-            sounds = [(checksum(file), *how) for file, *how in trimmings.timed_sounds]
-            contents = quality, frame_runs, lines, sounds, repr(trimmings._replace(timed_sounds=()))
-            key = cache.key_of(drawing_key(__name__), contents)
-            last_time = None if options.force else cache.get(key)
-            if not (last_time and output.keep_if_unchanged(target, last_time.decode())):
-                write_mp4(
-                    frames_of(frame_runs, run_cache, quality, lines), quality, target, trimmings
-                )
-                output.finish(target)
-                written[key] = target
 
         whole = timed(played, options, narrate)
-        if not options.scenes:  # it comes first, so that its checksum is taken during the others
-            write_video(whole, output.stage("lesson.mp4", "video"), lesson.title)
+        videos = [] if options.scenes else [video("lesson.mp4", lesson.title, whole, None)]
         for chapter in played:
             if not (brief := chapter.brief).is_card:
-                target = output.stage(f"chapters/{brief.stem}.mp4", "video", owner_of(brief))
-                write_video(timed([chapter], options, narrate), target, brief.title)
+                own = timed([chapter], options, narrate)
+                videos += [video(f"chapters/{brief.stem}.mp4", brief.title, own, owner_of(brief))]
         for name, part in lesson.parts.items():
-            if (name in options.scenes or not options.scenes) and (own := _of_part(played, name)):
-                target = output.stage(f"parts/{lesson.stem_of(name)}.mp4", "video", name)
-                write_video(timed(own, options, narrate), target, part.title)
-        if not options.scenes:
-            beats = [each.beat for each in whole]
-            entries = [entry(beat, start=beat.start, end=beat.end) for beat in beats]
-            for name, text in (
-                ("lesson.srt", subrip(line for each in whole for line in each.subtitles)),
-                ("transcript.md", transcript(lesson, titles, beats)),
-                ("video.json", manifest(lesson, entries)),
-            ):
-                output.stage(name, "video").write_text(text, encoding="utf-8")
-        for key, target in written.items():
-            cache.put(key, output.checksum_of(target).encode())
+            if (name in options.scenes or not options.scenes) and (its := _of_part(played, name)):
+                own = timed(its, options, narrate)
+                videos += [video(f"parts/{lesson.stem_of(name)}.mp4", part.title, own, name)]
+        with writing(videos, output, run_cache, workers):
+            if not options.scenes:
+                for name, text in _texts(lesson, whole, titles).items():
+                    output.stage(name, "video").write_text(text, encoding="utf-8")
         files = output.publish(["video"], owners_replaced(played, options))
         return result_of(played, whole, files, output.folder)
+
+
+def _texts(lesson: Lesson, whole: Sequence[TimedBeat], titles: dict[int, str]) -> dict[str, str]:
+    """The files that go with the whole lesson's video, by their names."""
+    beats = [each.beat for each in whole]
+    entries = [entry(beat, start=beat.start, end=beat.end) for beat in beats]
+    return {
+        "lesson.srt": subrip(line for each in whole for line in each.subtitles),
+        "transcript.md": transcript(lesson, titles, beats),
+        "video.json": manifest(lesson, entries),
+    }
 
 
 def _of_part(played: Sequence[PlayedChapter], part: str) -> list[PlayedChapter]:
@@ -114,12 +100,13 @@ def _of_part(played: Sequence[PlayedChapter], part: str) -> list[PlayedChapter]:
 
 
 def _trimmings(
-    part: Sequence[TimedBeat], tags: dict[str, str], titles: dict[int, str]
+    lesson: Lesson, part: Sequence[TimedBeat], title: str, titles: dict[int, str]
 ) -> Trimmings:
     scenes = ([*run] for _, run in groupby((each.beat for each in part), lambda beat: beat.place))
     return Trimmings(
-        tags,
+        {"artist": lesson.author, "album": lesson.course, "title": title},
         chapters=[Line(titles[run[0].place], run[0].start, run[-1].end) for run in scenes],
         subtitles=[line for each in part for line in each.subtitles],
         timed_sounds=[timed_sound for each in part for timed_sound in each.timed_sounds],
+        language=lesson.conventions.language,
     )

@@ -38,13 +38,13 @@ def get(key: str) -> bytes | None:
     """The entry's data, or None if it is missing or damaged. This marks it as recently used."""
     file = _folder() / key
     try:
-        entry = file.read_bytes()
+        with file.open("rb", buffering=0) as entry:
+            stored, data = entry.read(_CHECKSUM_BYTES), entry.readall()
     except OSError:
         return None
     with suppress(OSError):
         os.utime(file)
-    data = data_of(entry)
-    return data if entry.startswith(_checksum(key, data)) else None
+    return data if stored == _checksum(key, data) else None
 
 
 def put(key: str, data: bytes) -> None:
@@ -71,8 +71,11 @@ def entry_of(key: str, data: bytes) -> bytes:
     return _checksum(key, data) + data
 
 
-def data_of(entry: bytes) -> bytes:
-    return entry[_CHECKSUM_BYTES:]
+def data_in(entry: Path) -> bytes:
+    """The data of an entry that is already known to be sound."""
+    with entry.open("rb", buffering=0) as file:
+        file.seek(_CHECKSUM_BYTES)
+        return file.readall()
 
 
 def fetch(key: object, folder: Path) -> bool:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from uuid import uuid4
@@ -42,3 +42,11 @@ def unused_path(path: Path) -> Path:
     """The path itself if nothing is there, or else the first free one with -2, -3… in its name."""
     numbered = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
     return next(candidate for candidate in numbered if not os.path.lexists(candidate))
+
+
+def identity(path: Path) -> str:
+    """A text that tells this file from any other, and stays the same when the file is moved."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        status = path.stat()
+        return f"{status.st_ino} {status.st_size} {status.st_mtime_ns}"
+    return ""

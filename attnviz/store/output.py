@@ -7,19 +7,27 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
 from attnviz.errors import InputError, RenderError
 from attnviz.store.checksums import Checksums
-from attnviz.store.files import unused_path
+from attnviz.store.files import identity, unused_path
 from attnviz.store.ledger import OURS, Entry, Ledger, read_ledger, saved_after_ledger
 from attnviz.store.transaction import Transaction
 
-__all__ = ["OURS", "Output", "open_output"]
+__all__ = ["OURS", "Output", "Receipt", "open_output"]
 
 EARLIER_OUTPUT = "earlier-output"  # the folder for old files that may or may not have been edited
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+class Receipt(NamedTuple):
+    """Tells a file that attnviz wrote from any other."""
+
+    checksum: str
+    identity: str
 
 
 class Output:
@@ -28,7 +36,7 @@ class Output:
     def __init__(self, folder: Path, notify: Callable[[str], None], reader: Checksums) -> None:
         self.folder = folder
         self.scratch = folder / OURS / "scratch"
-        self.writing = folder  # the file that is being made, for the message if the disk fills up
+        self._writing = folder  # the file that is being made, for the message if the disk fills up
         self._notify = notify
         self._transaction = Transaction(folder, folder / OURS / "replaced")
         self._staged: dict[str, Entry] = {}
@@ -43,29 +51,39 @@ class Output:
         self._staged[name] = Entry(kind, chapter)
         return self._draft(name)
 
-    def start_reading(self, kind: str) -> None:
-        """Start to take the checksums of the published files of a kind, which are needed later."""
-        names = [name for name, entry in self._ledger.entries.items() if entry.kind == kind]
-        self._reader.start(self.folder / name for name in names)
+    def start_reading(self, staged: Path) -> None:
+        """Start to take the checksum of the published file that this one will replace."""
+        if (name := self._name_of(staged)) in self._ledger.entries:
+            self._reader.start([self.folder / name])
 
-    def keep_if_unchanged(self, staged: Path, wanted: str) -> bool:
-        """Leave the published file of this name in place, if attnviz wrote it with this checksum.
+    def keep_if_unchanged(self, staged: Path, wanted: Receipt) -> bool:
+        """Leave the published file of this name in place, if it is what `wanted` was given for.
 
-        If so, the staged file need not be written.
+        If so, the staged file need not be written. The file is read only if it has been saved or
+        copied since. That is safe, because a file is always read before it is replaced.
         """
         name = self._name_of(staged)
-        published = self.folder / name
-        is_recorded = name in self._ledger.entries and self._ledger.checksums.get(name) == wanted
-        if is_recorded and published.is_file() and self._reader.of(published) == wanted:
-            self._checksums[name] = wanted
+        published, recorded = self.folder / name, self._ledger.checksums.get(name)
+        if name not in self._ledger.entries or recorded != wanted.checksum:
+            return False
+        if identity(published) == wanted.identity or (
+            published.is_file() and self._reader.of(published) == wanted.checksum
+        ):
+            self._checksums[name] = wanted.checksum
             self._kept.add(name)
         return name in self._kept
+
+    def receipt(self, staged: Path) -> Receipt:
+        """What `keep_if_unchanged` will need in a later run, to recognise this finished file."""
+        name = self._name_of(staged)
+        file = self.folder / name if name in self._kept else staged
+        return Receipt(self._checksum_of(staged), identity(file))
 
     def finish(self, staged: Path) -> None:
         """Start to take the checksum of a staged file that will not change again."""
         self._reader.start([staged])
 
-    def checksum_of(self, staged: Path) -> str:
+    def _checksum_of(self, staged: Path) -> str:
         name = self._name_of(staged)
         if name not in self._checksums:
             self._checksums[name] = self._reader.of(staged)
@@ -95,7 +113,7 @@ class Output:
             stale.append(index)
             notices.append(f"{index} listed files that are gone, and is removed with them.")
 
-        checksums = {name: self.checksum_of(self._staged_path(name)) for name in self._staged}
+        checksums = {name: self._checksum_of(self._staged_path(name)) for name in self._staged}
         successors = dict.fromkeys(stale) | {
             old: checksums[new] for old, new in replaced.items() if new not in self._kept
         }
@@ -112,6 +130,12 @@ class Output:
         for notice in notices:
             self._notify(notice)
         return list(self._staged)
+
+    def being_written(self, error: OSError) -> Path:
+        """The file of the folder that was being made when this error came."""
+        named = Path(error.filename or "")
+        is_staged = named.is_relative_to(self._staged_path(""))
+        return self.folder / self._name_of(named) if is_staged else self._writing
 
     def _recover(self) -> None:
         """Undo a `publish` that did not finish, if there is one."""
@@ -130,7 +154,7 @@ class Output:
         return self.scratch / "staged" / name
 
     def _draft(self, name: str) -> Path:
-        self.writing = self.folder / name
+        self._writing = self.folder / name
         path = self._staged_path(name)
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
@@ -244,6 +268,6 @@ def open_output(folder: Path, notify: Callable[[str], None]) -> Iterator[Output]
             if error.errno not in NO_ROOM:
                 raise
             raise RenderError(
-                f"{output.writing} could not be written: {os.strerror(error.errno)}. "
+                f"{output.being_written(error)} could not be written: {os.strerror(error.errno)}. "
                 "The folder is left as it was. Make room, or choose another disk with -o."
             ) from error

@@ -30,7 +30,7 @@ class RunCache:
 
     def read(self, key: str) -> bytes:
         """The data of an entry that this run has kept, or has found with `has`."""
-        return cache.data_of((self.folder / key).read_bytes())
+        return cache.data_in(self.folder / key)
 
     def save_as(self, key: str, file: Path) -> Path:
         file.write_bytes(self.read(key))

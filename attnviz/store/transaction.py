@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from attnviz.store.files import identity
+
 
 class Transaction:
     """Old files wait in the folder `backup` until the last new file is in place.
@@ -24,7 +26,7 @@ class Transaction:
         parents = {parent for name in incoming for parent in Path(name).parents}
         folders = sorted(parent for parent in parents if not (self._folder / parent).exists())
         names = [*outgoing, *incoming]
-        new = {name: _identity(source) for name, source in incoming.items()}
+        new = {name: identity(source) for name, source in incoming.items()}
         self._backup.mkdir()
         draft = self._journal.with_suffix(".draft")
         draft.write_text(json.dumps([names, new, [*map(str, folders)]]), encoding="utf-8")
@@ -50,7 +52,7 @@ class Transaction:
             # Backwards, since on a disk that ignores case two of the names may be one place.
             for number, name in reversed([*enumerate(names)]):
                 path, old = self._folder / name, self._backup / str(number)
-                if name in new and _identity(path) == new[name]:
+                if name in new and identity(path) == new[name]:
                     path.unlink()
                 if old.exists():
                     if path.exists():
@@ -62,11 +64,3 @@ class Transaction:
                     (self._folder / folder).rmdir()
             self._journal.unlink()
         shutil.rmtree(self._backup, ignore_errors=True)
-
-
-def _identity(path: Path) -> str:
-    """A text that tells this file from any other, and stays the same when the file is moved."""
-    with suppress(FileNotFoundError, NotADirectoryError):
-        status = path.stat()
-        return f"{status.st_ino} {status.st_size} {status.st_mtime_ns}"
-    return ""

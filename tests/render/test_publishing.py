@@ -10,7 +10,7 @@ import pytest
 from attnviz.errors import InputError, RenderError
 from attnviz.store.files import checksum
 from attnviz.store.ledger import LEDGER
-from attnviz.store.output import open_output
+from attnviz.store.output import Receipt, open_output
 from tests.lessons import contents
 
 FIRST = {"lesson.mp4": b"old", "gone.srt": b"old"}
@@ -101,9 +101,9 @@ class TestAfterAKill:
 def test_a_file_that_is_edited_after_a_run_has_read_it_is_still_kept(tmp_path):
     publish(tmp_path, FIRST)
     with open_output(tmp_path, print) as output:
-        output.start_reading("video")
-        staged = output.stage("gone.srt", "video")
-        assert output.keep_if_unchanged(staged, checksum(tmp_path / "gone.srt"))  # all are read now
+        output.start_reading(output.stage("lesson.mp4", "video"))
+        copied = Receipt(checksum(tmp_path / "gone.srt"), identity="another")
+        assert output.keep_if_unchanged(output.stage("gone.srt", "video"), copied)  # both are read
         (tmp_path / "lesson.mp4").write_bytes(b"my own cut")
         output.stage("lesson.mp4", "video").write_bytes(b"new")
         output.publish(["video"])

@@ -7,9 +7,10 @@ import pytest
 from attnviz.errors import InputError
 from attnviz.lesson import Overrides, load_lesson
 from attnviz.render import Options, check_lesson, render_video
-from attnviz.render.engine import play
+from attnviz.render.engine import play, recorder
 from attnviz.render.run import plan_lesson
 from attnviz.script.entries import builtin_script, is_beat
+from attnviz.stage import STAGE
 from tests.lessons import contents
 
 pytestmark = pytest.mark.usefixtures("no_workers")
@@ -22,9 +23,9 @@ def plays(monkeypatch):
     """The chapters that have been played since this was last cleared."""
     found, original = [], play.play
 
-    def noting(recorder, folder):
-        found.append(recorder.job.brief.chapter.name)
-        return original(recorder, folder)
+    def noting(listener, folder):
+        found.append(listener.job.brief.chapter.name)
+        return original(listener, folder)
 
     monkeypatch.setattr(play, "play", noting)
     return found
@@ -73,6 +74,14 @@ def test_a_mistake_is_reported_as_it_would_be_at_first(lesson):
     check_lesson(lesson())
     with pytest.raises(InputError, match=r"mask.*nonsense"):
         check_lesson(lesson("script.mask.last.caption=$nonsense"))
+
+
+def test_a_figure_that_reaches_the_caption_is_played_again(lesson, plays, monkeypatch):
+    monkeypatch.setattr(recorder, "CAPTION", STAGE)  # so that every figure reaches it
+    check_lesson(lesson())
+    plays.clear()
+    check_lesson(lesson("script.mask.last.caption=Short."))
+    assert plays == ["mask"]
 
 
 @pytest.mark.slow
