@@ -70,6 +70,13 @@ def test_a_fault_in_the_new_words_is_found_and_goes_with_them(lesson, setting, f
     assert check_lesson(lesson("script.mask.last.caption=Short.")).beats[-1].faults == []
 
 
+def test_a_fault_in_the_figure_stays_when_the_words_change(lesson):
+    faulty = 'scenes=["mask.cheat"]', "script.mask.cheat.ahead=No font has \u0378."
+    (before,) = check_lesson(lesson(*faulty)).beats
+    (after,) = check_lesson(lesson(*faulty, "script.mask.cheat.caption=Short.")).beats
+    assert after.faults == before.faults != []
+
+
 def test_a_mistake_is_reported_as_it_would_be_at_first(lesson):
     check_lesson(lesson())
     with pytest.raises(InputError, match=r"mask.*nonsense"):
