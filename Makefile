@@ -77,8 +77,9 @@ gallery: chromium ## the README's pictures
 manual: setup ## docs/reference.md, and the pictures of docs/widgets.md
 	$(BIN)/python -m tools.manual
 
-train: .venv/models-installed ## train the [block] of the lesson `transformer` again
+train: .venv/models-installed ## train the block of `transformer`, and the small model of `gpt`, again
 	$(BIN)/python -m tools.train
+	$(BIN)/python -m tools.train_small_model
 
 SENTENCE := The animal didn't cross the street because it was too
 

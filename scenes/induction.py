@@ -187,12 +187,13 @@ class Induction(LessonScene):
     def write_and_find_the_notes(self) -> None:
         (text, to, last), early = self.close_up(raised=True), self.tables.previous_head
         places = [i for i in text.slots if 0 < i <= last]
+        spare = self.tables.can_spare_the_previous_head
         self.beat(
             "previous",
             **self.values,
             real=bool(early),
             firm=bool(early and early.weight >= FIRM_HABIT),
-            spare=self.tables.can_spare_the_previous_head,
+            spare=spare,
         )
         notes = TokenNotes(text, self.label("after"))
         papers, names = {i: notes.paper(i, NOTE) for i in places}, [*map(notes.name, places)]
@@ -208,7 +209,7 @@ class Induction(LessonScene):
         self.also(looks).cue("notes").also(papers.values(), tempo=Tempo.QUICK)
         self.also(InTurn(names)).cue("note").also(notes.ring(to, NOTE), tempo=Tempo.QUICK)
 
-        self.beat("match", **self.values, real=bool(early))
+        self.beat("match", **self.values, real=bool(early), spare=bool(early) and spare)
         name = self.name_of(self.inspection.suspects[0]) if early else ""
         picture = self.headed(self.label("heading", name=name), text), names
         query = partial(notes.query, self.label("query"), self.label("asks"), last, to)
@@ -256,7 +257,7 @@ class Induction(LessonScene):
     def sketch(self, arrows: Arrows, **roles: str) -> None:
         """Add one arrow to another, so that it lines up with a third. The beat has their names."""
         own, added, target, rivals, result = (Named(self.label(it), roles[it]) for it in roles)
-        picture = ArrowSketch(arrows, own, added, target, rivals, result)
+        picture = ArrowSketch(arrows, own, added, target, rivals, result, self.label("whole"))
         self.show(picture).cue("add").vary(lambda way: replace(picture, way=way), 0, 1)
 
     def switch_heads_off(self) -> None:

@@ -1,27 +1,24 @@
 """How a model learns: it guesses every next token of a text, and pays for its surprise."""
 
-from functools import partial
-
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
-from attnviz.illustrations.knobs import Knob, KnobField
 from attnviz.illustrations.running_curve import RunningCurve
 from attnviz.illustrations.surprise import COST, CostGraph, Rounds, bars, cover, guess
-from attnviz.illustrations.token_row import TokenChips
+from attnviz.illustrations.token_row import COPIED, TokenChips
+from attnviz.illustrations.two_heads import TwoHeads
 from attnviz.lesson.measured.inspection import Inspection
+from attnviz.lesson.measured.small_model import SmallModel
 from attnviz.lesson.measured.token_text import readable
-from attnviz.stage import Gap, LessonScene, Tempo, arithmetic, token
+from attnviz.stage import Gap, LessonScene, Tempo, token
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later, Row
+from attnviz.stage.figures import Column, Later
 from attnviz.tables.induction import InductionTables, is_induction
-from attnviz.tables.loss import LossTables, ToyHead, cost_of
+from attnviz.tables.loss import LossTables, SnapshotTables, cost_of
 from attnviz.tables.sampling import percentage, said_percentage
-from attnviz.tables.senses import model_name
 
 GAMES, ROUNDS = 2, 9  # how many guesses are played one by one, and how many all at once
-STEPS = 24  # of gradient descent
-BY_HAND = 3  # how far a dial is turned, to see what it does
-HABITS = {"first_habit": "weight", "own_habit": "weight", "useful_habit": "attended"}
+CRUDE_SNAPSHOT = 16  # by this one, the small model has formed its first, crude habit
+NOTE = "note"  # the colour of the head that writes notes
 EXAMPLES = {"sure": 1, "tenth": 0.1, "hundredth": 0.01}  # chances, each a tenth of the last
 TALL = 0.2  # the least chance whose bar may fill the room
 
@@ -40,9 +37,7 @@ class Loss(LessonScene):
             self.mark_the_guesses()
         self.turn_chance_into_cost()
         self.add_up_the_surprise()
-        if self.inspection.repeats and self.inspection.copied:
-            self.train_a_toy_head(self.inspection.copied)
-            self.turn_every_dial()
+        self.watch_a_small_model()
 
     def play_the_game(self) -> None:
         start = self.text.tokens[: GAMES + 1]
@@ -155,60 +150,44 @@ class Loss(LessonScene):
             heading = fig.Text(self.label("heading"), size=48)
             self.cue("again").show(Column(heading, text.row), others, pair)
 
-    def train_a_toy_head(self, copied: int) -> None:
-        text, untrained = Excerpt.with_answer(self.inspection, above=300), ToyHead(self.end, copied)
-        values = {"last": text.name(self.end - 1), "answer": text.name(copied)}
-        graph = RunningCurve((STEPS, untrained.turned(0, BY_HAND).surprise), self.label("across"))
-        others = {i: "" for i in text.slots if i < self.end and i != copied}
+    def watch_a_small_model(self) -> None:
+        model: SmallModel = self.section("gpt").small_model
+        snapshots = [SnapshotTables(model, it) for it in model.snapshots]
+        start, crude, trained = snapshots[0], CRUDE_SNAPSHOT, len(snapshots) - 1
+        named = [*range(len(model.name)), *start.second]
+        heads = TwoHeads(model.example, dict.fromkeys(named, "focus"))
+        graph = RunningCurve((snapshots[-1].step, start.point[1]), self.label("across"))
+        frame = Column(graph, heads.letters, shares=(1, 2.6), gap=Gap.TIGHT)
 
-        def picture(toy: ToyHead, steps: float = 0, *, hinted: bool = False) -> fig.Shown:
-            knobs = (
-                Knob(self.label(name), setting, role, slope if hinted else 0)
-                for (name, role), setting, slope in zip(
-                    HABITS.items(), toy.strengths, toy.slopes, strict=True
-                )
-            )
-            points = (untrained if steps else toy).progress(steps)
-            return (
-                Column(Row(*knobs, graph, gap=Gap.TIGHT), text.row, gap=Gap.TIGHT),
-                graph.trace(points, COST),
-                graph.corner([self.label("up"), " ", toy.cost], COST),
-                bars(text, toy.weights, others, "weight"),
-                bars(text, toy.weights, {copied: percentage(toy.weights, copied)}, "attended"),
-                Later(text.chip(self.end)),
-            )
+        def first(t: SnapshotTables) -> fig.Shown:
+            name = heads.name(self.label("first"), NOTE, above=False)
+            return name, heads.arcs(t.first, NOTE, above=False)
 
-        def by_hand(habit: int, turn: float) -> fig.Shown:
-            return picture(untrained.turned(habit, turn))
+        def second(t: SnapshotTables) -> fig.Shown:
+            name = heads.name(self.label("later"), COPIED, above=True)
+            return name, heads.arcs(t.second, COPIED, above=True)
 
-        def by_training(steps: float) -> fig.Shown:
-            return picture(untrained.after(steps), steps, hinted=steps < STEPS)
+        def reading(t: SnapshotTables) -> fig.Part:
+            return graph.corner(self.label("reading", cost=t.cost), COST)
 
-        self.beat("dial", **values)
-        self.look_everywhere(untrained)
-        self.cue("habits").show(picture(untrained), tempo=Tempo.STEADY)
-        self.cue("worse").vary(partial(by_hand, 0), 0, BY_HAND, Tempo.SLOW)
-        self.cue("better").vary(partial(by_hand, 0), BY_HAND, 0, Tempo.QUICK)
-        self.vary(partial(by_hand, 2), 0, BY_HAND, Tempo.SLOW)
+        def training(number: float) -> fig.Shown:
+            t = snapshots[round(number)]
+            return frame, graph.trace(t.progress, COST), reading(t), first(t), second(t)
 
-        self.beat("training", **values).vary(partial(by_hand, 2), BY_HAND, 0, Tempo.QUICK)
-        self.cue("slope").show(by_training(0), tempo=Tempo.STEADY)
-        self.cue("step").vary(by_training, 0, 1, Tempo.STEADY)
-        self.cue("again").vary(by_training, 1, STEPS, 1.5 * Tempo.LONG)
-        self.cue("learnt").also(text.chip(self.end), tempo=Tempo.STEADY)
+        self.beat("small").show(tempo=Tempo.QUICK / 2).show(heads.letters, tempo=Tempo.STEADY)
+        self.cue("heads").also(first(start), tempo=Tempo.STEADY)
+        self.also(second(start), tempo=Tempo.STEADY)
 
-    def look_everywhere(self, toy: ToyHead) -> None:
-        text, last = Excerpt.with_answer(self.inspection, above=460), self.end - 1
-        looks = [text.arc(last, i, "weight", weights=toy.weights) for i in text.slots if i < last]
-        self.show(text.row, Later(text.chip(self.end)), tempo=Tempo.STEADY).also(looks)
+        self.beat("training", asker=token(model.name[0]), found=token(model.name[1]))
+        self.show(training(0))
+        self.cue("crude").vary(training, 0, crude, Tempo.SLOW)
+        self.cue("on").vary(training, crude, trained, 2 * Tempo.LONG)
+        self.cue("copies").also(heads.rings(min(start.second), 1), tempo=Tempo.STEADY)
 
-    def turn_every_dial(self) -> None:
-        self.beat(
-            "dials",
-            name=model_name(self.inspection.model),
-            count=arithmetic.count(self.inspection.sizes.parameters),
-            found=self.has_found_heads,
-        )
-        heading = fig.Text(self.label("heading"), size=48)
-        self.show(Column(heading, KnobField(0)))
-        self.cue("turn").vary(lambda way: Column(heading, KnobField(way)), 0, 1)
+        off = SnapshotTables(model, model.without_first_head)
+        self.beat("proof", before=snapshots[-1].cost, after=off.cost)
+        curve = graph.trace(snapshots[-1].progress, COST)
+        silent = heads.name(self.label("off"), "muted", above=False)
+        self.cue("off").show(frame, curve, silent, second(snapshots[-1]), tempo=Tempo.STEADY)
+        self.cue("lost").show(frame, curve, silent, second(off), tempo=Tempo.STEADY)
+        self.cue("cost").also(graph.ball(off.point, self.label("result")), tempo=Tempo.STEADY)

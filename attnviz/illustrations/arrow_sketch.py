@@ -35,6 +35,7 @@ class Arrows(NamedTuple):
     target: Arrow
     rivals: tuple[Arrow, ...]  # only the first is named
     own_competes: bool
+    whole_name_at: complex  # where the name of `own` plus `added` starts
 
 
 KEYS_AND_A_QUERY = Arrows(
@@ -44,6 +45,7 @@ KEYS_AND_A_QUERY = Arrows(
     target=Arrow(8.2 + 0j, 4.2 - 0.75j, "left"),
     rivals=(Arrow(-1.3 - 0.8j, -1.5 - 0.8j, "right"), Arrow(1.7 - 1.1j, 0j, "left")),
     own_competes=True,
+    whole_name_at=5.25 + 1.8j,
 )
 A_STREAM_AND_TOKENS = Arrows(
     origin=-0.2 - 1.8j,
@@ -52,6 +54,7 @@ A_STREAM_AND_TOKENS = Arrows(
     target=Arrow(4.0 + 3.3j, 2.5 + 1.2j, "left"),
     rivals=(Arrow(-4.4 + 1.4j, -2.6 + 0.25j, "right"), Arrow(-0.2 + 2.1j, 0j, "left")),
     own_competes=False,
+    whole_name_at=2.2 + 3.5j,
 )
 
 
@@ -73,6 +76,7 @@ class ArrowSketch(Figure[Drawable]):
     target: Named
     rivals: Named
     result: Named
+    whole: Content  # the name of the sum, once it is complete
     way: float = 0
 
     def draw(self, box: Box) -> Drawable:
@@ -112,6 +116,10 @@ class ArrowSketch(Figure[Drawable]):
                 ),
                 name(it.added, self.added),
             ]
+        if self.way == 1:
+            drawn.append(
+                name(Arrow(whole, it.whole_name_at, "left"), Named(self.whole, self.own.role))
+            )
         return drawn
 
     def _strip(self, box: Box, share: float) -> Drawable:

@@ -76,7 +76,7 @@ class RunningCurve(Figure[DrawnAxes]):
         """Words in the top right corner, which a falling curve leaves empty."""
 
         def draw(it: DrawnAxes) -> Drawable:
-            place = Box.at(it.plot.right - 1.9, it.plot.top - 0.4, 3.8, 0.7)
-            return write(place, words, size=56, role=role, align="right")
+            place = Box(it.plot.x, it.plot.top - 0.7, it.plot.right, it.plot.top)
+            return write(place, words, size=48, role=role, align="right")
 
         return self.part(draw)

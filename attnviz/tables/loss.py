@@ -3,16 +3,15 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from attnviz.core import Array, softmax
+from attnviz.core import Array
 from attnviz.core.next_token import surprise
 from attnviz.lesson.measured.inspection import Inspection
+from attnviz.lesson.measured.small_model import SmallModel, Snapshot
 from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.tables import Table
 
 MOST_ZEROS = 32
-UNTRAINED = (2, 2, 0)  # a toy head starts with two useless habits, and without the useful one
 
 
 class LossTables:
@@ -49,35 +48,23 @@ class LossTables:
         return printed_cost(float(np.mean(self._losses)))
 
 
-class ToyHead:
-    """A head with three numbers to learn: the `strengths` of its three habits.
+class SnapshotTables:
+    """The small model at one step of its training.
 
-    They are the scores of the first token, of the last token and of the token at `sought`, and the
-    other tokens score 0. The head predicts the token that it looks at, so its `weights` are also
-    its chances. `slopes` is the gradient of its `surprise` at the sought token.
+    `first` has the first head's weights for each letter of the example. `second` has the second
+    head's, but only for the letters of the repeated name, since the others have nothing to copy.
     """
 
-    def __init__(self, length: int, sought: int, strengths: ArrayLike = UNTRAINED) -> None:
-        self._length, self._sought, self.strengths = length, sought, np.array(strengths, float)
-        habits = np.eye(length)[[0, -1, sought]]
-        chances = softmax(self.strengths @ habits)
-        self.weights, self.surprise = Table.of(chances), float(surprise(chances[sought]))
-        self.cost, self.slopes = printed_cost(self.surprise), habits @ (chances - habits[-1])
-
-    def turned(self, habit: int, by: float) -> "ToyHead":
-        """The same head with one strength raised by hand."""
-        return ToyHead(self._length, self._sought, self.strengths + by * np.eye(3)[habit])
-
-    def after(self, steps: float) -> "ToyHead":
-        """The same head after so many steps of gradient descent. The last may be part of one."""
-        head = self
-        for size in np.clip(steps - np.arange(math.ceil(steps)), 0, 1):
-            head = ToyHead(self._length, self._sought, head.strengths - size * head.slopes)
-        return head
-
-    def progress(self, steps: float) -> Array:
-        """A point for each step of gradient descent so far: its number, and the surprise then."""
-        return np.array([(n, self.after(n).surprise) for n in (*range(math.ceil(steps)), steps)])
+    def __init__(self, model: SmallModel, snapshot: Snapshot) -> None:
+        length = len(model.example)
+        self.step, self.cost = snapshot.step, Notation(1)(snapshot.surprise)
+        self.first, self.second = (
+            {i: Table.of(snapshot.pattern(block)[i]) for i in range(start, length)}
+            for block, start in enumerate((1, length - len(model.name)))
+        )
+        self.point = np.array([snapshot.step, snapshot.surprise])
+        earlier = [it for it in model.snapshots if it.step <= snapshot.step]
+        self.progress = np.array([(it.step, it.surprise) for it in earlier])
 
 
 def printed_cost(cost: float) -> Number:

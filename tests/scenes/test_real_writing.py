@@ -3,15 +3,14 @@
 import math
 from dataclasses import replace
 
-import numpy as np
 import pytest
-from attnviz.scenes.loss import BY_HAND, STEPS
 
 from attnviz.lesson import load_lesson
 from attnviz.lesson.measured.inspection import Continuation
+from attnviz.lesson.measured.small_model import read_small_model
 from attnviz.notation.rich import plain
 from attnviz.tables.induction import InductionTables
-from attnviz.tables.loss import LossTables, ToyHead
+from attnviz.tables.loss import LossTables, SnapshotTables
 from attnviz.tables.sampling import (
     Cut,
     as_prose,
@@ -21,6 +20,7 @@ from attnviz.tables.sampling import (
     share_of,
 )
 from tests.playing import played
+from tests.small_model_story import check_the_story_of
 
 INSPECTION = load_lesson("gpt").sections["gpt"].inspection
 
@@ -55,28 +55,18 @@ def test_a_cut_shares_all_the_chance_among_the_tokens_that_it_keeps():
     assert Cut(place, 40, shared_out=True).chances.values.sum() == pytest.approx(1, abs=1e-3)
 
 
-def test_a_step_moves_the_toy_head_down_the_slope_of_its_surprise():
-    def surprise(strengths):
-        return math.log(7 + sum(map(math.exp, strengths))) - strengths[-1]
-
-    untrained = ToyHead(10, 5)
-    before, after = untrained.after(3), untrained.after(4)
-    at = before.strengths
-    slopes = [(surprise(at + nudge) - surprise(at - nudge)) / 2e-6 for nudge in 1e-6 * np.eye(3)]
-    assert before.slopes == pytest.approx(slopes)
-    assert after.strengths == pytest.approx(at - slopes)
-    assert before.cost.value == pytest.approx(surprise(at))
-    assert untrained.progress(3)[-1] == pytest.approx([3, surprise(at)])
+def test_the_small_model_does_what_is_said_of_it():
+    check_the_story_of(read_small_model())
 
 
-@pytest.mark.parametrize("length", [3, 10, 32])
-def test_only_the_toy_heads_last_habit_helps_and_training_finds_it(length):
-    untrained = ToyHead(length, 1)
-    assert untrained.turned(0, BY_HAND).cost.printed > untrained.cost.printed
-    assert untrained.turned(2, BY_HAND).cost.printed < untrained.cost.printed
-    trained = untrained.after(STEPS)
-    assert (trained.strengths > untrained.strengths).tolist() == [False, False, True]
-    assert trained.weights.values[1, 0] > 0.9
+def test_the_small_models_tables_follow_its_record():
+    model = read_small_model()
+    tables = SnapshotTables(model, snapshot := model.snapshots[3])
+    assert [*tables.second] == [10, 11, 12, 13]
+    assert tables.first[5].values[:, 0] == pytest.approx(snapshot.pattern(0)[5])
+    assert tables.second[12].values[:, 0] == pytest.approx(snapshot.pattern(1)[12])
+    assert tables.progress[:, 0].tolist() == [0, 5, 10, 15]
+    assert tables.progress[-1, 1] == tables.cost.value == snapshot.surprise
 
 
 def test_each_cost_stands_at_the_token_that_was_guessed():
@@ -116,7 +106,8 @@ def test_the_verdict_follows_the_trials(one, every, others, verdict):
         ("induction.swap", "goes from 98% to 1%. It has lost the scent"),
         ("induction.previous", "one of the likely writers"),
         ("induction.several", "the survivors cover"),
-        ("loss.dial", "“imble” gets less"),
+        ("loss.proof", "shoots back up to 2.9"),
+        ("induction.match", "the answer survives when we switch it off"),
         ("loss.surprise", "At 10% it costs 2.3"),
         ("sampling.echo", "the phrase is likelier than before"),
         ("induction.suspects", "is the first token, where idle heads tend to rest"),
@@ -163,6 +154,7 @@ def test_a_failed_test_of_the_rule_is_reported(tmp_path):
     beats = played("induction", 'scenes=["induction"]', f"gpt.file='{path}'", lesson="gpt")
     assert "from 98% to 90%. It's still looking" in beats["swap"].narration
     assert "the likely writer." in beats["previous"].narration
+    assert "survives" not in beats["match"].narration
     assert "the survivors cover" not in beats["several"].narration
 
 
@@ -172,11 +164,8 @@ def test_the_induction_chapter_does_not_lean_on_dropped_beats():
     assert beats["previous"].narration.startswith("To be found like that, a token needs a note")
 
 
-@pytest.mark.parametrize(
-    ("scenes", "habit"),
-    [("induction loss", "follow the notes"), ("loss", "look at what came next")],
-)
-def test_the_toy_head_follows_notes_only_if_notes_were_explained(scenes, habit):
-    training = played("loss", f"scenes={scenes.split()}", lesson="gpt")["dial"]
-    assert habit in training.texts
+@pytest.mark.parametrize(("scenes", "is_named"), [("induction loss", True), ("loss", False)])
+def test_the_small_model_writes_notes_only_if_notes_were_explained(scenes, is_named):
+    training = played("loss", f"scenes={scenes.split()}", lesson="gpt")["training"]
+    assert ("notes" in training.narration, "induction" in training.narration) == (is_named,) * 2
     assert training.faults == []

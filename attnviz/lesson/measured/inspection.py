@@ -290,10 +290,7 @@ class Inspection:
 
     def pattern(self, block: int, head: int) -> Array:
         """One head's weights, with a row for each query: [n, n]."""
-        n = len(self.tokens)
-        weights = np.zeros((n, n))
-        weights[np.tril_indices(n)] = _unpacked(self.patterns[block][head]) / STEPS
-        return frozen(weights)
+        return unpacked_pattern(self.patterns[block][head])
 
     def all_patterns(self) -> Array:
         """[blocks, heads, n, n]"""
@@ -305,6 +302,15 @@ def packed_pattern(weights: Array) -> str:
     """The weights on and below the diagonal, row by row, as 16-bit whole numbers in Base64."""
     steps = (weights[np.tril_indices(len(weights))] * STEPS).round().astype("<u2")
     return base64.b64encode(steps.tobytes()).decode()
+
+
+def unpacked_pattern(packed: str) -> Array:
+    """The square of weights that `packed_pattern` was given."""
+    steps = _unpacked(packed)
+    n = math.isqrt(2 * len(steps))
+    weights = np.zeros((n, n))
+    weights[np.tril_indices(n)] = steps / STEPS
+    return frozen(weights)
 
 
 def _unpacked(packed: str) -> Array:

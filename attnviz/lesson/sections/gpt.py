@@ -1,6 +1,6 @@
 """[gpt]: a real model's work on one prompt, as `attnviz inspect` saved it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from pydantic import model_validator
@@ -10,6 +10,7 @@ from attnviz.core.byte_pairs import learn_merges
 from attnviz.errors import InputError
 from attnviz.lesson.file.fields import Text, whole
 from attnviz.lesson.measured.inspection import Inspection, read_inspection
+from attnviz.lesson.measured.small_model import SmallModel, read_small_model
 from attnviz.lesson.resolve.section import LessonSection, Resolving
 
 MAX_LETTERS, MAX_MERGES = 80, 12
@@ -20,6 +21,7 @@ class Gpt:
     inspection: Inspection
     text: str  # on which byte-pair encoding is learnt. Some pair occurs in it twice.
     merges: int  # how many are made, unless the text runs out of repeated pairs first
+    small_model: SmallModel = field(default_factory=read_small_model)  # the same for every prompt
 
     @property
     def is_built_in(self) -> bool:
