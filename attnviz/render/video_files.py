@@ -29,7 +29,7 @@ class VideoFile(NamedTuple):
     trimmings: Trimmings
 
     def key(self) -> str:
-        """The key under which the cache keeps the receipt of a file with these contents."""
+        """The key under which the cache keeps the `Receipt` of a file with these contents."""
         sounds = [(checksum(file), *how) for file, *how in self.trimmings.timed_sounds]
         rest = repr(self.trimmings._replace(timed_sounds=()))
         contents = self.quality, self.frame_runs, self.lines, sounds, rest

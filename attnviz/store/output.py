@@ -24,7 +24,7 @@ NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Receipt(NamedTuple):
-    """Tells a file that attnviz wrote from any other."""
+    """What is noted of a file when it is written, by which a later run can recognise it."""
 
     checksum: str
     identity: str
