@@ -3,18 +3,16 @@
 from functools import partial
 
 from attnviz.illustrations.chat import Chat
+from attnviz.illustrations.copy_route import NOTE, CopyRoute
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.model_sizes import ModelSizes, Outline
 from attnviz.illustrations.token_notes import TokenNotes
-from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
-from attnviz.illustrations.whole_model import MOST_LINES, WholeModel
-from attnviz.lesson.measured.inspection import STRONG, Inspection
+from attnviz.illustrations.token_row import COPIED, LAST
+from attnviz.lesson.measured.inspection import Inspection
 from attnviz.notation.rich import plain
-from attnviz.stage import Axis, Gap, LessonScene, Size, Tempo, arithmetic, rich
+from attnviz.stage import Gap, LessonScene, Size, Tempo, arithmetic, rich
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Rows
-from attnviz.tables.depth import strongest_looks
-from attnviz.tables.induction import InductionTables, is_induction
 from attnviz.tables.prompt import quoted
 from attnviz.tables.senses import model_name
 
@@ -22,7 +20,6 @@ RIVALS = 2, 5  # the places in the quiz's text of the two tokens that follow a â
 NAME = 4  # the place in the conversation of the token that is copied
 REPLY = 8  # the place in the conversation at which the reply begins
 SOURCES = ("gpt2", "tokens", "directions", "lens", "induction", "sampling", "chat")
-NOTE = "note"  # the colour of what an early head writes
 GPT_3 = 96, 12288  # its blocks and its width, from table 2.1 of Brown et al., 2020
 
 
@@ -36,47 +33,23 @@ class Beyond(LessonScene):
         self.cite_the_sources()
 
     def solve_the_mystery(self) -> None:
-        inspection, last = self.inspection, len(self.inspection.tokens) - 1
-        copied = inspection.copied if is_induction(inspection) else None
+        inspection, route = self.inspection, CopyRoute(self.inspection, self.label("embeddings"))
         self.beat(
             "solved",
             built_in=self.section("gpt").is_built_in,
-            induction=bool(copied),
+            induction=bool(route.copied),
             last=quoted(inspection.tokens[-1]),
             answer=quoted(inspection.answer.token),
         )
-        roles = {last: LAST, last + 1: COPIED} | (
-            {copied - 1: LAST, copied: COPIED} if copied else {}
-        )
-        lit = [*roles] if copied else None
-        chips = TokenChips([*inspection.tokens, inspection.answer.token], roles, lit=lit)
-        keep = [copied - 1, copied] if copied else []
-        places = Axis.of_words(inspection.tokens, last, keep).slots(MOST_LINES)
-        looks, start = strongest_looks(inspection), self.label("embeddings")
-        model = partial(WholeModel, chips, places, inspection.sizes, looks, start)
-        self.show(model()).cue("cut").show(dimmed := model(dimmed=True), tempo=Tempo.STEADY)
-        if copied:
-            self.light_the_route(dimmed, copied, last)
+        self.show(route.model).cue("cut").show(route.backdrop, tempo=Tempo.STEADY)
+        if route.copied:
+            self.cue("early").also(route.note(self.label("note")))
+            self.cue("later").also(route.readers())
+            self.cue("copied").also(route.message(self.label("say")), tempo=Tempo.STEADY)
         else:
-            self.cue("gathered").also(dimmed.along(last, None, None, LAST)).cue("guess")
-        self.also(dimmed.answer(last + 1), tempo=Tempo.STEADY)
-
-    def light_the_route(self, model: WholeModel, copied: int, last: int) -> None:
-        """The note's way to the copy, and then the way from there through each suspect's block."""
-        early = InductionTables(self.inspection).previous_head
-        blocks = sorted({it.layer for it in self.inspection.suspects if it.weight >= STRONG})
-        note = InTurn([model.along(copied, early.layer if early else None, blocks[-1], NOTE)])
-        if early:
-            note[:0] = (
-                model.along(copied - 1, None, early.layer, NOTE),
-                model.across(early.layer, copied - 1, copied, NOTE),
-            )
-        self.cue("early").also(note, model.words(copied, blocks[0], self.label("note"), NOTE))
-        self.cue("later").also(InTurn(model.across(it, copied, last, "value") for it in blocks))
-        say = model.words(last, blocks[0], self.label("say"), "value")
-        self.cue("copied").also(
-            model.along(last, blocks[0], None, "value"), say, tempo=Tempo.STEADY
-        )
+            stream = route.backdrop.along(route.last, None, None, LAST)
+            self.cue("gathered").also(stream).cue("guess")
+        self.also(route.answer, tempo=Tempo.STEADY)
 
     def ask_a_question(self) -> None:
         tokens = plain(self.label("new_case")).split("|")

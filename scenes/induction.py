@@ -10,6 +10,7 @@ from attnviz.illustrations.arrow_sketch import (
     ArrowSketch,
     Named,
 )
+from attnviz.illustrations.copy_route import NOTE, CopyRoute
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
 from attnviz.illustrations.running_curve import RunningCurve
@@ -24,7 +25,6 @@ from attnviz.tables.depth import DepthTables
 from attnviz.tables.induction import FIRM_HABIT, InductionTables, is_induction
 from attnviz.tables.sampling import percentage, said_percentage, share_of
 
-NOTE = "note"  # the colour of what an early head writes
 FAINT = 0.05  # a smaller weight gets no arc
 
 
@@ -53,6 +53,8 @@ class Induction(LessonScene):
         self.pose_the_problem()
         self.write_and_find_the_notes()
         self.sketch_it_with_vectors()
+        if self.values["induction"]:
+            self.trace_it_through_the_model()
 
     def name_of(self, look: Look) -> Content:
         return self.label("head", layer=look.layer + 1, number=look.head + 1)
@@ -231,6 +233,14 @@ class Induction(LessonScene):
         self.sketch(
             A_STREAM_AND_TOKENS, own=LAST, added="value", target=COPIED, rivals="ink", result=COPIED
         )
+
+    def trace_it_through_the_model(self) -> None:
+        route = CopyRoute(self.inspection, self.label("embeddings"))
+        self.beat("route", **self.values)
+        self.show(tempo=Tempo.QUICK / 2).show(route.backdrop, tempo=Tempo.STEADY)
+        self.cue("early").also(route.note(self.label("note")))
+        self.cue("later").also(route.readers())
+        self.also(route.message(self.label("say")), route.answer, tempo=Tempo.STEADY)
 
     def swap_the_neighbour(self, swap: Swap) -> None:
         t, head, (text, *_) = self.tables, self.inspection.suspects[0], self.close_up()

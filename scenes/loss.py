@@ -1,5 +1,6 @@
 """How a model learns: it guesses every next token of a text, and pays for its surprise."""
 
+from attnviz.illustrations.copy_route import NOTE
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
 from attnviz.illustrations.running_curve import RunningCurve
@@ -18,7 +19,6 @@ from attnviz.tables.sampling import percentage, said_percentage
 
 GAMES, ROUNDS = 2, 9  # how many guesses are played one by one, and how many all at once
 CRUDE_SNAPSHOT = 16  # by this one, the small model has formed its first, crude habit
-NOTE = "note"  # the colour of the head that writes notes
 EXAMPLES = {"sure": 1, "tenth": 0.1, "hundredth": 0.01}  # chances, each a tenth of the last
 TALL = 0.2  # the least chance whose bar may fill the room
 

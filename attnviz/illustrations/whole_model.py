@@ -71,6 +71,16 @@ def _embedding(lane: Box, role: str, strength: float) -> Drawable:
     return [shapes.tile(it, tint(role, strength), shapes.Layer.MARK, radius=2) for it in cells]
 
 
+def _network(box: Box, strength: float, *, is_large: bool) -> Drawable:
+    """An MLP: wires fan out from the stream to a column of neurons, and gather into it again."""
+    box = box.shrunk_to(height=0.8 * box.width)
+    neurons = [np.array([box.x, y, 0]) for y in np.linspace(box.bottom, box.top, 4)]
+    ends = [np.array([x, box.y, 0]) for x in (box.left, box.right) for _ in neurons]
+    paint = tint(MLP, (0.8 if is_large else 0.5) * strength)
+    wires = shapes.segments(ends, neurons * 2, paint, 2.5 if is_large else 1.5, shapes.Layer.MARK)
+    return [wires, [shapes.disc(it, MLP, 5) for it in neurons] if is_large else None]
+
+
 @dataclass(frozen=True)
 class DrawnWholeModel:
     things: Drawable
@@ -88,7 +98,7 @@ class DrawnWholeModel:
 class WholeModel(Figure[DrawnWholeModel]):
     """A stream for each token at `places`, from its embedding through all the blocks.
 
-    In each block, attention is one band across all the streams and the MLP is a bar on each.
+    In each block, attention is one band across all the streams and the MLP is a small fan on each.
     Threads show the strongest of the `looks` [blocks, n, n]. `start_name` is under the embeddings.
 
     A `close_up` shows only the first block. A `dimmed` model is the backdrop for routes that are
@@ -147,12 +157,12 @@ class WholeModel(Figure[DrawnWholeModel]):
         strength = 0.4 if self.dimmed else 1
         band = shapes.tile(places.attention, tint(ATTENTION, 0.13 * strength), shapes.Layer.PANEL)
         threads = None if self.dimmed else self._threads(number, places, lanes)
-        mlps = []
+        mlps: list[Drawable] = []
         for place, row in lanes.items():
-            height = (0.34 if self.close_up else 0.13) * row.height
-            cell = Box.at(places.mlp.x, row.y, places.mlp.width, height)
-            tile = shapes.tile(cell, tint(MLP, 0.55 * strength), shapes.Layer.MARK, radius=12)
-            mlps.append(keyed(tile, "mlp", number, place))
+            cell = Box.at(places.mlp.x, row.y, places.mlp.width, 0.58 * row.height)
+            mlps.append(
+                keyed(_network(cell, strength, is_large=self.close_up), "mlp", number, place)
+            )
         return [[keyed(band, "attention", number), threads], mlps]
 
     def _threads(self, number: int, places: BlockPlaces, lanes: dict[int, Box]) -> Drawable:
