@@ -20,13 +20,14 @@ from attnviz.stage import (
     token,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, Later, Row, Shown
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Shown
 from attnviz.stage.palette import tint
 from attnviz.tables.contexts import ContextTables, TwoContexts
 from attnviz.tables.senses import ROLES
 
 STEPS = {"q": "query", "k": "its_key", "v": "its_value"}  # with the labels that name them
 BOTH = (0, 1)
+MESSAGES = ("first", "second")  # the labels that name them
 
 
 class Contexts(LessonScene):
@@ -162,22 +163,20 @@ class Contexts(LessonScene):
         one, other = self.senses
         hinted = self.named and bool(self.pullers)
         self.beat("outputs", **self.values, hinted=hinted, one=one, other=other)
-        ways, pulls = [self.ways(n) for n in BOTH], [partial(self.pull, n) for n in BOTH]
+        pulls = [partial(self.pull, n) for n in BOTH]
         ends = [pull(1) for pull in pulls]
-        names = [
-            self.plane.name(it.pulled(1), 0, self.t.vector(n, "output", ROLES[n]), size=48)
-            for n, it in enumerate(self.sides)
-        ]
-        picture = self.titled(), ways, self.words()
-        self.show(picture, self.messages(0), Later(ways, ends, names), tempo=Tempo.STEADY)
-        self.cue("pulls").also(ways, tempo=Tempo.STEADY)
+        names = [self.name_of_message(n) for n in BOTH]
+        words, hints = self.words()
+        self.show(self.titled(), words, Later(hints, ends, names), tempo=Tempo.STEADY)
+        if hints:
+            self.cue("pulls").also(hints, tempo=Tempo.SLOW)
         for cue, pull, name in zip(("one", "other"), pulls, names, strict=True):
             self.cue(cue).also(pull(0), tempo=0.2).vary(pull, 0, 1, Tempo.STEADY)
             self.also(name, tempo=Tempo.QUICK)
 
         drawn = self.contexts[0].passage.drawn_matrices[0]
         self.beat("caution", **facts.origin(len(drawn), len(STEPS)))
-        picture = self.titled("stamp"), ways, self.words()
+        picture = self.titled("stamp"), words, hints
         self.cue("untrained").show(picture, ends, names, tempo=Tempo.STEADY)
 
     # The pictures.
@@ -219,9 +218,9 @@ class Contexts(LessonScene):
         title = title or ("shadow" if self.sides[0].v.columns.length > 2 else "space")
         return Column(fig.Text(self.label(title)), self.plane, gap=Gap.TIGHT)
 
-    def words(self) -> Shown:
-        """The value of every word in sight. The two that pull hardest say why, if they can."""
-        plane, marks = self.plane, list[Shown]()
+    def words(self) -> tuple[Shown, InTurn]:
+        """The value of every word in sight, and what the two that pull hardest say, if they can."""
+        plane, marks, hints = self.plane, list[Shown](), InTurn()
         for n, (side, i, role) in enumerate(self.t.in_sight(ROLES)):
             says = self.named and bool(self.pullers) and i == side.strongest_pull
             name = side.words.name(i)
@@ -229,38 +228,27 @@ class Contexts(LessonScene):
                 name = self.label("hint", speaker=name, sense=self.senses[self.sides.index(side)])
             point = plane.point(side.v, i, 18 if says else 12, role=role, glows=says)
             marks.append(fig.named(point, "point", n, says))
-            marks.append(
-                fig.named(plane.name(side.v, i, name, role=role, size=48), "name", n, says)
-            )
-        return marks
+            label = fig.named(plane.name(side.v, i, name, role=role, size=48), "name", n, says)
+            (hints if says else marks).append(label)
+        return marks, hints
 
-    def message(self, n: int, way: float) -> fig.Part:
-        """One sentence's message, this share of the way from the word's own value."""
-        role = ROLES[n] if way else "focus"
-        point = self.plane.point(self.sides[n].pulled(way), 0, 16, role=role, glows=True)
-        return fig.named(point, "message", n)
-
-    def messages(self, way: float) -> Shown:
-        return [self.message(n, way) for n in BOTH]
+    def name_of_message(self, n: int) -> fig.Part:
+        name, numbers = self.label(MESSAGES[n]), self.t.vector(n, "output", ROLES[n])
+        message = self.sides[n].pulled(1)
+        return self.plane.name(message, 0, name, note=numbers, role=ROLES[n], size=52)
 
     def pull(self, n: int, way: float) -> Shown:
-        """That message, at the tip of an arrow from the word's own value."""
-        side = self.sides[n]
-        own = side.pulled(0)
-        arrow = self.plane.vector(
-            side.pulled(way) - own, 0, Stroke.BOLD, tail=own, role=ROLES[n], to_a_word=True
-        )
-        return [arrow, self.message(n, way)]
+        """One sentence's message as an arrow, with a dashed line to each value that pulls on it.
 
-    def ways(self, n: int) -> fig.Part:
-        """A dashed line from the word's own value to that of each neighbour."""
-        side = self.sides[n]
+        Its tip is this share of the `way` from the word's own value to the blend.
+        """
+        side, message = self.sides[n], self.sides[n].pulled(way)
 
-        def draw(drawn: Plane) -> Drawable:
-            spots = [drawn.at(it) for it in side.v.flat.values]
-            ends = [(spots[side.follow], spots[i]) for i in side.neighbours]
-            lines = [shapes.dashed(it, tint(ROLES[n], 0.7)) for it in ends]
+        def strings(drawn: Plane) -> Drawable:
+            tip, values = drawn.at(message.flat.values[0]), side.v.flat.values[side.seen]
+            lines = [shapes.dashed([drawn.at(it), tip], tint(ROLES[n], 0.7)) for it in values]
             drawn.reserve(lines)
             return lines
 
-        return self.plane.part(draw)
+        arrow = self.plane.vector(message, 0, Stroke.HEAVY, role=ROLES[n])
+        return [self.plane.part(strings), fig.named(arrow, "message", n)]

@@ -1,21 +1,25 @@
 """One head asks one question, so several read the same words through matrices of their own."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from attnviz.illustrations.attention_bar import AttentionBar
 from attnviz.illustrations.joining import Joining
-from attnviz.illustrations.journey import Journey, keep_off
+from attnviz.illustrations.journey import TRAVELLER, Journey, keep_off
 from attnviz.stage import (
     PX,
     Box,
     Drawable,
     Gap,
     LessonScene,
+    Plane,
     Size,
+    Stroke,
     Table,
     Tempo,
+    rich,
     shapes,
 )
 from attnviz.stage import figures as fig
@@ -110,11 +114,12 @@ class Heads(LessonScene):
 
     def push_the_word(self, update: WordUpdate) -> None:
         t = self.t
-        self.beat("pushes", **self.facts)
+        self.beat("pushes", **self.facts, brief=self.is_short)
         plane = fig.Plane(flattest=0.4)
         journey = Journey(plane, update.route, t.words.name(t.follow))
         pushes = [self.push(plane, update, head) for head in range(update.pushes.rows.length)]
-        arrows = [arrow for arrow, *_ in pushes]
+        places = journey.notes("", self.label("before")), journey.arrival(self.label("after"))
+        walking = partial(journey.at, arrow=False)
         # The plane is centred on the word, so its axes would mean nothing.
         backdrop: fig.Shown = [plane, Later(plane.part(_axes))]
 
@@ -122,11 +127,11 @@ class Heads(LessonScene):
         picture = Column(heading, backdrop, gap=Gap.TIGHT)
         self.show(self.lanes(lambda head: self.messages[head]), tempo=Tempo.STEADY)
         self.cue("one").show(
-            picture, journey.at(0), Later(journey.at(1), pushes), tempo=Tempo.STEADY
+            picture, walking(0), Later(walking(1), pushes, places), tempo=Tempo.STEADY
         )
         self.also(pushes[0], tempo=Tempo.STEADY)
         self.cue("other").also(InTurn(pushes[1:]), tempo=Tempo.STEADY)
-        self.cue("moves").vary(journey.at, 0, 1, Tempo.SLOW)
+        self.cue("moves").vary(walking, 0, 1, Tempo.SLOW).also(places, tempo=Tempo.QUICK)
 
         self.beat("join", **self.facts)
         words = self.label("formula")
@@ -138,17 +143,26 @@ class Heads(LessonScene):
         self.cue("every").show(Column(joined, formula, gap=0.9), tempo=Tempo.STEADY)
         title = fig.Text(self.label("name"), size=Size.HUGE, bold=True)
         picture = Column(Later(title), backdrop, gap=Gap.TIGHT)
-        moved = Dimmed(arrows), journey.at(1), journey.notes(self.label("mixed"), "")
+        route = fig.Part(partial(_dashed, update.route), plane, reach=update.route.flat.values)
+        moved = route, journey.at(1), journey.notes(self.label("mixed"), "")
         self.cue("change").show(picture, moved, formula=words)
         self.cue("name").also(title, tempo=Tempo.STEADY)
 
     def push(self, plane: fig.Plane, update: WordUpdate, head: int) -> list[fig.Part | None]:
         """One head's push, from where the last one ended. The first two have names."""
-        arrow = plane.vector(update.pushes, head, tail=update.route)
+        pushes, tail = update.pushes.flat, update.route.flat.values[head]
+        room_for_the_word = (TRAVELLER + 6) * (head == pushes.rows.length - 1)
+        arrow = fig.Part(
+            lambda it: it.vector(pushes, head, Stroke.HEAVY, tail=tail, short_by=room_for_the_word),
+            plane,
+            reach=[tail, tail + pushes.values[head]],
+        )
         if head not in HEADS:
             return [arrow, None]
         room = plane.part(lambda it: keep_off(it, *np.asarray(arrow.reach)))
-        return [arrow, room, plane.name_along(arrow, self.names[head], size=56, role="value")]
+        asked = rich(self.questions[::-1][head], role="query") if self.facts["verb"] else ""
+        name = plane.name_along(arrow, self.names[head], note=asked, size=56, role="value")
+        return [arrow, room, name]
 
     def name(self, head: int) -> fig.Text:
         return fig.Text(self.names[head], size=52, bold=True)
@@ -159,6 +173,10 @@ class Heads(LessonScene):
         if self.is_short:
             return Row([Column(each) for each in members], gap=1.2)
         return Column([Row(each, gap=0.2) for each in members])
+
+
+def _dashed(route: Table, plane: Plane) -> Drawable:
+    return shapes.dashed([plane.at(corner) for corner in route.flat.values], "value")
 
 
 def _axes(plane: Drawable) -> Drawable:

@@ -181,7 +181,8 @@ class Mixing(StoryScene):
         t, follow = self.t, self.run.follow
         n, d_v, d_model = t.words.length, t.head.d_v, t.d_model.length
         widths = {"d_v": d_v, "d_model": d_model, "fits": d_v == d_model, "one_wide": d_v == 1}
-        self.beat("matrix", n=n, single=n == 1, **widths).show(tempo=Tempo.QUICK / 2)
+        self.beat("matrix", n=n, single=n == 1, narrow=d_v < d_model, **widths)
+        self.show(tempo=Tempo.QUICK / 2)
         product = t.weights.as_dots.ringed(), "×", t.v.as_dots.bare, "="
         output, formula = t.output.as_dots.bare.but(role="value").ringed(), self.label("formula")
         self.show(*product, output.filled(follow), formula=formula)
@@ -193,9 +194,9 @@ class Mixing(StoryScene):
                 fig.Tables([it], largest=Size.LARGE) for it in (word, received)
             )
             misfit = Column(word_above, fig.Text(self.label("plus"), size=Size.HUGE), message_below)
-            self.cue("loose").show(
-                Row(Row(*product, output), misfit, shares=[2, 1]), formula=formula
-            )
+            picture = Row(Row(*product, output), Later(misfit), shares=[2, 1])
+            self.cue("loose").show(picture, formula=formula, tempo=Tempo.STEADY)
+            self.also(misfit, tempo=Tempo.STEADY)
 
 
 def message(plane: fig.Plane, blend: Blend) -> fig.Shown:

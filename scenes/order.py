@@ -1,5 +1,6 @@
 """Without positions or a mask, shuffling the words does not change what a word gathers."""
 
+from attnviz.illustrations.in_place import uncopied
 from attnviz.stage import LessonScene, Stroke, Tempo
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later
@@ -29,9 +30,10 @@ class Order(LessonScene):
         self.beat("shuffle", single=len(run.tokens) == 1)
         gazes = self.gazes(plain)
         self.show(Column(gazes[0], Later(gazes[1])), tempo=Tempo.STEADY)
-        self.cue("shuffle").also(gazes[1])
+        numbers = uncopied(gazes[1].part(lambda drawn: drawn.numbers[0]))
+        self.cue("shuffle").also(gazes[1], Later(numbers), tempo=Tempo.STEADY)
         rings = (gaze.rings([i]) for gaze, i in zip(gazes, plain.favourites, strict=True))
-        self.cue("along").also(InTurn(rings))
+        self.cue("along").also(numbers, tempo=Tempo.STEADY).also(InTurn(rings))
 
         self.beat("same", drawn=self.has_plane).add_up(plain)
 

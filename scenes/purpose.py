@@ -7,7 +7,6 @@ from attnviz.illustrations.gathering import FULL_DOT, Gathering, dots_under
 from attnviz.illustrations.profile import Profile
 from attnviz.lesson.measured.opening_question import Opening
 from attnviz.lesson.words import PRONOUNS, plain_form
-from attnviz.notation.axes import Axis
 from attnviz.notation.rich import plain, rich, token
 from attnviz.stage import (
     Box,
@@ -27,7 +26,6 @@ from attnviz.stage import (
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, Later, Row, Rows
-from attnviz.tables.head import coloured
 from attnviz.tables.purpose import PurposeTables, chief_name
 
 NARROWEST_NOTE = 1.8  # if one would be narrower, the three notes share the stage equally
@@ -114,10 +112,8 @@ class Purpose(LessonScene):
         self.question, self.new_question = self.question_at(0), self.question_at(1)
         keys = [self.key_of(i) for i in t.rivals]
         others = [i for i in t.k.flat.longest_rows if i not in t.rivals and t.has_a_clear_key(i)]
-        self.minor_keys = {i: [plane.vector(t.k, i, Stroke.NORMAL)] for i in others}
-        for i in others[:MINOR_KEYS]:
-            self.minor_keys[i].append(plane.name(t.k, i, size=Size.BODY))
-        minor = [*self.minor_keys.values()]
+        minor = [plane.vector(t.k, i, Stroke.NORMAL) for i in others]
+        minor += plane.names(t.k, others[:MINOR_KEYS], size=Size.BODY)
         to_come = [self.searching(0), self.searching(1)]
 
         self.beat("query", **t.direction(t.q, t.follow))
@@ -161,14 +157,16 @@ class Purpose(LessonScene):
         """The best match's whole embedding, and beside it the few numbers that it advertises."""
         t, arrow = self.t, fig.Text("→", size=80)
         whole, key = self.bars_of(t.x, "whole"), self.bars_of(t.k, "its_key")
-        self.cue("whole").show(Column(self.sentence, whole), tempo=Tempo.STEADY)
+        in_one_piece = fig.named(whole.part(lambda drawn: drawn), "whole word")
+        self.cue("whole").show(Column(self.sentence, whole), in_one_piece, tempo=Tempo.STEADY)
         sliver = None
         shared = [i for i, name in enumerate(t.d_model.labels) if name in t.d_k.labels]
         if shared:
-            sliver = fig.ring(whole.entries(*shared), role="key")
+            sliver = fig.named(fig.ring(whole.entries(*shared), role="key"), "sliver")
             self.cue("sliver").also(sliver, tempo=Tempo.STEADY)
-        picture = Column(self.sentence, Row(whole, arrow, key))
-        self.cue("every").show(picture, sliver, tempo=Tempo.STEADY)
+        picture = Column(self.sentence, Row(whole, Later(arrow, key)))
+        self.cue("every").show(picture, in_one_piece, sliver, tempo=Tempo.QUICK)
+        self.also(arrow, key, tempo=Tempo.STEADY)
 
     def bars_of(self, table: Table, name: str) -> Profile:
         """The best match's row of a table, on a scale that its key and its value share."""
@@ -187,10 +185,8 @@ class Purpose(LessonScene):
         self.vary(lambda turn: [self.searching(turn), self.dots(turn)], 0, 1)
         self.also(self.new_question, tempo=Tempo.STEADY)
         if ending:
-            words = Axis.of_words([*self.run.tokens[:-1], ending], t.follow, t.rivals, False)
-            changed = fig.Sentence(coloured(words, t.roles), lit=[t.rivals[-1], words.length - 1])
-            old_ending = self.minor_keys.get(words.length - 1)
-            self.cue("puzzle").also(changed, without=[self.sentence, old_ending])
+            question = fig.Text(self.label("what_if"), size=48, lines=2)
+            self.cue("puzzle").also(self.plane.note(question), tempo=Tempo.STEADY)
 
     def ending_for_the_rival(self) -> str:
         """The last word that would make the rival right, if the lesson opened on this sentence."""
@@ -206,7 +202,7 @@ class Purpose(LessonScene):
         t, below, news = self.t, Gathering(self.sentence, vectors=True), self.t.news()
 
         def values(way: float) -> fig.Part:
-            return below.vectors(t.sent(way), t.v, t.shares(), way)
+            return below.vectors(t.sent(way), t.v, way)
 
         def chief_value(way: float) -> fig.Part:
             """Only the best match's value is seen to travel, since several would pile up."""

@@ -107,7 +107,7 @@ class QKV(LessonScene):
 
     def make_the_key_and_the_value(self) -> None:
         for step in (1, 2):
-            self.beat(self.results[step].role)
+            self.beat(self.results[step].role, narrow=self.t.d_v.length < self.t.d_model.length)
             if step == 1:  # the digits go first, so that they do not smear into dots
                 self.show(tempo=Tempo.QUICK / 2)
             self.show(self.beside_x(self.columns(made=step)), tempo=Tempo.QUICK)
@@ -130,7 +130,7 @@ class QKV(LessonScene):
         stacks = [it.filled(self.run.follow).ringed() for it in self.stacks]
         roles = map(self.role_under, stacks)
         self.show(self.beside_x(map(steady, stacks)), roles, tempo=Tempo.STEADY)
-        self.cue("every").fill(*stacks, tempo=Tempo.SLOW)
+        self.cue("every").fill(*stacks, tempo=Tempo.STEADY)
 
     def name_the_stacks(self) -> None:
         self.beat("formula")

@@ -60,7 +60,7 @@ class Recap(LessonScene):
         self.beat("path", fits=t.head.d_v == t.d_model.length, **self.head)
         path = Path(t, {name: self.label(name) for name in STAGES[2:]})
         stages = [path.stage(name) for name in STAGES]
-        self.show(path, tempo=Tempo.STEADY)
+        self.show(tempo=Tempo.QUICK / 2).show(path, tempo=Tempo.QUICK)
         for name, stage in zip(STAGES, stages, strict=True):
             self.cue(name).also(stage, tempo=Tempo.QUICK)
         self.cue("add").also(fig.ring(path.messages, role="focus"), tempo=Tempo.QUICK)
@@ -167,7 +167,7 @@ class Recap(LessonScene):
         )
         self.cue("shrunk").also(without=names, tempo=Tempo.QUICK)
         self.vary(move.values, 0, 1, Tempo.STEADY)
-        self.cue("add").show(close.at_the_start(close.values(2)), tempo=Tempo.STEADY)
+        self.cue("add").show(close.chain(), tempo=Tempo.STEADY)
         self.cue("moves").show(close.setting_off(), tempo=0.3)
         self.vary(close.journey.at, 0, 1, Tempo.SLOW).show(close.at_the_end(), tempo=Tempo.STEADY)
 

@@ -66,7 +66,8 @@ class Scaling(LessonScene):
         self.cue("wider").show(many, many.first_walk, many.crowd, self.measure(many, TYPICAL))
         walks = Walks(random.walks(), random.walks(), self.label("axis"))
         measures = [self.measure(walks, d_k) for d_k in (TYPICAL, WIDEST)]
-        self.cue("widest").show(walks, walks.first_walk, walks.crowd, measures)
+        self.cue("widest").show(walks, walks.first_walk, walks.crowd, measures[0])
+        self.also(measures[1], tempo=Tempo.QUICK)
         roots = [self.measure(walks, d_k, root_of(d_k)) for d_k in (TYPICAL, WIDEST)]
         self.cue("root").also(walks.band(random.spreads()), roots, without=measures)
 

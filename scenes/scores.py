@@ -1,6 +1,7 @@
 """The dot product measures agreement, and every query meets every key: S = QKᵀ."""
 
 from itertools import pairwise
+from math import atan2, degrees
 from typing import Any
 
 from attnviz.illustrations.crossing import Crossing
@@ -11,6 +12,7 @@ from attnviz.illustrations.dot_products import (
     links,
     named_key,
     query_and_keys,
+    ruler,
     shadow,
 )
 from attnviz.illustrations.in_place import afresh, uncopied
@@ -46,8 +48,9 @@ from attnviz.tables.scores import (
     vectors_in,
 )
 
-STOPS = {"along": 30, "across": 90, "against": 150}  # degrees from the query
-SHORT_KEY, LONG_KEY = 1.4, 2.0
+SLANT = degrees(atan2(3, 4))  # at which both lengths of key cast a shadow of whole units
+STOPS = {"along": SLANT, "across": 90, "against": 180 - SLANT}  # degrees from the query
+SHORT_KEY, LONG_KEY = 2.5, 3.75
 MOST_IN_A_LINE = 7  # words; with more, Kᵀ stands over the scores, and shares their columns
 WORKED = 2  # how many of the example's scores are worked out in full
 
@@ -67,11 +70,11 @@ class Scores(StoryScene):
     def swing_a_key(self) -> None:
         start, longest = (swung(self.label, [*STOPS.values()], it) for it in (SHORT_KEY, LONG_KEY))
         axes = self.small.d_k.labels if self.small.head.d_k == 2 else []
-        plane = fig.Plane(axes, reach=[longest.k])
+        plane = fig.Plane(axes, reach=[longest.k, longest.k * -0.1])  # with room for the ruler
 
-        def swinging(degrees: float) -> fig.Shown:
+        def swinging(angle: float) -> fig.Shown:
             # A second key, which is not drawn, keeps a score near 0 from being a power of ten.
-            now = swung(self.label, [degrees, STOPS["along"]], SHORT_KEY)
+            now = swung(self.label, [angle, STOPS["along"]], SHORT_KEY)
             score = rich(self.label("heading"), "  =  ", now.scores.figure(0, 0))
             return [
                 plane.vector(now.k, 0, Stroke.HEAVY),
@@ -88,6 +91,7 @@ class Scores(StoryScene):
 
         self.beat("agreement")
         query = [
+            ruler(plane, start.q),
             plane.vector(start.q, 0, Stroke.HEAVY),
             plane.name(start.q, 0, self.label("query"), size=52),
         ]
@@ -233,15 +237,15 @@ class Scores(StoryScene):
         query = subscripted(self.label("symbol_q"), self.word, "query")
         key = subscripted(self.label("symbol_k"), t.words.labels[best][0], "key")
         self.beat("cell", other=other, itself=best == follow, **self.by_hand)
-        self.derive(t.scores, follow, best, name=dotted(query, key))
+        self.derive(t.scores, follow, best, name=dotted(query, key), tempo=Tempo.STEADY)
 
         contest = facts.contest(run.head.scores[follow], follow, t.scores.notation)
         self.beat("row", best=other, top=t.scores.figure(follow, best), **contest)
-        self.fill(t.scores, row=follow, tempo=Tempo.SLOW)
+        self.fill(t.scores, row=follow, tempo=Tempo.STEADY)
         found = sketched(self.run, t.scores).filled(follow).lit(follow, self.winners).ringed()
         self.cue("best").also(found, without=self.line, tempo=Tempo.QUICK)
 
-        self.beat("matrix", single=contest["single"]).fill(t.scores, tempo=Tempo.SLOW)
+        self.beat("matrix", single=contest["single"]).fill(t.scores, tempo=Tempo.STEADY)
 
     def count_the_cost(self) -> None:
         words = self.t.words.length
@@ -263,4 +267,4 @@ class Scores(StoryScene):
         self.show(whole, Later(formula, ours), tempo=Tempo.STEADY)
         self.also(afresh(formula.part(lambda drawn: drawn)), tempo=Tempo.QUICK)
         self.cue("scores").also(ours, tempo=Tempo.STEADY)
-        self.cue("thousand").show(grown(0), tempo=Tempo.STEADY).vary(grown, 0, 1)
+        self.cue("thousand").show(grown(0), tempo=Tempo.STEADY).vary(grown, 0, 1, Tempo.SLOW)

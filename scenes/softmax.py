@@ -164,7 +164,7 @@ class Softmax(StoryScene):
         story = self.section("purpose") if self.comes_after("purpose_match") else None
         wide = Saturation(self.label, self.seed, story)
         self.beat("nudge", **wide.facts)
-        graph = Response(*wide.at(0).curve, self.label("lead"))
+        graph = Response(*wide.at(0).curve, self.label("lead"), self.label("even"))
 
         def marks(stretch: float, nudge: float = 0) -> fig.Shown:
             now = wide.at(stretch, nudge)

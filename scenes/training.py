@@ -103,7 +103,7 @@ class Training(LessonScene):
         self.cue("loss").show(Column(self.loss(0), self.guessing(self.start)), tempo=Tempo.STEADY)
 
     def take_one_step(self) -> None:
-        self.beat("step").show(self.learning(0), tempo=Tempo.STEADY)
+        self.beat("step", astray=self.t.starts_astray).show(self.learning(0), tempo=Tempo.STEADY)
         t, (w_q, w_k, _) = self.t, self.t.matrices(0)
         plane, arrows = self.arrows(0)
         nudges = [
@@ -115,10 +115,15 @@ class Training(LessonScene):
         self.cue("move").show(self.learning(1, [plane, arrows, nudges]), tempo=Tempo.STEADY)
 
     def descend(self) -> None:
-        """In hops, which the stage glides between: a figure for every frame would cost far more."""
+        """In hops, which the stage glides between: a figure for every frame would cost far more.
+
+        Few arrows are named on the way, since names would cross as the arrows pass each other.
+        """
         self.beat("descend", **self.facts).show(self.learning(1), tempo=Tempo.STEADY).cue("watch")
-        for step in (step for step in self.t.stops if step > 1):
-            self.show(self.learning(step), tempo=0.8)
+        t = self.t
+        for step in (step for step in t.stops if step > 1):
+            named = [*t.askers, *t.leading_answers] if step < t.last else None
+            self.show(self.learning(step, self.arrows(step, named=named)), tempo=0.8)
 
     def see_what_it_found(self) -> None:
         t, (first, *others) = self.t, self.t.askers
@@ -166,10 +171,12 @@ class Training(LessonScene):
         sides = Row(Column(fixed, matrices), Column(afresh, one, other), shares=(1, 1.1))
         self.cue("attention").show(sides, tempo=Tempo.STEADY)
 
-    def arrows(self, step: int, lit: Collection[int] | None = None) -> tuple[fig.Plane, fig.Shown]:
+    def arrows(
+        self, step: int, lit: Collection[int] | None = None, *, named: Collection[int] | None = None
+    ) -> tuple[fig.Plane, fig.Shown]:
         """The askers' queries and the answers' keys, on a plane that zooms to hold them.
 
-        Those that are not `lit` are dimmed.
+        Those that are not `lit` are dimmed. If `named` is given, only those have names.
         """
         t, (w_q, w_k, _) = self.t, self.t.matrices(step)
         plane = fig.Plane(title=self.label("plane_name", longest=t.longest(step)))
@@ -178,7 +185,7 @@ class Training(LessonScene):
         parts: list[fig.Shown] = []
         for table, i, width in sorted(arrows, key=lambda it: it[0].longest_rows[::-1].index(it[1])):
             arrow = fig.named(plane.vector(table, i, width), table.role, i)
-            name = plane.name(table, i, bold=table is w_q)
+            name = plane.name(table, i, bold=table is w_q) if named is None or i in named else None
             parts.append([arrow, name] if lit is None or i in lit else Dimmed(arrow, name))
         return plane, parts
 

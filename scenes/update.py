@@ -8,6 +8,7 @@ from attnviz.illustrations.profile import Profile
 from attnviz.illustrations.rising import LAYERS, Rising
 from attnviz.illustrations.wiring import Upright, Wiring
 from attnviz.illustrations.word_move import WordMove
+from attnviz.lesson.words import PRONOUNS, plain_form
 from attnviz.notation.rich import Span
 from attnviz.stage import Gap, LessonScene, Size, Tempo, name_of, token
 from attnviz.stage import figures as fig
@@ -39,11 +40,11 @@ class Update(LessonScene):
         t, below = self.t, Gathering(self.sentence, vectors=True)
 
         def values(way: float) -> fig.Part:
-            return below.vectors(t.sent(way), t.v, t.shares(), way)
+            return below.vectors(t.sent(way), t.v, way)
 
         self.beat("where", **t.contest())
         self.show(below.picture, below.gatherer, below.lines(t.shares()))
-        self.also(below.vectors(t.v, t.v, t.shares()), tempo=Tempo.QUICK)
+        self.also(below.vectors(t.v, t.v), tempo=Tempo.QUICK)
         self.also(values(SETTING_OFF), tempo=Tempo.QUICK)
         self.cue("sent").vary(values, SETTING_OFF, 1)
         self.also(below.total(t.output.take(t.follow), t.v), without=values(1), tempo=Tempo.QUICK)
@@ -83,9 +84,7 @@ class Update(LessonScene):
         self.vary(move.values, 0, 1, Tempo.STEADY)
         self.cue("chain").vary(move.values, 1, 2, Tempo.STEADY)
         close = WordMove(t, self.label, close_up=True)
-        self.show(
-            close.at_the_start(close.values(2), close.name_of_largest_piece()), tempo=Tempo.STEADY
-        )
+        self.show(close.chain(), tempo=Tempo.STEADY)
         self.cue("moves").show(close.setting_off(), tempo=Tempo.QUICK)
         self.vary(close.journey.at, 0, 1, Tempo.SLOW)
         formula, meaning = self.label("formula"), self.label("meaning")
@@ -116,18 +115,19 @@ class Update(LessonScene):
         self.cue("added").also(InTurn([it.plus, it.equals, it.new, formula]))
 
     def stack_the_layers(self) -> None:
-        self.beat("layers", reader=name_of(self.run, self.run.follow))
-        t = self.t
+        t, is_pronoun = self.t, plain_form(self.run.tokens[self.t.follow]) in PRONOUNS
+        self.beat("layers", reader=name_of(self.run, self.run.follow), pronoun=is_pronoun)
         last = t.words.length - 1
         words = replace(t.cast, keep=[t.follow, last])
         one, stack = (Rising(words, t.roles, self.label, layers) for layers in (1, LAYERS))
-        self.show(one.picture, one.streams(0), tempo=Tempo.STEADY).also(one.attention(0))
+        self.show(one.picture, one.slab(0), one.streams(0), tempo=Tempo.STEADY)
+        self.also(one.attention(0))
         self.cue("attention").also(one.heading("attention"), tempo=Tempo.QUICK)
         self.cue("alone").also(one.work(0), one.heading("work"), tempo=Tempo.STEADY)
-        self.cue("stack").show(stack.picture, InTurn(map(stack.layer, range(LAYERS))))
+        self.cue("stack").show(stack.picture, stack.slab(0), tempo=Tempo.QUICK)
+        self.also(InTurn(map(stack.layer, range(LAYERS))), tempo=Tempo.STEADY)
         self.cue("sketch").also(stack.climb(0), stack.heading("vector"), tempo=Tempo.STEADY)
-        self.cue("first").also(stack.heading("query"), tempo=Tempo.QUICK)
-        self.vary(stack.climb, 0, 1, Tempo.SLOW)
-        self.cue("rises").vary(stack.climb, 1, 2, Tempo.SLOW)
-        self.cue("changes").vary(stack.climb, 2, LAYERS, Tempo.SLOW)
+        for n, cue in enumerate(("first", "rises", "changes")):
+            self.cue(cue).also(stack.question(n), tempo=Tempo.QUICK)
+            self.vary(stack.climb, n, n + 1, Tempo.SLOW)
         self.cue("next").also(stack.guess(last), tempo=Tempo.STEADY)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from attnviz.illustrations.dials import Dials
-from attnviz.illustrations.in_place import fresh_cells, fresh_labels
+from attnviz.illustrations.in_place import fresh_cells
 from attnviz.illustrations.web import Web
 from attnviz.notation.tables import on_one_scale
 from attnviz.stage import (
@@ -146,10 +146,12 @@ class Vectors(LessonScene):
             now = replace(dials, at=at)
             legs = [now.legs(cosine=it) for it in (False, True)]
             stamps = table.filled(done).ringed(at)
-            return [Row(now, stamps, shares=(2, 1), gap=Gap.NORMAL), legs, now.readings]
+            picture = Row(now, stamps if done else Later(stamps), shares=(2, 1), gap=Gap.NORMAL)
+            return [picture, legs, now.readings]
 
         formula = "" if all_read else self.label("formula")
-        self.show(stamping(follow, [follow]), formula=formula, tempo=Tempo.STEADY).cue("every")
+        self.show(stamping(follow, []), formula=formula, tempo=Tempo.STEADY)
+        self.show(stamping(follow, [follow]), formula=formula, tempo=Tempo.QUICK).cue("every")
         for place in t.places:
             done = [follow, *range(place + 1)]
             self.show(stamping(place, done), formula=formula, tempo=Tempo.QUICK)
@@ -161,9 +163,9 @@ class Vectors(LessonScene):
         self.beat("add", **self.repetition)
         total = t.x.named(self.label("total")).bare
         embedded, stamps, total = on_one_scale(t.embedded, t.positions.bare, total)
-        self.show(
-            embedded, "+", stamps, "=", total.empty, fresh_labels(embedded), tempo=Tempo.STEADY
-        )
+        before, after = (embedded, "+"), ("=", total.empty)
+        self.show(Later(before), stamps, Later(after), tempo=Tempo.QUICK)
+        self.also(before, after, tempo=Tempo.QUICK)
         self.also(total, tempo=Tempo.STEADY).cue("now")
         self.also((it.lit(t.copies) for it in (embedded, stamps, total)), tempo=Tempo.STEADY)
         self.sum_alone = [Later(embedded, "+", stamps, "="), total]

@@ -68,7 +68,8 @@ class DrawnDials:
         leg = shapes.curve([pivot, foot] if j % 2 else [foot, tip], role, Stroke.HEAVY)
         leg.z_index = shapes.Layer.CELL if j % 2 else shapes.Layer.MARK
         left, _ = self._notes[j].columns(3, 2, gap=Gap.NORMAL)
-        return [leg, write(left, self._dials.names[j], size=52, role=role, align="right")]
+        name = write(left, self._dials.names[j], size=52, role=role, align="right")
+        return keyed([leg, name], "leg", j)
 
     def reading(self, j: int) -> Drawable:
         stamps, at = self._dials.stamps, self._dials.at
@@ -89,4 +90,5 @@ class DrawnDials:
         word = Text(words.name(i), size=Size.LARGE, role=role, width=WIDEST_WORD)
         spot = self._pivots[0] + self._radius * way
         x, y, _ = spot + way * (word.advance / 2 + 0.25, 0.4, 0)
-        return [shapes.disc(spot, role, 8), claim(word.put(x, y), Names(words, i))]
+        name = claim(word.put(x, y), Names(words, i))
+        return keyed([shapes.disc(spot, role, 8), name], "dial word", i)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from attnviz.notation.numbers import Notation
 from attnviz.stage import (
     PX,
     Box,
@@ -46,6 +47,20 @@ def shadow(plane: fig.Plane, key: Table) -> fig.Part:
         return [
             shapes.dashed([tip, foot + under]),
             shapes.line(drawn.origin + under, foot + under, "ink", 8),
+        ]
+
+    return plane.part(draw)
+
+
+def ruler(plane: fig.Plane, query: Table) -> fig.Part:
+    """The whole numbers under the level axis, as far each way as the query is long."""
+    length = round(query.values[0, 0])
+
+    def draw(drawn: Plane) -> Drawable:
+        spots = {unit: drawn.at((unit, 0)) for unit in range(-length, length + 1)}
+        return [
+            Text(Notation(0)(unit), size=38).put(x - 20 * PX * (unit == 0), y - 62 * PX)
+            for unit, (x, y, _) in spots.items()
         ]
 
     return plane.part(draw)

@@ -13,10 +13,12 @@ from attnviz.stage.palette import tint
 from attnviz.stage.text.text import write
 
 THINNEST, FULL = 1.5, 28  # pixels: a line's width for a weight of 0, and the extra for 1
-VECTOR_WIDTH, VECTOR_HEIGHT, MOST_BARS = 190 * PX, 150 * PX, 6
+VECTOR_WIDTH, VECTOR_HEIGHT, MOST_BARS = 170 * PX, 120 * PX, 6
+STUB, PADDING = 0.4, 10 * PX  # the line between a vector and its word, and the room round its bars
 PARCEL = 84 * PX  # the side of a square that has all the weight
 FULL_DOT = 38 * PX  # the radius of a dot that has all the weight
-GATHERED_WIDTH = 1.8  # of the bars of a vector that has arrived
+GATHERED_WIDTH = 1.6  # of the bars of a vector that has arrived
+ARRIVAL = 0.5  # how far above the gatherer a thing comes to rest
 
 
 class Gathering:
@@ -50,7 +52,7 @@ class Gathering:
         def draw(row: TokenRow, room: fig.Room) -> Drawable:
             tiles = []
             for i in (i for i in row.shown if weights.figure(i).printed):
-                x, y, _ = self._line(row, room.box, weights, i, "ink").point_from_proportion(way)
+                x, y, _ = self._bend(row, room.box, i).point_from_proportion(way)
                 side = PARCEL * weights.values[i, 0] ** 0.5
                 tile = shapes.tile(Box.at(x, y, side, side), "value", shapes.Layer.MARK)
                 tiles.append(claim(tile, Covers(weights, i, PARCEL / 2)))
@@ -58,7 +60,7 @@ class Gathering:
 
         return fig.Part(draw, self.sentence, self._space)
 
-    def vectors(self, pieces: Table, whole: Table, weights: Table, way: float = 0) -> fig.Part:
+    def vectors(self, pieces: Table, whole: Table, way: float = 0) -> fig.Part:
         """Each word's value as a few bars, at the word when `way` is 0 and at the gatherer at 1.
 
         The bars show the rows of `pieces`, on a scale that has room for those of `whole`.
@@ -67,12 +69,11 @@ class Gathering:
         def draw(row: TokenRow, room: fig.Room) -> Drawable:
             drawings, senders = [], [i for i in row.shown if whole.values[i].any()]
             for i in senders:
-                line = self._line(row, room.box, weights, i, "ink")
-                drop = way * (VECTOR_HEIGHT + 0.3)
-                foot = line.point_from_proportion(way) + (0, 0.15 - drop, 0)
+                foot = self._bend(row, room.box, i).point_from_proportion(way)
+                foot = foot - (0, way * VECTOR_HEIGHT, 0)
                 gaps = [abs(row.boxes[i].x - row.boxes[j].x) for j in senders if j != i]
-                edge = room.box.width - 2 * abs(row.boxes[i].x - room.box.x)
-                width = min([VECTOR_WIDTH, edge, *(0.85 * gap for gap in gaps)])
+                edge = room.box.width - 2 * abs(row.boxes[i].x - room.box.x) - 2 * PADDING
+                width = min([VECTOR_WIDTH, edge, *(0.75 * gap for gap in gaps)])
                 drawings.append(
                     _bars(foot, pieces, i, whole, width + way * (GATHERED_WIDTH - width))
                 )
@@ -84,7 +85,7 @@ class Gathering:
         """The sum of the pieces, in the place where they arrive. It is one row of a table."""
 
         def draw(room: fig.Room) -> Drawable:
-            foot = _end(room.box) + (0, 0.32, 0)
+            foot = _end(room.box) + (0, ARRIVAL, 0)
             return _bars(foot, message, 0, whole, GATHERED_WIDTH)
 
         return fig.Part(draw, self._space)
@@ -110,14 +111,21 @@ class Gathering:
         name = write(place, words.name(words.followed or 0), size=56, role="focus", bold=True)
         return [keyed([shapes.glow(dot, "focus"), dot], "gatherer"), name]
 
-    def _line(self, row: TokenRow, box: Box, weights: Table, i: int, role: str) -> shapes.Shape:
-        top = box.top - VECTOR_HEIGHT * self._has_vectors
-        start = np.array([row.boxes[i].x, top - 0.2, 0])
-        end = _end(box) + (0, 0.42 + (VECTOR_HEIGHT + 0.05) * self._has_vectors, 0)
+    def _bend(self, row: TokenRow, box: Box, i: int) -> shapes.Shape:
+        """The curved middle of a word's line, between the places of any vectors at its ends."""
+        vector = VECTOR_HEIGHT * self._has_vectors
+        start = np.array([row.boxes[i].x, box.top - vector - (STUB if vector else 0.2), 0])
+        end = _end(box) + (0, ARRIVAL + vector, 0)
         fall = np.array([0, 0.6 * (start[1] - end[1]), 0])
+        return shapes.Shape(np.array([start, start - fall, end + fall, end]))
+
+    def _line(self, row: TokenRow, box: Box, weights: Table, i: int, role: str) -> shapes.Shape:
+        bend, word = self._bend(row, box, i).points, (row.boxes[i].x, box.top + 0.05, 0)
         weight = weights.values[i, 0]
         paint, width = tint(role, min(1, 0.4 + 2 * weight)), THINNEST + FULL * weight
-        points = np.array([start, start - fall, end + fall, end])
+        points = np.vstack(
+            [np.linspace(word, bend[0], 4), bend, np.linspace(bend[-1], _end(box), 4)]
+        )
         line = tag(shapes.Shape(points, stroke=paint, width=width), key=("line", i), entrance=TRACE)
         return claim(line, Weighs(weights, i, THINNEST, FULL))
 
@@ -142,7 +150,12 @@ def _end(box: Box) -> Array:
 
 
 def _bars(foot: Array, table: Table, row: int, whole: Table, width: float) -> Drawable:
-    """A row's first few numbers as upright bars, in a room whose lower edge is at `foot`."""
+    """A row's first few numbers as upright bars, on a tile that hides the lines behind them.
+
+    The lower edge of their room is at `foot`.
+    """
+    room = Box.at(foot[0], foot[1] + VECTOR_HEIGHT / 2, width, VECTOR_HEIGHT)
+    tile = shapes.tile(room.inset(-PADDING), tint("value", 0.12), radius=12)
     numbers = table.values[row, :MOST_BARS]
     reach = np.append(whole.values[:, :MOST_BARS], 0)
     scale = VECTOR_HEIGHT / (np.ptp(reach) or 1)
@@ -152,4 +165,8 @@ def _bars(foot: Array, table: Table, row: int, whole: Table, width: float) -> Dr
     bars = (
         Box.at(it.x, it.y + h / 2, it.width, abs(h)) for it, h in zip(places, heights, strict=True)
     )
-    return [ground, [shapes.tile(bar, "value", shapes.Layer.MARK, 3) for bar in bars]]
+    return [
+        tile.set_z_index(shapes.Layer.LINE + 0.5),
+        ground.set_z_index(shapes.Layer.MARK),
+        [shapes.tile(bar, "value", shapes.Layer.MARK, 3) for bar in bars],
+    ]

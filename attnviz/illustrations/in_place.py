@@ -1,8 +1,6 @@
 """Parts that fade in where they stand, for pictures in which flying in would make a muddle."""
 
-from collections.abc import Callable
-
-from attnviz.stage import Drawable, Grid, Table
+from attnviz.stage import Table
 from attnviz.stage import figures as fig
 from attnviz.stage.marks import tag
 
@@ -19,13 +17,4 @@ def afresh(part: fig.Part) -> fig.Part:
 
 def fresh_cells(table: Table) -> fig.Part:
     """The cells behind a table's digits, which would otherwise swell out of its dots."""
-    return _of(table, lambda grid: grid.cells.values())
-
-
-def fresh_labels(table: Table) -> fig.Part:
-    """The labels of a table's rows and columns."""
-    return _of(table, lambda grid: [grid.row_labels.values(), grid.column_labels.values()])
-
-
-def _of(table: Table, pick: Callable[[Grid], Drawable]) -> fig.Part:
-    return afresh(fig.Part(pick, table))
+    return afresh(fig.Part(lambda grid: grid.cells.values(), table))

@@ -10,10 +10,12 @@ from attnviz.core import Array
 from attnviz.stage import PX, Box, Content, Drawable, Plane, Table, Text, keyed, shapes
 from attnviz.stage import figures as fig
 from attnviz.stage.box import leaves
+from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
 from attnviz.stage.text.text import Glyphs
 
-TRAVELLER, GHOST, ARROW = 34, 19, 19  # pixels: the radii of the two points, and the arrow's width
+TRAVELLER, GHOST, ARROW = 28, 17, 17  # pixels: the radii of the two points, and the arrow's width
+HALO, HALO_STEPS = 1.9, 16  # how many of a point's radii its glow reaches, and in what steps
 SIDES = np.radians([90, 0, 180, -90, 45, 135, -45, -135])  # of a point for its name, the best first
 
 
@@ -29,8 +31,11 @@ class Journey:
         self._plane, self._route, self._name, self._others = plane, route.flat, name, list(others)
         self._start, self._end = (self._route.take(i) for i in (0, route.rows.length - 1))
 
-    def at(self, way: float) -> fig.Shown:
-        """The word `way` along, from 0 to 1, with a ring where it began and an arrow from it."""
+    def at(self, way: float, *, arrow: bool = True, waits: bool = False) -> fig.Shown:
+        """The word `way` along, from 0 to 1, with a ring where it began and an `arrow` from it.
+
+        Labels keep out of the path that its name has still to take, unless it `waits` here.
+        """
         place, start = self._start.towards(self._end, way), self._start.values[0]
 
         def behind(plane: Plane) -> Drawable:
@@ -41,7 +46,8 @@ class Journey:
                 stroke=tint("focus", 0.8),
                 width=4,
             ).set_z_index(shapes.Layer.MARK - 0.25)  # over the arrow, and under the point
-            if np.linalg.norm(plane.at(place.values[0]) - plane.at(start)) < 70 * PX:
+            gone = np.linalg.norm(plane.at(place.values[0]) - plane.at(start))
+            if not arrow or gone < 70 * PX:
                 return keyed(ghost, "ghost")
             shaft = plane.arrow(place.values[0], "value", ARROW, start, short_by=TRAVELLER + 6)
             return [
@@ -52,7 +58,7 @@ class Journey:
         return [
             fig.Part(behind, self._plane, reach=[start, self._end.values[0]]),
             glowing(self._plane, place, "focus", TRAVELLER),
-            self._plane.part(lambda plane: self._named(plane, way)),
+            self._plane.part(lambda plane: self._named(plane, way, way if waits else 1)),
         ]
 
     def notes(self, of_arrow: Content, of_start: Content) -> list[fig.Part]:
@@ -72,7 +78,11 @@ class Journey:
 
         return [fig.Part(draw, self._plane, is_label=True)]
 
-    def _named(self, plane: Plane, way: float) -> Drawable:
+    def arrival(self, name: Content) -> fig.Part:
+        """A name for the place where the word ends."""
+        return self._plane.name(self._end, 0, name, size=44, role="focus")
+
+    def _named(self, plane: Plane, way: float, until: float) -> Drawable:
         """The name swings from a free side of the start to one of the end, or is left out."""
         text = Text(self._name, size=96, role="focus", bold=True, width=0.25 * plane.box.width)
         if not text.pieces:
@@ -108,7 +118,7 @@ class Journey:
         spot = place(first + turn * way**2, way)
         if not is_free(spot) or (way == 1 and is_on_route(spot)):
             return None
-        for it in np.linspace(way, 1, 12):  # later labels keep out of the rest of its path
+        for it in np.linspace(way, until, 12):  # later labels keep out of the rest of its path
             plane.keep_clear(place(first + turn * it**2, it).inset(-8 * PX))
         return keyed(text.put(spot.x - ink.x, spot.y - ink.y), "traveller")
 
@@ -120,10 +130,20 @@ def keep_off(plane: Plane, start: Array, end: Array) -> None:
 
 
 def glowing(plane: fig.Plane, row: Table, role: str, radius: float) -> fig.Part:
-    """A table of one row as a point in a round glow, whose brightest part labels keep out of."""
-    point = plane.point(row, 0, radius, role=role, glows=True)
+    """A table of one row as a point in a close glow, which labels keep out of.
+
+    The glow's discs are opaque and lie under the grid. Faint ones would add up to a muddy colour.
+    """
+    point = plane.point(row, 0, radius, role=role)
 
     def draw(drawn: Plane) -> Drawable:
-        return keyed(point.draw(drawn), "glowing", role)
+        dot, halo = point.draw(drawn), []
+        centre = Box.around(dot).centre
+        for inwards in np.arange(HALO_STEPS) / HALO_STEPS:
+            paint = tint(role, 0.01 + 0.5 * inwards**2.5)
+            disc = shapes.disc(centre, paint, radius * (HALO + inwards * (1 - HALO)))
+            halo.append(tag(disc.set_z_index(shapes.Layer.PANEL), entrance=growing(centre)))
+        drawn.keep_clear(Box.around(dot).inset((1 - shapes.BRIGHT_GLOW) * radius * PX))
+        return keyed([halo, dot], "glowing", role)
 
     return fig.Part(draw, plane, reach=point.reach)

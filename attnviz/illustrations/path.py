@@ -101,11 +101,10 @@ class DrawnPath:
                 [
                     [
                         shapes.curve([weights.port(1), bend], "weight", Stroke.NORMAL),
-                        _link(bend, np.array([last.x, above_output, 0]), "weight"),
                         _link(v.port(1), under, "value"),
                         verb("mix", between.x, v.box.y + Gap.NORMAL, 3 * between.width),
                     ],
-                    self.output,
+                    [_link(bend, np.array([last.x, above_output, 0]), "weight"), self.output],
                 ]
             ),
         }

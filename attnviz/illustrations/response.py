@@ -9,17 +9,23 @@ from attnviz.core import Array
 from attnviz.stage import Box, Content, Drawable, Gap, Size, Stroke, Table, Text, shapes, write
 from attnviz.stage import figures as fig
 from attnviz.stage.palette import tint
+from attnviz.stage.widgets.gauges import ticks_between
 
 CLEAR_OF_THE_CURVE = 4.0  # beyond this lead, the curve is near the top and leaves room under it
+NUMBERS = 0.45  # the height of the numbers under the axis
 
 
 @dataclass(frozen=True, eq=False)
 class Response(fig.Figure["DrawnResponse"]):
-    """A curve of `weights` against `leads`, each a table of one column, over the name `across`."""
+    """A curve of `weights` against `leads`, each a table of one column, over the name `across`.
+
+    The point where the lead is 0 is marked, and called `tie`.
+    """
 
     leads: Table
     weights: Table
     across: Content
+    tie: Content
 
     def draw(self, box: Box) -> "DrawnResponse":
         return DrawnResponse(self, box)
@@ -36,7 +42,9 @@ class Response(fig.Figure["DrawnResponse"]):
 class DrawnResponse:
     def __init__(self, figure: Response, box: Box) -> None:
         plot, foot = box.rows(8, 1, gap=Gap.TIGHT)
-        self._area = area = Box(plot.left + 1.4, plot.bottom, plot.right - 0.3, plot.top - 0.55)
+        self._area = area = Box(
+            plot.left + 1.4, plot.bottom + NUMBERS, plot.right - 0.3, plot.top - 0.4
+        )
         self._leads = leads = figure.leads.values[:, 0]
         points = np.array([*map(self.at, leads, figure.weights.values[:, 0])])
         corners = [*points, self.at(leads[-1], 0), self.at(leads[0], 0)]
@@ -53,6 +61,21 @@ class DrawnResponse:
                 for level, name in levels.items()
             ],
             write(foot._replace(left=area.left), [figure.across, "  →"], size=48),
+            [
+                Text(it, size=38).put(self.at(it.value, 0)[0], area.bottom - 0.28)
+                for it in ticks_between(leads[0], leads[-1], np.ptp(leads) / 10)
+            ],
+            self._tie(np.interp(0, leads, figure.weights.values[:, 0]), figure.tie),
+        ]
+
+    def _tie(self, weight: float, name: Content) -> Drawable:
+        """A line up from a lead of 0 to the curve, which is named on the curve's open side."""
+        x, y, _ = spot = self.at(0, weight)
+        label = Text(name, size=48, width=x - Gap.NORMAL - self._area.left + 1)
+        return [
+            shapes.dashed([self.at(0, 0), spot], "ink"),
+            shapes.disc(spot, "ink", 10),
+            label.put(x - Gap.NORMAL, y, "right"),
         ]
 
     def __iter__(self) -> Iterator[Drawable]:

@@ -27,11 +27,12 @@ from attnviz.stage.figures import Column, InTurn, Row
 from attnviz.stage.palette import tint
 
 LAYERS = 3
-SPANS = ((1, 2, 4), (2, 3, 5), (1, 4, 7))  # in each layer, how far back the faint arcs go
-ANGLES = (-0.25, 0.4, 1.05, 1.05)  # of the query as it enters each layer, in radians
-MARGIN, HEADROOM, FOOT = 230 * PX, 100 * PX, 40 * PX  # left of the streams, over and under them
-ARCS, WORK = 0.66, 0.8  # how far up a layer its arcs reach, and its work is done
-STRAND, QUERY, RIDER = 11, 135, 25  # pixels: a strand's width, a query's length, a dot's radius
+SPANS = (1, 3)  # how far back the arcs of a round of attention go
+QUESTIONS = ("first_question", "second_question", "third_question")  # the label for each layer
+MARGIN, HEADROOM, FOOT = 250 * PX, 80 * PX, 50 * PX  # left of the streams, over and under them
+SILL, BETWEEN = 22 * PX, 26 * PX  # how far a slab reaches below its dots, and the gap to the next
+ARCS, WORK = 0.5, 0.8  # how far up a slab its arcs reach, and its work is done
+STRAND, RIDER = 8, 22  # pixels: the width of the followed word's lines, and the radius of its dot
 LOOKING = 0.55  # the share of a word's time in a layer that it spends on attention
 
 
@@ -41,6 +42,12 @@ class Floors:
     def __init__(self, row: TokenRow, box: Box, layers: int) -> None:
         self.row, self.box = row, box
         self.pitch = (box.height - HEADROOM - FOOT) / layers
+        self.depth = self.pitch - SILL - BETWEEN  # from a slab's dots to its top
+
+    def slab(self, n: int) -> Box:
+        xs = [box.x for box in self.row.boxes.values()]
+        left, right = min(self.box.left, *xs) - 10 * PX, max(self.box.right, *xs) + 10 * PX
+        return Box(left, self.y(n) - SILL, right, self.y(n) + self.depth)
 
     def y(self, level: float) -> float:
         return self.box.bottom + FOOT + level * self.pitch
@@ -52,17 +59,17 @@ class Floors:
         self, start: int, end: int, level: int, paint: shapes.Paint, width: float
     ) -> shapes.Shape:
         one, other = self.at(start, level), self.at(end, level)
-        share = min(1, 0.2 + 1.5 * abs(one - other)[0] / self.box.width)
-        return shapes.arc(one, other, ARCS * self.pitch * share, paint, width)
+        share = min(1, 0.35 + 1.5 * abs(one - other)[0] / self.box.width)
+        return shapes.arc(one, other, ARCS * self.depth * share, paint, width)
 
     def margin(self, level: float) -> Box:
-        return Box.at(self.box.left - MARGIN / 2, self.y(level), MARGIN - 20 * PX, 1.2)
+        return Box.at(self.box.left - MARGIN / 2 - 10 * PX, self.y(level), MARGIN - 40 * PX, 1.2)
 
 
 class Rising:
-    """A stream rises from each word, through `layers` of arcs. `roles` colours some of the words.
+    """A stream rises from each word, through `layers` slabs. `roles` colours some of the words.
 
-    The followed word reads one earlier word in each layer, and gains a strand of its colour.
+    One slab can show its workings. In a stack, only the followed word's questions and arcs appear.
     """
 
     def __init__(
@@ -75,67 +82,81 @@ class Rising:
         self.picture = Row(fig.Space(width=MARGIN), streams, fig.Space(width=50 * PX), gap=0)
 
     def layer(self, n: int) -> fig.Shown:
+        """A slab of the stack, with its name and the streams that enter it."""
         name = self._label("layer", number=n + 1)
-        title = self._on(lambda it: write(it.margin(n + 0.4), name, size=52, align="left"))
-        return [self.streams(n), self.attention(n), self.work(n), title]
+        title = self._on(lambda it: write(it.margin(n + 0.3), name, size=52, align="left"))
+        return [self.slab(n), self.streams(n), title]
+
+    def slab(self, n: int) -> fig.Part:
+        def draw(it: Floors) -> Drawable:
+            return keyed(
+                shapes.tile(it.slab(n), tint("weight", 0.1), shapes.Layer.PANEL, 16), "slab", n
+            )
+
+        return self._on(draw)
 
     def streams(self, n: int) -> fig.Part:
+        """A line up to a dot for each word. It goes on through a slab that stands alone."""
+
         def draw(it: Floors) -> Drawable:
             lines = []
             for i in it.row.shown:
-                foot = it.at(i, n) - (0, FOOT * (n == 0), 0)
+                foot = it.at(i, n) - (0, SILL + BETWEEN if n else FOOT, 0)
                 role = "focus" if i == self._follow else self._roles.get(i, "muted")
-                line = shapes.curve([foot, it.at(i, n + 1)], tint(role, 0.45), 4)
-                dot = shapes.disc(it.at(i, n), tint(role, 0.9), 7)
-                lines.append(keyed([line.set_z_index(shapes.Layer.CELL), dot], "stream", n, i))
+                top = it.at(i, n + (self._layers == 1))
+                line = shapes.curve([foot, top], tint(role, 0.45), 4)
+                dot = shapes.disc(it.at(i, n), role, 12 if i in self._roles else 6)
+                lines.append([line.set_z_index(shapes.Layer.CELL), dot])
             return lines
 
         return self._on(draw)
 
     def attention(self, n: int) -> fig.Part:
-        """Faint arcs, by which each word reads some earlier ones."""
-        paint, width = (tint("weight", 0.4), 2.5) if self._layers > 1 else ("weight", 4)
+        """Arcs, by which each word reads some earlier ones."""
 
         def draw(it: Floors) -> Drawable:
             shown = it.row.shown
-            pairs = (two for span in SPANS[n] for two in zip(shown, shown[span:], strict=False))
-            return [keyed(it.arc(*pair, n, paint, width), "reads", n, pair) for pair in pairs]
+            pairs = (two for span in SPANS for two in zip(shown, shown[span:], strict=False))
+            return [it.arc(*pair, n, "weight", 4) for pair in pairs]
 
         return self._on(draw)
 
     def work(self, n: int) -> fig.Part:
         """A bead on each stream, which touches no other."""
-        side, strength = (22 * PX, 0.55) if self._layers > 1 else (40 * PX, 1)
 
         def draw(it: Floors) -> Drawable:
-            places = {
-                i: Box.at(it.row.boxes[i].x, it.y(n + WORK), side, side) for i in it.row.shown
-            }
-            return [
-                keyed(shapes.tile(place, tint("mlp", strength), shapes.Layer.LINE), "work", n, i)
-                for i, place in places.items()
-            ]
+            y, side = it.y(n) + WORK * it.depth, 40 * PX
+            places = (Box.at(it.row.boxes[i].x, y, side, side) for i in it.row.shown)
+            return [shapes.tile(place, "mlp", shapes.Layer.LINE) for place in places]
 
         return self._on(draw)
 
     def heading(self, name: str) -> fig.Part:
-        """The name of the first layer's "attention", "work" or "query", or of the "vector"."""
+        """The name of the first layer's "attention" or "work", or of the "vector"."""
         words = self._label(name)
 
         def draw(it: Floors) -> Drawable:
-            if name == "query":
-                text = Text(words, size=52, role="query", bold=True, width=3)
-                x = min(it.at(self._follow, 0)[0] + 80 * PX, STAGE.right - text.advance)
-                text.put(x, it.y(0) + 70 * PX, "left")
-                return [
-                    shapes.tile(Box.around(text).inset(-0.1), "background", shapes.Layer.MARK),
-                    text,
-                ]
             if name == "vector":
-                place = it.margin(self._layers + 0.2).shrunk_to(height=0.5)
+                place = it.margin(self._layers).shrunk_to(height=0.5)
                 return write(place, words, size=Size.LARGE, role="muted", align="left")
-            level, role = (WORK, "mlp") if name == "work" else (ARCS / 3, "weight")
-            return write(it.margin(level), words, size=48, role=role, lines=3, align="left")
+            share, role = (WORK, "mlp") if name == "work" else (ARCS / 3, "weight")
+            place = it.margin(share * it.depth / it.pitch)
+            return write(place, words, size=48, role=role, lines=3, align="left")
+
+        return self._on(draw)
+
+    def question(self, n: int) -> fig.Part:
+        """The followed word's query in one layer, in words, on the roomier side of its stream."""
+        words = [self._label("query"), ":  "] * (n == 0) + [self._label(QUESTIONS[n])]
+
+        def draw(it: Floors) -> Drawable:
+            x, slab = it.at(self._follow, n)[0], it.slab(n).inset(30 * PX, 0)
+            line = slab._replace(bottom=it.y(n) + 1.1 * ARCS * it.depth)
+            if x > slab.x:
+                room = line._replace(right=x - 2 * RIDER * PX)
+                return write(room, words, size=48, role="query", align="right")
+            room = line._replace(left=x + 2 * RIDER * PX)
+            return write(room, words, size=48, role="query", align="left")
 
         return self._on(draw)
 
@@ -145,31 +166,15 @@ class Rising:
         height = done + max(0, part - LOOKING) / (1 - LOOKING)
 
         def draw(it: Floors) -> Drawable:
-            spot, sources = it.at(self._follow, height), self._sources(it)
-            foot = it.at(self._follow, 0) - (0, FOOT, 0)
-            lines = [shapes.curve([foot, spot], "focus", STRAND)]
-            rings: list[Drawable] = []
-            for n, source in enumerate(sources):
-                if level > n:
-                    role, aside = self._roles.get(source, "value"), (-(n + 1) * STRAND * PX, 0, 0)
-                    arc = it.arc(source, self._follow, n, role, STRAND)
-                    ways = np.linspace(0, min(1, (level - n) / LOOKING), 40)
-                    lines.append(shapes.curve([along(arc, way) for way in ways], role, STRAND))
-                    if height > n:
-                        strand = [it.at(self._follow, n) + aside, spot + aside]
-                        lines.append(shapes.curve(strand, role, STRAND))
-                        radius = RIDER + 8 * (n + min(1, 3 * (height - n)))
-                        rings.insert(0, shapes.disc(spot, role, radius))
-            asked = [*range(min(int(height) + 1, LAYERS))]
-            queries = [self._query(it, at) for at in [*asked, min(height, LAYERS - 1)]]
-            return [
-                [line.set_z_index(shapes.Layer.LINE + 0.5) for line in lines],
-                queries,
-                [shapes.disc(it.at(self._follow, n), "focus", 14) for n in asked],
-                shapes.glow(shapes.disc(spot, "focus", RIDER * 0.8), "focus"),
-                rings,
-                shapes.disc(spot, "focus", RIDER),
-            ]
+            spot, foot = it.at(self._follow, height), it.at(self._follow, 0) - (0, FOOT, 0)
+            arcs = []
+            for n, sources in enumerate(self._sources(it)):
+                ways = np.linspace(0, min(1, (level - n) / LOOKING), 40)
+                for source in sources if level > n else ():
+                    arc = it.arc(source, self._follow, n, "weight", STRAND)
+                    arcs.append(shapes.curve([along(arc, way) for way in ways], "weight", STRAND))
+            trail = shapes.curve([foot, spot], "focus", STRAND)
+            return [arcs, trail, shapes.disc(spot, "focus", RIDER)]
 
         return self._on(draw)
 
@@ -177,27 +182,20 @@ class Rising:
         """An arrow up a word's stream, out to the guess that is made from it."""
 
         def draw(it: Floors) -> Drawable:
-            text = Text(self._label("next"), size=48, bold=True, width=4)
-            tip = it.at(word, self._layers) + (0, 30 * PX, 0)
+            text, top = Text(self._label("next"), size=48, bold=True, width=4), it.at(word, LAYERS)
             reach = STAGE.inset(text.advance / 2, 0)
-            text.put(float(np.clip(tip[0], reach.left, reach.right)), it.box.top - 22 * PX)
-            return InTurn(
-                [shapes.arrow(it.at(word, self._layers - 0.2), tip, "ink", Stroke.BOLD), text]
-            )
+            text.put(float(np.clip(top[0], reach.left, reach.right)), it.box.top - 22 * PX)
+            ends = top - (0, SILL + BETWEEN, 0), top + (0, 16 * PX, 0)
+            is_taken = word == self._follow  # by that word's own dot
+            return InTurn([None if is_taken else shapes.arrow(*ends, "ink", Stroke.BOLD), text])
 
         return self._on(draw)
 
-    def _sources(self, it: Floors) -> list[int]:
-        """The word that is read in each layer: the nearest first, and the coloured ones last."""
+    def _sources(self, it: Floors) -> list[list[int]]:
+        """The words that are read in each layer: a neighbour, the candidates, and the best one."""
         earlier = [i for i in it.row.shown if i < self._follow]
-        coloured = [i for i in self._roles if i in earlier]
-        return [*dict.fromkeys([*coloured, *earlier[::-1]])][:LAYERS][::-1]
-
-    def _query(self, it: Floors, level: float) -> Drawable:
-        angle, start = np.interp(level, range(len(ANGLES)), ANGLES), it.at(self._follow, level)
-        length = min(QUERY * PX, STAGE.right - start[0])
-        tip = start + length * np.array([np.cos(angle), np.sin(angle), 0])
-        return shapes.arrow(start, tip, "query", Stroke.HEAVY, shapes.Layer.MARK)
+        candidates = [i for i in self._roles if i in earlier] or earlier[-2:]
+        return [earlier[-1:], candidates, candidates[:1]]
 
     def _on(self, draw: Callable[[Floors], Drawable]) -> fig.Part:
         return fig.Part(partial(self._draw, draw), self._sentence, self._above)

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.notation.rich import plain, rich
 from attnviz.stage import (
     Box,
     Content,
@@ -159,9 +160,13 @@ class DrawnWalks:
         bar = shapes.segments([low], [high], role, Stroke.BOLD, shapes.Layer.MARK)
         return [
             keyed(bar, "spread", d_k),
-            shapes.dashed([high, np.array([high[0], place.bottom])], role),
+            keyed(shapes.dashed([high, np.array([high[0], place.bottom])], role), "pointer", d_k),
             [
-                write(box, words, size=size, role=role, align="right" if is_last else "center")
+                keyed(
+                    write(box, words, size=size, role=role, align="right" if is_last else "center"),
+                    "measured",
+                    plain(rich(words)),
+                )
                 for box, words, size in lines
             ],
         ]

@@ -5,9 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from attnviz.core import Array
 from attnviz.illustrations.gathering import FULL_DOT, dots_under
 from attnviz.illustrations.journey import Journey, glowing
-from attnviz.stage import Content, Drawable, Gap, Plane, Size, Stroke, keyed, shapes
+from attnviz.stage import PX, Content, Drawable, Gap, Plane, Size, Stroke, keyed, shapes
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, Shown
 from attnviz.tables.purpose import MoveTables, PurposeTables
@@ -15,6 +16,7 @@ from attnviz.tables.purpose import MoveTables, PurposeTables
 POINT = 19  # the radius of the point of a word that stays put, in pixels
 FLATTEST = 0.4  # the plane is wide and low, and no angle in this picture matters
 NAMED = 3  # how many of the values that add most are named
+SHORTEST, SHORTEST_NAMED = 12, 50  # pixels: a shorter piece is not drawn, or not named
 
 
 class WordMove:
@@ -43,6 +45,11 @@ class WordMove:
         start = [self.journey.at(0), self.plane.part(self._keep_the_chain_clear)]
         return [self._words(), start, self._names(), *things]
 
+    def chain(self) -> Shown:
+        """The word where it starts, and the pieces laid tip to tail from it, with their names."""
+        word = self.journey.at(0, waits=True)
+        return [self._words(), word, self.values(2), self._names(), self._names_of_pieces()]
+
     def setting_off(self) -> Shown:
         """The word where it starts, over the dimmed pieces that its move adds up."""
         return self.at_the_start(Dimmed(self.values(2)))
@@ -59,9 +66,11 @@ class WordMove:
         """
         shrunk, chained = min(way, 1), max(way - 1, 0)
         arrows, tails = self.t.sent(shrunk).flat, self.numbers.tails(chained).values
-        widths = Stroke.NORMAL + 1.3 * Stroke.HEAVY * shrunk * self.t.shares().values[:, 0]
+        widths = Stroke.NORMAL + shrunk * (3 + Stroke.HEAVY * self.t.shares().values[:, 0])
 
         def draw(i: int, plane: Plane) -> Drawable:
+            if shrunk and _length(plane, arrows.values[i]) < SHORTEST:
+                return None
             return keyed(plane.vector(arrows, i, widths[i], tail=tails[i]), "sent", i)
 
         return [
@@ -72,7 +81,7 @@ class WordMove:
     def names_of_values(self) -> list[fig.Part]:
         """At the tips of the rivals' values, and of those that add most."""
         t, senders = self.t, self.numbers.senders
-        named = dict.fromkeys([*(i for i in t.roles if i in senders), *senders[-NAMED:]])
+        named = dict.fromkeys([*(i for i in t.roles if i in senders), *senders[:NAMED]])
         return [
             self.plane.name(t.v, i, self.label("value_of", of=t.called(i)), size=40, role="value")
             for i in named
@@ -94,8 +103,22 @@ class WordMove:
         t, name = self.t, self.plane.name
         return [name(t.x, i, t.words.name(i), size=Size.HUGE, role=it) for i, it in t.roles.items()]
 
-    def name_of_largest_piece(self) -> fig.Part | None:
+    def _names_of_pieces(self) -> list[fig.Part]:
+        """One name for the largest piece, and one for the others together."""
         if not self.numbers.senders:
-            return None
-        name = self.label("piece_of", of=self.t.called(self.numbers.senders[-1]))
-        return self.plane.name_along(self.values(2)[-1], name, size=52, role="value")
+            return []
+        corners = self.numbers.route.values
+        largest = self.label("piece_of", of=self.t.called(self.numbers.senders[0]))
+
+        def draw(name: Content, size: float, start: Array, end: Array, plane: Plane) -> Drawable:
+            if _length(plane, end - start) < SHORTEST_NAMED:
+                return None
+            return plane.label((start + end) / 2, name, size=size, role="value")
+
+        stretches = (largest, 52, *corners[:2]), (self.label("others"), 44, corners[1], corners[-1])
+        return [fig.Part(partial(draw, *it), self.plane, is_label=True) for it in stretches]
+
+
+def _length(plane: Plane, vector: Array) -> float:
+    """How long a vector is when it is drawn, in pixels."""
+    return float(np.linalg.norm(plane.at(vector) - plane.origin)) / PX

@@ -177,13 +177,13 @@ class PurposeTables(RunTables):
 class MoveTables:
     """How the followed word moves, as the weighted values are added to it one after another.
 
-    `senders` are the words whose drawn values are not zero, ending with the one that adds most.
+    `senders` are the words whose drawn values are not zero, starting with the one that adds most.
     `bystanders` are the other words that lie away from the origin, the farthest first.
     """
 
     def __init__(self, t: PurposeTables) -> None:
         self._t, pieces, words = t, t.pieces(t.follow).flat, t.x.flat
-        order = pieces.longest_rows[::-1]
+        order = pieces.longest_rows
         self.senders = [i for i in order if t.v.flat.values[i].any()]
         others = (i for i in words.longest_rows if i != t.follow and i not in t.roles)
         self.bystanders = [i for i in others if words.values[i].any()]

@@ -14,7 +14,7 @@ from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.head import ExampleTables, HeadTables, Names
 
-QUERY = (2.0, 0.0)
+QUERY = (4.0, 0.0)
 LONG_TEXT = 1000  # words
 ALIGNED, ASIDE = 0.999, 0.06  # the cosine between arrows that overlap, and how far they are parted
 

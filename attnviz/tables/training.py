@@ -108,6 +108,19 @@ class TrainingTables:
             for it, size in zip(self.first_step[:2], sizes, strict=False)
         ]
 
+    @property
+    def starts_astray(self) -> bool:
+        """Whether the first step moves some answer's key away from the query that needs it."""
+        queries, changes = self.matrices(0)[0].values, self.first_step[1].values
+        asked = (each.question for each in self.examples)
+        return any(queries[it.asker] @ changes[it.answer] < 0 for it in asked)
+
+    @property
+    def leading_answers(self) -> list[int]:
+        """For each asker, the answer whose key starts out longest."""
+        longest = self.matrices(0)[1].longest_rows
+        return [min(self.answers_to(asker), key=longest.index) for asker in self.askers]
+
     def longest(self, step: int) -> Number:
         """The length of the longest key, or of the longest query of an asker."""
         w_q, w_k, _ = self._training.projections(step)

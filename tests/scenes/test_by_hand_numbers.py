@@ -13,6 +13,7 @@ from attnviz.tables.head import ExampleTables
 from attnviz.tables.mixing import Blend, values_in
 from attnviz.tables.scores import cost_of, swung, text_length
 from attnviz.tables.softmax import Division, Saturation, Steps
+from tests.playing import played
 
 VALUES = [[10, 0], [0, 6], [-2, 1]]
 
@@ -30,7 +31,12 @@ def shares(scores):
 
 
 def test_a_swung_key_scores_its_length_times_the_cosine():
-    assert swung(rich, [60, 90, 180], 1.5).scores.values[0] == approx([1.5, 0, -3])
+    assert swung(rich, [60, 90, 180], 1.5).scores.values[0] == approx([3, 0, -6])
+
+
+def test_the_first_score_can_be_read_off_the_numbered_axis():
+    texts = played("scores")["agreement"].texts
+    assert {"3", "4", "along  12", "against  −12"} <= set(texts)  # a shadow of 3, and a query of 4
 
 
 def test_the_text_grows_to_a_thousand_words_and_a_million_scores():

@@ -38,6 +38,10 @@ def test_it_finds_the_animal_and_the_swung_query_finds_the_street():
     assert "“it” now reads as “alive”" in played("update")["move"].caption
 
 
+def test_every_key_is_still_there_once_the_query_has_swung():
+    assert played("purpose")["swing"].texts.count("tired") == 2  # in the sentence, and at its key
+
+
 def test_a_question_that_points_away_from_an_axis_does_not_take_its_name(write):
     beats = small(write, "purpose", query="[-3, 1]")
     assert "furry" not in beats["query"].caption

@@ -22,6 +22,11 @@ def test_it_counts_the_numbers_that_go_in_and_come_out():
     assert "the one column here. So 3 numbers go in, and one comes out" in narrow.narration
 
 
+def test_only_a_value_that_is_shorter_than_its_word_is_called_short():
+    assert "afford many heads" in played("qkv")["value"].narration
+    assert "short" not in played("qkv", "walkthrough.d_v=4")["value"].narration
+
+
 def test_a_product_that_was_dropped_is_not_referred_to():
     assert "the key of “cat”." in played("qkv", 'drop=["qkv.query"]')["key"].narration
     assert "the value of “cat”." in played("qkv", 'drop=["qkv.key"]')["value"].narration

@@ -86,6 +86,15 @@ def test_each_arrow_of_the_first_step_points_downhill(training):
         assert (np.sign(change.values) == -np.sign(slope)).all()
 
 
+def test_the_key_of_cat_sets_off_away_from_it_and_the_narration_says_why(training):
+    cat, it = map(training.course.vocabulary.index, ("cat", "it"))
+    (w_q, before, _), (_, after, _) = map(training.projections, (0, 1))
+    assert w_q[it] @ after[cat] < w_q[it] @ before[cat]
+    assert "set off the wrong way, because" in played("training")["step"].narration
+    leading = TrainingTables(rich, training).leading_answers
+    assert {training.course.vocabulary[i] for i in leading} == {"fox", "park"}
+
+
 def test_two_animals_split_the_attention(training):
     tables = TrainingTables(rich, training)
     rival = tables.with_a_rival(training.course.unseen[0])
