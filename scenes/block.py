@@ -74,7 +74,9 @@ class Block(BlockScene):
             run = self.block.but(tokens=self.said, entries=self.said)
             for _ in range(WRITTEN):
                 run = run.extended()
-                self.show(Unfinished(run.tokens, answer_of(run), size=Size.TITLE))
+                self.show(
+                    Unfinished(run.tokens, answer_of(run), size=Size.TITLE), tempo=Tempo.STEADY
+                )
         title = fig.Text(self.lesson_title, size=Size.HUGE, bold=True, lines=2)
         self.cue("today").show(Column(title, question, gap=Gap.WIDE * 1.5))
 
@@ -105,9 +107,8 @@ class Block(BlockScene):
         return in_bars(bracketed(rows.across(word)).but(role=role), reach)
 
     def show_the_vectors(self) -> None:
-        words, blank = self.line_of(self.said), fig.Text("?", size=Size.TITLE, role="weight")
+        words = self.line_of(self.said)
         vectors = [None if i is None else self.vector(i) for i in self.words.slots(self.room)]
-        onward = Onward(role="focus")
         plain = [None if i is None else self.unstamped(i) for i in self.words.slots(self.room)]
         first = plain if self.values["placed"] else vectors
         stamps = [self.stamp(i) for i in self.words.slots(self.room)]
@@ -118,8 +119,15 @@ class Block(BlockScene):
         if self.values["placed"]:
             self.cue("stamp").show(grid(words, first, stamps), tempo=Tempo.STEADY)
             self.cue("order").show(grid(words, vectors, stamps))
-        picture = grid([*words, None, None], [*vectors, onward, blank])
-        self.cue("last").show(picture, Dimmed(words[:-1], vectors[:-1]))
+        self.cue("last").show(self.only_the_last()[0])
+
+    def only_the_last(self) -> tuple[fig.Shown, fig.Part]:
+        """Every vector, with an arrow from the last to the guess, and a ring round its word."""
+        words, blank = self.line_of(self.said), fig.Text("?", size=Size.TITLE, role="weight")
+        vectors = [None if i is None else self.vector(i) for i in self.words.slots(self.room)]
+        rows = [*words, None, None], [*vectors, Onward(role="focus"), blank]
+        picture = Rows(*rows, gap=Gap.TIGHT * 2), Dimmed(words[:-1], vectors[:-1])
+        return picture, fig.ring(words[-1], role="focus")
 
     def change_an_earlier_word(self) -> None:
         vector = self.vector(self.block.follow)
@@ -141,10 +149,9 @@ class Block(BlockScene):
         answers = [fig.Text(word, size=76) for word in (one, other)]
         first, second = ([*it, vectors[n], answers[n]] for n, it in enumerate((ours, theirs)))
         under = [*[None] * len(ours), same, None]
-        self.show(Rows(first), Later(answers[0]))
-        self.cue("change").show(
-            Rows(first, second, under), Later(answers, same), tempo=Tempo.STEADY
-        )
+        self.show(self.only_the_last(), tempo=Tempo.STEADY)
+        self.cue("change").show(tempo=Tempo.QUICK / 2)
+        self.show(Rows(first, second, under), Later(answers, same), tempo=Tempo.QUICK)
         self.cue("next").also(InTurn(answers))
         self.cue("same").also(same, tempo=Tempo.STEADY)
 
@@ -176,7 +183,7 @@ class Block(BlockScene):
         self.beat("attention", **self.values).also(attention, without=[edited, name])
         legend = chart.note(self.label("legend"))
         wires = chart.part(lambda drawn: [next(leaves(it)) for it in drawn.parts["attention"][1]])
-        self.cue("reads").also(Dimmed(wires), chart.reading(weights), legend)
+        self.cue("reads").also(Dimmed(wires), chart.reading(weights), legend, tempo=Tempo.STEADY)
         self.deliver(partial(chart.parcels, "attention", weights=weights), middle)
 
         self.beat("mlp").also(mlp, without=legend).cue("alone")
@@ -236,7 +243,7 @@ class Block(BlockScene):
 
     def show_the_training_sentences(self) -> None:
         sentences, lines = self.training_sentences([])
-        self.cue("trained").show(InTurn(lines), sentences)
+        self.cue("trained").show(InTurn(lines), sentences, tempo=Tempo.STEADY)
         self.cue("guessing")
         for place in range(1, min(map(len, lines))):
             guessed, hidden = [it[place] for it in lines], [it[place + 1 :] for it in lines]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from attnviz.illustrations.translation import Translation, Translator
+from attnviz.illustrations.translation import OneText, Translation, Translator
 from attnviz.lesson import Cross as CrossRun
 from attnviz.stage import (
     Content,
@@ -37,15 +37,17 @@ class Cross(LessonScene):
         self.sentences = partial(Translation, t, names, written=t.words.length)
         self.split_the_roles()
         self.read_the_source()
+        self.sentences = partial(self.sentences, written=t.words.length + t.is_french)
         self.lay_out_the_grid()
         self.give_the_rule()
         self.place_it_in_a_translator()
 
     def split_the_roles(self) -> None:
         reading = partial(self.sentences, readers=[self.run.follow], plain=True)
-        self.beat("why", french=self.tables.is_french).show(self.sentences())
-        self.cue("itself").show(reading(inward=True), tempo=Tempo.STEADY)
-        self.cue("source").show(reading())
+        self.beat("why", french=self.tables.is_french).show(self.sentences(), tempo=Tempo.STEADY)
+        self.cue("itself").show(OneText(self.tables.as_one_text))
+        self.cue("source").show(self.sentences(), tempo=Tempo.STEADY)
+        self.cue("across").show(reading(), tempo=Tempo.STEADY)
         self.beat("roles").cue("queries").show(reading(symbols=self.symbols[:1]))
         self.cue("keys").show(reading(symbols=self.symbols), tempo=Tempo.STEADY)
 
@@ -67,8 +69,8 @@ class Cross(LessonScene):
                 written=reader + 1, readers=[reader], numbered=True, next_note=self.label("writes")
             )
             if cue == "values":
-                self.show(self.sentences(written=reader + 1), tempo=Tempo.STEADY)
-            self.cue(cue).show(looking, tempo=Tempo.STEADY)
+                self.show(self.sentences(written=reader + 1), tempo=Tempo.QUICK)
+            self.cue(cue).show(looking, tempo=Tempo.QUICK)
             self.hand_over(looking)
             self.show(replace(looking, written=reader + 2), tempo=Tempo.STEADY)
 

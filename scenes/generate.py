@@ -41,22 +41,21 @@ class Generate(LessonScene):
     def write_words(self) -> None:
         self.beat("again", **self.block.origin, **self.block.setting)
         words = [self.writing.words(n + 1).name(self.newest + n) for n in range(ROUNDS)]
+        self.show(tempo=Tempo.QUICK / 2)
         for round_, cue in enumerate(("run", "again", "once_more")):
             chart, weights = self.map(round_), self.writing.reading(round_)
-            guess, chance = (
-                partial(chart.guess, words[round_]),
-                chart.chance(self.writing.choice(round_)),
-            )
-            self.show(chart, tempo=Tempo.STEADY).cue(cue)
+            guess = partial(chart.guess, words[round_])
+            chance = chart.chance(self.writing.choice(round_))
+            self.show(chart, tempo=Tempo.QUICK).cue(cue)
             self.also(chart.reading(weights), tempo=Tempo.QUICK)
-            for part, shares in (("attention", weights), ("mlp", None)):
+            for part, shares in () if round_ else (("attention", weights), ("mlp", None)):
                 parcels = partial(chart.parcels, part, weights=shares)
-                self.also(parcels(0), tempo=Tempo.QUICK / 4).vary(parcels, 0, 1, 1.5 * Tempo.QUICK)
+                self.also(parcels(0), tempo=Tempo.QUICK / 4).vary(parcels, 0, 1, Tempo.QUICK)
                 self.also(without=parcels(1), tempo=Tempo.QUICK / 4)
             self.also(guess(0), chance, tempo=Tempo.QUICK)
             if round_ < ROUNDS - 1:
                 self.cue("back" if round_ else "write").also(without=chance, tempo=Tempo.QUICK / 2)
-                self.vary(guess, 0, 1, Tempo.STEADY if round_ else Tempo.SLOW)
+                self.vary(guess, 0, 1, Tempo.STEADY)
 
     def map(self, round_: int) -> WritingMap:
         """The block in one round. The guess itself stands where the map would say "next word"."""

@@ -6,7 +6,6 @@ from functools import partial
 from attnviz.illustrations.activation import NeuronSketch, TotalAxis
 from attnviz.illustrations.clue_sheet import ClueSheet
 from attnviz.illustrations.guess_plane import GuessPlane
-from attnviz.illustrations.guessing import Unfinished
 from attnviz.illustrations.matrix_product import DotMatrix
 from attnviz.illustrations.neurons import FiringGrid, NeuronsAndRules
 from attnviz.illustrations.wired_layers import WiredLayers
@@ -19,13 +18,22 @@ from attnviz.stage import (
     Size,
     Table,
     Tempo,
+    arithmetic,
     facts,
     keyed,
     token,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later
-from attnviz.tables.clue_square import Square, bias, bystander, learnt_square, made_up_square
+from attnviz.stage.figures import Column, Later, Row
+from attnviz.tables.clue_square import (
+    Square,
+    bias,
+    bystander,
+    chances_after_attention,
+    lags_alone,
+    learnt_square,
+    made_up_square,
+)
 from attnviz.tables.clues import clues_of
 from attnviz.tables.mlp import curve
 
@@ -72,11 +80,14 @@ class Mlp(BlockScene):
         return self.mlp.facts | words | rival | story
 
     def say_what_is_missing(self) -> None:
-        self.beat("why", **self.values)
+        lags = self.clues is not None and lags_alone(self.block, self.clues)
+        self.beat("why", **self.values, lags=lags)
         if self.values["torn"]:
             picture = self.chart.beside(self.stream, self.guesses[1], *self.rivals)
             self.show(picture, tempo=Tempo.STEADY)
-            self.cue("torn").show(self.sentences_that_compete(), tempo=Tempo.STEADY)
+            sentences, ours = self.training_sentences()
+            self.cue("torn").show(tempo=Tempo.QUICK / 2).show(sentences, tempo=Tempo.QUICK)
+            self.cue("ours").also(ours, tempo=Tempo.QUICK)
         else:
             weights = self.tables.mean_weights.across(self.block.follow)
             self.show(fig.Gaze(self.block.follow, weights, digits=False), tempo=Tempo.STEADY)
@@ -88,12 +99,23 @@ class Mlp(BlockScene):
         )
         self.also(rule.piece_by_piece).cue("job").also(kind, tempo=Tempo.STEADY)
 
-    def sentences_that_compete(self) -> fig.Shown:
-        """The training sentences that have either clue."""
-        end, corpus, clues = self.block.follow + 1, self.block.passage.corpus, self.clues
+    def training_sentences(self) -> tuple[fig.Shown, fig.Part]:
+        """The sentences in columns, each with its answer's chance so far, and a ring round ours."""
+        clues, end, corpus = self.clues, self.block.follow + 1, self.block.passage.corpus
         assert clues
-        sentences = (it for it in corpus if any(it[i] == clues.sentence[i] for i in clues.places))
-        return Column(Unfinished(it[:end], it[end], size=Size.TITLE) for it in sentences)
+        roles = dict.fromkeys(clues.words, "attended") | {clues.answer: "weight"}
+        roles[plain(rich(self.values["rival"]))] = "negative"
+        chances, lines = chances_after_attention(self.block), []
+        for row, words in enumerate(corpus):
+            line = [
+                fig.Text(token(it, roles.get(it), bold=i in (*clues.places, end)), size=80)
+                for i, it in enumerate(words[: end + 1])
+            ]
+            per_cent = arithmetic.per_cent(chances.figure(row)), "%"
+            lines.append([*line, fig.Text(per_cent, size=80, role=roles.get(words[end], "ink"))])
+        heading = fig.Text(self.label("so_far"), size=Size.LARGE, lines=2)
+        table = fig.Rows([*[None] * (end + 1), heading], *lines, gap=0.8 * Gap.WIDE)
+        return table, fig.ring(*lines[corpus.index(clues.sentence)])
 
     def sketch(self) -> NeuronSketch:
         """The made-up neuron, as far as its bias."""
@@ -151,8 +173,12 @@ class Mlp(BlockScene):
         self.beat("push", **self.values)
         sheet, sketch = self.sheet("folded"), replace(self.sketch(), bends=True)
         self.show(replace(sketch, push=self.label("its_push")))
-        self.cue("harder").show(self.folded(sheet), tempo=Tempo.STEADY)
-        self.cue("ours").also(sheet.pushes, sheet.note(self.label("forwards"), -0.5, 0.9, "mlp"))
+        firing, pushing = (
+            sheet.note(self.label(it), -0.5, 0.9, "mlp") for it in ("height", "forwards")
+        )
+        self.cue("harder").show(self.folded(sheet), firing, tempo=Tempo.STEADY)
+        self.cue("ours").also(without=firing, tempo=Tempo.QUICK / 2)
+        self.also(sheet.pushes, pushing, tempo=Tempo.STEADY)
         self.cue("others").also(sheet.note(self.label("no_push"), -0.25, -0.43), tempo=Tempo.QUICK)
 
     def take_the_bend_away(self) -> None:
@@ -192,9 +218,12 @@ class Mlp(BlockScene):
         total = dark.note(1, unit, self.label("own_total", total=self.mlp.scores.figure(unit)), 1)
         self.show(dark).cue("ours").also(dark.ring(1, unit), tempo=Tempo.QUICK)
         self.cue("question").also(ours).cue("bias").also(total, tempo=Tempo.STEADY)
-        self.cue("every").also(dark.wires(0, "ink"), without=[total, ours])
+        asking = partial(dark.asking, self.mlp.scores)
+        self.cue("every").also(asking(0), without=[total, ours], tempo=Tempo.QUICK / 2)
+        self.vary(asking, 0, 1, 1.2 * Tempo.SLOW)
         wires = lit.wires(0, "ink", ends=self.mlp.firing or [unit])
-        self.cue("fires").show(lit, wires, lit.ring(1, unit), tempo=Tempo.STEADY)
+        totals = lit.asking(self.mlp.scores, 1)
+        self.cue("fires").show(lit, wires, totals, lit.ring(1, unit), tempo=Tempo.STEADY)
 
     def try_other_sentences(self) -> None:
         """What the neuron looks for shows in which training sentences make it fire."""
@@ -227,14 +256,18 @@ class Mlp(BlockScene):
     def find_the_square(self, square: Square, axis: TotalAxis) -> None:
         """Attention pulls one point apart into four, and the neuron cuts off one of them."""
 
+        names = self.label("along", **self.values), self.label("across")
+
         def parting(way: float) -> fig.Shown:
             sheet = ClueSheet(square, axis, ["start", "afar"], way, apart=way)
-            return sheet, sheet.grid, sheet.names(), sheet.trails
+            return sheet, sheet.grid, sheet.axes(*names), sheet.names(), sheet.trails
 
         self.show(parting(0), tempo=Tempo.STEADY).cue("pulls").vary(parting, 0, 1, 1.5 * Tempo.SLOW)
         sheet = ClueSheet(square, axis, ["above"])
         first, second = self.steps(sheet)
-        self.cue("first").show(sheet, sheet.grid, sheet.names(), tempo=Tempo.QUICK)
+        self.cue("first").show(
+            sheet, sheet.grid, sheet.axes(*names), sheet.names(), tempo=Tempo.QUICK
+        )
         self.also(first, tempo=Tempo.STEADY).cue("second").also(second, tempo=Tempo.STEADY)
         self.cue("cut").show(self.cut_off(sheet))
         self.cue("corner").show(self.cut_off(replace(sheet, fires=True)), tempo=Tempo.QUICK)
@@ -290,7 +323,7 @@ class Mlp(BlockScene):
         self.beat("answer", **self.values, **effect, away=away)
         arrow = self.chart.edit(self.stream, answer, self.label("unit_name"))
         voted = partial(self.pushed, answer * 0, answer, arrow, place)
-        self.show(voted(0), tempo=Tempo.STEADY).cue("add").vary(voted, 0, 1)
+        self.show(voted(0), tempo=Tempo.STEADY).cue("add").vary(voted, 0, 1, Tempo.SLOW)
 
     def add_every_answer(self) -> None:
         self.beat("gain", **self.values | self.gain(1, 2))
@@ -300,18 +333,18 @@ class Mlp(BlockScene):
         else:
             start, arrows = ours, self.chart.edit(self.stream, ours, self.label("unit_name"))
             rest = (added - ours).but(role="mlp")
-            arrows += self.chart.edit(self.stream + ours, rest, self.label("the_rest"))
+            arrows += self.chart.edit(self.stream + ours, rest, self.label("the_rest"), along=1)
         every = partial(self.pushed, start, added, arrows, 0)
-        self.show(every(0), tempo=Tempo.STEADY).cue("formula").vary(every, 0, 1)
+        self.show(every(0), tempo=Tempo.STEADY).cue("formula").vary(every, 0, 1, Tempo.SLOW)
 
     def write_it_as_matrices(self) -> None:
         t, unit, units = self.tables, self.mlp.unit, self.mlp.scores.rows
         self.beat("matrices", **self.values)
-        rule = [fig.Text(self.label(name), size=56) for name in ("if", "then")]
+        rule = [fig.Text(self.label(name), size=56, lines=2) for name in ("if", "then")]
         up = DotMatrix(t.w_up.but(columns=units), column=unit)
         down = DotMatrix(t.w_down.but(rows=units), rows=[unit])
         formula = fig.Formula(self.label("formula"), size=56)
-        picture = Column(fig.Rows(rule, (up, down), gap=0), formula)
+        picture = Column(Row(rule[0], up, down, rule[1], shares=(1, 1.9, 1.1, 1)), formula)
         self.cue("up").show(picture, Later(rule, formula))
         self.cue("stored").also(fig.InTurn(rule))
         # Keyed, so that its symbols do not fly out of the matrices and across each other.

@@ -121,7 +121,7 @@ class Norm(BlockScene):
     def read_it_at_one_size(self) -> None:
         self.beat("cure", faint=self.sizes.differ_once_normed(LEAST, MOST_NORMED))
         self.show(self.weighing(1, 1), tempo=Tempo.STEADY)
-        self.cue("norm").vary(lambda factor: self.weighing(factor, 1), 1, LEAST, Tempo.SLOW)
+        self.cue("norm").vary(lambda factor: self.weighing(factor, 1), 1, LEAST, Tempo.STEADY)
         self.cue("grown").vary(
             lambda factor: self.weighing(factor, 1), LEAST, MOST_NORMED, Tempo.SLOW
         )

@@ -80,10 +80,10 @@ class Predict(BlockScene):
         self.beat("match", untied=self.is_untied, only=count == 1, **sizes)
         self.show(plane, InTurn(chart.points), Later(arrow, drops))
         self.cue("ask").also(arrow, tempo=Tempo.STEADY).cue("along").also(drops)
-        if len(chart.regions) > 1:
+        if len(chart.view.regions()) > 1:
             self.beat("regions", untied=self.is_untied)
-            self.show(plane, chart.points, arrow, Later(drops, chart.regions), tempo=Tempo.QUICK)
-            self.cue("shade").also(InTurn(chart.regions), tempo=Tempo.LONG)
+            self.show(plane, chart.points, arrow, Later(drops), tempo=Tempo.QUICK).cue("shade")
+            self.show(Row(plane), chart.points, arrow, Later(drops), InTurn(chart.regions))
 
     def score_every_word(self) -> None:
         known, shown = len(self.block.vocabulary), self.numbers.words.length
@@ -93,7 +93,7 @@ class Predict(BlockScene):
         counts: dict[str, Content] = {"all": known == shown, "known": known, "count": shown}
         self.beat("logits", untied=self.is_untied, best=best, **counts)
         self.show(laid_flat(self.h), "×", embedding, self.numbers.sign(range(1)), logit.empty)
-        self.cue("dot").derive(logit, 0, 0)
+        self.cue("dot").derive(logit, 0, 0, tempo=0.8 * Tempo.SLOW)
         self.cue("rest").show(tempo=Tempo.QUICK / 2)
         self.show(self.ranked("logit", self.numbers.logits))
 

@@ -11,6 +11,7 @@ from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.guessing import Onward, at_a_glance, bracketed
 from attnviz.illustrations.matrix_product import DotMatrix, VectorTimesMatrix
 from attnviz.illustrations.wired_layers import DrawnLayers, WiredLayers
+from attnviz.notation.rich import plain, rich
 from attnviz.stage import (
     PX,
     BlockScene,
@@ -29,9 +30,11 @@ from attnviz.stage import (
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Dimmed, InTurn, Later, Rows
-from attnviz.tables.clues import clues_of
+from attnviz.tables.block import BlockTables
+from attnviz.tables.clues import clues_of, with_other_clue
 
 MOST_HEADS = 2  # whose weights are drawn
+READ = ("one", "other", "instead")  # what the two heads read, and what the second might have
 HEAD_NAME = 230 * PX  # the room for one, beside a network
 
 
@@ -88,11 +91,13 @@ class Projection(BlockScene):
             for n, gaze in enumerate(gazes)
         )
         chart = self.block_map("attention", every_word=True, without=("rest", "norm", "projection"))
-        self.show(chart, chart.reading(self.tables.mean_weights.across(follow)), tempo=Tempo.STEADY)
-        self.cue("count").show(Rows(*rows), Later(messages), tempo=Tempo.STEADY)
+        reading = chart.reading(self.tables.mean_weights.across(follow))
+        self.show(tempo=Tempo.QUICK / 2).show(chart, reading, tempo=Tempo.QUICK)
+        self.cue("count").show(tempo=Tempo.QUICK / 2)
+        self.show(Rows(*rows), Later(messages), tempo=Tempo.QUICK)
         for gaze, top, cue in zip(gazes, tops, ("first", "second"), strict=False):
             if differ:
-                self.cue(cue).also(gaze.rings(top), tempo=Tempo.STEADY)
+                self.cue(cue).also(gaze.rings(top), tempo=Tempo.QUICK)
 
         def parcels(way: float) -> fig.Shown:
             return [gaze.parcels(way) for gaze in gazes]
@@ -162,28 +167,71 @@ class Projection(BlockScene):
         self.show(before)
         self.cue("rest").show(after, tempo=Tempo.STEADY)
 
+    def other_reading(self) -> tuple[dict[str, Content], Table] | None:
+        """If two heads read a clue each: those words, another that the second head might have
+        read, and the push that it would then have given.
+        """
+        block, clues = self.block, clues_of(self.block)
+        tops = [int(head.weights[block.follow].argmax()) for head in block.heads]
+        if not clues or tops != clues.places or not (run := with_other_clue(block, clues, 1)):
+            return None
+        read = (token(it, "attended", bold=True) for it in (*clues.words, run.tokens[tops[1]]))
+        words: dict[str, Content] = dict(zip(READ, read, strict=True))
+        return words, BlockTables(self.label, run).piece(1).across(block.follow)
+
     def cut_into_pieces(self) -> None:
         t, follow, chart = self.tables, self.block.follow, GuessPlane(self, with_mlp=False)
-        start, bias = t.x.across(follow), t.b_o.across(0)
+        start, bias, view = t.x.across(follow), t.b_o.across(0), chart.view
         first, *others = (t.piece(n).across(follow) for n in range(len(self.block.heads)))
         rest = reduce(add, others).but(role="attended")
+        words, other = self.other_reading() or (dict.fromkeys(READ, ""), rest)
+        astray = view.stops_short(start + first, rest, other)
+        best, rival = (self.block.vocabulary[view.places[:2][n]] for n in (0, -1))
+        words |= {"best": token(best, bold=True), "rival": token(rival, bold=True)}
+        self.beat("pieces", **self.values, **words, astray=astray)
+        second = self.label("with_ours", **words) if astray else self.label_of("rest")
         edits = [
             chart.edit(start, first, self.label_of("first")),
-            chart.edit(start + first, rest, self.label_of("rest")),
+            chart.edit(start + first, rest, second),
         ]
         biased = chart.edit(start + first + rest, bias, self.label("bias"))
         last = biased if self.values["biased"] else None
         picture = chart.beside(start, self.guesses[0], *self.rivals)
-        tip = chart.view.flat(start + self.change)
-        name = chart.plane.name(tip, 0, self.label("whole"), role="attended", size=48)
-        total = chart.edit(start, self.change), name
-        view = chart.view
-        astray = len(view.places) > 2 and view.winner(rest) == 1 and not self.values["many"]
-        rival = token(self.block.vocabulary[view.places[:2][-1]], bold=True)
-        self.beat("pieces", **self.values, astray=astray, rival=rival)
-        self.show(picture, Later(edits, last, total)).cue("each").also(InTurn(edits))
-        arrows = [edit[0] for edit in (*edits, last) if edit]
-        self.beat("sum", **self.values).show(picture, Dimmed(arrows), total)
+        total = chart.edit(start, self.change, self.label("whole"), along=1)
+        if astray:
+            might = self.label("with_theirs", instead=token(plain(rich(words["instead"]))))
+            edits.append(chart.edit(start + first, other.but(role="negative"), might, along=0.85))
+            self.compare_two_readings(chart, picture, edits, start + first, (other, rest))
+        else:
+            self.show(picture, Later(edits, last, total)).cue("each").also(InTurn(edits))
+        arrows = [edit[0] for edit in (*edits[:2], last) if edit]
+        self.beat("sum", **self.values).show(picture, Dimmed(arrows), total, tempo=Tempo.STEADY)
+
+    def compare_two_readings(
+        self,
+        chart: GuessPlane,
+        picture: fig.Shown,
+        edits: list[list[fig.Part]],
+        start: Table,
+        pushes: tuple[Table, Table],
+    ) -> None:
+        """The second head's push swings from where another word would send it to where ours does.
+
+        The `edits` are the arrows of the two heads, and then that for the other word.
+        """
+        theirs, ours = pushes
+        landings = [chart.landing(start + it) for it in pushes]
+
+        def swung(share: float) -> fig.Part:
+            return chart.edit(start, theirs.towards(ours, share))[0]
+
+        way = chart.kept_clear(start + theirs, start + ours)
+        self.show(picture, way, Later(edits, landings), tempo=Tempo.STEADY)
+        self.cue("one").also(edits[0], tempo=Tempo.STEADY)
+        self.cue("leans").also(swung(0), tempo=Tempo.STEADY)
+        self.cue("instead").also(edits[2], landings[0], without=swung(0), tempo=Tempo.STEADY)
+        self.cue("ours").also(swung(0), tempo=Tempo.QUICK / 2).vary(swung, 0, 1, Tempo.STEADY)
+        self.also(edits[1][1], landings[1], tempo=Tempo.QUICK)
 
 
 def straight_across(net: DrawnLayers) -> list[Drawable]:

@@ -1,18 +1,18 @@
 """Why each part's result is added to the stream, and what the followed word gains by it."""
 
-from collections.abc import Sequence
 from functools import cached_property, partial
 
 from attnviz.illustrations.adding import Page, StreamPastPart
+from attnviz.illustrations.fork import Fork
 from attnviz.illustrations.guess_plane import GuessPlane
-from attnviz.illustrations.guessing import Onward, Unfinished, bracketed
+from attnviz.illustrations.guessing import Onward, bracketed
 from attnviz.lesson import Block
-from attnviz.stage import PX, BlockScene, Content, Gap, Size, Stroke, Tempo, token
+from attnviz.stage import PX, BlockScene, Content, Gap, Size, Stroke, Tempo, arithmetic, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Rows
 from attnviz.tables.block import BlockTables
 from attnviz.tables.clues import answer_of, rival_of
-from attnviz.tables.residual import ResidualTables, chances_of_answer, is_settled, is_step_to_evens
+from attnviz.tables.residual import Course, ResidualTables, is_step_to_evens
 
 DIAL = 270  # pixels across, under the map
 UNDER_MAP = 330 * PX
@@ -68,7 +68,7 @@ class Residual(BlockScene):
         own, message, total = (bracketed(it, self.label(name)) for name, it in columns.items())
         self.cue("own").show(tempo=Tempo.QUICK / 2)  # or the bars would smear into the cells
         self.show(own, "+", message, "=", total.empty, tempo=Tempo.STEADY)
-        self.cue("added").fill(total, tempo=Tempo.SLOW)
+        self.cue("added").fill(total, tempo=Tempo.STEADY)
         self.cue("name").conclude(self.label("name"))
 
     def headings(self, *notes: str) -> list[fig.Shown]:
@@ -91,8 +91,8 @@ class Residual(BlockScene):
         corrected = edits(Page("focus", ["attended"]), Page("focus", ["attended", "mlp"]))
         rows = Rows([replace, drafts[0], *rewritten], [add, drafts[1], *corrected])
         self.cue("essay").show(rows, Later(rewritten, corrected), tempo=Tempo.STEADY)
-        self.cue("replace").also(InTurn(rewritten))
-        self.cue("add").also(InTurn(corrected))
+        self.cue("replace").also(InTurn(rewritten), tempo=Tempo.STEADY)
+        self.cue("add").also(InTurn(corrected), tempo=Tempo.STEADY)
 
     def turn_attention_down(self) -> None:
         own, message = self.numbers.own, self.numbers.message
@@ -125,7 +125,7 @@ class Residual(BlockScene):
         }
         rival = token(self.block.vocabulary[chart.view.places[:2][-1]], bold=True)
         self.beat("attention", **outcome, rival=rival, **self.values, **self.gain(0, 1))
-        edit = chart.edit(self.numbers.own, self.numbers.message, self.label("plus"))
+        edit = chart.edit(self.numbers.own, self.numbers.message, self.label("plus"), along=1)
         earlier = chart.earlier_stream(self.numbers.own)
 
         def edited(share: float) -> fig.Shown:
@@ -133,7 +133,7 @@ class Residual(BlockScene):
             guess = self.guess_with(t.guess(stream).across(follow))
             return [chart.beside(stream.across(follow), guess, *self.rivals), earlier, edit]
 
-        self.show(edited(0), tempo=Tempo.STEADY).cue("moves").vary(edited, 0, 1)
+        self.show(edited(0), tempo=Tempo.STEADY).cue("moves").vary(edited, 0, 1, 1.5 * Tempo.SLOW)
 
     def follow_the_whole_journey(self) -> None:
         chart, vectors, dials = self.journey()
@@ -149,34 +149,15 @@ class Residual(BlockScene):
         self.cue("sum").also(formula)
 
     def change_an_earlier_word(self, place: int, rival: Block) -> None:
-        tables, said = BlockTables(self.label, rival), rival.tokens[: rival.follow + 1]
+        courses = Course(self.block, self.tables), Course(rival, BlockTables(self.label, rival))
         old, new = (token(it.tokens[place], "attended", bold=True) for it in (self.block, rival))
-        answer, chances = (
-            token(answer_of(rival), "weight", bold=True),
-            chances_of_answer(rival, tables),
-        )
-        self.beat("swap", old=old, new=new, answer=answer, settled=is_settled(chances))
-        chart = GuessPlane(self, fork=rival)
-        ours, theirs = (
-            [it.across(rival.follow) for it in (t.x, t.middle, t.output)]
-            for t in (self.tables, tables)
-        )
-        start, known, fresh = (
-            chart.shared_start(ours[0]),
-            chart.path(ours, old),
-            chart.path(theirs, new),
-        )
-
-        def picture(words: Sequence[str], guess: str) -> fig.Shown:
-            return Column(Unfinished(words, guess), chart.plane, gap=Gap.TIGHT), fixed
-
-        fixed = chart.words, start, known
-        swung = partial(chart.on_its_way, theirs)
-        before = self.block.tokens[: len(said)], answer_of(self.block)
-        self.show(tempo=Tempo.QUICK)
-        self.show(picture(*before), chart.stream(ours[2]), Later(fresh), tempo=Tempo.STEADY)
-        self.cue("change").show(picture(said, ""), Later(fresh), tempo=Tempo.STEADY)
-        self.cue("same").also(swung(0), tempo=Tempo.STEADY)
-        self.cue("edits").also(fresh, tempo=Tempo.QUICK).vary(swung, 0, 2, Tempo.STEADY)
-        last = picture(said, answer_of(rival)), fresh
-        self.cue("answer").show(last, tempo=Tempo.STEADY)
+        best, answer = (token(answer_of(it), "weight", bold=True) for it in (self.block, rival))
+        ours, theirs = (arithmetic.per_cent(it.chance(2).figure(0)) for it in courses)
+        words = {"old": old, "new": new, "best": best, "answer": answer}
+        self.beat("swap", **words, ours=ours, theirs=theirs, settled=courses[1].is_settled)
+        fork = Fork(courses, place, self.label)
+        self.show(tempo=Tempo.QUICK / 2).show(fork, fork.vectors(-1), tempo=Tempo.STEADY)
+        self.cue("same").vary(fork.vectors, -1, 0, Tempo.SLOW)
+        self.cue("change").also(fork.reading, tempo=Tempo.STEADY)
+        self.cue("edits").vary(fork.vectors, 0, 1, Tempo.SLOW)
+        self.cue("answer").vary(fork.vectors, 1, 2, Tempo.SLOW)

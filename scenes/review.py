@@ -101,12 +101,11 @@ class Review(BlockScene):
         pre, row = it.norm == "pre", f"x[{-1 if self.values['last'] else it.follow}]"
         read = "N" if pre else "x"
         q, k, v = (f"{read} @ w_{name}{self.plus_bias(name)}" for name in "qkv")
-        if it.positions == "rope":
-            q, k = f"rotate({q})", f"rotate({k})"
-        scores = "q @ k.mT" + f" * {it.sharpness:.15g}" * (it.sharpness != 1)
+        scores = "rotate(q) @ rotate(k).mT" if it.positions == "rope" else "q @ k.mT"
+        scores += f" * {it.sharpness:.15g}" * (it.sharpness != 1)
         scores += " / np.sqrt(d_k)" * it.scale + " + mask" * it.causal
         attention = {
-            "project": f"q, k, v = {q}, {k}, {v}",
+            "project": f"q, k, v = split({q}, {k}, {v})",
             "weigh": f"weights = softmax({scores})",
             "mix": "x = x + np.hstack(weights @ v) @ w_o" + self.plus_bias("o"),
         }
@@ -150,7 +149,6 @@ class Review(BlockScene):
 
     def write_the_code(self) -> None:
         self.beat("code", **self.values)
-        steps = [step for step, code in self.code.items() for _ in code]
         listing = Lines(
             [
                 SummaryLine(
@@ -161,16 +159,24 @@ class Review(BlockScene):
             ],
             is_code=True,
         )
-        self.show(listing)
-        for step in STEPS:
-            others = listing.each(*(n for n, it in enumerate(steps) if it != step))
-            self.cue(step).show(listing, fig.Dimmed(others), tempo=Tempo.QUICK)
+        # Attention's lines are named one by one, and its norm goes with the line beside it.
+        norm = "mix" if self.values["post"] else "attention"
+        own = {"norm": norm, "project": "attention", "weigh": "weigh", "mix": "mix"}
+        cues = [
+            own[note] if step == "attention" else step
+            for step, code in self.code.items()
+            for note in code
+        ]
+        self.show(listing, tempo=Tempo.STEADY)
+        for cue in dict.fromkeys(cues):
+            others = listing.each(*(n for n, it in enumerate(cues) if it != cue))
+            self.cue(cue).show(listing, fig.Dimmed(others), tempo=Tempo.QUICK)
         self.cue("whole").show(listing, tempo=Tempo.QUICK)
 
     def ask_about_attention(self) -> None:
         chart, side = self.sketch, fig.Space(share=1.7)
-        self.beat("alone_quiz", **self.values).show(chart, self.reading)
-        self.cue("out").also(without=[chart.branch("attention"), self.reading])
+        self.beat("alone_quiz", **self.values).show(chart, self.reading, tempo=Tempo.STEADY)
+        self.cue("out").also(without=[chart.branch("attention"), self.reading], tempo=Tempo.STEADY)
         self.cue("ask").show(chart, Later(chart.branch("attention")), side, tempo=Tempo.QUICK)
         self.quiz(side, ("every", "itself", "none"), "itself")
 

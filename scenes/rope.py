@@ -115,10 +115,10 @@ class Rope(LessonScene):
 
     def come_full_circle(self) -> None:
         def parted(gap: float) -> fig.Shown:
-            return self.picture(self.hand(Places(gap, 0), symbols=self.symbols))
+            return self.picture(self.dial(Places(gap, 0)))
 
         near, far = (
-            self.hand(it, title=self.apart(it), symbols=self.symbols)
+            replace(self.dial(it), title=self.apart(it))
             for it in (Places(1, 0), Places(1 + LAP, 0))
         )
         self.beat("lap", lap=LAP).show(parted(1), tempo=Tempo.STEADY)
@@ -151,11 +151,12 @@ class Rope(LessonScene):
     def turn_every_pair(self) -> None:
         def clocks(gap: float) -> Column:
             places = Places(gap, 0)
-            return Column(self.dials(places, speeds=True), self.ruler(places, LAP + SLIDE + 1))
+            ruler = replace(self.ruler(places, LAP + SLIDE + 1), words=self.symbols)
+            return Column(self.dials(places, speeds=True), ruler)
 
         self.beat("hands", lap=LAP).show(clocks(1), tempo=Tempo.STEADY)
         self.cue("speed").vary(clocks, 1, 3, Tempo.SLOW)
-        self.cue("slower").vary(clocks, 3, 1 + LAP, 1.5 * Tempo.SLOW)
+        self.cue("slower").vary(clocks, 3, 1 + LAP, Tempo.SLOW)
 
     def apart(self, places: Places) -> Content:
         """The gap is named only while it is a whole number of places."""

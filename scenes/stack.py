@@ -37,7 +37,7 @@ class Stack(BlockScene):
         chart = replace(self.block_map(without=("norm", "projection")), words=t.words)
         taken, given = chart.vectors(t.x, 0, vectors), chart.vectors(t.output, 2, vectors)
         self.beat("again", width=t.d_model.length)
-        self.show(chart, taken, Later(chart.ending), tempo=Tempo.STEADY)
+        self.show(tempo=Tempo.QUICK / 2).show(chart, taken, Later(chart.ending), tempo=Tempo.QUICK)
         self.cue("back").also(given, tempo=Tempo.STEADY)
         self.cue("another").show(Blocks(t.words, self.label, vectors=vectors))
 
@@ -52,9 +52,9 @@ class Stack(BlockScene):
         second = Hop([len(opening) // 2, country], last, self.label("asks_2"))
         self.show(tempo=Tempo.QUICK).show(blocks())
         self.cue("first").show(blocks(hops=[first._replace(fact="")]), tempo=Tempo.STEADY)
-        self.cue("fact").show(blocks(hops=[first]))
+        self.cue("fact").show(blocks(hops=[first]), tempo=Tempo.STEADY)
         self.cue("next").show(blocks(hops=[first, second._replace(fact="")]), tempo=Tempo.STEADY)
-        self.cue("answer").show(blocks(hops=[first, second]))
+        self.cue("answer").show(blocks(hops=[first, second]), tempo=Tempo.STEADY)
 
     def view(self, zoom: float, shown: int, count: Content = "", **marks: bool) -> Column:
         total = fig.Text(count, size=60, bold=True) if count else None
@@ -80,15 +80,16 @@ class Stack(BlockScene):
             tiny=self.ours.count.total * SPECK < REAL.count.block,
             about=millions(REAL.count.block),
         )
-        self.show(self.view(OURS, BLOCK), tempo=Tempo.STEADY)
-        self.cue("zoom").vary(lambda zoom: self.view(zoom, BLOCK), OURS, BLOCK, 1.5 * Tempo.LONG)
+        self.show(self.view(OURS, BLOCK, waiting=True), tempo=Tempo.QUICK)
+        self.show(self.view(OURS, BLOCK), tempo=Tempo.QUICK)
+        self.cue("zoom").vary(lambda zoom: self.view(zoom, BLOCK), OURS, BLOCK, 1.2 * Tempo.LONG)
         self.cue("count").show(self.view(BLOCK, BLOCK, self.label("in_all")), tempo=Tempo.QUICK)
 
     def count_a_real_model(self) -> None:
         total = arithmetic.count(REAL.count.total)
         self.beat("whole", layers=GPT2.blocks, total=total, about=millions(REAL.count.total))
         self.show(self.view(BLOCK, MODEL), tempo=Tempo.QUICK)
-        self.vary(lambda zoom: self.view(zoom, MODEL), BLOCK, MODEL).cue("embeddings")
+        self.vary(lambda zoom: self.view(zoom, MODEL), BLOCK, MODEL, Tempo.SLOW).cue("embeddings")
         whole = partial(self.view, MODEL, MODEL, self.label("in_all"))
         self.cue("total").show(whole(), tempo=Tempo.QUICK)
         self.cue("where").show(whole(shares=True), tempo=Tempo.STEADY)

@@ -43,6 +43,13 @@ class TotalAxis(fig.Figure["DrawnAxis"]):
     def draw(self, box: Box) -> "DrawnAxis":
         return DrawnAxis(box, self)
 
+    def frame(self, box: Box) -> tuple[Array, Array]:
+        """Where zero is in a box, and the length there of 1 along the axis and of 1 upwards."""
+        span, y = self.high - self.low, box.bottom + 3.4 * LINE
+        rise = (box.top - 3.3 * LINE - y) / (CURVE_REACH * self.high)
+        origin = box.left - box.width * self.low / span, y
+        return np.array(origin), np.array([box.width / span, rise])
+
     def cases(self, totals: Table) -> fig.Part:
         """Each row's name at the top, over its total and a line that drops to the axis."""
 
@@ -120,10 +127,8 @@ class DrawnAxis:
 
     def __init__(self, box: Box, axis: TotalAxis) -> None:
         self.box, span = box, axis.high - axis.low
-        x, y = box.left - box.width * axis.low / span, box.bottom + 3.4 * LINE
-        self._origin = np.array([x, y])
-        rise = (box.top - 3.3 * LINE - y) / (CURVE_REACH * axis.high)
-        self.scale = np.array([box.width / span, rise])
+        self._origin, self.scale = axis.frame(box)
+        x, y = self._origin
         starts, ends = [(x, y - 18 * PX), (box.left, y)], [(x, y + 18 * PX), (box.right, y)]
         self.lines = keyed(shapes.segments(starts, ends, "muted", 4, shapes.Layer.CELL), "totals")
         name = Text(axis.name, size=Size.LARGE, width=0.2 * box.width)

@@ -30,6 +30,8 @@ LEANS = np.array([(-1.15, -1), (1.15, -1), (-1.15, 1), (1.15, 1)])
 SLANTED_LEANS = np.array([(-1.15, -1), (1.15, -1.1), (-1.15, 1), (0.5, 1.8)])
 EDGES = (((0, 2), (1, 3)), ((0, 1), (2, 3)))  # the corners that each of the two clues leads between
 SLANTED = np.array([(-1.8, -1.15), (1.15, -1.15), (1.15, 1.15), (-1.8, 1.15)])  # the sheet
+# From a slant, in pixels: how far up 1 across goes, and 1 of height, and where the origin is.
+SLANTS = {"folded": (170, 285, -135), "unfolded": (125, 170, 55)}
 
 
 class View(NamedTuple):
@@ -54,28 +56,28 @@ def _from_above(box: Box, floor: Array, origin: Array) -> View:
     return View(np.column_stack([floor, np.zeros(2)]), origin, sheet)
 
 
-def _views(box: Box, square: Square, axis: TotalAxis) -> dict[str, View]:
-    points, centre, line = square.points.values, box.centre[:2], axis.draw(box)
-    (wide, high), zero = line.scale, line.at(0, 0)[:2]
-    turned = SIDE / 2 * np.array([[1, -1], [1, 1]])
-    folded, unfolded = (
-        PX * np.array([[420, -150, 0], [0, depth, rise]])
-        for depth, rise in ((170, 285), (125, 170))
-    )
-    views = {
-        "square": _from_above(box, turned, centre - turned @ points.mean(axis=0))._replace(
-            leans=SQUARE_LEANS
-        ),
-        "folded": View(folded, centre + PX * np.array([136, -135]), SLANTED, SLANTED_LEANS),
-        "unfolded": View(unfolded, centre + PX * np.array([136, 55]), SLANTED, SLANTED_LEANS),
-        "side": View(np.array([[wide, 0, 0], [0, 0, high]]), zero, SLANTED),
-    }
-    for name, seen in (("above", points), ("afar", np.vstack([points, square.start]))):
-        floor = np.diag([wide, 1.2 * SIDE / np.ptp(seen[:, 1])])
-        middle = floor[1, 1] * (seen[:, 1].min() + seen[:, 1].max()) / 2
-        views[name] = _from_above(box, floor, np.array([zero[0], box.y - middle]))
-    views["line"] = View(np.diag([wide, 0, 0])[:2], zero, views["above"].sheet)
-    return views | {"start": _from_above(box, floor, centre - floor @ square.start)}
+def _view(name: str, box: Box, square: Square, axis: TotalAxis) -> View:
+    """One of the views that `ClueSheet` lists."""
+    points, centre = square.points.values, box.centre[:2]
+    if name == "square":
+        turned = SIDE / 2 * np.array([[1, -1], [1, 1]])
+        view = _from_above(box, turned, centre - turned @ points.mean(axis=0))
+        return view._replace(leans=SQUARE_LEANS)
+    if name in SLANTS:
+        depth, rise, lift = SLANTS[name]
+        matrix = PX * np.array([[420, -150, 0], [0, depth, rise]])
+        return View(matrix, centre + PX * np.array([136, lift]), SLANTED, SLANTED_LEANS)
+    zero, (wide, high) = axis.frame(box)
+    if name == "side":
+        return View(np.array([[wide, 0, 0], [0, 0, high]]), zero, SLANTED)
+    if name == "line":
+        return View(np.diag([wide, 0, 0])[:2], zero, _view("above", box, square, axis).sheet)
+    seen = (points if name == "above" else np.vstack([points, square.start]))[:, 1]
+    floor = np.diag([wide, 1.2 * SIDE / np.ptp(seen)])
+    if name == "start":
+        return _from_above(box, floor, centre - floor @ square.start)
+    middle = floor[1, 1] * (seen.min() + seen.max()) / 2
+    return _from_above(box, floor, np.array([zero[0], box.y - middle]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +120,25 @@ class ClueSheet(fig.Figure["DrawnSheet"]):
 
         return self.part(draw)
 
+    def axes(self, level: Content, upright: Content) -> fig.Part:
+        """Two named arrows that say what the directions mean, in corners that the square leaves."""
+
+        def draw(drawn: DrawnSheet) -> Drawable:
+            box, long = drawn.box.inset(24 * PX), 130 * PX
+            foot, head = np.array([box.right, box.bottom + LINE / 2, 0]), box.top
+            top = np.array([box.left, head, 0])
+            under = Box(box.x, box.bottom, box.right - long - 20 * PX, box.bottom + LINE)
+            beside = Box(box.left + 30 * PX, head - long, box.left + 330 * PX, head)
+            named = [
+                shapes.arrow(foot - (long, 0, 0), foot, "mlp"),
+                write(under, level, size=44, role="mlp", align="right"),
+                shapes.arrow(top - (0, long, 0), top, "ink"),
+                write(beside, upright, size=44, lines=2, align="left"),
+            ]
+            return keyed(named, "sheet's axes")
+
+        return self.part(draw)
+
     @property
     def grid(self) -> fig.Part:
         return self.part(DrawnSheet.grid)
@@ -148,8 +169,8 @@ class DrawnSheet:
 
     def __init__(self, box: Box, figure: ClueSheet) -> None:
         self.box, self._figure, square = box, figure, figure.square
-        views = _views(box, square, figure.axis)
-        self._view = views[figure.views[0]].towards(views[figure.views[-1]], figure.way)
+        views = [_view(name, box, square, figure.axis) for name in figure.views]
+        self._view = views[0].towards(views[-1], figure.way)
         self._points = square.start + figure.apart * (square.points.values - square.start)
         self._spots = [self._at(it) for it in self._points]
         self._dots = [self._dot(row) for row in range(len(self._spots))]

@@ -37,7 +37,7 @@ class Finding:
         ways, words = np.linspace(0, 1, 13).tolist(), self._bearings.words
         sweep = [self._bearings.arrow(n, way) for n in range(ROUNDS) for way in ways]
         self._plane = plane = fig.Plane(reach=[words, *sweep])
-        points = [word_point(plane, words, row) for row in range(words.rows.length)]
+        points = [word_point(plane, words, row, "ink") for row in range(words.rows.length)]
         self._map = shaded_regions(plane, words), points
 
     def arrow(self, round_: int, way: float, width: float = Stroke.HEAVY) -> fig.Part:

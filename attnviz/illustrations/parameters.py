@@ -37,6 +37,7 @@ OURS, BLOCK, MODEL = range(3)  # the zooms: our model, a real block, a real mode
 ACROSS = 4  # the columns in which the real model's blocks are laid out
 LINE = 62 * PX  # the height of a line of words
 MARGIN = 26 * PX  # round our model
+DROP = 1 / 16  # of a real matrix lies below the origin, so that close up it fills the window
 DEPTH = 0.4  # of a patch's tint
 PITCHES = (1, 8)  # parameters along the side of a ruled square
 FINEST, CLEAR = 4 * PX, 6 * PX  # a square's side at which ruling starts, and is clear
@@ -86,7 +87,9 @@ def _real_model(model: CountTables) -> list[list[Patch]]:
     d = model.sizes.d_model
     gap, wide, high = d / 26, 4.4 * d, 3.33 * d
     rows = [("attention", GROUPS["attention"]), ("mlp", ["w_up"]), ("mlp", ["w_down"])]
-    corners = [complex(x * wide, y * high + d) for x in range(ACROSS) for y in (0, 1, -1)]
+    corners = [
+        complex(x * wide, y * high + d * (1 - DROP)) for x in range(ACROSS) for y in (0, 1, -1)
+    ]
     blocks = [
         [
             patch
@@ -151,6 +154,7 @@ class Parameters(Figure[Drawable]):
     _: KW_ONLY
     shares: bool = False  # the large parts have their shares of the whole
     ringed: bool = False  # the first block is
+    waiting: bool = False  # our model has made room for the real one, which is still to come
 
     def cell(self, box: Box) -> float:
         """The side of the square that stands for one parameter."""
@@ -169,7 +173,8 @@ class Parameters(Figure[Drawable]):
         )
         # For each zoom, three shares of the width: what lies left of the origin, the most that
         # our model may fill, and the most that the real one may fill.
-        shares = (0.76, 0.5, 0), (0.19, 0.15, 0.56), (0.15, 0.02, 0.84)
+        closest = (0.76, 0.5, 0) if self.present == OURS else (0.4, 0.33, 0)
+        shares = closest, (0.19, 0.15, 0.56), (0.15, 0.02, 0.84)
         origins, cells = [], []
         for (left, own, other), seen in zip(shares, (None, block, model), strict=True):
             cell = min(own * box.width / small.width, box.height / small.height)
@@ -188,9 +193,11 @@ class Parameters(Figure[Drawable]):
         small, beside = _small_model(self.ours), origin - 2 * MARGIN
         real = _real_model(self.real)[: (0, 1, None)[self.present]]
         drawn = [keyed(_tiles(small, beside, cell, window.inset(-MARGIN, 0)), "our parameters")]
+        if self.waiting:
+            return drawn
         drawn += [keyed(_tiles(it, origin, cell, window), "real", n) for n, it in enumerate(real)]
         if not all(window.holds(_moved(it.place, origin, cell)) for row in real for it in row):
-            frame = shapes.rounded_points(window.inset(-MARGIN, 0)._replace(right=window.right), 0)
+            frame = shapes.rounded_points(window._replace(left=origin.real), 0)
             drawn.append(keyed(shapes.Shape(frame, stroke="muted", width=3), "window"))
 
         def where(patches: Sequence[Patch], group: str = "", at: complex = origin) -> Box:
@@ -200,6 +207,12 @@ class Parameters(Figure[Drawable]):
         if self.present == OURS:
             rows = {group: where(small, group, beside) for group in GROUPS}
             return [drawn, self._row_names(box._replace(right=our_box.left - Gap.NORMAL), rows)]
+        if self.zoom < self.present == BLOCK:
+            over = box._replace(bottom=window.top)
+            halves = over._replace(right=origin.real - MARGIN), over._replace(left=origin.real)
+            for half, name in zip(halves, ("speck", "glimpse"), strict=True):
+                if name == "glimpse" or self.zoom < BLOCK / 2:
+                    drawn.append(write(half, self.names(name), size=Size.LARGE, bold=True))
         if self.zoom == self.present == BLOCK:
             rows = {group: where(real[0], group) for group in ("attention", "mlp")}
             margin = box._replace(left=where(real[0]).right + Gap.NORMAL)

@@ -8,6 +8,7 @@ import numpy as np
 from attnviz.core import Array
 from attnviz.stage import (
     PX,
+    Axis,
     Box,
     Content,
     Drawable,
@@ -36,6 +37,19 @@ Names = Callable[..., Rich]
 
 
 @dataclass(frozen=True, eq=False)
+class OneText(Figure[Drawable]):
+    """Some words on one line, of which the last reads all the others."""
+
+    words: Axis
+
+    def draw(self, box: Box) -> Drawable:
+        over, line = box.shrunk_to(height=4 * WORDS).rows(3, 1, gap=0)
+        row = TokenRow(line, self.words, largest=80)
+        *others, last = row.shown
+        return [row, InTurn(row.arc(last, i, over.top, "weight", Stroke.NORMAL) for i in others)]
+
+
+@dataclass(frozen=True, eq=False)
 class Translation(Figure[Drawable]):
     """The source sentence, over the first `written` words of its translation.
 
@@ -51,7 +65,6 @@ class Translation(Figure[Drawable]):
     _: KW_ONLY
     readers: Sequence[int] = ()
     plain: bool = False
-    inward: bool = False  # the readers read their own sentence
     numbered: bool = False  # the weights are printed over the source
     symbols: Sequence[Content] = ()
     way: float | None = None
@@ -95,7 +108,7 @@ class Translation(Figure[Drawable]):
         for i, word in words.items():
             if i in self.readers:
                 word.paint("focus")
-            if t.is_french and 0 < i < t.words.length:
+            if t.is_french and i:
                 origin = source.words[t.looks_at[i - 1]].pieces[0].key
                 tag(word, sources=((origin,),) if i - 1 in self.readers else ())
         return [words.values(), asking.marks]
@@ -119,9 +132,6 @@ class Translation(Figure[Drawable]):
         ]
 
     def _reading(self, i: int, source: TokenRow, asking: TokenRow, inner: Box) -> Drawable:
-        if self.inward:
-            earlier = (j for j in asking.shown if j <= i)
-            return InTurn(asking.arc(i, j, inner.y, "weight", Stroke.NORMAL) for j in earlier)
         weights, drawn = self.tables.weights.across(i), list[Drawable]()
         for j, place in source.boxes.items():
             way, weight = _s_curve(place.x, asking.boxes[i].x, inner), float(weights.values[j, 0])

@@ -58,6 +58,25 @@ class WiredLayers(fig.Figure["DrawnLayers"]):
 
         return self.part(draw)
 
+    def asking(self, totals: Table, way: float) -> fig.Part:
+        """The neurons take turns, as `way` runs from 0 to 1: each one's wires light up, and its
+        total stays beside it.
+        """
+
+        def draw(drawn: DrawnLayers) -> Drawable:
+            rows = [*drawn.boxes[1]]
+            asked = rows[: 1 + int(way * len(rows))]
+            numbers: list[Drawable] = []
+            for row in asked:
+                unit, total = drawn.boxes[1][row], totals.figure(row)
+                role = "mlp" if total.printed > 0 else "ink"
+                number = Text(total, size=Size.LARGE, role=role, width=150 * PX)
+                number.put(unit.right + 180 * PX, unit.y, "right")
+                numbers.append(claim(number, Holds(totals, row, 0)))
+            return [numbers, self.wires(0, "ink", ends=asked[-1:]).draw(drawn) if way < 1 else None]
+
+        return self.part(draw)
+
     def ring(self, layer: int, row: int) -> fig.Part:
         """A ring round one neuron."""
 
@@ -124,6 +143,8 @@ class DrawnLayers:
         y = span.top - 25 * PX if is_low else span.bottom + 15 * PX
         spaces = Box.at(span.x, y, span.width, 50 * PX).columns(*[1] * len(links), gap=0)
         space = next(it for it, matrix in zip(spaces, links, strict=True) if not matrix)
+        if space.x > span.x:  # the neurons' totals stand on its left
+            space = space._replace(left=space.left + 150 * PX, right=space.right + 150 * PX)
         sample, words = space.inset(130 * PX, 0).columns(1, 4, gap=16 * PX)
         wire = shapes.line((sample.left, sample.y), (sample.right, sample.y), "negative", 5)
         name = write(words, self._figure.signs, size=40, role="negative", align="left")
@@ -140,7 +161,8 @@ class DrawnLayers:
 
     def _link(self, link: int, matrix: Table) -> Drawable:
         """Faint wires, each of which turns into its entry when the matrix is next shown."""
-        wires = {it: self.wire(link, *it, tint(matrix.role, 0.22)) for it in self.pairs(link)}
+        paint = tint("muted", 0.42) if self._figure.signs else tint(matrix.role, 0.22)
+        wires = {it: self.wire(link, *it, paint) for it in self.pairs(link)}
         for pair, wire in wires.items():
             tag_entry(matrix, pair, wire, None)
         return list(wires.values())

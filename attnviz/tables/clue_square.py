@@ -15,6 +15,7 @@ from attnviz.notation.tables import Table
 from attnviz.tables.clues import Clues
 
 BIAS = -1.5  # of the made-up neuron, which scores a point for each clue
+SURE = 0.8  # a word's chance
 SLIGHT = 0.3  # radians
 HAS = np.array([*product((0, 1), repeat=2)])  # whether each corner has the first and second clue
 
@@ -119,3 +120,18 @@ def bystander(block: Block, clues: Clues, rival: str) -> Content:
     ):
         return ""
     return _names(block, clues)[0]
+
+
+def chances_after_attention(block: Block) -> Table:
+    """For each training sentence, the chance that its next word has before the MLP's edit."""
+    end, chances = block.follow + 1, []
+    for words in block.passage.corpus:
+        run = block.but(tokens=words[:end], entries=words[:end])
+        chances.append(run.guess(run.middle)[-1, block.vocabulary.index(words[end])])
+    return Table.of(chances, role="weight")
+
+
+def lags_alone(block: Block, clues: Clues) -> bool:
+    """Whether attention leaves the answer in doubt for our sentence, and for no other."""
+    in_doubt = np.flatnonzero(chances_after_attention(block).values[:, 0] < SURE)
+    return [block.passage.corpus[it] for it in in_doubt] == [clues.sentence]

@@ -63,3 +63,12 @@ def clues_of(block: Block) -> Clues | None:
         for place, clue in zip(places, clues.words, strict=True)
     )
     return clues if is_needed else None
+
+
+def with_other_clue(block: Block, clues: Clues, clue: int) -> Block | None:
+    """The block run on the training sentence that differs from ours in just one of the clues."""
+    end = block.follow + 1
+    for words in block.passage.corpus:
+        if [i for i in range(end) if words[i] != clues.sentence[i]] == [clues.places[clue]]:
+            return block.but(tokens=words[:end], entries=words[:end])
+    return None

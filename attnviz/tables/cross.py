@@ -13,6 +13,7 @@ from attnviz.tables.head import Names
 # The one example that the narration can translate, and the word that each of its words looks at.
 ENGLISH = ["the", "black", "cat", "sleeps"]
 FRENCH = {"le": "cat", "chat": "black", "noir": "sleeps"}
+LAST_FRENCH = "dort"
 
 
 class TranslationTables(CrossTables):
@@ -38,9 +39,16 @@ class TranslationTables(CrossTables):
     def with_next(self) -> Axis:
         """The words that are written, and then a place for the one that is still to come."""
         words = self.words
-        labels = [*words.labels, rich("…")]
+        labels = [*words.labels, rich(LAST_FRENCH if self.is_french else "…")]
         keep = [*words.keep, *(i + 1 for i in words.keep)]
         return replace(words, length=len(labels), labels=labels, keep=keep, followed=None)
+
+    @property
+    def as_one_text(self) -> Axis:
+        """The source and then the words that are written, with the last of those followed."""
+        labels = [it.name(i) for it in (self.source_words, self.words) for i in range(it.length)]
+        last = len(labels) - 1
+        return Axis(len(labels), labels, [0, last], last)
 
     @property
     def grid(self) -> Table:

@@ -24,18 +24,12 @@ class GuessView:
 
     Arrows are not to scale with the words: all are stretched by one factor to fit the picture. With
     `with_mlp` false that factor ignores the MLP's edit, which can dwarf attention's.
-
-    `fork` is the block run on another sentence. Its favourite is the second word, and its stream
-    fits the picture too.
     """
 
-    def __init__(
-        self, block: Block, tables: BlockTables, *, with_mlp: bool = True, fork: Block | None = None
-    ) -> None:
+    def __init__(self, block: Block, tables: BlockTables, *, with_mlp: bool = True) -> None:
         self._block, follow = block, block.follow
         self.places = [int(block.logits[follow].argmax())]
-        self.places += [int(fork.logits[follow].argmax())] if fork else []
-        for stream in [block.x] if fork else [block.middle, block.x]:
+        for stream in (block.middle, block.x):
             ranking = np.argsort(-block.guess(stream)[follow], kind="stable").tolist()
             self.places += [it for it in ranking if it not in self.places][:1]
         words = block.model.output_vectors[self.places]
@@ -49,7 +43,6 @@ class GuessView:
         self._radius = REACH * (_longest(self.words.values) or 1)
         streams = [block.x, block.x + block.piece(0), tables.first_sum.values, block.middle]
         streams += [tables.second_sum.values, block.output] * with_mlp
-        streams += [fork.middle, fork.output] if fork else []
         stops = [it[follow] for it in streams]
         projected = self._projected(np.array(stops))
         self._stretch = self._radius / (_longest(projected) or 1)
@@ -97,6 +90,14 @@ class GuessView:
     def is_between(self, column: Table) -> bool:
         """Whether a vector lies in the favourite's region, but near that of the rival."""
         return self.winner(column) == 0 and 1 in self.regions() and 0 < self.lead(column) < NEAR
+
+    def stops_short(self, start: Table, push: Table, other: Table) -> bool:
+        """Whether two pushes from the favourite's region both lean towards the rival, and only the
+        `other` goes far enough to reach it.
+        """
+        leans = (self.words.values @ self.flat(it).values[0] for it in (push, other))
+        ends = [self.winner(it) for it in (start, start + push, start + other)]
+        return ends == [0, 0, 1] and all(it.argmax() == 1 for it in leans)
 
     def pushes_from_rival(self, edit: Table) -> bool:
         """Whether an edit, as drawn, points away from the rival, more than from the favourite."""

@@ -194,7 +194,7 @@ class MlpTables:
         ]
         return {
             "torn": bool(place and chances[place] > CLEAR_RIVAL and len(shared) == 1),
-            "rival": token(word, bold=True),
+            "rival": token(word, "negative", bold=True),
             "rival_per_cent": per_cent(guess.figure(place)),
         }
 

@@ -1,6 +1,7 @@
 """The followed word's stream and guess, before and after attention adds to it."""
 
 from attnviz.lesson.computed.block import Block
+from attnviz.notation.axes import Axis
 from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.block import BlockTables
@@ -15,17 +16,34 @@ def is_step_to_evens(old: Table, new: Table) -> bool:
     return bool(after - before > BIG_STEP and EVENS[0] < after < EVENS[1])
 
 
-def is_settled(chances: list[Table]) -> bool:
-    """Whether attention makes the first word of a guess very likely, and the MLP adds little."""
-    start, middle, end = (it.values[0, 0] for it in chances)
-    return bool(middle > max(SURE, start + BIG_STEP) and 0 <= end - middle < SMALL_STEP)
+class Course:
+    """The followed word's vector in one sentence, and its final favourite's chance, edit by edit.
 
+    `weights` is a column of how much the heads read each of the `words`, on average.
+    """
 
-def chances_of_answer(block: Block, tables: BlockTables) -> list[Table]:
-    """The final favourite's chance before attention, after attention and after the MLP."""
-    best = int(block.logits[block.follow].argmax())
-    streams = tables.x, tables.middle, tables.output
-    return [tables.guess(it).across(block.follow).take([best]) for it in streams]
+    def __init__(self, block: Block, tables: BlockTables) -> None:
+        self._tables, self._follow = tables, block.follow
+        self._best = int(block.logits[block.follow].argmax())
+        self.words = Axis.of_words(block.tokens[: block.follow + 1], block.follow, numbered=False)
+        self.weights = tables.mean_weights.across(block.follow)
+
+    def _stream(self, edits: float) -> Table:
+        t = self._tables
+        return t.x.towards(t.middle, edits) if edits <= 1 else t.middle.towards(t.output, edits - 1)
+
+    def vector(self, edits: float) -> Table:
+        """The vector as a column, after any number of `edits` from 0 to 2."""
+        return self._stream(edits).across(self._follow)
+
+    def chance(self, edits: float) -> Table:
+        return self._tables.guess(self._stream(edits)).across(self._follow).take([self._best])
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether attention makes the favourite very likely, and the MLP adds little."""
+        start, middle, end = (self.chance(n).values[0, 0] for n in range(3))
+        return bool(middle > max(SURE, start + BIG_STEP) and 0 <= end - middle < SMALL_STEP)
 
 
 class ResidualTables:

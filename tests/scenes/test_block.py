@@ -53,7 +53,14 @@ def test_one_drawn_word_meets_no_other_and_its_guess_means_nothing(write):
 def test_each_head_finds_its_own_word_and_their_pieces_add_up():
     beats = built_in("projection")
     assert "head 1 looks most at “cat”, and head 2 at “on”" in beats["heads"].caption
-    assert {"head 1", "head 2", "mat", "box", "7%"} <= set(beats["pieces"].texts)
+    named = {"head 1", "head 2, with “on”", "with “in”"}
+    assert {*named, "mat", "box", "7%"} <= set(beats["pieces"].texts)
+
+
+def test_the_same_vector_ends_as_two_guesses():
+    swap = built_in("residual")["swap"]
+    assert {"cat", "dog", "mat", "93%", "rug", "89%"} <= set(swap.texts)
+    assert "“mat”, with 93 per cent, and the other at “rug”, with 89" in swap.narration
 
 
 def test_one_narrow_head_does_not_fit_the_stream_and_has_no_pieces(write):

@@ -7,10 +7,10 @@ from attnviz.lesson import Overrides, load_lesson
 from attnviz.lesson.sections import sections
 from attnviz.notation.rich import rich
 from attnviz.tables.block import BlockTables
-from attnviz.tables.clues import clues_of, rival_of
+from attnviz.tables.clues import clues_of, rival_of, with_other_clue
 from attnviz.tables.guess_view import GuessView
 from attnviz.tables.predict import PredictTables, Shortlist, recorded_chances
-from attnviz.tables.residual import ResidualTables
+from attnviz.tables.residual import Course, ResidualTables
 
 
 def block_with(*settings):
@@ -85,3 +85,26 @@ def test_an_arrow_in_a_words_region_gives_that_word_the_highest_logit_of_those_d
         angles = np.linspace(start, stop, 9)[1:-1]
         logits = view.words.values @ [np.cos(angles), np.sin(angles)]
         assert logits.argmax(axis=0).tolist() == [row] * 7
+
+
+def test_the_second_head_leans_towards_box_and_only_with_in_does_it_get_there(block):
+    run, tables = with_other_clue(block, clues_of(block), 1), BlockTables(rich, block)
+    assert run.tokens == ["the", "cat", "sat", "in", "the"]
+    start = block.x + block.piece(0)
+    guesses = [block.guess(start + it)[-1] for it in (0, block.piece(1), run.piece(1))]
+    assert [block.vocabulary[it.argmax()] for it in guesses] == ["mat", "mat", "box"]
+    assert guesses[2].max() > 0.85
+    start, ours, theirs = (
+        it.across(block.follow)
+        for it in (tables.x + tables.piece(0), tables.piece(1), BlockTables(rich, run).piece(1))
+    )
+    view = GuessView(block, tables)
+    assert view.stops_short(start, ours, theirs)
+    assert not view.stops_short(start, theirs, ours)
+
+
+def test_a_course_runs_through_the_blocks_own_streams(block):
+    course, mat = Course(block, BlockTables(rich, block)), block.vocabulary.index("mat")
+    for edits, stream in enumerate((block.x, block.middle, block.output)):
+        assert np.allclose(course.vector(edits).values[:, 0], stream[-1])
+        assert course.chance(edits).values[0, 0] == pytest.approx(block.guess(stream)[-1, mat])

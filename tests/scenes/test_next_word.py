@@ -111,7 +111,7 @@ def test_the_last_word_reads_what_is_to_be_translated_next():
     beats = built_in("cross")
     assert "“noir”, the model gives 90% of its attention to “sleeps”" in beats["read"].caption
     assert "it looks at “cat”, and writes “chat”" in beats["read"].narration
-    assert {"le → chat", "chat → noir", "noir → …"} <= set(beats["rectangle"].texts)
+    assert {"le → chat", "chat → noir", "noir → dort"} <= set(beats["rectangle"].texts)
     assert "3 by 4" in beats["rectangle"].caption
     assert "French puts these two words the other way round" in beats["unmasked"].caption
 

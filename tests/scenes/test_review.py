@@ -21,7 +21,7 @@ def block_of(*settings):
 
 def names_in_the_code(block):
     model, count = block.weights, len(block.tokens)
-    w_q, w_k, w_v = map(np.stack, zip(*model.heads, strict=True))
+    w_q, w_k, w_v = map(np.hstack, zip(*model.heads, strict=True))  # as they are drawn
     return {
         "words": [block.vocabulary.index(entry) for entry in block.passage.entries],
         "E": block.model.embeddings,
@@ -32,6 +32,7 @@ def names_in_the_code(block):
         **{"W_up": model.mlp.w_up, "b_up": model.mlp.b_up},
         **{"W_down": model.mlp.w_down, "b_down": model.mlp.b_down},
         **{"np": np, "norm": core.layer_norm, "softmax": core.softmax, **core.ACTIVATIONS},
+        "split": lambda *joined: [np.stack(np.hsplit(it, len(model.heads))) for it in joined],
         "rotate": lambda heads: np.stack([core.rotate(it, range(count)) for it in heads]),
     }
 
