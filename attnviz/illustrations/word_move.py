@@ -115,8 +115,9 @@ class WordMove:
                 return None
             return plane.label((start + end) / 2, name, size=size, role="value")
 
-        stretches = (largest, 52, *corners[:2]), (self.label("others"), 44, corners[1], corners[-1])
-        return [fig.Part(partial(draw, *it), self.plane, is_label=True) for it in stretches]
+        first = partial(draw, largest, 52, corners[0], corners[1])
+        rest = partial(draw, self.label("others"), 44, corners[1], corners[-1])
+        return [fig.Part(it, self.plane, is_label=True) for it in (first, rest)]
 
 
 def _length(plane: Plane, vector: Array) -> float:
