@@ -23,7 +23,7 @@ from attnviz.stage import (
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.marks import tag
-from attnviz.stage.palette import THEME, tint
+from attnviz.stage.palette import THEME, colour, tint
 from attnviz.tables.guess_view import GuessView, regions_of
 
 DIAL = 330  # the width of a dial that shows a chance, in pixels
@@ -139,8 +139,9 @@ def word_point(plane: fig.Plane, words: Table, row: int, name_role: str = "") ->
     lean = LEAN * side * np.linalg.norm(words.values, axis=1).min(), 0
 
     def named(drawn: Plane) -> Drawable:
-        name, role = words.rows.label(row), name_role or ROLES[row]
-        return drawn.label(point + lean, name, role=role, size=Size.HUGE, bold=True)
+        name, own = words.rows.label(row), colour(name_role or ROLES[row])
+        paint = own + (colour("ink") - own) / 4  # so that it stands out from its region's shade
+        return drawn.label(point + lean, name, role=paint, size=Size.HUGE, bold=True)
 
     return [
         plane.point(words, row, 16, role=ROLES[row], glows=True).then(_over_regions),
