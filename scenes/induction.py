@@ -236,7 +236,7 @@ class Induction(LessonScene):
 
     def trace_it_through_the_model(self) -> None:
         route = CopyRoute(self.inspection, self.label("embeddings"))
-        self.beat("route", **self.values)
+        self.beat("route", **self.values, tested=self.tables.follows_the_rule)
         self.show(tempo=Tempo.QUICK / 2).show(route.backdrop, tempo=Tempo.STEADY)
         self.cue("early").also(route.note(self.label("note")))
         self.cue("later").also(route.readers())
@@ -254,7 +254,7 @@ class Induction(LessonScene):
             new=changed.name(t.to - 1),
             before=said_percentage(self.label, before, t.to),
             after=said_percentage(self.label, after, t.to),
-            loses=swap.weight <= head.weight / 2,
+            loses=t.follows_the_rule,
         )
 
         def picture(text: Excerpt, weights: Table) -> fig.Shown:

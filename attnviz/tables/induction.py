@@ -65,6 +65,12 @@ class InductionTables:
         ablations = self._inspection.ablations
         return len(ablations) >= 4 and all(map(self._survives, ablations[: len(ablations) // 2]))
 
+    @property
+    def follows_the_rule(self) -> bool:
+        """Whether the head gives the copy half as much, or less, once its neighbour is swapped."""
+        swap, head = self._inspection.swap, self._inspection.head
+        return bool(swap and head and swap.weight <= head.weight / 2)
+
     def _survives(self, trial: Ablation | None) -> bool:
         return bool(trial and trial.answer_probability >= 0.8 * self._inspection.answer.probability)
 

@@ -154,6 +154,7 @@ def test_a_failed_test_of_the_rule_is_reported(tmp_path):
     beats = played("induction", 'scenes=["induction"]', f"gpt.file='{path}'", lesson="gpt")
     assert "from 98% to 90%. It's still looking" in beats["swap"].narration
     assert "the likely writer." in beats["previous"].narration
+    assert "may be done" in beats["route"].narration
     assert "survives" not in beats["match"].narration
     assert "the survivors cover" not in beats["several"].narration
 
