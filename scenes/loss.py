@@ -190,4 +190,5 @@ class Loss(LessonScene):
         silent = heads.name(self.label("off"), "muted", above=False)
         self.cue("off").show(frame, curve, silent, second(snapshots[-1]), tempo=Tempo.STEADY)
         self.cue("lost").show(frame, curve, silent, second(off), tempo=Tempo.STEADY)
-        self.cue("cost").also(graph.ball(off.point, self.label("result")), tempo=Tempo.STEADY)
+        result = graph.ball(off.point), graph.corner(self.label("result"), "ink")
+        self.cue("cost").also(result, tempo=Tempo.STEADY)

@@ -62,7 +62,7 @@ class RunningCurve(Figure[DrawnAxes]):
 
         return self.part(draw)
 
-    def ball(self, point: Array, name: Content) -> Part:
+    def ball(self, point: Array, name: Content = "") -> Part:
         """One other measurement to compare with the curve, under its name."""
 
         def draw(it: DrawnAxes) -> Drawable:
@@ -76,7 +76,7 @@ class RunningCurve(Figure[DrawnAxes]):
         """Words in the top right corner, which a falling curve leaves empty."""
 
         def draw(it: DrawnAxes) -> Drawable:
-            place = Box(it.plot.x, it.plot.top - 0.7, it.plot.right, it.plot.top)
+            place = Box(it.plot.x, it.plot.top - 0.7, it.plot.right - 0.3, it.plot.top)
             return write(place, words, size=48, role=role, align="right")
 
         return self.part(draw)

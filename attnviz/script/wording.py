@@ -24,7 +24,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "math": {},
     "bold": {"bold": True},
     **{role: {"role": role} for role in ("muted", "focus", "query", "key", "value", "weight")},
-    **{role: {"role": role} for role in ("attended", "mlp")},
+    **{role: {"role": role} for role in ("attended", "mlp", "negative")},
 }
 
 _IN_LATEX = {"\\": r"\backslash ", "^": "ˆ"}

@@ -27,8 +27,6 @@ class Ballot:
 
     asked: Asked
     weights: Table  # one column, with a row for each word of the sentence
-    votes: Table  # the value of each of those words, with a column for each word of the vocabulary
-    blend: Table  # the message, as one row
     chances: Table  # the softmax of the message, with a row for each word of the vocabulary
     facts: dict[str, Content]
 
@@ -134,8 +132,6 @@ class TrainingTables:
         places = [i for i, word in enumerate(asked.words) if word in rivals]
         words = Axis.of_words(asked.tokens, asked.follow, places, numbered=False)
         weights = Table.of(attempt.weights, words, role="weight")
-        votes = Table(attempt.head.v, words, self.vocabulary, role="value")
-        blend = Table(attempt.head.output[[asked.follow]], Axis(1), self.vocabulary, role="value")
         chances = Table.of(attempt.chances, self.vocabulary, role="ink")
         facts: dict[str, Content] = {
             **attempt.facts,
@@ -145,10 +141,10 @@ class TrainingTables:
             "share": weights.figure(asked.meant),
             "chance": chances.figure(answer),
             "per_cent": arithmetic.per_cent(weights.figure(asked.meant)),
-            "votes_for_itself": bool(votes.values[asked.meant].argmax() == answer),
+            "votes_for_itself": bool(attempt.head.v[asked.meant].argmax() == answer),
             "some": len(self.answers) < len(vocabulary),
         }
-        return Ballot(asked, weights, votes, blend, chances, facts)
+        return Ballot(asked, weights, chances, facts)
 
     def with_a_rival(self, asked: Asked) -> Asked | None:
         """The same sentence with a second word that the asker can stand for, if there is one.

@@ -4,13 +4,14 @@ import tomllib
 
 import pytest
 
-from attnviz.builtin import chapters, read_config
+from attnviz.builtin import CONFIG, chapters, read_config
 from attnviz.lesson import InputError, Overrides, load_lesson
 from attnviz.lesson.brief import brief_for
 from attnviz.lesson.file.script import check_cues
 from attnviz.lesson.load import load
-from attnviz.script.entries import builtin_script, cues_of, narrated
+from attnviz.script.entries import SECTIONS, builtin_roles, builtin_script, cues_of, narrated
 from attnviz.script.outcomes import chosen, reworded
+from attnviz.script.wording import stray_mark
 from tests.lessons import ROOT, own_scene
 from tests.playing import beats_of
 
@@ -146,6 +147,21 @@ def test_a_caption_that_leaves_its_narration_behind_draws_a_notice(write, text, 
 @pytest.mark.parametrize("chapter", chapters())
 def test_every_built_in_cue_is_a_phrase_of_its_narration(chapter):
     check_cues(f"{chapter}.", narrated(builtin_script(chapter)))
+
+
+def texts_in(entry):
+    if isinstance(entry, dict):
+        return [text for inner in entry.values() for text in texts_in(inner)]
+    return [entry] if isinstance(entry, str) else []
+
+
+@pytest.mark.parametrize("section", [*chapters(), *SECTIONS])
+def test_no_built_in_text_shows_its_markup(section):
+    retellings = [read_config(f"retellings/{path.stem}") for path in CONFIG.glob("retellings/*")]
+    script = [builtin_script(section), *(it.get("script", it).get(section) for it in retellings)]
+    texts = [text for each in script for text in texts_in(each)]
+    assert texts
+    assert [text for text in texts if stray_mark(text, builtin_roles(section))] == []
 
 
 @pytest.mark.parametrize(

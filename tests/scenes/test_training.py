@@ -70,8 +70,8 @@ def test_the_chances_are_the_softmax_of_the_blended_values(training):
 def test_the_votes_are_the_values_and_the_answer_learns_to_vote_for_itself(training):
     tables, asked = TrainingTables(rich, training), training.course.examples[0]
     ballot = tables.ballot(asked, 200)
-    assert ballot.votes.values == pytest.approx(training.projections(200).w_v[asked.words])
-    assert ballot.blend.values == pytest.approx(ballot.weights.values.T @ ballot.votes.values)
+    values = training.attempt(asked, 200).head.v
+    assert values == pytest.approx(training.projections(200).w_v[asked.words])
     assert ballot.facts["votes_for_itself"]
     assert not tables.ballot(asked, 0).facts["votes_for_itself"]
     assert "for itself" in played("training")["votes"].narration
