@@ -238,7 +238,7 @@ class Induction(LessonScene):
         route = CopyRoute(self.inspection, self.label("embeddings"))
         self.beat("route", **self.values, tested=self.tables.follows_the_rule)
         self.show(tempo=Tempo.QUICK / 2).show(route.backdrop, tempo=Tempo.STEADY)
-        self.cue("early").also(route.note(self.label("note")))
+        self.cue("early").also(route.note(self.label("note")), tempo=Tempo.STEADY)
         self.cue("later").also(route.readers())
         self.also(route.message(self.label("say")), route.answer, tempo=Tempo.STEADY)
 

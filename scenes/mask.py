@@ -115,7 +115,7 @@ class Mask(LessonScene):
 
         curve = graph.curve(*exponential_curve(), "weight")
         self.cue("ordinary").show(tempo=Tempo.QUICK / 2)
-        self.show(graph, curve, marked(0.0), tempo=Tempo.STEADY)
+        self.show(graph, curve, marked(0.0), tempo=Tempo.QUICK)
         self.cue("down").also(marked(-1.0), tempo=Tempo.QUICK)
         self.vary(marked, -1.0, FAR_DOWN, Tempo.SLOW)
 

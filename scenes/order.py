@@ -71,7 +71,7 @@ class Order(LessonScene):
                 line=True,
                 tempo=Tempo.STEADY,
             )
-            self.cue("first").also(one).cue("second").also(other)
+            self.cue("first").also(one, tempo=Tempo.STEADY).cue("second").also(other)
         else:
             self.show(Column(self.gazes(orders)), line=True, tempo=Tempo.STEADY)
         self.cue("verdict").conclude(self.label("output_of"), ":   ", orders.verdict(ROLES))

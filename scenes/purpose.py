@@ -74,8 +74,8 @@ class Purpose(LessonScene):
         self.cue("vector").also(alone.names, tempo=Tempo.STEADY)
         side_by_side = Column(self.sentence, Row(others, own))
         self.cue("one").show(side_by_side, Later(vectors[:-1]), tempo=Tempo.QUICK)
-        for cue, vector in zip(("one", "other"), vectors[:-1], strict=False):
-            self.cue(cue).also(vector, tempo=Tempo.STEADY)
+        for number, vector in enumerate(vectors[:-1]):
+            (self.cue("other") if number else self).also(vector, tempo=Tempo.STEADY)
         if chiefs[-1]:
             chief = t.d_model.labels.index(chiefs[-1])
             ring = fig.ring(first.entries(chief), own.entries(chief), role="focus")

@@ -52,7 +52,8 @@ class Tokens(LessonScene):
         self.beat("letters", **self.facts, count=len(letters), one=len(letters) == 1)
         self.show(PromptText(self.inspection.prompt, size=104))
         counted = self.counted(chips := pieces(letters), "steps", len(letters))
-        self.cue("letters").show(Later(counted), tempo=Tempo.QUICK).also(chips)
+        self.cue("letters").show(Later(counted), tempo=Tempo.QUICK)
+        self.also(chips, tempo=Tempo.STEADY)
         self.cue("count").also(counted, tempo=Tempo.STEADY)
 
         made_up = self.numbers.made_up
