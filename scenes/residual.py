@@ -12,7 +12,7 @@ from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Rows
 from attnviz.tables.block import BlockTables
 from attnviz.tables.clues import answer_of, rival_of
-from attnviz.tables.residual import Course, ResidualTables, is_step_to_evens
+from attnviz.tables.residual import EditedWord, ResidualTables, is_step_to_evens
 
 DIAL = 270  # pixels across, under the map
 UNDER_MAP = 330 * PX
@@ -149,13 +149,16 @@ class Residual(BlockScene):
         self.cue("sum").also(formula)
 
     def change_an_earlier_word(self, place: int, rival: Block) -> None:
-        courses = Course(self.block, self.tables), Course(rival, BlockTables(self.label, rival))
+        edited_words = (
+            EditedWord(self.block, self.tables),
+            EditedWord(rival, BlockTables(self.label, rival)),
+        )
         old, new = (token(it.tokens[place], "attended", bold=True) for it in (self.block, rival))
         best, answer = (token(answer_of(it), "weight", bold=True) for it in (self.block, rival))
-        ours, theirs = (arithmetic.per_cent(it.chance(2).figure(0)) for it in courses)
+        ours, theirs = (arithmetic.per_cent(it.chance(2).figure(0)) for it in edited_words)
         words = {"old": old, "new": new, "best": best, "answer": answer}
-        self.beat("swap", **words, ours=ours, theirs=theirs, settled=courses[1].is_settled)
-        fork = Fork(courses, place, self.label)
+        self.beat("swap", **words, ours=ours, theirs=theirs, settled=edited_words[1].is_settled)
+        fork = Fork(edited_words, place, self.label)
         self.show(tempo=Tempo.QUICK / 2).show(fork, fork.vectors(-1), tempo=Tempo.STEADY)
         self.cue("same").vary(fork.vectors, -1, 0, Tempo.SLOW)
         self.cue("change").also(fork.reading, tempo=Tempo.STEADY)

@@ -23,7 +23,7 @@ from attnviz.stage import figures as fig
 from attnviz.stage.claims import Weighs, claim
 from attnviz.stage.figures.block_map import MOST_DWARFED, standing_bars
 from attnviz.stage.marks import tag
-from attnviz.tables.residual import Course
+from attnviz.tables.residual import EditedWord
 
 # Shares of the width: where the vector rests, where the two plus signs are, and the streams' end.
 RESTS, SIGNS, END = (0.06, 0.25, 0.48, 0.7), (0.365, 0.59), 0.8
@@ -36,27 +36,27 @@ PARTS = {"map_attention": "attended", "map_mlp": "mlp"}
 
 @dataclass(frozen=True, eq=False)
 class Fork(fig.Figure["_Drawn"]):
-    """Two `courses` that differ in the word at `changed`, one over the other like a reflection."""
+    """A word in two sentences that differ at `changed`, one over the other like a reflection."""
 
-    courses: Sequence[Course]
+    edited_words: Sequence[EditedWord]
     changed: int
     names: Callable[[str], Rich]
 
     def draw(self, box: Box) -> "_Drawn":
         start = _spot(box, RESTS[0], 0)
         over = Box.at(start[0], box.y + (CARD[1] + LINE) / 2, CARD[0], LINE)
-        words = self.courses[0].words
+        words = self.edited_words[0].words
         drawn: list[Drawable] = [
-            keyed(self._card(start, self.courses[0].vector(0)), "fork's start"),
+            keyed(self._card(start, self.edited_words[0].vector(0)), "fork's start"),
             keyed(write(over, words.name(words.length - 1), size=64, role="focus"), "fork's word"),
         ]
         for share, (name, role) in zip(SIGNS, PARTS.items(), strict=True):
             place = Box.at(_spot(box, share, 0)[0], box.y, 340 * PX, LINE)
             drawn.append(write(place, self.names(name), size=56, role=role, bold=True))
             drawn += [_plus(_spot(box, share, side), role) for side in (1, -1)]
-        for course, side in zip(self.courses, (1, -1), strict=True):
+        for edited, side in zip(self.edited_words, (1, -1), strict=True):
             *way, tip = (_spot(box, it, side) for it in np.linspace(RESTS[0], END, 80))
-            row = self._sentence(box, course, side)
+            row = self._sentence(box, edited, side)
             drawn += [
                 shapes.curve(way[:-2], "focus", Stroke.BOLD),
                 shapes.arrow(way[-8], tip, "focus", Stroke.BOLD),
@@ -70,14 +70,14 @@ class Fork(fig.Figure["_Drawn"]):
 
         def draw(drawn: _Drawn) -> Drawable:
             ways, ease = [], (1 - np.cos(np.linspace(0, np.pi, 24))) / 2
-            for course, side in zip(self.courses, (1, -1), strict=True):
+            for edited, side in zip(self.edited_words, (1, -1), strict=True):
                 x, y, _ = _spot(drawn.box, SIGNS[0], side)
-                for i, word in self._sentence(drawn.box, course, side).boxes.items():
+                for i, word in self._sentence(drawn.box, edited, side).boxes.items():
                     ys = np.linspace(word.y - side * LINE / 2, y + side * SIGN, len(ease))
                     points = np.column_stack([word.x + (x - word.x) * ease, ys])
-                    width = THINNEST + FULL * course.weights.values[i, 0]
+                    width = THINNEST + FULL * edited.weights.values[i, 0]
                     way = shapes.curve(points, "attended", width)
-                    ways.append(claim(way, Weighs(course.weights, i, THINNEST, FULL)))
+                    ways.append(claim(way, Weighs(edited.weights, i, THINNEST, FULL)))
             return ways
 
         return self.part(draw)
@@ -89,27 +89,27 @@ class Fork(fig.Figure["_Drawn"]):
         def draw(drawn: _Drawn) -> Drawable:
             box, pieces = drawn.box, list[Drawable]()
             share = float(np.interp(way, range(-1, 3), RESTS))
-            for course, side in zip(self.courses, (1, -1), strict=True):
-                card = self._card(_spot(box, share, side), course.vector(edits), lift=0.3)
+            for edited, side in zip(self.edited_words, (1, -1), strict=True):
+                card = self._card(_spot(box, share, side), edited.vector(edits), lift=0.3)
                 x, y = box.right - DIAL * PX / 2, box.y + side * LANE
-                dial = fig.Chance(course.chance(edits), size=DIAL, copy=3 + side)
+                dial = fig.Chance(edited.chance(edits), size=DIAL, copy=3 + side)
                 pieces += [keyed(card, "fork's vector", side)]
                 pieces += [dial.draw(Box.at(x, y, DIAL * PX, DIAL * PX))]
             return pieces
 
         return self.part(draw)
 
-    def _sentence(self, box: Box, course: Course, side: int) -> TokenRow:
+    def _sentence(self, box: Box, edited: EditedWord, side: int) -> TokenRow:
         y = box.y + side * (box.height - LINE) / 2
         place = Box.at(_spot(box, SIGNS[0], 0)[0], y, 0.5 * box.width, LINE)
-        words = replace(course.words, keep=[*course.words.keep, self.changed])
+        words = replace(edited.words, keep=[*edited.words.keep, self.changed])
         row = TokenRow(place, words, largest=68, spaced=False)
         row.words[self.changed].paint("attended")
         return row
 
     def _card(self, spot: Array, column: Table, lift: float = 0) -> Drawable:
         """A vector as bars in a frame, which hides what it passes over."""
-        stops = [course.vector(n) for course in self.courses for n in range(3)]
+        stops = [edited.vector(n) for edited in self.edited_words for n in range(3)]
         reach = min(largest(*stops), MOST_DWARFED * largest(column))
         frame, layer = Box.at(spot[0], spot[1], *CARD), shapes.Layer.MARK + lift
         points = shapes.rounded_points(frame, 14 * PX)

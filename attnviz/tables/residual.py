@@ -16,7 +16,7 @@ def is_step_to_evens(old: Table, new: Table) -> bool:
     return bool(after - before > BIG_STEP and EVENS[0] < after < EVENS[1])
 
 
-class Course:
+class EditedWord:
     """The followed word's vector in one sentence, and its final favourite's chance, edit by edit.
 
     `weights` is a column of how much the heads read each of the `words`, on average.

@@ -10,7 +10,7 @@ from attnviz.tables.block import BlockTables
 from attnviz.tables.clues import clues_of, rival_of, with_other_clue
 from attnviz.tables.guess_view import GuessView
 from attnviz.tables.predict import PredictTables, Shortlist, recorded_chances
-from attnviz.tables.residual import Course, ResidualTables
+from attnviz.tables.residual import EditedWord, ResidualTables
 
 
 def block_with(*settings):
@@ -104,7 +104,7 @@ def test_the_second_head_leans_towards_box_and_only_with_in_does_it_get_there(bl
 
 
 def test_a_course_runs_through_the_blocks_own_streams(block):
-    course, mat = Course(block, BlockTables(rich, block)), block.vocabulary.index("mat")
+    edited, mat = EditedWord(block, BlockTables(rich, block)), block.vocabulary.index("mat")
     for edits, stream in enumerate((block.x, block.middle, block.output)):
-        assert np.allclose(course.vector(edits).values[:, 0], stream[-1])
-        assert course.chance(edits).values[0, 0] == pytest.approx(block.guess(stream)[-1, mat])
+        assert np.allclose(edited.vector(edits).values[:, 0], stream[-1])
+        assert edited.chance(edits).values[0, 0] == pytest.approx(block.guess(stream)[-1, mat])

@@ -15,7 +15,7 @@ from attnviz.render.run import faults_of
 from attnviz.tables.block import BlockTables
 from attnviz.tables.clues import rival_of
 from attnviz.tables.norm import SizeTables
-from attnviz.tables.residual import chances_of_answer
+from attnviz.tables.residual import EditedWord
 from tests.playing import beats_of
 
 # Attention adds nothing, so the MLP reads each word's own vector: for "b", normed, [−1, 1].
@@ -94,11 +94,11 @@ def test_a_drift_moves_the_mean_but_not_the_spread():
 def test_the_other_sentence_starts_from_the_same_vector_and_ends_at_its_own_answer():
     block = sections()["block"].trace(load_lesson("transformer").sections["block"])
     _, rival = rival_of(block)
-    chances = chances_of_answer(rival, BlockTables(rich, rival))
+    word = EditedWord(rival, BlockTables(rich, rival))
     rug = block.vocabulary.index("rug")
     assert rival.tokens[1] == "dog"
-    assert chances[0].values[0, 0] == pytest.approx(block.guess(block.x)[-1, rug])
-    assert chances[2].values[0, 0] == pytest.approx(rival.probabilities[-1, rug])
+    assert word.chance(0).values[0, 0] == pytest.approx(block.guess(block.x)[-1, rug])
+    assert word.chance(2).values[0, 0] == pytest.approx(rival.probabilities[-1, rug])
 
 
 @pytest.mark.slow
@@ -121,7 +121,7 @@ def test_close_numbers_show_the_safety_margin(small):
 def test_the_trained_mlp_settles_on_mat():
     beats = trained("mlp")
     assert "if “cat” and “on”, then “mat”, not “box”" in beats["why"].texts
-    assert "“dog sat in” backwards, towards “box”, which is wrong" in beats["straight"].narration
+    assert "even “dog sat in”, backwards, towards “box”" in beats["straight"].narration
     assert "so one neuron fires" in beats["up"].narration
     assert "only after “cat” and “on” together" in beats["question"].caption
     assert {"dog sat on", "cat sat on", "neuron 2 fires here"} <= {*beats["question"].texts}
@@ -191,7 +191,7 @@ def test_both_models_are_counted():
     assert f"Ours has {sum(len(row) for it in tables for row in it)}." in beats["ours"].caption
     assert "124,439,808 parameters" in beats["whole"].caption
     assert {"attention 23%", "MLP 46%", "embeddings 31%"} <= set(beats["whole"].texts)
-    assert "four times as wide as that, where ours is twice" in beats["wider"].narration
+    assert "four neurons for every number, where ours has two" in beats["wider"].narration
     assert "other settings" not in beats["lacks"].texts
 
 
@@ -199,7 +199,7 @@ def test_both_models_are_counted():
 def test_a_block_that_is_unlike_gpt_2s_says_how(small):
     beats = small("stack", norm='"post"', causal="false")
     assert "Ours has 24." in beats["ours"].caption
-    assert "where ours has a width of 2" in beats["wider"].narration
+    assert "where ours has 2 in all" in beats["wider"].narration
     assert "norms before each part, GELU, a mask" in beats["lacks"].texts
     assert "Ours has no positions." in beats["lacks"].texts
     assert "the one that you have just seen" not in beats["lacks"].caption
@@ -231,13 +231,14 @@ def test_attention_that_adds_nothing_is_not_said_to_get_most_of_the_way(small):
         w_up="[[0], [0], [0]]",
         w_down="[[0, 0, 0]]",
     )["swap"]
-    assert swap.narration.endswith("this time the guess is “a”.")
-    assert "does nearly all the work" in trained("residual")["swap"].narration
+    assert "at “a”" in swap.narration
+    assert "nearly settles it" not in swap.narration
+    assert "nearly settles it" in trained("residual")["swap"].narration
 
 
-def test_the_guess_is_promised_again_only_if_it_is_read_again():
-    assert "read it again" in trained("residual")["guess"].narration
-    assert "read it again" not in trained("residual", 'drop=["residual.mlp"]')["guess"].narration
+def test_the_way_to_the_final_guess_is_promised_only_if_it_is_shown():
+    assert "Here's how" in trained("residual")["guess"].narration
+    assert "Here's how" not in trained("residual", 'drop=["residual.mlp"]')["guess"].narration
 
 
 def test_our_parameters_are_named_if_they_were_not_counted():
