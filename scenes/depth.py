@@ -126,7 +126,7 @@ class Depth(LessonScene):
         )
         marks = [(height, arithmetic.count(rank)) for height, rank in self.numbers.rank_marks()]
 
-        def ranked(lit: range) -> fig.Shown:
+        def ranked(lit: range) -> tuple[fig.Shown, ...]:
             stream = Stream(self.chips, self.sizes, lit)
             named = {before, blocks[len(blocks) // 2 - 1], last} if lit else {before}
             named = named if self.sizes.blocks <= FEW_BLOCKS else named & {before, last}
@@ -138,4 +138,6 @@ class Depth(LessonScene):
                 stream.amounts(heights, {n: ranks[n] for n in named}, self.role),
             )
 
-        self.show(ranked(range(0))).cue("climbs").show(ranked(blocks), tempo=Tempo.LONG)
+        heading, axes, *curve = ranked(range(0))
+        self.show(heading, Later(axes, curve), tempo=Tempo.QUICK).also(axes, curve)
+        self.cue("climbs").show(ranked(blocks), tempo=Tempo.LONG)

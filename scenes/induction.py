@@ -303,11 +303,11 @@ class Induction(LessonScene):
                 graph.ball(t.point(control), self.label("control")) if control else None,
             )
 
-        self.show(picture(0), tempo=Tempo.STEADY).cue("one").show(picture(1), tempo=Tempo.STEADY)
+        self.show(picture(0), tempo=Tempo.STEADY).cue("one").show(picture(1), tempo=Tempo.QUICK / 2)
         if "all" in chances:
             half = (count + 1) // 2
             for cue, start, stop in ("all", 1, half), ("rest", half, count):
                 self.cue(cue).vary(lambda n: picture(round(n)), start, stop, Tempo.SLOW)
         if "others" in chances:
-            self.cue("others").show(picture(count, t.trials["others"]), tempo=Tempo.STEADY)
-            self.cue("verdict").show(picture(count), tempo=Tempo.STEADY)
+            self.cue("others").show(picture(count, t.trials["others"]), tempo=Tempo.QUICK / 2)
+            self.cue("verdict").show(picture(count), tempo=Tempo.QUICK / 2)

@@ -102,7 +102,8 @@ class Loss(LessonScene):
             self.show(self.picture("heading"), self.chance_bars(), tempo=Tempo.STEADY)
         graph = CostGraph((self.label("across"), self.label("up")))
         formula = graph.note(0, self.label("formula"))
-        (self.cue("formula") if product else self).show(graph, formula, tempo=Tempo.STEADY)
+        (self.cue("formula") if product else self).show(tempo=Tempo.QUICK / 2)
+        self.show(graph, formula, tempo=Tempo.QUICK)
         self.also(graph.curve)
         for name, chance in EXAMPLES.items():
             self.cue(name).also(graph.point(chance), tempo=Tempo.STEADY)

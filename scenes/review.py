@@ -230,6 +230,7 @@ class Review(BlockScene):
         t, follow = self.tables, self.block.follow
         notes: list[Content] = [
             [
+                [] if n else [it.rows.name(0), " "],
                 self.label(f"stage_{n}"),
                 "  ",
                 rich(arithmetic.per_cent(it.figure(0)), "%", role="ink", bold=True),

@@ -10,6 +10,7 @@ from attnviz.core import Array
 from attnviz.illustrations.journey import keep_off
 from attnviz.stage import (
     BlockScene,
+    Box,
     Content,
     Drawable,
     Gap,
@@ -141,7 +142,9 @@ def word_point(plane: fig.Plane, words: Table, row: int, name_role: str = "") ->
     def named(drawn: Plane) -> Drawable:
         name, own = words.rows.label(row), colour(name_role or ROLES[row])
         paint = own + (colour("ink") - own) / 4  # so that it stands out from its region's shade
-        return drawn.label(point + lean, name, role=paint, size=Size.HUGE, bold=True)
+        x, y, _ = drawn.at(point + lean)
+        place = point + lean if drawn.box.holds(Box.at(x, y, 0, 0)) else point
+        return drawn.label(place, name, role=paint, size=Size.HUGE, bold=True)
 
     return [
         plane.point(words, row, 16, role=ROLES[row], glows=True).then(_over_regions),
