@@ -296,9 +296,11 @@ class Plane:
                 sum(bool(it.all(axis=1).any()) for it in inside),
             )
 
+        # The level axis's name shrinks so as not to reach back past the origin, where arrows start.
+        widths = float(np.clip(inner.right - x - 40 * PX, widest / 2, widest)), widest
         choices = (
-            [Text(name, size=36, role="muted", width=widest).put(*it) for it in places]
-            for name, places in zip(names, of_each_axis, strict=False)
+            [Text(name, size=36, role="muted", width=width).put(*it) for it in places]
+            for name, places, width in zip(names, of_each_axis, widths, strict=False)
         )
         texts = min(itertools.product(*(it for it in choices if it[0].pieces)), key=drawbacks)
         self._taken += [Box.around(text).inset(-24 * PX, -4 * PX) for text in texts]
