@@ -1,6 +1,5 @@
 """The checksums of large files, which can be taken while a run does other work."""
 
-from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
@@ -15,9 +14,8 @@ class Checksums:
         self._thread = ThreadPoolExecutor(1)
         self._taken: dict[tuple[Path, FileState | None], Future[str]] = {}
 
-    def start(self, files: Iterable[Path]) -> None:
-        for file in files:
-            self._taking(file)
+    def start(self, file: Path) -> None:
+        self._taking(file)
 
     def of(self, file: Path) -> str:
         return self._taking(file).result()

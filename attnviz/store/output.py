@@ -41,8 +41,7 @@ class Output:
         self._transaction = Transaction(folder, folder / OURS / "replaced")
         self._staged: dict[str, Entry] = {}
         self._reader = reader
-        self._checksums: dict[str, str] = {}  # of the staged files that are finished
-        self._kept: set[str] = set()  # staged names whose published files are already right
+        self._kept: dict[str, str] = {}  # the checksums of published files that are already right
         self._recover()
         self._ledger = read_ledger(folder)  # as the run found it
 
@@ -54,7 +53,7 @@ class Output:
     def start_reading(self, staged: Path) -> None:
         """Start to take the checksum of the published file that this one will replace."""
         if (name := self._name_of(staged)) in self._ledger.entries:
-            self._reader.start([self.folder / name])
+            self._reader.start(self.folder / name)
 
     def keep_if_unchanged(self, staged: Path, wanted: Receipt) -> bool:
         """Leave the published file of this name in place, if it is what `wanted` was given for.
@@ -69,8 +68,7 @@ class Output:
         if identity(published) == wanted.identity or (
             published.is_file() and self._reader.of(published) == wanted.checksum
         ):
-            self._checksums[name] = wanted.checksum
-            self._kept.add(name)
+            self._kept[name] = wanted.checksum
         return name in self._kept
 
     def receipt(self, staged: Path) -> Receipt:
@@ -81,13 +79,10 @@ class Output:
 
     def finish(self, staged: Path) -> None:
         """Start to take the checksum of a staged file that will not change again."""
-        self._reader.start([staged])
+        self._reader.start(staged)
 
     def _checksum_of(self, staged: Path) -> str:
-        name = self._name_of(staged)
-        if name not in self._checksums:
-            self._checksums[name] = self._reader.of(staged)
-        return self._checksums[name]
+        return self._kept.get(self._name_of(staged)) or self._reader.of(staged)
 
     def publish(
         self, kinds: Collection[str], only: Collection[str] = (), index: str | None = None
