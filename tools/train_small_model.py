@@ -76,16 +76,16 @@ def train(seed: int = SEED) -> SmallModel:
     unseen, can_be_copied = random_texts(TEST_TEXTS, dice)
     example = torch.tensor([[LETTERS.index(letter) for letter in EXAMPLE]])
 
-    @torch.no_grad()
     def snapshot(step: int, off: int | None = None) -> Snapshot:
-        surprise = float(model.run(unseen, off)[0][can_be_copied[:, 1:]].mean())
-        first, second = (packed_pattern(it[0].numpy()) for it in model.run(example, off)[1])
+        with torch.no_grad():
+            surprise = float(model.run(unseen, off)[0][can_be_copied[:, 1:]].mean())
+            first, second = (packed_pattern(it[0].numpy()) for it in model.run(example, off)[1])
         return Snapshot(step, round(surprise, 4), (first, second))
 
     snapshots = [snapshot(0)]
     for step in range(1, STEPS + 1):
         optimiser.zero_grad()
-        model.run(random_texts(BATCH, dice)[0])[0].mean().backward()  # type: ignore[no-untyped-call]
+        torch.autograd.backward(model.run(random_texts(BATCH, dice)[0])[0].mean())
         optimiser.step()
         if step % BETWEEN_SNAPSHOTS == 0:
             snapshots.append(snapshot(step))
