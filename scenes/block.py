@@ -150,7 +150,7 @@ class Block(BlockScene):
         first, second = ([*it, vectors[n], answers[n]] for n, it in enumerate((ours, theirs)))
         under = [*[None] * len(ours), same, None]
         self.show(self.only_the_last(), tempo=Tempo.STEADY)
-        self.cue("change").show(tempo=Tempo.QUICK / 2)
+        self.cue("change").clear_stage()
         self.show(Rows(first, second, under), Later(answers, same), tempo=Tempo.QUICK)
         self.cue("next").also(InTurn(answers))
         self.cue("same").also(same, tempo=Tempo.STEADY)

@@ -95,7 +95,7 @@ class Directions(LessonScene):
         ranks = ([fig.Text(it, size=56, align="left") for it in row] for row in analogy.ranking())
         found = Column(fig.Text(self.label("how"), lines=2), Rows(*ranks, gap=0.2))
         other, landing = plane.word(analogy.words, OTHER, role=FIRST), plane.ring(analogy.landing)
-        self.show(tempo=Tempo.QUICK / 2).show(
+        self.clear_stage().show(
             Row(plane, found, shares=(2.6, 1)), step, pair, other, Later(again, landing, found)
         )
         self.also(again, landing, copied_from=step).cue("nearest").also(found, tempo=Tempo.STEADY)

@@ -41,7 +41,7 @@ class Generate(LessonScene):
     def write_words(self) -> None:
         self.beat("again", **self.block.origin, **self.block.setting)
         words = [self.writing.words(n + 1).name(self.newest + n) for n in range(ROUNDS)]
-        self.show(tempo=Tempo.QUICK / 2)
+        self.clear_stage()
         for round_, cue in enumerate(("run", "again", "once_more")):
             chart, weights = self.map(round_), self.writing.reading(round_)
             guess = partial(chart.guess, words[round_])
@@ -90,7 +90,7 @@ class Generate(LessonScene):
             old, new = (fig.Pattern(it, reach=grids) for it in (before, after))
             return Row(Column(names[0], old), Column(names[1], new)), self.unwritten(old)
 
-        self.show(tempo=Tempo.QUICK / 2).show(compared(*grids), tempo=Tempo.STEADY).cue("rows")
+        self.clear_stage().show(compared(*grids), tempo=Tempo.STEADY).cue("rows")
         rows = [i for i in grids[1].rows.slots(6) if i is not None and i < self.newest]
         for i in rows:
             self.show(compared(*(it.lit(i).ringed(i) for it in grids)), tempo=Tempo.QUICK)
@@ -183,7 +183,7 @@ class Generate(LessonScene):
         def filled(tokens: float) -> Column:
             return under(bill(round(tokens)), Store(GPT2, tokens, GPT2), self.label("each"))
 
-        self.cue("real").show(tempo=Tempo.QUICK / 2).show(filled(FEW), tempo=Tempo.STEADY)
+        self.cue("real").clear_stage().show(filled(FEW), tempo=Tempo.STEADY)
         self.cue("fill").vary(filled, FEW, GPT2.places, Tempo.SLOW)
         size, places = gigabytes(LLAMA_2, LLAMA_2.places), count(LLAMA_2.places)
         ours = Store(GPT2, GPT2.places, LLAMA_2), Store(LLAMA_2, LLAMA_2.places, LLAMA_2)

@@ -88,7 +88,7 @@ class Induction(LessonScene):
             name = fig.Text(self.name_of(first), size=48, bold=True)
             pattern = Column(name, self.pattern_of(first), gap=0)
             self.show(Later(pattern), tempo=Tempo.QUICK).also(pattern)
-            self.cue("count").show(tempo=Tempo.QUICK / 2)
+            self.cue("count").clear_stage()
         self.show(self.beside_the_wall(total, legend), wall.patterns(self.tables.patterns))
 
     def light_the_heads(self, head: Look) -> None:
@@ -179,11 +179,11 @@ class Induction(LessonScene):
     def spot_on_the_wall(self, head: Look) -> None:
         """Go back to all the heads, and enlarge the pattern of one."""
         name = fig.Text(self.name_of(head), size=48, bold=True, role=NOTE)
-        self.cue("wall").show(tempo=Tempo.QUICK / 2)
+        self.cue("wall").clear_stage()
         patterns = self.wall.patterns(self.tables.patterns)
         self.show(self.beside_the_wall(name), patterns, Later(name), tempo=Tempo.STEADY)
         ring = self.wall.rings([(head.layer, head.head)], NOTE, Stroke.BOLD)
-        self.also(ring, name, tempo=Tempo.STEADY).cue("stripe").show(tempo=Tempo.QUICK / 2)
+        self.also(ring, name, tempo=Tempo.STEADY).cue("stripe").clear_stage()
         self.show(Column(name, self.pattern_of(head), gap=0), tempo=Tempo.STEADY)
 
     def write_and_find_the_notes(self) -> None:
@@ -237,7 +237,7 @@ class Induction(LessonScene):
     def trace_it_through_the_model(self) -> None:
         route = CopyRoute(self.inspection, self.label("embeddings"))
         self.beat("route", **self.values, tested=self.tables.follows_the_rule)
-        self.show(tempo=Tempo.QUICK / 2).show(route.backdrop, tempo=Tempo.STEADY)
+        self.clear_stage().show(route.backdrop, tempo=Tempo.STEADY)
         self.cue("early").also(route.note(self.label("note")), tempo=Tempo.STEADY)
         self.cue("later").also(route.readers())
         self.also(route.message(self.label("say")), route.answer, tempo=Tempo.STEADY)

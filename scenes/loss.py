@@ -102,7 +102,7 @@ class Loss(LessonScene):
             self.show(self.picture("heading"), self.chance_bars(), tempo=Tempo.STEADY)
         graph = CostGraph((self.label("across"), self.label("up")))
         formula = graph.note(0, self.label("formula"))
-        (self.cue("formula") if product else self).show(tempo=Tempo.QUICK / 2)
+        (self.cue("formula") if product else self).clear_stage()
         self.show(graph, formula, tempo=Tempo.QUICK)
         self.also(graph.curve)
         for name, chance in EXAMPLES.items():
@@ -175,7 +175,7 @@ class Loss(LessonScene):
             t = snapshots[round(number)]
             return frame, graph.trace(t.progress, COST), reading(t), first(t), second(t)
 
-        self.beat("small").show(tempo=Tempo.QUICK / 2).show(heads.letters, tempo=Tempo.STEADY)
+        self.beat("small").clear_stage().show(heads.letters, tempo=Tempo.STEADY)
         self.cue("heads").also(first(start), tempo=Tempo.STEADY)
         self.also(second(start), tempo=Tempo.STEADY)
 

@@ -114,7 +114,7 @@ class Mask(LessonScene):
             return graph.part(lambda drawn: _point_with_its_line(drawn, score))
 
         curve = graph.curve(*exponential_curve(), "weight")
-        self.cue("ordinary").show(tempo=Tempo.QUICK / 2)
+        self.cue("ordinary").clear_stage()
         self.show(graph, curve, marked(0.0), tempo=Tempo.QUICK)
         self.cue("down").also(marked(-1.0), tempo=Tempo.QUICK)
         self.vary(marked, -1.0, FAR_DOWN, Tempo.SLOW)

@@ -182,7 +182,7 @@ class Mixing(StoryScene):
         n, d_v, d_model = t.words.length, t.head.d_v, t.d_model.length
         widths = {"d_v": d_v, "d_model": d_model, "fits": d_v == d_model, "one_wide": d_v == 1}
         self.beat("matrix", n=n, single=n == 1, narrow=d_v < d_model, **widths)
-        self.show(tempo=Tempo.QUICK / 2)
+        self.clear_stage()
         product = t.weights.as_dots.ringed(), "×", t.v.as_dots.bare, "="
         output, formula = t.output.as_dots.bare.but(role="value").ringed(), self.label("formula")
         self.show(*product, output.filled(follow), formula=formula)

@@ -86,7 +86,7 @@ class Mlp(BlockScene):
             picture = self.chart.beside(self.stream, self.guesses[1], *self.rivals)
             self.show(picture, tempo=Tempo.STEADY)
             sentences, ours = self.training_sentences()
-            self.cue("torn").show(tempo=Tempo.QUICK / 2).show(sentences, tempo=Tempo.QUICK)
+            self.cue("torn").clear_stage().show(sentences, tempo=Tempo.QUICK)
             self.cue("ours").also(ours, tempo=Tempo.QUICK)
         else:
             weights = self.tables.mean_weights.across(self.block.follow)

@@ -94,7 +94,7 @@ class Predict(BlockScene):
         self.beat("logits", untied=self.is_untied, best=best, **counts)
         self.show(laid_flat(self.h), "×", embedding, self.numbers.sign(range(1)), logit.empty)
         self.cue("dot").derive(logit, 0, 0, tempo=0.8 * Tempo.SLOW)
-        self.cue("rest").show(tempo=Tempo.QUICK / 2)
+        self.cue("rest").clear_stage()
         self.show(self.ranked("logit", self.numbers.logits))
 
     def ranked(self, name: str, table: Table) -> fig.Shown:

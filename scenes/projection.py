@@ -92,8 +92,8 @@ class Projection(BlockScene):
         )
         chart = self.block_map("attention", every_word=True, without=("rest", "norm", "projection"))
         reading = chart.reading(self.tables.mean_weights.across(follow))
-        self.show(tempo=Tempo.QUICK / 2).show(chart, reading, tempo=Tempo.QUICK)
-        self.cue("count").show(tempo=Tempo.QUICK / 2)
+        self.clear_stage().show(chart, reading, tempo=Tempo.QUICK)
+        self.cue("count").clear_stage()
         self.show(Rows(*rows), Later(messages), tempo=Tempo.QUICK)
         for gaze, top, cue in zip(gazes, tops, ("first", "second"), strict=False):
             if differ:

@@ -241,7 +241,7 @@ class Purpose(LessonScene):
         own = own.named(self.label("vector"))
         matrix = t.w_q.but(short=True, show_shape=False)
         query = t.q.take(t.follow).but(short=True).bare.named(self.label("query"))
-        self.show(tempo=Tempo.QUICK / 2).show(own, "×", matrix, "=", query, tempo=Tempo.STEADY)
+        self.clear_stage().show(own, "×", matrix, "=", query, tempo=Tempo.STEADY)
         if entry:
             self.cue("entry").also(own.lit(0, entry[0]), matrix.lit(*entry), query.lit(0, entry[1]))
 

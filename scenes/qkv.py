@@ -95,7 +95,7 @@ class QKV(LessonScene):
         )
         product = Row(row, "×", self.t.w_q, "=", made.empty)
         heading = fig.Text(self.label("heading"), size=56)
-        self.show(tempo=Tempo.QUICK / 2).show(Column(heading, product), tempo=Tempo.QUICK)
+        self.clear_stage().show(Column(heading, product), tempo=Tempo.QUICK)
         line = uncopied(fig.Part(lambda _: write(LINE, made.worked(0, 0), size=52), row))
         operands, result = operands_and_result(line)
         self.cue("dot").also(
@@ -109,7 +109,7 @@ class QKV(LessonScene):
         for step in (1, 2):
             self.beat(self.results[step].role, narrow=self.t.d_v.length < self.t.d_model.length)
             if step == 1:  # the digits go first, so that they do not smear into dots
-                self.show(tempo=Tempo.QUICK / 2)
+                self.clear_stage()
             self.show(self.beside_x(self.columns(made=step)), tempo=Tempo.QUICK)
             self.cue("arrow").also(self.results[step], tempo=Tempo.STEADY)
 

@@ -60,7 +60,7 @@ class Recap(LessonScene):
         self.beat("path", fits=t.head.d_v == t.d_model.length, **self.head)
         path = Path(t, {name: self.label(name) for name in STAGES[2:]})
         stages = [path.stage(name) for name in STAGES]
-        self.show(tempo=Tempo.QUICK / 2).show(path, tempo=Tempo.QUICK)
+        self.clear_stage().show(path, tempo=Tempo.QUICK)
         for name, stage in zip(STAGES, stages, strict=True):
             self.cue(name).also(stage, tempo=Tempo.QUICK)
         self.cue("add").also(fig.ring(path.messages, role="focus"), tempo=Tempo.QUICK)

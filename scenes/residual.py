@@ -66,7 +66,7 @@ class Residual(BlockScene):
         self.vary(parcel, 0, 0.85, Tempo.STEADY)
         columns = {"own": numbers.own, "plus": numbers.message, "equals": numbers.total}
         own, message, total = (bracketed(it, self.label(name)) for name, it in columns.items())
-        self.cue("own").show(tempo=Tempo.QUICK / 2)  # or the bars would smear into the cells
+        self.cue("own").clear_stage()  # or the bars would smear into the cells
         self.show(own, "+", message, "=", total.empty, tempo=Tempo.STEADY)
         self.cue("added").fill(total, tempo=Tempo.STEADY)
         self.cue("name").conclude(self.label("name"))
@@ -159,7 +159,7 @@ class Residual(BlockScene):
         words = {"old": old, "new": new, "best": best, "answer": answer}
         self.beat("swap", **words, ours=ours, theirs=theirs, settled=edited_words[1].is_settled)
         fork = Fork(edited_words, place, self.label)
-        self.show(tempo=Tempo.QUICK / 2).show(fork, fork.vectors(-1), tempo=Tempo.STEADY)
+        self.clear_stage().show(fork, fork.vectors(-1), tempo=Tempo.STEADY)
         self.cue("same").vary(fork.vectors, -1, 0, Tempo.SLOW)
         self.cue("change").also(fork.reading, tempo=Tempo.STEADY)
         self.cue("edits").vary(fork.vectors, 0, 1, Tempo.SLOW)

@@ -144,8 +144,8 @@ class Rope(LessonScene):
         wall = Rows(*(every[i : i + ACROSS] for i in range(0, len(every), ACROSS)), gap=Gap.TIGHT)
         terms = PairSum(self.label("score"), [hands(places, width, it).score for it in PAIRS])
         some = fig.Text(self.label("some", shown=len(PAIRS), pairs=width // 2, width=width))
-        self.cue("split").show(tempo=Tempo.QUICK / 2).show(wall)
-        self.cue("sum").show(tempo=Tempo.QUICK / 2)
+        self.cue("split").clear_stage().show(wall)
+        self.cue("sum").clear_stage()
         self.show(Column(some, self.dials(places), terms), tempo=Tempo.STEADY)
 
     def turn_every_pair(self) -> None:

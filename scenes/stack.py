@@ -37,7 +37,7 @@ class Stack(BlockScene):
         chart = replace(self.block_map(without=("norm", "projection")), words=t.words)
         taken, given = chart.vectors(t.x, 0, vectors), chart.vectors(t.output, 2, vectors)
         self.beat("again", width=t.d_model.length)
-        self.show(tempo=Tempo.QUICK / 2).show(chart, taken, Later(chart.ending), tempo=Tempo.QUICK)
+        self.clear_stage().show(chart, taken, Later(chart.ending), tempo=Tempo.QUICK)
         self.cue("back").also(given, tempo=Tempo.STEADY)
         self.cue("another").show(Blocks(t.words, self.label, vectors=vectors))
 

@@ -18,9 +18,11 @@ Sources: TypeAlias = tuple[tuple[Hashable, ...], ...]
 class Entrance(NamedTuple):
     """How a thing appears when there is nothing for it to come from."""
 
-    manner: Literal["fade", "prompt", "trace", "grow"] = "fade"  # "prompt" fades before all else
+    # "prompt" fades in before all else, and "follow" leads a curve that is being traced.
+    manner: Literal["fade", "prompt", "trace", "grow", "follow"] = "fade"
     origin: tuple[float, float] = (0.0, 0.0)  # what it grows out of
     axes: tuple[int, int] = (1, 1)  # in which directions it grows
+    curve: tuple[complex, ...] = ()  # the corners of the curve that it leads, each as x + iy
 
 
 FADE, PROMPT, TRACE = Entrance(), Entrance("prompt"), Entrance("trace")

@@ -90,7 +90,7 @@ class _Timing:
         elif self._wiped is None:
             free = 0.5 * self._carrying
         else:
-            free = self._wave_at(mark.box[1::2].mean()) + 0.3 * self._handover
+            free = self._wave_at(_height(mark)) + 0.3 * self._handover
             free = max(free, self._old_text_gone if mark.text else 0)
             if len(self._turns) == 1 and mark.entrance.manner == "fade":
                 return free, free + self._handover
@@ -100,6 +100,12 @@ class _Timing:
         """The moment at which the wave reaches this height."""
         assert self._wiped
         return float(np.interp(height, self._wiped, (self._wipe, 0)))
+
+
+def _height(mark: Mark) -> float:
+    """The height of a mark's middle. An arrowhead counts as its curve, to enter along with it."""
+    heights = np.imag(mark.entrance.curve) if mark.entrance.curve else mark.box[1::2]
+    return float(heights.min() + heights.max()) / 2
 
 
 def _way_of(change: Change) -> Array:
@@ -152,12 +158,13 @@ def _tracks_of(change: Change, timing: _Timing) -> Iterator[Track]:
 
 
 def _entering(mark: Mark, window: Window) -> Track:
-    manner, origin, axes = mark.entrance
+    manner, origin, axes, _ = mark.entrance
+    is_traced = manner in ("trace", "follow")
     if manner == "grow":
         start = mark.but(points=mark.points + ((*origin, 0) - mark.points) * (*axes, 0))
     else:
-        start = mark.but() if manner == "trace" else mark.faded()
-    return Track(start, mark, window, enters=True, traced=manner == "trace")
+        start = mark.but() if is_traced else mark.faded()
+    return Track(start, mark, window, enters=True, traced=is_traced)
 
 
 def _alike(old: Sequence[Mark], new: Sequence[Mark]) -> bool:

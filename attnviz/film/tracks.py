@@ -13,6 +13,7 @@ T = TypeVar("T", float, Array)
 Window = tuple[float, float]
 THROUGHOUT: Window = (0.0, 1.0)
 GHOST = 0.1  # what is left to see of text that has given way
+GROWING = 0.15  # the part of its curve along which an arrowhead reaches its full size
 RAMP = 0.12  # how long it takes to give way, and to come back
 
 
@@ -36,7 +37,7 @@ class Track:
     recolours: Window = THROUGHOUT  # the part of its way in which its colour changes
     enters: bool = False  # it is not there until it sets off
     leaves: bool = False
-    traced: bool = False  # a curve is drawn along its length
+    traced: bool = False  # a curve is drawn along its length, and its arrowhead goes with its end
     gives_way: Window | None = None  # when something else needs its place
     _last: tuple[tuple[float, float], Mark] | None = field(default=None, repr=False)
 
@@ -83,11 +84,13 @@ class Track:
         start, end = self.start, self.end
         way, paints, repainting = self._differences
         points = end.points if way is None else start.points + way * t
+        if self.traced:
+            points = _on_curve(end, t) if end.entrance.curve else _opening(points, t)
         paints = paints + repainting * share(t, self.recolours)
         if strength != 1:
             paints[:, 3] *= strength
         return Mark(
-            _opening(points, t) if self.traced else points,
+            points,
             paints[: len(end.fill)],
             paints[len(end.fill) :],
             start.width + (end.width - start.width) * t,
@@ -109,3 +112,14 @@ def _opening(points: Array, part: float) -> Array:
         cut.append(handles[0])
         handles = handles[:-1] + (handles[1:] - handles[:-1]) * t
     return np.vstack([points[: 4 * whole], *cut])
+
+
+def _on_curve(head: Mark, part: float) -> Array:
+    """An arrowhead's points when this part of its curve is drawn. It grows as it sets off."""
+    corners = np.array(head.entrance.curve)
+    sides, place = np.diff(corners), part * (len(corners) - 1)
+    side = min(int(place), len(sides) - 1)
+    turn = np.exp(1j * np.angle(sides[side] / sides[-1])) * share(part, (0, GROWING))
+    outline = head.points[:, 0] + 1j * head.points[:, 1] - corners[-1]
+    moved = corners[side] + sides[side] * (place - side) + outline * turn
+    return np.column_stack([moved.real, moved.imag, head.points[:, 2]])

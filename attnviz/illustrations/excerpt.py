@@ -36,12 +36,6 @@ BUBBLE_DROP = 1.55  # from the foot of the chips to the middle of a speech bubbl
 THINNEST, FULL = 1.5, 13  # pixels: an arc for a weight of 0, and how much thicker it is for 1
 
 
-def arrowhead(neck: Array, tip: Array, role: str) -> Drawable:
-    x, y, _ = 0.45 * (tip - neck)
-    corners = [tip, neck + (-y, x, 0), neck + (y, -x, 0)]
-    return shapes.Shape(shapes.polygon_points(corners), fill=role)
-
-
 class Excerpt:
     """A text as one line of at `most` so many chips, with an ellipsis for what does not fit.
 
@@ -145,16 +139,14 @@ class Excerpt:
         def draw(chips: Chips) -> Drawable:
             points = self._way(chips, start, end)
             width = THINNEST + FULL * weights.values[end, 0] if weights else Stroke.NORMAL
-            shaft = points[np.linalg.norm(points - points[-1], axis=1) > (10 + 2.6 * width) * PX]
-            line = shapes.curve(shaft, role, width)
-            head = arrowhead(shaft[-1], points[-1], role)
+            line, head = shapes.curved_arrow(points, role, width)
             apex = Box.around(line)
             place = Box.at(
                 np.clip(apex.x, STAGE.left + 3, STAGE.right - 3), apex.top + 0.4, 6, 0.65
             )
             if weights:
                 claim(line, Weighs(weights, end, THINNEST, FULL))
-            return InTurn([line, [head, write(place, note, size=Size.HUGE, role=role)]])
+            return InTurn([[line, head], write(place, note, size=Size.HUGE, role=role)])
 
         return self.row.part(draw)
 

@@ -55,11 +55,10 @@ class Fork(fig.Figure["_Drawn"]):
             drawn.append(write(place, self.names(name), size=56, role=role, bold=True))
             drawn += [_plus(_spot(box, share, side), role) for side in (1, -1)]
         for edited, side in zip(self.edited_words, (1, -1), strict=True):
-            *way, tip = (_spot(box, it, side) for it in np.linspace(RESTS[0], END, 80))
+            way = [_spot(box, it, side) for it in np.linspace(RESTS[0], END, 80)]
             row = self._sentence(box, edited, side)
             drawn += [
-                shapes.curve(way[:-2], "focus", Stroke.BOLD),
-                shapes.arrow(way[-8], tip, "focus", Stroke.BOLD),
+                shapes.curved_arrow(way, "focus", Stroke.BOLD),
                 keyed(list(row), "fork's sentence", side),
             ]
         return _Drawn(box, drawn)

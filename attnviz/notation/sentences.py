@@ -10,7 +10,7 @@ from attnviz.notation.rich import Rich, Span, rich
 _CLOSING = r"""[”’“"')\]»«]"""  # German closes a quotation with “ or «
 # A closing quotation mark or bracket stays with its sentence, which goes on if a small letter
 # follows: “why?” is a query.
-_END = re.compile(rf"[.?!](?= )|[.?!]{_CLOSING}+(?= [^a-zà-ÿ])|[。？！]+[”’」』）]*")
+_END = re.compile(rf"[.?!](?= )|[.?!…]{_CLOSING}+(?= [^a-zà-ÿ])|[。？！]+[”’」』）]*")
 # A full stop ends no sentence where it belongs to one of these.
 _ABBREVIATION = re.compile(
     r"""(?<![\w.]) (?:

@@ -49,6 +49,10 @@ class LessonScene(BeatScene):
         """
         return self._show((STAGE, MAIN, ABOVE, BELOW), things, formula, line, tempo)
 
+    def clear_stage(self) -> Self:
+        """Quickly take the figures off, so that nothing travels from them into the next picture."""
+        return self.show(tempo=Tempo.QUICK / 2)
+
     def _show(
         self, regions: Sequence[Box], things: Shown, formula: Content, line: bool, tempo: float
     ) -> Self:

@@ -10,7 +10,7 @@ from manim import CapStyleType, LineJointType, VMobject
 from numpy.typing import ArrayLike
 
 from attnviz.core import Array
-from attnviz.film.marks import TRACE
+from attnviz.film.marks import TRACE, Entrance
 from attnviz.stage.box import CAPTION, PX, SAFE, Box, Drawable, leaves
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import THEME, colour
@@ -213,12 +213,28 @@ def arrow(
     length = abs(run)
     if length < 4 * PX:
         return tag(disc(end, role, radius=width), entrance=growing(start))
-    head = min((10 + 2.6 * width) * PX, 0.6 * length)
+    head = min(_head_length(width), 0.6 * length)
     neck, shaft, barb = length - head, min(width * PX / 2, head / 4), 0.45 * head
     side = np.array([shaft * 1j, neck + shaft * 1j, neck + barb * 1j])
     corners = complex(*start[:2]) + np.array([*side, length, *side.conj()[::-1]]) * run / length
     points = polygon_points(np.column_stack([corners.real, corners.imag]))
     return tag(Shape(points, fill=role, layer=layer), entrance=growing(start))
+
+
+def _head_length(width: float) -> float:
+    return (10 + 2.6 * width) * PX
+
+
+def curved_arrow(points: ArrayLike, role: Paint, width: float = 6) -> tuple[Shape, Shape]:
+    """A line through many points, and its head, which leads the line as it is drawn."""
+    along = np.asarray(points)
+    is_clear = np.linalg.norm(along - along[-1], axis=1) > _head_length(width)
+    shaft = along[: max(2, np.flatnonzero(is_clear).max(initial=0) + 1)]
+    neck, tip = shaft[-1, :2], along[-1, :2]
+    barb = 0.45 * (tip - neck)[::-1] * (-1, 1)
+    head = Shape(polygon_points([tip, neck + barb, neck - barb]), fill=role)
+    entrance = Entrance("follow", curve=tuple(complex(*corner[:2]) for corner in shaft))
+    return curve(shaft, role, width), tag(head, entrance=entrance)
 
 
 def stopping_short(start: Array, end: Array, pixels: float) -> Array:
@@ -239,8 +255,8 @@ def arc(start: Array, end: Array, height: float, role: Paint, width: float) -> S
 
 def loop(start: Array, height: float, role: Paint, width: float = 4, lean: float = 0) -> Shape:
     """A loop from a word back to itself. It leans `lean` radians to the right."""
-    rising = np.array([0, -0.08 + 0.17j, -0.3 + 0.42j, -0.3 + 0.7j])
-    crown = 0.7j + 0.3 * np.array([-1, -1 + _QUARTER_CIRCLE * 1j, -_QUARTER_CIRCLE + 1j, 1j])
+    rising = np.array([-0.17, -0.27 + 0.14j, -0.4 + 0.36j, -0.4 + 0.6j])
+    crown = 0.6j + 0.4 * np.array([-1, -1 + _QUARTER_CIRCLE * 1j, -_QUARTER_CIRCLE + 1j, 1j])
     half = np.hstack([rising, crown])
     petal = height * np.hstack([half, -half[::-1].conj()]) * np.exp(-1j * lean)
     points = start + np.column_stack([petal.real, petal.imag, np.zeros(len(petal))])

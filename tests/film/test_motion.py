@@ -11,6 +11,7 @@ from attnviz.film.marks import TRACE, Entrance, Mark
 from attnviz.film.motion import crossings, tracks
 from attnviz.film.right_of_way import LEGIBLE
 from attnviz.stage import Box, shapes
+from attnviz.stage.marks import mark_of
 
 WHITE, NONE = np.ones((1, 4)), np.zeros((1, 4))
 
@@ -78,6 +79,20 @@ def test_a_bar_grows_from_its_axis_and_a_curve_is_traced():
     assert bar.box == pytest.approx([0, -0.15, 0.3, 0.15])
     line = Mark(np.linspace((0, 0, 0), (3, 0, 0), 4), WHITE, WHITE, 1, entrance=TRACE)
     assert frame([], [line], 0.5)[0].box[2] == pytest.approx(1.5)
+
+
+@pytest.mark.parametrize("before", [[], [mark(-5, y) for y in (-3, 3)]])
+@pytest.mark.parametrize("moment", [0.55, 0.7, 0.85])
+def test_an_arrowhead_stays_on_the_end_of_its_curve_as_that_is_drawn(before, moment):
+    angles = np.linspace(0, np.pi, 80)
+    half_circle = 2 * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
+    arrow = [mark_of(it) for it in shapes.curved_arrow(half_circle, np.ones(3))]
+    line, head = (it.at(moment) for it in tracks(between(before, arrow)) if it.enters)
+    tip, one_barb, other_barb = head.points[::4]
+    neck = (one_barb + other_barb) / 2
+    assert neck == pytest.approx(line.points[-1])
+    heading = np.cross(neck, tip - neck)[2] / np.linalg.norm(neck) / np.linalg.norm(tip - neck)
+    assert heading > 0.99  # it points along the circle
 
 
 def test_a_later_turn_sets_off_later():

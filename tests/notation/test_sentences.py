@@ -14,6 +14,7 @@ from attnviz.notation.sentences import sentences
         ["Der 2. Kopf sieht z. B. Verben, vgl. Abb. 3.", "Fertig!"],
         ["It asks “who is tired?”", "“I am.”", "(That is a key.)", "Then “why?” is a query."],
         ["Er sagt „so ist es.“", 'She says "yes!"', "Add (a, b, etc.) and stop."],
+        ["Finish “the cat sat on the…”", "You know how “on the…” goes on… Or do you?"],
         ["There are 524\u00a0800 weights."],
     ],
 )
