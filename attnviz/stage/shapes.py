@@ -253,12 +253,12 @@ def arc(start: Array, end: Array, height: float, role: Paint, width: float) -> S
     return tag(Shape(points, stroke=role, width=width), entrance=TRACE)
 
 
-def loop(start: Array, height: float, role: Paint, width: float = 4, lean: float = 0) -> Shape:
-    """A loop from a word back to itself. It leans `lean` radians to the right."""
-    rising = np.array([-0.17, -0.27 + 0.14j, -0.4 + 0.36j, -0.4 + 0.6j])
-    crown = 0.6j + 0.4 * np.array([-1, -1 + _QUARTER_CIRCLE * 1j, -_QUARTER_CIRCLE + 1j, 1j])
+def loop(start: Array, height: float, role: Paint, width: float = 4) -> Shape:
+    """A loop from a word back to itself, shaped like a horseshoe."""
+    rising = np.array([-0.15, -0.24 + 0.18j, -0.33 + 0.44j, -0.33 + 0.67j])
+    crown = 0.67j + 0.33 * np.array([-1, -1 + _QUARTER_CIRCLE * 1j, -_QUARTER_CIRCLE + 1j, 1j])
     half = np.hstack([rising, crown])
-    petal = height * np.hstack([half, -half[::-1].conj()]) * np.exp(-1j * lean)
+    petal = height * np.hstack([half, -half[::-1].conj()])
     points = start + np.column_stack([petal.real, petal.imag, np.zeros(len(petal))])
     return tag(Shape(points, stroke=role, width=width), entrance=TRACE)
 

@@ -14,7 +14,8 @@ from attnviz.stage.shapes import Paint, Shape, arc, dim, loop, outline, tile
 from attnviz.stage.text.text import SMALLEST, Text, ems
 from attnviz.stage.widgets.grid import ellipsis
 
-LOOP_HEIGHT, LOOP_LEAN = 150 * PX, 0.55  # the lean is in radians
+LOOP_HEIGHT = 110 * PX
+ROOM_FOR_LOOP = 48 * PX  # arcs leave a word this far to either side of its middle
 CHIP_PADDING, CHIP_HEIGHT, CHIP_GAP = 0.7, 1.8, 0.22  # ems
 
 
@@ -157,8 +158,7 @@ class TokenRow:
         ends = (self.words[i].pieces[:1] for i in (start, end))
         key = ("arc", *(piece.key for pieces in ends for piece in pieces))
         if start == end:
-            # At an end of the sentence it leans outwards, away from the other arcs.
-            sides = {np.sign(one[0] - self.top(i)[0]) for i in self.shown}
             height = min(ceiling - one[1], LOOP_HEIGHT, SAFE.right - abs(one[0]))
-            return tag(loop(one, height, role, width, LOOP_LEAN * sum(sides)), key=key)
+            return tag(loop(one, height, role, width), key=key)
+        one[0] += np.sign(other[0] - one[0]) * min(ROOM_FOR_LOOP, self.boxes[start].width / 2)
         return tag(arc(one, other, height, role, width), key=key)
