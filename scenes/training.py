@@ -1,30 +1,24 @@
 """Where the matrices come from: a tiny head starts at random, and learns by gradient descent."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from attnviz.illustrations.entries import EmptyMatrix
 from attnviz.illustrations.game import NameTag
-from attnviz.illustrations.guess_bar import GuessBar
+from attnviz.illustrations.loss_curve import LossCurve
+from attnviz.illustrations.votes import Votes
 from attnviz.lesson import Asked
 from attnviz.stage import (
-    PX,
     Axis,
-    Box,
     Content,
     Drawable,
     LessonScene,
     RunTables,
-    Size,
     Stroke,
-    Table,
     Tempo,
     TokenRow,
-    keyed,
     rich,
-    shapes,
-    write,
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
@@ -92,18 +86,26 @@ class Training(LessonScene):
         self.cue("arrows").show(self.arrows(0))
 
     def make_a_guess(self) -> None:
-        ballot = self.start
-        self.beat("guess", **self.facts, **ballot.facts)
-        self.show(fig.Gaze(ballot.asked.follow, ballot.weights, digits=False), tempo=Tempo.STEADY)
-        self.cue("list").show(self.guessing(ballot, marked=False))
-        self.cue("right").show(self.guessing(ballot), tempo=Tempo.QUICK)
+        votes = Votes(self.start)
+        self.beat("guess", **self.facts, **self.start.facts).show(votes, tempo=Tempo.STEADY)
+        self.cue("list").also(votes.values(self.label("vote_for")))
+        self.cue("output").also(votes.chances(self.label("guess_name", **self.start.facts)))
+        self.cue("right").also(votes.right_answer, tempo=Tempo.QUICK)
 
     def mark_the_guess(self) -> None:
-        self.beat("loss", **self.facts, **self.start.facts)
-        self.cue("loss").show(Column(self.loss(0), self.guessing(self.start)), tempo=Tempo.STEADY)
+        self.beat("loss", **self.facts, **self.start.facts).cue("loss")
+        self.show(self.guessing(self.start, with_loss=True), tempo=Tempo.STEADY)
 
     def take_one_step(self) -> None:
-        self.beat("step", astray=self.t.starts_astray).show(self.learning(0), tempo=Tempo.STEADY)
+        def trying(share: float) -> fig.Shown:
+            ballot = self.t.with_vote_raised(self.start.asked, share)
+            return self.guessing(ballot, with_loss=True, ringed=True)
+
+        raised = self.t.with_vote_raised(self.start.asked, 1)
+        helps = raised.loss.printed < self.start.loss.printed
+        self.beat("step", **self.start.facts, helps=helps).show(trying(0), tempo=Tempo.QUICK)
+        self.cue("raise").vary(trying, 0, 1)
+        self.cue("every").clear_stage().show(self.learning(0), tempo=Tempo.QUICK)
         t, (w_q, w_k, _) = self.t, self.t.matrices(0)
         plane, arrows = self.arrows(0)
         nudges = [
@@ -141,8 +143,9 @@ class Training(LessonScene):
         ballot = self.t.ballot(self.start.asked, self.t.last)
         solved = all(ballot.facts[it] for it in ("right", "looks", "votes_for_itself"))
         self.beat("votes", **ballot.facts, solved=solved)
-        self.show(self.guessing(self.start), tempo=Tempo.STEADY)
+        self.clear_stage().show(self.guessing(self.start), tempo=Tempo.QUICK)
         self.cue("now").show(self.guessing(ballot))
+        self.cue("votes").show(self.guessing(ballot, ringed=True), tempo=Tempo.QUICK)
 
     def try_the_unseen(self) -> None:
         """The beat speaks of one word of the sentence, which is a miss if there is one."""
@@ -151,11 +154,9 @@ class Training(LessonScene):
         ballot = next((it for it in ballots if not it.facts["right"]), ballots[0])
         rival = t.with_a_rival(ballot.asked) if ballot.facts["right"] else None
         self.beat("unseen", **self.facts, **ballot.facts, rival=bool(rival))
-        guess = self.label("output"), "  →  ", self.label("its_guess")
-        self.show(self.guessing(ballot, guess, marked=False))
-        self.cue("result").show(self.guessing(ballot, guess), tempo=Tempo.QUICK)
+        self.show(self.guessing(ballot, self.label("its_guess", **ballot.facts)))
         if rival:
-            self.cue("two").show(Column(self.gaze(ballot.asked), self.gaze(rival)))
+            self.cue("two").show(self.guessing(t.ballot(rival, t.last), marked=False))
 
     def read_what_it_wrote(self) -> None:
         t = self.t
@@ -190,48 +191,34 @@ class Training(LessonScene):
         return plane, parts
 
     def learning(self, step: int, arrows: fig.Shown = None) -> fig.Shown:
-        """The arrows after some steps, under the loss."""
-        return Column(self.loss(step), arrows or self.arrows(step), gap=0)
+        """The arrows after some steps, beside the way that the loss has come."""
+        name = self.label("loss_name", loss=self.t.losses.figure(step))
+        loss = LossCurve(self.t.losses, step, name, self.label("step_name", step=step))
+        return Row(arrows or self.arrows(step), loss, shares=(2.4, 1))
 
-    def guessing(self, ballot: Ballot, title: Content = "", *, marked: bool = True) -> Column:
-        """Where the head looks, over the guess that its message comes to."""
-        gaze = fig.Gaze(ballot.asked.follow, ballot.weights, digits=False)
-        title = title or self.label("guess_name", **ballot.facts)
-        bar = GuessBar(title, ballot.chances, ballot.asked.question.answer, marked)
-        return Column(gaze, bar, gap=0.2)
+    def guessing(
+        self,
+        ballot: Ballot,
+        heading: Content = "",
+        *,
+        marked: bool = True,
+        with_loss: bool = False,
+        ringed: bool = False,
+    ) -> fig.Shown:
+        """Where the head looks, the votes that it finds there, and the chances that they give."""
+        votes = Votes(ballot)
+        return [
+            votes,
+            votes.values(self.label("vote_for")),
+            votes.chances(heading or self.label("guess_name", **ballot.facts)),
+            votes.right_answer if marked else None,
+            votes.note(self.label("loss_name", loss=ballot.loss)) if with_loss else None,
+            votes.own_vote if ringed else None,
+        ]
 
     def gaze(self, asked: Asked) -> fig.Gaze:
         """Where the trained head looks."""
         return fig.Gaze(asked.follow, self.t.ballot(asked, self.t.last).weights, digits=False)
-
-    def loss(self, step: int) -> "Loss":
-        name = self.label("loss_name", loss=self.t.losses.figure(step))
-        return Loss(self.t.losses, step, name, self.label("step_name", step=step))
-
-
-@dataclass(frozen=True, eq=False)
-class Loss(fig.Figure[Drawable]):
-    """The loss after some steps, as a bar that is full at the start."""
-
-    losses: Table
-    step: int
-    name: Content
-    count: Content
-
-    def extent(self, room: Box) -> fig.Extent:
-        return fig.Extent(height=70 * PX)
-
-    def draw(self, box: Box) -> Drawable:
-        name, track, count = box.columns(1.1, 4, 1)
-        track = track.shrunk_to(height=30 * PX)
-        left = self.losses.values[self.step, 0] / self.losses.values[0, 0]
-        bar = track.columns(left, 1 - left, gap=0)[0]
-        parts: list[Drawable] = [
-            [shapes.tile(track, "rule"), shapes.tile(bar, "ink", shapes.Layer.LINE)],
-            write(name, self.name, size=52, bold=True, align="left"),
-            write(count, self.count, size=Size.LARGE, align="left"),
-        ]
-        return keyed(parts, "loss")
 
 
 def _words_of(questions: Sequence[Asked]) -> Axis:

@@ -81,7 +81,7 @@ class CapturedHead:
         return self.line.part(draw)
 
     def scores(self, name: Content, title: Content) -> fig.Part:
-        """Each score as a dot on a stem from the line of zero, over its token."""
+        """Each score as a dot above or below the line of zero, with a thread down to its token."""
 
         def draw(line: DrawnWordLine) -> Drawable:
             scores, seen = self.t.scores, self._seen(line)
@@ -95,14 +95,14 @@ class CapturedHead:
                 names.append(Text("0", size=Size.BODY).put(min(xs) - 0.45, zero, "right"))
             marks = InTurn([[axis, names]])
             for i, x in zip(seen, xs, strict=True):
-                foot = np.array([x, zero, 0])
+                foot = line.row.top(i)
                 spot = np.array([x, zero + scores.values[i, 0] * scale, 0])
                 role, radius = self.roles.get(i, "key"), 26 if i == self.t.verdict.best else 16
                 dot = shapes.disc(spot, role, radius)
-                stem = shapes.line(foot, spot, tint(role, 0.6), Stroke.NORMAL)
+                thread = shapes.line(foot, spot, tint(role, 0.5), Stroke.THIN)
                 halo = shapes.glow(dot, role) if i == self.t.verdict.best else None
                 dot = claim(dot, Stands(scores, i, axis, scale))
-                marks.append(tag([stem, halo, dot], entrance=growing(foot)))
+                marks.append(tag([thread, halo, dot], entrance=growing(foot)))
             return marks
 
         return self.line.part(draw)
@@ -134,14 +134,15 @@ class CapturedHead:
         return self.line.part(draw)
 
     def _arcs(self, line: DrawnWordLine) -> dict[int, shapes.Shape]:
-        weights, arcs = self.t.weights, {}
+        weights, arcs, ceiling = self.t.weights, {}, line.above.top - 2 * Gap.TIGHT
         for i in sorted(self._seen(line), key=lambda i: weights.values[i, 0]):
             weight = weights.values[i, 0]
             paint, width = (
                 tint("weight", min(1, 0.3 + 2.5 * weight)),
                 THINNEST_ARC + FULL_ARC * weight,
             )
-            arc = keyed(line.arch(self.t.follow, i, paint, width), "arc to", self._key(i))
+            arc = line.row.arc(self.t.follow, i, ceiling, paint, width, looped=True)
+            keyed(arc, "arc to", self._key(i))
             arcs[i] = claim(arc, Weighs(weights, i, THINNEST_ARC, FULL_ARC))
         return arcs
 
@@ -151,16 +152,13 @@ class CapturedHead:
         return self.line.part(lambda line: list(self._arcs(line).values()))
 
     def looking_back(self, start: int, end: int) -> fig.Part:
-        """A dotted arrow that arches from the token at `start` to the token at `end`."""
+        """An arrow that arches from the token at `start` to the token at `end`."""
 
         def draw(line: DrawnWordLine) -> Drawable:
             if not {start, end} <= {*line.row.shown}:
                 return None
             way = line.arch(start, end, "clue", Stroke.THIN)
-            length = max(way.get_arc_length(), 60 * PX)
-            steps = np.linspace(0, 1 - 40 * PX / length, 2 + int(length / (18 * PX)))
-            dots = [shapes.disc(along(way, step), "clue", 5) for step in steps]
-            return InTurn([*dots, shapes.arrow(along(way, steps[-1]), along(way, 1), "clue", 8)])
+            return shapes.curved_arrow([along(way, it) for it in np.linspace(0, 1, 60)], "clue", 7)
 
         return self.line.part(draw)
 

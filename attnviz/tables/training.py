@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from attnviz.builtin import DEFAULT_LESSON, read_config
+from attnviz.core import Projections
 from attnviz.lesson.computed.training import PRINTED, Asked, Training
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
@@ -17,6 +18,8 @@ from attnviz.tables.head import Names
 STOP_SHARES = (0.01, 0.02, 0.035, 0.06, 0.1, 0.17, 0.28, 0.45, 0.65, 0.85)
 NUDGE = 0.2  # the length at which a step's direction is drawn, as a share of the longest arrow
 SAME_DIRECTION = 0.9  # the least cosine between a query and a key that point the same way
+LIKELY = 0.3  # a wrong guess with a greater chance than this is always drawn
+TRIAL_VOTE = 1  # how far one vote is turned up, to show what a single entry does to the loss
 MOST_ROWS = 6  # of a small matrix
 MATRICES = {"query": "name_w_q", "key": "name_w_k", "value": "name_w_v"}
 
@@ -27,7 +30,10 @@ class Ballot:
 
     asked: Asked
     weights: Table  # one column, with a row for each word of the sentence
-    chances: Table  # the softmax of the message, with a row for each word of the vocabulary
+    votes: Table  # each word's value as a column, with a row for each word of the vocabulary
+    chances: Table  # the softmax of the message, with those same rows
+    answers: list[int]  # the few of those rows that are drawn
+    loss: Number  # over all the examples
     facts: dict[str, Content]
 
 
@@ -107,13 +113,6 @@ class TrainingTables:
         ]
 
     @property
-    def starts_astray(self) -> bool:
-        """Whether the first step moves some answer's key away from the query that needs it."""
-        queries, changes = self.matrices(0)[0].values, self.first_step[1].values
-        asked = (each.question for each in self.examples)
-        return any(queries[it.asker] @ changes[it.answer] < 0 for it in asked)
-
-    @property
     def leading_answers(self) -> list[int]:
         """For each asker, the answer whose key starts out longest."""
         longest = self.matrices(0)[1].longest_rows
@@ -125,8 +124,26 @@ class TrainingTables:
         return PRINTED(np.linalg.norm(np.vstack([w_q[self.askers], w_k]), axis=1).max())
 
     def ballot(self, asked: Asked, step: int) -> Ballot:
-        """The head's weights and chances for one question, after so many steps."""
-        attempt, vocabulary = self._training.attempt(asked, step), self._training.course.vocabulary
+        """The head's weights, votes and chances for one question, after so many steps."""
+        if step == 0:
+            return self.with_vote_raised(asked, 0)
+        return self._ballot(asked, self._training.projections(step))
+
+    def with_vote_raised(self, asked: Asked, share: float) -> Ballot:
+        """The untrained head, with the vote that the right answer gives itself turned up.
+
+        `share` runs from 0, where nothing has changed, to 1.
+        """
+        start, answer = self._training.projections(0), asked.question.answer
+        w_v = start.w_v.copy()
+        w_v[answer, answer] += share * TRIAL_VOTE
+        ballot = self._ballot(asked, start._replace(w_v=w_v))
+        # The dots keep one scale, on which the raised vote a little more than fills its place.
+        return replace(ballot, votes=ballot.votes.but(full_size=0.75 * TRIAL_VOTE))
+
+    def _ballot(self, asked: Asked, projections: Projections) -> Ballot:
+        attempt = self._training.attempt_with(asked, projections)
+        vocabulary = self._training.course.vocabulary
         answer, guess = asked.question.answer, attempt.guess
         rivals = self.answers_to(asked.question.asker)
         places = [i for i, word in enumerate(asked.words) if word in rivals]
@@ -142,9 +159,16 @@ class TrainingTables:
             "chance": chances.figure(answer),
             "per_cent": arithmetic.per_cent(weights.figure(asked.meant)),
             "votes_for_itself": bool(attempt.head.v[asked.meant].argmax() == answer),
-            "some": len(self.answers) < len(vocabulary),
+            "chance_per_cent": arithmetic.per_cent(chances.figure(answer)),
         }
-        return Ballot(asked, weights, chances, facts)
+        votes = Table(attempt.head.v.T, self.vocabulary, words, role="value")
+        needed = [answer, guess] if chances.values[guess, 0] > LIKELY else [answer]
+        in_order = [it for asker in self.askers for it in self.answers_to(asker)]
+        few = [*dict.fromkeys([*needed, *in_order])][:MOST_ROWS]
+        answers = [it for it in dict.fromkeys([*in_order, *needed]) if it in few]
+        facts["some"] = len(answers) < len(vocabulary)
+        loss = PRINTED(self._training.loss_with(projections))
+        return Ballot(asked, weights, votes, chances, answers, loss, facts)
 
     def with_a_rival(self, asked: Asked) -> Asked | None:
         """The same sentence with a second word that the asker can stand for, if there is one.

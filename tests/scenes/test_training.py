@@ -22,11 +22,11 @@ def training():
 
 def test_the_built_in_head_learns_where_to_look():
     beats = played("training")
-    assert {"loss  2.64", "step 0", "0.07"} <= {*beats["loss"].texts}
+    assert {"loss  2.64", "7%"} <= {*beats["loss"].texts}
     assert {"loss  0.03", "step 200"} <= {*beats["descend"].texts}
     assert "swing into line, and the loss falls from 2.64 to 0.03" in beats["descend"].caption
     assert "The keys of the animals have gathered" in beats["found"].narration
-    assert "“it” gives “fox” a weight of 0.99, and the guess is right" in beats["unseen"].caption
+    assert "gets a new sentence right" in beats["unseen"].caption
     assert "With two animals" in beats["unseen"].narration
     assert faults_of(beats.values()) == []
 
@@ -43,7 +43,7 @@ def test_a_miss_is_the_word_that_is_spoken_of():
     beat = played("training", *OWN_WORDS)["unseen"]
     assert "“there” gives “Oslo”" in beat.caption
     assert "the guess, “Rome”, is wrong" in beat.caption
-    assert "message  →  its guess: Rome" in beat.texts
+    assert "its guess: Rome" in beat.texts
 
 
 def test_other_words_are_not_called_animals():
@@ -72,6 +72,7 @@ def test_the_votes_are_the_values_and_the_answer_learns_to_vote_for_itself(train
     ballot = tables.ballot(asked, 200)
     values = training.attempt(asked, 200).head.v
     assert values == pytest.approx(training.projections(200).w_v[asked.words])
+    assert ballot.votes.values == pytest.approx(values.T)
     assert ballot.facts["votes_for_itself"]
     assert not tables.ballot(asked, 0).facts["votes_for_itself"]
     assert "for itself" in played("training")["votes"].narration
@@ -86,13 +87,14 @@ def test_each_arrow_of_the_first_step_points_downhill(training):
         assert (np.sign(change.values) == -np.sign(slope)).all()
 
 
-def test_the_key_of_cat_sets_off_away_from_it_and_the_narration_says_why(training):
-    cat, it = map(training.course.vocabulary.index, ("cat", "it"))
-    (w_q, before, _), (_, after, _) = map(training.projections, (0, 1))
-    assert w_q[it] @ after[cat] < w_q[it] @ before[cat]
-    assert "set off the wrong way, because" in played("training")["step"].narration
-    leading = TrainingTables(rich, training).leading_answers
-    assert {training.course.vocabulary[i] for i in leading} == {"fox", "park"}
+def test_turning_up_one_vote_changes_no_other_and_lowers_the_loss(training):
+    tables, asked = TrainingTables(rich, training), training.course.examples[0]
+    before, after = (tables.with_vote_raised(asked, share) for share in (0, 1))
+    changed = np.argwhere(after.votes.values != before.votes.values).tolist()
+    assert changed == [[asked.question.answer, asked.meant]]
+    assert before.loss.value == pytest.approx(training.losses[0])
+    assert after.loss.printed < before.loss.printed
+    assert "The loss goes down" in played("training")["step"].narration
 
 
 def test_two_animals_split_the_attention(training):

@@ -93,11 +93,17 @@ class Training:
         return Projections(*(frozen(old + (step - last) * (new - old)) for old, new in pairs))
 
     def loss(self, step: float) -> float:
-        return loss_and_gradients(self.projections(step), self._batch)[0]
+        return self.loss_with(self.projections(step))
+
+    def loss_with(self, projections: Projections) -> float:
+        return loss_and_gradients(projections, self._batch)[0]
 
     def attempt(self, asked: Asked, step: float) -> Attempt:
+        return self.attempt_with(asked, self.projections(step))
+
+    def attempt_with(self, asked: Asked, projections: Projections) -> Attempt:
         x = np.eye(len(self.course.vocabulary))[asked.words]
-        return Attempt(asked, self_attention(x, self.projections(step)))
+        return Attempt(asked, self_attention(x, projections))
 
     def step_at(self, progress: float) -> float:
         """The step at which the arrows have gone this share of their whole way.

@@ -90,7 +90,8 @@ class Gaze:
         weight = self._weights.values[word, 0]
         paint = tint("weight", min(1, 0.45 + 1.5 * weight))
         ceiling = min(self.sky.top - 16 * PX, self.sky.bottom + HIGHEST_ARC)
-        arc = self.row.arc(reader, word, ceiling, paint, THINNEST_ARC + FULL_ARC * weight)
+        looped = bool(self._weights.figure(reader).printed)
+        arc = self.row.arc(reader, word, ceiling, paint, THINNEST_ARC + FULL_ARC * weight, looped)
         return claim(arc, Weighs(self._weights, word, THINNEST_ARC, FULL_ARC))
 
     def _numbers(self, table: Table, band: Box, size: float) -> InTurn:

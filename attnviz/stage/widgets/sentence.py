@@ -150,8 +150,13 @@ class TokenRow:
     def top(self, index: int) -> Array:
         return np.array([self.boxes[index].x, self.boxes[index].top + 10 * PX, 0])
 
-    def arc(self, start: int, end: int, ceiling: float, role: Paint, width: float) -> Shape:
-        """An arch that is higher the further it goes, and stays under the ceiling."""
+    def arc(
+        self, start: int, end: int, ceiling: float, role: Paint, width: float, looped: bool = False
+    ) -> Shape:
+        """An arch that is higher the further it goes, and stays under the ceiling.
+
+        From a word to itself, it is a loop. If the word is `looped`, the others start beside that.
+        """
         one, other = self.top(start), self.top(end)
         furthest = max(abs(box.x - one[0]) for box in self.boxes.values()) or 1
         height = (ceiling - one[1]) * (0.16 + 0.84 * abs(other[0] - one[0]) / furthest)
@@ -160,5 +165,6 @@ class TokenRow:
         if start == end:
             height = min(ceiling - one[1], LOOP_HEIGHT, SAFE.right - abs(one[0]))
             return tag(loop(one, height, role, width), key=key)
-        one[0] += np.sign(other[0] - one[0]) * min(ROOM_FOR_LOOP, self.boxes[start].width / 2)
+        if looped:
+            one[0] += np.sign(other[0] - one[0]) * min(ROOM_FOR_LOOP, self.boxes[start].width / 2)
         return tag(arc(one, other, height, role, width), key=key)
