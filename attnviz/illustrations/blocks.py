@@ -1,11 +1,13 @@
-"""A row of blocks, with every word's stream running through all of them."""
+"""A row of blocks beside every word's stream. A long row runs away into the distance."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
+from attnviz.core import Array
 from attnviz.illustrations.vectors import largest
 from attnviz.notation.axes import shown
 from attnviz.stage import (
@@ -24,15 +26,27 @@ from attnviz.stage import (
     shapes,
     write,
 )
+from attnviz.stage.box import leaves
 from attnviz.stage.figures import Figure
 from attnviz.stage.figures.block_map import MOST_DWARFED, standing_bars
 from attnviz.stage.palette import tint
+from attnviz.stage.widgets import wires
 from attnviz.stage.widgets.grid import ellipsis
 
-BLOCKS = 3
+BLOCKS = 3  # as many as are drawn flat
 MOST_WORDS = 6
-RISE = 44 * PX  # how far a branch runs above its stream
-HEADING = 64 * PX  # the height of the name in attention's band
+RISE, PLUS = 52 * PX, 15 * PX  # how far a branch runs above its stream, and a plus sign's radius
+HEADING = 64 * PX  # the height of a line of names
+# Where things are along a block, as shares of its length. Before the first is room for a vector.
+READ, MEET, FIRST_SUM, FORK, MLP_START, MLP_END, SECOND_SUM = (
+    0.27,
+    0.55,
+    0.62,
+    0.69,
+    0.73,
+    0.91,
+    0.96,
+)
 
 
 class Hop(NamedTuple):
@@ -46,141 +60,183 @@ class Hop(NamedTuple):
     fact: Content = ""
 
 
+class _Layout(NamedTuple):
+    """The room of the streams, each one's height, and how many blocks lie along them."""
+
+    box: Box
+    lanes: dict[int, float]
+    count: float
+
+    @property
+    def pitch(self) -> float:
+        """The length of a block, before it is seen in perspective."""
+        return self.box.width / (min(self.count, BLOCKS) + READ)
+
+    def x(self, along: float) -> float:
+        return self.box.left + along * self.pitch
+
+    def distance(self, along: float | Array) -> float | Array:
+        """How many times further away a place is than the start of the streams."""
+        furthest = max(1, self.count / BLOCKS) ** 0.7
+        return 1 + (furthest - 1) * along / (self.count + READ)
+
+    def seen(self, points: Array) -> Array:
+        """Points of the flat diagram, in perspective."""
+        box, length = self.box, self.count + READ
+        along = np.minimum((points[:, 0] - box.left) / self.pitch, length)
+        distance = self.distance(along)
+        xs = box.left + box.width * along / length * self.distance(length) / distance
+        horizon = box.bottom + 0.62 * box.height
+        return np.column_stack([xs, horizon + (points[:, 1] - horizon) / distance, 0 * xs])
+
+    def tile(self, n: int, y: float) -> Box:
+        """Where the MLP of block `n` is, beside the stream at this height."""
+        return Box(
+            self.x(n + MLP_START), y + RISE - 22 * PX, self.x(n + MLP_END), y + RISE + 22 * PX
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class Blocks(Figure[Drawable]):
-    """The first `count` blocks of a model, with a stream through them for each word.
+    """The first `count` blocks of a model, with a stream past them for each word.
 
+    More than `BLOCKS` are drawn in perspective, without names, and `count` need not then be whole.
     `vectors` are drawn as bars before the first block and after it. Each block may have one of the
     `hops` drawn through it.
     """
 
     words: Axis
     names: Callable[..., Rich]
-    count: int = BLOCKS
+    count: float = BLOCKS
     _: KW_ONLY
     vectors: Sequence[Table] = ()
     hops: Sequence[Hop] = ()
+    built: int | None = None  # only so many of the blocks are there yet
+    named: bool = True
+    pulse: float | None = None  # how many blocks a pulse along the streams has passed
+    causal: bool = True
 
     def draw(self, box: Box) -> Drawable:
         box = box.shrunk_to(width=4 + 5.2 * self.count)
-        top, body = box.rows(0.7, 7, gap=Gap.TIGHT)
-        between = 0.75 if self.vectors else 0.3 if self.count >= BLOCKS else 1.1
-        widths = (1.05, 0.75 if self.vectors else 0.2, *[2.5, between] * self.count)
-        margin, *places = body.columns(*widths, gap=Gap.TIGHT)
-        vector_places, blocks = places[::2], places[1::2]
+        margin, body = box.columns(1.75, box.width - 1.75, gap=26 * PX)
         slots = self.words.slots(MOST_WORDS)
-        rows = margin._replace(top=margin.top - HEADING).rows(*[1] * len(slots), gap=0)
-        lanes = {i: rows[slots.index(i)] for i in shown(slots)}
+        room = margin._replace(top=margin.top - 2 * HEADING - RISE / 2)
+        rows = room.rows(*[1] * len(slots), gap=0)
+        layout = _Layout(body, {i: rows[slots.index(i)].y for i in shown(slots)}, self.count)
         gaps = (row for row, i in zip(rows, slots, strict=True) if i is None)
         drawn: list[Drawable] = [ellipsis(row, Size.LARGE, down=True) for row in gaps]
-        for i, lane in lanes.items():
-            role = "focus" if i == self.words.followed else "ink"
-            ends = [(vector_places[0].left, lane.y), (body.right, lane.y)]
-            stream = shapes.curve(ends, role if role == "focus" else "muted", 4)
-            drawn += [write(lane, self.words.name(i), size=52, role=role, align="right")]
-            drawn += [keyed(stream, "map stream", i)]
-            for table, vector_place in zip(self.vectors, vector_places, strict=False):
-                place = Box.at(vector_place.x, lane.y, 84 * PX, min(0.9 * lane.height, 1.2))
-                reach = min(largest(*self.vectors), MOST_DWARFED * largest(table))
-                drawn += [standing_bars(place, table.across(i), reach, role)]
-        for table, vector_place in zip(self.vectors, vector_places, strict=False):
-            drawn += [write(_column_of(vector_place, top), table.name, size=Size.LARGE)]
-        drawn += [InTurn(self._block(n, blocks[n], top, lanes) for n in range(self.count))]
-        for n, hop in enumerate(self.hops):
-            drawn += [self._hop(hop, blocks[n], vector_places[n : n + 2], lanes)]
+        for i in layout.lanes:
+            name, row = self.words.name(i), rows[slots.index(i)]
+            drawn += [write(row, name, size=52, role=self._role(i), align="right")]
+            drawn += [self._stream(layout, i, min(0.8 * row.height, 1.2))]
+        blocks = range(self.built or ceil(self.count))
+        is_named = self.named and self.count <= BLOCKS
+        drawn += [
+            InTurn(
+                [self._block(layout, n), self._names(layout, n) if is_named else None]
+                for n in blocks
+            )
+        ]
+        for n, table in enumerate(self.vectors):
+            over = Box(layout.x(n), body.top - 2 * HEADING, layout.x(n + READ), body.top - HEADING)
+            drawn += [write(over, table.name, size=Size.LARGE)]
+        return [drawn, [_hop(layout, n, hop) for n, hop in enumerate(self.hops)]]
+
+    def _role(self, word: int) -> str:
+        return "focus" if word == self.words.followed else "ink"
+
+    def _stream(self, layout: _Layout, i: int, height: float) -> Drawable:
+        """One word's stream, with its vectors and the pulse."""
+        y, role = layout.lanes[i], self._role(i)
+        start, end = layout.seen(np.array([(layout.x(0), y), (layout.x(self.count + READ), y)]))
+        stream = wires.stream(start, end, followed=role == "focus")
+        drawn: list[Drawable] = [keyed(stream, "map stream", i)]
+        for n, table in enumerate(self.vectors):
+            place = Box.at(layout.x(n + READ / 2), y, 84 * PX, height)
+            reach = min(largest(*self.vectors), MOST_DWARFED * largest(table))
+            drawn += [standing_bars(place, table.across(i), reach, role)]
+        if self.pulse is not None:
+            (point,) = layout.seen(np.array([(layout.x(self.pulse), y)]))
+            dot = shapes.disc(point, role, 14 / float(layout.distance(self.pulse)) ** 0.5)
+            drawn += [
+                keyed([dot.set_z_index(shapes.Layer.TEXT), shapes.glow(dot, role)], "pulse", i)
+            ]
         return drawn
 
-    def _block(self, n: int, box: Box, top: Box, lanes: dict[int, Box]) -> Drawable:
-        """Draw one block: a band of attention across all the streams, and an MLP beside each."""
-        band, first_sum, tiles, second_sum = _parts(box)
-        heading = band._replace(bottom=band.top - HEADING).inset(0.07 * band.width, 0)
-        frame: Drawable = [
-            shapes.outline(box, "muted", 2),
-            write(_column_of(box, top), self.names("block", number=n + 1), size=44, bold=True),
-            _framed(band, "attended", shapes.Layer.CELL),
-            write(heading, self.names("map_attention"), size=Size.BODY, role="attended", bold=True),
-        ]
-        branches = []
-        for row, lane in enumerate(reversed(lanes.values())):
-            high = lane.y + RISE
-            fork = [(tiles.left, lane.y), (tiles.left, high), (tiles.x, high)]
-            ways = [
-                _added((band.right, high), (first_sum.x, lane.y), "attended"),
-                shapes.curve(fork, "mlp", 3),
-                _added((tiles.x, high), (second_sum.x, lane.y), "mlp"),
-            ]
-            tile = self._mlp(tiles, lane)
-            branches.append([keyed(tile, "mlp", n, row), keyed(ways, "branches", n, row)])
-        return [keyed(frame, "block", n), branches]
-
-    def _mlp(self, tiles: Box, lane: Box, *, lit: bool = False) -> Drawable:
-        place = Box.at(tiles.x + 4 * PX, lane.y + RISE, tiles.width - 24 * PX, 46 * PX)
-        name = self.names("map_mlp")
-        if not lit:
-            return [
-                _framed(place, "mlp"),
-                write(place, name, size=Size.NOTE, role="mlp", bold=True),
-            ]
-        return shapes.Shape(
-            shapes.rounded_points(place.inset(-3 * PX), 14 * PX),
-            stroke="mlp",
-            width=Stroke.BOLD,
-            layer=shapes.Layer.MARK,
-        )
-
-    def _hop(self, hop: Hop, block: Box, sides: Sequence[Box], lanes: dict[int, Box]) -> Drawable:
-        (band, first_sum, tiles, second_sum), (before, after) = _parts(block), sides
-        end = lanes[hop.end].y
-        ease, xs = (
-            (1 - np.cos(np.linspace(0, np.pi, 24))) / 2,
-            np.linspace(band.left, band.right, 24),
-        )
-        gathered = [
-            shapes.curve(
-                [
-                    (before.x, start),
-                    *np.column_stack([xs, start + (end + RISE - start) * ease]),
-                    (first_sum.x, end + RISE),
-                    (first_sum.x, end),
-                ],
-                "attended",
-                Stroke.BOLD,
+    def _block(self, layout: _Layout, n: int) -> Drawable:
+        """Attention's wires between the streams, and an MLP beside each, with their plus signs."""
+        strength = min(1, self.count - n)
+        flash = 0 if self.pulse is None else float(np.exp(-((self.pulse - n - 0.6) ** 2) / 1.5))
+        if self.pulse is not None:
+            strength *= 0.6 + 0.4 * flash
+        attention, mlp = tint("attended", strength), tint("mlp", strength)
+        drawn: list[Drawable] = []
+        for i, y in layout.lanes.items():
+            read, meet, first, fork, second = (
+                layout.x(n + it) for it in (READ, MEET, FIRST_SUM, FORK, SECOND_SUM)
             )
-            for start in (lanes[i].y for i in hop.starts)
+            high, tile = y + RISE, layout.tile(n, y)
+            heights = (it for j, it in layout.lanes.items() if j <= i or not self.causal)
+            ways = [wires.sweep((read, it), (meet, high)) for it in heights]
+            faint = tint("attended", strength * (0.3 if self.hops else 0.65 + 0.35 * flash))
+            drawn += [
+                wires.bundle(ways, faint, 2.5),
+                [shapes.disc(np.array(it), attention, 7) for it in ((read, y), (meet, high))],
+                wires.into_plus(
+                    wires.bend((meet, high), (first, high), (first, y)), attention, PLUS, 3
+                ),
+                shapes.curve(wires.bend((fork, y), (fork, high), (tile.left, high)), mlp, 3),
+                wires.framed(tile, tint("mlp", strength * (0.16 + 0.84 * flash)), mlp),
+                wires.into_plus(
+                    wires.bend((tile.right, high), (second, high), (second, y)), mlp, PLUS, 3
+                ),
+            ]
+        for leaf in leaves(drawn):
+            leaf.points = layout.seen(leaf.points)
+            leaf.stroke_width /= float(layout.distance(n)) ** 0.7
+        return keyed(drawn, "block", n)
+
+    def _names(self, layout: _Layout, n: int) -> Drawable:
+        """A block's number over a bracket, and the names of its parts."""
+        top = layout.box.top
+        over = Box(layout.x(n + READ), top - HEADING, layout.x(n + SECOND_SUM) + PLUS, top)
+        under = Box(
+            over.left, over.bottom - HEADING, layout.x(n + FIRST_SUM), over.bottom - Gap.TIGHT
+        )
+        low = over.bottom - 12 * PX
+        bracket = [(over.left, low), over[:2], (over.right, over.bottom), (over.right, low)]
+        name = self.names("map_mlp")
+        drawn: Drawable = [
+            write(over, self.names("block", number=n + 1), size=Size.LARGE, bold=True),
+            shapes.curve(bracket, "muted", 2),
+            write(under, self.names("map_attention"), size=38, role="attended", bold=True),
+            [
+                write(
+                    layout.tile(n, y).inset(8 * PX, 0), name, size=Size.NOTE, role="mlp", bold=True
+                )
+                for y in layout.lanes.values()
+            ],
         ]
-        if not hop.fact:
-            return gathered
-        corners = [(first_sum.x, end), (tiles.left, end), (tiles.left, end + RISE)]
-        corners += [(second_sum.x, end + RISE), (second_sum.x, end), (after.x, end)]
-        over = Box.at(after.x, end + 0.5, after.width + Gap.TIGHT, 0.7)
-        arrival = [
-            shapes.disc(np.array([after.x, end, 0]), "mlp", 16),
-            write(over, hop.fact, size=52, role="mlp", bold=True, lines=2),
-        ]
-        way = shapes.curve(corners, "mlp", Stroke.BOLD)
-        return [gathered, InTurn([way, self._mlp(tiles, lanes[hop.end], lit=True), arrival])]
+        return keyed(drawn, "block's names", n)
 
 
-def _parts(block: Box) -> list[Box]:
-    """Divide a block into its attention, the first plus sign, its MLP and the second plus sign."""
-    return block.inset(0.1).columns(3.3, 0.9, 2.4, 0.8, gap=6 * PX)
-
-
-def _added(start: tuple[float, float], join: tuple[float, float], role: str) -> Drawable:
-    """A branch that runs level and then drops to a plus sign on the stream."""
-    centre, arms = np.array([*join, 0]), 8 * PX * np.eye(3)[:2]
-    return [
-        shapes.curve([start, (join[0], start[1]), join], role, 3),
-        [shapes.disc(centre, role, 16), shapes.disc(centre, "background", 13)],
-        shapes.segments([*centre - arms], [*centre + arms], "ink", 3, shapes.Layer.TEXT),
+def _hop(layout: _Layout, n: int, hop: Hop) -> Drawable:
+    """Bold wires that gather some words in block `n`, and the fact that its MLP adds."""
+    y, read, meet = layout.lanes[hop.end], layout.x(n + READ), layout.x(n + MEET)
+    gathered = [
+        shapes.curve(
+            wires.sweep((read, layout.lanes[i]), (meet, y + RISE)), "attended", Stroke.BOLD
+        )
+        for i in hop.starts
     ]
-
-
-def _column_of(across: Box, band: Box) -> Box:
-    """The part of a horizontal band that lies over or under another box."""
-    return band._replace(left=across.left, right=across.right)
-
-
-def _framed(box: Box, role: str, layer: shapes.Layer = shapes.Layer.MARK) -> Drawable:
-    points = shapes.rounded_points(box, 12 * PX)
-    return shapes.Shape(points, fill=tint(role, 0.16), stroke=role, layer=layer)
+    if not hop.fact:
+        return gathered
+    tile = layout.tile(n, y).inset(-2 * PX)
+    start, end = layout.x(n + SECOND_SUM) + PLUS, layout.x(n + 1 + READ)
+    over = Box(start + 8 * PX, y + 12 * PX, end, y + 84 * PX)
+    concluded = [
+        [wires.framed(tile, None, "mlp", width=Stroke.NORMAL)],
+        shapes.curve([(start, y), (end, y)], "mlp", Stroke.BOLD),
+        write(over, hop.fact, size=52, role="mlp", bold=True, lines=2),
+    ]
+    return [gathered, InTurn(concluded)]

@@ -34,6 +34,7 @@ class BlockMap(Figure[block_map.BlockMap]):
     `names` is the scene's `label`, and `norm` is "pre" or "post". `lit` is "attention",
     "projection", "add", "norm", "mlp", "block" or "next". `without` may leave out "norm",
     "projection", and "rest", which is the room for `vectors`. One word alone is drawn larger.
+    Unless it is `causal`, attention's wires also lead from later words to earlier ones.
     """
 
     words: Axis
@@ -42,6 +43,7 @@ class BlockMap(Figure[block_map.BlockMap]):
     _: KW_ONLY
     lit: str = ""
     without: Collection[str] = ()
+    causal: bool = True
     share = 2.0
 
     def extent(self, room: Box) -> Extent:
@@ -50,7 +52,13 @@ class BlockMap(Figure[block_map.BlockMap]):
     def draw(self, box: Box) -> block_map.BlockMap:
         wide = box.shrunk_to(height=0.9 * box.width)  # in a tall box, the widget would stand on end
         return block_map.BlockMap(
-            wide, self.names, self.words, self.norm, self.lit, without=self.without
+            wide,
+            self.names,
+            self.words,
+            self.norm,
+            self.lit,
+            without=self.without,
+            causal=self.causal,
         )
 
     @property
@@ -121,7 +129,10 @@ class BlockMap(Figure[block_map.BlockMap]):
 
         def draw(drawn: block_map.BlockMap) -> Drawable:
             band = Box.around(drawn.parts["attention"][0])
-            left, top = band.right + Gap.NORMAL, band.top + (len(drawn.shown) == 1) * Gap.WIDE
+            left, top = (
+                band.right + Gap.WIDE,
+                band.top + (Gap.WIDE if len(drawn.shown) == 1 else Gap.TIGHT),
+            )
             line = Box(left, top - 64 * PX, drawn.box.right, top)
             return write(line, words, size=38, role="attended", align="left")
 
@@ -157,7 +168,7 @@ class BlockMap(Figure[block_map.BlockMap]):
 def standing_bars(box: Box, column: Table, largest: float, role: str) -> Drawable:
     """A vector's first numbers, as bars above and below a stream that runs through the box."""
     count = min(column.rows.length, MOST_BARS)
-    axis = segments([(box.left, box.y)], [(box.right, box.y)], role, 2, Layer.MARK)
+    axis = segments([(box.left, box.y)], [(box.right, box.y)], role, 3, Layer.MARK)
     scale, bars = 0.55 * box.height / (largest or 1), []
     for i, slot in enumerate(box.columns(*[1] * count, gap=box.width / count / 5)):
         bottom, top = sorted((box.y, box.y + column.values[i, 0] * scale))
@@ -166,7 +177,7 @@ def standing_bars(box: Box, column: Table, largest: float, role: str) -> Drawabl
         tag_entry(column, (i, 0), bar, None)
         bars.append(claim(bar, Rises(column, i, axis, scale)))
     # The stream is thick and has the bars' colour, so it is covered up behind them.
-    cover = tile(box.inset(-8 * PX, 0).shrunk_to(height=16 * PX), "background", radius=0)
+    cover = tile(box.shrunk_to(height=18 * PX), "background", radius=0)
     return [cover.set_z_index(Layer.MARK - 0.5), axis, *bars]
 
 

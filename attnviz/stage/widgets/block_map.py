@@ -14,21 +14,20 @@ from attnviz.stage.claims import Weighs, claim
 from attnviz.stage.marks import keyed
 from attnviz.stage.measures import Size, Stroke
 from attnviz.stage.palette import tint
-from attnviz.stage.shapes import (
-    Layer,
-    Paint,
-    Shape,
-    arrow,
-    curve,
-    dim,
-    outline,
-    rounded_points,
-    segments,
-    tile,
-)
+from attnviz.stage.shapes import Layer, Paint, Shape, arrow, curve, dim, disc, outline, tile
 from attnviz.stage.text.text import Text, write
 from attnviz.stage.widgets.grid import ellipsis
 from attnviz.stage.widgets.vector_card import VectorCard
+from attnviz.stage.widgets.wires import (
+    BOLD_WIRES,
+    TILE_CORNER,
+    bend,
+    bundle,
+    framed,
+    into_plus,
+    stream,
+    sweep,
+)
 
 # The stops along a stream. A vector is drawn at a rest, and a branch runs from fork to add.
 ORDER = {
@@ -49,7 +48,7 @@ ROLES = {"attention": "attended", "projection": "attended", "mlp": "mlp"}
 PITCHES = (104 * PX, 190 * PX)  # from one word's stream to the next: the least and the most
 LONE_PITCH = 380 * PX  # the height of a map that has just one stream
 ROOMY = 1300 * PX  # a map this wide keeps room for the stops that it leaves out
-HEADING, CORNER, TILE_CORNER = 60 * PX, 20 * PX, 12 * PX
+HEADING = 60 * PX
 LARGEST_NAME = 56  # pixels, so that a long name and a short one are written alike
 THINNEST = 1.5  # pixels, for a way with no weight
 
@@ -69,7 +68,8 @@ class BlockMap:
     room for vectors. `lit` is one of `PARTS`, to be ringed. The kinds of stop in `without`, such as
     "rest" or "norm", are left out. In a wide map the parts and plus signs stay where they are, so
     that it looks the same in every chapter. Its layers are `words`, `streams`,
-    `parts["attention"]`, `parts["mlp"]`, `fittings`, `ending`.
+    `parts["attention"]`, `parts["mlp"]`, `fittings`, `ending`. Unless it is `causal`, attention's
+    wires also lead from later words to earlier ones.
     """
 
     PARTS = ("attention", "projection", "add", "norm", "mlp", "block", "next")
@@ -83,14 +83,15 @@ class BlockMap:
         lit: str = "",
         *,
         without: Collection[str] = (),
+        causal: bool = True,
     ) -> None:
         if lit and lit not in self.PARTS:
             raise ValueError(f"The map has no part “{lit}”. It has {', '.join(self.PARTS)}.")
-        self.box, self._names, self._lit = box, names, lit
+        self.box, self._names, self._lit, self._causal = box, names, lit, causal
         self._wide = box.width > box.height
         self._follow = words.length - 1 if words.followed is None else words.followed
         self._zoom = 1.6 if self._wide and words.length == 1 else 1.0  # of lines, signs and names
-        self._sign = (20 if self._wide else 17) * self._zoom * PX
+        self._sign = (20 if self._zoom > 1 else 17) * self._zoom * PX
         order = ORDER[norm].split(", ")
         kept = [it for it in order if {it, _kind(it)}.isdisjoint(without)]
         is_roomy = self._wide and box.width >= ROOMY
@@ -132,27 +133,21 @@ class BlockMap:
 
     def way(self, part: str, start: int, end: int) -> Array:
         """The points from one stream into a part, through it, and on to a stream's plus sign."""
-        one, other, span = self._lanes[start], self._lanes[end], self._stops[part]
-        inlet, outlet = (
-            (self._spot(span._replace(right=span.left), one.branch), (span.right, other.branch, 0))
-            if self._wide
-            else ((one.branch, span.top, 0), (other.branch, span.bottom, 0))
-        )
-        fork, add = (self._stops[stop] for stop in BRANCHES[part])
-        out = _bend(self._spot(fork, one.stream), self._spot(fork, one.branch), np.array(inlet))
-        back = _bend(np.array(outlet), self._spot(add, other.branch), self._spot(add, other.stream))
-        ease = (1 - np.cos(np.linspace(0, np.pi, 17))) / 2
-        through = np.column_stack([np.linspace(0, 1, 17), ease, ease])[1:-1]
-        return np.vstack([out, out[-1] + (back[0] - out[-1]) * through, back])
+        inward = self._inward(part, start, end)
+        lane, add = self._lanes[end], self._stops[BRANCHES[part][1]]
+        back = bend(inward[-1], self._spot(add, lane.branch), self._spot(add, lane.stream))
+        return np.vstack([inward[:-1], back])
 
     def reading(self, weights: Table) -> dict[int, Shape]:
         """The way from each word that the followed one reads, as thick as a column's weight."""
         ways = {}
         for i in self.shown:
             if weight := weights.values[i, 0]:
-                way = self.way("attention", i, self._follow)
+                way = self._inward("attention", i, self._follow)
                 line = curve(way, "attended", THINNEST + Stroke.HEAVY * weight)
-                ways[i] = claim(line, Weighs(weights, i, THINNEST, Stroke.HEAVY))
+                ways[i] = claim(
+                    line.set_z_index(BOLD_WIRES), Weighs(weights, i, THINNEST, Stroke.HEAVY)
+                )
         return ways
 
     def vector(self, table: Table, i: int, rest: int, reach: float) -> VectorCard:
@@ -167,13 +162,13 @@ class BlockMap:
         stops = [stop for stop in self._stops if _kind(stop) == part]
         if not self._wide:
             return [outline(self.place(it).inset(-5 * PX), "ink", Stroke.THIN) for it in stops]
-        if part == "attention":
-            boxes = [Box.around(self.parts[part][0])]
+        if self._is_open(part):
+            boxes = [Box.around(self.parts[part][0][0]).inset(-22 * PX, -12 * PX)]
         else:
             boxes = [self.place(stop, i) for stop in stops for i in self._passing(stop)]
         radius = self._sign if part == "add" else TILE_CORNER
         edge, width = ROLES.get(part, "ink"), Stroke.NORMAL * self._zoom
-        return [_framed(it, None, edge, Layer.TEXT, radius=radius, width=width) for it in boxes]
+        return [framed(it, None, edge, Layer.TEXT, radius=radius, width=width) for it in boxes]
 
     @property
     def whole(self) -> Box:
@@ -182,6 +177,26 @@ class BlockMap:
         whole = Box.around(self.parts.values(), inside).inset(-(14 if self._wide else 5) * PX)
         is_low = self._wide and len(self.shown) == 1  # then a name needs room over the branches
         return whole._replace(top=whole.top + is_low * HEADING)
+
+    def _is_open(self, part: str) -> bool:
+        """Whether a part is drawn as wires between the streams, and not as a tile beside each."""
+        return part == "attention" and len(self.shown) > 1
+
+    def _inward(self, part: str, start: int, end: int) -> Array:
+        """The points from one stream to where a part has its edit ready for another."""
+        one, other, span = self._lanes[start], self._lanes[end], self._stops[part]
+        fork, add = (self._stops[stop] for stop in BRANCHES[part])
+        tap, corner = self._spot(fork, one.stream), self._spot(fork, one.branch)
+        if not self._wide:
+            return np.vstack(
+                [bend(tap, corner, (one.branch, span.top)), (one.branch, span.bottom, 0)]
+            )
+        is_direct = self._is_open(part) and "projection" not in self._stops
+        outlet = (max(span.right, add.x - 56 * PX) if is_direct else span.right), other.branch
+        if self._is_open(part) and not ("norm 1" in self._stops and self._is_on_branch("norm 1")):
+            return sweep(tap, outlet)
+        inlet = span.left, one.branch
+        return np.vstack([bend(tap, corner, inlet)[:-1], sweep(inlet, outlet)])
 
     def _spaced(self, order: list[str]) -> dict[str, Box]:
         shares = {stop: share for stop in order if (share := SHARES[_kind(stop)][not self._wide])}
@@ -207,8 +222,8 @@ class BlockMap:
                 spot = Box.at(self._stops["word"].x, row.bottom, 0, 0)
                 gaps.append(ellipsis(spot, Size.LARGE, down=True))
             else:
-                stream, branch = (row.bottom + share * row.height for share in (0.3, 0.74))
-                lanes[i] = Lane(stream, branch, min(0.38 * row.height, 120 * PX))
+                level, branch = (row.bottom + share * row.height for share in (0.28, 0.78))
+                lanes[i] = Lane(level, branch, min(0.38 * row.height, 120 * PX))
         return lanes, gaps
 
     def _spot(self, span: Box, across: float) -> Array:
@@ -237,9 +252,8 @@ class BlockMap:
         last = "rest 2" if "rest 2" in self._stops and not followed else "tip"
         ends = [self._spot(self._stops[stop], self._lanes[i].stream) for stop in ("word", last)]
         if self._wide:
-            ends[0][0] = self._stops["word"].right + 18 * PX
-        width = Stroke.NORMAL * self._zoom if followed else Stroke.THIN + 1
-        return keyed(curve(ends, "focus" if followed else "muted", width), "map stream", i)
+            ends[0][0] = self._stops["word"].right + 26 * PX
+        return keyed(stream(ends[0], ends[1], followed=followed, zoom=self._zoom), "map stream", i)
 
     def _tip(self) -> Drawable:
         end, across = self.place("next"), self._lanes[self._follow].stream
@@ -248,22 +262,23 @@ class BlockMap:
         return keyed(arrow(tip + back, tip, "focus", Stroke.NORMAL * self._zoom), "map tip")
 
     def _part(self, part: str) -> list[list[Drawable]]:
-        """Draw attention as one band across all the streams, or the MLP as a tile on each."""
+        """Draw attention as wires between all the streams, or the MLP as a tile beside each."""
         wires = [self._wires(part, i) for i in self.shown]
-        if part != "attention" or len(self.shown) == 1:
+        if not self._is_open(part):
             return [[self._tile(part, i) for i in self.shown], wires]
-        first, last = (self.place(part, i) for i in (self.shown[0], self.shown[-1]))
-        band = first._replace(top=first.top + HEADING, bottom=last.bottom - 8 * PX)
-        back = _framed(band, tint("attended", 0.12), "attended", Layer.CELL)
-        name = Text(self._names("map_attention"), size=46, bold=True, width=band.width - 12 * PX)
-        name.put(band.x, band.top - 0.6 * HEADING).paint("attended")
-        return [[keyed(back, "map", part, 0), keyed(name, "map name", part, 0)], wires]
+        ways = [self._inward(part, i, i) for i in self.shown]
+        left, right = ways[0][0, 0], ways[0][-1, 0]
+        name = Text(self._names("map_attention"), size=46, bold=True, width=right - left)
+        name.put((left + right) / 2, self.place(part, self.shown[0]).top + 0.45 * HEADING)
+        name.paint("attended")
+        meetings = [disc(way[-1], "attended", 9) for way in ways]
+        return [[keyed(name, "map name", part, 0), keyed(meetings, "map meetings")], wires]
 
     def _tile(self, stop: str, i: int) -> Drawable:
         box, kind = self.place(stop, i), _kind(stop)
         large, role = kind in (*BRANCHES, "next"), ROLES.get(kind, "ink")
         fill = tint(role, 0.12) if kind in BRANCHES else "background"
-        back = _framed(box, fill, ROLES.get(kind, "muted"), width=2 * self._zoom)
+        back = framed(box, fill, ROLES.get(kind, "muted"), width=2 * self._zoom)
         wide_size = min((Size.BODY + 6 * large) * self._zoom, LARGEST_NAME)
         size = wide_size if self._wide else Size.NOTE - 5 * (not large)
         words = self._names(f"map_{kind}")
@@ -280,17 +295,15 @@ class BlockMap:
 
     def _wires(self, part: str, i: int) -> Drawable:
         """Draw the wires that lead out of the stream, through a part, and back to the plus sign."""
-        way, sign = self.way(part, i, i), self.place(BRANCHES[part][1], i)
-        role: Paint = ROLES[part] if i == self._follow else tint(ROLES[part], 0.6)
-        towards = (way[-1] - way[-2]) / np.linalg.norm(way[-1] - way[-2])
-        tip = way[-1] - towards * self._sign
-        width = Stroke.THIN * self._zoom
-        head = arrow(tip - towards * 24 * self._zoom * PX, tip, role, width * self._zoom)
-        wire = curve([*way[:-1], tip - towards * 8 * self._zoom * PX], role, width)
-        arms = 0.55 * self._sign * np.eye(3)[:2]
-        plus = segments([*sign.centre - arms], [*sign.centre + arms], "ink", width, Layer.TEXT)
-        ring = _framed(sign, "background", role, radius=self._sign, width=width)
-        return keyed([wire, head, ring, plus], "map wires", part, i)
+        role: Paint = ROLES[part] if i == self._follow else tint(ROLES[part], 0.75)
+        inward, width = self._inward(part, i, i), Stroke.THIN * self._zoom
+        wire = curve(inward, role, width)
+        if self._is_open(part):
+            read = (j for j in self.shown if j <= i or not self._causal)
+            wire = bundle([self._inward(part, j, i) for j in read], tint(ROLES[part], 0.6), 2.5)
+        back = into_plus(self.way(part, i, i)[len(inward) - 1 :], role, self._sign, width)
+        tap = disc(inward[0], ROLES[part], 7 * self._zoom)
+        return keyed([wire, back, tap], "map wires", part, i)
 
     def _is_quiet(self, kind: str) -> bool:
         return kind == "next" if self._lit == "block" else self._lit not in ("", kind)
@@ -312,25 +325,3 @@ def _only(kept: list[str], stops: dict[str, Box], norm: str) -> dict[str, Box]:
         if norm == "pre" and (fork := stops.get(f"fork {n}")):
             stops[f"fork {n}"] = free._replace(left=free.right - fork.width)
     return {stop: box for stop, box in stops.items() if stop in kept}
-
-
-def _framed(
-    box: Box,
-    fill: Paint | None,
-    edge: Paint,
-    layer: Layer = Layer.MARK,
-    *,
-    radius: float = TILE_CORNER,
-    width: float = 2,
-) -> Shape:
-    return Shape(rounded_points(box, radius), fill=fill, stroke=edge, width=width, layer=layer)
-
-
-def _bend(start: Array, corner: Array, end: Array) -> Array:
-    """Two straight stretches, with a round corner."""
-    before, after = (
-        corner + (to - corner) * min(0.9, CORNER / float(np.linalg.norm(to - corner)))
-        for to in (start, end)
-    )
-    t = np.linspace(0, 1, 6)[:, None]
-    return np.vstack([start, (1 - t) ** 2 * before + 2 * t * (1 - t) * corner + t**2 * after, end])
