@@ -35,7 +35,8 @@ class _Timing:
 
     One picture replaces another in a wave from the top down. But all the old text leaves together,
     before any new text comes. Otherwise half of an equation could stand by itself, or an old label
-    beside a new number. Anything that lies in the way of a travelling mark leaves at once too.
+    beside a new number. Anything that lies in the way of a travelling mark leaves at once too, and
+    nothing enters until what was in its place is half gone.
     """
 
     def __init__(self, changes: Sequence[Change]) -> None:
@@ -56,6 +57,8 @@ class _Timing:
         self._wiped = (min(heights), max(heights) + 1e-6) if leaving and entering else None
         self._wipe = WIPE * min(1, np.ptp(self._wiped) / WIPE_HEIGHT) if self._wiped else 0
         self._handover = (1 - self._wipe) / 2
+        self._vacated = np.array([mark.box for mark in leaving]).reshape(-1, 4)
+        self._half_gone = np.array([np.mean(self.exit(mark)) for mark in leaving])
 
     def turn(self, mark: Mark) -> Window:
         if mark.entrance.manner == "prompt":
@@ -90,8 +93,9 @@ class _Timing:
         elif self._wiped is None:
             free = 0.5 * self._carrying
         else:
-            free = self._wave_at(_height(mark)) + 0.3 * self._handover
-            free = max(free, self._old_text_gone if mark.text else 0)
+            free = self._wave_at(_reach(mark)[1::2].mean()) + 0.3 * self._handover
+            in_its_place = self._half_gone[overlap(self._vacated, _reach(mark))]
+            free = max(free, self._old_text_gone if mark.text else 0, *in_its_place)
             if len(self._turns) == 1 and mark.entrance.manner == "fade":
                 return free, free + self._handover
         return free + (1 - free) * begins, free + (1 - free) * ends
@@ -102,10 +106,12 @@ class _Timing:
         return float(np.interp(height, self._wiped, (self._wipe, 0)))
 
 
-def _height(mark: Mark) -> float:
-    """The height of a mark's middle. An arrowhead counts as its curve, to enter along with it."""
-    heights = np.imag(mark.entrance.curve) if mark.entrance.curve else mark.box[1::2]
-    return float(heights.min() + heights.max()) / 2
+def _reach(mark: Mark) -> Array:
+    """The box round a mark. An arrowhead has that of its curve, so as to enter along with it."""
+    if not mark.entrance.curve:
+        return mark.box
+    x, y = np.real(mark.entrance.curve), np.imag(mark.entrance.curve)
+    return np.array([x.min(), y.min(), x.max(), y.max()])
 
 
 def _way_of(change: Change) -> Array:

@@ -175,3 +175,12 @@ def test_any_move_joins_its_two_pictures_and_crosses_no_text(before, after):
     assert crossings(tracks(between(before, after))) == []
     for moment, picture in ((0, before), (1, after)):
         assert {it.look for it in frame(before, after, moment)} == {it.look for it in picture}
+
+
+def test_a_tall_thing_waits_for_what_lies_at_its_foot():
+    before = [mark(0, y) for y in (-3, 3)]
+    tall = Mark(shapes.rounded_points(Box.at(0, 0, 0.1, 6), 0), WHITE, NONE, 0)
+    for moment in np.linspace(0, 1, 41):
+        seen = frame(before, [tall], moment)
+        has_entered = any(it.box[3] - it.box[1] > 5 for it in seen)
+        assert not (has_entered and any(it.box[3] < 0 and it.fill[0, 3] > 0.51 for it in seen))
