@@ -81,9 +81,9 @@ class Training(LessonScene):
         self.beat("random", **self.start.facts)
         vector = t.one_hot.across(asker).take(t.few).named(self.label("vector"))
         w_q, w_k, _ = (it.bare.as_dots for it in t.excerpts(0))
-        self.show(vector, " ", w_q, " ", w_k, tempo=Tempo.STEADY)
+        self.clear_stage().show(vector, " ", w_q, " ", w_k, tempo=Tempo.QUICK)
         self.cue("row").also(*(it.ringed(0) for it in (vector, w_q, w_k)), tempo=Tempo.QUICK)
-        self.cue("arrows").show(self.arrows(0))
+        self.cue("arrows").clear_stage().show(self.arrows(0), tempo=Tempo.STEADY)
 
     def make_a_guess(self) -> None:
         votes = Votes(self.start)
@@ -154,7 +154,8 @@ class Training(LessonScene):
         ballot = next((it for it in ballots if not it.facts["right"]), ballots[0])
         rival = t.with_a_rival(ballot.asked) if ballot.facts["right"] else None
         self.beat("unseen", **self.facts, **ballot.facts, rival=bool(rival))
-        self.show(self.guessing(ballot, self.label("its_guess", **ballot.facts)))
+        self.show(self.guessing(ballot, marked=False)).cue("result")
+        self.show(self.guessing(ballot, self.label("its_guess", **ballot.facts)), tempo=Tempo.QUICK)
         if rival:
             self.cue("two").show(self.guessing(t.ballot(rival, t.last), marked=False))
 

@@ -7,7 +7,7 @@ import numpy as np
 from attnviz.stage import PX, Box, Content, Drawable, Size, Stroke, Table, keyed, shapes, write
 from attnviz.stage import figures as fig
 
-POINTS = 60  # the curve always has as many, so that it can glide from one step to the next
+POINTS = 100  # those beyond the present step wait at its end, so that the curve glides on
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class LossCurve(fig.Figure[Drawable]):
     def draw(self, box: Box) -> Drawable:
         name, plot, count = box.rows(1, 5, 0.8)
         plot, losses = plot.inset(30 * PX, 0), self.losses.values[:, 0]
-        steps = np.linspace(0, self.step, POINTS)
+        steps = np.minimum(np.linspace(0, len(losses) - 1, POINTS), self.step)
         heights = np.interp(steps, range(len(losses)), losses) / losses.max()
         xs = plot.left + plot.width * steps / (len(losses) - 1)
         points = np.column_stack([xs, plot.bottom + plot.height * heights, np.zeros(POINTS)])
