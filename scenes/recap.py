@@ -1,15 +1,18 @@
 """The whole route, its formula, two questions, and then the answer to the opening question."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
+from attnviz.film.beat import Choice
+from attnviz.illustrations.looking import Looking
 from attnviz.illustrations.path import Path, note_on
 from attnviz.illustrations.web import Web
 from attnviz.illustrations.word_move import WordMove
+from attnviz.lesson.measured.opening_question import Opening
+from attnviz.notation.rich import plain
 from attnviz.stage import (
-    PX,
     Box,
     Content,
     Drawable,
@@ -19,17 +22,13 @@ from attnviz.stage import (
     Size,
     Stroke,
     Tempo,
-    Text,
     TokenRow,
     facts,
     shapes,
     token,
-    write,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Rows
-from attnviz.stage.palette import tint
-from attnviz.stage.widgets.swatch import dots_in
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
 from attnviz.tables.purpose import PurposeTables
 from attnviz.tables.recap import CapturedAnswer
 
@@ -58,7 +57,7 @@ class Recap(LessonScene):
     def walk_the_path(self) -> None:
         t = self.t
         self.beat("path", fits=t.head.d_v == t.d_model.length, **self.head)
-        path = Path(t, {name: self.label(name) for name in STAGES[2:]})
+        self.path = path = Path(t, {name: self.label(name) for name in STAGES[2:]})
         stages = [path.stage(name) for name in STAGES]
         self.clear_stage().show(path, tempo=Tempo.QUICK)
         for name, stage in zip(STAGES, stages, strict=True):
@@ -81,45 +80,40 @@ class Recap(LessonScene):
 
     def ask_what_a_message_is_made_of(self) -> None:
         self.beat("built_quiz", **self.head)
-        output = self.t.output.named(self.label("messages"))
-        q, k, v, messages = (
-            fig.Swatch(it.but(show_shape=False), size=52)
-            for it in (self.t.q, self.t.k, self.t.v, output.but(role="ink"))
-        )
-        room = fig.Space(height=2.2)
-        row = Row(q, k, v, fig.Space(width=0.8), messages, gap=1)
-        hidden = Later(messages.part(lambda it: list(it.dots.values())))
-        unknown = messages.part(lambda it: _question_mark(it.box))
-        self.show(Column(row, room, shares=(3, 2)), hidden, unknown, tempo=Tempo.STEADY)
-        self.cue("question").quiz(room, ("queries", "ids", "values"), "values")
+        path, names = self.path, ("queries", "ids", "values")
+        *earlier, mix = (path.stage(name) for name in STAGES)
+        words = [self.label(name) for name in names]
+        question, *choices = path.question(self.label("question"), words)
+        self.clear_stage().show(path, earlier, path.messages, tempo=Tempo.STEADY)
+        self.cue("question").also(question, InTurn(choices), tempo=Tempo.STEADY)
+        self.wait_for_a_choice(dict(zip(names, choices, strict=True)), "values")
 
         self.beat("built_answer", **self.head)
-        start, end = (it.part(lambda drawn: drawn.brackets) for it in (v, messages))
-        self.reveal(fig.arrow(start, end, role="value", width=Stroke.HEAVY))
-        dots = messages.part(lambda it: InTurn(dots_in(it.box, output.but(role="value")).values()))
-        self.also(dots, without=unknown, tempo=Tempo.QUICK)
-        self.cue("only").also(Dimmed(q, k), tempo=Tempo.STEADY)
+        self.also(without=[question, choices], tempo=Tempo.QUICK)
+        self.also(mix, tempo=Tempo.STEADY)
+        self.cue("only").also(Dimmed(earlier[1:]), tempo=Tempo.STEADY)
 
     def ask_which_vector_is_idle(self) -> None:
         self.beat("looked_quiz", **self.head, **(pair := self.looker_and_other()))
-        self.show(tempo=Tempo.QUICK)
-        names = [fig.Text(self.label(it), size=72, bold=True) for it in ("looker", "other")]
-        mine, theirs = ({it: Plaque(self.label(f"name_{it}"), it) for it in ROLES} for _ in names)
-        room, between = fig.Space(), fig.Space(width=2.6, height=0)
-        rows: list[list[fig.Shown]] = [[mine[it], None, theirs[it]] for it in ROLES]
-        rows.append([names[0], between, names[1]])
-        self.show(
-            Column(Rows(*rows, gap=0.25), room, shares=(2, 1), gap=Gap.NORMAL), tempo=Tempo.STEADY
-        )
-        self.cue("question").quiz(room, ROLES, "query")
+        two, question = Looking(self.label), fig.Text(self.label("question"), size=52, lines=2)
+        choices = {role: two.choice(role) for role in ROLES}
+        self.clear_stage().show(Column(Later(question), two), two.arrows(0), tempo=Tempo.STEADY)
+        self.cue("question").also(question, InTurn(choices.values()), tempo=Tempo.STEADY)
+        self.wait_for_a_choice(choices, "query")
 
         self.beat("looked_answer", **self.head, **pair)
-        self.reveal()
-        asking = fig.arrow(mine["query"], theirs["key"], "query", Stroke.BOLD)
-        handing = fig.arrow(theirs["value"], names[0], "value", Stroke.BOLD)
-        self.cue("key").also(asking, Dimmed(mine["key"], mine["value"]), tempo=Tempo.STEADY)
-        self.cue("value").also(handing, tempo=Tempo.STEADY)
-        self.cue("idle").also(Dimmed(theirs["query"]), fig.ring(theirs["query"]), tempo=Tempo.QUICK)
+        self.cue("key").vary(two.arrows, 0, 1, Tempo.SLOW)
+        self.cue("value").vary(two.arrows, 1, 2, Tempo.SLOW)
+        self.cue("idle").also(two.idle(self.label("unused")), tempo=Tempo.STEADY)
+
+    def wait_for_a_choice(self, choices: dict[str, fig.Part], answer: str) -> None:
+        """Make this beat a quiz whose choices are on the stage, under the names of their labels."""
+        self._choices = [
+            Choice(
+                plain(self.label(name)), Box.around(self.drawing_of(it)).area, right=name == answer
+            )
+            for name, it in choices.items()
+        ]
 
     def looker_and_other(self) -> dict[str, Content]:
         """The words of the story, if the lesson has told it and they are two different words."""
@@ -134,9 +128,17 @@ class Recap(LessonScene):
         captured = CapturedAnswer(self.pronoun)
         is_told = self.comes_after("update_move") and captured.asks_about(self.story.run)
         moved = is_told and not self.story.movement()["unmoved"]
-        self.beat("opening", moved=moved, **captured.facts)
+        ending = self.story.ending_for_the_rival(Opening.of(self.pronoun)) if moved else ""
+        turning = self.story.turning()
+        ending = ending if turning["glides"] else ""
+        flip = {
+            "flips": bool(ending),
+            "ending": token(ending, bold=True),
+            "rival": turning["rival"],
+        }
+        self.beat("opening", moved=moved, **flip, **captured.facts)
         if moved:
-            self.retell_the_story()
+            self.retell_the_story(ending)
             return
         gaze = fig.Gaze(captured.follow, captured.weights, digits=False)
         source = fig.Text(self.label("source"), size=Size.BODY, lines=2)
@@ -144,32 +146,22 @@ class Recap(LessonScene):
         self.also(gaze.rings(captured.answers), gaze.parcels(0), tempo=Tempo.QUICK)
         self.vary(gaze.parcels, 0, 1)
 
-    def retell_the_story(self) -> None:
-        t = self.story
-        move, width = WordMove(t, self.label), t.d_k.length
-        plane = fig.Plane(t.d_k.labels, title=self.label("plane", wide=width > 2, width=width))
-        query = [
-            plane.vector(t.q, t.follow, Stroke.HEAVY),
-            plane.name(t.q, t.follow, self.label("query_of"), size=52),
-        ]
-        keys = [plane.vector(t.k, i) for i in t.rivals]
-        keys += [plane.vector(t.k, i, Stroke.THIN) for i in move.numbers.bystanders]
-        keys += [plane.name(t.k, i, self.label("key_of", of=t.called(i)), size=52) for i in t.roles]
-        picture = Column(move.sentence, move.band, plane, gap=0)
-        close = WordMove(t, self.label, close_up=True)
-        self.show(close.at_the_start(), tempo=Tempo.STEADY)
-        self.cue("asks").show(picture, query, Later(keys), tempo=Tempo.STEADY)
+    def retell_the_story(self, ending: str) -> None:
+        """The picture of `update.move`. With the other `ending`, its query turns."""
+        move = WordMove(self.story, self.label)
+        query, asker, keys = move.search.query(), move.search.name_of_query(), move.keys()
+        pieces, names = move.pieces(), move.names_of_pieces()
+        to_come = Later(query, keys, asker, pieces, move.word(1), names)
+        self.clear_stage().show(move.picture(), move.word(0), to_come, tempo=Tempo.STEADY)
+        self.cue("asks").also(query, asker, tempo=Tempo.STEADY)
         self.cue("offers").also(keys, tempo=Tempo.STEADY)
-        self.cue("match").also(move.weights, tempo=Tempo.STEADY)
-        names = move.names_of_values()
-        self.cue("hands").show(
-            move.at_the_start(move.weights, move.values(0), names), tempo=Tempo.STEADY
-        )
-        self.cue("shrunk").also(without=names, tempo=Tempo.QUICK)
-        self.vary(move.values, 0, 1, Tempo.STEADY)
-        self.cue("add").show(close.chain(), tempo=Tempo.STEADY)
-        self.cue("moves").show(close.setting_off(), tempo=0.3)
-        self.vary(close.journey.at, 0, 1, Tempo.SLOW).show(close.at_the_end(), tempo=Tempo.STEADY)
+        self.cue("match").also(move.weights(), tempo=Tempo.STEADY)
+        self.cue("hands").also(pieces, names)
+        self.cue("moves").also(without=names, tempo=Tempo.QUICK).vary(move.word, 0, 1, Tempo.SLOW)
+        if ending:
+            move.end_with(ending)
+            self.cue("ending").show(move.picture(), keys, move.turned(0), tempo=Tempo.STEADY)
+            self.cue("turn").vary(move.turned, 0, 1)
 
     def close(self) -> None:
         self.beat("sources", **self.head)
@@ -204,25 +196,3 @@ def chain(row: TokenRow, above: fig.Room) -> Drawable:
         rise = shapes.line((place.x, place.top), spot[:2], "faint", Stroke.THIN)
         steps.append([link, rise, shapes.disc(spot, "ink", 24)])
     return steps
-
-
-@dataclass(frozen=True, eq=False)
-class Plaque(fig.Figure[Drawable]):
-    """A vector that has a name and a colour, but no numbers to give a quiz's answer away."""
-
-    name: Content
-    role: str
-
-    def extent(self, room: Box) -> fig.Extent:
-        return fig.Extent(2.8, 0.8)
-
-    def draw(self, box: Box) -> Drawable:
-        box = box.shrunk_to(*self.extent(box))
-        ground = shapes.tile(box, tint(self.role, 0.14), radius=10)
-        return [ground, shapes.outline(box, self.role), write(box, self.name, size=52)]
-
-
-def _question_mark(box: Box) -> Text:
-    """As large as the box allows, but never too small to read."""
-    size = max(Size.NOTE, min(120, box.width / PX, box.height / PX))
-    return Text("?", size=size, bold=True).put(box.x, box.y)

@@ -1,5 +1,7 @@
 """A sentence with one of its words below it, which gathers something from each of the others."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from attnviz.core import Array
@@ -13,23 +15,24 @@ from attnviz.stage.palette import tint
 from attnviz.stage.text.text import write
 
 THINNEST, FULL = 1.5, 28  # pixels: a line's width for a weight of 0, and the extra for 1
-VECTOR_WIDTH, VECTOR_HEIGHT, MOST_BARS = 170 * PX, 120 * PX, 6
+VECTOR_WIDTH, VECTOR_HEIGHT, MOST_BARS = 240 * PX, 150 * PX, 6
 STUB, PADDING = 0.4, 10 * PX  # the line between a vector and its word, and the room round its bars
 PARCEL = 84 * PX  # the side of a square that has all the weight
 FULL_DOT = 38 * PX  # the radius of a dot that has all the weight
-GATHERED_WIDTH = 1.6  # of the bars of a vector that has arrived
+GATHERED_WIDTH = 1.8  # of the bars of a vector that has arrived
 ARRIVAL = 0.5  # how far above the gatherer a thing comes to rest
 
 
 class Gathering:
     """A sentence, and below it the followed word, which gathers from each word along a line.
 
-    Show `picture` for the sentence and `gatherer` for the followed word. With `vectors`, room is
-    kept under the words for their values.
+    Show `picture` for the sentence and `gatherer` for the followed word. Room is kept under the
+    words for the values of any `senders`.
     """
 
-    def __init__(self, sentence: fig.Sentence, *, vectors: bool = False) -> None:
-        self.sentence, self._space, self._has_vectors = sentence, fig.Space(), vectors
+    def __init__(self, sentence: fig.Sentence, senders: Sequence[int] = ()) -> None:
+        self.sentence, self._space, self._senders = sentence, fig.Space(), senders
+        self._has_vectors = bool(senders)
         self.picture = fig.Column(sentence, self._space, gap=0.1)
         self.gatherer = fig.Part(self._gatherer, self._space)
 
@@ -60,24 +63,26 @@ class Gathering:
 
         return fig.Part(draw, self.sentence, self._space)
 
-    def vectors(self, pieces: Table, whole: Table, way: float = 0) -> fig.Part:
-        """Each word's value as a few bars, at the word when `way` is 0 and at the gatherer at 1.
+    def vectors(
+        self, pieces: Table, whole: Table, way: float = 0, only: int | None = None
+    ) -> fig.Part:
+        """Each sender's value as a few bars, at the word when `way` is 0 and at the gatherer at 1.
 
         The bars show the rows of `pieces`, on a scale that has room for those of `whole`.
+        `only` picks out one sender.
         """
 
         def draw(row: TokenRow, room: fig.Room) -> Drawable:
-            drawings, senders = [], [i for i in row.shown if whole.values[i].any()]
+            drawings, senders = {}, [i for i in row.shown if i in self._senders]
             for i in senders:
                 foot = self._bend(row, room.box, i).point_from_proportion(way)
                 foot = foot - (0, way * VECTOR_HEIGHT, 0)
                 gaps = [abs(row.boxes[i].x - row.boxes[j].x) for j in senders if j != i]
                 edge = room.box.width - 2 * abs(row.boxes[i].x - room.box.x) - 2 * PADDING
                 width = min([VECTOR_WIDTH, edge, *(0.75 * gap for gap in gaps)])
-                drawings.append(
-                    _bars(foot, pieces, i, whole, width + way * (GATHERED_WIDTH - width))
-                )
-            return drawings
+                width += way * (GATHERED_WIDTH - width)
+                drawings[i] = _bars(foot, pieces, i, whole.take(self._senders), width)
+            return [it for i, it in drawings.items() if only in (None, i)]
 
         return fig.Part(draw, self.sentence, self._space)
 
@@ -86,7 +91,7 @@ class Gathering:
 
         def draw(room: fig.Room) -> Drawable:
             foot = _end(room.box) + (0, ARRIVAL, 0)
-            return _bars(foot, message, 0, whole, GATHERED_WIDTH)
+            return _bars(foot, message, 0, whole.take(self._senders), GATHERED_WIDTH)
 
         return fig.Part(draw, self._space)
 

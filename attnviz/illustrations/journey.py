@@ -111,7 +111,7 @@ class Journey:
         def drawbacks(way: float, angle: float) -> tuple[bool, bool, bool]:
             box, (x, y, _) = place(angle, way), plane.origin
             on_axis = box.left < x < box.right or box.bottom < y < box.top
-            return not is_free(box), is_on_route(box), bool(way and on_axis)
+            return not is_free(box), is_on_route(box), on_axis
 
         first, last = (min(SIDES, key=partial(drawbacks, it)) for it in (0, 1))
         turn = (last - first + np.pi) % (2 * np.pi) - np.pi

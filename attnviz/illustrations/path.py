@@ -1,7 +1,8 @@
 """The route through one head as a flow of matrices, and its formula with notes on each piece."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -49,6 +50,16 @@ class Path(fig.Figure["DrawnPath"]):
         """The output matrix with its name, for a scene to put a ring round."""
         return self.part(lambda drawn: drawn.output)
 
+    def question(self, words: Content, choices: Sequence[Content]) -> list[fig.Part]:
+        """A question and then its choices, in the room that the last stage will take."""
+
+        def draw(n: int, drawn: DrawnPath) -> Drawable:
+            top, line = drawn.gap.rows(1, 1, gap=0)
+            places = [top, *line.columns(*[1] * len(choices))]
+            return write(places[n], [words, *choices][n], size=56, lines=2, bold=n > 0)
+
+        return [self.part(partial(draw, n)) for n in range(1 + len(choices))]
+
 
 class DrawnPath:
     def __init__(self, path: Path, box: Box) -> None:
@@ -73,6 +84,8 @@ class DrawnPath:
             return write(Box.at(x, y, width, 0.9), verbs[name], size=38, lines=2)
 
         y, above_output = scores.box.y, Box.around(self.output).top + 2 * Gap.TIGHT
+        # The room between the values and the output, which is free until the last stage.
+        self.gap = Box(left.left - Gap.WIDE, box.bottom, right.right, lanes[2].top)
         self.stages: dict[str, Drawable] = {
             "project": InTurn(
                 [_link(x.port(1), it.port(-1), table.role), it]

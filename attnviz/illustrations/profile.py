@@ -58,9 +58,14 @@ class Profile(fig.Figure["DrawnProfile"]):
     def names(self) -> fig.Part:
         return self.part(lambda it: it.names)
 
-    def entries(self, *rows: int) -> fig.Part:
-        """Some rows with their names, for a scene to put a ring round."""
-        return self.part(lambda it: [it.rows.get(i) for i in rows])
+    def band(self, *rows: int, role: str = "") -> fig.Part:
+        """A highlight behind some rows, inside the brackets."""
+        paint = role or self.column.role
+
+        def draw(it: DrawnProfile) -> Drawable:
+            return [shapes.tile(it.rows[i], tint(paint, 0.2)) for i in rows if i in it.rows]
+
+        return self.part(draw)
 
 
 class DrawnProfile:
@@ -81,7 +86,7 @@ class DrawnProfile:
             tag(brackets(body, column, Size.LARGE * PX), key=None),
             axis,
         ]
-        self.rows: dict[int, Drawable] = {}
+        self.rows: dict[int, Box] = {}
         self.names: list[Drawable] = []
         for i, row in zip(slots, body.rows(*[1] * len(slots), gap=0), strict=True):
             if i is None:
@@ -101,7 +106,7 @@ class DrawnProfile:
                 name = write(margin, column.rows.name(i), size=Size.LARGE, align="right")
             self.vector += [bar, number]
             self.names.append(name)
-            self.rows[i] = [name, bar, number]
+            self.rows[i] = row.inset(Gap.TIGHT / 2, 0.16 * row.height)
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter([self.names, self.vector])

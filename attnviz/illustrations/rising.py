@@ -1,6 +1,6 @@
 """A sketch of a sentence's vectors rising through a stack of layers, one of them asking anew."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -25,15 +25,16 @@ from attnviz.stage import (
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Row
 from attnviz.stage.palette import tint
+from attnviz.stage.text.text import Align
 
-LAYERS = 3
 SPANS = (1, 3)  # how far back the arcs of a round of attention go
-QUESTIONS = ("first_question", "second_question", "third_question")  # the label for each layer
+QUESTIONS = ("first_question", "second_question")  # the label for each layer
 MARGIN, HEADROOM, FOOT = 250 * PX, 80 * PX, 50 * PX  # left of the streams, over and under them
 SILL, BETWEEN = 22 * PX, 26 * PX  # how far a slab reaches below its dots, and the gap to the next
 ARCS, WORK = 0.5, 0.8  # how far up a slab its arcs reach, and its work is done
-STRAND, RIDER = 8, 22  # pixels: the width of the followed word's lines, and the radius of its dot
+STRAND, RIDER = 11, 24  # pixels: the width of the followed word's lines, and the radius of its dot
 LOOKING = 0.55  # the share of a word's time in a layer that it spends on attention
+QUERY, ANGLES = 120 * PX, np.radians([55, 0])  # the length of a query, and its angle in each layer
 
 
 class Floors:
@@ -67,16 +68,21 @@ class Floors:
 
 
 class Rising:
-    """A stream rises from each word, through `layers` slabs. `roles` colours some of the words.
+    """A stream rises from each word, through one or two slabs. `roles` colours some of the words.
 
-    One slab can show its workings. In a stack, only the followed word's questions and arcs appear.
+    `sources` has the word that the followed one reads in each slab. One slab can show its workings.
+    In a stack, only the followed word's queries and arcs appear.
     """
 
     def __init__(
-        self, words: Axis, roles: Mapping[int, str], label: Callable[..., Content], layers: int
+        self,
+        words: Axis,
+        roles: Mapping[int, str],
+        sources: Sequence[int],
+        label: Callable[..., Content],
     ) -> None:
         self._follow, self._roles = words.followed or 0, roles
-        self._label, self._layers = label, layers
+        self._label, self._sources, self._layers = label, sources, len(sources)
         self._sentence, self._above = fig.Sentence(words, size=56), fig.Space()
         streams = Column(self._above, self._sentence, gap=0)
         self.picture = Row(fig.Space(width=MARGIN), streams, fig.Space(width=50 * PX), gap=0)
@@ -145,36 +151,66 @@ class Rising:
 
         return self._on(draw)
 
-    def question(self, n: int) -> fig.Part:
-        """The followed word's query in one layer, in words, on the roomier side of its stream."""
-        words = [self._label("query"), ":  "] * (n == 0) + [self._label(QUESTIONS[n])]
+    def query(self, n: int, turn: float = 0) -> fig.Part:
+        """The followed word's query in one layer. At a `turn` of 0 it points as the first did."""
 
         def draw(it: Floors) -> Drawable:
-            x, slab = it.at(self._follow, n)[0], it.slab(n).inset(30 * PX, 0)
-            line = slab._replace(bottom=it.y(n) + 1.1 * ARCS * it.depth)
-            if x > slab.x:
-                room = line._replace(right=x - 2 * RIDER * PX)
-                return write(room, words, size=48, role="query", align="right")
-            room = line._replace(left=x + 2 * RIDER * PX)
-            return write(room, words, size=48, role="query", align="left")
+            room, angle = self._sides(it, n)[0], ANGLES[0] + turn * (ANGLES[n] - ANGLES[0])
+            tail = np.array([room.left, room.y - 0.3 * QUERY * (1 - turn), 0])
+            tip = tail + QUERY * np.array([np.cos(angle), np.sin(angle), 0])
+            return shapes.arrow(tail, tip, "query", Stroke.HEAVY)
+
+        return self._on(draw)
+
+    def question(self, n: int) -> fig.Part:
+        """That query in words, beside its arrow."""
+        words = [self._label("query"), ":  ", self._label(QUESTIONS[n])]
+
+        def draw(it: Floors) -> Drawable:
+            room = self._sides(it, n)[0]
+            room = room._replace(left=room.left + QUERY + 24 * PX)
+            return write(room, words, size=52, role="query", align="left")
+
+        return self._on(draw)
+
+    def gain(self, n: int) -> fig.Part:
+        """The name of the word that was read in one layer, if there is room for it."""
+        source = self._sources[n]
+
+        def draw(it: Floors) -> Drawable:
+            room, role = self._sides(it, n)[1], self._roles.get(source, "ink")
+            if source == self._follow or room.width < 200 * PX:
+                return None
+            name = ["+ ", self._sentence.words.name(source)]
+            align: Align = "left" if room.x > it.at(self._follow, n)[0] else "right"
+            return write(room, name, size=52, role=role, bold=True, align=align)
 
         return self._on(draw)
 
     def climb(self, level: float) -> fig.Part:
-        """The followed word, this many layers up. In each it first looks, and then rises."""
+        """The followed word, this many layers up. In each it first looks, and then rises.
+
+        What it has read goes on up with it, as a ring round its dot.
+        """
         done, part = divmod(level, 1)
         height = done + max(0, part - LOOKING) / (1 - LOOKING)
 
         def draw(it: Floors) -> Drawable:
             spot, foot = it.at(self._follow, height), it.at(self._follow, 0) - (0, FOOT, 0)
-            arcs = []
-            for n, sources in enumerate(self._sources(it)):
-                ways = np.linspace(0, min(1, (level - n) / LOOKING), 40)
-                for source in sources if level > n else ():
-                    arc = it.arc(source, self._follow, n, "weight", STRAND)
-                    arcs.append(shapes.curve([along(arc, way) for way in ways], "weight", STRAND))
+            arcs, rings = [], list[shapes.Shape]()
+            for n, source in enumerate(self._sources):
+                if level <= n or source == self._follow or source not in it.row.shown:
+                    continue
+                role, way = self._roles.get(source, "ink"), min(1, (level - n) / LOOKING)
+                arc = it.arc(source, self._follow, n, role, STRAND)
+                points = [along(arc, share) for share in np.linspace(0, way, 40)]
+                arcs.append(shapes.curve(points, "weight", STRAND))
+                if way < 1:
+                    arcs.append(shapes.disc(points[-1], role, STRAND + 4))
+                else:
+                    rings.append(shapes.disc(spot, role, RIDER + 8 * (len(rings) + 1)))
             trail = shapes.curve([foot, spot], "focus", STRAND)
-            return [arcs, trail, shapes.disc(spot, "focus", RIDER)]
+            return [arcs, trail, rings[::-1], shapes.disc(spot, "focus", RIDER)]
 
         return self._on(draw)
 
@@ -182,7 +218,10 @@ class Rising:
         """An arrow up a word's stream, out to the guess that is made from it."""
 
         def draw(it: Floors) -> Drawable:
-            text, top = Text(self._label("next"), size=48, bold=True, width=4), it.at(word, LAYERS)
+            text, top = (
+                Text(self._label("next"), size=48, bold=True, width=4),
+                it.at(word, self._layers),
+            )
             reach = STAGE.inset(text.advance / 2, 0)
             text.put(float(np.clip(top[0], reach.left, reach.right)), it.box.top - 22 * PX)
             ends = top - (0, SILL + BETWEEN, 0), top + (0, 16 * PX, 0)
@@ -191,11 +230,12 @@ class Rising:
 
         return self._on(draw)
 
-    def _sources(self, it: Floors) -> list[list[int]]:
-        """The words that are read in each layer: a neighbour, the candidates, and the best one."""
-        earlier = [i for i in it.row.shown if i < self._follow]
-        candidates = [i for i in self._roles if i in earlier] or earlier[-2:]
-        return [earlier[-1:], candidates, candidates[:1]]
+    def _sides(self, it: Floors, n: int) -> list[Box]:
+        """The room over a slab's arcs on each side of the followed word, the wider first."""
+        x, clear = it.at(self._follow, n)[0], 2 * RIDER * PX
+        line = it.slab(n).inset(30 * PX, 0)._replace(bottom=it.y(n) + 1.1 * ARCS * it.depth)
+        sides = line._replace(right=x - clear), line._replace(left=x + clear)
+        return sorted(sides, key=lambda side: -side.width)
 
     def _on(self, draw: Callable[[Floors], Drawable]) -> fig.Part:
         return fig.Part(partial(self._draw, draw), self._sentence, self._above)

@@ -52,10 +52,10 @@ class WordLine(fig.Figure["DrawnWordLine"]):
 
         def draw(it: DrawnWordLine) -> Drawable:
             strokes = [it.arch(start, end, tint(role, tone), width) for width, tone in HALO]
-            tail, tip = (
-                shapes.disc(it.row.top(start), "focus"),
-                shapes.disc(it.row.top(end), role, 14),
-            )
+            for halo in strokes[:-1]:  # it is opaque, so it must lie under any other arch
+                halo.set_z_index(shapes.Layer.PANEL)
+            tail = shapes.disc(strokes[-1].points[0], "focus")
+            tip = shapes.disc(it.row.top(end), role, 14)
             return keyed([[strokes, tail], [shapes.glow(tip, role), tip]], "link")
 
         return self.part(draw)

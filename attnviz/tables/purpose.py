@@ -7,12 +7,16 @@ import numpy as np
 
 from attnviz.core import Array, Head, attention
 from attnviz.lesson.computed.attention import Run
+from attnviz.lesson.measured.opening_question import Opening
+from attnviz.lesson.words import plain_form
+from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.rich import Content, Rich, Span
 from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.head import RIVALS, Names, RunTables, coloured, name_of
 
-NAME_ROOM = 0.13  # beside a rival, as a share of the width between the two
+NAME_ROOM = 0.1  # round the points, as a share of the distance that they span
+LEAST_HEARD = 0.005  # a smaller weight is 0 per cent
 
 
 class PurposeTables(RunTables):
@@ -58,10 +62,33 @@ class PurposeTables(RunTables):
         head = self._turned_head(turn, strength)
         return self.weights.but(values=head.weights, blocked=head.masked).across(self.follow)
 
-    def has_a_clear_key(self, word: int) -> bool:
-        """Whether a word's key is long enough to be drawn as more than an arrowhead."""
-        lengths = np.linalg.norm(self.k.flat.values, axis=1)
-        return bool(lengths[word] > 0.15 * lengths.max())
+    def percent(self, word: int, turn: float = 0) -> Number:
+        return Notation(0)(100 * self.shares(turn).values[word, 0])
+
+    @cached_property
+    def heard(self) -> list[int]:
+        """The rivals, and any other word that gets some attention, before or after the turn."""
+        most = np.maximum(self.shares().values, self.shares(1).values)[:, 0]
+        return sorted({*self.rivals, *map(int, np.flatnonzero(most >= LEAST_HEARD))})
+
+    @property
+    def only_rivals_are_heard(self) -> bool:
+        """Whether there are other words, and none of them gets any attention."""
+        return len(self.heard) == len(self.rivals) < self.words.length
+
+    def ending_for_the_rival(self, opening: Opening) -> str:
+        """The last word that would make the rival right, if the opening is about this sentence."""
+        *stem, last = map(plain_form, self.run.tokens)
+        if [*map(plain_form, opening.stem)] != stem or opening.follow != self.follow:
+            return ""
+        ending = opening.endings.get(self.shares(1).longest_rows[0], "")
+        return "" if plain_form(ending) == last else ending
+
+    @property
+    def clue(self) -> int | None:
+        """The last word that the followed one can see, other than itself and its best match."""
+        seen = range(self.follow if self.run.passage.causal else self.words.length)
+        return max((i for i in seen if i not in (self.follow, self.rivals[0])), default=None)
 
     @property
     def turning_matters(self) -> bool:
@@ -105,9 +132,11 @@ class PurposeTables(RunTables):
             "numb": not self.run.passage.sharpness,
             "tie": len(winners) > 1,
             "kept": winners == before,
+            "two_only": self.only_rivals_are_heard,
             "mostly": facts.mostly(top.value),
             "masked": self.run.passage.causal,
             "winner": self.called(winners[0]),
+            "runner_up": self.called(self.rivals[-1]),
             "top": top,
             **self.direction(self.queries(turn), self.follow),
         }
@@ -125,6 +154,19 @@ class PurposeTables(RunTables):
         told = [names[i] for i in untold if sent.figure(i).printed > 0]
         has_news = bool(found_by and told) and winner != self.follow
         return {"tells_more": has_news, "found_by": found_by, "news": told[0] if told else ()}
+
+    def message(self) -> dict[str, Content]:
+        """Facts about the message: its first two numbers, and the names of their features."""
+        names, numbers = self.d_model.labels, self.output.but(short=True).row(self.follow)
+        if len(names) < 2:
+            return {"spelt": False, "x": (), "y": (), "first": (), "second": ()}
+        return {
+            "spelt": True,
+            "x": numbers[0],
+            "y": numbers[1],
+            "first": names[0],
+            "second": names[1],
+        }
 
     def chief_entry(self) -> tuple[int, int] | None:
         """The row and column of the entry of W_Q that adds most to the query, if both are named.
@@ -160,6 +202,14 @@ class PurposeTables(RunTables):
             "was": was,
         }
 
+    def turning(self) -> dict[str, Content]:
+        """Facts about the turned query: whether another word wins, and draws the point nearer."""
+        winner, ends = self.shares(1).longest_rows[0], [MoveTables(self).route(it) for it in (0, 1)]
+        before, after = (np.linalg.norm(it.values[-1] - self.x.flat.values[winner]) for it in ends)
+        turned = self.contest(1)
+        is_new = winner in self.roles and not (turned["kept"] or turned["tie"])
+        return {"glides": bool(is_new and after < 0.9 * before), "rival": self.called(winner)}
+
     def forgotten(self) -> int | None:
         """The word's chief named feature, if the message has less than a tenth as much of it."""
         chief = facts.chief(self.x.values[self.follow], self.x.notation)
@@ -177,47 +227,25 @@ class PurposeTables(RunTables):
 class MoveTables:
     """How the followed word moves, as the weighted values are added to it one after another.
 
-    `senders` are the words whose drawn values are not zero, starting with the one that adds most.
-    `bystanders` are the other words that lie away from the origin, the farthest first.
+    `senders` are all the words, starting with the one that adds most before the query turns.
     """
 
     def __init__(self, t: PurposeTables) -> None:
-        self._t, pieces, words = t, t.pieces(t.follow).flat, t.x.flat
-        order = pieces.longest_rows
-        self.senders = [i for i in order if t.v.flat.values[i].any()]
-        others = (i for i in words.longest_rows if i != t.follow and i not in t.roles)
-        self.bystanders = [i for i in others if words.values[i].any()]
-        steps = np.vstack([words.values[t.follow], pieces.values[order]])
-        self._corners = steps.cumsum(axis=0)  # of the chain of pieces
-        self._tails = np.zeros_like(pieces.values)
-        self._tails[order] = self._corners[:-1]
+        self._t, self.senders = t, t.pieces(t.follow).flat.longest_rows
 
-    def place(self, way: float) -> Table:
-        """Where the word is, as it goes along the pieces: at its start for 0, and moved for 1."""
-        lengths = np.linalg.norm(np.diff(self._corners, axis=0), axis=1)
-        stops = np.concatenate([[0], lengths.cumsum()])
-        return Table.of([[np.interp(way * stops[-1], stops, it) for it in self._corners.T]])
-
-    @property
-    def route(self) -> Table:
+    def route(self, turn: float = 0) -> Table:
         """The corners of the chain of pieces, from where the word starts to where it ends."""
-        return Table.of(self._corners)
-
-    def tails(self, way: float) -> Table:
-        """Where each value's arrow starts: the origin for a `way` of 0, and tip to tail for 1."""
-        return Table.of(way * self._tails)
+        t = self._t
+        pieces = t.shares(turn).values * t.v.flat.values
+        return Table.of(np.vstack([t.x.flat.values[t.follow], pieces[self.senders]]).cumsum(axis=0))
 
     @property
     def surroundings(self) -> Table:
-        """Points a little to the left and right of each rival, which leave room for its name."""
-        points = self._t.x.flat.values[self._t.rivals]
-        aside = np.array([NAME_ROOM * np.ptp(points[:, 0]), 0])
-        return Table.of([*(points - aside), *(points + aside)])
-
-    @property
-    def tips(self) -> Table:
-        """The tips of the values' arrows, both whole and once weighted and laid tip to tail."""
-        return Table.of([*self._t.v.flat.values, *self._corners])
+        """Two corners of a region that holds the rivals and every route, with room for names."""
+        routes = (self.route(turn).values for turn in np.linspace(0, 1, 5))
+        points = np.vstack([self._t.x.flat.values[self._t.rivals], *routes])
+        aside = NAME_ROOM * np.ptp(points, axis=0)
+        return Table.of([points.min(axis=0) - aside, points.max(axis=0) + aside])
 
 
 def chief_name(table: Table, row: int) -> Rich:
