@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from attnviz.notation.rich import Content, Rich
 from attnviz.stage.box import PX, Box, Drawable
-from attnviz.stage.palette import tint
-from attnviz.stage.shapes import Layer, Shape, dim, outline, rounded_points, tile
+from attnviz.stage.shapes import Layer, curve, dim, tile
 from attnviz.stage.step import Step
-from attnviz.stage.text.text import SMALLEST, Align, Text, ems, write
+from attnviz.stage.text.text import Align, Text, ems, write
 
 PADDING = 30 * PX
 CHOICE_SIZE = 48
@@ -60,10 +59,11 @@ class Quiz:
         self.tiles = [tile(place, "background", Layer.PANEL, radius=12) for place in places]
         self.choices = [_choice(*each) for each in zip(places, "abcdef", choices, strict=False)]
         self.answer = answer
-        right = places[answer]
+        right, words = places[answer], Box.around(self.choices[answer])
+        under = words.bottom - 12 * PX
         self.mark = [
-            outline(right, "ink", 3),
-            Text("✓", size=44, bold=True).put(right.right - LETTER_ROOM / 2, right.y),
+            curve([(words.left, under), (words.right, under)], "focus", 5),
+            Text("✓", size=44, role="focus").put(words.right + LETTER_ROOM / 2, right.y),
         ]
 
     def __iter__(self) -> Iterator[Drawable]:
@@ -77,16 +77,12 @@ class Quiz:
 
     def reveal(self, step: Step) -> None:
         dim([choice for index, choice in enumerate(self.choices) if index != self.answer])
-        self.tiles[self.answer].paint(tint("muted", 0.08))
         step.show(self.mark)
 
 
 def _choice(place: Box, letter: str, words: Rich) -> list[Drawable]:
-    """A letter in a circle, and the words beside it."""
-    side = min(58 * PX, 0.85 * place.height)
-    spot = Box.at(place.left + LETTER_ROOM / 2, place.y, side, side)
+    """A quiet letter, by which a class can name the choice, and the words beside it."""
     return [
-        Shape(rounded_points(spot, side), stroke="muted", width=2.5),
-        Text(letter, size=max(SMALLEST, 0.58 * side / PX)).put(spot.x, spot.y + 2 * PX),
+        Text(letter, size=36, role="muted").put(place.left + 0.6 * LETTER_ROOM, place.y),
         write(place.inset(LETTER_ROOM, 0), words, size=CHOICE_SIZE, lines=2, align="left"),
     ]
