@@ -1,4 +1,4 @@
-"""The opening question, why one vector cannot answer it, and the map of the block that can."""
+"""The opening question, why one vector cannot answer it, and the diagram of the block that can."""
 
 from dataclasses import replace
 from functools import cached_property, partial
@@ -237,6 +237,7 @@ class Block(BlockScene):
         groups = [model.group(n) for n in range(3)]
         self.cue("matrices").show(model)
         if self.block.passage.corpus:  # only then are the groups named aloud
+            self.cue("table").show(model, Dimmed(groups[1:]), tempo=Tempo.QUICK)
             self.cue("attention").show(model, Dimmed(groups[::2]), tempo=Tempo.QUICK)
             self.cue("mlp").show(model, Dimmed(groups[:2]), tempo=Tempo.QUICK)
             self.show(model, tempo=Tempo.STEADY)

@@ -7,6 +7,7 @@ from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.guessing import Onward, Unfinished, bracketed, in_bars, laid_flat
 from attnviz.illustrations.ranking import Dartboard, Ranking
 from attnviz.illustrations.vectors import largest
+from attnviz.illustrations.word_drops import WordDrops
 from attnviz.lesson import Block
 from attnviz.lesson.measured.capture import Capture
 from attnviz.notation.arithmetic import per_cent
@@ -15,7 +16,6 @@ from attnviz.stage import (
     Content,
     Gap,
     Size,
-    Stroke,
     Table,
     Tempo,
     facts,
@@ -36,6 +36,8 @@ class Predict(BlockScene):
         self.leader = front_of(self.numbers.chances())
         self.h = bracketed(self.numbers.final, self.label("final"))
         self.is_untied = self.block.model.unembeddings is not None
+        self.map = GuessPlane(self)
+        self.shadow = WordDrops(self.map.view, self.numbers.final, self.label("final"))
         self.take_the_last_vector()
         self.match_every_word()
         self.score_every_word()
@@ -71,19 +73,25 @@ class Predict(BlockScene):
         self.cue("how").show(h, question, tempo=Tempo.STEADY)
 
     def match_every_word(self) -> None:
-        chart, width = GuessPlane(self), self.tables.d_model.length
-        h, plane = chart.view.final(self.numbers.final), chart.plane
-        arrow = [plane.vector(h, 0, Stroke.HEAVY)]
-        arrow.append(plane.name(h, 0, self.label("final"), size=76, bold=True))
-        drops, count = InTurn(chart.reaches(h)[::-1]), len(chart.points)
+        shadow, width = self.shadow, self.tables.d_model.length
+        drops, count = InTurn(shadow.drops[::-1]), len(shadow.points)
         sizes: dict[str, Content] = {"wide": width > 2, "width": width, "count": count}
         self.beat("match", untied=self.is_untied, only=count == 1, **sizes)
-        self.show(plane, InTurn(chart.points), Later(arrow, drops))
-        self.cue("ask").also(arrow, tempo=Tempo.STEADY).cue("along").also(drops)
-        if len(chart.view.regions()) > 1:
-            self.beat("regions", untied=self.is_untied)
-            self.show(plane, chart.points, arrow, Later(drops), tempo=Tempo.QUICK).cue("shade")
-            self.show(Row(plane), chart.points, arrow, Later(drops), InTurn(chart.regions))
+        self.show(shadow.plane, InTurn(shadow.points), Later(shadow.arrow, drops))
+        self.cue("ask").also(shadow.arrow, tempo=Tempo.STEADY).cue("along").also(drops)
+        if len(self.map.view.regions()) > 1:
+            self.shade_the_regions()
+
+    def shade_the_regions(self) -> None:
+        shadow, chart = self.shadow, self.map
+
+        def steered(turns: float) -> fig.Part:
+            return chart.pointing(chart.view.circling(turns))
+
+        self.beat("regions", untied=self.is_untied).cue("shade")
+        self.show(Later(shadow.plane, shadow.drops), shadow.points, shadow.arrow, shadow.regions)
+        self.cue("map").show(chart.plane, steered(0), tempo=Tempo.STEADY)
+        self.cue("steer").vary(steered, 0, 1)
 
     def score_every_word(self) -> None:
         known, shown = len(self.block.vocabulary), self.numbers.words.length
@@ -92,7 +100,10 @@ class Predict(BlockScene):
         best = token(self.numbers.choice.words[0], bold=True)
         counts: dict[str, Content] = {"all": known == shown, "known": known, "count": shown}
         self.beat("logits", untied=self.is_untied, best=best, **counts)
-        self.show(laid_flat(self.h), "×", embedding, self.numbers.sign(range(1)), logit.empty)
+        shadow, sign = self.shadow, self.numbers.sign(range(1))
+        self.show(shadow.plane, shadow.points, shadow.arrow, Later(shadow.drops), tempo=Tempo.QUICK)
+        self.also(shadow.drops[0], tempo=Tempo.STEADY).cue("numbers").clear_stage()
+        self.show(laid_flat(self.h), "×", embedding, sign, logit.empty, tempo=Tempo.STEADY)
         self.cue("dot").derive(logit, 0, 0, tempo=0.8 * Tempo.SLOW)
         self.cue("rest").clear_stage()
         self.show(self.ranked("logit", self.numbers.logits))
@@ -124,10 +135,9 @@ class Predict(BlockScene):
         heading = self.heading("probability")
         self.cue("softmax").show(Column(Later(heading), Ranking(chances)))
         self.also(heading, tempo=Tempo.QUICK)
-        ranking = Ranking(chances, lit=self.leader, unnumbered=0)
+        ranking = Ranking(chances, lit=self.leader)
         sentence = Unfinished(tokens, "" if self.leader is None else self.best)
-        dial = ranking.inset(fig.Chance(chances))
-        self.cue("best").show(Column(sentence, ranking, self.left_out()), dial)
+        self.cue("best").show(Column(sentence, ranking, self.left_out()))
 
     def ask_a_real_model(self) -> None:
         capture = self.block.passage.capture

@@ -1,9 +1,8 @@
 """W_O: from the heads' messages, side by side, to one change of the stream."""
 
 from dataclasses import replace
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import groupby, pairwise
-from operator import add
 
 import numpy as np
 
@@ -11,7 +10,6 @@ from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.guessing import Onward, at_a_glance, bracketed
 from attnviz.illustrations.matrix_product import DotMatrix, VectorTimesMatrix
 from attnviz.illustrations.wired_layers import DrawnLayers, WiredLayers
-from attnviz.notation.rich import plain, rich
 from attnviz.stage import (
     PX,
     BlockScene,
@@ -24,17 +22,18 @@ from attnviz.stage import (
     Table,
     Tempo,
     facts,
+    rich,
     shapes,
     token,
     write,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Dimmed, InTurn, Later, Rows
-from attnviz.tables.block import BlockTables
-from attnviz.tables.clues import clues_of, with_other_clue
+from attnviz.stage.figures import InTurn, Later, Rows
+from attnviz.tables.clues import clues_of
+from attnviz.tables.projection import HEAD_ROLES, HeadPushes
 
 MOST_HEADS = 2  # whose weights are drawn
-READ = ("one", "other", "instead")  # what the two heads read, and what the second might have
+READ = ("one", "other", "instead", "sentence")  # the placeholders for `HeadPushes.read`
 HEAD_NAME = 230 * PX  # the room for one, beside a network
 
 
@@ -43,7 +42,7 @@ class Projection(BlockScene):
 
     def construct(self) -> None:
         t, follow = self.tables, self.block.follow
-        self.messages = t.joined.across(follow).but(role="value").named(self.label_of("outputs"))
+        self.messages = t.joined.across(follow).but(role="ink").named(self.label_of("outputs"))
         self.change = t.attended.across(follow).named(self.label("change"))
         self.recall_the_heads()
         self.try_them_as_they_are()
@@ -65,7 +64,7 @@ class Projection(BlockScene):
         return self.label(name, **self.values)
 
     def head_name(self, number: int) -> Content:
-        return self.label("head", number=number + 1)
+        return rich(self.label("head", number=number + 1), role=role_of(number))
 
     def recall_the_heads(self) -> None:
         follow, heads, clues = (
@@ -84,8 +83,11 @@ class Projection(BlockScene):
             fig.Gaze(follow, head.weights.across(follow).but(rows=words), digits=False)
             for head in heads
         ]
-        outputs = [bracketed(head.output.across(follow).but(role="value")) for head in heads]
-        messages = [(Onward(role="value"), at_a_glance(it, 52)) for it in outputs]
+        outputs = [
+            bracketed(head.output.across(follow).but(role=role_of(n)))
+            for n, head in enumerate(heads)
+        ]
+        messages = [(Onward(role=it.role), at_a_glance(it, 52)) for it in outputs]
         rows = (
             (fig.Text(self.head_name(n), size=Size.HUGE, bold=True), gaze, *messages[n])
             for n, gaze in enumerate(gazes)
@@ -125,7 +127,8 @@ class Projection(BlockScene):
             x = band.left - Gap.TIGHT
             place = Box.at(x - Gap.NORMAL - HEAD_NAME / 2, band.y, HEAD_NAME, 80 * PX)
             name = write(place, self.head_name(number), size=Size.HUGE, bold=True, align="right")
-            marks.append([name, shapes.curve([(x, band.top, 0), (x, band.bottom, 0)], "value")])
+            line = shapes.curve([(x, band.top, 0), (x, band.bottom, 0)], role_of(number))
+            marks.append([name, line])
         return marks
 
     def walls(self, net: DrawnLayers) -> Drawable:
@@ -135,30 +138,40 @@ class Projection(BlockScene):
         left, right = bands[0].left, bands[0].right
         return [shapes.dashed([*np.array([[left, y, 0], [right, y, 0]])], "ink") for y in heights]
 
+    def straight_across(self, net: DrawnLayers) -> list[Drawable]:
+        """An arrow from each number on the left to the one that is level with it on the right."""
+        (sources, targets), arrows = net.boxes, list[Drawable]()
+        for i in (it for it in sources if it in targets):
+            tail = np.array([sources[i].right + Gap.NORMAL, sources[i].y, 0])
+            tip = np.array([targets[i].left - Gap.NORMAL, targets[i].y, 0])
+            arrows.append(shapes.arrow(tail, tip, role_of(i // self.block.head.d_v), Stroke.HEAVY))
+        return arrows
+
     def try_them_as_they_are(self) -> None:
         places, fits = self.label("places"), not self.values["misfit"]
         net, picture = self.network(self.change.empty.named(places), None)
         self.beat("pasted", **self.values).show(picture)
         if fits:
-            ways = [net.part(lambda drawn: InTurn(straight_across(drawn)))]
+            ways = [net.part(lambda drawn: InTurn(self.straight_across(drawn)))]
             copy = self.messages.named(places) * 1
             self.cue("pasted").also(ways, tempo=Tempo.STEADY)
             net, picture = self.network(copy, None)
-            self.show(picture, net.part(straight_across), tempo=Tempo.STEADY)
+            self.show(picture, net.part(self.straight_across), tempo=Tempo.STEADY)
             self.cue("only").also(net.part(self.walls))
 
     def wire_them_to_the_stream(self) -> None:
         w_o, first = self.tables.w_o, range(self.block.head.d_v)
         net, picture = self.network(self.change.empty, w_o)
-        spread, wires = net.wires(0, "value", starts=first), net.part(lambda drawn: drawn.links)
+        spread, wires = net.wires(0, role_of(0), starts=first), net.part(lambda drawn: drawn.links)
         self.beat("wired", **self.values).show(picture, Later(wires), tempo=Tempo.QUICK)
         self.also(spread, tempo=Tempo.STEADY).cue("every").also(wires, tempo=Tempo.STEADY)
-        self.cue("each").also(net.wires(0, "attended"), without=spread, tempo=Tempo.STEADY)
+        if others := range(len(first), w_o.rows.length):
+            self.cue("each").also(net.wires(0, role_of(1), starts=others), tempo=Tempo.STEADY)
 
     def multiply(self) -> None:
         self.beat("product", **self.values)
         first_head = () if self.values["one_head"] else range(self.block.head.d_v)
-        w_o = DotMatrix(self.tables.w_o, rows=first_head)
+        w_o = DotMatrix(self.tables.w_o, rows=first_head, role=role_of(0))
         bias = self.tables.b_o.named(self.label("bias"))
         before, after = (
             VectorTimesMatrix(self.messages, w_o, it, bias=bias, key=self.label("key"))
@@ -167,81 +180,52 @@ class Projection(BlockScene):
         self.show(before)
         self.cue("rest").show(after, tempo=Tempo.STEADY)
 
-    def other_reading(self) -> tuple[dict[str, Content], Table] | None:
-        """If two heads read a clue each: those words, another that the second head might have
-        read, and the push that it would then have given.
-        """
-        block, clues = self.block, clues_of(self.block)
-        tops = [int(head.weights[block.follow].argmax()) for head in block.heads]
-        if not clues or tops != clues.places or not (run := with_other_clue(block, clues, 1)):
-            return None
-        read = (token(it, "attended", bold=True) for it in (*clues.words, run.tokens[tops[1]]))
-        words: dict[str, Content] = dict(zip(READ, read, strict=True))
-        return words, BlockTables(self.label, run).piece(1).across(block.follow)
-
     def cut_into_pieces(self) -> None:
-        t, follow, chart = self.tables, self.block.follow, GuessPlane(self, with_mlp=False)
-        start, bias, view = t.x.across(follow), t.b_o.across(0), chart.view
-        first, *others = (t.piece(n).across(follow) for n in range(len(self.block.heads)))
-        rest = reduce(add, others).but(role="attended")
-        words, other = self.other_reading() or (dict.fromkeys(READ, ""), rest)
-        astray = view.stops_short(start + first, rest, other)
-        best, rival = (self.block.vocabulary[view.places[:2][n]] for n in (0, -1))
+        pushes = HeadPushes(self.label, self.block, self.tables)
+        start, first, rest, bias = pushes.start, pushes.first, pushes.rest, pushes.bias
+        between = start + first
+        detours = [start, between, between + rest], [between, between + pushes.instead]
+        self.map = chart = GuessPlane(self, with_mlp=False, detours=detours)
+        best, rival = (self.block.vocabulary[chart.view.places[:2][n]] for n in (0, -1))
+        words = dict(zip(READ, map(token, pushes.read or [""] * len(READ)), strict=True))
         words |= {"best": token(best, bold=True), "rival": token(rival, bold=True)}
-        self.beat("pieces", **self.values, **words, astray=astray)
-        second = self.label("with_ours", **words) if astray else self.label_of("rest")
-        edits = [
-            chart.edit(start, first, self.label_of("first")),
-            chart.edit(start + first, rest, second),
-        ]
-        biased = chart.edit(start + first + rest, bias, self.label("bias"))
-        last = biased if self.values["biased"] else None
-        picture = chart.beside(start, self.guesses[0], *self.rivals)
-        total = chart.edit(start, self.change, self.label("whole"), along=1)
-        if astray:
-            might = self.label("with_theirs", instead=token(plain(rich(words["instead"]))))
-            edits.append(chart.edit(start + first, other.but(role="negative"), might, along=0.85))
-            self.compare_two_readings(chart, picture, edits, start + first, (other, rest))
-        else:
-            self.show(picture, Later(edits, last, total)).cue("each").also(InTurn(edits))
-        arrows = [edit[0] for edit in (*edits[:2], last) if edit]
-        self.beat("sum", **self.values).show(picture, Dimmed(arrows), total, tempo=Tempo.STEADY)
+        self.beat("pieces", **self.values, **words, astray=bool(pushes.read))
+        names = [self.label_of("first"), self.label_of("rest")]
+        if pushes.read:
+            names = [self.label(it, **words) for it in ("first_read", "second_read")]
+        edits = [chart.edit(start, first, names[0]), chart.edit(between, rest, names[1], along=0.3)]
+        other = self.other_reading(pushes, self.label("with_theirs", **words))
+        picture = chart.plane, chart.stream(start)
+        self.show(picture, self.map.chances(start), Later(edits, other), tempo=Tempo.STEADY)
+        self.cue("each").give_a_push(start, first, edits[0])
+        self.cue("second").give_a_push(between, rest, edits[1])
+        if other:
+            self.cue("instead").also(InTurn(other))
 
-    def compare_two_readings(
-        self,
-        chart: GuessPlane,
-        picture: fig.Shown,
-        edits: list[list[fig.Part]],
-        start: Table,
-        pushes: tuple[Table, Table],
-    ) -> None:
-        """The second head's push swings from where another word would send it to where ours does.
+        self.beat("sum", **self.values, astray=bool(pushes.read))
+        biased = chart.edit(between + rest, bias, self.label("bias"))
+        total = chart.edit(start, self.change, self.label("whole"), along=0.45)
+        parts = edits, biased if self.values["biased"] else None
+        end = self.map.chances(start + self.change)
+        self.show(picture, end, parts, Later(total, other[:1]), tempo=Tempo.QUICK).also(total)
 
-        The `edits` are the arrows of the two heads, and then that for the other word.
-        """
-        theirs, ours = pushes
-        landings = [chart.landing(start + it) for it in pushes]
+    def give_a_push(self, start: Table, push: Table, edit: list[fig.Part]) -> None:
+        """A head's arrow grows, with the chances at its tip, and then gets its name."""
 
-        def swung(share: float) -> fig.Part:
-            return chart.edit(start, theirs.towards(ours, share))[0]
+        def grown(share: float) -> fig.Shown:
+            arrow = edit[0] if share == 1 else self.map.push(start, push * share)
+            return [arrow if share else None, self.map.chances(start + push * share)]
 
-        way = chart.kept_clear(start + theirs, start + ours)
-        self.show(picture, way, Later(edits, landings), tempo=Tempo.STEADY)
-        self.cue("one").also(edits[0], tempo=Tempo.STEADY)
-        self.cue("leans").also(swung(0), tempo=Tempo.STEADY)
-        self.cue("instead").also(edits[2], landings[0], without=swung(0), tempo=Tempo.STEADY)
-        self.cue("ours").also(swung(0), tempo=Tempo.QUICK / 2).vary(swung, 0, 1, Tempo.STEADY)
-        self.also(edits[1][1], landings[1], tempo=Tempo.QUICK)
+        self.vary(grown, 0, 1, Tempo.SLOW).also(edit[1], tempo=Tempo.QUICK)
+
+    def other_reading(self, pushes: HeadPushes, name: Content) -> list[fig.Part]:
+        """The push that the second head would have given for another word, if that is told."""
+        if not pushes.read:
+            return []
+        start, push = pushes.start + pushes.first, pushes.instead
+        _, label = self.map.edit(start, push, name, along=0.7)
+        return [self.map.dashed_push(start, push), label, self.map.chances(start + push, 1)]
 
 
-def straight_across(net: DrawnLayers) -> list[Drawable]:
-    """An arrow from each number on the left to the one that is level with it on the right."""
-    sources, targets = net.boxes
-    ends = (
-        np.array(
-            [[unit.right + Gap.NORMAL, unit.y, 0], [targets[i].left - Gap.NORMAL, targets[i].y, 0]]
-        )
-        for i, unit in sources.items()
-        if i in targets
-    )
-    return [shapes.arrow(tail, tip, "value", Stroke.HEAVY) for tail, tip in ends]
+def role_of(head: int) -> str:
+    return HEAD_ROLES[min(head, 1)]

@@ -5,17 +5,17 @@ from functools import cached_property, partial
 from attnviz.illustrations.adding import Page, StreamPastPart
 from attnviz.illustrations.fork import Fork
 from attnviz.illustrations.guess_plane import GuessPlane
-from attnviz.illustrations.guessing import Onward, bracketed
+from attnviz.illustrations.guessing import Onward, PerCent, bracketed
 from attnviz.lesson import Block
-from attnviz.stage import PX, BlockScene, Content, Gap, Size, Stroke, Tempo, arithmetic, token
+from attnviz.stage import PX, BlockScene, Content, Gap, Size, Stroke, Tempo, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Rows
 from attnviz.tables.block import BlockTables
 from attnviz.tables.clues import answer_of, rival_of
 from attnviz.tables.residual import EditedWord, ResidualTables, is_step_to_evens
 
-DIAL = 270  # pixels across, under the map
-UNDER_MAP = 330 * PX
+GUESS = 290 * PX  # the width and height of a guess under the diagram
+UNDER_DIAGRAM = 330 * PX
 
 
 class Residual(BlockScene):
@@ -39,24 +39,24 @@ class Residual(BlockScene):
         return {"post": self.block.model.norm == "post", "wide": width > 2, "width": width}
 
     def journey(self) -> tuple[fig.BlockMap, list[fig.Part], list[fig.Part]]:
-        """The map, and at each of its three rests the vector and the dial of its guess."""
+        """The diagram, and at each of its three rests the vector and its guess."""
         t, chart = self.tables, self.block_map(without=("norm", "projection"))
         rests = [t.x, t.middle.made_from(t.x), t.output.made_from(t.middle)]
         vectors = [chart.vectors(table, n, rests) for n, table in enumerate(rests)]
-        dials = [
-            chart.under(f"rest {n}", fig.Chance(guess, copy=n - 1), DIAL * PX)
+        guesses = [
+            chart.under(f"rest {n}", PerCent(guess, n), GUESS)
             for n, guess in enumerate(self.guesses)
         ]
-        return chart, vectors, dials
+        return chart, vectors, guesses
 
     def read_the_first_guess(self) -> None:
-        chart, vectors, dials = self.journey()
+        chart, vectors, guesses = self.journey()
         shown, known = self.guesses[0].rows.length, self.tables.vocabulary.length
         facts = {"itself": self.numbers.guesses_itself, "some": shown < known, "shown": shown}
         self.beat("guess", **facts, **self.values, **self.gain(0, 2))
-        self.show(Column(chart, fig.Space(height=UNDER_MAP), gap=0), vectors[2], dials[2])
-        self.cue("start").also(vectors[0]).cue("guess").also(dials[0])
-        self.cue("climb").also(fig.arrow(dials[0], dials[2], "weight", Stroke.BOLD))
+        self.show(Column(chart, fig.Space(height=UNDER_DIAGRAM), gap=0), vectors[2], guesses[2])
+        self.cue("start").also(vectors[0]).cue("guess").also(guesses[0])
+        self.cue("climb").also(fig.arrow(guesses[0], guesses[2], "weight", Stroke.BOLD))
 
     def add_the_numbers(self) -> None:
         chart, numbers = self.block_map("attention", without=("norm", "projection")), self.numbers
@@ -125,28 +125,29 @@ class Residual(BlockScene):
         }
         rival = token(self.block.vocabulary[chart.view.places[:2][-1]], bold=True)
         self.beat("attention", **outcome, rival=rival, **self.values, **self.gain(0, 1))
-        edit = chart.edit(self.numbers.own, self.numbers.message, self.label("plus"), along=1)
+        edit = chart.edit(self.numbers.own, self.numbers.message, self.label("plus"), along=0.7)
         earlier = chart.earlier_stream(self.numbers.own)
 
         def edited(share: float) -> fig.Shown:
-            stream = self.numbers.stream(share)
-            guess = self.guess_with(t.guess(stream).across(follow))
-            return [chart.beside(stream.across(follow), guess, *self.rivals), earlier, edit]
+            stream = self.numbers.stream(share).across(follow)
+            return [chart.plane, chart.stream(stream), chart.chances(stream), earlier, edit]
 
         self.show(edited(0), tempo=Tempo.STEADY).cue("moves").vary(edited, 0, 1, 1.5 * Tempo.SLOW)
 
     def follow_the_whole_journey(self) -> None:
-        chart, vectors, dials = self.journey()
-        chances = {f"chance_{n}": self.gain(n, n)["new_per_cent"] for n in range(3)}
-        self.beat("mlp", **self.values, **self.gain(1, 2), **chances)
+        chart, vectors, guesses = self.journey()
+        self.beat("mlp", **self.values, **self.gain(1, 2))
         formula = fig.Formula(self.label("formula"), size=Size.HUGE)
-        self.show(Column(Later(formula), chart, fig.Space(height=UNDER_MAP), gap=0))
-        self.cue("start").also(vectors[0], dials[0], tempo=Tempo.STEADY)
+        self.show(
+            Column(Later(formula), chart, fig.Space(height=UNDER_DIAGRAM), gap=0),
+            tempo=Tempo.STEADY,
+        )
+        self.cue("start").also(vectors[0], guesses[0], tempo=Tempo.QUICK)
         for n, (cue, part) in enumerate({"gathered": "attention", "concluded": "mlp"}.items(), 1):
             parcel = partial(chart.parcels, part)
-            self.cue(cue).also(parcel(0), tempo=Tempo.QUICK / 2).vary(parcel, 0, 1, Tempo.STEADY)
-            self.also(vectors[n], dials[n], without=parcel(1), tempo=Tempo.STEADY)
-        self.cue("sum").also(formula)
+            self.cue(cue).also(parcel(0), tempo=Tempo.QUICK / 2).vary(parcel, 0, 1, Tempo.QUICK)
+            self.also(vectors[n], guesses[n], without=parcel(1), tempo=Tempo.QUICK)
+        self.cue("sum").also(formula, tempo=Tempo.STEADY)
 
     def change_an_earlier_word(self, place: int, rival: Block) -> None:
         edited_words = (
@@ -155,9 +156,8 @@ class Residual(BlockScene):
         )
         old, new = (token(it.tokens[place], "attended", bold=True) for it in (self.block, rival))
         best, answer = (token(answer_of(it), "weight", bold=True) for it in (self.block, rival))
-        ours, theirs = (arithmetic.per_cent(it.chance(2).figure(0)) for it in edited_words)
         words = {"old": old, "new": new, "best": best, "answer": answer}
-        self.beat("swap", **words, ours=ours, theirs=theirs, settled=edited_words[1].is_settled)
+        self.beat("swap", **words)
         fork = Fork(edited_words, place, self.label)
         self.clear_stage().show(fork, fork.vectors(-1), tempo=Tempo.STEADY)
         self.cue("same").vary(fork.vectors, -1, 0, Tempo.SLOW)

@@ -7,7 +7,6 @@ from functools import cached_property, partial
 from unicodedata import normalize
 
 from attnviz.illustrations.blocks import Blocks
-from attnviz.illustrations.finding import Finding
 from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.summary import (
     Blank,
@@ -34,9 +33,8 @@ from attnviz.stage import (
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later
 from attnviz.tables.block import readable
-from attnviz.tables.generate import WritingTables
 
-# The three things that happen to the stream, each with its part of the map and its colour.
+# The three things that happen to the stream, each with its part of the diagram and its colour.
 STEPS = {"attention": "attended", "mlp": "mlp", "next": "weight"}
 SYMBOLS = {  # in the code, by their keys in a lesson's [notation], with their colours
     **{"x": "focus", "weights": "weight", "w_o": "attended"},
@@ -51,7 +49,10 @@ class Review(BlockScene):
         self.word = token(self.block.tokens[self.block.follow], "focus")
         self.sketch = self.block_map(every_word=True, without=("rest", "norm", "projection"))
         weights = self.tables.mean_weights.across(self.block.follow)
-        self.reading = self.sketch.reading(weights).then(list)  # as one, so it moves with the map
+        self.reading = self.sketch.reading(weights).then(
+            list
+        )  # as one, so it moves with the diagram
+        self.diagram = replace(self.block_map(), names=self.label, without=())
         self.write_the_formulas()
         self.write_the_code()
         self.ask_about_attention()
@@ -79,7 +80,7 @@ class Review(BlockScene):
 
     def write_the_formulas(self) -> None:
         self.beat("formula", **self.values)
-        chart = replace(self.block_map(), names=self.label, without=())
+        chart = self.diagram
         rests = [chart.part(partial(symbol_on, n, self.label(f"rest_{n}"))) for n in range(3)]
         lines = Lines(
             [
@@ -149,29 +150,28 @@ class Review(BlockScene):
 
     def write_the_code(self) -> None:
         self.beat("code", **self.values)
-        listing = Lines(
-            [
-                SummaryLine(
-                    self.coloured(line), self.label(f"note_{note}"), STEPS.get(step, "focus")
-                )
-                for step, code in self.code.items()
-                for note, line in code.items()
-            ],
-            is_code=True,
-        )
+        notes = [(step, note) for step, code in self.code.items() for note in code]
+        lines = [
+            SummaryLine(
+                self.coloured(self.code[step][note]),
+                self.label(f"note_{note}"),
+                STEPS.get(step, "focus"),
+            )
+            for step, note in notes
+        ]
         # Attention's lines are named one by one, and its norm goes with the line beside it.
         norm = "mix" if self.values["post"] else "attention"
         own = {"norm": norm, "project": "attention", "weigh": "weigh", "mix": "mix"}
-        cues = [
-            own[note] if step == "attention" else step
-            for step, code in self.code.items()
-            for note in code
-        ]
-        self.show(listing, tempo=Tempo.STEADY)
-        for cue in dict.fromkeys(cues):
-            others = listing.each(*(n for n, it in enumerate(cues) if it != cue))
-            self.cue(cue).show(listing, fig.Dimmed(others), tempo=Tempo.QUICK)
-        self.cue("whole").show(listing, tempo=Tempo.QUICK)
+        cues = [own[note] if step == "attention" else step for step, note in notes]
+        parts = ["attention" if step == "words" else step for step, _ in notes]
+        for part in STEPS:
+            first, end = parts.index(part), parts.index(part) + parts.count(part)
+            chunk = Lines(lines[first:end], is_code=True, first=first)
+            chart = replace(self.diagram, lit=part)
+            for cue in dict.fromkeys(cues[first:end]):
+                to_come = chunk.each(*(n - first for n in range(first, end) if cue not in cues[n:]))
+                self.cue(cue).show(Column(chart, chunk), Later(to_come), tempo=Tempo.QUICK)
+        self.cue("whole").show(Lines(lines, is_code=True), tempo=Tempo.STEADY)
 
     def ask_about_attention(self) -> None:
         chart, side = self.sketch, fig.Space(share=1.7)
@@ -186,7 +186,7 @@ class Review(BlockScene):
             dim(self.drawing_of(others))
 
     def ask_about_adding(self) -> None:
-        chart, side = self.sketch, fig.Space(share=1.7)
+        chart, side = self.sketch, fig.Space(share=1.35)
         gain, setting = self.gain(0, 1), self.block.setting
         is_plain = not (self.values["post"] or setting["stacked"] or gain["random"] or gain["tie"])
         values = self.values | {"best": gain["best"]}
@@ -201,75 +201,50 @@ class Review(BlockScene):
         self.cue("passes").also(chart.ring("add"), tempo=Tempo.STEADY)
 
     def answer_the_opening(self) -> None:
-        follow, gain, last = self.block.follow, self.gain(0, 2), self.guesses[2]
+        gain, last = self.gain(0, 2), self.guesses[2]
         known = self.block.origin["trained"] and bool(gain["rises"]) and not gain["tie"]
         self.beat(
             "opening",
             **self.values | gain | {"after": (arithmetic.per_cent(last.figure(0)), "%")},
             known=known,
         )
-        words = Axis.of_words([*self.block.tokens[: follow + 1], "?"], follow, [follow + 1], False)
-        sentence, swing = Blank(readable(words, self.block)), self.swing
-        first, *edits = swing.steps
-        self.show(
-            Column(sentence, swing.plane, gap=0),
-            swing.words,
-            first,
-            Later(edits),
-            swing.arrow(0),
-            sentence.gap,
-        )
+        sentence, swing = self.sentence, self.swing
+        picture = Column(sentence, swing.plane, gap=0)
+        self.clear_stage().show(picture, swing.at(0), Later(swing.whole), sentence.gap)
+        self.also(swing.names[0], tempo=Tempo.QUICK)
         for n, cue in enumerate(("attention", "mlp")):
-            self.cue(cue).also(edits[n], tempo=Tempo.QUICK)
-            self.vary(swing.arrow, n, n + 1, Tempo.STEADY)
-        if not gain["tie"]:
-            self.cue("wins").also(sentence.filled(last.rows.name(0)), without=sentence.gap)
+            self.cue(cue).vary(swing.at, n, n + 1, 1.3 * Tempo.SLOW)
+            self.also(swing.names[n + 1], tempo=Tempo.QUICK)
+        self.cue("wins").write_the_answer()
+
+    def write_the_answer(self) -> None:
+        if not self.gain(0, 2)["tie"]:
+            answer = self.sentence.filled(self.guesses[2].rows.name(0))
+            self.also(answer, without=self.sentence.gap, tempo=Tempo.STEADY)
+
+    @cached_property
+    def sentence(self) -> Blank:
+        follow = self.block.follow
+        words = Axis.of_words([*self.block.tokens[: follow + 1], "?"], follow, [follow + 1], False)
+        return Blank(readable(words, self.block))
 
     @cached_property
     def swing(self) -> StreamArrow:
         t, follow = self.tables, self.block.follow
-        notes: list[Content] = [
-            [
-                [] if n else [it.rows.name(0), " "],
-                self.label(f"stage_{n}"),
-                "  ",
-                rich(arithmetic.per_cent(it.figure(0)), "%", role="ink", bold=True),
-            ]
-            for n, it in enumerate(self.guesses)
-        ]
-        stops = [it.across(follow) for it in (t.x, t.middle, t.output)]
-        edits = [it.across(follow) for it in (t.attended, t.added)]
-        return StreamArrow(GuessPlane(self), stops, edits, notes)
+        return StreamArrow(
+            GuessPlane(self),
+            [it.across(follow) for it in (t.x, t.middle, t.output)],
+            [it.across(follow) for it in (t.attended, t.added)],
+            [self.label(f"stage_{n}") for n in range(3)],
+        )
 
     def cite_the_sources(self) -> None:
+        swing = self.swing
         self.beat("sources")
         title = fig.Text(self.label("design_title"), size=Size.TITLE, bold=True)
         self.show(Column(title, fig.Text(self.label("design_authors"), size=Size.HUGE)))
         self.cue("larger").show(Blocks(self.tables.words, self.label))
-        finding = Finding(WritingTables(self.label, self.block))
-        self.cue("swing").show(tempo=Tempo.QUICK)
-        if self.values["last"] and not self.block.setting["stacked"]:
-            self.swing_on_the_known_map(finding)
-        else:
-            self.find_a_word(finding, 0, "picture", "one")
-        self.find_a_word(finding, 1, "two", "next")
-        self.find_a_word(finding, 2, "three")
-
-    def swing_on_the_known_map(self, finding: Finding) -> None:
-        swing = self.swing
-
-        def picture(way: int) -> fig.Shown:
-            sentence = finding.sentence(0, way)
-            return Column(sentence, swing.plane, gap=0), swing.words, swing.arrow(2 * way)
-
-        self.show(picture(0), tempo=Tempo.STEADY).cue("one").vary(swing.arrow, 0, 2, Tempo.SLOW)
-        self.show(picture(1), tempo=Tempo.QUICK).cue("two")
-        self.show(Column(finding.sentence(0, 1), fig.Space(), gap=0), tempo=Tempo.QUICK / 2)
-
-    def find_a_word(self, finding: Finding, round_: int, starts: str, swings: str = "") -> None:
-        """One round of writing. `starts` and `swings` are the names of its cues."""
-        self.cue(starts).show(finding.picture(round_, 0), tempo=Tempo.STEADY)
-        if swings:
-            self.cue(swings)
-        self.vary(partial(finding.arrow, round_), 0, 1, Tempo.STEADY)
-        self.show(finding.picture(round_, 1), tempo=Tempo.QUICK)
+        picture = Column(self.sentence, swing.plane, gap=0), self.sentence.gap
+        self.cue("swing").clear_stage()
+        self.show(picture, swing.at(0), Later(swing.whole), tempo=Tempo.STEADY)
+        self.cue("edits").vary(swing.at, 0, 2, 1.3 * Tempo.SLOW).write_the_answer()

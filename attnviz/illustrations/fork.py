@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.illustrations.guessing import PerCent
 from attnviz.illustrations.vectors import largest
 from attnviz.stage import (
     PX,
@@ -29,7 +30,7 @@ from attnviz.tables.residual import EditedWord
 RESTS, SIGNS, END = (0.06, 0.25, 0.48, 0.7), (0.365, 0.59), 0.8
 LANE = 168 * PX  # from the middle to each stream
 CARD = (190 * PX, 200 * PX)  # the width and height of a vector
-SIGN, DIAL, LINE = 32 * PX, 296, 90 * PX  # a plus sign's radius, a dial in pixels, a line of words
+SIGN, GUESS, LINE = 32 * PX, 296 * PX, 90 * PX  # a plus sign's radius, a guess, a line of words
 THINNEST, FULL = 1.5, 28  # pixels: the way from a word with no weight, and the extra for all of it
 PARTS = {"map_attention": "attended", "map_mlp": "mlp"}
 
@@ -90,10 +91,9 @@ class Fork(fig.Figure["_Drawn"]):
             share = float(np.interp(way, range(-1, 3), RESTS))
             for edited, side in zip(self.edited_words, (1, -1), strict=True):
                 card = self._card(_spot(box, share, side), edited.vector(edits), lift=0.3)
-                x, y = box.right - DIAL * PX / 2, box.y + side * LANE
-                dial = fig.Chance(edited.chance(edits), size=DIAL, copy=3 + side)
+                place = Box.at(box.right - GUESS / 2, box.y + side * LANE, GUESS, GUESS)
                 pieces += [keyed(card, "fork's vector", side)]
-                pieces += [dial.draw(Box.at(x, y, DIAL * PX, DIAL * PX))]
+                pieces += [PerCent(edited.chance(edits), 4 + side).draw(place)]
             return pieces
 
         return self.part(draw)

@@ -1,189 +1,131 @@
-"""The stream as an arrow among the words that it might guess, the same in every chapter."""
+"""The stream as an arrow on the map of guesses, the same in every chapter."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from attnviz.core import Array
-from attnviz.illustrations.journey import keep_off
+from attnviz.illustrations.guess_map import ROLES, TIP_ROOM, DrawnMap, GuessMap, legible
 from attnviz.stage import (
+    PX,
     BlockScene,
     Box,
     Content,
     Drawable,
-    Gap,
-    Plane,
-    Size,
     Stroke,
     Table,
+    Text,
+    arithmetic,
     keyed,
-    rich,
     shapes,
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.marks import tag
-from attnviz.stage.palette import THEME, colour, tint
-from attnviz.tables.guess_view import GuessView, regions_of
+from attnviz.tables.guess_view import GuessView
 
-DIAL = 330  # the width of a dial that shows a chance, in pixels
-ROLES = ("weight", "negative", "query")  # of the favourite, its rival and the third word
-SHADES = 18  # in a region, from its borders to its middle
-LEAN = 0.14  # of a name away from its word, as a share of the nearest word's distance
-OVER_GRID = shapes.Layer.CELL + 0.3
+STREAM, EDIT = 18, 13  # the widths of the arrows, in pixels
+CHANCE_SIZES = (64, 50)  # of the first chance at a tip, and of any other
+WIDEST_CHANCE = 350 * PX
+DASH = 22 * PX
 
 
 class GuessPlane:
-    """A plane on which the stream is an arrow and the words that it might guess are points.
+    """The map of guesses, which is `plane`, and what is drawn on it.
 
-    Show `plane` and `words`, which holds the `points` and the `regions` in which each word wins.
-    The methods take each vector as a table of one column.
+    The methods take each vector as a table of one column. The map has room for the stream wherever
+    it rests, and for the `detours`, each of which lists the vectors that a tip goes through.
     """
 
-    def __init__(self, scene: BlockScene, *, with_mlp: bool = True):
+    def __init__(
+        self, scene: BlockScene, *, with_mlp: bool = True, detours: Sequence[Sequence[Table]] = ()
+    ):
         self.view = view = GuessView(scene.block, scene.tables, with_mlp=with_mlp)
-        self.plane = plane = fig.Plane(reach=[view.stops, view.words])
-        self.points = [
-            [fig.Part(self._reserve_the_stops, plane), *word_point(plane, view.words, row)]
-            for row in range(view.words.rows.length)
-        ]
-        self.regions = shaded_regions(plane, view.words)
-        self.words: fig.Shown = [self.regions, self.points]
-
-    def _reserve_the_stops(self, drawn: Plane) -> None:
-        """Keep the words' names off the first head's push, and off the stream wherever it rests."""
-        for stop in self.view.rests:
-            drawn.reserve(shapes.dashed([drawn.origin, drawn.at(stop)], "focus"))
-        keep_off(drawn, *self.view.stops.values[:2])
-
-    def _dashed(self, starts: Table | None, ends: Table, row: int) -> fig.Part:
-        points = starts.values[row] if starts else (0, 0), ends.values[row]
-
-        def draw(drawn: Plane) -> Drawable:
-            line = shapes.dashed([drawn.at(it) for it in points], "focus")
-            drawn.reserve(line)
-            return line
-
-        return fig.Part(draw, self.plane, reach=points)
+        routes = [view.rests, *map(view.route, detours)]
+        self.plane = GuessMap(words=view.words, routes=routes)
 
     def stream(self, vector: Table) -> fig.Part:
-        arrow = self.plane.vector(self.view.flat(vector), 0, Stroke.HEAVY, role="focus")
-        return arrow.then(lambda drawn: keyed(drawn, "the stream"))
+        return self.pointing(self.view.flat(vector))
 
-    def on_its_way(self, stops: Sequence[Table], way: float) -> fig.Part:
-        """The stream's arrow after `way` edits, which is any number from 0 to 2."""
-        done = min(int(way), 1)
-        return self.stream(stops[done].towards(stops[done + 1], way - done))
+    def pointing(self, point: Table) -> fig.Part:
+        """The stream's arrow, to a point of the map."""
+        arrow = self.plane.vector(point, 0, STREAM, role="focus")
+        return arrow.then(lambda drawn: keyed(tag(drawn, z_index=shapes.Layer.MARK), "the stream"))
 
     def earlier_stream(self, vector: Table) -> fig.Part:
         """A thin arrow for the stream before an edit, so that the edit has somewhere to start."""
-        return self.plane.vector(self.view.flat(vector), 0, Stroke.THIN, role="focus")
+        return self.plane.vector(self.view.flat(vector), 0, Stroke.NORMAL, role="focus")
+
+    def push(self, start: Table, change: Table) -> fig.Part:
+        """An arrow in the change's colour, from the tip of the vector that it is added to."""
+        return self.plane.vector(self.view.flat(change), 0, EDIT, tail=self.view.flat(start))
+
+    def dashed_push(self, start: Table, change: Table) -> fig.Part:
+        """The same for a change that might have been made."""
+        ends = self.view.route([start, start + change]).values
+
+        def draw(drawn: DrawnMap) -> Drawable:
+            tail, tip = map(drawn.at, ends)
+            neck = shapes.stopping_short(tail, tip, 56)
+            stops = np.linspace(tail, neck, 2 * int(np.linalg.norm(neck - tail) / DASH / 2) + 3)
+            dashes = shapes.segments([*stops[:-1:2]], [*stops[1::2]], change.role, Stroke.NORMAL)
+            drawn.reserve(shapes.line(tail, tip))
+            return [dashes, shapes.arrow(neck, tip, change.role, Stroke.BOLD)]
+
+        return fig.Part(draw, self.plane, reach=ends)
 
     def edit(
         self, start: Table, change: Table, name: Content = "", *, along: float = 0.5
     ) -> list[fig.Part]:
-        """An arrow in the change's colour, from the tip of the vector that it is added to.
+        """A `push`, and its name, which stands beside it a share of the way `along`."""
+        tail, tip = self.view.route([start, start + change]).values
 
-        Its name stands beside it, a share of the way `along`.
+        def named(drawn: DrawnMap) -> Drawable:
+            for x, y, _ in np.linspace(drawn.at(tail), drawn.at(tip), 40):
+                drawn.keep_clear(Box.at(x, y, 3 * EDIT * PX, 3 * EDIT * PX))
+            if chances := drawn.beside(tip, *TIP_ROOM):
+                drawn.keep_clear(chances)
+            place = tail + min(along, 0.8) * (tip - tail)  # the tip itself is for the chances
+            label = drawn.label(place, name, role=change.role, size=52)
+            return [it for it in label or () if isinstance(it, Text)]
+
+        return [self.push(start, change), fig.Part(named, self.plane, is_label=True)]
+
+    def chances(self, vector: Table, copy: int = 0) -> fig.Part:
+        """The favourite's chance at a vector's tip, and that of the best other word on the map.
+
+        Those that stand together each need a `copy` number of their own.
         """
-        tail, step = self.view.flat(start), self.view.flat(change)
+        guess = self.view.guess(vector)
+        other = int(np.argmax([-1, *guess.values[1:, 0]]))
+        return self._at_the_tip(vector, guess, [0, other], copy)
 
-        def named(drawn: Plane) -> Drawable:
-            one, run = tail.values[0], step.values[0]
-            keep_off(drawn, one, one + run)
-            return drawn.label(one + along * run, name, role=change.role, size=48)
+    def _at_the_tip(self, vector: Table, guess: Table, rows: Sequence[int], copy: int) -> fig.Part:
+        tip = self.view.flat(vector).values[0]
 
-        return [self.plane.vector(step, tail=tail), fig.Part(named, self.plane, is_label=True)]
-
-    def kept_clear(self, one: Table, other: Table) -> fig.Part:
-        """Draw nothing, but keep labels off the way between the tips of two vectors."""
-        ends = [self.view.flat(it).values[0] for it in (one, other)]
-        return self.plane.part(lambda drawn: keep_off(drawn, *ends))
-
-    def landing(self, vector: Table) -> fig.Part:
-        """A dot at a vector's tip, in the colour of the word that wins there."""
-        role = ROLES[self.view.winner(vector)]
-        return self.plane.point(self.view.flat(vector), 0, 11, role=role)
-
-    def reaches(self, arrow: Table) -> list[list[fig.Part]]:
-        """Each word's projection on an arrow: a line that drops to the arrow's line, and a dot."""
-        feet = self.view.feet(arrow)
-        return [
-            [
-                self._dashed(None, feet, row),
-                self._dashed(self.view.words, feet, row),
-                self.plane.point(feet, row, 12, role=ROLES[row]),
+        def draw(drawn: DrawnMap) -> Drawable:
+            lines = [
+                self._chance(guess, row, CHANCE_SIZES[n])
+                for n, row in enumerate(dict.fromkeys(rows))
             ]
-            for row in range(feet.rows.length)
-        ]
+            heights = [1.15 * CHANCE_SIZES[n] * PX for n in range(len(lines))]
+            spot = drawn.beside(tip, max(it.advance for it in lines), sum(heights))
+            if spot is None:
+                return None
+            drawn.keep_clear(spot)
+            for line, place in zip(lines, spot.rows(*heights, gap=0), strict=True):
+                line.put(place.left, place.y, "left")
+            return keyed(lines, "chances at the tip", copy)
+
+        return fig.Part(draw, self.plane, is_label=True)
 
     def beside(self, vector: Table, guess: Table, *rows: int) -> fig.Shown:
-        """The whole picture: the vector on the plane, and a dial for some rows of its guess."""
-        dials = (
-            fig.Chance(_in_colour(guess, ROLES[n]), row, size=DIAL, role=ROLES[n])
-            for n, row in enumerate(dict.fromkeys(rows))
-        )
-        picture = fig.Row(self.plane, fig.Column(dials), gap=Gap.NORMAL)
-        return [picture, self.words, self.stream(vector)]
+        """The whole picture: the vector on the map, with one or two rows of its guess."""
+        return [self.plane, self.stream(vector), self._at_the_tip(vector, guess, rows, 0)]
 
-
-def _in_colour(guess: Table, role: str) -> Table:
-    labels = [rich(it, role=role) for it in guess.rows.labels]
-    return guess.but(rows=replace(guess.rows, labels=labels))
-
-
-def word_point(plane: fig.Plane, words: Table, row: int, name_role: str = "") -> list[fig.Part]:
-    """A word's glowing point, and its name on the side towards the middle of its region."""
-    point, region = words.values[row], regions_of(words.values).get(row)
-    side = np.cos(np.mean(region)) if region else 0
-    lean = LEAN * side * np.linalg.norm(words.values, axis=1).min(), 0
-
-    def named(drawn: Plane) -> Drawable:
-        name, own = words.rows.label(row), colour(name_role or ROLES[row])
-        paint = own + (colour("ink") - own) / 4  # so that it stands out from its region's shade
-        x, y, _ = drawn.at(point + lean)
-        place = point + lean if drawn.box.holds(Box.at(x, y, 0, 0)) else point
-        return drawn.label(place, name, role=paint, size=Size.HUGE, bold=True)
-
-    return [
-        plane.point(words, row, 16, role=ROLES[row], glows=True).then(_over_regions),
-        fig.Part(named, plane, is_label=True),
-    ]
-
-
-def shaded_regions(plane: fig.Plane, words: Table) -> list[fig.Shown]:
-    """Where each word wins, in a shade that deepens away from the borders.
-
-    The shades take the place of the plane's grid and axes.
-    """
-    regions = regions_of(words.values)
-
-    def draw(row: int, drawn: Plane) -> Drawable:
-        (start, stop), shades = regions[row], []
-        deepest = 0.23 if THEME.get().is_dark else 0.12
-        for depth in np.arange(SHADES) / SHADES:
-            margin = depth * min((stop - start) / 2, np.pi / 4)
-            outline = shapes.polygon_points(_sector(drawn, start + margin, stop - margin))
-            shade = shapes.Shape(outline, fill=tint(ROLES[row], deepest * (0.35 + 0.65 * depth)))
-            shades.append(tag(shade, z_index=OVER_GRID + depth / 10))
-        border = shapes.curve(_sector(drawn, start, stop)[:2], "muted", Stroke.THIN)
-        drawn.reserve(border)
-        return keyed([shades, border if len(regions) > 1 else None], "region", row)
-
-    return [fig.Later(plane), *(plane.part(partial(draw, row)) for row in regions)]
-
-
-def _over_regions(point: list[Drawable]) -> Drawable:
-    halo, dot = point
-    return [tag(halo, z_index=OVER_GRID + 0.2), dot]
-
-
-def _sector(drawn: Plane, start: float, stop: float) -> Array:
-    """The corners of the part of a plane that lies between two angles, from the origin round."""
-    origin, corners = drawn.origin[:2], np.reshape(drawn.box, (2, 2)) - drawn.origin[:2]
-    turns = (np.arctan2(*np.meshgrid(corners[:, 1], corners[:, 0])).ravel() - start) % (2 * np.pi)
-    angles = start + np.sort([0, *np.minimum(turns, stop - start), stop - start])
-    ways = np.column_stack([np.cos(angles), np.sin(angles)])
-    steps = np.maximum(ways / corners[0], ways / corners[1]).max(axis=1, keepdims=True)
-    return np.vstack([origin, origin + ways / steps])
+    def _chance(self, guess: Table, row: int, size: float) -> Text:
+        """A word and its chance, in the colour of its region if it has one."""
+        word = [replace(span, key=None) for span in guess.rows.name(row)]
+        amount = replace(arithmetic.per_cent(guess.figure(row)), address=None)
+        roles = dict(zip(self.view.places, ROLES, strict=False))
+        role = legible(roles.get(guess.address(row, 0).column, "ink"))
+        return Text(word, " ", amount, "%", size=size, role=role, bold=True, width=WIDEST_CHANCE)

@@ -15,9 +15,11 @@ from attnviz.stage import (
     Box,
     Content,
     Drawable,
+    Size,
     Stroke,
     Table,
     TokenRow,
+    arithmetic,
     keyed,
     rich,
     shapes,
@@ -66,6 +68,24 @@ class Unfinished(fig.Figure[list[Drawable]]):
         blank = keyed(shapes.curve(ends, "weight", Stroke.NORMAL), "blank")
         guess = write(place, token(self.guess or "?"), size=size, role="weight")
         return [*(row.words[i] for i in row.shown[:-1]), [row.marks, blank, guess]]
+
+
+@dataclass(frozen=True, eq=False)
+class PerCent(fig.Figure[Drawable]):
+    """The first of a column of `chances` in large figures, under its word.
+
+    Those that stand together each need a `copy` number of their own.
+    """
+
+    chances: Table
+    copy: int = 0
+
+    def draw(self, box: Box) -> Drawable:
+        name, amount = box.shrunk_to(height=210 * PX).rows(2, 3.4, gap=0)
+        word = [replace(span, key=None) for span in self.chances.rows.name(0)]
+        figure = replace(arithmetic.per_cent(self.chances.figure(0)), address=None)
+        number = write(amount, figure, "%", size=Size.TITLE, role="weight", bold=True)
+        return keyed([write(name, word, size=60, role="weight"), number], "per cent", self.copy)
 
 
 @dataclass(frozen=True, eq=False)

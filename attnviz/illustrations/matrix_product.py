@@ -1,4 +1,4 @@
-"""A vector times a matrix, with a ring round the entries that a chapter follows."""
+"""A vector times a matrix, with a band behind the entries that a chapter follows."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -9,24 +9,32 @@ from attnviz.stage import (
     Box,
     Content,
     Drawable,
-    Stroke,
     Table,
     shapes,
     write,
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.layout import Item
+from attnviz.stage.palette import tint
 from attnviz.stage.widgets.grid import Grid
 
 KEY_ROOM = (340 * PX, 85 * PX)  # the least in which a sentence about the dots can be read
 
 
 class DotMatrix(fig.Figure[Drawable]):
-    """A matrix in dots, with a ring round the `rows` or the `column` that we follow."""
+    """A matrix in dots, with a band behind the `rows` or the `column` that we follow."""
 
     share = 1.4
 
-    def __init__(self, table: Table, *, rows: Sequence[int] = (), column: int | None = None):
+    def __init__(
+        self,
+        table: Table,
+        *,
+        rows: Sequence[int] = (),
+        column: int | None = None,
+        role: str = "ink",
+    ):
+        self._role = role  # of the band
         self.table, self._rows, self._column = unlabelled(table), rows, column
         self._tables = fig.Tables([self.table.as_dots], largest=42)
 
@@ -35,11 +43,11 @@ class DotMatrix(fig.Figure[Drawable]):
 
     def draw(self, box: Box) -> Drawable:
         (grid,) = self._tables.draw(box).grids
-        return [grid, self.ring(grid)]
+        return [grid, self.band(grid)]
 
-    def ring(self, grid: Grid) -> Drawable:
+    def band(self, grid: Grid) -> Drawable:
         cells = [it for (i, j), it in grid.cells.items() if i in self._rows or j == self._column]
-        return _ring(cells)
+        return _band(cells, self._role)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +77,10 @@ class VectorTimesMatrix(fig.Figure[list[Drawable]]):
         under = Box.around(first)._replace(top=Box.around(last).top, bottom=Box.around(last).bottom)
         has_room = under.width >= KEY_ROOM[0] and under.height >= KEY_ROOM[1]
         key = write(under, self.key, size=52, lines=2) if has_room else None
-        return [sheet, self.matrix.ring(grid), key]
+        return [sheet, self.matrix.band(grid), key]
 
 
-def _ring(cells: Sequence[Drawable]) -> Drawable:
+def _band(cells: Sequence[Drawable], role: str) -> Drawable:
     if not cells:
         return None
-    return shapes.outline(Box.around(cells).inset(6 * PX, 2 * PX), "ink", Stroke.THIN)
+    return shapes.tile(Box.around(cells).inset(0, -3 * PX), tint(role, 0.22), shapes.Layer.PANEL)

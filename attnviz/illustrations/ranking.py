@@ -37,8 +37,7 @@ class Ranking(fig.Figure["DrawnRanking"]):
     """A bar chart of a column of scores or chances, with a word under each bar.
 
     Chances are printed in per cent, on a scale that ends at `top`. The word at `lit` stands out.
-    With `lumped`, the last bar stands for all the remaining words and is faint. The bar at
-    `unnumbered` has no number, because a dial gives it.
+    With `lumped`, the last bar stands for all the remaining words and is faint.
     """
 
     table: Table
@@ -46,7 +45,6 @@ class Ranking(fig.Figure["DrawnRanking"]):
     lit: int | None = None
     top: float = 1.0
     lumped: bool = False
-    unnumbered: int | None = None
     share = 2.0
 
     def draw(self, box: Box) -> "DrawnRanking":
@@ -96,7 +94,7 @@ class DrawnRanking:
             text = rich(arithmetic.per_cent(figure), "%") if is_chance else figure
             number = Text(text, size=40, bold=is_lit, width=slot.width - 8 * PX)
             number.put(slot.x, top + NUMBER * 0.55)
-            if i == ranking.unnumbered or (is_chance and not arithmetic.per_cent(figure).printed):
+            if is_chance and not arithmetic.per_cent(figure).printed:
                 number = Text()  # a tiny chance is not none, so it is not given as 0%
             claim(bar, Rises(table, i, self.axis, scale))
             self.entries.append([bar, number if is_chance else claim(number, Holds(table, i, 0))])

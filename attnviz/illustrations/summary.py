@@ -1,4 +1,4 @@
-"""The pictures of the review: lines of formulas or code, marks on the map, and the last guess."""
+"""The pictures of the review: lines of formulas or code, marks on the diagram, and the last guess."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +24,9 @@ from attnviz.stage import (
     shapes,
     write,
 )
-from attnviz.stage.figures import Extent, Figure, Part
+from attnviz.stage.figures import Extent, Figure, Part, Shown
+
+PITCH = 120 * PX  # the most room that a line takes
 
 
 class SummaryLine(NamedTuple):
@@ -41,10 +43,12 @@ class Lines(Figure[InTurn]):
 
     lines: Sequence[SummaryLine]
     is_code: bool = False
+    first: int = 0  # the place of the first line in the whole listing
     share = 2.0
 
     def draw(self, box: Box) -> InTurn:
         body, notes = box.columns(2.5, 1, gap=Gap.NORMAL)
+        body = body.shrunk_to(height=len(self.lines) * PITCH)
         rows = body.rows(*[1] * len(self.lines), gap=0)
         size = min(write(body, line.content, size=Size.LARGE).size for line in self.lines)
         drawn = InTurn()
@@ -56,7 +60,8 @@ class Lines(Figure[InTurn]):
                 text = Formula(row, content, size=Size.HUGE)
                 text.shift((row.left - Box.around(text).left, 0, 0))
             beside = notes._replace(top=row.top, bottom=row.bottom)
-            drawn.append([text, write(beside, note, size=38, role=role, lines=2, align="left")])
+            line = [text, write(beside, note, size=38, role=role, lines=2, align="left")]
+            drawn.append(keyed(line, "code", self.first + len(drawn)) if self.is_code else line)
         return drawn
 
     def each(self, *lines: int) -> Part:
@@ -65,7 +70,7 @@ class Lines(Figure[InTurn]):
 
 
 def symbol_on(rest: int, symbol: Content, chart: BlockMap) -> Drawable:
-    """Write the followed vector's symbol under one of its resting places on the block's map."""
+    """Write the followed vector's symbol under one of its resting places on the block's diagram."""
     place = chart.place(f"rest {rest}")
     return Formula(Box.at(place.x, place.y - 52 * PX, place.width, 80 * PX), symbol, size=72)
 
@@ -124,10 +129,9 @@ class Blank(Figure[_DrawnBlank]):
 
 
 class StreamArrow:
-    """The stream as an arrow among the words, which two `edits` move through three `stops`.
+    """The stream as an arrow on the map of guesses, which two `edits` move through three `stops`.
 
-    `steps` holds the starting arrow and the two edits' arrows, each labelled with one of the
-    `notes`.
+    `names` has one for the first arrow, and one for each edit.
     """
 
     def __init__(
@@ -135,23 +139,24 @@ class StreamArrow:
         chart: GuessPlane,
         stops: Sequence[Table],
         edits: Sequence[Table],
-        notes: Sequence[Content],
+        names: Sequence[Content],
     ) -> None:
-        self._chart, self._stops, self.plane, self.words = chart, stops, chart.plane, chart.words
-        plane, flat = chart.plane, chart.view.flat
-        start, first, second = (
-            chart.earlier_stream(stops[0]),
-            *(
-                plane.vector(flat(edit), tail=flat(stop))
-                for stop, edit in zip(stops, edits, strict=False)
-            ),
+        self._chart, self._stops, self._edits = chart, stops, edits
+        self.plane, self._start = chart.plane, chart.earlier_stream(stops[0])
+        first, second = (
+            chart.edit(stops[n], edits[n], names[n + 1], along=along)
+            for n, along in enumerate((0.3, 0.35))
         )
-        self.steps = [
-            [start, plane.name_along(start, notes[0], role="focus", size=52)],
-            [first, plane.name(flat(stops[1]), 0, notes[1], size=52)],
-            [second, plane.name_along(second, notes[2], size=52)],
-        ]
+        self._arrows = first[0], second[0]
+        own = self.plane.name_along(self._start, names[0], role="focus", size=52)
+        self.names = [own, first[1], second[1]]
+        # Labels keep clear of these, if they are given to `show` inside `Later`.
+        self.whole = [self._arrows, chart.stream(stops[2]), self.names]
 
-    def arrow(self, way: float) -> Part:
-        """The stream's arrow after `way` edits, which is any number from 0 to 2."""
-        return self._chart.on_its_way(self._stops, way)
+    def at(self, way: float) -> Shown:
+        """The arrows after `way` edits, from 0 to 2, with the chances at the tip."""
+        chart, n = self._chart, min(int(way), 1)
+        vector = self._stops[n].towards(self._stops[n + 1], way - n)
+        growing = chart.push(self._stops[n], self._edits[n] * (way - n)) if way % 1 else None
+        tip = chart.stream(vector), chart.chances(vector)
+        return [self._start, self._arrows[: int(way)], growing, tip]

@@ -1,5 +1,6 @@
 """Draws the stream and the words that compete for the guess on one plane."""
 
+from collections.abc import Sequence
 from itertools import permutations
 
 import numpy as np
@@ -12,6 +13,7 @@ from attnviz.notation.tables import Table
 from attnviz.tables.block import BlockTables
 
 REACH = 0.72  # the length of the stream's longest arrow, as a share of the farthest word's
+WORD_REACH = 0.6  # how much of the way to each word the map has room for
 NEAR = np.radians(15)  # an arrow this close to a border is near it
 
 
@@ -27,7 +29,7 @@ class GuessView:
     """
 
     def __init__(self, block: Block, tables: BlockTables, *, with_mlp: bool = True) -> None:
-        self._block, follow = block, block.follow
+        self._block, self._tables, follow = block, tables, block.follow
         self.places = [int(block.logits[follow].argmax())]
         for stream in (block.middle, block.x):
             ranking = np.argsort(-block.guess(stream)[follow], kind="stable").tolist()
@@ -41,14 +43,11 @@ class GuessView:
         names = Axis(len(labels), labels)
         self.words = Table.of(words @ self._axes, names)
         self._radius = REACH * (_longest(self.words.values) or 1)
-        streams = [block.x, block.x + block.piece(0), tables.first_sum.values, block.middle]
+        streams = [block.x, tables.first_sum.values, block.middle]
         streams += [tables.second_sum.values, block.output] * with_mlp
-        stops = [it[follow] for it in streams]
-        projected = self._projected(np.array(stops))
+        projected = self._projected(np.array([it[follow] for it in streams]))
         self._stretch = self._radius / (_longest(projected) or 1)
-        self.stops = Table.of(projected * self._stretch)
-        # The stops without the second, which has only one head's edit and so is partway there.
-        self.rests = np.delete(self.stops.values, 1, axis=0)
+        self.rests = Table.of(projected * self._stretch)
 
     def _projected(self, rows: Array) -> Array:
         """Centre the rows and apply the gain as the last norm would, and project them.
@@ -64,6 +63,20 @@ class GuessView:
         """Project a vector of the stream, or an edit to it, to one row of two numbers."""
         return Table.of(self._projected(column.values.T) * self._stretch, role=column.role)
 
+    def route(self, columns: Sequence[Table]) -> Table:
+        """Project several vectors, to a row each."""
+        return Table.of(np.vstack([self.flat(it).values for it in columns]))
+
+    def circling(self, turns: float) -> Table:
+        """The stream's last point, carried round an oval that keeps within reach of the `rests`."""
+        end = complex(*self.rests.values[-1])
+        turned = end * np.exp(2j * np.pi * turns)
+        point = np.array([turned.real, turned.imag])
+        known = np.vstack([self.rests.values, WORD_REACH * self.words.values, (0, 0)])
+        reach = np.where(point < 0, -known.min(axis=0), known.max(axis=0))
+        inside = point / (abs(end) or 1) * reach
+        return Table.of([point + (inside - point) * min(1, 2 * abs(np.sin(np.pi * turns)))])
+
     def final(self, column: Table) -> Table:
         """Project a vector that has been through the last norm, and give it a fixed length."""
         projected = column.values.T @ self._axes
@@ -73,6 +86,13 @@ class GuessView:
         """The point on an arrow's line that is nearest to each of the `words`."""
         along = arrow.values[0] / (_longest(arrow.values) or 1)
         return Table.of(np.outer(self.words.values @ along, along))
+
+    def guess(self, column: Table) -> Table:
+        """The chances of the `words`, among all that the model knows, if a vector were read out."""
+        t, follow = self._tables, self._block.follow
+        rows = t.x.values.copy()
+        rows[follow] = column.values[:, 0]
+        return t.guess(t.x.but(values=rows)).across(follow).take(self.places)
 
     def regions(self) -> dict[int, tuple[float, float]]:
         return regions_of(self.words.values)

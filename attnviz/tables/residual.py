@@ -7,7 +7,6 @@ from attnviz.script import facts
 from attnviz.tables.block import BlockTables
 
 BIG_STEP, EVENS = 0.25, (0.5, 0.6)  # in a word's chance
-SURE, SMALL_STEP = 0.75, 0.1
 
 
 def is_step_to_evens(old: Table, new: Table) -> bool:
@@ -38,12 +37,6 @@ class EditedWord:
 
     def chance(self, edits: float) -> Table:
         return self._tables.guess(self._stream(edits)).across(self._follow).take([self._best])
-
-    @property
-    def is_settled(self) -> bool:
-        """Whether attention makes the favourite very likely, and the MLP adds little."""
-        start, middle, end = (self.chance(n).values[0, 0] for n in range(3))
-        return bool(middle > max(SURE, start + BIG_STEP) and 0 <= end - middle < SMALL_STEP)
 
 
 class ResidualTables:

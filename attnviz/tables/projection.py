@@ -1,0 +1,40 @@
+"""What each head does to the followed word's guess."""
+
+from functools import reduce
+from operator import add
+
+from attnviz.lesson.computed.block import Block
+from attnviz.tables.block import BlockTables
+from attnviz.tables.clues import answer_of, clues_of, with_other_clue
+from attnviz.tables.guess_view import GuessView
+from attnviz.tables.head import Names
+
+HEAD_ROLES = ("key", "value")  # the colours of the first head, and of the others
+
+
+class HeadPushes:
+    """The followed word's vector at the `start`, and the `first` head's push and the `rest`.
+
+    Two heads may read a clue each, such that the first gives the same answer whatever the second
+    clue is, and the second pulls towards the rival, far enough only if its clue is changed. Then
+    `read` has the two clues, the changed one and its sentence, and `instead` is its push.
+    """
+
+    def __init__(self, names: Names, block: Block, tables: BlockTables) -> None:
+        follow = block.follow
+        first, *others = (tables.piece(n).across(follow) for n in range(len(block.heads)))
+        self.start, self.bias = tables.x.across(follow), tables.b_o.across(0)
+        self.first, self.rest = first.but(role=HEAD_ROLES[0]), reduce(add, others)
+        self.rest = self.rest.but(role=HEAD_ROLES[1])
+        self.read, self.instead = list[str](), self.rest
+        clues = clues_of(block)
+        tops = [int(head.weights[follow].argmax()) for head in block.heads]
+        if not clues or tops != clues.places or not (run := with_other_clue(block, clues, 1)):
+            return
+        view, theirs = GuessView(block, tables), BlockTables(names, run)
+        alone, instead = (theirs.piece(n).across(follow) for n in range(2))
+        is_fooled = view.winner(self.start + alone) == 0
+        is_rival = answer_of(run) == block.vocabulary[view.places[:2][-1]]
+        if is_fooled and is_rival and view.stops_short(self.start + first, self.rest, instead):
+            self.read = [*clues.words, run.tokens[tops[1]], run.text(follow + 1)]
+            self.instead = instead.but(role=HEAD_ROLES[1])
