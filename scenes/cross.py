@@ -4,24 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from attnviz.illustrations.translation import OneText, Translation, Translator
+from attnviz.illustrations.translation import OneText, Translation
+from attnviz.illustrations.translator import Translator
 from attnviz.lesson import Cross as CrossRun
-from attnviz.stage import (
-    Content,
-    Drawable,
-    LessonScene,
-    Stroke,
-    Tempo,
-    arithmetic,
-    facts,
-    name_of,
-    rich,
-    shapes,
-    token,
-)
+from attnviz.stage import Content, LessonScene, Tempo, arithmetic, facts, name_of, rich, token
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Row
-from attnviz.stage.figures.pattern import DrawnPattern
+from attnviz.stage.figures import Column, Later
 from attnviz.tables.cross import TranslationTables
 
 QUOTED, LONGEST = 6, 12  # words of a sentence, and letters of a word
@@ -34,22 +22,22 @@ class Cross(LessonScene):
         self.best = rich(t.source_words.name(t.favourite), bold=True)
         self.symbols = [self.label(f"symbol_{letter}") for letter in "qkv"]
         names = self.label("source"), self.label("written")
-        self.sentences = partial(Translation, t, names, written=t.words.length)
+        self.grid = Translation(t, names, 1 if t.is_french else t.words.length)
         self.split_the_roles()
         self.read_the_source()
-        self.sentences = partial(self.sentences, written=t.words.length + t.is_french)
         self.lay_out_the_grid()
         self.give_the_rule()
         self.place_it_in_a_translator()
 
     def split_the_roles(self) -> None:
-        reading = partial(self.sentences, readers=[self.run.follow], plain=True)
-        self.beat("why", french=self.tables.is_french).show(self.sentences(), tempo=Tempo.STEADY)
-        self.cue("itself").show(OneText(self.tables.as_one_text))
-        self.cue("source").show(self.sentences(), tempo=Tempo.STEADY)
-        self.cue("across").show(reading(), tempo=Tempo.STEADY)
-        self.beat("roles").cue("queries").show(reading(symbols=self.symbols[:1]))
-        self.cue("keys").show(reading(symbols=self.symbols), tempo=Tempo.STEADY)
+        t, grid = self.tables, replace(self.grid, written=self.tables.words.length)
+        self.beat("why", french=t.is_french).clear_stage().show(OneText(t), tempo=Tempo.STEADY)
+        self.cue("itself").show(OneText(t, reads=True), tempo=Tempo.STEADY)
+        self.cue("sound").show(OneText(t, reads=True, is_sound=True), tempo=Tempo.STEADY)
+        self.cue("source").show(replace(grid, is_sound=True))
+        self.beat("roles").show(grid, tempo=Tempo.QUICK)
+        self.cue("queries").show(replace(grid, symbols=self.symbols[:1]), tempo=Tempo.STEADY)
+        self.cue("keys").show(replace(grid, symbols=self.symbols), tempo=Tempo.STEADY)
 
     def read_the_source(self) -> None:
         t, follow = self.tables, self.run.follow
@@ -63,28 +51,23 @@ class Cross(LessonScene):
             top=(arithmetic.per_cent(weights.figure(t.favourite)), "%"),
             **self.run.origin,
         )
+        grid = replace(self.grid, symbols=self.symbols, next_name=self.label("writes"))
         cues = {0: "values", 1: "second", 2: "third"} if t.is_french else {follow: "values"}
         for reader, cue in cues.items():
-            looking = self.sentences(
-                written=reader + 1, readers=[reader], numbered=True, next_note=self.label("writes")
-            )
-            if cue == "values":
-                self.show(self.sentences(written=reader + 1), tempo=Tempo.QUICK)
-            self.cue(cue).show(looking, tempo=Tempo.QUICK)
-            self.hand_over(looking)
-            self.show(replace(looking, written=reader + 2), tempo=Tempo.STEADY)
-
-    def hand_over(self, picture: Translation) -> None:
-        self.show(replace(picture, way=0), tempo=Tempo.QUICK / 2)
-        self.vary(lambda way: replace(picture, way=way), 0, 1, Tempo.STEADY)
+            grid = replace(grid, reader=reader, written=max(grid.written, reader + 1))
+            self.show(grid, tempo=Tempo.QUICK)
+            grid = replace(grid, weighed=grid.written)
+            self.cue(cue).show(grid, tempo=Tempo.STEADY)
+            grid = replace(grid, answered=grid.written)
+            self.cue(f"{cue}_written").show(grid, tempo=Tempo.STEADY)
+        self.grid = replace(grid, reader=None)
 
     def lay_out_the_grid(self) -> None:
         t, follow = self.tables, self.run.follow
         rows, columns = t.weights.values.shape
         self.beat("rectangle", square=rows == columns, rows=rows, columns=columns)
-        grid = fig.Pattern(t.grid, (self.label("written"), self.label("source")), zoom=1.4)
-        self.show(grid, Later(grid.entries()), tempo=Tempo.STEADY)
-        self.cue("one").also(grid.entries(), tempo=Tempo.STEADY)
+        self.show(self.grid, tempo=Tempo.QUICK)
+        self.cue("one").show(replace(self.grid, outlined=True), tempo=Tempo.STEADY)
 
         leaders = facts.leaders(t.weights.values[follow], t.weights.notation)
         self.beat(
@@ -96,22 +79,18 @@ class Cross(LessonScene):
             asker=follow + 1,
             asked=t.favourite + 1,
         )
-        if columns > 1:
-            legend = fig.Text(self.label("ringed"), lines=4, align="left")
-            self.show(Row(grid, legend, shares=(3.4, 1)), grid.part(behind_a_mask))
-        if t.is_french:
-            self.cue("ahead").show(self.sentences(), tempo=Tempo.STEADY)
-            self.show(self.sentences(translated=[1, 2], legend=self.label("same")))
+        masked = replace(self.grid, answered=0, mask_name=self.label("ringed"))
+        self.show(masked, tempo=Tempo.STEADY)
+        self.cue("ahead").show(
+            replace(masked, reader=0 if t.is_french else follow), tempo=Tempo.QUICK
+        )
 
     def give_the_rule(self) -> None:
         self.beat("rule")
-        names = self.label("y"), self.label("x")
-        picture = replace(self.sentences(readers=[self.run.follow]), names=names)
+        picture = replace(self.grid, names=(self.label("y"), self.label("x")))
         rule = fig.Formula(self.label("formula"))
-        self.show(Column(picture, Later(rule), gap=0), tempo=Tempo.STEADY).also(rule)
-        self.cue("gains").show(
-            Column(replace(picture, is_sound=True), rule, gap=0), tempo=Tempo.STEADY
-        )
+        self.show(Column(picture, Later(rule)), tempo=Tempo.QUICK).also(rule, tempo=Tempo.STEADY)
+        self.cue("gains").show(Column(replace(picture, is_sound=True), rule), tempo=Tempo.STEADY)
 
     def place_it_in_a_translator(self) -> None:
         sentences = quoted(self.run.source.tokens), quoted(self.run.tokens)
@@ -119,12 +98,6 @@ class Cross(LessonScene):
         self.beat("where").show(translator(["encoder"]))
         self.cue("decoder").show(translator(["encoder", "decoder"]), tempo=Tempo.STEADY)
         self.cue("handed").show(translator(["encoder", "decoder", "bridge"]), tempo=Tempo.STEADY)
-
-
-def behind_a_mask(pattern: DrawnPattern) -> Drawable:
-    """A frame round each cell in which a word looks further along than its own place."""
-    cells = (pattern.grid.cell(i, j) for i in pattern.rows for j in pattern.columns if j > i)
-    return InTurn(shapes.outline(cell.inset(0.03), "ink", Stroke.THIN) for cell in cells)
 
 
 def quoted(words: Sequence[str]) -> Content:

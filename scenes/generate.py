@@ -5,11 +5,12 @@ from functools import partial
 from math import exp, log
 
 from attnviz.core import GPT2
-from attnviz.illustrations.writing import Cache, Store, Stores, Triangle
+from attnviz.illustrations.cache_size import CacheSizes
+from attnviz.illustrations.writing import MOST_WORDS, LongTriangle, Triangle
 from attnviz.illustrations.writing_loop import WritingMap
-from attnviz.stage import Content, Gap, LessonScene, Rich, Table, Tempo, arithmetic, rich
+from attnviz.stage import Drawable, Gap, LessonScene, Rich, Size, Tempo, arithmetic, rich
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later, Row, Rows
+from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.generate import (
     BYTES,
     LLAMA_2,
@@ -21,7 +22,6 @@ from attnviz.tables.generate import (
 )
 
 LONG_TEXT = 1000  # words
-FEW = 128  # tokens
 count = arithmetic.count
 
 
@@ -30,6 +30,8 @@ class Generate(LessonScene):
         self.block = self.section("block")
         self.writing = WritingTables(self.label, self.block)
         self.newest = self.writing.rounds[1].follow
+        self.names = [self.label(name) for name in ("query", "keys", "values")]
+        self.triangle = partial(Triangle, self.writing.head, self.writing.words(ROUNDS), self.names)
         self.write_words()
         self.work_out_the_grid_again()
         self.compare_the_grids()
@@ -65,103 +67,111 @@ class Generate(LessonScene):
 
         words = replace(self.writing.words(round_), followed=self.writing.rounds[round_].follow)
         without, spare = ("rest", "norm", "projection"), ROUNDS - 1 - round_
-        return WritingMap(words, names, self.block.model.norm, without=without, spare=spare)
+        return WritingMap(
+            words,
+            names,
+            self.block.model.norm,
+            without=without,
+            spare=spare,
+            causal=self.block.passage.causal,
+        )
+
+    def view(self, picture: fig.Figure[Drawable], *notes: fig.Shown) -> Row:
+        """The triangle keeps its place, whatever is written beside it."""
+        side = Column(*notes, fig.Space(height=1), gap=Gap.NORMAL) if notes else fig.Space()
+        return Row(picture, side, shares=(2.5, 1), gap=Gap.NORMAL)
+
+    def legend(self, *names: str) -> list[fig.Text]:
+        texts = (self.label(f"{name}_mark", newest=self.name) for name in names)
+        return [fig.Text(it, size=Size.LARGE, align="left", lines=2) for it in texts]
 
     def work_out_the_grid_again(self) -> None:
         causal, name = self.block.passage.causal, self.writing.words(1).name(self.newest)
         self.name = rich(name, role="focus")
         before, after = self.writing.grids(causal=causal)
-        old, new = (fig.Pattern(it, reach=[before, after]) for it in (before, after))
-        self.beat("square", newest=self.name).show(old, self.unwritten(old))
-        self.cue("again").show(new, Later(new.entries()), tempo=Tempo.STEADY)
-        self.cue("fill").also(new.entries())
+        grid = self.triangle(after, self.newest, earlier=before, masked=causal)
+        self.beat("square", newest=self.name).clear_stage()
+        self.show(
+            self.view(self.triangle(before, self.newest - 1, masked=causal)), tempo=Tempo.STEADY
+        )
+        self.cue("again").show(
+            self.view(replace(grid, worked=0), self.legend("before")), tempo=Tempo.STEADY
+        )
+        self.cue("fill")
+        for worked in self.writing.words(1).slots(MOST_WORDS):
+            if worked is not None:
+                picture = self.view(
+                    replace(grid, worked=worked + 1), self.legend("before", "after")
+                )
+                self.show(picture, tempo=Tempo.QUICK / 1.5)
         if not causal:
             self.beat("unmasked", newest=self.name, changed=self.writing.old_rows_change)
-            self.show(
-                fig.Pattern(after.lit(range(self.newest), self.newest), reach=[before, after])
-            )
+            self.show(self.view(replace(grid, lit="all"), self.legend("before", "after")))
 
     def compare_the_grids(self) -> None:
         self.beat("same", newest=self.name, unmasked=not self.block.passage.causal)
-        grids = self.writing.grids(causal=True)
-        names = [fig.Text(self.label(name)) for name in ("before", "after")]
-
-        def compared(before: Table, after: Table) -> fig.Shown:
-            old, new = (fig.Pattern(it, reach=grids) for it in (before, after))
-            return Row(Column(names[0], old), Column(names[1], new)), self.unwritten(old)
-
-        self.clear_stage().show(compared(*grids), tempo=Tempo.STEADY).cue("rows")
-        rows = [i for i in grids[1].rows.slots(6) if i is not None and i < self.newest]
-        for i in rows:
-            self.show(compared(*(it.lit(i).ringed(i) for it in grids)), tempo=Tempo.QUICK)
-        self.cue("last").show(
-            compared(grids[0].quiet, grids[1].lit(self.newest).ringed()), tempo=Tempo.STEADY
+        before, after = self.writing.grids(causal=True)
+        grid, legend = (
+            self.triangle(after, self.newest, earlier=before),
+            self.legend("before", "after"),
         )
-
-    def unwritten(self, grid: fig.Pattern) -> Later:
-        """The newest word has a place in the earlier grid, but is not there yet."""
-        return Later(grid.row_label(self.newest), grid.column_label(self.newest))
-
-    @property
-    def cache(self) -> partial[Cache]:
-        names = [self.label(name) for name in ("query", "keys", "values", "kept")]
-        return partial(Cache, self.writing.head, self.writing.words(ROUNDS), names=names)
+        self.show(self.view(grid, legend), tempo=Tempo.QUICK)
+        self.cue("last").show(self.view(replace(grid, lit="last"), legend), tempo=Tempo.STEADY)
 
     def keep_keys_and_values(self) -> None:
-        cache, words, first = self.cache, self.writing.words(ROUNDS), self.newest
-        self.beat("cache").show(cache(first, asks=False), tempo=Tempo.QUICK)
-        self.cue("query").show(cache(first), tempo=Tempo.STEADY)
-        self.cue("needs").show(cache(first, stored=first + 1), tempo=Tempo.STEADY)
-        self.cue("keep").show(cache(first, stored=first + 1, kept=first + 1))
+        grid, first = partial(self.triangle, self.writing.head.weights, lit="last"), self.newest
+        name = fig.Text(self.label("kept"), size=60, bold=True, align="left", lines=2)
+        self.beat("cache").show(self.view(grid(first)), tempo=Tempo.QUICK)
+        self.cue("query").show(self.view(grid(first, asks=True)), tempo=Tempo.QUICK)
+        needed = grid(first, asks=True, stored=first + 1)
+        self.cue("needs").show(self.view(needed), tempo=Tempo.STEADY)
+        self.cue("keep").show(self.view(replace(needed, kept=first + 1), name), tempo=Tempo.STEADY)
         self.beat("row")
-        for new in range(first + 1, words.length):
+        for new in range(first + 1, self.writing.words(ROUNDS).length):
             steps = {
-                "next": cache(new, stored=new, kept=new, asks=False, weighs=False),
-                "adds": cache(new, stored=new + 1, kept=new, weighs=False),
-                "looks": cache(new, stored=new + 1, kept=new),
+                "next": grid(new, stored=new, kept=new, worked=new),
+                "adds": grid(new, stored=new + 1, kept=new + 1, worked=new),
+                "looks": grid(new, stored=new + 1, kept=new + 1),
             }
             is_first = new == first + 1
             for cue, picture in steps.items():
                 if is_first != (cue == "next"):
                     self.cue(cue)
-                self.show(picture, tempo=Tempo.STEADY if is_first else Tempo.QUICK)
+                self.show(self.view(picture, name), tempo=Tempo.QUICK)
 
     def count_the_scores(self) -> None:
         self.beat("cost")
-        lengths = [len(block.tokens) for block in self.writing.rounds[1:]]
-
-        def rounds(*, cached: bool) -> list[fig.Shown]:
-            notes = (self.label("round", words=n, count=scores(n, cached=cached)) for n in lengths)
-            triangles = map(Triangle, lengths, [lengths[-1]] * ROUNDS, [cached] * ROUNDS, notes)
-            return [*triangles, self.bill(*lengths, cached=cached)]
-
-        dear, cheap = rounds(cached=False), rounds(cached=True)
-        self.show(Rows(dear), Later(dear[-1]), tempo=Tempo.STEADY)
-        self.cue("without").also(dear[-1], tempo=Tempo.STEADY)
-        self.cue("with").show(Rows(dear, cheap))
+        words = self.writing.words(ROUNDS).length
+        grid = self.triangle(self.writing.head.weights, words - 1, stored=words, kept=words)
+        bills = self.bills(words)
+        self.cue("without").show(
+            self.view(replace(grid, lit="all"), bills[:2], Later(bills[2])), tempo=Tempo.STEADY
+        )
+        self.cue("with").show(self.view(replace(grid, lit="last"), bills), tempo=Tempo.STEADY)
 
     def lengthen_the_text(self) -> None:
         def text_of(logarithm: float) -> fig.Shown:
             words = round(exp(logarithm))
-            length = fig.Text(self.label("length", count=count(words)), size=52, align="left")
-            bills = (self.bill(words, cached=cached) for cached in (False, True))
-            side = Column(length, bills, fig.Space(height=0), gap=Gap.WIDE)
-            return Row(Triangle(words, words), side, shares=(1.2, 1))
+            return self.view(LongTriangle(words, self.names[1:]), self.bills(words))
 
         start = log(len(self.writing.rounds[-1].tokens))
-        self.beat("long").show(text_of(start), tempo=Tempo.STEADY)
-        self.cue("longer").vary(text_of, start, log(LONG_TEXT), Tempo.SLOW)
+        self.beat("long").show(text_of(start), tempo=Tempo.QUICK)
+        self.cue("longer").vary(text_of, start, log(LONG_TEXT), 1.4 * Tempo.SLOW)
 
-    def bill(self, *lengths: int, cached: bool) -> Column:
-        name, role = ("with", "focus") if cached else ("without", "weight")
-        total = self.label("scores", count=count(scores(*lengths, cached=cached)))
-        return Column(
-            fig.Text(self.label(name), align="left"),
-            fig.Text(total, size=72, role=role, bold=True, align="left"),
-            gap=0,
-        )
+    def bills(self, words: int) -> list[fig.Shown]:
+        """Which word is being written, and its scores with no cache and with one."""
+        length = self.label("length", count=count(words))
+        bills: list[fig.Shown] = [fig.Text(length, size=Size.LARGE, bold=True, align="left")]
+        for name, role in (("without", "weight"), ("with", "focus")):
+            total = self.label("scores", count=count(scores(words, cached=name == "with")))
+            heading = fig.Text(self.label(name), size=Size.LARGE, align="left")
+            bills += [
+                Column(heading, fig.Text(total, size=60, role=role, bold=True, align="left"), gap=0)
+            ]
+        return bills
 
     def weigh_the_cache(self) -> None:
+        size = gigabytes(LLAMA_2, LLAMA_2.places)
         self.beat(
             "size",
             blocks=GPT2.blocks,
@@ -169,23 +179,10 @@ class Generate(LessonScene):
             d_k=GPT2.d_k,
             d_v=GPT2.d_v,
             count=count(GPT2.cached(1)),
-            gigabytes=gigabytes(LLAMA_2, LLAMA_2.places),
+            gigabytes=size,
         )
-
-        def under(heading: Content, store: Store, note: Content) -> Column:
-            lines = fig.Text(heading, size=52, align="left"), fig.Text(note, align="left")
-            return Column(lines[0], store, lines[1], gap=Gap.TIGHT)
-
-        def bill(tokens: int) -> Content:
-            length = self.label("tokens", tokens=count(tokens), each=BYTES)
-            return self.label("real"), length, self.label("bytes", size=megabytes(GPT2, tokens))
-
-        def filled(tokens: float) -> Column:
-            return under(bill(round(tokens)), Store(GPT2, tokens, GPT2), self.label("each"))
-
-        self.cue("real").clear_stage().show(filled(FEW), tempo=Tempo.STEADY)
-        self.cue("fill").vary(filled, FEW, GPT2.places, Tempo.SLOW)
-        size, places = gigabytes(LLAMA_2, LLAMA_2.places), count(LLAMA_2.places)
-        ours = Store(GPT2, GPT2.places, LLAMA_2), Store(LLAMA_2, LLAMA_2.places, LLAMA_2)
-        headings = bill(GPT2.places), self.label("larger", tokens=places, size=size)
-        self.cue("larger").show(Stores(ours, headings))
+        length = self.label("tokens", tokens=count(GPT2.places), each=BYTES)
+        small = self.label("real"), length, self.label("bytes", size=megabytes(GPT2, GPT2.places))
+        large = self.label("larger", tokens=count(LLAMA_2.places), size=size)
+        self.cue("real").show(CacheSizes([GPT2], [small], self.label("each")))
+        self.cue("larger").show(CacheSizes([GPT2, LLAMA_2], [small, large]))

@@ -5,19 +5,19 @@ from dataclasses import replace
 from typing import Any
 
 from attnviz.core import GPT2
-from attnviz.illustrations.pairs import PairSum
+from attnviz.illustrations.pairs import Clocks, PairSum
 from attnviz.illustrations.turns import Compass, Reading, Ruler
 from attnviz.notation.rich import plain
 from attnviz.stage import Content, Gap, LessonScene, Tempo, keyed, rich
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later, Row, Rows
+from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.rope import Match, Places, RopeTables, changes, degrees, hands, journey, longest
 
 SLIDE = 4  # places by which both words are moved
 WIDEN = 2  # places by which the gap grows
 LAP = 6  # the places in which the quickest pair comes nearly full circle
-PAIRS = (0, 3, 7, 11)  # of a real head's pairs, those that get a dial
-ACROSS = 8  # dials in a row, where every pair has one
+FAR = 1 + 3 * LAP  # places apart, at which only the slower pairs differ from neighbours
+PAIRS = (0, 4, 9, 14)  # of a long query's pairs, those that get a clock face
 
 
 class Rope(LessonScene):
@@ -60,8 +60,8 @@ class Rope(LessonScene):
     def add_waves(self) -> None:
         def sliding(by: float) -> fig.Shown:
             match = self.rope.waved(self.start.moved(by))
-            dial = Compass(match, 1, symbols=self.symbols, holds=self.drifting)
-            return self.picture(dial, self.legend, self.reading("by_waves", match, self.rope.waved))
+            face = Compass(match, 1, symbols=self.symbols, holds=self.drifting)
+            return self.picture(face, self.legend, self.reading("by_waves", match, self.rope.waved))
 
         setting = self.section("block").setting
         self.beat("waves", drifts=changes(self.drifting), **setting).show(sliding(0))
@@ -71,18 +71,22 @@ class Rope(LessonScene):
         rope, wide = self.rope, self.section("block").head.d_k > 2
         waves = replace(self.reading("by_waves", self.drifting[-1], rope.waved), role="muted")
 
+        step = self.label("step", degrees=degrees(2).figure(0))
+
         def walking(place: float) -> fig.Shown:
-            return self.picture(replace(self.dial(Places(place, 0)), alone=True))
+            steps = [rope.turned(Places(it, 0)) for it in range(int(place) + 1)]
+            face = replace(self.face(Places(place, 0)), symbols=(), steps=steps, step_name=step)
+            return self.picture(replace(face, alone=True))
 
         def sliding(by: float, aside: Reading = self.legend) -> fig.Shown:
-            dial = self.dial(self.start.moved(by))
-            return self.picture(dial, aside, self.reading("by_turns", dial.match, rope.turned))
+            face = self.face(self.start.moved(by))
+            return self.picture(face, aside, self.reading("by_turns", face.match, rope.turned))
 
         self.beat("turn", degrees=degrees(2).figure(0), wide=wide, rotary=rope.is_rotary)
         self.show(walking(0), tempo=Tempo.STEADY).cue("turn")
         for place in range(int(self.start.query)):
-            self.vary(walking, place, place + 1, Tempo.QUICK)
-        both = self.dial(self.start)
+            self.vary(walking, place, place + 1, 1.5 * Tempo.QUICK)
+        both = self.face(self.start)
         self.cue("key").show(self.picture(both), tempo=Tempo.STEADY)
         score = Reading(self.label("turns"), both.match.score.figure(0))
         self.cue("angle").show(self.picture(both, self.legend, score), tempo=Tempo.STEADY)
@@ -93,9 +97,9 @@ class Rope(LessonScene):
         near = Reading(self.apart(self.slid), self.parting[0].score.figure(0), role="muted")
 
         def widened(places: Places) -> fig.Shown:
-            dial = self.dial(places)
-            far = Reading(self.apart(places) or self.label("score"), dial.match.score.figure(0))
-            return self.picture(dial, near, far)
+            face = self.face(places)
+            far = Reading(self.apart(places) or self.label("score"), face.match.score.figure(0))
+            return self.picture(face, near, far)
 
         self.beat("widen", changes=changes([self.parting[0], self.parting[-1]]))
         self.show(widened(self.slid), tempo=Tempo.QUICK)
@@ -104,59 +108,52 @@ class Rope(LessonScene):
 
     def give_the_rule(self) -> None:
         self.beat("rule", rotary=self.rope.is_rotary)
-        dial = self.dial(self.parted.moved(-SLIDE))
+        face = self.face(self.parted.moved(-SLIDE))
         rule = fig.Formula(self.label("formula"), size=72), fig.Text(self.label("legend"))
-        self.show(Column(dial, Later(rule), gap=Gap.TIGHT), tempo=Tempo.QUICK)
+        self.show(Column(face, Later(rule), gap=Gap.TIGHT), tempo=Tempo.QUICK)
         self.also(rule[0].part(lambda drawn: keyed(drawn, "rule")), rule[1], tempo=Tempo.STEADY)
-
-    def hand(self, places: Places, pair: int = 0, **more: Any) -> Compass:
-        """The dial of one pair of a real head's numbers."""
-        return Compass(hands(places, GPT2.d_k, pair), 1, orbits=True, key=pair, **more)
 
     def come_full_circle(self) -> None:
         def parted(gap: float) -> fig.Shown:
-            return self.picture(self.dial(Places(gap, 0)))
+            return self.picture(self.face(Places(gap, 0)))
 
         near, far = (
-            replace(self.dial(it), title=self.apart(it))
+            replace(self.face(it), title=self.apart(it))
             for it in (Places(1, 0), Places(1 + LAP, 0))
         )
         self.beat("lap", lap=LAP).show(parted(1), tempo=Tempo.STEADY)
         self.cue("part").vary(parted, 1, 1 + LAP, 1.5 * Tempo.SLOW)
         self.cue("alike").show(Row(replace(near, key=-1), far), tempo=Tempo.STEADY)
 
-    def dials(self, places: Places, *, speeds: bool = False) -> Row:
-        turns = degrees(GPT2.d_k)
-        return Row(
-            self.hand(
-                places,
-                pair,
-                note=self.label("speed", degrees=turns.figure(pair)) if speeds else "",
-                title=self.label("pair", number=pair + 1),
-            )
-            for pair in PAIRS
-        )
-
     def split_into_pairs(self) -> None:
-        width, places = GPT2.d_k, Places(1 + LAP, 0)
+        width = GPT2.d_k
         self.beat("pairs")
-        every = [self.hand(places, pair) for pair in range(width // 2)]
-        wall = Rows(*(every[i : i + ACROSS] for i in range(0, len(every), ACROSS)), gap=Gap.TIGHT)
-        terms = PairSum(self.label("score"), [hands(places, width, it).score for it in PAIRS])
-        some = fig.Text(self.label("some", shown=len(PAIRS), pairs=width // 2, width=width))
-        self.cue("split").clear_stage().show(wall)
-        self.cue("sum").clear_stage()
-        self.show(Column(some, self.dials(places), terms), tempo=Tempo.STEADY)
+        match, heading = (
+            hands(Places(1, 0), width),
+            self.label("some", shown=len(PAIRS), pairs=width // 2, width=width),
+        )
+        self.clocks = strips = Clocks(match, self.symbols, heading)
+        terms = PairSum(self.label("score"), [match.pair(it).score for it in PAIRS])
+        names = [self.label("pair", number=it + 1) for it in PAIRS]
+        self.clear_stage().show(
+            Column(replace(strips, cut=False), Later(terms), gap=0), tempo=Tempo.STEADY
+        )
+        self.cue("split").show(Column(strips, Later(terms), gap=0), tempo=Tempo.STEADY)
+        faces = replace(strips, chosen=PAIRS, notes=names)
+        self.cue("faces").show(Column(faces, Later(terms), gap=0))
+        self.cue("sum").also(terms, tempo=Tempo.QUICK)
 
     def turn_every_pair(self) -> None:
+        speeds = [self.label("speed", degrees=degrees(GPT2.d_k).figure(it)) for it in PAIRS]
+
         def clocks(gap: float) -> Column:
             places = Places(gap, 0)
-            ruler = replace(self.ruler(places, LAP + SLIDE + 1), words=self.symbols)
-            return Column(self.dials(places, speeds=True), ruler)
+            faces = replace(self.clocks, match=hands(places, GPT2.d_k), chosen=PAIRS, notes=speeds)
+            return Column(faces, replace(self.ruler(places, FAR + 1), words=self.symbols), gap=0)
 
         self.beat("hands", lap=LAP).show(clocks(1), tempo=Tempo.STEADY)
         self.cue("speed").vary(clocks, 1, 3, Tempo.SLOW)
-        self.cue("slower").vary(clocks, 3, 1 + LAP, Tempo.SLOW)
+        self.cue("slower").vary(clocks, 3, FAR, 1.5 * Tempo.SLOW)
 
     def apart(self, places: Places) -> Content:
         """The gap is named only while it is a whole number of places."""
@@ -166,7 +163,7 @@ class Rope(LessonScene):
         words = self.asker, self.asked
         return Ruler(count, self.label("place"), words, places, self.apart(places), **more)
 
-    def dial(self, places: Places) -> Compass:
+    def face(self, places: Places) -> Compass:
         """Our own query and key, turned for these places."""
         match = self.rope.turned(places)
         return Compass(match, longest(self.parting), symbols=self.symbols, orbits=True)
@@ -183,10 +180,10 @@ class Rope(LessonScene):
         return Reading(next(names), match.score.figure(0), next(names))
 
     def picture(
-        self, dial: Compass, left: Reading | None = None, right: Reading | None = None
+        self, face: Compass, left: Reading | None = None, right: Reading | None = None
     ) -> Column:
-        """One large dial between any readings, over its two words on the ruler."""
+        """One large face between any readings, over its two words on the ruler."""
         count = max(int(self.parted.query) + 1, LAP + 2)
-        ruler = self.ruler(dial.match.places, count, alone=dial.alone)
-        face = Row(left or fig.Space(), dial, right or fig.Space(), shares=(1, 1.7, 1), gap=0.2)
-        return Column(face, ruler, gap=Gap.TIGHT)
+        ruler = self.ruler(face.match.places, count, alone=face.alone)
+        row = Row(left or fig.Space(), face, right or fig.Space(), shares=(1, 1.7, 1), gap=0.2)
+        return Column(row, ruler, gap=Gap.TIGHT)

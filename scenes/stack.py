@@ -1,19 +1,19 @@
 """The block repeated, and its parameters counted: ours, then GPT-2's. Every area is a count."""
 
-from dataclasses import replace
 from functools import partial
 
 from attnviz.core import GPT2
-from attnviz.illustrations.blocks import Blocks, Hop
+from attnviz.illustrations.blocks import BLOCKS, Blocks, Hop
 from attnviz.illustrations.parameters import BLOCK, MODEL, OURS, Parameters
 from attnviz.notation.rich import plain
-from attnviz.stage import MAIN, Axis, BlockScene, Content, Gap, Size, Tempo, arithmetic, rich
+from attnviz.stage import MAIN, Axis, BlockScene, Content, Gap, Rich, Size, Tempo, arithmetic, rich
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.block import BlockTables
 from attnviz.tables.stack import CountTables, millions
 
 REAL = CountTables(GPT2)
+DOZENS = 24  # blocks of a large model
 SPECK = 1000  # a model that is this many times smaller than a real block is a speck beside it
 LACKS = ("positions", "gains", "pieces", "text")  # what GPT-2 has, and our model may lack
 FOOT = fig.Space(width=0, height=0.6)  # under the picture, which keeps one scale
@@ -34,12 +34,18 @@ class Stack(BlockScene):
     def repeat_the_block(self) -> None:
         t = BlockTables(self.label, self.block.but(layer=0))
         vectors = t.x.named(self.label("taken")), t.output.named(self.label("given"))
-        chart = replace(self.block_map(without=("norm", "projection")), words=t.words)
-        taken, given = chart.vectors(t.x, 0, vectors), chart.vectors(t.output, 2, vectors)
+        blocks = partial(Blocks, t.words, self.label, causal=self.block.passage.causal)
         self.beat("again", width=t.d_model.length)
-        self.clear_stage().show(chart, taken, Later(chart.ending), tempo=Tempo.QUICK)
-        self.cue("back").also(given, tempo=Tempo.STEADY)
-        self.cue("another").show(Blocks(t.words, self.label, vectors=vectors))
+        self.clear_stage().show(blocks(built=1, vectors=vectors[:1]), tempo=Tempo.QUICK)
+        self.cue("back").show(blocks(built=1, vectors=vectors), tempo=Tempo.QUICK)
+        self.cue("another").show(blocks(vectors=vectors), tempo=Tempo.STEADY)
+        self.cue("dozens").show(blocks(named=False), tempo=Tempo.QUICK / 2)
+        self.vary(lambda count: blocks(count, named=False), BLOCKS, DOZENS, Tempo.SLOW)
+        self.cue("pulse").send_a_pulse(partial(blocks, DOZENS), DOZENS)
+
+    def send_a_pulse(self, blocks: partial[Blocks], count: int) -> None:
+        self.show(blocks(pulse=0), tempo=Tempo.QUICK / 2)
+        self.vary(lambda pulse: blocks(pulse=pulse), 0, count, Tempo.SLOW)
 
     def answer_in_two_steps(self) -> None:
         """A sketch, on a sentence of its own: our model's sentences need no second step."""
@@ -50,7 +56,7 @@ class Stack(BlockScene):
         blocks = partial(Blocks, Axis(len(names), names, followed=last), self.label, 2)
         first = Hop([person], country, self.label("asks_1"))
         second = Hop([len(opening) // 2, country], last, self.label("asks_2"))
-        self.show(tempo=Tempo.QUICK).show(blocks())
+        self.clear_stage().show(blocks(), tempo=Tempo.STEADY)
         self.cue("first").show(blocks(hops=[first._replace(fact="")]), tempo=Tempo.STEADY)
         self.cue("fact").show(blocks(hops=[first]), tempo=Tempo.STEADY)
         self.cue("next").show(blocks(hops=[first, second._replace(fact="")]), tempo=Tempo.STEADY)
@@ -64,7 +70,7 @@ class Stack(BlockScene):
     def count_ours(self) -> None:
         total, is_ruled = self.ours.count.total, self.parameters(OURS, OURS).is_ruled(MAIN)
         self.beat("ours", ruled=is_ruled, total=arithmetic.count(total), untied=self.is_untied)
-        self.show(self.view(OURS, OURS), tempo=Tempo.STEADY).cue("count")
+        self.clear_stage().show(self.view(OURS, OURS), tempo=Tempo.STEADY).cue("count")
         in_all = self.label("whole_sum" if self.block.file else "in_all", **self.ours.terms)
         self.cue("total").show(self.view(OURS, OURS, in_all), tempo=Tempo.QUICK)
 
@@ -82,7 +88,7 @@ class Stack(BlockScene):
         )
         self.show(self.view(OURS, BLOCK, waiting=True), tempo=Tempo.QUICK)
         self.show(self.view(OURS, BLOCK), tempo=Tempo.QUICK)
-        self.cue("zoom").vary(lambda zoom: self.view(zoom, BLOCK), OURS, BLOCK, 1.2 * Tempo.LONG)
+        self.cue("zoom").vary(lambda zoom: self.view(zoom, BLOCK), OURS, BLOCK, 1.9 * Tempo.LONG)
         self.cue("count").show(self.view(BLOCK, BLOCK, self.label("in_all")), tempo=Tempo.QUICK)
 
     def count_a_real_model(self) -> None:
@@ -116,7 +122,16 @@ class Stack(BlockScene):
             untied=self.is_untied,
             **self.block.origin,
         )
-        names = [self.label(name) for name in unlike if unlike[name]]
+        self.show(self.view(MODEL, MODEL, ringed=True), tempo=Tempo.QUICK).cue("inside")
+        if self.block.file or any(unlike.values()):
+            self.list_the_differences([self.label(name) for name in unlike if unlike[name]])
+        else:
+            blocks = partial(Blocks, self.tables.words, self.label, GPT2.blocks)
+            self.clear_stage().show(blocks(), tempo=Tempo.STEADY)
+            self.send_a_pulse(blocks, GPT2.blocks)
+
+    def list_the_differences(self, names: list[Rich]) -> None:
+        """Compare GPT-2 with a model that is imported, or that has the settings with these names."""
         listed: Content = [(", " * bool(n), name) for n, name in enumerate(names)]
         lacks = [name for name in LACKS if name != "gains" or self.block.file]
         lacks += ["settings"] * bool(names)
@@ -133,10 +148,7 @@ class Stack(BlockScene):
         ]
         foot = Column((Row(it, shares=[1] * len(it)) for it in lines), gap=Gap.TIGHT)
         chart = fig.BlockMap(self.block_map().words, self.label, "pre", without=("rest",))
-        self.show(self.view(MODEL, MODEL, ringed=True), tempo=Tempo.QUICK)
-        self.cue("inside").show(
-            Column(chart, foot, gap=Gap.WIDE), chart.ring("block"), Later(notes)
-        )
+        self.show(Column(chart, foot, gap=Gap.WIDE), chart.ring("block"), Later(notes))
         for name, note in zip(lacks, notes, strict=True):
             if name in LACKS:
                 self.cue(name)

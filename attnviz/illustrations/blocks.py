@@ -77,7 +77,7 @@ class _Layout(NamedTuple):
 
     def distance(self, along: float | Array) -> float | Array:
         """How many times further away a place is than the start of the streams."""
-        furthest = max(1, self.count / BLOCKS) ** 0.7
+        furthest = max(1, self.count / BLOCKS) ** 0.85
         return 1 + (furthest - 1) * along / (self.count + READ)
 
     def seen(self, points: Array) -> Array:
@@ -130,10 +130,9 @@ class Blocks(Figure[Drawable]):
             drawn += [write(row, name, size=52, role=self._role(i), align="right")]
             drawn += [self._stream(layout, i, min(0.8 * row.height, 1.2))]
         blocks = range(self.built or ceil(self.count))
-        is_named = self.named and self.count <= BLOCKS
         drawn += [
             InTurn(
-                [self._block(layout, n), self._names(layout, n) if is_named else None]
+                [self._block(layout, n), self._names(layout, n) if self._is_named else None]
                 for n in blocks
             )
         ]
@@ -141,6 +140,10 @@ class Blocks(Figure[Drawable]):
             over = Box(layout.x(n), body.top - 2 * HEADING, layout.x(n + READ), body.top - HEADING)
             drawn += [write(over, table.name, size=Size.LARGE)]
         return [drawn, [_hop(layout, n, hop) for n, hop in enumerate(self.hops)]]
+
+    @property
+    def _is_named(self) -> bool:
+        return self.named and self.count <= BLOCKS
 
     def _role(self, word: int) -> str:
         return "focus" if word == self.words.followed else "ink"
@@ -167,9 +170,8 @@ class Blocks(Figure[Drawable]):
         """Attention's wires between the streams, and an MLP beside each, with their plus signs."""
         strength = min(1, self.count - n)
         flash = 0 if self.pulse is None else float(np.exp(-((self.pulse - n - 0.6) ** 2) / 1.5))
-        if self.pulse is not None:
-            strength *= 0.6 + 0.4 * flash
         attention, mlp = tint("attended", strength), tint("mlp", strength)
+        shade = 0.16 if self._is_named else 0.4
         drawn: list[Drawable] = []
         for i, y in layout.lanes.items():
             read, meet, first, fork, second = (
@@ -178,7 +180,7 @@ class Blocks(Figure[Drawable]):
             high, tile = y + RISE, layout.tile(n, y)
             heights = (it for j, it in layout.lanes.items() if j <= i or not self.causal)
             ways = [wires.sweep((read, it), (meet, high)) for it in heights]
-            faint = tint("attended", strength * (0.3 if self.hops else 0.65 + 0.35 * flash))
+            faint = tint("attended", strength * (0.3 if self.hops else 0.7 + 0.3 * flash))
             drawn += [
                 wires.bundle(ways, faint, 2.5),
                 [shapes.disc(np.array(it), attention, 7) for it in ((read, y), (meet, high))],
@@ -186,7 +188,7 @@ class Blocks(Figure[Drawable]):
                     wires.bend((meet, high), (first, high), (first, y)), attention, PLUS, 3
                 ),
                 shapes.curve(wires.bend((fork, y), (fork, high), (tile.left, high)), mlp, 3),
-                wires.framed(tile, tint("mlp", strength * (0.16 + 0.84 * flash)), mlp),
+                wires.framed(tile, tint("mlp", strength * (shade + (1 - shade) * flash)), mlp),
                 wires.into_plus(
                     wires.bend((tile.right, high), (second, high), (second, y)), mlp, PLUS, 3
                 ),

@@ -1,11 +1,13 @@
-"""Parameters as areas, on one scale from a small model's squares out to the whole of GPT-2."""
+"""Parameters as areas, on one scale from a small model's dots out to the whole of GPT-2."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from attnviz.illustrations.dot_field import CLEAR, dot_field, parameters_across
 from attnviz.stage import (
     PX,
     STAGE,
@@ -16,6 +18,7 @@ from attnviz.stage import (
     Size,
     Stroke,
     Table,
+    arithmetic,
     keyed,
     shapes,
     write,
@@ -38,9 +41,8 @@ ACROSS = 4  # the columns in which the real model's blocks are laid out
 LINE = 62 * PX  # the height of a line of words
 MARGIN = 26 * PX  # round our model
 DROP = 1 / 16  # of a real matrix lies below the origin, so that close up it fills the window
-DEPTH = 0.4  # of a patch's tint
-PITCHES = (1, 8)  # parameters along the side of a ruled square
-FINEST, CLEAR = 4 * PX, 6 * PX  # a square's side at which ruling starts, and is clear
+DEPTH = 0.1  # of the tint behind the dots
+SPECK = 16 * PX  # a patch that is lower than this has no room for dots
 
 
 class Patch(NamedTuple):
@@ -110,32 +112,25 @@ def _moved(place: Box, origin: complex, cell: float) -> Box:
     return Box(left + origin.real, bottom + origin.imag, right + origin.real, top + origin.imag)
 
 
-def _tiles(patches: Sequence[Patch], origin: complex, cell: float, window: Box) -> Drawable:
-    """Draw the part of each patch that is in the window, ruled into the finest visible squares."""
-    tiles, views = [], []
+def _tiles(
+    patches: Sequence[Patch], origin: complex, cell: float, window: Box, *, moving: bool
+) -> Drawable:
+    """Draw the part of each patch that is in the window, filled with dots."""
+    tiles, dots = [], []
     for group, amount, place in patches:
         whole = _moved(place, origin, cell)
         if whole.overlaps(window):
             seen = Box(*map(max, whole[:2], window[:2]), *map(min, whole[2:], window[2:]))
-            role, corners = ROLES[group], shapes.rounded_points(seen, 0)
+            role, is_speck = ROLES[group], whole.height < SPECK
             tile = shapes.Shape(
-                corners, fill=tint(role, DEPTH), stroke=role, layer=shapes.Layer.CELL
+                shapes.rounded_points(seen, 0),
+                fill=role if is_speck else tint(role, DEPTH),
+                stroke=None if is_speck else tint(role, 0.7),
+                layer=shapes.Layer.CELL,
             )
             tiles.append(claim(tile, Fills(amount, 0, cell)) if seen == whole else tile)
-            views.append((whole, seen))
-    sides = [side for pitch in PITCHES if (side := pitch * cell) > FINEST]
-    return [tiles, [_rules(views, side) for side in sides[:1]]]
-
-
-def _rules(views: Sequence[tuple[Box, Box]], side: float) -> Drawable:
-    starts, ends = [], []
-    for whole, seen in views:
-        xs = [x for x in np.arange(whole.left + side, seen.right, side) if x > seen.left]
-        ys = [y for y in np.arange(whole.top - side, seen.bottom, -side) if y < seen.top]
-        starts += [(x, seen.bottom) for x in xs] + [(seen.left, y) for y in ys]
-        ends += [(x, seen.top) for x in xs] + [(seen.right, y) for y in ys]
-    width = np.interp(side, [FINEST, CLEAR, 6 * CLEAR], [0.1, 0.6, 3])
-    return shapes.segments(starts, ends, "background", float(width)) if starts else None
+            dots.append(None if is_speck else dot_field(whole, seen, cell, role, moving=moving))
+    return [tiles, dots]
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +156,7 @@ class Parameters(Figure[Drawable]):
         return self._camera(box)[1]
 
     def is_ruled(self, box: Box) -> bool:
-        """Whether the squares of single parameters are large enough to be seen clearly."""
+        """Whether the dots of single parameters are large enough to be seen clearly."""
         return self.cell(box) > CLEAR
 
     def _camera(self, box: Box) -> tuple[complex, float]:
@@ -192,10 +187,11 @@ class Parameters(Figure[Drawable]):
         window = box.inset(0, LINE).inset(-PX)
         small, beside = _small_model(self.ours), origin - 2 * MARGIN
         real = _real_model(self.real)[: (0, 1, None)[self.present]]
-        drawn = [keyed(_tiles(small, beside, cell, window.inset(-MARGIN, 0)), "our parameters")]
+        tiles = partial(_tiles, cell=cell, moving=self.zoom not in (OURS, BLOCK, MODEL))
+        drawn = [keyed(tiles(small, beside, window=window.inset(-MARGIN, 0)), "our parameters")]
         if self.waiting:
             return drawn
-        drawn += [keyed(_tiles(it, origin, cell, window), "real", n) for n, it in enumerate(real)]
+        drawn += [keyed(tiles(it, origin, window=window), "real", n) for n, it in enumerate(real)]
         if not all(window.holds(_moved(it.place, origin, cell)) for row in real for it in row):
             frame = shapes.rounded_points(window._replace(left=origin.real), 0)
             drawn.append(keyed(shapes.Shape(frame, stroke="muted", width=3), "window"))
@@ -204,6 +200,13 @@ class Parameters(Figure[Drawable]):
             return _moved(_around([it.place for it in patches if group in it.group]), at, cell)
 
         our_box = where(small, at=beside)
+        if real and (across := parameters_across(cell)) > 1:
+            under = Box(origin.real, box.bottom, origin.real + 11 * LINE, window.bottom)
+            legend = self.names("each_dot", count=arithmetic.count(across**2))
+            drawn.append(keyed(write(under, legend, size=Size.BODY, align="left"), "each dot"))
+        if our_box.height < SPECK:
+            ring = shapes.rounded_points(Box.at(our_box.x, our_box.y, 2 * SPECK, 2 * SPECK), SPECK)
+            drawn.append(keyed(shapes.Shape(ring, stroke="ink"), "our place"))
         if self.present == OURS:
             rows = {group: where(small, group, beside) for group in GROUPS}
             return [drawn, self._row_names(box._replace(right=our_box.left - Gap.NORMAL), rows)]
@@ -253,14 +256,12 @@ class Parameters(Figure[Drawable]):
         ]
 
     def _our_label(self, box: Box, our_box: Box) -> Drawable:
-        """The name of our model, with an arrow down to it. If it is too small to see, it glows."""
-        tip = np.array([our_box.x, our_box.top + 14 * PX, 0])
+        """The name of our model, with an arrow down to it."""
+        tip = np.array([our_box.x, max(our_box.top, our_box.y + SPECK) + 10 * PX, 0])
         tail = tip + np.array([-0.5, 0.6, 0])
         over = Box(box.left, tail[1], our_box.right, tail[1] + 2 * LINE)
         name = write(over, self.names("speck"), size=Size.LARGE, lines=3)
-        dot = shapes.disc(our_box.centre, "focus", 5)
-        halo: Drawable = [*shapes.glow(dot, "focus"), dot] if our_box.height < 10 * PX else None
-        return [keyed([name, shapes.arrow(tail, tip, "ink", 4)], "speck"), halo]
+        return keyed([name, shapes.arrow(tail, tip, "ink", 4)], "speck")
 
     def _stamps(self, sliver: Box) -> Drawable:
         """Name the position vectors, under their thin patch."""

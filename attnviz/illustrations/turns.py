@@ -1,4 +1,4 @@
-"""The pictures of rotary positions: two words on a ruler, their arrows on a dial, and a score."""
+"""The pictures of rotary positions: two words on a ruler, their arrows on a clock face, and a score."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -26,6 +26,7 @@ from attnviz.tables.rope import Match, Places
 
 # The heights of a ruler's numbers, of the arch between its words, and of a heading.
 NUMBERS, ARCH, HEADING = 74 * PX, 70 * PX, 76 * PX
+SMALLEST_FACE = 150 * PX  # the least radius that has room for ticks
 MARGIN = 110 * PX  # left of a ruler, for its name
 
 
@@ -156,7 +157,9 @@ class Compass(Figure[Drawable]):
     """The first two numbers of a query and a key as arrows, with the angle between them shaded.
 
     An arrow of length `radius` reaches the rim. With `holds`, the picture is fitted to those
-    matches instead. `symbols` stand at the tips, and `key` tells one dial from another.
+    matches instead. `symbols` stand at the tips, and `key` tells one face from another.
+    Each of the `steps` is a match whose query has a numbered tick on the rim, and `step_name` names
+    the turn from the first tick to the second.
     """
 
     match: Match
@@ -168,12 +171,14 @@ class Compass(Figure[Drawable]):
     orbits: bool = False  # the circle that each tip turns on is drawn
     alone: bool = False  # only the query's arrow is drawn
     holds: Sequence[Match] = ()
+    steps: Sequence[Match] = ()
+    step_name: Content = ""
     key: int = 0
 
     def draw(self, box: Box) -> Drawable:
         heights = HEADING * bool(self.title), box.height, HEADING * bool(self.note)
         top, face, foot = box.rows(*heights, gap=0)
-        centre, scale, field = self._fit(face.inset(0.24 if self.symbols else 4 * PX))
+        centre, scale, field = self._fit(face.inset(0.24 if self.symbols or self.steps else 4 * PX))
         rim, name = min(field.width, field.height) / 2, self.key
         starts = [(centre[0], field.bottom), (field.left, centre[1])]
         ends = [(centre[0], field.top), (field.right, centre[1])]
@@ -215,9 +220,36 @@ class Compass(Figure[Drawable]):
             [keyed(axes, "axes", name), None if self.alone else keyed(wedge, "angle", name)],
             [backings[:count], arrows[:count], symbols[:count]],
             keyed(orbits, "orbit", name),
+            self._ticks(centre, scale),
             write(top, self.title, size=Size.LARGE, bold=True) if self.title else None,
             write(foot, self.note, size=Size.BODY),
         ]
+
+    def _ticks(self, centre: Array, scale: float) -> Drawable:
+        """Where the query points from each place, and an arc over the first step."""
+        tips = [complex(*it.q.values[0, :2]) * scale for it in self.steps]
+        if not tips or abs(tips[0]) < SMALLEST_FACE:
+            return None
+        middle, radius = complex(*centre[:2]), abs(tips[0])
+
+        def at(tip: complex, pixels: float) -> tuple[float, float]:
+            point = middle + tip * (1 + pixels * PX / radius)
+            return point.real, point.imag
+
+        drawn: list[Drawable] = [
+            keyed(shapes.line(at(it, -12), at(it, 12), "query", 4), "step", n)
+            for n, it in enumerate(tips)
+        ]
+        if self.step_name and len(tips) > 1:
+            turn = np.exp(1j * np.angle(tips[1] / tips[0]) * np.linspace(0.04, 0.96, 31))
+            arc = shapes.curved_arrow([at(tips[0] * it, 0) for it in turn], "ink", 4)
+            x, y = at(tips[0] * turn[15], -62)
+            drawn += [keyed([arc, Text(self.step_name, size=Size.LARGE).put(x, y)], "one step")]
+        for n, tip in enumerate(tips if self.alone else ()):
+            drawn += [
+                keyed(Text(n + 1, size=40, role="query").put(*at(tip, 38)), "step's number", n)
+            ]
+        return drawn
 
     def _fit(self, room: Box) -> tuple[Array, float, Box]:
         """Where the origin is, the length on the stage of 1, and the box that the axes cross."""

@@ -5,7 +5,6 @@ from dataclasses import replace
 from attnviz.lesson.computed.cross import Cross
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import rich
-from attnviz.notation.tables import Table
 from attnviz.script.facts import leaders, mostly
 from attnviz.tables.block import CrossTables
 from attnviz.tables.head import Names
@@ -49,12 +48,3 @@ class TranslationTables(CrossTables):
         labels = [it.name(i) for it in (self.source_words, self.words) for i in range(it.length)]
         last = len(labels) - 1
         return Axis(len(labels), labels, [0, last], last)
-
-    @property
-    def grid(self) -> Table:
-        """The weights, with each row named by its word and by the one that it is about to write."""
-        names = [rich(it, key=None) for it in self.with_next.labels]
-        labels = [
-            rich(names[i], " → ", rich(names[i + 1], role="ink")) for i in range(len(names) - 1)
-        ]
-        return self.weights.but(rows=replace(self.words, labels=labels, followed=None))

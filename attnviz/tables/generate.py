@@ -118,9 +118,9 @@ class WritingTables:
         return not all(facts.agreement(*pair)["agree"] for pair in pairs)
 
 
-def scores(*lengths: int, cached: bool) -> int:
-    """Count the scores that one masked head computes to add a word to a text of each length."""
-    return sum(words if cached else words * (words + 1) // 2 for words in lengths)
+def scores(words: int, cached: bool) -> int:
+    """Count the scores that one masked head computes to add a word and make a text this long."""
+    return words if cached else words * (words + 1) // 2
 
 
 def megabytes(sizes: ModelSizes, tokens: int) -> int:

@@ -14,6 +14,7 @@ from attnviz.notation.tables import Table
 
 MOST_WORDS = 5  # of the sentence's end that are shown
 GAPS = (3, 2, 4, 1)  # places between the two words: the first of these that makes them differ
+GOLDEN_ANGLE = 2.4  # radians, which scatters directions evenly
 STEPS = 40  # along a line of scores
 
 
@@ -50,6 +51,11 @@ class Match(NamedTuple):
     @property
     def score(self) -> Table:
         return self.q @ self.k.transposed
+
+    def pair(self, n: int) -> "Match":
+        """Just one pair of the query's numbers and of the key's."""
+        both = np.vstack([self.q.values, self.k.values])
+        return _match(self.places, both[:, 2 * n : 2 * n + 2])
 
 
 class RopeTables:
@@ -123,13 +129,15 @@ def degrees(width: int) -> Table:
     return Table.of(np.degrees(rotary_angles(1, width)[0]), decimals=0)
 
 
-def hands(places: Places, width: int, pair: int) -> Match:
-    """Clock hands that show how far one pair of a query's numbers and of a key's is rotated.
+def hands(places: Places, width: int) -> Match:
+    """A made-up query and key of this width, turned for their places as a real head's are.
 
-    Both start along the first axis. Their lengths, 1 and 0.8, are only for the picture.
+    Unturned, each pair of the key points the same way as that of the query, so the angle between
+    them shows only the turn. Their lengths, 1 and 0.8, are only for the picture.
     """
-    angles = rotary_angles(places, width)[:, pair]
-    return _match(places, np.column_stack([np.cos(angles), np.sin(angles)]) * [[1], [0.8]])
+    angles = GOLDEN_ANGLE * np.arange(width // 2)
+    numbers = np.column_stack([np.cos(angles), np.sin(angles)]).ravel()
+    return _match(places, rotate(numbers * np.array([[1], [0.8]]), places))
 
 
 def _match(places: Places, vectors: Array) -> Match:

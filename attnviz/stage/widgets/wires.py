@@ -12,7 +12,7 @@ from attnviz.stage.shapes import Layer, Paint, Shape, curve, curved_arrow, round
 CORNER, TILE_CORNER = 24 * PX, 12 * PX
 HALO = 16  # pixels: the width of the faint band round a stream
 # Attention's wires pass behind the streams, so that no stream is ever broken.
-FAINT_WIRES, BOLD_WIRES, HALOS, STREAMS = (Layer.CELL + it for it in (0.2, 0.4, 0.6, 0.8))
+HALOS, FAINT_WIRES, BOLD_WIRES, STREAMS = (Layer.CELL + it for it in (0.2, 0.4, 0.6, 0.8))
 
 
 def stream(start: ArrayLike, end: ArrayLike, *, followed: bool, zoom: float = 1) -> list[Shape]:
