@@ -1,19 +1,24 @@
 """The mystery answered, a question to check it, what a chatbot adds, and the sources."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
+from attnviz.film.beat import Choice
 from attnviz.illustrations.chat import Chat
-from attnviz.illustrations.copy_route import NOTE, CopyRoute
+from attnviz.illustrations.copy_route import NOTE, play_copy_route
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.model_sizes import ModelSizes, Outline
 from attnviz.illustrations.token_notes import TokenNotes
 from attnviz.illustrations.token_row import COPIED, LAST
+from attnviz.illustrations.whole_model import WholeModel
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.notation.rich import plain
-from attnviz.stage import Gap, LessonScene, Size, Tempo, arithmetic, rich
+from attnviz.stage import STAGE, Gap, LessonScene, Size, Tempo, arithmetic, rich, write
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Rows
-from attnviz.tables.prompt import quoted
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Rows
+from attnviz.tables.induction import is_induction
+from attnviz.tables.prompt import adds_position, quoted
 from attnviz.tables.senses import model_name
 
 RIVALS = 2, 5  # the places in the quiz's text of the two tokens that follow a “Z”
@@ -33,35 +38,55 @@ class Beyond(LessonScene):
         self.cite_the_sources()
 
     def solve_the_mystery(self) -> None:
-        inspection, route = self.inspection, CopyRoute(self.inspection, self.label("embeddings"))
+        inspection = self.inspection
         self.beat(
             "solved",
             built_in=self.section("gpt").is_built_in,
-            induction=bool(route.copied),
+            induction=is_induction(inspection),
+            adds_position=adds_position(inspection),
             last=quoted(inspection.tokens[-1]),
             answer=quoted(inspection.answer.token),
         )
-        self.show(route.model).cue("cut").show(route.backdrop, tempo=Tempo.STEADY)
-        if route.copied:
-            self.cue("early").also(route.note(self.label("note")))
-            self.cue("later").also(route.readers())
-            self.cue("copied").also(route.message(self.label("say")), tempo=Tempo.STEADY)
-        else:
-            stream = route.backdrop.along(route.last, None, None, LAST)
-            self.cue("gathered").also(stream).cue("guess")
-        self.also(route.answer, tempo=Tempo.STEADY)
+        model = WholeModel.of(inspection, self.label("embeddings"))
+        self.clear_stage().show(model, tempo=Tempo.STEADY).cue("cut")
+        if is_induction(inspection):
+            play_copy_route(self, inspection)
+            return
+        self.show(backdrop := replace(model, dimmed=True), tempo=Tempo.STEADY)
+        self.cue("gathered").also(backdrop.last_stream())
+        self.cue("guess").also(backdrop.answer(len(inspection.tokens)), tempo=Tempo.STEADY)
 
     def ask_a_question(self) -> None:
         tokens = plain(self.label("new_case")).split("|")
-        last, space = len(tokens) - 1, fig.Space(height=2.2)
-        roles = {last: LAST} | dict.fromkeys(RIVALS, COPIED)
-        text = Excerpt(tokens, roles, above=230, below=170, size=72, name="quiz")
-        self.beat("quiz").show(text.row).cue("ask").show(Column(text.row, space, gap=0))
-        self.quiz(space, ("first", "second", "both"), "both")
+        last, places = len(tokens) - 1, range(1, len(tokens))
+        text = Excerpt(tokens, {last: LAST}, above=300, below=380, size=76, name="quiz")
         notes = TokenNotes(text, self.label("after"))
-        self.beat("answer").reveal(notes.paper(it, NOTE) for it in RIVALS)
-        self.also(map(notes.name, RIVALS), tempo=Tempo.STEADY)
+        words = self.label("query"), self.label("asks", name=quoted(tokens[-1]))
+        query, papers = notes.query(*words, last, last, 0), [notes.paper(it, NOTE) for it in places]
+        self.beat("quiz").show(text.row)
+        self.cue("ask").also(papers, query, tempo=Tempo.STEADY)
+        self.offer(("first", "second", "both"), "both")
+        self.beat("answer").show(text.row, papers, query, tempo=Tempo.QUICK)
+        self.also(InTurn(map(notes.name, places)), tempo=Tempo.STEADY)
+        for place in RIVALS:
+            text.colour(place, COPIED)
+        found = [(notes.paper(it, "key"), notes.name(it)) for it in RIVALS]
+        rest = Dimmed((notes.paper(it, NOTE), notes.name(it)) for it in places if it not in RIVALS)
+        query = notes.query(*words, last, last, 0)
+        self.cue("match").show(text.row, query, found, rest, tempo=Tempo.STEADY)
         self.cue("split").also(text.arc(last, it, COPIED) for it in RIVALS)
+
+    def offer(self, choices: Sequence[str], answer: str) -> None:
+        """Ask the beat's question over the picture, with its choices as the words of one line."""
+        top, line = STAGE._replace(bottom=STAGE.top - 1.7).rows(1, 1, gap=0.1)
+        boxes = line.shrunk_to(8.4).columns(*[1] * len(choices), gap=0.1)
+        labels = [self.label(it) for it in choices]
+        words = InTurn(write(box, it, size=60) for box, it in zip(boxes, labels, strict=True))
+        self.also(InTurn([write(top, self.label("question"), size=60, bold=True), words]))
+        self._choices = [
+            Choice(plain(label), box.area, right=name == answer)
+            for name, label, box in zip(choices, labels, boxes, strict=True)
+        ]
 
     def compare_sizes(self) -> None:
         sizes, name = self.inspection.sizes, model_name(self.inspection.model)

@@ -1,19 +1,19 @@
 """A real model from end to end, and the logit lens, which finds where its answer appears."""
 
-from functools import partial
+from dataclasses import replace
 
 from attnviz.illustrations.lens import Stream
 from attnviz.illustrations.token_row import TokenChips
-from attnviz.illustrations.whole_model import ATTENTION, MLP, MOST_LINES, WholeModel
+from attnviz.illustrations.whole_model import ATTENTION, MLP, WholeModel
 from attnviz.lesson.measured.inspection import Inspection
-from attnviz.stage import Axis, Content, Gap, LessonScene, Tempo, arithmetic
+from attnviz.stage import Content, Gap, LessonScene, Tempo, arithmetic
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later
-from attnviz.tables.depth import DepthTables, strongest_looks
+from attnviz.tables.depth import DepthTables
 from attnviz.tables.prompt import answer_role, prompt_facts, quoted
 
 FEW_BLOCKS = 16  # with more, there is room to name only the ends of a climb
-STOPS = ("first", "second", "third")  # on the way to the block before the jump
+STOPS = ("first", "second")  # on the way to the block before the jump
 
 
 class Depth(LessonScene):
@@ -34,32 +34,30 @@ class Depth(LessonScene):
 
     def show_the_whole_model(self) -> None:
         self.beat("model", **self.facts, one=self.sizes.blocks == 1)
-        tokens, copied = self.chips.tokens, self.inspection.copied
-        places = Axis.of_words(tokens, len(tokens) - 1, [copied or 0]).slots(MOST_LINES)
-        looks, start = strongest_looks(self.inspection), self.label("embeddings")
-        model = partial(WholeModel, self.chips, places, self.sizes, looks, start)
-        close = model(close_up=True)
+        whole = WholeModel.of(self.inspection, self.label("embeddings"))
+        close = replace(whole, close_up=True)
         attention = close.first(ATTENTION, self.label("attention"))
         mlps = close.first(MLP, self.label("mlp"))
         self.show(close, Later(attention, mlps))
         self.cue("attention").also(attention).cue("mlp").also(mlps, tempo=Tempo.STEADY)
-        self.cue("whole").show(whole := model(), Later(whole.vectors(0)))
+        self.cue("whole").show(whole, Later(whole.vectors(0)))
         self.cue("through").vary(whole.vectors, 0, 1)
 
     def read_the_vector_early(self) -> None:
         early, end = self.numbers.early, self.sizes.blocks
-        favourites = [quoted(it.token) for it in self.inspection.lens_favourites]
+        favourites = [it.token for it in self.inspection.lens_favourites]
         self.beat(
             "lens",
             **self.facts,
             vocabulary=arithmetic.count(self.sizes.vocabulary),
             early=early[-1],
             at_once=early[-1] == 0,
-            early_guess=favourites[early[-1]],
+            early_guess=self.numbers.favourites.rows.name(early[-1]),
             same=favourites[early[-1]] == favourites[end],
         )
         stream, chances = Stream(self.chips, self.sizes), self.numbers.favourites
-        scoring = stream.scoring(self.label("every_token"), self.label("softmax"))
+        tokens = [*map(quoted, self.numbers.some_tokens())]
+        scoring = stream.scoring(tokens, self.label("every_token"), self.label("softmax"))
         name = fig.Text(self.label("named"))
         self.show(self.headed(name, stream), Later(name), tempo=Tempo.STEADY).also(scoring)
         self.cue("chances").also(stream.reading(chances, end, self.role), tempo=Tempo.STEADY)
@@ -82,9 +80,9 @@ class Depth(LessonScene):
         *stops, last = self.numbers.stops
         values: dict[str, Content] = {"block": last, "amount": self.reading(last)}
         for place, (name, blocks) in enumerate(zip(STOPS, stops, strict=False)):
-            earlier = stops[1] if place == 2 else None
+            earlier = stops[0] if place else None
             values |= {name: blocks, f"{name}_amount": self.reading(blocks, earlier)}
-        counts = {name: len(stops) == n for n, name in enumerate(("one", "two", "three"), 1)}
+        counts = {name: len(stops) == n for n, name in enumerate(("one", "two"), 1)}
         values |= {"low": self.numbers.leaps, "nothing": self.numbers.is_negligible(last)}
         self.beat("climb", **self.facts, **values, **counts, start=not last)
         stream, chances, drawn = Stream(self.chips, self.sizes), self.numbers.chances, 0

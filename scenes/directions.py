@@ -1,9 +1,10 @@
 """What a real model's embeddings know, and why they cannot hold the answer."""
 
+from attnviz.illustrations.asking import PromptText
 from attnviz.illustrations.embeddings import Embeddings, Shadow
-from attnviz.illustrations.token_row import LAST, TokenChips
-from attnviz.lesson.measured.inspection import Inspection
-from attnviz.stage import Axis, LessonScene, Stroke, Table, Tempo, arithmetic
+from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
+from attnviz.lesson.measured.inspection import Inspection, Variation
+from attnviz.stage import Axis, Content, Gap, LessonScene, Stroke, Table, Tempo, arithmetic
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
 from attnviz.tables.directions import (
@@ -15,7 +16,7 @@ from attnviz.tables.directions import (
     AnalogyTables,
     DirectionTables,
 )
-from attnviz.tables.prompt import prompt_facts
+from attnviz.tables.prompt import PromptTables, prompt_facts
 
 MOST_COLUMNS = 10
 
@@ -27,14 +28,18 @@ class Directions(LessonScene):
         self.length, self.last = self.inspection.sizes.d_model, len(self.inspection.tokens) - 1
         self.facts = prompt_facts(self.inspection) | {"length": arithmetic.count(self.length)}
         success, failure = self.numbers.success, self.numbers.failure
+        self.explored = bool(self.inspection.analogies)
         self.look_up_the_embeddings()
         if first := success or failure:
             self.take_a_step(first)
         if success:
             self.take_it_again(success)
         if first and failure:
-            self.miss_the_answer(failure, worked=bool(success), same=first.pair == failure.pair)
-        self.compare_the_copies()
+            self.miss_the_answer(failure, first)
+        if self.numbers.other:
+            self.compare_the_stories(self.numbers.other)
+        else:
+            self.compare_the_copies()
 
     def all_embeddings(self, chips: TokenChips) -> Column:
         keep = [it for it in (self.numbers.twin, self.inspection.copied) if it is not None]
@@ -44,7 +49,7 @@ class Directions(LessonScene):
 
     def look_up_the_embeddings(self) -> None:
         chips = TokenChips.of(self.inspection)
-        self.beat("lookup", **self.facts, explored=bool(self.inspection.analogies))
+        self.beat("lookup", **self.facts, explored=self.explored)
         self.show(chips, tempo=Tempo.STEADY).show(self.all_embeddings(chips))
 
     def pair_of(self, plane: Shadow, words: Table) -> fig.Shown:
@@ -69,11 +74,11 @@ class Directions(LessonScene):
             self.similar_pairs(plane, analogy),
         )
         self.beat("step", **self.facts, **analogy.facts())
-        meaning = plane.name_along(step, self.label("meaning"), size=52, role="weight")
-        self.show(plane, pair, others, Later(step, steps, meaning)).cue("step").also(step)
+        self.show(plane, pair, others, Later(step, steps)).cue("step").also(
+            step, tempo=Tempo.STEADY
+        )
         if analogy.similar:
-            self.cue("others").also(steps)
-        self.cue("meaning").also(meaning, tempo=Tempo.STEADY)
+            self.cue("others").also(steps, tempo=Tempo.STEADY)
 
     def second_step(self, plane: Shadow, analogy: AnalogyTables) -> fig.Part:
         return plane.vector(analogy.step, tail=analogy.words.take(OTHER), to_a_word=True)
@@ -84,26 +89,65 @@ class Directions(LessonScene):
         other, landing = plane.word(analogy.words, OTHER, role=FIRST), plane.ring(analogy.landing)
         nearest = plane.word(analogy.nearest, 0, role=FOUND)
         self.beat("analogy", **self.facts, **analogy.facts())
-        self.show(plane, step, pair, other, Later(again, landing, nearest), tempo=Tempo.STEADY)
-        self.also(again, copied_from=step).also(landing, tempo=Tempo.QUICK)
-        self.cue("nearest").also(nearest, tempo=Tempo.STEADY)
+        found = self.ranked(analogy.new_words())
+        picture = Row(plane, found, shares=(2.6, 1)), step, pair, other
+        self.show(picture, Later(again, landing, nearest, found), tempo=Tempo.STEADY)
+        self.also(again, copied_from=step, tempo=Tempo.STEADY).also(landing, tempo=Tempo.QUICK)
+        self.cue("nearest").also(nearest, found, tempo=Tempo.STEADY)
 
-    def miss_the_answer(self, analogy: AnalogyTables, **facts: bool) -> None:
-        plane = Shadow()
-        (step, pair), again = self.first_pair(plane, analogy), self.second_step(plane, analogy)
-        self.beat("failure", **self.facts, **analogy.facts(), **facts)
-        ranks = ([fig.Text(it, size=56, align="left") for it in row] for row in analogy.ranking())
-        found = Column(fig.Text(self.label("how"), lines=2), Rows(*ranks, gap=0.2))
-        other, landing = plane.word(analogy.words, OTHER, role=FIRST), plane.ring(analogy.landing)
-        self.clear_stage().show(
-            Row(plane, found, shares=(2.6, 1)), step, pair, other, Later(again, landing, found)
+    def ranked(self, rows: list[tuple[Content, Content]]) -> Column:
+        texts = ([fig.Text(it, size=60, align="left") for it in row] for row in rows)
+        return Column(fig.Text(self.label("how"), lines=2), Rows(*texts, gap=0.25))
+
+    def miss_the_answer(self, analogy: AnalogyTables, first: AnalogyTables) -> None:
+        """Only the list tells what is near, so a step that was seen before is drawn as it was."""
+        same, plane, tail = first.pair == analogy.pair, Shadow(), analogy.words.take(OTHER)
+        step = first.step if same else analogy.step
+        self.beat("failure", **self.facts, **analogy.facts(), same=same)
+        again, found = plane.vector(step, tail=tail, to_a_word=True), self.ranked(analogy.ranking())
+        other, landing = (
+            plane.word(analogy.words, OTHER, role=FIRST),
+            plane.ring((step + tail).but(role=step.role)),
         )
-        self.also(again, landing, copied_from=step).cue("nearest").also(found, tempo=Tempo.STEADY)
+        name = plane.name_along(again, self.label("which"), size=48, role="weight")
+        picture = Row(plane, found, shares=(2.6, 1)), other, again, name, landing
+        self.clear_stage().show(picture, Later(found), tempo=Tempo.STEADY)
+        self.cue("nearest").also(found, tempo=Tempo.STEADY)
+
+    def compare_the_stories(self, other: Variation) -> None:
+        """Two texts that end in the same token, on either side of its embedding."""
+        self.beat("fixed", **self.facts, stories=True, twice=False, explored=self.explored)
+        it, numbers = self.inspection, PromptTables(self.label, self.inspection)
+        places: list[int | None] = [self.last, None, self.last]
+        columns = Embeddings(TokenChips.of(it), self.numbers.embeddings, places, self.length, "=")
+        texts = (
+            (it.prompt, numbers.copy(), it.answer),
+            (other.prompt, numbers.change(other), other.next[0]),
+        )
+
+        def picture(*, answered: bool) -> Row:
+            left, right = (
+                PromptText(
+                    text,
+                    {numbers.ending(text): LAST, marked: COPIED},
+                    guess=guess.token * answered,
+                    guess_role=COPIED,
+                    guess_name=self.label("guessed"),
+                    size=64,
+                )
+                for text, marked, guess in texts
+            )
+            return Row(left, columns, right, shares=(1, 1.05, 1), gap=Gap.TIGHT)
+
+        self.clear_stage().show(picture(answered=False), Later(columns), tempo=Tempo.STEADY)
+        self.cue("same").also(columns, tempo=Tempo.STEADY)
+        self.cue("answers").show(picture(answered=True), tempo=Tempo.STEADY)
 
     def compare_the_copies(self) -> None:
-        twin, explored = self.numbers.twin, bool(self.inspection.analogies)
-        facts = {"twice": twin is not None, "explored": explored}
-        self.beat("fixed", **self.facts, **facts, robot=twin is not None and self.facts["quimble"])
+        twin = self.numbers.twin
+        self.beat(
+            "fixed", **self.facts, stories=False, twice=twin is not None, explored=self.explored
+        )
         places: list[int | None] = [self.last] if twin is None else [twin, None, self.last]
         roles = {place: LAST for place in places if place is not None}
         chips = TokenChips(self.inspection.tokens, roles)

@@ -1,28 +1,23 @@
 """The search for the head that copies: whether it is needed, where it looks, and how it can."""
 
-from dataclasses import replace
 from functools import partial
 
-from attnviz.illustrations.arrow_sketch import (
-    A_STREAM_AND_TOKENS,
-    KEYS_AND_A_QUERY,
-    Arrows,
-    ArrowSketch,
-    Named,
-)
-from attnviz.illustrations.copy_route import NOTE, CopyRoute
+from attnviz.illustrations.arrow_sketch import ValueSketch
+from attnviz.illustrations.copy_route import NOTE, play_copy_route
 from attnviz.illustrations.excerpt import Excerpt
-from attnviz.illustrations.head_wall import HeadWall
+from attnviz.illustrations.head_wall import HeadWall, lit_cell
 from attnviz.illustrations.running_curve import RunningCurve
 from attnviz.illustrations.token_notes import TokenNotes
 from attnviz.illustrations.token_row import COPIED, LAST
+from attnviz.illustrations.two_routes import play_two_routes
 from attnviz.lesson.measured.inspection import STRONG, Ablation, Inspection, Look, Swap
-from attnviz.notation.rich import plain
+from attnviz.notation.rich import plain, rich
 from attnviz.stage import Content, Gap, LessonScene, Size, Stroke, Table, Tempo
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
 from attnviz.tables.depth import DepthTables
 from attnviz.tables.induction import FIRM_HABIT, InductionTables, is_induction
+from attnviz.tables.prompt import quoted
 from attnviz.tables.sampling import percentage, said_percentage, share_of
 
 FAINT = 0.05  # a smaller weight gets no arc
@@ -52,7 +47,8 @@ class Induction(LessonScene):
             self.swap_the_neighbour(self.inspection.swap)
         self.pose_the_problem()
         self.write_and_find_the_notes()
-        self.sketch_it_with_vectors()
+        self.sketch_the_match()
+        self.sketch_the_value()
         if self.values["induction"]:
             self.trace_it_through_the_model()
 
@@ -94,7 +90,9 @@ class Induction(LessonScene):
     def light_the_heads(self, head: Look) -> None:
         t, wall, depth = self.tables, self.wall, DepthTables(self.label, self.inspection)
         climb = depth.run_up() if depth.leaps and self.comes_after("depth_rank") else range(0)
-        climbs = self.inspection.has_copying_head and len(climb) > 1 and head.layer + 1 in climb
+        blocks, tile = t.strong_blocks, (head.layer, head.head)
+        are_several = self.inspection.has_copying_head and len(blocks) > 1 and len(climb) > 1
+        climbs = are_several and blocks[0] > 1 and abs(blocks[0] - climb[0]) <= 1
         self.beat(
             "search",
             **self.values,
@@ -104,18 +102,22 @@ class Induction(LessonScene):
             few=3 * t.strong_count < t.looks.size,
             threshold=percentage(share_of(STRONG)),
             climbs=climbs,
+            first=blocks.start,
         )
         question = fig.Text(self.label("question"), size=52, lines=4)
         name = fig.Text(self.name_of(head), size=48, bold=True, role=LAST)
-        patterns = wall.patterns(t.patterns)
         clue = [fig.Text(self.label("climb"), size=44, lines=3)] if climbs else []
-        self.show(self.beside_the_wall(question, name, *clue), patterns, Later(name, clue))
-        self.cue("light").also(without=patterns, tempo=Tempo.QUICK).also(wall.lights(t.looks))
+        pattern, cell = self.pattern_of(head), (t.last, t.to)
+        self.clear_stage().show(Column(fig.Text(self.label("question"), size=48), pattern, gap=0))
+        self.cue("cell").also(pattern.ring(*cell, COPIED), tempo=Tempo.STEADY)
+        self.cue("light").also(lit_cell(pattern, *cell), tempo=Tempo.QUICK)
+        picture = self.beside_the_wall(question, name, *clue), wall.light(tile, head.weight)
+        self.show(picture, Later(name, clue)).also(wall.lights(t.looks), tempo=Tempo.STEADY)
         self.cue("strong").also(wall.rings(t.strong, "ink", 2), tempo=Tempo.STEADY)
-        best = wall.rings([(head.layer, head.head)], LAST, Stroke.BOLD)
+        best = wall.rings([tile], LAST, Stroke.BOLD)
         self.cue("best").also(best, name, tempo=Tempo.STEADY)
         if climbs:
-            self.cue("climb").also(wall.stretch(climb, "weight"), clue, tempo=Tempo.STEADY)
+            self.cue("climb").also(wall.stretch(blocks, "weight"), clue, tempo=Tempo.STEADY)
 
     def look_closely(self, head: Look) -> None:
         t, text = self.tables, Excerpt.close_up(self.text.tokens, self.tables.to, "close")
@@ -189,13 +191,12 @@ class Induction(LessonScene):
     def write_and_find_the_notes(self) -> None:
         (text, to, last), early = self.close_up(raised=True), self.tables.previous_head
         places = [i for i in text.slots if 0 < i <= last]
-        spare = self.tables.can_spare_the_previous_head
         self.beat(
             "previous",
             **self.values,
             real=bool(early),
             firm=bool(early and early.weight >= FIRM_HABIT),
-            spare=spare,
+            spare=self.tables.can_spare_the_previous_head,
         )
         notes = TokenNotes(text, self.label("after"))
         papers, names = {i: notes.paper(i, NOTE) for i in places}, [*map(notes.name, places)]
@@ -211,7 +212,7 @@ class Induction(LessonScene):
         self.also(looks).cue("notes").also(papers.values(), tempo=Tempo.QUICK)
         self.also(InTurn(names)).cue("note").also(notes.ring(to, NOTE), tempo=Tempo.QUICK)
 
-        self.beat("match", **self.values, real=bool(early), spare=bool(early) and spare)
+        self.beat("match", **self.values, real=bool(early))
         name = self.name_of(self.inspection.suspects[0]) if early else ""
         picture = self.headed(self.label("heading", name=name), text), names
         query = partial(notes.query, self.label("query"), self.label("asks"), last, to)
@@ -224,23 +225,28 @@ class Induction(LessonScene):
         self.cue("value").also(without=look, tempo=Tempo.QUICK).also(message)
         self.also(text.chip(last + 1), tempo=Tempo.STEADY)
 
-    def sketch_it_with_vectors(self) -> None:
-        self.beat("note", **self.values)
-        self.sketch(
-            KEYS_AND_A_QUERY, own="key", added=NOTE, target="query", rivals="key", result="weight"
+    def sketch_the_match(self) -> None:
+        is_tested = self.values["induction"] and self.tables.follows_the_rule
+        self.beat("note", **self.values, tested=is_tested)
+        own, swap = self.values["last"], self.inspection.swap
+        other, stranger, *_ = (
+            it for it in plain(self.label("names")).split("|") if it != plain(rich(own))
         )
+        changed = quoted(swap.token) if swap and is_tested else stranger
+        play_two_routes(self, own, other, changed)
+
+    def sketch_the_value(self) -> None:
         self.beat("push", **self.values)
-        self.sketch(
-            A_STREAM_AND_TOKENS, own=LAST, added="value", target=COPIED, rivals="ink", result=COPIED
-        )
+        sketch = ValueSketch(self.label)
+        self.clear_stage().show(sketch, sketch.vector(0), tempo=Tempo.STEADY)
+        self.cue("value").also(sketch.value(0), tempo=Tempo.STEADY)
+        self.cue("add").vary(sketch.value, 0, 1, Tempo.STEADY).vary(sketch.vector, 0, 1, Tempo.SLOW)
 
     def trace_it_through_the_model(self) -> None:
-        route = CopyRoute(self.inspection, self.label("embeddings"))
-        self.beat("route", **self.values, tested=self.tables.follows_the_rule)
-        self.clear_stage().show(route.backdrop, tempo=Tempo.STEADY)
-        self.cue("early").also(route.note(self.label("note")), tempo=Tempo.STEADY)
-        self.cue("later").also(route.readers())
-        self.also(route.message(self.label("say")), route.answer, tempo=Tempo.STEADY)
+        alone = self.tables.strong_count == 1
+        self.beat("route", **self.values, tested=self.tables.follows_the_rule, alone=alone)
+        self.clear_stage()
+        play_copy_route(self, self.inspection)
 
     def swap_the_neighbour(self, swap: Swap) -> None:
         t, head, (text, *_) = self.tables, self.inspection.suspects[0], self.close_up()
@@ -264,12 +270,6 @@ class Induction(LessonScene):
         self.show(picture(text, before), tempo=Tempo.STEADY)
         self.cue("change").show(picture(changed, after))
 
-    def sketch(self, arrows: Arrows, **roles: str) -> None:
-        """Add one arrow to another, so that it lines up with a third. The beat has their names."""
-        own, added, target, rivals, result = (Named(self.label(it), roles[it]) for it in roles)
-        picture = ArrowSketch(arrows, own, added, target, rivals, result, self.label("whole"))
-        self.show(picture).cue("add").vary(lambda way: replace(picture, way=way), 0, 1)
-
     def switch_heads_off(self) -> None:
         t, wall = self.tables, self.wall
         chances = {"on": t.chance()} | {name: t.chance(it) for name, it in t.trials.items()}
@@ -283,6 +283,7 @@ class Induction(LessonScene):
             two=count == 2,
             uncontrolled="others" not in chances,
             holds_out=t.holds_out,
+            rises=t.rises_at_times,
         )
 
         graph = RunningCurve((count, 1), self.label("across"), "100%")

@@ -103,7 +103,6 @@ class Prompt(LessonScene):
             **self.facts,
             whole=whole,
             copies=is_fetched(self.inspection),
-            writes="sampling" in self.chapters_ahead,
         )
         prose = self.prose(answered=True)
         self.show(self.answered(), tempo=Tempo.STEADY)

@@ -1,138 +1,96 @@
-"""Sketches of how adding one arrow to another changes which dot product is the largest."""
+"""A sketch of how a value, added to the last token's vector, changes which token scores highest.
 
+Its arrows are made up, and come from no model. They are written as x + yj, and fill the stage.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from attnviz.core import Array, softmax
-from attnviz.stage import Box, Content, Drawable, Size, Stroke, keyed, shapes, write
-from attnviz.stage.figures import Figure
+from attnviz.illustrations.token_row import COPIED, LAST
+from attnviz.stage import STAGE, Box, Content, Drawable, Size, Stroke, keyed, shapes, write
+from attnviz.stage.figures import Figure, Part
 from attnviz.stage.palette import tint
-from attnviz.stage.text.text import Align
 
-NAME_WIDTH, STRIP = 4.3, 0.62  # the room for an arrow's name, and the height of the strip
-
-
-class Arrow(NamedTuple):
-    """An arrow, and where its name goes. Both are written as x + yj, from the origin."""
-
-    tip: complex
-    name_at: complex
-    align: Align
+ORIGIN = -2.1 - 0.9j
+OWN, ANSWER, RIVALS = -0.9 + 2.4j, 8.2 + 1.0j, (-3.3 + 1.7j, -3.5 - 0.1j)
+VALUE = 0.8 * ANSWER
+FOOT = 0.5  # the height of the bar under a sketch
 
 
-class Arrows(NamedTuple):
-    """The arrows of a sketch. They are made up, and come from no model.
-
-    `added` starts at the tip of `own`, and brings it into line with `target`. The `rivals` compete
-    with `own` if `own_competes`, as keys do for a query, and otherwise with `target`.
-    """
-
-    origin: complex  # from the middle of the picture
-    own: Arrow
-    added: Arrow
-    target: Arrow
-    rivals: tuple[Arrow, ...]  # only the first is named
-    own_competes: bool
-    whole_name_at: complex  # where the name of `own` plus `added` starts
+def spot(place: complex) -> Array:
+    return np.array([place.real, place.imag, 0.0])
 
 
-KEYS_AND_A_QUERY = Arrows(
-    origin=-2.6 - 0.75j,
-    own=Arrow(-1.2 + 2.5j, -1.45 + 1.7j, "right"),
-    added=Arrow(6.2 - 0.7j, 0.2 + 2.85j, "left"),
-    target=Arrow(8.2 + 0j, 4.2 - 0.75j, "left"),
-    rivals=(Arrow(-1.3 - 0.8j, -1.5 - 0.8j, "right"), Arrow(1.7 - 1.1j, 0j, "left")),
-    own_competes=True,
-    whole_name_at=5.25 + 1.8j,
-)
-A_STREAM_AND_TOKENS = Arrows(
-    origin=-0.2 - 1.8j,
-    own=Arrow(-2.3 + 2.5j, -2.5 + 2.9j, "right"),
-    added=Arrow(4.9 + 0.5j, -1.0 + 3.5j, "left"),
-    target=Arrow(4.0 + 3.3j, 2.5 + 1.2j, "left"),
-    rivals=(Arrow(-4.4 + 1.4j, -2.6 + 0.25j, "right"), Arrow(-0.2 + 2.1j, 0j, "left")),
-    own_competes=False,
-    whole_name_at=2.2 + 3.5j,
-)
+def words_at(place: complex, width: float, words: Content, role: str, size: float = 48) -> Drawable:
+    """One line of text, centred on a place."""
+    return write(Box.at(place.real, place.imag, width, 0.56), words, size=size, role=role)
 
 
-class Named(NamedTuple):
-    name: Content
-    role: str
+def share_bar(name: Content, share: float, role: str) -> Drawable:
+    """A named bar along the foot of a sketch, filled to this share of its length."""
+    foot = Box(STAGE.left + 2.4, STAGE.bottom, STAGE.right - 0.2, STAGE.bottom + FOOT)
+    words, track = foot.columns(1, 1.15, gap=0.3)
+    track = track.inset(0, 0.07)
+    filled = track._replace(right=track.left + share * track.width)
+    return [
+        write(words, name, size=Size.LARGE, role=role, align="right"),
+        shapes.tile(track, tint(role, 0.15), shapes.Layer.PANEL),
+        keyed(shapes.tile(filled, role, radius=3), "share"),
+    ]
+
+
+def sketch_notice(words: Content) -> Drawable:
+    corner = Box(STAGE.left, STAGE.bottom, STAGE.left + 2.2, STAGE.bottom + FOOT)
+    return write(corner, words, size=40, role="muted", align="left")
+
+
+def answer_share(vector: complex) -> float:
+    """The softmax of a vector's dot products with the tokens' directions, for the answer."""
+    scores = [(vector * it.conjugate()).real / abs(it) for it in (ANSWER, *RIVALS)]
+    return float(softmax(np.array(scores))[0])
 
 
 @dataclass(frozen=True, eq=False)
-class ArrowSketch(Figure[Drawable]):
-    """The `arrows`, over a strip that shows the `result`: the followed arrow's share, by softmax.
+class ValueSketch(Figure[Drawable]):
+    """The vectors that score the answer and its rivals. `label` gives the wording of each name."""
 
-    `way` says how much of the `added` arrow has been added, from 0 to 1.
-    """
+    label: Callable[[str], Content]
 
-    arrows: Arrows
-    own: Named
-    added: Named
-    target: Named
-    rivals: Named
-    result: Named
-    whole: Content  # the name of the sum, once it is complete
-    way: float = 0
+    def _arrow(self, tail: complex, run: complex, paint: shapes.Paint, width: float) -> Drawable:
+        start = ORIGIN + tail
+        return shapes.arrow(spot(start), spot(start + run), paint, width)
+
+    def _name(self, place: complex, width: float, name: str, role: str) -> Drawable:
+        return words_at(ORIGIN + place, width, self.label(name), role)
 
     def draw(self, box: Box) -> Drawable:
-        plane, foot = box.rows(box.height - STRIP, STRIP, gap=0)
-        it, middle = self.arrows, complex(plane.x, plane.y)
-
-        def at(offset: complex) -> Array:
-            spot = middle + it.origin + offset
-            return np.array([spot.real, spot.imag, 0])
-
-        def name(arrow: Arrow, named: Named) -> Drawable:
-            x, y, _ = at(arrow.name_at)
-            left, right = (x - NAME_WIDTH, x) if arrow.align == "right" else (x, x + NAME_WIDTH)
-            room = Box(max(left, box.left), y - 0.5, min(right, box.right), y + 0.5)
-            return write(room, named.name, size=48, role=named.role, align=arrow.align, lines=2)
-
-        whole, rivals = it.own.tip + self.way * it.added.tip, [each.tip for each in it.rivals]
-        judge, followed = (it.target.tip, whole) if it.own_competes else (whole, it.target.tip)
-        drawn: list[Drawable] = [
-            shapes.arrow(at(0), at(it.target.tip), self.target.role, Stroke.HEAVY),
-            [shapes.arrow(at(0), at(tip), tint(self.rivals.role, 0.6)) for tip in rivals],
-            [name(it.target, self.target), name(it.own, self.own), name(it.rivals[0], self.rivals)],
-            shapes.arrow(at(0), at(whole), self.own.role, Stroke.HEAVY, shapes.Layer.MARK),
-            self._strip(foot, _first_share(judge, [followed, *rivals])),
-        ]
-        if it.own_competes:  # each key casts a shadow on the line of the query, which is level
-            drawn.append(shapes.line(at(-2), at(0), "muted"))
-            for tip in (whole, *rivals):
-                drop = shapes.dashed([at(tip), at(tip.real)], self.own.role)
-                drawn.append([drop, shapes.disc(at(tip.real), self.own.role, 12)])
-        if self.way:
-            start, end = at(it.own.tip), at(whole)
-            drawn += [
-                shapes.arrow(at(0), at(it.own.tip), tint(self.own.role, 0.4), Stroke.BOLD),
-                shapes.arrow(
-                    start, shapes.stopping_short(start, end, 44), self.added.role, Stroke.HEAVY
-                ),
-                name(it.added, self.added),
-            ]
-        if self.way == 1:
-            drawn.append(
-                name(Arrow(whole, it.whole_name_at, "left"), Named(self.whole, self.own.role))
-            )
-        return drawn
-
-    def _strip(self, box: Box, share: float) -> Drawable:
-        words, track = box.inset(0.6, 0.06).columns(1, 1.6, gap=0.3)
-        filled = track._replace(right=track.left + share * track.width)
         return [
-            write(words, self.result.name, size=Size.LARGE, role=self.result.role, align="right"),
-            shapes.tile(track, tint(self.result.role, 0.15), shapes.Layer.PANEL),
-            keyed(shapes.tile(filled, self.result.role, radius=3), "share"),
+            self._arrow(0, ANSWER, COPIED, Stroke.BOLD),
+            self._name(5.2 - 0.2j, 6.4, "target", COPIED),
+            [self._arrow(0, it, "muted", Stroke.NORMAL) for it in RIVALS],
+            self._name(-2.9 + 0.45j, 2.6, "rivals", "ink"),
+            sketch_notice(self.label("sketch")),
         ]
 
+    def value(self, way: float) -> Part:
+        """The value. It slides from beside the answer's vector to the tip of the last token's."""
+        tail = (1 - way) * (0.35 + 0.3j) + way * OWN
+        arrow = self._arrow(tail, VALUE, "value", Stroke.HEAVY)
+        name = self._name(tail + VALUE / 2 + 0.7j, 3.6, "added", "value")
+        return self.part(lambda _: [arrow, name])
 
-def _first_share(judge: complex, arrows: list[complex]) -> float:
-    """The softmax of the arrows' dot products with the judge, for the first arrow."""
-    direction = judge / abs(judge)
-    return float(softmax(np.array([(it * direction.conjugate()).real for it in arrows]))[0])
+    def vector(self, way: float) -> Part:
+        """The last token's vector with this much of the value added, and the answer's chance."""
+        whole = OWN + way * VALUE
+        tip = whole * (1 - 0.06 * way)  # so that two arrowheads do not lie on one another
+        name_at = whole + 1.0 - 0.95j if way else OWN + 0.45j
+        drawn = [
+            self._arrow(0, OWN, tint(LAST, 0.45), Stroke.NORMAL) if way else None,
+            self._arrow(0, tip, LAST, Stroke.HEAVY),
+            self._name(name_at, 3.2, "own", LAST) if way in (0, 1) else None,
+            share_bar(self.label("result"), answer_share(whole), COPIED),
+        ]
+        return self.part(lambda _: drawn)

@@ -1,58 +1,194 @@
-"""The whole model with the route lit by which it copies: a note goes out, and a value returns."""
+"""The three streams that a copy needs: a note drops, a query finds it, and a value returns.
 
-from dataclasses import replace
+Places are written as x + yj, and fill the stage. Distances along a stream are not to scale.
+"""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from attnviz.core import Array
+from attnviz.illustrations.arrow_sketch import spot, words_at
 from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
-from attnviz.illustrations.whole_model import MOST_LINES, WholeModel
-from attnviz.lesson.measured.inspection import STRONG, Inspection
-from attnviz.stage import Axis, Content, InTurn
-from attnviz.stage import figures as fig
-from attnviz.tables.depth import strongest_looks
-from attnviz.tables.induction import InductionTables, is_induction
+from attnviz.illustrations.whole_model import ATTENTION, lit_line
+from attnviz.lesson.measured.inspection import Inspection
+from attnviz.stage import (
+    PX,
+    STAGE,
+    Box,
+    Content,
+    Drawable,
+    InTurn,
+    LessonScene,
+    Stroke,
+    Tempo,
+    keyed,
+    shapes,
+    write,
+)
+from attnviz.stage.figures import Figure, Part
+from attnviz.stage.palette import tint
+from attnviz.tables.induction import InductionTables
+from attnviz.tables.prompt import quoted
 
 NOTE = "note"  # the colour of what an early head writes
+EARLIER, COPY, FINAL = 2.15, 0.2, -2.1  # the heights of the three streams
+CHIP, CARD = (1.7, 0.85), (1.75, 1.15)  # widths and heights
+START, END = STAGE.left + CHIP[0], STAGE.right - CHIP[0]  # of the last stream
+DROP, MEETING, FETCH = (-4.1, -2.1), 0.0, (0.9, 2.5)  # where the paths leave and join the streams
+MOST_OTHERS = 16  # of the other heads that are drawn
 
 
-class CopyRoute:
-    """`model` is the picture at full strength, and `backdrop` is it dimmed, under the route.
+def _path(*corners: tuple[float, float]) -> Array:
+    """Points through these corners. It is level at each of them, and bends smoothly between."""
+    along = np.linspace(0, 1, 40)
+    eased = (1 - np.cos(np.pi * along)) / 2
+    pieces = [
+        np.column_stack([x + along * (to_x - x), y + eased * (to_y - y), 0 * along])
+        for (x, y), (to_x, to_y) in pairwise(corners)
+    ]
+    return np.vstack(pieces)
 
-    `copied` is the place of the token that is copied, or None if the prompt has no induction head.
-    Then there is no route, and only `answer` may be used.
+
+def _first_part(path: Array, way: float) -> Array:
+    """This share of a path's length."""
+    lengths = np.cumsum([0, *np.linalg.norm(np.diff(path, axis=0), axis=1)])
+    wanted = np.linspace(0, way * lengths[-1], 80)
+    return np.column_stack([np.interp(wanted, lengths, it) for it in path.T])
+
+
+def _card(place: Array, width: float, words: Content, name: Content, role: str) -> Drawable:
+    """A card that lies over its path, with a few words over a token's name."""
+    box = Box.at(place[0], place[1], width, CARD[1])
+    paper = shapes.Shape(
+        shapes.rounded_points(box, 14 * PX), fill=tint(role, 0.14), stroke=role, width=4
+    )
+    upper, lower = box.inset(10 * PX).rows(1, 1.35, gap=0)
+    texts = [write(upper, words, size=38, role=role), write(lower, name, size=58)]
+    return [paper.set_z_index(shapes.Layer.MARK + 0.8), texts]
+
+
+def _head(left: float, right: float, top: float, bottom: float, name: Content) -> Drawable:
+    """The band of attention in which a head joins two streams, under the head's name."""
+    box = Box(left, bottom, right, top)
+    band = shapes.tile(box, tint(ATTENTION, 0.1), shapes.Layer.PANEL, radius=16)
+    return [band, words_at(complex(box.x, top + 0.3), 3.4, name, ATTENTION, 44)]
+
+
+@dataclass(frozen=True, eq=False)
+class CopyRoute(Figure[Drawable]):
+    """The streams of the copied token, the token before it and the last token.
+
+    The prompt must have an induction head. `label` gives the wording of each name. The note, the
+    query and the value are parts, which travel along their paths as `way` runs from 0 to 1.
     """
 
-    def __init__(self, inspection: Inspection, start_name: Content) -> None:
-        self._inspection, self.last = inspection, len(inspection.tokens) - 1
-        self.copied = copied = inspection.copied if is_induction(inspection) else None
-        pair = {copied - 1: LAST, copied: COPIED} if copied else {}
-        roles = {self.last: LAST, self.last + 1: COPIED} | pair
-        tokens = [*inspection.tokens, inspection.answer.token]
-        chips = TokenChips(tokens, roles, lit=[*roles] if copied else None)
-        places = Axis.of_words(inspection.tokens, self.last, [*pair]).slots(MOST_LINES)
-        looks = strongest_looks(inspection)
-        self.model = WholeModel(chips, places, inspection.sizes, looks, start_name)
-        self.backdrop = replace(self.model, dimmed=True)
-        self.answer = self.backdrop.answer(self.last + 1)
-        self._blocks = sorted({it.layer for it in inspection.suspects if it.weight >= STRONG})
+    inspection: Inspection
+    label: Callable[..., Content]
 
-    def note(self, words: Content) -> fig.Shown:
-        """The note's way to the copied token, and along its stream to the last head to read it."""
-        model, copied = self.backdrop, self.copied or 0
-        early = InductionTables(self._inspection).previous_head
-        way = InTurn([model.along(copied, early.layer if early else None, self._blocks[-1], NOTE)])
-        if early:
-            way[:0] = (
-                model.along(copied - 1, None, early.layer, NOTE),
-                model.across(early.layer, copied - 1, copied, NOTE),
+    @property
+    def _places(self) -> tuple[int, int, int]:
+        copied = self.inspection.copied or 0
+        return copied - 1, copied, len(self.inspection.tokens) - 1
+
+    def _chip(self, place: int, x: float, y: float) -> Drawable:
+        earlier, copied, last = self._places
+        roles = {earlier: LAST, copied: COPIED, last: LAST, last + 1: COPIED}
+        chips = TokenChips([*self.inspection.tokens, self.inspection.answer.token], roles)
+        return chips.draw_chip(place, Box.at(x, y, *CHIP), 66)
+
+    def draw(self, box: Box) -> Drawable:
+        (_, copied, last), x = self._places, START - CHIP[0] / 2
+        drawn: list[Drawable] = []
+        for place, y in zip(self._places, (EARLIER, COPY, FINAL), strict=True):
+            line = shapes.line((START, y), (END, y), tint("muted", 0.55), 3)
+            drawn += [self._chip(place, x, y), keyed(line, "stream", place)]
+        gap = Box.at(x, (COPY + FINAL) / 2, 1, 0.8)
+        return [drawn, write(gap, "⋮", size=56, role="muted") if last > copied + 1 else None]
+
+    @property
+    def early_head(self) -> Part:
+        name = self.label("early_head")
+        return self.part(lambda _: _head(*DROP, EARLIER + 0.4, COPY - 0.4, name))
+
+    @property
+    def later_head(self) -> Part:
+        name, left = self.label("later_head"), MEETING - 1.3
+        return self.part(lambda _: _head(left, FETCH[1], COPY + 0.8, FINAL - 0.4, name))
+
+    def note(self, way: float) -> Part:
+        path = _path((START + 0.15, EARLIER), (DROP[0], EARLIER), (DROP[1], COPY), (MEETING, COPY))
+        return self._carried(path, way, "after", self.inspection.tokens[-1], NOTE)
+
+    def value(self, way: float) -> Part:
+        path = _path((MEETING, COPY), (FETCH[0], COPY), (FETCH[1], FINAL), (END - 1.15, FINAL))
+        return self._carried(path, way, "say", self.inspection.answer.token, "value")
+
+    def _carried(self, path: Array, way: float, words: str, token: str, role: str) -> Part:
+        """A lit path with a card at its head. The card appears once it is clear of the start."""
+        points, label = _first_part(path, way), self.label(words)
+        is_clear = np.linalg.norm(points[-1] - path[0]) > 1.2
+
+        def draw(_: Drawable) -> Drawable:
+            card = _card(points[-1], CARD[0], label, quoted(token), role) if is_clear else None
+            return [lit_line(points, role), card] if way else None
+
+        return self.part(draw)
+
+    @property
+    def query(self) -> Part:
+        """The last token's question, on an arrow that rises from its stream to the note."""
+        reach = COPY - CARD[1] / 2 - 0.06 - FINAL
+        angles = np.linspace(0, np.pi / 2, 40)
+        bend = MEETING - 1.3 * (1 - np.sin(angles)) + (FINAL + reach * (1 - np.cos(angles))) * 1j
+        points = _first_part(np.array([spot(complex(START + 0.1, FINAL)), *map(spot, bend)]), 1)
+        place, name = spot(complex(np.mean(DROP), FINAL)), [quoted(self.inspection.tokens[-1]), "?"]
+        words = self.label("who")
+        return self.part(
+            lambda _: InTurn(
+                [
+                    _card(place, 2.6, words, name, "query"),
+                    shapes.curved_arrow(points, "query", Stroke.BOLD),
+                ]
             )
-        return way, model.words(copied, self._blocks[0], words, NOTE)
+        )
 
-    def readers(self) -> fig.Shown:
-        """A thread from the copied token to the last one, in each block that has a suspect."""
-        copied = self.copied or 0
-        return InTurn(self.backdrop.across(it, copied, self.last, "value") for it in self._blocks)
+    @property
+    def answer(self) -> Part:
+        """The last stretch of the last stream, and the token that comes out of it."""
+        last = np.linspace(spot(complex(END - 0.3, FINAL)), spot(complex(END - 0.12, FINAL)), 2)
+        place, x = self._places[-1] + 1, END + CHIP[0] / 2
+        return self.part(lambda _: [lit_line(last, "value"), self._chip(place, x, FINAL)])
 
-    def message(self, words: Content) -> fig.Shown:
-        """What the last token's stream carries from the first of those blocks onwards."""
-        model, first = self.backdrop, self._blocks[0]
-        along = model.along(self.last, first, None, "value")
-        return along, model.words(self.last, first, words, "value")
+    @property
+    def other_heads(self) -> Part:
+        """A faint path behind the value's for each of the other heads that fetch the token."""
+        others = InductionTables(self.inspection).strong_count - 1
+        shifts = np.linspace(0, 1, min(others, MOST_OTHERS) + 1)[1:]
+        name = self.label("others", count=others, one=others == 1)
+
+        def draw(_: Drawable) -> Drawable:
+            paths = InTurn(
+                shapes.curve(
+                    _path((FETCH[0] + 1.3 * it, COPY), (FETCH[1] + 2.1 * it, FINAL)),
+                    tint("value", 0.4 - 0.27 * it),
+                    2.5,
+                )
+                for it in shifts
+            )
+            return [paths, words_at(4.8 - 0.5j, 3.0, name, "value", 40)] if others else None
+
+        return self.part(draw)
+
+
+def play_copy_route(scene: LessonScene, inspection: Inspection) -> None:
+    """Show the three streams, and then each step of the copy at its cue."""
+    route = CopyRoute(inspection, scene.label)
+    scene.show(route, tempo=Tempo.STEADY)
+    scene.cue("early").also(route.early_head, tempo=Tempo.QUICK).vary(route.note, 0, 1, Tempo.SLOW)
+    scene.cue("later").also(route.later_head, tempo=Tempo.QUICK)
+    scene.also(route.query, tempo=Tempo.STEADY)
+    scene.cue("copied").vary(route.value, 0, 1, Tempo.SLOW).also(route.answer, tempo=Tempo.QUICK)
+    scene.cue("others").also(route.other_heads, tempo=Tempo.STEADY)

@@ -23,6 +23,31 @@ def _shade(share: float) -> Array:
     return tint("weight" if share > 0 else "negative", 0.08 + 0.92 * abs(share) ** 0.6)
 
 
+def brackets(box: Box, role: shapes.Paint) -> Drawable:
+    """Square brackets along the two sides of a box."""
+    lip, width = min(12 * PX, box.width / 6), 3 if box.height > 0.8 else 2
+    return [
+        shapes.curve(
+            [(x + to, box.top), (x, box.top), (x, box.bottom), (x + to, box.bottom)], role, width
+        )
+        for x, to in ((box.left, lip), (box.right, -lip))
+    ]
+
+
+def vector_column(shares: Array, box: Box, role: str, *, goes_on: bool = False) -> Drawable:
+    """A vector as coloured cells in brackets. Its numbers are shares of the largest."""
+    inner = box.inset(min(18 * PX, box.width / 6), min(10 * PX, box.height / 16))
+    cells = inner.rows(*[1] * len(shares), *[3] * goes_on, gap=min(3 * PX, box.height / 40))
+    drawn: list[Drawable] = [
+        shapes.tile(cell, _shade(share), shapes.Layer.MARK, radius=3)
+        for cell, share in zip(cells, shares, strict=False)
+    ]
+    if goes_on:
+        dots = cells[-1].shrunk_to(height=42 * PX).rows(1, 1, 1, gap=0)
+        drawn += [shapes.disc(it.centre, role, 3) for it in dots]
+    return [drawn, brackets(box, role)]
+
+
 @dataclass(frozen=True, eq=False)
 class Embeddings(fig.Figure[Drawable]):
     """The chips at some `places`, each over the start of its embedding.
@@ -41,7 +66,7 @@ class Embeddings(fig.Figure[Drawable]):
     def draw(self, box: Box) -> Drawable:
         box = box.shrunk_to(width=len(self.places) * 330 * PX)
         columns = box.columns(*[1] * len(self.places), gap=8 * PX)
-        size = min(56, columns[0].width / PX / 4.6)
+        size = min(56, max(columns[0].width / PX / 4.6, 46 * (len(columns) <= 3)))
         vectors = InTurn()
         for place, column in zip(self.places, columns, strict=True):
             top, body = column.rows(HEIGHT * size * PX, column.height - 1, gap=Gap.NORMAL)
@@ -54,20 +79,9 @@ class Embeddings(fig.Figure[Drawable]):
 
     def _vector(self, place: int, box: Box) -> Drawable:
         role, shown = self.chips.roles.get(place, "ink"), self.table.values[:, :SHOWN]
-        numbers, largest = shown[place], np.abs(shown).max() or 1
-        goes_on = self.length > len(numbers)
-        cells = box.inset(18 * PX, 10 * PX).rows(*[1] * len(numbers), *[3] * goes_on, gap=3 * PX)
-        drawn: list[Drawable] = [
-            shapes.tile(cell, _shade(number / largest), radius=3)
-            for cell, number in zip(cells, numbers, strict=False)
-        ]
-        if goes_on:
-            dots = cells[-1].shrunk_to(height=42 * PX).rows(1, 1, 1, gap=0)
-            drawn += [shapes.disc(it.centre, role, 3) for it in dots]
-        for x, lip in ((box.left, 12 * PX), (box.right, -12 * PX)):
-            corners = [(x + lip, box.top), (x, box.top), (x, box.bottom), (x + lip, box.bottom)]
-            drawn.append(shapes.curve(corners, role, 3))
-        return keyed(drawn, "embedding", place)
+        numbers = shown[place] / (np.abs(shown).max() or 1)
+        column = vector_column(numbers, box, role, goes_on=self.length > len(numbers))
+        return keyed(column, "embedding", place)
 
 
 class _GridAlone(plane.Plane):

@@ -11,14 +11,28 @@ import numpy as np
 
 from attnviz.core import Array
 from attnviz.illustrations.token_row import COPIED
-from attnviz.stage import PX, Box, Content, Drawable, InTurn, Size, Text, shapes, write
-from attnviz.stage.figures import Figure, Part
+from attnviz.stage import PX, Box, Content, Drawable, InTurn, Size, Text, keyed, shapes, write
+from attnviz.stage.figures import Figure, Part, Pattern
 from attnviz.stage.palette import tint
 from attnviz.stage.shapes import Layer, Shape, rounded_points
 
 Head = tuple[int, int]  # its block, and its number there
 SHADES = 8
 MOST_CELLS = 9000  # in all the patterns together; with more, each row shows only its top weight
+
+
+def _paint(weight: float) -> Array:
+    return tint(COPIED, 0.07 + 0.93 * np.rint(weight * SHADES) / SHADES)
+
+
+def _lit_tile(box: Box, weight: float) -> Drawable:
+    return keyed(shapes.tile(box, _paint(weight), Layer.MARK, radius=4), "lit tile")
+
+
+def lit_cell(pattern: Pattern, row: int, column: int) -> Part:
+    """One cell of a pattern, coloured by its weight. It travels to a wall's `light`."""
+    weight = float(pattern.table.values[row, column])
+    return pattern.part(lambda it: _lit_tile(it.grid.cell(row, column), weight))
 
 
 @dataclass(frozen=True)
@@ -89,6 +103,10 @@ class HeadWall(Figure[DrawnWall]):
 
         return self.part(draw)
 
+    def light(self, head: Head, weight: float) -> Part:
+        """One tile, as bright as its weight."""
+        return self.part(lambda it: _lit_tile(it.boxes[head], weight))
+
     def lights(self, weights: Array) -> Part:
         """Each tile, as bright as its weight [blocks, heads]. The brightest come last."""
         shades = np.rint(weights * SHADES)
@@ -97,7 +115,7 @@ class HeadWall(Figure[DrawnWall]):
             return InTurn(
                 wall.shape(
                     (it for it in wall.boxes if shades[it] == shade),
-                    fill=tint(COPIED, 0.07 + 0.93 * shade / SHADES),
+                    fill=_paint(shade / SHADES),
                     layer=Layer.CELL,
                 )
                 for shade in range(1, SHADES + 1)

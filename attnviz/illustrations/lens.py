@@ -1,11 +1,12 @@
 """The last token's stream through a real model's blocks, and what is read from it on the way."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.illustrations.embeddings import vector_column
 from attnviz.illustrations.token_row import LAST, TokenChips
 from attnviz.illustrations.whole_model import (
     ATTENTION,
@@ -21,13 +22,12 @@ from attnviz.stage import PX, Box, Content, Drawable, InTurn, Stroke, Table, key
 from attnviz.stage.claims import Stands, claim
 from attnviz.stage.figures import Chance, Figure, Part
 from attnviz.stage.marks import growing, tag
-from attnviz.stage.palette import tint
 from attnviz.stage.text.text import Align
 from attnviz.tables.prompt import in_per_cent
 
 DIAL = 330  # the width of a dial that shows a chance, in pixels
 STRIP = 84 * PX  # the height of the row of blocks
-CELLS, TOKENS = 8, 14  # how many cells stand for a vector, and how many vectors for a vocabulary
+CELLS = 12  # how many cells stand for a vector
 CHANCES = (0, "0%"), (0.5, "50%"), (1, "100%")
 
 
@@ -36,12 +36,8 @@ def _spot(x: float, y: float) -> Array:
 
 
 def _vector(box: Box, role: str, seed: int) -> Drawable:
-    """A column of cells that stands for a vector. Their shades are made up."""
-    cells, shades = box.rows(*[1] * CELLS, gap=4 * PX), np.random.RandomState(seed).random(CELLS)
-    return [
-        shapes.tile(cell, tint(role, 0.25 + 0.75 * shade), radius=3)
-        for cell, shade in zip(cells, shades, strict=True)
-    ]
+    """A vector whose numbers are made up. Two with the same seed are alike."""
+    return vector_column(np.random.RandomState(seed).uniform(-1, 1, CELLS), box, role)
 
 
 @dataclass(frozen=True)
@@ -86,25 +82,35 @@ class Stream(Figure[DrawnStream]):
         things += [block_numbers(middles, box.bottom + NUMBERS / 2)]
         return DrawnStream(things, xs, y, box._replace(bottom=y + STRIP / 2))
 
-    def scoring(self, tokens_name: Content, arrow_name: Content) -> Part:
-        """How the last dial is got: the final vector, times a vector for every token."""
+    def scoring(self, tokens: Sequence[Content], tokens_name: Content, arrow_name: Content) -> Part:
+        """How the last dial is got: the final vector, times a vector for every token.
+
+        A few `tokens` are drawn, of which the first scores highest.
+        """
 
         def draw(drawn: DrawnStream) -> Drawable:
             room = Box.at(drawn.box.x, drawn.box.y + 0.2, drawn.box.width, DIAL * PX * 0.85)
-            room = room._replace(left=room.left + 0.9, right=room.right - DIAL * PX - 0.15)
-            own, sign, table, way = room.columns(0.35, 0.8, 5.6, 2.3, gap=0.12)
-            *columns, more = table.columns(*[1] * TOKENS, 2, gap=0.1)
+            room = room._replace(left=room.left + 0.3, right=room.right - DIAL * PX - 0.15)
+            own, sign, table, way = room.columns(0.75, 0.6, 6.4, 1.9, gap=0.12)
+            *columns, more = table.columns(*[1] * len(tokens), 0.5, gap=0.1)
             low, end = drawn.box.bottom + 0.4, drawn.xs[-1]
             route = [(end, drawn.y), (end, low), (own.x, low), (own.x, own.bottom - 0.35)]
             tail, tip = _spot(*route[-1]), _spot(own.x, own.bottom - 0.06)
-            over = Box.at(table.x, table.top + 0.4, table.width + 1.5, 0.55)
+            over = Box.at(table.x, table.top + 0.95, table.width + 2.5, 0.55)
             return InTurn(
                 [
                     shapes.curve(route, LAST, Stroke.NORMAL),
-                    [shapes.arrow(tail, tip, LAST), _vector(own, LAST, TOKENS)],
+                    [shapes.arrow(tail, tip, LAST), _vector(own, LAST, 0)],
                     [write(sign, "·", size=104), write(over, tokens_name, size=44)],
                     [
-                        [_vector(it, "weight", n) for n, it in enumerate(columns)],
+                        [
+                            _vector(it.shrunk_to(own.width), "ink", n)
+                            for n, it in enumerate(columns)
+                        ],
+                        [
+                            write(Box.at(it.x, it.top + 0.32, it.width, 0.5), name, size=44)
+                            for it, name in zip(columns, tokens, strict=True)
+                        ],
                         write(more, "…", size=64),
                     ],
                     [

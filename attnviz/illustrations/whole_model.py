@@ -2,25 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.film.marks import TRACE
+from attnviz.illustrations.embeddings import vector_column
 from attnviz.illustrations.token_row import LAST, TokenChips
-from attnviz.lesson.measured.inspection import STRONG, Sizes
-from attnviz.notation.axes import Slots
+from attnviz.lesson.measured.inspection import STRONG, Inspection, Sizes
+from attnviz.notation.axes import Axis, Slots
 from attnviz.stage import PX, Box, Content, Drawable, InTurn, Stroke, keyed, shapes, write
 from attnviz.stage.figures import Figure, Part
-from attnviz.stage.marks import tag
 from attnviz.stage.palette import tint
+from attnviz.tables.depth import strongest_looks
+from attnviz.tables.prompt import adds_position
 
 CHIP, CHIPS = 200 * PX, 240 * PX  # the widths of the answer, and of the column of tokens
 EMBEDDINGS = 170 * PX  # the width of the column of embeddings
 NUMBERS = 56 * PX  # the height of the row of the blocks' numbers
 ATTENTION, MLP = "weight", "mlp"  # the colours of a block's two parts
 MOST_LINES = 10
+CELLS = 5  # how many of an embedding's numbers are drawn
 THREADS = (STRONG, 0.5, 0.8)  # the weights from which a thread is faint, clear and bright
 HALO = (0.12, 34), (0.3, 20)  # the strengths and widths of the lines behind a lit route
 
@@ -65,10 +67,18 @@ def _thread(block: BlockPlaces, source: float, target: float) -> Array:
     )
 
 
-def _embedding(lane: Box, role: str, strength: float) -> Drawable:
-    """A small column of cells, which stands for one vector."""
-    cells = lane.shrunk_to(26 * PX, 0.8 * lane.height).rows(1, 1, 1, 1, gap=3 * PX)
-    return [shapes.tile(it, tint(role, strength), shapes.Layer.MARK, radius=2) for it in cells]
+def _plus(box: Box) -> Drawable:
+    """A plus sign in a circle, where something is added to a stream."""
+    arms, layer = box.inset(box.width / 4), shapes.Layer.MARK
+    starts, ends = (
+        [(arms.left, box.y), (box.x, arms.top)],
+        [(arms.right, box.y), (box.x, arms.bottom)],
+    )
+    circle = shapes.rounded_points(box, box.width)
+    return [
+        shapes.Shape(circle, fill="background", stroke="muted", layer=layer),
+        shapes.segments(starts, ends, "ink", 2, layer),
+    ]
 
 
 def _network(box: Box, strength: float, *, is_large: bool) -> Drawable:
@@ -101,7 +111,7 @@ class WholeModel(Figure[DrawnWholeModel]):
     In each block, attention is one band across all the streams and the MLP is a small fan on each.
     Threads show the strongest of the `looks` [blocks, n, n]. `start_name` is under the embeddings.
 
-    A `close_up` shows only the first block. A `dimmed` model is the backdrop for routes that are
+    A `close_up` shows only the first block. A `dimmed` model is the backdrop for a stream that is
     lit on it, and keeps room for an `answer`.
     """
 
@@ -109,9 +119,23 @@ class WholeModel(Figure[DrawnWholeModel]):
     places: Slots
     sizes: Sizes
     looks: Array
+    embeddings: Array  # a few numbers for each token, as shares of the largest
+    adds_position: bool
     start_name: Content
     close_up: bool = False
     dimmed: bool = False
+
+    @classmethod
+    def of(cls, inspection: Inspection, start_name: Content) -> Self:
+        last, copied = len(inspection.tokens) - 1, inspection.copied
+        kept = [copied - 1, copied] if copied else [0]
+        places = Axis.of_words(inspection.tokens, last, kept).slots(MOST_LINES)
+        chips = TokenChips.of(inspection, inspection.answer.token)
+        numbers = np.array(inspection.embeddings)[:, :CELLS]
+        shares, looks = numbers / (np.abs(numbers).max() or 1), strongest_looks(inspection)
+        return cls(
+            chips, places, inspection.sizes, looks, shares, adds_position(inspection), start_name
+        )
 
     def draw(self, box: Box) -> DrawnWholeModel:
         body = box._replace(bottom=box.bottom + NUMBERS, right=box.right - CHIP * self.dimmed)
@@ -128,7 +152,12 @@ class WholeModel(Figure[DrawnWholeModel]):
                 self._token(place, row, start.x)
                 for place, row in zip(self.places, rows, strict=True)
             ],
-            write(under._replace(left=under.left - 0.7), self.start_name, size=34),
+            write(
+                under._replace(left=box.left, right=start.right + 0.1),
+                self.start_name,
+                size=34,
+                align="right",
+            ),
         ]
         parts = [self._block(number, it, lanes) for number, it in enumerate(blocks, 1)]
         middles = [(it.attention.left + it.mlp.right) / 2 for it in blocks]
@@ -146,11 +175,13 @@ class WholeModel(Figure[DrawnWholeModel]):
         is_bold = role == LAST and not self.dimmed
         paint = role if is_bold else tint("muted", 0.3 if self.dimmed else 0.6)
         line = shapes.line((chip.right, row.y), (row.right, row.y), paint, 5 if is_bold else 2.5)
-        strength = 0.25 if self.dimmed and role == "ink" else 0.9
+        cells = Box.at(x - 0.2, row.y, 54 * PX, 0.86 * row.height)
         return [
             self.chips.draw_chip(place, chip, 36),
             keyed(line, "stream", place),
-            _embedding(Box.at(x, row.y, 1, row.height), role, strength),
+            shapes.tile(cells, "background", shapes.Layer.MARK),
+            vector_column(self.embeddings[place], cells, role),
+            _plus(Box.at(x + 0.36, row.y, 30 * PX, 30 * PX)) if self.adds_position else None,
         ]
 
     def _block(self, number: int, places: BlockPlaces, lanes: dict[int, Box]) -> list[Drawable]:
@@ -200,36 +231,11 @@ class WholeModel(Figure[DrawnWholeModel]):
 
         return self.part(draw)
 
-    def along(self, place: int, after: int | None, until: int | None, role: str) -> Part:
-        """A lit stretch of one stream between two blocks, which count from 0. None is an end."""
+    def last_stream(self) -> Part:
+        """The last token's stream, lit from end to end."""
 
         def draw(it: DrawnWholeModel) -> Drawable:
-            left = it.ends[0] if after is None else it.blocks[after].attention.right
-            right = it.ends[1] if until is None else it.blocks[until].start
-            return _lit(np.linspace((left, it.ys[place], 0), (right, it.ys[place], 0), 4), role)
-
-        return self.part(draw)
-
-    def across(self, block: int, source: int, target: int, role: str) -> Part:
-        """A lit thread, by which a block's attention carries something between two streams."""
-        return self.part(
-            lambda it: _lit(_thread(it.blocks[block], it.ys[source], it.ys[target]), role)
-        )
-
-    def words(self, place: int, block: int, words: Content, role: str) -> Part:
-        """A few words to the left of a block. They are over the last stream, and under any other.
-
-        Words for a stream that is close to the last go over it, to keep clear of the last one's.
-        """
-
-        def draw(it: DrawnWholeModel) -> Drawable:
-            height = it.ys[place] - min(it.ys.values())
-            y = it.ys[place] + (-0.55 if height > 1.9 else 0.75 if height else 0.5)
-            right = max(it.blocks[block].start - 0.45, it.ends[0] + 3.7)
-            room = Box(right - 3.5, y - 0.3, right, y + 0.3)
-            text = write(room, words, size=52, role=role, align="right")
-            backing = shapes.tile(Box.around(text).inset(-10 * PX), "background", shapes.Layer.MARK)
-            return [backing.set_z_index(shapes.Layer.MARK + 0.7), text]
+            return lit_line(np.array([(x, min(it.ys.values()), 0) for x in it.ends]), LAST)
 
         return self.part(draw)
 
@@ -243,10 +249,7 @@ class WholeModel(Figure[DrawnWholeModel]):
         return self.part(draw)
 
 
-def _lit(points: Array, role: str) -> Drawable:
-    """A bright line with a halo, which is drawn along its length."""
-    halo = [shapes.Shape(points, stroke=tint(role, it), width=width) for it, width in HALO]
-    for step, shape in enumerate(halo):
-        shape.set_z_index(shapes.Layer.MARK + 0.1 * (step + 1))
-    line = shapes.Shape(points, stroke=role, width=Stroke.BOLD)
-    return tag([halo, line.set_z_index(shapes.Layer.MARK + 0.5)], entrance=TRACE)
+def lit_line(points: Array, role: str) -> Drawable:
+    """A bright line through these points, with a halo."""
+    lines = [shapes.curve(points, tint(role, it), width) for it, width in (*HALO, (1, Stroke.BOLD))]
+    return [it.set_z_index(shapes.Layer.MARK + 0.1 * step) for step, it in enumerate(lines, 1)]

@@ -17,6 +17,7 @@ STEP, FOUND, MISSED = "weight", "key", "negative"  # the colours of the step, a 
 FIRST = "query"  # the colour of a word from which a step starts
 CLEAR = 0.13  # of the height of the plane: the least gap between two pairs that are drawn
 ALIKE = 0.4  # steps are called alike if they differ by less than this share of their length
+LONGEST = 70  # characters, in a text that can be set beside an embedding
 LISTED = 3  # of the nearest tokens
 
 
@@ -64,6 +65,14 @@ class AnalogyTables:
         gap = np.linalg.norm(pair.step.values - self.step.values)
         return bool(gap < ALIKE * np.linalg.norm(self.step.values))
 
+    def new_words(self) -> list[tuple[Content, Content]]:
+        """The nearest token and its rivals, numbered, without respellings of the three words."""
+        it = self._it
+        known = {word.token.strip().lower() for word in (it.start, it.end, it.other)}
+        rivals = [near for near in it.nearest[1:] if near.token.strip().lower() not in known]
+        ranked = enumerate([it.nearest[0], *rivals][:LISTED], 1)
+        return [(count(n), quoted(near.token, FOUND if n == 1 else None)) for n, near in ranked]
+
     def ranking(self) -> list[tuple[Content, Content]]:
         """The tokens nearest to the landing and then the expected one, each with its rank."""
         it = self._it
@@ -87,7 +96,8 @@ class AnalogyTables:
 class DirectionTables:
     """The prompt's embeddings, with an analogy that works and one that fails, if there are any.
 
-    `twin` is the place of an earlier copy of the prompt's last token, or None.
+    `twin` is the place of an earlier copy of the prompt's last token, or None. `other` is a changed
+    prompt that ends in the same token but gets another answer, or None.
     """
 
     def __init__(self, inspection: Inspection) -> None:
@@ -98,3 +108,8 @@ class DirectionTables:
         )
         *earlier, last = inspection.ids
         self.twin = earlier.index(last) if last in earlier else None
+        other = inspection.other
+        differs = other and other.next[0].token != inspection.answer.token
+        ends_alike = other and other.tokens[-1] == inspection.tokens[-1]
+        fits = other and max(len(other.prompt), len(inspection.prompt)) <= LONGEST
+        self.other = other if differs and ends_alike and fits else None

@@ -16,6 +16,7 @@ from attnviz.tables.senses import model_name
 
 QUIMBLE = "We named the robot Quimble. Everyone liked Qu"  # whose name is known to be made up
 COPIED, LAST = "attended", "focus"  # the colours of the token to be copied, and of the last token
+SMALLEST_GPT_2 = 12, 768  # its blocks and its width
 LISTED = 5  # of the likeliest tokens
 NEGLIGIBLE = 0.0005  # a chance that would be printed as 0 per cent
 
@@ -51,10 +52,18 @@ def is_fetched(inspection: Inspection) -> bool:
     return inspection.has_copying_head and inspection.ablations[-1].answer_probability < half
 
 
+def adds_position(inspection: Inspection) -> bool:
+    """Whether the model is known to add a vector for a token's position to its embedding."""
+    return model_name(inspection.model).text in ("GPT-2", "DistilGPT-2")
+
+
 def prompt_facts(inspection: Inspection) -> dict[str, Content]:
     """Placeholders and outcomes that all the chapters on a real model's prompt share."""
+    name, sizes = model_name(inspection.model), inspection.sizes
     return {
-        "name": model_name(inspection.model),
+        "name": name,
+        "smallest": name.text == "GPT-2" and (sizes.blocks, sizes.d_model) == SMALLEST_GPT_2,
+        "adds_position": adds_position(inspection),
         "guess": quoted(inspection.answer.token, answer_role(inspection)),
         "last": quoted(inspection.tokens[-1], LAST),
         "quimble": inspection.prompt == QUIMBLE and inspection.repeats,

@@ -9,7 +9,7 @@ from attnviz.lesson.measured.inspection import read_inspection
 from attnviz.lesson.sections.gpt import Gpt
 from attnviz.notation.rich import plain, rich
 from attnviz.tables.depth import DepthTables, strongest_looks
-from attnviz.tables.directions import AnalogyTables
+from attnviz.tables.directions import AnalogyTables, DirectionTables
 from attnviz.tables.prompt import PromptTables, in_per_cent, is_fetched, said_in_per_cent
 from attnviz.tables.tokens import TokenTables
 from tests.lessons import ROOT
@@ -28,14 +28,16 @@ def beats(chapter, inspection=None):
     ("beat", "words"),
     [
         ("prompt.answer", "It says “imble”, and it's 94 per cent sure."),
+        ("prompt.answer", "the smallest GPT-2"),
+        ("depth.model", "with its position added"),
         ("prompt.puzzle", "“imble” is nowhere"),
         ("prompt.other", "the letters “and”, at 98 per cent, and that's the next piece"),
         ("tokens.letters", "45 steps"),
         ("tokens.real", "two pieces, “Qu” and “imble”"),
-        ("directions.step", "The others are much the same"),
-        ("directions.analogy", "where we land is “Tokyo”"),
-        ("directions.failure", "“Canberra”. But it lands nearest “Sydney”."),
-        ("depth.lens", "After block 8, its best guess is still “ix”."),
+        ("directions.step", "is much like these other steps to a capital"),
+        ("directions.analogy", "the nearest new word is “Tokyo”"),
+        ("directions.failure", "we get “Sydney” instead of “Canberra”."),
+        ("depth.lens", "After block 8, it would write “Quix”."),
         ("depth.climb", "Even after block 9, it's only 4 per cent."),
         ("depth.jump", "in block 10, it leaps to 95."),
     ],
@@ -103,7 +105,7 @@ def test_heads_fetched_the_answer_only_if_it_falls_without_them():
 
 
 def test_the_embedding_is_our_suspect_only_once_it_has_been_named_so():
-    assert beats("directions")["fixed"].narration.startswith("So our suspect knows a lot")
+    assert beats("directions")["fixed"].narration.startswith("But our suspect has an alibi")
     cut = played("directions", 'drop=["directions.lookup"]', lesson="gpt")
     assert cut["fixed"].narration.startswith("Even so, embeddings can't be the whole answer.")
 
@@ -118,3 +120,20 @@ def test_the_threads_of_the_whole_model_are_its_strongest_looks():
     looks, head = strongest_looks(QUIMBLE), QUIMBLE.head
     assert looks[head.layer, -1, head.to] == pytest.approx(head.weight)
     assert not looks[..., 0].any()
+
+
+def test_the_rivals_of_a_step_leave_out_respellings_of_its_words():
+    words = [plain(rich(word)) for _, word in AnalogyTables(QUIMBLE.analogies[0]).new_words()]
+    assert words == ["Tokyo", "Japanese", "Kyoto"]
+
+
+def test_two_texts_are_compared_only_if_they_end_alike_and_get_different_answers():
+    unmoved = replace(QUIMBLE.other, next=QUIMBLE.next)
+    other_ending = replace(QUIMBLE.other, tokens=[*QUIMBLE.other.tokens, " it"])
+    others = QUIMBLE.other, unmoved, other_ending, None
+    compared = [DirectionTables(replace(QUIMBLE, other=it)).other for it in others]
+    assert compared == [QUIMBLE.other, None, None, None]
+
+
+def test_another_model_is_not_called_the_smallest():
+    assert "smallest" not in beats("prompt", "single")["answer"].narration

@@ -103,15 +103,15 @@ def test_the_verdict_follows_the_trials(one, every, others, verdict):
         ("induction.search", "17 stand out"),
         ("induction.found", "98% of its attention to “imble”"),
         ("induction.several", "with all 17 gone, it has collapsed to 1%"),
-        ("induction.swap", "goes from 98% to 1%. It has lost the scent"),
+        ("induction.swap", "goes from 98% to 1%, so the head has lost the scent"),
         ("induction.previous", "one of the likely writers"),
-        ("induction.several", "the survivors cover"),
+        ("induction.several", "holds up, and at times it even rises"),
         ("loss.proof", "shoots back up to 2.9"),
-        ("induction.match", "the answer survives when we switch it off"),
+        ("induction.search", "They only begin in block 6"),
         ("loss.surprise", "At 10% it costs 2.3"),
         ("sampling.echo", "the phrase is likelier than before"),
         ("induction.suspects", "is the first token, where idle heads tend to rest"),
-        ("depth.rank", "“imble” is stuck far from the top"),
+        ("depth.rank", "“imble” stays far from the top"),
         ("loss.second", "costs only 0.06"),
         ("sampling.pure", "forgets all about the robot"),
         ("sampling.top_p", "one token is enough, and in the second it takes thousands"),
@@ -152,11 +152,11 @@ def test_a_failed_test_of_the_rule_is_reported(tmp_path):
     other = replace(INSPECTION, swap=unmoved, previous_ablation=needed, ablations=ablations)
     (path := tmp_path / "other.json").write_text(other.to_json(), encoding="utf-8")
     beats = played("induction", 'scenes=["induction"]', f"gpt.file='{path}'", lesson="gpt")
-    assert "from 98% to 90%. It's still looking" in beats["swap"].narration
+    assert "from 98% to 90%, so the rule can't be all" in beats["swap"].narration
     assert "the likely writer." in beats["previous"].narration
     assert "may be done" in beats["route"].narration
-    assert "survives" not in beats["match"].narration
-    assert "the survivors cover" not in beats["several"].narration
+    assert "our test" not in beats["note"].narration
+    assert "holds up" not in beats["several"].narration
 
 
 def test_the_induction_chapter_does_not_lean_on_dropped_beats():
