@@ -3,7 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from attnviz.illustrations.activation import NeuronSketch, TotalAxis
+from attnviz.scenes.mlp_by_hand import HandMadeNeuron
+
+from attnviz.illustrations.activation import TotalAxis
 from attnviz.illustrations.clue_sheet import ClueSheet
 from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.matrix_product import DotMatrix
@@ -25,19 +27,9 @@ from attnviz.stage import (
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
-from attnviz.tables.clue_square import (
-    Square,
-    bias,
-    bystander,
-    chances_after_attention,
-    lags_alone,
-    learnt_square,
-    made_up_square,
-)
+from attnviz.tables.clue_square import Square, chances_after_attention, lags_alone, learnt_square
 from attnviz.tables.clues import clues_of
-from attnviz.tables.mlp import curve
 
-ROUND_REACH = 2.4  # of the axis that the made-up neuron stands on
 SKETCHED = 8  # neurons, in the sketch of a real model
 
 
@@ -48,14 +40,9 @@ class Mlp(BlockScene):
         self.mlp, self.clues = MlpTables(self.block, self.tables), clues_of(self.block)
         self.chart, self.stream = GuessPlane(self), self.tables.middle.across(self.block.follow)
         self.values = self.what_can_be_said()
-        cases = [self.label(it) for it in ("neither", "either", "both")]
-        self.square = made_up_square(self.block, self.clues, cases)
-        self.axis = TotalAxis(-ROUND_REACH, ROUND_REACH, self.label("score"))
+        self.hand_made = HandMadeNeuron(self, self.clues, self.values)
         self.say_what_is_missing()
-        self.count_the_clues()
-        self.bend()
-        self.push()
-        self.take_the_bend_away()
+        self.hand_made.play()
         self.go_up()
         self.ask_every_word()
         if self.mlp.liked and self.mlp.firing:
@@ -117,86 +104,6 @@ class Mlp(BlockScene):
         table = fig.Rows([*[None] * (end + 1), heading], *lines, gap=0.8 * Gap.WIDE)
         return table, fig.ring(*lines[corpus.index(clues.sentence)])
 
-    def sketch(self) -> NeuronSketch:
-        """The made-up neuron, as far as its bias."""
-        clues = [self.label(it) for it in ("first_input", "second_input")]
-        return NeuronSketch(clues, self.label("point"), bias=self.label("sketch_bias", bias=bias()))
-
-    def steps(self, sheet: ClueSheet) -> list[fig.Part]:
-        """The sides of a square, named after the two clues."""
-        return [sheet.steps(n, name) for n, name in enumerate(self.sketch().clues)]
-
-    def count_the_clues(self) -> None:
-        self.beat("evidence", **self.values)
-        self.show(replace(self.sketch(), bias=""), tempo=Tempo.STEADY)
-
-        def biased(share: float) -> fig.Shown:
-            sheet = ClueSheet(self.square.biased(share), self.axis, ["square"], fires=share == 1)
-            amount = sheet.note(self.label("sketch_bias", bias=bias(share)), -1, 0)
-            return sheet, self.steps(sheet), sheet.names(numbered=True), sheet.cut, amount
-
-        bare = ClueSheet(self.square.biased(0), self.axis, ["square"])
-        self.cue("try").show(bare, bare.names(), self.steps(bare), tempo=Tempo.STEADY)
-        self.cue("totals").show(
-            bare, bare.names(numbered=True), self.steps(bare), tempo=Tempo.QUICK
-        )
-        self.cue("bias").show(biased(0), tempo=Tempo.QUICK).vary(biased, 0, 1)
-
-    def folded(self, sheet: ClueSheet) -> list[fig.Shown]:
-        """The made-up neuron's sheet. Its near edge and its names come last."""
-        return [sheet, sheet.cut, sheet.steps(0), sheet.steps(1), sheet.profile, sheet.names()]
-
-    def sheet(self, *views: str, way: float = 0, straight: float = 0) -> ClueSheet:
-        return ClueSheet(self.square, self.axis, views, way, straight=straight, fires=True)
-
-    def bend(self) -> None:
-        def folding(way: float) -> fig.Shown:
-            *picture, _, names = self.folded(self.sheet("square", "folded", way=way))
-            return picture, names
-
-        def edge_on(way: float) -> fig.Shown:
-            return self.folded(self.sheet("folded", "side", way=way))[:-1]
-
-        self.beat("bend", **self.values).show(folding(0), tempo=Tempo.QUICK / 2)
-        self.vary(folding, 0, 1, 1.5 * Tempo.SLOW)
-        sheet, totals, axis = self.sheet("folded"), self.square.totals, self.axis
-        silent = sheet.note(self.label("silence"), -0.25, -0.43)
-        self.cue("zero").show(self.folded(sheet), silent, tempo=Tempo.STEADY)
-        self.cue("fires").also(sheet.pushes, sheet.note(self.label("height"), -0.5, 0.9, "mlp"))
-        self.cue("called").show(edge_on(0), tempo=Tempo.QUICK / 2).vary(edge_on, 0, 1, Tempo.SLOW)
-        line = axis.curve(*curve("relu", axis.low, axis.high))
-        marks = axis.cases(totals), axis.dots(totals, self.square.passed("relu"))
-        names = axis.curve_name(self.label("passed")), axis.remark(self.label("called"), -1, "mlp")
-        self.show(axis, line, marks, names, tempo=Tempo.QUICK)
-
-    def push(self) -> None:
-        self.beat("push", **self.values)
-        sheet, sketch = self.sheet("folded"), replace(self.sketch(), bends=True)
-        self.show(replace(sketch, push=self.label("its_push")))
-        firing, pushing = (
-            sheet.note(self.label(it), -0.5, 0.9, "mlp") for it in ("height", "forwards")
-        )
-        self.cue("harder").show(self.folded(sheet), firing, tempo=Tempo.STEADY)
-        self.cue("ours").also(without=firing, tempo=Tempo.QUICK / 2)
-        self.also(sheet.pushes, pushing, tempo=Tempo.STEADY)
-        self.cue("others").also(sheet.note(self.label("no_push"), -0.25, -0.43), tempo=Tempo.QUICK)
-
-    def take_the_bend_away(self) -> None:
-        rival, clues = plain(rich(self.values["rival"])), self.clues
-        harmed = bystander(self.block, clues, rival) if clues and self.values["torn"] else ""
-        self.beat("straight", **self.values, bystander=harmed, misleads=bool(harmed))
-
-        def unfolding(way: float) -> fig.Shown:
-            sheet = self.sheet("folded", "unfolded", way=way, straight=way)
-            return self.folded(sheet), sheet.pushes
-
-        self.show(unfolding(0), tempo=Tempo.QUICK)
-        self.cue("straighten").vary(unfolding, 0, 1, Tempo.SLOW)
-        sheet = self.sheet("unfolded", straight=1)
-        backwards = sheet.note(self.label("backwards"), 1, -1, "negative")
-        self.cue("two").show(self.folded(sheet), sheet.pushes, backwards, tempo=Tempo.STEADY)
-        self.cue("one").also(sheet.note(self.label("plain_sum"), -1, 1, "mlp"), tempo=Tempo.STEADY)
-
     def network(self, edit: Table, link: int, *, is_lit: bool = True) -> WiredLayers:
         """The MLP, with an `edit` coming out of it. Only one `link` has its wires drawn."""
         mlp = self.mlp
@@ -243,45 +150,48 @@ class Mlp(BlockScene):
         if square:
             self.find_the_square(square, axis)
             totals, fired = square.totals, square.passed(self.block.passage.activation)
-        waiting = axis.dots(totals)
-        self.show(axis, axis.cases(totals), waiting, tempo=Tempo.STEADY)
-        self.cue("bend").also(axis.curve(*mlp.own_curve), axis.curve_name(self.label("curve")))
-        self.cue("silent").also(axis.remark(self.label("quiet"), -1), tempo=Tempo.QUICK)
-        strength = axis.remark(self.label("strength"), 1, "mlp")
-        self.cue("fires").also(axis.dots(totals, fired), strength, without=waiting)
-        if square:
-            found = self.cut_off(ClueSheet(square, axis, ["above"], fires=True))
-            self.cue("found").show(found, tempo=Tempo.STEADY)
+        activation = axis.curve(*mlp.own_curve), axis.curve_name(self.label("curve"))
+        if not square:
+            self.show(axis, axis.cases(totals), axis.dots(totals), tempo=Tempo.STEADY).cue("bend")
+        self.show(
+            axis, axis.cases(totals), axis.dots(totals, fired), activation, tempo=Tempo.STEADY
+        )
+        quiet = axis.remark(self.label("quiet"), -1, "ink" if self.values["relu"] else "negative")
+        self.cue("silent").also(axis.dip(*mlp.own_curve), quiet, tempo=Tempo.STEADY)
+        self.cue("fires").also(axis.remark(self.label("strength"), 1, "mlp"), tempo=Tempo.STEADY)
 
     def find_the_square(self, square: Square, axis: TotalAxis) -> None:
-        """Attention pulls one point apart into four, and the neuron cuts off one of them."""
+        """The made-up square is sheared into the model's own, which is cut and then folded."""
+        hand_made, activation = self.hand_made, self.block.passage.activation
 
-        names = self.label("along", **self.values), self.label("across")
+        def shearing(way: float) -> fig.Shown:
+            sheet = ClueSheet(hand_made.square.towards(square, way), axis, ["square", "above"], way)
+            return sheet, sheet.names(), sheet.steps(0), sheet.steps(1)
 
-        def parting(way: float) -> fig.Shown:
-            sheet = ClueSheet(square, axis, ["start", "afar"], way, apart=way)
-            return sheet, sheet.grid, sheet.axes(*names), sheet.names(), sheet.trails
+        def cut_off(sheet: ClueSheet) -> fig.Shown:
+            side = sheet.note(self.label("region"), 0.8, -0.8, "mlp") if sheet.fires else None
+            named = sheet.names(), hand_made.named_steps(sheet), sheet.weights(self.label("along"))
+            return sheet, named, side, sheet.boundary if sheet.cut else None
 
-        self.show(parting(0), tempo=Tempo.STEADY).cue("pulls").vary(parting, 0, 1, 1.5 * Tempo.SLOW)
+        def folding(way: float) -> fig.Shown:
+            """Tilted and folded as `way` runs to 1, and then turned side on as it runs to 2."""
+            views, share = (
+                (["above", "tilted"], way) if way < 1 else (["tilted", "real side"], way - 1)
+            )
+            sheet = ClueSheet(square, axis, views, share, cut=1, fold=min(way, 1), fires=True)
+            sheet = replace(sheet, activation=activation)
+            return sheet, sheet.steps(0), sheet.steps(1)
+
+        self.clear_stage().show(shearing(0), tempo=Tempo.STEADY).cue("pulls").vary(shearing, 0, 1)
         sheet = ClueSheet(square, axis, ["above"])
-        first, second = self.steps(sheet)
-        self.cue("first").show(
-            sheet, sheet.grid, sheet.axes(*names), sheet.names(), tempo=Tempo.QUICK
-        )
-        self.also(first, tempo=Tempo.STEADY).cue("second").also(second, tempo=Tempo.STEADY)
-        self.cue("cut").show(self.cut_off(sheet))
-        self.cue("corner").show(self.cut_off(replace(sheet, fires=True)), tempo=Tempo.QUICK)
-
-        def dropping(way: float) -> fig.Shown:
-            flat = ClueSheet(square, axis, ["above", "line"], way, fires=True)
-            return flat, flat.cut, flat.steps(0), flat.steps(1)
-
-        self.cue("line").show(dropping(0), tempo=Tempo.QUICK / 2).vary(dropping, 0, 1, Tempo.STEADY)
-
-    def cut_off(self, sheet: ClueSheet) -> fig.Shown:
-        """The model's own square, with the side on which our neuron fires."""
-        side = sheet.note(self.label("region"), 0.95, -0.6, "mlp")
-        return sheet, sheet.names(), self.steps(sheet), sheet.cut, side
+        first, second = hand_made.named_steps(sheet)
+        self.cue("first").show(sheet, sheet.names(), first, tempo=Tempo.QUICK)
+        self.cue("second").also(second, tempo=Tempo.STEADY)
+        self.cue("weights").show(cut_off(sheet), tempo=Tempo.STEADY)
+        self.cue("cut").show(cut_off(replace(sheet, cut=1)))
+        self.cue("corner").show(cut_off(replace(sheet, cut=1, fires=True)), tempo=Tempo.STEADY)
+        self.cue("line").show(folding(0), tempo=Tempo.QUICK / 2)
+        self.vary(folding, 0, 1, Tempo.SLOW).vary(folding, 1, 2, Tempo.SLOW)
 
     def go_down(self) -> None:
         unit, answer = self.mlp.unit, self.mlp.answer
@@ -326,7 +236,8 @@ class Mlp(BlockScene):
         self.show(voted(0), tempo=Tempo.STEADY).cue("add").vary(voted, 0, 1, Tempo.SLOW)
 
     def add_every_answer(self) -> None:
-        self.beat("gain", **self.values | self.gain(1, 2))
+        biased = bool(self.tables.b_down.values.any())
+        self.beat("gain", **self.values | self.gain(1, 2), biased=biased)
         added, ours = self.mlp.added, self.mlp.answer
         if self.values["silent"] or self.values["one_unit"]:
             start, arrows = added * 0, self.chart.edit(self.stream, added, self.label("added"))
@@ -339,7 +250,7 @@ class Mlp(BlockScene):
 
     def write_it_as_matrices(self) -> None:
         t, unit, units = self.tables, self.mlp.unit, self.mlp.scores.rows
-        self.beat("matrices", **self.values)
+        self.beat("matrices", **self.values, biased=bool(t.b_down.values.any()))
         rule = [fig.Text(self.label(name), size=56, lines=2) for name in ("if", "then")]
         up = DotMatrix(t.w_up.but(columns=units), column=unit)
         down = DotMatrix(t.w_down.but(rows=units), rows=[unit])

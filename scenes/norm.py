@@ -1,17 +1,19 @@
 """Layer norm: why a stream is brought to one size before it is read, and how."""
 
 from dataclasses import replace
+from functools import partial
 
 from attnviz.illustrations.sizes import Spread, Streams
+from attnviz.illustrations.swelling import ReadSentence, SwellingStreams
 from attnviz.illustrations.vectors import largest
-from attnviz.stage import BlockScene, Content, Tempo, arithmetic, rich
+from attnviz.notation.rich import plain
+from attnviz.stage import BlockScene, Content, Gap, Tempo, arithmetic, rich, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
-from attnviz.tables.norm import SizeTables
+from attnviz.tables.norm import SizedReading, SizeTables
 
-ADDITIONS = 6  # that are supposed
-LEAST, MOST = 0.5, 2.0  # by which the streams are multiplied
-MOST_NORMED = 1.5  # the same, when they share a scale with their normalised copies
+ADDITIONS = 24  # that are supposed
+LEAST, MOST = 0.4, 2.0  # by which what attention reads is multiplied
 CLEAR_CHANGE = 0.1  # in the largest weight
 
 
@@ -25,51 +27,63 @@ class Norm(BlockScene):
         self.measure_the_spread()
         self.rescale()
         self.read_it_at_one_size()
-        self.find_it_on_the_map()
+        self.find_it_in_the_diagram()
 
     def let_the_stream_grow(self) -> None:
         self.beat("grow", grows=self.sizes.grows(ADDITIONS), count=ADDITIONS)
-        sizes = self.sizes
-        first, last = (sizes.arrows(sizes.grown(it)) for it in (1, ADDITIONS))
+        growth = self.sizes.growth(ADDITIONS)
 
-        def piled(count: float) -> Streams:
-            arrows = sizes.arrows(sizes.grown(count))
-            reach = (first * 1.9).towards(last, (count - 1) / (ADDITIONS - 1))
-            name = self.label("additions", count=int(count), one=count < 2)
-            return Streams(arrows, [arrows, reach], note=name)
+        def stacked(view: float) -> SwellingStreams:
+            count = self.label("additions", count=int(view), one=view < 2)
+            return SwellingStreams(growth, view, 0, count)
+
+        def swollen(passed: float) -> SwellingStreams:
+            return SwellingStreams(growth, ADDITIONS, passed, self.label("thickness"))
 
         self.show(self.block_map(every_word=True, without=("rest", "norm", "projection")))
-        self.cue("stack").show(piled(1)).cue("again").vary(piled, 1, ADDITIONS)
+        self.cue("stack").clear_stage().show(stacked(1), tempo=Tempo.QUICK)
+        self.vary(stacked, 1, ADDITIONS, Tempo.SLOW)
+        self.cue("again").show(swollen(0), tempo=Tempo.QUICK).vary(
+            swollen, 0, ADDITIONS, 1.5 * Tempo.LONG
+        )
+
+    def guessed(self, reading: SizedReading) -> Content:
+        """The word that leads."""
+        word = plain(reading.guess.rows.labels[reading.leader])
+        return token(word, "negative" if reading.leader else "weight", bold=True)
 
     def read_it_at_any_size(self) -> None:
-        shrunk, swollen = (self.sizes.reading(factor) for factor in (LEAST, MOST))
-        small, large = shrunk.top, swollen.top
-        least, most = ((arithmetic.per_cent(it), "%") for it in (small, large))
-        moves = large.value - small.value > CLEAR_CHANGE
+        usual, shrunk, swollen = (self.sizes.reading(factor) for factor in (1, LEAST, MOST))
+        moves = swollen.top.value - shrunk.top.value > CLEAR_CHANGE
         self.beat(
             "harm",
             moves=moves,
-            small=least,
-            large=most,
+            small=(arithmetic.per_cent(shrunk.top), "%"),
+            large=(arithmetic.per_cent(swollen.top), "%"),
             shrunk=shrunk.factor,
             swollen=swollen.factor,
+            best=self.guessed(usual),
+            shrunk_guess=self.guessed(shrunk),
+            swollen_guess=self.guessed(swollen),
+            fails_small=bool(shrunk.leader),
+            fails_large=bool(swollen.leader),
+            fails=bool(shrunk.leader and swollen.leader),
         )
-        self.show(self.weighing(1), tempo=Tempo.STEADY).cue("head")
-        self.cue("smaller").vary(self.weighing, 1, LEAST, Tempo.SLOW)
-        self.cue("larger").vary(self.weighing, LEAST, MOST, Tempo.SLOW)
+        self.clear_stage().show(self.read(1))
+        self.cue("smaller").vary(self.read, 1, LEAST, 1.4 * Tempo.SLOW)
+        self.cue("larger").vary(self.read, LEAST, MOST, Tempo.LONG)
 
-    def weighing(self, factor: float, normed: float = 0) -> fig.Shown:
-        """The streams times a factor, and the head's weights. `normed` brings the norm in."""
-        sizes, reading = self.sizes, self.sizes.reading(factor, normed)
-        farthest = sizes.reading(MOST_NORMED if normed else MOST, normed)
-        return Streams(
-            sizes.arrows(reading.given),
-            [sizes.arrows(it) for it in (farthest.raw, farthest.given, reading.given)],
-            raw=sizes.arrows(reading.raw) if normed else None,
-            circle=normed == 1 and not self.block.file,
-            weights=reading.weights,
-            heading=self.label("weights"),
+    def read(self, factor: float, normed: float = 0) -> ReadSentence:
+        """The sentence and the guess, if what attention reads is multiplied by a factor."""
+        reading = self.sizes.reading(factor, normed)
+        return ReadSentence(
+            reading,
+            self.sizes.arrows,
+            self.sizes.longest_read(MOST),
+            arcs_name=self.label("weights"),
+            guess_name=self.label("guess"),
             note=self.label("scaled", factor=reading.factor, normed=normed > 0),
+            is_normed=normed > 0,
         )
 
     def bars(self, way: float) -> Spread:
@@ -77,12 +91,15 @@ class Norm(BlockScene):
         reach = largest(*(self.sizes.numbers(it).column for it in (-1, 0, 1)))
         return Spread(self.sizes.numbers(way), reach, self.label("stream"))
 
-    def normalising(self, way: float, reading: Content, *, first: float = 1) -> Streams:
-        """The streams partway through the norm, on a scale that holds them from the `first` on."""
+    def normalising(self, way: float) -> Streams:
+        """The streams partway through the norm, on a scale that holds them all the way."""
         sizes = self.sizes
-        now, *reach = (sizes.arrows(sizes.partway(it)) for it in (way, first, 2))
-        radius = sizes.numbers(way).spread.values[0, 0]
-        return Streams(now, [now, *reach], circle=radius, note=rich(reading, role="weight"))
+        now, *reach = (sizes.arrows(sizes.partway(it)) for it in (way, 1, 2))
+        spread = self.label(
+            "before" if way < 2 else "after", spread=sizes.numbers(way).spread.figure(0)
+        )
+        note = rich(spread, role="focus")
+        return Streams(now, reach, circle=True, heading=self.label("sketch"), note=note)
 
     def centre(self) -> None:
         mean = self.sizes.mean.figure(0)
@@ -92,41 +109,44 @@ class Norm(BlockScene):
             bars = self.bars(way)
             return replace(bars, mean=[self.label("mean_is"), bars.numbers.mean.figure(0)])
 
-        self.show(self.bars(-1), tempo=Tempo.STEADY)
-        self.cue("mean").show(lowered(-1), tempo=Tempo.QUICK).vary(lowered, -1, 0, Tempo.SLOW)
-        self.cue("subtract").vary(lowered, 0, 1, Tempo.SLOW)
+        self.clear_stage().show(self.bars(-1), tempo=Tempo.STEADY)
+        self.cue("mean").show(lowered(-1), tempo=Tempo.QUICK).vary(lowered, -1, 0, Tempo.STEADY)
+        self.cue("subtract").vary(lowered, 0, 1, Tempo.STEADY)
 
     def measure_the_spread(self) -> None:
         self.beat("spread", flat=self.sizes.is_flat, spread=self.sizes.spread.figure(0))
         reading = self.label("spread_is"), self.sizes.numbers(1).spread.figure(0)
         self.cue("square").show(replace(self.bars(1), spread=reading), tempo=Tempo.STEADY)
-        self.cue("average").show(self.normalising(1, reading), tempo=Tempo.STEADY)
 
     def rescale(self) -> None:
         sizes = self.sizes
         facts = {"flat": sizes.is_flat, "faint": sizes.new_spread.figure(0).printed != 1}
         self.beat("rescale", **facts, short=sizes.falls_short, shifts=sizes.has_bias)
-
-        def divided(way: float) -> fig.Shown:
-            spread = sizes.numbers(way).spread.figure(0)
-            return self.normalising(
-                way, self.label("before" if way < 2 else "after", spread=spread)
-            )
-
-        self.show(divided(1), tempo=Tempo.QUICK).cue("divide").vary(divided, 1, 2)
-        rule = fig.Formula(self.label("formula"), size=80)
-        close = Row(self.normalising(2, "", first=2), rule, shares=(1.5, 1))
-        self.cue("name").show(close, Later(rule), tempo=Tempo.QUICK).also(rule, tempo=Tempo.QUICK)
-
-    def read_it_at_one_size(self) -> None:
-        self.beat("cure", faint=self.sizes.differ_once_normed(LEAST, MOST_NORMED))
-        self.show(self.weighing(1, 1), tempo=Tempo.STEADY)
-        self.cue("norm").vary(lambda factor: self.weighing(factor, 1), 1, LEAST, Tempo.STEADY)
-        self.cue("grown").vary(
-            lambda factor: self.weighing(factor, 1), LEAST, MOST_NORMED, Tempo.SLOW
+        self.clear_stage().show(self.normalising(1), tempo=Tempo.STEADY)
+        self.cue("divide").vary(self.normalising, 1, 2)
+        shifts, arrows = sizes.has_bias or not self.block.file, sizes.arrows(sizes.partway(2))
+        rule, learnt = (
+            fig.Formula(self.label(name), size=68) for name in ("formula", "then_learnt")
         )
 
-    def find_it_on_the_map(self) -> None:
+        def close(share: float, *, is_later: bool = False) -> fig.Shown:
+            streams = Streams(arrows, [arrows * 1.1], circle=True, learnt=share, shifts=shifts)
+            rules = Column(rule, Later(learnt) if is_later else learnt, gap=Gap.WIDE)
+            return Row(replace(streams, heading=self.label("sketch")), rules, shares=(1.4, 1))
+
+        self.cue("name").show(close(0, is_later=True), tempo=Tempo.STEADY)
+        self.cue("gain").also(learnt, tempo=Tempo.QUICK)
+        self.vary(close, 0, 1, Tempo.SLOW).vary(close, 1, 0, Tempo.STEADY)
+
+    def read_it_at_one_size(self) -> None:
+        faint, best = self.sizes.differ_once_normed(LEAST, MOST), self.sizes.reading(MOST, 1)
+        self.beat("cure", faint=faint, best=self.guessed(best))
+        self.clear_stage().show(self.read(MOST), tempo=Tempo.STEADY)
+        self.cue("norm").vary(partial(self.read, MOST), 0, 1, 1.2 * Tempo.SLOW)
+        normed = partial(self.read, normed=1)
+        self.cue("grown").vary(normed, MOST, 1, Tempo.STEADY).vary(normed, 1, MOST, Tempo.SLOW)
+
+    def find_it_in_the_diagram(self) -> None:
         ours = self.block.model.norm
         self.beat("where", post=ours == "post")
 

@@ -100,6 +100,19 @@ class TotalAxis(fig.Figure["DrawnAxis"]):
 
         return self.part(draw)
 
+    def dip(self, xs: Table, ys: Table) -> fig.Part:
+        """The area in which the curve through these points is below zero, if there is one."""
+        below = [(x, y) for x, y in np.hstack([xs.values, ys.values]) if y < 0]
+
+        def draw(axis: DrawnAxis) -> Drawable:
+            if not below:
+                return None
+            outline = [axis.at(*it) for it in [(below[0][0], 0), *below, (0, 0)]]
+            points = shapes.polygon_points(outline)
+            return shapes.Shape(points, fill="negative", opacity=0.7, layer=shapes.Layer.PANEL)
+
+        return self.part(draw)
+
     def curve_name(self, words: Content) -> fig.Part:
         """Words beside the upper end of the curve."""
 

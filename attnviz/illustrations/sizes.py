@@ -18,22 +18,21 @@ from attnviz.stage import (
     Stroke,
     Table,
     Text,
-    arithmetic,
     keyed,
     shapes,
     write,
 )
-from attnviz.stage.claims import Covers, Reaches, claim
+from attnviz.stage.claims import Reaches, claim
 from attnviz.stage.figures import Figure
 from attnviz.stage.palette import tint
 from attnviz.tables.norm import MOST_WORDS, Numbers
 
 LINE = 68 * PX  # the height of a line of words
 CORNER = 500 * PX  # the width of the words in a corner
-MARGINS = (250 * PX, 76 * PX)  # beside the arrows and above them, for their names
+MARGINS = (150 * PX, 84 * PX)  # beside the arrows and above them, for their names
 MOST_RINGS = 16  # that mark the lengths
 NEAREST = 70 * PX  # that a word's name comes to the origin
-FULL = 52 * PX  # the radius of a dot that has all the weight
+GAIN, BIAS = np.array([1.25, 0.75]), np.array([0.15, 0.2])  # made up, for the sketch
 # How much further out a name may go, and how far to one side, nearest first.
 NUDGES = sorted(
     product(np.arange(-0.8, 1.6, 0.1), np.linspace(-2, 2, 17)), key=lambda it: np.hypot(*it)
@@ -44,16 +43,15 @@ NUDGES = sorted(
 class Streams(Figure["DrawnStreams"]):
     """Each word's stream as an arrow, on a scale that just holds the arrows in `reach`.
 
-    `raw` arrows are drawn faintly behind them. With `weights`, each name has a dot and a number
-    for its weight, and stands still at the end of its arrow in the first table of `reach`.
+    `learnt` sketches a gain, and a bias if it `shifts`, as it runs from 0 to 1.
     """
 
     arrows: Table
     reach: Sequence[Table]
     _: KW_ONLY
-    raw: Table | None = None
-    circle: float = 0  # the radius of a circle round the origin
-    weights: Table | None = None
+    circle: bool = False  # whether the circle of the standard size is drawn
+    learnt: float = 0
+    shifts: bool = True
     heading: Content = ""  # in the top left corner
     note: Content = ""  # in the bottom left corner
 
@@ -67,7 +65,9 @@ class DrawnStreams:
     def __init__(self, streams: Streams, box: Box) -> None:
         self._streams, self._box, room = streams, box, box.inset(*MARGINS)
         tips = np.vstack([it.values for it in streams.reach])
-        spans = np.maximum(np.abs(tips).max(axis=0), streams.circle)
+        spans = np.maximum(np.abs(tips).max(axis=0), 1)
+        self._gain = 1 + streams.learnt * (GAIN - 1)
+        self._bias = streams.learnt * streams.shifts * BIAS
         self._scale = 1 / (float((2 * spans / (room.width, room.height)).max()) or 1)
         self._origin = box.centre
         ends = [(box.x, box.bottom), (box.left, box.y)], [(box.x, box.top), (box.right, box.y)]
@@ -98,54 +98,38 @@ class DrawnStreams:
         farthest = self._box.width / 2 / self._scale
         step = 2.0 ** np.ceil(np.log2(max(farthest / MOST_RINGS, 1)))
         rings = [self._arcs(it, tint("rule", 0.7), 2) for it in np.arange(step, farthest, step)]
-        if not (across := 2 * self._streams.circle * self._scale):
+        if not self._streams.circle:
             return rings
-        rim = shapes.rounded_points(self._box.shrunk_to(across, across), across)
+        circle = shapes.rounded_points(Box(-1, -1, 1, 1), 1)[:, :2] * self._gain + self._bias
+        rim = np.array([self._at(it) for it in circle])
         inside = shapes.Shape(rim, fill="weight", opacity=0.1, layer=shapes.Layer.CELL)
         return [rings, keyed([inside, shapes.Shape(rim, stroke="weight", width=5)], "circle")]
 
     def _corners(self) -> Drawable:
         left, bottom, _, top = self._box
-        heading = Box(left, top - 2 * LINE, left + CORNER, top)
-        note = Box(left, bottom, left + CORNER, bottom + 2 * LINE)
-        self._taken += [heading] * bool(self._streams.heading) + [note] * bool(self._streams.note)
-        return [
-            keyed(write(heading, self._streams.heading, size=52, lines=2, align="left"), "heading"),
-            keyed(write(note, self._streams.note, size=52, lines=2, align="left"), "streams' note"),
+        heading = Box(left, top - LINE, left + CORNER, top)
+        note = Box(left, bottom, left + CORNER, bottom + LINE)
+        texts = [
+            write(place, words, size=52, align="left")
+            for place, words in ((heading, self._streams.heading), (note, self._streams.note))
         ]
+        self._taken += [Box.around(it).inset(-8 * PX) for it in texts if it.pieces]
+        return [keyed(it, "streams' corner", n) for n, it in enumerate(texts)]
 
     def _words(self) -> Iterator[Drawable]:
-        arrows, raw, weights = self._streams.arrows, self._streams.raw, self._streams.weights
-        followed, ends = arrows.rows.followed, self._streams.reach[0] if weights else arrows
-        words = sorted(
-            shown((weights or arrows).rows.slots(MOST_WORDS)), key=lambda it: it != followed
-        )
+        arrows = self._streams.arrows
+        followed, tips = arrows.rows.followed, arrows.values * self._gain + self._bias
+        words = sorted(shown(arrows.rows.slots(MOST_WORDS)), key=lambda it: it != followed)
         for i in words:
-            shaft = np.linspace(self._origin, self._at(ends.values[i]), 24)
+            shaft = np.linspace(self._origin, self._at(tips[i]), 24)
             self._taken += [Box.at(x, y, 16 * PX, 16 * PX) for x, y, _ in shaft]
         for i in words:
-            role, vector = "focus" if i == followed else "ink", arrows.values[i]
-            arrow = shapes.arrow(self._origin, self._at(vector), role, 12)
-            yield claim(
-                keyed(arrow, "spoke", i), Reaches(self._axes, self._scale, vector, np.zeros(2))
-            )
-            if raw is not None:
-                tip = self._at(raw.values[i])
-                faint = shapes.arrow(
-                    self._origin, tip, tint(role, 0.45), Stroke.NORMAL, shapes.Layer.CELL
-                )
-                yield keyed(faint, "raw spoke", i)
-            elif weights:
-                guide = shapes.dashed(
-                    [self._at(it.values[i]) for it in (arrows, ends)], tint(role, 0.4)
-                )
-                yield keyed(guide, "guide", i)
+            role = "focus" if i == followed else "ink"
+            arrow = keyed(shapes.arrow(self._origin, self._at(tips[i]), role, 12), "spoke", i)
+            yield claim(arrow, Reaches(self._axes, self._scale, tips[i], np.zeros(2)))
             name = Text(arrows.rows.name(i), size=60, role=role, width=190 * PX)
-            yield (
-                self._weighed(name, weights, i, ends.values[i])
-                if weights
-                else self._named(name, vector)
-            )
+            if place := self._place(tips[i], name.advance + 24 * PX, LINE):
+                yield keyed(name.put(place.x, place.y), "spoke's name", i)
 
     def _place(self, vector: Array, width: float, height: float) -> Box | None:
         """Find room beyond an arrow's tip, if there is a place where it touches nothing."""
@@ -153,7 +137,7 @@ class DrawnStreams:
         way = np.array([np.cos(angle), np.sin(angle), 0])
         depth = min(width / (abs(way[0]) + 1e-9), height / (abs(way[1]) + 1e-9)) / 2 + 14 * PX
         start = max(float(np.hypot(*vector)) * self._scale, NEAREST)
-        if start < radius < start + 2 * depth:
+        if start < radius < start + 2 * depth and not self._streams.learnt:
             start = radius
         for further, aside in NUDGES:
             x, y, _ = self._origin + (start + depth + further) * way
@@ -164,24 +148,6 @@ class DrawnStreams:
                 self._taken.append(place)
                 return place
         return None
-
-    def _named(self, name: Text, vector: Array) -> Drawable:
-        place = self._place(vector, name.advance + 24 * PX, LINE)
-        return name.put(place.x, place.y) if place else None
-
-    def _weighed(self, name: Text, weights: Table, row: int, vector: Array) -> Drawable:
-        """A word, then a dot whose area is its weight, and then that weight in per cent."""
-        shares = name.advance + 8 * PX, 2 * FULL, 140 * PX
-        if not (place := self._place(vector, sum(shares), 2 * FULL)):
-            return None
-        word, middle, rest = place.columns(*shares, gap=0)
-        dot = shapes.disc(middle.centre, "weight", FULL * np.sqrt(weights.values[row, 0]) / PX)
-        share = arithmetic.per_cent(weights.figure(row))
-        number = write(rest.inset(6 * PX, 0), share, "%", size=52, role="weight", align="left")
-        return [
-            name.put(word.x, word.y),
-            keyed([claim(dot, Covers(weights, row, FULL)), number], "weight", row),
-        ]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Two clues make four sentences. Here they are points in a plane that a neuron cuts in two."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -25,11 +25,10 @@ class Square:
     """The sentences with neither clue, only the second, only the first, and both, in that order.
 
     Each row of `points` holds a neuron's total, and then a place at right angles to its weights.
-    All four set out from `start`. `shift` is added to every total, while a bias is brought in.
+    `shift` is added to every total, while a bias is brought in.
     """
 
     points: Table
-    start: Array = field(default_factory=lambda: np.zeros(2))
     shift: float = 0
     is_made_up: bool = False
 
@@ -43,6 +42,10 @@ class Square:
     def passed(self, activation: str) -> Table:
         """What the neuron passes on for each sentence."""
         return self.totals.but(values=ACTIVATIONS[activation](self.totals.values))
+
+    def towards(self, other: "Square", share: float) -> "Square":
+        """A square whose corners have gone a share of the way to another's."""
+        return Square(self.points.towards(other.points, share))
 
     def biased(self, share: float) -> "Square":
         """The made-up square, with only a share of its bias."""
@@ -84,8 +87,8 @@ def learnt_square(block: Block, clues: Clues, unit: int) -> Square | None:
     """What the MLP reads in the four sentences, projected onto a plane through a unit's weights.
 
     The plane's other direction is what is left of the first clue's step less the second's. Since
-    the plane holds the weights, the unit's totals can be read off it exactly. `start` is what the
-    MLP would read if attention added nothing. If the four make no square, the result is None.
+    the plane holds the weights, the unit's totals can be read off it exactly. If the four make
+    no square, the result is None.
     """
     if not (corners := corners_of(block, clues)):
         return None
@@ -94,11 +97,10 @@ def learnt_square(block: Block, clues: Clues, unit: int) -> Square | None:
     weights, across = mlp.w_up[:, unit], HAS @ (1, -1) @ read
     across -= weights * (across @ weights) / (weights @ weights)
     plane = np.column_stack([weights, across * np.linalg.norm(weights) / np.linalg.norm(across)])
-    rows = np.vstack([read, block.weights.mlp_norm(block.x[block.follow])])
-    *points, start = rows @ plane + (mlp.b_up[unit], 0)
-    if not _is_like_a_square(np.array(points) @ (1, 1j)):
+    points = read @ plane + (mlp.b_up[unit], 0)
+    if not _is_like_a_square(points @ (1, 1j)):
         return None
-    return Square(Table.of(points, Axis(len(HAS), _names(block, clues))), start)
+    return Square(Table.of(points, Axis(len(HAS), _names(block, clues))))
 
 
 def _is_like_a_square(corners: Array) -> bool:

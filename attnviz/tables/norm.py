@@ -1,4 +1,4 @@
-"""How the size of the streams changes a head's weights, and the steps of one layer norm."""
+"""How the size of the streams changes the model's guess, and the steps of one layer norm."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attnviz.core import Array, attention
+from attnviz.core import Array
+from attnviz.core.transformer import run, run_block
 from attnviz.lesson.computed.block import Block
 from attnviz.notation.axes import Axis, shown
 from attnviz.notation.numbers import Notation, Number
+from attnviz.notation.rich import rich, token
 from attnviz.notation.tables import Table
 from attnviz.tables.block import BlockTables, NormTables, readable
 from attnviz.tables.head import Names
@@ -20,20 +22,30 @@ TRIES = 400  # planes
 CLEARLY_LARGER = 1.5  # times as long
 LONGEST_ANGLE = 3.3  # radians, at which the longest arrow lies, since the stage is wide
 NEARLY_ONE = 0.95  # an arrow of this length still seems to reach the unit circle
-LEAST_GAP = 1e-3  # a smaller difference is ignored, even if it changes how a number rounds
+LEAST_GAP = 1e-3  # a smaller difference is ignored
 
 
 class SizedReading(NamedTuple):
-    """The streams times a `factor` (`raw`), the head's input (`given`), and its `weights`."""
+    """What attention would read, times a `factor` (`raw`), and what it is `given` of that.
+
+    `weights` is the mean of the heads' weights. `guess` holds the chances of the model's usual
+    guess and, if another word now leads, of that word.
+    """
 
     factor: Number
     raw: Table
     given: Table
     weights: Table
+    guess: Table
 
     @property
     def top(self) -> Number:
         return self.weights.figure(int(self.weights.values.argmax()))
+
+    @property
+    def leader(self) -> int:
+        """The row of the `guess` that leads."""
+        return self.guess.rows.length - 1
 
 
 class Numbers(NamedTuple):
@@ -45,52 +57,35 @@ class Numbers(NamedTuple):
 
 
 class SizeTables:
-    """The streams that the chapter resizes and normalises, and a head that reads them.
+    """The streams that the chapter normalises, and the model's guess if their size were changed.
 
-    They are the streams after attention has added to them, since a norm reads those under both
-    "pre" and "post". An imported model uses the streams that enter the block instead, because its
-    learnt norm suits only those. Its head reads them normalised, at about the size that it expects.
-
-    `mean` and `spread` are the followed word's. `head` is the head whose top weight is smallest, so
-    that a change of size shows most.
+    The norm is shown on the streams after attention has added to them, since a norm reads those
+    under both "pre" and "post". An imported model uses the streams that enter the block instead.
+    `mean` and `spread` are the followed word's.
     """
 
     def __init__(self, names: Names, block: Block, tables: BlockTables) -> None:
         self._block, self._tables, self._norm = block, tables, block.weights.attention_norm
-        self._streams = tables.x if block.file else tables.first_sum
-        steps = NormTables(names, self._streams.take(block.follow).but(role="focus"))
-        self._every = NormTables(names, self._streams)
-        if block.file:
-            self._streams = tables.norms[0].normed
+        streams = tables.x if block.file else tables.first_sum
+        steps = NormTables(names, streams.take(block.follow).but(role="focus"))
+        self._every = NormTables(names, streams)
         self.mean, self.spread = steps.mean, steps.spread
         self.new_spread = Table.of([steps.normed.values.std()])
         self.is_flat = bool(steps.rows.values.min() == steps.rows.values.max())
         self._names = readable(Axis.of_words(block.tokens, block.follow, numbered=False), block)
+        # What attention usually reads, before any gain and bias.
+        self._read = self._norm.steps(block.x).normed if block.model.norm == "pre" else block.x
         self.has_bias = bool(np.any(self._norm.bias))
-        normed = self._norm(self._streams.values)
-        self.head = min(range(len(block.heads)), key=lambda it: self._weights(normed, it).max())
-        self._words = self._streams.rows
-        if block.file:  # its text is long, and the word that takes the weight has to be seen
-            tops = (
-                int(self._weights(it, self.head).argmax())
-                for it in (self._streams.values * 2, normed)
-            )
-            self._words = replace(self._words, prefer=[*tops, *self._words.prefer])
 
     @cached_property
     def _plane(self) -> Array:
-        """Two directions to project onto: of many tries, those that keep the words most apart.
-
-        That counts both as they are, and as attention's edits would leave them.
-        """
-        words = shown(self._names.slots(MOST_WORDS))
-        rows = np.array([it.values[words] for it in (self._every.rows, self._tables.attended)])
-        rows = rows - rows.mean(axis=-1, keepdims=True)
+        """Two directions to project onto: of many tries, those that keep the words most apart."""
+        rows = self._every.centred.values[shown(self._names.slots(MOST_WORDS))]
         tries = np.random.RandomState(0).standard_normal((TRIES, rows.shape[-1], 2))
         planes = np.linalg.qr(tries).Q if rows.shape[-1] > 1 else tries
-        angles = np.sort(np.angle(rows @ planes[:, None] @ [1, 1j]))
-        now, later = np.diff(angles, append=angles[..., :1] + 2 * np.pi).min(axis=-1).T
-        return np.asarray(planes[(now**2 * later).argmax()])
+        angles = np.sort(np.angle(rows @ planes @ [1, 1j]))
+        gaps = np.diff(angles, append=angles[:, :1] + 2 * np.pi).min(axis=1)
+        return np.asarray(planes[gaps.argmax()])
 
     def arrows(self, streams: Table) -> Table:
         """Each word's vector as a flat arrow, as long as the root mean square of its numbers.
@@ -123,33 +118,53 @@ class SizeTables:
         """Whether some word's numbers are so close that the norm leaves their spread below 1."""
         return bool(self._every.normed.values.std(axis=1).min() < NEARLY_ONE)
 
-    def grown(self, count: float) -> Table:
-        """Every stream, after so many additions like attention's."""
-        return self._tables.x + self._tables.attended * count
+    def growth(self, count: int) -> Table:
+        """Each stream's size at the start, and after each of so many additions like attention's."""
+        grown = self._block.x + np.arange(count + 1)[:, None, None] * self._block.attended
+        return Table.of(np.sqrt(np.mean(grown**2, axis=2)).T, self._names)
 
     def grows(self, count: int) -> bool:
-        """Whether the longest arrow is clearly longer after `count` additions than after one."""
-        once, last = (np.linalg.norm(self.grown(it).values, axis=1).max() for it in (1, count))
-        return bool(last > CLEARLY_LARGER * once)
+        """Whether the largest stream is clearly larger after `count` additions than after one."""
+        sizes = self.growth(count).values.max(axis=0)
+        return bool(sizes[-1] > CLEARLY_LARGER * sizes[1])
+
+    def longest_read(self, factor: float) -> float:
+        """The longest arrow that a `reading` has, up to this factor."""
+        return max(1.0, factor * float(np.sqrt(np.mean(self._read**2, axis=1)).max()))
 
     def reading(self, factor: float, normed: float = 0) -> SizedReading:
-        """The head's weights for the streams times `factor`. `normed` fades the norm in, 0 to 1."""
-        raw = self._streams * factor
-        given = raw.towards(raw.but(values=self._norm(raw.values)), normed)
-        weights = Table.of(self._weights(given.values, self.head), self._words, role="weight")
-        return SizedReading(Notation()(round(factor, 2)), raw, given, weights)
+        """Run the model with what attention reads times a `factor`.
+
+        `normed` brings the norm in, from 0 to 1. Any gain and bias come afterwards.
+        The streams themselves keep their size.
+        """
+        block, norm, is_pre = self._block, self._norm, self._block.model.norm == "pre"
+        raw = factor * self._read
+        given = raw + normed * (norm.steps(raw).normed - raw)
+        # Under "post", a block's attention reads just what it is handed.
+        read = given * norm.gain + norm.bias if is_pre else given
+        steps = run_block(replace(block.model, norm="post"), block.weights, read)
+        weights = np.mean([head.weights[block.follow] for head in steps.heads], axis=0)
+        return SizedReading(
+            Notation()(round(factor, 2)),
+            Table.of(raw),
+            Table.of(given),
+            Table.of(weights, self._names, role="weight"),
+            self._guess_after(steps.attended),
+        )
+
+    def _guess_after(self, edit: Array) -> Table:
+        """The chances of the usual guess and of any new leader, if attention made this edit."""
+        block = self._block
+        edited = replace(block.weights, w_o=0 * block.weights.w_o, b_o=edit)
+        blocks = [edited, *block.model.blocks[block.passage.layer + 1 :]]
+        output = run(replace(block.model, blocks=blocks), block.x)[-1].output
+        chances, usual = block.guess(output[[block.follow]])[0], block.logits[block.follow].argmax()
+        words = [usual, chances.argmax()][: 2 if chances.max() > chances[usual] + LEAST_GAP else 1]
+        labels = [rich(token(block.vocabulary[it])) for it in words]
+        return Table.of(chances[words], Axis(len(words), labels), role="weight")
 
     def differ_once_normed(self, *factors: float) -> bool:
-        """Whether streams of these sizes still print differently after the norm, due to epsilon."""
-        readings = [self.reading(factor, 1) for factor in factors]
-        rows = [it.given.row(self._block.follow) for it in readings]
-        printed = [[*row, *it.weights.column()] for row, it in zip(rows, readings, strict=True)]
-        gap = np.ptp([it.given.values for it in readings], axis=0).max()
-        is_seen = len({tuple(figure.text for figure in each) for each in printed}) > 1
-        return is_seen and bool(gap > LEAST_GAP)
-
-    def _weights(self, streams: Array, head: int) -> Array:
-        it, (q, k, v) = self._block.passage, self._block.weights.project(streams, head)
-        read = attention(q, k, v, causal=it.causal, sharpness=it.sharpness, scale=it.scale)
-        weights: Array = read.weights[self._block.follow]
-        return weights
+        """Whether streams of these sizes still differ clearly after the norm, due to epsilon."""
+        readings = [self.reading(factor, 1).given.values for factor in factors]
+        return bool(np.ptp(readings, axis=0).max() > LEAST_GAP)

@@ -64,19 +64,7 @@ def test_four_points_that_make_no_square_are_not_called_one(block, words):
     assert learnt_square(other, clues_of(other), unit) is None
 
 
-def test_all_four_sentences_start_from_one_point(block):
-    clues = clues_of(block)
-    starts = [block.but(tokens=it, entries=it).x[-1] for it in corners_of(block, clues)]
-    assert np.ptp(starts, axis=0).max() == 0
-
-
 def test_attention_leaves_only_our_sentence_in_doubt(block):
     chances = chances_after_attention(block).values[:, 0]
     assert chances.round(2).tolist() == [0.56, 0.85, 0.89, 0.87]
     assert lags_alone(block, clues_of(block))
-
-
-def test_a_point_for_each_matching_clue_would_finish_every_training_sentence(block):
-    corpus, places = block.passage.corpus, clues_of(block).places
-    points = [[sum(one[i] == other[i] for i in places) for other in corpus] for one in corpus]
-    assert (np.array(points) == 2).tolist() == np.eye(len(corpus), dtype=bool).tolist()

@@ -51,15 +51,15 @@ def small(write):
     return play
 
 
-def test_size_changes_the_weights_until_the_streams_are_normed():
+def test_size_changes_the_guess_until_the_streams_are_normed():
     beats = trained("norm")
-    assert "33% with the vectors at 0.50 times their size, and 89% at 2.00" in beats["harm"].caption
-    assert {"every vector × 2.00", "89%"} <= set(beats["harm"].texts)
+    assert "“mat” gives way to “the”, and if they swell, to “box”." in beats["harm"].caption
+    assert {"what attention reads: size × 2.00", "box", "66%", "mat 22%"} <= {*beats["harm"].texts}
     assert "spread = 1.66" in beats["spread"].texts
     assert "makes its spread 1" in beats["rescale"].caption
     assert "mean = 0.00" in beats["centre"].texts
-    assert "the weights no longer depend on its size" in beats["cure"].caption
-    assert {"× 1.50, and then normalised", "46%"} <= set(beats["cure"].texts)
+    assert "the guess no longer depend on its size" in beats["cure"].caption
+    assert {"size × 2.00, and then normalised", "mat", "93%"} <= set(beats["cure"].texts)
     assert "Our model and GPT-2 read a normalised copy" in beats["where"].texts
 
 
@@ -105,7 +105,7 @@ def test_the_other_sentence_starts_from_the_same_vector_and_ends_at_its_own_answ
 def test_equal_numbers_are_not_said_to_get_a_spread_of_one(small):
     beats = small("norm", embeddings="{ a = [1, 0], b = [0, 0] }", norm='"post"')
     assert "would not make it much larger" in beats["grow"].caption
-    assert "changes little: 50% at 0.50 times the size, and 50% at 2.00" in beats["harm"].caption
+    assert "changes little: 50% at 0.40 times the size, and 50% at 2.00" in beats["harm"].caption
     assert "0.00 already" in beats["centre"].caption
     assert "zeros stay zeros" in beats["rescale"].caption
     assert "Our model and the first transformer normalise the stream itself" in beats["where"].texts
@@ -121,15 +121,15 @@ def test_close_numbers_show_the_safety_margin(small):
 def test_the_trained_mlp_settles_on_mat():
     beats = trained("mlp")
     assert "if “cat” and “on”, then “mat”, not “box”" in beats["why"].texts
-    assert "even “dog sat in”, backwards, towards “box”" in beats["straight"].narration
+    assert "“dog sat in” gets pushed towards “box”" in beats["straight"].narration
     assert "so one neuron fires" in beats["up"].narration
     assert "only after “cat” and “on” together" in beats["question"].caption
-    assert {"dog sat on", "cat sat on", "neuron 2 fires here"} <= {*beats["question"].texts}
+    assert {"dog sat on", "cat sat on", "GELU", "a small leak"} <= {*beats["question"].texts}
     assert "passes on 0.66" in beats["down"].texts
     assert "“mat”, which goes from 56 per cent to 89." in beats["answer"].caption
     assert "take “mat” from 56 per cent to 93." in beats["gain"].caption
     assert "The trouble is “box”, with 41 per cent" in beats["why"].narration
-    assert "cuts off just our corner" in beats["question"].narration
+    assert "cuts off: just our corner" in beats["question"].narration
     assert "from many tries" in beats["caution"].narration
 
 
