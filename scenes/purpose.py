@@ -103,17 +103,21 @@ class Purpose(LessonScene):
     def ask_and_match(self) -> None:
         t, search = self.t, self.search
         self.band = fig.Space(height=2 * FULL_DOT)
-        self.question, self.new_question = search.question(), search.question(1)
+        self.question, self.new_question = search.name_of_query(), search.new_question()
         picture, query = Column(self.sentence, self.band, search.plane, gap=0), search.query()
         keys = [[search.key(i), search.name_of_key(i)] for i in t.rivals]
         others, shadows = [search.other_keys(), search.name_of_other_keys()], search.shadows()
-        to_come = Later(
-            keys, others, shadows, search.query(1), search.shadows(1), self.new_question
-        )
+        self.ending = t.ending_for_the_rival(Opening.of(self.pronoun))
+        what_if = self.label("what_if", ending=token(self.ending, bold=True))
+        self.what_if = search.plane.note(fig.Text(what_if, size=48)) if self.ending else None
+        turned = [search.query(1), search.shadows(1), self.new_question]
+        to_come = Later(search.room_to_turn(), self.what_if, keys, others, shadows, turned)
 
         self.beat("query", **t.direction(t.q, t.follow))
-        self.cue("arrow").show(picture, query, Later(self.question), to_come)
-        self.cue("asks").also(self.question, tempo=Tempo.STEADY)
+        close = Search(t, self.label, "close")
+        name = close.name_of_query()
+        self.cue("arrow").show(Column(self.sentence, close.plane), close.query(), Later(name))
+        self.cue("asks").also(name, tempo=Tempo.STEADY)
 
         first, last = (t.direction(t.k, i) for i in (t.rivals[0], t.rivals[-1]))
         self.beat(
@@ -130,7 +134,7 @@ class Purpose(LessonScene):
         if keys[1:]:
             self.cue("other").also(keys[1], tempo=Tempo.STEADY)
 
-        self.beat("match", **t.contest()).also(others, tempo=Tempo.STEADY)
+        self.beat("match", shadows=bool(shadows), **t.contest()).also(others, tempo=Tempo.STEADY)
         self.cue("reaches").also(shadows)
         self.cue("shares").also(self.dots(0, strength=0), tempo=Tempo.QUICK)
         self.vary(lambda strength: self.dots(0, strength), 0, 1, Tempo.SLOW)
@@ -151,25 +155,25 @@ class Purpose(LessonScene):
         self.also(arrow, key, tempo=Tempo.STEADY)
 
     def bars_of(self, table: Table, name: str) -> Profile:
-        """The best match's row of a table, on a scale that its key and its value share."""
+        """The best match's row of a table, with as many rows of room as its embedding takes."""
         t, word = self.t, self.t.rivals[0]
         column = table.across(word).named(self.label(name, of=t.called(word)))
         if table is t.v and t.d_v.length == t.d_model.length:
             column = column.but(rows=t.d_model)  # it is added to a word, so it has those features
         if table is t.x:
             column = column.but(role=t.roles.get(word, "focus"))
-        return Profile(column, [it.across(word) for it in (t.x, t.k, t.v)], named=True)
+        return Profile(
+            column.but(short=True), [column, t.x.across(word) * 0], named=True, digits=True
+        )
 
     def turn_the_query(self) -> None:
-        t, search = self.t, self.search
-        ending = t.ending_for_the_rival(Opening.of(self.pronoun))
+        t, search, ending = self.t, self.search, self.ending
         self.beat("swing", **t.contest(1), clued=bool(ending), ending=token(ending, bold=True))
         self.cue("swing").also(without=self.question, tempo=Tempo.QUICK)
         self.vary(lambda turn: [search.query(turn), search.shadows(turn), self.dots(turn)], 0, 1)
         self.also(self.new_question, tempo=Tempo.STEADY)
         if ending:
-            question = fig.Text(self.label("what_if"), size=48, lines=2)
-            self.cue("puzzle").also(search.plane.note(question), tempo=Tempo.STEADY)
+            self.cue("puzzle").also(self.what_if, tempo=Tempo.STEADY)
 
     def hand_over_the_values(self) -> None:
         t, below, news = self.t, Gathering(self.sentence, self.t.heard), self.t.news()

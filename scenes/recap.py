@@ -84,7 +84,7 @@ class Recap(LessonScene):
         *earlier, mix = (path.stage(name) for name in STAGES)
         words = [self.label(name) for name in names]
         question, *choices = path.question(self.label("question"), words)
-        self.clear_stage().show(path, earlier, path.messages, tempo=Tempo.STEADY)
+        self.clear_stage().show(path, earlier, path.messages, tempo=Tempo.QUICK)
         self.cue("question").also(question, InTurn(choices), tempo=Tempo.STEADY)
         self.wait_for_a_choice(dict(zip(names, choices, strict=True)), "values")
 
@@ -121,7 +121,7 @@ class Recap(LessonScene):
         return {
             "named": self.comes_after("purpose") and tokens[t.favourite] != tokens[t.follow],
             "one": token(tokens[t.follow], "focus"),
-            "another": token(tokens[t.favourite]),
+            "another": token(tokens[t.favourite], t.roles.get(t.favourite)),
         }
 
     def answer_the_opening(self) -> None:
@@ -151,7 +151,7 @@ class Recap(LessonScene):
         move = WordMove(self.story, self.label)
         query, asker, keys = move.search.query(), move.search.name_of_query(), move.keys()
         pieces, names = move.pieces(), move.names_of_pieces()
-        to_come = Later(query, keys, asker, pieces, move.word(1), names)
+        to_come = Later(query, asker, keys, pieces, move.word(1), names)
         self.clear_stage().show(move.picture(), move.word(0), to_come, tempo=Tempo.STEADY)
         self.cue("asks").also(query, asker, tempo=Tempo.STEADY)
         self.cue("offers").also(keys, tempo=Tempo.STEADY)
@@ -160,7 +160,9 @@ class Recap(LessonScene):
         self.cue("moves").also(without=names, tempo=Tempo.QUICK).vary(move.word, 0, 1, Tempo.SLOW)
         if ending:
             move.end_with(ending)
-            self.cue("ending").show(move.picture(), keys, move.turned(0), tempo=Tempo.STEADY)
+            self.cue("ending").show(
+                move.picture(), Later(asker), keys, move.turned(0), tempo=Tempo.STEADY
+            )
             self.cue("turn").vary(move.turned, 0, 1)
 
     def close(self) -> None:
@@ -176,9 +178,9 @@ class Recap(LessonScene):
             )
             for name in ("mechanism", "caution")
         }
-        self.show(web, tempo=Tempo.STEADY).also(web.own_arcs)
-        self.cue("all").also(web.other_arcs, tempo=Tempo.LONG)
-        self.cue("name").vary(web.messages, 0, 1)
+        self.clear_stage().show(web, web.own_arcs, tempo=Tempo.STEADY)
+        self.cue("all").also(web.other_arcs)
+        self.cue("name").vary(web.messages, 0, 1, Tempo.SLOW)
         picture = Column(web, Row(Later(sources.values()), gap=1.2))
         self.cue("mechanism").show(
             picture, [it.then(list) for it in (web.own_arcs, web.other_arcs)], tempo=Tempo.STEADY

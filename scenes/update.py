@@ -52,7 +52,7 @@ class Update(LessonScene):
         self.cue("where").also(notes, tempo=Tempo.STEADY)
 
     def add_it_on(self) -> None:
-        t, lost, names = self.t, self.t.forgotten(), [*self.t.d_model.labels, (), (), ()]
+        t, lost, names = self.t, self.t.forgotten(), [*self.t.d_model.labels, ()]
         own = t.feature_by_feature(t.x).but(role="focus").named(self.label("own"))
         message = t.feature_by_feature(t.output).but(role="value").named(self.label("plus"))
         total = t.feature_by_feature(t.moved).but(role="focus").named(self.label("equals"))
@@ -64,9 +64,6 @@ class Update(LessonScene):
             "add",
             forgets=lost is not None,
             lost=names[lost or 0],
-            named=bool(names[2]),
-            first=names[0],
-            second=names[1],
             **(news := t.news()),
         )
         plus, equals = (fig.Text(sign, size=Size.HUGE) for sign in "+=")
@@ -85,22 +82,22 @@ class Update(LessonScene):
         self.beat("move", rigged=not self.run.passage.drawn_matrices[0], **movement, **turning)
         move = WordMove(t, self.label)
         query, asker, keys = move.search.query(), move.search.name_of_query(), move.keys()
-        pieces, names, message = move.pieces(), move.names_of_pieces(), move.name_of_message()
+        pieces, names = move.pieces(), move.names_of_pieces()
         formula, meaning = self.label("formula"), self.label("meaning")
         words = fig.Formula(formula, size=72) if formula else fig.Text(meaning, size=52, lines=2)
         note = move.plane.note(words) if formula or meaning else None
-        to_come = Later(query, keys, asker, pieces, move.word(1), names, message, note)
-        self.clear_stage().show(move.picture(), move.word(0), to_come, tempo=Tempo.STEADY)
+        to_come = Later(query, asker, keys, pieces, move.word(1), names, note)
+        self.show(move.picture(), move.word(0), to_come, tempo=Tempo.STEADY)
         self.cue("search").also(query, asker, tempo=Tempo.QUICK).also(keys, tempo=Tempo.QUICK)
         self.cue("weights").also(move.weights(), tempo=Tempo.STEADY)
         self.cue("chain").also(pieces, names)
         self.cue("moves").also(without=names, tempo=Tempo.QUICK)
-        self.vary(move.word, 0, 1, Tempo.SLOW).also(message, tempo=Tempo.QUICK)
+        self.vary(move.word, 0, 1, Tempo.SLOW)
         self.cue("every").also(note, tempo=Tempo.STEADY)
         if turning["glides"] and not movement["unmoved"]:
-            self.cue("turn").also(without=[asker, message, note], tempo=Tempo.QUICK)
+            self.cue("turn").also(without=[asker, note], tempo=Tempo.QUICK)
             self.vary(move.turned, 0, 1)
-            self.cue("back").vary(move.turned, 1, 0).also(asker, message, note, tempo=Tempo.STEADY)
+            self.cue("back").vary(move.turned, 1, 0).also(asker, note, tempo=Tempo.STEADY)
 
     def widen_a_narrow_output(self) -> None:
         """This is the walkthrough's head, since the output of the other fits as it is."""

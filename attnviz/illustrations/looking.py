@@ -9,10 +9,10 @@ from attnviz.core import Array
 from attnviz.stage import PX, Box, Content, Drawable, Stroke, shapes, write
 from attnviz.stage import figures as fig
 
-LENGTH, POINT = 300 * PX, 22  # of an arrow, and a word's radius in pixels
+LENGTH, POINT = 380 * PX, 22  # of an arrow, and a word's radius in pixels
 # Which way each arrow points, in degrees. The looker's query nearly agrees with the other's key.
-LOOKER = {"query": 48, "key": 105, "value": 165}
-OTHER = {"query": 150, "key": 62, "value": 5}
+LOOKER = {"query": 46, "key": 105, "value": 152}
+OTHER = {"query": 115, "key": 60, "value": 5}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,13 +44,13 @@ class Looking(fig.Figure["DrawnLooking"]):
 
     def idle(self, words: Content) -> fig.Part:
         """A note over the name of the other word's query."""
-        return self.part(lambda it: _name(it.other + (0, 70 * PX, 0), OTHER["query"], words, 56))
+        return self.part(lambda it: _name(it.other + (0, 70 * PX, 0), OTHER["query"], words, 44))
 
 
 class DrawnLooking(list[Drawable]):
     def __init__(self, box: Box, label: Callable[..., Content]) -> None:
-        y = box.y - 0.3 * LENGTH
-        self.looker, self.other = (np.array([box.x + x * PX, y, 0]) for x in (-430, 330))
+        y = box.y - 0.4 * LENGTH
+        self.looker, self.other = (np.array([box.x + x * PX, y, 0]) for x in (-400, 350))
         for spot, name, angles in ((self.looker, "looker", LOOKER), (self.other, "other", OTHER)):
             dot = shapes.disc(spot, "focus" if name == "looker" else "ink", POINT)
             place = Box.at(spot[0], y - 100 * PX, 600 * PX, 110 * PX)

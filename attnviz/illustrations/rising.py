@@ -34,7 +34,7 @@ SILL, BETWEEN = 22 * PX, 26 * PX  # how far a slab reaches below its dots, and t
 ARCS, WORK = 0.5, 0.8  # how far up a slab its arcs reach, and its work is done
 STRAND, RIDER = 11, 24  # pixels: the width of the followed word's lines, and the radius of its dot
 LOOKING = 0.55  # the share of a word's time in a layer that it spends on attention
-QUERY, ANGLES = 120 * PX, np.radians([55, 0])  # the length of a query, and its angle in each layer
+QUERY, ANGLES = 100 * PX, np.radians([55, 0])  # the length of a query, and its angle in each layer
 
 
 class Floors:
@@ -156,7 +156,7 @@ class Rising:
 
         def draw(it: Floors) -> Drawable:
             room, angle = self._sides(it, n)[0], ANGLES[0] + turn * (ANGLES[n] - ANGLES[0])
-            tail = np.array([room.left, room.y - 0.3 * QUERY * (1 - turn), 0])
+            tail = np.array([room.left, room.y - 0.42 * QUERY * (1 - turn), 0])
             tip = tail + QUERY * np.array([np.cos(angle), np.sin(angle), 0])
             return shapes.arrow(tail, tip, "query", Stroke.HEAVY)
 

@@ -8,37 +8,38 @@ from itertools import pairwise
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.illustrations.gathering import FULL_DOT, dots_under
 from attnviz.illustrations.journey import Journey, glowing, keep_off
-from attnviz.illustrations.search import Search
+from attnviz.illustrations.search import Search, keep_off_the_axes
 from attnviz.notation.rich import token
-from attnviz.stage import PX, STAGE, Box, Content, Drawable, Plane, Text, TokenRow, keyed
+from attnviz.stage import PX, STAGE, Box, Content, Drawable, Plane, Text, TokenRow
 from attnviz.stage import figures as fig
-from attnviz.stage.claims import Weighs, claim
 from attnviz.stage.figures import Column, InTurn, Row, Shown
-from attnviz.stage.palette import tint
 from attnviz.tables.purpose import MoveTables, PurposeTables
 
 POINT = 19  # the radius of the point of a word that stays put, in pixels
 FLATTEST = 0.4  # no angle on the plane of words matters
 SHORTEST, SHORTEST_NAMED = 24, 50  # pixels: a shorter piece is not drawn, or not named
-ARCS = 112 * PX  # the height of the room over the sentence
-THINNEST, FULL = 1.5, 24  # pixels: an arc's width for a weight of 0, and the extra for 1
+CLEARANCE = 150 * PX  # the side of the square round the moving point that labels keep out of
 
 
 class WordMove:
-    """The sentence under its weights, the query and keys on the left, and the points on the right.
+    """The sentence over its weights, the query and keys on the left, and the points on the right.
 
     A part that takes a `turn` shows how things stand once the query has turned, from 0 to 1.
     """
 
     def __init__(self, t: PurposeTables, label: Callable[..., Content]) -> None:
         self.t, self.label, self.numbers = t, label, MoveTables(t)
-        self.search = Search(t, label, small=True)
+        self.search = Search(t, label, "small")
         width = t.d_model.length
         title = label("plane", wide=width > 2 and not t.d_model.labels, width=width)
         reach = [self.numbers.surroundings]
         self.plane = fig.Plane(t.d_model.labels, title=title, reach=reach, flattest=FLATTEST)
-        self._above, self._sentence = fig.Space(height=ARCS), fig.Sentence(t.cast, lit=t.rivals)
+        self._sentence, self._band = (
+            fig.Sentence(t.cast, lit=t.rivals),
+            fig.Space(height=2 * FULL_DOT),
+        )
 
     def end_with(self, ending: str) -> None:
         """From now on, the sentence has this last word."""
@@ -49,9 +50,9 @@ class WordMove:
     def picture(self) -> Shown:
         """The sentence, the two planes, and the rivals' points with their names."""
         t, plane = self.t, self.plane
-        planes = Row(self.search.plane, plane, shares=(3, 5), gap=0.5)
+        planes = Row(self.search.plane, plane, shares=(1, 2), gap=0.5)
         return [
-            Column(Column(self._above, self._sentence, gap=0), planes, gap=0.1),
+            Column(self._sentence, self._band, planes, gap=0.05),
             [glowing(plane, t.x.take(i), role, POINT) for i, role in t.roles.items()],
             plane.part(self._keep_the_way_clear),
             [plane.name(t.x, i, t.words.name(i), size=60, role=it) for i, it in t.roles.items()],
@@ -61,11 +62,13 @@ class WordMove:
         """The keys that get some attention, with names for those of the rivals."""
         search, t = self.search, self.t
         others = None if t.only_rivals_are_heard else search.other_keys()
-        return [others, [[search.key(i), search.name_of_key(i)] for i in t.rivals]]
+        keys = [[search.key(i), search.name_of_key(i)] for i in t.rivals]
+        return [others, search.room_to_turn(), keys]
 
-    def weights(self, turn: float = 0) -> fig.Part:
-        """An arc to each word that is heard, as thick as its weight. The rivals' have figures."""
-        return fig.Part(partial(self._arcs, turn), self._sentence, self._above)
+    def weights(self, turn: float = 0) -> Shown:
+        """A dot under each word, whose area is its weight. The rivals' have figures too."""
+        dots = dots_under(self._sentence, self._band, self.t.shares(turn))
+        return [dots, fig.Part(partial(self._percentages, turn), self._sentence, self._band)]
 
     def word(self, way: float, turn: float = 0) -> Shown:
         """The followed word, this far along its message."""
@@ -91,10 +94,6 @@ class WordMove:
             if i in self.t.rivals
         ]
 
-    def name_of_message(self) -> fig.Part:
-        start, *_, end = self.numbers.route().values
-        return self._name_between(start, end, self.label("gathered"), 48)
-
     def turned(self, turn: float) -> Shown:
         """All that changes as the query turns, with the word at the end of its message."""
         return [self.search.query(turn), self.weights(turn), self.pieces(turn), self.word(1, turn)]
@@ -108,27 +107,25 @@ class WordMove:
         return fig.Part(draw, self.plane, is_label=True)
 
     def _keep_the_way_clear(self, plane: Plane) -> None:
-        """No label may stand where the message will lie, before or after the query turns."""
-        for route in (self.numbers.route(turn).values for turn in (0, 1)):
-            keep_off(plane, route[0], route[-1])
+        """No label may stand where the point will pass as the query turns."""
+        for turn in np.linspace(0, 1, 9)[3:]:
+            x, y, _ = plane.at(self.numbers.route(turn).values[-1])
+            plane.keep_clear(Box.at(x, y, CLEARANCE, CLEARANCE))
+        start, *_, end = self.numbers.route().values
+        keep_off(plane, start, end)
+        keep_off_the_axes(plane)
 
-    def _arcs(self, turn: float, row: TokenRow, above: fig.Room) -> Drawable:
-        t, weights = self.t, self.t.shares(turn)
-        heard = [i for i in t.heard if i in row.shown]
-        arcs, figures = [], list[Text]()
-        for i in heard:
-            weight, ceiling = weights.values[i, 0], above.box.top - FULL * PX / 2
-            paint, width = tint("weight", min(1, 0.5 + weight)), THINNEST + FULL * weight
-            arc = row.arc(t.follow, i, ceiling, paint, width)
-            arcs.append(claim(arc, Weighs(weights, i, THINNEST, FULL)))
-        for i in (i for i in t.roles if i in heard):
-            figure = Text(self.label("percent", share=t.percent(i, turn)), size=44, role="weight")
-            side = -1 if i < t.follow else 1
-            x, y, _ = row.top(i) + (side * 26 * PX, 14 * PX, 0)
-            ink = Box.around(figure.put(x, y, "right" if side < 0 else "left"))
-            if STAGE.holds(ink) and not any(ink.overlaps(Box.around(it)) for it in figures):
+    def _percentages(self, turn: float, row: TokenRow, band: fig.Room) -> Drawable:
+        """Each stands beside its dot, unless another word's dot or figure is in the way."""
+        t, side, figures = self.t, 2 * FULL_DOT, []
+        taken = [Box.at(row.boxes[i].x, band.box.y, side, side) for i in t.heard if i in row.shown]
+        for i in (i for i in t.roles if i in row.shown):
+            figure = Text(self.label("percent", share=t.percent(i, turn)), size=48, role="weight")
+            ink = Box.around(figure.put(row.boxes[i].x + FULL_DOT + 8 * PX, band.box.y, "left"))
+            if STAGE.holds(ink) and not any(map(ink.overlaps, taken)):
                 figures.append(figure)
-        return [arcs, keyed(figures, "percentages")]
+                taken.append(ink)
+        return figures
 
 
 def _length(plane: Plane, start: Array, end: Array) -> float:

@@ -15,7 +15,7 @@ from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.head import RIVALS, Names, RunTables, coloured, name_of
 
-NAME_ROOM = 0.1  # round the points, as a share of the distance that they span
+NAME_ROOM = np.array([[-0.19, -0.06], [0.08, 0.1]])  # past two corners, as shares of the span
 LEAST_HEARD = 0.005  # a smaller weight is 0 per cent
 
 
@@ -127,12 +127,13 @@ class PurposeTables(RunTables):
         weights, first = self.shares(turn), self.shares()
         winners, before = (facts.leaders(it.values[:, 0], it.notation) for it in (weights, first))
         top = weights.figure(winners[0])
+        listened_to = np.flatnonzero(weights.values >= LEAST_HEARD)
         return {
             "alone": facts.has_one_key(self.head.masked[self.follow]),
             "numb": not self.run.passage.sharpness,
             "tie": len(winners) > 1,
             "kept": winners == before,
-            "two_only": self.only_rivals_are_heard,
+            "two_only": self.only_rivals_are_heard and len(listened_to) == 2,
             "mostly": facts.mostly(top.value),
             "masked": self.run.passage.causal,
             "winner": self.called(winners[0]),
@@ -244,8 +245,8 @@ class MoveTables:
         """Two corners of a region that holds the rivals and every route, with room for names."""
         routes = (self.route(turn).values for turn in np.linspace(0, 1, 5))
         points = np.vstack([self._t.x.flat.values[self._t.rivals], *routes])
-        aside = NAME_ROOM * np.ptp(points, axis=0)
-        return Table.of([points.min(axis=0) - aside, points.max(axis=0) + aside])
+        corners = np.array([points.min(axis=0), points.max(axis=0)])
+        return Table.of(corners + NAME_ROOM * np.ptp(points, axis=0))
 
 
 def chief_name(table: Table, row: int) -> Rich:

@@ -38,8 +38,33 @@ def test_it_finds_the_animal_and_the_swung_query_finds_the_street():
     assert "“it” now reads as “alive”" in played("update")["move"].caption
 
 
+def story():
+    return PurposeTables(lambda _: (), trace_passage(load_lesson("attention").sections["purpose"]))
+
+
+def test_the_built_in_sentence_has_the_numbers_that_are_worked_by_hand():
+    t, on_animal = story(), np.e / (np.e + 1)
+    assert [t.run.tokens[i] for i in t.heard] == ["animal", "street"]
+    assert t.q.values[t.follow] == pytest.approx([1, 0])
+    assert t.k.values[t.rivals] == pytest.approx(np.eye(2))
+    assert t.v.flat.values[t.rivals] == pytest.approx(np.diag([10, 6]))
+    for turn, weight in enumerate([on_animal, 1 - on_animal]):
+        by_hand = [10 * weight, 6 * (1 - weight)]
+        assert MoveTables(t).route(turn).values[-1] == pytest.approx(by_hand, abs=0.01)
+    assert {"73%", "27%"} <= set(played("update")["move"].texts)
+    assert "7.31 alive,  1.61 a place" in played("update")["where"].texts
+
+
 def test_every_key_is_still_there_once_the_query_has_swung():
-    assert played("purpose")["swing"].texts.count("tired") == 2  # in the sentence, and at its key
+    names = {"the key of “animal”", "the key of “street”", "all the other keys"}
+    assert names <= set(played("purpose")["swing"].texts)
+
+
+def test_the_other_words_are_said_to_get_nothing_only_if_they_do():
+    assert "next to nothing" in played("purpose")["match"].narration
+    heard = "purpose.embeddings.tired=[1, 0, 0, 0]"
+    assert "the others share the rest" in played("purpose", heard)["match"].narration
+    assert "every word sends" in played("update", heard)["where"].narration
 
 
 def test_a_question_that_points_away_from_an_axis_does_not_take_its_name(write):
@@ -89,21 +114,18 @@ def test_the_turned_query_and_the_moved_word_agree_with_a_calculation_by_hand(wr
 
 
 def test_the_shrunken_values_run_tip_to_tail_from_the_word_to_where_it_moves():
-    t = PurposeTables(lambda _: (), trace_passage(load_lesson("attention").sections["purpose"]))
+    t = story()
     move = MoveTables(t)
-    arrows, tails = (it.flat.values[move.senders] for it in (t.sent(1), move.tails(1)))
-    assert tails[0] == pytest.approx(t.x.values[t.follow, :2])
-    assert tails[1:] == pytest.approx((tails + arrows)[:-1])
-    assert tails[-1] + arrows[-1] == pytest.approx(t.moved.values[t.follow, :2])
-    assert move.place(0).values[0] == pytest.approx(tails[0])
-    assert move.place(1).values[0] == pytest.approx(tails[-1] + arrows[-1])
-    assert [t.run.tokens[i] for i in sorted(move.bystanders)] == ["cross", "tired"]
+    corners = move.route().values
+    assert corners[0] == pytest.approx(t.x.values[t.follow, :2])
+    assert np.diff(corners, axis=0) == pytest.approx(t.sent(1).flat.values[move.senders])
+    assert corners[-1] == pytest.approx(t.moved.values[t.follow, :2])
 
 
 def test_a_move_that_the_plane_cannot_show_is_said_to_be_out_of_it():
     only_legs = "purpose.heads.1.w_v=[[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 0]]"
     assert "this plane doesn't show" in played("update", only_legs)["move"].narration
-    assert "The point moves. " in played("update")["move"].narration
+    assert "the point moves. " in played("update")["move"].narration
 
 
 def test_the_move_does_not_refer_to_a_sum_that_was_dropped():
@@ -111,11 +133,15 @@ def test_the_move_does_not_refer_to_a_sum_that_was_dropped():
     assert beat.narration.startswith("Now watch what the message does")
 
 
-def test_no_value_is_just_its_word_and_the_chain_has_three_pieces_to_see():
-    t = PurposeTables(lambda _: (), trace_passage(load_lesson("attention").sections["purpose"]))
-    apart = np.linalg.norm(t.v.flat.values - t.x.flat.values, axis=1)
-    assert all(apart[t.rivals] > 0.5)
-    assert sum(np.linalg.norm(t.sent(1).flat.values, axis=1) > 0.2) == 3
+def test_the_word_glides_to_the_rival_only_if_the_turned_query_takes_it_there():
+    assert "glides over towards “street”" in played("update")["move"].narration
+    no_place = "purpose.heads.1.w_v=[[0.1, 0, 0, 0], [0, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 0]]"
+    assert "glides" not in played("update", no_place)["move"].narration
+
+
+def test_the_sketch_of_layers_picks_up_a_word_that_the_mask_allows():
+    assert {"+ tired", "+ animal"} <= set(played("update")["layers"].texts)
+    assert "pick up “because”" in played("update", "purpose.causal=true")["layers"].narration
 
 
 def test_the_move_ends_with_each_word_named_once_on_the_plane_and_a_formula_only_if_worded():

@@ -25,3 +25,16 @@ def test_the_formula_has_a_note_for_each_step_that_it_takes():
     unscaled = played("recap", UNTOLD, "walkthrough.scale=false")["fold"]
     assert "calm" not in " ".join([unscaled.narration, *unscaled.texts])
     assert "blend the values" in unscaled.texts
+
+
+def test_the_ending_changes_the_last_word_and_the_point_follows():
+    opening = played("recap", TOLD)["opening"]
+    assert "carries it towards “street”" in opening.narration
+    assert "wide" in opening.texts
+
+
+def test_each_question_has_three_choices_of_which_one_is_right():
+    beats = played("recap", TOLD)
+    for name, answer in (("built_quiz", "values"), ("looked_quiz", "its query")):
+        assert len(beats[name].choices) == 3
+        assert [it.text for it in beats[name].choices if it.right] == [answer]
