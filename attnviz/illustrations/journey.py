@@ -31,10 +31,10 @@ class Journey:
         self._plane, self._route, self._name, self._others = plane, route.flat, name, list(others)
         self._start, self._end = (self._route.take(i) for i in (0, route.rows.length - 1))
 
-    def at(self, way: float, *, arrow: bool = True, waits: bool = False) -> fig.Shown:
-        """The word `way` along, from 0 to 1, with a ring where it began and an `arrow` from it.
+    def at(self, way: float) -> fig.Shown:
+        """The word `way` along, from 0 to 1, with a ring where it began and an arrow from it.
 
-        Labels keep out of the path that its name has still to take, unless it `waits` here.
+        Labels keep out of the path that its name has still to take.
         """
         place, start = self._start.towards(self._end, way), self._start.values[0]
 
@@ -47,7 +47,7 @@ class Journey:
                 width=4,
             ).set_z_index(shapes.Layer.MARK - 0.25)  # over the arrow, and under the point
             gone = np.linalg.norm(plane.at(place.values[0]) - plane.at(start))
-            if not arrow or gone < 70 * PX:
+            if gone < 70 * PX:
                 return keyed(ghost, "ghost")
             shaft = plane.arrow(place.values[0], "value", ARROW, start, short_by=TRAVELLER + 6)
             return [
@@ -58,31 +58,10 @@ class Journey:
         return [
             fig.Part(behind, self._plane, reach=[start, self._end.values[0]]),
             glowing(self._plane, place, "focus", TRAVELLER),
-            self._plane.part(lambda plane: self._named(plane, way, way if waits else 1)),
+            self._plane.part(lambda plane: self._named(plane, way)),
         ]
 
-    def notes(self, of_arrow: Content, of_start: Content) -> list[fig.Part]:
-        """Names for the arrow and for the place that the word left, unless it has hardly moved."""
-        start, end = self._start.values[0], self._end.values[0]
-
-        def draw(plane: Plane) -> Drawable:
-            if np.linalg.norm(plane.at(end) - plane.at(start)) < 140 * PX:
-                return None
-            keep_off(plane, start, end)
-            return [
-                plane.label(
-                    start + 0.7 * (end - start), of_arrow, size=52, role="value", bold=True
-                ),
-                plane.label(start, of_start, size=44, role="focus"),
-            ]
-
-        return [fig.Part(draw, self._plane, is_label=True)]
-
-    def arrival(self, name: Content) -> fig.Part:
-        """A name for the place where the word ends."""
-        return self._plane.name(self._end, 0, name, size=44, role="focus")
-
-    def _named(self, plane: Plane, way: float, until: float) -> Drawable:
+    def _named(self, plane: Plane, way: float) -> Drawable:
         """The name swings from a free side of the start to one of the end, or is left out."""
         text = Text(self._name, size=96, role="focus", bold=True, width=0.25 * plane.box.width)
         if not text.pieces:
@@ -118,7 +97,7 @@ class Journey:
         spot = place(first + turn * way**2, way)
         if not is_free(spot) or (way == 1 and is_on_route(spot)):
             return None
-        for it in np.linspace(way, until, 12):  # later labels keep out of the rest of its path
+        for it in np.linspace(way, 1, 12):  # later labels keep out of the rest of its path
             plane.keep_clear(place(first + turn * it**2, it).inset(-8 * PX))
         return keyed(text.put(spot.x - ink.x, spot.y - ink.y), "traveller")
 
