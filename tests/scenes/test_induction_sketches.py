@@ -4,6 +4,7 @@ import pytest
 
 from attnviz.illustrations.arrow_sketch import ANSWER, OWN, VALUE, answer_share
 from attnviz.illustrations.two_routes import OTHER_NAME, OWN_NAME, STRANGER, TwoRoutes
+from tests.playing import played
 
 
 def attention(earlier, later, trained):
@@ -24,3 +25,7 @@ def test_the_value_points_along_the_answer_and_makes_it_the_guess():
     assert VALUE / abs(VALUE) == pytest.approx(ANSWER / abs(ANSWER))
     assert answer_share(OWN) < 0.1
     assert answer_share(OWN + VALUE) > 0.9
+
+
+def test_the_suspects_are_said_to_begin_where_the_answer_climbs():
+    assert "They only begin in block 6" in played("induction", lesson="gpt")["search"].narration

@@ -10,13 +10,15 @@ from attnviz.lesson.measured.inspection import Continuation
 from attnviz.lesson.measured.small_model import read_small_model
 from attnviz.notation.rich import plain
 from attnviz.tables.induction import InductionTables
-from attnviz.tables.loss import LossTables, SnapshotTables
+from attnviz.tables.loss import LossTables, SnapshotTables, looks_one_back
 from attnviz.tables.sampling import (
     Cut,
     as_prose,
+    long_shots,
     mean_chances,
     percentage,
     repeated_phrase,
+    rolls_of,
     share_of,
 )
 from tests.playing import played
@@ -47,12 +49,20 @@ def test_a_loop_is_marked_from_its_first_word():
     assert mean_chances(written, phrases).values[:, 0] == pytest.approx([0.2, 0.6])
 
 
-def test_a_cut_shares_all_the_chance_among_the_tokens_that_it_keeps():
+def test_a_cut_divides_the_chance_between_the_best_tokens_and_the_tail():
     place = INSPECTION.sampling.open_place
     best = sum(it.probability for it in place.top[:40])
     assert Cut(place, 40).shares.values[:, 0] == pytest.approx([best, 1 - best], abs=1e-4)
     assert Cut(place, 40).dropped == 50257 - 40
-    assert Cut(place, 40, shared_out=True).chances.values.sum() == pytest.approx(1, abs=1e-3)
+
+
+def test_the_pointer_stops_where_the_real_rolls_did():
+    pure = INSPECTION.sampling.continuations["pure"]
+    rolls = rolls_of(INSPECTION.sampling, len(pure.tokens))
+    for roll, chance, rank in zip(rolls, pure.probabilities, pure.ranks, strict=True):
+        assert roll <= chance if rank == 1 else roll > (rank - 1) * chance
+    assert rolls_of(INSPECTION.sampling, 5) == rolls[:5]
+    assert [pure.tokens[i] for i in long_shots(pure, 40)[:2]] == [" Tiger", " Tigers"]
 
 
 def test_the_small_model_does_what_is_said_of_it():
@@ -61,12 +71,19 @@ def test_the_small_model_does_what_is_said_of_it():
 
 def test_the_small_models_tables_follow_its_record():
     model = read_small_model()
-    tables = SnapshotTables(model, snapshot := model.snapshots[3])
+    snapshot, later = model.snapshots[30:32]
+    tables = SnapshotTables.at(model, snapshot.step)
     assert [*tables.second] == [10, 11, 12, 13]
     assert tables.first[5].values[:, 0] == pytest.approx(snapshot.pattern(0)[5])
     assert tables.second[12].values[:, 0] == pytest.approx(snapshot.pattern(1)[12])
-    assert tables.progress[:, 0].tolist() == [0, 5, 10, 15]
-    assert tables.progress[-1, 1] == tables.cost.value == snapshot.surprise
+    assert tables.cost.value == snapshot.surprise
+    between = SnapshotTables.at(model, snapshot.step + 1)
+    assert between.cost.value == pytest.approx(0.8 * snapshot.surprise + 0.2 * later.surprise)
+
+
+def test_the_brightest_writer_is_the_head_that_was_found_to_look_one_token_back():
+    head, weights = INSPECTION.previous_head, looks_one_back(INSPECTION)
+    assert weights[head.layer, head.head] == weights.max() == pytest.approx(head.weight, abs=1e-3)
 
 
 def test_each_cost_stands_at_the_token_that_was_guessed():
@@ -106,15 +123,15 @@ def test_the_verdict_follows_the_trials(one, every, others, verdict):
         ("induction.swap", "goes from 98% to 1%, so the head has lost the scent"),
         ("induction.previous", "one of the likely writers"),
         ("induction.several", "holds up, and at times it even rises"),
-        ("loss.proof", "shoots back up to 2.9"),
-        ("induction.search", "They only begin in block 6"),
-        ("loss.surprise", "At 10% it costs 2.3"),
+        ("loss.proof", "the notes go blank"),
+        ("loss.surprise", "a chance of 10% costs 2.3"),
         ("sampling.echo", "the phrase is likelier than before"),
         ("induction.suspects", "is the first token, where idle heads tend to rest"),
         ("depth.rank", "“imble” stays far from the top"),
         ("loss.second", "costs only 0.06"),
-        ("sampling.pure", "forgets all about the robot"),
-        ("sampling.top_p", "one token is enough, and in the second it takes thousands"),
+        ("sampling.pure", "our story has a Tiger in it"),
+        ("sampling.by_top_k", "gave us “Tiger” gives “driving”"),
+        ("sampling.top_p", "thousands, but where the model is surest, one token is enough"),
         ("beyond.solved", "The name was cut into “Qu” and “imble”"),
     ],
 )
@@ -135,13 +152,21 @@ def test_another_prompt_is_not_said_to_have_an_induction_head(tmp_path):
     assert "Notice" not in beats["found"].narration
 
 
-def test_the_chance_of_the_whole_prompt_is_the_product_of_its_tokens_chances():
+def test_the_scale_is_stretched_from_even_chances_to_even_tenfolds():
     tables = LossTables(INSPECTION)
-    assert tables.product.value == pytest.approx(
-        tables.chances.values[1:-1].prod(), rel=1e-9, abs=0
-    )
-    assert tables.product.text == "0." + "0" * 25 + "3"
-    assert LossTables(replace(INSPECTION, losses=[9.0] * 9)).product is None
+    assert tables.depth(-math.log(0.25), 0) == pytest.approx(0.75, abs=1e-4)
+    assert tables.depth(-math.log(0.01), 1) == pytest.approx(2 / 5)
+    assert tables.depth(3, 0.999) == pytest.approx(tables.depth(3, 1), abs=1e-4)
+    for cost, name in [*tables.rungs(0), *tables.rungs(1)]:
+        assert float(plain(name)[:-1]) == pytest.approx(100 * math.exp(-cost), abs=2e-3)
+
+
+def test_the_small_model_is_given_a_reason_only_if_the_real_one_has_spare_writers(tmp_path):
+    needed = replace(INSPECTION.previous_ablation, answer_probability=0.1)
+    other = replace(INSPECTION, previous_ablation=needed)
+    (path := tmp_path / "other.json").write_text(other.to_json(), encoding="utf-8")
+    assert "couldn't prove" in played("loss", lesson="gpt")["small"].narration
+    assert "prove" not in played("loss", f"gpt.file='{path}'", lesson="gpt")["small"].narration
 
 
 def test_a_failed_test_of_the_rule_is_reported(tmp_path):
@@ -166,7 +191,7 @@ def test_the_induction_chapter_does_not_lean_on_dropped_beats():
 
 
 @pytest.mark.parametrize(("scenes", "is_named"), [("induction loss", True), ("loss", False)])
-def test_the_small_model_writes_notes_only_if_notes_were_explained(scenes, is_named):
+def test_the_small_model_has_an_induction_head_only_if_those_were_explained(scenes, is_named):
     training = played("loss", f"scenes={scenes.split()}", lesson="gpt")["training"]
-    assert ("notes" in training.narration, "induction" in training.narration) == (is_named,) * 2
+    assert ("induction" in training.narration) == is_named
     assert training.faults == []
