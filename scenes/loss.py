@@ -1,33 +1,36 @@
 """How a model learns: it guesses every next token of a text, and pays for its surprise."""
 
-from attnviz.illustrations.copy_route import NOTE
+from dataclasses import replace
+
+from attnviz.illustrations.chance_scale import ChanceScale
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
-from attnviz.illustrations.running_curve import RunningCurve
-from attnviz.illustrations.surprise import COST, CostGraph, Rounds, bars, cover, guess
-from attnviz.illustrations.token_row import COPIED, TokenChips
-from attnviz.illustrations.two_heads import TwoHeads
+from attnviz.illustrations.surprise import COST, Rounds, cover, guess
+from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
+from attnviz.illustrations.two_heads import ROLES, TwoHeads, gauge, note_writers
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.lesson.measured.small_model import SmallModel
 from attnviz.lesson.measured.token_text import readable
-from attnviz.stage import Gap, LessonScene, Tempo, token
+from attnviz.stage import LessonScene, Tempo, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later
 from attnviz.tables.induction import InductionTables, is_induction
-from attnviz.tables.loss import LossTables, SnapshotTables, cost_of
+from attnviz.tables.loss import LossTables, SnapshotTables, cost_of, looks_one_back
 from attnviz.tables.sampling import percentage, said_percentage
+from attnviz.tables.senses import model_name
 
 GAMES, ROUNDS = 2, 9  # how many guesses are played one by one, and how many all at once
-CRUDE_SNAPSHOT = 16  # by this one, the small model has formed its first, crude habit
-EXAMPLES = {"sure": 1, "tenth": 0.1, "hundredth": 0.01}  # chances, each a tenth of the last
-TALL = 0.2  # the least chance whose bar may fill the room
+# The small model's steps of training by which it has crude habits, by which it writes its
+# first notes, and by which it reads them.
+HABITS, WRITING, READING = 100, 160, 260
 
 
 class Loss(LessonScene):
     def construct(self) -> None:
         self.inspection: Inspection = self.section("gpt").inspection
         self.tables, self.end = LossTables(self.inspection), len(self.inspection.tokens)
-        self.text = Excerpt.with_answer(self.inspection, above=560)
+        self.text = Excerpt.with_answer(self.inspection, above=0)
+        self.scale = ChanceScale(self.text, self.tables)
         self.guessed = [i for i in self.text.slots if 0 < i < self.end]
         self.is_built_in = self.section("gpt").is_built_in
         self.has_found_heads = is_induction(self.inspection) and self.comes_after("induction")
@@ -36,16 +39,28 @@ class Loss(LessonScene):
             self.guess_everywhere()
             self.mark_the_guesses()
         self.turn_chance_into_cost()
-        self.add_up_the_surprise()
-        self.watch_a_small_model()
+        if self.guessed:
+            self.compare_two_tokens()
+        self.go_on_to_the_answer()
+
+        self.model: SmallModel = self.section("gpt").small_model
+        size, length = len(self.model.name), len(self.model.example)
+        self.repeat = range(length - size, length)
+        self.heads = TwoHeads(self.model.example, dict.fromkeys([*range(size), *self.repeat], LAST))
+        self.build_a_small_model()
+        self.train_it()
+        self.switch_off_its_first_head()
+
+    def wall(self) -> HeadWall:
+        sizes = self.inspection.sizes
+        return HeadWall(sizes.blocks, sizes.heads, (self.label("block"), self.label("heads")))
 
     def play_the_game(self) -> None:
         start = self.text.tokens[: GAMES + 1]
         text = Excerpt(start, {}, range(len(start)), above=200, below=100, size=140)
         self.beat("game", found=self.has_found_heads)
         if self.has_found_heads:
-            sizes, names = self.inspection.sizes, (self.label("block"), self.label("heads"))
-            wall = HeadWall(sizes.blocks, sizes.heads, names)
+            wall = self.wall()
             self.show(wall, wall.lights(InductionTables(self.inspection).looks)).cue("text")
         self.show(TokenChips(self.inspection.tokens, size=84), tempo=Tempo.STEADY).cue("cover")
         places = range(1, min(len(start), max(2, self.end)))
@@ -73,123 +88,158 @@ class Loss(LessonScene):
         self.beat("all").show(Later(rounds), tempo=Tempo.QUICK).also(rounds.lines, tempo=Tempo.LONG)
         self.cue("once").also(rounds.covers, tempo=Tempo.STEADY)
 
-    def picture(self, heading: str) -> fig.Shown:
-        title = fig.Text(self.label(heading), size=48)
-        return Column(title, self.text.row), Later(self.text.chip(self.end))
-
-    def chance_bars(self) -> fig.Part:
-        numbers = {i: percentage(self.tables.chances, i) for i in self.guessed}
-        top = max(TALL, *self.tables.chances.values[self.guessed, 0])
-        return bars(self.text, self.tables.chances, numbers, "weight", top=top)
+    def chances(self, stretch: float) -> fig.Shown:
+        return self.scale.rungs(stretch), self.scale.dots(self.guessed, stretch)
 
     def mark_the_guesses(self) -> None:
-        text, chances = self.text, self.tables.chances
+        scale, chances = self.scale, self.tables.chances
         best = max(self.guessed, key=lambda i: chances.values[i, 0])
-        self.beat("chance", best=text.name(best), share=said_percentage(self.label, chances, best))
-        self.show(self.picture("heading")).cue("bars").also(self.chance_bars())
-        self.cue("best").also(text.ring(best), tempo=Tempo.STEADY)
+        self.beat(
+            "chance",
+            best=self.text.name(best),
+            share=said_percentage(self.label, chances, best),
+            tiny=self.tables.are_mostly_tiny(self.guessed),
+        )
+        self.show(scale, Later(scale.chip(self.end)), scale.rungs(0), tempo=Tempo.STEADY)
+        self.cue("dots").also(scale.dots(self.guessed, 0), scale.foot(self.label("heading")))
+        reading = scale.ring(best), scale.reading(best, percentage(chances, best))
+        self.cue("best").also(reading, tempo=Tempo.STEADY)
+
+    def surprises(self, *more: fig.Shown) -> fig.Shown:
+        scale = self.scale
+        bars = scale.bars(self.guessed, COST)
+        return scale, Later(scale.chip(self.end)), scale.rungs(1), bars, more
 
     def turn_chance_into_cost(self) -> None:
-        product = self.tables.product if len(self.guessed) == self.end - 1 > 1 else None
+        scale, tenth = self.scale, cost_of(0.1)
+        self.beat("surprise", tenth=tenth)
+        self.show(scale, Later(scale.chip(self.end)), self.chances(0), tempo=Tempo.QUICK)
+        self.vary(self.chances, 0, 1)
+        formula = scale.foot(self.label("formula"))
+        self.cue("drop").show(self.surprises()).cue("formula").also(formula, tempo=Tempo.STEADY)
+        self.cue("tenth").also(scale.first_step(tenth), tempo=Tempo.STEADY)
+        costs = scale.costs(dict.fromkeys(self.guessed, COST))
+        self.cue("add").show(self.surprises(formula, costs))
+        average = scale.foot(self.label("average"))
+        self.cue("average").also(average, without=formula, tempo=Tempo.STEADY)
+
+    def compare_two_tokens(self) -> None:
+        t, scale, copied = self.tables, self.scale, self.inspection.copied
+        cheap, *_, dear = sorted(self.guessed * 2, key=lambda i: t.cost(i).value)
+        dear = copied if copied and copied != cheap else dear
         self.beat(
-            "surprise",
-            tenth=cost_of(EXAMPLES["tenth"]),
-            product=product or "",
-            multiplied=bool(product),
-            absurd=self.tables.zeros > 6,
+            "tokens",
+            built_in=self.is_built_in,
+            single=cheap == dear,
+            cheap=self.text.name(cheap),
+            dear=self.text.name(dear),
+            low=t.cost(cheap),
+            high=t.cost(dear),
+            loss=t.loss,
         )
-        if product:
-            self.show(self.picture("heading"), self.chance_bars(), tempo=Tempo.STEADY)
-        graph = CostGraph((self.label("across"), self.label("up")))
-        formula = graph.note(0, self.label("formula"))
-        (self.cue("formula") if product else self).clear_stage()
-        self.show(graph, formula, tempo=Tempo.QUICK)
-        self.also(graph.curve)
-        for name, chance in EXAMPLES.items():
-            self.cue(name).also(graph.point(chance), tempo=Tempo.STEADY)
-        self.cue("average").also(graph.note(1, self.label("average")))
+        for cue, place in {"cheap": cheap, "dear": dear}.items():
+            role = COPIED if place == copied else COST
+            picture = self.picking_out([place], role), Later(scale.chip(self.end))
+            self.cue(cue).show(picture, scale.foot(self.label("heading")), tempo=Tempo.STEADY)
 
-    def add_up_the_surprise(self) -> None:
-        t, text, copied = self.tables, self.text, self.inspection.copied
-        costs = bars(text, t.surprises, {i: t.cost(i) for i in self.guessed}, COST)
-        if self.guessed:
-            cheap, *_, dear = sorted(self.guessed * 2, key=lambda i: t.cost(i).value)
-            dear = copied if copied and copied != cheap else dear
-            self.beat(
-                "tokens",
-                built_in=self.is_built_in,
-                single=cheap == dear,
-                cheap=text.name(cheap),
-                dear=text.name(dear),
-                low=t.cost(cheap),
-                high=t.cost(dear),
-                loss=t.loss,
-            )
-            self.show(self.picture("heading"), tempo=Tempo.STEADY).also(costs)
-            self.cue("cheap").also(ring := text.ring(cheap), tempo=Tempo.STEADY)
-            if cheap != dear:
-                self.cue("dear").also(text.ring(dear), without=ring, tempo=Tempo.STEADY)
+    def picking_out(self, places: list[int], role: str) -> fig.Shown:
+        """The surprise at every token, with these in a colour and the others pale."""
+        scale, others = self.scale, [i for i in self.guessed if i not in places]
+        pale = scale.bars(others, "rule"), scale.costs(dict.fromkeys(others, "muted"))
+        bright = scale.bars(places, role), scale.costs(dict.fromkeys(places, role), bold=True)
+        return scale, scale.rungs(1), pale, bright
 
-        first, second = t.cost(copied or self.end), t.cost(self.end)
+    def go_on_to_the_answer(self) -> None:
+        copied = self.inspection.copied
+        first, second = self.tables.cost(copied or self.end), self.tables.cost(self.end)
         self.beat(
             "second",
             built_in=self.is_built_in,
             cheaper=second.printed < first.printed,
             copying=second.printed < first.printed and self.inspection.repeats,
             copy=bool(copied),
-            answer=text.name(self.end),
+            answer=self.text.name(self.end),
             first=first,
             second=second,
         )
-        self.show(self.picture("heading"), costs, tempo=Tempo.STEADY)
-        self.cue("on").also(text.chip(self.end), tempo=Tempo.STEADY)
-        self.cue("costs").also(bars(text, t.surprises, {self.end: second}, "attended"))
-        if copied:
-            rest = {i: t.cost(i) for i in self.guessed if i != copied}
-            others = bars(text, t.surprises, rest, COST, strength=0.4)
-            pair = bars(text, t.surprises, {copied: first, self.end: second}, "attended")
-            heading = fig.Text(self.label("heading"), size=48)
-            self.cue("again").show(Column(heading, text.row), others, pair)
+        earlier = [copied] if copied else []
+        self.show(self.picking_out(earlier, COPIED), tempo=Tempo.STEADY)
+        both = self.picking_out([*earlier, self.end], COPIED)
+        self.cue("costs").show(both, self.scale.foot(self.label("heading")), tempo=Tempo.STEADY)
 
-    def watch_a_small_model(self) -> None:
-        model: SmallModel = self.section("gpt").small_model
-        snapshots = [SnapshotTables(model, it) for it in model.snapshots]
-        start, crude, trained = snapshots[0], CRUDE_SNAPSHOT, len(snapshots) - 1
-        named = [*range(len(model.name)), *start.second]
-        heads = TwoHeads(model.example, dict.fromkeys(named, "focus"))
-        graph = RunningCurve((snapshots[-1].step, start.point[1]), self.label("across"))
-        frame = Column(graph, heads.letters, shares=(1, 2.6), gap=Gap.TIGHT)
+    def name(self, block: int) -> fig.Shown:
+        title, words = (
+            self.label("numbered", number=block + 1),
+            self.label(("first", "later")[block]),
+        )
+        return self.heads.name(block, title, words, ROLES[block])
 
-        def first(t: SnapshotTables) -> fig.Shown:
-            name = heads.name(self.label("first"), NOTE, above=False)
-            return name, heads.arcs(t.first, NOTE, above=False)
+    def first_block(self, t: SnapshotTables, strength: float = 1) -> fig.Shown:
+        return self.name(0), self.heads.links(0, t.first, strength)
 
-        def second(t: SnapshotTables) -> fig.Shown:
-            name = heads.name(self.label("later"), COPIED, above=True)
-            return name, heads.arcs(t.second, COPIED, above=True)
+    def second_block(self, t: SnapshotTables, strength: float = 1) -> fig.Shown:
+        return self.name(1), self.heads.links(1, t.second, strength)
 
-        def reading(t: SnapshotTables) -> fig.Part:
-            return graph.corner(self.label("reading", cost=t.cost), COST)
+    def letters(self) -> fig.Shown:
+        """The three rows. In the last, only the repeated name is bright."""
+        return self.heads.letters(0), self.heads.letters(1), self.heads.letters(2, self.repeat)
 
-        def training(number: float) -> fig.Shown:
-            t = snapshots[round(number)]
-            return frame, graph.trace(t.progress, COST), reading(t), first(t), second(t)
+    def gauge(self, t: SnapshotTables) -> fig.Shown:
+        most = max(it.surprise for it in self.model.snapshots)
+        return gauge(t.surprise, most, t.cost, self.label("gauge"), self.label("step", step=t.step))
 
-        self.beat("small").clear_stage().show(heads.letters, tempo=Tempo.STEADY)
-        self.cue("heads").also(first(start), tempo=Tempo.STEADY)
-        self.also(second(start), tempo=Tempo.STEADY)
+    def build_a_small_model(self) -> None:
+        heads, start = self.heads, SnapshotTables.at(self.model, 0)
+        real = InductionTables(self.inspection)
+        unproved = bool(real.previous_head) and real.can_spare_the_previous_head
+        unproved = unproved and self.comes_after("induction_previous")
+        self.beat("small", unproved=unproved, name=model_name(self.inspection.model))
+        if unproved:
+            wall, title = self.wall(), fig.Text(self.label("writers"), size=44)
+            writers = note_writers(wall, looks_one_back(self.inspection))
+            self.cue("reason").clear_stage().show(Column(wall, title), writers, tempo=Tempo.STEADY)
+        self.cue("grow").clear_stage().show(replace(heads, roles={}).letters(0))
+        self.cue("name").show(heads.letters(0), tempo=Tempo.STEADY)
+        self.cue("blocks").also(heads.letters(1), self.name(0), tempo=Tempo.STEADY)
+        self.also(heads.letters(2, self.repeat), self.name(1), tempo=Tempo.STEADY)
+        self.cue("first").also(heads.links(0, start.first), tempo=Tempo.STEADY)
+        self.cue("writes").also(heads.notes(self.label("after"), {}), tempo=Tempo.STEADY)
+        self.cue("second").also(heads.links(1, start.second), tempo=Tempo.STEADY)
 
-        self.beat("training", asker=token(model.name[0]), found=token(model.name[1]))
-        self.show(training(0))
-        self.cue("crude").vary(training, 0, crude, Tempo.SLOW)
-        self.cue("on").vary(training, crude, trained, 2 * Tempo.LONG)
-        self.cue("copies").also(heads.rings(min(start.second), 1), tempo=Tempo.STEADY)
+    def train_it(self) -> None:
+        heads, name, last = self.heads, self.model.name, self.model.snapshots[-1].step
+        self.beat("training", asker=token(name[0]), found=token(name[1]))
+        after, letters = self.label("after"), self.letters()
 
-        off = SnapshotTables(model, model.without_first_head)
-        self.beat("proof", before=snapshots[-1].cost, after=off.cost)
-        curve = graph.trace(snapshots[-1].progress, COST)
-        silent = heads.name(self.label("off"), "muted", above=False)
-        self.cue("off").show(frame, curve, silent, second(snapshots[-1]), tempo=Tempo.STEADY)
-        self.cue("lost").show(frame, curve, silent, second(off), tempo=Tempo.STEADY)
-        result = graph.ball(off.point), graph.corner(self.label("result"), "ink")
-        self.cue("cost").also(result, tempo=Tempo.STEADY)
+        def learning(step: float) -> fig.Shown:
+            t = SnapshotTables.at(self.model, step)
+            notes = heads.notes(after, t.first)
+            return self.first_block(t), notes, self.second_block(t), self.gauge(t)
+
+        self.show(letters, learning(0), tempo=Tempo.STEADY)
+        self.cue("nudge").vary(learning, 0, HABITS, 1.5 * Tempo.LONG)
+        self.cue("writing").vary(learning, HABITS, WRITING, 1.25 * Tempo.LONG)
+        self.cue("reading").vary(learning, WRITING, READING)
+        self.vary(learning, READING, last, 1.25 * Tempo.LONG)
+
+        t, asker = SnapshotTables.at(self.model, last), self.repeat[0]
+        picked = replace(heads, roles={0: LAST, 1: COPIED, asker: LAST})
+        rows = picked.letters(0, [0]), picked.letters(1, [1]), picked.letters(2, [asker])
+        blocks = self.first_block(t, 0.2), self.second_block(t, 0.15)
+        note = heads.notes(after, t.first, [1]), heads.arrow(0, 1, 0)
+        self.cue("note").show(rows, blocks, note, self.gauge(t), tempo=Tempo.STEADY)
+        self.cue("finds").also(heads.arrow(1, asker, 1))
+
+    def switch_off_its_first_head(self) -> None:
+        heads, model = self.heads, self.model
+        on = SnapshotTables.of(model, model.snapshots[-1])
+        off = SnapshotTables.of(model, model.without_first_head)
+        self.beat("proof", before=on.cost, cost=off.cost)
+        after, letters = self.label("after"), self.letters()
+        working = self.first_block(on), heads.notes(after, on.first)
+        self.show(letters, working, self.second_block(on), self.gauge(on), tempo=Tempo.STEADY)
+        name = heads.name(0, self.label("numbered", number=1), self.label("off"), "muted")
+        silent = letters, name, heads.notes(after, {})
+        self.cue("off").show(silent, self.second_block(on), self.gauge(on), tempo=Tempo.STEADY)
+        self.cue("lost").show(silent, self.second_block(off), self.gauge(on), tempo=Tempo.STEADY)
+        self.cue("cost").show(silent, self.second_block(off), self.gauge(off), tempo=Tempo.STEADY)

@@ -1,95 +1,121 @@
-"""A text that a model has written, set as prose in which each token can be shown by itself."""
+"""Two lines of a text that a model is writing, into which its tokens fly one by one."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
+import numpy as np
+
+from attnviz.core import Array
 from attnviz.notation.rich import Span
-from attnviz.stage import PX, Box, Drawable, InTurn, write
-from attnviz.stage.figures import Figure, Part
-from attnviz.stage.text.text import Glyphs, ems
+from attnviz.stage import PX, STAGE, Box, Drawable, write
+from attnviz.stage.palette import tint
+from attnviz.stage.text.text import ems
 from attnviz.tables.sampling import NEW_LINE
+
+PITCH = 0.88  # the height of a line
+SIZE, SMALLEST = 62, 44  # of the text, in pixels
+SPARE = 1.4  # ems that a line keeps free for an ellipsis
+LONGEST = 12  # ems, beyond which a token is cut short
+
+Line = dict[int, str]  # the texts of its tokens, by their places
 
 
 @dataclass(frozen=True)
-class DrawnStory:
-    tokens: dict[int, Glyphs]  # by their places, which are negative in the prompt
+class Story:
+    """Some `lines` of tokens. Places from 0 on are being written, and earlier ones are given.
 
-    def __iter__(self) -> Iterator[Drawable]:
-        return iter(self.tokens.values())
-
-
-@dataclass(frozen=True, eq=False)
-class Story(Figure[DrawnStory]):
-    """The `prompt` and then the `written` tokens, as prose. `roles` colours written tokens.
-
-    A token travels to its new place when a story of the same `name` is next shown. `pitch` is the
-    distance between lines, in ems.
+    `roles` colours some places. A token travels to wherever it is next shown at the same place.
     """
 
-    prompt: Sequence[str]
-    written: Sequence[str]
-    name: str
-    _: KW_ONLY
+    lines: Sequence[Line]
+    size: float = SIZE
+    given: int = 0  # how many tokens come before place 0
     roles: Mapping[int, str] = field(default_factory=dict)
-    size: int = 56
-    smallest: int = 30  # a text that would need to be smaller is cut short instead
-    pitch: float = 1.5
 
-    def draw(self, box: Box) -> DrawnStory:
-        texts = dict(enumerate([*self.prompt, *self.written], -len(self.prompt)))
-        size, lines = self._fitted({i: text for i, text in texts.items() if text}, box)
-        room = box.shrunk_to(height=len(lines) * self.pitch * size * PX)
-        drawn = DrawnStory({})
-        lines[:-1] = map(_without_its_break, lines[:-1])
-        for line, place in zip(lines, room.rows(*[1] * len(lines), gap=0), strict=True):
-            spans = [self._span(i, text) for i, text in line.items()]
-            places = {span.key: i for span, i in zip(spans, line, strict=True)}
-            for piece in write(place, spans, size=size, align="left").pieces:
-                drawn.tokens[places[piece.key]] = piece
+    @classmethod
+    def going_on(
+        cls, given: Sequence[str], written: Sequence[str], size: int = SIZE, *, by_line: int = 1
+    ) -> "Story":
+        """The end of the `given` text, and then as much of what is `written` as fits.
+
+        The first token that is written comes on line `by_line`, or sooner.
+        """
+        texts = dict(enumerate(map(_shortened, [*given, *written]), -len(given)))
+        for first in range(-len(given), 1):
+            if -len(given) < first < -3 and not texts[first].startswith(" "):
+                continue  # it is better to start with a whole word
+            lead = {first - 1: "…"} if first > -len(given) else {}
+            lines = _wrapped(lead | {i: it for i, it in texts.items() if i >= first}, size)
+            if any(0 in line for line in lines[:by_line]):
+                break
+        return cls(
+            [*lines[:1], *(_cut_short(it) if lines[2:] else it for it in lines[1:2])],
+            size,
+            len(given),
+        )
+
+    @classmethod
+    def repeating(cls, written: Sequence[str], phrases: Sequence[range]) -> "Story":
+        """A line for each occurrence of a phrase, as far as it fits."""
+        texts = [_shortened(written[i]) for i in phrases[0]]
+        while len(texts) > 1 and not texts[-1].strip(NEW_LINE):
+            texts.pop()
+        size = int(np.clip(STAGE.width / PX / (sum(map(ems, texts)) + SPARE + 0.1), SMALLEST, SIZE))
+        line = _cut_short(_wrapped(dict(enumerate(texts)), size)[0])
+        return cls([line, {len(line) + i: text for i, text in line.items()}], size)
+
+    @property
+    def length(self) -> int:
+        """How many of its tokens are written."""
+        return max(self.lines[-1]) + 1
+
+    def draw(
+        self, done: float = np.inf, origins: Sequence[Array] = (), top: float = STAGE.top
+    ) -> Drawable:
+        """The text when so many tokens are `done`. The next is on its way from its origin."""
+        drawn: list[Drawable] = []
+        for n, line in enumerate(self.lines):
+            room = STAGE._replace(top=top - n * PITCH, bottom=top - (n + 1) * PITCH)
+            spans = {i: self._span(i, text) for i, text in line.items() if text}
+            places = {span.key: i for i, span in spans.items()}
+            for piece in write(room, [*spans.values()], size=self.size, align="left").pieces:
+                way = done - (place := places[piece.key])
+                if 0 < way < 1 and place >= 0:
+                    piece.shift(_still_to_go(Box.around(piece), room, origins[place], way))
+                    piece.paint(tint(spans[place].role or "ink", min(1, 6 * way)))
+                if way > 0 or place < 0:
+                    drawn.append(piece)
         return drawn
 
-    def _span(self, i: int, text: str) -> Span:
-        role = "muted" if i < 0 or not text.strip(NEW_LINE) else self.roles.get(i, "ink")
-        return Span(text, role, token=True, key=("story", self.name * (i >= 0), i))
-
-    def _fitted(self, texts: dict[int, str], box: Box) -> tuple[int, list[dict[int, str]]]:
-        """Find the largest size at which the text fits, and its lines at that size.
-
-        If no size fits, the paragraphs are run together. If that fails too, the text is cut short.
-        """
-        widths = {i: ems(text) for i, text in texts.items()}
-        for paragraphs in (True, False):
-            for size in range(self.size, self.smallest - 1, -2):
-                lines = _wrapped(texts, widths, box.width / (size * PX) - 1.2, paragraphs)
-                if len(lines) <= (most := max(1, int(box.height / (self.pitch * size * PX)))):
-                    return size, lines
-        last = lines[most - 1]
-        last[max(last)] += "…"
-        return size, lines[:most]
-
-    def tokens(self, places: Iterable[int]) -> Part:
-        """Some of the written tokens, which arrive in turn."""
-        wanted = list(places)
-        return self.part(lambda it: InTurn(it.tokens[i] for i in wanted if i in it.tokens))
+    def _span(self, place: int, text: str) -> Span:
+        role = self.roles.get(place, "muted" if place < 0 else "ink")
+        return Span(text, role, token=True, key=("story", self.given + place, text.strip()))
 
 
-def _without_its_break(line: dict[int, str]) -> dict[int, str]:
-    """Drop one or two new-line marks from a line's end, where the break itself shows them."""
-    words = {i: text for i, text in line.items() if text.strip(NEW_LINE)}
-    ending = "".join(text for i, text in line.items() if i > max(words, default=i))
-    return {i: line[i] for i in line if i <= max(words)} if 0 < len(ending) <= 2 else line
+def _still_to_go(word: Box, line: Box, origin: Array, way: float) -> Array:
+    """How far a word is from its place in a line, when it has come some of the way there."""
+    x = np.clip(origin[0], STAGE.left + word.width / 2, STAGE.right - word.width / 2)
+    left = min(1, 1.25 * (1 - way))  # it rests at its origin for a moment
+    return np.array([x - word.x, origin[1] - line.y, 0]) * left**2 * (3 - 2 * left)
 
 
-def _wrapped(
-    texts: dict[int, str], widths: dict[int, float], room: float, paragraphs: bool
-) -> list[dict[int, str]]:
+def _shortened(text: str) -> str:
+    while ems(text) > LONGEST:
+        text = text[:-2] + "…"
+    return text
+
+
+def _cut_short(line: Line) -> Line:
+    return line | {max(line): line[max(line)] + "…"}
+
+
+def _wrapped(texts: Line, size: float) -> list[Line]:
     """Break lines between words, or between tokens where a word is longer than a line."""
+    widths, room = {i: ems(text) for i, text in texts.items()}, STAGE.width / (size * PX) - SPARE
     lines: list[list[int]] = [[]]
-    for i, text in texts.items():
+    for i in texts:
         line = lines[-1]
-        if paragraphs and line and texts[line[-1]].endswith(NEW_LINE) and NEW_LINE not in text:
-            lines.append([])
-        elif line and sum(widths[j] for j in (*line, i)) > room:
+        if line and sum(widths[j] for j in (*line, i)) > room:
             starts = [n for n, j in enumerate((*line, i)) if n and texts[j].startswith(" ")]
             cut = starts[-1] if starts else len(line)
             if sum(widths[j] for j in (*line[cut:], i)) > room:

@@ -1,62 +1,151 @@
-"""A row of letters, with one head's weights as arcs under it and another's as arcs over it."""
+"""A model of two blocks with one head each: three rows of letters, and each head's links."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
-from attnviz.illustrations.token_row import Chips, TokenChips
-from attnviz.stage import PX, Box, Content, Drawable, InTurn, Stroke, Table, shapes, write
-from attnviz.stage.claims import Weighs, claim
+from attnviz.core import Array
+from attnviz.illustrations.head_wall import HeadWall
+from attnviz.illustrations.surprise import COST
+from attnviz.illustrations.token_row import COPIED, TokenChips
+from attnviz.stage import PX, STAGE, Box, Content, Drawable, InTurn, Table, keyed, shapes, write
+from attnviz.stage.claims import Rises, Weighs, claim
 from attnviz.stage.figures import Part
+from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
 
-ABOVE, BELOW = 300, 230  # the room for arcs, in pixels
-NAME_WIDTH, NAME_HEIGHT = 330 * PX, 56 * PX
-THINNEST, FULL = 1.5, 11  # pixels: an arc for a weight of 0, and how much thicker it is for 1
-FAINT = 0.04  # a smaller weight gets no arc
+NOTE = "note"  # the colour of the first head, and of what it writes
+ROLES = NOTE, COPIED  # of the two heads
+NAMES, LETTERS, GAUGE = STAGE.columns(1.3, 10.1, 1.25, gap=0.2)
+ROWS = 2.92, 0.76, -2.38  # the heights of the letters before, between and after the blocks
+CHIP, NOTE_HEIGHT, MARGIN = 0.62, 0.72, 0.06
+THINNEST, FULL = 1.2, 8  # pixels: a link for a weight of 0, and how much thicker it is for 1
+FAINT = 0.02  # a smaller weight gets no link
+LEGIBLE = 0.2, 0.35  # a note fades in as its weight gets this much larger than an even share
 
 
+@dataclass(frozen=True)
 class TwoHeads:
-    """The letters of a text, some of them in the colours of `roles`. The methods give the arcs."""
+    """The letters of a `text`, at fixed places on the stage. `roles` colours some of them.
 
-    def __init__(self, text: str, roles: Mapping[int, str]) -> None:
-        self.letters = TokenChips(
-            list(text), roles, size=76, above=ABOVE, below=BELOW, narrowest=1.45, name="letters"
-        )
+    The head of block 0 links row 1 to row 0, and that of block 1 links row 2 to row 1.
+    """
 
-    def name(self, words: Content, role: str, *, above: bool) -> Part:
-        """A head's name, in the corner that its arcs leave empty."""
+    text: str
+    roles: Mapping[int, str]
 
-        def draw(chips: Chips) -> Drawable:
-            room = (chips.above if above else chips.below)[0]
-            y = room.top - NAME_HEIGHT / 2 if above else room.bottom + NAME_HEIGHT / 2
-            place = Box.at(room.left + NAME_WIDTH / 2, y, NAME_WIDTH, NAME_HEIGHT)
-            return write(place, words, size=46, role=role, bold=True, align="left")
+    def _chip(self, row: int, place: int) -> Box:
+        x = LETTERS.left + (place + 0.5) * LETTERS.width / len(self.text)
+        return Box.at(x, ROWS[row], CHIP, CHIP)
 
-        return self.letters.part(draw)
+    def _note(self, place: int) -> Box:
+        chip = self._chip(1, place)
+        return chip._replace(top=chip.bottom - MARGIN, bottom=chip.bottom - MARGIN - NOTE_HEIGHT)
 
-    def rings(self, *places: int) -> Part:
-        def draw(chips: Chips) -> Drawable:
-            return InTurn(shapes.outline(chips.boxes[i], "ink", Stroke.BOLD) for i in places)
+    def _ends(self, block: int, start: int, end: int) -> tuple[Array, Array]:
+        """Where a link leaves the letter that looks, and where it meets the one that is seen."""
+        lower = self._chip(block + 1, start)
+        upper = self._note(end) if block else self._chip(0, end)
+        foot = np.array([lower.x, lower.top + MARGIN, 0])
+        return foot, np.array([upper.x, upper.bottom - MARGIN, 0])
 
-        return self.letters.part(draw)
+    def letters(self, row: int, lit: Collection[int] | None = None) -> Drawable:
+        """A row of letters, which comes out of the one above. Any that are not `lit` are dimmed."""
+        chips = TokenChips(self.text, self.roles, lit=lit)
+        return [
+            keyed(
+                chips.draw_chip(i, self._chip(row, i), 54),
+                *("letter", row, i),
+                made_from=("letter", row - 1, i),
+            )
+            for i in range(len(self.text))
+        ]
 
-    def arcs(self, weights: Mapping[int, Table], role: str, *, above: bool) -> Part:
-        """For each of some letters, an arc to every earlier letter that it gives some weight to."""
+    def name(self, block: int, title: Content, words: Content, role: str) -> Drawable:
+        """A block's title and its head's name, beside its links."""
+        y = float(np.mean(self._ends(block, 0, 0), axis=0)[1])
+        upper, lower = Box.at(NAMES.x, y, NAMES.width, 1.45).rows(1, 2.3, gap=0)
+        return [
+            write(upper, title, size=38, align="left"),
+            write(lower, words, size=46, role=role, bold=True, lines=2, align="left"),
+        ]
 
-        def drawn(chips: Chips) -> Iterator[tuple[float, Drawable]]:
-            end_at, room = (chips.top, chips.above) if above else (chips.bottom, chips.below)
-            span = chips.boxes[-1].x - chips.boxes[0].x
+    def links(self, block: int, weights: Mapping[int, Table], strength: float = 1) -> Drawable:
+        """A link from each of some letters to all that it looks at, as strong as its weight."""
+
+        def drawn() -> Iterator[tuple[float, Drawable]]:
             for start, row in weights.items():
-                for end in np.flatnonzero(row.values[:start, 0] >= FAINT).tolist():
-                    weight, one, other = row.values[end, 0], end_at(start), end_at(end)
-                    height = 0.92 * room[0].height * np.sqrt((one[0] - other[0]) / span)
-                    paint = tint(role, 0.25 + 0.75 * np.sqrt(weight))
-                    width = THINNEST + FULL * weight
-                    arc = shapes.arc(one, other, height if above else -height, paint, width)
-                    yield weight, claim(arc, Weighs(row, end, THINNEST, FULL))
+                for end in np.flatnonzero(row.values[:, 0] >= FAINT).tolist():
+                    weight = row.values[end, 0]
+                    paint = tint(ROLES[block], strength * min(1, 0.06 + 1.1 * weight**0.58))
+                    points = _handles(*self._ends(block, start, end))
+                    link = shapes.Shape(points, stroke=paint, width=THINNEST + FULL * weight)
+                    tag(keyed(link, "link", block, start, end), entrance=growing(points[0]))
+                    yield weight, claim(link, Weighs(row, end, THINNEST, FULL))
 
-        # The heaviest arcs come last, so that they lie on top.
-        return self.letters.part(
-            lambda chips: [arc for _, arc in sorted(drawn(chips), key=lambda pair: pair[0])]
-        )
+        # The heaviest links come last, so that they lie on top.
+        return [link for _, link in sorted(drawn(), key=lambda pair: pair[0])]
+
+    def arrow(self, block: int, start: int, end: int) -> Drawable:
+        """One link, picked out as an arrow."""
+        t = np.linspace(0, 1, 120)[:, None]
+        blend = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
+        points = blend @ _handles(*self._ends(block, start, end))
+        return shapes.curved_arrow(points, ROLES[block], 10)
+
+    def notes(
+        self, after: Content, weights: Mapping[int, Table], lit: Collection[int] | None = None
+    ) -> Drawable:
+        """A card under each letter of the middle row, which is blank without its `weights`.
+
+        It names the letter before, once the first head looks at that one more than an even spread
+        of its attention would.
+        """
+        drawn: list[Drawable] = []
+        for place in range(len(self.text)):
+            weight = weights[place].values[place - 1, 0] if place in weights else 0
+            box = self._note(place)
+            ink = float(np.interp(weight - 1 / (place + 1), LEGIBLE, (0, 1)))
+            card = shapes.Shape(
+                shapes.rounded_points(box, 10 * PX),
+                fill=tint(NOTE, 0.03 + 0.09 * ink),
+                stroke=tint(NOTE, 0.25 + 0.75 * ink),
+                layer=shapes.Layer.CELL,
+            )
+            upper, lower = box.inset(3 * PX, 6 * PX).rows(1, 1.5, gap=0)
+            words = [
+                write(upper, after, size=30, role=tint(NOTE, ink)),
+                write(lower, self.text[place - 1], size=46, role=tint(NOTE, ink), bold=True),
+            ]
+            note = keyed([card, words if ink else None], "note", place)
+            drawn.append(note if lit is None or place in lit else shapes.dim(note))
+        return InTurn(drawn)
+
+
+def _handles(start: Array, end: Array) -> Array:
+    """The four Bézier points of a link, which leaves and arrives upright."""
+    rise = np.array([0, 0.55 * (end[1] - start[1]), 0])
+    return np.array([start, start + rise, end - rise, end])
+
+
+def gauge(cost: Table, most: float, number: Content, name: Content, step: Content) -> Drawable:
+    """A tall bar for the model's surprise, which is full at `most`, over its step of training."""
+    track = Box(GAUGE.x - 0.22, STAGE.bottom + 0.65, GAUGE.x + 0.22, STAGE.top - 1.4)
+    scale, axis = track.height / most, shapes.line(track[:2], (track.right, track.bottom), COST)
+    bar = shapes.tile(track._replace(top=track.bottom + scale * cost.values[0, 0]), COST, radius=4)
+    return [
+        write(Box.at(GAUGE.x, STAGE.top - 0.25, GAUGE.width, 0.5), name, size=42, role=COST),
+        write(Box.at(GAUGE.x, track.top + 0.5, GAUGE.width, 0.8), number, size=80, role=COST),
+        shapes.tile(track, tint(COST, 0.12), shapes.Layer.PANEL, radius=4),
+        axis,
+        claim(keyed(bar, "gauge"), Rises(cost, 0, axis, scale)),
+        write(Box.at(GAUGE.x, STAGE.bottom + 0.3, GAUGE.width, 0.5), step, size=38),
+    ]
+
+
+def note_writers(wall: HeadWall, weights: Array) -> Part:
+    """Each tile of a real model's wall, as bright as its head's weight on the token before."""
+    return wall.part(
+        lambda it: [shapes.tile(box, tint(NOTE, weights[head])) for head, box in it.boxes.items()]
+    )

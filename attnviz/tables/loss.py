@@ -9,43 +9,59 @@ from attnviz.core.next_token import surprise
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.lesson.measured.small_model import SmallModel, Snapshot
 from attnviz.notation.numbers import Notation, Number
+from attnviz.notation.rich import Content, rich
 from attnviz.notation.tables import Table
 
-MOST_ZEROS = 32
+TENFOLD = math.log(10)  # the surprise that is added when a chance is divided by ten
+MOST_RUNGS, NAMED_RUNGS = 40, 6
 
 
 class LossTables:
     """The model's surprise at each token of the prompt, and the chance that it gave to each.
 
     Row i is for token i, and the last row is for the answer. Row 0 is only a filler, since nothing
-    predicts the first token.
+    predicts the first token. A scale that holds them all runs down to the surprise `deepest`.
     """
 
     def __init__(self, inspection: Inspection) -> None:
         self._losses = inspection.losses
         self.surprises = Table.of([0, *inspection.losses_with_answer])
         self.chances = Table.of(np.exp(-self.surprises.values))
+        self._tenfolds = max(3, math.ceil(self.surprises.values.max() / TENFOLD))
+        self.deepest = self._tenfolds * TENFOLD
 
     def cost(self, place: int) -> Number:
         """The surprise at one token, as it is printed."""
         return printed_cost(self.surprises.values[place, 0])
 
     @property
-    def zeros(self) -> int:
-        """How many zeros follow the decimal point in the chance of the whole prompt."""
-        return int(sum(self._losses) / math.log(10))
-
-    @property
-    def product(self) -> Number | None:
-        """That chance, with all of its zeros, unless it has too many to write out."""
-        if self.zeros > MOST_ZEROS:
-            return None
-        return Notation(max(5, self.zeros + 1))(math.exp(-sum(self._losses)))
-
-    @property
     def loss(self) -> Number:
         """The mean surprise over the prompt, which must have two tokens or more."""
         return printed_cost(float(np.mean(self._losses)))
+
+    def are_mostly_tiny(self, places: list[int]) -> bool:
+        """Whether several of these tokens, and most of them, had a chance of under 1%."""
+        return int((self.chances.values[places] < 0.01).sum()) > max(1, len(places) / 2)
+
+    def depth(self, cost: float, stretch: float) -> float:
+        """How far down a scale the chance with this surprise lies, from 0 to 1.
+
+        The scale is even in chance at a `stretch` of 0, and even in surprise at 1. In between, it
+        is even in a power of the chance.
+        """
+        power = (1 - stretch) ** 2
+        if power == 0:
+            return cost / self.deepest
+        return math.expm1(-power * cost) / math.expm1(-power * self.deepest)
+
+    def rungs(self, stretch: float) -> list[tuple[float, Content]]:
+        """The surprise and the name of each round chance that such a scale marks, from the top."""
+        if not stretch:
+            named = {0: 100, math.log(2): 50, TENFOLD: 10, self.deepest: 0}
+            return [(cost, rich(Notation(0)(it), "%")) for cost, it in named.items()]
+        names = [rich(Notation(max(0, n - 2))(100 / 10**n), "%") for n in range(NAMED_RUNGS)]
+        steps = range(min(self._tenfolds, MOST_RUNGS) + 1)
+        return [(n * TENFOLD, names[n] if n < NAMED_RUNGS else "") for n in steps]
 
 
 class SnapshotTables:
@@ -55,16 +71,36 @@ class SnapshotTables:
     head's, but only for the letters of the repeated name, since the others have nothing to copy.
     """
 
-    def __init__(self, model: SmallModel, snapshot: Snapshot) -> None:
+    def __init__(self, model: SmallModel, step: int, cost: float, patterns: Array) -> None:
         length = len(model.example)
-        self.step, self.cost = snapshot.step, Notation(1)(snapshot.surprise)
+        self.step, self.cost, self.surprise = step, Notation(1)(cost), Table.of([cost])
         self.first, self.second = (
-            {i: Table.of(snapshot.pattern(block)[i]) for i in range(start, length)}
+            {i: Table.of(patterns[block, i]) for i in range(start, length)}
             for block, start in enumerate((1, length - len(model.name)))
         )
-        self.point = np.array([snapshot.step, snapshot.surprise])
-        earlier = [it for it in model.snapshots if it.step <= snapshot.step]
-        self.progress = np.array([(it.step, it.surprise) for it in earlier])
+
+    @classmethod
+    def of(cls, model: SmallModel, snapshot: Snapshot) -> "SnapshotTables":
+        return cls(model, snapshot.step, snapshot.surprise, _patterns(snapshot))
+
+    @classmethod
+    def at(cls, model: SmallModel, step: float) -> "SnapshotTables":
+        """The model at any step, which is a blend of the snapshots on either side."""
+        steps = [it.step for it in model.snapshots]
+        index, share = divmod(float(np.interp(step, steps, range(len(steps)))), 1)
+        pair = model.snapshots[int(index) :][:2]
+        shares = [1 - share, share][: len(pair)]
+        cost = float(np.average([it.surprise for it in pair], weights=shares))
+        return cls(model, round(step), cost, np.average([*map(_patterns, pair)], 0, shares))
+
+
+def _patterns(snapshot: Snapshot) -> Array:
+    return np.array([snapshot.pattern(0), snapshot.pattern(1)])
+
+
+def looks_one_back(inspection: Inspection) -> Array:
+    """Each head's mean weight on the token before, from the third token on: [blocks, heads]."""
+    return np.asarray(inspection.all_patterns().diagonal(-1, 2, 3)[..., 1:].mean(axis=-1))
 
 
 def printed_cost(cost: float) -> Number:
@@ -74,9 +110,3 @@ def printed_cost(cost: float) -> Number:
 def cost_of(chance: float) -> Number:
     """The surprise at a token that was given this chance, as it is printed."""
     return printed_cost(float(surprise(chance)))
-
-
-def cost_curve(dearest: float) -> Array:
-    """Points of chance and surprise, from a surprise of 0 up to `dearest`."""
-    chances = np.geomspace(1, math.exp(-dearest), 80)
-    return np.column_stack([chances, surprise(chances)])

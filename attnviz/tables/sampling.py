@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 from statistics import fmean
 
-from attnviz.lesson.measured.inspection import Continuation, Guess, Place, Ranked
+from attnviz.core.draws import draw_rolls
+from attnviz.lesson.measured.inspection import Continuation, Guess, Place, Ranked, Sampling
 from attnviz.lesson.measured.token_text import readable, spelt_out
 from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.axes import Axis
@@ -15,6 +16,7 @@ from attnviz.tables.head import Names
 from attnviz.tables.prompt import NEGLIGIBLE, in_per_cent, said_in_per_cent
 
 NEW_LINE = "↵"
+LONG_SHOT = 0.001  # a chance below this is very small
 _BYTE = re.compile(rb"<([89A-F][0-9A-F])>")
 
 
@@ -55,18 +57,21 @@ def chances_along(written: Continuation, phrase: range) -> Table:
 class Cut:
     """The next token's chances at one place, when only the `kept` likeliest may be picked.
 
-    `shares` holds the total chance of those tokens, and then that of the others. With `shared_out`,
-    the kept tokens' chances are rescaled to add up to 1.
+    `shares` holds the total chance of those tokens, and then that of the others.
     """
 
-    def __init__(self, place: Place, kept: int, *, shared_out: bool = False) -> None:
+    def __init__(self, place: Place, kept: int) -> None:
         self.size = [*place.top, *place.tail][-1].rank
         self.kept = min(kept, self.size)
         self.dropped = self.size - self.kept
-        total = place.total_of(kept) if self.dropped else 1.0
-        self.shares = Table.of([1, 0] if shared_out else [total, 1 - total])
-        chances = chances_of(place.top[: kept if shared_out else None])
-        self.chances = chances.but(values=chances.values / total) if shared_out else chances
+        self.total = place.total_of(kept) if self.dropped else 1.0
+        self.shares = Table.of([self.total, 1 - self.total])
+        self.chances = chances_of(place.top)
+
+
+def rolls_of(sampling: Sampling, count: int) -> list[float]:
+    """Where the pointer stopped for each of the first tokens, in every method that rolls dice."""
+    return [*draw_rolls(sampling.seed, count).tolist()]
 
 
 def share_of(value: float) -> Table:
@@ -86,16 +91,16 @@ def said_percentage(names: Names, shares: Table, row: int = 0) -> Rich:
     return rich(said_in_per_cent(names, float(shares.values[row, 0])), "%")
 
 
-def tail_samples(place: Place) -> list[Ranked]:
-    """Tokens from the start, the middle and the far end of the tail, if it is long enough.
+def unlikely_word(place: Place) -> Ranked:
+    """An unlikely token: the longest whole word in the first half of the tail, if it has any."""
+    words = [it for it in place.tail if re.fullmatch(r" [^\W\d_]{4,12}", it.token)]
+    return max(words[: len(words) // 2] or place.top[-1:], key=lambda it: len(it.token))
 
-    They are whole words, if the tail has enough of those.
-    """
-    words = [it for it in place.tail if re.fullmatch(r" [^\W\d_]{4,}", it.token)]
-    tail = words if len(words) >= 10 else place.tail
-    if len(tail) < 10:
-        return []
-    return [tail[0], max(tail[1 : len(tail) // 2], key=lambda it: len(it.token)), tail[-1]]
+
+def long_shots(written: Continuation, k: int) -> list[int]:
+    """The places of the tokens that were outside the best k, and had a very small chance."""
+    pairs = enumerate(zip(written.ranks, written.probabilities, strict=True))
+    return [place for place, (rank, chance) in pairs if rank > k and chance < LONG_SHOT]
 
 
 def middle_of(token: Ranked) -> float:
