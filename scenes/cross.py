@@ -30,7 +30,7 @@ class Cross(LessonScene):
         self.place_it_in_a_translator()
 
     def split_the_roles(self) -> None:
-        t, grid = self.tables, replace(self.grid, written=self.tables.words.length)
+        t, grid = self.tables, replace(self.grid, written=self.tables.words.length, wired=True)
         self.beat("why", french=t.is_french).clear_stage().show(OneText(t), tempo=Tempo.STEADY)
         self.cue("itself").show(OneText(t, reads=True), tempo=Tempo.STEADY)
         self.cue("sound").show(OneText(t, reads=True, is_sound=True), tempo=Tempo.STEADY)
@@ -55,9 +55,12 @@ class Cross(LessonScene):
         cues = {0: "values", 1: "second", 2: "third"} if t.is_french else {follow: "values"}
         for reader, cue in cues.items():
             grid = replace(grid, reader=reader, written=max(grid.written, reader + 1))
-            self.show(grid, tempo=Tempo.QUICK)
+            if cue == "values":
+                self.show(grid, tempo=Tempo.STEADY).cue(cue)
+            else:
+                self.cue(cue).show(grid, tempo=Tempo.QUICK)
             grid = replace(grid, weighed=grid.written)
-            self.cue(cue).show(grid, tempo=Tempo.STEADY)
+            self.show(grid, tempo=Tempo.QUICK)
             grid = replace(grid, answered=grid.written)
             self.cue(f"{cue}_written").show(grid, tempo=Tempo.STEADY)
         self.grid = replace(grid, reader=None)

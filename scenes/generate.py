@@ -31,7 +31,7 @@ class Generate(LessonScene):
         self.writing = WritingTables(self.label, self.block)
         self.newest = self.writing.rounds[1].follow
         self.names = [self.label(name) for name in ("query", "keys", "values")]
-        self.triangle = partial(Triangle, self.writing.head, self.writing.words(ROUNDS), self.names)
+        self.triangle = partial(Triangle, self.writing.head, self.writing.words(1), self.names)
         self.write_words()
         self.work_out_the_grid_again()
         self.compare_the_grids()
@@ -103,7 +103,7 @@ class Generate(LessonScene):
                 picture = self.view(
                     replace(grid, worked=worked + 1), self.legend("before", "after")
                 )
-                self.show(picture, tempo=Tempo.QUICK / 1.5)
+                self.show(picture, tempo=Tempo.QUICK / 2)
         if not causal:
             self.beat("unmasked", newest=self.name, changed=self.writing.old_rows_change)
             self.show(self.view(replace(grid, lit="all"), self.legend("before", "after")))
@@ -127,6 +127,8 @@ class Generate(LessonScene):
         self.cue("needs").show(self.view(needed), tempo=Tempo.STEADY)
         self.cue("keep").show(self.view(replace(needed, kept=first + 1), name), tempo=Tempo.STEADY)
         self.beat("row")
+        self.triangle = partial(Triangle, self.writing.head, self.writing.words(ROUNDS), self.names)
+        grid = partial(self.triangle, self.writing.head.weights, lit="last")
         for new in range(first + 1, self.writing.words(ROUNDS).length):
             steps = {
                 "next": grid(new, stored=new, kept=new, worked=new),

@@ -16,7 +16,7 @@ from attnviz.tables.rope import Match, Places, RopeTables, changes, degrees, han
 SLIDE = 4  # places by which both words are moved
 WIDEN = 2  # places by which the gap grows
 LAP = 6  # the places in which the quickest pair comes nearly full circle
-FAR = 1 + 3 * LAP  # places apart, at which only the slower pairs differ from neighbours
+FAR = 20  # places apart, at which the quickest pair looks much as it does for neighbours
 PAIRS = (0, 4, 9, 14)  # of a long query's pairs, those that get a clock face
 
 
@@ -85,7 +85,7 @@ class Rope(LessonScene):
         self.beat("turn", degrees=degrees(2).figure(0), wide=wide, rotary=rope.is_rotary)
         self.show(walking(0), tempo=Tempo.STEADY).cue("turn")
         for place in range(int(self.start.query)):
-            self.vary(walking, place, place + 1, 1.5 * Tempo.QUICK)
+            self.vary(walking, place, place + 1, 1.2 * Tempo.QUICK)
         both = self.face(self.start)
         self.cue("key").show(self.picture(both), tempo=Tempo.STEADY)
         score = Reading(self.label("turns"), both.match.score.figure(0))
@@ -149,7 +149,7 @@ class Rope(LessonScene):
         def clocks(gap: float) -> Column:
             places = Places(gap, 0)
             faces = replace(self.clocks, match=hands(places, GPT2.d_k), chosen=PAIRS, notes=speeds)
-            return Column(faces, replace(self.ruler(places, FAR + 1), words=self.symbols), gap=0)
+            return Column(faces, replace(self.ruler(places, FAR + 1), words=("", "")), gap=0)
 
         self.beat("hands", lap=LAP).show(clocks(1), tempo=Tempo.STEADY)
         self.cue("speed").vary(clocks, 1, 3, Tempo.SLOW)

@@ -1,5 +1,6 @@
 """The block repeated, and its parameters counted: ours, then GPT-2's. Every area is a count."""
 
+from collections.abc import Callable
 from functools import partial
 
 from attnviz.core import GPT2
@@ -41,11 +42,11 @@ class Stack(BlockScene):
         self.cue("another").show(blocks(vectors=vectors), tempo=Tempo.STEADY)
         self.cue("dozens").show(blocks(named=False), tempo=Tempo.QUICK / 2)
         self.vary(lambda count: blocks(count, named=False), BLOCKS, DOZENS, Tempo.SLOW)
-        self.cue("pulse").send_a_pulse(partial(blocks, DOZENS), DOZENS)
+        self.send_a_pulse(lambda pulse: blocks(DOZENS, pulse=pulse), DOZENS)
 
-    def send_a_pulse(self, blocks: partial[Blocks], count: int) -> None:
-        self.show(blocks(pulse=0), tempo=Tempo.QUICK / 2)
-        self.vary(lambda pulse: blocks(pulse=pulse), 0, count, Tempo.SLOW)
+    def send_a_pulse(self, picture: Callable[[float], fig.Shown], blocks: int) -> None:
+        self.cue("pulse").show(picture(0), tempo=Tempo.QUICK / 2)
+        self.vary(picture, 0, blocks, Tempo.SLOW)
 
     def answer_in_two_steps(self) -> None:
         """A sketch, on a sentence of its own: our model's sentences need no second step."""
@@ -127,11 +128,12 @@ class Stack(BlockScene):
             self.list_the_differences([self.label(name) for name in unlike if unlike[name]])
         else:
             blocks = partial(Blocks, self.tables.words, self.label, GPT2.blocks)
-            self.clear_stage().show(blocks(), tempo=Tempo.STEADY)
-            self.send_a_pulse(blocks, GPT2.blocks)
+            name = fig.Text(self.label("blocks"), size=52, bold=True)
+            self.clear_stage().show(Column(name, blocks(), gap=0), tempo=Tempo.STEADY)
+            self.send_a_pulse(lambda at: Column(name, blocks(pulse=at), gap=0), GPT2.blocks)
 
     def list_the_differences(self, names: list[Rich]) -> None:
-        """Compare GPT-2 with a model that is imported, or that has the settings with these names."""
+        """Compare GPT-2 with a model that is imported, or that differs in the named settings."""
         listed: Content = [(", " * bool(n), name) for n, name in enumerate(names)]
         lacks = [name for name in LACKS if name != "gains" or self.block.file]
         lacks += ["settings"] * bool(names)

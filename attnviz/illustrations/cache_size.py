@@ -11,7 +11,7 @@ from attnviz.stage import PX, Box, Content, Drawable, Gap, Size, keyed, shapes, 
 from attnviz.stage.figures import Figure
 from attnviz.stage.palette import tint
 
-LINE = 70 * PX  # the height of a line of words
+LINE = 80 * PX  # the height of a line of words
 SEAM = 0.16  # of the height of one head's cache, which is left empty over it and under it
 
 
@@ -29,7 +29,7 @@ class CacheSizes(Figure[Drawable]):
     def draw(self, box: Box) -> Drawable:
         most, smaller = self.models[-1], len(self.models) - 1
         room = box._replace(
-            top=box.top - LINE * (1 + 1.9 * smaller), bottom=box.bottom + LINE * bool(self.note)
+            top=box.top - LINE * (1 + 1.7 * smaller), bottom=box.bottom + LINE * bool(self.note)
         )
         drawn: list[Drawable] = []
         for sizes, heading in zip(self.models, self.headings, strict=True):
@@ -50,7 +50,7 @@ def _cache(box: Box, sizes: ModelSizes) -> Drawable:
     heads = [it.inset(seam) for row in rows for it in row.columns(*[1] * sizes.heads, gap=0)]
     drawn = []
     for half, role in enumerate(("key", "value")):
-        first, *others = (shapes.rounded_points(it.rows(1, 1, gap=0)[half], 0) for it in heads)
+        first, *others = (shapes.rounded_points(it.columns(1, 1, gap=0)[half], 0) for it in heads)
         one, rest = (
             shapes.Shape(it, fill=tint(role, STRIP), layer=shapes.Layer.CELL)
             for it in (first, np.vstack(others))

@@ -32,7 +32,7 @@ class Clocks(Figure[Drawable]):
     notes: Sequence[Content] = ()
 
     def draw(self, box: Box) -> Drawable:
-        top, strips, between, faces = box.rows(0.55, 1.5, 0.65, 3.8, gap=4 * PX)
+        top, strips, between, faces = box.rows(0.7, 1.5, 0.6, 3.8, gap=4 * PX)
         if not self.chosen:
             strips = faces._replace(top=between.top + 0.6, bottom=faces.bottom + 0.3)
         margin, body = strips.columns(0.04, 1, gap=Gap.TIGHT)

@@ -75,6 +75,7 @@ class Translation(Figure[Drawable]):
     written: int
     _: KW_ONLY
     symbols: Sequence[Content] = ()
+    wired: bool = False  # wires from each word to the source stand in for the cells
     weighed: int = 0
     answered: int = 0
     next_name: Content = ""
@@ -104,9 +105,11 @@ class Translation(Figure[Drawable]):
             write(_crossing(answers, corner), self.next_name, size=Size.LARGE, lines=2)
             if self.answered
             else None,
-            _waveform(words.inset(Gap.TIGHT, 0)) if self.is_sound else None,
+            _waveform(words.inset(Gap.TIGHT, 8 * PX)) if self.is_sound else None,
         ]
-        best = None if self.reader is None else t.looks_at[self.reader]
+        best = (
+            None if self.reader is None or self.reader >= self.weighed else t.looks_at[self.reader]
+        )
         for j, column in zip(across, columns, strict=True):
             place = _crossing(column, words).inset(6 * PX, 0)
             if j is None:
@@ -123,7 +126,8 @@ class Translation(Figure[Drawable]):
                 drawn += [ellipsis(_crossing(margin, row), Size.LARGE, down=True)]
             elif i in cells:
                 places = (_crossing(it, row) for it in (margin, symbols, answers))
-                drawn += [self._words(i, *places), self._row(i, cells[i])]
+                links = _wires(i, cells[i], grid) if self.wired else self._row(i, cells[i])
+                drawn += [self._words(i, *places), links]
         if self.outlined:
             drawn += [shapes.outline(grid, "ink", Stroke.NORMAL)]
         return [drawn, self._mask(cells, _crossing(answers, grid))]
@@ -185,6 +189,17 @@ class Translation(Figure[Drawable]):
             beside.inset(Gap.TIGHT, 0), self.mask_name, size=Size.LARGE, lines=5, align="left"
         )
         return [shapes.curve(corners, "ink", Stroke.NORMAL), name]
+
+
+def _wires(i: int, cells: dict[int, Box], grid: Box) -> Drawable:
+    """A curve from the start of a row up to the top of each column."""
+    turn = np.linspace(0, np.pi / 2, 40)
+    wires = []
+    for j, cell in cells.items():
+        xs = grid.left + (cell.x - grid.left) * np.sin(turn)
+        ys = grid.top - (grid.top - cell.y) * np.cos(turn)
+        wires.append(keyed(shapes.curve(np.column_stack([xs, ys]), "weight", 4), "wire", i, j))
+    return wires
 
 
 def _crossing(column: Box, row: Box) -> Box:

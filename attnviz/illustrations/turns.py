@@ -1,4 +1,4 @@
-"""The pictures of rotary positions: two words on a ruler, their arrows on a clock face, and a score."""
+"""Rotary positions: two words on a ruler, their arrows on a clock face, and a score."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass

@@ -30,15 +30,15 @@ from attnviz.stage.palette import tint
 from attnviz.stage.widgets.grid import ellipsis
 
 MOST_WORDS = 8
-STRIP = 0.55  # the tint of keys and values that are too many to be drawn one by one
+STRIP = 0.62  # the tint of keys and values that are too many to be drawn one by one
 
 
 class _Layout:
     """The places of the words, the keys, the values and the grid, and of their names."""
 
-    def __init__(self, box: Box) -> None:
+    def __init__(self, box: Box, *, has_strips: bool = True) -> None:
         self.margin, self.body = box.columns(1, 4.4, gap=Gap.TIGHT)
-        bands = self.body.rows(0.7, 1, 1, 0.05, 7.6, gap=6 * PX)
+        bands = self.body.rows(0.75, has_strips, has_strips, 0.05, 7.6, gap=6 * PX)
         self.words, self.keys, self.values, _, self.grid = bands
 
     def beside(self, band: Box) -> Box:
@@ -75,7 +75,7 @@ class Triangle(Figure[Drawable]):
     kept: int = 0
 
     def draw(self, box: Box) -> Drawable:
-        layout, slots = _Layout(box), self.words.slots(MOST_WORDS)
+        layout, slots = _Layout(box, has_strips=self.stored > 0), self.words.slots(MOST_WORDS)
         even = [1] * len(slots)
         columns, rows = layout.grid.columns(*even, gap=0), layout.grid.rows(*even, gap=0)
         said = [i for i in shown(slots) if i <= self.newest]
@@ -93,21 +93,24 @@ class Triangle(Figure[Drawable]):
             top, side = _crossing(across[i], layout.words).inset(4 * PX, 0), layout.beside(down[i])
             side = side._replace(left=side.left + 0.6)
             drawn += [
-                keyed(write(top, name, size=40, role=role), "column", i),
-                keyed(write(side, name, size=40, role=role, align="right"), "row", i),
+                keyed(write(top, name, size=Size.LARGE, role=role), "column", i),
+                keyed(write(side, name, size=Size.LARGE, role=role, align="right"), "row", i),
             ]
         cells = {
             i: {j: _crossing(across[j], down[i]) for j in said if j <= i or not self.masked}
             for i in said
         }
         drawn += [InTurn(self._row(i, row) for i, row in cells.items())]
+        if self.lit == "last":
+            row = down[self.newest]._replace(right=across[self.newest].right)
+            drawn += [keyed(shapes.outline(row, "focus"), "last row")]
         return [drawn, self._vectors(layout, across, down[self.newest])]
 
     def _row(self, i: int, cells: dict[int, Box]) -> Drawable:
         is_new, is_worked = i == self.newest, self.worked is None or i < self.worked
         paint = tint("weight", 0.45 if self.lit == "all" else 0.12)
         if self.lit == "last":
-            paint = tint("focus", 0.36) if is_new else tint("weight", 0.06)
+            paint = tint("weight", 0.24 if is_new else 0.07)
         drawn: list[Drawable] = []
         for j, cell in cells.items():
             full = 0.4 * min(cell.width, cell.height)
@@ -133,7 +136,7 @@ class Triangle(Figure[Drawable]):
         reach = largest(head.q, head.k, head.v)
 
         def bars(table: Table, i: int, place: Box) -> Drawable:
-            return small_bars(place.shrunk_to(0.5, 0.55), table.across(i), reach, table.role)
+            return small_bars(place.shrunk_to(0.5, 0.46), table.across(i), reach, table.role)
 
         drawn: list[Drawable] = [
             layout.strip_names(self.names[1:]) if stored else None,

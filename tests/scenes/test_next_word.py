@@ -10,6 +10,7 @@ from attnviz.lesson.computed.block import trace_block
 from attnviz.notation.rich import plain, rich
 from attnviz.render.run import faults_of
 from attnviz.tables.generate import WritingTables
+from attnviz.tables.rope import Places, hands
 from tests.playing import beats_of, played
 
 ONE_WORD = '[block]\nsentence = "echo"\nd_model = 2\nd_k = 1\nnorm = "post"\npositions = "rope"'
@@ -66,7 +67,7 @@ def test_the_sentence_is_finished_and_its_cost_counted():
     beats = built_in("generate")
     assert {"mat", "and", "slept"} <= set(beats["again"].texts)
     assert "unmasked" not in beats
-    assert {f"{21 + 28 + 36} scores", f"{6 + 7 + 8} scores"} <= set(beats["cost"].texts)
+    assert {f"{sum(range(1, 9))} scores", "8 scores"} <= set(beats["cost"].texts)
     assert {"500,500 scores", "1,000 scores"} <= set(beats["long"].texts)
     assert "GPT-2, 1,024 tokens:  38 MB" in beats["size"].texts
     assert "at 2 bytes a number" in beats["size"].caption
@@ -100,6 +101,13 @@ def test_a_score_drifts_with_waves_and_holds_with_turns():
     assert "our model does not" in beats["rule"].caption
 
 
+def test_each_pair_of_a_long_query_turns_at_its_own_speed():
+    match = hands(Places(9, 2), 64)
+    scores = [match.pair(n).score.values.item() for n in range(32)]
+    assert scores == pytest.approx([0.8 * np.cos(7 / 10000 ** (n / 32)) for n in range(32)])
+    assert "a made-up query and key, with 64 numbers each" in built_in("rope")["pairs"].texts
+
+
 def test_a_query_of_zero_neither_drifts_nor_shows_the_gap(own):
     beats = own("rope", f"{ONE_WORD}\nheads = [{{ w_q = [[0], [0]] }}]")
     assert "happens to hold" in beats["waves"].narration
@@ -111,9 +119,9 @@ def test_the_last_word_reads_what_is_to_be_translated_next():
     beats = built_in("cross")
     assert "“noir”, the model gives 90% of its attention to “sleeps”" in beats["read"].caption
     assert "it looks at “cat”, and writes “chat”" in beats["read"].narration
-    assert {"le → chat", "chat → noir", "noir → dort"} <= set(beats["rectangle"].texts)
+    assert {"le", "chat", "noir", "dort", "84%", "88%", "90%"} <= set(beats["rectangle"].texts)
     assert "3 by 4" in beats["rectangle"].caption
-    assert "French puts these two words the other way round" in beats["unmasked"].caption
+    assert "French puts the cat before its colour" in beats["unmasked"].caption
 
 
 @pytest.mark.parametrize("change", ["cross.follow=chat", "cross.sharpness=0.1"])

@@ -38,6 +38,13 @@ def test_the_parts_keep_their_places_whatever_is_left_out(norm):
     assert places() == places("rest") == places("norm", "projection")
 
 
+@pytest.mark.parametrize("causal", [True, False])
+def test_attention_is_wired_to_later_words_only_without_a_mask(causal):
+    chart = BlockMap(STAGE, rich, Axis.of_words(["a", "cat"], 1), "none", causal=causal)
+    into_first = next(leaves(chart.parts["attention"][1][0]))
+    assert Box.around(into_first).bottom == pytest.approx(chart.place("word", int(not causal)).y)
+
+
 def test_a_part_that_it_lacks_is_refused():
     with pytest.raises(ValueError, match="no part “residual”"):
         drawn(RAIL, lit="residual")
