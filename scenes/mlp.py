@@ -123,7 +123,7 @@ class Mlp(BlockScene):
         dark, lit = self.network(edit, 0, is_lit=False), self.network(edit, 0)
         ours = dark.wires(0, "ink", ends=[unit])
         total = dark.note(1, unit, self.label("own_total", total=self.mlp.scores.figure(unit)), 1)
-        self.show(dark).cue("ours").also(dark.ring(1, unit), tempo=Tempo.QUICK)
+        self.clear_stage().show(dark).cue("ours").also(dark.ring(1, unit), tempo=Tempo.QUICK)
         self.cue("question").also(ours).cue("bias").also(total, tempo=Tempo.STEADY)
         asking = partial(dark.asking, self.mlp.scores)
         self.cue("every").also(asking(0), without=[total, ours], tempo=Tempo.QUICK / 2)
@@ -165,7 +165,10 @@ class Mlp(BlockScene):
         hand_made, activation = self.hand_made, self.block.passage.activation
 
         def shearing(way: float) -> fig.Shown:
-            sheet = ClueSheet(hand_made.square.towards(square, way), axis, ["square", "above"], way)
+            ahead = way * (2 - way)  # the view leads, so that the sheet stays on the stage
+            sheet = ClueSheet(
+                hand_made.square.towards(square, way), axis, ["square", "above"], ahead
+            )
             return sheet, sheet.names(), sheet.steps(0), sheet.steps(1)
 
         def cut_off(sheet: ClueSheet) -> fig.Shown:
@@ -244,7 +247,7 @@ class Mlp(BlockScene):
         else:
             start, arrows = ours, self.chart.edit(self.stream, ours, self.label("unit_name"))
             rest = (added - ours).but(role="mlp")
-            arrows += self.chart.edit(self.stream + ours, rest, self.label("the_rest"), along=1)
+            arrows += self.chart.edit(self.stream + ours, rest, self.label("the_rest"), along=0.2)
         every = partial(self.pushed, start, added, arrows, 0)
         self.show(every(0), tempo=Tempo.STEADY).cue("formula").vary(every, 0, 1, Tempo.SLOW)
 
@@ -252,8 +255,8 @@ class Mlp(BlockScene):
         t, unit, units = self.tables, self.mlp.unit, self.mlp.scores.rows
         self.beat("matrices", **self.values, biased=bool(t.b_down.values.any()))
         rule = [fig.Text(self.label(name), size=56, lines=2) for name in ("if", "then")]
-        up = DotMatrix(t.w_up.but(columns=units), column=unit)
-        down = DotMatrix(t.w_down.but(rows=units), rows=[unit])
+        up = DotMatrix(t.w_up.but(columns=units), column=unit, role="muted")
+        down = DotMatrix(t.w_down.but(rows=units), rows=[unit], role="muted")
         formula = fig.Formula(self.label("formula"), size=56)
         picture = Column(Row(rule[0], up, down, rule[1], shares=(1, 1.9, 1.1, 1)), formula)
         self.cue("up").show(picture, Later(rule, formula))

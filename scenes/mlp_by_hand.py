@@ -89,7 +89,7 @@ class HandMadeNeuron:
     def push(self) -> None:
         def turning(way: float) -> fig.Shown:
             sheet = self.folded("slant", "turned", way=way)
-            return self.whole(sheet), sheet.pushes, sheet.note(self.label("forwards"), 1, -1, "mlp")
+            return self.whole(sheet), sheet.pushes, sheet.note(self.label("forwards"), -1, 1, "mlp")
 
         scene, sketch = self.scene, replace(self.sketch(), bends=True, push=self.label("its_push"))
         scene.beat("push", **self.values).clear_stage().show(sketch, tempo=Tempo.STEADY)

@@ -157,7 +157,7 @@ class Norm(BlockScene):
             return [name, chart, chart.ring("norm"), fig.Formula(self.label("update", **facts))]
 
         *picture, update = way(ours)
-        self.show(Column(picture, Later(update))).cue("copy").also(update)
+        self.clear_stage().show(Column(picture, Later(update))).cue("copy").also(update)
         if ours == "pre":
             return
         other = way("pre")

@@ -233,11 +233,12 @@ class DrawnSheet:
 
     def boundary(self) -> Drawable:
         x, box = self._at(np.zeros((1, 2)))[0, 0], self.box
-        opacity = 0.009 if THEME.get().is_dark else 0.004
+        strength = 0.16 if THEME.get().is_dark else 0.07
         glow = [
-            shapes.Shape(shapes.rounded_points(place, 0), fill="mlp", opacity=opacity, layer=FLOOR)
-            for right in np.linspace(x, box.right, 25)[1:]
-            for place in [box._replace(left=x, right=right)]
+            shapes.tile(
+                box._replace(left=x, right=right), tint("mlp", strength * share**2), FLOOR, 0
+            )
+            for right, share in np.linspace((box.right, 0), (x, 1), 40, endpoint=False)
         ]
         return [glow, shapes.curve([(x, box.top), (x, box.bottom)], "mlp", Stroke.NORMAL)]
 

@@ -58,14 +58,14 @@ def view_named(name: str, box: Box, middle: Array, axis: TotalAxis) -> View:
     side = View(0, 0, wide, high, np.array([zero[0] + wide * middle[0], zero[1], 0]), perspective=0)
 
     def view(yaw: float, pitch: float, unit: float, rise: float, lift: float, *rest: Any) -> View:
-        aside = 30 * PX * (pitch < 90)  # the near side looks larger
+        aside = 30 * PX * (yaw > 10 and pitch < 90)  # the near corner then swings to the left
         return View(yaw, pitch, unit * PX, rise * PX, box.centre + (aside, lift * PX, 0), *rest)
 
     return {
         "square": view(45, 90, 360, 340, 0, BESIDE),
         "slant": view(18, 28, 400, 360, -40),
-        "turned": view(-5, 28, 405, 420, -30),
-        "flat": view(8, 25, 395, 290, 0),
+        "turned": view(-3, 28, 395, 420, -30),
+        "flat": view(8, 25, 390, 290, 0),
         "side": side,
         "above": view(0, 90, 240, 200, 0, SKEWED, 0.125, PERSPECTIVE, FAR),
         "tilted": view(0, 28, 280, 210, -90, SKEWED, 0.125, PERSPECTIVE / 2),
