@@ -10,7 +10,7 @@ import numpy as np
 
 from attnviz.core import Array, softmax
 from attnviz.illustrations.token_row import COPIED, LAST
-from attnviz.stage import STAGE, Box, Content, Drawable, Size, Stroke, keyed, shapes, write
+from attnviz.stage import PX, STAGE, Box, Content, Drawable, Size, Stroke, keyed, shapes, write
 from attnviz.stage.figures import Figure, Part
 from attnviz.stage.palette import tint
 
@@ -26,7 +26,9 @@ def spot(place: complex) -> Array:
 
 def words_at(place: complex, width: float, words: Content, role: str, size: float = 48) -> Drawable:
     """One line of text, centred on a place."""
-    return write(Box.at(place.real, place.imag, width, 0.56), words, size=size, role=role)
+    return write(
+        Box.at(place.real, place.imag, width, 1.7 * size * PX), words, size=size, role=role
+    )
 
 
 def share_bar(name: Content, share: float, role: str) -> Drawable:

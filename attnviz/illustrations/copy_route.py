@@ -129,7 +129,7 @@ class CopyRoute(Figure[Drawable]):
     def _carried(self, path: Array, way: float, words: str, token: str, role: str) -> Part:
         """A lit path with a card at its head. The card appears once it is clear of the start."""
         points, label = _first_part(path, way), self.label(words)
-        is_clear = np.linalg.norm(points[-1] - path[0]) > 1.2
+        is_clear = np.linalg.norm(points[-1] - path[0]) > 1.95
 
         def draw(_: Drawable) -> Drawable:
             card = _card(points[-1], CARD[0], label, quoted(token), role) if is_clear else None

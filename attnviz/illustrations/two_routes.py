@@ -141,7 +141,7 @@ class TwoRoutes(Figure[Drawable]):
             [_matrix(place, self.turn(it), roles[it]) for it, place in places.items()],
             words_at(places["writer"] - 0.95j, 2.6, self.label("writer"), NOTE, 40),
             [
-                words_at(places[it] + 0.92j, 1.4, self.label(it), roles[it], 60)
+                words_at(places[it] + 0.98j, 1.4, self.label(it), roles[it], 60)
                 for it in ("w_k", "w_q")
             ],
             _link(START + UPPER + rim, places["writer"] - edge, LAST),
