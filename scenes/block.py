@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
-from attnviz.illustrations.blocks import Blocks
+from attnviz.illustrations.blocks import BLOCKS, Blocks
 from attnviz.illustrations.guessing import Onward, Stamp, Unfinished, bracketed, in_bars
 from attnviz.illustrations.matrix_groups import Group, MatrixGroups
 from attnviz.illustrations.vectors import largest
@@ -194,14 +194,19 @@ class Block(BlockScene):
         self.also(parcels(0), tempo=Tempo.QUICK).vary(parcels, 0, 1, Tempo.SLOW)
         self.also(vectors, without=parcels(1))
 
+    def blocks(self, count: int) -> Blocks:
+        return Blocks(self.map().words, self.label, count, causal=self.block.passage.causal)
+
     def name_the_block(self) -> None:
         chart = self.block_map()
         small = [chart.fittings("projection"), chart.fittings("norm")]
         self.beat("fittings").show(chart, Later(small), tempo=Tempo.STEADY)
         self.cue("norms").also(small, tempo=Tempo.STEADY)
         name = fig.Text(self.label("name"), size=Size.HUGE, bold=True)
-        self.cue("block").show(Column(name, chart), chart.ring("block"), tempo=Tempo.STEADY)
-        self.cue("stack").show(Blocks(self.map().words, self.label))
+        self.cue("block").show(
+            Column(name, chart, gap=Gap.WIDE), chart.ring("block"), tempo=Tempo.STEADY
+        )
+        self.cue("stack").show(self.blocks(BLOCKS))
 
     def say_where_the_numbers_come_from(self) -> None:
         t, corpus, clues = self.tables, self.block.passage.corpus, self.clues
@@ -233,7 +238,7 @@ class Block(BlockScene):
             ]
         )
         if not self.block.setting["stacked"]:
-            self.show(Blocks(self.map().words, self.label, 1), tempo=Tempo.STEADY)
+            self.show(self.blocks(1), tempo=Tempo.STEADY)
         groups = [model.group(n) for n in range(3)]
         self.cue("matrices").show(model)
         if self.block.passage.corpus:  # only then are the groups named aloud

@@ -162,7 +162,9 @@ class Predict(BlockScene):
         self.beat("real", unrecorded=False, tie=tie, **values)
         sentence = trailing_off(capture.sentence)
         ranking = Ranking(chances, lit=None if tie else 0, top=chances.values.max(), lumped=True)
-        self.show(Column(sentence, ranking), Later(ranking.bars)).cue("real").also(ranking.bars)
+        self.show(sentence).cue("real")
+        self.show(Column(sentence, ranking), Later(ranking.bars), tempo=Tempo.QUICK)
+        self.also(ranking.bars)
         favourite = ranking.part(lambda drawn: [drawn.labels[0], drawn.entries[0]])
         self.cue("best").also(fig.ring(favourite))
 
@@ -225,8 +227,8 @@ class Predict(BlockScene):
 
         if self.comes_after("predict_hot"):
             self.vary(at_temperature, HOT, PLAIN, Tempo.SLOW)
-        self.cue("sharpness").show(picture(own), fig.ring(read), tempo=Tempo.STEADY)
-        self.cue("changes").vary(lambda it: [picture(it), fig.ring(read)], own, other, Tempo.SLOW)
+        self.cue("sharpness").show(picture(own), tempo=Tempo.STEADY)
+        self.cue("changes").vary(picture, own, other, Tempo.SLOW)
 
 
 def trailing_off(sentence: str) -> fig.Text:

@@ -204,10 +204,10 @@ class Projection(BlockScene):
 
         self.beat("sum", **self.values, astray=bool(pushes.read))
         biased = chart.edit(between + rest, bias, self.label("bias"))
-        total = chart.edit(start, self.change, self.label("whole"), along=0.45)
-        parts = edits, biased if self.values["biased"] else None
+        total = chart.edit(start, self.change, self.label("whole"), along=0.5)
+        parts = [it[0] for it in edits], biased if self.values["biased"] else None
         end = self.map.chances(start + self.change)
-        self.show(picture, end, parts, Later(total, other[:1]), tempo=Tempo.QUICK).also(total)
+        self.show(picture, end, parts, Later(total), tempo=Tempo.QUICK).also(total)
 
     def give_a_push(self, start: Table, push: Table, edit: list[fig.Part]) -> None:
         """A head's arrow grows, with the chances at its tip, and then gets its name."""

@@ -14,8 +14,8 @@ from attnviz.tables.block import BlockTables
 from attnviz.tables.clues import answer_of, rival_of
 from attnviz.tables.residual import EditedWord, ResidualTables, is_step_to_evens
 
-GUESS = 290 * PX  # the width and height of a guess under the diagram
-UNDER_DIAGRAM = 330 * PX
+GUESS = 260 * PX  # the width and height of a guess under the diagram
+UNDER_DIAGRAM = 290 * PX
 
 
 class Residual(BlockScene):
@@ -138,10 +138,8 @@ class Residual(BlockScene):
         chart, vectors, guesses = self.journey()
         self.beat("mlp", **self.values, **self.gain(1, 2))
         formula = fig.Formula(self.label("formula"), size=Size.HUGE)
-        self.show(
-            Column(Later(formula), chart, fig.Space(height=UNDER_DIAGRAM), gap=0),
-            tempo=Tempo.STEADY,
-        )
+        diagram = Column(chart, fig.Space(height=UNDER_DIAGRAM), gap=0)
+        self.show(Column(Later(formula), diagram), tempo=Tempo.STEADY)
         self.cue("start").also(vectors[0], guesses[0], tempo=Tempo.QUICK)
         for n, (cue, part) in enumerate({"gathered": "attention", "concluded": "mlp"}.items(), 1):
             parcel = partial(chart.parcels, part)

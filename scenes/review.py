@@ -36,6 +36,7 @@ from attnviz.tables.block import readable
 
 # The three things that happen to the stream, each with its part of the diagram and its colour.
 STEPS = {"attention": "attended", "mlp": "mlp", "next": "weight"}
+DEEP = 24  # blocks, in the sketch of a large model
 SYMBOLS = {  # in the code, by their keys in a lesson's [notation], with their colours
     **{"x": "focus", "weights": "weight", "w_o": "attended"},
     **{"q": "query", "k": "key", "v": "value", "w_q": "query", "w_k": "key", "w_v": "value"},
@@ -243,7 +244,9 @@ class Review(BlockScene):
         self.beat("sources")
         title = fig.Text(self.label("design_title"), size=Size.TITLE, bold=True)
         self.show(Column(title, fig.Text(self.label("design_authors"), size=Size.HUGE)))
-        self.cue("larger").show(Blocks(self.tables.words, self.label))
+        stack = Blocks(self.tables.words, self.label, DEEP, causal=self.block.passage.causal)
+        self.cue("larger").show(replace(stack, pulse=0), tempo=Tempo.STEADY)
+        self.vary(lambda passed: replace(stack, pulse=passed), 0, DEEP, Tempo.SLOW)
         picture = Column(self.sentence, swing.plane, gap=0), self.sentence.gap
         self.cue("swing").clear_stage()
         self.show(picture, swing.at(0), Later(swing.whole), tempo=Tempo.STEADY)

@@ -29,7 +29,7 @@ from attnviz.tables.residual import EditedWord
 # Shares of the width: where the vector rests, where the two plus signs are, and the streams' end.
 RESTS, SIGNS, END = (0.06, 0.25, 0.48, 0.7), (0.365, 0.59), 0.8
 LANE = 168 * PX  # from the middle to each stream
-CARD = (190 * PX, 200 * PX)  # the width and height of a vector
+CARD = (180 * PX, 156 * PX)  # the width and height of a vector
 SIGN, GUESS, LINE = 32 * PX, 296 * PX, 90 * PX  # a plus sign's radius, a guess, a line of words
 THINNEST, FULL = 1.5, 28  # pixels: the way from a word with no weight, and the extra for all of it
 PARTS = {"map_attention": "attended", "map_mlp": "mlp"}

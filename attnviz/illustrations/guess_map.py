@@ -19,7 +19,7 @@ SQUARENESS = 3.5  # of the glow's rim: 2 would be an ellipse
 COOLING = np.array([0, 0.005, 0.06])  # added to a glow, so that a dark red is not brown
 FLATTEST = 0.5  # the least upright scale, as a share of the level one
 NAME_SIZE, NAME_MARGIN = 84, 44 * PX
-TIP_ROOM, TIP_GAP = (290 * PX, 130 * PX), 26 * PX  # for the chances beside an arrow's tip
+TIP_ROOM, TIP_GAP = (290 * PX, 130 * PX), 36 * PX  # for the chances beside an arrow's tip
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -45,31 +45,47 @@ class DrawnMap(Plane):
     def __init__(self, box: Box, points: Array, words: Table, routes: Sequence[Array]) -> None:
         super().__init__(box.inset(0.16 * box.width, 0.05 * box.height), points, flattest=FLATTEST)
         self.box, self._names = box, list[Box]()
-        ways = [(np.zeros(2), stop) for route in routes for stop in route]
-        ways += [way for route in routes for way in pairwise(route)]
-        used = [np.linspace(self.at(one), self.at(other), 30)[:, :2] for one, other in ways]
+        self._stops, self._shafts = np.zeros((0, 2)), np.zeros((0, 2))
+        for route in routes:
+            self.add_route(route)
+        used = [self._shafts]
         tips = [self.beside(stop, *TIP_ROOM) for route in routes for stop in route]
         for tip in filter(None, tips):
             self.keep_clear(tip)
             used.append(_grid(tip, 5, 3))
         names = [self._name(words, row, np.vstack(used)) for row in regions_of(words.values)]
-        self._pieces = [glows(self, words), names]
+        origin = keyed(shapes.disc(self.origin, "focus", 12), "the map's origin")
+        self._pieces = [glows(self, words), names, origin]
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter(self._pieces)
 
+    def add_route(self, stops: Array) -> None:
+        """Note where a tip comes to rest, and the arrows that lead to those points."""
+        ways = [*((np.zeros(2), stop) for stop in stops), *pairwise(stops)]
+        shafts = [np.linspace(self.at(one), self.at(other), 60)[:, :2] for one, other in ways]
+        self._stops = np.vstack([self._stops, stops])
+        self._shafts = np.vstack([self._shafts, *shafts])
+
     def beside(self, tip: Array, width: float, height: float) -> Box | None:
-        """A box just beyond an arrow's tip, or as near there as is free of names and labels."""
+        """A box just beyond an arrow's tip, or as near there as is free of names and labels.
+
+        At rest it keeps off the arrows too. On the move it does not, or it would jump about.
+        """
         at = self.at(tip)
         x, y, _ = at - self.origin
         room = self.box.inset(width / 2, height / 2)
-        for turn in sorted(np.linspace(-np.pi, np.pi, 25), key=abs):
+        half = np.array([width, height]) / 2
+        taken = [Box.at(at[0], at[1], TIP_GAP, TIP_GAP), *self._names, *self._labels]
+        is_resting = np.isclose(self._stops, tip).all(axis=1).any()
+        for gap, turn in product((1, 3, 5), sorted(np.linspace(-np.pi, np.pi, 25), key=abs)):
             angle = np.arctan2(y, 3 * x) + turn  # to one side if it can, where there is most room
             way = np.array([np.cos(angle), np.sin(angle)])
-            centre = at[:2] + way / np.abs(way).max() * (np.array([width, height]) / 2 + TIP_GAP)
-            spot = Box.at(*np.clip(centre, room[:2], room[2:]), width=width, height=height)
-            taken = [Box.at(at[0], at[1], TIP_GAP, TIP_GAP), *self._names, *self._labels]
-            if not any(map(spot.overlaps, taken)):
+            centre = at[:2] + way / np.abs(way).max() * (half + gap * TIP_GAP)
+            x_y = np.clip(centre, room[:2], room[2:])
+            spot = Box.at(x_y[0], x_y[1], width, height)
+            is_crossed = (np.abs(self._shafts - x_y) < half + 12 * PX).all(axis=1).any()
+            if not (is_resting and is_crossed) and not any(map(spot.overlaps, taken)):
                 return spot
         return None
 
@@ -92,8 +108,9 @@ class DrawnMap(Plane):
         ideal = self.origin[:2] + 0.8 * rim[np.linalg.norm(rim, axis=1).argmax()]
         cost = np.linalg.norm(spots - ideal, axis=1) + 20 * (room < NAME_MARGIN)
         for at in np.argsort(cost + 20 * (winners != row).sum(axis=1)):
-            spot = Box.at(*spots[at], width=2 * half[0], height=2 * half[1])
-            if (winners[at] == row).any() and not any(map(spot.overlaps, self._names)):
+            spot = Box(*spots[at] - half, *spots[at] + half)
+            is_free = room[at] > 12 * PX and not any(map(spot.overlaps, self._names))
+            if is_free and (winners[at] == row).any():
                 self._names.append(spot)
                 self.keep_clear(spot.inset(-NAME_MARGIN / 2))
                 return name.put(spot.x, spot.y)

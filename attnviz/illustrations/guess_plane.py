@@ -53,7 +53,8 @@ class GuessPlane:
 
     def earlier_stream(self, vector: Table) -> fig.Part:
         """A thin arrow for the stream before an edit, so that the edit has somewhere to start."""
-        return self.plane.vector(self.view.flat(vector), 0, Stroke.NORMAL, role="focus")
+        arrow = self.plane.vector(self.view.flat(vector), 0, Stroke.BOLD, role="focus")
+        return arrow.then(lambda drawn: tag(drawn, z_index=shapes.Layer.MARK))
 
     def push(self, start: Table, change: Table) -> fig.Part:
         """An arrow in the change's colour, from the tip of the vector that it is added to."""
@@ -78,6 +79,11 @@ class GuessPlane:
     ) -> list[fig.Part]:
         """A `push`, and its name, which stands beside it a share of the way `along`."""
         tail, tip = self.view.route([start, start + change]).values
+        push = self.push(start, change)
+
+        def arrow(drawn: DrawnMap) -> Drawable:
+            drawn.add_route(np.array([tail, tip]))
+            return push.draw(drawn)
 
         def named(drawn: DrawnMap) -> Drawable:
             for x, y, _ in np.linspace(drawn.at(tail), drawn.at(tip), 40):
@@ -88,7 +94,10 @@ class GuessPlane:
             label = drawn.label(place, name, role=change.role, size=52)
             return [it for it in label or () if isinstance(it, Text)]
 
-        return [self.push(start, change), fig.Part(named, self.plane, is_label=True)]
+        return [
+            fig.Part(arrow, self.plane, reach=push.reach),
+            fig.Part(named, self.plane, is_label=True),
+        ]
 
     def chances(self, vector: Table, copy: int = 0) -> fig.Part:
         """The favourite's chance at a vector's tip, and that of the best other word on the map.

@@ -1,4 +1,4 @@
-"""The pictures of the review: lines of formulas or code, marks on the diagram, and the last guess."""
+"""The pictures of the review: formulas and code, marks on the diagram, and the last guess."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

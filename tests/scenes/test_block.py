@@ -53,14 +53,16 @@ def test_one_drawn_word_meets_no_other_and_its_guess_means_nothing(write):
 def test_each_head_finds_its_own_word_and_their_pieces_add_up():
     beats = built_in("projection")
     assert "head 1 looks most at “cat”, and head 2 at “on”" in beats["heads"].caption
-    named = {"head 1", "head 2, with “on”", "with “in”"}
-    assert {*named, "mat", "box", "7%"} <= set(beats["pieces"].texts)
+    named = {"head 1: “cat”", "head 2: “on”", "with “in”"}
+    assert {*named, "mat 56%", "box 41%", "mat 4%", "box 89%"} <= set(beats["pieces"].texts)
+    assert "the same for “the cat sat in the”" in beats["pieces"].narration
+    assert {"attention’s edit", "mat 56%"} <= {it.replace("'", "’") for it in beats["sum"].texts}
 
 
 def test_the_same_vector_ends_as_two_guesses():
     swap = built_in("residual")["swap"]
     assert {"cat", "dog", "mat", "93%", "rug", "89%"} <= set(swap.texts)
-    assert "“mat”, with 93 per cent, and the other at “rug”, with 89" in swap.narration
+    assert "one ends at “mat”, the other at “rug”" in swap.narration
 
 
 def test_one_narrow_head_does_not_fit_the_stream_and_has_no_pieces(write):

@@ -10,6 +10,7 @@ from attnviz.tables.block import BlockTables
 from attnviz.tables.clues import clues_of, rival_of, with_other_clue
 from attnviz.tables.guess_view import GuessView
 from attnviz.tables.predict import PredictTables, Shortlist, recorded_chances
+from attnviz.tables.projection import HeadPushes
 from attnviz.tables.residual import EditedWord, ResidualTables
 
 
@@ -108,3 +109,18 @@ def test_a_course_runs_through_the_blocks_own_streams(block):
     for edits, stream in enumerate((block.x, block.middle, block.output)):
         assert np.allclose(edited.vector(edits).values[:, 0], stream[-1])
         assert edited.chance(edits).values[0, 0] == pytest.approx(block.guess(stream)[-1, mat])
+
+
+def test_the_chances_at_a_tip_are_those_of_the_whole_vector_among_all_words(block):
+    tables = BlockTables(rich, block)
+    pushes, view = HeadPushes(rich, block, tables), GuessView(block, tables)
+    assert pushes.read == ["cat", "on", "in", "the cat sat in the"]
+    vector = block.x[-1] + block.joined[-1, :2] @ block.weights.w_o[:2]
+    raised = np.exp(block.model.embeddings @ (vector - vector.mean()) / vector.std())
+    seen = view.guess(pushes.start + pushes.first).values[:, 0]
+    assert np.allclose(seen, (raised / raised.sum())[view.places], atol=1e-4)
+
+
+def test_the_story_of_the_two_heads_is_not_told_of_heads_that_read_every_word_alike():
+    block = block_with("block.sharpness=0")
+    assert HeadPushes(rich, block, BlockTables(rich, block)).read == []

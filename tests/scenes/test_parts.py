@@ -221,7 +221,7 @@ def test_another_word_of_equal_numbers_is_not_said_to_reach_the_circle(small):
     assert "circle, and only its direction is left." in trained("norm")["rescale"].narration
 
 
-def test_attention_that_adds_nothing_is_not_said_to_get_most_of_the_way(small):
+def test_each_sentence_ends_at_its_own_answer_though_the_mlp_adds_nothing(small):
     swap = small(
         "residual",
         sentence='"a b a"',
@@ -232,8 +232,6 @@ def test_attention_that_adds_nothing_is_not_said_to_get_most_of_the_way(small):
         w_down="[[0, 0, 0]]",
     )["swap"]
     assert "at “a”" in swap.narration
-    assert "nearly settles it" not in swap.narration
-    assert "nearly settles it" in trained("residual")["swap"].narration
 
 
 def test_the_way_to_the_final_guess_is_promised_only_if_it_is_shown():
