@@ -72,7 +72,8 @@ class TwoRoutes(Figure[Drawable]):
 
     `names` and `angles` are those of the two tokens. The other numbers run from 0 to 1: how far the
     two copies of the vector have moved `apart`, how far each has come on its way to the `key` and
-    the `query`, and how well the matrices are `trained`.
+    the `query`, and how well the matrices are `trained`. What a step leads to is named once that
+    step is `done`.
     """
 
     label: Callable[..., Content]
@@ -82,6 +83,7 @@ class TwoRoutes(Figure[Drawable]):
     key: float = 0
     query: float = 0
     trained: float = 0
+    done: tuple[str, ...] = ()
 
     def at(self, stage: str, way: float) -> "TwoRoutes":
         changes: dict[str, Any] = {stage: way}
@@ -112,9 +114,9 @@ class TwoRoutes(Figure[Drawable]):
 
     def draw(self, box: Box) -> Drawable:
         drawn = [self._tokens(), sketch_notice(self.label("sketch"))]
-        if self.apart == 1:
+        if "copies" in self.done:
             drawn += [self._matrices(), _plane(PLANE, LARGE), self._to_query(), self._to_key()]
-        if self.query == 1:
+        if "query" in self.done:
             drawn += [share_bar(self.label("result"), self.attention, "weight"), self._angle()]
         return drawn
 
@@ -126,7 +128,7 @@ class TwoRoutes(Figure[Drawable]):
             centre = self.apart * (START + height)
             drawn += [_plane(centre, radius), _arrow(centre, angle, 0.95 * radius, LAST)]
             over = centre + (radius + 0.36) * 1j
-            if self.apart == 1:
+            if "copies" in self.done:
                 drawn.append(words_at(over + 0.2, 2.8, self.label(which, name=name), LAST, 44))
             elif self.apart == 0:
                 return [drawn, words_at(over + 0.1j, 9, self.label("vector"), LAST, 56)]
@@ -174,8 +176,9 @@ class TwoRoutes(Figure[Drawable]):
             drawn.append(_arrow(tail, angle, length, role))
         if self.key >= AT_THE_NOTE:
             drawn.append(_arrow(WRITTEN + UPPER, self.angles[0] + self.turn("writer"), 0.54, NOTE))
+        if "note" in self.done:
             drawn.append(words_at(WRITTEN + UPPER + 0.92j, 1.6, self.label("written"), NOTE, 44))
-        if self.key == 1:
+        if "key" in self.done:
             words = self.label("offers", name=self.names[0])
             drawn.append(words_at(PLANE - 0.3 + (LARGE + 0.42) * 1j, 5.2, words, "key", 44))
         return drawn
@@ -186,7 +189,7 @@ class TwoRoutes(Figure[Drawable]):
         words = self.label("asks", name=self.names[1])
         under = words_at(PLANE - 0.6 - (LARGE + 0.36) * 1j, 5.8, words, "query", 44)
         arrow = _arrow(tail, angle, length, "query" if tail.real > MATRIX else LAST)
-        return [arrow if self.query else None, under if self.query == 1 else None]
+        return [arrow if self.query else None, under if "query" in self.done else None]
 
     def _angle(self) -> Drawable:
         start, stop = np.radians([self.query_angle, self.key_angle])
@@ -207,9 +210,9 @@ def play_two_routes(scene: LessonScene, own: Content, other: Content, stranger: 
         ("query", "query", 0, 1, Tempo.SLOW),
         ("trained", "trained", 0, 1, Tempo.LONG),
     ):
-        # What a stage's end brings on fades in afterwards, so each sweep stops just short.
-        scene.cue(cue).vary(partial(picture.at, stage), start, stop - 0.001, tempo)
-        scene.show(picture := picture.at(stage, stop), tempo=Tempo.QUICK / 2)
+        scene.cue(cue).vary(partial(picture.at, stage), start, stop, tempo)
+        picture = replace(picture.at(stage, stop), done=(*picture.done, cue))
+        scene.show(picture, tempo=Tempo.QUICK / 2)
     for cue, names, angles, tempo in (
         ("both", (other, other), (OTHER_NAME, OTHER_NAME), Tempo.SLOW),
         ("back", (own, own), (OWN_NAME, OWN_NAME), Tempo.STEADY),
