@@ -110,7 +110,7 @@ class Purpose(LessonScene):
         self.ending = t.ending_for_the_rival(Opening.of(self.pronoun))
         what_if = self.label("what_if", ending=token(self.ending, bold=True))
         self.what_if = search.plane.note(fig.Text(what_if, size=48)) if self.ending else None
-        turned = [search.query(1), search.shadows(1), self.new_question]
+        turned: fig.Shown = [search.query(1), search.shadows(1), self.new_question]
         to_come = Later(search.room_to_turn(), self.what_if, keys, others, shadows, turned)
 
         self.beat("query", **t.direction(t.q, t.follow))
@@ -190,7 +190,8 @@ class Purpose(LessonScene):
             key, value = self.bars_of(t.k, "its_key"), self.bars_of(t.v, "its_value")
             found, told = (fig.Text(self.label(it), size=44) for it in ("found", "told"))
             sides = Rows([key, value], [Later(found), Later(told)], gap=0.4)
-            self.cue("why").show(Column(self.sentence, sides), tempo=Tempo.STEADY)
+            self.cue("why").show(Column(self.sentence, fig.Space()), tempo=Tempo.QUICK / 2)
+            self.show(Column(self.sentence, sides), tempo=Tempo.STEADY)
             self.cue("found").also(found, tempo=Tempo.STEADY)
             news_row = t.d_model.labels.index(rich(news["news"]))
             self.cue("more").also(value.band(news_row), tempo=Tempo.STEADY)

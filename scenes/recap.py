@@ -131,7 +131,7 @@ class Recap(LessonScene):
         ending = self.story.ending_for_the_rival(Opening.of(self.pronoun)) if moved else ""
         turning = self.story.turning()
         ending = ending if turning["glides"] else ""
-        flip = {
+        flip: dict[str, Content] = {
             "flips": bool(ending),
             "ending": token(ending, bold=True),
             "rival": turning["rival"],

@@ -87,6 +87,7 @@ class Update(LessonScene):
         words = fig.Formula(formula, size=72) if formula else fig.Text(meaning, size=52, lines=2)
         note = move.plane.note(words) if formula or meaning else None
         to_come = Later(query, asker, keys, pieces, move.word(1), names, note)
+        self.show(Column(self.sentence, fig.Space(), gap=0), tempo=Tempo.QUICK / 2)
         self.show(move.picture(), move.word(0), to_come, tempo=Tempo.STEADY)
         self.cue("search").also(query, asker, tempo=Tempo.QUICK).also(keys, tempo=Tempo.QUICK)
         self.cue("weights").also(move.weights(), tempo=Tempo.STEADY)

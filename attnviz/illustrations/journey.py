@@ -102,12 +102,6 @@ class Journey:
         return keyed(text.put(spot.x - ink.x, spot.y - ink.y), "traveller")
 
 
-def keep_off(plane: Plane, start: Array, end: Array) -> None:
-    """Keep later labels a little way off a bold arrow between two points."""
-    for x, y, _ in np.linspace(plane.at(start), plane.at(end), 40):
-        plane.keep_clear(Box.at(x, y, 1.4 * ARROW * PX, 1.4 * ARROW * PX))
-
-
 def glowing(plane: fig.Plane, row: Table, role: str, radius: float) -> fig.Part:
     """A table of one row as a point in a close glow, which labels keep out of.
 

@@ -181,7 +181,7 @@ class Rising:
             room, role = self._sides(it, n)[1], self._roles.get(source, "ink")
             if source == self._follow or room.width < 200 * PX:
                 return None
-            name = ["+ ", self._sentence.words.name(source)]
+            name: Content = ["+ ", self._sentence.words.name(source)]
             align: Align = "left" if room.x > it.at(self._follow, n)[0] else "right"
             return write(room, name, size=52, role=role, bold=True, align=align)
 

@@ -132,7 +132,7 @@ class Search:
         t, role = self.t, self.t.roles.get(word, "focus")
         query, halfway = (t.queries(it).values[t.follow] for it in (turn, 0.5))
         side = np.sign(_to_the_left(halfway)[:2] @ t.k.values[word]) or 1
-        length = np.linalg.norm(plane.at(foot) - plane.origin)
+        length = float(np.linalg.norm(plane.at(foot) - plane.origin))
         aside = side * min(BESIDE * PX, length) * _to_the_left(query)  # none for a mere dot
         start, end, tip = plane.origin + aside, plane.at(foot) + aside, plane.at(t.k.values[word])
         bar, drop = shapes.curve([start, end], role, SHADOW), shapes.dashed([tip, end], role)
@@ -161,4 +161,4 @@ def keep_off_the_axes(plane: Plane) -> None:
 
 def _to_the_left(vector: Array) -> Array:
     """The unit vector at right angles to a vector of two numbers, on its left."""
-    return np.array([-vector[1], vector[0], 0]) / np.linalg.norm(vector)
+    return np.array([-vector[1], vector[0], 0]) / float(np.linalg.norm(vector))

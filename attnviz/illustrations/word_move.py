@@ -9,7 +9,7 @@ import numpy as np
 
 from attnviz.core import Array
 from attnviz.illustrations.gathering import FULL_DOT, dots_under
-from attnviz.illustrations.journey import Journey, glowing, keep_off
+from attnviz.illustrations.journey import Journey, glowing
 from attnviz.illustrations.search import Search, keep_off_the_axes
 from attnviz.notation.rich import token
 from attnviz.stage import PX, STAGE, Box, Content, Drawable, Plane, Text, TokenRow
@@ -20,7 +20,7 @@ from attnviz.tables.purpose import MoveTables, PurposeTables
 POINT = 19  # the radius of the point of a word that stays put, in pixels
 FLATTEST = 0.4  # no angle on the plane of words matters
 SHORTEST, SHORTEST_NAMED = 24, 50  # pixels: a shorter piece is not drawn, or not named
-CLEARANCE = 150 * PX  # the side of the square round the moving point that labels keep out of
+CLEARANCE = 110 * PX  # the side of the square round the moving point that labels keep out of
 
 
 class WordMove:
@@ -54,7 +54,7 @@ class WordMove:
         return [
             Column(self._sentence, self._band, planes, gap=0.05),
             [glowing(plane, t.x.take(i), role, POINT) for i, role in t.roles.items()],
-            plane.part(self._keep_the_way_clear),
+            plane.part(self._keep_clear),
             [plane.name(t.x, i, t.words.name(i), size=60, role=it) for i, it in t.roles.items()],
         ]
 
@@ -86,33 +86,37 @@ class WordMove:
 
         return fig.Part(draw, self.plane, reach=corners)
 
-    def names_of_pieces(self) -> list[fig.Part]:
-        corners = pairwise(self.numbers.route().values)
-        return [
-            self._name_between(*ends, self.label("piece_of", of=self.t.called(i)), 44)
-            for i, ends in zip(self.numbers.senders, corners, strict=True)
-            if i in self.t.rivals
-        ]
+    def names_of_pieces(self) -> fig.Part:
+        """The two largest pieces are named on opposite sides of the chain, if there is room."""
+        corners, senders = self.numbers.route().values, self.numbers.senders
+
+        def draw(plane: Plane) -> Drawable:
+            names = list[Text]()
+            for i, (start, end), side in zip(senders, pairwise(corners), (1, -1), strict=False):
+                if _length(plane, start, end) < SHORTEST_NAMED:
+                    continue
+                name = self.label("piece_of", of=self.t.called(i))
+                text = Text(name, size=44, role="value", width=plane.box.width / 2)
+                dx, dy, _ = plane.at(end) - plane.at(start)
+                aside = side * np.array([dy, -dx]) / max(abs(dx), abs(dy))
+                half = np.array([text.advance / 2 + 24 * PX, 44 * PX])
+                ink = Box.around(text.put(*(plane.at((start + end) / 2)[:2] + aside * half)))
+                if plane.box.holds(ink) and not any(ink.overlaps(Box.around(it)) for it in names):
+                    plane.keep_clear(ink)
+                    names.append(text)
+            return names
+
+        return self.plane.part(draw)
 
     def turned(self, turn: float) -> Shown:
         """All that changes as the query turns, with the word at the end of its message."""
         return [self.search.query(turn), self.weights(turn), self.pieces(turn), self.word(1, turn)]
 
-    def _name_between(self, start: Array, end: Array, name: Content, size: float) -> fig.Part:
-        def draw(plane: Plane) -> Drawable:
-            if _length(plane, start, end) < SHORTEST_NAMED:
-                return None
-            return plane.label((start + end) / 2, name, size=size, role="value")
-
-        return fig.Part(draw, self.plane, is_label=True)
-
-    def _keep_the_way_clear(self, plane: Plane) -> None:
-        """No label may stand where the point will pass as the query turns."""
-        for turn in np.linspace(0, 1, 9)[3:]:
+    def _keep_clear(self, plane: Plane) -> None:
+        """No label may stand on an axis, or where the point rests before or after the turn."""
+        for turn in (0, 1):
             x, y, _ = plane.at(self.numbers.route(turn).values[-1])
             plane.keep_clear(Box.at(x, y, CLEARANCE, CLEARANCE))
-        start, *_, end = self.numbers.route().values
-        keep_off(plane, start, end)
         keep_off_the_axes(plane)
 
     def _percentages(self, turn: float, row: TokenRow, band: fig.Room) -> Drawable:

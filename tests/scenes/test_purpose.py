@@ -146,6 +146,7 @@ def test_the_sketch_of_layers_picks_up_a_word_that_the_mask_allows():
 
 def test_the_move_ends_with_each_word_named_once_on_the_plane_and_a_formula_only_if_worded():
     texts = played("update")["move"].texts
+    assert [text for text in texts if text.startswith("still a pronoun")]
     assert texts.count("it") == 2  # in the sentence, and at its point
     assert not [text for text in texts if text.startswith(("from", "value of"))]
     assert "moved" in played("update", "script.update.move.formula=moved")["move"].texts
