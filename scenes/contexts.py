@@ -1,254 +1,261 @@
-"""One word in two sentences: the same start, and outputs that its neighbours pull apart."""
+"""One word in two sentences: the same start, and messages that its neighbours carry apart."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 
-from attnviz.illustrations.phrase import MOST_LINES, MOST_WORDS, Line, Phrase
+from attnviz.illustrations.phrase import MOST_WORDS, Phrase
 from attnviz.stage import (
+    PX,
+    STAGE,
     Content,
     Drawable,
-    Gap,
     LessonScene,
     Plane,
-    Size,
     Stroke,
     Table,
     Tempo,
+    arithmetic,
     facts,
+    rich,
     sentence_of,
     shapes,
     token,
+    write,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Shown
-from attnviz.stage.palette import tint
+from attnviz.stage.figures import Column, Later, Row, Shown
 from attnviz.tables.contexts import ContextTables, TwoContexts
 from attnviz.tables.senses import ROLES
 
 STEPS = {"q": "query", "k": "its_key", "v": "its_value"}  # with the labels that name them
-BOTH = (0, 1)
 MESSAGES = ("first", "second")  # the labels that name them
+BOTH = (0, 1)
+MOST_NUMBERED = 5  # arrows that have their digits beside them
+FOOT = STAGE._replace(bottom=STAGE.bottom - 34 * PX, top=STAGE.bottom)
 
 
 class Contexts(LessonScene):
-    """The two phrases are compared step by step, and then their values pull on one plane."""
+    """The two phrases stay beside one plane, on which every step is drawn."""
 
     def construct(self) -> None:
         self.t = TwoContexts(self.label, self.contexts)
         self.sides, self.values = self.t.sides, self.t.facts()
-        senses = self.section("senses")
-        self.named = senses.is_about([run.tokens for run in self.contexts], self.word.text)
-        self.senses = list(map(token, senses.senses if self.named else "??", ROLES))
-        self.pullers = list(map(token, self.t.pullers(), ROLES))
-        self.values |= {
-            "pulled": bool(self.pullers),
-            "puller": self.pullers[:1],
-            "other_puller": self.pullers[1:],
-        }
+        self.phrases = [Phrase(it.words, role) for it, role in zip(self.sides, ROLES, strict=True)]
+        self.arcs = [self.phrases[n].arcs(self.sides[n].own_weights) for n in BOTH]
+        self.are_short = all(it.words.length <= MOST_WORDS for it in self.sides)
+        self.in_sight = self.t.in_sight(ROLES)
         # A word that starts alike in both sentences is drawn once.
         self.distinct = BOTH[:1] if self.values["same_start"] else BOTH
-        self.plane = fig.Plane(reach=[it.v.take(it.seen) * 1.1 for it in self.sides], flattest=0.4)
+        widths = (it.columns.length for it in (self.sides[0].x, self.sides[0].k, self.sides[0].v))
+        self.title = self.label("shadow") if max(widths) > 2 else ()
+        reach = [it.take(side.seen) for side in self.sides for it in (side.k, side.v)]
+        reach += [it.take(side.follow) * 1.3 for side in self.sides for it in (side.x, side.q)]
+        self.plane = fig.Plane(title=self.title, reach=reach)
         self.two_meanings()
-        self.compare_the_starts()
-        self.will_they_differ()
-        self.look_at_the_neighbours()
-        self.score_and_weigh()
-        self.pull_apart()
+        self.start_alike()
+        self.meet_the_keys()
+        self.add_up_the_values()
 
     def two_meanings(self) -> None:
+        senses = self.section("senses")
+        named = senses.is_about([run.tokens for run in self.contexts], self.word.text)
+        one, other = map(token, senses.senses if named else "??", ROLES)
         first, second = (sentence_of(side.run, whole=True) for side in self.sides)
-        one, other = self.senses
-        self.beat(
-            "meanings",
-            named=self.named,
-            one=one,
-            other=other,
-            first_sentence=first,
-            second_sentence=second,
+        words = {"one": one, "other": other, "first_sentence": first, "second_sentence": second}
+        self.beat("meanings", named=named, **words)
+        meanings = [fig.Text(it, size=120, bold=True) for it in (one, other)]
+        phrases = self.prose()
+        rows = (
+            Row(phrase, Column(fig.Space(height=0), meaning, gap=0), shares=(1.2, 1), gap=1.2)
+            for phrase, meaning in zip(phrases, meanings, strict=True)
         )
-        meanings = [fig.Text(it, size=120, bold=True) for it in self.senses]
-        phrases = self.phrases()
-        rows = (self.beside(*pair) for pair in zip(phrases, meanings, strict=True))
         self.show(Column(rows, gap=1.6), Later(meanings), tempo=Tempo.STEADY)
         for cue, phrase, meaning in zip(("one", "other"), phrases, meanings, strict=True):
             self.cue(cue).also(phrase.arrow_to(meaning), meaning, tempo=Tempo.QUICK)
 
-    def compare_the_starts(self) -> None:
-        ids = {run.passage.ids[run.follow] for run in self.contexts}
-        self.beat("token", **self.values)
-        known = self.label("id", id=ids.pop() or 0) if len(ids) == 1 and None not in ids else ""
-        entry = fig.Text(known if self.values["moved"] else "")
-        starts = [
-            Column(
-                fig.Text(self.label("starts"), size=52),
-                fig.Text(self.t.vector(n, "x", "focus"), size=88),
-                gap=0,
-            )
-            for n in self.distinct
+    def start_alike(self) -> None:
+        values, plane = self.values, self.plane
+        self.beat("token", **values)
+        ids = [
+            phrase.notes(["" if it is None else self.label("id", id=it) for it in run.passage.ids])
+            for phrase, run in zip(self.phrases, self.contexts, strict=True)
         ]
-        phrases = self.phrases()
+        starts = [(self.sides[n].x, self.sides[n].follow, n) for n in self.distinct]
+        points = [plane.point(x, i, 16, role="focus", glows=True) for x, i, _ in starts]
+        name = rich(self.word, " ", self.label("starts"))
+        names = [self.name(x, i, name, self.t.vector(n, "x", "focus"), "ink") for x, i, n in starts]
+        self.show(self.stage(plane), ids, Later(points, names), tempo=Tempo.STEADY)
+        self.cue("start").also(points, names, tempo=Tempo.STEADY)
 
-        def leading_to(targets: Sequence[Column], *above: Shown) -> Shown:
-            arrows = [it.arrow_to(targets[n % len(targets)]) for n, it in enumerate(phrases)]
-            return [self.beside(Column(phrases, gap=1.6), above, targets), arrows]
+        self.beat("tables", **values)
+        vectors = [self.own_vector(step) for step in STEPS]
+        self.show(self.stage(plane), vectors[0], Later(vectors[1:]), tempo=Tempo.STEADY)
+        for cue, vector in zip(("key", "others"), vectors[1:], strict=True):
+            self.cue(cue).also(vector, tempo=Tempo.QUICK)
 
-        self.show(leading_to(starts, entry), Dimmed(starts), tempo=Tempo.STEADY)
-        self.cue("start").show(leading_to(starts, entry), tempo=Tempo.QUICK)
-
-        self.beat("tables", **self.values)
-        vectors = self.own_vectors()
-        lines = [*zip(*vectors, strict=True)]
-        groups = [Column(it) for it in vectors]
-        self.show(leading_to(groups), Later(lines[1:]), tempo=Tempo.STEADY)
-        for cue, line in zip(("key", "others"), lines[1:], strict=True):
-            self.cue(cue).also(line, tempo=Tempo.QUICK)
-
-    def will_they_differ(self) -> None:
-        values, space = self.values, fig.Space()
         self.beat("quiz", **values)
-        self.show(self.beside(Column(self.phrases(), gap=1.6), space), tempo=Tempo.QUICK)
+        space = fig.Space(share=3)
+        if self.are_short:
+            self.show(self.stage(plane, [self.prose(), space]), vectors, tempo=Tempo.QUICK)
+        else:
+            self.show(self.stage(space), tempo=Tempo.QUICK)
         answer = "all" if values["everywhere"] else "some" if values["somewhere"] else "none"
         self.quiz(space, ("some" if answer == "some" else "all", "none"), answer)
 
         self.beat("answer", **values).reveal()
-        phrases = self.phrases(arcs=True)
-        arcs = [it.arcs for it in phrases]
-        self.cue("plane").show(self.both(phrases), Later(arcs), tempo=Tempo.STEADY).also(arcs)
+        self.cue("plane").show(self.stage(plane), vectors, Later(self.arcs), tempo=Tempo.STEADY)
+        self.also(self.arcs, tempo=Tempo.STEADY)
 
-    def look_at_the_neighbours(self) -> None:
-        """Every word's key and value stand over it as arrows. The queries are only listed."""
+    def meet_the_keys(self) -> None:
+        plane, sides = self.plane, self.sides
         self.beat("alone", **self.values)
-        phrases = [
-            Phrase(
-                side.words,
-                role,
-                [
-                    self.line_of(side, self.label(it), getattr(side, step))
-                    for step, it in STEPS.items()
-                ],
-                arrows=(side.k, side.v),
-                span=self.t.span,
-            )
-            for side, role in zip(self.sides, ROLES, strict=True)
-        ]
-        queries = [it.line(0) for it in phrases]
-        values = [[it.line(2), it.arrows_of(1)] for it in phrases]
-        self.cue("keys").show(
-            self.both(phrases), Dimmed(queries), Later(values), tempo=Tempo.STEADY
-        )
-        self.cue("values").also(values, tempo=Tempo.STEADY)
+        picture = [self.stage(plane), self.arcs, self.own_vector("q")]
+        keys = self.arrows("k", numbered=True)
+        queries = [(it.q, i) for it, i, role in self.in_sight if role != "focus"]
+        note = self.footnote("unused", queries)
+        self.show(picture, Later(keys), tempo=Tempo.QUICK)
+        self.cue("output").also(keys, note, tempo=Tempo.STEADY)
 
-    def score_and_weigh(self) -> None:
         self.beat("scores", **self.values, **facts.sharpening(self.contexts[0].passage.sharpness))
-        phrases = self.phrases(
-            lambda it: [self.line_of(it, it.own_scores.name, it.own_scores)], arcs=True
-        )
-        rest = [phrases[1].line(0), *(it.arcs for it in phrases)]
-        self.cue("one").show(self.both(phrases), Later(rest), tempo=Tempo.QUICK)
-        self.also(rest, tempo=Tempo.STEADY)
+        shadows = [
+            plane.part(partial(_shadow, side, i, role))
+            for side, i, role in self.in_sight * bool(self.values["flat_keys"])
+        ]
+        picture += [self.arrows("k"), shadows]
+        scores = [self.phrases[n].numbers(sides[n].own_scores) for n in BOTH]
+        self.cue("one").show(picture, tempo=Tempo.STEADY)
+        self.cue("other").also(scores, tempo=Tempo.STEADY)
 
-        def pattern(side: ContextTables) -> list[Line]:
-            count = MOST_LINES if self.are_short else 1
-            rows = range(max(0, side.follow + 1 - count), side.follow + 1)
-            return [Line(side.words.name(i), side.weights.across(i)) for i in rows]
-
-        one, other = (side.own_weights.figure(side.follow) for side in self.sides)
+        one, other = (side.own_weights.figure(side.follow) for side in sides)
         keeps_all = one.printed == other.printed == 1
         self.beat("weights", one=one, other=other, keeps_all=keeps_all, **self.values)
-        phrases = self.phrases(pattern, arcs=True)
-        others = [it.line(n) for it in phrases for n in range(len(it.lines) - 1)]
-        self.show(self.both(phrases), Dimmed(others), tempo=Tempo.STEADY)
+        self.weights = [self.phrases[n].numbers(sides[n].own_weights) for n in BOTH]
+        earlier = [
+            (it.weights, i) for it in sides for i in range(it.follow) if it.run.passage.causal
+        ]
+        note = self.footnote("earlier", earlier)
+        self.cue("keeps").show(picture, self.weights, note, tempo=Tempo.STEADY)
 
-    def pull_apart(self) -> None:
-        one, other = self.senses
-        hinted = self.named and bool(self.pullers)
-        self.beat("outputs", **self.values, hinted=hinted, one=one, other=other)
-        pulls = [partial(self.pull, n) for n in BOTH]
-        ends = [pull(1) for pull in pulls]
-        names = [self.name_of_message(n) for n in BOTH]
-        words, hints = self.words()
-        self.show(self.titled(), words, Later(hints, ends, names), tempo=Tempo.STEADY)
-        if hints:
-            self.cue("pulls").also(hints, tempo=Tempo.SLOW)
-        for cue, pull, name in zip(("one", "other"), pulls, names, strict=True):
-            self.cue(cue).also(pull(0), tempo=0.2).vary(pull, 0, 1, Tempo.STEADY)
-            self.also(name, tempo=Tempo.QUICK)
+    def add_up_the_values(self) -> None:
+        pullers = list(map(token, self.t.pullers(), ROLES))
+        named = {"puller": pullers[:1], "other_puller": pullers[1:], "pulled": bool(pullers)}
+        self.beat("outputs", **self.values, **named)
+        phrases = [self.arcs, self.weights]
+        values = self.arrows("v", numbered=True)
+        self.show(self.stage(self.plane), phrases, values, tempo=Tempo.STEADY)
+        shrinking = partial(self.chains, self.plane)
+        self.cue("pulls").show(self.stage(self.plane), phrases, shrinking(0), tempo=Tempo.QUICK)
+        self.vary(shrinking, 0, 1, Tempo.STEADY)
+
+        # The pieces are much shorter than the values, so the plane closes in on them.
+        plane = fig.Plane(title=self.title)
+        walks = [partial(self.walk, plane, n) for n in BOTH]
+        ends = [[walks[n](1), self.name_of_message(plane, n)] for n in BOTH]
+        picture = [self.chains(plane, 1), phrases, self.names_of_pieces(plane)]
+        self.show(Later(ends), self.stage(plane), picture, tempo=Tempo.STEADY)
+        self.cue("one").also(walks[0](0), tempo=Tempo.QUICK / 6)
+        self.vary(walks[0], 0, 1, Tempo.STEADY).also(ends[0][1], tempo=Tempo.QUICK / 2)
+        self.cue("other").also(walks[1](0), tempo=Tempo.QUICK / 6)
+        self.vary(walks[1], 0, 1, Tempo.STEADY).also(ends[1][1], tempo=Tempo.QUICK / 2)
 
         drawn = self.contexts[0].passage.drawn_matrices[0]
         self.beat("caution", **facts.origin(len(drawn), len(STEPS)))
-        picture = self.titled("stamp"), words, hints
-        self.cue("untrained").show(picture, ends, names, tempo=Tempo.STEADY)
+        stamp = write(FOOT, self.label("stamp"), size=28)
+        self.cue("untrained").also(stamp, tempo=Tempo.STEADY)
 
     # The pictures.
 
-    @property
-    def are_short(self) -> bool:
-        return all(side.words.length <= MOST_WORDS for side in self.sides)
+    def prose(self) -> list[Phrase]:
+        return [Phrase(it.words, it.role, prose=True) for it in self.phrases]
 
-    def line_of(self, side: ContextTables, name: Content, table: Table) -> Line:
-        """Where the phrases stand side by side, one name serves for the lines of both."""
-        return Line("" if self.are_short and side is self.sides[1] else name, table)
+    def stage(self, plane: Shown, phrases: Shown = None) -> Shown:
+        """Short phrases stand beside the plane. Long ones get the whole width over it."""
+        if self.are_short:
+            return Row(
+                Column(phrases or self.phrases, gap=0.1 if phrases else 0.4),
+                plane,
+                shares=(5, 9),
+                gap=0.4,
+            )
+        return Column(self.phrases, plane, shares=(1, 1, 1.9), gap=0)
 
-    def both(self, phrases: list[Phrase]) -> Row | Column:
-        """Short phrases stand side by side. Long ones each get the whole width."""
-        return Row(phrases, gap=Gap.NORMAL) if self.are_short else Column(phrases, gap=0)
+    def name(self, table: Table, row: int, name: Content, digits: Content, role: str) -> fig.Part:
+        return self.plane.name(table, row, name, note=digits, role=role, size=50)
 
-    def phrases(
-        self, lines: Callable[[ContextTables], list[Line]] | None = None, *, arcs: bool = False
-    ) -> list[Phrase]:
-        return [
-            Phrase(it.words, role, lines(it) if lines else (), it.own_weights if arcs else None)
-            for it, role in zip(self.sides, ROLES, strict=True)
+    def own_vector(self, step: str) -> Shown:
+        """The followed word's query, key or value, once for each start that it has."""
+        parts: list[Shown] = []
+        for n in self.distinct:
+            table, i = getattr(self.sides[n], step), self.sides[n].follow
+            digits = self.t.vector(n, step, table.role)
+            parts += [self.plane.vector(table, i, 11)]
+            parts += [self.name(table, i, self.label(STEPS[step]), digits, table.role)]
+        return parts
+
+    def arrows(self, step: str, *, numbered: bool = False) -> Shown:
+        """The key or the value of every word in sight, named in the colour of its phrase."""
+        parts: list[Shown] = []
+        for side, i, role in self.in_sight:
+            table = getattr(side, step)
+            fits = numbered and len(self.in_sight) <= MOST_NUMBERED
+            digits = arithmetic.vector(table.row(i), table.role, room=3) if fits else ""
+            arrow = self.plane.vector(table, i, 11)
+            parts += [fig.named(arrow, step, self.sides.index(side), i)]
+            parts += [self.name(table, i, side.words.name(i), digits, role)]
+        return parts
+
+    def chains(self, plane: fig.Plane, way: float) -> Shown:
+        """Both phrases' values, on their way to being shrunk and laid tip to tail."""
+        parts = []
+        for n, side in enumerate(self.sides):
+            arrows, tails = side.chain(way)
+            for turn, i in enumerate(side.turns):
+                role = "value" if i == side.follow else ROLES[n]
+                arrow = plane.vector(arrows, turn, 11, tail=tails, role=role)
+                parts.append(fig.named(arrow, "v", n, i))
+        return parts
+
+    def names_of_pieces(self, plane: fig.Plane) -> Shown:
+        names = []
+        for n, side in enumerate(self.sides):
+            arrows, tails = side.chain()
+            if n in self.distinct:
+                names.append(plane.name(arrows, 0, self.word, size=48))
+            for turn, i in enumerate(side.neighbours[:MOST_NUMBERED], 1):
+                arrow = plane.vector(arrows, turn, tail=tails)
+                names.append(plane.name_along(arrow, side.words.name(i), size=48, role=ROLES[n]))
+        return names
+
+    def walk(self, plane: fig.Plane, n: int, way: float) -> fig.Part:
+        return plane.point(self.sides[n].along_chain(way), 0, 14, glows=True)
+
+    def name_of_message(self, plane: fig.Plane, n: int) -> fig.Part:
+        name, digits = self.label(MESSAGES[n]), self.t.vector(n, "output", ROLES[n])
+        return plane.name(
+            self.sides[n].along_chain(1), 0, name, note=digits, role=ROLES[n], size=52
+        )
+
+    def footnote(self, label: str, rows: list[tuple[Table, int]]) -> Drawable:
+        """A quiet line of rows that the argument does not use, if there are only a few."""
+        if not 0 < len(rows) < MOST_NUMBERED or not self.are_short:
+            return None
+        entries = [
+            (
+                "    ",
+                token(table.rows.name(i)[0].text),
+                " ",
+                arithmetic.vector(table.row(i), room=3),
+            )
+            for table, i in rows
         ]
+        return write(FOOT, self.label(label), entries, size=26, role="muted")
 
-    def own_vectors(self) -> list[list[fig.Text]]:
-        """The followed word's query, key and value, once for each start that it has."""
 
-        def line(n: int, step: str) -> fig.Text:
-            vector = self.t.vector(n, step, getattr(self.sides[n], step).role)
-            return fig.Text((self.label(STEPS[step]), "  ", vector), size=Size.HUGE)
-
-        return [[line(n, step) for step in STEPS] for n in self.distinct]
-
-    def beside(self, left: Shown, *right: Shown) -> Row:
-        """The phrases keep one place, however little the figures on their right need."""
-        return Row(left, Column(fig.Space(height=0), right, gap=0.1), shares=(1.2, 1), gap=1.2)
-
-    def titled(self, title: str = "") -> Column:
-        title = title or ("shadow" if self.sides[0].v.columns.length > 2 else "space")
-        return Column(fig.Text(self.label(title)), self.plane, gap=Gap.TIGHT)
-
-    def words(self) -> tuple[Shown, InTurn]:
-        """The value of every word in sight, and what the two that pull hardest say, if they can."""
-        plane, marks, hints = self.plane, list[Shown](), InTurn()
-        for n, (side, i, role) in enumerate(self.t.in_sight(ROLES)):
-            says = self.named and bool(self.pullers) and i == side.strongest_pull
-            name = side.words.name(i)
-            if says:
-                name = self.label("hint", speaker=name, sense=self.senses[self.sides.index(side)])
-            point = plane.point(side.v, i, 18 if says else 12, role=role, glows=says)
-            marks.append(fig.named(point, "point", n, says))
-            label = fig.named(plane.name(side.v, i, name, role=role, size=48), "name", n, says)
-            (hints if says else marks).append(label)
-        return marks, hints
-
-    def name_of_message(self, n: int) -> fig.Part:
-        name, numbers = self.label(MESSAGES[n]), self.t.vector(n, "output", ROLES[n])
-        message = self.sides[n].pulled(1)
-        return self.plane.name(message, 0, name, note=numbers, role=ROLES[n], size=52)
-
-    def pull(self, n: int, way: float) -> Shown:
-        """One sentence's message as an arrow, with a dashed line to each value that pulls on it.
-
-        Its tip is this share of the `way` from the word's own value to the blend.
-        """
-        side, message = self.sides[n], self.sides[n].pulled(way)
-
-        def strings(drawn: Plane) -> Drawable:
-            tip, values = drawn.at(message.flat.values[0]), side.v.flat.values[side.seen]
-            lines = [shapes.dashed([drawn.at(it), tip], tint(ROLES[n], 0.7)) for it in values]
-            drawn.reserve(lines)
-            return lines
-
-        arrow = self.plane.vector(message, 0, Stroke.HEAVY, role=ROLES[n])
-        return [self.plane.part(strings), fig.named(arrow, "message", n)]
+def _shadow(side: ContextTables, key: int, role: str, plane: Plane) -> Drawable:
+    """A dashed line from a key's tip to the line of the query, and a dot where it lands."""
+    tip, foot = plane.at(side.k.flat.values[key]), plane.at(side.shadow(key))
+    lines = [
+        shapes.dashed([tip, foot], role),
+        shapes.line(plane.origin, foot, "query", Stroke.THIN),
+    ]
+    plane.reserve(lines)
+    return [lines, shapes.disc(foot, role, 10)]

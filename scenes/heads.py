@@ -1,190 +1,162 @@
-"""One head asks one question, so several read the same words through matrices of their own."""
+"""One head has one helping of attention, so several read the same words and their pushes add."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from attnviz.illustrations.attention_bar import AttentionBar
-from attnviz.illustrations.joining import Joining
-from attnviz.illustrations.journey import TRAVELLER, Journey, keep_off
-from attnviz.stage import (
-    PX,
-    Box,
-    Drawable,
-    Gap,
-    LessonScene,
-    Plane,
-    Size,
-    Stroke,
-    Table,
-    Tempo,
-    rich,
-    shapes,
-)
+from attnviz.illustrations.head_arcs import HeadArcs
+from attnviz.illustrations.joining import HeadMatrices, Joining
+from attnviz.stage import LessonScene, Stroke, Table, Tempo, rich
 from attnviz.stage import figures as fig
-from attnviz.stage.box import leaves
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row
-from attnviz.tables.heads import SHOWN, HeadsTables, WordUpdate
+from attnviz.stage.figures import Dimmed, InTurn, Later, Row, Shown
+from attnviz.tables.heads import ROLES, SHOWN, HeadsTables, WordUpdate
 
 HEADS = range(SHOWN)
-SHORT = 20  # letters; two longer sentences would not be legible side by side
 
 
 class Heads(LessonScene):
+    """The first head works along the top of the stage, and the second along the bottom."""
+
     def construct(self) -> None:
         self.t = t = HeadsTables(self.label, self.section("heads"))
         self.facts = t.facts
-        self.is_short = len(" ".join(t.tokens)) <= SHORT
-        self.gazes = [fig.Gaze(t.follow, weights, digits=False) for weights in t.weights]
-        self.names = [self.label("head", number=head + 1) for head in HEADS]
-        self.ask_two_things_at_once()
+        self.names = [rich(self.label("head", number=n + 1), role=ROLES[n]) for n in HEADS]
+        self.sentence = HeadArcs(t.follow, t.weights, ROLES)
+        self.products = self.products_of(t.update)
+        self.share_out_one_helping()
         self.add_a_second_head()
-        self.compare_their_weights()
         self.collect_their_messages()
         if t.update:
             self.push_the_word(t.update)
+            self.make_it_one_product(t.aimed(1))
         else:
             self.only_join_the_messages()
 
-    def ask_two_things_at_once(self) -> None:
-        t = self.t
+    def share_out_one_helping(self) -> None:
         self.beat("why", **self.facts)
-        names = ("done", "what") if self.facts["eaten"] else ("who", "where")
-        self.questions = [self.label(name) for name in names]
-        one, other = (fig.Text(it, size=52, role="query") for it in self.questions)
+        own, retuned = self.t.weights
 
-        def looking(weights: Table, *questions: fig.Shown) -> Column:
-            gaze = fig.Gaze(t.follow, weights, digits=False)
-            return Column(Row(questions, gap=1.4), gaze, AttentionBar(weights))
+        def retuning(way: float) -> tuple[HeadArcs, fig.Part]:
+            weights = own.towards(retuned, way)
+            sentence = HeadArcs(self.t.follow, [weights], ROLES)
+            return sentence, sentence.under(AttentionBar(weights))
 
-        gaze, bar = self.gazes[0], AttentionBar(t.weights[0])
-        self.show(Column(Row(Later(one, other)), gaze, bar))
-        self.cue("phrase").also(gaze.rings([t.follow]), tempo=Tempo.QUICK)
-        first, second = t.weights[::-1] if self.facts["verb"] else t.weights[:1] * 2
-        self.cue("several").show(looking(first, one, Later(other)))
-        self.cue("kind").show(looking(second, Dimmed(one), other))
-        self.cue("both").show(looking(t.compromise, one, other))
+        sentence, bar = retuning(0)
+        self.show(sentence, bar, Later(sentence.arcs(0)))
+        self.cue("phrase").also(sentence.arcs(0))
+        self.cue("several").vary(retuning, 0, 1, Tempo.LONG)
 
     def add_a_second_head(self) -> None:
         self.beat("second", **self.facts)
-        matrices = [
-            Row([it.as_dots.bare.but(show_shape=False, column_labels=False) for it in own])
-            for own in ((t.w_q, t.w_k, t.w_v) for t in self.t.heads)
-        ]
-        first, second = (Column(self.name(head), matrices[head]) for head in HEADS)
-        sentence = fig.Sentence(self.t.words, size=Size.HUGE, spaced=True)
-        feeds = [fig.Part(_arrow_up_to, sentence, each) for each in (first, second)]
-        self.show(Column(Row(first, Later(second), gap=1.4), sentence, gap=1.1), feeds[0])
-        self.cue("second").also(second, Later(matrices[1]), feeds[1], tempo=Tempo.STEADY)
-        self.cue("own").also(matrices[1])
+        titles = [self.label(it) for it in ("queries", "keys", "values")]
+        own = [[*map(Table.named, (it.w_q, it.w_k, it.w_v), titles)] for it in self.t.heads]
+        blocks = self.products.blocks
+        matrices = HeadMatrices(self.names, [[*own[n], *blocks[n : n + 1]] for n in HEADS])
+        picture, second_arcs = Row(self.sentence, matrices), self.sentence.arcs(1)
+        first, second = map(matrices.of, HEADS)
+        self.show(picture, Later(second_arcs, matrices.name(1), second), tempo=Tempo.STEADY)
+        self.cue("second").also(matrices.name(1), tempo=Tempo.QUICK)
+        self.cue("own").also(InTurn(second))
 
-    def compare_their_weights(self) -> None:
         self.beat("weights", **self.facts)
-        shares = [AttentionBar(weights) for weights in self.t.weights]
-        asked = [fig.Text(it, size=48, role="query") for it in reversed(self.questions)]
-        below = [
-            [share, asked[n] if self.facts["verb"] else None] for n, share in enumerate(shares)
-        ]
-        self.show(self.lanes(lambda head: below[head] if self.is_short else None))
-        for cue, gaze, words in zip(("one", "other"), self.gazes, self.t.favourites, strict=True):
-            self.cue(cue).also(gaze.rings(words), tempo=Tempo.STEADY)
+        unused = Dimmed(first[2:], second[2:])
+        self.show(picture, unused, Later(second_arcs), tempo=Tempo.QUICK)
+        self.cue("other").also(second_arcs)
 
     def collect_their_messages(self) -> None:
         self.beat("outputs", **self.facts | {"alike": self.t.messages_are_alike})
-        self.messages = messages = [
-            it.named(self.label("message")).as_dots for it in self.t.messages
-        ]
+        messages = [self.products.message(n) for n in HEADS]
 
-        def parcels(way: float) -> fig.Shown:
-            return [gaze.parcels(way) for gaze in self.gazes]
+        def parcels(way: float) -> list[fig.Part]:
+            return [self.sentence.parcels(n, way) for n in HEADS]
 
-        self.show(self.lanes(lambda head: Later(messages[head])), parcels(0), tempo=Tempo.STEADY)
-        self.vary(parcels, 0, 1, Tempo.SLOW)
-        self.cue("message").also(messages, without=parcels(1), tempo=Tempo.STEADY)
+        picture = Row(self.sentence, self.products)
+        self.show(picture, parcels(0), Later(messages), tempo=Tempo.STEADY)
+        self.vary(parcels, 0, 1, Tempo.SLOW).cue("message")
+        for message, gathered in zip(messages, parcels(1), strict=True):
+            self.also(message, without=gathered, copied_from=gathered, tempo=Tempo.QUICK)
 
     def only_join_the_messages(self) -> None:
         self.beat("join", **self.facts)
-        joined = self.t.joined.named(self.label("name_joined")).as_dots
-        self.show(self.lanes(lambda head: self.messages[head]), tempo=Tempo.STEADY)
-        self.cue("word").show(Column(self.lanes(lambda head: None), joined))
+        joined = replace(self.products, joined=self.label("name_joined"))
+        self.cue("word").show(Row(self.sentence, joined))
         self.beat("mix", **self.facts)
-        name = fig.Text(self.label("name"), size=Size.HUGE, bold=True)
-        self.cue("name").show(Column(name, self.lanes(lambda head: None), joined))
+        self.cue("name").also(joined.above(fig.Text(self.label("name"), size=60, bold=True)))
 
     def push_the_word(self, update: WordUpdate) -> None:
         t = self.t
-        self.beat("pushes", **self.facts, brief=self.is_short)
-        plane = fig.Plane(flattest=0.4)
-        journey = Journey(plane, update.route, t.words.name(t.follow))
-        pushes = [self.push(plane, update, head) for head in range(update.pushes.rows.length)]
-        places = journey.notes("", self.label("before")), journey.arrival(self.label("after"))
-        walking = partial(journey.at, arrow=False)
-        # The plane is centred on the word, so its axes would mean nothing.
-        backdrop: fig.Shown = [plane, Later(plane.part(_axes))]
+        self.beat("pushes", **self.facts)
+        reach = [t.own * 1.35, update.moved, update.starts, t.aimed(1).moved, t.aimed(1).starts]
+        self.plane = plane = fig.Plane(title=self.label("plane"), reach=reach)
+        self.landmarks = [plane.word(t.x, i) for i in t.landmarks]
+        arrows = self.pushes(update)
+        start, end, names = self.name(update, 0), self.name(update, 1), self.names_along(arrows)
 
-        heading = fig.Text(self.label("plane"))
-        picture = Column(heading, backdrop, gap=Gap.TIGHT)
-        self.show(self.lanes(lambda head: self.messages[head]), tempo=Tempo.STEADY)
-        self.cue("one").show(
-            picture, walking(0), Later(walking(1), pushes, places), tempo=Tempo.STEADY
-        )
-        self.also(pushes[0], tempo=Tempo.STEADY)
-        self.cue("other").also(InTurn(pushes[1:]), tempo=Tempo.STEADY)
-        self.cue("moves").vary(walking, 0, 1, Tempo.SLOW).also(places, tempo=Tempo.QUICK)
+        walking = partial(self.point, update)
+        later = Later(end, walking(1), arrows, names)
+        self.show(later, self.beside(self.products), walking(0), start)
+        for head, cue in enumerate(("one", "other")):
+            block = self.products.block(head)
+            self.cue(cue).also(arrows[head], copied_from=block, tempo=Tempo.STEADY)
+            self.also(names[head], tempo=Tempo.QUICK / 2)
+        self.also(InTurn(arrows[SHOWN:]), tempo=Tempo.QUICK)
+        self.cue("moves").vary(walking, 0, 1, Tempo.SLOW)
+        self.also(end, without=start, tempo=Tempo.QUICK)
+        if self.facts["aimed"]:
+            self.cue("aim").show(self.aiming(0), tempo=Tempo.QUICK / 2)
+            self.vary(self.aiming, 0, 1, Tempo.SLOW)
+            self.show(self.pushed(self.products_of(t.aimed(1))), tempo=Tempo.QUICK)
 
+    def make_it_one_product(self, update: WordUpdate) -> None:
         self.beat("join", **self.facts)
-        words = self.label("formula")
-        self.show(Joining(t.messages, self.names), tempo=Tempo.STEADY)
-        self.cue("word").show(joined := Joining(t.messages, self.names, joined=True))
+        joined = replace(self.products_of(update), joined=self.label("name_joined"))
+        formula = fig.Formula(self.label("formula"), size=52)
+        self.cue("word").show(self.pushed(joined))
 
         self.beat("mix", **self.facts)
-        formula = fig.Formula(words, size=88)
-        self.cue("every").show(Column(joined, formula, gap=0.9), tempo=Tempo.STEADY)
-        title = fig.Text(self.label("name"), size=Size.HUGE, bold=True)
-        picture = Column(Later(title), backdrop, gap=Gap.TIGHT)
-        route = fig.Part(partial(_dashed, update.route), plane, reach=update.route.flat.values)
-        moved = route, journey.at(1), journey.notes(self.label("mixed"), "")
-        self.cue("change").show(picture, moved, formula=words)
+        stacked = replace(joined, stacked=self.label("name_w_o"))
+        title = stacked.above(fig.Text(self.label("name"), size=60, bold=True))
+        arrow = self.plane.vector(update.change, 0, Stroke.HEAVY, tail=self.t.own, to_a_word=True)
+        name = self.plane.name_along(arrow, self.label("mixed"), size=48, role="value")
+        self.cue("every").show(self.pushed(stacked), Later(arrow, name))
+        self.cue("change").also(arrow, name, stacked.below(formula))
         self.cue("name").also(title, tempo=Tempo.STEADY)
 
-    def push(self, plane: fig.Plane, update: WordUpdate, head: int) -> list[fig.Part | None]:
-        """One head's push, from where the last one ended. The first two have names."""
-        pushes, tail = update.pushes.flat, update.route.flat.values[head]
-        room_for_the_word = (TRAVELLER + 6) * (head == pushes.rows.length - 1)
-        arrow = fig.Part(
-            lambda it: it.vector(pushes, head, Stroke.HEAVY, tail=tail, short_by=room_for_the_word),
-            plane,
-            reach=[tail, tail + pushes.values[head]],
-        )
-        if head not in HEADS:
-            return [arrow, None]
-        room = plane.part(lambda it: keep_off(it, *np.asarray(arrow.reach)))
-        asked = rich(self.questions[::-1][head], role="query") if self.facts["verb"] else ""
-        name = plane.name_along(arrow, self.names[head], note=asked, size=56, role="value")
-        return [arrow, room, name]
+    # The pictures.
 
-    def name(self, head: int) -> fig.Text:
-        return fig.Text(self.names[head], size=52, bold=True)
+    def products_of(self, update: WordUpdate | None) -> Joining:
+        """Each head's message, times its own output matrix if there is one."""
+        messages = [it.named(self.label("message")) for it in self.t.messages]
+        blocks = [it.named(self.label("output")) for it in update.blocks] if update else []
+        return Joining(self.names, messages, blocks, more=not self.facts["pair"])
 
-    def lanes(self, more: Callable[[int], fig.Shown]) -> fig.Shown:
-        """Each head's name, where it looks, and something more. A long sentence gets the width."""
-        members = [(self.name(head), self.gazes[head], more(head)) for head in HEADS]
-        if self.is_short:
-            return Row([Column(each) for each in members], gap=1.2)
-        return Column([Row(each, gap=0.2) for each in members])
+    def beside(self, products: Joining) -> Shown:
+        start = self.plane.point(self.t.own, 0, 10, role="focus", glows=True)
+        return [Row(products, self.plane, shares=(2, 3), gap=0.2), start, self.landmarks]
 
+    def aiming(self, way: float) -> Shown:
+        update = self.t.aimed(way)
+        return [self.beside(self.products_of(update)), self.pushes(update), self.point(update, 1)]
 
-def _dashed(route: Table, plane: Plane) -> Drawable:
-    return shapes.dashed([plane.at(corner) for corner in route.flat.values], "value")
+    def pushed(self, products: Joining) -> Shown:
+        """The word where the pushes finally leave it, with everything named."""
+        update = self.t.aimed(1)
+        arrows, word = self.pushes(update), [self.point(update, 1), self.name(update, 1)]
+        return [word, self.beside(products), arrows, self.names_along(arrows)]
 
+    def point(self, update: WordUpdate, way: float) -> fig.Part:
+        return fig.named(self.plane.point(update.at(way), 0, 16, glows=True), "moving word")
 
-def _axes(plane: Drawable) -> Drawable:
-    return [leaf for leaf in leaves(plane) if vars(leaf).get("key") == "axes"]
+    def name(self, update: WordUpdate, way: float) -> fig.Part:
+        word = self.t.words.name(self.t.follow)
+        return self.plane.name(update.at(way), 0, word, size=56, bold=True)
 
+    def pushes(self, update: WordUpdate) -> list[fig.Part]:
+        """Each head's push, from where the last one ended."""
+        last, roles = update.pushes.rows.length - 1, (*ROLES, "muted")
+        arrow = partial(self.plane.vector, update.pushes, width=Stroke.HEAVY, tail=update.starts)
+        return [arrow(n, role=roles[min(n, SHOWN)], to_a_word=n == last) for n in range(last + 1)]
 
-def _arrow_up_to(sentence: Drawable, head: Drawable) -> Drawable:
-    below, above = Box.around(sentence), Box.around(head)
-    start = (below.x + 0.3 * (above.x - below.x), below.top + 24 * PX, 0)
-    end = (below.x + 0.7 * (above.x - below.x), above.bottom - 24 * PX, 0)
-    return shapes.arrow(np.array(start), np.array(end), "ink")
+    def names_along(self, pushes: list[fig.Part]) -> list[fig.Part]:
+        names = [self.label("push", number=n + 1) for n in HEADS]
+        return [self.plane.name_along(pushes[n], names[n], size=44, role=ROLES[n]) for n in HEADS]

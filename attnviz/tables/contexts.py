@@ -34,11 +34,6 @@ class ContextTables(RunTables):
         self.neighbours = [i for i in self.seen if i != run.follow]
 
     @property
-    def others(self) -> list[int]:
-        """The places of all the other words, seen or not. A word on its own stands in for them."""
-        return [i for i in range(self.words.length) if i != self.follow] or [self.follow]
-
-    @property
     def strongest_pull(self) -> int | None:
         """The neighbour, if any, that takes the output furthest from the word's own value."""
         own = self.head.v[self.follow]
@@ -46,9 +41,31 @@ class ContextTables(RunTables):
         pulls = self.head.weights[self.follow] * along
         return int(pulls.argmax()) if pulls.max() > 0 else None
 
-    def pulled(self, way: float) -> Table:
-        """One row that goes from the word's own value, at a `way` of 0, to its output at 1."""
-        return self.v.take(self.follow).towards(self.output.take(self.follow), way)
+    @property
+    def turns(self) -> list[int]:
+        """The places in sight, in the order that their values are added: its own comes first."""
+        return [self.follow, *self.neighbours]
+
+    def chain(self, way: float = 1) -> tuple[Table, Table]:
+        """The values in `turns` as arrows, and their tails.
+
+        At a `way` of 0 they are whole, and start at the origin. At 1 each is shrunk by its weight,
+        and they lie tip to tail.
+        """
+        pieces = self.pieces(self.follow).take(self.turns)
+        tails = pieces.values.cumsum(axis=0) - pieces.values
+        return self.v.take(self.turns).towards(pieces, way), Table.of(way * tails)
+
+    def along_chain(self, way: float) -> Table:
+        """The point this share of the way along the chain, from the origin to the output."""
+        corners = np.vstack([self.chain()[1].values, self.head.output[self.follow]])
+        stops = np.linspace(0, 1, len(corners))
+        return Table.of([[np.interp(way, stops, it) for it in corners.T]], role="focus")
+
+    def shadow(self, key: int) -> Array:
+        """Where a key's tip falls on the line of the query, on the plane of their first columns."""
+        query, tip = self.q.flat.values[self.follow], self.k.flat.values[key]
+        return np.asarray(query * (tip @ query) / ((query @ query) or 1))
 
 
 class TwoContexts:
@@ -61,15 +78,6 @@ class TwoContexts:
         """The followed word's row of x, or of one step of the head, in each sentence."""
         one, other = (getattr(side, step).values[side.follow] for side in self.sides)
         return one, other
-
-    @property
-    def span(self) -> float:
-        """The side of a square that can hold any one word's key and value, drawn as arrows."""
-        tips = [
-            np.stack([it.k.flat.values, it.v.flat.values, 0 * it.k.flat.values])
-            for it in self.sides
-        ]
-        return float(max(np.ptp(it, axis=0).max() for it in tips)) or 1
 
     def is_same(self, step: str) -> bool:
         """Whether a step's row is equal in both sentences. Outputs need only be printed alike."""
@@ -101,6 +109,7 @@ class TwoContexts:
             "same_weights": facts.agreement(*weights)["agree"]
             and len({len(side.seen) for side in self.sides}) == 1,
             "similar_weights": self._weights_are_similar(),
+            "flat_keys": runs[0].head.d_k == 2,
             "masked": runs[0].passage.causal,
             "blind": all(run.passage.causal and run.follow == 0 for run in runs),
             "everywhere": differing == width,

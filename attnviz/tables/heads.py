@@ -15,22 +15,26 @@ from attnviz.script import facts
 from attnviz.tables.head import Names, RunTables, name_of, sentence_of
 
 SHOWN = 2  # heads; any others are counted, and their messages are joined too
+ROLES = ("first_head", "second_head")  # their colours
+MOST_LANDMARKS = 5  # other words that are drawn beside the one that moves
+AIM = 0.85  # of the way from where a word lands to the word that it is aimed at
 EATEN_ORANGE = ["eat", "an", "orange"]
 
 
 class WordUpdate(NamedTuple):
     """How the heads' joined messages change the followed word's vector."""
 
-    w_o: Table
+    blocks: list[Table]  # the rows of W_O that belong to each of the first two heads
     change: Table  # the joined messages times W_O
     moved: Table  # the word's own vector, with the change added
     pushes: Table  # each head's part of the change, with a row for each head
     starts: Table  # where each push begins, when they are laid tip to tail from the word
 
-    @property
-    def route(self) -> Table:
-        """The corners of that chain of pushes, to its very end, measured from the word."""
-        return Table.of(np.vstack([self.starts.values, self.moved.values]) - self.starts.values[0])
+    def at(self, way: float) -> Table:
+        """The word's vector, this share of the way along that chain of pushes."""
+        corners = np.vstack([self.starts.values, self.moved.values])
+        stops = np.linspace(0, 1, len(corners))
+        return Table.of([[np.interp(way, stops, it) for it in corners.T]], role="focus")
 
 
 class OneHeadUpdate:
@@ -52,8 +56,8 @@ class HeadsTables:
     """What several heads do for the followed word.
 
     `heads`, `weights` and `messages` cover the first two heads. `joined` is every head's message in
-    one row, and `slots` has the columns that those two take in it. `update` is the resulting change
-    to the word, or None if the lesson has no output matrix.
+    one row. `update` is the resulting change to the word, or None if the lesson has no output
+    matrix.
     """
 
     def __init__(self, names: Names, given: SeveralHeads) -> None:
@@ -68,30 +72,50 @@ class HeadsTables:
 
         row, self.x = concatenate(run.heads)[[run.follow]], self.heads[0].x
         self.joined = Table(row, Axis(1), Axis(row.shape[1]), role="value")
-        self.slots = np.arange(row.size).reshape(len(run.heads), -1)[:SHOWN].tolist()
-        self.messages = [self.joined.take(columns=slots) for slots in self.slots]
-        self.own = self.x.take(run.follow)
-        self.update: WordUpdate | None = None
-        if given.w_o:
-            w_o = Table(
-                np.array(given.w_o), self.joined.columns, self.own.columns, names("name_w_o")
-            )
-            change = (self.joined @ w_o).but(role="value")
-            pushes = (row.T * w_o.values).reshape(len(run.heads), -1, w_o.columns.length).sum(1)
-            starts = self.own.values + pushes.cumsum(axis=0) - pushes
-            full = largest(np.vstack([change.values, pushes]))
-            self.update = WordUpdate(
-                w_o,
-                change.but(full_size=full),
-                self.own + change,
-                Table.of(pushes, role="value", full_size=full),
-                Table.of(starts),
-            )
+        slots = dict(zip(ROLES, np.arange(row.size).reshape(len(run.heads), -1), strict=False))
+        self.messages = [self.joined.take(None, [*it]).but(role=role) for role, it in slots.items()]
+        self.own, self._slots = self.x.take(run.follow), slots
+        self.update = self.aimed(0) if given.w_o else None
 
     @property
-    def compromise(self) -> Table:
-        """The mean of the two heads' weights, to show one head trying to do both jobs."""
-        return self.weights[0].towards(self.weights[1], 0.5)
+    def can_be_aimed(self) -> bool:
+        """Whether W_O is random, and the second head has a message from some other word."""
+        is_other = len(self.favourites[1]) == 1 and self.favourites[1] != [self.follow]
+        return (
+            self._given.is_drawn and is_other and any(it.printed for it in self.messages[1].row(0))
+        )
+
+    def aimed(self, way: float) -> WordUpdate:
+        """The update, with the second head's rows of W_O this share of the way to being aimed.
+
+        Aiming is the least change to them that takes the word most of the way to the one which
+        that head favours.
+        """
+        w_o, row = np.array(self._given.w_o, dtype=float), self.joined.values
+        turn = np.zeros_like(w_o)
+        if self.can_be_aimed:
+            message = self.messages[1].values
+            miss = self.x.values[self.favourites[1]] - self.own.values - row @ w_o
+            turn[self._slots[ROLES[1]]] = AIM * np.linalg.pinv(message) @ miss
+        full = largest(np.array([w_o, w_o + turn]))
+        matrix = Table(w_o + way * turn, self.joined.columns, self.own.columns, full_size=full)
+        change = (self.joined @ matrix).but(role="value")
+        pushes = (row.T * matrix.values).reshape(len(self._run.heads), -1, w_o.shape[1]).sum(1)
+        return WordUpdate(
+            [matrix.take([*it]).but(role=role) for role, it in self._slots.items()],
+            change,
+            self.own + change,
+            Table.of(pushes, role="value"),
+            Table.of(self.own.values + pushes.cumsum(axis=0) - pushes),
+        )
+
+    @property
+    def landmarks(self) -> list[int]:
+        """The places of the other words that the two heads weigh most."""
+        total = sum(it.values[:, 0] for it in self.weights)
+        order = np.argsort(np.negative(total), kind="stable").tolist()
+        others = [i for i in dict.fromkeys([self.favourites[1][0], *order]) if i != self.follow]
+        return others[:MOST_LANDMARKS]
 
     @property
     def facts(self) -> dict[str, Content]:
@@ -106,7 +130,6 @@ class HeadsTables:
         return {
             "word": token(run.tokens[run.follow], "focus"),
             "sentence": sentence_of(run, whole=True),
-            "eaten": eaten,
             "verb": eaten and facts.mostly(own_weight) and other == [0],
             "alone": facts.has_one_key(run.head.masked[run.follow]),
             "alike": facts.agreement(*(it.column() for it in self.weights))["agree"],
@@ -122,6 +145,7 @@ class HeadsTables:
             "wide": self.own.columns.length > 2,
             "unmoved": facts.agreement(self.own.row(0), moved.row(0))["agree"],
             "no_matrix": self.update is None,
+            "aimed": self.update is not None and self.can_be_aimed,
             "random": self._given.is_drawn,
         }
 

@@ -1,15 +1,21 @@
 """The numbers of `order`: one word's attention in a sentence, and in the same words shuffled."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import permutations
+from math import factorial, prod
 
-from attnviz.core import draw_shuffle
+import numpy as np
+
+from attnviz.core import Array, draw_shuffle
 from attnviz.lesson.computed.attention import Run
-from attnviz.notation import arithmetic
-from attnviz.notation.rich import Rich, rich
+from attnviz.notation.rich import Content
 from attnviz.script import facts
 from attnviz.tables.head import Names, RunTables
 
 SHUFFLES = 8  # are tried, since one may only swap two copies of a word
+MOST_ROUTES = 720  # orders that are drawn: all those of six words, or a sample for more
+MILLION = 10**6
 
 
 def shuffle_of(words: Sequence[str]) -> list[int]:
@@ -37,14 +43,33 @@ class TwoOrders:
         self.favourites = [tables[0][0].favourite, order.index(tables[0][0].favourite)]
         self.pieces = [t.pieces(follow) for t, follow in tables]
         self.outputs = [t.output.take(follow) for t, follow in tables]
-        self._comparison = facts.compare(*(it.values[0] for it in self.outputs))
-        self.outputs_differ = bool(self._comparison.differing)
+        self.outputs_differ = bool(facts.compare(*(it.values[0] for it in self.outputs)).differing)
 
-    def verdict(self, roles: Sequence[str]) -> Rich:
-        """The two outputs as text, with =, ≈ or ≠ between them."""
-        found = self._comparison
-        one, other = (
-            arithmetic.vector([*map(found.notation, it.values[0])], role, room=3)
-            for it, role in zip(self.outputs, roles, strict=True)
-        )
-        return rich(one, f"   {'≠' if found.differing else '=' if found.exact else '≈'}   ", other)
+
+def counted(run: Run) -> dict[str, Content]:
+    """How many different sentences the words make, and whether `routes` has `all` of them."""
+    length = len(run.tokens)
+    orders = factorial(length) // prod(map(factorial, Counter(run.passage.entries).values()))
+    return {
+        "orders": min(orders, MILLION),
+        "countless": orders > MILLION,
+        "one_order": orders == 1,
+        "all": factorial(length) <= MOST_ROUTES,
+    }
+
+
+def routes(run: Run) -> Array:
+    """For many orders, the corners of the followed word's weighted values, laid tip to tail.
+
+    The result is indexed by order and corner, and has the first two numbers of each.
+    """
+    length, entries = len(run.tokens), run.passage.entries
+    orders = (
+        map(list, permutations(range(length)))
+        if factorial(length) <= MOST_ROUTES
+        else (draw_shuffle(seed, length) for seed in range(MOST_ROUTES // length))
+    )
+    distinct = {(it.index(run.follow), *(entries[i] for i in it)): it for it in orders}
+    runs = map(run.reordered, distinct.values())
+    steps = np.array([it.head.pieces(it.follow) for it in runs])
+    return np.asarray(np.pad(steps, ((0, 0), (1, 0), (0, 1)))[..., :2].cumsum(axis=1))

@@ -1,4 +1,4 @@
-"""The followed word's scores and weights, when all its scores are multiplied by one number."""
+"""The followed word's weights and message, when all its scores are multiplied by one number."""
 
 from attnviz.lesson.computed.attention import Run
 from attnviz.notation.numbers import Notation
@@ -10,10 +10,10 @@ NEARLY_ALL = 0.95  # of the weight
 
 
 class SharpnessTables:
-    """The followed word's scores and weights at one `sharpness`, whatever the lesson's own is.
+    """The followed word's weights and message at one `sharpness`, whatever the lesson's own is.
 
-    `scores` and `weights` have one column. `query` is one row: the query that would give the same
-    weights at a sharpness of 1.
+    `weights` has one column. `query` is one row: the query that would give the same
+    weights at a sharpness of 1. `message` is the row that those weights make of the `values`.
     """
 
     def __init__(self, names: Names, run: Run, sharpness: float) -> None:
@@ -21,7 +21,8 @@ class SharpnessTables:
         plain = RunTables(names, run.but(sharpness=1.0), numbered=False)
         t = RunTables(names, run.but(sharpness=sharpness), keep=[plain.favourite], numbered=False)
         self.favourite, self._plain = plain.favourite, plain.head.masked[follow]
-        self.scores, self.weights = t.masked.across(follow), t.weights.across(follow)
+        self.weights = t.weights.across(follow)
+        self.values, self.message = t.v, t.output.take(follow)
         self.query, self.keys = t.q.take(follow) * sharpness, t.k
         self.visible = [j for j in range(len(run.tokens)) if not self.weights.is_blocked(j, 0)]
 
@@ -42,6 +43,5 @@ class SharpnessTables:
             "falls": new.printed < old.printed,
             "winner": name_of(run, self.favourite),
             "takes_all": bool(self.weights.values[self.favourite, 0] >= NEARLY_ALL),
-            "wide": self.keys.columns.length > 2,
-            "width": self.keys.columns.length,
+            "wide": max(self.keys.columns.length, self.values.columns.length) > 2,
         }

@@ -18,9 +18,29 @@ def test_the_word_moves_by_each_message_times_its_rows_of_w_o():
     assert t.update.moved.values[0] == pytest.approx(run.x[2] + first @ w_o[:2] + second @ w_o[2:])
     assert t.update.pushes.values == pytest.approx(np.array([first @ w_o[:2], second @ w_o[2:]]))
     assert t.update.starts.values[1] == pytest.approx(run.x[2] + first @ w_o[:2])
-    steps = np.diff(t.update.route.values, axis=0)
-    assert steps == pytest.approx(t.update.pushes.values)
-    assert not t.update.route.values[0].any()
+    assert [it.values.tolist() for it in t.update.blocks] == [w_o[:2].tolist(), w_o[2:].tolist()]
+    assert t.update.at(0.75).values[0] == pytest.approx(
+        run.x[2] + first @ w_o[:2] + second @ w_o[2:] / 2
+    )
+    assert t.aimed(1).moved.values == pytest.approx(t.update.moved.values), "a given W_O stays"
+
+
+def test_aiming_changes_only_the_second_heads_rows_and_nears_the_word_it_favours():
+    t = HeadsTables(rich, load_lesson("attention").sections["heads"])
+    before, after, eat = t.update, t.aimed(1), np.array([1, 0])
+    assert after.blocks[0].values == pytest.approx(before.blocks[0].values)
+    assert after.pushes.values[1] == pytest.approx(t.messages[1].values[0] @ after.blocks[1].values)
+    assert after.moved.values[0] - eat == pytest.approx(0.15 * (before.moved.values[0] - eat))
+    assert "goes towards “eat”" in played("heads")["pushes"].narration
+
+
+@pytest.mark.parametrize(
+    ("settings", "count"), [((), "four"), (("heads.output_matrix=false",), "three")]
+)
+def test_a_head_has_as_many_matrices_as_are_drawn(settings, count):
+    beat = played("heads", *settings)["second"]
+    assert f"{count} matrices" in beat.narration
+    assert ("output" in beat.texts) == (count == "four")
 
 
 @pytest.mark.parametrize(
@@ -44,7 +64,10 @@ def test_the_chapter_introduces_its_own_phrase():
 
 def test_it_can_read_the_walkthrough_and_draws_a_second_head_for_it():
     beats = played("heads", "heads.reads=walkthrough")
-    assert "“cat”, in “the cat sat on the mat”" in beats["why"].narration
+    assert (
+        "“the cat sat on the mat”, this is how one head spends it for “cat”"
+        in beats["why"].narration
+    )
     assert [
         name for name, beat in beats.items() if "orange" in str(beat.texts) or beat.faults
     ] == []
@@ -69,15 +92,15 @@ def test_one_heads_message_is_wired_into_the_whole_word():
     ("scenes", "recalls"),
     [('["update.widen", "heads"]', True), ('["heads", "update.widen"]', False)],
 )
-def test_the_output_matrix_is_recalled_only_once_it_has_been_met(scenes, recalls):
-    assert ("as one big" in played("heads", f"scenes={scenes}")["mix"].narration) == recalls
+def test_one_heads_output_matrix_is_built_on_only_once_it_has_been_met(scenes, recalls):
+    assert ("enough, though" in played("heads", f"scenes={scenes}")["why"].narration) == recalls
     assert ("just met" in played("update", f"scenes={scenes}")["widen"].narration) != recalls
 
 
 def test_without_an_output_matrix_the_joined_messages_are_the_output():
     beat = played("heads", "heads.output_matrix=false")["mix"]
     assert "the joined messages are our output" in beat.narration
-    assert "the change" not in beat.texts
+    assert "change" not in beat.texts
     assert beat.faults == []
 
 

@@ -8,9 +8,9 @@ from attnviz.tables.sharpness import SharpnessTables
 from tests.playing import played
 
 
-def test_the_scores_and_weights_follow_the_dial():
+def test_the_weights_follow_the_length_of_the_query():
     beats = played("sharpness")
-    assert {"2.00", "−1.34", "−0.67", "0.70", "0.72"} <= {*beats["sharper"].texts}
+    assert {"query × 2", "0.09", "0.18", "0.72"} <= {*beats["sharper"].texts}
     assert beats["flatter"].texts.count("0.33") == 3
 
 
@@ -20,6 +20,7 @@ def test_a_query_twice_as_long_gives_the_weights_of_the_dial_at_2():
     raised = np.exp(t.keys.values @ t.query.values[0] / np.sqrt(2))
     assert t.query.values[0] == pytest.approx([-1.8, 0.2])
     assert t.weights.values[:, 0] == pytest.approx(raised / raised.sum())
+    assert t.message.values[0] == pytest.approx(raised @ run.head.v / raised.sum())
 
 
 @pytest.mark.parametrize(

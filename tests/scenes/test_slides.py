@@ -46,7 +46,7 @@ def test_the_examples_figures(figures, scene, beat, names):
 
 
 def test_the_contexts_figures(figures):
-    assert {"vocabulary entry 901", "[−0.68, 0.44]"} <= set(played("contexts")["token"].texts)
+    assert {"token 901", "[−0.68, 0.44]"} <= set(played("contexts")["token"].texts)
     for side in figures["contexts"]["expected"]:
         assert flat(side["q"], side["k"], side["v"]) <= numbers_on("contexts", "alone")
         assert flat(side["followed_scaled"]) <= numbers_on("contexts", "scores")

@@ -88,7 +88,7 @@ STATEMENTS = [
     ("mask.lift", CAUSAL, "for reading, as in BERT"),
     ("contexts.token", BUILT_IN, "starts from the same vector"),
     ("contexts.token", MOVED, "different places, so its starts differ"),
-    ("contexts.answer", BUILT_IN, "differ in both coordinates"),
+    ("contexts.answer", BUILT_IN, "differ, because each is blended"),
     ("contexts.answer", ONE_COORDINATE, "differ in 1 of 2 coordinates"),
     ("contexts.answer", FIRST, "a first word sees only itself"),
     ("contexts.answer", ("contexts.heads.1.w_v=[[0, 0], [0, 0]]",), "The messages are the same."),

@@ -121,7 +121,7 @@ def test_both_heads_keep_the_words_that_the_lecture_asks_about(play):
     more = f'[contexts]\nsentences = ["{TROPHY} big", "{TROPHY} small"]\nfollow = "it"'
     beats = play("heads", BIG, more=more)
     for name in ("weights", "outputs"):
-        assert [beats[name].texts.count(word) for word in ("trophy", "suitcase")] == [2, 2], name
+        assert [beats[name].texts.count(word) for word in ("trophy", "suitcase")] == [1, 1], name
 
 
 def test_two_long_sentences_show_where_they_differ_and_no_made_up_id():
@@ -138,9 +138,9 @@ def test_two_long_sentences_show_where_they_differ_and_no_made_up_id():
 
 
 def test_a_token_id_is_shown_with_the_sentences_that_it_was_given_for():
-    assert "vocabulary entry 901" in played("contexts")["token"].texts
+    assert "token 901" in played("contexts")["token"].texts
     own = ('contexts.sentences=["an orange", "my orange"]', "contexts.ids.orange=7")
-    assert "vocabulary entry 7" in played("contexts", *own)["token"].texts
+    assert "token 7" in played("contexts", *own)["token"].texts
 
 
 def test_the_mask_heads_its_scaled_scores_as_such():
