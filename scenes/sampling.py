@@ -246,7 +246,7 @@ class Sampling(LessonScene):
         )
         return (
             keyed(text, strip.name, "text"),
-            strip.ground(cut.total),
+            strip.ground(),
             strip.slices(cut.chances, count=cut.kept),
             strip.tail(cut.total),
             strip.span(cut.shares, 0, words, "weight"),
@@ -274,18 +274,18 @@ class Sampling(LessonScene):
             return self.cut_strip(upper, self.place, above), self.cut_strip(lower, sure, below)
 
         marks = [strip.tick(p, percentage(share_of(p))) for strip in (upper, lower)]
-        self.clear_stage().show(picture(k, k), tempo=Tempo.STEADY)
+        self.show(picture(k, k), tempo=Tempo.STEADY)
         self.cue("mark").also(marks, tempo=Tempo.STEADY)
         self.cue("open").show(picture(most, k), marks)
         self.cue("sure").show(picture(most, fewest), marks, tempo=Tempo.STEADY)
 
     def write_with_top_p(self) -> None:
         p, story = self.sampling.p, self.sampled("top_p")
-        self.beat("by_top_p", p=percentage(share_of(p))).clear_stage().roll_for("top_p", story)
+        self.beat("by_top_p", p=percentage(share_of(p))).roll_for("top_p", story)
 
         def picture(share: float) -> fig.Shown:
             foot = STRIP.foot(self.label("verdict", share=percentage(share_of(share))))
-            return STRIP.ground(share), STRIP.tail(share), STRIP.cut(share), foot
+            return STRIP.ground(), STRIP.tail(share), STRIP.cut(share), foot
 
         low, high = min(LOW_P, p / 2), max(HIGH_P, p)
         ends = STRIP.ends(self.label("likeliest"), "")

@@ -96,8 +96,7 @@ class ChanceStrip:
         box = self._between(stop - chance, stop)
         box = Box.at(box.x, box.y, max(3 * PX, box.width), box.height)
         corners = shapes.rounded_points(box, 0)
-        frame = shapes.Shape(corners, stroke="ink", width=4, layer=shapes.Layer.MARK)
-        return keyed(frame, self.name, "lit")
+        return shapes.Shape(corners, stroke="ink", width=4, layer=shapes.Layer.MARK)
 
     def favourite(self, chance: float, name: Content) -> Drawable:
         """The first slice alone, lit and named."""

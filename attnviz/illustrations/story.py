@@ -95,8 +95,9 @@ class Story:
 def _still_to_go(word: Box, line: Box, origin: Array, way: float) -> Array:
     """How far a word is from its place in a line, when it has come some of the way there."""
     x = np.clip(origin[0], STAGE.left + word.width / 2, STAGE.right - word.width / 2)
-    left = min(1, 1.25 * (1 - way))  # it rests at its origin for a moment
-    return np.array([x - word.x, origin[1] - line.y, 0]) * left**2 * (3 - 2 * left)
+    # It goes across first, and only then up, so that it does not pass over the words before it.
+    left = np.array([np.interp(way, window, (1, 0)) for window in ((0.15, 0.7), (0.55, 1))])
+    return np.append((x - word.x, origin[1] - line.y) * left**2 * (3 - 2 * left), 0)
 
 
 def _shortened(text: str) -> str:

@@ -51,13 +51,13 @@ class TwoHeads:
         return foot, np.array([upper.x, upper.bottom - MARGIN, 0])
 
     def letters(self, row: int, lit: Collection[int] | None = None) -> Drawable:
-        """A row of letters, which comes out of the one above. Any that are not `lit` are dimmed."""
+        """A row of letters, which comes out of the middle one. Any not `lit` are dimmed."""
         chips = TokenChips(self.text, self.roles, lit=lit)
         return [
             keyed(
                 chips.draw_chip(i, self._chip(row, i), 54),
                 *("letter", row, i),
-                made_from=("letter", row - 1, i),
+                made_from=("letter", 1, i),
             )
             for i in range(len(self.text))
         ]
