@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from attnviz.illustrations.attention_bar import AttentionBar
+from attnviz.illustrations.word_grid import WordGrid
 from attnviz.stage import (
     PX,
     Box,
@@ -12,10 +12,8 @@ from attnviz.stage import (
     Gaze,
     Graph,
     LessonScene,
-    RunTables,
     Size,
     Stroke,
-    Table,
     Tempo,
     Text,
     shapes,
@@ -24,7 +22,7 @@ from attnviz.stage import (
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later
-from attnviz.stage.figures.pattern import DrawnPattern
+from attnviz.tables.head import sketched
 from attnviz.tables.mask import MaskTables, exponential_at, exponential_curve, zero_scorer
 
 NARROWEST_NOTE, NARROWEST_GUESS = 150 * PX, 64 * PX
@@ -35,12 +33,18 @@ def later(i: int, j: int) -> bool:
     return j > i
 
 
+def earlier(i: int, j: int) -> bool:
+    return j <= i
+
+
 class Mask(LessonScene):
     def construct(self) -> None:
         self.t = MaskTables(self.label, self.walkthrough)
         self.facts = self.t.facts()
+        self.grid = WordGrid(
+            self.t.free, (self.label("heading_queries"), self.label("heading_keys"))
+        )
         self.find_the_loophole()
-        self.mark_the_future()
         self.try_a_score_of_zero()
         self.add_the_mask()
         self.work_one_row()
@@ -48,18 +52,28 @@ class Mask(LessonScene):
         self.compare_with_and_without()
 
     def find_the_loophole(self) -> None:
-        t, row = self.t, self.t.row
-        self.beat("cheat", **self.facts).show(self.pattern(t.free.weights))
+        t, row, grid = self.t, self.t.row, self.grid
         gaze = fig.Gaze(row, t.free.weights.across(row), digits=False)
         below = fig.Space(height=240 * PX)
         guesses = [self.next_word(i, gaze, below) for i in range(t.last)]
-        arcs = _arcs(gaze, range(t.last + 1))
-        self.cue("trained").show(Column(gaze, below), Later(arcs), tempo=Tempo.STEADY)
+        arcs, weights = _arcs(gaze, range(t.last + 1)), grid.cells(t.free.weights)
+        self.beat("cheat", **self.facts)
+        fits = grid.leaves_room_for_sentence
+        picture: fig.Shown = [grid.beside(gaze, below), weights] if fits else Column(gaze, below)
+        self.show(picture, Later(arcs), tempo=Tempo.STEADY)
         self.cue("guess").also(InTurn(guesses), tempo=Tempo.STEADY)
         others = [guess for i, guess in enumerate(guesses) if i != row]
         ahead = fig.Part(self.words_ahead, gaze, below)
         self.cue("loophole").also(ahead, Dimmed(arcs), without=others, tempo=Tempo.STEADY)
-        self.cue("reads").also(_lit_arcs(gaze, t.ahead[:1]), gaze.rings(t.ahead[:1]))
+        cheats = [grid.ring(row, j) for j in t.ahead[:1] if fits]
+        self.cue("reads").also(_lit_arcs(gaze, t.ahead[:1]), gaze.rings(t.ahead[:1]), cheats)
+
+        self.beat("future", **self.facts)
+        if not fits:
+            self.clear_stage().show(grid.beside(), weights, tempo=Tempo.STEADY)
+        self.cue("later").also(grid.staircase, without=cheats, tempo=Tempo.STEADY)
+        forbidden = grid.cells(t.free.weights.lit(later))
+        self.cue("go").also(forbidden, without=weights, tempo=Tempo.STEADY)
 
     def next_word(self, word: int, gaze: fig.Gaze, below: fig.Space) -> fig.Part:
         """Under a word, an arrow to the word that it has to guess."""
@@ -92,99 +106,95 @@ class Mask(LessonScene):
             return rule
         return [rule, write(note, self.label("ahead"), size=Size.LARGE, lines=2)]
 
-    def mark_the_future(self) -> None:
-        weights = self.t.free.weights
-        self.beat("future", **self.facts).show(tempo=Tempo.QUICK)
-        pattern = self.pattern(weights.lit(later))
-        self.cue("later").show(pattern, pattern.staircase, tempo=Tempo.STEADY)
-        self.cue("go").also(pattern.part(_crosses), tempo=Tempo.STEADY)
-
     def try_a_score_of_zero(self) -> None:
+        """The later words' score slides down the exponential, and their dots never quite go."""
+        t, grid = self.t, self.grid
         example = zero_scorer(self.example_as_given, self.example, self.walkthrough.tokens)
-        self.beat("zero", **self.t.facts(zeroed=1), **example)
-
-        def zeroed(share: float) -> fig.Gaze:
-            return self.gaze(*self.t.zeroed(share))
-
-        self.show(zeroed(0), line=True, tempo=Tempo.STEADY).vary(zeroed, 0, 1, Tempo.STEADY)
-        self.cue("one").work(exponential_at(0.0)[2], tempo=Tempo.STEADY)
+        self.beat("zero", **t.facts(zeroed=True), **example)
         graph = fig.Graph(self.label("heading_scaled"), self.label("curve"))
 
-        def marked(score: float) -> fig.Part:
-            return graph.part(lambda drawn: _point_with_its_line(drawn, score))
+        def scoring(score: float) -> fig.Shown:
+            point = graph.part(lambda drawn: _point_with_its_line(drawn, score))
+            return [grid.cells(t.with_later(score).lit(later)), point]
 
         curve = graph.curve(*exponential_curve(), "weight")
-        self.cue("ordinary").clear_stage()
-        self.show(graph, curve, marked(0.0), tempo=Tempo.QUICK)
-        self.cue("down").also(marked(-1.0), tempo=Tempo.QUICK)
-        self.vary(marked, -1.0, FAR_DOWN, Tempo.SLOW)
+        picture = [grid.beside(graph), grid.staircase, curve]
+        allowed = grid.cells(t.free.weights.filled(earlier).quiet)
+        self.show(picture, allowed, grid.cells(t.zeros), tempo=Tempo.STEADY)
+        self.cue("one").show(picture, scoring(0.0), tempo=Tempo.STEADY)
+        self.cue("down").vary(scoring, 0.0, FAR_DOWN, Tempo.SLOW)
 
     def add_the_mask(self) -> None:
-        mask = self.t.free.mask
+        grid, mask = self.grid, self.t.free.mask.lit(later)
         self.beat("mask")
-        name = fig.Text(self.label("name"), size=Size.HUGE)
-        self.show(Column(mask.named().empty, Later(name)), tempo=Tempo.STEADY)
-        self.cue("infinity").also(mask.filled(later).lit(later), tempo=Tempo.STEADY)
-        self.cue("zero").also(mask.lit(later), tempo=Tempo.STEADY)
+        name = fig.Text(self.label("name"), size=Size.HUGE, lines=2)
+        limit = fig.Formula(self.label("limit"), size=Size.TITLE)
+        picture = [grid.beside(limit, name), grid.staircase]
+        self.show(picture, grid.cells(mask.filled(later)), Later(name), tempo=Tempo.STEADY)
+        self.cue("zero").also(grid.cells(mask.filled(earlier)), tempo=Tempo.STEADY)
         self.cue("name").also(name, tempo=Tempo.QUICK)
 
         self.beat("add", **self.facts)
-        self.show(self.t.free.scaled.but(show_shape=False), tempo=Tempo.STEADY)
-        masked = self.t.causal.masked.named(self.label("name_masked"))
-        self.cue("sum").show(masked, formula=self.label("softmax"), tempo=Tempo.STEADY)
+        picture = [grid.beside(fig.Formula(self.label("softmax"), size=76)), grid.staircase]
+        self.show(picture, grid.cells(mask), tempo=Tempo.QUICK)
+        self.cue("sum").show(picture, self.weighed([]), tempo=Tempo.STEADY)
+
+    def weighed(self, rows: Sequence[int]) -> fig.Shown:
+        """The masked grid, with weights in these rows and scores in the others."""
+        causal, grid = self.t.causal, self.grid
+        scores = sketched(self.walkthrough, causal.masked).filled(lambda i, _: i not in rows)
+        return [
+            grid.cells(scores.quiet if rows else scores),
+            grid.cells(causal.weights.filled(rows)),
+        ]
+
+    def bars(self, row: int) -> list[Column]:
+        """One word's attention without the mask, and then with it."""
+        return [
+            Column(fig.Text(self.label(name), size=52), fig.Share(t.weights.across(row)), gap=0.1)
+            for name, t in (("without", self.t.free), ("with", self.t.causal))
+        ]
 
     def work_one_row(self) -> None:
-        free, causal, row = self.t.free, self.t.causal, self.t.row
-
-        def picture(t: RunTables, name: str) -> fig.Shown:
-            weights = t.weights.across(row)
-            title = fig.Text(self.label(name), size=52, bold=True)
-            return Column(
-                title, self.gaze(t.masked.across(row), weights), AttentionBar(weights), gap=0.2
-            )
-
-        self.beat("row", **self.facts).show(picture(free, "without"), tempo=Tempo.STEADY)
-        self.cue("none").show(picture(causal, "with"))
+        grid, row = self.grid, self.t.row
+        before, after = self.bars(row)
+        picture = [grid.beside(Column(before, after, gap=1)), grid.staircase, grid.ring(row)]
+        self.beat("row", **self.facts)
+        self.show(picture, self.weighed([]), Later(after), tempo=Tempo.QUICK)
+        self.cue("none").show(picture, self.weighed([row]), Later(after), tempo=Tempo.STEADY)
+        self.cue("rest").also(after, tempo=Tempo.STEADY)
 
     def ask_about_the_first_row(self) -> None:
-        t, side = self.t, fig.Space()
-        free, causal = self.pattern(t.free.weights), self.pattern(t.causal.weights)
-        self.beat("quiz", **self.facts).show(tempo=Tempo.QUICK)
-        self.show(free, side, tempo=Tempo.STEADY)
+        t, grid, side = self.t, self.grid, fig.Space()
+        scores = self.weighed([t.row] if t.last else [])
+        self.beat("quiz", **self.facts)
+        self.show(grid.beside(side), grid.staircase, scores, tempo=Tempo.QUICK)
         self.quiz(side, ("first", "last") if t.last else ("first", "none"), "first")
         self.beat("answer").reveal()
-        self.also(causal, causal.staircase, without=free, tempo=Tempo.STEADY)
+        self.also(grid.cells(t.causal.weights), without=scores, tempo=Tempo.STEADY)
         self.cue("itself")
-        self.also(causal.ring(0, role="ink"), causal.number(0, 0), tempo=Tempo.QUICK)
+        self.also(grid.ring(0, role="ink"), grid.number(t.causal.weights, 0, 0), tempo=Tempo.QUICK)
 
     def compare_with_and_without(self) -> None:
-        t = self.t
-        free, causal = (self.pattern(it.weights, titles=False) for it in (t.free, t.causal))
-
-        def titled(pattern: fig.Pattern, label: str) -> Column:
-            return Column(fig.Text(self.label(label), bold=True), pattern, gap=0.1)
-
+        t, grid = self.t, self.grid
         self.beat("last", **self.facts)
-        both = titled(causal, "with"), titled(free, "without")
-        self.show(both, causal.staircase, tempo=Tempo.STEADY)
-        rings = [it.ring(t.last, role="ink") for it in (free, causal)]
-        self.cue("last").also(rings, tempo=Tempo.QUICK)
+        picture = [grid.beside(Column(self.bars(t.last), gap=1)), grid.staircase]
+        self.show(
+            picture, grid.cells(t.causal.weights), grid.ring(t.last, role="ink"), tempo=Tempo.STEADY
+        )
 
         self.beat("lift", **self.facts)
-        writer, reader = titled(causal, "writer"), titled(free, "reader")
+        masked = WordGrid(t.free)
+        writer = [
+            masked.heading(self.label("writer")),
+            masked.staircase,
+            masked.cells(t.causal.weights),
+        ]
         formula = fig.Formula(self.label("formula"))
-        picture = fig.Rows([writer, reader], [formula, None], gap=0.1)
-        self.show(picture, Dimmed(reader), causal.staircase)
-        self.cue("lift").also(reader, tempo=Tempo.STEADY)
-
-    def pattern(self, weights: Table, *, titles: bool = True) -> fig.Pattern:
-        """All the patterns share one scale, so that their dots compare."""
-        names = [self.label("heading_queries"), self.label("heading_keys")] * titles
-        return fig.Pattern(weights, names, reach=[self.t.free.weights, self.t.causal.weights])
-
-    def gaze(self, scores: Table, weights: Table) -> fig.Gaze:
-        names = self.label("heading_scaled"), self.label("heading_weight")
-        return fig.Gaze(self.t.row, scores.named(names[0]), weights.named(names[1]))
+        self.show(masked.beside(formula), writer, tempo=Tempo.STEADY)
+        title = fig.Text(self.label("reader"), size=52, bold=True)
+        reader = Column(title, fig.Pattern(t.free.weights, reach=[t.causal.weights]), gap=0.1)
+        self.cue("lift").show(masked.beside(reader), writer, tempo=Tempo.STEADY)
 
 
 def _arcs(gaze: fig.Gaze, words: Iterable[int]) -> fig.Part:
@@ -202,23 +212,11 @@ def _lit_arcs(gaze: fig.Gaze, words: Sequence[int]) -> fig.Part:
     return gaze.part(draw)
 
 
-def _crosses(pattern: DrawnPattern) -> Drawable:
-    """A cross over each cell in which a word reads a later one. They arrive row by row."""
-
-    def cross(cell: Box) -> Drawable:
-        left, bottom, right, top = cell.shrunk_to(*[0.6 * min(cell.width, cell.height)] * 2)
-        starts, ends = [(left, top), (left, bottom)], [(right, bottom), (right, top)]
-        return shapes.segments(starts, ends, "ink", 4, shapes.Layer.TEXT)
-
-    return InTurn(
-        [cross(pattern.grid.cell(i, j)) for j in pattern.columns if later(i, j)]
-        for i in pattern.rows
-    )
-
-
 def _point_with_its_line(graph: Graph, score: float) -> Drawable:
     """The exponential of a score as a dot on the curve, with the arithmetic above it."""
     power, result, line = exponential_at(score)
     dot = graph.point(power, result, 0, "focus")
     x, y, _ = Box.around(dot).centre
-    return [dot, Text(line, size=52).put(x - 10 * PX, y + 64 * PX, "right")]
+    text = Text(line, size=52)
+    right = max(x - 30 * PX, graph.area.left + 20 * PX + text.advance)  # clear of the axis
+    return [dot, text.put(right, y + 80 * PX, "right")]

@@ -1,6 +1,7 @@
 """Each value shrinks by its weight, and the pieces add up to the output."""
 
 from attnviz.illustrations.story_scene import StoryScene
+from attnviz.illustrations.word_grid import WordGrid
 from attnviz.stage import (
     Rich,
     RunTables,
@@ -11,10 +12,11 @@ from attnviz.stage import (
     arithmetic,
     facts,
     rich,
+    shapes,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Calculation, Column, Dimmed, InTurn, Later, Line, Row, Rows
-from attnviz.tables.mixing import Blend, example_outcome, values_in
+from attnviz.stage.figures import Calculation, Column, Dimmed, Later, Line, Row, Rows
+from attnviz.tables.mixing import Blend, example_outcome, same_values, values_in
 
 SHEET = 52  # the size of the digits in a calculation that has half of the stage
 ROOM_FOR_NAMES = 1.15  # how far the plane reaches, so that a value is named beyond its tip
@@ -26,6 +28,7 @@ class Mixing(StoryScene):
         self.blend_the_example()
         self.run = self.walkthrough
         self.t = RunTables(self.label, self.run, numbered=False)
+        self.grid = self.grid_for(self.t)
         self.blend = Blend.of(self.label, self.t, self.run.follow)
         self.is_alone = facts.has_one_key(self.run.head.masked[self.run.follow])
         if self.blend.is_flat:
@@ -63,9 +66,10 @@ class Mixing(StoryScene):
         later = [sheet.step(step) for step in (blend.values, blend.pieces, total)]
 
         earlier = self.earlier_values(blend)
-        self.beat("question", **said, snaps=bool(earlier))
-        if earlier:
-            self.show(earlier, tempo=Tempo.STEADY).cue("tidy")
+        same = same_values(earlier, t)
+        self.beat("question", **said, snaps=bool(earlier), same=same)
+        if earlier and not same:
+            self.show(self.arrows_of(earlier), tempo=Tempo.STEADY).cue("tidy")
         marks = [labels, pieces, chain, hull, output]
         self.show(self.under_sentence(drawn(plane), sheet), arrows, Later(marks, later))
         self.cue("values").also(
@@ -77,10 +81,10 @@ class Mixing(StoryScene):
         self.also(
             Dimmed(arrows[0]), pieces[0], sheet.name(blend.pieces), sheet.entries(blend.pieces, 0)
         )
-        self.cue("last").also(Dimmed(arrows), pieces, later[1])
+        self.cue("last").also(Dimmed(arrows), pieces, later[1], tempo=Tempo.STEADY)
 
         self.beat("add", **said).also(chain, without=pieces)
-        self.cue("output").also(output, later[2])
+        self.cue("output").also(output, later[2], tempo=Tempo.STEADY)
 
         def shifted(way: float) -> fig.Shown:
             now = blend.towards(blend.winner, way)
@@ -100,18 +104,17 @@ class Mixing(StoryScene):
         picture = self.under_sentence(drawn(plane), Column(sheet, formula))
         self.show(picture, Dimmed(arrows), labels, hull, chain, output, tempo=Tempo.STEADY)
 
-    def earlier_values(self, blend: Blend) -> fig.Shown:
+    def earlier_values(self, blend: Blend) -> Table | None:
         """The values that `purpose` gave the example's words, if they can be drawn on its axes."""
         if not (self.comes_after("purpose_values") and blend.is_flat):
             return None
-        t = self.small
-        values = values_in(self.section("purpose"), self.places_in_story[1:], t)
-        if values is None:
-            return None
+        return values_in(self.section("purpose"), self.places_in_story[1:], self.small)
+
+    def arrows_of(self, values: Table) -> fig.Shown:
+        t, keys = self.small, range(values.rows.length)
         plane = fig.Plane(t.value_axes)
-        names = [plane.name(values, j, t.value_symbol(j), size=52) for j in blend.keys]
-        arrows = [value_arrow(plane, values, j) for j in blend.keys]
-        return [self.under_sentence(plane), arrows, names]
+        names = [plane.name(values, j, t.value_symbol(j), size=52) for j in keys]
+        return [self.under_sentence(plane), [value_arrow(plane, values, j) for j in keys], names]
 
     def sheet(self, blend: Blend) -> tuple[Calculation, Line]:
         """The weighted sum as it is set out on paper, and its last line."""
@@ -124,20 +127,49 @@ class Mixing(StoryScene):
 
     # The whole sentence.
 
-    def blend_arrows(self) -> None:
-        blend, plane = self.blend, fig.Plane(title=self.label("plane_values"))
-        arrows = [plane.vector(blend.values, j) for j in blend.keys]
-        pieces = InTurn(plane.vector(blend.pieces, j) for j in blend.keys)
-        chain = plane.chain(blend.pieces)
-        name = plane.name(blend.output, 0, self.output_name)
-        output = [plane.point(blend.output, 0, 16, glows=True), name]
-        self.beat("pieces", alone=self.is_alone)
-        names = plane.names(blend.values, blend.named)
-        self.show(beside_weights(blend, plane), arrows, names, Later(chain, output))
-        self.cue("shrink").also(Dimmed(arrows), pieces)
+    def beside_grid(self, blend: Blend, *figures: fig.Shown) -> fig.Shown:
+        """Figures beside the grid of weights, in which the followed word's row is the blend's."""
+        grid, follow = self.grid, self.run.follow
+        others = grid.cells(self.t.weights.filled(lambda i, _: i != follow).quiet)
+        row = grid.weights_along(follow, blend.weights)
+        return [grid.beside(figures), others, row, grid.ring(follow)]
 
-        self.beat("word", alone=self.is_alone).cue("chain").also(chain, without=pieces)
-        self.cue("message").also(output, tempo=Tempo.STEADY)
+    def value_points(self, plane: fig.Plane) -> fig.Shown:
+        blend = self.blend
+        points = [plane.point(blend.values, j, 10) for j in blend.keys]
+        return [points, plane.names(blend.values, blend.named)]
+
+    def blend_arrows(self) -> None:
+        """The values shrink in place, and then the view closes in on the sum of the pieces."""
+        blend, plane = self.blend, fig.Plane(title=self.label("plane_values"))
+        arrows, pieces = (
+            [fig.named(plane.vector(table, j, Stroke.NORMAL), "piece", j) for j in blend.keys]
+            for table in (blend.values, blend.pieces)
+        )
+        rays = plane.part(
+            lambda it: [shapes.dashed([it.origin, it.at(tip)]) for tip in blend.values.values]
+        )
+        self.beat("pieces", alone=self.is_alone)
+        picture = [self.beside_grid(blend, plane), self.value_points(plane)]
+        self.show(picture, arrows, tempo=Tempo.STEADY)
+        self.cue("shrink").also(rays, pieces, without=arrows)
+
+        close = fig.Plane()
+        steps = [
+            fig.named(close.vector(blend.pieces, j, Stroke.NORMAL, tail=blend.tails), "piece", j)
+            for j in blend.keys
+        ]
+        names = [
+            close.name_along(steps[j], blend.values.rows.name(j), size=Size.LARGE, role="value")
+            for j in blend.heaviest
+        ]
+        output = [
+            close.point(blend.output, 0, 16, glows=True),
+            close.name(blend.output, 0, self.output_name),
+        ]
+        self.beat("word", alone=self.is_alone).cue("chain")
+        self.show(self.beside_grid(blend, close), steps, Later(output), names)
+        self.cue("message").also(output, tempo=Tempo.QUICK)
 
     def blend_rows(self) -> None:
         """Values that are not two wide cannot be drawn, so the same steps are done in digits."""
@@ -154,48 +186,62 @@ class Mixing(StoryScene):
     def stay_among_the_values(self) -> None:
         """Other weights take the output as far as a value, and no further."""
         blend, plane = self.blend, fig.Plane(title=self.label("plane_values"))
-        values = [plane.point(blend.values, j, 12) for j in blend.keys]
-        marks: fig.Shown = [
-            plane.hull(blend.values),
-            values,
-            plane.names(blend.values, blend.named),
-        ]
+        marks = [plane.hull(blend.values), self.value_points(plane)]
         name = plane.name(blend.output, 0, self.output_name)
 
         def pulled(way: float) -> fig.Shown:
             now = blend.towards(blend.farthest, way)
             if blend.is_flat:
                 output = plane.point(now.output, 0, 16, glows=True)
-                return [beside_weights(now, plane), marks, output, Later(name) if way else name]
+                return [self.beside_grid(now, plane), marks, output, Later(name) if way else name]
             whose = self.label("name_output" if way else "output_of")
             line = fig.Text([whose, "  =  ", arithmetic.vector(now.output.row(0), "value")])
-            return Column(beside_weights(now, blend.values), line)
+            return Column(Row(fig.Chart(now.weights), blend.values, shares=[1, 2.2]), line)
 
         self.beat("hull", drawn=blend.is_flat, alone=self.is_alone).show(
             pulled(0), tempo=Tempo.STEADY
         )
         if not self.is_alone:
-            self.cue("other").vary(pulled, 0, 1, Tempo.STEADY).vary(pulled, 1, 0, Tempo.QUICK)
+            self.cue("other").vary(pulled, 0, 1, Tempo.SLOW).vary(pulled, 1, 0, Tempo.STEADY)
 
     def blend_for_every_word(self) -> None:
         t, follow = self.t, self.run.follow
         n, d_v, d_model = t.words.length, t.head.d_v, t.d_model.length
         widths = {"d_v": d_v, "d_model": d_model, "fits": d_v == d_model, "one_wide": d_v == 1}
-        self.beat("matrix", n=n, single=n == 1, narrow=d_v < d_model, **widths)
-        self.clear_stage()
-        product = t.weights.as_dots.ringed(), "×", t.v.as_dots.bare, "="
-        output, formula = t.output.as_dots.bare.but(role="value").ringed(), self.label("formula")
-        self.show(*product, output.filled(follow), formula=formula)
-        self.cue("every").fill(output, tempo=Tempo.SLOW)
+        self.beat("matrix", n=n, single=n == 1, **widths)
+        messages = t.output.but(role="value").named(self.label("messages"))
+        values, formula = (
+            t.v.transposed.named(self.label("plane_values")),
+            fig.Formula(self.label("formula")),
+        )
+        plane = fig.Plane() if self.blend.is_flat else None
+        marks = plane and [plane.hull(t.v), self.value_points(plane)]
+
+        def gathered(rows: list[int], *figures: fig.Shown) -> fig.Shown:
+            """The grid, with the values over it and the messages of these rows beside it."""
+            grid = WordGrid(t, strips=(messages.filled(rows), values))
+            weights = grid.cells(t.weights.lit(rows))
+            return [grid.beside(figures), weights, grid.ring(rows[-1])]
+
+        order = [follow, *(i for i in self.grid.words if i != follow)]
+        roles = ["focus", *["ink"] * len(order[1:])]
+        points = [
+            plane and plane.point(messages, i, 13, role=it)
+            for i, it in zip(order, roles, strict=True)
+        ]
+        tempo = min(Tempo.QUICK, Tempo.LONG / len(order))
+        for count in range(1, len(order) + 1):
+            picture = gathered(order[:count], formula, plane)
+            self.show(picture, marks, points, Later(points[count:]), tempo=tempo)
+            if count == 1:
+                self.cue("every")
         if self.label("loose_end"):
             word = t.x.take(follow).as_dots.bare.but(role="focus").named(self.label("own"))
-            received = output.take(follow).named(self.label("message"))
-            word_above, message_below = (
-                fig.Tables([it], largest=Size.LARGE) for it in (word, received)
-            )
-            misfit = Column(word_above, fig.Text(self.label("plus"), size=Size.HUGE), message_below)
-            picture = Row(Row(*product, output), Later(misfit), shares=[2, 1])
-            self.cue("loose").show(picture, formula=formula, tempo=Tempo.STEADY)
+            received = messages.take(follow).as_dots.bare.named(self.label("message"))
+            above, below = (fig.Tables([it], largest=52) for it in (word, received))
+            misfit = Column(above, fig.Text(self.label("plus"), size=Size.HUGE), below, gap=0.2)
+            picture = gathered([*order, follow], formula, misfit)
+            self.cue("loose").show(picture, Later(misfit), tempo=Tempo.QUICK)
             self.also(misfit, tempo=Tempo.STEADY)
 
 
@@ -207,8 +253,3 @@ def message(plane: fig.Plane, blend: Blend) -> fig.Shown:
 def value_arrow(plane: fig.Plane, values: Table, row: int) -> fig.Part:
     """The arrow is named, so that the story's own value turns into the example's simpler one."""
     return fig.named(plane.vector(values, row), "example value", row)
-
-
-def beside_weights(blend: Blend, figure: fig.Shown) -> Row:
-    """A figure, with the blend's weights as a narrow list on its left."""
-    return Row(fig.Chart(blend.weights), figure, shares=[1, 2.2])

@@ -3,11 +3,11 @@
 import math
 
 from attnviz.illustrations.spreads import BarVector, Walks
-from attnviz.stage import LessonScene, Rich, RunTables, Table, Tempo, arithmetic, facts
+from attnviz.illustrations.story_scene import StoryScene
+from attnviz.stage import Rich, RunTables, Table, Tempo, arithmetic, facts
 from attnviz.stage import figures as fig
-from attnviz.stage.example_scene import steady
 from attnviz.stage.figures import Column, Later, Row
-from attnviz.tables.head import is_long, sketched
+from attnviz.tables.head import sketched
 from attnviz.tables.scaling import (
     NARROWEST,
     TYPICAL,
@@ -19,12 +19,13 @@ from attnviz.tables.scaling import (
 )
 
 
-class Scaling(LessonScene):
+class Scaling(StoryScene):
     def construct(self) -> None:
         self.run = self.walkthrough.but(scale=True)  # whatever the rest of the lesson does
-        self.t = RunTables(self.label, self.run, numbered=is_long(self.run))
+        self.t = RunTables(self.label, self.run, numbered=False)
+        self.grid = self.grid_for(self.t)
         story = self.section("purpose") if self.comes_after("purpose_match") else None
-        self.random = RandomScores(self.label, self.seed, story)
+        self.random = RandomScores(self.label, self.seed, story, self.colours)
         self.warn_of_wide_heads()
         self.measure_the_spread()
         self.show_the_harm()
@@ -36,11 +37,10 @@ class Scaling(LessonScene):
     def warn_of_wide_heads(self) -> None:
         t, d_k = self.t, self.t.d_k.length
         self.beat("question", d_k=d_k, unit=d_k == 1, large=d_k >= TYPICAL, typical=TYPICAL)
-        self.show(sketched(self.run, t.scores), tempo=Tempo.STEADY)
-        self.cue("ours").show(
-            Column(self.strips(t.q.take(self.run.follow), t.k.take(t.favourite))),
-            tempo=Tempo.STEADY,
-        )
+        ours = self.strips(t.q.take(self.run.follow), t.k.take(t.favourite))
+        scores = self.grid.cells(sketched(self.run, t.scores))
+        self.show(self.grid.beside(ours), scores, Later(ours), tempo=Tempo.STEADY)
+        self.cue("ours").also(ours, self.grid.ring(self.run.follow, t.favourite), tempo=Tempo.QUICK)
         if d_k < TYPICAL:
             self.cue("divide").show(Column(self.strips(*self.random.typical_terms[:2])))
 
@@ -63,10 +63,10 @@ class Scaling(LessonScene):
         one, few = random.walks(TYPICAL)[:1], random.walks(TYPICAL)
         first, many = Walks(one, one, self.label("walks")), Walks(few, few, self.label("axis"))
         self.cue("stack").show(first, first.first_walk)
-        self.cue("wider").show(many, many.first_walk, many.crowd, self.measure(many, TYPICAL))
+        self.cue("wider").show(many, many.crowd, many.first_line, self.measure(many, TYPICAL))
         walks = Walks(random.walks(), random.walks(), self.label("axis"))
         measures = [self.measure(walks, d_k) for d_k in (TYPICAL, WIDEST)]
-        self.cue("widest").show(walks, walks.first_walk, walks.crowd, measures[0])
+        self.cue("widest").show(walks, walks.crowd, walks.first_line, measures[0])
         self.also(measures[1], tempo=Tempo.QUICK)
         roots = [self.measure(walks, d_k, root_of(d_k)) for d_k in (TYPICAL, WIDEST)]
         self.cue("root").also(walks.band(random.spreads()), roots, without=measures)
@@ -104,7 +104,8 @@ class Scaling(LessonScene):
 
         self.beat("divide").show(funnel(divided=False), tempo=Tempo.STEADY)
         self.cue("divide").show(funnel(divided=True))
-        self.beat("coincide", narrowest=NARROWEST).show(funnel(divided=True, zoomed=True))
+        self.beat("coincide", narrowest=NARROWEST)
+        self.show(funnel(divided=True, zoomed=True), tempo=Tempo.STEADY)
 
     def show_the_cure(self) -> None:
         random = self.random
@@ -112,11 +113,11 @@ class Scaling(LessonScene):
         wild, calm = self.contest(divided=False), self.contest(divided=True)
         self.show(Column(wild), wild[0].race(random.scores), tempo=Tempo.STEADY).cue("divide")
         self.show(
-            Column(calm), calm[0].faint_walks(random.race, "key"), calm[0].race(random.scaled)
+            Column(calm), calm[0].faint_walks(random.race, "muted"), calm[0].race(random.scaled)
         )
 
     def scale_the_example(self) -> None:
-        t = ScaledExample(self.label, self.example, self.example_as_given)
+        t = ScaledExample(self.label, self.example, self.example_as_given, [*self.colours.values()])
         self.beat("example", **t.facts)
         names = ("heading_score", "divided", "heading_weight")
         scores, scaled, weights = (
@@ -136,19 +137,16 @@ class Scaling(LessonScene):
         sheet = fig.Calculation(scores, scaled, *rest, size=50)
         steps = fig.InTurn(map(sheet.step, rest))
 
-        def picture(name: str, shares: Table) -> fig.Shown:
-            bar = Column(fig.Text(self.label(name), size=56), fig.Share(shares, percent=True))
-            return Row(Column(root, bar, gap=1), sheet, shares=(6, 5))
+        def bar(name: str, shares: Table) -> Column:
+            return Column(
+                fig.Text(self.label(name), size=52), fig.Share(shares, percent=True), gap=0.1
+            )
 
-        self.show(
-            picture("before_dividing", t.undivided),
-            Later(sheet.step(scaled), steps),
-            tempo=Tempo.STEADY,
-        )
-        self.cue("smaller").also(fig.InTurn([sheet.step(scaled), steps]))
-        self.cue("weights").show(
-            picture("after_dividing", weights.made_from(t.undivided)), tempo=Tempo.STEADY
-        )
+        before, after = bar("before_dividing", t.undivided), bar("after_dividing", weights)
+        picture = Row(Column(root, before, after, gap=0.6), sheet, shares=(6, 5))
+        self.show(picture, Later(sheet.step(scaled), steps, after), tempo=Tempo.STEADY)
+        self.cue("smaller").also(fig.InTurn([sheet.step(scaled), steps]), tempo=Tempo.STEADY)
+        self.cue("weights").also(after, tempo=Tempo.STEADY)
 
     def scale_the_grid(self) -> None:
         t, follow, sharpness = self.t, self.run.follow, self.run.passage.sharpness
@@ -161,18 +159,13 @@ class Scaling(LessonScene):
             same_root=self.example.d_k == t.d_k.length,
             **facts.sharpening(sharpness),
         )
-        scores, scaled = (
-            sketched(self.run, it).but(show_shape=False) for it in (t.scores, t.scaled)
-        )
+        grid, scores, scaled = self.grid, sketched(self.run, t.scores), sketched(self.run, t.scaled)
         formula = fig.Formula(self.label("divided_grid"), size=110)
-
-        def beside(grid: Table, *words: fig.Shown) -> Row:
-            return Row(steady(grid), steady(Column(*words, gap=0.6)), shares=(5, 4))
-
-        self.show(beside(scores, formula), tempo=Tempo.STEADY)
-        self.cue("every").show(beside(scaled, formula))
-        if scaled.digits:
-            self.work(t.scaled.worked(follow, t.favourite), tempo=Tempo.STEADY)
+        line = fig.Text(t.scaled.worked(follow, t.favourite), size=48, lines=3)
+        picture, ring = grid.beside(formula, line), grid.ring(follow, t.favourite, "ink")
+        before = None if scores.digits or unchanged else grid.outlines(scores)
+        self.clear_stage().show(picture, grid.cells(scores), before, Later(line), tempo=Tempo.QUICK)
+        self.cue("every").show(picture, grid.cells(scaled), before, ring)
 
         leaders = [row_leaders(t.scores.across(i)) for i in range(t.words.length)]
         calmer = sharpness < root and not unchanged
@@ -180,10 +173,10 @@ class Scaling(LessonScene):
         if sharpness:
             self.cue("leader")
         leading = scaled.lit(lambda i, j: not sharpness or j in leaders[i])
-        self.show(beside(leading, formula), tempo=Tempo.STEADY)
+        self.show(grid.beside(formula), grid.cells(leading), tempo=Tempo.STEADY)
 
         self.beat("formula", **facts.sharpening(sharpness))
         name = fig.Text(self.label("name"), size=52, bold=True)
         whole = fig.Formula(self.label("formula"), size=76)
-        self.show(beside(scaled, whole, Later(name)), tempo=Tempo.STEADY)
+        self.show(grid.beside(whole, name), grid.cells(scaled), Later(name), tempo=Tempo.STEADY)
         self.cue("next").also(name, tempo=Tempo.STEADY)

@@ -4,7 +4,6 @@ from itertools import pairwise
 from math import atan2, degrees
 from typing import Any
 
-from attnviz.illustrations.crossing import Crossing
 from attnviz.illustrations.dot_products import (
     Cells,
     dotted,
@@ -17,6 +16,7 @@ from attnviz.illustrations.dot_products import (
 )
 from attnviz.illustrations.in_place import afresh, uncopied
 from attnviz.illustrations.story_scene import StoryScene
+from attnviz.illustrations.word_grid import WordGrid
 from attnviz.stage import (
     Content,
     Gap,
@@ -34,8 +34,8 @@ from attnviz.stage import (
     subscripted,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.example_scene import operands_and_result, steady
-from attnviz.stage.figures import Column, Later, Row, Rows
+from attnviz.stage.example_scene import operands_and_result
+from attnviz.stage.figures import Column, Later, Rows
 from attnviz.stage.palette import tint
 from attnviz.tables.head import sketched
 from attnviz.tables.scores import (
@@ -43,6 +43,7 @@ from attnviz.tables.scores import (
     best_keys,
     cost_of,
     example_outcome,
+    same_vectors,
     swung,
     text_length,
     vectors_in,
@@ -51,7 +52,7 @@ from attnviz.tables.scores import (
 SLANT = degrees(atan2(3, 4))  # at which both lengths of key cast a shadow of whole units
 STOPS = {"along": SLANT, "across": 90, "against": 180 - SLANT}  # degrees from the query
 SHORT_KEY, LONG_KEY = 2.5, 3.75
-MOST_IN_A_LINE = 7  # words; with more, Kᵀ stands over the scores, and shares their columns
+MOST_KEYS_DRAWN = 8
 WORKED = 2  # how many of the example's scores are worked out in full
 
 
@@ -118,16 +119,17 @@ class Scores(StoryScene):
     def work_the_example(self) -> None:
         t, keys = self.small, range(self.small.keys.length)
         outcome, best = example_outcome(t), facts.leaders(t.head.scores[0])[0]
-        earlier = self.earlier_arrows()
+        recalled = self.recalls_arrows
+        same = recalled and same_vectors(self.section("purpose"), self.places_in_story, t)
         said = self.example_facts | outcome
-        self.beat("example", **said, snaps=bool(earlier), best_word=self.called(best))
+        self.beat("example", **said, snaps=recalled, same=same, best_word=self.called(best))
         scores = t.scores.across(0).named(self.label("heading_score"))
         sheet = fig.Calculation(scores)
         worked = ([dotted(t.query_symbol, t.key_symbol(j)), t.scores.worked(0, j)] for j in keys)
         lines = [fig.Text(line, size=50, lines=3, align="right") for line in worked][:WORKED]
         vectors, arrows = self.example_vectors()
-        if earlier:
-            self.show(earlier, tempo=Tempo.STEADY).cue("tidy")
+        if recalled and not same:
+            self.show(self.earlier_arrows(), tempo=Tempo.STEADY).cue("tidy")
         symbols, written = (self.names_on(vectors, 60, numbers=it) for it in (False, True))
         for count, cue in enumerate(("", "query", "keys", "last_key")[: len(symbols) + 1]):
             if cue:
@@ -152,13 +154,17 @@ class Scores(StoryScene):
         if keys[WORKED:]:
             self.also(sheet)
 
+    @property
+    def recalls_arrows(self) -> bool:
+        """Whether `purpose` has drawn arrows for the example's words."""
+        story, places = self.section("purpose"), self.places_in_story
+        is_drawn = self.comes_after("purpose_match") and story.head.d_k == self.example.d_k == 2
+        return is_drawn and len(places) > 2 and places[0] == story.follow
+
     def earlier_arrows(self) -> fig.Shown:
-        """The example's words with the arrows that `purpose` gave them, if it drew any."""
-        t, story, places = self.small, self.section("purpose"), self.places_in_story
-        is_drawn = self.comes_after("purpose_match") and story.head.d_k == t.head.d_k == 2
-        if not (is_drawn and places and places[0] == story.follow and len(places) > 2):
-            return None
-        q, k = vectors_in(story, places, t)
+        """The example's words with the arrows that `purpose` gave them."""
+        t = self.small
+        q, k = vectors_in(self.section("purpose"), self.places_in_story, t)
         plane = fig.Plane(t.d_k.labels)
         labels = [(q, 0, t.query_symbol), *((k, j, t.key_symbol(j)) for j in range(t.keys.length))]
         names = [
@@ -214,57 +220,72 @@ class Scores(StoryScene):
 
     def transpose_the_keys(self) -> None:
         t = self.t
-        q, k, turned = (
-            sketched(self.run, it).but(show_shape=False) for it in (t.q, t.k, t.k_transposed)
-        )
-        self.beat("transpose").show(q, fig.Space(width=5), k, tempo=Tempo.QUICK)
-        scores = sketched(self.run, t.scores).bare.empty.but(show_shape=False)
-        product: fig.Shown = ["=", scores]
-        picture: fig.Shown = [q, "×", turned, Later(product)]
-        if t.words.length > MOST_IN_A_LINE and t.head.d_k < t.words.length / 2:
-            product = scores.but(title_below=True, column_labels=False)
-            picture = Rows([None, turned], [q.but(title_below=True), Later(product)])
-        if Crossing.suits(q):
-            crossing = Crossing(q, turned, scores.but(column_labels=False))
-            product = crossing.product
-            picture = [crossing, Later(product)]
-        self.cue("row").show(picture, line=True)
-        self.cue("product").also(product, tempo=Tempo.STEADY)
+        self.grid = grid = WordGrid(t, strips=(t.q, t.k_transposed))
+        waiting = WordGrid(t, strips=(t.q, t.k_transposed.empty.named()))
+        keys = sketched(self.run, t.k).but(show_shape=False)
+        self.beat("transpose").show(waiting.beside(keys))
+        self.cue("row").show(grid.beside())
+        product = fig.Formula(self.label("product"), size=Size.TITLE)
+        self.cue("product").show(grid.beside(product), tempo=Tempo.STEADY)
 
     def fill_the_grid(self) -> None:
-        run, t, follow, best = self.run, self.t, self.run.follow, self.winners[0]
+        """Each row of the grid is one query among all the keys, which are drawn beside it."""
+        run, t, grid, follow, best = self.run, self.t, self.grid, self.run.follow, self.winners[0]
         other = name_of(run, best, "key")
         query = subscripted(self.label("symbol_q"), self.word, "query")
         key = subscripted(self.label("symbol_k"), t.words.labels[best][0], "key")
+        plane = fig.Plane() if t.head.d_k == 2 else None
+        keys = grid.words if len(grid.words) <= MOST_KEYS_DRAWN else [best]
+
+        def asking(row: int) -> fig.Shown:
+            return plane and fig.named(plane.vector(t.q, row, Stroke.HEAVY), "asking")
+
+        def offering(lit: list[int]) -> fig.Shown:
+            if plane is None:
+                return None
+            arrows = {j: plane.vector(t.k, j, Stroke.NORMAL) for j in grid.words}
+            names = plane.names(t.k, [j for j in keys if j in lit], role="key")
+            return [[it if j in lit else fig.Dimmed(it) for j, it in arrows.items()], names]
+
         self.beat("cell", other=other, itself=best == follow, **self.by_hand)
-        self.derive(t.scores, follow, best, name=dotted(query, key), tempo=Tempo.STEADY)
+        line = fig.Text([dotted(query, key), t.scores.worked(follow, best)], size=44, lines=4)
+        cell, picture = grid.cells(t.scores.filled(follow, best)), grid.beside(plane, line)
+        asker = [asking(follow), plane and plane.name(t.q, follow, query, size=52)]
+        ring = grid.ring(follow, best, "ink")
+        self.show(picture, asker, offering([best]), ring, Later(line, cell), tempo=Tempo.STEADY)
+        self.also(afresh(line.part(lambda drawn: drawn)), tempo=Tempo.STEADY)
+        self.also(cell, tempo=Tempo.QUICK)
 
         contest = facts.contest(run.head.scores[follow], follow, t.scores.notation)
-        self.beat("row", best=other, top=t.scores.figure(follow, best), **contest)
-        self.fill(t.scores, row=follow, tempo=Tempo.STEADY)
-        found = sketched(self.run, t.scores).filled(follow).lit(follow, self.winners).ringed()
-        self.cue("best").also(found, without=self.line, tempo=Tempo.QUICK)
+        top = t.scores.figure(follow, best)
+        self.beat("row", best=other, top=top, **contest, **self.by_hand)
+        found = [grid.cells(t.scores.filled(follow)), grid.ring(follow)]
+        self.show(picture, asker, offering(grid.words), found, tempo=Tempo.STEADY)
+        self.cue("best").also(ring, tempo=Tempo.QUICK)
 
-        self.beat("matrix", single=contest["single"]).fill(t.scores, tempo=Tempo.STEADY)
+        scores = sketched(run, t.scores)
+        self.beat("matrix", single=contest["single"])
+        legend = fig.Text(self.label("legend", digits=scores.digits), lines=2)
+        rows = [follow, *(i for i in grid.words if i != follow)]
+        turns = [[asking(i), grid.ring(i)] for i in rows]
+        picture, found = grid.beside(plane, legend), [grid.cells(scores.filled(follow))]
+        self.show(
+            picture, offering(grid.words), found, Later(turns[1:]), turns[0], tempo=Tempo.QUICK
+        )
+        for i, (last, turn) in zip(rows[1:], pairwise(turns), strict=True):
+            row = grid.cells(scores.filled(i))
+            self.also(turn, row, without=last, tempo=min(Tempo.STEADY, Tempo.LONG / len(rows)))
 
     def count_the_cost(self) -> None:
-        words = self.t.words.length
+        grid, words = self.grid, self.t.words.length
         self.beat("formula", **cost_of(words), single=words == 1)
-        formula = fig.Formula(self.label("formula"), size=Size.TITLE)
-
-        def picture(grid: fig.Shown, cost: fig.Shown) -> fig.Shown:
-            return Row(steady(grid), steady(Column(formula, cost, gap=Gap.WIDE)), shares=[5, 4])
-
-        def cost(length: float) -> fig.Text:
-            return fig.Text(self.label("cost", **cost_of(length)), size=52)
+        formula = fig.Formula(self.label("formula"), size=76)
+        scores = grid.cells(sketched(self.run, self.t.scores))
 
         def grown(way: float) -> fig.Shown:
             length = text_length(words, way)
-            return picture(Cells(length, words, self.label("ringed")), cost(length))
+            cost = fig.Text(self.label("cost", **cost_of(length)), size=48)
+            return [grid.beside(formula, Cells(length, words, self.label("ringed")), cost), scores]
 
-        ours = cost(words)
-        whole = picture(sketched(self.run, self.t.scores).named(), ours)
-        self.show(whole, Later(formula, ours), tempo=Tempo.STEADY)
-        self.also(afresh(formula.part(lambda drawn: drawn)), tempo=Tempo.QUICK)
-        self.cue("scores").also(ours, tempo=Tempo.STEADY)
-        self.cue("thousand").show(grown(0), tempo=Tempo.STEADY).vary(grown, 0, 1, Tempo.SLOW)
+        self.show(grown(0), tempo=Tempo.STEADY)
+        self.cue("thousand").vary(grown, 0, 1, Tempo.SLOW)

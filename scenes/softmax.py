@@ -1,27 +1,26 @@
 """Exponentiate, add, divide: scores become weights."""
 
-from attnviz.illustrations.in_place import afresh, uncopied
+from attnviz.illustrations.in_place import uncopied
+from attnviz.illustrations.plain_shares import PlainShares
 from attnviz.illustrations.response import Response
 from attnviz.illustrations.score_line import ScoreLine
 from attnviz.illustrations.story_scene import StoryScene
 from attnviz.stage import (
-    LINE,
     RunTables,
     Size,
     Table,
     Tempo,
     facts,
     name_of,
-    rich,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.example_scene import operands_and_result, steady
-from attnviz.stage.figures import Calculation, Column, Entries, Fractions, Later, Line, Row
+from attnviz.stage.example_scene import operands_and_result
+from attnviz.stage.figures import Calculation, Column, Fractions, Later, Line, Row
 from attnviz.stage.figures.calculation import Step
 from attnviz.tables.head import sketched
 from attnviz.tables.softmax import SLIDE_DOWN, SLIDE_UP, WIDENING, Division, Saturation, Steps
 
-SHEET, ALONE = 62, 84  # the size of a calculation's digits, on half of the stage and on all of it
+SHEET = 62  # the size of a calculation's digits
 NUDGE = 1.0  # what is added to a score, to see how its weight responds
 
 
@@ -40,6 +39,7 @@ class Softmax(StoryScene):
         if self.walkthrough.passage.scale:
             self.nudge_a_score()
         self.t = RunTables(self.label, self.walkthrough, numbered=False)
+        self.grid = self.grid_for(self.t)
         self.weigh_one_row()
         self.draw_the_pattern()
 
@@ -47,31 +47,24 @@ class Softmax(StoryScene):
 
     def try_dividing_by_the_total(self) -> None:
         scores = self.steps.scores
-        division, unknown = Division(scores), [rich("?", role="weight")] * scores.rows.length
+        division = Division(scores)
         rules = [fig.Text(self.label(it), size=52) for it in ("never_negative", "add_to_one")]
 
-        def over_the_rules(sheet: Calculation) -> fig.Shown:
-            return self.under_sentence(Column(steady(sheet), Row(rules, gap=1.2), gap=0.15))
+        def divided(now: Division | None) -> fig.Shown:
+            headings = (
+                scores.name,
+                self.label("heading" if now else "divided"),
+                self.label("heading_weight"),
+            )
+            lanes = PlainShares(now.scores if now else scores, headings, now)
+            return self.under_sentence(Column(lanes, Row(rules, gap=1.2), gap=0.15))
 
-        sheet = Calculation(scores, Entries(self.label("heading_weight"), unknown), size=ALONE)
-        self.beat("question", **self.said)
-        self.show(over_the_rules(sheet), Later(rules, sheet.step(sheet.steps[1])))
-        self.cue("proportions").also(sheet.step(sheet.steps[1]), tempo=Tempo.STEADY)
+        self.beat("question", **self.said).show(divided(None), Later(rules))
         for cue, rule in zip(("any", "add"), rules, strict=True):
             self.cue(cue).also(rule, tempo=Tempo.QUICK)
 
-        def divided(now: Division, *, is_done: bool = True) -> fig.Shown:
-            shares = [
-                rich(it, "%", role="focus" if it.printed < 0 else "weight") for it in now.shares
-            ]
-            result = Entries(self.label("heading_weight"), shares or unknown)
-            fractions = Fractions(self.label("heading"), now.scores, now.total)
-            sheet = Calculation(now.scores, fractions, result, size=ALONE)
-            return [over_the_rules(sheet), None if is_done else Later(sheet.entries(result))]
-
         self.beat("naive", **self.said, **division.facts, loser=self.called(division.loser))
-        self.show(divided(division, is_done=False), tempo=Tempo.STEADY)
-        self.show(divided(division), tempo=Tempo.QUICK)
+        self.show(divided(division), tempo=Tempo.STEADY)
         if division.facts["supposed"]:
             self.cue("fails").vary(lambda way: divided(division.supposing(way)), 0, 1, Tempo.SLOW)
             self.cue("zero").vary(lambda way: divided(division.supposing(way)), 1, 2, Tempo.SLOW)
@@ -128,7 +121,7 @@ class Softmax(StoryScene):
 
         self.beat("shift", **self.said).show(slid(0), tempo=Tempo.QUICK)
         self.cue("slide").vary(slid, 0, SLIDE_UP, Tempo.STEADY)
-        self.vary(slid, SLIDE_UP, SLIDE_DOWN, Tempo.SLOW).vary(slid, SLIDE_DOWN, 0, Tempo.STEADY)
+        self.vary(slid, SLIDE_UP, SLIDE_DOWN, Tempo.STEADY).vary(slid, SLIDE_DOWN, 0, Tempo.STEADY)
         if not self.said["single"]:
             self.cue("widen").vary(lambda by: self.worked(self.steps.moved(widen=by)), 0, WIDENING)
 
@@ -162,7 +155,7 @@ class Softmax(StoryScene):
 
     def nudge_a_score(self) -> None:
         story = self.section("purpose") if self.comes_after("purpose_match") else None
-        wide = Saturation(self.label, self.seed, story)
+        wide = Saturation(self.label, self.seed, story, self.colours)
         self.beat("nudge", **wide.facts)
         graph = Response(*wide.at(0).curve, self.label("lead"), self.label("even"))
 
@@ -180,7 +173,7 @@ class Softmax(StoryScene):
         self.also(responds := verdict(0), tempo=Tempo.QUICK)
 
         self.beat("saturation", **wide.facts).also(without=responds, tempo=Tempo.QUICK / 2)
-        self.vary(lambda way: marks(way, (1 - way) * NUDGE), 0, 1, Tempo.SLOW).cue("nudge")
+        self.vary(lambda way: marks(way, (1 - way) * NUDGE), 0, 1, Tempo.STEADY).cue("nudge")
         self.vary(lambda by: marks(1, by), 0, -NUDGE, Tempo.QUICK)
         self.vary(lambda by: marks(1, by), -NUDGE, NUDGE, Tempo.STEADY)
         self.cue("slow").also(verdict(1), tempo=Tempo.QUICK)
@@ -201,50 +194,41 @@ class Softmax(StoryScene):
             masked=t.masked.is_blocked(follow, -1),
             **facts.contest(t.head.weights[follow], follow),
         )
-        scores = sketched(run, t.masked).but(show_shape=False).ringed().lit(follow)
+        grid, scores = self.grid, sketched(run, t.masked)
+        others = grid.cells(scores.filled(lambda i, _: i != follow).quiet)
+        row = grid.cells(scores.filled(follow))
+        side = self.looking(follow)
         if scores.digits:
-            self.show(scores, tempo=Tempo.STEADY)
-            later: list[Step] = [steps.raised, steps.weights, fig.Share(steps.weights)]
-            sheet = self.sheet(steps, *later[1:], size=58)
-            self.cue("run").show(sheet, Later(map(sheet.step, later)), tempo=Tempo.STEADY)
-            for step in later:
-                self.also(sheet.step(step), tempo=Tempo.QUICK)
-            return
-        weights = t.weights.as_dots.bare.but(show_shape=False).ringed()
-        bar = afresh(fig.Part(lambda _: fig.Share(steps.weights).draw(LINE), scores))
-        self.show(fig.Tables([scores, self.label("arrow"), weights.empty]), tempo=Tempo.STEADY)
-        self.cue("run").also(weights.filled(follow), tempo=Tempo.STEADY).also(
-            bar, tempo=Tempo.STEADY
+            side = [self.sheet(steps, steps.weights, fig.Share(steps.weights), size=48)]
+        self.show(
+            grid.beside(side), others, row, grid.ring(follow), Later(side), tempo=Tempo.STEADY
         )
+        self.cue("run").also(grid.cells(t.weights.filled(follow)), side, without=row)
+
+    def looking(self, row: int) -> list[fig.Shown]:
+        """Where one word looks, as a bar, and as arcs if there is room."""
+        weights, fits = self.t.weights.across(row), self.grid.leaves_room_for_sentence
+        return [fig.Gaze(row, weights, digits=False) if fits else None, fig.Share(weights)]
 
     def draw_the_pattern(self) -> None:
-        t, run, follow = self.t, self.walkthrough, self.walkthrough.follow
-        whole = self.pattern(t.weights)
-        others = whole.entries([i for i in range(t.words.length) if i != follow])
-        self.beat("matrix", dark=self.is_dark, single=t.words.length == 1)
-        self.show(whole, steady_labels(whole), whole.ring(follow), Later(others)).cue("sums").also(
-            others, tempo=Tempo.STEADY
-        )
-        read = self.pattern(t.weights.ringed().lit(follow))
-        marks = [read.number(follow, t.favourite), steady_labels(read)]
-        self.cue("read").show(read, marks, tempo=Tempo.STEADY)
+        t, run, grid, follow = self.t, self.walkthrough, self.grid, self.walkthrough.follow
+        scores = sketched(run, t.masked).quiet
+        self.beat("matrix", dark=self.is_dark, single=t.words.length == 1).cue("sums")
+        done = [follow]
+        for row in [*(i for i in grid.words if i != follow), follow]:
+            done.append(row)
+            self.show(
+                grid.beside(self.looking(row)),
+                grid.cells(t.weights.filled(done)),
+                grid.cells(scores.filled([i for i in grid.words if i not in done])),
+                grid.ring(row),
+                tempo=min(Tempo.STEADY, Tempo.LONG / len(grid.words)),
+            )
+        number = grid.number(t.weights, follow, t.favourite)
+        self.cue("read").also(number, tempo=Tempo.QUICK)
 
         self.beat("formula", masked=run.passage.causal, **facts.sharpening(run.passage.sharpness))
         name = fig.Text(self.label("name"), size=52)
-        words = Column(fig.Formula(self.label("formula"), size=76), name, gap=0.7)
-        self.show(Row(read, Later(words), shares=[5, 4]), marks, tempo=Tempo.STEADY)
-        self.cue("name").also(words, tempo=Tempo.QUICK)
-
-    def pattern(self, table: Table) -> fig.Pattern:
-        return fig.Pattern(table, [self.label("heading_queries"), self.label("heading_keys")])
-
-
-def steady_labels(pattern: fig.Pattern) -> fig.Shown:
-    """A pattern's words, named so that each keeps to its own row or column when it moves."""
-    return [
-        [
-            fig.named(pattern.row_label(i), "asker", i),
-            fig.named(pattern.column_label(i), "asked", i),
-        ]
-        for i in range(pattern.table.rows.length)
-    ]
+        picture = grid.beside(fig.Formula(self.label("formula"), size=76), name)
+        self.show(picture, grid.cells(t.weights), number, Later(name), tempo=Tempo.STEADY)
+        self.cue("name").also(name, tempo=Tempo.QUICK)

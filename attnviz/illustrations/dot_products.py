@@ -23,15 +23,14 @@ from attnviz.stage import (
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import InTurn
 from attnviz.stage.palette import tint
-from attnviz.tables.scores import (
-    aside,
-)
+
+WIDE_QUERY = 22  # pixels, so that the query is seen round a key that lies on it
 
 
 def query_and_keys(plane: fig.Plane, q: Table, k: Table) -> fig.Shown:
     """The arrows are named, so that the story's own turn into the example's simpler ones."""
     keys = [fig.named(plane.vector(k, j), "example key", j) for j in range(k.rows.length)]
-    return [fig.named(plane.vector(q, 0, tail=aside(q, k)), "example query"), keys]
+    return [fig.named(plane.vector(q, 0, WIDE_QUERY), "example query"), keys]
 
 
 def dotted(query: Content, key: Content) -> Rich:
@@ -110,7 +109,7 @@ class Cells(fig.Figure[Drawable]):
     name: Content
 
     def draw(self, box: Box) -> Drawable:
-        heading, box = box.rows(1, 11, gap=0)
+        heading, box = box.rows(1, 8, gap=0)
         side = min(box.width, box.height) - Gap.NORMAL
         left, bottom, right, top = box = box.shrunk_to(side, side)
         pitch = side / self.words

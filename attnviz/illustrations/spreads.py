@@ -84,6 +84,11 @@ class Walks(fig.Figure["DrawnWalks"]):
         return self.part(lambda it: it.first_walk())
 
     @property
+    def first_line(self) -> fig.Part:
+        """The first walk as a bright line, which stands out from the crowd."""
+        return self.part(lambda it: it.walk(0, stands_out=True))
+
+    @property
     def crowd(self) -> fig.Part:
         """Every walk, as a faint line."""
         rows = range(len(self.totals))
@@ -131,12 +136,15 @@ class DrawnWalks:
         bars = [shapes.tile(it, "wide", shapes.Layer.MARK, radius=3) for it in boxes]
         return keyed(bars, "entries", "wide")
 
-    def walk(self, row: int) -> Drawable:
+    def walk(self, row: int, *, stands_out: bool = False) -> Drawable:
         """Draw a walk as two curves, so that the first is kept when more terms come into view."""
         points = self._path(self._totals[row])
         stretches = [it for it in (points[: TYPICAL + 1], points[TYPICAL:]) if len(it) > 1]
-        curves = [shapes.curve(it, tint("muted", 0.6), 2) for it in stretches]
-        return keyed(curves, "walk", row)
+        paint, width = (tint("wide", 1), 5) if stands_out else (tint("muted", 0.5), 2)
+        curves = [shapes.curve(it, paint, width) for it in stretches]
+        for curve in curves:
+            curve.z_index = shapes.Layer.MARK if stands_out else shapes.Layer.LINE
+        return keyed(curves, "walk", row, stands_out)
 
     def trail(self, totals: Array, role: str) -> Drawable:
         curve = shapes.curve(self._path(totals), tint(role, 0.25), 2)
@@ -177,7 +185,7 @@ class DrawnWalks:
         entries = []
         for i, lane in zip(ranked, margin.rows(*[1] * len(ranked), gap=0), strict=True):
             leads = i in row_leaders(scores)
-            role = "weight" if leads else scores.role
+            role = scores.rows.name(i)[0].role or ("ink" if leads else "muted")
             end = self._at(np.array([self._terms]), scores.values[i])[0]
             left, right = lane.columns(1, 1, gap=Gap.TIGHT)
             number = write(right, scores.figure(i), size=Size.LARGE, role=role, align="right")

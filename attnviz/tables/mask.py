@@ -33,16 +33,22 @@ class MaskTables:
             for causal in (False, True)
         )
 
-    def zeroed(self, share: float) -> tuple[Table, Table]:
-        """The row's scores and weights, with later words' scores moved `share` of the way to 0."""
-        scores, weights = self.free.scaled.across(self.row), self.free.weights.across(self.row)
-        values = scores.values.copy()
-        values[self.row + 1 :] *= 1 - share
-        return scores.but(values=values), weights.but(values=softmax(values.T).T)
+    @property
+    def zeros(self) -> Table:
+        """A score of 0 in each cell that the mask would block."""
+        mask = self.free.mask
+        return mask.but(values=np.zeros_like(mask.values), blocked=None).filled(mask.is_blocked)
 
-    def facts(self, zeroed: float = 0) -> dict[str, Content]:
-        """Facts about the later words' total weight, with their scores `zeroed` by this share."""
-        total = self.free.weights.notation(self.zeroed(zeroed)[1].values[self.row + 1 :].sum())
+    def with_later(self, score: float) -> Table:
+        """The weights if every word gave this score to each of the words after it."""
+        weights = self.free.weights
+        scores = np.where(np.isinf(self.free.mask.values), score, self.free.scaled.values)
+        return weights.but(values=softmax(scores))
+
+    def facts(self, *, zeroed: bool = False) -> dict[str, Content]:
+        """Facts about the later words' total weight. If `zeroed`, their scores are set to 0."""
+        weights = self.with_later(0) if zeroed else self.free.weights
+        total = self.free.weights.notation(weights.values[self.row, self.row + 1 :].sum())
         return {
             "row": name_of(self._run, self.row),
             "lost": total,

@@ -11,7 +11,7 @@ from attnviz.notation.tables import Table, largest
 from attnviz.script import facts
 from attnviz.tables.head import ExampleTables, HeadTables, Names
 
-NEGLIGIBLE = 0.0005  # a weight
+NEGLIGIBLE, HEAVY = 0.0005, 0.12  # weights
 MOST_DECIMALS = 3
 MOST_NAMED = 6  # more names than this crowd a plane
 FAR = 0.25  # the share of the longest that a value needs, to be named
@@ -69,6 +69,17 @@ class Blend:
         """The keys whose values get a label. If there are many, the winner and the longest do."""
         return sorted({self.winner, *_standing_out(self.values, FAR)})
 
+    @property
+    def heaviest(self) -> list[int]:
+        """The keys whose weights are large enough for their pieces to be named."""
+        return [j for j in self.keys if self.weights.values[j, 0] >= HEAVY]
+
+    @property
+    def tails(self) -> Table:
+        """Where each piece starts, when they are laid tip to tail."""
+        pieces = self.pieces.values
+        return self.pieces.but(values=pieces.cumsum(axis=0) - pieces)
+
     def towards(self, key: int, way: float) -> "Blend":
         """The blend with its weights moved towards one key, which has them all at a `way` of 1."""
         if not way:
@@ -97,6 +108,11 @@ def values_in(run: Run, places: list[int], t: ExampleTables) -> Table | None:
     if not (places and axes and features[:2] == axes and run.head.d_v == len(features)):
         return None
     return t.v.but(values=run.head.v[places, :2])
+
+
+def same_values(values: Table | None, t: ExampleTables) -> bool:
+    """Whether the result of `values_in` is the example's own values."""
+    return values is not None and facts.same(values.values, t.v.values)
 
 
 def example_outcome(t: ExampleTables, blend: Blend) -> dict[str, Content]:

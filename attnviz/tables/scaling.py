@@ -1,6 +1,7 @@
 """The numbers of `scaling`: random scores of wide heads, and the small example, scaled."""
 
 import math
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +16,7 @@ from attnviz.notation.numbers import Notation, Number
 from attnviz.notation.rich import Content, Rich, rich, token
 from attnviz.notation.tables import Table
 from attnviz.script import facts
-from attnviz.tables.head import ExampleTables, Names, subscripted
+from attnviz.tables.head import ExampleTables, Names, coloured, subscripted
 
 NARROWEST, TYPICAL, WIDEST = 2, 64, 512  # dimensions
 KEYS = 4  # in a sampled row
@@ -27,12 +28,15 @@ PLAIN_SCORES = (-2.0, 6.0)  # if the largest score is outside these, its exponen
 class Contenders:
     """Names for the keys of a random row of scores.
 
-    They are numbered, unless a `story` has enough words to lend them: those with the longest
-    embeddings. `asker` is then its followed word, and `answer` is the key that it attends to most,
-    if that is among them. Only the names come from the story, and none of the numbers.
+    They are numbered, unless a `story` has enough words to lend them: those that have `colours` of
+    their own, and then those with the longest embeddings. `asker` is then its followed word, and
+    `answer` is the key that it attends to most, if that is among them. Only the names come from
+    the story, and none of the numbers.
     """
 
-    def __init__(self, names: Names, story: Run | None = None) -> None:
+    def __init__(
+        self, names: Names, story: Run | None = None, colours: Mapping[str, str] | None = None
+    ) -> None:
         self.called: list[Rich] = [
             subscripted(names("symbol_k"), j + 1, "key") for j in range(KEYS)
         ]
@@ -40,11 +44,13 @@ class Contenders:
         if story is None:
             return
         tokens, lengths = story.tokens, np.linalg.norm(story.embedded, axis=1)
-        ranked = dict.fromkeys(tokens[i] for i in np.argsort(-lengths, kind="stable"))
+        longest = (tokens[i] for i in np.argsort(-lengths, kind="stable"))
+        ranked = dict.fromkeys([*(colours or ()), *longest])
         words = sorted([it for it in ranked if it != tokens[story.follow]][:KEYS], key=tokens.index)
         if len(words) == KEYS:
-            self.called = [rich(token(word, "key")) for word in words]
-            self.axis = Axis.of_words(words, None, numbered=False)
+            roles = {j: colours[it] for j, it in enumerate(words) if colours and it in colours}
+            self.called = [rich(token(it, roles.get(j, "ink"))) for j, it in enumerate(words)]
+            self.axis = coloured(Axis.of_words(words, None, numbered=False), roles)
             self.asker = rich(token(tokens[story.follow], "focus"))
             answer = tokens[story.head.weights[story.follow].argmax()]
             self.answer = words.index(answer) if answer in words else None
@@ -57,8 +63,14 @@ class RandomScores:
     walks of one query with a few keys. `calm_race` and `calm_weights` are divided by √d_k first.
     """
 
-    def __init__(self, names: Names, seed: int, story: Run | None = None) -> None:
-        self._seed, self._keys = seed, Contenders(names, story)
+    def __init__(
+        self,
+        names: Names,
+        seed: int,
+        story: Run | None = None,
+        colours: Mapping[str, str] | None = None,
+    ) -> None:
+        self._seed, self._keys = seed, Contenders(names, story, colours)
         head, keys = sample_head(seed, WIDEST, KEYS), self._keys.axis
         self.scores = Table.of(head.scores[0], keys, role="key")
         self.scaled = Table.of(head.scaled[0], keys, role="key").made_from(self.scores)
@@ -138,8 +150,8 @@ class ScaledExample(ExampleTables):
     that the scores would give as they stand.
     """
 
-    def __init__(self, names: Names, head: Head, given: Example) -> None:
-        super().__init__(names, attention(head.q, head.k, head.v), given)
+    def __init__(self, names: Names, head: Head, given: Example, roles: Sequence[str] = ()) -> None:
+        super().__init__(names, attention(head.q, head.k, head.v), given, roles)
         row = self.head.scaled[0]
         self.best = int(row.argmax())
         self.is_plain = bool(PLAIN_SCORES[0] <= row.max() <= PLAIN_SCORES[1])

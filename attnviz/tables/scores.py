@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from attnviz.core import attention
+from attnviz.core import Head, attention
 from attnviz.lesson.computed.attention import Run
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
@@ -60,6 +60,21 @@ def vectors_in(run: Run, places: list[int], t: ExampleTables) -> tuple[Table, Ta
     return t.q.but(values=run.head.q[places[:1]]), t.k.but(values=run.head.k[places[1:]])
 
 
+def same_vectors(run: Run, places: list[int], t: ExampleTables) -> bool:
+    """Whether the example's query and keys are those at `places` in a run."""
+    q, k = vectors_in(run, places, t)
+    return facts.same(q.values, t.q.values) and facts.same(k.values, t.k.values)
+
+
+def dot_size(head: Head, score: float) -> float:
+    """The radius of a score's dot, where the head's top score has 1.
+
+    It halves for each standard deviation below the top. Scores and scaled scores share the scale.
+    """
+    both = np.array([head.scores, head.scaled])
+    return float(2 ** ((score - both.max()) / (both.std(axis=(1, 2)).max() or 1)))
+
+
 def text_length(words: int, way: float) -> float:
     """The length of a text that grows geometrically from `words` at 0 to `LONG_TEXT` at 1."""
     return float(words * (LONG_TEXT / words) ** way)
@@ -71,7 +86,7 @@ def cost_of(words: float) -> dict[str, Content]:
 
 
 def aside(query: Table, keys: Table) -> Table:
-    """Where a query's arrow starts: at the origin, or just beside it if a key lies along it."""
+    """How far a query's name is moved sideways: not at all, unless a key lies along it."""
     (x, y), lengths = query.values[0], np.linalg.norm(keys.values, axis=1)
     length = np.hypot(x, y)
     if not np.any(keys.values @ (x, y) > ALIGNED * length * lengths):

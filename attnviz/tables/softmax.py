@@ -1,5 +1,6 @@
 """The softmax of one row, step by step, and what becomes of it when the scores are changed."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ SLIDE_UP, SLIDE_DOWN, WIDENING = 0.6, -1.0, 1.0  # how far the scores are moved,
 SAMPLES = 80  # along a curve
 NEARLY_ALL, GOOD_SHARE = 0.98, 0.2  # weights
 LEADS = (-4.5, 10.0)  # so much of a weight's curve is drawn, at the least
-NOTCHES = 5  # a supposed score moves in so many steps, so that no total is too small to print
+NOTCHES = 10  # a supposed score moves in so many steps, so that no total is too small to print
 
 
 class Steps:
@@ -146,8 +147,14 @@ class Lead(NamedTuple):
 class Saturation:
     """A typical row of random scores in a wide head, to show the softmax saturating."""
 
-    def __init__(self, names: Names, seed: int, story: Run | None = None) -> None:
-        keys = Contenders(names, story)
+    def __init__(
+        self,
+        names: Names,
+        seed: int,
+        story: Run | None = None,
+        colours: Mapping[str, str] | None = None,
+    ) -> None:
+        keys = Contenders(names, story, colours)
         head = sample_head(seed, WIDEST, KEYS)
         self._scaled, self._unscaled = head.scaled[0], head.scores[0]
         self._second, self._best = self._scaled.argsort()[-2:].tolist()

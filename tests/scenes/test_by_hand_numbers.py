@@ -11,7 +11,7 @@ from attnviz.lesson.computed.attention import trace_passage
 from attnviz.notation.rich import plain, rich
 from attnviz.tables.head import ExampleTables
 from attnviz.tables.mixing import Blend, values_in
-from attnviz.tables.scores import cost_of, swung, text_length
+from attnviz.tables.scores import cost_of, dot_size, swung, text_length
 from attnviz.tables.softmax import Division, Saturation, Steps
 from tests.playing import played
 
@@ -72,7 +72,7 @@ def test_the_storys_values_are_drawn_on_the_examples_axes_only_if_they_share_the
     story, given = trace_passage(lesson.sections["purpose"]), lesson.sections["example"]
     head = attention(given.query, given.keys, given.values)
     values = values_in(story, [1, 5], ExampleTables(rich, head, given))
-    assert values.values.ravel() == approx([2.08, -1.54, -0.56, 2.8])
+    assert values.values.ravel() == approx([10, 0, 0, 6])
     assert values_in(story, [1, 5], ExampleTables(rich, head)) is None
 
 
@@ -92,3 +92,30 @@ def test_a_blend_on_its_way_to_one_value(way):
     assert column(blend.weights) == approx(weights)
     assert blend.pieces.values.tolist() == [*map(approx, pieces)]
     assert blend.output.values[0] == approx([sum(it) for it in zip(*pieces, strict=True)])
+
+
+def test_the_pieces_are_laid_tip_to_tail():
+    blend, (first, second, _) = Blend.of(rich, example(2, 1, -1), 0), shares([2, 1, -1])
+    assert blend.tails.values.ravel() == approx([0, 0, 10 * first, 0, 10 * first, 6 * second])
+
+
+def test_a_scores_dot_halves_for_each_standard_deviation_below_the_top():
+    head = attention([1], [[3], [-1]], VALUES[:2], scale=False)
+    assert [dot_size(head, score) for score in (3, 1, -1)] == approx([1, 0.5, 0.25])
+
+
+@pytest.mark.parametrize(
+    ("chapter", "name", "change", "same", "different"),
+    [
+        ("scores", "example", "example.query=[2, 0]", "the same arrows", "tidy them up"),
+        ("mixing", "question", "example.values=[[9, 0], [0, 6]]", "those same", "swap in new"),
+    ],
+)
+def test_only_the_storys_own_vectors_are_called_the_same(chapter, name, change, same, different):
+    story = (
+        'example.asker="it"',
+        'example.words=["animal", "street"]',
+        'example.axes=["alive", "a place"]',
+    )
+    assert same in played(chapter)[name].narration
+    assert different in played(chapter, change, *story)[name].narration

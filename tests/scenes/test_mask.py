@@ -29,10 +29,11 @@ def test_what_later_words_get_with_no_mask_and_with_a_score_of_0(settings, cheat
 def test_a_score_of_0_earns_weight_and_minus_infinity_none():
     run = trace_passage(load_lesson("attention").sections["walkthrough"])
     raised = np.append(np.exp(run.head.scaled[1, :2]), np.ones(4))
-    _, weights = MaskTables(rich, run).zeroed(1)
-    assert weights.values[:, 0] == pytest.approx(raised / raised.sum())
-    texts = played("mask")["row"].texts
-    assert texts.count("−∞") == texts.count("0") == 4
+    weights = MaskTables(rich, run).with_later(0)
+    assert weights.values[1] == pytest.approx(raised / raised.sum())
+    beats = played("mask")
+    assert beats["add"].texts.count("−∞") == 15
+    assert {"cat  0.25", "cat  0.78"} <= set(beats["row"].texts)
 
 
 @pytest.mark.parametrize(

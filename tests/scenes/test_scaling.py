@@ -24,7 +24,7 @@ def test_softmax_is_used_only_once_it_has_been_explained():
     assert "0.6698" not in early["example"].texts
     whole_line = {"0.7071", "2.0281", "3.0281", "0.6698", "0.3302", "[6.698, 1.981]"}
     assert whole_line <= set(late["example"].texts)
-    assert "“animal” gets 67 per cent, where it had 73" in late["example"].narration
+    assert "“animal” eases from 73 per cent to 67" in late["example"].narration
 
 
 def test_a_walk_goes_from_zero_to_its_dot_product():

@@ -144,8 +144,8 @@ def test_a_token_id_is_shown_with_the_sentences_that_it_was_given_for():
 
 
 def test_the_mask_heads_its_scaled_scores_as_such():
+    assert "scaled score" in played("mask")["zero"].texts
     for name in ("zero", "row"):
-        assert "scaled score" in played("mask")[name].texts
         assert "score" not in played("mask")[name].texts
 
 
