@@ -60,8 +60,8 @@ class Contexts(LessonScene):
         named = senses.is_about([run.tokens for run in self.contexts], self.word.text)
         one, other = map(token, senses.senses if named else "??", ROLES)
         first, second = (sentence_of(side.run, whole=True) for side in self.sides)
-        words = {"one": one, "other": other, "first_sentence": first, "second_sentence": second}
-        self.beat("meanings", named=named, **words)
+        sentences = {"first_sentence": first, "second_sentence": second}
+        self.beat("meanings", named=named, one=one, other=other, **sentences)
         meanings = [fig.Text(it, size=120, bold=True) for it in (one, other)]
         phrases = self.prose()
         rows = (
@@ -137,8 +137,8 @@ class Contexts(LessonScene):
 
     def add_up_the_values(self) -> None:
         pullers = list(map(token, self.t.pullers(), ROLES))
-        named = {"puller": pullers[:1], "other_puller": pullers[1:], "pulled": bool(pullers)}
-        self.beat("outputs", **self.values, **named)
+        named = {"puller": pullers[:1], "other_puller": pullers[1:]}
+        self.beat("outputs", pulled=bool(pullers), **self.values, **named)
         phrases = [self.arcs, self.weights]
         values = self.arrows("v", numbered=True)
         self.show(self.stage(self.plane), phrases, values, tempo=Tempo.STEADY)
