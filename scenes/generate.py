@@ -116,6 +116,7 @@ class Generate(LessonScene):
             self.legend("before", "after"),
         )
         self.show(self.view(grid, legend), tempo=Tempo.QUICK)
+        self.cue("rows").show(self.view(replace(grid, lit="all"), legend), tempo=Tempo.STEADY)
         self.cue("last").show(self.view(replace(grid, lit="last"), legend), tempo=Tempo.STEADY)
 
     def keep_keys_and_values(self) -> None:
@@ -186,5 +187,8 @@ class Generate(LessonScene):
         length = self.label("tokens", tokens=count(GPT2.places), each=BYTES)
         small = self.label("real"), length, self.label("bytes", size=megabytes(GPT2, GPT2.places))
         large = self.label("larger", tokens=count(LLAMA_2.places), size=size)
-        self.cue("real").show(CacheSizes([GPT2], [small], self.label("each")))
-        self.cue("larger").show(CacheSizes([GPT2, LLAMA_2], [small, large]))
+        caches = CacheSizes([GPT2], [small])
+        self.cue("real").show(caches, tempo=Tempo.STEADY)
+        self.cue("fill").show(replace(caches, note=self.label("each")), tempo=Tempo.QUICK)
+        self.cue("larger").show(CacheSizes([GPT2, LLAMA_2], ["", ""]), tempo=Tempo.STEADY)
+        self.show(CacheSizes([GPT2, LLAMA_2], [small, large]), tempo=Tempo.QUICK)

@@ -26,9 +26,9 @@ from attnviz.stage import (
     shapes,
     write,
 )
-from attnviz.stage.box import leaves
 from attnviz.stage.figures import Figure
 from attnviz.stage.figures.block_map import MOST_DWARFED, standing_bars
+from attnviz.stage.marks import outlined_leaves
 from attnviz.stage.palette import tint
 from attnviz.stage.widgets import wires
 from attnviz.stage.widgets.grid import ellipsis
@@ -65,24 +65,24 @@ class _Layout(NamedTuple):
 
     box: Box
     lanes: dict[int, float]
-    count: float
+    blocks: float
 
     @property
     def pitch(self) -> float:
         """The length of a block, before it is seen in perspective."""
-        return self.box.width / (min(self.count, BLOCKS) + READ)
+        return self.box.width / (min(self.blocks, BLOCKS) + READ)
 
     def x(self, along: float) -> float:
         return self.box.left + along * self.pitch
 
     def distance(self, along: float | Array) -> float | Array:
         """How many times further away a place is than the start of the streams."""
-        furthest = max(1, self.count / BLOCKS) ** 0.85
-        return 1 + (furthest - 1) * along / (self.count + READ)
+        furthest: float = max(1, self.blocks / BLOCKS) ** 0.85
+        return 1 + (furthest - 1) * along / (self.blocks + READ)
 
     def seen(self, points: Array) -> Array:
         """Points of the flat diagram, in perspective."""
-        box, length = self.box, self.count + READ
+        box, length = self.box, self.blocks + READ
         along = np.minimum((points[:, 0] - box.left) / self.pitch, length)
         distance = self.distance(along)
         xs = box.left + box.width * along / length * self.distance(length) / distance
@@ -193,7 +193,7 @@ class Blocks(Figure[Drawable]):
                     wires.bend((tile.right, high), (second, high), (second, y)), mlp, PLUS, 3
                 ),
             ]
-        for leaf in leaves(drawn):
+        for leaf in outlined_leaves(drawn):
             leaf.points = layout.seen(leaf.points)
             leaf.stroke_width /= float(layout.distance(n)) ** 0.7
         return keyed(drawn, "block", n)
@@ -235,10 +235,10 @@ def _hop(layout: _Layout, n: int, hop: Hop) -> Drawable:
         return gathered
     tile = layout.tile(n, y).inset(-2 * PX)
     start, end = layout.x(n + SECOND_SUM) + PLUS, layout.x(n + 1 + READ)
-    over = Box(start + 8 * PX, y + 12 * PX, end, y + 84 * PX)
+    over = Box(start + 8 * PX, y + 8 * PX, end, y + 96 * PX)
     concluded = [
         [wires.framed(tile, None, "mlp", width=Stroke.NORMAL)],
         shapes.curve([(start, y), (end, y)], "mlp", Stroke.BOLD),
-        write(over, hop.fact, size=52, role="mlp", bold=True, lines=2),
+        write(over, hop.fact, size=52, role="mlp", bold=True, lines=3),
     ]
     return [gathered, InTurn(concluded)]

@@ -29,7 +29,7 @@ class CacheSizes(Figure[Drawable]):
     def draw(self, box: Box) -> Drawable:
         most, smaller = self.models[-1], len(self.models) - 1
         room = box._replace(
-            top=box.top - LINE * (1 + 1.7 * smaller), bottom=box.bottom + LINE * bool(self.note)
+            top=box.top - LINE * (1 + 1.7 * smaller), bottom=box.bottom + LINE * (not smaller)
         )
         drawn: list[Drawable] = []
         for sizes, heading in zip(self.models, self.headings, strict=True):

@@ -1,46 +1,22 @@
 """The sentence as the model extends it, and what that costs with a cache and without."""
 
 from dataclasses import replace
-from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
 
 import numpy as np
 
-from attnviz.core import Array, ModelSizes
+from attnviz.core import ModelSizes
 from attnviz.lesson.computed.block import WRITTEN, Block
 from attnviz.notation.axes import Axis
 from attnviz.notation.numbers import Notation, Number
-from attnviz.notation.rich import rich
 from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.block import BlockTables, readable
 from attnviz.tables.head import Names
 
 ROUNDS = WRITTEN
-ARROW = 0.85  # of the way to the word that it points at
-STIFFNESS = 0.05  # keeps the words near the origin when all the arrows are parallel
 BYTES = 2  # for a number, at half precision
 LLAMA_2 = ModelSizes(32000, 4096, 32, 128, 128, 11008, blocks=32, places=4096)  # the 7B model
-
-
-class Bearings(NamedTuple):
-    """Some `words` as points, and the row of each one that is `written`.
-
-    `angles` has a row for each round: the direction of its last word's stream before the block, and
-    after it.
-    """
-
-    words: Table
-    written: list[int]
-    angles: Array
-
-    def arrow(self, round_: int, way: float = 1) -> Table:
-        """One round's stream, some `way` through the block. Its length is only for the picture."""
-        distances = np.linalg.norm(self.words.values, axis=1)
-        length = ARROW * max(distances[self.written[round_]], distances.max() / 2)
-        tip = length * np.exp(1j * np.interp(way, (0, 1), self.angles[round_]))
-        return Table.of([[tip.real, tip.imag]], role="focus")
 
 
 class WritingTables:
@@ -71,32 +47,6 @@ class WritingTables:
         """How the newest word weighs the words in the last block, averaged over its heads."""
         weights = np.mean([it.weights[-1] for it in self.rounds[round_].layers[-1].heads], axis=0)
         return Table.of(weights, self.words(round_), role="weight")
-
-    @cached_property
-    def bearings(self) -> Bearings:
-        """The written words on one plane, and where each round's stream points on it.
-
-        The plane holds the words' differences, so a vector ranks them there as it really does.
-        """
-        first, rounds = self.rounds[0], self.rounds[:ROUNDS]
-        ranking = np.argsort(-first.logits[-1], kind="stable").tolist()
-        places = list(dict.fromkeys([*(it.next_word for it in rounds), *ranking]))[:ROUNDS]
-        vectors = first.model.output_vectors[places]
-        starts = np.array([it.layers[0].x[-1] for it in rounds])
-        starts = first.model.last_norm(starts) if first.model.norm == "pre" else starts
-        streams = np.array([*starts, *(it.final.values[-1] for it in self._tables[:ROUNDS])])
-        vectors = vectors - vectors.mean(axis=0) * (len(places) > 1)
-        vectors, streams = (np.pad(it, [(0, 0), (0, 1)]) for it in (vectors, streams))
-        axes = np.linalg.svd(np.pad(vectors, [(0, 1), (0, 0)]), full_matrices=False).Vh[:2].T
-        points, angles = vectors @ axes, np.angle(streams @ axes @ [1, 1j])
-        angles = np.unwrap(angles.reshape(2, ROUNDS).T)
-        written = [places.index(it.next_word) for it in rounds]
-        # Moving every word alike changes no ranking, so they are moved in line with the arrows.
-        across = np.column_stack([-np.sin(angles[:, 1]), np.cos(angles[:, 1])])
-        misses = (across * points[written]).sum(axis=1)
-        shift = np.linalg.solve(across.T @ across + STIFFNESS * np.eye(2), across.T @ misses)
-        names = Axis(len(places), [rich(first.vocabulary[it]) for it in places])
-        return Bearings(Table.of(points - shift, names), written, angles)
 
     def grids(self, *, causal: bool) -> tuple[Table, Table]:
         """The first head's weights before a word is written, with room for it, and afterwards."""

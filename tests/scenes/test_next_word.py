@@ -7,7 +7,7 @@ import pytest
 
 from attnviz.lesson import load_lesson
 from attnviz.lesson.computed.block import trace_block
-from attnviz.notation.rich import plain, rich
+from attnviz.notation.rich import rich
 from attnviz.render.run import faults_of
 from attnviz.tables.generate import WritingTables
 from attnviz.tables.rope import Places, hands
@@ -73,15 +73,9 @@ def test_the_sentence_is_finished_and_its_cost_counted():
     assert "at 2 bytes a number" in beats["size"].caption
 
 
-def test_each_arrow_ranks_the_written_words_as_the_model_does():
+def test_each_new_word_shares_out_all_its_attention():
     writing = WritingTables(rich, trace_block(load_lesson("transformer").sections["block"]))
-    bearings = writing.bearings
-    assert [plain(bearings.words.rows.name(i)) for i in bearings.written] == ["mat", "and", "slept"]
-    for n, block in enumerate(writing.rounds[:3]):
-        logits = block.logits[-1, [block.vocabulary.index(it) for it in ("mat", "and", "slept")]]
-        reaches = bearings.words.values @ bearings.arrow(n).values[0]
-        assert np.corrcoef(logits, reaches)[0, 1] == pytest.approx(1)
-        assert writing.reading(n).values.sum() == pytest.approx(1)
+    assert [writing.reading(n).values.sum() for n in range(3)] == pytest.approx([1, 1, 1])
 
 
 def test_without_a_mask_the_old_rows_change_until_one_is_put_on(own):
