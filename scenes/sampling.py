@@ -274,7 +274,7 @@ class Sampling(LessonScene):
             return self.cut_strip(upper, self.place, above), self.cut_strip(lower, sure, below)
 
         marks = [strip.tick(p, percentage(share_of(p))) for strip in (upper, lower)]
-        self.show(picture(k, k), tempo=Tempo.STEADY)
+        self.show(upper.ground(), tempo=Tempo.QUICK).show(picture(k, k), tempo=Tempo.STEADY)
         self.cue("mark").also(marks, tempo=Tempo.STEADY)
         self.cue("open").show(picture(most, k), marks)
         self.cue("sure").show(picture(most, fewest), marks, tempo=Tempo.STEADY)
