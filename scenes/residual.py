@@ -125,14 +125,17 @@ class Residual(BlockScene):
         }
         rival = token(self.block.vocabulary[chart.view.places[:2][-1]], bold=True)
         self.beat("attention", **outcome, rival=rival, **self.values, **self.gain(0, 1))
-        edit = chart.edit(self.numbers.own, self.numbers.message, self.label("plus"), along=0.7)
-        earlier = chart.earlier_stream(self.numbers.own)
+        own, message = self.numbers.own, self.numbers.message
+        edit = chart.edit(own, message, self.label("plus"))
 
         def edited(share: float) -> fig.Shown:
             stream = self.numbers.stream(share).across(follow)
-            return [chart.plane, chart.stream(stream), chart.chances(stream), earlier, edit]
+            arrow = chart.push(own, message * share) if share else None
+            return [chart.stream(stream), chart.chances(stream), arrow]
 
-        self.show(edited(0), tempo=Tempo.STEADY).cue("moves").vary(edited, 0, 1, 1.5 * Tempo.SLOW)
+        picture = chart.plane, chart.earlier_stream(own), Later(edit)
+        self.show(picture, edited(0), tempo=Tempo.STEADY)
+        self.cue("moves").vary(edited, 0, 1, 1.5 * Tempo.SLOW).also(edit[1], tempo=Tempo.QUICK)
 
     def follow_the_whole_journey(self) -> None:
         chart, vectors, guesses = self.journey()

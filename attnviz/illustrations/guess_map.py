@@ -35,7 +35,8 @@ class GuessMap(fig.Plane):
 
     def draw(self, box: Box) -> "DrawnMap":
         routes = [it.values for it in self.routes]
-        points = np.vstack([WORD_REACH * self.words.values, *routes, *self._points])
+        over_start = routes[0][0] * (1, 1.3)  # room for the chances there
+        points = np.vstack([WORD_REACH * self.words.values, over_start, *routes, *self._points])
         return DrawnMap(box, points, self.words, routes)
 
 
@@ -45,10 +46,8 @@ class DrawnMap(Plane):
     def __init__(self, box: Box, points: Array, words: Table, routes: Sequence[Array]) -> None:
         super().__init__(box.inset(0.16 * box.width, 0.05 * box.height), points, flattest=FLATTEST)
         self.box, self._names = box, list[Box]()
-        self._stops, self._shafts = np.zeros((0, 2)), np.zeros((0, 2))
-        for route in routes:
-            self.add_route(route)
-        used = [self._shafts]
+        self._stops, self._shafts = np.vstack(routes), np.zeros((0, 2))
+        used = [self._along(route) for route in routes]
         tips = [self.beside(stop, *TIP_ROOM) for route in routes for stop in route]
         for tip in filter(None, tips):
             self.keep_clear(tip)
@@ -60,31 +59,40 @@ class DrawnMap(Plane):
     def __iter__(self) -> Iterator[Drawable]:
         return iter(self._pieces)
 
-    def add_route(self, stops: Array) -> None:
-        """Note where a tip comes to rest, and the arrows that lead to those points."""
+    def add_edit(self, tail: Array, tip: Array) -> None:
+        """Keep labels off an edit's arrow, and off the stream's arrow before and after it."""
+        shafts = self._along(np.array([tail, tip]))
+        self._stops = np.vstack([self._stops, tail, tip])
+        self._shafts = np.vstack([self._shafts, shafts])
+        for x, y in shafts[::2]:
+            self.keep_clear(Box.at(x, y, TIP_GAP, TIP_GAP))
+
+    def _along(self, stops: Array) -> Array:
+        """Points along the arrows to some stops, from the origin and from one to the next."""
         ways = [*((np.zeros(2), stop) for stop in stops), *pairwise(stops)]
-        shafts = [np.linspace(self.at(one), self.at(other), 60)[:, :2] for one, other in ways]
-        self._stops = np.vstack([self._stops, stops])
-        self._shafts = np.vstack([self._shafts, *shafts])
+        return np.vstack([np.linspace(self.at(one), self.at(end), 60)[:, :2] for one, end in ways])
 
     def beside(self, tip: Array, width: float, height: float) -> Box | None:
-        """A box just beyond an arrow's tip, or as near there as is free of names and labels.
+        """A box just beyond an arrow's tip, or as near there as is free of the words' names.
 
-        At rest it keeps off the arrows too. On the move it does not, or it would jump about.
+        At rest it keeps off arrows and labels too. On the move it does not, or it would jump about.
         """
         at = self.at(tip)
         x, y, _ = at - self.origin
+        # Most edits run to the right, so on the left the box goes over the tip, out of their way.
+        angle = min(np.arctan2(y, 3 * x), np.pi / 2)
         room = self.box.inset(width / 2, height / 2)
         half = np.array([width, height]) / 2
-        taken = [Box.at(at[0], at[1], TIP_GAP, TIP_GAP), *self._names, *self._labels]
+        taken = [Box.at(at[0], at[1], TIP_GAP, TIP_GAP), *self._names]
+        shafts = np.vstack([self._shafts, self._along(tip[None])])
         is_resting = np.isclose(self._stops, tip).all(axis=1).any()
+        taken += self._labels if is_resting else []
         for gap, turn in product((1, 3, 5), sorted(np.linspace(-np.pi, np.pi, 25), key=abs)):
-            angle = np.arctan2(y, 3 * x) + turn  # to one side if it can, where there is most room
-            way = np.array([np.cos(angle), np.sin(angle)])
+            way = np.array([np.cos(angle + turn), np.sin(angle + turn)])
             centre = at[:2] + way / np.abs(way).max() * (half + gap * TIP_GAP)
             x_y = np.clip(centre, room[:2], room[2:])
             spot = Box.at(x_y[0], x_y[1], width, height)
-            is_crossed = (np.abs(self._shafts - x_y) < half + 12 * PX).all(axis=1).any()
+            is_crossed = (np.abs(shafts - x_y) < half + 12 * PX).all(axis=1).any()
             if not (is_resting and is_crossed) and not any(map(spot.overlaps, taken)):
                 return spot
         return None
@@ -105,7 +113,7 @@ class DrawnMap(Plane):
         winners = ((corners - self.origin[:2]) / unit @ words.values.T).argmax(axis=2)
         room = (np.abs(spots[:, None] - used) - half).max(axis=2).min(axis=1)
         rim = _rim(self, *regions_of(words.values)[row])[CORNERS // 4 : -CORNERS // 4]
-        ideal = self.origin[:2] + 0.8 * rim[np.linalg.norm(rim, axis=1).argmax()]
+        ideal = self.origin[:2] + 0.84 * rim[np.linalg.norm(rim, axis=1).argmax()]
         cost = np.linalg.norm(spots - ideal, axis=1) + 20 * (room < NAME_MARGIN)
         for at in np.argsort(cost + 20 * (winners != row).sum(axis=1)):
             spot = Box(*spots[at] - half, *spots[at] + half)
@@ -143,7 +151,7 @@ def _shade(role: str, depth: float) -> Array:
     """A role's hue at its purest, laid thinly on the background. A plain tint would look grey."""
     behind, hue = colour("background"), colour(role) / (colour(role).max() or 1)
     if THEME.get().is_dark:
-        return np.minimum(behind + depth * (0.3 * hue**2.5 + COOLING), 1)
+        return np.asarray(np.minimum(behind + depth * (0.3 * hue**2.5 + COOLING), 1))
     return behind + 0.15 * depth * (hue - behind)
 
 

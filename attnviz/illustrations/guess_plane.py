@@ -9,7 +9,6 @@ from attnviz.illustrations.guess_map import ROLES, TIP_ROOM, DrawnMap, GuessMap,
 from attnviz.stage import (
     PX,
     BlockScene,
-    Box,
     Content,
     Drawable,
     Stroke,
@@ -27,6 +26,7 @@ STREAM, EDIT = 18, 13  # the widths of the arrows, in pixels
 CHANCE_SIZES = (64, 50)  # of the first chance at a tip, and of any other
 WIDEST_CHANCE = 350 * PX
 DASH = 22 * PX
+ASIDES = np.outer([-14, 0, 14], [PX, 0, 0])  # labels keep off a dashed line, and off either side
 
 
 class GuessPlane:
@@ -69,7 +69,7 @@ class GuessPlane:
             neck = shapes.stopping_short(tail, tip, 56)
             stops = np.linspace(tail, neck, 2 * int(np.linalg.norm(neck - tail) / DASH / 2) + 3)
             dashes = shapes.segments([*stops[:-1:2]], [*stops[1::2]], change.role, Stroke.NORMAL)
-            drawn.reserve(shapes.line(tail, tip))
+            drawn.reserve([shapes.line(tail + aside, tip + aside) for aside in ASIDES])
             return [dashes, shapes.arrow(neck, tip, change.role, Stroke.BOLD)]
 
         return fig.Part(draw, self.plane, reach=ends)
@@ -82,12 +82,10 @@ class GuessPlane:
         push = self.push(start, change)
 
         def arrow(drawn: DrawnMap) -> Drawable:
-            drawn.add_route(np.array([tail, tip]))
+            drawn.add_edit(tail, tip)
             return push.draw(drawn)
 
         def named(drawn: DrawnMap) -> Drawable:
-            for x, y, _ in np.linspace(drawn.at(tail), drawn.at(tip), 40):
-                drawn.keep_clear(Box.at(x, y, 3 * EDIT * PX, 3 * EDIT * PX))
             if chances := drawn.beside(tip, *TIP_ROOM):
                 drawn.keep_clear(chances)
             place = tail + min(along, 0.8) * (tip - tail)  # the tip itself is for the chances

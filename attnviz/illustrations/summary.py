@@ -151,7 +151,7 @@ class StreamArrow:
         own = self.plane.name_along(self._start, names[0], role="focus", size=52)
         self.names = [own, first[1], second[1]]
         # Labels keep clear of these, if they are given to `show` inside `Later`.
-        self.whole = [self._arrows, chart.stream(stops[2]), self.names]
+        self.whole: Shown = [self._arrows, chart.stream(stops[2]), self.names]
 
     def at(self, way: float) -> Shown:
         """The arrows after `way` edits, from 0 to 2, with the chances at the tip."""
