@@ -3,8 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from attnviz.scenes.mlp_by_hand import HandMadeNeuron
-
 from attnviz.illustrations.activation import TotalAxis
 from attnviz.illustrations.clue_sheet import ClueSheet
 from attnviz.illustrations.guess_plane import GuessPlane
@@ -29,6 +27,8 @@ from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.clue_square import Square, chances_after_attention, lags_alone, learnt_square
 from attnviz.tables.clues import clues_of
+
+from .mlp_by_hand import HandMadeNeuron
 
 SKETCHED = 8  # neurons, in the sketch of a real model
 
@@ -224,7 +224,8 @@ class Mlp(BlockScene):
         """
         added = start.towards(end, share)
         picture = self.chart.beside(self.stream + added, self.guess(added), place, self.rivals[1])
-        return [picture, self.chart.earlier_stream(self.stream), arrows]
+        last = Later(self.chart.earlier_stream(self.stream + end))  # for the names to keep clear of
+        return [picture, self.chart.earlier_stream(self.stream), last, arrows]
 
     def add_one_answer(self) -> None:
         answer = self.mlp.answer

@@ -116,7 +116,10 @@ class Norm(BlockScene):
     def measure_the_spread(self) -> None:
         self.beat("spread", flat=self.sizes.is_flat, spread=self.sizes.spread.figure(0))
         reading = self.label("spread_is"), self.sizes.numbers(1).spread.figure(0)
-        self.cue("square").show(replace(self.bars(1), spread=reading), tempo=Tempo.STEADY)
+        self.cue("square").show(replace(self.bars(1), band=True), tempo=Tempo.STEADY)
+        self.cue("average").show(
+            replace(self.bars(1), band=True, spread=reading), tempo=Tempo.QUICK
+        )
 
     def rescale(self) -> None:
         sizes = self.sizes

@@ -154,8 +154,8 @@ class DrawnStreams:
 class Spread(Figure[Drawable]):
     """One vector's `numbers` as bars, on a scale that holds `reach`, with its `name` on the left.
 
-    If `mean` or `spread` has words, they stand beside a line at the mean, or beside a band that
-    runs as far each side of zero as the spread.
+    If `mean` has words, they stand beside a line at the mean. The `band` runs as far each side of
+    zero as the spread, and has the words of `spread` beside it.
     """
 
     numbers: Numbers
@@ -163,6 +163,7 @@ class Spread(Figure[Drawable]):
     name: Content
     _: KW_ONLY
     mean: Content = ""
+    band: bool = False
     spread: Content = ""
 
     def draw(self, box: Box) -> Drawable:
@@ -183,7 +184,7 @@ class Spread(Figure[Drawable]):
             start, end = ([(x, box.y + mean * scale)] for x in (middle.left, middle.right))
             line = shapes.segments(start, end, "ink", Stroke.NORMAL, shapes.Layer.TEXT)
             drawn += [keyed(line, "mean"), beside(mean, self.mean, "ink")]
-        if self.spread:
+        if self.band:
             spread = float(self.numbers.spread.values[0, 0])
             band = middle.shrunk_to(height=2 * spread * scale)
             edges = [shapes.line((band.left, y), (band.right, y), "weight", 5) for y in band[1::2]]

@@ -166,5 +166,5 @@ class SizeTables:
 
     def differ_once_normed(self, *factors: float) -> bool:
         """Whether streams of these sizes still differ clearly after the norm, due to epsilon."""
-        readings = [self.reading(factor, 1).given.values for factor in factors]
+        readings = [self._norm.steps(factor * self._block.x).normed for factor in factors]
         return bool(np.ptp(readings, axis=0).max() > LEAST_GAP)
