@@ -25,7 +25,7 @@ from attnviz.stage.figures import Column, Dimmed, InTurn, Later
 from attnviz.tables.head import sketched
 from attnviz.tables.mask import MaskTables, exponential_at, exponential_curve, zero_scorer
 
-NARROWEST_NOTE, NARROWEST_GUESS = 150 * PX, 64 * PX
+NARROWEST_NOTE, NARROWEST_GUESS = 120 * PX, 64 * PX
 FAR_DOWN = -3.0  # a score whose exponential is nearly nothing
 
 
@@ -100,11 +100,11 @@ class Mask(LessonScene):
             return None
         span, top = Box.around(chips), room.box.top + 20 * PX
         rule = shapes.curve([(span.left, top), (span.right, top)], "ink", Stroke.THIN)
-        right = max(span.right, min(span.left + 2 * NARROWEST_NOTE, room.box.right))
+        right = max(span.right, min(span.left + 2 * NARROWEST_NOTE, room.box.right + 20 * PX))
         note = Box(span.left, top - 130 * PX, right, top)
         if note.width < NARROWEST_NOTE:
             return rule
-        return [rule, write(note, self.label("ahead"), size=Size.LARGE, lines=2)]
+        return [rule, write(note, self.label("ahead"), size=Size.LARGE, lines=3)]
 
     def try_a_score_of_zero(self) -> None:
         """The later words' score slides down the exponential, and their dots never quite go."""
@@ -118,7 +118,7 @@ class Mask(LessonScene):
             return [grid.cells(t.with_later(score).lit(later)), point]
 
         curve = graph.curve(*exponential_curve(), "weight")
-        picture = [grid.beside(graph), grid.staircase, curve]
+        picture: fig.Shown = [grid.beside(graph), grid.staircase, curve]
         allowed = grid.cells(t.free.weights.filled(earlier).quiet)
         self.show(picture, allowed, grid.cells(t.zeros), tempo=Tempo.STEADY)
         self.cue("one").show(picture, scoring(0.0), tempo=Tempo.STEADY)
@@ -129,7 +129,7 @@ class Mask(LessonScene):
         self.beat("mask")
         name = fig.Text(self.label("name"), size=Size.HUGE, lines=2)
         limit = fig.Formula(self.label("limit"), size=Size.TITLE)
-        picture = [grid.beside(limit, name), grid.staircase]
+        picture: fig.Shown = [grid.beside(limit, name), grid.staircase]
         self.show(picture, grid.cells(mask.filled(later)), Later(name), tempo=Tempo.STEADY)
         self.cue("zero").also(grid.cells(mask.filled(earlier)), tempo=Tempo.STEADY)
         self.cue("name").also(name, tempo=Tempo.QUICK)
@@ -158,7 +158,11 @@ class Mask(LessonScene):
     def work_one_row(self) -> None:
         grid, row = self.grid, self.t.row
         before, after = self.bars(row)
-        picture = [grid.beside(Column(before, after, gap=1)), grid.staircase, grid.ring(row)]
+        picture: fig.Shown = [
+            grid.beside(Column(before, after, gap=1)),
+            grid.staircase,
+            grid.ring(row),
+        ]
         self.beat("row", **self.facts)
         self.show(picture, self.weighed([]), Later(after), tempo=Tempo.QUICK)
         self.cue("none").show(picture, self.weighed([row]), Later(after), tempo=Tempo.STEADY)
@@ -178,7 +182,7 @@ class Mask(LessonScene):
     def compare_with_and_without(self) -> None:
         t, grid = self.t, self.grid
         self.beat("last", **self.facts)
-        picture = [grid.beside(Column(self.bars(t.last), gap=1)), grid.staircase]
+        picture: fig.Shown = [grid.beside(Column(self.bars(t.last), gap=1)), grid.staircase]
         self.show(
             picture, grid.cells(t.causal.weights), grid.ring(t.last, role="ink"), tempo=Tempo.STEADY
         )

@@ -69,7 +69,7 @@ class PlainShares(fig.Figure[Drawable]):
         # As the total nears zero, a share grows without limit, and so its bar fills the plot.
         reach, text = float(np.sign(self.scores.values[j, 0])) * WIDE[1], rich("?")
         if shares := self.division.shares:
-            reach, text = shares[j].printed / 100, rich(shares[j], "%")
+            reach, text = float(shares[j].printed) / 100, rich(shares[j], "%")
         left, right = sorted((slot.left, self._x(plot, reach)))
         bar = slot._replace(left=left, right=right).inset(0, 6 * PX)
         fill = tint("negative" if reach < 0 else "weight", 0.5)

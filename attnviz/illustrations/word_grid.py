@@ -29,6 +29,7 @@ STRIP, WORD_LINE, WORD_GAP = 88 * PX, 64 * PX, 20 * PX
 SIDE_WORDS = (130 * PX, 220 * PX)  # the least and the most width for the rows' words
 HEIGHT, WIDEST = STAGE.height - STRIP - WORD_LINE, 780 * PX  # of all the cells together
 MOST_WORDS, NARROWEST, LARGEST = 12, 64 * PX, 220 * PX
+SMALL_WORD = 24  # pixels
 GAP = 0.55  # between the grid and what is beside it
 MOST_ENTRIES = 3  # of a vector in a strip
 FULLEST, SPECK = 0.48, 3 * PX  # the radius of a dot: as a share of its cell, and at the least
@@ -240,14 +241,14 @@ class DrawnWordGrid:
         """Words that are wider than their columns stand on two levels, by turns."""
         grid, axis, wide = self._grid, self._grid.t.words, self._grid.cell_size[0]
         size = min(self._size, wide / PX / (grid.longest_word + 0.3))
-        levels, role = 1 + (size < SMALLEST), grid.strips[1].role if grid.strips else "key"
+        levels, role = 1 + (size < SMALL_WORD), grid.strips[1].role if grid.strips else "key"
         for slot, j in enumerate(grid.slots):
             x, y = self._slot(0, slot).x, self._box.top + WORD_LINE * (slot % levels + 0.5) / levels
             if j is None:
                 yield ellipsis(Box.at(x, y, wide, WORD_LINE), SMALLEST)
                 continue
             room = min(levels * wide, wide + 2 * (GAP if slot else WORD_GAP)) - 8 * PX
-            word = Text(axis.name(j), size=max(SMALLEST, size), role=role, width=room)
+            word = Text(axis.name(j), size=max(SMALL_WORD, size), role=role, width=room)
             yield keyed(claim(word.put(x, y), Place(self, column=j), Names(axis, j)), "asked", j)
 
     def _titles(self, rows: Content, columns: Content) -> Drawable:
