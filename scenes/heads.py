@@ -99,7 +99,8 @@ class Heads(LessonScene):
             block = self.products.block(head)
             self.cue(cue).also(arrows[head], copied_from=block, tempo=Tempo.STEADY)
             self.also(names[head], tempo=Tempo.QUICK / 2)
-        self.also(InTurn(arrows[SHOWN:]), tempo=Tempo.QUICK)
+        if arrows[SHOWN:]:
+            self.also(InTurn(arrows[SHOWN:]), tempo=Tempo.QUICK)
         self.cue("moves").vary(walking, 0, 1, Tempo.SLOW)
         self.also(end, without=start, tempo=Tempo.QUICK)
         if self.facts["aimed"]:

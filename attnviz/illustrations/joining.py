@@ -4,7 +4,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from attnviz.illustrations.wiring import brackets
-from attnviz.stage import PX, Box, Content, Drawable, Table, Text, keyed, write
+from attnviz.notation.rich import plain
+from attnviz.stage import PX, Box, Content, Drawable, Table, Text, keyed, rich, write
 from attnviz.stage import figures as fig
 from attnviz.stage.widgets.swatch import dots_in
 
@@ -78,11 +79,6 @@ class Joining(fig.Figure["DrawnJoining"]):
 
     def block(self, head: int) -> fig.Part:
         return self.part(lambda it: it.blocks[head])
-
-    @property
-    def factors(self) -> fig.Part:
-        """The blocks, and the signs before them."""
-        return self.part(lambda it: [it.blocks, it.signs])
 
     def above(self, figure: fig.Figure[Drawable] | fig.Text) -> fig.Part:
         return self.part(lambda it: figure.draw(it.box._replace(bottom=it.box.top - 100 * PX)))
@@ -171,7 +167,7 @@ def _matrix(body: Box, table: Table, *key: Hashable, bare: Content = "") -> Draw
 
 def _title(body: Box, name: Content, role: str, width: float = 180 * PX, size: float = 40) -> Text:
     over = Box.at(body.x, body.top + TITLE / 2 + 12 * PX, width, TITLE)
-    return write(over, name, size=size, role=role)
+    return keyed(write(over, name, size=size, role=role), "title", plain(rich(name)), role)
 
 
 def _head_name(box: Box, name: Content, head: int) -> Drawable:
