@@ -1,10 +1,8 @@
 """The mystery answered, a question to check it, what a chatbot adds, and the sources."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from attnviz.film.beat import Choice
 from attnviz.illustrations.chat import Chat
 from attnviz.illustrations.copy_route import NOTE, play_copy_route
 from attnviz.illustrations.excerpt import Excerpt
@@ -14,7 +12,7 @@ from attnviz.illustrations.token_row import COPIED, LAST
 from attnviz.illustrations.whole_model import WholeModel
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.notation.rich import plain
-from attnviz.stage import STAGE, Gap, LessonScene, Size, Tempo, arithmetic, rich, write
+from attnviz.stage import STAGE, Gap, LessonScene, Size, Tempo, arithmetic, rich
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Rows
 from attnviz.tables.induction import is_induction
@@ -25,6 +23,7 @@ RIVALS = 2, 5  # the places in the quiz's text of the two tokens that follow a â
 NAME = 4  # the place in the conversation of the token that is copied
 REPLY = 8  # the place in the conversation at which the reply begins
 SOURCES = ("gpt2", "tokens", "directions", "lens", "induction", "sampling", "chat")
+ABOVE_THE_TEXT = STAGE._replace(bottom=STAGE.top - 1.8)  # where the question is asked
 GPT_3 = 96, 12288  # its blocks and its width, from table 2.1 of Brown et al., 2020
 
 
@@ -65,7 +64,7 @@ class Beyond(LessonScene):
         query, papers = notes.query(*words, last, last, 0), [notes.paper(it, NOTE) for it in places]
         self.beat("quiz").show(text.row)
         self.cue("ask").also(papers, query, tempo=Tempo.STEADY)
-        self.offer(("first", "second", "both"), "both")
+        self.quiz(ABOVE_THE_TEXT, ("first", "second", "both"), "both")
         self.beat("answer").show(text.row, papers, query, tempo=Tempo.QUICK)
         self.also(InTurn(map(notes.name, places)), tempo=Tempo.STEADY)
         for place in RIVALS:
@@ -75,18 +74,6 @@ class Beyond(LessonScene):
         query = notes.query(*words, last, last, 0)
         self.cue("match").show(text.row, query, found, rest, tempo=Tempo.STEADY)
         self.cue("split").also(text.arc(last, it, COPIED) for it in RIVALS)
-
-    def offer(self, choices: Sequence[str], answer: str) -> None:
-        """Ask the beat's question over the picture, with its choices as the words of one line."""
-        top, line = STAGE._replace(bottom=STAGE.top - 1.7).rows(1, 1, gap=0.1)
-        boxes = line.shrunk_to(8.4).columns(*[1] * len(choices), gap=0.1)
-        labels = [self.label(it) for it in choices]
-        words = InTurn(write(box, it, size=60) for box, it in zip(boxes, labels, strict=True))
-        self.also(InTurn([write(top, self.label("question"), size=60, bold=True), words]))
-        self._choices = [
-            Choice(plain(label), box.area, right=name == answer)
-            for name, label, box in zip(choices, labels, boxes, strict=True)
-        ]
 
     def compare_sizes(self) -> None:
         sizes, name = self.inspection.sizes, model_name(self.inspection.model)
