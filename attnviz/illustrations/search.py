@@ -161,4 +161,5 @@ def keep_off_the_axes(plane: Plane) -> None:
 
 def _to_the_left(vector: Array) -> Array:
     """The unit vector at right angles to a vector of two numbers, on its left."""
-    return np.array([-vector[1], vector[0], 0] / np.linalg.norm(vector))
+    x, y = vector / np.linalg.norm(vector)
+    return np.array([-y, x, 0])
