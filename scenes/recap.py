@@ -5,15 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from attnviz.film.beat import Choice
 from attnviz.illustrations.looking import Looking
 from attnviz.illustrations.path import Path, note_on
 from attnviz.illustrations.web import Web
 from attnviz.illustrations.word_move import WordMove
 from attnviz.lesson.measured.opening_question import Opening
-from attnviz.notation.rich import plain
 from attnviz.stage import (
-    Box,
     Content,
     Drawable,
     Gap,
@@ -86,7 +83,7 @@ class Recap(LessonScene):
         question, *choices = path.question(self.label("question"), words)
         self.clear_stage().show(path, earlier, path.messages, tempo=Tempo.QUICK)
         self.cue("question").also(question, InTurn(choices), tempo=Tempo.STEADY)
-        self.wait_for_a_choice(dict(zip(names, choices, strict=True)), "values")
+        self.offer(dict(zip(names, choices, strict=True)), "values")
 
         self.beat("built_answer", **self.head)
         self.also(without=[question, choices], tempo=Tempo.QUICK)
@@ -99,21 +96,12 @@ class Recap(LessonScene):
         choices = {role: two.choice(role) for role in ROLES}
         self.clear_stage().show(Column(Later(question), two), two.arrows(0), tempo=Tempo.STEADY)
         self.cue("question").also(question, InTurn(choices.values()), tempo=Tempo.STEADY)
-        self.wait_for_a_choice(choices, "query")
+        self.offer(choices, "query")
 
         self.beat("looked_answer", **self.head, **pair)
         self.cue("key").vary(two.arrows, 0, 1, Tempo.SLOW)
         self.cue("value").vary(two.arrows, 1, 2, Tempo.SLOW)
         self.cue("idle").also(two.idle(self.label("unused")), tempo=Tempo.STEADY)
-
-    def wait_for_a_choice(self, choices: dict[str, fig.Part], answer: str) -> None:
-        """Make this beat a quiz whose choices are on the stage, under the names of their labels."""
-        self._choices = [
-            Choice(
-                plain(self.label(name)), Box.around(self.drawing_of(it)).area, right=name == answer
-            )
-            for name, it in choices.items()
-        ]
 
     def looker_and_other(self) -> dict[str, Content]:
         """The words of the story, if the lesson has told it and they are two different words."""

@@ -71,12 +71,3 @@ class RunningCurve(Figure[DrawnAxes]):
             return [shapes.disc(spot, "ink", 17), write(over, name, size=Size.BODY, align="right")]
 
         return self.part(draw)
-
-    def corner(self, words: Content, role: str) -> Part:
-        """Words in the top right corner, which a falling curve leaves empty."""
-
-        def draw(it: DrawnAxes) -> Drawable:
-            place = Box(it.plot.x, it.plot.top - 0.7, it.plot.right - 0.3, it.plot.top)
-            return write(place, words, size=48, role=role, align="right")
-
-        return self.part(draw)

@@ -1,6 +1,6 @@
 """LessonScene: a beat says what is on the stage, and the stage works out the motion."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Self
 
@@ -157,11 +157,19 @@ class LessonScene(BeatScene):
         self._quiz = quiz = Quiz(box, self.label("question"), labels, choices.index(answer))
         with self.step(Tempo.SLOW) as step:
             quiz.ask(step)
-        self._choices = [
-            Choice(plain(label), Box.around(tile).area, right=choice == answer)
-            for choice, label, tile in zip(choices, labels, quiz.tiles, strict=True)
-        ]
+        self.offer(dict(zip(choices, quiz.tiles, strict=True)), answer)
         return quiz
+
+    def offer(self, choices: Mapping[str, Shown], answer: str) -> Self:
+        """Make this beat a quiz whose choices are things that are on the stage already.
+
+        Each is given under the name of its label. The beat needs a `question` too.
+        """
+        self._choices = [
+            Choice(plain(self.label(name)), Box.around(self._on_stage(it)).area, name == answer)
+            for name, it in choices.items()
+        ]
+        return self
 
     def reveal(self, *things: Shown) -> Self:
         """Mark the answer to the last quiz, and add these to the stage."""
