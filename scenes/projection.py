@@ -193,7 +193,7 @@ class Projection(BlockScene):
         names = [self.label_of("first"), self.label_of("rest")]
         if pushes.read:
             names = [self.label(it, **words) for it in ("first_read", "second_read")]
-        edits = [chart.edit(start, first, names[0]), chart.edit(between, rest, names[1])]
+        edits = [chart.edit(start, first, names[0]), chart.edit(between, rest, names[1], along=0.3)]
         other = self.other_reading(pushes, self.label("with_theirs", **words))
         picture = chart.plane, chart.stream(start)
         self.show(picture, self.map.chances(start), Later(edits, other), tempo=Tempo.STEADY)
