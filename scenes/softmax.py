@@ -1,5 +1,6 @@
 """Exponentiate, add, divide: scores become weights."""
 
+from attnviz.illustrations.attention_bar import AttentionBar
 from attnviz.illustrations.in_place import uncopied
 from attnviz.illustrations.plain_shares import PlainShares
 from attnviz.illustrations.response import Response
@@ -208,7 +209,7 @@ class Softmax(StoryScene):
     def looking(self, row: int) -> list[fig.Shown]:
         """Where one word looks, as a bar, and as arcs if there is room."""
         weights, fits = self.t.weights.across(row), self.grid.leaves_room_for_sentence
-        return [fig.Gaze(row, weights, digits=False) if fits else None, fig.Share(weights)]
+        return [fig.Gaze(row, weights, digits=False) if fits else None, AttentionBar(weights)]
 
     def draw_the_pattern(self) -> None:
         t, run, grid, follow = self.t, self.walkthrough, self.grid, self.walkthrough.follow
