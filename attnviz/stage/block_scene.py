@@ -110,7 +110,10 @@ class BlockScene(LessonScene):
         norm = self.block.model.norm
         if self.block.setting["unfinished"]:  # the last norm comes only after the last block
             without = (*without, "norm 3")
-        return figures.BlockMap(words, self.name_on_map, norm, lit=lit, without=without)
+        causal = self.block.passage.causal
+        return figures.BlockMap(
+            words, self.name_on_map, norm, lit=lit, without=without, causal=causal
+        )
 
     def name_on_map(self, name: str) -> Rich:
         """A label of the map.
