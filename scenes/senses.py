@@ -62,7 +62,7 @@ class Senses(LessonScene):
         self.beat("ruler", **self.values)
         one, other = {0: token(first, ROLES[0])}, {1: token(second, ROLES[1])}
         self.clear_stage().show(self.measuring(0, {}), tempo=Tempo.QUICK)
-        self.cue("swap").show(self.measuring(0, one | other), tempo=Tempo.QUICK)
+        self.cue("swap").show(self.measuring(0, {**one, **other}), tempo=Tempo.QUICK)
         self.show(self.measuring(1, other), tempo=Tempo.STEADY)
         self.cue("first").show(self.measuring(2, {}), tempo=Tempo.STEADY)
 
