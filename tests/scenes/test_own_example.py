@@ -59,6 +59,13 @@ def test_the_recipes_lecture(attnviz):
     assert [text for text in texts if strangers.search(text)] == []
 
 
+def test_the_recipes_walkthrough_is_scaled_although_its_second_part_is_not(attnviz):
+    attnviz(*COMMAND)
+    lesson = load_lesson("trophy.toml")
+    assert lesson.sections["walkthrough"].scale
+    assert not lesson.parts["one_word"].source.sections["purpose"].scale
+
+
 def test_an_ending_with_no_model_names_none(attnviz):
     attnviz(*COMMAND)
     lesson = load_lesson("trophy.toml", Overrides(settings=['scenes=["recap.opening"]']))

@@ -19,6 +19,7 @@ embeddings = {{ dog = [2, 0], it = [0, 1] }}
 heads = [{{ w_q = [[0, 0], {query}], w_k = [[1, 0], [0, 1]], w_v = {w_v} }}]
 {more}
 """
+UNSCALED = "purpose.scale=false"  # as in the part of the lecture that plays these chapters
 NAMED = 'features = ["furry", "vague"]\naxes = ["furry", "vague"]'
 
 
@@ -39,7 +40,8 @@ def test_it_finds_the_animal_and_the_swung_query_finds_the_street():
 
 
 def story():
-    return PurposeTables(lambda _: (), trace_passage(load_lesson("attention").sections["purpose"]))
+    part = load_lesson("attention").parts["one_word"].source
+    return PurposeTables(lambda _: (), trace_passage(part.sections["purpose"]))
 
 
 def test_the_built_in_sentence_has_the_numbers_that_are_worked_by_hand():
@@ -51,19 +53,19 @@ def test_the_built_in_sentence_has_the_numbers_that_are_worked_by_hand():
     for turn, weight in enumerate([on_animal, 1 - on_animal]):
         by_hand = [10 * weight, 6 * (1 - weight)]
         assert MoveTables(t).route(turn).values[-1] == pytest.approx(by_hand, abs=0.01)
-    assert {"73%", "27%"} <= set(played("update")["move"].texts)
-    assert "7.31 alive,  1.61 a place" in played("update")["where"].texts
+    assert {"73%", "27%"} <= set(played("update", UNSCALED)["move"].texts)
+    assert "7.31 alive,  1.61 a place" in played("update", UNSCALED)["where"].texts
 
 
 def test_every_key_is_still_there_once_the_query_has_swung():
-    names = {"the key of “animal”", "the key of “street”", "all the other keys"}
+    names = {"the key of “animal”", "the key of “street”", "all the other keys point away"}
     assert names <= set(played("purpose")["swing"].texts)
 
 
 def test_the_other_words_are_said_to_get_nothing_only_if_they_do():
     assert "next to nothing" in played("purpose")["match"].narration
     heard = "purpose.embeddings.tired=[1, 0, 0, 0]"
-    assert "the others share the rest" in played("purpose", heard)["match"].narration
+    assert "the others share the rest" in played("purpose", heard, UNSCALED)["match"].narration
     assert "every word sends" in played("update", heard)["where"].narration
 
 
@@ -145,7 +147,7 @@ def test_the_sketch_of_layers_picks_up_a_word_that_the_mask_allows():
 
 
 def test_the_move_ends_with_each_word_named_once_on_the_plane_and_a_formula_only_if_worded():
-    texts = played("update")["move"].texts
+    texts = played("update", UNSCALED)["move"].texts
     assert [text for text in texts if text.startswith("still a pronoun")]
     assert texts.count("it") == 2  # in the sentence, and at its point
     assert not [text for text in texts if text.startswith(("from", "value of"))]
