@@ -29,7 +29,8 @@ from attnviz.stage.widgets.grid import ellipsis
 from attnviz.tables.training import Ballot
 
 NAMES, CHANCES, PER_CENT = 190 * PX, 400 * PX, 120 * PX  # widths
-ROW = 68 * PX  # the height of each answer's row, at most
+ROW = 120 * PX  # the height of each answer's row, at most
+BAR = 56 * PX  # its thickness
 MORE = 36 * PX  # under the rows, for a sign that some are left out
 IGNORED = 0.01  # a value with less weight than this is dimmed
 
@@ -120,7 +121,9 @@ class DrawnVotes:
         drawn: list[Drawable] = [keyed([axis, title], "chances")]
         for i, row in self._rows.items():
             end = self._zero + full * chances.values[i, 0]
-            bar = shapes.tile(row._replace(left=self._zero, right=end).inset(0, 12 * PX), "value")
+            bar = shapes.tile(
+                row._replace(left=self._zero, right=end).shrunk_to(height=BAR), "value"
+            )
             claim(bar, Spans(chances, i, axis, full))
             tag(keyed(bar, "chance", i), entrance=Entrance("grow", (self._zero, 0.0), (1, 0)))
             drawn.append(bar)
@@ -133,7 +136,11 @@ class DrawnVotes:
         end = self._zero + (row.right - PER_CENT - self._zero) * chances.values[i, 0]
         share = rich(arithmetic.per_cent(chances.figure(i)), "%")
         number = Text(share, size=44, bold=True, width=PER_CENT - 20 * PX)
-        ring = shapes.outline(row._replace(right=row.left + NAMES - 12 * PX), "focus", Stroke.THIN)
+        ring = shapes.outline(
+            row._replace(right=row.left + NAMES - 12 * PX).shrunk_to(height=72 * PX),
+            "focus",
+            Stroke.THIN,
+        )
         return keyed([ring, number.put(end + 12 * PX, row.y, "left")], "right answer")
 
     def own_vote(self) -> Drawable:

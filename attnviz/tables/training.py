@@ -19,7 +19,8 @@ STOP_SHARES = (0.01, 0.02, 0.035, 0.06, 0.1, 0.17, 0.28, 0.45, 0.65, 0.85)
 NUDGE = 0.2  # the length at which a step's direction is drawn, as a share of the longest arrow
 SAME_DIRECTION = 0.9  # the least cosine between a query and a key that point the same way
 LIKELY = 0.3  # a wrong guess with a greater chance than this is always drawn
-TRIAL_VOTE = 1  # how far one vote is turned up, to show what a single entry does to the loss
+MOST_ANSWERS = 4  # whose votes are drawn
+TRIAL_VOTE = 4  # how far one vote is turned up, to show what a single entry does to the loss
 MOST_ROWS = 6  # of a small matrix
 MATRICES = {"query": "name_w_q", "key": "name_w_k", "value": "name_w_v"}
 
@@ -125,8 +126,6 @@ class TrainingTables:
 
     def ballot(self, asked: Asked, step: int) -> Ballot:
         """The head's weights, votes and chances for one question, after so many steps."""
-        if step == 0:
-            return self.with_vote_raised(asked, 0)
         return self._ballot(asked, self._training.projections(step))
 
     def with_vote_raised(self, asked: Asked, share: float) -> Ballot:
@@ -138,8 +137,8 @@ class TrainingTables:
         w_v = start.w_v.copy()
         w_v[answer, answer] += share * TRIAL_VOTE
         ballot = self._ballot(asked, start._replace(w_v=w_v))
-        # The dots keep one scale, on which the raised vote a little more than fills its place.
-        return replace(ballot, votes=ballot.votes.but(full_size=0.75 * TRIAL_VOTE))
+        # While it rises, the dots keep one scale, on which the raised vote fills its place.
+        return replace(ballot, votes=ballot.votes.but(full_size=TRIAL_VOTE))
 
     def _ballot(self, asked: Asked, projections: Projections) -> Ballot:
         attempt = self._training.attempt_with(asked, projections)
@@ -163,9 +162,7 @@ class TrainingTables:
         }
         votes = Table(attempt.head.v.T, self.vocabulary, words, role="value")
         needed = [answer, guess] if chances.values[guess, 0] > LIKELY else [answer]
-        in_order = [it for asker in self.askers for it in self.answers_to(asker)]
-        few = [*dict.fromkeys([*needed, *in_order])][:MOST_ROWS]
-        answers = [it for it in dict.fromkeys([*in_order, *needed]) if it in few]
+        answers = sorted([*dict.fromkeys([*needed, *rivals])][:MOST_ANSWERS])
         facts["some"] = len(answers) < len(vocabulary)
         loss = PRINTED(self._training.loss_with(projections))
         return Ballot(asked, weights, votes, chances, answers, loss, facts)
