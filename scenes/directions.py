@@ -13,6 +13,7 @@ from attnviz.tables.directions import (
     FOUND,
     OTHER,
     START,
+    STEP,
     AnalogyTables,
     DirectionTables,
 )
@@ -91,7 +92,7 @@ class Directions(LessonScene):
         self.beat("analogy", **self.facts, **analogy.facts())
         found = self.ranked(analogy.new_words())
         picture = Row(plane, found, shares=(2.6, 1)), step, pair, other
-        self.show(picture, Later(again, landing, nearest, found), tempo=Tempo.STEADY)
+        self.show(picture, Later(again, landing, nearest, found), tempo=Tempo.QUICK)
         self.also(again, copied_from=step, tempo=Tempo.STEADY).also(landing, tempo=Tempo.QUICK)
         self.cue("nearest").also(nearest, found, tempo=Tempo.STEADY)
 
@@ -100,19 +101,19 @@ class Directions(LessonScene):
         return Column(fig.Text(self.label("how"), lines=2), Rows(*texts, gap=0.25))
 
     def miss_the_answer(self, analogy: AnalogyTables, first: AnalogyTables) -> None:
-        """Only the list tells what is near, so a step that was seen before is drawn as it was."""
-        same, plane, tail = first.pair == analogy.pair, Shadow(), analogy.words.take(OTHER)
-        step = first.step if same else analogy.step
-        self.beat("failure", **self.facts, **analogy.facts(), same=same)
-        again, found = plane.vector(step, tail=tail, to_a_word=True), self.ranked(analogy.ranking())
-        other, landing = (
-            plane.word(analogy.words, OTHER, role=FIRST),
-            plane.ring((step + tail).but(role=step.role)),
+        """A flat shadow can put the wrong word nearest, so this step leads to a list."""
+        self.beat("failure", **self.facts, **analogy.facts(), same=first.pair == analogy.pair)
+        start = fig.Text(analogy.facts()["other"], size=76, role=FIRST)
+        best, *rest = (
+            [fig.Text(it, size=76, align="left") for it in row] for row in analogy.ranking()
         )
-        name = plane.name_along(again, self.label("which"), size=48, role="weight")
-        picture = Row(plane, found, shares=(2.6, 1)), other, again, name, landing
-        self.clear_stage().show(picture, Later(found), tempo=Tempo.STEADY)
-        self.cue("nearest").also(found, tempo=Tempo.STEADY)
+        which = fig.Text(self.label("which"), size=48, role=STEP)
+        how = fig.Text(self.label("how"), size=48, align="left")
+        below = ([None, None, *it] for it in rest)
+        lines = Rows([None, which, None, how], [start, None, *best], *below, gap=0.35)
+        step = fig.arrow(start, best[0], role=STEP)
+        self.clear_stage().show(lines, step, Later(rest), tempo=Tempo.STEADY)
+        self.cue("instead").also(rest, tempo=Tempo.STEADY)
 
     def compare_the_stories(self, other: Variation) -> None:
         """Two texts that end in the same token, on either side of its embedding."""

@@ -13,7 +13,7 @@ from attnviz.tables.prompt import answer_role, prompt_facts
 from attnviz.tables.tokens import Round, TokenTables
 
 MOST_PIECES = 160  # that are drawn
-SLOW_MERGES = 3  # after these, the student has seen how it goes
+SLOW_MERGES = 2  # after these, the student has seen how it goes
 NEW = "key"  # the colour of a pair, and of the piece that it becomes
 MERGED = "query"  # the colour of the pieces that earlier merges made
 
@@ -25,9 +25,11 @@ def pieces(
     return kind(drawn, dict.fromkeys(marked, role), size=84)
 
 
-def practice(text: Sequence[str], marked: Iterable[int], below: fig.Shown) -> Column:
-    """The text on which pairs are merged, over what is found in it."""
-    merged = {place: MERGED for place, piece in enumerate(text) if len(piece) > 1}
+def practice(
+    text: Sequence[str], marked: Iterable[int], below: fig.Shown, shortest: int = 2
+) -> Column:
+    """The text on which pairs are merged, over what is found. No shorter piece is coloured."""
+    merged = {place: MERGED for place, piece in enumerate(text) if len(piece) >= shortest}
     chips = MergedPieces(text, merged | dict.fromkeys(marked, NEW), size=60, name="practice")
     return Column(chips, below, shares=(1.15, 1))
 
@@ -61,8 +63,6 @@ class Tokens(LessonScene):
         self.show(self.counted(pieces(words, kind=MergedPieces), "steps", len(words)))
         marked = pieces(words, made_up, "focus", MergedPieces)
         self.cue("missing").show(self.counted(marked, "steps", len(words)), tempo=Tempo.STEADY)
-        wish = fig.Text(self.label("wish"), size=56)
-        self.cue("between").show(Column(marked, wish, fig.Space(height=Gap.NORMAL)))
 
     def merge_one_pair(self, first: Round) -> None:
         self.beat("pairs", **first.facts())
@@ -91,6 +91,7 @@ class Tokens(LessonScene):
             self.show(practice(it.after, it.glued, self.learnt(done + 1)), tempo=tempo)
         named = self.learnt(len(rounds), named=True)
         self.cue("name").show(practice(rounds[-1].after, (), named), tempo=Tempo.STEADY)
+        self.cue("every").show(practice(rounds[-1].after, (), named, shortest=1), tempo=Tempo.QUICK)
 
     def cut_as_the_model_does(self) -> None:
         tokens, facts = self.inspection.tokens, self.numbers.real_facts()
@@ -112,7 +113,7 @@ class Tokens(LessonScene):
         foot = fig.Space(height=0.5)
         self.beat("question", **self.facts)
         roles[last + 1], tokens = answer_role(it), [*it.tokens, it.answer.token]
-        asked, answered = (Pieces(tokens, each, size=84) for each in ({last: LAST}, roles))
-        self.show(Column(asked, foot), Later(asked.chip(last + 1)), tempo=Tempo.STEADY)
-        self.cue("last").also(asked.guessed("?"), tempo=Tempo.STEADY)
-        self.cue("next").show(Column(answered, foot), answered.guessed(self.label("guessed")))
+        answered = Pieces(tokens, roles, size=84)
+        self.show(
+            Column(answered, foot), answered.guessed(self.label("guessed")), tempo=Tempo.STEADY
+        )

@@ -14,9 +14,9 @@ from attnviz.stage import PX, STAGE, Box, Content, Drawable, Size, Stroke, keyed
 from attnviz.stage.figures import Figure, Part
 from attnviz.stage.palette import tint
 
-ORIGIN = -2.1 - 0.9j
-OWN, ANSWER, RIVALS = -0.9 + 2.4j, 8.2 + 1.0j, (-3.3 + 1.7j, -3.5 - 0.1j)
-VALUE = 0.8 * ANSWER
+ORIGIN, RADIUS = -0.6 - 1.75j, 4.7  # every token's vector is as long as the radius
+ANSWER, *RIVALS = (complex(RADIUS * np.exp(1j * np.radians(it))) for it in (9, 143, 171))
+OWN, VALUE = -0.8 + 1.65j, 0.92 * ANSWER
 FOOT = 0.5  # the height of the bar under a sketch
 
 
@@ -69,17 +69,20 @@ class ValueSketch(Figure[Drawable]):
         return words_at(ORIGIN + place, width, self.label(name), role)
 
     def draw(self, box: Box) -> Drawable:
+        rim = [spot(ORIGIN + RADIUS * it) for it in np.exp(1j * np.linspace(0, np.pi, 90))]
+        half = shapes.polygon_points(rim)
         return [
+            shapes.Shape(half, fill=tint("weight", 0.07), stroke="faint", layer=shapes.Layer.PANEL),
             self._arrow(0, ANSWER, COPIED, Stroke.BOLD),
-            self._name(5.2 - 0.2j, 6.4, "target", COPIED),
-            [self._arrow(0, it, "muted", Stroke.NORMAL) for it in RIVALS],
-            self._name(-2.9 + 0.45j, 2.6, "rivals", "ink"),
+            words_at(ORIGIN + ANSWER + 1.35, 2.4, self.label("target"), COPIED, 60),
+            [self._arrow(0, it, "muted", Stroke.BOLD) for it in RIVALS],
+            self._name(-3.15 + 1.2j, 2.2, "rivals", "ink"),
             sketch_notice(self.label("sketch")),
         ]
 
     def value(self, way: float) -> Part:
         """The value. It slides from beside the answer's vector to the tip of the last token's."""
-        tail = (1 - way) * (0.35 + 0.3j) + way * OWN
+        tail = (1 - way) * (0.25 + 0.3j) + way * OWN
         arrow = self._arrow(tail, VALUE, "value", Stroke.HEAVY)
         name = self._name(tail + VALUE / 2 + 0.7j, 3.6, "added", "value")
         return self.part(lambda _: [arrow, name])
@@ -88,7 +91,7 @@ class ValueSketch(Figure[Drawable]):
         """The last token's vector with this much of the value added, and the answer's chance."""
         whole = OWN + way * VALUE
         tip = whole * (1 - 0.06 * way)  # so that two arrowheads do not lie on one another
-        name_at = whole + 1.0 - 0.95j if way else OWN + 0.45j
+        name_at = whole + 2.0 + 0.3j if way else OWN + 0.2 + 0.45j
         drawn = [
             self._arrow(0, OWN, tint(LAST, 0.45), Stroke.NORMAL) if way else None,
             self._arrow(0, tip, LAST, Stroke.HEAVY),

@@ -1,4 +1,4 @@
-"""The three streams that a copy needs: a note drops, a query finds it, and a value returns.
+"""The three streams that a copy needs: a query finds a token by its note, and fetches it.
 
 Places are written as x + yj, and fill the stage. Distances along a stream are not to scale.
 """
@@ -30,15 +30,14 @@ from attnviz.stage import (
 )
 from attnviz.stage.figures import Figure, Part
 from attnviz.stage.palette import tint
-from attnviz.tables.induction import InductionTables
 from attnviz.tables.prompt import quoted
 
 NOTE = "note"  # the colour of what an early head writes
-EARLIER, COPY, FINAL = 2.15, 0.2, -2.1  # the heights of the three streams
+EARLIER, COPY, FINAL = 2.3, 0.95, -2.1  # the heights of the three streams
 CHIP, CARD = (1.7, 0.85), (1.75, 1.15)  # widths and heights
 START, END = STAGE.left + CHIP[0], STAGE.right - CHIP[0]  # of the last stream
-DROP, MEETING, FETCH = (-4.1, -2.1), 0.0, (0.9, 2.5)  # where the paths leave and join the streams
-MOST_OTHERS = 16  # of the other heads that are drawn
+DROP, MEETING, FETCH = (-4.1, -2.1), -0.1, (1.1, 2.7)  # where the paths leave and join the streams
+HANGING = COPY - 0.3 - CARD[1] / 2  # the height of the note, which hangs from the middle stream
 
 
 def _path(*corners: tuple[float, float]) -> Array:
@@ -111,36 +110,49 @@ class CopyRoute(Figure[Drawable]):
     @property
     def early_head(self) -> Part:
         name = self.label("early_head")
-        return self.part(lambda _: _head(*DROP, EARLIER + 0.4, COPY - 0.4, name))
+        return self.part(lambda _: _head(*DROP, EARLIER + 0.3, HANGING - 0.3, name))
 
     @property
     def later_head(self) -> Part:
         name, left = self.label("later_head"), MEETING - 1.3
-        return self.part(lambda _: _head(left, FETCH[1], COPY + 0.8, FINAL - 0.4, name))
+        return self.part(lambda _: _head(left, FETCH[1], COPY + 0.35, FINAL - 0.4, name))
 
     def note(self, way: float) -> Part:
-        path = _path((START + 0.15, EARLIER), (DROP[0], EARLIER), (DROP[1], COPY), (MEETING, COPY))
-        return self._carried(path, way, "after", self.inspection.tokens[-1], NOTE)
-
-    def value(self, way: float) -> Part:
-        path = _path((MEETING, COPY), (FETCH[0], COPY), (FETCH[1], FINAL), (END - 1.15, FINAL))
-        return self._carried(path, way, "say", self.inspection.answer.token, "value")
-
-    def _carried(self, path: Array, way: float, words: str, token: str, role: str) -> Part:
-        """A lit path with a card at its head. The card appears once it is clear of the start."""
-        points, label = _first_part(path, way), self.label(words)
-        is_clear = np.linalg.norm(points[-1] - path[0]) > 1.95
+        """The note drops from the stream above, and is hung on the copied token's stream."""
+        corners = (START + 0.15, EARLIER), (DROP[0], EARLIER), (DROP[1], HANGING)
+        points = _first_part(_path(*corners, (MEETING, HANGING)), way)
+        name, words = quoted(self.inspection.tokens[-1]), self.label("after")
 
         def draw(_: Drawable) -> Drawable:
-            card = _card(points[-1], CARD[0], label, quoted(token), role) if is_clear else None
-            return [lit_line(points, role), card] if way else None
+            hook = spot(complex(MEETING, COPY))
+            return [
+                lit_line(points, NOTE) if way else None,
+                _card(points[-1], CARD[0], words, name, NOTE) if way > 0.45 else None,
+                shapes.line(hook, points[-1], NOTE, Stroke.NORMAL) if way == 1 else None,
+            ]
+
+        return self.part(draw)
+
+    def value(self, way: float) -> Part:
+        """The copied token runs along its own stream, past the note, and leaves it as the value."""
+        corners = (START + 0.15, COPY), (FETCH[0], COPY), (FETCH[1], FINAL), (END - 1.15, FINAL)
+        points = _first_part(_path(*corners), way)
+        own = np.count_nonzero(points[:, 0] <= FETCH[0])
+        name, words = quoted(self.inspection.answer.token), self.label("say")
+
+        def draw(_: Drawable) -> Drawable:
+            return [
+                lit_line(points[: own + 1], COPIED) if way else None,
+                lit_line(points[own:], "value") if own + 1 < len(points) else None,
+                _card(points[-1], CARD[0], words, name, "value") if way > 0.7 else None,
+            ]
 
         return self.part(draw)
 
     @property
     def query(self) -> Part:
         """The last token's question, on an arrow that rises from its stream to the note."""
-        reach = COPY - CARD[1] / 2 - 0.06 - FINAL
+        reach = HANGING - CARD[1] / 2 - 0.06 - FINAL
         angles = np.linspace(0, np.pi / 2, 40)
         bend = MEETING - 1.3 * (1 - np.sin(angles)) + (FINAL + reach * (1 - np.cos(angles))) * 1j
         points = _first_part(np.array([spot(complex(START + 0.1, FINAL)), *map(spot, bend)]), 1)
@@ -164,27 +176,16 @@ class CopyRoute(Figure[Drawable]):
         return self.part(lambda _: [lit_line(last, "value"), self._chip(place, x, FINAL)])
 
     @property
-    def other_heads(self) -> Part:
-        """A faint path behind the value's for each of the other heads that fetch the token."""
-        others = InductionTables(self.inspection).strong_count - 1
-        shifts = np.linspace(0, 1, min(others, MOST_OTHERS) + 1)[1:]
-        name = self.label("others", count=others, one=others == 1)
-
-        def draw(_: Drawable) -> Drawable:
-            paths = InTurn(
-                shapes.curve(
-                    _path((FETCH[0] + 1.3 * it, COPY), (FETCH[1] + 2.1 * it, FINAL)),
-                    tint("value", 0.4 - 0.27 * it),
-                    2.5,
-                )
-                for it in shifts
-            )
-            return [paths, words_at(4.8 - 0.5j, 3.0, name, "value", 40)] if others else None
-
-        return self.part(draw)
+    def rings(self) -> tuple[Part, Part]:
+        """A ring round the note, and one round the token that is copied."""
+        note, chip = Box.at(MEETING, HANGING, *CARD), Box.at(START - CHIP[0] / 2, COPY, *CHIP)
+        return (
+            self.part(lambda _: shapes.outline(note.inset(-0.08), "ink", Stroke.NORMAL)),
+            self.part(lambda _: shapes.outline(chip.inset(-0.08), "ink", Stroke.NORMAL)),
+        )
 
 
-def play_copy_route(scene: LessonScene, inspection: Inspection) -> None:
+def play_copy_route(scene: LessonScene, inspection: Inspection) -> CopyRoute:
     """Show the three streams, and then each step of the copy at its cue."""
     route = CopyRoute(inspection, scene.label)
     scene.show(route, tempo=Tempo.STEADY)
@@ -192,4 +193,4 @@ def play_copy_route(scene: LessonScene, inspection: Inspection) -> None:
     scene.cue("later").also(route.later_head, tempo=Tempo.QUICK)
     scene.also(route.query, tempo=Tempo.STEADY)
     scene.cue("copied").vary(route.value, 0, 1, Tempo.SLOW).also(route.answer, tempo=Tempo.QUICK)
-    scene.cue("others").also(route.other_heads, tempo=Tempo.STEADY)
+    return route

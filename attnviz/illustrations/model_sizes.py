@@ -1,6 +1,7 @@
 """A model as a row of panes, and beside a much larger one on the same scale."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,22 +12,22 @@ from attnviz.stage.figures import Figure
 from attnviz.stage.palette import tint
 
 DEPTH, RISE = 0.38, 0.24  # how far a pane's far edge is to the right and up, in heights of its box
+MOST_PANES = 48  # the edges of more would shimmer
 
 
 def panes(box: Box, blocks: int) -> Drawable:
-    """A pane of glass for each block, seen from an angle."""
+    """A pane of glass for each block, seen from an angle. Very many make one solid."""
     corners = np.array([(0, 0), (DEPTH, RISE), (DEPTH, 1), (0, 1 - RISE)]) * box.height
-    strength, edge = min(0.14, 2.4 / blocks), min(0.9, 0.4 + 6 / blocks)  # many edges would shimmer
-    return InTurn(
-        shapes.Shape(
-            shapes.polygon_points(corners + (left, box.bottom)),
-            fill="weight",
-            opacity=strength,
-            stroke=tint("weight", edge),
-            width=1.5,
-        )
-        for left in np.linspace(box.left, box.right - DEPTH * box.height, blocks)
-    )
+    lefts = np.linspace(box.left, box.right - DEPTH * box.height, blocks)
+    glass = partial(shapes.Shape, fill="weight", stroke=tint("weight", 0.9), width=1.5)
+    if blocks <= MOST_PANES:
+        places = (corners + (left, box.bottom) for left in lefts)
+        strength = min(0.14, 2.4 / blocks)
+        return InTurn(glass(shapes.polygon_points(it), opacity=strength) for it in places)
+    first, last = (corners + (left, box.bottom) for left in lefts[[0, -1]])
+    front, top = [first[0], last[0], last[3], first[3]], [first[3], last[3], last[2], first[2]]
+    faces = (front, 0.5), (top, 0.75), (last, 0.3)
+    return [glass(shapes.polygon_points(face), opacity=strength) for face, strength in faces]
 
 
 class Outline(NamedTuple):

@@ -25,7 +25,8 @@ class TokenNotes:
     def _box(self, chips: Chips, place: int) -> Box:
         chip = chips.boxes[self.text.slots[place]]
         top = chip.bottom - NOTE_DROP
-        return chip._replace(bottom=top - NOTE_HEIGHT, top=top)
+        width = min(it.width for it in chips.boxes) + 0.05
+        return Box.at(chip.x, top - NOTE_HEIGHT / 2, width, NOTE_HEIGHT)
 
     def paper(self, place: int, role: str) -> Part:
         """The note of the token at a place, with the name of the token before it still to come."""

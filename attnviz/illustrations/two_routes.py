@@ -4,7 +4,7 @@ Every matrix here only turns a vector. The angles are made up, and are in degree
 written as x + yj, and fill the stage.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -12,22 +12,24 @@ from typing import Any
 import numpy as np
 
 from attnviz.core import softmax
-from attnviz.illustrations.arrow_sketch import share_bar, sketch_notice, spot, words_at
+from attnviz.illustrations.arrow_sketch import FOOT, share_bar, sketch_notice, spot, words_at
 from attnviz.illustrations.copy_route import NOTE
 from attnviz.illustrations.embeddings import brackets
-from attnviz.illustrations.token_row import LAST
-from attnviz.stage import PX, Box, Content, Drawable, LessonScene, Stroke, Tempo, shapes
+from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
+from attnviz.stage import PX, STAGE, Box, Content, Drawable, LessonScene, Stroke, Tempo, shapes
 from attnviz.stage.figures import Figure
 from attnviz.stage.palette import tint
+from attnviz.tables.prompt import quoted
 
-OWN_NAME, OTHER_NAME, STRANGER = 60, 175, -85  # the directions of three tokens' vectors
-UPPER, LOWER = 1.6j, -1.05j  # the heights of the two routes
-START, WRITER, WRITTEN, MATRIX = -5.3, -3.1, -1.45, 0.2  # places along them
-PLANE, LARGE, SMALL = 4.2 + 0.45j, 1.95, 0.85  # where they end, and the radii of the planes
-AT_THE_NOTE = (WRITTEN - START) / (PLANE.real - START)  # how far along its route the note lies
-SIDE = 1.0  # of a matrix
+OWN_NAME, OTHER_NAME = 60, 175  # the directions of two tokens' vectors
+UPPER, MIDDLE, LOWER = 2.1j, 0.35j, -1.4j  # the heights of the three streams
+CHIP, SIDE = (1.6, 0.8), 0.95  # the width and height of a token, and the side of a matrix
+START, NOTED = -3.85, -0.75 + MIDDLE  # where a token's vector is drawn, and where the note is
+MATRICES = {"writer": -2.1 + UPPER, "w_k": 1.1 + MIDDLE, "w_q": 1.1 + LOWER}
+PLANE, LARGE, SMALL = 4.45 + 0.55j, 1.85, 0.68  # where the routes end, and the radii of the planes
 # How far each matrix turns a vector, before training and after it.
 TURNS = {"writer": (70, 95), "w_k": (25, -122), "w_q": (-105, -35)}
+ROLES = {"writer": NOTE, "w_k": "key", "w_q": "query"}
 SHARPNESS, RIVAL = 7, 3  # the score of a perfect match, and that of the other keys together
 
 
@@ -53,59 +55,53 @@ def _arrow(tail: complex, degrees: float, length: float, role: str) -> Drawable:
 
 
 def _matrix(centre: complex, turn: float, role: str) -> Drawable:
-    """A matrix as cells in brackets. Their shades change with the angle by which it turns."""
+    """The matrix that turns a vector by this angle, with a brighter cell for a larger number."""
     box = Box.at(centre.real, centre.imag, SIDE, SIDE)
-    rows = box.inset(0.1, 0.07).rows(1, 1, 1, gap=4 * PX)
-    cells = [it for row in rows for it in row.columns(1, 1, 1, gap=4 * PX)]
-    shades = 0.5 + 0.38 * np.cos(np.radians(2 * turn) + np.arange(len(cells)) ** 2)
+    rows = box.inset(0.1, 0.07).rows(1, 1, gap=5 * PX)
+    cells = [it for row in rows for it in row.columns(1, 1, gap=5 * PX)]
+    way = _pointing(turn)
+    shades = 0.55 + 0.4 * np.array([way.real, -way.imag, way.imag, way.real])
     tiles = [shapes.tile(it, tint(role, n), radius=3) for it, n in zip(cells, shades, strict=True)]
     return [tiles, brackets(box, role)]
 
 
 def _link(start: complex, end: complex, role: str) -> Drawable:
-    return shapes.arrow(spot(start), spot(end), tint(role, 0.6), Stroke.THIN)
+    return shapes.arrow(spot(start), spot(end), tint(role, 0.75), 4)
 
 
 @dataclass(frozen=True, eq=False)
 class TwoRoutes(Figure[Drawable]):
-    """The earlier token's route to a key, over the last token's route to a query.
+    """A token's route to the next token's key, over the route of its last copy to a query.
 
-    `names` and `angles` are those of the two tokens. The other numbers run from 0 to 1: how far the
-    two copies of the vector have moved `apart`, how far each has come on its way to the `key` and
-    the `query`, and how well the matrices are `trained`. What a step leads to is named once that
-    step is `done`.
+    `tokens` are that token and the next, and `angle` is the direction of the first one's vector.
+    The other numbers run from 0 to 1: how far the vector has come on its way to the `note`, the
+    `key` and the `query`, and how well the matrices are `trained`. `is_summed_up` writes the rule.
     """
 
     label: Callable[..., Content]
-    names: tuple[Content, Content]
-    angles: tuple[float, float] = (OWN_NAME, OWN_NAME)
-    apart: float = 0
+    tokens: Sequence[str]
+    angle: float = OWN_NAME
+    note: float = 0
     key: float = 0
     query: float = 0
     trained: float = 0
-    done: tuple[str, ...] = ()
+    shown: tuple[str, ...] = ()  # the matrices that have been introduced
+    is_summed_up: bool = False
 
-    def at(self, stage: str, way: float) -> "TwoRoutes":
-        changes: dict[str, Any] = {stage: way}
+    def at(self, field: str, value: float) -> "TwoRoutes":
+        changes: dict[str, Any] = {field: value}
         return replace(self, **changes)
-
-    def turned_to(self, angles: tuple[float, float], way: float) -> "TwoRoutes":
-        """The picture with its two tokens' vectors this share of the way to new angles."""
-        earlier, later = (
-            old + way * (new - old) for old, new in zip(self.angles, angles, strict=True)
-        )
-        return replace(self, angles=(earlier, later))
 
     def turn(self, matrix: str) -> float:
         return float(np.interp(self.trained, (0, 1), TURNS[matrix]))
 
     @property
     def key_angle(self) -> float:
-        return self.angles[0] + self.turn("writer") + self.turn("w_k")
+        return self.angle + self.turn("writer") + self.turn("w_k")
 
     @property
     def query_angle(self) -> float:
-        return self.angles[1] + self.turn("w_q")
+        return self.angle + self.turn("w_q")
 
     @property
     def attention(self) -> float:
@@ -113,112 +109,96 @@ class TwoRoutes(Figure[Drawable]):
         return float(softmax(np.array([score, RIVAL]))[0])
 
     def draw(self, box: Box) -> Drawable:
-        drawn = [self._tokens(), sketch_notice(self.label("sketch"))]
-        if "copies" in self.done:
-            drawn += [self._matrices(), _plane(PLANE, LARGE), self._to_query(), self._to_key()]
-        if "query" in self.done:
-            drawn += [share_bar(self.label("result"), self.attention, "weight"), self._angle()]
-        return drawn
+        steps = {"writer": self._to_note, "w_k": self._to_key, "w_q": self._to_query}
+        matrices = [_matrix(MATRICES[it], self.turn(it), ROLES[it]) for it in self.shown]
+        drawn = [self._streams(), matrices, [steps[it]() for it in self.shown]]
+        return [drawn, sketch_notice(self.label("sketch")), self._foot()]
 
-    def _tokens(self) -> Drawable:
-        """One large vector in the middle, which parts into one at the start of each route."""
-        radius, drawn = LARGE + self.apart * (SMALL - LARGE), list[Drawable]()
-        routes = zip((UPPER, LOWER), ("earlier", "later"), self.names, self.angles, strict=True)
-        for height, which, name, angle in routes:
-            centre = self.apart * (START + height)
-            drawn += [_plane(centre, radius), _arrow(centre, angle, 0.95 * radius, LAST)]
-            over = centre + (radius + 0.36) * 1j
-            if "copies" in self.done:
-                drawn.append(words_at(over + 0.2, 2.8, self.label(which, name=name), LAST, 44))
-            elif self.apart == 0:
-                return [drawn, words_at(over + 0.1j, 9, self.label("vector"), LAST, 56)]
-        return drawn
+    def _streams(self) -> Drawable:
+        """The three tokens, with the vector of the first and the last, and the middle stream."""
+        chips = TokenChips([*self.tokens, self.tokens[0]], {0: LAST, 1: COPIED, 2: LAST})
+        x, edge = STAGE.left + CHIP[0] / 2, STAGE.left + CHIP[0]
+        drawn: list[Drawable] = [
+            chips.draw_chip(place, Box.at(x, height.imag, *CHIP), 60)
+            for place, height in enumerate((UPPER, MIDDLE, LOWER))
+        ]
+        for height in UPPER, LOWER:
+            centre = START + height
+            drawn += [_plane(centre, SMALL), _arrow(centre, self.angle, 0.95 * SMALL, LAST)]
+            drawn.append(shapes.line(spot(edge + height), spot(centre - SMALL), LAST, 4))
+        stream = shapes.line(spot(edge + MIDDLE), spot(NOTED - SMALL), COPIED, 4)
+        return [drawn, stream, _plane(NOTED, SMALL)]
 
-    def _matrices(self) -> Drawable:
-        places = {"writer": WRITER + UPPER, "w_k": MATRIX + UPPER, "w_q": MATRIX + LOWER}
-        roles = {"writer": NOTE, "w_k": "key", "w_q": "query"}
-        edge, rim = SIDE / 2 + 0.12, SMALL + 0.1
-        entries = [PLANE + (LARGE + 0.1) * _pointing(it) for it in (146, -133)]
+    def _passing(
+        self, matrix: str, way: float, ends: tuple[complex, complex], angle: float
+    ) -> Drawable:
+        """A vector at this angle, which goes from one plane to another and is turned on the way."""
+        tail = complex(np.interp(way, (0, 0.45, 1), (ends[0], MATRICES[matrix], ends[1])))
+        angle += float(np.interp(way, (0.35, 0.7), (0, self.turn(matrix))))
+        length = float(np.interp(way, (0.5, 1), (SMALL, LARGE if ends[1] == PLANE else SMALL)))
+        role = ROLES[matrix] if way > 0.45 else NOTE if ends[0] == NOTED else LAST
+        return _arrow(tail, angle, 0.95 * length, role) if way else None
+
+    def _to_note(self) -> Drawable:
+        matrix, angles = MATRICES["writer"], np.linspace(0, np.pi / 2, 30)
+        start, end = matrix + SIDE / 2 + 0.1, NOTED + (SMALL + 0.06) * 1j
+        run = end - start
+        bend = start + run.real * np.sin(angles) + run.imag * (1 - np.cos(angles)) * 1j
+        name = words_at(NOTED - 1.15 - 0.55j, 1.1, self.label("written"), NOTE, 44)
         return [
-            [_matrix(place, self.turn(it), roles[it]) for it, place in places.items()],
-            words_at(places["writer"] - 0.95j, 2.6, self.label("writer"), NOTE, 40),
-            [
-                words_at(places[it] + 0.98j, 1.4, self.label(it), roles[it], 60)
-                for it in ("w_k", "w_q")
-            ],
-            _link(START + UPPER + rim, places["writer"] - edge, LAST),
-            _link(START + LOWER + rim, places["w_q"] - edge, LAST),
-            _link(places["writer"] + edge, WRITTEN + UPPER - 0.62, NOTE),
-            _link(WRITTEN + UPPER + 0.62, places["w_k"] - edge, NOTE),
-            _link(places["w_k"] + edge, entries[0], "key"),
-            _link(places["w_q"] + edge, entries[1], "query"),
-            _plane(WRITTEN + UPPER, 0.56),
+            words_at(matrix + 0.84j, 1.2, self.label("w_v"), NOTE, 54),
+            words_at(matrix + 2.3 + 0.8j, 3.4, self.label("writer"), NOTE, 42),
+            _link(START + UPPER + SMALL + 0.06, matrix - SIDE / 2 - 0.1, LAST),
+            shapes.curved_arrow([*map(spot, bend)], NOTE, Stroke.NORMAL),
+            self._passing("writer", self.note, (START + UPPER, NOTED), self.angle),
+            name if self.note == 1 else None,
         ]
 
-    def _travelling(self, way: float, height: complex, length: float) -> tuple[complex, float]:
-        """Where a vector's tail is on its route, and how long it has grown."""
-        x = START + way * (PLANE.real - START)
-        arrived = float(np.interp(x, (MATRIX + SIDE, PLANE.real), (0, 1)))
-        y = height.imag + arrived * (PLANE.imag - height.imag)
-        return complex(x, y), SMALL + arrived * (length - SMALL)
-
-    def _turned(self, matrix: str, place: float, x: float) -> float:
-        """How far the matrix at a place has turned a vector that has got as far as `x`."""
-        return float(np.interp(x, (place - SIDE / 2, place + SIDE), (0, self.turn(matrix))))
-
     def _to_key(self) -> Drawable:
-        tail, length = self._travelling(self.key, UPPER, 0.95 * LARGE)
-        x, drawn = tail.real, list[Drawable]()
-        length *= float(np.interp(x, (WRITER, WRITTEN, MATRIX), (1, 0.54 / SMALL, 1)))
-        angle = self.angles[0] + self._turned("writer", WRITER, x) + self._turned("w_k", MATRIX, x)
-        if self.key not in (0, AT_THE_NOTE):
-            role = "key" if x > MATRIX else NOTE if x > WRITER else LAST
-            drawn.append(_arrow(tail, angle, length, role))
-        if self.key >= AT_THE_NOTE:
-            drawn.append(_arrow(WRITTEN + UPPER, self.angles[0] + self.turn("writer"), 0.54, NOTE))
-        if "note" in self.done:
-            drawn.append(words_at(WRITTEN + UPPER + 0.92j, 1.6, self.label("written"), NOTE, 44))
-        if "key" in self.done:
-            words = self.label("offers", name=self.names[0])
-            drawn.append(words_at(PLANE - 0.3 + (LARGE + 0.42) * 1j, 5.2, words, "key", 44))
-        return drawn
+        matrix, words = MATRICES["w_k"], self.label("offers", name=quoted(self.tokens[0]))
+        return [
+            words_at(matrix + 0.88j, 1.4, self.label("w_k"), "key", 54),
+            _link(NOTED + SMALL + 0.06, matrix - SIDE / 2 - 0.1, NOTE),
+            _link(matrix + SIDE / 2 + 0.1, PLANE.real - LARGE - 0.08 + MIDDLE, "key"),
+            _plane(PLANE, LARGE),
+            self._passing("w_k", self.key, (NOTED, PLANE), self.angle + self.turn("writer")),
+            words_at(PLANE + (LARGE + 0.4) * 1j, 4.3, words, "key", 44) if self.key == 1 else None,
+        ]
 
     def _to_query(self) -> Drawable:
-        tail, length = self._travelling(self.query, LOWER, 0.95 * LARGE)
-        angle = self.angles[1] + self._turned("w_q", MATRIX, tail.real)
-        words = self.label("asks", name=self.names[1])
-        under = words_at(PLANE - 0.6 - (LARGE + 0.36) * 1j, 5.8, words, "query", 44)
-        arrow = _arrow(tail, angle, length, "query" if tail.real > MATRIX else LAST)
-        return [arrow if self.query else None, under if "query" in self.done else None]
+        matrix, words = MATRICES["w_q"], self.label("asks", name=quoted(self.tokens[0]))
+        name = words_at(PLANE - 0.15 - (LARGE + 0.42) * 1j, 4.4, words, "query", 44)
+        angles = np.radians([self.query_angle, self.key_angle])
+        return [
+            words_at(matrix - 1.0 + 0.4j, 1.0, self.label("w_q"), "query", 54),
+            _link(START + LOWER + SMALL + 0.06, matrix - SIDE / 2 - 0.1, LAST),
+            _link(matrix + SIDE / 2 + 0.1, PLANE + (LARGE + 0.08) * _pointing(-145), "query"),
+            self._passing("w_q", self.query, (START + LOWER, PLANE), self.angle),
+            [name, shapes.wedge(spot(PLANE), 0.45 * LARGE, *angles)] if self.query == 1 else None,
+        ]
 
-    def _angle(self) -> Drawable:
-        start, stop = np.radians([self.query_angle, self.key_angle])
-        return shapes.wedge(spot(PLANE), 0.45 * LARGE, start, stop)
+    def _foot(self) -> Drawable:
+        if self.is_summed_up:
+            return words_at((STAGE.bottom + FOOT / 2) * 1j, 8, self.label("rule"), "ink", 52)
+        name = self.label("result", name=quoted(self.tokens[1]))
+        return share_bar(name, self.attention, "weight") if self.query == 1 else None
 
 
-def play_two_routes(scene: LessonScene, own: Content, other: Content, stranger: Content) -> None:
-    """Send a token's vector down both routes, train them, and then try other tokens.
-
-    `other` replaces both copies of the token, and `stranger` only the earlier one.
-    """
-    picture = TwoRoutes(scene.label, (own, own))
+def play_two_routes(scene: LessonScene, own: Sequence[str], other: Sequence[str]) -> None:
+    """Send a token's vector down both routes, train them, and then try `other` tokens."""
+    picture = TwoRoutes(scene.label, own)
     scene.cue("sketch").clear_stage().show(picture, tempo=Tempo.STEADY)
-    for cue, stage, start, stop, tempo in (
-        ("copies", "apart", 0, 1, Tempo.STEADY),
-        ("note", "key", 0, AT_THE_NOTE, Tempo.SLOW),
-        ("key", "key", AT_THE_NOTE, 1, Tempo.SLOW),
-        ("query", "query", 0, 1, Tempo.SLOW),
-        ("trained", "trained", 0, 1, Tempo.LONG),
-    ):
-        scene.cue(cue).vary(partial(picture.at, stage), start, stop, tempo)
-        picture = replace(picture.at(stage, stop), done=(*picture.done, cue))
-        scene.show(picture, tempo=Tempo.QUICK / 2)
-    for cue, names, angles, tempo in (
-        ("both", (other, other), (OTHER_NAME, OTHER_NAME), Tempo.SLOW),
-        ("back", (own, own), (OWN_NAME, OWN_NAME), Tempo.STEADY),
-        ("one", (stranger, own), (STRANGER, OWN_NAME), Tempo.SLOW),
-        ("restore", (own, own), (OWN_NAME, OWN_NAME), Tempo.STEADY),
-    ):
-        scene.cue(cue).show(picture := replace(picture, names=names), tempo=Tempo.QUICK / 2)
-        scene.vary(partial(picture.turned_to, angles), 0, 1, tempo)
-        picture = picture.turned_to(angles, 1)
+    for step, matrix in zip(("note", "key", "query"), MATRICES, strict=True):
+        picture = replace(picture, shown=(*picture.shown, matrix))
+        scene.cue(step).show(picture, tempo=Tempo.QUICK)
+        scene.vary(partial(picture.at, step), 0, 0.999, Tempo.SLOW)
+        scene.show(picture := picture.at(step, 1), tempo=Tempo.QUICK / 2)
+    scene.cue("trained").vary(partial(picture.at, "trained"), 0, 1, Tempo.LONG)
+    scene.wait(Tempo.STEADY, frozen_frame=True)
+    picture = replace(picture, trained=1)
+    scene.cue("other").show(renamed := replace(picture, tokens=other), tempo=Tempo.QUICK)
+    scene.cue("swing").vary(partial(renamed.at, "angle"), OWN_NAME, OTHER_NAME, Tempo.LONG)
+    scene.wait(Tempo.STEADY, frozen_frame=True)
+    picture = replace(picture, angle=OTHER_NAME, is_summed_up=True)
+    scene.cue("rule").show(picture, tempo=Tempo.QUICK)
+    scene.vary(partial(picture.at, "angle"), OTHER_NAME, OWN_NAME, Tempo.STEADY)

@@ -81,14 +81,19 @@ def _plus(box: Box) -> Drawable:
     ]
 
 
-def _network(box: Box, strength: float, *, is_large: bool) -> Drawable:
+def _network(box: Box) -> Drawable:
     """An MLP: wires fan out from the stream to a column of neurons, and gather into it again."""
     box = box.shrunk_to(height=0.8 * box.width)
     neurons = [np.array([box.x, y, 0]) for y in np.linspace(box.bottom, box.top, 4)]
     ends = [np.array([x, box.y, 0]) for x in (box.left, box.right) for _ in neurons]
-    paint = tint(MLP, (0.8 if is_large else 0.5) * strength)
-    wires = shapes.segments(ends, neurons * 2, paint, 2.5 if is_large else 1.5, shapes.Layer.MARK)
-    return [wires, [shapes.disc(it, MLP, 5) for it in neurons] if is_large else None]
+    wires = shapes.segments(ends, neurons * 2, tint(MLP, 0.8), 2.5, shapes.Layer.MARK)
+    return [wires, [shapes.disc(it, MLP, 5) for it in neurons]]
+
+
+def _distant_network(box: Box, strength: float) -> Drawable:
+    """An MLP from too far away to see its wires."""
+    box = box.shrunk_to(0.62 * box.width, 16 * PX)
+    return shapes.tile(box, tint(MLP, 0.8 * strength), shapes.Layer.MARK, radius=6)
 
 
 @dataclass(frozen=True)
@@ -108,7 +113,7 @@ class DrawnWholeModel:
 class WholeModel(Figure[DrawnWholeModel]):
     """A stream for each token at `places`, from its embedding through all the blocks.
 
-    In each block, attention is one band across all the streams and the MLP is a small fan on each.
+    In each block, attention is one band across all the streams and the MLP is a small mark on each.
     Threads show the strongest of the `looks` [blocks, n, n]. `start_name` is under the embeddings.
 
     A `close_up` shows only the first block. A `dimmed` model is the backdrop for a stream that is
@@ -152,12 +157,7 @@ class WholeModel(Figure[DrawnWholeModel]):
                 self._token(place, row, start.x)
                 for place, row in zip(self.places, rows, strict=True)
             ],
-            write(
-                under._replace(left=box.left, right=start.right + 0.1),
-                self.start_name,
-                size=34,
-                align="right",
-            ),
+            write(under._replace(left=box.left, right=start.right - 0.3), self.start_name, size=32),
         ]
         parts = [self._block(number, it, lanes) for number, it in enumerate(blocks, 1)]
         middles = [(it.attention.left + it.mlp.right) / 2 for it in blocks]
@@ -173,7 +173,7 @@ class WholeModel(Figure[DrawnWholeModel]):
             return write(chip, "⋮", size=34)
         role = self.chips.roles.get(place, "ink")
         is_bold = role == LAST and not self.dimmed
-        paint = role if is_bold else tint("muted", 0.3 if self.dimmed else 0.6)
+        paint = role if is_bold else tint("muted", 0.3 if self.dimmed else 0.85)
         line = shapes.line((chip.right, row.y), (row.right, row.y), paint, 5 if is_bold else 2.5)
         cells = Box.at(x - 0.2, row.y, 54 * PX, 0.86 * row.height)
         return [
@@ -186,14 +186,13 @@ class WholeModel(Figure[DrawnWholeModel]):
 
     def _block(self, number: int, places: BlockPlaces, lanes: dict[int, Box]) -> list[Drawable]:
         strength = 0.4 if self.dimmed else 1
-        band = shapes.tile(places.attention, tint(ATTENTION, 0.13 * strength), shapes.Layer.PANEL)
+        band = shapes.tile(places.attention, tint(ATTENTION, 0.24 * strength), shapes.Layer.PANEL)
         threads = None if self.dimmed else self._threads(number, places, lanes)
         mlps: list[Drawable] = []
         for place, row in lanes.items():
             cell = Box.at(places.mlp.x, row.y, places.mlp.width, 0.58 * row.height)
-            mlps.append(
-                keyed(_network(cell, strength, is_large=self.close_up), "mlp", number, place)
-            )
+            mlp = _network(cell) if self.close_up else _distant_network(cell, strength)
+            mlps.append(keyed(mlp, "mlp", number, place))
         return [[keyed(band, "attention", number), threads], mlps]
 
     def _threads(self, number: int, places: BlockPlaces, lanes: dict[int, Box]) -> Drawable:
@@ -202,8 +201,8 @@ class WholeModel(Figure[DrawnWholeModel]):
         for level in range(1, len(THREADS) + 1):
             pairs = [(i, j) for i in lanes for j in lanes if j < i and levels[i, j] == level]
             if threads := [_thread(places, lanes[j].y, lanes[i].y) for i, j in pairs]:
-                width = (0.4 + 1.2 * level) * (1.8 if self.close_up else 1)
-                paint = tint(ATTENTION, 0.25 + 0.25 * level)
+                width = (0.9 + 1.3 * level) * (1.5 if self.close_up else 1)
+                paint = tint(ATTENTION, 0.55 + 0.15 * level)
                 shape = shapes.Shape(np.vstack(threads), stroke=paint, width=width)
                 drawn.append(keyed(shape, "threads", number, level))
         return drawn

@@ -66,12 +66,6 @@ class InductionTables:
         return len(ablations) >= 4 and all(map(self._survives, ablations[: len(ablations) // 2]))
 
     @property
-    def rises_at_times(self) -> bool:
-        """Whether the answer gains a point or more in a trial with up to half the suspects off."""
-        ablations, whole = self._inspection.ablations, self._inspection.answer.probability
-        return any(it.answer_probability >= whole + 0.01 for it in ablations[: len(ablations) // 2])
-
-    @property
     def strong_blocks(self) -> range:
         """From the first block with a head that looks hard at the token to the last, from 1."""
         blocks = [block + 1 for block, _ in self.strong]

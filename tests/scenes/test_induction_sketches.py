@@ -2,23 +2,21 @@
 
 import pytest
 
-from attnviz.illustrations.arrow_sketch import ANSWER, OWN, VALUE, answer_share
-from attnviz.illustrations.two_routes import OTHER_NAME, OWN_NAME, STRANGER, TwoRoutes
+from attnviz.illustrations.arrow_sketch import ANSWER, OWN, RIVALS, VALUE, answer_share
+from attnviz.illustrations.two_routes import OTHER_NAME, OWN_NAME, TwoRoutes
+from tests.lessons import ROOT
 from tests.playing import played
 
 
-def attention(earlier, later, trained):
-    return TwoRoutes(str, ("", ""), (earlier, later), trained=trained).attention
+@pytest.mark.parametrize("angle", [OWN_NAME, OTHER_NAME, -85])
+def test_the_routes_agree_for_any_name_once_they_are_trained(angle):
+    before, after = (TwoRoutes(str, ("", ""), angle, trained=it).attention for it in (0, 1))
+    assert before < 0.05
+    assert after > 0.95
 
 
-@pytest.mark.parametrize("name", [OWN_NAME, OTHER_NAME, STRANGER])
-def test_the_routes_agree_for_any_name_once_they_are_trained(name):
-    assert attention(name, name, trained=0) < 0.05
-    assert attention(name, name, trained=1) > 0.95
-
-
-def test_another_earlier_token_loses_the_match():
-    assert attention(STRANGER, OWN_NAME, trained=1) < 0.05
+def test_no_token_of_the_sketch_can_win_by_its_length():
+    assert [abs(it) for it in RIVALS] == pytest.approx([abs(ANSWER)] * len(RIVALS))
 
 
 def test_the_value_points_along_the_answer_and_makes_it_the_guess():
@@ -28,4 +26,10 @@ def test_the_value_points_along_the_answer_and_makes_it_the_guess():
 
 
 def test_the_suspects_are_said_to_begin_where_the_answer_climbs():
-    assert "They only begin in block 6" in played("induction", lesson="gpt")["search"].narration
+    assert "where “imble” began to climb" in played("induction", lesson="gpt")["search"].narration
+
+
+def test_only_the_built_in_prompt_is_said_to_have_a_name():
+    assert played("induction", lesson="gpt")["route"].narration.endswith("can copy any name.")
+    file = (ROOT / "tests/inspections/distilgpt2-no-repeat.json").as_posix()
+    assert "name" not in played("induction", f"gpt.file={file}", lesson="gpt")["note"].narration

@@ -5,21 +5,23 @@ from dataclasses import replace
 
 import pytest
 
+from attnviz.core.next_token import pick_token, top_k
 from attnviz.lesson import load_lesson
 from attnviz.lesson.measured.inspection import Continuation
 from attnviz.lesson.measured.small_model import read_small_model
 from attnviz.notation.rich import plain
 from attnviz.tables.induction import InductionTables
-from attnviz.tables.loss import LossTables, SnapshotTables, looks_one_back
+from attnviz.tables.loss import LossTables, SnapshotTables
 from attnviz.tables.sampling import (
     Cut,
     as_prose,
-    long_shots,
     mean_chances,
+    middle_of,
     percentage,
     repeated_phrase,
-    rolls_of,
     share_of,
+    spoken_phrase,
+    unlikely_word,
 )
 from tests.playing import played
 from tests.small_model_story import check_the_story_of
@@ -38,15 +40,15 @@ def test_a_small_chance_is_not_printed_as_none(chance, text):
     assert plain(percentage(share_of(chance))) == text
 
 
-def test_a_loop_is_marked_from_its_first_word():
+def test_a_loop_is_marked_from_its_first_word_to_its_full_stop():
     tokens = ["So", *[".", " a", " b", " c"] * 3]
     chances = [1, 1, 0.1, 0.2, 0.3, 1, 0.5, 0.6, 0.7, 1, 1, 1, 1]
     written = Continuation(
         text="".join(tokens), tokens=tokens, probabilities=chances, ranks=[1] * 13, ended=False
     )
     phrases = repeated_phrase(written)
-    assert phrases == [range(2, 5), range(6, 9)]
-    assert mean_chances(written, phrases).values[:, 0] == pytest.approx([0.2, 0.6])
+    assert phrases == [range(2, 6), range(6, 10)]
+    assert mean_chances(written, phrases).values[:, 0] == pytest.approx([0.4, 0.7])
 
 
 def test_a_cut_divides_the_chance_between_the_best_tokens_and_the_tail():
@@ -56,13 +58,24 @@ def test_a_cut_divides_the_chance_between_the_best_tokens_and_the_tail():
     assert Cut(place, 40).dropped == 50257 - 40
 
 
-def test_the_pointer_stops_where_the_real_rolls_did():
-    pure = INSPECTION.sampling.continuations["pure"]
-    rolls = rolls_of(INSPECTION.sampling, len(pure.tokens))
-    for roll, chance, rank in zip(rolls, pure.probabilities, pure.ranks, strict=True):
-        assert roll <= chance if rank == 1 else roll > (rank - 1) * chance
-    assert rolls_of(INSPECTION.sampling, 5) == rolls[:5]
-    assert [pure.tokens[i] for i in long_shots(pure, 40)[:2]] == [" Tiger", " Tigers"]
+@pytest.mark.parametrize("k", [1, 5, 40, 100])
+def test_the_dart_hits_what_top_k_sampling_picks_with_that_roll(k):
+    place = INSPECTION.sampling.open_place
+    chances = top_k([it.probability for it in place.top], k)
+    for roll in (0.01, 0.3, 0.77, middle_of(unlikely_word(place)), 1):
+        assert Cut(place, k).token_at(roll) == place.top[pick_token(chances, roll)]
+
+
+@pytest.mark.parametrize(
+    ("texts", "said"),
+    [
+        ([" We", " saw", ' "', "Up", '."', "↵"], "We saw \u2018Up.\u2019"),
+        ([" word"] * 30, ""),
+        ([" a", " b", " {c}"], ""),
+    ],
+)
+def test_only_a_short_plain_phrase_is_read_aloud(texts, said):
+    assert spoken_phrase(texts) == said
 
 
 def test_the_small_model_does_what_is_said_of_it():
@@ -73,17 +86,13 @@ def test_the_small_models_tables_follow_its_record():
     model = read_small_model()
     snapshot, later = model.snapshots[30:32]
     tables = SnapshotTables.at(model, snapshot.step)
-    assert [*tables.second] == [10, 11, 12, 13]
+    assert [*tables.second] == [*tables.guesses] == [10, 11, 12]
+    assert "".join(tables.guesses.values()) == snapshot.guesses[10:13]
     assert tables.first[5].values[:, 0] == pytest.approx(snapshot.pattern(0)[5])
     assert tables.second[12].values[:, 0] == pytest.approx(snapshot.pattern(1)[12])
     assert tables.cost.value == snapshot.surprise
     between = SnapshotTables.at(model, snapshot.step + 1)
     assert between.cost.value == pytest.approx(0.8 * snapshot.surprise + 0.2 * later.surprise)
-
-
-def test_the_brightest_writer_is_the_head_that_was_found_to_look_one_token_back():
-    head, weights = INSPECTION.previous_head, looks_one_back(INSPECTION)
-    assert weights[head.layer, head.head] == weights.max() == pytest.approx(head.weight, abs=1e-3)
 
 
 def test_each_cost_stands_at_the_token_that_was_guessed():
@@ -119,18 +128,20 @@ def test_the_verdict_follows_the_trials(one, every, others, verdict):
     [
         ("induction.search", "17 stand out"),
         ("induction.found", "98% of its attention to “imble”"),
-        ("induction.several", "with all 17 gone, it has collapsed to 1%"),
+        ("induction.several", "it collapses, all the way to 1%"),
         ("induction.swap", "goes from 98% to 1%, so the head has lost the scent"),
         ("induction.previous", "one of the likely writers"),
-        ("induction.several", "holds up, and at times it even rises"),
+        ("induction.several", "holds up, because the others carry the same message"),
         ("loss.proof", "the notes go blank"),
         ("loss.surprise", "a chance of 10% costs 2.3"),
         ("sampling.echo", "the phrase is likelier than before"),
         ("induction.suspects", "is the first token, where idle heads tend to rest"),
         ("depth.rank", "“imble” stays far from the top"),
         ("loss.second", "costs only 0.06"),
-        ("sampling.pure", "our story has a Tiger in it"),
-        ("sampling.by_top_k", "gave us “Tiger” gives “driving”"),
+        ("sampling.greedy", "it soon writes, “The robot was named after the Quimble"),
+        ("sampling.pure", "it hits “agricultural”"),
+        ("sampling.by_top_p", "suddenly there's a Tiger"),
+        ("sampling.by_top_k", "now it hits “Ages”"),
         ("sampling.top_p", "thousands, but where the model is surest, one token is enough"),
         ("beyond.solved", "The name was cut into “Qu” and “imble”"),
     ],
@@ -161,14 +172,6 @@ def test_the_scale_is_stretched_from_even_chances_to_even_tenfolds():
         assert float(plain(name)[:-1]) == pytest.approx(100 * math.exp(-cost), abs=2e-3)
 
 
-def test_the_small_model_is_given_a_reason_only_if_the_real_one_has_spare_writers(tmp_path):
-    needed = replace(INSPECTION.previous_ablation, answer_probability=0.1)
-    other = replace(INSPECTION, previous_ablation=needed)
-    (path := tmp_path / "other.json").write_text(other.to_json(), encoding="utf-8")
-    assert "couldn't prove" in played("loss", lesson="gpt")["small"].narration
-    assert "prove" not in played("loss", f"gpt.file='{path}'", lesson="gpt")["small"].narration
-
-
 def test_a_failed_test_of_the_rule_is_reported(tmp_path):
     unmoved = replace(INSPECTION.swap, weight=0.9)
     needed = replace(INSPECTION.previous_ablation, answer_probability=0.1)
@@ -180,7 +183,6 @@ def test_a_failed_test_of_the_rule_is_reported(tmp_path):
     assert "from 98% to 90%, so the rule can't be all" in beats["swap"].narration
     assert "the likely writer." in beats["previous"].narration
     assert "may be done" in beats["route"].narration
-    assert "our test" not in beats["note"].narration
     assert "holds up" not in beats["several"].narration
 
 
