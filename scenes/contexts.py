@@ -2,10 +2,8 @@
 
 from functools import partial
 
-from attnviz.illustrations.phrase import MOST_WORDS, Phrase
+from attnviz.illustrations.phrase import MOST_WORDS, PROSE, Phrase
 from attnviz.stage import (
-    PX,
-    STAGE,
     Content,
     Drawable,
     LessonScene,
@@ -22,6 +20,7 @@ from attnviz.stage import (
     write,
 )
 from attnviz.stage import figures as fig
+from attnviz.stage.example_scene import steady
 from attnviz.stage.figures import Column, Later, Row, Shown
 from attnviz.tables.contexts import ContextTables, TwoContexts
 from attnviz.tables.senses import ROLES
@@ -30,7 +29,7 @@ STEPS = {"q": "query", "k": "its_key", "v": "its_value"}  # with the labels that
 MESSAGES = ("first", "second")  # the labels that name them
 BOTH = (0, 1)
 MOST_NUMBERED = 5  # arrows that have their digits beside them
-FOOT = STAGE._replace(bottom=STAGE.bottom - 34 * PX, top=STAGE.bottom)
+AXES = ("eaten", "painted")  # the labels of the axes, where they have a meaning
 
 
 class Contexts(LessonScene):
@@ -49,10 +48,13 @@ class Contexts(LessonScene):
         self.title = self.label("shadow") if max(widths) > 2 else ()
         reach = [it.take(side.seen) for side in self.sides for it in (side.k, side.v)]
         reach += [it.take(side.follow) * 1.3 for side in self.sides for it in (side.x, side.q)]
-        self.plane = fig.Plane(title=self.title, reach=reach)
+        self.axes = [self.label(it) for it in AXES if self.values["has_axes"]]
+        self.plane = fig.Plane(self.axes, title=self.title, reach=reach)
         self.two_meanings()
         self.start_alike()
+        self.plane = fig.Plane(title=self.title, reach=reach)  # keys have no named axes
         self.meet_the_keys()
+        self.plane = fig.Plane(self.axes, title=self.title, reach=reach)
         self.add_up_the_values()
 
     def two_meanings(self) -> None:
@@ -62,13 +64,10 @@ class Contexts(LessonScene):
         first, second = (sentence_of(side.run, whole=True) for side in self.sides)
         sentences = {"first_sentence": first, "second_sentence": second}
         self.beat("meanings", named=named, one=one, other=other, **sentences)
-        meanings = [fig.Text(it, size=120, bold=True) for it in (one, other)]
+        meanings = [fig.Text(it, size=PROSE, bold=True, align="left") for it in (one, other)]
         phrases = self.prose()
-        rows = (
-            Row(phrase, Column(fig.Space(height=0), meaning, gap=0), shares=(1.2, 1), gap=1.2)
-            for phrase, meaning in zip(phrases, meanings, strict=True)
-        )
-        self.show(Column(rows, gap=1.6), Later(meanings), tempo=Tempo.STEADY)
+        rows = fig.Rows(*zip(phrases, meanings, strict=True), gap=2)
+        self.show(rows, Later(meanings), tempo=Tempo.STEADY)
         for cue, phrase, meaning in zip(("one", "other"), phrases, meanings, strict=True):
             self.cue(cue).also(phrase.arrow_to(meaning), meaning, tempo=Tempo.QUICK)
 
@@ -110,30 +109,40 @@ class Contexts(LessonScene):
         self.beat("alone", **self.values)
         picture = [self.stage(plane), self.arcs, self.own_vector("q")]
         keys = self.arrows("k", numbered=True)
-        queries = [(it.q, i) for it, i, role in self.in_sight if role != "focus"]
-        note = self.footnote("unused", queries)
         self.show(picture, Later(keys), tempo=Tempo.QUICK)
-        self.cue("output").also(keys, note, tempo=Tempo.STEADY)
+        self.cue("output").also(keys, tempo=Tempo.STEADY)
 
         self.beat("scores", **self.values, **facts.sharpening(self.contexts[0].passage.sharpness))
         shadows = [
             plane.part(partial(_shadow, side, i, role))
             for side, i, role in self.in_sight * bool(self.values["flat_keys"])
         ]
-        picture += [self.arrows("k"), shadows]
+        marks = [self.arcs, self.own_vector("q"), self.arrows("k"), shadows]
         scores = [self.phrases[n].numbers(sides[n].own_scores) for n in BOTH]
-        self.cue("one").show(picture, tempo=Tempo.STEADY)
-        self.cue("other").also(scores, tempo=Tempo.STEADY)
+        working = self.working()
+        picture = [self.stage(Column(plane, working, gap=0.1)), marks]
+        self.cue("one").show(picture, Later(working), tempo=Tempo.STEADY)
+        self.cue("other").also(working, scores, tempo=Tempo.STEADY)
 
         one, other = (side.own_weights.figure(side.follow) for side in sides)
         keeps_all = one.printed == other.printed == 1
         self.beat("weights", one=one, other=other, keeps_all=keeps_all, **self.values)
         self.weights = [self.phrases[n].numbers(sides[n].own_weights) for n in BOTH]
-        earlier = [
-            (it.weights, i) for it in sides for i in range(it.follow) if it.run.passage.causal
-        ]
-        note = self.footnote("earlier", earlier)
-        self.cue("keeps").show(picture, self.weights, note, tempo=Tempo.STEADY)
+        if self.are_short:
+            patterns = [fig.Tables([it.weights.lit(it.follow).named()], largest=44) for it in sides]
+            picture = [self.stage(steady(Column(patterns))), self.arcs]
+        self.cue("keeps").show(picture, self.weights, tempo=Tempo.STEADY)
+
+    def working(self) -> list[fig.Text]:
+        """How the first score is worked out, if there is room: the product, and any scaling."""
+        side = self.sides[0]
+        cell = side.follow, side.seen[0]
+        name = rich(side.words.name(cell[1]), ":  ", role=ROLES[0])
+        lines = [rich(name, side.scores.worked(*cell))]
+        if side.run.passage.scale:
+            scaled = side.scaled.but(decimals=side.own_scores.decimals)
+            lines.append(rich(self.label("dividing", d_k=side.head.d_k), scaled.worked(*cell)))
+        return [fig.Text(it, size=40, lines=2) for it in lines if self.are_short]
 
     def add_up_the_values(self) -> None:
         pullers = list(map(token, self.t.pullers(), ROLES))
@@ -147,11 +156,11 @@ class Contexts(LessonScene):
         self.vary(shrinking, 0, 1, Tempo.STEADY)
 
         # The pieces are much shorter than the values, so the plane closes in on them.
-        plane = fig.Plane(title=self.title)
+        plane, under = fig.Plane(self.axes, title=self.title), fig.Space(height=0.4)
         walks = [partial(self.walk, plane, n) for n in BOTH]
         ends = [[walks[n](1), self.name_of_message(plane, n)] for n in BOTH]
         picture = [self.chains(plane, 1), phrases, self.names_of_pieces(plane)]
-        self.show(Later(ends), self.stage(plane), picture, tempo=Tempo.STEADY)
+        self.show(Later(ends), self.stage(Column(plane, under, gap=0)), picture, tempo=Tempo.STEADY)
         self.cue("one").also(walks[0](0), tempo=Tempo.QUICK / 6)
         self.vary(walks[0], 0, 1, Tempo.STEADY).also(ends[0][1], tempo=Tempo.QUICK / 2)
         self.cue("other").also(walks[1](0), tempo=Tempo.QUICK / 6)
@@ -159,7 +168,7 @@ class Contexts(LessonScene):
 
         drawn = self.contexts[0].passage.drawn_matrices[0]
         self.beat("caution", **facts.origin(len(drawn), len(STEPS)))
-        stamp = write(FOOT, self.label("stamp"), size=28)
+        stamp = under.part(lambda room: write(room.box, self.label("stamp"), size=38))
         self.cue("untrained").also(stamp, tempo=Tempo.STEADY)
 
     # The pictures.
@@ -233,21 +242,6 @@ class Contexts(LessonScene):
         return plane.name(
             self.sides[n].along_chain(1), 0, name, note=digits, role=ROLES[n], size=52
         )
-
-    def footnote(self, label: str, rows: list[tuple[Table, int]]) -> Drawable:
-        """A quiet line of rows that the argument does not use, if there are only a few."""
-        if not 0 < len(rows) < MOST_NUMBERED or not self.are_short:
-            return None
-        entries = [
-            (
-                "    ",
-                token(table.rows.name(i)[0].text),
-                " ",
-                arithmetic.vector(table.row(i), room=3),
-            )
-            for table, i in rows
-        ]
-        return write(FOOT, self.label(label), entries, size=26, role="muted")
 
 
 def _shadow(side: ContextTables, key: int, role: str, plane: Plane) -> Drawable:

@@ -6,12 +6,14 @@ from functools import partial
 from attnviz.illustrations.attention_bar import AttentionBar
 from attnviz.illustrations.head_arcs import HeadArcs
 from attnviz.illustrations.joining import HeadMatrices, Joining
-from attnviz.stage import LessonScene, Stroke, Table, Tempo, rich
+from attnviz.stage import LessonScene, Stroke, Table, Tempo, arithmetic, rich
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Dimmed, InTurn, Later, Row, Shown
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Shown
 from attnviz.tables.heads import ROLES, SHOWN, HeadsTables, WordUpdate
 
 HEADS = range(SHOWN)
+QUESTIONS = ("first_question", "second_question")  # the labels of what each head asks
+AXES = ("eaten", "painted")  # the labels of the axes, where they have a meaning
 
 
 class Heads(LessonScene):
@@ -28,7 +30,7 @@ class Heads(LessonScene):
         self.collect_their_messages()
         if t.update:
             self.push_the_word(t.update)
-            self.make_it_one_product(t.aimed(1))
+            self.make_it_one_product(t.update)
         else:
             self.only_join_the_messages()
 
@@ -36,22 +38,38 @@ class Heads(LessonScene):
         self.beat("why", **self.facts)
         own, retuned = self.t.weights
 
-        def retuning(way: float) -> tuple[HeadArcs, fig.Part]:
+        def retuning(way: float) -> tuple[HeadArcs, fig.Part, list[fig.Part]]:
             weights = own.towards(retuned, way)
             sentence = HeadArcs(self.t.follow, [weights], ROLES)
-            return sentence, sentence.under(AttentionBar(weights))
+            needs = [sentence.under(self.needs(weights), 1)] if self.facts["verb"] else []
+            return sentence, sentence.under(AttentionBar(weights)), needs
 
-        sentence, bar = retuning(0)
-        self.show(sentence, bar, Later(sentence.arcs(0)))
-        self.cue("phrase").also(sentence.arcs(0))
+        sentence, bar, needs = retuning(0)
+        self.show(sentence, bar, Later(sentence.arcs(0), needs))
+        self.cue("phrase").also(sentence.arcs(0), tempo=Tempo.STEADY)
+        self.cue("needs").also(needs, tempo=Tempo.STEADY)
         self.cue("several").vary(retuning, 0, 1, Tempo.LONG)
+
+    def needs(self, weights: Table) -> Row:
+        """The word's two questions, each over the attention that goes to answering it."""
+
+        def need(head: int) -> Column:
+            word = self.t.favourites[head][0]
+            role = "ink" if word == weights.longest_rows[0] else "muted"
+            share = rich(arithmetic.per_cent(weights.figure(word)), "%")
+            question = fig.Text(self.label(QUESTIONS[head]), size=56, role=role)
+            return Column(question, fig.Text(share, size=64, role=role, bold=True), gap=0)
+
+        return Row(need(1), need(0), gap=3)
 
     def add_a_second_head(self) -> None:
         self.beat("second", **self.facts)
         titles = [self.label(it) for it in ("queries", "keys", "values")]
         own = [[*map(Table.named, (it.w_q, it.w_k, it.w_v), titles)] for it in self.t.heads]
         blocks = self.products.blocks
-        matrices = HeadMatrices(self.names, [[*own[n], *blocks[n : n + 1]] for n in HEADS])
+        asked = [rich(": ", self.label(it)) if self.facts["verb"] else () for it in QUESTIONS]
+        names = [rich(self.names[n], asked[n], role=ROLES[n]) for n in HEADS]
+        matrices = HeadMatrices(names, [[*own[n], *blocks[n : n + 1]] for n in HEADS])
         picture, second_arcs = Row(self.sentence, matrices), self.sentence.arcs(1)
         first, second = map(matrices.of, HEADS)
         self.show(picture, Later(second_arcs, matrices.name(1), second), tempo=Tempo.STEADY)
@@ -86,9 +104,10 @@ class Heads(LessonScene):
     def push_the_word(self, update: WordUpdate) -> None:
         t = self.t
         self.beat("pushes", **self.facts)
-        reach = [t.own * 1.35, update.moved, update.starts, t.aimed(1).moved, t.aimed(1).starts]
-        self.plane = plane = fig.Plane(title=self.label("plane"), reach=reach)
-        self.landmarks = [plane.word(t.x, i) for i in t.landmarks]
+        axes = [self.label(it) for it in AXES if self.facts["edible"]]
+        reach = [t.own * 1.35, update.moved * 1.2, update.starts]
+        self.plane = plane = fig.Plane(axes, title=self.label("plane"), reach=reach)
+        self.landmarks = [] if axes else [plane.word(t.x, i) for i in t.landmarks]
         arrows = self.pushes(update)
         start, end, names = self.name(update, 0), self.name(update, 1), self.names_along(arrows)
 
@@ -103,23 +122,19 @@ class Heads(LessonScene):
             self.also(InTurn(arrows[SHOWN:]), tempo=Tempo.QUICK)
         self.cue("moves").vary(walking, 0, 1, Tempo.SLOW)
         self.also(end, without=start, tempo=Tempo.QUICK)
-        if self.facts["aimed"]:
-            self.cue("aim").show(self.aiming(0), tempo=Tempo.QUICK / 2)
-            self.vary(self.aiming, 0, 1, Tempo.SLOW)
-            self.show(self.pushed(self.products_of(t.aimed(1))), tempo=Tempo.QUICK)
 
     def make_it_one_product(self, update: WordUpdate) -> None:
         self.beat("join", **self.facts)
-        joined = replace(self.products_of(update), joined=self.label("name_joined"))
+        joined = replace(self.products, joined=self.label("name_joined"))
         formula = fig.Formula(self.label("formula"), size=52)
-        self.cue("word").show(self.pushed(joined))
+        self.cue("word").show(self.pushed(update, joined))
 
         self.beat("mix", **self.facts)
         stacked = replace(joined, stacked=self.label("name_w_o"))
         title = stacked.above(fig.Text(self.label("name"), size=60, bold=True))
         arrow = self.plane.vector(update.change, 0, Stroke.HEAVY, tail=self.t.own, to_a_word=True)
         name = self.plane.name_along(arrow, self.label("mixed"), size=48, role="value")
-        self.cue("every").show(self.pushed(stacked), Later(arrow, name))
+        self.cue("every").show(self.pushed(update, stacked), Later(arrow, name))
         self.cue("change").also(arrow, name, stacked.below(formula))
         self.cue("name").also(title, tempo=Tempo.STEADY)
 
@@ -135,13 +150,8 @@ class Heads(LessonScene):
         start = self.plane.point(self.t.own, 0, 10, role="focus", glows=True)
         return [Row(products, self.plane, shares=(2, 3), gap=0.2), start, self.landmarks]
 
-    def aiming(self, way: float) -> Shown:
-        update = self.t.aimed(way)
-        return [self.beside(self.products_of(update)), self.pushes(update), self.point(update, 1)]
-
-    def pushed(self, products: Joining) -> Shown:
-        """The word where the pushes finally leave it, with everything named."""
-        update = self.t.aimed(1)
+    def pushed(self, update: WordUpdate, products: Joining) -> Shown:
+        """The word where the pushes leave it, with everything named."""
         arrows, word = self.pushes(update), [self.point(update, 1), self.name(update, 1)]
         return [word, self.beside(products), arrows, self.names_along(arrows)]
 

@@ -140,17 +140,20 @@ class Mixing(StoryScene):
         return [points, plane.names(blend.values, blend.named)]
 
     def blend_arrows(self) -> None:
-        """The values shrink in place, and then the view closes in on the sum of the pieces."""
+        """Each value shrinks towards its tip, and then the view closes in on the pieces' sum."""
         blend, plane = self.blend, fig.Plane(title=self.label("plane_values"))
         arrows, pieces = (
-            [fig.named(plane.vector(table, j, Stroke.NORMAL), "piece", j) for j in blend.keys]
-            for table in (blend.values, blend.pieces)
+            [
+                fig.named(plane.vector(it, j, Stroke.NORMAL, tail=blend.values - it), "piece", j)
+                for j in blend.keys
+            ]
+            for it in (blend.values, blend.pieces)
         )
         rays = plane.part(
             lambda it: [shapes.dashed([it.origin, it.at(tip)]) for tip in blend.values.values]
         )
         self.beat("pieces", alone=self.is_alone)
-        picture = [self.beside_grid(blend, plane), self.value_points(plane)]
+        picture = [self.beside_grid(blend, plane), plane.names(blend.values, blend.named)]
         self.show(picture, arrows, tempo=Tempo.STEADY)
         self.cue("shrink").also(rays, pieces, without=arrows)
 
@@ -224,15 +227,12 @@ class Mixing(StoryScene):
             return [grid.beside(figures), weights, grid.ring(rows[-1])]
 
         order = [follow, *(i for i in self.grid.words if i != follow)]
-        roles = ["focus", *["ink"] * len(order[1:])]
-        points = [
-            plane and plane.point(messages, i, 13, role=it)
-            for i, it in zip(order, roles, strict=True)
-        ]
+        points = [plane and plane.point(messages, i, 13, role="ink") for i in order]
+        name = plane and plane.name(messages, follow, messages.name, role="ink", bold=True)
         tempo = min(Tempo.QUICK, Tempo.LONG / len(order))
         for count in range(1, len(order) + 1):
             picture = gathered(order[:count], formula, plane)
-            self.show(picture, marks, points, Later(points[count:]), tempo=tempo)
+            self.show(picture, name, marks, points, Later(points[count:]), tempo=tempo)
             if count == 1:
                 self.cue("every")
         if self.label("loose_end"):

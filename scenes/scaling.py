@@ -4,6 +4,7 @@ import math
 
 from attnviz.illustrations.spreads import BarVector, Walks
 from attnviz.illustrations.story_scene import StoryScene
+from attnviz.notation.tables import on_one_scale
 from attnviz.stage import Rich, RunTables, Table, Tempo, arithmetic, facts
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
@@ -159,13 +160,13 @@ class Scaling(StoryScene):
             same_root=self.example.d_k == t.d_k.length,
             **facts.sharpening(sharpness),
         )
-        grid, scores, scaled = self.grid, sketched(self.run, t.scores), sketched(self.run, t.scaled)
+        grid = self.grid
+        scores, scaled = on_one_scale(*(sketched(self.run, it) for it in (t.scores, t.scaled)))
         formula = fig.Formula(self.label("divided_grid"), size=110)
         line = fig.Text(t.scaled.worked(follow, t.favourite), size=48, lines=3)
         picture, ring = grid.beside(formula, line), grid.ring(follow, t.favourite, "ink")
-        before = None if scores.digits or unchanged else grid.outlines(scores)
-        self.clear_stage().show(picture, grid.cells(scores), before, Later(line), tempo=Tempo.QUICK)
-        self.cue("every").show(picture, grid.cells(scaled), before, ring)
+        self.clear_stage().show(picture, grid.cells(scores), Later(line), tempo=Tempo.QUICK)
+        self.cue("every").show(picture, grid.cells(scaled), ring)
 
         leaders = [row_leaders(t.scores.across(i)) for i in range(t.words.length)]
         calmer = sharpness < root and not unchanged

@@ -17,9 +17,7 @@ class Sharpness(LessonScene):
         self.beat("dial", **facts[PLAIN])
         self.stretching = stretching = Stretching(self.label, stops)
         self.pose_the_puzzle()
-        morals = [fig.Text(self.label(it), size=52, align="left") for it in ("direction", "length")]
-        moral = stretching.keys.note(Column(morals, gap=0.05))
-        picture = stretching.picture(), self.at(PLAIN), Later(moral)
+        picture = stretching.picture(), self.at(PLAIN)
         self.cue("dial").show(picture, tempo=Tempo.STEADY)
 
         self.beat("sharper", **facts[SHARP]).vary(self.at, PLAIN, SHARP)
@@ -28,7 +26,17 @@ class Sharpness(LessonScene):
         self.cue("average").also(stretching.average, tempo=Tempo.QUICK)
         self.beat("reset", **facts[SHARP])
         self.cue("longer").vary(self.at, FLAT, SHARPEST)
-        self.cue("direction").also(moral, without=stretching.rules, tempo=Tempo.STEADY)
+        self.end_on_the_query(stops[SHARP])
+
+    def end_on_the_query(self, t: SharpnessTables) -> None:
+        """Only the query and the keys are left, over what its direction and its length mean."""
+        plane = fig.Plane()
+        direction, length = (fig.Text(self.label(it), size=64) for it in ("direction", "length"))
+        query = fig.named(plane.vector(t.query, 0, Stroke.HEAVY), "query")
+        name = plane.name(t.query, 0, self.label("query"), size=48)
+        picture = Column(plane, direction, Later(length), gap=0.15)
+        self.cue("direction").show(picture, query, self.stretching.arrows(plane), name)
+        self.cue("length").also(length, tempo=Tempo.QUICK)
 
     def pose_the_puzzle(self) -> None:
         """The query grows, with no weights in sight to give the answer away."""

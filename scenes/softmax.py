@@ -22,7 +22,7 @@ from attnviz.tables.head import sketched
 from attnviz.tables.softmax import SLIDE_DOWN, SLIDE_UP, WIDENING, Division, Saturation, Steps
 
 SHEET = 62  # the size of a calculation's digits
-NUDGE = 1.0  # what is added to a score, to see how its weight responds
+NUDGE = -1.0  # what is added to a score, to see how its weight responds
 
 
 class Softmax(StoryScene):
@@ -175,8 +175,7 @@ class Softmax(StoryScene):
 
         self.beat("saturation", **wide.facts).also(without=responds, tempo=Tempo.QUICK / 2)
         self.vary(lambda way: marks(way, (1 - way) * NUDGE), 0, 1, Tempo.STEADY).cue("nudge")
-        self.vary(lambda by: marks(1, by), 0, -NUDGE, Tempo.QUICK)
-        self.vary(lambda by: marks(1, by), -NUDGE, NUDGE, Tempo.STEADY)
+        self.vary(lambda by: marks(1, by), 0, NUDGE, Tempo.SLOW)
         self.cue("slow").also(verdict(1), tempo=Tempo.QUICK)
 
     # The whole sentence.

@@ -109,7 +109,7 @@ class Vectors(LessonScene):
         self.beat("waves", fastest=len(sines) == 1).show(self.counting(0))
         self.cue("count").vary(self.counting, 0, 3, Tempo.STEADY)
         self.cue("deep").vary(self.counting, 3, DEEP, Tempo.SLOW)
-        names = {j: self.label("slow_hand" if j else "fast_hand") for j in sines}
+        names = {j: self.label("hand", fastest=not j) for j in sines}
         clocks = Clocks(self.t.heights, names, self.label("place"), self.t.places)
         self.cue("clock").show(clocks, clocks.run_until(0), tempo=Tempo.STEADY)
         self.cue("fast").vary(clocks.run_until, 0, NEAR, Tempo.SLOW)
@@ -131,8 +131,13 @@ class Vectors(LessonScene):
             j: self.label("cosine" if j % 2 else "sine", fastest=j < 2, slowness=slowness)
             for j, slowness in t.slowness.items()
         }
-        dials = Dials(t.heights, names, t.places, follow)
-        self.beat("read", one_wide=width == 1).show(dials, tempo=Tempo.STEADY)
+
+        def dials_at(at: int) -> Dials:
+            titles = {j: self.label("hand_at", fastest=not j, t=at) for j in names}
+            return Dials(t.heights, names, titles, t.places, at)
+
+        dials = dials_at(follow)
+        self.beat("read", one_wide=width == 1, t=follow).show(dials, tempo=Tempo.STEADY)
         self.cue("up").also(dials.legs(cosine=False), tempo=Tempo.STEADY)
         self.cue("across").also(dials.legs(cosine=True), tempo=Tempo.STEADY)
         self.cue("read").also(dials.readings, tempo=Tempo.STEADY)
@@ -143,7 +148,7 @@ class Vectors(LessonScene):
 
         def stamping(at: int, done: list[int]) -> fig.Shown:
             """The dials at one position, beside the stamps that have been read off so far."""
-            now = replace(dials, at=at)
+            now = dials_at(at)
             legs = [now.legs(cosine=it) for it in (False, True)]
             stamps = table.filled(done).ringed(at)
             picture = Row(now, stamps if done else Later(stamps), shares=(2, 1), gap=Gap.NORMAL)

@@ -25,6 +25,7 @@ class Dials(fig.Figure["DrawnDials"]):
 
     stamps: Table
     names: Mapping[int, Rich]
+    titles: Mapping[int, Rich]  # of each dial, by its sine's column
     places: range
     at: int
 
@@ -46,10 +47,12 @@ class DrawnDials:
         self._dials, sines = dials, [j for j in dials.names if j % 2 == 0]
         self._pivots: dict[int, Array] = {}
         self._notes: dict[int, Box] = {}
+        self._titles: list[Drawable] = []
         rooms = box.columns(*SHARES[: len(sines)], gap=0)
-        self._radius = min(0.4 * box.height - 0.6, rooms[0].width / 2 - WIDEST_WORD - 0.1)
+        self._radius = min(0.375 * box.height - 0.6, rooms[0].width / 2 - WIDEST_WORD - 0.1)
         for j, room in zip(sines, rooms, strict=True):
-            face, *notes = room.rows(8, 1, 1, gap=0)
+            title, face, *notes = room.rows(1, 9, 1, 1, gap=0)
+            self._titles.append(write(title, dials.titles[j], size=Size.LARGE))
             self._pivots[j] = np.array([face.x, face.y, 0])
             self._notes |= dict(enumerate(notes, j))
 
@@ -60,6 +63,7 @@ class DrawnDials:
             axes = shapes.segments(starts, ends, "rule", layer=shapes.Layer.PANEL)
             yield keyed([axes, shapes.orbit(pivot, pivot + across)], "clock", j)
             yield keyed(shapes.arrow(pivot, self._tip(j), "ink", Stroke.NORMAL), "hand", j)
+        yield self._titles
         yield [self._word(i) for i in self._dials.places]
 
     def leg(self, j: int) -> Drawable:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -32,9 +33,9 @@ class HeadArcs(fig.Figure["DrawnHeadArcs"]):
     def arcs(self, head: int) -> fig.Part:
         return self.part(lambda it: it.arcs[head].values())
 
-    def under(self, figure: fig.Figure[Drawable]) -> fig.Part:
-        """A figure in the place of the second head's arcs."""
-        return self.part(lambda it: figure.draw(it.below))
+    def under(self, figure: fig.Figure[Any], line: int = 0) -> fig.Part:
+        """A figure on one of two lines, in the place of the second head's arcs."""
+        return self.part(lambda it: figure.draw(it.below[line]))
 
     def parcels(self, head: int, way: float) -> fig.Part:
         """A head's values, riding the arcs from their words at 0 to the reader at 1."""
@@ -53,7 +54,7 @@ class DrawnHeadArcs:
         words = figure.weights[0].rows
         even = min(WORD_ROOM, 0.9 * box.width / PX / words.length)
         self.row = TokenRow(box, words, narrowest=even, largest=WORD_SIZE)
-        self.below = box._replace(top=box.y - WORD_SIZE * PX, bottom=box.y - box.height / 3)
+        self.below = box._replace(top=box.y - WORD_SIZE * PX).rows(2, 3, gap=0.1)
         self.arcs = [self._arcs_of(figure, head, box) for head in range(len(figure.weights))]
 
     def __iter__(self) -> Iterator[Drawable]:

@@ -28,6 +28,7 @@ from attnviz.stage.text.text import SMALLEST, ems
 WORDS, LINE, SKY = 96 * PX, 64 * PX, 200 * PX  # the heights of the words, the line and the arcs
 THINNEST, FULL = 2, 18  # pixels: an arc with no weight, and what all of it adds
 WORD_ROOM = 130 * PX  # the least for a word, so that a number fits under it
+PROSE, PROSE_WIDTH = 80, 660 * PX  # of a phrase that is only its words: its size, and a short one's
 MOST_WORDS = 4  # in a phrase that stands beside a plane
 
 
@@ -43,6 +44,8 @@ class Phrase(fig.Figure["DrawnPhrase"]):
     prose: bool = False
 
     def extent(self, room: Box) -> fig.Extent:
+        if self.prose and self.words.length <= MOST_WORDS:
+            return fig.Extent(min(room.width, PROSE_WIDTH), SKY)
         return fig.Extent(height=SKY if self.prose else SKY + WORDS + LINE)
 
     def draw(self, box: Box) -> "DrawnPhrase":
@@ -81,20 +84,19 @@ class Phrase(fig.Figure["DrawnPhrase"]):
         return self.part(lambda it: [number(*each) for each in it.cells.items()])
 
     def arrow_to(self, target: fig.Text) -> fig.Part:
-        """An arrow from the end of the phrase to something on its right."""
+        """An arrow from the edge of the phrase's room to something on its right."""
 
         def draw(phrase: DrawnPhrase, drawing: Drawable) -> Drawable:
-            box, words = Box.around(drawing), Box.around(phrase.row)
-            tip = np.array([box.left - 0.4, words.y, 0])
-            tail = np.array([words.right + 0.25, words.y, 0])
-            return shapes.arrow(tail, tip, self.role, Stroke.BOLD)
+            tip = np.array([Box.around(drawing).left - 0.4, phrase.box.y, 0])
+            tail = np.array([phrase.box.right + 0.1, phrase.box.y, 0])
+            return shapes.arrow(tail, tip, self.role, Stroke.NORMAL)
 
         return fig.Part(draw, self, target)
 
 
 class DrawnPhrase:
     def __init__(self, phrase: Phrase, box: Box) -> None:
-        role, own = phrase.role, phrase.words.followed
+        self.box, role, own = box, phrase.role, phrase.words.followed
         labels = [
             rich(label, role="focus" if j == own else role, key=("word", role, j))
             for j, label in enumerate(phrase.words.labels)
@@ -102,7 +104,7 @@ class DrawnPhrase:
         words, self.ceiling = replace(phrase.words, labels=labels), box.top - 12 * PX
         _, heading, line = box.rows(box.height - WORDS - LINE, WORDS, LINE, gap=0)
         if phrase.prose:
-            size = min(Size.TITLE, 0.7 * box.height / PX)
+            size = min(PROSE, 0.7 * box.height / PX)
             self.row = TokenRow(box, words, largest=size, spaced=False)
         else:
             even = box.width / min(words.length, box.width // WORD_ROOM) / PX - 16

@@ -31,7 +31,7 @@ class Response(fig.Figure["DrawnResponse"]):
         return DrawnResponse(self, box)
 
     def marker(self, leads: Table, weights: Table) -> fig.Part:
-        """A nudge along the curve, given as three points: its start, then across, then up."""
+        """A nudge along the curve, as three points: its start, across, and back to the curve."""
         return self.part(lambda it: it.marker(leads.values[:, 0], weights.values[:, 0]))
 
     def note(self, line: int, content: Content) -> fig.Part:

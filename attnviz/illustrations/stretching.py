@@ -67,11 +67,6 @@ class Stretching:
         keys = self._plain.keys
         return [plane.vector(keys, j) for j in self._words], plane.names(keys, self._words)
 
-    @property
-    def rules(self) -> fig.Part:
-        """The grid and the axes behind the keys."""
-        return self.keys.part(lambda plane: [it for it in plane if isinstance(it, shapes.Shape)])
-
     def at(self, t: SharpnessTables) -> Shown:
         """The query, and the message with a line to each value, as thick as its weight."""
         return [

@@ -22,7 +22,6 @@ from attnviz.stage.text.text import SMALLEST, ems
 from attnviz.stage.widgets.entry_dots import entry_dot
 from attnviz.stage.widgets.grid import ellipsis, tag_entry
 from attnviz.tables.head import RunTables
-from attnviz.tables.scores import dot_size
 
 WORD, DIGITS, NAME = 46, 44, 44  # the largest sizes of text, in pixels
 STRIP, WORD_LINE, WORD_GAP = 88 * PX, 64 * PX, 20 * PX
@@ -96,7 +95,7 @@ class WordGrid(fig.Figure["DrawnWordGrid"]):
     def cells(self, table: Table) -> fig.Part:
         """A table's filled cells. Scores are digits or dots, as it says, and weights are dots.
 
-        A weight is its dot's area. A score may be negative, so its dot shows only how it compares.
+        A dot's area is its number. A negative score is hollow, and a row's best one is shaded.
         """
         filled = [(i, j) for i in self.words for j in self.words if not table.is_empty(i, j)]
         return self.part(lambda it: [it.entry(table, i, j) for i, j in filled])
@@ -104,12 +103,6 @@ class WordGrid(fig.Figure["DrawnWordGrid"]):
     def weights_along(self, row: int, weights: Table) -> fig.Part:
         """One row of weights, from a table of one column."""
         return self.part(lambda it: [it.weight(weights, row, j) for j in self.words])
-
-    def outlines(self, scores: Table) -> fig.Part:
-        """Thin circles where the dots of these scores were, which show if a dot shrinks."""
-        return self.part(
-            lambda it: [it.outline(scores, i, j) for i in self.words for j in self.words]
-        )
 
     def number(self, weights: Table, row: int, column: int) -> fig.Part:
         """A weight's digits on its dot, if they fit."""
@@ -158,20 +151,25 @@ class DrawnWordGrid:
             role = "negative" if table.is_blocked(i, j) else "ink" if is_lit else "muted"
             number = Text(figure, size=max(SMALLEST, size), role=role).put(cell.x, cell.y)
             return claim(tag(number, key=None, sources=()), Place(self, i, j), Holds(table, i, j))
-        radius = self._score_radius(table, i, j)
-        return self._dot(i, j, radius, tint("ink", 0.8 if is_lit else 0.3))
+        return self.score(table, i, j, is_lit=is_lit)
+
+    def score(self, scores: Table, i: int, j: int, *, is_lit: bool) -> Drawable:
+        cell, row = self._cell(i, j), scores.values[i]
+        dot = self._placed(entry_dot(cell.inset(-4 * PX), scores, i, j), i, j)
+        shapes.dim(dot, dimmed=not is_lit)
+        if not is_lit or np.count_nonzero(row >= row[j]) > 1:
+            return dot
+        shade = shapes.tile(cell.inset(3 * PX), tint("ink", 0.2), shapes.Layer.PANEL)
+        return [keyed(shade, "best match", i), dot]
 
     def weight(self, weights: Table, i: int, j: int) -> Drawable:
         if not (weight := weights.values[j, 0]):
             return None
         is_lit = weights.lit_cells is None or weights.lit_cells[j, 0]
         radius = max(SPECK, self._radius * np.sqrt(weight))
-        dot = self._dot(i, j, radius, tint("weight", 1 if is_lit else 0.45))
+        fill = tint("weight", 1 if is_lit else 0.45)
+        dot = self._placed(shapes.disc(self._cell(i, j).centre, fill, radius / PX), i, j)
         return claim(dot, Covers(weights, j, self._radius, SPECK))
-
-    def outline(self, scores: Table, i: int, j: int) -> Drawable:
-        circle = shapes.disc(self._cell(i, j).centre, "ink", self._score_radius(scores, i, j) / PX)
-        return shapes.Shape(circle.points, stroke="ink", width=2)
 
     def number(self, weights: Table, i: int, j: int) -> Drawable:
         figure, across = weights.figure(i, j), 2 * self._radius * np.sqrt(weights.values[i, j])
@@ -207,12 +205,8 @@ class DrawnWordGrid:
     def _cell(self, i: int, j: int) -> Box:
         return self._slot(self._grid.slots.index(i), self._grid.slots.index(j))
 
-    def _score_radius(self, scores: Table, i: int, j: int) -> float:
-        return max(SPECK, self._radius * dot_size(self._grid.t.head, scores.values[i, j]))
-
-    def _dot(self, i: int, j: int, radius: float, fill: shapes.Paint) -> Drawable:
-        middle = self._cell(i, j).centre
-        dot = tag(shapes.disc(middle, fill, radius / PX), entrance=growing(middle))
+    def _placed(self, dot: shapes.Shape, i: int, j: int) -> shapes.Shape:
+        tag(dot, entrance=growing(self._cell(i, j).centre))
         return claim(keyed(dot, "grid dot", i, j), Place(self, i, j))
 
     def _rules(self) -> Drawable:

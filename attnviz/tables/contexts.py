@@ -13,6 +13,7 @@ from attnviz.script import facts
 from attnviz.tables.head import Names, RunTables
 
 DECIMALS = 3  # of scores and weights
+EATEN_AND_PAINTED = [("eat", [1, 0]), ("paint", [0, 1])]  # first words, with their vectors
 LITTLE = 0.1  # two weights that are closer than this are much alike
 
 
@@ -122,9 +123,19 @@ class TwoContexts:
             "one_wide": width == 1,
             "two_wide": width == 2,
             "values_matter_most": self._values_matter_most(),
+            "has_axes": self._has_axes(),
             "start": self.vector(0, "x", "ink"),
             "own": self.vector(0, "v", "value"),
         }
+
+    def _has_axes(self) -> bool:
+        """Whether “eat” and “paint” lie along the axes, and each has a value nearest its own."""
+        firsts = [(it.run.tokens[0], it.run.x[0].tolist()) for it in self.sides]
+        if firsts != EATEN_AND_PAINTED or self.sides[0].head.d_v != 2:
+            return False
+        values = [it.head.v[0] for it in self.sides]
+        leans = all(it[n] > abs(it[1 - n]) for n, it in enumerate(values))
+        return leans and self.pullers() == [word for word, _ in firsts]
 
     def _weights_are_similar(self) -> bool:
         one, other = (it.head.weights[it.follow, it.seen] for it in self.sides)

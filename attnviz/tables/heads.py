@@ -75,7 +75,7 @@ class HeadsTables:
         slots = dict(zip(ROLES, np.arange(row.size).reshape(len(run.heads), -1), strict=False))
         self.messages = [self.joined.take(None, [*it]).but(role=role) for role, it in slots.items()]
         self.own, self._slots = self.x.take(run.follow), slots
-        self.update = self.aimed(0) if given.w_o else None
+        self.update = self._update() if given.w_o else None
 
     @property
     def can_be_aimed(self) -> bool:
@@ -85,20 +85,17 @@ class HeadsTables:
             self._given.is_drawn and is_other and any(it.printed for it in self.messages[1].row(0))
         )
 
-    def aimed(self, way: float) -> WordUpdate:
-        """The update, with the second head's rows of W_O this share of the way to being aimed.
+    def _update(self) -> WordUpdate:
+        """The update, with the second head's rows of W_O aimed if they can be.
 
         Aiming is the least change to them that takes the word most of the way to the one which
         that head favours.
         """
         w_o, row = np.array(self._given.w_o, dtype=float), self.joined.values
-        turn = np.zeros_like(w_o)
         if self.can_be_aimed:
-            message = self.messages[1].values
             miss = self.x.values[self.favourites[1]] - self.own.values - row @ w_o
-            turn[self._slots[ROLES[1]]] = AIM * np.linalg.pinv(message) @ miss
-        full = largest(np.array([w_o, w_o + turn]))
-        matrix = Table(w_o + way * turn, self.joined.columns, self.own.columns, full_size=full)
+            w_o[self._slots[ROLES[1]]] += AIM * np.linalg.pinv(self.messages[1].values) @ miss
+        matrix = Table(w_o, self.joined.columns, self.own.columns, full_size=largest(w_o))
         change = (self.joined @ matrix).but(role="value")
         pushes = (row.T * matrix.values).reshape(len(self._run.heads), -1, w_o.shape[1]).sum(1)
         return WordUpdate(
@@ -122,15 +119,20 @@ class HeadsTables:
         """Placeholders and outcomes for the wording.
 
         `verb` holds if the first head looks mostly at “orange” itself, and the second at “eat”.
+        `edible` holds if “eat” also lies along the first axis, and the second head pushes that way.
         """
         run, (one, other) = self._run, self.favourites
         eaten = run.tokens == EATEN_ORANGE and run.follow == len(EATEN_ORANGE) - 1
         moved = self.update.moved if self.update else self.own
         own_weight = self.weights[0].values[run.follow, 0]
+        verb = eaten and facts.mostly(own_weight) and other == [0]
+        is_pushed = self.update is not None and facts.chief(self.update.pushes.values[1]) == 0
+        aimed = self.update is not None and self.can_be_aimed
         return {
             "word": token(run.tokens[run.follow], "focus"),
             "sentence": sentence_of(run, whole=True),
-            "verb": eaten and facts.mostly(own_weight) and other == [0],
+            "verb": verb,
+            "edible": verb and aimed and is_pushed and run.x[0].tolist() == [1, 0],
             "alone": facts.has_one_key(run.head.masked[run.follow]),
             "alike": facts.agreement(*(it.column() for it in self.weights))["agree"],
             "disagree": len(one) == len(other) == 1 and one != other,
@@ -141,11 +143,10 @@ class HeadsTables:
             "joined": self.joined.columns.length,
             "own": self.own.columns.length,
             "fits": self.joined.columns.length == self.own.columns.length,
-            "flat": self.own.columns.length == 2,
             "wide": self.own.columns.length > 2,
             "unmoved": facts.agreement(self.own.row(0), moved.row(0))["agree"],
             "no_matrix": self.update is None,
-            "aimed": self.update is not None and self.can_be_aimed,
+            "aimed": aimed,
             "random": self._given.is_drawn,
         }
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from attnviz.core import Head, attention
+from attnviz.core import attention
 from attnviz.lesson.computed.attention import Run
 from attnviz.notation import arithmetic
 from attnviz.notation.axes import Axis
@@ -64,15 +64,6 @@ def same_vectors(run: Run, places: list[int], t: ExampleTables) -> bool:
     """Whether the example's query and keys are those at `places` in a run."""
     q, k = vectors_in(run, places, t)
     return facts.same(q.values, t.q.values) and facts.same(k.values, t.k.values)
-
-
-def dot_size(head: Head, score: float) -> float:
-    """The radius of a score's dot, where the head's top score has 1.
-
-    It halves for each standard deviation below the top. Scores and scaled scores share the scale.
-    """
-    both = np.array([head.scores, head.scaled])
-    return float(2 ** ((score - both.max()) / (both.std(axis=(1, 2)).max() or 1)))
 
 
 def text_length(words: int, way: float) -> float:

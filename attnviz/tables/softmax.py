@@ -139,7 +139,7 @@ class Lead(NamedTuple):
     """How the top key's weight depends on its lead. Each pair of tables is x and y."""
 
     curve: tuple[Table, Table]
-    step: tuple[Table, Table]  # three points: the start, then along by the nudge, then up
+    step: tuple[Table, Table]  # three points: the start, along by the nudge, and on the curve
     weights: Table  # of all the keys, after the nudge
     facts: dict[str, Content]
 

@@ -11,7 +11,7 @@ from attnviz.lesson.computed.attention import trace_passage
 from attnviz.notation.rich import plain, rich
 from attnviz.tables.head import ExampleTables
 from attnviz.tables.mixing import Blend, values_in
-from attnviz.tables.scores import cost_of, dot_size, swung, text_length
+from attnviz.tables.scores import cost_of, swung, text_length
 from attnviz.tables.softmax import Division, Saturation, Steps
 from tests.playing import played
 
@@ -97,11 +97,6 @@ def test_a_blend_on_its_way_to_one_value(way):
 def test_the_pieces_are_laid_tip_to_tail():
     blend, (first, second, _) = Blend.of(rich, example(2, 1, -1), 0), shares([2, 1, -1])
     assert blend.tails.values.ravel() == approx([0, 0, 10 * first, 0, 10 * first, 6 * second])
-
-
-def test_a_scores_dot_halves_for_each_standard_deviation_below_the_top():
-    head = attention([1], [[3], [-1]], VALUES[:2], scale=False)
-    assert [dot_size(head, score) for score in (3, 1, -1)] == approx([1, 0.5, 0.25])
 
 
 @pytest.mark.parametrize(

@@ -32,3 +32,7 @@ def test_the_answer_gives_its_reason_and_leaves_the_messages_for_later():
     messages = {"[0.08, 0.22]", "[−0.01, 0.44]"}
     assert messages.isdisjoint(beats["answer"].texts)
     assert messages <= {*beats["outputs"].texts}
+
+
+def test_a_score_is_worked_out_with_its_division():
+    assert any("−0.95 ÷ 1.4142" in it for it in played("contexts")["scores"].texts)

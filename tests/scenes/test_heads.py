@@ -22,16 +22,26 @@ def test_the_word_moves_by_each_message_times_its_rows_of_w_o():
     assert t.update.at(0.75).values[0] == pytest.approx(
         run.x[2] + first @ w_o[:2] + second @ w_o[2:] / 2
     )
-    assert t.aimed(1).moved.values == pytest.approx(t.update.moved.values), "a given W_O stays"
 
 
 def test_aiming_changes_only_the_second_heads_rows_and_nears_the_word_it_favours():
-    t = HeadsTables(rich, load_lesson("attention").sections["heads"])
-    before, after, eat = t.update, t.aimed(1), np.array([1, 0])
-    assert after.blocks[0].values == pytest.approx(before.blocks[0].values)
+    given = load_lesson("attention").sections["heads"]
+    t, drawn, eat = HeadsTables(rich, given), np.array(given.w_o), np.array([1, 0])
+    before, after = t.own.values[0] + t.joined.values[0] @ drawn, t.update
+    assert after.blocks[0].values == pytest.approx(drawn[:2])
     assert after.pushes.values[1] == pytest.approx(t.messages[1].values[0] @ after.blocks[1].values)
-    assert after.moved.values[0] - eat == pytest.approx(0.15 * (before.moved.values[0] - eat))
-    assert "goes towards “eat”" in played("heads")["pushes"].narration
+    assert after.moved.values[0] - eat == pytest.approx(0.15 * (before - eat))
+
+
+def test_retuning_one_head_loses_its_first_answer():
+    assert {"What am I?", "6%", "68%"} <= {*played("heads")["why"].texts}
+
+
+@pytest.mark.parametrize(("chapter", "beat"), [("heads", "pushes"), ("contexts", "outputs")])
+def test_the_axes_are_named_only_while_eat_lies_along_one(chapter, beat):
+    assert "things you eat" in played(chapter)[beat].texts
+    moved = played(chapter, "contexts.embeddings.eat=[1, 1]")[beat]
+    assert "things you" not in moved.narration + str(moved.texts)
 
 
 @pytest.mark.parametrize(
