@@ -1,6 +1,6 @@
 """A word is one point, whatever it means here. Attention's job is to move it."""
 
-from attnviz.illustrations.long_list import LongList
+from attnviz.illustrations.coordinates import Coordinates, entries
 from attnviz.illustrations.word_map import WordMap
 from attnviz.stage import (
     PX,
@@ -39,17 +39,16 @@ class Meaning(LessonScene):
         t, words = self.t, WordMap(self.t)
         role, length = ROLES[0] if t.groups[0] else "focus", BERT_WIDTH if t.is_bert else None
         self.beat("points", **self.values, length=BERT_WIDTH)
-        name, numbers = token(t.example, role), LongList(length, role)
+        name, space = token(t.example, role), fig.Space()
         heading = fig.Text([name, " ", self.label("entries")], size=88)
         self.show(fig.Text(name, size=200), tempo=Tempo.QUICK)
-        self.cue("list").show(
-            Column(heading, numbers), Later(numbers.line_by_line), tempo=Tempo.QUICK
-        )
-        self.also(numbers.line_by_line)
+        numbers = fig.Text(entries(length), size=110, role=role)
+        self.cue("list").show(Column(heading, numbers), tempo=Tempo.STEADY)
 
-        space, heading = fig.Space(), fig.Text([name, " ", self.label("one_point")], size=88)
-        point = numbers.gathered(space), numbers.point(space, t.example)
-        self.cue("point").show(Column(heading, space), point)
+        sketch = Coordinates(space, t.example, role, self.label("one_point"))
+        heading = fig.Text([name, "  =  ", entries(length)], size=72, role=role)
+        self.cue("point").show(Column(heading, space), sketch.seen(0), tempo=Tempo.QUICK)
+        self.vary(sketch.seen, 0, 1, Tempo.SLOW)
 
         points = words.named([*(t.groups[0] or [t.example]), *t.groups[1]])
         source = fig.Text(self.label("shadow"), lines=2)

@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import pairwise
 
-from attnviz.illustrations.gathering import FULL_DOT, Gathering, dots_under
+from attnviz.illustrations.gathering import FULL_DOT, Gathering, dots_under, sentence_of
 from attnviz.illustrations.profile import Profile
 from attnviz.illustrations.search import Search
 from attnviz.lesson.measured.opening_question import Opening
@@ -22,10 +22,11 @@ from attnviz.stage import (
     write,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, Later, Row, Rows
+from attnviz.stage.figures import Column, Dimmed, Later, Row
 from attnviz.tables.purpose import PurposeTables, chief_name
 
 NARROWEST_NOTE = 1.8  # if one would be narrower, the three notes share the stage equally
+TILT = 0.4  # of a whole turn: enough for both rivals to cast a shadow
 ROLES = ("query", "key", "value")
 BETWEEN = " " * 6  # keeps two matrices apart
 
@@ -34,7 +35,7 @@ class Purpose(LessonScene):
     def construct(self) -> None:
         self.run = self.section("purpose")
         self.t = t = PurposeTables(self.label, self.run)
-        self.sentence = fig.Sentence(t.cast, lit=t.rivals)
+        self.sentence = sentence_of(t)
         self.search = Search(t, self.label)
         self.meet_the_words()
         self.try_the_average()
@@ -104,14 +105,10 @@ class Purpose(LessonScene):
         t, search = self.t, self.search
         self.band = fig.Space(height=2 * FULL_DOT)
         self.question, self.new_question = search.name_of_query(), search.new_question()
-        picture, query = Column(self.sentence, self.band, search.plane, gap=0), search.query()
         keys = [[search.key(i), search.name_of_key(i)] for i in t.rivals]
         others, shadows = [search.other_keys(), search.name_of_other_keys()], search.shadows()
-        self.ending = t.ending_for_the_rival(Opening.of(self.pronoun))
-        what_if = self.label("what_if", ending=token(self.ending, bold=True))
-        self.what_if = search.plane.note(fig.Text(what_if, size=48)) if self.ending else None
-        turned: fig.Shown = [search.query(1), search.shadows(1), self.new_question]
-        to_come = Later(search.room_to_turn(), self.what_if, keys, others, shadows, turned)
+        self.keys: fig.Shown = [search.room_to_turn(), keys, others]
+        self.turned: fig.Shown = [search.query(1), search.shadows(1), self.new_question]
 
         self.beat("query", **t.direction(t.q, t.follow))
         close = Search(t, self.label, "close")
@@ -129,15 +126,33 @@ class Purpose(LessonScene):
             other_axis=last["axis"],
         )
         self.cut_out_a_key()
-        self.cue("one").show(picture, query, self.question, to_come, tempo=Tempo.STEADY)
+        to_come = Later(self.keys, shadows, self.turned)
+        self.cue("one").show(
+            self.picture(), search.query(), self.question, to_come, tempo=Tempo.STEADY
+        )
         self.also(keys[0], tempo=Tempo.QUICK)
         if keys[1:]:
             self.cue("other").also(keys[1], tempo=Tempo.STEADY)
 
-        self.beat("match", shadows=bool(shadows), **t.contest()).also(others, tempo=Tempo.STEADY)
-        self.cue("reaches").also(shadows)
-        self.cue("shares").also(self.dots(0, strength=0), tempo=Tempo.QUICK)
-        self.vary(lambda strength: self.dots(0, strength), 0, 1, Tempo.SLOW)
+        tilt = TILT if shadows and t.turning_matters else 0
+        self.beat("match", shadows=bool(shadows), tilted=bool(tilt), **t.contest())
+        self.also(others, tempo=Tempo.STEADY)
+        self.cue("reaches").also(
+            shadows, without=self.question if tilt else None, tempo=Tempo.QUICK
+        )
+        if tilt:
+            self.vary(lambda turn: [search.query(turn), search.shadows(turn)], 0, tilt, Tempo.SLOW)
+        self.cue("shares").also(self.dots(tilt), tempo=Tempo.STEADY)
+        if tilt:
+            self.cue("back").vary(self.searching, tilt, 0, Tempo.SLOW)
+            self.also(self.question, tempo=Tempo.QUICK)
+
+    def picture(self) -> fig.Shown:
+        return Column(self.sentence, self.band, self.search.plane, gap=0)
+
+    def searching(self, turn: float) -> fig.Shown:
+        """All that changes as the query turns."""
+        return [self.search.query(turn), self.search.shadows(turn), self.dots(turn)]
 
     def cut_out_a_key(self) -> None:
         """The best match's whole embedding, and beside it the few numbers that it advertises."""
@@ -154,48 +169,46 @@ class Purpose(LessonScene):
         self.cue("every").show(picture, in_one_piece, sliver, tempo=Tempo.QUICK)
         self.also(arrow, key, tempo=Tempo.STEADY)
 
-    def bars_of(self, table: Table, name: str) -> Profile:
-        """The best match's row of a table, with as many rows of room as its embedding takes."""
+    def bars_of(self, table: Table, name: str, named: bool = True) -> Profile:
+        """The best match's row of a table, on one scale with its embedding, key and value."""
         t, word = self.t, self.t.rivals[0]
         column = table.across(word).named(self.label(name, of=t.called(word)))
         if table is t.v and t.d_v.length == t.d_model.length:
             column = column.but(rows=t.d_model)  # it is added to a word, so it has those features
         if table is t.x:
             column = column.but(role=t.roles.get(word, "focus"))
-        return Profile(
-            column.but(short=True), [column, t.x.across(word) * 0], named=True, digits=True
-        )
+        reach = [it.across(word) for it in (t.x, t.k, t.v)]
+        return Profile(column.but(short=True), reach, named=named, digits=True)
 
     def turn_the_query(self) -> None:
-        t, search, ending = self.t, self.search, self.ending
+        t, ending = self.t, self.t.ending_for_the_rival(Opening.of(self.pronoun))
         self.beat("swing", **t.contest(1), clued=bool(ending), ending=token(ending, bold=True))
-        self.cue("swing").also(without=self.question, tempo=Tempo.QUICK)
-        self.vary(lambda turn: [search.query(turn), search.shadows(turn), self.dots(turn)], 0, 1)
-        self.also(self.new_question, tempo=Tempo.STEADY)
-        if ending:
-            self.cue("puzzle").also(self.what_if, tempo=Tempo.STEADY)
+        self.sentence = sentence_of(t, ending)
+        picture = [self.picture(), self.searching(0), Later(self.question), self.keys]
+        self.cue("ending").show(picture, Later(self.turned), tempo=Tempo.STEADY)
+        self.cue("swing").vary(self.searching, 0, 1).also(self.new_question, tempo=Tempo.STEADY)
+        self.sentence = sentence_of(t)
 
     def hand_over_the_values(self) -> None:
-        t, below, news = self.t, Gathering(self.sentence, self.t.heard), self.t.news()
-
-        def chief_value(way: float) -> fig.Part:
-            """Only the best match's value is seen to travel, since several would pile up."""
-            return below.vectors(t.sent(way), t.v, way, only=t.favourite)
-
+        t, below, news = self.t, Gathering(self.sentence), self.t.news()
+        named = t.rivals if t.only_rivals_are_heard else []
+        names = below.names({i: self.label("parcel", of=t.called(i)) for i in named})
+        parcels = partial(below.parcels, t.shares())
         self.beat("values", **t.contest(), **news)
         self.show(below.picture, below.gatherer, below.lines(t.shares()))
-        self.cue("value").also(below.vectors(t.v, t.v), tempo=Tempo.STEADY)
-        self.cue("hands").vary(chief_value, 0, 1, Tempo.SLOW)
+        self.cue("value").also(parcels(0), names, tempo=Tempo.STEADY)
+        self.cue("hands").vary(parcels, 0, 1, Tempo.SLOW)
         if news["tells_more"]:
-            key, value = self.bars_of(t.k, "its_key"), self.bars_of(t.v, "its_value")
-            found, told = (fig.Text(self.label(it), size=44) for it in ("found", "told"))
-            sides = Rows([key, value], [Later(found), Later(told)], gap=0.4)
+            whole, key = self.bars_of(t.x, "whole"), self.bars_of(t.k, "its_key", named=False)
+            value = self.bars_of(t.v, "its_value", named=False)
+            if t.d_k.labels != t.d_model.labels[: t.d_k.length]:
+                key = self.bars_of(t.k, "its_key")
             self.cue("why").show(Column(self.sentence, fig.Space()), tempo=Tempo.QUICK / 2)
-            self.show(Column(self.sentence, sides), tempo=Tempo.STEADY)
+            self.show(Column(self.sentence, Row(whole, key, value)), tempo=Tempo.STEADY)
+            found = key.band(t.d_k.labels.index(rich(news["found_by"])))
             self.cue("found").also(found, tempo=Tempo.STEADY)
-            news_row = t.d_model.labels.index(rich(news["news"]))
-            self.cue("more").also(value.band(news_row), tempo=Tempo.STEADY)
-            self.cue("told").also(told, tempo=Tempo.STEADY)
+            row = t.d_model.labels.index(rich(news["news"]))
+            self.cue("told").also(whole.band(row), value.band(row), without=found)
 
     def read_the_query_matrix(self) -> None:
         t, entry = self.t, self.t.chief_entry()
@@ -244,5 +257,5 @@ class Purpose(LessonScene):
             write(note, self.label(f"{role}_is"), size=Size.LARGE, lines=2),
         ]
 
-    def dots(self, turn: float, strength: float = 1) -> fig.Part:
-        return dots_under(self.sentence, self.band, self.t.shares(turn, strength))
+    def dots(self, turn: float) -> fig.Part:
+        return dots_under(self.sentence, self.band, self.t.shares(turn))

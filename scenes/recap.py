@@ -93,15 +93,18 @@ class Recap(LessonScene):
     def ask_which_vector_is_idle(self) -> None:
         self.beat("looked_quiz", **self.head, **(pair := self.looker_and_other()))
         two, question = Looking(self.label), fig.Text(self.label("question"), size=52, lines=2)
-        choices = {role: two.choice(role) for role in ROLES}
-        self.clear_stage().show(Column(Later(question), two), two.arrows(0), tempo=Tempo.STEADY)
+        choices, unused = {role: two.choice(role) for role in ROLES}, two.unused
+        self.clear_stage().show(
+            Column(Later(question), two), two.arrows(0), unused, tempo=Tempo.STEADY
+        )
         self.cue("question").also(question, InTurn(choices.values()), tempo=Tempo.STEADY)
         self.offer(choices, "query")
 
         self.beat("looked_answer", **self.head, **pair)
-        self.cue("key").vary(two.arrows, 0, 1, Tempo.SLOW)
-        self.cue("value").vary(two.arrows, 1, 2, Tempo.SLOW)
-        self.cue("idle").also(two.idle(self.label("unused")), tempo=Tempo.STEADY)
+        for cue, role, start, stop in (("key", "query", 0, 1), ("value", "value", 1, 2)):
+            self.cue(cue).vary(two.arrows, start, stop, Tempo.STEADY)
+            self.also(two.borrowed(role, self.label(f"borrowed_{role}")), tempo=Tempo.QUICK)
+        self.cue("idle").also(Dimmed(unused), two.idle(self.label("unused")), tempo=Tempo.STEADY)
 
     def looker_and_other(self) -> dict[str, Content]:
         """The words of the story, if the lesson has told it and they are two different words."""
@@ -123,6 +126,7 @@ class Recap(LessonScene):
             "flips": bool(ending),
             "ending": token(ending, bold=True),
             "rival": turning["rival"],
+            "both_kinds": self.comes_after("pronoun_blind") and captured.has_both_kinds,
         }
         self.beat("opening", moved=moved, **flip, **captured.facts)
         if moved:

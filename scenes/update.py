@@ -1,21 +1,21 @@
 """Where a head's output goes: it is added to the word's own vector, which so moves."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
-from attnviz.illustrations.gathering import Gathering
+from attnviz.illustrations.gathering import Gathering, sentence_of
 from attnviz.illustrations.profile import Profile
+from attnviz.illustrations.push import Push
 from attnviz.illustrations.rising import Rising
-from attnviz.illustrations.wiring import Upright, Wiring
 from attnviz.illustrations.word_move import WordMove
+from attnviz.lesson.measured.opening_question import Opening
 from attnviz.notation.rich import Span, rich
 from attnviz.stage import Gap, LessonScene, Size, Tempo, name_of, token
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later
 from attnviz.tables.heads import OneHeadUpdate
 from attnviz.tables.purpose import PurposeTables
 
-SETTING_OFF = 0.001  # how far along its way a copy of a vector starts
 NOTES = {"message": 2, "amounts": 1}  # beside the message, with the line that each is on
 
 
@@ -29,7 +29,7 @@ class Update(LessonScene):
     def construct(self) -> None:
         self.run = self.section("purpose")
         self.t = PurposeTables(self.label, self.run)
-        self.sentence = fig.Sentence(self.t.cast, lit=self.t.rivals)
+        self.sentence = sentence_of(self.t)
         self.gather_the_message()
         self.add_it_on()
         self.move_the_word()
@@ -37,17 +37,14 @@ class Update(LessonScene):
         self.stack_the_layers()
 
     def gather_the_message(self) -> None:
-        t, below = self.t, Gathering(self.sentence, self.t.heard)
-
-        def values(way: float) -> fig.Part:
-            return below.vectors(t.sent(way), t.v, way)
-
+        t, below = self.t, Gathering(self.sentence)
+        named = t.rivals if t.only_rivals_are_heard else []
+        names = below.names({i: self.label("parcel", of=t.called(i)) for i in named})
+        parcels = partial(below.parcels, t.shares())
         self.beat("where", **t.contest(), **t.message())
         self.show(below.picture, below.gatherer, below.lines(t.shares()))
-        self.also(below.vectors(t.v, t.v), tempo=Tempo.QUICK)
-        self.also(values(SETTING_OFF), tempo=Tempo.QUICK)
-        self.cue("sent").vary(values, SETTING_OFF, 1)
-        self.also(below.total(t.output.take(t.follow), t.v), without=values(1), tempo=Tempo.QUICK)
+        self.also(parcels(0), names, tempo=Tempo.QUICK).cue("sent").vary(parcels, 0, 1)
+        self.also(below.parcels(t.all_on_itself, 1), without=parcels(1), tempo=Tempo.QUICK)
         notes = [below.note(self.label(it), 1, line, "value") for it, line in NOTES.items()]
         self.cue("where").also(notes, tempo=Tempo.STEADY)
 
@@ -79,7 +76,15 @@ class Update(LessonScene):
 
     def move_the_word(self) -> None:
         t, movement, turning = self.t, self.t.movement(), self.t.turning()
-        self.beat("move", rigged=not self.run.passage.drawn_matrices[0], **movement, **turning)
+        ending = t.ending_for_the_rival(Opening.of(self.pronoun))
+        self.beat(
+            "move",
+            rigged=not self.run.passage.drawn_matrices[0],
+            clued=bool(ending),
+            ending=token(ending, bold=True),
+            **movement,
+            **turning,
+        )
         move = WordMove(t, self.label)
         query, asker, keys = move.search.query(), move.search.name_of_query(), move.keys()
         pieces, names = move.pieces(), move.names_of_pieces()
@@ -96,9 +101,11 @@ class Update(LessonScene):
         self.vary(move.word, 0, 1, Tempo.SLOW)
         self.cue("every").also(note, tempo=Tempo.STEADY)
         if turning["glides"] and not movement["unmoved"]:
-            self.cue("turn").also(without=[asker, note], tempo=Tempo.QUICK)
-            self.vary(move.turned, 0, 1)
-            self.cue("back").vary(move.turned, 1, 0).also(asker, note, tempo=Tempo.STEADY)
+            for cue, last, start, stop in (("turn", ending, 0, 1), ("back", "", 1, 0)):
+                move.end_with(last)
+                picture = [move.picture(), Later(asker), keys, move.turned(start), Later(note)]
+                self.cue(cue).show(picture, tempo=Tempo.QUICK).vary(move.turned, start, stop)
+            self.also(asker, note, tempo=Tempo.STEADY)
 
     def widen_a_narrow_output(self) -> None:
         """This is the walkthrough's head, since the output of the other fits as it is."""
@@ -108,18 +115,24 @@ class Update(LessonScene):
         reader = name_of(run, run.follow)
         sizes = {"fits": narrow == wide, "wide_enough": narrow >= wide, "one_wide": narrow == 1}
         self.beat("widen", narrow_width=narrow, word_width=wide, reader=reader, **sizes)
-        it = Wiring(
-            Upright(self.label("narrow"), t.message, "value"),
-            Upright(self.label("widened"), t.change, "value"),
-            Upright(self.label("vector"), t.own, "focus"),
-            Upright(self.label("result"), t.moved, "focus"),
+        names = tuple(rich(self.label("direction", number=n + 1)) for n in range(narrow))
+        own, message, matrix = (
+            table.named(self.label(name)).but(role=role, column_labels=False)
+            for table, name, role in (
+                (t.own.bare, "vector", "focus"),
+                (t.message.bare, "narrow", "value"),
+                (t.w_o.as_dots.but(rows=replace(t.w_o.rows, labels=names)), "rows", "ink"),
+            )
         )
-        formula = fig.Formula(self.label("formula"))
-        self.show(Column(it.picture, Later(formula)), Later(it.change, it.new), tempo=Tempo.STEADY)
-        self.cue("wires").also(it.change, tempo=Tempo.QUICK).also(it.wires(t.w_o))
-        self.cue("matrix").also(it.title(self.label("rows")), tempo=Tempo.STEADY)
-        self.cue("push").vary(it.sparks, 0, 1, Tempo.SLOW)
-        self.cue("added").also(InTurn([it.plus, it.equals, it.new, formula]))
+        push = Push(t.message, reader, names, self.label("space"))
+        formula = [fig.Formula(it) for it in [self.label("formula")] if it]
+        picture = Column(fig.Row(Column(own, message, Later(matrix)), push), Later(formula))
+        self.clear_stage().show(picture, push.trial(0), tempo=Tempo.STEADY)
+        self.cue("directions").also(push.directions, tempo=Tempo.QUICK)
+        self.vary(push.trial, 0, 1)
+        self.cue("matrix").also(matrix, tempo=Tempo.STEADY)
+        self.cue("push").vary(push.trial, 1, 2, Tempo.SLOW)
+        self.cue("added").also(push.total(self.label("widened")), formula, tempo=Tempo.STEADY)
 
     def stack_the_layers(self) -> None:
         t, clue, last = self.t, self.t.clue, self.t.words.length - 1
@@ -139,11 +152,15 @@ class Update(LessonScene):
         self.cue("attention").also(one.heading("attention"), tempo=Tempo.QUICK)
         self.cue("alone").also(one.work(0), one.heading("work"), tempo=Tempo.STEADY)
         self.cue("stack").show(stack.picture, stack.slab(0), tempo=Tempo.QUICK)
-        self.also(InTurn([stack.layer(0), stack.layer(1)]), tempo=Tempo.STEADY)
+        arcs, work = ([part(n) for n in (0, 1)] for part in (stack.attention, stack.work))
+        self.also(InTurn([stack.layer(n), arcs[n], work[n]] for n in (0, 1)), tempo=Tempo.STEADY)
         self.cue("sketch").also(stack.climb(0), stack.heading("vector"), tempo=Tempo.STEADY)
-        self.cue("first").also(stack.query(0), stack.question(0), tempo=Tempo.QUICK)
+        self.cue("first").also(Dimmed(arcs[0]), without=work[0], tempo=Tempo.QUICK)
+        self.also(stack.query(0), stack.question(0), tempo=Tempo.QUICK)
         self.cue("picks").vary(stack.climb, 0, 1, Tempo.SLOW).also(stack.gain(0), tempo=Tempo.QUICK)
-        self.cue("rises").also(stack.query(1, 0), tempo=Tempo.QUICK)
+        self.cue("rises").also(
+            Dimmed(arcs[1]), stack.query(1, 0), without=work[1], tempo=Tempo.QUICK
+        )
         self.vary(lambda turn: stack.query(1, turn), 0, 1, Tempo.STEADY)
         self.also(stack.question(1), tempo=Tempo.QUICK)
         self.cue("finds").vary(stack.climb, 1, 2, Tempo.SLOW).also(stack.gain(1), tempo=Tempo.QUICK)

@@ -13,6 +13,7 @@ LENGTH, POINT = 380 * PX, 22  # of an arrow, and a word's radius in pixels
 # Which way each arrow points, in degrees. The looker's query nearly agrees with the other's key.
 LOOKER = {"query": 46, "key": 105, "value": 152}
 OTHER = {"query": 115, "key": 60, "value": 5}
+USED = {"looker": ["query"], "other": ["key", "value"]}
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,28 @@ class Looking(fig.Figure["DrawnLooking"]):
         """The name of one of the other word's arrows."""
         words = self.label(role)
         return self.part(lambda it: _name(it.other, OTHER[role], words, 56))
+
+    @property
+    def unused(self) -> fig.Part:
+        """The three arrows that this look does not need."""
+
+        def draw(it: DrawnLooking) -> Drawable:
+            own = [_arrow(it.looker, LOOKER[role], role) for role in ("key", "value")]
+            return [own, _arrow(it.other, OTHER["query"], "query")]
+
+        return self.part(draw)
+
+    def borrowed(self, role: str, words: Content) -> fig.Part:
+        """The name of the "query" or the "value", once it has crossed to the other word."""
+
+        def draw(it: DrawnLooking) -> Drawable:
+            if role == "query":
+                x, y, _ = it.other + LENGTH * _heading(LOOKER[role])
+                return write(Box.at(x + 130 * PX, y - 30 * PX, 240 * PX, 60 * PX), words, size=46)
+            x, y, _ = it.looker
+            return write(Box.at(x + 320 * PX, y + 85 * PX, 360 * PX, 60 * PX), words, size=46)
+
+        return self.part(draw)
 
     def arrows(self, way: float) -> fig.Part:
         """By a `way` of 1 the query has gone over to the key, and by 2 the value has come back."""
@@ -55,7 +78,7 @@ class DrawnLooking(list[Drawable]):
             dot = shapes.disc(spot, "focus" if name == "looker" else "ink", POINT)
             place = Box.at(spot[0], y - 100 * PX, 600 * PX, 110 * PX)
             self += [dot, write(place, label(name), size=80, bold=True)]
-            self += [_arrow(spot, angle, role) for role, angle in angles.items()]
+            self += [_arrow(spot, angles[role], role) for role in USED[name]]
         self += [_name(self.looker, it, label(f"name_{role}"), 48) for role, it in LOOKER.items()]
 
 

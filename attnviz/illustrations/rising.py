@@ -70,8 +70,7 @@ class Floors:
 class Rising:
     """A stream rises from each word, through one or two slabs. `roles` colours some of the words.
 
-    `sources` has the word that the followed one reads in each slab. One slab can show its workings.
-    In a stack, only the followed word's queries and arcs appear.
+    `sources` has the word that the followed one reads in each slab.
     """
 
     def __init__(
@@ -133,7 +132,11 @@ class Rising:
         def draw(it: Floors) -> Drawable:
             y, side = it.y(n) + WORK * it.depth, 40 * PX
             places = (Box.at(it.row.boxes[i].x, y, side, side) for i in it.row.shown)
-            return [shapes.tile(place, "mlp", shapes.Layer.LINE) for place in places]
+            feet = [it.at(i, n) for i in it.row.shown]
+            tops = [foot + (0, it.depth, 0) for foot in feet]
+            stems = shapes.segments(feet, tops, tint("muted", 0.45), 4, shapes.Layer.CELL)
+            beads = [shapes.tile(place, "mlp", shapes.Layer.LINE) for place in places]
+            return [stems if self._layers > 1 else None, beads]
 
         return self._on(draw)
 

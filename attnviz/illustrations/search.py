@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -9,14 +10,14 @@ import numpy as np
 from attnviz.core import Array
 from attnviz.stage import PX, Box, Content, Drawable, Plane, keyed, shapes
 from attnviz.stage import figures as fig
-from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
 from attnviz.tables.purpose import PurposeTables
 
-QUERY, KEY = 38, 11  # pixels: the query is a wide outline, so a key that equals it fits inside
-SHADOW, BESIDE = 12, 66  # pixels: a shadow's width, and its distance from the query's line
+QUERY, KEY, SHADOW = 9, 9, 26  # their widths, in pixels
+ASIDE = 30 * PX  # how far the query stands off from a key that would hide it
+FADES = np.linspace(0, 1, 13)  # the steps in which a key fades as it leaves the plane
 NAME_SIZES = {"small": 44, "whole": 46, "close": 84}  # of the query's name, in each view
-BEHIND = -0.16  # how much of the plane lies behind the origin, as a share of the query's length
+BEHIND = -0.28  # how much of the plane lies behind the origin, as a share of the query's length
 
 
 class Search:
@@ -40,12 +41,24 @@ class Search:
         self.plane = fig.Plane(() if view == "small" else t.d_k.labels, title=title, reach=reach)
 
     def query(self, turn: float = 0) -> fig.Part:
-        def outlined(arrow: shapes.Shape) -> Drawable:
-            arrow.paint(tint("query", 0.45))
-            edge = shapes.Shape(arrow.points, stroke="query", width=4)
-            return keyed([arrow, tag(edge, entrance=growing(arrow.points[0]))], "query")
+        """An arrow on a faint ray. Where it would lie on a key, it stands a little to one side."""
+        t, queries = self.t, self.t.queries(turn).flat
+        query = queries.values[t.follow]
 
-        return self.plane.vector(self.t.queries(turn), self.t.follow, QUERY).then(outlined)
+        def draw(plane: Plane) -> Drawable:
+            run, ray, aside = plane.at(query) - plane.origin, None, np.zeros(2)
+            if (length := np.linalg.norm(run)) > PX:
+                end = plane.origin + run / _overshoot(plane, run)
+                ray = shapes.segments([plane.origin], [end], tint("query", 0.5), 3)
+                aside = self._aside(plane, run) * np.linalg.norm(query) / length
+            width = QUERY * (1.5 if self._view == "close" else 1)
+            arrow = plane.vector(queries, t.follow, width, tail=aside)
+            return [
+                keyed(ray, "ray") if self._view != "small" else None,
+                keyed(arrow.set_z_index(shapes.Layer.MARK), "query"),
+            ]
+
+        return fig.Part(draw, self.plane, reach=[np.zeros(2), query])
 
     def name_of_query(self) -> fig.Part:
         """On a large plane, what the query asks is written under its name."""
@@ -54,8 +67,8 @@ class Search:
 
         def draw(plane: Plane) -> Drawable:
             along = (plane.at(query) - plane.origin)[:2]
-            share = QUERY * 1.5 * PX / (np.linalg.norm(along) or 1)
-            beside = 0.16 * query + share * np.array([-query[1], query[0]])
+            share = 1.3 * size * PX / (np.linalg.norm(along) or 1)
+            beside = 0.3 * query + share * np.array([-query[1], query[0]])
             label = plane.label(beside, name, size=size, role="query", note=asks)
             if label:  # so that a key's name is not read as the rest of this one
                 plane.keep_clear(Box.around(label).inset(-40 * PX, 0))
@@ -78,7 +91,7 @@ class Search:
         return fig.Part(reserve, self.plane, is_label=True)
 
     def key(self, word: int) -> fig.Part:
-        arrow = self.plane.vector(self.t.k, word, KEY)
+        arrow = self.plane.vector(self.t.k, word, KEY, role=self.t.roles.get(word, "focus"))
         return arrow.then(lambda it: it.set_z_index(shapes.Layer.LINE + 0.5))
 
     def name_of_key(self, word: int) -> fig.Part:
@@ -89,14 +102,18 @@ class Search:
         return self.plane.name(t.k, word, name, size=52, note=answer)
 
     def other_keys(self) -> fig.Part:
-        """The keys of all but the rivals, as thin arrows. A long one is cut at the plane's edge."""
+        """The keys of all but the rivals. One that is too long has no head, and fades away."""
 
         def draw(plane: Plane) -> Drawable:
-            arrows = [
-                shapes.arrow(plane.origin, tip, tint("key", 0.6), 4) for tip in self._tips(plane)
-            ]
-            plane.reserve(arrows)
-            return arrows
+            origin, runs = plane.origin, self._other_runs(plane)
+            fitting = (it for it in runs if _overshoot(plane, it) <= 1)
+            marks = [shapes.arrow(origin, origin + it, tint("key", 0.7), 4) for it in fitting]
+            cut = [it / over for it in runs if (over := _overshoot(plane, it)) > 1]
+            for near, far in pairwise(FADES if cut else ()):
+                starts, ends = ([origin + share * it for it in cut] for share in (near, far))
+                marks.append(shapes.segments(starts, ends, tint("key", 0.8 * (1 - near**2)), 4))
+            plane.reserve(marks)
+            return marks
 
         return self.plane.part(draw)
 
@@ -104,18 +121,18 @@ class Search:
         """One name for them all, if none of them gets any attention."""
 
         def draw(plane: Plane) -> Drawable:
-            tips = self._tips(plane)
-            if not tips or not self.t.only_rivals_are_heard:
+            runs = [it / max(1, _overshoot(plane, it)) for it in self._other_runs(plane)]
+            if not runs or not self.t.only_rivals_are_heard:
                 return None
-            origin, unit = plane.origin[:2], (plane.at((1, 1)) - plane.origin)[:2]
-            farthest = max(tips, key=lambda tip: abs(tip[0] - origin[0]))
-            name = self._label("other_keys")
-            return plane.label((farthest[:2] - origin) / unit, name, size=40, role="key")
+            unit = (plane.at((1, 1)) - plane.origin)[:2]
+            middle = max(runs, key=lambda run: abs(run[0]))[:2] * (0.5, 0)
+            name, note = self._label("other_keys"), self._label("far_off")
+            return plane.label(middle / unit, name, size=48, role="key", note=note)
 
         return fig.Part(draw, self.plane, is_label=True)
 
     def shadows(self, turn: float = 0) -> list[fig.Part]:
-        """For each rival, a bar beside the query's line, as long as its key reaches along it."""
+        """For each rival, a band on the query's ray, as long as its key reaches along it."""
         reaches = self.t.reaches(turn)
         if reaches is None:
             return []
@@ -132,23 +149,40 @@ class Search:
         t, role = self.t, self.t.roles.get(word, "focus")
         query, halfway = (t.queries(it).values[t.follow] for it in (turn, 0.5))
         side = np.sign(_to_the_left(halfway)[:2] @ t.k.values[word]) or 1
-        length = float(np.linalg.norm(plane.at(foot) - plane.origin))
-        aside = side * min(BESIDE * PX, length) * _to_the_left(query)  # none for a mere dot
-        start, end, tip = plane.origin + aside, plane.at(foot) + aside, plane.at(t.k.values[word])
-        bar, drop = shapes.curve([start, end], role, SHADOW), shapes.dashed([tip, end], role)
-        plane.reserve(bar, drop, shapes.line(start + aside / 3, end + aside / 3))
-        plane.keep_clear(Box.around(dot := shapes.disc(end, role, SHADOW)))
-        return [drop, bar, dot]
+        start, end, tip = plane.origin, plane.at(foot), plane.at(t.k.values[word])
+        aside = side * SHADOW * PX * _to_the_left(query)
+        band, light = (
+            shapes.Shape(shapes.polygon_points(corners), fill=role, opacity=opacity)
+            for corners, opacity in (
+                ([start, end, end + aside, start + aside], 0.55),
+                ([start, end, tip], 0.1),
+            )
+        )
+        drop = shapes.dashed([tip, end], role)
+        plane.reserve(band, drop)
+        return [light, band, drop]
 
-    def _tips(self, plane: Plane) -> list[Array]:
-        t, room, origin = self.t, plane.box.inset(8 * PX), plane.origin
-        keys = (t.k.flat.values[i] for i in range(t.words.length) if i not in t.rivals)
-        tips = []
-        for run in (plane.at(key) - origin for key in keys if key.any()):
-            edges = np.where(run[:2] > 0, (room.right, room.top), (room.left, room.bottom))
-            overshoot = np.abs(run[:2] / (edges - origin[:2])).max()
-            tips.append(origin + run / max(1, overshoot))
-        return tips
+    def _aside(self, plane: Plane, run: Array) -> Array:
+        """How far to shift the query, so as to keep it clear of a rival's key on the same line."""
+        left = _to_the_left(run[:2])
+        keys = (plane.at(it) - plane.origin for it in self.t.k.flat.values[self.t.rivals])
+        gaps = [abs(left @ key) for key in keys if key @ run > 0]
+        if not gaps or self._view == "close":
+            return np.zeros(2)
+        inwards = np.sign(left[:2] @ self.t.queries(0.5).flat.values[self.t.follow]) or 1
+        return np.asarray(inwards * left[:2] * max(0, ASIDE - min(gaps) / 3))
+
+    def _other_runs(self, plane: Plane) -> list[Array]:
+        """The keys of all but the rivals, in the stage's units."""
+        keys = (key for i, key in enumerate(self.t.k.flat.values) if i not in self.t.rivals)
+        return [plane.at(key) - plane.origin for key in keys if key.any()]
+
+
+def _overshoot(plane: Plane, run: Array) -> float:
+    """How many times as long an arrow from the origin is as the room that it has."""
+    room = plane.box.inset(8 * PX)
+    edges = np.where(run[:2] > 0, (room.right, room.top), (room.left, room.bottom))
+    return float(np.abs(run[:2] / (edges - plane.origin[:2])).max())
 
 
 def keep_off_the_axes(plane: Plane) -> None:

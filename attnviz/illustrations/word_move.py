@@ -1,17 +1,15 @@
 """The picture of what attention does: a query meets the keys, and the word's point moves."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.illustrations.gathering import FULL_DOT, dots_under
+from attnviz.illustrations.gathering import FULL_DOT, dots_under, sentence_of
 from attnviz.illustrations.journey import Journey, glowing
 from attnviz.illustrations.search import Search, keep_off_the_axes
-from attnviz.notation.rich import token
 from attnviz.stage import PX, STAGE, Box, Content, Drawable, Plane, Text, TokenRow
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Row, Shown
@@ -36,16 +34,11 @@ class WordMove:
         title = label("plane", wide=width > 2 and not t.d_model.labels, width=width)
         reach = [self.numbers.surroundings]
         self.plane = fig.Plane(t.d_model.labels, title=title, reach=reach, flattest=FLATTEST)
-        self._sentence, self._band = (
-            fig.Sentence(t.cast, lit=t.rivals),
-            fig.Space(height=2 * FULL_DOT),
-        )
+        self._sentence, self._band = sentence_of(t), fig.Space(height=2 * FULL_DOT)
 
     def end_with(self, ending: str) -> None:
-        """From now on, the sentence has this last word."""
-        t, last = self.t, self.t.words.length - 1
-        words = replace(t.cast, labels=(*t.cast.labels[:last], (token(ending, bold=True),)))
-        self._sentence = fig.Sentence(words, lit=[*t.rivals, last])
+        """From now on, the sentence has this last word, or its own if this is empty."""
+        self._sentence = sentence_of(self.t, ending)
 
     def picture(self) -> Shown:
         """The sentence, the two planes, and the rivals' points with their names."""

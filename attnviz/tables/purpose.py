@@ -106,10 +106,6 @@ class PurposeTables(RunTables):
         """Weights that are all on the followed word, as if it picked the word most like itself."""
         return self.shares().but(values=np.eye(self.words.length)[:, [self.follow]], blocked=None)
 
-    def sent(self, way: float) -> Table:
-        """The values, whole at a `way` of 0, and multiplied by their weights at 1."""
-        return self.v.towards(self.pieces(self.follow), way)
-
     @cached_property
     def moved(self) -> Table:
         """Each word's vector with its message added."""
@@ -127,6 +123,7 @@ class PurposeTables(RunTables):
         weights, first = self.shares(turn), self.shares()
         winners, before = (facts.leaders(it.values[:, 0], it.notation) for it in (weights, first))
         top = weights.figure(winners[0])
+        reaches = self.reaches(turn)
         listened_to = np.flatnonzero(weights.values >= LEAST_HEARD)
         return {
             "alone": facts.has_one_key(self.head.masked[self.follow]),
@@ -134,6 +131,7 @@ class PurposeTables(RunTables):
             "tie": len(winners) > 1,
             "kept": winners == before,
             "two_only": self.only_rivals_are_heard and len(listened_to) == 2,
+            "unlit": reaches is not None and not reaches.values[self.rivals[-1]].round(9).any(),
             "mostly": facts.mostly(top.value),
             "masked": self.run.passage.causal,
             "winner": self.called(winners[0]),
@@ -154,7 +152,14 @@ class PurposeTables(RunTables):
         untold = [i for i in sent.longest_rows if names and names[i] not in self.d_k.labels]
         told = [names[i] for i in untold if sent.figure(i).printed > 0]
         has_news = bool(found_by and told) and winner != self.follow
-        return {"tells_more": has_news, "found_by": found_by, "news": told[0] if told else ()}
+        news = told[0] if told else ()
+        row = names.index(news) if told else 0
+        return {
+            "tells_more": has_news,
+            "stresses": has_news and sent.figure(row).printed > self.x.row(winner)[row].printed,
+            "found_by": found_by,
+            "news": news,
+        }
 
     def message(self) -> dict[str, Content]:
         """Facts about the message: its first two numbers, and the names of their features."""

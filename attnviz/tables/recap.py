@@ -36,6 +36,11 @@ class CapturedAnswer:
         return ours == theirs
 
     @property
+    def has_both_kinds(self) -> bool:
+        """Whether the lesson has a head with the causal mask, and a head without it."""
+        return len({it.causal for it in self._pronoun.captures}) > 1
+
+    @property
     def facts(self) -> dict[str, Content]:
         opening, rest = self._opening, verdicts.WEIGHT(1 - self.weights.values.sum())
         return {

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from attnviz.builtin import CONFIG
-from attnviz.illustrations.long_list import WRITTEN, speck_counts
 from attnviz.lesson import load_lesson
 from attnviz.render.run import faults_of
 from tests.playing import beats_of, played
@@ -47,11 +46,6 @@ def test_the_neighbours_of_orange_are_mostly_colours():
 )
 def test_the_neighbours_lean_only_as_the_file_says(write, changes, phrase):
     assert phrase in meaning(write, ORANGE | changes)["neighbours"].caption
-
-
-def test_the_long_list_has_a_symbol_or_a_speck_for_every_entry():
-    assert sum(count for count, _ in WRITTEN) + sum(speck_counts(768)) == 768
-    assert speck_counts(None) == []
 
 
 def test_a_file_with_only_the_keys_that_it_needs(write):

@@ -32,10 +32,12 @@ def small(write, scene, query="[3, 0]", w_v="[[1, 0], [0, 0]]", more=NAMED):
 def test_it_finds_the_animal_and_the_swung_query_finds_the_street():
     beats = played("purpose")
     assert "“Who here is alive?”" in beats["query"].texts
-    assert {"“I am alive”", "“I am a place”"} <= set(beats["keys"].texts)
+    assert "“street” still gets a little with no shadow" in beats["match"].narration
     assert "“animal” takes most of it" in beats["match"].narration
     assert "the attention pours over to “street”" in beats["swing"].narration
-    assert "a later word is “wide”" in beats["swing"].narration
+    assert "we end with “wide”" in beats["swing"].narration
+    assert "wide" in beats["swing"].texts
+    assert "tired" not in beats["swing"].texts
     assert "“it” now reads as “alive”" in played("update")["move"].caption
 
 
@@ -58,7 +60,7 @@ def test_the_built_in_sentence_has_the_numbers_that_are_worked_by_hand():
 
 
 def test_every_key_is_still_there_once_the_query_has_swung():
-    names = {"the key of “animal”", "the key of “street”", "all the other keys point away"}
+    names = {"the key of “animal”", "the key of “street”", "the other keys"}
     assert names <= set(played("purpose")["swing"].texts)
 
 
@@ -120,7 +122,7 @@ def test_the_shrunken_values_run_tip_to_tail_from_the_word_to_where_it_moves():
     move = MoveTables(t)
     corners = move.route().values
     assert corners[0] == pytest.approx(t.x.values[t.follow, :2])
-    assert np.diff(corners, axis=0) == pytest.approx(t.sent(1).flat.values[move.senders])
+    assert np.diff(corners, axis=0) == pytest.approx(t.pieces(t.follow).flat.values[move.senders])
     assert corners[-1] == pytest.approx(t.moved.values[t.follow, :2])
 
 
@@ -128,6 +130,12 @@ def test_a_move_that_the_plane_cannot_show_is_said_to_be_out_of_it():
     only_legs = "purpose.heads.1.w_v=[[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 0]]"
     assert "this plane doesn't show" in played("update", only_legs)["move"].narration
     assert "the point moves. " in played("update")["move"].narration
+
+
+def test_a_value_is_said_to_stress_a_feature_only_if_it_has_more_of_it_than_the_word():
+    assert "can stress" in played("purpose")["values"].narration
+    as_it_is = "purpose.heads.1.w_v=[[1, 0, 0, 0], [0, 1.2, 0, 0], [0, 0, 1, 0], [0, 0, 0, 0]]"
+    assert "also hands over “has legs”" in played("purpose", as_it_is)["values"].narration
 
 
 def test_the_move_does_not_refer_to_a_sum_that_was_dropped():

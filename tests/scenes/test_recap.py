@@ -29,8 +29,13 @@ def test_the_formula_has_a_note_for_each_step_that_it_takes():
 
 def test_the_ending_changes_the_last_word_and_the_point_follows():
     opening = played("recap", TOLD)["opening"]
-    assert "carries it towards “street”" in opening.narration
+    assert "heads for “street”" in opening.narration
     assert "wide" in opening.texts
+
+
+def test_the_ending_speaks_of_both_kinds_of_model_only_once_both_have_been_shown():
+    assert "later words look back" in played("recap")["opening"].narration
+    assert "look back" not in played("recap", TOLD)["opening"].narration
 
 
 def test_each_question_has_three_choices_of_which_one_is_right():
