@@ -7,15 +7,15 @@ from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
 from attnviz.illustrations.surprise import COST, Rounds, cover, guess
 from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
-from attnviz.illustrations.two_heads import ROLES, TwoHeads, gauge, note_writers
+from attnviz.illustrations.two_heads import ROLES, TwoHeads, gauge, training_text
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.lesson.measured.small_model import SmallModel
 from attnviz.lesson.measured.token_text import readable
 from attnviz.stage import LessonScene, Tempo, token
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later
+from attnviz.stage.figures import Later
 from attnviz.tables.induction import InductionTables, is_induction
-from attnviz.tables.loss import LossTables, SnapshotTables, cost_of, looks_one_back
+from attnviz.tables.loss import LossTables, SnapshotTables, cost_of
 from attnviz.tables.sampling import percentage, said_percentage
 from attnviz.tables.senses import model_name
 
@@ -118,10 +118,10 @@ class Loss(LessonScene):
         formula = scale.foot(self.label("formula"))
         self.cue("drop").show(self.surprises()).cue("formula").also(formula, tempo=Tempo.STEADY)
         self.cue("tenth").also(scale.first_step(tenth), tempo=Tempo.STEADY)
-        costs = scale.costs(dict.fromkeys(self.guessed, COST))
-        self.cue("add").show(self.surprises(formula, costs))
-        average = scale.foot(self.label("average"))
-        self.cue("average").also(average, without=formula, tempo=Tempo.STEADY)
+        chips = scale, Later(scale.chip(self.end)), formula
+        self.cue("add").show(chips, scale.stacked(self.guessed, COST, ""))
+        stacked = scale.stacked(self.guessed, COST, self.label("average"))
+        self.cue("average").show(chips, stacked, tempo=Tempo.STEADY)
 
     def compare_two_tokens(self) -> None:
         t, scale, copied = self.tables, self.scale, self.inspection.copied
@@ -163,9 +163,10 @@ class Loss(LessonScene):
             second=second,
         )
         earlier = [copied] if copied else []
-        self.show(self.picking_out(earlier, COPIED), tempo=Tempo.STEADY)
+        formula = self.scale.foot(self.label("formula"))
+        self.show(self.picking_out(earlier, COPIED), formula, tempo=Tempo.STEADY)
         both = self.picking_out([*earlier, self.end], COPIED)
-        self.cue("costs").show(both, self.scale.foot(self.label("heading")), tempo=Tempo.STEADY)
+        self.cue("costs").show(both, formula, tempo=Tempo.STEADY)
 
     def name(self, block: int) -> fig.Shown:
         title, words = (
@@ -178,33 +179,36 @@ class Loss(LessonScene):
         return self.name(0), self.heads.links(0, t.first, strength)
 
     def second_block(self, t: SnapshotTables, strength: float = 1) -> fig.Shown:
-        return self.name(1), self.heads.links(1, t.second, strength)
+        guesses = self.heads.guesses(t.guesses, self.label("guesses"))
+        return self.name(1), self.heads.links(1, t.second, strength), guesses
 
     def letters(self) -> fig.Shown:
-        """The three rows. In the last, only the repeated name is bright."""
-        return self.heads.letters(0), self.heads.letters(1), self.heads.letters(2, self.repeat)
+        """The three rows. In the last, only the letters that have a guess are bright."""
+        heads = self.heads
+        return heads.letters(0), heads.letters(1), heads.letters(2, self.repeat[:-1])
 
     def gauge(self, t: SnapshotTables) -> fig.Shown:
         most = max(it.surprise for it in self.model.snapshots)
         return gauge(t.surprise, most, t.cost, self.label("gauge"), self.label("step", step=t.step))
 
     def build_a_small_model(self) -> None:
-        heads, start = self.heads, SnapshotTables.at(self.model, 0)
-        real = InductionTables(self.inspection)
-        unproved = bool(real.previous_head) and real.can_spare_the_previous_head
-        unproved = unproved and self.comes_after("induction_previous")
-        self.beat("small", unproved=unproved, name=model_name(self.inspection.model))
-        if unproved:
-            wall, title = self.wall(), fig.Text(self.label("writers"), size=44)
-            writers = note_writers(wall, looks_one_back(self.inspection))
-            self.cue("reason").clear_stage().show(Column(wall, title), writers, tempo=Tempo.STEADY)
-        self.cue("grow").clear_stage().show(replace(heads, roles={}).letters(1))
-        self.cue("name").show(heads.letters(1), tempo=Tempo.STEADY)
-        self.cue("blocks").also(heads.letters(0), self.name(0), tempo=Tempo.STEADY)
-        self.also(heads.letters(2, self.repeat), self.name(1), tempo=Tempo.STEADY)
-        self.cue("first").also(heads.links(0, start.first), tempo=Tempo.STEADY)
-        self.cue("writes").also(heads.notes(self.label("after"), {}), tempo=Tempo.STEADY)
-        self.cue("second").also(heads.links(1, start.second), tempo=Tempo.STEADY)
+        heads, model, start = self.heads, self.model, SnapshotTables.at(self.model, 0)
+        self.beat("small", name=model_name(self.inspection.model))
+        texts = [
+            (row, text, name, "letter" if text == model.example else text)
+            for row, (text, name) in enumerate([*model.training_texts, (model.example, model.name)])
+        ]
+        plain = fig.InTurn(training_text(row, text, "", key) for row, text, _, key in texts)
+        self.cue("grow").clear_stage().show(plain)
+        self.cue("name").show([training_text(*it) for it in texts], tempo=Tempo.STEADY)
+        self.cue("blocks").show(training_text(*texts[-1]), tempo=Tempo.QUICK / 2)
+        self.show(heads.letters(1), tempo=Tempo.QUICK)
+        notes = heads.notes(self.label("after"), {})
+        self.also(heads.letters(0), self.first_block(start), notes, tempo=Tempo.STEADY)
+        second = heads.letters(2, self.repeat[:-1]), self.name(1), heads.links(1, start.second)
+        self.also(second, tempo=Tempo.STEADY)
+        guesses = heads.guesses(start.guesses, self.label("guesses"))
+        self.cue("guesses").also(guesses, tempo=Tempo.STEADY)
 
     def train_it(self) -> None:
         heads, name, last = self.heads, self.model.name, self.model.snapshots[-1].step
@@ -240,6 +244,4 @@ class Loss(LessonScene):
         self.show(letters, working, self.second_block(on), self.gauge(on), tempo=Tempo.STEADY)
         name = heads.name(0, self.label("numbered", number=1), self.label("off"), "muted")
         silent = letters, name, heads.notes(after, {})
-        self.cue("off").show(silent, self.second_block(on), self.gauge(on), tempo=Tempo.STEADY)
-        self.cue("lost").show(silent, self.second_block(off), self.gauge(on), tempo=Tempo.STEADY)
-        self.cue("cost").show(silent, self.second_block(off), self.gauge(off), tempo=Tempo.STEADY)
+        self.cue("off").show(silent, self.second_block(off), self.gauge(off))

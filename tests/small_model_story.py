@@ -24,3 +24,10 @@ def check_the_story_of(model):
     assert off.pattern(1)[name, came_next].max() < 0.1
     assert off.pattern(1)[name].argmax(1).tolist() == name.tolist()  # each looks at itself
     assert trained.surprise < 0.3 < 2.5 < off.surprise < untrained.surprise
+    assert crude.pattern(1)[name].argmax(1).tolist() == (name - 6).tolist()  # a fixed distance
+    for snapshot in (untrained, crude, off):
+        assert all(snapshot.guesses[i] != model.example[i + 1] for i in name[:-1])
+    assert trained.guesses[name[0] : -1] == model.name[1:]
+    assert all(text.count(it) == 2 for text, it in model.training_texts)
+    assert len({it for _, it in model.training_texts}) == 3
+    assert len({text.index(it) for text, it in model.training_texts}) == 3

@@ -23,6 +23,7 @@ LENGTH, SHORTEST_NAME, LONGEST_NAME, WIDTH = len(EXAMPLE), 3, 7, 32
 SEED = 4  # of the seeds 0 to 4, all learn to copy, and this one writes the sharpest notes
 STEPS, BETWEEN_SNAPSHOTS = 500, 5
 BATCH, TEST_TEXTS, RATE, DECAY = 128, 500, 0.004, 0.05
+SHOWN_TEXTS = 3  # how many of the training texts are recorded
 DISTANCE_GAIN = 8  # makes the scores for distances learn as quickly as the matrices do
 
 
@@ -52,7 +53,7 @@ class Model:
     def run(
         self, texts: torch.Tensor, off: int | None = None
     ) -> tuple[torch.Tensor, list[torch.Tensor]]:
-        """The surprise at each letter but the first, and each head's weights.
+        """The logits for the letter after each one, and each head's weights.
 
         The head of the block `off` adds nothing.
         """
@@ -65,8 +66,26 @@ class Model:
             patterns.append(scores.softmax(-1))
             if block != off:
                 stream = stream + patterns[-1] @ (stream @ w_v)
-        logits = (stream @ self.readout)[:, :-1]
-        return functional.cross_entropy(logits.mT, texts[:, 1:], reduction="none"), patterns
+        return stream @ self.readout, patterns
+
+    def surprises(self, texts: torch.Tensor, off: int | None = None) -> torch.Tensor:
+        """The surprise at each letter but the first."""
+        logits = self.run(texts, off)[0][:, :-1]
+        return functional.cross_entropy(logits.mT, texts[:, 1:], reduction="none")
+
+
+def spelt(letters: torch.Tensor) -> str:
+    return "".join(LETTERS[it] for it in letters.tolist())
+
+
+def varied_texts(texts: torch.Tensor) -> tuple[tuple[str, str], ...]:
+    """A few texts with their names, which are short and differ in where they start."""
+    by_start: dict[int, tuple[str, str]] = {}
+    for text in map(spelt, texts):
+        name = "".join(it for it in dict.fromkeys(text) if text.count(it) == 2)
+        if len(name) <= len(NAME) + 1 and name * 2 not in text and not text.startswith(name):
+            by_start.setdefault(text.index(name), (text, name))
+    return tuple(by_start.values())[:SHOWN_TEXTS]
 
 
 def train(seed: int = SEED) -> SmallModel:
@@ -78,18 +97,20 @@ def train(seed: int = SEED) -> SmallModel:
 
     def snapshot(step: int, off: int | None = None) -> Snapshot:
         with torch.no_grad():
-            surprise = float(model.run(unseen, off)[0][can_be_copied[:, 1:]].mean())
-            first, second = (packed_pattern(it[0].numpy()) for it in model.run(example, off)[1])
-        return Snapshot(step, round(surprise, 4), (first, second))
+            surprise = float(model.surprises(unseen, off)[can_be_copied[:, 1:]].mean())
+            logits, patterns = model.run(example, off)
+        first, second = (packed_pattern(it[0].numpy()) for it in patterns)
+        return Snapshot(step, round(surprise, 4), (first, second), spelt(logits[0].argmax(-1)))
 
     snapshots = [snapshot(0)]
-    for step in range(1, STEPS + 1):
+    batches = [random_texts(BATCH, dice)[0] for _ in range(STEPS)]
+    for step, texts in enumerate(batches, 1):
         optimiser.zero_grad()
-        torch.autograd.backward(model.run(random_texts(BATCH, dice)[0])[0].mean())
+        torch.autograd.backward(model.surprises(texts).mean())
         optimiser.step()
         if step % BETWEEN_SNAPSHOTS == 0:
             snapshots.append(snapshot(step))
-    return SmallModel(EXAMPLE, NAME, snapshots, snapshot(STEPS, off=0))
+    return SmallModel(EXAMPLE, NAME, snapshots, snapshot(STEPS, off=0), varied_texts(batches[0]))
 
 
 def main() -> None:

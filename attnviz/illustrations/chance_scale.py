@@ -8,7 +8,7 @@ import numpy as np
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.token_row import Chips
 from attnviz.stage import PX, STAGE, Box, Content, Drawable, InTurn, Text, keyed, shapes, write
-from attnviz.stage.claims import Rises, claim
+from attnviz.stage.claims import Rises, Takes, claim
 from attnviz.stage.figures import Figure, Part
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
@@ -121,6 +121,30 @@ class ChanceScale(Figure[DrawnScale]):
             return [shapes.tile(behind, "background", shapes.Layer.MARK), text]
 
         return self.part(lambda it: InTurn(number(it, place) for place in roles))
+
+    def stacked(self, places: Sequence[int], role: str, words: Content) -> Part:
+        """The bars laid end to end, each on a thread from its token, over some `words`."""
+
+        def draw(it: DrawnScale) -> Drawable:
+            costs, y = self.tables.surprises, it.plot.y + 0.3
+            scale = it.foot.width / max(1, costs.values[list(places), 0].sum())
+            drawn: list[Drawable] = [
+                write(it.foot._replace(bottom=y - 2.2, top=y - 1.5), words, size=56)
+            ]
+            left, numbered = it.foot.left, it.foot.left - 0.4
+            for place in places:
+                box = Box(left, y - 0.4, left + scale * costs.values[place, 0], y + 0.4)
+                left, chip = box.right, it.chips.boxes[self.text.slots[place]]
+                tile = shapes.tile(box.inset(min(3 * PX, box.width / 4), 0), role, radius=5)
+                claim(keyed(tile, "bar", place), Takes(costs, place, scale, 6 * PX))
+                thread = shapes.line((chip.x, chip.bottom), (box.x, box.top), tint(role, 0.5))
+                drawn += [tile, thread]
+                if numbered + 0.8 < box.x < it.foot.right - 0.3:
+                    room, numbered = Box.at(box.x, y - 0.72, 0.7, LINE), box.x
+                    drawn.append(write(room, self.tables.cost(place), size=44, role=role))
+            return drawn
+
+        return self.part(draw)
 
     def first_step(self, cost: Content) -> Part:
         """An arrow from 100% down to 10%, and its cost, in the column of the text's last token."""

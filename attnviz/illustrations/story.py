@@ -1,4 +1,4 @@
-"""Two lines of a text that a model is writing, into which its tokens fly one by one."""
+"""A few lines of a text that a model is writing, into which its tokens fly one by one."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,10 +10,9 @@ from attnviz.notation.rich import Span
 from attnviz.stage import PX, STAGE, Box, Drawable, write
 from attnviz.stage.palette import tint
 from attnviz.stage.text.text import ems
-from attnviz.tables.sampling import NEW_LINE
 
-PITCH = 0.88  # the height of a line
-SIZE, SMALLEST = 62, 44  # of the text, in pixels
+PITCH = 1.9  # the height of a line, in ems
+SIZE = 62  # of the text, in pixels
 SPARE = 1.4  # ems that a line keeps free for an ellipsis
 LONGEST = 12  # ems, beyond which a token is cut short
 
@@ -24,19 +23,27 @@ Line = dict[int, str]  # the texts of its tokens, by their places
 class Story:
     """Some `lines` of tokens. Places from 0 on are being written, and earlier ones are given.
 
-    `roles` colours some places. A token travels to wherever it is next shown at the same place.
+    `roles` colours some places. A token travels to wherever it is next shown at the same place,
+    in a story of the same `name`.
     """
 
     lines: Sequence[Line]
     size: float = SIZE
     given: int = 0  # how many tokens come before place 0
     roles: Mapping[int, str] = field(default_factory=dict)
+    name: str = "story"
 
     @classmethod
     def going_on(
-        cls, given: Sequence[str], written: Sequence[str], size: int = SIZE, *, by_line: int = 1
+        cls,
+        given: Sequence[str],
+        written: Sequence[str],
+        size: int = SIZE,
+        *,
+        by_line: int = 1,
+        lines: int = 2,
     ) -> "Story":
-        """The end of the `given` text, and then as much of what is `written` as fits.
+        """The end of the `given` text, and then as much of what is `written` as fits the `lines`.
 
         The first token that is written comes on line `by_line`, or sooner.
         """
@@ -45,24 +52,12 @@ class Story:
             if -len(given) < first < -3 and not texts[first].startswith(" "):
                 continue  # it is better to start with a whole word
             lead = {first - 1: "…"} if first > -len(given) else {}
-            lines = _wrapped(lead | {i: it for i, it in texts.items() if i >= first}, size)
-            if any(0 in line for line in lines[:by_line]):
+            rows = _wrapped(lead | {i: it for i, it in texts.items() if i >= first}, size)
+            if any(0 in row for row in rows[:by_line]):
                 break
-        return cls(
-            [*lines[:1], *(_cut_short(it) if lines[2:] else it for it in lines[1:2])],
-            size,
-            len(given),
-        )
-
-    @classmethod
-    def repeating(cls, written: Sequence[str], phrases: Sequence[range]) -> "Story":
-        """A line for each occurrence of a phrase, as far as it fits."""
-        texts = [_shortened(written[i]) for i in phrases[0]]
-        while len(texts) > 1 and not texts[-1].strip(NEW_LINE):
-            texts.pop()
-        size = int(np.clip(STAGE.width / PX / (sum(map(ems, texts)) + SPARE + 0.1), SMALLEST, SIZE))
-        line = _cut_short(_wrapped(dict(enumerate(texts)), size)[0])
-        return cls([line, {len(line) + i: text for i, text in line.items()}], size)
+        if rows[lines:]:
+            rows[lines - 1 :] = [_cut_short(rows[lines - 1])]
+        return cls(rows, size, len(given))
 
     @property
     def length(self) -> int:
@@ -72,16 +67,18 @@ class Story:
     def draw(
         self, done: float = np.inf, origins: Sequence[Array] = (), top: float = STAGE.top
     ) -> Drawable:
-        """The text when so many tokens are `done`. The next is on its way from its origin."""
+        """The text when so many tokens are `done`. The next fades in, from any origin given."""
         drawn: list[Drawable] = []
+        pitch = PITCH * self.size * PX
         for n, line in enumerate(self.lines):
-            room = STAGE._replace(top=top - n * PITCH, bottom=top - (n + 1) * PITCH)
+            room = STAGE._replace(top=top - n * pitch, bottom=top - (n + 1) * pitch)
             spans = {i: self._span(i, text) for i, text in line.items() if text}
             places = {span.key: i for i, span in spans.items()}
             for piece in write(room, [*spans.values()], size=self.size, align="left").pieces:
                 way = done - (place := places[piece.key])
                 if 0 < way < 1 and place >= 0:
-                    piece.shift(_still_to_go(Box.around(piece), room, origins[place], way))
+                    if origins:
+                        piece.shift(_still_to_go(Box.around(piece), room, origins[place], way))
                     piece.paint(tint(spans[place].role or "ink", min(1, 6 * way)))
                 if way > 0 or place < 0:
                     drawn.append(piece)
@@ -89,7 +86,7 @@ class Story:
 
     def _span(self, place: int, text: str) -> Span:
         role = self.roles.get(place, "muted" if place < 0 else "ink")
-        return Span(text, role, token=True, key=("story", self.given + place, text.strip()))
+        return Span(text, role, token=True, key=(self.name, self.given + place, text.strip()))
 
 
 def _still_to_go(word: Box, line: Box, origin: Array, way: float) -> Array:

@@ -6,19 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.illustrations.head_wall import HeadWall
 from attnviz.illustrations.surprise import COST
-from attnviz.illustrations.token_row import COPIED, TokenChips
+from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
 from attnviz.stage import PX, STAGE, Box, Content, Drawable, InTurn, Table, keyed, shapes, write
 from attnviz.stage.claims import Rises, Weighs, claim
-from attnviz.stage.figures import Part
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
 
 NOTE = "note"  # the colour of the first head, and of what it writes
 ROLES = NOTE, COPIED  # of the two heads
-NAMES, LETTERS, GAUGE = STAGE.columns(1.3, 10.1, 1.25, gap=0.2)
-ROWS = 2.92, 0.76, -2.38  # the heights of the letters before, between and after the blocks
+NAMES, LETTERS, GAUGE = STAGE.columns(1.3, 9.9, 1.55, gap=0.2)
+# The heights of the letters before, between and after the blocks, and of the guesses.
+ROWS = 2.94, 1.2, -1.42, -2.41
 CHIP, NOTE_HEIGHT, MARGIN = 0.62, 0.72, 0.06
 THINNEST, FULL = 1.2, 8  # pixels: a link for a weight of 0, and how much thicker it is for 1
 FAINT = 0.02  # a smaller weight gets no link
@@ -62,10 +61,22 @@ class TwoHeads:
             for i in range(len(self.text))
         ]
 
+    def guesses(self, letters: Mapping[int, str], words: Content) -> Drawable:
+        """The letters that are guessed to follow some places. The right ones are in colour."""
+        first = self._chip(3, min(letters))
+        room = first._replace(left=LETTERS.left, right=first.left - 0.25)
+        drawn: list[Drawable] = [write(room, words, size=46, align="right")]
+        for place, letter in letters.items():
+            box, is_right = self._chip(3, place), letter == self.text[place + 1]
+            chip = TokenChips(letter, {0: COPIED if is_right else "muted"}).draw_chip(0, box, 54)
+            tail, tip = np.array([(box.x, self._chip(2, place).bottom, 0), (box.x, box.top, 0)])
+            drawn += [shapes.arrow(tail, tip, "muted"), keyed(chip, "guess", place)]
+        return drawn
+
     def name(self, block: int, title: Content, words: Content, role: str) -> Drawable:
         """A block's title and its head's name, beside its links."""
         y = float(np.mean(self._ends(block, 0, 0), axis=0)[1])
-        upper, lower = Box.at(NAMES.x, y, NAMES.width, 1.45).rows(1, 2.3, gap=0)
+        upper, lower = Box.at(NAMES.x, y + 0.1, NAMES.width, 1.35).rows(1, 2.3, gap=0)
         return [
             write(upper, title, size=38, align="left"),
             write(lower, words, size=46, role=role, bold=True, lines=2, align="left"),
@@ -131,11 +142,11 @@ def _handles(start: Array, end: Array) -> Array:
 
 def gauge(cost: Table, most: float, number: Content, name: Content, step: Content) -> Drawable:
     """A tall bar for the model's surprise, which is full at `most`, over its step of training."""
-    track = Box(GAUGE.x - 0.22, STAGE.bottom + 0.65, GAUGE.x + 0.22, STAGE.top - 1.4)
+    track = Box(GAUGE.x - 0.22, STAGE.bottom + 0.65, GAUGE.x + 0.22, STAGE.top - 2.6)
     scale, axis = track.height / most, shapes.line(track[:2], (track.right, track.bottom), COST)
     bar = shapes.tile(track._replace(top=track.bottom + scale * cost.values[0, 0]), COST, radius=4)
     return [
-        write(Box.at(GAUGE.x, STAGE.top - 0.25, GAUGE.width, 0.5), name, size=42, role=COST),
+        write(GAUGE._replace(bottom=STAGE.top - 1.65), name, size=38, role=COST, lines=4),
         write(Box.at(GAUGE.x, track.top + 0.5, GAUGE.width, 0.8), number, size=80, role=COST),
         shapes.tile(track, tint(COST, 0.12), shapes.Layer.PANEL, radius=4),
         axis,
@@ -144,8 +155,11 @@ def gauge(cost: Table, most: float, number: Content, name: Content, step: Conten
     ]
 
 
-def note_writers(wall: HeadWall, weights: Array) -> Part:
-    """Each tile of a real model's wall, as bright as its head's weight on the token before."""
-    return wall.part(
-        lambda it: [shapes.tile(box, tint(NOTE, weights[head])) for head, box in it.boxes.items()]
-    )
+def training_text(row: int, text: str, name: str, key: str) -> Drawable:
+    """One of four lines of letters. Any `name` is in colour, and `key` lets the letters travel."""
+    chips = TokenChips(text, {i: LAST for i, letter in enumerate(text) if letter in name})
+    boxes = STAGE.rows(1, 1, 1, 1)[row].columns(*[1] * len(text), gap=0.08)
+    return [
+        keyed(chips.draw_chip(i, box.shrunk_to(height=box.width), 72), key, 1, i)
+        for i, box in enumerate(boxes)
+    ]

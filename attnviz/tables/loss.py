@@ -68,20 +68,23 @@ class SnapshotTables:
     """The small model at one step of its training.
 
     `first` has the first head's weights for each letter of the example. `second` has the second
-    head's, but only for the letters of the repeated name, since the others have nothing to copy.
+    head's, and `guesses` the model's favourite for the next letter, but only where the repeated
+    name goes on, since the other letters have nothing to copy.
     """
 
-    def __init__(self, model: SmallModel, step: int, cost: float, patterns: Array) -> None:
+    def __init__(
+        self, model: SmallModel, step: int, cost: float, patterns: Array, guesses: str
+    ) -> None:
         length = len(model.example)
         self.step, self.cost, self.surprise = step, Notation(1)(cost), Table.of([cost])
-        self.first, self.second = (
-            {i: Table.of(patterns[block, i]) for i in range(start, length)}
-            for block, start in enumerate((1, length - len(model.name)))
-        )
+        asking = range(length - len(model.name), length - 1)
+        self.first = {i: Table.of(patterns[0, i]) for i in range(1, length)}
+        self.second = {i: Table.of(patterns[1, i]) for i in asking}
+        self.guesses = {i: guesses[i] for i in asking}
 
     @classmethod
     def of(cls, model: SmallModel, snapshot: Snapshot) -> "SnapshotTables":
-        return cls(model, snapshot.step, snapshot.surprise, _patterns(snapshot))
+        return cls(model, snapshot.step, snapshot.surprise, _patterns(snapshot), snapshot.guesses)
 
     @classmethod
     def at(cls, model: SmallModel, step: float) -> "SnapshotTables":
@@ -91,16 +94,12 @@ class SnapshotTables:
         pair = model.snapshots[int(index) :][:2]
         shares = [1 - share, share][: len(pair)]
         cost = float(np.average([it.surprise for it in pair], weights=shares))
-        return cls(model, round(step), cost, np.average([*map(_patterns, pair)], 0, shares))
+        patterns = np.average([*map(_patterns, pair)], 0, shares)
+        return cls(model, round(step), cost, patterns, pair[round(share)].guesses)
 
 
 def _patterns(snapshot: Snapshot) -> Array:
     return np.array([snapshot.pattern(0), snapshot.pattern(1)])
-
-
-def looks_one_back(inspection: Inspection) -> Array:
-    """Each head's mean weight on the token before, from the third token on: [blocks, heads]."""
-    return np.asarray(inspection.all_patterns().diagonal(-1, 2, 3)[..., 1:].mean(axis=-1))
 
 
 def printed_cost(cost: float) -> Number:

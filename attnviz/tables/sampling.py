@@ -5,8 +5,7 @@ import re
 from collections.abc import Sequence
 from statistics import fmean
 
-from attnviz.core.draws import draw_rolls
-from attnviz.lesson.measured.inspection import Continuation, Guess, Place, Ranked, Sampling
+from attnviz.lesson.measured.inspection import Continuation, Guess, Place, Ranked
 from attnviz.lesson.measured.token_text import readable, spelt_out
 from attnviz.notation.arithmetic import per_cent
 from attnviz.notation.axes import Axis
@@ -16,7 +15,6 @@ from attnviz.tables.head import Names
 from attnviz.tables.prompt import NEGLIGIBLE, in_per_cent, said_in_per_cent
 
 NEW_LINE = "↵"
-LONG_SHOT = 0.001  # a chance below this is very small
 _BYTE = re.compile(rb"<([89A-F][0-9A-F])>")
 
 
@@ -36,14 +34,25 @@ def chances_of(guesses: Sequence[Guess | Ranked]) -> Table:
 def repeated_phrase(written: Continuation) -> list[range]:
     """The first two occurrences of the phrase that the text loops on, or none if it does not.
 
-    Any punctuation at the start of the phrase is left out.
+    It starts at its first word, and takes in any punctuation that follows it both times.
     """
     if not written.loop:
         return []
     *starts, length = written.loop
     phrase = written.tokens[starts[0] :][:length]
     marks = next((n for n, it in enumerate(phrase) if re.search(r"\w", it)), 0)
+    for one, other in zip(*(written.tokens[it + length :][:marks] for it in starts), strict=False):
+        if one != other:
+            break
+        length += 1
     return [range(start + marks, start + length) for start in starts]
+
+
+def spoken_phrase(texts: Sequence[str]) -> str:
+    """A phrase as it can be read aloud, or nothing if it is long or is not a few plain words."""
+    phrase = "".join(texts).strip(f" {NEW_LINE}")
+    is_plain = re.fullmatch(r"[A-Za-z ,.!?'\"]{1,90}", phrase) and len(phrase.split()) > 2
+    return re.sub(r'"([^"]*)"', r"‘\1’", phrase) if is_plain else ""
 
 
 def mean_chances(written: Continuation, phrases: Sequence[range]) -> Table:
@@ -66,12 +75,11 @@ class Cut:
         self.dropped = self.size - self.kept
         self.total = place.total_of(kept) if self.dropped else 1.0
         self.shares = Table.of([self.total, 1 - self.total])
-        self.chances = chances_of(place.top)
+        self.chances, self._top = chances_of(place.top), place.top[: self.kept]
 
-
-def rolls_of(sampling: Sampling, count: int) -> list[float]:
-    """Where the pointer stopped for each of the first tokens, in every method that rolls dice."""
-    return [*draw_rolls(sampling.seed, count).tolist()]
+    def token_at(self, share: float) -> Ranked:
+        """The token at a share of the strip, once the kept tokens are stretched to fill it."""
+        return next((it for it in self._top if it.total >= share * self.total), self._top[-1])
 
 
 def share_of(value: float) -> Table:
@@ -91,16 +99,14 @@ def said_percentage(names: Names, shares: Table, row: int = 0) -> Rich:
     return rich(said_in_per_cent(names, float(shares.values[row, 0])), "%")
 
 
+def whole_words(tokens: Sequence[Ranked]) -> list[Ranked]:
+    return [it for it in tokens if re.fullmatch(r" [^\W\d_]{4,12}", it.token)]
+
+
 def unlikely_word(place: Place) -> Ranked:
-    """An unlikely token: the longest whole word in the first half of the tail, if it has any."""
-    words = [it for it in place.tail if re.fullmatch(r" [^\W\d_]{4,12}", it.token)]
-    return max(words[: len(words) // 2] or place.top[-1:], key=lambda it: len(it.token))
-
-
-def long_shots(written: Continuation, k: int) -> list[int]:
-    """The places of the tokens that were outside the best k, and had a very small chance."""
-    pairs = enumerate(zip(written.ranks, written.probabilities, strict=True))
-    return [place for place, (rank, chance) in pairs if rank > k and chance < LONG_SHOT]
+    """The longest whole word of the tail. If it has none, this is the last token of all."""
+    words = whole_words(place.tail) or [*place.top, *place.tail][-1:]
+    return max(words, key=lambda it: len(it.token))
 
 
 def middle_of(token: Ranked) -> float:

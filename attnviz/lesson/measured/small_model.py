@@ -24,6 +24,7 @@ class Snapshot:
     # Its mean surprise at the letters that could be copied, in texts that it was not trained on.
     surprise: float
     patterns: tuple[str, str]  # of each block's head on the example, packed
+    guesses: str  # its favourite for the next letter, after each letter of the example
 
     def pattern(self, block: int) -> Array:
         return unpacked_pattern(self.patterns[block])
@@ -35,6 +36,7 @@ class SmallModel:
     name: str  # it begins and ends with this
     snapshots: list[Snapshot]
     without_first_head: Snapshot  # the trained model, when its first head adds nothing
+    training_texts: tuple[tuple[str, str], ...]  # a few of its first texts, each with its name
 
 
 @cache
