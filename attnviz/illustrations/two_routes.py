@@ -170,7 +170,7 @@ class TwoRoutes(Figure[Drawable]):
         name = words_at(PLANE - 0.15 - (LARGE + 0.42) * 1j, 4.4, words, "query", 44)
         angles = np.radians([self.query_angle, self.key_angle])
         return [
-            words_at(matrix - 1.0 + 0.4j, 1.0, self.label("w_q"), "query", 54),
+            words_at(matrix - 1.05 + 0.5j, 1.0, self.label("w_q"), "query", 54),
             _link(START + LOWER + SMALL + 0.06, matrix - SIDE / 2 - 0.1, LAST),
             _link(matrix + SIDE / 2 + 0.1, PLANE + (LARGE + 0.08) * _pointing(-145), "query"),
             self._passing("w_q", self.query, (START + LOWER, PLANE), self.angle),
