@@ -1,13 +1,12 @@
 """The MLP: a neuron built by hand, the model's own neurons, and the matrices that hold them."""
 
-from dataclasses import replace
 from functools import partial
 
 from attnviz.illustrations.activation import TotalAxis
-from attnviz.illustrations.clue_sheet import ClueSheet
 from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.matrix_product import DotMatrix
 from attnviz.illustrations.neurons import FiringGrid, NeuronsAndRules
+from attnviz.illustrations.square_plot import SquarePlot
 from attnviz.illustrations.wired_layers import WiredLayers
 from attnviz.notation.rich import plain, rich
 from attnviz.stage import (
@@ -70,7 +69,7 @@ class Mlp(BlockScene):
         lags = self.clues is not None and lags_alone(self.block, self.clues)
         self.beat("why", **self.values, lags=lags)
         if self.values["torn"]:
-            picture = self.chart.beside(self.stream, self.guesses[1], *self.rivals)
+            picture = self.chart.with_guess(self.stream, self.guesses[1], self.rivals[1])
             self.show(picture, tempo=Tempo.STEADY)
             sentences, ours = self.training_sentences()
             self.cue("torn").clear_stage().show(sentences, tempo=Tempo.QUICK)
@@ -161,40 +160,17 @@ class Mlp(BlockScene):
         self.cue("fires").also(axis.remark(self.label("strength"), 1, "mlp"), tempo=Tempo.STEADY)
 
     def find_the_square(self, square: Square, axis: TotalAxis) -> None:
-        """The made-up square is sheared into the model's own, which is cut and then folded."""
-        hand_made, activation = self.hand_made, self.block.passage.activation
+        """The made-up square's corners slide to the totals that the model's neuron gives them."""
+        made_up, clues = self.hand_made.square, self.hand_made.sketch().clues
+        plot = SquarePlot(square, axis, clues)
 
-        def shearing(way: float) -> fig.Shown:
-            ahead = way * (2 - way)  # the view leads, so that the sheet stays on the stage
-            sheet = ClueSheet(
-                hand_made.square.towards(square, way), axis, ["square", "above"], ahead
-            )
-            return sheet, sheet.names(), sheet.steps(0), sheet.steps(1)
+        def sliding(way: float) -> SquarePlot:
+            return plot if way == 1 else SquarePlot(made_up.towards(square, way), axis, clues)
 
-        def cut_off(sheet: ClueSheet) -> fig.Shown:
-            side = sheet.note(self.label("region"), 0.8, -0.8, "mlp") if sheet.fires else None
-            named = sheet.names(), hand_made.named_steps(sheet), sheet.weights(self.label("along"))
-            return sheet, named, side, sheet.boundary if sheet.cut else None
-
-        def folding(way: float) -> fig.Shown:
-            """Tilted and folded as `way` runs to 1, and then turned side on as it runs to 2."""
-            views, share = (
-                (["above", "tilted"], way) if way < 1 else (["tilted", "real side"], way - 1)
-            )
-            sheet = ClueSheet(square, axis, views, share, cut=1, fold=min(way, 1), fires=True)
-            sheet = replace(sheet, activation=activation)
-            return sheet, sheet.steps(0), sheet.steps(1)
-
-        self.clear_stage().show(shearing(0), tempo=Tempo.STEADY).cue("pulls").vary(shearing, 0, 1)
-        sheet = ClueSheet(square, axis, ["above"])
-        first, second = hand_made.named_steps(sheet)
-        self.cue("first").show(sheet, sheet.names(), first, tempo=Tempo.QUICK)
-        self.cue("second").also(second, tempo=Tempo.STEADY)
-        self.cue("weights").show(cut_off(sheet), tempo=Tempo.STEADY)
-        self.cue("cut").show(cut_off(replace(sheet, cut=1)))
-        self.cue("corner").show(cut_off(replace(sheet, cut=1, fires=True)), tempo=Tempo.STEADY)
-        self.cue("line").show(folding(0), tempo=Tempo.QUICK / 2)
-        self.vary(folding, 0, 1, Tempo.SLOW).vary(folding, 1, 2, Tempo.SLOW)
+        unnamed = TotalAxis(axis.low, axis.high, self.label("score"))
+        self.clear_stage().show(SquarePlot(made_up, unnamed, clues), tempo=Tempo.STEADY)
+        self.cue("pulls").show(sliding(0), tempo=Tempo.QUICK).vary(sliding, 0, 1)
+        self.cue("corner").also(plot.firing(self.label("region")), tempo=Tempo.LONG).cue("bend")
 
     def go_down(self) -> None:
         unit, answer = self.mlp.unit, self.mlp.answer
@@ -223,7 +199,7 @@ class Mlp(BlockScene):
         `place` is a word to watch.
         """
         added = start.towards(end, share)
-        picture = self.chart.beside(self.stream + added, self.guess(added), place, self.rivals[1])
+        picture = self.chart.with_guess(self.stream + added, self.guess(added), place)
         last = Later(self.chart.earlier_stream(self.stream + end))  # for the names to keep clear of
         return [picture, self.chart.earlier_stream(self.stream), last, arrows]
 
@@ -235,7 +211,7 @@ class Mlp(BlockScene):
         away = bool(effect["rises"]) and leads and not place
         away &= self.chart.view.pushes_from_rival(answer)
         self.beat("answer", **self.values, **effect, away=away)
-        arrow = self.chart.edit(self.stream, answer, self.label("unit_name"))
+        arrow = self.chart.edit(self.stream, answer, self.label("unit_name"), along=0.25)
         voted = partial(self.pushed, answer * 0, answer, arrow, place)
         self.show(voted(0), tempo=Tempo.STEADY).cue("add").vary(voted, 0, 1, Tempo.SLOW)
 
@@ -246,15 +222,18 @@ class Mlp(BlockScene):
         if self.values["silent"] or self.values["one_unit"]:
             start, arrows = added * 0, self.chart.edit(self.stream, added, self.label("added"))
         else:
-            start, arrows = ours, self.chart.edit(self.stream, ours, self.label("unit_name"))
+            start, arrows = (
+                ours,
+                self.chart.edit(self.stream, ours, self.label("unit_name"), along=0.25),
+            )
             rest = (added - ours).but(role="mlp")
-            arrows += self.chart.edit(self.stream + ours, rest, self.label("the_rest"), along=0.2)
+            arrows += self.chart.edit(self.stream + ours, rest, self.label("the_rest"), along=0.9)
         every = partial(self.pushed, start, added, arrows, 0)
         self.show(every(0), tempo=Tempo.STEADY).cue("formula").vary(every, 0, 1, Tempo.SLOW)
 
     def write_it_as_matrices(self) -> None:
         t, unit, units = self.tables, self.mlp.unit, self.mlp.scores.rows
-        self.beat("matrices", **self.values, biased=bool(t.b_down.values.any()))
+        self.beat("matrices", **self.values)
         rule = [fig.Text(self.label(name), size=56, lines=2) for name in ("if", "then")]
         up = DotMatrix(t.w_up.but(columns=units), column=unit, role="muted")
         down = DotMatrix(t.w_down.but(rows=units), rows=[unit], role="muted")

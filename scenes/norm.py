@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from attnviz.illustrations.blocks import Blocks
 from attnviz.illustrations.sizes import Spread, Streams
 from attnviz.illustrations.swelling import ReadSentence, SwellingStreams
 from attnviz.illustrations.vectors import largest
@@ -10,10 +11,9 @@ from attnviz.notation.rich import plain
 from attnviz.stage import BlockScene, Content, Gap, Tempo, arithmetic, rich, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Later, Row
-from attnviz.tables.norm import SizedReading, SizeTables
+from attnviz.tables.norm import LEAST, MOST, SizedReading, SizeTables
 
-ADDITIONS = 24  # that are supposed
-LEAST, MOST = 0.4, 2.0  # by which what attention reads is multiplied
+ADDITIONS = 12  # that are supposed
 CLEAR_CHANGE = 0.1  # in the largest weight
 
 
@@ -32,20 +32,14 @@ class Norm(BlockScene):
     def let_the_stream_grow(self) -> None:
         self.beat("grow", grows=self.sizes.grows(ADDITIONS), count=ADDITIONS)
         growth = self.sizes.growth(ADDITIONS)
-
-        def stacked(view: float) -> SwellingStreams:
-            count = self.label("additions", count=int(view), one=view < 2)
-            return SwellingStreams(growth, view, 0, count)
-
-        def swollen(passed: float) -> SwellingStreams:
-            return SwellingStreams(growth, ADDITIONS, passed, self.label("thickness"))
-
+        blocks = Blocks(growth.rows, self.label, ADDITIONS, causal=self.block.passage.causal)
+        stack = SwellingStreams(blocks, growth)
+        count = self.label("additions", count=ADDITIONS)
         self.show(self.block_map(every_word=True, without=("rest", "norm", "projection")))
-        self.cue("stack").clear_stage().show(stacked(1), tempo=Tempo.QUICK)
-        self.vary(stacked, 1, ADDITIONS, Tempo.SLOW)
-        self.cue("again").show(swollen(0), tempo=Tempo.QUICK).vary(
-            swollen, 0, ADDITIONS, 1.5 * Tempo.LONG
-        )
+        self.cue("stack").clear_stage().show(Column(stack, fig.Text(count, size=56), gap=0))
+        note = fig.Text(self.label("thickness"), size=56)
+        self.cue("again").show(Column(stack, note, gap=0), stack.swollen(0), tempo=Tempo.QUICK)
+        self.vary(stack.swollen, 0, ADDITIONS, 1.5 * Tempo.LONG)
 
     def guessed(self, reading: SizedReading) -> Content:
         """The word that leads."""
@@ -70,8 +64,8 @@ class Norm(BlockScene):
             fails=bool(shrunk.leader and swollen.leader),
         )
         self.clear_stage().show(self.read(1))
-        self.cue("smaller").vary(self.read, 1, LEAST, 1.4 * Tempo.SLOW)
-        self.cue("larger").vary(self.read, LEAST, MOST, Tempo.LONG)
+        self.cue("larger").vary(self.read, 1, MOST, 1.4 * Tempo.SLOW)
+        self.cue("smaller").vary(self.read, MOST, LEAST, Tempo.LONG)
 
     def read(self, factor: float, normed: float = 0) -> ReadSentence:
         """The sentence and the guess, if what attention reads is multiplied by a factor."""
@@ -92,9 +86,9 @@ class Norm(BlockScene):
         return Spread(self.sizes.numbers(way), reach, self.label("stream"))
 
     def normalising(self, way: float) -> Streams:
-        """The streams partway through the norm, on a scale that holds them all the way."""
+        """The streams partway through the norm, seen from closer as they shrink."""
         sizes = self.sizes
-        now, *reach = (sizes.arrows(sizes.partway(it)) for it in (way, 1, 2))
+        now, *reach = (sizes.arrows(sizes.partway(it)) for it in (way, 0.4 * way + 0.6, 2))
         spread = self.label(
             "before" if way < 2 else "after", spread=sizes.numbers(way).spread.figure(0)
         )
@@ -142,8 +136,7 @@ class Norm(BlockScene):
         self.vary(close, 0, 1, Tempo.SLOW).vary(close, 1, 0, Tempo.STEADY)
 
     def read_it_at_one_size(self) -> None:
-        faint, best = self.sizes.differ_once_normed(LEAST, MOST), self.sizes.reading(MOST, 1)
-        self.beat("cure", faint=faint, best=self.guessed(best))
+        self.beat("cure", faint=self.sizes.differ_once_normed(LEAST, MOST))
         self.clear_stage().show(self.read(MOST), tempo=Tempo.STEADY)
         self.cue("norm").vary(partial(self.read, MOST), 0, 1, 1.2 * Tempo.SLOW)
         normed = partial(self.read, normed=1)

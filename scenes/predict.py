@@ -77,7 +77,7 @@ class Predict(BlockScene):
         drops, count = InTurn(shadow.drops[::-1]), len(shadow.points)
         sizes: dict[str, Content] = {"wide": width > 2, "width": width, "count": count}
         self.beat("match", untied=self.is_untied, only=count == 1, **sizes)
-        self.show(shadow.plane, InTurn(shadow.points), Later(shadow.arrow, drops))
+        self.show(shadow.plane, InTurn(shadow.points), Later(shadow.arrow, drops, shadow.regions))
         self.cue("ask").also(shadow.arrow, tempo=Tempo.STEADY).cue("along").also(drops)
         if len(self.map.view.regions()) > 1:
             self.shade_the_regions()
@@ -95,15 +95,15 @@ class Predict(BlockScene):
 
     def score_every_word(self) -> None:
         known, shown = len(self.block.vocabulary), self.numbers.words.length
-        logit = laid_flat(self.numbers.logits.take([0]).named(self.label("logit")))
-        embedding = bracketed(self.numbers.embeddings.across(0), self.numbers.words.name(0))
+        h, embedding, logit = self.numbers.first_product
+        h = laid_flat(bracketed(h, self.label("final")))
+        embedding = bracketed(embedding, self.numbers.words.name(0))
+        logit = laid_flat(logit.named(self.label("logit")))
         best = token(self.numbers.choice.words[0], bold=True)
         counts: dict[str, Content] = {"all": known == shown, "known": known, "count": shown}
         self.beat("logits", untied=self.is_untied, best=best, **counts)
-        shadow, sign = self.shadow, self.numbers.sign(range(1))
-        self.show(shadow.plane, shadow.points, shadow.arrow, Later(shadow.drops), tempo=Tempo.QUICK)
-        self.also(shadow.drops[0], tempo=Tempo.STEADY).cue("numbers").clear_stage()
-        self.show(laid_flat(self.h), "×", embedding, sign, logit.empty, tempo=Tempo.STEADY)
+        self.cue("numbers").clear_stage()
+        self.show(h, "×", embedding, self.numbers.sign, logit.empty, tempo=Tempo.STEADY)
         self.cue("dot").derive(logit, 0, 0, tempo=0.8 * Tempo.SLOW)
         self.cue("rest").clear_stage()
         self.show(self.ranked("logit", self.numbers.logits))

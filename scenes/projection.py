@@ -1,13 +1,14 @@
 """W_O: from the heads' messages, side by side, to one change of the stream."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby, pairwise
 
 import numpy as np
 
 from attnviz.illustrations.guess_plane import GuessPlane
 from attnviz.illustrations.guessing import Onward, at_a_glance, bracketed
+from attnviz.illustrations.head_arcs import HeadArcs
 from attnviz.illustrations.matrix_product import DotMatrix, VectorTimesMatrix
 from attnviz.illustrations.wired_layers import DrawnLayers, WiredLayers
 from attnviz.stage import (
@@ -28,7 +29,7 @@ from attnviz.stage import (
     write,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import InTurn, Later, Rows
+from attnviz.stage.figures import Column, InTurn, Later, Row
 from attnviz.tables.clues import clues_of
 from attnviz.tables.projection import HEAD_ROLES, HeadPushes
 
@@ -79,30 +80,33 @@ class Projection(BlockScene):
         differ = len({*names}) == 2
         found = {"differ": differ, "clues": clues is not None and sorted(places) == clues.places}
         self.beat("heads", **self.values, **found, one=names[:1], other=names[1:])
-        gazes = [
-            fig.Gaze(follow, head.weights.across(follow).but(rows=words), digits=False)
-            for head in heads
-        ]
+        weights = [head.weights.across(follow).but(rows=words) for head in heads]
+        sentence = HeadArcs(follow, weights, HEAD_ROLES)
         outputs = [
             bracketed(head.output.across(follow).but(role=role_of(n)))
             for n, head in enumerate(heads)
         ]
         messages = [(Onward(role=it.role), at_a_glance(it, 52)) for it in outputs]
-        rows = (
-            (fig.Text(self.head_name(n), size=Size.HUGE, bold=True), gaze, *messages[n])
-            for n, gaze in enumerate(gazes)
+        titles = [fig.Text(self.head_name(n), size=Size.HUGE, bold=True) for n in range(len(heads))]
+        left, right = (
+            Column(it[0], fig.Space(height=gap), it[1:])
+            for it, gap in (
+                (titles, 240 * PX),
+                ([Row(it, gap=Gap.NORMAL) for it in messages], 60 * PX),
+            )
         )
+        picture = Row(left, sentence, right, shares=(1, 5, 2))
         chart = self.block_map("attention", every_word=True, without=("rest", "norm", "projection"))
         reading = chart.reading(self.tables.mean_weights.across(follow))
         self.clear_stage().show(chart, reading, tempo=Tempo.QUICK)
         self.cue("count").clear_stage()
-        self.show(Rows(*rows), Later(messages), tempo=Tempo.QUICK)
-        for gaze, top, cue in zip(gazes, tops, ("first", "second"), strict=False):
-            if differ:
-                self.cue(cue).also(gaze.rings(top), tempo=Tempo.QUICK)
+        arcs = [sentence.arcs(n) for n in range(len(heads))]
+        self.show(picture, Later(messages, arcs), tempo=Tempo.QUICK)
+        for its_arcs, cue in zip(arcs, ("first", "second"), strict=False):
+            self.cue(cue).also(its_arcs, tempo=Tempo.STEADY)
 
         def parcels(way: float) -> fig.Shown:
-            return [gaze.parcels(way) for gaze in gazes]
+            return [sentence.parcels(n, way) for n in range(len(heads))]
 
         self.cue("brings").also(parcels(0), tempo=Tempo.QUICK).vary(parcels, 0, 1, Tempo.STEADY)
         self.also(messages, without=parcels(1), tempo=Tempo.STEADY)
@@ -184,8 +188,7 @@ class Projection(BlockScene):
         pushes = HeadPushes(self.label, self.block, self.tables)
         start, first, rest, bias = pushes.start, pushes.first, pushes.rest, pushes.bias
         between = start + first
-        detours = [start, between, between + rest], [between, between + pushes.instead]
-        self.map = chart = GuessPlane(self, with_mlp=False, detours=detours)
+        self.map = chart = GuessPlane(self, with_mlp=False)
         best, rival = (self.block.vocabulary[chart.view.places[:2][n]] for n in (0, -1))
         words = dict(zip(READ, map(token, pushes.read or [""] * len(READ)), strict=True))
         words |= {"best": token(best, bold=True), "rival": token(rival, bold=True)}
@@ -193,18 +196,23 @@ class Projection(BlockScene):
         names = [self.label_of("first"), self.label_of("rest")]
         if pushes.read:
             names = [self.label(it, **words) for it in ("first_read", "second_read")]
-        edits = [chart.edit(start, first, names[0]), chart.edit(between, rest, names[1], along=0.3)]
+        edits = [chart.edit(start, first, names[0], along=0.6), chart.edit(between, rest, names[1])]
         other = self.other_reading(pushes, self.label("with_theirs", **words))
         picture = chart.plane, chart.stream(start)
         self.show(picture, self.map.chances(start), Later(edits, other), tempo=Tempo.STEADY)
         self.cue("each").give_a_push(start, first, edits[0])
         self.cue("second").give_a_push(between, rest, edits[1])
         if other:
-            self.cue("instead").also(InTurn(other))
+            swing = partial(self.swung, pushes)
+            self.cue("instead").also(
+                swing(0), without=[edits[1], chart.chances(between + rest)], tempo=Tempo.QUICK / 2
+            )
+            self.vary(swing, 0, 1, Tempo.STEADY).also(other, tempo=Tempo.QUICK)
+            self.cue("back").vary(swing, 1, 0, Tempo.SLOW).also(edits[1][1], tempo=Tempo.QUICK)
 
-        self.beat("sum", **self.values, astray=bool(pushes.read))
+        self.beat("sum", **self.values)
         biased = chart.edit(between + rest, bias, self.label("bias"))
-        total = chart.edit(start, self.change, self.label("whole"), along=0.5)
+        total = chart.edit(start, self.change, self.label("whole"), along=0.62)
         parts = [it[0] for it in edits], biased if self.values["biased"] else None
         end = self.map.chances(start + self.change)
         self.show(picture, end, parts, Later(total), tempo=Tempo.QUICK).also(total)
@@ -223,8 +231,13 @@ class Projection(BlockScene):
         if not pushes.read:
             return []
         start, push = pushes.start + pushes.first, pushes.instead
-        _, label = self.map.edit(start, push, name, along=0.7)
-        return [self.map.dashed_push(start, push), label, self.map.chances(start + push, 1)]
+        _, label = self.map.edit(start, push, name, along=0.75)
+        return [self.map.dashed_push(start, push), label]
+
+    def swung(self, pushes: HeadPushes, share: float) -> fig.Shown:
+        """The second head's push, a share of the way to the one that another word would give."""
+        start, push = pushes.start + pushes.first, pushes.rest.towards(pushes.instead, share)
+        return [self.map.push(start, push), self.map.chances(start + push)]
 
 
 def role_of(head: int) -> str:

@@ -126,16 +126,19 @@ class Residual(BlockScene):
         rival = token(self.block.vocabulary[chart.view.places[:2][-1]], bold=True)
         self.beat("attention", **outcome, rival=rival, **self.values, **self.gain(0, 1))
         own, message = self.numbers.own, self.numbers.message
-        edit = chart.edit(own, message, self.label("plus"))
+        edit = chart.edit(own, message, self.label("plus"), along=0.62)
+
+        is_known = self.comes_after(
+            "projection_sum"
+        )  # then the edit and its chances are up already
 
         def edited(share: float) -> fig.Shown:
-            stream = self.numbers.stream(share).across(follow)
-            arrow = chart.push(own, message * share) if share else None
-            return [chart.stream(stream), chart.chances(stream), arrow]
+            stream, end = (self.numbers.stream(it).across(follow) for it in (share, 1))
+            return [chart.stream(stream), chart.chances(end if is_known else stream)]
 
-        picture = chart.plane, chart.earlier_stream(own), Later(edit)
-        self.show(picture, edited(0), tempo=Tempo.STEADY)
-        self.cue("moves").vary(edited, 0, 1, 1.5 * Tempo.SLOW).also(edit[1], tempo=Tempo.QUICK)
+        room = Later(chart.earlier_stream(t.middle.across(follow)))
+        self.show(chart.plane, chart.earlier_stream(own), edit, room, edited(0), tempo=Tempo.QUICK)
+        self.cue("moves").vary(edited, 0, 1, Tempo.SLOW)
 
     def follow_the_whole_journey(self) -> None:
         chart, vectors, guesses = self.journey()

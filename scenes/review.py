@@ -187,7 +187,7 @@ class Review(BlockScene):
             dim(self.drawing_of(others))
 
     def ask_about_adding(self) -> None:
-        chart, side = self.sketch, fig.Space(share=1.6)
+        chart, side = self.sketch, fig.Space(share=1.15)
         gain, setting = self.gain(0, 1), self.block.setting
         is_plain = not (self.values["post"] or setting["stacked"] or gain["random"] or gain["tie"])
         values = self.values | {"best": gain["best"]}

@@ -39,7 +39,9 @@ class Stack(BlockScene):
         self.beat("again", width=t.d_model.length)
         self.clear_stage().show(blocks(built=1, vectors=vectors[:1]), tempo=Tempo.QUICK)
         self.cue("back").show(blocks(built=1, vectors=vectors), tempo=Tempo.QUICK)
-        self.cue("another").show(blocks(vectors=vectors), tempo=Tempo.STEADY)
+        self.cue("another").show(
+            blocks(vectors=[it.named("") for it in vectors]), tempo=Tempo.STEADY
+        )
         self.cue("dozens").show(blocks(named=False), tempo=Tempo.QUICK / 2)
         self.vary(lambda count: blocks(count, named=False), BLOCKS, DOZENS, Tempo.SLOW)
         self.send_a_pulse(lambda pulse: blocks(DOZENS, pulse=pulse), DOZENS)
@@ -65,7 +67,7 @@ class Stack(BlockScene):
 
     def view(self, zoom: float, shown: int, count: Content = "", **marks: bool) -> Column:
         total = fig.Text(count, size=60, bold=True) if count else None
-        picture = self.parameters(zoom, shown, **marks)
+        picture = self.parameters(zoom, shown, counted=bool(count), **marks)
         return Column(picture, Row(FOOT, total, gap=0), gap=0)
 
     def count_ours(self) -> None:

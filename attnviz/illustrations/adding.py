@@ -11,7 +11,10 @@ from attnviz.stage.figures.block_map import standing_bars
 from attnviz.stage.palette import tint
 
 LINES, WORDS = 6, 4  # on a page, and in each of its lines
-CORRECTIONS = {"attended": (5, 6, 16), "mlp": (11, 21)}  # the words that each editor changes
+CORRECTIONS = {
+    "attended": (1, 2, 5, 6, 7, 12, 13, 16, 17, 23),
+    "mlp": (8, 10, 11, 19, 21),
+}  # the words that each editor changes
 
 
 @dataclass(frozen=True, eq=False)

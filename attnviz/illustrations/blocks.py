@@ -60,7 +60,7 @@ class Hop(NamedTuple):
     fact: Content = ""
 
 
-class _Layout(NamedTuple):
+class Layout(NamedTuple):
     """The room of the streams, each one's height, and how many blocks lie along them."""
 
     box: Box
@@ -116,13 +116,17 @@ class Blocks(Figure[Drawable]):
     pulse: float | None = None  # how many blocks a pulse along the streams has passed
     causal: bool = True
 
-    def draw(self, box: Box) -> Drawable:
+    def laid_out(self, box: Box) -> tuple[Layout, list[Box]]:
+        """Where the streams run, and the room for each of the words' slots."""
         box = box.shrunk_to(width=4 + 5.2 * self.count)
         margin, body = box.columns(1.75, box.width - 1.75, gap=26 * PX)
         slots = self.words.slots(MOST_WORDS)
         room = margin._replace(top=margin.top - 2 * HEADING - RISE / 2)
         rows = room.rows(*[1] * len(slots), gap=0)
-        layout = _Layout(body, {i: rows[slots.index(i)].y for i in shown(slots)}, self.count)
+        return Layout(body, {i: rows[slots.index(i)].y for i in shown(slots)}, self.count), rows
+
+    def draw(self, box: Box) -> Drawable:
+        (layout, rows), slots = self.laid_out(box), self.words.slots(MOST_WORDS)
         gaps = (row for row, i in zip(rows, slots, strict=True) if i is None)
         drawn: list[Drawable] = [ellipsis(row, Size.LARGE, down=True) for row in gaps]
         for i in layout.lanes:
@@ -137,7 +141,8 @@ class Blocks(Figure[Drawable]):
             )
         ]
         for n, table in enumerate(self.vectors):
-            over = Box(layout.x(n), body.top - 2 * HEADING, layout.x(n + READ), body.top - HEADING)
+            top = layout.box.top - HEADING
+            over = Box(layout.x(n), top - HEADING, layout.x(n + READ), top)
             drawn += [write(over, table.name, size=Size.LARGE)]
         return [drawn, [_hop(layout, n, hop) for n, hop in enumerate(self.hops)]]
 
@@ -148,7 +153,7 @@ class Blocks(Figure[Drawable]):
     def _role(self, word: int) -> str:
         return "focus" if word == self.words.followed else "ink"
 
-    def _stream(self, layout: _Layout, i: int, height: float) -> Drawable:
+    def _stream(self, layout: Layout, i: int, height: float) -> Drawable:
         """One word's stream, with its vectors and the pulse."""
         y, role = layout.lanes[i], self._role(i)
         start, end = layout.seen(np.array([(layout.x(0), y), (layout.x(self.count + READ), y)]))
@@ -166,7 +171,7 @@ class Blocks(Figure[Drawable]):
             ]
         return drawn
 
-    def _block(self, layout: _Layout, n: int) -> Drawable:
+    def _block(self, layout: Layout, n: int) -> Drawable:
         """Attention's wires between the streams, and an MLP beside each, with their plus signs."""
         strength = min(1, self.count - n)
         flash = 0 if self.pulse is None else float(np.exp(-((self.pulse - n - 0.6) ** 2) / 1.5))
@@ -198,7 +203,7 @@ class Blocks(Figure[Drawable]):
             leaf.stroke_width /= float(layout.distance(n)) ** 0.7
         return keyed(drawn, "block", n)
 
-    def _names(self, layout: _Layout, n: int) -> Drawable:
+    def _names(self, layout: Layout, n: int) -> Drawable:
         """A block's number over a bracket, and the names of its parts."""
         top = layout.box.top
         over = Box(layout.x(n + READ), top - HEADING, layout.x(n + SECOND_SUM) + PLUS, top)
@@ -222,7 +227,7 @@ class Blocks(Figure[Drawable]):
         return keyed(drawn, "block's names", n)
 
 
-def _hop(layout: _Layout, n: int, hop: Hop) -> Drawable:
+def _hop(layout: Layout, n: int, hop: Hop) -> Drawable:
     """Bold wires that gather some words in block `n`, and the fact that its MLP adds."""
     y, read, meet = layout.lanes[hop.end], layout.x(n + READ), layout.x(n + MEET)
     gathered = [

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from attnviz.core import ACTIVATIONS, Array
+from attnviz.core import Array
 from attnviz.illustrations.activation import TotalAxis
 from attnviz.illustrations.sheet_views import view_named
 from attnviz.stage import PX, Box, Content, Drawable, Stroke, Text, keyed, shapes, write
@@ -24,7 +24,8 @@ CELLS = 8  # of the grid, along a side of the square
 SAMPLES = 25  # points along a line on the sheet
 BANDS = 14  # of shade, on each side of zero
 EDGES = (((0, 2), (1, 3)), ((0, 1), (2, 3)))  # the corners that each of the two clues leads between
-WEIGHTS_LENGTH = 2.2  # of the arrow that shows the direction of the weights
+MARGIN = 0.25  # by which the sheet reaches beyond the square, as a share of a side
+NAME_GAP = 0.13  # between a clue's name and its side of the square, likewise
 FLOOR, SHEET, GRID = shapes.Layer.PANEL, shapes.Layer.PANEL + 0.5, shapes.Layer.CELL + 0.2
 
 
@@ -41,8 +42,7 @@ class ClueSheet(fig.Figure["DrawnSheet"]):
     way: float = 0
     _: KW_ONLY
     cut: float = 0  # how strongly the line of zero and the shade beyond it are drawn
-    fold: float = 0  # how far the sheet has risen to the height of its `activation`
-    activation: str = "relu"
+    fold: float = 0  # how far the sheet has risen to the height at which the neuron fires
     slope: tuple[float, float] = (0, 0)  # along the total, and across
     fires: bool = False  # a corner with a total above zero is lit
 
@@ -68,15 +68,6 @@ class ClueSheet(fig.Figure["DrawnSheet"]):
 
         return self.part(draw)
 
-    def weights(self, name: Content) -> fig.Part:
-        """A named arrow from the middle of the square, in the direction in which totals grow."""
-        return self.part(lambda drawn: drawn.weights(name))
-
-    @property
-    def boundary(self) -> fig.Part:
-        """From above, the line of zero from top to bottom, with a glow on the side that fires."""
-        return self.part(DrawnSheet.boundary)
-
     def other_sheet(self, slope: tuple[float, float], strength: float) -> fig.Part:
         """The grid of a second flat sheet."""
         other = replace(self, slope=slope)
@@ -97,7 +88,7 @@ class DrawnSheet:
         self._middle = self._points.mean(axis=0)
         views = [view_named(name, box, self._middle, figure.axis) for name in figure.views]
         self._view = views[0].towards(views[-1], figure.way)
-        low, high = self._ends = -self._view.margin, 1 + self._view.margin
+        low, high = self._ends = -MARGIN, 1 + MARGIN
         self._rim = [
             self._point(*it) for it in ((low, low), (low, high), (high, high), (high, low))
         ]
@@ -124,7 +115,7 @@ class DrawnSheet:
 
     def _heights(self, points: Array) -> Array:
         it = self._figure
-        folded = it.fold * ACTIVATIONS[it.activation](points[:, 0])
+        folded = it.fold * np.maximum(points[:, 0], 0)
         return np.asarray(folded + (points - self._middle) @ it.slope)
 
     def _at(self, points: Array, *, on_floor: bool = False) -> Array:
@@ -221,26 +212,8 @@ class DrawnSheet:
             if clear.sum() > 1:
                 arrows.append(shapes.curved_arrow(path[clear], "attended", 7))
         label = Text(name, size=60, role="attended", width=200 * PX, bold=True)
-        outside = self._view.clearance[clue]
-        x, y, _ = self._at(self._point(*(0.5, -outside)[:: -1 if clue else 1])[None])[0]
+        x, y, _ = self._at(self._point(*(0.5, -NAME_GAP)[:: -1 if clue else 1])[None])[0]
         return [keyed(arrows, "clue", clue), keyed(label.put(x, y), "clue's name", clue)]
-
-    def weights(self, name: Content) -> Drawable:
-        tail, tip = self._at(self._middle + np.array([(0, 0), (WEIGHTS_LENGTH, 0)]), on_floor=True)
-        place = Box(tip[0] + 20 * PX, tip[1] - 1.3 * LINE, self.box.right, tip[1] + 1.3 * LINE)
-        words = write(place, name, size=56, lines=2, align="left")
-        return keyed([shapes.arrow(tail, tip, "ink", 12, shapes.Layer.MARK), words], "weights")
-
-    def boundary(self) -> Drawable:
-        x, box = self._at(np.zeros((1, 2)))[0, 0], self.box
-        strength = 0.16 if THEME.get().is_dark else 0.07
-        glow = [
-            shapes.tile(
-                box._replace(left=x, right=right), tint("mlp", strength * share**2), FLOOR, 0
-            )
-            for right, share in np.linspace((box.right, 0), (x, 1), 40, endpoint=False)
-        ]
-        return [glow, shapes.curve([(x, box.top), (x, box.bottom)], "mlp", Stroke.NORMAL)]
 
     def pushes(self) -> Drawable:
         drawn: list[Drawable] = []

@@ -16,11 +16,13 @@ def parameters_across(cell: float) -> int:
     return int(2 ** max(0, np.ceil(np.log2(CLEAR / cell))))
 
 
-def dot_field(whole: Box, seen: Box, cell: float, role: str, *, moving: bool) -> Drawable:
+def dot_field(
+    whole: Box, seen: Box, cell: float, role: str, *, moving: bool, seed: int = 0
+) -> Drawable:
     """The dots of the `whole` matrix that lie in the part that is `seen`.
 
-    Their shades are only a texture. While the view is `moving` away, three dots in four shrink to
-    nothing as they crowd together.
+    Their shades are only a texture, which the `seed` picks. While the view is `moving` away, three
+    dots in four shrink to nothing as they crowd together.
     """
     across = parameters_across(cell)
     side = across * cell
@@ -31,7 +33,7 @@ def dot_field(whole: Box, seen: Box, cell: float, role: str, *, moving: bool) ->
     x, y = whole.left + offset + i * side, whole.top - offset - j * side
     room = seen.inset(min(0.3 * side, 0.9 * offset))
     inside = (room.left < x) & (x < room.right) & (room.bottom < y) & (y < room.top)
-    scatter = np.sin(across * (12.9898 * i + 78.233 * j)) * 43758.5453 % 1
+    scatter = np.sin(across * (12.9898 * i + 78.233 * j) + seed) * 43758.5453 % 1
     shade, stays = (scatter * len(SHADES)).astype(int), (i % 2 == 0) & (j % 2 == 0)
     gone = float(np.interp(side, (CLEAR, FADING * CLEAR), (1, 0))) * moving
     points, dots = np.column_stack([x, y]), []

@@ -1,4 +1,4 @@
-"""The map of guesses: a glow for each word, over the directions in which that word wins."""
+"""The map of guesses: a tint for each word, over the directions in which that word wins."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,27 +7,26 @@ from itertools import pairwise, product
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.stage import PX, Box, Drawable, Plane, Table, Text, keyed, shapes
+from attnviz.stage import PX, STAGE, Box, Drawable, Plane, Table, keyed, shapes, write
 from attnviz.stage import figures as fig
-from attnviz.stage.marks import growing, tag
-from attnviz.stage.palette import THEME, colour
+from attnviz.stage.marks import tag
+from attnviz.stage.palette import THEME, colour, tint
 from attnviz.tables.guess_view import WORD_REACH, regions_of
 
-ROLES = ("weight", "negative", "query")  # of the favourite, its rival and the third word
-SHADES, CORNERS = 48, 40  # in a region's glow, and along the rim of each shade
-SQUARENESS = 3.5  # of the glow's rim: 2 would be an ellipse
-COOLING = np.array([0, 0.005, 0.06])  # added to a glow, so that a dark red is not brown
-FLATTEST = 0.5  # the least upright scale, as a share of the level one
-NAME_SIZE, NAME_MARGIN = 84, 44 * PX
-TIP_ROOM, TIP_GAP = (290 * PX, 130 * PX), 36 * PX  # for the chances beside an arrow's tip
+ROLES = ("weight", "negative", "muted")  # of the favourite, its rival and the third word
+COOLING = np.array([0.01, 0.01, 0.03])  # added to a tint, so that a dark red is not brown
+HEIGHT = STAGE.height - 110 * PX  # that the arrows are fitted to, in any box that is as high
+ASIDES = 16 * PX * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
+GRID = 80 * PX
+RIM, RIM_STEPS = 26, 13  # the tints fade out over so many pixels, in so many steps
+PLATE, PLATE_GAP = np.array([270, 176]) * PX, 50 * PX  # the room for a word over its chance
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GuessMap(fig.Plane):
-    """A plane that shows the regions of some `words`, and their names, in place of a grid.
+    """A plane that shows the regions of some `words`, and their names.
 
-    It has room for the `routes`, each of which is a table of points that a tip goes through. It is
-    stretched to the width of its box, which changes no sum of arrows and no arrow's region.
+    It has room for the `routes`, each of which is a table of points that a tip goes through.
     """
 
     words: Table
@@ -35,135 +34,107 @@ class GuessMap(fig.Plane):
 
     def draw(self, box: Box) -> "DrawnMap":
         routes = [it.values for it in self.routes]
-        over_start = routes[0][0] * (1, 1.3)  # room for the chances there
-        points = np.vstack([WORD_REACH * self.words.values, over_start, *routes, *self._points])
+        points = np.vstack([WORD_REACH * self.words.values, *routes, *self._points])
         return DrawnMap(box, points, self.words, routes)
 
 
 class DrawnMap(Plane):
-    """The drawing of a `GuessMap`."""
+    """The drawing of a `GuessMap`. `plates` has the room for each word and its chance."""
 
     def __init__(self, box: Box, points: Array, words: Table, routes: Sequence[Array]) -> None:
-        super().__init__(box.inset(0.16 * box.width, 0.05 * box.height), points, flattest=FLATTEST)
-        self.box, self._names = box, list[Box]()
-        self._stops, self._shafts = np.vstack(routes), np.zeros((0, 2))
-        used = [self._along(route) for route in routes]
-        tips = [self.beside(stop, *TIP_ROOM) for route in routes for stop in route]
-        for tip in filter(None, tips):
-            self.keep_clear(tip)
-            used.append(_grid(tip, 5, 3))
-        names = [self._name(words, row, np.vstack(used)) for row in regions_of(words.values)]
+        high = min(HEIGHT, 1.05 * box.height)
+        super().__init__(
+            Box.at(box.x, box.y - (box.height - high) / 4, 0.7 * box.width, high), points
+        )
+        self.box, self._words, self.plates = box, words.values, list[Box]()
+        ways = [(np.zeros(2), stop) for route in routes for stop in route]
+        ways += [way for route in routes for way in pairwise(route)]
+        self._shafts = np.vstack([np.linspace(*map(self.at, way), 30)[:, :2] for way in ways])
         origin = keyed(shapes.disc(self.origin, "focus", 12), "the map's origin")
-        self._pieces = [glows(self, words), names, origin]
+        self._pieces = [regions(self, words), origin]
+        for row, role in enumerate(ROLES[: words.rows.length]):
+            self.plates.append(self.new_plate(row))
+            place, name = self.plates[row].rows(1, 1, gap=0)[0], words.rows.label(row)
+            self._pieces.append(write(place, name, size=80, role=legible(role), bold=True))
 
     def __iter__(self) -> Iterator[Drawable]:
         return iter(self._pieces)
 
-    def add_edit(self, tail: Array, tip: Array) -> None:
-        """Keep labels off an edit's arrow, and off the stream's arrow before and after it."""
-        shafts = self._along(np.array([tail, tip]))
-        self._stops = np.vstack([self._stops, tail, tip])
-        self._shafts = np.vstack([self._shafts, shafts])
-        for x, y in shafts[::2]:
-            self.keep_clear(Box.at(x, y, TIP_GAP, TIP_GAP))
-
-    def _along(self, stops: Array) -> Array:
-        """Points along the arrows to some stops, from the origin and from one to the next."""
-        ways = [*((np.zeros(2), stop) for stop in stops), *pairwise(stops)]
-        return np.vstack([np.linspace(self.at(one), self.at(end), 60)[:, :2] for one, end in ways])
-
-    def beside(self, tip: Array, width: float, height: float) -> Box | None:
-        """A box just beyond an arrow's tip, or as near there as is free of the words' names.
-
-        At rest it keeps off arrows and labels too. On the move it does not, or it would jump about.
-        """
-        at = self.at(tip)
-        x, y, _ = at - self.origin
-        # Most edits run to the right, so on the left the box goes over the tip, out of their way.
-        angle = min(np.arctan2(y, 3 * x), np.pi / 2)
-        room = self.box.inset(width / 2, height / 2)
-        half = np.array([width, height]) / 2
-        taken = [Box.at(at[0], at[1], TIP_GAP, TIP_GAP), *self._names]
-        shafts = np.vstack([self._shafts, self._along(tip[None])])
-        is_resting = np.isclose(self._stops, tip).all(axis=1).any()
-        taken += self._labels if is_resting else []
-        for gap, turn in product((1, 3, 5), sorted(np.linspace(-np.pi, np.pi, 25), key=abs)):
-            way = np.array([np.cos(angle + turn), np.sin(angle + turn)])
-            centre = at[:2] + way / np.abs(way).max() * (half + gap * TIP_GAP)
-            x_y = np.clip(centre, room[:2], room[2:])
-            spot = Box.at(x_y[0], x_y[1], width, height)
-            is_crossed = (np.abs(shafts - x_y) < half + 12 * PX).all(axis=1).any()
-            if not (is_resting and is_crossed) and not any(map(spot.overlaps, taken)):
-                return spot
-        return None
-
-    def _name(self, words: Table, row: int, used: Array) -> Drawable:
-        """A word's name, well inside its region and clear of the `used` points."""
-        name = Text(
-            words.rows.label(row),
-            size=NAME_SIZE,
-            role=legible(ROLES[row]),
-            bold=True,
-            width=0.2 * self.box.width,
-        )
-        half = np.array([name.advance, 1.2 * name.size * PX]) / 2
-        spots = _grid(self.box.inset(*half + NAME_MARGIN / 2), 49, 21)
-        unit = (self.at((1, 1)) - self.origin)[:2]
-        corners = spots[:, None] + (half + NAME_MARGIN / 2) * list(product((-1, 1), repeat=2))
-        winners = ((corners - self.origin[:2]) / unit @ words.values.T).argmax(axis=2)
-        room = (np.abs(spots[:, None] - used) - half).max(axis=2).min(axis=1)
-        rim = _rim(self, *regions_of(words.values)[row])[CORNERS // 4 : -CORNERS // 4]
-        ideal = self.origin[:2] + 0.84 * rim[np.linalg.norm(rim, axis=1).argmax()]
-        cost = np.linalg.norm(spots - ideal, axis=1) + 20 * (room < NAME_MARGIN)
-        for at in np.argsort(cost + 20 * (winners != row).sum(axis=1)):
-            spot = Box(*spots[at] - half, *spots[at] + half)
-            is_free = room[at] > 12 * PX and not any(map(spot.overlaps, self._names))
-            if is_free and (winners[at] == row).any():
-                self._names.append(spot)
-                self.keep_clear(spot.inset(-NAME_MARGIN / 2))
-                return name.put(spot.x, spot.y)
-        return None
+    def new_plate(self, row: int | None = None) -> Box:
+        """Claim room at the side and clear of the routes, and if possible in a word's region."""
+        half, room = PLATE / 2, self.box.inset(*PLATE / 2 + PLATE_GAP)
+        xs, ys = np.linspace(room.left, room.right, 25), np.linspace(room.bottom, room.top, 11)
+        spots = np.array(list(product(xs, ys)))
+        corners = spots[:, None] + (half + PLATE_GAP / 2) * list(product((-1, 1), repeat=2))
+        winners = ((corners - self.origin[:2]) @ self._words.T).argmax(axis=2)
+        clearance = (np.abs(spots[:, None] - self._shafts) - half).max(axis=2).min(axis=1)
+        start, stop = regions_of(self._words).get(-1 if row is None else row, (0, 0))
+        middle = _on_the_rim(room, self.box.centre[:2], (start + stop) / 2)
+        cost = 0.3 * np.linalg.norm(spots - middle, axis=1) - np.abs(spots[:, 0] - room.x)
+        cost += 20 * (winners != row).sum(axis=1) + 50 * (clearance < PLATE_GAP / 2)
+        places = (Box(*it - half, *it + half) for it in spots[np.argsort(cost)])
+        plate = next(it for it in places if not any(map(it.overlaps, self.plates)))
+        self.keep_clear(plate)
+        return plate
 
 
 def legible(role: str) -> Array:
-    """A role's colour, moved towards the ink's so that it stands out from a glow."""
-    return colour(role) + 0.35 * (colour("ink") - colour(role))
+    """A role's colour, moved towards the ink's so that it stands out from a tint."""
+    return tint("ink", 0.35, role)
 
 
-def glows(plane: Plane, words: Table) -> Drawable:
-    """Each word's region, which is brightest at the origin and fades out at the plane's edge."""
-    origin, drawn = plane.origin[:2], list[Drawable]()
-    regions = regions_of(words.values)
-    for row, (start, stop) in regions.items():
-        rim, shades = _rim(plane, start, stop), []
-        for depth in (np.arange(SHADES) + 0.5) / SHADES:
-            size = (1 - depth ** (1 / 1.7)) ** (1 / 2.8)  # a broad middle, and a soft edge
-            outline = shapes.polygon_points(origin + np.vstack([(0, 0), size * rim]))
-            shade = shapes.Shape(outline, fill=_shade(ROLES[row], depth))
-            shades.append(tag(shade, z_index=shapes.Layer.PANEL + depth / 2))
-        border = shapes.line(origin, origin + 0.98 * rim[0], "background", 4)
-        tag(border, z_index=shapes.Layer.PANEL + 0.6)
-        drawn.append(keyed([shades, border if len(regions) > 1 else None], "region", row))
-    return tag(drawn, entrance=growing(origin))
+def regions(plane: Plane, words: Table) -> Drawable:
+    """Each word's region, on a faint grid that fills the plane's box. Labels avoid the borders."""
+    box, origin = plane.box, plane.origin[:2]
+    corners = np.array(list(product(box[::2], box[1::2])))
+    bearings = np.angle((corners - origin) @ (1, 1j))
+    angles, drawn = regions_of(words.values), list[Drawable]()
+    for row, (start, stop) in angles.items():
+        turns = np.sort((bearings - start) % (2 * np.pi)) + start
+        rim = [_on_the_rim(box, origin, it) for it in (start, *np.minimum(turns, stop), stop)]
+        outline = shapes.polygon_points([origin, *rim])
+        region = shapes.Shape(outline, fill=_shade(ROLES[row]), layer=shapes.Layer.PANEL)
+        border = shapes.segments([origin], rim[:1], tint("ink", 0.5), 2.5, shapes.Layer.CELL)
+        keep_off(plane, origin, rim[0])
+        drawn.append(keyed([region, border if len(angles) > 1 else None], "region", row))
+    return [drawn, keyed(_grid(box, origin), "the map's grid"), keyed(_fade(box), "the map's rim")]
 
 
-def _shade(role: str, depth: float) -> Array:
+def keep_off(plane: Plane, start: Array, end: Array) -> None:
+    """Keep labels a little way from the line between two places on the stage."""
+    plane.reserve([shapes.line(start[:2] + it, end[:2] + it) for it in ASIDES])
+
+
+def _shade(role: str) -> Array:
     """A role's hue at its purest, laid thinly on the background. A plain tint would look grey."""
-    behind, hue = colour("background"), colour(role) / (colour(role).max() or 1)
-    if THEME.get().is_dark:
-        return np.asarray(np.minimum(behind + depth * (0.3 * hue**2.5 + COOLING), 1))
-    return behind + 0.15 * depth * (hue - behind)
+    if not THEME.get().is_dark or role == ROLES[-1]:
+        return tint(role, 0.11)
+    hue = colour(role) / (colour(role).max() or 1)
+    return np.asarray(np.minimum(colour("background") + 0.15 * hue**2 + COOLING, 1))
 
 
-def _rim(plane: Plane, start: float, stop: float) -> Array:
-    """From the origin to a rounded outline just inside the plane's box, between two angles."""
-    angles = np.linspace(start, stop, CORNERS)
-    ways = np.column_stack([np.cos(angles), np.sin(angles)]) * (plane.at((1, 1)) - plane.origin)[:2]
-    low, high = np.reshape(plane.box, (2, 2)) - plane.origin[:2]
-    shares = np.maximum(ways / low, ways / high)
-    return np.asarray(ways / np.linalg.norm(shares, SQUARENESS, axis=1, keepdims=True))
+def _on_the_rim(box: Box, origin: Array, angle: float) -> Array:
+    """Where a ray from a point in a box leaves it."""
+    way = np.array([np.cos(angle), np.sin(angle)])
+    low, high = np.reshape(box, (2, 2)) - origin
+    return np.asarray(origin + way / np.maximum(way / low, way / high).max())
 
 
-def _grid(box: Box, across: int, down: int) -> Array:
-    xs, ys = np.linspace(box.left, box.right, across), np.linspace(box.bottom, box.top, down)
-    return np.array(list(product(xs, ys)))
+def _grid(box: Box, origin: Array) -> Drawable:
+    xs = np.arange(box.left + (origin[0] - box.left) % GRID, box.right, GRID)
+    ys = np.arange(box.bottom + (origin[1] - box.bottom) % GRID, box.top, GRID)
+    starts = [(x, box.bottom) for x in xs] + [(box.left, y) for y in ys]
+    ends = [(x, box.top) for x in xs] + [(box.right, y) for y in ys]
+    lines = shapes.segments(starts, ends, "ink", 1.5).set_stroke(opacity=0.06)
+    return tag(lines, z_index=shapes.Layer.PANEL + 0.5)
+
+
+def _fade(box: Box) -> Drawable:
+    """Wider and fainter outlines in the background's colour, which add up to an even fade."""
+    outline = shapes.rounded_points(box, 0)
+    return [
+        shapes.Shape(outline, stroke="background", width=2 * RIM * n / RIM_STEPS)
+        .set_stroke(opacity=1 / n)
+        .set_z_index(shapes.Layer.CELL + 0.5)
+        for n in range(1, RIM_STEPS + 1)
+    ]

@@ -1,11 +1,10 @@
 """The stream as an arrow on the map of guesses, the same in every chapter."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from attnviz.illustrations.guess_map import ROLES, TIP_ROOM, DrawnMap, GuessMap, legible
+from attnviz.illustrations.guess_map import ROLES, DrawnMap, GuessMap, keep_off, legible
 from attnviz.stage import (
     PX,
     BlockScene,
@@ -17,30 +16,29 @@ from attnviz.stage import (
     arithmetic,
     keyed,
     shapes,
+    write,
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.marks import tag
 from attnviz.tables.guess_view import GuessView
+from attnviz.tables.projection import HeadPushes
 
 STREAM, EDIT = 18, 13  # the widths of the arrows, in pixels
-CHANCE_SIZES = (64, 50)  # of the first chance at a tip, and of any other
-WIDEST_CHANCE = 350 * PX
 DASH = 22 * PX
-ASIDES = np.outer([-14, 0, 14], [PX, 0, 0])  # labels keep off a dashed line, and off either side
 
 
 class GuessPlane:
     """The map of guesses, which is `plane`, and what is drawn on it.
 
     The methods take each vector as a table of one column. The map has room for the stream wherever
-    it rests, and for the `detours`, each of which lists the vectors that a tip goes through.
+    it rests, and for the heads' pushes, so that it has one scale in every chapter.
     """
 
-    def __init__(
-        self, scene: BlockScene, *, with_mlp: bool = True, detours: Sequence[Sequence[Table]] = ()
-    ):
+    def __init__(self, scene: BlockScene, *, with_mlp: bool = True) -> None:
         self.view = view = GuessView(scene.block, scene.tables, with_mlp=with_mlp)
-        routes = [view.rests, *map(view.route, detours)]
+        routes = [view.rests]
+        if len(scene.block.heads) > 1:
+            routes += map(view.route, HeadPushes(scene.label, scene.block, scene.tables).routes)
         self.plane = GuessMap(words=view.words, routes=routes)
 
     def stream(self, vector: Table) -> fig.Part:
@@ -69,7 +67,7 @@ class GuessPlane:
             neck = shapes.stopping_short(tail, tip, 56)
             stops = np.linspace(tail, neck, 2 * int(np.linalg.norm(neck - tail) / DASH / 2) + 3)
             dashes = shapes.segments([*stops[:-1:2]], [*stops[1::2]], change.role, Stroke.NORMAL)
-            drawn.reserve([shapes.line(tail + aside, tip + aside) for aside in ASIDES])
+            keep_off(drawn, tail, tip)
             return [dashes, shapes.arrow(neck, tip, change.role, Stroke.BOLD)]
 
         return fig.Part(draw, self.plane, reach=ends)
@@ -79,60 +77,34 @@ class GuessPlane:
     ) -> list[fig.Part]:
         """A `push`, and its name, which stands beside it a share of the way `along`."""
         tail, tip = self.view.route([start, start + change]).values
-        push = self.push(start, change)
-
-        def arrow(drawn: DrawnMap) -> Drawable:
-            drawn.add_edit(tail, tip)
-            return push.draw(drawn)
 
         def named(drawn: DrawnMap) -> Drawable:
-            if chances := drawn.beside(tip, *TIP_ROOM):
-                drawn.keep_clear(chances)
-            place = tail + min(along, 0.8) * (tip - tail)  # the tip itself is for the chances
-            label = drawn.label(place, name, role=change.role, size=52)
+            keep_off(drawn, drawn.at(tail), drawn.at(tip))
+            label = drawn.label(tail + along * (tip - tail), name, role=change.role, size=52)
             return [it for it in label or () if isinstance(it, Text)]
 
-        return [
-            fig.Part(arrow, self.plane, reach=push.reach),
-            fig.Part(named, self.plane, is_label=True),
-        ]
+        return [self.push(start, change), fig.Part(named, self.plane, is_label=True)]
 
-    def chances(self, vector: Table, copy: int = 0) -> fig.Part:
-        """The favourite's chance at a vector's tip, and that of the best other word on the map.
+    def chances(self, vector: Table) -> fig.Part:
+        """Under each word's name, the chance that a vector gives it."""
+        return self._chances(self.view.guess(vector), 0)
 
-        Those that stand together each need a `copy` number of their own.
-        """
-        guess = self.view.guess(vector)
-        other = int(np.argmax([-1, *guess.values[1:, 0]]))
-        return self._at_the_tip(vector, guess, [0, other], copy)
+    def with_guess(self, vector: Table, guess: Table, watched: int = 0) -> fig.Shown:
+        """The whole picture: the vector on the map, and a guess, with its `watched` row."""
+        return [self.plane, self.stream(vector), self._chances(guess, watched)]
 
-    def _at_the_tip(self, vector: Table, guess: Table, rows: Sequence[int], copy: int) -> fig.Part:
-        tip = self.view.flat(vector).values[0]
-
-        def draw(drawn: DrawnMap) -> Drawable:
-            lines = [
-                self._chance(guess, row, CHANCE_SIZES[n])
-                for n, row in enumerate(dict.fromkeys(rows))
-            ]
-            heights = [1.15 * CHANCE_SIZES[n] * PX for n in range(len(lines))]
-            spot = drawn.beside(tip, max(it.advance for it in lines), sum(heights))
-            if spot is None:
+    def _chances(self, guess: Table, watched: int) -> fig.Part:
+        def chance(drawn: DrawnMap, row: int) -> Drawable:
+            word = guess.address(row, 0).column
+            amount = replace(arithmetic.per_cent(guess.figure(row)), address=None), "%"
+            if word in self.view.places:
+                n = self.view.places.index(word)
+                place = drawn.plates[n].rows(1, 1, gap=0)[1]
+                text = write(place, amount, size=80, role=legible(ROLES[n]))
+                return keyed(text, "chance on the map", n)
+            if row != watched:
                 return None
-            drawn.keep_clear(spot)
-            for line, place in zip(lines, spot.rows(*heights, gap=0), strict=True):
-                line.put(place.left, place.y, "left")
-            return keyed(lines, "chances at the tip", copy)
+            name = [replace(span, key=None) for span in guess.rows.name(row)]
+            return write(drawn.new_plate(), name, " ", amount, size=56, bold=True)
 
-        return fig.Part(draw, self.plane, is_label=True)
-
-    def beside(self, vector: Table, guess: Table, *rows: int) -> fig.Shown:
-        """The whole picture: the vector on the map, with one or two rows of its guess."""
-        return [self.plane, self.stream(vector), self._at_the_tip(vector, guess, rows, 0)]
-
-    def _chance(self, guess: Table, row: int, size: float) -> Text:
-        """A word and its chance, in the colour of its region if it has one."""
-        word = [replace(span, key=None) for span in guess.rows.name(row)]
-        amount = replace(arithmetic.per_cent(guess.figure(row)), address=None)
-        roles = dict(zip(self.view.places, ROLES, strict=False))
-        role = legible(roles.get(guess.address(row, 0).column, "ink"))
-        return Text(word, " ", amount, "%", size=size, role=role, bold=True, width=WIDEST_CHANCE)
+        return self.plane.part(lambda it: [chance(it, row) for row in range(guess.rows.length)])

@@ -120,9 +120,9 @@ class Stamp(fig.Figure[Drawable]):
         name, bars = frame.inset(16 * PX, 12 * PX).rows(1, 1.3, gap=8 * PX)
         column, reach = self.stamps.across(self.place), largest(self.stamps.values)
         return [
-            shapes.outline(frame, "key", Stroke.THIN),
-            write(name.inset(-8 * PX, 0), self.name, size=36, role="key", lines=2),
-            small_bars(bars, column, reach, "key"),
+            shapes.outline(frame, "position", Stroke.THIN),
+            write(name.inset(-8 * PX, 0), self.name, size=36, role="position", lines=2),
+            small_bars(bars, column, reach, "position"),
         ]
 
 

@@ -129,7 +129,9 @@ def _tiles(
                 layer=shapes.Layer.CELL,
             )
             tiles.append(claim(tile, Fills(amount, 0, cell)) if seen == whole else tile)
-            dots.append(None if is_speck else dot_field(whole, seen, cell, role, moving=moving))
+            seed = round(place.left + 7 * place.top)
+            if not is_speck:
+                dots.append(dot_field(whole, seen, cell, role, moving=moving, seed=seed))
     return [tiles, dots]
 
 
@@ -148,6 +150,7 @@ class Parameters(Figure[Drawable]):
     present: int
     _: KW_ONLY
     shares: bool = False  # the large parts have their shares of the whole
+    counted: bool = False  # a total stands under the picture, in place of the dots' legend
     ringed: bool = False  # the first block is
     waiting: bool = False  # our model has made room for the real one, which is still to come
 
@@ -200,7 +203,7 @@ class Parameters(Figure[Drawable]):
             return _moved(_around([it.place for it in patches if group in it.group]), at, cell)
 
         our_box = where(small, at=beside)
-        if real and (across := parameters_across(cell)) > 1:
+        if real and not self.counted and (across := parameters_across(cell)) > 1:
             under = Box(origin.real, box.bottom, origin.real + 11 * LINE, window.bottom)
             legend = self.names("each_dot", count=arithmetic.count(across**2))
             drawn.append(keyed(write(under, legend, size=Size.BODY, align="left"), "each dot"))

@@ -12,8 +12,6 @@ PERSPECTIVE = 0.1  # how much smaller a thing is for each unit that it lies furt
 # Where each corner's name stands: on which side of the sheet's corner, and how many lines above it.
 BESIDE = np.array([(-1, 2.5), (1, 2.5), (-1, -1.5), (1, -1.5)])
 AROUND = np.array([(-1, 0), (1.3, -0.3), (-1, 0.5), (1, 0.3)])
-SKEWED = np.array([(-1, 0.6), (1, -0.2), (-1.5, -0.4), (1, -0.6)])
-NEAR, FAR = np.array([0.13, 0.125]), np.array([0.5, -0.09])
 
 
 class View(NamedTuple):
@@ -28,9 +26,7 @@ class View(NamedTuple):
     rise: float  # the length of 1 of height, from the side
     origin: Array  # where the middle of the plane is drawn
     leans: Array = AROUND
-    margin: float = 0.25  # by which the sheet reaches beyond the square, as a share of a side
     perspective: float = PERSPECTIVE
-    clearance: Array = NEAR  # of each clue's name from its side of the square, likewise
 
     def towards(self, other: "View", share: float) -> "View":
         pairs: Any = zip(self, other, strict=True)
@@ -51,8 +47,7 @@ class View(NamedTuple):
 def view_named(name: str, box: Box, middle: Array, axis: TotalAxis) -> View:
     """One of the views, of a sheet whose `middle` is at this point of the plane.
 
-    "square", "slant", "turned" and "flat" suit the made-up neuron, and "above" and "tilted" a real
-    one. "side" and "real side" stand the sheet on the `axis`.
+    The view from the "side" stands the sheet on the `axis`.
     """
     zero, (wide, high) = axis.frame(box)
     side = View(0, 0, wide, high, np.array([zero[0] + wide * middle[0], zero[1], 0]), perspective=0)
@@ -67,7 +62,4 @@ def view_named(name: str, box: Box, middle: Array, axis: TotalAxis) -> View:
         "turned": view(-3, 28, 395, 420, -30),
         "flat": view(8, 25, 390, 290, 0),
         "side": side,
-        "above": view(0, 90, 240, 200, 0, SKEWED, 0.125, PERSPECTIVE, FAR),
-        "tilted": view(0, 28, 280, 210, -90, SKEWED, 0.125, PERSPECTIVE / 2),
-        "real side": side._replace(margin=0.125),
     }[name]

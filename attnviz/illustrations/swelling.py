@@ -1,74 +1,65 @@
 """Why size matters: streams that swell through many blocks, and attention reading any size."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
+from attnviz.illustrations.blocks import READ, Blocks
 from attnviz.stage import PX, Box, Content, Drawable, Table, Text, arithmetic, keyed, shapes, write
 from attnviz.stage.claims import Weighs, claim
-from attnviz.stage.figures import Figure
+from attnviz.stage.figures import Figure, Part
 from attnviz.stage.marks import tag
 from attnviz.stage.palette import tint
 from attnviz.stage.widgets.grid import ellipsis
 from attnviz.tables.norm import MOST_WORDS, SizedReading
 
 LINE = 76 * PX  # the height of a line of words
-NAMES, GUESS = 200 * PX, 360 * PX  # the room for the words before their streams, and for the guess
+GUESS = 360 * PX  # the room for the guess
+WIDEST = 90 * PX  # half the thickness of the thickest stream, before perspective
 THINNEST, FULL = 1.0, 44.0  # of an arc, for a weight of 0, and what a weight of 1 adds, in pixels
 
 
 @dataclass(frozen=True, eq=False)
-class SwellingStreams(Figure[Drawable]):
-    """Streams that run through a row of blocks, each as thick as its vector is large.
+class SwellingStreams(Figure["DrawnStack"]):
+    """Streams that run through some `blocks`.
 
-    `sizes` has a row for each word, and a column for the start and for after each block. So many
-    of the blocks are in `view`, and the streams have swollen through so many as are `passed`.
+    `sizes` has a row for each word, and a column for the start and for after each block.
     """
 
+    blocks: Blocks
     sizes: Table
-    view: float
-    passed: float
-    note: Content
 
-    def draw(self, box: Box) -> Drawable:
-        road = Box(box.left + NAMES, box.bottom + LINE, box.right, box.top)
-        pitch, sizes = road.width / (self.view + 1), self.sizes.values
-        slots = self.sizes.rows.slots(MOST_WORDS)
-        lanes = road.inset(0, 70 * PX).rows(*[1] * len(slots), gap=0)
-        drawn: list[Drawable] = [self._block(road, pitch, n) for n in range(1, int(self.view) + 1)]
-        scale = 0.4 * lanes[0].height / (sizes.max() or 1)
-        steps = np.append(np.arange(int(self.passed) + 1), self.passed)
-        for row, lane in zip(slots, lanes, strict=True):
-            before = lane._replace(left=box.left, right=road.left - 24 * PX)
-            if row is None:
-                drawn.append(ellipsis(before, 40, down=True))
-                continue
+    def draw(self, box: Box) -> "DrawnStack":
+        return DrawnStack(self.blocks, box)
+
+    def swollen(self, passed: float) -> Part:
+        """Each stream as thick as its vector is large, through so many blocks."""
+        sizes, steps = self.sizes.values, np.linspace(0, passed, 40)
+
+        def ribbon(stack: DrawnStack, row: int) -> Drawable:
+            layout, y = stack.layout, stack.layout.lanes[row]
+            scale = min(0.47 * stack.lane_height, WIDEST) / (sizes.max() or 1)
+            halves = scale * np.interp(steps, range(sizes.shape[1]), sizes[row])
+            xs = [layout.x(it + READ) for it in steps]
+            upper, lower = (layout.seen(np.column_stack([xs, y + it])) for it in (halves, -halves))
             role = "focus" if row == self.sizes.rows.followed else "ink"
-            xs, halves = (
-                road.left + pitch * steps,
-                np.interp(steps, range(sizes.shape[1]), sizes[row]),
-            )
-            edges = [np.column_stack([xs, lane.y + side * scale * halves]) for side in (1, -1)]
-            outline = shapes.polygon_points([*edges[0], *edges[1][::-1]])
-            ribbon = shapes.Shape(outline, fill=role, stroke=role, width=3, opacity=0.5)
-            track = shapes.line((road.left, lane.y), (road.right, lane.y), role, 3)
-            name = self.sizes.rows.name(row)
-            word = write(before, name, size=60, role=role, align="right")
-            drawn.append(keyed([track, ribbon, word], "swelling stream", row))
-        note = write(road._replace(bottom=box.bottom, top=road.bottom), self.note, size=56)
-        return [drawn, keyed(note, "swelling's note")]
+            outline = shapes.polygon_points([*upper, *lower[::-1]])
+            shape = shapes.Shape(outline, fill=role, opacity=0.85).set_z_index(shapes.Layer.TEXT)
+            return keyed(shape, "swelling stream", row)
 
-    def _block(self, road: Box, pitch: float, number: int) -> Drawable:
-        """A pane across the streams, which lights up as they pass it."""
-        x, half, slant = road.left + pitch * number, min(0.3 * pitch, 150 * PX), 44 * PX
-        left, right, low, high = x - half, x + half, road.bottom + 16 * PX, road.top
-        corners = [(left, low), (right, low + slant), (right, high), (left, high - slant)]
-        lit = float(np.clip(self.passed - number + 1, 0, 1))
-        fill, rim = tint("attended", 0.06 + 0.06 * lit), tint("attended", 0.45 + 0.25 * lit)
-        outline = shapes.polygon_points(corners)
-        pane = shapes.Shape(outline, fill=fill, stroke=rim, layer=shapes.Layer.PANEL)
-        return keyed(pane, "pane", number)
+        return self.part(lambda stack: [ribbon(stack, row) for row in stack.layout.lanes])
+
+
+class DrawnStack:
+    """The drawing of a `SwellingStreams`."""
+
+    def __init__(self, blocks: Blocks, box: Box) -> None:
+        self.layout, rows = blocks.laid_out(box)
+        self.lane_height, self._drawn = rows[0].height, blocks.draw(box)
+
+    def __iter__(self) -> Iterator[Drawable]:
+        return iter([self._drawn])
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,14 +34,10 @@ MOST_ROWS, MOST_COLUMNS = 5, 6
 
 @dataclass(frozen=True, eq=False)
 class OneText(Figure[Drawable]):
-    """The source and its translation on one line, of which the last word reads all the others.
-
-    With `is_sound`, the source is a sound wave, and is not read.
-    """
+    """The source and its translation on one line, of which the last word reads all the others."""
 
     tables: TranslationTables
     reads: bool = False
-    is_sound: bool = False
 
     def draw(self, box: Box) -> Drawable:
         over, line = box.shrunk_to(height=4 * WORDS).rows(3, 1, gap=0)
@@ -52,13 +48,11 @@ class OneText(Figure[Drawable]):
         *others, last = row.shown
         source = [keyed(row.words[i], "source", i) for i in row.shown if i < count]
         written = [keyed(row.words[i], "written", i - count) for i in row.shown if i >= count]
-        read = (i for i in others if self.reads and (i >= count or not self.is_sound))
+        read = others if self.reads else []
         arcs = InTurn(
             keyed(row.arc(last, i, over.top, "weight", Stroke.NORMAL), "arc", i) for i in read
         )
-        boxes = [row.boxes[i] for i in row.shown if i < count]
-        span = line._replace(left=boxes[0].left, right=boxes[-1].right - Gap.TIGHT)
-        return [_waveform(span) if self.is_sound else [source, row.marks], written, arcs]
+        return [source, row.marks, written, arcs]
 
 
 @dataclass(frozen=True, eq=False)

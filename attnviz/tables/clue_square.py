@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from attnviz.core import ACTIVATIONS, Array
+from attnviz.core import ACTIVATIONS
 from attnviz.lesson.computed.block import Block
 from attnviz.notation.axes import Axis
 from attnviz.notation.numbers import Notation, Number
@@ -16,7 +16,7 @@ from attnviz.tables.clues import Clues
 
 BIAS = -1.5  # of the made-up neuron, which scores a point for each clue
 SURE = 0.8  # a word's chance
-SLIGHT = 0.3  # radians
+CLEAR = 0.1  # a step, as a share of the totals' range
 HAS = np.array([*product((0, 1), repeat=2)])  # whether each corner has the first and second clue
 
 
@@ -24,7 +24,7 @@ HAS = np.array([*product((0, 1), repeat=2)])  # whether each corner has the firs
 class Square:
     """The sentences with neither clue, only the second, only the first, and both, in that order.
 
-    Each row of `points` holds a neuron's total, and then a place at right angles to its weights.
+    Each row of `points` holds a neuron's total, and then the first clue's count less the second's.
     `shift` is added to every total, while a bias is brought in.
     """
 
@@ -84,34 +84,14 @@ def made_up_square(block: Block, clues: Clues | None, names: Sequence[Content]) 
 
 
 def learnt_square(block: Block, clues: Clues, unit: int) -> Square | None:
-    """What the MLP reads in the four sentences, projected onto a plane through a unit's weights.
-
-    The plane's other direction is what is left of the first clue's step less the second's. Since
-    the plane holds the weights, the unit's totals can be read off it exactly. If the four make
-    no square, the result is None.
-    """
+    """The square with a unit's totals for the four sentences, if each clue clearly raises them."""
     if not (corners := corners_of(block, clues)):
         return None
-    read = np.array([block.but(tokens=it, entries=it).mlp_input[-1] for it in corners])
-    mlp = block.weights.mlp
-    weights, across = mlp.w_up[:, unit], HAS @ (1, -1) @ read
-    across -= weights * (across @ weights) / (weights @ weights)
-    plane = np.column_stack([weights, across * np.linalg.norm(weights) / np.linalg.norm(across)])
-    points = read @ plane + (mlp.b_up[unit], 0)
-    if not _is_like_a_square(points @ (1, 1j)):
+    totals = np.array([block.but(tokens=it, entries=it).preactivation[-1, unit] for it in corners])
+    if min(np.diff(totals.reshape(2, 2), axis=it).min() for it in (0, 1)) < CLEAR * np.ptp(totals):
         return None
+    points = np.column_stack([totals, HAS @ (1, -1)])
     return Square(Table.of(points, Axis(len(HAS), _names(block, clues))))
-
-
-def _is_like_a_square(corners: Array) -> bool:
-    """Whether opposite sides run nearly the same way, and neighbouring sides clearly do not.
-
-    The corners are given as complex numbers.
-    """
-    firsts, seconds = corners[2:] - corners[:2], corners[1::2] - corners[::2]
-    bends = np.angle([firsts[0] / firsts[1], seconds[0] / seconds[1]])
-    openings = np.angle(firsts[:, None] / seconds)
-    return bool(np.abs(bends).max() < SLIGHT and openings.min() > SLIGHT)
 
 
 def bystander(block: Block, clues: Clues, rival: str) -> Content:

@@ -14,6 +14,7 @@ from attnviz.tables.block import BlockTables
 
 REACH = 0.72  # the length of the stream's longest arrow, as a share of the farthest word's
 WORD_REACH = 0.6  # how much of the way to each word the map has room for
+DWARFS = 1.5  # an arrow that is so many times as long as another dwarfs it
 NEAR = np.radians(15)  # an arrow this close to a border is near it
 
 
@@ -25,7 +26,7 @@ class GuessView:
     three as the whole vector does, apart from any bias in the last norm.
 
     Arrows are not to scale with the words: all are stretched by one factor to fit the picture. With
-    `with_mlp` false that factor ignores the MLP's edit, which can dwarf attention's.
+    `with_mlp` false that factor ignores the MLP's edit, if it would dwarf attention's.
     """
 
     def __init__(self, block: Block, tables: BlockTables, *, with_mlp: bool = True) -> None:
@@ -44,8 +45,10 @@ class GuessView:
         self.words = Table.of(words @ self._axes, names)
         self._radius = REACH * (_longest(self.words.values) or 1)
         streams = [block.x, tables.first_sum.values, block.middle]
-        streams += [tables.second_sum.values, block.output] * with_mlp
-        projected = self._projected(np.array([it[follow] for it in streams]))
+        later = [tables.second_sum.values, block.output]
+        projected = self._projected(np.array([it[follow] for it in streams + later]))
+        if not with_mlp and _longest(projected) > DWARFS * _longest(projected[: len(streams)]):
+            projected = projected[: len(streams)]
         self._stretch = self._radius / (_longest(projected) or 1)
         self.rests = Table.of(projected * self._stretch)
 
@@ -147,11 +150,11 @@ def _longest(rows: Array) -> float:
 def _axes_through(words: Array) -> Array:
     """Two perpendicular unit columns that span the differences between the words.
 
-    The first points from the last word to the first word, and the other away from the second word.
+    The first points away from the second word, and the other from the last word to the first word.
     """
     width = words.shape[1]
     if width == 1:
         return np.array([[1.0, 0.0]])
     second = words[0] - words[1] if len(words) > 2 else words[0]
     axes, lengths = np.linalg.qr(np.column_stack([words[0] - words[-1], second]))
-    return np.asarray(axes * np.where(lengths.diagonal() < 0, -1, 1))
+    return np.asarray(axes * np.where(lengths.diagonal() < 0, -1, 1))[:, ::-1]

@@ -17,6 +17,7 @@ from attnviz.tables.block import BlockTables, NormTables, readable
 from attnviz.tables.head import Names
 
 MOST_WORDS = 7
+LEAST, MOST = 0.4, 2.0  # by which what attention reads is multiplied
 DRIFT = 0.7  # spreads, by which the numbers are supposed to drift
 TRIES = 400  # planes
 CLEARLY_LARGER = 1.5  # times as long
@@ -59,14 +60,13 @@ class Numbers(NamedTuple):
 class SizeTables:
     """The streams that the chapter normalises, and the model's guess if their size were changed.
 
-    The norm is shown on the streams after attention has added to them, since a norm reads those
-    under both "pre" and "post". An imported model uses the streams that enter the block instead.
+    The norm is shown on the streams that enter the block, swollen unless the model is imported.
     `mean` and `spread` are the followed word's.
     """
 
     def __init__(self, names: Names, block: Block, tables: BlockTables) -> None:
         self._block, self._tables, self._norm = block, tables, block.weights.attention_norm
-        streams = tables.x if block.file else tables.first_sum
+        streams = tables.x if block.file else tables.x * MOST
         steps = NormTables(names, streams.take(block.follow).but(role="focus"))
         self._every = NormTables(names, streams)
         self.mean, self.spread = steps.mean, steps.spread

@@ -19,6 +19,7 @@ from attnviz.tables.block import BlockTables
 
 SHOWN = 12  # of the likeliest words
 FEW = 6  # of the likeliest words, when one is picked
+SHORT = 4  # numbers in a vector
 DART_SEED = 1043  # chosen so that the darts land far enough apart to be counted
 
 
@@ -39,11 +40,22 @@ class PredictTables:
         self.logits = logits.but(rows=self.words)
         self.embeddings = tables.output_vectors.take(shown).but(rows=self.words, show_shape=False)
 
-    def sign(self, rows: range) -> str:
-        """“=” if the printed factors give these logits on paper, and “≈” if not."""
-        worked = {i: dot(self.embeddings.row(i), self.final.column()) for i in rows}
-        signs = {sign_between(it, self.logits.figure(i)) for i, it in worked.items()}
-        return "=" if signs == {"="} else "≈"
+    @property
+    def first_product(self) -> tuple[Table, Table, Table]:
+        """`final`, the likeliest word's embedding, and its logit, which is their product.
+
+        A short `final` gets one more decimal, so that the sum comes out right on paper.
+        """
+        final, embedding = self.final, self.embeddings.across(0)
+        if final.rows.length <= SHORT:
+            final = final.but(decimals=final.notation.decimals + 1)
+        return final, embedding, self.logits.take([0]).product_of(final.transposed, embedding)
+
+    @property
+    def sign(self) -> str:
+        """“=” if the printed factors give the `first_product` on paper, and “≈” if not."""
+        final, embedding, logit = self.first_product
+        return sign_between(dot(embedding.column(), final.column()), logit.figure(0))
 
     def chances(self, temperature: float = 1) -> Table:
         values = tempered(self._block.logits[-1], temperature)[self._ranking[:SHOWN]]

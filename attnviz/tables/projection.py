@@ -4,20 +4,21 @@ from functools import reduce
 from operator import add
 
 from attnviz.lesson.computed.block import Block
+from attnviz.notation.tables import Table
 from attnviz.tables.block import BlockTables
 from attnviz.tables.clues import answer_of, clues_of, with_other_clue
 from attnviz.tables.guess_view import GuessView
 from attnviz.tables.head import Names
 
-HEAD_ROLES = ("key", "value")  # the colours of the first head, and of the others
+HEAD_ROLES = ("head_1", "head_2")  # the colours of the first head, and of the others
 
 
 class HeadPushes:
     """The followed word's vector at the `start`, and the `first` head's push and the `rest`.
 
     Two heads may read a clue each, such that the first gives the same answer whatever the second
-    clue is, and the second pulls towards the rival, far enough only if its clue is changed. Then
-    `read` has the two clues, the changed one and its sentence, and `instead` is its push.
+    clue is, and the second lowers its chance, crossing to the rival only if its clue is changed.
+    Then `read` has the two clues, the changed one and its sentence, and `instead` is its push.
     """
 
     def __init__(self, names: Names, block: Block, tables: BlockTables) -> None:
@@ -35,6 +36,15 @@ class HeadPushes:
         alone, instead = (theirs.piece(n).across(follow) for n in range(2))
         is_fooled = view.winner(self.start + alone) == 0
         is_rival = answer_of(run) == block.vocabulary[view.places[:2][-1]]
-        if is_fooled and is_rival and view.stops_short(self.start + first, self.rest, instead):
+        between, end = self.start + first, self.start + first + self.rest
+        falls = view.guess(end).values[0, 0] < view.guess(between).values[0, 0]
+        is_short = view.is_between(end) and view.stops_short(between, self.rest, instead)
+        if is_fooled and is_rival and falls and is_short:
             self.read = [*clues.words, run.tokens[tops[1]], run.text(follow + 1)]
             self.instead = instead.but(role=HEAD_ROLES[1])
+
+    @property
+    def routes(self) -> list[list[Table]]:
+        """The vectors that the pushes lead through, and then those that `instead` does."""
+        between = self.start + self.first
+        return [[self.start, between, between + self.rest], [between, between + self.instead]]

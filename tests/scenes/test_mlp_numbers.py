@@ -46,15 +46,15 @@ def test_only_the_sentence_with_both_clues_takes_the_trained_neuron_above_zero(b
     assert totals[-1] == pytest.approx(block.preactivation[-1, mlp.unit])
 
 
-def test_the_learnt_square_is_a_true_shadow_on_which_the_neurons_totals_are_exact(block):
+def test_the_learnt_square_has_the_neurons_totals_and_only_the_last_is_above_zero(block):
     clues, unit = clues_of(block), MlpTables(block, BlockTables(rich, block)).unit
     runs = [block.but(tokens=it, entries=it) for it in corners_of(block, clues)]
     points = learnt_square(block, clues, unit).points.values
-    assert points[:, 0] == pytest.approx([run.preactivation[-1, unit] for run in runs])
-    # The two sentences with one clue differ by a step that lies in the plane, so keeps its length.
-    step = runs[2].mlp_input[-1] - runs[1].mlp_input[-1]
-    scale = np.linalg.norm(block.weights.mlp.w_up[:, unit])
-    assert np.linalg.norm(points[2] - points[1]) == pytest.approx(scale * np.linalg.norm(step))
+    mlp = block.weights.mlp
+    totals = [run.mlp_input[-1] @ mlp.w_up[:, unit] + mlp.b_up[unit] for run in runs]
+    assert points[:, 0] == pytest.approx(totals)
+    assert (points[:, 0] > 0).tolist() == [False, False, False, True]
+    assert points[:, 1].tolist() == [("cat" in it.tokens) - ("on" in it.tokens) for it in runs]
 
 
 @pytest.mark.parametrize("words", ["the dog sat on the", "the dog sat in the"])

@@ -16,6 +16,7 @@ from attnviz.stage.measures import Size, Stroke
 from attnviz.stage.palette import tint
 from attnviz.stage.shapes import Layer, Paint, Shape, arrow, curve, dim, disc, outline, tile
 from attnviz.stage.text.text import Text, write
+from attnviz.stage.widgets.block_stops import kind_of, stops_in
 from attnviz.stage.widgets.grid import ellipsis
 from attnviz.stage.widgets.vector_card import VectorCard
 from attnviz.stage.widgets.wires import (
@@ -29,25 +30,10 @@ from attnviz.stage.widgets.wires import (
     sweep,
 )
 
-# The stops along a stream. A vector is drawn at a rest, and a branch runs from fork to add.
-ORDER = {
-    "pre": "word, rest 0, fork 1, norm 1, attention, projection, add 1, rest 1, "
-    "fork 2, norm 2, mlp, add 2, rest 2, norm 3, tip, next",
-    "post": "word, rest 0, fork 1, attention, projection, add 1, norm 1, rest 1, "
-    "fork 2, mlp, add 2, norm 2, rest 2, tip, next",
-    "none": "word, fork 1, attention, add 1, fork 2, mlp, add 2, tip, next",
-}
-# Each kind of stop has a share of the length: in the large map, and in the rail.
-SHARES = {
-    **{"word": (124, 54), "rest": (80, 0), "fork": (12, 6), "norm": (112, 36)},
-    **{"attention": (284, 50), "projection": (76, 38), "add": (56, 36), "mlp": (154, 50)},
-    **{"tip": (22, 4), "next": (150, 50)},
-}
 BRANCHES = {"attention": ("fork 1", "add 1"), "mlp": ("fork 2", "add 2")}
 ROLES = {"attention": "attended", "projection": "attended", "mlp": "mlp"}
 PITCHES = (104 * PX, 190 * PX)  # from one word's stream to the next: the least and the most
 LONE_PITCH = 380 * PX  # the height of a map that has just one stream
-ROOMY = 1300 * PX  # a map this wide keeps room for the stops that it leaves out
 HEADING = 60 * PX
 LARGEST_NAME = 56  # pixels, so that a long name and a short one are written alike
 THINNEST = 1.5  # pixels, for a way with no weight
@@ -92,10 +78,7 @@ class BlockMap:
         self._follow = words.length - 1 if words.followed is None else words.followed
         self._zoom = 1.6 if self._wide and words.length == 1 else 1.0  # of lines, signs and names
         self._sign = (20 if self._zoom > 1 else 17) * self._zoom * PX
-        order = ORDER[norm].split(", ")
-        kept = [it for it in order if {it, _kind(it)}.isdisjoint(without)]
-        is_roomy = self._wide and box.width >= ROOMY
-        self._stops = _only(kept, self._spaced(order), norm) if is_roomy else self._spaced(kept)
+        self._stops = stops_in(box, norm, without)
         self._lanes, gaps = self._laned(words)
         self.shown = list(self._lanes)
         self.words = [[self._word(words, i) for i in self.shown], gaps]
@@ -104,7 +87,7 @@ class BlockMap:
         self.fittings = {
             stop: [self._tile(stop, i) for i in self._passing(stop)]
             for stop in self._stops
-            if _kind(stop) in ("norm", "projection")
+            if kind_of(stop) in ("norm", "projection")
         }
         self.ending = [self._tip(), self._tile("next", self._follow)]
         self.rings = [keyed(ring, "map ring", n) for n, ring in enumerate(self.rings_round(lit))]
@@ -116,11 +99,11 @@ class BlockMap:
     def place(self, stop: str, i: int | None = None) -> Box:
         """Where a stop, such as "mlp" or "rest 1", is for a word: by default the followed one."""
         lane, span = self._lanes[self._follow if i is None else i], self._stops[stop]
-        if _kind(stop) in ("add", "fork"):
+        if kind_of(stop) in ("add", "fork"):
             x, y, _ = self._spot(span, lane.stream)
             return Box.at(x, y, 2 * self._sign, 2 * self._sign)
         if self._wide:
-            tall = {"rest": 1.75, "word": 1.25, "next": 2 / self._zoom}.get(_kind(stop), 1)
+            tall = {"rest": 1.75, "word": 1.25, "next": 2 / self._zoom}.get(kind_of(stop), 1)
             y = lane.branch if self._is_on_branch(stop) else lane.stream
             return Box.at(span.x, y, span.width, tall * lane.thickness)
         if self._is_on_branch(stop):
@@ -159,7 +142,7 @@ class BlockMap:
         """A bright edge round each place where one of `PARTS` is."""
         if part == "block":
             return [outline(self.whole, "ink", Stroke.THIN)]
-        stops = [stop for stop in self._stops if _kind(stop) == part]
+        stops = [stop for stop in self._stops if kind_of(stop) == part]
         if not self._wide:
             return [outline(self.place(it).inset(-5 * PX), "ink", Stroke.THIN) for it in stops]
         if self._is_open(part):
@@ -197,12 +180,6 @@ class BlockMap:
             return sweep(tap, outlet)
         inlet = span.left, one.branch
         return np.vstack([bend(tap, corner, inlet)[:-1], sweep(inlet, outlet)])
-
-    def _spaced(self, order: list[str]) -> dict[str, Box]:
-        shares = {stop: share for stop in order if (share := SHARES[_kind(stop)][not self._wide])}
-        split = self.box.columns if self._wide else self.box.rows
-        gap = self.box.width / 126 if self._wide else self.box.height / 46
-        return dict(zip(shares, split(*shares.values(), gap=gap), strict=True))
 
     def _laned(self, words: Axis) -> tuple[dict[int, Lane], Drawable]:
         box = self.box
@@ -275,14 +252,14 @@ class BlockMap:
         return [[keyed(name, "map name", part, 0), keyed(meetings, "map meetings")], wires]
 
     def _tile(self, stop: str, i: int) -> Drawable:
-        box, kind = self.place(stop, i), _kind(stop)
+        box, kind = self.place(stop, i), kind_of(stop)
         large, role = kind in (*BRANCHES, "next"), ROLES.get(kind, "ink")
         fill = tint(role, 0.12) if kind in BRANCHES else "background"
         back = framed(box, fill, ROLES.get(kind, "muted"), width=2 * self._zoom)
         wide_size = min((Size.BODY + 6 * large) * self._zoom, LARGEST_NAME)
         size = wide_size if self._wide else Size.NOTE - 5 * (not large)
         words = self._names(f"map_{kind}")
-        margin = 10 * self._zoom**2 if kind == "attention" else 10
+        margin = {"attention": 10 * self._zoom**2, "next": 10}.get(kind, 10 * self._zoom)
         room = box.inset((margin if self._wide else 5) * PX, 0)
         lines = 2 if self._wide and kind == "next" else 1
         name = write(room, words, size=size, role=role, bold=large, lines=lines)
@@ -307,21 +284,3 @@ class BlockMap:
 
     def _is_quiet(self, kind: str) -> bool:
         return kind == "next" if self._lit == "block" else self._lit not in ("", kind)
-
-
-def _kind(stop: str) -> str:
-    return stop.partition(" ")[0]
-
-
-def _only(kept: list[str], stops: dict[str, Box], norm: str) -> dict[str, Box]:
-    """The `kept` stops. The room of a norm that is left out goes to the rest beside it."""
-    stops = dict(stops)
-    for n in (1, 2, 3):
-        if (free := stops.get(f"norm {n}")) is None or f"norm {n}" in kept:
-            continue
-        rest = f"rest {n - (norm == 'pre')}"
-        left, right = min(free.left, stops[rest].left), max(free.right, stops[rest].right)
-        stops[rest] = free._replace(left=left, right=right).shrunk_to(1.7 * stops[rest].width)
-        if norm == "pre" and (fork := stops.get(f"fork {n}")):
-            stops[f"fork {n}"] = free._replace(left=free.right - fork.width)
-    return {stop: box for stop, box in stops.items() if stop in kept}
