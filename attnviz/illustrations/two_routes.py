@@ -86,6 +86,7 @@ class TwoRoutes(Figure[Drawable]):
     query: float = 0
     trained: float = 0
     shown: tuple[str, ...] = ()  # the matrices that have been introduced
+    named: tuple[str, ...] = ()  # those of the note, the key and the query that have arrived
     is_summed_up: bool = False
 
     def at(self, field: str, value: float) -> "TwoRoutes":
@@ -151,7 +152,7 @@ class TwoRoutes(Figure[Drawable]):
             _link(START + UPPER + SMALL + 0.06, matrix - SIDE / 2 - 0.1, LAST),
             shapes.curved_arrow([*map(spot, bend)], NOTE, Stroke.NORMAL),
             self._passing("writer", self.note, (START + UPPER, NOTED), self.angle),
-            name if self.note == 1 else None,
+            name if "note" in self.named else None,
         ]
 
     def _to_key(self) -> Drawable:
@@ -162,7 +163,9 @@ class TwoRoutes(Figure[Drawable]):
             _link(matrix + SIDE / 2 + 0.1, PLANE.real - LARGE - 0.08 + MIDDLE, "key"),
             _plane(PLANE, LARGE),
             self._passing("w_k", self.key, (NOTED, PLANE), self.angle + self.turn("writer")),
-            words_at(PLANE + (LARGE + 0.4) * 1j, 4.3, words, "key", 44) if self.key == 1 else None,
+            words_at(PLANE + (LARGE + 0.4) * 1j, 4.3, words, "key", 44)
+            if "key" in self.named
+            else None,
         ]
 
     def _to_query(self) -> Drawable:
@@ -174,14 +177,16 @@ class TwoRoutes(Figure[Drawable]):
             _link(START + LOWER + SMALL + 0.06, matrix - SIDE / 2 - 0.1, LAST),
             _link(matrix + SIDE / 2 + 0.1, PLANE + (LARGE + 0.08) * _pointing(-145), "query"),
             self._passing("w_q", self.query, (START + LOWER, PLANE), self.angle),
-            [name, shapes.wedge(spot(PLANE), 0.45 * LARGE, *angles)] if self.query == 1 else None,
+            [name, shapes.wedge(spot(PLANE), 0.45 * LARGE, *angles)]
+            if "query" in self.named
+            else None,
         ]
 
     def _foot(self) -> Drawable:
         if self.is_summed_up:
             return words_at((STAGE.bottom + FOOT / 2) * 1j, 8, self.label("rule"), "ink", 52)
         name = self.label("result", name=quoted(self.tokens[1]))
-        return share_bar(name, self.attention, "weight") if self.query == 1 else None
+        return share_bar(name, self.attention, "weight") if "query" in self.named else None
 
 
 def play_two_routes(scene: LessonScene, own: Sequence[str], other: Sequence[str]) -> None:
@@ -191,8 +196,9 @@ def play_two_routes(scene: LessonScene, own: Sequence[str], other: Sequence[str]
     for step, matrix in zip(("note", "key", "query"), MATRICES, strict=True):
         picture = replace(picture, shown=(*picture.shown, matrix))
         scene.cue(step).show(picture, tempo=Tempo.QUICK)
-        scene.vary(partial(picture.at, step), 0, 0.999, Tempo.SLOW)
-        scene.show(picture := picture.at(step, 1), tempo=Tempo.QUICK / 2)
+        scene.vary(partial(picture.at, step), 0, 1, Tempo.SLOW)
+        picture = replace(picture.at(step, 1), named=(*picture.named, step))
+        scene.show(picture, tempo=Tempo.QUICK / 2)
     scene.cue("trained").vary(partial(picture.at, "trained"), 0, 1, Tempo.LONG)
     scene.wait(Tempo.STEADY, frozen_frame=True)
     picture = replace(picture, trained=1)
