@@ -22,8 +22,8 @@ def test_a_shuffle_only_moves_the_weights():
 @pytest.mark.parametrize(
     ("sentence", "orders", "drawing"),
     [
-        ("a b a", "in 3 different orders", "every possible"),
-        ("a b c d e f g", "in 5040 different orders", "as many"),
+        ("a b a", "in 3 orders", "every possible"),
+        ("a b c d e f g", "in 5040 orders", "as many"),
         ("a b c d e f g h i j", "over a million orders", "as many"),
     ],
 )

@@ -54,7 +54,7 @@ def test_references_follow_the_lesson():
 
 def test_the_point_ends_on_the_flat_part():
     beats = played("softmax", UNSCALED)
-    assert {"81%", "a nudge took it up from 61%"} <= set(beats["nudge"].texts)
+    assert {"37%", "a nudge took it down from 61%"} <= set(beats["nudge"].texts)
     assert "a nudge changes almost nothing" in beats["saturation"].texts
     assert beats["saturation"].texts.count("100%") == 2  # the reading, and the top of the axis
 
