@@ -63,10 +63,10 @@ class Sampling(LessonScene):
         story = Story.going_on(given, as_prose([picked or _blank(self.place)]), by_line=2)
         return replace(story, roles={0: role})
 
-    def whole_strip(self) -> fig.Shown:
+    def whole_strip(self, *, noted: bool = True) -> fig.Shown:
         """The chances at the place where the model is least sure."""
         chances = self.cut.chances
-        rest = STRIP.rest(chances, self.label("rest"))
+        rest = STRIP.rest(chances, self.label("rest")) if noted else None
         return STRIP.ground(), STRIP.slices(chances), STRIP.names(chances), rest
 
     def kept_part(self, stop: float) -> fig.Shown:
@@ -139,17 +139,19 @@ class Sampling(LessonScene):
 
     def throw_twice(self) -> None:
         """Throw the dart at one of the likeliest tokens, and then at an unlikely one."""
-        likely, rare, strip = self.place.top[:2][-1], self.rare, self.whole_strip()
+        likely, rare, strip = self.place.top[:2][-1], self.rare, self.whole_strip(noted=False)
         first, blank = middle_of(likely), self.gap().draw
         self.beat("dice", likely=quoted(likely.token)).clear_stage()
-        self.show(blank(), strip, tempo=Tempo.STEADY)
+        self.show(blank(), self.whole_strip(), tempo=Tempo.STEADY)
         self.cue("throw").also(STRIP.dart(0.5), tempo=Tempo.QUICK)
         self.cue("wide").vary(STRIP.dart, 0.5, first, Tempo.STEADY)
-        self.fill_the_gap(likely.token, first, "ink", strip, self.hit(likely, first, "ink"))
+        self.fill_the_gap(
+            likely.token, first, "ink", self.whole_strip(), self.hit(likely, first, "ink")
+        )
 
         self.beat("pure", built_in=self.is_built_in, rare=quoted(rare.token, TAIL))
         foot = STRIP.foot(self.label("foot"))
-        self.show(blank(), strip, foot, STRIP.dart(first), tempo=Tempo.QUICK)
+        self.show(blank(), self.whole_strip(), foot, STRIP.dart(first), tempo=Tempo.QUICK)
         self.cue("throw").vary(STRIP.dart, first, self.throw, Tempo.SLOW).cue("word")
         self.fill_the_gap(
             rare.token, self.throw, TAIL, strip, foot, self.hit(rare, self.throw, TAIL)
@@ -242,9 +244,9 @@ class Sampling(LessonScene):
 
     def compare_the_methods(self) -> None:
         """Write the start of each method's real continuation, one under another."""
+        end = ["…", self.prompt[-1]] if self.prompt[1:] else self.prompt
         stories = {
-            method: Story.going_on(["…", *self.prompt[-1:]], self.written(method), SMALL, lines=1)
-            for method in METHODS
+            method: Story.going_on(end, self.written(method), SMALL, lines=1) for method in METHODS
         }
         pure = self.sampling.continuations["pure"]
         rarest = max(range(stories["pure"].length), key=lambda i: pure.ranks[i])
