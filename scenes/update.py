@@ -103,9 +103,9 @@ class Update(LessonScene):
         if turning["glides"] and not movement["unmoved"]:
             for cue, last, start, stop in (("turn", ending, 0, 1), ("back", "", 1, 0)):
                 move.end_with(last)
-                picture = [move.picture(), Later(asker), keys, move.turned(start), Later(note)]
+                picture = [move.picture(), Later(asker), keys, move.turned(start)]
                 self.cue(cue).show(picture, tempo=Tempo.QUICK).vary(move.turned, start, stop)
-            self.also(asker, note, tempo=Tempo.STEADY)
+            self.show(move.picture(), asker, keys, move.turned(0), note, tempo=Tempo.STEADY)
 
     def widen_a_narrow_output(self) -> None:
         """This is the walkthrough's head, since the output of the other fits as it is."""

@@ -86,11 +86,11 @@ class DrawnPush(list[Drawable]):
             self.append(
                 shapes.segments(next(ends), next(ends), tint("faint", 0.45), 2, shapes.Layer.CELL)
             )
-        side = 1 if push.amounts[0] < 0 < push.amounts[-1] else -1  # away from the push
-        x, y, _ = self.start + side * np.array([170 * PX, -85 * PX, 0])
+        side = -1 if push.amounts[0] < 0 < push.amounts[-1] else 1  # away from the push
+        x, y, _ = self.start + np.array([-170 * PX, side * 85 * PX, 0])
         name = Box.at(x, y, 280 * PX, 1.2 * LINE)
         self += [
             write(head, push.title, size=42, role="muted"),
             shapes.disc(self.start, tint("focus", 0.5), POINT / 2),
-            write(name, push.word, size=60, bold=True, align="left" if side > 0 else "right"),
+            write(name, push.word, size=60, bold=True, align="right"),
         ]

@@ -34,7 +34,8 @@ def test_the_ending_changes_the_last_word_and_the_point_follows():
 
 
 def test_the_ending_speaks_of_both_kinds_of_model_only_once_both_have_been_shown():
-    assert "later words look back" in played("recap")["opening"].narration
+    both = 'scenes=["purpose", "update", "pronoun", "recap"]'
+    assert "later words look back" in played("recap", both)["opening"].narration
     assert "look back" not in played("recap", TOLD)["opening"].narration
 
 
