@@ -166,7 +166,7 @@ class Search:
         """How far to shift the query, so as to keep it clear of a rival's key on the same line."""
         left = _to_the_left(run[:2])
         keys = (plane.at(it) - plane.origin for it in self.t.k.flat.values[self.t.rivals])
-        gaps = [abs(left @ key) for key in keys if key @ run > 0]
+        gaps = [abs(float(left @ key)) for key in keys if key @ run > 0]
         if not gaps or self._view == "close":
             return np.zeros(2)
         inwards = np.sign(left[:2] @ self.t.queries(0.5).flat.values[self.t.follow]) or 1
