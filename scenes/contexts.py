@@ -87,7 +87,11 @@ class Contexts(LessonScene):
 
         self.beat("tables", **values)
         vectors = [self.own_vector(step) for step in STEPS]
-        self.show(self.stage(plane), vectors[0], Later(vectors[1:]), tempo=Tempo.STEADY)
+        queries = [
+            fig.Tables([it.q.lit(it.follow).named(self.label("query"))]) for it in self.sides
+        ]
+        beside = steady(Column(queries)) if self.are_short else None
+        self.show(self.stage(plane, beside), vectors[0], Later(vectors[1:]), tempo=Tempo.STEADY)
         for cue, vector in zip(("key", "others"), vectors[1:], strict=True):
             self.cue(cue).also(vector, tempo=Tempo.QUICK)
 

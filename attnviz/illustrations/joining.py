@@ -3,9 +3,8 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
-from attnviz.illustrations.wiring import brackets
 from attnviz.notation.rich import plain
-from attnviz.stage import PX, Box, Content, Drawable, Table, Text, keyed, rich, write
+from attnviz.stage import PX, Box, Content, Drawable, Table, Text, keyed, rich, shapes, write
 from attnviz.stage import figures as fig
 from attnviz.stage.widgets.swatch import dots_in
 
@@ -132,7 +131,7 @@ class DrawnJoining:
             whole = row._replace(right=row.right + figure.more * cell)
             under = Box.at(whole.x, whole.bottom - 80 * PX, max(whole.width, 200 * PX), 120 * PX)
             self._rest += [
-                keyed(brackets(whole, "ink"), "joined"),
+                keyed(_brackets(whole, "ink"), "joined"),
                 write(under, figure.joined, size=40, lines=2),
                 Text("⋯", size=36).put(row.right + cell / 2, row.y) if figure.more else None,
             ]
@@ -148,7 +147,7 @@ class DrawnJoining:
         if figure.stacked:
             whole = stack._replace(bottom=stack.bottom - figure.more * 50 * PX)
             self._rest += [
-                keyed(brackets(whole, "ink"), "stacked"),
+                keyed(_brackets(whole, "ink"), "stacked"),
                 _title(whole, figure.stacked, "ink", size=56),
                 Text("⋮", size=36).put(stack.x, stack.bottom - 25 * PX) if figure.more else None,
             ]
@@ -162,7 +161,7 @@ def _first_entries(table: Table) -> Table:
 def _matrix(body: Box, table: Table, *key: Hashable, bare: Content = "") -> Drawable:
     """The entries as dots, which travel to where the key is next drawn. Brackets, unless `bare`."""
     dots = keyed(list(dots_in(body, table).values()), "entries", *key)
-    return [dots, None if bare else keyed(brackets(body, table.role), "brackets", *key)]
+    return [dots, None if bare else keyed(_brackets(body, table.role), "brackets", *key)]
 
 
 def _title(body: Box, name: Content, role: str, width: float = 180 * PX, size: float = 40) -> Text:
@@ -172,3 +171,12 @@ def _title(body: Box, name: Content, role: str, width: float = 180 * PX, size: f
 
 def _head_name(box: Box, name: Content, head: int) -> Drawable:
     return keyed(write(box, name, size=52, bold=True), "head name", head)
+
+
+def _brackets(body: Box, role: str) -> Drawable:
+    left, bottom, right, top = body.inset(-8 * PX)
+    lip = min(0.16, body.width / 4)
+    return [
+        shapes.curve([(x + inwards, top), (x, top), (x, bottom), (x + inwards, bottom)], role, 5)
+        for x, inwards in ((left, lip), (right, -lip))
+    ]
