@@ -87,11 +87,10 @@ class Contexts(LessonScene):
 
         self.beat("tables", **values)
         vectors = [self.own_vector(step) for step in STEPS]
-        queries = [
-            fig.Tables([it.q.lit(it.follow).named(self.label("query"))]) for it in self.sides
-        ]
-        beside = steady(Column(queries)) if self.are_short else None
-        self.show(self.stage(plane, beside), vectors[0], Later(vectors[1:]), tempo=Tempo.STEADY)
+        self.show(self.stage(plane), vectors[0], Later(vectors[1:]), tempo=Tempo.QUICK)
+        for side, phrase in zip(self.sides, self.phrases * self.are_short, strict=False):
+            queries = fig.Tables([side.q.lit(side.follow).named(self.label("query"))], largest=44)
+            self.also(queries, without=phrase, tempo=Tempo.QUICK / 2)
         for cue, vector in zip(("key", "others"), vectors[1:], strict=True):
             self.cue(cue).also(vector, tempo=Tempo.QUICK)
 

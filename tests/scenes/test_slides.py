@@ -48,7 +48,8 @@ def test_the_examples_figures(figures, scene, beat, names):
 def test_the_contexts_figures(figures):
     assert {"token 901", "[−0.68, 0.44]"} <= set(played("contexts")["token"].texts)
     for side in figures["contexts"]["expected"]:
-        assert flat(side["q"], side["k"], side["v"]) <= numbers_on("contexts", "alone")
+        assert flat(side["q"]) <= numbers_on("contexts", "tables")
+        assert flat(side["k"], side["v"]) <= numbers_on("contexts", "alone")
         assert flat(side["followed_scaled"]) <= numbers_on("contexts", "scores")
         assert flat(side["weights"]) <= numbers_on("contexts", "weights")
         assert flat(side["followed_output"]) <= numbers_on("contexts", "outputs")
