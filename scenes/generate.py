@@ -182,7 +182,6 @@ class Generate(LessonScene):
             d_k=GPT2.d_k,
             d_v=GPT2.d_v,
             count=count(GPT2.cached(1)),
-            gigabytes=size,
         )
         length = self.label("tokens", tokens=count(GPT2.places), each=BYTES)
         small = self.label("real"), length, self.label("bytes", size=megabytes(GPT2, GPT2.places))

@@ -34,7 +34,7 @@ from attnviz.tables.clues import clues_of
 from attnviz.tables.projection import HEAD_ROLES, HeadPushes
 
 MOST_HEADS = 2  # whose weights are drawn
-READ = ("one", "other", "instead", "sentence")  # the placeholders for `HeadPushes.read`
+READ = ("one", "other", "instead")  # the placeholders for `HeadPushes.read`
 HEAD_NAME = 230 * PX  # the room for one, beside a network
 
 
@@ -208,7 +208,8 @@ class Projection(BlockScene):
                 swing(0), without=[edits[1], chart.chances(between + rest)], tempo=Tempo.QUICK / 2
             )
             self.vary(swing, 0, 1, Tempo.STEADY).also(other, tempo=Tempo.QUICK)
-            self.cue("back").vary(swing, 1, 0, Tempo.SLOW).also(edits[1][1], tempo=Tempo.QUICK)
+            self.cue("back").also(without=other[1], tempo=Tempo.QUICK / 2)
+            self.vary(swing, 1, 0, Tempo.SLOW).also(edits[1][1], other[1], tempo=Tempo.QUICK)
 
         self.beat("sum", **self.values)
         biased = chart.edit(between + rest, bias, self.label("bias"))

@@ -83,9 +83,6 @@ class Stack(BlockScene):
             "wider",
             width=GPT2.d_model,
             ours=sizes.d_model,
-            units=sizes.d_ff,
-            double=sizes.d_ff == 2 * sizes.d_model,
-            fourfold=sizes.d_ff == 4 * sizes.d_model,
             tiny=self.ours.count.total * SPECK < REAL.count.block,
             about=millions(REAL.count.block),
         )

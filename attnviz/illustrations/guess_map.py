@@ -49,7 +49,9 @@ class DrawnMap(Plane):
         self.box, self._words, self.plates = box, words.values, list[Box]()
         ways = [(np.zeros(2), stop) for route in routes for stop in route]
         ways += [way for route in routes for way in pairwise(route)]
-        self._shafts = np.vstack([np.linspace(*map(self.at, way), 30)[:, :2] for way in ways])
+        self._shafts = np.vstack(
+            [np.linspace(self.at(one), self.at(end), 30)[:, :2] for one, end in ways]
+        )
         origin = keyed(shapes.disc(self.origin, "focus", 12), "the map's origin")
         self._pieces = [regions(self, words), origin]
         for row, role in enumerate(ROLES[: words.rows.length]):
@@ -94,8 +96,9 @@ def regions(plane: Plane, words: Table) -> Drawable:
         rim = [_on_the_rim(box, origin, it) for it in (start, *np.minimum(turns, stop), stop)]
         outline = shapes.polygon_points([origin, *rim])
         region = shapes.Shape(outline, fill=_shade(ROLES[row]), layer=shapes.Layer.PANEL)
-        border = shapes.segments([origin], rim[:1], tint("ink", 0.5), 2.5, shapes.Layer.CELL)
-        keep_off(plane, origin, rim[0])
+        end = _on_the_rim(box.inset(4 * PX), origin, start)
+        border = shapes.segments([origin], [end], tint("ink", 0.5), 2.5, shapes.Layer.CELL)
+        keep_off(plane, origin, end)
         drawn.append(keyed([region, border if len(angles) > 1 else None], "region", row))
     return [drawn, keyed(_grid(box, origin), "the map's grid"), keyed(_fade(box), "the map's rim")]
 
@@ -130,11 +133,14 @@ def _grid(box: Box, origin: Array) -> Drawable:
 
 
 def _fade(box: Box) -> Drawable:
-    """Wider and fainter outlines in the background's colour, which add up to an even fade."""
-    outline = shapes.rounded_points(box, 0)
+    """Outlines in the background's colour, one inside another, and each fainter than the last."""
     return [
-        shapes.Shape(outline, stroke="background", width=2 * RIM * n / RIM_STEPS)
-        .set_stroke(opacity=1 / n)
+        shapes.Shape(
+            shapes.rounded_points(box.inset(it * RIM * PX), 0),
+            stroke="background",
+            width=RIM / RIM_STEPS,
+        )
+        .set_stroke(opacity=(1 - it) ** 1.5)
         .set_z_index(shapes.Layer.CELL + 0.5)
-        for n in range(1, RIM_STEPS + 1)
+        for it in (np.arange(RIM_STEPS) + 0.5) / RIM_STEPS
     ]

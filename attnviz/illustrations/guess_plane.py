@@ -107,4 +107,5 @@ class GuessPlane:
             name = [replace(span, key=None) for span in guess.rows.name(row)]
             return write(drawn.new_plate(), name, " ", amount, size=56, bold=True)
 
-        return self.plane.part(lambda it: [chance(it, row) for row in range(guess.rows.length)])
+        rows = range(guess.rows.length)
+        return fig.Part(lambda drawn: [chance(drawn, row) for row in rows], self.plane)

@@ -53,7 +53,7 @@ class DrawnPlot:
         ends = [(x, room.top) for x in xs] + [(room.right, y) for y in ys]
         grid = shapes.segments(starts, ends, "rule", 1.5, shapes.Layer.PANEL)
         upright = shapes.line((zero, floor), (zero, room.top), "mlp", Stroke.NORMAL)
-        self._pieces = [
+        self._pieces: list[Drawable] = [
             axis,
             keyed([grid, upright], "plot's grid"),
             [self._steps(*it) for it in enumerate(plot.clues)],
@@ -93,5 +93,7 @@ class DrawnPlot:
         )
         place = side._replace(bottom=side.top - 2.6 * LINE).inset(90 * PX, 0)
         lit = [shapes.disc(it, "mlp", DOT + 2) for it in self._spots if it[0] > side.left]
-        lights = [[shapes.glow(it, "mlp"), it.set_z_index(shapes.Layer.TEXT)] for it in lit]
+        lights: Drawable = [
+            [shapes.glow(it, "mlp"), it.set_z_index(shapes.Layer.TEXT)] for it in lit
+        ]
         return [shade, lights, write(place, words, size=54, role="mlp", lines=2)]

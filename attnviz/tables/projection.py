@@ -18,7 +18,7 @@ class HeadPushes:
 
     Two heads may read a clue each, such that the first gives the same answer whatever the second
     clue is, and the second lowers its chance, crossing to the rival only if its clue is changed.
-    Then `read` has the two clues, the changed one and its sentence, and `instead` is its push.
+    Then `read` has the two clues and the changed one, and `instead` is its push.
     """
 
     def __init__(self, names: Names, block: Block, tables: BlockTables) -> None:
@@ -40,7 +40,7 @@ class HeadPushes:
         falls = view.guess(end).values[0, 0] < view.guess(between).values[0, 0]
         is_short = view.is_between(end) and view.stops_short(between, self.rest, instead)
         if is_fooled and is_rival and falls and is_short:
-            self.read = [*clues.words, run.tokens[tops[1]], run.text(follow + 1)]
+            self.read = [*clues.words, run.tokens[tops[1]]]
             self.instead = instead.but(role=HEAD_ROLES[1])
 
     @property

@@ -54,9 +54,9 @@ def test_each_head_finds_its_own_word_and_their_pieces_add_up():
     beats = built_in("projection")
     assert "head 1 looks most at “cat”, and head 2 at “on”" in beats["heads"].caption
     named = {"head 1: “cat”", "head 2: “on”", "with “in”"}
-    assert {*named, "mat 56%", "box 41%", "mat 4%", "box 89%"} <= set(beats["pieces"].texts)
-    assert "the same for “the cat sat in the”" in beats["pieces"].narration
-    assert {"attention’s edit", "mat 56%"} <= {it.replace("'", "’") for it in beats["sum"].texts}
+    assert {*named, "mat", "56%", "box", "41%"} <= set(beats["pieces"].texts)
+    assert "can't tell “mat” from “box”, since both follow “cat”" in beats["pieces"].narration
+    assert {"attention’s edit", "56%"} <= {it.replace("'", "’") for it in beats["sum"].texts}
 
 
 def test_the_same_vector_ends_as_two_guesses():

@@ -1,6 +1,5 @@
 """The numbers that `mlp` draws beyond the block's own."""
 
-import numpy as np
 import pytest
 
 from attnviz.lesson import load_lesson

@@ -115,7 +115,7 @@ def test_the_last_word_reads_what_is_to_be_translated_next():
     assert "it looks at “cat”, and writes “chat”" in beats["read"].narration
     assert {"le", "chat", "noir", "dort", "84%", "88%", "90%"} <= set(beats["rectangle"].texts)
     assert "3 by 4" in beats["rectangle"].caption
-    assert "French puts the cat before its colour" in beats["unmasked"].caption
+    assert "French says “cat black”" in beats["unmasked"].caption
 
 
 @pytest.mark.parametrize("change", ["cross.follow=chat", "cross.sharpness=0.1"])

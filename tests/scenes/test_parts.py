@@ -53,12 +53,12 @@ def small(write):
 
 def test_size_changes_the_guess_until_the_streams_are_normed():
     beats = trained("norm")
-    assert "“mat” gives way to “the”, and if they swell, to “box”." in beats["harm"].caption
-    assert {"what attention reads: size × 2.00", "box", "66%", "mat 22%"} <= {*beats["harm"].texts}
-    assert "spread = 1.66" in beats["spread"].texts
+    assert "“mat” gives way to “box”, and if they shrink, to “the”." in beats["harm"].caption
+    assert {"what attention reads: size × 0.40", "the", "78%", "mat 11%"} <= {*beats["harm"].texts}
+    assert "spread = 1.98" in beats["spread"].texts
     assert "makes its spread 1" in beats["rescale"].caption
     assert "mean = 0.00" in beats["centre"].texts
-    assert "the guess no longer depend on its size" in beats["cure"].caption
+    assert "edit no longer depend on its size" in beats["cure"].caption
     assert {"size × 2.00, and then normalised", "mat", "93%"} <= set(beats["cure"].texts)
     assert "Our model and GPT-2 read a normalised copy" in beats["where"].texts
 
@@ -67,7 +67,7 @@ def test_the_spread_is_the_standard_deviation_and_becomes_one():
     block = sections()["block"].trace(load_lesson("transformer").sections["block"])
     tables = BlockTables(rich, block)
     sizes = SizeTables(rich, block, tables)
-    deviation = pstdev(tables.first_sum.values[block.follow].tolist())
+    deviation = 2 * pstdev(block.x[block.follow].tolist())
     assert sizes.spread.values[0, 0] == pytest.approx(deviation, abs=1e-4)
     assert sizes.new_spread.values[0, 0] == pytest.approx(1, abs=1e-4)
 
@@ -77,7 +77,7 @@ def test_an_arrow_is_as_long_as_its_spread_and_keeps_its_direction():
     tables = BlockTables(rich, block)
     sizes = SizeTables(rich, block, tables)
     before, after = (sizes.arrows(sizes.partway(way)).values @ [1, 1j] for way in (1, 2))
-    spreads = [pstdev(row) for row in tables.first_sum.values.tolist()]
+    spreads = [2 * pstdev(row) for row in block.x.tolist()]
     assert abs(before) == pytest.approx(spreads)
     assert after == pytest.approx(before / spreads, abs=1e-4)
 
@@ -129,7 +129,7 @@ def test_the_trained_mlp_settles_on_mat():
     assert "“mat”, which goes from 56 per cent to 89." in beats["answer"].caption
     assert "take “mat” from 56 per cent to 93." in beats["gain"].caption
     assert "The trouble is “box”, with 41 per cent" in beats["why"].narration
-    assert "cuts off: just our corner" in beats["question"].narration
+    assert "beyond zero: just our corner" in beats["question"].narration
     assert "from many tries" in beats["caution"].narration
 
 
@@ -156,8 +156,8 @@ def test_a_unit_that_fires_for_several_sentences_is_not_called_a_rule():
         (
             {"b_up": "[-5, -5]"},
             {
-                "up": "and adds its bias. Think of those weights as a question. Every neuron asks "
-                "its own. This time, no answer is yes, so nothing fires",
+                "up": "and adds its bias. Think of those strengths as a question. Every neuron "
+                "asks its own. This time, no answer is yes, so nothing fires",
                 "alone": "fires for no word",
                 "answer": "No neuron fires for “b”",
                 "gain": "“b” stays at 88 per cent",
@@ -191,7 +191,7 @@ def test_both_models_are_counted():
     assert f"Ours has {sum(len(row) for it in tables for row in it)}." in beats["ours"].caption
     assert "124,439,808 parameters" in beats["whole"].caption
     assert {"attention 23%", "MLP 46%", "embeddings 31%"} <= set(beats["whole"].texts)
-    assert "four neurons for every number, where ours has two" in beats["wider"].narration
+    assert "holds 7 million parameters" in beats["wider"].narration
     assert "other settings" not in beats["lacks"].texts
 
 
@@ -199,7 +199,7 @@ def test_both_models_are_counted():
 def test_a_block_that_is_unlike_gpt_2s_says_how(small):
     beats = small("stack", norm='"post"', causal="false")
     assert "Ours has 24." in beats["ours"].caption
-    assert "where ours has 2 in all" in beats["wider"].narration
+    assert "where ours has 2." in beats["wider"].caption
     assert "norms before each part, GELU, a mask" in beats["lacks"].texts
     assert "Ours has no positions." in beats["lacks"].texts
     assert "the one that you have just seen" not in beats["lacks"].caption

@@ -90,7 +90,7 @@ def test_the_opening_question_gets_its_answer():
     opening = played("review", lesson="transformer")["opening"]
     assert "“mat”, with 93%" in opening.caption
     assert "?" not in opening.texts
-    assert {"at first", "+ attention", "+ MLP", "mat 93%"} <= set(opening.texts)
+    assert {"at first", "+ attention", "+ MLP", "mat", "93%"} <= set(opening.texts)
 
 
 @pytest.mark.parametrize(("scenes", "promises"), [("review", False), ("review rope", True)])
