@@ -15,7 +15,7 @@ from attnviz.notation.rich import plain
 from attnviz.stage import STAGE, Gap, LessonScene, Size, Tempo, arithmetic, rich
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Rows
-from attnviz.tables.induction import is_induction
+from attnviz.tables.induction import is_in_doubt, is_induction
 from attnviz.tables.prompt import adds_position, quoted
 from attnviz.tables.senses import model_name
 
@@ -42,6 +42,7 @@ class Beyond(LessonScene):
             "solved",
             built_in=self.section("gpt").is_built_in,
             induction=is_induction(inspection),
+            doubtful=is_in_doubt(inspection),
             adds_position=adds_position(inspection),
             last=quoted(inspection.tokens[-1]),
             answer=quoted(inspection.answer.token),

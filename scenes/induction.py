@@ -13,7 +13,7 @@ from attnviz.notation.rich import plain
 from attnviz.stage import Content, LessonScene, Table, Tempo
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later
-from attnviz.tables.induction import FIRM_HABIT, InductionTables, is_induction
+from attnviz.tables.induction import FIRM_HABIT, InductionTables, is_in_doubt, is_induction
 from attnviz.tables.prompt import prompt_facts
 from attnviz.tables.sampling import percentage, said_percentage
 
@@ -184,7 +184,8 @@ class Induction(LessonScene):
         self.cue("add").vary(sketch.value, 0, 1, Tempo.STEADY).vary(sketch.vector, 0, 1, Tempo.SLOW)
 
     def trace_it_through_the_model(self) -> None:
-        self.beat("route", **self.values, tested=self.tables.follows_the_rule)
+        tested = self.tables.follows_the_rule and not is_in_doubt(self.inspection)
+        self.beat("route", **self.values, tested=tested)
         self.clear_stage()
         route = play_copy_route(self, self.inspection)
         note, token = route.rings

@@ -126,11 +126,13 @@ class Loss(LessonScene):
     def compare_two_tokens(self) -> None:
         t, scale, copied = self.tables, self.scale, self.inspection.copied
         cheap, *_, dear = sorted(self.guessed * 2, key=lambda i: t.cost(i).value)
-        dear = copied if copied and copied != cheap else dear
+        tokens = self.inspection.tokens
+        dear = copied if copied and tokens[copied] != tokens[cheap] else dear
         self.beat(
             "tokens",
             built_in=self.is_built_in,
             single=cheap == dear,
+            twins=tokens[cheap] == tokens[dear],
             cheap=self.text.name(cheap),
             dear=self.text.name(dear),
             low=t.cost(cheap),

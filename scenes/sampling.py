@@ -95,10 +95,20 @@ class Sampling(LessonScene):
 
     def take_the_favourite(self) -> None:
         written, best = self.written("greedy"), self.place.top[0]
-        loop = repeated_phrase(self.sampling.continuations["greedy"])
+        loop = repeated_phrase(greedy := self.sampling.continuations["greedy"])
         phrase = [written[i] for i in loop[0]] if loop else []
         said = spoken_phrase(phrase)
-        self.beat("greedy", loops=bool(loop), short=bool(said), phrase=said)
+        tokens = [greedy.tokens[i] for i in loop[0]] if loop else []
+        self.beat(
+            "greedy",
+            loops=bool(loop),
+            short=bool(said),
+            phrase=said,
+            unfinished=said[-1:].isalpha(),
+            blank="".join(tokens).isspace(),
+            stuck=len(tokens) == 1,
+            stuck_on=quoted(tokens[0]) if tokens else "",
+        )
         lit, foot = STRIP.lit(best.total, best.probability, "ink"), STRIP.foot(self.label("foot"))
         self.fill_the_gap(best.token, middle_of(best), "ink", self.whole_strip(), lit, foot)
         self.cue("run").clear_stage()
@@ -124,6 +134,7 @@ class Sampling(LessonScene):
         means = mean_chances(greedy, shown)
         self.beat(
             "echo",
+            stuck=len(loop[0]) == 1,
             likelier=means.figure(1).printed > means.figure(0).printed,
             first=percentage(means),
             second=percentage(means, 1),

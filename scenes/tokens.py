@@ -51,7 +51,8 @@ class Tokens(LessonScene):
 
     def try_letters_and_words(self) -> None:
         letters, words = self.numbers.letters, self.numbers.words
-        self.beat("letters", **self.facts, count=len(letters), one=len(letters) == 1)
+        facts = self.facts | {"ideographs": self.numbers.has_ideographs}
+        self.beat("letters", **facts, count=len(letters), one=len(letters) == 1)
         self.show(PromptText(self.inspection.prompt, size=104))
         counted = self.counted(chips := pieces(letters), "steps", len(letters))
         self.cue("letters").show(Later(counted), tempo=Tempo.QUICK)

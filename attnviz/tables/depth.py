@@ -10,7 +10,7 @@ from attnviz.tables.head import Names
 from attnviz.tables.prompt import LISTED, NEGLIGIBLE, guesses_table, said_in_per_cent
 
 LEAP = 0.4  # the least rise in one block that is called a leap
-LOW = 0.1  # and until then, the chance must have stayed under this
+LOW = 0.1  # the chance must stay under this until then, and never fall back under it
 FAR_DOWN = 100  # a rank beyond this is far from the top
 
 
@@ -40,7 +40,7 @@ class DepthTables:
         self.favourites = guesses_table(inspection.lens_favourites, inspection.prompt)
         self.jump = int(np.diff(lens).argmax()) + 1
         self._rise = lens[self.jump] - lens[self.jump - 1]
-        self.leaps = self._rise >= LEAP and max(lens[: self.jump]) < LOW
+        self.leaps = self._rise >= LEAP and max(lens[: self.jump]) < LOW <= min(lens[self.jump :])
         self.rises = self._rise >= 0.01
         self.early = sorted({blocks // 3, 2 * blocks // 3})  # where the lens is first tried
         on_the_way = {blocks // 4, blocks // 2}
@@ -83,6 +83,7 @@ class DepthTables:
             "new_chance": self.per_cent(self.jump),
             "final": self.per_cent(-1),
             "leaps": self.leaps,
+            "relapses": min(lens[self.jump :]) < LOW and self._rise >= LEAP,
             "level": not self.rises,
             "sinks": lens[-1] < 0.8 * lens[self.jump] and lens[self.jump] - lens[-1] > 0.02,
         }

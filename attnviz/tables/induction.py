@@ -18,6 +18,16 @@ def is_induction(inspection: Inspection) -> bool:
     return inspection.has_copying_head and inspection.repeats
 
 
+def is_in_doubt(inspection: Inspection) -> bool:
+    """Whether heads look as induction heads do, but break the rule or prove not to be needed."""
+    if not is_induction(inspection):
+        return False
+    tables = InductionTables(inspection)
+    verdict = tables.verdict
+    breaks_the_rule = inspection.swap is not None and not tables.follows_the_rule
+    return breaks_the_rule or verdict["no_worse"] or not verdict["matters"]
+
+
 class InductionTables:
     """A real model's attention patterns, and the trials in which some heads are switched off.
 

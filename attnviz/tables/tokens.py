@@ -77,6 +77,11 @@ class TokenTables:
         """The place among the `words` of a name that is known to be made up."""
         return [self.words.index(" Quimble.")] if self._it.prompt == QUIMBLE else []
 
+    @property
+    def has_ideographs(self) -> bool:
+        """Whether the prompt has Chinese characters, each of which means something by itself."""
+        return bool(regex.search(r"\p{Han}", self._it.prompt))
+
     def most_cut(self) -> tuple[str, list[int]]:
         """The word that is cut into most tokens, and their places. It is empty if none is cut."""
 

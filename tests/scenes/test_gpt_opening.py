@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -137,3 +138,15 @@ def test_two_texts_are_compared_only_if_they_end_alike_and_get_different_answers
 
 def test_another_model_is_not_called_the_smallest():
     assert "smallest" not in beats("prompt", "single")["answer"].narration
+
+
+def test_a_rise_that_falls_back_is_not_called_a_leap():
+    lens = [0, 0.005, 0.47, 0.18, 0.05, 0.2, 0.4, 0.6, 0.8, 0.9, 0.9, 0.9, 0.94]
+    facts = DepthTables(str, replace(QUIMBLE, lens=lens)).jump_facts()
+    assert (facts["block"], facts["leaps"], facts["relapses"]) == (2, False, True)
+
+
+@pytest.mark.parametrize(("prompt", "ideographs"), [("你好", True), ("мир", False)])
+def test_a_chinese_character_is_not_said_to_mean_little(prompt, ideographs):
+    gpt = SimpleNamespace(inspection=replace(QUIMBLE, prompt=prompt), text="the other", merges=1)
+    assert TokenTables(gpt).has_ideographs == ideographs

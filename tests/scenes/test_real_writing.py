@@ -10,7 +10,7 @@ from attnviz.lesson import load_lesson
 from attnviz.lesson.measured.inspection import Continuation
 from attnviz.lesson.measured.small_model import read_small_model
 from attnviz.notation.rich import plain
-from attnviz.tables.induction import InductionTables
+from attnviz.tables.induction import InductionTables, is_in_doubt
 from attnviz.tables.loss import LossTables, SnapshotTables
 from attnviz.tables.sampling import (
     Cut,
@@ -197,3 +197,59 @@ def test_the_small_model_has_an_induction_head_only_if_those_were_explained(scen
     training = played("loss", f"scenes={scenes.split()}", lesson="gpt")["training"]
     assert ("induction" in training.narration) == is_named
     assert training.faults == []
+
+
+def beats_with(tmp_path, chapter, **changes):
+    """A chapter's beats, for the built-in inspection with some changes."""
+    (path := tmp_path / "other.json").write_text(
+        replace(INSPECTION, **changes).to_json(), encoding="utf-8"
+    )
+    return played(chapter, f'scenes=["{chapter}"]', f"gpt.file='{path}'", lesson="gpt")
+
+
+def test_the_case_stays_open_if_the_heads_fail_a_test(tmp_path):
+    assert not is_in_doubt(INSPECTION)
+    assert is_in_doubt(replace(INSPECTION, swap=replace(INSPECTION.swap, weight=0.9)))
+    needless = [replace(it, answer_probability=0.9) for it in INSPECTION.ablations]
+    solved = beats_with(tmp_path, "beyond", ablations=needless)["solved"]
+    assert solved.narration.endswith("so this case stays open.")
+    assert "did not show" in solved.caption
+    route = beats_with(tmp_path, "induction", ablations=needless)["route"]
+    assert route.narration.startswith("So here's one way that the trick may be done.")
+
+
+@pytest.mark.parametrize(
+    ("phrase", "greedy", "echo"),
+    [
+        (["\n"], "gets stuck on blank space", "The same token stays the favourite"),
+        ([" no"], "gets stuck on the token “no”", "The same token stays the favourite"),
+        ([" for", " his", " time", " and"], "the words “for his time and”. And", "Each token"),
+    ],
+)
+def test_a_loop_is_called_what_it_is(tmp_path, phrase, greedy, echo):
+    tokens = (phrase * 24)[:24]
+    written = Continuation(
+        text="".join(tokens), tokens=tokens, probabilities=[0.5] * 24, ranks=[1] * 24, ended=False
+    )
+    continuations = INSPECTION.sampling.continuations | {"greedy": written}
+    sampling = replace(INSPECTION.sampling, continuations=continuations)
+    beats = beats_with(tmp_path, "sampling", sampling=sampling)
+    assert greedy in beats["greedy"].narration
+    assert beats["echo"].narration.startswith(echo)
+    assert beats["greedy"].faults == beats["echo"].faults == []
+
+
+@pytest.mark.parametrize(("kept", "words"), [(6, "is surer, it takes 6."), (None, "needs fewer.")])
+def test_only_a_single_token_is_called_the_surest_place(tmp_path, kept, words):
+    sampling = INSPECTION.sampling
+    sure = replace(sampling.sure_place, kept_by_p=kept) if kept else sampling.open_place
+    beats = beats_with(tmp_path, "sampling", sampling=replace(sampling, sure_place=sure))
+    assert beats["top_p"].narration.endswith(words)
+
+
+def test_a_token_is_not_compared_with_its_own_copy(tmp_path):
+    tokens = [*INSPECTION.tokens[:2], "imble", *INSPECTION.tokens[3:]]
+    losses = [1, 0.01, 20, *INSPECTION.losses[3:]]
+    said = beats_with(tmp_path, "loss", tokens=tokens, losses=losses)["tokens"].narration
+    assert "“imble” is the cheapest" in said
+    assert "For comparison, “robot”" in said
