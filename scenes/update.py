@@ -114,7 +114,8 @@ class Update(LessonScene):
         narrow, wide = t.w_o.values.shape
         reader = name_of(run, run.follow)
         sizes = {"fits": narrow == wide, "wide_enough": narrow >= wide, "one_wide": narrow == 1}
-        self.beat("widen", narrow_width=narrow, word_width=wide, reader=reader, **sizes)
+        widths = {"narrow_width": narrow, "word_width": wide}
+        self.beat("widen", **widths, reader=reader, masked=run.passage.causal, **sizes)
         names = tuple(rich(self.label("direction", number=n + 1)) for n in range(narrow))
         own, message, matrix = (
             table.named(self.label(name)).but(role=role, column_labels=False)

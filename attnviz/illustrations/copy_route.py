@@ -36,7 +36,12 @@ NOTE = "note"  # the colour of what an early head writes
 EARLIER, COPY, FINAL = 2.3, 0.95, -2.1  # the heights of the three streams
 CHIP, CARD = (1.7, 0.85), (1.75, 1.15)  # widths and heights
 START, END = STAGE.left + CHIP[0], STAGE.right - CHIP[0]  # of the last stream
-DROP, MEETING, FETCH = (-4.1, -2.1), -0.1, (1.1, 2.7)  # where the paths leave and join the streams
+DROP, MEETING, FETCH = (
+    (-4.55, -3.15),
+    0.5,
+    (1.55, 2.75),
+)  # where the paths leave and join the streams
+BESIDE = 0.16  # the note runs this far above the stream that it has joined
 HANGING = COPY - 0.3 - CARD[1] / 2  # the height of the note, which hangs from the middle stream
 
 
@@ -72,7 +77,7 @@ def _card(place: Array, width: float, words: Content, name: Content, role: str) 
 def _head(left: float, right: float, top: float, bottom: float, name: Content) -> Drawable:
     """The band of attention in which a head joins two streams, under the head's name."""
     box = Box(left, bottom, right, top)
-    band = shapes.tile(box, tint(ATTENTION, 0.1), shapes.Layer.PANEL, radius=16)
+    band = shapes.tile(box, tint(ATTENTION, 0.15), shapes.Layer.PANEL, radius=16)
     return [band, words_at(complex(box.x, top + 0.3), 3.4, name, ATTENTION, 44)]
 
 
@@ -110,26 +115,24 @@ class CopyRoute(Figure[Drawable]):
     @property
     def early_head(self) -> Part:
         name = self.label("early_head")
-        return self.part(lambda _: _head(*DROP, EARLIER + 0.3, HANGING - 0.3, name))
+        return self.part(lambda _: _head(*DROP, EARLIER + 0.3, COPY - 0.3, name))
 
     @property
     def later_head(self) -> Part:
-        name, left = self.label("later_head"), MEETING - 1.3
-        return self.part(lambda _: _head(left, FETCH[1], COPY + 0.35, FINAL - 0.4, name))
+        name, left = self.label("later_head"), DROP[1] + 0.25
+        return self.part(lambda _: _head(left, FETCH[1], COPY + 0.45, FINAL - 0.75, name))
 
     def note(self, way: float) -> Part:
         """The note drops from the stream above, and is hung on the copied token's stream."""
-        corners = (START + 0.15, EARLIER), (DROP[0], EARLIER), (DROP[1], HANGING)
-        points = _first_part(_path(*corners, (MEETING, HANGING)), way)
+        corners = (START + 0.15, EARLIER), (DROP[0], EARLIER), (DROP[1], COPY + BESIDE)
+        points = _first_part(_path(*corners, (MEETING, COPY + BESIDE)), way)
         name, words = quoted(self.inspection.tokens[-1]), self.label("after")
 
         def draw(_: Drawable) -> Drawable:
-            hook = spot(complex(MEETING, COPY))
-            return [
-                lit_line(points, NOTE) if way else None,
-                _card(points[-1], CARD[0], words, name, NOTE) if way > 0.45 else None,
-                shapes.line(hook, points[-1], NOTE, Stroke.NORMAL) if way == 1 else None,
-            ]
+            place = spot(complex(points[-1, 0], HANGING))
+            hook = shapes.line(points[-1], place, NOTE, Stroke.NORMAL)
+            note = [hook, _card(place, CARD[0], words, name, NOTE)] if way > 0.45 else None
+            return [lit_line(points, NOTE) if way else None, note]
 
         return self.part(draw)
 
@@ -154,9 +157,9 @@ class CopyRoute(Figure[Drawable]):
         """The last token's question, on an arrow that rises from its stream to the note."""
         reach = HANGING - CARD[1] / 2 - 0.06 - FINAL
         angles = np.linspace(0, np.pi / 2, 40)
-        bend = MEETING - 1.3 * (1 - np.sin(angles)) + (FINAL + reach * (1 - np.cos(angles))) * 1j
+        bend = MEETING - 0.65 * (1 - np.sin(angles)) + (FINAL + reach * (1 - np.cos(angles))) * 1j
         points = _first_part(np.array([spot(complex(START + 0.1, FINAL)), *map(spot, bend)]), 1)
-        place = spot(complex(np.mean(DROP), FINAL))
+        place = spot(complex(DROP[1] + 1.7, FINAL))
         name: Content = [quoted(self.inspection.tokens[-1]), "?"]
         words = self.label("who")
         return self.part(

@@ -25,7 +25,7 @@ class TokenNotes:
     def _box(self, chips: Chips, place: int) -> Box:
         chip = chips.boxes[self.text.slots[place]]
         top = chip.bottom - NOTE_DROP
-        width = min(it.width for it in chips.boxes) + 0.05
+        width = min(it.width for it in chips.boxes)
         return Box.at(chip.x, top - NOTE_HEIGHT / 2, width, NOTE_HEIGHT)
 
     def paper(self, place: int, role: str) -> Part:

@@ -20,7 +20,7 @@ NUDGE = 0.2  # the length at which a step's direction is drawn, as a share of th
 SAME_DIRECTION = 0.9  # the least cosine between a query and a key that point the same way
 LIKELY = 0.3  # a wrong guess with a greater chance than this is always drawn
 MOST_ANSWERS = 4  # whose votes are drawn
-TRIAL_VOTE = 4  # how far one vote is turned up, to show what a single entry does to the loss
+TRIAL_VOTE = 2  # how far one vote is turned up, to show what a single entry does to the loss
 MOST_ROWS = 6  # of a small matrix
 MATRICES = {"query": "name_w_q", "key": "name_w_k", "value": "name_w_v"}
 
@@ -126,6 +126,8 @@ class TrainingTables:
 
     def ballot(self, asked: Asked, step: int) -> Ballot:
         """The head's weights, votes and chances for one question, after so many steps."""
+        if step == 0:
+            return self.with_vote_raised(asked, 0)
         return self._ballot(asked, self._training.projections(step))
 
     def with_vote_raised(self, asked: Asked, share: float) -> Ballot:
@@ -137,8 +139,8 @@ class TrainingTables:
         w_v = start.w_v.copy()
         w_v[answer, answer] += share * TRIAL_VOTE
         ballot = self._ballot(asked, start._replace(w_v=w_v))
-        # While it rises, the dots keep one scale, on which the raised vote fills its place.
-        return replace(ballot, votes=ballot.votes.but(full_size=TRIAL_VOTE))
+        # The dots keep one scale, on which the raised vote fills its place.
+        return replace(ballot, votes=ballot.votes.but(full_size=0.7 * TRIAL_VOTE))
 
     def _ballot(self, asked: Asked, projections: Projections) -> Ballot:
         attempt = self._training.attempt_with(asked, projections)

@@ -114,7 +114,7 @@ def test_a_course_runs_through_the_blocks_own_streams(block):
 def test_the_chances_at_a_tip_are_those_of_the_whole_vector_among_all_words(block):
     tables = BlockTables(rich, block)
     pushes, view = HeadPushes(rich, block, tables), GuessView(block, tables)
-    assert pushes.read == ["cat", "on", "in", "the cat sat in the"]
+    assert pushes.read == ["cat", "on", "in"]
     vector = block.x[-1] + block.joined[-1, :2] @ block.weights.w_o[:2]
     raised = np.exp(block.model.embeddings @ (vector - vector.mean()) / vector.std())
     seen = view.guess(pushes.start + pushes.first).values[:, 0]

@@ -120,7 +120,9 @@ def test_plan_and_scenes_say_what_a_chapter_is_about(attnviz):
     assert "mixing  on “it” with “animal” and “street”\n" in plan
     assert "order  on “the cat sat on the mat”\n" in plan
     assert re.search(
-        r"^update .* \[purpose\] \[walkthrough\]$", attnviz("scenes").stdout, re.MULTILINE
+        r"^update .* \[purpose\] \[walkthrough\] \[pronoun\]$",
+        attnviz("scenes").stdout,
+        re.MULTILINE,
     )
 
 
