@@ -159,7 +159,7 @@ class CopyRoute(Figure[Drawable]):
         angles = np.linspace(0, np.pi / 2, 40)
         bend = MEETING - 0.65 * (1 - np.sin(angles)) + (FINAL + reach * (1 - np.cos(angles))) * 1j
         points = _first_part(np.array([spot(complex(START + 0.1, FINAL)), *map(spot, bend)]), 1)
-        place = spot(complex(DROP[1] + 1.7, FINAL))
+        place = spot(complex(DROP[1] + 1.65, FINAL))
         name: Content = [quoted(self.inspection.tokens[-1]), "?"]
         words = self.label("who")
         return self.part(
