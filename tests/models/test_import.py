@@ -206,12 +206,13 @@ def test_the_lecture_says_what_is_so_of_this_model(run_import, traced):
         "block.question": "writes one character at a time",
         "block.numbers": "It has 3 blocks, and 24 numbers to a character.",
         "residual.guess": f"it will be at {100 * block['probabilities'][-1][best]:.0f}.",
-        "residual.mlp": f"the vector that came in, where “{block['vocabulary'][best]}” has",
+        "residual.mlp": "simply the one that came in, plus these two edits",
         "stack.ours": f"That makes {sum(it.numel() for it in model.parameters()):,}.",
         "stack.lacks": "Ours has all of them too. Ours knows 65 characters, where GPT-2 works "
         "with 50,257 pieces of words.",
     }.items():
         assert phrase in beats[name].narration
+    assert f"The chance of “{block['vocabulary'][best]}”" in beats["residual.mlp"].caption
     assert faults_of(beats.values()) == []
 
 

@@ -36,7 +36,7 @@ def beats(chapter, inspection=None):
         ("tokens.letters", "45 steps"),
         ("tokens.real", "two pieces, “Qu” and “imble”"),
         ("directions.step", "is much like these other steps to a capital"),
-        ("directions.analogy", "the nearest new word is “Tokyo”"),
+        ("directions.analogy", "three words that we used, the nearest is “Tokyo”"),
         ("directions.failure", "we get “Sydney” instead of “Canberra”."),
         ("depth.lens", "After block 8, it would write “Quix”."),
         ("depth.climb", "Even after block 9, it's only 4 per cent."),
