@@ -82,7 +82,7 @@ class Contexts(LessonScene):
         points = [plane.point(x, i, 16, role="focus", glows=True) for x, i, _ in starts]
         name = rich(self.word, " ", self.label("starts"))
         names = [self.name(x, i, name, self.t.vector(n, "x", "focus"), "ink") for x, i, n in starts]
-        self.show(self.stage(plane), ids, Later(points, names), tempo=Tempo.STEADY)
+        self.clear_stage().show(self.stage(plane), ids, Later(points, names), tempo=Tempo.QUICK)
         self.cue("start").also(points, names, tempo=Tempo.STEADY)
 
         self.beat("tables", **values)

@@ -91,7 +91,8 @@ class Cross(LessonScene):
         self.beat("rule")
         picture = replace(self.grid, names=(self.label("y"), self.label("x")))
         rule = fig.Formula(self.label("formula"))
-        self.show(Column(picture, Later(rule)), tempo=Tempo.QUICK).also(rule, tempo=Tempo.STEADY)
+        self.clear_stage().show(Column(picture, Later(rule)), tempo=Tempo.QUICK)
+        self.also(rule, tempo=Tempo.STEADY)
         self.cue("gains").show(Column(replace(picture, is_sound=True), rule), tempo=Tempo.STEADY)
 
     def place_it_in_a_translator(self) -> None:

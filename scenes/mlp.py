@@ -163,13 +163,12 @@ class Mlp(BlockScene):
         """The made-up square's corners slide to the totals that the model's neuron gives them."""
         made_up, clues = self.hand_made.square, self.hand_made.sketch().clues
         plot = SquarePlot(square, axis, clues)
+        unnamed = TotalAxis(axis.low, axis.high, self.label("score"))
 
         def sliding(way: float) -> SquarePlot:
-            return plot if way == 1 else SquarePlot(made_up.towards(square, way), axis, clues)
+            return plot if way == 1 else SquarePlot(made_up.towards(square, way), unnamed, clues)
 
-        unnamed = TotalAxis(axis.low, axis.high, self.label("score"))
-        self.clear_stage().show(SquarePlot(made_up, unnamed, clues), tempo=Tempo.STEADY)
-        self.cue("pulls").show(sliding(0), tempo=Tempo.QUICK).vary(sliding, 0, 1)
+        self.clear_stage().show(sliding(0), tempo=Tempo.STEADY).cue("pulls").vary(sliding, 0, 1)
         self.cue("corner").also(plot.firing(self.label("region")), tempo=Tempo.LONG).cue("bend")
 
     def go_down(self) -> None:

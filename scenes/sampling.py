@@ -75,10 +75,11 @@ class Sampling(LessonScene):
         return STRIP.ground(stop), STRIP.slices(*kept), STRIP.names(*kept)
 
     def fill_the_gap(self, token: str, share: float, role: str, *others: fig.Shown) -> None:
-        """Let a token fly into the text from a place on the strip."""
+        """Let a token fly into the text from a place on the strip, and then name that place."""
         story = self.gap(token, role)
         self.show(story.draw(0), others, tempo=Tempo.QUICK / 2)
         self.vary(partial(story.draw, origins=[STRIP.over(share)]), 0, 1, Tempo.STEADY)
+        self.also(STRIP.beside_dart(share, quoted(token), role), tempo=Tempo.QUICK / 2)
 
     def choose_and_repeat(self) -> None:
         story = Story.going_on(self.prompt, self.written("greedy")[: max(1, self.place.written)])
@@ -144,9 +145,9 @@ class Sampling(LessonScene):
         self.clear_stage().show(echo, tempo=Tempo.STEADY).cue("rule").also(echo.arrows)
 
     def hit(self, token: Ranked, share: float, role: str, zoom: float = 1) -> fig.Shown:
-        """The dart at a share of the strip, with the slice and the name of the token there."""
+        """The dart at a share of the strip, with the slice of the token there."""
         lit = STRIP.lit(zoom * token.total, zoom * token.probability, role)
-        return lit, STRIP.dart(share), STRIP.beside_dart(share, quoted(token.token), role)
+        return lit, STRIP.dart(share)
 
     def throw_twice(self) -> None:
         """Throw the dart at one of the likeliest tokens, and then at an unlikely one."""

@@ -5,7 +5,7 @@ import numpy as np
 from attnviz.stage import PX, Box, Drawable, shapes
 from attnviz.stage.palette import tint
 
-CLEAR = 6.5 * PX  # dots are never closer than this
+CLEAR = 13 * PX  # dots are never closer than this, since finer ones make the video much larger
 FADING = 1.2  # times that, below which the dots that are about to go begin to shrink
 FILL = 0.62  # of the distance between dots, which a dot covers
 SHADES = (0.5, 0.75, 1.0)

@@ -42,7 +42,7 @@ LINE = 62 * PX  # the height of a line of words
 MARGIN = 26 * PX  # round our model
 DROP = 1 / 16  # of a real matrix lies below the origin, so that close up it fills the window
 DEPTH = 0.1  # of the tint behind the dots
-SPECK = 16 * PX  # a patch that is lower than this has no room for dots
+SPECK = 20 * PX  # a patch that is lower than this has no room for dots
 
 
 class Patch(NamedTuple):
