@@ -4,19 +4,18 @@ from dataclasses import replace
 from functools import partial
 
 from attnviz.illustrations.chat import Chat
-from attnviz.illustrations.copy_route import NOTE, play_copy_route
+from attnviz.illustrations.copy_route import CopyRoute
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.model_sizes import ModelSizes, Outline
-from attnviz.illustrations.token_notes import TokenNotes
+from attnviz.illustrations.token_notes import NOTE, TokenNotes
 from attnviz.illustrations.token_row import COPIED, LAST
-from attnviz.illustrations.whole_model import WholeModel
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.notation.rich import plain
 from attnviz.stage import STAGE, Gap, LessonScene, Size, Tempo, arithmetic, rich
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Rows
 from attnviz.tables.induction import is_in_doubt, is_induction
-from attnviz.tables.prompt import adds_position, quoted
+from attnviz.tables.prompt import quoted
 from attnviz.tables.senses import model_name
 
 RIVALS = 2, 5  # the places in the quiz's text of the two tokens that follow a “Z”
@@ -43,26 +42,26 @@ class Beyond(LessonScene):
             built_in=self.section("gpt").is_built_in,
             induction=is_induction(inspection),
             doubtful=is_in_doubt(inspection),
-            adds_position=adds_position(inspection),
             last=quoted(inspection.tokens[-1]),
             answer=quoted(inspection.answer.token),
         )
-        model = WholeModel.of(inspection, self.label("embeddings"))
-        self.clear_stage().show(model, tempo=Tempo.STEADY).cue("cut")
+        route = CopyRoute.of(inspection, self.label)
+        model = route.model
+        self.clear_stage().show(model, tempo=Tempo.STEADY)
         if is_induction(inspection):
-            play_copy_route(self, inspection)
-            return
-        self.show(backdrop := replace(model, dimmed=True), tempo=Tempo.STEADY)
-        self.cue("gathered").also(backdrop.last_stream())
-        self.cue("guess").also(backdrop.answer(len(inspection.tokens)), tempo=Tempo.STEADY)
+            self.cue("early").also(route.note()).cue("later").also(route.copies())
+            self.cue("copied").also(route.guess(), tempo=Tempo.STEADY)
+        else:
+            self.cue("gathered").also(model.last_stream())
+            self.cue("guess").also(model.answer(), tempo=Tempo.STEADY)
 
     def ask_a_question(self) -> None:
         tokens = plain(self.label("new_case")).split("|")
         last, places = len(tokens) - 1, range(1, len(tokens))
         text = Excerpt(tokens, {last: LAST}, above=300, below=380, size=76, name="quiz")
         notes = TokenNotes(text, self.label("after"))
-        words = self.label("query"), self.label("asks", name=quoted(tokens[-1]))
-        query, papers = notes.query(*words, last, last, 0), [notes.paper(it, NOTE) for it in places]
+        words = self.label("asks", name=quoted(tokens[-1]))
+        query, papers = notes.query(words, last, last, 0), [notes.paper(it, NOTE) for it in places]
         self.beat("quiz").show(text.row)
         self.cue("ask").also(papers, query, tempo=Tempo.STEADY)
         self.quiz(ABOVE_THE_TEXT, ("first", "second", "both"), "both")
@@ -70,9 +69,9 @@ class Beyond(LessonScene):
         self.also(InTurn(map(notes.name, places)), tempo=Tempo.STEADY)
         for place in RIVALS:
             text.colour(place, COPIED)
-        found = [(notes.paper(it, "key"), notes.name(it)) for it in RIVALS]
+        found = [(notes.paper(it, NOTE), notes.name(it), notes.ring(it, "query")) for it in RIVALS]
         rest = Dimmed((notes.paper(it, NOTE), notes.name(it)) for it in places if it not in RIVALS)
-        query = notes.query(*words, last, last, 0)
+        query = notes.query(words, last, last, 0)
         self.cue("match").show(text.row, query, found, rest, tempo=Tempo.STEADY)
         self.cue("split").also(text.arc(last, it, COPIED) for it in RIVALS)
 
@@ -91,12 +90,18 @@ class Beyond(LessonScene):
         last = len(tokens) - 1
         roles = {last: LAST, last + 1: COPIED}
         text = Excerpt([*tokens, tokens[NAME]], roles, [NAME], above=260, size=72, name="chat")
-        reply = [text.chip(it) for it in range(REPLY, last + 1)]
-        chat, answer = Chat(self.label("said"), self.label("replied")), text.chip(last + 1)
-        self.show(chat).cue("tokens")
-        self.show(Column(chat, text.row, shares=(1, 1.3)), Later(reply, answer))
-        self.cue("loop").also(InTurn(reply), tempo=Tempo.STEADY)
-        self.cue("name").also(text.arc(last, NAME, COPIED)).also(answer, tempo=Tempo.STEADY)
+        chat = Chat(self.label("said"), tokens[REPLY:] + [tokens[NAME]])
+
+        def written(count: int) -> fig.Shown:
+            """The conversation, when so many tokens of the reply are written."""
+            unwritten = text.chip(*range(REPLY + count, last + 2))
+            return Column(replace(chat, written=count), text.row, shares=(1, 1.1)), Later(unwritten)
+
+        self.clear_stage().show(replace(chat, written=0)).cue("tokens").show(written(0)).cue("loop")
+        for count in range(1, len(chat.reply)):
+            self.show(written(count), tempo=Tempo.QUICK)
+        self.cue("name").also(arc := text.arc(last, NAME, COPIED))
+        self.show(written(len(chat.reply)), arc, tempo=Tempo.STEADY)
 
     def cite_the_sources(self) -> None:
         self.beat("sources")
@@ -108,5 +113,7 @@ class Beyond(LessonScene):
             for name in SOURCES
         ]
         command = fig.Text(rich(self.label("command"), code=True), size=Size.LARGE, role=COPIED)
-        self.show(Column(Rows(*papers, gap=0.28), command, gap=Gap.WIDE), Later(command))
+        self.clear_stage().show(
+            Column(Rows(*papers, gap=0.28), command, gap=Gap.WIDE), Later(command)
+        )
         self.cue("run").also(command, tempo=Tempo.STEADY)

@@ -10,7 +10,7 @@ from attnviz.stage import Content, Gap, LessonScene, Tempo, arithmetic
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, InTurn, Later
 from attnviz.tables.depth import DepthTables
-from attnviz.tables.prompt import answer_role, prompt_facts, quoted
+from attnviz.tables.prompt import answer_role, prompt_facts
 
 FEW_BLOCKS = 16  # with more, there is room to name only the ends of a climb
 STOPS = ("first", "second")  # on the way to the block before the jump
@@ -34,13 +34,14 @@ class Depth(LessonScene):
 
     def show_the_whole_model(self) -> None:
         self.beat("model", **self.facts, one=self.sizes.blocks == 1)
-        whole = WholeModel.of(self.inspection, self.label("embeddings"))
+        whole = WholeModel.of(self.inspection)
         close = replace(whole, close_up=True)
         attention = close.first(ATTENTION, self.label("attention"))
         mlps = close.first(MLP, self.label("mlp"))
-        self.show(close, Later(attention, mlps))
+        self.show(close, Later(attention, mlps)).cue("vectors")
+        self.also(close.vectors(0), tempo=Tempo.QUICK)
         self.cue("attention").also(attention).cue("mlp").also(mlps, tempo=Tempo.STEADY)
-        self.cue("whole").show(whole, Later(whole.vectors(0)))
+        self.cue("whole").show(whole, whole.vectors(0))
         self.cue("through").vary(whole.vectors, 0, 1)
 
     def read_the_vector_early(self) -> None:
@@ -49,21 +50,17 @@ class Depth(LessonScene):
         self.beat(
             "lens",
             **self.facts,
-            vocabulary=arithmetic.count(self.sizes.vocabulary),
             early=early[-1],
             at_once=early[-1] == 0,
             early_guess=self.numbers.favourites.rows.name(early[-1]),
             same=favourites[early[-1]] == favourites[end],
         )
         stream, chances = Stream(self.chips, self.sizes), self.numbers.favourites
-        tokens = [*map(quoted, self.numbers.some_tokens())]
-        scoring = stream.scoring(tokens, self.label("every_token"), self.label("softmax"))
         name = fig.Text(self.label("named"))
-        self.show(self.headed(name, stream), Later(name), tempo=Tempo.STEADY).also(scoring)
-        self.cue("chances").also(stream.reading(chances, end, self.role), tempo=Tempo.STEADY)
-        self.cue("early").also(without=scoring, tempo=Tempo.QUICK)
-        self.also(stream.tap(end), tempo=Tempo.QUICK)
-        self.also(InTurn(InTurn([stream.tap(n), stream.reading(chances, n)]) for n in early[::-1]))
+        self.show(self.headed(name, stream), Later(name), tempo=Tempo.STEADY)
+        self.cue("end").also(InTurn([stream.tap(end), stream.reading(chances, end, self.role)]))
+        readings = (InTurn([stream.tap(n), stream.reading(chances, n)]) for n in early[::-1])
+        self.cue("early").also(InTurn(readings))
         self.cue("name").also(name, tempo=Tempo.STEADY)
 
     def chart(self, stream: Stream) -> fig.Shown:

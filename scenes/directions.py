@@ -2,18 +2,18 @@
 
 from attnviz.illustrations.asking import PromptText
 from attnviz.illustrations.embeddings import Embeddings, Shadow
+from attnviz.illustrations.nearest_words import NearestWords
 from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
 from attnviz.lesson.measured.inspection import Inspection, Variation
-from attnviz.stage import Axis, Content, Gap, LessonScene, Stroke, Table, Tempo, arithmetic
+from attnviz.stage import Axis, Gap, LessonScene, Stroke, Table, Tempo, arithmetic
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Later, Row, Rows
+from attnviz.stage.figures import Column, InTurn, Later, Row
 from attnviz.tables.directions import (
     END,
     FIRST,
     FOUND,
     OTHER,
     START,
-    STEP,
     AnalogyTables,
     DirectionTables,
 )
@@ -33,8 +33,6 @@ class Directions(LessonScene):
         self.look_up_the_embeddings()
         if first := success or failure:
             self.take_a_step(first)
-        if success:
-            self.take_it_again(success)
         if first and failure:
             self.miss_the_answer(failure, first)
         if self.numbers.other:
@@ -69,51 +67,31 @@ class Directions(LessonScene):
         return steps, [self.pair_of(plane, it.words) for it in analogy.similar]
 
     def take_a_step(self, analogy: AnalogyTables) -> None:
+        """Show the step among others like it, and then take it from a new word, if that works."""
         plane = Shadow()
-        (step, pair), (steps, others) = (
-            self.first_pair(plane, analogy),
-            self.similar_pairs(plane, analogy),
-        )
-        self.beat("step", **self.facts, **analogy.facts())
-        self.show(plane, pair, others, Later(step, steps)).cue("step").also(
-            step, tempo=Tempo.STEADY
-        )
-        if analogy.similar:
-            self.cue("others").also(steps, tempo=Tempo.STEADY)
-
-    def second_step(self, plane: Shadow, analogy: AnalogyTables) -> fig.Part:
-        return plane.vector(analogy.step, tail=analogy.words.take(OTHER), to_a_word=True)
-
-    def take_it_again(self, analogy: AnalogyTables) -> None:
-        plane = Shadow()
-        (step, pair), again = self.first_pair(plane, analogy), self.second_step(plane, analogy)
+        step, pair = self.first_pair(plane, analogy)
+        steps, others = self.similar_pairs(plane, analogy)
+        again = plane.vector(analogy.step, tail=analogy.words.take(OTHER), to_a_word=True)
         other, landing = plane.word(analogy.words, OTHER, role=FIRST), plane.ring(analogy.landing)
         nearest = plane.word(analogy.nearest, 0, role=FOUND)
+        second = [other, nearest, again, landing] if analogy is self.numbers.success else []
+        self.beat("step", **self.facts, **analogy.facts())
+        self.show(plane, pair, Later(second[:2]), others, Later(step, steps, second[2:]))
+        self.cue("step").also(step, tempo=Tempo.STEADY)
+        if analogy.similar:
+            self.cue("others").also(steps, tempo=Tempo.STEADY)
+        if not second:
+            return
         self.beat("analogy", **self.facts, **analogy.facts())
-        found = self.ranked(analogy.new_words())
-        picture = Row(plane, found, shares=(2.6, 1)), step, pair, other
-        self.show(picture, Later(again, landing, nearest, found), tempo=Tempo.QUICK)
-        self.also(again, copied_from=step, tempo=Tempo.STEADY).also(landing, tempo=Tempo.QUICK)
-        self.cue("nearest").also(nearest, found, tempo=Tempo.STEADY)
-
-    def ranked(self, rows: list[tuple[Content, Content]]) -> Column:
-        texts = ([fig.Text(it, size=60, align="left") for it in row] for row in rows)
-        return Column(fig.Text(self.label("how"), lines=2), Rows(*texts, gap=0.25))
+        self.also(other, without=[others, steps], tempo=Tempo.STEADY)
+        self.also(again, copied_from=step).also(landing, tempo=Tempo.QUICK)
+        self.cue("nearest").also(nearest, tempo=Tempo.STEADY)
 
     def miss_the_answer(self, analogy: AnalogyTables, first: AnalogyTables) -> None:
-        """A flat shadow can put the wrong word nearest, so this step leads to a list."""
         self.beat("failure", **self.facts, **analogy.facts(), same=first.pair == analogy.pair)
-        start = fig.Text(analogy.facts()["other"], size=76, role=FIRST)
-        best, *rest = (
-            [fig.Text(it, size=76, align="left") for it in row] for row in analogy.ranking()
-        )
-        which = fig.Text(self.label("which"), size=48, role=STEP)
-        how = fig.Text(self.label("how"), size=48, align="left")
-        below = ([None, None, *it] for it in rest)
-        lines = Rows([None, which, None, how], [start, None, *best], *below, gap=0.35)
-        step = fig.arrow(start, best[0], role=STEP)
-        self.clear_stage().show(lines, step, Later(rest), tempo=Tempo.STEADY)
-        self.cue("instead").also(rest, tempo=Tempo.STEADY)
+        target = NearestWords(analogy.facts()["other"], self.label("which"), analogy.neighbours())
+        self.clear_stage().show(target, Later(target.rings), tempo=Tempo.STEADY)
+        self.cue("instead").also(target.rings)
 
     def compare_the_stories(self, other: Variation) -> None:
         """Two texts that end in the same token, on either side of its embedding."""

@@ -1,28 +1,22 @@
 """How a model learns: it guesses every next token of a text, and pays for its surprise."""
 
-from dataclasses import replace
-
 from attnviz.illustrations.chance_scale import ChanceScale
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.head_wall import HeadWall
 from attnviz.illustrations.surprise import COST, Rounds, cover, guess
-from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
-from attnviz.illustrations.two_heads import ROLES, TwoHeads, gauge, training_text
+from attnviz.illustrations.token_row import COPIED, TokenChips
 from attnviz.lesson.measured.inspection import Inspection
-from attnviz.lesson.measured.small_model import SmallModel
 from attnviz.lesson.measured.token_text import readable
 from attnviz.stage import LessonScene, Tempo, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Later
 from attnviz.tables.induction import InductionTables, is_induction
-from attnviz.tables.loss import LossTables, SnapshotTables, cost_of
+from attnviz.tables.loss import LossTables, cost_of
 from attnviz.tables.sampling import percentage, said_percentage
-from attnviz.tables.senses import model_name
+
+from .loss_small_model import SmallModelStory
 
 GAMES, ROUNDS = 2, 9  # how many guesses are played one by one, and how many all at once
-# The small model's steps of training by which it has crude habits, by which it writes its
-# first notes, and by which it reads them.
-HABITS, WRITING, READING = 100, 160, 260
 
 
 class Loss(LessonScene):
@@ -42,26 +36,19 @@ class Loss(LessonScene):
         if self.guessed:
             self.compare_two_tokens()
         self.go_on_to_the_answer()
-
-        self.model: SmallModel = self.section("gpt").small_model
-        size, length = len(self.model.name), len(self.model.example)
-        self.repeat = range(length - size, length)
-        self.heads = TwoHeads(self.model.example, dict.fromkeys([*range(size), *self.repeat], LAST))
-        self.build_a_small_model()
-        self.train_it()
-        self.switch_off_its_first_head()
-
-    def wall(self) -> HeadWall:
-        sizes = self.inspection.sizes
-        return HeadWall(sizes.blocks, sizes.heads, (self.label("block"), self.label("heads")))
+        model = SmallModelStory(self)
+        model.build()
+        model.train()
+        model.switch_off_the_first_head()
 
     def play_the_game(self) -> None:
         start = self.text.tokens[: GAMES + 1]
         text = Excerpt(start, {}, range(len(start)), above=200, below=100, size=140)
         self.beat("game", found=self.has_found_heads)
         if self.has_found_heads:
-            wall = self.wall()
-            self.show(wall, wall.lights(InductionTables(self.inspection).looks)).cue("text")
+            heads = InductionTables(self.inspection)
+            wall = HeadWall(heads.from_the_last, self.label("block"))
+            self.show(wall, wall.arcs_to(heads.to)).cue("text").clear_stage()
         self.show(TokenChips(self.inspection.tokens, size=84), tempo=Tempo.STEADY).cue("cover")
         places = range(1, min(len(start), max(2, self.end)))
         for place in places:
@@ -118,10 +105,9 @@ class Loss(LessonScene):
         formula = scale.foot(self.label("formula"))
         self.cue("drop").show(self.surprises()).cue("formula").also(formula, tempo=Tempo.STEADY)
         self.cue("tenth").also(scale.first_step(tenth), tempo=Tempo.STEADY)
-        chips = scale, Later(scale.chip(self.end)), formula
-        self.cue("add").show(chips, scale.stacked(self.guessed, COST, ""))
-        stacked = scale.stacked(self.guessed, COST, self.label("average"))
-        self.cue("average").show(chips, stacked, tempo=Tempo.STEADY)
+        if self.guessed:
+            named = scale.foot(self.label("average"))
+            self.cue("average").show(self.surprises(named, scale.average()), tempo=Tempo.STEADY)
 
     def compare_two_tokens(self) -> None:
         t, scale, copied = self.tables, self.scale, self.inspection.copied
@@ -147,7 +133,7 @@ class Loss(LessonScene):
     def picking_out(self, places: list[int], role: str) -> fig.Shown:
         """The surprise at every token, with these in a colour and the others pale."""
         scale, others = self.scale, [i for i in self.guessed if i not in places]
-        pale = scale.bars(others, "rule"), scale.costs(dict.fromkeys(others, "muted"))
+        pale = scale.bars(others, COST, 0.5), scale.costs(dict.fromkeys(others, "muted"))
         bright = scale.bars(places, role), scale.costs(dict.fromkeys(places, role), bold=True)
         return scale, scale.rungs(1), pale, bright
 
@@ -169,81 +155,3 @@ class Loss(LessonScene):
         self.show(self.picking_out(earlier, COPIED), formula, tempo=Tempo.STEADY)
         both = self.picking_out([*earlier, self.end], COPIED)
         self.cue("costs").show(both, formula, tempo=Tempo.STEADY)
-
-    def name(self, block: int) -> fig.Shown:
-        title, words = (
-            self.label("numbered", number=block + 1),
-            self.label(("first", "later")[block]),
-        )
-        return self.heads.name(block, title, words, ROLES[block])
-
-    def first_block(self, t: SnapshotTables, strength: float = 1) -> fig.Shown:
-        return self.name(0), self.heads.links(0, t.first, strength)
-
-    def second_block(self, t: SnapshotTables, strength: float = 1) -> fig.Shown:
-        guesses = self.heads.guesses(t.guesses, self.label("guesses"))
-        return self.name(1), self.heads.links(1, t.second, strength), guesses
-
-    def letters(self) -> fig.Shown:
-        """The three rows. In the last, only the letters that have a guess are bright."""
-        heads = self.heads
-        return heads.letters(0), heads.letters(1), heads.letters(2, self.repeat[:-1])
-
-    def gauge(self, t: SnapshotTables) -> fig.Shown:
-        most = max(it.surprise for it in self.model.snapshots)
-        return gauge(t.surprise, most, t.cost, self.label("gauge"), self.label("step", step=t.step))
-
-    def build_a_small_model(self) -> None:
-        heads, model, start = self.heads, self.model, SnapshotTables.at(self.model, 0)
-        self.beat("small", name=model_name(self.inspection.model))
-        texts = [
-            (row, text, name, "letter" if text == model.example else text)
-            for row, (text, name) in enumerate([*model.training_texts, (model.example, model.name)])
-        ]
-        plain = fig.InTurn(training_text(row, text, "", key) for row, text, _, key in texts)
-        self.cue("grow").clear_stage().show(plain)
-        self.cue("name").show([training_text(*it) for it in texts], tempo=Tempo.STEADY)
-        self.cue("blocks").show(training_text(*texts[-1]), tempo=Tempo.QUICK / 2)
-        self.show(heads.letters(1), tempo=Tempo.QUICK)
-        notes = heads.notes(self.label("after"), {})
-        self.also(heads.letters(0), self.first_block(start), notes, tempo=Tempo.STEADY)
-        second = heads.letters(2, self.repeat[:-1]), self.name(1), heads.links(1, start.second)
-        self.also(second, tempo=Tempo.STEADY)
-        guesses = heads.guesses(start.guesses, self.label("guesses"))
-        self.cue("guesses").also(guesses, tempo=Tempo.STEADY)
-
-    def train_it(self) -> None:
-        heads, name, last = self.heads, self.model.name, self.model.snapshots[-1].step
-        self.beat("training", asker=token(name[0]), found=token(name[1]))
-        after, letters = self.label("after"), self.letters()
-
-        def learning(step: float) -> fig.Shown:
-            t = SnapshotTables.at(self.model, step)
-            notes = heads.notes(after, t.first)
-            return self.first_block(t), notes, self.second_block(t), self.gauge(t)
-
-        self.show(letters, learning(0), tempo=Tempo.STEADY)
-        self.cue("nudge").vary(learning, 0, HABITS, 1.5 * Tempo.LONG)
-        self.cue("writing").vary(learning, HABITS, WRITING, 1.25 * Tempo.LONG)
-        self.cue("reading").vary(learning, WRITING, READING)
-        self.vary(learning, READING, last, 1.25 * Tempo.LONG)
-
-        t, asker = SnapshotTables.at(self.model, last), self.repeat[0]
-        picked = replace(heads, roles={0: LAST, 1: COPIED, asker: LAST})
-        rows = picked.letters(0, [0]), picked.letters(1, [1]), picked.letters(2, [asker])
-        blocks = self.first_block(t, 0.2), self.second_block(t, 0.15)
-        note = heads.notes(after, t.first, [1]), heads.arrow(0, 1, 0)
-        self.cue("note").show(rows, blocks, note, self.gauge(t), tempo=Tempo.STEADY)
-        self.cue("finds").also(heads.arrow(1, asker, 1))
-
-    def switch_off_its_first_head(self) -> None:
-        heads, model = self.heads, self.model
-        on = SnapshotTables.of(model, model.snapshots[-1])
-        off = SnapshotTables.of(model, model.without_first_head)
-        self.beat("proof", before=on.cost, cost=off.cost)
-        after, letters = self.label("after"), self.letters()
-        working = self.first_block(on), heads.notes(after, on.first)
-        self.show(letters, working, self.second_block(on), self.gauge(on), tempo=Tempo.STEADY)
-        name = heads.name(0, self.label("numbered", number=1), self.label("off"), "muted")
-        silent = letters, name, heads.notes(after, {})
-        self.cue("off").show(silent, self.second_block(off), self.gauge(off))

@@ -2,20 +2,12 @@
 
 from dataclasses import replace
 
-from attnviz.illustrations.asking import (
-    FallingCurve,
-    Inside,
-    Magnifier,
-    ModelStack,
-    PromptText,
-    Tally,
-    visible,
-)
-from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
+from attnviz.illustrations.asking import Inside, ModelStack, PromptText, Tally, visible
+from attnviz.illustrations.token_row import COPIED, LAST
 from attnviz.lesson.measured.inspection import Inspection, Variation
-from attnviz.stage import Gap, LessonScene, Tempo, token
+from attnviz.stage import Gap, LessonScene, Tempo, arithmetic, token
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Later, Row, Rows
+from attnviz.stage.figures import Column, Later, Row
 from attnviz.tables.prompt import (
     PromptTables,
     answer_role,
@@ -97,25 +89,15 @@ class Prompt(LessonScene):
         self.cue("says").show(self.asked(prose, tally))
 
     def set_out_the_route(self) -> None:
-        whole = self.chapters_ahead.keys() >= AHEAD
+        sizes = self.inspection.sizes
         self.beat(
             "route",
             **self.facts,
-            whole=whole,
+            whole=self.chapters_ahead.keys() >= AHEAD,
             copies=is_fetched(self.inspection),
+            count=arithmetic.count(sizes.parameters),
         )
-        prose = self.prose(answered=True)
         self.show(self.answered(), tempo=Tempo.STEADY)
-        inside = Inside(self.facts["name"], self.numbers.embeddings)
-        opened = Column(prose, inside, shares=(1, 2.1), gap=Gap.TIGHT)
-        self.cue("inside").show(opened, Later(inside), tempo=Tempo.QUICK).also(inside)
-        if not whole:
-            return
-        pieces = TokenChips(self.inspection.tokens[-2:], size=64, name="sign")
-        signs: list[fig.Shown] = [pieces, Magnifier(), FallingCurve()]
-        stops = ("follow", "find", "learn")
-        names = [fig.Text(self.label(stop), size=48, lines=2) for stop in stops]
-        route = Column(prose, Rows(signs, names), shares=(1, 2.1), gap=Gap.TIGHT)
-        self.cue("follow").show(route, Later(signs[1:], names[1:]))
-        for stop, sign, name in zip(stops[1:], signs[1:], names[1:], strict=True):
-            self.cue(stop).also(sign, name, tempo=Tempo.STEADY)
+        inside = Inside(self.label("numbers"), sizes.blocks)
+        opened = Column(self.prose(answered=True, size=56), inside, shares=(1, 5), gap=Gap.TIGHT)
+        self.cue("inside").show(opened, Later(inside.dots)).also(inside.dots)

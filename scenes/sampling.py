@@ -3,20 +3,19 @@
 from dataclasses import replace
 from functools import partial
 
+from attnviz.illustrations import branches
 from attnviz.illustrations.chance_strip import TAIL, ChanceStrip
-from attnviz.illustrations.echo import ROLES, Echo
 from attnviz.illustrations.story import Story
-from attnviz.illustrations.token_row import TokenChips
+from attnviz.illustrations.word_ring import WordRing
 from attnviz.lesson.measured.inspection import METHODS, Inspection, Method, Place, Ranked
-from attnviz.lesson.measured.token_text import spelt_out
-from attnviz.stage import STAGE, Content, LessonScene, Tempo, arithmetic, write
+from attnviz.stage import STAGE, Content, LessonScene, Tempo, arithmetic
 from attnviz.stage import figures as fig
 from attnviz.tables.prompt import quoted
 from attnviz.tables.sampling import (
     Cut,
     as_prose,
-    chances_along,
     chances_of,
+    first_line,
     mean_chances,
     middle_of,
     percentage,
@@ -26,11 +25,12 @@ from attnviz.tables.sampling import (
     spoken_phrase,
     unlikely_word,
     whole_words,
+    words_of,
 )
 
-ECHOED, ECHO_LENGTH = 7, 36  # the most tokens of a repeated phrase that are shown, and characters
 LARGE, SMALL = 76, 52  # sizes of text: alone on the stage, and as one of several lines
 SAFEST_FIRST = "greedy", "top_k", "top_p", "pure"
+ROLES = "attended", "weight", "query", TAIL  # of those methods
 STRIP = ChanceStrip()
 count = arithmetic.count
 
@@ -85,7 +85,7 @@ class Sampling(LessonScene):
         story = Story.going_on(self.prompt, self.written("greedy")[: max(1, self.place.written)])
         chances = chances_of(self.inspection.next)
         strip = STRIP.ground(), STRIP.slices(chances), STRIP.names(chances)
-        self.beat("loop", built_in=self.is_built_in).show(story.draw(0), strip)
+        self.beat("loop").show(story.draw(0), strip)
         foot, origin = STRIP.foot(self.label("width")), STRIP.over(chances.values[0, 0] / 2)
         self.cue("lay").also(foot, tempo=Tempo.STEADY)
         self.cue("choose").vary(partial(story.draw, origins=[origin]), 0, 1, Tempo.STEADY)
@@ -117,22 +117,9 @@ class Sampling(LessonScene):
             story = Story.going_on(self.prompt, written, LARGE, lines=5)
             self.show(story.draw(0), tempo=Tempo.QUICK).vary(story.draw, 0, story.length)
             return
-        story = Story.going_on([], phrase, LARGE)
-        for role, top, tempo in zip(ROLES, (2.9, 0), (Tempo.LONG, Tempo.SLOW), strict=True):
-            copy = replace(story, name=role, roles=dict.fromkeys(range(story.length), role))
-            if role == ROLES[1]:
-                self.cue("repeat")
-            self.vary(partial(copy.draw, top=top), 0, story.length, tempo)
-        self.show_the_echo(loop)
-
-    def show_the_echo(self, loop: list[range]) -> None:
-        greedy = self.sampling.continuations["greedy"]
-        tokens = [greedy.tokens[i] for i in loop[0][:ECHOED]]
-        while len(tokens) > 1 and sum(len(spelt_out(it)) for it in tokens) > ECHO_LENGTH:
-            tokens.pop()
-        shown = [phrase[: len(tokens)] for phrase in loop]
-        chances = [chances_along(greedy, phrase) for phrase in shown]
-        means = mean_chances(greedy, shown)
+        ring = WordRing(words_of(phrase))
+        self.vary(ring.draw, 0, 1, 1.25 * Tempo.LONG).cue("repeat").vary(ring.draw, 1, 2)
+        means = mean_chances(greedy, loop)
         self.beat(
             "echo",
             stuck=len(loop[0]) == 1,
@@ -140,9 +127,8 @@ class Sampling(LessonScene):
             first=percentage(means),
             second=percentage(means, 1),
         )
-        names = self.label("once"), self.label("twice")
-        echo = Echo(TokenChips(tokens, size=72), chances, names)
-        self.clear_stage().show(echo, tempo=Tempo.STEADY).cue("rule").also(echo.arrows)
+        lines = ring.inside([self.label(name) for name in ("average", "once", "twice")])
+        self.cue("chances").also(fig.InTurn(lines))
 
     def hit(self, token: Ranked, share: float, role: str, zoom: float = 1) -> fig.Shown:
         """The dart at a share of the strip, with the slice of the token there."""
@@ -231,6 +217,9 @@ class Sampling(LessonScene):
         self.beat(
             "top_p",
             k=k,
+            built_in=self.is_built_in,
+            last=quoted(self.inspection.tokens[-1]),
+            spare=k - 1,
             p=percentage(share_of(self.sampling.p)),
             most=count(most),
             fewest=count(fewest),
@@ -238,16 +227,17 @@ class Sampling(LessonScene):
             one=fewest == 1,
             thousands=2000 <= most < 20000,
         )
-        for cue, kept, foot in (("fixed", k, None), ("open", most, STRIP.foot(self.label("foot")))):
-            picture = self.gap().draw(), STRIP.names(self.cut.chances, kept), foot
-            self.cue(cue).show(picture, self.cut_strip(STRIP, place, kept))
-        both: list[fig.Shown] = []
+        strips, texts = {}, []
         halves = STAGE.rows(1, 1, gap=0.7)
-        for it, half, name in zip((place, sure), halves, (STRIP.name, "sure"), strict=True):
-            strip = ChanceStrip(half._replace(top=half.top - 1.55), name)
-            text = self.line_up_to(it, name).draw(top=half.top)
-            both.append([text, self.cut_strip(strip, it, it.kept_by_p)])
-        self.cue("sure").show(both[0], tempo=Tempo.QUICK).also(both[1], tempo=Tempo.STEADY)
+        for it, half, name in zip((sure, place), halves, ("sure", STRIP.name), strict=True):
+            strips[name] = ChanceStrip(half._replace(top=half.top - 1.55), name), it
+            texts.append(self.line_up_to(it, name).draw(top=half.top))
+        by_k = [self.cut_strip(strip, it, k) for strip, it in strips.values()]
+        by_p = [self.cut_strip(strip, it, it.kept_by_p) for strip, it in strips.values()]
+        self.clear_stage().show(texts[1], by_k[1], tempo=Tempo.STEADY)
+        self.cue("sure").also(texts[0], by_k[0], tempo=Tempo.STEADY)
+        self.cue("few").show(texts, by_p[0], by_k[1], tempo=Tempo.STEADY)
+        self.cue("many").show(texts, by_p)
 
     def line_up_to(self, place: Place, name: str) -> Story:
         given = [*self.prompt, *self.written("greedy")[: place.written]]
@@ -255,30 +245,35 @@ class Sampling(LessonScene):
         return replace(story, name=name, roles={0: "weight"})
 
     def compare_the_methods(self) -> None:
-        """Write the start of each method's real continuation, one under another."""
-        end = ["…", self.prompt[-1]] if self.prompt[1:] else self.prompt
-        stories = {
-            method: Story.going_on(end, self.written(method), SMALL, lines=1) for method in METHODS
-        }
+        """Write the start of each method's real continuation, on a branch of its own."""
+        k, stories = self.cut.kept, {}
+        texts = [self.written(method) for method in METHODS]
+        shared = int(
+            all(it[1:] and it[0] == texts[0][0] for it in texts)
+        )  # the root has this token
+        for method, it in self.sampling.continuations.items():
+            written = first_line(self.written(method)[shared:])
+            story = Story.going_on([], written, 48, lines=1, left=branches.START)
+            rare = {place: TAIL for place, rank in enumerate(it.ranks[shared:]) if rank > k}
+            stories[method] = replace(story, roles=rare, name=method)
         pure = self.sampling.continuations["pure"]
-        rarest = max(range(stories["pure"].length), key=lambda i: pure.ranks[i])
-        if self.is_built_in:
-            stories["pure"] = replace(stories["pure"], roles={rarest: TAIL})
-        rare = quoted(pure.tokens[rarest], TAIL)
-        p = percentage(share_of(self.sampling.p))
-        self.beat("by_top_p", built_in=self.is_built_in, rare=rare, k=self.cut.kept, p=p)
-        rows = dict(zip(SAFEST_FIRST, STAGE.rows(1, 1, 1, 1, gap=0.2), strict=True))
-        rooms = {method: row._replace(bottom=row.top - 0.6) for method, row in rows.items()}
-        names = fig.InTurn(
-            write(room, self.label(f"{method}_name"), size=46, role="weight", align="left")
-            for method, room in rooms.items()
+        rarest = max(range(shared + stories["pure"].length), key=lambda i: pure.ranks[i])
+        self.beat(
+            "by_top_p",
+            built_in=self.is_built_in,
+            rare=quoted(pure.tokens[rarest], TAIL),
+            k=k,
+            p=percentage(share_of(self.sampling.p)),
         )
-        self.clear_stage().show(names, tempo=Tempo.STEADY)
+        root = branches.root(quoted("".join([self.prompt[-1], *texts[0][:shared]])))
+        self.clear_stage().show(root, tempo=Tempo.QUICK)
         for method in METHODS:
-            story = replace(stories[method], name=method)
-            line = partial(story.draw, top=rooms[method].bottom + 0.05)
-            self.cue(method).also(line(0), tempo=Tempo.QUICK / 4)
-            self.vary(line, 0, story.length, Tempo.STEADY)
+            number, story = SAFEST_FIRST.index(method), stories[method]
+            branch = branches.branch(number, self.label(f"{method}_name"), ROLES[number])
+            line = partial(story.draw, top=branches.HEIGHTS[number] + 0.68)
+            self.cue(method).also(branch, tempo=Tempo.QUICK).vary(
+                line, 0, story.length, Tempo.STEADY
+            )
 
 
 def _blank(place: Place) -> str:

@@ -8,16 +8,17 @@ import numpy as np
 import regex
 
 from attnviz.film.marks import Entrance
-from attnviz.illustrations.model_sizes import panes
+from attnviz.illustrations.model_sizes import panes, parameter_dots
 from attnviz.lesson.measured.token_text import spelt_out
 from attnviz.notation.rich import Span, plain
-from attnviz.stage import PX, Box, Content, Drawable, Gap, InTurn, Stroke, Table, keyed, shapes
+from attnviz.stage import PX, Box, Content, Drawable, Gap, Stroke, Table, keyed, shapes
 from attnviz.stage.claims import Spans, claim
 from attnviz.stage.figures import Figure, Part
 from attnviz.stage.marks import tag
-from attnviz.stage.palette import tint
 from attnviz.stage.text.text import Text, write
 from attnviz.tables.prompt import in_per_cent
+
+MOST_PANES = 16  # in a close-up of a model
 
 
 def visible(text: str) -> str:
@@ -80,7 +81,8 @@ class ModelStack(Figure[list[Drawable]]):
         body = Box(box.left + Gap.NORMAL, box.y - 1.05, box.right - 1.1, box.y + 1.05)
         name = write(Box.at(body.x, body.bottom - 0.45, body.width, 0.7), self.name, size=64)
         tail, tip = (np.array([x, body.y, 0]) for x in (body.right + Gap.TIGHT, box.right))
-        return [panes(body, self.blocks), keyed(name, "model"), shapes.arrow(tail, tip, "muted")]
+        stack = keyed(panes(body, self.blocks), "panes")
+        return [stack, name, shapes.arrow(tail, tip, "muted")]
 
     def fed_by(self, text: PromptText) -> Part:
         """An arrow from the text down into the model."""
@@ -100,20 +102,22 @@ class ModelStack(Figure[list[Drawable]]):
 
 
 @dataclass(frozen=True, eq=False)
-class Inside(Figure[Drawable]):
-    """The model, opened to show some of its `numbers`."""
+class Inside(Figure[list[Drawable]]):
+    """The model from close up, with dots on its panes for its parameters, over its `name`."""
 
     name: Content
-    numbers: Table
+    blocks: int
 
-    def draw(self, box: Box) -> Drawable:
-        body, foot = box.inset(Gap.NORMAL).rows(4, 1)
-        columns = InTurn()
-        for i, place in enumerate(body.columns(*[1] * min(self.numbers.rows.length, 10), gap=0)):
-            cells = zip(place.rows(*[1] * 6, gap=0), self.numbers.row(i), strict=False)
-            columns.append([write(cell, number, size=38) for cell, number in cells])
-        name = keyed(write(foot, self.name, size=64), "model")
-        return [shapes.outline(box, "weight"), name, columns]
+    def draw(self, box: Box) -> list[Drawable]:
+        body, foot = box.rows(6, 1, gap=Gap.TIGHT)
+        blocks = min(self.blocks, MOST_PANES)
+        body = body.shrunk_to(width=min(11.5, 1.7 + 1.3 * (blocks - 1)))
+        dots = parameter_dots(body, blocks)
+        return [keyed(panes(body, blocks), "panes"), dots, write(foot, self.name, size=52)]
+
+    @property
+    def dots(self) -> Part:
+        return self.part(lambda drawn: drawn[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,43 +146,12 @@ class Tally(Figure[list[Drawable]]):
         filled = shapes.tile(bar, role or "weight", shapes.Layer.MARK, radius=5)
         tag(filled, entrance=Entrance("grow", (track.left, track.y), (1, 0)))
         number: Content = figure.text if self.counts else [in_per_cent(figure.value), "%"]
-        label = self.table.rows.labels[i]
+        label, left = self.table.rows.labels[i], bar.right + 2 * Gap.TIGHT
+        after = margin._replace(left=left, right=left + margin.width)
         row: list[Drawable] = [
             write(name, label, size=52, role=role or "ink", align="right"),
-            [axis, None if self.counts else shapes.tile(track, tint("weight", 0.1), radius=5)],
+            axis,
             claim(filled, Spans(self.table, i, axis, scale)),
-            write(margin, number, size=48, role=role or "ink", bold=bool(role), align="left"),
+            write(after, number, size=48, role=role or "ink", bold=bool(role), align="left"),
         ]
         return keyed(row, "tally", plain(label), i, figure.value)
-
-
-@dataclass(frozen=True, eq=False)
-class Magnifier(Figure[Drawable]):
-    """An icon for searching: a grid of dots under a magnifying glass."""
-
-    def draw(self, box: Box) -> Drawable:
-        step = min(box.width, box.height) / 7
-        spots = [box.centre + step * np.array([x - 3, y - 2, 0]) for x, y in np.ndindex(7, 5)]
-        found = spots[23]  # one step to the right of the middle, and one step up
-        slant = step * np.array([1, -1, 0])
-        glass = Box.at(found[0], found[1], 2.2 * step, 2.2 * step)
-        clear = [it for it in spots if np.linalg.norm(it - found) > 1.5 * step]
-        return [
-            [shapes.disc(spot, tint("weight", 0.6)) for spot in clear],
-            shapes.disc(found, "attended", 20),
-            shapes.Shape(shapes.rounded_points(glass, glass.width), stroke="ink", width=7),
-            shapes.line(found + 0.8 * slant, found + 1.65 * slant, "ink", Stroke.HEAVY),
-        ]
-
-
-@dataclass(frozen=True, eq=False)
-class FallingCurve(Figure[Drawable]):
-    """An icon for learning: a curve that falls, on axes with no scale."""
-
-    def draw(self, box: Box) -> Drawable:
-        side = min(box.width, box.height)
-        box, along = box.shrunk_to(0.9 * side, 0.65 * side), np.linspace(0.04, 1, 40)
-        axes = [(box.left, box.top), (box.left, box.bottom), (box.right, box.bottom)]
-        heights = box.bottom + box.height * (0.1 + np.exp(-4 * along))
-        points = np.column_stack([box.left + box.width * along, heights])
-        return [shapes.curve(axes, "muted", Stroke.THIN), shapes.curve(points, "key", Stroke.BOLD)]

@@ -6,16 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from attnviz.illustrations.excerpt import Excerpt
+from attnviz.illustrations.glowing import glowing
 from attnviz.illustrations.token_row import Chips
 from attnviz.stage import PX, STAGE, Box, Content, Drawable, InTurn, Text, keyed, shapes, write
-from attnviz.stage.claims import Rises, Takes, claim
+from attnviz.stage.claims import Rises, claim
 from attnviz.stage.figures import Figure, Part
 from attnviz.stage.marks import growing, tag
 from attnviz.stage.palette import tint
 from attnviz.tables.loss import TENFOLD, LossTables
 
 LINE = 0.42  # the height of a number
-DOT = 15  # pixels
+DOT = 17  # pixels
+HALF = 8 * PX  # of the width of a bar
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class ChanceScale(Figure[DrawnScale]):
     def draw(self, box: Box) -> DrawnScale:
         chips = self.text.row.draw(box._replace(bottom=box.top - 0.7))
         first, last = chips.boxes[0], chips.boxes[-1]
-        plot = Box(first.right + 0.05, box.bottom + 1.05, last.right, first.bottom - 0.25)
+        plot = Box(first.right + 0.05, box.bottom + 1.25, last.right, first.bottom - 0.25)
         return DrawnScale(chips, plot, box._replace(top=box.bottom + 0.65))
 
     def _y(self, it: DrawnScale, cost: float, stretch: float = 1) -> float:
@@ -94,18 +96,19 @@ class ChanceScale(Figure[DrawnScale]):
 
         return self.part(draw)
 
-    def bars(self, places: Sequence[int], role: shapes.Paint) -> Part:
+    def bars(self, places: Sequence[int], role: str, strength: float = 1) -> Part:
         """A bar from the top of the scale down to each token's chance."""
+        paint = tint(role, strength)
 
         def bar(it: DrawnScale, place: int) -> Drawable:
             (x, y), top = self._spot(it, place), it.plot.top
-            half = min(0.26, 0.35 * it.chips.boxes[self.text.slots[place]].width)
-            axis = shapes.line((x - half, top), (x + half, top), role)
-            box = Box(x - half, y, x + half, top)
-            tile = shapes.tile(box, role, shapes.Layer.MARK, radius=5)
+            axis = shapes.line((x - HALF, top), (x + HALF, top), paint)
+            tile = shapes.tile(Box(x - HALF, y, x + HALF, top), paint, shapes.Layer.MARK, radius=3)
             tag(keyed(tile, "bar", place), entrance=growing(axis.get_center()))
+            dot = keyed(shapes.disc(np.array([x, y]), paint, DOT), "dot", place)
+            halo = glowing(shapes.curve([(x, top), (x, y)], paint, 14), strength**2)
             scale = -it.plot.height / self.tables.deepest
-            return [axis, claim(tile, Rises(self.tables.surprises, place, axis, scale))]
+            return [axis, halo, claim(tile, Rises(self.tables.surprises, place, axis, scale)), dot]
 
         return self.part(lambda it: InTurn(bar(it, place) for place in places))
 
@@ -115,34 +118,23 @@ class ChanceScale(Figure[DrawnScale]):
         def number(it: DrawnScale, place: int) -> Drawable:
             x, y = self._spot(it, place)
             width = it.chips.boxes[self.text.slots[place]].width
-            room = Box.at(x, y - 0.3, width, LINE)
+            room = Box.at(x, y - 0.4, width, LINE)
             text = write(room, self.tables.cost(place), size=48, role=roles[place], bold=bold)
             behind = Box.around(text).inset(-8 * PX)
             return [shapes.tile(behind, "background", shapes.Layer.MARK), text]
 
         return self.part(lambda it: InTurn(number(it, place) for place in roles))
 
-    def stacked(self, places: Sequence[int], role: str, words: Content) -> Part:
-        """The bars laid end to end, each on a thread from its token, over some `words`."""
+    def average(self) -> Part:
+        """A level line at the mean surprise, with that number at its right end."""
 
         def draw(it: DrawnScale) -> Drawable:
-            costs, y = self.tables.surprises, it.plot.y + 0.3
-            scale = it.foot.width / max(1, costs.values[list(places), 0].sum())
-            drawn: list[Drawable] = [
-                write(it.foot._replace(bottom=y - 2.2, top=y - 1.5), words, size=56)
-            ]
-            left, numbered = it.foot.left, it.foot.left - 0.4
-            for place in places:
-                box = Box(left, y - 0.4, left + scale * costs.values[place, 0], y + 0.4)
-                left, chip = box.right, it.chips.boxes[self.text.slots[place]]
-                tile = shapes.tile(box.inset(min(3 * PX, box.width / 4), 0), role, radius=5)
-                claim(keyed(tile, "bar", place), Takes(costs, place, scale, 6 * PX))
-                thread = shapes.line((chip.x, chip.bottom), (box.x, box.top), tint(role, 0.5))
-                drawn += [tile, thread]
-                if numbered + 0.8 < box.x < it.foot.right - 0.3:
-                    room, numbered = Box.at(box.x, y - 0.72, 0.7, LINE), box.x
-                    drawn.append(write(room, self.tables.cost(place), size=44, role=role))
-            return drawn
+            chip, y = it.chips.boxes[-1], self._y(it, self.tables.loss.value)
+            line = shapes.curve([(it.plot.left, y), (chip.left, y)], "ink", 5)
+            line.set_z_index(shapes.Layer.MARK + 0.5)
+            text = write(Box.at(chip.x, y, chip.width, LINE), self.tables.loss, size=52, bold=True)
+            backing = shapes.tile(Box.around(text).inset(-8 * PX), "background", shapes.Layer.MARK)
+            return InTurn([line, [backing, text]])
 
         return self.part(draw)
 

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.illustrations.glowing import glowing
 from attnviz.stage import PX, STAGE, Box, Content, Drawable, Table, Text, keyed, shapes, write
 from attnviz.stage.claims import Takes, claim
 from attnviz.stage.palette import tint
@@ -17,6 +18,7 @@ THINNEST = 3 * PX  # a narrower slice merges with its neighbours
 GAP = 5 * PX  # between two slices
 WIDE = 0.25  # a slice with this share of the strip has its name inside it
 LISTED, STEP = 4, 0.48  # how many names may hang under the strip, and how far apart
+SHADED = 7  # the slice at which their colour has changed from one role to the next
 NAMES_END = 0.62  # the share of the strip's length that they may take
 # The right half of a dart's outline, from its tip.
 DART = (0, 0), (0.02, 0.3), (0.06, 0.38), (0.06, 0.6), (0.03, 0.68), (0.16, 0.86), (0.16, 1.04)
@@ -49,7 +51,7 @@ class ChanceStrip:
 
     def ground(self, stop: float = 1) -> Drawable:
         """The strip itself, up to a share of its length."""
-        tile = shapes.tile(self._between(0, stop), tint("weight", 0.2), shapes.Layer.PANEL, 0)
+        tile = shapes.tile(self._between(0, stop), tint("query", 0.17), shapes.Layer.PANEL, 4)
         return keyed(tile, self.name, "ground")
 
     def slices(self, chances: Table, count: int | None = None, zoom: float = 1) -> Drawable:
@@ -57,11 +59,12 @@ class ChanceStrip:
         drawn: list[Drawable] = []
         for i, box in enumerate(self._slices(chances, count, zoom)):
             gap = min(GAP, 0.4 * box.width)
-            tile = shapes.tile(box._replace(right=box.right - gap), tint("weight", 0.62), radius=0)
+            tile = shapes.tile(box._replace(right=box.right - gap), _paint(i), radius=4)
             claim(tile, Takes(chances, i, zoom * self.box.width, gap))
             drawn.append(keyed(tile, self.name, "slice", i))
             if chances.values[i, 0] >= WIDE:
-                drawn.append(write(box.inset(0.2, 0.1), chances.rows.labels[i], size=72))
+                name, room = chances.rows.labels[i], box.inset(0.2, 0.1)
+                drawn.append(write(room, name, size=72, role="background"))
         return drawn
 
     def names(self, chances: Table, count: int | None = None, zoom: float = 1) -> Drawable:
@@ -69,9 +72,10 @@ class ChanceStrip:
         drawn: list[Drawable] = []
         for i, box in zip(range(LISTED), self._slices(chances, count, zoom), strict=False):
             y = box.bottom - STEP * (LISTED - i) + 0.14
-            text = Text(chances.rows.labels[i], size=48, width=3).put(box.x + 0.1, y, "left")
+            text = Text(chances.rows.labels[i], size=48, role=_paint(i), width=3)
+            text.put(box.x + 0.1, y, "left")
             if chances.values[i, 0] < WIDE and Box.around(text).right < self._x(NAMES_END):
-                leader = shapes.line((box.x, box.bottom), (box.x, y - 0.12), "weight", 3)
+                leader = shapes.line((box.x, box.bottom), (box.x, y - 0.12), _paint(i), 3)
                 drawn.append(keyed([leader, text], self.name, "name", i))
         return drawn
 
@@ -98,7 +102,9 @@ class ChanceStrip:
             return None
         box, strength = self._between(shares.values[0, 0], 1), 1 - fallen
         box = Box.at(box.x, box.y - 1.2 * fallen**2, box.width, box.height)
-        tile = shapes.tile(box, tint(TAIL, 0.3 * strength), radius=0)
+        fill, edge = tint(TAIL, 0.1 * strength), tint(TAIL, strength)
+        corners = shapes.rounded_points(box, 4 * PX)
+        tile = shapes.Shape(corners, fill=fill, stroke=edge, width=3, layer=shapes.Layer.CELL)
         claim(tile, Takes(shares, 1, self.box.width, 0))
         return [keyed(tile, self.name, "tail"), _note(box, words, tint("ink", strength))]
 
@@ -106,7 +112,7 @@ class ChanceStrip:
         """The slice of one token, which ends at `stop`. It is never too thin to see."""
         box = self._between(stop - chance, stop)
         corners = shapes.rounded_points(Box.at(box.x, box.y, max(PX, box.width), box.height), 0)
-        return shapes.Shape(corners, stroke=role, width=4, layer=shapes.Layer.MARK)
+        return glowing(shapes.Shape(corners, stroke=role, width=5, layer=shapes.Layer.MARK))
 
     def dart(self, share: float) -> Drawable:
         outline = np.array([*DART, (0, 0.93), *((-x, y) for x, y in DART[:0:-1])])
@@ -134,6 +140,13 @@ class ChanceStrip:
         """Words in the corner of the stage that the names leave free."""
         room = Box(self._x(NAMES_END) + 0.1, STAGE.bottom, STAGE.right, STAGE.bottom + 0.8)
         return write(room, words, size=60, align="right")
+
+
+def _paint(rank: int) -> Array:
+    """The colour of a slice. It changes gradually, from the likeliest token to the less likely."""
+    if rank < SHADED:
+        return tint("weight", rank / SHADED, base="attended")
+    return tint("query", min(1, (rank - SHADED) / (3 * SHADED)), base="weight")
 
 
 def _note(box: Box, words: Content, role: shapes.Paint = "ink") -> Drawable:

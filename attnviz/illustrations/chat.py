@@ -1,5 +1,6 @@
 """A message and its reply, as a chat program shows them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from attnviz.illustrations.token_row import COPIED
@@ -10,17 +11,22 @@ from attnviz.stage.palette import tint
 
 @dataclass(frozen=True, eq=False)
 class Chat(Figure[Drawable]):
-    """The `message` in a bubble on the right, over the `reply` in a bubble on the left."""
+    """The `message` in a bubble on the right, over a bubble on the left for the reply.
+
+    That holds as many of the tokens of the `reply` as are `written`.
+    """
 
     message: Content
-    reply: Content
+    reply: Sequence[str]
+    written: int = 0
 
     def draw(self, box: Box) -> Drawable:
         upper, lower = box.shrunk_to(9.5, 3.6).rows(1, 1, gap=Gap.NORMAL)
+        so_far = "".join(self.reply[: self.written]).strip() or "…"
         return InTurn(
             [
                 keyed(_bubble(upper, self.message, "ink", 1), "message"),
-                keyed(_bubble(lower, self.reply, COPIED, -1), "reply"),
+                keyed(_bubble(lower, so_far, COPIED, -1), "reply"),
             ]
         )
 

@@ -1,199 +1,103 @@
-"""The three streams that a copy needs: a query finds a token by its note, and fetches it.
-
-Places are written as x + yj, and fill the stage. Distances along a stream are not to scale.
-"""
+"""The way that a copied token takes through a real model, lit up on the whole model's picture."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import pairwise
-
-import numpy as np
+from dataclasses import dataclass, replace
+from typing import Self
 
 from attnviz.core import Array
-from attnviz.illustrations.arrow_sketch import spot, words_at
-from attnviz.illustrations.token_row import COPIED, LAST, TokenChips
-from attnviz.illustrations.whole_model import ATTENTION, lit_line
+from attnviz.film.marks import TRACE
+from attnviz.illustrations.glowing import glowing
+from attnviz.illustrations.token_notes import NOTE
+from attnviz.illustrations.token_row import COPIED, LAST
+from attnviz.illustrations.whole_model import DrawnWholeModel, WholeModel, thread
 from attnviz.lesson.measured.inspection import Inspection
-from attnviz.stage import (
-    PX,
-    STAGE,
-    Box,
-    Content,
-    Drawable,
-    InTurn,
-    LessonScene,
-    Stroke,
-    Tempo,
-    keyed,
-    shapes,
-    write,
-)
-from attnviz.stage.figures import Figure, Part
-from attnviz.stage.palette import tint
-from attnviz.tables.prompt import quoted
+from attnviz.stage import PX, Box, Content, Drawable, InTurn, Stroke, Text, shapes
+from attnviz.stage.figures import Part
+from attnviz.stage.marks import tag
+from attnviz.tables.induction import InductionTables
 
-NOTE = "note"  # the colour of what an early head writes
-EARLIER, COPY, FINAL = 2.3, 0.95, -2.1  # the heights of the three streams
-CHIP, CARD = (1.7, 0.85), (1.75, 1.15)  # widths and heights
-START, END = STAGE.left + CHIP[0], STAGE.right - CHIP[0]  # of the last stream
-DROP, MEETING, FETCH = (
-    (-4.55, -3.15),
-    0.5,
-    (1.55, 2.75),
-)  # where the paths leave and join the streams
-BESIDE = 0.16  # the note runs this far above the stream that it has joined
-HANGING = COPY - 0.3 - CARD[1] / 2  # the height of the note, which hangs from the middle stream
+LABEL = 3.6  # the greatest width of a label
 
 
-def _path(*corners: tuple[float, float]) -> Array:
-    """Points through these corners. It is level at each of them, and bends smoothly between."""
-    along = np.linspace(0, 1, 40)
-    eased = (1 - np.cos(np.pi * along)) / 2
-    pieces = [
-        np.column_stack([x + along * (to_x - x), y + eased * (to_y - y), 0 * along])
-        for (x, y), (to_x, to_y) in pairwise(corners)
-    ]
-    return np.vstack(pieces)
+@dataclass(frozen=True)
+class CopyRoute:
+    """The route from the token at `copied` to the `last` token, on a dimmed `model`.
 
-
-def _first_part(path: Array, way: float) -> Array:
-    """This share of a path's length."""
-    lengths = np.cumsum([0, *np.linalg.norm(np.diff(path, axis=0), axis=1)])
-    wanted = np.linspace(0, way * lengths[-1], 80)
-    return np.column_stack([np.interp(wanted, lengths, it) for it in path.T])
-
-
-def _card(place: Array, width: float, words: Content, name: Content, role: str) -> Drawable:
-    """A card that lies over its path, with a few words over a token's name."""
-    box = Box.at(place[0], place[1], width, CARD[1])
-    paper = shapes.Shape(
-        shapes.rounded_points(box, 14 * PX), fill=tint(role, 0.14), stroke=role, width=4
-    )
-    upper, lower = box.inset(10 * PX).rows(1, 1.35, gap=0)
-    texts = [write(upper, words, size=38, role=role), write(lower, name, size=58)]
-    return [paper.set_z_index(shapes.Layer.MARK + 0.8), texts]
-
-
-def _head(left: float, right: float, top: float, bottom: float, name: Content) -> Drawable:
-    """The band of attention in which a head joins two streams, under the head's name."""
-    box = Box(left, bottom, right, top)
-    band = shapes.tile(box, tint(ATTENTION, 0.15), shapes.Layer.PANEL, radius=16)
-    return [band, words_at(complex(box.x, top + 0.3), 3.4, name, ATTENTION, 44)]
-
-
-@dataclass(frozen=True, eq=False)
-class CopyRoute(Figure[Drawable]):
-    """The streams of the copied token, the token before it and the last token.
-
-    The prompt must have an induction head. `label` gives the wording of each name. The note, the
-    query and the value are parts, which travel along their paths as `way` runs from 0 to 1.
+    `writer` is the block of the head that looks one token back, if there is one. `readers` has the
+    strongest look at the copied token in each block that has a strong one. Blocks count from 0.
     """
 
-    inspection: Inspection
-    label: Callable[..., Content]
+    model: WholeModel
+    copied: int
+    last: int
+    writer: int | None
+    readers: dict[int, float]
+    names: Callable[[str], Content]
 
-    @property
-    def _places(self) -> tuple[int, int, int]:
-        copied = self.inspection.copied or 0
-        return copied - 1, copied, len(self.inspection.tokens) - 1
+    @classmethod
+    def of(cls, inspection: Inspection, names: Callable[[str], Content]) -> Self:
+        t = InductionTables(inspection)
+        model = replace(WholeModel.of(inspection), dimmed=True)
+        readers = {block: float(t.looks[block].max()) for block, _ in sorted(t.strong)}
+        writer = t.previous_head.layer if t.previous_head else None
+        return cls(model, t.to, t.last, writer, readers, names)
 
-    def _chip(self, place: int, x: float, y: float) -> Drawable:
-        earlier, copied, last = self._places
-        roles = {earlier: LAST, copied: COPIED, last: LAST, last + 1: COPIED}
-        chips = TokenChips([*self.inspection.tokens, self.inspection.answer.token], roles)
-        return chips.draw_chip(place, Box.at(x, y, *CHIP), 66)
+    def _label(self, it: DrawnWholeModel, name: str, role: str, right: float, y: float) -> Drawable:
+        """Words on a plain backing, which end at `right` if there is room."""
+        text = Text(self.names(name), size=44, role=role, width=LABEL, align="right")
+        text.put(max(right, it.ends[0] + text.advance + 0.3), min(y, it.box.top - 0.3))
+        backing = shapes.tile(Box.around(text).inset(-14 * PX), "background", shapes.Layer.MARK)
+        return [backing, text]
 
-    def draw(self, box: Box) -> Drawable:
-        (_, copied, last), x = self._places, START - CHIP[0] / 2
-        drawn: list[Drawable] = []
-        for place, y in zip(self._places, (EARLIER, COPY, FINAL), strict=True):
-            line = shapes.line((START, y), (END, y), tint("muted", 0.55), 3)
-            drawn += [self._chip(place, x, y), keyed(line, "stream", place)]
-        gap = Box.at(x, (COPY + FINAL) / 2, 1, 0.8)
-        return [drawn, write(gap, "⋮", size=56, role="muted") if last > copied + 1 else None]
+    def note(self) -> Part:
+        """The early head's look, and the note that then travels along the copied token's stream."""
 
-    @property
-    def early_head(self) -> Part:
-        name = self.label("early_head")
-        return self.part(lambda _: _head(*DROP, EARLIER + 0.3, COPY - 0.3, name))
-
-    @property
-    def later_head(self) -> Part:
-        name, left = self.label("later_head"), DROP[1] + 0.25
-        return self.part(lambda _: _head(left, FETCH[1], COPY + 0.45, FINAL - 0.75, name))
-
-    def note(self, way: float) -> Part:
-        """The note drops from the stream above, and is hung on the copied token's stream."""
-        corners = (START + 0.15, EARLIER), (DROP[0], EARLIER), (DROP[1], COPY + BESIDE)
-        points = _first_part(_path(*corners, (MEETING, COPY + BESIDE)), way)
-        name, words = quoted(self.inspection.tokens[-1]), self.label("after")
-
-        def draw(_: Drawable) -> Drawable:
-            place = spot(complex(points[-1, 0], HANGING))
-            hook = shapes.line(points[-1], place, NOTE, Stroke.NORMAL)
-            note = [hook, _card(place, CARD[0], words, name, NOTE)] if way > 0.45 else None
-            return [lit_line(points, NOTE) if way else None, note]
-
-        return self.part(draw)
-
-    def value(self, way: float) -> Part:
-        """The copied token runs along its own stream, past the note, and leaves it as the value."""
-        corners = (START + 0.15, COPY), (FETCH[0], COPY), (FETCH[1], FINAL), (END - 1.15, FINAL)
-        points = _first_part(_path(*corners), way)
-        own = np.count_nonzero(points[:, 0] <= FETCH[0])
-        name, words = quoted(self.inspection.answer.token), self.label("say")
-
-        def draw(_: Drawable) -> Drawable:
-            return [
-                lit_line(points[: own + 1], COPIED) if way else None,
-                lit_line(points[own:], "value") if own + 1 < len(points) else None,
-                _card(points[-1], CARD[0], words, name, "value") if way > 0.7 else None,
-            ]
-
-        return self.part(draw)
-
-    @property
-    def query(self) -> Part:
-        """The last token's question, on an arrow that rises from its stream to the note."""
-        reach = HANGING - CARD[1] / 2 - 0.06 - FINAL
-        angles = np.linspace(0, np.pi / 2, 40)
-        bend = MEETING - 0.65 * (1 - np.sin(angles)) + (FINAL + reach * (1 - np.cos(angles))) * 1j
-        points = _first_part(np.array([spot(complex(START + 0.1, FINAL)), *map(spot, bend)]), 1)
-        place = spot(complex(DROP[1] + 1.65, FINAL))
-        name: Content = [quoted(self.inspection.tokens[-1]), "?"]
-        words = self.label("who")
-        return self.part(
-            lambda _: InTurn(
+        def draw(it: DrawnWholeModel) -> Drawable:
+            if self.writer is None:
+                return None
+            block, before, own = it.blocks[self.writer], *(it.ys[self.copied + n] for n in (-1, 0))
+            end = it.blocks[max(self.readers)].start
+            return InTurn(
                 [
-                    _card(place, 2.6, words, name, "query"),
-                    shapes.curved_arrow(points, "query", Stroke.BOLD),
+                    _along(it.ends[0], block.start, before, LAST),
+                    glowing(_traced(thread(block, before, own), NOTE, Stroke.BOLD)),
+                    _along(block.attention.right, max(end, block.attention.right), own, NOTE),
+                    self._label(it, "writes", NOTE, block.mlp.right + 0.6, before + 0.52),
                 ]
             )
-        )
 
-    @property
-    def answer(self) -> Part:
-        """The last stretch of the last stream, and the token that comes out of it."""
-        last = np.linspace(spot(complex(END - 0.3, FINAL)), spot(complex(END - 0.12, FINAL)), 2)
-        place, x = self._places[-1] + 1, END + CHIP[0] / 2
-        return self.part(lambda _: [lit_line(last, "value"), self._chip(place, x, FINAL)])
+        return self.model.part(draw)
 
-    @property
-    def rings(self) -> tuple[Part, Part]:
-        """A ring round the note, and one round the token that is copied."""
-        note, chip = Box.at(MEETING, HANGING, *CARD), Box.at(START - CHIP[0] / 2, COPY, *CHIP)
-        return (
-            self.part(lambda _: shapes.outline(note.inset(-0.08), "ink", Stroke.NORMAL)),
-            self.part(lambda _: shapes.outline(chip.inset(-0.08), "ink", Stroke.NORMAL)),
-        )
+    def copies(self) -> Part:
+        """The later heads' looks, along which the copied token reaches the last stream."""
+
+        def draw(it: DrawnWholeModel) -> Drawable:
+            source, target = it.ys[self.copied], it.ys[self.last]
+            threads = [
+                glowing(_traced(thread(it.blocks[n], source, target), "value", 2 + 8 * weight))
+                for n, weight in self.readers.items()
+            ]
+            right = it.blocks[min(self.readers)].start - 0.15
+            return InTurn(
+                [*threads, self._label(it, "reads", "value", right, (source + target) / 2)]
+            )
+
+        return self.model.part(draw)
+
+    def guess(self) -> Part:
+        """The last stream from the first of those looks to its end, where the answer comes out."""
+
+        def draw(it: DrawnWholeModel) -> Drawable:
+            start = it.blocks[min(self.readers)].attention.right
+            stream = _along(start, it.ends[1], it.ys[self.last], COPIED)
+            return InTurn([stream, self.model.answer().draw(it)])
+
+        return self.model.part(draw)
 
 
-def play_copy_route(scene: LessonScene, inspection: Inspection) -> CopyRoute:
-    """Show the three streams, and then each step of the copy at its cue."""
-    route = CopyRoute(inspection, scene.label)
-    scene.show(route, tempo=Tempo.STEADY)
-    scene.cue("early").also(route.early_head, tempo=Tempo.QUICK).vary(route.note, 0, 1, Tempo.SLOW)
-    scene.cue("later").also(route.later_head, tempo=Tempo.QUICK)
-    scene.also(route.query, tempo=Tempo.STEADY)
-    scene.cue("copied").vary(route.value, 0, 1, Tempo.SLOW).also(route.answer, tempo=Tempo.QUICK)
-    return route
+def _traced(points: Array, role: str, width: float) -> shapes.Shape:
+    return tag(shapes.Shape(points, stroke=role, width=width), entrance=TRACE)
+
+
+def _along(start: float, stop: float, y: float, role: str) -> Drawable:
+    return glowing(shapes.curve([(start, y), (stop, y)], role, Stroke.BOLD))

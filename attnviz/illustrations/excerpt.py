@@ -1,14 +1,16 @@
 """As much of a prompt as fits on one line of chips, with arcs and notes between its tokens."""
 
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.illustrations.token_row import COPIED, GAP, LAST, PADDING, Chips, TokenChips
+from attnviz.illustrations.glowing import glowing
+from attnviz.illustrations.token_row import COPIED, ELLIPSIS, GAP, LAST, PADDING, Chips, TokenChips
 from attnviz.lesson.measured.inspection import Inspection
-from attnviz.lesson.measured.token_text import readable, spelt_out
+from attnviz.lesson.measured.token_text import readable
 from attnviz.notation.axes import Axis
 from attnviz.stage import (
     PX,
@@ -17,23 +19,23 @@ from attnviz.stage import (
     Content,
     Drawable,
     InTurn,
-    Size,
     Stroke,
     Table,
+    Text,
     shapes,
     token,
-    write,
 )
 from attnviz.stage.claims import Weighs, claim
 from attnviz.stage.figures import Part
 from attnviz.stage.marks import tag
+from attnviz.stage.palette import tint
 from attnviz.stage.text.text import SMALLEST, ems
 
 NARROWEST = 2.6  # ems, so that a note or a number fits under any chip
 ROOM = 47  # the longest line, in ems, whose text is still easy to read
 CLOSE_UP = 8  # the most chips in a close-up
-BUBBLE_DROP = 1.55  # from the foot of the chips to the middle of a speech bubble
-THINNEST, FULL = 1.5, 13  # pixels: an arc for a weight of 0, and how much thicker it is for 1
+THINNEST, FULL = 1.5, 9  # pixels: an arc for a weight of 0, and how much thicker it is for 1
+WIDE = 36  # the same, for arcs that share one weight between many
 
 
 class Excerpt:
@@ -62,8 +64,8 @@ class Excerpt:
         )
         for room in range(min(most, len(tokens)), 0, -1):
             slots = axis.slots(room)
-            texts = ["…" if i is None else tokens[i] for i in slots]
-            length = sum(max(NARROWEST, ems(spelt_out(it)) + 2 * PADDING) + GAP for it in texts)
+            texts = [ELLIPSIS if i is None else tokens[i] for i in slots]
+            length = sum(max(NARROWEST, ems(readable(it)) + 2 * PADDING) + GAP for it in texts)
             if length <= ROOM:
                 break
         self.tokens = tokens
@@ -96,12 +98,23 @@ class Excerpt:
 
         They stand low, under tall arcs, unless they are `raised` to make room for notes.
         """
-        last, (above, below) = len(tokens) - 2, (270, 360) if raised else (470, 150)
+        last, (above, below) = len(tokens) - 2, (290, 340) if raised else (380, 260)
         roles, keep = {sought: COPIED, last: LAST, last + 1: COPIED}, [max(0, sought - 1)]
         return cls(tokens, roles, keep, above=above, below=below, size=84, name=name, most=CLOSE_UP)
 
     def colour(self, place: int, role: str) -> None:
         self.row = replace(self.row, roles={**self.row.roles, self.slots[place]: role})
+
+    def with_tokens(self, changes: Mapping[int, str]) -> "Excerpt":
+        """The same line, with other tokens at some of the places that it shows."""
+        changed, chips = copy(self), {self.slots[place]: it for place, it in changes.items()}
+        changed.tokens = [changes.get(place, it) for place, it in enumerate(self.tokens)]
+        texts = [chips.get(slot, it) for slot, it in enumerate(self.row.tokens)]
+        changed.row = replace(self.row, tokens=texts)
+        return changed
+
+    def role(self, place: int) -> str | None:
+        return self.row.roles.get(self.slots[place])
 
     def name(self, place: int) -> Content:
         return token(readable(self.tokens[place]))
@@ -119,14 +132,15 @@ class Excerpt:
         slot = self.slots[place]
         return self.row.part(lambda it: shapes.outline(it.boxes[slot], role, Stroke.NORMAL))
 
-    def _way(self, chips: Chips, start: int, end: int) -> Array:
-        """Points along an arch from one chip to another."""
-        one, other = chips.top(self.slots[start]), chips.top(self.slots[end])
+    def _way(self, chips: Chips, start: int, end: int, *, under: bool = False) -> Array:
+        """Points along an arch from one chip to another, over the line or `under` it."""
+        edge, room = (chips.bottom, chips.below) if under else (chips.top, chips.above)
+        one, other = edge(self.slots[start]), edge(self.slots[end])
         lean = 0.14 * np.sign(other[0] - one[0])
         one, other = one + (lean, 0, 0), other - (lean, 0, 0)
-        height = max(0.2, min(chips.above[0].height - 0.9, 0.3 + 0.3 * abs(other[0] - one[0])))
-        along = np.linspace(0, 1, 80)[:, None]
-        return np.asarray(one + along * (other - one) + along * (1 - along) * (0, 4 * height, 0))
+        height = max(0.2, min(room[0].height - 0.9, 0.35 + 0.3 * abs(other[0] - one[0])))
+        along, rise = np.linspace(0, 1, 80)[:, None], (0, 4 * height * (-1 if under else 1), 0)
+        return np.asarray(one + along * (other - one) + along * (1 - along) * rise)
 
     def arc(
         self, start: int, end: int, role: str, note: Content = "", *, weights: Table | None = None
@@ -137,54 +151,45 @@ class Excerpt:
         """
 
         def draw(chips: Chips) -> Drawable:
-            points = self._way(chips, start, end)
-            width = THINNEST + FULL * weights.values[end, 0] if weights else Stroke.NORMAL
-            line, head = shapes.curved_arrow(points, role, width)
-            apex = Box.around(line)
-            place = Box.at(
-                np.clip(apex.x, STAGE.left + 3, STAGE.right - 3), apex.top + 0.4, 6, 0.65
-            )
+            weight = weights.values[end, 0] if weights else 0.6
+            way = self._way(chips, start, end)
+            line, head = shapes.curved_arrow(way, role, THINNEST + FULL * weight)
             if weights:
                 claim(line, Weighs(weights, end, THINNEST, FULL))
-            return InTurn([[line, head], write(place, note, size=Size.HUGE, role=role)])
-
-        return self.row.part(draw)
-
-    def notes(self, notes: Mapping[int, Sequence[Content]], role: str) -> Part:
-        """A few short lines under some of the chips."""
-
-        def note(chips: Chips, place: int) -> Drawable:
-            box = chips.boxes[self.slots[place]]
-            width = max(box.width, *(ems(it) * SMALLEST * PX for it in notes[place]))
-            x = box.left + width / 2  # a note that is wider than its chip sticks out to the right
-            return [
-                write(Box.at(x, box.bottom - n * 0.46, width, 0.44), it, size=44, role=role)
-                for n, it in enumerate(notes[place], 1)
-            ]
-
-        return self.row.part(lambda chips: InTurn(note(chips, i) for i in notes if i in self.slots))
-
-    def bubble(self, place: int, side: int, heading: Content, words: Content, role: str) -> Part:
-        """A speech bubble under a token: on the left for a `side` of −1, on the right for 1."""
-
-        def draw(chips: Chips) -> Drawable:
-            foot = chips.bottom(self.slots[place])
-            box = Box.at(side * 3.55, foot[1] - BUBBLE_DROP, 5.5, 1.5)
-            top, bottom = box.inset(0.15).rows(1, 1.4, gap=0)
-            x = np.clip(foot[0], box.left + 0.3, box.right - 0.3)
-            return [
-                shapes.line(foot, (x, box.top, 0), role, Stroke.THIN),
-                shapes.outline(box, role, Stroke.THIN),
-                write(top, heading, size=38, role=role, bold=True),
-                write(bottom, words, size=50),
-            ]
-
-        return self.row.part(draw)
-
-    def between_bubbles(self, sign: str) -> Part:
-        def draw(chips: Chips) -> Drawable:
-            return write(
-                Box.at(0, chips.bottom(0)[1] - BUBBLE_DROP, 1.2, 1.2), sign, size=96, bold=True
+            apex = Box.around(line)
+            return InTurn(
+                [[glowing(line, weight), head], _note(apex.x, apex.top + 0.42, note, role)]
             )
 
         return self.row.part(draw)
+
+    def arcs(self, start: int, weights: Table, role: str) -> Part:
+        """A line from one chip to each earlier one, as thick and as bright as its weight."""
+
+        def draw(chips: Chips) -> Drawable:
+            lines = InTurn()
+            for end in reversed([it for it in self.slots if it < start]):
+                weight = weights.values[end, 0]
+                paint = tint(role, min(1, 0.25 + 3 * weight))
+                line = shapes.curve(self._way(chips, start, end), paint, THINNEST + WIDE * weight)
+                lines.append(glowing(claim(line, Weighs(weights, end, THINNEST, WIDE)), 3 * weight))
+            return lines
+
+        return self.row.part(draw)
+
+    def link(self, start: int, end: int, role: str, note: Content) -> Part:
+        """A curved arrow that hangs under the line, with a note beneath it."""
+
+        def draw(chips: Chips) -> Drawable:
+            line, head = shapes.curved_arrow(self._way(chips, start, end, under=True), role, 7)
+            dip = Box.around(line)
+            return InTurn([[glowing(line), head], _note(dip.x, dip.bottom - 0.42, note, role)])
+
+        return self.row.part(draw)
+
+
+def _note(x: float, y: float, words: Content, role: str) -> Drawable:
+    """Words that are centred on a point, or as near to it as the stage allows."""
+    text = Text(words, size=56, role=role, width=5)
+    half = text.advance / 2
+    return text.put(float(np.clip(x, STAGE.left + half, STAGE.right - half)), y)

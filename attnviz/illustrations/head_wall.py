@@ -1,38 +1,24 @@
-"""Every attention head of a model as a small tile, with a column for each block.
+"""Every attention head of a model as a small drawing of where it looks from the last token.
 
-There may be hundreds of heads, so for speed all the marks of one shade are drawn as one shape.
+There may be hundreds of heads, so for speed all the arcs of one strength are drawn as one shape.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.illustrations.token_row import COPIED
-from attnviz.stage import PX, Box, Content, Drawable, InTurn, Size, Text, keyed, shapes, write
-from attnviz.stage.figures import Figure, Part, Pattern
+from attnviz.illustrations.glowing import glowing
+from attnviz.illustrations.token_row import COPIED, LAST
+from attnviz.stage import PX, Box, Content, Drawable, InTurn, Text, keyed, shapes, write
+from attnviz.stage.figures import Figure, Part
 from attnviz.stage.palette import tint
 from attnviz.stage.shapes import Layer, Shape, rounded_points
 
 Head = tuple[int, int]  # its block, and its number there
-SHADES = 8
-MOST_CELLS = 9000  # in all the patterns together; with more, each row shows only its top weight
-
-
-def _paint(weight: float) -> Array:
-    return tint(COPIED, 0.07 + 0.93 * np.rint(weight * SHADES) / SHADES)
-
-
-def _lit_tile(box: Box, weight: float) -> Drawable:
-    return keyed(shapes.tile(box, _paint(weight), Layer.MARK, radius=4), "lit tile")
-
-
-def lit_cell(pattern: Pattern, row: int, column: int) -> Part:
-    """One cell of a pattern, coloured by its weight. It travels to a wall's `light`."""
-    weight = float(pattern.table.values[row, column])
-    return pattern.part(lambda it: _lit_tile(it.grid.cell(row, column), weight))
+STRENGTHS = 8  # a weight is rounded to one of so many
+BRIGHT = 3  # an arc of this strength or more glows when it is picked out
 
 
 @dataclass(frozen=True)
@@ -43,108 +29,116 @@ class DrawnWall:
     def __iter__(self) -> Iterator[Drawable]:
         return iter([self.frame])
 
-    def shape(self, heads: Iterable[Head], margin: float = 0, **style: Any) -> Drawable:
-        """Join the tiles of these heads into one shape."""
-        outlines = [rounded_points(self.boxes[it].inset(-margin), 4 * PX) for it in heads]
-        return Shape(np.vstack(outlines), **style) if outlines else None
+
+def _floor(box: Box) -> Box:
+    """The room for a head's arcs. Its tokens stand along the bottom, with the last at the right."""
+    return box.inset(0.09 * box.width, 0.14 * box.height)
+
+
+def _arch(box: Box, share: float) -> Array:
+    """The Bézier points of an arc from the last token, back over a share of the text."""
+    room = _floor(box)
+    left, top = room.right - share * room.width, room.bottom + 1.33 * room.height * share**0.7
+    lean = 0.12 * share * room.width
+    xs, ys = (
+        (room.right, room.right - lean, left + lean, left),
+        (room.bottom, top, top, room.bottom),
+    )
+    return np.column_stack([xs, ys, np.zeros(4)])
 
 
 @dataclass(frozen=True, eq=False)
 class HeadWall(Figure[DrawnWall]):
-    """A grid of empty tiles, one for each head. The methods give parts to draw on them."""
+    """A place for each head, with a column for each block. The methods give parts to draw there.
 
-    blocks: int
-    heads: int
-    names: tuple[Content, Content]  # for the columns, and for the rows
+    `weights` [blocks, heads, n] are those that the last token gives to each token. `name` stands
+    before the blocks' numbers.
+    """
+
+    weights: Array
+    name: Content
 
     def draw(self, box: Box) -> DrawnWall:
-        body = Box(box.left + 1.0, box.bottom + 0.4, box.right, box.top)
-        side = min(body.height / self.heads, 1.6)
-        body = body.shrunk_to(1.6 * side * self.blocks, side * self.heads)
-        gap = min(7 * PX, 0.12 * body.width / self.blocks, 0.12 * side)
+        blocks, heads, _ = self.weights.shape
+        body = Box(box.left + 0.85, box.bottom + 0.36, box.right, box.top)
+        height = min(body.height / heads, 1.4)
+        body = body.shrunk_to(2.6 * height * blocks, height * heads)
         boxes = {
-            (block, head): tile
-            for block, column in enumerate(body.columns(*[1] * self.blocks, gap=gap))
-            for head, tile in enumerate(column.rows(*[1] * self.heads, gap=gap))
+            (block, head): place
+            for block, column in enumerate(body.columns(*[1] * blocks, gap=0))
+            for head, place in enumerate(column.rows(*[1] * heads, gap=0))
         }
-        y, every = body.bottom - 0.24, 1 + self.blocks // 17
+        y, every = body.bottom - 0.22, int(np.ceil(0.45 / boxes[0, 0].width))
         numbers = [
-            Text(block + 1, size=Size.NOTE).put(boxes[block, 0].x, y)
-            for block in range(0, self.blocks, every)
+            keyed(Text(block + 1, size=32).put(boxes[block, 0].x, y), "block", block + 1)
+            for block in range(0, blocks, every)
         ]
-        names = [
-            write(Box.at(body.left - 0.55, at, 0.9, 0.35), name, size=32, align="right")
-            for at, name in zip((y, body.y), self.names, strict=True)
-        ]
-        tiles = DrawnWall(boxes, None).shape(boxes, fill=tint("ink", 0.07), layer=Layer.PANEL)
-        return DrawnWall(boxes, [tiles, numbers, names])
+        name = write(Box.at(body.left - 0.45, y, 0.8, 0.35), self.name, size=32, align="right")
+        floors = [*map(_floor, boxes.values())]
+        starts, ends = [it[:2] for it in floors], [(it.right, it.bottom) for it in floors]
+        dot = min(7, 0.2 * height / PX)
+        lasts = shapes.segments(ends, [(x + PX / 10, y) for x, y in ends], LAST, dot, Layer.MARK)
+        return DrawnWall(boxes, [shapes.segments(starts, ends, "rule"), lasts, numbers, name])
 
-    def patterns(self, weights: Array) -> Part:
-        """Each head's pattern inside its tile, from weights [blocks, heads, n, n]."""
-        shades, n = np.rint(weights * SHADES), weights.shape[-1]
-        if np.count_nonzero(shades) > MOST_CELLS:
-            shades = shades * (np.arange(n) == weights.argmax(axis=-1)[..., None])
-
-        def draw(wall: DrawnWall) -> Drawable:
-            inner = [it.inset(0.05 * it.height) for it in wall.boxes.values()]
-            corners = np.reshape([(it.left, it.top) for it in inner], (self.blocks, self.heads, 2))
-            width, height = inner[0].width / n, inner[0].height / n
-            thickness = max(min(width, height), min(3 * PX, 0.1 * inner[0].height))
-            reach = np.array([max(0.45 * width - thickness / 2, PX / 20), 0])
-            drawn = []
-            for shade in np.unique(shades[shades > 0]):
-                block, head, row, column = np.nonzero(shades == shade)
-                inside = np.column_stack([(column + 0.5) * width, -(row + 0.5) * height])
-                middles = corners[block, head] + inside
-                paint = tint("weight", np.sqrt(0.1 + 0.9 * shade / SHADES))
-                starts, ends = list(middles - reach), list(middles + reach)
-                drawn.append(shapes.segments(starts, ends, paint, thickness / PX))
-            return drawn
-
-        return self.part(draw)
-
-    def light(self, head: Head, weight: float) -> Part:
-        """One tile, as bright as its weight."""
-        return self.part(lambda it: _lit_tile(it.boxes[head], weight))
-
-    def lights(self, weights: Array) -> Part:
-        """Each tile, as bright as its weight [blocks, heads]. The brightest come last."""
-        shades = np.rint(weights * SHADES)
-
-        def draw(wall: DrawnWall) -> Drawable:
-            return InTurn(
-                wall.shape(
-                    (it for it in wall.boxes if shades[it] == shade),
-                    fill=_paint(shade / SHADES),
-                    layer=Layer.CELL,
-                )
-                for shade in range(1, SHADES + 1)
+    def _arcs(self, wall: DrawnWall, chosen: Array, role: str, brightness: float) -> list[Shape]:
+        """A shape for each strength of the `chosen` weights, from the weakest to the strongest."""
+        strengths, last = np.rint(chosen * STRENGTHS)[..., :-1], self.weights.shape[-1] - 1
+        scale, drawn = min(1.5, wall.boxes[0, 0].height / (56 * PX)), []
+        for strength in np.unique(strengths[strengths > 0]):
+            places, share = np.argwhere(strengths == strength).tolist(), strength / STRENGTHS
+            arches = [_arch(wall.boxes[block, head], 1 - to / last) for block, head, to in places]
+            is_bright = role == COPIED and strength >= BRIGHT
+            line = Shape(
+                np.vstack(arches),
+                fill=role if is_bright else None,
+                opacity=0.45 * share,
+                stroke=role,
+                width=max(1, scale * (1.2 + 4.5 * share)),
+                line_opacity=1 if is_bright else brightness * (0.4 + 0.6 * share),
             )
+            drawn += glowing(line, 1.3 * share * scale) if is_bright else [line]
+        return drawn
 
-        return self.part(draw)
+    def _without(self, heads: Collection[Head]) -> Array:
+        weights = self.weights.copy()
+        for head in heads:
+            weights[head] = 0
+        return weights
 
-    def rings(self, heads: Collection[Head], role: str, width: float) -> Part:
-        return self.part(lambda it: it.shape(heads, PX, stroke=role, width=width, layer=Layer.MARK))
+    def all_arcs(self) -> Part:
+        """Every head's arcs."""
+        return self.part(lambda wall: InTurn(self._arcs(wall, self.weights, "weight", 1)))
 
-    def stretch(self, blocks: range, role: str) -> Part:
-        """A frame round the columns of these blocks, which count from 1."""
-
-        def draw(wall: DrawnWall) -> Drawable:
-            first, last = wall.boxes[blocks[0] - 1, 0], wall.boxes[blocks[-1] - 1, self.heads - 1]
-            frame = Box(first.left, last.bottom, last.right, first.top)
-            return shapes.outline(frame.inset(-4 * PX), role)
-
-        return self.part(draw)
-
-    def crosses(self, heads: Collection[Head]) -> Part:
-        """A cross on each of these heads, to show that it is switched off."""
+    def arcs_to(self, token: int, off: Collection[Head] = ()) -> Part:
+        """The arcs to one token stand out from the others. Heads that are `off` get a cross."""
+        weights, is_sought = self._without(off), np.arange(self.weights.shape[-1]) == token
 
         def draw(wall: DrawnWall) -> Drawable:
-            side = 0.55 * min(wall.boxes[0, 0].width, wall.boxes[0, 0].height)
-            boxes = [wall.boxes[it].shrunk_to(side, side) for it in heads]
-            starts = [(it.left, y) for it in boxes for y in (it.top, it.bottom)]
-            ends = [(it.right, y) for it in boxes for y in (it.bottom, it.top)]
-            cover = wall.shape(heads, fill="background", stroke="muted", layer=Layer.LINE)
-            return [cover, shapes.segments(starts, ends, "muted", 3, Layer.MARK)]
+            return [
+                self._arcs(wall, weights * ~is_sought, "weight", 0.32),
+                self._arcs(wall, weights * is_sought, COPIED, 1),
+                _crosses([wall.boxes[it] for it in off]) if off else None,
+            ]
 
         return self.part(draw)
+
+    def frames(self, heads: Collection[Head], role: str, strength: float = 1) -> Part:
+        """A frame round each of these heads."""
+
+        def draw(wall: DrawnWall) -> Drawable:
+            places = (wall.boxes[it].inset(min(2 * PX, wall.boxes[it].width / 9)) for it in heads)
+            outlines = [rounded_points(it, 8 * PX) for it in places]
+            fill, edge = tint(role, 0.05), tint(role, strength)
+            if not outlines:
+                return None
+            return Shape(np.vstack(outlines), fill=fill, stroke=edge, layer=Layer.PANEL)
+
+        return self.part(draw)
+
+
+def _crosses(boxes: list[Box]) -> Drawable:
+    side = 0.42 * min(boxes[0].width, boxes[0].height)
+    squares = [it.shrunk_to(side, side) for it in boxes]
+    starts = [(it.left, y) for it in squares for y in (it.top, it.bottom)]
+    ends = [(it.right, y) for it in squares for y in (it.bottom, it.top)]
+    return shapes.segments(starts, ends, "negative", min(5, side / PX / 4), Layer.MARK)

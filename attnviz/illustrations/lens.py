@@ -1,22 +1,15 @@
 """The last token's stream through a real model's blocks, and what is read from it on the way."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.illustrations.embeddings import vector_column
+from attnviz.illustrations.glowing import glowing
 from attnviz.illustrations.token_row import LAST, TokenChips
-from attnviz.illustrations.whole_model import (
-    ATTENTION,
-    CHIP,
-    MLP,
-    NUMBERS,
-    BlockPlaces,
-    block_numbers,
-    part_tile,
-)
+from attnviz.illustrations.whole_model import CHIP, NUMBERS, block_numbers, pane
 from attnviz.lesson.measured.inspection import Sizes
 from attnviz.stage import PX, Box, Content, Drawable, InTurn, Stroke, Table, keyed, shapes, write
 from attnviz.stage.claims import Stands, claim
@@ -27,17 +20,11 @@ from attnviz.tables.prompt import in_per_cent
 
 DIAL = 330  # the width of a dial that shows a chance, in pixels
 STRIP = 84 * PX  # the height of the row of blocks
-CELLS = 12  # how many cells stand for a vector
 CHANCES = (0, "0%"), (0.5, "50%"), (1, "100%")
 
 
 def _spot(x: float, y: float) -> Array:
     return np.array([x, y, 0.0])
-
-
-def _vector(box: Box, role: str, seed: int) -> Drawable:
-    """A vector whose numbers are made up. Two with the same seed are alike."""
-    return vector_column(np.random.RandomState(seed).uniform(-1, 1, CELLS), box, role)
 
 
 @dataclass(frozen=True)
@@ -66,61 +53,18 @@ class Stream(Figure[DrawnStream]):
         last, y = len(self.chips.tokens) - 1, box.bottom + NUMBERS + STRIP / 2
         start, end = box.left + CHIP + 0.3, box.right - DIAL / 2 * PX
         xs = np.linspace(start, end, self.sizes.blocks + 1).tolist()
+        line = shapes.line((box.left + CHIP, y), (end, y), LAST, Stroke.NORMAL)
         things: list[Drawable] = [
             self.chips.draw_chip(last, Box.at(box.left + CHIP / 2, y, CHIP, STRIP), 52),
-            keyed(shapes.line((box.left + CHIP, y), (end, y), LAST, Stroke.NORMAL), "stream", last),
+            keyed(glowing(line)[::-1], "stream", last),
         ]
-        middles = []
-        for n in range(1, len(xs)):
-            width, strength = xs[n] - xs[n - 1], 1 if n in self.lit else 0.7
-            block = Box.at(xs[n] - 0.62 * width, y, min(width, 2), STRIP)
-            _, across, each = BlockPlaces.within(block, self.sizes)
-            mlp = part_tile(each.shrunk_to(height=0.45 * STRIP), MLP, strength)
-            things += [keyed(part_tile(across, ATTENTION, strength), "attention", n)]
-            things += [keyed(mlp, "mlp", n, last)]
-            middles.append((across.left + each.right) / 2)
+        middles = [(start + stop) / 2 for start, stop in pairwise(xs)]
+        for n, x in enumerate(middles, 1):
+            width = min(0.45 * (xs[1] - xs[0]), 0.9)
+            place = Box(x - width / 2, y - STRIP / 2, x + width / 2, box.top)
+            things += [keyed(pane(place, 2.2 if n in self.lit else 0.6), "pane", n)]
         things += [block_numbers(middles, box.bottom + NUMBERS / 2)]
         return DrawnStream(things, xs, y, box._replace(bottom=y + STRIP / 2))
-
-    def scoring(self, tokens: Sequence[Content], tokens_name: Content, arrow_name: Content) -> Part:
-        """How the last dial is got: the final vector, times a vector for every token.
-
-        A few `tokens` are drawn, of which the first scores highest.
-        """
-
-        def draw(drawn: DrawnStream) -> Drawable:
-            room = Box.at(drawn.box.x, drawn.box.y + 0.2, drawn.box.width, DIAL * PX * 0.85)
-            room = room._replace(left=room.left + 0.3, right=room.right - DIAL * PX - 0.15)
-            own, sign, table, way = room.columns(0.75, 0.6, 6.4, 1.9, gap=0.12)
-            *columns, more = table.columns(*[1] * len(tokens), 0.5, gap=0.1)
-            low, end = drawn.box.bottom + 0.4, drawn.xs[-1]
-            route = [(end, drawn.y), (end, low), (own.x, low), (own.x, own.bottom - 0.35)]
-            tail, tip = _spot(*route[-1]), _spot(own.x, own.bottom - 0.06)
-            over = Box.at(table.x, table.top + 0.95, table.width + 2.5, 0.55)
-            return InTurn(
-                [
-                    shapes.curve(route, LAST, Stroke.NORMAL),
-                    [shapes.arrow(tail, tip, LAST), _vector(own, LAST, 0)],
-                    [write(sign, "·", size=104), write(over, tokens_name, size=44)],
-                    [
-                        [
-                            _vector(it.shrunk_to(own.width), "ink", n)
-                            for n, it in enumerate(columns)
-                        ],
-                        [
-                            write(Box.at(it.x, it.top + 0.32, it.width, 0.5), name, size=44)
-                            for it, name in zip(columns, tokens, strict=True)
-                        ],
-                        write(more, "…", size=64),
-                    ],
-                    [
-                        shapes.arrow(_spot(way.left, way.y), _spot(way.right, way.y), "muted"),
-                        write(Box.at(way.x, way.y + 0.42, way.width, 0.55), arrow_name, size=44),
-                    ],
-                ]
-            )
-
-        return self.part(draw)
 
     def tap(self, blocks: int) -> Part:
         """An arrow that takes the vector out of the stream after so many blocks, up to its dial."""
@@ -136,7 +80,12 @@ class Stream(Figure[DrawnStream]):
         """A dial for the token that the vector would predict after so many blocks."""
         printed: Content = [in_per_cent(float(favourites.values[blocks, 0])), "%"]
         chance = Chance(favourites, blocks, size=DIAL, role=role, copy=blocks, printed=printed)
-        return self.part(lambda drawn: chance.draw(_dial_box(drawn, blocks)))
+
+        def draw(drawn: DrawnStream) -> Drawable:
+            box = _dial_box(drawn, blocks)
+            return [shapes.tile(box, "background", radius=DIAL), chance.draw(box)]
+
+        return self.part(draw)
 
     def axes(self, marks: Iterable[tuple[float, Content]] = CHANCES) -> Part:
         """A labelled horizontal line at each of these heights, which run from 0 to 1."""
@@ -199,7 +148,7 @@ def _stretch(ends: list[Array], zero: float, role: str) -> Drawable:
     corners = [*ends, *(_spot(it[0], zero) for it in ends[::-1])]
     area = shapes.polygon_points(corners)
     shade = shapes.Shape(area, fill=role, opacity=0.13, layer=shapes.Layer.CELL)
-    return [shade, shapes.curve(ends, role, 6)]
+    return [shade, glowing(shapes.curve(ends, role, 6), 0.6)]
 
 
 def _dial_box(drawn: DrawnStream, blocks: int) -> Box:

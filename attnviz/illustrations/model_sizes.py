@@ -7,27 +7,50 @@ from typing import NamedTuple
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.stage import Box, Content, Drawable, Gap, InTurn, Size, shapes, write
+from attnviz.stage import PX, Box, Content, Drawable, Gap, InTurn, Size, shapes, write
 from attnviz.stage.figures import Figure
 from attnviz.stage.palette import tint
 
 DEPTH, RISE = 0.38, 0.24  # how far a pane's far edge is to the right and up, in heights of its box
-MOST_PANES = 48  # the edges of more would shimmer
+DOTS = 7, 16  # across a pane and down it, when its parameters are shown
+SHADES = 0.25, 0.5, 1.0  # of those dots
+
+
+def _corners(box: Box, blocks: int) -> list[Array]:
+    """The corners of each pane, from its lower left one."""
+    corners = np.array([(0, 0), (DEPTH, RISE), (DEPTH, 1), (0, 1 - RISE)]) * box.height
+    lefts = np.linspace(box.left, box.right - DEPTH * box.height, blocks)
+    return [corners + (left, box.bottom) for left in lefts]
 
 
 def panes(box: Box, blocks: int) -> Drawable:
-    """A pane of glass for each block, seen from an angle. Very many make one solid."""
-    corners = np.array([(0, 0), (DEPTH, RISE), (DEPTH, 1), (0, 1 - RISE)]) * box.height
-    lefts = np.linspace(box.left, box.right - DEPTH * box.height, blocks)
-    glass = partial(shapes.Shape, fill="weight", stroke=tint("weight", 0.9), width=1.5)
-    if blocks <= MOST_PANES:
-        places = (corners + (left, box.bottom) for left in lefts)
-        strength = min(0.14, 2.4 / blocks)
-        return InTurn(glass(shapes.polygon_points(it), opacity=strength) for it in places)
-    first, last = (corners + (left, box.bottom) for left in lefts[[0, -1]])
-    front, top = [first[0], last[0], last[3], first[3]], [first[3], last[3], last[2], first[2]]
-    faces = (front, 0.5), (top, 0.75), (last, 0.3)
-    return [glass(shapes.polygon_points(face), opacity=strength) for face, strength in faces]
+    """A pane of glass for each block, seen from an angle."""
+    glass = partial(
+        shapes.Shape,
+        fill="weight",
+        opacity=min(0.14, 1.7 / blocks),
+        stroke="weight",
+        line_opacity=min(0.9, 40 / blocks),
+        width=1.5,
+    )
+    return InTurn(glass(shapes.polygon_points(it)) for it in _corners(box, blocks))
+
+
+def parameter_dots(box: Box, blocks: int) -> Drawable:
+    """A grid of dots on each pane. Their shades are only a texture, to suggest many numbers."""
+    shares = np.stack(np.meshgrid(*((np.arange(n) + 0.5) / n for n in DOTS)), -1).reshape(-1, 2)
+    shades, drawn = np.random.RandomState(0), InTurn()
+    for first, second, _, last in _corners(box, blocks):
+        points = first + shares @ np.array([second - first, last - first])
+        picks = shades.choice(len(SHADES), len(points), p=(0.55, 0.33, 0.12))
+        dots = (points[picks == n] for n in range(len(SHADES)))
+        drawn.append(
+            [
+                shapes.segments([*it], [*it + (PX / 10, 0)], tint("attended", shade), 8)
+                for it, shade in zip(dots, SHADES, strict=True)
+            ]
+        )
+    return drawn
 
 
 class Outline(NamedTuple):
@@ -61,7 +84,7 @@ class ModelSizes(Figure[Drawable]):
             height = tallness * model.width
             return np.array([pitch * model.blocks + DEPTH * height, height])
 
-        closest = max(1, float(np.min((9, room.height) / size(small))))
+        closest = max(1, float(np.min((11.5, room.height) / size(small))))
         width, height = closest ** (1 - way) * size(small)
         x = float(np.interp(way, (0, 1), (room.x, room.left + max(1.6, size(small)[0] / 2))))
         ours = Box(x - width / 2, room.bottom, x + width / 2, room.bottom + height)

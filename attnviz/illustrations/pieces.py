@@ -8,7 +8,7 @@ from itertools import accumulate, chain, groupby
 from attnviz.illustrations.token_row import GAP, TokenChips
 from attnviz.lesson.measured.token_text import SPACE, spelt_out
 from attnviz.notation.rich import Span
-from attnviz.stage import PX, Box, Drawable, Rich, keyed, rich
+from attnviz.stage import PX, Box, Drawable, Rich, keyed, rich, token
 from attnviz.stage.figures import Extent
 from attnviz.tables.tokens import starts_of
 
@@ -16,7 +16,7 @@ LONGEST = 11  # letters. A longer piece is kept whole, so that it can be cut sho
 
 
 class Pieces(TokenChips):
-    """Chips whose letters are keyed one by one, so that they travel when the text is cut anew.
+    """Chips that show their spaces, and whose letters travel when the text is cut anew.
 
     The figure takes all the room that it is offered, so that its neighbours stay still when the
     number of lines changes.
@@ -34,7 +34,9 @@ class Pieces(TokenChips):
     def label(self, place: int) -> Rich:
         piece, start = self.tokens[place], self._starts[place]
         if len(piece) > LONGEST or not (piece.isascii() and piece.isprintable()):
-            whole = super().label(place)  # in many scripts, a letter's shape depends on the next
+            # In many scripts, a letter's shape depends on the next, so the piece stays whole.
+            word = (text := spelt_out(piece)).lstrip(SPACE)
+            whole = rich(token(text.removesuffix(word), "muted"), token(word))
             return rich(replace(span, key=(self.name, start, span.text)) for span in whole)
         return rich(
             Span(letter, "muted" if letter == SPACE else None, key=(self.name, index, letter))

@@ -32,6 +32,7 @@ class Story:
     given: int = 0  # how many tokens come before place 0
     roles: Mapping[int, str] = field(default_factory=dict)
     name: str = "story"
+    left: float = STAGE.left  # where its lines start
 
     @classmethod
     def going_on(
@@ -42,6 +43,7 @@ class Story:
         *,
         by_line: int = 1,
         lines: int = 2,
+        left: float = STAGE.left,
     ) -> "Story":
         """The end of the `given` text, and then as much of what is `written` as fits the `lines`.
 
@@ -52,12 +54,12 @@ class Story:
             if -len(given) < first < -3 and not texts[first].startswith(" "):
                 continue  # it is better to start with a whole word
             lead = {first - 1: "…"} if first > -len(given) else {}
-            rows = _wrapped(lead | {i: it for i, it in texts.items() if i >= first}, size)
+            rows = _wrapped(lead | {i: it for i, it in texts.items() if i >= first}, size, left)
             if any(0 in row for row in rows[:by_line]):
                 break
         if rows[lines:]:
             rows[lines - 1 :] = [_cut_short(rows[lines - 1])]
-        return cls(rows, size, len(given))
+        return cls(rows, size, len(given), left=left)
 
     @property
     def length(self) -> int:
@@ -71,7 +73,7 @@ class Story:
         drawn: list[Drawable] = []
         pitch = PITCH * self.size * PX
         for n, line in enumerate(self.lines):
-            room = STAGE._replace(top=top - n * pitch, bottom=top - (n + 1) * pitch)
+            room = Box(self.left, top - (n + 1) * pitch, STAGE.right, top - n * pitch)
             spans = {i: self._span(i, text) for i, text in line.items() if text}
             places = {span.key: i for i, span in spans.items()}
             for piece in write(room, [*spans.values()], size=self.size, align="left").pieces:
@@ -107,9 +109,10 @@ def _cut_short(line: Line) -> Line:
     return line | {max(line): line[max(line)] + "…"}
 
 
-def _wrapped(texts: Line, size: float) -> list[Line]:
+def _wrapped(texts: Line, size: float, left: float) -> list[Line]:
     """Break lines between words, or between tokens where a word is longer than a line."""
-    widths, room = {i: ems(text) for i, text in texts.items()}, STAGE.width / (size * PX) - SPARE
+    widths = {i: ems(text) for i, text in texts.items()}
+    room = (STAGE.right - left) / (size * PX) - SPARE
     lines: list[list[int]] = [[]]
     for i in texts:
         line = lines[-1]

@@ -8,6 +8,7 @@ import numpy as np
 from attnviz.illustrations.excerpt import Excerpt
 from attnviz.illustrations.token_row import Chips, TokenChips
 from attnviz.stage import (
+    PX,
     STAGE,
     Box,
     Content,
@@ -18,14 +19,16 @@ from attnviz.stage import (
     write,
 )
 from attnviz.stage.figures import Figure, Part
+from attnviz.stage.palette import tint
 
 COST = "surprise"  # the colour of surprise
 
 
 def _cover(box: Box, size: float) -> Drawable:
+    corners = shapes.rounded_points(box, 0.2 * size * PX)
     return [
-        shapes.tile(box, "weight", radius=0.2 * size),
-        write(box, "?", size=size, role="background", bold=True),
+        shapes.Shape(corners, fill=tint("weight", 0.16), stroke="weight", width=3),
+        write(box, "?", size=size, role="attended", bold=True),
     ]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from attnviz.core import Array
 from attnviz.lesson.measured.inspection import Inspection
-from attnviz.lesson.measured.token_text import SPACE, spelt_out
+from attnviz.lesson.measured.token_text import readable
 from attnviz.stage import (
     PX,
     STAGE,
@@ -33,6 +33,7 @@ __all__ = ["COPIED", "LAST", "Chips", "TokenChips"]
 
 HEIGHT, PADDING, GAP, LEADING = 1.55, 0.22, 0.16, 0.4  # of a chip, in ems
 PLAIN = "weight"  # the colour that tints a chip which has none of its own
+ELLIPSIS = "…"  # stands for tokens that are left out
 WIDEST = 12  # ems, beyond which a token is cut short
 
 
@@ -59,7 +60,7 @@ class Chips:
 
 @dataclass(frozen=True, eq=False)
 class TokenChips(Figure[Chips]):
-    """A chip for each token, with spaces made visible, as large as will fit up to `size`.
+    """A chip for each token, as large as will fit up to `size`.
 
     `roles` gives some places a colour. If `lit` names some places, the others are dimmed. Up to
     `above` and `below` pixels are kept free over and under each line, for arcs and bars. A chip
@@ -103,9 +104,7 @@ class TokenChips(Figure[Chips]):
 
     def label(self, place: int) -> Rich:
         """What is written on a chip."""
-        text = spelt_out(self.tokens[place])
-        word = text.lstrip(SPACE)
-        return rich(token(text.removesuffix(word), "muted"), token(word))
+        return rich(token(readable(self.tokens[place])))
 
     def extent(self, room: Box) -> Extent:
         size, lines = self._fitted(room)
@@ -133,6 +132,8 @@ class TokenChips(Figure[Chips]):
         )
 
     def draw_chip(self, place: int, box: Box, size: float) -> Drawable:
+        if self.tokens[place] == ELLIPSIS:
+            return self._keyed(place, None, write(box, ELLIPSIS, size=size, role="muted"))
         role = self.roles.get(place)
         fill, edge = chip_colours(role)
         corners = shapes.rounded_points(box, 0.2 * size * PX)
@@ -150,8 +151,8 @@ class TokenChips(Figure[Chips]):
         return keyed([tile, text], self.name, place, self.tokens[place])
 
     def key_of_word(self, place: int) -> Hashable:
-        """The key of the last piece of text on a chip, which is its word without any space."""
-        return self.name, place, self.tokens[place], len(self.label(place))
+        """The key of the text on a chip, which comes after that of its tile."""
+        return self.name, place, self.tokens[place], 1
 
     def _free_height(self, lines: int) -> float:
         return lines * (self.above + self.below) * PX
@@ -173,7 +174,7 @@ class TokenChips(Figure[Chips]):
 
 def chip_colours(role: str | None = None) -> tuple[shapes.Paint, shapes.Paint]:
     """The colours of a chip's inside and of its edge."""
-    return (tint(role, 0.12), role) if role else (tint(PLAIN, 0.13), tint(PLAIN, 0.4))
+    return (tint(role, 0.12), role) if role else (tint(PLAIN, 0.11), tint(PLAIN, 0.24))
 
 
 def _length(widths: Sequence[float]) -> float:

@@ -63,6 +63,7 @@ class Shape(Uncoloured):
         stroke: Paint | None = None,
         width: float = 2,
         opacity: float = 1.0,
+        line_opacity: float = 1.0,
         layer: Layer = Layer.LINE,
     ) -> None:
         super().__init__(
@@ -70,7 +71,7 @@ class Shape(Uncoloured):
         )
         self.points = points
         self.stroke_width = 0 if stroke is None else width * STROKE_PER_PX
-        self.own_stroke = _rgba(stroke, 1.0)
+        self.own_stroke = _rgba(stroke, line_opacity)
         self.paint(fill, opacity)
 
     def paint(self, fill: Paint | None, opacity: float = 1.0) -> None:

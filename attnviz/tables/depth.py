@@ -7,7 +7,7 @@ from attnviz.lesson.measured.inspection import Inspection
 from attnviz.notation.rich import Content
 from attnviz.notation.tables import Table
 from attnviz.tables.head import Names
-from attnviz.tables.prompt import LISTED, NEGLIGIBLE, guesses_table, said_in_per_cent
+from attnviz.tables.prompt import NEGLIGIBLE, guesses_table, said_in_per_cent
 
 LEAP = 0.4  # the least rise in one block that is called a leap
 LOW = 0.1  # the chance must stay under this until then, and never fall back under it
@@ -45,11 +45,6 @@ class DepthTables:
         self.early = sorted({blocks // 3, 2 * blocks // 3})  # where the lens is first tried
         on_the_way = {blocks // 4, blocks // 2}
         self.stops = [*sorted(it for it in on_the_way if 0 < it < self.jump - 1), self.jump - 1]
-
-    def some_tokens(self) -> list[str]:
-        """A few tokens to stand for the vocabulary: the answer, and then earlier favourites."""
-        guesses = *self._it.lens_favourites[::-1], *self._it.next
-        return [*dict.fromkeys(it.token for it in (self._it.answer, *guesses))][:LISTED]
 
     def is_negligible(self, blocks: int) -> bool:
         return self._it.lens[blocks] < NEGLIGIBLE

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from attnviz.lesson.measured.inspection import Analogy, Inspection, Point
-from attnviz.notation.arithmetic import count
 from attnviz.notation.axes import Axis
 from attnviz.notation.rich import Content, rich
 from attnviz.notation.tables import Table
@@ -24,6 +23,12 @@ LISTED = 3  # of the nearest tokens
 class Pair(NamedTuple):
     words: Table  # two points
     step: Table  # from the first to the second
+
+
+class Neighbour(NamedTuple):
+    name: Content
+    role: str
+    distance: float  # from where a step lands: 1 less the cosine of the angle between the two
 
 
 def _points(points: Sequence[Point]) -> Table:
@@ -65,21 +70,16 @@ class AnalogyTables:
         gap = np.linalg.norm(pair.step.values - self.step.values)
         return bool(gap < ALIKE * np.linalg.norm(self.step.values))
 
-    def new_words(self) -> list[tuple[Content, Content]]:
-        """The nearest token and its rivals, numbered, without respellings of the three words."""
-        it = self._it
-        known = {word.token.strip().lower() for word in (it.start, it.end, it.other)}
-        rivals = [near for near in it.nearest[1:] if near.token.strip().lower() not in known]
-        ranked = enumerate([it.nearest[0], *rivals][:LISTED], 1)
-        return [(count(n), quoted(near.token, FOUND if n == 1 else None)) for n, near in ranked]
-
-    def ranking(self) -> list[tuple[Content, Content]]:
-        """The tokens nearest to the landing and then the expected one, each with its rank."""
+    def neighbours(self) -> list[Neighbour]:
+        """The tokens nearest to the landing, and then the expected one."""
         it = self._it
         ranked = dict(enumerate(it.nearest[: min(LISTED, it.expected_rank)], 1))
         ranked[it.expected_rank] = it.expected
         roles = {1: MISSED, it.expected_rank: FOUND}
-        return [(count(n), quoted(near.token, roles.get(n))) for n, near in ranked.items()]
+        return [
+            Neighbour(quoted(near.token), roles.get(rank, "ink"), 1 - near.cosine)
+            for rank, near in ranked.items()
+        ]
 
     def facts(self) -> dict[str, Content]:
         it = self._it

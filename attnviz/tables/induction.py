@@ -1,12 +1,7 @@
 """The heads of a real model that look at the token to be copied, and what happens without them."""
 
-import numpy as np
-
-from attnviz.core import Array
 from attnviz.lesson.measured.inspection import STRONG, Ablation, Guess, Inspection, Look, Swap
-from attnviz.lesson.measured.token_text import readable
 from attnviz.notation.arithmetic import per_cent
-from attnviz.notation.axes import Axis
 from attnviz.notation.tables import Table
 from attnviz.tables.sampling import chances_of
 
@@ -19,13 +14,17 @@ def is_induction(inspection: Inspection) -> bool:
 
 
 def is_in_doubt(inspection: Inspection) -> bool:
-    """Whether heads look as induction heads do, but break the rule or prove not to be needed."""
+    """Whether heads look as induction heads do, but one of the other signs is missing.
+
+    They may break the rule, prove not to be needed, or have no earlier head to write their notes.
+    """
     if not is_induction(inspection):
         return False
     tables = InductionTables(inspection)
     verdict = tables.verdict
     breaks_the_rule = inspection.swap is not None and not tables.follows_the_rule
-    return breaks_the_rule or verdict["no_worse"] or not verdict["matters"]
+    is_needed = verdict["matters"] and not verdict["no_worse"]
+    return breaks_the_rule or not is_needed or tables.previous_head is None
 
 
 class InductionTables:
@@ -40,40 +39,27 @@ class InductionTables:
         self.patterns = inspection.all_patterns()
         self.last, head = len(inspection.tokens) - 1, inspection.head
         self.to = head.to if head else 0
-        self.looks = self.patterns[:, :, -1, self.to]  # [blocks, heads]
+        self.from_the_last = self.patterns[:, :, -1]  # [blocks, heads, n]
+        self.looks = self.from_the_last[..., self.to]  # [blocks, heads]
         self.strong = [(it.layer, it.head) for it in inspection.suspects if it.weight >= STRONG]
         self.strong_count = int((self.looks >= STRONG).sum())
 
-    def pattern(self, look: Look) -> Table:
-        """One head's weights, with the cells that the mask hides left empty."""
-        names = [*map(readable, self._inspection.tokens)]
-        words = Axis.of_words(names, self.last, [self.to - 1, self.to], numbered=False)
-        weights = Table(self.patterns[look.layer, look.head], words, words, role="weight")
-        return weights.filled(lambda i, j: j <= i)
+    def weights(self, look: Look, place: int = -1) -> Table:
+        """The weights that one head gives from the token at a place, as a column."""
+        return Table.of(self.patterns[look.layer, look.head, place])
 
     @property
     def rests_on_the_first(self) -> bool:
-        """Whether most heads give most of their attention to the first token of a longer text."""
+        """Whether, in most heads, the last token of a longer text looks mostly at the first."""
         if self.last < 4:
             return False
-        return bool((self.patterns[:, :, 1:, 0].mean(axis=-1) > 0.5).mean() > 0.5)
+        return bool((self.from_the_last[..., 0] > 0.5).mean() > 0.5)
 
     @property
     def previous_head(self) -> Look | None:
         """The head that looks at the token just before, if it does so enough to serve induction."""
         look = self._inspection.previous_head
         return look if look and look.weight >= HABIT and is_induction(self._inspection) else None
-
-    @property
-    def can_spare_the_previous_head(self) -> bool:
-        """Whether the answer keeps most of its chance when that head is switched off."""
-        return self._survives(self._inspection.previous_ablation)
-
-    @property
-    def holds_out(self) -> bool:
-        """Whether the answer keeps most of its chance until half of the suspects are off."""
-        ablations = self._inspection.ablations
-        return len(ablations) >= 4 and all(map(self._survives, ablations[: len(ablations) // 2]))
 
     @property
     def strong_blocks(self) -> range:
@@ -86,9 +72,6 @@ class InductionTables:
         """Whether the head gives the copy half as much, or less, once its neighbour is swapped."""
         swap, head = self._inspection.swap, self._inspection.head
         return bool(swap and head and swap.weight <= head.weight / 2)
-
-    def _survives(self, trial: Ablation | None) -> bool:
-        return bool(trial and trial.answer_probability >= 0.8 * self._inspection.answer.probability)
 
     def swapped_weights(self, swap: Swap) -> Table:
         """The head's weight on the token at `to` after the swap, in a column with a row for it."""
@@ -105,14 +88,6 @@ class InductionTables:
         """The answer's chance in a trial, or with every head on."""
         answer = self._inspection.answer
         return chances_of([Guess(answer.token, trial.answer_probability) if trial else answer])
-
-    def progress(self, count: int) -> Array:
-        """Points of how many suspects are off, from 0 to `count`, and the answer's chance then."""
-        return np.array([*map(self.point, [None, *self._inspection.ablations[:count]])])
-
-    def point(self, trial: Ablation | None) -> Array:
-        """How many heads a trial switches off, and the answer's chance in it."""
-        return np.array([len(trial.heads) if trial else 0, self.chance(trial).values[0, 0]])
 
     @property
     def verdict(self) -> dict[str, bool]:

@@ -67,24 +67,21 @@ class LossTables:
 class SnapshotTables:
     """The small model at one step of its training.
 
-    `first` has the first head's weights for each letter of the example. `second` has the second
-    head's, and `guesses` the model's favourite for the next letter, but only where the repeated
-    name goes on, since the other letters have nothing to copy.
+    `first` has the first head's weights for each letter that it reads, which is all but the last.
+    `second` has the second head's for the last that it reads, and `guess` is its favourite for the
+    letter after that.
     """
 
-    def __init__(
-        self, model: SmallModel, step: int, cost: float, patterns: Array, guesses: str
-    ) -> None:
-        length = len(model.example)
-        self.step, self.cost, self.surprise = step, Notation(1)(cost), Table.of([cost])
-        asking = range(length - len(model.name), length - 1)
-        self.first = {i: Table.of(patterns[0, i]) for i in range(1, length)}
-        self.second = {i: Table.of(patterns[1, i]) for i in asking}
-        self.guesses = {i: guesses[i] for i in asking}
+    def __init__(self, model: SmallModel, cost: float, patterns: Array, guesses: str) -> None:
+        asking = len(model.example) - 2
+        self.cost, self.surprise = Notation(1)(cost), Table.of([cost])
+        self.first = {i: Table.of(patterns[0, i]) for i in range(1, asking + 1)}
+        self.second = {asking: Table.of(patterns[1, asking])}
+        self.guess = guesses[asking]
 
     @classmethod
     def of(cls, model: SmallModel, snapshot: Snapshot) -> "SnapshotTables":
-        return cls(model, snapshot.step, snapshot.surprise, _patterns(snapshot), snapshot.guesses)
+        return cls(model, snapshot.surprise, _patterns(snapshot), snapshot.guesses)
 
     @classmethod
     def at(cls, model: SmallModel, step: float) -> "SnapshotTables":
@@ -95,7 +92,7 @@ class SnapshotTables:
         shares = [1 - share, share][: len(pair)]
         cost = float(np.average([it.surprise for it in pair], weights=shares))
         patterns = np.average([*map(_patterns, pair)], 0, shares)
-        return cls(model, round(step), cost, patterns, pair[round(share)].guesses)
+        return cls(model, cost, patterns, pair[round(share)].guesses)
 
 
 def _patterns(snapshot: Snapshot) -> Array:

@@ -52,18 +52,12 @@ def is_fetched(inspection: Inspection) -> bool:
     return inspection.has_copying_head and inspection.ablations[-1].answer_probability < half
 
 
-def adds_position(inspection: Inspection) -> bool:
-    """Whether the model is known to add a vector for a token's position to its embedding."""
-    return model_name(inspection.model).text in ("GPT-2", "DistilGPT-2")
-
-
 def prompt_facts(inspection: Inspection) -> dict[str, Content]:
     """Placeholders and outcomes that all the chapters on a real model's prompt share."""
     name, sizes = model_name(inspection.model), inspection.sizes
     return {
         "name": name,
         "smallest": name.text == "GPT-2" and (sizes.blocks, sizes.d_model) == SMALLEST_GPT_2,
-        "adds_position": adds_position(inspection),
         "guess": quoted(inspection.answer.token, answer_role(inspection)),
         "last": quoted(inspection.tokens[-1], LAST),
         "quimble": inspection.prompt == QUIMBLE and inspection.repeats,
@@ -95,7 +89,6 @@ class PromptTables:
         self._names, self._it = names, inspection
         # The pieces stand alone here, because joined to “Qu”, one of the built-in ones is rude.
         self.guesses = guesses_table(inspection.next[:LISTED])
-        self.embeddings = Table.of(inspection.embeddings)
 
     def guesses_after(self, changed: Variation) -> Table:
         return guesses_table(changed.next[:LISTED], changed.prompt)

@@ -55,12 +55,18 @@ def spoken_phrase(texts: Sequence[str]) -> str:
     return re.sub(r'"([^"]*)"', r"‘\1’", phrase) if is_plain else ""
 
 
+def words_of(texts: Sequence[str]) -> list[str]:
+    """The words that some tokens make up. If they are only blank space, it is spelt out."""
+    return "".join(texts).replace(NEW_LINE, " ").split() or [spelt_out(it) for it in texts]
+
+
+def first_line(texts: Sequence[str]) -> Sequence[str]:
+    """The tokens before the first new line, unless that comes almost at once."""
+    return texts[: next((n for n, it in enumerate(texts) if n > 4 and NEW_LINE in it), None)]
+
+
 def mean_chances(written: Continuation, phrases: Sequence[range]) -> Table:
     return Table.of([fmean(written.probabilities[i] for i in phrase) for phrase in phrases])
-
-
-def chances_along(written: Continuation, phrase: range) -> Table:
-    return Table.of([written.probabilities[i] for i in phrase])
 
 
 class Cut:
