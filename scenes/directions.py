@@ -33,6 +33,8 @@ class Directions(LessonScene):
         self.look_up_the_embeddings()
         if first := success or failure:
             self.take_a_step(first)
+        if success:
+            self.take_it_again(success)
         if first and failure:
             self.miss_the_answer(failure, first)
         if self.numbers.other:
@@ -67,24 +69,24 @@ class Directions(LessonScene):
         return steps, [self.pair_of(plane, it.words) for it in analogy.similar]
 
     def take_a_step(self, analogy: AnalogyTables) -> None:
-        """Show the step among others like it, and then take it from a new word, if that works."""
         plane = Shadow()
         step, pair = self.first_pair(plane, analogy)
         steps, others = self.similar_pairs(plane, analogy)
-        again = plane.vector(analogy.step, tail=analogy.words.take(OTHER), to_a_word=True)
-        other, landing = plane.word(analogy.words, OTHER, role=FIRST), plane.ring(analogy.landing)
-        nearest = plane.word(analogy.nearest, 0, role=FOUND)
-        second = [other, nearest, again, landing] if analogy is self.numbers.success else []
         self.beat("step", **self.facts, **analogy.facts())
-        self.show(plane, pair, Later(second[:2]), others, Later(step, steps, second[2:]))
+        self.show(plane, pair, others, Later(step, steps))
         self.cue("step").also(step, tempo=Tempo.STEADY)
         if analogy.similar:
             self.cue("others").also(steps, tempo=Tempo.STEADY)
-        if not second:
-            return
+
+    def take_it_again(self, analogy: AnalogyTables) -> None:
+        plane = Shadow()
+        step, pair = self.first_pair(plane, analogy)
+        again = plane.vector(analogy.step, tail=analogy.words.take(OTHER), to_a_word=True)
+        other, landing = plane.word(analogy.words, OTHER, role=FIRST), plane.ring(analogy.landing)
+        nearest = plane.word(analogy.nearest, 0, role=FOUND)
         self.beat("analogy", **self.facts, **analogy.facts())
-        self.also(other, without=[others, steps], tempo=Tempo.STEADY)
-        self.also(again, copied_from=step).also(landing, tempo=Tempo.QUICK)
+        self.show(plane, step, pair, other, Later(again, landing, nearest), tempo=Tempo.QUICK)
+        self.also(again, copied_from=step, tempo=Tempo.STEADY).also(landing, tempo=Tempo.QUICK)
         self.cue("nearest").also(nearest, tempo=Tempo.STEADY)
 
     def miss_the_answer(self, analogy: AnalogyTables, first: AnalogyTables) -> None:

@@ -136,6 +136,7 @@ class Induction(LessonScene):
             "previous",
             **self.values,
             real=bool(early),
+            spare=self.tables.can_spare_the_previous_head,
             firm=bool(early and early.weight >= FIRM_HABIT),
             name=self.search.name_of(early) if early else "",
         )

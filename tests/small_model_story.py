@@ -1,7 +1,7 @@
 """What the chapter `loss` says of the small model, as checks on a record of its training."""
 
 import numpy as np
-from attnviz.scenes.loss import HABITS, READING, WRITING
+from attnviz.scenes.loss_small_model import HABITS, READING, WRITING
 
 
 def check_the_story_of(model):

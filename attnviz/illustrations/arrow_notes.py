@@ -21,7 +21,7 @@ OWN, CHIPS, NOTES = 2.5, 1.2, -0.1  # the heights of the three rows
 BARS = STAGE.bottom + 0.05, -1.15  # where a bar of attention starts, and where a full one ends
 RADIUS = 0.76
 ASKED, OTHER_NAME = 58, -12  # in degrees: the arrow of the last token, and of the one that follows
-OTHERS = 200, 150, 255, 175, 228, 135, 262  # and of the other tokens, in their order in the text
+OTHERS = 200, 150, 255, 175, 228, 140, 262  # and of the other tokens, in their order in the text
 SHARPNESS = 7  # a key's score is this times the cosine of its angle with the query
 
 
@@ -53,8 +53,11 @@ class ArrowNotes:
         """The arrow of the token at a place, with a length of 1."""
         words = [it.strip() for it in self.text.tokens]
         others = [*dict.fromkeys(it for it in words if it != words[self.last])]
-        is_asked = words[place] == words[self.last]
-        degrees = self.angle if is_asked else OTHERS[others.index(words[place]) % len(OTHERS)]
+        if words[place] == words[self.last]:
+            return cmath.rect(1, math.radians(self.angle))
+        degrees: float = OTHERS[others.index(words[place]) % len(OTHERS)]
+        if words[place] == words[self.last + 1]:  # the rest of the name changes with its start
+            degrees += (self.angle - ASKED) / 2
         return cmath.rect(1, math.radians(degrees))
 
     def _turned(self, place: int) -> complex:

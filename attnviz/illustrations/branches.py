@@ -21,7 +21,7 @@ def root(words: Content) -> Drawable:
 def branch(number: int, name: Content, role: str) -> Drawable:
     """A line for a text to stand on, with a name under it."""
     y, middle = HEIGHTS[number], (ROOT[0] + START) / 2
-    bend = [ROOT, (middle, ROOT[1], 0), (middle - 0.3, y, 0), (START, y, 0)]
+    bend = np.array([ROOT, (middle, ROOT[1], 0), (middle - 0.3, y, 0), (START, y, 0)])
     run = np.linspace((START, y, 0), (STAGE.right, y, 0), 4)
     line = tag(shapes.Shape(np.vstack([bend, run]), stroke=role, width=4), entrance=TRACE)
     room = Box(START, y - 0.5, STAGE.right, y - 0.08)

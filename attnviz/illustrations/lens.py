@@ -62,7 +62,7 @@ class Stream(Figure[DrawnStream]):
         for n, x in enumerate(middles, 1):
             width = min(0.45 * (xs[1] - xs[0]), 0.9)
             place = Box(x - width / 2, y - STRIP / 2, x + width / 2, box.top)
-            things += [keyed(pane(place, 2.2 if n in self.lit else 0.6), "pane", n)]
+            things += [keyed(pane(place, 2.2 if n in self.lit else 0.8), "pane", n)]
         things += [block_numbers(middles, box.bottom + NUMBERS / 2)]
         return DrawnStream(things, xs, y, box._replace(bottom=y + STRIP / 2))
 

@@ -30,9 +30,9 @@ class NearestWords(Figure[list[Drawable]]):
         radius = box.height / 2 - 0.1
         centre = np.array([box.right - NAME - 0.4 - radius, box.y, 0])
         tail = np.array([box.left + NAME, box.y, 0])
-        dot, target = shapes.disc(tail, FIRST, 13), Box.at(*centre[:2], 36 * PX, 36 * PX)
+        dot, target = shapes.disc(tail, FIRST, 13), Box.at(centre[0], box.y, 36 * PX, 36 * PX)
         start = Text(self.start, size=56, role=FIRST, width=NAME - 0.4, align="right")
-        step = [
+        step: Drawable = [
             [shapes.glow(dot, FIRST), dot, start.put(tail[0] - 0.35, box.y)],
             shapes.arrow(tail, centre - (0.2, 0, 0), STEP, Stroke.BOLD),
             shapes.Shape(shapes.rounded_points(target, 1), stroke=STEP, width=5),

@@ -180,8 +180,8 @@ class WholeModel(Figure[DrawnWholeModel]):
 
         def draw(it: DrawnWholeModel) -> Drawable:
             (attention, mlps), places = it.parts[0], it.blocks[0]
-            part, x = (mlps, places.mlp.x) if role == MLP else (attention, places.start + 2)
-            under = Box.at(x, places.mlp.bottom - NUMBERS / 2, 2.2, NUMBERS)
+            part, x = (mlps, places.mlp.x) if role == MLP else (attention, places.start + 1.4)
+            under = Box.at(x, places.mlp.bottom - NUMBERS / 2, 2 if role == MLP else 7, NUMBERS)
             return [part, write(under, name, size=44, role=role)]
 
         return self.part(draw)
@@ -190,7 +190,7 @@ class WholeModel(Figure[DrawnWholeModel]):
         """A dot on each stream, which goes from its token to the far end as `way` goes to 1."""
 
         def draw(drawn: DrawnWholeModel) -> Drawable:
-            x, dots = float(np.interp(way, (0, 1), np.add(drawn.ends, (0.25, -0.15)))), []
+            x, dots = float(np.interp(way, (0, 1), np.add(drawn.ends, (0.25, -0.15)))), list[Drawable]()
             for place, y in drawn.ys.items():
                 role = self.chips.roles.get(place, "ink")
                 dot = keyed(shapes.disc(np.array([x, y, 0]), role, 10), "vector", place)

@@ -36,7 +36,7 @@ class WordRing:
     def draw(self, laps: float) -> Drawable:
         """The ring when the writing has gone so many times round it, from 0 to 2."""
         count, drawn = len(self._shown), list[Drawable]()
-        spots = self._points(np.arange(count))
+        spots = self._points(np.arange(count, dtype=float))
         texts = [
             Text(token(word), size=58, width=WIDEST).put(*spot)
             for word, spot in zip(self._shown, spots, strict=True)
@@ -50,13 +50,13 @@ class WordRing:
             text.paint(fresh if second > 0 else tint("ink", min(1, 3 * first)))
             drawn.append(text)
             way = self._points(place + np.linspace(0, 1, STEPS))
-            is_covered = ((way[:, None] > boxes[:, :2]) & (way[:, None] < boxes[:, 2:])).all(axis=2)
-            way = way[~is_covered.any(axis=1)]
+            is_within = (way[:, None] > boxes[:, :2]) & (way[:, None] < boxes[:, 2:])
+            way = way[~np.any(np.all(is_within, axis=2), axis=1)]
             drawn.append(_arrow(way, first if second < 1 else 0, LAPS[0], 5))
             drawn.append(_arrow(way, second, LAPS[1], 7))
         return drawn
 
-    def inside(self, lines: Sequence[Content]) -> Drawable:
+    def inside(self, lines: Sequence[Content]) -> list[Text]:
         """A few lines of text in the middle of the ring."""
         rows = Box.at(0, STAGE.y, 6.4, 0.8 * len(lines)).rows(*[1] * len(lines), gap=0)
         return [write(row, line, size=54) for row, line in zip(rows, lines, strict=True)]

@@ -62,6 +62,12 @@ class InductionTables:
         return look if look and look.weight >= HABIT and is_induction(self._inspection) else None
 
     @property
+    def can_spare_the_previous_head(self) -> bool:
+        """Whether the answer keeps most of its chance when that head is switched off."""
+        trial, whole = self._inspection.previous_ablation, self._inspection.answer.probability
+        return bool(self.previous_head and trial and trial.answer_probability >= 0.8 * whole)
+
+    @property
     def strong_blocks(self) -> range:
         """From the first block with a head that looks hard at the token to the last, from 1."""
         blocks = [block + 1 for block, _ in self.strong]

@@ -30,17 +30,17 @@ def beats(chapter, inspection=None):
     [
         ("prompt.answer", "It says “imble”, and it's 94 per cent sure."),
         ("prompt.answer", "the smallest GPT-2"),
-        ("depth.model", "with its position added"),
+        ("depth.model", "the whole model is 12 of them in a row"),
         ("prompt.puzzle", "“imble” is nowhere"),
         ("prompt.other", "the letters “and”, at 98 per cent, and that's the next piece"),
         ("tokens.letters", "45 steps"),
         ("tokens.real", "two pieces, “Qu” and “imble”"),
         ("directions.step", "is much like these other steps to a capital"),
         ("directions.analogy", "three words that we used, the nearest is “Tokyo”"),
-        ("directions.failure", "we get “Sydney” instead of “Canberra”."),
-        ("depth.lens", "After block 8, it would write “Quix”."),
+        ("directions.failure", "we land nearer to “Sydney” than to “Canberra”."),
+        ("depth.lens", "after block 8, the model would write “Quix”."),
         ("depth.climb", "Even after block 9, it's only 4 per cent."),
-        ("depth.jump", "in block 10, it leaps to 95."),
+        ("depth.jump", "in block 10, it leaps to 95 per cent."),
     ],
 )
 def test_the_built_in_lecture(beat, words):
@@ -123,9 +123,12 @@ def test_the_threads_of_the_whole_model_are_its_strongest_looks():
     assert not looks[..., 0].any()
 
 
-def test_the_rivals_of_a_step_leave_out_respellings_of_its_words():
-    words = [plain(rich(word)) for _, word in AnalogyTables(QUIMBLE.analogies[0]).new_words()]
-    assert words == ["Tokyo", "Japanese", "Kyoto"]
+def test_a_missed_word_lies_beyond_those_that_were_nearer():
+    missed = QUIMBLE.analogies[1]
+    *nearer, expected = AnalogyTables(missed).neighbours()
+    assert [plain(rich(it.name)) for it in nearer] == ["Sydney", "Australian", "Melbourne"]
+    assert expected.distance == pytest.approx(1 - missed.expected.cosine)
+    assert max(it.distance for it in nearer) < expected.distance
 
 
 def test_two_texts_are_compared_only_if_they_end_alike_and_get_different_answers():

@@ -1,28 +1,50 @@
-"""The sketches of the induction chapter behave as its narration says that they do."""
+"""The pictures of the induction chapter behave as its narration says that they do."""
 
+import numpy as np
 import pytest
 
-from attnviz.illustrations.arrow_sketch import ANSWER, OWN, RIVALS, VALUE, answer_share
-from attnviz.illustrations.two_routes import OTHER_NAME, OWN_NAME, TwoRoutes
+from attnviz.illustrations.arrow_notes import ASKED, OTHER_NAME, ArrowNotes
+from attnviz.illustrations.copy_route import CopyRoute
+from attnviz.illustrations.excerpt import Excerpt
+from attnviz.lesson import load_lesson
+from attnviz.stage.palette import THEME
+from attnviz.tables.induction import InductionTables
 from tests.lessons import ROOT
 from tests.playing import played
 
-
-@pytest.mark.parametrize("angle", [OWN_NAME, OTHER_NAME, -85])
-def test_the_routes_agree_for_any_name_once_they_are_trained(angle):
-    before, after = (TwoRoutes(str, ("", ""), angle, trained=it).attention for it in (0, 1))
-    assert before < 0.05
-    assert after > 0.95
+INSPECTION = load_lesson("gpt").sections["gpt"].inspection
 
 
-def test_no_token_of_the_sketch_can_win_by_its_length():
-    assert [abs(it) for it in RIVALS] == pytest.approx([abs(ANSWER)] * len(RIVALS))
+@pytest.fixture(autouse=True)
+def theme():
+    THEME.set(load_lesson().theme)
 
 
-def test_the_value_points_along_the_answer_and_makes_it_the_guess():
-    assert VALUE / abs(VALUE) == pytest.approx(ANSWER / abs(ANSWER))
-    assert answer_share(OWN) < 0.1
-    assert answer_share(OWN + VALUE) > 0.9
+@pytest.mark.parametrize("angle", np.linspace(ASKED, OTHER_NAME, 5))
+@pytest.mark.parametrize("turned", [0, 75])
+def test_the_sketch_attends_to_what_followed_the_name_at_any_angle(angle, turned):
+    text = Excerpt.close_up([*INSPECTION.tokens, "imble"], 5, "close")
+    sketch = ArrowNotes(text, 9, str, angle=angle, turned=turned)
+    assert sketch.attention()[sketch.noted.index(5)] > 0.95
+
+
+def test_the_sketch_attends_to_both_tokens_that_follow_a_repeated_name():
+    text = Excerpt([" Z", "ork", " Z", "ib", " Z", "ork"], {})
+    sketch = ArrowNotes(text, 4, str)
+    weights = dict(zip(sketch.noted, sketch.attention(), strict=True))
+    assert (weights[1], weights[3]) == pytest.approx((0.5, 0.5), abs=0.01)
+
+
+def test_the_wall_shows_the_weights_of_the_last_token():
+    weights = InductionTables(INSPECTION).from_the_last
+    assert weights[7, 10, 5] == pytest.approx(0.98, abs=0.005)
+    assert weights.sum(axis=-1) == pytest.approx(np.ones((12, 12)), abs=1e-3)
+
+
+def test_the_route_goes_through_the_blocks_of_the_heads_that_were_found():
+    route = CopyRoute.of(INSPECTION, str)
+    assert (route.writer, [*route.readers]) == (4, [5, 6, 7, 8, 9, 10, 11])
+    assert route.readers[7] == pytest.approx(INSPECTION.head.weight)
 
 
 def test_the_suspects_are_said_to_begin_where_the_answer_climbs():
@@ -30,6 +52,6 @@ def test_the_suspects_are_said_to_begin_where_the_answer_climbs():
 
 
 def test_only_the_built_in_prompt_is_said_to_have_a_name():
-    assert played("induction", lesson="gpt")["route"].narration.endswith("can finish any name.")
+    assert "know any name" in played("induction", lesson="gpt")["note"].narration
     file = (ROOT / "tests/inspections/distilgpt2-no-repeat.json").as_posix()
     assert "name" not in played("induction", f"gpt.file={file}", lesson="gpt")["note"].narration

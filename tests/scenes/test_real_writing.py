@@ -15,6 +15,7 @@ from attnviz.tables.loss import LossTables, SnapshotTables
 from attnviz.tables.sampling import (
     Cut,
     as_prose,
+    first_line,
     mean_chances,
     middle_of,
     percentage,
@@ -22,6 +23,7 @@ from attnviz.tables.sampling import (
     share_of,
     spoken_phrase,
     unlikely_word,
+    words_of,
 )
 from tests.playing import played
 from tests.small_model_story import check_the_story_of
@@ -49,6 +51,16 @@ def test_a_loop_is_marked_from_its_first_word_to_its_full_stop():
     phrases = repeated_phrase(written)
     assert phrases == [range(2, 6), range(6, 10)]
     assert mean_chances(written, phrases).values[:, 0] == pytest.approx([0.4, 0.7])
+
+
+def test_a_loop_is_drawn_as_whole_words_or_else_as_its_blank_space():
+    assert words_of([" The", " Qu", "imble", ".", "↵"]) == ["The", "Quimble."]
+    assert words_of(["↵", " "]) == ["↵", "␣"]
+
+
+def test_a_sample_ends_at_its_first_new_line_unless_that_comes_at_once():
+    assert first_line([*"abcdef", "↵", "g"]) == [*"abcdef"]
+    assert first_line(["a", "↵", "b"]) == ["a", "↵", "b"]
 
 
 def test_a_cut_divides_the_chance_between_the_best_tokens_and_the_tail():
@@ -86,8 +98,8 @@ def test_the_small_models_tables_follow_its_record():
     model = read_small_model()
     snapshot, later = model.snapshots[30:32]
     tables = SnapshotTables.at(model, snapshot.step)
-    assert [*tables.second] == [*tables.guesses] == [10, 11, 12]
-    assert "".join(tables.guesses.values()) == snapshot.guesses[10:13]
+    assert [*tables.second] == [12]
+    assert tables.guess == snapshot.guesses[12]
     assert tables.first[5].values[:, 0] == pytest.approx(snapshot.pattern(0)[5])
     assert tables.second[12].values[:, 0] == pytest.approx(snapshot.pattern(1)[12])
     assert tables.cost.value == snapshot.surprise
@@ -128,22 +140,22 @@ def test_the_verdict_follows_the_trials(one, every, others, verdict):
     [
         ("induction.search", "17 stand out"),
         ("induction.found", "98% of its attention to “imble”"),
-        ("induction.several", "it collapses, all the way to 1%"),
-        ("induction.swap", "goes from 98% to 1%, so the head has lost the scent"),
-        ("induction.previous", "one of the likely writers"),
-        ("induction.several", "holds up, because the others carry the same message"),
-        ("loss.proof", "the notes go blank"),
+        ("induction.several", "without all 17, it collapses to 1%"),
+        ("induction.swap", "And it does, because its attention falls from 98% to 1%"),
+        ("induction.previous", "every token looks at the one just before"),
+        ("induction.several", "17 others instead, it's still 84%"),
+        ("loss.proof", "the notes vanish"),
         ("loss.surprise", "a chance of 10% costs 2.3"),
-        ("sampling.echo", "the phrase is likelier than before"),
-        ("induction.suspects", "is the first token, where idle heads tend to rest"),
+        ("sampling.echo", "makes the phrase likelier than before"),
+        ("induction.suspects", "Most just reach back to the first token"),
         ("depth.rank", "“imble” stays far from the top"),
         ("loss.second", "costs only 0.06"),
         ("sampling.greedy", "it soon writes, “The robot was named after the Quimble"),
         ("sampling.pure", "it hits “agricultural”"),
         ("sampling.by_top_p", "suddenly there's a Tiger"),
         ("sampling.by_top_k", "now it hits “Ages”"),
-        ("sampling.top_p", "thousands, but where the model is surest, one token is enough"),
-        ("beyond.solved", "The name was cut into “Qu” and “imble”"),
+        ("sampling.top_p", "just one, but where many words would do, it takes thousands"),
+        ("beyond.solved", "a note on “imble”, to say that it came after “Qu”"),
     ],
 )
 def test_what_is_said_of_the_built_in_prompt(beat, words):
@@ -175,21 +187,19 @@ def test_the_scale_is_stretched_from_even_chances_to_even_tenfolds():
 def test_a_failed_test_of_the_rule_is_reported(tmp_path):
     unmoved = replace(INSPECTION.swap, weight=0.9)
     needed = replace(INSPECTION.previous_ablation, answer_probability=0.1)
-    falling = [replace(it, answer_probability=0.01) for it in INSPECTION.ablations[1:]]
-    ablations = [INSPECTION.ablations[0], *falling]
-    other = replace(INSPECTION, swap=unmoved, previous_ablation=needed, ablations=ablations)
+    other = replace(INSPECTION, swap=unmoved, previous_ablation=needed)
     (path := tmp_path / "other.json").write_text(other.to_json(), encoding="utf-8")
     beats = played("induction", 'scenes=["induction"]', f"gpt.file='{path}'", lesson="gpt")
-    assert "from 98% to 90%, so the rule can't be all" in beats["swap"].narration
-    assert "the likely writer." in beats["previous"].narration
+    assert "only goes from 98% to 90%, so the rule can't be all" in beats["swap"].narration
+    assert "copes without" in played("induction", lesson="gpt")["previous"].caption
+    assert "copes without" not in beats["previous"].caption
     assert "may be done" in beats["route"].narration
-    assert "holds up" not in beats["several"].narration
 
 
 def test_the_induction_chapter_does_not_lean_on_dropped_beats():
     beats = played("induction", 'drop=["induction.search", "induction.problem"]', lesson="gpt")
     assert beats["several"].narration.startswith("Our suspects are the heads that look hardest")
-    assert beats["previous"].narration.startswith("To be found like that, a token needs a note")
+    assert beats["previous"].narration.startswith("To be found like that, a token has to know")
 
 
 @pytest.mark.parametrize(("scenes", "is_named"), [("induction loss", True), ("loss", False)])
@@ -210,12 +220,13 @@ def beats_with(tmp_path, chapter, **changes):
 def test_the_case_stays_open_if_the_heads_fail_a_test(tmp_path):
     assert not is_in_doubt(INSPECTION)
     assert is_in_doubt(replace(INSPECTION, swap=replace(INSPECTION.swap, weight=0.9)))
+    assert is_in_doubt(replace(INSPECTION, previous_head=None))
     needless = [replace(it, answer_probability=0.9) for it in INSPECTION.ablations]
     solved = beats_with(tmp_path, "beyond", ablations=needless)["solved"]
     assert solved.narration.endswith("so this case stays open.")
     assert "did not show" in solved.caption
     route = beats_with(tmp_path, "induction", ablations=needless)["route"]
-    assert route.narration.startswith("So here's one way that the trick may be done.")
+    assert route.narration.startswith("So here's one way that the trick may be done")
 
 
 @pytest.mark.parametrize(
@@ -223,7 +234,7 @@ def test_the_case_stays_open_if_the_heads_fail_a_test(tmp_path):
     [
         (["\n"], "gets stuck on blank space", "The same token stays the favourite"),
         ([" no"], "gets stuck on the token “no”", "The same token stays the favourite"),
-        ([" for", " his", " time", " and"], "the words “for his time and”. And", "Each token"),
+        ([" for", " his", " time", " and"], "the words “for his time and”. And", "The favourite"),
     ],
 )
 def test_a_loop_is_called_what_it_is(tmp_path, phrase, greedy, echo):
@@ -239,12 +250,14 @@ def test_a_loop_is_called_what_it_is(tmp_path, phrase, greedy, echo):
     assert beats["greedy"].faults == beats["echo"].faults == []
 
 
-@pytest.mark.parametrize(("kept", "words"), [(6, "is surer, it takes 6."), (None, "needs fewer.")])
+@pytest.mark.parametrize(
+    ("kept", "words"), [(6, "is surer, that takes 6, but"), (None, "needs fewer.")]
+)
 def test_only_a_single_token_is_called_the_surest_place(tmp_path, kept, words):
     sampling = INSPECTION.sampling
     sure = replace(sampling.sure_place, kept_by_p=kept) if kept else sampling.open_place
     beats = beats_with(tmp_path, "sampling", sampling=replace(sampling, sure_place=sure))
-    assert beats["top_p"].narration.endswith(words)
+    assert beats["top_p"].narration.count(words) == 1
 
 
 def test_a_token_is_not_compared_with_its_own_copy(tmp_path):
