@@ -128,13 +128,9 @@ class Residual(BlockScene):
         own, message = self.numbers.own, self.numbers.message
         edit = chart.edit(own, message, self.label("plus"), along=0.62)
 
-        is_known = self.comes_after(
-            "projection_sum"
-        )  # then the edit and its chances are up already
-
         def edited(share: float) -> fig.Shown:
-            stream, end = (self.numbers.stream(it).across(follow) for it in (share, 1))
-            return [chart.stream(stream), chart.chances(end if is_known else stream)]
+            stream = self.numbers.stream(share).across(follow)
+            return [chart.stream(stream), chart.chances(stream)]
 
         room = Later(chart.earlier_stream(t.middle.across(follow)))
         self.show(chart.plane, chart.earlier_stream(own), edit, room, edited(0), tempo=Tempo.QUICK)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Self
 
 from attnviz.core import GPT2
 from attnviz.illustrations.blocks import BLOCKS, Blocks, Hop
@@ -70,6 +71,11 @@ class Stack(BlockScene):
         picture = self.parameters(zoom, shown, counted=bool(count), **marks)
         return Column(picture, Row(FOOT, total, gap=0), gap=0)
 
+    def zoom_out(self, start: int, stop: int, tempo: float) -> Self:
+        moving = partial(self.view, shown=stop, moving=True)
+        self.show(moving(start), tempo=Tempo.QUICK).vary(moving, start, stop, tempo)
+        return self.show(self.view(stop, stop), tempo=Tempo.QUICK)
+
     def count_ours(self) -> None:
         total, is_ruled = self.ours.count.total, self.parameters(OURS, OURS).is_ruled(MAIN)
         self.beat("ours", ruled=is_ruled, total=arithmetic.count(total), untied=self.is_untied)
@@ -88,14 +94,13 @@ class Stack(BlockScene):
         )
         self.show(self.view(OURS, BLOCK, waiting=True), tempo=Tempo.QUICK)
         self.show(self.view(OURS, BLOCK), tempo=Tempo.QUICK)
-        self.cue("zoom").vary(lambda zoom: self.view(zoom, BLOCK), OURS, BLOCK, 1.9 * Tempo.LONG)
+        self.cue("zoom").zoom_out(OURS, BLOCK, 1.5 * Tempo.LONG)
         self.cue("count").show(self.view(BLOCK, BLOCK, self.label("in_all")), tempo=Tempo.QUICK)
 
     def count_a_real_model(self) -> None:
         total = arithmetic.count(REAL.count.total)
         self.beat("whole", layers=GPT2.blocks, total=total, about=millions(REAL.count.total))
-        self.show(self.view(BLOCK, MODEL), tempo=Tempo.QUICK)
-        self.vary(lambda zoom: self.view(zoom, MODEL), BLOCK, MODEL, Tempo.SLOW).cue("embeddings")
+        self.zoom_out(BLOCK, MODEL, Tempo.SLOW).cue("embeddings")
         whole = partial(self.view, MODEL, MODEL, self.label("in_all"))
         self.cue("total").show(whole(), tempo=Tempo.QUICK)
         self.cue("where").show(whole(shares=True), tempo=Tempo.STEADY)

@@ -14,6 +14,9 @@ __all__ = ["crossings", "tracks"]
 
 # Text that turns into other text does so half way, since two at once cannot be read.
 FIRST_HALF, SECOND_HALF = (0.0, 0.55), (0.45, 1.0)
+# A label that changes along with its shapes is true of neither end on the way, so it stays away.
+SETTING_OFF, ARRIVING = (0.0, 0.15), (0.85, 1.0)
+NEARBY = 1.0  # Manim's units. Text that goes further is on a journey of its own, and no mere label
 PROMPTLY = {"out": (0.0, 0.2), "in": (0.2, 0.45)}
 AT_ONCE = (0.0, 0.3)
 HANDOVER = 0.2  # the least part of a move in which one thing fades out to make room
@@ -48,6 +51,7 @@ class _Timing:
         entering = [c.new[0] for c in figure if not c.old]
         carried = [c for c in figure if c.old and c.new and not (c.copy or _stays(c))]
         self._carrying = bool(carried)
+        self.is_reshaping = any(not change.new[0].text for change in carried)
         self._ways = np.array([_way_of(change) for change in carried]).reshape(-1, 4)
         reworded = any(c.old[0].text != c.new[0].text for c in figure if c.old and c.new)
         is_text_leaving = any(mark.text for mark in leaving)
@@ -58,6 +62,7 @@ class _Timing:
         self._wipe = WIPE * min(1, np.ptp(self._wiped) / WIPE_HEIGHT) if self._wiped else 0
         self._handover = (1 - self._wipe) / 2
         self._vacated = np.array([mark.box for mark in leaving]).reshape(-1, 4)
+        self._old_texts = np.array([mark.box for mark in leaving if mark.text]).reshape(-1, 4)
         self._half_gone = np.array([np.mean(self.exit(mark)) for mark in leaving])
 
     def turn(self, mark: Mark) -> Window:
@@ -84,11 +89,12 @@ class _Timing:
         return begins, begins + self._handover
 
     def entry(self, mark: Mark) -> Window:
-        """Text comes last if some of its line is still on its way."""
+        """Text comes last if some of its line is on its way, or if it labels shapes that are."""
         if mark.entrance.manner == "prompt":
             return PROMPTLY["in"]
         begins, ends = self.turn(mark)
-        if _is_text_at(mark, self._lines_joined):
+        relabels = mark.text and self.is_reshaping and overlap(self._old_texts, mark.box).any()
+        if relabels or _is_text_at(mark, self._lines_joined):
             free = 1 - 1.5 * HANDOVER
         elif self._wiped is None:
             free = 0.5 * self._carrying
@@ -154,13 +160,15 @@ def _tracks_of(change: Change, timing: _Timing) -> Iterator[Track]:
         yield from (Track(a, b, window, enters=copy) for a, b in zip(old, new, strict=True))
     else:
         window = timing.recolouring() if _stays(change) else timing.turn(new[0])
-        way = centre(new) - centre(old)
+        way, going, coming = centre(new) - centre(old), FIRST_HALF, SECOND_HALF
+        if not copy and new[0].text and timing.is_reshaping and np.abs(way).max() < NEARBY:
+            going, coming = SETTING_OFF, ARRIVING
         for mark in old:
             gone = mark.faded().but(points=mark.points + way)
-            yield Track(mark, gone, window, FIRST_HALF, enters=copy, leaves=True)
+            yield Track(mark, gone, window, going, enters=copy, leaves=True)
         for mark in new:
             unseen = mark.faded().but(points=mark.points - way)
-            yield Track(unseen, mark, window, SECOND_HALF, enters=True)
+            yield Track(unseen, mark, window, coming, enters=True)
 
 
 def _entering(mark: Mark, window: Window) -> Track:

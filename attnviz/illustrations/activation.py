@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.illustrations.glowing import glowing
 from attnviz.illustrations.neurons import neuron
 from attnviz.stage import (
     PX,
@@ -183,14 +184,18 @@ class NeuronSketch(fig.Figure[Drawable]):
             return write(place, words, size=40 * zoom, role=role, lines=2)
 
         pieces: dict[str, Drawable] = {
-            "sum": [neuron(at(-110), 44 * zoom, 0), text("+", -110, 0, 60)],
+            "sum": [neuron(at(-110), 44 * zoom, 0.16), text("+", -110, 0, 60)],
             "bias": text(self.bias, -90, -100, 200),
         }
         for clue, side in zip(self.clues, (1, -1), strict=True):
             pieces[f"clue {side}"] = [
-                text(clue, -352, 58 * side, 116),
-                shapes.arrow(at(-288, 52 * side), at(-156, 14 * side), "attended", 5 * zoom),
-                text(self.weight, -240, 72 * side, 70),
+                text(clue, -366, 62 * side, 100),
+                shapes.glow(
+                    dot := shapes.disc(at(-300, 62 * side), "attended", 8 * zoom), "attended"
+                ),
+                dot,
+                glowing(shapes.line(dot.get_center(), at(-152, 14 * side), "attended", 3 * zoom)),
+                text(self.weight, -216, 66 * side, 70, "attended"),
             ]
         if self.bends is not None:
             frame = Box.at(at(20)[0], at(20)[1], 100 * zoom * PX, 88 * zoom * PX)

@@ -7,6 +7,7 @@ import numpy as np
 
 from attnviz.core import Array
 from attnviz.film.marks import TRACE
+from attnviz.illustrations.glowing import glowing
 from attnviz.notation.rich import token
 from attnviz.stage import Box, Content, Drawable, Table, TokenRow, keyed, shapes
 from attnviz.stage import figures as fig
@@ -17,12 +18,13 @@ from attnviz.stage.palette import tint
 from attnviz.stage.text.text import write
 from attnviz.tables.purpose import PurposeTables
 
-THINNEST, FULL = 1.5, 28  # pixels: a line's width for a weight of 0, and the extra for 1
+THINNEST, FULL = 1.5, 18  # pixels: a line's width for a weight of 0, and the extra for 1
+GLOWS = 0.2  # a line glows if its weight is more than this
 STUB = 0.6  # how far under its word a thing sets off
-NAME_WIDTHS = 260 * PX, 520 * PX  # the least and the most room for the name of a square
-PARCEL = 100 * PX  # the side of a square that has all the weight
+NAME_WIDTHS = 260 * PX, 520 * PX  # the least and the most room for the name of a ball
+PARCEL = 76 * PX  # the width of a ball that has all the weight
 FULL_DOT = 38 * PX  # the radius of a dot that has all the weight
-ARRIVAL = 0.7  # how far above the gatherer a thing comes to rest
+ARRIVAL = 0.85  # how far above the gatherer a thing comes to rest
 
 
 class Gathering:
@@ -47,30 +49,32 @@ class Gathering:
         return fig.Part(draw, self.sentence, self._space)
 
     def parcels(self, weights: Table, way: float) -> fig.Part:
-        """A square for what each word sends, whose area is the word's weight.
+        """A ball for what each word sends, whose area is the word's weight.
 
-        `way` moves the squares along the lines, from 0 at the words to 1 at the gatherer.
+        `way` moves the balls along the lines, from 0 at the words to 1 at the gatherer.
         """
 
         def draw(row: TokenRow, room: fig.Room) -> Drawable:
-            tiles = []
+            balls: list[Drawable] = []
             for i in (i for i in row.shown if weights.figure(i).printed):
                 x, y, _ = self._bend(row, room.box, i).point_from_proportion(way)
-                side = PARCEL * weights.values[i, 0] ** 0.5
-                tile = shapes.tile(Box.at(x, y, side, side), "value", shapes.Layer.MARK)
-                tiles.append(claim(tile, Covers(weights, i, PARCEL / 2)))
-            return tiles
+                radius = PARCEL / 2 * weights.values[i, 0] ** 0.5
+                ball = shapes.disc(np.array([x, y, 0]), "value", radius / PX)
+                balls.append(
+                    [shapes.glow(ball, "value"), claim(ball, Covers(weights, i, PARCEL / 2))]
+                )
+            return balls
 
         return fig.Part(draw, self.sentence, self._space)
 
     def names(self, names: Mapping[int, Content]) -> fig.Part:
-        """Words on the right of some words' squares before they set off, where there is room."""
+        """Words on the right of some words' balls before they set off, where there is room."""
 
         def draw(row: TokenRow, room: fig.Room) -> Drawable:
             xs, texts = {i: row.boxes[i].x for i in names if i in row.shown}, []
             for i, x in xs.items():
                 right = min([room.box.right, *(it - PARCEL / 2 for it in xs.values() if it > x)])
-                left, y = x + 0.62 * PARCEL, room.box.top - STUB
+                left, y = x + 0.8 * PARCEL, room.box.top - STUB
                 place = Box(left, y - 0.25, min(right, left + NAME_WIDTHS[1]), y + 0.25)
                 if place.width > NAME_WIDTHS[0]:
                     texts.append(write(place, names[i], size=48, role="value", align="left"))
@@ -105,7 +109,7 @@ class Gathering:
         fall = np.array([0, 0.6 * (start[1] - end[1]), 0])
         return shapes.Shape(np.array([start, start - fall, end + fall, end]))
 
-    def _line(self, row: TokenRow, box: Box, weights: Table, i: int, role: str) -> shapes.Shape:
+    def _line(self, row: TokenRow, box: Box, weights: Table, i: int, role: str) -> Drawable:
         bend, word = self._bend(row, box, i).points, (row.boxes[i].x, box.top + 0.05, 0)
         weight = weights.values[i, 0]
         paint, width = tint(role, min(1, 0.4 + 2 * weight)), THINNEST + FULL * weight
@@ -113,7 +117,8 @@ class Gathering:
             [np.linspace(word, bend[0], 4), bend, np.linspace(bend[-1], _end(box), 4)]
         )
         line = tag(shapes.Shape(points, stroke=paint, width=width), key=("line", i), entrance=TRACE)
-        return claim(line, Weighs(weights, i, THINNEST, FULL))
+        claim(line, Weighs(weights, i, THINNEST, FULL))
+        return glowing(line, 1.5 * weight) if weight > GLOWS else line
 
 
 def sentence_of(t: PurposeTables, ending: str = "") -> fig.Sentence:

@@ -57,7 +57,7 @@ class Journey:
 
         return [
             fig.Part(behind, self._plane, reach=[start, self._end.values[0]]),
-            glowing(self._plane, place, "focus", TRAVELLER),
+            glowing_point(self._plane, place, "focus", TRAVELLER),
             self._plane.part(lambda plane: self._named(plane, way)),
         ]
 
@@ -102,7 +102,7 @@ class Journey:
         return keyed(text.put(spot.x - ink.x, spot.y - ink.y), "traveller")
 
 
-def glowing(plane: fig.Plane, row: Table, role: str, radius: float) -> fig.Part:
+def glowing_point(plane: fig.Plane, row: Table, role: str, radius: float) -> fig.Part:
     """A table of one row as a point in a close glow, which labels keep out of.
 
     The glow's discs are opaque and lie under the grid. Faint ones would add up to a muddy colour.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attnviz.illustrations.dot_field import CLEAR, dot_field, parameters_across
+from attnviz.illustrations.dot_field import CLEAR, DEPTH, dot_field, parameters_across, ruling
 from attnviz.stage import (
     PX,
     STAGE,
@@ -41,7 +41,6 @@ ACROSS = 4  # the columns in which the real model's blocks are laid out
 LINE = 62 * PX  # the height of a line of words
 MARGIN = 26 * PX  # round our model
 DROP = 1 / 16  # of a real matrix lies below the origin, so that close up it fills the window
-DEPTH = 0.1  # of the tint behind the dots
 SPECK = 20 * PX  # a patch that is lower than this has no room for dots
 
 
@@ -115,7 +114,7 @@ def _moved(place: Box, origin: complex, cell: float) -> Box:
 def _tiles(
     patches: Sequence[Patch], origin: complex, cell: float, window: Box, *, moving: bool
 ) -> Drawable:
-    """Draw the part of each patch that is in the window, filled with dots."""
+    """Draw the part of each patch that is in the window, filled with dots or else ruled."""
     tiles, dots = [], []
     for group, amount, place in patches:
         whole = _moved(place, origin, cell)
@@ -131,7 +130,8 @@ def _tiles(
             tiles.append(claim(tile, Fills(amount, 0, cell)) if seen == whole else tile)
             seed = round(place.left + 7 * place.top)
             if not is_speck:
-                dots.append(dot_field(whole, seen, cell, role, moving=moving, seed=seed))
+                where = whole, seen, cell, role
+                dots.append(ruling(*where) if moving else dot_field(*where, seed))
     return [tiles, dots]
 
 
@@ -151,6 +151,7 @@ class Parameters(Figure[Drawable]):
     _: KW_ONLY
     shares: bool = False  # the large parts have their shares of the whole
     counted: bool = False  # a total stands under the picture, in place of the dots' legend
+    moving: bool = False  # the view is, so the matrices are ruled and have no dots
     ringed: bool = False  # the first block is
     waiting: bool = False  # our model has made room for the real one, which is still to come
 
@@ -190,7 +191,7 @@ class Parameters(Figure[Drawable]):
         window = box.inset(0, LINE).inset(-PX)
         small, beside = _small_model(self.ours), origin - 2 * MARGIN
         real = _real_model(self.real)[: (0, 1, None)[self.present]]
-        tiles = partial(_tiles, cell=cell, moving=self.zoom not in (OURS, BLOCK, MODEL))
+        tiles = partial(_tiles, cell=cell, moving=self.moving)
         drawn = [keyed(tiles(small, beside, window=window.inset(-MARGIN, 0)), "our parameters")]
         if self.waiting:
             return drawn
@@ -203,7 +204,7 @@ class Parameters(Figure[Drawable]):
             return _moved(_around([it.place for it in patches if group in it.group]), at, cell)
 
         our_box = where(small, at=beside)
-        if real and not self.counted and (across := parameters_across(cell)) > 1:
+        if real and not (self.counted or self.moving) and (across := parameters_across(cell)) > 1:
             under = Box(origin.real, box.bottom, origin.real + 11 * LINE, window.bottom)
             legend = self.names("each_dot", count=arithmetic.count(across**2))
             drawn.append(keyed(write(under, legend, size=Size.BODY, align="left"), "each dot"))

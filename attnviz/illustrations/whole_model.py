@@ -190,7 +190,10 @@ class WholeModel(Figure[DrawnWholeModel]):
         """A dot on each stream, which goes from its token to the far end as `way` goes to 1."""
 
         def draw(drawn: DrawnWholeModel) -> Drawable:
-            x, dots = float(np.interp(way, (0, 1), np.add(drawn.ends, (0.25, -0.15)))), list[Drawable]()
+            x, dots = (
+                float(np.interp(way, (0, 1), np.add(drawn.ends, (0.25, -0.15)))),
+                list[Drawable](),
+            )
             for place, y in drawn.ys.items():
                 role = self.chips.roles.get(place, "ink")
                 dot = keyed(shapes.disc(np.array([x, y, 0]), role, 10), "vector", place)

@@ -6,11 +6,9 @@ from dataclasses import KW_ONLY, dataclass, field
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.illustrations.glowing import glowing
 from attnviz.stage import PX, Axis, Box, Drawable, Gap, Text, TokenRow, dim, keyed, shapes
 from attnviz.stage import figures as fig
-from attnviz.stage.palette import tint
-
-HALO = ((34, 0.07), (24, 0.14), (15, 0.3), (7, 1.0))  # each stroke's width, and its strength
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +49,10 @@ class WordLine(fig.Figure["DrawnWordLine"]):
         """A glowing arch from one word to another. It swings to wherever it is next shown."""
 
         def draw(it: DrawnWordLine) -> Drawable:
-            strokes = [it.arch(start, end, tint(role, tone), width) for width, tone in HALO]
-            for halo in strokes[:-1]:  # it is opaque, so it must lie under any other arch
-                halo.set_z_index(shapes.Layer.PANEL)
-            tail = shapes.disc(strokes[-1].points[0], "focus")
+            arch = it.arch(start, end, role, 7)
+            tail = shapes.disc(arch.points[0], "focus")
             tip = shapes.disc(it.row.top(end), role, 14)
-            return keyed([[strokes, tail], [shapes.glow(tip, role), tip]], "link")
+            return keyed([[glowing(arch, 1.3), tail], [shapes.glow(tip, role), tip]], "link")
 
         return self.part(draw)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from attnviz.core import Array
 from attnviz.illustrations.gathering import FULL_DOT, dots_under, sentence_of
-from attnviz.illustrations.journey import Journey, glowing
+from attnviz.illustrations.journey import Journey, glowing_point
 from attnviz.illustrations.search import Search, keep_off_the_axes
 from attnviz.stage import PX, STAGE, Box, Content, Drawable, Plane, Text, TokenRow
 from attnviz.stage import figures as fig
@@ -46,7 +46,7 @@ class WordMove:
         planes = Row(self.search.plane, plane, shares=(1, 2), gap=0.5)
         return [
             Column(self._sentence, self._band, planes, gap=0.05),
-            [glowing(plane, t.x.take(i), role, POINT) for i, role in t.roles.items()],
+            [glowing_point(plane, t.x.take(i), role, POINT) for i, role in t.roles.items()],
             plane.part(self._keep_clear),
             [plane.name(t.x, i, t.words.name(i), size=60, role=it) for i, it in t.roles.items()],
         ]

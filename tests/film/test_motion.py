@@ -184,3 +184,15 @@ def test_a_tall_thing_waits_for_what_lies_at_its_foot():
         seen = frame(before, [tall], moment)
         has_entered = any(it.box[3] - it.box[1] > 5 for it in seen)
         assert not (has_entered and any(it.box[3] < 0 and it.fill[0, 3] > 0.51 for it in seen))
+
+
+@pytest.mark.parametrize("key", [None, "label"])
+def test_a_new_label_is_not_read_until_its_shapes_have_nearly_arrived(key):
+    before = [mark(0, key="bar"), mark(0, 3, "7%", key=key)]
+    after = [mark(4, key="bar"), mark(0, 3, "56%", key=key)]
+    for moment in np.linspace(0, 1, 41):
+        seen = frame(before, after, moment)
+        (x,) = xs(it for it in seen if not it.text)
+        read = {it.text for it in seen if it.fill[0, 3] > LEGIBLE}
+        assert "56%" not in read or x > 3.4
+        assert "7%" not in read or x < 0.6
