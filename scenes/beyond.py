@@ -15,7 +15,7 @@ from attnviz.stage import STAGE, Gap, LessonScene, Size, Tempo, arithmetic, rich
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Rows
 from attnviz.tables.induction import is_in_doubt, is_induction
-from attnviz.tables.prompt import quoted
+from attnviz.tables.prompt import prompt_facts, quoted
 from attnviz.tables.senses import model_name
 
 RIVALS = 2, 5  # the places in the quiz's text of the two tokens that follow a “Z”
@@ -77,7 +77,7 @@ class Beyond(LessonScene):
 
     def compare_sizes(self) -> None:
         sizes, name = self.inspection.sizes, model_name(self.inspection.model)
-        self.beat("size", name=name, count=arithmetic.count(sizes.parameters))
+        self.beat("size", **prompt_facts(self.inspection), count=arithmetic.count(sizes.parameters))
         ours = Outline(sizes.blocks, sizes.d_model, name, self.label("ours"))
         models = partial(
             ModelSizes, ours, Outline(*GPT_3, self.label("large"), self.label("theirs"))

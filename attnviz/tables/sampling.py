@@ -52,7 +52,7 @@ def spoken_phrase(texts: Sequence[str]) -> str:
     """A phrase as it can be read aloud, or nothing if it is long or is not a few plain words."""
     phrase = "".join(texts).strip(f" {NEW_LINE}")
     is_plain = re.fullmatch(r"[A-Za-z ,.!?'\"]{1,90}", phrase) and len(phrase.split()) > 2
-    return re.sub(r'"([^"]*)"', r"‘\1’", phrase) if is_plain else ""
+    return re.sub(r'(?<!\S)"', "‘", phrase).replace('"', "’") if is_plain else ""
 
 
 def words_of(texts: Sequence[str]) -> list[str]:

@@ -52,6 +52,6 @@ def test_the_suspects_are_said_to_begin_where_the_answer_climbs():
 
 
 def test_only_the_built_in_prompt_is_said_to_have_a_name():
-    assert "know any name" in played("induction", lesson="gpt")["note"].narration
+    assert "a name that it has never met" in played("induction", lesson="gpt")["note"].narration
     file = (ROOT / "tests/inspections/distilgpt2-no-repeat.json").as_posix()
     assert "name" not in played("induction", f"gpt.file={file}", lesson="gpt")["note"].narration

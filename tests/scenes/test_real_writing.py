@@ -82,6 +82,7 @@ def test_the_dart_hits_what_top_k_sampling_picks_with_that_roll(k):
     ("texts", "said"),
     [
         ([" We", " saw", ' "', "Up", '."', "↵"], "We saw \u2018Up.\u2019"),
+        ([' me."', " I", " said", ' "', "Go"], "me.\u2019 I said \u2018Go"),
         ([" word"] * 30, ""),
         ([" a", " b", " {c}"], ""),
     ],
@@ -266,3 +267,10 @@ def test_a_token_is_not_compared_with_its_own_copy(tmp_path):
     said = beats_with(tmp_path, "loss", tokens=tokens, losses=losses)["tokens"].narration
     assert "“imble” is the cheapest" in said
     assert "For comparison, “robot”" in said
+
+
+def test_only_gpt_2_is_said_to_have_read_less_than_gpt_3(tmp_path):
+    """Some small models of today have read more."""
+    assert "far more text" in played("beyond", lesson="gpt")["size"].narration
+    other = beats_with(tmp_path, "beyond", model="HuggingFaceTB/SmolLM2-135M")
+    assert "more text" not in other["size"].narration
