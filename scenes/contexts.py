@@ -117,7 +117,7 @@ class Contexts(LessonScene):
 
         self.beat("scores", **self.values, **facts.sharpening(self.contexts[0].passage.sharpness))
         shadows = [
-            plane.part(partial(_shadow, side, i, role))
+            fig.Part(partial(_shadow, side, i, role), plane, reach=side.shadow(i))
             for side, i, role in self.in_sight * bool(self.values["flat_keys"])
         ]
         marks = [self.arcs, self.own_vector("q"), self.arrows("k"), shadows]
@@ -134,6 +134,8 @@ class Contexts(LessonScene):
         if self.are_short:
             patterns = [fig.Tables([it.weights.lit(it.follow).named()], largest=44) for it in sides]
             picture = [self.stage(steady(Column(patterns))), self.arcs]
+            # The plane goes first, or the names of its keys would fly to the tables in a heap.
+            self.show(self.stage(fig.Space()), self.arcs, scores, tempo=Tempo.QUICK / 2)
         self.cue("keeps").show(picture, self.weights, tempo=Tempo.STEADY)
 
     def working(self) -> list[fig.Text]:
@@ -155,8 +157,8 @@ class Contexts(LessonScene):
         values = self.arrows("v", numbered=True)
         self.show(self.stage(self.plane), phrases, values, tempo=Tempo.STEADY)
         shrinking = partial(self.chains, self.plane)
-        self.cue("pulls").show(self.stage(self.plane), phrases, shrinking(0), tempo=Tempo.QUICK)
-        self.vary(shrinking, 0, 1, Tempo.STEADY)
+        self.cue("pulls").show(self.stage(self.plane), phrases, shrinking(0), tempo=Tempo.QUICK / 2)
+        self.vary(shrinking, 0, 1, 0.8 * Tempo.STEADY)
 
         # The pieces are much shorter than the values, so the plane closes in on them.
         plane, under = fig.Plane(self.axes, title=self.title), fig.Space(height=0.4)

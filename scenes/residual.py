@@ -162,5 +162,5 @@ class Residual(BlockScene):
         self.clear_stage().show(fork, fork.vectors(-1), tempo=Tempo.STEADY)
         self.cue("same").vary(fork.vectors, -1, 0, Tempo.SLOW)
         self.cue("change").also(fork.reading, tempo=Tempo.STEADY)
-        self.cue("edits").vary(fork.vectors, 0, 1, Tempo.SLOW)
+        self.cue("edits").vary(fork.vectors, 0, 1, 0.8 * Tempo.SLOW)
         self.cue("answer").vary(fork.vectors, 1, 2, Tempo.SLOW)

@@ -214,8 +214,8 @@ class Review(BlockScene):
         self.clear_stage().show(picture, swing.at(0), Later(swing.whole), sentence.gap)
         self.also(swing.names[0], tempo=Tempo.QUICK)
         for n, cue in enumerate(("attention", "mlp")):
-            self.cue(cue).vary(swing.at, n, n + 1, 1.3 * Tempo.SLOW)
-            self.also(swing.names[n + 1], tempo=Tempo.QUICK)
+            self.cue(cue).vary(swing.at, n, n + 1, 0.8 * Tempo.SLOW)
+            self.also(swing.names[n + 1], tempo=Tempo.QUICK / 2)
         self.cue("wins").write_the_answer()
 
     def write_the_answer(self) -> None:

@@ -86,6 +86,7 @@ class TimedBeat(NamedTuple):
     subtitles: list[Line]
     timed_sounds: list[TimedSound]
     text_runs: list[FrameRun]  # the line of text, for every frame. No key means no text
+    lateness: dict[str, float]  # for each cue that is said, how long after its word it is followed
 
 
 def silent_narration(beat: Beat, pace: float) -> Narration:
@@ -186,7 +187,7 @@ def _timed(
 ) -> TimedBeat:
     start, frames, last_keyframe = first / fps, 0, 0
     due = _cue_times(recorded, narration)
-    pauses = _Pauses(narration, pace)
+    pauses, reached = _Pauses(narration, pace), dict[str, tuple[float, float]]()
     frame_runs, timed_sounds, subcaptions = list[FrameRun](), [], []
     for event in recorded.events:
         now = start + frames / fps
@@ -201,6 +202,7 @@ def _timed(
             if is_said:
                 pauses.let_motion_end(frames / fps, cue)
                 pauses.meet(cue, frames / fps)
+                reached[event.phrase] = cue, frames / fps
             wait = max(0, round(pauses.after(cue) * fps) - frames)
             if wait and (not frames or frames + wait - last_keyframe > BETWEEN_KEYFRAMES * fps):
                 frame_runs += still(event.keyframe, wait, fps)
@@ -233,7 +235,8 @@ def _timed(
         FrameRun(stop - begin, key)
         for (begin, stop), key in zip(pairwise(edges), recorded.line_keys or [None], strict=True)
     ]
-    return TimedBeat(beat, frame_runs, subtitles, timed_sounds, lines)
+    lateness = {words: max(0, now - pauses.after(cue)) for words, (cue, now) in reached.items()}
+    return TimedBeat(beat, frame_runs, subtitles, timed_sounds, lines, lateness)
 
 
 def _places_of_lines(beat: Beat) -> dict[int, str]:

@@ -13,6 +13,7 @@ from attnviz.stage import PX, Box, Content, Drawable, Gap, InTurn, Table, Text, 
 from attnviz.stage import figures as fig
 from attnviz.stage.palette import tint
 from attnviz.stage.widgets import plane
+from attnviz.stage.widgets.grid import square_brackets
 
 SHOWN = 24  # how many of an embedding's numbers are drawn
 BESIDE = 44 * PX  # from a word's point to its name
@@ -23,18 +24,7 @@ def _shade(share: float) -> Array:
     return tint("weight" if share > 0 else "negative", 0.08 + 0.92 * abs(share) ** 0.6)
 
 
-def brackets(box: Box, role: shapes.Paint) -> Drawable:
-    """Square brackets along the two sides of a box."""
-    lip, width = min(12 * PX, box.width / 6), 3 if box.height > 0.8 else 2
-    return [
-        shapes.curve(
-            [(x + to, box.top), (x, box.top), (x, box.bottom), (x + to, box.bottom)], role, width
-        )
-        for x, to in ((box.left, lip), (box.right, -lip))
-    ]
-
-
-def vector_column(shares: Array, box: Box, role: str, *, goes_on: bool = False) -> Drawable:
+def _vector_column(shares: Array, box: Box, role: str, *, goes_on: bool) -> Drawable:
     """A vector as coloured cells in brackets. Its numbers are shares of the largest."""
     inner = box.inset(min(18 * PX, box.width / 6), min(10 * PX, box.height / 16))
     cells = inner.rows(*[1] * len(shares), *[3] * goes_on, gap=min(3 * PX, box.height / 40))
@@ -45,7 +35,7 @@ def vector_column(shares: Array, box: Box, role: str, *, goes_on: bool = False) 
     if goes_on:
         dots = cells[-1].shrunk_to(height=42 * PX).rows(1, 1, 1, gap=0)
         drawn += [shapes.disc(it.centre, role, 3) for it in dots]
-    return [drawn, brackets(box, role)]
+    return [drawn, square_brackets(box, role, 3, 12 * PX)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +70,7 @@ class Embeddings(fig.Figure[Drawable]):
     def _vector(self, place: int, box: Box) -> Drawable:
         role, shown = self.chips.roles.get(place, "ink"), self.table.values[:, :SHOWN]
         numbers = shown[place] / (np.abs(shown).max() or 1)
-        column = vector_column(numbers, box, role, goes_on=self.length > len(numbers))
+        column = _vector_column(numbers, box, role, goes_on=self.length > len(numbers))
         return keyed(column, "embedding", place)
 
 

@@ -4,8 +4,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from attnviz.notation.rich import plain
-from attnviz.stage import PX, Box, Content, Drawable, Table, Text, keyed, rich, shapes, write
+from attnviz.stage import PX, Box, Content, Drawable, Table, Text, keyed, rich, write
 from attnviz.stage import figures as fig
+from attnviz.stage.widgets.grid import square_brackets
 from attnviz.stage.widgets.swatch import dots_in
 
 CELL, TITLE = 84 * PX, 76 * PX  # the most room for a number, and the height for a title
@@ -174,9 +175,4 @@ def _head_name(box: Box, name: Content, head: int) -> Drawable:
 
 
 def _brackets(body: Box, role: str) -> Drawable:
-    left, bottom, right, top = body.inset(-8 * PX)
-    lip = min(0.16, body.width / 4)
-    return [
-        shapes.curve([(x + inwards, top), (x, top), (x, bottom), (x + inwards, bottom)], role, 5)
-        for x, inwards in ((left, lip), (right, -lip))
-    ]
+    return square_brackets(body.inset(-8 * PX), role, 5, 0.16)

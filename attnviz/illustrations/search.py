@@ -23,8 +23,8 @@ BEHIND = -0.28  # how much of the plane lies behind the origin, as a share of th
 class Search:
     """The followed word's query, turned by an amount from 0 to 1, and the keys that it meets.
 
-    The "whole" view holds the keys that get some attention. So does the "small" one, which has no
-    names on its axes. The "close" one holds only the query.
+    The "whole" view holds the keys that get some attention. So does the "small" one, which has
+    fewer words on it. The "close" one holds only the query.
     """
 
     def __init__(
@@ -38,7 +38,7 @@ class Search:
         query, reach = t.q.take(t.follow), [t.sweep, t.sweep * BEHIND, t.k.take(t.heard)]
         if view == "close":
             reach = [query * 1.25, query * BEHIND]
-        self.plane = fig.Plane(() if view == "small" else t.d_k.labels, title=title, reach=reach)
+        self.plane = fig.Plane(t.d_k.labels, title=title, reach=reach)
 
     def query(self, turn: float = 0) -> fig.Part:
         """An arrow on a faint ray. Where it would lie on a key, it stands a little to one side."""

@@ -59,9 +59,11 @@ class WordMove:
         return [others, search.room_to_turn(), keys]
 
     def weights(self, turn: float = 0) -> Shown:
-        """A dot under each word, whose area is its weight. The rivals' have figures too."""
-        dots = dots_under(self._sentence, self._band, self.t.shares(turn))
-        return [dots, fig.Part(partial(self._percentages, turn), self._sentence, self._band)]
+        """The rivals' weights, under their words. If others get a share, all have dots too."""
+        figures = fig.Part(partial(self._percentages, turn), self._sentence, self._band)
+        if self.t.only_rivals_are_heard:
+            return figures
+        return [dots_under(self._sentence, self._band, self.t.shares(turn)), figures]
 
     def word(self, way: float, turn: float = 0) -> Shown:
         """The followed word, this far along its message."""
@@ -113,12 +115,14 @@ class WordMove:
         keep_off_the_axes(plane)
 
     def _percentages(self, turn: float, row: TokenRow, band: fig.Room) -> Drawable:
-        """Each stands beside its dot, unless another word's dot or figure is in the way."""
+        """Each stands under its word or beside its dot, unless something else is in the way."""
         t, side, figures = self.t, 2 * FULL_DOT, []
-        taken = [Box.at(row.boxes[i].x, band.box.y, side, side) for i in t.heard if i in row.shown]
+        dotted = [] if t.only_rivals_are_heard else [i for i in t.heard if i in row.shown]
+        taken = [Box.at(row.boxes[i].x, band.box.y, side, side) for i in dotted]
         for i in (i for i in t.roles if i in row.shown):
-            figure = Text(self.label("percent", share=t.percent(i, turn)), size=48, role="weight")
-            ink = Box.around(figure.put(row.boxes[i].x + FULL_DOT + 8 * PX, band.box.y, "left"))
+            figure = Text(self.label("percent", share=t.percent(i, turn)), size=48, role=t.roles[i])
+            aside = (FULL_DOT + 8 * PX + figure.advance / 2) * bool(dotted)
+            ink = Box.around(figure.put(row.boxes[i].x + aside, band.box.y + 0.1 * (not dotted)))
             if STAGE.holds(ink) and not any(map(ink.overlaps, taken)):
                 figures.append(figure)
                 taken.append(ink)

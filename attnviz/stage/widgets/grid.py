@@ -221,12 +221,21 @@ class Grid:
 
 def brackets(box: Box, table: Table, em: float) -> list[Shape]:
     """A table's two square brackets, round the box that its entries fill."""
-    outer, pair = box.inset(-BRACKET_GAP * em, -BRACKET_GAP * em / 2), []
-    for side, x in ((-1, outer.left), (1, outer.right)):
-        tips = x - side * min(BRACKET * em, outer.width / 4)
-        corners = [(tips, outer.top), (x, outer.top), (x, outer.bottom), (tips, outer.bottom)]
-        bracket = segments(corners[:-1], corners[1:], table.role, max(2.5, em / PX / 13))
-        pair.append(tag(bracket, key=("bracket", table.origin.name, side)))
+    outer = box.inset(-BRACKET_GAP * em, -BRACKET_GAP * em / 2)
+    pair = square_brackets(outer, table.role, max(2.5, em / PX / 13), BRACKET * em)
+    return [
+        tag(bracket, key=("bracket", table.origin.name, side))
+        for bracket, side in zip(pair, (-1, 1), strict=True)
+    ]
+
+
+def square_brackets(box: Box, role: str, width: float, lip: float) -> list[Shape]:
+    """Brackets along the two sides of a box, whose ends turn inwards by the length `lip`."""
+    pair = []
+    for side, x in ((-1, box.left), (1, box.right)):
+        tips = x - side * min(lip, box.width / 4)
+        corners = [(tips, box.top), (x, box.top), (x, box.bottom), (tips, box.bottom)]
+        pair.append(segments(corners[:-1], corners[1:], role, width))
     return pair
 
 
