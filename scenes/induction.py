@@ -181,7 +181,7 @@ class Induction(LessonScene):
         self.cue("query").also(sketch.queries(), tempo=0.75 * Tempo.LONG)
         self.cue("match").also(sketch.bars(), tempo=Tempo.STEADY)
 
-        renamed = text.with_tokens({to - 1: first, to: second, last: first})
+        renamed = text.with_tokens({to - 1: first, to: second, last: first, last + 1: second})
         sketch = replace(sketch, text=renamed)
         self.cue("other").show(sketch.everything(), tempo=Tempo.QUICK / 2)
         self.vary(lambda angle: replace(sketch, angle=angle).everything(), ASKED, OTHER_NAME)

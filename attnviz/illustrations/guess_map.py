@@ -19,7 +19,6 @@ HEIGHT = STAGE.height - 110 * PX  # that the arrows are fitted to, in any box th
 ASIDES = 16 * PX * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
 SHADES, SHADE_STEP = 14, 30 * PX  # a region deepens in so many steps, each of this width
 GRID = 80 * PX
-RIM, RIM_STEPS = 60, 20  # the tints fade out over so many pixels, in so many steps
 PLATE, PLATE_GAP = np.array([270, 176]) * PX, 50 * PX  # the room for a word over its chance
 
 
@@ -96,7 +95,7 @@ def regions(plane: Plane, words: Table) -> Drawable:
         border = shapes.segments([origin], [end], tint("ink", 0.5), 2.5, shapes.Layer.CELL)
         keep_off(plane, origin, end)
         drawn.append(keyed([border if len(angles) > 1 else None, region], "region", row))
-    return [drawn, keyed(_grid(box, origin), "the map's grid"), keyed(_fade(box), "the map's rim")]
+    return [drawn, keyed(_grid(box, origin), "the map's grid")]
 
 
 def keep_off(plane: Plane, start: Array, end: Array) -> None:
@@ -126,7 +125,7 @@ def _shaded(box: Box, origin: Array, angles: tuple[float, float], role: str) -> 
 def _shade(role: str, depth: float) -> Array:
     """A role's hue at its purest, laid thinly on the background. A plain tint would look grey."""
     if not THEME.get().is_dark or role == ROLES[-1]:
-        return tint(role, 0.12 * depth)
+        return tint(role, 0.03 + 0.11 * depth)
     hue = colour(role) / (colour(role).max() or 1)
     return np.asarray(np.minimum(colour("background") + depth * (0.25 * hue**2 + COOLING), 1))
 
@@ -145,17 +144,3 @@ def _grid(box: Box, origin: Array) -> Drawable:
     ends = [(x, box.top) for x in xs] + [(box.right, y) for y in ys]
     lines = shapes.segments(starts, ends, "ink", 1.5).set_stroke(opacity=0.06)
     return tag(lines, z_index=shapes.Layer.PANEL + 0.5)
-
-
-def _fade(box: Box) -> Drawable:
-    """Outlines in the background's colour, one inside another, and each fainter than the last."""
-    return [
-        shapes.Shape(
-            shapes.rounded_points(box.inset(it * RIM * PX), 0),
-            stroke="background",
-            width=RIM / RIM_STEPS,
-        )
-        .set_stroke(opacity=(1 - it) ** 1.5)
-        .set_z_index(shapes.Layer.CELL + 0.5)
-        for it in (np.arange(RIM_STEPS) + 0.5) / RIM_STEPS
-    ]

@@ -30,10 +30,14 @@ class Push(fig.Figure["DrawnPush"]):
         return DrawnPush(self, box)
 
     @property
+    def unit(self) -> float:
+        """How long a direction's arrow is drawn, so that it and the push both fit on the grid."""
+        return float(LINES[-1] / max(1.2, *np.abs(self.message.values[0, :2])))
+
+    @property
     def amounts(self) -> Array:
-        """How far the message goes in each direction, as a share of the furthest."""
-        numbers = self.message.values[0, :2]
-        return np.asarray(0.85 * numbers / largest(numbers))
+        """How far the message goes in each direction, on the grid."""
+        return self.unit * self.message.values[0, :2]
 
     @property
     def directions(self) -> fig.Part:
@@ -41,8 +45,8 @@ class Push(fig.Figure["DrawnPush"]):
             places = ((30 * PX, -LINE), (0, 0.7 * LINE))
             marks: list[Drawable] = []
             for step, name, (dx, dy) in zip(it.steps, self.names, places, strict=False):
-                x, y, _ = tip = it.start + LINES[-1] * step
-                marks.append(shapes.arrow(it.start, tip, "ink", 5))
+                x, y, _ = it.start + LINES[-1] * step
+                marks.append(shapes.arrow(it.start, it.start + self.unit * step, "ink", 5))
                 marks.append(write(Box.at(x + dx, y + dy, 270 * PX, LINE), name, size=46))
             return marks
 

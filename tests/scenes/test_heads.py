@@ -75,7 +75,7 @@ def test_the_chapter_introduces_its_own_phrase():
 def test_it_can_read_the_walkthrough_and_draws_a_second_head_for_it():
     beats = played("heads", "heads.reads=walkthrough")
     assert (
-        "“the cat sat on the mat”, this is how one head spends it for “cat”"
+        "“the cat sat on the mat”, this is how one head shares them out for “cat”"
         in beats["why"].narration
     )
     assert [

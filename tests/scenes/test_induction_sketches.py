@@ -55,3 +55,9 @@ def test_only_the_built_in_prompt_is_said_to_have_a_name():
     assert "a name that it has never met" in played("induction", lesson="gpt")["note"].narration
     file = (ROOT / "tests/inspections/distilgpt2-no-repeat.json").as_posix()
     assert "name" not in played("induction", f"gpt.file={file}", lesson="gpt")["note"].narration
+
+
+def test_both_tokens_of_another_name_get_other_arrows():
+    text = Excerpt([" Z", "ork", " said", " Z", "ork"], {})
+    old, new = (ArrowNotes(text, 3, str, angle=it) for it in (ASKED, OTHER_NAME))
+    assert [old.direction(i) == new.direction(i) for i in range(3)] == [False, False, True]
