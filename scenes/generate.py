@@ -121,7 +121,8 @@ class Generate(LessonScene):
 
     def keep_keys_and_values(self) -> None:
         grid, first = partial(self.triangle, self.writing.head.weights, lit="last"), self.newest
-        name = fig.Text(self.label("kept"), size=60, bold=True, align="left", lines=2)
+        title = fig.Text(self.label("kept"), size=60, bold=True, align="left", lines=2)
+        name = title, fig.Space()  # it stands at the top, beside the keys and values
         self.beat("cache").show(self.view(grid(first)), tempo=Tempo.QUICK)
         self.cue("query").show(self.view(grid(first, asks=True)), tempo=Tempo.QUICK)
         needed = grid(first, asks=True, stored=first + 1)

@@ -6,7 +6,8 @@ from functools import partial
 from attnviz.illustrations.attention_bar import AttentionBar
 from attnviz.illustrations.head_arcs import HeadArcs
 from attnviz.illustrations.joining import HeadMatrices, Joining
-from attnviz.stage import LessonScene, Stroke, Table, Tempo, arithmetic, rich
+from attnviz.notation.rich import plain
+from attnviz.stage import LessonScene, Stroke, Table, Tempo, arithmetic, rich, token
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Row, Shown
 from attnviz.tables.heads import ROLES, SHOWN, HeadsTables, WordUpdate
@@ -56,7 +57,8 @@ class Heads(LessonScene):
         def need(head: int) -> Column:
             word = self.t.favourites[head][0]
             role = "ink" if word == weights.longest_rows[0] else "muted"
-            share = rich(arithmetic.per_cent(weights.figure(word)), "%")
+            name = token(plain(weights.rows.name(word)))
+            share = rich(name, ": ", arithmetic.per_cent(weights.figure(word)), "%")
             question = fig.Text(self.label(QUESTIONS[head]), size=56, role=role)
             return Column(question, fig.Text(share, size=64, role=role, bold=True), gap=0)
 

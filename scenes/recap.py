@@ -152,10 +152,10 @@ class Recap(LessonScene):
         self.cue("moves").also(without=names, tempo=Tempo.QUICK).vary(move.word, 0, 1, Tempo.SLOW)
         if ending:
             move.end_with(ending)
-            self.cue("ending").show(
-                move.picture(), Later(asker), keys, move.turned(0), tempo=Tempo.STEADY
-            )
-            self.cue("turn").vary(move.turned, 0, 1)
+            turned = move.search.name_of_turned_query()
+            picture = move.picture(), keys, Later(turned), move.turned(0)
+            self.cue("ending").show(picture, tempo=Tempo.STEADY)
+            self.cue("turn").vary(move.turned, 0, 1).also(turned, tempo=Tempo.QUICK)
 
     def close(self) -> None:
         self.beat("sources", **self.head)

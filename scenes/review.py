@@ -245,8 +245,8 @@ class Review(BlockScene):
         title = fig.Text(self.label("design_title"), size=Size.TITLE, bold=True)
         self.show(Column(title, fig.Text(self.label("design_authors"), size=Size.HUGE)))
         stack = Blocks(self.tables.words, self.label, DEEP, causal=self.block.passage.causal)
-        self.cue("larger").show(replace(stack, pulse=0), tempo=Tempo.STEADY)
-        self.vary(lambda passed: replace(stack, pulse=passed), 0, DEEP, Tempo.SLOW)
+        self.cue("larger").show(stack, stack.pulse(0), tempo=Tempo.STEADY)
+        self.vary(stack.pulse, 0, DEEP, Tempo.SLOW)
         picture = Column(self.sentence, swing.plane, gap=0), self.sentence.gap
         self.cue("swing").clear_stage()
         self.show(picture, swing.at(0), Later(swing.whole), tempo=Tempo.STEADY)

@@ -26,7 +26,7 @@ class Sharpness(LessonScene):
         self.cue("average").also(stretching.average, tempo=Tempo.QUICK)
         self.beat("reset", **facts[SHARP])
         self.cue("longer").vary(self.at, FLAT, SHARPEST)
-        self.end_on_the_query(stops[SHARP])
+        self.end_on_the_query(stops[PLAIN])
 
     def end_on_the_query(self, t: SharpnessTables) -> None:
         """Only the query and the keys are left, over what its direction and its length mean."""

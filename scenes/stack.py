@@ -1,6 +1,5 @@
 """The block repeated, and its parameters counted: ours, then GPT-2's. Every area is a count."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Self
 
@@ -45,11 +44,11 @@ class Stack(BlockScene):
         )
         self.cue("dozens").show(blocks(named=False), tempo=Tempo.QUICK / 2)
         self.vary(lambda count: blocks(count, named=False), BLOCKS, DOZENS, Tempo.SLOW)
-        self.send_a_pulse(lambda pulse: blocks(DOZENS, pulse=pulse), DOZENS)
+        self.show(dozens := blocks(DOZENS), tempo=Tempo.QUICK / 2).send_a_pulse(dozens)
 
-    def send_a_pulse(self, picture: Callable[[float], fig.Shown], blocks: int) -> None:
-        self.cue("pulse").show(picture(0), tempo=Tempo.QUICK / 2)
-        self.vary(picture, 0, blocks, Tempo.SLOW)
+    def send_a_pulse(self, blocks: Blocks) -> None:
+        self.cue("pulse").also(blocks.pulse(0), tempo=Tempo.QUICK / 2)
+        self.vary(blocks.pulse, 0, blocks.count, Tempo.SLOW)
 
     def answer_in_two_steps(self) -> None:
         """A sketch, on a sentence of its own: our model's sentences need no second step."""
@@ -131,10 +130,10 @@ class Stack(BlockScene):
         if self.block.file or any(unlike.values()):
             self.list_the_differences([self.label(name) for name in unlike if unlike[name]])
         else:
-            blocks = partial(Blocks, self.tables.words, self.label, GPT2.blocks)
+            blocks = Blocks(self.tables.words, self.label, GPT2.blocks)
             name = fig.Text(self.label("blocks"), size=52, bold=True)
-            self.clear_stage().show(Column(name, blocks(), gap=0), tempo=Tempo.STEADY)
-            self.send_a_pulse(lambda at: Column(name, blocks(pulse=at), gap=0), GPT2.blocks)
+            self.clear_stage().show(Column(name, blocks, gap=0), tempo=Tempo.STEADY)
+            self.send_a_pulse(blocks)
 
     def list_the_differences(self, names: list[Rich]) -> None:
         """Compare GPT-2 with a model that is imported, or that differs in the named settings."""

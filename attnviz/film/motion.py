@@ -16,7 +16,7 @@ __all__ = ["crossings", "tracks"]
 FIRST_HALF, SECOND_HALF = (0.0, 0.55), (0.45, 1.0)
 # A label that changes along with its shapes is true of neither end on the way, so it stays away.
 SETTING_OFF, ARRIVING = (0.0, 0.15), (0.85, 1.0)
-NEARBY = 1.0  # Manim's units. Text that goes further is on a journey of its own, and no mere label
+NEARBY = 1.0  # Manim's units. A word that travels further than this is not taken for a label
 PROMPTLY = {"out": (0.0, 0.2), "in": (0.2, 0.45)}
 AT_ONCE = (0.0, 0.3)
 HANDOVER = 0.2  # the least part of a move in which one thing fades out to make room
@@ -52,6 +52,7 @@ class _Timing:
         carried = [c for c in figure if c.old and c.new and not (c.copy or _stays(c))]
         self._carrying = bool(carried)
         self.is_reshaping = any(not change.new[0].text for change in carried)
+        self._growing_bars = any(0 in mark.entrance.axes for mark in entering)
         self._ways = np.array([_way_of(change) for change in carried]).reshape(-1, 4)
         reworded = any(c.old[0].text != c.new[0].text for c in figure if c.old and c.new)
         is_text_leaving = any(mark.text for mark in leaving)
@@ -94,7 +95,8 @@ class _Timing:
             return PROMPTLY["in"]
         begins, ends = self.turn(mark)
         relabels = mark.text and self.is_reshaping and overlap(self._old_texts, mark.box).any()
-        if relabels or _is_text_at(mark, self._lines_joined):
+        measures_a_bar = self._growing_bars and _has_digits(mark)
+        if relabels or measures_a_bar or _is_text_at(mark, self._lines_joined):
             free = 1 - 1.5 * HANDOVER
         elif self._wiped is None:
             free = 0.5 * self._carrying
@@ -110,6 +112,10 @@ class _Timing:
         """The moment at which the wave reaches this height."""
         assert self._wiped
         return float(np.interp(height, self._wiped, (self._wipe, 0)))
+
+
+def _has_digits(mark: Mark) -> bool:
+    return any(map(str.isdigit, mark.text))
 
 
 def _reach(mark: Mark) -> Array:
@@ -161,7 +167,8 @@ def _tracks_of(change: Change, timing: _Timing) -> Iterator[Track]:
     else:
         window = timing.recolouring() if _stays(change) else timing.turn(new[0])
         way, going, coming = centre(new) - centre(old), FIRST_HALF, SECOND_HALF
-        if not copy and new[0].text and timing.is_reshaping and np.abs(way).max() < NEARBY:
+        is_label = _has_digits(new[0]) or (new[0].text and np.abs(way).max() < NEARBY)
+        if is_label and timing.is_reshaping and not copy:
             going, coming = SETTING_OFF, ARRIVING
         for mark in old:
             gone = mark.faded().but(points=mark.points + way)

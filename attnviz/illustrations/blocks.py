@@ -1,6 +1,6 @@
 """A row of blocks beside every word's stream. A long row runs away into the distance."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from math import ceil
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.film.marks import FADE
 from attnviz.illustrations.vectors import largest
 from attnviz.notation.axes import shown
 from attnviz.stage import (
@@ -26,9 +27,9 @@ from attnviz.stage import (
     shapes,
     write,
 )
-from attnviz.stage.figures import Figure
+from attnviz.stage.figures import Figure, Part
 from attnviz.stage.figures.block_map import MOST_DWARFED, standing_bars
-from attnviz.stage.marks import outlined_leaves
+from attnviz.stage.marks import outlined_leaves, tag
 from attnviz.stage.palette import tint
 from attnviz.stage.widgets import wires
 from attnviz.stage.widgets.grid import ellipsis
@@ -96,8 +97,17 @@ class Layout(NamedTuple):
         )
 
 
+@dataclass(frozen=True)
+class DrawnBlocks:
+    things: Drawable
+    layout: Layout
+
+    def __iter__(self) -> Iterator[Drawable]:
+        yield self.things
+
+
 @dataclass(frozen=True, eq=False)
-class Blocks(Figure[Drawable]):
+class Blocks(Figure[DrawnBlocks]):
     """The first `count` blocks of a model, with a stream past them for each word.
 
     More than `BLOCKS` are drawn in perspective, without names, and `count` need not then be whole.
@@ -113,7 +123,6 @@ class Blocks(Figure[Drawable]):
     hops: Sequence[Hop] = ()
     built: int | None = None  # only so many of the blocks are there yet
     named: bool = True
-    pulse: float | None = None  # how many blocks a pulse along the streams has passed
     causal: bool = True
 
     def laid_out(self, box: Box) -> tuple[Layout, list[Box]]:
@@ -125,7 +134,7 @@ class Blocks(Figure[Drawable]):
         rows = room.rows(*[1] * len(slots), gap=0)
         return Layout(body, {i: rows[slots.index(i)].y for i in shown(slots)}, self.count), rows
 
-    def draw(self, box: Box) -> Drawable:
+    def draw(self, box: Box) -> DrawnBlocks:
         (layout, rows), slots = self.laid_out(box), self.words.slots(MOST_WORDS)
         gaps = (row for row, i in zip(rows, slots, strict=True) if i is None)
         drawn: list[Drawable] = [ellipsis(row, Size.LARGE, down=True) for row in gaps]
@@ -144,7 +153,8 @@ class Blocks(Figure[Drawable]):
             top = layout.box.top - HEADING
             over = Box(layout.x(n), top - HEADING, layout.x(n + READ), top)
             drawn += [write(over, table.name, size=Size.LARGE)]
-        return [drawn, [_hop(layout, n, hop) for n, hop in enumerate(self.hops)]]
+        hops = [_hop(layout, n, hop) for n, hop in enumerate(self.hops)]
+        return DrawnBlocks([drawn, hops], layout)
 
     @property
     def _is_named(self) -> bool:
@@ -154,7 +164,7 @@ class Blocks(Figure[Drawable]):
         return "focus" if word == self.words.followed else "ink"
 
     def _stream(self, layout: Layout, i: int, height: float) -> Drawable:
-        """One word's stream, with its vectors and the pulse."""
+        """One word's stream, with its vectors."""
         y, role = layout.lanes[i], self._role(i)
         start, end = layout.seen(np.array([(layout.x(0), y), (layout.x(self.count + READ), y)]))
         stream = wires.stream(start, end, followed=role == "focus")
@@ -163,18 +173,30 @@ class Blocks(Figure[Drawable]):
             place = Box.at(layout.x(n + READ / 2), y, 84 * PX, height)
             reach = min(largest(*self.vectors), MOST_DWARFED * largest(table))
             drawn += [standing_bars(place, table.across(i), reach, role)]
-        if self.pulse is not None:
-            (point,) = layout.seen(np.array([(layout.x(self.pulse), y)]))
-            dot = shapes.disc(point, role, 14 / float(layout.distance(self.pulse)) ** 0.5)
-            drawn += [
-                keyed([dot.set_z_index(shapes.Layer.TEXT), shapes.glow(dot, role)], "pulse", i)
-            ]
         return drawn
+
+    def pulse(self, passed: float) -> Part:
+        """A dot on each stream that has passed so many blocks. It lights the MLPs near it."""
+
+        def draw(blocks: DrawnBlocks) -> Drawable:
+            layout, drawn = blocks.layout, list[Drawable]()
+            flashes = np.exp(-((passed - np.arange(ceil(self.count)) - 0.6) ** 2) / 1.5)
+            for i, y in layout.lanes.items():
+                for n in np.flatnonzero(flashes > 0.05).tolist():
+                    corners = layout.seen(shapes.rounded_points(layout.tile(n, y), 8 * PX))
+                    layer = shapes.Layer.TEXT
+                    drawn.append(shapes.Shape(corners, fill="mlp", opacity=flashes[n], layer=layer))
+                (point,) = layout.seen(np.array([(layout.x(passed), y)]))
+                dot = shapes.disc(point, self._role(i), 14 / float(layout.distance(passed)) ** 0.5)
+                halo = shapes.glow(dot, self._role(i))
+                drawn.append(keyed([dot.set_z_index(shapes.Layer.TEXT), halo], "pulse", i))
+            return drawn
+
+        return self.part(draw)
 
     def _block(self, layout: Layout, n: int) -> Drawable:
         """Attention's wires between the streams, and an MLP beside each, with their plus signs."""
         strength = min(1, self.count - n)
-        flash = 0 if self.pulse is None else float(np.exp(-((self.pulse - n - 0.6) ** 2) / 1.5))
         attention, mlp = tint("attended", strength), tint("mlp", strength)
         shade = 0.16 if self._is_named else 0.4
         drawn: list[Drawable] = []
@@ -185,7 +207,7 @@ class Blocks(Figure[Drawable]):
             high, tile = y + RISE, layout.tile(n, y)
             heights = (it for j, it in layout.lanes.items() if j <= i or not self.causal)
             ways = [wires.sweep((read, it), (meet, high)) for it in heights]
-            faint = tint("attended", strength * (0.3 if self.hops else 0.7 + 0.3 * flash))
+            faint = tint("attended", strength * (0.3 if self.hops else 0.7))
             drawn += [
                 wires.bundle(ways, faint, 2.5),
                 [shapes.disc(np.array(it), attention, 7) for it in ((read, y), (meet, high))],
@@ -193,7 +215,7 @@ class Blocks(Figure[Drawable]):
                     wires.bend((meet, high), (first, high), (first, y)), attention, PLUS, 3
                 ),
                 shapes.curve(wires.bend((fork, y), (fork, high), (tile.left, high)), mlp, 3),
-                wires.framed(tile, tint("mlp", strength * (shade + (1 - shade) * flash)), mlp),
+                wires.framed(tile, tint("mlp", strength * shade), mlp),
                 wires.into_plus(
                     wires.bend((tile.right, high), (second, high), (second, y)), mlp, PLUS, 3
                 ),
@@ -201,6 +223,8 @@ class Blocks(Figure[Drawable]):
         for leaf in outlined_leaves(drawn):
             leaf.points = layout.seen(leaf.points)
             leaf.stroke_width /= float(layout.distance(n)) ** 0.7
+        if self.count > BLOCKS:  # an arrowhead would follow its curve as it was before perspective
+            tag(drawn, entrance=FADE)
         return keyed(drawn, "block", n)
 
     def _names(self, layout: Layout, n: int) -> Drawable:

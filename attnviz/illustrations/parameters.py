@@ -112,7 +112,13 @@ def _moved(place: Box, origin: complex, cell: float) -> Box:
 
 
 def _tiles(
-    patches: Sequence[Patch], origin: complex, cell: float, window: Box, *, moving: bool
+    patches: Sequence[Patch],
+    origin: complex,
+    key: object,
+    cell: float,
+    window: Box,
+    *,
+    moving: bool,
 ) -> Drawable:
     """Draw the part of each patch that is in the window, filled with dots or else ruled."""
     tiles, dots = [], []
@@ -132,7 +138,7 @@ def _tiles(
             if not is_speck:
                 where = whole, seen, cell, role
                 dots.append(ruling(*where) if moving else dot_field(*where, seed))
-    return [tiles, dots]
+    return [keyed(tiles, "tiles", key), keyed(dots, "ruling" if moving else "dots", key)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,10 +198,10 @@ class Parameters(Figure[Drawable]):
         small, beside = _small_model(self.ours), origin - 2 * MARGIN
         real = _real_model(self.real)[: (0, 1, None)[self.present]]
         tiles = partial(_tiles, cell=cell, moving=self.moving)
-        drawn = [keyed(tiles(small, beside, window=window.inset(-MARGIN, 0)), "our parameters")]
+        drawn = [tiles(small, beside, "ours", window=window.inset(-MARGIN, 0))]
         if self.waiting:
             return drawn
-        drawn += [keyed(tiles(it, origin, window=window), "real", n) for n, it in enumerate(real)]
+        drawn += [tiles(it, origin, n, window=window) for n, it in enumerate(real)]
         if not all(window.holds(_moved(it.place, origin, cell)) for row in real for it in row):
             frame = shapes.rounded_points(window._replace(left=origin.real), 0)
             drawn.append(keyed(shapes.Shape(frame, stroke="muted", width=3), "window"))

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.notation.tables import largest
 from attnviz.stage import PX, Box, Content, Drawable, Table, shapes, write
 from attnviz.stage import figures as fig
 from attnviz.stage.palette import tint

@@ -8,9 +8,11 @@ from typing import Literal
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.stage import PX, Box, Content, Drawable, Plane, keyed, shapes
+from attnviz.stage import PX, Box, Content, Drawable, Plane, Text, keyed, shapes
 from attnviz.stage import figures as fig
+from attnviz.stage.box import leaves
 from attnviz.stage.palette import tint
+from attnviz.stage.text.text import Glyphs
 from attnviz.tables.purpose import PurposeTables
 
 QUERY, KEY, SHADOW = 9, 9, 26  # their widths, in pixels
@@ -79,6 +81,18 @@ class Search:
     def new_question(self) -> fig.Part:
         """What the query asks once it has turned."""
         return self.plane.name_along(self.query(1), self._asks(1), size=48, role="query")
+
+    def name_of_turned_query(self) -> fig.Part:
+        """The name on the right of the query once it has turned, if that place is free."""
+
+        def draw(plane: Plane) -> Drawable:
+            arrow = Box.around(self.query(1).draw(plane))
+            name = Text(self._label("query_of"), size=44, role="query")
+            ink = Box.around(name.put(arrow.right + 10 * PX, arrow.y, "left"))
+            taken = (Box.around(it) for it in leaves(plane) if isinstance(it, Glyphs))
+            return name if plane.box.holds(ink) and not any(map(ink.overlaps, taken)) else None
+
+        return fig.Part(draw, self.plane, is_label=True)
 
     def room_to_turn(self) -> fig.Part:
         """Keep later labels out of the region that the query sweeps, and off the axes."""

@@ -196,3 +196,11 @@ def test_a_new_label_is_not_read_until_its_shapes_have_nearly_arrived(key):
         read = {it.text for it in seen if it.fill[0, 3] > LEGIBLE}
         assert "56%" not in read or x > 3.4
         assert "7%" not in read or x < 0.6
+
+
+def test_a_number_is_not_read_until_its_bar_has_nearly_grown():
+    bar = mark(1, entrance=Entrance("grow", (0.7, 0), (1, 0)))
+    for moment in np.linspace(0, 1, 41):
+        seen = frame([], [bar, mark(3, text="10")], moment)
+        if any(it.text and it.fill[0, 3] > LEGIBLE for it in seen):
+            assert next(np.ptp(it.box[::2]) for it in seen if not it.text) > 0.54
