@@ -24,7 +24,7 @@ SLIDES = [
     ("attention", "training", "found", "light"),
     ("transformer", "block", "mlp", "dark"),
     ("transformer", "mlp", "question", "dark"),
-    ("gpt", "tokens", "real", "dark"),
+    ("gpt", "beyond", "solved", "dark"),
     ("gpt", "induction", "search", "dark"),
 ]
 PREVIEW_SCENE, PREVIEW_BEATS = "purpose", ("swing",)

@@ -34,7 +34,7 @@ def test_aiming_changes_only_the_second_heads_rows_and_nears_the_word_it_favours
 
 
 def test_retuning_one_head_loses_its_first_answer():
-    assert {"What am I?", "6%", "68%"} <= {*played("heads")["why"].texts}
+    assert {"What am I?", "orange: 6%", "eat: 68%"} <= {*played("heads")["why"].texts}
 
 
 @pytest.mark.parametrize(("chapter", "beat"), [("heads", "pushes"), ("contexts", "outputs")])

@@ -14,7 +14,7 @@ SHARP = ("walkthrough.sharpness=100", "walkthrough.follow=5")
 @pytest.mark.parametrize(
     ("settings", "cheat", "zero"),
     [
-        (BUILT_IN, "it gives about 0.68", "still get about 0.72"),
+        (BUILT_IN, "it gives about 0.68", "leave the later words about 0.72"),
         (SHARP, "on later words rounds to 0.00", "even if here it rounds to 0.00"),
         (CAUSAL, "“b” has no later word", "would not hide a word"),
     ],
