@@ -16,6 +16,7 @@ from attnviz.stage.figures import Part
 from attnviz.stage.marks import tag
 from attnviz.tables.induction import InductionTables
 
+RIDING = 15 * PX  # how far the note is drawn above the stream that carries it
 LABEL = 3.6  # the greatest width of a label
 
 
@@ -55,7 +56,8 @@ class CopyRoute:
         def draw(it: DrawnWholeModel) -> Drawable:
             if self.writer is None:
                 return None
-            block, before, own = it.blocks[self.writer], *(it.ys[self.copied + n] for n in (-1, 0))
+            block, before = it.blocks[self.writer], it.ys[self.copied - 1]
+            own = it.ys[self.copied] + RIDING
             end = it.blocks[max(self.readers)].start
             return InTurn(
                 [
@@ -69,7 +71,7 @@ class CopyRoute:
         return self.model.part(draw)
 
     def copies(self) -> Part:
-        """The later heads' looks, along which the copied token reaches the last stream."""
+        """The copied token's own stream, and the later heads' looks, which carry it to the last."""
 
         def draw(it: DrawnWholeModel) -> Drawable:
             source, target = it.ys[self.copied], it.ys[self.last]
@@ -77,10 +79,10 @@ class CopyRoute:
                 glowing(_traced(thread(it.blocks[n], source, target), "value", 2 + 8 * weight))
                 for n, weight in self.readers.items()
             ]
+            own = _along(it.ends[0], it.blocks[max(self.readers)].start, source, COPIED)
             right = it.blocks[min(self.readers)].start - 0.15
-            return InTurn(
-                [*threads, self._label(it, "reads", "value", right, (source + target) / 2)]
-            )
+            label = self._label(it, "reads", "value", right, (source + target) / 2)
+            return InTurn([own, *threads, label])
 
         return self.model.part(draw)
 
