@@ -76,7 +76,7 @@ class Norm(BlockScene):
             self.sizes.longest_read(MOST),
             arcs_name=self.label("weights"),
             guess_name=self.label("guess"),
-            note=self.label("scaled", factor=reading.factor, normed=normed == 1),
+            note=self.label("scaled", factor=reading.factor, normed=normed > 0),
             is_normed=normed > 0,
         )
 

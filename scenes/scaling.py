@@ -43,7 +43,9 @@ class Scaling(StoryScene):
         self.show(self.grid.beside(ours), scores, Later(ours), tempo=Tempo.STEADY)
         self.cue("ours").also(ours, self.grid.ring(self.run.follow, t.favourite), tempo=Tempo.QUICK)
         if d_k < TYPICAL:
-            self.cue("divide").show(Column(self.strips(*self.random.typical_terms[:2])))
+            self.cue("divide").clear_stage().show(
+                Column(self.strips(*self.random.typical_terms[:2]))
+            )
 
     def strips(self, *rows: Table) -> list[BarVector]:
         d_k = rows[0].columns.length

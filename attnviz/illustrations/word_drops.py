@@ -3,20 +3,20 @@
 from attnviz.illustrations.guess_map import ROLES, keep_off, legible, regions
 from attnviz.stage import Content, Drawable, Plane, Stroke, Table, keyed, shapes
 from attnviz.stage import figures as fig
-from attnviz.tables.guess_view import GuessView
+from attnviz.tables.guess_view import GuessView, feet_of
 
 
 class WordDrops:
     """A `plane` with true angles, which holds the words' `points` and the `arrow` of a vector."""
 
     def __init__(self, view: GuessView, vector: Table, name: Content) -> None:
-        self._words, tip = view.words, view.final(vector)
-        self._feet = view.feet(tip)
-        self.plane = plane = fig.Plane(reach=[view.words, tip, self._feet])
+        self._words, tip = view.words_against(vector), view.final(vector)
+        self._feet = feet_of(self._words, tip)
+        self.plane = plane = fig.Plane(reach=[self._words, tip, self._feet])
         self.points = [
             [
-                plane.point(view.words, row, 18, role=role, glows=True),
-                plane.name(view.words, row, role=legible(role), size=76, bold=True),
+                plane.point(self._words, row, 18, role=role, glows=True),
+                plane.name(self._words, row, role=legible(role), size=76, bold=True),
             ]
             for row, role in enumerate(ROLES[: view.words.rows.length])
         ]

@@ -38,7 +38,7 @@ class GuessView:
         words = block.model.output_vectors[self.places]
         if block.model.norm == "pre" and not block.file:  # their means add nothing to a logit
             words = words - words.mean(axis=1, keepdims=True)
-        self._axes = _axes_through(words)
+        self._axes, self._first_word = _axes_through(words), words[0]
         labels = [tables.vocabulary.labels[it] for it in self.places]
         labels = [rich(it, key=("viewed", i)) for i, it in enumerate(labels)]
         names = Axis(len(labels), labels)
@@ -85,10 +85,15 @@ class GuessView:
         projected = column.values.T @ self._axes
         return Table.of(projected * self._radius / (_longest(projected) or 1), role=column.role)
 
-    def feet(self, arrow: Table) -> Table:
-        """The point on an arrow's line that is nearest to each of the `words`."""
-        along = arrow.values[0] / (_longest(arrow.values) or 1)
-        return Table.of(np.outer(self.words.values @ along, along))
+    def words_against(self, final: Table) -> Table:
+        """The `words`, slid along a final vector so that they reach as far along it as they score.
+
+        The plane leaves out a part of each dot product, which is the same for all the words.
+        """
+        whole = final.values[:, 0]
+        flat = whole @ self._axes
+        left_out = self._first_word @ whole - self.words.values[0] @ flat
+        return self.words.but(values=self.words.values + left_out * flat / (flat @ flat or 1))
 
     def guess(self, column: Table) -> Table:
         """The chances of the `words`, among all that the model knows, if a vector were read out."""
@@ -126,6 +131,12 @@ class GuessView:
         """Whether an edit, as drawn, points away from the rival, more than from the favourite."""
         reach = self.words.values @ self.flat(edit).values[0]
         return len(reach) > 1 and bool(reach[1] < min(0, reach[0]))
+
+
+def feet_of(points: Table, arrow: Table) -> Table:
+    """The place on an arrow's line that is nearest to each of some points."""
+    along = arrow.values[0] / (_longest(arrow.values) or 1)
+    return Table.of(np.outer(points.values @ along, along))
 
 
 def regions_of(words: Array) -> dict[int, tuple[float, float]]:

@@ -8,7 +8,7 @@ from attnviz.lesson.sections import sections
 from attnviz.notation.rich import rich
 from attnviz.tables.block import BlockTables
 from attnviz.tables.clues import clues_of, rival_of, with_other_clue
-from attnviz.tables.guess_view import GuessView
+from attnviz.tables.guess_view import GuessView, feet_of
 from attnviz.tables.predict import PredictTables, Shortlist, recorded_chances
 from attnviz.tables.projection import HeadPushes
 from attnviz.tables.residual import EditedWord, ResidualTables
@@ -124,3 +124,11 @@ def test_the_chances_at_a_tip_are_those_of_the_whole_vector_among_all_words(bloc
 def test_the_story_of_the_two_heads_is_not_told_of_heads_that_read_every_word_alike():
     block = block_with("block.sharpness=0")
     assert HeadPushes(rich, block, BlockTables(rich, block)).read == []
+
+
+def test_words_that_are_dropped_onto_the_final_vector_land_in_proportion_to_their_logits(block):
+    tables = BlockTables(rich, block)
+    view, final = GuessView(block, tables), PredictTables(block, tables).final
+    feet = feet_of(view.words_against(final), view.final(final)).values
+    reaches, logits = np.linalg.norm(feet, axis=1), block.logits[-1, view.places]
+    assert reaches / reaches[0] == pytest.approx(logits / logits[0])
