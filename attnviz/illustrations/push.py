@@ -12,6 +12,7 @@ from attnviz.stage.palette import tint
 
 DIRECTIONS = np.array([[0.28, -0.06, 0], [0.11, 0.31, 0]])  # as shares of the sketch's two sides
 LINES = np.linspace(-1.2, 1.2, 9)  # of the grid, along each direction
+REACH = 0.85  # how far the point may go along the grid, which keeps it off the directions' names
 POINT, LINE = 22, 60 * PX  # the radius of the word's point in pixels, and the height of a text
 
 
@@ -31,7 +32,7 @@ class Push(fig.Figure["DrawnPush"]):
     @property
     def unit(self) -> float:
         """How long a direction's arrow is drawn, so that it and the push both fit on the grid."""
-        return float(LINES[-1] / max(1.2, *np.abs(self.message.values[0, :2])))
+        return float(REACH / max(1, *np.abs(self.message.values[0, :2])))
 
     @property
     def amounts(self) -> Array:
@@ -44,7 +45,8 @@ class Push(fig.Figure["DrawnPush"]):
             places = ((30 * PX, -LINE), (0, 0.7 * LINE))
             marks: list[Drawable] = []
             for step, name, (dx, dy) in zip(it.steps, self.names, places, strict=False):
-                x, y, _ = it.start + LINES[-1] * step
+                x, y, _ = edge = it.start + LINES[-1] * step
+                marks.append(shapes.line(it.start, edge, "muted"))
                 marks.append(shapes.arrow(it.start, it.start + self.unit * step, "ink", 5))
                 marks.append(write(Box.at(x + dx, y + dy, 270 * PX, LINE), name, size=46))
             return marks
@@ -54,7 +56,7 @@ class Push(fig.Figure["DrawnPush"]):
     def trial(self, way: float) -> fig.Part:
         """The point tries each direction in turn until `way` is 1, and obeys the message by 2."""
         count = len(self.amounts)
-        tried = 0.85 * np.sin(np.pi * np.clip(count * way - np.arange(count), 0, 1))
+        tried = self.unit * np.sin(np.pi * np.clip(count * way - np.arange(count), 0, 1))
         amounts = tried + self.amounts * np.clip(count * (way - 1) - np.arange(count), 0, 1)
 
         def draw(it: DrawnPush) -> Drawable:
