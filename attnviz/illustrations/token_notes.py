@@ -44,14 +44,14 @@ class TokenNotes:
     def _box(self, chips: Chips, place: int) -> Box:
         chip = chips.boxes[self.text.slots[place]]
         top = chip.bottom - NOTE_DROP
-        return chip._replace(top=top, bottom=top - NOTE_HEIGHT).inset(3 * PX, 0)
+        return chip._replace(top=top, bottom=top - NOTE_HEIGHT).inset(2 * PX, 0)
 
     def paper(self, place: int, role: str) -> Part:
         """The note of the token at a place, with the name still to come."""
 
         def draw(chips: Chips) -> Drawable:
             box = self._box(chips, place)
-            room = box.inset(8 * PX).rows(1, 1.4, gap=0)[0]
+            room = box.inset(2 * PX, 8 * PX).rows(1, 1.4, gap=0)[0]
             return keyed(
                 [blank_note(box, role), write(room, self.heading, size=34, role=role)],
                 "note",
