@@ -23,7 +23,7 @@ class Loss(LessonScene):
     def construct(self) -> None:
         self.inspection: Inspection = self.section("gpt").inspection
         self.tables, self.end = LossTables(self.inspection), len(self.inspection.tokens)
-        self.text = Excerpt.with_answer(self.inspection, above=0)
+        self.text = Excerpt.with_answer(self.inspection)
         self.scale = ChanceScale(self.text, self.tables)
         self.guessed = [i for i in self.text.slots if 0 < i < self.end]
         self.is_built_in = self.section("gpt").is_built_in

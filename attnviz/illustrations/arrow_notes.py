@@ -4,6 +4,7 @@ import cmath
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,8 +21,8 @@ NAMES, COLUMNS = STAGE.columns(1.75, 11.2, gap=0.1)
 OWN, CHIPS, NOTES = 2.5, 1.2, -0.1  # the heights of the three rows
 BARS = STAGE.bottom + 0.05, -1.15  # where a bar of attention starts, and where a full one ends
 RADIUS = 0.76
-ASKED, OTHER_NAME = 58, -12  # in degrees: the arrow of the last token, and of the one that follows
-OTHERS = 200, 150, 255, 175, 228, 140, 262  # and of the other tokens, in their order in the text
+ASKED, OTHER_NAME = 58, -12  # in degrees: the last token's arrow, before and after the name changes
+OTHERS = 200, 150, 255, 175, 228, 140, 262  # the other tokens' arrows, in their order in the text
 SHARPNESS = 7  # a key's score is this times the cosine of its angle with the query
 
 
@@ -68,23 +69,26 @@ class ArrowNotes:
         query = self._turned(self.last)
         return softmax([SHARPNESS * (self._turned(it - 1) / query).real for it in self.noted])
 
+    @cached_property
     def _columns(self) -> Sequence[Box]:
         """A box for each chip of the text, from the first token that is shown to the last."""
         count = self.text.slots[self.last] - self.text.slots[self.places[0]] + 1
         return COLUMNS.columns(*[1] * count, gap=0.24)
 
     def _spot(self, place: int, y: float) -> Array:
-        column = self._columns()[self.text.slots[place] - self.text.slots[self.places[0]]]
+        column = self._columns[self.text.slots[place] - self.text.slots[self.places[0]]]
         return np.array([column.x, y, 0])
 
     def _radius(self) -> float:
-        return min(RADIUS, self._columns()[0].width / 2)
+        return min(RADIUS, self._columns[0].width / 2)
+
+    def _rim(self, centre: Array) -> Array:
+        side = 2 * self._radius()
+        return shapes.rounded_points(Box.at(centre[0], centre[1], side, side), side)
 
     def _circle(self, centre: Array, role: str) -> Drawable:
-        side = 2 * self._radius()
-        outline = shapes.rounded_points(Box.at(centre[0], centre[1], side, side), side)
         fill, edge = tint(role, 0.05), tint(role, 0.3)
-        return shapes.Shape(outline, fill=fill, stroke=edge, layer=shapes.Layer.CELL)
+        return shapes.Shape(self._rim(centre), fill=fill, stroke=edge, layer=shapes.Layer.CELL)
 
     def _arrow(self, centre: Array, direction: complex, role: str, width: float = 9) -> Drawable:
         reach = 0.94 * self._radius() * direction
@@ -98,7 +102,7 @@ class ArrowNotes:
         first = self.text.slots[self.places[0]]
         return [
             self.text.row.draw_chip(slot, Box.at(it.x, CHIPS, it.width, 88 * PX), 52)
-            for slot, it in enumerate(self._columns(), first)
+            for slot, it in enumerate(self._columns, first)
         ]
 
     def own_arrows(self) -> Drawable:
@@ -154,8 +158,7 @@ class ArrowNotes:
             box = Box(foot[0] - 0.4, bottom, foot[0] + 0.4, bottom + (top - bottom) * weight)
             bar = shapes.tile(box, COPIED, shapes.Layer.MARK, radius=5)
             floor = shapes.line(box[:2], (box.right, bottom), tint(COPIED, 0.5), 3)
-            side = 2 * self._radius()
-            rim = shapes.rounded_points(Box.at(foot[0], NOTES, side, side), side)
+            rim = self._rim(self._spot(place, NOTES))
             ring = shapes.Shape(rim, stroke=COPIED, width=5, line_opacity=weight)
             drawn.append([floor, tag(bar, entrance=growing(foot)), glowing(ring, weight)])
         return drawn

@@ -52,7 +52,5 @@ def dot_field(whole: Box, seen: Box, cell: float, role: str, seed: int = 0) -> D
     points, shade, dots = np.column_stack([x, y]), (scatter * len(SHADES)).astype(int), []
     for n, strength in enumerate(SHADES):
         if len(chosen := points[inside & (shade == n)]):
-            # A very short line with round ends is a dot, and is much quicker to draw.
-            ends = [*chosen + (PX / 10, 0)]
-            dots.append(shapes.segments([*chosen], ends, tint(role, strength), FILL * side / PX))
+            dots.append(shapes.many_dots(chosen, tint(role, strength), FILL * side / PX))
     return dots

@@ -81,14 +81,14 @@ class Excerpt:
         )
 
     @classmethod
-    def with_answer(cls, inspection: Inspection, *, above: float, below: float = 0) -> "Excerpt":
+    def with_answer(cls, inspection: Inspection) -> "Excerpt":
         """The prompt and then the model's answer, which has the colour of any earlier copy."""
         last, copied = len(inspection.tokens) - 1, inspection.copied
         roles = {last: LAST, last + 1: COPIED} | ({copied: COPIED} if copied else {})
         keep = [0, min(1, last), *([copied - 1] if copied else [])]
         keep += [inspection.head.to] if inspection.head else []
         tokens = [*inspection.tokens, inspection.answer.token]
-        return cls(tokens, roles, keep, above=above, below=below)
+        return cls(tokens, roles, keep)
 
     @classmethod
     def close_up(

@@ -77,7 +77,7 @@ class HeadWall(Figure[DrawnWall]):
         floors = [*map(_floor, boxes.values())]
         starts, ends = [it[:2] for it in floors], [(it.right, it.bottom) for it in floors]
         dot = min(7, 0.2 * height / PX)
-        lasts = shapes.segments(ends, [(x + PX / 10, y) for x, y in ends], LAST, dot, Layer.MARK)
+        lasts = shapes.many_dots(ends, LAST, dot, Layer.MARK)
         return DrawnWall(boxes, [shapes.segments(starts, ends, "rule"), lasts, numbers, name])
 
     def _arcs(self, wall: DrawnWall, chosen: Array, role: str, brightness: float) -> list[Shape]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.stage import PX, Box, Content, Drawable, Gap, InTurn, Size, shapes, write
+from attnviz.stage import Box, Content, Drawable, Gap, InTurn, Size, shapes, write
 from attnviz.stage.figures import Figure
 from attnviz.stage.palette import tint
 
@@ -46,7 +46,7 @@ def parameter_dots(box: Box, blocks: int) -> Drawable:
         dots = (points[picks == n] for n in range(len(SHADES)))
         drawn.append(
             [
-                shapes.segments([*it], [*it + (PX / 10, 0)], tint("attended", shade), 8)
+                shapes.many_dots(it, tint("attended", shade), 8)
                 for it, shade in zip(dots, SHADES, strict=True)
             ]
         )

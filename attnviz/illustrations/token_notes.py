@@ -60,14 +60,14 @@ class TokenNotes:
 
         return self.text.row.part(draw)
 
-    def name(self, place: int, role: str = "ink") -> Part:
+    def name(self, place: int) -> Part:
         """The name on that note. It flies there from the chip of the token that it names."""
         named = place - self.back
 
         def draw(chips: Chips) -> Drawable:
             room = self._box(chips, place).inset(8 * PX).rows(1, 1.4, gap=0)[1]
             size = max(SMALLEST, 0.78 * chips.size)
-            name = write(room, self.text.name(named), size=size, role=role)
+            name = write(room, self.text.name(named), size=size)
             return self.text.from_chip(keyed(name, "name on a note", place, named), named)
 
         return self.text.row.part(draw)

@@ -81,10 +81,9 @@ def _networks(places: Box, lanes: Sequence[Box], strength: float) -> Drawable:
     offsets, size = np.linspace(-height / 2, height / 2, 4), min(1, places.width)
     neurons = [(places.x, lane.y + offset) for lane in lanes for offset in offsets]
     ends = [(x, lane.y) for x in (places.left, places.right) for lane in lanes for _ in offsets]
-    dots = [(x + PX / 10, y) for x, y in neurons]
     return [
         shapes.segments(ends, neurons * 2, tint(MLP, 0.55 * strength), 1 + 1.2 * size),
-        shapes.segments(neurons, dots, tint(MLP, strength), 2 + 8 * size),
+        shapes.many_dots(neurons, tint(MLP, strength), 2 + 8 * size),
     ]
 
 

@@ -195,6 +195,12 @@ def segments(
     return Shape(points, stroke=role, width=width, layer=layer)
 
 
+def many_dots(points: ArrayLike, role: Paint, width: float, layer: Layer = Layer.LINE) -> Shape:
+    """Dots as one shape. Each is a very short line with round ends, which is quick to draw."""
+    starts = np.asarray(points)[:, :2]
+    return segments([*starts], [*starts + (PX / 10, 0)], role, width, layer)
+
+
 def dashed(corners: Sequence[Array], role: Paint = "muted") -> Shape:
     """A dashed line through the corners."""
     starts, ends = [], []
