@@ -104,8 +104,17 @@ class Contexts(LessonScene):
         self.quiz(space, ("some" if answer == "some" else "all", "none"), answer)
 
         self.beat("answer", **values).reveal()
-        self.cue("plane").show(self.stage(plane), vectors, Later(self.arcs), tempo=Tempo.STEADY)
-        self.also(self.arcs, tempo=Tempo.STEADY)
+        close = fig.Plane(self.axes, title=self.title)
+        messages = [self.message(close, n) for n in BOTH]
+        self.cue("plane").show(self.stage(close), Later(self.arcs, messages), tempo=Tempo.STEADY)
+        self.also(self.arcs, fig.InTurn(messages))
+
+    def message(self, plane: fig.Plane, n: int) -> Shown:
+        """One phrase's message as an arrow, without the digits that are worked out later."""
+        side, name = self.sides[n], self.label(MESSAGES[n])
+        message = side.output.take(side.follow)
+        arrow = plane.vector(message, 0, Stroke.HEAVY, role=ROLES[n])
+        return [arrow, plane.name(message, 0, name, role=ROLES[n], size=52)]
 
     def meet_the_keys(self) -> None:
         plane, sides = self.plane, self.sides

@@ -1,7 +1,6 @@
 """Each value shrinks by its weight, and the pieces add up to the output."""
 
 from attnviz.illustrations.story_scene import StoryScene
-from attnviz.illustrations.word_grid import WordGrid
 from attnviz.stage import (
     Rich,
     RunTables,
@@ -12,10 +11,10 @@ from attnviz.stage import (
     arithmetic,
     facts,
     rich,
-    shapes,
 )
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import Calculation, Column, Dimmed, Later, Line, Row, Rows
+from attnviz.tables.head import sketched
 from attnviz.tables.mixing import Blend, example_outcome, same_values, values_in
 
 SHEET = 52  # the size of the digits in a calculation that has half of the stage
@@ -50,17 +49,14 @@ class Mixing(StoryScene):
             """The parts of the plane, which is left out if the values are not two wide."""
             return parts if blend.is_flat else None
 
-        arrows = [drawn(value_arrow(plane, blend.values, j)) for j in blend.keys]
+        arrows = [drawn(named_value(plane, blend.values, j)) for j in blend.keys]
         numbers = [rich(arithmetic.vector(t.v.row(j), "value")) for j in blend.keys]
         labels = [
-            drawn(plane.name(blend.values, j, t.value_symbol(j), size=48, note=numbers[j]))
+            drawn(plane.name(blend.values, j, t.value_symbol(j), size=52, note=numbers[j]))
             for j in blend.keys
         ]
-        pieces = [drawn(plane.vector(blend.pieces, j, Stroke.HEAVY)) for j in blend.keys]
-        chain, hull = (
-            drawn(plane.chain(blend.pieces)),
-            drawn(plane.hull(blend.values)),
-        )
+        pieces = [drawn(value_arrow(plane, blend.pieces, j, Stroke.HEAVY)) for j in blend.keys]
+        chain, hull = drawn(tip_to_tail(plane, blend)), drawn(plane.hull(blend.values))
         output = drawn(message(plane, blend), plane.name(blend.output, 0, self.output_name))
         sheet, total = self.sheet(blend)
         later = [sheet.step(step) for step in (blend.values, blend.pieces, total)]
@@ -88,7 +84,7 @@ class Mixing(StoryScene):
 
         def shifted(way: float) -> fig.Shown:
             now = blend.towards(blend.winner, way)
-            moving = drawn(plane.chain(now.pieces), message(plane, now))
+            moving = drawn(tip_to_tail(plane, now), message(plane, now))
             picture = self.under_sentence(drawn(plane), self.sheet(now)[0])
             return [picture, Dimmed(arrows), labels, hull, moving, Later(output)]
 
@@ -114,7 +110,7 @@ class Mixing(StoryScene):
         t, keys = self.small, range(values.rows.length)
         plane = fig.Plane(t.value_axes)
         names = [plane.name(values, j, t.value_symbol(j), size=52) for j in keys]
-        return [self.under_sentence(plane), [value_arrow(plane, values, j) for j in keys], names]
+        return [self.under_sentence(plane), [named_value(plane, values, j) for j in keys], names]
 
     def sheet(self, blend: Blend) -> tuple[Calculation, Line]:
         """The weighted sum as it is set out on paper, and its last line."""
@@ -140,26 +136,20 @@ class Mixing(StoryScene):
         return [points, plane.names(blend.values, blend.named)]
 
     def blend_arrows(self) -> None:
-        """Each value shrinks towards its tip, and then the view closes in on the pieces' sum."""
+        """Each value shrinks, and then the view closes in on the pieces' sum."""
         blend, plane = self.blend, fig.Plane(title=self.label("plane_values"))
-        arrows, pieces = (
-            [
-                fig.named(plane.vector(it, j, Stroke.NORMAL, tail=blend.values - it), "piece", j)
-                for j in blend.keys
-            ]
-            for it in (blend.values, blend.pieces)
-        )
-        rays = plane.part(
-            lambda it: [shapes.dashed([it.origin, it.at(tip)]) for tip in blend.values.values]
-        )
+        arrows = [plane.vector(blend.values, j, Stroke.NORMAL) for j in blend.keys]
+        pieces = [
+            fig.named(plane.vector(blend.pieces, j, Stroke.BOLD), "piece", j) for j in blend.keys
+        ]
         self.beat("pieces", alone=self.is_alone)
         picture = [self.beside_grid(blend, plane), plane.names(blend.values, blend.named)]
         self.show(picture, arrows, tempo=Tempo.STEADY)
-        self.cue("shrink").also(rays, pieces, without=arrows)
+        self.cue("shrink").also(Dimmed(arrows), pieces)
 
         close = fig.Plane()
         steps = [
-            fig.named(close.vector(blend.pieces, j, Stroke.NORMAL, tail=blend.tails), "piece", j)
+            fig.named(close.vector(blend.pieces, j, Stroke.BOLD, tail=blend.tails), "piece", j)
             for j in blend.keys
         ]
         names = [
@@ -212,36 +202,19 @@ class Mixing(StoryScene):
         n, d_v, d_model = t.words.length, t.head.d_v, t.d_model.length
         widths = {"d_v": d_v, "d_model": d_model, "fits": d_v == d_model, "one_wide": d_v == 1}
         self.beat("matrix", n=n, single=n == 1, **widths)
-        messages = t.output.but(role="value").named(self.label("messages"))
-        values, formula = (
-            t.v.transposed.named(self.label("plane_values")),
-            fig.Formula(self.label("formula")),
-        )
-        plane = fig.Plane() if self.blend.is_flat else None
-        marks = plane and [plane.hull(t.v), self.value_points(plane)]
-
-        def gathered(rows: list[int], *figures: fig.Shown) -> fig.Shown:
-            """The grid, with the values over it and the messages of these rows beside it."""
-            grid = WordGrid(t, strips=(messages.filled(rows), values))
-            weights = grid.cells(t.weights.lit(rows))
-            return [grid.beside(figures), weights, grid.ring(rows[-1])]
-
-        order = [follow, *(i for i in self.grid.words if i != follow)]
-        points = [plane and plane.point(messages, i, 13, role="ink") for i in order]
-        name = plane and plane.name(messages, follow, messages.name, role="ink", bold=True)
-        tempo = min(Tempo.QUICK, Tempo.LONG / len(order))
-        for count in range(1, len(order) + 1):
-            picture = gathered(order[:count], formula, plane)
-            self.show(picture, name, marks, points, Later(points[count:]), tempo=tempo)
-            if count == 1:
-                self.cue("every")
+        weights, values = (it.but(show_shape=False) for it in (t.weights.as_dots, t.v.bare))
+        messages = t.output.bare.but(role="value").named(self.label("messages"))
+        values, messages, words = (sketched(self.run, it) for it in (values, messages, t.x))
+        weights, formula = weights.but(column_labels=False), self.label("formula")
+        product = weights.lit(follow).ringed(), "×", values, "=", messages.empty
+        self.clear_stage().show(product, formula=formula, tempo=Tempo.STEADY)
+        self.fill(messages, row=follow, tempo=Tempo.SLOW)
+        self.cue("every").also(weights, tempo=Tempo.QUICK).fill(messages, tempo=Tempo.SLOW)
         if self.label("loose_end"):
-            word = t.x.take(follow).as_dots.bare.but(role="focus").named(self.label("own"))
-            received = messages.take(follow).as_dots.bare.named(self.label("message"))
-            above, below = (fig.Tables([it], largest=52) for it in (word, received))
-            misfit = Column(above, fig.Text(self.label("plus"), size=Size.HUGE), below, gap=0.2)
-            picture = gathered([*order, follow], formula, misfit)
-            self.cue("loose").show(picture, Later(misfit), tempo=Tempo.QUICK)
+            misfit = words.named(self.label("own")), "+", messages, "=  ?"
+            self.cue("loose").show(
+                Later(misfit[:2]), messages, Later(misfit[3]), tempo=Tempo.STEADY
+            )
             self.also(misfit, tempo=Tempo.STEADY)
 
 
@@ -250,6 +223,19 @@ def message(plane: fig.Plane, blend: Blend) -> fig.Shown:
     return [plane.vector(blend.output, 0, Stroke.HEAVY), plane.point(blend.output, 0, glows=True)]
 
 
-def value_arrow(plane: fig.Plane, values: Table, row: int) -> fig.Part:
+def value_arrow(
+    plane: fig.Plane, table: Table, row: int, width: float, tail: Table | None = None
+) -> fig.Part:
+    """A value or a piece of it, in its word's colour if the word has one."""
+    return plane.vector(table, row, width, tail=tail, role=table.rows.colour(row) or "")
+
+
+def named_value(plane: fig.Plane, values: Table, row: int) -> fig.Part:
     """The arrow is named, so that the story's own value turns into the example's simpler one."""
-    return fig.named(plane.vector(values, row), "example value", row)
+    return fig.named(value_arrow(plane, values, row, Stroke.BOLD), "example value", row)
+
+
+def tip_to_tail(plane: fig.Plane, blend: Blend) -> fig.Shown:
+    return fig.InTurn(
+        value_arrow(plane, blend.pieces, j, Stroke.BOLD, blend.tails) for j in blend.keys
+    )

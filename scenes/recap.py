@@ -141,21 +141,20 @@ class Recap(LessonScene):
     def retell_the_story(self, ending: str) -> None:
         """The picture of `update.move`. With the other `ending`, its query turns."""
         move = WordMove(self.story, self.label)
-        query, asker, keys = move.search.query(), move.search.name_of_query(), move.keys()
         pieces, names = move.pieces(), move.names_of_pieces()
-        to_come = Later(query, asker, keys, pieces, move.word(1), names)
+        to_come = Later(pieces, move.word(1), names)
         self.clear_stage().show(move.picture(), move.word(0), to_come, tempo=Tempo.STEADY)
-        self.cue("asks").also(query, asker, tempo=Tempo.STEADY)
-        self.cue("offers").also(keys, tempo=Tempo.STEADY)
-        self.cue("match").also(move.weights(), tempo=Tempo.STEADY)
+        self.cue("asks").also(move.query(), tempo=Tempo.STEADY)
+        self.cue("offers").also(move.rivals(), keys := move.keys(), tempo=Tempo.STEADY)
+        self.cue("match").also(move.keys(0), without=keys, tempo=Tempo.STEADY)
+        self.also(move.weights(), tempo=Tempo.STEADY)
         self.cue("hands").also(pieces, names)
         self.cue("moves").also(without=names, tempo=Tempo.QUICK).vary(move.word, 0, 1, Tempo.SLOW)
         if ending:
             move.end_with(ending)
-            turned = move.search.name_of_turned_query()
-            picture = move.picture(), keys, Later(turned), move.turned(0)
+            picture = move.picture(), move.rivals(), move.turned(0)
             self.cue("ending").show(picture, tempo=Tempo.STEADY)
-            self.cue("turn").vary(move.turned, 0, 1).also(turned, tempo=Tempo.QUICK)
+            self.cue("turn").vary(move.turned, 0, 1)
 
     def close(self) -> None:
         self.beat("sources", **self.head)

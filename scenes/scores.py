@@ -34,7 +34,7 @@ from attnviz.stage import (
     subscripted,
 )
 from attnviz.stage import figures as fig
-from attnviz.stage.example_scene import operands_and_result
+from attnviz.stage.example_scene import operands_and_result, steady
 from attnviz.stage.figures import Column, Later, Rows
 from attnviz.stage.palette import tint
 from attnviz.tables.head import sketched
@@ -284,8 +284,10 @@ class Scores(StoryScene):
 
         def grown(way: float) -> fig.Shown:
             length = text_length(words, way)
-            cost = fig.Text(self.label("cost", **cost_of(length)), size=48)
-            return [grid.beside(formula, Cells(length, words, self.label("ringed")), cost), scores]
+            cost = fig.Text(self.label("cost", **cost_of(length)), size=52, lines=2)
+            beside = steady(Column(formula, cost, gap=Gap.WIDE))
+            return fig.Row(Cells(length, words, self.label("ringed")), beside, shares=(1, 1))
 
-        self.show(grown(0), tempo=Tempo.STEADY)
-        self.cue("thousand").vary(grown, 0, 1, Tempo.SLOW)
+        self.show(grid.beside(formula), scores, tempo=Tempo.STEADY)
+        self.cue("scores").show(grown(0), tempo=Tempo.STEADY)
+        self.cue("thousand").vary(grown, 0, 1, Tempo.LONG)

@@ -16,6 +16,7 @@ from attnviz.stage.figures import Column, Dimmed, InTurn, Later
 from attnviz.tables.heads import OneHeadUpdate
 from attnviz.tables.purpose import PurposeTables
 
+BETWEEN = " " * 12  # keeps two vectors apart
 NOTES = {"message": 2, "amounts": 1}  # beside the message, with the line that each is on
 
 
@@ -86,15 +87,16 @@ class Update(LessonScene):
             **turning,
         )
         move = WordMove(t, self.label)
-        query, asker, keys = move.search.query(), move.search.name_of_query(), move.keys()
         pieces, names = move.pieces(), move.names_of_pieces()
         formula, meaning = self.label("formula"), self.label("meaning")
         words = fig.Formula(formula, size=72) if formula else fig.Text(meaning, size=52, lines=2)
         note = move.plane.note(words) if formula or meaning else None
-        to_come = Later(query, asker, keys, pieces, move.word(1), names, note)
+        to_come = Later(pieces, move.word(1), names, note)
         self.show(Column(self.sentence, fig.Space(), gap=0), tempo=Tempo.QUICK / 2)
         self.show(move.picture(), move.word(0), to_come, tempo=Tempo.STEADY)
-        self.cue("search").also(query, asker, tempo=Tempo.QUICK).also(keys, tempo=Tempo.QUICK)
+        self.cue("query").also(move.query(), tempo=Tempo.QUICK)
+        self.cue("keys").also(move.rivals(), keys := move.keys(), tempo=Tempo.QUICK)
+        self.cue("search").also(move.keys(0), without=keys, tempo=Tempo.STEADY)
         self.cue("weights").also(move.weights(), tempo=Tempo.STEADY)
         self.cue("chain").also(pieces, names)
         self.cue("moves").also(without=names, tempo=Tempo.QUICK)
@@ -103,37 +105,47 @@ class Update(LessonScene):
         if turning["glides"] and not movement["unmoved"]:
             for cue, last, start, stop in (("turn", ending, 0, 1), ("back", "", 1, 0)):
                 move.end_with(last)
-                picture = [move.picture(), Later(asker), keys, move.turned(start)]
+                picture = [move.picture(), move.rivals(), move.turned(start)]
                 self.cue(cue).show(picture, tempo=Tempo.QUICK).vary(move.turned, start, stop)
-            self.show(move.picture(), asker, keys, move.turned(0), note, tempo=Tempo.STEADY)
+            self.show(move.picture(), move.rivals(), move.turned(0), note, tempo=Tempo.STEADY)
 
     def widen_a_narrow_output(self) -> None:
-        """This is the walkthrough's head, since the output of the other fits as it is."""
-        run = self.walkthrough
+        """This is the walkthrough's head, since the output of the other fits as it is.
+
+        Once the mask has been put on, it stays on.
+        """
+        run = self.walkthrough.but(causal=True) if self.comes_after("mask") else self.walkthrough
         t = OneHeadUpdate(self.label, run, self.seed)
         narrow, wide = t.w_o.values.shape
         reader = name_of(run, run.follow)
         sizes = {"fits": narrow == wide, "wide_enough": narrow >= wide, "one_wide": narrow == 1}
         widths = {"narrow_width": narrow, "word_width": wide}
-        self.beat("widen", **widths, reader=reader, masked=run.passage.causal, **sizes)
+        self.beat("widen", **widths, reader=reader, **sizes)
         names = tuple(rich(self.label("direction", number=n + 1)) for n in range(narrow))
-        own, message, matrix = (
+        own, message, matrix, change, moved = (
             table.named(self.label(name)).but(role=role, column_labels=False)
             for table, name, role in (
                 (t.own.bare, "vector", "focus"),
                 (t.message.bare, "narrow", "value"),
                 (t.w_o.as_dots.but(rows=replace(t.w_o.rows, labels=names)), "rows", "ink"),
+                (t.change.bare, "widened", "value"),
+                (t.moved.bare, "moved", "focus"),
             )
         )
+        self.clear_stage().show(fig.Tables([message, BETWEEN, own], largest=76), tempo=Tempo.STEADY)
+
         push = Push(t.message, reader, names, self.label("space"))
-        formula = [fig.Formula(it) for it in [self.label("formula")] if it]
-        picture = Column(fig.Row(Column(own, message, Later(matrix)), push), Later(formula))
-        self.clear_stage().show(picture, push.trial(0), tempo=Tempo.STEADY)
-        self.cue("directions").also(push.directions, tempo=Tempo.QUICK)
+        sketch = fig.Row(message, push, shares=(1, 3), gap=0.3)
+        self.cue("directions").show(sketch, push.trial(0), push.directions, tempo=Tempo.STEADY)
         self.vary(push.trial, 0, 1)
-        self.cue("matrix").also(matrix, tempo=Tempo.STEADY)
         self.cue("push").vary(push.trial, 1, 2, Tempo.SLOW)
-        self.cue("added").also(push.total(self.label("widened")), formula, tempo=Tempo.STEADY)
+        self.cue("sum").also(push.total(self.label("widened")), tempo=Tempo.STEADY)
+
+        product = fig.Tables([message, "×", matrix, "=", change], largest=52)
+        total = fig.Tables([own, "+", change.but(), "=", moved], largest=52)
+        self.cue("matrix").clear_stage().show(product)
+        both = Column(product, total, gap=Gap.WIDE)
+        self.cue("added").show(both, formula=self.label("formula"))
 
     def stack_the_layers(self) -> None:
         t, clue, last = self.t, self.t.clue, self.t.words.length - 1

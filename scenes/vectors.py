@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from attnviz.illustrations.dials import Dials
 from attnviz.illustrations.in_place import fresh_cells
 from attnviz.illustrations.web import Web
+from attnviz.illustrations.word_clocks import WordClocks
 from attnviz.notation.tables import on_one_scale
 from attnviz.stage import (
     STAGE,
@@ -110,10 +111,26 @@ class Vectors(LessonScene):
         self.cue("count").vary(self.counting, 0, 3, Tempo.STEADY)
         self.cue("deep").vary(self.counting, 3, DEEP, Tempo.SLOW)
         names = {j: self.label("hand", fastest=not j) for j in sines}
+        self.stamp_each_word(sines, names)
         clocks = Clocks(self.t.heights, names, self.label("place"), self.t.places)
-        self.cue("clock").show(clocks, clocks.run_until(0), tempo=Tempo.STEADY)
-        self.cue("fast").vary(clocks.run_until, 0, NEAR, Tempo.SLOW)
-        self.cue("slow").vary(clocks.run_until, NEAR, FAR, Tempo.LONG)
+        self.cue("waves").clear_stage().show(clocks, clocks.run_until(0), tempo=Tempo.QUICK)
+        self.vary(clocks.run_until, 0, NEAR, Tempo.SLOW)
+        self.vary(clocks.run_until, NEAR, FAR, Tempo.LONG)
+
+    def stamp_each_word(self, sines: list[int], names: dict[int, Rich]) -> None:
+        """Each word gets a fast hand. A far word's is the same, so all get a slow one too."""
+        clocks = WordClocks(self.t.heights, self.t.places, sines)
+        legend = [
+            fig.Text(names[j], size=56, role=role)
+            for j, role in zip(sines, ("position", "ink"), strict=False)
+        ]
+        picture = Column(clocks, Row(Later(legend), gap=1.5), gap=Gap.WIDE)
+        self.cue("clock").clear_stage().show(picture, tempo=Tempo.STEADY)
+        self.cue("fast").also(clocks.hands(0), legend[0])
+        if sines[1:]:
+            far = [clocks.far_clock(self.label("far")), clocks.far_hand(0)]
+            self.cue("round").also(far, tempo=Tempo.STEADY)
+            self.cue("slow").also(clocks.hands(1), clocks.far_hand(1), legend[1])
 
     def counting(self, position: float) -> fig.Shown:
         """The followed word's numbers, with its position added to each."""

@@ -49,6 +49,10 @@ class CapturedHead:
     def _seen(self, line: DrawnWordLine) -> list[int]:
         return [i for i in line.row.shown if i in self.t.seen]
 
+    def _role_of(self, word: int) -> str:
+        """The colour of a token's weight. Candidates keep their own, and markers are grey."""
+        return self.roles.get(word, "muted" if word in self.t.capture.special else "weight")
+
     def _key(self, word: int) -> object:
         return self.t.words.name(word)[0].key
 
@@ -116,7 +120,7 @@ class CapturedHead:
             for i in self._seen(line):
                 radius = FULL_DOT * np.sqrt(weights.values[i, 0])
                 middle = np.array([min(line.x(i), STAGE.right - radius), y, 0])
-                dot = shapes.disc(middle, "weight", radius / PX)
+                dot = shapes.disc(middle, self._role_of(i), radius / PX)
                 tag(keyed(dot, "weight of", self._key(i)), entrance=growing(middle))
                 dots.append(claim(dot, Covers(weights, i, FULL_DOT)))
             return dots
@@ -138,7 +142,7 @@ class CapturedHead:
         for i in sorted(self._seen(line), key=lambda i: weights.values[i, 0]):
             weight = weights.values[i, 0]
             paint, width = (
-                tint("weight", min(1, 0.3 + 2.5 * weight)),
+                tint(self._role_of(i), min(1, 0.3 + 2.5 * weight)),
                 THINNEST_ARC + FULL_ARC * weight,
             )
             arc = line.row.arc(self.t.follow, i, ceiling, paint, width, looped=True)

@@ -29,7 +29,10 @@ WIDE_QUERY = 22  # pixels, so that the query is seen round a key that lies on it
 
 def query_and_keys(plane: fig.Plane, q: Table, k: Table) -> fig.Shown:
     """The arrows are named, so that the story's own turn into the example's simpler ones."""
-    keys = [fig.named(plane.vector(k, j), "example key", j) for j in range(k.rows.length)]
+    keys = [
+        fig.named(plane.vector(k, j, role=k.rows.colour(j) or ""), "example key", j)
+        for j in range(k.rows.length)
+    ]
     return [fig.named(plane.vector(q, 0, WIDE_QUERY), "example query"), keys]
 
 
@@ -109,17 +112,18 @@ class Cells(fig.Figure[Drawable]):
     name: Content
 
     def draw(self, box: Box) -> Drawable:
-        heading, box = box.rows(1, 8, gap=0)
-        side = min(box.width, box.height) - Gap.NORMAL
+        heading, box = box.rows(1, 12, gap=0)
+        side = min(box.width, box.height) - Gap.TIGHT - 20 * PX
         left, bottom, right, top = box = box.shrunk_to(side, side)
         pitch = side / self.words
         ours = Box(left, top - pitch * self.lit, left + pitch * self.lit, top)
+        middles = pitch * (np.indices((self.lit, self.lit)).reshape(2, -1).T + 0.5)
         parts = [
             shapes.tile(box, "panel", shapes.Layer.PANEL, 0),
-            shapes.tile(ours, tint("weight", 0.3), radius=0),
+            shapes.many_dots(middles * (1, -1) + (left, top), "focus", 0.4 * pitch / PX),
         ]
         parts.append(shapes.outline(ours.inset(-10 * PX)))
-        for every, width in ((1, 1.5), (10, 1.5), (100, 3)):
+        for every, width in ((1, 1.5), (10, 1.5), (100, 2)):
             if pitch * every >= 5 * PX:  # finer lines than these would only shimmer
                 steps = np.arange(0, side + PX / 10, pitch * every)
                 starts = [(left + it, top) for it in steps] + [(left, top - it) for it in steps]

@@ -66,15 +66,31 @@ class PlainShares(fig.Figure[Drawable]):
         sign, number = total.columns(1, 4, gap=0)
         divisor = tag(write(number, self.division.total.figure(0), size=size), key=None, sources=())
         yield [write(sign, "÷", size=size * 0.7), claim(divisor, Holds(self.division.total, 0, 0))]
-        # As the total nears zero, a share grows without limit, and so its bar fills the plot.
+        # As the total nears zero, a share grows without limit, and so its bar ends in a point.
         reach, text = float(np.sign(self.scores.values[j, 0])) * WIDE[1], rich("?")
         if shares := self.division.shares:
             reach, text = float(shares[j].printed) / 100, rich(shares[j], "%")
         left, right = sorted((slot.left, self._x(plot, reach)))
         bar = slot._replace(left=left, right=right).inset(0, 6 * PX)
-        fill = tint("negative" if reach < 0 else "weight", 0.5)
-        yield keyed(shapes.tile(bar, fill), "share bar", j)
+        fill = tint("negative" if reach < 0 else self.scores.rows.colour(j) or "weight", 0.4)
+        is_cut_short = not shares or not WIDE[0] <= reach <= WIDE[1]
+        drawn = _pointed(bar, fill, np.sign(reach)) if is_cut_short else shapes.tile(bar, fill)
+        yield keyed(drawn, "share bar", j)
         yield tag(write(slot, text, size=size * 0.85, bold=True), key=None)
+
+
+def _pointed(bar: Box, fill: shapes.Paint, side: float) -> shapes.Shape:
+    """A bar that would go on further, to the right for a `side` of 1 or to the left for −1."""
+    start, tip = (bar.left, bar.right) if side > 0 else (bar.right, bar.left)
+    neck = tip - side * min(bar.width, bar.height / 2)
+    corners = [
+        (start, bar.top),
+        (neck, bar.top),
+        (tip, bar.y),
+        (neck, bar.bottom),
+        (start, bar.bottom),
+    ]
+    return shapes.Shape(shapes.polygon_points(corners), fill=fill, layer=shapes.Layer.CELL)
 
 
 def _columns(box: Box) -> list[Box]:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from attnviz.core import Array
+from attnviz.notation.tables import largest
 from attnviz.stage import PX, Box, Content, Drawable, Table, shapes, write
 from attnviz.stage import figures as fig
 from attnviz.stage.palette import tint
 
-DIRECTIONS = np.array([[0.28, -0.06, 0], [0.11, 0.31, 0]])  # as shares of the sketch's two sides
+DIRECTIONS = np.array([[0.27, -0.07, 0], [0.13, 0.32, 0]])  # as shares of the sketch's two sides
 LINES = np.linspace(-1.2, 1.2, 9)  # of the grid, along each direction
 REACH = 0.85  # how far the point may go along the grid, which keeps it off the directions' names
 POINT, LINE = 22, 60 * PX  # the radius of the word's point in pixels, and the height of a text
@@ -30,14 +31,9 @@ class Push(fig.Figure["DrawnPush"]):
         return DrawnPush(self, box)
 
     @property
-    def unit(self) -> float:
-        """How long a direction's arrow is drawn, so that it and the push both fit on the grid."""
-        return float(REACH / max(1, *np.abs(self.message.values[0, :2])))
-
-    @property
     def amounts(self) -> Array:
-        """How far the message goes in each direction, on the grid."""
-        return self.unit * self.message.values[0, :2]
+        """How far the message goes in each direction, on a scale at which it fills the grid."""
+        return REACH * self.message.values[0, :2] / largest(self.message.values[0, :2])
 
     @property
     def directions(self) -> fig.Part:
@@ -46,8 +42,7 @@ class Push(fig.Figure["DrawnPush"]):
             marks: list[Drawable] = []
             for step, name, (dx, dy) in zip(it.steps, self.names, places, strict=False):
                 x, y, _ = edge = it.start + LINES[-1] * step
-                marks.append(shapes.line(it.start, edge, "muted"))
-                marks.append(shapes.arrow(it.start, it.start + self.unit * step, "ink", 5))
+                marks.append(shapes.arrow(it.start, edge, "ink", 4))
                 marks.append(write(Box.at(x + dx, y + dy, 270 * PX, LINE), name, size=46))
             return marks
 
@@ -56,14 +51,14 @@ class Push(fig.Figure["DrawnPush"]):
     def trial(self, way: float) -> fig.Part:
         """The point tries each direction in turn until `way` is 1, and obeys the message by 2."""
         count = len(self.amounts)
-        tried = self.unit * np.sin(np.pi * np.clip(count * way - np.arange(count), 0, 1))
+        tried = REACH * np.sin(np.pi * np.clip(count * way - np.arange(count), 0, 1))
         amounts = tried + self.amounts * np.clip(count * (way - 1) - np.arange(count), 0, 1)
 
         def draw(it: DrawnPush) -> Drawable:
             pieces = amounts[:, None] * it.steps[:count]
             tips = it.start + pieces.cumsum(axis=0)
             arrows = [
-                shapes.arrow(tip - piece, tip, "value", 9).set_z_index(shapes.Layer.LINE + 0.5)
+                shapes.arrow(tip - piece, tip, "value", 8).set_z_index(shapes.Layer.LINE + 0.5)
                 for tip, piece in zip(tips, pieces, strict=True)
             ]
             dot = shapes.disc(tips[-1], "focus", POINT)
@@ -72,17 +67,21 @@ class Push(fig.Figure["DrawnPush"]):
         return self.part(draw)
 
     def total(self, name: Content) -> fig.Part:
-        """The whole push, written out under the sketch."""
-        numbers = self.message.row(0)
-        terms = [[number, " × ", row] for number, row in zip(numbers, self.names, strict=True)]
-        rest = [["  +  ", term] for term in terms[1:2]] + [["  +  …"]] * (len(terms) > 2)
-        words = [name, "  =  ", terms[0], rest]
-        return self.part(lambda it: write(it.foot, words, size=46, role="value"))
+        """The whole push as one arrow, with its name beside the point."""
+
+        def draw(it: DrawnPush) -> Drawable:
+            end = it.start + self.amounts @ it.steps[: len(self.amounts)]
+            tip = shapes.stopping_short(it.start, end, POINT + 4)
+            arrow = shapes.arrow(it.start, tip, "value", 15).set_z_index(shapes.Layer.LINE + 0.6)
+            x, y, _ = end + np.array([np.sign(end[0] - it.start[0]) * 190 * PX, 0, 0])
+            return [arrow, write(Box.at(x, y, 270 * PX, 1.2 * LINE), name, size=56, role="value")]
+
+        return self.part(draw)
 
 
 class DrawnPush(list[Drawable]):
     def __init__(self, push: Push, box: Box) -> None:
-        head, room, self.foot = box.rows(1.1, 8, 1, gap=0.1)
+        head, room = box.rows(1, 10, gap=0.15)
         self.start, self.steps = room.centre, DIRECTIONS * (room.width, room.height, 0)
         for along, across in (self.steps, self.steps[::-1]):
             ends = (
@@ -95,7 +94,7 @@ class DrawnPush(list[Drawable]):
         x, y, _ = self.start + np.array([-170 * PX, side * 85 * PX, 0])
         name = Box.at(x, y, 280 * PX, 1.2 * LINE)
         self += [
-            write(head, push.title, size=42, role="muted"),
+            write(head, push.title, size=42, role="muted", align="left"),
             shapes.disc(self.start, tint("focus", 0.5), POINT / 2),
             write(name, push.word, size=60, bold=True, align="right"),
         ]

@@ -20,7 +20,7 @@ from attnviz.stage.widgets.grid import tag_entry
 # How far under the line each kind of text stands.
 TICKS, WORDS, NAME = 38 * PX, 92 * PX, 150 * PX
 MARGIN = 60 * PX
-BAR = 26 * PX  # the width of the bar that rises from a score to the curve
+BAR = 40 * PX  # the width of the bar that rises from a score to the curve
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +91,7 @@ class DrawnScoreLine:
     def bars(self, scores: Table, heights: Table) -> Iterator[Drawable]:
         for j, (x, y, _) in enumerate(map(self.at, scores.values[:, 0], heights.values[:, 0])):
             box = Box(x - BAR / 2, self.area.bottom, x + BAR / 2, y)
-            bar = shapes.tile(box, "weight", radius=4)
+            bar = shapes.tile(box, scores.rows.colour(j) or "weight", radius=4)
             tag_entry(heights, (j, 0), bar, None)
             tag(bar, sources=(), entrance=Entrance("grow", (0.0, float(box.bottom)), (0, 1)))
             level = shapes.line((0, box.bottom), (1, box.bottom))

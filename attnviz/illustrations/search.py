@@ -8,32 +8,29 @@ from typing import Literal
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.stage import PX, Box, Content, Drawable, Plane, Text, keyed, shapes
+from attnviz.stage import PX, Box, Content, Drawable, Plane, keyed, shapes
 from attnviz.stage import figures as fig
-from attnviz.stage.box import leaves
 from attnviz.stage.palette import tint
-from attnviz.stage.text.text import Glyphs
 from attnviz.tables.purpose import PurposeTables
 
 QUERY, KEY, SHADOW = 9, 9, 26  # their widths, in pixels
 ASIDE = 30 * PX  # how far the query stands off from a key that would hide it
 FADES = np.linspace(0, 1, 13)  # the steps in which a key fades as it leaves the plane
-NAME_SIZES = {"small": 44, "whole": 46, "close": 84}  # of the query's name, in each view
+NAME_SIZES = {"whole": 46, "close": 84}  # of the query's name, in each view
 BEHIND = -0.28  # how much of the plane lies behind the origin, as a share of the query's length
 
 
 class Search:
     """The followed word's query, turned by an amount from 0 to 1, and the keys that it meets.
 
-    The "whole" view holds the keys that get some attention. So does the "small" one, which has
-    fewer words on it. The "close" one holds only the query.
+    The "whole" view holds the keys that get some attention, and the "close" one only the query.
     """
 
     def __init__(
         self,
         t: PurposeTables,
         label: Callable[..., Content],
-        view: Literal["whole", "small", "close"] = "whole",
+        view: Literal["whole", "close"] = "whole",
     ) -> None:
         self.t, self._label, self._view = t, label, view
         title = label("plane", wide=t.d_k.length > 2, width=t.d_k.length)
@@ -56,15 +53,15 @@ class Search:
             width = QUERY * (1.5 if self._view == "close" else 1)
             arrow = plane.vector(queries, t.follow, width, tail=aside)
             return [
-                keyed(ray, "ray") if self._view != "small" else None,
+                keyed(ray, "ray"),
                 keyed(arrow.set_z_index(shapes.Layer.MARK), "query"),
             ]
 
         return fig.Part(draw, self.plane, reach=[np.zeros(2), query])
 
     def name_of_query(self) -> fig.Part:
-        """On a large plane, what the query asks is written under its name."""
-        name, asks = self._label("query_of"), "" if self._view == "small" else self._asks(0)
+        """The query's name, with what it asks written underneath."""
+        name, asks = self._label("query_of"), self._asks(0)
         size, query = NAME_SIZES[self._view], self.t.q.flat.values[self.t.follow]
 
         def draw(plane: Plane) -> Drawable:
@@ -82,18 +79,6 @@ class Search:
         """What the query asks once it has turned."""
         return self.plane.name_along(self.query(1), self._asks(1), size=48, role="query")
 
-    def name_of_turned_query(self) -> fig.Part:
-        """The name on the right of the query once it has turned, if that place is free."""
-
-        def draw(plane: Plane) -> Drawable:
-            arrow = Box.around(self.query(1).draw(plane))
-            name = Text(self._label("query_of"), size=44, role="query")
-            ink = Box.around(name.put(arrow.right + 10 * PX, arrow.y, "left"))
-            taken = (Box.around(it) for it in leaves(plane) if isinstance(it, Glyphs))
-            return name if plane.box.holds(ink) and not any(map(ink.overlaps, taken)) else None
-
-        return fig.Part(draw, self.plane, is_label=True)
-
     def room_to_turn(self) -> fig.Part:
         """Keep later labels out of the region that the query sweeps, and off the axes."""
 
@@ -110,8 +95,6 @@ class Search:
 
     def name_of_key(self, word: int) -> fig.Part:
         t, name = self.t, self._label("key_of", of=self.t.called(word))
-        if self._view == "small":
-            return self.plane.name(t.k, word, name, size=44)
         answer = self._label("answer", **t.direction(t.k, word))
         return self.plane.name(t.k, word, name, size=52, note=answer)
 

@@ -1,69 +1,69 @@
 """The picture of what attention does: a query meets the keys, and the word's point moves."""
 
 from collections.abc import Callable
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
 from attnviz.core import Array
-from attnviz.illustrations.gathering import FULL_DOT, dots_under, sentence_of
+from attnviz.illustrations.gathering import sentence_of
 from attnviz.illustrations.journey import Journey, glowing_point
-from attnviz.illustrations.search import Search, keep_off_the_axes
-from attnviz.stage import PX, STAGE, Box, Content, Drawable, Plane, Text, TokenRow
+from attnviz.illustrations.match_dials import MatchDials
+from attnviz.illustrations.search import keep_off_the_axes
+from attnviz.stage import PX, Box, Content, Drawable, Plane, Text, shapes
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, InTurn, Row, Shown
+from attnviz.stage.figures import Column, InTurn, Shown
 from attnviz.tables.purpose import MoveTables, PurposeTables
 
 POINT = 19  # the radius of the point of a word that stays put, in pixels
 FLATTEST = 0.4  # no angle on the plane of words matters
 SHORTEST, SHORTEST_NAMED = 24, 50  # pixels: a shorter piece is not drawn, or not named
+TRAIL = np.linspace(0, 1, 25)  # the turns at which the word leaves a dot behind
 CLEARANCE = 110 * PX  # the side of the square round the moving point that labels keep out of
 
 
 class WordMove:
-    """The sentence over its weights, the query and keys on the left, and the points on the right.
+    """The sentence, under it the query against the keys, and under those the words as points.
 
     A part that takes a `turn` shows how things stand once the query has turned, from 0 to 1.
     """
 
     def __init__(self, t: PurposeTables, label: Callable[..., Content]) -> None:
         self.t, self.label, self.numbers = t, label, MoveTables(t)
-        self.search = Search(t, label, "small")
+        self._dials = MatchDials(t, label)
         width = t.d_model.length
         title = label("plane", wide=width > 2 and not t.d_model.labels, width=width)
         reach = [self.numbers.surroundings]
         self.plane = fig.Plane(t.d_model.labels, title=title, reach=reach, flattest=FLATTEST)
-        self._sentence, self._band = sentence_of(t), fig.Space(height=2 * FULL_DOT)
+        self._sentence = sentence_of(t)
 
     def end_with(self, ending: str) -> None:
         """From now on, the sentence has this last word, or its own if this is empty."""
         self._sentence = sentence_of(self.t, ending)
 
     def picture(self) -> Shown:
-        """The sentence, the two planes, and the rivals' points with their names."""
+        """The sentence, the plane, and the rivals' points with their names."""
         t, plane = self.t, self.plane
-        planes = Row(self.search.plane, plane, shares=(1, 2), gap=0.5)
         return [
-            Column(self._sentence, self._band, planes, gap=0.05),
+            Column(Column(self._sentence, self._dials.space, gap=0), plane, gap=0.18),
             [glowing_point(plane, t.x.take(i), role, POINT) for i, role in t.roles.items()],
             plane.part(self._keep_clear),
             [plane.name(t.x, i, t.words.name(i), size=60, role=it) for i, it in t.roles.items()],
         ]
 
-    def keys(self) -> Shown:
-        """The keys that get some attention, with names for those of the rivals."""
-        search, t = self.search, self.t
-        others = None if t.only_rivals_are_heard else search.other_keys()
-        keys = [[search.key(i), search.name_of_key(i)] for i in t.rivals]
-        return [others, search.room_to_turn(), keys]
+    def query(self, turn: float = 0) -> Shown:
+        return self._dials.asking(self._sentence, turn)
+
+    def rivals(self) -> Shown:
+        """The dials that hold the `keys`."""
+        return self._dials.offering(self._sentence)
+
+    def keys(self, turn: float | None = None) -> Shown:
+        """The rivals' keys. With a `turn`, the query is held against each."""
+        return self._dials.keys(self._sentence, turn)
 
     def weights(self, turn: float = 0) -> Shown:
-        """The rivals' weights, under their words. If others get a share, all have dots too."""
-        figures = fig.Part(partial(self._percentages, turn), self._sentence, self._band)
-        if self.t.only_rivals_are_heard:
-            return figures
-        return [dots_under(self._sentence, self._band, self.t.shares(turn)), figures]
+        return self._dials.weights(self._sentence, turn)
 
     def word(self, way: float, turn: float = 0) -> Shown:
         """The followed word, this far along its message."""
@@ -76,8 +76,11 @@ class WordMove:
         corners = self.numbers.route(turn).values
 
         def draw(plane: Plane) -> Drawable:
-            drawn = (it for it in pairwise(corners) if _length(plane, *it) > SHORTEST)
-            return InTurn(plane.arrow(tip, "value", 7, tail) for tail, tip in drawn)
+            return InTurn(
+                plane.arrow(tip, self.t.roles.get(sender, "value"), 8, tail)
+                for sender, (tail, tip) in zip(self.numbers.senders, pairwise(corners), strict=True)
+                if _length(plane, tail, tip) > SHORTEST
+            )
 
         return fig.Part(draw, self.plane, reach=corners)
 
@@ -90,7 +93,7 @@ class WordMove:
             for i, (start, end), side in zip(senders, pairwise(corners), (1, -1), strict=False):
                 if _length(plane, start, end) < SHORTEST_NAMED:
                     continue
-                name = self.label("piece_of", of=self.t.called(i))
+                name = self.label("piece_of", of=self.t.called(i), share=self.t.percent(i))
                 text = Text(name, size=44, role="value", width=plane.box.width / 2)
                 dx, dy, _ = plane.at(end) - plane.at(start)
                 aside = side * np.array([dy, -dx]) / max(abs(dx), abs(dy))
@@ -105,7 +108,15 @@ class WordMove:
 
     def turned(self, turn: float) -> Shown:
         """All that changes as the query turns, with the word at the end of its message."""
-        return [self.search.query(turn), self.weights(turn), self.pieces(turn), self.word(1, turn)]
+        dials = [self.query(turn), self.keys(turn), self.weights(turn)]
+        return [dials, self.pieces(turn), self.trail(turn), self.word(1, turn)]
+
+    def trail(self, turn: float) -> fig.Part:
+        """Dots where the word has stood, while the query turned this far."""
+        ends = [self.numbers.route(it).values[-1] for it in TRAIL if it < turn]
+        return self.plane.part(
+            lambda plane: ends and shapes.many_dots([*map(plane.at, ends)], "focus", 7)
+        )
 
     def _keep_clear(self, plane: Plane) -> None:
         """No label may stand on an axis, or where the point rests before or after the turn."""
@@ -113,20 +124,6 @@ class WordMove:
             x, y, _ = plane.at(self.numbers.route(turn).values[-1])
             plane.keep_clear(Box.at(x, y, CLEARANCE, CLEARANCE))
         keep_off_the_axes(plane)
-
-    def _percentages(self, turn: float, row: TokenRow, band: fig.Room) -> Drawable:
-        """Each stands under its word or beside its dot, unless something else is in the way."""
-        t, side, figures = self.t, 2 * FULL_DOT, []
-        dotted = [] if t.only_rivals_are_heard else [i for i in t.heard if i in row.shown]
-        taken = [Box.at(row.boxes[i].x, band.box.y, side, side) for i in dotted]
-        for i in (i for i in t.roles if i in row.shown):
-            figure = Text(self.label("percent", share=t.percent(i, turn)), size=48, role=t.roles[i])
-            aside = (FULL_DOT + 8 * PX + figure.advance / 2) * bool(dotted)
-            ink = Box.around(figure.put(row.boxes[i].x + aside, band.box.y + 0.1 * (not dotted)))
-            if STAGE.holds(ink) and not any(map(ink.overlaps, taken)):
-                figures.append(figure)
-                taken.append(ink)
-        return figures
 
 
 def _length(plane: Plane, start: Array, end: Array) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from attnviz.notation.rich import Rich, plain, rich, words
+from attnviz.notation.rich import Rich, colour_of, plain, rich, words
 
 Slots = list[int | None]  # the indexes that are shown, with None where some are elided
 
@@ -48,6 +48,10 @@ class Axis:
             replace(span, key=span.key or ("label", plain(label), part))
             for part, span in enumerate(label)
         )
+
+    def colour(self, index: int) -> str | None:
+        """The role of a label that has been given a colour of its own."""
+        return colour_of(self.labels[index]) if self.labels else None
 
     def position(self, index: int, after: str = "") -> Rich:
         return rich(f"{index + 1}{after}", key=("position", index))

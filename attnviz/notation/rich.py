@@ -71,6 +71,11 @@ def words(sentence: Iterable[str]) -> list[Span]:
     return spans
 
 
+def colour_of(word: Rich) -> str | None:
+    """The role of a word of the sentence, if it has been given one."""
+    return next((span.role for span in word if span.token), None)
+
+
 def symbol_key(text: str, level: Level, role: str | None) -> Hashable:
     """The key that lets a formula's symbol travel from a table's name, such as “weights A”."""
     return "symbol", text.strip().rpartition(" ")[2], level, role or "ink"

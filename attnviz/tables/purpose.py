@@ -15,7 +15,7 @@ from attnviz.notation.tables import Table
 from attnviz.script import facts
 from attnviz.tables.head import RIVALS, Names, RunTables, coloured, name_of
 
-NAME_ROOM = np.array([[-0.19, -0.06], [0.08, 0.1]])  # past two corners, as shares of the span
+NAME_ROOM = np.array([[-0.19, -0.06], [0.08, 0.16]])  # past two corners, as shares of the span
 LEAST_HEARD = 0.005  # a smaller weight is 0 per cent
 
 

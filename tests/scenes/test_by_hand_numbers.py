@@ -102,8 +102,8 @@ def test_the_pieces_are_laid_tip_to_tail():
 @pytest.mark.parametrize(
     ("chapter", "name", "change", "same", "different"),
     [
-        ("scores", "example", "example.query=[2, 0]", "the same arrows", "tidy them up"),
-        ("mixing", "question", "example.values=[[9, 0], [0, 6]]", "those same", "swap in new"),
+        ("scores", "example", "example.query=[2, 0]", "our own arrows", "tidy them up"),
+        ("mixing", "question", "example.values=[[9, 0], [0, 6]]", "just the two numbers", "swap in new"),
     ],
 )
 def test_only_the_storys_own_vectors_are_called_the_same(chapter, name, change, same, different):

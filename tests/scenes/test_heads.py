@@ -103,7 +103,7 @@ def test_one_heads_message_is_wired_into_the_whole_word():
     [('["update.widen", "heads"]', True), ('["heads", "update.widen"]', False)],
 )
 def test_one_heads_output_matrix_is_built_on_only_once_it_has_been_met(scenes, recalls):
-    assert ("enough, though" in played("heads", f"scenes={scenes}")["why"].narration) == recalls
+    assert ("a complete head" in played("heads", f"scenes={scenes}")["why"].narration) == recalls
     assert ("just met" in played("update", f"scenes={scenes}")["widen"].narration) != recalls
 
 

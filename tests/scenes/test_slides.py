@@ -83,7 +83,7 @@ def test_tokens_appear_as_typed():
     )
     assert set(AWKWARD) <= set(beats["tokens"].texts)
     assert set(AWKWARD) <= set(beats["lookup"].texts)
-    assert "eye on “$x$”," in beats["input"].narration
+    assert "the row for “$x$”," in beats["input"].narration
     assert faults_of(beats.values()) == []
 
 

@@ -20,7 +20,7 @@ def dark_theme():
 
 
 def test_only_a_drawn_head_is_said_to_be_random():
-    assert "random numbers" in played("vectors")["route"].narration
+    assert "partly random" in played("vectors")["route"].narration
     assert "were given" in played("vectors", *GIVEN)["route"].narration
 
 
@@ -68,7 +68,7 @@ def test_each_dot_lies_on_its_wave(places):
     ("width", "reading", "stamp"),
     [
         (1, "read off the sine", "That number is its stamp"),
-        (4, "read those off", "They make up its stamp"),
+        (4, "read those off", "Those 4 numbers make up its stamp"),
         (6, "read those off", "With the readings of the other hands"),
     ],
 )

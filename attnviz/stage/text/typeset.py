@@ -27,10 +27,12 @@ LINE_PITCH = 1.3
 MATHEMATICS_FONT = "New Computer Modern Math"  # comes with Typst
 CODE_FONT = "DejaVu Sans Mono"  # and so does this
 SYMBOL_SIZE = 1.22  # ems; the letters of that font are small for their size
+DIGIT_SIZE = 1.14  # ems, which makes its digits as high as the text's capitals
 LEANING = "FKMNPTUVXY"  # italic capitals that lean into whatever follows them
 _LONE_LETTER = re.compile(r"(?<![^\W\d])[A-Za-z](?![^\W\d])")
 # An apostrophe is drawn curled inside a word, and in an "'s" that follows a name or a number.
 _APOSTROPHE = re.compile(r"(?<=[^\W\d])'(?=[^\W\d])|^'(?=s )")
+_WORD, _EQUALS = re.compile(r"[^\W\d]|%"), re.compile(r"[=≈]")
 _ROOT = re.compile(r"√[^\W_]+(?:[.,]\d+)?")
 _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
 _UNASSIGNED = "\u0378"
@@ -51,6 +53,13 @@ _PREAMBLE = f"""
 #let symbolic(body) = {{
   show regex("[A-Za-z\\p{{Greek}}𝐴-𝑧ℎ]+"): set text(font: "{MATHEMATICS_FONT}", weight: 450,
     size: {SYMBOL_SIZE}em, top-edge: {CAP_HEIGHT / SYMBOL_SIZE}em)
+  body
+}}
+// The digits and signs of arithmetic are those of a formula too.
+#let arithmetic(body) = {{
+  show regex("[()\\[\\]]"): set text(font: "{MATHEMATICS_FONT}", weight: 450)
+  show regex("[0-9.,+−×÷=≈∞]+"): set text(font: "{MATHEMATICS_FONT}", weight: 450,
+    size: {DIGIT_SIZE}em, top-edge: {CAP_HEIGHT / DIGIT_SIZE}em)
   body
 }}
 // Only the sign and its bar come from the font for mathematics.
@@ -133,6 +142,8 @@ def _assemble_number(font: _Font, text: str, bold: bool) -> Setting:
 @lru_cache(maxsize=256)
 def _compile(font: _Font, spans: Rich, wrap: float | None, align: str) -> Setting:
     body = "".join(_pieces_of_markup(isolated(spans)))
+    if _is_arithmetic(spans):
+        body = f"#arithmetic[{body}]"
     if wrap is not None:
         body = f"#block(width: {wrap}em, align({align})[{body}])"
     body = f"#set text(dir: {'rtl' if runs_right_to_left(spans) else 'ltr'});{body}"
@@ -141,6 +152,19 @@ def _compile(font: _Font, spans: Rich, wrap: float | None, align: str) -> Settin
         characters = dict.fromkeys("".join(span.text for span in spans))
         page = _page(font, "".join(_in_outline(font, char) for char in characters) + body)
     return _setting(font, page, len(spans))
+
+
+def _is_arithmetic(spans: Rich) -> bool:
+    """Whether a text is an equation, or numbers and symbols without any words.
+
+    The font for mathematics has no bold, so a text with a bold number keeps to the theme's font.
+    """
+    if any(it.bold and it.value is not None for it in spans):
+        return False
+    prose = [it for it in spans if not (it.math or it.latex or it.level != "base")]
+    has_words = any(it.token or it.code or _WORD.search(it.text) for it in prose)
+    is_equation = any(_EQUALS.search(it.text) for it in prose if not (it.token or it.code))
+    return is_equation or not has_words
 
 
 def typeset_mathematics(source: str, pieces: int) -> Setting:

@@ -10,7 +10,7 @@ from attnviz.film.marks import Entrance
 from attnviz.lesson.look.theme import ink_on
 from attnviz.notation.arithmetic import per_cents
 from attnviz.notation.numbers import Notation
-from attnviz.notation.rich import Content, Rich, rich
+from attnviz.notation.rich import Content, Rich, colour_of, rich
 from attnviz.notation.tables import Table
 from attnviz.stage.box import PX, Box, Drawable
 from attnviz.stage.claims import Holds, Place, Takes, claim
@@ -27,7 +27,7 @@ class Share:
     """Weights laid end to end, the largest lit. A piece shows its name and number if they fit.
 
     With `amounts`, it is the plain bar of the numbers that the weights are shares of. With
-    `percent`, the weights are printed in per cent.
+    `percent`, the weights are printed in per cent. A word that has its own colour keeps it.
     """
 
     def __init__(
@@ -54,10 +54,11 @@ class Share:
             piece = box._replace(left=edges[i], right=edges[i + 1])
             piece = piece.inset(min(GAP, piece.width / 4), 0)
             is_largest = amounts is None and weight >= shares.values.max() - 1e-9
-            fill = tint("weight", 1 if is_largest else 0.3)
-            edge = tint("weight", 0.55)
+            own = colour_of(names[i])
+            role = own or "weight"
+            fill, edge = tint(role, 1 if is_largest or own else 0.3), tint(role, 0.55)
             if piece.width < 4 * PX:  # an edge would make it look larger than it is
-                edge = fill = tint("weight", 0.3 * piece.width / (4 * PX))
+                edge = fill = tint(role, 0.3 * piece.width / (4 * PX))
             self.pieces[i] = Shape(
                 rounded_points(piece, 7 * PX), fill=fill, stroke=edge, width=1.5, layer=Layer.CELL
             )
