@@ -13,13 +13,16 @@ from attnviz.stage.palette import tint
 LINES, WORDS = 6, 4  # on a page, and in each of its lines
 CORRECTIONS = {
     "attended": (1, 2, 5, 6, 7, 12, 13, 16, 17, 23),
-    "mlp": (8, 10, 11, 19, 21),
-}  # the words that each editor changes
+    "mlp": (3, 8, 10, 11, 19, 21),
+}  # the words over which each editor writes something
 
 
 @dataclass(frozen=True, eq=False)
 class Page(fig.Figure[Drawable]):
-    """A page of scribbled words in its `author`'s colour, with its `editors`' corrections."""
+    """A page of scribbled words in its `author`'s colour, with notes between the lines.
+
+    Each of the `editors` writes some of the notes, in a colour of its own.
+    """
 
     author: str
     editors: Sequence[str] = ()
@@ -32,19 +35,18 @@ class Page(fig.Figure[Drawable]):
         # The words' lengths depend on the author, so that a rewritten page looks all new.
         seed = 1 + ["focus", *CORRECTIONS].index(self.author)
         lengths = 2 + np.sin(seed * np.arange(LINES * WORDS) ** 2).reshape(LINES, WORDS)
-        lines = page.inset(28 * PX, 34 * PX).rows(*[1] * LINES, gap=28 * PX)
+        lines = page.inset(28 * PX, 18 * PX).rows(*[1] * LINES, gap=8 * PX)
         words = [
             word
             for line, shares in zip(lines, lengths, strict=True)
             for word in line.columns(*shares, gap=12 * PX)
         ]
         roles = {at: editor for editor in self.editors for at in CORRECTIONS[editor]}
-        ink = [
-            shapes.tile(
-                word.inset(0, -4 * PX * (at in roles)), roles.get(at, self.author), radius=10
-            )
-            for at, word in enumerate(words)
-        ]
+        ink: list[Drawable] = []
+        for at, place in enumerate(words):
+            note, word = place.rows(1, 1, gap=6 * PX)
+            ink.append(shapes.tile(word, self.author, radius=10))
+            ink += [shapes.tile(note, roles[at], radius=10)] if at in roles else []
         return [shapes.outline(page, "muted", Stroke.THIN), ink]
 
 

@@ -14,10 +14,9 @@ from attnviz.stage.palette import THEME, colour, tint
 from attnviz.tables.guess_view import WORD_REACH, regions_of
 
 ROLES = ("weight", "negative", "muted")  # of the favourite, its rival and the third word
-COOLING = np.array([0.0, 0.0, 0.05])  # added to a tint, so that a dark red is not brown
+COOLING = np.array([0.0, 0.0, 0.035])  # added to a tint, so that a dark red is not brown
 HEIGHT = STAGE.height - 110 * PX  # that the arrows are fitted to, in any box that is as high
 ASIDES = 16 * PX * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
-SHADES, SHADE_STEP = 14, 30 * PX  # a region deepens in so many steps, each of this width
 GRID = 80 * PX
 PLATE, PLATE_GAP = np.array([270, 176]) * PX, 50 * PX  # the room for a word over its chance
 
@@ -90,9 +89,9 @@ def regions(plane: Plane, words: Table) -> Drawable:
     box, origin = plane.box, plane.origin[:2]
     angles, drawn = regions_of(words.values), list[Drawable]()
     for row, (start, stop) in angles.items():
-        region = [*_shaded(box, origin, (start, stop), ROLES[row])]
+        region = _region(box, origin, (start, stop), ROLES[row])
         end = _on_the_rim(box.inset(4 * PX), origin, start)
-        border = shapes.segments([origin], [end], tint("ink", 0.5), 2.5, shapes.Layer.CELL)
+        border = shapes.segments([origin], [end], tint("ink", 0.6), 3, shapes.Layer.CELL)
         keep_off(plane, origin, end)
         drawn.append(keyed([border if len(angles) > 1 else None, region], "region", row))
     return [drawn, keyed(_grid(box, origin), "the map's grid")]
@@ -103,31 +102,22 @@ def keep_off(plane: Plane, start: Array, end: Array) -> None:
     plane.reserve([shapes.line(start[:2] + it, end[:2] + it) for it in ASIDES])
 
 
-def _shaded(box: Box, origin: Array, angles: tuple[float, float], role: str) -> Iterator[Drawable]:
-    """A region whose colour deepens away from its borders, as its word becomes more certain."""
+def _region(box: Box, origin: Array, angles: tuple[float, float], role: str) -> shapes.Shape:
+    """The part of a box that lies between two directions."""
     start, stop = angles
-    half, middle = min((stop - start) / 2, np.pi / 2), (start + stop) / 2
-    inwards = SHADE_STEP * np.array([np.cos(middle), np.sin(middle)]) / max(0.05, np.sin(half))
-    corners = np.array(list(product(box[::2], box[1::2])))
-    for step in range(SHADES):
-        apex = origin + step * inwards
-        if step and not box.inset(PX).holds(Box(*apex, *apex)):
-            return
-        bearings = np.angle((corners - apex) @ (1, 1j))
-        turns = np.sort((bearings - start) % (2 * np.pi)) + start
-        rim = [_on_the_rim(box, apex, it) for it in (start, *np.minimum(turns, stop), stop)]
-        paint = _shade(role, (step + 1) / SHADES)
-        yield shapes.Shape(
-            shapes.polygon_points([apex, *rim]), fill=paint, layer=shapes.Layer.PANEL
-        )
+    bearings = np.angle((np.array(list(product(box[::2], box[1::2]))) - origin) @ (1, 1j))
+    corners = np.sort((bearings - start) % (2 * np.pi)) + start
+    rim = [_on_the_rim(box, origin, it) for it in (start, *np.minimum(corners, stop), stop)]
+    points = shapes.polygon_points([origin, *rim])
+    return shapes.Shape(points, fill=_shade(role), layer=shapes.Layer.PANEL)
 
 
-def _shade(role: str, depth: float) -> Array:
+def _shade(role: str) -> Array:
     """A role's hue at its purest, laid thinly on the background. A plain tint would look grey."""
     if not THEME.get().is_dark or role == ROLES[-1]:
-        return tint(role, 0.03 + 0.11 * depth)
+        return tint(role, 0.1)
     hue = colour(role) / (colour(role).max() or 1)
-    return np.asarray(np.minimum(colour("background") + depth * (0.25 * hue**2 + COOLING), 1))
+    return np.asarray(np.minimum(colour("background") + 0.17 * hue**2 + COOLING, 1))
 
 
 def _on_the_rim(box: Box, origin: Array, angle: float) -> Array:

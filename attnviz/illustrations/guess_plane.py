@@ -23,7 +23,7 @@ from attnviz.stage.marks import tag
 from attnviz.tables.guess_view import GuessView
 from attnviz.tables.projection import HeadPushes
 
-STREAM, EDIT = 18, 13  # the widths of the arrows, in pixels
+STREAM, EDIT, POINT = 11, 13, 19  # pixels: the widths of the arrows, and the radius of a tip
 DASH = 22 * PX
 
 
@@ -45,18 +45,31 @@ class GuessPlane:
         return self.pointing(self.view.flat(vector))
 
     def pointing(self, point: Table) -> fig.Part:
-        """The stream's arrow, to a point of the map."""
-        arrow = self.plane.vector(point, 0, STREAM, role="focus")
-        return arrow.then(lambda drawn: keyed(tag(drawn, z_index=shapes.Layer.MARK), "the stream"))
+        """The stream's arrow, to a glowing point of the map."""
+        arrow = self.plane.vector(point, 0, STREAM, role="focus", to_a_word=True)
+        tip = self.plane.point(point, 0, POINT, role="focus", glows=True)
+
+        def draw(drawn: DrawnMap) -> Drawable:
+            shaft = tag(arrow.draw(drawn), z_index=shapes.Layer.MARK)
+            return keyed([shaft, tip.draw(drawn)], "the stream")
+
+        return fig.Part(draw, self.plane, reach=arrow.reach)
 
     def earlier_stream(self, vector: Table) -> fig.Part:
-        """A thin arrow for the stream before an edit, so that the edit has somewhere to start."""
-        arrow = self.plane.vector(self.view.flat(vector), 0, Stroke.BOLD, role="focus")
-        return arrow.then(lambda drawn: tag(drawn, z_index=shapes.Layer.MARK))
+        """A dashed line to where the stream was before an edit, and a small point there."""
+        end = self.view.flat(vector).values[0]
+
+        def draw(drawn: DrawnMap) -> Drawable:
+            line = shapes.dashed([drawn.origin, drawn.at(end)], "focus")
+            drawn.reserve(line)
+            return [line, drawn.dot(end, "focus", POINT / 2)]
+
+        return fig.Part(draw, self.plane, reach=end)
 
     def push(self, start: Table, change: Table) -> fig.Part:
         """An arrow in the change's colour, from the tip of the vector that it is added to."""
-        return self.plane.vector(self.view.flat(change), 0, EDIT, tail=self.view.flat(start))
+        flat = self.view.flat
+        return self.plane.vector(flat(change), 0, EDIT, tail=flat(start), to_a_word=True)
 
     def dashed_push(self, start: Table, change: Table) -> fig.Part:
         """The same for a change that might have been made."""

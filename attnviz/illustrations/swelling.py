@@ -45,7 +45,7 @@ class SwellingStreams(Figure["DrawnStack"]):
             upper, lower = (layout.seen(np.column_stack([xs, y + it])) for it in (halves, -halves))
             role = "focus" if row == self.sizes.rows.followed else "ink"
             outline = shapes.polygon_points([*upper, *lower[::-1]])
-            shape = shapes.Shape(outline, fill=role, opacity=0.85).set_z_index(shapes.Layer.TEXT)
+            shape = shapes.Shape(outline, fill=role, opacity=0.85, layer=shapes.Layer.LINE)
             return keyed(shape, "swelling stream", row)
 
         return self.part(lambda stack: [ribbon(stack, row) for row in stack.layout.lanes])
