@@ -12,7 +12,7 @@ from attnviz.lesson.measured.inspection import Inspection, Look, Swap
 from attnviz.notation.rich import plain
 from attnviz.stage import Content, LessonScene, Table, Tempo
 from attnviz.stage import figures as fig
-from attnviz.stage.figures import Column, Dimmed, InTurn, Later
+from attnviz.stage.figures import Column, Dimmed, InTurn, Later, Shown
 from attnviz.tables.induction import FIRM_HABIT, InductionTables, is_in_doubt, is_induction
 from attnviz.tables.prompt import prompt_facts, quoted
 from attnviz.tables.sampling import percentage, said_percentage
@@ -186,7 +186,11 @@ class Induction(LessonScene):
         self.cue("other").show(sketch.everything(), tempo=Tempo.QUICK / 2)
         self.vary(lambda angle: replace(sketch, angle=angle).everything(), ASKED, OTHER_NAME)
         swung = replace(sketch, angle=OTHER_NAME)
-        self.cue("turn").vary(lambda by: replace(swung, turned=by).everything(), 0, TURN)
+
+        def turning(by: float) -> Shown:
+            return replace(swung, turned=by).everything()
+
+        self.cue("turn").vary(turning, 0, TURN, Tempo.SLOW).vary(turning, TURN, 0, Tempo.SLOW)
 
     def trace_it_through_the_model(self) -> None:
         tested = self.tables.follows_the_rule and not is_in_doubt(self.inspection)

@@ -223,4 +223,5 @@ def _point_with_its_line(graph: Graph, score: float) -> Drawable:
     x, y, _ = Box.around(dot).centre
     text = Text(line, size=52)
     right = max(x - 30 * PX, graph.area.left + 20 * PX + text.advance)  # clear of the axis
-    return [dot, text.put(right, y + 80 * PX, "right")]
+    rise = 80 * PX + max(0, right - x) / 3  # further to the right, the curve is higher
+    return [dot, text.put(right, y + rise, "right")]

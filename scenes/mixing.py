@@ -19,6 +19,7 @@ from attnviz.tables.mixing import Blend, example_outcome, same_values, values_in
 
 SHEET = 52  # the size of the digits in a calculation that has half of the stage
 ROOM_FOR_NAMES = 1.15  # how far the plane reaches, so that a value is named beyond its tip
+BETWEEN = " " * 8  # keeps a table apart from an equation
 ADJUSTMENT = 0.25  # how far a small adjustment takes the weights towards the winner
 
 
@@ -55,7 +56,7 @@ class Mixing(StoryScene):
             drawn(plane.name(blend.values, j, t.value_symbol(j), size=52, note=numbers[j]))
             for j in blend.keys
         ]
-        pieces = [drawn(value_arrow(plane, blend.pieces, j, Stroke.HEAVY)) for j in blend.keys]
+        pieces = [drawn(piece_arrow(plane, blend, j, Stroke.HEAVY)) for j in blend.keys]
         chain, hull = drawn(tip_to_tail(plane, blend)), drawn(plane.hull(blend.values))
         output = drawn(message(plane, blend), plane.name(blend.output, 0, self.output_name))
         sheet, total = self.sheet(blend)
@@ -64,6 +65,7 @@ class Mixing(StoryScene):
         earlier = self.earlier_values(blend)
         same = same_values(earlier, t)
         self.beat("question", **said, snaps=bool(earlier), same=same)
+        self.show(self.under_sentence(fig.Space()), tempo=Tempo.QUICK / 2)
         if earlier and not same:
             self.show(self.arrows_of(earlier), tempo=Tempo.STEADY).cue("tidy")
         marks = [labels, pieces, chain, hull, output]
@@ -138,20 +140,15 @@ class Mixing(StoryScene):
     def blend_arrows(self) -> None:
         """Each value shrinks, and then the view closes in on the pieces' sum."""
         blend, plane = self.blend, fig.Plane(title=self.label("plane_values"))
-        arrows = [plane.vector(blend.values, j, Stroke.NORMAL) for j in blend.keys]
-        pieces = [
-            fig.named(plane.vector(blend.pieces, j, Stroke.BOLD), "piece", j) for j in blend.keys
-        ]
+        arrows = [named_value(plane, blend.values, j) for j in blend.keys]
+        pieces = [piece_arrow(plane, blend, j, Stroke.BOLD) for j in blend.keys]
         self.beat("pieces", alone=self.is_alone)
         picture = [self.beside_grid(blend, plane), plane.names(blend.values, blend.named)]
         self.show(picture, arrows, tempo=Tempo.STEADY)
         self.cue("shrink").also(Dimmed(arrows), pieces)
 
         close = fig.Plane()
-        steps = [
-            fig.named(close.vector(blend.pieces, j, Stroke.BOLD, tail=blend.tails), "piece", j)
-            for j in blend.keys
-        ]
+        steps = [piece_arrow(close, blend, j, Stroke.BOLD, blend.tails) for j in blend.keys]
         names = [
             close.name_along(steps[j], blend.values.rows.name(j), size=Size.LARGE, role="value")
             for j in blend.heaviest
@@ -211,11 +208,9 @@ class Mixing(StoryScene):
         self.fill(messages, row=follow, tempo=Tempo.SLOW)
         self.cue("every").also(weights, tempo=Tempo.QUICK).fill(messages, tempo=Tempo.SLOW)
         if self.label("loose_end"):
-            misfit = words.named(self.label("own")), "+", messages, "=  ?"
-            self.cue("loose").show(
-                Later(misfit[:2]), messages, Later(misfit[3]), tempo=Tempo.STEADY
-            )
-            self.also(misfit, tempo=Tempo.STEADY)
+            words = words.bare.named(self.label("own")).ringed()
+            both = weights, "×", values, "=", messages.ringed(), BETWEEN, words
+            self.cue("loose").show(both, formula=formula, tempo=Tempo.STEADY)
 
 
 def message(plane: fig.Plane, blend: Blend) -> fig.Shown:
@@ -232,10 +227,16 @@ def value_arrow(
 
 def named_value(plane: fig.Plane, values: Table, row: int) -> fig.Part:
     """The arrow is named, so that the story's own value turns into the example's simpler one."""
-    return fig.named(value_arrow(plane, values, row, Stroke.BOLD), "example value", row)
+    return fig.named(value_arrow(plane, values, row, Stroke.BOLD), "value", row)
+
+
+def piece_arrow(
+    plane: fig.Plane, blend: Blend, row: int, width: float, tail: Table | None = None
+) -> fig.Part:
+    """A value times its weight. It arrives as a copy of the whole value, which shrinks."""
+    arrow = value_arrow(plane, blend.pieces, row, width, tail)
+    return fig.named(arrow, "piece", row, made_from=("value", row))
 
 
 def tip_to_tail(plane: fig.Plane, blend: Blend) -> fig.Shown:
-    return fig.InTurn(
-        value_arrow(plane, blend.pieces, j, Stroke.BOLD, blend.tails) for j in blend.keys
-    )
+    return fig.InTurn(piece_arrow(plane, blend, j, Stroke.BOLD, blend.tails) for j in blend.keys)

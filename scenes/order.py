@@ -51,7 +51,7 @@ class Order(LessonScene):
         plane = fig.Plane(title=self.label("plane"))
 
         def moving(way: float) -> Shown:
-            chains = self.chains(plane, plain, stamped, way)
+            chains = [it.then(list) for it in self.chains(plane, plain, stamped, way)]
             return [chains, drawn.ends(plane, before, after, way)]
 
         self.show(self.beside(stamped, plane), moving(0), Later(moving(1)), tempo=Tempo.STEADY)

@@ -77,20 +77,18 @@ class Predict(BlockScene):
         drops, count = InTurn(shadow.drops[::-1]), len(shadow.points)
         sizes: dict[str, Content] = {"wide": width > 2, "width": width, "count": count}
         self.beat("match", untied=self.is_untied, only=count == 1, **sizes)
-        self.show(shadow.plane, InTurn(shadow.points), Later(shadow.arrow, drops, shadow.regions))
+        self.show(shadow.plane, InTurn(shadow.points), Later(shadow.arrow, drops))
         self.cue("ask").also(shadow.arrow, tempo=Tempo.STEADY).cue("along").also(drops)
         if len(self.map.view.regions()) > 1:
             self.shade_the_regions()
 
     def shade_the_regions(self) -> None:
-        shadow, chart = self.shadow, self.map
+        chart = self.map
 
         def steered(turns: float) -> fig.Part:
             return chart.pointing(chart.view.circling(turns))
 
-        self.beat("regions", untied=self.is_untied).cue("shade")
-        self.show(Later(shadow.plane, shadow.drops), shadow.points, shadow.arrow, shadow.regions)
-        self.cue("map").show(chart.plane, steered(0), tempo=Tempo.STEADY)
+        self.beat("regions", untied=self.is_untied).cue("shade").show(chart.plane, steered(0))
         self.cue("steer").vary(steered, 0, 1)
 
     def score_every_word(self) -> None:

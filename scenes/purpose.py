@@ -124,9 +124,10 @@ class Purpose(LessonScene):
             other=t.called(t.rivals[-1]),
             axis=first["axis"],
             other_axis=last["axis"],
+            shrunk=t.key_is_shrunk,
         )
         self.cut_out_a_key()
-        to_come = Later(self.keys, shadows, self.turned)
+        to_come = Later(self.new_question, self.keys, shadows, self.turned)
         self.cue("one").show(
             self.picture(), search.query(), self.question, to_come, tempo=Tempo.STEADY
         )
@@ -184,7 +185,12 @@ class Purpose(LessonScene):
         t, ending = self.t, self.t.ending_for_the_rival(Opening.of(self.pronoun))
         self.beat("swing", **t.contest(1), clued=bool(ending), ending=token(ending, bold=True))
         self.sentence = sentence_of(t, ending)
-        picture = [self.picture(), self.searching(0), Later(self.question), self.keys]
+        picture = [
+            self.picture(),
+            self.searching(0),
+            Later(self.question, self.new_question),
+            self.keys,
+        ]
         self.cue("ending").show(picture, Later(self.turned), tempo=Tempo.STEADY)
         self.cue("swing").vary(self.searching, 0, 1).also(self.new_question, tempo=Tempo.STEADY)
         self.sentence = sentence_of(t)

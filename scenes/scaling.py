@@ -114,14 +114,14 @@ class Scaling(StoryScene):
         random = self.random
         self.beat("cure", **random.contest)
         wild, calm = self.contest(divided=False), self.contest(divided=True)
-        self.show(Column(wild), wild[0].race(random.scores), tempo=Tempo.STEADY).cue("divide")
-        self.show(
-            Column(calm), calm[0].faint_walks(random.race, "muted"), calm[0].race(random.scaled)
-        )
+        self.clear_stage().show(Column(wild), wild[0].race(random.scores), tempo=Tempo.STEADY)
+        self.cue("divide")
+        together = calm[0].race(random.scaled).then(list)  # each walk keeps its dot at its end
+        self.show(Column(calm), calm[0].faint_walks(random.race, "muted"), together)
 
     def scale_the_example(self) -> None:
         t = ScaledExample(self.label, self.example, self.example_as_given, [*self.colours.values()])
-        self.beat("example", **t.facts)
+        self.beat("example", **t.facts).clear_stage()
         names = ("heading_score", "divided", "heading_weight")
         scores, scaled, weights = (
             it.named(self.label(name)) for it, name in zip(t.steps, names, strict=True)

@@ -126,7 +126,7 @@ class Scores(StoryScene):
         scores = t.scores.across(0).named(self.label("heading_score"))
         sheet = fig.Calculation(scores)
         worked = ([dotted(t.query_symbol, t.key_symbol(j)), t.scores.worked(0, j)] for j in keys)
-        lines = [fig.Text(line, size=50, lines=3, align="right") for line in worked][:WORKED]
+        lines = [fig.Text(line, size=46, lines=3, align="right") for line in worked][:WORKED]
         vectors, arrows = self.example_vectors()
         if recalled and not same:
             self.show(self.earlier_arrows(), tempo=Tempo.STEADY).cue("tidy")

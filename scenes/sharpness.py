@@ -18,7 +18,7 @@ class Sharpness(LessonScene):
         self.stretching = stretching = Stretching(self.label, stops)
         self.pose_the_puzzle()
         picture = stretching.picture(), self.at(PLAIN)
-        self.cue("dial").show(picture, tempo=Tempo.STEADY)
+        self.cue("dial").clear_stage().show(picture, tempo=Tempo.STEADY)
 
         self.beat("sharper", **facts[SHARP]).vary(self.at, PLAIN, SHARP)
         self.beat("sharpest", **facts[SHARPEST]).vary(self.at, SHARP, SHARPEST)
@@ -47,7 +47,7 @@ class Sharpness(LessonScene):
 
         name = plane.name_along(query(SHARP), self.label("query"), size=48, role="query")
         parts = query(PLAIN), Later(query(SHARP)), self.stretching.arrows(plane), name
-        self.show(Column(question, plane), parts, tempo=Tempo.STEADY)
+        self.clear_stage().show(Column(question, plane), parts, tempo=Tempo.STEADY)
         self.cue("stretch").vary(query, PLAIN, SHARP, Tempo.STEADY)
 
     def tables(self, sharpness: float) -> SharpnessTables:

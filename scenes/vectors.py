@@ -111,20 +111,17 @@ class Vectors(LessonScene):
         self.cue("count").vary(self.counting, 0, 3, Tempo.STEADY)
         self.cue("deep").vary(self.counting, 3, DEEP, Tempo.SLOW)
         names = {j: self.label("hand", fastest=not j) for j in sines}
-        self.stamp_each_word(sines, names)
+        self.stamp_each_word(sines)
         clocks = Clocks(self.t.heights, names, self.label("place"), self.t.places)
         self.cue("waves").clear_stage().show(clocks, clocks.run_until(0), tempo=Tempo.QUICK)
         self.vary(clocks.run_until, 0, NEAR, Tempo.SLOW)
         self.vary(clocks.run_until, NEAR, FAR, Tempo.LONG)
 
-    def stamp_each_word(self, sines: list[int], names: dict[int, Rich]) -> None:
+    def stamp_each_word(self, sines: list[int]) -> None:
         """Each word gets a fast hand. A far word's is the same, so all get a slow one too."""
         clocks = WordClocks(self.t.heights, self.t.places, sines)
-        legend = [
-            fig.Text(names[j], size=56, role=role)
-            for j, role in zip(sines, ("position", "ink"), strict=False)
-        ]
-        picture = Column(clocks, Row(Later(legend), gap=1.5), gap=Gap.WIDE)
+        legend = [fig.Text(self.label(it), size=56) for it in ("thin_hand", "thick_hand")]
+        picture = Column(clocks, Row(Later(legend[: len(sines)]), gap=1.5), gap=Gap.WIDE)
         self.cue("clock").clear_stage().show(picture, tempo=Tempo.STEADY)
         self.cue("fast").also(clocks.hands(0), legend[0])
         if sines[1:]:
@@ -154,7 +151,8 @@ class Vectors(LessonScene):
             return Dials(t.heights, names, titles, t.places, at)
 
         dials = dials_at(follow)
-        self.beat("read", one_wide=width == 1, t=follow).show(dials, tempo=Tempo.STEADY)
+        self.beat("read", one_wide=width == 1, t=follow).clear_stage()
+        self.show(dials, tempo=Tempo.STEADY)
         self.cue("up").also(dials.legs(cosine=False), tempo=Tempo.STEADY)
         self.cue("across").also(dials.legs(cosine=True), tempo=Tempo.STEADY)
         self.cue("read").also(dials.readings, tempo=Tempo.STEADY)

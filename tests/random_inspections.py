@@ -9,6 +9,7 @@ from attnviz.core.next_token import tokens_to_cover
 from attnviz.film.choices import MAX_K
 from attnviz.lesson.measured import inspection as file
 from attnviz.lesson.measured.inspection import Ablation, Guess, Inspection, Ranked, Variation
+from attnviz.lesson.measured.packed_patterns import packed_pattern
 from attnviz.models.analogies import measure_analogy
 from attnviz.models.suspects import draw_control, find_copy, find_previous_head, find_suspects
 
@@ -85,7 +86,7 @@ def random_inspection(rng):
         lens=[it[0] for it in lens],
         lens_ranks=[it[1] for it in lens],
         lens_favourites=[it[2] for it in lens],
-        patterns=[[file.packed_pattern(head) for head in block] for block in patterns],
+        patterns=[[packed_pattern(head) for head in block] for block in patterns],
         head=suspects[0] if suspects else None,
         suspects=suspects,
         previous_head=previous,

@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from attnviz import core
 from attnviz.lesson.file.records import record_json
-from attnviz.lesson.measured.inspection import packed_pattern
+from attnviz.lesson.measured.packed_patterns import packed_pattern
 from attnviz.lesson.measured.small_model import FILE, SmallModel, Snapshot
 
 NAME = "ZORK"

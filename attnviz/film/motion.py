@@ -23,6 +23,7 @@ HANDOVER = 0.2  # the least part of a move in which one thing fades out to make 
 WIPE = 0.6  # and the most in which that passes down the stage, which so is never empty
 WIPE_HEIGHT = 4.0  # Manim's units; a shorter way takes less time, so that one line goes as a whole
 SHORTEST_TURN = 0.35
+WORD_SPACE = 0.25  # Manim's units. Pieces of text that are closer than this are read as one phrase
 
 
 def tracks(changes: Sequence[Change]) -> list[Track]:
@@ -65,6 +66,9 @@ class _Timing:
         self._vacated = np.array([mark.box for mark in leaving]).reshape(-1, 4)
         self._old_texts = np.array([mark.box for mark in leaving if mark.text]).reshape(-1, 4)
         self._half_gone = np.array([np.mean(self.exit(mark)) for mark in leaving])
+        self._phrase_entries: dict[Mark, Window] = {}
+        for phrase in _phrases([mark for mark in entering if mark.text]):
+            self._phrase_entries |= dict.fromkeys(phrase, max(map(self._earliest_entry, phrase)))
 
     def turn(self, mark: Mark) -> Window:
         if mark.entrance.manner == "prompt":
@@ -90,6 +94,10 @@ class _Timing:
         return begins, begins + self._handover
 
     def entry(self, mark: Mark) -> Window:
+        """The pieces of a phrase enter together, as soon as the last of them can."""
+        return self._phrase_entries.get(mark) or self._earliest_entry(mark)
+
+    def _earliest_entry(self, mark: Mark) -> Window:
         """Text comes last if some of its line is on its way, or if it labels shapes that are."""
         if mark.entrance.manner == "prompt":
             return PROMPTLY["in"]
@@ -112,6 +120,21 @@ class _Timing:
         """The moment at which the wave reaches this height."""
         assert self._wiped
         return float(np.interp(height, self._wiped, (self._wipe, 0)))
+
+
+def _phrases(texts: Sequence[Mark]) -> list[list[Mark]]:
+    """Group the texts that stand side by side and have the same turn."""
+    phrases: list[list[Mark]] = []
+    ends, turns = np.zeros((len(texts), 4)), np.full(len(texts), -1)  # of each phrase so far
+    for mark in sorted(texts, key=lambda mark: mark.box[0]):
+        follows = overlap(ends, mark.box - (WORD_SPACE, 0, 0, 0)) & (turns == mark.turn)
+        if follows.any():
+            phrases[index := int(follows.argmax())].append(mark)
+        else:
+            index = len(phrases)
+            phrases.append([mark])
+        ends[index], turns[index] = mark.box, mark.turn
+    return phrases
 
 
 def _has_digits(mark: Mark) -> bool:

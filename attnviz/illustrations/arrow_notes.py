@@ -22,7 +22,15 @@ OWN, CHIPS, NOTES = 2.5, 1.2, -0.1  # the heights of the three rows
 BARS = STAGE.bottom + 0.05, -1.15  # where a bar of attention starts, and where a full one ends
 RADIUS = 0.76
 ASKED, OTHER_NAME = 58, -12  # in degrees: the last token's arrow, before and after the name changes
-OTHERS = 200, 150, 255, 175, 228, 140, 262  # the other tokens' arrows, in their order in the text
+OTHERS = (
+    200,
+    275,
+    120,
+    160,
+    240,
+    180,
+    140,
+)  # the other tokens' arrows, in the order shown
 SHARPNESS = 7  # a key's score is this times the cosine of its angle with the query
 
 
@@ -53,7 +61,8 @@ class ArrowNotes:
     def direction(self, place: int) -> complex:
         """The arrow of the token at a place, with a length of 1."""
         words = [it.strip() for it in self.text.tokens]
-        others = [*dict.fromkeys(it for it in words if it != words[self.last])]
+        drawn = [*self.places, *(it - 1 for it in self.noted)]
+        others = [*dict.fromkeys(words[it] for it in drawn if words[it] != words[self.last])]
         if words[place] == words[self.last]:
             return cmath.rect(1, math.radians(self.angle))
         degrees: float = OTHERS[others.index(words[place]) % len(OTHERS)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from attnviz.core import Array
 from attnviz.illustrations.glowing import glowing
-from attnviz.illustrations.token_row import COPIED, ELLIPSIS, GAP, LAST, PADDING, Chips, TokenChips
+from attnviz.illustrations.token_row import COPIED, GAP, LAST, LEFT_OUT, PADDING, Chips, TokenChips
 from attnviz.lesson.measured.inspection import Inspection
 from attnviz.lesson.measured.token_text import readable
 from attnviz.notation.axes import Axis
@@ -64,7 +64,7 @@ class Excerpt:
         )
         for room in range(min(most, len(tokens)), 0, -1):
             slots = axis.slots(room)
-            texts = [ELLIPSIS if i is None else tokens[i] for i in slots]
+            texts = [LEFT_OUT if i is None else tokens[i] for i in slots]
             length = sum(max(NARROWEST, ems(readable(it)) + 2 * PADDING) + GAP for it in texts)
             if length <= ROOM:
                 break

@@ -39,7 +39,10 @@ class Gathering:
         self.gatherer = fig.Part(self._gatherer, self._space)
 
     def lines(self, weights: Table, role: str = "weight") -> fig.Part:
-        """A line from each word to the gatherer, as thick as the word's weight."""
+        """A line from each word to the gatherer, as thick as the word's weight.
+
+        Unless another `role` is given, a word that has its own colour gives it to its line.
+        """
 
         def draw(row: TokenRow, room: fig.Room) -> Drawable:
             weighed = (i for i in row.shown if weights.figure(i).printed)
@@ -112,6 +115,7 @@ class Gathering:
     def _line(self, row: TokenRow, box: Box, weights: Table, i: int, role: str) -> Drawable:
         bend, word = self._bend(row, box, i).points, (row.boxes[i].x, box.top + 0.05, 0)
         weight = weights.values[i, 0]
+        role = (role == "weight" and self.sentence.words.colour(i)) or role
         paint, width = tint(role, min(1, 0.4 + 2 * weight)), THINNEST + FULL * weight
         points = np.vstack(
             [np.linspace(word, bend[0], 4), bend, np.linspace(bend[-1], _end(box), 4)]
@@ -136,8 +140,8 @@ def dots_under(sentence: fig.Sentence, space: fig.Space, weights: Table) -> fig.
     def draw(row: TokenRow, room: fig.Room) -> Drawable:
         dots = []
         for i, place in row.boxes.items():
-            middle = np.array([place.x, room.box.y, 0])
-            dot = shapes.disc(middle, "weight", FULL_DOT * weights.values[i, 0] ** 0.5 / PX)
+            middle, role = np.array([place.x, room.box.y, 0]), sentence.words.colour(i) or "weight"
+            dot = shapes.disc(middle, role, FULL_DOT * weights.values[i, 0] ** 0.5 / PX)
             tag(dot, key=("dot under", i), entrance=growing(middle))
             dots.append(claim(dot, Covers(weights, i, FULL_DOT)))
         return dots

@@ -52,7 +52,7 @@ class DrawnMap(Plane):
             [np.linspace(self.at(one), self.at(end), 30)[:, :2] for one, end in ways]
         )
         origin = keyed(shapes.disc(self.origin, "focus", 12), "the map's origin")
-        self._pieces = [regions(self, words), origin]
+        self._pieces = [_regions(self, words), origin]
         for row, role in enumerate(ROLES[: words.rows.length]):
             self.plates.append(self.new_plate(row))
             place, name = self.plates[row].rows(1, 1, gap=0)[0], words.rows.label(row)
@@ -84,7 +84,7 @@ def legible(role: str) -> Array:
     return tint("ink", 0.35, role)
 
 
-def regions(plane: Plane, words: Table) -> Drawable:
+def _regions(plane: Plane, words: Table) -> Drawable:
     """Each word's region, on a faint grid that fills the plane's box. Labels avoid the borders."""
     box, origin = plane.box, plane.origin[:2]
     angles, drawn = regions_of(words.values), list[Drawable]()

@@ -64,7 +64,7 @@ class GuessPlane:
             drawn.reserve(line)
             return [line, drawn.dot(end, "focus", POINT / 2)]
 
-        return fig.Part(draw, self.plane, reach=end)
+        return fig.Part(draw, self.plane, reach=[np.zeros(2), end])
 
     def push(self, start: Table, change: Table) -> fig.Part:
         """An arrow in the change's colour, from the tip of the vector that it is added to."""

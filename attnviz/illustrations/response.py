@@ -71,11 +71,11 @@ class DrawnResponse:
     def _tie(self, weight: float, name: Content) -> Drawable:
         """A line up from a lead of 0 to the curve, which is named on the curve's open side."""
         x, y, _ = spot = self.at(0, weight)
-        label = Text(name, size=48, width=x - Gap.NORMAL - self._area.left + 1)
+        label = Text(name, size=48, width=x - 2 * Gap.NORMAL - self._area.left + 1)
         return [
             shapes.dashed([self.at(0, 0), spot], "ink"),
             shapes.disc(spot, "ink", 10),
-            label.put(x - Gap.NORMAL, y, "right"),
+            label.put(x - 2 * Gap.NORMAL, y + Gap.NORMAL / 2, "right"),
         ]
 
     def __iter__(self) -> Iterator[Drawable]:

@@ -39,7 +39,8 @@ class ScoreLine(fig.Figure["DrawnScoreLine"]):
         return self.part(lambda line: line.dots(scores))
 
     def curve(self, xs: Array, ys: Array) -> fig.Part:
-        return self.part(lambda line: shapes.curve([*map(line.at, xs, ys)], "ink", Stroke.NORMAL))
+        drawn = self.part(lambda line: shapes.curve([*map(line.at, xs, ys)], "ink", Stroke.NORMAL))
+        return fig.named(drawn, "curve over the scores")
 
     def bars(self, scores: Table, heights: Table) -> fig.Part:
         """A bar from each score, up to its height. They arrive in turn."""

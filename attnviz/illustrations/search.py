@@ -61,23 +61,28 @@ class Search:
 
     def name_of_query(self) -> fig.Part:
         """The query's name, with what it asks written underneath."""
-        name, asks = self._label("query_of"), self._asks(0)
-        size, query = NAME_SIZES[self._view], self.t.q.flat.values[self.t.follow]
+        return self._beside_query(0, self._label("query_of"), NAME_SIZES[self._view], self._asks(0))
+
+    def new_question(self) -> fig.Part:
+        """What the query asks once it has turned. Give it to `show` before `room_to_turn`."""
+        return self._beside_query(1, self._asks(1), NAME_SIZES[self._view])
+
+    def _beside_query(
+        self, turn: float, name: Content, size: float, note: Content = ""
+    ) -> fig.Part:
+        """A label on the side of the query that it sweeps through, where it stands off a key."""
+        query, halfway = (self.t.queries(it).flat.values[self.t.follow] for it in (turn, 0.5))
+        left = np.array([-query[1], query[0]])
 
         def draw(plane: Plane) -> Drawable:
-            along = (plane.at(query) - plane.origin)[:2]
-            share = 1.3 * size * PX / (np.linalg.norm(along) or 1)
-            beside = 0.3 * query + share * np.array([-query[1], query[0]])
-            label = plane.label(beside, name, size=size, role="query", note=asks)
+            share = 1.3 * size * PX / (np.linalg.norm(plane.at(query) - plane.origin) or 1)
+            beside = (0.3 + 0.4 * turn) * query + share * left * (np.sign(left @ halfway) or 1)
+            label = plane.label(beside, name, size=size, role="query", note=note)
             if label:  # so that a key's name is not read as the rest of this one
                 plane.keep_clear(Box.around(label).inset(-40 * PX, 0))
             return label
 
         return fig.Part(draw, self.plane, is_label=True)
-
-    def new_question(self) -> fig.Part:
-        """What the query asks once it has turned."""
-        return self.plane.name_along(self.query(1), self._asks(1), size=48, role="query")
 
     def room_to_turn(self) -> fig.Part:
         """Keep later labels out of the region that the query sweeps, and off the axes."""

@@ -33,7 +33,7 @@ __all__ = ["COPIED", "LAST", "Chips", "TokenChips"]
 
 HEIGHT, PADDING, GAP, LEADING = 1.55, 0.22, 0.16, 0.4  # of a chip, in ems
 PLAIN = "weight"  # the colour that tints a chip which has none of its own
-ELLIPSIS = "…"  # stands for tokens that are left out
+LEFT_OUT = ""  # stands for tokens that are not shown. No real token is empty
 WIDEST = 12  # ems, beyond which a token is cut short
 
 
@@ -132,8 +132,8 @@ class TokenChips(Figure[Chips]):
         )
 
     def draw_chip(self, place: int, box: Box, size: float) -> Drawable:
-        if self.tokens[place] == ELLIPSIS:
-            return self._keyed(place, None, write(box, ELLIPSIS, size=size, role="muted"))
+        if self.tokens[place] == LEFT_OUT:
+            return self._keyed(place, None, write(box, "…", size=size, role="muted"))
         role = self.roles.get(place)
         fill, edge = chip_colours(role)
         corners = shapes.rounded_points(box, 0.2 * size * PX)

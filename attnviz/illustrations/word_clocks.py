@@ -12,7 +12,7 @@ from attnviz.stage.claims import Names, claim
 from attnviz.stage.palette import tint
 
 LATER = 220  # after so many places, the fastest hand has made almost exactly 35 turns
-HANDS = ((0.9, 9, "position"), (0.58, 12, "ink"))  # of each hand: its length, width and colour
+HANDS = ((0.92, 6), (0.55, 15))  # of each hand: its length in radii, and its width in pixels
 LARGEST, TEXT = 125 * PX, 90 * PX  # the radius of a clock, and the height of a line of text
 
 
@@ -69,10 +69,10 @@ class DrawnWordClocks:
         return [write(self._gap, "⋯", size=52, role="muted"), word, self._face(far)]
 
     def hand(self, hand: int, place: int) -> Drawable:
-        (length, width, role), centre = HANDS[hand], self._rooms[place].centre
+        (length, width), centre = HANDS[hand], self._rooms[place].centre
         slowness = wave_slowness(self._clocks.stamps.columns.length)[self._clocks.sines[hand]]
         tip = centre + length * self._radius * _pointing(place / slowness)
-        return shapes.arrow(centre, tip, role, width).set_z_index(shapes.Layer.MARK + hand / 2)
+        return shapes.arrow(centre, tip, "position", width, shapes.Layer.MARK)
 
     def _line(self, place: int, side: int) -> Box:
         """The room for text over a clock, for a `side` of 1, or under it for −1."""

@@ -1,6 +1,6 @@
 """A few words as points, and how far each reaches along the last vector."""
 
-from attnviz.illustrations.guess_map import ROLES, keep_off, legible, regions
+from attnviz.illustrations.guess_map import ROLES, keep_off, legible
 from attnviz.stage import Content, Drawable, Plane, Stroke, Table, keyed, shapes
 from attnviz.stage import figures as fig
 from attnviz.tables.guess_view import GuessView, feet_of
@@ -23,7 +23,6 @@ class WordDrops:
         arrow = plane.vector(tip, 0, Stroke.HEAVY).then(lambda it: keyed(it, "the stream"))
         self.arrow = [arrow, plane.name(tip, 0, name, size=84, bold=True)]
         self.drops = [self._drop(row) for row in range(len(self.points))]
-        self.regions = plane.part(lambda drawn: regions(drawn, view.words))
 
     def _drop(self, row: int) -> fig.Part:
         """The line from a word to the arrow's line, and a dot where it lands."""

@@ -16,8 +16,8 @@ from attnviz.lesson.measured.inspection import (
     Look,
     Swap,
     Variation,
-    packed_pattern,
 )
+from attnviz.lesson.measured.packed_patterns import packed_pattern
 from attnviz.models.analogies import ANALOGIES, SIMILAR, cosines_with, measure_analogy
 from attnviz.models.causal import CausalModel, Prompt
 from attnviz.models.suspects import draw_control, find_copy, find_previous_head, find_suspects

@@ -40,13 +40,15 @@ class WordUpdate(NamedTuple):
 class OneHeadUpdate:
     """How one head's `message` becomes a `change` to the followed word, through a drawn `w_o`.
 
+    That matrix is scaled so that the change is as large as the word, and so can be seen.
     The word's vector is `own` before the change is added, and `moved` afterwards.
     """
 
     def __init__(self, names: Names, run: Run, seed: int) -> None:
         t = RunTables(names, run)
-        self.w_o = Table.of(draw_matrix(seed, "update", "w_o", (t.d_v.length, t.d_model.length)))
+        drawn = draw_matrix(seed, "update", "w_o", (t.d_v.length, t.d_model.length))
         message, own = t.output.take(run.follow), t.x.take(run.follow)
+        self.w_o = Table.of(drawn * largest(own.values) / largest(message.values @ drawn))
         change = message @ self.w_o
         self.message = message.but(full_size=largest(message.values))
         self.change, self.own, self.moved = on_one_scale(change, own, own + change)

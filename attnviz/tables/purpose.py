@@ -91,6 +91,19 @@ class PurposeTables(RunTables):
         return max((i for i in seen if i not in (self.follow, self.rivals[0])), default=None)
 
     @property
+    def key_is_shrunk(self) -> bool:
+        """Whether the best match's key is a smaller copy of its features of the same names."""
+        names, word = self.d_model.labels, self.rivals[0]
+        if not self.d_k.labels or any(name not in names for name in self.d_k.labels):
+            return False
+        key, features = (
+            self.k.values[word],
+            self.x.values[word, [*map(names.index, self.d_k.labels)]],
+        )
+        share = np.linalg.norm(key) / (np.linalg.norm(features) or 1)
+        return bool(0 < share < 1) and facts.same(key, share * features)
+
+    @property
     def turning_matters(self) -> bool:
         return not facts.same(self.shares(1).values, self.shares().values)
 

@@ -204,3 +204,13 @@ def test_a_number_is_not_read_until_its_bar_has_nearly_grown():
         seen = frame([], [bar, mark(3, text="10")], moment)
         if any(it.text and it.fill[0, 3] > LEGIBLE for it in seen):
             assert next(np.ptp(it.box[::2]) for it in seen if not it.text) > 0.54
+
+
+def test_the_pieces_of_a_phrase_enter_together_though_only_one_has_to_wait():
+    before = [mark(0, key="bar"), mark(5.1, 2, "old")]
+    phrase = [mark(3.6, 2, "the"), mark(4.3, 2, "new"), mark(5, 2, "label")]
+    apart = mark(-5, 2, "elsewhere")
+    found = tracks(between(before, [mark(1, key="bar"), *phrase, apart]))
+    windows = {track.end.text: track.window for track in found if track.enters}
+    assert windows["the"] == windows["new"] == windows["label"]
+    assert windows["elsewhere"][0] < windows["label"][0]

@@ -9,7 +9,7 @@ import pytest
 from attnviz.core import softmax
 from attnviz.core.byte_pairs import apply_merges, learn_merges
 from attnviz.core.next_token import cross_entropy, top_k, top_p
-from attnviz.lesson.measured.inspection import read_inspection
+from attnviz.lesson.measured.inspection_file import read_inspection
 from tests.models.test_inspection import QUIMBLE, hold_to_the_reference
 
 pytestmark = pytest.mark.models

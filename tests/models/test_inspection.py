@@ -9,7 +9,8 @@ import pytest
 from attnviz.builtin import CONFIG
 from attnviz.errors import InputError
 from attnviz.lesson import load_lesson
-from attnviz.lesson.measured.inspection import Continuation, read_inspection
+from attnviz.lesson.measured.inspection import Continuation
+from attnviz.lesson.measured.inspection_file import read_inspection
 from attnviz.lesson.measured.token_text import is_partial, readable, spelt_out, text_of_bytes
 from attnviz.models.analogies import measure_analogy
 from attnviz.models.suspects import find_copy

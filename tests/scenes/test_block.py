@@ -55,7 +55,7 @@ def test_each_head_finds_its_own_word_and_their_pieces_add_up():
     assert "head 1 looks most at “cat”, and head 2 at “on”" in beats["heads"].caption
     named = {"head 1: “cat”", "head 2: “on”", "with “in”"}
     assert {*named, "mat", "56%", "box", "41%"} <= set(beats["pieces"].texts)
-    assert "if the answer were “box”, since both follow “cat”" in beats["pieces"].narration
+    assert "“cat” can also lead to “box”" in beats["pieces"].narration
     assert {"attention’s edit", "56%"} <= {it.replace("'", "’") for it in beats["sum"].texts}
 
 

@@ -103,7 +103,13 @@ def test_the_pieces_are_laid_tip_to_tail():
     ("chapter", "name", "change", "same", "different"),
     [
         ("scores", "example", "example.query=[2, 0]", "our own arrows", "tidy them up"),
-        ("mixing", "question", "example.values=[[9, 0], [0, 6]]", "just the two numbers", "swap in new"),
+        (
+            "mixing",
+            "question",
+            "example.values=[[9, 0], [0, 6]]",
+            "just the two numbers",
+            "swap in new",
+        ),
     ],
 )
 def test_only_the_storys_own_vectors_are_called_the_same(chapter, name, change, same, different):

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from attnviz.lesson.measured.inspection import read_inspection
+from attnviz.lesson.measured.inspection_file import read_inspection
 from attnviz.lesson.sections.gpt import Gpt
 from attnviz.notation.rich import plain, rich
 from attnviz.tables.depth import DepthTables, strongest_looks

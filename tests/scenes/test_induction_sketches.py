@@ -6,7 +6,9 @@ import pytest
 from attnviz.illustrations.arrow_notes import ASKED, OTHER_NAME, ArrowNotes
 from attnviz.illustrations.copy_route import CopyRoute
 from attnviz.illustrations.excerpt import Excerpt
+from attnviz.illustrations.token_row import LEFT_OUT, TokenChips
 from attnviz.lesson import load_lesson
+from attnviz.stage.box import MAIN, leaves
 from attnviz.stage.palette import THEME
 from attnviz.tables.induction import InductionTables
 from tests.lessons import ROOT
@@ -61,3 +63,8 @@ def test_both_tokens_of_another_name_get_other_arrows():
     text = Excerpt([" Z", "ork", " said", " Z", "ork"], {})
     old, new = (ArrowNotes(text, 3, str, angle=it) for it in (ASKED, OTHER_NAME))
     assert [old.direction(i) == new.direction(i) for i in range(3)] == [False, False, True]
+
+
+def test_a_token_that_is_an_ellipsis_gets_a_chip_and_a_gap_does_not():
+    real, gap = (list(leaves(it)) for it in TokenChips(["…", LEFT_OUT]).draw(MAIN))
+    assert (len(real), len(gap)) == (2, 1)

@@ -129,7 +129,7 @@ def test_the_trained_mlp_settles_on_mat():
     assert "“mat”, which goes from 56 per cent to 89." in beats["answer"].caption
     assert "take “mat” from 56 per cent to 93." in beats["gain"].caption
     assert "The trouble is “box”, with 41 per cent" in beats["why"].narration
-    assert "beyond zero: just our corner" in beats["question"].narration
+    assert "only our corner lies beyond zero" in beats["question"].narration
     assert "from many tries" in beats["caution"].narration
 
 

@@ -160,3 +160,8 @@ def test_the_move_ends_with_each_word_named_once_on_the_plane_and_a_formula_only
     assert texts.count("it") == 2  # in the sentence, and at its point
     assert not [text for text in texts if text.startswith(("from", "value of"))]
     assert "moved" in played("update", "script.update.move.formula=moved")["move"].texts
+
+
+def test_a_key_is_said_to_be_shrunk_only_if_it_is(write):
+    assert "that sliver, shrunk" in played("purpose")["keys"].narration
+    assert "shrunk" not in small(write, "purpose")["keys"].narration

@@ -19,7 +19,10 @@ def test_given_matrices_give_the_key_and_the_value_in_digits():
 def test_it_counts_the_numbers_that_go_in_and_come_out():
     assert "4 numbers go in, and 2 come out" in played("qkv")["query"].narration
     narrow = played("qkv", 'walkthrough={sentence="a b", d_model=3, d_k=1}')["query"]
-    assert "the one column of the first matrix. So 3 numbers go in, and one comes out" in narrow.narration
+    assert (
+        "the one column of the first matrix. So 3 numbers go in, and one comes out"
+        in narrow.narration
+    )
 
 
 def test_only_a_value_that_is_shorter_than_its_word_is_called_short():

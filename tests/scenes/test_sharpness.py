@@ -10,7 +10,7 @@ from tests.playing import played
 
 def test_the_weights_follow_the_length_of_the_query():
     beats = played("sharpness")
-    assert {"query × 2", "0.09", "0.18", "0.72"} <= {*beats["sharper"].texts}
+    assert {"× 2", "0.09", "0.18", "0.72"} <= {*beats["sharper"].texts}
     assert beats["flatter"].texts.count("0.33") == 3
 
 

@@ -75,7 +75,7 @@ def test_the_votes_are_the_values_and_the_answer_learns_to_vote_for_itself(train
     assert ballot.votes.values == pytest.approx(values.T)
     assert ballot.facts["votes_for_itself"]
     assert not tables.ballot(asked, 0).facts["votes_for_itself"]
-    assert "value of “cat” now votes for “cat”" in played("training")["votes"].narration
+    assert "value has become a strong vote for “cat”" in played("training")["votes"].narration
     assert "for itself" not in played("training", "training.steps=1")["votes"].narration
 
 

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from attnviz.core import sinusoidal_positions
+from attnviz.illustrations.word_clocks import WordClocks
 from attnviz.lesson import load_lesson
 from attnviz.lesson.computed.attention import trace_passage
 from attnviz.notation.rich import rich
@@ -81,3 +84,21 @@ def test_the_readings_are_the_whole_stamp_only_if_every_hand_is_drawn(width, rea
 def test_readings_that_were_dropped_are_not_spoken_of():
     beat = played("vectors", 'drop=["vectors.read"]')["positions"]
     assert beat.narration.startswith("This row is the stamp for “cat”")
+
+
+def test_the_far_clock_has_the_followed_words_fast_hand_and_another_slow_one():
+    t = VectorTables(rich, trace_passage(load_lesson().walkthrough))
+    theme = THEME.get()
+    THEME.set(replace(theme, colours=theme.colours | {"position": theme.colours["ink"]}))
+    clocks = WordClocks(t.heights, t.places, [0, 2])
+    drawn, stamps = clocks.draw(MAIN), sinusoidal_positions(clocks.far + 1, 4)
+
+    def pointing(hand, place):
+        corners = drawn.hand(hand, place).points[::4, :2]
+        run = corners[3] - (corners[0] + corners[-1]) / 2
+        return run[::-1] / np.linalg.norm(run)  # its sine, and then its cosine
+
+    for hand, place in [(0, 1), (1, 1), (0, clocks.far), (1, clocks.far)]:
+        assert pointing(hand, place) == pytest.approx(stamps[place, 2 * hand : 2 * hand + 2])
+    assert pointing(0, 1) @ pointing(0, clocks.far) > 0.99
+    assert pointing(1, 1) @ pointing(1, clocks.far) < 0

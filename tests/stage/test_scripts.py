@@ -69,3 +69,20 @@ def test_an_emoji_is_drawn_or_reported_but_never_blank(emoji):
     text = Text(emoji)
     assert text.pieces
     assert bool(audit([text])) == text.source.lacks_glyph
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_arithmetic"),
+    [
+        ("[", "]", True),
+        ("total = ", "", True),
+        ("it takes ", " steps", False),
+        ("", "%", False),
+    ],
+)
+def test_a_number_keeps_the_font_of_formulas_unless_it_stands_in_prose(
+    before, after, is_arithmetic
+):
+    seven = Notation(0)(7)
+    alone, among = (Text(*it).numbers[0].outline for it in ([seven], [before, seven, after]))
+    assert (len(among) == len(alone)) == is_arithmetic

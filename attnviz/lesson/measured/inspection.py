@@ -5,26 +5,22 @@ finds likeliest after the prompt. A token is its exact text, with any space in f
 it through `token_text.readable` or `token_text.spelt_out` before showing it.
 """
 
-import base64
 import math
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args
+from typing import Annotated, Literal, NamedTuple, TypeVar, get_args
 
-import numpy as np
-from pydantic import BeforeValidator, FailFast, Field, TypeAdapter
+from pydantic import BeforeValidator, FailFast, Field
 
 from attnviz.core.arrays import Array, frozen
 from attnviz.film.choices import MAX_K
 from attnviz.lesson.file.fields import MAX_ENTRY, Flag, LongText, Text, between, number, whole
-from attnviz.lesson.file.records import read_record, record_json
+from attnviz.lesson.file.records import record_json
+from attnviz.lesson.measured.packed_patterns import unpacked_pattern
 
-MAX_INSPECTION_BYTES = 10_000_000
 MAX_PROMPT_TOKENS = 32
 MAX_BLOCKS, MAX_HEADS = 64, 64
 STRONG = 0.3  # the weight from which a head counts as looking at a token
 LOOP = 8  # how many tokens in a row must be repeats, for a continuation to count as looping
-STEPS = 10_000  # a pattern's weights are stored as whole numbers of ten-thousandths
 
 Item = TypeVar("Item")
 Many = Annotated[list[Item], FailFast()]
@@ -296,85 +292,3 @@ class Inspection:
         """[blocks, heads, n, n]"""
         blocks, heads = range(self.sizes.blocks), range(self.sizes.heads)
         return frozen([[self.pattern(block, head) for head in heads] for block in blocks])
-
-
-def packed_pattern(weights: Array) -> str:
-    """The weights on and below the diagonal, row by row, as 16-bit whole numbers in Base64."""
-    steps = (weights[np.tril_indices(len(weights))] * STEPS).round().astype("<u2")
-    return base64.b64encode(steps.tobytes()).decode()
-
-
-def unpacked_pattern(packed: str) -> Array:
-    """The square of weights that `packed_pattern` was given."""
-    steps = _unpacked(packed)
-    n = math.isqrt(2 * len(steps))
-    weights = np.zeros((n, n))
-    weights[np.tril_indices(n)] = steps / STEPS
-    return frozen(weights)
-
-
-def _unpacked(packed: str) -> Array:
-    return frozen(np.frombuffer(base64.b64decode(packed, validate=True), dtype="<u2"))
-
-
-_INSPECTION = TypeAdapter(Inspection)
-
-
-def read_inspection(path: Path) -> Inspection:
-    return read_record(
-        path, _validate, kind="inspection", command="inspect", limit=MAX_INSPECTION_BYTES
-    )
-
-
-def _validate(table: Any) -> Inspection:
-    it = _INSPECTION.validate_python(table)
-    n, blocks = len(it.tokens), it.sizes.blocks
-    lengths = dict.fromkeys(("ids", "spans", "embeddings", "favourites"), n)
-    lengths |= dict.fromkeys(("lens", "lens_ranks", "lens_favourites"), blocks + 1)
-    lengths |= {"losses": n - 1, "patterns": blocks, "ablations": len(it.suspects)}
-    for key, length in lengths.items():
-        if len(getattr(it, key)) != length:
-            raise ValueError(f"{key} needs {length} entries")
-    if len({len(row) for row in it.embeddings}) > 1:
-        raise ValueError("its embeddings are not all of one length")
-    if any(not start <= stop <= len(it.prompt) for start, stop in it.spans):
-        raise ValueError("a span points outside the prompt")
-    if it.answer.probability == 0:
-        raise ValueError("its likeliest token has no chance")
-    if it.copied is not None and not 0 < it.copied < n - 1:
-        raise ValueError("copied needs a position between the first token and the last")
-    _check_heads(it)
-    _check_sampling(it.sampling)
-    return it
-
-
-def _check_heads(it: Inspection) -> None:
-    n, sizes = len(it.tokens), it.sizes
-    if any(len(block) != sizes.heads for block in it.patterns):
-        raise ValueError(f"each block needs {sizes.heads} patterns")
-    weights = [_unpacked(packed) for block in it.patterns for packed in block]
-    if any(len(each) != n * (n + 1) // 2 for each in weights) or np.max(weights) > STEPS:
-        raise ValueError(f"a pattern is not the weights of {n} tokens")
-    if it.suspects[:1] != ([it.head] if it.head else []):
-        raise ValueError("its suspects need to begin with its head")
-    looks = [look for look in (*it.suspects, it.previous_head) if look]
-    ablations = filter(None, (*it.ablations, it.control_ablation, it.previous_ablation))
-    named = [(look.layer, look.head) for look in looks]
-    named += [head for ablation in ablations for head in ablation.heads]
-    if any(block >= sizes.blocks or head >= sizes.heads for block, head in named):
-        raise ValueError("it names a head that the model lacks")
-    if any(look.to >= n for look in looks):
-        raise ValueError("a head looks outside the prompt")
-
-
-def _check_sampling(sampling: Sampling) -> None:
-    if len(sampling.continuations) != len(METHODS):
-        raise ValueError(f"it needs a continuation for each of {', '.join(METHODS)}")
-    for each in sampling.continuations.values():
-        if not len(each.tokens) == len(each.probabilities) == len(each.ranks):
-            raise ValueError("a continuation needs a probability and a rank for each token")
-    for place in (sampling.open_place, sampling.sure_place):
-        if place.written >= len(sampling.continuations["greedy"].tokens):
-            raise ValueError("a place is beyond the greedy continuation")
-        if [it.rank for it in place.top] != list(range(1, len(place.top) + 1)):
-            raise ValueError("a place needs its likeliest tokens in order")

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from attnviz.builtin import CONFIG
 from attnviz.core import Array
-from attnviz.lesson.measured.inspection import unpacked_pattern
+from attnviz.lesson.measured.packed_patterns import unpacked_pattern
 
 FILE = CONFIG / "captures/small-model.json"
 

@@ -9,7 +9,8 @@ from attnviz.builtin import CONFIG, GPT_LESSON, read_config
 from attnviz.core.byte_pairs import learn_merges
 from attnviz.errors import InputError
 from attnviz.lesson.file.fields import Text, whole
-from attnviz.lesson.measured.inspection import Inspection, read_inspection
+from attnviz.lesson.measured.inspection import Inspection
+from attnviz.lesson.measured.inspection_file import read_inspection
 from attnviz.lesson.measured.small_model import SmallModel, read_small_model
 from attnviz.lesson.resolve.section import LessonSection, Resolving
 
