@@ -215,13 +215,13 @@ class Contexts(LessonScene):
         return parts
 
     def arrows(self, step: str, *, numbered: bool = False) -> Shown:
-        """The key or the value of every word in sight, named in the colour of its phrase."""
+        """The key or the value of every word in sight, in the colour of its phrase."""
         parts: list[Shown] = []
         for side, i, role in self.in_sight:
             table = getattr(side, step)
             fits = numbered and len(self.in_sight) <= MOST_NUMBERED
             digits = arithmetic.vector(table.row(i), table.role, room=3) if fits else ""
-            arrow = self.plane.vector(table, i, 11)
+            arrow = self.plane.vector(table, i, 11, role=role if role in ROLES else "")
             parts += [fig.named(arrow, step, self.sides.index(side), i)]
             parts += [self.name(table, i, side.words.name(i), digits, role)]
         return parts

@@ -123,8 +123,8 @@ class Induction(LessonScene):
         keys = TokenNotes(text, self.label("am"), back=0)
         places = [i for i in text.slots if i <= last]
         query = partial(keys.query, self.label("asks"), last, to)
-        self.show(self.headed(self.label("heading"), text), text.arc(last, to, COPIED))
-        self.cue("query").also(query(0), tempo=Tempo.STEADY)
+        self.show(self.headed(self.label("heading"), text), look := text.arc(last, to, COPIED))
+        self.cue("query").also(query(0), without=look, tempo=Tempo.STEADY)
         self.cue("keys").also((keys.paper(i, "key") for i in places), tempo=Tempo.QUICK)
         self.also(map(keys.name, places), tempo=Tempo.STEADY)
         self.cue("nothing").vary(query, 0, 1, Tempo.SLOW)

@@ -21,6 +21,7 @@ NAMES, COLUMNS = STAGE.columns(1.75, 11.2, gap=0.1)
 OWN, CHIPS, NOTES = 2.5, 1.2, -0.1  # the heights of the three rows
 BARS = STAGE.bottom + 0.05, -1.15  # where a bar of attention starts, and where a full one ends
 RADIUS = 0.76
+NOTE_LENGTH = 0.72  # beside a query's, so that both heads are seen where the two line up
 ASKED, OTHER_NAME = 58, -12  # in degrees: the last token's arrow, before and after the name changes
 OTHERS = (
     200,
@@ -130,7 +131,9 @@ class ArrowNotes:
         """The arrows on some of the notes. Each arrives as a copy of the one that it comes from."""
         return InTurn(
             keyed(
-                self._arrow(self._spot(place, NOTES), self._turned(place - 1), NOTE, 15),
+                self._arrow(
+                    self._spot(place, NOTES), NOTE_LENGTH * self._turned(place - 1), NOTE, 15
+                ),
                 *("noted arrow", place),
                 made_from=("own arrow", place - 1),
             )
@@ -151,7 +154,7 @@ class ArrowNotes:
         """A copy of the last token's arrow, laid over every note."""
         arrows = (
             keyed(
-                self._arrow(self._spot(place, NOTES), 0.8 * self._turned(self.last), "query", 7),
+                self._arrow(self._spot(place, NOTES), self._turned(self.last), "query", 7),
                 *("query", place),
                 made_from=("own arrow", self.last),
             )

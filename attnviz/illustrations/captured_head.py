@@ -85,7 +85,7 @@ class CapturedHead:
         return self.line.part(draw)
 
     def scores(self, name: Content, title: Content) -> fig.Part:
-        """Each score as a dot above or below the line of zero, with a thread down to its token."""
+        """Each score as a dot on a stem from the line of zero, with a thread down to its token."""
 
         def draw(line: DrawnWordLine) -> Drawable:
             scores, seen = self.t.scores, self._seen(line)
@@ -103,10 +103,14 @@ class CapturedHead:
                 spot = np.array([x, zero + scores.values[i, 0] * scale, 0])
                 role, radius = self.roles.get(i, "key"), 26 if i == self.t.verdict.best else 16
                 dot = shapes.disc(spot, role, radius)
-                thread = shapes.line(foot, spot, tint(role, 0.5), Stroke.THIN)
+                root = np.array([x, zero, 0])
+                thread = [
+                    shapes.dashed([foot, min(spot, root, key=lambda it: it[1])], "faint"),
+                    shapes.line(root, spot, tint(role, 0.6), Stroke.BOLD),
+                ]
                 halo = shapes.glow(dot, role) if i == self.t.verdict.best else None
                 dot = claim(dot, Stands(scores, i, axis, scale))
-                marks.append(tag([thread, halo, dot], entrance=growing(foot)))
+                marks.append(tag([thread, halo, dot], entrance=growing(root)))
             return marks
 
         return self.line.part(draw)

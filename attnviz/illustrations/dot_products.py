@@ -23,17 +23,19 @@ from attnviz.stage import (
 from attnviz.stage import figures as fig
 from attnviz.stage.figures import InTurn
 from attnviz.stage.palette import tint
-
-WIDE_QUERY = 22  # pixels, so that the query is seen round a key that lies on it
+from attnviz.tables.scores import aside
 
 
 def query_and_keys(plane: fig.Plane, q: Table, k: Table) -> fig.Shown:
-    """The arrows are named, so that the story's own turn into the example's simpler ones."""
+    """The arrows are named, so that the story's own turn into the example's simpler ones.
+
+    A query that would lie on a key stands a little to the side where its name is.
+    """
     keys = [
         fig.named(plane.vector(k, j, role=k.rows.colour(j) or ""), "example key", j)
         for j in range(k.rows.length)
     ]
-    return [fig.named(plane.vector(q, 0, WIDE_QUERY), "example query"), keys]
+    return [fig.named(plane.vector(q, 0, tail=aside(q, k)), "example query"), keys]
 
 
 def dotted(query: Content, key: Content) -> Rich:

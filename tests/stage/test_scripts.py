@@ -86,3 +86,14 @@ def test_a_number_keeps_the_font_of_formulas_unless_it_stands_in_prose(
     seven = Notation(0)(7)
     alone, among = (Text(*it).numbers[0].outline for it in ([seven], [before, seven, after]))
     assert (len(among) == len(alone)) == is_arithmetic
+
+
+def test_a_bold_number_is_a_bolder_one_of_the_same_font():
+    """Inter's 1 has no foot, and so it is much narrower at the bottom than the formulas' is."""
+
+    def foot(text):
+        points = text.numbers[0].outline
+        return np.ptp(points[points[:, 1] < 0.01, 0])
+
+    one = Notation(0)(1)
+    assert foot(Text(one, bold=True)) > foot(Text(one)) > 0.3

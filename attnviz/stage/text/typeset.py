@@ -25,7 +25,7 @@ EM = 14  # points; at larger sizes Typst picks Inter's tighter cut, which is mea
 CAP_HEIGHT = 0.727
 LINE_PITCH = 1.3
 MATHEMATICS_FONT = "New Computer Modern Math"  # comes with Typst
-CODE_FONT = "DejaVu Sans Mono"  # and so does this
+BOLD_DIGITS_FONT, CODE_FONT = "New Computer Modern", "DejaVu Sans Mono"  # and so do these
 SYMBOL_SIZE = 1.22  # ems; the letters of that font are small for their size
 DIGIT_SIZE = 1.14  # ems, which makes its digits as high as the text's capitals
 LEANING = "FKMNPTUVXY"  # italic capitals that lean into whatever follows them
@@ -55,11 +55,16 @@ _PREAMBLE = f"""
     size: {SYMBOL_SIZE}em, top-edge: {CAP_HEIGHT / SYMBOL_SIZE}em)
   body
 }}
-// The digits and signs of arithmetic are those of a formula too.
+// The digits and signs of arithmetic are those of a formula too. Bold ones come from its text font.
 #let arithmetic(body) = {{
-  show regex("[()\\[\\]]"): set text(font: "{MATHEMATICS_FONT}", weight: 450)
-  show regex("[0-9.,+−×÷=≈∞]+"): set text(font: "{MATHEMATICS_FONT}", weight: 450,
-    size: {DIGIT_SIZE}em, top-edge: {CAP_HEIGHT / DIGIT_SIZE}em)
+  let serif(it) = context text(it, ..if text.weight == "regular" {{
+    (font: "{MATHEMATICS_FONT}", weight: 450)
+  }} else {{
+    (font: ("{BOLD_DIGITS_FONT}", "{MATHEMATICS_FONT}"))
+  }})
+  show regex("[()\\[\\]]"): serif
+  show regex("[0-9.,+−×÷=≈∞]+"): it => text(size: {DIGIT_SIZE}em,
+    top-edge: {CAP_HEIGHT / DIGIT_SIZE}em, serif(it))
   body
 }}
 // Only the sign and its bar come from the font for mathematics.
@@ -155,12 +160,7 @@ def _compile(font: _Font, spans: Rich, wrap: float | None, align: str) -> Settin
 
 
 def _is_arithmetic(spans: Rich) -> bool:
-    """Whether a text is an equation, or numbers and symbols without any words.
-
-    The font for mathematics has no bold, so a text with a bold number keeps to the theme's font.
-    """
-    if any(it.bold and it.value is not None for it in spans):
-        return False
+    """Whether a text is an equation, or numbers and symbols without any words."""
     prose = [it for it in spans if not (it.math or it.latex or it.level != "base")]
     has_words = any(it.token or it.code or _WORD.search(it.text) for it in prose)
     is_equation = any(_EQUALS.search(it.text) for it in prose if not (it.token or it.code))
