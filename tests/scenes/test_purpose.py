@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from attnviz.lesson import load_lesson
+from attnviz.lesson import Overrides, load_lesson
+from attnviz.lesson.brief import briefs_for
 from attnviz.lesson.computed.attention import trace_passage
 from attnviz.render.run import faults_of
 from attnviz.tables.purpose import MoveTables, PurposeTables
@@ -165,3 +166,13 @@ def test_the_move_ends_with_each_word_named_once_on_the_plane_and_a_formula_only
 def test_a_key_is_said_to_be_shrunk_only_if_it_is(write):
     assert "that sliver, shrunk" in played("purpose")["keys"].narration
     assert "shrunk" not in small(write, "purpose")["keys"].narration
+
+
+def test_the_last_two_beats_have_their_own_titles_only_when_played_apart():
+    def titles(*settings):
+        lesson = load_lesson("attention", Overrides(settings=settings))
+        return [it.title for it in briefs_for(lesson) if it.chapter.name == "update"]
+
+    assert titles() == ["The word moves", "The output matrix", "Layer upon layer"]
+    assert titles('scenes=["update"]') == ["The word moves"]
+    assert set(titles("script.update.title=Ours")) == {"Ours"}

@@ -143,7 +143,7 @@ def test_the_verdict_follows_the_trials(one, every, others, verdict):
         ("induction.found", "98% of its attention to “imble”"),
         ("induction.several", "without all 17, it collapses to 1%"),
         ("induction.swap", "And it does, because its attention falls from 98% to 1%"),
-        ("induction.previous", "every token looks at the one just before"),
+        ("induction.previous", "every token uses its position to look at the one just before"),
         ("induction.several", "17 others instead, it's still 84%"),
         ("loss.proof", "the notes vanish"),
         ("loss.surprise", "a chance of 10% costs 2.3"),

@@ -77,7 +77,7 @@ def test_without_attention_only_the_last_word_changes_the_guess():
 
     assert np.allclose(guess("the cat sat on the"), guess("and dog slept in the"))
     assert not np.allclose(guess("the cat sat on the"), guess("the cat sat on cat"))
-    assert right_answer("alone_quiz") == "only the last word, “the”"
+    assert right_answer("alone_quiz") == "only the last word"
 
 
 def test_an_mlp_of_zeros_lets_the_word_and_attentions_result_through():
