@@ -62,7 +62,7 @@ _PREAMBLE = f"""
   }} else {{
     (font: ("{BOLD_DIGITS_FONT}", "{MATHEMATICS_FONT}"))
   }})
-  show regex("[()\\[\\]]"): serif
+  show regex("[()\\[\\]]"): it => text(baseline: -0.07em, serif(it)) // level with the digits
   show regex("[0-9.,+−×÷=≈∞]+"): it => text(size: {DIGIT_SIZE}em,
     top-edge: {CAP_HEIGHT / DIGIT_SIZE}em, serif(it))
   body
