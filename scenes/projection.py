@@ -198,14 +198,14 @@ class Projection(BlockScene):
             names = [self.label(it, **words) for it in ("first_read", "second_read")]
         edits = [chart.edit(start, first, names[0], along=0.6), chart.edit(between, rest, names[1])]
         other = self.other_reading(pushes, self.label("with_theirs", **words))
-        picture = chart.plane, chart.stream(start)
-        self.show(picture, self.map.chances(start), Later(edits, other), tempo=Tempo.STEADY)
+        picture = chart.plane, chart.earlier_stream(start)
+        self.show(picture, self.map.reached(start), Later(edits, other), tempo=Tempo.STEADY)
         self.cue("each").give_a_push(start, first, edits[0])
         self.cue("second").give_a_push(between, rest, edits[1])
         if other:
             swing = partial(self.swung, pushes)
             self.cue("instead").also(
-                swing(0), without=[edits[1], chart.chances(between + rest)], tempo=Tempo.QUICK / 2
+                swing(0), without=[edits[1], chart.reached(between + rest)], tempo=Tempo.QUICK / 2
             )
             self.vary(swing, 0, 1, Tempo.STEADY).also(other, tempo=Tempo.QUICK)
             self.cue("back").also(without=other[1], tempo=Tempo.QUICK / 2)
@@ -215,7 +215,7 @@ class Projection(BlockScene):
         biased = chart.edit(between + rest, bias, self.label("bias"))
         total = chart.edit(start, self.change, self.label("whole"), along=0.62)
         parts = [it[0] for it in edits], biased if self.values["biased"] else None
-        end = self.map.chances(start + self.change)
+        end = self.map.reached(start + self.change)
         self.show(picture, end, parts, Later(total), tempo=Tempo.QUICK).also(total)
 
     def give_a_push(self, start: Table, push: Table, edit: list[fig.Part]) -> None:
@@ -223,7 +223,7 @@ class Projection(BlockScene):
 
         def grown(share: float) -> fig.Shown:
             arrow = edit[0] if share == 1 else self.map.push(start, push * share)
-            return [arrow if share else None, self.map.chances(start + push * share)]
+            return [arrow if share else None, self.map.reached(start + push * share)]
 
         self.vary(grown, 0, 1, Tempo.SLOW).also(edit[1], tempo=Tempo.QUICK)
 
@@ -238,7 +238,7 @@ class Projection(BlockScene):
     def swung(self, pushes: HeadPushes, share: float) -> fig.Shown:
         """The second head's push, a share of the way to the one that another word would give."""
         start, push = pushes.start + pushes.first, pushes.rest.towards(pushes.instead, share)
-        return [self.map.push(start, push), self.map.chances(start + push)]
+        return [self.map.push(start, push), self.map.reached(start + push)]
 
 
 def role_of(head: int) -> str:

@@ -248,12 +248,14 @@ class Scores(StoryScene):
             return [[it if j in lit else fig.Dimmed(it) for j, it in arrows.items()], names]
 
         self.beat("cell", other=other, itself=best == follow, **self.by_hand)
-        line = fig.Text([dotted(query, key), t.scores.worked(follow, best)], size=44, lines=4)
-        cell, picture = grid.cells(t.scores.filled(follow, best)), grid.beside(plane, line)
+        written = dotted(query, key), t.scores.worked(follow, best)
+        lines = [fig.Text(it, size=44, lines=3) for it in written]
+        cell = grid.cells(t.scores.filled(follow, best))
+        picture = grid.beside(plane, Column(lines, gap=0))
         asker = [asking(follow), plane and plane.name(t.q, follow, query, size=52)]
         ring = grid.ring(follow, best, "ink")
-        self.show(picture, asker, offering([best]), ring, Later(line, cell), tempo=Tempo.STEADY)
-        self.also(afresh(line.part(lambda drawn: drawn)), tempo=Tempo.STEADY)
+        self.show(picture, asker, offering([best]), ring, Later(lines, cell), tempo=Tempo.STEADY)
+        self.also((afresh(it.part(lambda drawn: drawn)) for it in lines), tempo=Tempo.STEADY)
         self.also(cell, tempo=Tempo.QUICK)
 
         contest = facts.contest(run.head.scores[follow], follow, t.scores.notation)
@@ -284,7 +286,7 @@ class Scores(StoryScene):
 
         def grown(way: float) -> fig.Shown:
             length = text_length(words, way)
-            cost = fig.Text(self.label("cost", **cost_of(length)), size=52, lines=2)
+            cost = fig.Text(self.label("cost", **cost_of(length)), size=46)
             beside = steady(Column(formula, cost, gap=Gap.WIDE))
             return fig.Row(Cells(length, words, self.label("ringed")), beside, shares=(1, 1))
 

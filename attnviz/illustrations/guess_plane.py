@@ -102,6 +102,11 @@ class GuessPlane:
         """Under each word's name, the chance that a vector gives it."""
         return self._chances(self.view.guess(vector), 0)
 
+    def reached(self, vector: Table) -> fig.Shown:
+        """A glowing point where some pushes have led, and the chances there."""
+        point = self.plane.point(self.view.flat(vector), 0, POINT, role="focus", glows=True)
+        return [point, self.chances(vector)]
+
     def with_guess(self, vector: Table, guess: Table, watched: int = 0) -> fig.Shown:
         """The whole picture: the vector on the map, and a guess, with its `watched` row."""
         return [self.plane, self.stream(vector), self._chances(guess, watched)]

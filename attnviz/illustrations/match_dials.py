@@ -76,7 +76,7 @@ class MatchDials:
                 angles = np.linspace(0, 2 * np.pi * self.t.shares(turn).values[word, 0], 72)
                 rim = RADIUS * np.column_stack([np.sin(angles), np.cos(angles)])
                 yield keyed(shapes.curve(centres[word][:2] + rim, role, 9), "dial weight", word)
-                yield _beside(centres[word], (-1, 0.45), self._label("key_gets"), 42, role)
+                yield _beside(centres[word], (-1, 0.45), self._label("its_weight"), 42, role)
                 yield _beside(centres[word], (-1, -0.35), share, 68, role)
 
         return self._part(sentence, draw)

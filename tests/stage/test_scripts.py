@@ -76,7 +76,8 @@ def test_an_emoji_is_drawn_or_reported_but_never_blank(emoji):
     [
         ("[", "]", True),
         ("total = ", "", True),
-        ("it takes ", " steps", False),
+        ("bias ", "", True),
+        ("so it takes ", " more steps", False),
         ("", "%", False),
     ],
 )

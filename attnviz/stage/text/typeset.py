@@ -28,11 +28,12 @@ MATHEMATICS_FONT = "New Computer Modern Math"  # comes with Typst
 BOLD_DIGITS_FONT, CODE_FONT = "New Computer Modern", "DejaVu Sans Mono"  # and so do these
 SYMBOL_SIZE = 1.22  # ems; the letters of that font are small for their size
 DIGIT_SIZE = 1.14  # ems, which makes its digits as high as the text's capitals
+LONGEST_NAME = 3  # words. A number with more than these round it is part of a sentence
 LEANING = "FKMNPTUVXY"  # italic capitals that lean into whatever follows them
 _LONE_LETTER = re.compile(r"(?<![^\W\d])[A-Za-z](?![^\W\d])")
 # An apostrophe is drawn curled inside a word, and in an "'s" that follows a name or a number.
 _APOSTROPHE = re.compile(r"(?<=[^\W\d])'(?=[^\W\d])|^'(?=s )")
-_WORD, _EQUALS = re.compile(r"[^\W\d]|%"), re.compile(r"[=≈]")
+_WORD, _EQUALS = re.compile(r"[^\W\d]+|%"), re.compile(r"[=≈]")
 _ROOT = re.compile(r"√[^\W_]+(?:[.,]\d+)?")
 _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
 _UNASSIGNED = "\u0378"
@@ -160,11 +161,17 @@ def _compile(font: _Font, spans: Rich, wrap: float | None, align: str) -> Settin
 
 
 def _is_arithmetic(spans: Rich) -> bool:
-    """Whether a text is an equation, or numbers and symbols without any words."""
+    """Whether a text is an equation, or a number with a short name, or has no words at all.
+
+    Percentages are read as words, and so keep to the theme's font.
+    """
     prose = [it for it in spans if not (it.math or it.latex or it.level != "base")]
-    has_words = any(it.token or it.code or _WORD.search(it.text) for it in prose)
-    is_equation = any(_EQUALS.search(it.text) for it in prose if not (it.token or it.code))
-    return is_equation or not has_words
+    words = _WORD.findall("".join(it.text for it in prose))
+    if any(_EQUALS.search(it.text) for it in prose if not (it.token or it.code)):
+        return True
+    if any(it.value is not None for it in prose):
+        return len(words) <= LONGEST_NAME and "%" not in words
+    return not (words or any(it.token or it.code for it in prose))
 
 
 def typeset_mathematics(source: str, pieces: int) -> Setting:
