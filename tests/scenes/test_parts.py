@@ -235,8 +235,8 @@ def test_each_sentence_ends_at_its_own_answer_though_the_mlp_adds_nothing(small)
 
 
 def test_the_way_to_the_final_guess_is_promised_only_if_it_is_shown():
-    assert "Here's how" in trained("residual")["guess"].narration
-    assert "Here's how" not in trained("residual", 'drop=["residual.mlp"]')["guess"].narration
+    assert "Let's see how" in trained("residual")["guess"].narration
+    assert "Let's see how" not in trained("residual", 'drop=["residual.mlp"]')["guess"].narration
 
 
 def test_our_parameters_are_named_if_they_were_not_counted():
