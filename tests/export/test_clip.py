@@ -76,15 +76,16 @@ def test_the_gif_of_a_busy_beat_is_small_and_not_banded(attnviz, tmp_path):
     for name in ("a.gif", "a.webp"):
         attnviz("clip", "--scene=mixing", "--beat=matrix", "-q", "low", "-o", name)
     assert (tmp_path / "a.gif").stat().st_size < 3e6
-    for gif, true in zip(*(steady(tmp_path / name) for name in ("a.gif", "a.webp")), strict=True):
+    (gifs, seconds), (webps, exactly) = (played(tmp_path / name) for name in ("a.gif", "a.webp"))
+    assert seconds == pytest.approx(exactly, abs=0.01)  # a GIF counts in hundredths of a second
+    for gif, true in zip(steady(gifs, exactly), steady(webps, exactly), strict=True):
         spread = ndimage.morphological_gradient(true, size=(5, 5, 1)).max(axis=2)
         assert np.abs(gif - true)[spread == 0].max() <= 8
         assert psnr(gif, true) > 40
 
 
-def steady(path):
+def steady(frames, seconds):
     """Five pictures a second, though a file may keep equal frames as one."""
-    frames, seconds = played(path)
     ends = np.cumsum([frame.info["duration"] for frame in frames])
     for moment in range(33, round(seconds * 1000) - 100, 200):
         yield np.asarray(frames[np.searchsorted(ends, moment)], int)
