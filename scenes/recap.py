@@ -148,7 +148,7 @@ class Recap(LessonScene):
         self.cue("offers").also(move.rivals(), keys := move.keys(), tempo=Tempo.STEADY)
         self.cue("match").also(move.keys(0), without=keys, tempo=Tempo.STEADY)
         self.also(move.weights(), tempo=Tempo.STEADY)
-        self.cue("hands").also(pieces, names)
+        self.cue("hands").also(pieces, names, tempo=Tempo.STEADY)
         self.cue("moves").also(without=names, tempo=Tempo.QUICK).vary(move.word, 0, 1, Tempo.SLOW)
         if ending:
             move.end_with(ending)
