@@ -23,15 +23,7 @@ BARS = STAGE.bottom + 0.05, -1.15  # where a bar of attention starts, and where 
 RADIUS = 0.76
 NOTE_LENGTH = 0.72  # beside a query's, so that both heads are seen where the two line up
 ASKED, OTHER_NAME = 58, -12  # in degrees: the last token's arrow, before and after the name changes
-OTHERS = (
-    200,
-    275,
-    120,
-    160,
-    240,
-    180,
-    140,
-)  # the other tokens' arrows, in the order shown
+OTHERS = 200, 275, 120, 160, 240, 180, 140  # the other tokens' arrows, in the order shown
 SHARPNESS = 7  # a key's score is this times the cosine of its angle with the query
 
 
@@ -93,8 +85,7 @@ class ArrowNotes:
         return min(RADIUS, self._columns[0].width / 2)
 
     def _rim(self, centre: Array) -> Array:
-        side = 2 * self._radius()
-        return shapes.rounded_points(Box.at(centre[0], centre[1], side, side), side)
+        return shapes.circle_points(centre, self._radius())
 
     def _circle(self, centre: Array, role: str) -> Drawable:
         fill, edge = tint(role, 0.05), tint(role, 0.3)

@@ -132,7 +132,7 @@ def _spot(box: Box, share: float, side: int) -> Array:
 
 
 def _plus(spot: Array, role: str) -> Drawable:
-    points = shapes.rounded_points(Box.at(spot[0], spot[1], 2 * SIGN, 2 * SIGN), SIGN)
+    points = shapes.circle_points(spot, SIGN)
     ring, arms = shapes.Shape(points, fill="background", stroke=role, width=5), np.eye(3)[:2]
     cross = shapes.segments([*spot - arms * SIGN / 2], [*spot + arms * SIGN / 2], "ink", 5)
     return tag([ring, cross], z_index=shapes.Layer.LINE + 0.5)

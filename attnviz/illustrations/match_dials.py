@@ -108,14 +108,14 @@ class MatchDials:
 
 def _face(row: TokenRow, word: int, centre: Array) -> Drawable:
     """A dial with nothing in it, and the line from its word."""
-    box, over = Box.at(centre[0], centre[1], 2 * RADIUS, 2 * RADIUS), row.boxes[word]
+    (x, y, _), over = centre, row.boxes[word]
     face = shapes.Shape(
-        shapes.rounded_points(box, RADIUS),
+        shapes.circle_points(centre, RADIUS),
         fill=tint("ink", 0.06),
         stroke=tint("ink", 0.25),
         layer=shapes.Layer.CELL,
     )
-    stem = shapes.line((over.x, box.top + STEM), (box.x, box.top), tint("ink", 0.4), 3)
+    stem = shapes.line((over.x, y + RADIUS + STEM), (x, y + RADIUS), tint("ink", 0.4), 3)
     return keyed([face, stem], "dial", word)
 
 

@@ -80,8 +80,7 @@ class DrawnWordClocks:
         return Box.at(room.x, room.y + side * (self._radius + 0.6 * TEXT), room.width, TEXT)
 
     def _face(self, place: int) -> Drawable:
-        (x, y, _), radius = self._rooms[place].centre, self._radius
-        rim = shapes.rounded_points(Box.at(x, y, 2 * radius, 2 * radius), radius)
+        rim = shapes.circle_points(self._rooms[place].centre, self._radius)
         face = shapes.Shape(rim, fill=tint("ink", 0.06), stroke=tint("ink", 0.45), width=3)
         return [face, write(self._line(place, -1), rich(place), size=52, role="position")]
 

@@ -141,6 +141,10 @@ def rounded_points(box: Box, radius: float) -> Array:
     return _WIDE * inner.width + _HIGH * inner.height + _ROUND * r + (*inner[:2], 0)
 
 
+def circle_points(centre: Array, radius: float) -> Array:
+    return rounded_points(Box.at(centre[0], centre[1], 2 * radius, 2 * radius), radius)
+
+
 def tile(box: Box, fill: Paint, layer: Layer = Layer.CELL, radius: float = 7) -> Shape:
     return Shape(rounded_points(box, radius * PX), fill=fill, layer=layer)
 
@@ -287,5 +291,6 @@ def wedge(centre: Array, radius: float, start: float, stop: float) -> Shape:
 def orbit(centre: Array, point: Array) -> Shape:
     """The circle that a point keeps to as it turns."""
     radius = float(np.linalg.norm(point - centre))
-    box = Box.at(centre[0], centre[1], 2 * radius, 2 * radius)
-    return tag(Shape(rounded_points(box, radius), stroke="faint", layer=Layer.CELL), entrance=TRACE)
+    return tag(
+        Shape(circle_points(centre, radius), stroke="faint", layer=Layer.CELL), entrance=TRACE
+    )
