@@ -221,7 +221,7 @@ def _point_with_its_line(graph: Graph, score: float) -> Drawable:
     power, result, line = exponential_at(score)
     dot = graph.point(power, result, 0, "focus")
     x, y, _ = Box.around(dot).centre
-    text = Text(line, size=52)
+    text = Text(line, size=52, width=0.6 * graph.area.width)
     right = max(x - 30 * PX, graph.area.left + 20 * PX + text.advance)  # clear of the axis
     rise = 80 * PX + max(0, right - x) / 3  # further to the right, the curve is higher
     return [dot, text.put(right, y + rise, "right")]
